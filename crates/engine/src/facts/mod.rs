@@ -1,0 +1,17 @@
+//! Replays every fact of a history in order, and answers a task with records.
+
+mod counts;
+mod graph;
+mod ledger;
+mod phrases;
+mod prose;
+mod record;
+mod replay;
+mod statements;
+
+pub(crate) use counts::count_records;
+pub(crate) use graph::Graph;
+pub(crate) use ledger::{Fact, FactId, Ledger, Origin};
+pub use record::{Record, RecordKind};
+pub(crate) use replay::replay;
+pub(crate) use statements::{holds_statement, is_discourse_label};

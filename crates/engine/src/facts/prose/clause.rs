@@ -1,0 +1,141 @@
+//! What a clause does, in terms that fit any language, and how far its sentence stands behind it.
+
+/// How a clause relates to what is the case here and now.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Mood {
+    #[default]
+    Plain,
+    Question,
+    /// "if it gets worse"
+    Conditional,
+    /// A possibility, a proposal or an example.
+    Unreal,
+    /// True of another time or of other people.
+    Elsewhere,
+    Negated,
+    /// "but that was rejected": takes back what came before.
+    Veto,
+    /// Hearsay or a plan, which may well be true.
+    Reported,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Act {
+    /// "the port is 7001"
+    Describes,
+    /// "use 7001 for the port"
+    Chooses,
+    /// "change the port to 7001"
+    Changes,
+}
+
+/// How much a value looks like one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Look {
+    /// A number, a date, a name or an identifier.
+    Distinct,
+    /// An everyday word: "dark" is a value, but "scale" in "changed it to scale" is not.
+    Ordinary,
+    /// "fine", "slow", "a problem"
+    Judgement,
+}
+
+/// A clause that gives a value.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Frame<'a> {
+    pub(super) act: Act,
+    /// Absent in "make it Cedar".
+    pub(super) topic: Option<&'a str>,
+    pub(super) new: &'a str,
+    pub(super) old: Option<&'a str>,
+    pub(super) look: Look,
+    /// "port" and "7002" in "moved staging to port 7002".
+    pub(super) noun_and_number: Option<(&'a str, &'a str)>,
+    /// "my …", which is another key for each speaker.
+    pub(super) is_personal: bool,
+    /// The wording may not be about a key at all, as in "the app uses Redis".
+    pub(super) needs_known_key: bool,
+    /// The value may hold only somewhere, as in "is 7002 on my laptop".
+    pub(super) is_scoped: bool,
+    /// "should be", "I'd like", "can you"
+    pub(super) is_tentative: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Clause<'a> {
+    pub(super) text: &'a str,
+    pub(super) mood: Mood,
+    pub(super) frame: Option<Frame<'a>>,
+    /// What the clause brings up without giving it a value: "about the meeting room".
+    pub(super) subject: Option<&'a str>,
+    /// Whatever in it could be a new value.
+    pub(super) values: Vec<&'a str>,
+    /// It follows "but", "so" or a semicolon, so the mood before it does not reach it.
+    pub(super) stands_apart: bool,
+    /// It has no verb, so its mood is meant for the next clause: "at my last job, …".
+    pub(super) is_fragment: bool,
+    /// It has a verb of changing, choosing or replacing.
+    pub(super) signals_change: bool,
+    /// It gives something up: "forget Redis", "no longer".
+    pub(super) drops: bool,
+    /// It has "now", "actually", "instead" or the like.
+    pub(super) is_fresh: bool,
+    /// It tells of something done, rather than asking for it.
+    pub(super) is_report: bool,
+    /// "yes", "go ahead"
+    pub(super) assents: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Certainty {
+    /// The old value stays, flagged.
+    Possible,
+    /// The new value is taken, flagged.
+    Likely,
+    Sure,
+}
+
+/// How far the sentence asserts its clause `index`; `None` when it does not at all.
+pub(super) fn standing(clauses: &[Clause<'_>], index: usize) -> Option<Certainty> {
+    let clause = &clauses[index];
+    let mut certainty = match clause.mood {
+        Mood::Plain => Certainty::Sure,
+        Mood::Reported => Certainty::Possible,
+        Mood::Elsewhere if clause.is_fresh => Certainty::Possible,
+        _ => return None,
+    };
+    for earlier in
+        (0..index).rev().take_while(|&earlier| !clauses[earlier + 1].stands_apart).map(|earlier| &clauses[earlier])
+    {
+        certainty = certainty.min(match earlier.mood {
+            Mood::Plain | Mood::Veto | Mood::Question => Certainty::Sure,
+            Mood::Negated if !earlier.text.ends_with("that") => Certainty::Sure,
+            Mood::Elsewhere if clause.is_fresh => Certainty::Sure,
+            Mood::Conditional if clause.is_fresh => Certainty::Likely,
+            Mood::Unreal | Mood::Elsewhere if !earlier.is_fragment && clause.is_report => Certainty::Likely,
+            Mood::Reported => Certainty::Possible,
+            _ if earlier.is_fragment || earlier.mood == Mood::Conditional => return None,
+            _ => Certainty::Possible,
+        });
+    }
+    for later in &clauses[index + 1..] {
+        let objects =
+            later.stands_apart && later.frame.is_none() && matches!(later.mood, Mood::Negated | Mood::Elsewhere);
+        match later.mood {
+            Mood::Veto => certainty = Certainty::Possible,
+            Mood::Conditional if !later.stands_apart => certainty = certainty.min(Certainty::Possible),
+            Mood::Unreal | Mood::Elsewhere | Mood::Question if later.is_fragment => {
+                certainty = certainty.min(Certainty::Possible)
+            }
+            _ if objects => certainty = certainty.min(Certainty::Likely),
+            _ => {}
+        }
+    }
+    Some(certainty)
+}
+
+/// A question mark covers the sentence from its first asking clause on, or else all of it.
+pub(super) fn spread_question(clauses: &mut [Clause<'_>]) {
+    let first = clauses.iter().position(|clause| clause.mood == Mood::Question).unwrap_or(0);
+    clauses[first..].iter_mut().for_each(|clause| clause.mood = Mood::Question);
+}

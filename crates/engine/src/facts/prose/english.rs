@@ -1,0 +1,297 @@
+//! The grammar of English statements about a value, over the classes of `english_words`.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex, RegexSet};
+
+use super::clause::{Act, Clause, Frame, Look, Mood, spread_question};
+use super::english_lexer::{Token, tokens};
+use super::english_words::{is_occasion, is_vague, look_of};
+use crate::text::pattern;
+use crate::text::script::fold;
+use crate::text::tokens::is_everyday_word;
+
+const MAX_FRAME_WORDS: usize = 28;
+
+/// Each frame with a sentence that it reads as topic "port" (or none) and value "7002".
+/// `{who}` is a subject or none; `{change}` either class of verbs of change.
+#[rustfmt::skip]
+const FRAMES: &[(Act, &str, &str)] = &[
+    (Act::Changes, "{who}{change}{topic}(?:f{old})?[t>]{new}", "We moved the port from 7001 to 7002"),
+    (Act::Changes, "{who}{change}{topic}t{new}f{old}", "Raise the port to 7002 from 7001"),
+    (Act::Changes, "{topic}[bp]*{change}(?:f{old})?t{new}", "The port has been changed to 7002"),
+    (Act::Changes, "{topic}[bp]*{change}t{new}f{old}", "The port went to 7002 from 7001"),
+    (Act::Changes, "{topic}(?P<old>[N9]{1,2}n?)?>{new}", "port 7001 -> 7002"),
+    (Act::Changes, "{who}{change}(?:f{old})?t{new}[sr]{topic}", "We switched to 7002 for the port"),
+    (Act::Changes, "{who}[CGDR]{old}[rht]{new}[sr]{topic}", "Swap 7001 for 7002 as the port"),
+    (Act::Changes, "{who}[CR]{topic}[rh]{new}", "Replace the port with 7002"),
+    (Act::Changes, "{new}b*R(?:[fr]?{old})?[sr]{topic}", "7002 replaces 7001 as the port"),
+    (Act::Changes, "{new}b*Rs{topic}f{old}", "7002 takes over as port from 7001"),
+    (Act::Changes, "{old}[bp]+R[Bh]{new}[sr]{topic}", "7001 was replaced by 7002 as the port"),
+    (Act::Changes, "{who}m(?P<topic>[dy]n{1,4})(?P<new>[N9]{1,3}n?)", "Make the port 7002"),
+    (Act::Changes, "{who}m{new}(?P<topic>[dy]n{1,4})", "Make 7002 the port"),
+    (Act::Changes, "(?:{who}{change}i?|i[bp]*{change})(?:f{old})?t{new}", "Let's switch it to 7002"),
+    (Act::Changes, "{who}mi{new}", "Make that 7002"),
+    (Act::Changes, "{who}[CGDR](?:i|(?P<old>[N9]{1,3}n?|n))[rh]{new}", "Replace 7001 with 7002"),
+    (Act::Changes, "{new}b*R[fr]?{old}", "7002 replaces 7001"),
+    (Act::Changes, "{topic}[bp]+R[Bh]{new}", "The port was replaced by 7002"),
+    (Act::Chooses, "{who}U{new}(?:I{old})?(?:[sr]|tb){topic}", "Let's use 7002 for the port"),
+    (Act::Chooses, "wb+P?{new}[sr]{topic}", "We're on 7002 for the port"),
+    (Act::Chooses, "{new}[bp]+U[sr]{topic}", "7002 was chosen as the port"),
+    (Act::Chooses, "[rs]{topic}{who}(?:U|{change}t){new}", "For the port we start with 7002"),
+    (Act::Chooses, "w{topic}tb{new}", "I want the port to be 7002"),
+    (Act::Chooses, "{who}U{new}", "Go with 7002"),
+    (Act::Chooses, "{new}ib", "7002 it is"),
+    (Act::Describes, "(?P<new>[NM9]{1,3}n?)b+(?P<topic>[dy]n{1,4})", "7002 is our port"),
+    (Act::Describes, "{topic}b+{new}", "The port is now 7002"),
+    (Act::Describes, "{topic}b*(?P<loose>u){new}", "The port points to 7002"),
+    (Act::Describes, "i?b+{new}", "It's 7002 now"),
+    (Act::Describes, "(?P<new>[NM9]{1,3}n?)", "Actually, 7002"),
+];
+
+const VALUE: &str = "d?(?:9o9|[NM9]{1,4}(?:P9)?n?|n9|n)";
+
+static PATTERNS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let expand = |frame: &str| {
+        let frame = frame
+            .replace("{who}", "(?:w|(?P<named>[MN]))?b*")
+            .replace("{change}", "[CG]")
+            .replace("{topic}", "(?P<topic>[dy]?[nNM][nNM9]{0,4}?(?:[or]d?[nNM9]{1,6}?)??)")
+            .replace("{new}", &format!("(?P<new>{VALUE})"))
+            .replace("{old}", &format!("(?P<old>{VALUE})"));
+        // Before: "after the call". After: "instead of 7001", "on staging", "to avoid a clash".
+        format!(
+            "^(?:L[day]?[nNM9]{{0,3}})?{frame}(?:I(?P<instead>{VALUE}))?(?P<scope>(?:[PrBh][daiy]?[nNM9]{{1,4}})*)(?:(?:L|t[nCGUmDRb!]).*)?$"
+        )
+    };
+    FRAMES.iter().map(|(_, frame, _)| expand(frame)).collect()
+});
+static ANY_FRAME: LazyLock<RegexSet> =
+    LazyLock::new(|| RegexSet::new(PATTERNS.iter()).expect("built-in patterns are valid"));
+static EACH_FRAME: LazyLock<Vec<Regex>> = LazyLock::new(|| PATTERNS.iter().map(|source| pattern(source)).collect());
+/// "about the room", "not happy with the room", "for the room", "which room"
+static SUBJECT: LazyLock<Regex> = LazyLock::new(|| pattern("(?:Td?|hd|^rd)(n{1,3})$|^q(n{1,2})"));
+
+pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
+    let tokens = tokens(sentence);
+    let is_question = sentence.trim_end_matches(['"', ')', '*', '!']).ends_with('?');
+    let mut clauses = Vec::new();
+    let (mut start, mut stands_apart, mut is_request) = (0, false, false);
+    for end in 0..=tokens.len() {
+        let Some(joint) = tokens.get(end).map_or(Some(b','), |_| joint_at(&tokens, end, sentence)) else { continue };
+        if end > start {
+            // "that" stays with the clause that it closes, so that "not true that" can be seen.
+            let text_end = tokens.get(end).filter(|token| token.class == b'i').unwrap_or(&tokens[end - 1]).span.end;
+            let mut clause = Words::new(sentence, &tokens[start..end]).clause(is_question);
+            clause.text = &sentence[tokens[start].span.start..text_end];
+            clause.stands_apart = std::mem::take(&mut stands_apart);
+            is_request |= clause.frame.is_some() && tokens[start].class == b'e' && clause.mood == Mood::Plain;
+            clauses.push(clause);
+        }
+        stands_apart |= joint == b';';
+        start = end + usize::from(joint != b'F');
+    }
+    if is_question && !is_request {
+        spread_question(&mut clauses);
+    }
+    clauses
+}
+
+/// The kind of joint at `index`, if a clause ends there.
+fn joint_at(tokens: &[Token], index: usize, sentence: &str) -> Option<u8> {
+    let next = tokens.get(index + 1).map_or(0, |token| token.class);
+    let class = tokens[index].class;
+    let is_joint = match class {
+        b',' | b';' => true,
+        b'+' => b"wdyibpCGUmRDxz!He".contains(&next),
+        b'i' => index > 0 && b"wdy".contains(&next) && &sentence[tokens[index].span.clone()] == "that",
+        b'F' => index > 0,
+        _ => false,
+    };
+    is_joint.then_some(if class == b'+' || class == b'i' { b',' } else { class })
+}
+
+/// One clause: all its tokens, and those that matter to a frame.
+struct Words<'a, 't> {
+    sentence: &'a str,
+    all: &'t [Token],
+    kept: Vec<&'t Token>,
+    classes: String,
+}
+
+impl<'a, 't> Words<'a, 't> {
+    fn new(sentence: &'a str, all: &'t [Token]) -> Self {
+        let kept: Vec<&Token> = all.iter().filter(|token| !b"xzek".contains(&token.class)).collect();
+        let classes = kept.iter().map(|token| char::from(token.class)).collect();
+        Self { sentence, all, kept, classes }
+    }
+
+    fn has(&self, classes: &str) -> bool {
+        self.all.iter().any(|token| classes.as_bytes().contains(&token.class))
+    }
+
+    fn word(&self, token: &Token) -> &'a str {
+        &self.sentence[token.span.clone()]
+    }
+
+    /// The text of some of the kept tokens, without a leading determiner.
+    fn text(&self, range: Range<usize>) -> &'a str {
+        let first = range.start + usize::from(range.len() > 1 && matches!(self.kept[range.start].class, b'd' | b'y'));
+        &self.sentence[self.kept[first].span.start..self.kept[range.end - 1].span.end]
+    }
+
+    fn clause(&self, is_question: bool) -> Clause<'a> {
+        let frame = self.frame();
+        let is_past = |token: &Token| {
+            self.word(token).ends_with("ed") || matches!(self.word(token), "set" | "cut" | "made" | "went" | "chose")
+        };
+        let is_done = self.classes.starts_with(['w', 'd', 'M'])
+            && self.all.iter().any(|token| b"CGRUm".contains(&token.class) && is_past(token));
+        Clause {
+            mood: self.mood(frame.is_some(), is_question),
+            frame,
+            subject: SUBJECT
+                .captures(&self.classes)
+                .and_then(|found| found.get(1).or(found.get(2)))
+                .map(|found| self.text(found.range()))
+                .filter(|topic| !is_vague(topic)),
+            values: self.values(),
+            is_fragment: !self.has("bpCGUumRDw") && self.all.len() <= 7,
+            signals_change: self.has("CGURI>") || self.classes.contains("mi"),
+            drops: self.has("D"),
+            is_fresh: self.has("zI"),
+            is_report: (is_done && !self.has("e")) || (self.has("z") && self.has("b") && !self.has("w")),
+            assents: self.kept.is_empty() && self.has("k"),
+            ..Clause::default()
+        }
+    }
+
+    fn mood(&self, fits_a_frame: bool, is_question: bool) -> Mood {
+        let first = fold(self.word(&self.all[0]));
+        let second = self.all.get(1).map_or(0, |token| token.class);
+        let is_auxiliary = matches!(
+            first.as_str(),
+            "should"
+                | "shall"
+                | "can"
+                | "could"
+                | "would"
+                | "will"
+                | "do"
+                | "does"
+                | "did"
+                | "is"
+                | "are"
+                | "has"
+                | "have"
+        );
+        let is_inverted = is_auxiliary && b"wdyia".contains(&second);
+        match () {
+            () if is_inverted
+                || (is_question && self.classes.contains('q'))
+                || first.starts_with("wh") && self.all[0].class == b'q' && second != b'b' =>
+            {
+                Mood::Question
+            }
+            () if self.all[0].class == b'F' => Mood::Conditional,
+            // "We should switch" proposes, while "it should be" corrects.
+            () if fits_a_frame
+                && self.all.windows(2).any(|pair| pair[0].class == b'w' && self.word(&pair[1]) == "should") =>
+            {
+                Mood::Reported
+            }
+            () if fits_a_frame => Mood::Plain,
+            () if self.has("V") => Mood::Veto,
+            () if self.has("Hq") => Mood::Unreal,
+            () if self.has("!") => Mood::Negated,
+            () if self.has("Y") || (self.has("p") && !self.has("CGURD")) => Mood::Elsewhere,
+            () if self.has("Se") => Mood::Reported,
+            () => Mood::Plain,
+        }
+    }
+
+    /// The runs of names and numbers that nothing marks as the old value.
+    fn values(&self) -> Vec<&'a str> {
+        let classes = self.classes.as_bytes();
+        let is_value = |at: usize| {
+            matches!(classes[at], b'N' | b'9')
+                || (classes[at] == b'M' && classes.get(at + 1).is_none_or(|next| b"bRUGr".contains(next)))
+        };
+        let mut values = Vec::new();
+        let mut at = 0;
+        while at < classes.len() {
+            let length = (at..classes.len()).take_while(|&next| is_value(next)).count();
+            if length > 0 && (at == 0 || !b"fIRDL".contains(&classes[at - 1])) {
+                let has_unit = classes[at + length - 1] == b'9' && classes.get(at + length) == Some(&b'n');
+                values.push(self.text(at..at + length + usize::from(has_unit)));
+            }
+            at += length.max(1);
+        }
+        values
+    }
+
+    fn frame(&self) -> Option<Frame<'a>> {
+        if self.kept.len() > MAX_FRAME_WORDS {
+            return None;
+        }
+        let fitting = ANY_FRAME.matches(&self.classes);
+        fitting.iter().find_map(|index| self.fill(FRAMES[index].0, &EACH_FRAME[index].captures(&self.classes)?))
+    }
+
+    fn fill(&self, act: Act, found: &Captures<'_>) -> Option<Frame<'a>> {
+        let value = found.name("new")?;
+        let topic = found.name("topic");
+        let value_classes = value.as_str().trim_start_matches('d');
+        let new = self.text(value.range());
+        let is_alone = value.len() == self.classes.len();
+        let skips_words = |range: Range<usize>| self.text(range.clone()).split_whitespace().count() > range.len() + 2;
+        if topic.is_some_and(|topic| is_vague(self.word(self.kept[topic.end() - 1])) || skips_words(topic.range()))
+            || (value.as_str() == "dn" || new.ends_with("'s") || new.ends_with("’s"))
+            || (act == Act::Describes && value_classes.ends_with("Nn"))
+            || (is_alone && value_classes.starts_with('M') && (value.len() > 1 || !self.has("z")))
+        {
+            return None;
+        }
+        let look = match value_classes {
+            "n" if act == Act::Changes && !self.classes.contains(['C', 'R']) && look_of(new) == Look::Ordinary => {
+                return None;
+            }
+            "n" => look_of(new),
+            _ => Look::Distinct,
+        };
+        // "Caroline is Swedish" is not about a key; "Database is Postgres" is.
+        let is_about_a_name = topic.is_some_and(|topic| match topic.as_str() {
+            "M" => !is_everyday_word(&fold(self.text(topic.range()))),
+            classes => act == Act::Describes && !classes.contains(['n', 'd', 'y']),
+        });
+        let scope = found.name("scope").map_or(0..0, |scope| scope.range());
+        let limits =
+            |token: &&Token| token.class != b'9' && b"nNM".contains(&token.class) && !is_occasion(self.word(token));
+        Some(Frame {
+            act,
+            topic: topic.map(|topic| self.text(topic.range())),
+            new,
+            old: found.name("old").or(found.name("instead")).map(|old| self.text(old.range())),
+            look,
+            noun_and_number: (value_classes == "n9")
+                .then(|| (self.word(self.kept[value.end() - 2]), self.word(self.kept[value.end() - 1]))),
+            is_personal: topic.is_some_and(|topic| topic.as_str().starts_with('y')),
+            needs_known_key: is_about_a_name
+                || found.name("loose").is_some()
+                || (act == Act::Chooses && found.name("named").is_some()),
+            is_scoped: self.kept[scope].iter().any(limits),
+            is_tentative: self.has("e"),
+        })
+    }
+}
+
+#[test]
+fn every_frame_reads_its_sample() {
+    for (act, frame, sample) in FRAMES {
+        let found =
+            clauses(sample).pop().and_then(|clause| clause.frame).unwrap_or_else(|| panic!("no frame in {sample}"));
+        let topic = frame.contains("topic").then_some("port");
+        assert_eq!((found.act, found.topic, found.new), (*act, topic, "7002"), "{sample}");
+    }
+}

@@ -1,0 +1,181 @@
+//! English cue words, sorted into classes. A class is one letter, so that a clause becomes a short
+//! string and a frame a regular expression over it.
+
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::clause::Look;
+use crate::text::script::fold;
+use crate::text::tokens::is_everyday_word;
+use crate::text::word_set;
+
+/// Words that are in no class: `n` in lower case, `N` a name, `M` a capital that may only be the
+/// start of the sentence, and `9` a number or a date.
+#[rustfmt::skip]
+const CLASSES: &[(u8, &str)] = &[
+    // Grammar.
+    (b'd', "the, our"),
+    (b'y', "my"),
+    (b'a', "a, an, some, any, another, each, every, your, these, those"),
+    (b'w', "we, i, you, let's, lets, let us, everyone, the team, our team"),
+    (b'i', "it, that, this, that one, this one"),
+    (b'b', "is, are, am, be, been, being, becomes, become, became, remains, stays, stays at, equals, =, stands at, is at, is on"),
+    (b'p', "was, were"),
+    (b't', "to, into, onto"),
+    (b'>', "->, →, =>"),
+    (b'f', "from"),
+    (b's', "as"),
+    (b'r', "for, in favor of, in favour of"),
+    (b'o', "of"),
+    (b'h', "with"),
+    (b'B', "by"),
+    (b'P', "in, at, on, under, within, during, across, inside, until, till"),
+    (b'L', "after, since, following, as of, starting, starting from, effective, beginning, as per, because of, due to, thanks to, so that"),
+    (b'I', "instead of, rather than, in place of, replacing, and not"),
+    (b'T', "about, regarding, concerning, as for, re, back to the, discuss, revisit, on the subject of, speaking of"),
+    (b'&', "or, nor, plus, than"),
+    // Verbs. `C` can take any word as its value; `G` also moves and edits things, so it needs a distinct one.
+    (b'C', "change, changed, changing, switch, switched, switching, switches, set, setting, reset, rename, renamed, flip, flipped, \
+            swap, swapped, swapping, correct, corrected"),
+    (b'G', "move, moved, moves, moving, changes, update, updated, updating, bump, bumped, bumping, raise, raised, raising, lower, lowered, \
+            lowering, increase, increased, increasing, decrease, decreased, reduce, reduced, reducing, cut, cutting, push, pushed, \
+            pushing, pull, pulled, bring, brought, shift, shifted, shifting, migrate, migrated, migrating, upgrade, upgraded, upgrading, \
+            downgrade, downgraded, reschedule, rescheduled, postpone, postponed, delay, delayed, extend, extended, shorten, shortened, \
+            slip, slipped, slips, revert, reverted, roll, rolled, reassign, reassigned, adjust, adjusted, revise, revised, transfer, \
+            transferred, transitioned, relocate, relocated, convert, converted, ported, rotated, handed, pin, pinned, went, goes, gone, \
+            go back, going back, dropped, rose, jumped, grew, fell, improved, doubled, halved, amended, altered, modified, reconfigured"),
+    (b'U', "use, using, pick, picked, choose, chose, chosen, select, selected, adopt, adopted, adopting, go with, going with, went with, \
+            gone with, go for, went for, start with, starting with, started with, begin with, stick with, sticking with, stay with, \
+            settle on, settled on, decide on, decided on, agree on, agreed on, land on, landed on, opt for, opted for, ended up with, \
+            standardize on, standardized on, standardised on, lock in, locked in, committed to, book, booked, appoint, appointed, \
+            assign, assigned, put, take, let's do, let's say, let's have"),
+    (b'u', "uses, runs on, running on, run on, listens on, listening on, lives on, lives in, points to"),
+    (b'm', "make, made, making, call"),
+    (b'R', "replace, replaces, replaced, supersedes, superseded, succeeds, takes over, took over, taking over, taken over, take over, \
+            steps in, stepping in, stepped in"),
+    (b'D', "forget, forget about, drop, dropping, ditch, ditched, ditching, scrap, scrapped, abandon, abandoned, remove, removed, retire, \
+            retired, deleted, disabled, deprecated, cancelled, canceled, no longer, no more, anymore, any more, stop using, stopped using, \
+            done with, got rid of, get rid of, gave up on, is out, is gone, moved off, moved away from, moving off, left, quit, \
+            stepped down, revoked, unassigned, obsolete, outdated"),
+    // Moods.
+    (b'q', "what, which, who, whom, whose, when, where, why, how, whether"),
+    (b'F', "if, unless, in case, provided, assuming, as long as, once, whenever, otherwise, depending"),
+    (b'H', "might, may, could, would, 'd, can, maybe, perhaps, possibly, probably, potentially, consider, considering, considered, think, \
+            thinks, thinking, thought, wish, hope, hoping, hopes, suggest, suggests, suggested, suggesting, propose, proposes, proposed, \
+            proposing, recommend, recommends, recommended, wants, wanted, wonder, wondering, wondered, idea, proposal, suggestion, option, \
+            almost, nearly, tempted, tempting, imagine, suppose, supposing, pretend, assume, hypothetically, in theory, ideally, someday, \
+            some day, one day, eventually, try, trying, tried, evaluating, debating, discussed, talked about, floated, pitched, dreamt, \
+            dreamed, doubt, guess, for example, for instance, e.g, example, such as, say, like, sample, tutorial, was going to, \
+            were going to, supposed to, argued, asked, asks, lobbying, pushing for, joked, rumor, rumour"),
+    (b'Y', "used to, previously, originally, formerly, initially, at first, back in, back when, back then, at the time, years ago, \
+            year ago, months ago, long ago, last year, in the past, once upon, old, former, previous, legacy, historically, remember when, \
+            my last, our last, earlier version, their, theirs, his, her, they, he, she, other, others, competitor, competitors, competitor's, \
+            friend, friend's, neighbour, neighbor, elsewhere, most, many, people, another team, another company, another project"),
+    (b'!', "not, never, don't, dont, cannot, nobody, no one, neither, none, without, avoid, against, no need, no way, no reason, no plan, no plans"),
+    (b'V', "rejected, declined, vetoed, refused, denied, said no, say no, turned down, turned it down, shot down, voted down, ruled out, \
+            overruled, dismissed, kidding, joking, called off, fell through, backed out, undid, undone, decided against, rolled it back, \
+            changed it back, switched it back, reverted it, reverted that, rolled back"),
+    (b'S', "said, says, told, tells, heard, claims, claimed, apparently, according to, reportedly, seems, supposedly, plan to, \
+            plans to, planning to, intend to, aiming to"),
+    // Words that leave a frame as it is. `x` says nothing; `z` marks a revision, `e` a wish, and `k` a yes.
+    (b'x', "has, have, had, 've, will, 'll, shall, do, does, did, just, also, already, finally, officially, please, then, well, really, \
+            definitely, got, gets, get, must, need to, needs to, has to, have to, going to, gonna, currently, current, still, today, \
+            yesterday, tonight, tomorrow, this morning, this afternoon, this evening, this week, last night, last week, earlier, \
+            earlier today, recently, over, back, up, down, out, forward, ahead, again, too, all, both, here, right away, immediately, asap, \
+            agreed to, decided to, voted to, chose to, ended up, agreed, decided, confirmed, go ahead and, went ahead and, make sure, \
+            note, remember, reminder, just so you know, heads up, heads-up, fyi, btw, by the way, for the record, hey, hi, oh, hmm, thanks, \
+            for now, for good, for the time being, to start, to begin with, to start with, in the end, at the moment, as agreed, \
+            as discussed, successfully, simply, kindly, permanently, final, official, don't forget, do not forget, not to forget"),
+    (b'z', "now, right now, actually, instead, from now on, from here on, from today, from this point on, going forward, as of now, \
+            as of today, henceforth, these days, nowadays, new, correction, scratch that, strike that, never mind, nevermind, \
+            on second thought, on second thoughts, on reflection, change of plan, change of plans, changed my mind, wait, sorry, oops, \
+            i meant, i mean, no, nope, nah, after all, rather, better"),
+    (b'e', "should, ought to, want, want to, would like, would like to, 'd like, 'd like to, prefer, 'd prefer, 'd rather, would rather, \
+            can you, could you, would you, will you"),
+    (b'k', "yes, yeah, yep, ok, okay, sure, alright, do it, do that, let's do it, let's do that, go ahead, go for it, sounds good, approved, done"),
+    // Joints between clauses. After `;` the mood of what came before has ended.
+    (b',', "because, while, although, though, whereas, meaning"),
+    (b';', "but, so, however, yet, therefore"),
+    (b'+', "and"),
+];
+
+/// Each word or phrase with its class. A phrase's proper prefixes are there with class 0 if they have none.
+pub(super) static CLASS_OF: LazyLock<FxHashMap<String, u8>> = LazyLock::new(|| {
+    let mut classes = FxHashMap::default();
+    for (class, phrase) in
+        CLASSES.iter().flat_map(|(class, list)| list.split(',').map(move |phrase| (*class, phrase.trim())))
+    {
+        classes.insert(phrase.to_owned(), class);
+        for (at, _) in phrase.match_indices(' ') {
+            classes.entry(phrase[..at].to_owned()).or_insert(0);
+        }
+    }
+    classes
+});
+
+static QUANTITIES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    word_set(
+        "zero two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty ninety one half noon \
+         midnight january february march april may june july august september october november december jan feb mar apr jun jul aug \
+         sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday",
+    )
+});
+
+static JUDGEMENTS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    word_set(
+        "fine good great bad slow fast ready wrong right broken busy full empty live open free safe nice hard easy clear \
+         huge big small long short high low late close tight key sick away there same different important urgent perfect \
+         flaky buggy tricky messy noisy unclear unknown unhappy unsafe unsure set work one mine ours yours",
+    )
+});
+
+/// Nouns too vague to be a key: "the problem is Redis".
+static VAGUE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    word_set(
+        "thing things problem problems issue issues reason point question answer one ones part way result results \
+         difference rest best worst following there everything something nothing someone culprit cause catch fact lot bit \
+         life mind attention focus eyes output error example",
+    )
+});
+
+/// Nouns that say when or where a change was made, rather than where it holds.
+static OCCASIONS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    word_set(
+        "call meeting stand-up standup sync review retro planning sprint week month quarter morning afternoon lunch \
+         config configuration settings project repo request next last future safety security performance reasons",
+    )
+});
+
+/// Whether a value is a number, an amount or a date rather than a name.
+pub(super) fn is_quantity(value: &str) -> bool {
+    let value = value.trim_start_matches(['$', '€', '£', '¥', '~', '"', '\'', '-', 'v']);
+    value.starts_with(char::is_numeric)
+        || value.starts_with(|c| {
+            "一二两三四五六七八九十半周".contains(c)
+                && value.ends_with(|end| "一二三四五六日号秒钟时天周月年个元万".contains(end))
+        })
+        || QUANTITIES.contains(fold(value.split(' ').next().unwrap_or(value)).as_str())
+}
+
+pub(super) fn is_vague(noun: &str) -> bool {
+    VAGUE.contains(fold(noun).as_str())
+}
+
+pub(super) fn is_occasion(noun: &str) -> bool {
+    OCCASIONS.contains(fold(noun).as_str())
+}
+
+/// How much a lone lower-case word looks like a value.
+pub(super) fn look_of(word: &str) -> Look {
+    const ADJECTIVE_ENDINGS: [&str; 11] = ["ed", "ing", "ly", "ble", "ful", "ive", "ous", "less", "ent", "ant", "ical"];
+    let is_adjective = word.len() > 5 && ADJECTIVE_ENDINGS.iter().any(|ending| word.ends_with(ending));
+    let is_everyday = word.split('-').all(is_everyday_word);
+    if JUDGEMENTS.contains(word) || (is_adjective && is_everyday) {
+        Look::Judgement
+    } else if is_adjective || is_everyday {
+        Look::Ordinary
+    } else {
+        Look::Distinct
+    }
+}

@@ -1,0 +1,37 @@
+//! Reads values out of ordinary sentences.
+//!
+//! Each language cuts a sentence into [`clause::Clause`]s and says what each one does. The
+//! [`Reader`], which knows no language, then decides what that means for the ledger. Only a clause
+//! that fits a known frame from end to end can set a value for certain; anything else that might
+//! bear on a key casts doubt on it.
+
+mod chinese;
+mod clause;
+mod english;
+mod english_lexer;
+mod english_words;
+mod reader;
+
+pub(super) use reader::{Reader, Remark};
+
+use crate::text::script::is_han;
+use clause::{Clause, Mood};
+
+fn clauses(sentence: &str) -> Vec<Clause<'_>> {
+    let han = sentence.chars().filter(|&c| is_han(c)).count();
+    // An English sentence may hold a Chinese name, and a Chinese one several English names.
+    let is_chinese = han > 0 && (han >= sentence.split(' ').count() || !english_lexer::has_grammar(sentence));
+    if is_chinese { chinese::clauses(sentence) } else { english::clauses(sentence) }
+}
+
+/// Whether `text` is free of questions, conditions, examples, memories and negations.
+pub(super) fn is_assertion(text: &str) -> bool {
+    clauses(text).iter().all(|clause| matches!(clause.mood, Mood::Plain | Mood::Reported))
+}
+
+/// Whether `text` says that something has ended, changed or is not so.
+pub(super) fn is_denial(text: &str) -> bool {
+    clauses(text).iter().any(|clause| {
+        clause.mood == Mood::Negated || (clause.mood == Mood::Plain && (clause.drops || clause.signals_change))
+    })
+}

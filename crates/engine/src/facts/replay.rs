@@ -1,0 +1,141 @@
+//! Walks a history once, in order, and applies each statement to the ledger or the graph.
+
+use rustc_hash::FxHashMap;
+
+use super::prose::{Reader, Remark};
+use super::statements::{Statement, disclaims, is_discourse_label, statements};
+use super::{FactId, Graph, Ledger, Origin};
+use crate::history::{History, Kind, Role, split_label};
+use crate::text::sentences::sentences;
+
+pub(crate) fn replay(history: &History) -> (Ledger, Graph) {
+    let mut replay = Replay {
+        history,
+        ledger: Ledger::default(),
+        graph: Graph::default(),
+        reader: Reader::default(),
+        heading: Heading::None,
+        sections: FxHashMap::default(),
+        has_several_people: history.speakers.iter().filter(|name| Role::from_name(name).is_none()).count() > 1,
+    };
+    for (index, segment) in history.segments.iter().enumerate() {
+        let turn = &history.turns[segment.turn];
+        if turn.segments.start == index && turn.speaker.is_some() {
+            replay.heading = Heading::None;
+        }
+        // A tool's long output is a file or a log, whose lines nobody asserted.
+        let is_dump = turn.role == Some(Role::Tool) && !turn.is_short;
+        if segment.kind == Kind::Prose && !is_dump {
+            sentences(history.body(index)).for_each(|sentence| replay.read(sentence, index));
+        }
+    }
+    replay.graph.find_denials(history);
+    (replay.ledger, replay.graph)
+}
+
+/// What the line that introduces a list of statements says about them.
+#[derive(Clone, Copy)]
+enum Heading<'a> {
+    None,
+    /// `For example:`; it is only read when a statement follows.
+    Introduction(&'a str),
+    /// `Staging:` or `[staging]`, under which a key may mean something of its own.
+    Section(&'a str),
+}
+
+struct Replay<'a> {
+    history: &'a History,
+    ledger: Ledger,
+    graph: Graph,
+    reader: Reader,
+    heading: Heading<'a>,
+    /// The section in which each fact was last set.
+    sections: FxHashMap<FactId, &'a str>,
+    has_several_people: bool,
+}
+
+impl<'a> Replay<'a> {
+    fn read(&mut self, sentence: &'a str, segment: usize) {
+        let turn = self.history.turn_of(segment);
+        // A long reply is mostly advice, whose lists and sums are not the user's facts.
+        let is_advice = !turn.is_human() && !turn.is_short;
+        let mut found = if is_advice && !sentence.contains('=') { Vec::new() } else { statements(sentence) };
+        found.retain(|statement| match statement {
+            Statement::List { key, .. } => !is_advice && !self.history.labels.contains(*key),
+            Statement::Assign { key, value } => {
+                !is_advice || (key.len() > 2 && !key.contains(' ') && !value.contains(' '))
+            }
+            Statement::Copy { .. } | Statement::Edge { .. } => true,
+        });
+        if found.is_empty() {
+            self.heading = heading_of(sentence);
+            let name =
+                turn.speaker.filter(|_| self.has_several_people).map(|speaker| self.history.speakers[speaker].as_str());
+            let remark = Remark {
+                sentence,
+                segment,
+                turn: self.history.segments[segment].turn,
+                is_human: turn.is_human(),
+                is_advice,
+                name,
+            };
+            return self.reader.read(&remark, &mut self.ledger);
+        }
+        if !matches!(self.heading, Heading::Introduction(words) | Heading::Section(words) if disclaims(words)) {
+            found.into_iter().for_each(|statement| self.apply(statement, segment));
+        }
+    }
+
+    fn apply(&mut self, statement: Statement<'a>, segment: usize) {
+        match statement {
+            Statement::Assign { key, value } => self.set(key, value, Origin::Assigned, segment),
+            Statement::List { key, value } => self.set(key, value, Origin::Listed, segment),
+            Statement::Edge { from, relation, to } => self.graph.add(from, relation, to, segment),
+            Statement::Copy { target, source } => {
+                // "The script copies files" is a sentence, unless one of the two is a known key.
+                let is_known = self.ledger.find(source).or(self.ledger.find(target)).is_some();
+                let written = self.history.body(segment);
+                let looks_like_keys = !target.contains(' ')
+                    && !source.contains(' ')
+                    && !written.starts_with("The ")
+                    && written.contains(' ');
+                if is_known || looks_like_keys {
+                    self.ledger.copy(target, source, segment);
+                }
+            }
+        }
+    }
+
+    fn set(&mut self, key: &str, value: &str, origin: Origin, segment: usize) {
+        let section = match self.heading {
+            Heading::Section(name) => Some(name),
+            Heading::None | Heading::Introduction(_) => None,
+        };
+        let in_another_section = self.ledger.find(key).filter(|id| {
+            let before = self.sections.remove(id);
+            before.is_some() && section.is_some() && before != section && !self.ledger.facts[*id].has_value(value)
+        });
+        let id = match in_another_section {
+            Some(id) => {
+                self.ledger.contest(id, value, origin, segment);
+                id
+            }
+            None => self.ledger.set(key, value, origin, segment),
+        };
+        self.sections.extend(section.map(|name| (id, name)));
+        self.reader.focus_on(id);
+    }
+}
+
+fn heading_of(sentence: &str) -> Heading<'_> {
+    if let Some(name) = sentence.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        return Heading::Section(name);
+    }
+    let Some(introduction) = sentence.trim_end_matches('*').strip_suffix([':', '：']) else {
+        return Heading::None;
+    };
+    match split_label(sentence) {
+        Some((label, "")) if !label.contains(' ') && !is_discourse_label(label) => Heading::Section(label),
+        _ => Heading::Introduction(introduction.trim_matches(['*', '#', ' '])),
+    }
+}

@@ -1,0 +1,137 @@
+//! A history as numbered lines, grouped into turns.
+
+mod builder;
+mod messages;
+mod speakers;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+
+use jiff::civil::Date;
+use rustc_hash::FxHashSet;
+
+pub(crate) use builder::wraps;
+pub use messages::{Message, Role, parse_messages};
+pub(crate) use speakers::{is_talk, split_label};
+
+use crate::Error;
+
+/// A turn of up to this many characters reads as one remark, and is kept or dropped whole.
+pub(crate) const SHORT_TURN_CHARS: usize = 600;
+
+/// Where a quotation comes from: `u12` is the thirteenth non-empty line, `u12.2` its second sentence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Label {
+    pub line: u32,
+    /// From 1, or 0 for a whole line.
+    pub sentence: u32,
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.sentence {
+            0 => write!(f, "u{}", self.line),
+            sentence => write!(f, "u{}.{sentence}", self.line),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Prose,
+    /// A line that holds nothing but the date of what follows.
+    DateHeading,
+    /// The line that opens or closes a code block or front matter.
+    Fence,
+    Code,
+    Table,
+}
+
+/// The smallest thing that is ever quoted: a line, or one sentence of a long line.
+#[derive(Debug)]
+pub(crate) struct Segment {
+    /// In the history's text, from the turn's label if the segment opens a turn.
+    pub(crate) span: Range<usize>,
+    /// Where the words start, after any time stamp and speaker.
+    pub(crate) body: usize,
+    pub(crate) label: Label,
+    pub(crate) turn: usize,
+    pub(crate) kind: Kind,
+    /// The first segment of the code block or table that holds this one.
+    pub(crate) block: Option<u32>,
+}
+
+/// What one speaker said at one time. In text with no speakers, each line or block is a turn.
+#[derive(Debug)]
+pub(crate) struct Turn {
+    pub(crate) role: Option<Role>,
+    /// An index into the history's speakers.
+    pub(crate) speaker: Option<usize>,
+    pub(crate) date: Option<Date>,
+    pub(crate) segments: Range<usize>,
+    pub(crate) is_short: bool,
+}
+
+impl Turn {
+    /// Whether a person wrote this, rather than an assistant or a tool.
+    pub(crate) fn is_human(&self) -> bool {
+        !matches!(self.role, Some(Role::Assistant | Role::Tool))
+    }
+}
+
+/// A conversation, a log or a notebook.
+#[derive(Debug, Default)]
+pub struct History {
+    text: String,
+    pub(crate) segments: Vec<Segment>,
+    pub(crate) turns: Vec<Turn>,
+    pub(crate) speakers: Vec<String>,
+    /// The speakers, and those of any chat that was pasted into a message.
+    pub(crate) labels: FxHashSet<String>,
+}
+
+impl History {
+    /// Reads message JSON or, failing that, plain text.
+    pub fn parse(input: &str) -> Result<Self, Error> {
+        match parse_messages(input)? {
+            Some(messages) => Self::from_messages(&messages),
+            None => builder::build(&[Message::note(input)]),
+        }
+    }
+
+    pub fn from_messages(messages: &[Message<'_>]) -> Result<Self, Error> {
+        builder::build(messages)
+    }
+
+    /// The whole history as a model would read it. For plain text, that is the text itself.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The number of non-empty lines.
+    pub fn line_count(&self) -> usize {
+        self.segments.last().map_or(0, |last| last.label.line as usize + 1)
+    }
+
+    /// A segment's words, without its turn's label.
+    pub(crate) fn body(&self, segment: usize) -> &str {
+        let segment = &self.segments[segment];
+        &self.text[segment.body..segment.span.end]
+    }
+
+    /// The words of a run of segments within one turn.
+    pub(crate) fn body_of(&self, segments: &Range<usize>) -> &str {
+        &self.text[self.segments[segments.start].body..self.segments[segments.end - 1].span.end]
+    }
+
+    pub(crate) fn turn_of(&self, segment: usize) -> &Turn {
+        &self.turns[self.segments[segment].turn]
+    }
+}
+
+/// `text` without a byte order mark and with Unix line ends.
+fn normalised(text: &str) -> Cow<'_, str> {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
+}

@@ -1,0 +1,101 @@
+//! Tells the speakers of a pasted chat (`Alice: …`) from keys (`port: 7001`).
+
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Role;
+use crate::text::dates::leading_date;
+use crate::text::script::{fold, is_unspaced};
+use crate::text::sentences::is_finished;
+use crate::text::terms::{for_each_word, is_stop_word};
+use crate::text::word_set;
+
+const MAX_LABEL_BYTES: usize = 48;
+
+/// Words that only ever occur in speech, never in a value.
+static SPEECH: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    word_set(
+        "i we you me let ok okay hi hey hello thanks thank sure yeah yep nope sorry please lol agreed \
+         我 你 咱 吗 呢 吧 啊 呀 嗯 哈哈 好的 谢谢 收到 可以 了",
+    )
+});
+
+/// Splits `Alice: text` or `**Alice:** text` into the label and the text.
+pub(crate) fn split_label(line: &str) -> Option<(&str, &str)> {
+    let head = &line[..line.floor_char_boundary(MAX_LABEL_BYTES)];
+    let (at, colon) = head.match_indices([':', '：']).next()?;
+    let rest = line[at + colon.len()..].trim_start_matches('*');
+    let is_separated =
+        colon == "：" || rest.is_empty() || rest.starts_with(char::is_whitespace) || rest.starts_with(is_unspaced);
+    let label = line[..at].trim_matches(['*', '#', ' ']);
+    let is_name = label.starts_with(char::is_alphabetic)
+        && label.split(' ').count() <= 3
+        && label.chars().all(|c| c.is_alphanumeric() || " ._-'".contains(c));
+    (is_separated && is_name).then(|| (label.trim_end_matches(" said"), rest.trim_start()))
+}
+
+/// Whether `text` reads as something said, rather than as a value.
+pub(crate) fn is_talk(text: &str) -> bool {
+    let (mut words, mut glyphs, mut grammar, mut speech) = (0, 0, 0, false);
+    for_each_word(&text[..text.floor_char_boundary(160)], |word| {
+        let word = fold(word);
+        speech |= SPEECH.contains(word.as_str());
+        grammar += usize::from(is_stop_word(&word));
+        if word.starts_with(is_unspaced) {
+            glyphs += usize::from(word.chars().count() == 1);
+        } else {
+            words += 1;
+        }
+    });
+    // A path or an address has many words and no spaces.
+    let length = words.min(text.split_whitespace().take(20).count()) + glyphs / 2;
+    let is_single_word = glyphs == 0 && length <= 1 && text.contains(['/', '.', '_', '-']) && !is_finished(text);
+    !is_single_word
+        && (speech
+            || text.ends_with(['?', '？', '!', '！'])
+            || length > 8
+            || (length >= 4 && (grammar >= 2 || is_finished(text))))
+}
+
+/// How often a prefix opens a line, and how often speech follows it.
+#[derive(Default)]
+struct Usage {
+    lines: usize,
+    talk: usize,
+}
+
+/// The prefixes in `texts` that label turns.
+pub(super) fn find_speakers<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashSet<&'a str> {
+    const ENOUGH_TO_JUDGE: usize = 60;
+    let mut usage: FxHashMap<&str, Usage> = FxHashMap::default();
+    for line in texts.flat_map(str::lines) {
+        let line = &line[leading_date(line).map_or(0, |(_, length)| length)..];
+        if let Some((label, said)) = split_label(line) {
+            let usage = usage.entry(label).or_default();
+            if usage.lines < ENOUGH_TO_JUDGE {
+                usage.lines += 1;
+                usage.talk += usize::from(is_talk(said) || crate::facts::holds_statement(said));
+            }
+        }
+    }
+    usage.retain(|label, _| !crate::facts::is_discourse_label(label));
+    // `model: gpt-5` and `user: admin` are settings unless they speak, like any other prefix.
+    let recurs = |label: &str, usage: &Usage| {
+        let is_role = Role::from_name(label).is_some();
+        usage.talk * 3 >= usage.lines && (usage.lines >= 2 || is_role)
+    };
+    let is_chat = usage.iter().any(|(label, usage)| recurs(label, usage));
+    let joins_the_chat = |label: &str, usage: &Usage| {
+        let is_plain_role = matches!(
+            label,
+            "User" | "Assistant" | "Human" | "AI" | "ChatGPT" | "Claude" | "You" | "assistant" | "用户" | "助手"
+        );
+        is_plain_role || (usage.talk > 0 && !label.contains(' ') && !label.starts_with(char::is_lowercase))
+    };
+    usage
+        .iter()
+        .filter(|(label, usage)| recurs(label, usage) || (is_chat && joins_the_chat(label, usage)))
+        .map(|(label, _)| *label)
+        .collect()
+}

@@ -1,0 +1,35 @@
+//! Turns a history, a task and a budget into the lines that matter, with each fact's current value.
+//!
+//! The engine is pure: it touches no file, clock, environment or network, and the same input gives
+//! the same bytes. Parse a [`History`], build its [`Analysis`] once, then call
+//! [`Analysis::prepare`] for each task.
+
+mod analysis;
+mod delta;
+mod error;
+mod facts;
+mod history;
+mod index;
+mod limits;
+mod pack;
+mod passage;
+mod plan;
+mod prepared;
+mod rank;
+mod redact;
+mod render;
+mod rules;
+mod task;
+mod text;
+
+pub use analysis::Analysis;
+pub use delta::{Delivered, Delta};
+pub use error::Error;
+pub use facts::{Record, RecordKind};
+pub use history::{History, Label, Message, Role, parse_messages};
+pub use limits::{CharCap, Limits, default_budget};
+pub use prepared::{Method, Prepared, Quote, Reason, Request};
+pub use redact::{REDACTED, Redactor, holds_secret};
+pub use text::json::mend_surrogates;
+pub use text::script::Language;
+pub use text::tokens::count_tokens;

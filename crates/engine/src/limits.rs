@@ -1,0 +1,82 @@
+//! The two promises made about a result's size.
+
+use crate::count_tokens;
+
+const MIN_DEFAULT_BUDGET: usize = 1024;
+
+/// The budget for a caller who names none: 80% of a history of up to 10K tokens, sliding on a log
+/// scale to 60% at 1M.
+pub fn default_budget(history_tokens: usize) -> usize {
+    let tokens = history_tokens as f64;
+    let decades_past_10k = (tokens / 10_000.0).log10().clamp(0.0, 2.0);
+    let percent = 80.0 - 10.0 * decades_past_10k;
+    ((tokens * percent / 100.0) as usize).max(MIN_DEFAULT_BUDGET)
+}
+
+/// A cap on a result's length.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CharCap {
+    /// Characters of the text as it stands.
+    Plain(usize),
+    /// UTF-16 units of the text once it is escaped as a JSON string, which is what clients measure.
+    Json(usize),
+}
+
+impl CharCap {
+    pub fn max(self) -> usize {
+        match self {
+            Self::Plain(max) | Self::Json(max) => max,
+        }
+    }
+
+    /// The length of `text` by this cap's measure.
+    pub fn width(self, text: &str) -> usize {
+        match self {
+            Self::Plain(_) => text.chars().count(),
+            Self::Json(_) => text.chars().map(json_width).sum(),
+        }
+    }
+
+    pub fn admits(self, text: &str) -> bool {
+        self.width(text) <= self.max()
+    }
+}
+
+fn json_width(c: char) -> usize {
+    match c {
+        '"' | '\\' | '\n' | '\r' | '\t' | '\u{8}' | '\u{c}' => 2,
+        '\0'..='\u{1f}' => 6,
+        _ => c.len_utf16(),
+    }
+}
+
+/// What a result may take, in `o200k_base` tokens and in characters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    pub budget_tokens: usize,
+    pub max_chars: Option<CharCap>,
+}
+
+impl Limits {
+    pub(crate) fn admit(self, text: &str) -> bool {
+        self.max_chars.is_none_or(|cap| cap.admits(text)) && count_tokens(text) <= self.budget_tokens
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_default_budget_slides_with_the_history() {
+        let budgets = [0, 500, 10_000, 100_000, 1_000_000, 5_000_000].map(default_budget);
+        assert_eq!(budgets, [1024, 1024, 8000, 70_000, 600_000, 3_000_000]);
+    }
+
+    #[test]
+    fn json_width_is_the_length_of_the_escaped_string() {
+        let text = "a\"b\\c\n\t\u{1}中😀";
+        let escaped = serde_json::Value::from(text).to_string();
+        assert_eq!(CharCap::Json(0).width(text), escaped.encode_utf16().count() - 2);
+    }
+}

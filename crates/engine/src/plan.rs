@@ -1,0 +1,140 @@
+//! Decides what is offered to the packer, in what order, and with what share of the budget.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use crate::facts::{Fact, FactId, Origin, count_records};
+use crate::pack::{Offer, Packer};
+use crate::rank::{Ranked, rank};
+use crate::rules::Force;
+use crate::task::{Scope, Task};
+use crate::text::terms::{is_glyph, terms};
+use crate::{Analysis, Error, Language, Prepared, Reason, Request};
+
+/// Shares of the budget, in percent.
+const ASKED_RECORDS: usize = 70;
+const OTHER_VALUES: usize = 10;
+const RULES: usize = 10;
+/// Even a tiny budget has room for this much of the values that the task does not name.
+const MIN_VALUE_TOKENS: usize = 48;
+/// When nothing matches, a long result would only be noise.
+const UNMATCHED_TOKENS: usize = 320;
+/// Keys that share only some of their words with the task.
+const MAX_RELATED_FACTS: usize = 12;
+
+pub(crate) fn select(analysis: &Analysis, request: &Request<'_>) -> Result<Prepared, Error> {
+    let task = Task::new(request.task, analysis);
+    let ranked = rank(analysis, &task);
+    let mut packer = Packer::new(analysis, request);
+    let share = |percent: usize| request.limits.budget_tokens.saturating_mul(percent) / 100;
+
+    let asked = asked_facts(analysis, &task);
+    let paths = analysis.graph.records(task.text, &analysis.history);
+    let counts = count_records(task.text, &analysis.history);
+    let names_no_record = asked.is_empty() && paths.is_empty();
+    let records = counts.into_iter().map(|record| Offer::Record(record, Vec::new()));
+    let records = records.chain(paths.into_iter().map(|(record, denials)| Offer::Record(record, denials)));
+    packer
+        .take_within(share(ASKED_RECORDS).max(MIN_VALUE_TOKENS * 2), records.chain(asked.into_iter().map(Offer::Fact)));
+    if names_no_record {
+        let percent = if task.scope == Scope::Focused { OTHER_VALUES } else { ASKED_RECORDS / 2 };
+        packer.take_within(share(percent).max(MIN_VALUE_TOKENS), other_facts(analysis, &task).map(Offer::Fact));
+    }
+
+    let line = |ranked: &Ranked| Offer::Lines(analysis.passages[ranked.passage].segments.clone(), ranked.reason);
+    if let Some(best) = ranked.first().filter(|_| task.scope == Scope::Focused) {
+        take_whole_or_best_part(&mut packer, analysis, &task, best);
+    }
+    packer.take_within(share(RULES), rules(analysis, &ranked));
+    let nothing_matches = task.scope == Scope::Unmatched && names_no_record;
+    if nothing_matches {
+        packer.note(task.language.pick("[NOTE] No line matches the task's words.", "[NOTE] 没有与任务用词相符的行。"));
+    }
+    // A task in another language cannot match, however relevant the history is.
+    if nothing_matches && task.language == Language::of(analysis.history.text()) {
+        packer.take_within(UNMATCHED_TOKENS, ranked.iter().map(line));
+        return packer.finish(std::iter::empty(), nothing_matches);
+    }
+    packer.finish(ranked.iter().map(line), nothing_matches)
+}
+
+/// A short turn is kept whole, unless the budget is so small that only a sentence of it fits.
+fn take_whole_or_best_part(packer: &mut Packer<'_>, analysis: &Analysis, task: &Task<'_>, best: &Ranked) {
+    let segments = analysis.passages[best.passage].segments.clone();
+    if !packer.take(Offer::Lines(segments.clone(), best.reason)) {
+        let shared_words = |&segment: &usize| {
+            terms(analysis.history.body(segment)).iter().filter(|term| task.words.contains(*term)).count()
+        };
+        if let Some(segment) = segments.max_by_key(shared_words) {
+            packer.take(Offer::Lines(segment..segment + 1, best.reason));
+        }
+    }
+}
+
+/// The facts whose keys the task names in full, then those that it names in part; newest first.
+fn asked_facts(analysis: &Analysis, task: &Task<'_>) -> Vec<FactId> {
+    let (mut named, mut related) = (Vec::new(), Vec::new());
+    let mut is_touched = vec![false; analysis.passages.len() + 1];
+    for posting in task.terms.iter().flat_map(|&(term, _)| analysis.index.postings(term)) {
+        is_touched[posting.passage as usize] = true;
+    }
+    for (id, fact) in analysis.ledger.facts.iter().enumerate() {
+        // Stemming every key of a large ledger is slow, and a key stands in the line that first gave it.
+        let first_line = fact.past.first().map_or(fact.sources[0], |&(_, segment)| segment);
+        if fact.origin == Origin::Prose
+            && fact.past.is_empty()
+            && !is_touched[analysis.passage_of(first_line)]
+            && fact.key.is_ascii()
+        {
+            continue;
+        }
+        let mut key = terms(&fact.key);
+        key.retain(|term| !is_glyph(term) || fact.key.chars().count() == 1);
+        let shared = key.iter().filter(|term| task.words.contains(*term)).count();
+        let is_spelled_out =
+            key.is_empty() && task.text.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| word == fact.key);
+        let head_is_shared = key.last().is_some_and(|head| task.words.contains(head));
+        let newest_first = Reverse(fact.sources[0]);
+        if is_spelled_out || (shared > 0 && shared == key.len()) {
+            named.push((Reverse(shared), newest_first, id));
+        } else if shared > 0 && (fact.origin != Origin::Prose || (head_is_shared && has_changed(fact))) {
+            related.push((Reverse(shared * 100 / key.len()), newest_first, id));
+        }
+    }
+    named.sort_unstable();
+    related.sort_unstable();
+    related.truncate(MAX_RELATED_FACTS);
+    named.into_iter().chain(related).map(|(.., id)| id).collect()
+}
+
+fn has_changed(fact: &Fact) -> bool {
+    fact.replaced().next().is_some()
+}
+
+/// The values that may matter to a task that names none, newest first.
+fn other_facts(analysis: &Analysis, task: &Task<'_>) -> impl Iterator<Item = FactId> {
+    let is_focused = task.scope == Scope::Focused;
+    let matters = |fact: &Fact| match fact.origin {
+        Origin::Assigned => analysis.history.turn_of(fact.sources[0]).is_human() || !is_focused,
+        Origin::Listed => has_changed(fact) || !is_focused,
+        Origin::Prose => has_changed(fact) && !is_focused,
+    };
+    let facts = &analysis.ledger.facts;
+    let mut ids: Vec<FactId> = (0..facts.len()).filter(|&id| matters(&facts[id])).collect();
+    ids.sort_by_key(|&id| Reverse(facts[id].sources[0]));
+    ids.into_iter()
+}
+
+/// The standing rules: those nearest to the task first, then the newest.
+fn rules(analysis: &Analysis, ranked: &[Ranked]) -> impl Iterator<Item = Offer> {
+    let standing = analysis.rules.iter().filter(|rule| rule.force == Force::Standing);
+    let mut places: FxHashMap<usize, usize> =
+        standing.clone().map(|rule| (analysis.passage_of(rule.segment), usize::MAX)).collect();
+    for (place, ranked) in ranked.iter().enumerate() {
+        places.entry(ranked.passage).and_modify(|known| *known = place);
+    }
+    let mut segments: Vec<usize> = standing.map(|rule| rule.segment).collect();
+    segments.sort_by_cached_key(|&segment| (places[&analysis.passage_of(segment)], Reverse(segment)));
+    segments.into_iter().map(|segment| Offer::Lines(segment..segment + 1, Reason::Rule))
+}

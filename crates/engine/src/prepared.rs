@@ -1,0 +1,90 @@
+//! What the engine is asked, and what it gives back.
+
+use std::ops::Range;
+
+use crate::{Label, Limits, Record};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Request<'a> {
+    pub task: &'a str,
+    pub limits: Limits,
+    /// Leaves system messages out of a selection, for a caller that sends them separately.
+    pub omit_system: bool,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(task: &'a str, budget_tokens: usize) -> Self {
+        Self { task, limits: Limits { budget_tokens, max_chars: None }, omit_system: false }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    /// The history fits, and comes back unchanged.
+    Raw,
+    Selected,
+}
+
+/// Why a line was kept.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    /// The whole history fits.
+    Fits,
+    /// A record's value comes from it.
+    SetsValue,
+    /// It may have changed a record's value.
+    MayChangeValue,
+    /// It is a standing instruction or a preference.
+    Rule,
+    /// It shares words with the task.
+    MatchesTask,
+    /// It answers, or stands beside, a line that does.
+    NearMatch,
+    /// Nothing matches better, and it is recent.
+    Recent,
+}
+
+impl Reason {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Fits => "fits",
+            Self::SetsValue => "sets_value",
+            Self::MayChangeValue => "may_change_value",
+            Self::Rule => "rule",
+            Self::MatchesTask => "matches_task",
+            Self::NearMatch => "near_match",
+            Self::Recent => "recent",
+        }
+    }
+}
+
+/// A kept line, or a kept sentence of a long line.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Quote {
+    pub label: Label,
+    pub reason: Reason,
+    /// Where it stands in [`crate::History::text`].
+    pub span: Range<usize>,
+    pub(crate) segment: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Prepared {
+    pub text: String,
+    pub tokens: usize,
+    pub method: Method,
+    pub records: Vec<Record>,
+    /// In source order.
+    pub quotes: Vec<Quote>,
+    /// The task names things, and the history holds none of them.
+    pub nothing_matches: bool,
+    /// The character cap, rather than the budget, is why something relevant was left out.
+    pub hit_char_cap: bool,
+}
+
+impl Prepared {
+    /// The number of lines of which something is quoted.
+    pub fn kept_lines(&self) -> usize {
+        self.quotes.chunk_by(|a, b| a.label.line == b.label.line).count()
+    }
+}

@@ -1,0 +1,193 @@
+//! Replaces secrets in text that is about to be stored or handed on.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use regex::Regex;
+
+use crate::text::pattern;
+use crate::text::tokens::is_everyday_word;
+
+pub const REDACTED: &str = "[REDACTED]";
+
+/// A shorter secret, replaced wherever it stands, would take ordinary text with it.
+const MIN_LEARNED_BYTES: usize = 6;
+
+/// One kind of secret. The pattern's group, or without one its whole match, is the secret.
+struct Kind {
+    pattern: &'static str,
+    /// Tells a secret from a word or a placeholder that stands where one could.
+    check: fn(&str) -> bool,
+    /// Text before a made-up secret, and the secret in two halves so that scanners pass over this file.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the sample documents the row, and a test walks it"))]
+    sample: [&'static str; 3],
+}
+
+const fn kind(pattern: &'static str, check: fn(&str) -> bool, sample: [&'static str; 3]) -> Kind {
+    Kind { pattern, check, sample }
+}
+
+#[rustfmt::skip]
+const KINDS: &[Kind] = &[
+    kind(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)-----END [A-Z ]*-----|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})*)", always,
+        ["", "-----BEGIN RSA PRIV", "ATE KEY-----\nMIIEowIBAAKCAQEAx7Vn\n-----END RSA PRIVATE KEY-----"]),
+    kind(r"://[^\s:/@]*:([^\s/]+)@", is_filled_in, ["postgres://shop:", "s3", "cr@t"]),
+    kind(r"(?i-u:\b(?:bearer|authorization[\x22']?[:=] *[\x22']?(?:basic|token))) +([A-Za-z0-9._~+/=-]{8,})", looks_random, ["Authorization: Bearer ", "a81Xk", "29fQzL0"]),
+    kind(r"(?i-u:\b(?:set-)?cookie): *([A-Za-z0-9_-]+=[^\r\n\x22']{8,})", always, ["Cookie: ", "sid=", "9f8a7b6c5d"]),
+    kind(r"(?-u:\b)eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*", always, ["", "eyJhbGciOiJI", "UzI1NiJ9.eyJzdWIiOiIxIn0.c2ln"]),
+    kind(r"(?-u:\b)(?:sk|xai|pplx|glpat|pypi|xox[abeoprs]|xapp)-[A-Za-z0-9_-]{16,}", looks_random, ["", "sk-", "ant-api03-Zx81kLmQ02nVb7Rt"]),
+    kind(r"(?-u:\b)(?:gh[opsur]|github_pat|npm|hf|gsk|whsec|[sr]k_(?:live|test)|dop_v1|shp(?:at|ss)|sbp|lin_api)_[A-Za-z0-9_]{16,}", looks_random,
+        ["", "ghp_", "A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8"]),
+    kind(r"(?-u:\b)(?:(?:AKIA|ASIA)[A-Z0-9]{16}|(?:LTAI|AKID)[A-Za-z0-9]{12,40})(?-u:\b)", always, ["", "AKIA", "QWERTYUIOP123456"]),
+    kind(r"(?-u:\b)(?:AIza|ya29\.|GOCSPX-|SG\.)[A-Za-z0-9_.-]{24,}[A-Za-z0-9_-]", always, ["", "AIza", "SyD4k9Qw2Lm8Zx1Cv7Bn3Rt6Yu0Io5Pa2Sd"]),
+    kind(r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([A-Za-z0-9/_-]{16,})", always, ["https://hooks.slack.com/services/", "T01/B02/", "x9Kd72Lq0Zm4"]),
+    kind(r"(?i-u:pass(?:word|wd|phrase)|_pass|_pwd|secret)[\x22'`*]* *(?:[=:＝：]|=>) *[\x22'`“]([^\x22'`”\r\n]{3,})[\x22'`”]", is_filled_in, ["\"password\": \"", "open ", "sesame"]),
+    kind(r"(?:(?i-u:pass(?:word|wd|phrase)|_pass|_pwd|\bpwd)|密码|口令)[\x22'`*]* *[=:＝：] *([!#-&(-+\--:<-_a-~]{4,})", is_filled_in, ["DB_PASSWORD=", "sword", "fish"]),
+    kind(r"(?:(?i-u:token|secret|(?:api|access|secret|private|account|auth|app|license|encryption|signing)[ _-]?key|credentials?|[?&](?:key|sig|signature))|密钥|秘钥|令牌)(?:[\x22'`*]* *[=:＝：]| (?:is(?: now)?|was|to) | *(?:是|为|改成)) *[\x22'`“]?([A-Za-z0-9._~+/=%!@#$^*-]{8,})",
+        looks_random, ["the API key is ", "9f2c41d0", "b7e85a63"]),
+    kind(r"(?:(?i-u:pass(?:word|phrase|code))(?: (?:for|of) [^\r\n.]{1,40}?)? (?:is(?: now)?|was|to) |(?:密码|口令) *(?:是|为|改成了?|改为|设为) *)[\x22'`“]?([!#-&(-+\--:<-_a-~]{4,})", is_not_a_word,
+        ["my password is ", "hunt", "er2"]),
+    kind(r"(?:--(?:password|token|api-key|secret)[ =]|(?-u:\b)curl [^\r\n]*?(?:-u|--user) [\x22']?[^\s:]+:|(?-u:\b)mysql(?:dump)? [^\r\n]*? -p)[\x22']?([^\s\x22'-][^\s\x22']{3,})", is_filled_in,
+        ["mysql -u root -p", "tig", "er42"]),
+];
+
+static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| KINDS.iter().map(|kind| pattern(kind.pattern)).collect());
+
+fn always(_: &str) -> bool {
+    true
+}
+
+/// Not a variable, a call, a type or a mask.
+fn is_filled_in(value: &str) -> bool {
+    const STAND_INS: [&str; 12] = [
+        "none",
+        "null",
+        "true",
+        "false",
+        "string",
+        "password",
+        "required",
+        "undefined",
+        "optional",
+        "your",
+        "the",
+        "this",
+    ];
+    const LOOKUPS: [&str; 9] =
+        ["process.env", "os.", "env.", "self.", "this.", "req.", "request.", "config.", "settings."];
+    let is_variable =
+        value.starts_with('$') && value[1..].chars().all(|c| c.is_ascii_uppercase() || "_{}()".contains(c));
+    let is_call = value
+        .split_once(['(', '['])
+        .is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphabetic() || "._".contains(c)));
+    let is_template = value.starts_with("${") || (value.starts_with(['<', '{']) && value.ends_with(['>', '}']));
+    !(is_variable || is_call || is_template || value.chars().all(|c| "*x.".contains(c)))
+        && !STAND_INS.iter().any(|word| word.eq_ignore_ascii_case(value))
+        && !LOOKUPS.iter().any(|lookup| value.starts_with(lookup))
+}
+
+fn is_not_a_word(value: &str) -> bool {
+    is_filled_in(value) && value.chars().skip(1).any(|c| !c.is_ascii_lowercase() && c != '-')
+}
+
+fn looks_random(value: &str) -> bool {
+    let is_long_and_unbroken = value.split(['-', '_', '.', '/']).any(|run| run.len() >= 16);
+    is_filled_in(value) && (value.contains(|c: char| c.is_ascii_digit()) || is_long_and_unbroken)
+}
+
+/// Where the secrets in `text` stand; they may overlap.
+fn find_secrets(text: &str) -> impl Iterator<Item = Range<usize>> {
+    PATTERNS.iter().zip(KINDS).flat_map(move |(pattern, kind)| {
+        pattern.captures_iter(text).filter_map(|found| {
+            let found = found.get(1).or(found.get(0))?;
+            let secret = found.as_str().trim_end_matches(['.', ')']);
+            (!secret.is_empty() && (kind.check)(secret)).then(|| found.start()..found.start() + secret.len())
+        })
+    })
+}
+
+pub fn holds_secret(text: &str) -> bool {
+    find_secrets(text).next().is_some()
+}
+
+/// Replaces what looks like a secret, and whatever looked like one in a source that it has studied.
+#[derive(Debug, Default)]
+pub struct Redactor {
+    learned: Option<AhoCorasick>,
+}
+
+impl Redactor {
+    /// A selection can part a secret from the words that give it away: one line of a private key,
+    /// or a record that copies a password. So the secrets are learned from the whole source.
+    pub fn studying(source: &str) -> Self {
+        let lines = find_secrets(source).flat_map(|span| source[span].lines().map(str::trim));
+        let mut secrets: Vec<&str> = lines.filter(|line| line.len() >= MIN_LEARNED_BYTES).collect();
+        secrets.sort_unstable();
+        secrets.dedup();
+        secrets.retain(|secret| {
+            !secret.split(['_', ' ']).all(|word| word.chars().all(char::is_alphabetic) && is_everyday_word(word))
+        });
+        Self { learned: AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(secrets).ok() }
+    }
+
+    pub fn redact(&self, text: &str) -> String {
+        let learned = self.learned.iter().flat_map(|learned| learned.find_iter(text).map(|found| found.range()));
+        let mut spans: Vec<Range<usize>> = find_secrets(text).chain(learned).collect();
+        spans.sort_unstable_by_key(|span| span.start);
+        let mut redacted = String::with_capacity(text.len());
+        let mut done = 0;
+        for span in spans {
+            if span.start >= done {
+                redacted.push_str(&text[done..span.start]);
+                redacted.push_str(REDACTED);
+            }
+            done = done.max(span.end);
+        }
+        redacted + &text[done..]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_redacts_its_sample_once() {
+        for (pattern, Kind { sample: [before, first, second], .. }) in PATTERNS.iter().zip(KINDS) {
+            let after = if before.ends_with('"') {
+                "\""
+            } else if before.starts_with("postgres") {
+                "@db/shop"
+            } else {
+                ""
+            };
+            let text = format!("{before}{first}{second}{after}");
+            assert!(pattern.is_match(&text), "{text}");
+            let redacted = Redactor::default().redact(&text);
+            assert_eq!(redacted, format!("{before}{REDACTED}{after}"));
+            assert_eq!(Redactor::default().redact(&redacted), redacted);
+        }
+    }
+
+    #[test]
+    fn ordinary_text_stays() {
+        for text in [
+            "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+            "max_tokens = 40960000",
+            "password = os.environ[\"DB_PASSWORD\"]",
+            "PASSWORD=${DB_PASSWORD}",
+            "The password is required, and the token is invalidated.",
+            "https://example.com:8443/a@b",
+            "task-management-and-planning-notes",
+        ] {
+            assert_eq!(Redactor::default().redact(text), text);
+        }
+    }
+
+    #[test]
+    fn a_secret_is_followed_into_lines_that_do_not_give_it_away() {
+        let redactor = Redactor::studying("db_password = tr0ub4dor\nbackup copies db_password");
+        assert_eq!(redactor.redact("[STATE] backup = tr0ub4dor (u1, u0)"), "[STATE] backup = [REDACTED] (u1, u0)");
+    }
+}

@@ -1,0 +1,72 @@
+//! Splits a line into sentences.
+
+/// A run this long with no sentence end is a dump of some kind, and is cut at a space or a comma
+/// so that a part of it can still fit a budget.
+const MAX_SENTENCE_BYTES: usize = 1200;
+
+const ABBREVIATIONS: [&str; 12] = ["e.g", "i.e", "vs", "mr", "mrs", "ms", "dr", "prof", "st", "approx", "fig", "cf"];
+
+/// The sentences of `line`, as slices of it without the white space between them.
+pub(crate) fn sentences(line: &str) -> impl Iterator<Item = &str> {
+    let mut rest = line.trim();
+    std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
+        }
+        let (sentence, after) = rest.split_at(first_sentence_end(rest));
+        rest = after.trim_start();
+        Some(sentence.trim_end())
+    })
+}
+
+fn first_sentence_end(text: &str) -> usize {
+    let mut last_pause = None;
+    for (at, c) in text.char_indices() {
+        if at >= MAX_SENTENCE_BYTES {
+            return last_pause.unwrap_or(at);
+        }
+        let after = at + c.len_utf8();
+        match c {
+            '。' | '！' | '？' => return past_closers(text, after),
+            '.' | '!' | '?' => {
+                let end = past_closers(text, after);
+                let spaced = text[end..].starts_with(char::is_whitespace);
+                if spaced && !(c == '.' && is_abbreviated(&text[..at])) {
+                    return end;
+                }
+            }
+            ' ' | ',' | ';' | '，' | '；' if at > MAX_SENTENCE_BYTES / 2 => last_pause = Some(after),
+            _ => {}
+        }
+    }
+    text.len()
+}
+
+fn past_closers(text: &str, from: usize) -> usize {
+    let closers = text[from..].chars().take(4).take_while(|c| "\"')*”’」』）！？".contains(*c));
+    from + closers.map(char::len_utf8).sum::<usize>()
+}
+
+/// Whether a full stop after `before` closes an abbreviation, an initial or a list number.
+fn is_abbreviated(before: &str) -> bool {
+    let word = before.rsplit([' ', '(']).next().unwrap_or(before);
+    let is_initial = word.len() == 1 && word != "I" && word.as_bytes()[0].is_ascii_uppercase();
+    let is_list_number = before.len() <= 6 && !before.contains(char::is_alphabetic);
+    let is_unit = word == "ms" && before.len() > 2;
+    is_initial || is_list_number || (!is_unit && ABBREVIATIONS.iter().any(|short| short.eq_ignore_ascii_case(word)))
+}
+
+/// Whether `text` ends the way a sentence does.
+pub(crate) fn is_finished(text: &str) -> bool {
+    text.trim_end_matches(['"', '\'', ')', '*', '”', '’', '」', '）', ' '])
+        .ends_with(['.', '!', '?', '。', '！', '？', '…'])
+}
+
+#[test]
+fn splits_at_sentence_ends_only() {
+    let split = |line| sentences(line).collect::<Vec<_>>();
+    assert_eq!(
+        split("1. Ask Dr. Lee, e.g. about v1.2. It takes 800 ms. \"Why?\" 好的。真的吗？！"),
+        ["1. Ask Dr. Lee, e.g. about v1.2.", "It takes 800 ms.", "\"Why?\"", "好的。", "真的吗？！"]
+    );
+}

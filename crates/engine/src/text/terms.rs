@@ -1,0 +1,151 @@
+//! Turns text into search terms: stems for scripts with spaces, and single characters and pairs of
+//! them for Chinese, Japanese and Korean.
+
+use std::sync::LazyLock;
+
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::script::{fold, is_unspaced, is_word_char};
+use super::word_set;
+
+/// Longer runs are hashes and encoded data, which only ever match exactly.
+const MAX_STEMMED_BYTES: usize = 40;
+
+static STOP_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    word_set(
+        "a about after again all also am an and any are aren as at be because been before being between both \
+         but by can could couldn d did didn do does doesn doing don during each for from had hadn has hasn \
+         have haven having he her here hers herself him himself his how i if in into is isn it its itself just \
+         ll m me might mine more most much must my myself no nor not of on once only or other our ours re s she \
+         should shouldn so some such t than that the their theirs them themselves then there these they this \
+         those through to too until us ve very was wasn we were weren what when where which while who whom \
+         whose why will with would wouldn you your yours yourself \
+         的 了 是 在 我 你 他 她 它 们 这 那 有 和 与 及 就 也 都 还 把 被 给 对 从 吗 呢 吧 啊 呀 哦 么 什 哪 怎 个 些 不 很 得 着 过 请 \
+         の は が を に で と も へ か す ま し た て い る な 은 는 이 가 을 를 에 의 도 다",
+    )
+});
+
+/// Forms that a suffix stripper cannot bring together, each group led by its base form.
+static IRREGULAR: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+    "become became, begin began begun, break broke broken, bring brought, build built, buy bought, \
+     catch caught, child children kid kids, choose chose chosen, come came, draw drew drawn, drink drank, \
+     drive drove driven, eat ate eaten, fall fell fallen, feed fed, feel felt, fight fought, find found, \
+     fly flew flown, foot feet, forget forgot forgotten, get got gotten, give gave given, go went gone goes, \
+     grow grew grown, hear heard, hide hid hidden, hold held, keep kept, know knew known, lead led, \
+     learn learnt, lend lent, lose lost, make made, man men, mean meant, meet met, pay paid, person people, \
+     ride rode ridden, run ran, say said, see saw seen, sell sold, send sent, shoot shot, sing sang sung, \
+     sit sat, sleep slept, speak spoke spoken, spend spent, stand stood, steal stole stolen, swim swam, \
+     take took taken, teach taught, tell told, think thought, throw threw thrown, tooth teeth, \
+     understand understood, wake woke, wear wore worn, win won, woman women, write wrote written"
+        .split(", ")
+        .flat_map(|group| {
+            let (base, forms) = group.split_once(' ').unwrap_or_default();
+            forms.split(' ').map(move |form| (form, base))
+        })
+        .collect()
+});
+
+pub(crate) fn is_stop_word(folded: &str) -> bool {
+    STOP_WORDS.contains(folded)
+}
+
+/// Calls `visit` with each word of `text` as it is written, and with each character and each pair
+/// of characters of an unspaced script.
+pub(crate) fn for_each_word<'a>(text: &'a str, mut visit: impl FnMut(&'a str)) {
+    let mut word_start = None;
+    let mut previous_glyph = None;
+    for (at, c) in text.char_indices() {
+        if is_word_char(c) {
+            word_start.get_or_insert(at);
+            previous_glyph = None;
+            continue;
+        }
+        if let Some(start) = word_start.take() {
+            visit(&text[start..at + language_suffix(&text[start..at], &text[at..])]);
+        }
+        if is_unspaced(c) {
+            let end = at + c.len_utf8();
+            if let Some(start) = previous_glyph {
+                visit(&text[start..end]);
+            }
+            visit(&text[at..end]);
+            previous_glyph = Some(at);
+        } else {
+            previous_glyph = None;
+        }
+    }
+    if let Some(start) = word_start {
+        visit(&text[start..]);
+    }
+}
+
+/// The length of the marks that make a letter the name of a language, as in C++ and F#.
+fn language_suffix(word: &str, after: &str) -> usize {
+    match after.as_bytes() {
+        [b'+', b'+', ..] if word.len() == 1 => 2,
+        [b'#', ..] if word.len() == 1 => 1,
+        _ => 0,
+    }
+}
+
+/// The terms of one word from [`for_each_word`]: none for a stop word, and for an identifier such as
+/// `retryCount` or `250ms` the whole and then its parts.
+pub(crate) fn terms_of_word(word: &str) -> Vec<String> {
+    if word.starts_with(is_unspaced) {
+        let is_grammar = word.char_indices().all(|(at, c)| is_stop_word(&word[at..at + c.len_utf8()]));
+        return if is_grammar { Vec::new() } else { vec![word.to_owned()] };
+    }
+    if word.len() > MAX_STEMMED_BYTES {
+        return vec![fold(word)];
+    }
+    let parts = identifier_parts(word);
+    let parts = if (2..=6).contains(&parts.len()) { parts.as_slice() } else { &[] };
+    std::iter::once(&word).chain(parts).filter_map(|part| stem(part)).collect()
+}
+
+fn stem(word: &str) -> Option<String> {
+    let folded = fold(word);
+    if is_stop_word(&folded) {
+        return None;
+    }
+    let base = IRREGULAR.get(folded.as_str()).copied().unwrap_or(&folded);
+    Some(Stemmer::create(Algorithm::English).stem(base).into_owned())
+}
+
+fn identifier_parts(word: &str) -> Vec<&str> {
+    let chars: Vec<(usize, char)> = word.char_indices().collect();
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for (i, pair) in chars.windows(2).enumerate() {
+        let ((_, before), (at, c)) = (pair[0], pair[1]);
+        let lower_follows = chars[i + 2..].iter().take(2).filter(|(_, next)| next.is_lowercase()).count() == 2;
+        let hump = c.is_uppercase() && (before.is_lowercase() || lower_follows);
+        if hump || before.is_numeric() != c.is_numeric() {
+            parts.push(&word[start..at]);
+            start = at;
+        }
+    }
+    parts.push(&word[start..]);
+    parts
+}
+
+/// All the terms of `text`, in order.
+pub(crate) fn terms(text: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    for_each_word(text, |word| found.extend(terms_of_word(word)));
+    found
+}
+
+/// Whether a term is one character of an unspaced script, which says less than a pair does.
+pub(crate) fn is_glyph(term: &str) -> bool {
+    let mut chars = term.chars();
+    chars.next().is_some_and(is_unspaced) && chars.next().is_none()
+}
+
+#[test]
+fn terms_cover_stems_identifiers_and_unspaced_scripts() {
+    assert_eq!(terms("The uploads stalled; we bought C++"), ["upload", "stall", "buy", "c++"]);
+    assert_eq!(terms("src/HTTPServer.ts retry_count"), ["src", "httpserver", "http", "server", "ts", "retri", "count"]);
+    assert_eq!(terms("用Ｒedis缓存"), ["用", "redi", "缓", "缓存", "存"]);
+}

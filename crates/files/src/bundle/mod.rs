@@ -1,0 +1,131 @@
+//! A snapshot as three text files, in a folder or a zip, in the format that the Python TOMC also uses.
+
+mod container;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
+
+use crate::{Error, MAX_INPUT_BYTES, Result};
+
+const FORMAT: &str = "tomc-context";
+const FORMAT_VERSION: u64 = 1;
+const CONTEXT: &str = "CONTEXT.md";
+const START_HERE: &str = "START_HERE.md";
+const METADATA: &str = "metadata.json";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BundleForm {
+    Zip,
+    Folder,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bundle {
+    pub title: String,
+    pub memory: String,
+    pub provenance: Provenance,
+}
+
+/// The `snapshot` object of `metadata.json`. The Python TOMC expects exactly these fields.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    pub id: String,
+    pub task: String,
+    pub source: Option<String>,
+    pub notebook_name: Option<String>,
+    pub origin_host: Option<String>,
+    pub origin_session_id: Option<String>,
+    /// Text in our bundles; any JSON value is accepted.
+    pub preparation_id: Option<Value>,
+    pub budget: Option<u32>,
+    pub input_estimated_tokens: Option<u32>,
+    pub output_estimated_tokens: Option<u32>,
+    pub counter: Option<String>,
+    pub created_utc: String,
+    pub compiler_version: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Metadata {
+    format: String,
+    format_version: u64,
+    title: Option<String>,
+    memory_file: String,
+    memory_sha256: String,
+    content_hash: String,
+    snapshot: Map<String, Value>,
+}
+
+impl Bundle {
+    /// The name of the file that holds the prepared text, for a prompt to point at.
+    pub const CONTEXT_FILE: &str = CONTEXT;
+
+    /// Reads and verifies a bundle from its folder, its zip, or a file within its folder.
+    pub fn read(path: &Path) -> Result<Self> {
+        let (metadata, memory) = container::read(path)?;
+        let metadata: Value =
+            serde_json::from_str(&metadata).map_err(|_| Error::NotABundle("metadata.json is not valid JSON"))?;
+        match (metadata["format"].as_str(), metadata["format_version"].as_u64()) {
+            (Some(FORMAT), Some(FORMAT_VERSION)) => {}
+            (Some(FORMAT), Some(version)) if version > FORMAT_VERSION => return Err(Error::NewerBundle(version)),
+            _ => return Err(Error::NotABundle("metadata.json names another format")),
+        }
+        let incomplete = |_| Error::NotABundle("metadata.json lacks a field, or has one of the wrong type");
+        let metadata: Metadata = serde_json::from_value(metadata).map_err(incomplete)?;
+        if metadata.memory_file != CONTEXT {
+            return Err(Error::Escapes);
+        }
+
+        // Git converts line ends in either direction, and the hash tells which text was exported.
+        let is_exported = |text: &String| sha256(text).eq_ignore_ascii_case(&metadata.memory_sha256);
+        let unix = memory.replace("\r\n", "\n");
+        let windows = unix.replace('\n', "\r\n");
+        let memory = [memory, unix, windows].into_iter().find(is_exported).ok_or(Error::Tampered(CONTEXT))?;
+        if !content_hash(&metadata.snapshot, &memory).eq_ignore_ascii_case(&metadata.content_hash) {
+            return Err(Error::Tampered(METADATA));
+        }
+        let provenance = serde_json::from_value(metadata.snapshot.into()).map_err(incomplete)?;
+        Ok(Self { title: metadata.title.unwrap_or_default(), memory, provenance })
+    }
+
+    /// Writes the bundle, with `start_here` as the prompt that points at the text.
+    pub fn write(&self, start_here: &str, path: &Path, form: BundleForm, replace: bool) -> Result<()> {
+        let Ok(Value::Object(snapshot)) = serde_json::to_value(&self.provenance) else {
+            unreachable!("a struct is an object")
+        };
+        let metadata = Metadata {
+            format: FORMAT.to_owned(),
+            format_version: FORMAT_VERSION,
+            title: Some(self.title.clone()),
+            memory_file: CONTEXT.to_owned(),
+            memory_sha256: sha256(&self.memory),
+            content_hash: content_hash(&snapshot, &self.memory),
+            snapshot,
+        };
+        let metadata = format!("{:#}\n", serde_json::json!(metadata));
+        let files = [(CONTEXT, self.memory.as_str()), (START_HERE, start_here), (METADATA, &metadata)];
+        if files.iter().map(|(_, text)| text.len()).sum::<usize>() > MAX_INPUT_BYTES {
+            return Err(Error::TooLarge);
+        }
+        match form {
+            BundleForm::Zip => container::write_zip(path, &files, replace),
+            BundleForm::Folder => container::write_folder(path, &files, replace),
+        }
+    }
+}
+
+fn sha256(text: &str) -> String {
+    hex::encode(Sha256::digest(text))
+}
+
+/// Over the snapshot object plus `memory`, as compact JSON with sorted keys.
+fn content_hash(snapshot: &Map<String, Value>, memory: &str) -> String {
+    let memory = Value::from(memory);
+    let fields: BTreeMap<&str, &Value> =
+        snapshot.iter().map(|(key, value)| (key.as_str(), value)).chain([("memory", &memory)]).collect();
+    sha256(&serde_json::json!(fields).to_string())
+}

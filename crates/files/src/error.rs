@@ -1,0 +1,39 @@
+use std::io;
+
+/// Why a file could not be read or written. Each reads on from the file's name, and none holds its text.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("does not exist")]
+    Missing,
+    #[error("is a folder, not a file")]
+    IsFolder,
+    #[error("already exists")]
+    Exists,
+    #[error("is larger than the limit of {} MiB", crate::MAX_INPUT_BYTES >> 20)]
+    TooLarge,
+    #[error("is binary data, or UTF-16 without a byte order mark")]
+    Binary,
+    #[error("is not in a known encoding: it is neither UTF-8 nor UTF-16 with a byte order mark")]
+    UnknownEncoding,
+    #[error("is not a TOMC bundle: {0}")]
+    NotABundle(&'static str),
+    #[error("has bundle format {0}, from a newer release")]
+    NewerBundle(u64),
+    #[error("has an entry that points outside the bundle")]
+    Escapes,
+    #[error("has been changed since it was exported: the SHA-256 of {0} does not match")]
+    Tampered(&'static str),
+    #[error("cannot be used: {0}")]
+    Io(io::Error),
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::Missing,
+            io::ErrorKind::IsADirectory => Self::IsFolder,
+            io::ErrorKind::AlreadyExists => Self::Exists,
+            _ => Self::Io(error),
+        }
+    }
+}

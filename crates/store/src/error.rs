@@ -1,0 +1,34 @@
+use rusqlite::ErrorCode;
+
+/// Why the database could not be used. No variant holds stored text.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("another process has held the database locked for too long")]
+    Busy,
+    #[error("the database is damaged, or is not a database")]
+    Damaged,
+    #[error("the database has format {found}, from a newer release; this one reads up to format {known}")]
+    Newer { found: usize, known: usize },
+    #[error("the file is another program's database")]
+    Foreign,
+    #[error("the disk is full")]
+    DiskFull,
+    #[error("the database or its folder cannot be written")]
+    ReadOnly,
+    #[error("the data folder cannot be used: {0}")]
+    Folder(#[from] std::io::Error),
+    #[error("the database failed: {0}")]
+    Sqlite(rusqlite::Error),
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Busy,
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged,
+            Some(ErrorCode::DiskFull) => Self::DiskFull,
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => Self::ReadOnly,
+            _ => Self::Sqlite(error),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The SQLite database: schema, migrations and every query on it.
+//!
+//! Many processes use one file at once. Each write is one short `BEGIN IMMEDIATE` transaction that
+//! is on disk when it returns. This crate knows no protocol and decides no policy.
+
+mod error;
+mod migrations;
+mod notebooks;
+mod open;
+mod presence;
+mod private;
+mod purge;
+mod python;
+mod sessions;
+mod settings;
+mod snapshots;
+mod usage;
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Row, Transaction, TransactionBehavior};
+
+pub use error::Error;
+pub use notebooks::{Appended, Entry, Notebook, NotebookVersion};
+pub use presence::Presence;
+pub use private::write_private;
+pub use purge::Purged;
+pub use python::utc_time;
+pub use sessions::{Session, Sighting};
+pub use snapshots::{Snapshot, SnapshotHeader};
+pub use usage::{Preparation, Totals};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// One connection to the database.
+#[derive(Debug)]
+pub struct Store {
+    connection: Connection,
+    path: PathBuf,
+    file_id: Option<private::FileId>,
+}
+
+impl Store {
+    /// A number that changes when another connection commits.
+    pub fn data_version(&self) -> Result<i64> {
+        Ok(self.connection.pragma_query_value(None, "data_version", |row| row.get(0))?)
+    }
+
+    fn write<T>(&mut self, change: impl FnOnce(&Transaction<'_>) -> Result<T>) -> Result<T> {
+        let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let result = change(&transaction)?;
+        transaction.commit()?;
+        Ok(result)
+    }
+}
+
+fn time_at(row: &Row<'_>, column: &str) -> rusqlite::Result<Timestamp> {
+    Ok(Timestamp::from_millisecond(row.get(column)?).unwrap_or_default())
+}
+
+/// Notebook names match without regard to case, in any script.
+fn name_key(name: &str) -> String {
+    name.trim().to_lowercase()
+}

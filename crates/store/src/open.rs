@@ -1,0 +1,87 @@
+//! Opens the database, after making sure that it is ours to change.
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use rusqlite::{Connection, OpenFlags};
+
+use crate::{Error, Result, Store, migrations, private};
+
+/// A waiting writer looks this often. SQLite's own handler backs off to 100 ms, and so can miss
+/// every gap between the batches of an import.
+const LOCK_POLL: Duration = Duration::from_millis(1);
+const LOCK_POLLS: i32 = 5000;
+/// A file of up to this size is checked from end to end when it is opened. In a larger one that
+/// would slow every command, so damage is reported when a query meets it.
+const MAX_CHECKED_BYTES: u64 = 8 << 20;
+
+impl Store {
+    /// Opens or creates the database at `path`. A damaged, foreign or newer one is left as it is.
+    pub fn open(path: &Path, now: Timestamp) -> Result<Self> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        private::create_folder(folder)?;
+        // SQLite would create it readable by all. Its side files take this file's mode.
+        if let Err(error) = private::options().create_new(true).open(path)
+            && error.kind() != ErrorKind::AlreadyExists
+        {
+            return Err(error.into());
+        }
+
+        let mut connection =
+            Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+        connection.busy_handler(Some(wait_for_lock))?;
+        let inspection = connection.transaction()?;
+        let version = migrations::version(&inspection)?;
+        if path.metadata()?.len() <= MAX_CHECKED_BYTES
+            && inspection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? != "ok"
+        {
+            return Err(Error::Damaged);
+        }
+        inspection.finish()?;
+
+        for suffix in ["", "-wal", "-shm"] {
+            private::restrict(&private::beside(path, suffix));
+        }
+        // A folder that the user chose may hold other things, and is theirs to manage.
+        if folder.ends_with(".tomc") {
+            private::restrict(folder);
+        }
+        switch_to_wal(&connection)?;
+        connection.execute_batch(
+            "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
+             PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;",
+        )?;
+
+        let mut store = Self { connection, path: path.to_owned(), file_id: private::file_id(path) };
+        if version < migrations::LATEST {
+            store.write(migrations::migrate)?;
+        }
+        store.import_python_once(now)?;
+        Ok(store)
+    }
+
+    /// Whether the file has been deleted or replaced, or a newer release has migrated it, so that
+    /// this connection must not write any more.
+    pub fn is_stale(&self) -> bool {
+        let version = self.connection.pragma_query_value(None, "user_version", |row| row.get::<_, usize>(0));
+        private::file_id(&self.path) != self.file_id || version.is_ok_and(|version| version != migrations::LATEST)
+    }
+}
+
+fn wait_for_lock(polls: i32) -> bool {
+    std::thread::sleep(LOCK_POLL);
+    polls < LOCK_POLLS
+}
+
+/// The switch upgrades a read lock, and SQLite fails that at once rather than call the busy handler.
+fn switch_to_wal(connection: &Connection) -> Result<()> {
+    let started = std::time::Instant::now();
+    loop {
+        match connection.pragma_update(None, "journal_mode", "wal").map_err(Error::from) {
+            Err(Error::Busy) if started.elapsed() < LOCK_POLL * LOCK_POLLS as u32 => std::thread::sleep(LOCK_POLL),
+            outcome => return outcome,
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The one way in which text is deleted: its rows, then its bytes.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Transaction};
+
+use crate::{Error, Result, Store, name_key, python};
+
+/// What a purge removed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Purged {
+    pub notebooks: usize,
+    pub entries: usize,
+    pub snapshots: usize,
+    pub sessions: usize,
+    pub preparations: usize,
+    /// The rows are gone, but a reader kept the files from being rewritten. [`Store::scrub`] finishes it.
+    pub bytes_remain: bool,
+}
+
+impl Store {
+    /// Deletes a notebook and the snapshots made from it.
+    pub fn forget(&mut self, name: &str) -> Result<Purged> {
+        let key = name_key(name);
+        self.purge(|transaction| {
+            // Rows that the Python TOMC has added since they were copied count as well.
+            let (python_entries, python_snapshots) = python::forget(transaction, &key)?;
+            let entries = transaction.execute(
+                "DELETE FROM entry WHERE notebook_id IN (SELECT id FROM notebook WHERE name_key = ?)",
+                [&key],
+            )?;
+            let notebooks = transaction.execute("DELETE FROM notebook WHERE name_key = ?", [&key])?;
+            let snapshots = transaction.execute("DELETE FROM snapshot WHERE notebook_key = ?", [&key])?;
+            Ok(Purged {
+                notebooks,
+                entries: entries.max(python_entries),
+                snapshots: snapshots.max(python_snapshots),
+                ..Purged::default()
+            })
+        })
+    }
+
+    pub fn delete_snapshot(&mut self, id: &str) -> Result<Purged> {
+        self.purge(|transaction| {
+            Ok(Purged {
+                snapshots: transaction.execute("DELETE FROM snapshot WHERE id = ?", [id])?,
+                ..Purged::default()
+            })
+        })
+    }
+
+    /// Deletes everything but the settings, and the pauses of the sessions in `still_paused`: erasing
+    /// must not start recording a chat that the user has paused.
+    pub fn erase_all(&mut self, still_paused: &[(String, String)]) -> Result<Purged> {
+        self.purge(|transaction| {
+            python::erase_all(transaction)?;
+            transaction.execute("UPDATE session SET paused = 0, folder = NULL", [])?;
+            for (client, id) in still_paused {
+                transaction.execute("UPDATE session SET paused = 1 WHERE client = ? AND id = ?", [client, id])?;
+            }
+            let clear = |rows: &str| transaction.execute(&format!("DELETE FROM {rows}"), []);
+            let (entries, notebooks, snapshots) = (clear("entry")?, clear("notebook")?, clear("snapshot")?);
+            let (sessions, preparations) = (clear("session WHERE NOT paused")?, clear("preparation")?);
+            // The Python rows may have been all that there was.
+            transaction.execute("UPDATE upkeep SET purges = purges + 1", [])?;
+            Ok(Purged { notebooks, entries, snapshots, sessions, preparations, bytes_remain: false })
+        })
+    }
+
+    /// Deletes the snapshots stored before `cutoff`, and the sessions last seen before it that are
+    /// neither paused nor connected.
+    pub fn expire(&mut self, cutoff: Timestamp) -> Result<()> {
+        const SNAPSHOTS: &str = "snapshot WHERE stored_at < ?1";
+        const SESSIONS: &str = "session WHERE last_seen_at < ?1 AND (ended OR is_connection OR NOT paused) AND id NOT IN (SELECT value FROM json_each(?2))";
+        let (cutoff, present) = (cutoff.as_millisecond(), serde_json::Value::from(self.present()).to_string());
+        let sql = format!("SELECT EXISTS (SELECT 1 FROM {SNAPSHOTS}) OR EXISTS (SELECT 1 FROM {SESSIONS})");
+        if self.connection.query_row(&sql, (cutoff, &present), |row| row.get(0))? {
+            self.purge(|transaction| {
+                transaction.execute(&format!("DELETE FROM {SESSIONS}"), (cutoff, &present))?;
+                Ok(Purged {
+                    snapshots: transaction.execute(&format!("DELETE FROM {SNAPSHOTS}"), [cutoff])?,
+                    ..Purged::default()
+                })
+            })?;
+        }
+        Ok(())
+    }
+
+    /// How many purges there have been. A process drops its caches when this changes.
+    pub fn purges(&self) -> Result<i64> {
+        count(&self.connection)
+    }
+
+    fn purge(&mut self, delete: impl FnOnce(&Transaction<'_>) -> Result<Purged>) -> Result<Purged> {
+        let purged = self.write(|transaction| {
+            let purged = delete(transaction)?;
+            transaction.execute("UPDATE upkeep SET purges = purges + ?", [purged != Purged::default()])?;
+            Ok(purged)
+        })?;
+        Ok(Purged { bytes_remain: self.scrub().is_err(), ..purged })
+    }
+
+    /// Rewrites the files if a purge has left bytes in them. Zeroing deleted rows is not enough:
+    /// copies stay in the log, and in pages that were split or that another program freed.
+    pub fn scrub(&mut self) -> Result<()> {
+        let (purges, scrubbed): (i64, i64) =
+            self.connection
+                .query_row("SELECT purges, scrubbed FROM upkeep", [], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        if scrubbed >= purges {
+            return Ok(());
+        }
+        self.connection.execute_batch("VACUUM")?;
+        if self.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0))? {
+            return Err(Error::Busy);
+        }
+        Ok(self.connection.execute("UPDATE upkeep SET scrubbed = max(scrubbed, ?)", [purges]).map(drop)?)
+    }
+}
+
+pub(crate) fn count(connection: &Connection) -> Result<i64> {
+    Ok(connection.prepare_cached("SELECT purges FROM upkeep")?.query_row([], |row| row.get(0))?)
+}

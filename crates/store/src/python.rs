@@ -1,0 +1,144 @@
+//! The tables of the Python TOMC, which uses the same default path. Their rows are copied once and
+//! then left alone, except that forgetting and erasing remove them too.
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use rusqlite::{Connection, OptionalExtension, Transaction};
+use serde_json::Value;
+use tomc_engine::{Message, Redactor, parse_messages};
+
+use crate::{Result, Snapshot, SnapshotHeader, Store, name_key, notebooks, settings, snapshots};
+
+const ENTRIES: &str = "entries";
+const SNAPSHOTS: &str = "tomc_context_snapshots";
+const SETTINGS: &str = "tomc_settings";
+
+/// Its tables in this file. `entries` is a common name, so that one must also have its columns.
+fn tables(connection: &Connection) -> Result<Vec<String>> {
+    let mut query = connection.prepare_cached(
+        "SELECT name FROM sqlite_schema WHERE type = 'table' AND (name GLOB 'tomc_*' OR (name = 'entries'
+            AND (SELECT count(*) FROM pragma_table_info('entries') AS c WHERE c.name IN ('name', 'payload', 'created')) = 3))",
+    )?;
+    Ok(query.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+}
+
+pub(crate) fn has_tables(connection: &Connection) -> Result<bool> {
+    Ok(!tables(connection)?.is_empty())
+}
+
+fn has_table(connection: &Connection, name: &str) -> Result<bool> {
+    Ok(tables(connection)?.iter().any(|table| table == name))
+}
+
+impl Store {
+    pub(crate) fn import_python_once(&mut self, now: Timestamp) -> Result<()> {
+        let is_imported: bool =
+            self.connection.query_row("SELECT python_imported FROM upkeep", [], |row| row.get(0))?;
+        if is_imported || !has_tables(&self.connection)? {
+            return Ok(());
+        }
+        self.write(|transaction| {
+            if transaction.execute("UPDATE upkeep SET python_imported = 1 WHERE NOT python_imported", [])? == 0 {
+                return Ok(());
+            }
+            tables(transaction)?.iter().try_for_each(|table| match table.as_str() {
+                ENTRIES => copy_entries(transaction, now),
+                SNAPSHOTS => copy_snapshots(transaction, now),
+                SETTINGS => copy_settings(transaction),
+                _ => Ok(()),
+            })
+        })
+    }
+}
+
+fn copy_entries(transaction: &Transaction<'_>, now: Timestamp) -> Result<()> {
+    let mut query = transaction
+        .prepare("SELECT name, payload, created FROM entries WHERE name NOTNULL AND payload NOTNULL ORDER BY rowid")?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let (name, payload): (String, String) = (row.get(0)?, row.get(1)?);
+        // A payload that does not parse is still the user's note.
+        let messages = parse_messages(&payload).ok().flatten().unwrap_or_else(|| vec![Message::note(&payload)]);
+        let created = row.get::<_, String>(2).ok().and_then(|time| utc_time(&time));
+        notebooks::append(transaction, name.trim(), &messages, None, created.unwrap_or(now))?;
+    }
+    Ok(())
+}
+
+fn copy_snapshots(transaction: &Transaction<'_>, now: Timestamp) -> Result<()> {
+    let mut query = transaction
+        .prepare("SELECT * FROM tomc_context_snapshots WHERE id NOT IN (SELECT id FROM snapshot) ORDER BY rowid")?;
+    let mut rows = query.query([])?;
+    let redactor = Redactor::default();
+    while let Some(row) = rows.next()? {
+        let column = |name: &str| row.get::<_, String>(name).ok();
+        let payload: Value = serde_json::from_str(&column("payload").unwrap_or_default()).unwrap_or_default();
+        let text = |name: &str| payload[name].as_str().map(str::to_owned);
+        let number = |name: &str| payload[name].as_u64().unwrap_or_default() as usize;
+        let (Some(id), Some(memory)) = (column("id"), text("memory")) else { continue };
+        let task = redactor.redact(&text("task").unwrap_or_default());
+        let header = SnapshotHeader {
+            id,
+            title: column("title")
+                .filter(|title| !title.is_empty())
+                .map_or_else(|| task.chars().take(80).collect(), |title| redactor.redact(&title)),
+            task,
+            source: text("source").unwrap_or_default(),
+            notebook_name: text("notebook_name"),
+            client: column("host"),
+            session_id: column("session_id"),
+            preparation_id: column("preparation_id"),
+            budget_tokens: number("budget"),
+            input_tokens: number("input_estimated_tokens"),
+            output_tokens: number("output_estimated_tokens"),
+            counter: text("counter").unwrap_or_default(),
+            version: text("compiler_version").unwrap_or_default(),
+            created_at: column("created_utc").and_then(|time| utc_time(&time)).unwrap_or(now),
+            stored_at: now,
+        };
+        snapshots::insert(transaction, &Snapshot { header, text: redactor.redact(&memory) })?;
+    }
+    Ok(())
+}
+
+fn copy_settings(transaction: &Transaction<'_>) -> Result<()> {
+    for name in ["enabled", "save_contexts"] {
+        let value = transaction
+            .query_row(&format!("SELECT {name} != 0 FROM tomc_settings"), [], |row| row.get::<_, Option<bool>>(0))
+            .optional()?;
+        value.flatten().map_or(Ok(()), |value| settings::set(transaction, name, &value.into()))?;
+    }
+    Ok(())
+}
+
+/// An ISO time, which without an offset is in UTC.
+pub fn utc_time(text: &str) -> Option<Timestamp> {
+    text.parse().ok().or_else(|| TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok())
+}
+
+/// Deletes one notebook's entries and snapshots, and says how many of each there were.
+pub(crate) fn forget(transaction: &Transaction<'_>, key: &str) -> Result<(usize, usize)> {
+    let delete = |table: &str, name: &str| -> Result<usize> {
+        if !has_table(transaction, table)? {
+            return Ok(0);
+        }
+        // SQLite's own case folding is for ASCII only.
+        let mut query =
+            transaction.prepare(&format!("SELECT DISTINCT {name} FROM {table} WHERE typeof({name}) = 'text'"))?;
+        let spellings: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
+        let matching = spellings.iter().filter(|spelling| name_key(spelling) == key);
+        matching
+            .map(|spelling| Ok(transaction.execute(&format!("DELETE FROM {table} WHERE {name} = ?"), [spelling])?))
+            .sum()
+    };
+    Ok((delete(ENTRIES, "name")?, delete(SNAPSHOTS, "iif(json_valid(payload), payload ->> 'notebook_name', NULL)")?))
+}
+
+pub(crate) fn erase_all(transaction: &Transaction<'_>) -> Result<()> {
+    transaction.pragma_update(None, "defer_foreign_keys", true)?;
+    for table in tables(transaction)?.iter().filter(|table| *table != SETTINGS) {
+        transaction.execute(&format!("DELETE FROM \"{}\"", table.replace('"', "\"\"")), [])?;
+    }
+    Ok(())
+}

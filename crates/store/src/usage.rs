@@ -1,0 +1,95 @@
+//! The numbers that each preparation leaves behind.
+
+use jiff::Timestamp;
+use rusqlite::{OptionalExtension, Row, params};
+
+use crate::{Result, Sighting, Snapshot, Store, purge, sessions, snapshots, time_at};
+
+/// Every time zone's offset is a multiple of this, so such slots add up to local days.
+const SLOT_MILLISECONDS: i64 = 15 * 60 * 1000;
+const TOTALS: &str = "count(*) AS preparations, sum(input_tokens) AS input, sum(output_tokens) AS output";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Preparation {
+    pub at: Timestamp,
+    pub client: String,
+    pub session_id: Option<String>,
+    pub method: String,
+    pub input_tokens: usize,
+    pub output_tokens: usize,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Totals {
+    pub preparations: usize,
+    pub input_tokens: usize,
+    pub output_tokens: usize,
+}
+
+impl std::ops::AddAssign for Totals {
+    fn add_assign(&mut self, other: Self) {
+        self.preparations += other.preparations;
+        self.input_tokens += other.input_tokens;
+        self.output_tokens += other.output_tokens;
+    }
+}
+
+impl Store {
+    /// Records a preparation with its session and its snapshot. The snapshot comes with the count of
+    /// purges from before its source was read: if anything has been forgotten since, it may hold
+    /// that, and is dropped. Returns whether it was kept.
+    pub fn record(
+        &mut self,
+        preparation: &Preparation,
+        session: Option<Sighting<'_>>,
+        snapshot: Option<(&Snapshot, i64)>,
+    ) -> Result<bool> {
+        self.write(|transaction| {
+            let Preparation { at, client, session_id, method, input_tokens, output_tokens } = preparation;
+            transaction.execute(
+                "INSERT INTO preparation VALUES (?, ?, ?, ?, ?, ?)",
+                params![at.as_millisecond(), client, session_id, method, input_tokens, output_tokens],
+            )?;
+            session.map(|sighting| sessions::see(transaction, sighting)).transpose()?;
+            let purges = purge::count(transaction)?;
+            let snapshot = snapshot.filter(|&(_, purges_before)| purges_before == purges);
+            Ok(snapshot.map(|(snapshot, _)| snapshots::insert(transaction, snapshot)).transpose()?.is_some())
+        })
+    }
+
+    pub fn last_preparation(&self) -> Result<Option<Preparation>> {
+        let read = |row: &Row<'_>| {
+            Ok(Preparation {
+                at: time_at(row, "at")?,
+                client: row.get("client")?,
+                session_id: row.get("session_id")?,
+                method: row.get("method")?,
+                input_tokens: row.get("input_tokens")?,
+                output_tokens: row.get("output_tokens")?,
+            })
+        };
+        Ok(self.connection.query_row("SELECT * FROM preparation ORDER BY rowid DESC LIMIT 1", [], read).optional()?)
+    }
+
+    /// Totals for each quarter of an hour and client, oldest first.
+    pub fn usage(&self) -> Result<Vec<(Timestamp, String, Totals)>> {
+        let mut query = self.connection.prepare_cached(&format!(
+            "SELECT at - at % ? AS slot, client, {TOTALS} FROM preparation GROUP BY slot, client ORDER BY slot"
+        ))?;
+        let rows = query
+            .query_map([SLOT_MILLISECONDS], |row| Ok((time_at(row, "slot")?, row.get("client")?, totals(row)?)))?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    pub fn usage_of_session(&self, client: &str, id: &str) -> Result<Totals> {
+        let mut query = self
+            .connection
+            .prepare_cached(&format!("SELECT {TOTALS} FROM preparation WHERE session_id = ? AND client = ?"))?;
+        Ok(query.query_row([id, client], totals)?)
+    }
+}
+
+fn totals(row: &Row<'_>) -> rusqlite::Result<Totals> {
+    let sum = |column| row.get::<_, Option<usize>>(column).map(Option::unwrap_or_default);
+    Ok(Totals { preparations: row.get("preparations")?, input_tokens: sum("input")?, output_tokens: sum("output")? })
+}
