@@ -1,1 +1,30 @@
+//! The operations, and all policy: switches, pauses, retention and limits.
+//!
+//! Every door calls the one list in [`OPERATIONS`]. This crate is synchronous, is handed its paths
+//! and its clock, and knows nothing of MCP, the command line or the window.
 
+mod app;
+mod arguments;
+mod caches;
+mod caller;
+mod clients;
+mod error;
+mod identity;
+mod limits;
+pub mod operations;
+mod preparing;
+mod registry;
+mod sample;
+mod wording;
+
+pub use app::{App, Config};
+pub use caller::{Caller, Connection};
+pub use clients::{client_id, mcp_max_chars};
+pub use error::{Code, Error};
+pub use limits::{MAX_INPUT_BYTES, read_input};
+pub use registry::{Declaration, Effect, OPERATIONS, Operation, Reply, Response, Tool, find_operation, typescript};
+pub use tomc_engine::{Language, mend_surrogates};
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub type Result<T> = std::result::Result<T, Error>;

@@ -35,7 +35,7 @@ CREATE TABLE snapshot (
     output_tokens  INTEGER NOT NULL,
     counter        TEXT NOT NULL,
     version        TEXT NOT NULL,
-    created_at     INTEGER NOT NULL,
+    created_utc    TEXT NOT NULL,                       -- as first written, since bundles hash it
     stored_at      INTEGER NOT NULL,                    -- retention runs from here, also for imports
     task           TEXT NOT NULL,
     text           TEXT NOT NULL                        -- last, so that lists never read it

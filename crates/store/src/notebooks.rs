@@ -1,7 +1,7 @@
 //! Notebooks and their entries.
 
 use jiff::Timestamp;
-use rusqlite::{OptionalExtension, Transaction, params};
+use rusqlite::{Connection, OptionalExtension, Transaction, params};
 use tomc_engine::{Message, Role};
 
 use crate::{Result, Store, name_key, time_at};
@@ -46,12 +46,7 @@ impl Store {
         now: Timestamp,
     ) -> Result<Appended> {
         self.write(|transaction| {
-            let repeated = retry.map(|(hash, since)| {
-                let sql = "SELECT name FROM notebook WHERE name_key = ? AND last_write_hash = ? AND updated_at >= ?";
-                transaction
-                    .query_row(sql, params![name_key(name), hash, since.as_millisecond()], |row| row.get(0))
-                    .optional()
-            });
+            let repeated = retry.map(|(hash, since)| last_wrote(transaction, name, hash, since));
             match repeated.transpose()?.flatten() {
                 Some(name) => Ok(Appended { name, was_retry: true }),
                 None => Ok(Appended {
@@ -60,6 +55,11 @@ impl Store {
                 }),
             }
         })
+    }
+
+    /// The notebook's name, if its last write had this hash and came at or after `since`.
+    pub fn last_wrote(&self, name: &str, hash: &str, since: Timestamp) -> Result<Option<String>> {
+        last_wrote(&self.connection, name, hash, since)
     }
 
     /// Every notebook, the most recently written first.
@@ -98,6 +98,11 @@ impl Store {
         })?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
+}
+
+fn last_wrote(connection: &Connection, name: &str, hash: &str, since: Timestamp) -> Result<Option<String>> {
+    let sql = "SELECT name FROM notebook WHERE name_key = ? AND last_write_hash = ? AND updated_at >= ?";
+    Ok(connection.query_row(sql, params![name_key(name), hash, since.as_millisecond()], |row| row.get(0)).optional()?)
 }
 
 /// Returns the notebook's name as it was first written.

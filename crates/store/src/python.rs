@@ -17,7 +17,8 @@ const SETTINGS: &str = "tomc_settings";
 /// Its tables in this file. `entries` is a common name, so that one must also have its columns.
 fn tables(connection: &Connection) -> Result<Vec<String>> {
     let mut query = connection.prepare_cached(
-        "SELECT name FROM sqlite_schema WHERE type = 'table' AND (name GLOB 'tomc_*' OR (name = 'entries'
+        "SELECT name FROM sqlite_schema WHERE type = 'table' AND (
+            name GLOB 'tomc_*' OR name GLOB 'context_usage_*' OR name = 'preparation_receipts' OR (name = 'entries'
             AND (SELECT count(*) FROM pragma_table_info('entries') AS c WHERE c.name IN ('name', 'payload', 'created')) = 3))",
     )?;
     Ok(query.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
@@ -84,17 +85,17 @@ fn copy_snapshots(transaction: &Transaction<'_>, now: Timestamp) -> Result<()> {
                 .filter(|title| !title.is_empty())
                 .map_or_else(|| task.chars().take(80).collect(), |title| redactor.redact(&title)),
             task,
-            source: text("source").unwrap_or_default(),
+            source: text("source").unwrap_or("prepare".into()),
             notebook_name: text("notebook_name"),
-            client: column("host"),
-            session_id: column("session_id"),
-            preparation_id: column("preparation_id"),
-            budget_tokens: number("budget"),
+            client: text("origin_host").or(column("host")),
+            session_id: text("origin_session_id").or(column("session_id")),
+            preparation_id: text("preparation_id"),
+            budget_tokens: number("budget").max(1),
             input_tokens: number("input_estimated_tokens"),
             output_tokens: number("output_estimated_tokens"),
-            counter: text("counter").unwrap_or_default(),
-            version: text("compiler_version").unwrap_or_default(),
-            created_at: column("created_utc").and_then(|time| utc_time(&time)).unwrap_or(now),
+            counter: text("counter").unwrap_or("unknown".into()),
+            version: text("compiler_version").unwrap_or("unknown".into()),
+            created_utc: text("created_utc").or(column("created_utc")).unwrap_or_else(|| now.to_string()),
             stored_at: now,
         };
         snapshots::insert(transaction, &Snapshot { header, text: redactor.redact(&memory) })?;

@@ -6,7 +6,7 @@ use rusqlite::{OptionalExtension, Row, Transaction, params};
 use crate::{Result, Store, name_key, time_at};
 
 const HEADER_COLUMNS: &str = "id, title, source, notebook_name, client, session_id, preparation_id, budget_tokens, \
-    input_tokens, output_tokens, counter, version, created_at, stored_at";
+    input_tokens, output_tokens, counter, version, created_utc, stored_at";
 
 /// Everything about a snapshot but its text.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,7 +26,8 @@ pub struct SnapshotHeader {
     /// The tokenizer that counted, and the release that prepared it.
     pub counter: String,
     pub version: String,
-    pub created_at: Timestamp,
+    /// An ISO time, kept as it was first written because bundles hash it.
+    pub created_utc: String,
     /// When it entered this database.
     pub stored_at: Timestamp,
 }
@@ -47,7 +48,7 @@ impl Store {
         let mut query = self.connection.prepare_cached(&format!(
             "SELECT {HEADER_COLUMNS}, task FROM snapshot
              WHERE stored_at >= ?1 AND (?2 = '' OR instr(lower(title || char(10) || task || char(10) || text), lower(?2)))
-             ORDER BY stored_at DESC, created_at DESC, rowid DESC"
+             ORDER BY stored_at DESC, rowid DESC"
         ))?;
         let rows = query.query_map(params![cutoff.as_millisecond(), needle], header)?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
@@ -80,7 +81,7 @@ pub(crate) fn insert(transaction: &Transaction<'_>, Snapshot { header, text }: &
         params![
             header.id, header.title, header.source, header.notebook_name, header.client, header.session_id, header.preparation_id,
             header.budget_tokens, header.input_tokens, header.output_tokens, header.counter, header.version,
-            header.created_at.as_millisecond(), header.stored_at.as_millisecond(), header.task,
+            header.created_utc, header.stored_at.as_millisecond(), header.task,
             header.notebook_name.as_deref().map(name_key), text,
         ],
     )?;
@@ -102,7 +103,7 @@ fn header(row: &Row<'_>) -> rusqlite::Result<SnapshotHeader> {
         output_tokens: row.get("output_tokens")?,
         counter: row.get("counter")?,
         version: row.get("version")?,
-        created_at: time_at(row, "created_at")?,
+        created_utc: row.get("created_utc")?,
         stored_at: time_at(row, "stored_at")?,
     })
 }

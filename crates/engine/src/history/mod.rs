@@ -114,6 +114,11 @@ impl History {
         self.segments.last().map_or(0, |last| last.label.line as usize + 1)
     }
 
+    /// What the line or sentence with this label says.
+    pub fn words_at(&self, label: Label) -> Option<&str> {
+        Some(self.body(self.segments.binary_search_by_key(&label, |segment| segment.label).ok()?))
+    }
+
     /// A segment's words, without its turn's label.
     pub(crate) fn body(&self, segment: usize) -> &str {
         let segment = &self.segments[segment];

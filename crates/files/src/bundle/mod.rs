@@ -35,18 +35,17 @@ pub struct Bundle {
 pub struct Provenance {
     pub id: String,
     pub task: String,
-    pub source: Option<String>,
+    pub source: String,
     pub notebook_name: Option<String>,
     pub origin_host: Option<String>,
     pub origin_session_id: Option<String>,
-    /// Text in our bundles; any JSON value is accepted.
-    pub preparation_id: Option<Value>,
-    pub budget: Option<u32>,
-    pub input_estimated_tokens: Option<u32>,
-    pub output_estimated_tokens: Option<u32>,
-    pub counter: Option<String>,
+    pub preparation_id: Option<String>,
+    pub budget: usize,
+    pub input_estimated_tokens: usize,
+    pub output_estimated_tokens: usize,
+    pub counter: String,
     pub created_utc: String,
-    pub compiler_version: Option<String>,
+    pub compiler_version: String,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,0 +1,107 @@
+//! What one process shares among its calls: the database, opened at first use, and its caches.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use tomc_store::Store;
+
+use crate::caches::Caches;
+use crate::operations::settings::Settings;
+use crate::{Error, Result};
+
+/// How often a long-lived process looks for expired snapshots.
+const UPKEEP_INTERVAL: SignedDuration = SignedDuration::from_mins(10);
+
+#[derive(Debug, Clone)]
+pub struct Config {
+    pub database: PathBuf,
+    pub clock: fn() -> Timestamp,
+    pub time_zone: fn() -> TimeZone,
+}
+
+#[derive(Debug)]
+pub struct App {
+    config: Config,
+    store: Mutex<Option<Store>>,
+    last_upkeep: Mutex<Option<Timestamp>>,
+    caches: Mutex<Caches>,
+}
+
+impl App {
+    /// Touches no file.
+    pub fn new(config: Config) -> Self {
+        Self { config, store: Mutex::default(), last_upkeep: Mutex::default(), caches: Mutex::default() }
+    }
+
+    pub fn database(&self) -> &Path {
+        &self.config.database
+    }
+
+    /// A number that changes when another process changes the data. Asking also keeps up retention.
+    pub fn revision(&self) -> Result<i64> {
+        self.store(|store| store.data_version())
+    }
+
+    /// Closes the database until its next use. The last process to do so folds the log into the file.
+    pub fn close(&self) {
+        *lock(&self.store) = None;
+    }
+
+    pub(crate) fn now(&self) -> Timestamp {
+        (self.config.clock)()
+    }
+
+    pub(crate) fn time_zone(&self) -> TimeZone {
+        (self.config.time_zone)()
+    }
+
+    /// Uses the database, after any expiry that is due.
+    pub(crate) fn store<T>(&self, query: impl FnOnce(&mut Store) -> tomc_store::Result<T>) -> Result<T> {
+        let now = self.now();
+        self.store_at_once(|store| {
+            let mut last_upkeep = lock(&self.last_upkeep);
+            if last_upkeep.is_none_or(|last| now.duration_since(last).abs() > UPKEEP_INTERVAL) {
+                *last_upkeep = Some(now);
+                let cutoff = Settings::load(store)?.cutoff(now);
+                // Lists leave expired snapshots out anyway, so a busy database need not fail the call.
+                if let Err(error) = store.expire(cutoff).and_then(|()| store.scrub()) {
+                    tracing::warn!("upkeep is postponed: {error}");
+                }
+            }
+            query(store)
+        })
+    }
+
+    /// Uses the database with no upkeep, for a hook that must be quick.
+    pub(crate) fn store_at_once<T>(&self, query: impl FnOnce(&mut Store) -> tomc_store::Result<T>) -> Result<T> {
+        let mut slot = lock(&self.store);
+        let run = || {
+            if slot.take_if(|store| store.is_stale()).is_some() {
+                *lock(&self.caches) = Caches::default();
+            }
+            let store = match slot.take() {
+                Some(store) => store,
+                None => Store::open(self.database(), self.now())?,
+            };
+            let store = slot.insert(store);
+            let result = query(store)?;
+            // Whichever process forgot something, no copy of it may stay in this one.
+            if let Ok(purges) = store.purges() {
+                lock(&self.caches).drop_if_older_than(purges);
+            }
+            Ok(result)
+        };
+        run().map_err(|error| Error::store(self.database(), &error))
+    }
+
+    pub(crate) fn caches(&self) -> MutexGuard<'_, Caches> {
+        lock(&self.caches)
+    }
+}
+
+/// A panic in one call must not take the later ones with it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

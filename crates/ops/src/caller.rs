@@ -1,0 +1,39 @@
+//! Who is calling, as far as the door can tell.
+
+use std::sync::{Arc, Mutex};
+
+use tomc_store::Presence;
+
+/// One client's connection to a server. It counts as a session for as long as it lives.
+#[derive(Debug)]
+pub struct Connection {
+    pub(crate) id: String,
+    pub(crate) folder: Option<String>,
+    pub(crate) presence: Mutex<Option<Presence>>,
+}
+
+impl Connection {
+    pub fn new(folder: Option<String>) -> Self {
+        let id = format!("mcp-{}", &uuid::Uuid::new_v4().simple().to_string()[..10]);
+        Self { id, folder, presence: Mutex::default() }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Caller {
+    /// From [`crate::client_id`].
+    pub client: String,
+    pub connection: Option<Arc<Connection>>,
+    /// The session id that the client put in the call's metadata or in our environment. It may be
+    /// out of date, so it counts only if a hook has registered it.
+    pub session_hint: Option<String>,
+    /// What each form of the reply must fit.
+    pub max_chars: Option<usize>,
+}
+
+impl Caller {
+    /// A person at the command line or in the window.
+    pub fn person(door: &str) -> Self {
+        Self { client: door.to_owned(), ..Self::default() }
+    }
+}

@@ -1,0 +1,65 @@
+//! The stated limits on what comes in, and the fitting of replies that have no packer.
+
+use std::io::Read;
+
+use serde::Serialize;
+use tomc_engine::CharCap;
+pub use tomc_files::MAX_INPUT_BYTES;
+
+use crate::{Code, Error, Result};
+
+const MAX_TASK_CHARS: usize = 20_000;
+const MAX_NAME_CHARS: usize = 120;
+/// Room in a capped reply for everything but its main text: the summary, ids and figures.
+pub(crate) const ENVELOPE_CHARS: usize = 800;
+
+/// Reads standard input, or any stream, by the rules for files.
+pub fn read_input(source: impl Read) -> Result<String> {
+    tomc_files::read_text(source).map_err(|error| Error::file("The input", error))
+}
+
+pub(crate) fn check_size(what: &str, text: &str) -> Result<()> {
+    if text.len() > MAX_INPUT_BYTES { Err(Error::file(what, tomc_files::Error::TooLarge)) } else { Ok(()) }
+}
+
+pub(crate) fn check_task(task: &str) -> Result<()> {
+    match task {
+        _ if task.trim().is_empty() => Err(tomc_engine::Error::EmptyTask.into()),
+        _ if task.contains('\0') => Err(tomc_engine::Error::Binary.into()),
+        _ if task.chars().nth(MAX_TASK_CHARS).is_some() => {
+            Err(Error::new(Code::TooLarge, "The task is longer than the limit of 20,000 characters.", "Put long text in the history, and keep the task short."))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A notebook's name or a snapshot's title, trimmed.
+pub(crate) fn checked_name<'a>(what: &str, name: &'a str) -> Result<&'a str> {
+    let name = name.trim();
+    if name.is_empty() || name.chars().nth(MAX_NAME_CHARS).is_some() || name.contains(char::is_control) {
+        return Err(Error::invalid(format!("{what} must be one line of 1 to {MAX_NAME_CHARS} characters."), "Give a short name."));
+    }
+    Ok(name)
+}
+
+/// Drops items from the end until the list fits a capped reply.
+pub(crate) fn fit_list<T: Serialize>(items: &mut Vec<T>, max_chars: Option<usize>) {
+    let Some(max_chars) = max_chars else { return };
+    let mut used = ENVELOPE_CHARS;
+    let fitting = items.iter().take_while(|item| {
+        // A client that writes the JSON out again may add a space after each colon and comma.
+        used += serde_json::to_string(item).map_or(0, |json| json.encode_utf16().count() + json.matches([':', ',']).count() + 2);
+        used <= max_chars
+    });
+    items.truncate(fitting.count());
+}
+
+/// The longest start of `text` that takes at most `room` characters of JSON, ending at a line end if it holds one.
+pub(crate) fn fitting_start(text: &str, room: usize) -> &str {
+    let mut used = 0;
+    let overflow = text.char_indices().find(|&(at, c)| {
+        used += CharCap::Json(room).width(&text[at..at + c.len_utf8()]);
+        used > room
+    });
+    overflow.map_or(text, |(at, _)| &text[..text[..at].rfind('\n').map_or(at, |line_end| line_end + 1)])
+}

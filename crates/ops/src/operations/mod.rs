@@ -1,0 +1,14 @@
+//! Each operation: its input, its output and its rules. To add one, implement
+//! [`crate::Operation`] and add a row to [`crate::OPERATIONS`].
+
+pub mod bundles;
+pub mod contexts;
+pub mod handoff;
+pub mod hook;
+pub mod notebooks;
+pub mod prepare;
+pub mod sample;
+pub mod sessions;
+pub mod settings;
+pub mod status;
+pub mod usage;

@@ -1,0 +1,255 @@
+//! Preparing a history or a notebook for a task.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tomc_engine::{CharCap, Message, Role, count_tokens, parse_messages};
+use ts_rs::TS;
+
+use super::notebooks::notebook_name;
+use super::settings::saving_is_off;
+use super::usage::Reduction;
+use crate::identity::Identity;
+use crate::limits::ENVELOPE_CHARS;
+use crate::preparing::{Job, Source, prepare};
+use crate::{App, Caller, Effect, Error, Operation, Reply, Result, Tool};
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Preparation {
+    pub status: PreparationStatus,
+    pub memory: String,
+    /// The result as a message list, when that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub messages: Option<Vec<ApiMessage>>,
+    pub budget: Option<usize>,
+    pub max_chars: Option<usize>,
+    pub delivery: Option<DeliveryReceipt>,
+    pub context_reduction: Option<Reduction>,
+    pub context_record: ContextRecord,
+    pub details: Option<Details>,
+}
+
+impl Preparation {
+    pub(crate) fn paused() -> Self {
+        Self {
+            status: PreparationStatus::Paused,
+            memory: String::new(),
+            messages: None,
+            budget: None,
+            max_chars: None,
+            delivery: None,
+            context_reduction: None,
+            context_record: ContextRecord { status: RecordStatus::Disabled, id: None },
+            details: None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum PreparationStatus {
+    Prepared,
+    Paused,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct DeliveryReceipt {
+    pub id: String,
+    pub mode: DeliveryMode,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum DeliveryMode {
+    Full,
+    Delta,
+    Unchanged,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct ContextRecord {
+    pub status: RecordStatus,
+    pub id: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RecordStatus {
+    Saved,
+    Disabled,
+    Failed,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Details {
+    /// `raw` or `selected`.
+    pub method: String,
+    pub lines: usize,
+    pub kept_lines: usize,
+    pub records: usize,
+    pub nothing_matches: bool,
+    pub hit_char_cap: bool,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct ApiMessage {
+    pub role: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub name: Option<String>,
+    pub content: String,
+}
+
+/// The arguments that `prepare_context` and `recall_memory` share.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct Question {
+    /// What the context is needed for, in the history's own words and language.
+    task: String,
+    /// The most tokens to return; a positive integer. 2000 suits most tasks.
+    budget: Option<NonZeroU32>,
+    /// The last delivery id for this source, to get only what changed. Omit it if that result is no longer in your context.
+    since_delivery_id: Option<String>,
+    /// As given by TOMC's hook, if it gave one.
+    tomc_host: Option<String>,
+    /// As given by TOMC's hook, if it gave one.
+    tomc_session_id: Option<String>,
+}
+
+impl Question {
+    fn ask(&self, source: Source<'_>, app: &App, caller: &Caller) -> Result<Reply<Preparation>> {
+        let identity = Identity::of(app, caller, self.tomc_host.as_deref(), self.tomc_session_id.as_deref())?;
+        let job = Job {
+            source,
+            task: &self.task,
+            budget: self.budget.map(|budget| budget.get() as usize),
+            cap: caller.max_chars.map(|max_chars| (CharCap::Json(max_chars.saturating_sub(ENVELOPE_CHARS)), max_chars)),
+            since_delivery_id: self.since_delivery_id.as_deref(),
+            save: identity.settings.save_contexts && identity.settings.save_mcp_results && !identity.may_be_paused,
+            system_tokens: None,
+        };
+        prepare(app, &identity, &job)
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct PrepareContext {
+    /// Plain text, or a JSON string of messages with role, content and optional name and time.
+    history: String,
+    #[serde(flatten)]
+    question: Question,
+}
+
+impl Operation for PrepareContext {
+    const NAME: &str = "prepare_context";
+    const EFFECT: Effect = Effect::Write;
+    const TOOL: Option<Tool> = Some(Tool {
+        title: "Prepare a history",
+        description: "Reduce a long history from outside this chat to the verbatim lines that matter for a task, \
+            with each fact's current value. [STATE] is current; [STATE?] may have changed, so read the lines it cites.",
+    });
+    type Output = Preparation;
+
+    fn run(self, app: &App, caller: &Caller) -> Result<Reply<Preparation>> {
+        self.question.ask(Source::History(&self.history), app, caller)
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct RecallMemory {
+    /// The notebook.
+    name: String,
+    #[serde(flatten)]
+    question: Question,
+}
+
+impl Operation for RecallMemory {
+    const NAME: &str = "recall_memory";
+    const EFFECT: Effect = Effect::Write;
+    const TOOL: Option<Tool> = Some(Tool {
+        title: "Recall a notebook",
+        description: "Get what a saved notebook says that matters for a task, with each fact's current value.",
+    });
+    type Output = Preparation;
+
+    fn run(self, app: &App, caller: &Caller) -> Result<Reply<Preparation>> {
+        self.question.ask(Source::Notebook(notebook_name(&self.name)?), app, caller)
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Input {
+    Text(String),
+    File(PathBuf),
+    Notebook(String),
+}
+
+/// A person's own preparation, which may name a file and is saved only on request.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct Prepare {
+    pub input: Input,
+    pub task: String,
+    pub budget: Option<NonZeroU32>,
+    pub max_chars: Option<NonZeroU32>,
+    pub save: bool,
+    /// Also gives the result as messages to send in place of the history.
+    pub as_messages: bool,
+}
+
+impl Operation for Prepare {
+    const NAME: &str = "prepare";
+    const EFFECT: Effect = Effect::Write;
+    type Output = Preparation;
+
+    fn run(self, app: &App, caller: &Caller) -> Result<Reply<Preparation>> {
+        crate::limits::check_task(&self.task)?;
+        let file_text;
+        let source = match &self.input {
+            Input::Text(text) => Source::History(text),
+            Input::Notebook(name) => Source::Notebook(notebook_name(name)?),
+            Input::File(path) => {
+                file_text = tomc_files::read_text_file(path).map_err(|error| Error::file(path.display(), error))?;
+                Source::History(&file_text)
+            }
+        };
+        let original = match source {
+            Source::History(text) if self.as_messages => parse_messages(text)?,
+            _ => None,
+        };
+        let system = || original.iter().flatten().filter(|message| message.role == Some(Role::System));
+
+        let identity = Identity::of(app, caller, None, None)?;
+        if self.save && !identity.settings.save_contexts {
+            return Err(saving_is_off());
+        }
+        let job = Job {
+            source,
+            task: &self.task,
+            budget: self.budget.map(|budget| budget.get() as usize),
+            cap: self.max_chars.map(|max| (CharCap::Plain(max.get() as usize), max.get() as usize)),
+            since_delivery_id: None,
+            save: self.save,
+            system_tokens: original.as_ref().map(|_| system().map(|message| count_tokens(&message.text)).sum()),
+        };
+        let mut reply = prepare(app, &identity, &job)?;
+        if let Some(details) = reply.data.details.as_ref().filter(|_| self.as_messages) {
+            let memory = Message::note(&reply.data.memory);
+            reply.data.messages = Some(match &original {
+                Some(original) if details.method == "raw" => original.iter().map(api_message).collect(),
+                _ => system().chain([&memory]).map(api_message).collect(),
+            });
+        }
+        Ok(reply)
+    }
+}
+
+/// Tool output goes as the user's, since an API refuses it without the call's id.
+fn api_message(message: &Message<'_>) -> ApiMessage {
+    let role = message.role.filter(|&role| role != Role::Tool).unwrap_or(Role::User);
+    ApiMessage { role: role.as_str().to_owned(), name: message.name.clone(), content: message.text.to_string() }
+}

@@ -1,0 +1,120 @@
+//! One look at everything: the settings, what is stored, who is connected and what last happened.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::hook::last_fault;
+use super::sessions::ListSessions;
+use super::settings::Settings;
+use super::usage::Reduction;
+use crate::clients::client_title;
+use crate::identity::Identity;
+use crate::wording::{counted, figure, iso};
+use crate::{App, Caller, Effect, Operation, Reply, Result, Tool, VERSION};
+
+#[derive(Debug, Default, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct GetStatus {
+    /// As given by TOMC's hook, if it gave one.
+    tomc_host: Option<String>,
+    /// As given by TOMC's hook, if it gave one.
+    tomc_session_id: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Status {
+    pub version: String,
+    pub database: String,
+    pub settings: Settings,
+    /// The caller's session, if it has one.
+    pub session: Option<OwnSession>,
+    pub notebooks: usize,
+    pub contexts: usize,
+    pub sessions: usize,
+    pub active_sessions: usize,
+    /// The clients whose hooks have registered a session.
+    pub hooks_seen: Vec<String>,
+    pub hook_fault: Option<String>,
+    pub max_chars: Option<usize>,
+    pub last_preparation: Option<LastPreparation>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct OwnSession {
+    pub host: String,
+    pub id: String,
+    pub paused: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct LastPreparation {
+    pub at: String,
+    pub client: String,
+    pub method: String,
+    #[serde(flatten)]
+    pub reduction: Reduction,
+}
+
+impl Operation for GetStatus {
+    const NAME: &str = "get_status";
+    const EFFECT: Effect = Effect::Read;
+    const TOOL: Option<Tool> =
+        Some(Tool { title: "Show status", description: "Show TOMC's settings, what is stored, whether this session is paused, and the last preparation." });
+    type Output = Status;
+
+    fn run(self, app: &App, caller: &Caller) -> Result<Reply<Status>> {
+        let identity = Identity::of(app, caller, self.tomc_host.as_deref(), self.tomc_session_id.as_deref())?;
+        let settings = identity.settings;
+        let sessions = ListSessions {}.run(app, caller)?.data;
+        let mut hooks_seen: Vec<String> = sessions.sessions.iter().filter(|session| !session.is_connection).map(|session| session.client.clone()).collect();
+        hooks_seen.sort();
+        hooks_seen.dedup();
+        let (notebooks, contexts, last) =
+            app.store(|store| Ok((store.notebooks()?.len(), store.snapshots(settings.cutoff(app.now()), "")?.len(), store.last_preparation()?)))?;
+
+        let state = match (settings.enabled, identity.session_is_paused) {
+            (false, _) => "paused",
+            (true, true) => "on, but this session is paused",
+            (true, false) => "on",
+        };
+        let stored = [(notebooks, "notebook"), (contexts, "snapshot"), (sessions.active, "active session")].map(|(number, noun)| counted(number, noun));
+        let status = Status {
+            version: VERSION.to_owned(),
+            database: app.database().display().to_string(),
+            settings,
+            session: identity.session_id.map(|id| OwnSession { host: identity.client, id, paused: identity.session_is_paused }),
+            notebooks,
+            contexts,
+            sessions: sessions.sessions.len(),
+            active_sessions: sessions.active,
+            hooks_seen,
+            hook_fault: last_fault(app),
+            max_chars: caller.max_chars,
+            last_preparation: last.map(|last| LastPreparation {
+                at: iso(last.at),
+                client: client_title(&last.client),
+                method: last.method,
+                reduction: Reduction::new(last.input_tokens, last.output_tokens),
+            }),
+        };
+        let body = describe(&status);
+        Ok(Reply::new(format!("TOMC Memory {VERSION} is {state}: {}.", stored.join(", ")), status).with_body(body))
+    }
+}
+
+fn describe(status: &Status) -> String {
+    let last = status.last_preparation.as_ref().map(|last| {
+        format!("{}, {}, {} → {} tokens", last.at, last.client, figure(last.reduction.input_tokens), figure(last.reduction.output_tokens))
+    });
+    let rows = [
+        ("database", Some(status.database.clone())),
+        ("session", status.session.as_ref().map(|session| format!("{} {}", session.host, session.id))),
+        ("hooks seen", Some(if status.hooks_seen.is_empty() { "none".to_owned() } else { status.hooks_seen.join(", ") })),
+        ("last hook fault", status.hook_fault.clone()),
+        ("result cap", status.max_chars.map(|max| counted(max, "character"))),
+        ("last preparation", Some(last.unwrap_or("none".to_owned()))),
+    ];
+    let lines = rows.into_iter().filter_map(|(name, value)| Some(format!("\n{name:<18}{}", value?)));
+    status.settings.describe() + &lines.collect::<String>()
+}

@@ -1,0 +1,175 @@
+//! Estimates of how much context the preparations spared. They are never money.
+
+use std::collections::BTreeMap;
+
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tomc_store::Totals;
+use ts_rs::TS;
+
+use crate::clients::client_title;
+use crate::limits::fit_list;
+use crate::wording::{counted, figure};
+use crate::{App, Caller, Effect, Operation, Reply, Result, Tool};
+
+const CHART_DAYS: i64 = 14;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+pub struct Reduction {
+    pub input_tokens: usize,
+    pub output_tokens: usize,
+    /// Negative when more went out than came in.
+    pub reduced_tokens: i64,
+    pub percent: f64,
+}
+
+impl Reduction {
+    pub(crate) fn new(input_tokens: usize, output_tokens: usize) -> Self {
+        let reduced_tokens = input_tokens as i64 - output_tokens as i64;
+        // Rounded toward zero, so that 99.98 never reads as all of it.
+        let percent = (1000 * reduced_tokens / (input_tokens as i64).max(1)) as f64 / 10.0;
+        Self { input_tokens, output_tokens, reduced_tokens, percent }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+pub struct Usage {
+    pub preparations: usize,
+    #[serde(flatten)]
+    pub reduction: Reduction,
+}
+
+impl From<Totals> for Usage {
+    fn from(totals: Totals) -> Self {
+        Self { preparations: totals.preparations, reduction: Reduction::new(totals.input_tokens, totals.output_tokens) }
+    }
+}
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Reduction { input_tokens, output_tokens, percent, .. } = self.reduction;
+        let direction = if percent < 0.0 { "more" } else { "less" };
+        let preparations = counted(self.preparations, "preparation");
+        write!(f, "{preparations}, {} → {} tokens ({}% {direction})", figure(input_tokens), figure(output_tokens), percent.abs())
+    }
+}
+
+/// The usage of one client, or of one day.
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct NamedUsage {
+    pub name: String,
+    #[serde(flatten)]
+    pub usage: Usage,
+}
+
+/// The recorded totals, with days as they fall in one time zone.
+struct Ledger {
+    /// How many days before today, the client, and the totals.
+    rows: Vec<(i64, String, Totals)>,
+}
+
+impl Ledger {
+    fn load(app: &App, zone: &TimeZone) -> Result<Self> {
+        let day = |time: Timestamp| zone.to_datetime(time).date();
+        let today = day(app.now());
+        let rows = app.store(|store| store.usage())?.into_iter();
+        Ok(Self { rows: rows.map(|(slot, client, totals)| (today.duration_since(day(slot)).as_hours() / 24, client, totals)).collect() })
+    }
+
+    fn total(&self, days_ago: impl std::ops::RangeBounds<i64>) -> Usage {
+        let mut sum = Totals::default();
+        self.rows.iter().filter(|(age, ..)| days_ago.contains(age)).for_each(|(.., totals)| sum += *totals);
+        sum.into()
+    }
+
+    /// The busiest client first.
+    fn by_client(&self, days: i64) -> Vec<NamedUsage> {
+        let mut sums: BTreeMap<&str, Totals> = BTreeMap::new();
+        self.rows.iter().filter(|(age, ..)| *age < days).for_each(|(_, client, totals)| *sums.entry(client).or_default() += *totals);
+        let mut clients: Vec<NamedUsage> = sums.into_iter().map(|(id, totals)| NamedUsage { name: client_title(id), usage: totals.into() }).collect();
+        clients.sort_by_key(|client| std::cmp::Reverse(client.usage.reduction.input_tokens));
+        clients
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Period {
+    #[default]
+    All,
+    Today,
+    #[serde(rename = "7d")]
+    SevenDays,
+}
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct GetUsageStats {
+    /// In UTC days; `all` by default.
+    pub period: Option<Period>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct UsageStats {
+    pub period: Period,
+    #[serde(flatten)]
+    pub usage: Usage,
+    pub by_client: Vec<NamedUsage>,
+}
+
+impl Operation for GetUsageStats {
+    const NAME: &str = "get_usage_stats";
+    const EFFECT: Effect = Effect::Read;
+    const TOOL: Option<Tool> =
+        Some(Tool { title: "Show usage", description: "Estimate how much context TOMC's preparations have spared, in tokens. It is not a bill." });
+    type Output = UsageStats;
+
+    fn run(self, app: &App, caller: &Caller) -> Result<Reply<UsageStats>> {
+        let period = self.period.unwrap_or_default();
+        let (label, days) = match period {
+            Period::All => ("In all", i64::MAX),
+            Period::Today => ("Today (UTC)", 1),
+            Period::SevenDays => ("In the last 7 days (UTC)", 7),
+        };
+        let ledger = Ledger::load(app, &TimeZone::UTC)?;
+        let (usage, mut by_client) = (ledger.total(..days), ledger.by_client(days));
+        fit_list(&mut by_client, caller.max_chars);
+        let clients = by_client.iter().map(|client| format!("{}: {}", client.name, client.usage));
+        let lines: Vec<String> = clients.chain([format!("Total: {usage}")]).collect();
+        let summary = format!("{label}, context was reduced by about {}%. This is an estimate of tokens, not of cost.", usage.reduction.percent);
+        Ok(Reply::new(summary, UsageStats { period, usage, by_client }).with_body(lines.join("\n")))
+    }
+}
+
+/// Usage by the user's own calendar.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct GetUsageByDay {}
+
+#[derive(Debug, Serialize, TS)]
+pub struct UsageByDay {
+    pub today: Usage,
+    pub week: Usage,
+    pub all: Usage,
+    /// The last two weeks, oldest first, with the days of no use.
+    pub days: Vec<NamedUsage>,
+    /// Over the same two weeks.
+    pub by_client: Vec<NamedUsage>,
+}
+
+impl Operation for GetUsageByDay {
+    const NAME: &str = "get_usage_by_day";
+    const EFFECT: Effect = Effect::Read;
+    type Output = UsageByDay;
+
+    fn run(self, app: &App, _: &Caller) -> Result<Reply<UsageByDay>> {
+        let zone = app.time_zone();
+        let (ledger, today) = (Ledger::load(app, &zone)?, zone.to_datetime(app.now()).date());
+        let day = |age: i64| NamedUsage { name: today.saturating_sub(age.days()).to_string(), usage: ledger.total(age..=age) };
+        let days: Vec<NamedUsage> = (0..CHART_DAYS).rev().map(day).collect();
+        let lines: Vec<String> = days.iter().map(|day| format!("{}: {}", day.name, day.usage)).collect();
+        let usage = UsageByDay { today: ledger.total(..1), week: ledger.total(..7), all: ledger.total(..), days, by_client: ledger.by_client(CHART_DAYS) };
+        Ok(Reply::new(format!("Today: {}. This estimates context, not cost.", usage.today), usage).with_body(lines.join("\n")))
+    }
+}

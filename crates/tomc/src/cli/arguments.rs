@@ -1,0 +1,216 @@
+//! The commands and their options. The doc comments are the help text.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
+use serde::de::DeserializeOwned;
+use tomc_ops::operations::sample::SampleLanguage;
+use tomc_ops::operations::settings::{LanguageChoice, Theme};
+use tomc_ops::operations::usage::Period;
+
+/// Local memory for AI assistants. Start with `tomc try`.
+#[derive(Parser)]
+#[command(name = "tomc", version, arg_required_else_help = true)]
+pub(super) struct Cli {
+    /// Serve MCP on stdin and stdout, as `tomc mcp` does
+    #[arg(long)]
+    pub(super) mcp: bool,
+    /// Which MCP tools to serve; every tool of this release is a core one
+    #[arg(long, global = true, hide = true, value_parser = ["core", "all"])]
+    tools: Option<String>,
+    /// Print one JSON object with the data or the error
+    #[arg(long, global = true)]
+    pub(super) json: bool,
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// See a built-in 120-day chat shrink; saves nothing
+    Try {
+        /// By default, the language of your locale
+        #[arg(long, value_parser = one_of::<SampleLanguage>(&["en", "zh"]))]
+        language: Option<SampleLanguage>,
+    },
+    /// Reduce a history to the lines that matter for a task
+    Prepare {
+        /// Plain text or message JSON; `-` reads stdin
+        file: PathBuf,
+        #[command(flatten)]
+        question: Question,
+    },
+    /// Add a note, or a file's text, to a notebook
+    Remember {
+        name: String,
+        /// The note; `-` reads stdin
+        #[arg(required_unless_present = "file", conflicts_with = "file", allow_hyphen_values = true)]
+        text: Option<String>,
+        /// Plain text or message JSON
+        #[arg(long)]
+        file: Option<PathBuf>,
+    },
+    /// Get what a notebook says about a task
+    Recall {
+        name: String,
+        #[command(flatten)]
+        question: Question,
+    },
+    /// List the notebooks
+    List,
+    /// Delete a notebook and its snapshots for good
+    Forget {
+        name: String,
+        /// Confirm it
+        #[arg(long)]
+        yes: bool,
+    },
+    /// Delete every notebook, snapshot, session and statistic for good
+    EraseAll {
+        /// Confirm it
+        #[arg(long)]
+        yes: bool,
+    },
+    /// Show the settings, what is stored and the last preparation
+    Status,
+    /// Estimate how much context has been spared
+    Stats {
+        /// In UTC days
+        #[arg(long, value_parser = one_of::<Period>(&["all", "today", "7d"]))]
+        period: Option<Period>,
+    },
+    /// List, read, rename, delete, export and import snapshots
+    Contexts {
+        #[command(subcommand)]
+        command: Option<Contexts>,
+    },
+    /// Print a prompt that hands a snapshot to another assistant
+    Handoff {
+        /// The snapshot's id, or its first six or more characters
+        context: String,
+    },
+    /// Show the settings, or change some
+    Settings(Settings),
+    /// List the assistants' sessions, or pause one
+    Sessions {
+        #[command(subcommand)]
+        command: Option<Sessions>,
+    },
+    /// Open the window
+    Open,
+    /// Serve MCP on stdin and stdout
+    Mcp,
+    /// Register a session from a Claude Code or Codex hook event on stdin
+    Hook {
+        /// claude-code or codex; by default, told from the event
+        #[arg(long)]
+        client: Option<String>,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: Shell },
+}
+
+#[derive(Args)]
+pub(super) struct Question {
+    /// What the context is needed for
+    #[arg(long)]
+    pub(super) task: String,
+    /// The most tokens to return [default: 60-80% of the history, at least 1024]
+    #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
+    pub(super) budget: Option<NonZeroU32>,
+    /// The most characters to return
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub(super) max_chars: Option<NonZeroU32>,
+    /// Also keep the result as a snapshot
+    #[arg(long)]
+    pub(super) save: bool,
+    #[arg(long, value_enum, default_value = "text")]
+    pub(super) format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    /// A JSON list to send to a model's API in place of the history
+    Messages,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Contexts {
+    /// List the snapshots, newest first
+    List {
+        /// Only those that hold this text
+        #[arg(long, value_name = "TEXT")]
+        search: Option<String>,
+    },
+    /// Print a snapshot
+    Show { id: String },
+    /// Give a snapshot a new title
+    Rename { id: String, title: String },
+    /// Delete a snapshot for good
+    Delete { id: String },
+    /// Write a snapshot as a bundle: a zip if PATH ends in .zip, else a folder
+    Export {
+        id: String,
+        path: PathBuf,
+        /// Replace a bundle that is already there
+        #[arg(long)]
+        force: bool,
+    },
+    /// Verify a bundle and add its snapshot
+    Import { path: PathBuf },
+}
+
+#[derive(Subcommand)]
+pub(super) enum Sessions {
+    /// Stop preparing, recalling and remembering for a session
+    Pause(Session),
+    /// Undo a pause
+    Resume(Session),
+}
+
+#[derive(Args)]
+pub(super) struct Session {
+    /// The session's id, or the start of it
+    pub(super) id: String,
+    /// Needed only when two clients use the same id
+    #[arg(long)]
+    pub(super) client: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct Settings {
+    /// Off pauses TOMC for every session
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub(super) enabled: Option<bool>,
+    /// Allow snapshots to be saved
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub(super) save_contexts: Option<bool>,
+    /// Save each result that an assistant asks for; needs --save-contexts too
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub(super) save_mcp_results: Option<bool>,
+    /// How long snapshots are kept, 1 to 3650; older ones are deleted at once
+    #[arg(long, value_name = "N")]
+    pub(super) retention_days: Option<u32>,
+    /// Allow assistants' transcripts to be read without being given a path
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub(super) read_transcripts: Option<bool>,
+    /// Of the window and the tray
+    #[arg(long, value_parser = one_of::<LanguageChoice>(&["system", "en", "zh"]))]
+    pub(super) language: Option<LanguageChoice>,
+    /// Of the window
+    #[arg(long, value_parser = one_of::<Theme>(&["system", "light", "dark"]))]
+    pub(super) theme: Option<Theme>,
+}
+
+fn positive(text: &str) -> Result<NonZeroU32, &'static str> {
+    text.parse().map_err(|_| "it must be a positive integer, such as 2000")
+}
+
+/// An operation's enum, by the names that it has in JSON.
+fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
+}

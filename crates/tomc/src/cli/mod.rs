@@ -1,0 +1,116 @@
+//! The command line. Each command only builds an operation's input and prints its output.
+
+mod arguments;
+mod open;
+mod output;
+
+use std::env;
+use std::io::stdin;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use serde_json::json;
+use tomc_ops::operations::bundles::{ExportContext, ImportContext};
+use tomc_ops::operations::contexts::{DeleteContext, FindContexts, GetContext, RenameContext};
+use tomc_ops::operations::handoff::MakeHandoff;
+use tomc_ops::operations::notebooks::{ERASE_PHRASE, EraseAllMemory, ForgetMemory, ListMemories, RememberFile, RememberMemory};
+use tomc_ops::operations::prepare::{Input, Prepare};
+use tomc_ops::operations::sample::{SampleLanguage, TryTomc};
+use tomc_ops::operations::sessions::{ListSessions, PauseSession};
+use tomc_ops::operations::settings::{ChangeSettings, GetSettings};
+use tomc_ops::operations::status::GetStatus;
+use tomc_ops::operations::usage::GetUsageStats;
+use tomc_ops::{Caller, Code, Error, Operation, Response, Result, read_input};
+
+use arguments::{Cli, Command, Contexts, Format, Question, Sessions, Settings};
+use output::Output;
+
+pub(crate) fn run() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return output::usage_error(&error, env::args_os().any(|argument| argument == "--json")),
+    };
+    let command = if cli.mcp { Some(Command::Mcp) } else { cli.command };
+    let outcome = command.map_or_else(|| Err(Error::invalid("No command was given.", "Run `tomc --help`.")), execute);
+    output::print(outcome, cli.json)
+}
+
+fn call(operation: impl Operation) -> Result<Response> {
+    operation.run(&crate::app()?, &Caller::person("cli"))?.into_response()
+}
+
+fn execute(command: Command) -> Result<Output> {
+    let unconfirmed = |what: &str| Error::new(Code::ConfirmationRequired, format!("This deletes {what} for good."), "Run it again with --yes.");
+    let response = match command {
+        Command::Try { language } => return try_it(language),
+        Command::Prepare { file, question } if file.as_os_str() == "-" => return prepare(Input::Text(read_input(stdin())?), question),
+        Command::Prepare { file, question } => return prepare(Input::File(file), question),
+        Command::Recall { name, question } => return prepare(Input::Notebook(name), question),
+        Command::Handoff { context } => return call(MakeHandoff { context_id: context }).map(Output::Exact),
+        Command::Remember { name, file: Some(path), .. } if path.as_os_str() != "-" => call(RememberFile { name, path }),
+        Command::Remember { name, text: Some(content), .. } if content != "-" => call(RememberMemory { name, content }),
+        Command::Remember { name, .. } => call(RememberMemory { name, content: read_input(stdin())? }),
+        Command::List => call(ListMemories {}),
+        Command::Forget { yes: false, .. } => Err(unconfirmed("the notebook and its snapshots")),
+        Command::Forget { name, .. } => call(ForgetMemory { name }),
+        Command::EraseAll { yes: false } => Err(unconfirmed("every notebook, snapshot, session and statistic")),
+        Command::EraseAll { .. } => call(EraseAllMemory { confirm: ERASE_PHRASE.to_owned() }),
+        Command::Status => call(GetStatus::default()),
+        Command::Stats { period } => call(GetUsageStats { period }),
+        Command::Contexts { command } => contexts(command.unwrap_or(Contexts::List { search: None })),
+        Command::Settings(changes) => settings(changes),
+        Command::Sessions { command: None } => call(ListSessions {}),
+        Command::Sessions { command: Some(Sessions::Pause(session)) } => call(PauseSession { id: session.id, host: session.client, paused: true }),
+        Command::Sessions { command: Some(Sessions::Resume(session)) } => call(PauseSession { id: session.id, host: session.client, paused: false }),
+        Command::Open => open::open(),
+        Command::Mcp => return crate::mcp::serve(crate::app()?).map(|()| Output::Nothing),
+        Command::Hook { .. } => {
+            crate::hook::run();
+            return Ok(Output::Nothing);
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "tomc", &mut script);
+            Ok(Response { body: String::from_utf8_lossy(&script).into_owned(), ..Response::default() })
+        }
+    };
+    response.map(Output::Lines)
+}
+
+fn try_it(language: Option<SampleLanguage>) -> Result<Output> {
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].iter().find_map(|name| env::var(name).ok().filter(|locale| !locale.is_empty()));
+    let is_chinese = language.map_or(locale.is_some_and(|locale| locale.starts_with("zh")), |language| matches!(language, SampleLanguage::Zh));
+    let response = call(TryTomc { language: is_chinese.then_some(SampleLanguage::Zh) })?;
+    let program = env::current_exe().map_or("tomc".to_owned(), |path| path.display().to_string());
+    let (heading, others) = if is_chinese { ("连接助手：", "其他客户端") } else { ("To connect an assistant:", "other clients") };
+    let entry = json!({"mcpServers": {"tomc": {"command": program, "args": ["--mcp"]}}});
+    let advice = format!(
+        "{heading}\n  claude mcp add --scope user tomc -- \"{program}\" --mcp\n  codex mcp add tomc -- \"{program}\" --mcp\n  {others}: {entry}"
+    );
+    Ok(Output::WithAdvice(response, advice))
+}
+
+fn prepare(input: Input, Question { task, budget, max_chars, save, format }: Question) -> Result<Output> {
+    let response = call(Prepare { input, task, budget, max_chars, save, as_messages: format == Format::Messages })?;
+    Ok(match response.data.get("messages") {
+        Some(messages) => Output::Lines(Response { body: format!("{messages:#}"), ..response }),
+        None => Output::Exact(response),
+    })
+}
+
+fn contexts(command: Contexts) -> Result<Response> {
+    match command {
+        Contexts::List { search } => call(FindContexts { query: search.unwrap_or_default() }),
+        Contexts::Show { id } => call(GetContext { context_id: id, offset: None }),
+        Contexts::Rename { id, title } => call(RenameContext { context_id: id, title }),
+        Contexts::Delete { id } => call(DeleteContext { context_id: id }),
+        Contexts::Export { id, path, force } => call(ExportContext { context_id: id, path, replace: force }),
+        Contexts::Import { path } => call(ImportContext { path }),
+    }
+}
+
+fn settings(given: Settings) -> Result<Response> {
+    let Settings { enabled, save_contexts, save_mcp_results, retention_days, read_transcripts, language, theme } = given;
+    let changes = ChangeSettings { enabled, save_contexts, save_mcp_results, retention_days, read_transcripts, language, theme };
+    if changes == ChangeSettings::default() { call(GetSettings {}) } else { call(changes) }
+}

@@ -1,0 +1,80 @@
+//! Prints results to stdout and everything else to stderr, and picks the exit code.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::process::ExitCode;
+
+use serde_json::json;
+use tomc_ops::{Error, Response, Result};
+
+const USAGE_ERROR: u8 = 2;
+/// TOMC is paused and did nothing, which a script must not take for an empty result.
+const PAUSED: u8 = 3;
+
+pub(super) enum Output {
+    Nothing,
+    Lines(Response),
+    /// Text whose size is promised, so that a pipe gets it without an added line end.
+    Exact(Response),
+    WithAdvice(Response, String),
+}
+
+pub(super) fn print(outcome: Result<Output>, as_json: bool) -> ExitCode {
+    let (response, is_exact, advice) = match outcome {
+        Ok(Output::Nothing) => return ExitCode::SUCCESS,
+        Ok(Output::Lines(response)) => (response, false, None),
+        Ok(Output::Exact(response)) => (response, true, None),
+        Ok(Output::WithAdvice(response, advice)) => (response, false, Some(advice)),
+        Err(error) => return fail(&error, as_json, ExitCode::FAILURE),
+    };
+    if as_json {
+        return finish(&format!("{}\n", json!({"success": true, "data": response})), ExitCode::SUCCESS);
+    }
+
+    let mut body = response.body;
+    let is_terminal = io::stdout().is_terminal();
+    if is_terminal {
+        // Stored text must not be able to drive the terminal.
+        body = body.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}");
+    }
+    if !body.is_empty() && !body.ends_with('\n') && (is_terminal || !is_exact) {
+        body.push('\n');
+    }
+    let is_paused = response.data.get("status").is_some_and(|status| status == "paused");
+    let code = finish(&body, if is_paused { PAUSED.into() } else { ExitCode::SUCCESS });
+    let gap = if is_terminal && body.lines().nth(1).is_some() { "\n" } else { "" };
+    if !response.summary.is_empty() {
+        _ = writeln!(io::stderr(), "{gap}{}", response.summary);
+    }
+    advice.map(|advice| writeln!(io::stderr(), "\n{advice}"));
+    code
+}
+
+pub(super) fn usage_error(error: &clap::Error, as_json: bool) -> ExitCode {
+    if !as_json || !error.use_stderr() {
+        _ = error.print();
+        return if error.use_stderr() { USAGE_ERROR.into() } else { ExitCode::SUCCESS };
+    }
+    let text = error.to_string();
+    let cause: Vec<&str> = text.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+    fail(&Error::invalid(cause.join(" "), "Run the command with --help."), true, USAGE_ERROR.into())
+}
+
+fn fail(error: &Error, as_json: bool, code: ExitCode) -> ExitCode {
+    if as_json {
+        return finish(&format!("{}\n", json!({"success": false, "error": error})), code);
+    }
+    _ = writeln!(io::stderr(), "error: {}\n{}", error.message, error.fix);
+    code
+}
+
+/// A reader that has seen enough, such as `head`, is no failure.
+fn finish(text: &str, code: ExitCode) -> ExitCode {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            _ = writeln!(io::stderr(), "error: The output could not be written: {error}.");
+            ExitCode::FAILURE
+        }
+        _ => code,
+    }
+}

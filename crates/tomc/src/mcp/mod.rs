@@ -1,0 +1,51 @@
+//! The MCP server on stdio. Nothing but protocol may be written to stdout.
+
+mod parent;
+mod server;
+mod stdio;
+mod tools;
+
+use std::io::IsTerminal;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use rmcp::ServiceExt;
+use tomc_ops::{App, Error, Result};
+
+use server::Server;
+
+/// How long leaving may wait for the database.
+const FAREWELL: Duration = Duration::from_millis(300);
+
+/// Serves until the input closes or the parent process dies.
+pub(crate) fn serve(app: App) -> Result<()> {
+    if std::io::stdin().is_terminal() {
+        eprintln!("This is an MCP server, for an assistant to start. To see TOMC at work, run `tomc try`.");
+        return Ok(());
+    }
+    let (stop, stopped) = mpsc::channel();
+    parent::watch(stop.clone());
+    let transport = stdio::Stdio::start(stop.clone());
+    let server = Arc::new(Server::new(app));
+
+    // With one worker, calls run in the order of their arrival, so a note is there for the recall after it.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().max_blocking_threads(1).build().map_err(Error::internal)?;
+    let (serving, service_ended) = (Arc::clone(&server), stop);
+    std::thread::spawn(move || {
+        runtime.block_on(async {
+            if let Ok(service) = serving.serve(transport).await {
+                _ = service.waiting().await;
+            }
+            service_ended.send(())
+        })
+    });
+
+    _ = stopped.recv();
+    let (left, has_left) = mpsc::channel();
+    std::thread::spawn(move || {
+        server.leave();
+        left.send(())
+    });
+    _ = has_left.recv_timeout(FAREWELL);
+    Ok(())
+}

@@ -1,0 +1,37 @@
+//! Operations as MCP tools, and their replies as MCP results.
+
+use rmcp::model::{CallToolResult, ContentBlock, MetaObject, Tool, ToolAnnotations};
+use serde_json::{Map, Value, json};
+use tomc_ops::{Effect, Error, OPERATIONS, Response};
+
+/// `max_chars` is given to a client that would otherwise cut results by a limit of its own.
+pub(super) fn list(max_chars: Option<usize>) -> Vec<Tool> {
+    let tools = OPERATIONS.iter().filter_map(|operation| Some((operation, operation.tool?)));
+    tools
+        .map(|(operation, about)| {
+            let annotations = ToolAnnotations::with_title(about.title)
+                .read_only(operation.effect == Effect::Read)
+                .destructive(operation.effect == Effect::Destroy)
+                .idempotent(operation.effect != Effect::Write)
+                .open_world(false);
+            let mut tool = Tool::new(operation.name, about.description, (operation.input_schema)()).with_annotations(annotations);
+            tool.meta = max_chars.map(|max| MetaObject(Map::from_iter([("anthropic/maxResultSizeChars".to_owned(), max.into())])));
+            tool
+        })
+        .collect()
+}
+
+/// The whole answer in both forms, since some clients show a model only the one or the other.
+pub(super) fn success(response: &Response) -> CallToolResult {
+    let text = if response.body.is_empty() { response.summary.clone() } else { format!("{}\n\n{}", response.summary, response.body) };
+    with_object(CallToolResult::success(vec![ContentBlock::text(text)]), json!(response))
+}
+
+pub(super) fn failure(error: &Error) -> CallToolResult {
+    with_object(CallToolResult::error(vec![ContentBlock::text(error.to_string())]), json!({"summary": error.to_string(), "error": error}))
+}
+
+fn with_object(mut result: CallToolResult, object: Value) -> CallToolResult {
+    result.structured_content = Some(object);
+    result
+}
