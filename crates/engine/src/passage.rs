@@ -11,13 +11,12 @@ const BLOCK_PART_BYTES: usize = 240;
 #[derive(Debug)]
 pub(crate) struct Passage {
     pub(crate) segments: Range<usize>,
-    pub(crate) turn: usize,
 }
 
 /// The passages of a history, in order. Date headings are in none.
 pub(crate) fn passages(history: &History) -> Vec<Passage> {
     let mut passages = Vec::new();
-    for (index, turn) in history.turns.iter().enumerate() {
+    for turn in &history.turns {
         let Range { mut start, end } = turn.segments;
         while start < end {
             if history.segments[start].kind == Kind::DateHeading {
@@ -25,7 +24,7 @@ pub(crate) fn passages(history: &History) -> Vec<Passage> {
                 continue;
             }
             let next = if turn.is_short { end } else { passage_end(history, start, end) };
-            passages.push(Passage { segments: start..next, turn: index });
+            passages.push(Passage { segments: start..next });
             start = next;
         }
     }

@@ -19,7 +19,7 @@ pub(crate) fn render(history: &History, records: &[Record], note: Option<&str>, 
     for group in quotes.chunk_by(|a, b| block_of(a) == block_of(b)) {
         match block_of(&group[0]) {
             Some(block) => page.block(block as usize, group),
-            None => (0..group.len()).for_each(|at| page.quote(&group[at..])),
+            None => (0..group.len()).for_each(|at| page.quote(&group[at..], false)),
         }
     }
     page.text
@@ -52,10 +52,7 @@ impl Page<'_> {
             end - first == quotes.len() && segments.get(end).is_none_or(|next| next.block != Some(first as u32));
         for (at, quote) in quotes.iter().enumerate().filter(|(_, quote)| is_whole || is_content(quote.segment)) {
             let opens_after_gap = at == 0 && quote.segment > first && is_content(quote.segment - 1);
-            if opens_after_gap {
-                self.line(GAP);
-            }
-            self.quote(&quotes[at..]);
+            self.quote(&quotes[at..], opens_after_gap);
             if is_content(quote.segment + 1) && quotes.get(at + 1).is_none_or(|next| next.segment != quote.segment + 1)
             {
                 self.line(GAP);
@@ -64,7 +61,7 @@ impl Page<'_> {
     }
 
     /// Writes the first of `quotes`; the rest show whether its line is kept whole.
-    fn quote(&mut self, quotes: &[Quote]) {
+    fn quote(&mut self, quotes: &[Quote], opens_after_gap: bool) {
         let (history, index) = (self.history, quotes[0].segment);
         let (segment, turn) = (&history.segments[index], history.turn_of(index));
         let text = &history.text()[segment.span.clone()];
@@ -92,6 +89,9 @@ impl Page<'_> {
         let continues_turn = previous.is_some_and(|(_, before)| before.turn == segment.turn);
         if let Some(speaker) = turn.speaker.filter(|_| index > turn.segments.start && !continues_turn) {
             self.text.push_str(&format!(" {}:", history.speakers[speaker]));
+        }
+        if opens_after_gap {
+            self.text.extend([" ", GAP]);
         }
         // Code starts on a line of its own, so that its fence and its indentation still work.
         self.text.push(if segment.block.is_some() && segment.span.start == segment.body { '\n' } else { ' ' });

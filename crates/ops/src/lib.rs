@@ -24,6 +24,7 @@ pub use error::{Code, Error};
 pub use limits::{MAX_INPUT_BYTES, read_input};
 pub use registry::{Declaration, Effect, OPERATIONS, Operation, Reply, Response, Tool, find_operation, typescript};
 pub use tomc_engine::{Language, mend_surrogates};
+pub use wording::{figure, one_line};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -148,6 +148,6 @@ pub fn typescript() -> String {
     let mut types = Types { config: ts_rs::Config::new().with_large_int("number"), declarations: BTreeMap::new() };
     types.visit::<Error>();
     let operations: String = OPERATIONS.iter().map(|operation| (operation.describe)(&mut types)).collect();
-    let declarations: String = types.declarations.values().map(|declaration| format!("export {declaration}\n\n")).collect();
+    let declarations: String = types.declarations.values().map(|declaration| format!("export {}\n\n", declaration.replace(" \n", "\n"))).collect();
     format!("// Generated from the operations in crates/ops by `make generate`.\n\n{declarations}export interface Operations {{\n{operations}}}\n")
 }

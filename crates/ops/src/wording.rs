@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 /// `1234567` as `1,234,567`.
-pub(crate) fn figure(number: usize) -> String {
+pub fn figure(number: usize) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
@@ -28,7 +28,7 @@ pub(crate) fn iso(time: Timestamp) -> String {
 }
 
 /// `text` on one line of at most `max_chars` characters.
-pub(crate) fn one_line(text: &str, max_chars: usize) -> String {
+pub fn one_line(text: &str, max_chars: usize) -> String {
     let words: Vec<&str> = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).take(max_chars).collect();
     let line = words.join(" ");
     if line.chars().nth(max_chars).is_none() {

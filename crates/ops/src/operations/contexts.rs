@@ -94,7 +94,7 @@ fn list(app: &App, caller: &Caller, needle: &str, limit: usize) -> Result<Reply<
 pub struct ListContexts {
     /// 1 to 1000; 100 by default.
     #[schemars(range(min = 1, max = 1000))]
-    limit: Option<u32>,
+    pub limit: Option<u32>,
 }
 
 impl Operation for ListContexts {

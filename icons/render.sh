@@ -1,0 +1,9 @@
+#!/bin/sh
+# Draws the bitmaps from the SVG files. Needs rsvg-convert and ImageMagick.
+set -eu
+cd "$(dirname "$0")"
+for mood in awake asleep alert; do
+  rsvg-convert --width 64 "kitten-$mood.svg" --output "tray-$mood.png"
+done
+rsvg-convert --width 512 kitten-awake.svg --output icon.png
+convert icon.png -define icon:auto-resize=16,24,32,48,64,128 icon.ico

@@ -1,0 +1,60 @@
+//! What the window may ask for. Each command leaves the UI thread at once.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde_json::Value;
+use tauri::{AppHandle, Manager};
+use tomc_ops::operations::notebooks::EraseAllMemory;
+use tomc_ops::{Effect, Error, Language, Operation, Response, Result, find_operation};
+
+use crate::desktop::{Desktop, caller};
+use crate::dialogs::{self, Purpose};
+use crate::{locale, watch};
+
+async fn in_background<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tauri::async_runtime::spawn_blocking(work).await.unwrap_or_else(|_| Err(Error::internal("the call panicked")))
+}
+
+/// Runs any operation of the one list.
+#[tauri::command]
+pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Result<Response> {
+    let operation = find_operation(&name).ok_or_else(|| Error::internal("the window asked for an unknown operation"))?;
+    in_background(move || {
+        let desktop = handle.state::<Desktop>();
+        let response = (operation.invoke)(&desktop.app, &caller(), input)?;
+        if operation.name == EraseAllMemory::NAME {
+            desktop.take_back_handoff();
+        }
+        if operation.effect != Effect::Read {
+            watch::announce_change(&handle);
+        }
+        Ok(response)
+    })
+    .await
+}
+
+#[tauri::command]
+pub(crate) async fn copy_handoff(handle: AppHandle, context_id: String) -> Result<usize> {
+    in_background(move || handle.state::<Desktop>().copy_handoff(context_id)).await
+}
+
+#[tauri::command]
+pub(crate) async fn choose_path(handle: AppHandle, purpose: Purpose, context_id: Option<String>) -> Result<Option<PathBuf>> {
+    in_background(move || Ok(dialogs::choose_path(&handle, purpose, context_id.as_deref().unwrap_or_default()))).await
+}
+
+#[derive(Serialize)]
+pub(crate) struct Description {
+    system_language: &'static str,
+    /// What an assistant should start with `--mcp`.
+    program: PathBuf,
+}
+
+#[tauri::command]
+pub(crate) fn describe_desktop() -> Description {
+    let ours = std::env::current_exe().unwrap_or_default();
+    // `tomc` starts faster, since it loads no web view.
+    let lean = ours.with_file_name(format!("tomc{}", std::env::consts::EXE_SUFFIX));
+    Description { system_language: Language::pick(locale::system_language(), "en", "zh"), program: if lean.is_file() { lean } else { ours } }
+}

@@ -1,0 +1,58 @@
+//! What the tray and the window share: the product, and the clipboard.
+
+use std::sync::{Mutex, PoisonError};
+
+use arboard::Clipboard;
+use tomc_ops::operations::handoff::MakeHandoff;
+use tomc_ops::{App, Caller, Code, Error, Operation, Result};
+
+pub(crate) struct Desktop {
+    pub(crate) app: App,
+    /// On Linux the copied text lives in this process, and goes when the `Clipboard` does.
+    clipboard: Mutex<Option<Copied>>,
+}
+
+struct Copied {
+    clipboard: Clipboard,
+    text: String,
+}
+
+pub(crate) fn caller() -> Caller {
+    Caller::person("desktop")
+}
+
+impl Desktop {
+    pub(crate) fn new(app: App) -> Self {
+        Self { app, clipboard: Mutex::default() }
+    }
+
+    pub(crate) fn run<O: Operation>(&self, operation: O) -> Result<O::Output> {
+        Ok(operation.run(&self.app, &caller())?.data)
+    }
+
+    /// Puts a snapshot's handoff on the clipboard, and returns its size in tokens.
+    pub(crate) fn copy_handoff(&self, context_id: String) -> Result<usize> {
+        let handoff = self.run(MakeHandoff { context_id })?;
+        let mut copied = self.clipboard.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut copy = || {
+            let mut clipboard = copied.take().map_or_else(Clipboard::new, |copied| Ok(copied.clipboard))?;
+            clipboard.set_text(&handoff.prompt)?;
+            Ok::<_, arboard::Error>(clipboard)
+        };
+        let clipboard = copy().map_err(|error| {
+            Error::new(Code::ClipboardUnavailable, format!("The clipboard did not take the handoff: {error}"), "Save it to a file instead.")
+        })?;
+        *copied = Some(Copied { clipboard, text: handoff.prompt });
+        Ok(handoff.tokens)
+    }
+
+    /// Empties the clipboard if it still holds our handoff.
+    pub(crate) fn take_back_handoff(&self) {
+        let copied = self.clipboard.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if let Some(Copied { mut clipboard, text }) = copied
+            && clipboard.get_text().is_ok_and(|held| held == text)
+        {
+            _ = clipboard.clear();
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Keeps the tray and the window in step with what other processes write.
+
+use std::time::Duration;
+
+use tauri::{AppHandle, Emitter, Manager};
+
+use crate::desktop::Desktop;
+use crate::{tray, window};
+
+const POLL: Duration = Duration::from_millis(500);
+/// Some things change with no write: the day, and whether the desktop still has a tray.
+const POLLS_BETWEEN_CHECKS: u32 = 20;
+
+pub(crate) fn start(handle: &AppHandle) {
+    let handle = handle.clone();
+    std::thread::spawn(move || {
+        let mut seen = None;
+        for poll in 1_u32.. {
+            let revision = Some(handle.state::<Desktop>().app.revision().map_err(|error| error.code));
+            if seen != revision {
+                seen = revision;
+                announce_change(&handle);
+            } else if poll.is_multiple_of(POLLS_BETWEEN_CHECKS) {
+                tray::refresh(&handle);
+                if !window::is_open(&handle) && !tray::is_visible(&handle) {
+                    window::show(&handle);
+                }
+            }
+            std::thread::sleep(POLL);
+        }
+    });
+}
+
+/// Call it from a background thread.
+pub(crate) fn announce_change(handle: &AppHandle) {
+    _ = handle.emit("changed", ());
+    tray::refresh(handle);
+}

@@ -1,0 +1,26 @@
+//! The window. It is built when it is wanted and destroyed when it is closed, which frees the web view.
+
+use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindowBuilder};
+
+pub(crate) const LABEL: &str = "main";
+const TITLE: &str = "TOMC Memory";
+
+pub(crate) fn is_open(handle: &AppHandle) -> bool {
+    handle.get_webview_window(LABEL).is_some()
+}
+
+pub(crate) fn show(handle: &AppHandle) {
+    // On Windows, building a window inside an event handler deadlocks.
+    let handle = handle.clone();
+    std::thread::spawn(move || raise_or_build(&handle).inspect_err(|error| tracing::error!("the window could not be shown: {error}")));
+}
+
+fn raise_or_build(handle: &AppHandle) -> tauri::Result<()> {
+    if let Some(window) = handle.get_webview_window(LABEL) {
+        window.unminimize()?;
+        window.show()?;
+        return window.set_focus();
+    }
+    let window = WebviewWindowBuilder::new(handle, LABEL, WebviewUrl::default()).title(TITLE).inner_size(1120.0, 740.0).min_inner_size(880.0, 600.0);
+    window.center().on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost")).build().map(drop)
+}

@@ -1,0 +1,54 @@
+// Things the user does. Each one answers with a toast, whether it works or not.
+
+import { useTranslation } from "react-i18next";
+import { asFailure, call, choosePath, copyHandoff } from "./backend";
+import { useToast } from "./components/Toasts";
+import type { ChangeSettings } from "./generated/operations";
+import { failureText } from "./wording";
+
+/** Runs an action that resolves to what to tell the user, or to nothing if they cancelled. */
+export function useAction(): (action: () => Promise<string | undefined>) => void {
+  const { i18n } = useTranslation();
+  const toast = useToast();
+  return (action) => {
+    action().then(
+      (text) => text && toast({ text }),
+      (error: unknown) => toast({ text: failureText(error, i18n), isFailure: true }),
+    );
+  };
+}
+
+export function useChangeSettings(): (changes: ChangeSettings) => void {
+  const { t } = useTranslation();
+  const run = useAction();
+  return (changes) =>
+    run(async () => {
+      await call("change_settings", changes);
+      // A new language or theme is its own answer.
+      return changes.language || changes.theme ? undefined : t("settings.saved");
+    });
+}
+
+export function useCopyHandoff(): (contextId: string) => void {
+  const { t, i18n } = useTranslation();
+  const run = useAction();
+  const toast = useToast();
+  const saveToFile = (contextId: string): void =>
+    run(async () => {
+      const path = await choosePath("save_handoff", contextId);
+      if (path === null) return undefined;
+      await call("save_handoff", { context_id: contextId, path });
+      return t("contexts.saved");
+    });
+  return (contextId) =>
+    run(async () => {
+      try {
+        return t("contexts.copied", { tokens: await copyHandoff(contextId) });
+      } catch (error) {
+        if (asFailure(error).code !== "clipboard_unavailable") throw error;
+        const action = { label: t("contexts.saveInstead"), run: () => saveToFile(contextId) };
+        toast({ text: failureText(error, i18n), isFailure: true, action });
+        return undefined;
+      }
+    });
+}

@@ -1,0 +1,43 @@
+// The only module that talks to Tauri. Each function rejects with a `Failure`.
+
+import { invoke } from "@tauri-apps/api/core";
+import { listen } from "@tauri-apps/api/event";
+import type { Failure, Operations } from "./generated/operations";
+
+export type OperationName = keyof Operations;
+export type InputOf<N extends OperationName> = Operations[N]["input"];
+export type OutputOf<N extends OperationName> = Operations[N]["output"];
+export type PathPurpose = "export_zip" | "export_folder" | "import_zip" | "import_folder" | "save_handoff";
+
+export interface DesktopDescription {
+  system_language: "en" | "zh";
+  program: string;
+}
+
+export function call<N extends OperationName>(name: N, input: InputOf<N>): Promise<OutputOf<N>> {
+  return invoke("call", { name, input });
+}
+
+/** Resolves to the handoff's size in tokens. */
+export function copyHandoff(contextId: string): Promise<number> {
+  return invoke("copy_handoff", { contextId });
+}
+
+/** Resolves to null when the user cancels. */
+export function choosePath(purpose: PathPurpose, contextId?: string): Promise<string | null> {
+  return invoke("choose_path", { purpose, contextId });
+}
+
+export function describeDesktop(): Promise<DesktopDescription> {
+  return invoke("describe_desktop");
+}
+
+/** Calls `listener` whenever this or any other process has changed the data. */
+export async function onDataChange(listener: () => void): Promise<void> {
+  await listen("changed", listener);
+}
+
+export function asFailure(error: unknown): Failure {
+  const isFailure = typeof error === "object" && error !== null && "code" in error;
+  return isFailure ? (error as Failure) : { code: "internal", message: "", fix: "" };
+}

@@ -1,0 +1,27 @@
+import { ChevronDown } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
+
+interface MenuButtonProps {
+  items: { label: string; run: () => void }[];
+  children: ReactNode;
+}
+
+export function MenuButton({ items, children }: MenuButtonProps): ReactNode {
+  return (
+    <MenuTrigger>
+      <Button className="button">
+        {children} <ChevronDown aria-hidden />
+      </Button>
+      <Popover className="popover" offset={4}>
+        <Menu>
+          {items.map(({ label, run }) => (
+            <MenuItem key={label} className="menu-item" onAction={run}>
+              {label}
+            </MenuItem>
+          ))}
+        </Menu>
+      </Popover>
+    </MenuTrigger>
+  );
+}

@@ -1,0 +1,38 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { useMemo, useRef, type ReactNode } from "react";
+
+/** A prepared text of any length. Only the lines in view exist, and every one is plain text. */
+export function PreparedText({ text, label }: { text: string; label: string }): ReactNode {
+  const lines = useMemo(() => text.split("\n"), [text]);
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: lines.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => 44,
+    overscan: 24,
+  });
+  return (
+    <div className="prepared" ref={scroller} role="region" aria-label={label} tabIndex={0}>
+      <div style={{ height: virtualizer.getTotalSize() }}>
+        {virtualizer.getVirtualItems().map(({ index, start }) => (
+          <div key={index} className="line" data-index={index} ref={virtualizer.measureElement} style={{ top: start }}>
+            <Line text={lines[index] ?? ""} />
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Line({ text }: { text: string }): ReactNode {
+  if (/^\d{4}-\d\d-\d\d$/.test(text)) return <time>{text}</time>;
+  const label = /^u\d+(\.\d+)?(?= |$)/.exec(text)?.[0] ?? "";
+  return (
+    <>
+      <span className="label">{label}</span>
+      <span className={/^\[(STATE|PATH|COUNT)\??\]/.test(text) ? "record" : undefined}>
+        {label ? text.slice(label.length + 1) : text}
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+import type { ReactNode } from "react";
+import { Button, Dialog, Form, Heading, Modal, ModalOverlay } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+
+interface PromptProps {
+  title: string;
+  confirmLabel: string;
+  isDestructive?: boolean;
+  canConfirm?: boolean;
+  onConfirm: () => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A modal question. It is open for as long as it is rendered. */
+export function Prompt({
+  title,
+  confirmLabel,
+  isDestructive,
+  canConfirm = true,
+  onConfirm,
+  onClose,
+  children,
+}: PromptProps): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <ModalOverlay className="overlay" isOpen isDismissable onOpenChange={onClose}>
+      <Modal className="modal">
+        <Dialog role={isDestructive ? "alertdialog" : "dialog"}>
+          <Form
+            onSubmit={(event) => {
+              event.preventDefault();
+              if (!canConfirm) return;
+              onConfirm();
+              onClose();
+            }}
+          >
+            <Heading slot="title">{title}</Heading>
+            {children}
+            <div className="actions">
+              <Button className="button" onPress={onClose}>
+                {t("common.cancel")}
+              </Button>
+              <Button
+                className={isDestructive ? "button danger" : "button primary"}
+                type="submit"
+                isDisabled={!canConfirm}
+              >
+                {confirmLabel}
+              </Button>
+            </div>
+          </Form>
+        </Dialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}

@@ -1,0 +1,57 @@
+import { Check, CircleAlert, X } from "lucide-react";
+import { createContext, useContext, useEffect, useState, type ReactNode } from "react";
+import { Button } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+
+const SHOWN_MS = 4000;
+
+interface Toast {
+  text: string;
+  /** A failure stays until it is dismissed. */
+  isFailure?: boolean;
+  action?: { label: string; run: () => void };
+}
+
+const ShowToast = createContext<(toast: Toast) => void>(() => undefined);
+
+export function useToast(): (toast: Toast) => void {
+  return useContext(ShowToast);
+}
+
+export function ToastProvider({ children }: { children: ReactNode }): ReactNode {
+  const { t } = useTranslation();
+  const [toast, setToast] = useState<Toast>();
+  useEffect(() => {
+    if (!toast || toast.isFailure) return;
+    const timer = setTimeout(() => setToast(undefined), SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [toast]);
+
+  return (
+    <ShowToast value={setToast}>
+      {children}
+      <div className="toasts" role="status">
+        {toast && (
+          <div className="toast">
+            {toast.isFailure ? <CircleAlert aria-hidden /> : <Check aria-hidden />}
+            <span>{toast.text}</span>
+            {toast.action && (
+              <Button className="button" onPress={toast.action.run}>
+                {toast.action.label}
+              </Button>
+            )}
+            {toast.isFailure && (
+              <Button
+                className="button icon quiet"
+                aria-label={t("common.dismiss")}
+                onPress={() => setToast(undefined)}
+              >
+                <X aria-hidden />
+              </Button>
+            )}
+          </div>
+        )}
+      </div>
+    </ShowToast>
+  );
+}

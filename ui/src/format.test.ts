@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { compact, relativeTime, shortDay } from "./format";
+
+const NOON = Date.parse("2026-03-10T12:00:00Z");
+
+test("times read as people say them", () => {
+  expect(relativeTime("2026-03-10T11:59:40Z", "en", NOON)).toBe("now");
+  expect(relativeTime("2026-03-10T11:55:00Z", "en", NOON)).toBe("5 minutes ago");
+  expect(relativeTime("2026-04-09T11:59:00Z", "en", NOON)).toBe("in 30 days");
+  expect(relativeTime("2026-03-10T09:00:00Z", "zh", NOON)).toBe("3小时前");
+});
+
+test("figures and days follow the language", () => {
+  expect([compact(182_400, "en"), compact(182_400, "zh")]).toEqual(["182.4K", "18.2万"]);
+  expect([shortDay("2026-03-01", "en"), shortDay("2026-03-01", "zh")]).toEqual(["Mar 1", "3月1日"]);
+});

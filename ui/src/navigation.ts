@@ -1,0 +1,4 @@
+export type Screen = "overview" | "sessions" | "contexts" | "settings";
+
+/** Shows a screen, with one of its items selected. */
+export type Go = (screen: Screen, id?: string) => void;

@@ -1,0 +1,109 @@
+import { Copy, Pencil, Trash2 } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Button, Input, Label, TextField } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+import { useAction, useCopyHandoff } from "../actions";
+import { call, choosePath } from "../backend";
+import { MenuButton } from "../components/MenuButton";
+import { PreparedText } from "../components/PreparedText";
+import { Prompt } from "../components/Prompt";
+import { Loaded } from "../components/States";
+import { relativeTime } from "../format";
+import type { ContextCard } from "../generated/operations";
+import { useOperation } from "../queries";
+import { inOut } from "../wording";
+
+const MAX_TITLE_CHARS = 120;
+
+export function ContextDetail({ card }: { card: ContextCard }): ReactNode {
+  const { t, i18n } = useTranslation();
+  const run = useAction();
+  const copyHandoff = useCopyHandoff();
+  const [newTitle, setNewTitle] = useState<string>();
+  const [isDeleting, setIsDeleting] = useState(false);
+  const context_id = card.id;
+  const context = useOperation("get_context", { context_id });
+
+  const exports = (["export_zip", "export_folder"] as const).map((purpose) => ({
+    label: t(`contexts.${purpose}`),
+    run: () =>
+      run(async () => {
+        const chosen = await choosePath(purpose, context_id);
+        if (chosen === null) return undefined;
+        // The dialog has asked about replacing the name that was typed, and about no other.
+        const isAsTyped = purpose === "export_folder" || chosen.toLowerCase().endsWith(".zip");
+        const { path } = await call("export_context", {
+          context_id,
+          path: isAsTyped ? chosen : `${chosen}.zip`,
+          replace: isAsTyped,
+        });
+        return t("contexts.exported", { path });
+      }),
+  }));
+  const about = [
+    inOut(card, t),
+    card.notebook_name !== null && t("contexts.notebook", { name: card.notebook_name }),
+    relativeTime(card.created, i18n.language),
+    t("contexts.expires", { when: relativeTime(card.expires, i18n.language) }),
+  ];
+
+  return (
+    <article className="detail">
+      <header>
+        <h2>{card.title}</h2>
+        <p>{about.filter(Boolean).join(" · ")}</p>
+      </header>
+      <div className="toolbar">
+        <Button className="button primary" onPress={() => copyHandoff(context_id)}>
+          <Copy aria-hidden /> {t("contexts.copy")}
+        </Button>
+        <MenuButton items={exports}>{t("contexts.export")}</MenuButton>
+        <Button className="button icon quiet" aria-label={t("contexts.rename")} onPress={() => setNewTitle(card.title)}>
+          <Pencil aria-hidden />
+        </Button>
+        <Button className="button icon quiet" aria-label={t("contexts.delete")} onPress={() => setIsDeleting(true)}>
+          <Trash2 aria-hidden />
+        </Button>
+      </div>
+      <Loaded query={context}>
+        {({ task, memory }) => (
+          <>
+            {task !== card.title && (
+              <p className="task">
+                <strong>{t("contexts.task")}</strong> {task}
+              </p>
+            )}
+            <PreparedText text={memory} label={t("contexts.text")} />
+          </>
+        )}
+      </Loaded>
+      {newTitle !== undefined && (
+        <Prompt
+          title={t("contexts.rename")}
+          confirmLabel={t("common.save")}
+          canConfirm={newTitle.trim() !== ""}
+          onConfirm={() =>
+            run(() => call("rename_context", { context_id, title: newTitle }).then(() => t("contexts.renamed")))
+          }
+          onClose={() => setNewTitle(undefined)}
+        >
+          <TextField className="field" value={newTitle} onChange={setNewTitle} maxLength={MAX_TITLE_CHARS} autoFocus>
+            <Label>{t("contexts.title")}</Label>
+            <Input onFocus={(event) => event.target.select()} />
+          </TextField>
+        </Prompt>
+      )}
+      {isDeleting && (
+        <Prompt
+          title={t("contexts.deleteTitle")}
+          confirmLabel={t("contexts.delete")}
+          isDestructive
+          onConfirm={() => run(() => call("delete_context", { context_id }).then(() => t("contexts.deleted")))}
+          onClose={() => setIsDeleting(false)}
+        >
+          <p>{t("contexts.deleteBody")}</p>
+        </Prompt>
+      )}
+    </article>
+  );
+}

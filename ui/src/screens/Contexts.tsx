@@ -1,0 +1,96 @@
+import { Search } from "lucide-react";
+import { useDeferredValue, useState, type ReactNode } from "react";
+import { Input, SearchField } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+import { useAction } from "../actions";
+import { call, choosePath } from "../backend";
+import { CardList, type Card } from "../components/CardList";
+import { MenuButton } from "../components/MenuButton";
+import { StartSaving } from "../components/SnapshotRows";
+import { Empty, Loaded } from "../components/States";
+import { relativeTime } from "../format";
+import type { ContextCard } from "../generated/operations";
+import type { Go } from "../navigation";
+import { useOperation } from "../queries";
+import { clientName } from "../wording";
+import { ContextDetail } from "./ContextDetail";
+
+export function Contexts({ selectedId, go }: { selectedId?: string; go: Go }): ReactNode {
+  const { t, i18n } = useTranslation();
+  const [typed, setTyped] = useState("");
+  const query = useDeferredValue(typed);
+  const found = useOperation("find_contexts", { query });
+  const sessions = useOperation("list_sessions", {}).data?.sessions ?? [];
+  const projects = new Map(sessions.map((session) => [session.id, session.project]));
+
+  const cardOf = (context: ContextCard): Card => {
+    const client = context.client === null ? t("contexts.unknownSource") : clientName(context.client, t);
+    const conversation = [client, projects.get(context.session_id ?? "")].filter(Boolean).join(" · ");
+    return {
+      id: context.id,
+      title: context.title,
+      detail: `${t("contexts.tokens", { tokens: context.output_tokens })} · ${relativeTime(context.created, i18n.language)}`,
+      group: { id: `${client} ${context.session_id ?? ""}`, title: conversation },
+    };
+  };
+
+  return (
+    <Loaded query={found}>
+      {({ contexts }) => {
+        const selected = contexts.find((context) => context.id === selectedId) ?? contexts[0];
+        if (!selected && query === "" && !found.isPlaceholderData) {
+          return (
+            <Empty title={t("contexts.empty")} body={t("contexts.emptyBody")}>
+              <div className="actions">
+                <StartSaving />
+                <ImportButton go={go} />
+              </div>
+            </Empty>
+          );
+        }
+        return (
+          <div className="split">
+            <div className="master">
+              <header>
+                <h1>{t("screens.contexts")}</h1>
+                <ImportButton go={go} />
+              </header>
+              <SearchField className="search" aria-label={t("contexts.search")} value={typed} onChange={setTyped}>
+                <Search aria-hidden />
+                <Input placeholder={t("contexts.search")} />
+              </SearchField>
+              <CardList
+                label={t("screens.contexts")}
+                cards={contexts.map(cardOf)}
+                selectedId={selected?.id}
+                onSelect={(id) => go("contexts", id)}
+              />
+            </div>
+            {selected ? (
+              <ContextDetail key={selected.id} card={selected} />
+            ) : (
+              <Empty title={t("contexts.noMatch")} body={t("contexts.noMatchBody")} />
+            )}
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function ImportButton({ go }: { go: Go }): ReactNode {
+  const { t } = useTranslation();
+  const run = useAction();
+  const items = (["import_zip", "import_folder"] as const).map((purpose) => ({
+    label: t(`contexts.${purpose}`),
+    run: () =>
+      run(async () => {
+        const path = await choosePath(purpose);
+        if (path === null) return undefined;
+        const { id, imported } = await call("import_context", { path });
+        go("contexts", id);
+        return t(imported ? "contexts.imported" : "contexts.alreadyHere");
+      }),
+  }));
+  return <MenuButton items={items}>{t("contexts.import")}</MenuButton>;
+}

@@ -1,0 +1,118 @@
+import { useState, type ReactNode } from "react";
+import { Input, NumberField, ToggleButton, ToggleButtonGroup } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+import { useChangeSettings } from "../actions";
+import { Prompt } from "../components/Prompt";
+import { Row, SwitchRow } from "../components/Rows";
+import { Loaded } from "../components/States";
+import type { LanguageChoice, Theme } from "../generated/operations";
+import { useOperation } from "../queries";
+import { ClearAll } from "./ClearAll";
+
+const SWITCHES = ["enabled", "save_contexts", "save_mcp_results", "read_transcripts"] as const;
+
+export function Settings(): ReactNode {
+  const { t } = useTranslation();
+  const change = useChangeSettings();
+  return (
+    <Loaded query={useOperation("get_status", {})}>
+      {(status) => (
+        <div className="page narrow">
+          <h1>{t("screens.settings")}</h1>
+          <section className="panel" aria-label={t("settings.storing")}>
+            {SWITCHES.map((name) => (
+              <SwitchRow
+                key={name}
+                label={t(`settings.${name}`)}
+                help={t(`settings.${name}Help`)}
+                isOn={status.settings[name]}
+                isDisabled={name === "save_mcp_results" && !status.settings.save_contexts}
+                onChange={(isOn) => change({ [name]: isOn })}
+              />
+            ))}
+            <Retention days={status.settings.retention_days} />
+          </section>
+          <section className="panel" aria-label={t("settings.appearance")}>
+            <Choice
+              label={t("settings.language")}
+              options={["system", "en", "zh"]}
+              value={status.settings.language}
+              onChange={(language) => change({ language })}
+            />
+            <Choice
+              label={t("settings.theme")}
+              options={["system", "light", "dark"]}
+              value={status.settings.theme}
+              onChange={(theme) => change({ theme })}
+            />
+          </section>
+          <section className="panel" aria-label={t("settings.data")}>
+            <Row label={t("settings.location")} help={<code>{status.database}</code>} />
+            <ClearAll status={status} />
+          </section>
+          <small>{t("settings.version", { version: status.version })}</small>
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function Retention({ days }: { days: number }): ReactNode {
+  const { t } = useTranslation();
+  const change = useChangeSettings();
+  const [shorter, setShorter] = useState<number>();
+  const choose = (chosen: number): void => {
+    if (chosen < days) setShorter(chosen);
+    if (chosen > days) change({ retention_days: chosen });
+  };
+  return (
+    <Row label={t("settings.retention")} help={t("settings.retentionHelp")}>
+      <NumberField
+        className="number"
+        aria-label={t("settings.retention")}
+        value={shorter ?? days}
+        minValue={1}
+        maxValue={3650}
+        step={1}
+        isWheelDisabled
+        onChange={choose}
+      >
+        <Input /> {t("settings.days")}
+      </NumberField>
+      {shorter !== undefined && (
+        <Prompt
+          title={t("settings.shortenTitle")}
+          confirmLabel={t("settings.shorten")}
+          isDestructive
+          onConfirm={() => change({ retention_days: shorter })}
+          onClose={() => setShorter(undefined)}
+        >
+          <p>{t("settings.shortenBody")}</p>
+        </Prompt>
+      )}
+    </Row>
+  );
+}
+
+interface ChoiceProps<T> {
+  label: string;
+  options: T[];
+  value: T;
+  onChange: (value: T) => void;
+}
+
+function Choice<T extends LanguageChoice | Theme>({ label, options, value, onChange }: ChoiceProps<T>): ReactNode {
+  const { t } = useTranslation();
+  const nameOf = (option: LanguageChoice | Theme): string => t(`settings.${option}`);
+  return (
+    <Row label={label}>
+      <ToggleButtonGroup className="segments" aria-label={label} selectedKeys={[value]} disallowEmptySelection>
+        {options.map((option) => (
+          <ToggleButton key={option} id={option} onPress={() => onChange(option)}>
+            {nameOf(option)}
+          </ToggleButton>
+        ))}
+      </ToggleButtonGroup>
+    </Row>
+  );
+}

@@ -1,0 +1,23 @@
+// Sentences that more than one screen builds from data.
+
+import type { i18n, TFunction } from "i18next";
+import { asFailure } from "./backend";
+import type { Code } from "./generated/operations";
+
+/** The product's own message for these speaks of commands, which the window's user does not need. */
+const WORDED_HERE: Code[] = ["saving_disabled", "already_exists", "not_found", "clipboard_unavailable", "internal"];
+
+/** The product's messages are in English, and name the cause more exactly than the locale can. */
+export function failureText(error: unknown, { t, language }: i18n): string {
+  const { code, message, fix } = asFailure(error);
+  return language === "en" && !WORDED_HERE.includes(code) ? `${message} ${fix}` : t(`errors.${code}`);
+}
+
+/** Assistants keep their names in every language; our own door does not. */
+export function clientName(client: string, t: TFunction): string {
+  return client === "Command line" ? t("common.commandLine") : client;
+}
+
+export function inOut(sizes: { input_tokens: number; output_tokens: number }, t: TFunction): string {
+  return t("common.inOut", { input: sizes.input_tokens, output: sizes.output_tokens });
+}
