@@ -19,7 +19,8 @@ async fn in_background<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Sen
 /// Runs any operation of the one list.
 #[tauri::command]
 pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Result<Response> {
-    let operation = find_operation(&name).ok_or_else(|| Error::internal("the window asked for an unknown operation"))?;
+    let operation =
+        find_operation(&name).ok_or_else(|| Error::internal("the window asked for an unknown operation"))?;
     in_background(move || {
         let desktop = handle.state::<Desktop>();
         let response = (operation.invoke)(&desktop.app, &caller(), input)?;
@@ -40,7 +41,11 @@ pub(crate) async fn copy_handoff(handle: AppHandle, context_id: String) -> Resul
 }
 
 #[tauri::command]
-pub(crate) async fn choose_path(handle: AppHandle, purpose: Purpose, context_id: Option<String>) -> Result<Option<PathBuf>> {
+pub(crate) async fn choose_path(
+    handle: AppHandle,
+    purpose: Purpose,
+    context_id: Option<String>,
+) -> Result<Option<PathBuf>> {
     in_background(move || Ok(dialogs::choose_path(&handle, purpose, context_id.as_deref().unwrap_or_default()))).await
 }
 
@@ -56,5 +61,8 @@ pub(crate) fn describe_desktop() -> Description {
     let ours = std::env::current_exe().unwrap_or_default();
     // `tomc` starts faster, since it loads no web view.
     let lean = ours.with_file_name(format!("tomc{}", std::env::consts::EXE_SUFFIX));
-    Description { system_language: Language::pick(locale::system_language(), "en", "zh"), program: if lean.is_file() { lean } else { ours } }
+    Description {
+        system_language: Language::pick(locale::system_language(), "en", "zh"),
+        program: if lean.is_file() { lean } else { ours },
+    }
 }

@@ -40,7 +40,11 @@ impl Desktop {
             Ok::<_, arboard::Error>(clipboard)
         };
         let clipboard = copy().map_err(|error| {
-            Error::new(Code::ClipboardUnavailable, format!("The clipboard did not take the handoff: {error}"), "Save it to a file instead.")
+            Error::new(
+                Code::ClipboardUnavailable,
+                format!("The clipboard did not take the handoff: {error}"),
+                "Save it to a file instead.",
+            )
         })?;
         *copied = Some(Copied { clipboard, text: handoff.prompt });
         Ok(handoff.tokens)

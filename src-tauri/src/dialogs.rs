@@ -28,11 +28,19 @@ pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, context_id: &str
         dialog = dialog.set_parent(&window);
     }
     let chosen = match purpose {
-        Purpose::ExportZip => dialog.set_title(locale.text("dialog.export")).set_file_name(format!("{name}.zip")).blocking_save_file(),
-        Purpose::ExportFolder => dialog.set_title(locale.text("dialog.export")).set_file_name(name).blocking_save_file(),
-        Purpose::ImportZip => dialog.set_title(locale.text("dialog.import")).add_filter("zip", &["zip"]).blocking_pick_file(),
+        Purpose::ExportZip => {
+            dialog.set_title(locale.text("dialog.export")).set_file_name(format!("{name}.zip")).blocking_save_file()
+        }
+        Purpose::ExportFolder => {
+            dialog.set_title(locale.text("dialog.export")).set_file_name(name).blocking_save_file()
+        }
+        Purpose::ImportZip => {
+            dialog.set_title(locale.text("dialog.import")).add_filter("zip", &["zip"]).blocking_pick_file()
+        }
         Purpose::ImportFolder => dialog.set_title(locale.text("dialog.import")).blocking_pick_folder(),
-        Purpose::SaveHandoff => dialog.set_title(locale.text("dialog.save")).set_file_name(format!("{name}.md")).blocking_save_file(),
+        Purpose::SaveHandoff => {
+            dialog.set_title(locale.text("dialog.save")).set_file_name(format!("{name}.md")).blocking_save_file()
+        }
     };
     chosen?.into_path().ok()
 }
@@ -40,6 +48,9 @@ pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, context_id: &str
 /// Shows a failure, with a button for a way forward if there is one, and says whether that was chosen.
 pub(crate) fn report(handle: &AppHandle, error: &tomc_ops::Error, way_forward: Option<&str>) -> bool {
     let locale = Locale::of(handle);
-    let buttons = way_forward.map_or(MessageDialogButtons::Ok, |key| MessageDialogButtons::OkCancelCustom(locale.text(key), locale.text("common.cancel")));
-    handle.dialog().message(locale.failure(error)).title(locale.text("app.title")).buttons(buttons).blocking_show() && way_forward.is_some()
+    let buttons = way_forward.map_or(MessageDialogButtons::Ok, |key| {
+        MessageDialogButtons::OkCancelCustom(locale.text(key), locale.text("common.cancel"))
+    });
+    handle.dialog().message(locale.failure(error)).title(locale.text("app.title")).buttons(buttons).blocking_show()
+        && way_forward.is_some()
 }

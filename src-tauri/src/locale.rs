@@ -10,11 +10,16 @@ use tomc_ops::{Error, Language, figure};
 use crate::desktop::Desktop;
 
 static WORDS: LazyLock<[Value; 2]> = LazyLock::new(|| {
-    [include_str!("../../ui/src/locales/en.json"), include_str!("../../ui/src/locales/zh.json")].map(|json| serde_json::from_str(json).expect("locales are valid"))
+    [include_str!("../../ui/src/locales/en.json"), include_str!("../../ui/src/locales/zh.json")]
+        .map(|json| serde_json::from_str(json).expect("locales are valid"))
 });
 
 pub(crate) fn system_language() -> Language {
-    if sys_locale::get_locale().is_some_and(|locale| locale.starts_with("zh")) { Language::Chinese } else { Language::English }
+    if sys_locale::get_locale().is_some_and(|locale| locale.starts_with("zh")) {
+        Language::Chinese
+    } else {
+        Language::English
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

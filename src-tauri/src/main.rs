@@ -43,7 +43,12 @@ fn run() -> Result<(), Box<dyn Error>> {
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .manage(Desktop::new(tomc::app()?))
-        .invoke_handler(tauri::generate_handler![commands::call, commands::choose_path, commands::copy_handoff, commands::describe_desktop])
+        .invoke_handler(tauri::generate_handler![
+            commands::call,
+            commands::choose_path,
+            commands::copy_handoff,
+            commands::describe_desktop
+        ])
         .setup(|app| {
             if let Err(error) = tray::create(app.handle()) {
                 tracing::warn!("there is no tray icon: {error}");

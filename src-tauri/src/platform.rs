@@ -22,7 +22,8 @@ const DMABUF_SWITCH: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
 
 /// WebKitGTK draws a blank window through DMA-BUF on NVIDIA's driver. Call this before any thread starts.
 pub(crate) fn prepare_graphics() {
-    if needs_dmabuf_off(std::path::Path::new("/proc/driver/nvidia").exists(), std::env::var_os(DMABUF_SWITCH).is_some()) {
+    if needs_dmabuf_off(std::path::Path::new("/proc/driver/nvidia").exists(), std::env::var_os(DMABUF_SWITCH).is_some())
+    {
         #[expect(unsafe_code, reason = "WebKit reads this switch from the environment only")]
         // SAFETY: the process has a single thread, so nothing reads the environment meanwhile.
         unsafe {

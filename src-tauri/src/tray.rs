@@ -52,7 +52,9 @@ pub(crate) fn create(handle: &AppHandle) -> tauri::Result<()> {
     });
     let tray = tray.on_menu_event(|handle, event| {
         let handle = handle.clone();
-        std::thread::spawn(move || act(&handle, event.id().as_ref()).map_err(|error| dialogs::report(&handle, &error, None)));
+        std::thread::spawn(move || {
+            act(&handle, event.id().as_ref()).map_err(|error| dialogs::report(&handle, &error, None))
+        });
     });
     tray.build(handle).map(drop)
 }
@@ -102,8 +104,14 @@ fn menu(handle: &AppHandle, Shown { locale, data }: &Shown) -> tauri::Result<Men
             if snapshots.is_empty() {
                 handoffs = handoffs.item(&remark(locale.text("contexts.empty"))?);
             }
-            let pause = CheckMenuItemBuilder::with_id(if settings.enabled { "pause" } else { "resume" }, locale.text("tray.pause"));
-            let save = CheckMenuItemBuilder::with_id(if settings.save_mcp_results { "discard" } else { "save" }, locale.text("settings.save_mcp_results"));
+            let pause = CheckMenuItemBuilder::with_id(
+                if settings.enabled { "pause" } else { "resume" },
+                locale.text("tray.pause"),
+            );
+            let save = CheckMenuItemBuilder::with_id(
+                if settings.save_mcp_results { "discard" } else { "save" },
+                locale.text("settings.save_mcp_results"),
+            );
             let today = if *reduced_today < 0 { "tray.todayMore" } else { "tray.today" };
             menu.item(&handoffs.build()?)
                 .separator()
@@ -128,7 +136,9 @@ fn act(handle: &AppHandle, item: &str) -> Result<()> {
         "open" => window::show(handle),
         "quit" => handle.exit(0),
         "pause" | "resume" => change(ChangeSettings { enabled: Some(item == "resume"), ..ChangeSettings::default() })?,
-        "save" | "discard" => change(ChangeSettings { save_mcp_results: Some(item == "save"), ..ChangeSettings::default() })?,
+        "save" | "discard" => {
+            change(ChangeSettings { save_mcp_results: Some(item == "save"), ..ChangeSettings::default() })?
+        }
         _ => item.strip_prefix("copy:").map_or(Ok(()), |id| copy_handoff(handle, id))?,
     }
     Ok(())
@@ -137,10 +147,18 @@ fn act(handle: &AppHandle, item: &str) -> Result<()> {
 fn copy_handoff(handle: &AppHandle, context_id: &str) -> Result<()> {
     let desktop = handle.state::<Desktop>();
     match desktop.copy_handoff(context_id.to_owned()) {
-        Ok(tokens) => _ = handle.notification().builder().title(Locale::of(handle).text_with_tokens("contexts.copied", tokens)).show(),
+        Ok(tokens) => {
+            _ = handle
+                .notification()
+                .builder()
+                .title(Locale::of(handle).text_with_tokens("contexts.copied", tokens))
+                .show()
+        }
         Err(error) if error.code == Code::ClipboardUnavailable => {
             let wants_file = dialogs::report(handle, &error, Some("contexts.saveInstead"));
-            if let Some(path) = wants_file.then(|| dialogs::choose_path(handle, Purpose::SaveHandoff, context_id)).flatten() {
+            if let Some(path) =
+                wants_file.then(|| dialogs::choose_path(handle, Purpose::SaveHandoff, context_id)).flatten()
+            {
                 desktop.run(SaveHandoff { context_id: context_id.to_owned(), path })?;
             }
         }

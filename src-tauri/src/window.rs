@@ -12,7 +12,9 @@ pub(crate) fn is_open(handle: &AppHandle) -> bool {
 pub(crate) fn show(handle: &AppHandle) {
     // On Windows, building a window inside an event handler deadlocks.
     let handle = handle.clone();
-    std::thread::spawn(move || raise_or_build(&handle).inspect_err(|error| tracing::error!("the window could not be shown: {error}")));
+    std::thread::spawn(move || {
+        raise_or_build(&handle).inspect_err(|error| tracing::error!("the window could not be shown: {error}"))
+    });
 }
 
 fn raise_or_build(handle: &AppHandle) -> tauri::Result<()> {
@@ -21,6 +23,13 @@ fn raise_or_build(handle: &AppHandle) -> tauri::Result<()> {
         window.show()?;
         return window.set_focus();
     }
-    let window = WebviewWindowBuilder::new(handle, LABEL, WebviewUrl::default()).title(TITLE).inner_size(1120.0, 740.0).min_inner_size(880.0, 600.0);
-    window.center().on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost")).build().map(drop)
+    let window = WebviewWindowBuilder::new(handle, LABEL, WebviewUrl::default())
+        .title(TITLE)
+        .inner_size(1120.0, 740.0)
+        .min_inner_size(880.0, 600.0);
+    window
+        .center()
+        .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
+        .build()
+        .map(drop)
 }

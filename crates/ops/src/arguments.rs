@@ -15,8 +15,15 @@ const IGNORED: &str = "wait_for_previous";
 pub(crate) fn flat_schema<T: JsonSchema>() -> Map<String, Value> {
     let generator = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true).into_generator();
     let full = generator.into_root_schema_for::<T>().to_value();
-    let properties = full["properties"].as_object().into_iter().flatten().map(|(name, property)| (name.clone(), flat_property(property)));
-    let mut schema = Map::from_iter([("type".into(), json!("object")), ("properties".into(), properties.collect::<Map<_, _>>().into())]);
+    let properties = full["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(name, property)| (name.clone(), flat_property(property)));
+    let mut schema = Map::from_iter([
+        ("type".into(), json!("object")),
+        ("properties".into(), properties.collect::<Map<_, _>>().into()),
+    ]);
     schema.extend(full.get("required").map(|required| ("required".into(), required.clone())));
     schema.insert("additionalProperties".into(), false.into());
     schema
@@ -38,9 +45,15 @@ fn flat_property(property: &Value) -> Value {
 
 /// Refuses what is wrong by name, and mends the slips that can mean only one thing.
 pub(crate) fn conform(schema: &Map<String, Value>, arguments: Value) -> Result<Value> {
-    let names: Vec<&str> = schema["properties"].as_object().into_iter().flatten().map(|(name, _)| name.as_str()).collect();
-    let required: Vec<&str> = schema.get("required").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect();
-    let usage = if names.is_empty() { "This tool takes no arguments.".to_owned() } else { format!("The arguments are: {}.", names.join(", ")) };
+    let names: Vec<&str> =
+        schema["properties"].as_object().into_iter().flatten().map(|(name, _)| name.as_str()).collect();
+    let required: Vec<&str> =
+        schema.get("required").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect();
+    let usage = if names.is_empty() {
+        "This tool takes no arguments.".to_owned()
+    } else {
+        format!("The arguments are: {}.", names.join(", "))
+    };
 
     let mut conformed = Map::new();
     for (name, value) in if let Value::Object(arguments) = arguments { arguments } else { Map::new() } {
@@ -50,7 +63,12 @@ pub(crate) fn conform(schema: &Map<String, Value>, arguments: Value) -> Result<V
             None => return Err(Error::invalid(format!("Unknown argument `{}`.", one_line(&name, 60)), usage)),
             Some(_) if is_left_out => {}
             Some(property) => {
-                let wrong = || Error::invalid(format!("`{name}` must be {}.", expectation(property)), "Call again with that corrected.");
+                let wrong = || {
+                    Error::invalid(
+                        format!("`{name}` must be {}.", expectation(property)),
+                        "Call again with that corrected.",
+                    )
+                };
                 let value = conform_value(property, value).ok_or_else(wrong)?;
                 conformed.insert(name, value);
             }
@@ -81,8 +99,15 @@ fn conform_value(property: &Value, value: Value) -> Option<Value> {
 }
 
 fn expectation(property: &Value) -> String {
-    match (property["enum"].as_array(), property["type"].as_str(), property["minimum"].as_u64(), property["maximum"].as_u64()) {
-        (Some(choices), ..) => format!("one of {}", choices.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", ")),
+    match (
+        property["enum"].as_array(),
+        property["type"].as_str(),
+        property["minimum"].as_u64(),
+        property["maximum"].as_u64(),
+    ) {
+        (Some(choices), ..) => {
+            format!("one of {}", choices.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", "))
+        }
         (_, Some("integer"), Some(least), Some(most)) => format!("an integer from {least} to {most}"),
         (_, Some("integer"), Some(1), _) => "a positive integer".to_owned(),
         (_, Some("integer"), ..) => "a whole number".to_owned(),

@@ -54,8 +54,12 @@ impl Caches {
 
     /// Frees what a history of `bytes` will displace, before its analysis is built.
     pub(crate) fn make_room(&mut self, bytes: usize) {
-        let held = |analyses: &VecDeque<(_, Arc<Analysis>)>| analyses.iter().map(|(_, analysis)| analysis.history().text().len()).sum::<usize>();
-        while self.analyses.len() >= MAX_ANALYSES || (!self.analyses.is_empty() && held(&self.analyses) + bytes > MAX_ANALYSED_BYTES) {
+        let held = |analyses: &VecDeque<(_, Arc<Analysis>)>| {
+            analyses.iter().map(|(_, analysis)| analysis.history().text().len()).sum::<usize>()
+        };
+        while self.analyses.len() >= MAX_ANALYSES
+            || (!self.analyses.is_empty() && held(&self.analyses) + bytes > MAX_ANALYSED_BYTES)
+        {
             self.analyses.pop_front();
         }
     }
@@ -69,7 +73,10 @@ impl Caches {
     }
 
     pub(crate) fn delivery(&self, id: &str, now: Timestamp) -> Option<Delivery> {
-        self.deliveries.iter().find(|delivery| delivery.id == id && now.duration_since(delivery.at) < DELIVERY_LIFE).cloned()
+        self.deliveries
+            .iter()
+            .find(|delivery| delivery.id == id && now.duration_since(delivery.at) < DELIVERY_LIFE)
+            .cloned()
     }
 
     pub(crate) fn keep_delivery(&mut self, delivery: Delivery, purges: i64) {

@@ -50,7 +50,11 @@ impl Error {
     }
 
     pub fn internal(what: impl std::fmt::Display) -> Self {
-        Self::new(Code::Internal, format!("TOMC failed unexpectedly: {what}."), "Try again, and report it if it recurs.")
+        Self::new(
+            Code::Internal,
+            format!("TOMC failed unexpectedly: {what}."),
+            "Try again, and report it if it recurs.",
+        )
     }
 
     /// `name` is how the user knows the file.
@@ -62,7 +66,9 @@ impl Error {
             File::Exists => (Code::AlreadyExists, "Choose another path, or pass --force to replace it."),
             File::TooLarge => (Code::TooLarge, "Use a smaller part of it."),
             File::Binary | File::UnknownEncoding => (Code::NotText, "Save it as UTF-8 text."),
-            File::NotABundle(_) | File::Escapes => (Code::InvalidBundle, "Export it again, and import that folder or zip."),
+            File::NotABundle(_) | File::Escapes => {
+                (Code::InvalidBundle, "Export it again, and import that folder or zip.")
+            }
             File::NewerBundle(_) => (Code::InvalidBundle, "Upgrade TOMC Memory."),
             File::Tampered(_) => (Code::TamperedBundle, "Export it again, and do not edit its files."),
             File::Io(_) => (Code::FileUnusable, "Check the path, its permissions and the free space."),
@@ -90,12 +96,15 @@ impl From<tomc_engine::Error> for Error {
     fn from(error: tomc_engine::Error) -> Self {
         use tomc_engine::Error as Engine;
         let (code, fix) = match error {
-            Engine::EmptyTask => (Code::InvalidArgument, "Say what the context is for, such as \"finish the retry tests\"."),
+            Engine::EmptyTask => {
+                (Code::InvalidArgument, "Say what the context is for, such as \"finish the retry tests\".")
+            }
             Engine::EmptyHistory => (Code::InvalidArgument, "Give plain text, or JSON messages with some content."),
             Engine::Binary => (Code::NotText, "Give UTF-8 text."),
-            Engine::MalformedJson { .. } | Engine::MissingRole { .. } => {
-                (Code::MalformedHistory, "Give complete JSON such as [{\"role\": \"user\", \"content\": \"…\"}], or plain text.")
-            }
+            Engine::MalformedJson { .. } | Engine::MissingRole { .. } => (
+                Code::MalformedHistory,
+                "Give complete JSON such as [{\"role\": \"user\", \"content\": \"…\"}], or plain text.",
+            ),
             Engine::NoRoom { .. } => (Code::BudgetTooSmall, "Raise the budget, or the character cap."),
         };
         Self::new(code, format!("{}.", sentence(&error)), fix)

@@ -59,12 +59,18 @@ impl Identity {
         let hinted = caller.session_hint.as_deref().and_then(find).filter(|session| roster.is_live(session));
         let chat = session_id.map_or(hinted, find);
         let connection = caller.connection.as_ref();
-        let connection_is_paused = connection.and_then(|connection| find(&connection.id)).is_some_and(|session| session.paused);
+        let connection_is_paused =
+            connection.and_then(|connection| find(&connection.id)).is_some_and(|session| session.paused);
 
         let chat_id = session_id.or(chat.map(|session| session.id.as_str()));
-        let client = chat.map_or_else(|| if chat_id.is_some() { &claimed } else { &caller.client }, |session| &session.client).clone();
+        let client = chat
+            .map_or_else(|| if chat_id.is_some() { &claimed } else { &caller.client }, |session| &session.client)
+            .clone();
         let is_paused_sibling = |session: &Session| {
-            session.paused && !session.is_connection && roster.is_live(session) && [&claimed, &caller.client].contains(&&session.client)
+            session.paused
+                && !session.is_connection
+                && roster.is_live(session)
+                && [&claimed, &caller.client].contains(&&session.client)
         };
         Ok(Self {
             session_id: chat_id.or(connection.map(|connection| connection.id.as_str())).map(str::to_owned),
@@ -80,23 +86,40 @@ impl Identity {
     /// What to tell a caller whose call does nothing.
     pub(crate) fn pause_notice(&self) -> Option<&'static str> {
         match (self.settings.enabled, self.session_is_paused) {
-            (false, _) => Some("TOMC is paused, so nothing was read or saved. The user can resume it from the tray, or with `tomc settings --enabled on`."),
-            (true, true) => Some("This session is paused, so nothing was read or saved. The user can resume it in the window, or with `tomc sessions resume`."),
+            (false, _) => Some(
+                "TOMC is paused, so nothing was read or saved. The user can resume it from the tray, or with `tomc settings --enabled on`.",
+            ),
+            (true, true) => Some(
+                "This session is paused, so nothing was read or saved. The user can resume it in the window, or with `tomc sessions resume`.",
+            ),
             (true, false) => None,
         }
     }
 
     pub(crate) fn sighting<'a>(&'a self, event: &'a str, at: Timestamp) -> Option<Sighting<'a>> {
         let id = self.session_id.as_deref()?;
-        Some(Sighting { client: &self.client, id, is_connection: self.is_connection, folder: self.folder.as_deref(), event, at })
+        Some(Sighting {
+            client: &self.client,
+            id,
+            is_connection: self.is_connection,
+            folder: self.folder.as_deref(),
+            event,
+            at,
+        })
     }
 }
 
 /// An id goes back to a model and onto the screen, so it may hold nothing but an id.
 pub(crate) fn checked_session_id(id: &str) -> Result<&str> {
     let id = id.trim();
-    if id.is_empty() || id.chars().count() > MAX_SESSION_ID_CHARS || !id.chars().all(|c| c.is_alphanumeric() || "-_.:".contains(c)) {
-        return Err(Error::invalid("The session id is not one that a client would give.", "Pass the id that TOMC's hook gave, or leave it out."));
+    if id.is_empty()
+        || id.chars().count() > MAX_SESSION_ID_CHARS
+        || !id.chars().all(|c| c.is_alphanumeric() || "-_.:".contains(c))
+    {
+        return Err(Error::invalid(
+            "The session id is not one that a client would give.",
+            "Pass the id that TOMC's hook gave, or leave it out.",
+        ));
     }
     Ok(id)
 }
@@ -112,7 +135,14 @@ impl App {
         let (client, id, folder) = (&caller.client, &connection.id, connection.folder.as_deref());
         self.store(|store| {
             let announced = store.announce(id)?;
-            store.see_session(Sighting { client, id, is_connection: true, folder, event: "connect", at: self.now() })?;
+            store.see_session(Sighting {
+                client,
+                id,
+                is_connection: true,
+                folder,
+                event: "connect",
+                at: self.now(),
+            })?;
             *presence = Some(announced);
             Ok(())
         })
@@ -121,7 +151,9 @@ impl App {
     /// Ends the connection's session at once, rather than when another process next looks.
     pub fn disconnect(&self, caller: &Caller) -> Result<()> {
         let present = caller.connection.as_ref().filter(|connection| lock(&connection.presence).take().is_some());
-        let ended = present.map_or(Ok(()), |connection| self.store_at_once(|store| store.end_session(&caller.client, &connection.id, self.now())));
+        let ended = present.map_or(Ok(()), |connection| {
+            self.store_at_once(|store| store.end_session(&caller.client, &connection.id, self.now()))
+        });
         self.close();
         ended
     }

@@ -26,9 +26,11 @@ pub(crate) fn check_task(task: &str) -> Result<()> {
     match task {
         _ if task.trim().is_empty() => Err(tomc_engine::Error::EmptyTask.into()),
         _ if task.contains('\0') => Err(tomc_engine::Error::Binary.into()),
-        _ if task.chars().nth(MAX_TASK_CHARS).is_some() => {
-            Err(Error::new(Code::TooLarge, "The task is longer than the limit of 20,000 characters.", "Put long text in the history, and keep the task short."))
-        }
+        _ if task.chars().nth(MAX_TASK_CHARS).is_some() => Err(Error::new(
+            Code::TooLarge,
+            "The task is longer than the limit of 20,000 characters.",
+            "Put long text in the history, and keep the task short.",
+        )),
         _ => Ok(()),
     }
 }
@@ -37,7 +39,10 @@ pub(crate) fn check_task(task: &str) -> Result<()> {
 pub(crate) fn checked_name<'a>(what: &str, name: &'a str) -> Result<&'a str> {
     let name = name.trim();
     if name.is_empty() || name.chars().nth(MAX_NAME_CHARS).is_some() || name.contains(char::is_control) {
-        return Err(Error::invalid(format!("{what} must be one line of 1 to {MAX_NAME_CHARS} characters."), "Give a short name."));
+        return Err(Error::invalid(
+            format!("{what} must be one line of 1 to {MAX_NAME_CHARS} characters."),
+            "Give a short name.",
+        ));
     }
     Ok(name)
 }
@@ -48,7 +53,8 @@ pub(crate) fn fit_list<T: Serialize>(items: &mut Vec<T>, max_chars: Option<usize
     let mut used = ENVELOPE_CHARS;
     let fitting = items.iter().take_while(|item| {
         // A client that writes the JSON out again may add a space after each colon and comma.
-        used += serde_json::to_string(item).map_or(0, |json| json.encode_utf16().count() + json.matches([':', ',']).count() + 2);
+        used += serde_json::to_string(item)
+            .map_or(0, |json| json.encode_utf16().count() + json.matches([':', ',']).count() + 2);
         used <= max_chars
     });
     items.truncate(fitting.count());

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use tomc_engine::{Analysis, CharCap, Delivered, Delta, History, Limits, Message, Method, Prepared, Redactor, Request, count_tokens, default_budget};
+use tomc_engine::{
+    Analysis, CharCap, Delivered, Delta, History, Limits, Message, Method, Prepared, Redactor, Request, count_tokens,
+    default_budget,
+};
 use tomc_store::{Snapshot, SnapshotHeader};
 use uuid::Uuid;
 use xxhash_rust::xxh3::xxh3_128;
@@ -11,7 +14,9 @@ use crate::caches::{Delivery, SourceKey};
 use crate::identity::Identity;
 use crate::operations::contexts::title_of;
 use crate::operations::notebooks::no_such_notebook;
-use crate::operations::prepare::{ContextRecord, DeliveryMode, DeliveryReceipt, Details, Preparation, PreparationStatus, RecordStatus};
+use crate::operations::prepare::{
+    ContextRecord, DeliveryMode, DeliveryReceipt, Details, Preparation, PreparationStatus, RecordStatus,
+};
 use crate::operations::usage::Reduction;
 use crate::wording::figure;
 use crate::{App, Reply, Result, VERSION, limits};
@@ -57,7 +62,8 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
     let prepared = analysis.prepare(&Request { task: job.task, limits, omit_system: job.system_tokens.is_some() })?;
 
     let (delivery, memory) = deliver(app, identity, job, &loaded, &prepared, limits);
-    let output_tokens = if delivery.mode == DeliveryMode::Full { prepared.tokens + reserved } else { count_tokens(&memory) };
+    let output_tokens =
+        if delivery.mode == DeliveryMode::Full { prepared.tokens + reserved } else { count_tokens(&memory) };
     let snapshot = job.save.then(|| snapshot(app, identity, job, analysis, &prepared, budget));
     let context_record = record(app, identity, &loaded, &prepared, output_tokens, snapshot);
     let preparation = Preparation {
@@ -117,7 +123,14 @@ fn load(app: &App, source: Source<'_>) -> Result<Loaded> {
 }
 
 /// The text to send: all of it, or only what differs from a delivery of the same source to the same session.
-fn deliver(app: &App, identity: &Identity, job: &Job<'_>, loaded: &Loaded, prepared: &Prepared, limits: Limits) -> (DeliveryReceipt, String) {
+fn deliver(
+    app: &App,
+    identity: &Identity,
+    job: &Job<'_>,
+    loaded: &Loaded,
+    prepared: &Prepared,
+    limits: Limits,
+) -> (DeliveryReceipt, String) {
     let Loaded { key, analysis, purges } = loaded;
     let is_same_source = |earlier: &Delivery| match (earlier.source, key) {
         (SourceKey::Notebook(before), SourceKey::Notebook(now)) => before.notebook_id == now.notebook_id,
@@ -128,18 +141,28 @@ fn deliver(app: &App, identity: &Identity, job: &Job<'_>, loaded: &Loaded, prepa
     let earlier = earlier.filter(|earlier| earlier.session == identity.session_id && is_same_source(earlier));
     let (mode, text) = match earlier.and_then(|earlier| earlier.delivered.delta_to(analysis, prepared, limits)) {
         Some(Delta::Changed(text)) => (DeliveryMode::Delta, text),
-        Some(Delta::Unchanged) if count_tokens(UNCHANGED) <= limits.budget_tokens => (DeliveryMode::Unchanged, UNCHANGED.to_owned()),
+        Some(Delta::Unchanged) if count_tokens(UNCHANGED) <= limits.budget_tokens => {
+            (DeliveryMode::Unchanged, UNCHANGED.to_owned())
+        }
         _ => (DeliveryMode::Full, prepared.text.clone()),
     };
     let id = format!("d{}", &Uuid::new_v4().simple().to_string()[..11]);
     let delivered = Arc::new(Delivered::new(analysis, prepared));
-    let delivery = Delivery { id: id.clone(), session: identity.session_id.clone(), source: *key, at: app.now(), delivered };
+    let delivery =
+        Delivery { id: id.clone(), session: identity.session_id.clone(), source: *key, at: app.now(), delivered };
     app.caches().keep_delivery(delivery, *purges);
     (DeliveryReceipt { id, mode }, text)
 }
 
 /// Always the whole result, so that a snapshot stands alone even when a delta was sent.
-fn snapshot(app: &App, identity: &Identity, job: &Job<'_>, analysis: &Analysis, prepared: &Prepared, budget: usize) -> Snapshot {
+fn snapshot(
+    app: &App,
+    identity: &Identity,
+    job: &Job<'_>,
+    analysis: &Analysis,
+    prepared: &Prepared,
+    budget: usize,
+) -> Snapshot {
     let redactor = Redactor::studying(analysis.history().text());
     let (task, text) = (redactor.redact(job.task), redactor.redact(&prepared.text));
     let (source, notebook_name) = match job.source {
@@ -168,7 +191,14 @@ fn snapshot(app: &App, identity: &Identity, job: &Job<'_>, analysis: &Analysis, 
 }
 
 /// The caller still gets its result when the database cannot take the record of it.
-fn record(app: &App, identity: &Identity, loaded: &Loaded, prepared: &Prepared, output_tokens: usize, snapshot: Option<Snapshot>) -> ContextRecord {
+fn record(
+    app: &App,
+    identity: &Identity,
+    loaded: &Loaded,
+    prepared: &Prepared,
+    output_tokens: usize,
+    snapshot: Option<Snapshot>,
+) -> ContextRecord {
     let preparation = tomc_store::Preparation {
         at: app.now(),
         client: identity.client.clone(),
@@ -178,7 +208,9 @@ fn record(app: &App, identity: &Identity, loaded: &Loaded, prepared: &Prepared, 
         output_tokens,
     };
     let sighting = identity.sighting("prepare", preparation.at);
-    let kept = app.store(|store| store.record(&preparation, sighting, snapshot.as_ref().map(|snapshot| (snapshot, loaded.purges))));
+    let kept = app.store(|store| {
+        store.record(&preparation, sighting, snapshot.as_ref().map(|snapshot| (snapshot, loaded.purges)))
+    });
     match (snapshot, kept.inspect_err(|error| tracing::warn!("a preparation was not recorded: {error}"))) {
         (None, _) => ContextRecord { status: RecordStatus::Disabled, id: None },
         (Some(snapshot), Ok(true)) => ContextRecord { status: RecordStatus::Saved, id: Some(snapshot.header.id) },
@@ -194,19 +226,28 @@ fn method_name(method: Method) -> &'static str {
 }
 
 fn summary(preparation: &Preparation, prepared: &Prepared, job: &Job<'_>) -> String {
-    let (Some(delivery), Some(reduction), Some(details)) = (&preparation.delivery, &preparation.context_reduction, &preparation.details) else {
+    let (Some(delivery), Some(reduction), Some(details)) =
+        (&preparation.delivery, &preparation.context_reduction, &preparation.details)
+    else {
         return String::new();
     };
     let sizes = format!("{} → {} tokens", figure(reduction.input_tokens), figure(reduction.output_tokens));
     let mut summary = match (delivery.mode, prepared.method) {
         (DeliveryMode::Unchanged, _) => "Nothing has changed since that delivery.".to_owned(),
-        (DeliveryMode::Delta, _) => format!("Changes since that delivery ({sizes}); [GONE] lists what no longer applies."),
-        (DeliveryMode::Full, Method::Raw) => format!("It all fits ({} tokens), so it is unchanged.", figure(reduction.input_tokens)),
+        (DeliveryMode::Delta, _) => {
+            format!("Changes since that delivery ({sizes}); [GONE] lists what no longer applies.")
+        }
+        (DeliveryMode::Full, Method::Raw) => {
+            format!("It all fits ({} tokens), so it is unchanged.", figure(reduction.input_tokens))
+        }
         (DeliveryMode::Full, Method::Selected) => {
-            let left_out = format!("{} of {} lines left out", figure(details.lines - details.kept_lines), figure(details.lines));
+            let left_out =
+                format!("{} of {} lines left out", figure(details.lines - details.kept_lines), figure(details.lines));
             match (prepared.nothing_matches, preparation.max_chars.filter(|_| prepared.hit_char_cap)) {
                 (true, _) => format!("Nothing matches the task ({sizes}, {left_out}); try other words."),
-                (_, Some(cap)) => format!("{sizes}, {left_out} to fit {} characters; ask a narrower task for the rest.", figure(cap)),
+                (_, Some(cap)) => {
+                    format!("{sizes}, {left_out} to fit {} characters; ask a narrower task for the rest.", figure(cap))
+                }
                 _ => format!("{sizes}, {left_out}; ask another task or raise the budget for more."),
             }
         }

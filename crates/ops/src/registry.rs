@@ -113,13 +113,22 @@ pub struct Declaration {
 }
 
 const fn declare<O: Operation>() -> Declaration {
-    Declaration { name: O::NAME, effect: O::EFFECT, tool: O::TOOL, input_schema: flat_schema::<O>, invoke: invoke::<O>, describe: describe::<O> }
+    Declaration {
+        name: O::NAME,
+        effect: O::EFFECT,
+        tool: O::TOOL,
+        input_schema: flat_schema::<O>,
+        invoke: invoke::<O>,
+        describe: describe::<O>,
+    }
 }
 
 fn invoke<O: Operation>(app: &App, caller: &Caller, arguments: Value) -> Result<Response> {
     let arguments = if O::TOOL.is_some() { conform(&flat_schema::<O>(), arguments)? } else { arguments };
     // The parser's own message may quote the arguments.
-    let input: O = serde_json::from_value(arguments).map_err(|_| Error::invalid(format!("The arguments do not fit `{}`.", O::NAME), "Check their names and types."))?;
+    let input: O = serde_json::from_value(arguments).map_err(|_| {
+        Error::invalid(format!("The arguments do not fit `{}`.", O::NAME), "Check their names and types.")
+    })?;
     input.run(app, caller)?.into_response()
 }
 
@@ -148,6 +157,12 @@ pub fn typescript() -> String {
     let mut types = Types { config: ts_rs::Config::new().with_large_int("number"), declarations: BTreeMap::new() };
     types.visit::<Error>();
     let operations: String = OPERATIONS.iter().map(|operation| (operation.describe)(&mut types)).collect();
-    let declarations: String = types.declarations.values().map(|declaration| format!("export {}\n\n", declaration.replace(" \n", "\n"))).collect();
-    format!("// Generated from the operations in crates/ops by `make generate`.\n\n{declarations}export interface Operations {{\n{operations}}}\n")
+    let declarations: String = types
+        .declarations
+        .values()
+        .map(|declaration| format!("export {}\n\n", declaration.replace(" \n", "\n")))
+        .collect();
+    format!(
+        "// Generated from the operations in crates/ops by `make generate`.\n\n{declarations}export interface Operations {{\n{operations}}}\n"
+    )
 }

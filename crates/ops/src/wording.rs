@@ -29,7 +29,11 @@ pub(crate) fn iso(time: Timestamp) -> String {
 
 /// `text` on one line of at most `max_chars` characters.
 pub fn one_line(text: &str, max_chars: usize) -> String {
-    let words: Vec<&str> = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).take(max_chars).collect();
+    let words: Vec<&str> = text
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .take(max_chars)
+        .collect();
     let line = words.join(" ");
     if line.chars().nth(max_chars).is_none() {
         return line;

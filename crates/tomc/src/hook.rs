@@ -29,7 +29,10 @@ pub(crate) fn run() {
     let worker_app = Arc::clone(&app);
     // The work goes on another thread, so that neither an open pipe nor a locked database holds us up.
     std::thread::spawn(move || done.send(handle(&worker_app)));
-    match outcome.recv_timeout(DEADLINE).unwrap_or_else(|_| Err("The input did not end, or the database was locked.".to_owned())) {
+    match outcome
+        .recv_timeout(DEADLINE)
+        .unwrap_or_else(|_| Err("The input did not end, or the database was locked.".to_owned()))
+    {
         Ok(Some(reply)) => _ = writeln!(io::stdout(), "{reply}"),
         Ok(None) => {}
         Err(fault) => record_fault(&app, &fault),
@@ -45,7 +48,10 @@ fn handle(app: &App) -> Result<Option<Value>, String> {
         "SessionEnd" => Event::End,
         _ => return Ok(None),
     };
-    let named_client = std::env::args_os().skip_while(|argument| argument != "--client").nth(1).and_then(|name| name.into_string().ok());
+    let named_client = std::env::args_os()
+        .skip_while(|argument| argument != "--client")
+        .nth(1)
+        .and_then(|name| name.into_string().ok());
     let notice = Notice {
         client: named_client.as_deref().unwrap_or(client_of(&input)),
         session_id: input.session_id.as_deref().unwrap_or_default(),
@@ -53,11 +59,17 @@ fn handle(app: &App) -> Result<Option<Value>, String> {
         event,
     };
     let context = register(app, notice).map_err(|error| error.message)?;
-    Ok(context.map(|context| json!({"hookSpecificOutput": {"hookEventName": input.hook_event_name, "additionalContext": context}})))
+    Ok(context.map(
+        |context| json!({"hookSpecificOutput": {"hookEventName": input.hook_event_name, "additionalContext": context}}),
+    ))
 }
 
 /// Both send the same events, but only Codex has turn ids and names its transcripts "rollout".
 fn client_of(input: &Input) -> &'static str {
     let transcript = input.transcript_path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
-    if input.turn_id.is_some() || transcript.is_some_and(|name| name.starts_with("rollout-")) { "codex" } else { "claude-code" }
+    if input.turn_id.is_some() || transcript.is_some_and(|name| name.starts_with("rollout-")) {
+        "codex"
+    } else {
+        "claude-code"
+    }
 }

@@ -15,7 +15,9 @@ pub use environment::{app, has_display, start_logging};
 pub fn run() -> ExitCode {
     start_logging();
     // Before any parsing, since a usage error from a hook would block the user's prompt.
-    if std::env::args_os().nth(1).is_some_and(|first| first == "hook") && !std::env::args_os().any(|argument| argument == "--help") {
+    if std::env::args_os().nth(1).is_some_and(|first| first == "hook")
+        && !std::env::args_os().any(|argument| argument == "--help")
+    {
         hook::run();
         return ExitCode::SUCCESS;
     }

@@ -6,17 +6,17 @@ export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_
 
 export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "clipboard_unavailable" | "internal";
 
-export type Context = { task: string, memory: string, 
+export type Context = { task: string, memory: string,
 /**
  * Where the rest of a text that did not fit starts, in characters.
  */
-next_offset: number | null, id: string, title: string, 
+next_offset: number | null, id: string, title: string,
 /**
  * The assistant or door that asked for it.
  */
 client: string | null, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
 
-export type ContextCard = { id: string, title: string, 
+export type ContextCard = { id: string, title: string,
 /**
  * The assistant or door that asked for it.
  */
@@ -28,7 +28,7 @@ export type Contexts = { contexts: Array<ContextCard>, total: number, };
 
 export type DeleteContext = { context_id: string, };
 
-export type Deleted = { notebooks: number, entries: number, contexts: number, sessions: number, preparations: number, 
+export type Deleted = { notebooks: number, entries: number, contexts: number, sessions: number, preparations: number,
 /**
  * Another process was reading, so the bytes go when the database is next opened.
  */
@@ -40,19 +40,19 @@ export type DeliveryReceipt = { id: string, mode: DeliveryMode, };
 
 export type Demonstration = { task: string, days: number, messages: number, context_reduction: Reduction, values: Array<LatestValue>, memory: string, };
 
-export type Details = { 
+export type Details = {
 /**
  * `raw` or `selected`.
  */
 method: string, lines: number, kept_lines: number, records: number, nothing_matches: boolean, hit_char_cap: boolean, };
 
-export type EraseAllMemory = { 
+export type EraseAllMemory = {
 /**
  * Exactly `ERASE ALL`.
  */
 confirm: string, };
 
-export type ExportContext = { context_id: string, 
+export type ExportContext = { context_id: string,
 /**
  * A name that ends in `.zip` gives a zip, and any other a folder.
  */
@@ -60,11 +60,11 @@ path: string, replace: boolean, };
 
 export type Exported = { path: string, };
 
-export type Failure = { code: Code, 
+export type Failure = { code: Code,
 /**
  * What happened.
  */
-message: string, 
+message: string,
 /**
  * What to do next.
  */
@@ -72,17 +72,17 @@ fix: string, };
 
 export type FindContexts = { query: string, };
 
-export type ForgetMemory = { 
+export type ForgetMemory = {
 /**
  * The notebook.
  */
 name: string, };
 
-export type GetContext = { 
+export type GetContext = {
 /**
  * From list_contexts.
  */
-context_id: string, 
+context_id: string,
 /**
  * Where to go on from, when a reply gave `next_offset`.
  */
@@ -90,11 +90,11 @@ offset?: number, };
 
 export type GetSettings = Record<symbol, never>;
 
-export type GetStatus = { 
+export type GetStatus = {
 /**
  * As given by TOMC's hook, if it gave one.
  */
-tomc_host?: string, 
+tomc_host?: string,
 /**
  * As given by TOMC's hook, if it gave one.
  */
@@ -102,7 +102,7 @@ tomc_session_id?: string, };
 
 export type GetUsageByDay = Record<symbol, never>;
 
-export type GetUsageStats = { 
+export type GetUsageStats = {
 /**
  * In UTC days; `all` by default.
  */
@@ -112,11 +112,11 @@ export type Handoff = { prompt: string, tokens: number, context_id: string, };
 
 export type ImportContext = { path: string, };
 
-export type Imported = { 
+export type Imported = {
 /**
  * False when the same snapshot was already here.
  */
-imported: boolean, id: string, title: string, 
+imported: boolean, id: string, title: string,
 /**
  * The assistant or door that asked for it.
  */
@@ -126,23 +126,23 @@ export type Input = { "text": string } | { "file": string } | { "notebook": stri
 
 export type LanguageChoice = "system" | "en" | "zh";
 
-export type LastPreparation = { at: string, client: string, method: string, input_tokens: number, output_tokens: number, 
+export type LastPreparation = { at: string, client: string, method: string, input_tokens: number, output_tokens: number,
 /**
  * Negative when more went out than came in.
  */
 reduced_tokens: number, percent: number, };
 
-export type LatestValue = { key: string, value: string, 
+export type LatestValue = { key: string, value: string,
 /**
  * Where it comes from, and what that line says.
  */
-line: string, quote: string, 
+line: string, quote: string,
 /**
  * The values before it, oldest first.
  */
 replaced: Array<string>, };
 
-export type ListContexts = { 
+export type ListContexts = {
 /**
  * 1 to 1000; 100 by default.
  */
@@ -152,13 +152,13 @@ export type ListMemories = Record<symbol, never>;
 
 export type ListSessions = Record<symbol, never>;
 
-export type MakeHandoff = { 
+export type MakeHandoff = {
 /**
  * From list_contexts.
  */
 context_id: string, };
 
-export type NamedUsage = { name: string, preparations: number, input_tokens: number, output_tokens: number, 
+export type NamedUsage = { name: string, preparations: number, input_tokens: number, output_tokens: number,
 /**
  * Negative when more went out than came in.
  */
@@ -170,11 +170,11 @@ export type Notebooks = { memories: Array<Notebook>, total: number, };
 
 export type OwnSession = { host: string, id: string, paused: boolean, };
 
-export type PauseSession = { 
+export type PauseSession = {
 /**
  * The session's id, or enough of its start to tell it from the others.
  */
-id: string, 
+id: string,
 /**
  * Needed only when two clients use the same id.
  */
@@ -182,7 +182,7 @@ host?: string, paused: boolean, };
 
 export type Period = "all" | "today" | "7d";
 
-export type Preparation = { status: PreparationStatus, memory: string, 
+export type Preparation = { status: PreparationStatus, memory: string,
 /**
  * The result as a message list, when that was asked for.
  */
@@ -190,59 +190,59 @@ messages?: Array<ApiMessage>, budget: number | null, max_chars: number | null, d
 
 export type PreparationStatus = "prepared" | "paused";
 
-export type Prepare = { input: Input, task: string, budget?: number, max_chars?: number, save: boolean, 
+export type Prepare = { input: Input, task: string, budget?: number, max_chars?: number, save: boolean,
 /**
  * Also gives the result as messages to send in place of the history.
  */
 as_messages: boolean, };
 
-export type PrepareContext = { 
+export type PrepareContext = {
 /**
  * Plain text, or a JSON string of messages with role, content and optional name and time.
  */
-history: string, 
+history: string,
 /**
  * What the context is needed for, in the history's own words and language.
  */
-task: string, 
+task: string,
 /**
  * The most tokens to return; a positive integer. 2000 suits most tasks.
  */
-budget?: number, 
+budget?: number,
 /**
  * The last delivery id for this source, to get only what changed. Omit it if that result is no longer in your context.
  */
-since_delivery_id?: string, 
+since_delivery_id?: string,
 /**
  * As given by TOMC's hook, if it gave one.
  */
-tomc_host?: string, 
+tomc_host?: string,
 /**
  * As given by TOMC's hook, if it gave one.
  */
 tomc_session_id?: string, };
 
-export type RecallMemory = { 
+export type RecallMemory = {
 /**
  * The notebook.
  */
-name: string, 
+name: string,
 /**
  * What the context is needed for, in the history's own words and language.
  */
-task: string, 
+task: string,
 /**
  * The most tokens to return; a positive integer. 2000 suits most tasks.
  */
-budget?: number, 
+budget?: number,
 /**
  * The last delivery id for this source, to get only what changed. Omit it if that result is no longer in your context.
  */
-since_delivery_id?: string, 
+since_delivery_id?: string,
 /**
  * As given by TOMC's hook, if it gave one.
  */
-tomc_host?: string, 
+tomc_host?: string,
 /**
  * As given by TOMC's hook, if it gave one.
  */
@@ -250,7 +250,7 @@ tomc_session_id?: string, };
 
 export type RecordStatus = "saved" | "disabled" | "failed";
 
-export type Reduction = { input_tokens: number, output_tokens: number, 
+export type Reduction = { input_tokens: number, output_tokens: number,
 /**
  * Negative when more went out than came in.
  */
@@ -258,11 +258,11 @@ reduced_tokens: number, percent: number, };
 
 export type RememberFile = { name: string, path: string, };
 
-export type RememberMemory = { 
+export type RememberMemory = {
 /**
  * The notebook, 1 to 120 characters. It is created if need be.
  */
-name: string, 
+name: string,
 /**
  * The note, or a JSON string of messages. Write a value that may change as `key = value`.
  */
@@ -270,7 +270,7 @@ content: string, };
 
 export type RememberStatus = "saved" | "already_saved" | "paused";
 
-export type Remembered = { status: RememberStatus, name: string, added_entries: number, 
+export type Remembered = { status: RememberStatus, name: string, added_entries: number,
 /**
  * The note looks as if it holds a secret.
  */
@@ -282,11 +282,11 @@ export type SampleLanguage = "en" | "zh";
 
 export type SaveHandoff = { context_id: string, path: string, };
 
-export type SessionCard = { id: string, 
+export type SessionCard = { id: string,
 /**
  * The client's id, and its name for people.
  */
-host: string, client: string, folder: string | null, project: string | null, state: SessionState, paused: boolean, 
+host: string, client: string, folder: string | null, project: string | null, state: SessionState, paused: boolean,
 /**
  * An MCP connection, which may serve several chats.
  */
@@ -298,11 +298,11 @@ export type Sessions = { sessions: Array<SessionCard>, active: number, };
 
 export type Settings = { enabled: boolean, save_contexts: boolean, save_mcp_results: boolean, retention_days: number, read_transcripts: boolean, language: LanguageChoice, theme: Theme, };
 
-export type Status = { version: string, database: string, settings: Settings, 
+export type Status = { version: string, database: string, settings: Settings,
 /**
  * The caller's session, if it has one.
  */
-session: OwnSession | null, notebooks: number, contexts: number, sessions: number, active_sessions: number, 
+session: OwnSession | null, notebooks: number, contexts: number, sessions: number, active_sessions: number,
 /**
  * The clients whose hooks have registered a session.
  */
@@ -310,29 +310,29 @@ hooks_seen: Array<string>, hook_fault: string | null, max_chars: number | null, 
 
 export type Theme = "system" | "light" | "dark";
 
-export type TryTomc = { 
+export type TryTomc = {
 /**
  * The user's language; `en` by default.
  */
 language?: SampleLanguage, };
 
-export type Usage = { preparations: number, input_tokens: number, output_tokens: number, 
+export type Usage = { preparations: number, input_tokens: number, output_tokens: number,
 /**
  * Negative when more went out than came in.
  */
 reduced_tokens: number, percent: number, };
 
-export type UsageByDay = { today: Usage, week: Usage, all: Usage, 
+export type UsageByDay = { today: Usage, week: Usage, all: Usage,
 /**
  * The last two weeks, oldest first, with the days of no use.
  */
-days: Array<NamedUsage>, 
+days: Array<NamedUsage>,
 /**
  * Over the same two weeks.
  */
 by_client: Array<NamedUsage>, };
 
-export type UsageStats = { period: Period, by_client: Array<NamedUsage>, preparations: number, input_tokens: number, output_tokens: number, 
+export type UsageStats = { period: Period, by_client: Array<NamedUsage>, preparations: number, input_tokens: number, output_tokens: number,
 /**
  * Negative when more went out than came in.
  */

@@ -25,7 +25,8 @@ export function DailyChart({ days }: { days: NamedUsage[] }): ReactNode {
         <XAxis dataKey="name" minTickGap={24} {...AXIS} />
         <YAxis
           width={52}
-          allowDecimals={false} niceTicks="snap125"
+          allowDecimals={false}
+          niceTicks="snap125"
           tickFormatter={(tokens: number) => compact(tokens, i18n.language)}
           {...AXIS}
         />
@@ -59,7 +60,8 @@ export function AssistantChart({ clients }: { clients: NamedUsage[] }): ReactNod
           <CartesianGrid horizontal={false} stroke="var(--line)" />
           <XAxis
             type="number"
-            tickCount={4} niceTicks="snap125"
+            tickCount={4}
+            niceTicks="snap125"
             tickFormatter={(tokens: number) => compact(tokens, i18n.language)}
             {...AXIS}
           />

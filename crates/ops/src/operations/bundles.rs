@@ -59,7 +59,10 @@ impl Operation for ExportContext {
         let path = self.path.display().to_string();
         let bundle = Bundle { title: header.title, memory: text, provenance };
         bundle.write(&start_here, &self.path, form, self.replace).map_err(|error| Error::file(&path, error))?;
-        Ok(Reply::new(format!("Exported to {path}. Any assistant can start from its START_HERE.md."), Exported { path }))
+        Ok(Reply::new(
+            format!("Exported to {path}. Any assistant can start from its START_HERE.md."),
+            Exported { path },
+        ))
     }
 }
 
@@ -82,7 +85,8 @@ impl Operation for ImportContext {
     type Output = Imported;
 
     fn run(self, app: &App, _: &Caller) -> Result<Reply<Imported>> {
-        let bundle = Bundle::read(&self.path).and_then(check).map_err(|error| Error::file(self.path.display(), error))?;
+        let bundle =
+            Bundle::read(&self.path).and_then(check).map_err(|error| Error::file(self.path.display(), error))?;
         let mut snapshot = snapshot_of(bundle, app);
         let settings = app.store(|store| Settings::load(store))?;
         if !settings.save_contexts {
@@ -113,11 +117,19 @@ fn check(bundle: Bundle) -> tomc_files::Result<Bundle> {
     let found = &bundle.provenance;
     let labels = [&found.id, &found.source, &found.counter, &found.created_utc, &found.compiler_version];
     let optional = [&found.notebook_name, &found.origin_host, &found.origin_session_id, &found.preparation_id];
-    let is_label = |label: &String| !label.is_empty() && label.chars().count() <= MAX_LABEL_CHARS && !label.contains(char::is_control);
+    let is_label = |label: &String| {
+        !label.is_empty() && label.chars().count() <= MAX_LABEL_CHARS && !label.contains(char::is_control)
+    };
     let is_sound = labels.into_iter().chain(optional.into_iter().flatten()).all(is_label)
         && utc_time(&found.created_utc).is_some()
-        && [found.budget, found.input_estimated_tokens, found.output_estimated_tokens].iter().all(|&tokens| u32::try_from(tokens).is_ok());
-    if is_sound { Ok(bundle) } else { Err(tomc_files::Error::NotABundle("metadata.json has a value that is out of range")) }
+        && [found.budget, found.input_estimated_tokens, found.output_estimated_tokens]
+            .iter()
+            .all(|&tokens| u32::try_from(tokens).is_ok());
+    if is_sound {
+        Ok(bundle)
+    } else {
+        Err(tomc_files::Error::NotABundle("metadata.json has a value that is out of range"))
+    }
 }
 
 fn snapshot_of(Bundle { title, memory, provenance }: Bundle, app: &App) -> Snapshot {
@@ -125,7 +137,11 @@ fn snapshot_of(Bundle { title, memory, provenance }: Bundle, app: &App) -> Snaps
     let task = redactor.redact(&provenance.task);
     let header = SnapshotHeader {
         id: provenance.id,
-        title: if title.trim().is_empty() { title_of(&task) } else { one_line(&redactor.redact(&title), MAX_LABEL_CHARS) },
+        title: if title.trim().is_empty() {
+            title_of(&task)
+        } else {
+            one_line(&redactor.redact(&title), MAX_LABEL_CHARS)
+        },
         task,
         source: provenance.source,
         notebook_name: provenance.notebook_name,

@@ -39,7 +39,8 @@ impl Operation for MakeHandoff {
         let (snapshot, _) = load(app, &self.context_id)?;
         let header = &snapshot.header;
         let language = Language::of(&header.task);
-        let cut = language.pick("The context was too long to give whole, and its end is missing.", "上下文过长，结尾部分未能附上。");
+        let cut = language
+            .pick("The context was too long to give whole, and its end is missing.", "上下文过长，结尾部分未能附上。");
         let framing = CharCap::Json(0).width(&prompt(header, "", &format!("{}\n{cut}", fenced(&snapshot.text, ""))));
         let page = Page::of(&snapshot, 0, framing, caller);
 
@@ -47,12 +48,15 @@ impl Operation for MakeHandoff {
         let mut rest = String::new();
         if let Some(offset) = page.next_offset {
             context = format!("{context}\n{cut}");
-            rest = format!(" Its end was left out to fit: get_context with offset {offset} has the rest, and `tomc handoff` gives it whole.");
+            rest = format!(
+                " Its end was left out to fit: get_context with offset {offset} has the rest, and `tomc handoff` gives it whole."
+            );
         }
         let prompt = prompt(header, &page.task, &context);
         let tokens = count_tokens(&prompt);
         let summary = format!("A handoff of {} tokens, to paste into the next chat.{rest}", figure(tokens));
-        Ok(Reply::new(summary, Handoff { prompt: prompt.clone(), tokens, context_id: header.id.clone() }).with_body(prompt))
+        Ok(Reply::new(summary, Handoff { prompt: prompt.clone(), tokens, context_id: header.id.clone() })
+            .with_body(prompt))
     }
 }
 
@@ -70,7 +74,8 @@ impl Operation for SaveHandoff {
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Handoff>> {
         let handoff = MakeHandoff { context_id: self.context_id }.run(app, caller)?.data;
-        tomc_files::write_text_file(&self.path, &handoff.prompt).map_err(|error| Error::file(self.path.display(), error))?;
+        tomc_files::write_text_file(&self.path, &handoff.prompt)
+            .map_err(|error| Error::file(self.path.display(), error))?;
         Ok(Reply::new(format!("Saved the handoff to {}.", self.path.display()), handoff))
     }
 }
@@ -78,7 +83,8 @@ impl Operation for SaveHandoff {
 /// The prompt of a bundle, which points at the file beside it.
 pub(crate) fn start_here(header: &SnapshotHeader) -> String {
     let file = Bundle::CONTEXT_FILE;
-    let pointer = Language::of(&header.task).pick(format!("Read {file}, beside this file."), format!("请阅读同一目录下的 {file}。"));
+    let pointer = Language::of(&header.task)
+        .pick(format!("Read {file}, beside this file."), format!("请阅读同一目录下的 {file}。"));
     prompt(header, &header.task, &pointer) + "\n"
 }
 

@@ -26,7 +26,11 @@ pub struct Notice<'a> {
 /// Registers the event, and returns what the model should be told, if anything.
 pub fn register(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
     let (client, id, at) = (&client_id(notice.client), checked_session_id(notice.session_id)?, app.now());
-    let see = |event| app.store_at_once(|store| store.see_session(Sighting { client, id, is_connection: false, folder: notice.folder, event, at }));
+    let see = |event| {
+        app.store_at_once(|store| {
+            store.see_session(Sighting { client, id, is_connection: false, folder: notice.folder, event, at })
+        })
+    };
     let is_news_to_the_model = match notice.event {
         Event::Start => see("start").map(|_| true)?,
         Event::Prompt => see("prompt")?,

@@ -28,7 +28,11 @@ pub(crate) fn notebook_name(name: &str) -> Result<&str> {
 }
 
 pub(crate) fn no_such_notebook(name: &str) -> Error {
-    Error::new(Code::NotFound, format!("There is no notebook named \"{name}\"."), "List the notebooks with list_memories or `tomc list`.")
+    Error::new(
+        Code::NotFound,
+        format!("There is no notebook named \"{name}\"."),
+        "List the notebooks with list_memories or `tomc list`.",
+    )
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -71,12 +75,22 @@ impl Operation for RememberMemory {
         check_size("The note", &self.content)?;
         let entries = entries_of(&self.content)?;
         if let Some(notice) = Identity::of(app, caller, None, None)?.pause_notice() {
-            return Ok(Reply::new(notice, Remembered { status: RememberStatus::Paused, name: name.to_owned(), added_entries: 0, has_secret: false }));
+            return Ok(Reply::new(
+                notice,
+                Remembered {
+                    status: RememberStatus::Paused,
+                    name: name.to_owned(),
+                    added_entries: 0,
+                    has_secret: false,
+                },
+            ));
         }
 
         let (name, added_entries) = append(app, name, &entries, &format!("{:x}", xxh3_128(self.content.as_bytes())))?;
         let (status, mut summary) = match added_entries {
-            0 => (RememberStatus::AlreadySaved, format!("That was just saved to \"{name}\", so it was not added again.")),
+            0 => {
+                (RememberStatus::AlreadySaved, format!("That was just saved to \"{name}\", so it was not added again."))
+            }
             added => (RememberStatus::Saved, format!("Saved {} to \"{name}\".", counted(added, "entry"))),
         };
         let has_secret = holds_secret(&self.content);
@@ -90,7 +104,11 @@ impl Operation for RememberMemory {
 /// A chat becomes an entry for each message. Anything else is one entry, exactly as written.
 fn entries_of(content: &str) -> Result<Vec<Message<'_>>> {
     // A lone object whose role is no speaker's, such as {"role": "admin", …}, is data to keep whole.
-    let is_chat = |messages: &Vec<Message>| messages.len() > 1 || messages.iter().all(|message| message.name.is_none()) || content.trim_start().starts_with('[');
+    let is_chat = |messages: &Vec<Message>| {
+        messages.len() > 1
+            || messages.iter().all(|message| message.name.is_none())
+            || content.trim_start().starts_with('[')
+    };
     let mut entries = parse_messages(content)?.filter(is_chat).unwrap_or_else(|| vec![Message::note(content)]);
     entries.retain(|entry| !entry.text.trim_start_matches('\u{feff}').trim().is_empty());
     if entries.is_empty() {
@@ -113,8 +131,15 @@ fn append(app: &App, name: &str, entries: &[Message<'_>], hash: &str) -> Result<
         // Only the last batch leaves the hash, so an import that was cut short never passes for done.
         let retry = (added + batch.len() == entries.len()).then_some((hash, since));
         let appended = app.store(|store| store.append(name, batch, retry, app.now())).map_err(|error| {
-            let outcome = if added == 0 { "The note was not saved".to_owned() } else { format!("Only the first {} were saved", counted(added, "entry")) };
-            Error { message: format!("{outcome}. {}", error.message.trim_end_matches(" Nothing was changed.")), ..error }
+            let outcome = if added == 0 {
+                "The note was not saved".to_owned()
+            } else {
+                format!("Only the first {} were saved", counted(added, "entry"))
+            };
+            Error {
+                message: format!("{outcome}. {}", error.message.trim_end_matches(" Nothing was changed.")),
+                ..error
+            }
         })?;
         added += if appended.was_retry { 0 } else { batch.len() };
         written_name = appended.name;
@@ -134,7 +159,8 @@ impl Operation for RememberFile {
     type Output = Remembered;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Remembered>> {
-        let content = tomc_files::read_text_file(&self.path).map_err(|error| Error::file(self.path.display(), error))?;
+        let content =
+            tomc_files::read_text_file(&self.path).map_err(|error| Error::file(self.path.display(), error))?;
         RememberMemory { name: self.name, content }.run(app, caller)
     }
 }
@@ -159,23 +185,36 @@ pub struct Notebook {
 impl Operation for ListMemories {
     const NAME: &str = "list_memories";
     const EFFECT: Effect = Effect::Read;
-    const TOOL: Option<Tool> =
-        Some(Tool { title: "List notebooks", description: "List the notebooks' names, entry counts and times, without their content." });
+    const TOOL: Option<Tool> = Some(Tool {
+        title: "List notebooks",
+        description: "List the notebooks' names, entry counts and times, without their content.",
+    });
     type Output = Notebooks;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Notebooks>> {
         let stored = app.store(|store| store.notebooks())?.into_iter();
         let mut memories: Vec<Notebook> = stored
-            .map(|found| Notebook { name: found.name, entries: found.entries, created: iso(found.created_at), updated: iso(found.updated_at) })
+            .map(|found| Notebook {
+                name: found.name,
+                entries: found.entries,
+                created: iso(found.created_at),
+                updated: iso(found.updated_at),
+            })
             .collect();
         let total = memories.len();
         fit_list(&mut memories, caller.max_chars);
         let summary = match memories.len() {
-            shown if shown < total => format!("The newest {shown} of {}; `tomc list` shows all.", counted(total, "notebook")),
+            shown if shown < total => {
+                format!("The newest {shown} of {}; `tomc list` shows all.", counted(total, "notebook"))
+            }
             _ => format!("{}.", counted(total, "notebook")),
         };
-        let lines: Vec<String> =
-            memories.iter().map(|notebook| format!("{}  ({}, updated {})", notebook.name, counted(notebook.entries, "entry"), notebook.updated)).collect();
+        let lines: Vec<String> = memories
+            .iter()
+            .map(|notebook| {
+                format!("{}  ({}, updated {})", notebook.name, counted(notebook.entries, "entry"), notebook.updated)
+            })
+            .collect();
         Ok(Reply::new(summary, Notebooks { memories, total }).with_body(lines.join("\n")))
     }
 }
@@ -195,8 +234,10 @@ pub struct Deleted {
 /// The reply to any deletion, which always names what remains.
 pub(crate) fn deletion_reply(what: &str, purged: Purged) -> Reply<Deleted> {
     let Purged { notebooks, entries, snapshots, sessions, preparations, bytes_remain } = purged;
-    let pending = if bytes_remain { " The database is in use, so its files are scrubbed the next time TOMC starts." } else { "" };
-    let summary = format!("Deleted {what}.{pending} Bundles that you exported, and text already given to an assistant, remain.");
+    let pending =
+        if bytes_remain { " The database is in use, so its files are scrubbed the next time TOMC starts." } else { "" };
+    let summary =
+        format!("Deleted {what}.{pending} Bundles that you exported, and text already given to an assistant, remain.");
     Reply::new(summary, Deleted { notebooks, entries, contexts: snapshots, sessions, preparations, bytes_remain })
 }
 
@@ -219,7 +260,14 @@ impl Operation for ForgetMemory {
         let name = notebook_name(&self.name)?;
         match app.store(|store| store.forget(name))? {
             Purged { notebooks: 0, entries: 0, snapshots: 0, .. } => Err(no_such_notebook(name)),
-            purged => Ok(deletion_reply(&format!("\"{name}\": {} and {}", counted(purged.entries, "entry"), counted(purged.snapshots, "snapshot")), purged)),
+            purged => Ok(deletion_reply(
+                &format!(
+                    "\"{name}\": {} and {}",
+                    counted(purged.entries, "entry"),
+                    counted(purged.snapshots, "snapshot")
+                ),
+                purged,
+            )),
         }
     }
 }
@@ -241,15 +289,25 @@ impl Operation for EraseAllMemory {
 
     fn run(self, app: &App, _: &Caller) -> Result<Reply<Deleted>> {
         if self.confirm != ERASE_PHRASE {
-            return Err(Error::new(Code::ConfirmationRequired, "Nothing was erased, since it was not confirmed.", "Ask the user, then pass confirm = \"ERASE ALL\"."));
+            return Err(Error::new(
+                Code::ConfirmationRequired,
+                "Nothing was erased, since it was not confirmed.",
+                "Ask the user, then pass confirm = \"ERASE ALL\".",
+            ));
         }
         let roster = Roster::load(app)?;
         let paused = roster.sessions.iter().filter(|session| session.paused && roster.is_live(session));
-        let paused: Vec<(String, String)> = paused.map(|session| (session.client.clone(), session.id.clone())).collect();
+        let paused: Vec<(String, String)> =
+            paused.map(|session| (session.client.clone(), session.id.clone())).collect();
         let purged = app.store(|store| store.erase_all(&paused))?;
-        let counts = [(purged.notebooks, "notebook"), (purged.snapshots, "snapshot"), (purged.sessions, "session")].map(|(number, noun)| counted(number, noun));
+        let counts = [(purged.notebooks, "notebook"), (purged.snapshots, "snapshot"), (purged.sessions, "session")]
+            .map(|(number, noun)| counted(number, noun));
         let mut reply = deletion_reply(&format!("{} and all statistics", counts.join(", ")), purged);
-        reply.summary.push_str(if paused.is_empty() { " So do your settings." } else { " So do your settings, and the pause on sessions that are still running." });
+        reply.summary.push_str(if paused.is_empty() {
+            " So do your settings."
+        } else {
+            " So do your settings, and the pause on sessions that are still running."
+        });
         Ok(reply)
     }
 }

@@ -65,13 +65,14 @@ impl Operation for TryTomc {
         let sample = Sample::new(language);
         let analysis = Analysis::new(History::from_messages(&sample.messages)?);
         let prepared = analysis.prepare(&Request::new(sample.task, BUDGET_TOKENS))?;
-        let values = prepared.records.iter().filter(|record| record.kind == RecordKind::State).map(|record| LatestValue {
-            key: record.subject.clone(),
-            value: record.value.clone(),
-            line: record.sources[0].to_string(),
-            quote: analysis.history().words_at(record.sources[0]).unwrap_or_default().to_owned(),
-            replaced: record.replaced.iter().map(|(value, _)| value.clone()).collect(),
-        });
+        let values =
+            prepared.records.iter().filter(|record| record.kind == RecordKind::State).map(|record| LatestValue {
+                key: record.subject.clone(),
+                value: record.value.clone(),
+                line: record.sources[0].to_string(),
+                quote: analysis.history().words_at(record.sources[0]).unwrap_or_default().to_owned(),
+                replaced: record.replaced.iter().map(|(value, _)| value.clone()).collect(),
+            });
         let demonstration = Demonstration {
             task: sample.task.to_owned(),
             days: sample.days,
@@ -94,14 +95,25 @@ impl Operation for TryTomc {
 
 fn card(demonstration: &Demonstration, language: Language) -> String {
     let Reduction { input_tokens, output_tokens, .. } = demonstration.context_reduction;
-    let (task, messages, before, after) = (&demonstration.task, demonstration.messages, figure(input_tokens), figure(output_tokens));
+    let (task, messages, before, after) =
+        (&demonstration.task, demonstration.messages, figure(input_tokens), figure(output_tokens));
     let mut card = language.pick(
-        format!("Task    {task}\nBefore  {before} tokens in {messages} messages\nAfter   {after} tokens\n\nLatest values"),
+        format!(
+            "Task    {task}\nBefore  {before} tokens in {messages} messages\nAfter   {after} tokens\n\nLatest values"
+        ),
         format!("任务  {task}\n之前  {before} 个 token，共 {messages} 条消息\n之后  {after} 个 token\n\n最新的值"),
     );
     for LatestValue { key, value, line, quote, replaced } in &demonstration.values {
-        let earlier = language.pick(format!("  (was {})", replaced.join(", then ")), format!("（之前是 {}）", replaced.join("、")));
-        card.push_str(&format!("\n  {key} = {value}{}\n      {line} {quote}", if replaced.is_empty() { "" } else { &earlier }));
+        let earlier = language
+            .pick(format!("  (was {})", replaced.join(", then ")), format!("（之前是 {}）", replaced.join("、")));
+        card.push_str(&format!(
+            "\n  {key} = {value}{}\n      {line} {quote}",
+            if replaced.is_empty() { "" } else { &earlier }
+        ));
     }
-    format!("{card}\n\n{}\n{}", language.pick("What the next assistant gets", "下一个助手收到的内容"), demonstration.memory)
+    format!(
+        "{card}\n\n{}\n{}",
+        language.pick("What the next assistant gets", "下一个助手收到的内容"),
+        demonstration.memory
+    )
 }

@@ -61,8 +61,13 @@ impl Operation for ListSessions {
         for session in &roster.sessions {
             let card = card(app, &roster, session)?;
             // A chat that a hook registered and the server that it started are one session to the user.
-            let stands_for_it = |chat: &Session| !chat.is_connection && roster.is_live(chat) && (&chat.client, &chat.folder) == (&session.client, &session.folder);
-            let is_redundant = || card.state == SessionState::Ended || (!session.paused && roster.sessions.iter().any(stands_for_it));
+            let stands_for_it = |chat: &Session| {
+                !chat.is_connection
+                    && roster.is_live(chat)
+                    && (&chat.client, &chat.folder) == (&session.client, &session.folder)
+            };
+            let is_redundant =
+                || card.state == SessionState::Ended || (!session.paused && roster.sessions.iter().any(stands_for_it));
             if !session.is_connection || card.usage.preparations > 0 || !is_redundant() {
                 sessions.push(card);
             }
@@ -70,17 +75,27 @@ impl Operation for ListSessions {
         sessions.sort_by_key(|session| session.state);
         let active = sessions.iter().filter(|session| session.state == SessionState::Active).count();
         let lines: Vec<String> = sessions.iter().map(line).collect();
-        Ok(Reply::new(format!("{}, {active} active.", counted(sessions.len(), "session")), Sessions { sessions, active }).with_body(lines.join("\n")))
+        Ok(Reply::new(
+            format!("{}, {active} active.", counted(sessions.len(), "session")),
+            Sessions { sessions, active },
+        )
+        .with_body(lines.join("\n")))
     }
 }
 
 fn card(app: &App, roster: &Roster, session: &Session) -> Result<SessionCard> {
     let state = match roster.is_live(session) {
         false => SessionState::Ended,
-        true if session.is_connection || app.now().duration_since(session.last_seen_at) < ACTIVE_FOR => SessionState::Active,
+        true if session.is_connection || app.now().duration_since(session.last_seen_at) < ACTIVE_FOR => {
+            SessionState::Active
+        }
         true => SessionState::Idle,
     };
-    let project = session.folder.as_ref().and_then(|folder| Path::new(folder).file_name()).map(|name| name.to_string_lossy().into_owned());
+    let project = session
+        .folder
+        .as_ref()
+        .and_then(|folder| Path::new(folder).file_name())
+        .map(|name| name.to_string_lossy().into_owned());
     Ok(SessionCard {
         id: session.id.clone(),
         host: session.client.clone(),
@@ -125,18 +140,34 @@ impl Operation for PauseSession {
     fn run(self, app: &App, _: &Caller) -> Result<Reply<SessionCard>> {
         let roster = Roster::load(app)?;
         let (id, host) = (self.id.trim(), self.host.as_deref().map(client_id));
-        let mut found: Vec<&Session> = roster.sessions.iter().filter(|session| !id.is_empty() && session.id.starts_with(id)).collect();
+        let mut found: Vec<&Session> =
+            roster.sessions.iter().filter(|session| !id.is_empty() && session.id.starts_with(id)).collect();
         found.retain(|session| host.as_ref().is_none_or(|host| *host == session.client));
         if found.iter().any(|session| session.id == id) {
             found.retain(|session| session.id == id);
         }
         let session = match found[..] {
             [only] => Session { paused: self.paused, ..only.clone() },
-            [] => return Err(Error::new(Code::NotFound, "There is no session with that id.", "List them with `tomc sessions`.")),
-            _ => return Err(Error::invalid("Several sessions match that id.", "Give the whole id, and --client if two clients share it.")),
+            [] => {
+                return Err(Error::new(
+                    Code::NotFound,
+                    "There is no session with that id.",
+                    "List them with `tomc sessions`.",
+                ));
+            }
+            _ => {
+                return Err(Error::invalid(
+                    "Several sessions match that id.",
+                    "Give the whole id, and --client if two clients share it.",
+                ));
+            }
         };
         app.store(|store| store.pause_session(&session.client, &session.id, self.paused))?;
-        let summary = if self.paused { "Paused. TOMC will not prepare, recall or remember for that session." } else { "Resumed." };
+        let summary = if self.paused {
+            "Paused. TOMC will not prepare, recall or remember for that session."
+        } else {
+            "Resumed."
+        };
         Ok(Reply::new(summary, card(app, &roster, &session)?))
     }
 }

@@ -83,7 +83,11 @@ impl Settings {
 }
 
 pub(crate) fn saving_is_off() -> Error {
-    Error::new(Code::SavingDisabled, "Nothing was saved, since Save contexts is off.", "Turn it on with `tomc settings --save-contexts on`.")
+    Error::new(
+        Code::SavingDisabled,
+        "Nothing was saved, since Save contexts is off.",
+        "Turn it on with `tomc settings --save-contexts on`.",
+    )
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -128,7 +132,9 @@ impl Operation for ChangeSettings {
         if self.retention_days.is_some_and(|days| !RETENTION_DAYS.contains(&days)) {
             return Err(Error::invalid("Retention must be from 1 to 3650 days.", "Give a number in that range."));
         }
-        let Ok(Value::Object(mut changes)) = serde_json::to_value(&self) else { return Err(Error::internal("settings are not an object")) };
+        let Ok(Value::Object(mut changes)) = serde_json::to_value(&self) else {
+            return Err(Error::internal("settings are not an object"));
+        };
         changes.retain(|_, value| !value.is_null());
         app.store(|store| {
             store.change_settings(&changes)?;

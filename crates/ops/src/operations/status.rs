@@ -59,31 +59,48 @@ pub struct LastPreparation {
 impl Operation for GetStatus {
     const NAME: &str = "get_status";
     const EFFECT: Effect = Effect::Read;
-    const TOOL: Option<Tool> =
-        Some(Tool { title: "Show status", description: "Show TOMC's settings, what is stored, whether this session is paused, and the last preparation." });
+    const TOOL: Option<Tool> = Some(Tool {
+        title: "Show status",
+        description: "Show TOMC's settings, what is stored, whether this session is paused, and the last preparation.",
+    });
     type Output = Status;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Status>> {
         let identity = Identity::of(app, caller, self.tomc_host.as_deref(), self.tomc_session_id.as_deref())?;
         let settings = identity.settings;
         let sessions = ListSessions {}.run(app, caller)?.data;
-        let mut hooks_seen: Vec<String> = sessions.sessions.iter().filter(|session| !session.is_connection).map(|session| session.client.clone()).collect();
+        let mut hooks_seen: Vec<String> = sessions
+            .sessions
+            .iter()
+            .filter(|session| !session.is_connection)
+            .map(|session| session.client.clone())
+            .collect();
         hooks_seen.sort();
         hooks_seen.dedup();
-        let (notebooks, contexts, last) =
-            app.store(|store| Ok((store.notebooks()?.len(), store.snapshots(settings.cutoff(app.now()), "")?.len(), store.last_preparation()?)))?;
+        let (notebooks, contexts, last) = app.store(|store| {
+            Ok((
+                store.notebooks()?.len(),
+                store.snapshots(settings.cutoff(app.now()), "")?.len(),
+                store.last_preparation()?,
+            ))
+        })?;
 
         let state = match (settings.enabled, identity.session_is_paused) {
             (false, _) => "paused",
             (true, true) => "on, but this session is paused",
             (true, false) => "on",
         };
-        let stored = [(notebooks, "notebook"), (contexts, "snapshot"), (sessions.active, "active session")].map(|(number, noun)| counted(number, noun));
+        let stored = [(notebooks, "notebook"), (contexts, "snapshot"), (sessions.active, "active session")]
+            .map(|(number, noun)| counted(number, noun));
         let status = Status {
             version: VERSION.to_owned(),
             database: app.database().display().to_string(),
             settings,
-            session: identity.session_id.map(|id| OwnSession { host: identity.client, id, paused: identity.session_is_paused }),
+            session: identity.session_id.map(|id| OwnSession {
+                host: identity.client,
+                id,
+                paused: identity.session_is_paused,
+            }),
             notebooks,
             contexts,
             sessions: sessions.sessions.len(),
@@ -105,12 +122,21 @@ impl Operation for GetStatus {
 
 fn describe(status: &Status) -> String {
     let last = status.last_preparation.as_ref().map(|last| {
-        format!("{}, {}, {} → {} tokens", last.at, last.client, figure(last.reduction.input_tokens), figure(last.reduction.output_tokens))
+        format!(
+            "{}, {}, {} → {} tokens",
+            last.at,
+            last.client,
+            figure(last.reduction.input_tokens),
+            figure(last.reduction.output_tokens)
+        )
     });
     let rows = [
         ("database", Some(status.database.clone())),
         ("session", status.session.as_ref().map(|session| format!("{} {}", session.host, session.id))),
-        ("hooks seen", Some(if status.hooks_seen.is_empty() { "none".to_owned() } else { status.hooks_seen.join(", ") })),
+        (
+            "hooks seen",
+            Some(if status.hooks_seen.is_empty() { "none".to_owned() } else { status.hooks_seen.join(", ") }),
+        ),
         ("last hook fault", status.hook_fault.clone()),
         ("result cap", status.max_chars.map(|max| counted(max, "character"))),
         ("last preparation", Some(last.unwrap_or("none".to_owned()))),

@@ -52,7 +52,13 @@ impl std::fmt::Display for Usage {
         let Reduction { input_tokens, output_tokens, percent, .. } = self.reduction;
         let direction = if percent < 0.0 { "more" } else { "less" };
         let preparations = counted(self.preparations, "preparation");
-        write!(f, "{preparations}, {} → {} tokens ({}% {direction})", figure(input_tokens), figure(output_tokens), percent.abs())
+        write!(
+            f,
+            "{preparations}, {} → {} tokens ({}% {direction})",
+            figure(input_tokens),
+            figure(output_tokens),
+            percent.abs()
+        )
     }
 }
 
@@ -75,7 +81,11 @@ impl Ledger {
         let day = |time: Timestamp| zone.to_datetime(time).date();
         let today = day(app.now());
         let rows = app.store(|store| store.usage())?.into_iter();
-        Ok(Self { rows: rows.map(|(slot, client, totals)| (today.duration_since(day(slot)).as_hours() / 24, client, totals)).collect() })
+        Ok(Self {
+            rows: rows
+                .map(|(slot, client, totals)| (today.duration_since(day(slot)).as_hours() / 24, client, totals))
+                .collect(),
+        })
     }
 
     fn total(&self, days_ago: impl std::ops::RangeBounds<i64>) -> Usage {
@@ -87,8 +97,12 @@ impl Ledger {
     /// The busiest client first.
     fn by_client(&self, days: i64) -> Vec<NamedUsage> {
         let mut sums: BTreeMap<&str, Totals> = BTreeMap::new();
-        self.rows.iter().filter(|(age, ..)| *age < days).for_each(|(_, client, totals)| *sums.entry(client).or_default() += *totals);
-        let mut clients: Vec<NamedUsage> = sums.into_iter().map(|(id, totals)| NamedUsage { name: client_title(id), usage: totals.into() }).collect();
+        self.rows
+            .iter()
+            .filter(|(age, ..)| *age < days)
+            .for_each(|(_, client, totals)| *sums.entry(client).or_default() += *totals);
+        let mut clients: Vec<NamedUsage> =
+            sums.into_iter().map(|(id, totals)| NamedUsage { name: client_title(id), usage: totals.into() }).collect();
         clients.sort_by_key(|client| std::cmp::Reverse(client.usage.reduction.input_tokens));
         clients
     }
@@ -122,8 +136,10 @@ pub struct UsageStats {
 impl Operation for GetUsageStats {
     const NAME: &str = "get_usage_stats";
     const EFFECT: Effect = Effect::Read;
-    const TOOL: Option<Tool> =
-        Some(Tool { title: "Show usage", description: "Estimate how much context TOMC's preparations have spared, in tokens. It is not a bill." });
+    const TOOL: Option<Tool> = Some(Tool {
+        title: "Show usage",
+        description: "Estimate how much context TOMC's preparations have spared, in tokens. It is not a bill.",
+    });
     type Output = UsageStats;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<UsageStats>> {
@@ -138,7 +154,10 @@ impl Operation for GetUsageStats {
         fit_list(&mut by_client, caller.max_chars);
         let clients = by_client.iter().map(|client| format!("{}: {}", client.name, client.usage));
         let lines: Vec<String> = clients.chain([format!("Total: {usage}")]).collect();
-        let summary = format!("{label}, context was reduced by about {}%. This is an estimate of tokens, not of cost.", usage.reduction.percent);
+        let summary = format!(
+            "{label}, context was reduced by about {}%. This is an estimate of tokens, not of cost.",
+            usage.reduction.percent
+        );
         Ok(Reply::new(summary, UsageStats { period, usage, by_client }).with_body(lines.join("\n")))
     }
 }
@@ -166,10 +185,20 @@ impl Operation for GetUsageByDay {
     fn run(self, app: &App, _: &Caller) -> Result<Reply<UsageByDay>> {
         let zone = app.time_zone();
         let (ledger, today) = (Ledger::load(app, &zone)?, zone.to_datetime(app.now()).date());
-        let day = |age: i64| NamedUsage { name: today.saturating_sub(age.days()).to_string(), usage: ledger.total(age..=age) };
+        let day = |age: i64| NamedUsage {
+            name: today.saturating_sub(age.days()).to_string(),
+            usage: ledger.total(age..=age),
+        };
         let days: Vec<NamedUsage> = (0..CHART_DAYS).rev().map(day).collect();
         let lines: Vec<String> = days.iter().map(|day| format!("{}: {}", day.name, day.usage)).collect();
-        let usage = UsageByDay { today: ledger.total(..1), week: ledger.total(..7), all: ledger.total(..), days, by_client: ledger.by_client(CHART_DAYS) };
-        Ok(Reply::new(format!("Today: {}. This estimates context, not cost.", usage.today), usage).with_body(lines.join("\n")))
+        let usage = UsageByDay {
+            today: ledger.total(..1),
+            week: ledger.total(..7),
+            all: ledger.total(..),
+            days,
+            by_client: ledger.by_client(CHART_DAYS),
+        };
+        Ok(Reply::new(format!("Today: {}. This estimates context, not cost.", usage.today), usage)
+            .with_body(lines.join("\n")))
     }
 }

@@ -27,10 +27,15 @@ pub(crate) struct Sample {
 
 impl Sample {
     pub(crate) fn new(language: Language) -> Self {
-        let script: Script = serde_json::from_str(language.pick(include_str!("en.json"), include_str!("zh.json"))).expect("the scripts are valid");
+        let script: Script = serde_json::from_str(language.pick(include_str!("en.json"), include_str!("zh.json")))
+            .expect("the scripts are valid");
         let mut messages = Vec::new();
         for day in 1..=DAYS {
-            let story = script.story.iter().filter(|(on, ..)| *on == day).map(|&(_, said, reply)| [said, reply].map(str::to_owned));
+            let story = script
+                .story
+                .iter()
+                .filter(|(on, ..)| *on == day)
+                .map(|&(_, said, reply)| [said, reply].map(str::to_owned));
             let routine = (0..ROUTINE_EXCHANGES_A_DAY).map(|exchange| {
                 let step = day * ROUTINE_EXCHANGES_A_DAY + exchange;
                 let (said, reply) = script.routine[step % script.routine.len()];
@@ -40,7 +45,12 @@ impl Sample {
             let date = Some(FIRST_DAY + (day as i64 - 1).days());
             for exchange in story.chain(routine) {
                 let turns = [Role::User, Role::Assistant].into_iter().zip(exchange);
-                messages.extend(turns.map(|(role, text)| Message { role: Some(role), name: None, date, text: text.into() }));
+                messages.extend(turns.map(|(role, text)| Message {
+                    role: Some(role),
+                    name: None,
+                    date,
+                    text: text.into(),
+                }));
             }
         }
         Self { task: script.task, days: DAYS, messages }

@@ -211,6 +211,8 @@ fn positive(text: &str) -> Result<NonZeroU32, &'static str> {
 }
 
 /// An operation's enum, by the names that it has in JSON.
-fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T> {
+fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+    names: &'static [&'static str],
+) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
 }

@@ -13,7 +13,9 @@ use serde_json::json;
 use tomc_ops::operations::bundles::{ExportContext, ImportContext};
 use tomc_ops::operations::contexts::{DeleteContext, FindContexts, GetContext, RenameContext};
 use tomc_ops::operations::handoff::MakeHandoff;
-use tomc_ops::operations::notebooks::{ERASE_PHRASE, EraseAllMemory, ForgetMemory, ListMemories, RememberFile, RememberMemory};
+use tomc_ops::operations::notebooks::{
+    ERASE_PHRASE, EraseAllMemory, ForgetMemory, ListMemories, RememberFile, RememberMemory,
+};
 use tomc_ops::operations::prepare::{Input, Prepare};
 use tomc_ops::operations::sample::{SampleLanguage, TryTomc};
 use tomc_ops::operations::sessions::{ListSessions, PauseSession};
@@ -40,14 +42,20 @@ fn call(operation: impl Operation) -> Result<Response> {
 }
 
 fn execute(command: Command) -> Result<Output> {
-    let unconfirmed = |what: &str| Error::new(Code::ConfirmationRequired, format!("This deletes {what} for good."), "Run it again with --yes.");
+    let unconfirmed = |what: &str| {
+        Error::new(Code::ConfirmationRequired, format!("This deletes {what} for good."), "Run it again with --yes.")
+    };
     let response = match command {
         Command::Try { language } => return try_it(language),
-        Command::Prepare { file, question } if file.as_os_str() == "-" => return prepare(Input::Text(read_input(stdin())?), question),
+        Command::Prepare { file, question } if file.as_os_str() == "-" => {
+            return prepare(Input::Text(read_input(stdin())?), question);
+        }
         Command::Prepare { file, question } => return prepare(Input::File(file), question),
         Command::Recall { name, question } => return prepare(Input::Notebook(name), question),
         Command::Handoff { context } => return call(MakeHandoff { context_id: context }).map(Output::Exact),
-        Command::Remember { name, file: Some(path), .. } if path.as_os_str() != "-" => call(RememberFile { name, path }),
+        Command::Remember { name, file: Some(path), .. } if path.as_os_str() != "-" => {
+            call(RememberFile { name, path })
+        }
         Command::Remember { name, text: Some(content), .. } if content != "-" => call(RememberMemory { name, content }),
         Command::Remember { name, .. } => call(RememberMemory { name, content: read_input(stdin())? }),
         Command::List => call(ListMemories {}),
@@ -60,8 +68,12 @@ fn execute(command: Command) -> Result<Output> {
         Command::Contexts { command } => contexts(command.unwrap_or(Contexts::List { search: None })),
         Command::Settings(changes) => settings(changes),
         Command::Sessions { command: None } => call(ListSessions {}),
-        Command::Sessions { command: Some(Sessions::Pause(session)) } => call(PauseSession { id: session.id, host: session.client, paused: true }),
-        Command::Sessions { command: Some(Sessions::Resume(session)) } => call(PauseSession { id: session.id, host: session.client, paused: false }),
+        Command::Sessions { command: Some(Sessions::Pause(session)) } => {
+            call(PauseSession { id: session.id, host: session.client, paused: true })
+        }
+        Command::Sessions { command: Some(Sessions::Resume(session)) } => {
+            call(PauseSession { id: session.id, host: session.client, paused: false })
+        }
         Command::Open => open::open(),
         Command::Mcp => return crate::mcp::serve(crate::app()?).map(|()| Output::Nothing),
         Command::Hook { .. } => {
@@ -78,11 +90,16 @@ fn execute(command: Command) -> Result<Output> {
 }
 
 fn try_it(language: Option<SampleLanguage>) -> Result<Output> {
-    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].iter().find_map(|name| env::var(name).ok().filter(|locale| !locale.is_empty()));
-    let is_chinese = language.map_or(locale.is_some_and(|locale| locale.starts_with("zh")), |language| matches!(language, SampleLanguage::Zh));
+    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
+        .iter()
+        .find_map(|name| env::var(name).ok().filter(|locale| !locale.is_empty()));
+    let is_chinese = language.map_or(locale.is_some_and(|locale| locale.starts_with("zh")), |language| {
+        matches!(language, SampleLanguage::Zh)
+    });
     let response = call(TryTomc { language: is_chinese.then_some(SampleLanguage::Zh) })?;
     let program = env::current_exe().map_or("tomc".to_owned(), |path| path.display().to_string());
-    let (heading, others) = if is_chinese { ("连接助手：", "其他客户端") } else { ("To connect an assistant:", "other clients") };
+    let (heading, others) =
+        if is_chinese { ("连接助手：", "其他客户端") } else { ("To connect an assistant:", "other clients") };
     let entry = json!({"mcpServers": {"tomc": {"command": program, "args": ["--mcp"]}}});
     let advice = format!(
         "{heading}\n  claude mcp add --scope user tomc -- \"{program}\" --mcp\n  codex mcp add tomc -- \"{program}\" --mcp\n  {others}: {entry}"
@@ -110,7 +127,9 @@ fn contexts(command: Contexts) -> Result<Response> {
 }
 
 fn settings(given: Settings) -> Result<Response> {
-    let Settings { enabled, save_contexts, save_mcp_results, retention_days, read_transcripts, language, theme } = given;
-    let changes = ChangeSettings { enabled, save_contexts, save_mcp_results, retention_days, read_transcripts, language, theme };
+    let Settings { enabled, save_contexts, save_mcp_results, retention_days, read_transcripts, language, theme } =
+        given;
+    let changes =
+        ChangeSettings { enabled, save_contexts, save_mcp_results, retention_days, read_transcripts, language, theme };
     if changes == ChangeSettings::default() { call(GetSettings {}) } else { call(changes) }
 }

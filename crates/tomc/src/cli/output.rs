@@ -55,7 +55,8 @@ pub(super) fn usage_error(error: &clap::Error, as_json: bool) -> ExitCode {
         return if error.use_stderr() { USAGE_ERROR.into() } else { ExitCode::SUCCESS };
     }
     let text = error.to_string();
-    let cause: Vec<&str> = text.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
+    let cause: Vec<&str> =
+        text.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
     fail(&Error::invalid(cause.join(" "), "Run the command with --help."), true, USAGE_ERROR.into())
 }
 

@@ -29,7 +29,11 @@ pub(crate) fn serve(app: App) -> Result<()> {
     let server = Arc::new(Server::new(app));
 
     // With one worker, calls run in the order of their arrival, so a note is there for the recall after it.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().max_blocking_threads(1).build().map_err(Error::internal)?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .max_blocking_threads(1)
+        .build()
+        .map_err(Error::internal)?;
     let (serving, service_ended) = (Arc::clone(&server), stop);
     std::thread::spawn(move || {
         runtime.block_on(async {

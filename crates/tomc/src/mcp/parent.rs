@@ -34,5 +34,9 @@ fn parent_check() -> impl FnMut() -> bool + Send {
         system.process(pid).map(sysinfo::Process::parent)
     };
     let mut parent = None;
-    move || parent.get_or_insert_with(|| parent_of(Pid::from_u32(std::process::id())).flatten()).is_none_or(|pid| parent_of(pid).is_some())
+    move || {
+        parent
+            .get_or_insert_with(|| parent_of(Pid::from_u32(std::process::id())).flatten())
+            .is_none_or(|pid| parent_of(pid).is_some())
+    }
 }

@@ -4,8 +4,9 @@ use std::env;
 use std::sync::{Arc, OnceLock};
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, ErrorData, GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation,
-    ListPromptsResult, ListToolsResult, PaginatedRequestParams, Prompt, PromptMessage, Role, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, ErrorData, GetPromptRequestParams, GetPromptResponse, GetPromptResult,
+    Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams, Prompt, PromptMessage, Role,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{RoleServer, ServerHandler};
@@ -45,7 +46,10 @@ impl Server {
 
     /// The caller, whose session is registered in the background if it is not yet.
     fn greet(&self, client: Option<Implementation>) -> Caller {
-        let caller = self.caller.get_or_init(|| new_caller(&client_id(&client.map(|client| client.name).unwrap_or_default()))).clone();
+        let caller = self
+            .caller
+            .get_or_init(|| new_caller(&client_id(&client.map(|client| client.name).unwrap_or_default())))
+            .clone();
         let (app, connecting) = (Arc::clone(&self.app), caller.clone());
         // A fault here shows in the first call that needs the database.
         tokio::task::spawn_blocking(move || app.connect(&connecting));
@@ -58,7 +62,10 @@ fn new_caller(client: &str) -> Caller {
     let from_claude = |name: &str| env::var(name).ok().filter(|_| client == CLAUDE_CODE);
     let folder = from_claude("CLAUDE_PROJECT_DIR").or_else(|| Some(env::current_dir().ok()?.display().to_string()));
     let chosen_max = env::var("TOMC_MCP_MAX_CHARS").ok().and_then(|text| {
-        text.trim().parse::<usize>().inspect_err(|_| tracing::warn!("TOMC_MCP_MAX_CHARS is not a number, and is ignored")).ok()
+        text.trim()
+            .parse::<usize>()
+            .inspect_err(|_| tracing::warn!("TOMC_MCP_MAX_CHARS is not a number, and is ignored"))
+            .ok()
     });
     Caller {
         client: client.to_owned(),
@@ -79,33 +86,54 @@ impl ServerHandler for Server {
         self.greet(context.peer.peer_info().map(|info| info.client_info.clone()));
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, context: RequestContext<RoleServer>) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
         let caller = self.greet(context.client_info());
         Ok(ListToolsResult::with_all_items(tools::list(caller.max_chars.filter(|_| caller.client == CLAUDE_CODE))))
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, context: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
         let operation = find_operation(&request.name).filter(|operation| operation.tool.is_some());
-        let operation = operation.ok_or_else(|| ErrorData::invalid_params("There is no such tool; tools/list names them.", None))?;
+        let operation = operation
+            .ok_or_else(|| ErrorData::invalid_params("There is no such tool; tools/list names them.", None))?;
         let mut caller = self.greet(context.client_info());
         // Codex names the chat in each call.
         if let Some(thread) = context.meta.get("threadId").and_then(|id| id.as_str()) {
             caller.session_hint = Some(thread.to_owned());
         }
         let app = Arc::clone(&self.app);
-        let outcome = tokio::task::spawn_blocking(move || (operation.invoke)(&app, &caller, request.arguments.unwrap_or_default().into())).await;
+        let outcome = tokio::task::spawn_blocking(move || {
+            (operation.invoke)(&app, &caller, request.arguments.unwrap_or_default().into())
+        })
+        .await;
         Ok(match outcome.unwrap_or_else(|_| Err(Error::internal("the call panicked"))) {
             Ok(response) => tools::success(&response).into(),
             Err(error) => tools::failure(&error).into(),
         })
     }
 
-    async fn list_prompts(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Result<ListPromptsResult, ErrorData> {
-        let prompt = Prompt::new(QUICKSTART, Some("See TOMC Memory at work, and learn the three things to ask for."), None);
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        let prompt =
+            Prompt::new(QUICKSTART, Some("See TOMC Memory at work, and learn the three things to ask for."), None);
         Ok(ListPromptsResult::with_all_items(vec![prompt]))
     }
 
-    async fn get_prompt(&self, request: GetPromptRequestParams, _: RequestContext<RoleServer>) -> Result<GetPromptResponse, ErrorData> {
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<GetPromptResponse, ErrorData> {
         if request.name != QUICKSTART {
             return Err(ErrorData::invalid_params("The only prompt is `quickstart`.", None));
         }

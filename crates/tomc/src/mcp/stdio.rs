@@ -8,7 +8,9 @@ use std::sync::atomic::{AtomicIsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage, ServerResult};
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientRequest, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage, ServerResult,
+};
 use rmcp::service::RoleServer;
 use rmcp::transport::Transport;
 use serde::Deserialize;
@@ -74,7 +76,11 @@ fn write_message(message: &ServerJsonRpcMessage) -> io::Result<()> {
     stdout.flush()
 }
 
-fn read_messages(mut input: impl BufRead, messages: &UnboundedSender<ClientJsonRpcMessage>, unanswered: &AtomicIsize) -> io::Result<()> {
+fn read_messages(
+    mut input: impl BufRead,
+    messages: &UnboundedSender<ClientJsonRpcMessage>,
+    unanswered: &AtomicIsize,
+) -> io::Result<()> {
     while !input.fill_buf()?.is_empty() {
         let mut line = Vec::new();
         if !read_line(&mut input, &mut line)? {
@@ -123,21 +129,31 @@ fn refuse_oversized(start: &[u8], input: &mut impl BufRead) -> io::Result<()> {
     let envelope = Envelope::deserialize(&mut serde_json::Deserializer::from_reader(start.chain(&mut *input)));
     input.skip_until(b'\n')?;
     let Ok(Envelope { id }) = envelope else { return Ok(()) };
-    let error = Error::new(Code::TooLarge, format!("The request is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20), "Use a smaller part of it.");
+    let error = Error::new(
+        Code::TooLarge,
+        format!("The request is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20),
+        "Use a smaller part of it.",
+    );
     write_message(&JsonRpcMessage::response(ServerResult::CallToolResult(failure(&error)), id))
 }
 
 /// The message, or the refusal to send if it asked for an answer.
 fn parse(line: Vec<u8>) -> Result<ClientJsonRpcMessage, Option<Box<ServerJsonRpcMessage>>> {
-    let mended = || serde_json::from_str(&mend_surrogates(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}')));
+    let mended =
+        || serde_json::from_str(&mend_surrogates(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}')));
     let mut json: Value = serde_json::from_slice(&line)
         .or_else(|_| mended())
         .map_err(|_| Box::new(JsonRpcMessage::error(ErrorData::parse_error("The line is not JSON.", None), None)))?;
     drop(line);
     let id = json.get("id").and_then(|id| RequestId::deserialize(id).ok());
     let is_call = json["method"] == "tools/call";
-    let arguments = json.pointer_mut("/params/arguments").and_then(Value::as_object_mut).filter(|_| is_call).map(std::mem::take);
-    let invalid = |_| id.map(|id| Box::new(JsonRpcMessage::error(ErrorData::invalid_request("The request is not valid MCP.", None), Some(id))));
+    let arguments =
+        json.pointer_mut("/params/arguments").and_then(Value::as_object_mut).filter(|_| is_call).map(std::mem::take);
+    let invalid = |_| {
+        id.map(|id| {
+            Box::new(JsonRpcMessage::error(ErrorData::invalid_request("The request is not valid MCP.", None), Some(id)))
+        })
+    };
     let mut message = ClientJsonRpcMessage::deserialize(json).map_err(invalid)?;
     if let JsonRpcMessage::Request(request) = &mut message
         && let ClientRequest::CallToolRequest(call) = &mut request.request

@@ -14,8 +14,10 @@ pub(super) fn list(max_chars: Option<usize>) -> Vec<Tool> {
                 .destructive(operation.effect == Effect::Destroy)
                 .idempotent(operation.effect != Effect::Write)
                 .open_world(false);
-            let mut tool = Tool::new(operation.name, about.description, (operation.input_schema)()).with_annotations(annotations);
-            tool.meta = max_chars.map(|max| MetaObject(Map::from_iter([("anthropic/maxResultSizeChars".to_owned(), max.into())])));
+            let mut tool =
+                Tool::new(operation.name, about.description, (operation.input_schema)()).with_annotations(annotations);
+            tool.meta = max_chars
+                .map(|max| MetaObject(Map::from_iter([("anthropic/maxResultSizeChars".to_owned(), max.into())])));
             tool
         })
         .collect()
@@ -23,12 +25,19 @@ pub(super) fn list(max_chars: Option<usize>) -> Vec<Tool> {
 
 /// The whole answer in both forms, since some clients show a model only the one or the other.
 pub(super) fn success(response: &Response) -> CallToolResult {
-    let text = if response.body.is_empty() { response.summary.clone() } else { format!("{}\n\n{}", response.summary, response.body) };
+    let text = if response.body.is_empty() {
+        response.summary.clone()
+    } else {
+        format!("{}\n\n{}", response.summary, response.body)
+    };
     with_object(CallToolResult::success(vec![ContentBlock::text(text)]), json!(response))
 }
 
 pub(super) fn failure(error: &Error) -> CallToolResult {
-    with_object(CallToolResult::error(vec![ContentBlock::text(error.to_string())]), json!({"summary": error.to_string(), "error": error}))
+    with_object(
+        CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+        json!({"summary": error.to_string(), "error": error}),
+    )
 }
 
 fn with_object(mut result: CallToolResult, object: Value) -> CallToolResult {

@@ -1,0 +1,43 @@
+.PHONY: run test lint generate ui
+
+HAS_DISPLAY := $(or $(DISPLAY),$(WAYLAND_DISPLAY),$(filter-out Linux,$(shell uname)))
+BUILT := $(or $(CARGO_TARGET_DIR),target)
+
+# Installs what is missing, builds, and starts the tray app. With no display, it shows the sample instead.
+run:
+ifeq ($(HAS_DISPLAY),)
+	@installers/prerequisites.sh server
+	cargo build --locked --release --package tomc
+	@"$(BUILT)/release/tomc" try
+else
+	@installers/prerequisites.sh desktop
+	@$(MAKE) --no-print-directory ui
+	cargo build --locked --release --package tomc --package tomc-desktop
+	"$(BUILT)/release/tomc-desktop"
+endif
+
+test:
+	@installers/prerequisites.sh test
+	@$(MAKE) --no-print-directory ui
+	npm --prefix ui test
+	cargo build --locked --workspace
+	cargo test --locked --workspace --no-fail-fast
+
+lint: ui
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- --deny warnings
+	npm --prefix ui run lint
+	npm --prefix ui run typecheck
+
+# Rewrites the window's types after a change to an operation.
+generate:
+	cargo run --quiet --package tomc-ops --example typescript > ui/src/generated/operations.ts
+
+ui: ui/dist/index.html
+
+ui/dist/index.html: ui/node_modules/.package-lock.json $(shell find ui/src icons -type f) ui/index.html ui/vite.config.ts
+	npm --prefix ui run build
+
+ui/node_modules/.package-lock.json: ui/package-lock.json
+	@echo "Installing the window's npm packages into ui/node_modules."
+	npm --prefix ui ci --no-audit --no-fund

@@ -1,0 +1,35 @@
+#!/bin/sh
+# Installs the Debian or Ubuntu packages that are missing for a purpose: server, desktop or test.
+set -eu
+
+packages="build-essential"
+tools="cargo"
+if [ "$1" != server ]; then
+  packages="$packages pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev libdbus-1-dev"
+  tools="$tools npm"
+fi
+if [ "$1" = test ]; then
+  packages="$packages webkit2gtk-driver xvfb dbus openbox xfce4-panel xdotool xclip procps"
+fi
+
+for tool in $tools; do
+  command -v "$tool" >/dev/null || { echo "$tool was not found. The README says which Rust and Node to install." >&2; exit 1; }
+done
+
+if ! command -v apt-get >/dev/null; then
+  [ "$(uname)" != Linux ] || echo "This is not Debian or Ubuntu, so nothing is installed. The build needs the likes of: $packages"
+  exit 0
+fi
+
+missing=""
+for package in $packages; do
+  dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null | grep -q '^installed' || missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+sudo=""
+[ "$(id -u)" -eq 0 ] || sudo="sudo"
+echo "Installing with ${sudo:+sudo }apt-get:$missing"
+$sudo apt-get update -qq
+# shellcheck disable=SC2086 # one argument for each package
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $missing

@@ -1,0 +1,18 @@
+//! Drives the real binaries, each time with a cleared environment and a home of its own.
+//! `make test` builds them first; a bare `cargo test` does not.
+
+#![expect(clippy::unwrap_used, reason = "in a test, a failed step is a failed test")]
+
+mod bad_input;
+mod bundles;
+mod cli;
+mod durability;
+mod forgetting;
+mod mcp;
+mod mcp_process;
+mod mcp_results;
+mod python;
+mod sessions;
+mod support;
+#[cfg(target_os = "linux")]
+mod window;

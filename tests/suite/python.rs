@@ -1,0 +1,65 @@
+//! A database that the Python TOMC wrote first.
+
+use serde_json::json;
+
+use crate::support::Home;
+
+const SNAPSHOT_ID: &str = "7c9e6679-7425-40de-944b-e07fc1f90ae7";
+
+fn python_home() -> Home {
+    let home = Home::new();
+    let payload = json!({"task": "Ship it", "memory": "[STATE] code = Quokkamarker (u0)", "notebook_name": "Shop", "budget": 64,
+        "input_estimated_tokens": 900, "output_estimated_tokens": 12, "created_utc": "2020-02-03T04:05:06.789012+00:00"});
+    let tables = format!(
+        r#"CREATE TABLE entries (id INTEGER PRIMARY KEY, name TEXT, payload TEXT, created TEXT);
+        INSERT INTO entries (name, payload, created) VALUES
+            ('Shop', '[{{"role": "user", "content": "code = Quokkamarker"}}]', '2020-02-03T04:05:06+00:00'),
+            ('shop', '[{{"role": "user", "content": "端口 = 7002"}}, {{"role": "assistant", "content": "好"}}]', '2020-02-04T00:00:00'),
+            ('other', 'Wombatmarker, in no format', NULL);
+        CREATE TABLE tomc_context_snapshots (id, payload, content_hash, title, host, session_id, preparation_id, created_utc);
+        INSERT INTO tomc_context_snapshots VALUES ('{SNAPSHOT_ID}', '{payload}', '', 'Release', 'codex', 's1', NULL, '2020-02-03T04:05:06+00:00');
+        CREATE TABLE tomc_settings (enabled, save_contexts);
+        INSERT INTO tomc_settings VALUES (1, 0);
+        CREATE TABLE tomc_sessions (host, session_id, title, project, enabled, first_seen, last_seen, event);
+        INSERT INTO tomc_sessions (title) VALUES ('Wombatmarker');"#
+    );
+    home.sql().execute_batch(&tables).unwrap();
+    home
+}
+
+fn python_rows(home: &Home) -> [i64; 4] {
+    let count = |table| home.sql().query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap();
+    ["entries", "tomc_context_snapshots", "tomc_settings", "tomc_sessions"].map(count)
+}
+
+#[test]
+fn its_data_is_copied_once_and_its_rows_are_left_alone() {
+    let home = python_home();
+    for _ in 0..2 {
+        assert_eq!(
+            home.out(&["recall", "shop", "--task", "code"]),
+            "2020-02-03\nuser: code = Quokkamarker\n2020-02-04\nuser: 端口 = 7002\nassistant: 好"
+        );
+    }
+    assert!(home.out(&["recall", "other", "--task", "x"]).ends_with("Wombatmarker, in no format"));
+    let snapshot = home.data(&["contexts", "show", SNAPSHOT_ID]);
+    assert_eq!(
+        [&snapshot["title"], &snapshot["task"], &snapshot["created"]],
+        ["Release", "Ship it", "2020-02-03T04:05:06Z"]
+    );
+    assert_eq!(home.data(&["settings"])["save_contexts"], false);
+    home.out(&["settings", "--save-contexts", "on"]);
+    assert_eq!(home.data(&["settings"])["save_contexts"], true);
+    assert_eq!(python_rows(&home), [3, 1, 1, 1]);
+}
+
+#[test]
+fn forget_and_erase_remove_its_rows_too() {
+    let home = python_home();
+    home.out(&["forget", "SHOP", "--yes"]);
+    assert!(home.files_holding("Quokkamarker").is_empty());
+    assert_eq!(python_rows(&home), [1, 0, 1, 1]);
+    home.out(&["erase-all", "--yes"]);
+    assert!(home.files_holding("Wombatmarker").is_empty());
+    assert_eq!(python_rows(&home), [0, 0, 1, 0]);
+}

@@ -1,0 +1,174 @@
+//! A private X display with its own session bus, a window manager and, if asked, a tray.
+
+use std::ffi::OsStr;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::{Home, wait_for, wait_until};
+
+/// The bus may start the panel's settings store and nothing else, so no portal mounts anything.
+const BUS: &str = r#"<busconfig><type>session</type><listen>unix:dir={home}</listen><servicedir>{home}/services</servicedir>
+<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"#;
+
+/// A panel along the top whose only item is the tray, so that the first icon is at (16, 16).
+const PANEL: &str = r#"<channel name="xfce4-panel" version="1.0">
+  <property name="configver" type="int" value="2"/>
+  <property name="panels" type="array"><value type="int" value="1"/>
+    <property name="panel-1" type="empty">
+      <property name="position" type="string" value="p=6;x=0;y=0"/><property name="position-locked" type="bool" value="true"/>
+      <property name="length" type="uint" value="100"/><property name="size" type="uint" value="32"/>
+      <property name="plugin-ids" type="array"><value type="int" value="1"/></property>
+    </property>
+  </property>
+  <property name="plugins" type="empty"><property name="plugin-1" type="string" value="systray"/></property>
+</channel>"#;
+
+/// Software rendering is heavy, so one desktop runs at a time.
+static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+pub(crate) struct Desktop<'a> {
+    home: &'a Home,
+    variables: Vec<(&'static str, String)>,
+    started: Vec<Child>,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl<'a> Desktop<'a> {
+    pub(crate) fn without_tray(home: &'a Home) -> Self {
+        let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+        let folder = home.path("").display().to_string();
+        let variables = vec![
+            ("XDG_RUNTIME_DIR", folder.clone()),
+            ("NO_AT_BRIDGE", "1".into()),
+            ("GSETTINGS_BACKEND", "memory".into()),
+        ];
+        let mut desktop = Self { home, variables, started: Vec::new(), _turn: turn };
+
+        let display = desktop
+            .start_and_ask("Xvfb", &["-displayfd", "1", "-screen", "0", "1280x860x24", "-nolisten", "tcp", "-noreset"]);
+        desktop.variables.push(("DISPLAY", format!(":{display}")));
+        home.write("bus.conf", BUS.replace("{home}", &folder));
+        home.write(
+            "services/org.xfce.Xfconf.service",
+            std::fs::read("/usr/share/dbus-1/services/org.xfce.Xfconf.service").unwrap(),
+        );
+        let bus = desktop.start_and_ask("dbus-daemon", &["--config-file=bus.conf", "--print-address", "--nofork"]);
+        desktop.variables.push(("DBUS_SESSION_BUS_ADDRESS", bus));
+        desktop.start("openbox", &[]);
+        wait_until("the window manager", || desktop.output("xdotool", &["get_num_desktops"]).is_some());
+        desktop
+    }
+
+    pub(crate) fn with_tray(home: &'a Home) -> Self {
+        let mut desktop = Self::without_tray(home);
+        home.write(".config/xfce4/xfconf/xfce-perchannel-xml/xfce4-panel.xml", PANEL);
+        desktop.start("xfce4-panel", &["--disable-wm-check"]);
+        wait_for("the tray", || desktop.tray_items());
+        desktop
+    }
+
+    pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = self.home.command(program);
+        command.envs(self.variables.clone()).stderr(Stdio::null());
+        command
+    }
+
+    /// Starts a program that is ended with the desktop.
+    pub(crate) fn start(&mut self, program: impl AsRef<OsStr>, arguments: &[&str]) -> &mut Child {
+        let child = self.command(program).args(arguments).stdout(Stdio::piped()).spawn().unwrap();
+        self.started.push_mut(child)
+    }
+
+    fn start_and_ask(&mut self, program: &str, arguments: &[&str]) -> String {
+        let mut line = String::new();
+        BufReader::new(self.start(program, arguments).stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        line.trim().to_owned()
+    }
+
+    pub(crate) fn last_started_has_exited(&mut self) -> bool {
+        self.started.last_mut().unwrap().try_wait().unwrap().is_some()
+    }
+
+    fn output(&self, program: &str, arguments: &[&str]) -> Option<String> {
+        let output = self.command(program).args(arguments).output().unwrap();
+        output.status.success().then(|| String::from_utf8(output.stdout).unwrap())
+    }
+
+    fn ask_bus(&self, name: &str, path: &str, call: &[&str]) -> Option<String> {
+        self.output("dbus-send", &[&["--session", "--print-reply", &format!("--dest={name}"), path], call].concat())
+    }
+
+    fn tray_items(&self) -> Option<String> {
+        let call = [
+            "org.freedesktop.DBus.Properties.Get",
+            "string:org.kde.StatusNotifierWatcher",
+            "string:RegisteredStatusNotifierItems",
+        ];
+        self.ask_bus("org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher", &call)
+    }
+
+    fn ask_tray_menu(&self, call: &[&str]) -> Option<String> {
+        self.ask_bus(self.tray_items()?.split('"').nth(1)?.split('/').next()?, "/MenuBar", call)
+    }
+
+    /// Picks the tray menu's item whose label starts so, through the calls that a panel makes.
+    pub(crate) fn choose_in_tray(&self, label: &str) {
+        wait_for(label, || {
+            let layout =
+                self.ask_tray_menu(&["com.canonical.dbusmenu.GetLayout", "int32:0", "int32:-1", "array:string:"])?;
+            let item = layout.split("struct {").find(|item| item.contains(&format!("string \"{label}")))?;
+            let id = format!("int32:{}", item.split_whitespace().nth(1)?);
+            self.ask_tray_menu(&["com.canonical.dbusmenu.Event", &id, "string:clicked", "variant:int32:0", "uint32:0"])
+        });
+    }
+
+    pub(crate) fn click_tray_icon(&self) {
+        self.output("xdotool", &["mousemove", "16", "16", "click", "1"]).unwrap();
+    }
+
+    pub(crate) fn windows(&self, title: &str) -> Vec<String> {
+        self.output("xdotool", &["search", "--onlyvisible", "--name", title])
+            .unwrap_or_default()
+            .lines()
+            .map(str::to_owned)
+            .collect()
+    }
+
+    fn focus(&self, title: &str) {
+        wait_for(title, || self.output("xdotool", &["windowactivate", "--sync", self.windows(title).first()?]));
+    }
+
+    pub(crate) fn close_window(&self) {
+        self.focus("TOMC");
+        self.output("xdotool", &["key", "alt+F4"]).unwrap();
+        wait_until("the window to close", || self.windows("TOMC").is_empty());
+    }
+
+    /// Types a path into the system's file dialog.
+    pub(crate) fn answer_dialog(&self, title: &str, name: &str) {
+        self.focus(title);
+        self.output("xdotool", &["key", "ctrl+l", "ctrl+a", "type", self.home.path(name).to_str().unwrap()]).unwrap();
+        // The dialog ignores Return while it is still completing the path.
+        wait_until("the dialog to close", || {
+            self.output("xdotool", &["key", "Return", "sleep", "1"]);
+            self.windows(title).is_empty()
+        });
+    }
+
+    pub(crate) fn clipboard(&self) -> String {
+        self.output("xclip", &["-out", "-selection", "clipboard"]).unwrap_or_default()
+    }
+}
+
+impl Drop for Desktop<'_> {
+    fn drop(&mut self) {
+        // Asked rather than killed, so that each takes its helpers and its lock files with it.
+        for child in self.started.iter_mut().rev() {
+            if child.try_wait().unwrap().is_none() {
+                _ = Command::new("kill").arg(child.id().to_string()).status();
+                _ = child.wait();
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! A throwaway home, and commands that see nothing else.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) fn binary(name: &str) -> PathBuf {
+    let path = std::env::current_exe()
+        .unwrap()
+        .parent()
+        .unwrap()
+        .with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+    assert!(path.is_file(), "{name} has not been built; run `make test`");
+    path
+}
+
+pub(crate) struct Home(TempDir);
+
+impl Home {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn database(&self) -> PathBuf {
+        self.path(".tomc/memory.sqlite3")
+    }
+
+    pub(crate) fn sql(&self) -> rusqlite::Connection {
+        fs::create_dir_all(self.path(".tomc")).unwrap();
+        rusqlite::Connection::open(self.database()).unwrap()
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
+            .env_clear()
+            .current_dir(self.0.path())
+            .envs(["HOME", "USERPROFILE", "TMPDIR"].map(|name| (name, self.0.path())));
+        command.envs([("PATH", "/usr/bin:/bin"), ("LANG", "C.UTF-8")]);
+        command
+    }
+
+    pub(crate) fn run_with_input(&self, arguments: &[&str], input: &[u8]) -> Output {
+        let mut command = self.command(binary("tomc"));
+        let mut child = command
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        // A command that refuses its input need not read all of it.
+        _ = child.stdin.take().unwrap().write_all(input);
+        child.wait_with_output().unwrap()
+    }
+
+    pub(crate) fn run(&self, arguments: &[&str]) -> Output {
+        self.run_with_input(arguments, b"")
+    }
+
+    /// The stdout of a command that must succeed.
+    #[track_caller]
+    pub(crate) fn out(&self, arguments: &[&str]) -> String {
+        let output = self.run(arguments);
+        assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// The `data` of a command that must succeed.
+    #[track_caller]
+    pub(crate) fn data(&self, arguments: &[&str]) -> Value {
+        let mut reply: Value = serde_json::from_str(&self.out(&[arguments, &["--json"]].concat())).unwrap();
+        assert_eq!(reply["success"], true);
+        reply["data"].take()
+    }
+
+    /// Checks that a command fails with this code, a message that names the cause, and a fix.
+    #[track_caller]
+    pub(crate) fn fails(&self, arguments: &[&str], code: &str, cause: &str) {
+        let output = self.run(&[arguments, &["--json"]].concat());
+        let reply: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert!(!output.status.success() && reply["success"] == false, "{reply}");
+        assert_eq!(reply["error"]["code"], code, "{reply}");
+        assert!(super::text(&reply["error"]["message"]).contains(cause), "{reply}");
+        assert!(!super::text(&reply["error"]["fix"]).is_empty());
+    }
+
+    /// Prepares `history` from stdin, saves it, and returns the snapshot's id.
+    pub(crate) fn snapshot(&self, history: &str, task: &str) -> String {
+        let output = self.run_with_input(
+            &["prepare", "-", "--task", task, "--budget", "100000", "--save", "--json"],
+            history.as_bytes(),
+        );
+        super::text(&serde_json::from_slice::<Value>(&output.stdout).unwrap()["data"]["context_record"]["id"])
+            .to_owned()
+    }
+
+    /// Every file in the home with `needle` among its bytes.
+    pub(crate) fn files_holding(&self, needle: &str) -> Vec<PathBuf> {
+        let mut found = files_under(self.0.path());
+        found.retain(|path| fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(needle)));
+        found
+    }
+}
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .flat_map(|entry| match entry.file_type() {
+            Ok(kind) if kind.is_dir() => files_under(&entry.path()),
+            Ok(kind) if kind.is_file() => vec![entry.path()],
+            _ => Vec::new(),
+        })
+        .collect()
+}

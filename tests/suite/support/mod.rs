@@ -1,0 +1,44 @@
+#[cfg(target_os = "linux")]
+pub(crate) mod desktop;
+mod home;
+mod server;
+#[cfg(target_os = "linux")]
+pub(crate) mod webdriver;
+
+use std::time::{Duration, Instant};
+
+pub(crate) use home::{Home, binary};
+pub(crate) use server::Server;
+
+/// Long enough for a loaded machine. It only bounds a hang; no test measures speed.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
+
+#[track_caller]
+pub(crate) fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+#[track_caller]
+pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    wait_for(what, || holds().then_some(()));
+}
+
+/// `facts`, followed by enough small talk that a selection is needed.
+pub(crate) fn long_history(facts: &str) -> String {
+    let filler =
+        (0..400).map(|n| format!("Ticket {n} is waiting for someone to look at the wording of its summary.\n"));
+    format!("{facts}\n{}", filler.collect::<String>())
+}
+
+/// A JSON string's text.
+#[track_caller]
+pub(crate) fn text(value: &serde_json::Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is not a string"))
+}

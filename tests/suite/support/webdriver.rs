@@ -1,0 +1,98 @@
+//! Drives the real window through WebKit's WebDriver, finding things by what they say.
+
+use std::net::TcpListener;
+
+use serde_json::{Value, json};
+
+use super::desktop::Desktop;
+use super::{PATIENCE, binary, text, wait_for};
+
+pub(crate) struct Window {
+    agent: ureq::Agent,
+    session_url: String,
+}
+
+impl Window {
+    /// Starts the app. It ends with the desktop.
+    pub(crate) fn launch(desktop: &mut Desktop<'_>) -> Self {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        desktop.start("env", &["TAURI_WEBVIEW_AUTOMATION=true", "WebKitWebDriver", &format!("--port={port}")]);
+        let agent = ureq::Agent::config_builder().proxy(None).timeout_global(Some(PATIENCE)).build().into();
+        let mut window = Self { agent, session_url: format!("http://127.0.0.1:{port}/session") };
+        let options = json!({"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": {"binary": binary("tomc-desktop"), "args": []}}}});
+        let session = wait_for("the app to start", || window.post("", &options));
+        window.session_url = format!("{}/{}", window.session_url, text(&session["sessionId"]));
+        window
+    }
+
+    fn post(&self, path: &str, body: &Value) -> Option<Value> {
+        Some(
+            self.agent
+                .post(format!("{}{path}", self.session_url))
+                .send_json(body)
+                .ok()?
+                .body_mut()
+                .read_json::<Value>()
+                .ok()?["value"]
+                .take(),
+        )
+    }
+
+    /// Follows the app to a window that it has built anew.
+    pub(crate) fn reattach(&self) {
+        wait_for("a new window", || {
+            let handles: Value = self
+                .agent
+                .get(format!("{}/window/handles", self.session_url))
+                .call()
+                .ok()?
+                .body_mut()
+                .read_json()
+                .ok()?;
+            self.post("/window", &json!({"handle": handles["value"].get(0)?}))
+        });
+    }
+
+    fn element(&self, xpath: &str) -> Option<String> {
+        let found = self.post("/element", &json!({"using": "xpath", "value": xpath}))?;
+        Some(format!("/element/{}", text(found.as_object()?.values().next()?)))
+    }
+
+    #[track_caller]
+    pub(crate) fn shows(&self, xpath: &str) {
+        wait_for(xpath, || self.element(xpath));
+    }
+
+    #[track_caller]
+    pub(crate) fn says(&self, words: &str) {
+        self.shows(&format!("//body[contains(., '{words}')]"));
+    }
+
+    pub(crate) fn has(&self, xpath: &str) -> bool {
+        self.element(xpath).is_some()
+    }
+
+    #[track_caller]
+    pub(crate) fn click(&self, name: &str) {
+        let named = format!("normalize-space(.)='{name}' or @aria-label='{name}' or .//strong='{name}'");
+        let xpath =
+            format!("(//*[self::button or self::label or @role='menuitem' or @role='option'][{named}])[last()]");
+        wait_for(name, || self.post(&format!("{}/click", self.element(&xpath)?), &json!({})));
+    }
+
+    /// Types into the last text field on the page, which is a dialog's when one is open.
+    pub(crate) fn type_text(&self, words: &str) {
+        wait_for("a text field", || {
+            self.post(
+                &format!("{}/value", self.element("(//input[@type='text' or @type='search'])[last()]")?),
+                &json!({"text": words}),
+            )
+        });
+    }
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        _ = self.agent.delete(&self.session_url).call();
+    }
+}
