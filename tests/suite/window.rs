@@ -23,8 +23,7 @@ fn a_history_goes_from_an_assistant_to_the_clipboard_and_is_then_cleared() {
     window.says("A 120-day sample chat");
 
     let mut server = Server::spawn(&mut home.command(binary("tomc-desktop"))).initialized("claude-code");
-    let history =
-        long_history("codename = Otter\ncodename = Quokkamarker\nPaint the codename on the lid. <b>box</b>");
+    let history = long_history("Paint the codename on the <b>box</b>.\ncodename = Otter\ncodename = Quokkamarker");
     let prepared = server
         .call("prepare_context", json!({"history": history, "task": "Print the Wombatmarker codename", "budget": 200}));
     let id = text(&prepared["context_record"]["id"]);
@@ -33,7 +32,7 @@ fn a_history_goes_from_an_assistant_to_the_clipboard_and_is_then_cleared() {
     window.shows("//button[contains(., 'Active sessions') and strong='1' and contains(., 'Claude Code')]");
 
     window.click("Contexts");
-    window.says("[STATE] codename = Quokkamarker (u1)");
+    window.says("[STATE] codename = Quokkamarker (u2)");
     window.says("<b>box</b>");
     assert!(!window.has("//b"));
     window.click("Copy handoff");
@@ -53,7 +52,7 @@ fn a_history_goes_from_an_assistant_to_the_clipboard_and_is_then_cleared() {
     window.click("Import");
     window.click("From a zip file…");
     desktop.answer_dialog("Import bundle", "carried.zip");
-    window.says("[STATE] codename = Quokkamarker (u1)");
+    window.says("[STATE] codename = Quokkamarker (u2)");
     assert_eq!(home.out(&["handoff", id]), prompt);
 
     desktop.close_window();

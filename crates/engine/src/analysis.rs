@@ -1,11 +1,15 @@
 //! Everything about a history that does not depend on the task.
 
+use std::ops::Range;
+
 use crate::facts::{FactId, Graph, Ledger, replay};
 use crate::index::Index;
 use crate::passage::{Passage, passages};
+use crate::rank::SHIPPED;
 use crate::rules::{Rule, standing_rules};
 use crate::text::tokens::count_stretches;
-use crate::{Error, History, Method, Prepared, Reason, Request, plan, render};
+use crate::traits::Traits;
+use crate::{Error, History, Method, Prepared, Reason, Record, Request, plan, render};
 
 /// Below this size a second thread costs more than it saves.
 const PARALLEL_BYTES: usize = 50_000;
@@ -16,11 +20,12 @@ pub struct Analysis {
     pub(crate) history: History,
     pub(crate) passages: Vec<Passage>,
     pub(crate) index: Index,
+    pub(crate) traits: Traits,
     pub(crate) ledger: Ledger,
     pub(crate) graph: Graph,
     pub(crate) rules: Vec<Rule>,
     /// The segments that give a value which is, or may be, out of date, each with its fact; sorted.
-    pub(crate) outdated: Vec<(usize, FactId)>,
+    outdated: Vec<(usize, FactId)>,
     /// Each segment's tokens, with the line break after it.
     pub(crate) segment_tokens: Vec<u32>,
     tokens: usize,
@@ -32,13 +37,15 @@ impl Analysis {
             // Stretch 0 holds whatever comes before the first segment, such as a date.
             let starts = (0..history.segments.len() + 1)
                 .map(|next| next.checked_sub(1).map_or(0, |at| history.segments[at].span.start));
-            count_stretches(history.text(), starts)
+            (count_stretches(history.text(), starts), replay(&history))
         };
         let read = || {
             let passages = passages(&history);
-            (Index::new(&history, &passages), passages, replay(&history), standing_rules(&history))
+            let (index, rules) = (Index::new(&history, &passages), standing_rules(&history));
+            (Traits::new(&history, &passages, &index, &rules), index, passages, rules)
         };
-        let (mut counts, (index, passages, (ledger, graph), rules)) = if history.text().len() < PARALLEL_BYTES {
+        let ((mut counts, (ledger, graph)), (traits, index, passages, rules)) = if history.text().len() < PARALLEL_BYTES
+        {
             (count(), read())
         } else {
             std::thread::scope(|scope| {
@@ -50,7 +57,7 @@ impl Analysis {
         let tokens = counts.iter().map(|&count| count as usize).sum();
         counts.remove(0);
         let outdated = ledger.outdated();
-        Self { history, passages, index, ledger, graph, rules, outdated, segment_tokens: counts, tokens }
+        Self { history, passages, index, traits, ledger, graph, rules, outdated, segment_tokens: counts, tokens }
     }
 
     pub fn history(&self) -> &History {
@@ -62,6 +69,11 @@ impl Analysis {
         self.tokens
     }
 
+    /// Every key's current value, in the order in which the keys first appear.
+    pub fn values(&self) -> impl Iterator<Item = Record> {
+        self.ledger.facts.iter().map(|fact| fact.record(&self.history))
+    }
+
     /// The records and lines that matter for a task, within the request's limits.
     pub fn prepare(&self, request: &Request<'_>) -> Result<Prepared, Error> {
         if request.task.trim().is_empty() {
@@ -69,7 +81,7 @@ impl Analysis {
         }
         let (text, limits) = (self.history.text(), request.limits);
         if self.tokens > limits.budget_tokens || limits.max_chars.is_some_and(|cap| !cap.admits(text)) {
-            return plan::select(self, request);
+            return plan::select(self, request, &SHIPPED);
         }
         Ok(Prepared {
             text: text.to_owned(),
@@ -82,6 +94,16 @@ impl Analysis {
             nothing_matches: false,
             hit_char_cap: false,
         })
+    }
+
+    pub(crate) fn tokens_of(&self, segments: &Range<usize>) -> u32 {
+        self.segment_tokens[segments.clone()].iter().sum()
+    }
+
+    /// The facts to which these segments give a value that is, or may be, out of date.
+    pub(crate) fn outdated_in(&self, segments: &Range<usize>) -> impl Iterator<Item = FactId> + use<'_> {
+        let place = |bound: usize| self.outdated.partition_point(|&(segment, _)| segment < bound);
+        self.outdated[place(segments.start)..place(segments.end)].iter().map(|&(_, fact)| fact)
     }
 
     /// The passage that holds `segment`, or for a date heading the one after it.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::render::render;
+use crate::render::{render, without_loose_fences};
 use crate::{Analysis, Label, Limits, Prepared, Quote, Record, RecordKind};
 
 /// How many of a history's lines are remembered in order to know it again.
@@ -73,7 +73,8 @@ impl Delivered {
             self.records.keys().filter(|name| !now.records.contains_key(*name)).cloned().chain(runs).collect();
         let note = (!gone.is_empty()).then(|| format!("[GONE] {}", gone.join(", ")));
 
-        let text = render(&analysis.history, &records, note.as_deref(), &quotes);
+        let text =
+            render(&analysis.history, &records, note.as_deref(), &without_loose_fences(&analysis.history, &quotes));
         if text.is_empty() { Some(Delta::Unchanged) } else { limits.admit(&text).then_some(Delta::Changed(text)) }
     }
 }

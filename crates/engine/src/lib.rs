@@ -21,6 +21,7 @@ mod render;
 mod rules;
 mod task;
 mod text;
+mod traits;
 
 pub use analysis::Analysis;
 pub use delta::{Delivered, Delta};
@@ -33,3 +34,9 @@ pub use redact::{REDACTED, Redactor, holds_secret};
 pub use text::json::mend_surrogates;
 pub use text::script::Language;
 pub use text::tokens::count_tokens;
+
+/// What the code that fits and measures the ranking model needs.
+pub mod fitting {
+    pub use crate::rank::{Candidate, FEATURES, HIDDEN, Input, Model};
+    pub use crate::text::terms::terms;
+}

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::{FactId, Origin};
 use crate::history::Role;
-use crate::render::{quote, render};
+use crate::render::{quote, render, without_loose_fences};
 use crate::{Analysis, Error, Method, Prepared, Quote, Reason, Record, Request, count_tokens};
 
 const DATE_HEADING: Size = Size { tokens: 7, chars: 12 };
@@ -130,6 +130,7 @@ impl<'a> Packer<'a> {
             let kept = self.reasons.iter().enumerate().filter_map(|(segment, reason)| Some((segment, (*reason)?)));
             let quotes: Vec<Quote> =
                 kept.map(|(segment, reason)| quote(&self.analysis.history, segment, reason)).collect();
+            let quotes = without_loose_fences(&self.analysis.history, &quotes);
             let text = render(&self.analysis.history, &records, self.note, &quotes);
             self.spent = Size { tokens: count_tokens(&text), chars: self.width(&text) };
             let budget = self.request.limits.budget_tokens;
@@ -172,9 +173,7 @@ impl<'a> Packer<'a> {
                     self.add_segment(segment, reason, &mut taken);
                 }
                 // A line with an old value never goes out without the record that has the current one.
-                let outdated = &self.analysis.outdated;
-                let from = outdated.partition_point(|&(segment, _)| segment < segments.start);
-                for &(_, id) in outdated[from..].iter().take_while(|&&(segment, _)| segment < segments.end) {
+                for id in self.analysis.outdated_in(&segments) {
                     self.add_fact(id, false, &mut taken);
                 }
             }
@@ -192,14 +191,18 @@ impl<'a> Packer<'a> {
     }
 
     fn add_fact(&mut self, id: FactId, is_asked: bool, taken: &mut Taken) {
+        let fact = &self.analysis.ledger.facts[id];
+        // An uncertain reading of prose that nobody asked about earns its line, not a record.
+        if !is_asked && fact.origin == Origin::Prose && !fact.is_certain() {
+            return self.add_segment(fact.sources[0], Reason::MayChangeValue, taken);
+        }
         if !self.facts.insert(id) {
             return;
         }
-        let fact = &self.analysis.ledger.facts[id];
         taken.facts.push(id);
         self.add_record(fact.record(&self.analysis.history), taken);
         // An assignment says no more than its record does; a sentence may.
-        if fact.origin == Origin::Prose && (is_asked || !fact.is_certain()) {
+        if fact.origin == Origin::Prose && is_asked {
             self.add_segment(fact.sources[0], Reason::SetsValue, taken);
         }
         for &segment in fact.doubts.iter().chain(&fact.rival) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::facts::{Fact, FactId, Origin, count_records};
 use crate::pack::{Offer, Packer};
-use crate::rank::{Ranked, rank};
+use crate::rank::{Model, Ranked, rank};
 use crate::rules::Force;
 use crate::task::{Scope, Task};
 use crate::text::terms::{is_glyph, terms};
@@ -23,9 +23,9 @@ const UNMATCHED_TOKENS: usize = 320;
 /// Keys that share only some of their words with the task.
 const MAX_RELATED_FACTS: usize = 12;
 
-pub(crate) fn select(analysis: &Analysis, request: &Request<'_>) -> Result<Prepared, Error> {
+pub(crate) fn select(analysis: &Analysis, request: &Request<'_>, model: &Model) -> Result<Prepared, Error> {
     let task = Task::new(request.task, analysis);
-    let ranked = rank(analysis, &task);
+    let ranked = rank(analysis, &task, request.limits.budget_tokens, model);
     let mut packer = Packer::new(analysis, request);
     let share = |percent: usize| request.limits.budget_tokens.saturating_mul(percent) / 100;
 
@@ -76,7 +76,7 @@ fn take_whole_or_best_part(packer: &mut Packer<'_>, analysis: &Analysis, task: &
 fn asked_facts(analysis: &Analysis, task: &Task<'_>) -> Vec<FactId> {
     let (mut named, mut related) = (Vec::new(), Vec::new());
     let mut is_touched = vec![false; analysis.passages.len() + 1];
-    for posting in task.terms.iter().flat_map(|&(term, _)| analysis.index.postings(term)) {
+    for posting in task.terms.iter().flat_map(|term| analysis.index.postings(term.id)) {
         is_touched[posting.passage as usize] = true;
     }
     for (id, fact) in analysis.ledger.facts.iter().enumerate() {
@@ -96,9 +96,13 @@ fn asked_facts(analysis: &Analysis, task: &Task<'_>) -> Vec<FactId> {
             key.is_empty() && task.text.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| word == fact.key);
         let head_is_shared = key.last().is_some_and(|head| task.words.contains(head));
         let newest_first = Reverse(fact.sources[0]);
-        if is_spelled_out || (shared > 0 && shared == key.len()) {
+        let is_whole = shared > 0 && shared == key.len();
+        if is_spelled_out
+            || (is_whole
+                && (fact.origin == Origin::Assigned || has_changed(fact) || task.ends_a_phrase_with(&fact.key)))
+        {
             named.push((Reverse(shared), newest_first, id));
-        } else if shared > 0 && (fact.origin != Origin::Prose || (head_is_shared && has_changed(fact))) {
+        } else if shared > 0 && is_related(fact, shared * 100 / key.len(), head_is_shared, analysis) {
             related.push((Reverse(shared * 100 / key.len()), newest_first, id));
         }
     }
@@ -106,6 +110,21 @@ fn asked_facts(analysis: &Analysis, task: &Task<'_>) -> Vec<FactId> {
     related.sort_unstable();
     related.truncate(MAX_RELATED_FACTS);
     named.into_iter().chain(related).map(|(.., id)| id).collect()
+}
+
+/// Whether a key of which the task has only `percent` of the words is still worth its line.
+fn is_related(fact: &Fact, percent: usize, head_is_shared: bool, analysis: &Analysis) -> bool {
+    match fact.origin {
+        Origin::Assigned => true,
+        Origin::Listed => percent >= 50 && is_typed(fact, analysis),
+        Origin::Prose => percent >= 50 && head_is_shared && has_changed(fact) && !fact.key.contains(char::is_uppercase),
+    }
+}
+
+/// Whether a person put the value down as one, rather than pasted it among other things.
+fn is_typed(fact: &Fact, analysis: &Analysis) -> bool {
+    let turn = analysis.history.turn_of(fact.sources[0]);
+    fact.origin != Origin::Prose && turn.is_human() && turn.is_short
 }
 
 fn has_changed(fact: &Fact) -> bool {
@@ -116,9 +135,9 @@ fn has_changed(fact: &Fact) -> bool {
 fn other_facts(analysis: &Analysis, task: &Task<'_>) -> impl Iterator<Item = FactId> {
     let is_focused = task.scope == Scope::Focused;
     let matters = |fact: &Fact| match fact.origin {
-        Origin::Assigned => analysis.history.turn_of(fact.sources[0]).is_human() || !is_focused,
-        Origin::Listed => has_changed(fact) || !is_focused,
-        Origin::Prose => has_changed(fact) && !is_focused,
+        Origin::Assigned => is_typed(fact, analysis) || !is_focused,
+        Origin::Listed => is_typed(fact, analysis) && (has_changed(fact) || !is_focused),
+        Origin::Prose => has_changed(fact) && fact.is_certain() && !is_focused,
     };
     let facts = &analysis.ledger.facts;
     let mut ids: Vec<FactId> = (0..facts.len()).filter(|&id| matters(&facts[id])).collect();

@@ -40,22 +40,18 @@ pub enum Reason {
     MatchesTask,
     /// It answers, or stands beside, a line that does.
     NearMatch,
-    /// Nothing matches better, and it is recent.
+    /// A name in a matching line leads to it.
+    Linked,
+    /// It was said in or soon after a period that the task names.
+    NamedDate,
+    /// It was said by someone whom the task names.
+    NamedSpeaker,
+    /// It shares words or a day with the best matches.
+    SameTopic,
+    /// The task points at nothing, and this is where the history ends.
     Recent,
-}
-
-impl Reason {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Fits => "fits",
-            Self::SetsValue => "sets_value",
-            Self::MayChangeValue => "may_change_value",
-            Self::Rule => "rule",
-            Self::MatchesTask => "matches_task",
-            Self::NearMatch => "near_match",
-            Self::Recent => "recent",
-        }
-    }
+    /// The task points at nothing, and this brings up something new in its part of the history.
+    Coverage,
 }
 
 /// A kept line, or a kept sentence of a long line.

@@ -10,6 +10,18 @@ pub(crate) fn quote(history: &History, segment: usize, reason: Reason) -> Quote 
     Quote { label: history.segments[segment].label, reason, span: history.segments[segment].span.clone(), segment }
 }
 
+/// Drops the fences of any block that is not there whole, since they would be left open.
+pub(crate) fn without_loose_fences(history: &History, quotes: &[Quote]) -> Vec<Quote> {
+    let block_of = |segment: usize| history.segments.get(segment).and_then(|segment| segment.block);
+    let groups = quotes.chunk_by(|a, b| block_of(a.segment) == block_of(b.segment)).flat_map(|group| {
+        let end = group[group.len() - 1].segment + 1;
+        let is_whole =
+            block_of(end - 1).is_none_or(|first| end - first as usize == group.len() && block_of(end) != Some(first));
+        group.iter().filter(move |quote| is_whole || history.segments[quote.segment].kind != Kind::Fence)
+    });
+    groups.cloned().collect()
+}
+
 /// Records first, then the note, then the quotations in source order under their dates.
 pub(crate) fn render(history: &History, records: &[Record], note: Option<&str>, quotes: &[Quote]) -> String {
     let mut page = Page { history, text: String::new(), previous: None };
@@ -40,17 +52,14 @@ impl Page<'_> {
         self.text.push_str(line);
     }
 
-    /// A whole code block or table is written as it stands. A part loses its fences, which would be
-    /// left open, and has each gap marked.
+    /// A whole code block or table is written as it stands, and a part has each gap marked.
     fn block(&mut self, first: usize, quotes: &[Quote]) {
         let segments = &self.history.segments;
         let is_content = |segment: usize| {
             segments.get(segment).is_some_and(|found| found.block == Some(first as u32) && found.kind != Kind::Fence)
         };
-        let end = quotes[quotes.len() - 1].segment + 1;
-        let is_whole =
-            end - first == quotes.len() && segments.get(end).is_none_or(|next| next.block != Some(first as u32));
-        for (at, quote) in quotes.iter().enumerate().filter(|(_, quote)| is_whole || is_content(quote.segment)) {
+
+        for (at, quote) in quotes.iter().enumerate() {
             let opens_after_gap = at == 0 && quote.segment > first && is_content(quote.segment - 1);
             self.quote(&quotes[at..], opens_after_gap);
             if is_content(quote.segment + 1) && quotes.get(at + 1).is_none_or(|next| next.segment != quote.segment + 1)

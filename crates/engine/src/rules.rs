@@ -25,8 +25,9 @@ pub(crate) struct Rule {
 static STANDING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?xi)
-        (?:^[-*\ ]*|[:;]\ |^(?:please|and|also|but|remember|note),?\ |^(?:we|you)\ (?:should|must|can|will)\ |\bplease\ )(?:always|never)\ [a-z`]
-        | (?-u:\b)(?:from\ now\ on|going\ forward,|under\ no\ circumstances|(?:do\ not|don['’]t)\ ever|must\ (?:not|never|always)|mustn['’]t)
+        (?:^[-*\ ]*|[:;]\ |^(?:please|and|also|but|remember|note),?\ |^(?:we|you)\ (?:should|must|will)\ |\bplease\ )(?:always|never)\ [a-z`]
+        | (?-u:\b)(?:from\ now\ on|going\ forward,|under\ no\ circumstances|must\ (?:not|never|always)|mustn['’]t)
+        | ^(?:please\ )?(?:do\ not|don['’]t)\ ever\ 
         | ^(?:rule|policy|constraint|convention):
         | 永远[不别]|千万[不别]|绝对不[要能许准可]|绝不[要能可]|禁止|严禁|不准|不许|不得在|务必|一律|始终[要用使保]|总是[要用]|[以今]后都|每次都要|任何时候|从现在[起开]|^请?记住",
     )
@@ -34,8 +35,8 @@ static STANDING: LazyLock<Regex> = LazyLock::new(|| {
 /// "Never mind" and "always good to hear" instruct nobody.
 static IDIOM: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?xi)(?-u:\b)(?:never\ (?:mind|been|heard|seen|had|thought|knew|done|too|a|an|ever\ been|[a-z]+ed|give\ up|know)
-        |always\ (?:a|an|the|so|been|good|great|nice|here|there|happy|glad|fun|[a-z]+(?:ing|ed)))(?-u:\b)",
+        r"(?xi)(?-u:\b)(?:never\ (?:mind|been|heard|seen|saw|said|had|thought|knew|done|too|a|an|ever\ been|[a-z]{3,}[^e]ed|give\ up|know)
+        |always\ (?:a|an|the|on|in|so|been|good|great|nice|here|there|happy|glad|fun|[a-z]{2,}(?:ing|ed))|must\ not\ have)(?-u:\b)",
     )
 });
 static PREFERENCE: LazyLock<Regex> = LazyLock::new(|| {

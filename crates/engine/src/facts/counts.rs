@@ -7,7 +7,7 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::{Record, RecordKind};
-use crate::history::History;
+use crate::history::{History, Role};
 use crate::text::script::{fold, is_unspaced, is_word_char};
 use crate::text::terms::is_stop_word;
 use crate::text::{pattern, word_set};
@@ -19,6 +19,11 @@ static ASKS_FOR_A_COUNT: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)how many (?:times|occurrences|mentions)|how often|number of (?:times|occurrences|mentions)|\bcount (?:the|of|all|how)\b|^count\b|几次|多少次|次数|几遍",
     )
 });
+static ABOUT_A_PERSON: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?:times|often) (?:did|do|does|has|have|had) (?:I|he|she|they|[A-Z][a-z]+ [a-z]+ [a-z]+) |^[我他她][^们]")
+});
+static ABOUT_WORDS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)mention|appear|occur| say | said | word|提到|提及|出现|说[了过]"));
 static QUOTED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"["“「『`]([^"”」』`]{1,80})["”」』`]|(?:^|\s)['‘]([^'’]{1,80})['’]"#));
 /// The words that ask for a count, as opposed to what is counted.
@@ -43,6 +48,12 @@ pub(crate) fn count_records(task: &str, history: &History) -> Vec<Record> {
     let quoted: Vec<Record> = quoted.take(MAX_TERMS).map(|term| count(term, history)).collect();
     if !quoted.is_empty() {
         return quoted;
+    }
+    // "How many times did Ana bake?" is about her life, and a count of words would mislead.
+    let is_about_a_person = ABOUT_A_PERSON.is_match(task)
+        || history.speakers.iter().any(|name| Role::from_name(name).is_none() && task.contains(name));
+    if is_about_a_person && !ABOUT_WORDS.is_match(task) {
+        return Vec::new();
     }
     let question_end = task[asking.end()..].find(['?', '？', '\n']).map_or(task.len(), |at| asking.end() + at);
     let question_start = task[..asking.start()].rfind(". ").map_or(0, |at| at + 2);

@@ -149,7 +149,7 @@ impl Graph {
                 }
                 let edge = &self.edges[id];
                 let start = path.first().map_or(node, |&first| self.edges[first].from);
-                if may_follow(&path, edge) && reached.insert((start, path.len(), id)) {
+                if may_follow(&path, edge) && reached.insert((start, path.len(), edge.to, edge.relation.as_str())) {
                     let longer = [path.as_slice(), &[id]].concat();
                     if is_answer(&longer) {
                         answers.push(longer.clone());

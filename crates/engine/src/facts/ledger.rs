@@ -161,7 +161,12 @@ impl Ledger {
         let mut outdated = Vec::new();
         for (id, fact) in self.facts.iter().enumerate() {
             outdated.extend(fact.replaced().map(|&(_, segment)| (segment, id)));
-            outdated.extend(fact.sources.first().filter(|_| !fact.is_certain()).map(|&segment| (segment, id)));
+            outdated.extend(
+                fact.sources
+                    .first()
+                    .filter(|_| !fact.is_certain() && fact.origin != Origin::Prose)
+                    .map(|&segment| (segment, id)),
+            );
         }
         outdated.sort_unstable();
         outdated

@@ -98,7 +98,7 @@ impl<'a> Replay<'a> {
                 let looks_like_keys = !target.contains(' ')
                     && !source.contains(' ')
                     && !written.starts_with("The ")
-                    && written.contains(' ');
+                    && written.contains(" copies ");
                 if is_known || looks_like_keys {
                     self.ledger.copy(target, source, segment);
                 }

@@ -74,6 +74,9 @@ static KEY_LEAD: LazyLock<Regex> = LazyLock::new(|| {
         r"^(?:(?i:please|now|then|and|also|so|actually|set|update|export|the|our|new|current|final|updated),? +|现在|目前|然后|请把|把|新的)+",
     )
 });
+static CHINESE_CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern("[我你]|如果|假如|假设|要是|比如|例如|举例|不要|别把|是不是|^(?:若|以前|之前|原来|当时|可能会|建议把)")
+});
 static EDGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s*-\[([^\[\]]{1,80})\]->\s*"));
 static COPY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(.{1,80}?)(?: copies | ?复制[自了]? ?)(.{1,80}?)(?: ?的值)?$"));
@@ -90,10 +93,13 @@ pub(crate) fn is_discourse_label(label: &str) -> bool {
     is_alone_or_numbered && [&ANNOUNCING, &DISCLAIMING, &STRUCTURING].iter().any(|set| set.contains(first.as_str()))
 }
 
-/// Whether what follows `introduction` and a colon is an example, a proposal or a memory.
+/// Whether what follows `introduction` and a colon is an example, a proposal, a memory or an error message.
 pub(super) fn disclaims(introduction: &str) -> bool {
-    (is_discourse_label(introduction) && DISCLAIMING.contains(first_word(introduction).as_str()))
-        || (introduction.contains(|c| c == ' ' || is_unspaced(c)) && !is_assertion(introduction))
+    introduction.ends_with("Error")
+        || introduction.ends_with("Exception")
+        || (is_discourse_label(introduction) && DISCLAIMING.contains(first_word(introduction).as_str()))
+        || ((introduction.contains(' ') || introduction.matches(is_unspaced).count() > 5)
+            && !is_assertion(introduction))
 }
 
 pub(crate) fn holds_statement(sentence: &str) -> bool {
@@ -195,13 +201,14 @@ fn assignment(part: &str) -> Option<Statement<'_>> {
     let value = value_of(value)?;
     let is_prose =
         !value.starts_with(['"', '\'', '`']) && is_talk(value) && (key.contains(' ') || !is_assertion(value));
-    (!is_prose && !value.contains(" = ")).then_some(Statement::Assign { key, value })
+    (!is_prose).then_some(Statement::Assign { key, value })
 }
 
 fn listing(part: &str) -> Option<Statement<'_>> {
     let (label, value) = split_label(part)?;
     let (key, value) = (key_of(label)?, value_of(value)?);
-    let is_heading = value.ends_with([':', '：']) || value.contains(": ");
+    let is_numbered = key.rsplit_once(' ').is_some_and(|(_, last)| last.starts_with(char::is_numeric));
+    let is_heading = is_numbered || value.ends_with([':', '：']) || value.contains(": ");
     (!is_discourse_label(label) && !is_talk(value) && !is_heading).then_some(Statement::List { key, value })
 }
 
@@ -245,7 +252,7 @@ fn key_of(text: &str) -> Option<&str> {
         && key.chars().count() <= MAX_KEY_CHARS
         && !is_phrase
         && !["self.", "this."].iter().any(|receiver| key.starts_with(receiver))
-        && (!key.contains(is_unspaced) || (!key.contains(['我', '你']) && is_assertion(key)));
+        && !CHINESE_CLAUSE.is_match(key);
     is_key.then_some(key)
 }
 
@@ -255,5 +262,9 @@ fn value_of(text: &str) -> Option<&str> {
     let value = value.strip_prefix("**").unwrap_or(value).trim_end_matches("**").trim();
     let is_call = value.match_indices('(').any(|(at, _)| value[..at].ends_with(|c: char| c.is_ascii_alphanumeric()));
     let is_code = is_call || value.ends_with(['{', '(', '[']) || value.contains("=>");
-    (!value.is_empty() && !is_code && value.chars().count() <= MAX_VALUE_CHARS).then_some(value)
+    let is_sum = value.contains(" = ") || value.contains("\\frac") || value.ends_with(r"\)");
+    let is_blank_to_fill =
+        value.starts_with(['[', '<']) && value.ends_with([']', '>']) && value.contains(' ') && !value.contains(',');
+    (!value.is_empty() && !is_code && !is_sum && !is_blank_to_fill && value.chars().count() <= MAX_VALUE_CHARS)
+        .then_some(value)
 }

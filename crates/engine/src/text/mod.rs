@@ -1,5 +1,6 @@
 //! What the engine knows about writing: scripts, sentences, search terms, dates and tokens.
 
+pub(crate) mod cues;
 pub(crate) mod dates;
 pub(crate) mod json;
 pub(crate) mod script;

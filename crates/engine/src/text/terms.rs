@@ -131,7 +131,7 @@ fn identifier_parts(word: &str) -> Vec<&str> {
 }
 
 /// All the terms of `text`, in order.
-pub(crate) fn terms(text: &str) -> Vec<String> {
+pub fn terms(text: &str) -> Vec<String> {
     let mut found = Vec::new();
     for_each_word(text, |word| found.extend(terms_of_word(word)));
     found

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::clause::{Act, Clause, Frame, Look, Mood, spread_question};
+use super::clause::{Act, Clause, Frame, Joint, Look, Mood, spread_question};
 use crate::text::pattern;
 use crate::text::script::is_han;
 
@@ -35,14 +35,14 @@ const FRAMES: &[(Act, &str, &str)] = &[
 /// Words that hold a cue character without being a cue.
 const WORDS: &str = "级别|类别|区别|特别|分别|识别|性别|别名|别墅|个别|不错|不过|不久|不同|不断|不好意思|没问题|没错|别忘了|不要忘[了记]|理想|联想|思想|\
     用户|费用|应用|备用|通用|常用|专用|信用|作用|用例|用途|用量|调用|引用|可用|试用|定时|定价|定位|定义|定金|稳定|绑定|固定|预定|一定|选项|选手|候选|首选|\
-    行为|华为|因为|为了|认为|以为|但是|可是|于是|总是|只是|或是|而是|还是|要是|自由|路由|理由|由于|从库|主从|交换|转换|改进|改造|改版|修改人|\
+    行为|华为|因为|为了|认为|以为|但是|可是|于是|总是|只是|或是|还是|要是|自由|路由|理由|由于|从库|主从|交换|转换|改进|改造|改版|修改人|\
     请求|请假|先锋|就业|就餐|已知|要求|要点|摘要|主要|重要|优先|[周例年晨晚早大峰展聚宴]会|会议|会场|会员|会话|首都|成都|将军|把手|酒吧|网吧|当前|当地|做法|最后期限";
 
 /// What may stand before a topic, and after it, without being part of it.
 const LEADS: &str = "那么|那就|所以|但是|不过|然后|另外|对了|其实|最后|最终|后来|于是|结果|目前|现在|当前|如今|以后|今后|往后|接下来|即日起|从.{1,4}?(?:起|开始)|\
     今天|明天|昨天|刚才|刚刚|早上|上午|中午|下午|晚上|昨晚|今早|上周|本周|这周|下周|这次|本次|我们|咱们|大家|团队|麻烦|帮我|帮忙|已经|还是|干脆|直接|记得|\
     别忘了|注意|通知|更正|提醒|一下|最新|新的|这个|那个|暂时|正式|统一|需要|应该|[^，]{0,8}?(?:决定|确认|商定|同意|拍板|说好)了?|经过?.{0,6}?(?:讨论|评估|商量)后?|\
-    .{1,6}?(?:之后|完后)|会后|[那但我你它请已就先要的也都再刚新]";
+    .{1,6}?(?:之后|完后)|会后|[那但而我你它请已就先要的也都再刚新]";
 const TRAILS: &str = "已经|还是|现在|目前|如今|以后|今后|正式|最终|最后|应该|需要|将会|统一|暂时|直接|干脆|其实|我们|咱们|决定|确定|确认|今天|昨天|刚刚|刚才|后来|\
     从.{1,4}?(?:起|开始)|这边|那边|方面|的话|这块|的事|一律|全部|[已就先也都要会将被又给再得应刚则请我]";
 
@@ -55,6 +55,7 @@ struct Cues {
     particles: Regex,
     joint: Regex,
     contrast: Regex,
+    consequence: Regex,
     moods: [(Mood, Regex); 7],
     change: Regex,
     verb: Regex,
@@ -79,7 +80,8 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
     word_at_end: pattern(&format!("(?:{WORDS})$")),
     particles: pattern("(?:好了|就行了?|就好了?|就可以了?|即可|算了|得了|一下|来负责|负责|[了吧啦啊呀哦哈咯嘛])+$"),
     joint: pattern("[，；。！？：!?（）]|[,;:] |,$|——|了[改换用]"),
-    contrast: pattern("^(?:但|不过|可是|所以|结果|最后|最终|后来|于是|现在|如今|因此)"),
+    contrast: pattern("^(?:但|不过|可是|可惜|然而)"),
+    consequence: pattern("^(?:所以|因为|由于|结果|最后|最终|后来|于是|现在|如今|因此)"),
     moods: [
         (
             Mood::Question,
@@ -104,7 +106,7 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
             [他她]|别的|别人|隔壁|竞品|竞争对手|朋友|同学|人家|对方|友商|另一|很多|有些",
             ),
         ),
-        (Mood::Reported, pattern("听说|据说|好像|似乎|打算|计划[把将在]|准备[把将]|[^再]说[^一好明]|写的|写着")),
+        (Mood::Reported, pattern("听说|据说|好像|似乎|打算|计划[把将在]|准备[把将]|[^再]说[^一好明错]|写的|写着")),
     ],
     change: pattern(&format!("{CHANGE}|换|改|取代|代替|替代|接替|接手|推迟|提前|延期|变了|调整|采用|使用|用")),
     verb: pattern(&format!("{CHANGE}|{CHOOSE}|是|了|有|换|改")),
@@ -124,13 +126,13 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
         "[我你他她这那了是很太在有没不]|^(?:问题|原因|关键|重点|目的|意思|结果|答案|理由|主要|事实|情况|区别|好处|缺点|优点|前提|尤其|特别|或者|而|可|只|总)$",
     ),
     judgement: pattern(
-        "[的得很太挺最个些不没着过是在有要能会我你这那]|问题|关键|重点|瓶颈|核心|基础|麻烦|难点|正常|一样|起来|时间|多久|完|好$",
+        "^(?:很|挺|有点|太.$|最.$|一?个|一?些|不|没|在|有.{3}|要|能|这|那|谁)|[的了着过]$|[的得是我你].|问题|关键|重点|瓶颈|核心|基础|麻烦|难点|正常|一样|起来|多久|[完好]$",
     ),
 });
 
 pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     let mut clauses: Vec<Clause> = Vec::new();
-    let (mut start, mut stands_apart) = (0, false);
+    let (mut start, mut follows_semicolon) = (0, false);
     let joints = CUES.joint.find_iter(sentence).map(|joint| match joint.as_str().strip_prefix('了') {
         Some(verb) => joint.end() - verb.len()..joint.end() - verb.len(),
         None => joint.range(),
@@ -138,9 +140,14 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     for joint in joints.chain(std::iter::once(sentence.len()..sentence.len())) {
         let text = sentence[start..joint.start].trim().trim_end_matches('.');
         if !text.is_empty() {
-            clauses.push(Clause { stands_apart: stands_apart || CUES.contrast.is_match(text), ..clause(text) });
+            let joint = match () {
+                () if CUES.contrast.is_match(text) => Joint::Contrast,
+                () if follows_semicolon || CUES.consequence.is_match(text) => Joint::Break,
+                () => Joint::Plain,
+            };
+            clauses.push(Clause { joint, ..clause(text) });
         }
-        stands_apart = sentence[joint.clone()].starts_with(['；', ';']);
+        follows_semicolon = sentence[joint.clone()].starts_with(['；', ';']);
         start = joint.end;
     }
     if sentence.ends_with(['？', '?']) {
@@ -170,7 +177,7 @@ fn clause(text: &str) -> Clause<'_> {
         is_fresh: cues.fresh.is_match(text),
         is_report: text.contains(['已', '了']) || text.contains("现在"),
         assents: cues.assent.is_match(text),
-        stands_apart: false,
+        joint: Joint::Plain,
     }
 }
 
@@ -196,7 +203,9 @@ fn fill<'a>(act: Act, topic: &'a str, new: &'a str, old: Option<&'a str>, clause
     let numbered = CUES.noun_and_number.captures(new);
     let judges =
         CUES.judgement.is_match(&CUES.words.replace_all(new, "")) && !new.starts_with(|c: char| c.is_ascii_digit());
-    if judges && act != Act::Describes {
+    // After a verb of change, only grammar shows that what follows is no name.
+    if judges && act != Act::Describes && (act == Act::Chooses || new.contains(['的', '个', '些', '不', '我', '你']))
+    {
         return None;
     }
     Some(Frame {
@@ -204,7 +213,7 @@ fn fill<'a>(act: Act, topic: &'a str, new: &'a str, old: Option<&'a str>, clause
         topic,
         new,
         old: old.and_then(value_of),
-        look: if judges { Look::Judgement } else { Look::Distinct },
+        look: if judges && act == Act::Describes { Look::Judgement } else { Look::Distinct },
         noun_and_number: numbered.and_then(|found| {
             let either = |first, second| found.name(first).or(found.name(second)).map(|part| part.as_str());
             either("before", "after").zip(either("number", "figure"))
@@ -236,7 +245,11 @@ fn topic_of(text: &str) -> Option<Option<&str>> {
     {
         topic = topic[..trail.start()].trim_end();
     }
-    let topic = topic.trim_matches(['`', '*', '“', '”', '「', '」']);
+    // 将 is also the formal 把.
+    let topic = topic
+        .split_once('将')
+        .map_or(topic, |(_, object)| peel_leads(object))
+        .trim_matches(['`', '*', '“', '”', '「', '」']);
     let length = topic.chars().count();
     let is_topic = (2..=24).contains(&length)
         && !topic.ends_with('的')

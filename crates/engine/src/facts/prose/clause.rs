@@ -61,6 +61,17 @@ pub(super) struct Frame<'a> {
     pub(super) is_tentative: bool,
 }
 
+/// How a clause is joined to the one before. Only across a plain joint does a mood carry on.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Joint {
+    #[default]
+    Plain,
+    /// "so", "because" or a semicolon
+    Break,
+    /// "but"
+    Contrast,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Clause<'a> {
     pub(super) text: &'a str,
@@ -70,8 +81,7 @@ pub(super) struct Clause<'a> {
     pub(super) subject: Option<&'a str>,
     /// Whatever in it could be a new value.
     pub(super) values: Vec<&'a str>,
-    /// It follows "but", "so" or a semicolon, so the mood before it does not reach it.
-    pub(super) stands_apart: bool,
+    pub(super) joint: Joint,
     /// It has no verb, so its mood is meant for the next clause: "at my last job, …".
     pub(super) is_fragment: bool,
     /// It has a verb of changing, choosing or replacing.
@@ -104,8 +114,10 @@ pub(super) fn standing(clauses: &[Clause<'_>], index: usize) -> Option<Certainty
         Mood::Elsewhere if clause.is_fresh => Certainty::Possible,
         _ => return None,
     };
-    for earlier in
-        (0..index).rev().take_while(|&earlier| !clauses[earlier + 1].stands_apart).map(|earlier| &clauses[earlier])
+    for earlier in (0..index)
+        .rev()
+        .take_while(|&earlier| clauses[earlier + 1].joint == Joint::Plain)
+        .map(|earlier| &clauses[earlier])
     {
         certainty = certainty.min(match earlier.mood {
             Mood::Plain | Mood::Veto | Mood::Question => Certainty::Sure,
@@ -119,23 +131,24 @@ pub(super) fn standing(clauses: &[Clause<'_>], index: usize) -> Option<Certainty
         });
     }
     for later in &clauses[index + 1..] {
-        let objects =
-            later.stands_apart && later.frame.is_none() && matches!(later.mood, Mood::Negated | Mood::Elsewhere);
-        match later.mood {
-            Mood::Veto => certainty = Certainty::Possible,
-            Mood::Conditional if !later.stands_apart => certainty = certainty.min(Certainty::Possible),
-            Mood::Unreal | Mood::Elsewhere | Mood::Question if later.is_fragment => {
-                certainty = certainty.min(Certainty::Possible)
-            }
-            _ if objects => certainty = certainty.min(Certainty::Likely),
-            _ => {}
-        }
+        certainty = certainty.min(match (later.mood, later.joint) {
+            (Mood::Veto, _) | (Mood::Conditional, Joint::Plain) => Certainty::Possible,
+            // "…, right?"
+            (Mood::Question, Joint::Plain) if later.is_fragment && clause.is_report => Certainty::Likely,
+            (Mood::Unreal | Mood::Elsewhere | Mood::Question, Joint::Plain) if later.is_fragment => Certainty::Possible,
+            (Mood::Negated | Mood::Elsewhere, Joint::Contrast) if clause.is_report => Certainty::Likely,
+            (Mood::Negated | Mood::Elsewhere, Joint::Contrast) => Certainty::Possible,
+            _ => Certainty::Sure,
+        });
     }
     Some(certainty)
 }
 
-/// A question mark covers the sentence from its first asking clause on, or else all of it.
+/// A question mark covers the sentence from its first asking clause on, or else all that follows a report.
 pub(super) fn spread_question(clauses: &mut [Clause<'_>]) {
-    let first = clauses.iter().position(|clause| clause.mood == Mood::Question).unwrap_or(0);
+    let first = clauses
+        .iter()
+        .position(|clause| clause.mood == Mood::Question)
+        .unwrap_or(usize::from(clauses.len() > 1 && clauses[0].is_report));
     clauses[first..].iter_mut().for_each(|clause| clause.mood = Mood::Question);
 }

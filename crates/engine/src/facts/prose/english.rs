@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex, RegexSet};
 
-use super::clause::{Act, Clause, Frame, Look, Mood, spread_question};
+use super::clause::{Act, Clause, Frame, Joint, Look, Mood, spread_question};
 use super::english_lexer::{Token, tokens};
-use super::english_words::{is_occasion, is_vague, look_of};
-use crate::text::pattern;
+use super::english_words::{is_occasion, is_quantity, is_vague, look_of};
 use crate::text::script::fold;
 use crate::text::tokens::is_everyday_word;
+use crate::text::{offset_in, pattern};
 
 const MAX_FRAME_WORDS: usize = 28;
 
@@ -25,7 +25,7 @@ const FRAMES: &[(Act, &str, &str)] = &[
     (Act::Changes, "{topic}(?P<old>[N9]{1,2}n?)?>{new}", "port 7001 -> 7002"),
     (Act::Changes, "{who}{change}(?:f{old})?t{new}[sr]{topic}", "We switched to 7002 for the port"),
     (Act::Changes, "{who}[CGDR]{old}[rht]{new}[sr]{topic}", "Swap 7001 for 7002 as the port"),
-    (Act::Changes, "{who}[CR]{topic}[rh]{new}", "Replace the port with 7002"),
+    (Act::Changes, "{who}[CR]{topic}h{new}", "Replace the port with 7002"),
     (Act::Changes, "{new}b*R(?:[fr]?{old})?[sr]{topic}", "7002 replaces 7001 as the port"),
     (Act::Changes, "{new}b*Rs{topic}f{old}", "7002 takes over as port from 7001"),
     (Act::Changes, "{old}[bp]+R[Bh]{new}[sr]{topic}", "7001 was replaced by 7002 as the port"),
@@ -41,16 +41,17 @@ const FRAMES: &[(Act, &str, &str)] = &[
     (Act::Chooses, "{new}[bp]+U[sr]{topic}", "7002 was chosen as the port"),
     (Act::Chooses, "[rs]{topic}{who}(?:U|{change}t){new}", "For the port we start with 7002"),
     (Act::Chooses, "w{topic}tb{new}", "I want the port to be 7002"),
+    (Act::Chooses, "(?P<new>[NM9]{1,3}n?)(?P<wish>[sr])(?P<topic>[dy]n{1,4})", "Sorry, 7002 for the port"),
     (Act::Chooses, "{who}U{new}", "Go with 7002"),
     (Act::Chooses, "{new}ib", "7002 it is"),
     (Act::Describes, "(?P<new>[NM9]{1,3}n?)b+(?P<topic>[dy]n{1,4})", "7002 is our port"),
     (Act::Describes, "{topic}b+{new}", "The port is now 7002"),
     (Act::Describes, "{topic}b*(?P<loose>u){new}", "The port points to 7002"),
     (Act::Describes, "i?b+{new}", "It's 7002 now"),
-    (Act::Describes, "(?P<new>[NM9]{1,3}n?)", "Actually, 7002"),
+    (Act::Describes, "(?P<new>[NM9]{1,3}n?)", "7002 instead"),
 ];
 
-const VALUE: &str = "d?(?:9o9|[NM9]{1,4}(?:P9)?n?|n9|n)";
+const VALUE: &str = "d?(?:9o9|[AT]9{1,2}n?|[NM9]{1,4}(?:P9)?n?|n9|n)";
 
 static PATTERNS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let expand = |frame: &str| {
@@ -71,13 +72,13 @@ static ANY_FRAME: LazyLock<RegexSet> =
     LazyLock::new(|| RegexSet::new(PATTERNS.iter()).expect("built-in patterns are valid"));
 static EACH_FRAME: LazyLock<Vec<Regex>> = LazyLock::new(|| PATTERNS.iter().map(|source| pattern(source)).collect());
 /// "about the room", "not happy with the room", "for the room", "which room"
-static SUBJECT: LazyLock<Regex> = LazyLock::new(|| pattern("(?:Td?|hd|^rd)(n{1,3})$|^q(n{1,2})"));
+static SUBJECT: LazyLock<Regex> = LazyLock::new(|| pattern("(?:Td?|hd|^rd)(n{1,3})$|^q(n{1,2})[^n]"));
 
 pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     let tokens = tokens(sentence);
     let is_question = sentence.trim_end_matches(['"', ')', '*', '!']).ends_with('?');
-    let mut clauses = Vec::new();
-    let (mut start, mut stands_apart, mut is_request) = (0, false, false);
+    let mut clauses: Vec<Clause> = Vec::new();
+    let (mut start, mut opened_by, mut is_request) = (0, Joint::Plain, false);
     for end in 0..=tokens.len() {
         let Some(joint) = tokens.get(end).map_or(Some(b','), |_| joint_at(&tokens, end, sentence)) else { continue };
         if end > start {
@@ -85,11 +86,19 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
             let text_end = tokens.get(end).filter(|token| token.class == b'i').unwrap_or(&tokens[end - 1]).span.end;
             let mut clause = Words::new(sentence, &tokens[start..end]).clause(is_question);
             clause.text = &sentence[tokens[start].span.start..text_end];
-            clause.stands_apart = std::mem::take(&mut stands_apart);
+            clause.joint = std::mem::take(&mut opened_by);
+            if let Some(last) = clauses.iter_mut().rev().take(4).find(|earlier| earlier.frame.is_some()) {
+                let rest = &tokens[start..end];
+                extend_value(sentence, last, &rest[usize::from(rest.len() > 1 && rest[0].class == b'+')..]);
+            }
             is_request |= clause.frame.is_some() && tokens[start].class == b'e' && clause.mood == Mood::Plain;
             clauses.push(clause);
         }
-        stands_apart |= joint == b';';
+        opened_by = opened_by.max(match joint {
+            b'/' => Joint::Contrast,
+            b';' => Joint::Break,
+            _ => Joint::Plain,
+        });
         start = end + usize::from(joint != b'F');
     }
     if is_question && !is_request {
@@ -98,12 +107,24 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     clauses
 }
 
+/// A comma does not end "Portland, Oregon" or "40% protein, 30% fat".
+fn extend_value<'a>(sentence: &'a str, clause: &mut Clause<'a>, next: &[Token]) {
+    let Some(frame) = &mut clause.frame else { return };
+    let (start, rest) = (offset_in(sentence, frame.new), &sentence[next[0].span.start..next[next.len() - 1].span.end]);
+    let follows_directly = matches!(sentence.get(start + frame.new.len()..next[0].span.start), Some(", " | ", and "));
+    let is_more_of_it =
+        b"NM9".contains(&next[0].class) && next.iter().all(|token| b"NM9no+".contains(&token.class)) && next.len() <= 5;
+    if follows_directly && is_more_of_it && is_quantity(rest) == is_quantity(frame.new) {
+        frame.new = &sentence[start..offset_in(sentence, rest) + rest.len()];
+    }
+}
+
 /// The kind of joint at `index`, if a clause ends there.
 fn joint_at(tokens: &[Token], index: usize, sentence: &str) -> Option<u8> {
     let next = tokens.get(index + 1).map_or(0, |token| token.class);
     let class = tokens[index].class;
     let is_joint = match class {
-        b',' | b';' => true,
+        b',' | b';' | b'/' => true,
         b'+' => b"wdyibpCGUmRDxz!He".contains(&next),
         b'i' => index > 0 && b"wdy".contains(&next) && &sentence[tokens[index].span.clone()] == "that",
         b'F' => index > 0,
@@ -155,7 +176,7 @@ impl<'a, 't> Words<'a, 't> {
                 .captures(&self.classes)
                 .and_then(|found| found.get(1).or(found.get(2)))
                 .map(|found| self.text(found.range()))
-                .filter(|topic| !is_vague(topic)),
+                .filter(|topic| !is_vague(topic) && !self.word(&self.all[0]).eq_ignore_ascii_case("how")),
             values: self.values(),
             is_fragment: !self.has("bpCGUumRDw") && self.all.len() <= 7,
             signals_change: self.has("CGURI>") || self.classes.contains("mi"),
@@ -187,14 +208,12 @@ impl<'a, 't> Words<'a, 't> {
                 | "have"
         );
         let is_inverted = is_auxiliary && b"wdyia".contains(&second);
+        let asks_a_favour = first.ends_with(" you") && self.all[0].class == b'e' && !fits_a_frame;
+        let opens_a_question = matches!(first.as_str(), "why" | "what" | "how") && second != b'w';
+        let holds_a_question = is_question && self.classes.contains('q') && first != "which";
         match () {
-            () if is_inverted
-                || (is_question && self.classes.contains('q'))
-                || first.starts_with("wh") && self.all[0].class == b'q' && second != b'b' =>
-            {
-                Mood::Question
-            }
-            () if self.all[0].class == b'F' => Mood::Conditional,
+            () if is_inverted || asks_a_favour || opens_a_question || holds_a_question => Mood::Question,
+            () if self.all[0].class == b'F' || first == "when" => Mood::Conditional,
             // "We should switch" proposes, while "it should be" corrects.
             () if fits_a_frame
                 && self.all.windows(2).any(|pair| pair[0].class == b'w' && self.word(&pair[1]) == "should") =>
@@ -203,10 +222,10 @@ impl<'a, 't> Words<'a, 't> {
             }
             () if fits_a_frame => Mood::Plain,
             () if self.has("V") => Mood::Veto,
-            () if self.has("Hq") => Mood::Unreal,
+            () if self.has("H") => Mood::Unreal,
             () if self.has("!") => Mood::Negated,
             () if self.has("Y") || (self.has("p") && !self.has("CGURD")) => Mood::Elsewhere,
-            () if self.has("Se") => Mood::Reported,
+            () if self.has("Seq") => Mood::Reported,
             () => Mood::Plain,
         }
     }
@@ -249,7 +268,10 @@ impl<'a, 't> Words<'a, 't> {
         if topic.is_some_and(|topic| is_vague(self.word(self.kept[topic.end() - 1])) || skips_words(topic.range()))
             || (value.as_str() == "dn" || new.ends_with("'s") || new.ends_with("’s"))
             || (act == Act::Describes && value_classes.ends_with("Nn"))
-            || (is_alone && value_classes.starts_with('M') && (value.len() > 1 || !self.has("z")))
+            || (topic.is_none()
+                && !self.has("bCGURmD")
+                && (!is_alone || (value_classes.starts_with('M') && value.len() > 1)))
+            || topic.is_some_and(|topic| self.text(topic.range()).contains(['`', '"']))
         {
             return None;
         }
@@ -257,14 +279,27 @@ impl<'a, 't> Words<'a, 't> {
             "n" if act == Act::Changes && !self.classes.contains(['C', 'R']) && look_of(new) == Look::Ordinary => {
                 return None;
             }
+            // "set a reminder to go to bed"
+            "n" if self.classes[value.end()..].starts_with('t') => return None,
             "n" => look_of(new),
             _ => Look::Distinct,
         };
         // "Caroline is Swedish" is not about a key; "Database is Postgres" is.
         let is_about_a_name = topic.is_some_and(|topic| match topic.as_str() {
-            "M" => !is_everyday_word(&fold(self.text(topic.range()))),
+            "M" => self.text(topic.range()).ends_with("ly") || !is_everyday_word(&fold(self.text(topic.range()))),
+            // "Cats are the best"
+            "dn" if act == Act::Describes && value.start() == 0 => {
+                !self.has("z") && self.word(self.kept[topic.start()]) != "our"
+            }
             classes => act == Act::Describes && !classes.contains(['n', 'd', 'y']),
         });
+        // People use several things "for testing", or "for my thesis", and none replaces another.
+        let is_purpose = act == Act::Chooses
+            && topic.is_some_and(|topic| {
+                self.classes[..topic.start()].ends_with('r')
+                    && (!topic.as_str().starts_with('d') || self.classes.contains("bU"))
+            });
+        let is_numbered = value_classes == "n9" && self.word(self.kept[value.end() - 1]).starts_with(char::is_numeric);
         let scope = found.name("scope").map_or(0..0, |scope| scope.range());
         let limits =
             |token: &&Token| token.class != b'9' && b"nNM".contains(&token.class) && !is_occasion(self.word(token));
@@ -274,14 +309,14 @@ impl<'a, 't> Words<'a, 't> {
             new,
             old: found.name("old").or(found.name("instead")).map(|old| self.text(old.range())),
             look,
-            noun_and_number: (value_classes == "n9")
+            noun_and_number: is_numbered
                 .then(|| (self.word(self.kept[value.end() - 2]), self.word(self.kept[value.end() - 1]))),
             is_personal: topic.is_some_and(|topic| topic.as_str().starts_with('y')),
             needs_known_key: is_about_a_name
-                || found.name("loose").is_some()
+                || (!is_numbered && (is_purpose || found.name("loose").is_some()))
                 || (act == Act::Chooses && found.name("named").is_some()),
             is_scoped: self.kept[scope].iter().any(limits),
-            is_tentative: self.has("e"),
+            is_tentative: self.has("e") || found.name("wish").is_some(),
         })
     }
 }

@@ -47,8 +47,9 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
 fn classify(sentence: &str, pieces: &[Token], before: u8, phrase: &mut String) -> (u8, usize) {
     let word = &sentence[pieces[0].span.clone()];
     let next = pieces.get(1).map_or("", |piece| &sentence[piece.span.clone()]);
-    let opens_clause = matches!(before, b',' | b';');
-    let is_capitalised = word.starts_with(char::is_uppercase) && word != "I" && word != "NOT";
+    let opens_clause = matches!(before, b',' | b';' | b'/');
+    let is_shouted = word.len() > 2 && !word.contains(char::is_lowercase) && is_stop_word(&fold(word));
+    let is_capitalised = word.starts_with(char::is_uppercase) && word != "I" && !is_shouted;
     let is_month = word == "May" && next.starts_with(char::is_numeric);
     let is_name =
         is_month || (is_capitalised && !opens_clause) || (word == "New" && next.starts_with(char::is_uppercase));

@@ -20,9 +20,9 @@ const CLASSES: &[(u8, &str)] = &[
     (b'a', "a, an, some, any, another, each, every, your, these, those"),
     (b'w', "we, i, you, let's, lets, let us, everyone, the team, our team"),
     (b'i', "it, that, this, that one, this one"),
-    (b'b', "is, are, am, be, been, being, becomes, become, became, remains, stays, stays at, equals, =, stands at, is at, is on"),
+    (b'b', "is, are, am, be, been, being, becomes, become, became, remains, stays, stays at, equals, stands at, is at, is on"),
     (b'p', "was, were"),
-    (b't', "to, into, onto"),
+    (b't', "to, into, onto, ="),
     (b'>', "->, →, =>"),
     (b'f', "from"),
     (b's', "as"),
@@ -34,6 +34,8 @@ const CLASSES: &[(u8, &str)] = &[
     (b'L', "after, since, following, as of, starting, starting from, effective, beginning, as per, because of, due to, thanks to, so that"),
     (b'I', "instead of, rather than, in place of, replacing, and not"),
     (b'T', "about, regarding, concerning, as for, re, back to the, discuss, revisit, on the subject of, speaking of"),
+    (b'A', "around, approximately, roughly, at least, at most"),
+    (b'a', "set up, setting up, sets up"),
     (b'&', "or, nor, plus, than"),
     // Verbs. `C` can take any word as its value; `G` also moves and edits things, so it needs a distinct one.
     (b'C', "change, changed, changing, switch, switched, switching, switches, set, setting, reset, rename, renamed, flip, flipped, \
@@ -59,9 +61,9 @@ const CLASSES: &[(u8, &str)] = &[
             done with, got rid of, get rid of, gave up on, is out, is gone, moved off, moved away from, moving off, left, quit, \
             stepped down, revoked, unassigned, obsolete, outdated"),
     // Moods.
-    (b'q', "what, which, who, whom, whose, when, where, why, how, whether"),
+    (b'q', "what, which, who, whom, whose, when, where, why, how"),
     (b'F', "if, unless, in case, provided, assuming, as long as, once, whenever, otherwise, depending"),
-    (b'H', "might, may, could, would, 'd, can, maybe, perhaps, possibly, probably, potentially, consider, considering, considered, think, \
+    (b'H', "==, ===, !=, >=, <=, <, >, +=, -=, const, var, whether, might, may, could, would, 'd, can, maybe, perhaps, possibly, probably, potentially, consider, considering, considered, think, \
             thinks, thinking, thought, wish, hope, hoping, hopes, suggest, suggests, suggested, suggesting, propose, proposes, proposed, \
             proposing, recommend, recommends, recommended, wants, wanted, wonder, wondering, wondered, idea, proposal, suggestion, option, \
             almost, nearly, tempted, tempting, imagine, suppose, supposing, pretend, assume, hypothetically, in theory, ideally, someday, \
@@ -80,7 +82,7 @@ const CLASSES: &[(u8, &str)] = &[
             plans to, planning to, intend to, aiming to"),
     // Words that leave a frame as it is. `x` says nothing; `z` marks a revision, `e` a wish, and `k` a yes.
     (b'x', "has, have, had, 've, will, 'll, shall, do, does, did, just, also, already, finally, officially, please, then, well, really, \
-            definitely, got, gets, get, must, need to, needs to, has to, have to, going to, gonna, currently, current, still, today, \
+            definitely, usually, normally, typically, got, gets, get, must, need to, needs to, has to, have to, going to, gonna, currently, current, still, today, \
             yesterday, tonight, tomorrow, this morning, this afternoon, this evening, this week, last night, last week, earlier, \
             earlier today, recently, over, back, up, down, out, forward, ahead, again, too, all, both, here, right away, immediately, asap, \
             agreed to, decided to, voted to, chose to, ended up, agreed, decided, confirmed, go ahead and, went ahead and, make sure, \
@@ -94,9 +96,10 @@ const CLASSES: &[(u8, &str)] = &[
     (b'e', "should, ought to, want, want to, would like, would like to, 'd like, 'd like to, prefer, 'd prefer, 'd rather, would rather, \
             can you, could you, would you, will you"),
     (b'k', "yes, yeah, yep, ok, okay, sure, alright, do it, do that, let's do it, let's do that, go ahead, go for it, sounds good, approved, done"),
-    // Joints between clauses. After `;` the mood of what came before has ended.
-    (b',', "because, while, although, though, whereas, meaning"),
-    (b';', "but, so, however, yet, therefore"),
+    // Joints between clauses. After `;` and `/` the mood of what came before has ended.
+    (b',', "while, whereas, meaning"),
+    (b';', "because, so, therefore"),
+    (b'/', "but, however, yet, although, though"),
     (b'+', "and"),
 ];
 
@@ -135,7 +138,7 @@ static VAGUE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
         "thing things problem problems issue issues reason point question answer one ones part way result results \
          difference rest best worst following there everything something nothing someone culprit cause catch fact lot bit \
-         life mind attention focus eyes output error example",
+         project app application site website team work job purpose time tips advice help life mind attention focus eyes output error example",
     )
 });
 

@@ -4,7 +4,7 @@ use super::clause::{Act, Certainty, Clause, Frame, Look, Mood, standing};
 use super::clauses;
 use super::english_words::is_quantity;
 use crate::facts::phrases::atoms;
-use crate::facts::{FactId, Ledger, Origin};
+use crate::facts::{Fact, FactId, Ledger, Origin};
 use crate::history::split_label;
 use crate::text::script::is_han;
 
@@ -31,6 +31,8 @@ struct Focus {
     facts: Vec<FactId>,
     /// A topic that has no value yet.
     topic: Option<String>,
+    /// It was brought up, rather than just given a value.
+    is_open: bool,
     /// How many sentences people have said since.
     age: usize,
 }
@@ -115,7 +117,7 @@ impl Reader {
             _ if !reading.valued.is_empty() => (reading.valued, None),
             _ => return,
         };
-        self.focus = Focus { facts, topic, age: 0 };
+        self.focus = Focus { facts, topic, is_open: settled.is_none(), age: 0 };
     }
 
     /// A question or a proposal changes nothing, but may be answered. Denying the current value does.
@@ -160,7 +162,12 @@ impl Reader {
             ledger.ending_in(&topic).iter().copied().chain(ledger.ending_of(&topic)).collect();
         let same_old_value =
             shorter_or_longer.iter().copied().find(|&id| frame.old.is_some_and(|old| ledger.facts[id].has_value(old)));
-        if let Some(id) = ledger.find(&topic).or(same_old_value) {
+        // "We replaced Hopper with Turing" names the old value where a key would stand.
+        let is_replaced = |fact: &Fact| {
+            frame.act == Act::Changes && fact.has_value(&topic) && is_quantity(&topic) == is_quantity(value)
+        };
+        let replaced = reading.valued.iter().copied().find(|&id| is_replaced(&ledger.facts[id]));
+        if let Some(id) = ledger.find(&topic).or(same_old_value).or(replaced) {
             return commit(id, certainty, ledger);
         }
         // Under another name, this may still be a key that is already known.
@@ -172,11 +179,8 @@ impl Reader {
             }
         }
         let is_value = frame.look == Look::Distinct || (frame.look == Look::Ordinary && frame.act == Act::Changes);
-        (certainty == Certainty::Sure
-            && is_value
-            && !frame.is_scoped
-            && (!frame.needs_known_key || frame.noun_and_number.is_some()))
-        .then(|| ledger.set(&topic, value, Origin::Prose, segment))
+        (certainty == Certainty::Sure && is_value && !frame.is_scoped && !frame.needs_known_key)
+            .then(|| ledger.set(&topic, value, Origin::Prose, segment))
     }
 
     /// "Make it Cedar" changes what was last spoken of, and less surely the longer ago that was.
@@ -187,17 +191,22 @@ impl Reader {
         reading: &Reading<'_>,
         ledger: &mut Ledger,
     ) -> Option<FactId> {
-        let Focus { facts, topic, age } = &self.focus;
+        let Focus { facts, topic, is_open, age } = &self.focus;
         let is_explicit = frame.act == Act::Changes || reading.revises;
         let reach = match (is_explicit, frame.act, age) {
-            (true, _, 0..=1) => Certainty::Sure,
-            (true, _, 2) | (false, Act::Chooses, 0..=1) | (false, _, 0) => Certainty::Likely,
+            (false, Act::Describes, _) if !is_open => return None,
+            (true, Act::Describes, _) if !is_open && *age > 0 => Certainty::Possible,
+            (true, _, 0..=1) | (false, Act::Chooses, 0) => Certainty::Sure,
+            (true, _, 2) | (false, Act::Chooses, 1) | (false, _, 0) => Certainty::Likely,
             (false, _, 1) | (true, _, ..=MAX_REACH) => Certainty::Possible,
             (true, Act::Changes, _) if ledger.facts.len() <= 3 => Certainty::Possible,
             _ => return None,
         };
         let certainty = certainty.min(if facts.len() > 1 { Certainty::Possible } else { reach });
-        let is_new_topic = certainty == Certainty::Sure && frame.look == Look::Distinct && !frame.is_scoped;
+        let is_new_topic = certainty == Certainty::Sure
+            && frame.look == Look::Distinct
+            && !frame.is_scoped
+            && frame.act != Act::Describes;
         if let Some(topic) = topic.as_ref().filter(|_| is_new_topic) {
             let (id, longer) =
                 (ledger.set(topic, frame.new, Origin::Prose, reading.remark.segment), ledger.ending_in(topic).to_vec());
@@ -221,8 +230,10 @@ impl Reader {
     fn suspect(&self, certainty: Certainty, reading: &Reading<'_>, ledger: &mut Ledger) -> Option<FactId> {
         let Reading { remark, clause, named, valued, .. } = reading;
         let has_cue = clause.signals_change || clause.is_fresh || clause.drops;
-        let is_brief_revision =
-            self.focus.age <= 1 && reading.revises && remark.sentence.len() <= 60 && !clause.values.is_empty();
+        let is_brief_revision = self.focus.age <= 1
+            && reading.revises
+            && remark.sentence.len() <= 60
+            && (clause.signals_change || !clause.values.is_empty());
         let suspects = match () {
             () if !named.is_empty() => named,
             () if !valued.is_empty() && has_cue => valued,
@@ -236,12 +247,11 @@ impl Reader {
             let fitting: Vec<&str> =
                 others.iter().copied().filter(|value| is_quantity(value) == is_quantity(&fact.value)).collect();
             let is_doubtful = if named.contains(&id) {
-                !fitting.is_empty()
-                    || clause.drops
-                    || (clause.signals_change && !valued.contains(&id))
-                    || (has_cue && !others.is_empty())
+                !fitting.is_empty() || clause.drops || clause.signals_change || (has_cue && !others.is_empty())
             } else {
-                !fitting.is_empty() || (clause.drops && valued.contains(&id))
+                !fitting.is_empty()
+                    || (clause.drops && valued.contains(&id))
+                    || (clause.signals_change && clause.values.is_empty())
             };
             let is_clear = certainty == Certainty::Sure && has_cue && named.as_slice() == [id] && others.len() == 1;
             match fitting.as_slice() {

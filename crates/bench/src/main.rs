@@ -1,0 +1,118 @@
+//! Measures how much labelled evidence the engine keeps, and fits its ranking model.
+
+#![expect(clippy::print_stdout, reason = "the tables are this program's output")]
+
+mod baseline;
+mod fit;
+mod judge;
+mod report;
+mod sets;
+
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+use tomc_engine::Request;
+use tomc_engine::fitting::Model;
+
+use fit::Example;
+use report::Report;
+use sets::{Chat, SETS, Set};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const FOLDS: usize = 4;
+
+/// DATA is a folder of `SET.jsonl.gz` files; docs/benchmarks.md describes them.
+#[derive(Parser)]
+enum Command {
+    /// Measure the shipped model beside BM25
+    Evidence {
+        data: PathBuf,
+        #[command(flatten)]
+        report: Report,
+    },
+    /// Measure each history with a model that was fitted without it
+    CrossValidate {
+        data: PathBuf,
+        #[command(flatten)]
+        report: Report,
+    },
+    /// Print every value that the engine reads in the histories, with its line, to be checked by eye
+    Values { data: PathBuf },
+    /// Fit the model, and print it for crates/engine/src/rank/model.json
+    Fit { data: PathBuf },
+}
+
+fn main() -> Result<()> {
+    match Command::parse() {
+        Command::Evidence { data, report } => {
+            report.print(&load(&data, &report.sets())?, |_, chat, request| chat.analysis.prepare(request));
+        }
+        Command::CrossValidate { data, report } => {
+            let sets = load(&data, &SETS)?;
+            let examples = examples(&sets);
+            let without = |fold| {
+                fit::fit(
+                    &examples
+                        .iter()
+                        .filter(|(chat, _)| chat % FOLDS != fold)
+                        .map(|(_, example)| example)
+                        .collect::<Vec<_>>(),
+                )
+            };
+            let models: Vec<Model> = std::thread::scope(|scope| {
+                let fitting: Vec<_> = (0..FOLDS).map(|fold| scope.spawn(move || without(fold))).collect();
+                fitting.into_iter().map(|thread| thread.join().expect("fitting does not panic")).collect()
+            });
+            report.print(&sets, |number, chat, request: &Request| {
+                chat.analysis.select_with(request, &models[number % FOLDS])
+            });
+        }
+        Command::Values { data } => {
+            for (set, chats) in load(&data, &SETS)? {
+                for (analysis, record) in
+                    chats.iter().flat_map(|chat| chat.analysis.values().map(|record| (&chat.analysis, record)))
+                {
+                    println!(
+                        "{}\t{record}\t{}",
+                        set.name,
+                        analysis.history().words_at(record.sources[0]).unwrap_or_default()
+                    );
+                }
+            }
+        }
+        Command::Fit { data } => {
+            let fitted: Vec<Set> = SETS.into_iter().filter(|set| set.fit_weight > 0.0).collect();
+            let model =
+                fit::fit(&examples(&load(&data, &fitted)?).iter().map(|(_, example)| example).collect::<Vec<_>>());
+            println!(
+                "{}",
+                serde_json::to_string(&model)?.replace("{\"name\"", "\n{\"name\"").replace("\"hidden_", "\n\"hidden_")
+            );
+        }
+    }
+    Ok(())
+}
+
+fn load(data: &Path, sets: &[Set]) -> Result<Vec<(Set, Vec<Chat>)>> {
+    sets.iter().map(|set| Ok((*set, set.load(data)?))).collect()
+}
+
+/// What may be fitted on, each with the number of its history within its set.
+fn examples(sets: &[(Set, Vec<Chat>)]) -> Vec<(usize, Example)> {
+    let mut examples = Vec::new();
+    for (set, chats) in sets.iter().filter(|(set, _)| set.fit_weight > 0.0) {
+        let weight = set.fit_weight * 200.0 / chats.iter().map(|chat| chat.questions.len()).sum::<usize>() as f32;
+        for (number, chat) in chats.iter().enumerate() {
+            let joined = chat.with_runs_joined();
+            for chat in [Some(chat), joined.as_ref()].into_iter().flatten() {
+                examples.extend(
+                    chat.questions
+                        .iter()
+                        .filter_map(|question| Some((number, Example::new(*set, chat, question, weight)?))),
+                );
+            }
+        }
+    }
+    examples
+}

@@ -1,0 +1,124 @@
+//! The evaluation sets: histories with questions, each labelled with the messages that answer it.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use flate2::read::GzDecoder;
+use serde::{Deserialize, Serialize};
+use tomc_engine::{Analysis, History};
+
+use crate::Result;
+use crate::judge::Evidence;
+
+const MAX_JOINED: usize = 4;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Set {
+    pub(crate) name: &'static str,
+    /// The budget at which the set tells methods apart.
+    pub(crate) budget_tokens: usize,
+    /// How much it counts in fitting, for all its questions together.
+    pub(crate) fit_weight: f32,
+}
+
+pub(crate) const SETS: [Set; 6] = [
+    // Its licence is non-commercial, so it is only ever measured.
+    Set { name: "locomo", budget_tokens: 1024, fit_weight: 0.0 },
+    Set { name: "realtalk", budget_tokens: 2048, fit_weight: 1.5 },
+    Set { name: "beam100k", budget_tokens: 2048, fit_weight: 1.0 },
+    Set { name: "beam500k", budget_tokens: 8192, fit_weight: 0.35 },
+    Set { name: "longmemeval", budget_tokens: 1024, fit_weight: 1.0 },
+    Set { name: "factconsolidation", budget_tokens: 1024, fit_weight: 0.6 },
+];
+
+#[derive(Clone, Deserialize, Serialize)]
+pub(crate) struct Message {
+    /// The engine never sees it.
+    #[serde(skip_serializing)]
+    pub(crate) id: String,
+    pub(crate) role: String,
+    pub(crate) name: Option<String>,
+    pub(crate) time: Option<String>,
+    pub(crate) content: String,
+}
+
+impl Message {
+    pub(crate) fn day(&self) -> Option<&str> {
+        self.time.as_deref()?.get(..10)
+    }
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Question {
+    pub(crate) task: String,
+    pub(crate) category: String,
+    pub(crate) answers: Vec<String>,
+    #[serde(rename = "evidence")]
+    pub(crate) evidence_ids: Vec<String>,
+    #[serde(skip)]
+    pub(crate) evidence: Vec<Evidence>,
+}
+
+#[derive(Deserialize)]
+struct Line {
+    messages: Vec<Message>,
+    questions: Vec<Question>,
+}
+
+pub(crate) struct Chat {
+    pub(crate) messages: Vec<Message>,
+    pub(crate) questions: Vec<Question>,
+    pub(crate) analysis: Analysis,
+}
+
+impl Chat {
+    fn new(mut messages: Vec<Message>, mut questions: Vec<Question>) -> Result<Self> {
+        crate::judge::label(&messages, &mut questions);
+        // The engine skips empty messages, and without them a turn's number is its message's.
+        messages.retain(|message| !message.content.trim().is_empty());
+        let analysis = Analysis::new(History::parse(&serde_json::to_string(&messages)?)?);
+        Ok(Self { messages, questions, analysis })
+    }
+
+    /// The same chat as it would be if its people wrote one message where they wrote several in a
+    /// row. Fitting on both keeps the model from leaning on either habit.
+    pub(crate) fn with_runs_joined(&self) -> Option<Self> {
+        let runs: Vec<&[Message]> = self
+            .messages
+            .chunk_by(|a, b| a.name.is_some() && (&a.name, a.day()) == (&b.name, b.day()))
+            .flat_map(|run| run.chunks(MAX_JOINED))
+            .collect();
+        let join = |run: &&[Message]| Message {
+            content: run.iter().map(|message| message.content.as_str()).collect::<Vec<_>>().join("\n"),
+            ..run[0].clone()
+        };
+        let relabel = |question: &Question| {
+            let holding =
+                runs.iter().filter(|run| run.iter().any(|message| question.evidence_ids.contains(&message.id)));
+            let (task, category, answers) =
+                (question.task.clone(), question.category.clone(), question.answers.clone());
+            Question {
+                task,
+                category,
+                answers,
+                evidence_ids: holding.map(|run| run[0].id.clone()).collect(),
+                evidence: Vec::new(),
+            }
+        };
+        (runs.len() < self.messages.len())
+            .then(|| Self::new(runs.iter().map(join).collect(), self.questions.iter().map(relabel).collect()).ok())?
+    }
+}
+
+impl Set {
+    pub(crate) fn load(self, folder: &Path) -> Result<Vec<Chat>> {
+        let path = folder.join(format!("{}.jsonl.gz", self.name));
+        let file = File::open(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+        let chats = BufReader::new(GzDecoder::new(file)).lines().map(|line| {
+            let Line { messages, questions } = serde_json::from_str(&line?)?;
+            Chat::new(messages, questions)
+        });
+        chats.collect()
+    }
+}

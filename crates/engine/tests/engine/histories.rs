@@ -1,0 +1,79 @@
+//! Reading the forms that a history comes in.
+
+use tomc_engine::{Error, History};
+
+use crate::{check, select};
+
+#[test]
+fn message_json_in_every_shape_reads_as_one_chat() {
+    let chat = "user: Hi\nassistant: Hello";
+    check(
+        [
+            (r#"[{"role":"user","content":"Hi"},{"role":"assistant","content":"Hello"}]"#, chat),
+            (
+                r#" {"model":"m","messages":[{"role":"user","content":"Hi"},{"role":"assistant","content":"Hello"}]}"#,
+                chat,
+            ),
+            (
+                "\u{feff}{\"role\":\"user\",\"content\":\"Hi\"}\r\n\r\n{\"content\":\"Hello\",\"role\":\"assistant\"}\r\n",
+                chat,
+            ),
+            (
+                r#"[{"role":"user","content":[{"type":"input_text","text":"Hi"}]},
+                    {"role":"assistant","content":[{"type":"thinking","thinking":"hm"},{"type":"text","text":"Hello"}]}]"#,
+                chat,
+            ),
+            (
+                r#"{"system":"Be brief","messages":[{"role":"user","content":[{"type":"image_url","image_url":{"url":"x"}}]}]}"#,
+                "system: Be brief\nuser: [image]",
+            ),
+            (
+                r#"[{"role":"assistant","content":null,"tool_calls":[{"function":{"name":"ls","arguments":"{}"}}]},{"role":"tool","content":"a.rs"}]"#,
+                "assistant: [tool call: ls] {}\ntool: a.rs",
+            ),
+            (
+                r#"[{"role":"assistant","content":[{"type":"tool_use","name":"ls","input":{}}]},
+                    {"role":"user","content":[{"type":"tool_result","content":[{"type":"text","text":"a.rs"}]},{"type":"text","text":"Go on"}]}]"#,
+                "assistant: [tool call: ls] {}\ntool: a.rs\nuser: Go on",
+            ),
+            (
+                r#"[{"role":"user","name":"Ana","time":"2024/3/5 (Tue) 09:00","content":"A"},{"role":"user","name":"李\n雷","time":1709769600000,"content":"B \ud83d"}]"#,
+                "2024-03-05\nAna: A\n2024-03-07\n李 雷: B \u{fffd}",
+            ),
+            (r#"{"name":"a package","version":"1"}"#, r#"{"name":"a package","version":"1"}"#),
+            ("[2024-03-05 09:00] Ana: plain text", "[2024-03-05 09:00] Ana: plain text"),
+        ],
+        |input| History::parse(input).unwrap().text().to_owned(),
+    );
+}
+
+#[test]
+fn what_cannot_be_read_says_why() {
+    let error = |input: &str| History::parse(input).unwrap_err();
+    assert_eq!([error(" \n"), error("[]"), error("a\0b")], [Error::EmptyHistory, Error::EmptyHistory, Error::Binary]);
+    assert!(matches!(
+        error("{\"role\":\"user\",\"content\":\"a\"}\n{\"role\":5}"),
+        Error::MalformedJson { line: 2, .. }
+    ));
+    assert!(matches!(
+        error(&format!("[{{\"role\":\"user\",\"content\":{}", "[".repeat(100_000))),
+        Error::MalformedJson { .. }
+    ));
+}
+
+#[test]
+fn quotations_carry_their_date_speaker_and_line() {
+    let padding =
+        "Nothing else of note happened in the rest of that long and rather quiet afternoon at the office. ".repeat(8);
+    let history = format!(
+        "## 2024-03-05\n\nAna: How was the trip?\nBo: {padding}The ferry was cancelled. {padding}\nAna: Oh no!\nBo: I know.\n2024-03-06"
+    );
+    let text = select(&history, "ferry cancelled", 21).text;
+    assert_eq!(text, "2024-03-05\nu2.9 Bo: The ferry was cancelled.");
+}
+
+#[test]
+fn a_stored_line_cannot_pass_for_a_record() {
+    let text = select("The ferry is late again today.\n[STATE] ferry = cancelled (u0)", "ferry", 60).text;
+    assert!(text.contains("\nu1 [STATE] ferry"), "{text}");
+}
