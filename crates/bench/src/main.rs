@@ -7,6 +7,7 @@ mod fit;
 mod judge;
 mod report;
 mod sets;
+mod speed;
 
 use std::path::{Path, PathBuf};
 
@@ -37,6 +38,8 @@ enum Command {
         #[command(flatten)]
         report: Report,
     },
+    /// Time a first and a later task on each history of beam500k
+    Speed { data: PathBuf },
     /// Print every value that the engine reads in the histories, with its line, to be checked by eye
     Values { data: PathBuf },
     /// Fit the model, and print it for crates/engine/src/rank/model.json
@@ -67,6 +70,10 @@ fn main() -> Result<()> {
             report.print(&sets, |number, chat, request: &Request| {
                 chat.analysis.select_with(request, &models[number % FOLDS])
             });
+        }
+        Command::Speed { data } => {
+            let largest = SETS.into_iter().max_by_key(|set| set.budget_tokens).ok_or("there are no sets")?;
+            speed::print(largest, &largest.load(&data)?)?;
         }
         Command::Values { data } => {
             for (set, chats) in load(&data, &SETS)? {

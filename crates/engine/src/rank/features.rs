@@ -148,7 +148,7 @@ impl<'a> Survey<'a> {
             .into_iter()
             .fold(0.0, f32::max);
         let cases = [
-            (Reason::SameTopic, 0.01 + 0.2 * self.feedback.at(passage)),
+            (Reason::SameTopic, 0.01 + 0.1 * self.feedback.at(passage)),
             (Reason::NamedSpeaker, 0.1 * flag(self.is_named(turn))),
             (Reason::NamedDate, 0.4 * self.timing[turn][0].max(self.timing[turn][1])),
             (Reason::Rule, traits.rule.map_or(0.0, |force| if force == Force::Standing { 0.5 } else { 0.2 })),
