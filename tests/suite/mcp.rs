@@ -27,7 +27,7 @@ fn the_tool_list_is_the_contract() {
         [
             "read try_tomc language?",
             "prepare_context history task budget? since_delivery_id? tomc_host? tomc_session_id?",
-            "remember_memory name content",
+            "remember_memory name content tomc_host? tomc_session_id?",
             "recall_memory name task budget? since_delivery_id? tomc_host? tomc_session_id?",
             "read list_memories",
             "destroy forget_memory name",

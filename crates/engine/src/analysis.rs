@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::facts::{FactId, Graph, Ledger, replay};
+use crate::facts::{FactId, Graph, Ledger, Origin, replay};
 use crate::index::Index;
 use crate::passage::{Passage, passages};
 use crate::rank::SHIPPED;
@@ -71,7 +71,7 @@ impl Analysis {
 
     /// Every key's current value, in the order in which the keys first appear.
     pub fn values(&self) -> impl Iterator<Item = Record> {
-        self.ledger.facts.iter().map(|fact| fact.record(&self.history))
+        self.ledger.facts.iter().filter(|fact| fact.origin != Origin::Faint).map(|fact| fact.record(&self.history))
     }
 
     /// The records and lines that matter for a task, within the request's limits.

@@ -8,8 +8,8 @@ use std::ops::Range;
 use jiff::civil::Date;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::facts::{FactId, Origin};
-use crate::history::Role;
+use crate::facts::FactId;
+use crate::history::{Kind, Role};
 use crate::render::{quote, render, without_loose_fences};
 use crate::{Analysis, Error, Method, Prepared, Quote, Reason, Record, Request, count_tokens};
 
@@ -22,6 +22,7 @@ const MAX_MISFITS: usize = 400;
 pub(crate) enum Offer {
     /// A key's record, with the lines that are needed to judge it.
     Fact(FactId),
+    BareFact(FactId),
     /// Another record, with the segments that may have changed it.
     Record(Record, Vec<usize>),
     Lines(Range<usize>, Reason),
@@ -84,7 +85,10 @@ impl<'a> Packer<'a> {
             budget.min(self.spent.tokens.saturating_add((tokens as f64 * room as f64 / budget.max(1) as f64) as usize));
         let (already_taken, mut misfits) = (self.taken.len(), 0);
         for offer in offers {
-            let fits = self.take_under(if self.taken.len() == already_taken { budget } else { ceiling }, offer);
+            let ceiling = if self.taken.len() == already_taken { budget } else { ceiling };
+            let fact = if let Offer::Fact(id) = offer { Some(id) } else { None };
+            // A record without its lines is better than no record.
+            let fits = self.take_under(ceiling, offer) || fact.is_some_and(|id| self.take_under(ceiling, Offer::BareFact(id)));
             misfits = if fits { 0 } else { misfits + 1 };
             if misfits > MAX_MISFITS {
                 break;
@@ -164,6 +168,11 @@ impl<'a> Packer<'a> {
         let mut taken = Taken::default();
         match offer {
             Offer::Fact(id) => self.add_fact(id, true, &mut taken),
+            Offer::BareFact(id) => {
+                self.facts.insert(id);
+                taken.facts.push(id);
+                self.add_record(self.analysis.ledger.facts[id].record(&self.analysis.history), &mut taken);
+            }
             Offer::Record(record, doubts) => {
                 self.add_record(record, &mut taken);
                 doubts.into_iter().for_each(|segment| self.add_segment(segment, Reason::MayChangeValue, &mut taken));
@@ -171,6 +180,11 @@ impl<'a> Packer<'a> {
             Offer::Lines(segments, reason) => {
                 for segment in segments.clone() {
                     self.add_segment(segment, reason, &mut taken);
+                }
+                // A row means little without the names of its columns.
+                let first = &self.analysis.history.segments[segments.start];
+                if let Some(header) = first.block.filter(|_| first.kind == Kind::Table) {
+                    self.add_segment(header as usize, reason, &mut taken);
                 }
                 // A line with an old value never goes out without the record that has the current one.
                 for id in self.analysis.outdated_in(&segments) {
@@ -193,7 +207,7 @@ impl<'a> Packer<'a> {
     fn add_fact(&mut self, id: FactId, is_asked: bool, taken: &mut Taken) {
         let fact = &self.analysis.ledger.facts[id];
         // An uncertain reading of prose that nobody asked about earns its line, not a record.
-        if !is_asked && fact.origin == Origin::Prose && !fact.is_certain() {
+        if !is_asked && !fact.is_typed() && !fact.is_certain() {
             return self.add_segment(fact.sources[0], Reason::MayChangeValue, taken);
         }
         if !self.facts.insert(id) {
@@ -202,7 +216,7 @@ impl<'a> Packer<'a> {
         taken.facts.push(id);
         self.add_record(fact.record(&self.analysis.history), taken);
         // An assignment says no more than its record does; a sentence may.
-        if fact.origin == Origin::Prose && is_asked {
+        if !fact.is_typed() && is_asked {
             self.add_segment(fact.sources[0], Reason::SetsValue, taken);
         }
         for &segment in fact.doubts.iter().chain(&fact.rival) {

@@ -7,7 +7,7 @@ use crate::history::{History, Kind, SHORT_TURN_CHARS, wraps};
 /// A block too long to keep whole is offered in parts of about this size.
 const BLOCK_PART_BYTES: usize = 240;
 
-/// A short turn; or in a long turn a sentence, a line, a small block or a part of a large one.
+/// A short turn; or in a long turn a sentence, a line, a small block, or a row or part of a large one.
 #[derive(Debug)]
 pub(crate) struct Passage {
     pub(crate) segments: Range<usize>,
@@ -45,6 +45,9 @@ fn passage_end(history: &History, start: usize, turn_end: usize) -> usize {
     let whole = first_that(&|next| leaves_block(next) || bytes_through(next) > SHORT_TURN_CHARS);
     if block as usize == start && (whole == turn_end || leaves_block(whole)) {
         return whole;
+    }
+    if first.kind == Kind::Table {
+        return start + 1;
     }
     first_that(&|next| {
         leaves_block(next) || (bytes_through(next) > BLOCK_PART_BYTES && history.segments[next].kind != Kind::Fence)

@@ -79,7 +79,7 @@ fn asked_facts(analysis: &Analysis, task: &Task<'_>) -> Vec<FactId> {
     for posting in task.terms.iter().flat_map(|term| analysis.index.postings(term.id)) {
         is_touched[posting.passage as usize] = true;
     }
-    for (id, fact) in analysis.ledger.facts.iter().enumerate() {
+    for (id, fact) in analysis.ledger.facts.iter().enumerate().filter(|(_, fact)| fact.origin != Origin::Faint) {
         // Stemming every key of a large ledger is slow, and a key stands in the line that first gave it.
         let first_line = fact.past.first().map_or(fact.sources[0], |&(_, segment)| segment);
         if fact.origin == Origin::Prose
@@ -116,6 +116,7 @@ fn asked_facts(analysis: &Analysis, task: &Task<'_>) -> Vec<FactId> {
 fn is_related(fact: &Fact, percent: usize, head_is_shared: bool, analysis: &Analysis) -> bool {
     match fact.origin {
         Origin::Assigned => true,
+        Origin::Faint => false,
         Origin::Listed => percent >= 50 && is_typed(fact, analysis),
         Origin::Prose => percent >= 50 && head_is_shared && has_changed(fact) && !fact.key.contains(char::is_uppercase),
     }
@@ -124,7 +125,7 @@ fn is_related(fact: &Fact, percent: usize, head_is_shared: bool, analysis: &Anal
 /// Whether a person put the value down as one, rather than pasted it among other things.
 fn is_typed(fact: &Fact, analysis: &Analysis) -> bool {
     let turn = analysis.history.turn_of(fact.sources[0]);
-    fact.origin != Origin::Prose && turn.is_human() && turn.is_short
+    fact.is_typed() && turn.is_human() && turn.is_short
 }
 
 fn has_changed(fact: &Fact) -> bool {
@@ -136,6 +137,7 @@ fn other_facts(analysis: &Analysis, task: &Task<'_>) -> impl Iterator<Item = Fac
     let is_focused = task.scope == Scope::Focused;
     let matters = |fact: &Fact| match fact.origin {
         Origin::Assigned => is_typed(fact, analysis) || !is_focused,
+        Origin::Faint => false,
         Origin::Listed => is_typed(fact, analysis) && (has_changed(fact) || !is_focused),
         Origin::Prose => has_changed(fact) && fact.is_certain() && !is_focused,
     };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Label, Limits, Record};
+use crate::{History, Label, Limits, Record};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Request<'a> {
@@ -79,8 +79,12 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// The number of lines of which something is quoted.
-    pub fn kept_lines(&self) -> usize {
-        self.quotes.chunk_by(|a, b| a.label.line == b.label.line).count()
+    /// The number of the history's lines that are quoted whole.
+    pub fn whole_lines(&self, history: &History) -> usize {
+        let is_whole = |line: &&[Quote]| {
+            let (first, next) = (&line[0], line[0].segment + line.len());
+            first.label.sentence <= 1 && history.segments.get(next).is_none_or(|next| next.label.line != first.label.line)
+        };
+        self.quotes.chunk_by(|a, b| a.label.line == b.label.line).filter(is_whole).count()
     }
 }

@@ -14,7 +14,7 @@ pub const REDACTED: &str = "[REDACTED]";
 /// A shorter secret, replaced wherever it stands, would take ordinary text with it.
 const MIN_LEARNED_BYTES: usize = 6;
 
-/// One kind of secret. The pattern's group, or without one its whole match, is the secret.
+/// One kind of secret. The pattern's groups, or without any its whole match, are the secret.
 struct Kind {
     pattern: &'static str,
     /// Tells a secret from a word or a placeholder that stands where one could.
@@ -28,11 +28,16 @@ const fn kind(pattern: &'static str, check: fn(&str) -> bool, sample: [&'static 
     Kind { pattern, check, sample }
 }
 
+/// What `{password}`, `{key}` and `{is}` stand for in a pattern.
+const PASSWORD: &str = r"(?:(?i-u:pass(?:word|wd|phrase|code)|(?:\b|_)(?:pass|pwd|pw)\b)|密[码碼]|口令)";
+const KEY: &str = r"(?:(?i-u:token|secret(?:_[a-z_]+)?|(?:api|access|private|account|auth|app|license|encryption|signing)[ -]?key|_key|credentials?|[?&](?:key|sig|signature))|[密秘]钥|令牌)";
+const IS: &str = r"\\?[\x22'`*]*[ \t]*(?:=>|[=:＝：])[ \t]*";
+
 #[rustfmt::skip]
 const KINDS: &[Kind] = &[
     kind(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)-----END [A-Z ]*-----|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})*)", always,
         ["", "-----BEGIN RSA PRIV", "ATE KEY-----\nMIIEowIBAAKCAQEAx7Vn\n-----END RSA PRIVATE KEY-----"]),
-    kind(r"://[^\s:/@]*:([^\s/]+)@", is_filled_in, ["postgres://shop:", "s3", "cr@t"]),
+    kind(r"://[^\s:/@]*:([^\s/]+|[^\s/0-9][^\s@]*)@", is_filled_in, ["postgres://shop:", "s3", "cr@t"]),
     kind(r"(?i-u:\b(?:bearer|authorization[\x22']?[:=] *[\x22']?(?:basic|token))) +([A-Za-z0-9._~+/=-]{8,})", looks_random, ["Authorization: Bearer ", "a81Xk", "29fQzL0"]),
     kind(r"(?i-u:\b(?:set-)?cookie): *([A-Za-z0-9_-]+=[^\r\n\x22']{8,})", always, ["Cookie: ", "sid=", "9f8a7b6c5d"]),
     kind(r"(?-u:\b)eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*", always, ["", "eyJhbGciOiJI", "UzI1NiJ9.eyJzdWIiOiIxIn0.c2ln"]),
@@ -42,17 +47,18 @@ const KINDS: &[Kind] = &[
     kind(r"(?-u:\b)(?:(?:AKIA|ASIA)[A-Z0-9]{16}|(?:LTAI|AKID)[A-Za-z0-9]{12,40})(?-u:\b)", always, ["", "AKIA", "QWERTYUIOP123456"]),
     kind(r"(?-u:\b)(?:AIza|ya29\.|GOCSPX-|SG\.)[A-Za-z0-9_.-]{24,}[A-Za-z0-9_-]", always, ["", "AIza", "SyD4k9Qw2Lm8Zx1Cv7Bn3Rt6Yu0Io5Pa2Sd"]),
     kind(r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([A-Za-z0-9/_-]{16,})", always, ["https://hooks.slack.com/services/", "T01/B02/", "x9Kd72Lq0Zm4"]),
-    kind(r"(?i-u:pass(?:word|wd|phrase)|_pass|_pwd|secret)[\x22'`*]* *(?:[=:＝：]|=>) *[\x22'`“]([^\x22'`”\r\n]{3,})[\x22'`”]", is_filled_in, ["\"password\": \"", "open ", "sesame"]),
-    kind(r"(?:(?i-u:pass(?:word|wd|phrase)|_pass|_pwd|\bpwd)|密码|口令)[\x22'`*]* *[=:＝：] *([!#-&(-+\--:<-_a-~]{4,})", is_filled_in, ["DB_PASSWORD=", "sword", "fish"]),
-    kind(r"(?:(?i-u:token|secret|(?:api|access|secret|private|account|auth|app|license|encryption|signing)[ _-]?key|credentials?|[?&](?:key|sig|signature))|密钥|秘钥|令牌)(?:[\x22'`*]* *[=:＝：]| (?:is(?: now)?|was|to) | *(?:是|为|改成)) *[\x22'`“]?([A-Za-z0-9._~+/=%!@#$^*-]{8,})",
-        looks_random, ["the API key is ", "9f2c41d0", "b7e85a63"]),
-    kind(r"(?:(?i-u:pass(?:word|phrase|code))(?: (?:for|of) [^\r\n.]{1,40}?)? (?:is(?: now)?|was|to) |(?:密码|口令) *(?:是|为|改成了?|改为|设为) *)[\x22'`“]?([!#-&(-+\--:<-_a-~]{4,})", is_not_a_word,
-        ["my password is ", "hunt", "er2"]),
-    kind(r"(?:--(?:password|token|api-key|secret)[ =]|(?-u:\b)curl [^\r\n]*?(?:-u|--user) [\x22']?[^\s:]+:|(?-u:\b)mysql(?:dump)? [^\r\n]*? -p)[\x22']?([^\s\x22'-][^\s\x22']{3,})", is_filled_in,
-        ["mysql -u root -p", "tig", "er42"]),
+    kind(r"://([A-Za-z0-9_-]{20,})@", looks_random, ["https://", "9f2c41d0b7", "e85a639f2c41d0"]),
+    kind(r"(?:{password}|(?i-u:secret)){is}(?:\\?\x22([^\x22\\\r\n]{3,})|['`“]([^'`”\r\n]{3,})['`”])", is_filled_in, ["\"password\": \"", "it's open ", "sesame"]),
+    kind(r"(?:{password}|(?i-u:\bsecret)){is}(?:\n[ \t]*)?([^\s\x22'`\\，。；]{4,})", is_filled_in, ["DB_PASSWORD=", "sword", "fish"]),
+    kind(r"(?:<{password}>|\| *{password} *\| *)([^\s<|]{4,})", is_not_a_word, ["| password | ", "Hunt", "er2"]),
+    kind(r"{key}(?:{is}| (?:is(?: now)?|was|to) | *(?:是|为|[改换]成) *)\\?[\x22'`“]?([A-Za-z0-9._~+/=%!@#$^*-]{8,})", looks_random, ["the API key is ", "9f2c41d0", "b7e85a63"]),
+    kind(r"(?:{password}(?: (?:for|of) [^\r\n.]{1,40}?)? (?:is(?: now)?|was|to|from) |(?:密[码碼]|口令)[是为為从改换設设成了 ]+)[\x22'`“]?([!#-&(-_a-~]{4,})(?:[\x22'`”]? ?(?:to |[改换]成了? ?)[\x22'`“]?([!#-&(-_a-~]{4,}))?",
+        is_not_a_word, ["my password is ", "hunt", "er2"]),
+    kind(r"(?:--(?:password|token|api-key|secret)[ =]|(?-u:\b)(?:curl [^\r\n]*?(?:-u|--user) [\x22']?[^\s:]+:|mysql(?:dump)? [^\r\n]*? -p|sshpass -p ?|redis-cli[^\r\n]*? -a ))[\x22']?([^\s\x22'-][^\s\x22']{3,})",
+        is_filled_in, ["mysql -u root -p", "tig", "er42"]),
 ];
 
-static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| KINDS.iter().map(|kind| pattern(kind.pattern)).collect());
+static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| KINDS.iter().map(|kind| pattern(&kind.pattern.replace("{password}", PASSWORD).replace("{key}", KEY).replace("{is}", IS))).collect());
 
 fn always(_: &str) -> bool {
     true
@@ -80,7 +86,7 @@ fn is_filled_in(value: &str) -> bool {
         value.starts_with('$') && value[1..].chars().all(|c| c.is_ascii_uppercase() || "_{}()".contains(c));
     let is_call = value
         .split_once(['(', '['])
-        .is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphabetic() || "._".contains(c)));
+        .is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphabetic() || "._".contains(c)) && !name.starts_with(char::is_uppercase));
     let is_template = value.starts_with("${") || (value.starts_with(['<', '{']) && value.ends_with(['>', '}']));
     !(is_variable || is_call || is_template || value.chars().all(|c| "*x.".contains(c)))
         && !STAND_INS.iter().any(|word| word.eq_ignore_ascii_case(value))
@@ -88,7 +94,8 @@ fn is_filled_in(value: &str) -> bool {
 }
 
 fn is_not_a_word(value: &str) -> bool {
-    is_filled_in(value) && value.chars().skip(1).any(|c| !c.is_ascii_lowercase() && c != '-')
+    let is_word = |word: &str| word.chars().all(|c| c.is_ascii_alphabetic()) && (is_everyday_word(&word.to_lowercase()) || word.ends_with("ed"));
+    is_filled_in(value) && !value.split('-').all(is_word)
 }
 
 fn looks_random(value: &str) -> bool {
@@ -99,9 +106,9 @@ fn looks_random(value: &str) -> bool {
 /// Where the secrets in `text` stand; they may overlap.
 fn find_secrets(text: &str) -> impl Iterator<Item = Range<usize>> {
     PATTERNS.iter().zip(KINDS).flat_map(move |(pattern, kind)| {
-        pattern.captures_iter(text).filter_map(|found| {
-            let found = found.get(1).or(found.get(0))?;
-            let secret = found.as_str().trim_end_matches(['.', ')']);
+        let groups = pattern.captures_iter(text).flat_map(|found| found.iter().skip(usize::from(found.len() > 1)).flatten().collect::<Vec<_>>());
+        groups.filter_map(|found| {
+            let secret = found.as_str().trim_end_matches(['.', ')', ',', ';']);
             (!secret.is_empty() && (kind.check)(secret)).then(|| found.start()..found.start() + secret.len())
         })
     })
@@ -157,7 +164,7 @@ mod tests {
         for (pattern, Kind { sample: [before, first, second], .. }) in PATTERNS.iter().zip(KINDS) {
             let after = if before.ends_with('"') {
                 "\""
-            } else if before.starts_with("postgres") {
+            } else if before.contains("://") && !before.contains("slack") {
                 "@db/shop"
             } else {
                 ""
@@ -182,6 +189,27 @@ mod tests {
             "task-management-and-planning-notes",
         ] {
             assert_eq!(Redactor::default().redact(text), text);
+        }
+    }
+
+    #[test]
+    fn a_password_goes_whole_however_it_is_written() {
+        for text in [
+            "We changed the password from Hunter2old to Hunter3new.",
+            "密码从 Hunter2old 改成 Hunter3new",
+            "数据库密码 Hunter3new",
+            "密碼：芝麻开门Hunter",
+            "postgres://u:ab/Hunter@db/x",
+            "password: Summer(Hunter)!",
+            "password\t=\tp@ss,Hunter;Hunter",
+            r#"{"cfg":"{\"password\": \"Hunter2\"}"}"#,
+            "<password>Hunter2</password>",
+            "password:\n  Hunter2",
+            "OPENAI_KEY=9f2c41d0Hunter SECRET_KEY_BASE=9f2c41d0Hunter",
+            "pw: Hunter2",
+            "sshpass -p Hunter2 ssh host",
+        ] {
+            assert!(!Redactor::default().redact(text).contains("Hunter"), "{text}");
         }
     }
 

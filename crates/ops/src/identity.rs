@@ -1,7 +1,10 @@
 //! Which session a call belongs to, and whether that is paused. Identity comes from the call alone.
 
 use jiff::{SignedDuration, Timestamp};
+use schemars::JsonSchema;
+use serde::Deserialize;
 use tomc_store::{Session, Sighting};
+use ts_rs::TS;
 
 use crate::app::lock;
 use crate::operations::settings::Settings;
@@ -31,6 +34,16 @@ impl Roster {
     }
 }
 
+/// The arguments with which a call names its chat.
+#[derive(Debug, Default, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct SessionArguments {
+    /// As given by TOMC's hook, if it gave one.
+    tomc_host: Option<String>,
+    /// As given by TOMC's hook, if it gave one.
+    tomc_session_id: Option<String>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Identity {
     pub(crate) client: String,
@@ -45,12 +58,11 @@ pub(crate) struct Identity {
 }
 
 impl Identity {
-    /// `host` and `session_id` are the call's `tomc_host` and `tomc_session_id`.
-    pub(crate) fn of(app: &App, caller: &Caller, host: Option<&str>, session_id: Option<&str>) -> Result<Self> {
-        let session_id = session_id.map(checked_session_id).transpose()?;
+    pub(crate) fn of(app: &App, caller: &Caller, arguments: &SessionArguments) -> Result<Self> {
+        let session_id = arguments.tomc_session_id.as_deref().map(checked_session_id).transpose()?;
         let settings = app.store(|store| Settings::load(store))?;
         let roster = Roster::load(app)?;
-        let claimed = host.map_or_else(|| caller.client.clone(), client_id);
+        let claimed = arguments.tomc_host.as_deref().map_or_else(|| caller.client.clone(), client_id);
         let find = |id: &str| {
             // A model may get the host wrong, and the id alone still tells the chat.
             let same_id = || roster.sessions.iter().filter(move |session| session.id == id);

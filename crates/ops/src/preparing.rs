@@ -19,7 +19,7 @@ use crate::operations::prepare::{
 };
 use crate::operations::usage::Reduction;
 use crate::wording::figure;
-use crate::{App, Reply, Result, VERSION, limits};
+use crate::{App, Code, Error, Reply, Result, VERSION, limits};
 
 const COUNTER: &str = "o200k_base";
 const UNCHANGED: &str = "Nothing has changed.";
@@ -58,6 +58,10 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
     let analysis = &loaded.analysis;
     let budget = job.budget.unwrap_or_else(|| default_budget(analysis.tokens()));
     let reserved = job.system_tokens.filter(|_| analysis.tokens() > budget).unwrap_or_default();
+    if reserved >= budget {
+        let message = format!("The system messages alone take {} tokens of the budget of {}.", figure(reserved), figure(budget));
+        return Err(Error::new(Code::BudgetTooSmall, message, "Raise the budget."));
+    }
     let limits = Limits { budget_tokens: budget.saturating_sub(reserved), max_chars: job.cap.map(|(cap, _)| cap) };
     let prepared = analysis.prepare(&Request { task: job.task, limits, omit_system: job.system_tokens.is_some() })?;
 
@@ -78,7 +82,7 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
         details: Some(Details {
             method: method_name(prepared.method).to_owned(),
             lines: analysis.history().line_count(),
-            kept_lines: prepared.kept_lines(),
+            kept_lines: prepared.whole_lines(analysis.history()),
             records: prepared.records.len(),
             nothing_matches: prepared.nothing_matches,
             hit_char_cap: prepared.hit_char_cap,
@@ -235,16 +239,16 @@ fn summary(preparation: &Preparation, prepared: &Prepared, job: &Job<'_>) -> Str
     let mut summary = match (delivery.mode, prepared.method) {
         (DeliveryMode::Unchanged, _) => "Nothing has changed since that delivery.".to_owned(),
         (DeliveryMode::Delta, _) => {
-            format!("Changes since that delivery ({sizes}); [GONE] lists what no longer applies.")
+            format!("Changes since that delivery ({sizes}); [GONE] lists what has gone or no longer ranks.")
         }
         (DeliveryMode::Full, Method::Raw) => {
             format!("It all fits ({} tokens), so it is unchanged.", figure(reduction.input_tokens))
         }
         (DeliveryMode::Full, Method::Selected) => {
             let left_out =
-                format!("{} of {} lines left out", figure(details.lines - details.kept_lines), figure(details.lines));
+                format!("{} of {} lines left out in whole or part", figure(details.lines - details.kept_lines), figure(details.lines));
             match (prepared.nothing_matches, preparation.max_chars.filter(|_| prepared.hit_char_cap)) {
-                (true, _) => format!("Nothing matches the task ({sizes}, {left_out}); try other words."),
+                (true, _) => format!("No line has the task's words, so this has only the latest values and lines ({sizes}, {left_out})."),
                 (_, Some(cap)) => {
                     format!("{sizes}, {left_out} to fit {} characters; ask a narrower task for the rest.", figure(cap))
                 }

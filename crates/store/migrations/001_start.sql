@@ -46,6 +46,7 @@ CREATE TABLE session (
     client        TEXT NOT NULL,
     id            TEXT NOT NULL,
     is_connection INTEGER NOT NULL,                     -- an MCP connection, not a chat with an id
+    has_hook      INTEGER NOT NULL,
     folder        TEXT,
     paused        INTEGER NOT NULL DEFAULT 0,
     ended         INTEGER NOT NULL DEFAULT 0,

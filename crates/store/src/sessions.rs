@@ -11,6 +11,8 @@ pub struct Session {
     pub id: String,
     /// An MCP connection, rather than a chat that gave its id.
     pub is_connection: bool,
+    /// A hook has reported on it.
+    pub has_hook: bool,
     pub folder: Option<String>,
     pub paused: bool,
     pub ended: bool,
@@ -55,6 +57,7 @@ impl Store {
                 client: row.get("client")?,
                 id: row.get("id")?,
                 is_connection: row.get("is_connection")?,
+                has_hook: row.get("has_hook")?,
                 folder: row.get("folder")?,
                 paused: row.get("paused")?,
                 ended: row.get("ended")?,
@@ -72,8 +75,10 @@ pub(crate) fn see(
     Sighting { client, id, is_connection, folder, event, at }: Sighting<'_>,
 ) -> Result<bool> {
     Ok(transaction.query_row(
-        "INSERT INTO session (client, id, is_connection, folder, last_event, first_seen_at, last_seen_at) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6)
-         ON CONFLICT DO UPDATE SET folder = coalesce(folder, ?4), ended = 0, last_event = ?5, last_seen_at = ?6
+        "INSERT INTO session (client, id, is_connection, folder, last_event, first_seen_at, last_seen_at, has_hook)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?5 IN ('start', 'prompt'))
+         ON CONFLICT DO UPDATE SET folder = coalesce(folder, ?4), ended = 0, last_event = ?5, last_seen_at = ?6,
+             has_hook = has_hook OR excluded.has_hook
          RETURNING first_seen_at = ?6",
         params![client, id, is_connection, folder, event, at.as_millisecond()],
         |row| row.get(0),

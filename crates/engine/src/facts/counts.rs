@@ -16,7 +16,7 @@ const MAX_TERMS: usize = 4;
 
 static ASKS_FOR_A_COUNT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)how many (?:times|occurrences|mentions)|how often|number of (?:times|occurrences|mentions)|\bcount (?:the|of|all|how)\b|^count\b|几次|多少次|次数|几遍",
+        r"(?i)how many (?:times|occurrences|mentions)|how often|number of (?:times|occurrences|mentions)|\bcount (?:the|of|all|how)\b|^count\b|how many \w+ (?:were there|are there|occurred|happened)|几次|多少次|次数|几遍",
     )
 });
 static ABOUT_A_PERSON: LazyLock<Regex> = LazyLock::new(|| {
@@ -60,7 +60,9 @@ pub(crate) fn count_records(task: &str, history: &History) -> Vec<Record> {
     let question = ASKING_IN_CHINESE.replace_all(&task[question_start..question_end], ",");
     let mut records = Vec::new();
     for phrase in phrases(&question, history).iter().take(MAX_TERMS) {
-        let whole = count(&phrase.join(" "), history);
+        let words = phrase.join(" ");
+        let asks_in_the_plural = asking.as_str().contains(&words);
+        let whole = count(words.strip_suffix('s').filter(|_| asks_in_the_plural).unwrap_or(&words), history);
         if whole.sources.is_empty() && phrase.len() > 1 {
             records.extend(phrase.iter().take(MAX_TERMS).map(|word| count(word, history)));
         } else {
@@ -77,7 +79,7 @@ pub(crate) fn count_records(task: &str, history: &History) -> Vec<Record> {
 
 /// The runs of words in `question` that are neither grammar, nor the asking, nor a speaker.
 fn phrases<'a>(question: &'a str, history: &History) -> Vec<Vec<&'a str>> {
-    let is_part = |c: char| is_word_char(c) || is_unspaced(c) || " _-.".contains(c);
+    let is_part = |c: char| is_word_char(c) || is_unspaced(c) || " _-.+#".contains(c);
     let is_filler = |word: &&str| {
         let folded = fold(word);
         word.is_empty() || is_stop_word(&folded) || ASKING.contains(folded.as_str()) || history.labels.contains(*word)
@@ -90,7 +92,7 @@ fn phrases<'a>(question: &'a str, history: &History) -> Vec<Vec<&'a str>> {
     found
 }
 
-/// Counts `term` as a whole word or with a plural s, ignoring ASCII case.
+/// Counts `term` as a whole word or with an ending such as -s or -ed, ignoring ASCII case.
 fn count(term: &str, history: &History) -> Record {
     let text = history.text();
     let finder =
@@ -102,7 +104,7 @@ fn count(term: &str, history: &History) -> Record {
     for found in finder.find_iter(text) {
         let after = &text[found.end()..];
         let is_inside_a_word = joins(term.chars().next(), text[..found.start()].chars().next_back())
-            || joins(term.chars().next_back(), after.strip_prefix('s').unwrap_or(after).chars().next());
+            || joins(term.chars().next_back(), ["es", "s", "ed", "d", "ing"].iter().find_map(|ending| after.strip_prefix(ending).filter(|_| term.len() > 2)).unwrap_or(after).chars().next());
         let segment =
             history.segments.get(history.segments.partition_point(|segment| segment.span.end <= found.start()));
         if let Some(segment) = segment.filter(|segment| !is_inside_a_word && segment.body <= found.start()) {

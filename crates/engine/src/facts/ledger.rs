@@ -25,6 +25,8 @@ pub(crate) enum Origin {
     /// `key: value`
     Listed,
     Prose,
+    /// Prose that may not give a value at all. It is never shown, but lets a later change find its key.
+    Faint,
 }
 
 /// One key. Lines are given as the numbers of their segments.
@@ -45,12 +47,17 @@ pub(crate) struct Fact {
 
 impl Fact {
     pub(super) fn has_value(&self, value: &str) -> bool {
-        PhraseId::of(&self.value) == PhraseId::of(value)
+        PhraseId::of(self.value.trim_start_matches("the ")) == PhraseId::of(value.trim_start_matches("the "))
     }
 
     /// The earlier statements that gave another value.
     pub(crate) fn replaced(&self) -> impl Iterator<Item = &(String, usize)> {
         self.past.iter().filter(|(value, _)| !value.eq_ignore_ascii_case(&self.value))
+    }
+
+    /// Whether the value was put down as one, rather than read out of a sentence.
+    pub(crate) fn is_typed(&self) -> bool {
+        matches!(self.origin, Origin::Assigned | Origin::Listed)
     }
 
     pub(crate) fn is_certain(&self) -> bool {
@@ -76,6 +83,8 @@ impl Fact {
 #[derive(Debug, Default)]
 pub(crate) struct Ledger {
     pub(crate) facts: Vec<Fact>,
+    /// The segments that change something without naming it, in order.
+    pub(crate) bare_changes: Vec<usize>,
     ids: FxHashMap<PhraseId, FactId>,
     /// The keys and the values that are distinctive enough to look for in prose.
     keys: Phrases,
@@ -101,14 +110,15 @@ impl Ledger {
         fact.past.extend(fact.sources.first().map(|&source| (before, source)));
         (fact.origin, fact.sources, fact.rival) = (origin, vec![segment], None);
         fact.doubts.clear();
-        if value.len() >= 3 && !matches!(fold(value).as_str(), "true" | "false" | "yes" | "off" | "none") {
+        if origin != Origin::Faint && value.len() >= 3 && !matches!(fold(value).as_str(), "true" | "false" | "yes" | "off" | "none") {
             self.values.insert(&atoms(value), id);
         }
     }
 
     /// Takes a value that probably replaces the current one, and keeps the current one's line in view.
     pub(super) fn contest(&mut self, id: FactId, value: &str, origin: Origin, segment: usize) {
-        let rival = self.facts[id].sources.first().copied();
+        let fact = &self.facts[id];
+        let rival = fact.sources.first().copied().filter(|&source| source != segment).or(fact.rival).or(fact.past.last().map(|&(_, source)| source));
         self.replace(id, value, origin, segment);
         self.facts[id].rival = rival;
     }
@@ -134,6 +144,23 @@ impl Ledger {
                 fact.doubts.remove(0);
             }
             fact.doubts.push(segment);
+        }
+    }
+
+    /// Flags a change that `segment` may have taken back, even where that is the change's own line.
+    pub(super) fn retract(&mut self, id: FactId, segment: usize) {
+        self.doubt(id, segment);
+        let fact = &mut self.facts[id];
+        fact.rival = fact.rival.or(fact.past.last().map(|&(_, source)| source).filter(|_| fact.sources[0] == segment));
+    }
+
+    /// Flags each value that comes later in the text than another but is dated before it, as in an
+    /// export that puts the newest first.
+    pub(super) fn check_dates(&mut self, history: &History) {
+        for fact in &mut self.facts {
+            let day = |segment: usize| history.turn_of(segment).date;
+            let newest = fact.replaced().map(|&(_, segment)| segment).max_by_key(|&segment| day(segment));
+            fact.rival = fact.rival.or(newest.filter(|&segment| day(fact.sources[0]).is_some_and(|own| Some(own) < day(segment))));
         }
     }
 
@@ -164,7 +191,7 @@ impl Ledger {
             outdated.extend(
                 fact.sources
                     .first()
-                    .filter(|_| !fact.is_certain() && fact.origin != Origin::Prose)
+                    .filter(|_| !fact.is_certain() && fact.is_typed())
                     .map(|&segment| (segment, id)),
             );
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::prose::{Reader, Remark};
-use super::statements::{Statement, disclaims, is_discourse_label, statements};
+use super::statements::{Statement, attempted_key, disclaims, is_environment, is_discourse_label, statements};
 use super::{FactId, Graph, Ledger, Origin};
 use crate::history::{History, Kind, Role, split_label};
 use crate::text::sentences::sentences;
@@ -29,6 +29,7 @@ pub(crate) fn replay(history: &History) -> (Ledger, Graph) {
             sentences(history.body(index)).for_each(|sentence| replay.read(sentence, index));
         }
     }
+    replay.ledger.check_dates(history);
     replay.graph.find_denials(history);
     (replay.ledger, replay.graph)
 }
@@ -69,6 +70,10 @@ impl<'a> Replay<'a> {
         });
         if found.is_empty() {
             self.heading = heading_of(sentence);
+            // A line that starts out as an assignment to a known key, and is not one that we can read.
+            if let Some(id) = attempted_key(sentence).and_then(|key| self.ledger.find(key)).filter(|_| !is_advice) {
+                self.ledger.doubt(id, segment);
+            }
             let name =
                 turn.speaker.filter(|_| self.has_several_people).map(|speaker| self.history.speakers[speaker].as_str());
             let remark = Remark {
@@ -76,10 +81,11 @@ impl<'a> Replay<'a> {
                 segment,
                 turn: self.history.segments[segment].turn,
                 is_human: turn.is_human(),
-                is_advice,
-                name,
-            };
+                is_advice, name, people: &self.history.labels };
             return self.reader.read(&remark, &mut self.ledger);
+        }
+        if let Some((environment, _)) = split_label(sentence).filter(|(label, _)| is_environment(label) && found.iter().all(|found| !matches!(found, Statement::List { key, .. } if key == label))) {
+            self.heading = Heading::Section(environment);
         }
         if !matches!(self.heading, Heading::Introduction(words) | Heading::Section(words) if disclaims(words)) {
             found.into_iter().for_each(|statement| self.apply(statement, segment));
@@ -99,7 +105,8 @@ impl<'a> Replay<'a> {
                     && !source.contains(' ')
                     && !written.starts_with("The ")
                     && written.contains(" copies ");
-                if is_known || looks_like_keys {
+                let is_about_a_person = target.len() > 2 && target.starts_with(char::is_uppercase) && source.starts_with(char::is_lowercase);
+                if is_known || (looks_like_keys && !is_about_a_person) {
                     self.ledger.copy(target, source, segment);
                 }
             }

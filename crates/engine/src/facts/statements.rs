@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::prose::is_assertion;
-use crate::history::{is_talk, split_label};
+use super::prose::{is_assertion, states_a_value};
+use crate::history::{is_personal, is_talk, split_label};
 use crate::text::script::{fold, is_unspaced};
 use crate::text::terms::is_stop_word;
 use crate::text::{pattern, word_set};
@@ -42,7 +42,7 @@ pub(super) enum Statement<'a> {
 static ANNOUNCING: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
         "update updates updated correction note notes fyi decision decisions decided change changes changed edit \
-         reminder important final now new latest config settings set fact facts state ps also again remember \
+         reminder important final now new latest config settings set fact facts ps also again remember \
          更新 更正 备注 注意 决定 变更 修改 通知 提醒 结论 最新 补充 配置 设置 现在",
     )
 });
@@ -59,7 +59,7 @@ static DISCLAIMING: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
 /// Labels, or first words of labels, that structure a text and are never keys.
 static STRUCTURING: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
-        "error warning warn info debug trace tip hint answer a step day week phase part chapter http https \
+        "error warning warn tip hint answer a step http https \
          here there yes no ok okay so well p.s. re fwd 答 错误 警告 提示 步骤",
     )
 });
@@ -71,11 +71,11 @@ static CODE_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
 static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[-*+•·]\s+(?:\[[xX]\]\s+)?|[0-9]{1,3}(?:[.)]\s+|、))"));
 static KEY_LEAD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:(?i:please|now|then|and|also|so|actually|set|update|export|the|our|new|current|final|updated),? +|现在|目前|然后|请把|把|新的)+",
+        r"^(?:(?i:please|now|then|and|also|so|actually|set|update|export|the|our|new|current|final|updated),? +|现在|目前|然后|这个项目的? *|当前的?|请把|把|最新的?|新的)+",
     )
 });
 static CHINESE_CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern("[我你]|如果|假如|假设|要是|比如|例如|举例|不要|别把|是不是|^(?:若|以前|之前|原来|当时|可能会|建议把)")
+    pattern("^[我你][^方]|[我你]们|如果|假如|假设|要是|比如|例如|举例|不要|别把|是不是|^(?:若|以前|之前|原来|当时|可能会|建议把)")
 });
 static EDGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s*-\[([^\[\]]{1,80})\]->\s*"));
 static COPY: LazyLock<Regex> =
@@ -90,7 +90,9 @@ pub(crate) fn is_discourse_label(label: &str) -> bool {
     let first = first_word(label);
     let is_alone_or_numbered =
         label.split(' ').skip(1).all(|word| word.len() <= 1 || word.starts_with(char::is_numeric));
-    is_alone_or_numbered && [&ANNOUNCING, &DISCLAIMING, &STRUCTURING].iter().any(|set| set.contains(first.as_str()))
+    let closes_a_choice = ["answer", "decision", "verdict", "决定", "结论", "更新", "通知"].iter().any(|ending| fold(label).ends_with(ending));
+    closes_a_choice || is_alone_or_numbered
+        && [&ANNOUNCING, &DISCLAIMING, &STRUCTURING].iter().any(|set| set.contains(first.as_str()))
 }
 
 /// Whether what follows `introduction` and a colon is an example, a proposal, a memory or an error message.
@@ -100,6 +102,20 @@ pub(super) fn disclaims(introduction: &str) -> bool {
         || (is_discourse_label(introduction) && DISCLAIMING.contains(first_word(introduction).as_str()))
         || ((introduction.contains(' ') || introduction.matches(is_unspaced).count() > 5)
             && !is_assertion(introduction))
+}
+
+/// Whether `label:` names a place in which the keys after it have values of their own.
+pub(super) fn is_environment(label: &str) -> bool {
+    "dev development local test testing qa staging stage prod production 开发 测试 预发 生产 线上".split(' ').any(|name| name == fold(label).trim_end_matches("环境"))
+}
+
+/// The key with which a sentence opens, if a sign of assignment follows it.
+pub(super) fn attempted_key(sentence: &str) -> Option<&str> {
+    let sentence = sentence.trim_start_matches(['>', '-', '*', ' ']);
+    let head = &sentence[..sentence.floor_char_boundary(MAX_KEY_CHARS)];
+    let at = head.find(['=', '＝', ':', '：'])?;
+    let rest = sentence[at..].chars().nth(1);
+    key_of(&head[..at]).filter(|_| rest.is_some_and(|next| !"=>:/".contains(next)))
 }
 
 pub(crate) fn holds_statement(sentence: &str) -> bool {
@@ -207,9 +223,11 @@ fn assignment(part: &str) -> Option<Statement<'_>> {
 fn listing(part: &str) -> Option<Statement<'_>> {
     let (label, value) = split_label(part)?;
     let (key, value) = (key_of(label)?, value_of(value)?);
-    let is_numbered = key.rsplit_once(' ').is_some_and(|(_, last)| last.starts_with(char::is_numeric));
+    // A label in lower case is seldom a person, so its value may be a phrase.
+    let is_remark = if key.starts_with(char::is_lowercase) && !key.contains(' ') { is_personal(value) || value.split(' ').count() > 12 } else { is_talk(value) };
+    let is_numbered = key.rsplit_once(' ').is_some_and(|(_, last)| last.starts_with(char::is_numeric) && key.starts_with(char::is_uppercase));
     let is_heading = is_numbered || value.ends_with([':', '：']) || value.contains(": ");
-    (!is_discourse_label(label) && !is_talk(value) && !is_heading).then_some(Statement::List { key, value })
+    (!is_discourse_label(label) && !is_remark && !is_heading && !states_a_value(value)).then_some(Statement::List { key, value })
 }
 
 fn copy(part: &str) -> Option<Statement<'_>> {
@@ -244,7 +262,7 @@ fn key_of(text: &str) -> Option<&str> {
     }
     let key = &text[KEY_LEAD.find(text).map_or(0, |lead| lead.end())..];
     let words: Vec<String> = key.split_whitespace().map(fold).collect();
-    let is_grammar = |word: &String| word != "of" && (word.len() > 1 || word == "i") && is_stop_word(word);
+    let is_grammar = |word: &String| !"of on to for in by at".split(' ').any(|link| link == word) && (word.len() > 1 || word == "i") && is_stop_word(word);
     let is_phrase = words.len() > 1 && (words.iter().any(is_grammar) || CODE_WORDS.contains(words[0].as_str()));
     let is_key = key.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         && key.contains(char::is_alphabetic)
@@ -257,7 +275,7 @@ fn key_of(text: &str) -> Option<&str> {
 }
 
 fn value_of(text: &str) -> Option<&str> {
-    let uncommented = [" # ", " // "].iter().fold(text, |text, mark| text.split(mark).next().unwrap_or(text));
+    let uncommented = [" # ", " // ", " because ", "，因为"].iter().fold(text, |text, mark| text.split(mark).next().unwrap_or(text));
     let value = unwrap_code(uncommented.trim().trim_end_matches([',', '，']));
     let value = value.strip_prefix("**").unwrap_or(value).trim_end_matches("**").trim();
     let is_call = value.match_indices('(').any(|(at, _)| value[..at].ends_with(|c: char| c.is_ascii_alphanumeric()));

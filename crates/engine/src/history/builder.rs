@@ -85,7 +85,7 @@ impl Builder<'_> {
                 opens_turn |= self.read_label(&mut body, &mut voice);
             }
             let is_heading = body.is_empty() && voice.speaker.is_none();
-            let (kind, opens_block) = if is_heading { (Kind::DateHeading, false) } else { blocks.classify(body) };
+            let (kind, opens_block) = if is_heading { (Kind::DateHeading, false) } else { blocks.classify(body, text[..offset_in(text, line)].ends_with("\n\n")) };
             if voice.role.is_none() && voice.speaker.is_none() {
                 opens_turn |=
                     opens_block || (matches!(kind, Kind::Prose) && !previous.is_some_and(|before| wraps(before, line)));
@@ -195,6 +195,8 @@ struct Blocks {
     fence: Option<(char, usize)>,
     expects_front_matter: bool,
     previous: Kind,
+    /// The line before was neither indented nor a list item, so indentation now means code.
+    follows_margin: bool,
 }
 
 impl Blocks {
@@ -202,7 +204,7 @@ impl Blocks {
         let mut lines = text.trim_start().lines().map(str::trim_end).take(MAX_FRONT_MATTER_LINES);
         let expects_front_matter =
             lines.next().is_some_and(|first| matches!(first, "---" | "+++") && lines.any(|line| line == first));
-        Self { fence: None, expects_front_matter, previous: Kind::Prose }
+        Self { fence: None, expects_front_matter, previous: Kind::Prose, follows_margin: false }
     }
 
     fn is_fenced(&self) -> bool {
@@ -210,7 +212,11 @@ impl Blocks {
     }
 
     /// The kind of the next non-empty line, and whether it opens a block.
-    fn classify(&mut self, line: &str) -> (Kind, bool) {
+    fn classify(&mut self, line: &str, follows_blank: bool) -> (Kind, bool) {
+        let is_indented = line.starts_with("    ") || line.starts_with('\t');
+        let is_item = line.trim_start().starts_with(|c: char| "-*+".contains(c) || c.is_ascii_digit());
+        let is_indented_code = is_indented && (self.previous == Kind::Code || (follows_blank && self.follows_margin && !is_item));
+        self.follows_margin = !line.starts_with([' ', '\t']) && !is_item;
         let line = line.trim_start();
         let mark = line.chars().next().unwrap_or(' ');
         let rest = line.trim_start_matches(mark);
@@ -222,6 +228,7 @@ impl Blocks {
                 (Kind::Fence, false)
             }
             Some(_) => (Kind::Code, false),
+            None if is_indented_code && !opens_fence => (Kind::Code, false),
             None if opens_fence || std::mem::take(&mut self.expects_front_matter) => {
                 self.fence = Some((mark, run));
                 (Kind::Fence, true)

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use builder::wraps;
 pub use messages::{Message, Role, parse_messages};
-pub(crate) use speakers::{is_talk, split_label};
+pub(crate) use speakers::{is_personal, is_talk, split_label};
 
 use crate::Error;
 

@@ -12,12 +12,13 @@ use crate::text::terms::{for_each_word, is_stop_word};
 use crate::text::word_set;
 
 const MAX_LABEL_BYTES: usize = 48;
+const SURNAMES: &str = "小老阿王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐韩冯邓曹";
 
 /// Words that only ever occur in speech, never in a value.
 static SPEECH: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
         "i we you me let ok okay hi hey hello thanks thank sure yeah yep nope sorry please lol agreed \
-         我 你 咱 吗 呢 吧 啊 呀 嗯 哈哈 好的 谢谢 收到 可以 了",
+         我 你 咱 吗 呢 吧 啊 呀 嗯 哈哈 好的 谢谢 收到 可以 同意 没问题",
     )
 });
 
@@ -27,7 +28,7 @@ pub(crate) fn split_label(line: &str) -> Option<(&str, &str)> {
     let (at, colon) = head.match_indices([':', '：']).next()?;
     let rest = line[at + colon.len()..].trim_start_matches('*');
     let is_separated =
-        colon == "：" || rest.is_empty() || rest.starts_with(char::is_whitespace) || rest.starts_with(is_unspaced);
+        colon == "：" || rest.is_empty() || rest.starts_with(char::is_whitespace) || rest.starts_with(is_unspaced) || line[..at].ends_with(is_unspaced);
     let label = line[..at].trim_matches(['*', '#', ' ']);
     let is_name = label.starts_with(char::is_alphabetic)
         && label.split(' ').count() <= 3
@@ -58,6 +59,12 @@ pub(crate) fn is_talk(text: &str) -> bool {
             || (length >= 4 && (grammar >= 2 || is_finished(text))))
 }
 
+/// Whether `text` has a speaker or a listener in it, or asks something.
+pub(crate) fn is_personal(text: &str) -> bool {
+    let mut words = text.split([' ', '\'', '’', ',', '.']).take(40);
+    text.ends_with('?') || words.any(|word| ["i", "we", "you", "me", "let", "thanks"].iter().any(|personal| personal.eq_ignore_ascii_case(word)))
+}
+
 /// How often a prefix opens a line, and how often speech follows it.
 #[derive(Default)]
 struct Usage {
@@ -75,7 +82,8 @@ pub(super) fn find_speakers<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashS
             let usage = usage.entry(label).or_default();
             if usage.lines < ENOUGH_TO_JUDGE {
                 usage.lines += 1;
-                usage.talk += usize::from(is_talk(said) || crate::facts::holds_statement(said));
+                let speaks = if label.starts_with(char::is_lowercase) && Role::from_name(label).is_none() { is_personal(said) } else { is_talk(said) };
+                usage.talk += usize::from(speaks || crate::facts::holds_statement(said));
             }
         }
     }
@@ -83,7 +91,9 @@ pub(super) fn find_speakers<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashS
     // `model: gpt-5` and `user: admin` are settings unless they speak, like any other prefix.
     let recurs = |label: &str, usage: &Usage| {
         let is_role = Role::from_name(label).is_some();
-        usage.talk * 3 >= usage.lines && (usage.lines >= 2 || is_role)
+        let is_chinese_name = (2..=3).contains(&label.chars().count()) && label.starts_with(|c| SURNAMES.contains(c));
+        let speaks = usage.talk * 3 >= usage.lines || (usage.talk > 0 && (is_chinese_name || label.starts_with(char::is_uppercase)));
+        speaks && (usage.lines >= 2 || is_role)
     };
     let is_chat = usage.iter().any(|(label, usage)| recurs(label, usage));
     let joins_the_chat = |label: &str, usage: &Usage| {
@@ -91,7 +101,8 @@ pub(super) fn find_speakers<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashS
             label,
             "User" | "Assistant" | "Human" | "AI" | "ChatGPT" | "Claude" | "You" | "assistant" | "用户" | "助手"
         );
-        is_plain_role || (usage.talk > 0 && !label.contains(' ') && !label.starts_with(char::is_lowercase))
+        // In a chat, a capitalised word that keeps taking turns is someone with short answers.
+        is_plain_role || (usage.lines >= 3 && label.starts_with(char::is_uppercase) && !label.contains(' ')) || (usage.talk > 0 && !label.contains(' ') && !label.starts_with(char::is_lowercase))
     };
     usage
         .iter()

@@ -31,6 +31,7 @@ const CHEAP_TOKENS: u32 = 2000;
 const WORTHLESS: f32 = 1e-6;
 /// A short answer is worth at least this much of a question that is short enough to tell nothing itself.
 const ANSWER_WORTH: f32 = 0.3;
+const CHANGE_WORTH: f32 = 2.0;
 const MAX_BARE_QUESTION_TERMS: u32 = 16;
 /// What saying the same thing again is worth.
 const REPEAT_WORTH: f32 = 0.05;
@@ -99,12 +100,17 @@ fn worthwhile(analysis: &Analysis, worths: &[(usize, f32)]) -> usize {
     wanted.count()
 }
 
-/// A question is of little use without its answer, which need share no word with the task.
+/// A question is of little use without its answer, and a line that brings up a topic without the
+/// "make it Cedar" after it. Neither need share a word with the task.
 /// `worths` is in source order.
 fn lift_answers(analysis: &Analysis, worths: &mut [(usize, f32)]) {
     for at in 1..worths.len() {
         let ((question, worth), (answer, _)) = (worths[at - 1], worths[at]);
         let (asked, answered) = (&analysis.traits.passages[question], &analysis.traits.passages[answer]);
+        let changes = |segment: usize| analysis.ledger.bare_changes.binary_search(&segment).is_ok();
+        if answer == question + 1 && analysis.passages[answer].segments.clone().any(changes) {
+            worths[at].1 = worths[at].1.max(CHANGE_WORTH * worth);
+        }
         let is_bare_question =
             asked.asks && analysis.traits.turns[asked.turn as usize].terms <= MAX_BARE_QUESTION_TERMS;
         if is_bare_question && answer == question + 1 && analysis.history.turns[answered.turn as usize].is_short {

@@ -21,16 +21,21 @@ pub(crate) fn count_stretches(text: &str, starts: impl ExactSizeIterator<Item = 
     let (mut stretch, mut end) = (0, 0);
     for piece in tokenizer.split(text) {
         end += piece.len();
-        while later_starts.next_if(|&start| start < end).is_some() {
-            stretch += 1;
-        }
-        counts[stretch] += seen.get(piece).copied().unwrap_or_else(|| {
+        let mut left = seen.get(piece).copied().unwrap_or_else(|| {
             let count = tokenizer.bpe.count(piece.as_bytes()) as u32;
             if seen.len() < MAX_REMEMBERED_PIECES {
                 seen.insert(piece, count);
             }
             count
         });
+        // A piece that runs through several stretches is shared out by length.
+        let (count, mut from) = (left as usize, end - piece.len());
+        while let Some(start) = later_starts.next_if(|&start| start < end) {
+            let share = (count * start.saturating_sub(from) / piece.len()) as u32;
+            counts[stretch] += share;
+            (left, from, stretch) = (left - share, start.max(from), stretch + 1);
+        }
+        counts[stretch] += left;
     }
     counts
 }

@@ -191,6 +191,9 @@ fn an_unclear_change_is_flagged_with_its_line() {
         The build server is Turing on my laptop.
         We changed the build server to Turing, but that was vetoed.
         The production build server is now Turing.
+        Netflix switched the build server to Turing.
+        We dropped Hopper.
+        build server = max(a, b)
         We switched to Turing and Lovelace for the build server.";
     after(
         "build server = Hopper|Lunch was good.|So was the coffee.",
@@ -202,6 +205,12 @@ fn an_unclear_change_is_flagged_with_its_line() {
         [
             ("The port is 7001.|Can you set the port to 7002?", "?port = 7002 (u1; earlier: u0)"),
             ("The port is 7001.|Should we change the port to 7002?|Yes, do it.", "?port = 7001 (u0; later: u1, u2)"),
+            ("port = 7001|We changed the port to 7002.|That was a mistake, revert it.", "?port = 7002 (u1; later: u2)"),
+            ("port = 7001|We changed the port to 7002. Actually, scratch that.", "?port = 7002 (u1; earlier: u0)"),
+            ("端口 = 7001|端口改成 7002 了。|算了，还是改回去吧。", "?端口 = 7002 (u1; later: u2)"),
+            ("端口 = 7001|端口改成 7002 失败了", "?端口 = 7001 (u0; later: u1)"),
+            ("2024-03-05 port = 2|2024-01-01 port = 1", "?port = 1 (u1; earlier: u0)"),
+            ("The owner is Ana.|The client asked for Bo as the owner and we said yes.", "?owner = Bo (u1; earlier: u0)"),
             ("The port is 7001.|Dana says the port is 7002.|The port is 7001.", "port = 7001 (u2)"),
         ],
         first,
@@ -231,6 +240,8 @@ fn keys_are_told_apart_and_brought_together() {
                 "Ana: My favourite city is Lisbon.|Bo: My favourite city is Portland, Oregon.|Ana: I like that.|Bo: Thanks!",
                 "Ana's favourite city = Lisbon (u0) | Bo's favourite city = Portland, Oregon (u1)",
             ),
+            ("机房是无锡。|机房改成旧金山了。|备用机房换成太原了。", "?机房 = 旧金山 (u1; later: u2) | 备用机房 = 太原 (u2)"),
+            ("linter = ruff|Switched to decaf after reading that long stack trace again.", "?linter = ruff (u0; later: u1)"),
             ("The deadline is March 14, 2027.|The deadline slipped to May 2.", "deadline = May 2 (u1)"),
             (
                 "The theme is dark.|We changed the theme to light.|I updated the theme to handle errors.",

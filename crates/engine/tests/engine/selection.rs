@@ -163,6 +163,14 @@ fn a_code_block_is_whole_or_has_its_gaps_marked() {
 
     let table = "| part | owner |\n|---|---|\n| pump | Ana |\n| valve | Bo |";
     assert!(select(table, "valve", 40).text.contains(table));
+    let rows: String = (0..80).map(|n| format!("| item{n} | {} |\n", n * 3)).collect();
+    let text = select(&format!("| name | price |\n|---|---|\n{rows}"), "What is the price of item45?", 50).text;
+    assert!(text.contains("| name | price |") && text.contains("| item45 | 135 |"), "{text}");
+}
+
+#[test]
+fn one_endless_word_does_not_crowd_out_the_answer() {
+    assert!(select(&format!("{}\nport = 2", "a".repeat(30_000)), "port", 60).text.starts_with("[STATE] port = 2 (u1)"));
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub fn register(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
     };
     _ = std::fs::remove_file(fault_file(app));
     Ok(is_news_to_the_model.then(|| {
-        format!("When you call TOMC Memory's prepare_context, recall_memory or get_status, pass tomc_host=\"{client}\" and tomc_session_id=\"{id}\".")
+        format!("When you call TOMC Memory's prepare_context, recall_memory, remember_memory or get_status, pass tomc_host=\"{client}\" and tomc_session_id=\"{id}\".")
     }))
 }
 

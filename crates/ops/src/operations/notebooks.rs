@@ -11,7 +11,7 @@ use tomc_store::Purged;
 use ts_rs::TS;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::identity::{Identity, Roster};
+use crate::identity::{Identity, Roster, SessionArguments};
 use crate::limits::{check_size, checked_name, fit_list};
 use crate::wording::{counted, iso};
 use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result, Tool};
@@ -41,6 +41,8 @@ pub struct RememberMemory {
     pub name: String,
     /// The note, or a JSON string of messages. Write a value that may change as `key = value`.
     pub content: String,
+    #[serde(flatten)]
+    pub session: SessionArguments,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -74,7 +76,7 @@ impl Operation for RememberMemory {
         let name = notebook_name(&self.name)?;
         check_size("The note", &self.content)?;
         let entries = entries_of(&self.content)?;
-        if let Some(notice) = Identity::of(app, caller, None, None)?.pause_notice() {
+        if let Some(notice) = Identity::of(app, caller, &self.session)?.pause_notice() {
             return Ok(Reply::new(
                 notice,
                 Remembered {
@@ -103,12 +105,8 @@ impl Operation for RememberMemory {
 
 /// A chat becomes an entry for each message. Anything else is one entry, exactly as written.
 fn entries_of(content: &str) -> Result<Vec<Message<'_>>> {
-    // A lone object whose role is no speaker's, such as {"role": "admin", …}, is data to keep whole.
-    let is_chat = |messages: &Vec<Message>| {
-        messages.len() > 1
-            || messages.iter().all(|message| message.name.is_none())
-            || content.trim_start().starts_with('[')
-    };
+    // A lone object may be data of any kind, and is kept with all its fields.
+    let is_chat = |messages: &Vec<Message>| messages.len() != 1 || content.trim_start().starts_with('[');
     let mut entries = parse_messages(content)?.filter(is_chat).unwrap_or_else(|| vec![Message::note(content)]);
     entries.retain(|entry| !entry.text.trim_start_matches('\u{feff}').trim().is_empty());
     if entries.is_empty() {
@@ -161,7 +159,7 @@ impl Operation for RememberFile {
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Remembered>> {
         let content =
             tomc_files::read_text_file(&self.path).map_err(|error| Error::file(self.path.display(), error))?;
-        RememberMemory { name: self.name, content }.run(app, caller)
+        RememberMemory { name: self.name, content, session: SessionArguments::default() }.run(app, caller)
     }
 }
 

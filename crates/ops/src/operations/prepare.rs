@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_engine::{CharCap, Message, Role, count_tokens, parse_messages};
+use serde_json::{Value, json};
+use tomc_engine::{CharCap, Role, count_tokens, mend_surrogates, parse_messages};
 use ts_rs::TS;
 
 use super::notebooks::notebook_name;
 use super::settings::saving_is_off;
 use super::usage::Reduction;
-use crate::identity::Identity;
+use crate::identity::{Identity, SessionArguments};
 use crate::limits::ENVELOPE_CHARS;
 use crate::preparing::{Job, Source, prepare};
 use crate::{App, Caller, Effect, Error, Operation, Reply, Result, Tool};
@@ -22,8 +23,8 @@ pub struct Preparation {
     pub memory: String,
     /// The result as a message list, when that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
-    pub messages: Option<Vec<ApiMessage>>,
+    #[ts(optional, type = "unknown[]")]
+    pub messages: Option<Vec<Value>>,
     pub budget: Option<usize>,
     pub max_chars: Option<usize>,
     pub delivery: Option<DeliveryReceipt>,
@@ -94,15 +95,6 @@ pub struct Details {
     pub hit_char_cap: bool,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct ApiMessage {
-    pub role: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
-    pub name: Option<String>,
-    pub content: String,
-}
-
 /// The arguments that `prepare_context` and `recall_memory` share.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
@@ -113,15 +105,13 @@ pub struct Question {
     budget: Option<NonZeroU32>,
     /// The last delivery id for this source, to get only what changed. Omit it if that result is no longer in your context.
     since_delivery_id: Option<String>,
-    /// As given by TOMC's hook, if it gave one.
-    tomc_host: Option<String>,
-    /// As given by TOMC's hook, if it gave one.
-    tomc_session_id: Option<String>,
+    #[serde(flatten)]
+    session: SessionArguments,
 }
 
 impl Question {
     fn ask(&self, source: Source<'_>, app: &App, caller: &Caller) -> Result<Reply<Preparation>> {
-        let identity = Identity::of(app, caller, self.tomc_host.as_deref(), self.tomc_session_id.as_deref())?;
+        let identity = Identity::of(app, caller, &self.session)?;
         let job = Job {
             source,
             task: &self.task,
@@ -223,7 +213,7 @@ impl Operation for Prepare {
         };
         let system = || original.iter().flatten().filter(|message| message.role == Some(Role::System));
 
-        let identity = Identity::of(app, caller, None, None)?;
+        let identity = Identity::of(app, caller, &SessionArguments::default())?;
         if self.save && !identity.settings.save_contexts {
             return Err(saving_is_off());
         }
@@ -238,18 +228,30 @@ impl Operation for Prepare {
         };
         let mut reply = prepare(app, &identity, &job)?;
         if let Some(details) = reply.data.details.as_ref().filter(|_| self.as_messages) {
-            let memory = Message::note(&reply.data.memory);
-            reply.data.messages = Some(match &original {
-                Some(original) if details.method == "raw" => original.iter().map(api_message).collect(),
-                _ => system().chain([&memory]).map(api_message).collect(),
+            let system = system().map(|message| json!({"role": "system", "content": message.text}));
+            reply.data.messages = Some(match source {
+                Source::History(json) if original.is_some() && details.method == "raw" => as_given(json),
+                _ => system.chain([json!({"role": "user", "content": reply.data.memory})]).collect(),
             });
         }
         Ok(reply)
     }
 }
 
-/// Tool output goes as the user's, since an API refuses it without the call's id.
-fn api_message(message: &Message<'_>) -> ApiMessage {
-    let role = message.role.filter(|&role| role != Role::Tool).unwrap_or(Role::User);
-    ApiMessage { role: role.as_str().to_owned(), name: message.name.clone(), content: message.text.to_string() }
+/// The messages of JSON that is known to hold some, with their blocks and tool calls, but without
+/// the times, which no API takes.
+fn as_given(json: &str) -> Vec<Value> {
+    let json = mend_surrogates(json.trim_start_matches('\u{feff}'));
+    let mut messages = Vec::new();
+    for mut value in serde_json::Deserializer::from_str(&json).into_iter::<Value>().flatten() {
+        messages.extend(value.get("system").map(|system| json!({"role": "system", "content": system})));
+        match value.get_mut("messages").map(Value::take).unwrap_or(value) {
+            Value::Array(list) => messages.extend(list),
+            message => messages.push(message),
+        }
+    }
+    for message in messages.iter_mut().filter_map(Value::as_object_mut) {
+        message.retain(|field, _| field != "time" && field != "timestamp");
+    }
+    messages
 }

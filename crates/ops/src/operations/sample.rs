@@ -11,6 +11,7 @@ use crate::wording::figure;
 use crate::{App, Caller, Effect, Operation, Reply, Result, Tool};
 
 const BUDGET_TOKENS: usize = 320;
+const ROOM_FOR_ALL_CHARS: usize = 2500;
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
@@ -57,7 +58,7 @@ impl Operation for TryTomc {
     });
     type Output = Demonstration;
 
-    fn run(self, _: &App, _: &Caller) -> Result<Reply<Demonstration>> {
+    fn run(self, _: &App, caller: &Caller) -> Result<Reply<Demonstration>> {
         let language = match self.language.unwrap_or_default() {
             SampleLanguage::En => Language::English,
             SampleLanguage::Zh => Language::Chinese,
@@ -79,7 +80,8 @@ impl Operation for TryTomc {
             messages: sample.messages.len(),
             context_reduction: Reduction::new(analysis.tokens(), prepared.tokens),
             values: values.collect(),
-            memory: prepared.text,
+            // The values are the point, and a tight cap has room for no more.
+            memory: if caller.max_chars.is_some_and(|cap| cap < ROOM_FOR_ALL_CHARS) { String::new() } else { prepared.text },
         };
 
         let Reduction { input_tokens, output_tokens, percent, .. } = demonstration.context_reduction;

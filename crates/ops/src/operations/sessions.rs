@@ -28,6 +28,7 @@ pub struct SessionCard {
     pub paused: bool,
     /// An MCP connection, which may serve several chats.
     pub is_connection: bool,
+    pub has_hook: bool,
     pub first_seen: String,
     pub last_seen: String,
     pub usage: Usage,
@@ -105,6 +106,7 @@ fn card(app: &App, roster: &Roster, session: &Session) -> Result<SessionCard> {
         state,
         paused: session.paused,
         is_connection: session.is_connection,
+        has_hook: session.has_hook,
         first_seen: iso(session.first_seen_at),
         last_seen: iso(session.last_seen_at),
         usage: app.store(|store| store.usage_of_session(&session.client, &session.id))?.into(),

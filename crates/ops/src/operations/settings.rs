@@ -101,6 +101,7 @@ impl Operation for GetSettings {
     fn run(self, app: &App, _: &Caller) -> Result<Reply<Settings>> {
         let settings = app.store(|store| Settings::load(store))?;
         let summary = match (settings.save_contexts, settings.save_mcp_results) {
+            _ if !settings.enabled => "TOMC is paused.",
             (true, true) => "Assistants' results are saved as snapshots.",
             (true, false) => "Only the snapshots that you ask for are saved.",
             (false, _) => "No snapshots are saved.",

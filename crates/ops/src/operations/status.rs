@@ -9,17 +9,14 @@ use super::sessions::ListSessions;
 use super::settings::Settings;
 use super::usage::Reduction;
 use crate::clients::client_title;
-use crate::identity::Identity;
+use crate::identity::{Identity, SessionArguments};
 use crate::wording::{counted, figure, iso};
 use crate::{App, Caller, Effect, Operation, Reply, Result, Tool, VERSION};
 
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
-#[ts(optional_fields)]
 pub struct GetStatus {
-    /// As given by TOMC's hook, if it gave one.
-    tomc_host: Option<String>,
-    /// As given by TOMC's hook, if it gave one.
-    tomc_session_id: Option<String>,
+    #[serde(flatten)]
+    session: SessionArguments,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -66,13 +63,13 @@ impl Operation for GetStatus {
     type Output = Status;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Status>> {
-        let identity = Identity::of(app, caller, self.tomc_host.as_deref(), self.tomc_session_id.as_deref())?;
+        let identity = Identity::of(app, caller, &self.session)?;
         let settings = identity.settings;
         let sessions = ListSessions {}.run(app, caller)?.data;
         let mut hooks_seen: Vec<String> = sessions
             .sessions
             .iter()
-            .filter(|session| !session.is_connection)
+            .filter(|session| session.has_hook)
             .map(|session| session.client.clone())
             .collect();
         hooks_seen.sort();

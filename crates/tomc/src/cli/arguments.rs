@@ -116,7 +116,7 @@ pub(super) enum Command {
 #[derive(Args)]
 pub(super) struct Question {
     /// What the context is needed for
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     pub(super) task: String,
     /// The most tokens to return [default: 60-80% of the history, at least 1024]
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]

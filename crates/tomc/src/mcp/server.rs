@@ -26,7 +26,7 @@ const QUICKSTART_TEXT: &str = "Call TOMC Memory's try_tomc in my language, and s
     for a task. Save nothing unless I ask.";
 
 /// With less, a result would be all envelope.
-const MIN_MAX_CHARS: usize = 1000;
+const MIN_MAX_CHARS: usize = 1200;
 const CLAUDE_CODE: &str = "claude-code";
 
 pub(super) struct Server {

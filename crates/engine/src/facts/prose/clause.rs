@@ -30,7 +30,7 @@ pub(super) enum Act {
 }
 
 /// How much a value looks like one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Look {
     /// A number, a date, a name or an identifier.
     Distinct,
@@ -51,6 +51,8 @@ pub(super) struct Frame<'a> {
     pub(super) look: Look,
     /// "port" and "7002" in "moved staging to port 7002".
     pub(super) noun_and_number: Option<(&'a str, &'a str)>,
+    /// It has an "it" or a "that" that stands for the topic.
+    pub(super) points_back: bool,
     /// "my …", which is another key for each speaker.
     pub(super) is_personal: bool,
     /// The wording may not be about a key at all, as in "the app uses Redis".
@@ -81,6 +83,16 @@ pub(super) struct Clause<'a> {
     pub(super) subject: Option<&'a str>,
     /// Whatever in it could be a new value.
     pub(super) values: Vec<&'a str>,
+    /// Its other lower-case words, among which a tool's name may be.
+    pub(super) words: Vec<&'a str>,
+    /// A value in it is tied to the rest by "is", "as" or "for".
+    pub(super) links: bool,
+    /// It is plainly about something that it names, so it does not go on from the clause before.
+    pub(super) has_own_subject: bool,
+    /// It settles something: "approved", "that's what we'll go with".
+    pub(super) commits: bool,
+    /// It takes back what was just said: "scratch that", "we rolled it back".
+    pub(super) retracts: bool,
     pub(super) joint: Joint,
     /// It has no verb, so its mood is meant for the next clause: "at my last job, …".
     pub(super) is_fragment: bool,
@@ -123,16 +135,20 @@ pub(super) fn standing(clauses: &[Clause<'_>], index: usize) -> Option<Certainty
             Mood::Plain | Mood::Veto | Mood::Question => Certainty::Sure,
             Mood::Negated if !earlier.text.ends_with("that") => Certainty::Sure,
             Mood::Elsewhere if clause.is_fresh => Certainty::Sure,
-            Mood::Conditional if clause.is_fresh => Certainty::Likely,
+            // "If you missed it, the port has become 7002" is no condition.
+            Mood::Conditional if clause.is_fresh || clause.is_report => Certainty::Likely,
             Mood::Unreal | Mood::Elsewhere if !earlier.is_fragment && clause.is_report => Certainty::Likely,
+            Mood::Reported if clause.is_fresh && !earlier.is_fragment => Certainty::Sure,
             Mood::Reported => Certainty::Possible,
+            Mood::Conditional if clause.frame.is_some_and(|frame| frame.act == Act::Describes) => Certainty::Possible,
             _ if earlier.is_fragment || earlier.mood == Mood::Conditional => return None,
             _ => Certainty::Possible,
         });
     }
-    for later in &clauses[index + 1..] {
+    for (distance, later) in clauses[index + 1..].iter().enumerate() {
         certainty = certainty.min(match (later.mood, later.joint) {
-            (Mood::Veto, _) | (Mood::Conditional, Joint::Plain) => Certainty::Possible,
+            (Mood::Veto, _) => Certainty::Possible,
+            (Mood::Conditional, Joint::Plain) if distance == 0 => Certainty::Possible,
             // "…, right?"
             (Mood::Question, Joint::Plain) if later.is_fragment && clause.is_report => Certainty::Likely,
             (Mood::Unreal | Mood::Elsewhere | Mood::Question, Joint::Plain) if later.is_fragment => Certainty::Possible,

@@ -7,7 +7,7 @@ use regex::{Captures, Regex, RegexSet};
 
 use super::clause::{Act, Clause, Frame, Joint, Look, Mood, spread_question};
 use super::english_lexer::{Token, tokens};
-use super::english_words::{is_occasion, is_quantity, is_vague, look_of};
+use super::english_words::{COMMITS, RETRACTS, is_occasion, is_quantity, is_vague, look_of};
 use crate::text::script::fold;
 use crate::text::tokens::is_everyday_word;
 use crate::text::{offset_in, pattern};
@@ -20,7 +20,7 @@ const MAX_FRAME_WORDS: usize = 28;
 const FRAMES: &[(Act, &str, &str)] = &[
     (Act::Changes, "{who}{change}{topic}(?:f{old})?[t>]{new}", "We moved the port from 7001 to 7002"),
     (Act::Changes, "{who}{change}{topic}t{new}f{old}", "Raise the port to 7002 from 7001"),
-    (Act::Changes, "{topic}[bp]*{change}(?:f{old})?t{new}", "The port has been changed to 7002"),
+    (Act::Changes, "w?{topic}[bp]*{change}(?:f{old})?t{new}", "The port has been changed to 7002"),
     (Act::Changes, "{topic}[bp]*{change}t{new}f{old}", "The port went to 7002 from 7001"),
     (Act::Changes, "{topic}(?P<old>[N9]{1,2}n?)?>{new}", "port 7001 -> 7002"),
     (Act::Changes, "{who}{change}(?:f{old})?t{new}[sr]{topic}", "We switched to 7002 for the port"),
@@ -29,8 +29,8 @@ const FRAMES: &[(Act, &str, &str)] = &[
     (Act::Changes, "{new}b*R(?:[fr]?{old})?[sr]{topic}", "7002 replaces 7001 as the port"),
     (Act::Changes, "{new}b*Rs{topic}f{old}", "7002 takes over as port from 7001"),
     (Act::Changes, "{old}[bp]+R[Bh]{new}[sr]{topic}", "7001 was replaced by 7002 as the port"),
-    (Act::Changes, "{who}m(?P<topic>[dy]n{1,4})(?P<new>[N9]{1,3}n?)", "Make the port 7002"),
-    (Act::Changes, "{who}m{new}(?P<topic>[dy]n{1,4})", "Make 7002 the port"),
+    (Act::Changes, "{who}m(?P<topic>[dy][nN]{0,3}n)(?P<new>[N9]{1,3}n?)", "Make the port 7002"),
+    (Act::Changes, "{who}m{new}(?P<topic>[dy][nN]{0,3}n)", "Make 7002 the port"),
     (Act::Changes, "(?:{who}{change}i?|i[bp]*{change})(?:f{old})?t{new}", "Let's switch it to 7002"),
     (Act::Changes, "{who}mi{new}", "Make that 7002"),
     (Act::Changes, "{who}[CGDR](?:i|(?P<old>[N9]{1,3}n?|n))[rh]{new}", "Replace 7001 with 7002"),
@@ -40,25 +40,30 @@ const FRAMES: &[(Act, &str, &str)] = &[
     (Act::Chooses, "wb+P?{new}[sr]{topic}", "We're on 7002 for the port"),
     (Act::Chooses, "{new}[bp]+U[sr]{topic}", "7002 was chosen as the port"),
     (Act::Chooses, "[rs]{topic}{who}(?:U|{change}t){new}", "For the port we start with 7002"),
-    (Act::Chooses, "w{topic}tb{new}", "I want the port to be 7002"),
-    (Act::Chooses, "(?P<new>[NM9]{1,3}n?)(?P<wish>[sr])(?P<topic>[dy]n{1,4})", "Sorry, 7002 for the port"),
+    (Act::Chooses, "w{topic}t?b{new}", "I want the port to be 7002"),
+    (Act::Chooses, "(?P<new>[NM9]{1,3}n?)(?P<wish>[sr])(?P<topic>[dy][nN]{0,3}n)", "Sorry, 7002 for the port"),
+    (Act::Chooses, "w{new}s{topic}", "We have 7002 as the port"),
+    (Act::Chooses, "{who}[CU]{topic}s{new}", "Put the port down as 7002"),
+    (Act::Chooses, "wb+P{new}", "We're on 7002 now"),
+    (Act::Chooses, "(?P<wish>w)(?P<new>[N9]{1,3}n?)", "Let's just do 7002"),
+    (Act::Chooses, "{new}bP", "7002 is in"),
     (Act::Chooses, "{who}U{new}", "Go with 7002"),
     (Act::Chooses, "{new}ib", "7002 it is"),
-    (Act::Describes, "(?P<new>[NM9]{1,3}n?)b+(?P<topic>[dy]n{1,4})", "7002 is our port"),
+    (Act::Describes, "(?P<new>[NM9]{1,3}n?)b+(?P<topic>[dy][nN]{0,3}n)", "7002 is our port"),
     (Act::Describes, "{topic}b+{new}", "The port is now 7002"),
     (Act::Describes, "{topic}b*(?P<loose>u){new}", "The port points to 7002"),
     (Act::Describes, "i?b+{new}", "It's 7002 now"),
     (Act::Describes, "(?P<new>[NM9]{1,3}n?)", "7002 instead"),
 ];
 
-const VALUE: &str = "d?(?:9o9|[AT]9{1,2}n?|[NM9]{1,4}(?:P9)?n?|n9|n)";
+const VALUE: &str = "(?:d?(?:9o9|9an|[AT]9{1,2}n?|[NM9]{1,4}(?:P9)?n?)|n9|n|dn{1,2})";
 
 static PATTERNS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let expand = |frame: &str| {
         let frame = frame
             .replace("{who}", "(?:w|(?P<named>[MN]))?b*")
             .replace("{change}", "[CG]")
-            .replace("{topic}", "(?P<topic>[dy]?[nNM][nNM9]{0,4}?(?:[or]d?[nNM9]{1,6}?)??)")
+            .replace("{topic}", "(?P<topic>[dy]?[nNM][nNM9]{0,4}?(?:[or]d?[nNM9]{1,6}?)??)(?:P[di]n)??")
             .replace("{new}", &format!("(?P<new>{VALUE})"))
             .replace("{old}", &format!("(?P<old>{VALUE})"));
         // Before: "after the call". After: "instead of 7001", "on staging", "to avoid a clash".
@@ -71,8 +76,12 @@ static PATTERNS: LazyLock<Vec<String>> = LazyLock::new(|| {
 static ANY_FRAME: LazyLock<RegexSet> =
     LazyLock::new(|| RegexSet::new(PATTERNS.iter()).expect("built-in patterns are valid"));
 static EACH_FRAME: LazyLock<Vec<Regex>> = LazyLock::new(|| PATTERNS.iter().map(|source| pattern(source)).collect());
-/// "about the room", "not happy with the room", "for the room", "which room"
-static SUBJECT: LazyLock<Regex> = LazyLock::new(|| pattern("(?:Td?|hd|^rd)(n{1,3})$|^q(n{1,2})[^n]"));
+/// "about the room", "which room", or else the last thing that has a "the"
+static SUBJECT: LazyLock<Regex> = LazyLock::new(|| pattern("^(?:.*T[di]?([nN]{0,2}n)(?:$|[^n])|q(n{1,2})[^n]|.*d([nN]{0,2}n)(?:$|[^n]))"));
+
+static LINKS: LazyLock<Regex> = LazyLock::new(|| pattern("[bs]d?[N9]|[NM9]n?[bs]"));
+/// "the backup", "Ticket 12", "12 new sign-ups", "Sales rose"
+static OWN_SUBJECT: LazyLock<Regex> = LazyLock::new(|| pattern("[dya]n|[Mn]9|9nn|^M[nG]{2}|[wM][nGC]+9n|9n?[oPf]"));
 
 pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     let tokens = tokens(sentence);
@@ -125,7 +134,12 @@ fn joint_at(tokens: &[Token], index: usize, sentence: &str) -> Option<u8> {
     let class = tokens[index].class;
     let is_joint = match class {
         b',' | b';' | b'/' => true,
-        b'+' => b"wdyibpCGUmRDxz!He".contains(&next),
+        // "and" also joins two values, or two nouns.
+        b'+' => {
+            let after_next = tokens.get(index + 2).map_or(0, |token| token.class);
+            let opens_a_clause = next == b'n' && look_of(&sentence[tokens[index + 1].span.clone()]) != Look::Distinct && tokens[..index].iter().any(|token| b"N9".contains(&token.class));
+            !b"nN9".contains(&next) || opens_a_clause || b"bdayi".contains(&after_next)
+        }
         b'i' => index > 0 && b"wdy".contains(&next) && &sentence[tokens[index].span.clone()] == "that",
         b'F' => index > 0,
         _ => false,
@@ -163,24 +177,35 @@ impl<'a, 't> Words<'a, 't> {
     }
 
     fn clause(&self, is_question: bool) -> Clause<'a> {
-        let frame = self.frame();
+        let text = &self.sentence[self.all[0].span.start..self.all[self.all.len() - 1].span.end];
+        let whole = self.frame(0);
+        let mood = self.mood(whole.is_some(), is_question);
+        // Words that fit no frame may still lead up to one: "the notes say we agreed on…".
+        let starts = (1..self.kept.len()).filter(|&at| b"wdyUCGmN".contains(&self.kept[at].class) && !b"Porhsft&+nN9".contains(&self.kept[at - 1].class) || b"wU".contains(&self.kept[at].class));
+        let within = || starts.take(4).find_map(|at| self.frame(at).filter(|frame| frame.topic.is_some())).map(|frame| Frame { is_scoped: true, ..frame });
+        let frame = whole.or_else(|| matches!(mood, Mood::Plain | Mood::Reported).then(within).flatten());
         let is_past = |token: &Token| {
             self.word(token).ends_with("ed") || matches!(self.word(token), "set" | "cut" | "made" | "went" | "chose")
         };
-        let is_done = self.classes.starts_with(['w', 'd', 'M'])
+        let is_done = text.contains("has become") || self.classes.starts_with(['w', 'd', 'M'])
             && self.all.iter().any(|token| b"CGRUm".contains(&token.class) && is_past(token));
         Clause {
-            mood: self.mood(frame.is_some(), is_question),
+            mood,
             frame,
             subject: SUBJECT
                 .captures(&self.classes)
-                .and_then(|found| found.get(1).or(found.get(2)))
+                .and_then(|found| found.iter().skip(1).flatten().next())
                 .map(|found| self.text(found.range()))
                 .filter(|topic| !is_vague(topic) && !self.word(&self.all[0]).eq_ignore_ascii_case("how")),
             values: self.values(),
+            words: self.kept.iter().filter(|token| token.class == b'n').map(|token| self.word(token)).collect(),
+            links: LINKS.is_match(&self.classes),
+            has_own_subject: OWN_SUBJECT.is_match(&self.classes),
+            commits: COMMITS.is_match(text),
+            retracts: RETRACTS.is_match(text),
             is_fragment: !self.has("bpCGUumRDw") && self.all.len() <= 7,
-            signals_change: self.has("CGURI>") || self.classes.contains("mi"),
-            drops: self.has("D"),
+            signals_change: self.has("CGURI>") || self.classes.contains("mi") || self.classes.contains("md"),
+            drops: self.has("D") || (text.contains("dropped") && !self.has("t")),
             is_fresh: self.has("zI"),
             is_report: (is_done && !self.has("e")) || (self.has("z") && self.has("b") && !self.has("w")),
             assents: self.kept.is_empty() && self.has("k"),
@@ -204,16 +229,15 @@ impl<'a, 't> Words<'a, 't> {
                 | "did"
                 | "is"
                 | "are"
-                | "has"
-                | "have"
-        );
+                | "has" | "have");
+        let is_unreal_inversion = matches!(first.as_str(), "had" | "were") && b"wi".contains(&second);
         let is_inverted = is_auxiliary && b"wdyia".contains(&second);
         let asks_a_favour = first.ends_with(" you") && self.all[0].class == b'e' && !fits_a_frame;
         let opens_a_question = matches!(first.as_str(), "why" | "what" | "how") && second != b'w';
         let holds_a_question = is_question && self.classes.contains('q') && first != "which";
         match () {
             () if is_inverted || asks_a_favour || opens_a_question || holds_a_question => Mood::Question,
-            () if self.all[0].class == b'F' || first == "when" => Mood::Conditional,
+            () if self.all[0].class == b'F' || first == "when" || is_unreal_inversion => Mood::Conditional,
             // "We should switch" proposes, while "it should be" corrects.
             () if fits_a_frame
                 && self.all.windows(2).any(|pair| pair[0].class == b'w' && self.word(&pair[1]) == "should") =>
@@ -235,7 +259,7 @@ impl<'a, 't> Words<'a, 't> {
         let classes = self.classes.as_bytes();
         let is_value = |at: usize| {
             matches!(classes[at], b'N' | b'9')
-                || (classes[at] == b'M' && classes.get(at + 1).is_none_or(|next| b"bRUGr".contains(next)))
+                || (classes[at] == b'M' && classes.get(at + 1).is_some_and(|next| b"bRrs".contains(next)))
         };
         let mut values = Vec::new();
         let mut at = 0;
@@ -250,9 +274,14 @@ impl<'a, 't> Words<'a, 't> {
         values
     }
 
-    fn frame(&self) -> Option<Frame<'a>> {
+    /// The frame that the clause fits once its first `skipped` words are left out.
+    fn frame(&self, skipped: usize) -> Option<Frame<'a>> {
         if self.kept.len() > MAX_FRAME_WORDS {
             return None;
+        }
+        if skipped > 0 {
+            let rest = self.all.partition_point(|token| token.span.start < self.kept[skipped].span.start);
+            return Words::new(self.sentence, &self.all[rest..]).frame(0);
         }
         let fitting = ANY_FRAME.matches(&self.classes);
         fitting.iter().find_map(|index| self.fill(FRAMES[index].0, &EACH_FRAME[index].captures(&self.classes)?))
@@ -262,25 +291,29 @@ impl<'a, 't> Words<'a, 't> {
         let value = found.name("new")?;
         let topic = found.name("topic");
         let value_classes = value.as_str().trim_start_matches('d');
-        let new = self.text(value.range());
+        let new = &self.sentence[self.kept[value.start()].span.start..self.kept[value.end() - 1].span.end];
         let is_alone = value.len() == self.classes.len();
         let skips_words = |range: Range<usize>| self.text(range.clone()).split_whitespace().count() > range.len() + 2;
-        if topic.is_some_and(|topic| is_vague(self.word(self.kept[topic.end() - 1])) || skips_words(topic.range()))
-            || (value.as_str() == "dn" || new.ends_with("'s") || new.ends_with("’s"))
-            || (act == Act::Describes && value_classes.ends_with("Nn"))
+        if topic.is_some_and(|topic| is_vague(self.text(topic.range())) || skips_words(topic.range()))
+            || (new.contains(['(', '[']) || new.ends_with("'s") || new.ends_with("’s"))
+            || (topic.is_none() && value_classes.starts_with('n') && value.as_str().starts_with('d') && !self.has("Cm"))
+            || (act == Act::Describes && value.as_str().starts_with('N') && value_classes.ends_with("Nn"))
             || (topic.is_none()
-                && !self.has("bCGURmD")
+                && !self.has("wbCGURmD")
                 && (!is_alone || (value_classes.starts_with('M') && value.len() > 1)))
             || topic.is_some_and(|topic| self.text(topic.range()).contains(['`', '"']))
         {
             return None;
         }
         let look = match value_classes {
+            "n" | "nn" if value.as_str().starts_with('d') => Look::Ordinary,
             "n" if act == Act::Changes && !self.classes.contains(['C', 'R']) && look_of(new) == Look::Ordinary => {
                 return None;
             }
             // "set a reminder to go to bed"
             "n" if self.classes[value.end()..].starts_with('t') => return None,
+            // With no capital to go by, "the code is secure" must not read as a name.
+            "n" if act == Act::Describes && topic.is_some_and(|topic| topic.len() < 3) && !self.sentence.to_lowercase().contains("our ") => look_of(new).max(Look::Ordinary),
             "n" => look_of(new),
             _ => Look::Distinct,
         };
@@ -297,7 +330,7 @@ impl<'a, 't> Words<'a, 't> {
         let is_purpose = act == Act::Chooses
             && topic.is_some_and(|topic| {
                 self.classes[..topic.start()].ends_with('r')
-                    && (!topic.as_str().starts_with('d') || self.classes.contains("bU"))
+                    && (!topic.as_str().starts_with('d') || self.kept.iter().any(|token| self.word(token) == "using") && !self.has("z"))
             });
         let is_numbered = value_classes == "n9" && self.word(self.kept[value.end() - 1]).starts_with(char::is_numeric);
         let scope = found.name("scope").map_or(0..0, |scope| scope.range());
@@ -311,11 +344,13 @@ impl<'a, 't> Words<'a, 't> {
             look,
             noun_and_number: is_numbered
                 .then(|| (self.word(self.kept[value.end() - 2]), self.word(self.kept[value.end() - 1]))),
+            points_back: self.classes[..value.start()].contains('i') || self.classes.ends_with("ib"),
             is_personal: topic.is_some_and(|topic| topic.as_str().starts_with('y')),
-            needs_known_key: is_about_a_name
+            needs_known_key: is_about_a_name || found.name("wish").is_some()
                 || (!is_numbered && (is_purpose || found.name("loose").is_some()))
                 || (act == Act::Chooses && found.name("named").is_some()),
-            is_scoped: self.kept[scope].iter().any(limits),
+            // "Netflix switched the database" may not be about ours.
+            is_scoped: self.kept[scope].iter().any(limits) || (found.name("named").is_some() && found.name("old").is_none() && !self.sentence.contains(" our ")),
             is_tentative: self.has("e") || found.name("wish").is_some(),
         })
     }

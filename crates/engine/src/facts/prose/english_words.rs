@@ -3,12 +3,13 @@
 
 use std::sync::LazyLock;
 
+use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clause::Look;
 use crate::text::script::fold;
 use crate::text::tokens::is_everyday_word;
-use crate::text::word_set;
+use crate::text::{pattern, word_set};
 
 /// Words that are in no class: `n` in lower case, `N` a name, `M` a capital that may only be the
 /// start of the sentence, and `9` a number or a date.
@@ -19,11 +20,11 @@ const CLASSES: &[(u8, &str)] = &[
     (b'y', "my"),
     (b'a', "a, an, some, any, another, each, every, your, these, those"),
     (b'w', "we, i, you, let's, lets, let us, everyone, the team, our team"),
-    (b'i', "it, that, this, that one, this one"),
+    (b'i', "it, that, this, everything, that one, this one"),
     (b'b', "is, are, am, be, been, being, becomes, become, became, remains, stays, stays at, equals, stands at, is at, is on"),
     (b'p', "was, were"),
-    (b't', "to, into, onto, ="),
-    (b'>', "->, →, =>"),
+    (b't', "to, into, onto"),
+    (b'>', "->, →, =>, ="),
     (b'f', "from"),
     (b's', "as"),
     (b'r', "for, in favor of, in favour of"),
@@ -33,7 +34,7 @@ const CLASSES: &[(u8, &str)] = &[
     (b'P', "in, at, on, under, within, during, across, inside, until, till"),
     (b'L', "after, since, following, as of, starting, starting from, effective, beginning, as per, because of, due to, thanks to, so that"),
     (b'I', "instead of, rather than, in place of, replacing, and not"),
-    (b'T', "about, regarding, concerning, as for, re, back to the, discuss, revisit, on the subject of, speaking of"),
+    (b'T', "about, bring up, brought up, regarding, concerning, as for, re, back to the, discuss, revisit, on the subject of, speaking of"),
     (b'A', "around, approximately, roughly, at least, at most"),
     (b'a', "set up, setting up, sets up"),
     (b'&', "or, nor, plus, than"),
@@ -42,16 +43,16 @@ const CLASSES: &[(u8, &str)] = &[
             swap, swapped, swapping, correct, corrected"),
     (b'G', "move, moved, moves, moving, changes, update, updated, updating, bump, bumped, bumping, raise, raised, raising, lower, lowered, \
             lowering, increase, increased, increasing, decrease, decreased, reduce, reduced, reducing, cut, cutting, push, pushed, \
-            pushing, pull, pulled, bring, brought, shift, shifted, shifting, migrate, migrated, migrating, upgrade, upgraded, upgrading, \
+            pushing, pull, pulled, brought, shift, shifted, shifting, migrate, migrated, migrating, upgrade, upgraded, upgrading, \
             downgrade, downgraded, reschedule, rescheduled, postpone, postponed, delay, delayed, extend, extended, shorten, shortened, \
             slip, slipped, slips, revert, reverted, roll, rolled, reassign, reassigned, adjust, adjusted, revise, revised, transfer, \
             transferred, transitioned, relocate, relocated, convert, converted, ported, rotated, handed, pin, pinned, went, goes, gone, \
             go back, going back, dropped, rose, jumped, grew, fell, improved, doubled, halved, amended, altered, modified, reconfigured"),
-    (b'U', "use, using, pick, picked, choose, chose, chosen, select, selected, adopt, adopted, adopting, go with, going with, went with, \
+    (b'U', "doing, use, using, pick, picked, choose, chose, chosen, select, selected, adopt, adopted, adopting, go with, going with, went with, \
             gone with, go for, went for, start with, starting with, started with, begin with, stick with, sticking with, stay with, \
             settle on, settled on, decide on, decided on, agree on, agreed on, land on, landed on, opt for, opted for, ended up with, \
             standardize on, standardized on, standardised on, lock in, locked in, committed to, book, booked, appoint, appointed, \
-            assign, assigned, put, take, let's do, let's say, let's have"),
+            assign, assigned, put, take, treat, taking, named, nominated, elected, let's do, let's say, let's have"),
     (b'u', "uses, runs on, running on, run on, listens on, listening on, lives on, lives in, points to"),
     (b'm', "make, made, making, call"),
     (b'R', "replace, replaces, replaced, supersedes, superseded, succeeds, takes over, took over, taking over, taken over, take over, \
@@ -66,19 +67,19 @@ const CLASSES: &[(u8, &str)] = &[
     (b'H', "==, ===, !=, >=, <=, <, >, +=, -=, const, var, whether, might, may, could, would, 'd, can, maybe, perhaps, possibly, probably, potentially, consider, considering, considered, think, \
             thinks, thinking, thought, wish, hope, hoping, hopes, suggest, suggests, suggested, suggesting, propose, proposes, proposed, \
             proposing, recommend, recommends, recommended, wants, wanted, wonder, wondering, wondered, idea, proposal, suggestion, option, \
-            almost, nearly, tempted, tempting, imagine, suppose, supposing, pretend, assume, hypothetically, in theory, ideally, someday, \
+            almost, nearly, tempted, tempting, pros and cons, compare, imagine, suppose, supposing, pretend, assume, hypothetically, in theory, ideally, someday, \
             some day, one day, eventually, try, trying, tried, evaluating, debating, discussed, talked about, floated, pitched, dreamt, \
-            dreamed, doubt, guess, for example, for instance, e.g, example, such as, say, like, sample, tutorial, was going to, \
-            were going to, supposed to, argued, asked, asks, lobbying, pushing for, joked, rumor, rumour"),
-    (b'Y', "used to, previously, originally, formerly, initially, at first, back in, back when, back then, at the time, years ago, \
+            dreamed, doubt, guess, for example, for instance, e.g, example, such as, just say, you say, we say, something like, sample, tutorial, was going to, \
+            were going to, supposed to, argued, lobbying, pushing for, joked, rumor, rumour"),
+    (b'Y', "used to, ages ago, day one, once upon a time, different project, side project, first draft, first version, at one point, in college, at school, previously, originally, formerly, initially, at first, back in, back when, back then, at the time, years ago, \
             year ago, months ago, long ago, last year, in the past, once upon, old, former, previous, legacy, historically, remember when, \
             my last, our last, earlier version, their, theirs, his, her, they, he, she, other, others, competitor, competitors, competitor's, \
-            friend, friend's, neighbour, neighbor, elsewhere, most, many, people, another team, another company, another project"),
-    (b'!', "not, never, don't, dont, cannot, nobody, no one, neither, none, without, avoid, against, no need, no way, no reason, no plan, no plans"),
-    (b'V', "rejected, declined, vetoed, refused, denied, said no, say no, turned down, turned it down, shot down, voted down, ruled out, \
+            friend, friend's, neighbour, neighbor, elsewhere, many people, most people, some people, another team, another company, another project"),
+    (b'!', "not, never, don't, dont, cannot, nobody, nothing, no one, neither, none, without, avoid, against, no need, no way, no reason, no plan, no plans"),
+    (b'V', "rejected, ignore it, ignore that, declined, vetoed, refused, denied, said no, say no, turned down, turned it down, shot down, voted down, ruled out, \
             overruled, dismissed, kidding, joking, called off, fell through, backed out, undid, undone, decided against, rolled it back, \
             changed it back, switched it back, reverted it, reverted that, rolled back"),
-    (b'S', "said, says, told, tells, heard, claims, claimed, apparently, according to, reportedly, seems, supposedly, plan to, \
+    (b'S', "said, say, says, told, tells, heard, claims, claimed, asked, asks, requested, prefers, apparently, according to, reportedly, seems, supposedly, plan to, \
             plans to, planning to, intend to, aiming to"),
     // Words that leave a frame as it is. `x` says nothing; `z` marks a revision, `e` a wish, and `k` a yes.
     (b'x', "has, have, had, 've, will, 'll, shall, do, does, did, just, also, already, finally, officially, please, then, well, really, \
@@ -86,11 +87,11 @@ const CLASSES: &[(u8, &str)] = &[
             yesterday, tonight, tomorrow, this morning, this afternoon, this evening, this week, last night, last week, earlier, \
             earlier today, recently, over, back, up, down, out, forward, ahead, again, too, all, both, here, right away, immediately, asap, \
             agreed to, decided to, voted to, chose to, ended up, agreed, decided, confirmed, go ahead and, went ahead and, make sure, \
-            note, remember, reminder, just so you know, heads up, heads-up, fyi, btw, by the way, for the record, hey, hi, oh, hmm, thanks, \
-            for now, for good, for the time being, to start, to begin with, to start with, in the end, at the moment, as agreed, \
-            as discussed, successfully, simply, kindly, permanently, final, official, don't forget, do not forget, not to forget"),
-    (b'z', "now, right now, actually, instead, from now on, from here on, from today, from this point on, going forward, as of now, \
-            as of today, henceforth, these days, nowadays, new, correction, scratch that, strike that, never mind, nevermind, \
+            note, remember, reminder, just so you know, heads up, heads-up, fyi, btw, by the way, for the record, let, hey, hi, oh, hmm, thanks, \
+            for now, for good, for the time being, to start, to begin with, to start with, in the end, at the moment, as agreed, note that, \
+            as discussed, successfully, simply, kindly, pls, plz, lol, folks, guys, this time, for real, firmly, basically, certainly, obviously, turns out, it turns out, permanently, final, official, don't forget, do not forget, not to forget"),
+    (b'z', "now, right now, actually, instead, from now on, from here on, from here, from today, from this point on, going forward, as of now, \
+            as of today, henceforth, these days, nowadays, new, correction, scratch that, scratch what i said, ignore what i said, forget what i said, strike that, never mind, nevermind, nvm, my mistake, my bad, final answer, no longer valid, from this point, latest, updated plan, \
             on second thought, on second thoughts, on reflection, change of plan, change of plans, changed my mind, wait, sorry, oops, \
             i meant, i mean, no, nope, nah, after all, rather, better"),
     (b'e', "should, ought to, want, want to, would like, would like to, 'd like, 'd like to, prefer, 'd prefer, 'd rather, would rather, \
@@ -125,6 +126,16 @@ static QUANTITIES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     )
 });
 
+/// Phrases with which a choice is closed.
+pub(super) static COMMITS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i-u)\b(?:approved|agreed|said yes|signed off|settled|decided|confirmed|official|final|green ?li|lock(?:ed)? (?:it|that|this) in|go(?:ing)? with|it is|do (?:it|that)|wins|won|so be it)\b")
+});
+
+/// Phrases that take back the change before them.
+pub(super) static RETRACTS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i-u)\b(?:(?:scratch|strike|ignore|forget|cancel|undo|undid|revert(?:ed)?) (?:that|it|this)|never ?mind|(?:keep|leave) it|(?:it|that|this) back|rolled back|a mistake|kidding)\b")
+});
+
 static JUDGEMENTS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
         "fine good great bad slow fast ready wrong right broken busy full empty live open free safe nice hard easy clear \
@@ -138,9 +149,11 @@ static VAGUE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
         "thing things problem problems issue issues reason point question answer one ones part way result results \
          difference rest best worst following there everything something nothing someone culprit cause catch fact lot bit \
-         project app application site website team work job purpose time tips advice help life mind attention focus eyes output error example",
+         tips advice help life mind attention focus eyes output error example",
     )
 });
+
+static VAGUE_ALONE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| word_set("project app application site website team work job purpose time"));
 
 /// Nouns that say when or where a change was made, rather than where it holds.
 static OCCASIONS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
@@ -162,7 +175,9 @@ pub(super) fn is_quantity(value: &str) -> bool {
 }
 
 pub(super) fn is_vague(noun: &str) -> bool {
-    VAGUE.contains(fold(noun).as_str())
+    // Some nouns are vague whatever stands before them, and others only when nothing does.
+    let head = fold(noun.rsplit(' ').next().unwrap_or(noun));
+    VAGUE.contains(head.as_str()) || (!noun.contains(' ') && VAGUE_ALONE.contains(head.as_str()))
 }
 
 pub(super) fn is_occasion(noun: &str) -> bool {

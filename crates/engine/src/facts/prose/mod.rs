@@ -11,11 +11,16 @@ mod english;
 mod english_lexer;
 mod english_words;
 mod reader;
+mod reading;
 
-pub(super) use reader::{Reader, Remark};
+pub(super) use reader::Reader;
+pub(super) use reading::Remark;
 
 use crate::text::script::is_han;
-use clause::{Clause, Mood};
+use clause::{Clause, Look, Mood};
+
+/// In a longer sentence, unless a frame ties them, a key and a value may have nothing to do with each other.
+const MAX_GUESSED_BYTES: usize = 120;
 
 fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     let han = sentence.chars().filter(|&c| is_han(c)).count();
@@ -27,6 +32,11 @@ fn clauses(sentence: &str) -> Vec<Clause<'_>> {
 /// Whether `text` is free of questions, conditions, examples, memories and negations.
 pub(super) fn is_assertion(text: &str) -> bool {
     clauses(text).iter().all(|clause| matches!(clause.mood, Mood::Plain | Mood::Reported))
+}
+
+/// Whether `text` is itself a sentence about some topic's value.
+pub(super) fn states_a_value(text: &str) -> bool {
+    clauses(text).iter().any(|clause| clause.frame.is_some_and(|frame| frame.topic.is_some() && frame.look == Look::Distinct))
 }
 
 /// Whether `text` says that something has ended, changed or is not so.

@@ -1,29 +1,17 @@
-//! Decides which key a clause is about and how sure its value is, and tells the ledger.
+//! Follows a conversation from clause to clause, and decides which key each one is about.
 
 use super::clause::{Act, Certainty, Clause, Frame, Look, Mood, standing};
-use super::clauses;
-use super::english_words::is_quantity;
-use crate::facts::phrases::atoms;
-use crate::facts::{Fact, FactId, Ledger, Origin};
-use crate::history::split_label;
+use super::{MAX_GUESSED_BYTES, clauses};
+use super::reading::{Reading, Remark, Shape};
+use crate::facts::{FactId, Ledger, Origin};
 use crate::text::script::is_han;
 
 /// Longer sentences are pasted data, or too tangled to read.
 const MAX_SENTENCE_BYTES: usize = 900;
+/// A sentence this short has no room to be about anything of its own.
+const BRIEF_BYTES: usize = 44;
 /// How many sentences back a change that names nothing may refer.
 const MAX_REACH: usize = 8;
-
-/// One sentence that holds no explicit statement.
-pub(crate) struct Remark<'a> {
-    pub(crate) sentence: &'a str,
-    pub(crate) segment: usize,
-    pub(crate) turn: usize,
-    pub(crate) is_human: bool,
-    /// It stands in an assistant's long reply.
-    pub(crate) is_advice: bool,
-    /// The speaker, where several people talk.
-    pub(crate) name: Option<&'a str>,
-}
 
 /// What the talk is about, so that "make it Cedar" has something to change.
 #[derive(Debug, Default)]
@@ -37,10 +25,11 @@ struct Focus {
     age: usize,
 }
 
-/// A value that was put forward, and waits for a yes.
-#[derive(Debug, Clone, Copy)]
+/// A change that was put forward, and waits for a yes.
+#[derive(Debug)]
 struct Proposal {
     fact: FactId,
+    value: Option<String>,
     segment: usize,
     turn: usize,
 }
@@ -49,17 +38,8 @@ struct Proposal {
 pub(crate) struct Reader {
     focus: Focus,
     proposal: Option<Proposal>,
-}
-
-/// A clause with what the ledger knows of it.
-struct Reading<'a> {
-    remark: &'a Remark<'a>,
-    clause: &'a Clause<'a>,
-    /// The facts whose keys, and whose current values, the clause mentions.
-    named: Vec<FactId>,
-    valued: Vec<FactId>,
-    /// Whether the sentence so far revises something.
-    revises: bool,
+    /// The turn whose last sentence revised something: "It is no longer Redis. It's Valkey."
+    revising_turn: Option<usize>,
 }
 
 impl Reader {
@@ -73,269 +53,196 @@ impl Reader {
         }
         self.focus.age += usize::from(remark.is_human);
         let clauses = clauses(remark.sentence);
-        self.settle_proposal(remark, &clauses, ledger);
-        if let Some(id) =
-            split_label(remark.sentence).and_then(|(label, _)| ledger.find(label)).filter(|_| !remark.is_advice)
-        {
-            ledger.doubt(id, remark.segment);
-        }
+        let mut readings: Vec<Reading> = clauses.iter().map(|clause| Reading::new(remark, clause, ledger)).collect();
+        let denies_a_value = |reading: &Reading| reading.clause.mood == Mood::Negated && !reading.valued.is_empty();
+        let revises = readings.iter().any(|reading| reading.clause.is_fresh || reading.clause.drops || denies_a_value(reading));
+        let was_revising = std::mem::replace(&mut self.revising_turn, revises.then_some(remark.turn)) == Some(remark.turn);
 
-        let mut revises = false;
-        for (index, clause) in clauses.iter().enumerate() {
-            revises |= clause.is_fresh || clause.drops;
-            let atoms = atoms(clause.text);
-            let reading =
-                Reading { remark, clause, named: ledger.named_in(&atoms), valued: ledger.valued_in(&atoms), revises };
+        if was_revising && self.focus.age == 1 {
+            self.focus.age = 0;
+        }
+        for (index, reading) in readings.iter_mut().enumerate() {
+            let clause = reading.clause;
+            reading.revises = revises || was_revising;
             // An assistant decides nothing. It counts when it tells what it did, or states a new fact briefly.
             let describes = !remark.is_advice && clause.frame.is_some_and(|frame| frame.act == Act::Describes);
             let certainty = standing(&clauses, index).filter(|_| remark.is_human || clause.is_report || describes);
+            self.answer_proposal(&clauses[index..], remark, ledger);
+            if clause.retracts && remark.is_human && !self.focus.is_open && !matches!(clause.mood, Mood::Question | Mood::Conditional | Mood::Unreal) {
+                self.in_focus().iter().for_each(|&id| ledger.retract(id, remark.segment));
+            }
             let settled = match (certainty, &clause.frame) {
-                (Some(certainty), Some(frame)) => self.apply(frame, certainty, &reading, ledger),
-                (Some(certainty), None) => self.suspect(certainty, &reading, ledger),
-                (None, _) => self.note_unasserted(&reading, ledger),
+                (Some(certainty), Some(frame)) => self.apply(frame, certainty, reading, ledger),
+                (Some(certainty), None) => self.suspect(certainty, reading, ledger),
+                (None, _) => None,
             };
-            self.refocus(settled, reading);
+            if certainty.is_none_or(|certainty| certainty == Certainty::Possible || settled.is_none()) {
+                self.note_unsettled(reading, ledger);
+            }
+            let is_bare_change = clause.frame.is_some_and(|frame| frame.topic.is_none() && frame.act != Act::Describes);
+            if is_bare_change && certainty.is_some() && remark.is_human {
+                ledger.bare_changes.push(remark.segment);
+            }
+            self.refocus(settled, reading, ledger);
         }
     }
 
-    fn settle_proposal(&mut self, remark: &Remark<'_>, clauses: &[Clause<'_>], ledger: &mut Ledger) {
-        let answered = self.proposal.take_if(|proposal| proposal.turn < remark.turn);
-        let assents = clauses.first().is_some_and(|first| first.assents)
-            && clauses.iter().all(|clause| clause.mood == Mood::Plain);
-        if let Some(proposal) = answered.filter(|proposal| assents && proposal.turn + 1 == remark.turn) {
-            ledger.doubt(proposal.fact, proposal.segment);
-            ledger.doubt(proposal.fact, remark.segment);
+    /// "Yes" in the next turn, or "it's approved" later in the same one, makes a proposal likely.
+    fn answer_proposal(&mut self, clauses: &[Clause<'_>], remark: &Remark<'_>, ledger: &mut Ledger) {
+        self.proposal.take_if(|proposal| proposal.turn + 1 < remark.turn || matches!(clauses[0].mood, Mood::Veto | Mood::Negated));
+        let is_plain = clauses.iter().all(|clause| matches!(clause.mood, Mood::Plain | Mood::Reported));
+        let accepts = |proposal: &mut Proposal| is_plain && if proposal.turn == remark.turn { clauses[0].commits } else { clauses[0].assents };
+        let Some(Proposal { fact, value, segment, turn }) = self.proposal.take_if(accepts) else { return };
+        match value.filter(|_| turn == remark.turn) {
+            Some(value) => ledger.weigh(fact, &value, Certainty::Likely, segment),
+            None => [segment, remark.segment].into_iter().for_each(|segment| ledger.doubt(fact, segment)),
         }
     }
 
-    fn refocus(&mut self, settled: Option<FactId>, reading: Reading<'_>) {
-        let topic = reading.clause.subject.or(reading.clause.frame.and_then(|frame| frame.topic));
+    fn refocus(&mut self, settled: Option<FactId>, reading: &Reading<'_>, ledger: &Ledger) {
+        let subject = reading.clause.subject.filter(|_| reading.remark.is_human && reading.clause.frame.is_none() && reading.valued.is_empty());
+        let topic = reading.clause.frame.and_then(|frame| frame.topic).or(subject);
+        // "The next item is the meeting room" brings up the room.
+        let settled = settled.filter(|&id| ledger.facts[id].origin != Origin::Faint || reading.named.is_empty() || reading.named.contains(&id));
         let (facts, topic) = match (settled, topic) {
             (Some(fact), _) => (vec![fact], None),
-            _ if !reading.named.is_empty() => (reading.named, None),
+            _ if !reading.named.is_empty() => (reading.named.clone(), None),
             (None, Some(topic)) => (Vec::new(), Some(topic.to_owned())),
-            _ if !reading.valued.is_empty() => (reading.valued, None),
+            _ if !reading.valued.is_empty() => (reading.valued.clone(), None),
             _ => return,
         };
         self.focus = Focus { facts, topic, is_open: settled.is_none(), age: 0 };
     }
 
+    /// The facts that a clause with no topic of its own would be about.
+    fn in_focus(&self) -> &[FactId] {
+        if self.focus.age <= 1 { &self.focus.facts } else { &[] }
+    }
+
     /// A question or a proposal changes nothing, but may be answered. Denying the current value does.
-    fn note_unasserted(&mut self, reading: &Reading<'_>, ledger: &mut Ledger) -> Option<FactId> {
-        let Reading { remark, clause, .. } = reading;
-        let in_focus = if self.focus.age <= 1 { self.focus.facts.as_slice() } else { &[] };
+    fn note_unsettled(&mut self, reading: &Reading<'_>, ledger: &mut Ledger) {
+        let Reading { remark, clause, named, valued, .. } = reading;
         if clause.mood == Mood::Negated && remark.is_human {
-            let denied = reading
-                .valued
-                .iter()
-                .filter(|id| clause.signals_change || reading.named.contains(id) || in_focus.contains(id));
-            denied.for_each(|&id| ledger.doubt(id, remark.segment));
-        } else if clause.signals_change && clause.mood != Mood::Elsewhere {
-            let about = reading.named.first().or(in_focus.first().filter(|_| !clause.values.is_empty()));
-            self.proposal =
-                about.map(|&fact| Proposal { fact, segment: remark.segment, turn: remark.turn }).or(self.proposal);
+            let denied = valued.iter().filter(|id| clause.signals_change || named.contains(id) || self.in_focus().contains(id));
+            let still_held: Vec<FactId> = denied.copied().filter(|&id| reading.holds_value_of(id, ledger)).collect();
+            still_held.into_iter().for_each(|id| ledger.doubt(id, remark.segment));
+        } else if let Some(&fact) = named.first().or(self.in_focus().first()).filter(|_| !matches!(clause.mood, Mood::Elsewhere | Mood::Veto)) {
+            let value = reading.only_candidate(fact, ledger).map(str::to_owned);
+            if value.is_some() || (clause.signals_change && clause.mood != Mood::Plain && !named.is_empty()) {
+                self.proposal = Some(Proposal { fact, value, segment: remark.segment, turn: remark.turn });
+            }
         }
-        None
     }
 
     /// Applies a clause that fits a frame, and returns the fact that it was about.
-    fn apply(
-        &self,
-        frame: &Frame<'_>,
-        certainty: Certainty,
-        reading: &Reading<'_>,
-        ledger: &mut Ledger,
-    ) -> Option<FactId> {
-        let (topic, value) = topic_and_value(frame, reading.remark, ledger);
-        let by_old_value =
-            reading.valued.iter().copied().find(|&id| frame.old.is_some_and(|old| ledger.facts[id].has_value(old)));
-        let commit = |id, certainty, ledger: &mut Ledger| commit(id, value, certainty, frame, reading, ledger);
+    fn apply(&self, frame: &Frame<'_>, certainty: Certainty, reading: &Reading<'_>, ledger: &mut Ledger) -> Option<FactId> {
+        let (topic, value) = reading.topic_and_value(frame, ledger);
+        let had = |id: &FactId, old: Option<&str>| old.is_some_and(|old| ledger.facts[*id].has_value(old));
+        let by_old_value = reading.valued.iter().copied().find(|id| had(id, frame.old));
         let Some(topic) = topic else {
             return match by_old_value {
-                Some(id) => commit(id, certainty, ledger),
+                Some(id) => reading.commit(id, value, certainty, frame, ledger),
                 None => self.apply_to_focus(frame, certainty, reading, ledger),
             };
         };
 
-        let segment = reading.remark.segment;
-        let shorter_or_longer: Vec<FactId> =
-            ledger.ending_in(&topic).iter().copied().chain(ledger.ending_of(&topic)).collect();
-        let same_old_value =
-            shorter_or_longer.iter().copied().find(|&id| frame.old.is_some_and(|old| ledger.facts[id].has_value(old)));
+        let shorter_or_longer: Vec<FactId> = ledger.ending_in(&topic).iter().copied().chain(ledger.ending_of(&topic)).collect();
+        let same_old_value = shorter_or_longer.iter().copied().find(|id| had(id, frame.old));
         // "We replaced Hopper with Turing" names the old value where a key would stand.
-        let is_replaced = |fact: &Fact| {
-            frame.act == Act::Changes && fact.has_value(&topic) && is_quantity(&topic) == is_quantity(value)
-        };
-        let replaced = reading.valued.iter().copied().find(|&id| is_replaced(&ledger.facts[id]));
+        let may_be_a_value = frame.act == Act::Changes && Shape::of(&topic).is_like(Shape::of(value));
+        let replaced = reading.valued.iter().copied().find(|id| may_be_a_value && had(id, Some(&topic)));
         if let Some(id) = ledger.find(&topic).or(same_old_value).or(replaced) {
-            return commit(id, certainty, ledger);
+            return reading.commit(id, value, certainty, frame, ledger);
         }
-        // Under another name, this may still be a key that is already known.
-        if (frame.act != Act::Describes || reading.revises) && frame.look != Look::Judgement {
-            for id in shorter_or_longer.into_iter().chain(by_old_value).filter(|_| !frame.is_personal) {
-                if is_quantity(&ledger.facts[id].value) == is_quantity(value) && !ledger.facts[id].has_value(value) {
-                    ledger.doubt(id, segment);
-                }
+
+        // Under another name, this may still be a key that is already known. Chinese has no spaces to
+        // show where a topic ends, so there any key within it may be the one that is meant.
+        let renames = frame.act != Act::Describes || reading.revises;
+        let within = reading.named.iter().copied().filter(|_| topic.contains(is_han) || frame.is_scoped);
+        let suspects: Vec<FactId> = shorter_or_longer.into_iter().chain(by_old_value).filter(|_| renames).chain(within).collect();
+        for id in suspects.into_iter().filter(|_| frame.look != Look::Judgement && !frame.is_personal) {
+            if Shape::of(&ledger.facts[id].value).is_like(Shape::of(value)) && !ledger.facts[id].has_value(value) {
+                ledger.doubt(id, reading.remark.segment);
             }
         }
-        let is_value = frame.look == Look::Distinct || (frame.look == Look::Ordinary && frame.act == Act::Changes);
-        (certainty == Certainty::Sure && is_value && !frame.is_scoped && !frame.needs_known_key)
-            .then(|| ledger.set(&topic, value, Origin::Prose, segment))
+        reading.introduce(&topic, value, certainty, frame, ledger)
     }
 
     /// "Make it Cedar" changes what was last spoken of, and less surely the longer ago that was.
-    fn apply_to_focus(
-        &self,
-        frame: &Frame<'_>,
-        certainty: Certainty,
-        reading: &Reading<'_>,
-        ledger: &mut Ledger,
-    ) -> Option<FactId> {
+    fn apply_to_focus(&self, frame: &Frame<'_>, certainty: Certainty, reading: &Reading<'_>, ledger: &mut Ledger) -> Option<FactId> {
         let Focus { facts, topic, is_open, age } = &self.focus;
         let is_explicit = frame.act == Act::Changes || reading.revises;
+        let is_brief = reading.remark.sentence.len() <= BRIEF_BYTES;
         let reach = match (is_explicit, frame.act, age) {
+            // "Switched to decaf" is about something that it need not name.
+            _ if frame.look != Look::Distinct && !frame.points_back && !reading.revises && !is_brief => return None,
+            _ if frame.act == Act::Describes && reading.remark.people.contains(frame.new) && frame.old.is_none() => return None,
+            (false, Act::Describes, _) if !is_brief => return None,
+            (false, Act::Describes, 1) => Certainty::Possible,
             (false, Act::Describes, _) if !is_open => return None,
             (true, Act::Describes, _) if !is_open && *age > 0 => Certainty::Possible,
             (true, _, 0..=1) | (false, Act::Chooses, 0) => Certainty::Sure,
-            (true, _, 2) | (false, Act::Chooses, 1) | (false, _, 0) => Certainty::Likely,
-            (false, _, 1) | (true, _, ..=MAX_REACH) => Certainty::Possible,
+            (true, _, 2) | (false, _, 0..=1) => Certainty::Likely,
+            (true, _, ..=MAX_REACH) => Certainty::Possible,
             (true, Act::Changes, _) if ledger.facts.len() <= 3 => Certainty::Possible,
             _ => return None,
         };
+        let is_tied = frame.points_back || (reading.revises && frame.act != Act::Describes) || is_brief || *age == 0;
+        let reach = reach.min(if is_tied { Certainty::Sure } else { Certainty::Possible });
         let certainty = certainty.min(if facts.len() > 1 { Certainty::Possible } else { reach });
-        let is_new_topic = certainty == Certainty::Sure
-            && frame.look == Look::Distinct
-            && !frame.is_scoped
-            && frame.act != Act::Describes;
-        if let Some(topic) = topic.as_ref().filter(|_| is_new_topic) {
-            let (id, longer) =
-                (ledger.set(topic, frame.new, Origin::Prose, reading.remark.segment), ledger.ending_in(topic).to_vec());
-            longer.into_iter().for_each(|other| ledger.doubt(other, reading.remark.segment));
-            return Some(id);
+        if let Some(topic) = topic.as_ref().filter(|_| certainty > Certainty::Possible) {
+            // The topic is a guess, so it takes a clear change to make it a key.
+            if frame.act == Act::Describes || frame.look != Look::Distinct || !(is_brief || (frame.points_back && *age == 1)) {
+                return None;
+            }
+            for longer in ledger.ending_in(topic).to_vec() {
+                ledger.doubt(longer, reading.remark.segment);
+            }
+            return reading.introduce(topic, frame.new, certainty, frame, ledger);
         }
         let mut settled = None;
         for &id in facts {
-            match (is_quantity(&ledger.facts[id].value) == is_quantity(frame.new), certainty) {
-                (true, _) => settled = commit(id, frame.new, certainty, frame, reading, ledger),
-                (false, Certainty::Sure) => {
-                    settled = commit(id, frame.new, Certainty::Possible, frame, reading, ledger)
-                }
-                (false, _) => {}
+            let is_like = Shape::of(&ledger.facts[id].value).is_like(Shape::of(frame.new));
+            if is_like || certainty == Certainty::Sure {
+                settled = reading.commit(id, frame.new, if is_like { certainty } else { Certainty::Possible }, frame, ledger);
             }
         }
         settled
     }
 
-    /// A clause that fits no frame can still name a key, a verb of change and something like a value.
+    /// A clause that fits no frame can still name a key, or follow one, and hold something like a value.
     fn suspect(&self, certainty: Certainty, reading: &Reading<'_>, ledger: &mut Ledger) -> Option<FactId> {
         let Reading { remark, clause, named, valued, .. } = reading;
-        let has_cue = clause.signals_change || clause.is_fresh || clause.drops;
-        let is_brief_revision = self.focus.age <= 1
-            && reading.revises
-            && remark.sentence.len() <= 60
-            && (clause.signals_change || !clause.values.is_empty());
+        let has_cue = clause.signals_change || clause.commits || reading.revises;
         let suspects = match () {
             () if !named.is_empty() => named,
             () if !valued.is_empty() && has_cue => valued,
-            () if is_brief_revision => &self.focus.facts,
+            () if !clause.has_own_subject && (self.focus.is_open || has_cue) => self.in_focus(),
             () => return None,
         };
+        let is_chinese = clause.text.contains(is_han) && (self.focus.is_open || !named.is_empty());
+        let mut settled = None;
         for &id in suspects {
-            let fact = &ledger.facts[id];
-            let is_known = |value: &str| [&fact.value, &fact.key].iter().any(|known| overlaps(known, value));
-            let others: Vec<&str> = clause.values.iter().copied().filter(|value| !is_known(value)).collect();
-            let fitting: Vec<&str> =
-                others.iter().copied().filter(|value| is_quantity(value) == is_quantity(&fact.value)).collect();
-            let is_doubtful = if named.contains(&id) {
-                !fitting.is_empty() || clause.drops || clause.signals_change || (has_cue && !others.is_empty())
-            } else {
-                !fitting.is_empty()
-                    || (clause.drops && valued.contains(&id))
-                    || (clause.signals_change && clause.values.is_empty())
-            };
-            let is_clear = certainty == Certainty::Sure && has_cue && named.as_slice() == [id] && others.len() == 1;
-            match fitting.as_slice() {
-                [value] if is_clear && fact.origin == Origin::Prose => {
-                    ledger.contest(id, value, Origin::Prose, remark.segment)
+            let is_alone = certainty == Certainty::Sure && suspects.len() == 1 && remark.sentence.len() <= MAX_GUESSED_BYTES;
+            let is_linked = if named.is_empty() { has_cue && !clause.has_own_subject } else { has_cue || clause.links };
+            let is_addressed = named.contains(&id) || valued.contains(&id);
+            match reading.only_candidate(id, ledger).filter(|_| is_alone && is_linked) {
+                Some(value) => {
+                    ledger.weigh(id, value, Certainty::Likely, remark.segment);
+                    settled = Some(id);
                 }
-                _ if is_doubtful => ledger.doubt(id, remark.segment),
-                _ => {}
+                None if !reading.candidates(id, ledger).is_empty() => ledger.doubt(id, remark.segment),
+                None if clause.drops && is_addressed && (named.contains(&id) || reading.holds_value_of(id, ledger)) => ledger.doubt(id, remark.segment),
+                None if clause.signals_change && named.contains(&id) => ledger.doubt(id, remark.segment),
+                // Chinese names cannot be told from other words, so a cue has to be enough.
+                None if (clause.signals_change || clause.commits || clause.is_fresh) && clause.values.is_empty() && (is_chinese || (clause.signals_change && reading.revises)) => {
+                    ledger.doubt(id, remark.segment);
+                }
+                None => {}
             }
         }
-        None
+        settled
     }
-}
-
-/// The key that a frame names, and the value for it.
-fn topic_and_value<'a>(frame: &Frame<'a>, remark: &Remark<'_>, ledger: &Ledger) -> (Option<String>, &'a str) {
-    let topic = frame.topic.map(|topic| match remark.name {
-        Some(name) if frame.is_personal => format!("{name}'s {topic}"),
-        _ => topic.to_owned(),
-    });
-    let is_known = |key: &str| ledger.find(key).is_some();
-    match (topic, frame.noun_and_number) {
-        (Some(topic), Some((noun, number))) if topic.ends_with(noun) => (Some(topic), number),
-        (Some(topic), Some((noun, number))) => {
-            let fuller = format!("{topic}{}{noun}", if noun.starts_with(is_han) { "" } else { " " });
-            if is_known(&topic) && !is_known(&fuller) { (Some(topic), frame.new) } else { (Some(fuller), number) }
-        }
-        (None, Some((noun, number))) if is_known(noun) || !ledger.ending_in(noun).is_empty() => {
-            (Some(noun.to_owned()), number)
-        }
-        // "小周是值班人" names the value first.
-        (Some(topic), None) if frame.act == Act::Describes && is_known(frame.new) && !is_known(&topic) => {
-            (Some(frame.new.to_owned()), frame.topic.unwrap_or_default())
-        }
-        (topic, _) => (topic, frame.new),
-    }
-}
-
-/// Gives a known key a value, as surely as the wording allows.
-fn commit(
-    id: FactId,
-    value: &str,
-    mut certainty: Certainty,
-    frame: &Frame<'_>,
-    reading: &Reading<'_>,
-    ledger: &mut Ledger,
-) -> Option<FactId> {
-    let fact = &ledger.facts[id];
-    let segment = reading.remark.segment;
-    if fact.has_value(value) {
-        if certainty == Certainty::Sure && !fact.is_certain() {
-            ledger.replace(id, value, Origin::Prose, segment);
-        }
-        return Some(id);
-    }
-    let is_mere_description = frame.act == Act::Describes && !reading.revises;
-    let is_like_current = is_quantity(value) == is_quantity(&fact.value);
-    let current_is_ordinary = fact.value.chars().all(char::is_lowercase);
-    certainty = certainty.min(match frame.look {
-        Look::Judgement => return Some(id),
-        Look::Ordinary if is_mere_description && !current_is_ordinary => return Some(id),
-        Look::Ordinary if is_mere_description || !is_like_current => Certainty::Possible,
-        Look::Ordinary if frame.act != Act::Changes => Certainty::Likely,
-        _ if is_mere_description && (!is_like_current || !reading.remark.is_human || frame.is_scoped) => {
-            Certainty::Possible
-        }
-        _ if frame.needs_known_key && !reading.revises => Certainty::Possible,
-        _ if frame.is_scoped || !is_like_current || (frame.is_tentative && !reading.revises) => Certainty::Likely,
-        _ => Certainty::Sure,
-    });
-    match certainty {
-        Certainty::Sure => ledger.replace(id, value, Origin::Prose, segment),
-        // Only a certain reading displaces a value that was typed as one.
-        Certainty::Likely if fact.origin == Origin::Prose => ledger.contest(id, value, Origin::Prose, segment),
-        Certainty::Likely | Certainty::Possible => ledger.doubt(id, segment),
-    }
-    Some(id)
-}
-
-/// Whether one of two phrases holds the other.
-fn overlaps(a: &str, b: &str) -> bool {
-    let (a, b) = (atoms(a), atoms(b));
-    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
-    short.is_empty() || long.windows(short.len()).any(|window| window == short)
 }
 
 /// A cheap test that spares reading most of an assistant's long reply.
