@@ -26,9 +26,14 @@ pub(crate) fn print(set: Set, chats: &[Chat]) -> Result<()> {
             ask(&analysis, &chat.questions[0].task).map(|_| analysis)
         });
         let analysis = analysis?;
-        let mut later: Vec<f64> = chat.questions.iter().map(|question| milliseconds(|| ask(&analysis, &question.task)).0).collect();
+        let mut later: Vec<f64> =
+            chat.questions.iter().map(|question| milliseconds(|| ask(&analysis, &question.task)).0).collect();
         later.sort_by(f64::total_cmp);
-        println!("{tokens:>10}{count:>10.0}{first:>14.0}{:>20.1}{:>12.1}", later[later.len() / 2], later[later.len() - 1]);
+        println!(
+            "{tokens:>10}{count:>10.0}{first:>14.0}{:>20.1}{:>12.1}",
+            later[later.len() / 2],
+            later[later.len() - 1]
+        );
     }
     Ok(())
 }

@@ -88,7 +88,8 @@ impl<'a> Packer<'a> {
             let ceiling = if self.taken.len() == already_taken { budget } else { ceiling };
             let fact = if let Offer::Fact(id) = offer { Some(id) } else { None };
             // A record without its lines is better than no record.
-            let fits = self.take_under(ceiling, offer) || fact.is_some_and(|id| self.take_under(ceiling, Offer::BareFact(id)));
+            let fits =
+                self.take_under(ceiling, offer) || fact.is_some_and(|id| self.take_under(ceiling, Offer::BareFact(id)));
             misfits = if fits { 0 } else { misfits + 1 };
             if misfits > MAX_MISFITS {
                 break;

@@ -83,7 +83,8 @@ impl Prepared {
     pub fn whole_lines(&self, history: &History) -> usize {
         let is_whole = |line: &&[Quote]| {
             let (first, next) = (&line[0], line[0].segment + line.len());
-            first.label.sentence <= 1 && history.segments.get(next).is_none_or(|next| next.label.line != first.label.line)
+            first.label.sentence <= 1
+                && history.segments.get(next).is_none_or(|next| next.label.line != first.label.line)
         };
         self.quotes.chunk_by(|a, b| a.label.line == b.label.line).filter(is_whole).count()
     }

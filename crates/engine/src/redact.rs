@@ -58,7 +58,12 @@ const KINDS: &[Kind] = &[
         is_filled_in, ["mysql -u root -p", "tig", "er42"]),
 ];
 
-static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| KINDS.iter().map(|kind| pattern(&kind.pattern.replace("{password}", PASSWORD).replace("{key}", KEY).replace("{is}", IS))).collect());
+static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    KINDS
+        .iter()
+        .map(|kind| pattern(&kind.pattern.replace("{password}", PASSWORD).replace("{key}", KEY).replace("{is}", IS)))
+        .collect()
+});
 
 fn always(_: &str) -> bool {
     true
@@ -84,9 +89,9 @@ fn is_filled_in(value: &str) -> bool {
         ["process.env", "os.", "env.", "self.", "this.", "req.", "request.", "config.", "settings."];
     let is_variable =
         value.starts_with('$') && value[1..].chars().all(|c| c.is_ascii_uppercase() || "_{}()".contains(c));
-    let is_call = value
-        .split_once(['(', '['])
-        .is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphabetic() || "._".contains(c)) && !name.starts_with(char::is_uppercase));
+    let is_call = value.split_once(['(', '[']).is_some_and(|(name, _)| {
+        name.chars().all(|c| c.is_ascii_alphabetic() || "._".contains(c)) && !name.starts_with(char::is_uppercase)
+    });
     let is_template = value.starts_with("${") || (value.starts_with(['<', '{']) && value.ends_with(['>', '}']));
     !(is_variable || is_call || is_template || value.chars().all(|c| "*x.".contains(c)))
         && !STAND_INS.iter().any(|word| word.eq_ignore_ascii_case(value))
@@ -94,7 +99,10 @@ fn is_filled_in(value: &str) -> bool {
 }
 
 fn is_not_a_word(value: &str) -> bool {
-    let is_word = |word: &str| word.chars().all(|c| c.is_ascii_alphabetic()) && (is_everyday_word(&word.to_lowercase()) || word.ends_with("ed"));
+    let is_word = |word: &str| {
+        word.chars().all(|c| c.is_ascii_alphabetic())
+            && (is_everyday_word(&word.to_lowercase()) || word.ends_with("ed"))
+    };
     is_filled_in(value) && !value.split('-').all(is_word)
 }
 
@@ -106,7 +114,9 @@ fn looks_random(value: &str) -> bool {
 /// Where the secrets in `text` stand; they may overlap.
 fn find_secrets(text: &str) -> impl Iterator<Item = Range<usize>> {
     PATTERNS.iter().zip(KINDS).flat_map(move |(pattern, kind)| {
-        let groups = pattern.captures_iter(text).flat_map(|found| found.iter().skip(usize::from(found.len() > 1)).flatten().collect::<Vec<_>>());
+        let groups = pattern
+            .captures_iter(text)
+            .flat_map(|found| found.iter().skip(usize::from(found.len() > 1)).flatten().collect::<Vec<_>>());
         groups.filter_map(|found| {
             let secret = found.as_str().trim_end_matches(['.', ')', ',', ';']);
             (!secret.is_empty() && (kind.check)(secret)).then(|| found.start()..found.start() + secret.len())

@@ -59,7 +59,8 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
     let budget = job.budget.unwrap_or_else(|| default_budget(analysis.tokens()));
     let reserved = job.system_tokens.filter(|_| analysis.tokens() > budget).unwrap_or_default();
     if reserved >= budget {
-        let message = format!("The system messages alone take {} tokens of the budget of {}.", figure(reserved), figure(budget));
+        let message =
+            format!("The system messages alone take {} tokens of the budget of {}.", figure(reserved), figure(budget));
         return Err(Error::new(Code::BudgetTooSmall, message, "Raise the budget."));
     }
     let limits = Limits { budget_tokens: budget.saturating_sub(reserved), max_chars: job.cap.map(|(cap, _)| cap) };
@@ -245,10 +246,15 @@ fn summary(preparation: &Preparation, prepared: &Prepared, job: &Job<'_>) -> Str
             format!("It all fits ({} tokens), so it is unchanged.", figure(reduction.input_tokens))
         }
         (DeliveryMode::Full, Method::Selected) => {
-            let left_out =
-                format!("{} of {} lines left out in whole or part", figure(details.lines - details.kept_lines), figure(details.lines));
+            let left_out = format!(
+                "{} of {} lines left out in whole or part",
+                figure(details.lines - details.kept_lines),
+                figure(details.lines)
+            );
             match (prepared.nothing_matches, preparation.max_chars.filter(|_| prepared.hit_char_cap)) {
-                (true, _) => format!("No line has the task's words, so this has only the latest values and lines ({sizes}, {left_out})."),
+                (true, _) => format!(
+                    "No line has the task's words, so this has only the latest values and lines ({sizes}, {left_out})."
+                ),
                 (_, Some(cap)) => {
                     format!("{sizes}, {left_out} to fit {} characters; ask a narrower task for the rest.", figure(cap))
                 }

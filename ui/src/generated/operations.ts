@@ -1,7 +1,5 @@
 // Generated from the operations in crates/ops by `make generate`.
 
-export type ApiMessage = { role: string, name?: string, content: string, };
-
 export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_mcp_results?: boolean, retention_days?: number, read_transcripts?: boolean, language?: LanguageChoice, theme?: Theme, };
 
 export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "clipboard_unavailable" | "internal";
@@ -186,7 +184,7 @@ export type Preparation = { status: PreparationStatus, memory: string,
 /**
  * The result as a message list, when that was asked for.
  */
-messages?: Array<ApiMessage>, budget: number | null, max_chars: number | null, delivery: DeliveryReceipt | null, context_reduction: Reduction | null, context_record: ContextRecord, details: Details | null, };
+messages?: unknown[], budget: number | null, max_chars: number | null, delivery: DeliveryReceipt | null, context_reduction: Reduction | null, context_record: ContextRecord, details: Details | null, };
 
 export type PreparationStatus = "prepared" | "paused";
 
@@ -266,7 +264,15 @@ name: string,
 /**
  * The note, or a JSON string of messages. Write a value that may change as `key = value`.
  */
-content: string, };
+content: string,
+/**
+ * As given by TOMC's hook, if it gave one.
+ */
+tomc_host?: string,
+/**
+ * As given by TOMC's hook, if it gave one.
+ */
+tomc_session_id?: string, };
 
 export type RememberStatus = "saved" | "already_saved" | "paused";
 
@@ -290,7 +296,7 @@ host: string, client: string, folder: string | null, project: string | null, sta
 /**
  * An MCP connection, which may serve several chats.
  */
-is_connection: boolean, first_seen: string, last_seen: string, usage: Usage, };
+is_connection: boolean, has_hook: boolean, first_seen: string, last_seen: string, usage: Usage, };
 
 export type SessionState = "active" | "idle" | "ended";
 

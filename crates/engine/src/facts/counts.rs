@@ -104,7 +104,15 @@ fn count(term: &str, history: &History) -> Record {
     for found in finder.find_iter(text) {
         let after = &text[found.end()..];
         let is_inside_a_word = joins(term.chars().next(), text[..found.start()].chars().next_back())
-            || joins(term.chars().next_back(), ["es", "s", "ed", "d", "ing"].iter().find_map(|ending| after.strip_prefix(ending).filter(|_| term.len() > 2)).unwrap_or(after).chars().next());
+            || joins(
+                term.chars().next_back(),
+                ["es", "s", "ed", "d", "ing"]
+                    .iter()
+                    .find_map(|ending| after.strip_prefix(ending).filter(|_| term.len() > 2))
+                    .unwrap_or(after)
+                    .chars()
+                    .next(),
+            );
         let segment =
             history.segments.get(history.segments.partition_point(|segment| segment.span.end <= found.start()));
         if let Some(segment) = segment.filter(|segment| !is_inside_a_word && segment.body <= found.start()) {

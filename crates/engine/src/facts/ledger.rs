@@ -110,7 +110,10 @@ impl Ledger {
         fact.past.extend(fact.sources.first().map(|&source| (before, source)));
         (fact.origin, fact.sources, fact.rival) = (origin, vec![segment], None);
         fact.doubts.clear();
-        if origin != Origin::Faint && value.len() >= 3 && !matches!(fold(value).as_str(), "true" | "false" | "yes" | "off" | "none") {
+        if origin != Origin::Faint
+            && value.len() >= 3
+            && !matches!(fold(value).as_str(), "true" | "false" | "yes" | "off" | "none")
+        {
             self.values.insert(&atoms(value), id);
         }
     }
@@ -118,7 +121,13 @@ impl Ledger {
     /// Takes a value that probably replaces the current one, and keeps the current one's line in view.
     pub(super) fn contest(&mut self, id: FactId, value: &str, origin: Origin, segment: usize) {
         let fact = &self.facts[id];
-        let rival = fact.sources.first().copied().filter(|&source| source != segment).or(fact.rival).or(fact.past.last().map(|&(_, source)| source));
+        let rival = fact
+            .sources
+            .first()
+            .copied()
+            .filter(|&source| source != segment)
+            .or(fact.rival)
+            .or(fact.past.last().map(|&(_, source)| source));
         self.replace(id, value, origin, segment);
         self.facts[id].rival = rival;
     }
@@ -160,7 +169,9 @@ impl Ledger {
         for fact in &mut self.facts {
             let day = |segment: usize| history.turn_of(segment).date;
             let newest = fact.replaced().map(|&(_, segment)| segment).max_by_key(|&segment| day(segment));
-            fact.rival = fact.rival.or(newest.filter(|&segment| day(fact.sources[0]).is_some_and(|own| Some(own) < day(segment))));
+            fact.rival = fact
+                .rival
+                .or(newest.filter(|&segment| day(fact.sources[0]).is_some_and(|own| Some(own) < day(segment))));
         }
     }
 
@@ -189,10 +200,7 @@ impl Ledger {
         for (id, fact) in self.facts.iter().enumerate() {
             outdated.extend(fact.replaced().map(|&(_, segment)| (segment, id)));
             outdated.extend(
-                fact.sources
-                    .first()
-                    .filter(|_| !fact.is_certain() && fact.is_typed())
-                    .map(|&segment| (segment, id)),
+                fact.sources.first().filter(|_| !fact.is_certain() && fact.is_typed()).map(|&segment| (segment, id)),
             );
         }
         outdated.sort_unstable();

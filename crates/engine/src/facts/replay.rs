@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::prose::{Reader, Remark};
-use super::statements::{Statement, attempted_key, disclaims, is_environment, is_discourse_label, statements};
+use super::statements::{Statement, attempted_key, disclaims, is_discourse_label, is_environment, statements};
 use super::{FactId, Graph, Ledger, Origin};
 use crate::history::{History, Kind, Role, split_label};
 use crate::text::sentences::sentences;
@@ -81,10 +81,16 @@ impl<'a> Replay<'a> {
                 segment,
                 turn: self.history.segments[segment].turn,
                 is_human: turn.is_human(),
-                is_advice, name, people: &self.history.labels };
+                is_advice,
+                name,
+                people: &self.history.labels,
+            };
             return self.reader.read(&remark, &mut self.ledger);
         }
-        if let Some((environment, _)) = split_label(sentence).filter(|(label, _)| is_environment(label) && found.iter().all(|found| !matches!(found, Statement::List { key, .. } if key == label))) {
+        if let Some((environment, _)) = split_label(sentence).filter(|(label, _)| {
+            is_environment(label)
+                && found.iter().all(|found| !matches!(found, Statement::List { key, .. } if key == label))
+        }) {
             self.heading = Heading::Section(environment);
         }
         if !matches!(self.heading, Heading::Introduction(words) | Heading::Section(words) if disclaims(words)) {
@@ -105,7 +111,9 @@ impl<'a> Replay<'a> {
                     && !source.contains(' ')
                     && !written.starts_with("The ")
                     && written.contains(" copies ");
-                let is_about_a_person = target.len() > 2 && target.starts_with(char::is_uppercase) && source.starts_with(char::is_lowercase);
+                let is_about_a_person = target.len() > 2
+                    && target.starts_with(char::is_uppercase)
+                    && source.starts_with(char::is_lowercase);
                 if is_known || (looks_like_keys && !is_about_a_person) {
                     self.ledger.copy(target, source, segment);
                 }

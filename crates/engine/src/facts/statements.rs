@@ -75,7 +75,9 @@ static KEY_LEAD: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static CHINESE_CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern("^[我你][^方]|[我你]们|如果|假如|假设|要是|比如|例如|举例|不要|别把|是不是|^(?:若|以前|之前|原来|当时|可能会|建议把)")
+    pattern(
+        "^[我你][^方]|[我你]们|如果|假如|假设|要是|比如|例如|举例|不要|别把|是不是|^(?:若|以前|之前|原来|当时|可能会|建议把)",
+    )
 });
 static EDGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s*-\[([^\[\]]{1,80})\]->\s*"));
 static COPY: LazyLock<Regex> =
@@ -90,9 +92,12 @@ pub(crate) fn is_discourse_label(label: &str) -> bool {
     let first = first_word(label);
     let is_alone_or_numbered =
         label.split(' ').skip(1).all(|word| word.len() <= 1 || word.starts_with(char::is_numeric));
-    let closes_a_choice = ["answer", "decision", "verdict", "决定", "结论", "更新", "通知"].iter().any(|ending| fold(label).ends_with(ending));
-    closes_a_choice || is_alone_or_numbered
-        && [&ANNOUNCING, &DISCLAIMING, &STRUCTURING].iter().any(|set| set.contains(first.as_str()))
+    let closes_a_choice = ["answer", "decision", "verdict", "决定", "结论", "更新", "通知"]
+        .iter()
+        .any(|ending| fold(label).ends_with(ending));
+    closes_a_choice
+        || is_alone_or_numbered
+            && [&ANNOUNCING, &DISCLAIMING, &STRUCTURING].iter().any(|set| set.contains(first.as_str()))
 }
 
 /// Whether what follows `introduction` and a colon is an example, a proposal, a memory or an error message.
@@ -106,7 +111,9 @@ pub(super) fn disclaims(introduction: &str) -> bool {
 
 /// Whether `label:` names a place in which the keys after it have values of their own.
 pub(super) fn is_environment(label: &str) -> bool {
-    "dev development local test testing qa staging stage prod production 开发 测试 预发 生产 线上".split(' ').any(|name| name == fold(label).trim_end_matches("环境"))
+    "dev development local test testing qa staging stage prod production 开发 测试 预发 生产 线上"
+        .split(' ')
+        .any(|name| name == fold(label).trim_end_matches("环境"))
 }
 
 /// The key with which a sentence opens, if a sign of assignment follows it.
@@ -224,10 +231,17 @@ fn listing(part: &str) -> Option<Statement<'_>> {
     let (label, value) = split_label(part)?;
     let (key, value) = (key_of(label)?, value_of(value)?);
     // A label in lower case is seldom a person, so its value may be a phrase.
-    let is_remark = if key.starts_with(char::is_lowercase) && !key.contains(' ') { is_personal(value) || value.split(' ').count() > 12 } else { is_talk(value) };
-    let is_numbered = key.rsplit_once(' ').is_some_and(|(_, last)| last.starts_with(char::is_numeric) && key.starts_with(char::is_uppercase));
+    let is_remark = if key.starts_with(char::is_lowercase) && !key.contains(' ') {
+        is_personal(value) || value.split(' ').count() > 12
+    } else {
+        is_talk(value)
+    };
+    let is_numbered = key
+        .rsplit_once(' ')
+        .is_some_and(|(_, last)| last.starts_with(char::is_numeric) && key.starts_with(char::is_uppercase));
     let is_heading = is_numbered || value.ends_with([':', '：']) || value.contains(": ");
-    (!is_discourse_label(label) && !is_remark && !is_heading && !states_a_value(value)).then_some(Statement::List { key, value })
+    (!is_discourse_label(label) && !is_remark && !is_heading && !states_a_value(value))
+        .then_some(Statement::List { key, value })
 }
 
 fn copy(part: &str) -> Option<Statement<'_>> {
@@ -262,7 +276,11 @@ fn key_of(text: &str) -> Option<&str> {
     }
     let key = &text[KEY_LEAD.find(text).map_or(0, |lead| lead.end())..];
     let words: Vec<String> = key.split_whitespace().map(fold).collect();
-    let is_grammar = |word: &String| !"of on to for in by at".split(' ').any(|link| link == word) && (word.len() > 1 || word == "i") && is_stop_word(word);
+    let is_grammar = |word: &String| {
+        !"of on to for in by at".split(' ').any(|link| link == word)
+            && (word.len() > 1 || word == "i")
+            && is_stop_word(word)
+    };
     let is_phrase = words.len() > 1 && (words.iter().any(is_grammar) || CODE_WORDS.contains(words[0].as_str()));
     let is_key = key.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         && key.contains(char::is_alphabetic)
@@ -275,7 +293,8 @@ fn key_of(text: &str) -> Option<&str> {
 }
 
 fn value_of(text: &str) -> Option<&str> {
-    let uncommented = [" # ", " // ", " because ", "，因为"].iter().fold(text, |text, mark| text.split(mark).next().unwrap_or(text));
+    let uncommented =
+        [" # ", " // ", " because ", "，因为"].iter().fold(text, |text, mark| text.split(mark).next().unwrap_or(text));
     let value = unwrap_code(uncommented.trim().trim_end_matches([',', '，']));
     let value = value.strip_prefix("**").unwrap_or(value).trim_end_matches("**").trim();
     let is_call = value.match_indices('(').any(|(at, _)| value[..at].ends_with(|c: char| c.is_ascii_alphanumeric()));

@@ -85,7 +85,11 @@ impl Builder<'_> {
                 opens_turn |= self.read_label(&mut body, &mut voice);
             }
             let is_heading = body.is_empty() && voice.speaker.is_none();
-            let (kind, opens_block) = if is_heading { (Kind::DateHeading, false) } else { blocks.classify(body, text[..offset_in(text, line)].ends_with("\n\n")) };
+            let (kind, opens_block) = if is_heading {
+                (Kind::DateHeading, false)
+            } else {
+                blocks.classify(body, text[..offset_in(text, line)].ends_with("\n\n"))
+            };
             if voice.role.is_none() && voice.speaker.is_none() {
                 opens_turn |=
                     opens_block || (matches!(kind, Kind::Prose) && !previous.is_some_and(|before| wraps(before, line)));
@@ -215,7 +219,8 @@ impl Blocks {
     fn classify(&mut self, line: &str, follows_blank: bool) -> (Kind, bool) {
         let is_indented = line.starts_with("    ") || line.starts_with('\t');
         let is_item = line.trim_start().starts_with(|c: char| "-*+".contains(c) || c.is_ascii_digit());
-        let is_indented_code = is_indented && (self.previous == Kind::Code || (follows_blank && self.follows_margin && !is_item));
+        let is_indented_code =
+            is_indented && (self.previous == Kind::Code || (follows_blank && self.follows_margin && !is_item));
         self.follows_margin = !line.starts_with([' ', '\t']) && !is_item;
         let line = line.trim_start();
         let mark = line.chars().next().unwrap_or(' ');

@@ -27,8 +27,11 @@ pub(crate) fn split_label(line: &str) -> Option<(&str, &str)> {
     let head = &line[..line.floor_char_boundary(MAX_LABEL_BYTES)];
     let (at, colon) = head.match_indices([':', '：']).next()?;
     let rest = line[at + colon.len()..].trim_start_matches('*');
-    let is_separated =
-        colon == "：" || rest.is_empty() || rest.starts_with(char::is_whitespace) || rest.starts_with(is_unspaced) || line[..at].ends_with(is_unspaced);
+    let is_separated = colon == "："
+        || rest.is_empty()
+        || rest.starts_with(char::is_whitespace)
+        || rest.starts_with(is_unspaced)
+        || line[..at].ends_with(is_unspaced);
     let label = line[..at].trim_matches(['*', '#', ' ']);
     let is_name = label.starts_with(char::is_alphabetic)
         && label.split(' ').count() <= 3
@@ -62,7 +65,10 @@ pub(crate) fn is_talk(text: &str) -> bool {
 /// Whether `text` has a speaker or a listener in it, or asks something.
 pub(crate) fn is_personal(text: &str) -> bool {
     let mut words = text.split([' ', '\'', '’', ',', '.']).take(40);
-    text.ends_with('?') || words.any(|word| ["i", "we", "you", "me", "let", "thanks"].iter().any(|personal| personal.eq_ignore_ascii_case(word)))
+    text.ends_with('?')
+        || words.any(|word| {
+            ["i", "we", "you", "me", "let", "thanks"].iter().any(|personal| personal.eq_ignore_ascii_case(word))
+        })
 }
 
 /// How often a prefix opens a line, and how often speech follows it.
@@ -82,7 +88,11 @@ pub(super) fn find_speakers<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashS
             let usage = usage.entry(label).or_default();
             if usage.lines < ENOUGH_TO_JUDGE {
                 usage.lines += 1;
-                let speaks = if label.starts_with(char::is_lowercase) && Role::from_name(label).is_none() { is_personal(said) } else { is_talk(said) };
+                let speaks = if label.starts_with(char::is_lowercase) && Role::from_name(label).is_none() {
+                    is_personal(said)
+                } else {
+                    is_talk(said)
+                };
                 usage.talk += usize::from(speaks || crate::facts::holds_statement(said));
             }
         }
@@ -92,7 +102,8 @@ pub(super) fn find_speakers<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashS
     let recurs = |label: &str, usage: &Usage| {
         let is_role = Role::from_name(label).is_some();
         let is_chinese_name = (2..=3).contains(&label.chars().count()) && label.starts_with(|c| SURNAMES.contains(c));
-        let speaks = usage.talk * 3 >= usage.lines || (usage.talk > 0 && (is_chinese_name || label.starts_with(char::is_uppercase)));
+        let speaks = usage.talk * 3 >= usage.lines
+            || (usage.talk > 0 && (is_chinese_name || label.starts_with(char::is_uppercase)));
         speaks && (usage.lines >= 2 || is_role)
     };
     let is_chat = usage.iter().any(|(label, usage)| recurs(label, usage));
@@ -102,7 +113,9 @@ pub(super) fn find_speakers<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashS
             "User" | "Assistant" | "Human" | "AI" | "ChatGPT" | "Claude" | "You" | "assistant" | "用户" | "助手"
         );
         // In a chat, a capitalised word that keeps taking turns is someone with short answers.
-        is_plain_role || (usage.lines >= 3 && label.starts_with(char::is_uppercase) && !label.contains(' ')) || (usage.talk > 0 && !label.contains(' ') && !label.starts_with(char::is_lowercase))
+        is_plain_role
+            || (usage.lines >= 3 && label.starts_with(char::is_uppercase) && !label.contains(' '))
+            || (usage.talk > 0 && !label.contains(' ') && !label.starts_with(char::is_lowercase))
     };
     usage
         .iter()

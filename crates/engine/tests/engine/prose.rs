@@ -210,7 +210,10 @@ fn an_unclear_change_is_flagged_with_its_line() {
             ("端口 = 7001|端口改成 7002 了。|算了，还是改回去吧。", "?端口 = 7002 (u1; later: u2)"),
             ("端口 = 7001|端口改成 7002 失败了", "?端口 = 7001 (u0; later: u1)"),
             ("2024-03-05 port = 2|2024-01-01 port = 1", "?port = 1 (u1; earlier: u0)"),
-            ("The owner is Ana.|The client asked for Bo as the owner and we said yes.", "?owner = Bo (u1; earlier: u0)"),
+            (
+                "The owner is Ana.|The client asked for Bo as the owner and we said yes.",
+                "?owner = Bo (u1; earlier: u0)",
+            ),
             ("The port is 7001.|Dana says the port is 7002.|The port is 7001.", "port = 7001 (u2)"),
         ],
         first,
@@ -240,8 +243,14 @@ fn keys_are_told_apart_and_brought_together() {
                 "Ana: My favourite city is Lisbon.|Bo: My favourite city is Portland, Oregon.|Ana: I like that.|Bo: Thanks!",
                 "Ana's favourite city = Lisbon (u0) | Bo's favourite city = Portland, Oregon (u1)",
             ),
-            ("机房是无锡。|机房改成旧金山了。|备用机房换成太原了。", "?机房 = 旧金山 (u1; later: u2) | 备用机房 = 太原 (u2)"),
-            ("linter = ruff|Switched to decaf after reading that long stack trace again.", "?linter = ruff (u0; later: u1)"),
+            (
+                "机房是无锡。|机房改成旧金山了。|备用机房换成太原了。",
+                "?机房 = 旧金山 (u1; later: u2) | 备用机房 = 太原 (u2)",
+            ),
+            (
+                "linter = ruff|Switched to decaf after reading that long stack trace again.",
+                "?linter = ruff (u0; later: u1)",
+            ),
             ("The deadline is March 14, 2027.|The deadline slipped to May 2.", "deadline = May 2 (u1)"),
             (
                 "The theme is dark.|We changed the theme to light.|I updated the theme to handle errors.",

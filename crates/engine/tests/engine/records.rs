@@ -29,8 +29,14 @@ fn assignments_in_every_form_set_a_value() {
             ),
             ("Thanks for waiting. Here is what we agreed: port = 7002", "port = 7002 (u0)"),
             ("Staging: port = 7001|Prod: port = 443", "?port = 443 (u1; earlier: u0)"),
-            ("build: failing|build: ok|debug: false|status: blocked on a review by legal", "build = ok (u1) | debug = false (u2) | status = blocked on a review by legal (u3)"),
-            ("time to live = 60|端口:7002|我方负责人 = 张三|port = 2 because 1 is taken", "time to live = 60 (u0) | 端口 = 7002 (u1) | 我方负责人 = 张三 (u2) | port = 2 (u3)"),
+            (
+                "build: failing|build: ok|debug: false|status: blocked on a review by legal",
+                "build = ok (u1) | debug = false (u2) | status = blocked on a review by legal (u3)",
+            ),
+            (
+                "time to live = 60|端口:7002|我方负责人 = 张三|port = 2 because 1 is taken",
+                "time to live = 60 (u0) | 端口 = 7002 (u1) | 我方负责人 = 张三 (u2) | port = 2 (u3)",
+            ),
             ("Staging:|- port: 7001|Production:|- port: 443", "?port = 443 (u3; earlier: u1)"),
         ],
         values,

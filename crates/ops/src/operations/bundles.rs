@@ -106,7 +106,11 @@ impl Operation for ImportContext {
             store.add_snapshot(&snapshot).map(|()| true)
         })?;
         let card = ContextCard::new(&snapshot.header, &settings);
-        let summary = if imported { "Imported. The SHA-256 of its text and of its metadata match." } else { "That snapshot is already here." };
+        let summary = if imported {
+            "Imported. The SHA-256 of its text and of its metadata match."
+        } else {
+            "That snapshot is already here."
+        };
         let body = card.id.clone();
         Ok(Reply::new(summary, Imported { card, imported }).with_body(body))
     }

@@ -81,7 +81,11 @@ impl Operation for TryTomc {
             context_reduction: Reduction::new(analysis.tokens(), prepared.tokens),
             values: values.collect(),
             // The values are the point, and a tight cap has room for no more.
-            memory: if caller.max_chars.is_some_and(|cap| cap < ROOM_FOR_ALL_CHARS) { String::new() } else { prepared.text },
+            memory: if caller.max_chars.is_some_and(|cap| cap < ROOM_FOR_ALL_CHARS) {
+                String::new()
+            } else {
+                prepared.text
+            },
         };
 
         let Reduction { input_tokens, output_tokens, percent, .. } = demonstration.context_reduction;

@@ -66,12 +66,8 @@ impl Operation for GetStatus {
         let identity = Identity::of(app, caller, &self.session)?;
         let settings = identity.settings;
         let sessions = ListSessions {}.run(app, caller)?.data;
-        let mut hooks_seen: Vec<String> = sessions
-            .sessions
-            .iter()
-            .filter(|session| session.has_hook)
-            .map(|session| session.client.clone())
-            .collect();
+        let mut hooks_seen: Vec<String> =
+            sessions.sessions.iter().filter(|session| session.has_hook).map(|session| session.client.clone()).collect();
         hooks_seen.sort();
         hooks_seen.dedup();
         let (notebooks, contexts, last) = app.store(|store| {

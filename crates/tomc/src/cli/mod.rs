@@ -56,8 +56,12 @@ fn execute(command: Command) -> Result<Output> {
         Command::Remember { name, file: Some(path), .. } if path.as_os_str() != "-" => {
             call(RememberFile { name, path })
         }
-        Command::Remember { name, text: Some(content), .. } if content != "-" => call(RememberMemory { name, content, session: Default::default() }),
-        Command::Remember { name, .. } => call(RememberMemory { name, content: read_input(stdin())?, session: Default::default() }),
+        Command::Remember { name, text: Some(content), .. } if content != "-" => {
+            call(RememberMemory { name, content, session: Default::default() })
+        }
+        Command::Remember { name, .. } => {
+            call(RememberMemory { name, content: read_input(stdin())?, session: Default::default() })
+        }
         Command::List => call(ListMemories {}),
         Command::Forget { yes: false, .. } => Err(unconfirmed("the notebook and its snapshots")),
         Command::Forget { name, .. } => call(ForgetMemory { name }),

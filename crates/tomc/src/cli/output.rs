@@ -41,7 +41,8 @@ pub(super) fn print(outcome: Result<Output>, as_json: bool) -> ExitCode {
     }
     let is_paused = response.data.get("status").is_some_and(|status| status == "paused");
     // A reader sees the summary best at the end; in a pipe it goes first, so that it joins no unended line.
-    let summarise = |gap: &str| (!response.summary.is_empty()).then(|| writeln!(io::stderr(), "{gap}{}", response.summary));
+    let summarise =
+        |gap: &str| (!response.summary.is_empty()).then(|| writeln!(io::stderr(), "{gap}{}", response.summary));
     (!is_terminal).then(|| summarise(""));
     let code = finish(&body, if is_paused { PAUSED.into() } else { ExitCode::SUCCESS });
     is_terminal.then(|| summarise(if body.lines().nth(1).is_some() { "\n" } else { "" }));

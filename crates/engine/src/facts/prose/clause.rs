@@ -166,5 +166,11 @@ pub(super) fn spread_question(clauses: &mut [Clause<'_>]) {
         .iter()
         .position(|clause| clause.mood == Mood::Question)
         .unwrap_or(usize::from(clauses.len() > 1 && clauses[0].is_report));
-    clauses[first..].iter_mut().for_each(|clause| clause.mood = Mood::Question);
+    // "Switch to Redis, what do you think?" only proposes.
+    let proposes = |clause: &Clause<'_>| clause.signals_change && !clause.is_report && clause.mood == Mood::Plain;
+    for (_, clause) in
+        clauses.iter_mut().enumerate().filter(|(at, clause)| *at >= first || (at + 1 == first && proposes(clause)))
+    {
+        clause.mood = Mood::Question;
+    }
 }

@@ -37,7 +37,7 @@ const FRAMES: &[(Act, &str, &str)] = &[
     (Act::Changes, "{new}b*R[fr]?{old}", "7002 replaces 7001"),
     (Act::Changes, "{topic}[bp]+R[Bh]{new}", "The port was replaced by 7002"),
     (Act::Chooses, "{who}U{new}(?:I{old})?(?:[sr]|tb){topic}", "Let's use 7002 for the port"),
-    (Act::Chooses, "wb+P?{new}[sr]{topic}", "We're on 7002 for the port"),
+    (Act::Chooses, "w(?:b+P?|P){new}[sr]{topic}", "We're on 7002 for the port"),
     (Act::Chooses, "{new}[bp]+U[sr]{topic}", "7002 was chosen as the port"),
     (Act::Chooses, "[rs]{topic}{who}(?:U|{change}t){new}", "For the port we start with 7002"),
     (Act::Chooses, "w{topic}t?b{new}", "I want the port to be 7002"),
@@ -63,7 +63,7 @@ static PATTERNS: LazyLock<Vec<String>> = LazyLock::new(|| {
         let frame = frame
             .replace("{who}", "(?:w|(?P<named>[MN]))?b*")
             .replace("{change}", "[CG]")
-            .replace("{topic}", "(?P<topic>[dy]?[nNM][nNM9]{0,4}?(?:[or]d?[nNM9]{1,6}?)??)(?:P[di]n)??")
+            .replace("{topic}", "(?P<topic>[dy]?[nNM][nNM9]{0,4}?(?:[or]d?[nNM9]{1,6}?)??)(?:[Pr]in?|Pdn|wU)??")
             .replace("{new}", &format!("(?P<new>{VALUE})"))
             .replace("{old}", &format!("(?P<old>{VALUE})"));
         // Before: "after the call". After: "instead of 7001", "on staging", "to avoid a clash".
@@ -77,7 +77,9 @@ static ANY_FRAME: LazyLock<RegexSet> =
     LazyLock::new(|| RegexSet::new(PATTERNS.iter()).expect("built-in patterns are valid"));
 static EACH_FRAME: LazyLock<Vec<Regex>> = LazyLock::new(|| PATTERNS.iter().map(|source| pattern(source)).collect());
 /// "about the room", "which room", or else the last thing that has a "the"
-static SUBJECT: LazyLock<Regex> = LazyLock::new(|| pattern("^(?:.*T[di]?([nN]{0,2}n)(?:$|[^n])|q(n{1,2})[^n]|.*d([nN]{0,2}n)(?:$|[^n]))"));
+static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern("^(?:.*T[di]?(n{1,2}N|[nN]{0,2}n)(?:$|[^nN])|q(n{1,2})[^n]|.*[dy](n{1,2}N|[nN]{0,2}n)(?:$|[^nN]))")
+});
 
 static LINKS: LazyLock<Regex> = LazyLock::new(|| pattern("[bs]d?[N9]|[NM9]n?[bs]"));
 /// "the backup", "Ticket 12", "12 new sign-ups", "Sales rose"
@@ -137,7 +139,9 @@ fn joint_at(tokens: &[Token], index: usize, sentence: &str) -> Option<u8> {
         // "and" also joins two values, or two nouns.
         b'+' => {
             let after_next = tokens.get(index + 2).map_or(0, |token| token.class);
-            let opens_a_clause = next == b'n' && look_of(&sentence[tokens[index + 1].span.clone()]) != Look::Distinct && tokens[..index].iter().any(|token| b"N9".contains(&token.class));
+            let opens_a_clause = next == b'n'
+                && look_of(&sentence[tokens[index + 1].span.clone()]) != Look::Distinct
+                && tokens[..index].iter().any(|token| b"N9".contains(&token.class));
             !b"nN9".contains(&next) || opens_a_clause || b"bdayi".contains(&after_next)
         }
         b'i' => index > 0 && b"wdy".contains(&next) && &sentence[tokens[index].span.clone()] == "that",
@@ -181,14 +185,23 @@ impl<'a, 't> Words<'a, 't> {
         let whole = self.frame(0);
         let mood = self.mood(whole.is_some(), is_question);
         // Words that fit no frame may still lead up to one: "the notes say we agreed on…".
-        let starts = (1..self.kept.len()).filter(|&at| b"wdyUCGmN".contains(&self.kept[at].class) && !b"Porhsft&+nN9".contains(&self.kept[at - 1].class) || b"wU".contains(&self.kept[at].class));
-        let within = || starts.take(4).find_map(|at| self.frame(at).filter(|frame| frame.topic.is_some())).map(|frame| Frame { is_scoped: true, ..frame });
+        let starts = (1..self.kept.len()).filter(|&at| {
+            b"wdyUCGmN".contains(&self.kept[at].class) && !b"Porhsft&+nN9".contains(&self.kept[at - 1].class)
+                || b"wU".contains(&self.kept[at].class)
+        });
+        let within = || {
+            starts
+                .take(4)
+                .find_map(|at| self.frame(at).filter(|frame| frame.topic.is_some()))
+                .map(|frame| Frame { is_scoped: true, ..frame })
+        };
         let frame = whole.or_else(|| matches!(mood, Mood::Plain | Mood::Reported).then(within).flatten());
         let is_past = |token: &Token| {
             self.word(token).ends_with("ed") || matches!(self.word(token), "set" | "cut" | "made" | "went" | "chose")
         };
-        let is_done = text.contains("has become") || self.classes.starts_with(['w', 'd', 'M'])
-            && self.all.iter().any(|token| b"CGRUm".contains(&token.class) && is_past(token));
+        let is_done = text.contains("has become")
+            || self.classes.starts_with(['w', 'd', 'M'])
+                && self.all.iter().any(|token| b"CGRUm".contains(&token.class) && is_past(token));
         Clause {
             mood,
             frame,
@@ -229,7 +242,9 @@ impl<'a, 't> Words<'a, 't> {
                 | "did"
                 | "is"
                 | "are"
-                | "has" | "have");
+                | "has"
+                | "have"
+        );
         let is_unreal_inversion = matches!(first.as_str(), "had" | "were") && b"wi".contains(&second);
         let is_inverted = is_auxiliary && b"wdyia".contains(&second);
         let asks_a_favour = first.ends_with(" you") && self.all[0].class == b'e' && !fits_a_frame;
@@ -313,7 +328,12 @@ impl<'a, 't> Words<'a, 't> {
             // "set a reminder to go to bed"
             "n" if self.classes[value.end()..].starts_with('t') => return None,
             // With no capital to go by, "the code is secure" must not read as a name.
-            "n" if act == Act::Describes && topic.is_some_and(|topic| topic.len() < 3) && !self.sentence.to_lowercase().contains("our ") => look_of(new).max(Look::Ordinary),
+            "n" if act == Act::Describes
+                && topic.is_some_and(|topic| topic.len() < 3)
+                && !self.sentence.to_lowercase().contains("our ") =>
+            {
+                look_of(new).max(Look::Ordinary)
+            }
             "n" => look_of(new),
             _ => Look::Distinct,
         };
@@ -330,7 +350,8 @@ impl<'a, 't> Words<'a, 't> {
         let is_purpose = act == Act::Chooses
             && topic.is_some_and(|topic| {
                 self.classes[..topic.start()].ends_with('r')
-                    && (!topic.as_str().starts_with('d') || self.kept.iter().any(|token| self.word(token) == "using") && !self.has("z"))
+                    && (!topic.as_str().starts_with('d')
+                        || self.kept.iter().any(|token| self.word(token) == "using") && !self.has("z"))
             });
         let is_numbered = value_classes == "n9" && self.word(self.kept[value.end() - 1]).starts_with(char::is_numeric);
         let scope = found.name("scope").map_or(0..0, |scope| scope.range());
@@ -346,11 +367,13 @@ impl<'a, 't> Words<'a, 't> {
                 .then(|| (self.word(self.kept[value.end() - 2]), self.word(self.kept[value.end() - 1]))),
             points_back: self.classes[..value.start()].contains('i') || self.classes.ends_with("ib"),
             is_personal: topic.is_some_and(|topic| topic.as_str().starts_with('y')),
-            needs_known_key: is_about_a_name || found.name("wish").is_some()
+            needs_known_key: is_about_a_name
+                || found.name("wish").is_some()
                 || (!is_numbered && (is_purpose || found.name("loose").is_some()))
                 || (act == Act::Chooses && found.name("named").is_some()),
             // "Netflix switched the database" may not be about ours.
-            is_scoped: self.kept[scope].iter().any(limits) || (found.name("named").is_some() && found.name("old").is_none() && !self.sentence.contains(" our ")),
+            is_scoped: self.kept[scope].iter().any(limits)
+                || (found.name("named").is_some() && found.name("old").is_none() && !self.sentence.contains(" our ")),
             is_tentative: self.has("e") || found.name("wish").is_some(),
         })
     }

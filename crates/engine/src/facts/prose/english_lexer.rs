@@ -51,8 +51,7 @@ fn classify(sentence: &str, pieces: &[Token], before: u8, phrase: &mut String) -
     let is_shouted = word.len() > 2 && !word.contains(char::is_lowercase) && is_stop_word(&fold(word));
     let is_capitalised = word.starts_with(char::is_uppercase) && word != "I" && !is_shouted;
     let is_month = word == "May" && next.starts_with(char::is_numeric);
-    let is_name =
-        is_month || (is_capitalised && !opens_clause);
+    let is_name = is_month || (is_capitalised && !opens_clause);
 
     let mut longest = None;
     phrase.clear();
@@ -70,7 +69,11 @@ fn classify(sentence: &str, pieces: &[Token], before: u8, phrase: &mut String) -
         // "the update interval", "after the call"
         Some((b'C' | b'G' | b'U' | b'm' | b'D', 1)) if matches!(before, b'd' | b'y' | b'a') => (b'n', 1),
         // "the sample rate"
-        Some((b'H', 1)) if matches!(before, b'd' | b'y') && is_plain_noun(sentence, pieces.get(1)) => (b'n', 1),
+        Some((b'H', 1))
+            if matches!(before, b'd' | b'y') && !next.ends_with('s') && is_plain_noun(sentence, pieces.get(1)) =>
+        {
+            (b'n', 1)
+        }
         // "the team lead"
         Some((b'w', 2))
             if !word.starts_with(['l', 'L']) && !next.is_empty() && is_plain_noun(sentence, pieces.get(2)) =>
@@ -81,6 +84,7 @@ fn classify(sentence: &str, pieces: &[Token], before: u8, phrase: &mut String) -
         None if is_quantity(word) && (word != "march" && word != "may") => (b'9', 1),
         None if word.contains(|c: char| c.is_numeric() || "._/@+#:".contains(c) || !c.is_ascii()) => (b'N', 1),
         None if word.chars().skip(1).any(char::is_uppercase) || (is_capitalised && !opens_clause) => (b'N', 1),
+        None if ["Something", "Someone", "Somebody", "Anyone", "There", "Things"].contains(&word) => (b'a', 1),
         None if is_capitalised && word.len() > 5 && word.ends_with("ly") => (b'x', 1),
         None if is_capitalised && word.len() > 5 && word.ends_with("ed") => (b'n', 1),
         None if is_capitalised => (b'M', 1),
@@ -151,7 +155,9 @@ fn push_word(word: &str, start: usize, pieces: &mut Vec<Token>) {
         return pieces.push(Token { class: 0, span: start..end });
     };
     let is_pronoun =
-        ["it", "that", "what", "there", "here", "who", "one", "nothing", "something", "everything", "he", "she"].iter().any(|pronoun| pronoun.eq_ignore_ascii_case(stem));
+        ["it", "that", "what", "there", "here", "who", "one", "nothing", "something", "everything", "he", "she"]
+            .iter()
+            .any(|pronoun| pronoun.eq_ignore_ascii_case(stem));
     let class = match ending {
         "t" if stem.eq_ignore_ascii_case("don") => return pieces.push(Token { class: 0, span: start..end }),
         "t" => return pieces.push(Token { class: b'!', span: start..end }),

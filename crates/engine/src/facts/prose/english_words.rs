@@ -32,7 +32,7 @@ const CLASSES: &[(u8, &str)] = &[
     (b'h', "with"),
     (b'B', "by"),
     (b'P', "in, at, on, under, within, during, across, inside, until, till"),
-    (b'L', "after, since, following, as of, starting, starting from, effective, beginning, as per, because of, due to, thanks to, so that"),
+    (b'L', "after, from this, from next, since, following, as of, starting, starting from, effective, beginning, as per, because of, due to, thanks to, so that"),
     (b'I', "instead of, rather than, in place of, replacing, and not"),
     (b'T', "about, bring up, brought up, regarding, concerning, as for, re, back to the, discuss, revisit, on the subject of, speaking of"),
     (b'A', "around, approximately, roughly, at least, at most"),
@@ -69,7 +69,7 @@ const CLASSES: &[(u8, &str)] = &[
             proposing, recommend, recommends, recommended, wants, wanted, wonder, wondering, wondered, idea, proposal, suggestion, option, \
             almost, nearly, tempted, tempting, pros and cons, compare, imagine, suppose, supposing, pretend, assume, hypothetically, in theory, ideally, someday, \
             some day, one day, eventually, try, trying, tried, evaluating, debating, discussed, talked about, floated, pitched, dreamt, \
-            dreamed, doubt, guess, for example, for instance, e.g, example, such as, just say, you say, we say, something like, sample, tutorial, was going to, \
+            dreamed, illustration, doubt, guess, for example, for instance, e.g, example, such as, just say, you say, we say, something like, sample, tutorial, was going to, \
             were going to, supposed to, argued, lobbying, pushing for, joked, rumor, rumour"),
     (b'Y', "used to, ages ago, day one, once upon a time, different project, side project, first draft, first version, at one point, in college, at school, previously, originally, formerly, initially, at first, back in, back when, back then, at the time, years ago, \
             year ago, months ago, long ago, last year, in the past, once upon, old, former, previous, legacy, historically, remember when, \
@@ -88,7 +88,7 @@ const CLASSES: &[(u8, &str)] = &[
             earlier today, recently, over, back, up, down, out, forward, ahead, again, too, all, both, here, right away, immediately, asap, \
             agreed to, decided to, voted to, chose to, ended up, agreed, decided, confirmed, go ahead and, went ahead and, make sure, \
             note, remember, reminder, just so you know, heads up, heads-up, fyi, btw, by the way, for the record, let, hey, hi, oh, hmm, thanks, \
-            for now, for good, for the time being, to start, to begin with, to start with, in the end, at the moment, as agreed, note that, \
+            for now, for good, for the time being, to start, to begin with, to start with, in the end, at the moment, as agreed, as requested, as planned, as promised, had to, initial, onwards, note that, \
             as discussed, successfully, simply, kindly, pls, plz, lol, folks, guys, this time, for real, firmly, basically, certainly, obviously, turns out, it turns out, permanently, final, official, don't forget, do not forget, not to forget"),
     (b'z', "now, right now, actually, instead, from now on, from here on, from here, from today, from this point on, going forward, as of now, \
             as of today, henceforth, these days, nowadays, new, correction, scratch that, scratch what i said, ignore what i said, forget what i said, strike that, never mind, nevermind, nvm, my mistake, my bad, final answer, no longer valid, from this point, latest, updated plan, \
@@ -128,12 +128,16 @@ static QUANTITIES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
 
 /// Phrases with which a choice is closed.
 pub(super) static COMMITS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i-u)\b(?:approved|agreed|said yes|signed off|settled|decided|confirmed|official|final|green ?li|lock(?:ed)? (?:it|that|this) in|go(?:ing)? with|it is|do (?:it|that)|wins|won|so be it)\b")
+    pattern(
+        r"(?i-u)\b(?:approved|agreed|said yes|signed off|settled|decided|confirmed|official|final|green ?li|lock(?:ed)? (?:it|that|this) in|go(?:ing)? with|it is|do (?:it|that)|wins|won|so be it)\b",
+    )
 });
 
 /// Phrases that take back the change before them.
 pub(super) static RETRACTS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i-u)\b(?:(?:scratch|strike|ignore|forget|cancel|undo|undid|revert(?:ed)?) (?:that|it|this)|never ?mind|(?:keep|leave) it|(?:it|that|this) back|rolled back|a mistake|kidding)\b")
+    pattern(
+        r"(?i-u)\b(?:(?:scratch|strike|ignore|forget|cancel|undo|undid|revert(?:ed)?) (?:that|it|this)|never ?mind|(?:keep|leave) it|(?:it|that|this) back|rolled back|a mistake|kidding)\b",
+    )
 });
 
 static JUDGEMENTS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
@@ -153,7 +157,8 @@ static VAGUE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     )
 });
 
-static VAGUE_ALONE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| word_set("project app application site website team work job purpose time"));
+static VAGUE_ALONE: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| word_set("project app application site website team work job purpose time"));
 
 /// Nouns that say when or where a change was made, rather than where it holds.
 static OCCASIONS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {

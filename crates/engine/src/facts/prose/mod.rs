@@ -36,7 +36,9 @@ pub(super) fn is_assertion(text: &str) -> bool {
 
 /// Whether `text` is itself a sentence about some topic's value.
 pub(super) fn states_a_value(text: &str) -> bool {
-    clauses(text).iter().any(|clause| clause.frame.is_some_and(|frame| frame.topic.is_some() && frame.look == Look::Distinct))
+    clauses(text)
+        .iter()
+        .any(|clause| clause.frame.is_some_and(|frame| frame.topic.is_some() && frame.look == Look::Distinct))
 }
 
 /// Whether `text` says that something has ended, changed or is not so.

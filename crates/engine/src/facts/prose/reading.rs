@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::clause::{Act, Certainty, Clause, Frame, Look};
 use super::MAX_GUESSED_BYTES;
+use super::clause::{Act, Certainty, Clause, Frame, Look};
 use super::english_words::{is_quantity, look_of};
 use crate::facts::phrases::atoms;
 use crate::facts::{FactId, Ledger, Origin};
@@ -68,6 +68,12 @@ impl<'a> Reading<'a> {
         overlaps(self.clause.text, &ledger.facts[id].value)
     }
 
+    /// A faint key becomes a fact by a guess only where the sentence changes something, or is too short to wander.
+    pub(super) fn may_confirm(&self, id: FactId, ledger: &Ledger) -> bool {
+        let changes = self.revises || self.clause.signals_change;
+        ledger.facts[id].origin != Origin::Faint || changes || self.remark.sentence.len() <= MAX_GUESSED_BYTES / 2
+    }
+
     /// What in the clause could be a new value for the fact.
     pub(super) fn candidates(&self, id: FactId, ledger: &Ledger) -> Vec<&'a str> {
         let fact = &ledger.facts[id];
@@ -75,9 +81,18 @@ impl<'a> Reading<'a> {
         // Where the value is a lower-case name such as "pnpm", any word that is not an everyday one may be.
         let is_lower_case = fact.value.starts_with(|c: char| c.is_ascii_lowercase());
         let words = self.clause.words.iter().filter(|word| is_lower_case && look_of(word) == Look::Distinct);
-        let was_replaced = |value: &str| fact.sources[0] == self.remark.segment && fact.past.last().is_some_and(|(old, _)| overlaps(old, value));
-        let is_new = |value: &&str| !self.remark.people.contains(*value) && !overlaps(&fact.value, value) && !overlaps(&fact.key, value) && !was_replaced(value);
-        let fits = |value: &&str| if self.named.contains(&id) { Shape::of(value).is_like(shape) } else { Shape::of(value) == shape };
+        let was_replaced = |value: &str| {
+            fact.sources[0] == self.remark.segment && fact.past.last().is_some_and(|(old, _)| overlaps(old, value))
+        };
+        let is_new = |value: &&str| {
+            !self.remark.people.contains(*value)
+                && !overlaps(&fact.value, value)
+                && !overlaps(&fact.key, value)
+                && !was_replaced(value)
+        };
+        let fits = |value: &&str| {
+            if self.named.contains(&id) { Shape::of(value).is_like(shape) } else { Shape::of(value) == shape }
+        };
         self.clause.values.iter().chain(words).copied().filter(is_new).filter(fits).collect()
     }
 
@@ -98,9 +113,18 @@ impl<'a> Reading<'a> {
                 let fuller = format!("{topic}{}{noun}", if noun.starts_with(is_han) { "" } else { " " });
                 if is_known(&topic) && !is_known(&fuller) { (Some(topic), frame.new) } else { (Some(fuller), number) }
             }
-            (None, Some((noun, number))) if is_known(noun) || !ledger.ending_in(noun).is_empty() => (Some(noun.to_owned()), number),
+            (None, Some((noun, number))) if is_known(noun) || !ledger.ending_in(noun).is_empty() => {
+                (Some(noun.to_owned()), number)
+            }
             // "小周是值班人" names the value first.
-            (Some(topic), None) if frame.act == Act::Describes && topic.contains(is_han) && is_known(frame.new) && !is_known(&topic) => {
+            (Some(topic), None)
+                if frame.act == Act::Describes
+                    && topic.contains(is_han)
+                    && topic.chars().count() <= 4
+                    && !topic.contains('个')
+                    && is_known(frame.new)
+                    && !is_known(&topic) =>
+            {
                 (Some(frame.new.to_owned()), frame.topic.unwrap_or_default())
             }
             (topic, _) => (topic, frame.new),
@@ -108,7 +132,14 @@ impl<'a> Reading<'a> {
     }
 
     /// Gives a key its first value. A doubtful one is kept faint: it is never shown, but makes the key known.
-    pub(super) fn introduce(&self, key: &str, value: &str, certainty: Certainty, frame: &Frame<'_>, ledger: &mut Ledger) -> Option<FactId> {
+    pub(super) fn introduce(
+        &self,
+        key: &str,
+        value: &str,
+        certainty: Certainty,
+        frame: &Frame<'_>,
+        ledger: &mut Ledger,
+    ) -> Option<FactId> {
         if let Some(id) = ledger.find(key) {
             return self.commit(id, value, certainty, frame, ledger);
         }
@@ -121,13 +152,24 @@ impl<'a> Reading<'a> {
     }
 
     /// Gives a known key a value, as surely as the wording allows.
-    pub(super) fn commit(&self, id: FactId, value: &str, certainty: Certainty, frame: &Frame<'_>, ledger: &mut Ledger) -> Option<FactId> {
+    pub(super) fn commit(
+        &self,
+        id: FactId,
+        value: &str,
+        certainty: Certainty,
+        frame: &Frame<'_>,
+        ledger: &mut Ledger,
+    ) -> Option<FactId> {
         let fact = &ledger.facts[id];
         let is_mere_description = frame.act == Act::Describes && !self.revises;
         let is_like_current = Shape::of(value).is_like(Shape::of(&fact.value));
         let allowed = match frame.look {
             Look::Judgement => return Some(id),
-            _ if fact.origin == Origin::Faint && ((frame.look != Look::Distinct && frame.act != Act::Changes) || frame.needs_known_key) => return Some(id),
+            _ if fact.origin == Origin::Faint
+                && ((frame.look != Look::Distinct && frame.act != Act::Changes) || frame.needs_known_key) =>
+            {
+                return Some(id);
+            }
             Look::Distinct if fact.has_value(value) => Certainty::Sure,
             // "The cache is warm" says nothing new where the cache is Redis, and "the theme is dark" may.
             Look::Ordinary if is_mere_description && !fact.value.starts_with(char::is_lowercase) => return Some(id),
@@ -139,7 +181,10 @@ impl<'a> Reading<'a> {
             _ if frame.is_scoped || !is_like_current || (frame.is_tentative && !self.revises) => Certainty::Likely,
             _ => Certainty::Sure,
         };
-        ledger.weigh(id, value, certainty.min(allowed), self.remark.segment);
+        let certainty = certainty.min(allowed);
+        if certainty == Certainty::Sure || frame.act == Act::Changes || self.may_confirm(id, ledger) {
+            ledger.weigh(id, value, certainty, self.remark.segment);
+        }
         Some(id)
     }
 }
@@ -151,14 +196,21 @@ impl Ledger {
         let (is_same, is_typed) = (fact.has_value(value), fact.is_typed());
         match certainty {
             _ if is_same && (certainty < Certainty::Sure || (fact.is_certain() && fact.origin != Origin::Faint)) => {}
-            // Two doubtful readings do not add up to a fact.
-            Certainty::Likely | Certainty::Possible if fact.origin == Origin::Faint => {}
+            // Doubtful readings add up to a fact only where they agree on its kind, under a key that is no mere word.
+            Certainty::Possible if fact.origin == Origin::Faint => {}
+            Certainty::Likely
+                if fact.origin == Origin::Faint
+                    && !(is_specific(&fact.key) && Shape::of(value).is_like(Shape::of(&fact.value))) => {}
             Certainty::Sure => self.replace(id, value, Origin::Prose, segment),
             // Only a certain reading displaces a value that was typed as one.
             Certainty::Likely if !is_typed => self.contest(id, value, Origin::Prose, segment),
             Certainty::Likely | Certainty::Possible => self.doubt(id, segment),
         }
     }
+}
+
+pub(super) fn is_specific(key: &str) -> bool {
+    key.contains(' ') || key.matches(is_han).count() > 2
 }
 
 /// Whether one of two phrases holds the other.
