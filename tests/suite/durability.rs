@@ -94,7 +94,8 @@ fn a_newer_damaged_or_foreign_database_is_reported_and_left_untouched() {
         fs::remove_file(home.database()).unwrap();
         home.sql().execute_batch("CREATE TABLE recipes (name)").unwrap();
     };
-    let cases: [(&dyn Fn(&Home), _, _); 4] = [
+    type Spoil<'a> = &'a dyn Fn(&Home);
+    let cases: [(Spoil<'_>, _, _); 4] = [
         (&|home| home.sql().pragma_update(None, "user_version", 99).unwrap(), "database_newer", "newer release"),
         (&|home| home.write(".tomc/memory.sqlite3", "not a database ".repeat(100)), "database_damaged", "damaged"),
         (&spoil_a_page, "database_damaged", "damaged"),

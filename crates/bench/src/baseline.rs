@@ -1,18 +1,20 @@
-//! The yardstick: whole messages in the order of their BM25 score, with speakers and dates paid for.
+//! The yardstick: short messages, and the lines of long ones, in the order of their BM25 score.
+//! Speakers and dates are paid for.
 
 use std::collections::{HashMap, HashSet};
 
 use tomc_engine::count_tokens;
 use tomc_engine::fitting::terms;
 
+use crate::judge::SHORT_MESSAGE_CHARS;
 use crate::sets::Message;
 
 const K1: f64 = 1.2;
 const B: f64 = 0.75;
 
 pub(crate) struct Bm25<'a> {
-    messages: &'a [Message],
-    /// Each message as it is printed, and its tokens.
+    /// For each piece of text: its message, how it is printed with its tokens, and its number of terms.
+    messages: Vec<&'a Message>,
     lines: Vec<(String, usize)>,
     lengths: Vec<f64>,
     postings: HashMap<String, HashMap<usize, f64>>,
@@ -20,9 +22,15 @@ pub(crate) struct Bm25<'a> {
 
 impl<'a> Bm25<'a> {
     pub(crate) fn new(messages: &'a [Message]) -> Self {
-        let mut index = Self { messages, lines: Vec::new(), lengths: Vec::new(), postings: HashMap::new() };
-        for (number, message) in messages.iter().enumerate() {
-            let line = format!("{}: {}\n", message.name.as_ref().unwrap_or(&message.role), message.content.trim());
+        let mut index = Self { messages: Vec::new(), lines: Vec::new(), lengths: Vec::new(), postings: HashMap::new() };
+        let pieces = messages.iter().flat_map(|message| {
+            let is_long = message.content.chars().count() > SHORT_MESSAGE_CHARS;
+            let pieces = message.content.split(move |c| is_long && c == '\n').map(str::trim);
+            pieces.filter(|piece| !piece.is_empty()).map(move |piece| (message, piece))
+        });
+        for (number, (message, piece)) in pieces.enumerate() {
+            let line = format!("{}: {piece}\n", message.name.as_ref().unwrap_or(&message.role));
+            index.messages.push(message);
             let terms = terms(&line);
             index.lengths.push(terms.len() as f64);
             terms

@@ -8,7 +8,7 @@ use tomc_engine::count_tokens;
 
 use crate::sets::{Message, Question};
 
-const SHORT_MESSAGE_CHARS: usize = 600;
+pub(crate) const SHORT_MESSAGE_CHARS: usize = 600;
 const KEY_SENTENCES: usize = 2;
 const MIN_KEY_SENTENCE_CHARS: usize = 30;
 const MIN_COVERAGE: f64 = 0.9;

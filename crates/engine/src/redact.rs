@@ -93,9 +93,10 @@ fn is_filled_in(value: &str) -> bool {
         name.chars().all(|c| c.is_ascii_alphabetic() || "._".contains(c)) && !name.starts_with(char::is_uppercase)
     });
     let is_template = value.starts_with("${") || (value.starts_with(['<', '{']) && value.ends_with(['>', '}']));
-    !(is_variable || is_call || is_template || value.chars().all(|c| "*x.".contains(c)))
-        && !STAND_INS.iter().any(|word| word.eq_ignore_ascii_case(value))
-        && !LOOKUPS.iter().any(|lookup| value.starts_with(lookup))
+    let is_masked = value.chars().all(|c| "*x.".contains(c));
+    let is_stand_in = STAND_INS.iter().any(|word| word.eq_ignore_ascii_case(value));
+    let is_lookup = LOOKUPS.iter().any(|lookup| value.starts_with(lookup));
+    !(is_variable || is_call || is_template || is_masked || is_stand_in || is_lookup)
 }
 
 fn is_not_a_word(value: &str) -> bool {

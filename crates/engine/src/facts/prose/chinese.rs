@@ -217,7 +217,7 @@ fn clause(text: &str) -> Clause<'_> {
     Clause {
         text,
         mood: if drops && mood == Mood::Negated { Mood::Plain } else { mood },
-        frame: (matches!(mood, Mood::Plain | Mood::Reported) && !(drops && !cues.strong_change.is_match(&masked)))
+        frame: (matches!(mood, Mood::Plain | Mood::Reported) && (!drops || cues.strong_change.is_match(&masked)))
             .then(|| frame(text, &masked))
             .flatten(),
         subject,
