@@ -142,7 +142,8 @@ fn joint_at(tokens: &[Token], index: usize, sentence: &str) -> Option<u8> {
             let opens_a_clause = next == b'n'
                 && look_of(&sentence[tokens[index + 1].span.clone()]) != Look::Distinct
                 && tokens[..index].iter().any(|token| b"N9".contains(&token.class));
-            !b"nN9".contains(&next) || opens_a_clause || b"bdayi".contains(&after_next)
+            // One word is no clause: "Orders and stock are relational".
+            !b"nN9".contains(&next) || opens_a_clause || (index > 1 && b"bdayi".contains(&after_next))
         }
         b'i' => index > 0 && b"wdy".contains(&next) && &sentence[tokens[index].span.clone()] == "that",
         b'F' => index > 0,
