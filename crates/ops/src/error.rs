@@ -101,6 +101,9 @@ impl From<tomc_engine::Error> for Error {
             }
             Engine::EmptyHistory => (Code::InvalidArgument, "Give plain text, or JSON messages with some content."),
             Engine::Binary => (Code::NotText, "Give UTF-8 text."),
+            Engine::AmbiguousDate { .. } => {
+                (Code::MalformedHistory, "Write times with the year first, as in 2026-02-01.")
+            }
             Engine::MalformedJson { .. } | Engine::MissingRole { .. } => (
                 Code::MalformedHistory,
                 "Give complete JSON such as [{\"role\": \"user\", \"content\": \"…\"}], or plain text.",

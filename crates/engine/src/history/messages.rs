@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::error::Category;
 
-use crate::text::dates::leading_date;
+use crate::text::dates::days_meant;
 use crate::{Error, mend_surrogates};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -77,7 +77,7 @@ pub fn parse_messages(input: &str) -> Result<Option<Vec<Message<'static>>>, Erro
     if input.contains('\0') {
         return Err(Error::Binary);
     }
-    let json = input.trim_start_matches('\u{feff}');
+    let json = unfenced(input.trim_start_matches('\u{feff}'));
     if !claims_to_be_messages(json) {
         return Ok(None);
     }
@@ -95,16 +95,27 @@ pub fn parse_messages(input: &str) -> Result<Option<Vec<Message<'static>>>, Erro
     let mut position = 0;
     for mut object in objects {
         let system = Object { role: Some("system".into()), content: object.system.take(), ..Object::default() };
-        system.append_to(&mut messages);
+        system.append_to(None, &mut messages);
         for object in object.messages.take().unwrap_or_else(|| vec![object]) {
             position += 1;
             if object.role.is_none() && !object.content.is_null() {
                 return Err(Error::MissingRole { position });
             }
-            object.append_to(&mut messages);
+            let days = days_of(if object.time.is_null() { &object.timestamp } else { &object.time });
+            if days.len() > 1 {
+                return Err(Error::AmbiguousDate { position });
+            }
+            object.append_to(days.first().copied(), &mut messages);
         }
     }
     Ok(Some(messages))
+}
+
+/// JSON that was copied out of a chat often has its code fence around it.
+fn unfenced(text: &str) -> &str {
+    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    let inside = inside.filter(|inside| !inside.contains("\n```"));
+    inside.map_or(text, |inside| inside.trim_start_matches(char::is_alphabetic))
 }
 
 /// Tells message JSON, even broken, from a log or a configuration file that opens with a bracket.
@@ -124,11 +135,10 @@ fn parse_objects(json: &str) -> serde_json::Result<Vec<Object>> {
 }
 
 impl Object {
-    fn append_to(self, messages: &mut Vec<Message<'static>>) {
+    fn append_to(self, date: Option<Date>, messages: &mut Vec<Message<'static>>) {
         let role_name = self.role.unwrap_or_default();
         let known_role = Role::from_name(&role_name);
         let name = self.name.or(known_role.is_none().then_some(role_name));
-        let date = date_of(&self.time).or_else(|| date_of(&self.timestamp));
 
         let (mut said, mut results) = (Vec::new(), Vec::new());
         collect_blocks(self.content, &mut said, &mut results);
@@ -175,11 +185,10 @@ fn tool_call(name: &Value, arguments: &Value) -> String {
 }
 
 /// The day as written, or for a Unix time in seconds or milliseconds its day in UTC.
-fn date_of(time: &Value) -> Option<Date> {
-    if let Some(text) = time.as_str() {
-        return leading_date(text).map(|(date, _)| date);
-    }
-    let number = time.as_f64()?;
-    let seconds = if number > 1e11 { number / 1000.0 } else { number };
-    Some(TimeZone::UTC.to_datetime(Timestamp::from_second(seconds as i64).ok()?).date())
+fn days_of(time: &Value) -> Vec<Date> {
+    let in_utc = |number: f64| {
+        let seconds = if number > 1e11 { number / 1000.0 } else { number };
+        Some(TimeZone::UTC.to_datetime(Timestamp::from_second(seconds as i64).ok()?).date())
+    };
+    time.as_str().map_or_else(|| time.as_f64().and_then(in_utc).into_iter().collect(), days_meant)
 }

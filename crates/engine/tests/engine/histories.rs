@@ -48,6 +48,27 @@ fn message_json_in_every_shape_reads_as_one_chat() {
 }
 
 #[test]
+fn a_time_is_read_however_it_is_written_unless_it_is_ambiguous() {
+    let chat =
+        |time: &str| format!("```json\n[{{\"role\": \"user\", \"content\": \"A\", \"time\": \"{time}\"}}]\n```\n");
+    let text = |time: &str| History::parse(&chat(time)).map(|history| history.text().to_owned());
+    let clean = text("2026-03-14").unwrap();
+    assert!(clean.contains("2026-03-14") && clean.contains("user: A"), "{clean}");
+    for time in [
+        "14/03/2026",
+        "3/14/2026 9:05 PM",
+        "14.3.2026",
+        "March 14th, 2026",
+        "Sat, 14 Mar 2026 09:05 GMT",
+        "1:56 pm on 14 March, 2026",
+    ] {
+        assert_eq!(text(time).as_ref(), Ok(&clean), "{time}");
+    }
+    assert_eq!(text("02.01.2026"), text("2026-01-02"));
+    assert_eq!(text("02/01/2026"), Err(Error::AmbiguousDate { position: 1 }));
+}
+
+#[test]
 fn what_cannot_be_read_says_why() {
     let error = |input: &str| History::parse(input).unwrap_err();
     assert_eq!([error(" \n"), error("[]"), error("a\0b")], [Error::EmptyHistory, Error::EmptyHistory, Error::Binary]);

@@ -119,6 +119,9 @@ fn a_chinese_change_is_certain() {
         机房这边改回成都吧。
         新的机房是成都。
         关于机房。|那就改成成都。
+        下一项是机房。|想了想，还是定成都。
+        回到机房这个问题。|更新成成都，顺便跟大家说一声。
+        明天起机房为成都。
         机房还得再定一下。|不对，应该是成都。
         聊聊机房的事。|干脆用成都好了。
         机房怎么办？|把它换成成都。";
@@ -251,6 +254,11 @@ fn keys_are_told_apart_and_brought_together() {
                 "linter = ruff|Switched to decaf after reading that long stack trace again.",
                 "?linter = ruff (u0; later: u1)",
             ),
+            (
+                "linter = ruff|Who picked the linter?|Switched to decaf after reading that long stack trace again.",
+                "?linter = ruff (u0; later: u2)",
+            ),
+            ("机房是无锡。|机房还是成都吧。", "?机房 = 成都 (u1; earlier: u0)"),
             ("The deadline is March 14, 2027.|The deadline slipped to May 2.", "deadline = May 2 (u1)"),
             (
                 "The theme is dark.|We changed the theme to light.|I updated the theme to handle errors.",

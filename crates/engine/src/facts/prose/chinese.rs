@@ -26,6 +26,7 @@ const FRAMES: &[(Act, &str, &str)] = &[
     (Act::Chooses, "(?:{choose}|让|由|以|拿)?(?P<new>.+?)(?:作为|定为我们的)(?P<topic>.+)", "就把7002作为端口"),
     (Act::Chooses, "(?:{choose}|让|由)(?P<new>.+?)来?(?:担任|当|做)(?P<topic>.+)", "我们选了7002当端口"),
     (Act::Changes, "(?P<new>.+?)(?:成为|成了|接任|接手)了?(?P<topic>.+)", "7002成为新的端口"),
+    (Act::Chooses, "(?P<topic>.*?)还是(?:{choose})?(?P<new>.+)吧", "端口还是7002吧"),
     (Act::Describes, "(?P<new>.+?)就?是(?:新的|我们的|咱们的)(?P<topic>.+)", "7002就是新的端口了"),
     (Act::Describes, "(?P<topic>.*?)是(?P<new>.+)", "现在端口是7002"),
     (Act::Chooses, "(?P<topic>.*?)(?:{choose})(?P<new>.+)", "端口就用7002吧"),
@@ -36,14 +37,14 @@ const FRAMES: &[(Act, &str, &str)] = &[
 ];
 
 /// Words that hold a cue character without being a cue.
-const WORDS: &str = "级别|类别|区别|特别|分别|识别|性别|别名|别墅|个别|不错|不过|不久|不同|不断|不好意思|想来想去|没问题|没错|别忘了|不要忘[了记]|理想|联想|思想|\
+const WORDS: &str = "级别|类别|区别|特别|分别|识别|性别|别名|别墅|个别|不错|不过|不久|不同|不断|不好意思|想来想去|想了想|想了一下|想好了|考虑再三|考虑了一下|没问题|没错|别忘了|不要忘[了记]|理想|联想|思想|\
     用户|费用|应用|备用|通用|常用|专用|信用|作用|用例|用途|用量|调用|引用|可用|试用|定时|定价|定位|定义|定金|稳定|绑定|固定|预定|一定|选项|选手|候选|首选|\
     行为|华为|因为|为了|认为|以为|但是|可是|于是|总是|只是|或是|还是|要是|自由|路由|理由|由于|从库|主从|交换|转换|改[天日进造善动正期]|改变|变[得化动量]|换句话|换行|改版|修改人|\
     请求|请假|先锋|就业|就餐|已知|要求|要点|摘要|主要|重要|优先|[周例年晨晚早大峰展聚宴]会|会议|会场|会员|会话|首都|成都|将军|把手|酒吧|网吧|当前|当地|做法|最后期限|有效|在线|在职|时长|默认|不算数";
 
 /// What may stand before a topic, and after it, without being part of it.
-const LEADS: &str = "那么|那就|所以|但是|不过|然后|另外|对了|其实|最后|最终|后来|于是|结果|目前|现在|当前|如今|以后|今后|往后|后面|之后|接下来|即日起|从.{1,4}?(?:起|开始)|\
-    今天|明天|昨天|刚才|刚刚|早上|上午|中午|下午|晚上|昨晚|今早|上周|本周|这周|下周|这次|本次|我们|咱们|大家|团队|眼下|第一阶段的|初始的?|到头来|.{1,3}起|按计划|这边|.{2,4}里面?|顺便.{0,3}|今天开始得?|(?:这个?|本)?项目的|本项目|[我你]们?这边的?|重新|初步|.{0,4}要求|能否?帮[我忙]|可以帮[我忙]|麻烦|帮我|帮忙|准备|打算|计划|一开始|想来想去|已经|还是|干脆|直接|记得|\
+const LEADS: &str = "(?:今天|明天|[本下][周月])(?:起|开始)|那么|那就|所以|但是|不过|然后|另外|对了|其实|最后|最终|后来|于是|结果|目前|现在|当前|如今|以后|今后|往后|后面|之后|接下来|即日起|从.{1,4}?(?:起|开始)|\
+    今天|明天|昨天|刚才|刚刚|早上|上午|中午|下午|晚上|昨晚|今早|上周|本周|这周|下周|这次|本次|我们|咱们|大家|团队|眼下|第一阶段的|初始的?|到头来|.{1,3}起|按计划|这边|.{2,4}里面?|顺便.{0,3}|今天开始得?|(?:这个?|本)?项目的|本项目|[我你]们?这边的?|重新|初步|.{0,4}要求|能否?帮[我忙]|可以帮[我忙]|麻烦|帮我|帮忙|准备|打算|计划|一开始|想来想去|想了想|想了一下|想好了|考虑再三|考虑了一下|已经|还是|干脆|直接|记得|\
     别忘了|注意|通知|更正|提醒|一下|最新|新的|这个|那个|暂时|正式|统一|需要|应该|[^，]{0,8}?(?:决定|确认|商定|同意|拍板|说好)了?|经过?.{0,6}?(?:讨论|评估|商量)后?|\
     .{1,6}?(?:之后|完后)|会后|[那但而我你它给请已就先要的也都再刚新]";
 const TRAILS: &str = "已经|还是|现在|目前|如今|以后|今后|正式|最终|最后|应该|需要|将会|统一|暂时|直接|干脆|其实|我们|咱们|决定|确定|确认|今天|昨天|刚刚|刚才|后来|\
@@ -125,18 +126,18 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
         ),
         (
             Mood::Reported,
-            pattern("听说|据说|好像|似乎|打算|计划[把将在]|准备[把将改换用]|[^再便]说[^一好明错下个]|写着"),
+            pattern("听说|据说|好像|似乎|打算|计划[把将在]|准备[把将改换用]|[^再便]说[^一好定明错下个]|写着"),
         ),
     ],
     change: pattern(&format!("{CHANGE}|换|改|取代|代替|替代|接替|接手|推迟|提前|延期|变了|调整|采用|使用|用")),
-    strong_change: pattern(&format!("{CHANGE}|取代|代替|替代|接替|接手|接任|担任|负责|成为")),
+    strong_change: pattern(&format!("{CHANGE}|取代|代替|替代|替换|接替|接手|接任|担任|负责|成为")),
     strong_choice: pattern(&format!("{CHOOSE}|为准|作为|按")),
     grammar: pattern(&format!(
         "{CHANGE}|{CHOOSE}|{TRAILS}|今天|一下|关于|[那这][个边块]?|[的了是有把和对说聊看个得好吧吗呢嗯你写提到]"
     )),
     verb: pattern(&format!("{CHANGE}|{CHOOSE}|是|了|有|换|改")),
     fresh: pattern(
-        "现在|如今|目前|今后|以后|往后|即日起|从.{1,4}(?:起|开始)|更正|纠正|其实|还是|算了|不对|等等|错了|最新|新的|最终|最后|改主意|干脆|那就|之后都|后面就",
+        "现在|如今|目前|今后|以后|往后|即日起|[今明]天起|从.{1,4}(?:起|开始)|更正|纠正|其实|还是|算了|不对|等等|错了|最新|新的|最终|最后|改主意|干脆|那就|之后都|后面就",
     ),
     drops: pattern(
         "不再|不[用要是].+了$|弃用|停用|放弃|去掉|移除|删掉|删除|取消|下线|废弃|别管|不算了?$|不作数|离职|退出|换掉|划掉|到此为止|作废",
@@ -158,7 +159,7 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
         r"^(?:(?P<before>\p{Han}{2}) ?(?P<number>[0-9.]+)|(?P<figure>[0-9.]+) ?(?P<after>端口|版本|房间))$",
     ),
     not_a_topic: pattern(
-        "[我你他她这那了是很太没不]|[在有]$|^(?:问题|原因|关键|重点|目的|意思|结果|答案|理由|主要|事实|情况|区别|好处|缺点|优点|前提|尤其|特别|或者|而|可|只|总)$",
+        "[我你他她这那了是很太没不]|[在有]$|^下一[个项条]?$|[议话]题$|^(?:问题|原因|关键|重点|目的|意思|结果|答案|理由|主要|事实|情况|区别|好处|缺点|优点|前提|尤其|特别|或者|而|可|只|总)$",
     ),
     judgement: pattern(
         "^(?:很|挺|有点|一下|太.$|最.$|一?个|一?些|不|没|在|有.{3}|要|能|这|那|谁)|[的了着过]$|[的得是我你].|问题|关键|重点|瓶颈|核心|基础|麻烦|难点|正常|一样|起来|多久|[完好]$",
@@ -194,7 +195,10 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
 fn clause(text: &str) -> Clause<'_> {
     let cues = &*CUES;
     // Blanking the harmless words byte for byte keeps every position valid in `text`.
-    let masked = cues.words.replace_all(text, |word: &regex::Captures| "\u{e000}".repeat(word[0].len() / 3));
+    let masked = cues.words.replace_all(text, |word: &regex::Captures| {
+        let chooses = &word[0] == "还是" && text.ends_with('吧');
+        if chooses { word[0].to_owned() } else { "\u{e000}".repeat(word[0].len() / 3) }
+    });
     let cued = cues
         .moods
         .iter()
@@ -240,7 +244,9 @@ fn clause(text: &str) -> Clause<'_> {
 
 /// The longest stretch that holds no cue word, which is the best guess at what a clause is about.
 fn longest_noun<'a>(text: &'a str, masked: &str) -> Option<&'a str> {
-    let stretches = CUES.grammar.split(masked).map(|stretch| &text[offset_in(masked, stretch)..][..stretch.len()]);
+    let start = text.len() - peel_leads(text).len();
+    let stretches =
+        CUES.grammar.split(&masked[start..]).map(|stretch| &text[offset_in(masked, stretch)..][..stretch.len()]);
     stretches
         .map(str::trim)
         .filter(|stretch| (3..=10).contains(&stretch.chars().count()) && stretch.contains(is_han))

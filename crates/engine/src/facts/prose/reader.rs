@@ -227,7 +227,13 @@ impl Reader {
             (true, Act::Changes, _) if ledger.facts.len() <= 3 => Certainty::Possible,
             _ => return None,
         };
-        let is_tied = frame.points_back || (reading.revises && frame.act != Act::Describes) || is_brief || *age == 0;
+        let is_terse = reading.clause.text.len() <= BRIEF_BYTES && reading.remark.sentence.len() <= 2 * BRIEF_BYTES;
+        let follows_on = *is_open && is_explicit && is_terse;
+        let is_tied = frame.points_back
+            || follows_on
+            || (reading.revises && frame.act != Act::Describes)
+            || is_brief
+            || *age == 0;
         let reach = reach.min(if is_tied { Certainty::Sure } else { Certainty::Possible });
         let certainty = certainty.min(if facts.len() > 1 { Certainty::Possible } else { reach });
         if let Some(topic) = topic.as_ref().filter(|_| certainty > Certainty::Possible) {

@@ -176,7 +176,9 @@ impl<'a> Reading<'a> {
             Look::Ordinary if is_mere_description || !is_like_current => Certainty::Possible,
             Look::Ordinary if frame.act != Act::Changes || value.contains(' ') => Certainty::Likely,
             _ if is_mere_description && (!is_like_current || !self.remark.is_human) => Certainty::Possible,
-            _ if frame.needs_known_key && !self.revises => Certainty::Possible,
+            _ if frame.needs_known_key && !self.revises && !(frame.act == Act::Chooses && frame.is_tentative) => {
+                Certainty::Possible
+            }
             _ if frame.is_scoped && self.remark.sentence.len() > MAX_GUESSED_BYTES => Certainty::Possible,
             _ if frame.is_scoped || !is_like_current || (frame.is_tentative && !self.revises) => Certainty::Likely,
             _ => Certainty::Sure,
