@@ -151,7 +151,8 @@ impl Reader {
         } else if let Some(&fact) =
             named.first().or(self.in_focus().first()).filter(|_| !matches!(clause.mood, Mood::Elsewhere | Mood::Veto))
         {
-            let value = reading.only_candidate(fact, ledger).map(str::to_owned);
+            let value =
+                reading.only_candidate(fact, ledger).filter(|_| reading.may_confirm(fact, ledger)).map(str::to_owned);
             if value.is_some() || (clause.signals_change && clause.mood != Mood::Plain && !named.is_empty()) {
                 self.proposal = Some(Proposal { fact, value, segment: remark.segment, turn: remark.turn });
             }

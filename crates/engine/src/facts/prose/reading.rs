@@ -70,7 +70,7 @@ impl<'a> Reading<'a> {
 
     /// A faint key becomes a fact by a guess only where the sentence changes something, or is too short to wander.
     pub(super) fn may_confirm(&self, id: FactId, ledger: &Ledger) -> bool {
-        let changes = self.revises || self.clause.signals_change;
+        let changes = self.revises || (self.clause.signals_change && self.clause.is_report);
         ledger.facts[id].origin != Origin::Faint || changes || self.remark.sentence.len() <= MAX_GUESSED_BYTES / 2
     }
 
