@@ -101,7 +101,8 @@ pub fn parse_messages(input: &str) -> Result<Option<Vec<Message<'static>>>, Erro
             if object.role.is_none() && !object.content.is_null() {
                 return Err(Error::MissingRole { position });
             }
-            let days = days_of(if object.time.is_null() { &object.timestamp } else { &object.time });
+            let days = [&object.time, &object.timestamp].into_iter().map(days_of).find(|days| !days.is_empty());
+            let days = days.unwrap_or_default();
             if days.len() > 1 {
                 return Err(Error::AmbiguousDate { position });
             }

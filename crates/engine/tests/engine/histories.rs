@@ -40,6 +40,7 @@ fn message_json_in_every_shape_reads_as_one_chat() {
                 r#"[{"role":"user","name":"Ana","time":"2024/3/5 (Tue) 09:00","content":"A"},{"role":"user","name":"李\n雷","time":1709769600000,"content":"B \ud83d"}]"#,
                 "2024-03-05\nAna: A\n2024-03-07\n李 雷: B \u{fffd}",
             ),
+            (r#"[{"role":"user","time":"10:32","timestamp":1709769600,"content":"A"}]"#, "2024-03-07\nuser: A"),
             (r#"{"name":"a package","version":"1"}"#, r#"{"name":"a package","version":"1"}"#),
             ("[2024-03-05 09:00] Ana: plain text", "[2024-03-05 09:00] Ana: plain text"),
         ],
