@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::Value;
 use tauri::{AppHandle, Manager};
+use tomc_ops::operations::handoff::WriteHandoff;
+use tomc_ops::operations::launching::ContinueIn;
 use tomc_ops::operations::notebooks::EraseAllMemory;
 use tomc_ops::{Effect, Error, Language, Operation, Response, Result, find_operation};
 
 use crate::desktop::{Desktop, caller};
 use crate::dialogs::{self, Purpose};
-use crate::{locale, watch};
+use crate::{alerts, locale, tray, watch};
 
 async fn in_background<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     tauri::async_runtime::spawn_blocking(work).await.unwrap_or_else(|_| Err(Error::internal("the call panicked")))
@@ -23,7 +25,12 @@ pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Resul
         find_operation(&name).ok_or_else(|| Error::internal("the window asked for an unknown operation"))?;
     in_background(move || {
         let desktop = handle.state::<Desktop>();
+        let continued = (operation.name == ContinueIn::NAME).then(|| input["handoff"]["source"].clone());
         let response = (operation.invoke)(&desktop.app, &caller(), input)?;
+        if let Some(source) = continued.and_then(|source| serde_json::from_value(source).ok()) {
+            alerts::note_handed_off(&source);
+            tray::refresh(&handle);
+        }
         if operation.name == EraseAllMemory::NAME {
             desktop.take_back_handoff();
         }
@@ -36,17 +43,13 @@ pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Resul
 }
 
 #[tauri::command]
-pub(crate) async fn copy_handoff(handle: AppHandle, context_id: String) -> Result<usize> {
-    in_background(move || handle.state::<Desktop>().copy_handoff(context_id)).await
+pub(crate) async fn copy_handoff(handle: AppHandle, handoff: WriteHandoff) -> Result<usize> {
+    in_background(move || handle.state::<Desktop>().copy_handoff(handoff).inspect(|_| tray::refresh(&handle))).await
 }
 
 #[tauri::command]
-pub(crate) async fn choose_path(
-    handle: AppHandle,
-    purpose: Purpose,
-    context_id: Option<String>,
-) -> Result<Option<PathBuf>> {
-    in_background(move || Ok(dialogs::choose_path(&handle, purpose, context_id.as_deref().unwrap_or_default()))).await
+pub(crate) async fn choose_path(handle: AppHandle, purpose: Purpose, id: Option<String>) -> Result<Option<PathBuf>> {
+    in_background(move || Ok(dialogs::choose_path(&handle, purpose, id.as_deref().unwrap_or_default()))).await
 }
 
 #[derive(Serialize)]

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use arboard::Clipboard;
-use tomc_ops::operations::handoff::MakeHandoff;
+use tomc_ops::operations::handoff::WriteHandoff;
 use tomc_ops::{App, Caller, Code, Error, Operation, Result};
 
 pub(crate) struct Desktop {
@@ -30,9 +30,10 @@ impl Desktop {
         Ok(operation.run(&self.app, &caller())?.data)
     }
 
-    /// Puts a snapshot's handoff on the clipboard, and returns its size in tokens.
-    pub(crate) fn copy_handoff(&self, context_id: String) -> Result<usize> {
-        let handoff = self.run(MakeHandoff { context_id })?;
+    /// Puts a handoff on the clipboard, and returns its size in tokens.
+    pub(crate) fn copy_handoff(&self, order: WriteHandoff) -> Result<usize> {
+        let source = order.source.clone();
+        let handoff = self.run(order)?;
         let mut copied = self.clipboard.lock().unwrap_or_else(PoisonError::into_inner);
         let mut copy = || {
             let mut clipboard = copied.take().map_or_else(Clipboard::new, |copied| Ok(copied.clipboard))?;
@@ -47,6 +48,7 @@ impl Desktop {
             )
         })?;
         *copied = Some(Copied { clipboard, text: handoff.prompt });
+        crate::alerts::note_handed_off(&source);
         Ok(handoff.tokens)
     }
 

@@ -19,10 +19,10 @@ pub(crate) enum Purpose {
     SaveHandoff,
 }
 
-pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, context_id: &str) -> Option<PathBuf> {
+pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, id: &str) -> Option<PathBuf> {
     let locale = Locale::of(handle);
     // Not the title: desktops keep lists of recent files, which Clear all records cannot reach.
-    let name = format!("tomc-{}", context_id.chars().filter(char::is_ascii_alphanumeric).take(8).collect::<String>());
+    let name = format!("tomc-{}", id.chars().filter(char::is_ascii_alphanumeric).take(8).collect::<String>());
     let mut dialog = handle.dialog().file();
     if let Some(window) = handle.get_webview_window(window::LABEL) {
         dialog = dialog.set_parent(&window);

@@ -2,6 +2,7 @@
 
 #![cfg_attr(windows, windows_subsystem = "windows")]
 
+mod alerts;
 mod commands;
 mod desktop;
 mod dialogs;

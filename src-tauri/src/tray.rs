@@ -8,7 +8,8 @@ use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent}
 use tauri::{AppHandle, Manager, Wry, include_image};
 use tauri_plugin_notification::NotificationExt;
 use tomc_ops::operations::contexts::ListContexts;
-use tomc_ops::operations::handoff::SaveHandoff;
+use tomc_ops::operations::handoff::{HandoffSource, SaveHandoff};
+use tomc_ops::operations::sessions::{ListSessions, SessionState};
 use tomc_ops::operations::settings::{ChangeSettings, GetSettings, Settings};
 use tomc_ops::operations::usage::GetUsageByDay;
 use tomc_ops::{Code, Result, one_line};
@@ -16,10 +17,11 @@ use tomc_ops::{Code, Result, one_line};
 use crate::desktop::Desktop;
 use crate::dialogs::{self, Purpose};
 use crate::locale::Locale;
-use crate::{platform, watch, window};
+use crate::{alerts, platform, watch, window};
 
 const TRAY: &str = "kitten";
-const RECENT_SNAPSHOTS: u32 = 8;
+const RECENT_SESSIONS: usize = 6;
+const RECENT_SNAPSHOTS: u32 = 5;
 const LABEL_CHARS: usize = 48;
 
 const AWAKE: Image<'_> = include_image!("../icons/tray-awake.png");
@@ -36,8 +38,9 @@ struct Shown {
 #[derive(Debug, PartialEq)]
 struct Data {
     settings: Settings,
-    /// Each one's id and title.
-    snapshots: Vec<(String, String)>,
+    /// The sessions at their limit, then the other recent ones, then snapshots.
+    offers: [Vec<(HandoffSource, String)>; 3],
+    is_alert: bool,
     reduced_today: i64,
 }
 
@@ -66,11 +69,13 @@ pub(crate) fn is_visible(handle: &AppHandle) -> bool {
 pub(crate) fn refresh(handle: &AppHandle) {
     let Some(tray) = handle.tray_by_id(TRAY) else { return };
     let mut shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    let current = Shown { locale: Locale::of(handle), data: load(&handle.state()) };
+    let locale = Locale::of(handle);
+    let current = Shown { locale, data: load(handle, locale) };
     if shown.as_ref() == Some(&current) {
         return;
     }
     let icon = match &current.data {
+        Ok(data) if data.is_alert => ALERT,
         Ok(data) if data.settings.enabled => AWAKE,
         Ok(_) => ASLEEP,
         Err(_) => ALERT,
@@ -81,11 +86,25 @@ pub(crate) fn refresh(handle: &AppHandle) {
     }
 }
 
-fn load(desktop: &Desktop) -> Result<Data> {
-    let recent = desktop.run(ListContexts { limit: Some(RECENT_SNAPSHOTS) })?.contexts;
+fn load(handle: &AppHandle, locale: Locale) -> Result<Data> {
+    let desktop = handle.state::<Desktop>();
+    let (settings, sessions) = (desktop.run(GetSettings {})?, desktop.run(ListSessions::default())?.sessions);
+    let recent = |is_limited: bool| {
+        let sessions = sessions.iter().filter(|session| (session.state == SessionState::Limited) == is_limited);
+        let offers = sessions.filter_map(|session| {
+            Some((
+                alerts::source_of(session),
+                format!("{} · {}", one_line(session.title.as_ref()?, LABEL_CHARS), session.client),
+            ))
+        });
+        offers.take(RECENT_SESSIONS).collect()
+    };
+    let snapshots = desktop.run(ListContexts { limit: Some(RECENT_SNAPSHOTS) })?.contexts.into_iter();
+    let snapshots = snapshots.map(|card| (HandoffSource::Context(card.id), one_line(&card.title, LABEL_CHARS)));
     Ok(Data {
-        settings: desktop.run(GetSettings {})?,
-        snapshots: recent.into_iter().map(|card| (card.id, card.title)).collect(),
+        settings,
+        offers: [recent(true), recent(false), snapshots.collect()],
+        is_alert: settings.enabled && alerts::review(handle, locale, &sessions),
         reduced_today: desktop.run(GetUsageByDay {})?.today.reduction.reduced_tokens,
     })
 }
@@ -95,14 +114,25 @@ fn menu(handle: &AppHandle, Shown { locale, data }: &Shown) -> tauri::Result<Men
     let menu = MenuBuilder::new(handle).text("open", locale.text("tray.open"));
     let menu = match data {
         Err(error) => menu.item(&remark(locale.failure(error))?),
-        Ok(Data { settings, snapshots, reduced_today }) => {
-            let mut handoffs = SubmenuBuilder::new(handle, locale.text("contexts.copy"));
-            for (id, title) in snapshots {
-                // A single ampersand would mark a shortcut.
-                handoffs = handoffs.text(format!("copy:{id}"), one_line(title, LABEL_CHARS).replace('&', "&&"));
+        Ok(Data { settings, offers, reduced_today, .. }) => {
+            // A single ampersand would mark a shortcut.
+            let offer = |source: &HandoffSource, label: &str| {
+                MenuItemBuilder::with_id(serde_json::json!(source), label.replace('&', "&&")).build(handle)
+            };
+            let (mut menu, mut handoffs) = (menu, SubmenuBuilder::new(handle, locale.text("contexts.copy")));
+            for (source, label) in &offers[0] {
+                menu = menu.item(&offer(source, &locale.text("limit.copy").replace("{{title}}", label))?);
             }
-            if snapshots.is_empty() {
-                handoffs = handoffs.item(&remark(locale.text("contexts.empty"))?);
+            for (number, group) in offers[1..].iter().filter(|group| !group.is_empty()).enumerate() {
+                handoffs = if number > 0 { handoffs.separator() } else { handoffs };
+                for (source, label) in group {
+                    handoffs = handoffs.item(&offer(source, label)?);
+                }
+            }
+            if !settings.read_transcripts {
+                handoffs = handoffs.text("read", locale.text("sessions.find"));
+            } else if offers[1..].iter().all(Vec::is_empty) {
+                handoffs = handoffs.item(&remark(locale.text("sessions.empty"))?);
             }
             let pause = CheckMenuItemBuilder::with_id(
                 if settings.enabled { "pause" } else { "resume" },
@@ -139,30 +169,30 @@ fn act(handle: &AppHandle, item: &str) -> Result<()> {
         "save" | "discard" => {
             change(ChangeSettings { save_mcp_results: Some(item == "save"), ..ChangeSettings::default() })?
         }
-        _ => item.strip_prefix("copy:").map_or(Ok(()), |id| copy_handoff(handle, id))?,
+        "read" => change(ChangeSettings { read_transcripts: Some(true), ..ChangeSettings::default() })?,
+        source => serde_json::from_str(source).into_iter().for_each(|source| copy_handoff(handle, source)),
     }
     Ok(())
 }
 
-fn copy_handoff(handle: &AppHandle, context_id: &str) -> Result<()> {
+/// Copies a handoff, and tells the user how that went.
+pub(crate) fn copy_handoff(handle: &AppHandle, source: HandoffSource) {
     let desktop = handle.state::<Desktop>();
-    match desktop.copy_handoff(context_id.to_owned()) {
+    let outcome = match desktop.copy_handoff(source.clone().into()) {
         Ok(tokens) => {
             _ = handle
                 .notification()
                 .builder()
                 .title(Locale::of(handle).text_with_tokens("contexts.copied", tokens))
-                .show()
+                .show();
+            return refresh(handle);
         }
         Err(error) if error.code == Code::ClipboardUnavailable => {
             let wants_file = dialogs::report(handle, &error, Some("contexts.saveInstead"));
-            if let Some(path) =
-                wants_file.then(|| dialogs::choose_path(handle, Purpose::SaveHandoff, context_id)).flatten()
-            {
-                desktop.run(SaveHandoff { context_id: context_id.to_owned(), path })?;
-            }
+            let path = wants_file.then(|| dialogs::choose_path(handle, Purpose::SaveHandoff, "handoff")).flatten();
+            path.map_or(Ok(()), |path| desktop.run(SaveHandoff { handoff: source.into(), path }).map(drop))
         }
-        Err(error) => return Err(error),
-    }
-    Ok(())
+        Err(error) => Err(error),
+    };
+    _ = outcome.map_err(|error| dialogs::report(handle, &error, None));
 }

@@ -5,6 +5,8 @@ pub enum Error {
     EmptyTask,
     #[error("the history is empty")]
     EmptyHistory,
+    #[error("the user said nothing in that chat")]
+    NoRequest,
     #[error("the text holds NUL characters, so it is binary data or UTF-16 without a byte order mark")]
     Binary,
     #[error("the message JSON {problem} at line {line}, column {column}")]

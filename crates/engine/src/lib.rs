@@ -5,6 +5,7 @@
 //! [`Analysis::prepare`] for each task.
 
 mod analysis;
+mod brief;
 mod delta;
 mod error;
 mod facts;
@@ -22,8 +23,10 @@ mod rules;
 mod task;
 mod text;
 mod traits;
+mod transcript;
 
 pub use analysis::Analysis;
+pub use brief::{BRIEF_FILE_PREFIX, Brief, BriefRequest, Chat, Purpose, Repository, Section};
 pub use delta::{Delivered, Delta};
 pub use error::Error;
 pub use facts::{Record, RecordKind};
@@ -33,7 +36,9 @@ pub use prepared::{Method, Prepared, Quote, Reason, Request};
 pub use redact::{REDACTED, Redactor, holds_secret};
 pub use text::json::mend_surrogates;
 pub use text::script::Language;
+pub use text::start_of;
 pub use text::tokens::count_tokens;
+pub use transcript::{Action, Event, FileChange, Outcome, Step, Todo, TodoState, Transcript};
 
 /// What the code that fits and measures the ranking model needs.
 pub mod fitting {

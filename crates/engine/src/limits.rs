@@ -20,12 +20,14 @@ pub enum CharCap {
     Plain(usize),
     /// UTF-16 units of the text once it is escaped as a JSON string, which is what clients measure.
     Json(usize),
+    /// Bytes of UTF-8.
+    Bytes(usize),
 }
 
 impl CharCap {
     pub fn max(self) -> usize {
         match self {
-            Self::Plain(max) | Self::Json(max) => max,
+            Self::Plain(max) | Self::Json(max) | Self::Bytes(max) => max,
         }
     }
 
@@ -33,6 +35,7 @@ impl CharCap {
     pub fn width(self, text: &str) -> usize {
         match self {
             Self::Plain(_) => text.chars().count(),
+            Self::Bytes(_) => text.len(),
             Self::Json(_) => text.chars().map(json_width).sum(),
         }
     }
@@ -58,7 +61,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub(crate) fn admit(self, text: &str) -> bool {
+    pub fn admit(self, text: &str) -> bool {
         self.max_chars.is_none_or(|cap| cap.admits(text)) && count_tokens(text) <= self.budget_tokens
     }
 }

@@ -61,7 +61,7 @@ pub(crate) fn standing_rules(history: &History) -> Vec<Rule> {
     rules
 }
 
-fn force_of(sentence: &str) -> Option<Force> {
+pub(crate) fn force_of(sentence: &str) -> Option<Force> {
     if STANDING.is_match(sentence) && !sentence.ends_with(['?', '？']) && !IDIOM.is_match(sentence) {
         Some(Force::Standing)
     } else {

@@ -23,6 +23,22 @@ pub enum Error {
     Escapes,
     #[error("has been changed since it was exported: the SHA-256 of {0} does not match")]
     Tampered(&'static str),
+    #[error("is not a transcript or export of a known assistant, nor message JSON")]
+    NotATranscript,
+    #[error("is a zip without conversations.json, so it is no ChatGPT or claude.ai export")]
+    NotAnExport,
+    #[error("holds no message that TOMC recognises")]
+    NoMessages,
+    #[error("holds no chat with that id or title")]
+    NoSuchChat,
+    #[error("holds more than the limit of {} MiB of messages", crate::MAX_INPUT_BYTES >> 20)]
+    TooMuchSaid,
+    #[error("is damaged: {0}")]
+    Damaged(&'static str),
+    #[error("has a JSON syntax error at line {line}, column {column}")]
+    Syntax { line: usize, column: usize },
+    #[error("cannot be read: {0}")]
+    History(tomc_engine::Error),
     #[error("cannot be used: {0}")]
     Io(io::Error),
 }

@@ -2,10 +2,17 @@
 
 mod bundle;
 mod error;
+mod launch;
+mod places;
+mod repository;
 mod text;
+pub mod transcripts;
 
 pub use bundle::{Bundle, BundleForm, Provenance};
 pub use error::Error;
+pub use launch::{Assistant, Launch, launchable};
+pub use places::{Places, System};
+pub use repository::{repository_at, worktree_of};
 pub use text::{read_text, read_text_file, write_text_file};
 
 /// The most that a history, a note or an unpacked bundle may hold.

@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
+use tomc_files::Places;
 use tomc_store::Store;
 
 use crate::caches::Caches;
@@ -17,6 +18,7 @@ const UPKEEP_INTERVAL: SignedDuration = SignedDuration::from_mins(10);
 #[derive(Debug, Clone)]
 pub struct Config {
     pub database: PathBuf,
+    pub places: Places,
     pub clock: fn() -> Timestamp,
     pub time_zone: fn() -> TimeZone,
 }
@@ -49,6 +51,10 @@ impl App {
         *lock(&self.store) = None;
     }
 
+    pub(crate) fn places(&self) -> &Places {
+        &self.config.places
+    }
+
     pub(crate) fn now(&self) -> Timestamp {
         (self.config.clock)()
     }
@@ -64,6 +70,7 @@ impl App {
             let mut last_upkeep = lock(&self.last_upkeep);
             if last_upkeep.is_none_or(|last| now.duration_since(last).abs() > UPKEEP_INTERVAL) {
                 *last_upkeep = Some(now);
+                crate::outbox::expire(self);
                 let cutoff = Settings::load(store)?.cutoff(now);
                 // Lists leave expired snapshots out anyway, so a busy database need not fail the call.
                 if let Err(error) = store.expire(cutoff).and_then(|()| store.scrub()) {

@@ -8,6 +8,8 @@ use jiff::{SignedDuration, Timestamp};
 use tomc_engine::{Analysis, Delivered};
 use tomc_store::NotebookVersion;
 
+use crate::briefing::Opened;
+
 const MAX_ANALYSES: usize = 4;
 /// Older analyses go once the histories together pass this size. The newest always stays.
 const MAX_ANALYSED_BYTES: usize = 8 << 20;
@@ -37,6 +39,8 @@ pub(crate) struct Caches {
     /// Both have the newest at the back.
     analyses: VecDeque<(SourceKey, Arc<Analysis>)>,
     deliveries: VecDeque<Delivery>,
+    /// The last transcript that was read, by its file and state.
+    chat: Option<(String, Arc<Opened>)>,
 }
 
 impl Caches {
@@ -70,6 +74,16 @@ impl Caches {
             self.make_room(analysis.history().text().len());
             self.analyses.push_back((key, analysis));
         }
+    }
+
+    /// Any other chat is dropped, to make room for the one that is wanted.
+    pub(crate) fn chat(&mut self, key: &str) -> Option<Arc<Opened>> {
+        self.chat.take_if(|(known, _)| known != key);
+        self.chat.as_ref().map(|(_, chat)| Arc::clone(chat))
+    }
+
+    pub(crate) fn keep_chat(&mut self, key: String, chat: Arc<Opened>, purges: i64) {
+        self.chat = Some((key, chat)).filter(|_| purges == self.purges);
     }
 
     pub(crate) fn delivery(&self, id: &str, now: Timestamp) -> Option<Delivery> {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use jiff::Timestamp;
 use tomc_store::Presence;
 
 /// One client's connection to a server. It counts as a session for as long as it lives.
@@ -9,13 +10,14 @@ use tomc_store::Presence;
 pub struct Connection {
     pub(crate) id: String,
     pub(crate) folder: Option<String>,
+    pub(crate) opened_at: Timestamp,
     pub(crate) presence: Mutex<Option<Presence>>,
 }
 
 impl Connection {
-    pub fn new(folder: Option<String>) -> Self {
+    pub fn new(folder: Option<String>, opened_at: Timestamp) -> Self {
         let id = format!("mcp-{}", &uuid::Uuid::new_v4().simple().to_string()[..10]);
-        Self { id, folder, presence: Mutex::default() }
+        Self { id, folder, opened_at, presence: Mutex::default() }
     }
 }
 

@@ -24,6 +24,8 @@ const CLIENTS: &[Client] = &[
     client("gemini", "Gemini CLI", &["gemini"]),
     client("opencode", "OpenCode", &["opencode"]),
     client("vscode", "VS Code", &["vscode", "visual-studio-code"]),
+    client("chatgpt", "ChatGPT", &[]),
+    client("claude-ai", "claude.ai", &[]),
     client("cli", "Command line", &[]),
     client("desktop", "TOMC window", &[]),
 ];
@@ -34,6 +36,13 @@ pub fn client_id(name: &str) -> String {
     let name: String = name.trim().to_lowercase().chars().map(plain).take(MAX_ID_CHARS).collect();
     let known = CLIENTS.iter().find(|client| client.aliases.iter().any(|alias| name.starts_with(alias)));
     known.map_or(if name.is_empty() { "mcp" } else { &name }, |client| client.id).to_owned()
+}
+
+/// The assistant that a person or a model means by the whole of `word`.
+pub(crate) fn known_client(word: &str) -> Option<&'static str> {
+    let word = word.trim().to_lowercase().replace([' ', '_'], "-");
+    let word = if word == "claude" { "claude-code" } else { word.trim_end_matches("-cli") };
+    CLIENTS.iter().find(|client| client.id == word && !client.aliases.is_empty()).map(|client| client.id)
 }
 
 pub(crate) fn client_title(id: &str) -> String {

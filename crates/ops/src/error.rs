@@ -14,9 +14,13 @@ pub enum Code {
     TooLarge,
     NotText,
     MalformedHistory,
+    NotATranscript,
+    NoMessages,
     BudgetTooSmall,
     ConfirmationRequired,
     SavingDisabled,
+    ReadingDisabled,
+    Paused,
     AlreadyExists,
     InvalidBundle,
     TamperedBundle,
@@ -26,6 +30,7 @@ pub enum Code {
     DatabaseNewer,
     DatabaseUnusable,
     ClipboardUnavailable,
+    CannotStart,
     Internal,
 }
 
@@ -64,13 +69,25 @@ impl Error {
             File::Missing => (Code::NotFound, "Check the path."),
             File::IsFolder => (Code::FileUnusable, "Name a file."),
             File::Exists => (Code::AlreadyExists, "Choose another path, or pass --force to replace it."),
-            File::TooLarge => (Code::TooLarge, "Use a smaller part of it."),
+            File::TooLarge | File::TooMuchSaid => (Code::TooLarge, "Use a smaller part of it."),
             File::Binary | File::UnknownEncoding => (Code::NotText, "Save it as UTF-8 text."),
             File::NotABundle(_) | File::Escapes => {
                 (Code::InvalidBundle, "Export it again, and import that folder or zip.")
             }
             File::NewerBundle(_) => (Code::InvalidBundle, "Upgrade TOMC Memory."),
             File::Tampered(_) => (Code::TamperedBundle, "Export it again, and do not edit its files."),
+            File::NotATranscript | File::NotAnExport => (
+                Code::NotATranscript,
+                "Give a session file of Claude Code, Codex, Gemini CLI, Cursor or OpenCode, or an export of ChatGPT or claude.ai. `tomc prepare` takes any text.",
+            ),
+            File::NoMessages => (
+                Code::NoMessages,
+                "Choose another session. If this one is not empty, its format may be newer than this release.",
+            ),
+            File::NoSuchChat => (Code::NotFound, "Give a word of its title, or the start of its id."),
+            File::Damaged(_) | File::Syntax { .. } | File::History(_) => {
+                (Code::MalformedHistory, "Export or copy it again.")
+            }
             File::Io(_) => (Code::FileUnusable, "Check the path, its permissions and the free space."),
         };
         Self::new(code, format!("{name} {error}."), fix)
@@ -100,6 +117,7 @@ impl From<tomc_engine::Error> for Error {
                 (Code::InvalidArgument, "Say what the context is for, such as \"finish the retry tests\".")
             }
             Engine::EmptyHistory => (Code::InvalidArgument, "Give plain text, or JSON messages with some content."),
+            Engine::NoRequest => (Code::NoMessages, "Choose another session."),
             Engine::Binary => (Code::NotText, "Give UTF-8 text."),
             Engine::AmbiguousDate { .. } => {
                 (Code::MalformedHistory, "Write times with the year first, as in 2026-02-01.")

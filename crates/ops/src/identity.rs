@@ -8,10 +8,10 @@ use ts_rs::TS;
 
 use crate::app::lock;
 use crate::operations::settings::Settings;
-use crate::{App, Caller, Error, Result, client_id};
+use crate::{App, Caller, Code, Error, Result, client_id};
 
 /// A client may be killed before its end hook runs, so a silent session is not live for ever.
-const LIVE_FOR: SignedDuration = SignedDuration::from_hours(12);
+pub(crate) const LIVE_FOR: SignedDuration = SignedDuration::from_hours(12);
 const MAX_SESSION_ID_CHARS: usize = 200;
 
 /// The sessions, and which connections among them are present.
@@ -50,7 +50,7 @@ pub(crate) struct Identity {
     /// The chat's id if it is known, else the connection's.
     pub(crate) session_id: Option<String>,
     is_connection: bool,
-    folder: Option<String>,
+    pub(crate) folder: Option<String>,
     pub(crate) settings: Settings,
     pub(crate) session_is_paused: bool,
     /// The call gave no id, and could have come from a paused chat of the same client.
@@ -108,6 +108,16 @@ impl Identity {
         }
     }
 
+    /// For a call that has no result to give while it is paused.
+    pub(crate) fn refuse_if_paused(&self) -> Result<()> {
+        let parts = self.pause_notice().and_then(|notice| notice.split_once(". "));
+        parts.map_or(Ok(()), |(message, fix)| Err(Error::new(Code::Paused, format!("{message}."), fix)))
+    }
+
+    pub(crate) fn chat_id(&self) -> Option<&str> {
+        self.session_id.as_deref().filter(|_| !self.is_connection)
+    }
+
     pub(crate) fn sighting<'a>(&'a self, event: &'a str, at: Timestamp) -> Option<Sighting<'a>> {
         let id = self.session_id.as_deref()?;
         Some(Sighting {
@@ -115,6 +125,7 @@ impl Identity {
             id,
             is_connection: self.is_connection,
             folder: self.folder.as_deref(),
+            transcript_path: None,
             event,
             at,
         })
@@ -152,6 +163,7 @@ impl App {
                 id,
                 is_connection: true,
                 folder,
+                transcript_path: None,
                 event: "connect",
                 at: self.now(),
             })?;

@@ -5,16 +5,21 @@
 
 mod app;
 mod arguments;
+mod briefing;
 mod caches;
 mod caller;
+mod catalogue;
 mod clients;
 mod error;
+mod histories;
 mod identity;
 mod limits;
 pub mod operations;
+mod outbox;
 mod preparing;
 mod registry;
 mod sample;
+mod snapshot_prompt;
 mod wording;
 
 pub use app::{App, Config};
@@ -24,6 +29,7 @@ pub use error::{Code, Error};
 pub use limits::{MAX_INPUT_BYTES, read_input};
 pub use registry::{Declaration, Effect, OPERATIONS, Operation, Reply, Response, Tool, find_operation, typescript};
 pub use tomc_engine::{Language, mend_surrogates};
+pub use tomc_files::{Places, System};
 pub use wording::{figure, one_line};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

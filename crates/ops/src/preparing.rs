@@ -11,6 +11,7 @@ use uuid::Uuid;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::caches::{Delivery, SourceKey};
+use crate::histories::{hash_of, transcript_in};
 use crate::identity::Identity;
 use crate::operations::contexts::title_of;
 use crate::operations::notebooks::no_such_notebook;
@@ -27,6 +28,8 @@ const UNCHANGED: &str = "Nothing has changed.";
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Source<'a> {
     History(&'a str),
+    /// Those of a transcript.
+    Messages(&'a [Message<'a>]),
     Notebook(&'a str),
 }
 
@@ -111,7 +114,13 @@ fn load(app: &App, source: Source<'_>) -> Result<Loaded> {
     match source {
         Source::History(text) => {
             limits::check_size("The history", text)?;
-            cached(SourceKey::History(xxh3_128(text.as_bytes())), &|| Ok(History::parse(text)?))
+            cached(SourceKey::History(xxh3_128(text.as_bytes())), &|| {
+                Ok(transcript_in(text)?
+                    .map_or_else(|| History::parse(text), |messages| History::from_messages(&messages))?)
+            })
+        }
+        Source::Messages(messages) => {
+            cached(SourceKey::History(hash_of(messages)), &|| Ok(History::from_messages(messages)?))
         }
         Source::Notebook(name) => {
             let version = app.store(|store| store.notebook_version(name))?.ok_or_else(|| no_such_notebook(name))?;
@@ -171,7 +180,7 @@ fn snapshot(
     let redactor = Redactor::studying(analysis.history().text());
     let (task, text) = (redactor.redact(job.task), redactor.redact(&prepared.text));
     let (source, notebook_name) = match job.source {
-        Source::History(_) => ("history", None),
+        Source::History(_) | Source::Messages(_) => ("history", None),
         Source::Notebook(name) => ("notebook", Some(name.to_owned())),
     };
     let header = SnapshotHeader {

@@ -9,7 +9,9 @@ use serde_json::{Map, Value};
 use ts_rs::{TS, TypeVisitor};
 
 use crate::arguments::{conform, flat_schema};
-use crate::operations::{bundles, contexts, handoff, notebooks, prepare, sample, sessions, settings, status, usage};
+use crate::operations::{
+    bundles, contexts, handoff, launching, notebooks, prepare, sample, sessions, settings, status, usage,
+};
 use crate::{App, Caller, Error, Result};
 
 pub const OPERATIONS: &[Declaration] = &[
@@ -30,7 +32,11 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<contexts::FindContexts>(),
     declare::<contexts::RenameContext>(),
     declare::<contexts::DeleteContext>(),
+    declare::<handoff::WriteHandoff>(),
     declare::<handoff::SaveHandoff>(),
+    declare::<handoff::RememberHandoff>(),
+    declare::<launching::ContinueIn>(),
+    declare::<launching::ListLaunchers>(),
     declare::<bundles::ExportContext>(),
     declare::<bundles::ImportContext>(),
     declare::<sessions::ListSessions>(),

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use jiff::Timestamp;
 use jiff::tz::{Offset, TimeZone};
 use serde_json::json;
-use tomc_ops::{App, Caller, Config, find_operation};
+use tomc_ops::{App, Caller, Config, Places, System, find_operation};
 
 static NOW: AtomicI64 = AtomicI64::new(0);
 
@@ -14,6 +14,7 @@ fn the_window_counts_local_days_and_the_tool_utc_days() {
     let folder = tempfile::tempdir().unwrap();
     let app = App::new(Config {
         database: folder.path().join("memory.sqlite3"),
+        places: Places::new(System::THIS, folder.path().to_owned(), |_| None),
         clock: || Timestamp::from_second(NOW.load(Ordering::SeqCst)).unwrap(),
         time_zone: || TimeZone::fixed(Offset::from_seconds(5 * 3600 + 45 * 60).unwrap()),
     });

@@ -14,6 +14,7 @@ mod python;
 mod sessions;
 mod settings;
 mod snapshots;
+mod transcripts;
 mod usage;
 
 use std::path::PathBuf;
@@ -29,6 +30,7 @@ pub use purge::Purged;
 pub use python::utc_time;
 pub use sessions::{Session, Sighting};
 pub use snapshots::{Snapshot, SnapshotHeader};
+pub use transcripts::{Heading, Skimmed};
 pub use usage::{Preparation, Totals};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -57,6 +59,10 @@ impl Store {
 
 fn time_at(row: &Row<'_>, column: &str) -> rusqlite::Result<Timestamp> {
     Ok(Timestamp::from_millisecond(row.get(column)?).unwrap_or_default())
+}
+
+fn time_if_any(row: &Row<'_>, column: &str) -> rusqlite::Result<Option<Timestamp>> {
+    Ok(row.get::<_, Option<i64>>(column)?.and_then(|time| Timestamp::from_millisecond(time).ok()))
 }
 
 /// Notebook names match without regard to case, in any script.

@@ -4,7 +4,8 @@ use rusqlite::{Connection, Transaction};
 
 use crate::{Error, Result, python};
 
-const STEPS: [&str; 1] = [include_str!("../migrations/001_start.sql")];
+const STEPS: [&str; 2] =
+    [include_str!("../migrations/001_start.sql"), include_str!("../migrations/002_transcripts.sql")];
 pub(crate) const LATEST: usize = STEPS.len();
 /// "TOMC" in ASCII.
 const APPLICATION_ID: i32 = 0x544f_4d43;

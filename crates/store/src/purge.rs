@@ -53,7 +53,8 @@ impl Store {
     pub fn erase_all(&mut self, still_paused: &[(String, String)]) -> Result<Purged> {
         self.purge(|transaction| {
             python::erase_all(transaction)?;
-            transaction.execute("UPDATE session SET paused = 0, folder = NULL", [])?;
+            drop_transcripts(transaction)?;
+            transaction.execute("UPDATE session SET paused = 0, folder = NULL, limit_at = NULL", [])?;
             for (client, id) in still_paused {
                 transaction.execute("UPDATE session SET paused = 1 WHERE client = ? AND id = ?", [client, id])?;
             }
@@ -64,6 +65,11 @@ impl Store {
             transaction.execute("UPDATE upkeep SET purges = purges + 1", [])?;
             Ok(Purged { notebooks, entries, snapshots, sessions, preparations, bytes_remain: false })
         })
+    }
+
+    /// Deletes all that is known of transcripts.
+    pub fn forget_transcripts(&mut self) -> Result<Purged> {
+        self.purge(|transaction| Ok(Purged { sessions: drop_transcripts(transaction)?, ..Purged::default() }))
     }
 
     /// Deletes the snapshots stored before `cutoff`, and the sessions last seen before it that are
@@ -114,6 +120,12 @@ impl Store {
         }
         Ok(self.connection.execute("UPDATE upkeep SET scrubbed = max(scrubbed, ?)", [purges]).map(drop)?)
     }
+}
+
+fn drop_transcripts(transaction: &Transaction<'_>) -> Result<usize> {
+    let paths =
+        transaction.execute("UPDATE session SET transcript_path = NULL WHERE transcript_path IS NOT NULL", [])?;
+    Ok(paths + transaction.execute("DELETE FROM transcript", [])?)
 }
 
 pub(crate) fn count(connection: &Connection) -> Result<i64> {

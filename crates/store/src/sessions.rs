@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use rusqlite::{Transaction, params};
 
-use crate::{Result, Store, time_at};
+use crate::{Result, Store, time_at, time_if_any};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Session {
@@ -19,6 +19,10 @@ pub struct Session {
     pub last_event: String,
     pub first_seen_at: Timestamp,
     pub last_seen_at: Timestamp,
+    /// When its hook told of a usage limit, unless it has had a prompt since.
+    pub limit_at: Option<Timestamp>,
+    /// Where its hook said that its transcript is.
+    pub transcript_path: Option<String>,
 }
 
 /// A sign of life from a session.
@@ -28,6 +32,7 @@ pub struct Sighting<'a> {
     pub id: &'a str,
     pub is_connection: bool,
     pub folder: Option<&'a str>,
+    pub transcript_path: Option<&'a str>,
     pub event: &'a str,
     pub at: Timestamp,
 }
@@ -64,6 +69,8 @@ impl Store {
                 last_event: row.get("last_event")?,
                 first_seen_at: time_at(row, "first_seen_at")?,
                 last_seen_at: time_at(row, "last_seen_at")?,
+                limit_at: time_if_any(row, "limit_at")?,
+                transcript_path: row.get("transcript_path")?,
             })
         })?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
@@ -72,15 +79,17 @@ impl Store {
 
 pub(crate) fn see(
     transaction: &Transaction<'_>,
-    Sighting { client, id, is_connection, folder, event, at }: Sighting<'_>,
+    Sighting { client, id, is_connection, folder, transcript_path, event, at }: Sighting<'_>,
 ) -> Result<bool> {
     Ok(transaction.query_row(
-        "INSERT INTO session (client, id, is_connection, folder, last_event, first_seen_at, last_seen_at, has_hook)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?5 IN ('start', 'prompt'))
+        "INSERT INTO session (client, id, is_connection, folder, last_event, first_seen_at, last_seen_at, has_hook,
+             transcript_path, limit_at)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?5 IN ('start', 'prompt', 'limit'), ?7, iif(?5 = 'limit', ?6, NULL))
          ON CONFLICT DO UPDATE SET folder = coalesce(folder, ?4), ended = 0, last_event = ?5, last_seen_at = ?6,
-             has_hook = has_hook OR excluded.has_hook
+             has_hook = has_hook OR excluded.has_hook, transcript_path = coalesce(?7, transcript_path),
+             limit_at = iif(?5 IN ('prompt', 'limit'), excluded.limit_at, limit_at)
          RETURNING first_seen_at = ?6",
-        params![client, id, is_connection, folder, event, at.as_millisecond()],
+        params![client, id, is_connection, folder, event, at.as_millisecond(), transcript_path],
         |row| row.get(0),
     )?)
 }

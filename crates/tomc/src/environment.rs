@@ -5,14 +5,15 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use tomc_ops::{App, Code, Config, Error, Result};
+use tomc_ops::{App, Code, Config, Error, Places, Result, System};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 /// The product, on the user's database and the system's clock.
 pub fn app() -> Result<App> {
-    Ok(App::new(Config { database: database()?, clock: Timestamp::now, time_zone: TimeZone::system }))
+    let places = Places::new(System::THIS, env::home_dir().unwrap_or_default(), |name| env::var_os(name));
+    Ok(App::new(Config { database: database()?, places, clock: Timestamp::now, time_zone: TimeZone::system }))
 }
 
 fn database() -> Result<PathBuf> {

@@ -1,6 +1,7 @@
-//! `tomc hook`, which Claude Code and Codex run at a session's start, prompts and end.
+//! `tomc hook`, which Claude Code, Codex, Gemini CLI and Cursor run at a session's start, prompts and end.
 //!
-//! Whatever happens it exits 0 within a second, with nothing or one JSON object on stdout.
+//! Whatever happens it exits 0, with nothing or one JSON object on stdout, and within a second
+//! unless it is reading a transcript.
 
 use std::io::{self, Read, Write};
 use std::sync::{Arc, mpsc};
@@ -8,68 +9,115 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tomc_ops::operations::hook::{Event, Notice, record_fault, register};
+use tomc_ops::operations::hook::{Event, Notice, recap, record_fault, register};
 use tomc_ops::{App, MAX_INPUT_BYTES};
 
 const DEADLINE: Duration = Duration::from_millis(700);
+const RECAP_DEADLINE: Duration = Duration::from_secs(5);
+const CURSOR: &str = "cursor";
 
 /// The fields that we use. The prompt and the tool data are skipped, never held.
 #[derive(Deserialize)]
 struct Input {
     hook_event_name: String,
     session_id: Option<String>,
+    conversation_id: Option<String>,
     cwd: Option<String>,
+    workspace_roots: Option<Vec<String>>,
     transcript_path: Option<String>,
+    source: Option<Value>,
+    error: Option<Value>,
     turn_id: Option<Value>,
+    timestamp: Option<Value>,
+    cursor_version: Option<Value>,
 }
+
+/// The reply so far, or the fault.
+type Progress = Result<Option<Value>, String>;
 
 pub(crate) fn run() {
     let Ok(app) = crate::app().map(Arc::new) else { return };
-    let (done, outcome) = mpsc::channel();
+    let (report, progress) = mpsc::channel();
     let worker_app = Arc::clone(&app);
     // The work goes on another thread, so that neither an open pipe nor a locked database holds us up.
-    std::thread::spawn(move || done.send(handle(&worker_app)));
-    match outcome
-        .recv_timeout(DEADLINE)
-        .unwrap_or_else(|_| Err("The input did not end, or the database was locked.".to_owned()))
-    {
-        Ok(Some(reply)) => _ = writeln!(io::stdout(), "{reply}"),
-        Ok(None) => {}
-        Err(fault) => record_fault(&app, &fault),
+    std::thread::spawn(move || handle(&worker_app, &report).map_err(|fault| report.send(Err(fault))));
+    let reply = match progress.recv_timeout(DEADLINE) {
+        Ok(Ok(reply)) => reply,
+        Ok(Err(fault)) => return record_fault(&app, &fault),
+        Err(_) => return record_fault(&app, "The input did not end, or the database was locked."),
+    };
+    let with_recap = match progress.recv_timeout(RECAP_DEADLINE) {
+        Ok(outcome) => outcome,
+        Err(mpsc::RecvTimeoutError::Disconnected) => Ok(None),
+        Err(mpsc::RecvTimeoutError::Timeout) => Err("The transcript took too long to read.".to_owned()),
+    };
+    if let Some(reply) = with_recap.inspect_err(|fault| record_fault(&app, fault)).ok().flatten().or(reply) {
+        _ = writeln!(io::stdout(), "{reply}");
     }
 }
 
-fn handle(app: &App) -> Result<Option<Value>, String> {
-    let mut json = serde_json::Deserializer::from_reader(io::stdin().lock().take(MAX_INPUT_BYTES as u64));
-    let input = Input::deserialize(&mut json).map_err(|_| "The input was not a hook event in JSON.")?;
-    let event = match input.hook_event_name.as_str() {
-        "SessionStart" => Event::Start,
-        "UserPromptSubmit" => Event::Prompt,
-        "SessionEnd" => Event::End,
-        _ => return Ok(None),
-    };
-    let named_client = std::env::args_os()
-        .skip_while(|argument| argument != "--client")
-        .nth(1)
-        .and_then(|name| name.into_string().ok());
+/// Reports once the event is registered, and again if there is a recap to add.
+fn handle(app: &App, report: &mpsc::Sender<Progress>) -> Result<(), String> {
+    // On Windows, Cursor's input starts with a byte order mark.
+    let text = encoding_rs_io::DecodeReaderBytes::new(io::stdin().lock().take(MAX_INPUT_BYTES as u64));
+    let input = Input::deserialize(&mut serde_json::Deserializer::from_reader(io::BufReader::new(text)));
+    let input = input.map_err(|_| "The input was not a hook event in JSON.")?;
+    let client = client_of(&input);
+    let Some(event) = event_of(&input) else { return report.send(Ok(None)).or(Ok(())) };
     let notice = Notice {
-        client: named_client.as_deref().unwrap_or(client_of(&input)),
-        session_id: input.session_id.as_deref().unwrap_or_default(),
-        folder: input.cwd.as_deref(),
+        client: &client,
+        session_id: input.conversation_id.as_deref().or(input.session_id.as_deref()).unwrap_or_default(),
+        folder: input.workspace_roots.iter().flatten().chain(&input.cwd).next().map(String::as_str),
+        transcript_path: input.transcript_path.as_deref(),
         event,
     };
+    let reply = |context: &str| match client.as_str() {
+        CURSOR => (event != Event::Prompt && !is_borrowed_by_cursor()).then(|| json!({"additional_context": context})),
+        _ => {
+            Some(json!({"hookSpecificOutput": {"hookEventName": input.hook_event_name, "additionalContext": context}}))
+        }
+    };
     let context = register(app, notice).map_err(|error| error.message)?;
-    Ok(context.map(
-        |context| json!({"hookSpecificOutput": {"hookEventName": input.hook_event_name, "additionalContext": context}}),
-    ))
+    _ = report.send(Ok(context.as_deref().and_then(reply)));
+    if let Some(recap) = recap(app, notice).map_err(|error| error.message)? {
+        _ = report.send(Ok(reply(&format!("{recap}\n\n{}", context.unwrap_or_default()))));
+    }
+    Ok(())
 }
 
-/// Both send the same events, but only Codex has turn ids and names its transcripts "rollout".
-fn client_of(input: &Input) -> &'static str {
-    let transcript = input.transcript_path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
-    if input.turn_id.is_some() || transcript.is_some_and(|name| name.starts_with("rollout-")) {
-        "codex"
-    } else {
-        "claude-code"
-    }
+fn event_of(input: &Input) -> Option<Event> {
+    let is = |field: &Option<Value>, values: &[&str]| {
+        field.as_ref().and_then(Value::as_str).is_some_and(|value| values.contains(&value))
+    };
+    Some(match input.hook_event_name.as_str() {
+        "SessionStart" if is(&input.source, &["compact", "resume"]) => Event::Restart,
+        "SessionStart" | "sessionStart" => Event::Start,
+        "UserPromptSubmit" | "BeforeAgent" | "beforeSubmitPrompt" => Event::Prompt,
+        "StopFailure" if is(&input.error, &["rate_limit", "billing_error"]) => Event::Limit,
+        "SessionEnd" | "sessionEnd" => Event::End,
+        _ => return None,
+    })
+}
+
+fn named_client() -> Option<String> {
+    std::env::args_os().skip_while(|argument| argument != "--client").nth(1)?.into_string().ok()
+}
+
+/// Cursor runs Claude Code's hooks as well as its own, and the model should be told things once.
+fn is_borrowed_by_cursor() -> bool {
+    named_client().is_some_and(|client| client != CURSOR)
+}
+
+/// The clients send much the same events, so each is told by a field that only it has.
+fn client_of(input: &Input) -> String {
+    let transcript =
+        input.transcript_path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or_default();
+    let client = match named_client() {
+        _ if input.cursor_version.is_some() => CURSOR,
+        Some(named) => return named,
+        None if input.turn_id.is_some() || transcript.starts_with("rollout-") => "codex",
+        None if input.timestamp.is_some() || input.hook_event_name == "BeforeAgent" => "gemini",
+        None => "claude-code",
+    };
+    client.to_owned()
 }

@@ -12,7 +12,7 @@ use serde_json::error::Category;
 use crate::text::dates::days_meant;
 use crate::{Error, mend_surrogates};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Role {
     System,
     User,
@@ -44,7 +44,7 @@ impl Role {
 }
 
 /// One message of a chat or, with no role, a stretch of plain text.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Message<'a> {
     pub role: Option<Role>,
     pub name: Option<String>,

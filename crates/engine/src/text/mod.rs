@@ -8,6 +8,8 @@ pub(crate) mod sentences;
 pub(crate) mod terms;
 pub(crate) mod tokens;
 
+use std::borrow::Cow;
+
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
@@ -24,4 +26,28 @@ pub(crate) fn word_set(words: &'static str) -> FxHashSet<&'static str> {
 /// Where `part`, which must be a slice of `whole`, starts in it.
 pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
+}
+
+/// Compiles a pattern whose `\b` stands between ASCII words, which also holds beside Chinese and is far quicker.
+pub(crate) fn cue_pattern(source: &str) -> Regex {
+    pattern(&source.replace(r"\b", r"(?-u:\b)"))
+}
+
+/// `text` if it has at most `max_bytes`, or else its start and an ellipsis. It is cut between words
+/// where it can be, so that no part of a secret is left without the rest.
+pub fn start_of(text: &str, max_bytes: usize) -> Cow<'_, str> {
+    if text.len() <= max_bytes {
+        return text.into();
+    }
+    let start = &text[..text.floor_char_boundary(max_bytes)];
+    let whole_words = start.trim_end_matches(|c: char| c.is_ascii_graphic());
+    format!(
+        "{}…",
+        if whole_words.trim().is_empty() {
+            start.split_at(start.floor_char_boundary(8)).0
+        } else {
+            whole_words.trim_end()
+        }
+    )
+    .into()
 }

@@ -11,8 +11,8 @@ use ts_rs::TS;
 use uuid::Uuid;
 
 use super::contexts::{ContextCard, load, title_of};
-use super::handoff::start_here;
 use super::settings::{Settings, saving_is_off};
+use crate::snapshot_prompt::start_here;
 use crate::wording::one_line;
 use crate::{App, Caller, Effect, Error, Operation, Reply, Result};
 

@@ -184,15 +184,15 @@ impl Operation for GetContext {
 }
 
 /// As much of a snapshot as a caller's reply can hold, in whole lines.
-pub(crate) struct Page<'a> {
-    pub(crate) task: String,
-    pub(crate) text: &'a str,
-    pub(crate) next_offset: Option<usize>,
+struct Page<'a> {
+    task: String,
+    text: &'a str,
+    next_offset: Option<usize>,
 }
 
 impl<'a> Page<'a> {
     /// `framing` is the length of whatever else the reply holds.
-    pub(crate) fn of(snapshot: &'a Snapshot, offset: usize, framing: usize, caller: &Caller) -> Self {
+    fn of(snapshot: &'a Snapshot, offset: usize, framing: usize, caller: &Caller) -> Self {
         let rest = snapshot.text.char_indices().nth(offset).map_or("", |(at, _)| &snapshot.text[at..]);
         let room =
             caller.max_chars.map_or(usize::MAX, |max_chars| max_chars.saturating_sub(ENVELOPE_CHARS / 2 + framing));

@@ -1,17 +1,28 @@
 //! What an assistant's hook tells us, and what we tell its model. Only the hook door calls these.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use tomc_engine::{CharCap, Limits, Purpose};
+use tomc_files::transcripts::Pick;
 use tomc_store::Sighting;
 
+use super::settings::Settings;
+use crate::briefing::Opened;
 use crate::identity::checked_session_id;
 use crate::wording::iso;
-use crate::{App, Result, client_id};
+use crate::{App, Code, Result, client_id};
+
+/// Claude Code passes 10,000 characters on whole and Codex 10,000 bytes, of which the session's id takes some.
+const RECAP: Limits = Limits { budget_tokens: 1500, max_chars: Some(CharCap::Bytes(9000)) };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Event {
     Start,
+    /// A start after a compaction or a resume.
+    Restart,
     Prompt,
+    /// A turn has failed on a usage limit.
+    Limit,
     End,
 }
 
@@ -20,6 +31,7 @@ pub struct Notice<'a> {
     pub client: &'a str,
     pub session_id: &'a str,
     pub folder: Option<&'a str>,
+    pub transcript_path: Option<&'a str>,
     pub event: Event,
 }
 
@@ -28,18 +40,50 @@ pub fn register(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
     let (client, id, at) = (&client_id(notice.client), checked_session_id(notice.session_id)?, app.now());
     let see = |event| {
         app.store_at_once(|store| {
-            store.see_session(Sighting { client, id, is_connection: false, folder: notice.folder, event, at })
+            let may_read = Settings::load(store)?.read_transcripts;
+            let transcript_path = notice.transcript_path.filter(|path| may_read && Path::new(path).is_absolute());
+            store.see_session(Sighting {
+                client,
+                id,
+                is_connection: false,
+                folder: notice.folder,
+                transcript_path,
+                event,
+                at,
+            })
         })
     };
     let is_news_to_the_model = match notice.event {
-        Event::Start => see("start").map(|_| true)?,
+        Event::Start | Event::Restart => see("start").map(|_| true)?,
         Event::Prompt => see("prompt")?,
+        Event::Limit => see("limit").map(|_| false)?,
         Event::End => app.store_at_once(|store| store.end_session(client, id, at)).map(|()| false)?,
     };
     _ = std::fs::remove_file(fault_file(app));
     Ok(is_news_to_the_model.then(|| {
-        format!("When you call TOMC Memory's prepare_context, recall_memory, remember_memory or get_status, pass tomc_host=\"{client}\" and tomc_session_id=\"{id}\".")
+        format!("When a TOMC Memory tool takes them, pass tomc_host=\"{client}\" and tomc_session_id=\"{id}\".")
     }))
+}
+
+/// What a summary is apt to lose, for a chat that has just been compacted or resumed.
+pub fn recap(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
+    let Some(path) =
+        notice.transcript_path.map(Path::new).filter(|path| notice.event == Event::Restart && path.is_file())
+    else {
+        return Ok(None);
+    };
+    let (settings, sessions) = app.store_at_once(|store| Ok((Settings::load(store)?, store.sessions()?)))?;
+    let is_paused = sessions.iter().any(|session| session.paused && session.id == notice.session_id);
+    if !settings.enabled || !settings.read_transcripts || is_paused {
+        return Ok(None);
+    }
+    match Opened::read(app, path, Pick::Newest, notice.folder)
+        .and_then(|opened| opened.brief(app, Purpose::Recap, None, RECAP))
+    {
+        Ok(recap) => Ok(Some(recap.text).filter(|text| !text.is_empty())),
+        Err(error) if error.code == Code::NoMessages => Ok(None),
+        Err(error) => Err(error),
+    }
 }
 
 /// A hook may not fail, so its last fault is kept for the status to show. It goes in a file of its

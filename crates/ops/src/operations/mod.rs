@@ -5,6 +5,7 @@ pub mod bundles;
 pub mod contexts;
 pub mod handoff;
 pub mod hook;
+pub mod launching;
 pub mod notebooks;
 pub mod prepare;
 pub mod sample;

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use tomc_engine::{Message, holds_secret, parse_messages};
 use tomc_store::Purged;
 use ts_rs::TS;
-use xxhash_rust::xxh3::xxh3_128;
 
+use crate::histories::{Read, hash_of, read_history, transcript_in};
 use crate::identity::{Identity, Roster, SessionArguments};
 use crate::limits::{check_size, checked_name, fit_list};
 use crate::wording::{counted, iso};
@@ -75,36 +75,37 @@ impl Operation for RememberMemory {
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Remembered>> {
         let name = notebook_name(&self.name)?;
         check_size("The note", &self.content)?;
-        let entries = entries_of(&self.content)?;
-        if let Some(notice) = Identity::of(app, caller, &self.session)?.pause_notice() {
-            return Ok(Reply::new(
-                notice,
-                Remembered {
-                    status: RememberStatus::Paused,
-                    name: name.to_owned(),
-                    added_entries: 0,
-                    has_secret: false,
-                },
-            ));
-        }
-
-        let (name, added_entries) = append(app, name, &entries, &format!("{:x}", xxh3_128(self.content.as_bytes())))?;
-        let (status, mut summary) = match added_entries {
-            0 => {
-                (RememberStatus::AlreadySaved, format!("That was just saved to \"{name}\", so it was not added again."))
-            }
-            added => (RememberStatus::Saved, format!("Saved {} to \"{name}\".", counted(added, "entry"))),
-        };
-        let has_secret = holds_secret(&self.content);
-        if has_secret {
-            summary.push_str(" Warning: it looks like it holds a secret. Notes are stored as written; forget the notebook to remove it.");
-        }
-        Ok(Reply::new(summary, Remembered { status, name, added_entries, has_secret }))
+        remember(app, &Identity::of(app, caller, &self.session)?, name, &entries_of(&self.content)?)
     }
+}
+
+fn remember(app: &App, identity: &Identity, name: &str, entries: &[Message<'_>]) -> Result<Reply<Remembered>> {
+    if let Some(notice) = identity.pause_notice() {
+        return Ok(Reply::new(
+            notice,
+            Remembered { status: RememberStatus::Paused, name: name.to_owned(), added_entries: 0, has_secret: false },
+        ));
+    }
+
+    let (name, added_entries) = append(app, name, entries, &format!("{:x}", hash_of(entries)))?;
+    let (status, mut summary) = match added_entries {
+        0 => (RememberStatus::AlreadySaved, format!("That was just saved to \"{name}\", so it was not added again.")),
+        added => (RememberStatus::Saved, format!("Saved {} to \"{name}\".", counted(added, "entry"))),
+    };
+    let has_secret = entries.iter().any(|entry| holds_secret(&entry.text));
+    if has_secret {
+        summary.push_str(
+            " Warning: it looks like it holds a secret. Notes are stored as written; forget the notebook to remove it.",
+        );
+    }
+    Ok(Reply::new(summary, Remembered { status, name, added_entries, has_secret }))
 }
 
 /// A chat becomes an entry for each message. Anything else is one entry, exactly as written.
 fn entries_of(content: &str) -> Result<Vec<Message<'_>>> {
+    if let Some(messages) = transcript_in(content)? {
+        return Ok(messages);
+    }
     // A lone object may be data of any kind, and is kept with all its fields.
     let is_chat = |messages: &Vec<Message>| messages.len() != 1 || content.trim_start().starts_with('[');
     let mut entries = parse_messages(content)?.filter(is_chat).unwrap_or_else(|| vec![Message::note(content)]);
@@ -157,9 +158,11 @@ impl Operation for RememberFile {
     type Output = Remembered;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Remembered>> {
-        let content =
-            tomc_files::read_text_file(&self.path).map_err(|error| Error::file(self.path.display(), error))?;
-        RememberMemory { name: self.name, content, session: SessionArguments::default() }.run(app, caller)
+        let (name, identity) = (notebook_name(&self.name)?, Identity::of(app, caller, &SessionArguments::default())?);
+        match read_history(&self.path)? {
+            Read::Text(text) => remember(app, &identity, name, &entries_of(&text)?),
+            Read::Messages(messages) => remember(app, &identity, name, &messages),
+        }
     }
 }
 
@@ -298,6 +301,7 @@ impl Operation for EraseAllMemory {
         let paused: Vec<(String, String)> =
             paused.map(|session| (session.client.clone(), session.id.clone())).collect();
         let purged = app.store(|store| store.erase_all(&paused))?;
+        crate::outbox::empty(app);
         let counts = [(purged.notebooks, "notebook"), (purged.snapshots, "snapshot"), (purged.sessions, "session")]
             .map(|(number, noun)| counted(number, noun));
         let mut reply = deletion_reply(&format!("{} and all statistics", counts.join(", ")), purged);

@@ -12,10 +12,11 @@ use ts_rs::TS;
 use super::notebooks::notebook_name;
 use super::settings::saving_is_off;
 use super::usage::Reduction;
+use crate::histories::{Read, read_history, transcript_in};
 use crate::identity::{Identity, SessionArguments};
 use crate::limits::ENVELOPE_CHARS;
 use crate::preparing::{Job, Source, prepare};
-use crate::{App, Caller, Effect, Error, Operation, Reply, Result, Tool};
+use crate::{App, Caller, Effect, Operation, Reply, Result, Tool};
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct Preparation {
@@ -198,17 +199,20 @@ impl Operation for Prepare {
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Preparation>> {
         crate::limits::check_task(&self.task)?;
-        let file_text;
+        let read;
         let source = match &self.input {
             Input::Text(text) => Source::History(text),
             Input::Notebook(name) => Source::Notebook(notebook_name(name)?),
             Input::File(path) => {
-                file_text = tomc_files::read_text_file(path).map_err(|error| Error::file(path.display(), error))?;
-                Source::History(&file_text)
+                read = read_history(path)?;
+                match &read {
+                    Read::Text(text) => Source::History(text),
+                    Read::Messages(messages) => Source::Messages(messages),
+                }
             }
         };
         let original = match source {
-            Source::History(text) if self.as_messages => parse_messages(text)?,
+            Source::History(text) if self.as_messages && transcript_in(text)?.is_none() => parse_messages(text)?,
             _ => None,
         };
         let system = || original.iter().flatten().filter(|message| message.role == Some(Role::System));

@@ -139,6 +139,9 @@ impl Operation for ChangeSettings {
         changes.retain(|_, value| !value.is_null());
         app.store(|store| {
             store.change_settings(&changes)?;
+            if self.read_transcripts == Some(false) {
+                store.forget_transcripts()?;
+            }
             store.expire(Settings::load(store)?.cutoff(app.now()))
         })?;
         GetSettings {}.run(app, caller)

@@ -65,7 +65,7 @@ impl Operation for GetStatus {
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Status>> {
         let identity = Identity::of(app, caller, &self.session)?;
         let settings = identity.settings;
-        let sessions = ListSessions {}.run(app, caller)?.data;
+        let sessions = ListSessions { from_disk: Some(false) }.run(app, caller)?.data;
         let mut hooks_seen: Vec<String> =
             sessions.sessions.iter().filter(|session| session.has_hook).map(|session| session.client.clone()).collect();
         hooks_seen.sort();

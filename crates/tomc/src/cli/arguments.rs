@@ -38,7 +38,7 @@ pub(super) enum Command {
     },
     /// Reduce a history to the lines that matter for a task
     Prepare {
-        /// Plain text or message JSON; `-` reads stdin
+        /// Plain text, message JSON, or an assistant's transcript or export; `-` reads stdin
         file: PathBuf,
         #[command(flatten)]
         question: Question,
@@ -49,7 +49,7 @@ pub(super) enum Command {
         /// The note; `-` reads stdin
         #[arg(required_unless_present = "file", conflicts_with = "file", allow_hyphen_values = true)]
         text: Option<String>,
-        /// Plain text or message JSON
+        /// Plain text, message JSON, or an assistant's transcript or export
         #[arg(long)]
         file: Option<PathBuf>,
     },
@@ -87,14 +87,11 @@ pub(super) enum Command {
         #[command(subcommand)]
         command: Option<Contexts>,
     },
-    /// Print a prompt that hands a snapshot to another assistant
-    Handoff {
-        /// The snapshot's id, or its first six or more characters
-        context: String,
-    },
+    /// Brief the next assistant on a session, from its transcript
+    Handoff(Handoff),
     /// Show the settings, or change some
     Settings(Settings),
-    /// List the assistants' sessions, or pause one
+    /// List the assistants' sessions, from their transcripts too, or pause one
     Sessions {
         #[command(subcommand)]
         command: Option<Sessions>,
@@ -103,14 +100,16 @@ pub(super) enum Command {
     Open,
     /// Serve MCP on stdin and stdout
     Mcp,
-    /// Register a session from a Claude Code or Codex hook event on stdin
+    /// Register a session from an assistant's hook event on stdin
     Hook {
-        /// claude-code or codex; by default, told from the event
+        /// claude-code, codex, gemini or cursor; by default, told from the event
         #[arg(long)]
         client: Option<String>,
     },
     /// Print a completion script for a shell
     Completions { shell: Shell },
+    #[command(hide = true)]
+    HoldClipboard,
 }
 
 #[derive(Args)]
@@ -129,6 +128,30 @@ pub(super) struct Question {
     pub(super) save: bool,
     #[arg(long, value_enum, default_value = "text")]
     pub(super) format: Format,
+}
+
+#[derive(Args)]
+pub(super) struct Handoff {
+    /// A transcript or export (`-` reads stdin), a session's or snapshot's id, or an assistant's name [default: the latest session in this worktree]
+    pub(super) source: Option<String>,
+    /// What comes next; adds the evidence for it
+    #[arg(long, allow_hyphen_values = true)]
+    pub(super) task: Option<String>,
+    /// The most tokens to return [default for a session: 2000, unless --max-chars is given]
+    #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
+    pub(super) budget: Option<NonZeroU32>,
+    /// The most characters to return
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub(super) max_chars: Option<NonZeroU32>,
+    /// Which chat of an export, by a word of its title or its id [default: the newest]
+    #[arg(long, value_name = "TEXT", requires = "source")]
+    pub(super) chat: Option<String>,
+    /// Start this assistant on it, in the project's folder: claude-code, codex, gemini or opencode
+    #[arg(long, value_name = "CLIENT", conflicts_with = "copy")]
+    pub(super) to: Option<String>,
+    /// Put it on the clipboard instead of printing it
+    #[arg(long)]
+    pub(super) copy: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -1,6 +1,7 @@
 //! The command line. Each command only builds an operation's input and prints its output.
 
 mod arguments;
+mod clipboard;
 mod open;
 mod output;
 
@@ -12,7 +13,8 @@ use clap::{CommandFactory, Parser};
 use serde_json::json;
 use tomc_ops::operations::bundles::{ExportContext, ImportContext};
 use tomc_ops::operations::contexts::{DeleteContext, FindContexts, GetContext, RenameContext};
-use tomc_ops::operations::handoff::MakeHandoff;
+use tomc_ops::operations::handoff::{HandoffSource, WriteHandoff};
+use tomc_ops::operations::launching::ContinueIn;
 use tomc_ops::operations::notebooks::{
     ERASE_PHRASE, EraseAllMemory, ForgetMemory, ListMemories, RememberFile, RememberMemory,
 };
@@ -24,7 +26,7 @@ use tomc_ops::operations::status::GetStatus;
 use tomc_ops::operations::usage::GetUsageStats;
 use tomc_ops::{Caller, Code, Error, Operation, Response, Result, read_input};
 
-use arguments::{Cli, Command, Contexts, Format, Question, Sessions, Settings};
+use arguments::{Cli, Command, Contexts, Format, Handoff, Question, Sessions, Settings};
 use output::Output;
 
 pub(crate) fn run() -> ExitCode {
@@ -52,7 +54,8 @@ fn execute(command: Command) -> Result<Output> {
         }
         Command::Prepare { file, question } => return prepare(Input::File(file), question),
         Command::Recall { name, question } => return prepare(Input::Notebook(name), question),
-        Command::Handoff { context } => return call(MakeHandoff { context_id: context }).map(Output::Exact),
+        Command::Handoff(given) => return handoff(given),
+        Command::HoldClipboard => return clipboard::hold().map(|()| Output::Nothing),
         Command::Remember { name, file: Some(path), .. } if path.as_os_str() != "-" => {
             call(RememberFile { name, path })
         }
@@ -71,7 +74,7 @@ fn execute(command: Command) -> Result<Output> {
         Command::Stats { period } => call(GetUsageStats { period }),
         Command::Contexts { command } => contexts(command.unwrap_or(Contexts::List { search: None })),
         Command::Settings(changes) => settings(changes),
-        Command::Sessions { command: None } => call(ListSessions {}),
+        Command::Sessions { command: None } => call(ListSessions { from_disk: Some(true) }),
         Command::Sessions { command: Some(Sessions::Pause(session)) } => {
             call(PauseSession { id: session.id, host: session.client, paused: true })
         }
@@ -117,6 +120,23 @@ fn prepare(input: Input, Question { task, budget, max_chars, save, format }: Que
         Some(messages) => Output::Lines(Response { body: format!("{messages:#}"), ..response }),
         None => Output::Exact(response),
     })
+}
+
+fn handoff(Handoff { source, task, budget, max_chars, chat, to, copy }: Handoff) -> Result<Output> {
+    let source = match source.as_deref() {
+        Some("-") => HandoffSource::Text { text: read_input(stdin())?, chat },
+        _ => HandoffSource::Named { name: source, folder: env::current_dir().unwrap_or_default(), chat },
+    };
+    let handoff = WriteHandoff { source, task, budget, max_chars };
+    if let Some(client) = to {
+        return call(ContinueIn { handoff, client, in_new_window: false }).map(Output::Lines);
+    }
+    let response = call(handoff)?;
+    if !copy {
+        return Ok(Output::Exact(response));
+    }
+    clipboard::copy(&response.body)?;
+    Ok(Output::Lines(Response { summary: format!("Copied. {}", response.summary), body: String::new(), ..response }))
 }
 
 fn contexts(command: Contexts) -> Result<Response> {

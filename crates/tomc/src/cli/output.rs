@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
 use serde_json::json;
-use tomc_ops::{Error, Response, Result};
+use tomc_ops::{Code, Error, Response, Result};
 
 const USAGE_ERROR: u8 = 2;
 /// TOMC is paused and did nothing, which a script must not take for an empty result.
@@ -24,6 +24,7 @@ pub(super) fn print(outcome: Result<Output>, as_json: bool) -> ExitCode {
         Ok(Output::Lines(response)) => (response, false, None),
         Ok(Output::Exact(response)) => (response, true, None),
         Ok(Output::WithAdvice(response, advice)) => (response, false, Some(advice)),
+        Err(error) if error.code == Code::Paused => return fail(&error, as_json, PAUSED.into()),
         Err(error) => return fail(&error, as_json, ExitCode::FAILURE),
     };
     if as_json {

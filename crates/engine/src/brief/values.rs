@@ -1,0 +1,158 @@
+//! What the engine adds to a brief: each fact's current value, and the evidence for a task.
+
+use super::Section;
+use super::chat::Chat;
+use super::page::{Item, Part, Voice};
+use crate::facts::{Fact, Origin};
+use crate::rank::SHIPPED;
+use crate::text::script::fold;
+use crate::text::start_of;
+use crate::text::terms::terms;
+use crate::{Limits, Reason, RecordKind, Request, plan};
+
+const WAS: [&str; 2] = [" (was ", "（原为 "];
+const DOUBTED: [&str; 2] = [" (uncertain; see ", "（不确定，见 "];
+const CHANGED: [&str; 2] = [" (since changed)", "（后已更改）"];
+const MAX_VALUES: usize = 200;
+
+/// The `key = value` of a bullet that we wrote, unless it was in doubt.
+pub(super) fn assignment_in(bullet: &str) -> Option<&str> {
+    let end = WAS.iter().find_map(|was| bullet.rfind(was)).unwrap_or(bullet.len());
+    DOUBTED.iter().all(|doubted| !bullet.contains(doubted)).then_some(&bullet[..end])
+}
+
+/// A fact as it stands: the statement that holds, and those that it replaced.
+struct Standing<'a> {
+    fact: &'a Fact,
+    value: &'a str,
+    segment: usize,
+    replaced: Vec<(&'a str, usize)>,
+}
+
+impl Chat {
+    fn turn_at(&self, segment: usize) -> usize {
+        self.turns[self.analysis.history.segments[segment].turn]
+    }
+
+    /// The facts that the user set or changed, newest first.
+    fn standings<'a>(&'a self) -> Vec<Standing<'a>> {
+        let history = &self.analysis.history;
+        let is_typed = |segment: usize| {
+            let turn = history.turn_of(segment);
+            turn.is_human() && (turn.is_short || self.turn_at(segment) == 0)
+        };
+        let standing = |fact: &'a Fact| {
+            let Fact { past, value, sources, origin, .. } = fact;
+            let mut told: Vec<(&str, usize)> = past.iter().map(|(value, segment)| (value.as_str(), *segment)).collect();
+            told.push((value, sources[0]));
+            let users = told.iter().rposition(|&(_, segment)| is_typed(segment))?;
+            // An assistant that repeats a value which the user has replaced changes nothing.
+            let is_echo = |value: &str| told[..users].iter().any(|(old, _)| old.eq_ignore_ascii_case(value));
+            let current = (users + 1..told.len()).rfind(|&at| !is_echo(told[at].0)).unwrap_or(users);
+            let (value, segment) = told[current];
+            told.retain(|(old, _)| !old.eq_ignore_ascii_case(value));
+            let is_worth_a_line = match origin {
+                Origin::Assigned => true,
+                Origin::Listed | Origin::Prose => !told.is_empty() || self.turn_at(segment) == 0,
+                Origin::Faint => false,
+            };
+            is_worth_a_line.then_some(Standing { fact, value, segment, replaced: told })
+        };
+        let mut standings: Vec<Standing> = self.analysis.ledger.facts.iter().filter_map(standing).collect();
+        standings.sort_by_key(|standing| std::cmp::Reverse(standing.segment));
+        standings.truncate(MAX_VALUES);
+        standings
+    }
+
+    /// Adds the current values, and marks each quotation that gives an old one.
+    pub(super) fn add_values(&self, items: &mut Vec<Item>) {
+        let pick = |words: [&'static str; 2]| self.language.pick(words[0], words[1]);
+        let standings = self.standings();
+        for standing in standings.iter().filter(|standing| !standing.replaced.is_empty()) {
+            for item in items.iter_mut().filter(|item| item.turn.is_some() && item.section != Section::Failing) {
+                let stale = item.parts.iter_mut().filter(|part| self.is_stale(part, standing));
+                for part in stale.filter(|part| CHANGED.iter().all(|mark| !part.text.contains(mark))) {
+                    part.text += pick(CHANGED);
+                    part.worth *= 0.2;
+                }
+            }
+        }
+
+        let doubted = self
+            .carried
+            .iter()
+            .filter(|(section, bullet)| *section == Section::Values && assignment_in(bullet).is_none());
+        let is_restated =
+            |bullet: &str| standings.iter().any(|known| bullet.starts_with(&format!("{} = ", known.fact.key)));
+        items.extend(
+            doubted
+                .filter(|(_, bullet)| !is_restated(bullet))
+                .map(|(_, bullet)| Item::note(Section::Values, Some(0), bullet)),
+        );
+        for Standing { fact, value, segment, replaced } in standings.into_iter().rev() {
+            let close = self.language.pick(")", "）");
+            let doubt = fact.doubts.last().copied().or(fact.rival).filter(|_| segment == fact.sources[0]);
+            let remark = match (doubt, replaced.iter().rfind(|&&(_, old)| old < segment)) {
+                (Some(line), _) => {
+                    let words = start_of(self.analysis.history.body(line), 300);
+                    format!("{}[{}] {words}{close}", pick(DOUBTED), self.turn_at(line))
+                }
+                (None, Some((old, _))) => format!("{}{old}{close}", pick(WAS)),
+                (None, None) => String::new(),
+            };
+            items.push(Item::note(
+                Section::Values,
+                Some(self.turn_at(segment)),
+                format!("{} = {value}{remark}", fact.key),
+            ));
+        }
+    }
+
+    fn is_stale(&self, part: &Part, Standing { fact, value, replaced, .. }: &Standing<'_>) -> bool {
+        let text = fold(&part.text);
+        let holds = |value: &str| {
+            let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_ascii_alphanumeric());
+            let mut places = text
+                .match_indices(&fold(value))
+                .map(|(at, found)| (at, at + found.len()))
+                .collect::<Vec<_>>()
+                .into_iter();
+            places.any(|(start, end)| is_edge(text[..start].chars().last()) && is_edge(text[end..].chars().next()))
+        };
+        let is_about_it = |segment: usize| {
+            let line = &self.analysis.history.segments[segment].span;
+            let words = terms(&part.text);
+            part.span.as_ref().is_some_and(|span| line.contains(&span.start))
+                || terms(&fact.key).iter().any(|term| words.contains(term))
+        };
+        replaced.iter().any(|&(old, segment)| holds(old) && is_about_it(segment)) && !holds(value)
+    }
+
+    /// The lines that the engine picks for a task within `limits`, by message.
+    pub(super) fn evidence_items(&self, task: &str, limits: Limits) -> Vec<Item> {
+        let history = &self.analysis.history;
+        let request = Request { limits, ..Request::new(task, 0) };
+        let Some(prepared) =
+            plan::select(&self.analysis, &request, &SHIPPED).ok().filter(|prepared| !prepared.nothing_matches)
+        else {
+            let nothing = self.language.pick("No message has the task's words.", "没有与任务用词相符的消息。");
+            return vec![Item::note(Section::Evidence, None, nothing)];
+        };
+        // Values and rules have sections of their own.
+        let records = prepared.records.iter().filter(|record| record.kind != RecordKind::State);
+        let mut items: Vec<Item> =
+            records.map(|record| Item::note(Section::Evidence, None, record.to_string())).collect();
+        let quotes: Vec<_> = prepared.quotes.iter().filter(|quote| quote.reason != Reason::Rule).collect();
+        let message_of = |segment: usize| history.segments[segment].turn;
+        for quotes in quotes.chunk_by(|a, b| message_of(a.segment) == message_of(b.segment)) {
+            let message = message_of(quotes[0].segment);
+            let voice = if history.turns[message].is_human() { Voice::User } else { Voice::Assistant };
+            let sentences = self.sentences_of(message);
+            let chosen =
+                sentences.iter().filter(|sentence| quotes.iter().any(|quote| quote.segment == sentence.segment));
+            let parts = chosen.map(|sentence| super::requests::quoted(voice, sentence, 7.0).essential());
+            items.push(Item::new(Section::Evidence, Some(self.turns[message]), parts.collect()));
+        }
+        items
+    }
+}

@@ -1,0 +1,165 @@
+//! Starts another assistant on a brief that lies in a file.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+
+use crate::Places;
+
+#[cfg(windows)]
+pub(crate) const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
+const PROMPT: &str = "{prompt}";
+const BRIEF_FOLDER: &str = "{folder}";
+
+/// Each client, its program and its arguments. Those that ask before reading outside the project are
+/// given the brief's folder. `--add-dir` takes a list, so it must follow the prompt.
+const STARTS: [(&str, &str, &[&str]); 4] = [
+    ("claude-code", "claude", &[PROMPT, "--add-dir", BRIEF_FOLDER]),
+    ("codex", "codex", &[PROMPT]),
+    ("gemini", "gemini", &["--include-directories", BRIEF_FOLDER, "-i", PROMPT]),
+    ("opencode", "opencode", &["--prompt", PROMPT]),
+];
+
+/// The clients that can be started.
+pub fn launchable() -> impl Iterator<Item = &'static str> {
+    STARTS.iter().map(|start| start.0)
+}
+
+/// An installed assistant.
+#[derive(Debug)]
+pub struct Assistant {
+    program: PathBuf,
+    arguments: &'static [&'static str],
+}
+
+impl Assistant {
+    pub fn find(places: &Places, client: &str) -> Option<Self> {
+        let (_, name, arguments) = STARTS.iter().find(|start| start.0 == client)?;
+        Some(Self { program: places.program(name)?, arguments })
+    }
+
+    /// `prompt` is a short line that names `brief`.
+    pub fn on(self, places: &Places, project: &Path, brief: &Path, prompt: &str) -> Launch {
+        let brief_folder = brief.parent().unwrap_or(brief).to_owned();
+        let argument = |&argument: &&str| match argument {
+            PROMPT => prompt.into(),
+            BRIEF_FOLDER => brief_folder.clone().into(),
+            option => option.into(),
+        };
+        // A program that npm installed needs the `node` that lies beside it.
+        let path = places.variable("PATH").unwrap_or_default();
+        let path = std::env::split_paths(&path).chain(self.program.parent().map(Path::to_owned));
+        Launch {
+            path: std::env::join_paths(path).unwrap_or_default(),
+            arguments: self.arguments.iter().map(argument).collect(),
+            program: self.program,
+            project: project.to_owned(),
+            brief_folder,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Launch {
+    program: PathBuf,
+    arguments: Vec<OsString>,
+    path: OsString,
+    project: PathBuf,
+    pub brief_folder: PathBuf,
+}
+
+impl Launch {
+    fn command(&self, mut command: Command) -> Command {
+        command.args(&self.arguments).current_dir(&self.project).env("PATH", &self.path);
+        command
+    }
+
+    /// Runs the assistant in this process's terminal, until it ends.
+    pub fn run(&self) -> io::Result<ExitStatus> {
+        self.command(Command::new(&self.program)).status()
+    }
+
+    /// Starts the assistant in a terminal window of its own.
+    pub fn open(&self, places: &Places) -> io::Result<()> {
+        let mut child = self.in_terminal(places)?.spawn()?;
+        std::thread::spawn(move || child.wait());
+        Ok(())
+    }
+
+    #[cfg(windows)]
+    fn in_terminal(&self, _: &Places) -> io::Result<Command> {
+        const CREATE_NEW_CONSOLE: u32 = 0x10;
+        let mut command = self.command(Command::new(&self.program));
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NEW_CONSOLE);
+        Ok(command)
+    }
+
+    #[cfg(unix)]
+    fn in_terminal(&self, places: &Places) -> io::Result<Command> {
+        use std::os::unix::process::CommandExt;
+
+        /// Each with the arguments that precede a command.
+        const TERMINALS: [(&str, &[&str]); 12] = [
+            ("xdg-terminal-exec", &[]),
+            ("x-terminal-emulator", &["-e"]),
+            ("ptyxis", &["--new-window", "--"]),
+            ("gnome-terminal", &["--"]),
+            ("konsole", &["-e"]),
+            ("xfce4-terminal", &["-x"]),
+            ("ghostty", &["-e"]),
+            ("kitty", &[]),
+            ("alacritty", &["-e"]),
+            ("wezterm", &["start", "--"]),
+            ("foot", &[]),
+            ("xterm", &["-e"]),
+        ];
+        let script = self.write_script()?;
+        let mut command = if places.system == crate::System::MacOs {
+            Command::new("/usr/bin/open")
+        } else {
+            let chosen = places.variable("TERMINAL");
+            let names = chosen.iter().filter_map(|name| name.to_str()).chain(TERMINALS.map(|(name, _)| name));
+            let program = names.filter_map(|name| places.program(name)).next();
+            let program = program.ok_or_else(|| io::Error::other("no terminal was found"))?;
+            let known = TERMINALS.iter().find(|(name, _)| program.ends_with(name));
+            let mut command = Command::new(program);
+            command.args(known.map_or(&["-e"][..], |(_, arguments)| arguments));
+            command
+        };
+        command.arg(script).process_group(0);
+        Ok(command)
+    }
+
+    /// Terminals differ in how they pass on arguments, the folder and the environment, but all can
+    /// run one file.
+    #[cfg(unix)]
+    fn write_script(&self) -> io::Result<PathBuf> {
+        use std::ffi::OsStr;
+        use std::os::unix::ffi::OsStrExt;
+        use std::os::unix::fs::OpenOptionsExt;
+
+        let quoted = |words: &[&OsStr]| {
+            shlex::bytes::try_join(words.iter().map(|word| word.as_bytes())).map_err(io::Error::other)
+        };
+        let command: Vec<&OsStr> =
+            [self.program.as_os_str()].into_iter().chain(self.arguments.iter().map(OsString::as_os_str)).collect();
+        let lines = [
+            &b"#!/bin/sh\nexport PATH=\"$PATH\":"[..],
+            &quoted(&[&self.path])?,
+            b"\ncd ",
+            &quoted(&[self.project.as_os_str()])?,
+            b" && ",
+            &quoted(&command)?,
+            // The window stays open on a failure, so that it can be read.
+            b" || read -r _\nrm -rf ",
+            &quoted(&[self.brief_folder.as_os_str()])?,
+            b"\n",
+        ];
+        let script = self.brief_folder.join("start.command");
+        let mut file = std::fs::File::options().write(true).create_new(true).mode(0o700).open(&script)?;
+        io::Write::write_all(&mut file, &lines.concat())?;
+        Ok(script)
+    }
+}

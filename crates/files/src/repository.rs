@@ -1,0 +1,48 @@
+//! Looks at a project's Git repository, and changes nothing in it.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use tomc_engine::Repository;
+
+/// A brief is better without the repository than late.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// The worktree that holds `folder`, or the folder itself if there is none.
+pub fn worktree_of(folder: &Path) -> PathBuf {
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    folder.ancestors().find(|candidate| candidate.join(".git").exists()).unwrap_or(&folder).to_owned()
+}
+
+pub fn repository_at(folder: &Path) -> Option<Repository> {
+    if !folder.is_absolute() || !folder.is_dir() || !worktree_of(folder).join(".git").exists() {
+        return None;
+    }
+    let mut git = Command::new("git");
+    // Left to itself, `status` refreshes the index and starts any monitor that the repository names.
+    git.args(["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-C"]).arg(folder);
+    git.args(["status", "--porcelain", "--branch", "--ignore-submodules=dirty"]);
+    git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE").env("LC_ALL", "C");
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut git, crate::launch::CREATE_NO_WINDOW);
+    let mut child = git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+
+    let (output, (done, finished)) = (child.stdout.take()?, mpsc::channel());
+    std::thread::spawn(move || done.send(crate::read_text(output)));
+    let status = finished.recv_timeout(PATIENCE);
+    _ = child.kill();
+    _ = child.wait();
+
+    let status = status.ok()?.ok()?;
+    let mut lines = status.lines();
+    let branch = lines.next()?.strip_prefix("## ")?.trim_start_matches("No commits yet on ");
+    // `main...origin/main [ahead 2]`
+    let (name, upstream) = branch.split_once("...").unwrap_or((branch, ""));
+    let distance = upstream.find(" [").map_or("", |at| &upstream[at..]);
+    Some(Repository {
+        branch: format!("{name}{distance}"),
+        uncommitted: lines.map(|line| line.trim().to_owned()).collect(),
+    })
+}

@@ -1,0 +1,102 @@
+//! Starting the next assistant on a handoff.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tomc_engine::Language;
+use tomc_files::Assistant;
+use ts_rs::TS;
+
+use super::handoff::{Handoff, HandoffSource, WriteHandoff};
+use crate::clients::{client_title, known_client};
+use crate::wording::figure;
+use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result, outbox};
+
+/// Starts an assistant on a handoff, in the project's folder.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct ContinueIn {
+    pub handoff: WriteHandoff,
+    pub client: String,
+    /// In a terminal window of its own, rather than in the caller's terminal until it ends.
+    pub in_new_window: bool,
+}
+
+impl Operation for ContinueIn {
+    const NAME: &str = "continue_in";
+    const EFFECT: Effect = Effect::Read;
+    type Output = Handoff;
+
+    fn run(self, app: &App, caller: &Caller) -> Result<Reply<Handoff>> {
+        let client = known_client(&self.client).filter(|client| tomc_files::launchable().any(|known| known == *client));
+        let client = client.ok_or_else(|| {
+            Error::invalid("TOMC cannot start that assistant.", "Name claude-code, codex, gemini or opencode.")
+        })?;
+        let title = client_title(client);
+        let cannot_start = |cause: &str| {
+            Error::new(Code::CannotStart, format!("{title} {cause}."), "Copy the handoff instead, and paste it there.")
+        };
+        let assistant = Assistant::find(app.places(), client)
+            .ok_or_else(|| cannot_start("is not installed, or not on the PATH"))?;
+
+        let here = match &self.handoff.source {
+            HandoffSource::Named { folder, .. } => Some(folder.clone()),
+            _ => None,
+        };
+        let handoff = self.handoff.run(app, caller)?.data;
+        let project = handoff.session.as_ref().and_then(|session| session.folder.as_deref()).map(PathBuf::from);
+        let project =
+            project.filter(|folder| folder.is_dir()).or(here).unwrap_or_else(|| app.places().home().to_owned());
+        let brief = outbox::put(app, &handoff.prompt)?;
+        let prompt = Language::of(handoff.prompt.lines().take(2).collect::<String>().as_str()).pick(
+            format!("Read the handoff in {} and continue the work from where it stopped.", brief.display()),
+            format!("请阅读 {} 中的交接说明，并从中断处继续。", brief.display()),
+        );
+        let launch = assistant.on(app.places(), &project, &brief, &prompt);
+        let outcome = if self.in_new_window {
+            launch.open(app.places()).map(|()| true)
+        } else {
+            app.close();
+            launch.run().map(|status| status.success())
+        };
+        if !self.in_new_window || outcome.is_err() {
+            _ = std::fs::remove_dir_all(&launch.brief_folder);
+        }
+        match outcome {
+            Ok(true) => Ok(Reply::new(format!("Handed {} tokens to {title}.", figure(handoff.tokens)), handoff)),
+            Ok(false) => Err(cannot_start("ended with an error")),
+            Err(error) => Err(cannot_start(&format!("could not be started: {error}"))),
+        }
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct ListLaunchers {}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Launchers {
+    pub launchers: Vec<Launcher>,
+}
+
+/// An assistant that work can be continued in.
+#[derive(Debug, Serialize, TS)]
+pub struct Launcher {
+    pub host: String,
+    pub client: String,
+    pub is_installed: bool,
+}
+
+impl Operation for ListLaunchers {
+    const NAME: &str = "list_launchers";
+    const EFFECT: Effect = Effect::Read;
+    type Output = Launchers;
+
+    fn run(self, app: &App, _: &Caller) -> Result<Reply<Launchers>> {
+        let launcher = |host: &str| Launcher {
+            host: host.to_owned(),
+            client: client_title(host),
+            is_installed: Assistant::find(app.places(), host).is_some(),
+        };
+        Ok(Reply::new("", Launchers { launchers: tomc_files::launchable().map(launcher).collect() }))
+    }
+}
