@@ -4,10 +4,12 @@
 #![expect(clippy::unwrap_used, reason = "in a test, a failed step is a failed test")]
 
 mod bad_input;
+mod briefs;
 mod bundles;
 mod cli;
 mod durability;
 mod forgetting;
+mod handoffs;
 mod mcp;
 mod mcp_process;
 mod mcp_results;

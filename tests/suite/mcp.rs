@@ -36,7 +36,7 @@ fn the_tool_list_is_the_contract() {
             "read get_usage_stats period?",
             "read list_contexts limit?",
             "read get_context context_id offset?",
-            "read make_handoff context_id",
+            "read make_handoff session? context_id? task? tomc_host? tomc_session_id?",
         ]
     );
     assert!(tools.to_string().len() < 14_000);

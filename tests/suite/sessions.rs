@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::{Home, Server, binary, text, wait_for, wait_until};
+use crate::support::{Chat, Home, Server, binary, text, wait_for, wait_until};
 
 fn hook(home: &Home, event: &str, id: &str, transcript: &str) -> String {
     let input = json!({"hook_event_name": event, "session_id": id, "cwd": "/work/shop", "transcript_path": transcript, "prompt": "Quokkamarker"});
@@ -53,6 +53,83 @@ fn the_hook_registers_sessions_and_tells_the_model_its_id_once() {
     );
     assert_eq!(outline(&home), ["claude-code ended", "codex active"]);
     assert!(home.files_holding("Quokkamarker").is_empty());
+}
+
+fn send(home: &Home, arguments: &[&str], event: Value) -> Value {
+    let output = home.run_with_input(&[&["hook"], arguments].concat(), format!("\u{feff}{event}").as_bytes());
+    serde_json::from_slice(&output.stdout).unwrap_or_default()
+}
+
+#[test]
+fn gemini_and_cursor_register_too_and_cursor_only_once() {
+    let home = ready_home();
+    let gemini = |event: &str| {
+        send(&home, &[], json!({"hook_event_name": event, "session_id": "g", "timestamp": "2026-05-01T10:00:00Z"}))
+    };
+    assert!(text(&gemini("BeforeAgent")["hookSpecificOutput"]["additionalContext"]).contains("\"gemini\""));
+    gemini("SessionEnd");
+    let cursor = |client: &str, event: &str| {
+        send(
+            &home,
+            &["--client", client],
+            json!({"hook_event_name": event, "conversation_id": "c", "cursor_version": "3", "workspace_roots": ["/shop"]}),
+        )
+    };
+    assert!(text(&cursor("cursor", "sessionStart")["additional_context"]).contains("\"cursor\""));
+    assert_eq!(
+        [cursor("claude-code", "sessionStart"), cursor("cursor", "beforeSubmitPrompt")],
+        [Value::Null, Value::Null]
+    );
+    assert_eq!(outline(&home), ["cursor active", "gemini ended"]);
+}
+
+#[test]
+fn a_limit_stands_from_its_event_until_the_next_prompt() {
+    let home = ready_home();
+    let claude = |event: &str, error: &str| {
+        send(&home, &[], json!({"hook_event_name": event, "session_id": "c", "error": error}))
+    };
+    claude("SessionStart", "");
+    claude("StopFailure", "server_error");
+    assert_eq!(outline(&home), ["claude-code active"]);
+    claude("StopFailure", "rate_limit");
+    claude("SessionEnd", "");
+    assert_eq!(outline(&home), ["claude-code limited"]);
+    claude("UserPromptSubmit", "");
+    assert_eq!(outline(&home), ["claude-code active"]);
+    Chat::new(&home, "without-hooks", "shop").user("Fix the uploads").limit().save(&home);
+    assert_eq!(outline(&home), ["claude-code active", "claude-code limited"]);
+}
+
+#[test]
+fn after_a_compaction_the_hook_gives_back_rules_and_failures_within_the_cap() {
+    let home = ready_home();
+    let mut chat = Chat::new(&home, "c", "shop").user("Fix the uploads. Never touch the vendor folder.");
+    for number in 0..400 {
+        chat = chat.user(&format!("以后都不要改动第 {number} 号配置文件里的任何内容。")).assistant("Noted.");
+    }
+    let path = chat.user("Never push to main.").run("cargo test", true, "error: no such table").save(&home);
+    let context = |source: &str| {
+        let reply = send(
+            &home,
+            &[],
+            json!({"hook_event_name": "SessionStart", "source": source, "session_id": "c", "transcript_path": path}),
+        );
+        text(&reply["hookSpecificOutput"]["additionalContext"]).to_owned()
+    };
+    let plain = context("compact");
+    assert!(!plain.contains("Never") && home.files_holding("c.jsonl").is_empty());
+    home.out(&["settings", "--read-transcripts", "on"]);
+    assert_eq!(context("startup"), plain);
+    for recap in ["compact", "resume"].map(context) {
+        assert!(
+            recap.len() < 10_000
+                && ["Never push to main.", "error: no such table", &plain].iter().all(|words| recap.contains(words)),
+            "{recap}"
+        );
+    }
+    home.out(&["sessions", "pause", "c"]);
+    assert_eq!(context("compact"), plain);
 }
 
 #[test]

@@ -3,8 +3,9 @@
 use serde_json::json;
 
 use crate::support::desktop::Desktop;
+use crate::support::notifications::Notifications;
 use crate::support::webdriver::Window;
-use crate::support::{Home, Server, binary, long_history, text, wait_until};
+use crate::support::{Chat, Home, Server, binary, long_history, save_codex, text, wait_until};
 
 #[test]
 fn a_history_goes_from_an_assistant_to_the_clipboard_and_is_then_cleared() {
@@ -74,6 +75,89 @@ fn a_history_goes_from_an_assistant_to_the_clipboard_and_is_then_cleared() {
     );
     assert_eq!(desktop.clipboard(), "");
     assert_eq!(server.call("get_usage_stats", json!({}))["preparations"], 0);
+}
+
+fn hit_limit(home: &Home, chat: Chat, id: &str) {
+    let event = json!({"hook_event_name": "StopFailure", "error": "rate_limit", "session_id": id, "transcript_path": chat.limit().save(home)});
+    assert!(home.run_with_input(&["hook"], event.to_string().as_bytes()).status.success());
+}
+
+#[test]
+fn a_usage_limit_leads_to_the_brief_on_the_clipboard() {
+    let home = Home::new();
+    let mut desktop = Desktop::with_tray(&home);
+    let notifications = Notifications::start(&desktop);
+    let window = Window::launch(&mut desktop);
+    window.says("A 120-day sample chat");
+    desktop.close_window();
+    let awake = desktop.tray_icon();
+    let holds = |request: &str| desktop.clipboard().contains(&format!("## Last request\n- [1] “{request}”"));
+
+    // The first time, reading transcripts is still off, and the window asks.
+    hit_limit(&home, Chat::new(&home, "first", "shop").user("Fix the <b>uploads</b>").edit("upload.rs"), "first");
+    wait_until("the alert", || {
+        desktop.tray_icon() != awake && notifications.summaries() == ["Claude Code has hit its usage limit"]
+    });
+    desktop.click_tray_icon();
+    window.reattach();
+    window.click("Read transcripts and copy handoff");
+    window.says("Copied, ");
+    assert!(
+        holds("Fix the <b>uploads</b>")
+            && desktop.clipboard().contains("Stopped by a usage limit")
+            && !window.has("//b")
+    );
+    wait_until("the alert to end", || desktop.tray_icon() == awake);
+    desktop.close_window();
+
+    hit_limit(&home, Chat::new(&home, "second", "shop").user("Build the cart"), "second");
+    wait_until("the handoff", || {
+        notifications.press("Copy handoff");
+        holds("Build the cart")
+    });
+    save_codex(&home, "third", "shop", "Speed up the search");
+    desktop.choose_in_tray("Speed up the search · Codex");
+    wait_until("the handoff", || holds("Speed up the search"));
+    assert_eq!(notifications.summaries().iter().filter(|summary| summary.contains("limit")).count(), 2);
+}
+
+#[test]
+fn a_sessions_brief_is_previewed_exported_remembered_and_continued() {
+    let home = Home::new();
+    Chat::new(&home, "c", "my shop")
+        .user("Fix the uploads")
+        .assistant("The proxy buffers bodies.")
+        .user("Now add retries")
+        .save(&home);
+    home.install_assistant("codex");
+    home.install("xdg-terminal-exec", r#"cd / && exec "$@""#);
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.click("Sessions");
+    window.click("Find my sessions");
+    window.says("“Now add retries”");
+    window.type_text("Test the proxy");
+    window.says("Next task: Test the proxy");
+    let is_brief =
+        |text: &str| text.contains("Next task: Test the proxy") && text.contains("The proxy buffers bodies.");
+
+    window.click("Export");
+    desktop.answer_dialog("Save handoff", "brief.md");
+    window.says("Handoff saved");
+    assert!(is_brief(&home.read("brief.md")));
+    window.click("Save to a notebook");
+    window.click("Save");
+    window.says("Saved to “my shop”");
+    assert!(is_brief(&home.out(&["recall", "my shop", "--task", "proxy"])));
+    window.click("Continue in");
+    window.click("Codex");
+    wait_until("the assistant", || home.path("my shop/started").exists());
+    assert!(is_brief(&home.read("my shop/received")));
+    wait_until("the file to go", || home.path(".tomc/handoffs").read_dir().unwrap().count() == 0);
+
+    home.fails(&["handoff", "c", "--copy"], "clipboard_unavailable", "no display");
+    assert!(desktop.command(binary("tomc")).args(["handoff", "c", "--copy"]).status().unwrap().success());
+    assert!(desktop.clipboard().contains("“Now add retries”"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ import { Button, I18nProvider } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { useChangeSettings } from "./actions";
 import { Kitten } from "./components/Kitten";
+import { LimitBanner } from "./components/LimitBanner";
 import type { Screen } from "./navigation";
 import { useDesktop, useOperation } from "./queries";
 import { Contexts } from "./screens/Contexts";
@@ -64,6 +65,7 @@ export function App(): ReactNode {
             </Button>
           </div>
         )}
+        {!isPaused && <LimitBanner mayRead={settings.data?.read_transcripts === true} />}
         {place.screen === "overview" && <Overview go={go} />}
         {place.screen === "sessions" && <Sessions selectedId={place.id} go={go} />}
         {place.screen === "contexts" && <Contexts selectedId={place.id} go={go} />}

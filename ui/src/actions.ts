@@ -3,7 +3,7 @@
 import { useTranslation } from "react-i18next";
 import { asFailure, call, choosePath, copyHandoff } from "./backend";
 import { useToast } from "./components/Toasts";
-import type { ChangeSettings } from "./generated/operations";
+import type { ChangeSettings, WriteHandoff } from "./generated/operations";
 import { failureText } from "./wording";
 
 /** Runs an action that resolves to what to tell the user, or to nothing if they cancelled. */
@@ -29,24 +29,30 @@ export function useChangeSettings(): (changes: ChangeSettings) => void {
     });
 }
 
-export function useCopyHandoff(): (contextId: string) => void {
+export function useSaveHandoff(): (handoff: WriteHandoff) => void {
+  const { t } = useTranslation();
+  const run = useAction();
+  return (handoff) =>
+    run(async () => {
+      const path = await choosePath("save_handoff", "handoff");
+      if (path === null) return undefined;
+      await call("save_handoff", { handoff, path });
+      return t("contexts.saved");
+    });
+}
+
+export function useCopyHandoff(): (handoff: WriteHandoff) => void {
   const { t, i18n } = useTranslation();
   const run = useAction();
   const toast = useToast();
-  const saveToFile = (contextId: string): void =>
-    run(async () => {
-      const path = await choosePath("save_handoff", contextId);
-      if (path === null) return undefined;
-      await call("save_handoff", { context_id: contextId, path });
-      return t("contexts.saved");
-    });
-  return (contextId) =>
+  const saveToFile = useSaveHandoff();
+  return (handoff) =>
     run(async () => {
       try {
-        return t("contexts.copied", { tokens: await copyHandoff(contextId) });
+        return t("contexts.copied", { tokens: await copyHandoff(handoff) });
       } catch (error) {
         if (asFailure(error).code !== "clipboard_unavailable") throw error;
-        const action = { label: t("contexts.saveInstead"), run: () => saveToFile(contextId) };
+        const action = { label: t("contexts.saveInstead"), run: () => saveToFile(handoff) };
         toast({ text: failureText(error, i18n), isFailure: true, action });
         return undefined;
       }

@@ -2,7 +2,7 @@
 
 import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
-import type { Failure, Operations } from "./generated/operations";
+import type { Failure, Operations, WriteHandoff } from "./generated/operations";
 
 export type OperationName = keyof Operations;
 export type InputOf<N extends OperationName> = Operations[N]["input"];
@@ -19,13 +19,13 @@ export function call<N extends OperationName>(name: N, input: InputOf<N>): Promi
 }
 
 /** Resolves to the handoff's size in tokens. */
-export function copyHandoff(contextId: string): Promise<number> {
-  return invoke("copy_handoff", { contextId });
+export function copyHandoff(handoff: WriteHandoff): Promise<number> {
+  return invoke("copy_handoff", { handoff });
 }
 
-/** Resolves to null when the user cancels. */
-export function choosePath(purpose: PathPurpose, contextId?: string): Promise<string | null> {
-  return invoke("choose_path", { purpose, contextId });
+/** Resolves to null when the user cancels. The file is named after `id`. */
+export function choosePath(purpose: PathPurpose, id?: string): Promise<string | null> {
+  return invoke("choose_path", { purpose, id });
 }
 
 export function describeDesktop(): Promise<DesktopDescription> {

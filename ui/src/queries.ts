@@ -1,4 +1,5 @@
-import { keepPreviousData, QueryClient, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { hashKey, keepPreviousData, QueryClient, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { useState } from "react";
 import {
   call,
   describeDesktop,
@@ -23,6 +24,25 @@ export function useOperation<N extends OperationName>(name: N, input: InputOf<N>
     placeholderData: name === "find_contexts" ? keepPreviousData : undefined,
     refetchInterval: name === "list_sessions" && SESSION_POLL_MS,
   });
+}
+
+/**
+ * Follows an input that changes with every keystroke. One call runs at a time, the next takes the latest input, and the
+ * last answer stays meanwhile. A new `version` asks again.
+ */
+export function useLiveOperation<N extends OperationName>(
+  name: N,
+  input: InputOf<N>,
+  version?: string,
+): UseQueryResult<OutputOf<N>> {
+  const [asked, setAsked] = useState({ input, version });
+  const query = useQuery<OutputOf<N>>({
+    queryKey: [name, asked],
+    queryFn: () => call(name, asked.input),
+    placeholderData: keepPreviousData,
+  });
+  if (!query.isFetching && hashKey([asked]) !== hashKey([{ input, version }])) setAsked({ input, version });
+  return query;
 }
 
 export function useDesktop(): DesktopDescription | undefined {

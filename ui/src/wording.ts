@@ -2,10 +2,18 @@
 
 import type { i18n, TFunction } from "i18next";
 import { asFailure } from "./backend";
-import type { Code } from "./generated/operations";
+import type { Code, SessionCard } from "./generated/operations";
 
 /** The product's own message for these speaks of commands, which the window's user does not need. */
-const WORDED_HERE: Code[] = ["saving_disabled", "already_exists", "not_found", "clipboard_unavailable", "internal"];
+const WORDED_HERE: Code[] = [
+  "saving_disabled",
+  "already_exists",
+  "not_found",
+  "clipboard_unavailable",
+  "reading_disabled",
+  "paused",
+  "internal",
+];
 
 /** The product's messages are in English, and name the cause more exactly than the locale can. */
 export function failureText(error: unknown, { t, language }: i18n): string {
@@ -16,6 +24,10 @@ export function failureText(error: unknown, { t, language }: i18n): string {
 /** Assistants keep their names in every language; our own door does not. */
 export function clientName(client: string, t: TFunction): string {
   return client === "Command line" ? t("common.commandLine") : client;
+}
+
+export function sessionTitle(session: SessionCard): string {
+  return session.title ?? session.project ?? session.client;
 }
 
 export function inOut(sizes: { input_tokens: number; output_tokens: number }, t: TFunction): string {

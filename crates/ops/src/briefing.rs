@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use tomc_engine::{Brief, BriefRequest, Chat, Limits, Purpose, Transcript, count_tokens};
+use tomc_engine::{Brief, BriefRequest, Chat, Limits, Purpose, Transcript};
 use tomc_files::transcripts::{Located, Pick, read_chat, read_chat_from};
 use tomc_store::Heading;
 
@@ -47,7 +47,7 @@ impl Opened {
         if let Some(opened) = app.caches().chat(&key) {
             return Ok(opened);
         }
-        let (mut transcript, among) = with_tokenizer(|| read_chat(&path, pick)).map_err(failed)?;
+        let (mut transcript, among) = read_chat(&path, pick).map_err(failed)?;
         transcript.folder = transcript.folder.or(folder.map(str::to_owned));
         let time =
             file.as_ref().map_or(transcript.last_active().unwrap_or(app.now()), |file| last_active(file, &transcript));
@@ -59,8 +59,8 @@ impl Opened {
     }
 
     pub(crate) fn of_text(app: &App, text: &str, pick: Pick<'_>) -> Result<Arc<Self>> {
-        let (transcript, among) = with_tokenizer(|| read_chat_from(text.as_bytes(), pick))
-            .map_err(|error| Error::file("The input", error))?;
+        let (transcript, among) =
+            read_chat_from(text.as_bytes(), pick).map_err(|error| Error::file("The input", error))?;
         let time = transcript.last_active().unwrap_or(app.now());
         Ok(Arc::new(Self::new(transcript, "stdin".to_owned(), time, among)?))
     }
@@ -84,12 +84,6 @@ impl Opened {
             repository: repository.as_ref(),
         })?)
     }
-}
-
-/// Loads the tokenizer while `read` runs, since each takes about as long as the other.
-fn with_tokenizer<T>(read: impl FnOnce() -> T) -> T {
-    std::thread::spawn(|| count_tokens(""));
-    read()
 }
 
 /// What was asked for by a word: `latest`, a client's name, or a session's id.

@@ -108,8 +108,22 @@ impl<'a> Desktop<'a> {
         self.ask_bus("org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher", &call)
     }
 
+    fn ask_tray(&self, path: &str, call: &[&str]) -> Option<String> {
+        self.ask_bus(self.tray_items()?.split('"').nth(1)?.split('/').next()?, path, call)
+    }
+
     fn ask_tray_menu(&self, call: &[&str]) -> Option<String> {
-        self.ask_bus(self.tray_items()?.split('"').nth(1)?.split('/').next()?, "/MenuBar", call)
+        self.ask_tray("/MenuBar", call)
+    }
+
+    /// The tray icon's pixels, as the panel gets them.
+    pub(crate) fn tray_icon(&self) -> String {
+        let call = ["org.freedesktop.DBus.Properties.Get", "string:org.kde.StatusNotifierItem", "string:IconPixmap"];
+        wait_for("the icon", || Some(self.ask_tray("/StatusNotifierItem", &call)?.split_once('\n')?.1.to_owned()))
+    }
+
+    pub(crate) fn bus(&self) -> &str {
+        &self.variables.iter().find(|(name, _)| *name == "DBUS_SESSION_BUS_ADDRESS").unwrap().1
     }
 
     /// Picks the tray menu's item whose label starts so, through the calls that a panel makes.

@@ -113,6 +113,22 @@ impl Home {
             .to_owned()
     }
 
+    #[cfg(unix)]
+    pub(crate) fn install(&self, program: &str, script: &str) {
+        let name = format!(".local/bin/{program}");
+        self.write(&name, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(self.path(&name), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    /// Stands in for an assistant. In its working folder it leaves its arguments and the modes of
+    /// the brief's folder and file as `started`, and the brief as `received`.
+    #[cfg(unix)]
+    pub(crate) fn install_assistant(&self, program: &str) {
+        let script = r#"file=$(echo "$@" | grep -o '/[^ ]*/brief.md'); cp "$file" received
+            { echo "$@"; stat -c %a "${file%/*}" "$file"; } > starting; mv starting started"#;
+        self.install(program, script);
+    }
+
     /// Every file in the home with `needle` among its bytes.
     pub(crate) fn files_holding(&self, needle: &str) -> Vec<PathBuf> {
         let mut found = files_under(self.0.path());

@@ -1,12 +1,16 @@
+mod chat;
 #[cfg(target_os = "linux")]
 pub(crate) mod desktop;
 mod home;
+#[cfg(target_os = "linux")]
+pub(crate) mod notifications;
 mod server;
 #[cfg(target_os = "linux")]
 pub(crate) mod webdriver;
 
 use std::time::{Duration, Instant};
 
+pub(crate) use chat::{Chat, save_codex};
 pub(crate) use home::{Home, binary};
 pub(crate) use server::Server;
 

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
 
 interface MenuButtonProps {
-  items: { label: string; run: () => void }[];
+  items: { label: string; run: () => void; isDisabled?: boolean }[];
   children: ReactNode;
 }
 
@@ -15,8 +15,8 @@ export function MenuButton({ items, children }: MenuButtonProps): ReactNode {
       </Button>
       <Popover className="popover" offset={4}>
         <Menu>
-          {items.map(({ label, run }) => (
-            <MenuItem key={label} className="menu-item" onAction={run}>
+          {items.map(({ label, run, isDisabled }) => (
+            <MenuItem key={label} className="menu-item" onAction={run} isDisabled={isDisabled}>
               {label}
             </MenuItem>
           ))}

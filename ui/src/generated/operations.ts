@@ -2,7 +2,7 @@
 
 export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_mcp_results?: boolean, retention_days?: number, read_transcripts?: boolean, language?: LanguageChoice, theme?: Theme, };
 
-export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "clipboard_unavailable" | "internal";
+export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "clipboard_unavailable" | "cannot_start" | "internal";
 
 export type Context = { task: string, memory: string,
 /**
@@ -23,6 +23,12 @@ client: string | null, session_id: string | null, notebook_name: string | null, 
 export type ContextRecord = { status: RecordStatus, id: string | null, };
 
 export type Contexts = { contexts: Array<ContextCard>, total: number, };
+
+export type ContinueIn = { handoff: WriteHandoff, client: string,
+/**
+ * In a terminal window of its own, rather than in the caller's terminal until it ends.
+ */
+in_new_window: boolean, };
 
 export type DeleteContext = { context_id: string, };
 
@@ -106,7 +112,19 @@ export type GetUsageStats = {
  */
 period?: Period, };
 
-export type Handoff = { prompt: string, tokens: number, context_id: string, };
+export type HandedSession = { host: string, id: string | null, folder: string | null, last_active: string, user_turns: number, assistant_turns: number,
+/**
+ * The size of its messages, without tool output.
+ */
+tokens: number, };
+
+export type Handoff = { prompt: string, tokens: number,
+/**
+ * What it was made from: one of these is set.
+ */
+context_id: string | null, session: HandedSession | null, };
+
+export type HandoffSource = { "context": string } | { "session": { host: string, id: string, } } | { "named": { name: string | null, folder: string, chat: string | null, } } | { "text": { text: string, chat: string | null, } };
 
 export type ImportContext = { path: string, };
 
@@ -140,21 +158,47 @@ line: string, quote: string,
  */
 replaced: Array<string>, };
 
+export type Launcher = { host: string, client: string, is_installed: boolean, };
+
+export type Launchers = { launchers: Array<Launcher>, };
+
 export type ListContexts = {
 /**
  * 1 to 1000; 100 by default.
  */
 limit?: number, };
 
+export type ListLaunchers = Record<symbol, never>;
+
 export type ListMemories = Record<symbol, never>;
 
-export type ListSessions = Record<symbol, never>;
+export type ListSessions = {
+/**
+ * Whether to look on disk, whatever the read-transcripts switch says.
+ */
+from_disk?: boolean, };
 
 export type MakeHandoff = {
 /**
- * From list_contexts.
+ * `latest` for the previous session in this project, an assistant's name such as `codex` for its latest, or a session's id.
  */
-context_id: string, };
+session?: string,
+/**
+ * A snapshot from list_contexts, in place of a session.
+ */
+context_id?: string,
+/**
+ * What comes next, to add the evidence for it.
+ */
+task?: string,
+/**
+ * As given by TOMC's hook, if it gave one.
+ */
+tomc_host?: string,
+/**
+ * As given by TOMC's hook, if it gave one.
+ */
+tomc_session_id?: string, };
 
 export type NamedUsage = { name: string, preparations: number, input_tokens: number, output_tokens: number,
 /**
@@ -256,6 +300,8 @@ reduced_tokens: number, percent: number, };
 
 export type RememberFile = { name: string, path: string, };
 
+export type RememberHandoff = { handoff: WriteHandoff, name: string, };
+
 export type RememberMemory = {
 /**
  * The notebook, 1 to 120 characters. It is created if need be.
@@ -286,21 +332,25 @@ export type RenameContext = { context_id: string, title: string, };
 
 export type SampleLanguage = "en" | "zh";
 
-export type SaveHandoff = { context_id: string, path: string, };
+export type SaveHandoff = { handoff: WriteHandoff, path: string, };
 
 export type SessionCard = { id: string,
 /**
  * The client's id, and its name for people.
  */
-host: string, client: string, folder: string | null, project: string | null, state: SessionState, paused: boolean,
+host: string, client: string,
+/**
+ * Set when its transcript was found, so that it can be handed off.
+ */
+title: string | null, folder: string | null, project: string | null, state: SessionState, paused: boolean,
 /**
  * An MCP connection, which may serve several chats.
  */
-is_connection: boolean, has_hook: boolean, first_seen: string, last_seen: string, usage: Usage, };
+is_connection: boolean, has_hook: boolean, first_seen: string | null, last_seen: string, usage: Usage, };
 
-export type SessionState = "active" | "idle" | "ended";
+export type SessionState = "limited" | "active" | "idle" | "ended";
 
-export type Sessions = { sessions: Array<SessionCard>, active: number, };
+export type Sessions = { sessions: Array<SessionCard>, active: number, unreadable: Array<Unreadable>, };
 
 export type Settings = { enabled: boolean, save_contexts: boolean, save_mcp_results: boolean, retention_days: number, read_transcripts: boolean, language: LanguageChoice, theme: Theme, };
 
@@ -321,6 +371,8 @@ export type TryTomc = {
  * The user's language; `en` by default.
  */
 language?: SampleLanguage, };
+
+export type Unreadable = { path: string, failure: Failure, };
 
 export type Usage = { preparations: number, input_tokens: number, output_tokens: number,
 /**
@@ -344,6 +396,8 @@ export type UsageStats = { period: Period, by_client: Array<NamedUsage>, prepara
  */
 reduced_tokens: number, percent: number, };
 
+export type WriteHandoff = { source: HandoffSource, task?: string, budget?: number, max_chars?: number, };
+
 export interface Operations {
   try_tomc: { input: TryTomc; output: Demonstration };
   prepare_context: { input: PrepareContext; output: Preparation };
@@ -362,7 +416,11 @@ export interface Operations {
   find_contexts: { input: FindContexts; output: Contexts };
   rename_context: { input: RenameContext; output: ContextCard };
   delete_context: { input: DeleteContext; output: Deleted };
+  write_handoff: { input: WriteHandoff; output: Handoff };
   save_handoff: { input: SaveHandoff; output: Handoff };
+  remember_handoff: { input: RememberHandoff; output: Remembered };
+  continue_in: { input: ContinueIn; output: Handoff };
+  list_launchers: { input: ListLaunchers; output: Launchers };
   export_context: { input: ExportContext; output: Exported };
   import_context: { input: ImportContext; output: Imported };
   list_sessions: { input: ListSessions; output: Sessions };

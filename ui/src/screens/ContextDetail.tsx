@@ -4,6 +4,7 @@ import { Button, Input, Label, TextField } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { useAction, useCopyHandoff } from "../actions";
 import { call, choosePath } from "../backend";
+import { IconButton } from "../components/IconButton";
 import { MenuButton } from "../components/MenuButton";
 import { PreparedText } from "../components/PreparedText";
 import { Prompt } from "../components/Prompt";
@@ -54,16 +55,16 @@ export function ContextDetail({ card }: { card: ContextCard }): ReactNode {
         <p>{about.filter(Boolean).join(" · ")}</p>
       </header>
       <div className="toolbar">
-        <Button className="button primary" onPress={() => copyHandoff(context_id)}>
+        <Button className="button primary" onPress={() => copyHandoff({ source: { context: context_id } })}>
           <Copy aria-hidden /> {t("contexts.copy")}
         </Button>
         <MenuButton items={exports}>{t("contexts.export")}</MenuButton>
-        <Button className="button icon quiet" aria-label={t("contexts.rename")} onPress={() => setNewTitle(card.title)}>
+        <IconButton label={t("contexts.rename")} onPress={() => setNewTitle(card.title)}>
           <Pencil aria-hidden />
-        </Button>
-        <Button className="button icon quiet" aria-label={t("contexts.delete")} onPress={() => setIsDeleting(true)}>
+        </IconButton>
+        <IconButton label={t("contexts.delete")} onPress={() => setIsDeleting(true)}>
           <Trash2 aria-hidden />
-        </Button>
+        </IconButton>
       </div>
       <Loaded query={context}>
         {({ task, memory }) => (

@@ -1,11 +1,10 @@
-import { Search } from "lucide-react";
 import { useDeferredValue, useState, type ReactNode } from "react";
-import { Input, SearchField } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { useAction } from "../actions";
 import { call, choosePath } from "../backend";
 import { CardList, type Card } from "../components/CardList";
 import { MenuButton } from "../components/MenuButton";
+import { SearchBox } from "../components/SearchBox";
 import { StartSaving } from "../components/SnapshotRows";
 import { Empty, Loaded } from "../components/States";
 import { relativeTime } from "../format";
@@ -55,10 +54,7 @@ export function Contexts({ selectedId, go }: { selectedId?: string; go: Go }): R
                 <h1>{t("screens.contexts")}</h1>
                 <ImportButton go={go} />
               </header>
-              <SearchField className="search" aria-label={t("contexts.search")} value={typed} onChange={setTyped}>
-                <Search aria-hidden />
-                <Input placeholder={t("contexts.search")} />
-              </SearchField>
+              <SearchBox value={typed} onChange={setTyped} />
               <CardList
                 label={t("screens.contexts")}
                 cards={contexts.map(cardOf)}

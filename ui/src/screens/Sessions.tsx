@@ -1,40 +1,52 @@
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
+import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { useAction } from "../actions";
-import { call } from "../backend";
+import { useChangeSettings } from "../actions";
 import { CardList } from "../components/CardList";
-import { ConnectCommands } from "../components/ConnectCommands";
-import { SwitchRow } from "../components/Rows";
-import { SnapshotRows } from "../components/SnapshotRows";
+import { SearchBox } from "../components/SearchBox";
 import { Empty, Loaded } from "../components/States";
 import { relativeTime } from "../format";
-import type { SessionCard } from "../generated/operations";
-import type { Go } from "../navigation";
+import type { SessionCard, Unreadable } from "../generated/operations";
+import { sessionKey, type Go } from "../navigation";
 import { useOperation } from "../queries";
-import { inOut } from "../wording";
-
-const RECENT_SNAPSHOTS = 10;
-
-const keyOf = (session: SessionCard): string => `${session.host} ${session.id}`;
-const titleOf = (session: SessionCard): string => session.project ?? session.client;
+import { failureText, sessionTitle } from "../wording";
+import { SessionDetail } from "./SessionDetail";
 
 export function Sessions({ selectedId, go }: { selectedId?: string; go: Go }): ReactNode {
   const { t, i18n } = useTranslation();
+  const [words, setWords] = useState("");
+  // The list reorders itself as sessions work, and must not take the selection with it.
+  const [firstShown, setFirstShown] = useState<string>();
+  const mayRead = useOperation("get_settings", {}).data?.read_transcripts ?? true;
+  const list = useOperation("list_sessions", {});
+  const first = list.data?.sessions[0];
+  if (firstShown === undefined && first) setFirstShown(sessionKey(first));
+
+  const matches = (session: SessionCard): boolean =>
+    [session.title, session.client, session.folder].join("\n").toLowerCase().includes(words.trim().toLowerCase());
   return (
-    <Loaded query={useOperation("list_sessions", {})}>
-      {({ sessions }) => {
-        const selected = sessions.find((session) => keyOf(session) === selectedId) ?? sessions[0];
-        if (!selected) {
+    <Loaded query={list}>
+      {({ sessions, unreadable }) => {
+        if (sessions.length === 0) {
           return (
-            <Empty title={t("sessions.empty")} body={t("sessions.emptyBody")}>
-              <ConnectCommands />
+            <Empty title={t("sessions.empty")} body={t(mayRead ? "sessions.emptyBody" : "sessions.findBody")}>
+              {!mayRead && <FindSessions />}
+              <UnreadableFiles files={unreadable} />
             </Empty>
           );
         }
-        const cards = sessions.map((session) => ({
-          id: keyOf(session),
-          title: titleOf(session),
-          detail: `${session.client} · ${session.paused ? t("sessions.paused") : relativeTime(session.last_seen, i18n.language)}`,
+        const found = sessions.filter(matches);
+        const selected = found.find((session) => sessionKey(session) === (selectedId ?? firstShown)) ?? found[0];
+        const cards = found.map((session) => ({
+          id: sessionKey(session),
+          title: sessionTitle(session),
+          detail: [
+            session.client,
+            session.title !== null && session.project,
+            session.paused ? t("sessions.paused") : relativeTime(session.last_seen, i18n.language),
+          ]
+            .filter(Boolean)
+            .join(" · "),
           group: { id: session.state, title: t(`sessions.${session.state}`) },
           mark: <i className={`dot ${session.paused ? "paused" : session.state}`} />,
         }));
@@ -44,14 +56,26 @@ export function Sessions({ selectedId, go }: { selectedId?: string; go: Go }): R
               <header>
                 <h1>{t("screens.sessions")}</h1>
               </header>
+              <SearchBox value={words} onChange={setWords} />
               <CardList
                 label={t("screens.sessions")}
                 cards={cards}
-                selectedId={keyOf(selected)}
+                selectedId={selected && sessionKey(selected)}
                 onSelect={(id) => go("sessions", id)}
               />
+              {!mayRead && (
+                <footer>
+                  <small>{t("sessions.findBody")}</small>
+                  <FindSessions />
+                </footer>
+              )}
+              <UnreadableFiles files={unreadable} />
             </div>
-            <SessionDetail session={selected} go={go} />
+            {selected ? (
+              <SessionDetail key={sessionKey(selected)} session={selected} go={go} />
+            ) : (
+              <Empty title={t("contexts.noMatch")} body={t("sessions.noMatchBody")} />
+            )}
           </div>
         );
       }}
@@ -59,66 +83,25 @@ export function Sessions({ selectedId, go }: { selectedId?: string; go: Go }): R
   );
 }
 
-function SessionDetail({ session, go }: { session: SessionCard; go: Go }): ReactNode {
-  const { t, i18n } = useTranslation();
-  const run = useAction();
-  const snapshots = useOperation("find_contexts", { query: "" });
-  const pause = (paused: boolean): void =>
-    run(async () => {
-      await call("pause_session", { id: session.id, host: session.host, paused });
-      return t(paused ? "sessions.didPause" : "sessions.didResume");
-    });
-  const facts = [
-    [t("sessions.folder"), session.folder],
-    [t("sessions.started"), relativeTime(session.first_seen, i18n.language)],
-    [t("sessions.lastActive"), relativeTime(session.last_seen, i18n.language)],
-    [t("sessions.preparations"), session.usage.preparations.toLocaleString(i18n.language)],
-    [t("sessions.tokens"), session.usage.preparations > 0 && inOut(session.usage, t)],
-  ] as const;
+export function FindSessions(): ReactNode {
+  const { t } = useTranslation();
+  const change = useChangeSettings();
   return (
-    <article className="detail scrolls">
-      <header>
-        <h2>{titleOf(session)}</h2>
-        <p>
-          {session.client} · {t(`sessions.${session.paused ? "paused" : session.state}`)}
-        </p>
-      </header>
-      {!(session.is_connection && session.state === "ended") && (
-        <section className="panel">
-          <SwitchRow
-            label={t("sessions.pause")}
-            help={t(session.is_connection ? "sessions.pauseConnectionHelp" : "sessions.pauseHelp")}
-            isOn={session.paused}
-            onChange={pause}
-          />
-        </section>
-      )}
-      <dl className="panel facts">
-        {facts.map(
-          ([name, value]) =>
-            value && (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd>{value}</dd>
-              </div>
-            ),
-        )}
-      </dl>
-      <section className="panel">
-        <header>
-          <h2>{t("sessions.snapshots")}</h2>
-        </header>
-        <Loaded query={snapshots}>
-          {({ contexts }) => (
-            <SnapshotRows
-              cards={contexts
-                .filter((card) => card.session_id === session.id && card.client === session.client)
-                .slice(0, RECENT_SNAPSHOTS)}
-              go={go}
-            />
-          )}
-        </Loaded>
-      </section>
-    </article>
+    <Button className="button primary" onPress={() => change({ read_transcripts: true })}>
+      {t("sessions.find")}
+    </Button>
+  );
+}
+
+function UnreadableFiles({ files }: { files: Unreadable[] }): ReactNode {
+  const { t, i18n } = useTranslation();
+  if (files.length === 0) return null;
+  return (
+    <details className="unreadable">
+      <summary>{t("sessions.unreadable", { number: files.length })}</summary>
+      {files.map(({ path, failure }) => (
+        <p key={path}>{i18n.language === "en" ? failure.message : `${path}: ${failureText(failure, i18n)}`}</p>
+      ))}
+    </details>
   );
 }

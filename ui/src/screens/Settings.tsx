@@ -1,9 +1,10 @@
 import { useState, type ReactNode } from "react";
-import { Input, NumberField, ToggleButton, ToggleButtonGroup } from "react-aria-components";
+import { Input, NumberField } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { useChangeSettings } from "../actions";
 import { Prompt } from "../components/Prompt";
 import { Row, SwitchRow } from "../components/Rows";
+import { Segments } from "../components/Segments";
 import { Loaded } from "../components/States";
 import type { LanguageChoice, Theme } from "../generated/operations";
 import { useOperation } from "../queries";
@@ -106,13 +107,7 @@ function Choice<T extends LanguageChoice | Theme>({ label, options, value, onCha
   const nameOf = (option: LanguageChoice | Theme): string => t(`settings.${option}`);
   return (
     <Row label={label}>
-      <ToggleButtonGroup className="segments" aria-label={label} selectedKeys={[value]} disallowEmptySelection>
-        {options.map((option) => (
-          <ToggleButton key={option} id={option} onPress={() => onChange(option)}>
-            {nameOf(option)}
-          </ToggleButton>
-        ))}
-      </ToggleButtonGroup>
+      <Segments label={label} options={options} nameOf={nameOf} value={value} onChange={onChange} />
     </Row>
   );
 }

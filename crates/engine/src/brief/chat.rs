@@ -41,6 +41,7 @@ pub(super) struct Sentence<'a> {
     pub(super) line: usize,
     pub(super) starts_line: bool,
     pub(super) is_prose: bool,
+    pub(super) is_heading: bool,
 }
 
 /// Everything about a transcript that does not depend on a brief's task or size.
@@ -162,6 +163,7 @@ impl Chat {
                     line: (segment.label.line - first_line) as usize,
                     starts_line: number == 0 && segment.label.sentence <= 1,
                     is_prose,
+                    is_heading: is_prose && body.starts_with('#'),
                 });
             }
         }
@@ -217,6 +219,10 @@ impl<'a> Draft<'a> {
             match step {
                 Step::User(text) | Step::Correction(text) | Step::Aside(text) => {
                     let words = draft.carry(text);
+                    // A message that was stopped and sent again with more added is one message.
+                    let is_resent =
+                        |said: &mut Said| said.is_users() && said.text.len() > 20 && words.starts_with(&*said.text);
+                    was_stopped &= draft.said.pop_if(is_resent).is_none();
                     draft.turn += 1;
                     draft.calls.push(0);
                     let breaks_in = std::mem::take(&mut was_stopped) || matches!(step, Step::Correction(_));

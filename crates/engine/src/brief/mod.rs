@@ -34,6 +34,9 @@ const LEFT_OUT: [&str; 2] = ["Left out: ", "未列出："];
 /// The tokens that the evidence for a task is sized by when only characters are limited.
 const MAX_EVIDENCE_TOKENS: usize = 100_000;
 
+/// Past this share, a note on work turns into a log.
+const MAX_DISCUSSION_PERCENT: usize = 30;
+
 /// A working tree as it is now.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Repository {
@@ -80,7 +83,7 @@ impl Chat {
         let mut page = Page::new(&items, self.language, request.limits, "");
         let frame = format!("{head}{}", self.foot(request, &items, &page));
         page = Page::new(&items, self.language, request.limits, &frame);
-        page.fill();
+        page.fill(if self.is_all_talk() { 100 } else { MAX_DISCUSSION_PERCENT });
         loop {
             let sections = page.write();
             let kept = || {

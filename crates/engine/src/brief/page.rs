@@ -10,7 +10,7 @@ use crate::{Language, Limits, count_tokens};
 /// After this many parts in a row have not fitted, the page is full.
 const MAX_MISSES: usize = 60;
 /// A part worth less than this is noise, however much room there is.
-const MIN_WORTH: f32 = 1.5;
+pub(super) const MIN_WORTH: f32 = 1.5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Voice {
@@ -102,6 +102,8 @@ pub(super) struct Page<'a> {
     language: Language,
     limits: Limits,
     used: Size,
+    /// The most that talk beside the work may take.
+    discussion_percent: usize,
     /// In the order in which they were taken.
     taken: Vec<PartId>,
     is_taken: FxHashSet<PartId>,
@@ -115,15 +117,26 @@ impl<'a> Page<'a> {
     /// `frame` is as long as what will stand around the sections.
     pub(super) fn new(items: &'a [Item], language: Language, limits: Limits, frame: &str) -> Self {
         let (taken, is_taken, opened_items, sections, said) = Default::default();
-        let mut page =
-            Self { items, language, limits, used: Size::default(), taken, is_taken, opened_items, sections, said };
+        let mut page = Self {
+            items,
+            language,
+            limits,
+            used: Size::default(),
+            discussion_percent: 100,
+            taken,
+            is_taken,
+            opened_items,
+            sections,
+            said,
+        };
         page.used = page.size_of(frame);
         page
     }
 
     /// Takes each section's essentials in turn, so that none starves a later one, and then whatever
     /// says most for its length.
-    pub(super) fn fill(&mut self) {
+    pub(super) fn fill(&mut self, discussion_percent: usize) {
+        self.discussion_percent = discussion_percent;
         let items = self.items;
         let part = |(item, part): PartId| &items[item].parts[part];
         let ids = items.iter().enumerate().flat_map(|(at, item)| (0..item.parts.len()).map(move |part| (at, part)));
@@ -162,8 +175,13 @@ impl<'a> Page<'a> {
         if self.is_taken.contains(&(at, index)) || (is_quoted && self.said.contains(part.text.as_str())) {
             return true;
         }
-        let new: Vec<usize> =
-            part.needs.into_iter().chain([index]).filter(|&part| !self.is_taken.contains(&(at, part))).collect();
+        let new: Vec<usize> = part
+            .needs
+            .filter(|&needed| needed != index)
+            .into_iter()
+            .chain([index])
+            .filter(|&part| !self.is_taken.contains(&(at, part)))
+            .collect();
         let mut text = String::new();
         if !self.sections.contains_key(&item.section) {
             text = format!("\n\n## {}", item.section.heading(self.language));
@@ -178,6 +196,9 @@ impl<'a> Page<'a> {
         let in_section = self.sections.get(&item.section).copied().unwrap_or_default() + size;
         if !self.fits(self.used + size, 100) || !self.fits(in_section, percent) {
             return false;
+        }
+        if item.section == Section::Discussion && !self.fits(in_section, self.discussion_percent) {
+            return true;
         }
         self.used = self.used + size;
         self.sections.insert(item.section, in_section);

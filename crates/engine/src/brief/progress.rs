@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::chat::Chat;
+use super::chat::{Chat, Exchange};
 use super::intent::{is_narration, is_question, leaves_open, substance};
 use super::page::{Item, Part, Voice};
 use super::requests::quoted;
@@ -15,8 +15,9 @@ const MAX_COMMAND_BYTES: usize = 240;
 const MAX_FAILURES: usize = 6;
 const MAX_COMMANDS: usize = 5;
 const MAX_FILES: usize = 400;
-/// A failed chore, unlike a failed check, is forgotten after this many of the user's messages.
+/// A failed chore, unlike a failed check, is forgotten after this many of the user's messages, or of later runs.
 const CHORE_TURNS: usize = 2;
+const CHORE_RUNS: usize = 10;
 /// The assistant's loose ends are looked for in this many of its last replies.
 const RECENT_REPLIES: usize = 6;
 
@@ -39,7 +40,11 @@ impl Chat {
         let note = |text: String| Item { urgency: usize::MAX, ..Item::note(Section::Stopped, None, text) };
         let mut items = Vec::new();
         let last = self.exchanges.last();
-        let answered = self.exchanges.iter().rfind(|exchange| !exchange.replies.is_empty());
+        // What was said before a new request was worked on no longer tells where things stand.
+        let is_new_work =
+            |exchange: &Exchange| exchange.calls > 0 && substance(&start_of(self.text_of(exchange.request), 600)) >= 2;
+        let answered = self.exchanges.iter().rfind(|exchange| !exchange.replies.is_empty() || is_new_work(exchange));
+        let answered = answered.filter(|exchange| !exchange.replies.is_empty());
         let tail = &self.work[self.work_before_last_word..];
 
         if let Some(exchange) = answered {
@@ -58,7 +63,7 @@ impl Chat {
             }
             items.push(Item::new(Section::Stopped, Some(exchange.turn), self.last_word(reply)));
         }
-        if last.is_some_and(|last| last.replies.is_empty()) {
+        if last.is_some_and(|last| last.replies.is_empty() && last.calls == 0) {
             items.push(note(pick("The last request has had no reply.", "最后的请求还没有得到回复。").to_owned()));
         }
         let calls =
@@ -147,12 +152,12 @@ impl Chat {
         let mut items = Vec::new();
         // What has run since: a pass settles an older failure, and a newer failure stands for it.
         let mut since: Vec<&Invocation> = Vec::new();
-        for run in runs.iter().rev() {
+        for (later_runs, run) in runs.iter().rev().enumerate() {
             let checks: Vec<&Invocation> = run.programs.iter().filter(|program| program.check.is_some()).collect();
             let is_check = !checks.is_empty();
             let culprits = if is_check { checks } else { run.programs.iter().collect() };
             let is_settled = || culprits.iter().all(|failed| since.iter().any(|later| later.covers(failed)));
-            let is_recent = is_check || run.turn + CHORE_TURNS > self.user_turns;
+            let is_recent = is_check || (run.turn + CHORE_TURNS > self.user_turns && later_runs < CHORE_RUNS);
             if let Some(error) = run.error.filter(|_| is_recent && items.len() < MAX_FAILURES && !is_settled()) {
                 let command = self.code(run.command) + self.language.pick(" failed:", " 失败：");
                 let mut parts = vec![Part::new(Voice::Plain, command, 9.0).essential()];

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::chat::{Chat, Exchange, Sentence};
-use super::intent::{Intent, concludes, intent_of, is_narration, is_question, leans_on_question, substance};
-use super::page::{Item, Part, Voice};
+use super::intent::{Intent, concludes, diagnoses, intent_of, is_narration, is_question, leans_on_question, substance};
+use super::page::{Item, MIN_WORTH, Part, Voice};
 use super::{Section, shell};
 use crate::rules::{Force, force_of};
 use crate::text::terms::terms;
@@ -15,6 +15,13 @@ const TYPED_LINES: usize = 8;
 /// An answer is looked for among this many of a reply's first sentences.
 const OPENING_SENTENCES: usize = 4;
 const MAX_REPLY_CHARS: usize = 260;
+/// In a chat this short, no message is too slight to keep.
+const FEW_EXCHANGES: usize = 10;
+/// Each chat that does nothing adds a line on where work stopped, and the first ones matter.
+const MAX_CARRIED_STOPS: usize = 4;
+/// A diagnosis from further back is of a fault that is past.
+const DIAGNOSED_EXCHANGES: usize = 8;
+const MAX_DIAGNOSED_REPLIES: usize = 100;
 /// Of older exchanges, only the user's words are offered.
 const EXCHANGES_WITH_REPLIES: usize = 150;
 
@@ -72,7 +79,11 @@ impl Chat {
                 Intent::Proposal | Intent::Statement | Intent::Question => Section::Discussion,
             };
             match section {
-                Section::LastRequest => make_essential(&mut parts, 6.0),
+                Section::LastRequest => {
+                    make_essential(&mut parts, 6.0);
+                    // Pasted code and logs come last, but they come if there is room.
+                    parts.iter_mut().for_each(|part| part.worth = part.worth.max(MIN_WORTH));
+                }
                 Section::Goal => make_essential(&mut parts, 3.5),
                 _ => {
                     let recency = 0.85 + 0.35 * (index as f32 + 1.0) / self.exchanges.len() as f32;
@@ -91,10 +102,72 @@ impl Chat {
                 let answer = (Some(exchange.turn) != last).then(|| self.answer(exchange, intent, worth)).flatten();
                 parts.extend(asked.into_iter().chain(answer).map(|part| Part { needs: Some(best), ..part }));
             }
-            items.push(Item::new(section, Some(exchange.turn), parts));
+            // A passing remark, or a question without its answer, tells the next assistant nothing.
+            let is_answered = parts.iter().any(|part| {
+                part.voice == Voice::Assistant || section != Section::Discussion && part.voice == Voice::Asked
+            });
+            let words: usize = parts
+                .iter()
+                .filter(|part| part.voice == Voice::User && part.worth > 0.0)
+                .map(|part| substance(&part.text))
+                .sum();
+            let is_idle = match section {
+                Section::Discussion => {
+                    words < if is_answered { 3 } else { 5 } || (intent == Intent::Question && !is_answered)
+                }
+                Section::Decisions => words < 2 && !is_answered,
+                _ => false,
+            };
+            if section == Section::Discussion {
+                parts.iter_mut().for_each(|part| part.worth *= 0.7 + 0.03 * words.min(10) as f32);
+                if intent == Intent::Question && is_answered {
+                    parts[best].needs = Some(parts.len() - 1);
+                }
+            }
+            if self.is_all_talk() && Some(exchange.turn) != last {
+                parts[best].worth = parts[best].worth.max(2.0);
+                self.add_rest_of_reply(exchange, best, &mut parts);
+            }
+            if !is_idle || self.exchanges.len() <= FEW_EXCHANGES {
+                items.push(Item::new(section, Some(exchange.turn), parts));
+            }
         }
         items.extend(self.plan.map(|plan| self.outline(plan, 0)));
+        items.extend(self.diagnoses());
+        items.sort_by_key(|item| item.turn);
         items
+    }
+
+    /// No tool was used, so what the assistant said is all the work that there is.
+    pub(super) fn is_all_talk(&self) -> bool {
+        self.exchanges.iter().all(|exchange| exchange.calls == 0)
+    }
+
+    /// Offers the opening of the reply, for whatever room is left at the end.
+    fn add_rest_of_reply(&self, exchange: &Exchange, request: usize, parts: &mut Vec<Part>) {
+        let Some(&reply) = exchange.replies.last() else { return };
+        let answer = parts.iter().position(|part| part.voice == Voice::Assistant);
+        let after = answer.map_or(0, |answer| parts[answer].place + 1);
+        let sentences = self.sentences_of(reply);
+        let rest = sentences.iter().skip(after).filter(|sentence| is_upshot(sentence)).take(OPENING_SENTENCES);
+        parts.extend(
+            rest.zip([1.9, 1.8, 1.7, 1.6])
+                .map(|(sentence, worth)| Part { needs: Some(request), ..quoted(Voice::Assistant, sentence, worth) }),
+        );
+    }
+
+    /// The assistant's latest word on what is wrong or how to cure it. Earlier ones are often mistaken.
+    fn diagnoses(&self) -> impl Iterator<Item = Item> {
+        let recent =
+            self.exchanges.iter().rev().take(DIAGNOSED_EXCHANGES).flat_map(|exchange| exchange.replies.iter().rev());
+        let found = recent.take(MAX_DIAGNOSED_REPLIES).filter_map(|&reply| {
+            let sentence = self
+                .sentences_of(reply)
+                .into_iter()
+                .find(|sentence| is_upshot(sentence) && substance(sentence.text) >= 6 && diagnoses(sentence.text))?;
+            Some(Item::new(Section::Decisions, Some(self.turns[reply]), vec![quoted(Voice::Assistant, &sentence, 7.0)]))
+        });
+        found.take(1)
     }
 
     fn read(&self, exchange: &Exchange) -> Reading {
@@ -119,7 +192,7 @@ impl Chat {
             if !is_own && !is_error && !is_standing {
                 (intent, worth) = (intent.min(Intent::Statement), worth * if is_paste { 0.3 } else { 0.45 });
             }
-            if exchange.breaks_in && is_own && intent > Intent::Filler {
+            if exchange.breaks_in && is_own && intent > Intent::Filler && !is_question(sentence.text) {
                 (intent, worth) = (intent.max(Intent::Correction), worth.max(6.5));
             }
             if worth > best_worth {
@@ -133,7 +206,8 @@ impl Chat {
             part.worth += 0.3 * (best_worth - part.worth);
         }
         if let Some(opening) = reading.parts.first_mut().filter(|_| is_paste) {
-            opening.worth = opening.worth.max(4.6);
+            // "Review comments:" comes with whichever of them is kept, and never alone.
+            opening.worth = if opening.text.ends_with([':', '：']) { 0.0 } else { opening.worth.max(4.6) };
         }
         let best = reading.best;
         for (index, part) in reading.parts.iter_mut().enumerate() {
@@ -194,8 +268,16 @@ impl Chat {
     /// What an earlier brief said of the user's wishes. Its last request stands until there is a new one.
     fn carried_items(&self, is_still_in_hand: bool) -> Vec<Item> {
         let has_goal = self.carried.iter().any(|(section, _)| *section == Section::Goal);
+        let has_moved_on = self.exchanges.iter().map(|exchange| exchange.calls).sum::<usize>() > 3;
+        let mut stops = FxHashSet::default();
         let item = |(section, bullet): &(Section, String)| {
             let (section, worth) = match section {
+                Section::LastRequest if substance(bullet) == 0 => return None,
+                Section::Stopped
+                    if has_moved_on || !stops.insert(bullet.clone()) || stops.len() > MAX_CARRIED_STOPS =>
+                {
+                    return None;
+                }
                 Section::LastRequest | Section::Stopped if is_still_in_hand => (*section, 8.0),
                 Section::LastRequest if !has_goal => (Section::Goal, 8.0),
                 Section::LastRequest => (Section::Decisions, 5.5),
@@ -215,7 +297,8 @@ impl Chat {
 fn is_upshot(sentence: &Sentence<'_>) -> bool {
     let text = sentence.text;
     let is_short = text.chars().nth(MAX_REPLY_CHARS).is_none();
-    sentence.is_prose && is_short && substance(text) >= 3 && !is_narration(text) && !is_question(text)
+    let is_whole = !sentence.is_heading && text.trim_end_matches(['*', ')', '"']).ends_with(['.', '!', '。', '！']);
+    sentence.is_prose && is_whole && is_short && substance(text) >= 4 && !is_narration(text) && !is_question(text)
 }
 
 /// Keeps a message from its start for as long as its share lasts, and the best of the rest after that.

@@ -145,10 +145,11 @@ pub(crate) fn error_lines(output: &str) -> String {
             .iter()
             .any(|mark| line.contains(mark))
     };
+    let is_frame = |line: &str| line.starts_with("at ") || line.contains("+0x") || line.contains("({0x");
     let mut chosen: Vec<&str> = Vec::new();
     let mut rest = lines().peekable();
     while let Some(line) = rest.next().filter(|_| chosen.len() < MAX_ERROR_LINES) {
-        if ERROR.is_match(line) && !has_passed(line) && !chosen.contains(&line) {
+        if ERROR.is_match(line) && !has_passed(line) && !is_frame(line) && !chosen.contains(&line) {
             chosen.push(line);
             // The cause follows a line that only announces it.
             chosen.extend(rest.next_if(|next| line.ends_with(':') || next.starts_with("--> ")));

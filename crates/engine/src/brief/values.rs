@@ -1,8 +1,9 @@
 //! What the engine adds to a brief: each fact's current value, and the evidence for a task.
 
-use super::Section;
-use super::chat::Chat;
+use super::chat::{Chat, Sentence};
+use super::intent::{is_narration, substance};
 use super::page::{Item, Part, Voice};
+use super::{Section, shell};
 use crate::facts::{Fact, Origin};
 use crate::rank::SHIPPED;
 use crate::text::script::fold;
@@ -45,6 +46,21 @@ impl Chat {
             let Fact { past, value, sources, origin, .. } = fact;
             let mut told: Vec<(&str, usize)> = past.iter().map(|(value, segment)| (value.as_str(), *segment)).collect();
             told.push((value, sources[0]));
+            told.retain(|&(value, segment)| {
+                let line = history.body(segment);
+                // Logs and reports are full of `word: something`, and an assistant's of passing mentions.
+                let is_noise = !value.contains(char::is_alphanumeric)
+                    || (!line.contains(['=', '＝']) && shell::looks_like_error(&fact.key));
+                let after_key = fold(line)
+                    .split_once(&fold(&fact.key))
+                    .map(|(_, rest)| rest.trim_start_matches(['*', '`', ' ']).starts_with(':'));
+                !is_noise && (is_typed(segment) || after_key == Some(false))
+            });
+            // "Use the other one" can change a value only if the user has spoken of its key.
+            let key = terms(&fact.key);
+            let names_key =
+                |segment: usize| key.is_empty() || terms(history.body(segment)).iter().any(|term| key.contains(term));
+            told.iter().find(|&&(_, segment)| is_typed(segment) && names_key(segment))?;
             let users = told.iter().rposition(|&(_, segment)| is_typed(segment))?;
             // An assistant that repeats a value which the user has replaced changes nothing.
             let is_echo = |value: &str| told[..users].iter().any(|(old, _)| old.eq_ignore_ascii_case(value));
@@ -91,7 +107,12 @@ impl Chat {
         );
         for Standing { fact, value, segment, replaced } in standings.into_iter().rev() {
             let close = self.language.pick(")", "）");
-            let doubt = fact.doubts.last().copied().or(fact.rival).filter(|_| segment == fact.sources[0]);
+            let is_telling = |&line: &usize| {
+                self.analysis.history.turn_of(line).is_human()
+                    || fold(self.analysis.history.body(line)).contains(&fold(&fact.key))
+            };
+            let doubt =
+                fact.doubts.iter().copied().rfind(is_telling).or(fact.rival).filter(|_| segment == fact.sources[0]);
             let remark = match (doubt, replaced.iter().rfind(|&&(_, old)| old < segment)) {
                 (Some(line), _) => {
                     let words = start_of(self.analysis.history.body(line), 300);
@@ -150,7 +171,12 @@ impl Chat {
             let sentences = self.sentences_of(message);
             let chosen =
                 sentences.iter().filter(|sentence| quotes.iter().any(|quote| quote.segment == sentence.segment));
-            let parts = chosen.map(|sentence| super::requests::quoted(voice, sentence, 7.0).essential());
+            let is_telling = |sentence: &&Sentence| {
+                !sentence.is_prose
+                    || (substance(sentence.text) > 0 && (voice == Voice::User || !is_narration(sentence.text)))
+            };
+            let parts =
+                chosen.filter(is_telling).map(|sentence| super::requests::quoted(voice, sentence, 7.0).essential());
             items.push(Item::new(Section::Evidence, Some(self.turns[message]), parts.collect()));
         }
         items

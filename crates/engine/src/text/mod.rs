@@ -7,6 +7,7 @@ pub(crate) mod script;
 pub(crate) mod sentences;
 pub(crate) mod terms;
 pub(crate) mod tokens;
+mod vocabulary_layout;
 
 use std::borrow::Cow;
 

@@ -1,0 +1,110 @@
+import { useState, type ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import { useAction } from "../actions";
+import { call } from "../backend";
+import { HandoffPanel } from "../components/HandoffPanel";
+import { SwitchRow } from "../components/Rows";
+import { Segments } from "../components/Segments";
+import { SnapshotRows } from "../components/SnapshotRows";
+import { Loaded } from "../components/States";
+import { relativeTime } from "../format";
+import type { SessionCard } from "../generated/operations";
+import type { Go } from "../navigation";
+import { useOperation } from "../queries";
+import { inOut, sessionTitle } from "../wording";
+
+const RECENT_SNAPSHOTS = 10;
+
+interface SessionProps {
+  session: SessionCard;
+  go: Go;
+}
+
+export function SessionDetail({ session, go }: SessionProps): ReactNode {
+  const { t } = useTranslation();
+  const [view, setView] = useState<"handoff" | "details">("handoff");
+  const hasTranscript = session.title !== null;
+  const about = [session.client, session.project, t(`sessions.${session.paused ? "paused" : session.state}`)];
+  return (
+    <article className="detail">
+      <header className="with-control">
+        <div>
+          <h2>{sessionTitle(session)}</h2>
+          <p>{about.filter(Boolean).join(" · ")}</p>
+        </div>
+        {hasTranscript && (
+          <Segments
+            label={t("sessions.view")}
+            options={["handoff", "details"]}
+            nameOf={(option) => t(`sessions.${option}`)}
+            value={view}
+            onChange={setView}
+          />
+        )}
+      </header>
+      {hasTranscript && view === "handoff" ? (
+        <HandoffPanel session={session} />
+      ) : (
+        <SessionFacts session={session} go={go} />
+      )}
+    </article>
+  );
+}
+
+function SessionFacts({ session, go }: SessionProps): ReactNode {
+  const { t, i18n } = useTranslation();
+  const run = useAction();
+  const snapshots = useOperation("find_contexts", { query: "" });
+  const pause = (paused: boolean): void =>
+    run(async () => {
+      await call("pause_session", { id: session.id, host: session.host, paused });
+      return t(paused ? "sessions.didPause" : "sessions.didResume");
+    });
+  const facts = [
+    [t("sessions.folder"), session.folder],
+    [t("sessions.started"), session.first_seen && relativeTime(session.first_seen, i18n.language)],
+    [t("sessions.lastActive"), relativeTime(session.last_seen, i18n.language)],
+    [t("sessions.preparations"), session.usage.preparations.toLocaleString(i18n.language)],
+    [t("sessions.tokens"), session.usage.preparations > 0 && inOut(session.usage, t)],
+  ] as const;
+  return (
+    <div className="stack">
+      {!(session.is_connection && session.state === "ended") && (
+        <section className="panel">
+          <SwitchRow
+            label={t("sessions.pause")}
+            help={t(session.is_connection ? "sessions.pauseConnectionHelp" : "sessions.pauseHelp")}
+            isOn={session.paused}
+            onChange={pause}
+          />
+        </section>
+      )}
+      <dl className="panel facts">
+        {facts.map(
+          ([name, value]) =>
+            value && (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{value}</dd>
+              </div>
+            ),
+        )}
+      </dl>
+      <section className="panel">
+        <header>
+          <h2>{t("sessions.snapshots")}</h2>
+        </header>
+        <Loaded query={snapshots}>
+          {({ contexts }) => (
+            <SnapshotRows
+              cards={contexts
+                .filter((card) => card.session_id === session.id && card.client === session.client)
+                .slice(0, RECENT_SNAPSHOTS)}
+              go={go}
+            />
+          )}
+        </Loaded>
+      </section>
+    </div>
+  );
+}
