@@ -1,10 +1,12 @@
-//! Measures how much labelled evidence the engine keeps, and fits its ranking model.
+//! Measures what the product keeps and how quick it is, and fits the ranking model.
 
 #![expect(clippy::print_stdout, reason = "the tables are this program's output")]
 
 mod baseline;
 mod fit;
+mod handoffs;
 mod judge;
+mod product;
 mod report;
 mod sets;
 mod speed;
@@ -40,6 +42,14 @@ enum Command {
     },
     /// Time a first and a later task on each history of beam500k
     Speed { data: PathBuf },
+    /// Count the labelled facts that briefs keep; DATA holds NAME.jsonl.gz beside NAME.facts.json
+    HandoffFacts {
+        data: PathBuf,
+        #[arg(long, default_value_t = 6144)]
+        max_chars: usize,
+    },
+    /// Time briefs, listing and the prompt hook on generated transcripts
+    HandoffSpeed,
     /// Print every value that the engine reads in the histories, with its line, to be checked by eye
     Values { data: PathBuf },
     /// Fit the model, and print it for crates/engine/src/rank/model.json
@@ -75,6 +85,8 @@ fn main() -> Result<()> {
             let largest = SETS.into_iter().max_by_key(|set| set.budget_tokens).ok_or("there are no sets")?;
             speed::print(largest, &largest.load(&data)?)?;
         }
+        Command::HandoffFacts { data, max_chars } => handoffs::print_facts(&data, max_chars)?,
+        Command::HandoffSpeed => handoffs::print_speed()?,
         Command::Values { data } => {
             for (set, chats) in load(&data, &SETS)? {
                 for (analysis, record) in

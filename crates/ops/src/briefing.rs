@@ -47,6 +47,7 @@ impl Opened {
         if let Some(opened) = app.caches().chat(&key) {
             return Ok(opened);
         }
+        std::thread::spawn(Chat::warm_up);
         let (mut transcript, among) = read_chat(&path, pick).map_err(failed)?;
         transcript.folder = transcript.folder.or(folder.map(str::to_owned));
         let time =

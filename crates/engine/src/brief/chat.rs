@@ -11,7 +11,7 @@ use crate::text::{offset_in, start_of};
 use crate::{Action, Analysis, Error, History, Language, Message, Outcome, Redactor, Role, Step, Transcript};
 
 /// Of the user's messages, and again of the assistant's, no more than this is analysed.
-const MAX_SIDE_BYTES: usize = 1 << 20;
+const MAX_SIDE_BYTES: usize = 512 << 10;
 const MAX_MESSAGE_BYTES: usize = 256 << 10;
 const MIN_MESSAGE_BYTES: usize = 300;
 /// Only the newest calls are kept, and the newest changes among the older ones.
@@ -262,12 +262,7 @@ impl<'a> Draft<'a> {
     }
 
     fn say(&mut self, kind: Saying, text: Cow<'a, str>) {
-        let text = if text.contains(|c: char| c.is_control() && !"\n\r\t".contains(c)) {
-            text.replace(|c: char| c.is_control() && !"\n\r\t".contains(c), "").into()
-        } else {
-            text
-        };
-        if !text.trim_start_matches('\u{feff}').trim().is_empty() {
+        if text.contains(|c: char| !c.is_whitespace() && !c.is_control() && c != '\u{feff}') {
             self.said.push(Said { turn: self.turn, kind, text });
             self.work_before_last_word = self.work.len();
         }
@@ -300,6 +295,8 @@ impl<'a> Draft<'a> {
 
     /// Redacts the messages, and returns what has learned their secrets and those of the commands.
     fn redact(&mut self) -> Redactor {
+        let is_unprintable = |c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t');
+        self.said.iter_mut().for_each(|said| said.text = said.text.replace(is_unprintable, "").into());
         let commands = self.work.iter().flat_map(|(_, step)| match step {
             Step::Call(Action::Run(command), Outcome::Failed(error)) => [command, error].map(String::as_str),
             Step::Call(Action::Run(command), _) => [command.as_str(), ""],

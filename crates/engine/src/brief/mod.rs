@@ -23,7 +23,7 @@ pub(crate) use intent::substance;
 pub use section::Section;
 
 use crate::text::start_of;
-use crate::{CharCap, Error, Language, Limits, count_tokens};
+use crate::{Analysis, CharCap, Error, History, Language, Limits, Redactor, count_tokens};
 use page::{Item, Page, Voice};
 
 /// How the name of a file that holds a brief begins, by which a later transcript shows that one was read.
@@ -77,6 +77,14 @@ pub struct Brief {
 }
 
 impl Chat {
+    /// Builds the patterns that a process's first brief needs, which takes as long as reading 5 MB.
+    pub fn warm_up() {
+        const SAMPLE: &str = "We moved the test to port 7002.";
+        _ = Redactor::studying(SAMPLE);
+        _ = (count_tokens(SAMPLE), intent::intent_of(SAMPLE), shell::looks_like_error(SAMPLE));
+        _ = History::parse(SAMPLE).map(Analysis::new);
+    }
+
     pub fn brief(&self, request: &BriefRequest<'_>) -> Result<Brief, Error> {
         let items = self.items(request);
         let head = self.head(request);

@@ -8,6 +8,8 @@ use crate::text::{cue_pattern, start_of};
 
 const MAX_ERROR_LINES: usize = 4;
 const MAX_LINE_BYTES: usize = 220;
+/// A verdict is looked for in this much of an output's end.
+const VERDICT_BYTES: usize = 1024;
 
 /// Programs that only look around, or set the scene for the next one. Their failure breaks nothing.
 const INCIDENTAL: &str = "[ [[ awk basename cat cd cut date diff dirname do done du echo else env exit export false fd fi file \
@@ -122,8 +124,9 @@ static COLOUR: LazyLock<Regex> = LazyLock::new(|| cue_pattern(r"\x1b\[[0-9;?]*[A
 
 /// Whether a check whose exit code was lost in a pipe or a list says that it failed.
 pub(crate) fn hides_failure(command: &str, output: &str) -> bool {
+    let ending = &output[output.floor_char_boundary(output.len().saturating_sub(VERDICT_BYTES))..];
     command.contains(['|', ';'])
-        && VERDICT.is_match(output)
+        && VERDICT.is_match(ending)
         && invocations(command).iter().any(|run| run.check.is_some())
 }
 

@@ -1,5 +1,8 @@
 //! What the engine adds to a brief: each fact's current value, and the evidence for a task.
 
+use std::cell::OnceCell;
+use std::ops::Range;
+
 use super::chat::{Chat, Sentence};
 use super::intent::{is_narration, substance};
 use super::page::{Item, Part, Voice};
@@ -14,7 +17,8 @@ use crate::{Limits, Reason, RecordKind, Request, plan};
 const WAS: [&str; 2] = [" (was ", "（原为 "];
 const DOUBTED: [&str; 2] = [" (uncertain; see ", "（不确定，见 "];
 const CHANGED: [&str; 2] = [" (since changed)", "（后已更改）"];
-const MAX_VALUES: usize = 200;
+const MAX_VALUES: usize = 100;
+const MAX_OLD_VALUES: usize = 8;
 
 /// The `key = value` of a bullet that we wrote, unless it was in doubt.
 pub(super) fn assignment_in(bullet: &str) -> Option<&str> {
@@ -28,6 +32,31 @@ struct Standing<'a> {
     value: &'a str,
     segment: usize,
     replaced: Vec<(&'a str, usize)>,
+}
+
+/// A fact that has changed, folded for comparing.
+struct Change {
+    key: Vec<String>,
+    value: String,
+    /// Each with where its line stands.
+    old: Vec<(String, Range<usize>)>,
+}
+
+impl Change {
+    /// Whether a part, whose folded text and terms are given, has an old value and not the current one.
+    fn outdates(&self, part: &Part, text: &str, words: &OnceCell<Vec<String>>) -> bool {
+        let holds = |value: &str| {
+            let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_ascii_alphanumeric());
+            let is_whole =
+                |(at, _)| is_edge(text[..at].chars().last()) && is_edge(text[at + value.len()..].chars().next());
+            text.contains(value) && text.match_indices(value).any(is_whole)
+        };
+        let is_about_it = |line: &Range<usize>| {
+            part.span.as_ref().is_some_and(|span| line.contains(&span.start))
+                || words.get_or_init(|| terms(&part.text)).iter().any(|term| self.key.contains(term))
+        };
+        self.old.iter().any(|(old, line)| holds(old) && is_about_it(line)) && !holds(&self.value)
+    }
 }
 
 impl Chat {
@@ -84,13 +113,21 @@ impl Chat {
     pub(super) fn add_values(&self, items: &mut Vec<Item>) {
         let pick = |words: [&'static str; 2]| self.language.pick(words[0], words[1]);
         let standings = self.standings();
-        for standing in standings.iter().filter(|standing| !standing.replaced.is_empty()) {
-            for item in items.iter_mut().filter(|item| item.turn.is_some() && item.section != Section::Failing) {
-                let stale = item.parts.iter_mut().filter(|part| self.is_stale(part, standing));
-                for part in stale.filter(|part| CHANGED.iter().all(|mark| !part.text.contains(mark))) {
-                    part.text += pick(CHANGED);
-                    part.worth *= 0.2;
-                }
+        let changed: Vec<Change> = standings
+            .iter()
+            .filter(|standing| !standing.replaced.is_empty())
+            .map(|standing| self.change(standing))
+            .collect();
+        let quoting = items
+            .iter_mut()
+            .filter(|item| item.turn.is_some() && item.section != Section::Failing && !changed.is_empty());
+        for part in
+            quoting.flat_map(|item| &mut item.parts).filter(|part| CHANGED.iter().all(|mark| !part.text.contains(mark)))
+        {
+            let (text, words) = (fold(&part.text), OnceCell::new());
+            if changed.iter().any(|change| change.outdates(part, &text, &words)) {
+                part.text += pick(CHANGED);
+                part.worth *= 0.2;
             }
         }
 
@@ -129,24 +166,10 @@ impl Chat {
         }
     }
 
-    fn is_stale(&self, part: &Part, Standing { fact, value, replaced, .. }: &Standing<'_>) -> bool {
-        let text = fold(&part.text);
-        let holds = |value: &str| {
-            let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_ascii_alphanumeric());
-            let mut places = text
-                .match_indices(&fold(value))
-                .map(|(at, found)| (at, at + found.len()))
-                .collect::<Vec<_>>()
-                .into_iter();
-            places.any(|(start, end)| is_edge(text[..start].chars().last()) && is_edge(text[end..].chars().next()))
-        };
-        let is_about_it = |segment: usize| {
-            let line = &self.analysis.history.segments[segment].span;
-            let words = terms(&part.text);
-            part.span.as_ref().is_some_and(|span| line.contains(&span.start))
-                || terms(&fact.key).iter().any(|term| words.contains(term))
-        };
-        replaced.iter().any(|&(old, segment)| holds(old) && is_about_it(segment)) && !holds(value)
+    fn change(&self, Standing { fact, value, replaced, .. }: &Standing<'_>) -> Change {
+        let line = |segment: usize| self.analysis.history.segments[segment].span.clone();
+        let old = replaced.iter().rev().take(MAX_OLD_VALUES).map(|&(old, segment)| (fold(old), line(segment)));
+        Change { key: terms(&fact.key), value: fold(value), old: old.collect() }
     }
 
     /// The lines that the engine picks for a task within `limits`, by message.

@@ -273,7 +273,7 @@ impl Reader {
         if output.starts_with("User has approved your plan") {
             let plan = output.split_once("## Approved Plan").and_then(|(_, rest)| rest.split_once('\n'));
             self.log.say(Step::Plan, plan.map_or("", |(_, plan)| plan));
-        } else if let Some((_, answers)) = output.split_once(": ").filter(|_| is_dialog) {
+        } else if let Some((_, answers)) = is_dialog.then(|| output.split_once(": ")).flatten() {
             self.log.say(
                 Step::Aside,
                 answers.rsplit_once(". You can now continue").map_or(answers, |(answers, _)| answers),

@@ -10,7 +10,7 @@ use super::tools::{self, Tool};
 use crate::MAX_INPUT_BYTES;
 
 /// Past the limit, older events are cut to this, but never those at either end of the chat.
-const THINNED_BYTES: usize = 200;
+const THINNED_BYTES: usize = 120;
 const WHOLE_AT_EACH_END: usize = 50;
 
 /// Stands for an id, in far less memory.

@@ -1,0 +1,70 @@
+//! Runs the `tomc` that was built beside this program, in a throwaway home.
+
+use std::io::{Read, Write};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use tempfile::TempDir;
+use wait4::Wait4;
+
+use crate::Result;
+
+pub(crate) struct Product(TempDir);
+
+pub(crate) struct Run {
+    pub(crate) output: String,
+    pub(crate) milliseconds: f64,
+    pub(crate) peak_megabytes: f64,
+}
+
+impl Product {
+    /// With its database already made.
+    pub(crate) fn new() -> Result<Self> {
+        let product = Self(tempfile::tempdir()?);
+        product.run(&["status"], "")?;
+        Ok(product)
+    }
+
+    /// A path in the home, whose folder exists.
+    pub(crate) fn path(&self, name: &str) -> Result<PathBuf> {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        Ok(path)
+    }
+
+    pub(crate) fn command(&self) -> Result<Command> {
+        let program = std::env::current_exe()?.with_file_name(format!("tomc{}", std::env::consts::EXE_SUFFIX));
+        let mut command = Command::new(program);
+        command.env_clear().envs(["HOME", "USERPROFILE"].map(|name| (name, self.0.path()))).current_dir(self.0.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        Ok(command)
+    }
+
+    pub(crate) fn run(&self, arguments: &[&str], input: &str) -> Result<Run> {
+        let (started, mut output) = (Instant::now(), String::new());
+        let mut child =
+            self.command()?.args(arguments).spawn().map_err(|error| format!("build `tomc` first: {error}"))?;
+        child.stdin.take().ok_or("no stdin")?.write_all(input.as_bytes())?;
+        child.stdout.take().ok_or("no stdout")?.read_to_string(&mut output)?;
+        let ended = child.wait4()?;
+        if !ended.status.success() {
+            return Err(format!("`tomc {}` failed", arguments.join(" ")).into());
+        }
+        Ok(Run {
+            output,
+            milliseconds: started.elapsed().as_secs_f64() * 1e3,
+            peak_megabytes: ended.rusage.maxrss as f64 / 1e6,
+        })
+    }
+
+    /// Prints the median and the slowest of `runs` runs, and the most memory that any took.
+    pub(crate) fn time(&self, what: &str, runs: usize, arguments: &[&str], input: &str) -> Result<()> {
+        let mut runs = (0..runs).map(|_| self.run(arguments, input)).collect::<Result<Vec<_>>>()?;
+        runs.sort_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds));
+        let peak = runs.iter().map(|run| run.peak_megabytes).fold(0.0, f64::max);
+        let (median, slowest) = (runs[runs.len() / 2].milliseconds, runs[runs.len() - 1].milliseconds);
+        println!("{what:<52}{median:>8.0} ms, at most {slowest:>6.0} ms{peak:>6.0} MB");
+        Ok(())
+    }
+}
