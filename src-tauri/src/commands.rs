@@ -55,17 +55,9 @@ pub(crate) async fn choose_path(handle: AppHandle, purpose: Purpose, id: Option<
 #[derive(Serialize)]
 pub(crate) struct Description {
     system_language: &'static str,
-    /// What an assistant should start with `--mcp`.
-    program: PathBuf,
 }
 
 #[tauri::command]
 pub(crate) fn describe_desktop() -> Description {
-    let ours = std::env::current_exe().unwrap_or_default();
-    // `tomc` starts faster, since it loads no web view.
-    let lean = ours.with_file_name(format!("tomc{}", std::env::consts::EXE_SUFFIX));
-    Description {
-        system_language: Language::pick(locale::system_language(), "en", "zh"),
-        program: if lean.is_file() { lean } else { ours },
-    }
+    Description { system_language: Language::pick(locale::system_language(), "en", "zh") }
 }

@@ -39,6 +39,18 @@ pub enum Error {
     Syntax { line: usize, column: usize },
     #[error("cannot be read: {0}")]
     History(tomc_engine::Error),
+    #[error("is not valid {format}, at line {line}, and was left as it is")]
+    Unparsed { format: &'static str, line: usize },
+    #[error("has a value of the wrong kind at {0}, and was left as it is")]
+    Misshapen(&'static str),
+    #[error("is not UTF-8, and was left as it is")]
+    NotUtf8,
+    #[error("could not be edited without changing something else, and was left as it is")]
+    Unsafe,
+    #[error("is read-only, and was left as it is")]
+    ReadOnly,
+    #[error("was changed by another program just now, and was left as it is")]
+    Changed,
     #[error("cannot be used: {0}")]
     Io(io::Error),
 }

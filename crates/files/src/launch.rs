@@ -5,27 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
-use crate::Places;
+use crate::clients::{BRIEF_FOLDER, PROMPT};
+use crate::{Client, Places};
 
-#[cfg(windows)]
-pub(crate) const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-
-const PROMPT: &str = "{prompt}";
-const BRIEF_FOLDER: &str = "{folder}";
-
-/// Each client, its program and its arguments. Those that ask before reading outside the project are
-/// given the brief's folder. `--add-dir` takes a list, so it must follow the prompt.
-const STARTS: [(&str, &str, &[&str]); 4] = [
-    ("claude-code", "claude", &[PROMPT, "--add-dir", BRIEF_FOLDER]),
-    ("codex", "codex", &[PROMPT]),
-    ("gemini", "gemini", &["--include-directories", BRIEF_FOLDER, "-i", PROMPT]),
-    ("opencode", "opencode", &["--prompt", PROMPT]),
-];
-
-/// The clients that can be started.
-pub fn launchable() -> impl Iterator<Item = &'static str> {
-    STARTS.iter().map(|start| start.0)
-}
+/// The flag that keeps Windows from opening a console for a child.
+pub const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 /// An installed assistant.
 #[derive(Debug)]
@@ -35,9 +19,8 @@ pub struct Assistant {
 }
 
 impl Assistant {
-    pub fn find(places: &Places, client: &str) -> Option<Self> {
-        let (_, name, arguments) = STARTS.iter().find(|start| start.0 == client)?;
-        Some(Self { program: places.program(name)?, arguments })
+    pub fn find(places: &Places, client: &Client) -> Option<Self> {
+        Some(Self { program: places.program(client.program?)?, arguments: client.start })
     }
 
     /// `prompt` is a short line that names `brief`.

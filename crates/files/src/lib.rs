@@ -1,6 +1,8 @@
 //! Reads and writes the files that the product does not own. It never touches the database.
 
 mod bundle;
+mod clients;
+pub mod configs;
 mod error;
 mod launch;
 mod places;
@@ -9,8 +11,9 @@ mod text;
 pub mod transcripts;
 
 pub use bundle::{Bundle, BundleForm, Provenance};
+pub use clients::{CLIENTS, Client, DEFAULT_MAX_CHARS};
 pub use error::Error;
-pub use launch::{Assistant, Launch, launchable};
+pub use launch::{Assistant, CREATE_NO_WINDOW, Launch};
 pub use places::{Places, System};
 pub use repository::{repository_at, worktree_of};
 pub use text::{read_text, read_text_file, write_text_file};

@@ -5,20 +5,19 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// The variables that move an assistant's folders, or say where programs are.
-const VARIABLES: [&str; 13] = [
+const VARIABLES: [&str; 12] = [
     "APPDATA",
     "CLAUDE_CONFIG_DIR",
     "CLINE_MCP_SETTINGS_PATH",
     "CODEX_HOME",
+    "COPILOT_HOME",
     "GEMINI_CLI_HOME",
     "LOCALAPPDATA",
     "OPENCODE_CONFIG",
     "PATH",
     "TERMINAL",
-    "TOMC_MEMORY_PATH",
     "XDG_CONFIG_HOME",
     "XDG_DATA_HOME",
-    "XDG_DATA_DIRS",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,7 +59,7 @@ impl Places {
     }
 
     /// The folder that `variable` names, or else `default` within the home folder.
-    fn folder(&self, variable: &str, default: &str) -> PathBuf {
+    pub(crate) fn folder(&self, variable: &str, default: &str) -> PathBuf {
         self.variable(variable).unwrap_or_else(|| self.home.join(default))
     }
 
@@ -91,6 +90,11 @@ impl Places {
             System::MacOs => self.home.join("Library/Application Support"),
             System::Windows => self.folder("APPDATA", "AppData/Roaming"),
         }
+    }
+
+    /// Where tools keep their settings that use `~/.config` on macOS too.
+    pub(crate) fn tools(&self) -> PathBuf {
+        if self.system == System::MacOs { self.home.join(".config") } else { self.applications() }
     }
 
     /// An installed program. A desktop app does not get the shell's `PATH`, so the folders that

@@ -19,6 +19,10 @@ const UPKEEP_INTERVAL: SignedDuration = SignedDuration::from_mins(10);
 pub struct Config {
     pub database: PathBuf,
     pub places: Places,
+    /// The `tomc` that assistants should start, by a path that outlives an upgrade.
+    pub program: fn() -> PathBuf,
+    /// Tries a program as an MCP server, and counts its tools or says what went wrong.
+    pub probe: fn(&Path) -> std::result::Result<usize, String>,
     pub clock: fn() -> Timestamp,
     pub time_zone: fn() -> TimeZone,
 }
@@ -53,6 +57,14 @@ impl App {
 
     pub(crate) fn places(&self) -> &Places {
         &self.config.places
+    }
+
+    pub(crate) fn program(&self) -> PathBuf {
+        (self.config.program)()
+    }
+
+    pub(crate) fn probe(&self, program: &Path) -> std::result::Result<usize, String> {
+        (self.config.probe)(program)
     }
 
     pub(crate) fn now(&self) -> Timestamp {

@@ -97,7 +97,7 @@ impl<'a> Wish<'a> {
     fn of(word: &'a str) -> Self {
         match (word.trim(), known_client(word)) {
             (word, _) if word.eq_ignore_ascii_case(LATEST) => Self::Latest(None),
-            (_, Some(client)) => Self::Latest(Some(client)),
+            (_, Some(client)) => Self::Latest(Some(client.id)),
             (id, None) => Self::Id(id),
         }
     }

@@ -25,6 +25,7 @@ pub enum Code {
     InvalidBundle,
     TamperedBundle,
     FileUnusable,
+    InvalidSettings,
     DatabaseBusy,
     DatabaseDamaged,
     DatabaseNewer,
@@ -88,6 +89,12 @@ impl Error {
             File::Damaged(_) | File::Syntax { .. } | File::History(_) => {
                 (Code::MalformedHistory, "Export or copy it again.")
             }
+            File::Unparsed { .. } | File::Misshapen(_) | File::NotUtf8 => {
+                (Code::InvalidSettings, "Correct the file, then try again.")
+            }
+            File::Unsafe => (Code::InvalidSettings, "Remove any key that is there twice, or add the entry by hand."),
+            File::ReadOnly => (Code::FileUnusable, "Make it writable, or add the entry by hand."),
+            File::Changed => (Code::FileUnusable, "Try again."),
             File::Io(_) => (Code::FileUnusable, "Check the path, its permissions and the free space."),
         };
         Self::new(code, format!("{name} {error}."), fix)

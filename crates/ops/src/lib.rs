@@ -29,9 +29,12 @@ pub use error::{Code, Error};
 pub use limits::{MAX_INPUT_BYTES, read_input};
 pub use registry::{Declaration, Effect, OPERATIONS, Operation, Reply, Response, Tool, find_operation, typescript};
 pub use tomc_engine::{Language, mend_surrogates};
-pub use tomc_files::{Places, System};
+pub use tomc_files::{CREATE_NO_WINDOW, Places, System};
 pub use wording::{figure, one_line};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Within the home folder.
+pub const DEFAULT_DATABASE: &str = ".tomc/memory.sqlite3";
 
 pub type Result<T> = std::result::Result<T, Error>;

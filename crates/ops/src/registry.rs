@@ -10,7 +10,7 @@ use ts_rs::{TS, TypeVisitor};
 
 use crate::arguments::{conform, flat_schema};
 use crate::operations::{
-    bundles, contexts, handoff, launching, notebooks, prepare, sample, sessions, settings, status, usage,
+    bundles, contexts, doctor, handoff, launching, notebooks, prepare, sample, sessions, settings, setup, status, usage,
 };
 use crate::{App, Caller, Error, Result};
 
@@ -44,6 +44,10 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<settings::GetSettings>(),
     declare::<settings::ChangeSettings>(),
     declare::<usage::GetUsageByDay>(),
+    declare::<setup::SetUpClient>(),
+    declare::<setup::GetInstallLink>(),
+    declare::<doctor::ListClients>(),
+    declare::<doctor::RunDoctor>(),
 ];
 
 pub fn find_operation(name: &str) -> Option<&'static Declaration> {

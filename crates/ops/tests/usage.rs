@@ -15,6 +15,8 @@ fn the_window_counts_local_days_and_the_tool_utc_days() {
     let app = App::new(Config {
         database: folder.path().join("memory.sqlite3"),
         places: Places::new(System::THIS, folder.path().to_owned(), |_| None),
+        program: Default::default,
+        probe: |_| Ok(0),
         clock: || Timestamp::from_second(NOW.load(Ordering::SeqCst)).unwrap(),
         time_zone: || TimeZone::fixed(Offset::from_seconds(5 * 3600 + 45 * 60).unwrap()),
     });

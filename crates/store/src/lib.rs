@@ -25,7 +25,7 @@ use rusqlite::{Connection, Row, Transaction, TransactionBehavior};
 pub use error::Error;
 pub use notebooks::{Appended, Entry, Notebook, NotebookVersion};
 pub use presence::Presence;
-pub use private::write_private;
+pub use private::{is_open_to_others, write_private};
 pub use purge::Purged;
 pub use python::utc_time;
 pub use sessions::{Session, Sighting};

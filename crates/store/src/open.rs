@@ -62,6 +62,14 @@ impl Store {
         Ok(store)
     }
 
+    /// Reads every page and index, and takes the write lock once.
+    pub fn check_integrity(&mut self) -> Result<()> {
+        if self.connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0))? != "ok" {
+            return Err(Error::Damaged);
+        }
+        self.write(|transaction| Ok(transaction.execute("UPDATE upkeep SET purges = purges", []).map(drop)?))
+    }
+
     /// Whether the file has been deleted or replaced, or a newer release has migrated it, so that
     /// this connection must not write any more.
     pub fn is_stale(&self) -> bool {

@@ -44,6 +44,19 @@ pub(crate) fn restrict(path: &Path) {
     let _ = path;
 }
 
+/// Whether other users have any right to the database or its side files.
+pub fn is_open_to_others(database: &Path) -> bool {
+    #[cfg(unix)]
+    return ["", "-wal", "-shm"]
+        .iter()
+        .any(|suffix| fs::metadata(beside(database, suffix)).is_ok_and(|metadata| metadata.mode() & 0o077 != 0));
+    #[cfg(not(unix))]
+    {
+        let _ = database;
+        false
+    }
+}
+
 /// `memory.sqlite3` with a suffix, as SQLite names its own side files.
 pub(crate) fn beside(database: &Path, suffix: &str) -> PathBuf {
     let mut name = database.as_os_str().to_owned();

@@ -1,25 +1,60 @@
 //! What the process takes from its surroundings.
 
 use std::env;
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Component, Path, PathBuf};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use tomc_ops::{App, Code, Config, Error, Places, Result, System};
+use tomc_ops::{App, Code, Config, DEFAULT_DATABASE, Error, Places, Result, System};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 /// The product, on the user's database and the system's clock.
 pub fn app() -> Result<App> {
-    let places = Places::new(System::THIS, env::home_dir().unwrap_or_default(), |name| env::var_os(name));
-    Ok(App::new(Config { database: database()?, places, clock: Timestamp::now, time_zone: TimeZone::system }))
+    app_on(env::var_os("TOMC_MEMORY_PATH"))
 }
 
-fn database() -> Result<PathBuf> {
-    let named = env::var_os("TOMC_MEMORY_PATH")
-        .filter(|path| !path.is_empty())
-        .map_or("~/.tomc/memory.sqlite3".into(), PathBuf::from);
+pub(crate) fn app_on(memory_path: Option<OsString>) -> Result<App> {
+    let (database, probe) = (database(memory_path)?, crate::mcp::probe::probe);
+    Ok(App::new(Config {
+        database,
+        places: places(),
+        program,
+        probe,
+        clock: Timestamp::now,
+        time_zone: TimeZone::system,
+    }))
+}
+
+fn places() -> Places {
+    Places::new(System::THIS, env::home_dir().unwrap_or_default(), |name| env::var_os(name))
+}
+
+/// Package managers keep each release in a folder of its own behind a link, so a link is preferred
+/// to the file itself. `tomc` is preferred to the desktop app, since it loads no web view.
+fn program() -> PathBuf {
+    let lean = |path: PathBuf| {
+        Some(path.with_file_name(format!("tomc{}", env::consts::EXE_SUFFIX)))
+            .filter(|lean| lean.is_file())
+            .unwrap_or(path)
+    };
+    let file = lean(env::current_exe().unwrap_or_default());
+    let real = file.canonicalize().ok();
+    let typed = env::args_os().next().map(PathBuf::from).filter(|typed| typed.components().count() > 1);
+    let names = [typed.and_then(|typed| std::path::absolute(typed).ok()).map(lean), places().program("tomc")];
+    let is_link_to_it = |name: &PathBuf| {
+        name.canonicalize().ok() == real
+            && name.file_name() == file.file_name()
+            && name.ancestors().any(|part| part.is_symlink())
+            && !name.components().any(|part| part == Component::ParentDir)
+    };
+    names.into_iter().flatten().find(is_link_to_it).unwrap_or(file)
+}
+
+fn database(named: Option<OsString>) -> Result<PathBuf> {
+    let named = named.filter(|path| !path.is_empty()).map_or(Path::new("~").join(DEFAULT_DATABASE), PathBuf::from);
     // A client's configuration file passes through no shell that would expand the tilde.
     let path = match named.strip_prefix("~") {
         Ok(within_home) => env::home_dir().map(|home| home.join(within_home)),

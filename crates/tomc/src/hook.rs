@@ -36,7 +36,8 @@ struct Input {
 type Progress = Result<Option<Value>, String>;
 
 pub(crate) fn run() {
-    let Ok(app) = crate::app().map(Arc::new) else { return };
+    let memory_path = option("--memory-path").or_else(|| std::env::var_os("TOMC_MEMORY_PATH"));
+    let Ok(app) = crate::environment::app_on(memory_path).map(Arc::new) else { return };
     let (report, progress) = mpsc::channel();
     let worker_app = Arc::clone(&app);
     // The work goes on another thread, so that neither an open pipe nor a locked database holds us up.
@@ -99,8 +100,12 @@ fn event_of(input: &Input) -> Option<Event> {
     })
 }
 
+fn option(name: &str) -> Option<std::ffi::OsString> {
+    std::env::args_os().skip_while(|argument| argument != name).nth(1)
+}
+
 fn named_client() -> Option<String> {
-    std::env::args_os().skip_while(|argument| argument != "--client").nth(1)?.into_string().ok()
+    option("--client")?.into_string().ok()
 }
 
 /// Cursor runs Claude Code's hooks as well as its own, and the model should be told things once.

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::Language;
-use tomc_files::Assistant;
+use tomc_files::{Assistant, CLIENTS, Client};
 use ts_rs::TS;
 
 use super::handoff::{Handoff, HandoffSource, WriteHandoff};
-use crate::clients::{client_title, known_client};
+use crate::clients::known_client;
 use crate::wording::figure;
 use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result, outbox};
 
@@ -28,11 +28,11 @@ impl Operation for ContinueIn {
     type Output = Handoff;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Handoff>> {
-        let client = known_client(&self.client).filter(|client| tomc_files::launchable().any(|known| known == *client));
+        let client = known_client(&self.client).filter(|client| client.can_be_started());
         let client = client.ok_or_else(|| {
             Error::invalid("TOMC cannot start that assistant.", "Name claude-code, codex, gemini or opencode.")
         })?;
-        let title = client_title(client);
+        let title = client.title;
         let cannot_start = |cause: &str| {
             Error::new(Code::CannotStart, format!("{title} {cause}."), "Copy the handoff instead, and paste it there.")
         };
@@ -92,11 +92,14 @@ impl Operation for ListLaunchers {
     type Output = Launchers;
 
     fn run(self, app: &App, _: &Caller) -> Result<Reply<Launchers>> {
-        let launcher = |host: &str| Launcher {
-            host: host.to_owned(),
-            client: client_title(host),
-            is_installed: Assistant::find(app.places(), host).is_some(),
+        let launcher = |client: &Client| Launcher {
+            host: client.id.to_owned(),
+            client: client.title.to_owned(),
+            is_installed: Assistant::find(app.places(), client).is_some(),
         };
-        Ok(Reply::new("", Launchers { launchers: tomc_files::launchable().map(launcher).collect() }))
+        Ok(Reply::new(
+            "",
+            Launchers { launchers: CLIENTS.iter().filter(|client| client.can_be_started()).map(launcher).collect() },
+        ))
     }
 }

@@ -3,6 +3,7 @@
 
 pub mod bundles;
 pub mod contexts;
+pub mod doctor;
 pub mod handoff;
 pub mod hook;
 pub mod launching;
@@ -11,5 +12,6 @@ pub mod prepare;
 pub mod sample;
 pub mod sessions;
 pub mod settings;
+pub mod setup;
 pub mod status;
 pub mod usage;

@@ -11,7 +11,7 @@ use tomc_ops::operations::sample::SampleLanguage;
 use tomc_ops::operations::settings::{LanguageChoice, Theme};
 use tomc_ops::operations::usage::Period;
 
-/// Local memory for AI assistants. Start with `tomc try`.
+/// Local memory for AI assistants. Start with `tomc try`, then `tomc setup`.
 #[derive(Parser)]
 #[command(name = "tomc", version, arg_required_else_help = true)]
 pub(super) struct Cli {
@@ -36,6 +36,10 @@ pub(super) enum Command {
         #[arg(long, value_parser = one_of::<SampleLanguage>(&["en", "zh"]))]
         language: Option<SampleLanguage>,
     },
+    /// Connect an assistant to TOMC, or disconnect it
+    Setup(Setup),
+    /// Check the database, the server and each assistant
+    Doctor,
     /// Reduce a history to the lines that matter for a task
     Prepare {
         /// Plain text, message JSON, or an assistant's transcript or export; `-` reads stdin
@@ -105,6 +109,9 @@ pub(super) enum Command {
         /// claude-code, codex, gemini or cursor; by default, told from the event
         #[arg(long)]
         client: Option<String>,
+        /// The database, in place of TOMC_MEMORY_PATH
+        #[arg(long, value_name = "FILE")]
+        memory_path: Option<PathBuf>,
     },
     /// Print a completion script for a shell
     Completions { shell: Shell },
@@ -128,6 +135,28 @@ pub(super) struct Question {
     pub(super) save: bool,
     #[arg(long, value_enum, default_value = "text")]
     pub(super) format: Format,
+}
+
+#[derive(Args)]
+pub(super) struct Setup {
+    /// claude-code, codex, gemini, opencode, cursor, claude-desktop, vscode, trae, workbuddy, windsurf, cline, continue, zed, aider, or all [default: ask about those that are found]
+    #[arg(long)]
+    pub(super) client: Option<String>,
+    /// Make the change, rather than only show it
+    #[arg(long)]
+    pub(super) write: bool,
+    /// Another settings file than the client's usual one
+    #[arg(long, value_name = "FILE", requires = "client")]
+    pub(super) config: Option<PathBuf>,
+    /// Also add the hooks that register sessions and usage limits
+    #[arg(long)]
+    pub(super) hooks: bool,
+    /// Take out what setup added, from one client or from all; your data stays
+    #[arg(long)]
+    pub(super) remove: bool,
+    /// Print Cursor's or TRAE's install link
+    #[arg(long, requires = "client", conflicts_with_all = ["write", "remove", "config", "hooks"])]
+    pub(super) link: bool,
 }
 
 #[derive(Args)]

@@ -4,15 +4,16 @@ mod arguments;
 mod clipboard;
 mod open;
 mod output;
+mod setup;
 
 use std::env;
 use std::io::stdin;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use serde_json::json;
 use tomc_ops::operations::bundles::{ExportContext, ImportContext};
 use tomc_ops::operations::contexts::{DeleteContext, FindContexts, GetContext, RenameContext};
+use tomc_ops::operations::doctor::RunDoctor;
 use tomc_ops::operations::handoff::{HandoffSource, WriteHandoff};
 use tomc_ops::operations::launching::ContinueIn;
 use tomc_ops::operations::notebooks::{
@@ -65,6 +66,8 @@ fn execute(command: Command) -> Result<Output> {
         Command::Remember { name, .. } => {
             call(RememberMemory { name, content: read_input(stdin())?, session: Default::default() })
         }
+        Command::Setup(given) => setup::setup(given),
+        Command::Doctor => call(RunDoctor { folder: env::current_dir().ok() }),
         Command::List => call(ListMemories {}),
         Command::Forget { yes: false, .. } => Err(unconfirmed("the notebook and its snapshots")),
         Command::Forget { name, .. } => call(ForgetMemory { name }),
@@ -104,14 +107,8 @@ fn try_it(language: Option<SampleLanguage>) -> Result<Output> {
         matches!(language, SampleLanguage::Zh)
     });
     let response = call(TryTomc { language: is_chinese.then_some(SampleLanguage::Zh) })?;
-    let program = env::current_exe().map_or("tomc".to_owned(), |path| path.display().to_string());
-    let (heading, others) =
-        if is_chinese { ("连接助手：", "其他客户端") } else { ("To connect an assistant:", "other clients") };
-    let entry = json!({"mcpServers": {"tomc": {"command": program, "args": ["--mcp"]}}});
-    let advice = format!(
-        "{heading}\n  claude mcp add --scope user tomc -- \"{program}\" --mcp\n  codex mcp add tomc -- \"{program}\" --mcp\n  {others}: {entry}"
-    );
-    Ok(Output::WithAdvice(response, advice))
+    let advice = if is_chinese { "连接助手：tomc setup" } else { "To connect an assistant: tomc setup" };
+    Ok(Output::WithAdvice(response, advice.to_owned()))
 }
 
 fn prepare(input: Input, Question { task, budget, max_chars, save, format }: Question) -> Result<Output> {

@@ -27,8 +27,13 @@ pub(super) fn print(outcome: Result<Output>, as_json: bool) -> ExitCode {
         Err(error) if error.code == Code::Paused => return fail(&error, as_json, PAUSED.into()),
         Err(error) => return fail(&error, as_json, ExitCode::FAILURE),
     };
+    let done = if response.data.get("healthy").is_some_and(|healthy| healthy == false) {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    };
     if as_json {
-        return finish(&format!("{}\n", json!({"success": true, "data": response})), ExitCode::SUCCESS);
+        return finish(&format!("{}\n", json!({"success": true, "data": response})), done);
     }
 
     let mut body = response.body;
@@ -45,7 +50,7 @@ pub(super) fn print(outcome: Result<Output>, as_json: bool) -> ExitCode {
     let summarise =
         |gap: &str| (!response.summary.is_empty()).then(|| writeln!(io::stderr(), "{gap}{}", response.summary));
     (!is_terminal).then(|| summarise(""));
-    let code = finish(&body, if is_paused { PAUSED.into() } else { ExitCode::SUCCESS });
+    let code = finish(&body, if is_paused { PAUSED.into() } else { done });
     is_terminal.then(|| summarise(if body.lines().nth(1).is_some() { "\n" } else { "" }));
     advice.map(|advice| writeln!(io::stderr(), "\n{advice}"));
     code
@@ -54,7 +59,12 @@ pub(super) fn print(outcome: Result<Output>, as_json: bool) -> ExitCode {
 pub(super) fn usage_error(error: &clap::Error, as_json: bool) -> ExitCode {
     if !as_json || !error.use_stderr() {
         _ = error.print();
-        return if error.use_stderr() { USAGE_ERROR.into() } else { ExitCode::SUCCESS };
+        return match error.kind() {
+            // A client that drops a hook's arguments would take 2 for an order to block the prompt.
+            clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => ExitCode::FAILURE,
+            _ if error.use_stderr() => USAGE_ERROR.into(),
+            _ => ExitCode::SUCCESS,
+        };
     }
     let text = error.to_string();
     let cause: Vec<&str> =

@@ -1,6 +1,7 @@
 //! The MCP server on stdio. Nothing but protocol may be written to stdout.
 
 mod parent;
+pub(crate) mod probe;
 mod server;
 mod stdio;
 mod tools;

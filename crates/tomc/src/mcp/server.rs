@@ -61,7 +61,13 @@ impl Server {
 fn new_caller(client: &str) -> Caller {
     // Other clients inherit these when they are started from inside Claude Code.
     let from_claude = |name: &str| env::var(name).ok().filter(|_| client == CLAUDE_CODE);
-    let folder = from_claude("CLAUDE_PROJECT_DIR").or_else(|| Some(env::current_dir().ok()?.display().to_string()));
+    let folder = from_claude("CLAUDE_PROJECT_DIR").or_else(|| {
+        // Codex starts a plugin's server in the plugin's own folder, which is nobody's project.
+        let here = env::current_dir()
+            .ok()
+            .filter(|here| !here.join(".codex-plugin").is_dir() || !here.join("server").is_dir());
+        Some(here?.display().to_string())
+    });
     let chosen_max = env::var("TOMC_MCP_MAX_CHARS").ok().and_then(|text| {
         text.trim()
             .parse::<usize>()

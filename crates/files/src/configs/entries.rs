@@ -1,0 +1,128 @@
+//! Our server's entry, in the data of a settings file.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::{container, is_our_program};
+use crate::clients::{Settings, Shape};
+use crate::{Result, System};
+
+const NAME: &str = "tomc";
+const MEMORY_PATH: &str = "TOMC_MEMORY_PATH";
+const ROOTS: [&str; 5] = ["mcpServers", "mcp_servers", "servers", "mcp", "context_servers"];
+
+/// What a client should start.
+#[derive(Debug, Clone)]
+pub struct Server {
+    pub program: String,
+    /// The database, if it is not the default one.
+    pub memory_path: Option<String>,
+}
+
+/// A place where TOMC is registered.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    pub name: String,
+    /// Missing for a plugin, and for an entry that starts some other TOMC.
+    pub program: Option<PathBuf>,
+    pub memory_path: Option<String>,
+    pub is_plugin: bool,
+    pub is_disabled: bool,
+}
+
+/// The program and its arguments, however they are divided between `command` and `args`.
+pub(super) fn words(entry: &Value) -> Vec<&str> {
+    let parts = [&entry["command"], &entry["args"]].into_iter();
+    parts
+        .flat_map(|part| part.as_array().map_or(std::slice::from_ref(part), Vec::as_slice))
+        .filter_map(Value::as_str)
+        .collect()
+}
+
+fn program_of(entry: &Value) -> Option<&str> {
+    let words = words(entry);
+    let is_launcher = |word: &&str| ["/usr/bin/env", "cmd", "/d", "/c", "call"].contains(word);
+    words.into_iter().find(|word| !is_launcher(word)).filter(|word| is_our_program(word))
+}
+
+/// `known` with our command in it. Whatever else the user has put there stays.
+pub(super) fn merged(known: &Value, shape: Shape, server: &Server, system: System) -> Value {
+    let mut entry = if known.is_object() { known.clone() } else { json!({}) };
+    let mut command: Vec<&str> = match (shape, system) {
+        (Shape::Unspaced, System::Windows) if server.program.contains(' ') => vec!["cmd", "/d", "/c", "call"],
+        (Shape::Unspaced, _) if server.program.contains(' ') => vec!["/usr/bin/env"],
+        _ => Vec::new(),
+    };
+    command.push(&server.program);
+    let given: Vec<&str> =
+        words(known).into_iter().skip_while(|word| Some(*word) != program_of(known)).skip(1).collect();
+    command.extend(if given.iter().any(|word| word.trim_start_matches("--") == "mcp") { given } else { vec!["mcp"] });
+
+    entry.as_object_mut().and_then(|fields| fields.shift_remove("url"));
+    match shape {
+        Shape::List => entry["name"] = json!(NAME),
+        Shape::OpenCode => entry["type"] = json!("local"),
+        Shape::Typed => entry["type"] = json!("stdio"),
+        Shape::Standard | Shape::Unspaced => _ = entry.get_mut("type").map(|kind| *kind = json!("stdio")),
+    }
+    if shape == Shape::OpenCode {
+        entry["command"] = json!(command);
+    } else {
+        (entry["command"], entry["args"]) = (json!(command[0]), json!(command[1..]));
+    }
+    if let Some(path) = &server.memory_path {
+        let variables = &mut entry[if shape == Shape::OpenCode { "environment" } else { "env" }];
+        *variables = if variables.is_object() { variables.take() } else { json!({}) };
+        variables[MEMORY_PATH] = json!(path);
+    }
+    entry
+}
+
+pub(super) fn add(data: &mut Value, settings: &Settings, server: &Server, system: System) -> Result<()> {
+    if settings.shape == Shape::List && super::is_empty(data) {
+        *data = json!({"name": "Local", "version": "1.0.0", "schema": "v1"});
+    }
+    let entry = match container(data, settings.root, if settings.shape == Shape::List { json!([]) } else { json!({}) })?
+    {
+        Value::Array(list) => match list.iter().position(|entry| entry["name"] == NAME) {
+            Some(place) => &mut list[place],
+            None => list.push_mut(Value::Null),
+        },
+        servers => &mut servers[NAME],
+    };
+    *entry = merged(entry, settings.shape, server, system);
+    Ok(())
+}
+
+pub(super) fn remove(data: &mut Value, settings: &Settings) {
+    match data.get_mut(settings.root) {
+        Some(Value::Array(list)) => list.retain(|entry| entry["name"] != NAME || program_of(entry).is_none()),
+        Some(Value::Object(servers)) => servers.retain(|name, entry| name != NAME || program_of(entry).is_none()),
+        _ => {}
+    }
+}
+
+/// Every registration of TOMC that applies in `project`, under whatever name.
+pub(super) fn find(data: &Value, project: Option<&Path>) -> Vec<Entry> {
+    let local = project.and_then(|project| data["projects"].get(project.to_str()?));
+    let roots = [data].into_iter().chain(local).flat_map(|scope| ROOTS.map(|root| &scope[root]));
+    let servers = roots.flat_map(|root| {
+        let listed =
+            root.as_array().into_iter().flatten().map(|entry| (entry["name"].as_str().unwrap_or_default(), entry));
+        root.as_object().into_iter().flatten().map(|(name, entry)| (name.as_str(), entry)).chain(listed)
+    });
+    let plugins = ["enabledPlugins", "plugins"].into_iter().filter_map(|root| data[root].as_object()).flatten();
+    let plugins = plugins
+        .map(|(name, plugin)| (name.as_str(), plugin))
+        .filter(|(name, plugin)| name.starts_with("tomc@") && **plugin != false && plugin["enabled"] != false);
+    let ours = servers.filter(|(name, entry)| name.starts_with(NAME) || program_of(entry).is_some()).chain(plugins);
+    let entry = |(name, entry): (&str, &Value)| Entry {
+        name: name.to_owned(),
+        program: program_of(entry).map(PathBuf::from),
+        memory_path: ["env", "environment"].iter().find_map(|key| entry[key][MEMORY_PATH].as_str()).map(str::to_owned),
+        is_plugin: name.contains('@'),
+        is_disabled: entry["enabled"] == false || entry["disabled"] == true,
+    };
+    ours.map(entry).collect()
+}
