@@ -1,4 +1,4 @@
-.PHONY: run test lint generate ui
+.PHONY: run test test-clients packages lint generate ui
 
 HAS_DISPLAY := $(or $(DISPLAY),$(WAYLAND_DISPLAY),$(filter-out Linux,$(shell uname)))
 BUILT := $(or $(CARGO_TARGET_DIR),target)
@@ -22,6 +22,14 @@ test:
 	npm --prefix ui test
 	cargo build --locked --workspace
 	cargo test --locked --workspace --no-fail-fast
+
+# The real assistants, against a scripted model. Linux only.
+test-clients:
+	@installers/prerequisites.sh clients
+	tests/clients/run.sh
+
+packages:
+	installers/build.sh
 
 lint: ui
 	cargo fmt --all --check

@@ -5,5 +5,8 @@ cd "$(dirname "$0")"
 for mood in awake asleep alert; do
   rsvg-convert --width 64 "kitten-$mood.svg" --output "tray-$mood.png"
 done
+for size in 32 128 256; do
+  rsvg-convert --width "$size" kitten-awake.svg --output "${size}x$size.png"
+done
 rsvg-convert --width 512 kitten-awake.svg --output icon.png
-convert icon.png -define icon:auto-resize=16,24,32,48,64,128 icon.ico
+convert icon.png -define icon:auto-resize=16,24,32,48,64,128,256 icon.ico

@@ -1,15 +1,20 @@
 #!/bin/sh
-# Installs the Debian or Ubuntu packages that are missing for a purpose: server, desktop or test.
+# Installs the Debian or Ubuntu packages that are missing for a purpose: server, desktop, test, clients or packages.
 set -eu
 
 packages="build-essential"
 tools="cargo"
-if [ "$1" != server ]; then
+if [ "$1" = clients ]; then
+  packages="$packages iproute2 util-linux"
+  tools="$tools npm"
+elif [ "$1" != server ]; then
   packages="$packages pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev libdbus-1-dev"
   tools="$tools npm"
 fi
 if [ "$1" = test ]; then
-  packages="$packages webkit2gtk-driver xvfb dbus openbox xfce4-panel xdotool xclip procps"
+  packages="$packages webkit2gtk-driver xvfb dbus openbox xfce4-panel xdotool xclip procps git bsdutils"
+elif [ "$1" = packages ]; then
+  packages="$packages zip openssl"
 fi
 
 for tool in $tools; do

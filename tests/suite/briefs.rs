@@ -135,6 +135,51 @@ fn handing_off_again_and_again_nests_nothing_and_revives_no_old_value() {
 }
 
 #[test]
+fn a_chat_that_we_started_hands_on_its_own_progress_or_else_does_not_count() {
+    let home = Home::new();
+    let brief = home.out(&["handoff", &working_day(&home).save(&home)]);
+    let file = "/home/ana/.tomc/handoffs/tomc-handoff-1/brief.md";
+    let started = |id| Chat::new(&home, id, "shop").user(&tomc_engine::pointer_to(&brief, file));
+    started("unread").assistant("I will read it.").limit().save(&home);
+    let read = started("read").call("Read", json!({"file_path": file})).result(false, &brief);
+    let done = read.run("cargo test", false, "ok").assistant("The backoff is finished, and I will document it next.");
+    let next = home.out(&["handoff", &done.save(&home)]);
+    assert_eq!(section(&next, "Where work stopped"), "- [1] → The backoff is finished, and I will document it next.");
+    assert!(
+        section(&next, "Last request").contains("add a backoff") && section(&next, "Still failing").is_empty(),
+        "{next}"
+    );
+    let list = home.out(&["sessions"]);
+    assert!(list.contains("↪ Now add a backoff") && !list.contains("unread"), "{list}");
+}
+
+#[test]
+fn a_correction_joins_the_request_and_a_change_of_mind_is_pointed_to() {
+    let home = Home::new();
+    let refusal = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nstay on version 14";
+    let mut chat = Chat::new(&home, "c", "shop")
+        .user("Move billing to the new API.")
+        .user("Use Redis for the keys. Ask me before deleting any file.");
+    for number in 0..80 {
+        chat =
+            chat.user(&format!("Block {number} doesn't work, I don't want the blank line after it")).edit("render.rs");
+    }
+    let chat = chat
+        .user("Actually, drop Redis.")
+        .assistant("What is the database password?")
+        .user("use Wb83nQ1zPp0k")
+        .user("Now add partial refunds");
+    let brief = home
+        .out(&["handoff", &chat.call("Edit", json!({"file_path": "package.json"})).result(true, refusal).save(&home)]);
+    assert_eq!(section(&brief, "Last request"), "- [85] “Now add partial refunds”\n- [86] “stay on version 14”");
+    assert!(
+        brief.contains("“Use Redis for the keys. Ask me before deleting any file.” (but see [83])")
+            && !brief.contains("Wb83"),
+        "{brief}"
+    );
+}
+
+#[test]
 fn a_chinese_chat_gets_a_chinese_brief() {
     let home = Home::new();
     let chat = Chat::new(&home, "zh", "shop")

@@ -14,7 +14,11 @@ mod mcp;
 mod mcp_process;
 mod mcp_results;
 mod python;
+#[cfg(target_os = "linux")]
+mod real_clients;
 mod sessions;
+#[cfg(target_os = "linux")]
+mod setup;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

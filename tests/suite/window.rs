@@ -161,6 +161,37 @@ fn a_sessions_brief_is_previewed_exported_remembered_and_continued() {
 }
 
 #[test]
+fn an_assistant_is_connected_checked_repaired_and_disconnected_with_buttons() {
+    let home = Home::new();
+    let before = "model = \"mine\" # mine\n";
+    home.write(".codex/config.toml", before);
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.click("Assistants");
+    let press = |label: &str, change: &str| {
+        window.click_in("Codex", label);
+        window.says(change);
+        window.click_in_dialog(label);
+    };
+    press("Connect", "+[mcp_servers.tomc]");
+    window.says("it has not connected yet");
+    assert!(home.read(".codex/hooks.json").contains("hook --client codex"));
+    let _server = Server::start(&home, "codex-mcp-client");
+    window.says("Has connected");
+
+    let program = binary("tomc").display().to_string();
+    home.write(".codex/config.toml", home.read(".codex/config.toml").replace(&program, "/gone/tomc"));
+    window.click("Check everything");
+    window.says("recalls a note");
+    window.says("/gone/tomc, which is not there");
+    press("Repair", "-command = \"/gone/tomc\"");
+    window.says("Has connected");
+    press("Disconnect", "-[mcp_servers.tomc]");
+    window.says("Codex is disconnected");
+    assert!(home.read(".codex/config.toml") == before && !home.path(".codex/hooks.json").exists());
+}
+
+#[test]
 fn the_window_pauses_a_session_and_changes_every_setting_in_either_language() {
     let home = Home::new();
     let mut desktop = Desktop::with_tray(&home);

@@ -1,4 +1,4 @@
-import { FileText, LayoutDashboard, MessagesSquare, Settings2 } from "lucide-react";
+import { FileText, LayoutDashboard, MessagesSquare, Plug, Settings2 } from "lucide-react";
 import { useLayoutEffect, useState, type ReactNode } from "react";
 import { Button, I18nProvider } from "react-aria-components";
 import { useTranslation } from "react-i18next";
@@ -7,6 +7,7 @@ import { Kitten } from "./components/Kitten";
 import { LimitBanner } from "./components/LimitBanner";
 import type { Screen } from "./navigation";
 import { useDesktop, useOperation } from "./queries";
+import { Assistants } from "./screens/Assistants";
 import { Contexts } from "./screens/Contexts";
 import { Overview } from "./screens/Overview";
 import { Sessions } from "./screens/Sessions";
@@ -16,6 +17,7 @@ const SCREENS = [
   ["overview", LayoutDashboard],
   ["sessions", MessagesSquare],
   ["contexts", FileText],
+  ["assistants", Plug],
   ["settings", Settings2],
 ] as const;
 
@@ -69,6 +71,7 @@ export function App(): ReactNode {
         {place.screen === "overview" && <Overview go={go} />}
         {place.screen === "sessions" && <Sessions selectedId={place.id} go={go} />}
         {place.screen === "contexts" && <Contexts selectedId={place.id} go={go} />}
+        {place.screen === "assistants" && <Assistants />}
         {place.screen === "settings" && <Settings />}
       </main>
     </I18nProvider>

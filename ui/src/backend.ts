@@ -11,7 +11,6 @@ export type PathPurpose = "export_zip" | "export_folder" | "import_zip" | "impor
 
 export interface DesktopDescription {
   system_language: "en" | "zh";
-  program: string;
 }
 
 export function call<N extends OperationName>(name: N, input: InputOf<N>): Promise<OutputOf<N>> {

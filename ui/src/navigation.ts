@@ -1,4 +1,4 @@
-export type Screen = "overview" | "sessions" | "contexts" | "settings";
+export type Screen = "overview" | "sessions" | "contexts" | "assistants" | "settings";
 
 /** Shows a screen, with one of its items selected. */
 export type Go = (screen: Screen, id?: string) => void;

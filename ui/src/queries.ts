@@ -9,8 +9,8 @@ import {
   type OutputOf,
 } from "./backend";
 
-/** A session that is killed or goes idle writes nothing, so only asking again shows it. */
-const SESSION_POLL_MS = 5000;
+/** A session that goes idle, or an edit to an assistant's settings, shows only by asking again. */
+const POLL_MS = 5000;
 
 // Nothing is cached once it is off screen, so deleted text does not linger here.
 export const queryClient = new QueryClient({
@@ -22,7 +22,7 @@ export function useOperation<N extends OperationName>(name: N, input: InputOf<N>
     queryKey: [name, input],
     queryFn: () => call(name, input),
     placeholderData: name === "find_contexts" ? keepPreviousData : undefined,
-    refetchInterval: name === "list_sessions" && SESSION_POLL_MS,
+    refetchInterval: (name === "list_sessions" || name === "list_clients") && POLL_MS,
   });
 }
 

@@ -2,7 +2,7 @@
 
 import type { i18n, TFunction } from "i18next";
 import { asFailure } from "./backend";
-import type { Code, SessionCard } from "./generated/operations";
+import type { Check, Code, SessionCard } from "./generated/operations";
 
 /** The product's own message for these speaks of commands, which the window's user does not need. */
 const WORDED_HERE: Code[] = [
@@ -19,6 +19,12 @@ const WORDED_HERE: Code[] = [
 export function failureText(error: unknown, { t, language }: i18n): string {
   const { code, message, fix } = asFailure(error);
   return language === "en" && !WORDED_HERE.includes(code) ? `${message} ${fix}` : t(`errors.${code}`);
+}
+
+export function checkText({ kind, verdict, message, fix }: Check, { t, language }: i18n): string {
+  if (language === "en") return [message, fix].filter(Boolean).join(" ");
+  const canPass = kind === "database" || kind === "permissions" || kind === "server";
+  return canPass && verdict === "ok" ? t(`checks.${kind}Ok`) : t(`checks.${kind}`);
 }
 
 /** Assistants keep their names in every language; our own door does not. */

@@ -26,7 +26,7 @@ mod traits;
 mod transcript;
 
 pub use analysis::Analysis;
-pub use brief::{BRIEF_FILE_PREFIX, Brief, BriefRequest, Chat, Purpose, Repository, Section};
+pub use brief::{BRIEF_FILE_PREFIX, Brief, BriefRequest, Chat, Purpose, Repository, Section, pointer_to};
 pub use delta::{Delivered, Delta};
 pub use error::Error;
 pub use facts::{Record, RecordKind};

@@ -54,6 +54,7 @@ const KINDS: &[Kind] = &[
     kind(r"{key}(?:{is}| (?:is(?: now)?|was|to) | *(?:是|为|[改换]成) *)\\?[\x22'`“]?([A-Za-z0-9._~+/=%!@#$^*-]{8,})", looks_random, ["the API key is ", "9f2c41d0", "b7e85a63"]),
     kind(r"(?:{password}(?: (?:for|of) [^\r\n.]{1,40}?)? (?:is(?: now)?|was|to|from) |(?:密[码碼]|口令)[是为為从改换設设成了 ]+)[\x22'`“]?([!#-&(-_a-~]{4,})(?:[\x22'`”]? ?(?:to |[改换]成了? ?)[\x22'`“]?([!#-&(-_a-~]{4,}))?",
         is_not_a_word, ["my password is ", "hunt", "er2"]),
+    kind(r"(?i-u:\b(?:log ?in|creds|credentials)(?: is| are|:)? +)[^\s/]+ ?/ ?([^\s/]{6,})(?:\s|$)", looks_random, ["Login is admin / ", "Tr0ub", "4dor&3"]),
     kind(r"(?:--(?:password|token|api-key|secret)[ =]|(?-u:\b)(?:curl [^\r\n]*?(?:-u|--user) [\x22']?[^\s:]+:|mysql(?:dump)? [^\r\n]*? -p|sshpass -p ?|redis-cli[^\r\n]*? -a ))[\x22']?([^\s\x22'-][^\s\x22']{3,})",
         is_filled_in, ["mysql -u root -p", "tig", "er42"]),
 ];
@@ -104,7 +105,8 @@ fn is_not_a_word(value: &str) -> bool {
         word.chars().all(|c| c.is_ascii_alphabetic())
             && (is_everyday_word(&word.to_lowercase()) || word.ends_with("ed"))
     };
-    is_filled_in(value) && !value.split('-').all(is_word)
+    // Two joined words are an adjective, and more a passphrase.
+    is_filled_in(value) && (!value.split('-').all(is_word) || value.matches('-').count() >= 2)
 }
 
 fn looks_random(value: &str) -> bool {
@@ -123,6 +125,20 @@ fn find_secrets(text: &str) -> impl Iterator<Item = Range<usize>> {
             (!secret.is_empty() && (kind.check)(secret)).then(|| found.start()..found.start() + secret.len())
         })
     })
+}
+
+/// If `question` ends by asking for a secret, the word of `answer` that gives it, in a form that is found.
+pub(crate) fn answered_secret(question: &str, answer: &str) -> Option<String> {
+    static ASKS: LazyLock<Regex> =
+        LazyLock::new(|| pattern(&format!(r"(?:{PASSWORD}|{KEY})[^.?？。\n]{{0,60}}[?？]\s*$")));
+    let closing = &question[question.floor_char_boundary(question.len().saturating_sub(200))..];
+    let mut words =
+        answer.split(|c: char| !c.is_ascii_graphic()).map(|word| word.trim_matches(['`', '"', '\'', '.', ',']));
+    let is_secret = |word: &&str| word.len() >= MIN_LEARNED_BYTES && looks_random(word);
+    (answer.len() < 300 && ASKS.is_match(closing))
+        .then(|| words.find(is_secret))
+        .flatten()
+        .map(|secret| format!("password: {secret}"))
 }
 
 pub fn holds_secret(text: &str) -> bool {

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::brief::{shell, substance, without_brief};
-use crate::{Message, Role, start_of};
+use crate::brief::{is_pointer, output, substance, without_brief};
+use crate::{Message, Role, Section, start_of};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Transcript {
@@ -76,9 +76,9 @@ pub enum Outcome {
 impl Outcome {
     /// Judges a finished call, and keeps no more of its output than a brief could quote.
     pub fn of(action: &Action, is_error: bool, output: &str) -> Self {
-        // `cargo test | tail` exits 0 whatever the tests did.
-        let hides_failure = || matches!(action, Action::Run(command) if shell::hides_failure(command, output));
-        if is_error || hides_failure() { Self::Failed(shell::error_lines(output)) } else { Self::Succeeded }
+        let has_failed =
+            if let Action::Run(command) = action { output::has_failed(command, is_error, output) } else { is_error };
+        if has_failed { Self::Failed(output::error_lines(output)) } else { Self::Succeeded }
     }
 }
 
@@ -120,8 +120,11 @@ impl Transcript {
     /// Whether a person started it, and it holds more than a greeting that was never answered.
     pub fn is_real(&self) -> bool {
         let is_work = |step: &Step| matches!(step, Step::Assistant(_) | Step::Call(..));
-        let asks = |step: &Step| step.typed().is_some_and(|words| substance(&start_of(words, 600)) > 0);
-        !self.is_subagent && self.events.iter().any(|event| is_work(&event.step) || asks(&event.step))
+        let asks =
+            |step: &Step| step.typed().is_some_and(|words| !is_pointer(words) && substance(&start_of(words, 600)) > 0);
+        !self.is_subagent
+            && self.opening().is_some()
+            && self.events.iter().any(|event| is_work(&event.step) || asks(&event.step))
     }
 
     pub fn last_active(&self) -> Option<Timestamp> {
@@ -134,12 +137,22 @@ impl Transcript {
         if let Step::Limit(notice) = &last.step { Some((notice, last.at)) } else { None }
     }
 
-    /// Its title, or else what the user first said. A chat with neither words nor a brief has none.
+    /// What the user first said, or the brief that we started the chat on.
+    fn opening(&self) -> Option<&str> {
+        self.events.iter().find_map(|event| match &event.step {
+            Step::Brief(brief) => Some(brief.as_str()),
+            step => step.typed().filter(|words| !is_pointer(words)),
+        })
+    }
+
+    /// Its title, or else what the user first said or was last asking before a handoff.
     pub fn name(&self) -> Option<String> {
-        let opening = self.events.iter().find_map(|event| event.step.typed())?;
-        let own_words = || Some(without_brief(opening).0.into_owned()).filter(|words| !words.trim().is_empty());
-        let first_line = || opening.lines().next().unwrap_or_default().trim_start_matches(['#', ' ']).to_owned();
-        Some(self.title.clone().or_else(own_words).unwrap_or_else(first_line))
+        let (words, bullets) = without_brief(self.opening()?);
+        let request = bullets.iter().flatten().find(|(section, _)| *section == Section::LastRequest);
+        let request = request
+            .filter(|_| substance(&start_of(&words, 600)) < 2)
+            .map(|(_, request)| format!("↪ {}", request.replace(['“', '”'], "")));
+        Some(self.title.clone().or(request).unwrap_or_else(|| words.into_owned()))
     }
 
     /// What was said, as the engine takes it.

@@ -3,6 +3,8 @@ mod chat;
 pub(crate) mod desktop;
 mod home;
 #[cfg(target_os = "linux")]
+pub(crate) mod model;
+#[cfg(target_os = "linux")]
 pub(crate) mod notifications;
 mod server;
 #[cfg(target_os = "linux")]

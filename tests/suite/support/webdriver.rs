@@ -74,9 +74,26 @@ impl Window {
 
     #[track_caller]
     pub(crate) fn click(&self, name: &str) {
+        self.click_under("", name);
+    }
+
+    #[track_caller]
+    pub(crate) fn click_in(&self, label: &str, name: &str) {
+        self.click_under(&format!("//*[@aria-label='{label}']"), name);
+    }
+
+    #[track_caller]
+    pub(crate) fn click_in_dialog(&self, name: &str) {
+        self.shows("//form//button[@type='submit' and not(@disabled)]");
+        self.click_under("//form", name);
+    }
+
+    #[track_caller]
+    fn click_under(&self, parent: &str, name: &str) {
         let named = format!("normalize-space(.)='{name}' or @aria-label='{name}' or .//strong='{name}'");
-        let xpath =
-            format!("(//*[self::button or self::label or @role='menuitem' or @role='option'][{named}])[last()]");
+        let xpath = format!(
+            "({parent}//*[self::button or self::label or @role='menuitem' or @role='option'][{named}])[last()]"
+        );
         wait_for(name, || self.post(&format!("{}/click", self.element(&xpath)?), &json!({})));
     }
 

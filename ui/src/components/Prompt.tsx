@@ -6,6 +6,7 @@ interface PromptProps {
   title: string;
   confirmLabel: string;
   isDestructive?: boolean;
+  isWide?: boolean;
   canConfirm?: boolean;
   onConfirm: () => void;
   onClose: () => void;
@@ -17,6 +18,7 @@ export function Prompt({
   title,
   confirmLabel,
   isDestructive,
+  isWide,
   canConfirm = true,
   onConfirm,
   onClose,
@@ -25,7 +27,7 @@ export function Prompt({
   const { t } = useTranslation();
   return (
     <ModalOverlay className="overlay" isOpen isDismissable onOpenChange={onClose}>
-      <Modal className="modal">
+      <Modal className={isWide ? "modal wide" : "modal"}>
         <Dialog role={isDestructive ? "alertdialog" : "dialog"}>
           <Form
             onSubmit={(event) => {

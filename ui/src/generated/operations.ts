@@ -2,7 +2,27 @@
 
 export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_mcp_results?: boolean, retention_days?: number, read_transcripts?: boolean, language?: LanguageChoice, theme?: Theme, };
 
-export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "clipboard_unavailable" | "cannot_start" | "internal";
+export type Check = { kind: CheckKind, verdict: Verdict, message: string, fix: string | null, };
+
+export type CheckKind = "database" | "permissions" | "paused" | "server" | "hook_fault" | "unreadable_settings" | "missing_program" | "other_program" | "other_database" | "disabled" | "twice" | "partial_hooks";
+
+export type ClientState = { host: string, client: string, found: boolean, configured: boolean, has_plugin: boolean,
+/**
+ * Null for a client that has no hooks.
+ */
+hooks: boolean | null,
+/**
+ * When it last started the server, and last ran a hook, within the retention period.
+ */
+last_connected: string | null, last_hook: string | null, problems: Array<Check>,
+/**
+ * Setting it up again mends a problem.
+ */
+can_repair: boolean, };
+
+export type Clients = { clients: Array<ClientState>, };
+
+export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "invalid_settings" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "clipboard_unavailable" | "cannot_start" | "internal";
 
 export type Context = { task: string, memory: string,
 /**
@@ -50,6 +70,12 @@ export type Details = {
  */
 method: string, lines: number, kept_lines: number, records: number, nothing_matches: boolean, hit_char_cap: boolean, };
 
+export type Diagnosis = {
+/**
+ * No check has failed.
+ */
+healthy: boolean, checks: Array<Check>, clients: Array<ClientState>, };
+
 export type EraseAllMemory = {
 /**
  * Exactly `ERASE ALL`.
@@ -91,6 +117,8 @@ context_id: string,
  * Where to go on from, when a reply gave `next_offset`.
  */
 offset?: number, };
+
+export type GetInstallLink = { client: string, };
 
 export type GetSettings = Record<symbol, never>;
 
@@ -140,6 +168,8 @@ client: string | null, session_id: string | null, notebook_name: string | null, 
 
 export type Input = { "text": string } | { "file": string } | { "notebook": string };
 
+export type InstallLink = { link: string, };
+
 export type LanguageChoice = "system" | "en" | "zh";
 
 export type LastPreparation = { at: string, client: string, method: string, input_tokens: number, output_tokens: number,
@@ -161,6 +191,12 @@ replaced: Array<string>, };
 export type Launcher = { host: string, client: string, is_installed: boolean, };
 
 export type Launchers = { launchers: Array<Launcher>, };
+
+export type ListClients = {
+/**
+ * A project whose own settings count too.
+ */
+folder?: string, };
 
 export type ListContexts = {
 /**
@@ -330,6 +366,8 @@ has_secret: boolean, };
 
 export type RenameContext = { context_id: string, title: string, };
 
+export type RunDoctor = { folder?: string, };
+
 export type SampleLanguage = "en" | "zh";
 
 export type SaveHandoff = { handoff: WriteHandoff, path: string, };
@@ -352,7 +390,33 @@ export type SessionState = "limited" | "active" | "idle" | "ended";
 
 export type Sessions = { sessions: Array<SessionCard>, active: number, unreadable: Array<Unreadable>, };
 
+export type SetUpClient = {
+/**
+ * A client's id, or `all` for each one that is found.
+ */
+client: string,
+/**
+ * Without it, nothing is changed.
+ */
+write: boolean, hooks: boolean, remove: boolean,
+/**
+ * Another settings file than the client's usual one.
+ */
+config?: string, };
+
 export type Settings = { enabled: boolean, save_contexts: boolean, save_mcp_results: boolean, retention_days: number, read_transcripts: boolean, language: LanguageChoice, theme: Theme, };
+
+export type SettingsChange = { host: string, path: string,
+/**
+ * Redacted, since the lines around ours may hold another server's key.
+ */
+diff: string, backup: string | null, };
+
+export type Setup = { written: boolean, changes: Array<SettingsChange>,
+/**
+ * What the user still has to do.
+ */
+notes: Array<string>, };
 
 export type Status = { version: string, database: string, settings: Settings,
 /**
@@ -396,6 +460,8 @@ export type UsageStats = { period: Period, by_client: Array<NamedUsage>, prepara
  */
 reduced_tokens: number, percent: number, };
 
+export type Verdict = "ok" | "warning" | "failed";
+
 export type WriteHandoff = { source: HandoffSource, task?: string, budget?: number, max_chars?: number, };
 
 export interface Operations {
@@ -428,4 +494,8 @@ export interface Operations {
   get_settings: { input: GetSettings; output: Settings };
   change_settings: { input: ChangeSettings; output: Settings };
   get_usage_by_day: { input: GetUsageByDay; output: UsageByDay };
+  set_up_client: { input: SetUpClient; output: Setup };
+  get_install_link: { input: GetInstallLink; output: InstallLink };
+  list_clients: { input: ListClients; output: Clients };
+  run_doctor: { input: RunDoctor; output: Diagnosis };
 }

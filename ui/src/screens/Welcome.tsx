@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { ConnectCommands } from "../components/ConnectCommands";
+import { ClientRow } from "../components/ClientRow";
 import { Empty, Loaded } from "../components/States";
 import { useOperation } from "../queries";
 import { inOut } from "../wording";
@@ -9,6 +9,7 @@ import { inOut } from "../wording";
 export function Welcome(): ReactNode {
   const { t, i18n } = useTranslation();
   const sample = useOperation("try_tomc", { language: i18n.language === "zh" ? "zh" : "en" });
+  const found = useOperation("list_clients", {}).data?.clients.filter((client) => client.found) ?? [];
   return (
     <div className="page narrow">
       <Empty mood="awake" title={t("welcome.title")} body={t("welcome.body")} />
@@ -38,8 +39,10 @@ export function Welcome(): ReactNode {
         <header>
           <h2>{t("welcome.connect")}</h2>
         </header>
-        <p>{t("welcome.connectBody")}</p>
-        <ConnectCommands />
+        {found.length === 0 && <p className="row">{t("assistants.noneFound")}</p>}
+        {found.map((client) => (
+          <ClientRow key={client.host} state={client} />
+        ))}
       </section>
     </div>
   );

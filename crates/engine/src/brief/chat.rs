@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::carried::{Bullets, without_brief};
-use super::{BRIEF_FILE_PREFIX, Section};
+use super::Section;
+use super::carried::{Bullets, is_pointer, without_brief};
 use crate::history::Kind;
 use crate::text::sentences::sentences;
 use crate::text::{offset_in, start_of};
@@ -26,6 +26,8 @@ pub(super) struct Exchange {
     pub(super) request: usize,
     /// The user stopped the assistant in order to say it.
     pub(super) breaks_in: bool,
+    /// It was said while the assistant worked, and adjusts a request rather than replaces it.
+    pub(super) steers: bool,
     pub(super) replies: Vec<usize>,
     pub(super) calls: usize,
 }
@@ -89,12 +91,13 @@ impl Chat {
         let mut exchanges: Vec<Exchange> = Vec::new();
         for (message, said) in said.iter().enumerate() {
             match (said.kind, exchanges.last_mut()) {
-                (Saying::Request { breaks_in }, _) => {
+                (Saying::Request { breaks_in, steers }, _) => {
                     let calls = draft.calls.get(said.turn).copied().unwrap_or_default();
                     exchanges.push(Exchange {
                         turn: said.turn,
                         request: message,
                         breaks_in,
+                        steers,
                         replies: Vec::new(),
                         calls,
                     });
@@ -173,7 +176,7 @@ impl Chat {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Saying {
-    Request { breaks_in: bool },
+    Request { breaks_in: bool, steers: bool },
     Reply,
     Plan,
     Summary,
@@ -218,7 +221,12 @@ impl<'a> Draft<'a> {
         for step in steps() {
             match step {
                 Step::User(text) | Step::Correction(text) | Step::Aside(text) => {
-                    let words = draft.carry(text);
+                    // In mid-chat, the brief of another project is only being shown.
+                    let is_ours = transcript.folder.as_ref().is_some_and(|folder| {
+                        text.contains(&format!(" {folder}.")) || text.contains(&format!(" {folder} "))
+                    });
+                    let has_begun = draft.calls.iter().sum::<usize>() > 0 || draft.turn > 1;
+                    let words = if is_ours || !has_begun { draft.carry(text) } else { without_brief(text).0 };
                     // A message that was stopped and sent again with more added is one message.
                     let is_resent =
                         |said: &mut Said| said.is_users() && said.text.len() > 20 && words.starts_with(&*said.text);
@@ -226,10 +234,11 @@ impl<'a> Draft<'a> {
                     draft.turn += 1;
                     draft.calls.push(0);
                     let breaks_in = std::mem::take(&mut was_stopped) || matches!(step, Step::Correction(_));
-                    // We wrote that prompt, to point the assistant at a brief.
-                    if !words.contains(BRIEF_FILE_PREFIX) || words.lines().nth(1).is_some() {
-                        draft.say(Saying::Request { breaks_in }, words);
-                    }
+                    let steers = matches!(step, Step::Correction(_))
+                        || matches!(step, Step::Aside(text) if !text.starts_with('/'));
+                    // A bare brief, or our own line that points at one, is not quoted, but its replies are.
+                    let is_bare = is_pointer(&words) || words.trim().is_empty();
+                    draft.say(Saying::Request { breaks_in, steers }, if is_bare { "…".into() } else { words });
                 }
                 Step::Assistant(text) => draft.say(Saying::Reply, text.into()),
                 Step::Plan(text) => draft.say(Saying::Plan, text.into()),
@@ -302,8 +311,11 @@ impl<'a> Draft<'a> {
             Step::Call(Action::Run(command), _) => [command.as_str(), ""],
             _ => ["", ""],
         });
+        let answers = self.said.windows(2).filter(|pair| !pair[0].is_users() && pair[1].is_users());
+        let answers: Vec<String> =
+            answers.filter_map(|pair| crate::redact::answered_secret(&pair[0].text, &pair[1].text)).collect();
         let everything: Vec<&str> = self.said.iter().map(|said| &*said.text).chain(commands).collect();
-        let redactor = Redactor::studying(&everything.join("\n\n"));
+        let redactor = Redactor::studying(&[everything.join("\n\n"), answers.join("\n")].join("\n\n"));
         self.said.iter_mut().for_each(|said| said.text = redactor.redact(&said.text).into());
         self.carried.iter_mut().for_each(|(_, bullet)| *bullet = redactor.redact(bullet));
         redactor

@@ -95,7 +95,7 @@ pub(super) fn intent_of(sentence: &str) -> (Intent, f32) {
     let asks = ASKS.is_match(&folded);
     let cued = CUES.iter().zip(PATTERNS.iter()).find(|(_, pattern)| pattern.is_match(&folded)).map(|(cue, _)| cue.0);
     let intent = match cued {
-        _ if !asks && force_of(sentence).is_some() => Intent::Rule,
+        _ if !asks && (force_of(sentence).is_some() || is_general(sentence)) => Intent::Rule,
         Some(Intent::Request) | None if asks && !folded.contains(" we ") && !folded.contains(" you ") => {
             Intent::Question
         }
@@ -117,6 +117,26 @@ pub(super) fn intent_of(sentence: &str) -> (Intent, f32) {
     let doubt = if MUSES.is_match(&folded) { 0.55 } else { 1.0 };
     let thinness = if substance == 1 && intent < Intent::Correction { 0.45 } else { 1.0 };
     (intent, worth * doubt * thinness)
+}
+
+/// Whether a sentence speaks of every case, and not only of the one in hand.
+pub(super) fn is_general(sentence: &str) -> bool {
+    static GENERAL: LazyLock<Regex> = LazyLock::new(|| {
+        cue_pattern(
+            r"\b(?:(?:ask|tell|check with)(?: me)? (?:first|before)|(?:before|after) (?:every|each|any)|whenever you|every time you|in (?:the )?future)\b|^(?:please )?(?:stop|quit) [a-z]+ing\b|^all (?:[a-z]+ ){1,3}(?:in|must|should|go|needs?)\b|(?:^|\bso |, )no (?:new |more )?[a-z]+(?:s| [a-z]+s?)(?: please)?[.!]?$|\bso no [a-z]|先问我|之前先|所有.{1,12}(?:都要|都用|必须)",
+        )
+    });
+    GENERAL.is_match(&fold(sentence))
+}
+
+/// Whether a message reports that something is broken.
+pub(super) fn complains(message: &str) -> bool {
+    static COMPLAINS: LazyLock<Regex> = LazyLock::new(|| {
+        cue_pattern(
+            r"\b(?:does(?:n't| not) work|not working|is broken|still (?:fails|failing|broken))\b|不工作|不生效|还是(?:不行|报错|失败)",
+        )
+    });
+    COMPLAINS.is_match(&fold(message))
 }
 
 /// Whether a message makes no sense without the question that it answers.

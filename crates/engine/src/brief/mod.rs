@@ -6,18 +6,21 @@
 mod carried;
 mod chat;
 mod intent;
+pub(crate) mod output;
+mod overruled;
 mod page;
 mod progress;
 mod requests;
 mod section;
-pub(crate) mod shell;
+mod shell;
 mod values;
 
 use std::ops::Range;
 
 use jiff::{SignedDuration, Timestamp};
 
-pub(crate) use carried::without_brief;
+pub use carried::{BRIEF_FILE_PREFIX, pointer_to};
+pub(crate) use carried::{is_pointer, without_brief};
 pub use chat::Chat;
 pub(crate) use intent::substance;
 pub use section::Section;
@@ -26,8 +29,6 @@ use crate::text::start_of;
 use crate::{Analysis, CharCap, Error, History, Language, Limits, Redactor, count_tokens};
 use page::{Item, Page, Voice};
 
-/// How the name of a file that holds a brief begins, by which a later transcript shows that one was read.
-pub const BRIEF_FILE_PREFIX: &str = "tomc-handoff-";
 /// How a brief's first and last lines begin, in each language.
 const OPENINGS: [&str; 2] = ["# Handoff from ", "# 交接：来自 "];
 const LEFT_OUT: [&str; 2] = ["Left out: ", "未列出："];
@@ -81,7 +82,7 @@ impl Chat {
     pub fn warm_up() {
         const SAMPLE: &str = "We moved the test to port 7002.";
         _ = Redactor::studying(SAMPLE);
-        _ = (count_tokens(SAMPLE), intent::intent_of(SAMPLE), shell::looks_like_error(SAMPLE));
+        _ = (count_tokens(SAMPLE), intent::intent_of(SAMPLE), output::looks_like_error(SAMPLE));
         _ = History::parse(SAMPLE).map(Analysis::new);
     }
 
@@ -131,11 +132,15 @@ impl Chat {
             items.extend(self.evidence_items(task, limits));
         }
         self.add_values(&mut items);
+        self.mark_overruled(&mut items);
         if request.purpose == Purpose::Recap {
             // A rule may stand in the very message that is also the goal or the last request.
             for item in items.iter_mut().filter(|item| matches!(item.section, Section::Goal | Section::LastRequest)) {
+                let breaks_in =
+                    self.exchanges.iter().any(|exchange| exchange.breaks_in && Some(exchange.turn) == item.turn);
                 item.parts.retain(|part| {
-                    part.voice == Voice::User && intent::intent_of(&part.text).0 == intent::Intent::Rule
+                    part.voice == Voice::User
+                        && (breaks_in || intent::intent_of(&part.text).0 >= intent::Intent::Correction)
                 });
                 item.parts.iter_mut().for_each(|part| part.needs = None);
                 item.section = Section::Rules;
@@ -156,7 +161,7 @@ impl Chat {
         let earlier = if self.carried.is_empty() {
             ""
         } else {
-            pick(" [0] is from an earlier chat.", "[0] 来自更早的对话。")
+            pick(" [0] and [0.n] are from earlier chats.", "[0] 和 [0.n] 来自更早的对话。")
         };
         if request.purpose == Purpose::Recap {
             let about = pick(

@@ -39,12 +39,24 @@ pub(super) struct Part {
     pub(super) needs: Option<usize>,
     /// Where it stands in the chat's text, if it is quoted from there.
     pub(super) span: Option<Range<usize>>,
+    /// Our own words on it, written after the quotation.
+    pub(super) remark: String,
 }
 
 impl Part {
     pub(super) fn new(voice: Voice, text: impl Into<String>, worth: f32) -> Self {
         let text = text.into();
-        Self { voice, text, place: 0, starts_line: false, worth, is_essential: false, needs: None, span: None }
+        Self {
+            voice,
+            text,
+            place: 0,
+            starts_line: false,
+            worth,
+            is_essential: false,
+            needs: None,
+            span: None,
+            remark: String::new(),
+        }
     }
 
     pub(super) fn essential(self) -> Self {
@@ -58,6 +70,8 @@ pub(super) struct Item {
     pub(super) section: Section,
     /// The number of the user's message that it comes from or answers; 0 for an earlier chat.
     pub(super) turn: Option<usize>,
+    /// Its place among the things from earlier chats, from 1.
+    pub(super) earlier_place: usize,
     /// Its rank among its section's essentials, which the newest usually lead.
     pub(super) urgency: usize,
     /// Written before whichever parts are kept.
@@ -67,7 +81,7 @@ pub(super) struct Item {
 
 impl Item {
     pub(super) fn new(section: Section, turn: Option<usize>, parts: Vec<Part>) -> Self {
-        Self { section, turn, urgency: turn.unwrap_or_default(), lead: String::new(), parts }
+        Self { section, turn, earlier_place: 0, urgency: turn.unwrap_or_default(), lead: String::new(), parts }
     }
 
     /// An essential line of our own.
@@ -76,7 +90,12 @@ impl Item {
     }
 
     fn opening(&self) -> String {
-        format!("\n- {}{}", self.turn.map_or(String::new(), |turn| format!("[{turn}] ")), self.lead)
+        let citation = match (self.turn, self.earlier_place) {
+            (None, _) => String::new(),
+            (Some(turn), 0) => format!("[{turn}] "),
+            (Some(turn), place) => format!("[{turn}.{place}] "),
+        };
+        format!("\n- {citation}{}", self.lead)
     }
 }
 
@@ -190,7 +209,7 @@ impl<'a> Page<'a> {
             text += &item.opening();
         }
         for part in new.iter().map(|&part| &item.parts[part]) {
-            text.extend([if part.voice == Voice::Asked { self.asked().0 } else { " / " }, &part.text]);
+            text.extend([if part.voice == Voice::Asked { self.asked().0 } else { " / " }, &part.text, &part.remark]);
         }
         let size = self.size_of(&text);
         let in_section = self.sections.get(&item.section).copied().unwrap_or_default() + size;
@@ -282,6 +301,9 @@ impl<'a> Page<'a> {
                 text.push_str(&pair[1].text);
             }
             text.push_str(close);
+            let mut remarks: Vec<&str> = run.iter().map(|part| part.remark.as_str()).collect();
+            remarks.dedup();
+            text.extend(remarks);
         }
     }
 }

@@ -4,9 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::chat::{Chat, Exchange};
 use super::intent::{is_narration, is_question, leaves_open, substance};
+use super::output::is_from_tests;
 use super::page::{Item, Part, Voice};
 use super::requests::quoted;
-use super::shell::{Invocation, invocations};
+use super::shell::{Check, Invocation, invocations};
 use super::{Repository, Section};
 use crate::text::start_of;
 use crate::{Action, FileChange, Outcome, Step, TodoState};
@@ -47,6 +48,7 @@ impl Chat {
         let answered = answered.filter(|exchange| !exchange.replies.is_empty());
         let tail = &self.work[self.work_before_last_word..];
 
+        items.extend(self.is_all_talk().then(|| self.latest_code()).flatten());
         if let Some(exchange) = answered {
             let (&reply, earlier) = exchange.replies.split_last().unwrap_or((&0, &[]));
             // In mid-task the last word is a passing remark, and those before it say more.
@@ -105,6 +107,20 @@ impl Chat {
         items
     }
 
+    /// In a chat with no files, the work itself is the newest code, which may lie before the last reply.
+    fn latest_code(&self) -> Option<Item> {
+        let replies =
+            self.exchanges.iter().rev().flat_map(|exchange| exchange.replies.iter().rev()).take(RECENT_REPLIES);
+        let (age, &reply) = replies.enumerate().find(|(_, reply)| self.text_of(**reply).contains("```"))?;
+        let blocks = self.text_of(reply).split("```").skip(1).step_by(2);
+        let code = blocks.max_by_key(|block| block.len()).filter(|_| age > 0)?.trim_end().replace('\n', "\n  ");
+        Some(Item::new(
+            Section::Stopped,
+            Some(self.turns[reply]),
+            vec![Part::new(Voice::Assistant, format!("```{code}\n  ```"), 9.0)],
+        ))
+    }
+
     /// The last reply: its opening and its close first, since those hold the result and the next step.
     fn last_word(&self, reply: usize) -> Vec<Part> {
         let sentences = self.sentences_of(reply);
@@ -113,10 +129,10 @@ impl Chat {
             let is_end = sentence.place < 3 || sentence.place + 1 == count;
             let worth = match substance(sentence.text) {
                 _ if count <= 14 => 6.0,
+                _ if !sentence.is_prose => 2.5,
                 0 => 0.0,
                 1..4 => 2.0,
-                _ if sentence.is_prose => 6.0 - (sentence.place as f32 * 0.05).min(3.0),
-                _ => 2.5,
+                _ => 6.0 - (sentence.place as f32 * 0.05).min(3.0),
             };
             Part { is_essential: worth > 0.0 && is_end, ..quoted(Voice::Assistant, sentence, worth) }
         });
@@ -155,6 +171,9 @@ impl Chat {
         for (later_runs, run) in runs.iter().rev().enumerate() {
             let checks: Vec<&Invocation> = run.programs.iter().filter(|program| program.check.is_some()).collect();
             let is_check = !checks.is_empty();
+            let are_tests = |program: &&Invocation| program.check == Some(Check::Test);
+            let blames_tests = run.error.is_some_and(is_from_tests) && checks.iter().any(are_tests);
+            let checks: Vec<_> = checks.into_iter().filter(|program| !blames_tests || are_tests(program)).collect();
             let culprits = if is_check { checks } else { run.programs.iter().collect() };
             let is_settled = || culprits.iter().all(|failed| since.iter().any(|later| later.covers(failed)));
             let is_recent = is_check || (run.turn + CHORE_TURNS > self.user_turns && later_runs < CHORE_RUNS);
@@ -165,7 +184,7 @@ impl Chat {
                     place,
                     starts_line: true,
                     needs: Some(0),
-                    is_essential: place <= 2,
+                    is_essential: place <= 3,
                     ..Part::new(Voice::Plain, line.trim(), 6.0)
                 }));
                 let urgency = MAX_FAILURES - items.len();

@@ -3,9 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::chat::{Chat, Exchange, Sentence};
-use super::intent::{Intent, concludes, diagnoses, intent_of, is_narration, is_question, leans_on_question, substance};
+use super::intent::{
+    Intent, complains, concludes, diagnoses, intent_of, is_general, is_narration, is_question, leans_on_question,
+    substance,
+};
 use super::page::{Item, MIN_WORTH, Part, Voice};
-use super::{Section, shell};
+use super::{Section, output};
 use crate::rules::{Force, force_of};
 use crate::text::terms::terms;
 
@@ -17,8 +20,6 @@ const OPENING_SENTENCES: usize = 4;
 const MAX_REPLY_CHARS: usize = 260;
 /// In a chat this short, no message is too slight to keep.
 const FEW_EXCHANGES: usize = 10;
-/// Each chat that does nothing adds a line on where work stopped, and the first ones matter.
-const MAX_CARRIED_STOPS: usize = 4;
 /// A diagnosis from further back is of a fault that is past.
 const DIAGNOSED_EXCHANGES: usize = 8;
 const MAX_DIAGNOSED_REPLIES: usize = 100;
@@ -53,11 +54,14 @@ impl Chat {
     pub(super) fn request_items(&self) -> Vec<Item> {
         let has_substance = |exchange: &Exchange| substance(start(self.text_of(exchange.request))) >= 2;
         let new = &self.exchanges[self.carried_after..];
-        // "Go on" is a request for whatever was asked before it.
-        let in_hand = new.iter().rfind(|exchange| has_substance(exchange)).map(|exchange| exchange.turn);
+        // "Go on", like a word put in while the assistant works, is about whatever was asked before it.
+        let in_hand =
+            new.iter().rfind(|exchange| has_substance(exchange) && !exchange.steers).map(|exchange| exchange.turn);
         let last = self.exchanges.last().map(|exchange| exchange.turn);
         let has_carried_goal = self.carried.iter().any(|(section, _)| *section == Section::Goal);
-        let opening = self.exchanges.iter().find(|exchange| has_substance(exchange)).filter(|_| !has_carried_goal);
+        let opening = self.exchanges.iter().find(|exchange| has_substance(exchange));
+        let opening =
+            opening.filter(|opening| !has_carried_goal || new.first().is_none_or(|first| opening.turn < first.turn));
         // Chats drift, and the request that took the most work is then more the goal than the first.
         let is_told_in_full = |exchange: &&Exchange| substance(start(self.text_of(exchange.request))) >= 6;
         let main = self.exchanges.iter().filter(is_told_in_full).max_by_key(|exchange| exchange.calls);
@@ -129,7 +133,14 @@ impl Chat {
                 self.add_rest_of_reply(exchange, best, &mut parts);
             }
             if !is_idle || self.exchanges.len() <= FEW_EXCHANGES {
-                items.push(Item::new(section, Some(exchange.turn), parts));
+                // When the rules do not all fit, those worded to last come before the newest.
+                let lasts =
+                    |part: &Part| part.is_essential && (force_of(&part.text).is_some() || is_general(&part.text));
+                let seniority = if section == Section::Rules && parts.iter().any(lasts) { self.user_turns } else { 0 };
+                items.push(Item {
+                    urgency: exchange.turn + seniority,
+                    ..Item::new(section, Some(exchange.turn), parts)
+                });
             }
         }
         items.extend(self.plan.map(|plan| self.outline(plan, 0)));
@@ -176,12 +187,13 @@ impl Chat {
         let is_paste = last_line >= TYPED_LINES && self.text_of(exchange.request).chars().nth(TYPED_CHARS).is_some();
         let has_log = sentences.iter().filter(|sentence| !is_wordy(sentence)).count() >= 2;
         let mut reading = Reading { parts: Vec::new(), best: 0, intent: Intent::Filler };
+        let is_complaint = complains(start(self.text_of(exchange.request)));
         let (mut errors, mut best_worth) = (0, 0.0);
         for sentence in &sentences {
             // People type before and after what they paste.
             let is_own = !(is_paste || has_log) || sentence.line == 0 || (sentence.line == last_line && !is_paste);
             let is_error = !is_own || sentence.text.starts_with(['E', 'e', 'f', 'F']) && sentence.text.contains(": ");
-            let is_error = is_error && (has_log || !is_paste) && shell::looks_like_error(sentence.text);
+            let is_error = is_error && (has_log || !is_paste) && output::looks_like_error(sentence.text);
             let (mut intent, mut worth) = match () {
                 () if is_error && errors == 0 => (Intent::Statement, if is_paste { 3.0 } else { 7.0 }),
                 () if is_wordy(sentence) || (sentence.line == 0 && sentence.is_prose) => intent_of(sentence.text),
@@ -191,6 +203,14 @@ impl Chat {
             let is_standing = force_of(sentence.text) == Some(Force::Standing) && is_wordy(sentence);
             if !is_own && !is_error && !is_standing {
                 (intent, worth) = (intent.min(Intent::Statement), worth * if is_paste { 0.3 } else { 0.45 });
+            }
+            // "It doesn't work, I don't want that gap" is about one fault, and lapses with it.
+            if is_complaint
+                && intent >= Intent::Correction
+                && force_of(sentence.text).is_none()
+                && !is_general(sentence.text)
+            {
+                (intent, worth) = (if exchange.calls > 0 { Intent::Statement } else { Intent::Request }, 6.0);
             }
             if exchange.breaks_in && is_own && intent > Intent::Filler && !is_question(sentence.text) {
                 (intent, worth) = (intent.max(Intent::Correction), worth.max(6.5));
@@ -263,34 +283,6 @@ impl Chat {
             self.language.pick("Summary of earlier turns: ", "更早对话的摘要：")
         };
         Item { lead: lead.to_owned(), ..Item::new(Section::Goal, Some(self.turns[message]), parts.collect()) }
-    }
-
-    /// What an earlier brief said of the user's wishes. Its last request stands until there is a new one.
-    fn carried_items(&self, is_still_in_hand: bool) -> Vec<Item> {
-        let has_goal = self.carried.iter().any(|(section, _)| *section == Section::Goal);
-        let has_moved_on = self.exchanges.iter().map(|exchange| exchange.calls).sum::<usize>() > 3;
-        let mut stops = FxHashSet::default();
-        let item = |(section, bullet): &(Section, String)| {
-            let (section, worth) = match section {
-                Section::LastRequest if substance(bullet) == 0 => return None,
-                Section::Stopped
-                    if has_moved_on || !stops.insert(bullet.clone()) || stops.len() > MAX_CARRIED_STOPS =>
-                {
-                    return None;
-                }
-                Section::LastRequest | Section::Stopped if is_still_in_hand => (*section, 8.0),
-                Section::LastRequest if !has_goal => (Section::Goal, 8.0),
-                Section::LastRequest => (Section::Decisions, 5.5),
-                Section::Goal | Section::Rules => (*section, 10.0),
-                Section::Decisions => (*section, 5.5),
-                Section::Discussion => (*section, 2.5),
-                _ => return None,
-            };
-            let part = Part { is_essential: worth >= 8.0, ..Part::new(Voice::Plain, bullet, worth) };
-            let urgency = if section == Section::Goal { usize::MAX } else { 0 };
-            Some(Item { urgency, ..Item::new(section, Some(0), vec![part]) })
-        };
-        self.carried.iter().filter_map(item).collect()
     }
 }
 

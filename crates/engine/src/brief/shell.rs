@@ -1,15 +1,4 @@
-//! What a shell command is for, and which lines of its output say why it failed.
-
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use crate::text::{cue_pattern, start_of};
-
-const MAX_ERROR_LINES: usize = 4;
-const MAX_LINE_BYTES: usize = 220;
-/// A verdict is looked for in this much of an output's end.
-const VERDICT_BYTES: usize = 1024;
+//! What a shell command is for, and which later runs settle its failure.
 
 /// Programs that only look around, or set the scene for the next one. Their failure breaks nothing.
 const INCIDENTAL: &str = "[ [[ awk basename cat cd cut date diff dirname do done du echo else env exit export false fd fi file \
@@ -17,6 +6,18 @@ const INCIDENTAL: &str = "[ [[ awk basename cat cd cut date diff dirname do done
     sed select-string set sleep sort source stat tail tee test then tr tree true type uniq wc which while xargs";
 /// Words that stand before the program that matters.
 const LAUNCHERS: &str = "sudo time timeout npx bunx uvx uv poetry pipenv bundle exec run python python3 -m";
+
+/// With one of these a program describes its work and does not do it.
+const DRY_FLAGS: &str = "--help --version --collect-only --co --no-run --list --listTests --dry-run";
+/// These pick some of the tests, by the word after them or by themselves.
+const PICKING_FLAGS: &str =
+    "-k -m -t -g -p -run --grep --filter --package --test --bin --testPathPattern --testNamePattern --tests --project";
+const NARROWING_FLAGS: &str = "--lib --doc --bins --lf --last-failed --changed --onlyChanged -short";
+/// As an argument, each of these means everything or nothing.
+const UNNARROWING: &str = " . ./... run exec compose auto short long line test tests spec";
+/// A project's own task of some kind stands for whatever tool it runs.
+const TASK_RUNNERS: &str = "make just mise task rake";
+const NODE_TOOLS: &str = "npm pnpm yarn bun jest vitest mocha playwright tsc eslint biome knip";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Check {
@@ -44,6 +45,8 @@ pub(crate) struct Invocation<'a> {
     /// The program and its subcommand: `cargo test`, `npm lint`.
     pub(crate) name: (&'a str, &'a str),
     pub(crate) check: Option<Check>,
+    /// Where the command line went first, if anywhere.
+    folder: Option<&'a str>,
     /// What it was narrowed to: files, packages, test names.
     targets: Vec<&'a str>,
 }
@@ -53,38 +56,71 @@ impl Invocation<'_> {
     pub(crate) fn covers(&self, failed: &Self) -> bool {
         let is_within = |wide: &&str| {
             let wide = wide.trim_start_matches("./").trim_end_matches(['.', '/']);
-            failed.targets.iter().any(|narrow| narrow.trim_start_matches("./").starts_with(wide))
+            let is_below = |rest: &str| rest.is_empty() || rest.starts_with(['/', ':']);
+            failed.targets.iter().any(|narrow| narrow.trim_start_matches("./").strip_prefix(wide).is_some_and(is_below))
         };
+        let is_elsewhere = self
+            .folder
+            .zip(failed.folder)
+            .is_some_and(|(here, there)| !here.ends_with(there) && !there.ends_with(here));
+        let (program, is_same_kind) = (self.name.0, self.check == failed.check);
         match failed.check {
-            None => self.name == failed.name,
-            // Another runner of the same kind stands in only where it runs everything that the first could.
-            Some(_) if self.name != failed.name => {
-                self.check == failed.check && self.targets.is_empty() && is_listed(TASK_RUNNERS, self.name.0)
+            _ if is_elsewhere => false,
+            None => {
+                self.name == failed.name
+                    && (matches!(program, "git" | "gh") || self.targets.first() == failed.targets.first())
             }
-            Some(_) => self.targets.iter().all(is_within),
+            Some(_) if self.name == failed.name => self.targets.iter().all(is_within),
+            // These compile whatever they test or check.
+            Some(Check::Build) if program == failed.name.0 && matches!(program, "cargo" | "go" | "dotnet") => {
+                self.check.is_some()
+            }
+            Some(_) if is_listed(NODE_TOOLS, program) => {
+                is_same_kind
+                    && self.targets.is_empty()
+                    && is_listed(NODE_TOOLS, failed.name.0)
+                    && !failed.name.1.contains(':')
+                    && !self.name.1.contains(':')
+            }
+            Some(_) => is_same_kind && self.targets.is_empty() && is_listed(TASK_RUNNERS, program),
         }
     }
 }
 
-const TASK_RUNNERS: &str = "make just mise task npm pnpm yarn bun rake";
-
 /// The programs that a command line runs for their effect.
 pub(crate) fn invocations(command: &str) -> Vec<Invocation<'_>> {
-    // What follows `<<` is a document, and what stands in quotes is an argument.
-    let command = command.split("<<").next().unwrap_or_default();
-    let mut quote = None;
-    let parts = command.split(|c: char| {
-        match quote {
-            None if c == '"' || c == '\'' => quote = Some(c),
-            Some(open) if c == open => quote = None,
-            _ => {}
+    let (mut found, mut folder, mut rest) = (Vec::new(), None, command);
+    while !rest.is_empty() {
+        // What follows `<<` is a document, up to the line that repeats its first word.
+        let (code, document) = rest.split_once("<<").unwrap_or((rest, ""));
+        let end = document.split_whitespace().next().unwrap_or_default().trim_matches(['-', '\'', '"']);
+        rest = document.split_once(&format!("\n{end}\n")).map_or("", |(_, after)| after.trim_start_matches([')', '"']));
+        let mut quote = None;
+        let parts = code.split(|c: char| {
+            match quote {
+                None if c == '"' || c == '\'' => quote = Some(c),
+                Some(open) if c == open => quote = None,
+                _ => {}
+            }
+            quote.is_none() && matches!(c, '&' | ';' | '|' | '\n')
+        });
+        for part in parts {
+            let entered = part.trim_start_matches([' ', '(']).strip_prefix("cd ");
+            folder = entered
+                .map(|path| path.trim_matches([' ', '"', '\'']).trim_start_matches("./").trim_end_matches('/'))
+                .or(folder);
+            found.extend(invocation(part, folder));
         }
-        quote.is_none() && matches!(c, '&' | ';' | '|' | '\n')
-    });
-    parts.filter_map(invocation).collect()
+    }
+    found
 }
 
-fn invocation(part: &str) -> Option<Invocation<'_>> {
+fn check_of(word: &str) -> Option<Check> {
+    let names = |(_, names): &&(Check, &str)| word.split([':', '-', '_', '.']).any(|part| is_listed(names, part));
+    CHECKS.iter().find(names).map(|&(check, _)| check)
+}
+
+fn invocation<'a>(part: &'a str, folder: Option<&'a str>) -> Option<Invocation<'a>> {
     let is_prelude = |word: &&str| {
         word.contains('=') || is_listed(LAUNCHERS, word) || word.starts_with(|c: char| c.is_ascii_digit() || c == '-')
     };
@@ -93,88 +129,64 @@ fn invocation(part: &str) -> Option<Invocation<'_>> {
     if !program.starts_with(char::is_alphabetic) || is_listed(INCIDENTAL, program) {
         return None;
     }
-    let is_target = |word: &&str| {
-        !word.starts_with('-') && !word.contains(['>', '<']) && !matches!(*word, "" | "run" | "exec" | "." | "./...")
-    };
-    let mut targets: Vec<&str> = words.filter(is_target).collect();
-    let check_of = |word: &str| {
-        let names = |(_, names): &&(Check, &str)| word.split([':', '-', '_', '.']).any(|part| is_listed(names, part));
-        CHECKS.iter().find(names).map(|&(check, _)| check)
-    };
-    let is_word = |word: &&str| word.chars().all(|c| c.is_ascii_alphanumeric() || ":-_".contains(c));
-    let takes_subcommand = check_of(program).is_none_or(|check| check == Check::Build);
-    let subcommand = if takes_subcommand && targets.first().is_some_and(is_word) { targets.remove(0) } else { "" };
     let is_chore = matches!(program, "git" | "gh" | "mkdir" | "rm" | "cp" | "mv" | "touch" | "chmod");
-    let check = check_of(subcommand).or(check_of(program)).filter(|_| !is_chore);
-    Some(Invocation { name: (program, subcommand), check, targets })
-}
-
-/// A test runner's or a compiler's own verdict.
-static VERDICT: LazyLock<Regex> = LazyLock::new(|| {
-    cue_pattern(
-        r"(?m)^(?:--- )?FAIL(?:ED)?\b|^test result: FAILED|\b[1-9][0-9]* (?:failed|failing)\b|^error(?:\[E[0-9]+\])?: |: error TS[0-9]|^BUILD FAIL",
-    )
-});
-static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-    cue_pattern(
-        r"(?i)\b(?:error|fatal|panic(?:ked)?|fail(?:ed|ure)?|cannot|can't|unable to|not found|no such|denied|refused|undefined|expected|conflict)\b|[a-z](?:error|exception)\b|^E  |^ *[×✗✘●] |\.[a-z]{1,4}:[0-9]+:[0-9]+: |错误|失败|异常",
-    )
-});
-static COLOUR: LazyLock<Regex> = LazyLock::new(|| cue_pattern(r"\x1b\[[0-9;?]*[A-Za-z]"));
-
-/// Whether a check whose exit code was lost in a pipe or a list says that it failed.
-pub(crate) fn hides_failure(command: &str, output: &str) -> bool {
-    let ending = &output[output.floor_char_boundary(output.len().saturating_sub(VERDICT_BYTES))..];
-    command.contains(['|', ';'])
-        && VERDICT.is_match(ending)
-        && invocations(command).iter().any(|run| run.check.is_some())
-}
-
-pub(crate) fn looks_like_error(line: &str) -> bool {
-    ERROR.is_match(line)
-}
-
-/// The first few distinct lines that report an error or, if none does, the last ones.
-pub(crate) fn error_lines(output: &str) -> String {
-    let output = COLOUR.replace_all(output, "");
-    // One line of a private key cannot be told for a secret once it is parted from the rest.
-    let is_blob = |line: &str| line.len() >= 40 && line.chars().all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c));
-    let lines = || {
-        let lines = output.split(['\n', '\r']).map(str::trim);
-        lines.filter(|line| line.contains(char::is_alphanumeric) && !is_blob(line) && !line.starts_with("Exit code "))
-    };
-    let has_passed = |line: &str| {
-        ["(pass)", "--- PASS", "=== RUN", "... ok", "PASSED", "✓", "✔", " 0 failed"]
-            .iter()
-            .any(|mark| line.contains(mark))
-    };
-    let is_frame = |line: &str| line.starts_with("at ") || line.contains("+0x") || line.contains("({0x");
-    let mut chosen: Vec<&str> = Vec::new();
-    let mut rest = lines().peekable();
-    while let Some(line) = rest.next().filter(|_| chosen.len() < MAX_ERROR_LINES) {
-        if ERROR.is_match(line) && !has_passed(line) && !is_frame(line) && !chosen.contains(&line) {
-            chosen.push(line);
-            // The cause follows a line that only announces it.
-            chosen.extend(rest.next_if(|next| line.ends_with(':') || next.starts_with("--> ")));
+    let (mut subcommand, mut targets) = ("", Vec::new());
+    let mut wants_subcommand = check_of(program).is_none_or(|check| check == Check::Build);
+    while let Some(word) = words.next() {
+        let (flag, value) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
+        let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || ":-_".contains(c))
+            && !matches!(word, "" | "run" | "exec");
+        // In a container, the program that matters comes later.
+        let is_contained =
+            matches!(program, "docker" | "podman") && check_of(word).is_some() && check_of(subcommand).is_none();
+        match () {
+            () if is_listed(DRY_FLAGS, flag) => return None,
+            () if is_listed(PICKING_FLAGS, flag) && !is_chore => targets.extend(value.or_else(|| words.next())),
+            () if is_listed(NARROWING_FLAGS, flag) => targets.push(flag),
+            () if word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {}
+            () if word.ends_with('>') => _ = words.next(),
+            () if is_plain && (wants_subcommand || is_contained) => (subcommand, wants_subcommand) = (word, false),
+            () if word.contains(['>', '<']) || is_listed(UNNARROWING, word.trim_end_matches('/')) => {}
+            () => {
+                wants_subcommand = false;
+                targets.push(word);
+            }
         }
     }
-    if chosen.is_empty() {
-        chosen.extend(lines().rev().take(2));
-        chosen.reverse();
-    }
-    chosen.iter().map(|line| start_of(line, MAX_LINE_BYTES)).collect::<Vec<_>>().join("\n")
+    let check = check_of(subcommand).or(check_of(program)).filter(|_| !is_chore);
+    Some(Invocation { name: (program, subcommand), check, folder, targets })
 }
 
 #[test]
 fn a_later_run_covers_a_failure_only_if_it_is_as_wide() {
-    let covers = |passed, failed| invocations(passed)[0].covers(&invocations(failed)[0]);
-    assert!(covers("cargo test", "cd api && cargo test retry 2>&1 | tail -5"));
-    assert!(covers("go test ./store/...", "go test -v ./store/cache/... -run TestEvict"));
-    assert!(covers("make test", "python -m pytest tests/test_a.py"));
-    assert!(covers("git commit -m 'a; b'", "git commit -m \"test it\""));
-    assert!(!covers("cargo test upload", "cargo test retry"));
-    assert!(!covers("pytest tests/test_a.py", "pytest"));
-    assert!(!covers("npm run lint", "npm run test"));
-    assert!(!covers("cargo test", "pytest"));
+    let covers = |passed, failed| invocations(passed).iter().any(|run| run.covers(&invocations(failed).pop().unwrap()));
+    for (passed, failed) in [
+        ("cargo test", "cd api && cargo test retry 2>&1 | tail -5"),
+        ("cargo test", "cargo build"),
+        ("cargo test --workspace > out.txt", "cargo test -p api"),
+        ("go test ./store/...", "go test -v ./store/cache/... -run TestEvict"),
+        ("make test", "python -m pytest tests/test_a.py"),
+        ("npm test", "npx jest"),
+        ("pytest tests/ -n 8 --timeout 60", "cat > t.py <<'EOF'\nimport a; b\nEOF\npytest"),
+        ("git commit -m 'a; b'", "git commit -m \"test it\""),
+    ] {
+        assert!(covers(passed, failed), "{passed} after {failed}");
+    }
+    for (passed, failed) in [
+        ("cargo test upload", "cargo test retry"),
+        ("cargo test --lib", "cargo test"),
+        ("cargo test --no-run", "cargo test"),
+        ("go test -run=TestA ./...", "go test ./..."),
+        ("pytest tests/test_a.py", "pytest"),
+        ("pytest tests/test_api", "pytest tests/test_api_v2.py"),
+        ("npm run lint", "npm run test"),
+        ("npm test", "pytest"),
+        ("cd web && npm test", "cd api && npm test"),
+        ("pnpm --filter api lint", "pnpm --filter api test"),
+        ("docker compose ps", "docker compose exec api pytest"),
+        ("node scripts/seed.js", "node dist/server.js"),
+    ] {
+        assert!(!covers(passed, failed), "{passed} after {failed}");
+    }
     assert!(invocations("cd x && grep -rn 'a|b' . | head").is_empty());
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::chat::{Chat, Sentence};
 use super::intent::{is_narration, substance};
 use super::page::{Item, Part, Voice};
-use super::{Section, shell};
+use super::{Section, output};
 use crate::facts::{Fact, Origin};
 use crate::rank::SHIPPED;
 use crate::text::script::fold;
@@ -16,7 +16,6 @@ use crate::{Limits, Reason, RecordKind, Request, plan};
 
 const WAS: [&str; 2] = [" (was ", "（原为 "];
 const DOUBTED: [&str; 2] = [" (uncertain; see ", "（不确定，见 "];
-const CHANGED: [&str; 2] = [" (since changed)", "（后已更改）"];
 const MAX_VALUES: usize = 100;
 const MAX_OLD_VALUES: usize = 8;
 
@@ -38,24 +37,26 @@ struct Standing<'a> {
 struct Change {
     key: Vec<String>,
     value: String,
+    remark: String,
     /// Each with where its line stands.
     old: Vec<(String, Range<usize>)>,
+}
+
+/// Whether `words` stand in `text` on their own, not within a longer word.
+pub(super) fn holds(text: &str, words: &str) -> bool {
+    let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_ascii_alphanumeric());
+    let is_whole = |(at, _)| is_edge(text[..at].chars().last()) && is_edge(text[at + words.len()..].chars().next());
+    text.contains(words) && text.match_indices(words).any(is_whole)
 }
 
 impl Change {
     /// Whether a part, whose folded text and terms are given, has an old value and not the current one.
     fn outdates(&self, part: &Part, text: &str, words: &OnceCell<Vec<String>>) -> bool {
-        let holds = |value: &str| {
-            let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_ascii_alphanumeric());
-            let is_whole =
-                |(at, _)| is_edge(text[..at].chars().last()) && is_edge(text[at + value.len()..].chars().next());
-            text.contains(value) && text.match_indices(value).any(is_whole)
-        };
         let is_about_it = |line: &Range<usize>| {
             part.span.as_ref().is_some_and(|span| line.contains(&span.start))
                 || words.get_or_init(|| terms(&part.text)).iter().any(|term| self.key.contains(term))
         };
-        self.old.iter().any(|(old, line)| holds(old) && is_about_it(line)) && !holds(&self.value)
+        self.old.iter().any(|(old, line)| holds(text, old) && is_about_it(line)) && !holds(text, &self.value)
     }
 }
 
@@ -79,7 +80,8 @@ impl Chat {
                 let line = history.body(segment);
                 // Logs and reports are full of `word: something`, and an assistant's of passing mentions.
                 let is_noise = !value.contains(char::is_alphanumeric)
-                    || (!line.contains(['=', '＝']) && shell::looks_like_error(&fact.key));
+                    || value.contains("REDACTED")
+                    || (!line.contains(['=', '＝']) && output::looks_like_error(&fact.key));
                 let after_key = fold(line)
                     .split_once(&fold(&fact.key))
                     .map(|(_, rest)| rest.trim_start_matches(['*', '`', ' ']).starts_with(':'));
@@ -121,12 +123,10 @@ impl Chat {
         let quoting = items
             .iter_mut()
             .filter(|item| item.turn.is_some() && item.section != Section::Failing && !changed.is_empty());
-        for part in
-            quoting.flat_map(|item| &mut item.parts).filter(|part| CHANGED.iter().all(|mark| !part.text.contains(mark)))
-        {
+        for part in quoting.flat_map(|item| &mut item.parts).filter(|part| part.remark.is_empty()) {
             let (text, words) = (fold(&part.text), OnceCell::new());
-            if changed.iter().any(|change| change.outdates(part, &text, &words)) {
-                part.text += pick(CHANGED);
+            if let Some(change) = changed.iter().find(|change| change.outdates(part, &text, &words)) {
+                part.remark = change.remark.clone();
                 part.worth *= 0.2;
             }
         }
@@ -169,7 +169,9 @@ impl Chat {
     fn change(&self, Standing { fact, value, replaced, .. }: &Standing<'_>) -> Change {
         let line = |segment: usize| self.analysis.history.segments[segment].span.clone();
         let old = replaced.iter().rev().take(MAX_OLD_VALUES).map(|&(old, segment)| (fold(old), line(segment)));
-        Change { key: terms(&fact.key), value: fold(value), old: old.collect() }
+        let remark =
+            self.language.pick(format!(" ({} is now {value})", fact.key), format!("（{}现为 {value}）", fact.key));
+        Change { key: terms(&fact.key), value: fold(value), remark, old: old.collect() }
     }
 
     /// The lines that the engine picks for a task within `limits`, by message.
@@ -194,13 +196,19 @@ impl Chat {
             let sentences = self.sentences_of(message);
             let chosen =
                 sentences.iter().filter(|sentence| quotes.iter().any(|quote| quote.segment == sentence.segment));
+            // The selection fills its room with neighbours, which here must yield to the rest of the brief.
+            let is_match = quotes.iter().any(|quote| quote.reason <= Reason::MatchesTask);
+            let (least, worth) = if is_match { (1, 7.0) } else { (4, 3.5) };
             let is_telling = |sentence: &&Sentence| {
                 !sentence.is_prose
-                    || (substance(sentence.text) > 0 && (voice == Voice::User || !is_narration(sentence.text)))
+                    || (substance(sentence.text) >= least && (voice == Voice::User || !is_narration(sentence.text)))
             };
-            let parts =
-                chosen.filter(is_telling).map(|sentence| super::requests::quoted(voice, sentence, 7.0).essential());
-            items.push(Item::new(Section::Evidence, Some(self.turns[message]), parts.collect()));
+            let parts = chosen.filter(is_telling).map(|sentence| Part {
+                is_essential: is_match || quotes[0].reason == Reason::NearMatch,
+                ..super::requests::quoted(voice, sentence, worth)
+            });
+            let item = Item::new(Section::Evidence, Some(self.turns[message]), parts.collect());
+            items.push(Item { urgency: item.urgency + if is_match { self.user_turns } else { 0 }, ..item });
         }
         items
     }

@@ -28,10 +28,13 @@ pub(super) fn read(json: &str) -> Option<Transcript> {
     for message in branch.into_iter().rev().map(|at| &messages[at]) {
         log.at = time(&message["created_at"]);
         let blocks = message["content"].as_array().filter(|blocks| !blocks.is_empty());
-        let said = blocks.map_or_else(
+        let mut said = blocks.map_or_else(
             || texts(&message["text"]),
             |blocks| blocks.iter().filter(|block| block["type"] == "text").flat_map(texts).collect(),
         );
+        // A long paste becomes an attachment.
+        let attachments = message["attachments"].as_array().into_iter().flatten();
+        said.extend(attachments.filter_map(|attachment| attachment["extracted_content"].as_str()));
         log.say(if message["sender"] == "human" { Step::User } else { Step::Assistant }, &said.join("\n\n"));
     }
     Some(log.finish())

@@ -123,6 +123,7 @@ pub(super) fn read(records: Records<'_>, path: Option<&Path>) -> Result<Transcri
     let mut reader = Reader { log: Log::new("claude-code"), ..Reader::default() };
     records.each(|json| _ = serde_json::from_str(json).map(|record| reader.take(&record)))?;
     reader.retract_dead_branches();
+    reader.add_undelivered();
 
     let Reader { mut log, by_uuid, custom_title, summaries, .. } = reader;
     // A file may open with the summaries of other sessions.
@@ -228,11 +229,26 @@ impl Reader {
         for text in typed.iter().filter(|text| text.trim_start().starts_with("<command-")) {
             let name =
                 within(text, "command-name").filter(|name| CLIENT_COMMANDS.split(' ').all(|known| known != *name));
-            if let Some((name, arguments)) =
-                name.zip(within(text, "command-args").filter(|arguments| !arguments.is_empty()))
+            // A command that is a prompt for the assistant has its message before its name.
+            let arguments = within(text, "command-args").unwrap_or_default();
+            if let Some(name) =
+                name.filter(|_| !arguments.is_empty() || text.trim_start().starts_with("<command-message>"))
             {
                 self.log.say(Step::Aside, &format!("{name} {arguments}"));
             }
+        }
+        // A command that ran in the background ends with one of these.
+        for notice in typed.iter().filter_map(|text| within(text, "task-notification")) {
+            let ending = match within(notice, "status") {
+                Some("completed") => Ending::Done,
+                Some("failed") => Ending::Failed,
+                _ => Ending::Declined,
+            };
+            self.log.settle(
+                within(notice, "tool-use-id").unwrap_or("?"),
+                ending,
+                within(notice, "summary").unwrap_or_default(),
+            );
         }
         let words: Vec<&str> = typed.iter().map(|text| own_words(text)).filter(|words| !words.is_empty()).collect();
         self.log.say(Step::User, &words.join("\n"));
@@ -315,6 +331,17 @@ impl Reader {
             "dequeue" if !self.queue.is_empty() => _ = self.queue.remove(0),
             _ => self.queue.clear(),
         }
+    }
+
+    /// What was still waiting when the limit came is the user's last word.
+    fn add_undelivered(&mut self) {
+        let last = self.log.end().saturating_sub(1);
+        let Some(limit @ Step::Limit(_)) = self.log.step(last).cloned().filter(|_| !self.queue.is_empty()) else {
+            return;
+        };
+        self.log.retract(last..last + 1);
+        std::mem::take(&mut self.queue).into_iter().for_each(|text| self.interject(text));
+        self.log.push(limit);
     }
 
     fn interject(&mut self, text: String) {

@@ -218,7 +218,17 @@ impl Reader {
                 self.message(false, item["role"] == "user", &item["content"]);
             }
             "function_call" => {
-                let input: Value = item["arguments"].as_str().and_then(parse).unwrap_or_default();
+                let mut input: Value = item["arguments"].as_str().and_then(parse).unwrap_or_default();
+                // The same command in another folder is another command.
+                let elsewhere = input["workdir"]
+                    .as_str()
+                    .zip(self.log.about.folder.as_deref())
+                    .filter(|(workdir, folder)| workdir != folder);
+                if let Some(((workdir, folder), command)) = elsewhere.zip(input["cmd"].as_str()) {
+                    let workdir =
+                        workdir.strip_prefix(folder).and_then(|below| below.strip_prefix('/')).unwrap_or(workdir);
+                    input["cmd"] = format!("cd {} && {command}", shlex::try_quote(workdir).unwrap_or_default()).into();
+                }
                 if name == "write_stdin" {
                     self.polls.insert(id.to_owned(), input["session_id"].to_string().replace('"', ""));
                 } else {
@@ -298,7 +308,17 @@ impl Reader {
 /// What the user typed, without what the client or the editor put around it.
 fn own_words(text: &str) -> &str {
     let text = text.split_once("## My request for Codex:").map_or(text, |(_, request)| request);
-    let is_injected = |tag: &str| tag.contains('_') || ["skill", "permissions", "image", "INSTRUCTIONS"].contains(&tag);
+    let tags = [
+        "skill",
+        "image",
+        "INSTRUCTIONS",
+        "turn_aborted",
+        "user_shell_command",
+        "user_action",
+        "subagent_notification",
+        "hook_prompt",
+    ];
+    let is_injected = |tag: &str| tags.contains(&tag) || tag == "environment_context" || tag.ends_with("_instructions");
     let text = without_elements(text, is_injected);
     let starts = [
         "# AGENTS.md instructions",

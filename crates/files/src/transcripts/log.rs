@@ -6,12 +6,13 @@ use serde_json::Value;
 use tomc_engine::{Action, Event, Outcome, Step, Todo, TodoState, Transcript, start_of};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::tools::{self, Tool};
+use super::tools::{self, TodoChanges, Tool};
 use crate::MAX_INPUT_BYTES;
 
 /// Past the limit, older events are cut to this, but never those at either end of the chat.
 const THINNED_BYTES: usize = 120;
 const WHOLE_AT_EACH_END: usize = 50;
+const MAX_TODOS: usize = 100;
 
 /// Stands for an id, in far less memory.
 pub(super) fn key(id: &str) -> u64 {
@@ -41,8 +42,8 @@ pub(super) struct Log {
     events: Vec<Option<Event>>,
     /// Each call's position, and whether its output may be a brief of ours.
     calls: FxHashMap<u64, (usize, bool)>,
-    /// The to-dos that were made one by one, by their ids.
-    tasks: Vec<(String, Todo)>,
+    todo_changes: Vec<(usize, TodoChanges)>,
+    tasks_made: usize,
     bytes: usize,
     thinned: usize,
 }
@@ -96,28 +97,36 @@ impl Log {
     pub(super) fn call(&mut self, id: &str, name: &str, input: &Value) {
         match tools::interpret(name, input) {
             Tool::Acts(action) => self.act(id, action, tools::may_give_brief(name, input)),
-            Tool::Todos(list) => self.push(Step::Todos(list)),
-            Tool::Tasks(changes) => {
-                for (id, text, state) in changes {
-                    // The client numbers its tasks from 1, in the order of their making.
-                    let id = id.unwrap_or_else(|| (self.tasks.len() + 1).to_string());
-                    if self.tasks.iter().all(|(known, _)| *known != id) {
-                        self.tasks.push((id.clone(), Todo { text: String::new(), state: TodoState::Pending }));
-                    }
-                    for (_, todo) in self.tasks.iter_mut().filter(|(known, _)| *known == id) {
-                        *todo = Todo {
-                            text: text.clone().unwrap_or(todo.text.clone()),
-                            state: state.unwrap_or(todo.state),
-                        };
-                    }
+            Tool::Plans(mut changes) => {
+                // Claude Code numbers its tasks from 1, in the order of their making.
+                for (id, ..) in changes.items.iter_mut().filter(|(id, ..)| id.is_none()) {
+                    self.tasks_made += usize::from(!changes.is_whole);
+                    *id = (!changes.is_whole).then(|| self.tasks_made.to_string());
                 }
-                let open = self
-                    .tasks
-                    .iter()
-                    .map(|(_, todo)| todo)
-                    .filter(|todo| !todo.text.is_empty() && todo.state != TodoState::Closed);
-                self.push(Step::Todos(open.take(100).cloned().collect()));
+                self.todo_changes.push((self.end(), changes));
+                self.push(Step::Todos(Vec::new()));
             }
+        }
+    }
+
+    /// Gives each change that is still live the list as it then stood.
+    fn replay_todos(&mut self) {
+        let mut list: Vec<(Option<String>, Todo)> = Vec::new();
+        for (position, TodoChanges { is_whole, items }) in std::mem::take(&mut self.todo_changes) {
+            let Some(Step::Todos(then)) = self.step(position) else { continue };
+            list.retain(|_| !is_whole);
+            for (id, text, state) in items {
+                let todo = match list.iter().position(|(known, _)| id.is_some() && *known == id) {
+                    Some(place) => &mut list[place].1,
+                    None => &mut list.push_mut((id, Todo { text: String::new(), state: TodoState::Pending })).1,
+                };
+                *todo = Todo { text: text.unwrap_or(todo.text.clone()), state: state.unwrap_or(todo.state) };
+            }
+            let open = list
+                .iter()
+                .map(|(_, todo)| todo)
+                .filter(|todo| !todo.text.is_empty() && todo.state != TodoState::Closed);
+            *then = open.take(MAX_TODOS).cloned().collect();
         }
     }
 
@@ -152,7 +161,8 @@ impl Log {
         self.finish().events
     }
 
-    pub(super) fn finish(self) -> Transcript {
+    pub(super) fn finish(mut self) -> Transcript {
+        self.replay_todos();
         #[expect(clippy::filter_map_identity, reason = "unlike `flatten`, this reuses the allocation")]
         let events = self.events.into_iter().filter_map(|event| event).collect();
         Transcript { events, ..self.about }

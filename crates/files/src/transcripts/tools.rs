@@ -1,7 +1,7 @@
 //! What a tool call does, whichever client's name it has.
 
 use serde_json::Value;
-use tomc_engine::{Action, BRIEF_FILE_PREFIX, FileChange, Todo, TodoState, start_of};
+use tomc_engine::{Action, BRIEF_FILE_PREFIX, FileChange, TodoState, start_of};
 
 use super::records::{parse, string};
 
@@ -18,9 +18,14 @@ const TODO_LISTS: &str = "todowrite writetodos updateplan";
 
 pub(super) enum Tool {
     Acts(Action),
-    Todos(Vec<Todo>),
-    /// Changes to single to-dos: each one's id unless it is new, its text and its state.
-    Tasks(Vec<(Option<String>, Option<String>, Option<TodoState>)>),
+    Plans(TodoChanges),
+}
+
+pub(super) struct TodoChanges {
+    /// They are the whole list, and not changes to it.
+    pub(super) is_whole: bool,
+    /// Each to-do's id if it has one, its text and its state.
+    pub(super) items: Vec<(Option<String>, Option<String>, Option<TodoState>)>,
 }
 
 pub(super) fn interpret(name: &str, input: &Value) -> Tool {
@@ -48,7 +53,10 @@ pub(super) fn interpret(name: &str, input: &Value) -> Tool {
         () if is(TODO_LISTS) => return todos(field(&["todos", "plan"]), input["merge"] == true),
         () if plain == "taskcreate" || plain == "taskupdate" => {
             let id = string(&input["taskId"]).or(input["taskId"].as_u64().map(|id| id.to_string()));
-            return Tool::Tasks(vec![(id, string(&input["subject"]), state(&input["status"]))]);
+            return Tool::Plans(TodoChanges {
+                is_whole: false,
+                items: vec![(id, string(&input["subject"]), state(&input["status"]))],
+            });
         }
         () => None,
     };
@@ -85,12 +93,8 @@ fn patched(patch: &str) -> Option<Action> {
 fn todos(list: &Value, merges: bool) -> Tool {
     let items = list.as_array().into_iter().flatten();
     let text = |item: &Value| ["content", "step", "description"].iter().find_map(|name| string(&item[name]));
-    if merges {
-        return Tool::Tasks(items.map(|item| (string(&item["id"]), text(item), state(&item["status"]))).collect());
-    }
-    let todo =
-        |item: &Value| Some(Todo { text: text(item)?, state: state(&item["status"]).unwrap_or(TodoState::Pending) });
-    Tool::Todos(items.filter_map(todo).collect())
+    let items = items.map(|item| (string(&item["id"]), text(item), state(&item["status"])));
+    Tool::Plans(TodoChanges { is_whole: !merges, items: items.collect() })
 }
 
 fn state(status: &Value) -> Option<TodoState> {
@@ -105,7 +109,9 @@ fn state(status: &Value) -> Option<TodoState> {
 pub(super) fn may_give_brief(name: &str, input: &Value) -> bool {
     let mut arguments =
         input.as_object().into_iter().flat_map(|fields| fields.values()).flat_map(super::records::texts);
-    name.ends_with("make_handoff") || arguments.any(|text| text.len() < 1000 && text.contains(BRIEF_FILE_PREFIX))
+    name.ends_with("make_handoff")
+        || arguments
+            .any(|text| text.len() < 1000 && (text.contains(BRIEF_FILE_PREFIX) || text.contains("tomc handoff")))
 }
 
 /// The brief in a tool's output, which is our result in JSON or a file with its lines numbered.

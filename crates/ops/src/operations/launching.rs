@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_engine::Language;
+use tomc_engine::pointer_to;
 use tomc_files::{Assistant, CLIENTS, Client};
 use ts_rs::TS;
 
@@ -48,10 +48,7 @@ impl Operation for ContinueIn {
         let project =
             project.filter(|folder| folder.is_dir()).or(here).unwrap_or_else(|| app.places().home().to_owned());
         let brief = outbox::put(app, &handoff.prompt)?;
-        let prompt = Language::of(handoff.prompt.lines().take(2).collect::<String>().as_str()).pick(
-            format!("Read the handoff in {} and continue the work from where it stopped.", brief.display()),
-            format!("请阅读 {} 中的交接说明，并从中断处继续。", brief.display()),
-        );
+        let prompt = pointer_to(&handoff.prompt, &brief.display().to_string());
         let launch = assistant.on(app.places(), &project, &brief, &prompt);
         let outcome = if self.in_new_window {
             launch.open(app.places()).map(|()| true)

@@ -1,0 +1,113 @@
+//! Whether a command's output tells of a failure, and which of its lines say why.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::shell::invocations;
+use crate::text::{cue_pattern, start_of};
+
+const MAX_LINES: usize = 6;
+/// Runners name a failed test several times over, and must leave room for the reason.
+const MAX_NAMING_LINES: usize = 2;
+const MAX_LINE_BYTES: usize = 220;
+/// A verdict is looked for in this much of an output's end.
+const VERDICT_BYTES: usize = 1024;
+
+/// A test runner's or a compiler's own verdict.
+static VERDICT: LazyLock<Regex> = LazyLock::new(|| {
+    cue_pattern(
+        r"(?m)^(?:--- )?FAIL(?:ED)?\b|^test result: FAILED|\b[1-9][0-9]* (?:failed|failing)\b|^error(?:\[E[0-9]+\])?: |: error TS[0-9]|^BUILD FAIL",
+    )
+});
+static NAMES_TEST: LazyLock<Regex> =
+    LazyLock::new(|| cue_pattern(r"^(?:--- )?FAIL(?:ED)?\b[: \t]+\S|^[×✗✘●] |^\(fail\) |\.\.\. FAILED$"));
+/// The forms in which tools give a reason.
+static REASON: LazyLock<Regex> = LazyLock::new(|| {
+    cue_pattern(
+        r"^E {2,}|^(?:error|fatal|panic|ERROR)(?:\[E[0-9]+\])?: |panicked at |^[A-Za-z_.]*(?:Error|Exception)(?:: |$)|: error(?::| [A-Z]+[0-9])|\.go:[0-9]+(?::[0-9]+)?: |^(?:Expected|Received|left|right): |^assertion\b",
+    )
+});
+static ERROR: LazyLock<Regex> = LazyLock::new(|| {
+    cue_pattern(
+        r"(?i)\b(?:error|fatal|panic(?:ked)?|fail(?:ed|ure)?|cannot|can't|unable to|not found|no such|denied|refused|undefined|expected|conflict)\b|[a-z](?:error|exception)\b|^E  |^ *[×✗✘●] |\.[a-z]{1,4}:[0-9]+:[0-9]+: |错误|失败|异常",
+    )
+});
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| cue_pattern(r"\x1b\[[0-9;?]*[A-Za-z]"));
+
+/// Whether a command failed. In a pipe or a list, the exit code is that of the last program only.
+pub(crate) fn has_failed(command: &str, is_error: bool, output: &str) -> bool {
+    if is_error {
+        let ends_in_search = command
+            .rsplit_once('|')
+            .is_some_and(|(_, last)| ["grep ", "rg "].iter().any(|search| last.trim_start().starts_with(search)));
+        return !ends_in_search || !error_lines(output).is_empty();
+    }
+    let ending = &output[output.floor_char_boundary(output.len().saturating_sub(VERDICT_BYTES))..];
+    command.contains(['|', ';'])
+        && VERDICT.is_match(ending)
+        && invocations(command).iter().any(|run| run.check.is_some())
+}
+
+pub(crate) fn looks_like_error(line: &str) -> bool {
+    ERROR.is_match(line)
+}
+
+/// Whether these error lines come from tests, rather than from another check on the same command line.
+pub(crate) fn is_from_tests(error: &str) -> bool {
+    error.lines().any(|line| NAMES_TEST.is_match(line.trim()))
+}
+
+/// The first lines that name a failed test or give a reason; or else those that speak of an error; or else the last.
+pub(crate) fn error_lines(output: &str) -> String {
+    let output = COLOUR.replace_all(output, "");
+    // One line of a private key cannot be told for a secret once it is parted from the rest.
+    let is_blob = |line: &str| line.len() >= 40 && line.chars().all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c));
+    let lines = || {
+        let lines = output.split(['\n', '\r']).map(str::trim);
+        lines.filter(|line| line.contains(char::is_alphanumeric) && !is_blob(line) && !line.starts_with("Exit code "))
+    };
+    let choose = |is_wanted: &mut dyn FnMut(&str) -> bool| {
+        let (mut chosen, mut rest) = (Vec::new(), lines().peekable());
+        while let Some(line) = rest.next().filter(|_| chosen.len() < MAX_LINES) {
+            if !chosen.contains(&line) && is_wanted(line) {
+                chosen.push(line);
+                // The cause follows a line that only announces it.
+                chosen.extend(rest.next_if(|next| line.ends_with(':') || next.starts_with("--> ")));
+            }
+        }
+        Some(chosen).filter(|chosen| !chosen.is_empty())
+    };
+    let mut named = 0;
+    let mut is_telling = |line: &str| {
+        let names_test = NAMES_TEST.is_match(line);
+        named += usize::from(names_test);
+        if names_test { named <= MAX_NAMING_LINES } else { REASON.is_match(line) }
+    };
+    let is_harmless = |line: &str| {
+        let marks = ["(pass)", "--- PASS", "=== RUN", "... ok", "PASSED", "✓", "✔", " 0 failed", "+0x", "({0x"];
+        marks.iter().any(|mark| line.contains(mark)) || line.starts_with("at ") || line.starts_with("warning")
+    };
+    let chosen = choose(&mut is_telling).or_else(|| choose(&mut |line| ERROR.is_match(line) && !is_harmless(line)));
+    let chosen = chosen.unwrap_or_else(|| lines().skip(lines().count().saturating_sub(2)).collect());
+    chosen.iter().map(|line| start_of(line, MAX_LINE_BYTES)).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn the_reason_is_quoted_rather_than_whatever_mentions_an_error() {
+    let cases = [
+        (
+            "\"\"\"Raises an error if expected.\"\"\"\nE   assert 3 == 4\nFAILED t.py::test_a",
+            "E   assert 3 == 4\nFAILED t.py::test_a",
+        ),
+        (
+            "warning: unused: error\nerror[E0308]: mismatched types\n --> a.rs:1:2",
+            "error[E0308]: mismatched types\n--> a.rs:1:2",
+        ),
+        ("--- FAIL: A\n--- FAIL: B\n--- FAIL: C\n  a_test.go:4: got 3", "--- FAIL: A\n--- FAIL: B\na_test.go:4: got 3"),
+        ("starting\nsh: yq: not found\ndone", "sh: yq: not found"),
+        ("one\ntwo\nthree", "two\nthree"),
+    ];
+    assert_eq!(cases.map(|(output, _)| error_lines(output)), cases.map(|(_, lines)| lines));
+    assert!(!has_failed("cargo test | grep FAILED", true, "Exit code 1"));
+}

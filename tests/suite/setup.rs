@@ -1,0 +1,273 @@
+//! Connecting and disconnecting clients, and the doctor.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::support::{Home, Server, binary, text, wait_until};
+
+const FILES: [(&str, &str); 13] = [
+    ("claude-code", ".claude.json"),
+    ("codex", ".codex/config.toml"),
+    ("gemini", ".gemini/settings.json"),
+    ("opencode", ".config/opencode/opencode.json"),
+    ("cursor", ".cursor/mcp.json"),
+    ("claude-desktop", ".config/Claude/claude_desktop_config.json"),
+    ("vscode", ".config/Code/User/mcp.json"),
+    ("trae", ".config/Trae/User/mcp.json"),
+    ("workbuddy", ".workbuddy/mcp.json"),
+    ("windsurf", ".config/devin/mcp_config.json"),
+    ("cline", ".cline/data/settings/cline_mcp_settings.json"),
+    ("continue", ".continue/config.yaml"),
+    ("zed", ".config/zed/settings.json"),
+];
+
+fn program() -> String {
+    binary("tomc").display().to_string()
+}
+
+fn connect(home: &Home, client: &str) -> Value {
+    home.data(&["setup", "--client", client, "--write", "--hooks"])
+}
+
+fn state(home: &Home, client: &str) -> Value {
+    let report: Value = serde_json::from_slice(&home.run(&["doctor", "--json"]).stdout).unwrap();
+    report["data"]["clients"].as_array().unwrap().iter().find(|state| state["host"] == client).unwrap().clone()
+}
+
+fn problems(home: &Home, client: &str) -> Vec<String> {
+    state(home, client)["problems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|problem| text(&problem["kind"]).to_owned())
+        .collect()
+}
+
+#[test]
+fn every_client_is_shown_written_once_and_removed_without_a_trace() {
+    let home = Home::new();
+    for (client, file) in FILES {
+        assert!(home.out(&["setup", "--client", client, "--hooks"]).contains(&program()) && !home.path(file).exists());
+        connect(&home, client);
+        assert!(home.read(file).contains(&program()), "{client}");
+        assert_eq!(connect(&home, client)["changes"], json!([]));
+        assert_eq!((&state(&home, client)["configured"], problems(&home, client)), (&json!(true), vec![]), "{client}");
+    }
+    let entry = |file: &str, root: &str| serde_json::from_str::<Value>(&home.read(file)).unwrap()[root]["tomc"].take();
+    assert_eq!(entry(FILES[3].1, "mcp"), json!({"type": "local", "command": [program(), "mcp"]}));
+    assert_eq!(entry(FILES[6].1, "servers"), json!({"type": "stdio", "command": program(), "args": ["mcp"]}));
+    assert_eq!(entry(FILES[12].1, "context_servers"), json!({"command": program(), "args": ["mcp"]}));
+
+    home.out(&["remember", "n", "Quokkamarker"]);
+    home.out(&["setup", "--remove", "--write"]);
+    assert_eq!(home.files_holding(&program()), [""; 0].map(std::path::PathBuf::from));
+    assert!(FILES.iter().all(|(_, file)| !home.path(file).exists()) && home.out(&["list"]).contains("1 entry"));
+    assert!(home.out(&["setup", "--client", "aider"]).contains("/run tomc handoff"));
+    home.fails(&["setup", "--client", "notepad"], "invalid_argument", "no client");
+}
+
+/// Settings as people keep them. Each has the word "mine" in a comment or a value on every line that matters.
+const KEPT: [(&str, &str, &str); 9] = [
+    (
+        "zed",
+        FILES[12].1,
+        "// mine\n{\n\t\"theme\": \"mine\", // mine\n\t\"context_servers\": {\n\t\t/* mine */ \"other\": {\"command\": \"mine\"},\n\t},\n}",
+    ),
+    (
+        "gemini",
+        FILES[2].1,
+        "\u{feff}{\r\n  \"mcpServers\": {},\r\n  \"hooks\": {\"SessionStart\": [{\"hooks\": [{\"command\": \"mine\"}]}]}\r\n}\r\n",
+    ),
+    ("claude-code", FILES[0].1, r#"{"z":1.50,"a":"mine \u00e9","big":12345678901234567890123}"#),
+    ("cursor", FILES[4].1, ""),
+    (
+        "codex",
+        FILES[1].1,
+        "# mine\r\nmodel = 'mine'\r\n\r\n[mcp_servers.other] # mine\r\ncommand = \"mine\"\r\n\r\n[tui]\r\nx = 1979-05-27 # mine",
+    ),
+    ("codex", FILES[1].1, "mcp_servers = { other = { command = \"mine\" } } # mine\n"),
+    (
+        "continue",
+        FILES[11].1,
+        "# mine\nname: mine\nmcpServers:\n    - name: other # mine\n      command: mine\n\nrules:\n- mine\n",
+    ),
+    ("continue", FILES[11].1, "name: mine\nmcpServers:\n- name: other\n  command: mine"),
+    ("continue", FILES[11].1, "name: mine # mine\nmcpServers: []\nmodels: [] # mine\n"),
+];
+
+#[test]
+fn everything_else_in_a_file_survives_setup_and_removal() {
+    for (client, file, before) in KEPT {
+        let home = Home::new();
+        home.write(file, before);
+        connect(&home, client);
+        let after = home.read(file);
+        assert_eq!(
+            (after.matches("mine").count(), problems(&home, client)),
+            (before.matches("mine").count(), vec![]),
+            "{after}"
+        );
+        assert!(!before.contains('\r') || after.matches('\n').count() == after.matches("\r\n").count(), "{after:?}");
+        home.out(&["setup", "--client", client, "--remove", "--write"]);
+        assert_eq!(home.read(file), before);
+
+        // Once the user has edited it, there is no earlier text to go back to.
+        connect(&home, client);
+        home.write(file, home.read(file).replace("mine", "ours"));
+        home.out(&["setup", "--client", client, "--remove", "--write"]);
+        let left = home.read(file);
+        assert!(!left.contains("tomc") && left.matches("ours").count() == before.matches("mine").count(), "{left}");
+        assert_eq!(problems(&home, client), [""; 0]);
+    }
+}
+
+#[test]
+fn an_entry_of_ours_keeps_the_users_own_options() {
+    let home = Home::new();
+    let others = "# Servers\n[mcp_servers]\nother = { command = \"x\" }\n";
+    home.write(FILES[1].1, format!("{others}tomc = {{ command = \"/old/tomc\", args = [\"--mcp\", \"--tools\", \"core\"], tool_timeout_sec = 90 }} # slow disk\n"));
+    assert_eq!(problems(&home, "codex"), ["missing_program"]);
+    let before = home.read(FILES[1].1);
+    connect(&home, "codex");
+    assert_eq!(home.read(FILES[1].1), before.replace("/old/tomc", &program()));
+    home.out(&["setup", "--remove", "--write"]);
+    assert_eq!(home.read(FILES[1].1), others);
+}
+
+#[test]
+fn a_link_and_its_mode_stay_and_the_backup_is_private() {
+    let home = Home::new();
+    let before = json!({"mcpServers": {"other": {"env": {"API_KEY": "9f2c41d0b7e85a63"}}}}).to_string();
+    home.write("dotfiles/mcp.json", &before);
+    fs::set_permissions(home.path("dotfiles/mcp.json"), PermissionsExt::from_mode(0o664)).unwrap();
+    symlink("dotfiles/mcp.json", home.path("named.json")).unwrap();
+    let reply = home.data(&["setup", "--client", "workbuddy", "--config", "named.json", "--write"]);
+    let backup = text(&reply["changes"][0]["backup"]);
+    let mode = |path: &str| home.path(path).metadata().unwrap().permissions().mode() & 0o777;
+    assert!(
+        backup.contains("named.json.tomc-backup-20")
+            && home.read(backup) == before
+            && !reply.to_string().contains("9f2c41d0")
+    );
+    assert!(home.path("named.json").is_symlink() && home.read("dotfiles/mcp.json").contains(&program()));
+    assert_eq!([mode("dotfiles/mcp.json"), mode(backup)], [0o664, 0o600]);
+}
+
+#[test]
+fn a_file_that_cannot_be_edited_safely_is_left_byte_for_byte() {
+    let cases: [(usize, &[u8], &str); 7] = [
+        (4, b"{\n\"mcpServers\": {\"a\": {", "not valid JSON, at line 2"),
+        (4, b"{\"mcpServers\": []}", "wrong kind at mcpServers"),
+        (4, b"[]", "wrong kind"),
+        (4, b"{\"mcpServers\": {}, \"mcpServers\": {\"a\": {}}}", "without changing something else"),
+        (4, b"{\"a\": \"caf\xe9\"}", "not UTF-8"),
+        (1, b"a = 1\n[mcp_servers\n", "not valid TOML, at line 2"),
+        (11, b"a: [1\nb: 2\n", "not valid YAML"),
+    ];
+    for (row, content, cause) in cases {
+        let (home, (client, file)) = (Home::new(), FILES[row]);
+        home.write(file, content);
+        home.fails(&["setup", "--client", client, "--write", "--hooks"], "invalid_settings", cause);
+        assert_eq!(fs::read(home.path(file)).unwrap(), content);
+        assert_eq!(home.path(file).parent().unwrap().read_dir().unwrap().count(), 1);
+    }
+    let home = Home::new();
+    home.write(FILES[4].1, "{");
+    home.write(FILES[1].1, "");
+    home.fails(&["setup", "--client", "all", "--write"], "invalid_settings", "Done for Codex");
+    assert_eq!(problems(&home, "cursor"), ["unreadable_settings"]);
+}
+
+#[test]
+fn a_stable_link_outlives_an_upgrade_and_odd_paths_reach_the_server_and_the_hooks() {
+    let home = Home::new();
+    let (stable, database) = (home.path("测试 User's (2)/current/tomc"), home.path("my $data/m.db"));
+    let release = |version: &str| {
+        home.write(&format!("测试 User's (2)/{version}/tomc"), "");
+        fs::copy(binary("tomc"), home.path(&format!("测试 User's (2)/{version}/tomc"))).unwrap();
+        _ = fs::remove_file(stable.parent().unwrap());
+        symlink(version, stable.parent().unwrap()).unwrap();
+    };
+    release("1.0");
+    for client in ["claude-code", "trae"] {
+        // A new file cannot be run while another test's child still has it open.
+        let set_up = || {
+            home.command(&stable)
+                .env("TOMC_MEMORY_PATH", &database)
+                .args(["setup", "--client", client, "--write", "--hooks"])
+                .output()
+        };
+        wait_until("setup", || set_up().is_ok_and(|output| output.status.success()));
+    }
+    release("1.1");
+    fs::remove_dir_all(home.path("测试 User's (2)/1.0")).unwrap();
+
+    let read = |file: &str| serde_json::from_str::<Value>(&home.read(file)).unwrap();
+    let trae = &read(FILES[7].1)["mcpServers"]["tomc"];
+    assert_eq!(
+        trae,
+        &json!({"command": "/usr/bin/env", "args": [stable, "mcp"], "env": {"TOMC_MEMORY_PATH": database}})
+    );
+    home.write("event", json!({"hook_event_name": "SessionStart", "session_id": "abc"}).to_string());
+    let hook = text(&read(".claude/settings.json")["hooks"]["SessionStart"][0]["hooks"][0]["command"]).to_owned();
+    wait_until("the hook", || {
+        let output =
+            home.command("sh").args(["-c", &hook]).stdin(fs::File::open(home.path("event")).unwrap()).output().unwrap();
+        String::from_utf8_lossy(&output.stdout).contains("abc")
+    });
+    assert!(database.exists() && !home.database().exists());
+
+    fs::remove_dir_all(home.path("测试 User's (2)")).unwrap();
+    assert_eq!(problems(&home, "claude-code"), ["missing_program"; 2]);
+    let report = home.run(&["doctor"]);
+    assert!(
+        !report.status.success()
+            && String::from_utf8_lossy(&report.stdout).contains("tomc setup --client claude-code --write")
+    );
+    home.out(&["setup", "--client", "claude-code", "--write"]);
+    assert_eq!(problems(&home, "claude-code"), ["other_database"]);
+}
+
+#[test]
+fn the_doctor_tells_configured_from_connected_and_finds_a_second_registration() {
+    let home = Home::new();
+    let report = home.data(&["doctor"]);
+    assert!(report["healthy"] == true && text(&report["checks"][2]["message"]).contains("recalls a note"), "{report}");
+    assert_eq!(home.data(&["status"])["notebooks"], 0);
+    connect(&home, "claude-code");
+    assert_eq!(state(&home, "claude-code")["last_connected"], Value::Null);
+    let _server = Server::start(&home, "claude-code");
+    wait_until("the connection", || state(&home, "claude-code")["last_connected"].is_string());
+
+    home.write(".mcp.json", json!({"mcpServers": {"memory": {"command": program(), "args": ["mcp"]}}}).to_string());
+    assert_eq!(problems(&home, "claude-code"), ["twice"]);
+    fs::remove_file(home.path(".mcp.json")).unwrap();
+    home.write(".claude/settings.json", json!({"enabledPlugins": {"tomc@tomc": true}}).to_string());
+    assert_eq!(problems(&home, "claude-code"), ["twice"]);
+    home.write(".tomc/memory.sqlite3", "damaged ".repeat(100));
+    assert!(String::from_utf8_lossy(&home.run(&["doctor"]).stdout).contains("FAILED   The database is damaged"));
+}
+
+#[test]
+fn with_no_client_it_asks_in_a_terminal_and_otherwise_prints_the_commands() {
+    let home = Home::new();
+    home.write(FILES[1].1, "");
+    home.write(FILES[12].1, "{}");
+    assert_eq!(
+        home.out(&["setup", "--write"]),
+        "tomc setup --client codex --write --hooks\ntomc setup --client zed --write\n"
+    );
+    home.write("answers", "n\n\n");
+    let mut terminal = home.command("script");
+    terminal
+        .args(["-qec", &format!("'{}' setup", program()), "/dev/null"])
+        .stdin(fs::File::open(home.path("answers")).unwrap());
+    assert!(
+        String::from_utf8_lossy(&terminal.stderr(Stdio::null()).output().unwrap().stdout)
+            .contains("Connect Codex? [Y/n]")
+    );
+    assert!(home.read(FILES[1].1).is_empty() && home.read(FILES[12].1).contains("tomc"));
+}
