@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/../.."
 
 if ! node -e 'const [major, minor] = process.versions.node.split("."); process.exit(major * 100 + +minor >= 2223 ? 0 : 1)'; then
-  [ -x target/tools/node/bin/node ] || micromamba create -y -q -p target/tools/node -c conda-forge 'nodejs>=22.23,<23' ||
+  [ -x target/tools/node/bin/node ] || micromamba create -y -q -p target/tools/node -c conda-forge 'nodejs>=22.23' ||
     { echo "The MCP Inspector needs Node 22.23 or later." >&2; exit 1; }
   PATH=$PWD/target/tools/node/bin:$PATH
 fi

@@ -131,7 +131,7 @@ impl Bench {
 fn passes_our_largest_result_on_whole(client: &str) {
     let bench = Bench::connected(&[client]);
     let notes: String = (0..3000)
-        .map(|number| format!("Parcel {number} waits at \"gate\" {}, 第 {number} 号包裹。\n", number * 7))
+        .map(|number| format!("Parcel {number} waits at \"gate\" {}, 第 {number} 号包裹还停在仓库门口等待快递员前来领取并且送往收件人手中。\n", number * 7))
         .collect();
     bench.home.run_with_input(&["remember", "depot", "-"], notes.as_bytes());
     let question = json!({"name": "depot", "task": "parcel gate 包裹"});
@@ -143,12 +143,14 @@ fn passes_our_largest_result_on_whole(client: &str) {
     for tool in server.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap() {
         assert!(bench.model.tools().iter().any(|offered| offered.ends_with(text(&tool["name"]))), "{}", tool["name"]);
     }
-    let result = server.call("recall_memory", question);
+    let call =
+        json!({"name": "recall_memory", "arguments": question, "_meta": {"x-codex-turn-metadata": {"model": "mock"}}});
+    let result = &server.request("tools/call", call)["result"]["structuredContent"];
     assert!(result["details"]["hit_char_cap"] == true, "{}", result["summary"]);
     assert!(
         sent.contains(text(&result["memory"])),
-        "{}",
-        &sent[sent.floor_char_boundary(sent.len().saturating_sub(3000))..]
+        "{:?}",
+        sent.lines().filter(|line| line.contains("truncated")).collect::<Vec<_>>()
     );
     assert_eq!(
         [state["last_hook"].is_string(), sent.contains(&format!("tomc_host=\"{client}\""))],

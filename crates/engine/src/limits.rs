@@ -20,22 +20,35 @@ pub enum CharCap {
     Plain(usize),
     /// UTF-16 units of the text once it is escaped as a JSON string, which is what clients measure.
     Json(usize),
-    /// Bytes of UTF-8.
-    Bytes(usize),
+    /// The same in bytes of UTF-8, which other clients measure.
+    JsonBytes(usize),
 }
 
 impl CharCap {
     pub fn max(self) -> usize {
         match self {
-            Self::Plain(max) | Self::Json(max) | Self::Bytes(max) => max,
+            Self::Plain(max) | Self::Json(max) | Self::JsonBytes(max) => max,
         }
+    }
+
+    /// Another cap by the same measure.
+    pub fn with_max(self, max: usize) -> Self {
+        match self {
+            Self::Plain(_) => Self::Plain(max),
+            Self::Json(_) => Self::Json(max),
+            Self::JsonBytes(_) => Self::JsonBytes(max),
+        }
+    }
+
+    pub fn less(self, taken: usize) -> Self {
+        self.with_max(self.max().saturating_sub(taken))
     }
 
     /// The length of `text` by this cap's measure.
     pub fn width(self, text: &str) -> usize {
         match self {
             Self::Plain(_) => text.chars().count(),
-            Self::Bytes(_) => text.len(),
+            Self::JsonBytes(_) => text.chars().map(|c| json_width(c).max(c.len_utf8())).sum(),
             Self::Json(_) => text.chars().map(json_width).sum(),
         }
     }

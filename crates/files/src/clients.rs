@@ -2,9 +2,13 @@
 
 use std::path::PathBuf;
 
+use tomc_engine::CharCap;
+
 use crate::{Places, System};
 
-pub const DEFAULT_MAX_CHARS: usize = 20_000;
+pub const DEFAULT_CAP: CharCap = CharCap::Json(20_000);
+/// For a client that cuts by bytes, of which a Chinese character has three.
+const BYTE_CAP: CharCap = CharCap::JsonBytes(20_000);
 pub(crate) const PROMPT: &str = "{prompt}";
 pub(crate) const BRIEF_FOLDER: &str = "{folder}";
 
@@ -15,7 +19,7 @@ pub struct Client {
     /// How the names that it gives for itself begin.
     pub aliases: &'static [&'static str],
     /// The longest result that it passes to its model whole.
-    pub max_chars: usize,
+    pub cap: CharCap,
     pub(crate) program: Option<&'static str>,
     /// What starts it on a brief. Those that ask before reading outside the project are given the brief's folder.
     pub(crate) start: &'static [&'static str],
@@ -64,7 +68,7 @@ pub struct Hooks {
 }
 
 const fn client(id: &'static str, title: &'static str, aliases: &'static [&'static str]) -> Client {
-    Client { id, title, aliases, max_chars: DEFAULT_MAX_CHARS, program: None, start: &[], settings: None, hooks: None }
+    Client { id, title, aliases, cap: DEFAULT_CAP, program: None, start: &[], settings: None, hooks: None }
 }
 
 const fn settings(files: fn(&Places) -> Vec<PathBuf>, in_project: &'static [&'static str]) -> Settings {
@@ -74,7 +78,7 @@ const fn settings(files: fn(&Places) -> Vec<PathBuf>, in_project: &'static [&'st
 pub const CLIENTS: &[Client] = &[
     Client {
         // It moves a result of over 50,000 characters to a file.
-        max_chars: 49_500,
+        cap: CharCap::Json(49_500),
         program: Some("claude"),
         // `--add-dir` takes a list, so it must follow the prompt.
         start: &[PROMPT, "--add-dir", BRIEF_FOLDER],
@@ -93,6 +97,7 @@ pub const CLIENTS: &[Client] = &[
         ..client("claude-code", "Claude Code", &["claude-code"])
     },
     Client {
+        cap: BYTE_CAP,
         program: Some("codex"),
         start: &[PROMPT],
         settings: Some(Settings {
@@ -122,6 +127,7 @@ pub const CLIENTS: &[Client] = &[
         ..client("gemini", "Gemini CLI", &["gemini"])
     },
     Client {
+        cap: BYTE_CAP,
         program: Some("opencode"),
         start: &["--prompt", PROMPT],
         settings: Some(Settings {

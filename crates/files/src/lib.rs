@@ -11,7 +11,7 @@ mod text;
 pub mod transcripts;
 
 pub use bundle::{Bundle, BundleForm, Provenance};
-pub use clients::{CLIENTS, Client, DEFAULT_MAX_CHARS};
+pub use clients::{CLIENTS, Client, DEFAULT_CAP};
 pub use error::Error;
 pub use launch::{Assistant, CREATE_NO_WINDOW, Launch};
 pub use places::{Places, System};

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
+use tomc_engine::CharCap;
 use tomc_store::Presence;
 
 /// One client's connection to a server. It counts as a session for as long as it lives.
@@ -30,7 +31,7 @@ pub struct Caller {
     /// out of date, so it counts only if a hook has registered it.
     pub session_hint: Option<String>,
     /// What each form of the reply must fit.
-    pub max_chars: Option<usize>,
+    pub cap: Option<CharCap>,
 }
 
 impl Caller {

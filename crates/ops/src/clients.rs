@@ -1,6 +1,7 @@
 //! The names by which assistants, people and models refer to a client.
 
-use tomc_files::{CLIENTS, Client, DEFAULT_MAX_CHARS};
+use tomc_engine::CharCap;
+use tomc_files::{CLIENTS, Client, DEFAULT_CAP};
 
 const MAX_ID_CHARS: usize = 40;
 
@@ -24,6 +25,12 @@ pub(crate) fn client_title(id: &str) -> String {
 }
 
 /// The longest result that the client passes to its model whole.
-pub fn mcp_max_chars(id: &str) -> usize {
-    Client::with_id(id).map_or(DEFAULT_MAX_CHARS, |client| client.max_chars)
+pub fn mcp_cap(id: &str, model: Option<&str>) -> CharCap {
+    // Codex gives less room to a model that is not in its catalogue.
+    let is_catalogued =
+        |model: &str| (model.starts_with("gpt-") && !model.contains("oss")) || model.starts_with("codex");
+    if id == "codex" && !model.is_none_or(is_catalogued) {
+        return CharCap::JsonBytes(11_500);
+    }
+    Client::with_id(id).map_or(DEFAULT_CAP, |client| client.cap)
 }

@@ -24,11 +24,11 @@ mod wording;
 
 pub use app::{App, Config};
 pub use caller::{Caller, Connection};
-pub use clients::{client_id, mcp_max_chars};
+pub use clients::{client_id, mcp_cap};
 pub use error::{Code, Error};
 pub use limits::{MAX_INPUT_BYTES, read_input};
 pub use registry::{Declaration, Effect, OPERATIONS, Operation, Reply, Response, Tool, find_operation, typescript};
-pub use tomc_engine::{Language, mend_surrogates};
+pub use tomc_engine::{CharCap, Language, mend_surrogates};
 pub use tomc_files::{CREATE_NO_WINDOW, Places, System};
 pub use wording::{figure, one_line};
 

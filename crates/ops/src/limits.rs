@@ -48,24 +48,25 @@ pub(crate) fn checked_name<'a>(what: &str, name: &'a str) -> Result<&'a str> {
 }
 
 /// Drops items from the end until the list fits a capped reply.
-pub(crate) fn fit_list<T: Serialize>(items: &mut Vec<T>, max_chars: Option<usize>) {
-    let Some(max_chars) = max_chars else { return };
+pub(crate) fn fit_list<T: Serialize>(items: &mut Vec<T>, cap: Option<CharCap>) {
+    let Some(cap) = cap else { return };
     let mut used = ENVELOPE_CHARS;
     let fitting = items.iter().take_while(|item| {
         // A client that writes the JSON out again may add a space after each colon and comma.
-        used += serde_json::to_string(item)
-            .map_or(0, |json| json.encode_utf16().count() + json.matches([':', ',']).count() + 2);
-        used <= max_chars
+        used += serde_json::to_string(item).map_or(0, |json| {
+            cap.width(&json) - json.matches(['"', '\\']).count() + json.matches([':', ',']).count() + 2
+        });
+        used <= cap.max()
     });
     items.truncate(fitting.count());
 }
 
-/// The longest start of `text` that takes at most `room` characters of JSON, ending at a line end if it holds one.
-pub(crate) fn fitting_start(text: &str, room: usize) -> &str {
+/// The longest start of `text` that fits `room`, ending at a line end if it holds one.
+pub(crate) fn fitting_start(text: &str, room: CharCap) -> &str {
     let mut used = 0;
     let overflow = text.char_indices().find(|&(at, c)| {
-        used += CharCap::Json(room).width(&text[at..at + c.len_utf8()]);
-        used > room
+        used += room.width(&text[at..at + c.len_utf8()]);
+        used > room.max()
     });
     overflow.map_or(text, |(at, _)| &text[..text[..at].rfind('\n').map_or(at, |line_end| line_end + 1)])
 }

@@ -17,8 +17,8 @@ pub(crate) fn prompt_for(snapshot: &Snapshot, task: Option<&str>, limits: Limits
     }
     let cut = Language::of(&header.task)
         .pick("The context was too long to give whole, and its end is missing.", "上下文过长，结尾部分未能附上。");
-    let mut room = CharCap::Json(0).width(&whole).min(limits.max_chars.map_or(usize::MAX, CharCap::max));
-    let task = match fitting_start(task, room / 4) {
+    let mut room = limits.max_chars.unwrap_or(CharCap::Plain(whole.len()));
+    let task = match fitting_start(task, room.with_max(room.max() / 4)) {
         start if start.len() < task.len() => format!("{start}…"),
         _ => task.to_owned(),
     };
@@ -37,7 +37,7 @@ pub(crate) fn prompt_for(snapshot: &Snapshot, task: Option<&str>, limits: Limits
         }
         let over_cap = limits.max_chars.map_or(0, |cap| cap.width(&shorter).saturating_sub(cap.max()));
         let over_budget = count_tokens(&shorter).saturating_sub(limits.budget_tokens);
-        room = CharCap::Json(0).width(part).saturating_sub(over_cap.max(over_budget));
+        room = room.with_max(room.width(part)).less(over_cap.max(over_budget));
     }
 }
 

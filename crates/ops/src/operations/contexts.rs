@@ -82,7 +82,7 @@ fn list(app: &App, caller: &Caller, needle: &str, limit: usize) -> Result<Reply<
     })?;
     let mut contexts: Vec<ContextCard> =
         headers.iter().take(limit).map(|header| ContextCard::new(header, &settings)).collect();
-    fit_list(&mut contexts, caller.max_chars);
+    fit_list(&mut contexts, caller.cap);
     let summary = match (contexts.len(), headers.len()) {
         (_, 0) if needle.is_empty() && !settings.save_mcp_results => {
             "No snapshots. An assistant's results are saved only when the user turns on Save MCP results.".to_owned()
@@ -168,7 +168,7 @@ impl Operation for GetContext {
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Context>> {
         let (snapshot, settings) = load(app, &self.context_id)?;
         let card = ContextCard::new(&snapshot.header, &settings);
-        let framing = serde_json::to_string(&card).map_or(0, |json| json.encode_utf16().count());
+        let framing = serde_json::to_string(&card).map_or(0, |json| json.len());
         let Page { task, text, next_offset } = Page::of(&snapshot, self.offset.unwrap_or(0) as usize, framing, caller);
         let rest = next_offset.map_or(String::new(), |offset| {
             format!(" Only a part fits; call again with offset {offset} for the rest.")
@@ -194,13 +194,12 @@ impl<'a> Page<'a> {
     /// `framing` is the length of whatever else the reply holds.
     fn of(snapshot: &'a Snapshot, offset: usize, framing: usize, caller: &Caller) -> Self {
         let rest = snapshot.text.char_indices().nth(offset).map_or("", |(at, _)| &snapshot.text[at..]);
-        let room =
-            caller.max_chars.map_or(usize::MAX, |max_chars| max_chars.saturating_sub(ENVELOPE_CHARS / 2 + framing));
-        let task = match fitting_start(&snapshot.header.task, room / 4) {
+        let room = caller.cap.map_or(CharCap::Plain(usize::MAX), |cap| cap.less(ENVELOPE_CHARS / 2 + framing));
+        let task = match fitting_start(&snapshot.header.task, room.with_max(room.max() / 4)) {
             whole if whole.len() == snapshot.header.task.len() => whole.to_owned(),
             start => format!("{start}…"),
         };
-        let text = fitting_start(rest, room.saturating_sub(CharCap::Json(room).width(&task)).max(8));
+        let text = fitting_start(rest, room.with_max(room.less(room.width(&task)).max().max(8)));
         Self { task, text, next_offset: (text.len() < rest.len()).then(|| offset + text.chars().count()) }
     }
 }

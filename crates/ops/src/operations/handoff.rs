@@ -72,7 +72,7 @@ impl Operation for MakeHandoff {
         let given = |argument: Option<String>| argument.filter(|text| !text.trim().is_empty());
         let task = given(self.task);
         task.as_deref().map(check_task).transpose()?;
-        let max_chars = caller.max_chars.map(|max| CharCap::Json(max.saturating_sub(ENVELOPE_CHARS)));
+        let max_chars = caller.cap.map(|cap| cap.less(ENVELOPE_CHARS));
         match (given(self.context_id), given(self.session)) {
             (Some(id), None) => of_snapshot(app, &id, task.as_deref(), Limits { budget_tokens: usize::MAX, max_chars }),
             (None, Some(word)) => {

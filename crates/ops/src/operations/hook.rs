@@ -13,7 +13,7 @@ use crate::wording::iso;
 use crate::{App, Code, Result, client_id};
 
 /// Claude Code passes 10,000 characters on whole and Codex 10,000 bytes, of which the session's id takes some.
-const RECAP: Limits = Limits { budget_tokens: 1500, max_chars: Some(CharCap::Bytes(9000)) };
+const RECAP: Limits = Limits { budget_tokens: 1500, max_chars: Some(CharCap::JsonBytes(9000)) };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Event {

@@ -203,7 +203,7 @@ impl Operation for ListMemories {
             })
             .collect();
         let total = memories.len();
-        fit_list(&mut memories, caller.max_chars);
+        fit_list(&mut memories, caller.cap);
         let summary = match memories.len() {
             shown if shown < total => {
                 format!("The newest {shown} of {}; `tomc list` shows all.", counted(total, "notebook"))

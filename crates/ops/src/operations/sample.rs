@@ -81,7 +81,7 @@ impl Operation for TryTomc {
             context_reduction: Reduction::new(analysis.tokens(), prepared.tokens),
             values: values.collect(),
             // The values are the point, and a tight cap has room for no more.
-            memory: if caller.max_chars.is_some_and(|cap| cap < ROOM_FOR_ALL_CHARS) {
+            memory: if caller.cap.is_some_and(|cap| cap.max() < ROOM_FOR_ALL_CHARS) {
                 String::new()
             } else {
                 prepared.text

@@ -100,7 +100,7 @@ impl Operation for GetStatus {
             active_sessions: sessions.active,
             hooks_seen,
             hook_fault: last_fault(app),
-            max_chars: caller.max_chars,
+            max_chars: caller.cap.map(|cap| cap.max()),
             last_preparation: last.map(|last| LastPreparation {
                 at: iso(last.at),
                 client: client_title(&last.client),

@@ -151,7 +151,7 @@ impl Operation for GetUsageStats {
         };
         let ledger = Ledger::load(app, &TimeZone::UTC)?;
         let (usage, mut by_client) = (ledger.total(..days), ledger.by_client(days));
-        fit_list(&mut by_client, caller.max_chars);
+        fit_list(&mut by_client, caller.cap);
         let clients = by_client.iter().map(|client| format!("{}: {}", client.name, client.usage));
         let lines: Vec<String> = clients.chain([format!("Total: {usage}")]).collect();
         let summary = format!(

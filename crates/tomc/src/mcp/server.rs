@@ -10,7 +10,7 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{RoleServer, ServerHandler};
-use tomc_ops::{App, Caller, Connection, Error, VERSION, client_id, find_operation, mcp_max_chars};
+use tomc_ops::{App, Caller, CharCap, Connection, Error, VERSION, client_id, find_operation, mcp_cap};
 
 use super::tools;
 
@@ -68,18 +68,22 @@ fn new_caller(client: &str) -> Caller {
             .filter(|here| !here.join(".codex-plugin").is_dir() || !here.join("server").is_dir());
         Some(here?.display().to_string())
     });
+    Caller {
+        client: client.to_owned(),
+        connection: Some(Arc::new(Connection::new(folder, jiff::Timestamp::now()))),
+        session_hint: from_claude("CLAUDE_CODE_SESSION_ID"),
+        cap: Some(cap_for(client, None)),
+    }
+}
+
+fn cap_for(client: &str, model: Option<&str>) -> CharCap {
     let chosen_max = env::var("TOMC_MCP_MAX_CHARS").ok().and_then(|text| {
         text.trim()
             .parse::<usize>()
             .inspect_err(|_| tracing::warn!("TOMC_MCP_MAX_CHARS is not a number, and is ignored"))
             .ok()
     });
-    Caller {
-        client: client.to_owned(),
-        connection: Some(Arc::new(Connection::new(folder, jiff::Timestamp::now()))),
-        session_hint: from_claude("CLAUDE_CODE_SESSION_ID"),
-        max_chars: Some(chosen_max.unwrap_or(mcp_max_chars(client)).max(MIN_MAX_CHARS)),
-    }
+    chosen_max.map_or(mcp_cap(client, model), |max| CharCap::Json(max.max(MIN_MAX_CHARS)))
 }
 
 impl ServerHandler for Server {
@@ -99,7 +103,9 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let caller = self.greet(context.client_info());
-        Ok(ListToolsResult::with_all_items(tools::list(caller.max_chars.filter(|_| caller.client == CLAUDE_CODE))))
+        Ok(ListToolsResult::with_all_items(tools::list(
+            caller.cap.map(CharCap::max).filter(|_| caller.client == CLAUDE_CODE),
+        )))
     }
 
     async fn call_tool(
@@ -114,6 +120,9 @@ impl ServerHandler for Server {
         // Codex names the chat in each call.
         if let Some(thread) = context.meta.get("threadId").and_then(|id| id.as_str()) {
             caller.session_hint = Some(thread.to_owned());
+        }
+        if let Some(model) = context.meta.get("x-codex-turn-metadata").and_then(|turn| turn["model"].as_str()) {
+            caller.cap = Some(cap_for(&caller.client, Some(model)));
         }
         let app = Arc::clone(&self.app);
         let outcome = tokio::task::spawn_blocking(move || {
