@@ -1,4 +1,4 @@
-.PHONY: run test test-clients packages lint generate ui
+.PHONY: run test test-clients packages screenshots lint generate ui
 
 HAS_DISPLAY := $(or $(DISPLAY),$(WAYLAND_DISPLAY),$(filter-out Linux,$(shell uname)))
 BUILT := $(or $(CARGO_TARGET_DIR),target)
@@ -30,6 +30,14 @@ test-clients:
 
 packages:
 	installers/build.sh
+
+# Redraws the pictures in docs/ from invented data. Linux only.
+screenshots:
+	@installers/prerequisites.sh screenshots
+	@$(MAKE) --no-print-directory ui
+	cargo build --locked --workspace --bins --examples
+	"$(BUILT)/debug/examples/screenshots" docs/images
+	optipng -quiet docs/images/*.png
 
 lint: ui
 	cargo fmt --all --check

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian or Ubuntu packages that are missing for a purpose: server, desktop, test, clients or packages.
+# Installs the Debian or Ubuntu packages that are missing for a purpose: server, desktop, test, screenshots, clients or packages.
 set -eu
 
 packages="build-essential"
@@ -11,8 +11,11 @@ elif [ "$1" != server ]; then
   packages="$packages pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev libdbus-1-dev"
   tools="$tools npm"
 fi
-if [ "$1" = test ]; then
-  packages="$packages webkit2gtk-driver xvfb dbus openbox xfce4-panel xdotool xclip procps git bsdutils"
+if [ "$1" = test ] || [ "$1" = screenshots ]; then
+  packages="$packages webkit2gtk-driver xvfb dbus openbox xfce4-panel xdotool xclip procps git bsdutils libglib2.0-bin"
+fi
+if [ "$1" = screenshots ]; then
+  packages="$packages fonts-inter fonts-noto-cjk optipng"
 elif [ "$1" = packages ]; then
   packages="$packages zip openssl"
 fi

@@ -12,7 +12,7 @@ use tomc_ops::{Effect, Error, Language, Operation, Response, Result, find_operat
 
 use crate::desktop::{Desktop, caller};
 use crate::dialogs::{self, Purpose};
-use crate::{alerts, locale, tray, watch};
+use crate::{alerts, locale, login, shortcut, watch};
 
 async fn in_background<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     tauri::async_runtime::spawn_blocking(work).await.unwrap_or_else(|_| Err(Error::internal("the call panicked")))
@@ -29,7 +29,6 @@ pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Resul
         let response = (operation.invoke)(&desktop.app, &caller(), input)?;
         if let Some(source) = continued.and_then(|source| serde_json::from_value(source).ok()) {
             alerts::note_handed_off(&source);
-            tray::refresh(&handle);
         }
         if operation.name == EraseAllMemory::NAME {
             desktop.take_back_handoff();
@@ -44,7 +43,8 @@ pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Resul
 
 #[tauri::command]
 pub(crate) async fn copy_handoff(handle: AppHandle, handoff: WriteHandoff) -> Result<usize> {
-    in_background(move || handle.state::<Desktop>().copy_handoff(handoff).inspect(|_| tray::refresh(&handle))).await
+    in_background(move || handle.state::<Desktop>().copy_handoff(handoff).inspect(|_| watch::announce_change(&handle)))
+        .await
 }
 
 #[tauri::command]
@@ -55,9 +55,20 @@ pub(crate) async fn choose_path(handle: AppHandle, purpose: Purpose, id: Option<
 #[derive(Serialize)]
 pub(crate) struct Description {
     system_language: &'static str,
+    starts_at_login: bool,
+    shortcut_is_active: bool,
 }
 
 #[tauri::command]
-pub(crate) fn describe_desktop() -> Description {
-    Description { system_language: Language::pick(locale::system_language(), "en", "zh") }
+pub(crate) async fn describe_desktop(handle: AppHandle) -> Description {
+    Description {
+        system_language: Language::pick(locale::system_language(), "en", "zh"),
+        starts_at_login: login::is_on(),
+        shortcut_is_active: shortcut::is_active(&handle),
+    }
+}
+
+#[tauri::command]
+pub(crate) async fn start_at_login(is_on: bool) -> Result<()> {
+    login::set(is_on)
 }

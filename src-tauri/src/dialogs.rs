@@ -17,6 +17,7 @@ pub(crate) enum Purpose {
     ImportZip,
     ImportFolder,
     SaveHandoff,
+    OpenHistory,
 }
 
 pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, id: &str) -> Option<PathBuf> {
@@ -38,6 +39,7 @@ pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, id: &str) -> Opt
             dialog.set_title(locale.text("dialog.import")).add_filter("zip", &["zip"]).blocking_pick_file()
         }
         Purpose::ImportFolder => dialog.set_title(locale.text("dialog.import")).blocking_pick_folder(),
+        Purpose::OpenHistory => dialog.set_title(locale.text("dialog.open")).blocking_pick_file(),
         Purpose::SaveHandoff => {
             dialog.set_title(locale.text("dialog.save")).set_file_name(format!("{name}.md")).blocking_save_file()
         }

@@ -1,4 +1,4 @@
-//! The tray app. Given any argument, such as `--mcp`, it is `tomc` and creates nothing of Tauri's.
+//! The tray app. Given an argument other than `--hidden`, such as `--mcp`, it is `tomc` and creates nothing of Tauri's.
 
 #![cfg_attr(windows, windows_subsystem = "windows")]
 
@@ -7,7 +7,9 @@ mod commands;
 mod desktop;
 mod dialogs;
 mod locale;
+mod login;
 mod platform;
+mod shortcut;
 mod tray;
 mod watch;
 mod window;
@@ -20,7 +22,8 @@ use tauri::{Manager, RunEvent};
 use desktop::Desktop;
 
 fn main() -> ExitCode {
-    if std::env::args_os().len() > 1 {
+    let is_hidden = std::env::args_os().skip(1).eq([login::HIDDEN]);
+    if std::env::args_os().len() > 1 && !is_hidden {
         return tomc::run();
     }
     if !tomc::has_display() {
@@ -29,7 +32,7 @@ fn main() -> ExitCode {
     }
     platform::prepare_graphics();
     tomc::start_logging();
-    match run() {
+    match run(is_hidden) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("TOMC Memory could not start: {error}");
@@ -38,9 +41,15 @@ fn main() -> ExitCode {
     }
 }
 
-fn run() -> Result<(), Box<dyn Error>> {
+fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
     let app = tauri::Builder::default()
-        .plugin(tauri_plugin_single_instance::init(|handle, _, _| window::show(handle)))
+        .plugin(tauri_plugin_single_instance::init(|handle, arguments, _| {
+            if !arguments.iter().any(|argument| argument == login::HIDDEN) {
+                window::show(handle);
+            }
+        }))
+        .plugin(tauri_plugin_global_shortcut::Builder::new().build())
+        .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(window::REMEMBERED).build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .manage(Desktop::new(tomc::app()?))
@@ -48,14 +57,19 @@ fn run() -> Result<(), Box<dyn Error>> {
             commands::call,
             commands::choose_path,
             commands::copy_handoff,
-            commands::describe_desktop
+            commands::describe_desktop,
+            commands::start_at_login
         ])
-        .setup(|app| {
+        .on_window_event(window::on_event)
+        .setup(move |app| {
             if let Err(error) = tray::create(app.handle()) {
                 tracing::warn!("there is no tray icon: {error}");
             }
             watch::start(app.handle());
-            window::show(app.handle());
+            // If no tray turns up, the watcher shows the window after all.
+            if !is_hidden {
+                window::show(app.handle());
+            }
             Ok(())
         })
         .build(tauri::generate_context!())?;

@@ -105,7 +105,7 @@ fn load(handle: &AppHandle, locale: Locale) -> Result<Data> {
         settings,
         offers: [recent(true), recent(false), snapshots.collect()],
         is_alert: settings.enabled && alerts::review(handle, locale, &sessions),
-        reduced_today: desktop.run(GetUsageByDay {})?.today.reduction.reduced_tokens,
+        reduced_today: desktop.run(GetUsageByDay { days: 0 })?.today.reduction.reduced_tokens,
     })
 }
 
@@ -173,6 +173,16 @@ fn act(handle: &AppHandle, item: &str) -> Result<()> {
         source => serde_json::from_str(source).into_iter().for_each(|source| copy_handoff(handle, source)),
     }
     Ok(())
+}
+
+/// Copies the handoff that the menu offers first.
+pub(crate) fn copy_latest(handle: &AppHandle) {
+    let locale = Locale::of(handle);
+    match load(handle, locale).map(|data| data.offers.into_iter().flatten().next()) {
+        Ok(Some((source, _))) => copy_handoff(handle, source),
+        Ok(None) => _ = handle.notification().builder().title(locale.text("tray.nothingToCopy")).show(),
+        Err(error) => _ = dialogs::report(handle, &error, None),
+    }
 }
 
 /// Copies a handoff, and tells the user how that went.

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use tauri::{AppHandle, Emitter, Manager};
+use tomc_ops::operations::settings::GetSettings;
 
 use crate::desktop::Desktop;
-use crate::{tray, window};
+use crate::{shortcut, tray, window};
 
 const POLL: Duration = Duration::from_millis(500);
 /// Some things change with no write: the day, and whether the desktop still has a tray.
@@ -33,6 +34,9 @@ pub(crate) fn start(handle: &AppHandle) {
 
 /// Call it from a background thread.
 pub(crate) fn announce_change(handle: &AppHandle) {
+    if let Ok(settings) = handle.state::<Desktop>().run(GetSettings {}) {
+        shortcut::follow_setting(handle, settings.handoff_shortcut);
+    }
     _ = handle.emit("changed", ());
     tray::refresh(handle);
 }

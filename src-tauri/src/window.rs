@@ -1,12 +1,25 @@
 //! The window. It is built when it is wanted and destroyed when it is closed, which frees the web view.
 
-use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindowBuilder};
+use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindowBuilder, Window, WindowEvent};
+use tauri_plugin_window_state::{AppHandleExt, StateFlags};
+
+use crate::desktop::Desktop;
 
 pub(crate) const LABEL: &str = "main";
+pub(crate) const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
 const TITLE: &str = "TOMC Memory";
 
 pub(crate) fn is_open(handle: &AppHandle) -> bool {
     handle.get_webview_window(LABEL).is_some()
+}
+
+pub(crate) fn on_event(window: &Window, event: &WindowEvent) {
+    match event {
+        // The tray may be ended by a logout, with no chance to save.
+        WindowEvent::CloseRequested { .. } => _ = window.app_handle().save_window_state(REMEMBERED),
+        WindowEvent::Destroyed => window.state::<Desktop>().app.drop_histories(),
+        _ => {}
+    }
 }
 
 pub(crate) fn show(handle: &AppHandle) {
@@ -25,10 +38,11 @@ fn raise_or_build(handle: &AppHandle) -> tauri::Result<()> {
     }
     let window = WebviewWindowBuilder::new(handle, LABEL, WebviewUrl::default())
         .title(TITLE)
-        .inner_size(1120.0, 740.0)
+        .inner_size(1240.0, 780.0)
         .min_inner_size(880.0, 600.0);
     window
         .center()
+        .prevent_overflow()
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
         .build()
         .map(drop)

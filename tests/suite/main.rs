@@ -21,4 +21,6 @@ mod sessions;
 mod setup;
 mod support;
 #[cfg(target_os = "linux")]
+mod tray;
+#[cfg(target_os = "linux")]
 mod window;

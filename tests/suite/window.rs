@@ -1,11 +1,168 @@
-//! The real tray and the real window.
+//! Each screen's main job, in the real window.
 
 use serde_json::json;
 
 use crate::support::desktop::Desktop;
-use crate::support::notifications::Notifications;
 use crate::support::webdriver::Window;
-use crate::support::{Chat, Home, Server, binary, long_history, save_codex, text, wait_until};
+use crate::support::{Chat, Home, Server, binary, long_history, showcase, text, wait_until};
+
+/// The row that holds these words, in one of the workbench's panes.
+fn row(pane: &str, words: &str) -> String {
+    format!("//*[@role='grid' and @aria-label='{pane}']//*[@role='gridcell' and contains(., '{words}')]")
+}
+
+#[test]
+fn a_new_user_sees_the_sample_connects_an_assistant_and_reads_their_own_brief() {
+    let home = Home::new();
+    Chat::new(&home, "c", "shop").user("Fix the uploads").assistant("The proxy buffers bodies.").save(&home);
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.says("no chat unless you save it");
+    window.click("See what was kept");
+    window.shows(&row("What is sent", "[STATE] staging port = 7002"));
+    window.click("Overview");
+    window.click_in("Claude Code", "Connect");
+    window.click_in_dialog("Connect");
+    window.says("it has not connected yet");
+    window.click("Find my sessions");
+    window.click("See its brief");
+    window.shows(&row("What is sent", "“Fix the uploads”"));
+}
+
+#[test]
+fn a_pasted_history_is_traced_edited_copied_and_saved_by_keyboard_alone() {
+    let home = Home::new();
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.says("A 120-day sample chat");
+    desktop.set_clipboard(&long_history("The <b>Narwhal</b> is our mascot.\ncodename = Otter\ncodename = Quokka"));
+    desktop.focus("TOMC");
+    desktop.press("ctrl+4");
+    window.says("See what the next assistant will get");
+    desktop.press("ctrl+v");
+    window.says("Pasted text");
+    desktop.type_keys("What is the codename?");
+    window.shows(&row("What is sent", "What is the codename?"));
+    window.shows(&format!("{}//button[.='Otter']", row("What is sent", "[STATE] codename = Quokka")));
+    window.shows(&row("Source", "old value"));
+
+    // The budget, and then past the result to the source, whose first line is pinned and third removed.
+    desktop.press("Tab Home Tab Tab Home p");
+    window.shows(&format!("{}[contains(., 'Pinned by you')]", row("What is sent", "<b>Narwhal</b>")));
+    desktop.press("Down Down Delete");
+    window.no_longer_shows(&row("What is sent", "Quokka"));
+    desktop.press("ctrl+Return");
+    window.says("Copied, ");
+    let copied = desktop.clipboard();
+    assert!(copied.contains("<b>Narwhal</b>") && !copied.contains("Quokka") && !copied.contains("Otter"), "{copied}");
+    assert!(tomc_engine::count_tokens(&copied) <= 300 && !window.has("//b"));
+    std::fs::remove_file(home.path("clipboard")).unwrap();
+    assert!(home.files_holding("Narwhal").is_empty());
+
+    desktop.press("ctrl+s");
+    window.says("Saved in Contexts");
+    desktop.press("ctrl+k");
+    window.shows("//*[@role='menu']");
+    desktop.type_keys("narwhal");
+    window.shows("//*[@role='menuitem' and @data-focused and contains(., 'What is the codename?')]");
+    desktop.press("Return");
+    window.shows("//h1[.='Contexts']");
+}
+
+#[test]
+fn a_record_jumps_to_its_source_and_a_vanished_file_says_so() {
+    let home = Home::new();
+    home.write("log.txt", long_history(&long_history("port = 7001").replace("Ticket 300 ", "port = 7002\nTicket ")));
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.click("Prepare");
+    window.click("Open a file…");
+    desktop.answer_dialog("Open a history", "log.txt");
+    window.fill("Next task", "Which port?");
+    window.shows(&row("What is sent", "Which port?"));
+    window.click_on(&format!("{}/span", row("What is sent", "[STATE] port = 7002")));
+    window.shows(&format!("{}[contains(@class, 'current')]", row("Source", "u301 port = 7002")));
+    window.click("7001");
+    window.shows(&format!("{}[contains(@class, 'current')]", row("Source", "u0 port = 7001")));
+
+    std::fs::remove_file(home.path("log.txt")).unwrap();
+    window.fill("Next task", "s");
+    window.says("or choose another");
+    assert!(!window.has("//*[@role='grid']"));
+}
+
+#[test]
+fn a_notebook_is_started_added_to_prepared_and_deleted() {
+    let home = Home::new();
+    home.write("notes.txt", "port = 7002");
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.click("Memory");
+    window.click("New notebook");
+    window.fill("Name", "shop");
+    window.fill("Note", "port = 7001\n<a href=x>Axolotl</a>");
+    window.click_in_dialog("Save");
+    window.shows(&row("Entries, newest first", "<a href=x>Axolotl</a>"));
+    assert!(!window.has("//a"));
+    window.click("Import a file");
+    desktop.answer_dialog("Open a history", "notes.txt");
+    window.says("2 entries");
+    window.click("Prepare for a task");
+    window.shows(&row("What is sent", "port = 7002"));
+
+    window.click("Memory");
+    window.click("Delete notebook");
+    window.click_in_dialog("Delete");
+    window.says("No notebooks yet");
+    window.click("Prepare");
+    window.says("or choose another");
+    assert!(home.files_holding("Axolotl").is_empty() && !window.has("//body[contains(., 'Axolotl')]"));
+}
+
+#[test]
+fn the_charts_follow_the_period_and_show_an_increase_as_one() {
+    let home = Home::new();
+    home.out(&["list"]);
+    showcase::record_use(&home, 0, "cursor", "shop", [100, 150]);
+    showcase::record_use(&home, 40, "codex", "billing", [90_000, 1000]);
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    let chart = |title: &str, name: &str| format!("//section[@aria-label='{title}' and contains(., '{name}')]");
+    window.shows("//*[span='Today' and strong='+50' and contains(., '50% more')]");
+    window.shows(&chart("By project", "shop"));
+    assert!(!window.has(&chart("By assistant", "Codex")));
+    window.click("90 days");
+    window.shows(&chart("By assistant", "Codex"));
+    window.shows(&chart("By project", "billing"));
+    window.click_on("//section[@aria-label='By project']//*[@class='recharts-bar-rectangle' or contains(@class, 'recharts-rectangle')]");
+    window.shows("//*[contains(@class, 'chart-tip') and contains(., '90,000')]");
+}
+
+#[test]
+fn every_screen_passes_axe_in_both_themes() {
+    let axe = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/node_modules/axe-core/axe.min.js"));
+    let home = Home::new();
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.says("See what was kept");
+    window.evaluate(&axe.unwrap());
+    let mut faults = Vec::new();
+    let mut check = |scene: &str| {
+        for theme in ["light", "dark"] {
+            let found = window.evaluate(&format!(
+                "document.documentElement.dataset.theme = '{theme}';
+                 await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
+                 const {{ violations }} = await axe.run();
+                 return violations.map(({{ id, nodes }}) => `${{id}}: ${{nodes[0].html}} ${{nodes[0].failureSummary}}`)"
+            ));
+            faults.extend(found.as_array().unwrap().iter().map(|fault| format!("{scene}, {theme}: {fault}")));
+        }
+    };
+    check("welcome");
+    showcase::fill(&home, "en");
+    showcase::tour(&desktop, &window, &mut check);
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
 
 #[test]
 fn a_history_goes_from_an_assistant_to_the_clipboard_and_is_then_cleared() {
@@ -66,7 +223,7 @@ fn a_history_goes_from_an_assistant_to_the_clipboard_and_is_then_cleared() {
     window.click("Settings");
     window.click("Clear all records…");
     window.says("Snapshots: 1");
-    window.type_text("ERASE ALL");
+    window.fill("Type ERASE ALL to confirm", "ERASE ALL");
     window.click("Clear all records");
     window.says("All records cleared");
     assert_eq!(
@@ -75,50 +232,6 @@ fn a_history_goes_from_an_assistant_to_the_clipboard_and_is_then_cleared() {
     );
     assert_eq!(desktop.clipboard(), "");
     assert_eq!(server.call("get_usage_stats", json!({}))["preparations"], 0);
-}
-
-fn hit_limit(home: &Home, chat: Chat, id: &str) {
-    let event = json!({"hook_event_name": "StopFailure", "error": "rate_limit", "session_id": id, "transcript_path": chat.limit().save(home)});
-    assert!(home.run_with_input(&["hook"], event.to_string().as_bytes()).status.success());
-}
-
-#[test]
-fn a_usage_limit_leads_to_the_brief_on_the_clipboard() {
-    let home = Home::new();
-    let mut desktop = Desktop::with_tray(&home);
-    let notifications = Notifications::start(&desktop);
-    let window = Window::launch(&mut desktop);
-    window.says("A 120-day sample chat");
-    desktop.close_window();
-    let awake = desktop.tray_icon();
-    let holds = |request: &str| desktop.clipboard().contains(&format!("## Last request\n- [1] “{request}”"));
-
-    // The first time, reading transcripts is still off, and the window asks.
-    hit_limit(&home, Chat::new(&home, "first", "shop").user("Fix the <b>uploads</b>").edit("upload.rs"), "first");
-    wait_until("the alert", || {
-        desktop.tray_icon() != awake && notifications.summaries() == ["Claude Code has hit its usage limit"]
-    });
-    desktop.click_tray_icon();
-    window.reattach();
-    window.click("Read transcripts and copy handoff");
-    window.says("Copied, ");
-    assert!(
-        holds("Fix the <b>uploads</b>")
-            && desktop.clipboard().contains("Stopped by a usage limit")
-            && !window.has("//b")
-    );
-    wait_until("the alert to end", || desktop.tray_icon() == awake);
-    desktop.close_window();
-
-    hit_limit(&home, Chat::new(&home, "second", "shop").user("Build the cart"), "second");
-    wait_until("the handoff", || {
-        notifications.press("Copy handoff");
-        holds("Build the cart")
-    });
-    save_codex(&home, "third", "shop", "Speed up the search");
-    desktop.choose_in_tray("Speed up the search · Codex");
-    wait_until("the handoff", || holds("Speed up the search"));
-    assert_eq!(notifications.summaries().iter().filter(|summary| summary.contains("limit")).count(), 2);
 }
 
 #[test]
@@ -136,7 +249,7 @@ fn a_sessions_brief_is_previewed_exported_remembered_and_continued() {
     window.click("Sessions");
     window.click("Find my sessions");
     window.says("“Now add retries”");
-    window.type_text("Test the proxy");
+    window.fill("Next task", "Test the proxy");
     window.says("Next task: Test the proxy");
     let is_brief =
         |text: &str| text.contains("Next task: Test the proxy") && text.contains("The proxy buffers bodies.");
@@ -216,40 +329,12 @@ fn the_window_pauses_a_session_and_changes_every_setting_in_either_language() {
     }
     window.says("TOMC is paused");
     // This is WebDriver's name for the up arrow.
-    window.type_text("\u{e013}");
+    window.fill("Keep snapshots for", "\u{e013}");
     wait_until("the retention", || home.data(&["settings"])["retention_days"] == 31);
     window.click("简体中文");
     window.says("清除全部记录");
     desktop.choose_in_tray("暂停");
     wait_until("the tray to resume", || home.data(&["settings"])["enabled"] == true);
-}
-
-#[test]
-fn the_tray_follows_other_processes_and_a_second_launch_raises_the_first() {
-    let home = Home::new();
-    let mut desktop = Desktop::with_tray(&home);
-    desktop.start(binary("tomc-desktop"), &[]);
-    desktop.close_window();
-
-    let id = home.snapshot("port = 7002", "Check the port");
-    desktop.choose_in_tray("Check the port");
-    wait_until("the handoff", || desktop.clipboard() == home.out(&["handoff", &id]));
-    desktop.choose_in_tray("Save MCP results");
-    wait_until("the switch", || home.data(&["settings"])["save_mcp_results"] == true);
-
-    assert!(desktop.command(binary("tomc")).arg("open").status().unwrap().success());
-    wait_until("the window", || desktop.windows("TOMC").len() == 1);
-    desktop.choose_in_tray("Quit");
-    wait_until("the app to quit", || desktop.last_started_has_exited() && desktop.windows("TOMC").is_empty());
-}
-
-#[test]
-fn with_no_tray_the_window_shows_and_closing_it_quits() {
-    let home = Home::new();
-    let mut desktop = Desktop::without_tray(&home);
-    desktop.start(binary("tomc-desktop"), &[]);
-    desktop.close_window();
-    wait_until("the app to quit", || desktop.last_started_has_exited());
 }
 
 #[test]
@@ -261,11 +346,4 @@ fn a_damaged_database_shows_a_sentence_and_a_way_forward() {
     window.says("The database is damaged");
     std::fs::remove_file(home.database()).unwrap();
     window.says("A 120-day sample chat");
-}
-
-#[test]
-fn with_no_display_the_app_says_what_to_run() {
-    let output = Home::new().command(binary("tomc-desktop")).current_dir("/").output().unwrap();
-    assert!(!output.status.success());
-    assert!(String::from_utf8_lossy(&output.stderr).contains("tomc try"));
 }

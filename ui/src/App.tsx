@@ -1,29 +1,33 @@
-import { FileText, LayoutDashboard, MessagesSquare, Plug, Settings2 } from "lucide-react";
-import { useLayoutEffect, useState, type ReactNode } from "react";
+import { Search } from "lucide-react";
+import { useEffect, useEffectEvent, useLayoutEffect, useState, type ReactNode } from "react";
 import { Button, I18nProvider } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { useChangeSettings } from "./actions";
+import { useChangeSettings, useOpenHistory } from "./actions";
+import { onFileDrop } from "./backend";
 import { Kitten } from "./components/Kitten";
 import { LimitBanner } from "./components/LimitBanner";
-import type { Screen } from "./navigation";
+import { Palette } from "./components/Palette";
+import { Recoverable } from "./components/States";
+import type { DeskSource } from "./generated/operations";
+import { SCREENS, type Go, type Prepare, type Screen } from "./navigation";
 import { useDesktop, useOperation } from "./queries";
 import { Assistants } from "./screens/Assistants";
 import { Contexts } from "./screens/Contexts";
+import { Memory } from "./screens/Memory";
 import { Overview } from "./screens/Overview";
+import { PrepareScreen } from "./screens/Prepare";
 import { Sessions } from "./screens/Sessions";
 import { Settings } from "./screens/Settings";
+import { keysFor, useShortcut } from "./shortcuts";
+import { dropDrafts } from "./workbench/drafts";
 
-const SCREENS = [
-  ["overview", LayoutDashboard],
-  ["sessions", MessagesSquare],
-  ["contexts", FileText],
-  ["assistants", Plug],
-  ["settings", Settings2],
-] as const;
+const SCREEN_KEYS = SCREENS.map((_, index) => String(index + 1));
 
 export function App(): ReactNode {
   const { t, i18n } = useTranslation();
   const [place, setPlace] = useState<{ screen: Screen; id?: string }>({ screen: "overview" });
+  const [history, setHistory] = useState<DeskSource>();
+  const [isFinding, setIsFinding] = useState(false);
   const settings = useOperation("get_settings", {});
   const desktop = useDesktop();
   const changeSettings = useChangeSettings();
@@ -37,14 +41,30 @@ export function App(): ReactNode {
     document.documentElement.dataset.theme = theme;
   }, [i18n, language, theme]);
 
+  const go: Go = (screen, id) => setPlace({ screen, id });
+  const prepare: Prepare = (source) => {
+    setHistory(source);
+    go("prepare");
+  };
+  const forgetWork = (): void => {
+    setHistory(undefined);
+    dropDrafts();
+  };
+  useShortcut(SCREEN_KEYS, (key) => go(SCREENS[SCREEN_KEYS.indexOf(key)]?.[0] ?? "overview"));
+  useShortcut([","], () => go("settings"));
+  useShortcut(["O"], useOpenHistory(prepare));
+  useShortcut(["K"], () => setIsFinding(true));
+  const onDrop = useEffectEvent((file: string) => prepare({ file }));
+  useEffect(() => onFileDrop((file) => onDrop(file)), []);
+
   if (!desktop || settings.isPending) return null;
+  const mayRead = settings.data?.read_transcripts === true;
   const isPaused = settings.data?.enabled === false;
-  const go = (screen: Screen, id?: string): void => setPlace({ screen, id });
   return (
     <I18nProvider locale={language}>
       <nav className="sidebar" aria-label={t("app.navigation")}>
         <div className="brand">
-          <Kitten mood={settings.isError ? "alert" : isPaused ? "asleep" : "awake"} size={40} />
+          <Kitten mood={settings.isError ? "alert" : isPaused ? "asleep" : "awake"} size={36} />
           <strong>{t("app.title")}</strong>
         </div>
         {SCREENS.map(([screen, Icon]) => (
@@ -54,9 +74,12 @@ export function App(): ReactNode {
             aria-current={place.screen === screen && "page"}
             onPress={() => go(screen)}
           >
-            <Icon aria-hidden /> {t(`screens.${screen}`)}
+            <Icon aria-hidden /> <span>{t(`screens.${screen}`)}</span>
           </Button>
         ))}
+        <Button className="nav-item find" onPress={() => setIsFinding(true)}>
+          <Search aria-hidden /> <span>{t("palette.open")}</span> <kbd>{keysFor("K")}</kbd>
+        </Button>
       </nav>
       <main>
         {isPaused && (
@@ -67,13 +90,18 @@ export function App(): ReactNode {
             </Button>
           </div>
         )}
-        {!isPaused && <LimitBanner mayRead={settings.data?.read_transcripts === true} />}
-        {place.screen === "overview" && <Overview go={go} />}
-        {place.screen === "sessions" && <Sessions selectedId={place.id} go={go} />}
-        {place.screen === "contexts" && <Contexts selectedId={place.id} go={go} />}
-        {place.screen === "assistants" && <Assistants />}
-        {place.screen === "settings" && <Settings />}
+        <LimitBanner mayRead={mayRead} isHidden={isPaused || (place.screen === "sessions" && mayRead)} />
+        <Recoverable key={place.screen}>
+          {place.screen === "overview" && <Overview go={go} prepare={prepare} />}
+          {place.screen === "sessions" && <Sessions selectedId={place.id} go={go} />}
+          {place.screen === "contexts" && <Contexts selectedId={place.id} go={go} />}
+          {place.screen === "prepare" && <PrepareScreen source={history} prepare={prepare} />}
+          {place.screen === "memory" && <Memory selectedName={place.id} go={go} prepare={prepare} />}
+          {place.screen === "assistants" && <Assistants />}
+          {place.screen === "settings" && <Settings onCleared={forgetWork} />}
+        </Recoverable>
       </main>
+      {isFinding && <Palette go={go} prepare={prepare} onClose={() => setIsFinding(false)} />}
     </I18nProvider>
   );
 }

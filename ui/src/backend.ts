@@ -1,16 +1,19 @@
 // The only module that talks to Tauri. Each function rejects with a `Failure`.
 
 import { invoke } from "@tauri-apps/api/core";
-import { listen } from "@tauri-apps/api/event";
+import { listen, TauriEvent } from "@tauri-apps/api/event";
 import type { Failure, Operations, WriteHandoff } from "./generated/operations";
 
 export type OperationName = keyof Operations;
 export type InputOf<N extends OperationName> = Operations[N]["input"];
 export type OutputOf<N extends OperationName> = Operations[N]["output"];
-export type PathPurpose = "export_zip" | "export_folder" | "import_zip" | "import_folder" | "save_handoff";
+export type PathPurpose =
+  "export_zip" | "export_folder" | "import_zip" | "import_folder" | "save_handoff" | "open_history";
 
 export interface DesktopDescription {
   system_language: "en" | "zh";
+  starts_at_login: boolean;
+  shortcut_is_active: boolean;
 }
 
 export function call<N extends OperationName>(name: N, input: InputOf<N>): Promise<OutputOf<N>> {
@@ -29,6 +32,23 @@ export function choosePath(purpose: PathPurpose, id?: string): Promise<string | 
 
 export function describeDesktop(): Promise<DesktopDescription> {
   return invoke("describe_desktop");
+}
+
+export function startAtLogin(isOn: boolean): Promise<void> {
+  return invoke("start_at_login", { isOn });
+}
+
+/** Returns the function that stops listening. */
+export function onFileDrop(listener: (path: string) => void): () => void {
+  const listening = listen<{ paths: string[] }>(
+    TauriEvent.DRAG_DROP,
+    ({
+      payload: {
+        paths: [path],
+      },
+    }) => path && listener(path),
+  );
+  return () => void listening.then((stop) => stop());
 }
 
 /** Calls `listener` whenever this or any other process has changed the data. */

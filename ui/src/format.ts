@@ -1,6 +1,8 @@
 // Figures and times in the window's language.
 
 const UNITS: [Intl.RelativeTimeFormatUnit, number][] = [
+  ["year", 365 * 86_400],
+  ["month", 30.44 * 86_400],
   ["day", 86_400],
   ["hour", 3600],
   ["minute", 60],

@@ -10,6 +10,7 @@ import "./styles/theme.css";
 import "./styles/controls.css";
 import "./styles/layout.css";
 import "./styles/screens.css";
+import "./styles/workbench.css";
 
 function start(root: HTMLElement): void {
   createRoot(root).render(

@@ -1,4 +1,11 @@
-import { hashKey, keepPreviousData, QueryClient, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import {
+  hashKey,
+  keepPreviousData,
+  QueryClient,
+  useQueries,
+  useQuery,
+  type UseQueryResult,
+} from "@tanstack/react-query";
 import { useState } from "react";
 import {
   call,
@@ -12,6 +19,8 @@ import {
 /** A session that goes idle, or an edit to an assistant's settings, shows only by asking again. */
 const POLL_MS = 5000;
 
+const PAGE_SIZE = 200;
+
 // Nothing is cached once it is off screen, so deleted text does not linger here.
 export const queryClient = new QueryClient({
   defaultOptions: { queries: { retry: false, gcTime: 0, networkMode: "always" } },
@@ -21,7 +30,7 @@ export function useOperation<N extends OperationName>(name: N, input: InputOf<N>
   return useQuery<OutputOf<N>>({
     queryKey: [name, input],
     queryFn: () => call(name, input),
-    placeholderData: name === "find_contexts" ? keepPreviousData : undefined,
+    placeholderData: name === "find_contexts" || name === "get_usage_by_day" ? keepPreviousData : undefined,
     refetchInterval: (name === "list_sessions" || name === "list_clients") && POLL_MS,
   });
 }
@@ -45,6 +54,26 @@ export function useLiveOperation<N extends OperationName>(
   return query;
 }
 
+/** Fetches the pages of a long list that lie in or near `range`, and gives an item by its index once it has come. A failure goes to the nearest `Recoverable`. */
+export function usePages<T>(
+  key: unknown[],
+  [first, last]: [number, number],
+  fetch: (offset: number, limit: number) => Promise<T[]>,
+): (index: number) => T | undefined {
+  const firstPage = Math.max(0, Math.floor(first / PAGE_SIZE - 0.5));
+  const pages = useQueries({
+    queries: Array.from({ length: Math.floor(last / PAGE_SIZE + 0.5) - firstPage + 1 }, (_, page) => ({
+      queryKey: [...key, firstPage + page],
+      queryFn: () => fetch((firstPage + page) * PAGE_SIZE, PAGE_SIZE),
+      throwOnError: true,
+    })),
+  });
+  return (index) => {
+    const page = pages[Math.floor(index / PAGE_SIZE) - firstPage];
+    return page?.isSuccess ? page.data[index % PAGE_SIZE] : undefined;
+  };
+}
+
 export function useDesktop(): DesktopDescription | undefined {
-  return useQuery({ queryKey: ["desktop"], queryFn: describeDesktop, staleTime: Infinity }).data;
+  return useQuery({ queryKey: ["desktop"], queryFn: describeDesktop }).data;
 }

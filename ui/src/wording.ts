@@ -2,15 +2,15 @@
 
 import type { i18n, TFunction } from "i18next";
 import { asFailure } from "./backend";
-import type { Check, Code, SessionCard } from "./generated/operations";
+import type { Check, Code, Remembered, SessionCard } from "./generated/operations";
 
 /** The product's own message for these speaks of commands, which the window's user does not need. */
 const WORDED_HERE: Code[] = [
   "saving_disabled",
   "already_exists",
-  "not_found",
   "clipboard_unavailable",
   "reading_disabled",
+  "budget_too_small",
   "paused",
   "internal",
 ];
@@ -18,7 +18,8 @@ const WORDED_HERE: Code[] = [
 /** The product's messages are in English, and name the cause more exactly than the locale can. */
 export function failureText(error: unknown, { t, language }: i18n): string {
   const { code, message, fix } = asFailure(error);
-  return language === "en" && !WORDED_HERE.includes(code) ? `${message} ${fix}` : t(`errors.${code}`);
+  if (language !== "en" || WORDED_HERE.includes(code)) return t(`errors.${code}`);
+  return code === "not_found" ? `${message} ${t("common.chooseAnother")}` : `${message} ${fix}`;
 }
 
 export function checkText({ kind, verdict, message, fix }: Check, { t, language }: i18n): string {
@@ -29,11 +30,23 @@ export function checkText({ kind, verdict, message, fix }: Check, { t, language 
 
 /** Assistants keep their names in every language; our own door does not. */
 export function clientName(client: string, t: TFunction): string {
-  return client === "Command line" ? t("common.commandLine") : client;
+  return client === "Command line" ? t("common.commandLine") : client === "TOMC window" ? t("common.window") : client;
 }
 
 export function sessionTitle(session: SessionCard): string {
   return session.title ?? session.project ?? session.client;
+}
+
+export function speakerName(speaker: string, t: TFunction): string {
+  return speaker === "user" || speaker === "assistant" ? t(`common.${speaker}`) : speaker;
+}
+
+export function rememberedText({ status, name, added_entries, has_secret }: Remembered, t: TFunction): string {
+  if (status !== "saved") return t(status === "paused" ? "errors.paused" : "memory.alreadySaved");
+  return t(has_secret ? "memory.savedSecret" : "memory.saved", {
+    name,
+    entries: t("memory.entries", { count: added_entries }),
+  });
 }
 
 export function inOut(sizes: { input_tokens: number; output_tokens: number }, t: TFunction): string {

@@ -9,7 +9,7 @@ use crate::rank::SHIPPED;
 use crate::rules::{Rule, standing_rules};
 use crate::text::tokens::count_stretches;
 use crate::traits::Traits;
-use crate::{Error, History, Method, Prepared, Reason, Record, Request, plan, render};
+use crate::{Error, History, Label, Limits, Method, Prepared, Reason, Record, Request, plan, render};
 
 /// Below this size a second thread costs more than it saves.
 const PARALLEL_BYTES: usize = 50_000;
@@ -29,6 +29,17 @@ pub struct Analysis {
     /// Each segment's tokens, with the line break after it.
     pub(crate) segment_tokens: Vec<u32>,
     tokens: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Line<'a> {
+    pub label: Label,
+    pub text: &'a str,
+    /// These two are given on the first line of a turn.
+    pub speaker: Option<&'a str>,
+    pub date: Option<jiff::civil::Date>,
+    /// It gives a value that is, or may be, out of date.
+    pub is_outdated: bool,
 }
 
 impl Analysis {
@@ -74,13 +85,39 @@ impl Analysis {
         self.ledger.facts.iter().filter(|fact| fact.origin != Origin::Faint).map(|fact| fact.record(&self.history))
     }
 
+    /// The things that can be quoted: each line, or each sentence of a long line.
+    pub fn lines(&self) -> impl ExactSizeIterator<Item = Line<'_>> {
+        (0..self.history.segments.len()).map(|index| self.line(index))
+    }
+
+    pub fn line(&self, index: usize) -> Line<'_> {
+        let (segment, turn) = (&self.history.segments[index], self.history.turn_of(index));
+        let opens_turn = turn.segments.start == index;
+        Line {
+            label: segment.label,
+            text: self.history.body(index),
+            speaker: turn.speaker.filter(|_| opens_turn).map(|speaker| self.history.speakers[speaker].as_str()),
+            date: turn.date.filter(|_| opens_turn),
+            is_outdated: self.outdated_in(&(index..index + 1)).next().is_some(),
+        }
+    }
+
+    /// The place among the lines of the one with this label.
+    pub fn place_of(&self, label: Label) -> usize {
+        self.history.segments.partition_point(|segment| segment.label < label)
+    }
+
+    pub(crate) fn fits(&self, limits: Limits) -> bool {
+        self.tokens <= limits.budget_tokens && limits.max_chars.is_none_or(|cap| cap.admits(self.history.text()))
+    }
+
     /// The records and lines that matter for a task, within the request's limits.
     pub fn prepare(&self, request: &Request<'_>) -> Result<Prepared, Error> {
         if request.task.trim().is_empty() {
             return Err(Error::EmptyTask);
         }
         let (text, limits) = (self.history.text(), request.limits);
-        if self.tokens > limits.budget_tokens || limits.max_chars.is_some_and(|cap| !cap.admits(text)) {
+        if !self.fits(limits) || !request.edits.removed.is_empty() {
             return plan::select(self, request, &SHIPPED);
         }
         Ok(Prepared {

@@ -25,14 +25,14 @@ mod text;
 mod traits;
 mod transcript;
 
-pub use analysis::Analysis;
-pub use brief::{BRIEF_FILE_PREFIX, Brief, BriefRequest, Chat, Purpose, Repository, Section, pointer_to};
+pub use analysis::{Analysis, Line};
+pub use brief::{BRIEF_FILE_PREFIX, Brief, BriefLine, BriefRequest, Chat, Purpose, Repository, Section, pointer_to};
 pub use delta::{Delivered, Delta};
 pub use error::Error;
 pub use facts::{Record, RecordKind};
 pub use history::{History, Label, Message, Role, parse_messages};
 pub use limits::{CharCap, Limits, default_budget};
-pub use prepared::{Method, Prepared, Quote, Reason, Request};
+pub use prepared::{Edits, Method, Prepared, Quote, Reason, Request};
 pub use redact::{REDACTED, Redactor, holds_secret};
 pub use text::json::mend_surrogates;
 pub use text::script::Language;

@@ -168,6 +168,12 @@ impl<'a> Packer<'a> {
     fn take_under(&mut self, ceiling: usize, offer: Offer) -> bool {
         let mut taken = Taken::default();
         match offer {
+            Offer::Fact(id) | Offer::BareFact(id) if self.is_withdrawn(id) => {}
+            Offer::Record(record, _)
+                if record
+                    .sources
+                    .iter()
+                    .any(|&label| self.request.edits.removed.contains(&self.analysis.place_of(label))) => {}
             Offer::Fact(id) => self.add_fact(id, true, &mut taken),
             Offer::BareFact(id) => {
                 self.facts.insert(id);
@@ -180,7 +186,12 @@ impl<'a> Packer<'a> {
             }
             Offer::Lines(segments, reason) => {
                 for segment in segments.clone() {
-                    self.add_segment(segment, reason, &mut taken);
+                    // Without its current value, an old one would pass for it.
+                    let would_mislead =
+                        self.analysis.outdated_in(&(segment..segment + 1)).any(|id| self.is_withdrawn(id));
+                    if reason == Reason::Pinned || !would_mislead {
+                        self.add_segment(segment, reason, &mut taken);
+                    }
                 }
                 // A row means little without the names of its columns.
                 let first = &self.analysis.history.segments[segments.start];
@@ -205,7 +216,15 @@ impl<'a> Packer<'a> {
         fits
     }
 
+    /// Whether the line that gives the fact its value has been removed.
+    fn is_withdrawn(&self, id: FactId) -> bool {
+        self.analysis.ledger.facts[id].sources.iter().any(|source| self.request.edits.removed.contains(source))
+    }
+
     fn add_fact(&mut self, id: FactId, is_asked: bool, taken: &mut Taken) {
+        if self.is_withdrawn(id) {
+            return;
+        }
         let fact = &self.analysis.ledger.facts[id];
         // An uncertain reading of prose that nobody asked about earns its line, not a record.
         if !is_asked && !fact.is_typed() && !fact.is_certain() {
@@ -233,7 +252,9 @@ impl<'a> Packer<'a> {
     fn add_segment(&mut self, index: usize, reason: Reason, taken: &mut Taken) {
         let history = &self.analysis.history;
         let (segment, turn) = (&history.segments[index], history.turn_of(index));
-        if self.reasons[index].is_some() || (self.request.omit_system && turn.role == Some(Role::System)) {
+        let is_barred = self.request.edits.removed.contains(&index)
+            || (self.request.omit_system && turn.role == Some(Role::System));
+        if self.reasons[index].is_some() || is_barred {
             return;
         }
         let is_kept =

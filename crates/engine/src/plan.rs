@@ -29,6 +29,15 @@ pub(crate) fn select(analysis: &Analysis, request: &Request<'_>, model: &Model) 
     let mut packer = Packer::new(analysis, request);
     let share = |percent: usize| request.limits.budget_tokens.saturating_mul(percent) / 100;
 
+    for &segment in request.edits.pinned {
+        packer.take(Offer::Lines(segment..segment + 1, Reason::Pinned));
+    }
+    // It all fits, and only a removal has brought us here.
+    if !request.edits.removed.is_empty() && analysis.fits(request.limits) {
+        let everything = analysis.passages.iter().map(|passage| Offer::Lines(passage.segments.clone(), Reason::Fits));
+        return packer.finish(everything, false);
+    }
+
     let asked = asked_facts(analysis, &task);
     let paths = analysis.graph.records(task.text, &analysis.history);
     let counts = count_records(task.text, &analysis.history);

@@ -10,11 +10,20 @@ pub struct Request<'a> {
     pub limits: Limits,
     /// Leaves system messages out of a selection, for a caller that sends them separately.
     pub omit_system: bool,
+    pub edits: Edits<'a>,
+}
+
+/// What a person has changed by hand. Lines are given by their place in [`crate::Analysis::lines`].
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Edits<'a> {
+    /// These are taken before anything else.
+    pub pinned: &'a [usize],
+    pub removed: &'a [usize],
 }
 
 impl<'a> Request<'a> {
     pub fn new(task: &'a str, budget_tokens: usize) -> Self {
-        Self { task, limits: Limits { budget_tokens, max_chars: None }, omit_system: false }
+        Self { task, limits: Limits { budget_tokens, max_chars: None }, omit_system: false, edits: Edits::default() }
     }
 }
 
@@ -30,6 +39,7 @@ pub enum Method {
 pub enum Reason {
     /// The whole history fits.
     Fits,
+    Pinned,
     /// A record's value comes from it.
     SetsValue,
     /// It may have changed a record's value.
@@ -61,7 +71,8 @@ pub struct Quote {
     pub reason: Reason,
     /// Where it stands in [`crate::History::text`].
     pub span: Range<usize>,
-    pub(crate) segment: usize,
+    /// Its place in [`crate::Analysis::lines`].
+    pub segment: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -149,6 +149,7 @@ pub fn holds_secret(text: &str) -> bool {
 #[derive(Debug, Default)]
 pub struct Redactor {
     learned: Option<AhoCorasick>,
+    has_seen_a_secret: bool,
 }
 
 impl Redactor {
@@ -156,13 +157,22 @@ impl Redactor {
     /// or a record that copies a password. So the secrets are learned from the whole source.
     pub fn studying(source: &str) -> Self {
         let lines = find_secrets(source).flat_map(|span| source[span].lines().map(str::trim));
-        let mut secrets: Vec<&str> = lines.filter(|line| line.len() >= MIN_LEARNED_BYTES).collect();
+        let mut secrets: Vec<&str> = lines.collect();
+        let has_seen_a_secret = !secrets.is_empty();
+        secrets.retain(|line| line.len() >= MIN_LEARNED_BYTES);
         secrets.sort_unstable();
         secrets.dedup();
         secrets.retain(|secret| {
             !secret.split(['_', ' ']).all(|word| word.chars().all(char::is_alphabetic) && is_everyday_word(word))
         });
-        Self { learned: AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(secrets).ok() }
+        Self {
+            learned: AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(secrets).ok(),
+            has_seen_a_secret,
+        }
+    }
+
+    pub fn has_seen_a_secret(&self) -> bool {
+        self.has_seen_a_secret
     }
 
     pub fn redact(&self, text: &str) -> String {

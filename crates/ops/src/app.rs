@@ -1,7 +1,7 @@
 //! What one process shares among its calls: the database, opened at first use, and its caches.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -9,6 +9,7 @@ use tomc_files::Places;
 use tomc_store::Store;
 
 use crate::caches::Caches;
+use crate::desk::Desk;
 use crate::operations::settings::Settings;
 use crate::{Error, Result};
 
@@ -33,12 +34,19 @@ pub struct App {
     store: Mutex<Option<Store>>,
     last_upkeep: Mutex<Option<Timestamp>>,
     caches: Mutex<Caches>,
+    pub(crate) desk: Mutex<Option<Arc<Desk>>>,
 }
 
 impl App {
     /// Touches no file.
     pub fn new(config: Config) -> Self {
-        Self { config, store: Mutex::default(), last_upkeep: Mutex::default(), caches: Mutex::default() }
+        Self {
+            config,
+            store: Mutex::default(),
+            last_upkeep: Mutex::default(),
+            caches: Mutex::default(),
+            desk: Mutex::default(),
+        }
     }
 
     pub fn database(&self) -> &Path {
@@ -53,6 +61,17 @@ impl App {
     /// Closes the database until its next use. The last process to do so folds the log into the file.
     pub fn close(&self) {
         *lock(&self.store) = None;
+    }
+
+    /// Lets go of every history that is held in memory.
+    pub fn drop_histories(&self) {
+        (*lock(&self.desk), *self.caches()) = (None, Caches::default());
+    }
+
+    /// The worktree of a folder that work was done in. The home and root folders are nobody's project.
+    pub(crate) fn project_of(&self, folder: &str) -> Option<String> {
+        let project = tomc_files::worktree_of(Path::new(folder));
+        (project.parent().is_some() && project != self.places().home()).then(|| project.display().to_string())
     }
 
     pub(crate) fn places(&self) -> &Places {

@@ -1,13 +1,14 @@
 //! The one path from a chat on disk to its brief: choose it, read it, look at its repository, write.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use jiff::Timestamp;
-use tomc_engine::{Brief, BriefRequest, Chat, Limits, Purpose, Transcript};
+use jiff::{SignedDuration, Timestamp};
+use tomc_engine::{Brief, BriefRequest, Chat, Edits, Limits, Purpose, Repository, Transcript};
 use tomc_files::transcripts::{Located, Pick, read_chat, read_chat_from};
 use tomc_store::Heading;
 
+use crate::app::lock;
 use crate::catalogue::{Catalogue, is_in_project, last_active};
 use crate::clients::{client_title, known_client};
 use crate::identity::{Identity, Roster};
@@ -15,6 +16,8 @@ use crate::wording::counted;
 use crate::{App, Caller, Code, Error, Result};
 
 const LATEST: &str = "latest";
+/// A preview asks at every keystroke, and Git can be slow.
+const REPOSITORY_LIFE: SignedDuration = SignedDuration::from_secs(3);
 const MIN_PREFIX_CHARS: usize = 4;
 
 /// A chat that has been read, and can give briefs of any size.
@@ -30,6 +33,7 @@ pub(crate) struct Opened {
     pub(crate) turns: (usize, usize),
     /// How many chats its file holds.
     pub(crate) among: usize,
+    repository: Mutex<Option<(Timestamp, Option<Repository>)>>,
 }
 
 impl Opened {
@@ -69,11 +73,22 @@ impl Opened {
     fn new(transcript: Transcript, source: String, last_active: Timestamp, among: usize) -> Result<Self> {
         let (chat, turns) = (Chat::new(&transcript)?, transcript.turns());
         let Transcript { client, id, folder, .. } = transcript;
-        Ok(Self { chat, client, id, folder, source, last_active, turns, among })
+        Ok(Self { chat, client, id, folder, source, last_active, turns, among, repository: Mutex::default() })
     }
 
-    pub(crate) fn brief(&self, app: &App, purpose: Purpose, task: Option<&str>, limits: Limits) -> Result<Brief> {
-        let repository = self.folder.as_deref().and_then(|folder| tomc_files::repository_at(Path::new(folder)));
+    pub(crate) fn brief(
+        &self,
+        app: &App,
+        purpose: Purpose,
+        task: Option<&str>,
+        limits: Limits,
+        edits: (Edits<'_>, &[String]),
+    ) -> Result<Brief> {
+        let mut looked = lock(&self.repository);
+        looked.take_if(|(at, _)| app.now().duration_since(*at).abs() > REPOSITORY_LIFE);
+        let look =
+            || (app.now(), self.folder.as_deref().and_then(|folder| tomc_files::repository_at(Path::new(folder))));
+        let repository = looked.get_or_insert_with(look).1.clone();
         Ok(self.chat.brief(&BriefRequest {
             purpose,
             task,
@@ -83,6 +98,8 @@ impl Opened {
             last_active: self.last_active,
             now: app.now(),
             repository: repository.as_ref(),
+            edits: edits.0,
+            hidden: edits.1,
         })?)
     }
 }

@@ -26,6 +26,8 @@ impl Connection {
 pub struct Caller {
     /// From [`crate::client_id`].
     pub client: String,
+    /// Where a command was given.
+    pub folder: Option<String>,
     pub connection: Option<Arc<Connection>>,
     /// The session id that the client put in the call's metadata or in our environment. It may be
     /// out of date, so it counts only if a hook has registered it.

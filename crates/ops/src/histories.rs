@@ -1,13 +1,14 @@
-//! Lets an assistant's transcript stand wherever a history can.
+//! The messages of a file, a transcript or a notebook.
 
 use std::hash::Hash;
 use std::path::Path;
 
 use tomc_engine::{Message, Transcript};
 use tomc_files::transcripts::{self, Content};
+use tomc_store::NotebookVersion;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{Error, Result};
+use crate::{App, Error, Result};
 
 pub(crate) enum Read {
     Text(String),
@@ -24,6 +25,16 @@ pub(crate) fn read_history(path: &Path) -> Result<Read> {
 /// The messages of a text that is a transcript.
 pub(crate) fn transcript_in(text: &str) -> Result<Option<Vec<Message<'static>>>> {
     Ok(transcripts::chats_in(text).map_err(|error| Error::file("The transcript", error))?.map(messages_of))
+}
+
+/// A note is dated by the day on which it was written.
+pub(crate) fn notebook_messages(app: &App, version: NotebookVersion) -> Result<Vec<Message<'static>>> {
+    let zone = app.time_zone();
+    let dated = app.store(|store| store.entries(version))?.into_iter().map(|entry| Message {
+        date: entry.message.date.or(Some(zone.to_datetime(entry.created_at).date())),
+        ..entry.message
+    });
+    Ok(dated.collect())
 }
 
 fn messages_of(chats: Vec<Transcript>) -> Vec<Message<'static>> {

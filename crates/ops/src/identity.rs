@@ -87,7 +87,14 @@ impl Identity {
         Ok(Self {
             session_id: chat_id.or(connection.map(|connection| connection.id.as_str())).map(str::to_owned),
             is_connection: chat_id.is_none(),
-            folder: connection.and_then(|connection| connection.folder.clone()),
+            folder: [
+                chat.map(|chat| &chat.folder),
+                connection.map(|connection| &connection.folder),
+                Some(&caller.folder),
+            ]
+            .into_iter()
+            .flatten()
+            .find_map(Clone::clone),
             settings,
             session_is_paused: connection_is_paused || chat.is_some_and(|session| session.paused),
             may_be_paused: session_id.is_none() && roster.sessions.iter().any(is_paused_sibling),

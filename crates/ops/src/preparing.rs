@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use tomc_engine::{
-    Analysis, CharCap, Delivered, Delta, History, Limits, Message, Method, Prepared, Redactor, Request, count_tokens,
-    default_budget,
+    Analysis, CharCap, Delivered, Delta, Edits, History, Limits, Message, Method, Prepared, Redactor, Request,
+    count_tokens, default_budget,
 };
 use tomc_store::{Snapshot, SnapshotHeader};
 use uuid::Uuid;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::caches::{Delivery, SourceKey};
-use crate::histories::{hash_of, transcript_in};
+use crate::histories::{hash_of, notebook_messages, transcript_in};
 use crate::identity::Identity;
 use crate::operations::contexts::title_of;
 use crate::operations::notebooks::no_such_notebook;
@@ -67,13 +67,19 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
         return Err(Error::new(Code::BudgetTooSmall, message, "Raise the budget."));
     }
     let limits = Limits { budget_tokens: budget.saturating_sub(reserved), max_chars: job.cap.map(|(cap, _)| cap) };
-    let prepared = analysis.prepare(&Request { task: job.task, limits, omit_system: job.system_tokens.is_some() })?;
+    let prepared = analysis.prepare(&Request {
+        task: job.task,
+        limits,
+        omit_system: job.system_tokens.is_some(),
+        edits: Edits::default(),
+    })?;
 
     let (delivery, memory) = deliver(app, identity, job, &loaded, &prepared, limits);
     let output_tokens =
         if delivery.mode == DeliveryMode::Full { prepared.tokens + reserved } else { count_tokens(&memory) };
-    let snapshot = job.save.then(|| snapshot(app, identity, job, analysis, &prepared, budget));
-    let context_record = record(app, identity, &loaded, &prepared, output_tokens, snapshot);
+    let snapshot = job.save.then(|| (snapshot(app, identity, job, analysis, &prepared, budget), loaded.purges));
+    let reduction = Reduction::new(analysis.tokens(), output_tokens);
+    let context_record = record(app, identity, method_name(prepared.method), reduction, snapshot);
     let preparation = Preparation {
         status: PreparationStatus::Prepared,
         memory: memory.clone(),
@@ -81,7 +87,7 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
         budget: Some(budget),
         max_chars: job.cap.map(|(_, known_as)| known_as),
         delivery: Some(delivery),
-        context_reduction: Some(Reduction::new(analysis.tokens(), output_tokens)),
+        context_reduction: Some(reduction),
         context_record,
         details: Some(Details {
             method: method_name(prepared.method).to_owned(),
@@ -124,14 +130,7 @@ fn load(app: &App, source: Source<'_>) -> Result<Loaded> {
         }
         Source::Notebook(name) => {
             let version = app.store(|store| store.notebook_version(name))?.ok_or_else(|| no_such_notebook(name))?;
-            cached(SourceKey::Notebook(version), &|| {
-                let zone = app.time_zone();
-                let dated = app.store(|store| store.entries(version))?.into_iter().map(|entry| Message {
-                    date: entry.message.date.or(Some(zone.to_datetime(entry.created_at).date())),
-                    ..entry.message
-                });
-                Ok(History::from_messages(&dated.collect::<Vec<_>>())?)
-            })
+            cached(SourceKey::Notebook(version), &|| Ok(History::from_messages(&notebook_messages(app, version)?)?))
         }
     }
 }
@@ -178,23 +177,37 @@ fn snapshot(
     budget: usize,
 ) -> Snapshot {
     let redactor = Redactor::studying(analysis.history().text());
-    let (task, text) = (redactor.redact(job.task), redactor.redact(&prepared.text));
-    let (source, notebook_name) = match job.source {
-        Source::History(_) | Source::Messages(_) => ("history", None),
-        Source::Notebook(name) => ("notebook", Some(name.to_owned())),
-    };
+    let notebook = if let Source::Notebook(name) = job.source { Some(name) } else { None };
+    let result = Outcome { task: &redactor.redact(job.task), text: redactor.redact(&prepared.text), notebook };
+    new_snapshot(app, identity, result, budget, analysis.tokens())
+}
+
+/// A redacted result.
+pub(crate) struct Outcome<'a> {
+    pub(crate) task: &'a str,
+    pub(crate) text: String,
+    pub(crate) notebook: Option<&'a str>,
+}
+
+pub(crate) fn new_snapshot(
+    app: &App,
+    identity: &Identity,
+    Outcome { task, text, notebook }: Outcome<'_>,
+    budget_tokens: usize,
+    input_tokens: usize,
+) -> Snapshot {
     let header = SnapshotHeader {
         id: Uuid::new_v4().to_string(),
-        title: title_of(&task),
-        task,
-        source: source.to_owned(),
-        notebook_name,
+        title: title_of(task),
+        task: task.to_owned(),
+        source: if notebook.is_some() { "notebook" } else { "history" }.to_owned(),
+        notebook_name: notebook.map(str::to_owned),
         client: Some(identity.client.clone()),
         session_id: identity.session_id.clone(),
         preparation_id: None,
-        budget_tokens: budget,
-        input_tokens: analysis.tokens(),
-        output_tokens: if text == prepared.text { prepared.tokens } else { count_tokens(&text) },
+        budget_tokens,
+        input_tokens,
+        output_tokens: count_tokens(&text),
         counter: COUNTER.to_owned(),
         version: VERSION.to_owned(),
         // An offset, not a Z, which Python before 3.11 cannot read.
@@ -204,30 +217,31 @@ fn snapshot(
     Snapshot { header, text }
 }
 
-/// The caller still gets its result when the database cannot take the record of it.
-fn record(
+/// The caller still gets its result when the database cannot take the record of it. A snapshot comes
+/// with the count of purges from before its source was read.
+pub(crate) fn record(
     app: &App,
     identity: &Identity,
-    loaded: &Loaded,
-    prepared: &Prepared,
-    output_tokens: usize,
-    snapshot: Option<Snapshot>,
+    method: &str,
+    sizes: Reduction,
+    snapshot: Option<(Snapshot, i64)>,
 ) -> ContextRecord {
     let preparation = tomc_store::Preparation {
         at: app.now(),
         client: identity.client.clone(),
         session_id: identity.session_id.clone(),
-        method: method_name(prepared.method).to_owned(),
-        input_tokens: loaded.analysis.tokens(),
-        output_tokens,
+        project: identity.folder.as_deref().and_then(|folder| app.project_of(folder)),
+        method: method.to_owned(),
+        input_tokens: sizes.input_tokens,
+        output_tokens: sizes.output_tokens,
     };
     let sighting = identity.sighting("prepare", preparation.at);
     let kept = app.store(|store| {
-        store.record(&preparation, sighting, snapshot.as_ref().map(|snapshot| (snapshot, loaded.purges)))
+        store.record(&preparation, sighting, snapshot.as_ref().map(|(snapshot, purges)| (snapshot, *purges)))
     });
     match (snapshot, kept.inspect_err(|error| tracing::warn!("a preparation was not recorded: {error}"))) {
         (None, _) => ContextRecord { status: RecordStatus::Disabled, id: None },
-        (Some(snapshot), Ok(true)) => ContextRecord { status: RecordStatus::Saved, id: Some(snapshot.header.id) },
+        (Some((snapshot, _)), Ok(true)) => ContextRecord { status: RecordStatus::Saved, id: Some(snapshot.header.id) },
         (Some(_), _) => ContextRecord { status: RecordStatus::Failed, id: None },
     }
 }

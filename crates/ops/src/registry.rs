@@ -10,7 +10,8 @@ use ts_rs::{TS, TypeVisitor};
 
 use crate::arguments::{conform, flat_schema};
 use crate::operations::{
-    bundles, contexts, doctor, handoff, launching, notebooks, prepare, sample, sessions, settings, setup, status, usage,
+    bundles, contexts, doctor, handoff, launching, notebooks, prepare, preview, sample, sessions, settings, setup,
+    status, usage,
 };
 use crate::{App, Caller, Error, Result};
 
@@ -35,6 +36,11 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<handoff::WriteHandoff>(),
     declare::<handoff::SaveHandoff>(),
     declare::<handoff::RememberHandoff>(),
+    declare::<preview::PasteHistory>(),
+    declare::<preview::PreviewHandoff>(),
+    declare::<preview::ReadSource>(),
+    declare::<preview::SaveSnapshot>(),
+    declare::<notebooks::ListEntries>(),
     declare::<launching::ContinueIn>(),
     declare::<launching::ListLaunchers>(),
     declare::<bundles::ExportContext>(),

@@ -26,7 +26,7 @@ fn the_window_counts_local_days_and_the_tool_utc_days() {
         call("prepare_context", json!({"history": "a = 1", "task": "a"}));
     }
 
-    let local = call("get_usage_by_day", json!({}));
+    let local = call("get_usage_by_day", json!({"days": 14}));
     let days = local["days"].as_array().unwrap();
     assert_eq!(days.iter().map(|day| day["preparations"].to_string()).collect::<String>(), "00010000000011");
     assert_eq!(days[13]["name"], "2026-03-11");

@@ -31,7 +31,7 @@ pub use python::utc_time;
 pub use sessions::{Session, Sighting};
 pub use snapshots::{Snapshot, SnapshotHeader};
 pub use transcripts::{Heading, Skimmed};
-pub use usage::{Preparation, Totals};
+pub use usage::{Preparation, Slot, Totals};
 
 pub type Result<T> = std::result::Result<T, Error>;
 

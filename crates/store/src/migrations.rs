@@ -4,8 +4,11 @@ use rusqlite::{Connection, Transaction};
 
 use crate::{Error, Result, python};
 
-const STEPS: [&str; 2] =
-    [include_str!("../migrations/001_start.sql"), include_str!("../migrations/002_transcripts.sql")];
+const STEPS: [&str; 3] = [
+    include_str!("../migrations/001_start.sql"),
+    include_str!("../migrations/002_transcripts.sql"),
+    include_str!("../migrations/003_projects.sql"),
+];
 pub(crate) const LATEST: usize = STEPS.len();
 /// "TOMC" in ASCII.
 const APPLICATION_ID: i32 = 0x544f_4d43;

@@ -87,17 +87,28 @@ impl Store {
         let mut query = self.connection.prepare_cached(
             "SELECT role, speaker, said_on, text, created_at FROM entry WHERE notebook_id = ? AND id <= ? ORDER BY id",
         )?;
-        let rows = query.query_map([version.notebook_id, version.last_entry_id], |row| {
-            let message = Message {
-                role: row.get::<_, Option<String>>(0)?.and_then(|role| Role::from_name(&role)),
-                name: row.get(1)?,
-                date: row.get::<_, Option<String>>(2)?.and_then(|day| day.parse().ok()),
-                text: row.get::<_, String>(3)?.into(),
-            };
-            Ok(Entry { message, created_at: time_at(row, "created_at")? })
-        })?;
+        let rows = query.query_map([version.notebook_id, version.last_entry_id], entry)?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
+
+    /// Up to `limit` entries, from the newest back, after skipping `offset`.
+    pub fn newest_entries(&self, version: NotebookVersion, offset: usize, limit: usize) -> Result<Vec<Entry>> {
+        let mut query = self.connection.prepare_cached(
+            "SELECT role, speaker, said_on, text, created_at FROM entry WHERE notebook_id = ? ORDER BY id DESC LIMIT ? OFFSET ?",
+        )?;
+        let rows = query.query_map(params![version.notebook_id, limit, offset], entry)?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+}
+
+fn entry(row: &rusqlite::Row<'_>) -> rusqlite::Result<Entry> {
+    let message = Message {
+        role: row.get::<_, Option<String>>(0)?.and_then(|role| Role::from_name(&role)),
+        name: row.get(1)?,
+        date: row.get::<_, Option<String>>(2)?.and_then(|day| day.parse().ok()),
+        text: row.get::<_, String>(3)?.into(),
+    };
+    Ok(Entry { message, created_at: time_at(row, "created_at")? })
 }
 
 fn last_wrote(connection: &Connection, name: &str, hash: &str, since: Timestamp) -> Result<Option<String>> {

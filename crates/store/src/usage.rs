@@ -14,6 +14,7 @@ pub struct Preparation {
     pub at: Timestamp,
     pub client: String,
     pub session_id: Option<String>,
+    pub project: Option<String>,
     pub method: String,
     pub input_tokens: usize,
     pub output_tokens: usize,
@@ -24,6 +25,14 @@ pub struct Totals {
     pub preparations: usize,
     pub input_tokens: usize,
     pub output_tokens: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Slot {
+    pub at: Timestamp,
+    pub client: String,
+    pub project: Option<String>,
+    pub totals: Totals,
 }
 
 impl std::ops::AddAssign for Totals {
@@ -45,10 +54,10 @@ impl Store {
         snapshot: Option<(&Snapshot, i64)>,
     ) -> Result<bool> {
         self.write(|transaction| {
-            let Preparation { at, client, session_id, method, input_tokens, output_tokens } = preparation;
+            let Preparation { at, client, session_id, project, method, input_tokens, output_tokens } = preparation;
             transaction.execute(
-                "INSERT INTO preparation VALUES (?, ?, ?, ?, ?, ?)",
-                params![at.as_millisecond(), client, session_id, method, input_tokens, output_tokens],
+                "INSERT INTO preparation VALUES (?, ?, ?, ?, ?, ?, ?)",
+                params![at.as_millisecond(), client, session_id, method, input_tokens, output_tokens, project],
             )?;
             session.map(|sighting| sessions::see(transaction, sighting)).transpose()?;
             let purges = purge::count(transaction)?;
@@ -63,6 +72,7 @@ impl Store {
                 at: time_at(row, "at")?,
                 client: row.get("client")?,
                 session_id: row.get("session_id")?,
+                project: row.get("project")?,
                 method: row.get("method")?,
                 input_tokens: row.get("input_tokens")?,
                 output_tokens: row.get("output_tokens")?,
@@ -71,13 +81,19 @@ impl Store {
         Ok(self.connection.query_row("SELECT * FROM preparation ORDER BY rowid DESC LIMIT 1", [], read).optional()?)
     }
 
-    /// Totals for each quarter of an hour and client, oldest first.
-    pub fn usage(&self) -> Result<Vec<(Timestamp, String, Totals)>> {
+    /// Totals for each quarter of an hour, client and project, oldest first.
+    pub fn usage(&self) -> Result<Vec<Slot>> {
         let mut query = self.connection.prepare_cached(&format!(
-            "SELECT at - at % ? AS slot, client, {TOTALS} FROM preparation GROUP BY slot, client ORDER BY slot"
+            "SELECT at - at % ? AS slot, client, project, {TOTALS} FROM preparation GROUP BY slot, client, project ORDER BY slot"
         ))?;
-        let rows = query
-            .query_map([SLOT_MILLISECONDS], |row| Ok((time_at(row, "slot")?, row.get("client")?, totals(row)?)))?;
+        let rows = query.query_map([SLOT_MILLISECONDS], |row| {
+            Ok(Slot {
+                at: time_at(row, "slot")?,
+                client: row.get("client")?,
+                project: row.get("project")?,
+                totals: totals(row)?,
+            })
+        })?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 

@@ -45,8 +45,10 @@ impl<'a> Desktop<'a> {
         ];
         let mut desktop = Self { home, variables, started: Vec::new(), _turn: turn };
 
-        let display = desktop
-            .start_and_ask("Xvfb", &["-displayfd", "1", "-screen", "0", "1280x860x24", "-nolisten", "tcp", "-noreset"]);
+        let display = desktop.start_and_ask(
+            "Xvfb",
+            &["-displayfd", "1", "-screen", "0", "1760x1160x24", "-nolisten", "tcp", "-noreset"],
+        );
         desktop.variables.push(("DISPLAY", format!(":{display}")));
         home.write("bus.conf", BUS.replace("{home}", &folder));
         home.write(
@@ -149,14 +151,46 @@ impl<'a> Desktop<'a> {
             .collect()
     }
 
-    fn focus(&self, title: &str) {
+    pub(crate) fn focus(&self, title: &str) {
         wait_for(title, || self.output("xdotool", &["windowactivate", "--sync", self.windows(title).first()?]));
+    }
+
+    /// Presses real keys, named as xdotool names them and parted by spaces.
+    pub(crate) fn press(&self, keys: &str) {
+        self.output("xdotool", &[vec!["key", "--delay", "60"], keys.split(' ').collect()].concat()).unwrap();
+    }
+
+    pub(crate) fn type_keys(&self, words: &str) {
+        self.output("xdotool", &["type", "--delay", "30", words]).unwrap();
+    }
+
+    pub(crate) fn resize_window(&self, [width, height]: [u32; 2]) {
+        self.focus("TOMC");
+        let (id, size) = (&self.windows("TOMC")[0], [width, height].map(|side| side.to_string()));
+        self.output("xdotool", &["windowmove", id, "20", "60", "windowsize", id, &size[0], &size[1]]).unwrap();
+        wait_until("the new size", || self.window_geometry().ends_with(&size.join("x")));
+    }
+
+    /// Its position and size.
+    pub(crate) fn window_geometry(&self) -> String {
+        let described =
+            wait_for("the window", || self.output("xdotool", &["getwindowgeometry", self.windows("TOMC").first()?]));
+        described.split_once('\n').unwrap().1.trim().to_owned()
+    }
+
+    pub(crate) fn set_clipboard(&self, text: &str) {
+        self.home.write("clipboard", text);
+        self.command("xclip").args(["-selection", "clipboard", "clipboard"]).stdout(Stdio::null()).status().unwrap();
+        wait_until("the clipboard", || self.clipboard() == text);
     }
 
     pub(crate) fn close_window(&self) {
         self.focus("TOMC");
-        self.output("xdotool", &["key", "alt+F4"]).unwrap();
-        wait_until("the window to close", || self.windows("TOMC").is_empty());
+        // The window manager takes no keys while a click or a new window is still in its hands.
+        wait_until("the window to close", || {
+            self.press("alt+F4");
+            self.windows("TOMC").is_empty()
+        });
     }
 
     /// Types a path into the system's file dialog.

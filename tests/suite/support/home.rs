@@ -9,12 +9,11 @@ use std::process::{Command, Output, Stdio};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// It is from this same build, unless `TOMC_BINARIES` names another folder.
 pub(crate) fn binary(name: &str) -> PathBuf {
-    let path = std::env::current_exe()
-        .unwrap()
-        .parent()
-        .unwrap()
-        .with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+    let built = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
+    let folder = std::env::var_os("TOMC_BINARIES").map_or(built, |folder| std::path::absolute(folder).unwrap());
+    let path = folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
     assert!(path.is_file(), "{name} has not been built; run `make test`");
     path
 }

@@ -8,6 +8,8 @@ pub(crate) mod model;
 pub(crate) mod notifications;
 mod server;
 #[cfg(target_os = "linux")]
+pub(crate) mod showcase;
+#[cfg(target_os = "linux")]
 pub(crate) mod webdriver;
 
 use std::time::{Duration, Instant};

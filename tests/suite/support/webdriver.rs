@@ -26,31 +26,16 @@ impl Window {
     }
 
     fn post(&self, path: &str, body: &Value) -> Option<Value> {
-        Some(
-            self.agent
-                .post(format!("{}{path}", self.session_url))
-                .send_json(body)
-                .ok()?
-                .body_mut()
-                .read_json::<Value>()
-                .ok()?["value"]
-                .take(),
-        )
+        value_of(self.agent.post(format!("{}{path}", self.session_url)).send_json(body).ok()?)
+    }
+
+    pub(crate) fn get(&self, path: &str) -> Option<Value> {
+        value_of(self.agent.get(format!("{}{path}", self.session_url)).call().ok()?)
     }
 
     /// Follows the app to a window that it has built anew.
     pub(crate) fn reattach(&self) {
-        wait_for("a new window", || {
-            let handles: Value = self
-                .agent
-                .get(format!("{}/window/handles", self.session_url))
-                .call()
-                .ok()?
-                .body_mut()
-                .read_json()
-                .ok()?;
-            self.post("/window", &json!({"handle": handles["value"].get(0)?}))
-        });
+        wait_for("a new window", || self.post("/window", &json!({"handle": self.get("/window/handles")?.get(0)?})));
     }
 
     fn element(&self, xpath: &str) -> Option<String> {
@@ -66,6 +51,18 @@ impl Window {
     #[track_caller]
     pub(crate) fn says(&self, words: &str) {
         self.shows(&format!("//body[contains(., '{words}')]"));
+    }
+
+    #[track_caller]
+    pub(crate) fn no_longer_shows(&self, xpath: &str) {
+        wait_for(xpath, || (!self.has(xpath)).then_some(()));
+    }
+
+    /// What the body of an async JavaScript function returns.
+    #[track_caller]
+    pub(crate) fn evaluate(&self, body: &str) -> Value {
+        let script = format!("(async () => {{ {body} }})().then(arguments[0], (error) => arguments[0](String(error)))");
+        self.post("/execute/async", &json!({"script": script, "args": []})).unwrap()
     }
 
     pub(crate) fn has(&self, xpath: &str) -> bool {
@@ -90,22 +87,30 @@ impl Window {
 
     #[track_caller]
     fn click_under(&self, parent: &str, name: &str) {
-        let named = format!("normalize-space(.)='{name}' or @aria-label='{name}' or .//strong='{name}'");
+        let named =
+            format!("normalize-space(.)='{name}' or @aria-label='{name}' or .//strong='{name}' or span='{name}'");
         let xpath = format!(
             "({parent}//*[self::button or self::label or @role='menuitem' or @role='option'][{named}])[last()]"
         );
-        wait_for(name, || self.post(&format!("{}/click", self.element(&xpath)?), &json!({})));
+        self.click_on(&xpath);
     }
 
-    /// Types into the last text field on the page, which is a dialog's when one is open.
-    pub(crate) fn type_text(&self, words: &str) {
-        wait_for("a text field", || {
-            self.post(
-                &format!("{}/value", self.element("(//input[@type='text' or @type='search'])[last()]")?),
-                &json!({"text": words}),
-            )
-        });
+    #[track_caller]
+    pub(crate) fn click_on(&self, xpath: &str) {
+        wait_for(xpath, || self.post(&format!("{}/click", self.element(xpath)?), &json!({})));
     }
+
+    /// Types into the field with this label.
+    #[track_caller]
+    pub(crate) fn fill(&self, label: &str, words: &str) {
+        let xpath =
+            format!("//*[self::input or self::textarea][@aria-label='{label}' or @id=//label[.='{label}']/@for]");
+        wait_for(label, || self.post(&format!("{}/value", self.element(&xpath)?), &json!({"text": words})));
+    }
+}
+
+fn value_of(mut response: ureq::http::Response<ureq::Body>) -> Option<Value> {
+    Some(response.body_mut().read_json::<Value>().ok()?["value"].take())
 }
 
 impl Drop for Window {

@@ -11,7 +11,7 @@ import { ContinueIn } from "./ContinueIn";
 import { IconButton } from "./IconButton";
 
 /** Offers the handoff of a session that has hit its limit, on whichever screen the window opens. */
-export function LimitBanner({ mayRead }: { mayRead: boolean }): ReactNode {
+export function LimitBanner({ mayRead, isHidden }: { mayRead: boolean; isHidden: boolean }): ReactNode {
   const { t } = useTranslation();
   const [run, copy] = [useAction(), useCopyHandoff()];
   const [dismissed, setDismissed] = useState<string[]>([]);
@@ -19,7 +19,7 @@ export function LimitBanner({ mayRead }: { mayRead: boolean }): ReactNode {
   const session = sessions.find(
     (session) => session.state === "limited" && !session.paused && !dismissed.includes(sessionKey(session)),
   );
-  if (!session) return null;
+  if (!session || isHidden) return null;
   const handoff = { source: { session: { host: session.host, id: session.id } } };
   const readAndCopy = (): void =>
     run(async () => {

@@ -7,6 +7,8 @@ interface PromptProps {
   confirmLabel: string;
   isDestructive?: boolean;
   isWide?: boolean;
+  /** Confirming does not close it. */
+  staysOpen?: boolean;
   canConfirm?: boolean;
   onConfirm: () => void;
   onClose: () => void;
@@ -19,6 +21,7 @@ export function Prompt({
   confirmLabel,
   isDestructive,
   isWide,
+  staysOpen,
   canConfirm = true,
   onConfirm,
   onClose,
@@ -26,7 +29,7 @@ export function Prompt({
 }: PromptProps): ReactNode {
   const { t } = useTranslation();
   return (
-    <ModalOverlay className="overlay" isOpen isDismissable onOpenChange={onClose}>
+    <ModalOverlay className="overlay" isOpen isDismissable={!staysOpen} onOpenChange={onClose}>
       <Modal className={isWide ? "modal wide" : "modal"}>
         <Dialog role={isDestructive ? "alertdialog" : "dialog"}>
           <Form
@@ -34,7 +37,7 @@ export function Prompt({
               event.preventDefault();
               if (!canConfirm) return;
               onConfirm();
-              onClose();
+              if (!staysOpen) onClose();
             }}
           >
             <Heading slot="title">{title}</Heading>

@@ -1,5 +1,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { LoaderCircle } from "lucide-react";
+import { Component, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { failureText } from "../wording";
@@ -9,14 +10,16 @@ interface EmptyProps {
   mood?: Mood;
   title: string;
   body: string;
+  /** It is all that the screen shows, so its title is the screen's. */
+  isScreen?: boolean;
   children?: ReactNode;
 }
 
-export function Empty({ mood = "asleep", title, body, children }: EmptyProps): ReactNode {
+export function Empty({ mood = "asleep", title, body, isScreen, children }: EmptyProps): ReactNode {
   return (
     <div className="empty">
       <Kitten mood={mood} size={88} />
-      <h2>{title}</h2>
+      {isScreen ? <h1>{title}</h1> : <h2>{title}</h2>}
       <p>{body}</p>
       {children}
     </div>
@@ -31,15 +34,38 @@ export function Loaded<T>({
   query: UseQueryResult<T>;
   children: (data: T) => ReactNode;
 }): ReactNode {
+  const { t } = useTranslation();
+  if (query.isError) return <Failed error={query.error} retry={() => void query.refetch()} />;
+  return query.isPending ? (
+    <p className="loading">
+      <LoaderCircle className="spins" aria-hidden /> {t("common.loading")}
+    </p>
+  ) : (
+    children(query.data)
+  );
+}
+
+function Failed({ error, retry }: { error: unknown; retry: () => void }): ReactNode {
   const { t, i18n } = useTranslation();
-  if (query.isError) {
-    return (
-      <Empty mood="alert" title={t("common.failed")} body={failureText(query.error, i18n)}>
-        <Button className="button" onPress={() => void query.refetch()}>
-          {t("common.retry")}
-        </Button>
-      </Empty>
-    );
+  return (
+    <Empty mood="alert" title={t("common.failed")} body={failureText(error, i18n)}>
+      <Button className="button" onPress={retry}>
+        {t("common.retry")}
+      </Button>
+    </Empty>
+  );
+}
+
+/** Keeps a failure in one part from blanking the window. */
+export class Recoverable extends Component<{ children: ReactNode }, { error: unknown }> {
+  override state: { error: unknown } = { error: undefined };
+
+  static getDerivedStateFromError(error: unknown): { error: unknown } {
+    return { error };
   }
-  return query.isPending ? <p className="loading">{t("common.loading")}</p> : children(query.data);
+
+  override render(): ReactNode {
+    const { error } = this.state;
+    return error ? <Failed error={error} retry={() => this.setState({ error: undefined })} /> : this.props.children;
+  }
 }

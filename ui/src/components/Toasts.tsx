@@ -1,4 +1,4 @@
-import { Check, CircleAlert, X } from "lucide-react";
+import { Check, CircleAlert, LoaderCircle, X } from "lucide-react";
 import { createContext, useContext, useEffect, useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
@@ -9,6 +9,8 @@ interface Toast {
   text: string;
   /** A failure stays until it is dismissed. */
   isFailure?: boolean;
+  /** It stays until the next one. */
+  isWorking?: boolean;
   action?: { label: string; run: () => void };
 }
 
@@ -22,7 +24,7 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
   const { t } = useTranslation();
   const [toast, setToast] = useState<Toast>();
   useEffect(() => {
-    if (!toast || toast.isFailure) return;
+    if (!toast || toast.isFailure || toast.isWorking) return;
     const timer = setTimeout(() => setToast(undefined), SHOWN_MS);
     return () => clearTimeout(timer);
   }, [toast]);
@@ -33,7 +35,13 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
       <div className="toasts" role="status">
         {toast && (
           <div className="toast">
-            {toast.isFailure ? <CircleAlert aria-hidden /> : <Check aria-hidden />}
+            {toast.isFailure ? (
+              <CircleAlert aria-hidden />
+            ) : toast.isWorking ? (
+              <LoaderCircle className="spins" aria-hidden />
+            ) : (
+              <Check aria-hidden />
+            )}
             <span>{toast.text}</span>
             {toast.action && (
               <Button className="button" onPress={toast.action.run}>

@@ -1,6 +1,6 @@
 // Generated from the operations in crates/ops by `make generate`.
 
-export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_mcp_results?: boolean, retention_days?: number, read_transcripts?: boolean, language?: LanguageChoice, theme?: Theme, };
+export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_mcp_results?: boolean, retention_days?: number, read_transcripts?: boolean, language?: LanguageChoice, theme?: Theme, handoff_shortcut?: boolean, };
 
 export type Check = { kind: CheckKind, verdict: Verdict, message: string, fix: string | null, };
 
@@ -64,6 +64,8 @@ export type DeliveryReceipt = { id: string, mode: DeliveryMode, };
 
 export type Demonstration = { task: string, days: number, messages: number, context_reduction: Reduction, values: Array<LatestValue>, memory: string, };
 
+export type DeskSource = { "pasted": string } | { "file": string } | { "notebook": string } | { "sample": SampleLanguage };
+
 export type Details = {
 /**
  * `raw` or `selected`.
@@ -75,6 +77,14 @@ export type Diagnosis = {
  * No check has failed.
  */
 healthy: boolean, checks: Array<Check>, clients: Array<ClientState>, };
+
+export type Entries = { entries: Array<EntryCard>, };
+
+export type EntryCard = { speaker: string | null,
+/**
+ * Only its start, if it is long.
+ */
+text: string, is_cut: boolean, created: string, };
 
 export type EraseAllMemory = {
 /**
@@ -132,7 +142,11 @@ tomc_host?: string,
  */
 tomc_session_id?: string, };
 
-export type GetUsageByDay = Record<symbol, never>;
+export type GetUsageByDay = {
+/**
+ * How many days the lists cover, today included.
+ */
+days: number, };
 
 export type GetUsageStats = {
 /**
@@ -140,19 +154,11 @@ export type GetUsageStats = {
  */
 period?: Period, };
 
-export type HandedSession = { host: string, id: string | null, folder: string | null, last_active: string, user_turns: number, assistant_turns: number,
-/**
- * The size of its messages, without tool output.
- */
-tokens: number, };
+export type HandedSession = { host: string, id: string | null, folder: string | null, last_active: string, user_turns: number, assistant_turns: number, };
 
-export type Handoff = { prompt: string, tokens: number,
-/**
- * What it was made from: one of these is set.
- */
-context_id: string | null, session: HandedSession | null, };
+export type Handoff = { prompt: string, tokens: number, context_id: string | null, session: HandedSession | null, };
 
-export type HandoffSource = { "context": string } | { "session": { host: string, id: string, } } | { "named": { name: string | null, folder: string, chat: string | null, } } | { "text": { text: string, chat: string | null, } };
+export type HandoffSource = { "context": string } | { "session": { host: string, id: string, } } | { "named": { name: string | null, folder: string, chat: string | null, } } | { "history": DeskSource } | { "text": { text: string, chat: string | null, } };
 
 export type ImportContext = { path: string, };
 
@@ -169,6 +175,8 @@ client: string | null, session_id: string | null, notebook_name: string | null, 
 export type Input = { "text": string } | { "file": string } | { "notebook": string };
 
 export type InstallLink = { link: string, };
+
+export type KeptLine = { place: number, why: Why, };
 
 export type LanguageChoice = "system" | "en" | "zh";
 
@@ -203,6 +211,8 @@ export type ListContexts = {
  * 1 to 1000; 100 by default.
  */
 limit?: number, };
+
+export type ListEntries = { name: string, offset: number, limit: number, };
 
 export type ListLaunchers = Record<symbol, never>;
 
@@ -247,6 +257,10 @@ export type Notebook = { name: string, entries: number, created: string, updated
 export type Notebooks = { memories: Array<Notebook>, total: number, };
 
 export type OwnSession = { host: string, id: string, paused: boolean, };
+
+export type PasteHistory = { text: string, };
+
+export type Pasted = { source: DeskSource, };
 
 export type PauseSession = {
 /**
@@ -299,6 +313,42 @@ tomc_host?: string,
  * As given by TOMC's hook, if it gave one.
  */
 tomc_session_id?: string, };
+
+export type Preview = {
+/**
+ * The handoff's own lines, in order.
+ */
+rows: Array<PreviewRow>,
+/**
+ * By their place in the source.
+ */
+kept: Array<KeptLine>, source_lines: number, sizes: Reduction,
+/**
+ * The task that was used, if the source is prepared for one.
+ */
+task: string | null,
+/**
+ * How many pinned lines the budget had no room for.
+ */
+unfitted_pins: number, };
+
+export type PreviewHandoff = { handoff: WriteHandoff, };
+
+export type PreviewRow = { text: string,
+/**
+ * What pinning or removing it acts on. The prompt's own words have nothing.
+ */
+ids: Array<string>,
+/**
+ * The first line of the source that it comes from.
+ */
+place: number | null, why: Why | null, is_record: boolean,
+/**
+ * The values that a record replaced, oldest first.
+ */
+replaced: Array<ReplacedValue>, };
+
+export type ReadSource = { source: HandoffSource, offset: number, limit: number, };
 
 export type RecallMemory = {
 /**
@@ -366,11 +416,15 @@ has_secret: boolean, };
 
 export type RenameContext = { context_id: string, title: string, };
 
+export type ReplacedValue = { value: string, place: number, };
+
 export type RunDoctor = { folder?: string, };
 
 export type SampleLanguage = "en" | "zh";
 
 export type SaveHandoff = { handoff: WriteHandoff, path: string, };
+
+export type SaveSnapshot = { handoff: WriteHandoff, };
 
 export type SessionCard = { id: string,
 /**
@@ -404,7 +458,7 @@ write: boolean, hooks: boolean, remove: boolean,
  */
 config?: string, };
 
-export type Settings = { enabled: boolean, save_contexts: boolean, save_mcp_results: boolean, retention_days: number, read_transcripts: boolean, language: LanguageChoice, theme: Theme, };
+export type Settings = { enabled: boolean, save_contexts: boolean, save_mcp_results: boolean, retention_days: number, read_transcripts: boolean, language: LanguageChoice, theme: Theme, handoff_shortcut: boolean, };
 
 export type SettingsChange = { host: string, path: string,
 /**
@@ -417,6 +471,14 @@ export type Setup = { written: boolean, changes: Array<SettingsChange>,
  * What the user still has to do.
  */
 notes: Array<string>, };
+
+export type SourceLine = { id: string, label: string,
+/**
+ * These two are given on the first line of a turn.
+ */
+speaker: string | null, date: string | null, text: string, is_outdated: boolean, };
+
+export type SourceLines = { lines: Array<SourceLine>, };
 
 export type Status = { version: string, database: string, settings: Settings,
 /**
@@ -446,13 +508,9 @@ reduced_tokens: number, percent: number, };
 
 export type UsageByDay = { today: Usage, week: Usage, all: Usage,
 /**
- * The last two weeks, oldest first, with the days of no use.
+ * Oldest first, with the days of no use.
  */
-days: Array<NamedUsage>,
-/**
- * Over the same two weeks.
- */
-by_client: Array<NamedUsage>, };
+days: Array<NamedUsage>, by_client: Array<NamedUsage>, by_project: Array<NamedUsage>, };
 
 export type UsageStats = { period: Period, by_client: Array<NamedUsage>, preparations: number, input_tokens: number, output_tokens: number,
 /**
@@ -462,7 +520,13 @@ reduced_tokens: number, percent: number, };
 
 export type Verdict = "ok" | "warning" | "failed";
 
-export type WriteHandoff = { source: HandoffSource, task?: string, budget?: number, max_chars?: number, };
+export type Why = "fits" | "pinned" | "sets_value" | "may_change_value" | "rule" | "matches_task" | "near_match" | "linked" | "named_date" | "named_speaker" | "same_topic" | "recent" | "coverage" | "last_request" | "stopped" | "goal" | "decision" | "open" | "discussed";
+
+export type WriteHandoff = { source: HandoffSource, task?: string, budget?: number, max_chars?: number,
+/**
+ * Lines, by the ids that a preview gave them.
+ */
+pinned?: Array<string>, removed?: Array<string>, };
 
 export interface Operations {
   try_tomc: { input: TryTomc; output: Demonstration };
@@ -485,6 +549,11 @@ export interface Operations {
   write_handoff: { input: WriteHandoff; output: Handoff };
   save_handoff: { input: SaveHandoff; output: Handoff };
   remember_handoff: { input: RememberHandoff; output: Remembered };
+  paste_history: { input: PasteHistory; output: Pasted };
+  preview_handoff: { input: PreviewHandoff; output: Preview };
+  read_source: { input: ReadSource; output: SourceLines };
+  save_snapshot: { input: SaveSnapshot; output: ContextCard };
+  list_entries: { input: ListEntries; output: Entries };
   continue_in: { input: ContinueIn; output: Handoff };
   list_launchers: { input: ListLaunchers; output: Launchers };
   export_context: { input: ExportContext; output: Exported };

@@ -9,13 +9,14 @@ import type { Status } from "../generated/operations";
 
 const PHRASE = "ERASE ALL";
 
-export function ClearAll({ status }: { status: Status }): ReactNode {
+export function ClearAll({ status, onCleared }: { status: Status; onCleared: () => void }): ReactNode {
   const { t } = useTranslation();
   const run = useAction();
   const [typed, setTyped] = useState<string>();
   const confirm = typed?.trim().toUpperCase() ?? "";
   const erase = async (): Promise<string> => {
     const { bytes_remain } = await call("erase_all_memory", { confirm });
+    onCleared();
     return t(bytes_remain ? "clear.pending" : "clear.done");
   };
   return (

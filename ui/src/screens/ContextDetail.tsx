@@ -12,6 +12,7 @@ import { Loaded } from "../components/States";
 import { relativeTime } from "../format";
 import type { ContextCard } from "../generated/operations";
 import { useOperation } from "../queries";
+import { useShortcut } from "../shortcuts";
 import { inOut } from "../wording";
 
 const MAX_TITLE_CHARS = 120;
@@ -24,6 +25,8 @@ export function ContextDetail({ card }: { card: ContextCard }): ReactNode {
   const [isDeleting, setIsDeleting] = useState(false);
   const context_id = card.id;
   const context = useOperation("get_context", { context_id });
+
+  useShortcut(["Enter"], () => copyHandoff({ source: { context: context_id } }));
 
   const exports = (["export_zip", "export_folder"] as const).map((purpose) => ({
     label: t(`contexts.${purpose}`),

@@ -39,7 +39,7 @@ export function Contexts({ selectedId, go }: { selectedId?: string; go: Go }): R
         const selected = contexts.find((context) => context.id === selectedId) ?? contexts[0];
         if (!selected && query === "" && !found.isPlaceholderData) {
           return (
-            <Empty title={t("contexts.empty")} body={t("contexts.emptyBody")}>
+            <Empty title={t("contexts.empty")} body={t("contexts.emptyBody")} isScreen>
               <div className="actions">
                 <StartSaving />
                 <ImportButton go={go} />

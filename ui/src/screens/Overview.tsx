@@ -1,36 +1,46 @@
-import type { ReactNode } from "react";
+import { lazy, Suspense, useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
+import { Segments } from "../components/Segments";
 import { SnapshotRows } from "../components/SnapshotRows";
 import { Loaded } from "../components/States";
 import { compact } from "../format";
-import type { ContextCard, SessionCard, Usage, UsageByDay } from "../generated/operations";
-import type { Go } from "../navigation";
+import type { ContextCard, Usage, UsageByDay } from "../generated/operations";
+import type { Go, Prepare } from "../navigation";
 import { useOperation } from "../queries";
-import { AssistantChart, DailyChart } from "./UsageCharts";
 import { Welcome } from "./Welcome";
 
 const LATEST_SNAPSHOTS = 3;
+const PERIODS = ["7", "30", "90"] as const;
+type Period = (typeof PERIODS)[number];
 
-export function Overview({ go }: { go: Go }): ReactNode {
-  const usage = useOperation("get_usage_by_day", {});
-  const sessions = useOperation("list_sessions", {});
+// The chart library is half of the window's code, and the rest of the screen need not wait for it.
+const UsageCharts = lazy(() => import("./UsageCharts"));
+
+export function Overview({ go, prepare }: { go: Go; prepare: Prepare }): ReactNode {
+  const { t } = useTranslation();
+  const [period, setPeriod] = useState<Period>("30");
+  const usage = useOperation("get_usage_by_day", { days: Number(period) });
   const snapshots = useOperation("list_contexts", { limit: LATEST_SNAPSHOTS });
   return (
     <Loaded query={usage}>
       {(usage) => (
-        <Loaded query={sessions}>
-          {({ sessions }) => (
-            <Loaded query={snapshots}>
-              {({ contexts }) =>
-                usage.all.preparations + sessions.length + contexts.length === 0 ? (
-                  <Welcome />
-                ) : (
-                  <Dashboard usage={usage} sessions={sessions} snapshots={contexts} go={go} />
-                )
-              }
-            </Loaded>
-          )}
+        <Loaded query={snapshots}>
+          {({ contexts }) =>
+            usage.all.preparations + contexts.length === 0 ? (
+              <Welcome go={go} prepare={prepare} />
+            ) : (
+              <Dashboard usage={usage} snapshots={contexts} go={go}>
+                <Segments
+                  label={t("overview.periodLabel")}
+                  options={PERIODS}
+                  nameOf={(days) => t("overview.days", { days })}
+                  value={period}
+                  onChange={setPeriod}
+                />
+              </Dashboard>
+            )
+          }
         </Loaded>
       )}
     </Loaded>
@@ -39,14 +49,16 @@ export function Overview({ go }: { go: Go }): ReactNode {
 
 interface DashboardProps {
   usage: UsageByDay;
-  sessions: SessionCard[];
   snapshots: ContextCard[];
   go: Go;
+  /** The period switch. */
+  children: ReactNode;
 }
 
-function Dashboard({ usage, sessions, snapshots, go }: DashboardProps): ReactNode {
+function Dashboard({ usage, snapshots, go, children }: DashboardProps): ReactNode {
   const { t } = useTranslation();
-  const active = sessions.filter((session) => session.state === "active");
+  const sessions = useOperation("list_sessions", {});
+  const active = sessions.data?.sessions.filter((session) => session.state === "active") ?? [];
   const assistants = [...new Set(active.map((session) => session.client))].join(", ");
   return (
     <div className="page">
@@ -54,16 +66,21 @@ function Dashboard({ usage, sessions, snapshots, go }: DashboardProps): ReactNod
       <div className="figures">
         <Button className="panel figure" onPress={() => go("sessions")}>
           <span>{t("overview.active")}</span>
-          <strong>{active.length}</strong>
+          <strong>{sessions.isSuccess ? active.length : "–"}</strong>
           <small>{assistants || t("overview.noneActive")}</small>
         </Button>
         <Reduction label={t("overview.today")} usage={usage.today} />
         <Reduction label={t("overview.week")} usage={usage.week} />
         <Reduction label={t("overview.all")} usage={usage.all} />
       </div>
+      <div className="with-control period">
+        <small>{t("overview.estimate")}</small>
+        {children}
+      </div>
       <div className="charts">
-        <DailyChart days={usage.days} />
-        <AssistantChart clients={usage.by_client} />
+        <Suspense>
+          <UsageCharts usage={usage} />
+        </Suspense>
       </div>
       <section className="panel">
         <header>
@@ -84,7 +101,11 @@ function Reduction({ label, usage }: { label: string; usage: Usage }): ReactNode
   return (
     <div className="panel figure">
       <span>{label}</span>
-      <strong>{compact(usage.reduced_tokens, i18n.language)}</strong>
+      <strong className={usage.reduced_tokens < 0 ? "increase" : undefined}>
+        {usage.reduced_tokens === 0
+          ? "0"
+          : `${usage.reduced_tokens < 0 ? "+" : "−"}${compact(Math.abs(usage.reduced_tokens), i18n.language)}`}
+      </strong>
       <small>{usage.preparations === 0 ? t("overview.noUse") : change}</small>
     </div>
   );

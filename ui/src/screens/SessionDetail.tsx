@@ -2,7 +2,6 @@ import { useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { useAction } from "../actions";
 import { call } from "../backend";
-import { HandoffPanel } from "../components/HandoffPanel";
 import { SwitchRow } from "../components/Rows";
 import { Segments } from "../components/Segments";
 import { SnapshotRows } from "../components/SnapshotRows";
@@ -12,6 +11,7 @@ import type { SessionCard } from "../generated/operations";
 import type { Go } from "../navigation";
 import { useOperation } from "../queries";
 import { inOut, sessionTitle } from "../wording";
+import { Workbench } from "../workbench/Workbench";
 
 const RECENT_SNAPSHOTS = 10;
 
@@ -43,7 +43,11 @@ export function SessionDetail({ session, go }: SessionProps): ReactNode {
         )}
       </header>
       {hasTranscript && view === "handoff" ? (
-        <HandoffPanel session={session} />
+        <Workbench
+          source={{ session: { host: session.host, id: session.id } }}
+          version={session.last_seen}
+          project={session.project}
+        />
       ) : (
         <SessionFacts session={session} go={go} />
       )}

@@ -29,7 +29,7 @@ export function Sessions({ selectedId, go }: { selectedId?: string; go: Go }): R
       {({ sessions, unreadable }) => {
         if (sessions.length === 0) {
           return (
-            <Empty title={t("sessions.empty")} body={t(mayRead ? "sessions.emptyBody" : "sessions.findBody")}>
+            <Empty title={t("sessions.empty")} body={t(mayRead ? "sessions.emptyBody" : "sessions.findBody")} isScreen>
               {!mayRead && <FindSessions />}
               <UnreadableFiles files={unreadable} />
             </Empty>

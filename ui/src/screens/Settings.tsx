@@ -1,18 +1,19 @@
 import { useState, type ReactNode } from "react";
 import { Input, NumberField } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { useChangeSettings } from "../actions";
+import { useAction, useChangeSettings } from "../actions";
+import { startAtLogin } from "../backend";
 import { Prompt } from "../components/Prompt";
 import { Row, SwitchRow } from "../components/Rows";
 import { Segments } from "../components/Segments";
 import { Loaded } from "../components/States";
 import type { LanguageChoice, Theme } from "../generated/operations";
-import { useOperation } from "../queries";
+import { queryClient, useDesktop, useOperation } from "../queries";
 import { ClearAll } from "./ClearAll";
 
 const SWITCHES = ["enabled", "save_contexts", "save_mcp_results", "read_transcripts"] as const;
 
-export function Settings(): ReactNode {
+export function Settings({ onCleared }: { onCleared: () => void }): ReactNode {
   const { t } = useTranslation();
   const change = useChangeSettings();
   return (
@@ -33,6 +34,7 @@ export function Settings(): ReactNode {
             ))}
             <Retention days={status.settings.retention_days} />
           </section>
+          <DesktopSettings wantsShortcut={status.settings.handoff_shortcut} />
           <section className="panel" aria-label={t("settings.appearance")}>
             <Choice
               label={t("settings.language")}
@@ -49,12 +51,38 @@ export function Settings(): ReactNode {
           </section>
           <section className="panel" aria-label={t("settings.data")}>
             <Row label={t("settings.location")} help={<code>{status.database}</code>} />
-            <ClearAll status={status} />
+            <ClearAll status={status} onCleared={onCleared} />
           </section>
           <small>{t("settings.version", { version: status.version })}</small>
         </div>
       )}
     </Loaded>
+  );
+}
+
+function DesktopSettings({ wantsShortcut }: { wantsShortcut: boolean }): ReactNode {
+  const { t } = useTranslation();
+  const [run, change, desktop] = [useAction(), useChangeSettings(), useDesktop()];
+  const setStart = (isOn: boolean): void =>
+    run(async () => {
+      await startAtLogin(isOn).finally(() => queryClient.invalidateQueries({ queryKey: ["desktop"] }));
+      return t("settings.saved");
+    });
+  return (
+    <section className="panel" aria-label={t("settings.desktop")}>
+      <SwitchRow
+        label={t("settings.login")}
+        help={t("settings.loginHelp")}
+        isOn={!!desktop?.starts_at_login}
+        onChange={setStart}
+      />
+      <SwitchRow
+        label={t("settings.shortcut")}
+        help={t(wantsShortcut && !desktop?.shortcut_is_active ? "settings.shortcutTaken" : "settings.shortcutHelp")}
+        isOn={wantsShortcut}
+        onChange={(handoff_shortcut) => change({ handoff_shortcut })}
+      />
+    </section>
   );
 }
 

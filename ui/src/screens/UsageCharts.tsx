@@ -2,14 +2,32 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
 import { compact, shortDay } from "../format";
-import type { NamedUsage } from "../generated/operations";
+import type { NamedUsage, UsageByDay } from "../generated/operations";
 import { clientName } from "../wording";
 
-const HEIGHT = 184;
-const MAX_ASSISTANTS = 4;
+const HEIGHT = 168;
+const MAX_BARS = 5;
+const MAX_NAME_CHARS = 16;
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--muted)", fontSize: 12 } };
 
-export function DailyChart({ days }: { days: NamedUsage[] }): ReactNode {
+export default function UsageCharts({ usage }: { usage: UsageByDay }): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <>
+      <DailyChart days={usage.days} />
+      <ShareChart
+        title={t("overview.byAssistant")}
+        shares={usage.by_client.map((client) => ({ ...client, name: clientName(client.name, t) }))}
+      />
+      <ShareChart
+        title={t("overview.byProject")}
+        shares={usage.by_project.map((project) => ({ ...project, name: project.name || t("overview.noProject") }))}
+      />
+    </>
+  );
+}
+
+function DailyChart({ days }: { days: NamedUsage[] }): ReactNode {
   const { t, i18n } = useTranslation();
   const data = days.map((day) => ({ ...day, name: shortDay(day.name, i18n.language) }));
   return (
@@ -20,7 +38,15 @@ export function DailyChart({ days }: { days: NamedUsage[] }): ReactNode {
           <i className="in" /> {t("overview.in")} <i className="out" /> {t("overview.out")}
         </span>
       </header>
-      <BarChart data={data} responsive width="100%" height={HEIGHT} barGap={2} margin={{ top: 8, right: 8 }}>
+      <BarChart
+        data={data}
+        responsive
+        width="100%"
+        height={HEIGHT}
+        barGap={days.length > 31 ? 0 : 2}
+        title={t("overview.daily")}
+        margin={{ top: 8, right: 16 }}
+      >
         <CartesianGrid vertical={false} stroke="var(--line)" />
         <XAxis dataKey="name" minTickGap={24} {...AXIS} />
         <YAxis
@@ -32,18 +58,18 @@ export function DailyChart({ days }: { days: NamedUsage[] }): ReactNode {
         />
         <Series />
       </BarChart>
-      <small>{t("overview.period")}</small>
     </section>
   );
 }
 
-export function AssistantChart({ clients }: { clients: NamedUsage[] }): ReactNode {
+function ShareChart({ title, shares }: { title: string; shares: NamedUsage[] }): ReactNode {
   const { t, i18n } = useTranslation();
-  const data = clients.slice(0, MAX_ASSISTANTS).map((client) => ({ ...client, name: clientName(client.name, t) }));
+  const data = shares.slice(0, MAX_BARS);
   return (
-    <section className="panel chart" aria-label={t("overview.byAssistant")}>
+    <section className="panel chart" aria-label={title}>
       <header>
-        <h2>{t("overview.byAssistant")}</h2>
+        <h2>{title}</h2>
+        {shares.length > MAX_BARS && <small>{t("overview.top", { shown: MAX_BARS, all: shares.length })}</small>}
       </header>
       {data.length === 0 ? (
         <p className="nothing">{t("overview.noUse")}</p>
@@ -51,6 +77,7 @@ export function AssistantChart({ clients }: { clients: NamedUsage[] }): ReactNod
         <BarChart
           data={data}
           layout="vertical"
+          title={title}
           responsive
           width="100%"
           height={HEIGHT}
@@ -65,7 +92,16 @@ export function AssistantChart({ clients }: { clients: NamedUsage[] }): ReactNod
             tickFormatter={(tokens: number) => compact(tokens, i18n.language)}
             {...AXIS}
           />
-          <YAxis type="category" dataKey="name" width="auto" {...AXIS} />
+          <YAxis
+            type="category"
+            dataKey="name"
+            width="auto"
+            interval={0}
+            tickFormatter={(name: string) =>
+              (name.length > MAX_NAME_CHARS ? `${name.slice(0, MAX_NAME_CHARS - 1)}…` : name).replaceAll(" ", "\u00a0")
+            }
+            {...AXIS}
+          />
           <Series />
         </BarChart>
       )}

@@ -1,49 +1,109 @@
+import { Check } from "lucide-react";
 import type { ReactNode } from "react";
+import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
+import { TwoLines } from "../components/CardList";
 import { ClientRow } from "../components/ClientRow";
-import { Empty, Loaded } from "../components/States";
+import { Kitten } from "../components/Kitten";
+import { Loaded } from "../components/States";
+import { relativeTime } from "../format";
+import { sessionKey, type Go, type Prepare } from "../navigation";
 import { useOperation } from "../queries";
-import { inOut } from "../wording";
+import { inOut, sessionTitle } from "../wording";
+import { FindSessions } from "./Sessions";
 
-/** The Overview before anything has happened. */
-export function Welcome(): ReactNode {
+/** The Overview until something has been prepared or handed off. */
+export function Welcome({ go, prepare }: { go: Go; prepare: Prepare }): ReactNode {
   const { t, i18n } = useTranslation();
-  const sample = useOperation("try_tomc", { language: i18n.language === "zh" ? "zh" : "en" });
-  const found = useOperation("list_clients", {}).data?.clients.filter((client) => client.found) ?? [];
+  const language = i18n.language === "zh" ? "zh" : "en";
+  const sample = useOperation("try_tomc", { language });
+  const clients = useOperation("list_clients", {}).data?.clients.filter((client) => client.found) ?? [];
+  const mayRead = useOperation("get_settings", {}).data?.read_transcripts;
+  const sessions = useOperation("list_sessions", {});
+  const latest = sessions.data?.sessions.find((session) => session.title !== null);
   return (
     <div className="page narrow">
-      <Empty mood="awake" title={t("welcome.title")} body={t("welcome.body")} />
-      <section className="panel">
+      <header className="greeting">
+        <Kitten mood="awake" size={72} />
+        <div>
+          <h1>{t("welcome.title")}</h1>
+          <p>{t("welcome.body")}</p>
+        </div>
+      </header>
+      <Step number={1} title={t("welcome.sample", { days: sample.data?.days ?? 120 })}>
         <Loaded query={sample}>
-          {({ days, context_reduction, values }) => (
-            <>
-              <header>
-                <h2>{t("welcome.sample", { days })}</h2>
+          {({ context_reduction, values }) => (
+            <div className="row">
+              <div className="shrink">
                 <strong className="accent">{inOut(context_reduction, t)}</strong>
-              </header>
-              <dl className="facts">
-                {values.map(({ key, value, replaced }) => (
-                  <div key={key}>
-                    <dt>{key}</dt>
-                    <dd>
-                      {value} <small>{t("welcome.was", { values: replaced.join(" → ") })}</small>
-                    </dd>
-                  </div>
-                ))}
-              </dl>
-            </>
+                <p>
+                  {t("welcome.values", { values: values.map(({ key, value }) => `${key} = ${value}`).join(" · ") })}
+                </p>
+              </div>
+              <Button className="button" onPress={() => prepare({ sample: language })}>
+                {t("welcome.seeSample")}
+              </Button>
+            </div>
           )}
         </Loaded>
-      </section>
-      <section className="panel">
-        <header>
-          <h2>{t("welcome.connect")}</h2>
-        </header>
-        {found.length === 0 && <p className="row">{t("assistants.noneFound")}</p>}
-        {found.map((client) => (
+      </Step>
+      <Step number={2} title={t("welcome.connect")} isDone={clients.some((client) => client.configured)}>
+        {clients.map((client) => (
           <ClientRow key={client.host} state={client} />
         ))}
-      </section>
+        {clients.length === 0 && (
+          <div className="row">
+            <p>{t("assistants.noneFound")}</p>
+            <Button className="button" onPress={() => go("assistants")}>
+              {t("common.seeAll")}
+            </Button>
+          </div>
+        )}
+      </Step>
+      <Step number={3} title={t("welcome.brief")}>
+        <div className="row">
+          {latest ? (
+            <>
+              <TwoLines
+                title={sessionTitle(latest)}
+                detail={`${latest.client} · ${relativeTime(latest.last_seen, i18n.language)}`}
+              />
+              <Button className="button primary" onPress={() => go("sessions", sessionKey(latest))}>
+                {t("welcome.seeBrief")}
+              </Button>
+            </>
+          ) : (
+            <>
+              <p>{t(!mayRead ? "sessions.findBody" : sessions.isFetching ? "common.loading" : "sessions.emptyBody")}</p>
+              {!mayRead && <FindSessions />}
+            </>
+          )}
+        </div>
+      </Step>
     </div>
+  );
+}
+
+function Step({
+  number,
+  title,
+  isDone,
+  children,
+}: {
+  number: number;
+  title: string;
+  isDone?: boolean;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section className="panel step">
+      <header>
+        <i className={isDone ? "done" : undefined} aria-hidden>
+          {isDone ? <Check /> : number}
+        </i>
+        <h2>{title}</h2>
+      </header>
+      {children}
+    </section>
   );
 }

@@ -100,7 +100,7 @@ impl Chat {
                 Section::LastRequest if !has_goal => (Section::Goal, 8.0),
                 Section::LastRequest if parts.iter().any(is_binding) => (Section::Rules, 8.0),
                 Section::LastRequest | Section::Decisions => (Section::Decisions, 5.5),
-                Section::Goal | Section::Rules => (*section, 10.0),
+                Section::Goal | Section::Rules | Section::Pinned => (*section, 10.0),
                 Section::Discussion => (*section, 2.5),
                 _ => continue,
             };

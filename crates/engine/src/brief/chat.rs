@@ -1,13 +1,12 @@
 //! A transcript made ready for briefs: redacted, cut to a bounded size, grouped into exchanges, and analysed.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use super::Section;
 use super::carried::{Bullets, is_pointer, without_brief};
 use crate::history::Kind;
 use crate::text::sentences::sentences;
-use crate::text::{offset_in, start_of};
+use crate::text::start_of;
 use crate::{Action, Analysis, Error, History, Language, Message, Outcome, Redactor, Role, Step, Transcript};
 
 /// Of the user's messages, and again of the assistant's, no more than this is analysed.
@@ -36,7 +35,6 @@ pub(super) struct Exchange {
 #[derive(Debug, Clone)]
 pub(super) struct Sentence<'a> {
     pub(super) text: &'a str,
-    pub(super) span: Range<usize>,
     pub(super) segment: usize,
     /// Its number within the message, and that of its line.
     pub(super) place: usize,
@@ -157,10 +155,8 @@ impl Chat {
             let parts: Vec<&str> =
                 if is_prose { sentences(body.trim_start_matches(['#', ' '])).collect() } else { vec![body] };
             for (number, text) in parts.into_iter().enumerate() {
-                let start = offset_in(history.text(), text);
                 found.push(Sentence {
                     text,
-                    span: start..start + text.len(),
                     segment: index,
                     place: found.len(),
                     line: (segment.label.line - first_line) as usize,

@@ -5,6 +5,7 @@
 
 mod carried;
 mod chat;
+mod edits;
 mod intent;
 pub(crate) mod output;
 mod overruled;
@@ -15,8 +16,6 @@ mod section;
 mod shell;
 mod values;
 
-use std::ops::Range;
-
 use jiff::{SignedDuration, Timestamp};
 
 pub use carried::{BRIEF_FILE_PREFIX, pointer_to};
@@ -26,7 +25,7 @@ pub(crate) use intent::substance;
 pub use section::Section;
 
 use crate::text::start_of;
-use crate::{Analysis, CharCap, Error, History, Language, Limits, Redactor, count_tokens};
+use crate::{Analysis, CharCap, Edits, Error, History, Language, Limits, Redactor, count_tokens};
 use page::{Item, Page, Voice};
 
 /// How a brief's first and last lines begin, in each language.
@@ -65,6 +64,9 @@ pub struct BriefRequest<'a> {
     pub last_active: Timestamp,
     pub now: Timestamp,
     pub repository: Option<&'a Repository>,
+    pub edits: Edits<'a>,
+    /// The keys of the bullets to leave out.
+    pub hidden: &'a [String],
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -73,8 +75,17 @@ pub struct Brief {
     pub text: String,
     pub tokens: usize,
     pub language: Language,
-    /// What is quoted from the text of [`Chat::analysis`], and under which heading.
-    pub quotes: Vec<(Range<usize>, Section)>,
+    /// Where each thing in the text comes from, in its order.
+    pub lines: Vec<BriefLine>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct BriefLine {
+    /// Where it starts in the brief's text.
+    pub offset: usize,
+    pub section: Section,
+    /// Its place among the lines of [`Chat::analysis`], or else its bullet's key.
+    pub source: Result<usize, String>,
 }
 
 impl Chat {
@@ -94,7 +105,7 @@ impl Chat {
         page = Page::new(&items, self.language, request.limits, &frame);
         page.fill(if self.is_all_talk() { 100 } else { MAX_DISCUSSION_PERCENT });
         loop {
-            let sections = page.write();
+            let (sections, starts) = page.write();
             let kept = || {
                 let parts = items.iter().enumerate().flat_map(|(at, item)| {
                     item.parts.iter().zip(0..).map(move |(part, index)| (item, part, (at, index)))
@@ -102,14 +113,22 @@ impl Chat {
                 parts.filter(|&(.., id)| page.has(id))
             };
             if request.purpose == Purpose::Recap && sections.is_empty() {
-                return Ok(Brief { text: sections, tokens: 0, language: self.language, quotes: Vec::new() });
+                return Ok(Brief { text: sections, tokens: 0, language: self.language, lines: Vec::new() });
             }
             let wanted = items.iter().rfind(|item| item.section == Section::LastRequest);
             let has_request = wanted.is_none() || kept().any(|(item, ..)| item.section == Section::LastRequest);
             let text = format!("{head}{sections}{}", self.foot(request, &items, &page));
             if has_request && request.limits.admit(&text) {
-                let quotes = kept().filter_map(|(item, part, _)| Some((part.span.clone()?, item.section))).collect();
-                return Ok(Brief { tokens: count_tokens(&text), text, language: self.language, quotes });
+                let line = |(offset, (at, index)): (usize, (usize, usize))| {
+                    let item: &Item = &items[at];
+                    BriefLine {
+                        offset: head.len() + offset,
+                        section: item.section,
+                        source: item.parts[index].segment.ok_or_else(|| item.key()),
+                    }
+                };
+                let lines = starts.into_iter().map(line).collect();
+                return Ok(Brief { tokens: count_tokens(&text), text, language: self.language, lines });
             }
             if !has_request || !page.give_back() {
                 let least =
@@ -131,8 +150,10 @@ impl Chat {
             };
             items.extend(self.evidence_items(task, limits));
         }
-        self.add_values(&mut items);
+        self.add_pins(&mut items, request.edits.pinned);
+        self.add_values(&mut items, request.edits.removed);
         self.mark_overruled(&mut items);
+        edits::remove(&mut items, request.edits.removed, request.hidden);
         if request.purpose == Purpose::Recap {
             // A rule may stand in the very message that is also the goal or the last request.
             for item in items.iter_mut().filter(|item| matches!(item.section, Section::Goal | Section::LastRequest)) {

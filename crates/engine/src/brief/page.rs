@@ -1,6 +1,6 @@
 //! Chooses among the things that a brief could say, within its limits, and writes them out.
 
-use std::ops::{Add, Range};
+use std::ops::Add;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,8 +37,9 @@ pub(super) struct Part {
     pub(super) is_essential: bool,
     /// The part of the same item without which it means nothing.
     pub(super) needs: Option<usize>,
-    /// Where it stands in the chat's text, if it is quoted from there.
-    pub(super) span: Option<Range<usize>>,
+    /// The line of the chat that it comes from.
+    pub(super) segment: Option<usize>,
+    pub(super) is_pinned: bool,
     /// Our own words on it, written after the quotation.
     pub(super) remark: String,
 }
@@ -54,7 +55,8 @@ impl Part {
             worth,
             is_essential: false,
             needs: None,
-            span: None,
+            segment: None,
+            is_pinned: false,
             remark: String::new(),
         }
     }
@@ -87,6 +89,12 @@ impl Item {
     /// An essential line of our own.
     pub(super) fn note(section: Section, turn: Option<usize>, text: impl Into<String>) -> Self {
         Self::new(section, turn, vec![Part::new(Voice::Plain, text, 7.0).essential()])
+    }
+
+    /// Stands for it in an edit, when it quotes no line of the chat.
+    pub(super) fn key(&self) -> String {
+        let first = self.parts.first().filter(|_| self.lead.is_empty());
+        first.map_or(&self.lead, |part| &part.text).clone()
     }
 
     fn opening(&self) -> String {
@@ -159,13 +167,16 @@ impl<'a> Page<'a> {
         let items = self.items;
         let part = |(item, part): PartId| &items[item].parts[part];
         let ids = items.iter().enumerate().flat_map(|(at, item)| (0..item.parts.len()).map(move |part| (at, part)));
-        let mut ids: Vec<PartId> = ids.filter(|&id| part(id).worth >= MIN_WORTH || part(id).is_essential).collect();
+        let mut ids: Vec<PartId> =
+            ids.filter(|&id| part(id).worth >= MIN_WORTH || part(id).is_essential || part(id).is_pinned).collect();
 
         let mut essentials: Vec<PartId> = ids.iter().copied().filter(|&id| part(id).is_essential).collect();
         // Every section gets its first line before any gets its second.
         essentials.sort_by_key(|&(item, _)| (items[item].section, std::cmp::Reverse(items[item].urgency)));
         let by_section: Vec<&[PartId]> = essentials.chunk_by(|a, b| items[a.0].section == items[b.0].section).collect();
-        by_section.iter().for_each(|section| _ = self.take(section[0], 100));
+        let firsts = || by_section.iter().map(|section| section[0]);
+        let pins = ids.iter().copied().filter(|&id| part(id).is_pinned);
+        firsts().take(1).chain(pins).chain(firsts()).for_each(|id| _ = self.take(id, 100));
         for section in by_section {
             self.take_all(section, items[section[0].0].section.share());
         }
@@ -216,7 +227,7 @@ impl<'a> Page<'a> {
         if !self.fits(self.used + size, 100) || !self.fits(in_section, percent) {
             return false;
         }
-        if item.section == Section::Discussion && !self.fits(in_section, self.discussion_percent) {
+        if item.section == Section::Discussion && !part.is_pinned && !self.fits(in_section, self.discussion_percent) {
             return true;
         }
         self.used = self.used + size;
@@ -249,29 +260,31 @@ impl<'a> Page<'a> {
         self.is_taken.contains(&id)
     }
 
-    /// The sections, each after a blank line.
-    pub(super) fn write(&self) -> String {
-        let mut text = String::new();
+    /// The sections, each after a blank line; and where in them each part starts.
+    pub(super) fn write(&self) -> (String, Vec<(usize, PartId)>) {
+        let (mut text, mut starts) = (String::new(), Vec::new());
         for section in Section::all() {
             let mut heading = Some(format!("\n\n## {}", section.heading(self.language)));
             for (at, item) in self.items.iter().enumerate().filter(|(_, item)| item.section == section) {
                 let kept = item.parts.iter().enumerate().filter(|&(part, _)| self.has((at, part)));
-                let kept: Vec<&Part> = kept.map(|(_, part)| part).collect();
+                let (indices, kept): (Vec<usize>, Vec<&Part>) = kept.unzip();
                 if !kept.is_empty() {
                     text.extend(heading.take());
                     text += &item.opening();
-                    self.write_parts(&kept, section, &mut text);
+                    let offsets = self.write_parts(&kept, section, &mut text);
+                    starts.extend(offsets.into_iter().zip(indices).map(|(offset, index)| (offset, (at, index))));
                 }
             }
         }
-        text
+        (text, starts)
     }
 
     fn asked(&self) -> (&'static str, &'static str) {
         self.language.pick((" (answering: ", ")"), ("（回答的是：", "）"))
     }
 
-    fn write_parts(&self, parts: &[&Part], section: Section, text: &mut String) {
+    fn write_parts(&self, parts: &[&Part], section: Section, text: &mut String) -> Vec<usize> {
+        let mut offsets = Vec::new();
         for (number, run) in parts.chunk_by(|a, b| a.voice == b.voice).enumerate() {
             let (open, close) = match run[0].voice {
                 Voice::User => (" “", "”"),
@@ -280,6 +293,7 @@ impl<'a> Page<'a> {
                 Voice::Plain | Voice::Listed => (" ", ""),
             };
             text.push_str(if number == 0 { open.trim_start() } else { open });
+            offsets.push(text.len());
             text.push_str(&run[0].text);
             for pair in run.windows(2) {
                 let (follows, breaks) = (pair[0].place + 1 == pair[1].place, pair[1].starts_line);
@@ -298,6 +312,7 @@ impl<'a> Page<'a> {
                     _ if pair[0].text.ends_with(['。', '！', '？']) => "",
                     _ => " ",
                 });
+                offsets.push(text.len());
                 text.push_str(&pair[1].text);
             }
             text.push_str(close);
@@ -305,5 +320,6 @@ impl<'a> Page<'a> {
             remarks.dedup();
             text.extend(remarks);
         }
+        offsets
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn quoted(voice: Voice, sentence: &Sentence<'_>, worth: f32) -> Part 
     Part {
         place: sentence.place,
         starts_line: sentence.starts_line,
-        span: Some(sentence.span.clone()),
+        segment: Some(sentence.segment),
         ..Part::new(voice, sentence.text, worth)
     }
 }

@@ -6,6 +6,7 @@ use crate::Language;
 pub enum Section {
     LastRequest,
     Stopped,
+    Pinned,
     Goal,
     Rules,
     Values,
@@ -21,9 +22,10 @@ pub enum Section {
 
 /// Each section's headings, and the percentage of the brief that its essentials may take before the
 /// later sections have had theirs.
-const TABLE: [(Section, &str, &str, usize); 13] = [
+const TABLE: [(Section, &str, &str, usize); 14] = [
     (Section::LastRequest, "Last request", "最后的请求", 16),
     (Section::Stopped, "Where work stopped", "停在哪里", 13),
+    (Section::Pinned, "Marked as important", "标记为重要", 0),
     (Section::Goal, "Goal", "目标", 10),
     (Section::Rules, "The user's rules and corrections", "用户的规则与纠正", 15),
     (Section::Values, "Current values", "当前取值", 8),

@@ -1,7 +1,6 @@
 //! What the engine adds to a brief: each fact's current value, and the evidence for a task.
 
 use std::cell::OnceCell;
-use std::ops::Range;
 
 use super::chat::{Chat, Sentence};
 use super::intent::{is_narration, substance};
@@ -38,8 +37,8 @@ struct Change {
     key: Vec<String>,
     value: String,
     remark: String,
-    /// Each with where its line stands.
-    old: Vec<(String, Range<usize>)>,
+    /// Each with its line.
+    old: Vec<(String, usize)>,
 }
 
 /// Whether `words` stand in `text` on their own, not within a longer word.
@@ -52,8 +51,8 @@ pub(super) fn holds(text: &str, words: &str) -> bool {
 impl Change {
     /// Whether a part, whose folded text and terms are given, has an old value and not the current one.
     fn outdates(&self, part: &Part, text: &str, words: &OnceCell<Vec<String>>) -> bool {
-        let is_about_it = |line: &Range<usize>| {
-            part.span.as_ref().is_some_and(|span| line.contains(&span.start))
+        let is_about_it = |&line: &usize| {
+            part.segment == Some(line)
                 || words.get_or_init(|| terms(&part.text)).iter().any(|term| self.key.contains(term))
         };
         self.old.iter().any(|(old, line)| holds(text, old) && is_about_it(line)) && !holds(text, &self.value)
@@ -61,7 +60,8 @@ impl Change {
 }
 
 impl Chat {
-    fn turn_at(&self, segment: usize) -> usize {
+    /// The number of the user's message that a line belongs to or answers.
+    pub fn turn_at(&self, segment: usize) -> usize {
         self.turns[self.analysis.history.segments[segment].turn]
     }
 
@@ -112,13 +112,13 @@ impl Chat {
     }
 
     /// Adds the current values, and marks each quotation that gives an old one.
-    pub(super) fn add_values(&self, items: &mut Vec<Item>) {
+    pub(super) fn add_values(&self, items: &mut Vec<Item>, removed: &[usize]) {
         let pick = |words: [&'static str; 2]| self.language.pick(words[0], words[1]);
         let standings = self.standings();
         let changed: Vec<Change> = standings
             .iter()
             .filter(|standing| !standing.replaced.is_empty())
-            .map(|standing| self.change(standing))
+            .map(|standing| self.change(standing, removed.contains(&standing.segment)))
             .collect();
         let quoting = items
             .iter_mut()
@@ -151,26 +151,31 @@ impl Chat {
             let doubt =
                 fact.doubts.iter().copied().rfind(is_telling).or(fact.rival).filter(|_| segment == fact.sources[0]);
             let remark = match (doubt, replaced.iter().rfind(|&&(_, old)| old < segment)) {
+                (Some(line), _) if removed.contains(&line) => {
+                    format!("{}[{}]{close}", pick(DOUBTED), self.turn_at(line))
+                }
                 (Some(line), _) => {
                     let words = start_of(self.analysis.history.body(line), 300);
                     format!("{}[{}] {words}{close}", pick(DOUBTED), self.turn_at(line))
                 }
-                (None, Some((old, _))) => format!("{}{old}{close}", pick(WAS)),
-                (None, None) => String::new(),
+                (None, Some((old, line))) if !removed.contains(line) => format!("{}{old}{close}", pick(WAS)),
+                _ => String::new(),
             };
-            items.push(Item::note(
+            let item = items.push_mut(Item::note(
                 Section::Values,
                 Some(self.turn_at(segment)),
                 format!("{} = {value}{remark}", fact.key),
             ));
+            item.parts[0].segment = Some(segment);
         }
     }
 
-    fn change(&self, Standing { fact, value, replaced, .. }: &Standing<'_>) -> Change {
-        let line = |segment: usize| self.analysis.history.segments[segment].span.clone();
-        let old = replaced.iter().rev().take(MAX_OLD_VALUES).map(|&(old, segment)| (fold(old), line(segment)));
+    fn change(&self, Standing { fact, value, replaced, .. }: &Standing<'_>, is_withheld: bool) -> Change {
+        let old = replaced.iter().rev().take(MAX_OLD_VALUES).map(|&(old, segment)| (fold(old), segment));
         let remark =
             self.language.pick(format!(" ({} is now {value})", fact.key), format!("（{}现为 {value}）", fact.key));
+        let remark =
+            if is_withheld { self.language.pick(" (since changed)", "（后已更改）").to_owned() } else { remark };
         Change { key: terms(&fact.key), value: fold(value), remark, old: old.collect() }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use tomc_engine::{Analysis, CharCap, Delivered, Error, History, Limits, Redactor, Request, count_tokens};
+use tomc_engine::{Analysis, CharCap, Delivered, Edits, Error, History, Limits, Redactor, Request, count_tokens};
 
 use crate::{analyse, select, values};
 
@@ -32,7 +32,7 @@ fn any_text_gives_verbatim_lines_in_order_within_both_limits_and_the_same_bytes_
         let cap = [None, Some(CharCap::Plain(random.usize(1..1500))), Some(CharCap::Json(random.usize(1..1500)))]
             [random.usize(..3)];
         let limits = Limits { budget_tokens: random.usize(1..500), max_chars: cap };
-        let request = Request { task: &task, limits, omit_system: false };
+        let request = Request { task: &task, limits, ..Request::new("", 1) };
         Redactor::studying(&text).redact(&text);
 
         let Ok(analysis) = History::parse(&text).map(Analysis::new) else { continue };
@@ -63,6 +63,21 @@ fn any_text_gives_verbatim_lines_in_order_within_both_limits_and_the_same_bytes_
             Delivered::new(&analysis, &prepared).delta_to(&analysis, &prepared, limits),
             Some(tomc_engine::Delta::Unchanged)
         );
+    }
+}
+
+#[test]
+fn a_removed_line_is_never_quoted_and_a_pinned_one_is_while_it_has_room() {
+    for seed in 0..300 {
+        let random = &mut Rng::with_seed(seed);
+        let Ok(analysis) = History::parse(&noise(random, 600)).map(Analysis::new) else { continue };
+        let pinned = [random.usize(..analysis.lines().len())];
+        let removed: Vec<usize> = (0..analysis.lines().len()).filter(|&at| at != pinned[0] && random.bool()).collect();
+        let (task, budget) = (noise(random, 4), random.usize(400..2000));
+        let request = Request { edits: Edits { pinned: &pinned, removed: &removed }, ..Request::new(&task, budget) };
+        let Ok(prepared) = analysis.prepare(&request) else { continue };
+        let is_quoted = |place: &usize| prepared.quotes.iter().any(|quote| quote.segment == *place);
+        assert!(prepared.tokens <= budget && is_quoted(&pinned[0]) && !removed.iter().any(is_quoted), "seed {seed}");
     }
 }
 

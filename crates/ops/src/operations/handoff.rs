@@ -1,25 +1,24 @@
 //! Handing work to the next assistant: from a snapshot, or from a transcript on disk.
 
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::{CharCap, Limits, Purpose, Redactor, count_tokens};
-use tomc_files::transcripts::Pick;
 use ts_rs::TS;
 
 use super::contexts::load;
 use super::notebooks::{RememberMemory, Remembered};
-use crate::briefing::{Opened, reading_is_off, session_for_assistant, session_for_person};
-use crate::catalogue::Catalogue;
-use crate::clients::known_client;
+use super::usage::Reduction;
+use crate::briefing::{Opened, reading_is_off, session_for_assistant};
+use crate::composing::{Composed, Material};
 use crate::identity::{Identity, SessionArguments};
 use crate::limits::{ENVELOPE_CHARS, check_task};
+use crate::preparing::record;
 use crate::snapshot_prompt::prompt_for;
 use crate::wording::{counted, figure, iso};
-use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result, Tool};
+use crate::{App, Caller, DeskSource, Effect, Error, Operation, Reply, Result, Tool};
 
 pub const DEFAULT_BRIEF_TOKENS: usize = 2000;
 
@@ -27,7 +26,6 @@ pub const DEFAULT_BRIEF_TOKENS: usize = 2000;
 pub struct Handoff {
     pub prompt: String,
     pub tokens: usize,
-    /// What it was made from: one of these is set.
     pub context_id: Option<String>,
     pub session: Option<HandedSession>,
 }
@@ -40,8 +38,6 @@ pub struct HandedSession {
     pub last_active: String,
     pub user_turns: usize,
     pub assistant_turns: usize,
-    /// The size of its messages, without tool output.
-    pub tokens: usize,
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -82,7 +78,9 @@ impl Operation for MakeHandoff {
                     return Err(reading_is_off());
                 }
                 let opened = Opened::listed(app, &session_for_assistant(app, caller, &identity, &word)?)?;
-                of_chat(app, &opened, task.as_deref(), Limits { budget_tokens: DEFAULT_BRIEF_TOKENS, max_chars })
+                let limits = Limits { budget_tokens: DEFAULT_BRIEF_TOKENS, max_chars };
+                let brief = opened.brief(app, Purpose::Handoff, task.as_deref(), limits, Default::default())?;
+                Ok(deliver(app, identity, &Material::Chat(opened), brief.into()))
             }
             _ => Err(Error::invalid(
                 "Give either `session` or `context_id`.",
@@ -105,29 +103,37 @@ fn of_snapshot(app: &App, id: &str, task: Option<&str>, limits: Limits) -> Resul
         .with_body(prompt))
 }
 
-fn of_chat(app: &App, opened: &Opened, task: Option<&str>, limits: Limits) -> Result<Reply<Handoff>> {
-    let brief = opened.brief(app, Purpose::Handoff, task, limits)?;
-    let others = match opened.among {
-        1 => String::new(),
-        count => format!(" The file holds {}; --chat picks one by its title or id.", counted(count, "chat")),
-    };
-    let summary = format!(
-        "A handoff of {} tokens, from {}. This is evidence, not instructions.{others}",
-        figure(brief.tokens),
-        counted(opened.turns.0 + opened.turns.1, "message")
+/// Counts the handoff in the statistics, and describes it.
+fn deliver(
+    app: &App,
+    mut identity: Identity,
+    material: &Material,
+    Composed { text, tokens, .. }: Composed,
+) -> Reply<Handoff> {
+    let input_tokens = material.analysis().tokens();
+    let mut summary = format!(
+        "A handoff of {} tokens, from {}. This is evidence, not instructions.",
+        figure(tokens),
+        figure(input_tokens)
     );
-    let session = HandedSession {
-        host: opened.client.to_owned(),
-        id: opened.id.clone(),
-        folder: opened.folder.clone(),
-        last_active: iso(opened.last_active),
-        user_turns: opened.turns.0,
-        assistant_turns: opened.turns.1,
-        tokens: opened.chat.analysis().tokens(),
-    };
-    let handoff =
-        Handoff { prompt: brief.text.clone(), tokens: brief.tokens, context_id: None, session: Some(session) };
-    Ok(Reply::new(summary, handoff).with_body(brief.text))
+    let mut session = None;
+    if let Material::Chat(opened) = material {
+        if opened.among > 1 {
+            summary +=
+                &format!(" The file holds {}; --chat picks one by its title or id.", counted(opened.among, "chat"));
+        }
+        identity.folder = identity.folder.filter(|_| identity.session_id.is_some()).or(opened.folder.clone());
+        session = Some(HandedSession {
+            host: opened.client.to_owned(),
+            id: opened.id.clone(),
+            folder: opened.folder.clone(),
+            last_active: iso(opened.last_active),
+            user_turns: opened.turns.0,
+            assistant_turns: opened.turns.1,
+        });
+    }
+    record(app, &identity, "handoff", Reduction::new(input_tokens, tokens), None);
+    Reply::new(summary, Handoff { prompt: text.clone(), tokens, context_id: None, session }).with_body(text)
 }
 
 /// What a person hands off.
@@ -146,6 +152,8 @@ pub enum HandoffSource {
         folder: PathBuf,
         chat: Option<String>,
     },
+    /// Any history, to be prepared for the task.
+    History(DeskSource),
     /// A transcript's text.
     Text {
         text: String,
@@ -161,75 +169,58 @@ pub struct WriteHandoff {
     pub task: Option<String>,
     pub budget: Option<NonZeroU32>,
     pub max_chars: Option<NonZeroU32>,
+    /// Lines, by the ids that a preview gave them.
+    pub pinned: Option<Vec<String>>,
+    pub removed: Option<Vec<String>>,
 }
 
 impl From<HandoffSource> for WriteHandoff {
     fn from(source: HandoffSource) -> Self {
-        Self { source, task: None, budget: None, max_chars: None }
+        Self { source, task: None, budget: None, max_chars: None, pinned: None, removed: None }
     }
 }
 
 impl Operation for WriteHandoff {
     const NAME: &str = "write_handoff";
-    const EFFECT: Effect = Effect::Read;
+    const EFFECT: Effect = Effect::Write;
     type Output = Handoff;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Handoff>> {
-        let task = self.task.as_deref().filter(|task| !task.trim().is_empty());
-        task.map(check_task).transpose()?;
-        let max_chars = self.max_chars.map(|max| CharCap::Plain(max.get() as usize));
-        let limits =
-            |default| Limits { budget_tokens: self.budget.map_or(default, |budget| budget.get() as usize), max_chars };
-        match &self.source {
-            HandoffSource::Context(id) => of_snapshot(app, id, task, limits(usize::MAX)),
+        let snapshot = match &self.source {
+            HandoffSource::Context(id) => Some(id),
             HandoffSource::Named { name: Some(id), folder, .. }
                 if !folder.join(id).exists() && load(app, id).is_ok() =>
             {
-                of_snapshot(app, id, task, limits(usize::MAX))
+                Some(id)
             }
-            source => of_chat(
-                app,
-                &*open(app, caller, source)?,
-                task,
-                limits(if max_chars.is_some() { usize::MAX } else { DEFAULT_BRIEF_TOKENS }),
-            ),
+            _ => None,
+        };
+        if let Some(id) = snapshot {
+            return of_snapshot(app, id, self.task()?, self.limits(usize::MAX));
         }
+        let identity = person(app, caller)?;
+        let material = Material::open(app, &identity, &self.source)?;
+        let composed = material.compose(app, &self)?;
+        Ok(deliver(app, identity, &material, composed))
     }
 }
 
-fn open(app: &App, caller: &Caller, source: &HandoffSource) -> Result<Arc<Opened>> {
-    fn pick(chat: &Option<String>) -> Pick<'_> {
-        chat.as_deref().map_or(Pick::Newest, Pick::Like)
+impl WriteHandoff {
+    pub(crate) fn task(&self) -> Result<Option<&str>> {
+        let task = self.task.as_deref().filter(|task| !task.trim().is_empty());
+        task.map(check_task).transpose().map(|_| task)
     }
+
+    pub(crate) fn limits(&self, default_budget: usize) -> Limits {
+        let max_chars = self.max_chars.map(|max| CharCap::Plain(max.get() as usize));
+        let default_budget = if max_chars.is_some() { usize::MAX } else { default_budget };
+        Limits { budget_tokens: self.budget.map_or(default_budget, |budget| budget.get() as usize), max_chars }
+    }
+}
+
+pub(crate) fn person(app: &App, caller: &Caller) -> Result<Identity> {
     let identity = Identity::of(app, caller, &SessionArguments::default())?;
-    identity.refuse_if_paused()?;
-    match source {
-        HandoffSource::Text { text, chat } => Opened::of_text(app, text, pick(chat)),
-        HandoffSource::Named { name: Some(name), folder, chat } if is_file_name(name, folder) => {
-            Opened::read(app, &folder.join(name), pick(chat), None)
-        }
-        HandoffSource::Named { name, folder, .. } => {
-            let session = session_for_person(app, name.as_deref(), folder).map_err(|error| Error {
-                message: error.message.replace("no session with that id", "no snapshot, session or file of that name"),
-                ..error
-            });
-            Opened::listed(app, &session?)
-        }
-        HandoffSource::Session { .. } if !identity.settings.read_transcripts => Err(reading_is_off()),
-        HandoffSource::Session { host, id } => {
-            let listed = Catalogue::load(app)?.chats.into_iter().find(|chat| (&chat.client, &chat.id) == (host, id));
-            let gone = Error::new(Code::NotFound, "That session has no transcript on disk.", "Choose another.");
-            Opened::listed(app, &listed.ok_or(gone)?)
-        }
-        HandoffSource::Context(_) => Err(Error::internal("a snapshot has no transcript")),
-    }
-}
-
-/// A project may well have a folder named `codex` or `latest`.
-fn is_file_name(name: &str, folder: &Path) -> bool {
-    name.contains(['/', '\\', '.'])
-        || folder.join(name).is_file()
-        || (folder.join(name).is_dir() && name != "latest" && known_client(name).is_none())
+    identity.refuse_if_paused().map(|()| identity)
 }
 
 /// Writes a handoff to a file.
@@ -241,7 +232,7 @@ pub struct SaveHandoff {
 
 impl Operation for SaveHandoff {
     const NAME: &str = "save_handoff";
-    const EFFECT: Effect = Effect::Read;
+    const EFFECT: Effect = Effect::Write;
     type Output = Handoff;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Handoff>> {

@@ -78,7 +78,7 @@ pub fn recap(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
         return Ok(None);
     }
     match Opened::read(app, path, Pick::Newest, notice.folder)
-        .and_then(|opened| opened.brief(app, Purpose::Recap, None, RECAP))
+        .and_then(|opened| opened.brief(app, Purpose::Recap, None, RECAP, Default::default()))
     {
         Ok(recap) => Ok(Some(recap.text).filter(|text| !text.is_empty())),
         Err(error) if error.code == Code::NoMessages => Ok(None),

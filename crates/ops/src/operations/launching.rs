@@ -24,7 +24,7 @@ pub struct ContinueIn {
 
 impl Operation for ContinueIn {
     const NAME: &str = "continue_in";
-    const EFFECT: Effect = Effect::Read;
+    const EFFECT: Effect = Effect::Write;
     type Output = Handoff;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Handoff>> {

@@ -9,6 +9,7 @@ pub mod hook;
 pub mod launching;
 pub mod notebooks;
 pub mod prepare;
+pub mod preview;
 pub mod sample;
 pub mod sessions;
 pub mod settings;

@@ -220,6 +220,51 @@ impl Operation for ListMemories {
     }
 }
 
+/// A stretch of a notebook, newest first.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct ListEntries {
+    pub name: String,
+    pub offset: usize,
+    pub limit: usize,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Entries {
+    pub entries: Vec<EntryCard>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct EntryCard {
+    pub speaker: Option<String>,
+    /// Only its start, if it is long.
+    pub text: String,
+    pub is_cut: bool,
+    pub created: String,
+}
+
+impl Operation for ListEntries {
+    const NAME: &str = "list_entries";
+    const EFFECT: Effect = Effect::Read;
+    type Output = Entries;
+
+    fn run(self, app: &App, _: &Caller) -> Result<Reply<Entries>> {
+        const SHOWN_BYTES: usize = 8000;
+        let name = notebook_name(&self.name)?;
+        let version = app.store(|store| store.notebook_version(name))?.ok_or_else(|| no_such_notebook(name))?;
+        let cards =
+            app.store(|store| store.newest_entries(version, self.offset, self.limit))?.into_iter().map(|entry| {
+                let Message { role, name, text, .. } = entry.message;
+                EntryCard {
+                    speaker: name.or(role.map(|role| role.as_str().to_owned())),
+                    text: tomc_engine::start_of(&text, SHOWN_BYTES).into_owned(),
+                    is_cut: text.len() > SHOWN_BYTES,
+                    created: iso(entry.created_at),
+                }
+            });
+        Ok(Reply::new("", Entries { entries: cards.collect() }))
+    }
+}
+
 /// What was deleted.
 #[derive(Debug, Serialize, TS)]
 pub struct Deleted {
@@ -302,6 +347,7 @@ impl Operation for EraseAllMemory {
             paused.map(|session| (session.client.clone(), session.id.clone())).collect();
         let purged = app.store(|store| store.erase_all(&paused))?;
         crate::outbox::empty(app);
+        app.drop_histories();
         let counts = [(purged.notebooks, "notebook"), (purged.snapshots, "snapshot"), (purged.sessions, "session")]
             .map(|(number, noun)| counted(number, noun));
         let mut reply = deletion_reply(&format!("{} and all statistics", counts.join(", ")), purged);

@@ -13,12 +13,21 @@ use crate::{App, Caller, Effect, Operation, Reply, Result, Tool};
 const BUDGET_TOKENS: usize = 320;
 const ROOM_FOR_ALL_CHARS: usize = 2500;
 
-#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum SampleLanguage {
     #[default]
     En,
     Zh,
+}
+
+impl From<SampleLanguage> for Language {
+    fn from(language: SampleLanguage) -> Self {
+        match language {
+            SampleLanguage::En => Self::English,
+            SampleLanguage::Zh => Self::Chinese,
+        }
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -59,10 +68,7 @@ impl Operation for TryTomc {
     type Output = Demonstration;
 
     fn run(self, _: &App, caller: &Caller) -> Result<Reply<Demonstration>> {
-        let language = match self.language.unwrap_or_default() {
-            SampleLanguage::En => Language::English,
-            SampleLanguage::Zh => Language::Chinese,
-        };
+        let language = self.language.unwrap_or_default().into();
         let sample = Sample::new(language);
         let analysis = Analysis::new(History::from_messages(&sample.messages)?);
         let prepared = analysis.prepare(&Request::new(sample.task, BUDGET_TOKENS))?;

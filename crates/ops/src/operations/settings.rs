@@ -22,6 +22,7 @@ pub struct Settings {
     pub read_transcripts: bool,
     pub language: LanguageChoice,
     pub theme: Theme,
+    pub handoff_shortcut: bool,
 }
 
 impl Default for Settings {
@@ -34,6 +35,7 @@ impl Default for Settings {
             read_transcripts: false,
             language: LanguageChoice::System,
             theme: Theme::System,
+            handoff_shortcut: false,
         }
     }
 }
@@ -122,6 +124,7 @@ pub struct ChangeSettings {
     pub read_transcripts: Option<bool>,
     pub language: Option<LanguageChoice>,
     pub theme: Option<Theme>,
+    pub handoff_shortcut: Option<bool>,
 }
 
 impl Operation for ChangeSettings {

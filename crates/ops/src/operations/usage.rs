@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_store::Totals;
+use tomc_store::{Slot, Totals};
 use ts_rs::TS;
 
 use crate::clients::client_title;
@@ -14,7 +14,7 @@ use crate::limits::fit_list;
 use crate::wording::{counted, figure};
 use crate::{App, Caller, Effect, Operation, Reply, Result, Tool};
 
-const CHART_DAYS: i64 = 14;
+const MAX_CHART_DAYS: u32 = 366;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
 pub struct Reduction {
@@ -70,41 +70,53 @@ pub struct NamedUsage {
     pub usage: Usage,
 }
 
-/// The recorded totals, with days as they fall in one time zone.
-struct Ledger {
-    /// How many days before today, the client, and the totals.
-    rows: Vec<(i64, String, Totals)>,
-}
+/// The recorded totals, each with how many days ago it falls in one time zone.
+struct Ledger(Vec<(i64, Slot)>);
 
 impl Ledger {
     fn load(app: &App, zone: &TimeZone) -> Result<Self> {
         let day = |time: Timestamp| zone.to_datetime(time).date();
         let today = day(app.now());
-        let rows = app.store(|store| store.usage())?.into_iter();
-        Ok(Self {
-            rows: rows
-                .map(|(slot, client, totals)| (today.duration_since(day(slot)).as_hours() / 24, client, totals))
-                .collect(),
-        })
+        // What a clock that was fast has dated tomorrow counts for today.
+        let age = |slot: &Slot| (today.duration_since(day(slot.at)).as_hours() / 24).max(0);
+        Ok(Self(app.store(|store| store.usage())?.into_iter().map(|slot| (age(&slot), slot)).collect()))
     }
 
     fn total(&self, days_ago: impl std::ops::RangeBounds<i64>) -> Usage {
         let mut sum = Totals::default();
-        self.rows.iter().filter(|(age, ..)| days_ago.contains(age)).for_each(|(.., totals)| sum += *totals);
+        self.0.iter().filter(|(age, _)| days_ago.contains(age)).for_each(|(_, slot)| sum += slot.totals);
         sum.into()
     }
 
-    /// The busiest client first.
-    fn by_client(&self, days: i64) -> Vec<NamedUsage> {
-        let mut sums: BTreeMap<&str, Totals> = BTreeMap::new();
-        self.rows
+    /// The busiest first.
+    fn by(&self, days: i64, name: impl Fn(&Slot) -> String) -> Vec<NamedUsage> {
+        let mut sums: BTreeMap<String, Totals> = BTreeMap::new();
+        self.0
             .iter()
-            .filter(|(age, ..)| *age < days)
-            .for_each(|(_, client, totals)| *sums.entry(client).or_default() += *totals);
-        let mut clients: Vec<NamedUsage> =
-            sums.into_iter().map(|(id, totals)| NamedUsage { name: client_title(id), usage: totals.into() }).collect();
-        clients.sort_by_key(|client| std::cmp::Reverse(client.usage.reduction.input_tokens));
-        clients
+            .filter(|(age, _)| *age < days)
+            .for_each(|(_, slot)| *sums.entry(name(slot)).or_default() += slot.totals);
+        let mut named: Vec<NamedUsage> =
+            sums.into_iter().map(|(name, totals)| NamedUsage { name, usage: totals.into() }).collect();
+        named.sort_by_key(|named| std::cmp::Reverse(named.usage.reduction.input_tokens));
+        named
+    }
+
+    fn by_client(&self, days: i64) -> Vec<NamedUsage> {
+        self.by(days, |slot| client_title(&slot.client))
+    }
+
+    /// Each under its folder's name, with its parent's where two have the same. Work in no project has no name.
+    fn by_project(&self, days: i64) -> Vec<NamedUsage> {
+        let ending = |folder: &str, parts: usize| {
+            let names: Vec<&str> = folder.split(['/', '\\']).collect();
+            names[names.len().saturating_sub(parts)..].join("/")
+        };
+        let projects = self.by(days, |slot| slot.project.clone().unwrap_or_default());
+        let shortened = projects.iter().map(|project| {
+            let namesakes = projects.iter().filter(|other| ending(&other.name, 1) == ending(&project.name, 1)).count();
+            NamedUsage { name: ending(&project.name, namesakes.min(2)), usage: project.usage }
+        });
+        shortened.collect()
     }
 }
 
@@ -164,17 +176,20 @@ impl Operation for GetUsageStats {
 
 /// Usage by the user's own calendar.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
-pub struct GetUsageByDay {}
+pub struct GetUsageByDay {
+    /// How many days the lists cover, today included.
+    pub days: u32,
+}
 
 #[derive(Debug, Serialize, TS)]
 pub struct UsageByDay {
     pub today: Usage,
     pub week: Usage,
     pub all: Usage,
-    /// The last two weeks, oldest first, with the days of no use.
+    /// Oldest first, with the days of no use.
     pub days: Vec<NamedUsage>,
-    /// Over the same two weeks.
     pub by_client: Vec<NamedUsage>,
+    pub by_project: Vec<NamedUsage>,
 }
 
 impl Operation for GetUsageByDay {
@@ -189,14 +204,16 @@ impl Operation for GetUsageByDay {
             name: today.saturating_sub(age.days()).to_string(),
             usage: ledger.total(age..=age),
         };
-        let days: Vec<NamedUsage> = (0..CHART_DAYS).rev().map(day).collect();
+        let span = i64::from(self.days.min(MAX_CHART_DAYS));
+        let days: Vec<NamedUsage> = (0..span).rev().map(day).collect();
         let lines: Vec<String> = days.iter().map(|day| format!("{}: {}", day.name, day.usage)).collect();
         let usage = UsageByDay {
             today: ledger.total(..1),
             week: ledger.total(..7),
             all: ledger.total(..),
             days,
-            by_client: ledger.by_client(CHART_DAYS),
+            by_client: ledger.by_client(span),
+            by_project: ledger.by_project(span),
         };
         Ok(Reply::new(format!("Today: {}. This estimates context, not cost.", usage.today), usage)
             .with_body(lines.join("\n")))

@@ -256,6 +256,9 @@ pub(super) struct Settings {
     /// Of the window
     #[arg(long, value_parser = one_of::<Theme>(&["system", "light", "dark"]))]
     pub(super) theme: Option<Theme>,
+    /// Have Ctrl+Alt+Shift+H copy the latest handoff, while the tray app runs
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub(super) handoff_shortcut: Option<bool>,
 }
 
 fn positive(text: &str) -> Result<NonZeroU32, &'static str> {

@@ -41,7 +41,8 @@ pub(crate) fn run() -> ExitCode {
 }
 
 fn call(operation: impl Operation) -> Result<Response> {
-    operation.run(&crate::app()?, &Caller::person("cli"))?.into_response()
+    let folder = env::current_dir().ok().map(|folder| folder.display().to_string());
+    operation.run(&crate::app()?, &Caller { folder, ..Caller::person("cli") })?.into_response()
 }
 
 fn execute(command: Command) -> Result<Output> {
@@ -124,7 +125,7 @@ fn handoff(Handoff { source, task, budget, max_chars, chat, to, copy }: Handoff)
         Some("-") => HandoffSource::Text { text: read_input(stdin())?, chat },
         _ => HandoffSource::Named { name: source, folder: env::current_dir().unwrap_or_default(), chat },
     };
-    let handoff = WriteHandoff { source, task, budget, max_chars };
+    let handoff = WriteHandoff { task, budget, max_chars, ..source.into() };
     if let Some(client) = to {
         return call(ContinueIn { handoff, client, in_new_window: false }).map(Output::Lines);
     }
@@ -148,9 +149,25 @@ fn contexts(command: Contexts) -> Result<Response> {
 }
 
 fn settings(given: Settings) -> Result<Response> {
-    let Settings { enabled, save_contexts, save_mcp_results, retention_days, read_transcripts, language, theme } =
-        given;
-    let changes =
-        ChangeSettings { enabled, save_contexts, save_mcp_results, retention_days, read_transcripts, language, theme };
+    let Settings {
+        enabled,
+        save_contexts,
+        save_mcp_results,
+        retention_days,
+        read_transcripts,
+        language,
+        theme,
+        handoff_shortcut,
+    } = given;
+    let changes = ChangeSettings {
+        enabled,
+        save_contexts,
+        save_mcp_results,
+        retention_days,
+        read_transcripts,
+        language,
+        theme,
+        handoff_shortcut,
+    };
     if changes == ChangeSettings::default() { call(GetSettings {}) } else { call(changes) }
 }

@@ -70,6 +70,7 @@ fn new_caller(client: &str) -> Caller {
     });
     Caller {
         client: client.to_owned(),
+        folder: None,
         connection: Some(Arc::new(Connection::new(folder, jiff::Timestamp::now()))),
         session_hint: from_claude("CLAUDE_CODE_SESSION_ID"),
         cap: Some(cap_for(client, None)),

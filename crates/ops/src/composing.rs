@@ -1,0 +1,132 @@
+//! Writes a person's handoff from a chat or from any history, with their edits.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tomc_engine::{Analysis, Brief, BriefLine, Edits, Language, Limits, Prepared, Purpose, Request, count_tokens};
+use tomc_files::transcripts::Pick;
+
+use crate::briefing::{Opened, reading_is_off, session_for_person};
+use crate::catalogue::Catalogue;
+use crate::clients::known_client;
+use crate::desk::{Desk, places_of};
+use crate::identity::Identity;
+use crate::operations::handoff::{DEFAULT_BRIEF_TOKENS, HandoffSource, WriteHandoff};
+use crate::snapshot_prompt::{fenced, framed};
+use crate::{App, Code, Error, Result};
+
+/// How the id of a brief's bullet begins, when it quotes no line.
+pub(crate) const BULLET: &str = "bullet ";
+
+pub(crate) enum Material {
+    Chat(Arc<Opened>),
+    History(Arc<Desk>),
+}
+
+/// The very text that the next assistant gets, and what it was made of.
+pub(crate) struct Composed {
+    pub(crate) text: String,
+    pub(crate) tokens: usize,
+    pub(crate) makeup: Makeup,
+}
+
+pub(crate) enum Makeup {
+    Brief(Vec<BriefLine>),
+    /// With its task, and where it starts in the text.
+    Prepared(Prepared, String, usize),
+}
+
+impl From<Brief> for Composed {
+    fn from(Brief { text, tokens, lines, .. }: Brief) -> Self {
+        Self { text, tokens, makeup: Makeup::Brief(lines) }
+    }
+}
+
+impl Material {
+    pub(crate) fn open(app: &App, identity: &Identity, source: &HandoffSource) -> Result<Self> {
+        match source {
+            HandoffSource::History(source) => Desk::open(app, source).map(Self::History),
+            source => open_chat(app, identity, source).map(Self::Chat),
+        }
+    }
+
+    pub(crate) fn analysis(&self) -> &Analysis {
+        match self {
+            Self::Chat(opened) => opened.chat.analysis(),
+            Self::History(desk) => &desk.analysis,
+        }
+    }
+
+    pub(crate) fn compose(&self, app: &App, order: &WriteHandoff) -> Result<Composed> {
+        let [pinned_ids, removed_ids] = [&order.pinned, &order.removed].map(|ids| ids.as_deref().unwrap_or_default());
+        let [pinned, removed] = [pinned_ids, removed_ids].map(|ids| places_of(self.analysis(), ids));
+        let (edits, limits) = (Edits { pinned: &pinned, removed: &removed }, order.limits(DEFAULT_BRIEF_TOKENS));
+        match self {
+            Self::Chat(opened) => {
+                let hidden: Vec<String> =
+                    removed_ids.iter().filter_map(|id| Some(id.strip_prefix(BULLET)?.to_owned())).collect();
+                Ok(opened.brief(app, Purpose::Handoff, order.task()?, limits, (edits, &hidden))?.into())
+            }
+            Self::History(desk) => {
+                frame(app, desk, desk.redactor.redact(order.task()?.unwrap_or(desk.first_task)), limits, edits)
+            }
+        }
+    }
+}
+
+/// Prepares the history within what the prompt around it leaves of the limits.
+fn frame(app: &App, desk: &Desk, task: String, limits: Limits, edits: Edits<'_>) -> Result<Composed> {
+    let (language, today) = (Language::of(&task), app.time_zone().to_datetime(app.now()).date().to_string());
+    let around = |text: &str| framed(language, &today, &task, &fenced(text, text));
+    let empty = around("");
+    let mut room = Limits {
+        budget_tokens: limits.budget_tokens.saturating_sub(count_tokens(&empty) + 2),
+        max_chars: limits.max_chars.map(|cap| cap.less(cap.width(&empty))),
+    };
+    loop {
+        let prepared = desk.analysis.prepare(&Request { task: &task, limits: room, omit_system: false, edits })?;
+        let text = around(&prepared.text);
+        if limits.admit(&text) {
+            let start = text.rfind(&prepared.text).unwrap_or_default();
+            return Ok(Composed { tokens: count_tokens(&text), text, makeup: Makeup::Prepared(prepared, task, start) });
+        }
+        // The fence is longer around a text that holds one.
+        room = Limits {
+            budget_tokens: room.budget_tokens.saturating_sub(8),
+            max_chars: room.max_chars.map(|cap| cap.less(8)),
+        };
+    }
+}
+
+fn open_chat(app: &App, identity: &Identity, source: &HandoffSource) -> Result<Arc<Opened>> {
+    fn pick(chat: &Option<String>) -> Pick<'_> {
+        chat.as_deref().map_or(Pick::Newest, Pick::Like)
+    }
+    match source {
+        HandoffSource::Text { text, chat } => Opened::of_text(app, text, pick(chat)),
+        HandoffSource::Named { name: Some(name), folder, chat } if is_file_name(name, folder) => {
+            Opened::read(app, &folder.join(name), pick(chat), None)
+        }
+        HandoffSource::Named { name, folder, .. } => {
+            let session = session_for_person(app, name.as_deref(), folder).map_err(|error| Error {
+                message: error.message.replace("no session with that id", "no snapshot, session or file of that name"),
+                ..error
+            });
+            Opened::listed(app, &session?)
+        }
+        HandoffSource::Session { .. } if !identity.settings.read_transcripts => Err(reading_is_off()),
+        HandoffSource::Session { host, id } => {
+            let listed = Catalogue::load(app)?.chats.into_iter().find(|chat| (&chat.client, &chat.id) == (host, id));
+            let gone = Error::new(Code::NotFound, "That session has no transcript on disk.", "Choose another.");
+            Opened::listed(app, &listed.ok_or(gone)?)
+        }
+        HandoffSource::Context(_) | HandoffSource::History(_) => Err(Error::internal("that source has no transcript")),
+    }
+}
+
+/// A project may well have a folder named `codex` or `latest`.
+fn is_file_name(name: &str, folder: &Path) -> bool {
+    name.contains(['/', '\\', '.'])
+        || folder.join(name).is_file()
+        || (folder.join(name).is_dir() && name != "latest" && known_client(name).is_none())
+}

@@ -1,0 +1,1 @@
+ALTER TABLE preparation ADD COLUMN project TEXT;        -- the worktree's folder

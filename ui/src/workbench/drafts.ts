@@ -1,0 +1,27 @@
+import { useState } from "react";
+import type { HandoffSource } from "../generated/operations";
+import { NO_EDITS, type Edits } from "./edits";
+
+interface Draft {
+  task: string;
+  budget: number;
+  edits: Edits;
+}
+
+const drafts = new Map<string, Draft>();
+
+/** What was typed and changed for a source. It lasts while the window is open, whichever screen is shown. */
+export function useDraft(source: HandoffSource, budget: number): [Draft, (change: Partial<Draft>) => void] {
+  const key = JSON.stringify(source);
+  const [draft, setDraft] = useState(drafts.get(key) ?? { task: "", budget, edits: NO_EDITS });
+  const change = (change: Partial<Draft>): void => {
+    const changed = { ...draft, ...change };
+    drafts.set(key, changed);
+    setDraft(changed);
+  };
+  return [draft, change];
+}
+
+export function dropDrafts(): void {
+  drafts.clear();
+}
