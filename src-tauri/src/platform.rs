@@ -18,27 +18,41 @@ pub(crate) fn has_tray() -> bool {
     true
 }
 
-const DMABUF_SWITCH: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
-
-/// WebKitGTK draws a blank window through DMA-BUF on NVIDIA's driver. Call this before any thread starts.
+/// Sets the switches that this machine's graphics need, where the user has not. Call it before any thread starts.
 pub(crate) fn prepare_graphics() {
-    if needs_dmabuf_off(std::path::Path::new("/proc/driver/nvidia").exists(), std::env::var_os(DMABUF_SWITCH).is_some())
-    {
-        #[expect(unsafe_code, reason = "WebKit reads this switch from the environment only")]
+    let has = |path: &str| std::path::Path::new(path).exists();
+    let switch = graphics_switch(has("/proc/driver/nvidia"), has("/dev/dri") || has("/dev/dxg"));
+    if let Some(switch) = switch.filter(|switch| cfg!(target_os = "linux") && std::env::var_os(switch).is_none()) {
+        #[expect(unsafe_code, reason = "WebKit reads these switches from the environment only")]
         // SAFETY: the process has a single thread, so nothing reads the environment meanwhile.
         unsafe {
-            std::env::set_var(DMABUF_SWITCH, "1");
+            std::env::set_var(switch, "1");
         }
     }
 }
 
-/// It costs speed, so other drivers do not get it, and a user's own choice stands.
-fn needs_dmabuf_off(has_nvidia_driver: bool, user_has_chosen: bool) -> bool {
-    has_nvidia_driver && !user_has_chosen
+/// WebKitGTK draws a blank window through DMA-BUF on NVIDIA's driver, and with no GPU it composites at a third of the
+/// speed of plain drawing. Either switch would slow any other machine.
+fn graphics_switch(has_nvidia_driver: bool, has_gpu: bool) -> Option<&'static str> {
+    match (has_nvidia_driver, has_gpu) {
+        (true, _) => Some("WEBKIT_DISABLE_DMABUF_RENDERER"),
+        (false, false) => Some("WEBKIT_DISABLE_COMPOSITING_MODE"),
+        (false, true) => None,
+    }
+}
+
+/// Gives freed memory back to the system, which glibc does not do by itself for a long history's many small blocks.
+pub(crate) fn release_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "it has no safe wrapper")]
+    // SAFETY: it takes no pointer, and may be called from any thread.
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
 
 #[test]
-fn the_workaround_is_only_for_nvidia_and_never_overrides_the_user() {
-    let cases = [(true, false), (true, true), (false, false), (false, true)];
-    assert_eq!(cases.map(|(nvidia, chosen)| needs_dmabuf_off(nvidia, chosen)), [true, false, false, false]);
+fn the_dmabuf_workaround_is_only_for_nvidia() {
+    let is_dmabuf = |(nvidia, gpu)| graphics_switch(nvidia, gpu).is_some_and(|switch| switch.contains("DMABUF"));
+    assert_eq!([(true, true), (false, true), (false, false)].map(is_dmabuf), [true, false, false]);
 }

@@ -17,7 +17,10 @@ pub(crate) fn on_event(window: &Window, event: &WindowEvent) {
     match event {
         // The tray may be ended by a logout, with no chance to save.
         WindowEvent::CloseRequested { .. } => _ = window.app_handle().save_window_state(REMEMBERED),
-        WindowEvent::Destroyed => window.state::<Desktop>().app.drop_histories(),
+        WindowEvent::Destroyed => {
+            window.state::<Desktop>().app.drop_histories();
+            crate::platform::release_memory();
+        }
         _ => {}
     }
 }

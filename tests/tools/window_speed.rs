@@ -113,9 +113,12 @@ mod linux {
             sleep(Duration::from_secs(2));
             let clicked = Timestamp::now().as_millisecond() as f64;
             desktop.click_tray_icon();
-            desktop.focus("TOMC");
+            sleep(Duration::from_secs(2));
             window.reattach();
-            measure("await until(() => document.querySelector('.figure')); return [Date.now()]")[0] - clicked
+            measure(
+                "const marks = () => performance.getEntriesByName('usable');
+                await until(() => marks().length); return [performance.timeOrigin + marks()[0].startTime]",
+            )[0] - clicked
         };
         report("Tray click to a usable window", (0..9).map(open));
 
@@ -153,6 +156,6 @@ mod linux {
             }
             return times";
         report("Listing 5,000 snapshots", measure(listing));
-        report("A frame, scrolling them", measure("return scroll(document.querySelector('.cards'))"));
+        report("A frame, scrolling them", measure("return scroll(document.querySelector('.master .rows'))"));
     }
 }

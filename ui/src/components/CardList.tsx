@@ -1,65 +1,66 @@
-import type { ReactNode } from "react";
-import {
-  Collection,
-  Header,
-  ListBox,
-  ListBoxItem,
-  ListBoxSection,
-  ListLayout,
-  Virtualizer,
-} from "react-aria-components";
+import { useMemo, type ReactNode } from "react";
+import { RowList, type RowView } from "./RowList";
 
 export interface Card {
-  id: string;
   title: string;
   detail: string;
-  /** Cards with the same group id stand together under its title. */
-  group: { id: string; title: string };
+  /** Shown above the first card of a group. */
+  heading: string;
   mark?: ReactNode;
 }
 
-interface CardListProps {
+interface CardListProps<T> {
   label: string;
-  cards: Card[];
-  selectedId: string | undefined;
-  onSelect: (id: string) => void;
+  items: T[];
+  /** Items of one group stand together. */
+  groupOf?: (item: T) => string;
+  cardOf: (item: T) => Card;
+  selected: T | undefined;
+  onSelect: (item: T) => void;
 }
 
-/** A virtualised list of two-line cards, of which one is selected. */
-export function CardList({ label, cards, selectedId, onSelect }: CardListProps): ReactNode {
-  const groups = new Map<string, { id: string; title: string; cards: Card[] }>();
-  for (const card of cards) {
-    const group = groups.get(card.group.id) ?? { id: `group ${card.group.id}`, title: card.group.title, cards: [] };
-    group.cards.push(card);
-    groups.set(card.group.id, group);
+/** A list of two-line cards, of which one is selected. Only those in view are described. */
+export function CardList<T>({
+  label,
+  items,
+  groupOf = () => "",
+  cardOf,
+  selected,
+  onSelect,
+}: CardListProps<T>): ReactNode {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(groupOf(item)) ?? [];
+    group.push(item);
+    groups.set(groupOf(item), group);
   }
+  const ordered = [...groups.values()].flat();
+  const index = selected === undefined ? -1 : ordered.indexOf(selected);
+  const cursor = useMemo(() => (index < 0 ? undefined : { index }), [index]);
+  const row = (index: number): RowView | undefined => {
+    const item = ordered[index];
+    if (item === undefined) return undefined;
+    const { title, detail, heading, mark } = cardOf(item);
+    const content = (
+      <>
+        {groups.get(groupOf(item))?.[0] === item && <div className="cards-heading">{heading}</div>}
+        <div className="card">
+          {mark}
+          <TwoLines title={title} detail={detail} />
+        </div>
+      </>
+    );
+    return { className: "card-row", content };
+  };
   return (
-    <Virtualizer layout={ListLayout} layoutOptions={{ rowSize: 56, headingSize: 32, padding: 8 }}>
-      <ListBox
-        className="cards"
-        aria-label={label}
-        items={[...groups.values()]}
-        selectionMode="single"
-        selectionBehavior="replace"
-        disallowEmptySelection
-        selectedKeys={selectedId === undefined ? [] : [selectedId]}
-        onSelectionChange={(keys) => keys !== "all" && keys.forEach((key) => onSelect(String(key)))}
-      >
-        {(group) => (
-          <ListBoxSection>
-            <Header className="cards-heading">{group.title}</Header>
-            <Collection items={group.cards}>
-              {(card) => (
-                <ListBoxItem className="card" textValue={card.title}>
-                  {card.mark}
-                  <TwoLines title={card.title} detail={card.detail} />
-                </ListBoxItem>
-              )}
-            </Collection>
-          </ListBoxSection>
-        )}
-      </ListBox>
-    </Virtualizer>
+    <RowList
+      label={label}
+      count={ordered.length}
+      rowHeight={56}
+      row={row}
+      cursor={cursor}
+      onCursor={({ index }) => ordered[index] && onSelect(ordered[index])}
+    />
   );
 }
 

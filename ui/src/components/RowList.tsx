@@ -10,14 +10,25 @@ const STEPS: Record<string, number> = {
   Home: -Infinity,
 };
 
+/** The current row. Each new object brings its row into view. */
+export interface Cursor {
+  index: number;
+  isJump?: boolean;
+}
+
+export interface RowView {
+  className?: string;
+  content: ReactNode;
+}
+
 interface RowListProps {
   label: string;
   count: number;
   rowHeight: number;
-  /** A row's class and content, or nothing while it is being fetched. */
-  row: (index: number) => { className?: string; content: ReactNode } | undefined;
-  /** A new object scrolls to its row and makes it the current one. */
-  target?: { index: number };
+  /** Gives nothing while the row is being fetched. It is in hand when it is current or under the pointer. */
+  row: (index: number, isInHand: boolean) => RowView | undefined;
+  cursor: Cursor | undefined;
+  onCursor: (cursor: Cursor) => void;
   /** Gets the first and last rows in view, when those change. */
   onRange?: (range: [number, number]) => void;
   /** Gets the key that was pressed on the current row; a click is Enter. */
@@ -25,31 +36,29 @@ interface RowListProps {
 }
 
 /** Any number of rows of any height, as one tab stop that the arrow keys move through. */
-export function RowList({ label, count, rowHeight, row, target, onRange, onKey }: RowListProps): ReactNode {
+export function RowList({ label, count, rowHeight, row, cursor, onCursor, onRange, onKey }: RowListProps): ReactNode {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const [moved, setMoved] = useState<{ index: number; after?: object }>({ index: -1 });
-  const current = Math.min(target && moved.after !== target ? target.index : moved.index, count - 1);
+  const [hovered, setHovered] = useState<number>();
+  const current = Math.min(cursor?.index ?? -1, count - 1);
   const virtualizer = useVirtualizer({
     count,
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
-    overscan: 8,
+    overscan: 4,
   });
-  // Rows take their real heights once they have come, which moves the target.
-  const hasTarget = target !== undefined && row(target.index) !== undefined;
+  // Rows take their real heights once they have come, which moves the current one.
+  const hasCome = current >= 0 && row(current, false) !== undefined;
   useEffect(() => {
-    if (target) virtualizer.scrollToIndex(target.index, { align: "center" });
-  }, [virtualizer, target, hasTarget]);
+    if (cursor) virtualizer.scrollToIndex(cursor.index, { align: cursor.isJump ? "center" : "auto" });
+  }, [virtualizer, cursor, hasCome]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = STEPS[event.key];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (step === undefined) return current < 0 ? undefined : onKey?.(current, event.key);
     event.preventDefault();
-    const index = Math.max(0, Math.min(count - 1, current + step));
-    setMoved({ index, after: target });
-    virtualizer.scrollToIndex(index);
+    onCursor({ index: Math.max(0, Math.min(count - 1, current + step)) });
   };
   const shown = virtualizer.getVirtualItems();
   const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
@@ -64,21 +73,24 @@ export function RowList({ label, count, rowHeight, row, target, onRange, onKey }
       aria-activedescendant={shown.some(({ index }) => index === current) ? `${id}${current}` : undefined}
       tabIndex={0}
       onKeyDown={onKeyDown}
+      onPointerLeave={() => setHovered(undefined)}
     >
       <div role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
         {shown.map(({ index, start, size }) => {
-          const { className = "", content } = row(index) ?? {};
+          const { className = "", content } = row(index, index === current || index === hovered) ?? {};
           return (
             <div
               key={content === undefined ? `${index} to come` : index}
               id={`${id}${index}`}
               role="row"
               aria-rowindex={index + 1}
+              aria-selected={index === current}
               data-index={index}
               ref={content === undefined ? undefined : virtualizer.measureElement}
               style={{ top: start, height: content === undefined ? size : undefined }}
+              onPointerMove={() => setHovered(index)}
               onClick={() => {
-                setMoved({ index, after: target });
+                onCursor({ index });
                 onKey?.(index, "Enter");
               }}
             >

@@ -26,10 +26,9 @@ export function Contexts({ selectedId, go }: { selectedId?: string; go: Go }): R
     const client = context.client === null ? t("contexts.unknownSource") : clientName(context.client, t);
     const conversation = [client, projects.get(context.session_id ?? "")].filter(Boolean).join(" · ");
     return {
-      id: context.id,
       title: context.title,
       detail: `${t("contexts.tokens", { tokens: context.output_tokens })} · ${relativeTime(context.created, i18n.language)}`,
-      group: { id: `${client} ${context.session_id ?? ""}`, title: conversation },
+      heading: conversation,
     };
   };
 
@@ -57,9 +56,11 @@ export function Contexts({ selectedId, go }: { selectedId?: string; go: Go }): R
               <SearchBox value={typed} onChange={setTyped} />
               <CardList
                 label={t("screens.contexts")}
-                cards={contexts.map(cardOf)}
-                selectedId={selected?.id}
-                onSelect={(id) => go("contexts", id)}
+                items={contexts}
+                groupOf={({ client, session_id }) => `${client ?? ""} ${session_id ?? ""}`}
+                cardOf={cardOf}
+                selected={selected}
+                onSelect={({ id }) => go("contexts", id)}
               />
             </div>
             {selected ? (

@@ -2,10 +2,11 @@ import { Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { CardList } from "../components/CardList";
+import { CardList, type Card } from "../components/CardList";
 import { SearchBox } from "../components/SearchBox";
 import { Empty, Loaded } from "../components/States";
 import { relativeTime } from "../format";
+import type { Notebook } from "../generated/operations";
 import type { Go, Prepare } from "../navigation";
 import { useOperation } from "../queries";
 import { useShortcut } from "../shortcuts";
@@ -22,12 +23,11 @@ export function Memory({ selectedName, go, prepare }: { selectedName?: string; g
   const selected = found.find(({ name }) => name === selectedName) ?? found[0];
   useShortcut(["N"], () => setWriting(selected?.name ?? ""));
 
-  const cards = found.map(({ name, entries, updated }) => ({
-    id: name,
+  const cardOf = ({ name, entries, updated }: Notebook): Card => ({
     title: name,
     detail: `${t("memory.entries", { count: entries })} · ${relativeTime(updated, i18n.language)}`,
-    group: { id: "notebooks", title: t("memory.notebooks") },
-  }));
+    heading: t("memory.notebooks"),
+  });
   return (
     <>
       <Loaded query={list}>
@@ -50,9 +50,10 @@ export function Memory({ selectedName, go, prepare }: { selectedName?: string; g
                 <SearchBox value={words} onChange={setWords} />
                 <CardList
                   label={t("memory.notebooks")}
-                  cards={cards}
-                  selectedId={selected?.name}
-                  onSelect={(name) => go("memory", name)}
+                  items={found}
+                  cardOf={cardOf}
+                  selected={selected}
+                  onSelect={({ name }) => go("memory", name)}
                 />
               </div>
               {selected ? (

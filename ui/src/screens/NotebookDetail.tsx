@@ -6,7 +6,7 @@ import { useAction, useImportNotes } from "../actions";
 import { call } from "../backend";
 import { IconButton } from "../components/IconButton";
 import { Prompt } from "../components/Prompt";
-import { RowList } from "../components/RowList";
+import { RowList, type Cursor, type RowView } from "../components/RowList";
 import { relativeTime } from "../format";
 import type { Notebook } from "../generated/operations";
 import type { Prepare } from "../navigation";
@@ -27,11 +27,12 @@ export function NotebookDetail({
   const { t, i18n } = useTranslation();
   const [run, importNotes] = [useAction(), useImportNotes()];
   const [isDeleting, setIsDeleting] = useState(false);
+  const [cursor, setCursor] = useState<Cursor>();
   const [range, setRange] = useState<[number, number]>([0, 0]);
   const entryAt = usePages(["list_entries", name], range, async (offset, limit) => {
     return (await call("list_entries", { name, offset, limit })).entries;
   });
-  const row = (index: number): { className: string; content: ReactNode } | undefined => {
+  const row = (index: number): RowView | undefined => {
     const entry = entryAt(index);
     return (
       entry && {
@@ -73,7 +74,15 @@ export function NotebookDetail({
         </IconButton>
       </div>
       <div className="pane">
-        <RowList label={t("memory.list")} count={entries} rowHeight={64} row={row} onRange={setRange} />
+        <RowList
+          label={t("memory.list")}
+          count={entries}
+          rowHeight={64}
+          row={row}
+          cursor={cursor}
+          onCursor={setCursor}
+          onRange={setRange}
+        />
       </div>
       {isDeleting && (
         <Prompt

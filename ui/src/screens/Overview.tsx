@@ -1,4 +1,4 @@
-import { lazy, Suspense, useState, type ReactNode } from "react";
+import { lazy, Suspense, useEffect, useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { Segments } from "../components/Segments";
@@ -58,6 +58,8 @@ interface DashboardProps {
 function Dashboard({ usage, snapshots, go, children }: DashboardProps): ReactNode {
   const { t } = useTranslation();
   const sessions = useOperation("list_sessions", {});
+  // The window's benchmark reads it.
+  useEffect(() => void requestAnimationFrame(() => performance.mark("usable")), []);
   const active = sessions.data?.sessions.filter((session) => session.state === "active") ?? [];
   const assistants = [...new Set(active.map((session) => session.client))].join(", ");
   return (

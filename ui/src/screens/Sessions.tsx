@@ -2,7 +2,7 @@ import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { useChangeSettings } from "../actions";
-import { CardList } from "../components/CardList";
+import { CardList, type Card } from "../components/CardList";
 import { SearchBox } from "../components/SearchBox";
 import { Empty, Loaded } from "../components/States";
 import { relativeTime } from "../format";
@@ -37,8 +37,7 @@ export function Sessions({ selectedId, go }: { selectedId?: string; go: Go }): R
         }
         const found = sessions.filter(matches);
         const selected = found.find((session) => sessionKey(session) === (selectedId ?? firstShown)) ?? found[0];
-        const cards = found.map((session) => ({
-          id: sessionKey(session),
+        const cardOf = (session: SessionCard): Card => ({
           title: sessionTitle(session),
           detail: [
             session.client,
@@ -47,9 +46,9 @@ export function Sessions({ selectedId, go }: { selectedId?: string; go: Go }): R
           ]
             .filter(Boolean)
             .join(" · "),
-          group: { id: session.state, title: t(`sessions.${session.state}`) },
+          heading: t(`sessions.${session.state}`),
           mark: <i className={`dot ${session.paused ? "paused" : session.state}`} />,
-        }));
+        });
         return (
           <div className="split">
             <div className="master">
@@ -59,9 +58,11 @@ export function Sessions({ selectedId, go }: { selectedId?: string; go: Go }): R
               <SearchBox value={words} onChange={setWords} />
               <CardList
                 label={t("screens.sessions")}
-                cards={cards}
-                selectedId={selected && sessionKey(selected)}
-                onSelect={(id) => go("sessions", id)}
+                items={found}
+                groupOf={({ state }) => state}
+                cardOf={cardOf}
+                selected={selected}
+                onSelect={(session) => go("sessions", sessionKey(session))}
               />
               {!mayRead && (
                 <footer>

@@ -1,6 +1,6 @@
-import type { ReactNode } from "react";
+import { memo, useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { RowList } from "../components/RowList";
+import { RowList, type Cursor, type RowView } from "../components/RowList";
 import type { PreviewRow } from "../generated/operations";
 import { EDIT_KEYS, type Edit, type Edits } from "./edits";
 import { LineButtons } from "./LineButtons";
@@ -15,14 +15,15 @@ interface ResultPaneProps {
 }
 
 /** The handoff exactly as it is sent, a row to a line. Every row is plain text. */
-export function ResultPane({ rows, isBrief, edits, edit, jump }: ResultPaneProps): ReactNode {
+export const ResultPane = memo(function ResultPane({ rows, isBrief, edits, edit, jump }: ResultPaneProps): ReactNode {
   const { t } = useTranslation();
+  const [cursor, setCursor] = useState<Cursor>();
   const onKey = (index: number, key: string): void => {
     const [row, kind] = [rows[index], EDIT_KEYS[key]];
     if (key === "Enter" && typeof row?.place === "number") jump(row.place);
     if (kind && row?.ids.length && (kind === "removed" || row.place !== null)) edit(kind, row.ids);
   };
-  const row = (index: number): { className: string; content: ReactNode } | undefined => {
+  const row = (index: number, isInHand: boolean): RowView | undefined => {
     if (!rows[index]) return undefined;
     const { text, ids, place, why, is_record, replaced } = rows[index];
     const label = (ids.length > 0 && /^(u\d+(\.\d+)?( |$)|- (\[[\d.]+\] )?)/.exec(text)?.[0]) || "";
@@ -52,10 +53,20 @@ export function ResultPane({ rows, isBrief, edits, edit, jump }: ResultPaneProps
             ))}
           </small>
         )}
-        {ids.length > 0 && <LineButtons ids={ids} edits={edits} edit={edit} canPin={place !== null} />}
+        {isInHand && ids.length > 0 && <LineButtons ids={ids} edits={edits} edit={edit} canPin={place !== null} />}
       </>
     );
     return { className: `quote ${is_record ? "record" : ids.length === 0 ? own : ""}`, content };
   };
-  return <RowList label={t("bench.result")} count={rows.length} rowHeight={44} row={row} onKey={onKey} />;
-}
+  return (
+    <RowList
+      label={t("bench.result")}
+      count={rows.length}
+      rowHeight={44}
+      row={row}
+      cursor={cursor}
+      onCursor={setCursor}
+      onKey={onKey}
+    />
+  );
+});

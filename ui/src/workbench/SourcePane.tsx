@@ -1,7 +1,7 @@
-import { useMemo, useState, type ReactNode } from "react";
+import { memo, useMemo, useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { call } from "../backend";
-import { RowList } from "../components/RowList";
+import { RowList, type Cursor, type RowView } from "../components/RowList";
 import type { HandoffSource, KeptLine } from "../generated/operations";
 import { usePages } from "../queries";
 import { speakerName } from "../wording";
@@ -15,12 +15,22 @@ interface SourcePaneProps {
   kept: KeptLine[];
   edits: Edits;
   edit: Edit;
-  target?: { index: number };
+  cursor?: Cursor;
+  onCursor: (cursor: Cursor) => void;
   jump: (place: number) => void;
 }
 
 /** Every line of the history, with what became of it and why. */
-export function SourcePane({ source, count, kept, edits, edit, target, jump }: SourcePaneProps): ReactNode {
+export const SourcePane = memo(function SourcePane({
+  source,
+  count,
+  kept,
+  edits,
+  edit,
+  cursor,
+  onCursor,
+  jump,
+}: SourcePaneProps): ReactNode {
   const { t } = useTranslation();
   const [range, setRange] = useState<[number, number]>([0, 0]);
   const reasons = useMemo(() => new Map(kept.map(({ place, why }) => [place, why])), [kept]);
@@ -32,7 +42,7 @@ export function SourcePane({ source, count, kept, edits, edit, target, jump }: S
     const [line, kind] = [lineAt(index), EDIT_KEYS[key]];
     if (line && kind) edit(kind, [line.id]);
   };
-  const row = (index: number): { className: string; content: ReactNode } | undefined => {
+  const row = (index: number, isInHand: boolean): RowView | undefined => {
     const line = lineAt(index);
     if (!line) return undefined;
     const why = reasons.get(index);
@@ -54,9 +64,11 @@ export function SourcePane({ source, count, kept, edits, edit, target, jump }: S
           {line.label && <span className="label">{line.label} </span>}
           {line.text}
         </span>
-        <small className={`why ${why ?? loss}`}>{t(`why.${why ?? loss}`)}</small>
+        {(isInHand || (why ?? loss) !== "dropped") && (
+          <small className={`why ${why ?? loss}`}>{t(`why.${why ?? loss}`)}</small>
+        )}
         {why && line.is_outdated && <small className="why">{t("bench.outdated")}</small>}
-        <LineButtons ids={[line.id]} edits={edits} edit={edit} />
+        {isInHand && <LineButtons ids={[line.id]} edits={edits} edit={edit} />}
       </>
     );
     return { className: `quote ${why ? "kept" : `left ${loss}`}`, content };
@@ -68,11 +80,12 @@ export function SourcePane({ source, count, kept, edits, edit, target, jump }: S
         count={count}
         rowHeight={56}
         row={row}
-        target={target}
+        cursor={cursor}
+        onCursor={onCursor}
         onKey={onKey}
         onRange={setRange}
       />
       <Strip count={count} kept={kept} range={range} jump={jump} />
     </div>
   );
-}
+});

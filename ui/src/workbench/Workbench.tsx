@@ -1,6 +1,7 @@
-import { useState, type ReactNode } from "react";
+import { useCallback, useState, type ReactNode } from "react";
 import { Button, Input, Label, TextField } from "react-aria-components";
 import { useTranslation } from "react-i18next";
+import type { Cursor } from "../components/RowList";
 import { Segments } from "../components/Segments";
 import { Loaded } from "../components/States";
 import type { HandoffSource } from "../generated/operations";
@@ -34,21 +35,22 @@ export function Workbench({
 }: WorkbenchProps): ReactNode {
   const { t } = useTranslation();
   const [{ task, budget, edits }, change] = useDraft(source, firstBudget);
-  const [target, setTarget] = useState<{ index: number }>();
+  const [cursor, setCursor] = useState<Cursor>();
   // Only a narrow window shows one pane at a time.
   const [pane, setPane] = useState<"result" | "source">("result");
   const handoff = { source, task, budget, ...edits };
   const preview = useLiveOperation("preview_handoff", { handoff }, version);
   const shown = preview.isError ? undefined : preview.data;
 
-  const edit: Edit = (kind, ids) => change({ edits: toggled(edits, kind, ids) });
-  const jump = (index: number): void => {
-    setTarget({ index });
+  // These stay the same from one keystroke to the next, so that the panes are drawn only for a new result.
+  const edit = useCallback<Edit>((kind, ids) => change({ edits: toggled(edits, kind, ids) }), [change, edits]);
+  const jump = useCallback((index: number): void => {
+    setCursor({ index, isJump: true });
     setPane("source");
-  };
+  }, []);
   const { pinned, removed } = edits;
   return (
-    <div className="workbench" data-pane={pane} aria-busy={preview.isFetching}>
+    <div className="workbench" data-pane={pane}>
       <div className="controls">
         <TextField className="inline-field" value={task} onChange={(task) => change({ task })} autoFocus={autoFocus}>
           <Label>{t("handoff.task")}</Label>
@@ -82,7 +84,8 @@ export function Workbench({
                 kept={kept}
                 edits={edits}
                 edit={edit}
-                target={target}
+                cursor={cursor}
+                onCursor={setCursor}
                 jump={jump}
               />
             </section>

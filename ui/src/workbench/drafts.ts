@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useCallback, useEffect, useState } from "react";
 import type { HandoffSource } from "../generated/operations";
 import { NO_EDITS, type Edits } from "./edits";
 
@@ -14,11 +14,8 @@ const drafts = new Map<string, Draft>();
 export function useDraft(source: HandoffSource, budget: number): [Draft, (change: Partial<Draft>) => void] {
   const key = JSON.stringify(source);
   const [draft, setDraft] = useState(drafts.get(key) ?? { task: "", budget, edits: NO_EDITS });
-  const change = (change: Partial<Draft>): void => {
-    const changed = { ...draft, ...change };
-    drafts.set(key, changed);
-    setDraft(changed);
-  };
+  const change = useCallback((change: Partial<Draft>) => setDraft((draft) => ({ ...draft, ...change })), []);
+  useEffect(() => void drafts.set(key, draft), [key, draft]);
   return [draft, change];
 }
 
