@@ -1,8 +1,6 @@
 //! Lays out the `o200k_base` vocabulary as a hash table that `text::tokens` reads where it lies in
 //! the binary. Building a tokenizer at run time takes 100 ms and 70 MB, in every short command.
 
-#![expect(clippy::print_stdout, reason = "that is how a build script speaks to Cargo")]
-
 #[path = "src/text/vocabulary_layout.rs"]
 mod layout;
 

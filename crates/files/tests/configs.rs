@@ -1,7 +1,5 @@
 //! What setup writes on the systems that the other tests do not run on.
 
-#![expect(clippy::unwrap_used, reason = "in a test, a failed step is a failed test")]
-
 use base64::Engine;
 use serde_json::{Value, json};
 use tomc_files::configs::{Server, Target};

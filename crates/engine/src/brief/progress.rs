@@ -68,11 +68,11 @@ impl Chat {
         if last.is_some_and(|last| last.replies.is_empty() && last.calls == 0) {
             items.push(note(pick("The last request has had no reply.", "最后的请求还没有得到回复。").to_owned()));
         }
-        let calls =
+        let mut calls =
             tail.iter().filter_map(
                 |(_, step)| if let Step::Call(action, outcome) = step { Some((action, outcome)) } else { None },
             );
-        if let Some((action, outcome)) = calls.last() {
+        if let Some((action, outcome)) = calls.next_back() {
             let what = match action {
                 Action::Run(command) => self.code(command),
                 Action::Change(files) => {
