@@ -12,7 +12,7 @@ elif [ "$1" != server ]; then
   tools="$tools npm"
 fi
 if [ "$1" = test ] || [ "$1" = screenshots ]; then
-  packages="$packages webkit2gtk-driver xvfb dbus openbox xfce4-panel xdotool xclip procps git bsdutils libglib2.0-bin"
+  packages="$packages webkit2gtk-driver xvfb dbus openbox xfce4-panel xdotool xclip procps git bsdutils libglib2.0-bin gnome-keyring"
 fi
 if [ "$1" = screenshots ]; then
   packages="$packages fonts-inter fonts-noto-cjk optipng"

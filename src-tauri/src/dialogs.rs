@@ -18,6 +18,9 @@ pub(crate) enum Purpose {
     ImportFolder,
     SaveHandoff,
     OpenHistory,
+    OpenNotes,
+    OpenFolder,
+    ExportNotes,
 }
 
 pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, id: &str) -> Option<PathBuf> {
@@ -40,6 +43,16 @@ pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, id: &str) -> Opt
         }
         Purpose::ImportFolder => dialog.set_title(locale.text("dialog.import")).blocking_pick_folder(),
         Purpose::OpenHistory => dialog.set_title(locale.text("dialog.open")).blocking_pick_file(),
+        Purpose::OpenNotes => dialog.set_title(locale.text("dialog.notes")).blocking_pick_file(),
+        Purpose::OpenFolder => dialog.set_title(locale.text("dialog.notes")).blocking_pick_folder(),
+        Purpose::ExportNotes => {
+            let dialog = dialog.set_title(locale.text("dialog.exportNotes")).set_file_name(format!("{name}.json"));
+            dialog
+                .add_filter("JSON", &["json"])
+                .add_filter("TOON", &["toon"])
+                .add_filter("Markdown", &["md"])
+                .blocking_save_file()
+        }
         Purpose::SaveHandoff => {
             dialog.set_title(locale.text("dialog.save")).set_file_name(format!("{name}.md")).blocking_save_file()
         }

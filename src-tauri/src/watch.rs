@@ -22,6 +22,9 @@ pub(crate) fn start(handle: &AppHandle) {
                 seen = revision;
                 announce_change(&handle);
             } else if poll.is_multiple_of(POLLS_BETWEEN_CHECKS) {
+                if let Err(error) = handle.state::<Desktop>().app.back_up_if_due() {
+                    tracing::warn!("the scheduled backup failed: {error}");
+                }
                 tray::refresh(&handle);
                 if !window::is_open(&handle) && !tray::is_visible(&handle) {
                     window::show(&handle);

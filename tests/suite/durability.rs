@@ -60,8 +60,7 @@ fn a_note_gets_in_between_the_batches_of_an_import() {
         assert_eq!(server.call("remember_memory", json!({"name": "quick", "content": "x"}))["status"], "saved");
     });
     assert_eq!((entries(&home, "import"), entries(&home, "quick")), (MESSAGES, 1));
-    let batches: u64 =
-        home.sql().query_row("SELECT count(DISTINCT created_at) FROM entry", [], |row| row.get(0)).unwrap();
+    let batches: u64 = home.sql().query_row("SELECT max(revision) FROM notebook", [], |row| row.get(0)).unwrap();
     assert!(batches > 50);
 }
 

@@ -3,24 +3,31 @@
 
 #![expect(clippy::unwrap_used, reason = "in a test, a failed step is a failed test")]
 
+mod backups;
 mod bad_input;
 mod briefs;
 mod bundles;
 mod cli;
 mod durability;
+mod encryption;
+mod entries;
 mod forgetting;
 mod handoffs;
+mod imports;
 mod mcp;
 mod mcp_process;
 mod mcp_results;
+mod projects;
 mod python;
 #[cfg(target_os = "linux")]
 mod real_clients;
+mod search;
 mod sessions;
 #[cfg(target_os = "linux")]
 mod setup;
 mod support;
 #[cfg(target_os = "linux")]
 mod tray;
+mod wake;
 #[cfg(target_os = "linux")]
 mod window;

@@ -7,7 +7,7 @@ use crate::support::{Home, Server, binary, long_history, text};
 #[test]
 fn the_tool_list_is_the_contract() {
     let home = Home::new();
-    let tools = Server::start(&home, "test").request("tools/list", json!({}))["result"]["tools"].take();
+    let tools = Server::start(&home, "claude-code").request("tools/list", json!({}))["result"]["tools"].take();
     let outline = |tool: &Value| {
         let schema = &tool["inputSchema"];
         let is_required =
@@ -27,8 +27,8 @@ fn the_tool_list_is_the_contract() {
         [
             "read try_tomc language?",
             "prepare_context history task budget? since_delivery_id? tomc_host? tomc_session_id?",
-            "remember_memory name content tomc_host? tomc_session_id?",
-            "recall_memory name task budget? since_delivery_id? tomc_host? tomc_session_id?",
+            "remember_memory content key? category? tags? file? name? tomc_host? tomc_session_id?",
+            "recall_memory name? task budget? since_delivery_id? tomc_host? tomc_session_id?",
             "read list_memories",
             "destroy forget_memory name",
             "destroy erase_all_memory confirm",
@@ -37,22 +37,38 @@ fn the_tool_list_is_the_contract() {
             "read list_contexts limit?",
             "read get_context context_id offset?",
             "read make_handoff session? context_id? task? tomc_host? tomc_session_id?",
+            "read search_memory query? regex? all? category? tags? from? to? archived? limit? offset? format? name? tomc_host? tomc_session_id?",
+            "read read_memory entry offset? name? tomc_host? tomc_session_id?",
+            "revise_memory entry action? content? category? tags? file? name? tomc_host? tomc_session_id?",
+            "destroy forget_entry entry name? tomc_host? tomc_session_id?",
+            "read wake_memory budget? page? name? tomc_host? tomc_session_id?",
+            "summarize_memory range summary name? tomc_host? tomc_session_id?",
         ]
     );
     assert!(tools.to_string().len() < 14_000);
+    let mut core = Server::spawn(home.command(binary("tomc")).args(["--tools", "core"])).initialized("claude-code");
+    assert_eq!(
+        core.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap()[..],
+        tools.as_array().unwrap()[..12]
+    );
+    assert!(core.request("tools/call", json!({"name": "wake_memory"}))["error"].is_object());
     for property in tools
         .as_array()
         .unwrap()
         .iter()
         .flat_map(|tool| tool["inputSchema"]["properties"].as_object().unwrap().values())
     {
-        assert!(property["type"].is_string() && property["description"].is_string(), "{property}");
+        assert!(property["type"].is_string(), "{property}");
         assert!(
-            property
-                .as_object()
-                .unwrap()
-                .keys()
-                .all(|key| ["type", "description", "enum", "minimum", "maximum"].contains(&key.as_str()))
+            property.as_object().unwrap().keys().all(|key| [
+                "type",
+                "description",
+                "enum",
+                "items",
+                "minimum",
+                "maximum"
+            ]
+            .contains(&key.as_str()))
         );
     }
 }

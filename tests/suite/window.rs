@@ -102,9 +102,10 @@ fn a_notebook_is_started_added_to_prepared_and_deleted() {
     window.fill("Name", "shop");
     window.fill("Note", "port = 7001\n<a href=x>Axolotl</a>");
     window.click_in_dialog("Save");
-    window.shows(&row("Entries, newest first", "<a href=x>Axolotl</a>"));
+    window.shows(&row("Entries", "<a href=x>Axolotl</a>"));
     assert!(!window.has("//a"));
-    window.click("Import a file");
+    window.click("Import");
+    window.click("Any text or chat…");
     desktop.answer_dialog("Open a history", "notes.txt");
     window.says("2 entries");
     window.click("Prepare for a task");
@@ -117,6 +118,54 @@ fn a_notebook_is_started_added_to_prepared_and_deleted() {
     window.click("Prepare");
     window.says("or choose another");
     assert!(home.files_holding("Axolotl").is_empty() && !window.has("//body[contains(., 'Axolotl')]"));
+}
+
+#[test]
+fn an_entry_is_imported_found_corrected_summarised_encrypted_and_deleted() {
+    let home = Home::new();
+    home.write("data.toon", "version: 1\n  0000000b|bug|pool|The pool ran dry.|||2026-03-02\n  0000000a|decision|queue|Jobs run on cron.|||2026-03-01\n  0000000c|cut");
+    let mut desktop = Desktop::without_tray(&home);
+    desktop.start_keychain();
+    let window = Window::launch(&mut desktop);
+    window.click("Memory");
+    window.click("Import as a notebook");
+    window.click("A memory tool’s file, or an export…");
+    desktop.answer_dialog("Import notes", "data.toon");
+    window.says("Line 4 of data.toon is not a whole row");
+    window.click_in_dialog("Close");
+    window.click("decision 1");
+    window.no_longer_shows(&row("Entries", "pool"));
+    window.fill("Search this notebook", "cron");
+    window.click_on(&row("Entries", "Jobs run on cron."));
+    window.click("Correct");
+    window.fill("Note", " Not on Sundays.");
+    window.click_in_dialog("Save");
+    window.shows("//ol[li[1][contains(., 'Sundays')] and li[2][contains(., 'Replaced by #2')]]");
+    window.click("Pin");
+    window.shows("//button[contains(., 'Unpin')]");
+    window.click("Delete entry");
+    window.click_in_dialog("Delete");
+    window.says("Entry deleted");
+    assert!(home.files_holding("Sundays").is_empty());
+
+    window.click("Summaries");
+    window.click("Summarise #0-1");
+    window.fill("Summary", "Quetzal days.");
+    window.click_in_dialog("Save");
+    window.click("#0-1");
+    window.shows("//li[contains(., 'Quetzal days.')]//li[contains(., 'The pool ran dry.')]");
+    window.click("Encrypt");
+    window.click_in_dialog("Encrypt");
+    window.click_in_dialog("I have kept it");
+    assert!(home.files_holding("Quetzal").is_empty());
+    window.click("Export as JSON, TOON or Markdown");
+    desktop.answer_dialog("Export notebook", "out.md");
+    window.says("Exported to");
+    assert!(home.read("out.md").contains("> Quetzal days."));
+
+    window.click("Settings");
+    window.click("Daily");
+    wait_until("the tray's backup", || home.data(&["backup", "--list"])["backups"][0].is_object());
 }
 
 #[test]

@@ -5,7 +5,7 @@ import { asFailure, call, choosePath, copyHandoff } from "./backend";
 import { useToast } from "./components/Toasts";
 import type { ChangeSettings, WriteHandoff } from "./generated/operations";
 import type { Prepare } from "./navigation";
-import { failureText, rememberedText } from "./wording";
+import { failureText } from "./wording";
 
 /** Runs an action that resolves to what to tell the user, or to nothing if they cancelled. */
 export function useAction(): (action: () => Promise<string | undefined>) => void {
@@ -66,21 +66,6 @@ export function useOpenHistory(prepare: Prepare): () => void {
     run(async () => {
       const file = await choosePath("open_history");
       if (file !== null) prepare({ file });
-      return undefined;
-    });
-}
-
-export function useImportNotes(): (notebook: string, onDone?: (notebook: string) => void) => void {
-  const { t } = useTranslation();
-  const [run, toast] = [useAction(), useToast()];
-  return (name, onDone) =>
-    run(async () => {
-      const path = await choosePath("open_history");
-      if (path === null) return undefined;
-      toast({ text: t("memory.importing"), isWorking: true });
-      const saved = await call("remember_file", { name, path });
-      toast({ text: rememberedText(saved, t), isFailure: saved.has_secret || saved.status === "paused" });
-      onDone?.(saved.name);
       return undefined;
     });
 }

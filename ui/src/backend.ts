@@ -8,7 +8,15 @@ export type OperationName = keyof Operations;
 export type InputOf<N extends OperationName> = Operations[N]["input"];
 export type OutputOf<N extends OperationName> = Operations[N]["output"];
 export type PathPurpose =
-  "export_zip" | "export_folder" | "import_zip" | "import_folder" | "save_handoff" | "open_history";
+  | "export_zip"
+  | "export_folder"
+  | "import_zip"
+  | "import_folder"
+  | "save_handoff"
+  | "open_history"
+  | "open_notes"
+  | "open_folder"
+  | "export_notes";
 
 export interface DesktopDescription {
   system_language: "en" | "zh";

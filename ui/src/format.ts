@@ -21,6 +21,12 @@ export function relativeTime(iso: string, language: string, now: number = Date.n
 }
 
 /** A YYYY-MM-DD day, which is already the user's own, so no time zone may shift it. */
-export function shortDay(day: string, language: string): string {
-  return new Intl.DateTimeFormat(language, { month: "short", day: "numeric", timeZone: "UTC" }).format(Date.parse(day));
+export function shortDay(day: string, language: string, year?: "numeric"): string {
+  return new Intl.DateTimeFormat(language, { year, month: "short", day: "numeric", timeZone: "UTC" }).format(
+    Date.parse(day),
+  );
+}
+
+export function longDay(day: string, language: string): string {
+  return shortDay(day, language, "numeric");
 }

@@ -11,6 +11,7 @@ import "./styles/controls.css";
 import "./styles/layout.css";
 import "./styles/screens.css";
 import "./styles/workbench.css";
+import "./styles/memory.css";
 
 function start(root: HTMLElement): void {
   createRoot(root).render(

@@ -41,8 +41,14 @@ export function speakerName(speaker: string, t: TFunction): string {
   return speaker === "user" || speaker === "assistant" ? t(`common.${speaker}`) : speaker;
 }
 
-export function rememberedText({ status, name, added_entries, has_secret }: Remembered, t: TFunction): string {
+export function rememberedText(
+  { status, name, added_entries, has_secret, supersedes, replaces }: Remembered,
+  t: TFunction,
+): string {
   if (status !== "saved") return t(status === "paused" ? "errors.paused" : "memory.alreadySaved");
+  const replaced = supersedes ?? replaces[0]?.id;
+  if (replaced !== undefined && !has_secret)
+    return t(supersedes === null ? "memory.seemsToReplace" : "memory.replaces", { id: replaced });
   return t(has_secret ? "memory.savedSecret" : "memory.saved", {
     name,
     entries: t("memory.entries", { count: added_entries }),

@@ -6,6 +6,7 @@ mod baseline;
 mod fit;
 mod handoffs;
 mod judge;
+mod notebooks;
 mod product;
 mod report;
 mod sets;
@@ -50,6 +51,8 @@ enum Command {
     },
     /// Time briefs, listing and the prompt hook on generated transcripts
     HandoffSpeed,
+    /// Time imports, and a running server on notebooks of 50,000 and a million generated notes
+    NotebookSpeed,
     /// Print every value that the engine reads in the histories, with its line, to be checked by eye
     Values { data: PathBuf },
     /// Fit the model, and print it for crates/engine/src/rank/model.json
@@ -87,6 +90,7 @@ fn main() -> Result<()> {
         }
         Command::HandoffFacts { data, max_chars } => handoffs::print_facts(&data, max_chars)?,
         Command::HandoffSpeed => handoffs::print_speed()?,
+        Command::NotebookSpeed => notebooks::print_speed()?,
         Command::Values { data } => {
             for (set, chats) in load(&data, &SETS)? {
                 for (analysis, record) in

@@ -133,6 +133,11 @@ impl Analysis {
         })
     }
 
+    /// As [`Self::prepare`], for a history that is only a part of something, and so is never passed off as the whole.
+    pub fn select(&self, request: &Request<'_>) -> Result<Prepared, Error> {
+        plan::select(self, request, &SHIPPED)
+    }
+
     pub(crate) fn tokens_of(&self, segments: &Range<usize>) -> u32 {
         self.segment_tokens[segments.clone()].iter().sum()
     }

@@ -1,6 +1,8 @@
 /// Why a history could not be read or prepared. No variant holds any of the history's text.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
+    #[error("the regular expression cannot be used: {0}")]
+    BadPattern(String),
     #[error("the task is empty")]
     EmptyTask,
     #[error("the history is empty")]

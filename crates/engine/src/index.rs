@@ -47,27 +47,30 @@ impl Index {
         let mut spelling_terms: Vec<TermId> = Vec::new();
         for passage in passages {
             let mut cues = [0_u8; CUES];
-            for_each_word(history.body_of(&passage.segments), |word| {
-                let (found, bits) = spellings.entry(word).or_insert_with(|| {
-                    let start = spelling_terms.len() as u32;
-                    let bits = cues_of(word);
-                    for term in terms_of_word(word) {
-                        let next = index.ids.len() as TermId;
-                        let is_number = term.starts_with(char::is_numeric);
-                        let id = *index.ids.entry(term.into()).or_insert(next);
-                        index.is_number.resize(index.ids.len(), is_number);
-                        index.is_name.resize(index.ids.len(), true);
-                        index.is_name[id as usize] &= bits >> Cue::Capital as u16 & 1 == 1;
-                        spelling_terms.push(id);
+            let texts = [history.title_of(history.turn_of(passage.segments.start)), history.body_of(&passage.segments)];
+            texts.into_iter().for_each(|text| {
+                for_each_word(text, |word| {
+                    let (found, bits) = spellings.entry(word).or_insert_with(|| {
+                        let start = spelling_terms.len() as u32;
+                        let bits = cues_of(word);
+                        for term in terms_of_word(word) {
+                            let next = index.ids.len() as TermId;
+                            let is_number = term.starts_with(char::is_numeric);
+                            let id = *index.ids.entry(term.into()).or_insert(next);
+                            index.is_number.resize(index.ids.len(), is_number);
+                            index.is_name.resize(index.ids.len(), true);
+                            index.is_name[id as usize] &= bits >> Cue::Capital as u16 & 1 == 1;
+                            spelling_terms.push(id);
+                        }
+                        (start..spelling_terms.len() as u32, bits)
+                    });
+                    index.terms.extend_from_slice(&spelling_terms[found.start as usize..found.end as usize]);
+                    if *bits != 0 {
+                        (0..)
+                            .zip(&mut cues)
+                            .for_each(|(cue, count)| *count = count.saturating_add((*bits >> cue & 1) as u8));
                     }
-                    (start..spelling_terms.len() as u32, bits)
-                });
-                index.terms.extend_from_slice(&spelling_terms[found.start as usize..found.end as usize]);
-                if *bits != 0 {
-                    (0..)
-                        .zip(&mut cues)
-                        .for_each(|(cue, count)| *count = count.saturating_add((*bits >> cue & 1) as u8));
-                }
+                })
             });
             index.cues.push(cues);
             index.term_starts.push(index.terms.len());

@@ -268,6 +268,9 @@ impl<'a> Packer<'a> {
             if let Some(speaker) = turn.speaker.filter(|_| index > turn.segments.start) {
                 taken.size += Size { tokens: 1, chars: history.speakers[speaker].len() + 2 };
             }
+            if index > turn.segments.start {
+                taken.size += Size { tokens: turn.title.len() / 3, chars: turn.title.len() };
+            }
             if segment.block.is_some_and(|block| block as usize != index) {
                 taken.size += GAP_MARK;
             }

@@ -99,6 +99,9 @@ impl Page<'_> {
         if let Some(speaker) = turn.speaker.filter(|_| index > turn.segments.start && !continues_turn) {
             self.text.push_str(&format!(" {}:", history.speakers[speaker]));
         }
+        if !turn.title.is_empty() && index > turn.segments.start && !continues_turn {
+            self.text.extend([" ", history.title_of(turn)]);
+        }
         if opens_after_gap {
             self.text.extend([" ", GAP]);
         }

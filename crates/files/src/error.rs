@@ -17,7 +17,7 @@ pub enum Error {
     UnknownEncoding,
     #[error("is not a TOMC bundle: {0}")]
     NotABundle(&'static str),
-    #[error("has bundle format {0}, from a newer release")]
+    #[error("has format {0}, from a newer release")]
     NewerBundle(u64),
     #[error("has an entry that points outside the bundle")]
     Escapes,
@@ -27,6 +27,10 @@ pub enum Error {
     NotATranscript,
     #[error("is a zip without conversations.json, so it is no ChatGPT or claude.ai export")]
     NotAnExport,
+    #[error("is none of the stores or exports that TOMC imports")]
+    NotNotes,
+    #[error("is encrypted, and its key is missing or wrong")]
+    Encrypted,
     #[error("holds no message that TOMC recognises")]
     NoMessages,
     #[error("holds no chat with that id or title")]

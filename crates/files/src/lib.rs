@@ -5,6 +5,7 @@ mod clients;
 pub mod configs;
 mod error;
 mod launch;
+pub mod notes;
 mod places;
 mod repository;
 mod text;
@@ -15,7 +16,7 @@ pub use clients::{CLIENTS, Client, DEFAULT_CAP};
 pub use error::Error;
 pub use launch::{Assistant, CREATE_NO_WINDOW, Launch};
 pub use places::{Places, System};
-pub use repository::{repository_at, worktree_of};
+pub use repository::{Project, project_at, repository_at, worktree_of};
 pub use text::{read_text, read_text_file, write_text_file};
 
 /// The most that a history, a note or an unpacked bundle may hold.

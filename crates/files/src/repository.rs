@@ -16,6 +16,36 @@ pub fn worktree_of(folder: &Path) -> PathBuf {
     folder.ancestors().find(|candidate| candidate.join(".git").exists()).unwrap_or(&folder).to_owned()
 }
 
+/// A repository, as all its worktrees share it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Project {
+    pub git_folder: PathBuf,
+    /// Its main worktree.
+    pub folder: PathBuf,
+}
+
+/// An assistant keeps its plugins in clones, and may start one's server there. That is nobody's project.
+pub fn project_at(folder: &Path) -> Option<Project> {
+    let worktree = worktree_of(Some(folder).filter(|folder| folder.is_absolute())?);
+    let names: Vec<_> = worktree.iter().map(|name| name.to_string_lossy()).collect();
+    if names.windows(2).any(|pair| pair[0].starts_with('.') && ["plugins", "extensions"].contains(&&*pair[1])) {
+        return None;
+    }
+    // In a linked worktree or a submodule, `.git` is a file that points on; and a worktree's folder points on again.
+    let pointed = |file: PathBuf| {
+        Some(file.parent()?.join(crate::read_text_file(&file).ok()?.trim().trim_start_matches("gitdir: ")))
+    };
+    let own = pointed(worktree.join(".git")).unwrap_or(worktree.join(".git"));
+    let shared = pointed(own.join("commondir"));
+    let git_folder = shared.as_ref().unwrap_or(&own).canonicalize().ok()?;
+    let is_hidden = git_folder.file_name()?.to_string_lossy().starts_with('.');
+    let folder = shared
+        .map_or(worktree, |_| if is_hidden { git_folder.join("..") } else { git_folder.clone() })
+        .canonicalize()
+        .ok()?;
+    Some(Project { git_folder, folder })
+}
+
 pub fn repository_at(folder: &Path) -> Option<Repository> {
     if !folder.is_absolute() || !folder.is_dir() || !worktree_of(folder).join(".git").exists() {
         return None;

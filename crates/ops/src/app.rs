@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use tomc_files::Places;
-use tomc_store::Store;
+use tomc_store::{Key, KeySource, Store};
 
 use crate::caches::Caches;
 use crate::desk::Desk;
@@ -24,8 +25,16 @@ pub struct Config {
     pub program: fn() -> PathBuf,
     /// Tries a program as an MCP server, and counts its tools or says what went wrong.
     pub probe: fn(&Path) -> std::result::Result<usize, String>,
+    pub keychain: Keychain,
     pub clock: fn() -> Timestamp,
     pub time_zone: fn() -> TimeZone,
+}
+
+/// Where the key of the encrypted notebooks is kept. An error says why it cannot be reached.
+#[derive(Debug, Clone, Copy)]
+pub struct Keychain {
+    pub read: KeySource,
+    pub write: fn(Key) -> std::result::Result<(), String>,
 }
 
 #[derive(Debug)]
@@ -63,6 +72,11 @@ impl App {
         *lock(&self.store) = None;
     }
 
+    /// Leaves expiry and scrubbing to another process, for a hook that must be quick.
+    pub fn skip_upkeep(&self) {
+        *lock(&self.last_upkeep) = Some(self.now());
+    }
+
     /// Lets go of every history that is held in memory.
     pub fn drop_histories(&self) {
         (*lock(&self.desk), *self.caches()) = (None, Caches::default());
@@ -90,6 +104,14 @@ impl App {
         (self.config.clock)()
     }
 
+    pub(crate) fn today(&self) -> Date {
+        self.time_zone().to_datetime(self.now()).date()
+    }
+
+    pub(crate) fn keychain(&self) -> Keychain {
+        self.config.keychain
+    }
+
     pub(crate) fn time_zone(&self) -> TimeZone {
         (self.config.time_zone)()
     }
@@ -112,7 +134,7 @@ impl App {
         })
     }
 
-    /// Uses the database with no upkeep, for a hook that must be quick.
+    /// Uses the database with no upkeep.
     pub(crate) fn store_at_once<T>(&self, query: impl FnOnce(&mut Store) -> tomc_store::Result<T>) -> Result<T> {
         let mut slot = lock(&self.store);
         let run = || {
@@ -121,7 +143,7 @@ impl App {
             }
             let store = match slot.take() {
                 Some(store) => store,
-                None => Store::open(self.database(), self.now())?,
+                None => Store::open(self.database(), self.now(), self.keychain().read)?,
             };
             let store = slot.insert(store);
             let result = query(store)?;

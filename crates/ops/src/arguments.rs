@@ -35,7 +35,8 @@ fn flat_property(property: &Value) -> Value {
             ("type", Value::Array(types)) => types.first()?.clone(),
             ("enum", Value::Array(choices)) => choices.iter().filter(|choice| !choice.is_null()).cloned().collect(),
             ("description", Value::String(text)) => text.replace('\n', " ").into(),
-            ("type" | "minimum" | "maximum", _) => value.clone(),
+            ("minimum", zero) if zero == 0 => return None,
+            ("type" | "items" | "minimum" | "maximum", _) => value.clone(),
             _ => return None,
         };
         Some((key.clone(), value))
@@ -89,6 +90,15 @@ fn conform_value(property: &Value, value: Value) -> Option<Value> {
     match (property["type"].as_str()?, value) {
         ("string", text @ Value::String(_)) => Some(text),
         ("string", other @ (Value::Array(_) | Value::Object(_) | Value::Number(_))) => Some(other.to_string().into()),
+        ("boolean", value) => {
+            value.as_bool().or_else(|| value.as_str()?.trim().to_lowercase().parse().ok()).map(Value::from)
+        }
+        ("array", Value::String(text)) => {
+            serde_json::from_str::<Vec<String>>(&text).ok().or(Some(vec![text])).map(Value::from)
+        }
+        ("array", Value::Array(words)) => {
+            words.into_iter().map(|word| conform_value(&property["items"], word)).collect()
+        }
         ("integer", value) => {
             let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
             let range = property["minimum"].as_f64().unwrap_or(0.0)..=property["maximum"].as_f64().unwrap_or(f64::MAX);
@@ -111,6 +121,8 @@ fn expectation(property: &Value) -> String {
         (_, Some("integer"), Some(least), Some(most)) => format!("an integer from {least} to {most}"),
         (_, Some("integer"), Some(1), _) => "a positive integer".to_owned(),
         (_, Some("integer"), ..) => "a whole number".to_owned(),
+        (_, Some("boolean"), ..) => "true or false".to_owned(),
+        (_, Some("array"), ..) => "a list of words".to_owned(),
         _ => "text".to_owned(),
     }
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 use tomc_engine::{Analysis, Delivered};
-use tomc_store::NotebookVersion;
 
 use crate::briefing::Opened;
 
@@ -20,7 +19,10 @@ const DELIVERY_LIFE: SignedDuration = SignedDuration::from_hours(2);
 pub(crate) enum SourceKey {
     /// The hash of the history.
     History(u128),
-    Notebook(NotebookVersion),
+    Notebook {
+        id: i64,
+        revision: i64,
+    },
 }
 
 #[derive(Debug, Clone)]

@@ -26,14 +26,18 @@ impl Connection {
 pub struct Caller {
     /// From [`crate::client_id`].
     pub client: String,
-    /// Where a command was given.
+    /// Where a command was given, or the project that the client says it is in.
     pub folder: Option<String>,
+    /// The call came as a tool, and not from a person.
+    pub is_assistant: bool,
     pub connection: Option<Arc<Connection>>,
     /// The session id that the client put in the call's metadata or in our environment. It may be
     /// out of date, so it counts only if a hook has registered it.
     pub session_hint: Option<String>,
     /// What each form of the reply must fit.
     pub cap: Option<CharCap>,
+    /// Is told how much of a long job is done, and of how much.
+    pub progress: Option<fn(usize, usize)>,
 }
 
 impl Caller {

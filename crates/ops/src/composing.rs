@@ -76,7 +76,7 @@ impl Material {
 
 /// Prepares the history within what the prompt around it leaves of the limits.
 fn frame(app: &App, desk: &Desk, task: String, limits: Limits, edits: Edits<'_>) -> Result<Composed> {
-    let (language, today) = (Language::of(&task), app.time_zone().to_datetime(app.now()).date().to_string());
+    let (language, today) = (Language::of(&task), app.today().to_string());
     let around = |text: &str| framed(language, &today, &task, &fenced(text, text));
     let empty = around("");
     let mut room = Limits {

@@ -11,8 +11,9 @@ use ts_rs::TS;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::app::lock;
-use crate::histories::{Read, notebook_messages, read_history, transcript_in};
-use crate::operations::notebooks::{no_such_notebook, notebook_name};
+use crate::histories::{Read, read_history, transcript_in};
+use crate::memory::books::named;
+use crate::memory::recalling::messages_of;
 use crate::operations::sample::SampleLanguage;
 use crate::sample::Sample;
 use crate::{App, Code, Error, Result, limits};
@@ -59,10 +60,16 @@ impl Desk {
                 })
             }
             DeskSource::Notebook(name) => {
-                let name = notebook_name(name)?;
-                let (version, purges) = app.store(|store| Ok((store.notebook_version(name)?, store.purges()?)))?;
-                let version = version.ok_or_else(|| no_such_notebook(name))?;
-                Self::lay_out(app, format!("{version:?} {purges}"), None, || notebook_messages(app, version))
+                let address = named(name)?;
+                let (notebook, purges) =
+                    (app.read_book(&address, |book| Ok(book.notebook.clone()))?, app.store(|store| store.purges())?);
+                Self::lay_out(app, format!("{} {} {purges}", notebook.id, notebook.revision), None, || {
+                    let entries = app.read_book(&address, |book| Ok(book.entries()?))?;
+                    Ok(messages_of(&entries)
+                        .into_iter()
+                        .map(|message| Message { text: message.text.into_owned().into(), ..message })
+                        .collect())
+                })
             }
             DeskSource::Sample(language) => {
                 let sample = Sample::new((*language).into());

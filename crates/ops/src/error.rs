@@ -30,6 +30,8 @@ pub enum Code {
     DatabaseDamaged,
     DatabaseNewer,
     DatabaseUnusable,
+    KeyUnavailable,
+    InvalidBackup,
     ClipboardUnavailable,
     CannotStart,
     Internal,
@@ -85,6 +87,11 @@ impl Error {
                 Code::NoMessages,
                 "Choose another session. If this one is not empty, its format may be newer than this release.",
             ),
+            File::NotNotes => (
+                Code::FileUnusable,
+                "Give a store of toon-memory, OptMem or the MCP memory server, dated lines, or an export or bundle of TOMC. `tomc remember --file` takes any text.",
+            ),
+            File::Encrypted => (Code::KeyUnavailable, "Set TOON_MEMORY_KEY to its 64 hex digits."),
             File::NoSuchChat => (Code::NotFound, "Give a word of its title, or the start of its id."),
             File::Damaged(_) | File::Syntax { .. } | File::History(_) => {
                 (Code::MalformedHistory, "Export or copy it again.")
@@ -104,9 +111,15 @@ impl Error {
         use tomc_store::Error as Store;
         let (code, fix) = match error {
             Store::Busy => (Code::DatabaseBusy, "Try again in a moment."),
-            Store::Damaged => (Code::DatabaseDamaged, "Restore a copy of it, or move it aside to start afresh."),
+            Store::Damaged => {
+                (Code::DatabaseDamaged, "Run `tomc restore` with a backup, or move it aside to start afresh.")
+            }
             Store::Newer { .. } => (Code::DatabaseNewer, "Upgrade TOMC Memory."),
             Store::Foreign => (Code::DatabaseUnusable, "Point TOMC_MEMORY_PATH at another file."),
+            Store::NoKey(_) | Store::WrongKey => {
+                (Code::KeyUnavailable, "Unlock the keychain, or set TOMC_KEY to the recovery key.")
+            }
+            Store::NotebookFull => (Code::TooLarge, "Use another notebook."),
             Store::DiskFull => (Code::DatabaseUnusable, "Free some space, then try again."),
             Store::ReadOnly | Store::Folder(_) | Store::Sqlite(_) => {
                 (Code::DatabaseUnusable, "Check that path's permissions, or point TOMC_MEMORY_PATH at another file.")
@@ -123,6 +136,7 @@ impl From<tomc_engine::Error> for Error {
             Engine::EmptyTask => {
                 (Code::InvalidArgument, "Say what the context is for, such as \"finish the retry tests\".")
             }
+            Engine::BadPattern(_) => (Code::InvalidArgument, "Correct it, or search for plain words."),
             Engine::EmptyHistory => (Code::InvalidArgument, "Give plain text, or JSON messages with some content."),
             Engine::NoRequest => (Code::NoMessages, "Choose another session."),
             Engine::Binary => (Code::NotText, "Give UTF-8 text."),

@@ -37,10 +37,9 @@ impl Roster {
 /// The arguments with which a call names its chat.
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
-pub struct SessionArguments {
-    /// As given by TOMC's hook, if it gave one.
+pub(crate) struct SessionArguments {
     tomc_host: Option<String>,
-    /// As given by TOMC's hook, if it gave one.
+    /// From the hook.
     tomc_session_id: Option<String>,
 }
 
@@ -89,8 +88,8 @@ impl Identity {
             is_connection: chat_id.is_none(),
             folder: [
                 chat.map(|chat| &chat.folder),
-                connection.map(|connection| &connection.folder),
                 Some(&caller.folder),
+                connection.map(|connection| &connection.folder),
             ]
             .into_iter()
             .flatten()

@@ -16,6 +16,7 @@ mod error;
 mod histories;
 mod identity;
 mod limits;
+mod memory;
 pub mod operations;
 mod outbox;
 mod preparing;
@@ -24,15 +25,19 @@ mod sample;
 mod snapshot_prompt;
 mod wording;
 
-pub use app::{App, Config};
+pub use app::{App, Config, Keychain};
 pub use caller::{Caller, Connection};
 pub use clients::{client_id, mcp_cap};
 pub use desk::DeskSource;
 pub use error::{Code, Error};
 pub use limits::{MAX_INPUT_BYTES, read_input};
-pub use registry::{Declaration, Effect, OPERATIONS, Operation, Reply, Response, Tool, find_operation, typescript};
+pub use memory::books::Target;
+pub use registry::{
+    CORE_TOOLS, Declaration, Effect, OPERATIONS, Operation, Reply, Response, Tool, find_operation, typescript,
+};
 pub use tomc_engine::{CharCap, Language, mend_surrogates};
 pub use tomc_files::{CREATE_NO_WINDOW, Places, System};
+pub use tomc_store::Key;
 pub use wording::{figure, one_line};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -9,6 +9,7 @@ pub use tomc_files::MAX_INPUT_BYTES;
 use crate::{Code, Error, Result};
 
 const MAX_TASK_CHARS: usize = 20_000;
+const MAX_LABEL_CHARS: usize = 260;
 const MAX_NAME_CHARS: usize = 120;
 /// Room in a capped reply for everything but its main text: the summary, ids and figures.
 pub(crate) const ENVELOPE_CHARS: usize = 800;
@@ -45,6 +46,18 @@ pub(crate) fn checked_name<'a>(what: &str, name: &'a str) -> Result<&'a str> {
         ));
     }
     Ok(name)
+}
+
+/// An entry's key, category, tag or file, trimmed.
+pub(crate) fn checked_label(what: &str, label: &str) -> Result<String> {
+    let label = label.trim();
+    if label.is_empty() || label.chars().nth(MAX_LABEL_CHARS).is_some() || label.contains(char::is_control) {
+        return Err(Error::invalid(
+            format!("{what} must be one line of 1 to {MAX_LABEL_CHARS} characters."),
+            "Put long text in the note itself.",
+        ));
+    }
+    Ok(label.to_owned())
 }
 
 /// Drops items from the end until the list fits a capped reply.

@@ -6,15 +6,16 @@ use tomc_engine::{
     Analysis, CharCap, Delivered, Delta, Edits, History, Limits, Message, Method, Prepared, Redactor, Request,
     count_tokens, default_budget,
 };
-use tomc_store::{Snapshot, SnapshotHeader};
+use tomc_store::{Entry, Snapshot, SnapshotHeader};
 use uuid::Uuid;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::caches::{Delivery, SourceKey};
-use crate::histories::{hash_of, notebook_messages, transcript_in};
+use crate::histories::{hash_of, transcript_in};
 use crate::identity::Identity;
+use crate::memory::books::address_of;
+use crate::memory::recalling::{is_read_whole, messages_of, part_for};
 use crate::operations::contexts::title_of;
-use crate::operations::notebooks::no_such_notebook;
 use crate::operations::prepare::{
     ContextRecord, DeliveryMode, DeliveryReceipt, Details, Preparation, PreparationStatus, RecordStatus,
 };
@@ -30,7 +31,8 @@ pub(crate) enum Source<'a> {
     History(&'a str),
     /// Those of a transcript.
     Messages(&'a [Message<'a>]),
-    Notebook(&'a str),
+    /// With no name, the project's.
+    Notebook(Option<&'a str>),
 }
 
 pub(crate) struct Job<'a> {
@@ -50,6 +52,9 @@ struct Loaded {
     analysis: Arc<Analysis>,
     /// The count of purges from before the source was read.
     purges: i64,
+    notebook: Option<String>,
+    /// How many times larger the source is, if only a part of it was analysed.
+    whole: Option<f64>,
 }
 
 pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<Reply<Preparation>> {
@@ -57,7 +62,7 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
     if let Some(notice) = identity.pause_notice() {
         return Ok(Reply::new(notice, Preparation::paused()));
     }
-    let loaded = load(app, job.source)?;
+    let loaded = load(app, identity, job)?;
     let analysis = &loaded.analysis;
     let budget = job.budget.unwrap_or_else(|| default_budget(analysis.tokens()));
     let reserved = job.system_tokens.filter(|_| analysis.tokens() > budget).unwrap_or_default();
@@ -67,18 +72,15 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
         return Err(Error::new(Code::BudgetTooSmall, message, "Raise the budget."));
     }
     let limits = Limits { budget_tokens: budget.saturating_sub(reserved), max_chars: job.cap.map(|(cap, _)| cap) };
-    let prepared = analysis.prepare(&Request {
-        task: job.task,
-        limits,
-        omit_system: job.system_tokens.is_some(),
-        edits: Edits::default(),
-    })?;
+    let request = Request { task: job.task, limits, omit_system: job.system_tokens.is_some(), edits: Edits::default() };
+    let prepared = if loaded.whole.is_some() { analysis.select(&request) } else { analysis.prepare(&request) }?;
+    let in_all = |part: usize| (part as f64 * loaded.whole.unwrap_or(1.0)) as usize;
 
     let (delivery, memory) = deliver(app, identity, job, &loaded, &prepared, limits);
     let output_tokens =
         if delivery.mode == DeliveryMode::Full { prepared.tokens + reserved } else { count_tokens(&memory) };
-    let snapshot = job.save.then(|| (snapshot(app, identity, job, analysis, &prepared, budget), loaded.purges));
-    let reduction = Reduction::new(analysis.tokens(), output_tokens);
+    let snapshot = job.save.then(|| (snapshot(app, identity, job, &loaded, &prepared, budget), loaded.purges));
+    let reduction = Reduction::new(in_all(analysis.tokens()), output_tokens);
     let context_record = record(app, identity, method_name(prepared.method), reduction, snapshot);
     let preparation = Preparation {
         status: PreparationStatus::Prepared,
@@ -91,7 +93,7 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
         context_record,
         details: Some(Details {
             method: method_name(prepared.method).to_owned(),
-            lines: analysis.history().line_count(),
+            lines: in_all(analysis.history().line_count()),
             kept_lines: prepared.whole_lines(analysis.history()),
             records: prepared.records.len(),
             nothing_matches: prepared.nothing_matches,
@@ -101,7 +103,7 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
     Ok(Reply::new(summary(&preparation, &prepared, job), preparation).with_body(memory))
 }
 
-fn load(app: &App, source: Source<'_>) -> Result<Loaded> {
+fn load(app: &App, identity: &Identity, job: &Job<'_>) -> Result<Loaded> {
     let purges = app.store(|store| store.purges())?;
     let cached = |key: SourceKey, read: &dyn Fn() -> Result<History>| {
         let known = app.caches().analysis(key);
@@ -115,9 +117,9 @@ fn load(app: &App, source: Source<'_>) -> Result<Loaded> {
                 analysis
             }
         };
-        Ok(Loaded { key, analysis, purges })
+        Ok(Loaded { key, analysis, purges, notebook: None, whole: None })
     };
-    match source {
+    match job.source {
         Source::History(text) => {
             limits::check_size("The history", text)?;
             cached(SourceKey::History(xxh3_128(text.as_bytes())), &|| {
@@ -126,11 +128,37 @@ fn load(app: &App, source: Source<'_>) -> Result<Loaded> {
             })
         }
         Source::Messages(messages) => {
-            cached(SourceKey::History(hash_of(messages)), &|| Ok(History::from_messages(messages)?))
+            cached(SourceKey::History(hash_of(&messages)), &|| Ok(History::from_messages(messages)?))
         }
         Source::Notebook(name) => {
-            let version = app.store(|store| store.notebook_version(name))?.ok_or_else(|| no_such_notebook(name))?;
-            cached(SourceKey::Notebook(version), &|| Ok(History::from_messages(&notebook_messages(app, version)?)?))
+            let address = address_of(app, name, identity.folder.as_deref())?;
+            let notebook = app.read_book(&address, |book| Ok(book.notebook.clone()))?;
+            let key = SourceKey::Notebook { id: notebook.id, revision: notebook.revision };
+            let history_of = |entries: &[Entry<'_>]| {
+                let empty = |_| {
+                    Error::new(
+                        Code::NotFound,
+                        format!("\"{}\" has no current entry.", notebook.name),
+                        "Remember something first.",
+                    )
+                };
+                History::from_messages(&messages_of(entries)).map_err(empty)
+            };
+            let tokens = job.budget.unwrap_or(usize::MAX).min(job.cap.map_or(usize::MAX, |(cap, _)| cap.max() / 3));
+            let loaded = if is_read_whole(&notebook, job.task, tokens) {
+                cached(key, &|| history_of(&app.read_book(&address, |book| Ok(book.entries()?))?))?
+            } else {
+                let part = app.read_book(&address, |book| Ok(part_for(book, job.task, tokens)?))?;
+                let whole = notebook.bytes as f64 / part.iter().map(|entry| entry.text.len()).sum::<usize>() as f64;
+                Loaded {
+                    key,
+                    analysis: Arc::new(Analysis::new(history_of(&part)?)),
+                    purges,
+                    notebook: None,
+                    whole: Some(whole.max(1.0)),
+                }
+            };
+            Ok(Loaded { notebook: Some(notebook.name), ..loaded })
         }
     }
 }
@@ -144,9 +172,9 @@ fn deliver(
     prepared: &Prepared,
     limits: Limits,
 ) -> (DeliveryReceipt, String) {
-    let Loaded { key, analysis, purges } = loaded;
+    let Loaded { key, analysis, purges, .. } = loaded;
     let is_same_source = |earlier: &Delivery| match (earlier.source, key) {
-        (SourceKey::Notebook(before), SourceKey::Notebook(now)) => before.notebook_id == now.notebook_id,
+        (SourceKey::Notebook { id: before, .. }, SourceKey::Notebook { id: now, .. }) => before == *now,
         (SourceKey::History(before), SourceKey::History(now)) => before == *now || earlier.delivered.is_from(analysis),
         _ => false,
     };
@@ -172,12 +200,12 @@ fn snapshot(
     app: &App,
     identity: &Identity,
     job: &Job<'_>,
-    analysis: &Analysis,
+    Loaded { analysis, notebook, .. }: &Loaded,
     prepared: &Prepared,
     budget: usize,
 ) -> Snapshot {
     let redactor = Redactor::studying(analysis.history().text());
-    let notebook = if let Source::Notebook(name) = job.source { Some(name) } else { None };
+    let notebook = notebook.as_deref();
     let result = Outcome { task: &redactor.redact(job.task), text: redactor.redact(&prepared.text), notebook };
     new_snapshot(app, identity, result, budget, analysis.tokens())
 }

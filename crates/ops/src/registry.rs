@@ -10,15 +10,18 @@ use ts_rs::{TS, TypeVisitor};
 
 use crate::arguments::{conform, flat_schema};
 use crate::operations::{
-    bundles, contexts, doctor, handoff, launching, notebooks, prepare, preview, sample, sessions, settings, setup,
-    status, usage,
+    backups, bundles, contexts, doctor, encryption, entries, handoff, launching, notebooks, prepare, preview, remember,
+    sample, search, sessions, settings, setup, status, transfer, usage, wake,
 };
 use crate::{App, Caller, Error, Result};
+
+/// So many of the first operations are the tools that the Python TOMC has.
+pub const CORE_TOOLS: usize = 12;
 
 pub const OPERATIONS: &[Declaration] = &[
     declare::<sample::TryTomc>(),
     declare::<prepare::PrepareContext>(),
-    declare::<notebooks::RememberMemory>(),
+    declare::<remember::RememberMemory>(),
     declare::<prepare::RecallMemory>(),
     declare::<notebooks::ListMemories>(),
     declare::<notebooks::ForgetMemory>(),
@@ -28,8 +31,22 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<contexts::ListContexts>(),
     declare::<contexts::GetContext>(),
     declare::<handoff::MakeHandoff>(),
+    declare::<search::SearchMemory>(),
+    declare::<entries::ReadMemory>(),
+    declare::<entries::ReviseMemory>(),
+    declare::<entries::ForgetEntry>(),
+    declare::<wake::WakeMemory>(),
+    declare::<wake::SummarizeMemory>(),
     declare::<prepare::Prepare>(),
-    declare::<notebooks::RememberFile>(),
+    declare::<remember::RememberFile>(),
+    declare::<notebooks::ListCategories>(),
+    declare::<wake::ListBlocks>(),
+    declare::<transfer::ImportNotes>(),
+    declare::<transfer::ExportNotes>(),
+    declare::<encryption::SetEncryption>(),
+    declare::<backups::BackUp>(),
+    declare::<backups::ListBackups>(),
+    declare::<backups::RestoreBackup>(),
     declare::<contexts::FindContexts>(),
     declare::<contexts::RenameContext>(),
     declare::<contexts::DeleteContext>(),
@@ -40,7 +57,6 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<preview::PreviewHandoff>(),
     declare::<preview::ReadSource>(),
     declare::<preview::SaveSnapshot>(),
-    declare::<notebooks::ListEntries>(),
     declare::<launching::ContinueIn>(),
     declare::<launching::ListLaunchers>(),
     declare::<bundles::ExportContext>(),
@@ -72,6 +88,8 @@ pub enum Effect {
 pub struct Tool {
     pub title: &'static str,
     pub description: &'static str,
+    /// Its result may come near a client's cap.
+    pub can_be_long: bool,
 }
 
 /// An operation is its own input. The doc comments on its fields describe a tool's arguments.

@@ -17,6 +17,7 @@ fn the_window_counts_local_days_and_the_tool_utc_days() {
         places: Places::new(System::THIS, folder.path().to_owned(), |_| None),
         program: Default::default,
         probe: |_| Ok(0),
+        keychain: tomc_ops::Keychain { read: || Ok(None), write: |_| Ok(()) },
         clock: || Timestamp::from_second(NOW.load(Ordering::SeqCst)).unwrap(),
         time_zone: || TimeZone::fixed(Offset::from_seconds(5 * 3600 + 45 * 60).unwrap()),
     });

@@ -11,6 +11,12 @@ pub enum Error {
     Newer { found: usize, known: usize },
     #[error("the file is another program's database")]
     Foreign,
+    #[error("the notebook is encrypted, and its key cannot be had: {0}")]
+    NoKey(String),
+    #[error("the notebook is encrypted with another key")]
+    WrongKey,
+    #[error("the notebook has no room for more entries")]
+    NotebookFull,
     #[error("the disk is full")]
     DiskFull,
     #[error("the database or its folder cannot be written")]

@@ -3,17 +3,24 @@
 //! Many processes use one file at once. Each write is one short `BEGIN IMMEDIATE` transaction that
 //! is on disk when it returns. This crate knows no protocol and decides no policy.
 
+mod backups;
+mod entries;
 mod error;
+mod index;
 mod migrations;
 mod notebooks;
+mod offers;
 mod open;
 mod presence;
 mod private;
 mod purge;
 mod python;
+mod seal;
+mod sealing;
 mod sessions;
 mod settings;
 mod snapshots;
+mod summaries;
 mod transcripts;
 mod usage;
 
@@ -22,12 +29,16 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, Transaction, TransactionBehavior};
 
+pub use backups::{Backups, Unpacked};
+pub use entries::{Entry, Labels, label_key};
 pub use error::Error;
-pub use notebooks::{Appended, Entry, Notebook, NotebookVersion};
+pub use index::{Digest, Shelf, Wanted};
+pub use notebooks::{Address, Book, MAX_POSITION, Notebook};
 pub use presence::Presence;
 pub use private::{is_open_to_others, write_private};
 pub use purge::Purged;
 pub use python::utc_time;
+pub use seal::{Key, KeySource, new_key};
 pub use sessions::{Session, Sighting};
 pub use snapshots::{Snapshot, SnapshotHeader};
 pub use transcripts::{Heading, Skimmed};
@@ -41,6 +52,8 @@ pub struct Store {
     connection: Connection,
     path: PathBuf,
     file_id: Option<private::FileId>,
+    keyring: seal::Keyring,
+    memory_indexes: notebooks::MemoryIndexes,
 }
 
 impl Store {
@@ -49,8 +62,12 @@ impl Store {
         Ok(self.connection.pragma_query_value(None, "data_version", |row| row.get(0))?)
     }
 
-    fn write<T>(&mut self, change: impl FnOnce(&Transaction<'_>) -> Result<T>) -> Result<T> {
-        let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    fn begin_write(&self) -> Result<Transaction<'_>> {
+        Ok(Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?)
+    }
+
+    fn write<T>(&self, change: impl FnOnce(&Transaction<'_>) -> Result<T>) -> Result<T> {
+        let transaction = self.begin_write()?;
         let result = change(&transaction)?;
         transaction.commit()?;
         Ok(result)

@@ -2,14 +2,17 @@
 
 use rusqlite::{Connection, Transaction};
 
-use crate::{Error, Result, python};
+use crate::{Error, Result, Store, python};
 
-const STEPS: [&str; 3] = [
+const STEPS: [&str; 4] = [
     include_str!("../migrations/001_start.sql"),
     include_str!("../migrations/002_transcripts.sql"),
     include_str!("../migrations/003_projects.sql"),
+    include_str!("../migrations/004_entries.sql"),
 ];
 pub(crate) const LATEST: usize = STEPS.len();
+/// The last step that changed what the index holds.
+const INDEXED_SINCE: usize = 4;
 /// "TOMC" in ASCII.
 const APPLICATION_ID: i32 = 0x544f_4d43;
 
@@ -30,10 +33,17 @@ pub(crate) fn version(connection: &Connection) -> Result<usize> {
     }
 }
 
-pub(crate) fn migrate(transaction: &Transaction<'_>) -> Result<()> {
+pub(crate) fn migrate(store: &Store, transaction: &Transaction<'_>) -> Result<()> {
     // Asked again under the write lock, since another process may just have done it.
-    for step in &STEPS[version(transaction)?..] {
+    let found = version(transaction)?;
+    for step in &STEPS[found..] {
         transaction.execute_batch(step)?;
+    }
+    if found < INDEXED_SINCE {
+        for notebook in store.notebooks()?.into_iter().filter(|notebook| !notebook.is_sealed()) {
+            let book = store.book(notebook)?;
+            book.rewrite(&book.entries()?)?;
+        }
     }
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     Ok(transaction.pragma_update(None, "user_version", LATEST)?)

@@ -7,7 +7,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 use rusqlite::{Connection, OpenFlags};
 
-use crate::{Error, Result, Store, migrations, private};
+use crate::seal::Keyring;
+use crate::{Error, KeySource, Result, Store, migrations, private};
 
 /// A waiting writer looks this often. SQLite's own handler backs off to 100 ms, and so can miss
 /// every gap between the batches of an import.
@@ -19,7 +20,7 @@ const MAX_CHECKED_BYTES: u64 = 8 << 20;
 
 impl Store {
     /// Opens or creates the database at `path`. A damaged, foreign or newer one is left as it is.
-    pub fn open(path: &Path, now: Timestamp) -> Result<Self> {
+    pub fn open(path: &Path, now: Timestamp, keys: KeySource) -> Result<Self> {
         let folder = path.parent().unwrap_or(Path::new(""));
         private::create_folder(folder)?;
         // SQLite would create it readable by all. Its side files take this file's mode.
@@ -54,16 +55,23 @@ impl Store {
              PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;",
         )?;
 
-        let mut store = Self { connection, path: path.to_owned(), file_id: private::file_id(path) };
+        connection.set_prepared_statement_cache_capacity(64);
+        let store = Self {
+            connection,
+            path: path.to_owned(),
+            file_id: private::file_id(path),
+            keyring: Keyring::new(keys),
+            memory_indexes: Default::default(),
+        };
         if version < migrations::LATEST {
-            store.write(migrations::migrate)?;
+            store.write(|transaction| migrations::migrate(&store, transaction))?;
         }
         store.import_python_once(now)?;
         Ok(store)
     }
 
     /// Reads every page and index, and takes the write lock once.
-    pub fn check_integrity(&mut self) -> Result<()> {
+    pub fn check_integrity(&self) -> Result<()> {
         if self.connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0))? != "ok" {
             return Err(Error::Damaged);
         }

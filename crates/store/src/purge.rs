@@ -3,13 +3,14 @@
 use jiff::Timestamp;
 use rusqlite::{Connection, Transaction};
 
-use crate::{Error, Result, Store, name_key, python};
+use crate::{Address, Error, Result, Store, name_key, python, snapshots};
 
 /// What a purge removed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Purged {
     pub notebooks: usize,
     pub entries: usize,
+    pub summaries: usize,
     pub snapshots: usize,
     pub sessions: usize,
     pub preparations: usize,
@@ -19,15 +20,18 @@ pub struct Purged {
 
 impl Store {
     /// Deletes a notebook and the snapshots made from it.
-    pub fn forget(&mut self, name: &str) -> Result<Purged> {
+    pub fn forget(&self, name: &str) -> Result<Purged> {
         let key = name_key(name);
         self.purge(|transaction| {
             // Rows that the Python TOMC has added since they were copied count as well.
             let (python_entries, python_snapshots) = python::forget(transaction, &key)?;
-            let entries = transaction.execute(
-                "DELETE FROM entry WHERE notebook_id IN (SELECT id FROM notebook WHERE name_key = ?)",
-                [&key],
-            )?;
+            let mut entries = 0;
+            if let Some(notebook) = self.notebook(&Address::Name(key.clone()))? {
+                transaction
+                    .execute("DELETE FROM entry_index WHERE rowid BETWEEN ? AND ?", notebook.ids().into_inner())?;
+                entries =
+                    transaction.execute("DELETE FROM entry WHERE id BETWEEN ? AND ?", notebook.ids().into_inner())?;
+            }
             let notebooks = transaction.execute("DELETE FROM notebook WHERE name_key = ?", [&key])?;
             let snapshots = transaction.execute("DELETE FROM snapshot WHERE notebook_key = ?", [&key])?;
             Ok(Purged {
@@ -39,7 +43,33 @@ impl Store {
         })
     }
 
-    pub fn delete_snapshot(&mut self, id: &str) -> Result<Purged> {
+    /// Deletes entries, the summaries that covered them and the snapshots that quote them. What they had
+    /// superseded stays superseded, so that an old value never comes back by itself.
+    pub fn forget_entries(&self, address: &Address, positions: &[usize], now: Timestamp) -> Result<Purged> {
+        self.purge(|transaction| {
+            let mut purged = Purged::default();
+            let Some(mut book) = self.book_at(address, None)? else { return Ok(purged) };
+            python::absorb(&mut book, now)?;
+            let ids = book.notebook.ids();
+            for &position in positions {
+                let Some(entry) = book.entry(position)? else { continue };
+                let id = book.notebook.id_of(position);
+                transaction.execute("DELETE FROM entry WHERE id = ?", [id])?;
+                transaction.execute("DELETE FROM entry_index WHERE rowid = ?", [id])?;
+                let relink = "UPDATE entry INDEXED BY entry_by_successor SET superseded_by = coalesce(?1, ?2) WHERE superseded_by = ?2 AND id BETWEEN ?3 AND ?4";
+                transaction.execute(relink, (entry.superseded_by, position, ids.start(), ids.end()))?;
+                purged.summaries += book.drop_summaries_over(position)?;
+                purged.snapshots += snapshots::drop_quoting(&book, &entry)?;
+                purged.entries += 1;
+                book.notebook.entries -= 1;
+                book.notebook.bytes = book.notebook.bytes.saturating_sub(entry.text.len());
+            }
+            book.mark_write(None)?;
+            book.save(now).map(|()| purged)
+        })
+    }
+
+    pub fn delete_snapshot(&self, id: &str) -> Result<Purged> {
         self.purge(|transaction| {
             Ok(Purged {
                 snapshots: transaction.execute("DELETE FROM snapshot WHERE id = ?", [id])?,
@@ -50,7 +80,7 @@ impl Store {
 
     /// Deletes everything but the settings, and the pauses of the sessions in `still_paused`: erasing
     /// must not start recording a chat that the user has paused.
-    pub fn erase_all(&mut self, still_paused: &[(String, String)]) -> Result<Purged> {
+    pub fn erase_all(&self, still_paused: &[(String, String)]) -> Result<Purged> {
         self.purge(|transaction| {
             python::erase_all(transaction)?;
             drop_transcripts(transaction)?;
@@ -58,23 +88,24 @@ impl Store {
             for (client, id) in still_paused {
                 transaction.execute("UPDATE session SET paused = 1 WHERE client = ? AND id = ?", [client, id])?;
             }
+            transaction.execute("INSERT INTO entry_index (entry_index) VALUES ('delete-all')", [])?;
             let clear = |rows: &str| transaction.execute(&format!("DELETE FROM {rows}"), []);
             let (entries, notebooks, snapshots) = (clear("entry")?, clear("notebook")?, clear("snapshot")?);
             let (sessions, preparations) = (clear("session WHERE NOT paused")?, clear("preparation")?);
             // The Python rows may have been all that there was.
             transaction.execute("UPDATE upkeep SET purges = purges + 1", [])?;
-            Ok(Purged { notebooks, entries, snapshots, sessions, preparations, bytes_remain: false })
+            Ok(Purged { notebooks, entries, snapshots, sessions, preparations, ..Purged::default() })
         })
     }
 
     /// Deletes all that is known of transcripts.
-    pub fn forget_transcripts(&mut self) -> Result<Purged> {
+    pub fn forget_transcripts(&self) -> Result<Purged> {
         self.purge(|transaction| Ok(Purged { sessions: drop_transcripts(transaction)?, ..Purged::default() }))
     }
 
     /// Deletes the snapshots stored before `cutoff`, and the sessions last seen before it that are
     /// neither paused nor connected.
-    pub fn expire(&mut self, cutoff: Timestamp) -> Result<()> {
+    pub fn expire(&self, cutoff: Timestamp) -> Result<()> {
         const SNAPSHOTS: &str = "snapshot WHERE stored_at < ?1";
         const SESSIONS: &str = "session WHERE last_seen_at < ?1 AND (ended OR is_connection OR NOT paused) AND id NOT IN (SELECT value FROM json_each(?2))";
         let (cutoff, present) = (cutoff.as_millisecond(), serde_json::Value::from(self.present()).to_string());
@@ -82,6 +113,7 @@ impl Store {
         if self.connection.query_row(&sql, (cutoff, &present), |row| row.get(0))? {
             self.purge(|transaction| {
                 transaction.execute(&format!("DELETE FROM {SESSIONS}"), (cutoff, &present))?;
+                transaction.execute("DELETE FROM offer WHERE session_id NOT IN (SELECT id FROM session)", [])?;
                 Ok(Purged {
                     snapshots: transaction.execute(&format!("DELETE FROM {SNAPSHOTS}"), [cutoff])?,
                     ..Purged::default()
@@ -96,7 +128,7 @@ impl Store {
         count(&self.connection)
     }
 
-    fn purge(&mut self, delete: impl FnOnce(&Transaction<'_>) -> Result<Purged>) -> Result<Purged> {
+    pub(crate) fn purge(&self, delete: impl FnOnce(&Transaction<'_>) -> Result<Purged>) -> Result<Purged> {
         let purged = self.write(|transaction| {
             let purged = delete(transaction)?;
             transaction.execute("UPDATE upkeep SET purges = purges + ?", [purged != Purged::default()])?;
@@ -107,14 +139,18 @@ impl Store {
 
     /// Rewrites the files if a purge has left bytes in them. Zeroing deleted rows is not enough:
     /// copies stay in the log, and in pages that were split or that another program freed.
-    pub fn scrub(&mut self) -> Result<()> {
+    pub fn scrub(&self) -> Result<()> {
         let (purges, scrubbed): (i64, i64) =
             self.connection
                 .query_row("SELECT purges, scrubbed FROM upkeep", [], |row| Ok((row.get(0)?, row.get(1)?)))?;
         if scrubbed >= purges {
             return Ok(());
         }
-        self.connection.execute_batch("VACUUM")?;
+        // The index keeps a deleted word until its segments are merged.
+        self.connection.execute_batch(
+            "INSERT INTO entry_index (entry_index) VALUES ('optimize'); VACUUM; DROP TABLE IF EXISTS temp.sealed_index",
+        )?;
+        self.memory_indexes.borrow_mut().clear();
         if self.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0))? {
             return Err(Error::Busy);
         }

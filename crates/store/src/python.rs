@@ -1,5 +1,7 @@
 //! The tables of the Python TOMC, which uses the same default path. Their rows are copied once and
-//! then left alone, except that forgetting and erasing remove them too.
+//! then left alone, except that forgetting, erasing and sealing remove them too.
+
+use std::collections::HashSet;
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
@@ -8,7 +10,7 @@ use rusqlite::{Connection, OptionalExtension, Transaction};
 use serde_json::Value;
 use tomc_engine::{Message, Redactor, parse_messages};
 
-use crate::{Result, Snapshot, SnapshotHeader, Store, name_key, notebooks, settings, snapshots};
+use crate::{Address, Book, Digest, Entry, Result, Snapshot, SnapshotHeader, Store, name_key, settings};
 
 const ENTRIES: &str = "entries";
 const SNAPSHOTS: &str = "tomc_context_snapshots";
@@ -33,7 +35,7 @@ fn has_table(connection: &Connection, name: &str) -> Result<bool> {
 }
 
 impl Store {
-    pub(crate) fn import_python_once(&mut self, now: Timestamp) -> Result<()> {
+    pub(crate) fn import_python_once(&self, now: Timestamp) -> Result<()> {
         let is_imported: bool =
             self.connection.query_row("SELECT python_imported FROM upkeep", [], |row| row.get(0))?;
         if is_imported || !has_tables(&self.connection)? {
@@ -44,8 +46,8 @@ impl Store {
                 return Ok(());
             }
             tables(transaction)?.iter().try_for_each(|table| match table.as_str() {
-                ENTRIES => copy_entries(transaction, now),
-                SNAPSHOTS => copy_snapshots(transaction, now),
+                ENTRIES => copy_entries(self, now),
+                SNAPSHOTS => copy_snapshots(self, transaction, now),
                 SETTINGS => copy_settings(transaction),
                 _ => Ok(()),
             })
@@ -53,21 +55,53 @@ impl Store {
     }
 }
 
-fn copy_entries(transaction: &Transaction<'_>, now: Timestamp) -> Result<()> {
-    let mut query = transaction
+/// Each row's notebook and entries, in order.
+fn written(connection: &Connection, now: Timestamp) -> Result<Vec<(String, Vec<Entry<'static>>)>> {
+    let mut query = connection
         .prepare("SELECT name, payload, created FROM entries WHERE name NOTNULL AND payload NOTNULL ORDER BY rowid")?;
-    let mut rows = query.query([])?;
-    while let Some(row) = rows.next()? {
+    let rows = query.query_map([], |row| {
         let (name, payload): (String, String) = (row.get(0)?, row.get(1)?);
         // A payload that does not parse is still the user's note.
-        let messages = parse_messages(&payload).ok().flatten().unwrap_or_else(|| vec![Message::note(&payload)]);
-        let created = row.get::<_, String>(2).ok().and_then(|time| utc_time(&time));
-        notebooks::append(transaction, name.trim(), &messages, None, created.unwrap_or(now))?;
+        let messages = parse_messages(&payload)
+            .ok()
+            .flatten()
+            .unwrap_or_else(|| vec![Message { text: payload.into(), ..Message::note("") }]);
+        let created = row.get::<_, String>(2).ok().and_then(|time| utc_time(&time)).unwrap_or(now);
+        let entries =
+            messages.into_iter().map(|message| Entry::new(message, TimeZone::UTC.to_datetime(created).date(), created));
+        Ok((name.trim().to_owned(), entries.collect()))
+    })?;
+    Ok(rows.collect::<rusqlite::Result<_>>()?)
+}
+
+fn append(book: &mut Book<'_>, mut entries: Vec<Entry<'_>>) -> Result<()> {
+    (book.reserve(entries.len(), 1)?..).zip(&mut entries).for_each(|(position, entry)| entry.position = position);
+    book.insert(&entries, &Digest::of(&entries))
+}
+
+fn copy_entries(store: &Store, now: Timestamp) -> Result<()> {
+    for (name, entries) in written(&store.connection, now)? {
+        let at = entries.first().map_or(now, |entry| entry.created_at);
+        if let Some(mut book) = store.book_at(&Address::Name(name), Some(at))? {
+            append(&mut book, entries)?;
+            book.save(at)?;
+        }
     }
     Ok(())
 }
 
-fn copy_snapshots(transaction: &Transaction<'_>, now: Timestamp) -> Result<()> {
+/// Takes over whatever has been added to its copy of a notebook, and deletes that copy.
+pub(crate) fn absorb(book: &mut Book<'_>, now: Timestamp) -> Result<()> {
+    let key = name_key(&book.notebook.name);
+    if has_table(book.connection, ENTRIES)? {
+        let known: HashSet<_> = book.entries()?.into_iter().map(|entry| entry.text).collect();
+        let theirs = written(book.connection, now)?.into_iter().filter(|(name, _)| name_key(name) == key);
+        append(book, theirs.flat_map(|(_, entries)| entries).filter(|entry| !known.contains(&entry.text)).collect())?;
+    }
+    forget(book.connection, &key).map(drop)
+}
+
+fn copy_snapshots(store: &Store, transaction: &Transaction<'_>, now: Timestamp) -> Result<()> {
     let mut query = transaction
         .prepare("SELECT * FROM tomc_context_snapshots WHERE id NOT IN (SELECT id FROM snapshot) ORDER BY rowid")?;
     let mut rows = query.query([])?;
@@ -98,7 +132,7 @@ fn copy_snapshots(transaction: &Transaction<'_>, now: Timestamp) -> Result<()> {
             created_utc: text("created_utc").or(column("created_utc")).unwrap_or_else(|| now.to_string()),
             stored_at: now,
         };
-        snapshots::insert(transaction, &Snapshot { header, text: redactor.redact(&memory) })?;
+        store.insert_snapshot(transaction, &Snapshot { header, text: redactor.redact(&memory) })?;
     }
     Ok(())
 }
@@ -119,7 +153,7 @@ pub fn utc_time(text: &str) -> Option<Timestamp> {
 }
 
 /// Deletes one notebook's entries and snapshots, and says how many of each there were.
-pub(crate) fn forget(transaction: &Transaction<'_>, key: &str) -> Result<(usize, usize)> {
+pub(crate) fn forget(transaction: &Connection, key: &str) -> Result<(usize, usize)> {
     let delete = |table: &str, name: &str| -> Result<usize> {
         if !has_table(transaction, table)? {
             return Ok(0);

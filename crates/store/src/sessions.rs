@@ -39,17 +39,17 @@ pub struct Sighting<'a> {
 
 impl Store {
     /// Registers the session or brings it up to date, and says whether it is new.
-    pub fn see_session(&mut self, sighting: Sighting<'_>) -> Result<bool> {
+    pub fn see_session(&self, sighting: Sighting<'_>) -> Result<bool> {
         self.write(|transaction| see(transaction, sighting))
     }
 
     /// Marks a known session as ended. An unknown one stays unknown.
-    pub fn end_session(&mut self, client: &str, id: &str, at: Timestamp) -> Result<()> {
+    pub fn end_session(&self, client: &str, id: &str, at: Timestamp) -> Result<()> {
         let sql = "UPDATE session SET ended = 1, last_event = 'end', last_seen_at = ? WHERE client = ? AND id = ?";
         self.write(|transaction| Ok(transaction.execute(sql, params![at.as_millisecond(), client, id]).map(drop)?))
     }
 
-    pub fn pause_session(&mut self, client: &str, id: &str, paused: bool) -> Result<()> {
+    pub fn pause_session(&self, client: &str, id: &str, paused: bool) -> Result<()> {
         let sql = "UPDATE session SET paused = ? WHERE client = ? AND id = ?";
         self.write(|transaction| Ok(transaction.execute(sql, params![paused, client, id]).map(drop)?))
     }

@@ -15,7 +15,7 @@ impl Store {
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 
-    pub fn change_settings(&mut self, changes: &Map<String, Value>) -> Result<()> {
+    pub fn change_settings(&self, changes: &Map<String, Value>) -> Result<()> {
         self.write(|transaction| changes.iter().try_for_each(|(name, value)| set(transaction, name, value)))
     }
 }

@@ -1,9 +1,15 @@
 //! Saved results. Whatever is handed to this module has already been redacted.
 
 use jiff::Timestamp;
-use rusqlite::{OptionalExtension, Row, Transaction, params};
+use rusqlite::{Connection, OptionalExtension, Row, Transaction, params};
+use tomc_engine::notes::index_terms;
 
-use crate::{Result, Store, name_key, time_at};
+use crate::seal::Seal;
+use crate::{Address, Book, Entry, Result, Store, Wanted, name_key, time_at};
+
+/// The title of a sealed snapshot whose key is not at hand.
+const LOCKED: &str = "(encrypted)";
+const KEY_CHECK: &str = "(SELECT key_check FROM notebook WHERE is_sealed AND name_key = notebook_key) AS key_check";
 
 const HEADER_COLUMNS: &str = "id, title, source, notebook_name, client, session_id, preparation_id, budget_tokens, \
     input_tokens, output_tokens, counter, version, created_utc, stored_at";
@@ -39,19 +45,34 @@ pub struct Snapshot {
 }
 
 impl Store {
-    pub fn add_snapshot(&mut self, snapshot: &Snapshot) -> Result<()> {
-        self.write(|transaction| insert(transaction, snapshot))
+    pub fn add_snapshot(&self, snapshot: &Snapshot) -> Result<()> {
+        self.write(|transaction| self.insert_snapshot(transaction, snapshot))
     }
 
     /// The snapshots stored since `cutoff` that hold `needle` in their title, task or text, newest first.
     pub fn snapshots(&self, cutoff: Timestamp, needle: &str) -> Result<Vec<SnapshotHeader>> {
         let mut query = self.connection.prepare_cached(&format!(
-            "SELECT {HEADER_COLUMNS}, task FROM snapshot
-             WHERE stored_at >= ?1 AND (?2 = '' OR instr(lower(title || char(10) || task || char(10) || text), lower(?2)))
+            "SELECT {HEADER_COLUMNS}, task, {KEY_CHECK}, iif(is_sealed AND ?2 != '', text, NULL) AS sealed_text FROM snapshot
+             WHERE stored_at >= ?1 AND (?2 = '' OR is_sealed OR instr(lower(title || char(10) || task || char(10) || text), lower(?2)))
              ORDER BY stored_at DESC, rowid DESC"
         ))?;
-        let rows = query.query_map(params![cutoff.as_millisecond(), needle], header)?;
-        Ok(rows.collect::<rusqlite::Result<_>>()?)
+        let rows = query.query(params![cutoff.as_millisecond(), needle])?.and_then(|row| {
+            let Some(check) = row.get::<_, Option<String>>("key_check")? else {
+                return Ok(Some(header(row, &Seal::default())?));
+            };
+            let Some(seal) = self.keyring.seal_if_at_hand(&check) else {
+                let locked =
+                    SnapshotHeader { title: LOCKED.to_owned(), task: String::new(), ..header(row, &Seal::default())? };
+                return Ok(Some(locked).filter(|_| needle.is_empty()));
+            };
+            let (header, text) = (
+                header(row, &seal)?,
+                row.get::<_, Option<String>>("sealed_text")?.map(|text| seal.open(text)).transpose()?,
+            );
+            let holds = |text: &String| text.to_lowercase().contains(&needle.to_lowercase());
+            Ok(text.is_none_or(|text| [&header.title, &header.task, &text].into_iter().any(holds)).then_some(header))
+        });
+        rows.filter_map(Result::transpose).collect()
     }
 
     /// The ids, of up to two snapshots stored since `cutoff`, that start with `prefix`; an exact one first.
@@ -64,35 +85,95 @@ impl Store {
     }
 
     pub fn snapshot(&self, id: &str) -> Result<Option<Snapshot>> {
-        let read = |row: &Row<'_>| Ok(Snapshot { header: header(row)?, text: row.get("text")? });
-        Ok(self.connection.query_row("SELECT * FROM snapshot WHERE id = ?", [id], read).optional()?)
+        let mut query = self.connection.prepare_cached(&format!("SELECT *, {KEY_CHECK} FROM snapshot WHERE id = ?"))?;
+        query.query([id])?.and_then(|row| snapshot(row, &self.seal_in(row)?)).next().transpose()
     }
 
-    pub fn rename_snapshot(&mut self, id: &str, title: &str) -> Result<()> {
+    fn seal_in(&self, row: &Row<'_>) -> Result<Seal> {
+        self.keyring.seal_for(row.get::<_, Option<String>>("key_check")?.as_deref())
+    }
+
+    pub fn rename_snapshot(&self, id: &str, title: &str) -> Result<()> {
         self.write(|transaction| {
-            Ok(transaction.execute("UPDATE snapshot SET title = ? WHERE id = ?", [title, id]).map(drop)?)
+            let sql = format!("SELECT {KEY_CHECK} FROM snapshot WHERE id = ?");
+            let seal = transaction
+                .query_row(&sql, [id], |row| Ok(self.seal_in(row)))
+                .optional()?
+                .transpose()?
+                .unwrap_or_default();
+            Ok(transaction.execute("UPDATE snapshot SET title = ? WHERE id = ?", (seal.close(title), id)).map(drop)?)
         })
+    }
+
+    /// It is sealed if its notebook is.
+    pub(crate) fn insert_snapshot(&self, transaction: &Transaction<'_>, snapshot: &Snapshot) -> Result<()> {
+        let notebook = snapshot
+            .header
+            .notebook_name
+            .clone()
+            .map(|name| self.notebook(&Address::Name(name)))
+            .transpose()?
+            .flatten();
+        put(transaction, snapshot, &self.keyring.seal_for(notebook.and_then(|notebook| notebook.key_check).as_deref())?)
     }
 }
 
-pub(crate) fn insert(transaction: &Transaction<'_>, Snapshot { header, text }: &Snapshot) -> Result<()> {
+fn made_from(connection: &Connection, notebook: &str, seal: &Seal) -> Result<Vec<Snapshot>> {
+    let mut query = connection.prepare_cached("SELECT * FROM snapshot WHERE notebook_key = ?")?;
+    query.query([name_key(notebook)])?.and_then(|row| snapshot(row, seal)).collect()
+}
+
+pub(crate) fn reseal(transaction: &Transaction<'_>, notebook: &str, before: &Seal, after: &Seal) -> Result<usize> {
+    let snapshots = made_from(transaction, notebook, before)?;
+    transaction.execute("DELETE FROM snapshot WHERE notebook_key = ?", [name_key(notebook)])?;
+    snapshots.iter().try_for_each(|snapshot| put(transaction, snapshot, after)).map(|()| snapshots.len())
+}
+
+/// Deletes the notebook's snapshots that hold a sentence of an entry that has just gone, or a word that went with it.
+pub(crate) fn drop_quoting(book: &Book<'_>, entry: &Entry<'_>) -> Result<usize> {
+    let (message, mut dropped) = (entry.message(), 0);
+    let terms = index_terms([&*message.text, message.name.as_deref().unwrap_or_default()]);
+    let sentences = || {
+        message
+            .text
+            .lines()
+            .flat_map(tomc_engine::sentences)
+            .filter(|sentence| sentence.contains(char::is_alphanumeric))
+    };
+    for Snapshot { header, text } in made_from(book.connection, &book.notebook.name, &book.seal)? {
+        let mut quotes = sentences().any(|sentence| text.contains(sentence));
+        for term in index_terms([&*text, &*header.task]).intersection(&terms).filter(|term| term.len() > 3) {
+            quotes = quotes || book.newest(&Wanted { terms: vec![term], ..Wanted::default() }, 1, 1)?.is_empty();
+        }
+        if quotes {
+            dropped += book.connection.execute("DELETE FROM snapshot WHERE id = ?", [header.id])?;
+        }
+    }
+    Ok(dropped)
+}
+
+fn put(transaction: &Transaction<'_>, Snapshot { header, text }: &Snapshot, seal: &Seal) -> Result<()> {
     transaction.execute(
-        &format!("INSERT INTO snapshot ({HEADER_COLUMNS}, task, notebook_key, text) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+        &format!("INSERT INTO snapshot ({HEADER_COLUMNS}, task, notebook_key, text, is_sealed) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
         params![
-            header.id, header.title, header.source, header.notebook_name, header.client, header.session_id, header.preparation_id,
+            header.id, seal.close(&header.title), header.source, header.notebook_name, header.client, header.session_id, header.preparation_id,
             header.budget_tokens, header.input_tokens, header.output_tokens, header.counter, header.version,
-            header.created_utc, header.stored_at.as_millisecond(), header.task,
-            header.notebook_name.as_deref().map(name_key), text,
+            header.created_utc, header.stored_at.as_millisecond(), seal.close(&header.task),
+            header.notebook_name.as_deref().map(name_key), seal.close(text), seal.is_on(),
         ],
     )?;
     Ok(())
 }
 
-fn header(row: &Row<'_>) -> rusqlite::Result<SnapshotHeader> {
+fn snapshot(row: &Row<'_>, seal: &Seal) -> Result<Snapshot> {
+    Ok(Snapshot { header: header(row, seal)?, text: seal.open(row.get("text")?)? })
+}
+
+fn header(row: &Row<'_>, seal: &Seal) -> Result<SnapshotHeader> {
     Ok(SnapshotHeader {
         id: row.get("id")?,
-        title: row.get("title")?,
-        task: row.get("task")?,
+        title: seal.open(row.get("title")?)?,
+        task: seal.open(row.get("task")?)?,
         source: row.get("source")?,
         notebook_name: row.get("notebook_name")?,
         client: row.get("client")?,

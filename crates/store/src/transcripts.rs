@@ -54,7 +54,7 @@ impl Store {
 
     /// Replaces what is known of each path, or drops it for `None`. Nothing is written if the count
     /// of purges is no longer `purges`, since the user may have just asked for all of it to go.
-    pub fn update_transcripts(&mut self, changes: &[(String, Option<Skimmed>)], purges: i64) -> Result<()> {
+    pub fn update_transcripts(&self, changes: &[(String, Option<Skimmed>)], purges: i64) -> Result<()> {
         self.write(|transaction| {
             if purge::count(transaction)? != purges {
                 return Ok(());

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Row, params};
 
-use crate::{Result, Sighting, Snapshot, Store, purge, sessions, snapshots, time_at};
+use crate::{Result, Sighting, Snapshot, Store, purge, sessions, time_at};
 
 /// Every time zone's offset is a multiple of this, so such slots add up to local days.
 const SLOT_MILLISECONDS: i64 = 15 * 60 * 1000;
@@ -48,7 +48,7 @@ impl Store {
     /// purges from before its source was read: if anything has been forgotten since, it may hold
     /// that, and is dropped. Returns whether it was kept.
     pub fn record(
-        &mut self,
+        &self,
         preparation: &Preparation,
         session: Option<Sighting<'_>>,
         snapshot: Option<(&Snapshot, i64)>,
@@ -62,7 +62,7 @@ impl Store {
             session.map(|sighting| sessions::see(transaction, sighting)).transpose()?;
             let purges = purge::count(transaction)?;
             let snapshot = snapshot.filter(|&(_, purges_before)| purges_before == purges);
-            Ok(snapshot.map(|(snapshot, _)| snapshots::insert(transaction, snapshot)).transpose()?.is_some())
+            Ok(snapshot.map(|(snapshot, _)| self.insert_snapshot(transaction, snapshot)).transpose()?.is_some())
         })
     }
 

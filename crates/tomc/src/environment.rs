@@ -23,6 +23,7 @@ pub(crate) fn app_on(memory_path: Option<OsString>) -> Result<App> {
         places: places(),
         program,
         probe,
+        keychain: crate::keychain::KEYCHAIN,
         clock: Timestamp::now,
         time_zone: TimeZone::system,
     }))

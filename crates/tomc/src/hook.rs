@@ -1,7 +1,7 @@
 //! `tomc hook`, which Claude Code, Codex, Gemini CLI and Cursor run at a session's start, prompts and end.
 //!
 //! Whatever happens it exits 0, with nothing or one JSON object on stdout, and within a second
-//! unless it is reading a transcript.
+//! unless it is reading a transcript or a notebook.
 
 use std::io::{self, Read, Write};
 use std::sync::{Arc, mpsc};
@@ -9,14 +9,14 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tomc_ops::operations::hook::{Event, Notice, recap, record_fault, register};
+use tomc_ops::operations::hook::{Event, Notice, briefing, record_fault, register};
 use tomc_ops::{App, MAX_INPUT_BYTES};
 
 const DEADLINE: Duration = Duration::from_millis(700);
 const RECAP_DEADLINE: Duration = Duration::from_secs(5);
 const CURSOR: &str = "cursor";
 
-/// The fields that we use. The prompt and the tool data are skipped, never held.
+/// The fields that we use. Tool data is skipped, and the prompt is never stored.
 #[derive(Deserialize)]
 struct Input {
     hook_event_name: String,
@@ -25,6 +25,8 @@ struct Input {
     cwd: Option<String>,
     workspace_roots: Option<Vec<String>>,
     transcript_path: Option<String>,
+    prompt: Option<Value>,
+    agent_id: Option<Value>,
     source: Option<Value>,
     error: Option<Value>,
     turn_id: Option<Value>,
@@ -38,6 +40,7 @@ type Progress = Result<Option<Value>, String>;
 pub(crate) fn run() {
     let memory_path = option("--memory-path").or_else(|| std::env::var_os("TOMC_MEMORY_PATH"));
     let Ok(app) = crate::environment::app_on(memory_path).map(Arc::new) else { return };
+    app.skip_upkeep();
     let (report, progress) = mpsc::channel();
     let worker_app = Arc::clone(&app);
     // The work goes on another thread, so that neither an open pipe nor a locked database holds us up.
@@ -50,14 +53,14 @@ pub(crate) fn run() {
     let with_recap = match progress.recv_timeout(RECAP_DEADLINE) {
         Ok(outcome) => outcome,
         Err(mpsc::RecvTimeoutError::Disconnected) => Ok(None),
-        Err(mpsc::RecvTimeoutError::Timeout) => Err("The transcript took too long to read.".to_owned()),
+        Err(mpsc::RecvTimeoutError::Timeout) => Err("The transcript or the notebook took too long to read.".to_owned()),
     };
     if let Some(reply) = with_recap.inspect_err(|fault| record_fault(&app, fault)).ok().flatten().or(reply) {
         _ = writeln!(io::stdout(), "{reply}");
     }
 }
 
-/// Reports once the event is registered, and again if there is a recap to add.
+/// Reports once the event is registered, and again if there is more to say.
 fn handle(app: &App, report: &mpsc::Sender<Progress>) -> Result<(), String> {
     // On Windows, Cursor's input starts with a byte order mark.
     let text = encoding_rs_io::DecodeReaderBytes::new(io::stdin().lock().take(MAX_INPUT_BYTES as u64));
@@ -70,6 +73,8 @@ fn handle(app: &App, report: &mpsc::Sender<Progress>) -> Result<(), String> {
         session_id: input.conversation_id.as_deref().or(input.session_id.as_deref()).unwrap_or_default(),
         folder: input.workspace_roots.iter().flatten().chain(&input.cwd).next().map(String::as_str),
         transcript_path: input.transcript_path.as_deref(),
+        prompt: input.prompt.as_ref().and_then(Value::as_str).filter(|_| client != CURSOR),
+        is_subagent: input.agent_id.is_some(),
         event,
     };
     let reply = |context: &str| match client.as_str() {
@@ -80,8 +85,8 @@ fn handle(app: &App, report: &mpsc::Sender<Progress>) -> Result<(), String> {
     };
     let context = register(app, notice).map_err(|error| error.message)?;
     _ = report.send(Ok(context.as_deref().and_then(reply)));
-    if let Some(recap) = recap(app, notice).map_err(|error| error.message)? {
-        _ = report.send(Ok(reply(&format!("{recap}\n\n{}", context.unwrap_or_default()))));
+    if let Some(briefing) = briefing(app, notice).map_err(|error| error.message)? {
+        _ = report.send(Ok(reply(format!("{briefing}\n\n{}", context.unwrap_or_default()).trim_end())));
     }
     Ok(())
 }
@@ -91,7 +96,8 @@ fn event_of(input: &Input) -> Option<Event> {
         field.as_ref().and_then(Value::as_str).is_some_and(|value| values.contains(&value))
     };
     Some(match input.hook_event_name.as_str() {
-        "SessionStart" if is(&input.source, &["compact", "resume"]) => Event::Restart,
+        "SessionStart" if is(&input.source, &["compact"]) => Event::Compacted,
+        "SessionStart" if is(&input.source, &["resume"]) => Event::Resumed,
         "SessionStart" | "sessionStart" => Event::Start,
         "UserPromptSubmit" | "BeforeAgent" | "beforeSubmitPrompt" => Event::Prompt,
         "StopFailure" if is(&input.error, &["rate_limit", "billing_error"]) => Event::Limit,

@@ -5,6 +5,7 @@
 mod cli;
 mod environment;
 mod hook;
+mod keychain;
 mod mcp;
 
 use std::process::ExitCode;

@@ -38,11 +38,7 @@ impl<'a> Desktop<'a> {
     pub(crate) fn without_tray(home: &'a Home) -> Self {
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = home.path("").display().to_string();
-        let variables = vec![
-            ("XDG_RUNTIME_DIR", folder.clone()),
-            ("NO_AT_BRIDGE", "1".into()),
-            ("GSETTINGS_BACKEND", "memory".into()),
-        ];
+        let variables = vec![("NO_AT_BRIDGE", "1".into()), ("GSETTINGS_BACKEND", "memory".into())];
         let mut desktop = Self { home, variables, started: Vec::new(), _turn: turn };
 
         let display = desktop.start_and_ask(
@@ -80,6 +76,11 @@ impl<'a> Desktop<'a> {
     pub(crate) fn start(&mut self, program: impl AsRef<OsStr>, arguments: &[&str]) -> &mut Child {
         let child = self.command(program).args(arguments).stdout(Stdio::piped()).spawn().unwrap();
         self.started.push_mut(child)
+    }
+
+    /// A real keychain on this desktop's bus, unlocked.
+    pub(crate) fn start_keychain(&mut self) {
+        self.start("sh", &["-c", "printf password > password; exec gnome-keyring-daemon --foreground --unlock --components=secrets < password"]);
     }
 
     fn start_and_ask(&mut self, program: &str, arguments: &[&str]) -> String {

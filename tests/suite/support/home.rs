@@ -54,6 +54,8 @@ impl Home {
             .current_dir(self.0.path())
             .envs(["HOME", "USERPROFILE", "TMPDIR"].map(|name| (name, self.0.path())));
         command.envs([("PATH", "/usr/bin:/bin"), ("LANG", "C.UTF-8")]);
+        // With neither, a keychain's library would look for the real user's session bus.
+        command.env("XDG_RUNTIME_DIR", self.0.path());
         command
     }
 
@@ -69,6 +71,25 @@ impl Home {
         // A command that refuses its input need not read all of it.
         _ = child.stdin.take().unwrap().write_all(input);
         child.wait_with_output().unwrap()
+    }
+
+    /// Runs with `--json` in a folder of the home, with these variables, and gives the whole envelope.
+    pub(crate) fn json_in(&self, folder: &str, variables: &[(&str, &str)], arguments: &[&str]) -> Value {
+        let mut command = self.command(binary("tomc"));
+        let output = command
+            .current_dir(self.path(folder))
+            .envs(variables.iter().copied())
+            .arg("--json")
+            .args(arguments)
+            .output();
+        serde_json::from_slice(&output.unwrap().stdout).unwrap()
+    }
+
+    pub(crate) fn git(&self, folder: &str, arguments: &[&str]) {
+        fs::create_dir_all(self.path(folder)).unwrap();
+        let mut git = self.command("git");
+        git.args(["-C", folder, "-c", "user.name=T", "-c", "user.email=t@example.com"]).args(arguments);
+        assert!(git.output().unwrap().status.success());
     }
 
     pub(crate) fn run(&self, arguments: &[&str]) -> Output {
@@ -100,6 +121,13 @@ impl Home {
         assert_eq!(reply["error"]["code"], code, "{reply}");
         assert!(super::text(&reply["error"]["message"]).contains(cause), "{reply}");
         assert!(!super::text(&reply["error"]["fix"]).is_empty());
+    }
+
+    /// Imports notes into a notebook, all dated 2026-03-01.
+    pub(crate) fn import(&self, name: &str, notes: impl IntoIterator<Item = impl std::fmt::Display>) {
+        self.write("dated.txt", notes.into_iter().map(|note| format!("2026-03-01 {note}\n")).collect::<String>());
+        self.out(&["import", "dated.txt", "--name", name]);
+        fs::remove_file(self.path("dated.txt")).unwrap();
     }
 
     /// Prepares `history` from stdin, saves it, and returns the snapshot's id.

@@ -45,6 +45,11 @@ pub(crate) fn long_history(facts: &str) -> String {
     format!("{facts}\n{}", filler.collect::<String>())
 }
 
+/// The ids of a search's results, in order.
+pub(crate) fn ids(found: &serde_json::Value) -> Vec<u64> {
+    found["results"].as_array().unwrap().iter().map(|entry| entry["id"].as_u64().unwrap()).collect()
+}
+
 /// A JSON string's text.
 #[track_caller]
 pub(crate) fn text(value: &serde_json::Value) -> &str {

@@ -15,6 +15,7 @@ struct Story {
     aside: &'static str,
     other_requests: [&'static str; 3],
     notes: [&'static str; 6],
+    summary: &'static str,
     tasks: [&'static str; 3],
 }
 
@@ -33,13 +34,14 @@ const ENGLISH: &Story = &Story {
     aside: "Trial upload {} went through. Its chunks arrived in order, and the stored file matches the one that was sent, byte for byte.",
     other_requests: ["Upgrade the router to 2.0", "Export invoices as CSV", "Speed up the product search"],
     notes: [
-        "framework = Flask\nstaging port = 7001",
+        "The shop is built on Flask.",
         "Never run migrations against production. Rehearse them on the staging copy first.",
         "We chose Postgres over SQLite, because two services write orders at once.",
         "Invoices are numbered per country, with no gaps. The accountant checks this every quarter.",
-        "framework = FastAPI",
+        "The shop is built on FastAPI, for its typed requests.",
         "We moved staging to port 7002.",
     ],
+    summary: "Postgres for orders; invoices numbered per country; no migrations on production.",
     tasks: ["Write the release notes", "Plan the database migration", "Which port does staging use?"],
 };
 
@@ -58,13 +60,14 @@ const CHINESE: &Story = &Story {
     aside: "第 {} 次试传顺利完成。各分块按顺序到达，存下的文件与发出的文件逐字节一致。",
     other_requests: ["把路由升级到 2.0", "把发票导出为 CSV", "加快商品搜索"],
     notes: [
-        "框架 = Flask\n测试端口 = 7001",
+        "商店基于 Flask 开发。",
         "不要在生产环境执行迁移，先在测试副本上演练。",
         "我们选用 Postgres 而不是 SQLite，因为有两个服务同时写订单。",
         "发票按国家连续编号，不能断号。会计每季度都会核对。",
-        "框架 = FastAPI",
+        "商店基于 FastAPI 开发，因为它的请求带类型。",
         "测试端口改成 7002。",
     ],
+    summary: "订单用 Postgres；发票按国家编号；不在生产环境迁移。",
     tasks: ["写发布说明", "规划数据库迁移", "测试环境用哪个端口？"],
 };
 
@@ -103,9 +106,19 @@ pub(crate) fn fill(home: &Home, language: &str) {
     let mut server =
         Server::spawn(home.command(binary("tomc")).current_dir(home.path("shop"))).initialized("claude-code");
     server.call("remember_memory", json!({"name": "billing", "content": story.notes[3]}));
-    for note in story.notes {
-        server.call("remember_memory", json!({"name": "shop", "content": note}));
+    let labels = [
+        ("framework", "decision"),
+        ("", "pattern"),
+        ("database", "decision"),
+        ("invoices", "knowledge"),
+        ("framework", ""),
+        ("", ""),
+    ];
+    for (note, (key, category)) in story.notes.iter().zip(labels) {
+        server.call("remember_memory", json!({"name": "shop", "content": note, "key": key, "category": category}));
     }
+    server.call("revise_memory", json!({"name": "shop", "entry": 1, "action": "pin"}));
+    server.call("summarize_memory", json!({"name": "shop", "range": "0-3", "summary": story.summary}));
     for task in story.tasks {
         server.call("recall_memory", json!({"name": "shop", "task": task, "budget": 90}));
     }
@@ -141,6 +154,16 @@ pub(crate) fn tour(desktop: &Desktop<'_>, window: &Window, mut look: impl FnMut(
         }
         window.shows(sign);
         look(name);
+        if name == "memory" {
+            window.click_on("(//*[contains(@class, 'entry')])[2]");
+            window.shows("//ol/li");
+            look("entry");
+            window.click_on("//*[@class='sheet']/div/button");
+            window.click_on("(//article//*[@class='segments']/button)[2]");
+            window.click_on("//*[@class='branch']/button");
+            window.shows("//li//li");
+            look("summaries");
+        }
         if name == "prepare" {
             window.click_on("//header[contains(@class, 'titled')]/button");
         }

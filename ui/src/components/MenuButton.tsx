@@ -15,8 +15,8 @@ export function MenuButton({ items, children }: MenuButtonProps): ReactNode {
       </Button>
       <Popover className="popover" offset={4}>
         <Menu>
-          {items.map(({ label, run, isDisabled }) => (
-            <MenuItem key={label} className="menu-item" onAction={run} isDisabled={isDisabled}>
+          {items.map(({ label, run, isDisabled }, index) => (
+            <MenuItem key={index} className="menu-item" onAction={run} isDisabled={isDisabled}>
               {label}
             </MenuItem>
           ))}

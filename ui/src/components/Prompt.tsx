@@ -7,6 +7,8 @@ interface PromptProps {
   confirmLabel: string;
   isDestructive?: boolean;
   isWide?: boolean;
+  /** It only tells, so it has no Cancel. */
+  isNotice?: boolean;
   /** Confirming does not close it. */
   staysOpen?: boolean;
   canConfirm?: boolean;
@@ -21,6 +23,7 @@ export function Prompt({
   confirmLabel,
   isDestructive,
   isWide,
+  isNotice,
   staysOpen,
   canConfirm = true,
   onConfirm,
@@ -43,9 +46,11 @@ export function Prompt({
             <Heading slot="title">{title}</Heading>
             {children}
             <div className="actions">
-              <Button className="button" onPress={onClose}>
-                {t("common.cancel")}
-              </Button>
+              {!isNotice && (
+                <Button className="button" onPress={onClose}>
+                  {t("common.cancel")}
+                </Button>
+              )}
               <Button
                 className={isDestructive ? "button danger" : "button primary"}
                 type="submit"

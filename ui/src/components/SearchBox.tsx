@@ -4,14 +4,20 @@ import { Input, SearchField } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { useShortcut } from "../shortcuts";
 
-export function SearchBox({ value, onChange }: { value: string; onChange: (words: string) => void }): ReactNode {
+interface SearchBoxProps {
+  label?: string;
+  value: string;
+  onChange: (words: string) => void;
+}
+
+export function SearchBox({ label, value, onChange }: SearchBoxProps): ReactNode {
   const { t } = useTranslation();
   const input = useRef<HTMLInputElement>(null);
   useShortcut(["F"], () => input.current?.focus());
   return (
-    <SearchField className="search" aria-label={t("contexts.search")} value={value} onChange={onChange}>
+    <SearchField className="search" aria-label={label ?? t("contexts.search")} value={value} onChange={onChange}>
       <Search aria-hidden />
-      <Input ref={input} placeholder={t("contexts.search")} />
+      <Input ref={input} placeholder={label ?? t("contexts.search")} />
     </SearchField>
   );
 }

@@ -1,6 +1,34 @@
 // Generated from the operations in crates/ops by `make generate`.
 
-export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_mcp_results?: boolean, retention_days?: number, read_transcripts?: boolean, language?: LanguageChoice, theme?: Theme, handoff_shortcut?: boolean, };
+export type BackUp = {
+/**
+ * How many of the newest to keep.
+ */
+keep?: number, };
+
+export type Backup = { path: string, created: string, bytes: number, };
+
+export type BackupList = {
+/**
+ * Newest first.
+ */
+backups: Array<Backup>, };
+
+export type Block = { first: number, last: number,
+/**
+ * Its summary, an excerpt if it has none, or the one entry that it is.
+ */
+text: string, is_due: boolean, };
+
+export type Blocks = { blocks: Array<Block>, };
+
+export type Categories = {
+/**
+ * With how many current entries each has, the largest first.
+ */
+categories: Array<[string, number]>, };
+
+export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_mcp_results?: boolean, retention_days?: number, read_transcripts?: boolean, language?: LanguageChoice, theme?: Theme, handoff_shortcut?: boolean, prominence?: Prominence, backup_hours?: number, };
 
 export type Check = { kind: CheckKind, verdict: Verdict, message: string, fix: string | null, };
 
@@ -22,7 +50,7 @@ can_repair: boolean, };
 
 export type Clients = { clients: Array<ClientState>, };
 
-export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "invalid_settings" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "clipboard_unavailable" | "cannot_start" | "internal";
+export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "invalid_settings" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "key_unavailable" | "invalid_backup" | "clipboard_unavailable" | "cannot_start" | "internal";
 
 export type Context = { task: string, memory: string,
 /**
@@ -54,6 +82,10 @@ export type DeleteContext = { context_id: string, };
 
 export type Deleted = { notebooks: number, entries: number, contexts: number, sessions: number, preparations: number,
 /**
+ * The backups that are left, which may hold it.
+ */
+backups_remain: number,
+/**
  * Another process was reading, so the bytes go when the database is next opened.
  */
 bytes_remain: boolean, };
@@ -78,13 +110,35 @@ export type Diagnosis = {
  */
 healthy: boolean, checks: Array<Check>, clients: Array<ClientState>, };
 
-export type Entries = { entries: Array<EntryCard>, };
-
-export type EntryCard = { speaker: string | null,
+export type Encryption = { name: string, encrypted: boolean,
 /**
- * Only its start, if it is long.
+ * Given once, when the key is made.
  */
-text: string, is_cut: boolean, created: string, };
+recovery_key: string | null,
+/**
+ * Backups that could not be rewritten, and may hold the notebook as plain text.
+ */
+plain_backups: Array<string>, bytes_remain: boolean, };
+
+export type EntryCard = {
+/**
+ * Given when several notebooks were searched.
+ */
+notebook?: string, id: number, date: string, status: EntryStatus,
+/**
+ * The entry that has, or may have, replaced it or one of its values.
+ */
+replaced_by?: number, key?: string, category?: string, tags?: Array<string>, file?: string, speaker?: string,
+/**
+ * A part of a long one, with an ellipsis at each cut.
+ */
+text: string, pinned: boolean,
+/**
+ * The key whose value is in question, for a note that was not superseded as a whole.
+ */
+changed?: string, };
+
+export type EntryStatus = "current" | "archived" | "uncertain" | "outdated" | "superseded";
 
 export type EraseAllMemory = {
 /**
@@ -97,6 +151,28 @@ export type ExportContext = { context_id: string,
  * A name that ends in `.zip` gives a zip, and any other a folder.
  */
 path: string, replace: boolean, };
+
+export type ExportFormat = "json" | "toon" | "markdown";
+
+export type ExportNotes = {
+/**
+ * By default it follows the path's ending, or is JSON.
+ */
+format?: ExportFormat,
+/**
+ * With none, the text is the result.
+ */
+path?: string,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
+
+export type ExportReport = { name: string, entries: number, text: string | null, };
 
 export type Exported = { path: string, };
 
@@ -111,6 +187,20 @@ message: string,
 fix: string, };
 
 export type FindContexts = { query: string, };
+
+export type ForgetEntry = {
+/**
+ * An entry's number; or a key, for its whole history.
+ */
+entry: string,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
 
 export type ForgetMemory = {
 /**
@@ -132,13 +222,9 @@ export type GetInstallLink = { client: string, };
 
 export type GetSettings = Record<symbol, never>;
 
-export type GetStatus = {
+export type GetStatus = { tomc_host?: string,
 /**
- * As given by TOMC's hook, if it gave one.
- */
-tomc_host?: string,
-/**
- * As given by TOMC's hook, if it gave one.
+ * From the hook.
  */
 tomc_session_id?: string, };
 
@@ -162,6 +248,30 @@ export type HandoffSource = { "context": string } | { "session": { host: string,
 
 export type ImportContext = { path: string, };
 
+export type ImportNotes = { path: string,
+/**
+ * Opens an encrypted toon-memory store.
+ */
+toon_key?: string,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
+
+export type ImportReport = { format: string,
+/**
+ * Nothing for a bundle, which is a snapshot.
+ */
+name: string | null, added: number, added_summaries: number, already_here: number, skipped: number,
+/**
+ * What was skipped and why, and what is uncertain.
+ */
+remarks: Array<string>, };
+
 export type Imported = {
 /**
  * False when the same snapshot was already here.
@@ -172,7 +282,7 @@ imported: boolean, id: string, title: string,
  */
 client: string | null, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
 
-export type Input = { "text": string } | { "file": string } | { "notebook": string };
+export type Input = { "text": string } | { "file": string } | { "notebook": string | null };
 
 export type InstallLink = { link: string, };
 
@@ -200,6 +310,28 @@ export type Launcher = { host: string, client: string, is_installed: boolean, };
 
 export type Launchers = { launchers: Array<Launcher>, };
 
+export type ListBackups = Record<symbol, never>;
+
+export type ListBlocks = { range?: string,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
+
+export type ListCategories = {
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
+
 export type ListClients = {
 /**
  * A project whose own settings count too.
@@ -212,7 +344,7 @@ export type ListContexts = {
  */
 limit?: number, };
 
-export type ListEntries = { name: string, offset: number, limit: number, };
+export type ListFormat = "text" | "toon";
 
 export type ListLaunchers = Record<symbol, never>;
 
@@ -236,13 +368,9 @@ context_id?: string,
 /**
  * What comes next, to add the evidence for it.
  */
-task?: string,
+task?: string, tomc_host?: string,
 /**
- * As given by TOMC's hook, if it gave one.
- */
-tomc_host?: string,
-/**
- * As given by TOMC's hook, if it gave one.
+ * From the hook.
  */
 tomc_session_id?: string, };
 
@@ -252,7 +380,11 @@ export type NamedUsage = { name: string, preparations: number, input_tokens: num
  */
 reduced_tokens: number, percent: number, };
 
-export type Notebook = { name: string, entries: number, created: string, updated: string, };
+export type Notebook = { name: string, entries: number, created: string, updated: string, encrypted: boolean,
+/**
+ * The Git folder of the repository whose notebook it is.
+ */
+project: string | null, };
 
 export type Notebooks = { memories: Array<Notebook>, total: number, };
 
@@ -298,19 +430,15 @@ history: string,
  */
 task: string,
 /**
- * The most tokens to return; a positive integer. 2000 suits most tasks.
+ * Most tokens to return; 2000 suits most tasks.
  */
 budget?: number,
 /**
- * The last delivery id for this source, to get only what changed. Omit it if that result is no longer in your context.
+ * The last delivery id, to get only changes; omit it if that result has left your context.
  */
-since_delivery_id?: string,
+since_delivery_id?: string, tomc_host?: string,
 /**
- * As given by TOMC's hook, if it gave one.
- */
-tomc_host?: string,
-/**
- * As given by TOMC's hook, if it gave one.
+ * From the hook.
  */
 tomc_session_id?: string, };
 
@@ -348,31 +476,57 @@ place: number | null, why: Why | null, is_record: boolean,
  */
 replaced: Array<ReplacedValue>, };
 
+export type Prominence = "off" | "light" | "balanced" | "maximal";
+
+export type ReadMemory = {
+/**
+ * An entry's number or key, or a range such as 16-31.
+ */
+entry: string,
+/**
+ * The next_offset of a long entry.
+ */
+offset?: number,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
+
 export type ReadSource = { source: HandoffSource, offset: number, limit: number, };
+
+export type Reading = { name: string, entry: EntryCard | null, next_offset: number | null,
+/**
+ * The other entries that have had its key or its values, newest first.
+ */
+history: Array<EntryCard>,
+/**
+ * A range's lines.
+ */
+memory: string | null, };
 
 export type RecallMemory = {
 /**
- * The notebook.
+ * Notebook; default: this project's.
  */
-name: string,
+name?: string,
 /**
  * What the context is needed for, in the history's own words and language.
  */
 task: string,
 /**
- * The most tokens to return; a positive integer. 2000 suits most tasks.
+ * Most tokens to return; 2000 suits most tasks.
  */
 budget?: number,
 /**
- * The last delivery id for this source, to get only what changed. Omit it if that result is no longer in your context.
+ * The last delivery id, to get only changes; omit it if that result has left your context.
  */
-since_delivery_id?: string,
+since_delivery_id?: string, tomc_host?: string,
 /**
- * As given by TOMC's hook, if it gave one.
- */
-tomc_host?: string,
-/**
- * As given by TOMC's hook, if it gave one.
+ * From the hook.
  */
 tomc_session_id?: string, };
 
@@ -384,25 +538,49 @@ export type Reduction = { input_tokens: number, output_tokens: number,
  */
 reduced_tokens: number, percent: number, };
 
-export type RememberFile = { name: string, path: string, };
+export type RememberFile = { path: string, key?: string,
+/**
+ * decision, pattern, bug, knowledge, or your own.
+ */
+category?: string, tags?: Array<string>,
+/**
+ * The file that it is about.
+ */
+file?: string,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
 
 export type RememberHandoff = { handoff: WriteHandoff, name: string, };
 
 export type RememberMemory = {
 /**
- * The notebook, 1 to 120 characters. It is created if need be.
- */
-name: string,
-/**
- * The note, or a JSON string of messages. Write a value that may change as `key = value`.
+ * The note, or a JSON string of messages.
  */
 content: string,
 /**
- * As given by TOMC's hook, if it gave one.
+ * A short name for what it settles; for a file's summary, the path. Reusing a key replaces the entry and keeps its history.
  */
-tomc_host?: string,
+key?: string,
 /**
- * As given by TOMC's hook, if it gave one.
+ * decision, pattern, bug, knowledge, or your own.
+ */
+category?: string, tags?: Array<string>,
+/**
+ * The file that it is about.
+ */
+file?: string,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
  */
 tomc_session_id?: string, };
 
@@ -410,13 +588,83 @@ export type RememberStatus = "saved" | "already_saved" | "paused";
 
 export type Remembered = { status: RememberStatus, name: string, added_entries: number,
 /**
+ * The number of the last one.
+ */
+id: number | null,
+/**
+ * The entry that had its key.
+ */
+supersedes: number | null,
+/**
+ * Entries with a value that it seems to change.
+ */
+replaces: Array<Replaced>,
+/**
+ * A range that `summarize_memory` should be given a summary of.
+ */
+summary_due: string | null,
+/**
  * The note looks as if it holds a secret.
  */
 has_secret: boolean, };
 
 export type RenameContext = { context_id: string, title: string, };
 
+export type Replaced = { id: number,
+/**
+ * What it said: a key and its value, or its first words.
+ */
+said: string, };
+
 export type ReplacedValue = { value: string, place: number, };
+
+export type RestoreBackup = { path: string, };
+
+export type Restored = { notebooks: number,
+/**
+ * A backup of what was there before.
+ */
+replaced: string, };
+
+export type Results = { results: Array<EntryCard>, next_offset: number | null,
+/**
+ * The encrypted notebooks that could not be searched.
+ */
+locked: Array<string>, };
+
+export type ReviseMemory = {
+/**
+ * An entry's number or key.
+ */
+entry: string, action?: Revision,
+/**
+ * The corrected text.
+ */
+content?: string,
+/**
+ * decision, pattern, bug, knowledge, or your own.
+ */
+category?: string, tags?: Array<string>,
+/**
+ * The file that it is about.
+ */
+file?: string,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
+
+export type Revised = { name: string,
+/**
+ * A correction has a new number.
+ */
+id: number, };
+
+export type Revision = "correct" | "pin" | "unpin" | "archive" | "restore";
 
 export type RunDoctor = { folder?: string, };
 
@@ -425,6 +673,36 @@ export type SampleLanguage = "en" | "zh";
 export type SaveHandoff = { handoff: WriteHandoff, path: string, };
 
 export type SaveSnapshot = { handoff: WriteHandoff, };
+
+export type SearchMemory = {
+/**
+ * Words or a question. Omit it to list the newest entries.
+ */
+query?: string,
+/**
+ * The query is a regular expression.
+ */
+regex?: boolean,
+/**
+ * Search every notebook.
+ */
+all?: boolean, category?: string, tags?: Array<string>,
+/**
+ * YYYY-MM-DD
+ */
+from?: string, to?: string,
+/**
+ * With no query, list archived and replaced entries instead.
+ */
+archived?: boolean, limit?: number, offset?: number, format?: ListFormat,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
 
 export type SessionCard = { id: string,
 /**
@@ -444,6 +722,16 @@ export type SessionState = "limited" | "active" | "idle" | "ended";
 
 export type Sessions = { sessions: Array<SessionCard>, active: number, unreadable: Array<Unreadable>, };
 
+export type SetEncryption = { encrypted: boolean,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
+
 export type SetUpClient = {
 /**
  * A client's id, or `all` for each one that is found.
@@ -458,7 +746,11 @@ write: boolean, hooks: boolean, remove: boolean,
  */
 config?: string, };
 
-export type Settings = { enabled: boolean, save_contexts: boolean, save_mcp_results: boolean, retention_days: number, read_transcripts: boolean, language: LanguageChoice, theme: Theme, handoff_shortcut: boolean, };
+export type Settings = { enabled: boolean, save_contexts: boolean, save_mcp_results: boolean, retention_days: number, read_transcripts: boolean, language: LanguageChoice, theme: Theme, handoff_shortcut: boolean, prominence: Prominence,
+/**
+ * How often the tray backs up; 0 for never.
+ */
+backup_hours: number, };
 
 export type SettingsChange = { host: string, path: string,
 /**
@@ -490,6 +782,26 @@ session: OwnSession | null, notebooks: number, contexts: number, sessions: numbe
  */
 hooks_seen: Array<string>, hook_fault: string | null, max_chars: number | null, last_preparation: LastPreparation | null, };
 
+export type SummarizeMemory = {
+/**
+ * As wake_memory names it, such as 16-31.
+ */
+range: string,
+/**
+ * One line of up to 400 characters, with what will still matter.
+ */
+summary: string,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
+
+export type Summarized = { name: string, range: string, };
+
 export type Theme = "system" | "light" | "dark";
 
 export type TryTomc = {
@@ -520,7 +832,35 @@ reduced_tokens: number, percent: number, };
 
 export type Verdict = "ok" | "warning" | "failed";
 
+export type WakeMemory = {
+/**
+ * The most tokens to return; 2000 by default.
+ */
+budget?: number,
+/**
+ * The last reply's next_page.
+ */
+page?: string,
+/**
+ * Gives the log alone in so many lines, in place of a budget. It is not offered to a model.
+ */
+lines?: number,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
+
 export type Why = "fits" | "pinned" | "sets_value" | "may_change_value" | "rule" | "matches_task" | "near_match" | "linked" | "named_date" | "named_speaker" | "same_topic" | "recent" | "coverage" | "last_request" | "stopped" | "goal" | "decision" | "open" | "discussed";
+
+export type Woken = { memory: string, name: string | null, entries: number, tokens: number, next_page: string | null,
+/**
+ * The ranges for which excerpts stand in, smallest first.
+ */
+summaries_due: Array<string>, };
 
 export type WriteHandoff = { source: HandoffSource, task?: string, budget?: number, max_chars?: number,
 /**
@@ -541,8 +881,22 @@ export interface Operations {
   list_contexts: { input: ListContexts; output: Contexts };
   get_context: { input: GetContext; output: Context };
   make_handoff: { input: MakeHandoff; output: Handoff };
+  search_memory: { input: SearchMemory; output: Results };
+  read_memory: { input: ReadMemory; output: Reading };
+  revise_memory: { input: ReviseMemory; output: Revised };
+  forget_entry: { input: ForgetEntry; output: Deleted };
+  wake_memory: { input: WakeMemory; output: Woken };
+  summarize_memory: { input: SummarizeMemory; output: Summarized };
   prepare: { input: Prepare; output: Preparation };
   remember_file: { input: RememberFile; output: Remembered };
+  list_categories: { input: ListCategories; output: Categories };
+  list_blocks: { input: ListBlocks; output: Blocks };
+  import_notes: { input: ImportNotes; output: ImportReport };
+  export_notes: { input: ExportNotes; output: ExportReport };
+  set_encryption: { input: SetEncryption; output: Encryption };
+  back_up: { input: BackUp; output: Backup };
+  list_backups: { input: ListBackups; output: BackupList };
+  restore_backup: { input: RestoreBackup; output: Restored };
   find_contexts: { input: FindContexts; output: Contexts };
   rename_context: { input: RenameContext; output: ContextCard };
   delete_context: { input: DeleteContext; output: Deleted };
@@ -553,7 +907,6 @@ export interface Operations {
   preview_handoff: { input: PreviewHandoff; output: Preview };
   read_source: { input: ReadSource; output: SourceLines };
   save_snapshot: { input: SaveSnapshot; output: ContextCard };
-  list_entries: { input: ListEntries; output: Entries };
   continue_in: { input: ContinueIn; output: Handoff };
   list_launchers: { input: ListLaunchers; output: Launchers };
   export_context: { input: ExportContext; output: Exported };

@@ -3,24 +3,27 @@ import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { CardList, type Card } from "../components/CardList";
-import { SearchBox } from "../components/SearchBox";
 import { Empty, Loaded } from "../components/States";
 import { relativeTime } from "../format";
-import type { Notebook } from "../generated/operations";
+import type { ImportReport, Notebook } from "../generated/operations";
+import { ImportMenu, ImportRemarks } from "../memory/ImportMenu";
 import type { Go, Prepare } from "../navigation";
 import { useOperation } from "../queries";
 import { useShortcut } from "../shortcuts";
 import { NotebookDetail } from "./NotebookDetail";
-import { NotePrompt } from "./NotePrompt";
+import { NotePrompt } from "../memory/NotePrompt";
 
 export function Memory({ selectedName, go, prepare }: { selectedName?: string; go: Go; prepare: Prepare }): ReactNode {
   const { t, i18n } = useTranslation();
-  const [words, setWords] = useState("");
   /** The notebook that a note is being written for; empty for a new one. */
   const [writing, setWriting] = useState<string>();
+  const [report, setReport] = useState<ImportReport>();
   const list = useOperation("list_memories", {});
-  const found = list.data?.memories.filter(({ name }) => name.toLowerCase().includes(words.trim().toLowerCase())) ?? [];
-  const selected = found.find(({ name }) => name === selectedName) ?? found[0];
+  const found = list.data?.memories ?? [];
+  // The list reorders itself as notebooks are written, and must not take the selection with it.
+  const [firstShown, setFirstShown] = useState<string>();
+  if (firstShown === undefined && found[0]) setFirstShown(found[0].name);
+  const selected = found.find(({ name }) => name === (selectedName ?? firstShown)) ?? found[0];
   useShortcut(["N"], () => setWriting(selected?.name ?? ""));
 
   const cardOf = ({ name, entries, updated }: Notebook): Card => ({
@@ -28,15 +31,19 @@ export function Memory({ selectedName, go, prepare }: { selectedName?: string; g
     detail: `${t("memory.entries", { count: entries })} · ${relativeTime(updated, i18n.language)}`,
     heading: t("memory.notebooks"),
   });
+  const importMenu = <ImportMenu onImported={(name) => go("memory", name)} onReport={setReport} />;
   return (
     <>
       <Loaded query={list}>
         {({ total }) =>
           total === 0 ? (
             <Empty title={t("memory.empty")} body={t("memory.emptyBody")} isScreen>
-              <Button className="button primary" onPress={() => setWriting("")}>
-                <Plus aria-hidden /> {t("memory.newNotebook")}
-              </Button>
+              <div className="actions">
+                <Button className="button primary" onPress={() => setWriting("")}>
+                  <Plus aria-hidden /> {t("memory.newNotebook")}
+                </Button>
+                {importMenu}
+              </div>
             </Empty>
           ) : (
             <div className="split">
@@ -47,7 +54,7 @@ export function Memory({ selectedName, go, prepare }: { selectedName?: string; g
                     <Plus aria-hidden /> {t("memory.new")}
                   </Button>
                 </header>
-                <SearchBox value={words} onChange={setWords} />
+
                 <CardList
                   label={t("memory.notebooks")}
                   items={found}
@@ -55,21 +62,22 @@ export function Memory({ selectedName, go, prepare }: { selectedName?: string; g
                   selected={selected}
                   onSelect={({ name }) => go("memory", name)}
                 />
+                <footer>{importMenu}</footer>
               </div>
-              {selected ? (
+              {selected && (
                 <NotebookDetail
                   key={selected.name}
                   notebook={selected}
                   prepare={prepare}
+                  importMenu={<ImportMenu notebook={selected.name} onReport={setReport} />}
                   onWrite={() => setWriting(selected.name)}
                 />
-              ) : (
-                <Empty title={t("contexts.noMatch")} body={t("memory.noMatchBody")} />
               )}
             </div>
           )
         }
       </Loaded>
+      {report && <ImportRemarks report={report} onClose={() => setReport(undefined)} />}
       {writing !== undefined && (
         <NotePrompt notebook={writing} onSaved={(name) => go("memory", name)} onClose={() => setWriting(undefined)} />
       )}

@@ -1,96 +1,104 @@
-import { FileUp, Plus, Scissors, Trash2 } from "lucide-react";
+import { Download, Lock, LockOpen, Plus, Scissors, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { useAction, useImportNotes } from "../actions";
-import { call } from "../backend";
+import { useAction } from "../actions";
+import { call, choosePath } from "../backend";
 import { IconButton } from "../components/IconButton";
 import { Prompt } from "../components/Prompt";
-import { RowList, type Cursor, type RowView } from "../components/RowList";
+import { Segments } from "../components/Segments";
+import { Recoverable } from "../components/States";
 import { relativeTime } from "../format";
 import type { Notebook } from "../generated/operations";
+import { EncryptionPrompt } from "../memory/EncryptionPrompt";
+import { Entries } from "../memory/Entries";
+import { SummaryTree } from "../memory/SummaryTree";
 import type { Prepare } from "../navigation";
-import { usePages } from "../queries";
-import { speakerName } from "../wording";
+
+const VIEWS = ["entries", "tree"] as const;
 
 interface NotebookDetailProps {
   notebook: Notebook;
   prepare: Prepare;
+  importMenu: ReactNode;
   onWrite: () => void;
 }
 
 export function NotebookDetail({
-  notebook: { name, entries, updated },
+  notebook: { name, entries, updated, encrypted, project },
   prepare,
+  importMenu,
   onWrite,
 }: NotebookDetailProps): ReactNode {
   const { t, i18n } = useTranslation();
-  const [run, importNotes] = [useAction(), useImportNotes()];
-  const [isDeleting, setIsDeleting] = useState(false);
-  const [cursor, setCursor] = useState<Cursor>();
-  const [range, setRange] = useState<[number, number]>([0, 0]);
-  const entryAt = usePages(["list_entries", name], range, async (offset, limit) => {
-    return (await call("list_entries", { name, offset, limit })).entries;
-  });
-  const row = (index: number): RowView | undefined => {
-    const entry = entryAt(index);
-    return (
-      entry && {
-        className: "entry",
-        content: (
-          <>
-            <small>
-              {[entry.speaker && speakerName(entry.speaker, t), relativeTime(entry.created, i18n.language)]
-                .filter(Boolean)
-                .join(" · ")}
-            </small>
-            <span className="words">{entry.text}</span>
-            {entry.is_cut && <small>{t("memory.cut")}</small>}
-          </>
-        ),
-      }
-    );
-  };
+  const run = useAction();
+  const [view, setView] = useState<(typeof VIEWS)[number]>("entries");
+  const [asking, setAsking] = useState<"delete" | "encryption">();
+  const exportNotes = (): void =>
+    run(async () => {
+      const path = await choosePath("export_notes", "notes");
+      if (path === null) return undefined;
+      await call("export_notes", { name, path });
+      return t("memory.exported", { path });
+    });
+  const about = [
+    t("memory.entries", { count: entries }),
+    relativeTime(updated, i18n.language),
+    encrypted && t("memory.encrypted"),
+    project?.replace(/[/\\]\.git$/, ""),
+  ];
   return (
     <article className="detail">
-      <header>
-        <h2>{name}</h2>
-        <p>
-          {t("memory.entries", { count: entries })} · {relativeTime(updated, i18n.language)}
-        </p>
+      <header className="with-control">
+        <div>
+          <h2>{name}</h2>
+          <p className="one-line">{about.filter(Boolean).join(" · ")}</p>
+        </div>
+        <Segments
+          label={t("sessions.view")}
+          options={VIEWS}
+          nameOf={(view) => t(`memory.view_${view}`)}
+          value={view}
+          onChange={setView}
+        />
       </header>
+      <Recoverable key={view}>
+        {view === "entries" ? <Entries notebook={name} /> : <SummaryTree notebook={name} />}
+      </Recoverable>
       <div className="toolbar">
         <Button className="button primary" onPress={onWrite}>
           <Plus aria-hidden /> {t("memory.add")}
         </Button>
-        <Button className="button" onPress={() => prepare({ notebook: name })}>
-          <Scissors aria-hidden /> {t("memory.prepare")}
-        </Button>
-        <IconButton label={t("memory.import")} onPress={() => importNotes(name)}>
-          <FileUp aria-hidden />
+        {importMenu}
+        <IconButton label={t("memory.prepare")} onPress={() => prepare({ notebook: name })}>
+          <Scissors aria-hidden />
         </IconButton>
-        <IconButton label={t("memory.delete")} onPress={() => setIsDeleting(true)}>
+        <IconButton label={t("memory.export")} onPress={exportNotes}>
+          <Download aria-hidden />
+        </IconButton>
+        <IconButton label={t(encrypted ? "memory.decrypt" : "memory.encrypt")} onPress={() => setAsking("encryption")}>
+          {encrypted ? <LockOpen aria-hidden /> : <Lock aria-hidden />}
+        </IconButton>
+        <IconButton label={t("memory.delete")} onPress={() => setAsking("delete")}>
           <Trash2 aria-hidden />
         </IconButton>
       </div>
-      <div className="pane">
-        <RowList
-          label={t("memory.list")}
-          count={entries}
-          rowHeight={64}
-          row={row}
-          cursor={cursor}
-          onCursor={setCursor}
-          onRange={setRange}
-        />
-      </div>
-      {isDeleting && (
+      {asking === "encryption" && (
+        <EncryptionPrompt notebook={name} isEncrypted={encrypted} onClose={() => setAsking(undefined)} />
+      )}
+      {asking === "delete" && (
         <Prompt
           title={t("memory.deleteTitle", { name })}
           confirmLabel={t("contexts.delete")}
           isDestructive
-          onConfirm={() => run(() => call("forget_memory", { name }).then(() => t("memory.deleted")))}
-          onClose={() => setIsDeleting(false)}
+          onConfirm={() =>
+            run(async () =>
+              t(
+                (await call("forget_memory", { name })).backups_remain ? "memory.deletedButBackedUp" : "memory.deleted",
+              ),
+            )
+          }
+          onClose={() => setAsking(undefined)}
         >
           <p>{t("memory.deleteBody", { entries: t("memory.entries", { count: entries }) })}</p>
         </Prompt>

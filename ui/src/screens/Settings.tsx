@@ -9,8 +9,10 @@ import { Segments } from "../components/Segments";
 import { Loaded } from "../components/States";
 import type { LanguageChoice, Theme } from "../generated/operations";
 import { queryClient, useDesktop, useOperation } from "../queries";
+import { Backups } from "./Backups";
 import { ClearAll } from "./ClearAll";
 
+const PROMINENCES = ["off", "light", "balanced", "maximal"] as const;
 const SWITCHES = ["enabled", "save_contexts", "save_mcp_results", "read_transcripts"] as const;
 
 export function Settings({ onCleared }: { onCleared: () => void }): ReactNode {
@@ -33,6 +35,15 @@ export function Settings({ onCleared }: { onCleared: () => void }): ReactNode {
               />
             ))}
             <Retention days={status.settings.retention_days} />
+            <Row label={t("settings.prominence")} help={t(`settings.${status.settings.prominence}Offers`)}>
+              <Segments
+                label={t("settings.prominence")}
+                options={PROMINENCES}
+                nameOf={(level) => t(`settings.${level}Level`)}
+                value={status.settings.prominence}
+                onChange={(prominence) => change({ prominence })}
+              />
+            </Row>
           </section>
           <DesktopSettings wantsShortcut={status.settings.handoff_shortcut} />
           <section className="panel" aria-label={t("settings.appearance")}>
@@ -51,6 +62,7 @@ export function Settings({ onCleared }: { onCleared: () => void }): ReactNode {
           </section>
           <section className="panel" aria-label={t("settings.data")}>
             <Row label={t("settings.location")} help={<code>{status.database}</code>} />
+            <Backups hours={status.settings.backup_hours} />
             <ClearAll status={status} onCleared={onCleared} />
           </section>
           <small>{t("settings.version", { version: status.version })}</small>

@@ -77,6 +77,11 @@ pub(crate) fn count_records(task: &str, history: &History) -> Vec<Record> {
     records
 }
 
+/// Whether the task may ask for a count or a chain, which no selection of lines can give.
+pub fn needs_every_line(task: &str) -> bool {
+    ASKS_FOR_A_COUNT.is_match(task) || task.contains("relation:")
+}
+
 /// The runs of words in `question` that are neither grammar, nor the asking, nor a speaker.
 fn phrases<'a>(question: &'a str, history: &History) -> Vec<Vec<&'a str>> {
     let is_part = |c: char| is_word_char(c) || is_unspaced(c) || " _-.+#".contains(c);

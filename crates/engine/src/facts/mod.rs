@@ -10,6 +10,7 @@ mod replay;
 mod statements;
 
 pub(crate) use counts::count_records;
+pub use counts::needs_every_line;
 pub(crate) use graph::Graph;
 pub(crate) use ledger::{Fact, FactId, Ledger, Origin};
 pub use record::{Record, RecordKind};

@@ -20,7 +20,7 @@ pub(crate) fn replay(history: &History) -> (Ledger, Graph) {
     };
     for (index, segment) in history.segments.iter().enumerate() {
         let turn = &history.turns[segment.turn];
-        if turn.segments.start == index && turn.speaker.is_some() {
+        if turn.segments.start == index && (turn.speaker.is_some() || !turn.title.is_empty()) {
             replay.heading = Heading::None;
         }
         // A tool's long output is a file or a log, whose lines nobody asserted.

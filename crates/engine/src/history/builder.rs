@@ -22,7 +22,10 @@ const MAX_FRONT_MATTER_LINES: usize = 60;
 
 pub(super) fn build(messages: &[Message<'_>]) -> Result<History, Error> {
     let texts: Vec<Cow<str>> = messages.iter().map(|message| normalised(&message.text)).collect();
-    let typed = messages.iter().zip(&texts).filter(|(message, _)| matches!(message.role, None | Some(Role::User)));
+    let typed = messages
+        .iter()
+        .zip(&texts)
+        .filter(|(message, _)| message.role.map_or(message.name.is_none(), |role| role == Role::User));
     let mut builder = Builder {
         history: History {
             text: String::with_capacity(texts.iter().map(|text| text.len() + 24).sum()),
@@ -34,6 +37,7 @@ pub(super) fn build(messages: &[Message<'_>]) -> Result<History, Error> {
         line: 0,
     };
     for (message, text) in messages.iter().zip(&texts) {
+        builder.history.message_starts.push(builder.history.segments.len());
         builder.add(message, text);
     }
     let mut history = builder.history;
@@ -67,13 +71,15 @@ struct Voice {
 
 impl Builder<'_> {
     fn add(&mut self, message: &Message<'_>, text: &str) {
-        let text = if message.role.is_some() { text.trim() } else { text };
+        let is_one_turn = message.role.is_some() || message.name.is_some();
+        let text = if is_one_turn { text.trim() } else { text };
         if text.trim().is_empty() {
             return;
         }
         let mut voice = Voice { role: message.role, speaker: None, date: message.date };
         let label_start = self.write_heading(message, &mut voice);
         let base = self.history.text.len();
+        let title = if is_one_turn && message.role.is_none() { label_start as u32..base as u32 - 1 } else { 0..0 };
         self.history.text.push_str(text);
 
         let mut blocks = Blocks::new(text);
@@ -81,7 +87,7 @@ impl Builder<'_> {
         for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
             let mut body = line;
             let mut opens_turn = previous.is_none();
-            if message.role.is_none() && !blocks.is_fenced() {
+            if !is_one_turn && !blocks.is_fenced() {
                 opens_turn |= self.read_label(&mut body, &mut voice);
             }
             let is_heading = body.is_empty() && voice.speaker.is_none();
@@ -90,24 +96,30 @@ impl Builder<'_> {
             } else {
                 blocks.classify(body, text[..offset_in(text, line)].ends_with("\n\n"))
             };
-            if voice.role.is_none() && voice.speaker.is_none() {
+            if !is_one_turn && voice.role.is_none() && voice.speaker.is_none() {
                 opens_turn |=
                     opens_block || (matches!(kind, Kind::Prose) && !previous.is_some_and(|before| wraps(before, line)));
             }
             if opens_turn {
                 let Voice { role, speaker, date } = voice;
                 let next = self.history.segments.len();
-                self.history.turns.push(Turn { role, speaker, date, segments: next..next, is_short: true });
+                self.history.turns.push(Turn {
+                    role,
+                    speaker,
+                    date,
+                    segments: next..next,
+                    is_short: true,
+                    title: title.clone(),
+                });
             }
-            let start =
-                if previous.is_none() && message.role.is_some() { label_start } else { base + offset_in(text, line) };
+            let start = if previous.is_none() && is_one_turn { label_start } else { base + offset_in(text, line) };
             let body_start = base + offset_in(text, line) + line.len() - body.len();
             self.push_line(start..body_start, body, kind, opens_block);
             previous = Some(line);
         }
     }
 
-    /// Writes the date, if it is new, and the speaker. Returns where the speaker's label starts.
+    /// Writes the date, if it is new, and the speaker or title. Returns where that label starts.
     fn write_heading(&mut self, message: &Message<'_>, voice: &mut Voice) -> usize {
         if !self.history.text.is_empty() && !self.history.text.ends_with('\n') {
             self.history.text.push('\n');
@@ -124,6 +136,8 @@ impl Builder<'_> {
             voice.speaker = Some(self.speaker_id(name));
             self.history.text.push_str(name);
             self.history.text.push_str(": ");
+        } else if let Some(title) = &message.name {
+            self.history.text.extend(["(", &title.split_whitespace().collect::<Vec<_>>().join(" "), ") "]);
         }
         start
     }

@@ -47,6 +47,7 @@ impl Role {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Message<'a> {
     pub role: Option<Role>,
+    /// The speaker; or with no role a title, under which the text is one turn.
     pub name: Option<String>,
     pub date: Option<Date>,
     pub text: Cow<'a, str>,

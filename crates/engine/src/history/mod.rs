@@ -71,6 +71,8 @@ pub(crate) struct Turn {
     pub(crate) date: Option<Date>,
     pub(crate) segments: Range<usize>,
     pub(crate) is_short: bool,
+    /// Where a titled note's `(title)` stands in the text; else empty.
+    pub(crate) title: Range<u32>,
 }
 
 impl Turn {
@@ -87,6 +89,8 @@ pub struct History {
     pub(crate) segments: Vec<Segment>,
     pub(crate) turns: Vec<Turn>,
     pub(crate) speakers: Vec<String>,
+    /// Each message's first segment.
+    pub(crate) message_starts: Vec<usize>,
     /// The speakers, and those of any chat that was pasted into a message.
     pub(crate) labels: FxHashSet<String>,
 }
@@ -128,6 +132,10 @@ impl History {
     /// The words of a run of segments within one turn.
     pub(crate) fn body_of(&self, segments: &Range<usize>) -> &str {
         &self.text[self.segments[segments.start].body..self.segments[segments.end - 1].span.end]
+    }
+
+    pub(crate) fn title_of(&self, turn: &Turn) -> &str {
+        &self.text[turn.title.start as usize..turn.title.end as usize]
     }
 
     pub(crate) fn turn_of(&self, segment: usize) -> &Turn {

@@ -7,7 +7,7 @@ const MAX_SENTENCE_BYTES: usize = 1200;
 const ABBREVIATIONS: [&str; 12] = ["e.g", "i.e", "vs", "mr", "mrs", "ms", "dr", "prof", "st", "approx", "fig", "cf"];
 
 /// The sentences of `line`, as slices of it without the white space between them.
-pub(crate) fn sentences(line: &str) -> impl Iterator<Item = &str> {
+pub fn sentences(line: &str) -> impl Iterator<Item = &str> {
     let mut rest = line.trim();
     std::iter::from_fn(move || {
         if rest.is_empty() {

@@ -111,6 +111,7 @@ impl Operation for ListContexts {
     const NAME: &str = "list_contexts";
     const EFFECT: Effect = Effect::Read;
     const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: true,
         title: "List snapshots",
         description: "List the saved snapshots of prepared context, newest first, without their text.",
     });
@@ -160,6 +161,7 @@ impl Operation for GetContext {
     const NAME: &str = "get_context";
     const EFFECT: Effect = Effect::Read;
     const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: true,
         title: "Read a snapshot",
         description: "Read one saved snapshot: its task and its prepared text.",
     });
@@ -235,6 +237,6 @@ impl Operation for DeleteContext {
 
     fn run(self, app: &App, _: &Caller) -> Result<Reply<Deleted>> {
         let (snapshot, _) = load(app, &self.context_id)?;
-        Ok(deletion_reply("the snapshot", app.store(|store| store.delete_snapshot(&snapshot.header.id))?))
+        Ok(deletion_reply(app, "the snapshot", app.store(|store| store.delete_snapshot(&snapshot.header.id))?))
     }
 }

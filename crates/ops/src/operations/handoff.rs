@@ -9,7 +9,7 @@ use tomc_engine::{CharCap, Limits, Purpose, Redactor, count_tokens};
 use ts_rs::TS;
 
 use super::contexts::load;
-use super::notebooks::{RememberMemory, Remembered};
+use super::remember::{RememberMemory, Remembered};
 use super::usage::Reduction;
 use crate::briefing::{Opened, reading_is_off, session_for_assistant};
 use crate::composing::{Composed, Material};
@@ -57,6 +57,7 @@ impl Operation for MakeHandoff {
     const NAME: &str = "make_handoff";
     const EFFECT: Effect = Effect::Read;
     const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: true,
         title: "Make a handoff",
         description: "Get a self-contained brief of an earlier session with any assistant, from its transcript: the last request, \
             rules, failures and files. Use it when asked to continue earlier work. Or turn a snapshot into a prompt. \
@@ -257,6 +258,6 @@ impl Operation for RememberHandoff {
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Remembered>> {
         let content = self.handoff.run(app, caller)?.data.prompt;
-        RememberMemory { name: self.name, content, session: SessionArguments::default() }.run(app, caller)
+        RememberMemory { content, target: Some(self.name).into(), ..RememberMemory::default() }.run(app, caller)
     }
 }

@@ -9,17 +9,20 @@ use tomc_store::Sighting;
 use super::settings::Settings;
 use crate::briefing::Opened;
 use crate::identity::checked_session_id;
+use crate::memory::offers::Occasion;
 use crate::wording::iso;
 use crate::{App, Code, Result, client_id};
 
 /// Claude Code passes 10,000 characters on whole and Codex 10,000 bytes, of which the session's id takes some.
+const CONTEXT: CharCap = CharCap::JsonBytes(9600);
 const RECAP: Limits = Limits { budget_tokens: 1500, max_chars: Some(CharCap::JsonBytes(9000)) };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Event {
     Start,
-    /// A start after a compaction or a resume.
-    Restart,
+    /// A start after which the model has lost what it was told.
+    Compacted,
+    Resumed,
     Prompt,
     /// A turn has failed on a usage limit.
     Limit,
@@ -32,6 +35,9 @@ pub struct Notice<'a> {
     pub session_id: &'a str,
     pub folder: Option<&'a str>,
     pub transcript_path: Option<&'a str>,
+    pub prompt: Option<&'a str>,
+    /// The event is from one of the assistant's subagents.
+    pub is_subagent: bool,
     pub event: Event,
 }
 
@@ -54,7 +60,7 @@ pub fn register(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
         })
     };
     let is_news_to_the_model = match notice.event {
-        Event::Start | Event::Restart => see("start").map(|_| true)?,
+        Event::Start | Event::Compacted | Event::Resumed => see("start").map(|_| true)?,
         Event::Prompt => see("prompt")?,
         Event::Limit => see("limit").map(|_| false)?,
         Event::End => app.store_at_once(|store| store.end_session(client, id, at)).map(|()| false)?,
@@ -65,18 +71,39 @@ pub fn register(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
     }))
 }
 
-/// What a summary is apt to lose, for a chat that has just been compacted or resumed.
-pub fn recap(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
-    let Some(path) =
-        notice.transcript_path.map(Path::new).filter(|path| notice.event == Event::Restart && path.is_file())
-    else {
-        return Ok(None);
-    };
+/// What else the model should know: a recap of its chat, and what its project's notebook says.
+pub fn briefing(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
     let (settings, sessions) = app.store_at_once(|store| Ok((Settings::load(store)?, store.sessions()?)))?;
     let is_paused = sessions.iter().any(|session| session.paused && session.id == notice.session_id);
-    if !settings.enabled || !settings.read_transcripts || is_paused {
+    if !settings.enabled || is_paused || notice.is_subagent {
         return Ok(None);
     }
+    let recap = if settings.read_transcripts { recap(app, notice)? } else { None };
+    let room = CONTEXT.less(recap.as_deref().map_or(0, |recap| CONTEXT.width(recap)));
+    let folder =
+        sessions.iter().find(|session| session.id == notice.session_id).and_then(|session| session.folder.as_deref());
+    let occasion = Occasion {
+        session_id: notice.session_id,
+        folder: folder.unwrap_or_default(),
+        prominence: settings.prominence,
+        room,
+    };
+    let offer = match notice.event {
+        Event::Start | Event::Compacted => {
+            app.store_at_once(|store| store.withdraw_offers(notice.session_id)).and_then(|()| occasion.at_start(app))?
+        }
+        Event::Prompt => occasion.at_prompt(app, notice.prompt.unwrap_or_default())?,
+        Event::Resumed | Event::Limit | Event::End => None,
+    };
+    Ok([recap, offer].into_iter().flatten().reduce(|recap, offer| format!("{recap}\n\n{offer}")))
+}
+
+/// What a summary is apt to lose, for a chat that has just been compacted or resumed.
+fn recap(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
+    let is_restart = matches!(notice.event, Event::Compacted | Event::Resumed);
+    let Some(path) = notice.transcript_path.map(Path::new).filter(|path| is_restart && path.is_file()) else {
+        return Ok(None);
+    };
     match Opened::read(app, path, Pick::Newest, notice.folder)
         .and_then(|opened| opened.brief(app, Purpose::Recap, None, RECAP, Default::default()))
     {

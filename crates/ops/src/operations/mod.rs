@@ -1,18 +1,25 @@
 //! Each operation: its input, its output and its rules. To add one, implement
 //! [`crate::Operation`] and add a row to [`crate::OPERATIONS`].
 
+pub mod backups;
 pub mod bundles;
 pub mod contexts;
 pub mod doctor;
+pub mod encryption;
+pub mod entries;
 pub mod handoff;
 pub mod hook;
 pub mod launching;
 pub mod notebooks;
 pub mod prepare;
 pub mod preview;
+pub mod remember;
 pub mod sample;
+pub mod search;
 pub mod sessions;
 pub mod settings;
 pub mod setup;
 pub mod status;
+pub mod transfer;
 pub mod usage;
+pub mod wake;

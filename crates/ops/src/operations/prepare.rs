@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use tomc_engine::{CharCap, Role, count_tokens, mend_surrogates, parse_messages};
 use ts_rs::TS;
 
-use super::notebooks::notebook_name;
 use super::settings::saving_is_off;
 use super::usage::Reduction;
 use crate::histories::{Read, read_history, transcript_in};
@@ -102,9 +101,9 @@ pub struct Details {
 pub struct Question {
     /// What the context is needed for, in the history's own words and language.
     task: String,
-    /// The most tokens to return; a positive integer. 2000 suits most tasks.
+    /// Most tokens to return; 2000 suits most tasks.
     budget: Option<NonZeroU32>,
-    /// The last delivery id for this source, to get only what changed. Omit it if that result is no longer in your context.
+    /// The last delivery id, to get only changes; omit it if that result has left your context.
     since_delivery_id: Option<String>,
     #[serde(flatten)]
     session: SessionArguments,
@@ -138,6 +137,7 @@ impl Operation for PrepareContext {
     const NAME: &str = "prepare_context";
     const EFFECT: Effect = Effect::Write;
     const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: true,
         title: "Prepare a history",
         description: "Reduce a long history from outside this chat to the verbatim lines that matter for a task, \
             with each fact's current value. [STATE] is current; [STATE?] may have changed, so read the lines it cites.",
@@ -150,9 +150,10 @@ impl Operation for PrepareContext {
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
 pub struct RecallMemory {
-    /// The notebook.
-    name: String,
+    /// Notebook; default: this project's.
+    name: Option<String>,
     #[serde(flatten)]
     question: Question,
 }
@@ -161,13 +162,14 @@ impl Operation for RecallMemory {
     const NAME: &str = "recall_memory";
     const EFFECT: Effect = Effect::Write;
     const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: true,
         title: "Recall a notebook",
         description: "Get what a saved notebook says that matters for a task, with each fact's current value.",
     });
     type Output = Preparation;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Preparation>> {
-        self.question.ask(Source::Notebook(notebook_name(&self.name)?), app, caller)
+        self.question.ask(Source::Notebook(self.name.as_deref()), app, caller)
     }
 }
 
@@ -176,7 +178,8 @@ impl Operation for RecallMemory {
 pub enum Input {
     Text(String),
     File(PathBuf),
-    Notebook(String),
+    /// With no name, the project's.
+    Notebook(Option<String>),
 }
 
 /// A person's own preparation, which may name a file and is saved only on request.
@@ -202,7 +205,7 @@ impl Operation for Prepare {
         let read;
         let source = match &self.input {
             Input::Text(text) => Source::History(text),
-            Input::Notebook(name) => Source::Notebook(notebook_name(name)?),
+            Input::Notebook(name) => Source::Notebook(name.as_deref()),
             Input::File(path) => {
                 read = read_history(path)?;
                 match &read {

@@ -62,6 +62,7 @@ impl Operation for TryTomc {
     const NAME: &str = "try_tomc";
     const EFFECT: Effect = Effect::Read;
     const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: false,
         title: "Try TOMC",
         description: "Run TOMC on a built-in 120-day project chat, and show the tokens before and after and the latest values. Saves nothing.",
     });

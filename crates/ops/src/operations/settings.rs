@@ -23,6 +23,9 @@ pub struct Settings {
     pub language: LanguageChoice,
     pub theme: Theme,
     pub handoff_shortcut: bool,
+    pub prominence: Prominence,
+    /// How often the tray backs up; 0 for never.
+    pub backup_hours: u32,
 }
 
 impl Default for Settings {
@@ -36,6 +39,8 @@ impl Default for Settings {
             language: LanguageChoice::System,
             theme: Theme::System,
             handoff_shortcut: false,
+            prominence: Prominence::Light,
+            backup_hours: 0,
         }
     }
 }
@@ -54,6 +59,16 @@ pub enum Theme {
     System,
     Light,
     Dark,
+}
+
+/// How much the hooks offer unasked, and how eagerly they ask the assistant to save.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Prominence {
+    Off,
+    Light,
+    Balanced,
+    Maximal,
 }
 
 impl Settings {
@@ -125,6 +140,8 @@ pub struct ChangeSettings {
     pub language: Option<LanguageChoice>,
     pub theme: Option<Theme>,
     pub handoff_shortcut: Option<bool>,
+    pub prominence: Option<Prominence>,
+    pub backup_hours: Option<u32>,
 }
 
 impl Operation for ChangeSettings {

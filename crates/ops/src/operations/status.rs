@@ -57,6 +57,7 @@ impl Operation for GetStatus {
     const NAME: &str = "get_status";
     const EFFECT: Effect = Effect::Read;
     const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: false,
         title: "Show status",
         description: "Show TOMC's settings, what is stored, whether this session is paused, and the last preparation.",
     });

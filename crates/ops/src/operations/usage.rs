@@ -149,6 +149,7 @@ impl Operation for GetUsageStats {
     const NAME: &str = "get_usage_stats";
     const EFFECT: Effect = Effect::Read;
     const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: false,
         title: "Show usage",
         description: "Estimate how much context TOMC's preparations have spared, in tokens. It is not a bill.",
     });

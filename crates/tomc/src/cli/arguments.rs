@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 use serde::de::DeserializeOwned;
 use tomc_ops::operations::sample::SampleLanguage;
-use tomc_ops::operations::settings::{LanguageChoice, Theme};
+use tomc_ops::operations::settings::{LanguageChoice, Prominence, Theme};
 use tomc_ops::operations::usage::Period;
 
 /// Local memory for AI assistants. Start with `tomc try`, then `tomc setup`.
@@ -18,9 +18,9 @@ pub(super) struct Cli {
     /// Serve MCP on stdin and stdout, as `tomc mcp` does
     #[arg(long)]
     pub(super) mcp: bool,
-    /// Which MCP tools to serve; every tool of this release is a core one
-    #[arg(long, global = true, hide = true, value_parser = ["core", "all"])]
-    tools: Option<String>,
+    /// With MCP, `core` serves only the twelve tools that the Python TOMC has
+    #[arg(long, global = true, hide_short_help = true, value_parser = ["core", "all"])]
+    pub(super) tools: Option<String>,
     /// Print one JSON object with the data or the error
     #[arg(long, global = true)]
     pub(super) json: bool,
@@ -47,24 +47,31 @@ pub(super) enum Command {
         #[command(flatten)]
         question: Question,
     },
-    /// Add a note, or a file's text, to a notebook
-    Remember {
-        name: String,
-        /// The note; `-` reads stdin
-        #[arg(required_unless_present = "file", conflicts_with = "file", allow_hyphen_values = true)]
-        text: Option<String>,
-        /// Plain text, message JSON, or an assistant's transcript or export
-        #[arg(long)]
-        file: Option<PathBuf>,
-    },
     /// Get what a notebook says about a task
     Recall {
-        name: String,
+        /// The notebook [default: this repository's]
+        name: Option<String>,
         #[command(flatten)]
         question: Question,
     },
-    /// List the notebooks
-    List,
+    #[command(flatten)]
+    Notebook(super::notebooks::Command),
+    /// List the notebooks, or count one's entries by category
+    List { name: Option<String> },
+    /// Keep a compressed copy of the database
+    Backup {
+        /// Go on, and make another every so many minutes if anything has changed
+        #[arg(long, value_name = "MINUTES", value_parser = positive, num_args = 0..=1, default_missing_value = "5")]
+        watch: Option<NonZeroU32>,
+        /// How many of the newest to keep [default: 10]
+        #[arg(long, value_name = "N", value_parser = positive)]
+        keep: Option<NonZeroU32>,
+        /// Only list the backups
+        #[arg(long, conflicts_with_all = ["watch", "keep"])]
+        list: bool,
+    },
+    /// Verify a backup and put it in the database's place, keeping what it replaces
+    Restore { file: PathBuf },
     /// Delete a notebook and its snapshots for good
     Forget {
         name: String,
@@ -72,7 +79,7 @@ pub(super) enum Command {
         #[arg(long)]
         yes: bool,
     },
-    /// Delete every notebook, snapshot, session and statistic for good
+    /// Delete every notebook, snapshot, session, statistic and backup for good
     EraseAll {
         /// Confirm it
         #[arg(long)]
@@ -259,14 +266,20 @@ pub(super) struct Settings {
     /// Have Ctrl+Alt+Shift+H copy the latest handoff, while the tray app runs
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub(super) handoff_shortcut: Option<bool>,
+    /// How much the hooks offer of a project's notebook, and how eagerly they ask the assistant to save
+    #[arg(long, value_parser = one_of::<Prominence>(&["off", "light", "balanced", "maximal"]))]
+    pub(super) prominence: Option<Prominence>,
+    /// How often the tray app backs up; 0 for never
+    #[arg(long, value_name = "N")]
+    pub(super) backup_hours: Option<u32>,
 }
 
-fn positive(text: &str) -> Result<NonZeroU32, &'static str> {
+pub(super) fn positive(text: &str) -> Result<NonZeroU32, &'static str> {
     text.parse().map_err(|_| "it must be a positive integer, such as 2000")
 }
 
 /// An operation's enum, by the names that it has in JSON.
-fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
+pub(super) fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
     names: &'static [&'static str],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))

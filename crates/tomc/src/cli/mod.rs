@@ -2,23 +2,25 @@
 
 mod arguments;
 mod clipboard;
+mod notebooks;
 mod open;
 mod output;
 mod setup;
 
 use std::env;
 use std::io::stdin;
+use std::num::NonZeroU32;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
+use tomc_ops::operations::backups::{BackUp, ListBackups, RestoreBackup};
 use tomc_ops::operations::bundles::{ExportContext, ImportContext};
 use tomc_ops::operations::contexts::{DeleteContext, FindContexts, GetContext, RenameContext};
 use tomc_ops::operations::doctor::RunDoctor;
 use tomc_ops::operations::handoff::{HandoffSource, WriteHandoff};
 use tomc_ops::operations::launching::ContinueIn;
-use tomc_ops::operations::notebooks::{
-    ERASE_PHRASE, EraseAllMemory, ForgetMemory, ListMemories, RememberFile, RememberMemory,
-};
+use tomc_ops::operations::notebooks::{ERASE_PHRASE, EraseAllMemory, ForgetMemory, ListCategories, ListMemories};
 use tomc_ops::operations::prepare::{Input, Prepare};
 use tomc_ops::operations::sample::{SampleLanguage, TryTomc};
 use tomc_ops::operations::sessions::{ListSessions, PauseSession};
@@ -36,19 +38,25 @@ pub(crate) fn run() -> ExitCode {
         Err(error) => return output::usage_error(&error, env::args_os().any(|argument| argument == "--json")),
     };
     let command = if cli.mcp { Some(Command::Mcp) } else { cli.command };
-    let outcome = command.map_or_else(|| Err(Error::invalid("No command was given.", "Run `tomc --help`.")), execute);
+    let outcome = command.map_or_else(
+        || Err(Error::invalid("No command was given.", "Run `tomc --help`.")),
+        |command| execute(command, cli.json, cli.tools.as_deref() == Some("core")),
+    );
     output::print(outcome, cli.json)
 }
 
 fn call(operation: impl Operation) -> Result<Response> {
     let folder = env::current_dir().ok().map(|folder| folder.display().to_string());
-    operation.run(&crate::app()?, &Caller { folder, ..Caller::person("cli") })?.into_response()
+    operation
+        .run(&crate::app()?, &Caller { folder, progress: Some(output::progress), ..Caller::person("cli") })?
+        .into_response()
 }
 
-fn execute(command: Command) -> Result<Output> {
-    let unconfirmed = |what: &str| {
-        Error::new(Code::ConfirmationRequired, format!("This deletes {what} for good."), "Run it again with --yes.")
-    };
+fn unconfirmed(what: &str) -> Error {
+    Error::new(Code::ConfirmationRequired, format!("This deletes {what} for good."), "Run it again with --yes.")
+}
+
+fn execute(command: Command, as_json: bool, only_core_tools: bool) -> Result<Output> {
     let response = match command {
         Command::Try { language } => return try_it(language),
         Command::Prepare { file, question } if file.as_os_str() == "-" => {
@@ -58,21 +66,18 @@ fn execute(command: Command) -> Result<Output> {
         Command::Recall { name, question } => return prepare(Input::Notebook(name), question),
         Command::Handoff(given) => return handoff(given),
         Command::HoldClipboard => return clipboard::hold().map(|()| Output::Nothing),
-        Command::Remember { name, file: Some(path), .. } if path.as_os_str() != "-" => {
-            call(RememberFile { name, path })
-        }
-        Command::Remember { name, text: Some(content), .. } if content != "-" => {
-            call(RememberMemory { name, content, session: Default::default() })
-        }
-        Command::Remember { name, .. } => {
-            call(RememberMemory { name, content: read_input(stdin())?, session: Default::default() })
-        }
+        Command::Notebook(command) => return notebooks::execute(command),
+        Command::Backup { list: true, .. } => call(ListBackups {}),
+        Command::Backup { watch: Some(minutes), keep, .. } => return keep_backing_up(minutes, keep, as_json),
+        Command::Backup { keep, .. } => call(BackUp { keep }),
+        Command::Restore { file } => call(RestoreBackup { path: file }),
         Command::Setup(given) => setup::setup(given),
         Command::Doctor => call(RunDoctor { folder: env::current_dir().ok() }),
-        Command::List => call(ListMemories {}),
+        Command::List { name: None } => call(ListMemories {}),
+        Command::List { name } => call(ListCategories { target: name.into() }),
         Command::Forget { yes: false, .. } => Err(unconfirmed("the notebook and its snapshots")),
         Command::Forget { name, .. } => call(ForgetMemory { name }),
-        Command::EraseAll { yes: false } => Err(unconfirmed("every notebook, snapshot, session and statistic")),
+        Command::EraseAll { yes: false } => Err(unconfirmed("every notebook, snapshot, session, statistic and backup")),
         Command::EraseAll { .. } => call(EraseAllMemory { confirm: ERASE_PHRASE.to_owned() }),
         Command::Status => call(GetStatus::default()),
         Command::Stats { period } => call(GetUsageStats { period }),
@@ -86,7 +91,7 @@ fn execute(command: Command) -> Result<Output> {
             call(PauseSession { id: session.id, host: session.client, paused: false })
         }
         Command::Open => open::open(),
-        Command::Mcp => return crate::mcp::serve(crate::app()?).map(|()| Output::Nothing),
+        Command::Mcp => return crate::mcp::serve(crate::app()?, only_core_tools).map(|()| Output::Nothing),
         Command::Hook { .. } => {
             crate::hook::run();
             return Ok(Output::Nothing);
@@ -98,6 +103,20 @@ fn execute(command: Command) -> Result<Output> {
         }
     };
     response.map(Output::Lines)
+}
+
+/// Runs until it is stopped. A failure is printed, and tried again at the next turn.
+fn keep_backing_up(minutes: NonZeroU32, keep: Option<NonZeroU32>, as_json: bool) -> Result<Output> {
+    let (app, mut backed_up) = (crate::app()?, None);
+    loop {
+        let revision = app.revision().ok();
+        if revision.is_none() || revision != backed_up {
+            let outcome = BackUp { keep }.run(&app, &Caller::person("cli")).and_then(tomc_ops::Reply::into_response);
+            backed_up = revision.filter(|_| outcome.is_ok());
+            output::print(outcome.map(Output::Lines), as_json);
+        }
+        std::thread::sleep(Duration::from_mins(minutes.get().into()));
+    }
 }
 
 fn try_it(language: Option<SampleLanguage>) -> Result<Output> {
@@ -158,6 +177,8 @@ fn settings(given: Settings) -> Result<Response> {
         language,
         theme,
         handoff_shortcut,
+        prominence,
+        backup_hours,
     } = given;
     let changes = ChangeSettings {
         enabled,
@@ -168,6 +189,8 @@ fn settings(given: Settings) -> Result<Response> {
         language,
         theme,
         handoff_shortcut,
+        prominence,
+        backup_hours,
     };
     if changes == ChangeSettings::default() { call(GetSettings {}) } else { call(changes) }
 }

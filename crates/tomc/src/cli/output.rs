@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
 use serde_json::json;
-use tomc_ops::{Code, Error, Response, Result};
+use tomc_ops::{Code, Error, Response, Result, figure};
 
 const USAGE_ERROR: u8 = 2;
 /// TOMC is paused and did nothing, which a script must not take for an empty result.
@@ -54,6 +54,14 @@ pub(super) fn print(outcome: Result<Output>, as_json: bool) -> ExitCode {
     is_terminal.then(|| summarise(if body.lines().nth(1).is_some() { "\n" } else { "" }));
     advice.map(|advice| writeln!(io::stderr(), "\n{advice}"));
     code
+}
+
+/// On a terminal, a line that is written over and then cleared.
+pub(super) fn progress(done: usize, all: usize) {
+    if io::stderr().is_terminal() {
+        let line = if done < all { format!("{} of {}", figure(done), figure(all)) } else { String::new() };
+        _ = write!(io::stderr(), "{line:<32}\r");
+    }
 }
 
 pub(super) fn usage_error(error: &clap::Error, as_json: bool) -> ExitCode {

@@ -11,7 +11,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use rmcp::ServiceExt;
-use tomc_ops::{App, Error, Result};
+use tomc_ops::{App, CORE_TOOLS, Error, OPERATIONS, Result};
 
 use server::Server;
 
@@ -19,7 +19,7 @@ use server::Server;
 const FAREWELL: Duration = Duration::from_millis(300);
 
 /// Serves until the input closes or the parent process dies.
-pub(crate) fn serve(app: App) -> Result<()> {
+pub(crate) fn serve(app: App, only_core: bool) -> Result<()> {
     if std::io::stdin().is_terminal() {
         eprintln!("This is an MCP server, for an assistant to start. To see TOMC at work, run `tomc try`.");
         return Ok(());
@@ -27,7 +27,7 @@ pub(crate) fn serve(app: App) -> Result<()> {
     let (stop, stopped) = mpsc::channel();
     parent::watch(stop.clone());
     let transport = stdio::Stdio::start(stop.clone());
-    let server = Arc::new(Server::new(app));
+    let server = Arc::new(Server::new(app, if only_core { &OPERATIONS[..CORE_TOOLS] } else { OPERATIONS }));
 
     // With one worker, calls run in the order of their arrival, so a note is there for the recall after it.
     let runtime = tokio::runtime::Builder::new_current_thread()

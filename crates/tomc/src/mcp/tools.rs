@@ -2,21 +2,21 @@
 
 use rmcp::model::{CallToolResult, ContentBlock, MetaObject, Tool, ToolAnnotations};
 use serde_json::{Map, Value, json};
-use tomc_ops::{Effect, Error, OPERATIONS, Response};
+use tomc_ops::{Declaration, Effect, Error, Response};
 
 /// `max_chars` is given to a client that would otherwise cut results by a limit of its own.
-pub(super) fn list(max_chars: Option<usize>) -> Vec<Tool> {
-    let tools = OPERATIONS.iter().filter_map(|operation| Some((operation, operation.tool?)));
+pub(super) fn list(served: &[Declaration], max_chars: Option<usize>) -> Vec<Tool> {
+    let tools = served.iter().filter_map(|operation| Some((operation, operation.tool?)));
     tools
         .map(|(operation, about)| {
             let annotations = ToolAnnotations::with_title(about.title)
                 .read_only(operation.effect == Effect::Read)
                 .destructive(operation.effect == Effect::Destroy)
-                .idempotent(operation.effect != Effect::Write)
                 .open_world(false);
             let mut tool =
                 Tool::new(operation.name, about.description, (operation.input_schema)()).with_annotations(annotations);
             tool.meta = max_chars
+                .filter(|_| about.can_be_long)
                 .map(|max| MetaObject(Map::from_iter([("anthropic/maxResultSizeChars".to_owned(), max.into())])));
             tool
         })

@@ -1,0 +1,12 @@
+//! What a notebook needs beyond preparing: matching a query, telling which notes are out of date, and
+//! the tree by which old notes are condensed.
+
+mod cover;
+mod query;
+mod rewording;
+mod standing;
+
+pub use cover::{cover, is_block};
+pub use query::{Part, Pattern, Query, index_terms};
+pub use rewording::rewordings;
+pub use standing::{NoteValue, Standing};

@@ -1,0 +1,154 @@
+//! Which notebook a call means, and opening it.
+
+use std::ops::Range;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tomc_store::{Address, Book, Entry};
+use ts_rs::TS;
+
+use crate::identity::{Identity, SessionArguments};
+use crate::limits::checked_name;
+use crate::{App, Caller, Code, Error, Result};
+
+/// The arguments with which a call names a notebook.
+#[derive(Debug, Default, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct Target {
+    /// Notebook; default: this project's.
+    pub name: Option<String>,
+    #[serde(flatten)]
+    pub(crate) session: SessionArguments,
+}
+
+impl From<Option<String>> for Target {
+    fn from(name: Option<String>) -> Self {
+        Self { name, ..Self::default() }
+    }
+}
+
+impl Target {
+    pub(crate) fn identity(&self, app: &App, caller: &Caller) -> Result<Identity> {
+        Identity::of(app, caller, &self.session)
+    }
+
+    /// For a call that has no result to give while it is paused.
+    pub(crate) fn address(&self, app: &App, caller: &Caller) -> Result<Address> {
+        let identity = self.identity(app, caller)?;
+        identity.refuse_if_paused()?;
+        address_of(app, self.name.as_deref(), identity.folder.as_deref())
+    }
+}
+
+pub(crate) fn named(name: &str) -> Result<Address> {
+    Ok(Address::Name(checked_name("A notebook's name", name)?.to_owned()))
+}
+
+pub(crate) fn address_of(app: &App, name: Option<&str>, folder: Option<&str>) -> Result<Address> {
+    let unknown = || {
+        Error::invalid(
+            "No notebook was named, and no Git repository is known for this call.",
+            "Give the notebook's name.",
+        )
+    };
+    name.map_or_else(|| folder.and_then(|folder| project_at(app, Path::new(folder))).ok_or_else(unknown), named)
+}
+
+/// A home folder that is kept in Git is not the project of everything within it.
+pub(crate) fn project_at(app: &App, folder: &Path) -> Option<Address> {
+    let project = tomc_files::project_at(folder)?;
+    let home = app.places().home().canonicalize().ok();
+    (home.is_none_or(|home| !home.starts_with(&project.folder))).then(|| Address::Project {
+        id: project.git_folder.display().to_string(),
+        folder: project.folder.display().to_string(),
+    })
+}
+
+pub(crate) fn no_such_notebook(address: &Address) -> Error {
+    let (message, fix) = match address {
+        Address::Name(name) => {
+            (format!("There is no notebook named \"{name}\"."), "List the notebooks with list_memories or `tomc list`.")
+        }
+        Address::Project { folder, .. } => (
+            format!("Nothing has been remembered for {folder} yet."),
+            "Give a notebook's name; list_memories and `tomc list` show them.",
+        ),
+    };
+    Error::new(Code::NotFound, message, fix)
+}
+
+/// What can go wrong within a notebook's transaction.
+pub(crate) enum Fault {
+    Store(tomc_store::Error),
+    Refused(Error),
+}
+
+pub(crate) type Outcome<T> = std::result::Result<T, Fault>;
+
+impl From<tomc_store::Error> for Fault {
+    fn from(error: tomc_store::Error) -> Self {
+        Self::Store(error)
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl App {
+    pub(crate) fn read_book<T>(&self, address: &Address, look: impl FnOnce(&Book<'_>) -> Outcome<T>) -> Result<T> {
+        self.read_book_if_any(address, look)?.ok_or_else(|| no_such_notebook(address))
+    }
+
+    pub(crate) fn read_book_if_any<T>(
+        &self,
+        address: &Address,
+        look: impl FnOnce(&Book<'_>) -> Outcome<T>,
+    ) -> Result<Option<T>> {
+        self.store(|store| sorted(store.read(address, look)))?
+    }
+
+    pub(crate) fn change_book<T>(
+        &self,
+        address: &Address,
+        create: bool,
+        change: impl FnOnce(&mut Book<'_>) -> Outcome<T>,
+    ) -> Result<T> {
+        self.store(|store| sorted(store.change(address, create, self.now(), change)))??
+            .ok_or_else(|| no_such_notebook(address))
+    }
+}
+
+fn sorted<T>(outcome: Outcome<T>) -> tomc_store::Result<Result<T>> {
+    match outcome {
+        Ok(value) => Ok(Ok(value)),
+        Err(Fault::Refused(error)) => Ok(Err(error)),
+        Err(Fault::Store(error)) => Err(error),
+    }
+}
+
+/// `12` or `#12`
+pub(crate) fn position_in(word: &str) -> Option<usize> {
+    word.trim().trim_start_matches('#').parse().ok().filter(|&position| position < tomc_store::MAX_POSITION)
+}
+
+/// `16-31`, with both ends included.
+pub(crate) fn range_in(word: &str) -> Option<Range<usize>> {
+    let (first, last) = word.split_once('-')?;
+    Some(position_in(first)?..position_in(last)? + 1).filter(|range| !range.is_empty())
+}
+
+pub(crate) fn range_name(range: &Range<usize>) -> String {
+    format!("{}-{}", range.start, range.end - 1)
+}
+
+/// The entry with this number, or the current one with this key.
+pub(crate) fn entry_named(book: &Book<'_>, word: &str) -> Outcome<Entry<'static>> {
+    let found = position_in(word).map_or_else(|| book.keyed(word), |position| book.entry(position))?;
+    let message = format!("\"{}\" has no entry with that number or key.", book.notebook.name);
+    Ok(found
+        .ok_or_else(|| Error::new(Code::NotFound, message, "Find its number with search_memory or `tomc search`."))?)
+}

@@ -1,0 +1,124 @@
+//! Which entries a later plain note has overtaken. The engine replays the whole of a small notebook, and
+//! of a large one the entries in hand with every later word on their values.
+
+use std::collections::{BTreeMap, HashMap};
+
+use tomc_engine::notes::{NoteValue, Standing, index_terms, rewordings};
+use tomc_store::{Book, Entry, Result, Shelf, Wanted};
+
+/// A notebook of up to this size replays in a millisecond or two.
+const WHOLE_BYTES: usize = 48 << 10;
+/// Of an entry that is longer, a list does not say whether it is out of date.
+const MAX_ENTRY_BYTES: usize = 256 << 10;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Later {
+    pub(crate) position: usize,
+    /// Nothing where it only seems to say otherwise.
+    pub(crate) key: Option<String>,
+    pub(crate) is_sure: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Verdicts {
+    /// Notes are given by their positions.
+    pub(crate) values: Vec<NoteValue>,
+    /// For each entry whose value has or may have changed.
+    pub(crate) later: HashMap<usize, Later>,
+}
+
+impl Verdicts {
+    /// `entries` have the most important first.
+    pub(crate) fn on(book: &Book<'_>, entries: &[Entry<'static>]) -> Result<Self> {
+        const CLOSELY_READ: usize = 12;
+        let mut all = match book.notebook.bytes {
+            ..=WHOLE_BYTES => book.entries()?,
+            _ => with_later_words(
+                book,
+                entries.iter().filter(|entry| entry.text.len() <= MAX_ENTRY_BYTES).cloned().collect(),
+                CLOSELY_READ,
+            )?,
+        };
+        all.retain(|entry| entry.superseded_by.is_none());
+        let mut verdicts = Self::of(&all);
+        let mut close: Vec<&Entry<'_>> =
+            entries.iter().take(CLOSELY_READ * 4).filter(|entry| entry.superseded_by.is_none()).collect();
+        close.sort_by_key(|entry| entry.position);
+        // Two keys name two things.
+        for (old, new) in rewordings(&close.iter().map(|entry| &*entry.text).collect::<Vec<_>>()) {
+            if close[old].labels.key.is_none() || close[new].labels.key.is_none() {
+                verdicts.later.entry(close[old].position).or_insert(Later {
+                    position: close[new].position,
+                    key: None,
+                    is_sure: false,
+                });
+            }
+        }
+        Ok(verdicts)
+    }
+
+    /// Replays exactly these, which are in order.
+    fn of(entries: &[Entry<'_>]) -> Self {
+        let mut verdicts = Self { values: values_in(entries), later: HashMap::new() };
+        for value in &verdicts.values {
+            let doubt = value.doubts.last().map(|&doubt| (value.note, doubt, false));
+            let replaced = value.replaced.iter().map(|&(_, old)| (old, value.note, value.is_settled));
+            for (old, position, is_sure) in replaced.chain(doubt).filter(|(old, new, _)| old != new) {
+                if verdicts.later.get(&old).is_none_or(|known| !known.is_sure) {
+                    verdicts.later.insert(old, Later { position, key: Some(value.key.clone()), is_sure });
+                }
+            }
+        }
+        verdicts
+    }
+}
+
+fn values_in(entries: &[Entry<'_>]) -> Vec<NoteValue> {
+    let mut values = Standing::of(&entries.iter().map(Entry::message).collect::<Vec<_>>()).values;
+    for NoteValue { note, replaced, doubts, .. } in &mut values {
+        let notes = replaced.iter_mut().map(|(_, note)| note).chain(doubts).chain([note]);
+        notes.for_each(|note| *note = entries[*note].position);
+    }
+    values
+}
+
+/// Adds the newest entries that set the keys which these set; and for the first `closely_read` of them, those that
+/// only speak of the key or its value, and the entry that follows. The result is in order, and none is superseded.
+pub(crate) fn with_later_words(
+    book: &Book<'_>,
+    entries: Vec<Entry<'static>>,
+    closely_read: usize,
+) -> Result<Vec<Entry<'static>>> {
+    let close: Vec<usize> = entries.iter().take(closely_read).map(|entry| entry.position).collect();
+    let by_position =
+        entries.into_iter().filter(|entry| entry.superseded_by.is_none()).map(|entry| (entry.position, entry));
+    let mut all: BTreeMap<usize, Entry<'static>> = by_position.collect();
+    let (mut wanted, mut close_readings) = (Vec::new(), 0..closely_read * 2);
+    for value in values_in(&all.values().cloned().collect::<Vec<_>>()).iter().rev().take(closely_read * 40) {
+        let current = Wanted { shelf: Shelf::Current, ..Wanted::default() };
+        wanted.extend(book.positions(&Wanted { value_key: Some(&value.key), ..current.clone() }, 2)?);
+        if value.replaced.iter().map(|(_, old)| old).chain([&value.note]).any(|note| close.contains(note))
+            && close_readings.next().is_some()
+        {
+            for (words, limit) in [(&value.key, 4), (&value.value, 2)] {
+                let terms = index_terms([words.as_str()]);
+                let later = Wanted {
+                    terms: terms.iter().map(String::as_str).collect(),
+                    positions: Some(value.note + 1..usize::MAX),
+                    ..current.clone()
+                };
+                wanted.extend(book.positions(&later, limit)?.into_iter().filter(|_| !terms.is_empty()));
+            }
+            wanted.push(value.note + 1);
+        }
+    }
+    for position in wanted {
+        if !all.contains_key(&position) {
+            let entry = book
+                .entry(position)?
+                .filter(|entry| entry.superseded_by.is_none() && entry.text.len() <= MAX_ENTRY_BYTES);
+            all.extend(entry.map(|entry| (position, entry)));
+        }
+    }
+    Ok(all.into_values().collect())
+}

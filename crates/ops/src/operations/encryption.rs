@@ -1,0 +1,109 @@
+//! Encrypting a notebook, and undoing that. These are never tools, so no model sees a key.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tomc_store::{Address, Backups, Key};
+use ts_rs::TS;
+
+use crate::memory::books::{address_of, no_such_notebook};
+use crate::wording::counted;
+use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result, Target};
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct SetEncryption {
+    pub encrypted: bool,
+    #[serde(flatten)]
+    pub target: Target,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Encryption {
+    pub name: String,
+    pub encrypted: bool,
+    /// Given once, when the key is made.
+    pub recovery_key: Option<String>,
+    /// Backups that could not be rewritten, and may hold the notebook as plain text.
+    pub plain_backups: Vec<String>,
+    pub bytes_remain: bool,
+}
+
+impl Operation for SetEncryption {
+    const NAME: &str = "set_encryption";
+    const EFFECT: Effect = Effect::Write;
+    type Output = Encryption;
+
+    fn run(self, app: &App, caller: &Caller) -> Result<Reply<Encryption>> {
+        let address =
+            address_of(app, self.target.name.as_deref(), self.target.identity(app, caller)?.folder.as_deref())?;
+        let name = app.store(|store| store.notebook(&address))?.ok_or_else(|| no_such_notebook(&address))?.name;
+        let (key, is_new) =
+            if self.encrypted { the_key(app).map(|(key, is_new)| (Some(key), is_new))? } else { (None, false) };
+        let recovery_key = key.filter(|_| is_new).map(hex::encode);
+        let purged = app.store(|store| store.set_seal(&address, key, app.now()))?;
+        app.drop_histories();
+        let plain_backups = key.map(|key| seal_backups(app, &name, key)).unwrap_or_default();
+
+        let state = if self.encrypted { "encrypted" } else { "plain text" };
+        let mut summary = match purged.notebooks {
+            0 => format!("\"{name}\" is already {state}."),
+            _ => format!(
+                "\"{name}\" is now {state}: {}, {} and {}.",
+                counted(purged.entries, "entry"),
+                counted(purged.summaries, "summary"),
+                counted(purged.snapshots, "snapshot")
+            ),
+        };
+        summary.extend(
+            purged
+                .bytes_remain
+                .then_some(" The database is in use, so its old bytes are scrubbed the next time TOMC starts."),
+        );
+        summary.extend(
+            plain_backups.iter().map(|path| format!(" {path} could not be rewritten, and may hold it as plain text.")),
+        );
+        summary.extend(is_new.then_some(" The key is in the keychain. Keep this recovery key somewhere safe: it is shown once, and works as TOMC_KEY."));
+        let body = recovery_key.clone().unwrap_or_default();
+        Ok(Reply::new(
+            summary,
+            Encryption {
+                name,
+                encrypted: self.encrypted,
+                recovery_key,
+                plain_backups,
+                bytes_remain: purged.bytes_remain,
+            },
+        )
+        .with_body(body))
+    }
+}
+
+/// The one key of all this user's notebooks, and whether it has just been made.
+fn the_key(app: &App) -> Result<(Key, bool)> {
+    if let Some(sealed) = app.store(|store| store.notebooks())?.into_iter().find(|notebook| notebook.is_sealed()) {
+        app.read_book(&Address::Name(sealed.name), |_| Ok(()))?;
+    }
+    let unavailable = |why: String| {
+        let fix = "Unlock the keychain, or set TOMC_KEY to 64 hex digits that you keep, such as `openssl rand -hex 32` prints.";
+        Error::new(Code::KeyUnavailable, format!("Nothing was encrypted, since no key can be kept: {why}."), fix)
+    };
+    let keychain = app.keychain();
+    if let Some(key) = (keychain.read)().map_err(unavailable)? {
+        return Ok((key, false));
+    }
+    (keychain.write)(tomc_store::new_key()).map_err(unavailable)?;
+    // What seals the notes must be what the keychain gives back.
+    Ok(((keychain.read)().map_err(unavailable)?.ok_or_else(|| unavailable("the keychain lost it".to_owned()))?, true))
+}
+
+/// Seals the notebook within each backup too, and returns those in which it could not.
+fn seal_backups(app: &App, name: &str, key: Key) -> Vec<String> {
+    let backups = Backups::of(app.database());
+    _ = backups.sweep();
+    crate::outbox::empty(app);
+    let seal = |path: &std::path::PathBuf| {
+        let unpacked = backups.unpack(std::fs::File::open(path)?, app.now(), app.keychain().read)?;
+        let purged = unpacked.store.set_seal(&Address::Name(name.to_owned()), Some(key), app.now())?;
+        if purged.notebooks == 0 { Ok(()) } else { backups.write(&unpacked.store, path) }
+    };
+    backups.list().iter().filter(|path| seal(path).is_err()).map(|path| path.display().to_string()).collect()
+}

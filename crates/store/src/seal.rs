@@ -1,0 +1,99 @@
+//! AES-256-GCM for the text of sealed notebooks. The key is asked for only when one is met.
+
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+
+use aes_gcm::aead::{Aead, Generate, KeyInit};
+use aes_gcm::{Aes256Gcm, Nonce};
+use base64::prelude::{BASE64_STANDARD_NO_PAD as BASE64, Engine};
+use sha2::{Digest, Sha256};
+
+use crate::{Error, Result};
+
+const NONCE_BYTES: usize = 12;
+
+pub type Key = [u8; 32];
+/// Gives the user's key if they have one, or says why it cannot be had.
+pub type KeySource = fn() -> std::result::Result<Option<Key>, String>;
+
+pub fn new_key() -> Key {
+    aes_gcm::Key::<Aes256Gcm>::generate().into()
+}
+
+/// How one notebook's text is written: as it is, or sealed with a key.
+#[derive(Clone, Default)]
+pub(crate) struct Seal(Option<Box<(Aes256Gcm, Key)>>);
+
+impl Seal {
+    pub(crate) fn with(key: Key) -> Self {
+        Self(Some(Box::new((Aes256Gcm::new(&key.into()), key))))
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub(crate) fn close<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let Some((cipher, _)) = self.0.as_deref() else { return text.into() };
+        let nonce = Nonce::generate();
+        let sealed = cipher.encrypt(&nonce, text.as_bytes()).expect("a text is far below GCM's limit");
+        BASE64.encode([nonce.as_slice(), &sealed].concat()).into()
+    }
+
+    pub(crate) fn open(&self, stored: String) -> Result<String> {
+        let Some((cipher, _)) = self.0.as_deref() else { return Ok(stored) };
+        let open = || {
+            let bytes = BASE64.decode(&stored).ok()?;
+            let (nonce, sealed) = bytes.split_first_chunk::<NONCE_BYTES>()?;
+            String::from_utf8(cipher.decrypt(&(*nonce).into(), sealed).ok()?).ok()
+        };
+        open().ok_or(Error::Damaged)
+    }
+
+    /// A number by which a text can be looked up, and which gives nothing away without the key.
+    pub(crate) fn hash(&self, notebook_id: i64, text: &str) -> i64 {
+        let key = self.0.as_deref().map_or([0; 32], |(_, key)| *key);
+        let digest =
+            Sha256::new().chain_update(key).chain_update(notebook_id.to_le_bytes()).chain_update(text).finalize();
+        i64::from_le_bytes(std::array::from_fn(|at| digest[at]))
+    }
+}
+
+pub(crate) struct Keyring {
+    source: KeySource,
+    known: OnceCell<Seal>,
+    has_failed: Cell<bool>,
+}
+
+impl Keyring {
+    pub(crate) fn new(source: KeySource) -> Self {
+        Self { source, known: OnceCell::new(), has_failed: Cell::new(false) }
+    }
+
+    /// The seal of a notebook with this `key_check`.
+    pub(crate) fn seal_for(&self, key_check: Option<&str>) -> Result<Seal> {
+        let Some(check) = key_check else { return Ok(Seal::default()) };
+        let fits = |seal: &Seal| seal.open(check.to_owned()).is_ok();
+        if let Some(seal) = self.known.get().filter(|seal| fits(seal)) {
+            return Ok(seal.clone());
+        }
+        self.has_failed.set(true);
+        let key =
+            (self.source)().map_err(Error::NoKey)?.ok_or_else(|| Error::NoKey("the keychain has none".to_owned()))?;
+        let seal = Some(Seal::with(key)).filter(fits).ok_or(Error::WrongKey)?;
+        self.has_failed.set(false);
+        _ = self.known.set(seal.clone());
+        Ok(seal)
+    }
+
+    /// For a list, which is asked for again and again, and must not keep prompting for the keychain.
+    pub(crate) fn seal_if_at_hand(&self, key_check: &str) -> Option<Seal> {
+        (!self.has_failed.get()).then(|| self.seal_for(Some(key_check)).ok()).flatten()
+    }
+}
+
+impl std::fmt::Debug for Keyring {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Keyring")
+    }
+}

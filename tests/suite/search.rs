@@ -1,0 +1,103 @@
+//! Finding entries.
+
+use serde_json::json;
+
+use crate::support::{Home, Server, ids, text};
+
+#[test]
+fn every_query_is_literal_text_and_finds_its_note_alone() {
+    let home = Home::new();
+    let notes = [
+        "订单服务改用Redis做缓存锁",
+        "請求書を再送する",
+        "It won't build from app.config.ts",
+        "OPS-42 is about std::fs in C++",
+        "Do NOT glob with * or \"quotes\"",
+        "We won the app award, and ops has 42 notes on config and C",
+        "Money is stored as integer cents.",
+        "文件保存在对象存储里",
+    ];
+    home.import("n", notes);
+    let cases: [(&str, &[u64]); 21] = [
+        ("缓存", &[0]),
+        ("锁", &[0]),
+        ("redis", &[0]),
+        ("請求書", &[1]),
+        ("订单服务的缓存用的是什么？", &[0]),
+        ("won't", &[2]),
+        ("app.config.ts", &[2]),
+        ("OPS-42", &[3]),
+        ("std::fs", &[3]),
+        ("C++", &[3]),
+        ("NOT", &[4]),
+        ("*", &[4]),
+        ("\"", &[4]),
+        ("'", &[2]),
+        ("OPS-43", &[]),
+        ("How do we store money?", &[6]),
+        ("integ", &[6]),
+        ("cents OR NEAR(", &[6]),
+        ("What is the capital of France?", &[]),
+        ("Where did we put the spare wheel and its jack for the award?", &[]),
+        ("明天天气怎么样", &[]),
+    ];
+    for (query, expected) in cases {
+        assert_eq!(ids(&home.data(&["search", query, "--name", "n"])), expected, "{query}");
+    }
+    assert_eq!(ids(&home.data(&["search", "--regex", r"^(ops-\d+|MONEY)", "--name", "n"])), [6, 3]);
+    home.fails(&["search", "--regex", "(open", "--name", "n"], "invalid_argument", "unclosed group");
+}
+
+#[test]
+fn filters_narrow_a_search_and_all_notebooks_must_be_asked_for() {
+    let home = Home::new();
+    home.write("log.txt", "2026-01-05 Pool was tuned\n2026-02-05 Pool ran dry\n");
+    home.out(&["import", "log.txt", "--name", "a"]);
+    home.out(&["remember", "a", "Pool fix: more connections", "--category", "bug", "--tags", "redis,fix"]);
+    home.out(&["remember", "b", "Pool party"]);
+    let found = |more: &[&str]| ids(&home.data(&[&["search", "pool", "--name", "a"], more].concat()));
+    assert_eq!(
+        [
+            found(&["--from", "2026-02-05", "--to", "2026-02-05"]),
+            found(&["--category", "BUG"]),
+            found(&["--tags", "fix,other"])
+        ],
+        [vec![1], vec![2], vec![]]
+    );
+    home.fails(&["search", "pool"], "invalid_argument", "No notebook was named");
+    home.fails(&["search", "--name", "a", "--from", "5/1/2026"], "invalid_argument", "YYYY-MM-DD");
+    assert!(home.out(&["search", "party", "--all"]).starts_with("b #0 "));
+    assert_eq!(ids(&home.data(&["search", "pool", "--all"])).len(), 4);
+    assert!(
+        home.out(&["search", "--name", "a", "--format", "toon"])
+            .starts_with("results[3]{id,date,status,category,tags,text}:\n  2,")
+    );
+}
+
+#[test]
+fn pages_fit_the_client_and_give_each_match_once() {
+    let home = Home::new();
+    let long = format!("{} The otter hides here. {}", "Some filler. ".repeat(3000), "More filler. ".repeat(1500));
+    home.import("n", (0..200).map(|n| format!("Otter {n} {}", "swims \"far\" ".repeat(30))).chain([long]));
+    let mut server = Server::start(&home, "cursor");
+    let (mut seen, mut offset) = (Vec::new(), json!(0));
+    while !offset.is_null() {
+        let result =
+            server.result("search_memory", json!({"name": "n", "query": "otter", "limit": 150, "offset": offset}));
+        let page = &result["structuredContent"];
+        assert!(page.to_string().len() <= 20_000 && text(&result["content"][0]["text"]).len() <= 20_000);
+        assert!(!ids(page).contains(&200) || page.to_string().contains("…The otter hides here."));
+        seen.extend(ids(page));
+        offset = page["next_offset"].clone();
+    }
+    seen.sort_unstable();
+    assert_eq!(seen, (0..=200).collect::<Vec<_>>());
+}
+
+#[test]
+fn an_old_entry_is_found_behind_thousands_that_share_its_words() {
+    let home = Home::new();
+    let noise = (0..8000).map(|n| format!("{} report {n}", ["Billing", "Export"][n % 2]));
+    home.import("n", ["Billing export runs at night".to_owned()].into_iter().chain(noise));
+    assert_eq!(ids(&home.data(&["search", "billing export", "--name", "n"]))[0], 0);
+}

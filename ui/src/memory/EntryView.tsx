@@ -1,0 +1,26 @@
+import { Pin } from "lucide-react";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import { longDay } from "../format";
+import type { EntryCard } from "../generated/operations";
+import { speakerName } from "../wording";
+
+/** An entry's labels, and under them its text. */
+export function EntryView({ entry }: { entry: EntryCard }): ReactNode {
+  const { t, i18n } = useTranslation();
+  const { notebook, id, date, status, replaced_by, key, category, tags = [], file, speaker, text, pinned } = entry;
+  const kind = category && t(`categories.${category}` as "categories.bug", { defaultValue: category });
+  const labels = [speaker && speakerName(speaker, t), kind, ...tags.map((tag) => `#${tag}`), file !== key && file];
+  return (
+    <>
+      <small className="about">
+        {pinned && status !== "superseded" && <Pin role="img" aria-label={t("why.pinned")} />}
+        {key && <strong>{key}</strong>}
+        <span className="one-line">{labels.filter(Boolean).join(" · ")}</span>
+        {status !== "current" && <span className="why">{t(`memory.status_${status}`, { id: replaced_by })}</span>}
+        <time>{[notebook, longDay(date, i18n.language), `#${id}`].filter(Boolean).join(" · ")}</time>
+      </small>
+      <span className={`words ${status}`}>{text}</span>
+    </>
+  );
+}

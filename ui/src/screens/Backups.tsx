@@ -1,0 +1,63 @@
+import { useState, type ReactNode } from "react";
+import { Button } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+import { useAction, useChangeSettings } from "../actions";
+import { call } from "../backend";
+import { MenuButton } from "../components/MenuButton";
+import { Prompt } from "../components/Prompt";
+import { Row } from "../components/Rows";
+import { Segments } from "../components/Segments";
+import { relativeTime } from "../format";
+import type { Backup } from "../generated/operations";
+import { useOperation } from "../queries";
+
+const SCHEDULES = ["0", "1", "24", "168"] as const;
+
+export function Backups({ hours }: { hours: number }): ReactNode {
+  const { t, i18n } = useTranslation();
+  const [run, change] = [useAction(), useChangeSettings()];
+  const [chosen, setChosen] = useState<Backup>();
+  const backups = useOperation("list_backups", {}).data?.backups ?? [];
+  const when = ({ created }: Backup): string => new Date(created).toLocaleString(i18n.language);
+  return (
+    <>
+      <Row label={t("backups.schedule")} help={t("backups.scheduleHelp")}>
+        <Segments
+          label={t("backups.schedule")}
+          options={SCHEDULES}
+          nameOf={(hours) => t(`backups.every${hours}`)}
+          value={String(hours) as "0"}
+          onChange={(hours) => change({ backup_hours: Number(hours) })}
+        />
+      </Row>
+      <Row
+        label={t("backups.title")}
+        help={
+          backups[0] ? t("backups.last", { when: relativeTime(backups[0].created, i18n.language) }) : t("backups.none")
+        }
+      >
+        <div className="actions">
+          {backups.length > 0 && (
+            <MenuButton items={backups.map((backup) => ({ label: when(backup), run: () => setChosen(backup) }))}>
+              {t("backups.restore")}
+            </MenuButton>
+          )}
+          <Button className="button" onPress={() => run(() => call("back_up", {}).then(() => t("backups.done")))}>
+            {t("backups.now")}
+          </Button>
+        </div>
+      </Row>
+      {chosen && (
+        <Prompt
+          title={t("backups.restoreTitle", { when: when(chosen) })}
+          confirmLabel={t("backups.restore")}
+          isDestructive
+          onConfirm={() => run(() => call("restore_backup", { path: chosen.path }).then(() => t("backups.restored")))}
+          onClose={() => setChosen(undefined)}
+        >
+          <p>{t("backups.restoreBody")}</p>
+        </Prompt>
+      )}
+    </>
+  );
+}
