@@ -20,6 +20,7 @@ pub(crate) enum Purpose {
     OpenHistory,
     OpenNotes,
     OpenFolder,
+    OpenVault,
     ExportNotes,
 }
 
@@ -44,6 +45,7 @@ pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, id: &str) -> Opt
         Purpose::ImportFolder => dialog.set_title(locale.text("dialog.import")).blocking_pick_folder(),
         Purpose::OpenHistory => dialog.set_title(locale.text("dialog.open")).blocking_pick_file(),
         Purpose::OpenNotes => dialog.set_title(locale.text("dialog.notes")).blocking_pick_file(),
+        Purpose::OpenVault => dialog.set_title(locale.text("dialog.vault")).blocking_pick_folder(),
         Purpose::OpenFolder => dialog.set_title(locale.text("dialog.notes")).blocking_pick_folder(),
         Purpose::ExportNotes => {
             let dialog = dialog.set_title(locale.text("dialog.exportNotes")).set_file_name(format!("{name}.json"));

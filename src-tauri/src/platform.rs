@@ -41,6 +41,25 @@ fn graphics_switch(has_nvidia_driver: bool, has_gpu: bool) -> Option<&'static st
     }
 }
 
+/// Tauri keeps WebKit's network process for ever, though with no window it has nothing to do. WebKit starts it again
+/// when it is next needed.
+pub(crate) fn end_idle_helpers() {
+    #[cfg(target_os = "linux")]
+    for thread in std::fs::read_dir("/proc/self/task").into_iter().flatten().flatten() {
+        let children = std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+        let is_idle = |id: &&str| {
+            std::fs::read_to_string(format!("/proc/{id}/comm")).is_ok_and(|name| name.starts_with("WebKitNetwork"))
+        };
+        for child in children
+            .split_whitespace()
+            .filter(is_idle)
+            .filter_map(|id| rustix::process::Pid::from_raw(id.parse().ok()?))
+        {
+            _ = rustix::process::kill_process(child, rustix::process::Signal::TERM);
+        }
+    }
+}
+
 /// Gives freed memory back to the system, which glibc does not do by itself for a long history's many small blocks.
 pub(crate) fn release_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use tauri::{AppHandle, Emitter, Manager};
+use tomc_ops::VaultWatcher;
 use tomc_ops::operations::settings::GetSettings;
 
 use crate::desktop::Desktop;
@@ -13,6 +14,17 @@ const POLL: Duration = Duration::from_millis(500);
 const POLLS_BETWEEN_CHECKS: u32 = 20;
 
 pub(crate) fn start(handle: &AppHandle) {
+    // The first index of a large vault takes a while, so this has a thread of its own.
+    let indexing = handle.clone();
+    std::thread::spawn(move || {
+        let mut vaults = VaultWatcher::default();
+        loop {
+            if vaults.tend(&indexing.state::<Desktop>().app).unwrap_or_default() {
+                announce_change(&indexing);
+            }
+            std::thread::sleep(POLL * 2);
+        }
+    });
     let handle = handle.clone();
     std::thread::spawn(move || {
         let mut seen = None;

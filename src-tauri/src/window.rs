@@ -4,9 +4,11 @@ use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindowBuilder, Window, Window
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 
 use crate::desktop::Desktop;
+use crate::platform;
 
 pub(crate) const LABEL: &str = "main";
 pub(crate) const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
+const WINDING_DOWN: std::time::Duration = std::time::Duration::from_millis(1500);
 const TITLE: &str = "TOMC Memory";
 
 pub(crate) fn is_open(handle: &AppHandle) -> bool {
@@ -19,7 +21,14 @@ pub(crate) fn on_event(window: &Window, event: &WindowEvent) {
         WindowEvent::CloseRequested { .. } => _ = window.app_handle().save_window_state(REMEMBERED),
         WindowEvent::Destroyed => {
             window.state::<Desktop>().app.drop_histories();
-            crate::platform::release_memory();
+            let handle = window.app_handle().clone();
+            std::thread::spawn(move || {
+                std::thread::sleep(WINDING_DOWN);
+                if !is_open(&handle) {
+                    platform::end_idle_helpers();
+                    platform::release_memory();
+                }
+            });
         }
         _ => {}
     }

@@ -8,6 +8,8 @@ mod bad_input;
 mod briefs;
 mod bundles;
 mod cli;
+#[cfg(target_os = "linux")]
+mod documents;
 mod durability;
 mod encryption;
 mod entries;
@@ -28,6 +30,8 @@ mod setup;
 mod support;
 #[cfg(target_os = "linux")]
 mod tray;
+#[cfg(target_os = "linux")]
+mod vaults;
 mod wake;
 #[cfg(target_os = "linux")]
 mod window;

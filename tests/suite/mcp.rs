@@ -39,10 +39,11 @@ fn the_tool_list_is_the_contract() {
             "read make_handoff session? context_id? task? tomc_host? tomc_session_id?",
             "read search_memory query? regex? all? category? tags? from? to? archived? limit? offset? format? name? tomc_host? tomc_session_id?",
             "read read_memory entry offset? name? tomc_host? tomc_session_id?",
-            "revise_memory entry action? content? category? tags? file? name? tomc_host? tomc_session_id?",
+            "revise_memory entry action? content? version? category? tags? file? name? tomc_host? tomc_session_id?",
             "destroy forget_entry entry name? tomc_host? tomc_session_id?",
             "read wake_memory budget? page? name? tomc_host? tomc_session_id?",
             "summarize_memory range summary name? tomc_host? tomc_session_id?",
+            "review_memory item? action? offset? name? tomc_host? tomc_session_id?",
         ]
     );
     assert!(tools.to_string().len() < 14_000);

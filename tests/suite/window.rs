@@ -169,6 +169,29 @@ fn an_entry_is_imported_found_corrected_summarised_encrypted_and_deleted() {
 }
 
 #[test]
+fn a_vault_is_added_reviewed_and_its_page_edited() {
+    let home = Home::new();
+    home.write("notes/Knowledge Base/plan.md", "# Plan\n\nSee [[Nowhere]].\n");
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.click("Memory");
+    window.click("Import as a notebook");
+    window.click("A Markdown or Obsidian vault, in place…");
+    desktop.answer_dialog("Choose a vault", "notes");
+    window.click_on(&row("Entries", "Nowhere"));
+    window.click("Correct");
+    window.fill("Note", "And more.");
+    window.click_in_dialog("Save");
+    window.says("Corrected");
+    assert!(home.read("notes/Knowledge Base/plan.md").contains("And more."));
+    window.click("Close");
+    window.click("Review");
+    window.says("Broken link");
+    window.click("Snooze for 30 days");
+    window.says("Nothing to review");
+}
+
+#[test]
 fn the_charts_follow_the_period_and_show_an_increase_as_one() {
     let home = Home::new();
     home.out(&["list"]);

@@ -16,7 +16,6 @@ fn main() {
 
 #[cfg(target_os = "linux")]
 fn main() {
-    use base64::prelude::{BASE64_STANDARD, Engine};
     use support::desktop::Desktop;
     use support::webdriver::Window;
     use support::{Home, showcase};
@@ -48,6 +47,7 @@ fn main() {
             let mut desktop = Desktop::without_tray(&home);
             let window = Window::launch(&mut desktop);
             desktop.resize_window(size);
+            desktop.command("xdotool").args(["mousemove", "0", "0"]).status().unwrap();
             let take = |scene: &str| {
                 for theme in ["light", "dark"] {
                     let name = format!("{scene}-{language}-{theme}");
@@ -59,8 +59,9 @@ fn main() {
                     window.evaluate(&format!(
                         "document.documentElement.dataset.theme = '{theme}'; await new Promise((done) => setTimeout(done, 400))"
                     ));
-                    let png = BASE64_STANDARD.decode(support::text(&window.get("/screenshot").unwrap())).unwrap();
-                    std::fs::write(out.join(format!("{name}.png")), png).unwrap();
+                    let mut grab = desktop.command("import");
+                    grab.args(["-strip", "-window", &desktop.windows("TOMC")[0]]).arg(out.join(format!("{name}.png")));
+                    assert!(grab.status().unwrap().success());
                 }
             };
             window.shows("//*[@class='shrink']");

@@ -144,7 +144,7 @@ mod linux {
 
         let copy = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000)
             INSERT INTO snapshot SELECT 'copy-' || i, title || i, source, NULL, NULL, client, i / 10, NULL, budget_tokens,
-                input_tokens, output_tokens, counter, version, created_utc, stored_at - i, task, printf('%.8000c', 'x')
+                input_tokens, output_tokens, counter, version, created_utc, stored_at - i, task, printf('%.8000c', 'x'), 0
             FROM n, (SELECT * FROM snapshot LIMIT 1)";
         home.sql().execute(copy, ()).unwrap();
         sleep(Duration::from_secs(2));

@@ -16,6 +16,7 @@ export type PathPurpose =
   | "open_history"
   | "open_notes"
   | "open_folder"
+  | "open_vault"
   | "export_notes";
 
 export interface DesktopDescription {

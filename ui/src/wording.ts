@@ -42,10 +42,11 @@ export function speakerName(speaker: string, t: TFunction): string {
 }
 
 export function rememberedText(
-  { status, name, added_entries, has_secret, supersedes, replaces }: Remembered,
+  { status, name, added_entries, has_secret, supersedes, replaces, links }: Remembered,
   t: TFunction,
 ): string {
   if (status !== "saved") return t(status === "paused" ? "errors.paused" : "memory.alreadySaved");
+  if (links[0] && !has_secret) return t("memory.couldLink", { link: links[0] });
   const replaced = supersedes ?? replaces[0]?.id;
   if (replaced !== undefined && !has_secret)
     return t(supersedes === null ? "memory.seemsToReplace" : "memory.replaces", { id: replaced });

@@ -11,6 +11,7 @@ mod product;
 mod report;
 mod sets;
 mod speed;
+mod vaults;
 
 use std::path::{Path, PathBuf};
 
@@ -53,6 +54,12 @@ enum Command {
     HandoffSpeed,
     /// Time imports, and a running server on notebooks of 50,000 and a million generated notes
     NotebookSpeed,
+    /// Time a generated vault of 50,000 notes
+    VaultSpeed {
+        /// `tomc-desktop`, to measure with it running too; it needs a display
+        #[arg(long)]
+        tray: Option<PathBuf>,
+    },
     /// Print every value that the engine reads in the histories, with its line, to be checked by eye
     Values { data: PathBuf },
     /// Fit the model, and print it for crates/engine/src/rank/model.json
@@ -91,6 +98,7 @@ fn main() -> Result<()> {
         Command::HandoffFacts { data, max_chars } => handoffs::print_facts(&data, max_chars)?,
         Command::HandoffSpeed => handoffs::print_speed()?,
         Command::NotebookSpeed => notebooks::print_speed()?,
+        Command::VaultSpeed { tray } => vaults::print_speed(tray.as_deref())?,
         Command::Values { data } => {
             for (set, chats) in load(&data, &SETS)? {
                 for (analysis, record) in

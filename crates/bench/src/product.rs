@@ -1,7 +1,7 @@
 //! Runs the `tomc` that was built beside this program, in a throwaway home.
 
 use std::io::{Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -34,11 +34,14 @@ impl Product {
     }
 
     pub(crate) fn command(&self) -> Result<Command> {
-        let program = std::env::current_exe()?.with_file_name(format!("tomc{}", std::env::consts::EXE_SUFFIX));
+        Ok(self.command_for(&std::env::current_exe()?.with_file_name(format!("tomc{}", std::env::consts::EXE_SUFFIX))))
+    }
+
+    pub(crate) fn command_for(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(["HOME", "USERPROFILE"].map(|name| (name, self.0.path()))).current_dir(self.0.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        Ok(command)
+        command
     }
 
     pub(crate) fn run(&self, arguments: &[&str], input: &str) -> Result<Run> {

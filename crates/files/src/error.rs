@@ -31,6 +31,10 @@ pub enum Error {
     NotNotes,
     #[error("is encrypted, and its key is missing or wrong")]
     Encrypted,
+    #[error("is outside Knowledge Base/, or lies behind a symbolic link, and TOMC changes nothing there")]
+    OutsideBase,
+    #[error("gives no text: {0}")]
+    Unextracted(String),
     #[error("holds no message that TOMC recognises")]
     NoMessages,
     #[error("holds no chat with that id or title")]

@@ -1,8 +1,10 @@
 //! Reads and writes the files that the product does not own. It never touches the database.
 
 mod bundle;
+mod child;
 mod clients;
 pub mod configs;
+pub mod documents;
 mod error;
 mod launch;
 pub mod notes;
@@ -10,8 +12,10 @@ mod places;
 mod repository;
 mod text;
 pub mod transcripts;
+pub mod vault;
 
 pub use bundle::{Bundle, BundleForm, Provenance};
+use child::output_within;
 pub use clients::{CLIENTS, Client, DEFAULT_CAP};
 pub use error::Error;
 pub use launch::{Assistant, CREATE_NO_WINDOW, Launch};

@@ -1,8 +1,7 @@
 //! Looks at a project's Git repository, and changes nothing in it.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
+use std::process::Command;
 use std::time::Duration;
 
 use tomc_engine::Repository;
@@ -55,17 +54,7 @@ pub fn repository_at(folder: &Path) -> Option<Repository> {
     git.args(["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-C"]).arg(folder);
     git.args(["status", "--porcelain", "--branch", "--ignore-submodules=dirty"]);
     git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE").env("LC_ALL", "C");
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(&mut git, crate::launch::CREATE_NO_WINDOW);
-    let mut child = git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
-
-    let (output, (done, finished)) = (child.stdout.take()?, mpsc::channel());
-    std::thread::spawn(move || done.send(crate::read_text(output)));
-    let status = finished.recv_timeout(PATIENCE);
-    _ = child.kill();
-    _ = child.wait();
-
-    let status = status.ok()?.ok()?;
+    let status = crate::output_within(&mut git, PATIENCE).ok()??;
     let mut lines = status.lines();
     let branch = lines.next()?.strip_prefix("## ")?.trim_start_matches("No commits yet on ");
     // `main...origin/main [ahead 2]`

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::{Analysis, History, Language, Message, Redactor, parse_messages};
+use tomc_files::documents::Format;
 use tomc_files::transcripts::Located;
 use ts_rs::TS;
 use xxhash_rust::xxh3::xxh3_64;
@@ -53,7 +54,7 @@ impl Desk {
             }),
             DeskSource::File(path) => {
                 Self::lay_out(app, format!("{path:?} {:?}", Located::at(path.clone())), None, || {
-                    match read_history(path)? {
+                    match read_history(app, path, Format::needs_extracting)? {
                         Read::Text(text) => messages_in(&text),
                         Read::Messages(messages) => Ok(messages),
                     }
@@ -61,6 +62,7 @@ impl Desk {
             }
             DeskSource::Notebook(name) => {
                 let address = named(name)?;
+                crate::vault::syncing::freshen(app, &address)?;
                 let (notebook, purges) =
                     (app.read_book(&address, |book| Ok(book.notebook.clone()))?, app.store(|store| store.purges())?);
                 Self::lay_out(app, format!("{} {} {purges}", notebook.id, notebook.revision), None, || {

@@ -30,6 +30,7 @@ pub enum Code {
     DatabaseDamaged,
     DatabaseNewer,
     DatabaseUnusable,
+    PageChanged,
     KeyUnavailable,
     InvalidBackup,
     ClipboardUnavailable,
@@ -92,6 +93,8 @@ impl Error {
                 "Give a store of toon-memory, OptMem or the MCP memory server, dated lines, or an export or bundle of TOMC. `tomc remember --file` takes any text.",
             ),
             File::Encrypted => (Code::KeyUnavailable, "Set TOON_MEMORY_KEY to its 64 hex digits."),
+            File::OutsideBase => (Code::InvalidArgument, "Edit it in your own editor."),
+            File::Unextracted(_) => (Code::FileUnusable, "Open it in its own program, and save it again or as text."),
             File::NoSuchChat => (Code::NotFound, "Give a word of its title, or the start of its id."),
             File::Damaged(_) | File::Syntax { .. } | File::History(_) => {
                 (Code::MalformedHistory, "Export or copy it again.")

@@ -4,17 +4,28 @@ use std::hash::Hash;
 use std::path::Path;
 
 use tomc_engine::{Message, Transcript};
+use tomc_files::documents::Format;
 use tomc_files::transcripts::{self, Content};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::{Error, Result};
+use crate::{App, Error, Result};
 
 pub(crate) enum Read {
     Text(String),
     Messages(Vec<Message<'static>>),
 }
 
-pub(crate) fn read_history(path: &Path) -> Result<Read> {
+/// A document of a format that `is_extracted` becomes a titled note for each of its sections.
+pub(crate) fn read_history(app: &App, path: &Path, is_extracted: fn(Format) -> bool) -> Result<Read> {
+    if Format::of(path).is_some_and(is_extracted) {
+        let sections = app.extractor().extract(path).map_err(|error| Error::file(path.display(), error))?;
+        let notes = sections.into_iter().map(|section| Message {
+            name: section.heading,
+            text: section.text.into(),
+            ..Message::note("")
+        });
+        return Ok(Read::Messages(notes.collect()));
+    }
     Ok(match transcripts::read_history(path).map_err(|error| Error::file(path.display(), error))? {
         Content::Text(text) => Read::Text(text),
         Content::Chats(chats) => Read::Messages(messages_of(chats)),

@@ -23,6 +23,7 @@ mod preparing;
 mod registry;
 mod sample;
 mod snapshot_prompt;
+mod vault;
 mod wording;
 
 pub use app::{App, Config, Keychain};
@@ -36,8 +37,10 @@ pub use registry::{
     CORE_TOOLS, Declaration, Effect, OPERATIONS, Operation, Reply, Response, Tool, find_operation, typescript,
 };
 pub use tomc_engine::{CharCap, Language, mend_surrogates};
+pub use tomc_files::documents::extract_here;
 pub use tomc_files::{CREATE_NO_WINDOW, Places, System};
 pub use tomc_store::Key;
+pub use vault::watching::VaultWatcher;
 pub use wording::{figure, one_line};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

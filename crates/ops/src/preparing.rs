@@ -53,6 +53,7 @@ struct Loaded {
     /// The count of purges from before the source was read.
     purges: i64,
     notebook: Option<String>,
+    remark: String,
     /// How many times larger the source is, if only a part of it was analysed.
     whole: Option<f64>,
 }
@@ -100,7 +101,7 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
             hit_char_cap: prepared.hit_char_cap,
         }),
     };
-    Ok(Reply::new(summary(&preparation, &prepared, job), preparation).with_body(memory))
+    Ok(Reply::new(summary(&preparation, &prepared, job) + &loaded.remark, preparation).with_body(memory))
 }
 
 fn load(app: &App, identity: &Identity, job: &Job<'_>) -> Result<Loaded> {
@@ -117,7 +118,7 @@ fn load(app: &App, identity: &Identity, job: &Job<'_>) -> Result<Loaded> {
                 analysis
             }
         };
-        Ok(Loaded { key, analysis, purges, notebook: None, whole: None })
+        Ok(Loaded { key, analysis, purges, notebook: None, remark: String::new(), whole: None })
     };
     match job.source {
         Source::History(text) => {
@@ -132,6 +133,7 @@ fn load(app: &App, identity: &Identity, job: &Job<'_>) -> Result<Loaded> {
         }
         Source::Notebook(name) => {
             let address = address_of(app, name, identity.folder.as_deref())?;
+            let freshness = crate::vault::syncing::freshen(app, &address)?;
             let notebook = app.read_book(&address, |book| Ok(book.notebook.clone()))?;
             let key = SourceKey::Notebook { id: notebook.id, revision: notebook.revision };
             let history_of = |entries: &[Entry<'_>]| {
@@ -155,10 +157,11 @@ fn load(app: &App, identity: &Identity, job: &Job<'_>) -> Result<Loaded> {
                     analysis: Arc::new(Analysis::new(history_of(&part)?)),
                     purges,
                     notebook: None,
+                    remark: String::new(),
                     whole: Some(whole.max(1.0)),
                 }
             };
-            Ok(Loaded { notebook: Some(notebook.name), ..loaded })
+            Ok(Loaded { remark: freshness.remark(&notebook.name), notebook: Some(notebook.name), ..loaded })
         }
     }
 }

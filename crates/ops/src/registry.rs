@@ -11,7 +11,7 @@ use ts_rs::{TS, TypeVisitor};
 use crate::arguments::{conform, flat_schema};
 use crate::operations::{
     backups, bundles, contexts, doctor, encryption, entries, handoff, launching, notebooks, prepare, preview, remember,
-    sample, search, sessions, settings, setup, status, transfer, usage, wake,
+    review, sample, search, sessions, settings, setup, status, transfer, usage, vaults, wake,
 };
 use crate::{App, Caller, Error, Result};
 
@@ -37,6 +37,12 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<entries::ForgetEntry>(),
     declare::<wake::WakeMemory>(),
     declare::<wake::SummarizeMemory>(),
+    declare::<review::ReviewMemory>(),
+    declare::<review::ListReview>(),
+    declare::<vaults::ScanVault>(),
+    declare::<vaults::AddVault>(),
+    declare::<vaults::RemoveVault>(),
+    declare::<vaults::ListTrash>(),
     declare::<prepare::Prepare>(),
     declare::<remember::RememberFile>(),
     declare::<notebooks::ListCategories>(),

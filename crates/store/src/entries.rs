@@ -27,9 +27,26 @@ pub struct Labels {
     pub tags: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
+    /// For a section of a vault's page: its heading, and the page's title and aliases.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<String>,
     /// What an import had that we have no use for.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub extra: Map<String, Value>,
+}
+
+impl Labels {
+    pub fn is_of_page(&self) -> bool {
+        !self.names.is_empty()
+    }
+
+    /// Its file, with its heading if it has one.
+    pub fn citation(&self) -> Option<String> {
+        let file = self.file.clone()?;
+        Some(self.heading.as_ref().map_or(file.clone(), |heading| format!("{file}#{heading}")))
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -66,7 +83,7 @@ impl<'a> Entry<'a> {
 
     /// How the engine reads it: a note is titled with its key and file, and a bare value is assigned to its key.
     pub fn message(&self) -> Message<'_> {
-        let (Labels { key, file, .. }, text) = (&self.labels, self.text.trim());
+        let (key, file, text) = (&self.labels.key, &self.labels.citation(), self.text.trim());
         let is_bare = text.len() <= BARE_VALUE_BYTES
             && text.split(' ').count() <= 3
             && !text.contains(['\n', '=', '＝', '。'])
@@ -75,6 +92,7 @@ impl<'a> Entry<'a> {
         let title = [
             key.as_deref().filter(|_| !is_bare),
             file.as_deref().filter(|_| file != key),
+            self.speaker.as_deref(),
             self.is_archived.then_some("archived"),
         ];
         let title = Some(title.into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|title| !title.is_empty());
@@ -136,6 +154,16 @@ impl Book<'_> {
             self.seal.close(&entry.text),
         ])?;
         self.index(entry.position, &digest.terms)
+    }
+
+    /// Takes out its row, its terms and the summaries that cover it, and says how many of those there were.
+    pub(crate) fn remove(&mut self, entry: &Entry<'_>) -> Result<usize> {
+        for sql in ["DELETE FROM entry WHERE id = ?", "DELETE FROM entry_index WHERE rowid = ?"] {
+            self.connection.prepare_cached(sql)?.execute([self.notebook.id_of(entry.position)])?;
+        }
+        self.notebook.entries -= 1;
+        self.notebook.bytes = self.notebook.bytes.saturating_sub(entry.text.len());
+        self.drop_summaries_over(entry.position)
     }
 
     /// Stores its pin, its place in the archive, its successor and when it was touched.

@@ -50,9 +50,23 @@ impl Digest {
 fn terms_of(entry: &Entry<'_>) -> String {
     let (category, labels) = (entry.category.as_deref(), &entry.labels);
     let tags = || labels.tags.iter().map(String::as_str);
-    let texts = [Some(&*entry.text), labels.key.as_deref(), labels.file.as_deref(), entry.speaker.as_deref(), category];
+    // A vault's folders say little, and each is in thousands of paths.
+    let file =
+        labels.file.as_deref().and_then(|file| if labels.is_of_page() { file.rsplit('/').next() } else { Some(file) });
+    let texts = [
+        Some(&*entry.text),
+        labels.key.as_deref(),
+        file,
+        labels.heading.as_deref(),
+        entry.speaker.as_deref(),
+        category,
+    ];
     let facets = category.map(|category| facet('c', category)).into_iter().chain(tags().map(|tag| facet('t', tag)));
-    index_terms(texts.into_iter().flatten().chain(tags())).into_iter().chain(facets).collect::<Vec<_>>().join(" ")
+    index_terms(texts.into_iter().flatten().chain(tags()).chain(labels.names.iter().map(String::as_str)))
+        .into_iter()
+        .chain(facets)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// A term that no text has, which stands for a category, a tag or the key of a value.

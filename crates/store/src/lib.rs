@@ -4,6 +4,7 @@
 //! is on disk when it returns. This crate knows no protocol and decides no policy.
 
 mod backups;
+mod dismissals;
 mod entries;
 mod error;
 mod index;
@@ -11,6 +12,7 @@ mod migrations;
 mod notebooks;
 mod offers;
 mod open;
+mod pages;
 mod presence;
 mod private;
 mod purge;
@@ -34,8 +36,9 @@ pub use entries::{Entry, Labels, label_key};
 pub use error::Error;
 pub use index::{Digest, Shelf, Wanted};
 pub use notebooks::{Address, Book, MAX_POSITION, Notebook};
+pub use pages::PageRow;
 pub use presence::Presence;
-pub use private::{is_open_to_others, write_private};
+pub use private::{is_open_to_others, open_private, write_private};
 pub use purge::Purged;
 pub use python::utc_time;
 pub use seal::{Key, KeySource, new_key};

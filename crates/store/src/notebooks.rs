@@ -31,6 +31,9 @@ pub struct Notebook {
     /// As it was first written.
     pub name: String,
     pub project: Option<String>,
+    /// These two are a vault's.
+    pub folder: Option<String>,
+    pub folder_stamp: Option<u64>,
     /// Rises with every change.
     pub revision: i64,
     /// Deleted entries leave gaps below it.
@@ -210,6 +213,8 @@ fn notebook(row: &Row<'_>) -> rusqlite::Result<Notebook> {
         id: row.get("id")?,
         name: row.get("name")?,
         project: row.get("project")?,
+        folder: row.get("folder")?,
+        folder_stamp: row.get::<_, Option<i64>>("folder_stamp")?.map(i64::cast_unsigned),
         revision: row.get("revision")?,
         next_position: row.get("next_position")?,
         entries: row.get("entries")?,

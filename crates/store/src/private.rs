@@ -66,6 +66,11 @@ pub(crate) fn beside(database: &Path, suffix: &str) -> PathBuf {
 
 /// Writes a small side file, for what must be recorded when the database itself cannot be.
 pub fn write_private(path: &Path, text: &str) -> io::Result<()> {
+    open_private(path)?.write_all(text.as_bytes())
+}
+
+/// Opens a side file empty, and makes its folder if need be.
+pub fn open_private(path: &Path) -> io::Result<File> {
     path.parent().map_or(Ok(()), create_folder)?;
-    options().create(true).truncate(true).open(path)?.write_all(text.as_bytes())
+    options().create(true).truncate(true).open(path)
 }

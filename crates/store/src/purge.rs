@@ -53,16 +53,11 @@ impl Store {
             let ids = book.notebook.ids();
             for &position in positions {
                 let Some(entry) = book.entry(position)? else { continue };
-                let id = book.notebook.id_of(position);
-                transaction.execute("DELETE FROM entry WHERE id = ?", [id])?;
-                transaction.execute("DELETE FROM entry_index WHERE rowid = ?", [id])?;
+purged.summaries += book.remove(&entry)?;
                 let relink = "UPDATE entry INDEXED BY entry_by_successor SET superseded_by = coalesce(?1, ?2) WHERE superseded_by = ?2 AND id BETWEEN ?3 AND ?4";
                 transaction.execute(relink, (entry.superseded_by, position, ids.start(), ids.end()))?;
-                purged.summaries += book.drop_summaries_over(position)?;
                 purged.snapshots += snapshots::drop_quoting(&book, &entry)?;
                 purged.entries += 1;
-                book.notebook.entries -= 1;
-                book.notebook.bytes = book.notebook.bytes.saturating_sub(entry.text.len());
             }
             book.mark_write(None)?;
             book.save(now).map(|()| purged)

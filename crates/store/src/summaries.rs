@@ -33,6 +33,6 @@ impl Book<'_> {
 
     pub(crate) fn drop_summaries_over(&self, position: usize) -> Result<usize> {
         let sql = "DELETE FROM summary WHERE notebook_id = ?1 AND start <= ?2 AND ?2 < start + length";
-        Ok(self.connection.execute(sql, (self.notebook.id, position))?)
+        Ok(self.connection.prepare_cached(sql)?.execute((self.notebook.id, position))?)
     }
 }

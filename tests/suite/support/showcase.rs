@@ -163,6 +163,9 @@ pub(crate) fn tour(desktop: &Desktop<'_>, window: &Window, mut look: impl FnMut(
             window.click_on("//*[@class='branch']/button");
             window.shows("//li//li");
             look("summaries");
+            window.click_on("(//article//*[@class='segments']/button)[3]");
+            window.shows("//article//*[@class='empty' or @class='pane review']");
+            look("review");
         }
         if name == "prepare" {
             window.click_on("//header[contains(@class, 'titled')]/button");

@@ -29,7 +29,7 @@ impl Window {
         value_of(self.agent.post(format!("{}{path}", self.session_url)).send_json(body).ok()?)
     }
 
-    pub(crate) fn get(&self, path: &str) -> Option<Value> {
+    fn get(&self, path: &str) -> Option<Value> {
         value_of(self.agent.get(format!("{}{path}", self.session_url)).call().ok()?)
     }
 

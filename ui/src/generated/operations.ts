@@ -1,5 +1,13 @@
 // Generated from the operations in crates/ops by `make generate`.
 
+export type AddVault = { folder: string,
+/**
+ * By default the folder's.
+ */
+name?: string, };
+
+export type AddedVault = { name: string, folder: string, pages: number, problems: number, };
+
 export type BackUp = {
 /**
  * How many of the newest to keep.
@@ -32,7 +40,7 @@ export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_
 
 export type Check = { kind: CheckKind, verdict: Verdict, message: string, fix: string | null, };
 
-export type CheckKind = "database" | "permissions" | "paused" | "server" | "hook_fault" | "unreadable_settings" | "missing_program" | "other_program" | "other_database" | "disabled" | "twice" | "partial_hooks";
+export type CheckKind = "database" | "permissions" | "paused" | "server" | "hook_fault" | "tesseract" | "unreadable_settings" | "missing_program" | "other_program" | "other_database" | "disabled" | "twice" | "partial_hooks";
 
 export type ClientState = { host: string, client: string, found: boolean, configured: boolean, has_plugin: boolean,
 /**
@@ -50,7 +58,9 @@ can_repair: boolean, };
 
 export type Clients = { clients: Array<ClientState>, };
 
-export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "invalid_settings" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "key_unavailable" | "invalid_backup" | "clipboard_unavailable" | "cannot_start" | "internal";
+export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "invalid_settings" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "page_changed" | "key_unavailable" | "invalid_backup" | "clipboard_unavailable" | "cannot_start" | "internal";
+
+export type Concern = "unreadable" | "broken_supersession" | "conflict" | "broken_link" | "near_duplicate" | "uncited_source" | "stale";
 
 export type Context = { task: string, memory: string,
 /**
@@ -128,7 +138,11 @@ notebook?: string, id: number, date: string, status: EntryStatus,
 /**
  * The entry that has, or may have, replaced it or one of its values.
  */
-replaced_by?: number, key?: string, category?: string, tags?: Array<string>, file?: string, speaker?: string,
+replaced_by?: number, key?: string, category?: string, tags?: Array<string>, file?: string,
+/**
+ * For a vault's page: its title, and the heading, page or sheet within it.
+ */
+title?: string, heading?: string, speaker?: string,
 /**
  * A part of a long one, with an ellipsis at each cut.
  */
@@ -350,11 +364,15 @@ export type ListLaunchers = Record<symbol, never>;
 
 export type ListMemories = Record<symbol, never>;
 
+export type ListReview = { name: string, };
+
 export type ListSessions = {
 /**
  * Whether to look on disk, whatever the read-transcripts switch says.
  */
 from_disk?: boolean, };
+
+export type ListTrash = { name: string, };
 
 export type MakeHandoff = {
 /**
@@ -384,11 +402,21 @@ export type Notebook = { name: string, entries: number, created: string, updated
 /**
  * The Git folder of the repository whose notebook it is.
  */
-project: string | null, };
+project: string | null,
+/**
+ * These two are a vault's.
+ */
+folder: string | null, offline: boolean, };
 
 export type Notebooks = { memories: Array<Notebook>, total: number, };
 
 export type OwnSession = { host: string, id: string, paused: boolean, };
+
+export type PageFacts = { path: string, title: string,
+/**
+ * What an edit must give, to show that it has seen the page as it is.
+ */
+version: string | null, outline: Array<string>, links: Array<string>, backlinks: Array<string>, };
 
 export type PasteHistory = { text: string, };
 
@@ -426,7 +454,7 @@ export type PrepareContext = {
  */
 history: string,
 /**
- * What the context is needed for, in the history's own words and language.
+ * What it is needed for, in the history's words and language.
  */
 task: string,
 /**
@@ -480,13 +508,9 @@ export type Prominence = "off" | "light" | "balanced" | "maximal";
 
 export type ReadMemory = {
 /**
- * An entry's number or key, or a range such as 16-31.
+ * A number, key or page, or a range like 16-31.
  */
-entry: string,
-/**
- * The next_offset of a long entry.
- */
-offset?: number,
+entry: string, offset?: number,
 /**
  * Notebook; default: this project's.
  */
@@ -502,7 +526,7 @@ export type Reading = { name: string, entry: EntryCard | null, next_offset: numb
 /**
  * The other entries that have had its key or its values, newest first.
  */
-history: Array<EntryCard>,
+history: Array<EntryCard>, page: PageFacts | null,
 /**
  * A range's lines.
  */
@@ -514,7 +538,7 @@ export type RecallMemory = {
  */
 name?: string,
 /**
- * What the context is needed for, in the history's own words and language.
+ * What it is needed for, in the history's words and language.
  */
 task: string,
 /**
@@ -540,11 +564,11 @@ reduced_tokens: number, percent: number, };
 
 export type RememberFile = { path: string, key?: string,
 /**
- * decision, pattern, bug, knowledge, or your own.
+ * decision, pattern, bug, knowledge…; in a vault also source, evidence, person.
  */
 category?: string, tags?: Array<string>,
 /**
- * The file that it is about.
+ * A file it is about.
  */
 file?: string,
 /**
@@ -564,15 +588,15 @@ export type RememberMemory = {
  */
 content: string,
 /**
- * A short name for what it settles; for a file's summary, the path. Reusing a key replaces the entry and keeps its history.
+ * A short name, a summarised file's path, or a vault page's title. Reusing one replaces the entry.
  */
 key?: string,
 /**
- * decision, pattern, bug, knowledge, or your own.
+ * decision, pattern, bug, knowledge…; in a vault also source, evidence, person.
  */
 category?: string, tags?: Array<string>,
 /**
- * The file that it is about.
+ * A file it is about.
  */
 file?: string,
 /**
@@ -592,6 +616,10 @@ export type Remembered = { status: RememberStatus, name: string, added_entries: 
  */
 id: number | null,
 /**
+ * In a vault: the page, and others that it might link to.
+ */
+path: string | null, links: Array<string>,
+/**
  * The entry that had its key.
  */
 supersedes: number | null,
@@ -607,6 +635,8 @@ summary_due: string | null,
  * The note looks as if it holds a secret.
  */
 has_secret: boolean, };
+
+export type RemoveVault = { name: string, };
 
 export type RenameContext = { context_id: string, title: string, };
 
@@ -632,21 +662,47 @@ export type Results = { results: Array<EntryCard>, next_offset: number | null,
  */
 locked: Array<string>, };
 
+export type Review = { items: Array<ReviewItem>, total: number, next_offset: number | null, };
+
+export type ReviewItem = { kind: Concern,
+/**
+ * A page's path, or an entry's number.
+ */
+entry: string,
+/**
+ * The other page or entry, the link, or the cause.
+ */
+other: string,
+/**
+ * The values in question, or the entry's first words.
+ */
+detail: string, id: string, notebook: string, };
+
+export type ReviewMemory = { item?: string, action?: Triage, offset?: number,
+/**
+ * Notebook; default: this project's.
+ */
+name?: string, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
+
 export type ReviseMemory = {
 /**
  * An entry's number or key.
  */
-entry: string, action?: Revision,
+entry: string, action?: Revision, content?: string,
 /**
- * The corrected text.
+ * A vault page's, from read_memory.
  */
-content?: string,
+version?: string,
 /**
- * decision, pattern, bug, knowledge, or your own.
+ * decision, pattern, bug, knowledge…; in a vault also source, evidence, person.
  */
 category?: string, tags?: Array<string>,
 /**
- * The file that it is about.
+ * A file it is about.
  */
 file?: string,
 /**
@@ -662,9 +718,13 @@ export type Revised = { name: string,
 /**
  * A correction has a new number.
  */
-id: number, };
+id: number | null,
+/**
+ * In a vault.
+ */
+path: string | null, };
 
-export type Revision = "correct" | "pin" | "unpin" | "archive" | "restore";
+export type Revision = "correct" | "supersede" | "pin" | "unpin" | "archive" | "restore";
 
 export type RunDoctor = { folder?: string, };
 
@@ -674,13 +734,25 @@ export type SaveHandoff = { handoff: WriteHandoff, path: string, };
 
 export type SaveSnapshot = { handoff: WriteHandoff, };
 
+export type Scan = { notes: number, documents: number, images: number,
+/**
+ * Of kinds that are not read.
+ */
+other_files: number, symbolic_links: number, bytes: number, links: number, tags: number, has_knowledge_base: boolean,
+/**
+ * How many files each top folder has.
+ */
+folders: { [key in string]: number }, problems: Array<string>, };
+
+export type ScanVault = { folder: string, };
+
 export type SearchMemory = {
 /**
- * Words or a question. Omit it to list the newest entries.
+ * Words or a question; omit to list.
  */
 query?: string,
 /**
- * The query is a regular expression.
+ * The query is a regex.
  */
 regex?: boolean,
 /**
@@ -692,7 +764,7 @@ all?: boolean, category?: string, tags?: Array<string>,
  */
 from?: string, to?: string,
 /**
- * With no query, list archived and replaced entries instead.
+ * Only archived and replaced ones.
  */
 archived?: boolean, limit?: number, offset?: number, format?: ListFormat,
 /**
@@ -804,6 +876,14 @@ export type Summarized = { name: string, range: string, };
 
 export type Theme = "system" | "light" | "dark";
 
+export type Trash = {
+/**
+ * Where each page was, the last deleted first.
+ */
+paths: Array<string>, };
+
+export type Triage = "dismiss" | "snooze" | "reopen";
+
 export type TryTomc = {
 /**
  * The user's language; `en` by default.
@@ -887,6 +967,12 @@ export interface Operations {
   forget_entry: { input: ForgetEntry; output: Deleted };
   wake_memory: { input: WakeMemory; output: Woken };
   summarize_memory: { input: SummarizeMemory; output: Summarized };
+  review_memory: { input: ReviewMemory; output: Review };
+  list_review: { input: ListReview; output: Review };
+  scan_vault: { input: ScanVault; output: Scan };
+  add_vault: { input: AddVault; output: AddedVault };
+  remove_vault: { input: RemoveVault; output: Deleted };
+  list_trash: { input: ListTrash; output: Trash };
   prepare: { input: Prepare; output: Preparation };
   remember_file: { input: RememberFile; output: Remembered };
   list_categories: { input: ListCategories; output: Categories };

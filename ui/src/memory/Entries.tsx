@@ -118,7 +118,13 @@ export function Entries({ notebook }: { notebook: string }): ReactNode {
           />
         )}
       </div>
-      {open && <EntryDialog notebook={open.notebook ?? notebook} id={open.id} onClose={() => setOpen(undefined)} />}
+      {open && (
+        <EntryDialog
+          notebook={open.notebook ?? notebook}
+          entry={open.title && open.file ? open.file : String(open.id)}
+          onClose={() => setOpen(undefined)}
+        />
+      )}
     </div>
   );
 }

@@ -7,6 +7,7 @@ import { call } from "../backend";
 import { IconButton } from "../components/IconButton";
 import { Prompt } from "../components/Prompt";
 import { Loaded } from "../components/States";
+import { useToast } from "../components/Toasts";
 import type { EntryCard, Revision } from "../generated/operations";
 import { useOperation } from "../queries";
 import { EntryView } from "./EntryView";
@@ -14,38 +15,42 @@ import { NotePrompt } from "./NotePrompt";
 
 /** Laying out more takes seconds. Prepare shows a text of any length. */
 const SHOWN_CHARS = 50_000;
+const SHOWN_LINKS = 12;
 const SHOWN_HISTORY = 100;
 
 /** One entry among the others of its history, newest first, and what can be done to it. */
 export function EntryDialog({
   notebook: name,
-  id: firstId,
+  entry: first,
   onClose,
 }: {
   notebook: string;
-  id: number;
+  /** An entry's number, or a page's path. */
+  entry: string;
   onClose: () => void;
 }): ReactNode {
   const { t } = useTranslation();
-  const run = useAction();
-  const [id, setId] = useState(firstId);
+  const [run, toast] = [useAction(), useToast()];
+  const [entry, setEntry] = useState(first);
   const [asking, setAsking] = useState<"correct" | "delete">();
-  const entry = String(id);
   const reading = useOperation("read_memory", { name, entry });
-  const revise = (action: Exclude<Revision, "correct">): void =>
+  const page = reading.data?.page;
+  const isOurs =
+    !page || (page.path.startsWith("Knowledge Base/") && !page.path.includes("/Evidence/") && page.version !== null);
+  const revise = (action: Exclude<Revision, "correct" | "supersede">): void =>
     run(async () => {
-      setId((await call("revise_memory", { name, entry, action })).id);
+      const { id, path } = await call("revise_memory", { name, entry, action });
+      setEntry(path ?? String(id));
       return t(`memory.did_${action}`);
     });
-  const forget = async (): Promise<string> => {
+  const forget = async (): Promise<string | undefined> => {
     onClose();
-    return t(
-      (await call("forget_entry", { name, entry })).backups_remain
-        ? "memory.deletedButBackedUp"
-        : "memory.entryDeleted",
-    );
+    const { backups_remain } = await call("forget_entry", { name, entry });
+    if (!page) return t(backups_remain ? "memory.deletedButBackedUp" : "memory.entryDeleted");
+    toast({ text: t("memory.trashed"), action: { label: t("review.undo"), run: () => revise("restore") } });
+    return undefined;
   };
-  const button = (action: Exclude<Revision, "correct">, icon: ReactNode): ReactNode => (
+  const button = (action: Exclude<Revision, "correct" | "supersede">, icon: ReactNode): ReactNode => (
     <Button className="button" onPress={() => revise(action)}>
       {icon} {t(`memory.do_${action}`)}
     </Button>
@@ -61,13 +66,40 @@ export function EntryDialog({
               b.id - a.id,
           )
           .map((step) => (
-            <li key={step.id} className={step.id === id ? "entry current" : "entry"} aria-current={step.id === id}>
+            <li
+              key={step.id}
+              className={step.id === own.id ? "entry current" : "entry"}
+              aria-current={step.id === own.id}
+            >
               <EntryView entry={step} />
-              {step.id === id && own.text.length > SHOWN_CHARS && <small>{t("memory.cut")}</small>}
+              {step.id === own.id && own.text.length > SHOWN_CHARS && <small>{t("memory.cut")}</small>}
             </li>
           ))}
       </ol>
-      <div className="actions">
+      {page && (
+        <dl className="facts">
+          {(["outline", "links", "backlinks"] as const)
+            .filter((list) => page[list].length > 0)
+            .map((list) => (
+              <div key={list}>
+                <dt>{t(`memory.${list}`)}</dt>
+                <dd>
+                  {page[list].slice(0, SHOWN_LINKS).map((item) =>
+                    list === "outline" ? (
+                      <span key={item}>{item} </span>
+                    ) : (
+                      <Button key={item} className="inline-link" onPress={() => setEntry(item)}>
+                        {item.split("/").pop()}
+                      </Button>
+                    ),
+                  )}
+                </dd>
+              </div>
+            ))}
+        </dl>
+      )}
+      {!isOurs && <small>{t("memory.notOurs")}</small>}
+      <div className="actions" hidden={!isOurs}>
         <IconButton label={t("memory.deleteEntry")} onPress={() => setAsking("delete")}>
           <Trash2 aria-hidden />
         </IconButton>
@@ -84,7 +116,13 @@ export function EntryDialog({
         )}
       </div>
       {asking === "correct" && (
-        <NotePrompt notebook={name} entry={own} onSaved={(_, id) => setId(id)} onClose={() => setAsking(undefined)} />
+        <NotePrompt
+          notebook={name}
+          entry={own}
+          page={page ?? undefined}
+          onSaved={(_, entry) => setEntry(entry)}
+          onClose={() => setAsking(undefined)}
+        />
       )}
       {asking === "delete" && (
         <Prompt
@@ -94,7 +132,7 @@ export function EntryDialog({
           onConfirm={() => run(forget)}
           onClose={() => setAsking(undefined)}
         >
-          <p>{t("memory.deleteEntryBody")}</p>
+          <p>{t(page ? "memory.trashBody" : "memory.deleteEntryBody")}</p>
         </Prompt>
       )}
     </>

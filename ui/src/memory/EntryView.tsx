@@ -8,19 +8,48 @@ import { speakerName } from "../wording";
 /** An entry's labels, and under them its text. */
 export function EntryView({ entry }: { entry: EntryCard }): ReactNode {
   const { t, i18n } = useTranslation();
-  const { notebook, id, date, status, replaced_by, key, category, tags = [], file, speaker, text, pinned } = entry;
+  const {
+    notebook,
+    id,
+    date,
+    status,
+    replaced_by,
+    key,
+    category,
+    tags = [],
+    file,
+    title,
+    heading,
+    speaker,
+    text,
+    pinned,
+  } = entry;
   const kind = category && t(`categories.${category}` as "categories.bug", { defaultValue: category });
-  const labels = [speaker && speakerName(speaker, t), kind, ...tags.map((tag) => `#${tag}`), file !== key && file];
+  const labels = [
+    heading !== title && heading,
+    speaker && speakerName(speaker, t),
+    kind,
+    ...tags.map((tag) => `#${tag}`),
+    file !== key && file,
+  ];
   return (
     <>
       <small className="about">
         {pinned && status !== "superseded" && <Pin role="img" aria-label={t("why.pinned")} />}
-        {key && <strong>{key}</strong>}
+        {(title ?? key) && <strong>{title ?? key}</strong>}
         <span className="one-line">{labels.filter(Boolean).join(" · ")}</span>
-        {status !== "current" && <span className="why">{t(`memory.status_${status}`, { id: replaced_by })}</span>}
-        <time>{[notebook, longDay(date, i18n.language), `#${id}`].filter(Boolean).join(" · ")}</time>
+        {status !== "current" && (
+          <span className="why">
+            {title && status === "superseded"
+              ? t("memory.supersededPage")
+              : t(`memory.status_${status}`, { id: replaced_by })}
+          </span>
+        )}
+        <time>{[notebook, longDay(date, i18n.language), !title && `#${id}`].filter(Boolean).join(" · ")}</time>
       </small>
-      <span className={`words ${status}`}>{text}</span>
+      <span className="words" data-status={status}>
+        {text}
+      </span>
     </>
   );
 }

@@ -11,12 +11,13 @@ import { rememberedText } from "../wording";
 interface ImportMenuProps {
   /** With none, the source decides. */
   notebook?: string;
+  isVault?: boolean;
   onImported?: (notebook: string) => void;
   /** Gets a report that has remarks. */
   onReport: (report: ImportReport) => void;
 }
 
-export function ImportMenu({ notebook, onImported, onReport }: ImportMenuProps): ReactNode {
+export function ImportMenu({ notebook, isVault, onImported, onReport }: ImportMenuProps): ReactNode {
   const { t } = useTranslation();
   const [run, toast] = [useAction(), useToast()];
   const item = (
@@ -41,22 +42,31 @@ export function ImportMenu({ notebook, onImported, onReport }: ImportMenuProps):
     if (report.remarks.length > 0) onReport(report);
     return report.name;
   };
-  const takeText = async (path: string): Promise<string> => {
-    const saved = await call("remember_file", { name: notebook ?? path.split(/[/\\]/).pop()?.slice(0, 120), path });
+  const takeText = async (path: string, category?: string): Promise<string> => {
+    const saved = await call("remember_file", {
+      name: notebook ?? path.split(/[/\\]/).pop()?.slice(0, 120),
+      path,
+      category,
+    });
     toast({ text: rememberedText(saved, t), isFailure: saved.has_secret || saved.status === "paused" });
     return saved.name;
   };
-  return (
-    <MenuButton
-      items={[
+  const takeVault = async (folder: string): Promise<string> => {
+    const added = await call("add_vault", { folder });
+    toast({ text: t("memory.indexed", { ...added }), isFailure: added.problems > 0 });
+    return added.name;
+  };
+  const items = isVault
+    ? (["source", "evidence"] as const).map((category) =>
+        item(t(`memory.copy_${category}`), "open_history", (path) => takeText(path, category)),
+      )
+    : [
         item(t("memory.importText"), "open_history", takeText),
         item(t("memory.importFile"), "open_notes", takeNotes),
         item(t("memory.importFolder"), "open_folder", takeNotes),
-      ]}
-    >
-      {t(notebook ? "contexts.import" : "memory.importNew")}
-    </MenuButton>
-  );
+      ];
+  if (!notebook) items.unshift(item(t("memory.addVault"), "open_vault", takeVault));
+  return <MenuButton items={items}>{t(notebook ? "contexts.import" : "memory.importNew")}</MenuButton>;
 }
 
 export function ImportRemarks({ report, onClose }: { report: ImportReport; onClose: () => void }): ReactNode {

@@ -4,7 +4,7 @@ import { call } from "../backend";
 import { SavingPrompt } from "../components/SavingPrompt";
 import { TextBox } from "../components/TextBox";
 import { useToast } from "../components/Toasts";
-import type { EntryCard } from "../generated/operations";
+import type { EntryCard, PageFacts } from "../generated/operations";
 import { rememberedText } from "../wording";
 
 interface NotePromptProps {
@@ -12,11 +12,12 @@ interface NotePromptProps {
   notebook: string;
   /** The entry to correct, with all its text. */
   entry?: EntryCard;
-  onSaved: (notebook: string, id: number) => void;
+  page?: PageFacts;
+  onSaved: (notebook: string, entry: string) => void;
   onClose: () => void;
 }
 
-export function NotePrompt({ notebook, entry, onSaved, onClose }: NotePromptProps): ReactNode {
+export function NotePrompt({ notebook, entry, page, onSaved, onClose }: NotePromptProps): ReactNode {
   const { t } = useTranslation();
   const toast = useToast();
   const [typed, setTyped] = useState({
@@ -27,20 +28,23 @@ export function NotePrompt({ notebook, entry, onSaved, onClose }: NotePromptProp
     tags: entry?.tags?.join(", ") ?? "",
   });
   const { name, note: content, key, category, tags } = typed;
+  // An edit must show the page as it was when the typing began.
+  const [version] = useState(page?.version ?? undefined);
   const save = async (): Promise<void> => {
     if (entry) {
-      onSaved(
+      const labels =
+        category === (entry.category ?? "") && tags === (entry.tags?.join(", ") ?? "")
+          ? {}
+          : { category, tags: [tags] };
+      const { id, path } = await call("revise_memory", {
         name,
-        (
-          await call("revise_memory", {
-            name,
-            entry: String(entry.id),
-            content,
-            category: category || " ",
-            tags: [tags],
-          })
-        ).id,
-      );
+        entry: page?.path ?? String(entry.id),
+        content,
+        version,
+        ...labels,
+        category: labels.category?.padEnd(1),
+      });
+      onSaved(name, path ?? String(id));
       toast({ text: t("memory.corrected") });
       return;
     }
@@ -53,7 +57,7 @@ export function NotePrompt({ notebook, entry, onSaved, onClose }: NotePromptProp
     });
     if (saved.status === "paused") throw Object.assign(new Error(), { code: "paused" });
     toast({ text: rememberedText(saved, t), isFailure: saved.has_secret });
-    onSaved(saved.name, saved.id ?? 0);
+    onSaved(saved.name, saved.path ?? String(saved.id));
   };
   const box = (
     field: keyof typeof typed,
@@ -80,7 +84,7 @@ export function NotePrompt({ notebook, entry, onSaved, onClose }: NotePromptProp
         {box("category", { hint: t("memory.optional") })}
         {box("tags", { hint: t("memory.optional") })}
       </div>
-      <small>{t(entry ? "memory.correctHelp" : "memory.keyHelp")}</small>
+      <small>{t(page ? "memory.editHelp" : entry ? "memory.correctHelp" : "memory.keyHelp")}</small>
     </SavingPrompt>
   );
 }

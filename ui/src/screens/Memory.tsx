@@ -69,7 +69,9 @@ export function Memory({ selectedName, go, prepare }: { selectedName?: string; g
                   key={selected.name}
                   notebook={selected}
                   prepare={prepare}
-                  importMenu={<ImportMenu notebook={selected.name} onReport={setReport} />}
+                  importMenu={
+                    <ImportMenu notebook={selected.name} isVault={selected.folder !== null} onReport={setReport} />
+                  }
                   onWrite={() => setWriting(selected.name)}
                 />
               )}

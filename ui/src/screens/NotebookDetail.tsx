@@ -12,10 +12,11 @@ import { relativeTime } from "../format";
 import type { Notebook } from "../generated/operations";
 import { EncryptionPrompt } from "../memory/EncryptionPrompt";
 import { Entries } from "../memory/Entries";
+import { ReviewList } from "../memory/ReviewList";
 import { SummaryTree } from "../memory/SummaryTree";
 import type { Prepare } from "../navigation";
 
-const VIEWS = ["entries", "tree"] as const;
+const VIEWS = ["entries", "tree", "review"] as const;
 
 interface NotebookDetailProps {
   notebook: Notebook;
@@ -25,7 +26,7 @@ interface NotebookDetailProps {
 }
 
 export function NotebookDetail({
-  notebook: { name, entries, updated, encrypted, project },
+  notebook: { name, entries, updated, encrypted, project, folder, offline },
   prepare,
   importMenu,
   onWrite,
@@ -45,6 +46,8 @@ export function NotebookDetail({
     t("memory.entries", { count: entries }),
     relativeTime(updated, i18n.language),
     encrypted && t("memory.encrypted"),
+    offline && t("memory.offline"),
+    folder,
     project?.replace(/[/\\]\.git$/, ""),
   ];
   return (
@@ -63,7 +66,13 @@ export function NotebookDetail({
         />
       </header>
       <Recoverable key={view}>
-        {view === "entries" ? <Entries notebook={name} /> : <SummaryTree notebook={name} />}
+        {view === "entries" ? (
+          <Entries notebook={name} />
+        ) : view === "tree" ? (
+          <SummaryTree notebook={name} />
+        ) : (
+          <ReviewList notebook={name} />
+        )}
       </Recoverable>
       <div className="toolbar">
         <Button className="button primary" onPress={onWrite}>
@@ -76,10 +85,15 @@ export function NotebookDetail({
         <IconButton label={t("memory.export")} onPress={exportNotes}>
           <Download aria-hidden />
         </IconButton>
-        <IconButton label={t(encrypted ? "memory.decrypt" : "memory.encrypt")} onPress={() => setAsking("encryption")}>
-          {encrypted ? <LockOpen aria-hidden /> : <Lock aria-hidden />}
-        </IconButton>
-        <IconButton label={t("memory.delete")} onPress={() => setAsking("delete")}>
+        {folder === null && (
+          <IconButton
+            label={t(encrypted ? "memory.decrypt" : "memory.encrypt")}
+            onPress={() => setAsking("encryption")}
+          >
+            {encrypted ? <LockOpen aria-hidden /> : <Lock aria-hidden />}
+          </IconButton>
+        )}
+        <IconButton label={t(folder ? "memory.removeVault" : "memory.delete")} onPress={() => setAsking("delete")}>
           <Trash2 aria-hidden />
         </IconButton>
       </div>
@@ -88,8 +102,8 @@ export function NotebookDetail({
       )}
       {asking === "delete" && (
         <Prompt
-          title={t("memory.deleteTitle", { name })}
-          confirmLabel={t("contexts.delete")}
+          title={t(folder ? "memory.removeVaultTitle" : "memory.deleteTitle", { name })}
+          confirmLabel={t(folder ? "bench.remove" : "contexts.delete")}
           isDestructive
           onConfirm={() =>
             run(async () =>
@@ -100,7 +114,11 @@ export function NotebookDetail({
           }
           onClose={() => setAsking(undefined)}
         >
-          <p>{t("memory.deleteBody", { entries: t("memory.entries", { count: entries }) })}</p>
+          <p>
+            {t(folder ? "memory.removeVaultBody" : "memory.deleteBody", {
+              entries: t("memory.entries", { count: entries }),
+            })}
+          </p>
         </Prompt>
       )}
     </article>

@@ -175,6 +175,16 @@ impl Ledger {
         }
     }
 
+    /// Flags each value that follows another under a different title, since two pages or keys may speak of two things.
+    pub(super) fn check_titles(&mut self, history: &History) {
+        let title = |segment: usize| history.title_of(history.turn_of(segment));
+        for fact in self.facts.iter_mut().filter(|fact| !title(fact.sources[0]).is_empty()) {
+            let before = fact.replaced().last().map(|&(_, segment)| segment);
+            fact.rival =
+                fact.rival.or(before.filter(|&segment| !["", title(fact.sources[0])].contains(&title(segment))));
+        }
+    }
+
     fn add(&mut self, key: &str) -> FactId {
         let id = self.facts.len();
         let atoms = key_atoms(key);

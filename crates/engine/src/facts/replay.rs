@@ -30,6 +30,7 @@ pub(crate) fn replay(history: &History) -> (Ledger, Graph) {
         }
     }
     replay.ledger.check_dates(history);
+    replay.ledger.check_titles(history);
     replay.graph.find_denials(history);
     (replay.ledger, replay.graph)
 }

@@ -2,11 +2,13 @@
 //! the tree by which old notes are condensed.
 
 mod cover;
+mod likeness;
 mod query;
 mod rewording;
 mod standing;
 
 pub use cover::{cover, is_block};
+pub use likeness::near_duplicates;
 pub use query::{Part, Pattern, Query, index_terms};
 pub use rewording::rewordings;
 pub use standing::{NoteValue, Standing};

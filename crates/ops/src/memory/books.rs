@@ -33,11 +33,12 @@ impl Target {
         Identity::of(app, caller, &self.session)
     }
 
-    /// For a call that has no result to give while it is paused.
+    /// For a call that has no result to give while it is paused. A vault is brought up to date.
     pub(crate) fn address(&self, app: &App, caller: &Caller) -> Result<Address> {
         let identity = self.identity(app, caller)?;
         identity.refuse_if_paused()?;
-        address_of(app, self.name.as_deref(), identity.folder.as_deref())
+        let address = address_of(app, self.name.as_deref(), identity.folder.as_deref())?;
+        crate::vault::syncing::freshen(app, &address).map(|_| address)
     }
 }
 

@@ -31,6 +31,11 @@ pub struct EntryCard {
     pub tags: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
+    /// For a vault's page: its title, and the heading, page or sheet within it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speaker: Option<String>,
     /// A part of a long one, with an ellipsis at each cut.
@@ -62,7 +67,7 @@ impl EntryCard {
         (from, max_bytes): (usize, usize),
     ) -> Self {
         let later = verdicts.later.get(&entry.position).filter(|_| entry.superseded_by.is_none());
-        let is_lasting = entry.is_pinned || entry.is_lasting || entry.labels.key.is_some();
+        let is_lasting = entry.is_pinned || entry.is_lasting || entry.labels.key.is_some() || entry.labels.is_of_page();
         let from = if entry.text.len() > max_bytes { entry.text.floor_char_boundary(from) } else { 0 };
         Self {
             notebook: None,
@@ -77,11 +82,13 @@ impl EntryCard {
                 }
                 None => EntryStatus::Current,
             },
-            replaced_by: entry.superseded_by.or(later.map(|later| later.position)),
+            replaced_by: entry.superseded_by.or(later.map(|later| later.position)).filter(|&by| by != entry.position),
             key: entry.labels.key.clone(),
             category: entry.category.clone(),
             tags: Some(entry.labels.tags.clone()).filter(|tags| !tags.is_empty()),
             file: entry.labels.file.clone(),
+            title: entry.labels.names.first().cloned(),
+            heading: entry.labels.heading.clone(),
             speaker: entry.speaker.clone().or(entry.role.map(|role| role.as_str().to_owned())),
             text: format!("{}{}", if from > 0 { "…" } else { "" }, start_of(&entry.text[from..], max_bytes)),
             pinned: entry.is_pinned,
@@ -98,9 +105,14 @@ impl EntryCard {
             EntryStatus::Archived => "(archived) ".to_owned(),
             EntryStatus::Uncertain => format!("({changed} may have changed: see #{by}) "),
             EntryStatus::Outdated => format!("(old {changed}: replaced by #{by}) "),
+            EntryStatus::Superseded if self.replaced_by.is_none() => "(old: superseded) ".to_owned(),
             EntryStatus::Superseded => format!("(old: replaced by #{by}) "),
         };
-        let lead: String = [&self.key, &self.speaker].into_iter().flatten().map(|name| format!("{name}: ")).collect();
+        let cited = self.file.as_ref().filter(|_| self.title.is_some()).map(|file| {
+            [Some(file), self.heading.as_ref()].into_iter().flatten().cloned().collect::<Vec<_>>().join("#")
+        });
+        let lead: String =
+            [&cited, &self.key, &self.speaker].into_iter().flatten().map(|name| format!("{name}: ")).collect();
         let notebook = self.notebook.as_ref().map_or(String::new(), |name| format!("{name} "));
         let text = self.text.trim().lines().collect::<Vec<_>>().join("\n  ");
         format!("{notebook}#{} {} {state}{lead}{text}", self.id, self.date)
@@ -114,7 +126,7 @@ impl EntryCard {
             .iter()
             .cloned()
             .chain(tags)
-            .chain(self.file.clone().filter(|_| self.file != self.key))
+            .chain(self.file.clone().filter(|_| self.file != self.key && self.title.is_none()))
             .collect();
         if labels.is_empty() { self.line() } else { format!("{}  [{}]", self.line().trim_end(), labels.join(" ")) }
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod books;
 pub(crate) mod cards;
+pub(crate) mod concerns;
 pub(crate) mod offers;
 pub(crate) mod ranking;
 pub(crate) mod recalling;

@@ -39,7 +39,12 @@ impl Matches {
             let mut wanted = Wanted { terms: vec![&part.term], ..filter.clone() };
             let mut found = book.positions(&wanted, depth)?;
             // It may be a word that is still being typed.
-            if found.is_empty() && part.term.len() > 2 && part.term.is_ascii() && query.parts.len() <= 3 {
+            if found.is_empty()
+                && part.term.len() > 2
+                && part.term.is_ascii()
+                && query.parts.len() <= 3
+                && depth == DEPTH
+            {
                 wanted.is_prefix = true;
                 found = book.positions(&wanted, depth)?;
             }
@@ -84,7 +89,7 @@ pub(crate) fn rank(book: &Book<'_>, text: &str, query: &Query, filter: &Wanted<'
                 .map(|(bit, part)| u32::from(terms.contains(&part.term)) << bit)
                 .sum::<u32>();
         }
-        let names = || [&entry.labels.key, &entry.labels.file].into_iter().flatten();
+        let names = || [&entry.labels.key, &entry.labels.file].into_iter().flatten().chain(&entry.labels.names);
         let is_literal = names().map(String::as_str).chain([start]).any(|held| query.stands_in(held));
         let is_named = names().any(|name| label_key(name) == label_key(text));
         if let Some(share) = query.share(&worths, mask).or(is_literal.then_some(1.0)) {
@@ -109,9 +114,10 @@ pub(crate) fn rank(book: &Book<'_>, text: &str, query: &Query, filter: &Wanted<'
         read.into_iter().filter(|hit| hit.3 >= floor).map(|(entry, score, ..)| (entry, score)).unzip();
 
     let verdicts = Verdicts::on(book, &entries)?;
-    let mut hits = current_first(book, &entries, &scores, &verdicts, filter)?;
+    let scored = current_first(book, &entries, &scores, &verdicts, filter)?;
+    let known: Vec<usize> = scored.iter().map(|hit| hit.position).collect();
+    let mut hits = arranged(book, scored)?;
     let lowest = hits.last().map_or(0.0, |hit| hit.score);
-    let known: Vec<usize> = hits.iter().map(|hit| hit.position).collect();
     hits.extend(
         unread.into_iter().take_while(|_| has_more).filter(|(position, _)| !known.contains(position)).filter_map(
             |(position, mask)| {
@@ -123,6 +129,29 @@ pub(crate) fn rank(book: &Book<'_>, text: &str, query: &Query, filter: &Wanted<'
         ),
     );
     Ok((hits, verdicts))
+}
+
+/// A page stands once, by its best section, and straight after a hit comes the one that it superseded.
+fn arranged(book: &Book<'_>, hits: Vec<Hit>) -> Result<Vec<Hit>> {
+    let whole_of =
+        |entry: &Entry<'_>| entry.labels.file.clone().filter(|_| entry.labels.is_of_page()).ok_or(entry.position);
+    let mut placed: Vec<(Hit, std::result::Result<String, usize>, bool)> = Vec::new();
+    for hit in hits {
+        let Some(entry) =
+            book.entry(hit.position)?.filter(|entry| placed.iter().all(|(_, whole, _)| *whole != whole_of(entry)))
+        else {
+            continue;
+        };
+        let successor = entry.superseded_by.map(|by| book.entry(by)).transpose()?.flatten().map(|by| whole_of(&by));
+        match placed.iter().position(|(_, whole, takes_one)| *takes_one && Some(whole) == successor.as_ref()) {
+            Some(at) => {
+                placed[at].2 = false;
+                placed.insert(at + 1, (Hit { score: placed[at].0.score, ..hit }, whole_of(&entry), false));
+            }
+            None => placed.push((hit, whole_of(&entry), entry.superseded_by.is_none())),
+        }
+    }
+    Ok(placed.into_iter().map(|(hit, ..)| hit).collect())
 }
 
 /// What replaced a hit takes its place, even if it has none of the query's words, and the hit moves down.

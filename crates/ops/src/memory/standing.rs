@@ -30,14 +30,22 @@ pub(crate) struct Verdicts {
 impl Verdicts {
     /// `entries` have the most important first.
     pub(crate) fn on(book: &Book<'_>, entries: &[Entry<'static>]) -> Result<Self> {
+        Self::following(book, entries, usize::MAX)
+    }
+
+    /// Only the first `followed` of them are followed to what else has been said of their values.
+    pub(crate) fn following(book: &Book<'_>, entries: &[Entry<'static>], followed: usize) -> Result<Self> {
         const CLOSELY_READ: usize = 12;
         let mut all = match book.notebook.bytes {
             ..=WHOLE_BYTES => book.entries()?,
-            _ => with_later_words(
-                book,
-                entries.iter().filter(|entry| entry.text.len() <= MAX_ENTRY_BYTES).cloned().collect(),
-                CLOSELY_READ,
-            )?,
+            _ => {
+                let mut readable = entries.iter().filter(|entry| entry.text.len() <= MAX_ENTRY_BYTES).cloned();
+                let mut all = with_later_words(book, readable.by_ref().take(followed).collect(), CLOSELY_READ)?;
+                all.extend(readable);
+                all.sort_by_key(|entry| entry.position);
+                all.dedup_by_key(|entry| entry.position);
+                all
+            }
         };
         all.retain(|entry| entry.superseded_by.is_none());
         let mut verdicts = Self::of(&all);
@@ -58,7 +66,7 @@ impl Verdicts {
     }
 
     /// Replays exactly these, which are in order.
-    fn of(entries: &[Entry<'_>]) -> Self {
+    pub(crate) fn of(entries: &[Entry<'_>]) -> Self {
         let mut verdicts = Self { values: values_in(entries), later: HashMap::new() };
         for value in &verdicts.values {
             let doubt = value.doubts.last().map(|&doubt| (value.note, doubt, false));
@@ -98,6 +106,7 @@ pub(crate) fn with_later_words(
         let current = Wanted { shelf: Shelf::Current, ..Wanted::default() };
         wanted.extend(book.positions(&Wanted { value_key: Some(&value.key), ..current.clone() }, 2)?);
         if value.replaced.iter().map(|(_, old)| old).chain([&value.note]).any(|note| close.contains(note))
+            && value.note + 1 < book.notebook.next_position
             && close_readings.next().is_some()
         {
             for (words, limit) in [(&value.key, 4), (&value.value, 2)] {

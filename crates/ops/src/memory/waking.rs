@@ -45,19 +45,30 @@ pub(crate) struct Waker<'a> {
     entry_bytes: usize,
     verdicts: Verdicts,
     rows: HashMap<Range<usize>, Option<Row>>,
+    /// The tokens of the log in so many lines.
+    sizes: HashMap<usize, usize>,
 }
 
 impl<'a> Waker<'a> {
     /// For the entries in `range`.
     pub(crate) fn new(book: &'a Book<'a>, range: &Range<usize>, entry_bytes: usize, now: Timestamp) -> Result<Self> {
         let mut in_hand = book.newest(&Wanted { shelf: Shelf::Pinned, ..Wanted::default() }, 30, 16 << 10)?;
+        // Up to the present, every later setting of these values is among them.
+        let followed = if range.end < book.notebook.next_position { usize::MAX } else { in_hand.len() + 12 };
         in_hand.extend(book.newest(
             &Wanted { shelf: Shelf::Values, positions: Some(range.clone()), ..Wanted::default() },
             150,
             32 << 10,
         )?);
         in_hand.extend(book.newest(&Wanted { positions: Some(range.clone()), ..Wanted::default() }, 60, 32 << 10)?);
-        Ok(Self { book, now, entry_bytes, verdicts: Verdicts::on(book, &in_hand)?, rows: HashMap::new() })
+        Ok(Self {
+            book,
+            now,
+            entry_bytes,
+            verdicts: Verdicts::following(book, &in_hand, followed)?,
+            rows: HashMap::new(),
+            sizes: HashMap::new(),
+        })
     }
 
     fn entry_row(&self, entry: &Entry<'_>) -> Row {
@@ -119,7 +130,12 @@ impl<'a> Waker<'a> {
         let (mut fitting, mut too_many) = (1, range.len().min(with_gaps) + 1);
         while fitting + 1 < too_many {
             let lines = (fitting * 2).max(tokens / 32).min(fitting.midpoint(too_many)).max(fitting + 1);
-            if tokens_of(&self.log(range, lines)?) <= tokens { fitting = lines } else { too_many = lines }
+            let size = match self.sizes.get(&lines) {
+                Some(&size) => size,
+                None => tokens_of(&self.log(range, lines)?),
+            };
+            self.sizes.insert(lines, size);
+            if size <= tokens { fitting = lines } else { too_many = lines }
         }
         Ok(fitting)
     }

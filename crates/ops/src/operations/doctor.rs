@@ -33,6 +33,7 @@ pub enum CheckKind {
     Paused,
     Server,
     HookFault,
+    Tesseract,
     UnreadableSettings,
     MissingProgram,
     OtherProgram,
@@ -244,6 +245,18 @@ impl Operation for RunDoctor {
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Diagnosis>> {
         let mut checks = database_checks(app);
         checks.push(server_check(app));
+        if app.extractor().tesseract.is_none() {
+            let has_vault = app
+                .store(|store| store.notebooks())
+                .is_ok_and(|notebooks| notebooks.iter().any(|notebook| notebook.folder.is_some()));
+            let message = "Tesseract is not installed, so pictures and scanned pages are not read.";
+            checks.push(fault(
+                if has_vault { Verdict::Warning } else { Verdict::Ok },
+                CheckKind::Tesseract,
+                message,
+                "Install it if you need them.",
+            ));
+        }
         checks.extend(last_fault(app).map(|last| {
             fault(
                 Verdict::Warning,

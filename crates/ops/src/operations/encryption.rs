@@ -36,6 +36,7 @@ impl Operation for SetEncryption {
         let address =
             address_of(app, self.target.name.as_deref(), self.target.identity(app, caller)?.folder.as_deref())?;
         let name = app.store(|store| store.notebook(&address))?.ok_or_else(|| no_such_notebook(&address))?.name;
+        crate::vault::refuse_vault(app, &address, "encrypted")?;
         let (key, is_new) =
             if self.encrypted { the_key(app).map(|(key, is_new)| (Some(key), is_new))? } else { (None, false) };
         let recovery_key = key.filter(|_| is_new).map(hex::encode);

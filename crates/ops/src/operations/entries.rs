@@ -12,6 +12,8 @@ use crate::limits::{ENVELOPE_CHARS, check_size, fit_list, fitting_start};
 use crate::memory::books::{entry_named, position_in, range_in};
 use crate::memory::cards::EntryCard;
 use crate::memory::standing::Verdicts;
+use crate::vault::Vault;
+use crate::vault::pages::{PageFacts, page_named, read_whole};
 use crate::wording::counted;
 use crate::{App, Caller, Effect, Error, Operation, Reply, Result, Target, Tool};
 
@@ -20,9 +22,8 @@ const HISTORY_BYTES: usize = 600;
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct ReadMemory {
-    /// An entry's number or key, or a range such as 16-31.
+    /// A number, key or page, or a range like 16-31.
     pub entry: String,
-    /// The next_offset of a long entry.
     pub offset: Option<u32>,
     #[serde(flatten)]
     pub target: Target,
@@ -35,6 +36,7 @@ pub struct Reading {
     pub next_offset: Option<usize>,
     /// The other entries that have had its key or its values, newest first.
     pub history: Vec<EntryCard>,
+    pub page: Option<PageFacts>,
     /// A range's lines.
     pub memory: Option<String>,
 }
@@ -57,7 +59,17 @@ impl Operation for ReadMemory {
                 return Ok(Reply::new(summary, Reading { name, memory: Some(text.clone()), ..Reading::default() })
                     .with_body(text));
             }
-            let entry = entry_named(book, &self.entry)?;
+            let (entry, mut facts) = match book.notebook.folder {
+                Some(_) => {
+                    read_whole(book, &page_named(book, &self.entry)?).map(|(entry, facts)| (entry, Some(facts)))?
+                }
+                None => (entry_named(book, &self.entry)?, None),
+            };
+            for list in facts.iter_mut().flat_map(|facts| [&mut facts.outline, &mut facts.links, &mut facts.backlinks])
+            {
+                fit_list(list, caller.cap.map(|cap| cap.with_max(ENVELOPE_CHARS + cap.max() / 12)));
+            }
+            let about_page = facts.as_ref().map(PageFacts::lines).unwrap_or_default();
             let verdicts = Verdicts::on(book, std::slice::from_ref(&entry))?;
             let mut related = book.history(&entry)?;
             for value in &verdicts.values {
@@ -68,7 +80,9 @@ impl Operation for ReadMemory {
                     related.extend(book.entry(note)?.filter(|_| related.iter().all(|known| known.position != note)));
                 }
             }
-            related.retain(|other| other.position != entry.position);
+            related.retain(|other| {
+                other.position != entry.position && (facts.is_none() || other.labels.file != entry.labels.file)
+            });
             related
                 .sort_by_key(|other| std::cmp::Reverse((other.superseded_by.is_none(), other.said_on, other.position)));
             let mut history: Vec<EntryCard> =
@@ -80,7 +94,8 @@ impl Operation for ReadMemory {
             let room = caller.cap.map(|cap| {
                 cap.less(
                     ENVELOPE_CHARS
-                        + cap.width(&card.labelled_line())
+                        + 2 * cap.width(&card.labelled_line())
+                        + cap.width(&about_page) * 5 / 4
                         + if history.is_empty() { 0 } else { cap.max() / 3 },
                 )
             });
@@ -88,6 +103,7 @@ impl Operation for ReadMemory {
             let page = room.map_or(rest, |room| fitting_start(rest, room.with_max(room.max().max(40))));
             let next_offset = Some(from + page.len()).filter(|&next| next < entry.text.len());
             let mut body = format!("{}\n{page}", card.labelled_line());
+            body += &about_page;
             card.text = page.to_owned();
             if !history.is_empty() {
                 body.extend(
@@ -101,9 +117,18 @@ impl Operation for ReadMemory {
                 card.id,
                 counted(related.len(), "other entry")
             );
+            summary.extend(
+                facts
+                    .as_ref()
+                    .and_then(|facts| facts.version.as_ref())
+                    .map(|version| format!(" Its version is {version}.")),
+            );
             summary.extend(next_offset.map(|next| format!(" It goes on at offset {next}.")));
-            Ok(Reply::new(summary, Reading { name, entry: Some(card), next_offset, history, memory: None })
-                .with_body(body))
+            Ok(Reply::new(
+                summary,
+                Reading { name, entry: Some(card), next_offset, history, page: facts, memory: None },
+            )
+            .with_body(body))
         })
     }
 }
@@ -113,6 +138,7 @@ impl Operation for ReadMemory {
 pub enum Revision {
     #[default]
     Correct,
+    Supersede,
     Pin,
     Unpin,
     Archive,
@@ -125,8 +151,9 @@ pub struct ReviseMemory {
     /// An entry's number or key.
     pub entry: String,
     pub action: Option<Revision>,
-    /// The corrected text.
     pub content: Option<String>,
+    /// A vault page's, from read_memory.
+    pub version: Option<String>,
     #[serde(flatten)]
     pub labelling: Labelling,
     #[serde(flatten)]
@@ -137,7 +164,9 @@ pub struct ReviseMemory {
 pub struct Revised {
     pub name: String,
     /// A correction has a new number.
-    pub id: usize,
+    pub id: Option<usize>,
+    /// In a vault.
+    pub path: Option<String>,
 }
 
 impl Operation for ReviseMemory {
@@ -146,15 +175,14 @@ impl Operation for ReviseMemory {
     const TOOL: Option<Tool> = Some(Tool {
         can_be_long: false,
         title: "Revise an entry",
-        description: "Correct an entry (the default; its old text stays in its history), pin it so that wake always shows it, \
-            archive it, or restore an archived or replaced one.",
+        description: "Correct an entry (the default; its history is kept), pin, archive or restore it. In a vault, correct edits the page.",
     });
     type Output = Revised;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Revised>> {
         let action = self.action.unwrap_or_default();
         let Labelling { category, tags, file } = &self.labelling;
-        if (action == Revision::Correct)
+        if matches!(action, Revision::Correct | Revision::Supersede)
             != (self.content.is_some() || category.is_some() || tags.is_some() || file.is_some())
         {
             return Err(Error::invalid(
@@ -165,7 +193,12 @@ impl Operation for ReviseMemory {
         self.content
             .iter()
             .try_for_each(|content| check_size("The note", content).and(messages_in(content, true).map(drop)))?;
-        app.change_book(&self.target.address(app, caller)?, false, |book| {
+        let address = self.target.address(app, caller)?;
+        if let Some(vault) = Vault::at(app, &address)? {
+            let (summary, path) = vault.revise(app, &self, action)?;
+            return Ok(Reply::new(summary, Revised { name: vault.name, id: None, path: Some(path) }));
+        }
+        app.change_book(&address, false, |book| {
             let old = entry_named(book, &self.entry)?;
             let (mut new, id) = (Entry { touched_at: app.now(), ..old.clone() }, old.position);
             if let Some(successor) = old.superseded_by.filter(|_| action != Revision::Restore) {
@@ -176,7 +209,7 @@ impl Operation for ReviseMemory {
                 .into());
             }
             let done = match action {
-                Revision::Correct => {
+                Revision::Correct | Revision::Supersede => {
                     new.text = self.content.clone().map_or(new.text, Into::into);
                     self.labelling.apply(&mut new)?;
                     "Corrected"
@@ -204,7 +237,7 @@ impl Operation for ReviseMemory {
             } else {
                 book.relabel(&new)?;
             }
-            Ok(Reply::new(summary, Revised { name: book.notebook.name.clone(), id: new.position }))
+            Ok(Reply::new(summary, Revised { name: book.notebook.name.clone(), id: Some(new.position), path: None }))
         })
     }
 }
@@ -234,6 +267,13 @@ impl Operation for ForgetEntry {
             self.target.name.as_deref(),
             self.target.identity(app, caller)?.folder.as_deref(),
         )?;
+        if let Some(vault) = Vault::at(app, &address)? {
+            let summary = format!(
+                "Moved {} to the vault's trash, from which revise_memory or `tomc revise` can restore it.",
+                vault.discard(app, &self.entry)?
+            );
+            return Ok(Reply::new(summary, Deleted { entries: 1, ..Deleted::default() }));
+        }
         let (positions, kept) = app.read_book(&address, |book| {
             let entry = entry_named(book, &self.entry)?;
             let is_doomed = |other: &&Entry<'_>| {

@@ -31,6 +31,9 @@ pub struct Notebook {
     pub encrypted: bool,
     /// The Git folder of the repository whose notebook it is.
     pub project: Option<String>,
+    /// These two are a vault's.
+    pub folder: Option<String>,
+    pub offline: bool,
 }
 
 impl Operation for ListMemories {
@@ -49,6 +52,10 @@ impl Operation for ListMemories {
             .map(|found| Notebook {
                 encrypted: found.is_sealed(),
                 project: found.project,
+                offline: found.folder.as_ref().is_some_and(|folder| {
+                    !std::fs::read_dir(folder).is_ok_and(|mut files| found.entries == 0 || files.next().is_some())
+                }),
+                folder: found.folder,
                 name: found.name,
                 entries: found.entries,
                 created: iso(found.created_at),
@@ -68,8 +75,15 @@ impl Operation for ListMemories {
             .map(|notebook| {
                 let project =
                     notebook.project.iter().map(|project| format!(", for {}", project.trim_end_matches(".git")));
-                let more: String =
-                    notebook.encrypted.then(|| ", encrypted".to_owned()).into_iter().chain(project).collect();
+                let more: String = notebook
+                    .encrypted
+                    .then(|| ", encrypted".to_owned())
+                    .into_iter()
+                    .chain(project)
+                    .chain(notebook.folder.iter().map(|folder| {
+                        format!(", a vault in {folder}{}", if notebook.offline { ", offline" } else { "" })
+                    }))
+                    .collect();
                 format!(
                     "{}  ({}, updated {}{more})",
                     notebook.name,
@@ -110,7 +124,7 @@ impl Operation for ListCategories {
 }
 
 /// What was deleted.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Default, Serialize, TS)]
 pub struct Deleted {
     pub notebooks: usize,
     pub entries: usize,
@@ -133,7 +147,7 @@ pub(crate) fn deletion_reply(app: &App, what: &str, purged: Purged) -> Reply<Del
     let pending =
         if bytes_remain { " The database is in use, so its files are scrubbed the next time TOMC starts." } else { "" };
     let summary = format!(
-        "Deleted {what}.{pending}{backups} Files that you exported, and text already given to an assistant, remain."
+        "Deleted {what}.{pending}{backups} Your own files, such as exports and vaults, and text already given to an assistant, remain."
     );
     Reply::new(
         summary,

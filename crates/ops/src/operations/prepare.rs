@@ -99,7 +99,7 @@ pub struct Details {
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct Question {
-    /// What the context is needed for, in the history's own words and language.
+    /// What it is needed for, in the history's words and language.
     task: String,
     /// Most tokens to return; 2000 suits most tasks.
     budget: Option<NonZeroU32>,
@@ -207,7 +207,7 @@ impl Operation for Prepare {
             Input::Text(text) => Source::History(text),
             Input::Notebook(name) => Source::Notebook(name.as_deref()),
             Input::File(path) => {
-                read = read_history(path)?;
+                read = read_history(app, path, tomc_files::documents::Format::needs_extracting)?;
                 match &read {
                     Read::Text(text) => Source::History(text),
                     Read::Messages(messages) => Source::Messages(messages),

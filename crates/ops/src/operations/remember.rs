@@ -1,6 +1,6 @@
 //! Adding to a notebook.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::SignedDuration;
@@ -8,14 +8,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::notes::Query;
 use tomc_engine::{Message, holds_secret, parse_messages};
+use tomc_files::documents::Format;
 use tomc_store::{Address, Book, Digest, Entry, Labels, Wanted, label_key};
 use ts_rs::TS;
 
 use crate::histories::{Read, hash_of, read_history, transcript_in};
 use crate::limits::{check_size, checked_label};
-use crate::memory::books::{Outcome, address_of, position_in, range_in, range_name};
+use crate::memory::books::{Outcome, address_of, named, position_in, range_in, range_name};
 use crate::memory::ranking::Matches;
 use crate::memory::standing::Verdicts;
+use crate::vault::Vault;
 use crate::wording::{counted, one_line};
 use crate::{App, Caller, Effect, Error, Operation, Reply, Result, Target, Tool};
 
@@ -32,10 +34,10 @@ const CONDENSED_FROM: usize = 64;
 #[derive(Debug, Clone, Default, Hash, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct Labelling {
-    /// decision, pattern, bug, knowledge, or your own.
+    /// decision, pattern, bug, knowledge…; in a vault also source, evidence, person.
     pub category: Option<String>,
     pub tags: Option<Vec<String>>,
-    /// The file that it is about.
+    /// A file it is about.
     pub file: Option<String>,
 }
 
@@ -76,7 +78,7 @@ pub(crate) fn tags_in(tags: &[String]) -> impl Iterator<Item = &str> {
 pub struct RememberMemory {
     /// The note, or a JSON string of messages.
     pub content: String,
-    /// A short name for what it settles; for a file's summary, the path. Reusing a key replaces the entry and keeps its history.
+    /// A short name, a summarised file's path, or a vault page's title. Reusing one replaces the entry.
     pub key: Option<String>,
     #[serde(flatten)]
     pub labelling: Labelling,
@@ -91,6 +93,9 @@ pub struct Remembered {
     pub added_entries: usize,
     /// The number of the last one.
     pub id: Option<usize>,
+    /// In a vault: the page, and others that it might link to.
+    pub path: Option<String>,
+    pub links: Vec<String>,
     /// The entry that had its key.
     pub supersedes: Option<usize>,
     /// Entries with a value that it seems to change.
@@ -130,7 +135,10 @@ impl Operation for RememberMemory {
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Remembered>> {
         check_size("The note", &self.content)?;
-        self.save(app, caller, messages_in(&self.content, self.key.is_some())?)
+        match self.vault(app)? {
+            Some(vault) => self.save_page(app, caller, &vault, messages_in(&self.content, true)?.remove(0), None),
+            None => self.save(app, caller, messages_in(&self.content, self.key.is_some())?),
+        }
     }
 }
 
@@ -153,10 +161,16 @@ impl Operation for RememberFile {
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Remembered>> {
         let note =
             RememberMemory { content: String::new(), key: self.key, labelling: self.labelling, target: self.target };
-        match read_history(&self.path)? {
+        if let Some(vault) = note.vault(app)? {
+            return note.save_page(app, caller, &vault, Message::note(""), Some(&self.path));
+        }
+        match read_history(app, &self.path, Format::is_binary)? {
             Read::Text(content) => RememberMemory { content, ..note }.run(app, caller),
+            Read::Messages(messages) if messages.is_empty() => {
+                Err(Error::invalid("The file has no text.", "Choose another."))
+            }
             Read::Messages(_) if note.key.is_some() => {
-                Err(Error::invalid("A chat is many entries, and a key names one.", "Leave the key out."))
+                Err(Error::invalid("A chat or a document is many entries, and a key names one.", "Leave the key out."))
             }
             Read::Messages(messages) => note.save(app, caller, messages),
         }
@@ -192,14 +206,72 @@ fn checked_key(key: &str) -> Result<String> {
 }
 
 impl RememberMemory {
+    fn vault(&self, app: &App) -> Result<Option<Vault>> {
+        self.target.name.as_deref().map_or(Ok(None), |name| Vault::at(app, &named(name)?))
+    }
+
+    fn paused(&self, notice: &str) -> Reply<Remembered> {
+        let name = self.target.name.clone().unwrap_or_default();
+        Reply::new(notice, Remembered { status: RememberStatus::Paused, name, ..Remembered::default() })
+    }
+
+    /// A file is copied in as a source, unless its category is evidence.
+    fn save_page(
+        &self,
+        app: &App,
+        caller: &Caller,
+        vault: &Vault,
+        message: Message<'_>,
+        file: Option<&Path>,
+    ) -> Result<Reply<Remembered>> {
+        if let Some(notice) = self.target.identity(app, caller)?.pause_notice() {
+            return Ok(self.paused(notice));
+        }
+        let mut note = Entry::new(message, app.today(), app.now());
+        note.labels.key = self.key.as_deref().map(|key| checked_label("A key", key)).transpose()?;
+        self.labelling.apply(&mut note)?;
+        let written = match (file, note.category.as_deref()) {
+            (None, _) => vault.remember(app, &note)?,
+            (Some(file), None) => {
+                vault.copy_in(app, file, &Entry { category: Some("source".to_owned()), ..note.clone() })?
+            }
+            (Some(file), Some("source" | "session" | "evidence")) => vault.copy_in(app, file, &note)?,
+            (Some(file), _) => vault.remember(
+                app,
+                &Entry {
+                    text: tomc_files::read_text_file(file).map_err(|error| Error::file(file.display(), error))?.into(),
+                    ..note.clone()
+                },
+            )?,
+        };
+        let (links, has_secret) =
+            (vault.related(app, &note.text, &written.path).unwrap_or_default(), holds_secret(&note.text));
+        let mut summary = format!(
+            "{} {} in \"{}\".",
+            if written.is_new { "Wrote" } else { "That is already" },
+            written.path,
+            vault.name
+        );
+        summary.extend(written.superseded.map(|old| format!(" It supersedes {old}.")));
+        summary.extend((!links.is_empty()).then(|| format!(" It could link to {}.", links.join(", "))));
+        summary.extend(has_secret.then_some(" Warning: it looks like it holds a secret."));
+        let status = if written.is_new { RememberStatus::Saved } else { RememberStatus::AlreadySaved };
+        let saved = Remembered {
+            status,
+            name: vault.name.clone(),
+            added_entries: written.is_new.into(),
+            path: Some(written.path),
+            links,
+            has_secret,
+            ..Remembered::default()
+        };
+        Ok(Reply::new(summary, saved))
+    }
+
     fn save(&self, app: &App, caller: &Caller, messages: Vec<Message<'_>>) -> Result<Reply<Remembered>> {
         let identity = self.target.identity(app, caller)?;
         if let Some(notice) = identity.pause_notice() {
-            let name = self.target.name.clone().unwrap_or_default();
-            return Ok(Reply::new(
-                notice,
-                Remembered { status: RememberStatus::Paused, name, ..Remembered::default() },
-            ));
+            return Ok(self.paused(notice));
         }
         let address = address_of(app, self.target.name.as_deref(), identity.folder.as_deref())?;
         let key = self.key.as_deref().map(checked_key).transpose()?;
@@ -304,7 +376,7 @@ fn notice_changes(book: &Book<'_>, saved: &mut Remembered) -> Outcome<()> {
     for position in near {
         in_hand.extend(book.entry(position)?.filter(|entry| entry.text.len() < 4000));
     }
-    let verdicts = Verdicts::on(book, &in_hand)?;
+    let verdicts = Verdicts::following(book, &in_hand, 1)?;
     for value in verdicts.values.iter().filter(|value| value.note == id && !value.is_restated) {
         let old = value.replaced.last().filter(|(_, old)| *old != id);
         saved

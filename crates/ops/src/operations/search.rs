@@ -16,6 +16,7 @@ use crate::memory::books::{Outcome, address_of, no_such_notebook};
 use crate::memory::cards::{EntryCard, FRESH_FOR};
 use crate::memory::ranking::rank;
 use crate::memory::standing::Verdicts;
+use crate::vault::syncing::freshen;
 use crate::wording::counted;
 use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result, Target, Tool};
 
@@ -32,9 +33,9 @@ pub enum ListFormat {
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct SearchMemory {
-    /// Words or a question. Omit it to list the newest entries.
+    /// Words or a question; omit to list.
     pub query: Option<String>,
-    /// The query is a regular expression.
+    /// The query is a regex.
     pub regex: Option<bool>,
     /// Search every notebook.
     pub all: Option<bool>,
@@ -43,7 +44,7 @@ pub struct SearchMemory {
     /// YYYY-MM-DD
     pub from: Option<String>,
     pub to: Option<String>,
-    /// With no query, list archived and replaced entries instead.
+    /// Only archived and replaced ones.
     pub archived: Option<bool>,
     #[schemars(range(min = 1, max = 200))]
     pub limit: Option<u32>,
@@ -130,7 +131,14 @@ impl Operation for SearchMemory {
 
         let addresses = self.addresses(app, caller)?;
         let (mut found, mut verdicts, mut locked) = (Vec::new(), Vec::new(), Vec::new());
+        let mut remarks = String::new();
         for (notebook, address) in addresses.iter().enumerate() {
+            remarks += &app
+                .store(|store| store.notebook(address))?
+                .filter(|notebook| notebook.folder.is_some())
+                .map_or(Ok(String::new()), |vault| {
+                    freshen(app, address).map(|freshness| freshness.remark(&vault.name))
+                })?;
             let searched = match (
                 app.read_book_if_any(address, |book| {
                     find(book, notebook, &needle, &filter, offset + limit + 1, &mut found)
@@ -184,6 +192,7 @@ impl Operation for SearchMemory {
         results.extend(first.filter(|_| results.is_empty()));
         let next_offset = Some(offset + results.len()).filter(|&next| next < found.len() && !results.is_empty());
         self.reply(Results { results, next_offset, locked }, shelf)
+            .map(|reply| Reply { summary: reply.summary + &remarks, ..reply })
     }
 }
 
@@ -207,16 +216,29 @@ fn find(
         }));
         return Ok(Some(verdicts));
     }
-    let before = found.len();
-    book.scan(filter, |entry| {
-        found.extend(needle.is_in(&entry).then_some(Found {
-            notebook,
-            position: entry.position,
-            order: (0, entry.said_on),
-        }));
+    // A vault's pages do not age, and each is listed once.
+    let (before, is_vault, mut last_page) = (found.len(), book.notebook.folder.is_some(), None);
+    let shelf = match filter.shelf {
+        Shelf::Fresh(_) if is_vault => Shelf::Fresh(jiff::Timestamp::MIN),
+        Shelf::Archived(_) if is_vault => Shelf::Archived(jiff::Timestamp::MIN),
+        shelf => shelf,
+    };
+    book.scan(&Wanted { shelf, ..filter.clone() }, |entry| {
+        if is_vault && (last_page == entry.labels.file || !needle.is_in(&entry)) {
+            return ControlFlow::Continue(());
+        }
+        last_page.clone_from(&entry.labels.file);
+        let position =
+            if is_vault && matches!(needle, Needle::Nothing) { first_of_page(book, &entry) } else { entry.position };
+        found.extend(needle.is_in(&entry).then_some(Found { notebook, position, order: (0, entry.said_on) }));
         if found.len() - before < enough { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     Ok(None)
+}
+
+fn first_of_page(book: &Book<'_>, section: &Entry<'_>) -> usize {
+    let page = section.labels.file.as_deref().and_then(|path| book.page(path).ok()?);
+    page.map_or(section.position, |page| page.positions.start)
 }
 
 fn day_in(word: Option<&str>) -> Result<Option<Date>> {
@@ -277,8 +299,20 @@ impl SearchMemory {
 /// TOON is a table only where every row has the same fields, and none is a list.
 fn toon_table(cards: &[EntryCard]) -> Result<String> {
     let rows: Vec<Value> = cards.iter().map(|card| json!(card)).collect();
-    let columns =
-        ["notebook", "id", "date", "status", "replaced_by", "key", "category", "tags", "file", "speaker", "text"];
+    let columns = [
+        "notebook",
+        "id",
+        "date",
+        "status",
+        "replaced_by",
+        "key",
+        "category",
+        "tags",
+        "file",
+        "heading",
+        "speaker",
+        "text",
+    ];
     let columns: Vec<&str> =
         columns.into_iter().filter(|column| rows.iter().any(|row| !row[column].is_null())).collect();
     let flat = |value: &Value| {

@@ -16,6 +16,7 @@ use super::bundles::ImportContext;
 use super::remember::{BATCH_ENTRIES, BATCH_PAUSE};
 use crate::histories::hash_of;
 use crate::memory::books::{Outcome, address_of, named, project_at};
+use crate::vault::refuse_vault;
 use crate::wording::{counted, figure, one_line};
 use crate::{App, Caller, Effect, Error, Operation, Reply, Result, Target};
 
@@ -76,6 +77,7 @@ impl Operation for ImportNotes {
                 .map_or_else(|| address_of(app, None, None), Ok)?,
         };
 
+        refuse_vault(app, &address, "imported into")?;
         let mut last_id = None;
         found.notes.entries.retain(|note| {
             let is_sound = !note.text.trim().is_empty()
@@ -262,6 +264,7 @@ fn entry_of(note: Note, places: &HashMap<usize, usize>, app: &App) -> Entry<'sta
             tags: note.tags.into_iter().filter_map(|tag| line(Some(tag))).collect(),
             file: line(note.file),
             extra: note.extra,
+            ..Labels::default()
         },
         created_at: note.created.unwrap_or(now),
         touched_at: note.touched.unwrap_or(now),
@@ -323,6 +326,7 @@ impl Operation for ExportNotes {
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<ExportReport>> {
         let address =
             address_of(app, self.target.name.as_deref(), self.target.identity(app, caller)?.folder.as_deref())?;
+        crate::vault::syncing::freshen(app, &address)?;
         let (name, entries, summaries) =
             app.read_book(&address, |book| Ok((book.notebook.name.clone(), book.entries()?, book.summaries()?)))?;
         let summaries = summaries
@@ -350,7 +354,7 @@ impl Operation for ExportNotes {
 }
 
 fn note_of(entry: Entry<'_>) -> Note {
-    let Labels { key, tags, file, extra } = entry.labels;
+    let (file, Labels { key, tags, extra, .. }) = (entry.labels.citation(), entry.labels);
     Note {
         id: entry.position,
         date: Some(entry.said_on),

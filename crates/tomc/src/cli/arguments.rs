@@ -42,7 +42,7 @@ pub(super) enum Command {
     Doctor,
     /// Reduce a history to the lines that matter for a task
     Prepare {
-        /// Plain text, message JSON, or an assistant's transcript or export; `-` reads stdin
+        /// Plain text, message JSON, a document, or an assistant's transcript or export; `-` reads stdin
         file: PathBuf,
         #[command(flatten)]
         question: Question,
@@ -58,6 +58,13 @@ pub(super) enum Command {
     Notebook(super::notebooks::Command),
     /// List the notebooks, or count one's entries by category
     List { name: Option<String> },
+    /// Use a folder of Markdown and documents as a notebook
+    Vault {
+        #[command(subcommand)]
+        command: super::vaults::Command,
+    },
+    /// List conflicts, duplicates, broken links and stale notes
+    Review(super::vaults::Review),
     /// Keep a compressed copy of the database
     Backup {
         /// Go on, and make another every so many minutes if anything has changed
@@ -124,6 +131,8 @@ pub(super) enum Command {
     Completions { shell: Shell },
     #[command(hide = true)]
     HoldClipboard,
+    #[command(hide = true)]
+    Extract { file: PathBuf, tesseract: Option<PathBuf> },
 }
 
 #[derive(Args)]

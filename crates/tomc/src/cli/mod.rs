@@ -6,6 +6,7 @@ mod notebooks;
 mod open;
 mod output;
 mod setup;
+mod vaults;
 
 use std::env;
 use std::io::stdin;
@@ -70,6 +71,11 @@ fn execute(command: Command, as_json: bool, only_core_tools: bool) -> Result<Out
         Command::Backup { list: true, .. } => call(ListBackups {}),
         Command::Backup { watch: Some(minutes), keep, .. } => return keep_backing_up(minutes, keep, as_json),
         Command::Backup { keep, .. } => call(BackUp { keep }),
+        Command::Vault { command } => vaults::execute(command),
+        Command::Review(given) => vaults::review(given),
+        Command::Extract { file, tesseract } => {
+            Ok(Response { body: tomc_ops::extract_here(&file, tesseract.as_deref()), ..Response::default() })
+        }
         Command::Restore { file } => call(RestoreBackup { path: file }),
         Command::Setup(given) => setup::setup(given),
         Command::Doctor => call(RunDoctor { folder: env::current_dir().ok() }),

@@ -55,10 +55,13 @@ pub(super) enum Command {
     Revise {
         #[command(flatten)]
         which: Which,
-        #[arg(value_parser = one_of::<Revision>(&["correct", "pin", "unpin", "archive", "restore"]))]
+        #[arg(value_parser = one_of::<Revision>(&["correct", "supersede", "pin", "unpin", "archive", "restore"]))]
         action: Revision,
         /// The corrected text; `-` reads stdin
         text: Option<String>,
+        /// For a vault's page, the version that `tomc read` gave
+        #[arg(long = "if-version", value_name = "VERSION")]
+        version: Option<String>,
         #[command(flatten)]
         labels: Labels,
     },
@@ -115,7 +118,7 @@ impl From<Named> for Target {
 
 #[derive(Args)]
 pub(super) struct Which {
-    /// An entry's number or key
+    /// An entry's number or key, or a vault page's path or title
     entry: String,
     #[command(flatten)]
     notebook: Named,
@@ -208,12 +211,13 @@ pub(super) fn execute(command: Command) -> Result<Output> {
             return call(WakeMemory { budget, lines, page: None, target: name.into() }).map(Output::Exact);
         }
         Command::Read(Which { entry, notebook }) => call(ReadMemory { entry, offset: None, target: notebook.into() }),
-        Command::Revise { which: Which { entry, notebook }, action, text, labels } => {
+        Command::Revise { which: Which { entry, notebook }, action, text, version, labels } => {
             let content = text.map(or_stdin).transpose()?;
             call(ReviseMemory {
                 entry,
                 action: Some(action),
                 content,
+                version,
                 labelling: labels.into(),
                 target: notebook.into(),
             })

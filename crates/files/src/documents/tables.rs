@@ -1,0 +1,73 @@
+//! A table as a card of its columns and size, and then runs of rows, each under the header.
+
+use std::path::Path;
+
+use calamine::{Data, DataType, Reader};
+
+use super::damaged;
+use crate::Result;
+use crate::vault::Section;
+
+const RUN_ROWS: usize = 20;
+
+pub(super) fn row_of(cells: impl Iterator<Item = String>) -> String {
+    format!(
+        "| {} |",
+        cells
+            .map(|cell| cell.split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "\\|"))
+            .collect::<Vec<_>>()
+            .join(" | ")
+    )
+}
+
+/// Each row comes with its number.
+fn sections(sheet: Option<&str>, rows: impl Iterator<Item = (usize, Vec<String>)>) -> Vec<Section> {
+    let rows: Vec<_> = rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.trim().is_empty())).collect();
+    let Some(((_, header), rows)) = rows.split_first() else { return Vec::new() };
+    let heading = |part: String| Some(sheet.map_or(part.clone(), |sheet| format!("sheet {sheet}, {part}")));
+    let card = format!("A table of {} rows and {} columns ({}).", rows.len(), header.len(), header.join(", "));
+    let run = |run: &[(usize, Vec<String>)]| {
+        let lines: Vec<String> = [header]
+            .into_iter()
+            .chain(run.iter().map(|(_, cells)| cells))
+            .map(|cells| row_of(cells.iter().cloned()))
+            .collect();
+        Section { heading: heading(format!("rows {}-{}", run[0].0, run[run.len() - 1].0)), text: lines.join("\n") }
+    };
+    [Section { heading: heading("columns".to_owned()), text: card }]
+        .into_iter()
+        .chain(rows.chunks(RUN_ROWS).map(run))
+        .collect()
+}
+
+/// Where the decimal mark is a comma, a spreadsheet parts its cells with semicolons.
+pub(super) fn read_delimited(path: &Path, text: &str) -> Vec<Section> {
+    let first = text.trim_start().lines().next().unwrap_or_default();
+    let is_tabbed = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tsv"));
+    let delimiter = if is_tabbed {
+        Some(b'\t')
+    } else {
+        b"\t;,".iter().copied().max_by_key(|mark| first.bytes().filter(|byte| byte == mark).count())
+    };
+    let reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter.unwrap_or(b','))
+        .from_reader(text.as_bytes());
+    sections(None, (1..).zip(reader.into_records().flatten().map(|record| record.iter().map(str::to_owned).collect())))
+}
+
+pub(super) fn read_sheets(path: &Path) -> Result<Vec<Section>> {
+    let text =
+        |cell: &Data| match cell.get_datetime().filter(|time| time.is_datetime()).map(|time| time.to_ymd_hms_milli()) {
+            Some((year, month, day, 0, 0, ..)) => format!("{year}-{month:02}-{day:02}"),
+            Some((year, month, day, hour, minute, ..)) => format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}"),
+            None => cell.to_string(),
+        };
+    let sheets = calamine::open_workbook_auto(path).map_err(damaged)?.worksheets();
+    let read = |(name, cells): &(String, calamine::Range<Data>)| {
+        let first = cells.start().map_or(0, |(row, _)| row as usize) + 1;
+        sections(Some(name), (first..).zip(cells.rows().map(|row| row.iter().map(text).collect())))
+    };
+    Ok(sheets.iter().flat_map(read).collect())
+}

@@ -1,0 +1,251 @@
+//! Brings a vault's index up to date with its files.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use tomc_files::documents::{Extractor, Format, read_plain};
+use tomc_files::vault::{About, BASE, Listed, Page, Section, read_markdown, walk};
+use tomc_store::{Address, Book, Digest, Entry, Labels, PageRow};
+
+use super::Vault;
+use super::pages::{Indexed, resolve};
+use crate::memory::books::Outcome;
+use crate::operations::remember::BATCH_PAUSE;
+use crate::{App, Result};
+
+const BATCH_PAGES: usize = 500;
+const BATCH_BYTES: usize = 2 << 20;
+/// What a call that only wants to read spends on waiting for another process, and on documents.
+const WAIT: Duration = Duration::from_secs(1);
+const DOCUMENT_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Freshness {
+    Current,
+    /// Some files are yet to be read.
+    Indexing,
+    Offline,
+}
+
+impl Freshness {
+    pub(crate) fn remark(self, name: &str) -> String {
+        match self {
+            Self::Current => String::new(),
+            Self::Indexing => format!(" \"{name}\" is still being indexed."),
+            Self::Offline => {
+                format!(" The folder of \"{name}\" cannot be reached, so this is what was last seen there.")
+            }
+        }
+    }
+}
+
+/// If the notebook is a vault, takes in what has changed there.
+pub(crate) fn freshen(app: &App, address: &Address) -> Result<Freshness> {
+    match Vault::at(app, address)? {
+        Some(vault) if !vault.is_known_unchanged(app) => Ok(vault.sync(app, Pace::Hurried)?.0),
+        _ => Ok(Freshness::Current),
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Pace {
+    Hurried,
+    /// It tells how many files are done.
+    Thorough(Option<fn(usize, usize)>),
+}
+
+impl App {
+    pub(crate) fn extractor(&self) -> Extractor {
+        Extractor { program: self.program(), tesseract: self.places().program("tesseract") }
+    }
+}
+
+impl Vault {
+    /// Also gives the stamp of the files as they were found.
+    pub(crate) fn sync(&self, app: &App, pace: Pace) -> Result<(Freshness, Option<u64>)> {
+        let is_hurried = matches!(pace, Pace::Hurried);
+        let Some(_turn) = self.lock(app, "index", if is_hurried { WAIT } else { Duration::MAX })? else {
+            return Ok((Freshness::Indexing, None));
+        };
+        // A drive that is not mounted leaves an empty folder.
+        let is_bare = || self.root.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        let address = self.address();
+        let notebook = app.read_book(&address, |book| Ok(book.notebook.clone()))?;
+        let Some(mut listing) = walk(&self.root).ok().filter(|_| notebook.entries == 0 || !is_bare()) else {
+            return Ok((Freshness::Offline, None));
+        };
+        let extractor = app.extractor();
+        // Once Tesseract is installed, pictures and scans are read again.
+        let may_be_a_scan =
+            |file: &&mut Listed| matches!(Format::of(Path::new(&file.path)), Some(Format::Image | Format::Pdf));
+        listing
+            .files
+            .iter_mut()
+            .filter(|_| extractor.tesseract.is_some())
+            .filter(may_be_a_scan)
+            .for_each(|file| file.stamp ^= 1);
+        let stamp = listing.files.iter().fold(0_u64, |sum, file| sum.wrapping_add(file.stamp));
+        if notebook.folder_stamp == Some(stamp) {
+            return Ok((Freshness::Current, Some(stamp)));
+        }
+
+        let mut gone = app.read_book(&address, |book| Ok(book.stamps()?))?;
+        listing.files.retain(|file| gone.remove(&file.path) != Some(file.stamp));
+        gone.retain(|path, _| !listing.unreadable.iter().any(|unreadable| Path::new(path).starts_with(unreadable)));
+        let is_slow = |file: &Listed| Format::of(Path::new(&file.path)).is_some_and(Format::needs_extracting);
+        listing.files.sort_by_cached_key(|file| (is_slow(file), file.modified, file.path.clone()));
+        let folder = self.root.display().to_string();
+        for paths in gone.keys().collect::<Vec<_>>().chunks(BATCH_PAGES) {
+            app.change_book(&address, false, |book| {
+                Ok(book
+                    .set_folder(&folder, None)
+                    .and_then(|()| paths.iter().try_for_each(|path| book.drop_page(path)))?)
+            })?;
+        }
+
+        let (all, started, mut done, mut files) =
+            (listing.files.len(), Instant::now(), 0, listing.files.iter().peekable());
+        let has_time = |file: &&Listed| !is_hurried || !is_slow(file) || started.elapsed() < DOCUMENT_TIME;
+        while files.peek().is_some_and(has_time) {
+            let (mut pages, mut bytes, began) = (Vec::new(), 0, Instant::now());
+            while pages.len() < BATCH_PAGES
+                && bytes < BATCH_BYTES
+                && began.elapsed() < WAIT
+                && let Some(file) = files.next_if(has_time)
+            {
+                let (_, page) = pages.push_mut((file, read_page(&self.root, &file.path, &extractor)));
+                bytes += page.sections.iter().map(|section| section.text.len()).sum::<usize>();
+            }
+            done += pages.len();
+            self.index(app, pages)?;
+            if let Pace::Thorough(progress) = pace {
+                progress.inspect(|progress| progress(done, all));
+            }
+            files.peek().inspect(|_| std::thread::sleep(BATCH_PAUSE));
+        }
+        let stamp = Some(stamp).filter(|_| done == all);
+        app.change_book(&address, false, |book| {
+            Ok(book.set_folder(&folder, stamp).map_err(Into::into).and_then(|()| link_successors(book))?)
+        })?;
+        Ok((if done == all { Freshness::Current } else { Freshness::Indexing }, stamp))
+    }
+
+    fn index(&self, app: &App, pages: Vec<(&Listed, Page)>) -> Result<()> {
+        let (zone, mut rows, mut entries) = (app.time_zone(), Vec::new(), Vec::new());
+        for (file, Page { mut about, sections }) in pages {
+            about.date = about.date.or(Some(zone.to_datetime(file.modified).date()));
+            let first = entries.len();
+            entries.extend(sections.into_iter().map(|section| entry_of(file, &about, section)));
+            let mentions = [&file.path, &about.title]
+                .into_iter()
+                .chain(&about.aliases)
+                .chain(&about.links)
+                .map(String::as_str)
+                .collect::<Vec<_>>()
+                .join("\n");
+            let json = serde_json::to_string(&about).unwrap_or_default();
+            rows.push((
+                PageRow {
+                    path: file.path.clone(),
+                    stamp: file.stamp,
+                    positions: first..entries.len(),
+                    is_superseded: about.is_superseded(),
+                    about: json,
+                },
+                mentions,
+            ));
+        }
+        let digests = Digest::of(&entries);
+        app.change_book(&self.address(), false, |book| {
+            book.set_folder(&self.root.display().to_string(), None)?;
+            rows.iter().try_for_each(|(row, _)| book.drop_page(&row.path))?;
+            let start = book.reserve(entries.len(), 1)?;
+            for (position, entry) in (start..).zip(&mut entries) {
+                (entry.position, entry.superseded_by) = (position, entry.superseded_by.map(|_| position));
+            }
+            book.insert(&entries, &digests)?;
+            let moved =
+                |row: PageRow| PageRow { positions: row.positions.start + start..row.positions.end + start, ..row };
+            Ok(rows.into_iter().try_for_each(|(row, mentions)| book.add_page(&moved(row), &mentions))?)
+        })
+    }
+}
+
+/// What exomem writes about a knowledge base, rather than into it.
+fn is_generated(path: &str) -> bool {
+    let within = path.strip_prefix(BASE).unwrap_or_default();
+    within == "/log.md"
+        || within.ends_with("/index.md")
+        || within.starts_with("/_Schema/")
+        || within.starts_with("/_Governance/")
+}
+
+/// A file that is not read is still a page with no sections, at which a link can point.
+pub(crate) fn read_page(root: &Path, path: &str, extractor: &Extractor) -> Page {
+    let (file, about) =
+        (root.join(path), About { title: path.rsplit('/').next().unwrap_or_default().to_owned(), ..About::default() });
+    let with = |sections| Page { about: about.clone(), sections };
+    let read = match Format::of(&file)
+        .filter(|&format| !is_generated(path) && (format != Format::Image || extractor.tesseract.is_some()))
+    {
+        None => Ok(with(Vec::new())),
+        Some(Format::Markdown) => {
+            tomc_files::read_text_file(&file).map(|text| read_markdown(path, &text)).map(|mut page| {
+                page.sections.extend(
+                    page.sections.is_empty().then(|| Section { heading: None, text: page.about.title.clone() }),
+                );
+                page
+            })
+        }
+        Some(format) if format.needs_extracting() => extractor.extract(&file).map(with),
+        Some(format) => tomc_files::read_text_file(&file).map(|text| with(read_plain(&text, format))),
+    };
+    read.unwrap_or_else(|error| Page {
+        about: About { problem: Some(format!("It {error}.")), ..about.clone() },
+        sections: Vec::new(),
+    })
+}
+
+fn entry_of(file: &Listed, about: &About, Section { heading, text }: Section) -> Entry<'static> {
+    let is_evidence = file.path.starts_with(&format!("{BASE}/Evidence/"));
+    Entry {
+        text: text.into(),
+        said_on: about.date.unwrap_or_default(),
+        category: is_evidence
+            .then(|| "evidence".to_owned())
+            .or(about.category.clone())
+            .or(about.kind.clone())
+            .map(|category| crate::one_line(&category, 60).to_lowercase()),
+        labels: Labels {
+            tags: about.tags.iter().take(30).map(|tag| crate::one_line(tag, 80)).collect(),
+            file: Some(file.path.clone()),
+            heading,
+            names: [&about.title]
+                .into_iter()
+                .chain(about.aliases.iter().take(10))
+                .map(|name| crate::one_line(name, 200))
+                .collect(),
+            ..Labels::default()
+        },
+        created_at: file.modified,
+        touched_at: file.modified,
+        is_pinned: about.is_pinned,
+        is_archived: about.status.as_deref() == Some("archived") || file.path.split('/').any(|part| part == "_archive"),
+        superseded_by: about.is_superseded().then_some(0),
+        ..Entry::default()
+    }
+}
+
+/// Points each superseded page's sections at their successor, wherever it now stands; with none, at themselves.
+fn link_successors(book: &Book<'_>) -> Outcome<()> {
+    for page in book.superseded_pages()?.into_iter().map(Indexed::from) {
+        let successor = page.about.superseded_by.first().map(|link| resolve(book, link)).transpose()?.flatten();
+        for position in page.positions {
+            let by = successor.as_ref().and_then(|successor| successor.positions.clone().next()).unwrap_or(position);
+            if let Some(entry) = book.entry(position)?.filter(|entry| entry.superseded_by != Some(by)) {
+                book.update_state(&Entry { superseded_by: Some(by), ..entry })?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! The commands on vaults, and the review. The doc comments are the help text.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use tomc_ops::operations::review::{ReviewMemory, Triage};
+use tomc_ops::operations::vaults::{AddVault, ListTrash, RemoveVault, ScanVault};
+use tomc_ops::{Response, Result};
+
+use super::call;
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Report what a folder holds; stores and changes nothing
+    Scan { folder: PathBuf },
+    /// Index a folder in place, as a notebook
+    Add {
+        folder: PathBuf,
+        /// [default: the folder's]
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// Drop a vault's index; its files stay
+    Remove { name: String },
+    /// List a vault's deleted pages
+    Trash { name: String },
+}
+
+pub(super) fn execute(command: Command) -> Result<Response> {
+    match command {
+        Command::Scan { folder } => call(ScanVault { folder }),
+        Command::Add { folder, name } => call(AddVault { folder, name }),
+        Command::Remove { name } => call(RemoveVault { name }),
+        Command::Trash { name } => call(ListTrash { name }),
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Review {
+    /// The notebook [default: all that are not encrypted]
+    name: Option<String>,
+    /// Leave an item out from now on
+    #[arg(long, value_name = "ID", group = "triage")]
+    dismiss: Option<String>,
+    /// Leave an item out for 30 days
+    #[arg(long, value_name = "ID", group = "triage")]
+    snooze: Option<String>,
+    /// Undo either
+    #[arg(long, value_name = "ID", group = "triage")]
+    reopen: Option<String>,
+    #[arg(long, value_name = "N")]
+    offset: Option<u32>,
+}
+
+pub(super) fn review(Review { name, dismiss, snooze, reopen, offset }: Review) -> Result<Response> {
+    let given = [(dismiss, Triage::Dismiss), (snooze, Triage::Snooze), (reopen, Triage::Reopen)];
+    let (item, action) = given.into_iter().find_map(|(item, action)| Some((item?, action))).unzip();
+    call(ReviewMemory { item, action, offset, target: name.into() })
+}
