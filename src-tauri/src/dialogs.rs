@@ -32,6 +32,10 @@ pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, id: &str) -> Opt
     if let Some(window) = handle.get_webview_window(window::LABEL) {
         dialog = dialog.set_parent(&window);
     }
+    // Left to itself, GTK opens on its list of recent files, where a typed folder cannot be chosen.
+    if let Ok(home) = handle.path().home_dir() {
+        dialog = dialog.set_directory(home);
+    }
     let chosen = match purpose {
         Purpose::ExportZip => {
             dialog.set_title(locale.text("dialog.export")).set_file_name(format!("{name}.zip")).blocking_save_file()

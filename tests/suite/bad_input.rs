@@ -10,6 +10,7 @@ const LIMIT: usize = 64 << 20;
 fn a_bad_file_is_refused_by_prepare_and_by_remember() {
     let home = Home::new();
     home.write("photo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR");
+    home.write("program", b"\x7fELF\x02\x01\x01\0\0\0");
     home.write("gbk.txt", b"\xb6\xcb\xbf\xda = 7001");
     home.write("cut.json", r#"[{"role": "user", "content": "private words"}, {"role": "#);
     home.write("no-role.json", r#"[{"role": "user", "content": "a"}, {"content": "b"}]"#);
@@ -19,7 +20,8 @@ fn a_bad_file_is_refused_by_prepare_and_by_remember() {
     for (file, code, cause) in [
         ("missing.txt", "not_found", "missing.txt does not exist"),
         ("folder", "file_unusable", "is a folder"),
-        ("photo.png", "not_text", "binary"),
+        ("photo.png", "file_unusable", "damaged"),
+        ("program", "not_text", "binary"),
         ("gbk.txt", "not_text", "encoding"),
         ("cut.json", "malformed_history", "cut off at line 1"),
         ("no-role.json", "malformed_history", "Message 2 has no \"role\""),

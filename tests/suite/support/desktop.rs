@@ -200,7 +200,7 @@ impl<'a> Desktop<'a> {
         self.output("xdotool", &["key", "ctrl+l", "ctrl+a", "type", self.home.path(name).to_str().unwrap()]).unwrap();
         // The dialog ignores Return while it is still completing the path.
         wait_until("the dialog to close", || {
-            self.output("xdotool", &["key", "Delete", "Return", "sleep", "0.5", "key", "alt+o", "sleep", "0.5"]);
+            self.output("xdotool", &["key", "Delete", "Return", "sleep", "0.5"]);
             self.windows(title).is_empty()
         });
     }

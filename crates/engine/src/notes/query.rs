@@ -95,8 +95,9 @@ impl Query {
     pub fn stands_in(&self, text: &str) -> bool {
         let (text, literal) = (fold(text), &self.literal);
         text.match_indices(literal).any(|(at, _)| {
-            !(literal.starts_with(is_word_char) && text[..at].ends_with(is_word_char))
-                && !(literal.ends_with(is_word_char) && text[at + literal.len()..].starts_with(is_word_char))
+            let joins_before = literal.starts_with(is_word_char) && text[..at].ends_with(is_word_char);
+            let joins_after = literal.ends_with(is_word_char) && text[at + literal.len()..].starts_with(is_word_char);
+            !joins_before && !joins_after
         })
     }
 

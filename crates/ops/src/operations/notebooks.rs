@@ -141,9 +141,11 @@ pub struct Deleted {
 pub(crate) fn deletion_reply(app: &App, what: &str, purged: Purged) -> Reply<Deleted> {
     let Purged { notebooks, entries, snapshots, sessions, preparations, bytes_remain, .. } = purged;
     let backups_remain = Backups::of(app.database()).list().len();
-    let backups = (backups_remain > 0)
-        .then(|| format!(" It may still be in {}, which only a person can erase.", counted(backups_remain, "backup")))
-        .unwrap_or_default();
+    let backups = if backups_remain > 0 {
+        format!(" It may still be in {}, which only a person can erase.", counted(backups_remain, "backup"))
+    } else {
+        String::new()
+    };
     let pending =
         if bytes_remain { " The database is in use, so its files are scrubbed the next time TOMC starts." } else { "" };
     let summary = format!(

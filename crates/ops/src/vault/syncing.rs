@@ -125,7 +125,7 @@ impl Vault {
         }
         let stamp = Some(stamp).filter(|_| done == all);
         app.change_book(&address, false, |book| {
-            Ok(book.set_folder(&folder, stamp).map_err(Into::into).and_then(|()| link_successors(book))?)
+            book.set_folder(&folder, stamp).map_err(Into::into).and_then(|()| link_successors(book))
         })?;
         Ok((if done == all { Freshness::Current } else { Freshness::Indexing }, stamp))
     }
