@@ -1,4 +1,4 @@
-.PHONY: run test test-clients packages screenshots lint generate ui
+.PHONY: run test test-clients packages screenshots side-by-side fuzz lint generate ui
 
 HAS_DISPLAY := $(or $(DISPLAY),$(WAYLAND_DISPLAY),$(filter-out Linux,$(shell uname)))
 BUILT := $(or $(CARGO_TARGET_DIR),target)
@@ -18,6 +18,7 @@ endif
 
 test:
 	@installers/prerequisites.sh test
+	@tests/models.sh
 	@$(MAKE) --no-print-directory ui
 	npm --prefix ui test
 	cargo build --locked --workspace
@@ -38,6 +39,13 @@ screenshots:
 	cargo build --locked --workspace --bins --examples
 	"$(BUILT)/debug/examples/screenshots" docs/images
 	optipng -quiet docs/images/*.png
+
+# TOMC beside two other memory servers. Linux only.
+side-by-side:
+	crates/bench/side-by-side.sh
+
+fuzz:
+	fuzz/run.sh
 
 lint: ui
 	cargo fmt --all --check

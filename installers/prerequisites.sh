@@ -13,7 +13,7 @@ elif [ "$1" != server ]; then
 fi
 if [ "$1" = test ] || [ "$1" = screenshots ]; then
   packages="$packages webkit2gtk-driver xvfb dbus openbox xfce4-panel xdotool xclip procps git bsdutils libglib2.0-bin gnome-keyring"
-  packages="$packages tesseract-ocr imagemagick fonts-dejavu-core gsfonts"
+  packages="$packages curl strace tesseract-ocr imagemagick fonts-dejavu-core gsfonts"
 fi
 if [ "$1" = screenshots ]; then
   packages="$packages fonts-inter fonts-noto-cjk optipng"

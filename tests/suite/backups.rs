@@ -70,3 +70,33 @@ fn only_a_persons_erase_takes_the_backups() {
     assert_eq!(home.data(&["erase-all", "--yes"])["backups_remain"], 0);
     assert_eq!(backups(&home), 0);
 }
+
+#[test]
+fn a_restore_keeps_the_settings_and_every_note_that_was_saved_meanwhile() {
+    let home = Home::new();
+    home.import("n", (0..3000).map(|number| format!("Note {number}.")));
+    home.out(&["settings", "--read-transcripts", "on"]);
+    let backup = home.out(&["backup"]);
+    home.out(&["settings", "--read-transcripts", "off"]);
+    let mut server = Server::start(&home, "test");
+    let (saved, replaced) = std::thread::scope(|scope| {
+        let restoring = scope.spawn(|| home.data(&["restore", backup.trim()])["replaced"].take());
+        let notes = (0..).map(|number| format!("Meanwhile {number}.")).take_while(|_| !restoring.is_finished());
+        let saved: Vec<String> =
+            notes.inspect(|note| _ = server.call("remember_memory", json!({"name": "n", "content": note}))).collect();
+        (saved, restoring.join().unwrap())
+    });
+    let other = Home::new();
+    other.out(&["restore", text(&replaced)]);
+    let both = home.out(&["export", "n"]) + &other.out(&["export", "n"]);
+    assert!(saved.iter().all(|note| both.contains(note)));
+    assert_eq!(home.data(&["settings"])["read_transcripts"], false);
+}
+
+#[test]
+fn what_a_killed_backup_left_goes_with_the_next_command() {
+    let home = Home::new();
+    home.write(".tomc/memory.sqlite3-backups/.working-x/copy", "Quokkamarker");
+    home.out(&["list"]);
+    assert!(home.files_holding("Quokkamarker").is_empty());
+}

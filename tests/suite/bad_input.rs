@@ -72,3 +72,42 @@ fn a_history_past_the_limit_is_refused_and_the_server_goes_on() {
     }
     assert_eq!(server.call("get_usage_stats", json!({}))["preparations"], 0);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn awkward_shapes_end_cleanly_under_a_cap_on_memory() {
+    let home = Home::new();
+    let shapes = [
+        "x",
+        "ab\n",
+        "[",
+        r#"[{"role":"user","content":"#,
+        "> - [[*(",
+        "-----BEGIN PRIVATE KEY-----\n",
+        "curl x --token=abcd1 ",
+    ];
+    for (number, shape) in shapes.iter().enumerate() {
+        home.write("notes/in.md", shape.repeat(300_000 / shape.len()));
+        let name = format!("n{number}");
+        for command in [
+            &["prepare", "notes/in.md", "--task", "x", "--save"][..],
+            &["remember", &name, "--file", "notes/in.md"],
+            &["import", "notes/in.md"],
+            &["handoff", "notes/in.md"],
+            &["vault", "scan", "notes"],
+        ] {
+            let output = home
+                .command("prlimit")
+                .arg("--data=500000000")
+                .arg(crate::support::binary("tomc"))
+                .args(command)
+                .output()
+                .unwrap();
+            assert!(
+                matches!(output.status.code(), Some(0 | 1)),
+                "{shape}, {command:?}: {}",
+                String::from_utf8_lossy(&output.stderr)
+            );
+        }
+    }
+}

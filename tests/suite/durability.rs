@@ -136,3 +136,39 @@ fn only_the_owner_can_read_the_data() {
         [0o700, 0o600, 0o600, 0o600]
     );
 }
+
+#[test]
+fn a_long_write_stops_when_its_notebook_is_forgotten() {
+    let home = Home::new();
+    home.write(
+        "chat.jsonl",
+        (0..60_000).map(|n| format!("{{\"role\":\"user\",\"content\":\"line {n}\"}}\n")).collect::<String>(),
+    );
+    let mut server = Server::start(&home, "test");
+    std::thread::scope(|scope| {
+        scope.spawn(|| home.fails(&["remember", "n", "--file", "chat.jsonl"], "not_found", "Only the first"));
+        wait_until("the write to start", || server.call("list_memories", json!({}))["total"] == 1);
+        server.call("forget_memory", json!({"name": "n"}));
+        server.call("remember_memory", json!({"name": "n", "content": "fresh"}));
+    });
+    assert_eq!(entries(&home, "n"), 1);
+}
+
+#[test]
+fn an_import_that_is_killed_and_then_run_twice_at_once_arrives_once_and_in_place() {
+    let home = Home::new();
+    let notes: Vec<Value> = (0..20_000)
+        .map(|id| json!({"id": id, "text": format!("Note {id}."), "superseded_by": (id == 0).then_some(19_999)}))
+        .collect();
+    home.out(&["remember", "other", "x"]);
+    let mut export: Value = serde_json::from_str(&home.out(&["export", "other"])).unwrap();
+    export["entries"] = json!(notes);
+    home.write("notes.json", export.to_string());
+    let import = ["import", "notes.json", "--name", "n"];
+    let mut first = home.command(crate::support::binary("tomc")).args(import).spawn().unwrap();
+    wait_until("the import to start", || entries(&home, "n") > 0);
+    first.kill().and_then(|()| first.wait()).unwrap();
+    std::thread::scope(|scope| (0..2).for_each(|_| _ = scope.spawn(|| home.out(&import))));
+    assert_eq!(entries(&home, "n"), 20_000);
+    assert!(home.out(&["read", "19999", "--name", "n"]).contains("Note 19999."));
+}

@@ -152,3 +152,25 @@ fn a_long_entry_is_read_in_pages_that_add_up_to_it() {
     }
     assert_eq!(read, note);
 }
+
+#[test]
+fn neither_a_correction_nor_an_import_brings_an_old_value_back() {
+    let home = Home::new();
+    ["port = 8080, chosen by Alcie", "port = 9090"].iter().for_each(|note| _ = home.out(&["remember", "n", note]));
+    home.fails(
+        &["revise", "0", "correct", "port = 8080, chosen by Alice", "--name", "n"],
+        "invalid_argument",
+        "#1 has since",
+    );
+    home.write(
+        "old.txt",
+        format!(
+            "# My log\n2020-01-01 port = 7070\n2020-02-30 Skipped\nwith this line\n2020-03-01 {}",
+            crate::support::long_history("")
+        ),
+    );
+    assert_eq!(home.data(&["import", "old.txt", "--name", "n"])["skipped"], 2);
+    assert_eq!(home.data(&["search", "port", "--name", "n"])["results"][0]["text"], "port = 9090");
+    assert!(home.out(&["recall", "n", "--task", "port", "--budget", "100"]).starts_with("[STATE] port = 9090"));
+    assert!(!home.out(&["export", "n"]).contains("this line"));
+}

@@ -5,20 +5,32 @@
 
 mod backups;
 mod bad_input;
+mod boundaries;
 mod briefs;
 mod bundles;
 mod cli;
+#[cfg(target_os = "linux")]
+mod conformance;
+#[cfg(target_os = "linux")]
+mod crowd;
+#[cfg(target_os = "linux")]
+mod disks;
 #[cfg(target_os = "linux")]
 mod documents;
 mod durability;
 mod encryption;
 mod entries;
 mod forgetting;
+mod formats;
 mod handoffs;
+mod http;
 mod imports;
+#[cfg(target_os = "linux")]
+mod leaks;
 mod mcp;
 mod mcp_process;
 mod mcp_results;
+mod meaning;
 mod projects;
 mod python;
 #[cfg(target_os = "linux")]

@@ -6,7 +6,9 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 
 use crate::support::model::{LAST_WORD, Model};
-use crate::support::{Home, Server, binary, text};
+use crate::support::{Home, Http, Server, binary, text};
+
+const API_KEY: &str = "a-key-of-the-users-own";
 
 fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -71,6 +73,7 @@ impl Bench {
             "OPENCODE_DISABLE_LSP_DOWNLOAD",
             "OPENCODE_DISABLE_MODELS_FETCH",
         ];
+        command.env("TOMC_API_KEY", API_KEY);
         command.envs(switches.map(|name| (name, "1")));
         // Claude Code would otherwise hold our tools back until its model searched for them.
         command.envs([("ENABLE_TOOL_SEARCH", "false"), ("CLAUDE_CODE_MAX_RETRIES", "0")]);
@@ -278,6 +281,19 @@ fn the_plugin_installs_into_claude_code_and_codex() {
         assert!(bench.state(client)["has_plugin"] == true && bench.state(client)["problems"] == json!([]));
     }
     assert!(bench.turn("claude-code", "/tomc:try", &[]).contains("Show the tokens before and after"));
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn each_client_reaches_a_shared_server_with_the_key_from_its_environment() {
+    let bench = Bench::new();
+    let http = Http::start(&bench.home, &[("TOMC_API_KEY", API_KEY)], &[]);
+    for client in ["claude-code", "codex", "gemini", "opencode"] {
+        bench.home.out(&["setup", "--client", client, "--write", "--mcp-url", &format!("http://{}", http.address)]);
+        let sent = bench.turn(client, "Remember this", &[("remember_memory", json!({"name": client, "content": "x"}))]);
+        assert!(sent.contains("Saved 1 entry"), "{client}");
+    }
+    assert_eq!(bench.home.data(&["status"])["notebooks"], 4);
 }
 
 #[test]

@@ -331,3 +331,48 @@ fn a_review_lists_each_kind_of_concern_until_it_is_put_aside() {
     home.out(&["remember", "n", "Maybe the port changed to 2"]);
     assert!(kinds("n").ends_with(&["broken_link".to_owned(), "near_duplicate".to_owned()]));
 }
+
+#[test]
+fn a_name_reaches_only_the_page_that_it_means() {
+    let home = adopted();
+    let remember = |title: &str, category: &str| {
+        home.data(&["remember", "v", &format!("About {category}."), "--key", title, "--category", category])["path"]
+            .take()
+    };
+    let [plain, sharp, person, _] =
+        [("C", "pattern"), ("C# style", "pattern"), ("Mercury", "person"), ("Mercury", "library")]
+            .map(|(title, category)| remember(title, category));
+    assert!(!home.read(&format!("v/{}", text(&person))).contains("superseded"));
+    home.fails(&["forget-entry", "Mercury", "--name", "v", "--yes"], "invalid_argument", "Several pages");
+    home.out(&["forget-entry", "C# style", "--name", "v", "--yes"]);
+    assert_eq!([&plain, &sharp].map(|path| home.path("v").join(text(path)).exists()), [true, false]);
+
+    let version = home.data(&["read", "C", "--name", "v"])["page"]["version"].take();
+    home.out(&[
+        "revise",
+        "C",
+        "correct",
+        "# Never on Friday\nUse the script.",
+        "--version",
+        text(&version),
+        "--name",
+        "v",
+    ]);
+    assert!(home.read(&format!("v/{}", text(&plain))).contains("# Never on Friday"));
+    home.write("v/Knowledge Base/log.md", b"Caf\xe9");
+    home.fails(&["forget-entry", "C", "--name", "v", "--yes"], "not_text", "log.md");
+    assert!(home.path("v").join(text(&plain)).exists());
+}
+
+#[test]
+fn properties_bare_headings_and_text_above_a_rule_are_found() {
+    let home = adopted();
+    home.write(
+        "v/odd.md",
+        format!(
+            "---\nowner: Zelda\n---\n# Odd\n\n## Aardvark\n\n## Next\n\n{} ocelot\n---\nEnd.\n",
+            "word ".repeat(40)
+        ),
+    );
+    ["Zelda", "aardvark", "ocelot"].iter().for_each(|word| assert_eq!(files_found(&home, word), ["odd.md"], "{word}"));
+}

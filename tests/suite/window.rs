@@ -192,6 +192,26 @@ fn a_vault_is_added_reviewed_and_its_page_edited() {
 }
 
 #[test]
+fn search_by_meaning_is_turned_on_and_off_in_settings() {
+    let home = Home::new();
+    home.out(&["remember", "n", "I bought a used sedan."]);
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    let choice = |name: &str| format!("//section[@aria-label='Search by meaning']//*[text()='{name}']");
+    window.click("Settings");
+    window.click_on(&choice("English"));
+    window.fill("A mirror or a folder to take it from (optional)", &crate::support::model_folder("english"));
+    window.click_in_dialog("Download");
+    window.says("Entries ready: 1. Nothing is waiting.");
+    window.click("Quiet");
+    window.says("a quarter of one core");
+    window.click_on(&choice("Off"));
+    window.click_in_dialog("Turn off");
+    window.says("find “sedan”");
+    assert_eq!(home.data(&["model"])["model"], serde_json::json!(null));
+}
+
+#[test]
 fn the_charts_follow_the_period_and_show_an_increase_as_one() {
     let home = Home::new();
     home.out(&["list"]);

@@ -6,9 +6,13 @@ mod baseline;
 mod fit;
 mod handoffs;
 mod judge;
+mod meaning;
 mod notebooks;
 mod product;
+mod redaction;
 mod report;
+mod rivals;
+mod scaling;
 mod sets;
 mod speed;
 mod vaults;
@@ -60,6 +64,23 @@ enum Command {
         #[arg(long)]
         tray: Option<PathBuf>,
     },
+    /// Measure recall through notebooks, with an embedding model and without
+    MeaningEvidence {
+        data: PathBuf,
+        /// Only these sets
+        #[arg(value_parser = SETS.map(|set| set.name))]
+        names: Vec<String>,
+        #[command(flatten)]
+        choice: meaning::Choice,
+    },
+    /// Time embedding 50,000 generated notes, and searching them
+    MeaningSpeed(meaning::Choice),
+    /// Measure TOMC beside two other memory servers; `make side-by-side` installs them
+    SideBySide(rivals::Rivals),
+    /// Time awkward shapes of input at two sizes, and past the limit
+    Scaling,
+    /// Count the made-up secrets that are missed, and print what is replaced in these JSON transcripts
+    Redaction { transcripts: Vec<PathBuf> },
     /// Print every value that the engine reads in the histories, with its line, to be checked by eye
     Values { data: PathBuf },
     /// Fit the model, and print it for crates/engine/src/rank/model.json
@@ -99,6 +120,14 @@ fn main() -> Result<()> {
         Command::HandoffSpeed => handoffs::print_speed()?,
         Command::NotebookSpeed => notebooks::print_speed()?,
         Command::VaultSpeed { tray } => vaults::print_speed(tray.as_deref())?,
+        Command::MeaningEvidence { data, names, choice } => {
+            let sets = SETS.into_iter().filter(|set| names.is_empty() || names.iter().any(|name| name == set.name));
+            meaning::print_evidence(&data, &sets.collect::<Vec<_>>(), &choice)?;
+        }
+        Command::MeaningSpeed(choice) => meaning::print_speed(&choice)?,
+        Command::SideBySide(rivals) => rivals::print(&rivals)?,
+        Command::Scaling => scaling::print()?,
+        Command::Redaction { transcripts } => redaction::print(&transcripts)?,
         Command::Values { data } => {
             for (set, chats) in load(&data, &SETS)? {
                 for (analysis, record) in

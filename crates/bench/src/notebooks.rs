@@ -1,7 +1,7 @@
 //! Times a running server on large notebooks of generated notes.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout};
+use std::process::{Child, ChildStdout, Command};
 use std::time::Instant;
 
 use fastrand::Rng;
@@ -16,14 +16,35 @@ pub(crate) struct Server(Child, BufReader<ChildStdout>);
 
 impl Server {
     pub(crate) fn start(product: &Product) -> Result<Self> {
-        let mut child = product.command()?.arg("mcp").spawn()?;
+        Self::spawn(
+            product
+                .command()?
+                .arg("mcp")
+                .env("TOMC_MCP_MAX_CHARS", "1000000")
+                .envs(std::env::var("TW").map(|w| ("TW", w))),
+        )
+    }
+
+    pub(crate) fn spawn(command: &mut Command) -> Result<Self> {
+        let mut child = command.spawn()?;
         let output = BufReader::new(child.stdout.take().ok_or("no stdout")?);
         let mut server = Self(child, output);
         server.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}))?;
+        writeln!(
+            server.0.stdin.as_mut().ok_or("no stdin")?,
+            r#"{{"jsonrpc": "2.0", "method": "notifications/initialized"}}"#
+        )?;
         Ok(server)
     }
 
-    fn request(&mut self, method: &str, params: Value) -> Result<Value> {
+    /// Its resident memory. Linux only.
+    pub(crate) fn megabytes(&self) -> Result<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id()))?;
+        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next());
+        Ok(kilobytes.ok_or("no VmRSS")?.parse::<f64>()? / 1e3)
+    }
+
+    pub(crate) fn request(&mut self, method: &str, params: Value) -> Result<Value> {
         let request = format!("{}\n", json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
         self.0.stdin.as_mut().ok_or("no stdin")?.write_all(request.as_bytes())?;
         let mut line = String::new();
@@ -33,7 +54,7 @@ impl Server {
 
     pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> Result<Value> {
         let mut result = self.request("tools/call", json!({"name": tool, "arguments": arguments}))?;
-        if result["isError"] != false {
+        if result.is_null() || result["isError"] == true {
             return Err(format!("{tool} failed: {result}").into());
         }
         Ok(result["structuredContent"].take())
@@ -74,6 +95,17 @@ pub(crate) fn word(random: &mut Rng) -> String {
 
 pub(crate) fn words(random: &mut Rng, count: usize) -> String {
     (0..count).map(|_| word(random)).collect::<Vec<_>>().join(" ")
+}
+
+/// The median time of `work`, in milliseconds.
+pub(crate) fn median<T>(runs: usize, mut work: impl FnMut() -> Result<T>) -> Result<f64> {
+    let run = |_| {
+        let started = Instant::now();
+        work().map(|_done| started.elapsed().as_secs_f64() * 1e3)
+    };
+    let mut times = (0..runs).map(run).collect::<Result<Vec<_>>>()?;
+    times.sort_by(f64::total_cmp);
+    Ok(times[runs / 2])
 }
 
 /// One in five gives a value.

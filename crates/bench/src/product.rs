@@ -10,10 +10,14 @@ use wait4::Wait4;
 
 use crate::Result;
 
-pub(crate) struct Product(TempDir);
+pub(crate) struct Product {
+    home: PathBuf,
+    _made: Option<TempDir>,
+}
 
 pub(crate) struct Run {
     pub(crate) output: String,
+    pub(crate) code: Option<i32>,
     pub(crate) milliseconds: f64,
     pub(crate) peak_megabytes: f64,
 }
@@ -21,14 +25,22 @@ pub(crate) struct Run {
 impl Product {
     /// With its database already made.
     pub(crate) fn new() -> Result<Self> {
-        let product = Self(tempfile::tempdir()?);
+        let made = tempfile::tempdir()?;
+        let product = Self::at(made.path())?;
+        Ok(Self { _made: Some(made), ..product })
+    }
+
+    /// In a home that stays.
+    pub(crate) fn at(home: &Path) -> Result<Self> {
+        std::fs::create_dir_all(home)?;
+        let product = Self { home: std::path::absolute(home)?, _made: None };
         product.run(&["status"], "")?;
         Ok(product)
     }
 
     /// A path in the home, whose folder exists.
     pub(crate) fn path(&self, name: &str) -> Result<PathBuf> {
-        let path = self.0.path().join(name);
+        let path = self.home.join(name);
         std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
         Ok(path)
     }
@@ -39,23 +51,28 @@ impl Product {
 
     pub(crate) fn command_for(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().envs(["HOME", "USERPROFILE"].map(|name| (name, self.0.path()))).current_dir(self.0.path());
+        command.env_clear().envs(["HOME", "USERPROFILE"].map(|name| (name, &self.home))).current_dir(&self.home);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         command
     }
 
     pub(crate) fn run(&self, arguments: &[&str], input: &str) -> Result<Run> {
+        let run = Self::measure(self.command()?.args(arguments), input)?;
+        if run.code != Some(0) {
+            return Err(format!("`tomc {}` failed", arguments.join(" ")).into());
+        }
+        Ok(run)
+    }
+
+    pub(crate) fn measure(command: &mut Command, input: &str) -> Result<Run> {
         let (started, mut output) = (Instant::now(), String::new());
-        let mut child =
-            self.command()?.args(arguments).spawn().map_err(|error| format!("build `tomc` first: {error}"))?;
+        let mut child = command.spawn().map_err(|error| format!("build `tomc` first: {error}"))?;
         child.stdin.take().ok_or("no stdin")?.write_all(input.as_bytes())?;
         child.stdout.take().ok_or("no stdout")?.read_to_string(&mut output)?;
         let ended = child.wait4()?;
-        if !ended.status.success() {
-            return Err(format!("`tomc {}` failed", arguments.join(" ")).into());
-        }
         Ok(Run {
             output,
+            code: ended.status.code(),
             milliseconds: started.elapsed().as_secs_f64() * 1e3,
             peak_megabytes: ended.rusage.maxrss as f64 / 1e6,
         })

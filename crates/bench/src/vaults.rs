@@ -2,25 +2,19 @@
 
 use std::path::Path;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fastrand::Rng;
 use serde_json::json;
 
 use crate::Result;
-use crate::notebooks::{Server, note, words};
+use crate::notebooks::{Server, median, note, words};
 use crate::product::Product;
 
 const NOTES: usize = 50_000;
 
 fn time_start(product: &Product, what: &str) -> Result<()> {
-    let start = |_| {
-        let started = Instant::now();
-        Server::start(product).map(|_server| started.elapsed().as_secs_f64() * 1e3)
-    };
-    let mut times = (0..31).map(start).collect::<Result<Vec<_>>>()?;
-    times.sort_by(f64::total_cmp);
-    println!("{what:<52}{:>8.1} ms", times[15]);
+    println!("{what:<52}{:>8.1} ms", median(31, || Server::start(product))?);
     Ok(())
 }
 

@@ -33,7 +33,7 @@ pub use error::Error;
 pub use facts::{Record, RecordKind, needs_every_line};
 pub use history::{History, Label, Message, Role, parse_messages};
 pub use limits::{CharCap, Limits, default_budget};
-pub use prepared::{Edits, Method, Prepared, Quote, Reason, Request};
+pub use prepared::{Closeness, Edits, Method, Prepared, Quote, Reason, Request};
 pub use redact::{REDACTED, Redactor, holds_secret};
 pub use text::json::mend_surrogates;
 pub use text::script::Language;

@@ -24,8 +24,11 @@ const UNMATCHED_TOKENS: usize = 320;
 const MAX_RELATED_FACTS: usize = 12;
 
 pub(crate) fn select(analysis: &Analysis, request: &Request<'_>, model: &Model) -> Result<Prepared, Error> {
-    let task = Task::new(request.task, analysis);
-    let ranked = rank(analysis, &task, request.limits.budget_tokens, model);
+    let mut task = Task::new(request.task, analysis);
+    if task.scope == Scope::Unmatched && request.closeness.iter().any(|piece| piece.value > 0.0) {
+        task.scope = Scope::Focused;
+    }
+    let ranked = rank(analysis, &task, request, model);
     let mut packer = Packer::new(analysis, request);
     let share = |percent: usize| request.limits.budget_tokens.saturating_mul(percent) / 100;
 

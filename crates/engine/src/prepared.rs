@@ -11,6 +11,18 @@ pub struct Request<'a> {
     /// Leaves system messages out of a selection, for a caller that sends them separately.
     pub omit_system: bool,
     pub edits: Edits<'a>,
+    /// In the history's order. With none, words alone decide.
+    pub closeness: &'a [Closeness],
+}
+
+/// How near a piece of a message is to the task, by an embedding model.
+#[derive(Debug, Clone, Copy)]
+pub struct Closeness {
+    pub message: usize,
+    /// Where the piece ends in its message.
+    pub end: usize,
+    /// Above 0 it has to do with the task, and at 1 it means the same.
+    pub value: f32,
 }
 
 /// What a person has changed by hand. Lines are given by their place in [`crate::Analysis::lines`].
@@ -23,7 +35,13 @@ pub struct Edits<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(task: &'a str, budget_tokens: usize) -> Self {
-        Self { task, limits: Limits { budget_tokens, max_chars: None }, omit_system: false, edits: Edits::default() }
+        Self {
+            task,
+            limits: Limits { budget_tokens, max_chars: None },
+            omit_system: false,
+            edits: Edits::default(),
+            closeness: &[],
+        }
     }
 }
 

@@ -30,39 +30,57 @@ const fn kind(pattern: &'static str, check: fn(&str) -> bool, sample: [&'static 
 
 /// What `{password}`, `{key}` and `{is}` stand for in a pattern.
 const PASSWORD: &str = r"(?:(?i-u:pass(?:word|wd|phrase|code)|(?:\b|_)(?:pass|pwd|pw)\b)|密[码碼]|口令)";
-const KEY: &str = r"(?:(?i-u:token|secret(?:_[a-z_]+)?|(?:api|access|private|account|auth|app|license|encryption|signing)[ -]?key|_key|credentials?|[?&](?:key|sig|signature))|[密秘]钥|令牌)";
-const IS: &str = r"\\?[\x22'`*]*[ \t]*(?:=>|[=:＝：])[ \t]*";
+const KEY: &str = r"(?:(?i-u:token|secret(?:_[a-z_]+)?|(?:api|access|private|account|auth|app|license|encryption|signing|secret|master|subscription|client)[ -]?key(?:[ -](?:id|data))?|_key|_auth|\x22auth|credentials?|[?&](?:key|sig|signature))|[密秘]钥|令牌)";
+const IS: &str = r"(?:_(?:[A-Z]*[0-9]+|PROD[A-Z]*|DEV|STAG[A-Z]+|TEST|LIVE|OLD|NEW|ID))*\\?[\x22'`*\]]*[ \t]*(?:=>|:=|: *&?(?i-u:str(?:ing)?) *=|[=:＝：])[ \t]*";
+
+/// Bounded, since every match is followed to the end of all that it might be.
+const OPTIONS: &str = r"(?: +[^\s]+){0,12}?";
 
 #[rustfmt::skip]
 const KINDS: &[Kind] = &[
-    kind(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?s:.*?)-----END [A-Z ]*-----|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})*)", always,
+    kind(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:[^-]|-{1,4}[^-])*-----END [A-Z ]*-----|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})*)", always,
         ["", "-----BEGIN RSA PRIV", "ATE KEY-----\nMIIEowIBAAKCAQEAx7Vn\n-----END RSA PRIVATE KEY-----"]),
     kind(r"://[^\s:/@]*:([^\s/]+|[^\s/0-9][^\s@]*)@", is_filled_in, ["postgres://shop:", "s3", "cr@t"]),
     kind(r"(?i-u:\b(?:bearer|authorization[\x22']?[:=] *[\x22']?(?:basic|token))) +([A-Za-z0-9._~+/=-]{8,})", looks_random, ["Authorization: Bearer ", "a81Xk", "29fQzL0"]),
     kind(r"(?i-u:\b(?:set-)?cookie): *([A-Za-z0-9_-]+=[^\r\n\x22']{8,})", always, ["Cookie: ", "sid=", "9f8a7b6c5d"]),
     kind(r"(?-u:\b)eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*", always, ["", "eyJhbGciOiJI", "UzI1NiJ9.eyJzdWIiOiIxIn0.c2ln"]),
     kind(r"(?-u:\b)(?:sk|xai|pplx|glpat|pypi|xox[abeoprs]|xapp)-[A-Za-z0-9_-]{16,}", looks_random, ["", "sk-", "ant-api03-Zx81kLmQ02nVb7Rt"]),
-    kind(r"(?-u:\b)(?:gh[opsur]|github_pat|npm|hf|gsk|whsec|[sr]k_(?:live|test)|dop_v1|shp(?:at|ss)|sbp|lin_api)_[A-Za-z0-9_]{16,}", looks_random,
+    kind(r"(?-u:\b)(?:gh[opsur]|github_pat|npm|hf|gsk|whsec|[sr]k_(?:live|test)|dop_v1|shp(?:at|ss)|sbp|lin_api|tomc)_[A-Za-z0-9_]{16,}", looks_random,
         ["", "ghp_", "A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8"]),
     kind(r"(?-u:\b)(?:(?:AKIA|ASIA)[A-Z0-9]{16}|(?:LTAI|AKID)[A-Za-z0-9]{12,40})(?-u:\b)", always, ["", "AKIA", "QWERTYUIOP123456"]),
     kind(r"(?-u:\b)(?:AIza|ya29\.|GOCSPX-|SG\.)[A-Za-z0-9_.-]{24,}[A-Za-z0-9_-]", always, ["", "AIza", "SyD4k9Qw2Lm8Zx1Cv7Bn3Rt6Yu0Io5Pa2Sd"]),
     kind(r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([A-Za-z0-9/_-]{16,})", always, ["https://hooks.slack.com/services/", "T01/B02/", "x9Kd72Lq0Zm4"]),
     kind(r"://([A-Za-z0-9_-]{20,})@", looks_random, ["https://", "9f2c41d0b7", "e85a639f2c41d0"]),
     kind(r"(?:{password}|(?i-u:secret)){is}(?:\\?\x22([^\x22\\\r\n]{3,})|['`“]([^'`”\r\n]{3,})['`”])", is_filled_in, ["\"password\": \"", "it's open ", "sesame"]),
-    kind(r"(?:{password}|(?i-u:\bsecret)){is}(?:\n[ \t]*)?([^\s\x22'`\\，。；]{4,})", is_filled_in, ["DB_PASSWORD=", "sword", "fish"]),
+    kind(r"(?:{password}|(?i-u:(?:\b|_)secret)){is}(?:\n[ \t]*)?([^\s\x22'`\\，。；]{4,}(?:[\x22'][A-Za-z0-9]+)*)", is_filled_in, ["DB_PASSWORD=", "sword", "fish"]),
     kind(r"(?:<{password}>|\| *{password} *\| *)([^\s<|]{4,})", is_not_a_word, ["| password | ", "Hunt", "er2"]),
-    kind(r"{key}(?:{is}| (?:is(?: now)?|was|to) | *(?:是|为|[改换]成) *)\\?[\x22'`“]?([A-Za-z0-9._~+/=%!@#$^*-]{8,})", looks_random, ["the API key is ", "9f2c41d0", "b7e85a63"]),
-    kind(r"(?:{password}(?: (?:for|of) [^\r\n.]{1,40}?)? (?:is(?: now)?|was|to|from) |(?:密[码碼]|口令)[是为為从改换設设成了 ]+)[\x22'`“]?([!#-&(-_a-~]{4,})(?:[\x22'`”]? ?(?:to |[改换]成了? ?)[\x22'`“]?([!#-&(-_a-~]{4,}))?",
+    kind(r"{key}(?:{is}|(?: for [^\s.]+)? (?:is(?: now)?|was|to):? | *(?:是|为|[改换]成)[：:]? *)\\?[\x22'`“]?([A-Za-z0-9._~+/=%!@#$^*-]{8,})", looks_random, ["the API key is ", "9f2c41d0", "b7e85a63"]),
+    kind(r"(?:{password}(?: (?:for|of) [^\r\n.]{1,40}?)? (?:is(?: now)?|was|to|from):? |(?:密[码碼]|口令|{password} ?是)[是为為从改换設设成了 ]*[是为為从改换設设成了 ：:])[\x22'`“]?([!#-&(-_a-~]{4,})(?:[\x22'`”]? ?(?:to |[改换]成了? ?)[\x22'`“]?([!#-&(-_a-~]{4,}))?",
         is_not_a_word, ["my password is ", "hunt", "er2"]),
     kind(r"(?i-u:\b(?:log ?in|creds|credentials)(?: is| are|:)? +)[^\s/]+ ?/ ?([^\s/]{6,})(?:\s|$)", looks_random, ["Login is admin / ", "Tr0ub", "4dor&3"]),
-    kind(r"(?:--(?:password|token|api-key|secret)[ =]|(?-u:\b)(?:curl [^\r\n]*?(?:-u|--user) [\x22']?[^\s:]+:|mysql(?:dump)? [^\r\n]*? -p|sshpass -p ?|redis-cli[^\r\n]*? -a ))[\x22']?([^\s\x22'-][^\s\x22']{3,})",
+    kind(r"--(?:password|token|api-key|(?:client-)?secret)[ =][\x22']?([^\s\x22'-][^\s\x22']{3,})", is_filled_in, ["login --token ", "tig", "er42"]),
+    kind(r"\s(?:-u ?|--user )[\x22']?[A-Za-z][^\s:]{0,80}:([^\s\x22'/:][^\s\x22']{3,})", is_not_a_word, ["curl -u bob:", "tig", "er42"]),
+    kind(r"(?-u:\b)(?:mysql(?:dump)?{options} -p|sshpass -p ?|docker login{options} -p |redis-cli{options} -a )[\x22']?([^\s\x22'-][^\s\x22']{3,})",
         is_filled_in, ["mysql -u root -p", "tig", "er42"]),
+    kind(r"(?:{password}|{key})(?:[\x22']?\s+value: *|[\x22'], *| +)[\x22']([^\s\x22']{6,})[\x22']", looks_random, ["define(\"DB_PASSWORD\", \"", "tig", "er42"]),
+    kind(r"(?:_PASSWORD|_TOKEN|_SECRET|_KEY|_access_key|login \S+\s+password)(?:\s+value:)? +([A-Za-z0-9][^\s\x22'`]{5,})", has_a_digit, ["ENV DB_PASSWORD ", "tig", "er42"]),
+    kind(r"(?i-u:identified by) +[\x22']([^\x22'\r\n]{3,})", is_filled_in, ["IDENTIFIED BY \"", "tig", "er42"]),
+    kind(r"[0-9]{8}:(AA[A-Za-z0-9_-]{33})", always, ["bot1234567890:", "AAHk29fQzL0a81Xk29", "fQzL0a81Xk29fQzL0"]),
 ];
 
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     KINDS
         .iter()
-        .map(|kind| pattern(&kind.pattern.replace("{password}", PASSWORD).replace("{key}", KEY).replace("{is}", IS)))
+        .map(|kind| {
+            pattern(
+                &kind
+                    .pattern
+                    .replace("{password}", PASSWORD)
+                    .replace("{key}", KEY)
+                    .replace("{is}", IS)
+                    .replace("{options}", OPTIONS),
+            )
+        })
         .collect()
 });
 
@@ -92,7 +110,7 @@ fn is_filled_in(value: &str) -> bool {
         value.starts_with('$') && value[1..].chars().all(|c| c.is_ascii_uppercase() || "_{}()".contains(c));
     let is_call = value.split_once(['(', '[']).is_some_and(|(name, _)| {
         name.chars().all(|c| c.is_ascii_alphabetic() || "._".contains(c)) && !name.starts_with(char::is_uppercase)
-    });
+    }) && !value.rsplit_once(')').is_some_and(|(_, rest)| rest.starts_with(char::is_alphanumeric));
     let is_template = value.starts_with("${") || (value.starts_with(['<', '{']) && value.ends_with(['>', '}']));
     let is_masked = value.chars().all(|c| "*x.".contains(c));
     let is_stand_in = STAND_INS.iter().any(|word| word.eq_ignore_ascii_case(value));
@@ -107,6 +125,10 @@ fn is_not_a_word(value: &str) -> bool {
     };
     // Two joined words are an adjective, and more a passphrase.
     is_filled_in(value) && (!value.split('-').all(is_word) || value.matches('-').count() >= 2)
+}
+
+fn has_a_digit(value: &str) -> bool {
+    is_filled_in(value) && value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic)
 }
 
 fn looks_random(value: &str) -> bool {
@@ -245,6 +267,14 @@ mod tests {
             "OPENAI_KEY=9f2c41d0Hunter SECRET_KEY_BASE=9f2c41d0Hunter",
             "pw: Hunter2",
             "sshpass -p Hunter2 ssh host",
+            "DB_PASSWORD_PROD=Hunter2 GITHUB_TOKEN_2=9f2c41d0Hunter secretKey: 9f2c41d0Hunter REDIS_AUTH=9f2c41d0Hunter",
+            r#"password := "Hunter2"; apiKey: string = "9f2c41d0Hunter"; env["API_KEY"] = "9f2c41d0Hunter""#,
+            "The password is: Hunter2 and the API key for Stripe is 9f2c41d0Hunter 密码是：Hunter2",
+            "- name: DB_PASSWORD\n  value: Hunter2",
+            "machine host login bob password Hunter2",
+            "ALTER USER bob PASSWORD 'Hunter2'; docker login -u bob -p Hunter2",
+            "curl \\\n -ubob:Hunter2 host",
+            "JWT_SECRET=blueHunter DB_PASSWORD=summer(2024)Hunter password: Zq81k\"Hunter",
         ] {
             assert!(!Redactor::default().redact(text).contains("Hunter"), "{text}");
         }

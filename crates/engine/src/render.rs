@@ -90,10 +90,11 @@ impl Page<'_> {
             }
         }
 
-        let sentences_kept = quotes.iter().take_while(|quote| quote.label.line == segment.label.line).count();
-        let line_ends =
-            history.segments.get(index + sentences_kept).is_none_or(|next| next.label.line != segment.label.line);
-        let sentence = if segment.label.sentence == 1 && line_ends { 0 } else { segment.label.sentence };
+        let line_ends = || {
+            let sentences_kept = quotes.iter().take_while(|quote| quote.label.line == segment.label.line).count();
+            history.segments.get(index + sentences_kept).is_none_or(|next| next.label.line != segment.label.line)
+        };
+        let sentence = if segment.label.sentence == 1 && line_ends() { 0 } else { segment.label.sentence };
         self.line(&Label { sentence, ..segment.label }.to_string());
         let continues_turn = previous.is_some_and(|(_, before)| before.turn == segment.turn);
         if let Some(speaker) = turn.speaker.filter(|_| index > turn.segments.start && !continues_turn) {

@@ -78,7 +78,11 @@ impl Outcome {
     pub fn of(action: &Action, is_error: bool, output: &str) -> Self {
         let has_failed =
             if let Action::Run(command) = action { output::has_failed(command, is_error, output) } else { is_error };
-        if has_failed { Self::Failed(output::error_lines(output)) } else { Self::Succeeded }
+        match action {
+            _ if has_failed => Self::Failed(output::error_lines(output)),
+            Action::Run(command) if output::hides_outcome(command, output) => Self::Unknown,
+            _ => Self::Succeeded,
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use serde_json::{Value, json};
 use tomc_engine::CharCap;
 
 use crate::{Places, System};
@@ -39,6 +40,8 @@ pub struct Settings {
     pub(crate) shape: Shape,
     /// How its install links begin.
     pub(crate) link: Option<&'static str>,
+    /// Its entry for a server at a URL, if it can take the key from `TOMC_API_KEY`.
+    pub remote: Option<fn(&str) -> Value>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,7 +75,15 @@ const fn client(id: &'static str, title: &'static str, aliases: &'static [&'stat
 }
 
 const fn settings(files: fn(&Places) -> Vec<PathBuf>, in_project: &'static [&'static str]) -> Settings {
-    Settings { files, others: |_| Vec::new(), in_project, root: "mcpServers", shape: Shape::Standard, link: None }
+    Settings {
+        files,
+        others: |_| Vec::new(),
+        in_project,
+        root: "mcpServers",
+        shape: Shape::Standard,
+        link: None,
+        remote: None,
+    }
 }
 
 pub const CLIENTS: &[Client] = &[
@@ -84,6 +95,7 @@ pub const CLIENTS: &[Client] = &[
         start: &[PROMPT, "--add-dir", BRIEF_FOLDER],
         settings: Some(Settings {
             shape: Shape::Typed,
+            remote: Some(|url| json!({"type": "http", "url": url, "headers": bearer("${TOMC_API_KEY}")})),
             others: |places| vec![places.claude().join("settings.json")],
             ..settings(|places| vec![places.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json")], &[".mcp.json"])
         }),
@@ -102,6 +114,7 @@ pub const CLIENTS: &[Client] = &[
         start: &[PROMPT],
         settings: Some(Settings {
             root: "mcp_servers",
+            remote: Some(|url| json!({"url": url, "bearer_token_env_var": "TOMC_API_KEY"})),
             ..settings(|places| vec![places.codex().join("config.toml")], &[".codex/config.toml"])
         }),
         hooks: Some(Hooks {
@@ -116,7 +129,10 @@ pub const CLIENTS: &[Client] = &[
     Client {
         program: Some("gemini"),
         start: &["--include-directories", BRIEF_FOLDER, "-i", PROMPT],
-        settings: Some(settings(|places| vec![places.gemini().join("settings.json")], &[".gemini/settings.json"])),
+        settings: Some(Settings {
+            remote: Some(|url| json!({"httpUrl": url, "headers": bearer("${TOMC_API_KEY}")})),
+            ..settings(|places| vec![places.gemini().join("settings.json")], &[".gemini/settings.json"])
+        }),
         hooks: Some(Hooks {
             file: |places| places.gemini().join("settings.json"),
             beside: "",
@@ -133,6 +149,9 @@ pub const CLIENTS: &[Client] = &[
         settings: Some(Settings {
             root: "mcp",
             shape: Shape::OpenCode,
+            remote: Some(
+                |url| json!({"type": "remote", "url": url, "oauth": false, "headers": bearer("{env:TOMC_API_KEY}")}),
+            ),
             others: |places| opencode(places).into_iter().chain(places.variable("OPENCODE_CONFIG")).collect(),
             ..settings(
                 |places| vec![first_that_exists(opencode(places))],
@@ -145,6 +164,7 @@ pub const CLIENTS: &[Client] = &[
         program: Some("cursor"),
         settings: Some(Settings {
             shape: Shape::Typed,
+            remote: Some(|url| json!({"url": url, "headers": bearer("${env:TOMC_API_KEY}")})),
             link: Some("cursor://anysphere.cursor-deeplink/mcp/install?name=tomc&config="),
             ..settings(|places| vec![places.home.join(".cursor/mcp.json")], &[".cursor/mcp.json"])
         }),
@@ -165,6 +185,7 @@ pub const CLIENTS: &[Client] = &[
         program: Some("code"),
         settings: Some(Settings {
             root: "servers",
+            remote: Some(|url| json!({"type": "http", "url": url, "headers": bearer("${env:TOMC_API_KEY}")})),
             shape: Shape::Typed,
             others: |places| vec![places.folder("COPILOT_HOME", ".copilot").join("mcp-config.json")],
             ..settings(
@@ -190,15 +211,18 @@ pub const CLIENTS: &[Client] = &[
         ..client("workbuddy", "WorkBuddy", &["workbuddy"])
     },
     Client {
-        settings: Some(settings(
-            |places| {
-                vec![
-                    places.tools().join("devin/mcp_config.json"),
-                    places.home.join(".codeium/windsurf/mcp_config.json"),
-                ]
-            },
-            &[".devin/mcp_config.json"],
-        )),
+        settings: Some(Settings {
+            remote: Some(|url| json!({"serverUrl": url, "headers": bearer("${env:TOMC_API_KEY}")})),
+            ..settings(
+                |places| {
+                    vec![
+                        places.tools().join("devin/mcp_config.json"),
+                        places.home.join(".codeium/windsurf/mcp_config.json"),
+                    ]
+                },
+                &[".devin/mcp_config.json"],
+            )
+        }),
         ..client("windsurf", "Windsurf", &["windsurf", "devin"])
     },
     Client { settings: Some(settings(cline, &[])), ..client("cline", "Cline", &["cline"]) },
@@ -227,8 +251,13 @@ pub const CLIENTS: &[Client] = &[
     client("chatgpt", "ChatGPT", &[]),
     client("claude-ai", "claude.ai", &[]),
     client("cli", "Command line", &[]),
+    client("http", "HTTP API", &[]),
     client("desktop", "TOMC window", &[]),
 ];
+
+fn bearer(variable: &str) -> Value {
+    json!({"Authorization": format!("Bearer {variable}")})
+}
 
 fn first_that_exists(files: [PathBuf; 2]) -> PathBuf {
     let [first, second] = files;

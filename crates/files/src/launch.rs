@@ -8,9 +8,6 @@ use std::process::{Command, ExitStatus};
 use crate::clients::{BRIEF_FOLDER, PROMPT};
 use crate::{Client, Places};
 
-/// The flag that keeps Windows from opening a console for a child.
-pub const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-
 /// An installed assistant.
 #[derive(Debug)]
 pub struct Assistant {

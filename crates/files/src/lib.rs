@@ -16,12 +16,13 @@ pub mod vault;
 
 pub use bundle::{Bundle, BundleForm, Provenance};
 use child::output_within;
+pub use child::{hide_console, start_apart};
 pub use clients::{CLIENTS, Client, DEFAULT_CAP};
 pub use error::Error;
-pub use launch::{Assistant, CREATE_NO_WINDOW, Launch};
+pub use launch::{Assistant, Launch};
 pub use places::{Places, System};
 pub use repository::{Project, project_at, repository_at, worktree_of};
-pub use text::{read_text, read_text_file, write_text_file};
+pub use text::{read_text, read_text_file, write_whole};
 
 /// The most that a history, a note or an unpacked bundle may hold.
 pub const MAX_INPUT_BYTES: usize = 64 << 20;

@@ -29,12 +29,12 @@ pub fn read_text(source: impl Read) -> Result<String> {
     }
 }
 
-pub fn write_text_file(path: &Path, text: &str) -> Result<()> {
-    write_whole(path, text.as_bytes(), true)
-}
-
-/// Writes an owner-only file that appears whole or not at all.
-pub(crate) fn write_whole(path: &Path, bytes: &[u8], replace: bool) -> Result<()> {
+/// Writes an owner-only file that appears whole or not at all. A link is followed, and stays.
+pub fn write_whole(path: &Path, bytes: &[u8], replace: bool) -> Result<()> {
+    let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
+        return Err(std::io::Error::other("it is not an ordinary file").into());
+    }
     let mut file = NamedTempFile::new_in(path.parent().unwrap_or(Path::new("")))?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;

@@ -8,7 +8,7 @@ use tomc_files::{Client, Places, System};
 const PROGRAM: &str = r"C:\Users\测试 User (2)\tomc.exe";
 
 fn server() -> Server {
-    Server { program: PROGRAM.to_owned(), memory_path: None }
+    Server { program: PROGRAM.to_owned(), memory_path: None, url: None }
 }
 
 #[test]

@@ -44,6 +44,7 @@ pub struct App {
     last_upkeep: Mutex<Option<Timestamp>>,
     caches: Mutex<Caches>,
     pub(crate) desk: Mutex<Option<Arc<Desk>>>,
+    pub(crate) encoder: crate::meaning::asking::Loaded,
 }
 
 impl App {
@@ -55,6 +56,7 @@ impl App {
             last_upkeep: Mutex::default(),
             caches: Mutex::default(),
             desk: Mutex::default(),
+            encoder: Arc::default(),
         }
     }
 
@@ -124,9 +126,12 @@ impl App {
             if last_upkeep.is_none_or(|last| now.duration_since(last).abs() > UPKEEP_INTERVAL) {
                 *last_upkeep = Some(now);
                 crate::outbox::expire(self);
+                _ = tomc_store::Backups::of(self.database()).sweep(false);
                 let cutoff = Settings::load(store)?.cutoff(now);
                 // Lists leave expired snapshots out anyway, so a busy database need not fail the call.
-                if let Err(error) = store.expire(cutoff).and_then(|()| store.scrub()) {
+                let expired =
+                    store.believes(now).and_then(|is_believed| if is_believed { store.expire(cutoff) } else { Ok(()) });
+                if let Err(error) = expired.and_then(|()| store.scrub(std::time::Duration::ZERO)) {
                     tracing::warn!("upkeep is postponed: {error}");
                 }
             }
@@ -150,6 +155,7 @@ impl App {
             // Whichever process forgot something, no copy of it may stay in this one.
             if let Ok(purges) = store.purges() {
                 lock(&self.caches).drop_if_older_than(purges);
+                lock(&self.desk).take_if(|desk| desk.is_notebook && desk.purges != purges);
             }
             Ok(result)
         };

@@ -30,6 +30,8 @@ pub struct Caller {
     pub folder: Option<String>,
     /// The call came as a tool, and not from a person.
     pub is_assistant: bool,
+    /// Over HTTP, the name of the key that it came with.
+    pub key_name: Option<String>,
     pub connection: Option<Arc<Connection>>,
     /// The session id that the client put in the call's metadata or in our environment. It may be
     /// out of date, so it counts only if a hook has registered it.

@@ -84,7 +84,7 @@ fn frame(app: &App, desk: &Desk, task: String, limits: Limits, edits: Edits<'_>)
         max_chars: limits.max_chars.map(|cap| cap.less(cap.width(&empty))),
     };
     loop {
-        let prepared = desk.analysis.prepare(&Request { task: &task, limits: room, omit_system: false, edits })?;
+        let prepared = desk.analysis.prepare(&Request { limits: room, edits, ..Request::new(&task, 0) })?;
         let text = around(&prepared.text);
         if limits.admit(&text) {
             let start = text.rfind(&prepared.text).unwrap_or_default();

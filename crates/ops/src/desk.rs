@@ -29,6 +29,9 @@ pub enum DeskSource {
     Sample(SampleLanguage),
 }
 
+/// How the version of a notebook begins.
+const NOTEBOOK: &str = "notebook ";
+
 #[derive(Debug)]
 pub(crate) struct Desk {
     /// Changes whenever the source does.
@@ -39,6 +42,7 @@ pub(crate) struct Desk {
     pub(crate) first_task: &'static str,
     /// The count of purges from before a notebook was read.
     pub(crate) purges: i64,
+    pub(crate) is_notebook: bool,
 }
 
 impl Desk {
@@ -65,7 +69,7 @@ impl Desk {
                 crate::vault::syncing::freshen(app, &address)?;
                 let (notebook, purges) =
                     (app.read_book(&address, |book| Ok(book.notebook.clone()))?, app.store(|store| store.purges())?);
-                Self::lay_out(app, format!("{} {} {purges}", notebook.id, notebook.revision), None, || {
+                Self::lay_out(app, format!("{NOTEBOOK}{} {} {purges}", notebook.id, notebook.revision), None, || {
                     let entries = app.read_book(&address, |book| Ok(book.entries()?))?;
                     Ok(messages_of(&entries)
                         .into_iter()
@@ -98,7 +102,14 @@ impl Desk {
         }
         let analysis = Analysis::new(History::from_messages(&messages)?);
         let summary = Language::of(analysis.history().text()).pick("Summarise this history", "总结这段历史");
-        let desk = Arc::new(Self { version, analysis, redactor, first_task: task.unwrap_or(summary), purges });
+        let desk = Arc::new(Self {
+            is_notebook: version.starts_with(NOTEBOOK),
+            version,
+            analysis,
+            redactor,
+            first_task: task.unwrap_or(summary),
+            purges,
+        });
         *lock(&app.desk) = Some(Arc::clone(&desk));
         Ok(desk)
     }

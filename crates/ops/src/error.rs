@@ -32,6 +32,11 @@ pub enum Code {
     DatabaseUnusable,
     PageChanged,
     KeyUnavailable,
+    ModelUnavailable,
+    Unauthorized,
+    Forbidden,
+    TimedOut,
+    Busy,
     InvalidBackup,
     ClipboardUnavailable,
     CannotStart,
@@ -122,6 +127,7 @@ impl Error {
             Store::NoKey(_) | Store::WrongKey => {
                 (Code::KeyUnavailable, "Unlock the keychain, or set TOMC_KEY to the recovery key.")
             }
+            Store::Replaced => (Code::NotFound, "Try again."),
             Store::NotebookFull => (Code::TooLarge, "Use another notebook."),
             Store::DiskFull => (Code::DatabaseUnusable, "Free some space, then try again."),
             Store::ReadOnly | Store::Folder(_) | Store::Sqlite(_) => {

@@ -58,7 +58,10 @@ pub(crate) struct Identity {
 
 impl Identity {
     pub(crate) fn of(app: &App, caller: &Caller, arguments: &SessionArguments) -> Result<Self> {
-        let session_id = arguments.tomc_session_id.as_deref().map(checked_session_id).transpose()?;
+        let given_id = arguments.tomc_session_id.as_deref().map(checked_session_id).transpose()?;
+        // The holder of a key can name no session but its own.
+        let own_id = given_id.zip(caller.key_name.as_ref()).map(|(id, key)| format!("{key}:{id}"));
+        let session_id = own_id.as_deref().or(given_id);
         let settings = app.store(|store| Settings::load(store))?;
         let roster = Roster::load(app)?;
         let claimed = arguments.tomc_host.as_deref().map_or_else(|| caller.client.clone(), client_id);
@@ -68,7 +71,8 @@ impl Identity {
             same_id().find(|session| session.client == claimed).or_else(|| same_id().next())
         };
         let hinted = caller.session_hint.as_deref().and_then(find).filter(|session| roster.is_live(session));
-        let chat = session_id.map_or(hinted, find);
+        let named = given_id.map_or(hinted, find);
+        let chat = if caller.key_name.is_some() { session_id.and_then(find) } else { named };
         let connection = caller.connection.as_ref();
         let connection_is_paused =
             connection.and_then(|connection| find(&connection.id)).is_some_and(|session| session.paused);
@@ -95,7 +99,7 @@ impl Identity {
             .flatten()
             .find_map(Clone::clone),
             settings,
-            session_is_paused: connection_is_paused || chat.is_some_and(|session| session.paused),
+            session_is_paused: connection_is_paused || chat.into_iter().chain(named).any(|session| session.paused),
             may_be_paused: session_id.is_none() && roster.sessions.iter().any(is_paused_sibling),
             client,
         })

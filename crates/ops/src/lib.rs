@@ -16,6 +16,7 @@ mod error;
 mod histories;
 mod identity;
 mod limits;
+mod meaning;
 mod memory;
 pub mod operations;
 mod outbox;
@@ -23,6 +24,7 @@ mod preparing;
 mod registry;
 mod sample;
 mod snapshot_prompt;
+mod turns;
 mod vault;
 mod wording;
 
@@ -32,13 +34,14 @@ pub use clients::{client_id, mcp_cap};
 pub use desk::DeskSource;
 pub use error::{Code, Error};
 pub use limits::{MAX_INPUT_BYTES, read_input};
+pub use meaning::ModelChoice;
 pub use memory::books::Target;
 pub use registry::{
     CORE_TOOLS, Declaration, Effect, OPERATIONS, Operation, Reply, Response, Tool, find_operation, typescript,
 };
 pub use tomc_engine::{CharCap, Language, mend_surrogates};
 pub use tomc_files::documents::extract_here;
-pub use tomc_files::{CREATE_NO_WINDOW, Places, System};
+pub use tomc_files::{Places, System, hide_console, start_apart};
 pub use tomc_store::Key;
 pub use vault::watching::VaultWatcher;
 pub use wording::{figure, one_line};

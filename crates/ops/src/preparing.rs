@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tomc_engine::{
-    Analysis, CharCap, Delivered, Delta, Edits, History, Limits, Message, Method, Prepared, Redactor, Request,
+    Analysis, CharCap, Closeness, Delivered, Delta, History, Limits, Message, Method, Prepared, Redactor, Request,
     count_tokens, default_budget,
 };
 use tomc_store::{Entry, Snapshot, SnapshotHeader};
@@ -13,8 +13,9 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::caches::{Delivery, SourceKey};
 use crate::histories::{hash_of, transcript_in};
 use crate::identity::Identity;
+use crate::meaning::asking::{Gist, Ranking, by_message, closest};
 use crate::memory::books::address_of;
-use crate::memory::recalling::{is_read_whole, messages_of, part_for};
+use crate::memory::recalling::{as_history, is_read_whole, messages_of, part_for};
 use crate::operations::contexts::title_of;
 use crate::operations::prepare::{
     ContextRecord, DeliveryMode, DeliveryReceipt, Details, Preparation, PreparationStatus, RecordStatus,
@@ -56,6 +57,23 @@ struct Loaded {
     remark: String,
     /// How many times larger the source is, if only a part of it was analysed.
     whole: Option<f64>,
+    closeness: Vec<Closeness>,
+    rankings: Vec<Ranking>,
+}
+
+impl Loaded {
+    fn new(key: SourceKey, analysis: Arc<Analysis>, purges: i64) -> Self {
+        Self {
+            key,
+            analysis,
+            purges,
+            notebook: None,
+            remark: String::new(),
+            whole: None,
+            closeness: Vec::new(),
+            rankings: vec![Ranking::Words],
+        }
+    }
 }
 
 pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<Reply<Preparation>> {
@@ -73,7 +91,12 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
         return Err(Error::new(Code::BudgetTooSmall, message, "Raise the budget."));
     }
     let limits = Limits { budget_tokens: budget.saturating_sub(reserved), max_chars: job.cap.map(|(cap, _)| cap) };
-    let request = Request { task: job.task, limits, omit_system: job.system_tokens.is_some(), edits: Edits::default() };
+    let request = Request {
+        limits,
+        omit_system: job.system_tokens.is_some(),
+        closeness: &loaded.closeness,
+        ..Request::new(job.task, 0)
+    };
     let prepared = if loaded.whole.is_some() { analysis.select(&request) } else { analysis.prepare(&request) }?;
     let in_all = |part: usize| (part as f64 * loaded.whole.unwrap_or(1.0)) as usize;
 
@@ -99,6 +122,7 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
             records: prepared.records.len(),
             nothing_matches: prepared.nothing_matches,
             hit_char_cap: prepared.hit_char_cap,
+            rankings: loaded.rankings.clone(),
         }),
     };
     Ok(Reply::new(summary(&preparation, &prepared, job) + &loaded.remark, preparation).with_body(memory))
@@ -118,7 +142,7 @@ fn load(app: &App, identity: &Identity, job: &Job<'_>) -> Result<Loaded> {
                 analysis
             }
         };
-        Ok(Loaded { key, analysis, purges, notebook: None, remark: String::new(), whole: None })
+        Ok(Loaded::new(key, analysis, purges))
     };
     match job.source {
         Source::History(text) => {
@@ -147,21 +171,21 @@ fn load(app: &App, identity: &Identity, job: &Job<'_>) -> Result<Loaded> {
                 History::from_messages(&messages_of(entries)).map_err(empty)
             };
             let tokens = job.budget.unwrap_or(usize::MAX).min(job.cap.map_or(usize::MAX, |(cap, _)| cap.max() / 3));
-            let loaded = if is_read_whole(&notebook, job.task, tokens) {
-                cached(key, &|| history_of(&app.read_book(&address, |book| Ok(book.entries()?))?))?
+            let mut gist = Gist::of(app, identity.settings, job.task);
+            let pieces = app.read_book(&address, |book| Ok(gist.compare(book)?))?;
+            let (loaded, entries) = if is_read_whole(&notebook, job.task, tokens) {
+                let all = || app.read_book(&address, |book| Ok(book.entries()?));
+                (cached(key, &|| history_of(&all()?))?, if pieces.is_empty() { Vec::new() } else { all()? })
             } else {
-                let part = app.read_book(&address, |book| Ok(part_for(book, job.task, tokens)?))?;
+                let part = app.read_book(&address, |book| Ok(part_for(book, job.task, &closest(&pieces), tokens)?))?;
                 let whole = notebook.bytes as f64 / part.iter().map(|entry| entry.text.len()).sum::<usize>() as f64;
-                Loaded {
-                    key,
-                    analysis: Arc::new(Analysis::new(history_of(&part)?)),
-                    purges,
-                    notebook: None,
-                    remark: String::new(),
-                    whole: Some(whole.max(1.0)),
-                }
+                let loaded = Loaded::new(key, Arc::new(Analysis::new(history_of(&part)?)), purges);
+                (Loaded { whole: Some(whole.max(1.0)), ..loaded }, part)
             };
-            Ok(Loaded { remark: freshness.remark(&notebook.name), notebook: Some(notebook.name), ..loaded })
+
+            let (closeness, (rankings, remark)) = (by_message(&pieces, &as_history(&entries)), gist.report(app));
+            let remark = remark + &freshness.remark(&notebook.name);
+            Ok(Loaded { remark, notebook: Some(notebook.name), closeness, rankings, ..loaded })
         }
     }
 }

@@ -10,8 +10,9 @@ use ts_rs::{TS, TypeVisitor};
 
 use crate::arguments::{conform, flat_schema};
 use crate::operations::{
-    backups, bundles, contexts, doctor, encryption, entries, handoff, launching, notebooks, prepare, preview, remember,
-    review, sample, search, sessions, settings, setup, status, transfer, usage, vaults, wake,
+    backups, bundles, contexts, doctor, encryption, entries, export, handoff, import, keys, launching, models,
+    notebooks, prepare, preview, remember, review, sample, search, sessions, settings, setup, status, usage, vaults,
+    wake,
 };
 use crate::{App, Caller, Error, Result};
 
@@ -47,8 +48,8 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<remember::RememberFile>(),
     declare::<notebooks::ListCategories>(),
     declare::<wake::ListBlocks>(),
-    declare::<transfer::ImportNotes>(),
-    declare::<transfer::ExportNotes>(),
+    declare::<import::ImportNotes>(),
+    declare::<export::ExportNotes>(),
     declare::<encryption::SetEncryption>(),
     declare::<backups::BackUp>(),
     declare::<backups::ListBackups>(),
@@ -71,6 +72,13 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<sessions::PauseSession>(),
     declare::<settings::GetSettings>(),
     declare::<settings::ChangeSettings>(),
+    declare::<models::GetMeaning>(),
+    declare::<models::InstallModel>(),
+    declare::<models::RemoveModel>(),
+    declare::<models::EmbedWaiting>(),
+    declare::<keys::ListKeys>(),
+    declare::<keys::AddKey>(),
+    declare::<keys::RevokeKey>(),
     declare::<usage::GetUsageByDay>(),
     declare::<setup::SetUpClient>(),
     declare::<setup::GetInstallLink>(),

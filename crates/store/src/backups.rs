@@ -8,13 +8,15 @@ use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 use jiff::Timestamp;
+use rusqlite::Connection;
 use rusqlite::backup::{Backup, StepResult};
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::{Error, KeySource, Result, Store, private};
+use crate::{Error, KeySource, Result, Session, Sighting, Store, private, purge};
 
 const PREFIX: &str = "memory-";
 const SUFFIX: &str = ".sqlite3.gz";
+const TIME: &str = "%Y%m%dT%H%M%S%.3f";
 const WORK_PREFIX: &str = ".working-";
 
 /// The backups that we manage for one database.
@@ -27,7 +29,14 @@ pub struct Backups {
 #[derive(Debug)]
 pub struct Unpacked {
     pub store: Store,
-    _folder: TempDir,
+    _workplace: Workplace,
+}
+
+/// A folder for plain copies. While the lock is held, no process sweeps it away.
+#[derive(Debug)]
+struct Workplace {
+    folder: TempDir,
+    _lock: File,
 }
 
 impl Backups {
@@ -49,26 +58,50 @@ impl Backups {
 
     /// `remark` ends its name.
     pub fn path_for(&self, now: Timestamp, remark: &str) -> PathBuf {
-        self.folder.join(format!("{PREFIX}{}{remark}{SUFFIX}", now.strftime("%Y%m%dT%H%M%S%.3fZ")))
+        self.folder.join(format!("{PREFIX}{}Z{remark}{SUFFIX}", now.strftime(TIME)))
     }
 
-    /// Deletes what a process that was killed at its work has left.
-    pub fn sweep(&self) -> io::Result<()> {
-        self.named(|name| name.starts_with(WORK_PREFIX)).iter().try_for_each(std::fs::remove_dir_all)
+    /// When a backup was made, by its name.
+    pub fn time_of(path: &Path) -> Option<Timestamp> {
+        let name = path.file_name()?.to_str()?.strip_prefix(PREFIX)?;
+        jiff::tz::TimeZone::UTC.to_timestamp(jiff::civil::DateTime::strptime(TIME, name.split_once('Z')?.0).ok()?).ok()
     }
 
-    fn workplace(&self) -> io::Result<TempDir> {
+    /// Deletes what a process that was killed at its work has left. With `waits`, work under way ends first.
+    pub fn sweep(&self, waits: bool) -> io::Result<()> {
+        let left = || self.named(|name| name.starts_with(WORK_PREFIX));
+        if left().is_empty() {
+            return Ok(());
+        }
+        let lock = self.lock_file()?;
+        if waits { lock.lock() } else { Ok(lock.try_lock()?) }?;
+        left().iter().try_for_each(std::fs::remove_dir_all)
+    }
+
+    fn lock_file(&self) -> io::Result<File> {
+        private::open_private(&private::beside(&self.folder, ".lock"))
+    }
+
+    fn workplace(&self) -> io::Result<Workplace> {
         private::create_folder(&self.folder)?;
-        tempfile::Builder::new().prefix(WORK_PREFIX).tempdir_in(&self.folder)
+        let lock = self.lock_file()?;
+        lock.lock_shared()?;
+        Ok(Workplace { folder: tempfile::Builder::new().prefix(WORK_PREFIX).tempdir_in(&self.folder)?, _lock: lock })
     }
 
     /// The file appears whole or not at all.
     pub fn write(&self, store: &Store, path: &Path) -> Result<()> {
+        self.write_from(&store.connection, path)
+    }
+
+    fn write_from(&self, source: &Connection, path: &Path) -> Result<()> {
         let workplace = self.workplace()?;
-        let copy = NamedTempFile::new_in(&workplace)?;
-        // Words that a purge has yet to scrub must not be copied.
-        store.scrub()?;
-        store.connection.execute("VACUUM INTO ?", [copy.path().to_string_lossy()])?;
+        let copy = NamedTempFile::new_in(&workplace.folder)?;
+        source.execute("VACUUM INTO ?", [copy.path().to_string_lossy()])?;
+        // Words that a purge has yet to scrub must not be kept.
+        let copied = Connection::open(copy.path())?;
+        copied.pragma_update(None, "temp_store", "MEMORY")?;
+        purge::vacuum(&copied)?;
         self.pack(copy.path(), path)
     }
 
@@ -85,7 +118,7 @@ impl Backups {
 
     /// Deletes them all, and says how many there were.
     pub fn erase(&self) -> Result<usize> {
-        self.sweep()?;
+        self.sweep(true)?;
         let paths = self.list();
         paths.iter().try_for_each(std::fs::remove_file)?;
         Ok(paths.len())
@@ -93,7 +126,7 @@ impl Backups {
 
     fn pack(&self, file: &Path, path: &Path) -> Result<()> {
         let workplace = self.workplace()?;
-        let mut packed = GzEncoder::new(NamedTempFile::new_in(&workplace)?, Compression::new(3));
+        let mut packed = GzEncoder::new(NamedTempFile::new_in(&workplace.folder)?, Compression::new(3));
         io::copy(&mut File::open(file)?, &mut packed)?;
         let packed = packed.finish()?;
         packed.as_file().sync_all()?;
@@ -101,8 +134,8 @@ impl Backups {
     }
 
     pub fn unpack(&self, backup: File, now: Timestamp, keys: KeySource) -> Result<Unpacked> {
-        let folder = self.workplace()?;
-        let path = folder.path().join("unpacked");
+        let workplace = self.workplace()?;
+        let path = workplace.folder.path().join("unpacked");
         let copied = io::copy(
             &mut GzDecoder::new(BufReader::new(backup)),
             &mut private::options().create_new(true).open(&path)?,
@@ -114,20 +147,43 @@ impl Backups {
         }
         let store = Store::open(&path, now, keys)?;
         store.check_integrity()?;
-        Ok(Unpacked { store, _folder: folder })
+        Ok(Unpacked { store, _workplace: workplace })
     }
 }
 
 impl Store {
-    /// Replaces everything in one transaction, so that other processes can stay connected.
-    pub fn restore(&mut self, Unpacked { store: backup, .. }: &Unpacked) -> Result<()> {
+    /// Replaces everything in one transaction, so that other processes can stay connected. What was there goes to
+    /// `replaced` within that transaction, so that no write falls between the two. Settings and pauses stay as they are.
+    pub fn restore(&mut self, Unpacked { store: backup, .. }: &Unpacked, replaced: Option<&Path>) -> Result<()> {
+        let mut settings = self.settings()?;
+        settings.remove(crate::vectors::MODEL);
+        backup.change_settings(&settings)?;
+        for Session { client, id, is_connection, last_seen_at: at, .. } in
+            self.sessions()?.iter().filter(|session| session.paused)
+        {
+            backup.see_session(Sighting {
+                client,
+                id,
+                is_connection: *is_connection,
+                folder: None,
+                transcript_path: None,
+                event: "pause",
+                at: *at,
+            })?;
+            backup.pause_session(client, id, true)?;
+        }
         // To them it is a purge, after which no cache holds.
         let purges = self.purges()?.max(backup.purges()?) + 1;
         backup.connection.execute("UPDATE upkeep SET purges = ?", [purges])?;
-        if Backup::new(&backup.connection, &mut self.connection)?.step(-1)? != StepResult::Done {
-            return Err(Error::Busy);
-        }
-        _ = self.scrub();
+        let swap = Backup::new(&backup.connection, &mut self.connection)?;
+        let step =
+            |pages: i32, outcome: StepResult| if swap.step(pages)? == outcome { Ok(()) } else { Err(Error::Busy) };
+        // This takes the write lock.
+        step(0, StepResult::More)?;
+        replaced.map(|path| Backups::of(&self.path).write_from(&Connection::open(&self.path)?, path)).transpose()?;
+        step(-1, StepResult::Done)?;
+        drop(swap);
+        _ = self.scrub(purge::SCRUB_PATIENCE);
         Ok(())
     }
 }

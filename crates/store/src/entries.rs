@@ -123,6 +123,10 @@ impl Book<'_> {
     /// Adds entries at positions that were reserved for them.
     pub fn insert(&mut self, entries: &[Entry<'_>], digests: &[Digest]) -> Result<()> {
         for (entry, digest) in entries.iter().zip(digests) {
+            let mut taken = self.connection.prepare_cached("SELECT 1 FROM entry WHERE id = ?")?;
+            if entry.position >= self.notebook.next_position || taken.exists([self.notebook.id_of(entry.position)])? {
+                return Err(Error::Replaced);
+            }
             self.put(entry, digest)?;
             self.notebook.entries += 1;
             self.notebook.bytes += entry.text.len();
@@ -182,7 +186,8 @@ impl Book<'_> {
 
     /// The entry with this key that nothing has superseded, or failing that the newest.
     pub fn keyed(&self, key: &str) -> Result<Option<Entry<'static>>> {
-        let sql = "id = (SELECT id FROM entry WHERE key_id = ? ORDER BY superseded_by NOTNULL, id DESC LIMIT 1)";
+        let sql = "id = coalesce((SELECT max(id) FROM entry INDEXED BY current_by_key WHERE key_id = ?1 AND superseded_by ISNULL),
+            (SELECT max(id) FROM entry WHERE key_id = ?1))";
         Ok(self.entries_where(sql, [self.key_id(key)])?.pop())
     }
 

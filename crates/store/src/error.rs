@@ -17,9 +17,11 @@ pub enum Error {
     WrongKey,
     #[error("the notebook has no room for more entries")]
     NotebookFull,
+    #[error("the notebook was deleted or restored meanwhile")]
+    Replaced,
     #[error("the disk is full")]
     DiskFull,
-    #[error("the database or its folder cannot be written")]
+    #[error("the database or its folder is read-only, or cannot be opened")]
     ReadOnly,
     #[error("the data folder cannot be used: {0}")]
     Folder(#[from] std::io::Error),

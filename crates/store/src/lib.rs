@@ -4,6 +4,7 @@
 //! is on disk when it returns. This crate knows no protocol and decides no policy.
 
 mod backups;
+mod clock;
 mod dismissals;
 mod entries;
 mod error;
@@ -25,6 +26,7 @@ mod snapshots;
 mod summaries;
 mod transcripts;
 mod usage;
+mod vectors;
 
 use std::path::PathBuf;
 
@@ -38,7 +40,7 @@ pub use index::{Digest, Shelf, Wanted};
 pub use notebooks::{Address, Book, MAX_POSITION, Notebook};
 pub use pages::PageRow;
 pub use presence::Presence;
-pub use private::{is_open_to_others, open_private, write_private};
+pub use private::{beside, create_folder, is_open_to_others, open_private, write_private};
 pub use purge::Purged;
 pub use python::utc_time;
 pub use seal::{Key, KeySource, new_key};

@@ -4,12 +4,14 @@ use rusqlite::{Connection, Transaction};
 
 use crate::{Error, Result, Store, python};
 
-const STEPS: [&str; 5] = [
+const STEPS: [&str; 7] = [
     include_str!("../migrations/001_start.sql"),
     include_str!("../migrations/002_transcripts.sql"),
     include_str!("../migrations/003_projects.sql"),
     include_str!("../migrations/004_entries.sql"),
     include_str!("../migrations/005_vaults.sql"),
+    include_str!("../migrations/006_vectors.sql"),
+    include_str!("../migrations/007_upkeep.sql"),
 ];
 pub(crate) const LATEST: usize = STEPS.len();
 /// The last step that changed what the index holds.

@@ -78,6 +78,16 @@ impl Store {
         self.write(|transaction| Ok(transaction.execute("UPDATE upkeep SET purges = purges", []).map(drop)?))
     }
 
+    /// A checkpoint that waits for readers keeps writers out meanwhile, so this tries again and again instead.
+    pub(crate) fn empty_log(&self, patience: Duration) -> Result<()> {
+        let impatient = Connection::open_with_flags(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        impatient.busy_timeout(Duration::ZERO)?;
+        retried(patience, || {
+            let is_busy = impatient.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+            if is_busy { Err(Error::Busy) } else { Ok(()) }
+        })
+    }
+
     /// Whether the file has been deleted or replaced, or a newer release has migrated it, so that
     /// this connection must not write any more.
     pub fn is_stale(&self) -> bool {
@@ -93,10 +103,14 @@ fn wait_for_lock(polls: i32) -> bool {
 
 /// The switch upgrades a read lock, and SQLite fails that at once rather than call the busy handler.
 fn switch_to_wal(connection: &Connection) -> Result<()> {
+    retried(LOCK_POLL * LOCK_POLLS as u32, || Ok(connection.pragma_update(None, "journal_mode", "wal")?))
+}
+
+fn retried(patience: Duration, attempt: impl Fn() -> Result<()>) -> Result<()> {
     let started = std::time::Instant::now();
     loop {
-        match connection.pragma_update(None, "journal_mode", "wal").map_err(Error::from) {
-            Err(Error::Busy) if started.elapsed() < LOCK_POLL * LOCK_POLLS as u32 => std::thread::sleep(LOCK_POLL),
+        match attempt() {
+            Err(Error::Busy) if started.elapsed() < patience => std::thread::sleep(LOCK_POLL),
             outcome => return outcome,
         }
     }

@@ -77,6 +77,9 @@ impl Book<'_> {
         self.connection
             .prepare_cached("DELETE FROM page WHERE notebook_id = ? AND path = ?")?
             .execute((self.notebook.id, path))?;
+        self.connection
+            .prepare_cached("UPDATE upkeep SET has_stale_words = 1 WHERE NOT has_stale_words")?
+            .execute([])?;
         for position in page.positions {
             self.entry(position)?.map(|entry| self.remove(&entry)).transpose()?;
         }

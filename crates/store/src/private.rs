@@ -18,7 +18,7 @@ pub(crate) fn file_id(path: &Path) -> Option<FileId> {
     metadata.is_file().then_some((0, 0))
 }
 
-pub(crate) fn create_folder(path: &Path) -> io::Result<()> {
+pub fn create_folder(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     builder.mode(0o700);
@@ -58,7 +58,7 @@ pub fn is_open_to_others(database: &Path) -> bool {
 }
 
 /// `memory.sqlite3` with a suffix, as SQLite names its own side files.
-pub(crate) fn beside(database: &Path, suffix: &str) -> PathBuf {
+pub fn beside(database: &Path, suffix: &str) -> PathBuf {
     let mut name = database.as_os_str().to_owned();
     name.push(suffix);
     name.into()

@@ -1,9 +1,14 @@
 //! The one way in which text is deleted: its rows, then its bytes.
 
-use jiff::Timestamp;
-use rusqlite::{Connection, Transaction};
+use std::time::Duration;
 
-use crate::{Address, Error, Result, Store, name_key, python, snapshots};
+use jiff::Timestamp;
+use rusqlite::{Connection, OptionalExtension, Transaction};
+
+use crate::{Address, Result, Store, name_key, python, snapshots};
+
+/// How long a purge waits for readers to let go of the old bytes.
+pub(crate) const SCRUB_PATIENCE: Duration = Duration::from_secs(5);
 
 /// What a purge removed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -66,6 +71,7 @@ purged.summaries += book.remove(&entry)?;
 
     pub fn delete_snapshot(&self, id: &str) -> Result<Purged> {
         self.purge(|transaction| {
+            python::forget_snapshot(transaction, id)?;
             Ok(Purged {
                 snapshots: transaction.execute("DELETE FROM snapshot WHERE id = ?", [id])?,
                 ..Purged::default()
@@ -102,7 +108,7 @@ purged.summaries += book.remove(&entry)?;
     /// neither paused nor connected.
     pub fn expire(&self, cutoff: Timestamp) -> Result<()> {
         const SNAPSHOTS: &str = "snapshot WHERE stored_at < ?1";
-        const SESSIONS: &str = "session WHERE last_seen_at < ?1 AND (ended OR is_connection OR NOT paused) AND id NOT IN (SELECT value FROM json_each(?2))";
+        const SESSIONS: &str = "session WHERE last_seen_at < ?1 AND (is_connection OR NOT paused) AND id NOT IN (SELECT value FROM json_each(?2))";
         let (cutoff, present) = (cutoff.as_millisecond(), serde_json::Value::from(self.present()).to_string());
         let sql = format!("SELECT EXISTS (SELECT 1 FROM {SNAPSHOTS}) OR EXISTS (SELECT 1 FROM {SESSIONS})");
         if self.connection.query_row(&sql, (cutoff, &present), |row| row.get(0))? {
@@ -129,28 +135,35 @@ purged.summaries += book.remove(&entry)?;
             transaction.execute("UPDATE upkeep SET purges = purges + ?", [purged != Purged::default()])?;
             Ok(purged)
         })?;
-        Ok(Purged { bytes_remain: self.scrub().is_err(), ..purged })
+        Ok(Purged { bytes_remain: self.scrub(SCRUB_PATIENCE).is_err(), ..purged })
     }
 
     /// Rewrites the files if a purge has left bytes in them. Zeroing deleted rows is not enough:
     /// copies stay in the log, and in pages that were split or that another program freed.
-    pub fn scrub(&self) -> Result<()> {
+    pub fn scrub(&self, patience: Duration) -> Result<()> {
         let (purges, scrubbed): (i64, i64) =
             self.connection
                 .query_row("SELECT purges, scrubbed FROM upkeep", [], |row| Ok((row.get(0)?, row.get(1)?)))?;
         if scrubbed >= purges {
             return Ok(());
         }
-        // The index keeps a deleted word until its segments are merged.
-        self.connection.execute_batch(
-            "INSERT INTO entry_index (entry_index) VALUES ('optimize'); VACUUM; DROP TABLE IF EXISTS temp.sealed_index",
-        )?;
+        self.connection.execute_batch("DROP TABLE IF EXISTS temp.sealed_index")?;
         self.memory_indexes.borrow_mut().clear();
-        if self.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0))? {
-            return Err(Error::Busy);
-        }
+        vacuum(&self.connection)?;
+        self.empty_log(patience)?;
         Ok(self.connection.execute("UPDATE upkeep SET scrubbed = max(scrubbed, ?)", [purges]).map(drop)?)
     }
+}
+
+/// The index keeps a deleted word until its segments are merged.
+pub(crate) fn vacuum(connection: &Connection) -> Result<()> {
+    let due = connection
+        .query_row("SELECT purges FROM upkeep WHERE purges > max(vacuumed, scrubbed)", [], |row| row.get::<_, i64>(0));
+    if let Some(purges) = due.optional()? {
+        connection.execute_batch("INSERT INTO entry_index (entry_index) VALUES ('optimize'); VACUUM")?;
+        connection.execute("UPDATE upkeep SET vacuumed = max(vacuumed, ?)", [purges])?;
+    }
+    Ok(())
 }
 
 fn drop_transcripts(transaction: &Transaction<'_>) -> Result<usize> {

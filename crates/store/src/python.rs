@@ -170,6 +170,13 @@ pub(crate) fn forget(transaction: &Connection, key: &str) -> Result<(usize, usiz
     Ok((delete(ENTRIES, "name")?, delete(SNAPSHOTS, "iif(json_valid(payload), payload ->> 'notebook_name', NULL)")?))
 }
 
+pub(crate) fn forget_snapshot(transaction: &Connection, id: &str) -> Result<()> {
+    if has_table(transaction, SNAPSHOTS)? {
+        transaction.execute(&format!("DELETE FROM {SNAPSHOTS} WHERE id = ?"), [id])?;
+    }
+    Ok(())
+}
+
 pub(crate) fn erase_all(transaction: &Transaction<'_>) -> Result<()> {
     transaction.pragma_update(None, "defer_foreign_keys", true)?;
     for table in tables(transaction)?.iter().filter(|table| *table != SETTINGS) {

@@ -34,20 +34,28 @@ impl Seal {
     }
 
     pub(crate) fn close<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let Some((cipher, _)) = self.0.as_deref() else { return text.into() };
-        let nonce = Nonce::generate();
-        let sealed = cipher.encrypt(&nonce, text.as_bytes()).expect("a text is far below GCM's limit");
-        BASE64.encode([nonce.as_slice(), &sealed].concat()).into()
+        if self.is_on() { BASE64.encode(self.close_bytes(text.as_bytes())).into() } else { text.into() }
     }
 
     pub(crate) fn open(&self, stored: String) -> Result<String> {
-        let Some((cipher, _)) = self.0.as_deref() else { return Ok(stored) };
-        let open = || {
-            let bytes = BASE64.decode(&stored).ok()?;
-            let (nonce, sealed) = bytes.split_first_chunk::<NONCE_BYTES>()?;
-            String::from_utf8(cipher.decrypt(&(*nonce).into(), sealed).ok()?).ok()
-        };
-        open().ok_or(Error::Damaged)
+        if !self.is_on() {
+            return Ok(stored);
+        }
+        let bytes = BASE64.decode(&stored).map_err(|_| Error::Damaged)?;
+        String::from_utf8(self.open_bytes(&bytes)?.into_owned()).map_err(|_| Error::Damaged)
+    }
+
+    pub(crate) fn close_bytes<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+        let Some((cipher, _)) = self.0.as_deref() else { return bytes.into() };
+        let nonce = Nonce::generate();
+        let sealed = cipher.encrypt(&nonce, bytes).expect("a text is far below GCM's limit");
+        [nonce.as_slice(), &sealed].concat().into()
+    }
+
+    pub(crate) fn open_bytes<'a>(&self, stored: &'a [u8]) -> Result<Cow<'a, [u8]>> {
+        let Some((cipher, _)) = self.0.as_deref() else { return Ok(stored.into()) };
+        let (nonce, sealed) = stored.split_first_chunk::<NONCE_BYTES>().ok_or(Error::Damaged)?;
+        cipher.decrypt(&(*nonce).into(), sealed).map(Cow::Owned).map_err(|_| Error::Damaged)
     }
 
     /// A number by which a text can be looked up, and which gives nothing away without the key.

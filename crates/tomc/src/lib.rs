@@ -1,14 +1,18 @@
-//! The doors that need no window: the MCP server, the command line and the hook.
+//! The doors that need no window: the MCP server, the command line, the hook and the HTTP server.
 //!
 //! A door turns its protocol into an operation's input and back. It holds no SQL and no product rule.
 
 mod cli;
 mod environment;
 mod hook;
+mod http;
 mod keychain;
 mod mcp;
 
 use std::process::ExitCode;
+
+use serde_json::{Value, json};
+use tomc_ops::{Error, Response};
 
 pub use environment::{app, has_display, start_logging};
 
@@ -23,4 +27,10 @@ pub fn run() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     cli::run()
+}
+
+/// What `--json` prints and the HTTP API sends.
+fn envelope(outcome: Result<&Response, &Error>) -> Value {
+    outcome
+        .map_or_else(|error| json!({"success": false, "error": error}), |data| json!({"success": true, "data": data}))
 }

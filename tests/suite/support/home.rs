@@ -157,14 +157,14 @@ impl Home {
     }
 
     /// Every file in the home with `needle` among its bytes.
-    pub(crate) fn files_holding(&self, needle: &str) -> Vec<PathBuf> {
+    pub(crate) fn files_holding(&self, needle: impl AsRef<[u8]>) -> Vec<PathBuf> {
         let mut found = files_under(self.0.path());
-        found.retain(|path| fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(needle)));
+        found.retain(|path| fs::read(path).is_ok_and(|bytes| memchr::memmem::find(&bytes, needle.as_ref()).is_some()));
         found
     }
 }
 
-fn files_under(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries
         .flat_map(|entry| match entry.file_type() {

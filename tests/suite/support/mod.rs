@@ -2,6 +2,7 @@ mod chat;
 #[cfg(target_os = "linux")]
 pub(crate) mod desktop;
 mod home;
+mod http;
 #[cfg(target_os = "linux")]
 pub(crate) mod model;
 #[cfg(target_os = "linux")]
@@ -15,7 +16,8 @@ pub(crate) mod webdriver;
 use std::time::{Duration, Instant};
 
 pub(crate) use chat::{Chat, save_codex};
-pub(crate) use home::{Home, binary};
+pub(crate) use home::{Home, binary, files_under};
+pub(crate) use http::Http;
 pub(crate) use server::Server;
 
 /// Long enough for a loaded machine. It only bounds a hang; no test measures speed.
@@ -43,6 +45,11 @@ pub(crate) fn long_history(facts: &str) -> String {
     let filler =
         (0..400).map(|n| format!("Ticket {n} is waiting for someone to look at the wording of its summary.\n"));
     format!("{facts}\n{}", filler.collect::<String>())
+}
+
+/// Where `make test` has put an embedding model.
+pub(crate) fn model_folder(model: &str) -> String {
+    format!("{}/../target/models/{model}", env!("CARGO_MANIFEST_DIR"))
 }
 
 /// The ids of a search's results, in order.

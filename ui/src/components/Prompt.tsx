@@ -32,7 +32,7 @@ export function Prompt({
 }: PromptProps): ReactNode {
   const { t } = useTranslation();
   return (
-    <ModalOverlay className="overlay" isOpen isDismissable={!staysOpen} onOpenChange={onClose}>
+    <ModalOverlay className="overlay" isOpen isDismissable={!staysOpen} isKeyboardDismissDisabled={isNotice && staysOpen} onOpenChange={onClose}>
       <Modal className={isWide ? "modal wide" : "modal"}>
         <Dialog role={isDestructive ? "alertdialog" : "dialog"}>
           <Form

@@ -39,7 +39,7 @@ export function NotebookDetail({
     run(async () => {
       const path = await choosePath("export_notes", "notes");
       if (path === null) return undefined;
-      await call("export_notes", { name, path });
+      await call("export_notes", { name, path, replace: true });
       return t("memory.exported", { path });
     });
   const about = [

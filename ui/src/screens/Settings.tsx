@@ -11,6 +11,7 @@ import type { LanguageChoice, Theme } from "../generated/operations";
 import { queryClient, useDesktop, useOperation } from "../queries";
 import { Backups } from "./Backups";
 import { ClearAll } from "./ClearAll";
+import { MeaningSettings } from "./MeaningSettings";
 
 const PROMINENCES = ["off", "light", "balanced", "maximal"] as const;
 const SWITCHES = ["enabled", "save_contexts", "save_mcp_results", "read_transcripts"] as const;
@@ -45,7 +46,8 @@ export function Settings({ onCleared }: { onCleared: () => void }): ReactNode {
               />
             </Row>
           </section>
-          <DesktopSettings wantsShortcut={status.settings.handoff_shortcut} />
+          <MeaningSettings meaning={status.meaning} resources={status.settings.resources} />
+<DesktopSettings wantsShortcut={status.settings.handoff_shortcut} />
           <section className="panel" aria-label={t("settings.appearance")}>
             <Choice
               label={t("settings.language")}

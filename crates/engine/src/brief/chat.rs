@@ -77,7 +77,10 @@ impl Chat {
 
         // The values of an earlier brief stand first, wherever it was pasted, so that they replace nothing.
         let values = draft.carried.iter().filter(|(section, _)| *section == Section::Values);
-        let values: Vec<&str> = values.filter_map(|(_, bullet)| super::values::assignment_in(bullet)).collect();
+        let values: Vec<&str> = values
+            .filter_map(|(_, bullet)| super::values::assignment_in(bullet))
+            .filter(|value| !value.trim().is_empty())
+            .collect();
         let recalled = if values.is_empty() { "…".to_owned() } else { values.join("\n") };
         let mut said = draft.said;
         if !draft.carried.is_empty() {
@@ -221,7 +224,7 @@ impl<'a> Draft<'a> {
                     let is_ours = transcript.folder.as_ref().is_some_and(|folder| {
                         text.contains(&format!(" {folder}.")) || text.contains(&format!(" {folder} "))
                     });
-                    let has_begun = draft.calls.iter().sum::<usize>() > 0 || draft.turn > 1;
+                    let has_begun = draft.turn > 1 || draft.calls.iter().sum::<usize>() > 0;
                     let words = if is_ours || !has_begun { draft.carry(text) } else { without_brief(text).0 };
                     // A message that was stopped and sent again with more added is one message.
                     let is_resent =

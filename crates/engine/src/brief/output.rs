@@ -43,10 +43,24 @@ pub(crate) fn has_failed(command: &str, is_error: bool, output: &str) -> bool {
             .is_some_and(|(_, last)| ["grep ", "rg "].iter().any(|search| last.trim_start().starts_with(search)));
         return !ends_in_search || !error_lines(output).is_empty();
     }
-    let ending = &output[output.floor_char_boundary(output.len().saturating_sub(VERDICT_BYTES))..];
+
     command.contains(['|', ';'])
-        && VERDICT.is_match(ending)
+        && VERDICT.is_match(ending_of(output))
         && invocations(command).iter().any(|run| run.check.is_some())
+}
+
+/// Whether a check's own exit code is hidden, and its output does not end by saying that it passed.
+pub(crate) fn hides_outcome(command: &str, output: &str) -> bool {
+    static HIDING: LazyLock<Regex> = LazyLock::new(|| cue_pattern(r"\| *(?:head|grep|rg|wc)\b|\|\| *(?:true|:|echo)"));
+    static PASSED: LazyLock<Regex> =
+        LazyLock::new(|| cue_pattern(r"(?mi)\b(?:passed|passing|0 fail|success)|^(?:ok|PASS)\b|^ *Finished "));
+    HIDING.is_match(command)
+        && invocations(command).iter().any(|run| run.check.is_some())
+        && !PASSED.is_match(ending_of(output))
+}
+
+fn ending_of(output: &str) -> &str {
+    &output[output.floor_char_boundary(output.len().saturating_sub(VERDICT_BYTES))..]
 }
 
 pub(crate) fn looks_like_error(line: &str) -> bool {
@@ -109,5 +123,8 @@ fn the_reason_is_quoted_rather_than_whatever_mentions_an_error() {
         ("one\ntwo\nthree", "two\nthree"),
     ];
     assert_eq!(cases.map(|(output, _)| error_lines(output)), cases.map(|(_, lines)| lines));
+    assert!(
+        hides_outcome("cargo test 2>&1 | head -3", "running 4 tests") && !hides_outcome("pytest | head", "4 passed")
+    );
     assert!(!has_failed("cargo test | grep FAILED", true, "Exit code 1"));
 }

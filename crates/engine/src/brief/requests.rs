@@ -69,6 +69,7 @@ impl Chat {
 
         let mut items = self.carried_items(in_hand.is_none());
         items.extend(self.preamble.map(|summary| self.outline(summary, 1)));
+        let is_all_talk = self.is_all_talk();
         for (index, exchange) in self.exchanges.iter().enumerate() {
             let Reading { mut parts, best, intent } = self.read(exchange);
             if parts.is_empty() {
@@ -128,7 +129,7 @@ impl Chat {
                     parts[best].needs = Some(parts.len() - 1);
                 }
             }
-            if self.is_all_talk() && Some(exchange.turn) != last {
+            if is_all_talk && Some(exchange.turn) != last {
                 parts[best].worth = parts[best].worth.max(2.0);
                 self.add_rest_of_reply(exchange, best, &mut parts);
             }

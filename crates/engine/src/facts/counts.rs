@@ -97,6 +97,19 @@ fn phrases<'a>(question: &'a str, history: &History) -> Vec<Vec<&'a str>> {
     found
 }
 
+/// "cared" and "caring" are not of "car", which would double its last letter, and "wind" is not of "win".
+fn is_ending_of(term: &str, ending: &str) -> bool {
+    let is_vowel = |c: &u8| b"aeiouwxy".contains(c);
+    match (ending, term.as_bytes()) {
+        ("d", letters) => letters.ends_with(b"e"),
+        ("es", letters) => b"sxzho".iter().any(|last| letters.last() == Some(last)),
+        ("ed" | "ing", [first, vowel, last] | [_, first, vowel, last]) => {
+            is_vowel(first) || !is_vowel(vowel) || is_vowel(last)
+        }
+        _ => true,
+    }
+}
+
 /// Counts `term` as a whole word or with an ending such as -s or -ed, ignoring ASCII case.
 fn count(term: &str, history: &History) -> Record {
     let text = history.text();
@@ -113,6 +126,7 @@ fn count(term: &str, history: &History) -> Record {
                 term.chars().next_back(),
                 ["es", "s", "ed", "d", "ing"]
                     .iter()
+                    .filter(|ending| is_ending_of(term, ending))
                     .find_map(|ending| after.strip_prefix(ending).filter(|_| term.len() > 2))
                     .unwrap_or(after)
                     .chars()

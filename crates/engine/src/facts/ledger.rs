@@ -47,7 +47,14 @@ pub(crate) struct Fact {
 
 impl Fact {
     pub(super) fn has_value(&self, value: &str) -> bool {
-        PhraseId::of(self.value.trim_start_matches("the ")) == PhraseId::of(value.trim_start_matches("the "))
+        let gist = |value: &str| {
+            let marks = value.char_indices().filter(|&(at, c)| {
+                "$€£¥￥₹%％<>".contains(c)
+                    || ("-−".contains(c) && at <= 1 && !value[..at].ends_with(char::is_alphanumeric))
+            });
+            (PhraseId::of(value.trim_start_matches("the ")), marks.map(|(_, c)| c).collect::<String>())
+        };
+        gist(&self.value) == gist(value)
     }
 
     /// The earlier statements that gave another value.

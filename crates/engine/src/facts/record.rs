@@ -32,7 +32,7 @@ impl Record {
         Self { kind, subject, value, sources, later: Vec::new(), earlier: None, replaced: Vec::new() }
     }
 
-    pub fn is_certain(&self) -> bool {
+    pub(crate) fn is_certain(&self) -> bool {
         self.later.is_empty() && self.earlier.is_none()
     }
 }

@@ -122,7 +122,18 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn set(&mut self, key: &str, value: &str, origin: Origin, segment: usize) {
+    /// "update port" changes a port that is known, but "update interval" is a key of its own.
+    fn with_own_lead(&self, key: &'a str, segment: usize) -> &'a str {
+        let body = self.history.body(segment);
+        let longer = ["update ", "export "].iter().find_map(|lead| {
+            body.find(&format!("{lead}{key}")).map(|start| &body[start..start + lead.len() + key.len()])
+        });
+        let is_a_key = |longer: &&str| self.ledger.find(longer).is_some() || self.ledger.find(key).is_none();
+        longer.filter(|_| key.chars().all(|c| c.is_ascii_lowercase() || c == ' ')).filter(is_a_key).unwrap_or(key)
+    }
+
+    fn set(&mut self, key: &'a str, value: &str, origin: Origin, segment: usize) {
+        let key = self.with_own_lead(key, segment);
         let section = match self.heading {
             Heading::Section(name) => Some(name),
             Heading::None | Heading::Introduction(_) => None,

@@ -6,9 +6,11 @@ mod likeness;
 mod query;
 mod rewording;
 mod standing;
+mod vectors;
 
 pub use cover::{cover, is_block};
 pub use likeness::near_duplicates;
 pub use query::{Part, Pattern, Query, index_terms};
 pub use rewording::rewordings;
 pub use standing::{NoteValue, Standing};
+pub use vectors::{Piece, paraphrases, pieces, record};

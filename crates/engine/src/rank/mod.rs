@@ -1,5 +1,6 @@
 //! Orders passages by the evidence that each is expected to bring for its tokens.
 
+mod closeness;
 mod coverage;
 mod features;
 mod links;
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::task::{Scope, Task};
 use crate::{Analysis, Error, Prepared, Reason, Request, plan};
+use closeness::Lifts;
 pub use features::FEATURES;
 use features::Survey;
 pub(crate) use model::SHIPPED;
@@ -21,6 +23,7 @@ pub use model::{HIDDEN, Input, Model};
 const MIN_CANDIDATES: usize = 1500;
 const BUDGET_TOKENS_PER_CANDIDATE: usize = 6;
 const LINKED_CANDIDATES: usize = 200;
+const CLOSE_CANDIDATES: usize = 300;
 /// What a quotation's label costs, and a date, of which the main passage of a day pays the most.
 const LABEL_TOKENS: f32 = 3.0;
 const DATE_TOKENS: f32 = 7.0;
@@ -43,15 +46,18 @@ pub(crate) struct Ranked {
 }
 
 /// The passages worth keeping, best first.
-pub(crate) fn rank(analysis: &Analysis, task: &Task<'_>, budget_tokens: usize, model: &Model) -> Vec<Ranked> {
+pub(crate) fn rank(analysis: &Analysis, task: &Task<'_>, request: &Request<'_>, model: &Model) -> Vec<Ranked> {
     if task.scope != Scope::Focused {
         return coverage::rank(analysis);
     }
     let survey = Survey::new(analysis, task);
-    let candidates = candidates(analysis, &survey, budget_tokens);
+    let lifts = Lifts::new(analysis, request.closeness);
+    let candidates = candidates(analysis, &survey, &lifts, request.limits.budget_tokens);
     let scores: Vec<f32> = candidates
         .iter()
-        .map(|&passage| model.score(&survey.features(passage).map(|(_, value)| value)) + survey.prior(passage))
+        .map(|&passage| {
+            model.score(&survey.features(passage).map(|(_, value)| value)) + survey.prior(passage) + lifts.at(passage)
+        })
         .collect();
     let top = scores.iter().copied().fold(f32::MIN, f32::max);
     let mut worths: Vec<(usize, f32)> =
@@ -119,12 +125,13 @@ fn lift_answers(analysis: &Analysis, worths: &mut [(usize, f32)]) {
     }
 }
 
-fn candidates(analysis: &Analysis, survey: &Survey<'_>, budget_tokens: usize) -> Vec<usize> {
+fn candidates(analysis: &Analysis, survey: &Survey<'_>, lifts: &Lifts, budget_tokens: usize) -> Vec<usize> {
     let count = MIN_CANDIDATES.max(budget_tokens / BUDGET_TOKENS_PER_CANDIDATE);
     let promising = links::best((0..analysis.passages.len()).map(|passage| (passage, survey.promise(passage))), count);
     let mut candidates: Vec<usize> = promising
         .into_iter()
         .chain(links::best(survey.linked(), LINKED_CANDIDATES))
+        .chain(links::best(lifts.closeness(), CLOSE_CANDIDATES))
         .map(|(passage, _)| passage)
         .collect();
     candidates.sort_unstable();
@@ -155,7 +162,7 @@ impl Analysis {
                 features: survey.features(passage),
             }
         };
-        candidates(self, &survey, request.limits.budget_tokens).into_iter().map(candidate).collect()
+        candidates(self, &survey, &Lifts::default(), request.limits.budget_tokens).into_iter().map(candidate).collect()
     }
 
     /// Selects with another model than the shipped one, so that it can be cross-validated.

@@ -19,7 +19,7 @@ const WEEKDAYS: [[&str; 2]; 7] =
 pub(crate) type Period = (Date, Date);
 
 const MONTH: &str = "(?<month>January|February|March|April|May|June|July|August|September|October|November|December|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\\b)";
-const COUNT: &str = "(?<count>[0-9]{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|few|several|couple(?: of)?|[一两二三四五六七八九十几半])";
+const COUNT: &str = "(?<count>[0-9]{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|few|several|couple(?: of)?|[二三四五六七八九]?十[一二三四五六七八九]?|[一两二三四五六七八九几])";
 
 type Reader = fn(&Captures<'_>, Date) -> Option<Vec<Period>>;
 
@@ -105,8 +105,8 @@ fn read(text: &str, today: Date) -> Vec<Period> {
 }
 
 fn number(word: &str) -> Option<i16> {
-    const WORDS: [&str; 12] = [
-        "a an one 一 半",
+    const WORDS: [&str; 10] = [
+        "a an one 一",
         "two couple 两 二",
         "three few several 三 几",
         "four 四",
@@ -115,10 +115,11 @@ fn number(word: &str) -> Option<i16> {
         "seven 七",
         "eight 八",
         "nine 九",
-        "ten 十",
-        "十一",
-        "十二",
+        "ten",
     ];
+    if let Some((tens, ones)) = word.split_once('十') {
+        return Some(number(tens).unwrap_or(1) * 10 + number(ones).unwrap_or(0));
+    }
     let word = word.split(' ').next()?.to_lowercase();
     let by_name = || {
         WORDS

@@ -196,3 +196,18 @@ fn counts_cover_the_whole_history() {
         |task| records(history, task),
     );
 }
+
+#[test]
+fn a_sign_a_currency_or_a_leading_word_makes_a_difference() {
+    check(
+        [
+            ("offset = 5|We changed the offset to -5.", "offset = -5 (u1)"),
+            ("price = $500|We changed the price to €500.", "price = €500 (u1)"),
+            ("update interval = 60|interval = 5", "update interval = 60 (u0) | interval = 5 (u1)"),
+            ("port = 1|update port = 2", "port = 2 (u1)"),
+        ],
+        values,
+    );
+    let counted = select("A car, two cars, a card and a caring friend.", "How many times is car mentioned?", 100);
+    assert!(counted.text.contains("car = 2"), "{}", counted.text);
+}

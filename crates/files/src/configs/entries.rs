@@ -10,6 +10,8 @@ use crate::{Result, System};
 
 const NAME: &str = "tomc";
 const MEMORY_PATH: &str = "TOMC_MEMORY_PATH";
+const LOCAL_FIELDS: [&str; 5] = ["command", "args", "env", "environment", "cwd"];
+const REMOTE_FIELDS: [&str; 6] = ["url", "httpUrl", "serverUrl", "headers", "oauth", "bearer_token_env_var"];
 const ROOTS: [&str; 5] = ["mcpServers", "mcp_servers", "servers", "mcp", "context_servers"];
 
 /// What a client should start.
@@ -18,6 +20,8 @@ pub struct Server {
     pub program: String,
     /// The database, if it is not the default one.
     pub memory_path: Option<String>,
+    /// A shared server, to be reached in place of starting one.
+    pub url: Option<String>,
 }
 
 /// A place where TOMC is registered.
@@ -28,6 +32,7 @@ pub struct Entry {
     pub program: Option<PathBuf>,
     pub memory_path: Option<String>,
     pub is_plugin: bool,
+    pub is_remote: bool,
     pub is_disabled: bool,
 }
 
@@ -46,9 +51,27 @@ fn program_of(entry: &Value) -> Option<&str> {
     words.into_iter().find(|word| !is_launcher(word)).filter(|word| is_our_program(word))
 }
 
+fn is_remote(entry: &Value) -> bool {
+    REMOTE_FIELDS.iter().any(|field| entry[field].to_string().contains("TOMC_API_KEY"))
+}
+
+fn is_ours(entry: &Value) -> bool {
+    program_of(entry).is_some() || is_remote(entry)
+}
+
+fn without(known: &Value, fields: &[&str]) -> Value {
+    known
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(name, _)| !fields.contains(&name.as_str()))
+        .map(|(name, value)| (name, value.clone()))
+        .collect()
+}
+
 /// `known` with our command in it. Whatever else the user has put there stays.
 pub(super) fn merged(known: &Value, shape: Shape, server: &Server, system: System) -> Value {
-    let mut entry = if known.is_object() { known.clone() } else { json!({}) };
+    let mut entry = without(known, &REMOTE_FIELDS);
     let mut command: Vec<&str> = match (shape, system) {
         (Shape::Unspaced, System::Windows) if server.program.contains(' ') => vec!["cmd", "/d", "/c", "call"],
         (Shape::Unspaced, _) if server.program.contains(' ') => vec!["/usr/bin/env"],
@@ -59,7 +82,6 @@ pub(super) fn merged(known: &Value, shape: Shape, server: &Server, system: Syste
         words(known).into_iter().skip_while(|word| Some(*word) != program_of(known)).skip(1).collect();
     command.extend(if given.iter().any(|word| word.trim_start_matches("--") == "mcp") { given } else { vec!["mcp"] });
 
-    entry.as_object_mut().and_then(|fields| fields.shift_remove("url"));
     match shape {
         Shape::List => entry["name"] = json!(NAME),
         Shape::OpenCode => entry["type"] = json!("local"),
@@ -91,14 +113,20 @@ pub(super) fn add(data: &mut Value, settings: &Settings, server: &Server, system
         },
         servers => &mut servers[NAME],
     };
-    *entry = merged(entry, settings.shape, server, system);
+    let Some(Value::Object(remote)) = settings.remote.zip(server.url.as_deref()).map(|(remote, url)| remote(url))
+    else {
+        *entry = merged(entry, settings.shape, server, system);
+        return Ok(());
+    };
+    *entry = without(entry, &[&LOCAL_FIELDS[..], if remote.contains_key("type") { &[] } else { &["type"] }].concat());
+    remote.into_iter().for_each(|(name, value)| entry[name] = value);
     Ok(())
 }
 
 pub(super) fn remove(data: &mut Value, settings: &Settings) {
     match data.get_mut(settings.root) {
-        Some(Value::Array(list)) => list.retain(|entry| entry["name"] != NAME || program_of(entry).is_none()),
-        Some(Value::Object(servers)) => servers.retain(|name, entry| name != NAME || program_of(entry).is_none()),
+        Some(Value::Array(list)) => list.retain(|entry| entry["name"] != NAME || !is_ours(entry)),
+        Some(Value::Object(servers)) => servers.retain(|name, entry| name != NAME || !is_ours(entry)),
         _ => {}
     }
 }
@@ -122,6 +150,7 @@ pub(super) fn find(data: &Value, project: Option<&Path>) -> Vec<Entry> {
         program: program_of(entry).map(PathBuf::from),
         memory_path: ["env", "environment"].iter().find_map(|key| entry[key][MEMORY_PATH].as_str()).map(str::to_owned),
         is_plugin: name.contains('@'),
+        is_remote: is_remote(entry),
         is_disabled: entry["enabled"] == false || entry["disabled"] == true,
     };
     ours.map(entry).collect()

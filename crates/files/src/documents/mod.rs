@@ -140,8 +140,7 @@ fn recognise(tesseract: Option<&Path>, picture: &[u8]) -> Result<String> {
     command
         .args(["stdin", "stdout", "-c", "preserve_interword_spaces=1", "-l", &languages.join("+")])
         .env("OMP_THREAD_LIMIT", "1");
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(&mut command, crate::CREATE_NO_WINDOW);
+    crate::hide_console(&mut command);
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     child.stdin.take().map(|mut input| input.write_all(picture)).transpose()?;
     let output = child.wait_with_output()?;

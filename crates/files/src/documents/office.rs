@@ -28,6 +28,7 @@ fn line_of(node: Node<'_, '_>) -> String {
     let words = |node: Node<'_, '_>| -> String {
         let piece = |node: Node<'_, '_>| match node.tag_name().name() {
             "t" => node.text().unwrap_or_default().to_owned(),
+            "noBreakHyphen" => "-".to_owned(),
             "p" | "br" | "tab" => " ".to_owned(),
             _ => String::new(),
         };

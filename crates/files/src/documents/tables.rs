@@ -52,18 +52,22 @@ pub(super) fn read_delimited(path: &Path, text: &str) -> Vec<Section> {
     let reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
+        .quoting(!is_tabbed)
         .delimiter(delimiter.unwrap_or(b','))
         .from_reader(text.as_bytes());
     sections(None, (1..).zip(reader.into_records().flatten().map(|record| record.iter().map(str::to_owned).collect())))
 }
 
 pub(super) fn read_sheets(path: &Path) -> Result<Vec<Section>> {
-    let text =
-        |cell: &Data| match cell.get_datetime().filter(|time| time.is_datetime()).map(|time| time.to_ymd_hms_milli()) {
-            Some((year, month, day, 0, 0, ..)) => format!("{year}-{month:02}-{day:02}"),
-            Some((year, month, day, hour, minute, ..)) => format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}"),
-            None => cell.to_string(),
-        };
+    let text = |cell: &Data| match cell.get_datetime().map(|time| (time, time.to_ymd_hms_milli())) {
+        Some((time, _)) if time.is_duration() || (0.0..1.0).contains(&time.as_f64()) => {
+            let minutes = (time.as_f64() * 24.0 * 60.0).round() as i64;
+            format!("{:02}:{:02}", minutes / 60, minutes.abs() % 60)
+        }
+        Some((_, (year, month, day, 0, 0, ..))) => format!("{year}-{month:02}-{day:02}"),
+        Some((_, (year, month, day, hour, minute, ..))) => format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}"),
+        None => cell.to_string(),
+    };
     let sheets = calamine::open_workbook_auto(path).map_err(damaged)?.worksheets();
     let read = |(name, cells): &(String, calamine::Range<Data>)| {
         let first = cells.start().map_or(0, |(row, _)| row as usize) + 1;

@@ -12,6 +12,8 @@ use crate::{Error, Result, read_text_file};
 
 pub const BASE: &str = "Knowledge Base";
 const TRASH: &str = "Knowledge Base/.trash";
+/// It ends the name of a folder in the trash that holds no deleted page, but what an edit replaced.
+const EDITED: &str = "-edited";
 const LOG: &str = "Knowledge Base/log.md";
 
 /// Tells whether a page has changed since it was read.
@@ -62,7 +64,10 @@ impl Base<'_> {
         let mut file = Self::written_beside(&self.place(stem)?, content)?;
         for number in 1.. {
             let path = if number == 1 { format!("{stem}{ending}") } else { format!("{stem}-{number}{ending}") };
-            let Ok(place) = self.place(&path) else { continue };
+            let place = match self.place(&path) {
+                Err(Error::OutsideBase) if self.root.join(&path).is_symlink() => continue,
+                place => place?,
+            };
             match file.persist_noclobber(place) {
                 Ok(_) => return Ok(path),
                 Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => file = failure.file,
@@ -89,6 +94,9 @@ impl Base<'_> {
     /// Replaces a file that still holds `before`.
     pub fn replace(&self, path: &str, before: &str, after: &str) -> Result<()> {
         let place = self.place(path)?;
+        if place.metadata()?.permissions().readonly() {
+            return Err(Error::ReadOnly);
+        }
         let file = Self::written_beside(&place, after.as_bytes())?;
         file.as_file().set_permissions(place.metadata()?.permissions())?;
         if read_text_file(&place)? != before {
@@ -97,18 +105,31 @@ impl Base<'_> {
         Ok(file.persist(place).map(drop).map_err(io::Error::from)?)
     }
 
-    fn in_trash(&self, path: &str) -> String {
-        format!("{TRASH}/{}{}", self.now.strftime("%Y%m%dT%H%M%S%.3fZ"), path.trim_start_matches(BASE))
+    fn in_trash(&self, path: &str, remark: &str) -> String {
+        format!("{TRASH}/{}{remark}{}", self.now.strftime("%Y%m%dT%H%M%S%.3fZ"), path.trim_start_matches(BASE))
     }
 
     /// Keeps the text that an edit is about to replace.
     pub fn keep_in_trash(&self, path: &str, text: &str) -> Result<()> {
-        self.create(&self.in_trash(path), "", text.as_bytes()).map(drop)
+        self.guard_like(&self.create(&self.in_trash(path, EDITED), "", text.as_bytes())?, &self.place(path)?)
+    }
+
+    /// Lets nobody read a copy who could not read its original.
+    pub fn guard_like(&self, path: &str, original: &Path) -> Result<()> {
+        Ok(fs::set_permissions(self.place(path)?, original.metadata()?.permissions())?)
+    }
+
+    /// A change that could not be recorded should not be begun.
+    pub fn check_log(&self) -> Result<()> {
+        match read_text_file(&self.root.join(LOG)) {
+            Err(error @ (Error::Binary | Error::UnknownEncoding | Error::TooLarge)) => Err(error),
+            _ => Ok(()),
+        }
     }
 
     pub fn trash(&self, path: &str) -> Result<()> {
         self.place(LOG)?;
-        Ok(fs::rename(self.place(path)?, self.place(&self.in_trash(path))?)?)
+        Ok(fs::rename(self.place(path)?, self.place(&self.in_trash(path, ""))?)?)
     }
 
     /// The pages in the trash that nothing has taken the place of: where each was and where it is, the last deleted first.
@@ -123,7 +144,12 @@ impl Base<'_> {
             Some(file.path().strip_prefix(&trash).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
         });
         let mut pages: Vec<_> = within
-            .filter_map(|kept| Some((format!("{BASE}/{}", kept.split_once('/')?.1), format!("{TRASH}/{kept}"))))
+            .filter_map(|kept| {
+                Some((
+                    format!("{BASE}/{}", kept.split_once('/').filter(|(folder, _)| !folder.ends_with(EDITED))?.1),
+                    format!("{TRASH}/{kept}"),
+                ))
+            })
             .collect();
         pages.sort_by(|a, b| b.1.cmp(&a.1));
         let mut seen = std::collections::HashSet::new();

@@ -143,7 +143,12 @@ pub fn with_fields(page: &str, changes: &[(&str, Value)]) -> Result<String> {
 /// Replaces what follows the frontmatter and the title.
 pub fn with_body(page: &str, body: &str) -> String {
     let (head, line_end) = (page[..page.len() - body_of(page).len()].trim_end(), line_end_of(page));
-    let body = if head.contains("# ") { body_of(body) } else { split_frontmatter(body).1 };
+    let given = split_frontmatter(body).1.trim_start_matches(['\r', '\n']);
+    let repeats_title = head
+        .lines()
+        .last()
+        .is_some_and(|title| title.starts_with("# ") && given.lines().next().map(str::trim_end) == Some(title));
+    let body = if repeats_title { body_of(body) } else { given };
     let gap = if head.is_empty() { String::new() } else { line_end.repeat(2) };
     format!("{head}{gap}{}{line_end}", body.trim_end().lines().collect::<Vec<_>>().join(line_end))
 }

@@ -4,9 +4,15 @@ use jiff::civil::Date;
 use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use serde_json::Value;
 
-use super::{About, Page, sections_of};
+use super::{About, Page, Section, sections_of};
 
 const MAX_LISTED: usize = 1000;
+const MAX_HEADING_CHARS: usize = 120;
+/// An Observations section of more lines is kept without being compared with the page.
+const MAX_OBSERVATIONS: usize = 100;
+/// The fields that we read, or that we, exomem or Obsidian keep about a page. Any other is searched as its text is.
+const BOOKKEEPING: &str = "title summary aliases alias tags tag type category source_type status pinned created date updated captured supersedes \
+    superseded_by sources file id exomem_id project projects entity_type ingested_into evidence_file binary_sha256 binary_size original_filename cssclasses";
 
 /// The frontmatter without its fences, if there is any, and what follows it.
 pub(super) fn split_frontmatter(text: &str) -> (Option<&str>, &str) {
@@ -102,12 +108,15 @@ pub fn read_markdown(path: &str, text: &str) -> Page {
     let (yaml, mut body) = split_frontmatter(&text);
     let parsed = yaml.map_or(Ok(Value::Null), fields_in);
     let mut about = about_in(parsed.as_ref().unwrap_or(&Value::Null));
-    let mut sections = parsed
-        .as_ref()
-        .ok()
-        .and_then(|fields| fields["summary"].as_str())
-        .map(|summary| sections_of(None, summary))
-        .unwrap_or_default();
+    let fields = parsed
+        .iter()
+        .filter_map(Value::as_object)
+        .flatten()
+        .filter(|(name, _)| !BOOKKEEPING.split(' ').any(|known| known == *name));
+    let fields = fields.map(|(name, value)| (name, words_in(value).join(", "))).filter(|(_, words)| !words.is_empty());
+    let fields: String = fields.map(|(name, words)| format!("{name} · {words}\n")).collect();
+    let summary = parsed.as_ref().ok().and_then(|fields| fields["summary"].as_str());
+    let mut sections = sections_of(None, summary.unwrap_or_default());
     if let Err(line) = parsed {
         // Whatever it holds can still be found.
         (about.problem, body) = (Some(format!("Its frontmatter is not valid YAML, at line {}.", line + 1)), &text);
@@ -121,11 +130,13 @@ pub fn read_markdown(path: &str, text: &str) -> Page {
     for (event, span) in Parser::new_ext(body, options).into_offset_iter() {
         match event {
             Event::Start(Tag::Heading { .. }) => {
-                sections.extend(sections_of(heading.as_deref(), &body[start..span.start.max(start)]));
-                (start, reading) = (span.end, Some(String::new()));
+                sections.extend(under(heading.as_deref(), &body[start..span.start.max(start)], &about.title));
+                // A paragraph above a rule reads as a heading, and must stay text too.
+                let is_long = body[span.clone()].chars().nth(MAX_HEADING_CHARS).is_some();
+                (start, reading) = (if is_long { span.start } else { span.end }, Some(String::new()));
             }
             Event::End(TagEnd::Heading(level)) => {
-                heading = reading.take().map(|words| words.chars().take(120).collect());
+                heading = reading.take().map(|words| words.chars().take(MAX_HEADING_CHARS).collect());
                 about.outline.extend(heading.iter().map(|words| format!("{} {words}", "#".repeat(level as usize))));
                 if level == HeadingLevel::H1 && about.title.is_empty() {
                     about.title = heading.clone().unwrap_or_default();
@@ -148,15 +159,19 @@ pub fn read_markdown(path: &str, text: &str) -> Page {
             _ => {}
         }
     }
-    sections.extend(sections_of(heading.as_deref(), &body[start..]));
+    sections.extend(under(heading.as_deref(), &body[start..], &about.title));
+    sections.extend(sections_of(Some("Properties"), &fields));
     // exomem repeats a note's claim as an observation.
     let said: String = sections
         .iter()
         .filter(|section| section.heading.as_deref() != Some("Observations"))
         .map(|section| section.text.as_str())
         .collect();
+    let observations = sections.iter().filter(|section| section.heading.as_deref() == Some("Observations"));
+    let are_many = observations.flat_map(|section| section.text.lines()).nth(MAX_OBSERVATIONS).is_some();
     sections.retain(|section| {
-        section.heading.as_deref() != Some("Observations")
+        are_many
+            || section.heading.as_deref() != Some("Observations")
             || section.text.lines().any(|line| !said.contains(line.split_once("] ").map_or(line, |(_, claim)| claim)))
     });
 
@@ -172,6 +187,11 @@ pub fn read_markdown(path: &str, text: &str) -> Page {
     }
     about.outline.truncate(MAX_LISTED);
     Page { about, sections }
+}
+
+/// A heading with nothing under it is its own text, unless it is the title, by which every section is found.
+fn under(heading: Option<&str>, text: &str, title: &str) -> Vec<Section> {
+    sections_of(heading, heading.filter(|heading| text.trim().is_empty() && *heading != title).unwrap_or(text))
 }
 
 fn tag_in(word: &str) -> Option<String> {

@@ -35,6 +35,9 @@ pub struct About {
     pub superseded_by: Vec<String>,
     /// Why it could not be read, or not all of it.
     pub problem: Option<String>,
+    /// The problem is the system's, such as a lock, rather than the file's.
+    #[serde(skip)]
+    pub may_pass: bool,
 }
 
 impl About {

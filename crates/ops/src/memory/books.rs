@@ -118,8 +118,9 @@ impl App {
         create: bool,
         change: impl FnOnce(&mut Book<'_>) -> Outcome<T>,
     ) -> Result<T> {
-        self.store(|store| sorted(store.change(address, create, self.now(), change)))??
-            .ok_or_else(|| no_such_notebook(address))
+        let changed = self.store(|store| sorted(store.change(address, create, self.now(), change)))??;
+        crate::meaning::embedding::start_if_needed(self);
+        changed.ok_or_else(|| no_such_notebook(address))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
-use tomc_engine::notes::near_duplicates;
+use tomc_engine::notes::{near_duplicates, paraphrases};
 use tomc_files::vault::link_key;
 use tomc_store::{Book, Entry};
 
@@ -47,7 +47,7 @@ impl Findings<'_> {
             .unwrap_or_else(|| format!("#{}", entry.position))
     }
 
-    fn compare(&mut self, current: &[Entry<'_>]) {
+    fn compare(&mut self, current: &[Entry<'_>]) -> Outcome<()> {
         let mut bytes = 0;
         let replayed = &current[current
             .iter()
@@ -79,7 +79,15 @@ impl Findings<'_> {
             .iter()
             .map(|note| note.iter().flat_map(|entry| entry.text.chars().chain(['\n'])).take(2000).collect())
             .collect();
-        for (old, new) in near_duplicates(starts.iter().map(String::as_str)) {
+        let mut vectors = vec![Vec::new(); notes.len()];
+        self.book.scan_vectors(|position, pieces| {
+            let at = notes.partition_point(|note| note[note.len() - 1].position < position);
+            if notes.get(at).is_some_and(|note| note.iter().any(|entry| entry.position == position)) {
+                vectors[at].extend(pieces);
+            }
+        })?;
+        let twins = paraphrases(&vectors).into_iter().chain(near_duplicates(starts.iter().map(String::as_str)));
+        for (new, old) in twins.map(|(old, new)| (new, old)).collect::<HashMap<_, _>>() {
             self.add(
                 Concern::NearDuplicate,
                 &self.name_of(&notes[new][0]),
@@ -87,6 +95,7 @@ impl Findings<'_> {
                 &starts[new],
             );
         }
+        Ok(())
     }
 
     fn check_entries(&mut self, entries: &[Entry<'_>]) -> Outcome<()> {
@@ -192,7 +201,7 @@ pub(crate) fn items_of(book: &Book<'_>, today: Date) -> Outcome<Vec<ReviewItem>>
         None => findings.check_entries(&entries)?,
     }
     entries.retain(|entry| entry.superseded_by.is_none() && !entry.is_archived);
-    findings.compare(&entries);
+    findings.compare(&entries)?;
     findings.items.sort();
     findings.items.dedup();
     Ok(findings.items)

@@ -109,7 +109,7 @@ impl Occasion<'_> {
         let Some(address) = project_at(app, Path::new(self.folder)) else { return Ok(None) };
         let prompt = &prompt[..prompt.floor_char_boundary(MAX_PROMPT_BYTES)];
         self.say(app, &address, &format!("TOMC Memory has notes that may bear on this. {EVIDENCE}"), |book| {
-            let (hits, verdicts) = rank(book, prompt, &Query::new(prompt), &Wanted::default())?;
+            let (hits, verdicts) = rank(book, prompt, &Query::new(prompt), &[], &Wanted::default())?;
             let is_public = |entry: &Entry<'_>| {
                 !entry.is_archived && !entry.labels.tags.iter().any(|tag| tag.eq_ignore_ascii_case(PRIVATE_TAG))
             };

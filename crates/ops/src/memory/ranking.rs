@@ -1,4 +1,4 @@
-//! Orders a notebook's entries for a query: first by the index alone, then the best by their text, and last
+//! Orders a notebook's entries for a query: first by the index alone, then the best by their text and meaning, and last
 //! so that a current value stands before those that it replaced.
 
 use std::collections::HashMap;
@@ -7,6 +7,7 @@ use tomc_engine::notes::{Query, index_terms};
 use tomc_store::{Book, Entry, Result, Wanted, label_key};
 
 use super::standing::Verdicts;
+use crate::meaning::asking::Near;
 
 /// How many of the newest entries are looked at for each word. A commoner word says little by itself.
 pub(crate) const DEPTH: usize = 1500;
@@ -14,6 +15,10 @@ pub(crate) const DEPTH: usize = 1500;
 const READ: usize = 40;
 /// A hit that is this much weaker than the best is noise.
 const MIN_SHARE_OF_BEST: f32 = 0.45;
+const MIN_SHARE_OF_CLOSEST: f32 = 0.3;
+/// Meaning the same as the query counts for this much, where having all its words counts for 1.
+const MEANING_WORTH: f32 = 1.5;
+const MAX_BY_MEANING: usize = 20;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Hit {
@@ -73,7 +78,13 @@ impl Matches {
     }
 }
 
-pub(crate) fn rank(book: &Book<'_>, text: &str, query: &Query, filter: &Wanted<'_>) -> Result<(Vec<Hit>, Verdicts)> {
+pub(crate) fn rank(
+    book: &Book<'_>,
+    text: &str,
+    query: &Query,
+    near: &[Near],
+    filter: &Wanted<'_>,
+) -> Result<(Vec<Hit>, Verdicts)> {
     let Matches { worths, mut found, is_partial } = Matches::of(book, query, filter, DEPTH)?;
     let unread = found.split_off(found.len().min(READ));
     let (mut read, mut holds_literal) = (Vec::new(), false);
@@ -110,8 +121,8 @@ pub(crate) fn rank(book: &Book<'_>, text: &str, query: &Query, filter: &Wanted<'
     read.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.position.cmp(&a.0.position)));
     let floor = read.first().map_or(0.0, |best| best.3 * MIN_SHARE_OF_BEST);
     let has_more = read.len() == READ && read.iter().all(|hit| hit.3 >= floor);
-    let (entries, scores): (Vec<_>, Vec<_>) =
-        read.into_iter().filter(|hit| hit.3 >= floor).map(|(entry, score, ..)| (entry, score)).unzip();
+    let by_words = read.into_iter().filter(|hit| hit.3 >= floor).map(|(entry, score, ..)| (entry, score)).collect();
+    let (entries, scores): (Vec<_>, Vec<_>) = with_meaning(book, by_words, near, filter)?.into_iter().unzip();
 
     let verdicts = Verdicts::on(book, &entries)?;
     let scored = current_first(book, &entries, &scores, &verdicts, filter)?;
@@ -129,6 +140,33 @@ pub(crate) fn rank(book: &Book<'_>, text: &str, query: &Query, filter: &Wanted<'
         ),
     );
     Ok((hits, verdicts))
+}
+
+/// Raises the hits that are also near in meaning, and adds the nearest of the other entries. `near` has the closest first.
+fn with_meaning(
+    book: &Book<'_>,
+    mut hits: Vec<(Entry<'static>, f32)>,
+    near: &[Near],
+    filter: &Wanted<'_>,
+) -> Result<Vec<(Entry<'static>, f32)>> {
+    let (mut added, mut best) = (0, None);
+    for &Near { position, closeness, .. } in near.iter().take(DEPTH) {
+        if let Some((_, score)) = hits.iter_mut().find(|(entry, _)| entry.position == position) {
+            best.get_or_insert(closeness);
+            *score += MEANING_WORTH * closeness;
+        } else if added < MAX_BY_MEANING
+            && is_wanted(book, position, filter)?
+            && closeness >= *best.get_or_insert(closeness) * MIN_SHARE_OF_CLOSEST
+        {
+            hits.extend(book.entry(position)?.map(|entry| (entry, MEANING_WORTH * closeness)));
+            added += 1;
+        }
+    }
+    Ok(hits)
+}
+
+fn is_wanted(book: &Book<'_>, position: usize, filter: &Wanted<'_>) -> Result<bool> {
+    Ok(!book.positions(&Wanted { positions: Some(position..position + 1), ..filter.clone() }, 1)?.is_empty())
 }
 
 /// A page stands once, by its best section, and straight after a hit comes the one that it superseded.
@@ -190,7 +228,7 @@ fn current_first(
                 },
         );
         if let Some(current) = current.filter(|_| is_old)
-            && !book.positions(&Wanted { positions: Some(current..current + 1), ..filter.clone() }, 1)?.is_empty()
+            && is_wanted(book, current, filter)?
         {
             raise(current, score * 1.15);
         }

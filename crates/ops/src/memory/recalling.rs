@@ -5,7 +5,8 @@ use tomc_engine::{Message, needs_every_line};
 use tomc_store::{Book, Entry, Notebook, Result, Shelf, Wanted};
 
 use super::ranking::{DEPTH, Matches};
-use super::standing::with_later_words;
+use super::standing::{in_order_said, with_later_words};
+use crate::meaning::asking::Near;
 
 /// Up to these sizes, analysing all of a notebook takes about a tenth of a second.
 const WHOLE_BYTES: usize = 2 << 20;
@@ -21,15 +22,24 @@ pub(crate) fn is_read_whole(notebook: &Notebook, task: &str, tokens: usize) -> b
 }
 
 /// A superseded entry is left out, since only its label would tell it from a current one.
+pub(crate) fn as_history<'a, 'e>(entries: &'a [Entry<'e>]) -> Vec<&'a Entry<'e>> {
+    in_order_said(entries.iter().filter(|entry| entry.superseded_by.is_none()))
+}
+
 pub(crate) fn messages_of<'a>(entries: &'a [Entry<'_>]) -> Vec<Message<'a>> {
-    entries.iter().filter(|entry| entry.superseded_by.is_none()).map(Entry::message).collect()
+    as_history(entries).into_iter().map(Entry::message).collect()
 }
 
 /// The best matches and their neighbours, what is pinned, the rules, the latest entries, and every later word on their values.
-pub(crate) fn part_for(book: &Book<'_>, task: &str, tokens: usize) -> Result<Vec<Entry<'static>>> {
+pub(crate) fn part_for(book: &Book<'_>, task: &str, near: &[Near], tokens: usize) -> Result<Vec<Entry<'static>>> {
     let limit = MIN_MATCHES.max(tokens / 12);
     let matches = Matches::of(book, &Query::new(task), &Wanted::default(), DEPTH.max(limit))?;
     let mut positions: Vec<usize> = matches.found.iter().take(limit).map(|&(position, _)| position).collect();
+    // The first are read most closely, and half of those should be the nearest in meaning.
+    let middle = positions.len().min(CLOSELY_READ / 2);
+    let (nearest, further) = near.split_at(near.len().min(CLOSELY_READ / 2));
+    positions.splice(middle..middle, nearest.iter().map(|near| near.position));
+    positions.extend(further.iter().take(limit / 2).map(|near| near.position));
     let neighbours: Vec<usize> =
         positions.iter().take(CLOSELY_READ).flat_map(|&at| [at.saturating_sub(1), at + 1]).collect();
     positions.extend(neighbours);

@@ -3,6 +3,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use jiff::ToSpan;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use tomc_engine::notes::{NoteValue, Standing, index_terms, rewordings};
 use tomc_store::{Book, Entry, Result, Shelf, Wanted};
 
@@ -81,8 +84,25 @@ impl Verdicts {
     }
 }
 
+/// An entry that came with an older date, as an imported one does, goes back to that day. The others keep the order in
+/// which they were written, whatever the clock said.
+pub(crate) fn in_order_said<'a, 'e>(entries: impl Iterator<Item = &'a Entry<'e>>) -> Vec<&'a Entry<'e>> {
+    let mut latest = Date::MIN;
+    let dated = entries.map(|entry| {
+        if entry.said_on.saturating_add(1.day()) < TimeZone::UTC.to_datetime(entry.created_at).date() {
+            return (entry.said_on, entry);
+        }
+        latest = latest.max(entry.said_on);
+        (latest, entry)
+    });
+    let mut dated: Vec<_> = dated.collect();
+    dated.sort_by_key(|&(day, _)| day);
+    dated.into_iter().map(|(_, entry)| entry).collect()
+}
+
 fn values_in(entries: &[Entry<'_>]) -> Vec<NoteValue> {
-    let mut values = Standing::of(&entries.iter().map(Entry::message).collect::<Vec<_>>()).values;
+    let entries = in_order_said(entries.iter());
+    let mut values = Standing::of(&entries.iter().copied().map(Entry::message).collect::<Vec<_>>()).values;
     for NoteValue { note, replaced, doubts, .. } in &mut values {
         let notes = replaced.iter_mut().map(|(_, note)| note).chain(doubts).chain([note]);
         notes.for_each(|note| *note = entries[*note].position);

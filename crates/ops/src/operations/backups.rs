@@ -17,6 +17,7 @@ use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result};
 const DEFAULT_KEEP: usize = 10;
 /// It ends the name of what a restore has replaced, which `keep` never deletes.
 const REPLACED: &str = "-replaced";
+const SCHEDULED: &str = "-scheduled";
 
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
@@ -33,11 +34,7 @@ pub struct Backup {
 }
 
 fn made_at(path: &Path) -> Timestamp {
-    path.metadata()
-        .and_then(|metadata| metadata.modified())
-        .ok()
-        .and_then(|time| time.try_into().ok())
-        .unwrap_or_default()
+    Backups::time_of(path).unwrap_or_default()
 }
 
 fn describe(path: &Path) -> Backup {
@@ -54,12 +51,22 @@ impl Operation for BackUp {
     type Output = Backup;
 
     fn run(self, app: &App, _: &Caller) -> Result<Reply<Backup>> {
+        self.make(app, "")
+    }
+}
+
+impl BackUp {
+    /// Only older backups with the same `remark` make room for it.
+    fn make(self, app: &App, remark: &str) -> Result<Reply<Backup>> {
         let backups = Backups::of(app.database());
-        let path = backups.path_for(app.now(), "");
+        let path = backups.path_for(app.now(), remark);
         app.store(|store| backups.write(store, &path))?;
         // The new one stays, even if a clock that was fast has dated others after it.
         let mut older = backups.list();
-        older.retain(|other| *other != path && !other.to_string_lossy().contains(&format!("Z{REPLACED}")));
+        older.retain(|other| {
+            *other != path
+                && other.file_name().is_some_and(|name| name.to_string_lossy().contains(&format!("Z{remark}.")))
+        });
         older.truncate((older.len() + 1).saturating_sub(self.keep.map_or(DEFAULT_KEEP, |keep| keep.get() as usize)));
         let removed = older.iter().filter(|old| fs::remove_file(old).is_ok()).count();
         let summary = if removed == 0 {
@@ -81,7 +88,7 @@ impl App {
             && !Backups::of(self.database()).list().iter().any(is_recent)
             && !self.store(|store| store.notebooks())?.is_empty()
         {
-            BackUp::default().run(self, &Caller::default())?;
+            BackUp::default().make(self, SCHEDULED)?;
         }
         Ok(())
     }
@@ -137,14 +144,15 @@ impl Operation for RestoreBackup {
             error => Error::store(&self.path, &error),
         })?;
         let replaced = backups.path_for(app.now(), REPLACED);
-        match app.store_at_once(|store| backups.write(store, &replaced)) {
+        match app.store_at_once(|store| store.restore(&unpacked, Some(&replaced))) {
             Err(error) if error.code == Code::DatabaseDamaged => {
                 app.close();
                 backups.set_aside(database, &replaced).map_err(|error| Error::store(database, &error))?;
+                app.store_at_once(|store| store.restore(&unpacked, None))?;
             }
-            kept => kept?,
+            restored => restored?,
         }
-        let notebooks = app.store_at_once(|store| store.restore(&unpacked).and_then(|()| store.notebooks()))?.len();
+        let notebooks = app.store_at_once(|store| store.notebooks())?.len();
         app.drop_histories();
         let replaced = replaced.display().to_string();
         Ok(Reply::new(

@@ -94,7 +94,7 @@ impl Operation for ImportContext {
         }
         let imported = app.store(|store| {
             // One that has expired but is not yet deleted would pass for being here.
-            store.expire(settings.cutoff(app.now()))?;
+            store.believes(app.now())?.then(|| store.expire(settings.cutoff(app.now()))).transpose()?;
             match store.snapshot(&snapshot.header.id)? {
                 Some(known) if (&known.text, &known.header.task) == (&snapshot.text, &snapshot.header.task) => {
                     snapshot = known;

@@ -140,7 +140,7 @@ fn problems(app: &App, client: &'static Client, found: Found) -> Result<Vec<Chec
     let unreadable = found.faults.into_iter().map(refusal);
     let mut problems: Vec<Check> =
         unreadable.map(|error| fault(Failed, Kind::UnreadableSettings, error.message, error.fix)).collect();
-    for (file, Entry { name, program, memory_path, is_plugin, is_disabled }) in &found.entries {
+    for (file, Entry { name, program, memory_path, is_plugin, is_remote, is_disabled }) in &found.entries {
         let place = format!("\"{name}\" in {}", file.display());
         let fix = if name == "tomc" && own_files.contains(file) {
             set_up.clone()
@@ -149,6 +149,7 @@ fn problems(app: &App, client: &'static Client, found: Found) -> Result<Vec<Chec
         };
         match program {
             _ if *is_plugin => continue,
+            _ if *is_remote => {}
             Some(program) if is_missing(program) => {
                 problems.push(fault(
                     Failed,

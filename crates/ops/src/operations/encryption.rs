@@ -10,8 +10,11 @@ use crate::wording::counted;
 use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result, Target};
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
 pub struct SetEncryption {
     pub encrypted: bool,
+    /// Gives the recovery key again.
+    pub show_key: Option<bool>,
     #[serde(flatten)]
     pub target: Target,
 }
@@ -20,7 +23,7 @@ pub struct SetEncryption {
 pub struct Encryption {
     pub name: String,
     pub encrypted: bool,
-    /// Given once, when the key is made.
+    /// Given when the key is made, or asked for.
     pub recovery_key: Option<String>,
     /// Backups that could not be rewritten, and may hold the notebook as plain text.
     pub plain_backups: Vec<String>,
@@ -39,7 +42,7 @@ impl Operation for SetEncryption {
         crate::vault::refuse_vault(app, &address, "encrypted")?;
         let (key, is_new) =
             if self.encrypted { the_key(app).map(|(key, is_new)| (Some(key), is_new))? } else { (None, false) };
-        let recovery_key = key.filter(|_| is_new).map(hex::encode);
+        let recovery_key = key.filter(|_| is_new || self.show_key == Some(true)).map(hex::encode);
         let purged = app.store(|store| store.set_seal(&address, key, app.now()))?;
         app.drop_histories();
         let plain_backups = key.map(|key| seal_backups(app, &name, key)).unwrap_or_default();
@@ -62,7 +65,10 @@ impl Operation for SetEncryption {
         summary.extend(
             plain_backups.iter().map(|path| format!(" {path} could not be rewritten, and may hold it as plain text.")),
         );
-        summary.extend(is_new.then_some(" The key is in the keychain. Keep this recovery key somewhere safe: it is shown once, and works as TOMC_KEY."));
+        summary
+            .extend(is_new.then_some(
+                " The key is in the keychain. Keep this recovery key somewhere safe: it works as TOMC_KEY.",
+            ));
         let body = recovery_key.clone().unwrap_or_default();
         Ok(Reply::new(
             summary,
@@ -99,7 +105,7 @@ fn the_key(app: &App) -> Result<(Key, bool)> {
 /// Seals the notebook within each backup too, and returns those in which it could not.
 fn seal_backups(app: &App, name: &str, key: Key) -> Vec<String> {
     let backups = Backups::of(app.database());
-    _ = backups.sweep();
+    _ = backups.sweep(true);
     crate::outbox::empty(app);
     let seal = |path: &std::path::PathBuf| {
         let unpacked = backups.unpack(std::fs::File::open(path)?, app.now(), app.keychain().read)?;

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_store::{Digest, Entry};
+use tomc_store::{Book, Digest, Entry};
 use ts_rs::TS;
 
 use super::notebooks::{Deleted, deletion_reply};
@@ -219,6 +219,13 @@ impl Operation for ReviseMemory {
                 Revision::Archive => ((new.is_pinned, new.is_archived) = (false, true), "Archived").1,
                 Revision::Restore => (new.is_archived = false, "Restored").1,
             };
+            if let Some(later) = revived_over(book, &old, &new)? {
+                let message =
+                    format!("#{later} has since changed a value of #{id}, which this correction would bring back.");
+                return Err(
+                    Error::invalid(message, "Leave the old value out of it, or restore the entry first.").into()
+                );
+            }
             let mut summary = format!("{done} #{id} of \"{}\".", book.notebook.name);
             let is_overtaken = || {
                 Ok::<_, tomc_store::Error>(
@@ -240,6 +247,23 @@ impl Operation for ReviseMemory {
             Ok(Reply::new(summary, Revised { name: book.notebook.name.clone(), id: Some(new.position), path: None }))
         })
     }
+}
+
+/// A correction stands last. This gives the entry whose newer value it would override with one that it merely repeats.
+fn revived_over(book: &Book<'_>, old: &Entry<'static>, new: &Entry<'static>) -> tomc_store::Result<Option<usize>> {
+    if old.text == new.text {
+        return Ok(None);
+    }
+    let later =
+        Verdicts::on(book, std::slice::from_ref(old))?.later.remove(&old.position).filter(|later| later.is_sure);
+    let values = |entry: &Entry<'_>| Verdicts::of(std::slice::from_ref(entry)).values;
+    let is_repeated = |key: &String| {
+        let [before, after] = [old, new].map(|entry| values(entry).into_iter().find(|value| value.key == *key));
+        // A value can run on into the remark that is being corrected.
+        let start = |value: &str| value.split([',', '，']).next().map(str::to_owned);
+        before.zip(after).is_some_and(|(before, after)| start(&before.value) == start(&after.value))
+    };
+    Ok(later.filter(|later| later.key.as_ref().is_some_and(is_repeated)).map(|later| later.position))
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -288,7 +312,7 @@ impl Operation for ForgetEntry {
             Ok((doomed, kept))
         })?;
         let purged = app.store(|store| store.forget_entries(&address, &positions, app.now()))?;
-        crate::outbox::empty(app);
+
         let counts = [(purged.entries, "entry"), (purged.summaries, "summary"), (purged.snapshots, "snapshot")]
             .map(|(number, noun)| counted(number, noun));
         let mut reply = deletion_reply(app, &format!("{}, {} and {}", counts[0], counts[1], counts[2]), purged);

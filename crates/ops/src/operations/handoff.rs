@@ -75,6 +75,13 @@ impl Operation for MakeHandoff {
             (None, Some(word)) => {
                 let identity = Identity::of(app, caller, &self.caller)?;
                 identity.refuse_if_paused()?;
+                if caller.key_name.is_some() {
+                    return Err(Error::new(
+                        crate::Code::Forbidden,
+                        "Transcripts are not shared over HTTP.",
+                        "Run `tomc handoff` on the computer that has the chat.",
+                    ));
+                }
                 if !identity.settings.read_transcripts {
                     return Err(reading_is_off());
                 }
@@ -238,7 +245,7 @@ impl Operation for SaveHandoff {
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Handoff>> {
         let handoff = self.handoff.run(app, caller)?.data;
-        tomc_files::write_text_file(&self.path, &handoff.prompt)
+        tomc_files::write_whole(&self.path, handoff.prompt.as_bytes(), true)
             .map_err(|error| Error::file(self.path.display(), error))?;
         Ok(Reply::new(format!("Saved the handoff to {}.", self.path.display()), handoff))
     }

@@ -140,14 +140,19 @@ pub struct Deleted {
 /// The reply to any deletion, which always names what remains.
 pub(crate) fn deletion_reply(app: &App, what: &str, purged: Purged) -> Reply<Deleted> {
     let Purged { notebooks, entries, snapshots, sessions, preparations, bytes_remain, .. } = purged;
+    crate::outbox::empty(app);
+    _ = Backups::of(app.database()).sweep(true);
     let backups_remain = Backups::of(app.database()).list().len();
     let backups = if backups_remain > 0 {
         format!(" It may still be in {}, which only a person can erase.", counted(backups_remain, "backup"))
     } else {
         String::new()
     };
-    let pending =
-        if bytes_remain { " The database is in use, so its files are scrubbed the next time TOMC starts." } else { "" };
+    let pending = if bytes_remain {
+        " The database is in use or the disk is full, so its files are scrubbed the next time TOMC starts."
+    } else {
+        ""
+    };
     let summary = format!(
         "Deleted {what}.{pending}{backups} Your own files, such as exports and vaults, and text already given to an assistant, remain."
     );
@@ -215,7 +220,8 @@ impl Operation for EraseAllMemory {
             ));
         }
         let roster = Roster::load(app)?;
-        let paused = roster.sessions.iter().filter(|session| session.paused && roster.is_live(session));
+        let paused =
+            roster.sessions.iter().filter(|session| session.paused && (caller.is_assistant || roster.is_live(session)));
         let paused: Vec<(String, String)> =
             paused.map(|session| (session.client.clone(), session.id.clone())).collect();
         let purged = app.store(|store| store.erase_all(&paused))?;
@@ -228,15 +234,14 @@ impl Operation for EraseAllMemory {
         let backups = backups
             .filter(|&erased| erased > 0)
             .map_or(String::new(), |erased| format!(", {}", counted(erased, "backup")));
-        crate::outbox::empty(app);
         app.drop_histories();
         let counts = [(purged.notebooks, "notebook"), (purged.snapshots, "snapshot"), (purged.sessions, "session")]
             .map(|(number, noun)| counted(number, noun));
         let mut reply = deletion_reply(app, &format!("{}{backups} and all statistics", counts.join(", ")), purged);
         reply.summary.push_str(if paused.is_empty() {
-            " So do your settings."
+            " So do your settings and HTTP keys."
         } else {
-            " So do your settings, and the pause on sessions that are still running."
+            " So do your settings and HTTP keys, and the pause on paused sessions."
         });
         Ok(reply)
     }

@@ -14,6 +14,7 @@ use super::usage::Reduction;
 use crate::histories::{Read, read_history, transcript_in};
 use crate::identity::{Identity, SessionArguments};
 use crate::limits::ENVELOPE_CHARS;
+use crate::meaning::asking::Ranking;
 use crate::preparing::{Job, Source, prepare};
 use crate::{App, Caller, Effect, Operation, Reply, Result, Tool};
 
@@ -93,6 +94,7 @@ pub struct Details {
     pub records: usize,
     pub nothing_matches: bool,
     pub hit_char_cap: bool,
+    pub rankings: Vec<Ranking>,
 }
 
 /// The arguments that `prepare_context` and `recall_memory` share.

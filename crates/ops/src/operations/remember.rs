@@ -252,6 +252,12 @@ impl RememberMemory {
             written.path,
             vault.name
         );
+        let is_ignored = app.read_book(&vault.address(), |book| {
+            Ok(book.notebook.folder_stamp.is_some() && book.page(&written.path)?.is_none())
+        });
+        summary.extend(
+            (is_ignored == Ok(true)).then_some(" An ignore file of the vault covers it, so no search will find it."),
+        );
         summary.extend(written.superseded.map(|old| format!(" It supersedes {old}.")));
         summary.extend((!links.is_empty()).then(|| format!(" It could link to {}.", links.join(", "))));
         summary.extend(has_secret.then_some(" Warning: it looks like it holds a secret."));
@@ -317,7 +323,7 @@ impl RememberMemory {
                 std::thread::sleep(BATCH_PAUSE);
             }
             let mut digests = Digest::of(batch);
-            let is_new = app.change_book(address, true, |book| {
+            let is_new = app.change_book(address, first.is_none(), |book| {
                 saved.name = book.notebook.name.clone();
                 if first.is_none() && book.last_wrote(hash, app.now() - RETRY_WINDOW)? {
                     saved.id = Some(book.notebook.next_position - 1);

@@ -11,7 +11,9 @@ use tomc_store::{Address, Book, Entry, Shelf, Wanted};
 use ts_rs::TS;
 
 use super::remember::tags_in;
+use super::settings::Settings;
 use crate::limits::{check_task, fit_list};
+use crate::meaning::asking::{Gist, Near, Ranking, closest};
 use crate::memory::books::{Outcome, address_of, no_such_notebook};
 use crate::memory::cards::{EntryCard, FRESH_FOR};
 use crate::memory::ranking::rank;
@@ -58,6 +60,8 @@ pub struct SearchMemory {
 pub struct Results {
     pub results: Vec<EntryCard>,
     pub next_offset: Option<usize>,
+    /// Empty for a list or a regex, which are not ranked.
+    pub rankings: Vec<Ranking>,
     /// The encrypted notebooks that could not be searched.
     pub locked: Vec<String>,
 }
@@ -130,6 +134,12 @@ impl Operation for SearchMemory {
             (self.offset.unwrap_or_default() as usize, self.limit.unwrap_or(DEFAULT_LIMIT).max(1) as usize);
 
         let addresses = self.addresses(app, caller)?;
+        let mut gist = match &needle {
+            Needle::Words(text, query) if !query.parts.is_empty() && !query.is_one_name() => {
+                Gist::of(app, app.store(|store| Settings::load(store))?, text)
+            }
+            _ => Gist::default(),
+        };
         let (mut found, mut verdicts, mut locked) = (Vec::new(), Vec::new(), Vec::new());
         let mut remarks = String::new();
         for (notebook, address) in addresses.iter().enumerate() {
@@ -141,7 +151,15 @@ impl Operation for SearchMemory {
                 })?;
             let searched = match (
                 app.read_book_if_any(address, |book| {
-                    find(book, notebook, &needle, &filter, offset + limit + 1, &mut found)
+                    find(
+                        book,
+                        notebook,
+                        &needle,
+                        &closest(&gist.compare(book)?),
+                        &filter,
+                        offset + limit + 1,
+                        &mut found,
+                    )
                 }),
                 address,
             ) {
@@ -191,8 +209,10 @@ impl Operation for SearchMemory {
         fit_list(&mut results, caller.cap);
         results.extend(first.filter(|_| results.is_empty()));
         let next_offset = Some(offset + results.len()).filter(|&next| next < found.len() && !results.is_empty());
-        self.reply(Results { results, next_offset, locked }, shelf)
-            .map(|reply| Reply { summary: reply.summary + &remarks, ..reply })
+        let (rankings, remark) =
+            if matches!(needle, Needle::Words(..)) { gist.report(app) } else { Default::default() };
+        self.reply(Results { results, next_offset, rankings, locked }, shelf)
+            .map(|reply| Reply { summary: reply.summary + &remark + &remarks, ..reply })
     }
 }
 
@@ -201,6 +221,7 @@ fn find(
     book: &Book<'_>,
     notebook: usize,
     needle: &Needle<'_>,
+    near: &[Near],
     filter: &Wanted<'_>,
     enough: usize,
     found: &mut Vec<Found>,
@@ -208,7 +229,7 @@ fn find(
     if let Needle::Words(text, query) = needle
         && !query.parts.is_empty()
     {
-        let (hits, verdicts) = rank(book, text, query, filter)?;
+        let (hits, verdicts) = rank(book, text, query, near, filter)?;
         found.extend(hits.iter().take(enough).map(|hit| Found {
             notebook,
             position: hit.position,

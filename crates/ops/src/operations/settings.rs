@@ -8,7 +8,7 @@ use tomc_store::Store;
 use ts_rs::TS;
 
 use crate::wording::on_off;
-use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result};
+use crate::{App, Caller, Code, Effect, Error, ModelChoice, Operation, Reply, Result};
 
 const RETENTION_DAYS: std::ops::RangeInclusive<u32> = 1..=3650;
 
@@ -26,6 +26,9 @@ pub struct Settings {
     pub prominence: Prominence,
     /// How often the tray backs up; 0 for never.
     pub backup_hours: u32,
+    /// Changed only by installing or removing one.
+    pub model: Option<ModelChoice>,
+    pub resources: Resources,
 }
 
 impl Default for Settings {
@@ -41,6 +44,8 @@ impl Default for Settings {
             handoff_shortcut: false,
             prominence: Prominence::Light,
             backup_hours: 0,
+            model: None,
+            resources: Resources::Normal,
         }
     }
 }
@@ -71,6 +76,15 @@ pub enum Prominence {
     Maximal,
 }
 
+/// How hard embedding works in the background: a quarter of a core, half of the cores, or all.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Resources {
+    Quiet,
+    Normal,
+    Performance,
+}
+
 impl Settings {
     /// Falling back to the defaults could resume recording or expire snapshots early, so a value
     /// that cannot be read is damage.
@@ -95,7 +109,7 @@ impl Settings {
             let value = value.as_bool().map(on_off).or(value.as_str()).map_or_else(|| value.to_string(), str::to_owned);
             format!("{:<18}{value}", name.replace('_', "-"))
         };
-        fields.iter().map(line).collect::<Vec<_>>().join("\n")
+        fields.iter().filter(|(name, _)| *name != "model").map(line).collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -142,6 +156,7 @@ pub struct ChangeSettings {
     pub handoff_shortcut: Option<bool>,
     pub prominence: Option<Prominence>,
     pub backup_hours: Option<u32>,
+    pub resources: Option<Resources>,
 }
 
 impl Operation for ChangeSettings {

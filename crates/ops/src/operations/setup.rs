@@ -8,11 +8,14 @@ use tomc_engine::Redactor;
 use tomc_files::configs::{Fault, Server, Target};
 use tomc_files::{CLIENTS, Client};
 use ts_rs::TS;
+use url::Url;
 
 use crate::clients::known_client;
 use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result};
 
 pub const ALL_CLIENTS: &str = "all";
+
+const KEY_NOTE: &str = "No key is written. Set TOMC_API_KEY to one in the environment from which the assistant starts.";
 
 const WITHOUT_MCP: &str = "Aider has no MCP client. Inside it, run TOMC and add the output to the chat:
 
@@ -34,6 +37,8 @@ pub struct SetUpClient {
     pub remove: bool,
     /// Another settings file than the client's usual one.
     pub config: Option<PathBuf>,
+    /// The address of a `tomc serve`, for the client to use in place of starting its own server.
+    pub mcp_url: Option<String>,
 }
 
 #[derive(Debug, Default, Serialize, TS)]
@@ -66,7 +71,34 @@ pub(crate) fn server(app: &App) -> Result<Server> {
         path.to_str().map(str::to_owned).ok_or_else(|| Error::file(path.display(), tomc_files::Error::NotUtf8))
     };
     let is_default = app.database() == app.places().home().join(crate::DEFAULT_DATABASE);
-    Ok(Server { program: text(&app.program())?, memory_path: (!is_default).then(|| text(app.database())).transpose()? })
+    Ok(Server {
+        program: text(&app.program())?,
+        memory_path: (!is_default).then(|| text(app.database())).transpose()?,
+        url: None,
+    })
+}
+
+fn shared_url(given: &str, client: &Client) -> Result<String> {
+    if client.settings.as_ref().is_none_or(|settings| settings.remote.is_none()) {
+        let message = format!("TOMC knows no way to have {} take a key from the environment.", client.title);
+        return Err(Error::invalid(
+            message,
+            "Add the URL and the header Authorization: Bearer KEY in its own settings.",
+        ));
+    }
+    let is_plain = |url: &Url| {
+        ["http", "https"].contains(&url.scheme()) && !url.authority().contains('@') && url.query().is_none()
+    };
+    let mut url = Url::parse(given.trim()).ok().filter(is_plain).ok_or_else(|| {
+        Error::invalid(
+            "That is not an HTTP address, or it holds a password or a query.",
+            "Give one such as http://127.0.0.1:8662/mcp.",
+        )
+    })?;
+    if url.path() == "/" {
+        url.set_path("/mcp");
+    }
+    Ok(url.into())
 }
 
 pub(crate) fn refusal((path, error): Fault) -> Error {
@@ -143,7 +175,15 @@ impl SetUpClient {
             .transpose()
             .map_err(|error| Error::file("That path", error.into()))?;
         let target = Target::new(client, app.places(), named.as_deref());
-        let edits = if self.remove { target.disconnecting() } else { target.connecting(&server(app)?, self.hooks) };
+        let url = self.mcp_url.as_deref().map(|url| shared_url(url, client)).transpose()?;
+        if url.is_some() && setup.notes.iter().all(|note| note != KEY_NOTE) {
+            setup.notes.push(KEY_NOTE.to_owned());
+        }
+        let edits = if self.remove {
+            target.disconnecting()
+        } else {
+            target.connecting(&Server { url, ..server(app)? }, self.hooks)
+        };
         let time = app.now().strftime("%Y%m%dT%H%M%SZ").to_string();
         for edit in edits.map_err(refusal)? {
             let backup = self

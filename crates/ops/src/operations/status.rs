@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::hook::last_fault;
+use super::models::Meaning;
 use super::sessions::ListSessions;
 use super::settings::Settings;
 use super::usage::Reduction;
@@ -33,6 +34,7 @@ pub struct Status {
     /// The clients whose hooks have registered a session.
     pub hooks_seen: Vec<String>,
     pub hook_fault: Option<String>,
+    pub meaning: Meaning,
     pub max_chars: Option<usize>,
     pub last_preparation: Option<LastPreparation>,
 }
@@ -101,6 +103,7 @@ impl Operation for GetStatus {
             active_sessions: sessions.active,
             hooks_seen,
             hook_fault: last_fault(app),
+            meaning: Meaning::of(app)?,
             max_chars: caller.cap.map(|cap| cap.max()),
             last_preparation: last.map(|last| LastPreparation {
                 at: iso(last.at),
@@ -125,6 +128,7 @@ fn describe(status: &Status) -> String {
         )
     });
     let rows = [
+        ("meaning", Some(status.meaning.describe())),
         ("database", Some(status.database.clone())),
         ("session", status.session.as_ref().map(|session| format!("{} {}", session.host, session.id))),
         (

@@ -7,7 +7,7 @@ pub(crate) mod writing;
 
 use std::fs::File;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tomc_store::{Address, Notebook};
 
@@ -35,23 +35,9 @@ impl Vault {
         Address::Name(self.name.clone())
     }
 
-    /// Takes a turn at a job that one process does at a time; or gives nothing once `patience` is spent.
     fn lock(&self, app: &App, job: &str, patience: Duration) -> Result<Option<File>> {
-        let (path, started) = (meeting_place(app).join(format!("{job}-{}.lock", self.id)), Instant::now());
-        let file = tomc_store::open_private(&path).map_err(|error| Error::file(path.display(), error.into()))?;
-        while file.try_lock().is_err() {
-            if started.elapsed() > patience {
-                return Ok(None);
-            }
-            std::thread::sleep(Duration::from_millis(2));
-        }
-        Ok(Some(file))
+        app.take_turn(&format!("{job}-{}", self.id), patience)
     }
-}
-
-/// A folder of empty files, by which processes take turns and ask the tray whether a vault has changed.
-fn meeting_place(app: &App) -> PathBuf {
-    app.database().with_added_extension("vaults")
 }
 
 pub(crate) fn refuse_vault(app: &App, address: &Address, what: &str) -> Result<()> {

@@ -60,16 +60,33 @@ pub(crate) fn resolve(book: &Book<'_>, link: &str) -> Result<Option<Indexed>> {
     Ok(best_fit(&pages, &key).cloned())
 }
 
-/// By the number of one of its sections, its path, its title or an alias.
+/// By its path, its title or an alias, as typed or as a link; or else by the number of one of its sections.
 pub(crate) fn page_named(book: &Book<'_>, word: &str) -> Outcome<Indexed> {
-    let by_number = position_in(word)
-        .map(|position| book.entry(position))
-        .transpose()?
-        .flatten()
-        .and_then(|entry| entry.labels.file);
+    let word = word.trim();
+    if let Some(page) = book.page(word)? {
+        return Ok(page.into());
+    }
+    for key in [word.to_lowercase(), link_key(word)].iter().filter(|key| !key.is_empty()) {
+        let pages: Vec<Indexed> = book.pages_mentioning(key)?.into_iter().map(Indexed::from).collect();
+        let Some(best) = best_fit(&pages, key) else { continue };
+        let rank = |page: &Indexed| (page.fit(key), page.about.is_superseded());
+        let tied: Vec<&str> =
+            pages.iter().filter(|page| rank(page) == rank(best)).map(|page| &*page.path).take(5).collect();
+        return match tied.len() {
+            1 => Ok(best.clone()),
+            _ => Err(Error::invalid(
+                format!("Several pages have that name: {}.", tied.join(", ")),
+                "Give the path of one.",
+            )
+            .into()),
+        };
+    }
+    let section = position_in(word).map(|position| book.entry(position)).transpose()?.flatten();
+    let page = section.and_then(|entry| entry.labels.file).map(|path| book.page(&path)).transpose()?.flatten();
     let message = format!("\"{}\" has no such page; a number lasts only until its file changes.", book.notebook.name);
-    Ok(resolve(book, by_number.as_deref().unwrap_or(word.trim()))?
-        .ok_or_else(|| Error::new(Code::NotFound, message, "Find its path with search_memory or `tomc search`."))?)
+    Ok(page
+        .ok_or_else(|| Error::new(Code::NotFound, message, "Find its path with search_memory or `tomc search`."))?
+        .into())
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -147,7 +147,8 @@ impl Vault {
             rows.push((
                 PageRow {
                     path: file.path.clone(),
-                    stamp: file.stamp,
+                    // It is then read again with the next change to any file.
+                    stamp: file.stamp ^ u64::from(about.may_pass) << 1,
                     positions: first..entries.len(),
                     is_superseded: about.is_superseded(),
                     about: json,
@@ -201,7 +202,11 @@ pub(crate) fn read_page(root: &Path, path: &str, extractor: &Extractor) -> Page 
         Some(format) => tomc_files::read_text_file(&file).map(|text| with(read_plain(&text, format))),
     };
     read.unwrap_or_else(|error| Page {
-        about: About { problem: Some(format!("It {error}.")), ..about.clone() },
+        about: About {
+            problem: Some(format!("It {error}.")),
+            may_pass: matches!(error, tomc_files::Error::Io(_)),
+            ..about.clone()
+        },
         sections: Vec::new(),
     })
 }

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use tomc_store::Presence;
 
+use super::Vault;
 use super::syncing::Pace;
-use super::{Vault, meeting_place};
 use crate::app::lock;
 use crate::{App, Error, Result};
 
@@ -45,8 +45,10 @@ impl Vault {
         let is_watched =
             || app.store(|store| Ok(store.present())).is_ok_and(|present| present.iter().any(|id| id == PRESENCE));
         let Some(stamp) = self.stamp.filter(|_| self.root.is_dir() && is_watched()) else { return false };
-        let (question, asked) =
-            (meeting_place(app).join(format!("{}-{stamp}-{}", self.id, uuid::Uuid::new_v4().simple())), Instant::now());
+        let (question, asked) = (
+            app.meeting_place().join(format!("{}-{stamp}-{}", self.id, uuid::Uuid::new_v4().simple())),
+            Instant::now(),
+        );
         if tomc_store::open_private(&question).is_err() {
             return false;
         }
@@ -86,11 +88,11 @@ impl VaultWatcher {
         (self.running, self.vaults) = Default::default();
         let Some(first) = vaults.first() else { return Ok(()) };
         first.lock(app, "index", Duration::ZERO)?;
-        let (known, place) = (Arc::clone(&self.vaults), meeting_place(app));
+        let (known, place) = (Arc::clone(&self.vaults), app.meeting_place());
         let config = notify::Config::default().with_follow_symlinks(false);
         let mut watcher = RecommendedWatcher::new(move |event| on_event(event, &place, &mut lock(&known)), config)
             .map_err(Error::internal)?;
-        let hears_questions = watcher.watch(&meeting_place(app), RecursiveMode::NonRecursive).is_ok();
+        let hears_questions = watcher.watch(&app.meeting_place(), RecursiveMode::NonRecursive).is_ok();
         for vault in vaults {
             let is_trusted = watcher.watch(&vault.root, RecursiveMode::Recursive).is_ok()
                 && hears_questions

@@ -50,7 +50,9 @@ impl Vault {
                 "Connect it, and try again.",
             ));
         }
-        let outcome = change(&Base { root: &self.root, now: app.now() });
+        let base = Base { root: &self.root, now: app.now() };
+        base.check_log().map_err(failed(&format!("{BASE}/log.md")))?;
+        let outcome = change(&base);
         // The file is safe by now, and the next search would index it anyway.
         _ = self.sync(app, Pace::Hurried);
         outcome
@@ -67,6 +69,8 @@ impl Vault {
                 let is_ours = |page: &Indexed| {
                     page.path.starts_with(&format!("{BASE}/"))
                         && !page.about.is_superseded()
+                        && (note.category.is_none()
+                            || Path::new(&page.path).parent() == Path::new(&draft.stem()).parent())
                         && page.about.title.to_lowercase() == draft.title.to_lowercase()
                 };
                 Ok(book
@@ -144,7 +148,13 @@ impl Vault {
             if draft.kind() == Kind::Source && matches!(Format::of(file), Some(Format::Markdown | Format::Text)) {
                 return create(base, &Draft { text: &tomc_files::read_text_file(file).map_err(unreadable)?, ..draft });
             }
-            keep_evidence(base, draft, &ending, std::fs::File::open(file).map_err(|error| unreadable(error.into()))?)
+            let written = keep_evidence(
+                base,
+                draft,
+                &ending,
+                std::fs::File::open(file).map_err(|error| unreadable(error.into()))?,
+            )?;
+            base.guard_like(&written.path, file).map_err(failed(&written.path)).map(|()| written)
         })
     }
 

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tomc_ops::operations::sample::SampleLanguage;
-use tomc_ops::operations::settings::{LanguageChoice, Prominence, Theme};
+use tomc_ops::operations::settings::{LanguageChoice, Prominence, Resources, Theme};
 use tomc_ops::operations::usage::Period;
 
 /// Local memory for AI assistants. Start with `tomc try`, then `tomc setup`.
@@ -65,6 +66,13 @@ pub(super) enum Command {
     },
     /// List conflicts, duplicates, broken links and stale notes
     Review(super::vaults::Review),
+    /// Show, turn on or turn off search by meaning
+    Model {
+        #[command(subcommand)]
+        command: Option<super::models::Command>,
+    },
+    /// Serve the tools over HTTP, or manage the keys for that
+    Serve(super::serve::Serve),
     /// Keep a compressed copy of the database
     Backup {
         /// Go on, and make another every so many minutes if anything has changed
@@ -170,6 +178,9 @@ pub(super) struct Setup {
     /// Take out what setup added, from one client or from all; your data stays
     #[arg(long)]
     pub(super) remove: bool,
+    /// Point the client at a `tomc serve`, with the key from its TOMC_API_KEY
+    #[arg(long, value_name = "URL", requires = "client", conflicts_with_all = ["remove", "link"])]
+    pub(super) mcp_url: Option<String>,
     /// Print Cursor's or TRAE's install link
     #[arg(long, requires = "client", conflicts_with_all = ["write", "remove", "config", "hooks"])]
     pub(super) link: bool,
@@ -249,7 +260,7 @@ pub(super) struct Session {
     pub(super) client: Option<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
 pub(super) struct Settings {
     /// Off pauses TOMC for every session
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
@@ -281,6 +292,9 @@ pub(super) struct Settings {
     /// How often the tray app backs up; 0 for never
     #[arg(long, value_name = "N")]
     pub(super) backup_hours: Option<u32>,
+    /// How hard embedding works in the background: a quarter of a core, half of the cores, or all
+    #[arg(long, value_parser = one_of::<Resources>(&["quiet", "normal", "performance"]))]
+    pub(super) resources: Option<Resources>,
 }
 
 pub(super) fn positive(text: &str) -> Result<NonZeroU32, &'static str> {

@@ -2,9 +2,11 @@
 
 mod arguments;
 mod clipboard;
+mod models;
 mod notebooks;
 mod open;
 mod output;
+mod serve;
 mod setup;
 mod vaults;
 
@@ -72,6 +74,8 @@ fn execute(command: Command, as_json: bool, only_core_tools: bool) -> Result<Out
         Command::Backup { watch: Some(minutes), keep, .. } => return keep_backing_up(minutes, keep, as_json),
         Command::Backup { keep, .. } => call(BackUp { keep }),
         Command::Vault { command } => vaults::execute(command),
+        Command::Model { command } => models::execute(command),
+        Command::Serve(given) => return serve::execute(given),
         Command::Review(given) => vaults::review(given),
         Command::Extract { file, tesseract } => {
             Ok(Response { body: tomc_ops::extract_here(&file, tesseract.as_deref()), ..Response::default() })
@@ -174,29 +178,6 @@ fn contexts(command: Contexts) -> Result<Response> {
 }
 
 fn settings(given: Settings) -> Result<Response> {
-    let Settings {
-        enabled,
-        save_contexts,
-        save_mcp_results,
-        retention_days,
-        read_transcripts,
-        language,
-        theme,
-        handoff_shortcut,
-        prominence,
-        backup_hours,
-    } = given;
-    let changes = ChangeSettings {
-        enabled,
-        save_contexts,
-        save_mcp_results,
-        retention_days,
-        read_transcripts,
-        language,
-        theme,
-        handoff_shortcut,
-        prominence,
-        backup_hours,
-    };
+    let changes: ChangeSettings = serde_json::from_value(serde_json::json!(given)).map_err(Error::internal)?;
     if changes == ChangeSettings::default() { call(GetSettings {}) } else { call(changes) }
 }

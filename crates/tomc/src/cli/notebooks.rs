@@ -7,9 +7,10 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use tomc_ops::operations::encryption::SetEncryption;
 use tomc_ops::operations::entries::{ForgetEntry, ReadMemory, ReviseMemory, Revision};
+use tomc_ops::operations::export::{ExportFormat, ExportNotes};
+use tomc_ops::operations::import::ImportNotes;
 use tomc_ops::operations::remember::{Labelling, RememberFile, RememberMemory};
 use tomc_ops::operations::search::{ListFormat, SearchMemory};
-use tomc_ops::operations::transfer::{ExportFormat, ExportNotes, ImportNotes};
 use tomc_ops::operations::wake::{SummarizeMemory, WakeMemory};
 use tomc_ops::{Result, Target, read_input};
 
@@ -96,9 +97,17 @@ pub(super) enum Command {
         /// Write an owner-only file instead of printing
         #[arg(long, value_name = "FILE")]
         output: Option<PathBuf>,
+        /// Replace a file that is already there
+        #[arg(long, requires = "output")]
+        force: bool,
     },
     /// Encrypt a notebook, with its summaries and snapshots
-    Encrypt { name: Option<String> },
+    Encrypt {
+        name: Option<String>,
+        /// Print the recovery key again
+        #[arg(long)]
+        show_key: bool,
+    },
     /// Undo a notebook's encryption
     Decrypt { name: Option<String> },
 }
@@ -232,9 +241,13 @@ pub(super) fn execute(command: Command) -> Result<Output> {
         Command::Import { path, notebook } => {
             call(ImportNotes { path, toon_key: std::env::var("TOON_MEMORY_KEY").ok(), target: notebook.into() })
         }
-        Command::Export { name, format, output } => call(ExportNotes { format, path: output, target: name.into() }),
-        Command::Encrypt { name } => call(SetEncryption { encrypted: true, target: name.into() }),
-        Command::Decrypt { name } => call(SetEncryption { encrypted: false, target: name.into() }),
+        Command::Export { name, format, output, force } => {
+            call(ExportNotes { format, path: output, replace: Some(force), target: name.into() })
+        }
+        Command::Encrypt { name, show_key } => {
+            call(SetEncryption { encrypted: true, show_key: Some(show_key), target: name.into() })
+        }
+        Command::Decrypt { name } => call(SetEncryption { encrypted: false, show_key: None, target: name.into() }),
     };
     response.map(Output::Lines)
 }

@@ -1,7 +1,7 @@
 //! Starts the tray app, or has the one that is running show its window.
 
 use std::env;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use tomc_ops::{Code, Error, Response, Result};
 
@@ -15,11 +15,7 @@ pub(super) fn open() -> Result<Response> {
     }
     let name = format!("tomc-desktop{}", env::consts::EXE_SUFFIX);
     let beside_us = env::current_exe().map(|ours| ours.with_file_name(&name)).ok().filter(|path| path.is_file());
-    let mut command = Command::new(beside_us.unwrap_or(name.into()));
-    // In a group of its own, it outlives the terminal.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map_err(|error| {
+    tomc_ops::start_apart(&mut Command::new(beside_us.unwrap_or(name.into()))).map_err(|error| {
         Error::new(
             Code::NotFound,
             format!("The desktop app could not be started: {error}."),

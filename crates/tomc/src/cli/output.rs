@@ -3,8 +3,9 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
-use serde_json::json;
 use tomc_ops::{Code, Error, Response, Result, figure};
+
+use crate::envelope;
 
 const USAGE_ERROR: u8 = 2;
 /// TOMC is paused and did nothing, which a script must not take for an empty result.
@@ -33,7 +34,7 @@ pub(super) fn print(outcome: Result<Output>, as_json: bool) -> ExitCode {
         ExitCode::SUCCESS
     };
     if as_json {
-        return finish(&format!("{}\n", json!({"success": true, "data": response})), done);
+        return finish(&format!("{}\n", envelope(Ok(&response))), done);
     }
 
     let mut body = response.body;
@@ -82,7 +83,7 @@ pub(super) fn usage_error(error: &clap::Error, as_json: bool) -> ExitCode {
 
 fn fail(error: &Error, as_json: bool, code: ExitCode) -> ExitCode {
     if as_json {
-        return finish(&format!("{}\n", json!({"success": false, "error": error})), code);
+        return finish(&format!("{}\n", envelope(Err(error))), code);
     }
     _ = writeln!(io::stderr(), "error: {}\n{}", error.message, error.fix);
     code

@@ -10,10 +10,10 @@ use tomc_ops::{Caller, Error, Operation, Response, Result};
 use super::arguments::Setup;
 use super::call;
 
-pub(super) fn setup(Setup { client, write, config, hooks, remove, link }: Setup) -> Result<Response> {
+pub(super) fn setup(Setup { client, write, config, hooks, remove, mcp_url, link }: Setup) -> Result<Response> {
     match client.or(remove.then(|| ALL_CLIENTS.to_owned())) {
         Some(client) if link => call(GetInstallLink { client }),
-        Some(client) => call(SetUpClient { client, write, hooks, remove, config }),
+        Some(client) => call(SetUpClient { client, write, hooks, remove, config, mcp_url }),
         None => {
             let mut clients = ListClients { folder: None }.run(&crate::app()?, &Caller::person("cli"))?.data.clients;
             clients.retain(|client| client.found);

@@ -11,12 +11,20 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use rmcp::ServiceExt;
-use tomc_ops::{App, CORE_TOOLS, Error, OPERATIONS, Result};
+use tomc_ops::{App, CORE_TOOLS, Code, Error, MAX_INPUT_BYTES, OPERATIONS, Result};
 
-use server::Server;
+pub(crate) use server::{Server, invoke};
+
+/// The largest history, with room for the task and the rest of the request.
+pub(crate) const MAX_MESSAGE_BYTES: usize = MAX_INPUT_BYTES + (256 << 10);
 
 /// How long leaving may wait for the database.
 const FAREWELL: Duration = Duration::from_millis(300);
+
+pub(crate) fn too_large() -> Error {
+    let message = format!("The request is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20);
+    Error::new(Code::TooLarge, message, "Use a smaller part of it.")
+}
 
 /// Serves until the input closes or the parent process dies.
 pub(crate) fn serve(app: App, only_core: bool) -> Result<()> {
@@ -27,7 +35,8 @@ pub(crate) fn serve(app: App, only_core: bool) -> Result<()> {
     let (stop, stopped) = mpsc::channel();
     parent::watch(stop.clone());
     let transport = stdio::Stdio::start(stop.clone());
-    let server = Arc::new(Server::new(app, if only_core { &OPERATIONS[..CORE_TOOLS] } else { OPERATIONS }));
+    let server =
+        Arc::new(Server::new(Arc::new(app), if only_core { &OPERATIONS[..CORE_TOOLS] } else { OPERATIONS }, None));
 
     // With one worker, calls run in the order of their arrival, so a note is there for the recall after it.
     let runtime = tokio::runtime::Builder::new_current_thread()

@@ -15,8 +15,7 @@ pub(crate) fn probe(program: &Path) -> Result<usize, String> {
     let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
     let mut command = Command::new(program);
     command.arg("mcp").env("TOMC_MEMORY_PATH", folder.path().join("memory.sqlite3"));
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(&mut command, tomc_ops::CREATE_NO_WINDOW);
+    tomc_ops::hide_console(&mut command);
     let mut server = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

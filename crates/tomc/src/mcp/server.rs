@@ -2,6 +2,7 @@
 
 use std::env;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, ErrorData, GetPromptRequestParams, GetPromptResponse, GetPromptResult,
@@ -10,7 +11,8 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{RoleServer, ServerHandler};
-use tomc_ops::{App, Caller, CharCap, Connection, Declaration, Error, VERSION, client_id, mcp_cap};
+use serde_json::Value;
+use tomc_ops::{App, Caller, CharCap, Code, Connection, Declaration, Error, Response, VERSION, client_id, mcp_cap};
 
 use super::tools;
 
@@ -29,20 +31,23 @@ const QUICKSTART_TEXT: &str = "Call TOMC Memory's try_tomc in my language, and s
 
 /// With less, a result would be all envelope.
 const MIN_MAX_CHARS: usize = 1200;
+const REMOTE_PATIENCE: Duration = Duration::from_mins(2);
 const CLAUDE_CODE: &str = "claude-code";
 
-pub(super) struct Server {
+pub(crate) struct Server {
     app: Arc<App>,
     /// Known once the client has said who it is.
     caller: OnceLock<Caller>,
     served: &'static [Declaration],
     /// The first folder that the client says it has open.
     root: Mutex<Option<String>>,
+    /// Over HTTP, the holder of the key. Our folder and environment say nothing of such a client, and its paths are not ours.
+    remote: Option<Caller>,
 }
 
 impl Server {
-    pub(super) fn new(app: App, served: &'static [Declaration]) -> Self {
-        Self { app: Arc::new(app), caller: OnceLock::new(), served, root: Mutex::default() }
+    pub(crate) fn new(app: Arc<App>, served: &'static [Declaration], remote: Option<Caller>) -> Self {
+        Self { app, caller: OnceLock::new(), served, root: Mutex::default(), remote }
     }
 
     pub(super) fn leave(&self) {
@@ -51,15 +56,38 @@ impl Server {
 
     /// The caller, whose session is registered in the background if it is not yet.
     fn greet(&self, client: Option<Implementation>) -> Caller {
-        let caller = self
-            .caller
-            .get_or_init(|| new_caller(&client_id(&client.map(|client| client.name).unwrap_or_default())))
-            .clone();
+        let client = client_id(&client.map(|client| client.name).unwrap_or_default());
+        if let Some(remote) = &self.remote {
+            let caller = self.caller.get().unwrap_or(remote).clone();
+            return Caller { cap: Some(cap_for(&client, None)), client, ..caller };
+        }
+        let caller = self.caller.get_or_init(|| new_caller(&client)).clone();
         let (app, connecting) = (Arc::clone(&self.app), caller.clone());
         // A fault here shows in the first call that needs the database.
         tokio::task::spawn_blocking(move || app.connect(&connecting));
         caller
     }
+}
+
+/// Runs a call off the thread that serves. One that has begun cannot be stopped.
+pub(crate) async fn invoke(
+    operation: &'static Declaration,
+    app: Arc<App>,
+    caller: Caller,
+    arguments: Value,
+) -> tomc_ops::Result<Response> {
+    let patience = if caller.key_name.is_some() { REMOTE_PATIENCE } else { Duration::MAX };
+    let call = tokio::task::spawn_blocking(move || (operation.invoke)(&app, &caller, arguments));
+    let unstarted = call.abort_handle();
+    let outcome = tokio::time::timeout(patience, call).await.map_err(|_| {
+        unstarted.abort();
+        Error::new(
+            Code::Busy,
+            "The call has taken two minutes, and may yet finish.",
+            "Try again; a repeated note is stored once.",
+        )
+    })?;
+    outcome.unwrap_or_else(|_| Err(Error::internal("the call panicked")))
 }
 
 fn new_caller(client: &str) -> Caller {
@@ -100,6 +128,12 @@ impl ServerHandler for Server {
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        if let Some(remote) = &self.remote {
+            // A session is a connection of its own, where a request with none belongs to its key's.
+            let connection = Some(Arc::new(Connection::new(None, jiff::Timestamp::now())));
+            _ = self.caller.set(Caller { connection, ..remote.clone() });
+            return;
+        }
         self.greet(context.peer.peer_info().map(|info| info.client_info.clone()));
         self.on_roots_list_changed(context).await;
     }
@@ -107,7 +141,8 @@ impl ServerHandler for Server {
     /// An editor may start us in the home folder, and say only in this way which project it has open.
     #[expect(deprecated, reason = "the clients of earlier revisions have no other way")]
     async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
-        if context.peer.peer_info().is_some_and(|info| info.capabilities.roots.is_some())
+        if self.remote.is_none()
+            && context.peer.peer_info().is_some_and(|info| info.capabilities.roots.is_some())
             && let Ok(listed) = context.peer.list_roots().await
             && let Ok(mut root) = self.root.lock()
         {
@@ -145,16 +180,12 @@ impl ServerHandler for Server {
         }
         let turn = context.meta.get("x-codex-turn-metadata");
         let workspace = turn.and_then(|turn| turn["workspaces"].as_object()?.keys().next().cloned());
-        caller.folder = workspace.or_else(|| self.root.lock().ok()?.clone());
+        caller.folder = workspace.filter(|_| self.remote.is_none()).or_else(|| self.root.lock().ok()?.clone());
         if let Some(model) = turn.and_then(|turn| turn["model"].as_str()) {
             caller.cap = Some(cap_for(&caller.client, Some(model)));
         }
-        let app = Arc::clone(&self.app);
-        let outcome = tokio::task::spawn_blocking(move || {
-            (operation.invoke)(&app, &caller, request.arguments.unwrap_or_default().into())
-        })
-        .await;
-        Ok(match outcome.unwrap_or_else(|_| Err(Error::internal("the call panicked"))) {
+        let arguments = request.arguments.unwrap_or_default().into();
+        Ok(match invoke(operation, Arc::clone(&self.app), caller, arguments).await {
             Ok(response) => tools::success(&response).into(),
             Err(error) => tools::failure(&error).into(),
         })

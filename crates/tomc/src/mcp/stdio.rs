@@ -16,12 +16,11 @@ use rmcp::transport::Transport;
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
-use tomc_ops::{Code, Error, MAX_INPUT_BYTES, mend_surrogates};
+use tomc_ops::mend_surrogates;
 
 use super::tools::failure;
+use super::{MAX_MESSAGE_BYTES, too_large};
 
-/// The largest history, with room for the task and the rest of the request.
-const MAX_MESSAGE_BYTES: usize = MAX_INPUT_BYTES + (256 << 10);
 /// How long calls may go on once the input has closed.
 const GRACE: Duration = Duration::from_millis(1400);
 
@@ -129,12 +128,8 @@ fn refuse_oversized(start: &[u8], input: &mut impl BufRead) -> io::Result<()> {
     let envelope = Envelope::deserialize(&mut serde_json::Deserializer::from_reader(start.chain(&mut *input)));
     input.skip_until(b'\n')?;
     let Ok(Envelope { id }) = envelope else { return Ok(()) };
-    let error = Error::new(
-        Code::TooLarge,
-        format!("The request is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20),
-        "Use a smaller part of it.",
-    );
-    write_message(&JsonRpcMessage::response(ServerResult::CallToolResult(failure(&error)), id))
+
+    write_message(&JsonRpcMessage::response(ServerResult::CallToolResult(failure(&too_large())), id))
 }
 
 /// The message, or the refusal to send if it asked for an answer.

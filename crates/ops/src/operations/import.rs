@@ -1,4 +1,4 @@
-//! Importing other tools' notes and our own, and exporting a notebook.
+//! Importing other tools' notes and our own.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::Role;
 use tomc_engine::notes::is_block;
-use tomc_files::notes::{self, Form, Note, Notes, Summary};
-use tomc_store::{Address, Book, Digest, Entry, Labels, MAX_POSITION};
+use tomc_files::notes::{self, Note, Notes, Summary};
+use tomc_store::{Address, Book, Digest, Entry, Labels, MAX_POSITION, Wanted};
 use ts_rs::TS;
 
 use super::bundles::ImportContext;
@@ -145,6 +145,7 @@ fn take(
     skipped: &mut Vec<String>,
 ) -> Result<()> {
     let Notes { entries: mut notes, summaries, .. } = notes;
+    let _turn = app.take_turn("import", std::time::Duration::MAX)?;
     let mut places = app.read_book_if_any(address, |book| find_known(book, &notes))?.unwrap_or_default();
     report.already_here = places.len();
     // What a source has since replaced or archived is so here too.
@@ -170,10 +171,16 @@ fn take(
         ),
         None => (notes.len(), 1),
     };
-    let (name, start) =
-        app.change_book(address, true, |book| Ok((book.notebook.name.clone(), book.reserve(count, alignment)?)))?;
+    let (name, start, keeps_spacing) = app.change_book(address, true, |book| {
+        let name = book.notebook.name.clone();
+        Ok(match start_of_unfinished(book, &places, &notes)? {
+            Some(start) => (name, start, true),
+            None => (name, book.reserve(count, alignment)?, is_first),
+        })
+    })?;
     report.name = Some(name);
-    places.extend(notes.iter().enumerate().map(|(at, note)| (note.id, start + if is_first { note.id } else { at })));
+    places
+        .extend(notes.iter().enumerate().map(|(at, note)| (note.id, start + if keeps_spacing { note.id } else { at })));
 
     let (all, mut notes) = (notes.len(), notes.into_iter());
     while report.added < all {
@@ -227,6 +234,17 @@ fn take(
         })?;
     }
     Ok(())
+}
+
+/// Where an import that was cut short began, if the room that it set aside for `rest` is still free.
+fn start_of_unfinished(book: &Book<'_>, places: &HashMap<usize, usize>, rest: &[Note]) -> Outcome<Option<usize>> {
+    let start = places.iter().next().and_then(|(id, position)| position.checked_sub(*id));
+    let start = start.filter(|start| places.iter().all(|(id, position)| start + id == *position));
+    let Some(((start, first), last)) = start.zip(rest.first()).zip(rest.last()) else { return Ok(None) };
+    let room = Wanted { positions: Some(start + first.id..start + last.id + 1), ..Wanted::default() };
+    Ok(Some(start)
+        .filter(|_| start + last.id < book.notebook.next_position)
+        .filter(|_| book.positions(&room, 1).is_ok_and(|held| held.is_empty())))
 }
 
 fn block_of(summary: &Summary) -> Option<std::ops::Range<usize>> {
@@ -289,87 +307,4 @@ fn add(book: &mut Book<'_>, entry: &mut Entry<'_>, digest: Digest) -> Outcome<()
         None => {}
     }
     Ok(book.insert(std::slice::from_ref(entry), &[digest])?)
-}
-
-#[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum ExportFormat {
-    #[default]
-    Json,
-    Toon,
-    Markdown,
-}
-
-#[derive(Debug, Deserialize, JsonSchema, TS)]
-#[ts(optional_fields)]
-pub struct ExportNotes {
-    /// By default it follows the path's ending, or is JSON.
-    pub format: Option<ExportFormat>,
-    /// With none, the text is the result.
-    pub path: Option<PathBuf>,
-    #[serde(flatten)]
-    pub target: Target,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct ExportReport {
-    pub name: String,
-    pub entries: usize,
-    pub text: Option<String>,
-}
-
-impl Operation for ExportNotes {
-    const NAME: &str = "export_notes";
-    const EFFECT: Effect = Effect::Read;
-    type Output = ExportReport;
-
-    fn run(self, app: &App, caller: &Caller) -> Result<Reply<ExportReport>> {
-        let address =
-            address_of(app, self.target.name.as_deref(), self.target.identity(app, caller)?.folder.as_deref())?;
-        crate::vault::syncing::freshen(app, &address)?;
-        let (name, entries, summaries) =
-            app.read_book(&address, |book| Ok((book.notebook.name.clone(), book.entries()?, book.summaries()?)))?;
-        let summaries = summaries
-            .into_iter()
-            .map(|(block, text)| Summary { first: block.start, last: block.end - 1, text })
-            .collect();
-        let notes = Notes { name: Some(name.clone()), entries: entries.into_iter().map(note_of).collect(), summaries };
-        let form = match (self.format, self.path.as_deref().and_then(|path| path.extension()?.to_str())) {
-            (Some(ExportFormat::Toon), _) | (None, Some("toon")) => Form::Toon,
-            (Some(ExportFormat::Markdown), _) | (None, Some("md")) => Form::Markdown,
-            _ => Form::Json,
-        };
-        let text = notes.written_as(form).map_err(|error| Error::file("The notebook", error))?;
-        let summary = format!(
-            "Exported {} of \"{name}\", as written: neither redacted nor encrypted.",
-            counted(notes.entries.len(), "entry")
-        );
-        if let Some(path) = &self.path {
-            tomc_files::write_text_file(path, &text).map_err(|error| Error::file(path.display(), error))?;
-        }
-        let text = Some(text).filter(|_| self.path.is_none());
-        let body = text.clone().unwrap_or_default();
-        Ok(Reply::new(summary, ExportReport { name, entries: notes.entries.len(), text }).with_body(body))
-    }
-}
-
-fn note_of(entry: Entry<'_>) -> Note {
-    let (file, Labels { key, tags, extra, .. }) = (entry.labels.citation(), entry.labels);
-    Note {
-        id: entry.position,
-        date: Some(entry.said_on),
-        text: entry.text.into_owned(),
-        category: entry.category,
-        role: entry.role.map(|role| role.as_str().to_owned()),
-        speaker: entry.speaker,
-        pinned: entry.is_pinned,
-        archived: entry.is_archived,
-        superseded_by: entry.superseded_by,
-        created: Some(entry.created_at),
-        touched: Some(entry.touched_at),
-        key,
-        tags,
-        file,
-        extra,
-    }
 }

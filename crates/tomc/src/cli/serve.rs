@@ -1,0 +1,45 @@
+//! `tomc serve`, and its keys.
+
+use std::net::{IpAddr, SocketAddr};
+
+use clap::{Args, Subcommand};
+use tomc_ops::Result;
+use tomc_ops::operations::keys::{AddKey, ListKeys, RevokeKey};
+
+use super::call;
+use super::output::Output;
+
+#[derive(Args)]
+#[command(args_conflicts_with_subcommands = true)]
+pub(super) struct Serve {
+    /// 0 takes any free one
+    #[arg(long, value_name = "N", default_value_t = 8662)]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 lets other computers in
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+    host: IpAddr,
+    /// A host name by which clients reach the server, or its proxy
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    #[command(subcommand)]
+    command: Option<Keys>,
+}
+
+#[derive(Subcommand)]
+enum Keys {
+    /// List the keys, without showing them
+    Keys,
+    /// Make a key for one client, and print it
+    AddKey { name: String },
+    /// Delete a key, also for a server that is running
+    RevokeKey { name: String },
+}
+
+pub(super) fn execute(Serve { port, host, allow_host, command }: Serve) -> Result<Output> {
+    match command {
+        None => crate::http::serve(crate::app()?, SocketAddr::new(host, port), allow_host).map(|()| Output::Nothing),
+        Some(Keys::Keys) => call(ListKeys {}).map(Output::Lines),
+        Some(Keys::AddKey { name }) => call(AddKey { name }).map(Output::Lines),
+        Some(Keys::RevokeKey { name }) => call(RevokeKey { name }).map(Output::Lines),
+    }
+}

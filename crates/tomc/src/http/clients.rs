@@ -1,0 +1,77 @@
+//! Each key is a client, with MCP sessions that no other key can reach.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use axum::Extension;
+use axum::body::Body;
+use axum::extract::Request;
+use axum::response::Response;
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
+use tomc_ops::{App, Caller, Code, Connection, Error, OPERATIONS};
+
+use super::api::Refusal;
+use crate::mcp::{MAX_MESSAGE_BYTES, Server};
+
+const MAX_SESSIONS: usize = 1000;
+const SESSION_LIFE: Duration = Duration::from_hours(2);
+
+pub(super) struct Clients {
+    pub(super) app: Arc<App>,
+    known: Mutex<HashMap<String, Arc<Client>>>,
+}
+
+pub(super) struct Client {
+    pub(super) app: Arc<App>,
+    pub(super) caller: Caller,
+    sessions: Arc<LocalSessionManager>,
+    service: StreamableHttpService<Server, LocalSessionManager>,
+}
+
+impl Clients {
+    pub(super) fn new(app: Arc<App>) -> Self {
+        Self { app, known: Mutex::default() }
+    }
+
+    pub(super) fn with_key(&self, name: String) -> Arc<Client> {
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(known.entry(name).or_insert_with_key(|name| Arc::new(Client::new(&self.app, name))))
+    }
+}
+
+impl Client {
+    fn new(app: &Arc<App>, key_name: &str) -> Self {
+        let caller = Caller {
+            client: "http".to_owned(),
+            is_assistant: true,
+            key_name: Some(key_name.to_owned()),
+            connection: Some(Arc::new(Connection::new(None, jiff::Timestamp::now()))),
+            ..Caller::default()
+        };
+        let mut sessions = LocalSessionManager::default();
+        sessions.session_config.keep_alive = Some(SESSION_LIFE);
+        sessions.session_config.completed_cache_ttl = Duration::ZERO;
+        let (sessions, shared) = (Arc::new(sessions), (Arc::clone(app), caller.clone()));
+        // The guard has checked the host.
+        let config = StreamableHttpServerConfig::default()
+            .disable_allowed_hosts()
+            .with_max_request_body_bytes(MAX_MESSAGE_BYTES);
+        let server = move || Ok(Server::new(Arc::clone(&shared.0), OPERATIONS, Some(shared.1.clone())));
+        Self {
+            app: Arc::clone(app),
+            caller,
+            service: StreamableHttpService::new(server, Arc::clone(&sessions), config),
+            sessions,
+        }
+    }
+}
+
+pub(super) async fn mcp(Extension(client): Extension<Arc<Client>>, request: Request) -> Result<Response, Refusal> {
+    if !request.headers().contains_key("mcp-session-id") && client.sessions.sessions.read().await.len() >= MAX_SESSIONS
+    {
+        return Err(Error::new(Code::Busy, "This key has too many open sessions.", "End some with DELETE.").into());
+    }
+    Ok(client.service.handle(request).await.map(Body::new))
+}
