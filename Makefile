@@ -53,9 +53,10 @@ lint: ui
 	npm --prefix ui run lint
 	npm --prefix ui run typecheck
 
-# Rewrites the window's types after a change to an operation.
+# Rewrites the window's types and the reference after a change to an operation or a command.
 generate:
 	cargo run --quiet --package tomc-ops --example typescript > ui/src/generated/operations.ts
+	cargo run --quiet --package tomc -- reference > docs/reference.md
 
 ui: ui/dist/index.html
 

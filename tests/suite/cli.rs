@@ -162,3 +162,11 @@ fn the_database_goes_where_the_variable_says() {
 fn completions_name_the_commands() {
     assert!(Home::new().out(&["completions", "bash"]).contains("erase-all"));
 }
+
+#[test]
+fn the_reference_is_the_programs_own() {
+    assert!(
+        Home::new().out(&["reference"]) == include_str!("../../docs/reference.md").replace("\r\n", "\n"),
+        "run `make generate`"
+    );
+}

@@ -27,8 +27,8 @@ fn assert_refused(reply: &Value, cause: &str) {
 #[test]
 fn a_full_disk_is_named_and_loses_nothing() {
     let replies = on_a_small_disk(
-        "head -c 1600000 /dev/zero > .tomc/filler; tomc remember n --file long.txt; tomc backup;
-         cat /dev/zero >> .tomc/filler; tomc remember n second; tomc prepare long.txt --task 'Line 7' --budget 50;
+        "head -c 1600000 /dev/zero > .tomc/filler; tomc remember n --file long.txt; cat /dev/zero >> .tomc/filler;
+         tomc backup; tomc remember n second; tomc prepare long.txt --task 'Line 7' --budget 50;
          rm .tomc/filler; tomc remember n third; tomc recall n --task all",
     );
     replies[..3].iter().for_each(|reply| assert_refused(reply, "full"));

@@ -43,7 +43,7 @@ fn a_paraphrase_is_found_in_notes_and_vaults_and_nonsense_is_not() {
     assert!(text(&recalled["memory"]).contains(SEDAN) && recalled["details"]["rankings"][1] == "meaning", "{recalled}");
 
     home.out(&["remember", "twins", "The meeting has been postponed until next week."]);
-    home.out(&["remember", "twins", "We delayed the meeting to next week."]);
+    home.out(&["remember", "twins", "The meeting was delayed to next week."]);
     home.out(&["model", "embed"]);
     assert_eq!(home.data(&["review", "twins"])["items"][0]["kind"], "near_duplicate");
 

@@ -353,7 +353,7 @@ fn a_name_reaches_only_the_page_that_it_means() {
         "C",
         "correct",
         "# Never on Friday\nUse the script.",
-        "--version",
+        "--if-version",
         text(&version),
         "--name",
         "v",

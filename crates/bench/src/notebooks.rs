@@ -16,13 +16,7 @@ pub(crate) struct Server(Child, BufReader<ChildStdout>);
 
 impl Server {
     pub(crate) fn start(product: &Product) -> Result<Self> {
-        Self::spawn(
-            product
-                .command()?
-                .arg("mcp")
-                .env("TOMC_MCP_MAX_CHARS", "1000000")
-                .envs(std::env::var("TW").map(|w| ("TW", w))),
-        )
+        Self::spawn(product.command()?.arg("mcp").env("TOMC_MCP_MAX_CHARS", "1000000"))
     }
 
     pub(crate) fn spawn(command: &mut Command) -> Result<Self> {

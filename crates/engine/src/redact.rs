@@ -29,7 +29,8 @@ const fn kind(pattern: &'static str, check: fn(&str) -> bool, sample: [&'static 
 }
 
 /// What `{password}`, `{key}` and `{is}` stand for in a pattern.
-const PASSWORD: &str = r"(?:(?i-u:pass(?:word|wd|phrase|code)|(?:\b|_)(?:pass|pwd|pw)\b)|密[码碼]|口令)";
+const PASSWORD: &str =
+    r"(?:(?i-u:pass(?:word|wd|phrase|code)|(?:_pass|(?:\b|_)(?:pwd|pw))\b)|(?-u:\b[Pp]ass\b)|密[码碼]|口令)";
 const KEY: &str = r"(?:(?i-u:token|secret(?:_[a-z_]+)?|(?:api|access|private|account|auth|app|license|encryption|signing|secret|master|subscription|client)[ -]?key(?:[ -](?:id|data))?|_key|_auth|\x22auth|credentials?|[?&](?:key|sig|signature))|[密秘]钥|令牌)";
 const IS: &str = r"(?:_(?:[A-Z]*[0-9]+|PROD[A-Z]*|DEV|STAG[A-Z]+|TEST|LIVE|OLD|NEW|ID))*\\?[\x22'`*\]]*[ \t]*(?:=>|:=|: *&?(?i-u:str(?:ing)?) *=|[=:＝：])[ \t]*";
 
@@ -58,7 +59,7 @@ const KINDS: &[Kind] = &[
     kind(r"(?:{password}(?: (?:for|of) [^\r\n.]{1,40}?)? (?:is(?: now)?|was|to|from):? |(?:密[码碼]|口令|{password} ?是)[是为為从改换設设成了 ]*[是为為从改换設设成了 ：:])[\x22'`“]?([!#-&(-_a-~]{4,})(?:[\x22'`”]? ?(?:to |[改换]成了? ?)[\x22'`“]?([!#-&(-_a-~]{4,}))?",
         is_not_a_word, ["my password is ", "hunt", "er2"]),
     kind(r"(?i-u:\b(?:log ?in|creds|credentials)(?: is| are|:)? +)[^\s/]+ ?/ ?([^\s/]{6,})(?:\s|$)", looks_random, ["Login is admin / ", "Tr0ub", "4dor&3"]),
-    kind(r"--(?:password|token|api-key|(?:client-)?secret)[ =][\x22']?([^\s\x22'-][^\s\x22']{3,})", is_filled_in, ["login --token ", "tig", "er42"]),
+    kind(r"(?:--(?:password|token|api-key|(?:client-)?secret)[ =]|(?-u:\b)PASS=)[\x22']?([^\s\x22'-][^\s\x22']{3,})", is_filled_in, ["login --token ", "tig", "er42"]),
     kind(r"\s(?:-u ?|--user )[\x22']?[A-Za-z][^\s:]{0,80}:([^\s\x22'/:][^\s\x22']{3,})", is_not_a_word, ["curl -u bob:", "tig", "er42"]),
     kind(r"(?-u:\b)(?:mysql(?:dump)?{options} -p|sshpass -p ?|docker login{options} -p |redis-cli{options} -a )[\x22']?([^\s\x22'-][^\s\x22']{3,})",
         is_filled_in, ["mysql -u root -p", "tig", "er42"]),
@@ -241,6 +242,7 @@ mod tests {
         for text in [
             "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
             "max_tokens = 40960000",
+            "--- PASS: TestTransition (0.00s)",
             "password = os.environ[\"DB_PASSWORD\"]",
             "PASSWORD=${DB_PASSWORD}",
             "The password is required, and the token is invalidated.",

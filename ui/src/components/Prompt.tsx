@@ -32,7 +32,13 @@ export function Prompt({
 }: PromptProps): ReactNode {
   const { t } = useTranslation();
   return (
-    <ModalOverlay className="overlay" isOpen isDismissable={!staysOpen} isKeyboardDismissDisabled={isNotice && staysOpen} onOpenChange={onClose}>
+    <ModalOverlay
+      className="overlay"
+      isOpen
+      isDismissable={!staysOpen}
+      isKeyboardDismissDisabled={isNotice && staysOpen}
+      onOpenChange={onClose}
+    >
       <Modal className={isWide ? "modal wide" : "modal"}>
         <Dialog role={isDestructive ? "alertdialog" : "dialog"}>
           <Form

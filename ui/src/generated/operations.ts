@@ -1,5 +1,7 @@
 // Generated from the operations in crates/ops by `make generate`.
 
+export type AddKey = { name: string, };
+
 export type AddVault = { folder: string,
 /**
  * By default the folder's.
@@ -7,6 +9,10 @@ export type AddVault = { folder: string,
 name?: string, };
 
 export type AddedVault = { name: string, folder: string, pages: number, problems: number, };
+
+export type ApiKey = { name: string, path: string, created: string | null, };
+
+export type ApiKeys = { keys: Array<ApiKey>, };
 
 export type BackUp = {
 /**
@@ -36,7 +42,7 @@ export type Categories = {
  */
 categories: Array<[string, number]>, };
 
-export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_mcp_results?: boolean, retention_days?: number, read_transcripts?: boolean, language?: LanguageChoice, theme?: Theme, handoff_shortcut?: boolean, prominence?: Prominence, backup_hours?: number, };
+export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_mcp_results?: boolean, retention_days?: number, read_transcripts?: boolean, language?: LanguageChoice, theme?: Theme, handoff_shortcut?: boolean, prominence?: Prominence, backup_hours?: number, resources?: Resources, };
 
 export type Check = { kind: CheckKind, verdict: Verdict, message: string, fix: string | null, };
 
@@ -58,7 +64,7 @@ can_repair: boolean, };
 
 export type Clients = { clients: Array<ClientState>, };
 
-export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "invalid_settings" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "page_changed" | "key_unavailable" | "invalid_backup" | "clipboard_unavailable" | "cannot_start" | "internal";
+export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "invalid_settings" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "page_changed" | "key_unavailable" | "model_unavailable" | "unauthorized" | "forbidden" | "timed_out" | "busy" | "invalid_backup" | "clipboard_unavailable" | "cannot_start" | "internal";
 
 export type Concern = "unreadable" | "broken_supersession" | "conflict" | "broken_link" | "near_duplicate" | "uncited_source" | "stale";
 
@@ -112,7 +118,7 @@ export type Details = {
 /**
  * `raw` or `selected`.
  */
-method: string, lines: number, kept_lines: number, records: number, nothing_matches: boolean, hit_char_cap: boolean, };
+method: string, lines: number, kept_lines: number, records: number, nothing_matches: boolean, hit_char_cap: boolean, rankings: Array<Ranking>, };
 
 export type Diagnosis = {
 /**
@@ -120,9 +126,17 @@ export type Diagnosis = {
  */
 healthy: boolean, checks: Array<Check>, clients: Array<ClientState>, };
 
+export type Download = { model: ModelChoice, bytes: number, arrived: number, };
+
+export type EmbedWaiting = {
+/**
+ * Works as hard as the settings say, and stays a while for more.
+ */
+in_background: boolean, };
+
 export type Encryption = { name: string, encrypted: boolean,
 /**
- * Given once, when the key is made.
+ * Given when the key is made, or asked for.
  */
 recovery_key: string | null,
 /**
@@ -176,7 +190,7 @@ format?: ExportFormat,
 /**
  * With none, the text is the result.
  */
-path?: string,
+path?: string, replace?: boolean,
 /**
  * Notebook; default: this project's.
  */
@@ -233,6 +247,8 @@ context_id: string,
 offset?: number, };
 
 export type GetInstallLink = { client: string, };
+
+export type GetMeaning = Record<symbol, never>;
 
 export type GetSettings = Record<symbol, never>;
 
@@ -300,6 +316,12 @@ export type Input = { "text": string } | { "file": string } | { "notebook": stri
 
 export type InstallLink = { link: string, };
 
+export type InstallModel = { model: ModelChoice,
+/**
+ * A mirror of Hugging Face, or a folder that holds the model's files.
+ */
+from?: string, };
+
 export type KeptLine = { place: number, why: Why, };
 
 export type LanguageChoice = "system" | "en" | "zh";
@@ -360,6 +382,8 @@ limit?: number, };
 
 export type ListFormat = "text" | "toon";
 
+export type ListKeys = Record<symbol, never>;
+
 export type ListLaunchers = Record<symbol, never>;
 
 export type ListMemories = Record<symbol, never>;
@@ -392,11 +416,21 @@ task?: string, tomc_host?: string,
  */
 tomc_session_id?: string, };
 
+export type Meaning = { model: ModelChoice | null,
+/**
+ * The model is on, and its files are there.
+ */
+is_ready: boolean, embedded: number, waiting: number, is_embedding: boolean, downloads: Array<Download>, };
+
+export type ModelChoice = "english" | "multilingual";
+
 export type NamedUsage = { name: string, preparations: number, input_tokens: number, output_tokens: number,
 /**
  * Negative when more went out than came in.
  */
 reduced_tokens: number, percent: number, };
+
+export type NewKey = { key: string, path: string, };
 
 export type Notebook = { name: string, entries: number, created: string, updated: string, encrypted: boolean,
 /**
@@ -505,6 +539,8 @@ place: number | null, why: Why | null, is_record: boolean,
 replaced: Array<ReplacedValue>, };
 
 export type Prominence = "off" | "light" | "balanced" | "maximal";
+
+export type Ranking = "words" | "meaning";
 
 export type ReadMemory = {
 /**
@@ -636,6 +672,8 @@ summary_due: string | null,
  */
 has_secret: boolean, };
 
+export type RemoveModel = Record<symbol, never>;
+
 export type RemoveVault = { name: string, };
 
 export type RenameContext = { context_id: string, title: string, };
@@ -648,6 +686,8 @@ said: string, };
 
 export type ReplacedValue = { value: string, place: number, };
 
+export type Resources = "quiet" | "normal" | "performance";
+
 export type RestoreBackup = { path: string, };
 
 export type Restored = { notebooks: number,
@@ -657,6 +697,10 @@ export type Restored = { notebooks: number,
 replaced: string, };
 
 export type Results = { results: Array<EntryCard>, next_offset: number | null,
+/**
+ * Empty for a list or a regex, which are not ranked.
+ */
+rankings: Array<Ranking>,
 /**
  * The encrypted notebooks that could not be searched.
  */
@@ -725,6 +769,8 @@ id: number | null,
 path: string | null, };
 
 export type Revision = "correct" | "supersede" | "pin" | "unpin" | "archive" | "restore";
+
+export type RevokeKey = { name: string, };
 
 export type RunDoctor = { folder?: string, };
 
@@ -796,6 +842,10 @@ export type Sessions = { sessions: Array<SessionCard>, active: number, unreadabl
 
 export type SetEncryption = { encrypted: boolean,
 /**
+ * Gives the recovery key again.
+ */
+show_key?: boolean,
+/**
  * Notebook; default: this project's.
  */
 name?: string, tomc_host?: string,
@@ -816,13 +866,21 @@ write: boolean, hooks: boolean, remove: boolean,
 /**
  * Another settings file than the client's usual one.
  */
-config?: string, };
+config?: string,
+/**
+ * The address of a `tomc serve`, for the client to use in place of starting its own server.
+ */
+mcp_url?: string, };
 
 export type Settings = { enabled: boolean, save_contexts: boolean, save_mcp_results: boolean, retention_days: number, read_transcripts: boolean, language: LanguageChoice, theme: Theme, handoff_shortcut: boolean, prominence: Prominence,
 /**
  * How often the tray backs up; 0 for never.
  */
-backup_hours: number, };
+backup_hours: number,
+/**
+ * Changed only by installing or removing one.
+ */
+model: ModelChoice | null, resources: Resources, };
 
 export type SettingsChange = { host: string, path: string,
 /**
@@ -852,7 +910,7 @@ session: OwnSession | null, notebooks: number, contexts: number, sessions: numbe
 /**
  * The clients whose hooks have registered a session.
  */
-hooks_seen: Array<string>, hook_fault: string | null, max_chars: number | null, last_preparation: LastPreparation | null, };
+hooks_seen: Array<string>, hook_fault: string | null, meaning: Meaning, max_chars: number | null, last_preparation: LastPreparation | null, };
 
 export type SummarizeMemory = {
 /**
@@ -1001,6 +1059,13 @@ export interface Operations {
   pause_session: { input: PauseSession; output: SessionCard };
   get_settings: { input: GetSettings; output: Settings };
   change_settings: { input: ChangeSettings; output: Settings };
+  get_meaning: { input: GetMeaning; output: Meaning };
+  install_model: { input: InstallModel; output: Meaning };
+  remove_model: { input: RemoveModel; output: Meaning };
+  embed_waiting: { input: EmbedWaiting; output: Meaning };
+  list_keys: { input: ListKeys; output: ApiKeys };
+  add_key: { input: AddKey; output: NewKey };
+  revoke_key: { input: RevokeKey; output: ApiKeys };
   get_usage_by_day: { input: GetUsageByDay; output: UsageByDay };
   set_up_client: { input: SetUpClient; output: Setup };
   get_install_link: { input: GetInstallLink; output: InstallLink };

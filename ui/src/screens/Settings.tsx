@@ -47,7 +47,7 @@ export function Settings({ onCleared }: { onCleared: () => void }): ReactNode {
             </Row>
           </section>
           <MeaningSettings meaning={status.meaning} resources={status.settings.resources} />
-<DesktopSettings wantsShortcut={status.settings.handoff_shortcut} />
+          <DesktopSettings wantsShortcut={status.settings.handoff_shortcut} />
           <section className="panel" aria-label={t("settings.appearance")}>
             <Choice
               label={t("settings.language")}

@@ -2,17 +2,19 @@
 
 use crate::{Analysis, Closeness};
 
+/// What the closeness of a passage, of the one before it and of the one after it each add to its score. An answer often
+/// says less of the subject than its question.
+const OWN: f32 = 8.0;
+const BEFORE: f32 = 2.0;
+const AFTER: f32 = 1.0;
+/// An assistant says much that is on the subject and is no evidence, and a sentence of a long turn shares its vector with others.
+const TRUST_IN_ASSISTANT: f32 = 0.25;
+const TRUST_IN_LONG_TURN: f32 = 0.4;
+
 #[derive(Default)]
 pub(super) struct Lifts {
-    /// For each passage.
+    /// For each passage, how far it is above the mean.
     closeness: Vec<f32>,
-}
-
-fn w(i: usize) -> f32 {
-    static W: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
-        std::env::var("TW").unwrap_or("8 2 1 1 1".into()).split(' ').map(|x| x.parse().unwrap()).collect()
-    });
-    W[i]
 }
 
 impl Lifts {
@@ -34,7 +36,8 @@ impl Lifts {
                 (of_passage(passage.segments.start), of_passage(passage.segments.end - 1));
             let own = pieces[first..(last + 1).min(pieces.len())].iter().filter(|piece| piece.message == message);
             let turn = history.turn_of(passage.segments.start);
-            let trust = (if turn.is_human() { 1.0 } else { w(3) }) * (if turn.is_short { 1.0 } else { w(4) });
+            let trust = (if turn.is_human() { 1.0 } else { TRUST_IN_ASSISTANT })
+                * (if turn.is_short { 1.0 } else { TRUST_IN_LONG_TURN });
             trust * own.map(|piece| piece.value - mean).reduce(f32::max).unwrap_or_default()
         });
         Self { closeness: closeness.collect() }
@@ -44,9 +47,9 @@ impl Lifts {
         self.closeness.iter().copied().enumerate()
     }
 
-    /// What is added to the passage's score. An answer often says less of the subject than the question before it.
+    /// What is added to the passage's score.
     pub(super) fn at(&self, passage: usize) -> f32 {
         let of = |passage: usize| self.closeness.get(passage).copied().unwrap_or_default();
-        w(0) * of(passage) + w(1) * of(passage.wrapping_sub(1)) + w(2) * of(passage + 1)
+        OWN * of(passage) + BEFORE * of(passage.wrapping_sub(1)) + AFTER * of(passage + 1)
     }
 }

@@ -209,5 +209,5 @@ fn a_sign_a_currency_or_a_leading_word_makes_a_difference() {
         values,
     );
     let counted = select("A car, two cars, a card and a caring friend.", "How many times is car mentioned?", 100);
-    assert!(counted.text.contains("car = 2"), "{}", counted.text);
+    assert!(counted.text.contains("\"car\" = 2"), "{}", counted.text);
 }

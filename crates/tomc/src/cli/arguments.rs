@@ -140,6 +140,8 @@ pub(super) enum Command {
     #[command(hide = true)]
     HoldClipboard,
     #[command(hide = true)]
+    Reference,
+    #[command(hide = true)]
     Extract { file: PathBuf, tesseract: Option<PathBuf> },
 }
 

@@ -6,6 +6,7 @@ mod models;
 mod notebooks;
 mod open;
 mod output;
+mod reference;
 mod serve;
 mod setup;
 mod vaults;
@@ -100,6 +101,7 @@ fn execute(command: Command, as_json: bool, only_core_tools: bool) -> Result<Out
         Command::Sessions { command: Some(Sessions::Resume(session)) } => {
             call(PauseSession { id: session.id, host: session.client, paused: false })
         }
+        Command::Reference => Ok(Response { body: reference::page(), ..Response::default() }),
         Command::Open => open::open(),
         Command::Mcp => return crate::mcp::serve(crate::app()?, only_core_tools).map(|()| Output::Nothing),
         Command::Hook { .. } => {
