@@ -13,6 +13,7 @@ elif [ ! -d "$sysroot/lib/rustlib/$target" ] && ! micromamba create -y -q -p "$s
   exit 0
 fi
 
-# The first variable keeps SQLite's C code from being compiled.
+# The first variable keeps SQLite's C code from being compiled, and the override of its build script keeps ring's.
+ring=$(cargo pkgid ring | sed 's/.*@//' | tr . _)
 LIBSQLITE3_SYS_USE_PKG_CONFIG=1 CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS="--sysroot $sysroot" \
-  cargo clippy --locked --workspace --target "$target" -- --deny warnings
+  cargo clippy --locked --workspace --target "$target" --config "target.$target.ring_core_${ring}_.rustc-link-lib=[]" -- --deny warnings

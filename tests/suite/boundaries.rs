@@ -4,11 +4,13 @@ use std::path::Path;
 
 use crate::support::files_under;
 
+type Names = &'static [&'static str];
+
 const DOORS: [&str; 6] = ["rmcp", "clap", "axum", "tokio", "tauri", "println!"];
 const OUTSIDE: [&str; 7] = ["std::fs", "std::env", "std::net", "std::process", "::now()", "TimeZone::system", "async "];
 
 /// Each part, the crates of ours that it may use, and what may stand in neither its manifest nor its code.
-const PARTS: [(&str, &[&str], &[&[&str]]); 8] = [
+const PARTS: [(&str, Names, &[Names]); 8] = [
     ("crates/engine", &[], &[&DOORS, &OUTSIDE, &["rusqlite", "ureq"]]),
     ("crates/meaning", &[], &[&DOORS, &["rusqlite"]]),
     ("crates/store", &["engine"], &[&DOORS, &["ureq", "Timestamp::now"]]),

@@ -63,7 +63,7 @@ fn every_client_is_shown_written_once_and_removed_without_a_trace() {
 
     home.out(&["remember", "n", "Quokkamarker"]);
     home.out(&["setup", "--remove", "--write"]);
-    assert_eq!(home.files_holding(&program()), [""; 0].map(std::path::PathBuf::from));
+    assert_eq!(home.files_holding(program()), [""; 0].map(std::path::PathBuf::from));
     assert!(FILES.iter().all(|(_, file)| !home.path(file).exists()) && home.out(&["list"]).contains("1 entry"));
     assert!(home.out(&["setup", "--client", "aider"]).contains("/run tomc handoff"));
     home.fails(&["setup", "--client", "notepad"], "invalid_argument", "no client");

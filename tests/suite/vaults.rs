@@ -376,3 +376,19 @@ fn properties_bare_headings_and_text_above_a_rule_are_found() {
     );
     ["Zelda", "aardvark", "ocelot"].iter().for_each(|word| assert_eq!(files_found(&home, word), ["odd.md"], "{word}"));
 }
+
+#[test]
+fn a_page_is_read_with_its_properties_and_casts_no_doubt_on_itself_or_its_neighbours() {
+    let home = Home::new();
+    home.write("v/Mira.md", "---\ndate: 2026-01-05\n---\nMaintains the shop API.");
+    home.write(
+        "v/move.md",
+        "---\ndate: 2026-02-05\nsummary: Moved the shop API to FastAPI.\nowner: Mira\n---\n## Decided\n\n- Use FastAPI\n\n## Open\n\n- Port the admin routes\n",
+    );
+    home.out(&["vault", "add", "v"]);
+    let found = home.out(&["search", "shop API", "--name", "v"]);
+    assert!(found.contains("Maintains") && found.contains("Moved") && !found.contains("may have changed"), "{found}");
+    assert!(
+        home.out(&["read", "move", "--name", "v"]).contains("summary: Moved the shop API to FastAPI.; owner: Mira")
+    );
+}

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 use crate::seal::Keyring;
@@ -56,6 +57,8 @@ impl Store {
         )?;
 
         connection.set_prepared_statement_cache_capacity(64);
+        // Otherwise a cached statement is compiled again for each new value that is bound to it.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         let store = Self {
             connection,
             path: path.to_owned(),

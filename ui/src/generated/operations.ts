@@ -450,7 +450,7 @@ export type PageFacts = { path: string, title: string,
 /**
  * What an edit must give, to show that it has seen the page as it is.
  */
-version: string | null, outline: Array<string>, links: Array<string>, backlinks: Array<string>, };
+version: string | null, properties: Array<string>, outline: Array<string>, links: Array<string>, backlinks: Array<string>, };
 
 export type PasteHistory = { text: string, };
 

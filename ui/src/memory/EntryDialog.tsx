@@ -78,14 +78,16 @@ export function EntryDialog({
       </ol>
       {page && (
         <dl className="facts">
-          {(["outline", "links", "backlinks"] as const)
+          {(["properties", "outline", "links", "backlinks"] as const)
             .filter((list) => page[list].length > 0)
             .map((list) => (
               <div key={list}>
                 <dt>{t(`memory.${list}`)}</dt>
                 <dd>
                   {page[list].slice(0, SHOWN_LINKS).map((item) =>
-                    list === "outline" ? (
+                    list === "properties" ? (
+                      <div key={item}>{item}</div>
+                    ) : list === "outline" ? (
                       <span key={item}>{item} </span>
                     ) : (
                       <Button key={item} className="inline-link" onPress={() => setEntry(item)}>

@@ -25,7 +25,10 @@ pub fn rewordings(notes: &[&str]) -> Vec<(usize, usize)> {
     let is_short = |at: &usize| notes[*at].len() <= MAX_NOTE_BYTES;
     let tells_change = |at: &usize| CHANGE.is_match(notes[*at]) && !MUSING.is_match(notes[*at]);
     let changes: Vec<usize> = (1..notes.len()).filter(is_short).filter(tells_change).collect();
-    let terms = |at: usize| index_terms([notes[at]]).into_iter().filter(|term| !is_glyph(term)).collect::<Vec<_>>();
+    // In lower case, a name such as FastAPI is one term, and not three.
+    let terms = |at: usize| {
+        index_terms([&*notes[at].to_lowercase()]).into_iter().filter(|term| !is_glyph(term)).collect::<Vec<_>>()
+    };
     let changes: Vec<(usize, Vec<String>)> = changes.into_iter().rev().map(|at| (at, terms(at))).collect();
     let changed = |old: usize| {
         let said = terms(old);
@@ -52,6 +55,7 @@ fn only_a_like_note_that_tells_of_a_change_counts() {
         ("Invoices go out by post each month.", "Invoices now go out by email each month.", true),
         ("Invoices go out by post each month.", "Should invoices now go out by email each month?", false),
         ("Invoices go out by post each month.", "The cache now expires each month.", false),
+        ("The web framework is FastAPI.", "Moved the shop to FastAPI.", false),
         ("Ticket 12 moved to review.", "Ticket 13 moved to review.", false),
     ];
     cases.iter().for_each(|(old, new, is_one)| assert_eq!(rewordings(&[old, new]) == [(0, 1)], *is_one, "{new}"));

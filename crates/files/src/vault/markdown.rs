@@ -102,19 +102,31 @@ fn about_in(fields: &Value) -> About {
     }
 }
 
+/// The fields that say something of the page's subject, other than its summary.
+fn own_fields(fields: &Value) -> impl Iterator<Item = (&str, String)> {
+    let own = fields
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(name, _)| !BOOKKEEPING.split(' ').any(|known| known == *name));
+    own.map(|(name, value)| (name.as_str(), words_in(value).join(", "))).filter(|(_, words)| !words.is_empty())
+}
+
+/// What a reader of its body would miss, each as `name: words`.
+pub fn properties_of(text: &str) -> Vec<String> {
+    let fields = split_frontmatter(text).0.and_then(|yaml| fields_in(yaml).ok()).unwrap_or_default();
+    let summary = fields["summary"].as_str().map(|words| ("summary", words.to_owned()));
+    summary.into_iter().chain(own_fields(&fields)).map(|(name, words)| format!("{name}: {words}")).collect()
+}
+
 /// `path` is from the vault's root.
 pub fn read_markdown(path: &str, text: &str) -> Page {
     let text = text.replace("\r\n", "\n");
     let (yaml, mut body) = split_frontmatter(&text);
     let parsed = yaml.map_or(Ok(Value::Null), fields_in);
     let mut about = about_in(parsed.as_ref().unwrap_or(&Value::Null));
-    let fields = parsed
-        .iter()
-        .filter_map(Value::as_object)
-        .flatten()
-        .filter(|(name, _)| !BOOKKEEPING.split(' ').any(|known| known == *name));
-    let fields = fields.map(|(name, value)| (name, words_in(value).join(", "))).filter(|(_, words)| !words.is_empty());
-    let fields: String = fields.map(|(name, words)| format!("{name} · {words}\n")).collect();
+    let fields: String =
+        parsed.iter().flat_map(own_fields).map(|(name, words)| format!("{name} · {words}\n")).collect();
     let summary = parsed.as_ref().ok().and_then(|fields| fields["summary"].as_str());
     let mut sections = sections_of(None, summary.unwrap_or_default());
     if let Err(line) = parsed {

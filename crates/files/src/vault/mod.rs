@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use base::{BASE, Base, version_of};
 pub use compose::{Draft, Kind, with_body, with_fields};
-pub use markdown::{body_of, link_key, read_markdown};
+pub use markdown::{body_of, link_key, properties_of, read_markdown};
 pub use walk::{Listed, Listing, walk};
 
 /// A longer stretch is split, so that a result can cite the part that matters.

@@ -11,6 +11,8 @@ use crate::meaning::asking::Near;
 
 /// How many of the newest entries are looked at for each word. A commoner word says little by itself.
 pub(crate) const DEPTH: usize = 1500;
+/// A shallower look joins only so many of the common words, the rarest, since a join walks the whole of each one's list.
+const GLANCED_TOGETHER: usize = 3;
 /// So many are read, whichever page is asked for, so that pages neither overlap nor skip.
 const READ: usize = 40;
 /// A hit that is this much weaker than the best is noise.
@@ -65,6 +67,10 @@ impl Matches {
         }
         // An older entry may have all the common words together.
         if !common.is_empty() && query.parts.len() > 1 {
+            if depth < DEPTH {
+                common.sort_by(|&a, &b| worths[b].total_cmp(&worths[a]));
+                common.truncate(GLANCED_TOGETHER);
+            }
             let terms = common.iter().map(|&bit| query.parts[bit].term.as_str()).collect();
             let bits: u32 = common.iter().map(|bit| 1 << bit).sum();
             let found = book.positions(&Wanted { terms, ..filter.clone() }, depth * 2)?;

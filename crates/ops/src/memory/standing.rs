@@ -55,9 +55,10 @@ impl Verdicts {
         let mut close: Vec<&Entry<'_>> =
             entries.iter().take(CLOSELY_READ * 4).filter(|entry| entry.superseded_by.is_none()).collect();
         close.sort_by_key(|entry| entry.position);
-        // Two keys name two things.
+        // Two keys, or two pages, name two things.
+        let is_named = |at: usize| close[at].labels.key.is_some() || close[at].labels.is_of_page();
         for (old, new) in rewordings(&close.iter().map(|entry| &*entry.text).collect::<Vec<_>>()) {
-            if close[old].labels.key.is_none() || close[new].labels.key.is_none() {
+            if !is_named(old) || !is_named(new) {
                 verdicts.later.entry(close[old].position).or_insert(Later {
                     position: close[new].position,
                     key: None,
@@ -71,7 +72,13 @@ impl Verdicts {
     /// Replays exactly these, which are in order.
     pub(crate) fn of(entries: &[Entry<'_>]) -> Self {
         let mut verdicts = Self { values: values_in(entries), later: HashMap::new() };
-        for value in &verdicts.values {
+        let page_at = |position: usize| {
+            let labels = &entries[entries.binary_search_by_key(&position, |entry| entry.position).ok()?].labels;
+            labels.file.as_ref().filter(|_| labels.is_of_page())
+        };
+        for value in &mut verdicts.values {
+            // The rest of its own page goes on about a value, and is no later word on it.
+            value.doubts.retain(|&doubt| page_at(doubt).is_none() || page_at(doubt) != page_at(value.note));
             let doubt = value.doubts.last().map(|&doubt| (value.note, doubt, false));
             let replaced = value.replaced.iter().map(|&(_, old)| (old, value.note, value.is_settled));
             for (old, position, is_sure) in replaced.chain(doubt).filter(|(old, new, _)| old != new) {

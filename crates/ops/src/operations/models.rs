@@ -145,10 +145,7 @@ impl Operation for RemoveModel {
 }
 
 fn remove(folder: &Path) -> Result<()> {
-    folder
-        .exists()
-        .then(|| std::fs::remove_dir_all(folder))
-        .unwrap_or(Ok(()))
+    if folder.exists() { std::fs::remove_dir_all(folder) } else { Ok(()) }
         .map_err(|error| Error::file(folder.display(), error.into()))
 }
 

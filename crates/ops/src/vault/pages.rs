@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use serde::Serialize;
 use tomc_files::documents::Format;
-use tomc_files::vault::{About, body_of, link_key, version_of};
+use tomc_files::vault::{About, body_of, link_key, properties_of, version_of};
 use tomc_store::{Book, Entry, PageRow, Result, Wanted};
 use ts_rs::TS;
 
 use crate::memory::books::{Outcome, position_in};
 use crate::{Code, Error};
+
+const MAX_PROPERTIES: usize = 20;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Indexed {
@@ -95,6 +97,7 @@ pub struct PageFacts {
     pub title: String,
     /// What an edit must give, to show that it has seen the page as it is.
     pub version: Option<String>,
+    pub properties: Vec<String>,
     pub outline: Vec<String>,
     pub links: Vec<String>,
     pub backlinks: Vec<String>,
@@ -102,7 +105,12 @@ pub struct PageFacts {
 
 impl PageFacts {
     pub(crate) fn lines(&self) -> String {
-        let lists = [("Outline", &self.outline), ("Links", &self.links), ("Backlinks", &self.backlinks)];
+        let lists = [
+            ("Properties", &self.properties),
+            ("Outline", &self.outline),
+            ("Links", &self.links),
+            ("Backlinks", &self.backlinks),
+        ];
         lists
             .iter()
             .filter(|(_, list)| !list.is_empty())
@@ -161,6 +169,12 @@ pub(crate) fn read_whole(book: &Book<'_>, page: &Indexed) -> Result<(Entry<'stat
             path: page.path.clone(),
             title: crate::one_line(&title, 200),
             version: source.as_deref().map(version_of),
+            properties: source
+                .iter()
+                .flat_map(|source| properties_of(source))
+                .take(MAX_PROPERTIES)
+                .map(|line| crate::one_line(&line, 300))
+                .collect(),
             outline,
             links,
             backlinks,

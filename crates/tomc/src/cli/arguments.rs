@@ -58,7 +58,10 @@ pub(super) enum Command {
     #[command(flatten)]
     Notebook(super::notebooks::Command),
     /// List the notebooks, or count one's entries by category
-    List { name: Option<String> },
+    List {
+        /// The notebook whose categories to count
+        name: Option<String>,
+    },
     /// Use a folder of Markdown and documents as a notebook
     Vault {
         #[command(subcommand)]
@@ -86,9 +89,13 @@ pub(super) enum Command {
         list: bool,
     },
     /// Verify a backup and put it in the database's place, keeping what it replaces
-    Restore { file: PathBuf },
+    Restore {
+        /// A backup, as `tomc backup --list` names it
+        file: PathBuf,
+    },
     /// Delete a notebook and its snapshots for good
     Forget {
+        /// The notebook
         name: String,
         /// Confirm it
         #[arg(long)]
@@ -159,6 +166,7 @@ pub(super) struct Question {
     /// Also keep the result as a snapshot
     #[arg(long)]
     pub(super) save: bool,
+    /// `messages` is a JSON list to send to a model's API
     #[arg(long, value_enum, default_value = "text")]
     pub(super) format: Format,
 }
@@ -215,7 +223,6 @@ pub(super) struct Handoff {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
     Text,
-    /// A JSON list to send to a model's API in place of the history
     Messages,
 }
 

@@ -68,7 +68,9 @@ pub(super) enum Command {
     },
     /// Write the summary that wake shows for a range such as 16-31
     Summarize {
+        /// The first and last entry, as a wake or a write named them
         range: String,
+        /// What those entries say, in short
         summary: String,
         #[command(flatten)]
         notebook: Named,
@@ -83,6 +85,7 @@ pub(super) enum Command {
     },
     /// Take in the notes of toon-memory, OptMem or the MCP memory server, dated lines, an export or a bundle
     Import {
+        /// A file or a folder; its kind is told from what it holds
         path: PathBuf,
         #[command(flatten)]
         notebook: Named,
@@ -103,13 +106,17 @@ pub(super) enum Command {
     },
     /// Encrypt a notebook, with its summaries and snapshots
     Encrypt {
+        /// The notebook [default: this repository's]
         name: Option<String>,
         /// Print the recovery key again
         #[arg(long)]
         show_key: bool,
     },
     /// Undo a notebook's encryption
-    Decrypt { name: Option<String> },
+    Decrypt {
+        /// The notebook [default: this repository's]
+        name: Option<String>,
+    },
 }
 
 #[derive(Args)]
@@ -138,6 +145,7 @@ pub(super) struct Labels {
     /// decision, pattern, bug, knowledge, or your own
     #[arg(long)]
     category: Option<String>,
+    /// Words to find it by
     #[arg(long, value_name = "A,B")]
     tags: Option<Vec<String>>,
     /// The file that the note is about
@@ -163,21 +171,25 @@ pub(super) struct Search {
     /// The query is a regular expression
     #[arg(long)]
     regex: bool,
+    /// Only entries of this category
     #[arg(long)]
     category: Option<String>,
     /// Entries must have all of these
     #[arg(long, value_name = "A,B")]
     tags: Option<Vec<String>>,
+    /// The first day, included
     #[arg(long, value_name = "YYYY-MM-DD")]
     from: Option<String>,
+    /// The last day, included
     #[arg(long, value_name = "YYYY-MM-DD")]
     to: Option<String>,
     /// Only archived and replaced entries
     #[arg(long)]
     archived: bool,
-    /// [default: 10]
+    /// The most entries to show [default: 10]
     #[arg(long, value_name = "N", value_parser = positive)]
     limit: Option<NonZeroU32>,
+    /// Skip so many, for the next page
     #[arg(long, value_name = "N")]
     offset: Option<u32>,
     #[arg(long, value_parser = one_of::<ListFormat>(&["text", "toon"]))]

@@ -22,11 +22,11 @@ pub(super) struct Serve {
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
     #[command(subcommand)]
-    command: Option<Keys>,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
-enum Keys {
+enum Command {
     /// List the keys, without showing them
     Keys,
     /// Make a key for one client, and print it
@@ -38,8 +38,8 @@ enum Keys {
 pub(super) fn execute(Serve { port, host, allow_host, command }: Serve) -> Result<Output> {
     match command {
         None => crate::http::serve(crate::app()?, SocketAddr::new(host, port), allow_host).map(|()| Output::Nothing),
-        Some(Keys::Keys) => call(ListKeys {}).map(Output::Lines),
-        Some(Keys::AddKey { name }) => call(AddKey { name }).map(Output::Lines),
-        Some(Keys::RevokeKey { name }) => call(RevokeKey { name }).map(Output::Lines),
+        Some(Command::Keys) => call(ListKeys {}).map(Output::Lines),
+        Some(Command::AddKey { name }) => call(AddKey { name }).map(Output::Lines),
+        Some(Command::RevokeKey { name }) => call(RevokeKey { name }).map(Output::Lines),
     }
 }

@@ -16,7 +16,7 @@ pub(super) enum Command {
     /// Index a folder in place, as a notebook
     Add {
         folder: PathBuf,
-        /// [default: the folder's]
+        /// The notebook's name [default: the folder's]
         #[arg(long)]
         name: Option<String>,
     },
@@ -48,6 +48,7 @@ pub(super) struct Review {
     /// Undo either
     #[arg(long, value_name = "ID", group = "triage")]
     reopen: Option<String>,
+    /// Skip so many, for the next page
     #[arg(long, value_name = "N")]
     offset: Option<u32>,
 }
