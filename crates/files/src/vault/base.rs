@@ -47,6 +47,7 @@ impl Base<'_> {
     }
 
     fn written_beside(place: &Path, mut content: impl Read) -> Result<NamedTempFile> {
+        #[cfg_attr(not(unix), expect(unused_mut))]
         let mut builder = tempfile::Builder::new();
         // As any editor's would be, less the umask.
         #[cfg(unix)]
