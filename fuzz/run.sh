@@ -1,5 +1,5 @@
 #!/bin/sh
-# Fuzzes the named targets, or all five, for ten minutes each. It needs `cargo install cargo-fuzz`.
+# Fuzzes the named targets, or all five, for ten minutes each. It needs `cargo install --locked cargo-fuzz`.
 # Put what it finds, once that is fixed, in seeds/TARGET, where `make test` replays it.
 set -eu
 cd "$(dirname "$0")/.."

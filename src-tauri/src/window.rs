@@ -24,7 +24,8 @@ pub(crate) fn on_event(window: &Window, event: &WindowEvent) {
             let handle = window.app_handle().clone();
             std::thread::spawn(move || {
                 std::thread::sleep(WINDING_DOWN);
-                if !is_open(&handle) {
+                // A WebDriver session would end with the helpers.
+                if !is_open(&handle) && std::env::var_os("TAURI_WEBVIEW_AUTOMATION").is_none() {
                     platform::end_idle_helpers();
                     platform::release_memory();
                 }

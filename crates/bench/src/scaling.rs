@@ -77,14 +77,11 @@ pub(crate) fn print() -> Result<()> {
                 outcome(&large)
             );
         }
+    }
+    // A child's peak is never below ours, so what takes us much memory comes last.
+    for (arguments, file, wrap) in DOORS {
         let past = run(arguments, file, wrap("x ".repeat(PAST_THE_LIMIT / 2)))?;
-        println!(
-            "{:<51}{:>6.0} ms{:>14.0} MB{}",
-            format!("{}: 65 MiB", arguments[0]),
-            past.milliseconds,
-            past.peak_megabytes,
-            outcome(&past)
-        );
+        println!("{:<51}{:>6.0} ms{}", format!("{}: 65 MiB", arguments[0]), past.milliseconds, outcome(&past));
     }
     Ok(())
 }
