@@ -19,7 +19,7 @@ const WEEKDAYS: [[&str; 2]; 7] =
 pub(crate) type Period = (Date, Date);
 
 const MONTH: &str = "(?<month>January|February|March|April|May|June|July|August|September|October|November|December|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\\b)";
-const COUNT: &str = "(?<count>[0-9]{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|few|several|couple(?: of)?|[二三四五六七八九]?十[一二三四五六七八九]?|[一两二三四五六七八九几])";
+const COUNT: &str = "(?<count>half a|(?:[一两二三四五六七八九]个)?半|[0-9]{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten|few|several|couple(?: of)?|[二三四五六七八九]?十[一二三四五六七八九]?|[一两二三四五六七八九几])";
 
 type Reader = fn(&Captures<'_>, Date) -> Option<Vec<Period>>;
 
@@ -170,18 +170,29 @@ fn unit_days(found: &Captures<'_>) -> i64 {
     }
 }
 
+/// The length of so many units, in days.
+fn counted_days(found: &Captures<'_>) -> Option<i64> {
+    let count = found["count"].to_lowercase();
+    let halves = match count.strip_suffix('半').or(count.strip_suffix("half a")) {
+        Some(wholes) => number(wholes.trim_end_matches('个')).unwrap_or(0) * 2 + 1,
+        None => number(&count)? * 2,
+    };
+    Some(i64::from(halves) * unit_days(found) / 2)
+}
+
 fn days_back(today: Date, most: i64, least: i64) -> Option<Vec<Period>> {
     let back = |days: i64| today.checked_sub(Span::new().try_days(days).ok()?).ok();
     Some(vec![(back(most)?, back(least)?)])
 }
 
 fn up_to_today(found: &Captures<'_>, today: Date) -> Option<Vec<Period>> {
-    days_back(today, i64::from(number(&found["count"])?) * unit_days(found), 0)
+    days_back(today, counted_days(found)?, 0)
 }
 
 /// "Two weeks ago" is vaguer than "two days ago".
 fn some_time_ago(found: &Captures<'_>, today: Date) -> Option<Vec<Period>> {
-    let (middle, slack) = (i64::from(number(&found["count"])?) * unit_days(found), unit_days(found) / 3);
+    let middle = counted_days(found)?;
+    let slack = unit_days(found).min(middle) / 3;
     days_back(today, middle + slack, middle - slack)
 }
 
@@ -240,6 +251,9 @@ fn periods_count_from_the_last_day_or_from_a_stated_today() {
         ("去年十一月", "2023-11-01..2023-11-30"),
         ("2023年5月8日", "2023-05-08..2023-05-08"),
         ("三天前", "2024-03-10..2024-03-10"),
+        ("半个月前", "2024-02-22..2024-03-03"),
+        ("最近一个半月", "2024-01-28..2024-03-13"),
+        ("in the last half a year", "2023-09-13..2024-03-13"),
         ("上个月", "2024-02-01..2024-02-29"),
         ("May I see port 7001?", ""),
     ] {

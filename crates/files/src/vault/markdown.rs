@@ -216,6 +216,7 @@ fn tag_in(word: &str) -> Option<String> {
 fn local_target(page: &str, link: &str) -> Option<String> {
     let mut base = url::Url::parse("vault:///").ok()?;
     base.path_segments_mut().ok()?.pop_if_empty().extend(page.split('/').filter(|_| link.starts_with('.')));
-    let target = base.join(link).ok().filter(|target| target.scheme() == "vault" && !link.starts_with(['#', '/']))?;
-    Some(percent_encoding::percent_decode_str(&target.path()[1..]).decode_utf8().ok()?.into_owned())
+    let target =
+        base.join(link).ok().filter(|target| target.scheme() == "vault" && !link.starts_with(['#', '/', '\\']))?;
+    Some(percent_encoding::percent_decode_str(target.path().strip_prefix('/')?).decode_utf8().ok()?.into_owned())
 }
