@@ -9,6 +9,8 @@ use crate::Result;
 use crate::vault::Section;
 
 const RUN_ROWS: usize = 20;
+/// The header and the delimiter are looked for in so many rows.
+const TOP_ROWS: usize = 12;
 
 pub(super) fn row_of(cells: impl Iterator<Item = String>) -> String {
     format!(
@@ -22,10 +24,20 @@ pub(super) fn row_of(cells: impl Iterator<Item = String>) -> String {
 
 /// Each row comes with its number.
 fn sections(sheet: Option<&str>, rows: impl Iterator<Item = (usize, Vec<String>)>) -> Vec<Section> {
+    let filled = |cells: &[String]| {
+        cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+    };
     let rows: Vec<_> = rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.trim().is_empty())).collect();
+    // Above a table of several columns, a row of one cell is a title or a remark.
+    let is_wide: Vec<bool> = rows.iter().take(TOP_ROWS).map(|(_, cells)| filled(cells).len() > 1).collect();
+    let titles = is_wide.iter().position(|&is_wide| is_wide).filter(|&first| is_wide.get(first + 1) == Some(&true));
+    let (titles, rows) = rows.split_at(titles.unwrap_or(0));
     let Some(((_, header), rows)) = rows.split_first() else { return Vec::new() };
     let heading = |part: String| Some(sheet.map_or(part.clone(), |sheet| format!("sheet {sheet}, {part}")));
-    let card = format!("A table of {} rows and {} columns ({}).", rows.len(), header.len(), header.join(", "));
+    let titles = titles.iter().flat_map(|(_, cells)| filled(cells)).filter(|title| !title.starts_with("sep="));
+    let (titles, columns) = (titles.map(|title| title + "\n").collect::<String>(), filled(header));
+    let card =
+        format!("{titles}A table of {} rows and {} columns ({}).", rows.len(), columns.len(), columns.join(", "));
     let run = |run: &[(usize, Vec<String>)]| {
         let lines: Vec<String> = [header]
             .into_iter()
@@ -42,13 +54,13 @@ fn sections(sheet: Option<&str>, rows: impl Iterator<Item = (usize, Vec<String>)
 
 /// Where the decimal mark is a comma, a spreadsheet parts its cells with semicolons.
 pub(super) fn read_delimited(path: &Path, text: &str) -> Vec<Section> {
-    let first = text.trim_start().lines().next().unwrap_or_default();
-    let is_tabbed = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tsv"));
-    let delimiter = if is_tabbed {
-        Some(b'\t')
-    } else {
-        b"\t;,".iter().copied().max_by_key(|mark| first.bytes().filter(|byte| byte == mark).count())
+    let top = || text.trim_start().lines().take(TOP_ROWS);
+    let lines_and_first = |&mark: &u8| {
+        let mut counts = top().map(|line| line.matches(char::from(mark)).count()).filter(|&count| count > 0);
+        (counts.clone().count(), counts.next())
     };
+    let is_tabbed = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("tsv"));
+    let delimiter = if is_tabbed { Some(b'\t') } else { b"\t;,".iter().copied().max_by_key(lines_and_first) };
     let reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -74,4 +86,16 @@ pub(super) fn read_sheets(path: &Path) -> Result<Vec<Section>> {
         sections(Some(name), (first..).zip(cells.rows().map(|row| row.iter().map(text).collect())))
     };
     Ok(sheets.iter().flat_map(read).collect())
+}
+
+#[test]
+fn the_header_is_found_below_titles_and_through_padding() {
+    let table = "A table of 2 rows and 2 columns (item, price).";
+    for (text, title) in [
+        ("item, price,\nTea, 3,\nCake, 4,", ""),
+        ("sep=;\nitem;price\nTea;3,5\nCake;4", ""),
+        ("Prices, in euros;\n\nitem;price\nTea;3\nCake;4", "Prices, in euros\n"),
+    ] {
+        assert_eq!(read_delimited(Path::new("t.csv"), text)[0].text, format!("{title}{table}"));
+    }
 }
