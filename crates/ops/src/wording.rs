@@ -11,7 +11,7 @@ pub fn figure(number: usize) -> String {
 
 /// `1 entry`, `2 entries`
 pub(crate) fn counted(number: usize, noun: &str) -> String {
-    match (number, noun.strip_suffix('y').filter(|_| noun != "day")) {
+    match (number, noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e']))) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{} {stem}ies", figure(number)),
         (_, None) => format!("{} {noun}s", figure(number)),
