@@ -31,11 +31,11 @@ impl Server {
         Ok(server)
     }
 
-    /// Its resident memory. Linux only.
-    pub(crate) fn megabytes(&self) -> Result<f64> {
+    /// A field of its status, such as `VmRSS:`. Linux only.
+    pub(crate) fn megabytes(&self, field: &str) -> Result<f64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id()))?;
-        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next());
-        Ok(kilobytes.ok_or("no VmRSS")?.parse::<f64>()? / 1e3)
+        let kilobytes = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().next());
+        Ok(kilobytes.ok_or("no such field")?.parse::<f64>()? / 1e3)
     }
 
     pub(crate) fn request(&mut self, method: &str, params: Value) -> Result<Value> {

@@ -81,7 +81,8 @@ impl Entrant {
         let mut server = start()?;
         let tools = server.request("tools/list", json!({}))?["tools"].to_string();
         std::thread::sleep(Duration::from_secs(2));
-        rows.push(("Idle memory, MB".to_owned(), server.megabytes()?));
+        rows.push(("Idle memory, MB".to_owned(), server.megabytes("VmRSS:")?));
+        rows.push(("Of which not shared, MB".to_owned(), server.megabytes("RssAnon:")?));
         rows.push(("Tool list, characters".to_owned(), tools.chars().count() as f64));
 
         let (random, asking, mut count) = (&mut Rng::with_seed(7), &mut Rng::with_seed(8), 0);
