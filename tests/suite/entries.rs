@@ -174,3 +174,23 @@ fn neither_a_correction_nor_an_import_brings_an_old_value_back() {
     assert!(home.out(&["recall", "n", "--task", "port", "--budget", "100"]).starts_with("[STATE] port = 9090"));
     assert!(!home.out(&["export", "n"]).contains("this line"));
 }
+
+#[test]
+fn a_changed_rate_is_noticed_and_forgetting_the_change_says_what_stands_again() {
+    let home = Home::new();
+    home.out(&["remember", "n", "The upload quota is 20 per day."]);
+    let saved = home.data(&["remember", "n", "We raised the upload quota to 50 files per day."]);
+    assert_eq!(saved["replaces"], json!([{"id": 0, "said": "upload quota = 20 per day"}]));
+    let deleted = home.data(&["forget-entry", "1", "--name", "n", "--yes"]);
+    assert!(deleted["summary"].as_str().unwrap().contains("a value of #0"), "{deleted}");
+}
+
+#[test]
+fn a_chinese_note_on_a_keys_belonging_casts_no_doubt_and_a_light_verb_is_no_match() {
+    let home = Home::new();
+    for note in ["缓存用 Redis。", "缓存的文档在 wiki 上。", "支付走微信。"] {
+        home.out(&["remember", "n", note]);
+    }
+    assert!(!home.out(&["wake", "n"]).contains("may have changed"));
+    assert_eq!(home.out(&["search", "我们用什么支付", "--name", "n"]).lines().count(), 1);
+}

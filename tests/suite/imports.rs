@@ -179,3 +179,13 @@ fn an_export_comes_back_whole_as_json_or_toon_and_a_bundle_as_a_snapshot() {
     home.out(&["contexts", "export", &home.snapshot("port = 1", "port"), other.path("b.zip").to_str().unwrap()]);
     assert_eq!(import(&other, "b.zip", "unused")["format"], "bundle");
 }
+
+#[test]
+fn an_export_from_earlier_in_the_day_does_not_override_a_key() {
+    let home = Home::new();
+    home.out(&["remember", "laptop", "7001", "--key", "port"]);
+    home.out(&["export", "laptop", "--output", "laptop.json"]);
+    home.out(&["remember", "desk", "7002", "--key", "port"]);
+    home.out(&["import", "laptop.json", "--name", "desk"]);
+    assert_eq!(home.data(&["read", "port", "--name", "desk"])["entry"]["text"], "7002");
+}

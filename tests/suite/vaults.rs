@@ -392,3 +392,31 @@ fn a_page_is_read_with_its_properties_and_casts_no_doubt_on_itself_or_its_neighb
         home.out(&["read", "move", "--name", "v"]).contains("summary: Moved the shop API to FastAPI.; owner: Mira")
     );
 }
+
+#[test]
+fn a_title_names_the_current_page_also_in_the_trash() {
+    let home = adopted();
+    for title in ["Retry", "重试"] {
+        home.out(&["remember", "v", "Back off.", "--key", title]);
+        home.out(&["remember", "v", "Linear.", "--key", title]);
+        assert!(text(&home.data(&["forget-entry", title, "--name", "v", "--yes"])["summary"]).contains("-2.md"));
+        assert!(
+            text(&home.data(&["revise", title, "restore", "--name", "v"])["summary"]).contains("-2.md from the trash")
+        );
+        assert!(
+            text(&home.data(&["revise", title, "restore", "--name", "v"])["summary"]).contains("Nothing was changed")
+        );
+        assert!(home.out(&["read", title, "--name", "v"]).contains("Linear."));
+    }
+}
+
+#[test]
+fn each_page_has_a_status_of_its_own() {
+    let home = Home::new();
+    home.write("v/A.md", "# A\nStatus: done\nOwner: Alice\n");
+    home.write("v/B.md", "# B\nStatus: draft\nOwner: Bob\n");
+    home.out(&["vault", "add", "v"]);
+    let found = home.out(&["search", "owner", "--name", "v"]);
+    assert!(found.contains("Alice") && found.contains("Bob") && !found.contains("changed"), "{found}");
+    assert_eq!(home.out(&["review", "v"]), "");
+}

@@ -11,7 +11,8 @@ use crate::text::terms::{for_each_word, is_glyph, is_stop_word, terms, terms_of_
 const MAX_TERM_BYTES: usize = 64;
 const MAX_PARTS: usize = 24;
 /// They say that something is being asked, and not what.
-const ASKING: &str = "tell know rememb recal pleas find search anyth someth current now latest use decid say";
+const ASKING: &str =
+    "tell know rememb recal pleas find search anyth someth current now latest use decid say 用 存 放 做 叫 选 找";
 
 /// The distinct terms under which a text is found.
 pub fn index_terms<'a>(texts: impl IntoIterator<Item = &'a str>) -> FxHashSet<String> {

@@ -9,14 +9,18 @@ use crate::text::cue_pattern;
 use crate::text::terms::is_glyph;
 
 const MAX_NOTE_BYTES: usize = 400;
+/// A note of so few terms is about any name that it has.
+const MAX_TERSE_TERMS: usize = 4;
 /// In percent of the earlier note's terms.
 const MIN_SHARED: usize = 45;
 
 static CHANGE: LazyLock<Regex> = LazyLock::new(|| {
     cue_pattern(
-        r"(?i)\b(?:now|no longer|any ?more|instead|moved|switched|changed|replaced|renamed|migrated|stopped)\b|[改换迁搬移][为成到用在至]|不再|现在|现已",
+        r"(?i)\b(?:now|no longer|any ?more|instead|moved|switched|changed|replaced|renamed|migrated|stopped|took over)\b|[改换迁搬移][为成到用在至]|不再|现在|现已",
     )
 });
+/// What was left: "from Heroku", "从 npm".
+static LEFT: LazyLock<Regex> = LazyLock::new(|| cue_pattern(r"(?:\bfrom |从 ?)([A-Za-z][A-Za-z0-9.+#-]*)"));
 static MUSING: LazyLock<Regex> =
     LazyLock::new(|| cue_pattern(r"(?i)[?？]|\b(?:if|maybe|might|could|should we)\b|如果|也许|可能|要不要|[吗呢]"));
 
@@ -39,7 +43,16 @@ pub fn rewordings(notes: &[&str]) -> Vec<(usize, usize)> {
                 && shared.len() * 100 >= said.len() * MIN_SHARED
                 && other.iter().any(|term| !term.starts_with(char::is_numeric))
         };
-        changes.iter().find(|(new, terms)| *new > old && is_alike(terms)).map(|&(new, _)| (old, new))
+        let is_left_by = |new: usize| {
+            let mut left = LEFT.captures_iter(notes[new]).flat_map(|found| index_terms([&*found[1].to_lowercase()]));
+            let mut others =
+                said.iter().filter(|term| !term.is_ascii() || !notes[new].to_lowercase().contains(term.as_str()));
+            said.len() <= MAX_TERSE_TERMS && left.any(|term| said.contains(&term)) && others.nth(1).is_none()
+        };
+        changes
+            .iter()
+            .find(|(new, terms)| *new > old && (is_alike(terms) || is_left_by(*new)))
+            .map(|&(new, _)| (old, new))
     };
     (0..changes.first().map_or(0, |&(last, _)| last))
         .filter(is_short)
@@ -56,6 +69,10 @@ fn only_a_like_note_that_tells_of_a_change_counts() {
         ("Invoices go out by post each month.", "Should invoices now go out by email each month?", false),
         ("Invoices go out by post each month.", "The cache now expires each month.", false),
         ("The web framework is FastAPI.", "Moved the shop to FastAPI.", false),
+        ("We deploy on Heroku.", "We moved from Heroku to Fly.io.", true),
+        ("我们用 npm。", "我们从 npm 换成了 pnpm。", true),
+        ("Alice owns the billing service.", "Bob took over the billing service from Alice.", true),
+        ("Alice likes green tea.", "Bob took over the billing service from Alice.", false),
         ("Ticket 12 moved to review.", "Ticket 13 moved to review.", false),
     ];
     cases.iter().for_each(|(old, new, is_one)| assert_eq!(rewordings(&[old, new]) == [(0, 1)], *is_one, "{new}"));

@@ -12,6 +12,8 @@ pub struct NoteValue {
     pub note: usize,
     /// It was put down as a value, or has changed, so it is no mere statement.
     pub is_notable: bool,
+    /// It is written as `key: value`.
+    pub is_listed: bool,
     /// It is sure to have replaced the values before it.
     pub is_settled: bool,
     /// The note only says again what was already so.
@@ -44,6 +46,7 @@ impl Standing {
             standing.values.push(NoteValue {
                 note: note_of(fact.sources[0]),
                 is_notable: fact.is_typed() || !replaced.is_empty(),
+                is_listed: fact.origin == Origin::Listed,
                 is_settled: fact.rival.is_none(),
                 is_restated: fact.past.last().is_some_and(|(before, _)| before.eq_ignore_ascii_case(&fact.value)),
                 replaced,

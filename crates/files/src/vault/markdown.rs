@@ -158,7 +158,8 @@ pub fn read_markdown(path: &str, text: &str) -> Page {
             Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => is_code = false,
             Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
                 about.links.extend(if matches!(link_type, LinkType::WikiLink { .. }) {
-                    Some(dest_url.to_string())
+                    // In a table, the bar before an alias is escaped.
+                    Some(dest_url.trim_end_matches('\\').to_owned())
                 } else {
                     local_target(path, &dest_url).filter(|_| link_type != LinkType::Email)
                 });

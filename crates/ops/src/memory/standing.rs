@@ -79,6 +79,10 @@ impl Verdicts {
         for value in &mut verdicts.values {
             // The rest of its own page goes on about a value, and is no later word on it.
             value.doubts.retain(|&doubt| page_at(doubt).is_none() || page_at(doubt) != page_at(value.note));
+            // Each page has a `Status:` of its own.
+            if value.is_listed && page_at(value.note).is_some() {
+                value.replaced.retain(|&(_, old)| page_at(old) == page_at(value.note));
+            }
             let doubt = value.doubts.last().map(|&doubt| (value.note, doubt, false));
             let replaced = value.replaced.iter().map(|&(_, old)| (old, value.note, value.is_settled));
             for (old, position, is_sure) in replaced.chain(doubt).filter(|(old, new, _)| old != new) {

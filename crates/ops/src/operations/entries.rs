@@ -298,7 +298,7 @@ impl Operation for ForgetEntry {
             );
             return Ok(Reply::new(summary, Deleted { entries: 1, ..Deleted::default() }));
         }
-        let (positions, kept) = app.read_book(&address, |book| {
+        let (positions, kept, revived) = app.read_book(&address, |book| {
             let entry = entry_named(book, &self.entry)?;
             let is_doomed = |other: &&Entry<'_>| {
                 other.position == entry.position
@@ -309,7 +309,10 @@ impl Operation for ForgetEntry {
             let history = book.history(&entry)?;
             let doomed: Vec<usize> = history.iter().filter(is_doomed).map(|entry| entry.position).collect();
             let kept = history.len() - doomed.len();
-            Ok((doomed, kept))
+            let values = Verdicts::on(book, std::slice::from_ref(&entry))?.values;
+            let changed = values.iter().filter(|value| value.note == entry.position && !value.is_restated);
+            let revived = changed.filter_map(|value| Some(value.replaced.last()?.1)).find(|old| !doomed.contains(old));
+            Ok((doomed, kept, revived))
         })?;
         let purged = app.store(|store| store.forget_entries(&address, &positions, app.now()))?;
 
@@ -317,6 +320,10 @@ impl Operation for ForgetEntry {
             .map(|(number, noun)| counted(number, noun));
         let mut reply = deletion_reply(app, &format!("{}, {} and {}", counts[0], counts[1], counts[2]), purged);
         reply.summary.extend((kept > 0).then(|| format!(" Its history still has {}.", counted(kept, "other entry"))));
+        reply.summary.extend(
+            revived
+                .map(|old| format!(" It had changed a value of #{old}, which is now the latest word on that again.")),
+        );
         Ok(reply)
     }
 }

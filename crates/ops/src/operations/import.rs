@@ -296,11 +296,14 @@ fn entry_of(note: Note, places: &HashMap<usize, usize>, app: &App) -> Entry<'sta
     }
 }
 
-/// Of two entries with one key, the one with the later date is current.
+/// Of two entries with one key, the one with the later date, or on one day the later time, is current.
 fn add(book: &mut Book<'_>, entry: &mut Entry<'_>, digest: Digest) -> Outcome<()> {
     let key = entry.labels.key.as_deref().filter(|_| entry.superseded_by.is_none());
     match key.map(|key| book.keyed(key)).transpose()?.flatten().filter(|rival| rival.superseded_by.is_none()) {
-        Some(rival) if rival.said_on > entry.said_on || (entry.is_archived && !rival.is_archived) => {
+        Some(rival)
+            if (rival.said_on, rival.created_at) > (entry.said_on, entry.created_at)
+                || (entry.is_archived && !rival.is_archived) =>
+        {
             entry.superseded_by = Some(rival.position)
         }
         Some(rival) => book.update_state(&Entry { superseded_by: Some(entry.position), ..rival })?,

@@ -5,6 +5,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_meaning::{Encoder, Source};
+use tomc_store::Notebook;
 use ts_rs::TS;
 
 use super::settings::Settings;
@@ -168,6 +169,10 @@ impl Operation for EmbedWaiting {
         if !app.database().exists() {
             return Err(Error::file(app.database().display(), tomc_files::Error::Missing));
         }
-        GetMeaning {}.run(app, caller)
+        let mut reply = GetMeaning {}.run(app, caller)?;
+        if reply.data.waiting > 0 && app.store(|store| store.notebooks())?.iter().any(Notebook::is_sealed) {
+            reply.summary += " An encrypted notebook is embedded only where its key can be had.";
+        }
+        Ok(reply)
     }
 }

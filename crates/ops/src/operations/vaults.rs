@@ -166,7 +166,7 @@ impl Operation for AddVault {
             format!("Indexed {} as \"{}\". TOMC writes only under {BASE}/ there.", counted(pages, "page"), vault.name);
         summary.extend(
             (problems > 0)
-                .then(|| format!(" {} could not be read whole; `tomc review` lists them.", counted(problems, "file"))),
+                .then(|| format!(" {} could not be read whole; `tomc review` says why.", counted(problems, "file"))),
         );
         Ok(Reply::new(summary, AddedVault { name: vault.name, folder, pages, problems }))
     }

@@ -69,7 +69,11 @@ pub(crate) fn page_named(book: &Book<'_>, word: &str) -> Outcome<Indexed> {
         return Ok(page.into());
     }
     for key in [word.to_lowercase(), link_key(word)].iter().filter(|key| !key.is_empty()) {
-        let pages: Vec<Indexed> = book.pages_mentioning(key)?.into_iter().map(Indexed::from).collect();
+        let mut pages: Vec<Indexed> = book.pages_mentioning(key)?.into_iter().map(Indexed::from).collect();
+        // A superseded page keeps the file name that its title gave it.
+        if !word.contains('/') && pages.iter().any(|page| page.fit(key).is_some() && !page.about.is_superseded()) {
+            pages.retain(|page| !page.about.is_superseded());
+        }
         let Some(best) = best_fit(&pages, key) else { continue };
         let rank = |page: &Indexed| (page.fit(key), page.about.is_superseded());
         let tied: Vec<&str> =

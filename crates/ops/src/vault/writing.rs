@@ -183,9 +183,17 @@ impl Vault {
     pub(crate) fn revise(&self, app: &App, order: &ReviseMemory, action: Revision) -> Result<(String, String)> {
         self.change(app, |base| {
             let key = link_key(&order.entry);
-            let is_named =
-                |(path, _): &(String, String)| link_key(path) == key || link_key(path).ends_with(&format!("/{key}"));
-            if let Some(kept) = base.trashed().into_iter().find(is_named).filter(|_| action == Revision::Restore) {
+            let is_named = |(path, kept): &(String, String)| {
+                let has_title = |text: String| {
+                    read_markdown(path, &text).about.title.to_lowercase() == order.entry.trim().to_lowercase()
+                };
+                link_key(path) == key
+                    || link_key(path).ends_with(&format!("/{key}"))
+                    || base.read(kept).is_ok_and(has_title)
+            };
+            if let Some(kept) =
+                (action == Revision::Restore).then(|| base.trashed().into_iter().find(is_named)).flatten()
+            {
                 base.restore(&kept).and_then(|()| base.record("restore", &kept.0)).map_err(failed(&kept.0))?;
                 return Ok((format!("Restored {} from the trash.", kept.0), kept.0));
             }
@@ -240,6 +248,9 @@ impl Vault {
                 Revision::Pin => (fields = vec![("pinned", json!(true))], ("pin", "Pinned")).1,
                 Revision::Unpin => (fields = vec![("pinned", Value::Null)], ("unpin", "Unpinned")).1,
                 Revision::Archive => (fields = vec![("status", json!("archived"))], ("archive", "Archived")).1,
+                Revision::Restore if page.about.status.as_deref() != Some("archived") => {
+                    return Ok((format!("{path} is neither deleted nor archived. Nothing was changed."), path.clone()));
+                }
                 Revision::Restore => (fields = vec![("status", json!("active"))], ("restore", "Restored")).1,
             };
             let after = with_fields(

@@ -30,9 +30,18 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
             (class, length) = classify(sentence, &pieces[at..], before, &mut phrase);
             span.end = pieces[at + length - 1].span.end;
         }
-        match tokens.as_mut_slice() {
+        let period = pieces.get(at + 1).filter(|next| next.class == 0 && &sentence[span.clone()] == "per");
+        match (tokens.as_mut_slice(), period) {
+            // "100 per minute" and "100 requests per minute" are one amount.
+            (
+                [.., last @ Token { class: b'9', .. }]
+                | [.., Token { class: b'9', .. }, last @ Token { class: b'n', .. }],
+                Some(period),
+            ) => {
+                (last.span.end, length) = (period.span.end, 2);
+            }
             // The comma of "March 14, 2025" does not end a clause.
-            [.., day, comma] if class == b'9' && day.class == b'9' && comma.class == b',' && span.len() == 4 => {
+            ([.., day, comma], _) if class == b'9' && day.class == b'9' && comma.class == b',' && span.len() == 4 => {
                 day.span.end = span.end;
                 tokens.pop();
             }

@@ -277,6 +277,10 @@ impl Reader {
         let is_chinese = clause.text.contains(is_han) && (self.focus.is_open || !named.is_empty());
         let mut settled = None;
         for &id in suspects {
+            // 数据库的备份在 S3 上 speaks of the backup.
+            if !has_cue && !clause.links && clause.text.contains(&format!("{}的", ledger.facts[id].key)) {
+                continue;
+            }
             let is_alone =
                 certainty == Certainty::Sure && suspects.len() == 1 && remark.sentence.len() <= MAX_GUESSED_BYTES;
             let is_linked = if named.is_empty() { has_cue && !clause.has_own_subject } else { has_cue || clause.links };
