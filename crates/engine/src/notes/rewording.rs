@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
 use super::index_terms;
 use crate::text::cue_pattern;
@@ -33,7 +34,10 @@ pub fn rewordings(notes: &[&str]) -> Vec<(usize, usize)> {
     let terms = |at: usize| {
         index_terms([&*notes[at].to_lowercase()]).into_iter().filter(|term| !is_glyph(term)).collect::<Vec<_>>()
     };
-    let changes: Vec<(usize, Vec<String>)> = changes.into_iter().rev().map(|at| (at, terms(at))).collect();
+    let left = |at: usize| {
+        index_terms(LEFT.captures_iter(&notes[at].to_lowercase()).filter_map(|found| Some(found.get(1)?.as_str())))
+    };
+    let changes: Vec<_> = changes.into_iter().rev().map(|at| (at, terms(at), left(at))).collect();
     let changed = |old: usize| {
         let said = terms(old);
         // Notes that differ by a number alone are about two things, as often as not.
@@ -43,18 +47,17 @@ pub fn rewordings(notes: &[&str]) -> Vec<(usize, usize)> {
                 && shared.len() * 100 >= said.len() * MIN_SHARED
                 && other.iter().any(|term| !term.starts_with(char::is_numeric))
         };
-        let is_left_by = |new: usize| {
-            let mut left = LEFT.captures_iter(notes[new]).flat_map(|found| index_terms([&*found[1].to_lowercase()]));
-            let mut others =
-                said.iter().filter(|term| !term.is_ascii() || !notes[new].to_lowercase().contains(term.as_str()));
-            said.len() <= MAX_TERSE_TERMS && left.any(|term| said.contains(&term)) && others.nth(1).is_none()
+        let is_left = |new: &[String], left: &FxHashSet<String>| {
+            said.len() <= MAX_TERSE_TERMS
+                && said.iter().any(|term| left.contains(term))
+                && said.iter().filter(|term| !new.contains(term)).count() <= 1
         };
         changes
             .iter()
-            .find(|(new, terms)| *new > old && (is_alike(terms) || is_left_by(*new)))
-            .map(|&(new, _)| (old, new))
+            .find(|(new, terms, left)| *new > old && (is_alike(terms) || is_left(terms, left)))
+            .map(|&(new, ..)| (old, new))
     };
-    (0..changes.first().map_or(0, |&(last, _)| last))
+    (0..changes.first().map_or(0, |&(last, ..)| last))
         .filter(is_short)
         .filter(|&old| !MUSING.is_match(notes[old]))
         .filter_map(changed)

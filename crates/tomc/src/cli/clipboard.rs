@@ -36,13 +36,15 @@ pub(super) fn copy(text: &str) -> Result<()> {
     start().map_err(refused)?.map(drop).ok_or_else(|| refused("the display could not be reached."))
 }
 
-/// Copies stdin, prints a line to say so, and stays until something else is copied.
+/// Copies stdin, prints a line to say so, and stays until something else is copied or the display is gone.
 pub(super) fn hold() -> Result<()> {
     let text = tomc_ops::read_input(std::io::stdin())?;
     let mut clipboard = Clipboard::new().map_err(refused)?;
     clipboard.set_text(&text).map_err(refused)?;
     _ = std::io::Write::write_all(&mut std::io::stdout(), b"copied\n");
-    #[cfg(target_os = "linux")]
-    arboard::SetExtLinux::wait(clipboard.set()).text(text).map_err(refused)?;
+    // The library's own wait never ends if the display goes away.
+    while clipboard.get_text().is_ok_and(|held| held == text) {
+        std::thread::sleep(std::time::Duration::from_secs(2));
+    }
     Ok(())
 }
