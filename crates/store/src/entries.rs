@@ -42,6 +42,11 @@ impl Labels {
         !self.names.is_empty()
     }
 
+    /// The path of the vault's page that it is a section of.
+    pub fn page(&self) -> Option<&str> {
+        self.file.as_deref().filter(|_| self.is_of_page())
+    }
+
     /// Its file, with its heading if it has one.
     pub fn citation(&self) -> Option<String> {
         let file = self.file.clone()?;

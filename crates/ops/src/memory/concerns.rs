@@ -68,7 +68,7 @@ impl Findings<'_> {
                 }
             }
         }
-        let is_same_page = |a: &Entry<'_>, b: &Entry<'_>| !a.labels.names.is_empty() && a.labels.file == b.labels.file;
+        let is_same_page = |a: &Entry<'_>, b: &Entry<'_>| a.labels.is_of_page() && a.labels.page() == b.labels.page();
         let notes: Vec<&[Entry<'_>]> = current
             .chunk_by(is_same_page)
             .filter(|note| {

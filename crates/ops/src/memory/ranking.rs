@@ -177,8 +177,7 @@ fn is_wanted(book: &Book<'_>, position: usize, filter: &Wanted<'_>) -> Result<bo
 
 /// A page stands once, by its best section, and straight after a hit comes the one that it superseded.
 fn arranged(book: &Book<'_>, hits: Vec<Hit>) -> Result<Vec<Hit>> {
-    let whole_of =
-        |entry: &Entry<'_>| entry.labels.file.clone().filter(|_| entry.labels.is_of_page()).ok_or(entry.position);
+    let whole_of = |entry: &Entry<'_>| entry.labels.page().map(str::to_owned).ok_or(entry.position);
     let mut placed: Vec<(Hit, std::result::Result<String, usize>, bool)> = Vec::new();
     for hit in hits {
         let Some(entry) =

@@ -73,8 +73,7 @@ impl Verdicts {
     pub(crate) fn of(entries: &[Entry<'_>]) -> Self {
         let mut verdicts = Self { values: values_in(entries), later: HashMap::new() };
         let page_at = |position: usize| {
-            let labels = &entries[entries.binary_search_by_key(&position, |entry| entry.position).ok()?].labels;
-            labels.file.as_ref().filter(|_| labels.is_of_page())
+            entries[entries.binary_search_by_key(&position, |entry| entry.position).ok()?].labels.page()
         };
         for value in &mut verdicts.values {
             // The rest of its own page goes on about a value, and is no later word on it.
