@@ -99,7 +99,7 @@ fn load(handle: &AppHandle, locale: Locale) -> Result<Data> {
         });
         offers.take(RECENT_SESSIONS).collect()
     };
-    let snapshots = desktop.run(ListContexts { limit: Some(RECENT_SNAPSHOTS) })?.contexts.into_iter();
+    let snapshots = desktop.run(ListContexts::newest(RECENT_SNAPSHOTS))?.contexts.into_iter();
     let snapshots = snapshots.map(|card| (HandoffSource::Context(card.id), one_line(&card.title, LABEL_CHARS)));
     Ok(Data {
         settings,

@@ -43,3 +43,13 @@ fn a_read_only_folder_is_named_and_loses_nothing() {
     replies[..2].iter().for_each(|reply| assert_refused(reply, "ead-only"));
     assert!(text(&replies[2]["data"]["memory"]).ends_with("\nfirst"), "{}", replies[2]);
 }
+
+#[test]
+fn notes_are_read_and_exported_on_a_disk_with_no_byte_free() {
+    let replies =
+        on_a_small_disk("cat /dev/zero > .tomc/filler; tomc search first --name n; tomc wake n; tomc export n");
+    assert_eq!(replies.len(), 3);
+    for reply in replies {
+        assert!(reply["data"].to_string().contains("first"), "{reply}");
+    }
+}

@@ -176,13 +176,13 @@ fn neither_a_correction_nor_an_import_brings_an_old_value_back() {
 }
 
 #[test]
-fn a_changed_rate_is_noticed_and_forgetting_the_change_says_what_stands_again() {
+fn a_changed_rate_is_noticed_and_forgetting_the_change_says_what_remains() {
     let home = Home::new();
     home.out(&["remember", "n", "The upload quota is 20 per day."]);
     let saved = home.data(&["remember", "n", "We raised the upload quota to 50 files per day."]);
     assert_eq!(saved["replaces"], json!([{"id": 0, "said": "upload quota = 20 per day"}]));
     let deleted = home.data(&["forget-entry", "1", "--name", "n", "--yes"]);
-    assert!(deleted["summary"].as_str().unwrap().contains("a value of #0"), "{deleted}");
+    assert!(deleted["summary"].as_str().unwrap().contains("An older value remains in #0"), "{deleted}");
 }
 
 #[test]

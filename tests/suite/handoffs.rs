@@ -48,6 +48,7 @@ fn listing_reads_a_file_once_and_a_bad_one_hides_nothing() {
     home.write(".codex/sessions/rollout-bad.jsonl.zst", b"\x28\xb5\x2f\xfd cut short");
     save_codex(&home, "b", "shop", "Build the cart");
     assert_eq!(home.data(&["status"])["sessions"], 0);
+    home.out(&["settings", "--read-transcripts", "on"]);
     let mut found = titles(&home);
     found.sort();
     assert_eq!(found, ["Build the cart", "Fix the uploads"]);

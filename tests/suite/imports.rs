@@ -93,7 +93,7 @@ fn recent_toon_memory_keeps_status_pins_and_unknown_fields_and_never_overrides_a
 }
 
 #[test]
-fn an_encrypted_toon_store_needs_its_key() {
+fn an_encrypted_toon_store_needs_its_key_and_is_not_made_plain_unasked() {
     use aes_gcm::aead::{Aead, KeyInit, consts::U16};
     let home = Home::new();
     let sealed = aes_gcm::AesGcm::<aes_gcm::aes::Aes256, U16>::new(&[7; 32].into())
@@ -102,10 +102,20 @@ fn an_encrypted_toon_store_needs_its_key() {
     let (body, tag) = sealed.split_at(RECENT.len());
     home.write("data.toon", [&[1; 16], tag, body].map(hex::encode).join(":"));
     home.fails(&["import", "data.toon"], "key_unavailable", "encrypted");
-    assert_eq!(
-        home.json_in("", &[("TOON_MEMORY_KEY", &"07".repeat(32))], &["import", "data.toon"])["data"]["added"],
-        3
-    );
+    let (theirs, ours) = ("07".repeat(32), "08".repeat(32));
+    let import = |options: &[&str]| {
+        home.json_in(
+            "",
+            &[("TOON_MEMORY_KEY", &theirs), ("TOMC_KEY", &ours)],
+            &[&["import", "data.toon"], options].concat(),
+        )
+    };
+    assert_eq!(import(&[])["error"]["code"], "confirmation_required");
+    assert_eq!(home.data(&["list"])["total"], 0);
+    assert_eq!(import(&["--encrypt"])["data"]["added"], 3);
+    assert_eq!(home.data(&["list"])["memories"][0]["encrypted"], true);
+    assert_eq!(import(&[])["data"]["already_here"], 3);
+    assert_eq!(import(&["--plain", "--name", "open"])["data"]["added"], 3);
 }
 
 #[test]

@@ -8,11 +8,13 @@ mod bad_input;
 mod boundaries;
 mod briefs;
 mod bundles;
+mod checkouts;
 mod cli;
 #[cfg(target_os = "linux")]
 mod conformance;
 #[cfg(target_os = "linux")]
 mod crowd;
+mod deleting;
 #[cfg(target_os = "linux")]
 mod disks;
 #[cfg(target_os = "linux")]
@@ -31,10 +33,14 @@ mod mcp;
 mod mcp_process;
 mod mcp_results;
 mod meaning;
+mod organising;
+mod pauses;
 mod projects;
 mod python;
 #[cfg(target_os = "linux")]
 mod real_clients;
+mod restoring;
+mod saving;
 mod search;
 mod sessions;
 #[cfg(target_os = "linux")]
@@ -47,3 +53,5 @@ mod vaults;
 mod wake;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod window_trust;

@@ -63,3 +63,17 @@ fn forget_and_erase_remove_its_rows_too() {
     assert!(home.files_holding("Wombatmarker").is_empty());
     assert_eq!(python_rows(&home), [0, 0, 1, 0]);
 }
+
+#[test]
+fn its_store_option_its_preferences_and_its_pauses_are_kept() {
+    let home = python_home();
+    let preferences = "CREATE TABLE tomc_preferences (name TEXT PRIMARY KEY, value INTEGER NOT NULL);
+        INSERT INTO tomc_preferences VALUES ('retention_days', 365), ('save_mcp_results', 1), ('erase_generation', 2);
+        INSERT INTO tomc_sessions (host, session_id, enabled) VALUES ('claude', 'private', 0);";
+    home.sql().execute_batch(preferences).unwrap();
+    std::fs::rename(home.database(), home.path("theirs.sqlite3")).unwrap();
+    let settings = home.data(&["settings", "--store", "theirs.sqlite3"]);
+    assert_eq!([&settings["retention_days"], &settings["save_mcp_results"]], [&json!(365), &json!(true)]);
+    assert_eq!(home.data(&["--store", "theirs.sqlite3", "sessions"])["sessions"][0]["paused"], true);
+    assert!(!home.database().exists());
+}

@@ -17,6 +17,8 @@ pub enum Error {
     UnknownEncoding,
     #[error("is not a TOMC bundle: {0}")]
     NotABundle(&'static str),
+    #[error("is no bundle, and has a {0} of its own, which was left as it is")]
+    HasOwnFile(&'static str),
     #[error("has format {0}, from a newer release")]
     NewerBundle(u64),
     #[error("has an entry that points outside the bundle")]

@@ -9,6 +9,7 @@ mod error;
 mod launch;
 pub mod notes;
 mod places;
+mod project;
 mod repository;
 mod text;
 pub mod transcripts;
@@ -21,7 +22,8 @@ pub use clients::{CLIENTS, Client, DEFAULT_CAP};
 pub use error::Error;
 pub use launch::{Assistant, Launch};
 pub use places::{Places, System};
-pub use repository::{Project, project_at, repository_at, worktree_of};
+pub use project::{Project, ProjectKind, Surroundings, origin_of, stamp_of};
+pub use repository::{repository_at, root_commit, worktree_of};
 pub use text::{read_text, read_text_file, write_whole};
 
 /// The most that a history, a note or an unpacked bundle may hold.

@@ -11,6 +11,7 @@ use tomc_store::{Key, KeySource, Store};
 
 use crate::caches::Caches;
 use crate::desk::Desk;
+use crate::operations::handoff::WriteHandoff;
 use crate::operations::settings::Settings;
 use crate::{Error, Result};
 
@@ -44,6 +45,7 @@ pub struct App {
     last_upkeep: Mutex<Option<Timestamp>>,
     caches: Mutex<Caches>,
     pub(crate) desk: Mutex<Option<Arc<Desk>>>,
+    pub(crate) drafts: Mutex<Vec<WriteHandoff>>,
     pub(crate) encoder: crate::meaning::asking::Loaded,
 }
 
@@ -56,6 +58,7 @@ impl App {
             last_upkeep: Mutex::default(),
             caches: Mutex::default(),
             desk: Mutex::default(),
+            drafts: Mutex::default(),
             encoder: Arc::default(),
         }
     }
@@ -127,11 +130,9 @@ impl App {
                 *last_upkeep = Some(now);
                 crate::outbox::expire(self);
                 _ = tomc_store::Backups::of(self.database()).sweep(false);
-                let cutoff = Settings::load(store)?.cutoff(now);
+                let settings = Settings::load(store)?;
                 // Lists leave expired snapshots out anyway, so a busy database need not fail the call.
-                let expired =
-                    store.believes(now).and_then(|is_believed| if is_believed { store.expire(cutoff) } else { Ok(()) });
-                if let Err(error) = expired.and_then(|()| store.scrub(std::time::Duration::ZERO)) {
+                if let Err(error) = keep_up(store, &settings, now) {
                     tracing::warn!("upkeep is postponed: {error}");
                 }
             }
@@ -159,12 +160,30 @@ impl App {
             }
             Ok(result)
         };
-        run().map_err(|error| Error::store(self.database(), &error))
+        let outcome = run();
+        slot.take_if(|store| store.is_held_alone());
+        outcome.map_err(|error| Error::store(self.database(), &error))
+    }
+
+    pub(crate) fn has_opened_store(&self) -> bool {
+        lock(&self.store).is_some()
+    }
+
+    /// How many purges there have been, to be noted before a source is read. Reading a file needs no database, so
+    /// without one this is a number that no database has, and nothing is cached or saved under it.
+    pub(crate) fn purges(&self) -> i64 {
+        self.store(|store| store.purges()).unwrap_or(-1)
     }
 
     pub(crate) fn caches(&self) -> MutexGuard<'_, Caches> {
         lock(&self.caches)
     }
+}
+
+fn keep_up(store: &Store, settings: &Settings, now: Timestamp) -> tomc_store::Result<()> {
+    store.expire(settings.cutoff(store.confirmed_time(now)?))?;
+    crate::memory::projects::stamp_checkouts(store)?;
+    store.scrub(std::time::Duration::ZERO)
 }
 
 /// A panic in one call must not take the later ones with it.

@@ -47,7 +47,7 @@ impl Opened {
         let path = std::path::absolute(path).map_err(|error| failed(error.into()))?;
         let file = Located::at(path.clone());
         let key = format!("{file:?} {pick:?}");
-        let purges = app.store_at_once(|store| store.purges())?;
+        let purges = app.purges();
         if let Some(opened) = app.caches().chat(&key) {
             return Ok(opened);
         }
@@ -124,11 +124,11 @@ impl<'a> Wish<'a> {
 /// their consent to look, but not to remember what was seen.
 pub(crate) fn session_for_person(app: &App, word: Option<&str>, folder: &Path) -> Result<Heading> {
     match Wish::of(word.unwrap_or(LATEST)) {
-        Wish::Id(id) => with_id(Catalogue::back_to(app, |chat| chat.id == id)?, id),
+        Wish::Id(id) => with_id(Catalogue::back_to(app, |chat| chat.id == id), id),
         Wish::Latest(client) => {
             let is_here = is_in_project(folder);
             let is_wanted = |chat: &Heading| client.is_none_or(|client| chat.client == client) && is_here(chat);
-            newest(Catalogue::back_to(app, is_wanted)?, is_wanted, Some(folder))
+            newest(Catalogue::back_to(app, is_wanted), is_wanted, Some(folder))
         }
     }
 }

@@ -8,6 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use tomc_engine::{Analysis, Delivered};
 
 use crate::briefing::Opened;
+use crate::composing::Written;
 
 const MAX_ANALYSES: usize = 4;
 /// Older analyses go once the histories together pass this size. The newest always stays.
@@ -43,6 +44,8 @@ pub(crate) struct Caches {
     deliveries: VecDeque<Delivery>,
     /// The last transcript that was read, by its file and state.
     chat: Option<(String, Arc<Opened>)>,
+    /// The handoff that the window showed last.
+    shown: Option<Arc<Written>>,
 }
 
 impl Caches {
@@ -86,6 +89,14 @@ impl Caches {
 
     pub(crate) fn keep_chat(&mut self, key: String, chat: Arc<Opened>, purges: i64) {
         self.chat = Some((key, chat)).filter(|_| purges == self.purges);
+    }
+
+    pub(crate) fn shown(&self) -> Option<Arc<Written>> {
+        self.shown.clone()
+    }
+
+    pub(crate) fn keep_shown(&mut self, shown: Arc<Written>, purges: i64) {
+        self.shown = (purges == self.purges).then_some(shown);
     }
 
     pub(crate) fn delivery(&self, id: &str, now: Timestamp) -> Option<Delivery> {

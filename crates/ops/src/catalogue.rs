@@ -11,6 +11,7 @@ use tomc_files::transcripts::{Located, locate, skim};
 use tomc_store::{Heading, Skimmed};
 use ts_rs::TS;
 
+use crate::operations::settings::Settings;
 use crate::wording::one_line;
 use crate::{App, Error, Result};
 
@@ -30,13 +31,14 @@ pub struct Unreadable {
 }
 
 impl Catalogue {
-    /// Every chat. What is found is remembered, so call it only where the user has allowed that.
+    /// Every chat. What is found is remembered only while the user allows transcripts to be read.
     pub(crate) fn load(app: &App) -> Result<Self> {
-        let purges = app.store(|store| store.purges())?;
+        let (purges, settings) = app.store(|store| Ok((store.purges()?, Settings::load(store)?)))?;
         let mut changes = Vec::new();
-        let catalogue = Self::scan(app, &mut changes, |_, _| false)?;
+        let catalogue = Self::scan(app, &mut changes, |_, _| false);
         // The list stands even if the database cannot take it now.
-        if !changes.is_empty()
+        if settings.read_transcripts
+            && !changes.is_empty()
             && let Err(error) = app.store(|store| store.update_transcripts(&changes, purges))
         {
             tracing::warn!("the list of transcripts was not kept: {error}");
@@ -45,7 +47,7 @@ impl Catalogue {
     }
 
     /// The chats back to the newest that `is_wanted`. Nothing is remembered.
-    pub(crate) fn back_to(app: &App, is_wanted: impl Fn(&Heading) -> bool) -> Result<Self> {
+    pub(crate) fn back_to(app: &App, is_wanted: impl Fn(&Heading) -> bool) -> Self {
         let mut newest = None;
         Self::scan(app, &mut Vec::new(), |chats, next| {
             newest = chats.iter().filter(|chat| is_wanted(chat)).map(|chat| chat.last_active_at).max().max(newest);
@@ -58,8 +60,10 @@ impl Catalogue {
         app: &App,
         changes: &mut Vec<(String, Option<Skimmed>)>,
         mut is_enough: impl FnMut(&[Heading], Timestamp) -> bool,
-    ) -> Result<Self> {
-        let (mut known, sessions) = app.store(|store| Ok((store.transcripts()?, store.sessions()?)))?;
+    ) -> Self {
+        // Without a usable database, every file is simply read.
+        let (mut known, sessions) =
+            app.store(|store| Ok((store.transcripts()?, store.sessions()?))).unwrap_or_default();
         let mut files = locate(app.places());
         // A client may keep its files where only its own environment says.
         files.extend(sessions.into_iter().filter_map(|session| Located::at(session.transcript_path?.into())));
@@ -95,7 +99,7 @@ impl Catalogue {
         changes.extend(known.into_keys().map(|gone| (gone, None)));
         catalogue.chats.sort_by_key(|chat| Reverse(chat.last_active_at));
         catalogue.merge_twins();
-        Ok(catalogue)
+        catalogue
     }
 
     /// A chat can be in two files: resumed, archived, or in both of Cursor's stores.

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use jiff::{SignedDuration, Timestamp};
 use tomc_engine::{Analysis, Brief, BriefLine, Edits, Language, Limits, Prepared, Purpose, Request, count_tokens};
 use tomc_files::transcripts::Pick;
 
@@ -11,29 +12,83 @@ use crate::catalogue::Catalogue;
 use crate::clients::known_client;
 use crate::desk::{Desk, places_of};
 use crate::identity::Identity;
+use crate::operations::drafts::draft_of;
 use crate::operations::handoff::{DEFAULT_BRIEF_TOKENS, HandoffSource, WriteHandoff};
 use crate::snapshot_prompt::{fenced, framed};
 use crate::{App, Code, Error, Result};
 
 /// How the id of a brief's bullet begins, when it quotes no line.
 pub(crate) const BULLET: &str = "bullet ";
+/// After this long, the user is taken to have left a handoff that the window showed.
+const SHOWN_STANDS_FOR: SignedDuration = SignedDuration::from_mins(10);
 
+#[derive(Debug)]
 pub(crate) enum Material {
     Chat(Arc<Opened>),
     History(Arc<Desk>),
 }
 
 /// The very text that the next assistant gets, and what it was made of.
+#[derive(Debug)]
 pub(crate) struct Composed {
     pub(crate) text: String,
     pub(crate) tokens: usize,
     pub(crate) makeup: Makeup,
 }
 
+#[derive(Debug)]
 pub(crate) enum Makeup {
     Brief(Vec<BriefLine>),
     /// With its task, and where it starts in the text.
     Prepared(Prepared, String, usize),
+}
+
+/// A handoff with the order that it was written for.
+#[derive(Debug)]
+pub(crate) struct Written {
+    order: WriteHandoff,
+    at: Timestamp,
+    pub(crate) material: Material,
+    pub(crate) composed: Composed,
+}
+
+impl Written {
+    fn new(app: &App, material: Material, order: WriteHandoff) -> Result<Arc<Self>> {
+        let composed = material.compose(app, &order)?;
+        Ok(Arc::new(Self { order, at: app.now(), material, composed }))
+    }
+
+    /// Writes a handoff for the window to show, and keeps it to be sent.
+    pub(crate) fn to_show(app: &App, identity: &Identity, order: WriteHandoff) -> Result<Arc<Self>> {
+        let purges = app.purges();
+        let written = Self::new(app, Material::open(app, identity, &order.source)?, order)?;
+        app.caches().keep_shown(Arc::clone(&written), purges);
+        Ok(written)
+    }
+
+    /// The very text that the window shows for this order, even if its file or its repository has changed since.
+    ///
+    /// An order with nothing but a source comes from a control that shows no text, such as the tray. It takes the
+    /// source's draft, and whatever has been said in the chat since it was shown.
+    pub(crate) fn to_send(app: &App, identity: &Identity, order: WriteHandoff) -> Result<Arc<Self>> {
+        let is_bare = order == WriteHandoff::from(order.source.clone());
+        let order = if is_bare { draft_of(app, &order.source).unwrap_or(order) } else { order };
+        let shown = app.caches().shown().filter(|shown| shown.order == order);
+        if let Some(shown) = &shown
+            && !is_bare
+        {
+            return Ok(Arc::clone(shown));
+        }
+        let material = Material::open(app, identity, &order.source)?;
+        let is_fresh = |shown: &Arc<Self>| {
+            std::ptr::eq(shown.material.analysis(), material.analysis())
+                && app.now().duration_since(shown.at) < SHOWN_STANDS_FOR
+        };
+        match shown.filter(is_fresh) {
+            Some(shown) => Ok(shown),
+            None => Self::new(app, material, order),
+        }
+    }
 }
 
 impl From<Brief> for Composed {
@@ -57,7 +112,7 @@ impl Material {
         }
     }
 
-    pub(crate) fn compose(&self, app: &App, order: &WriteHandoff) -> Result<Composed> {
+    fn compose(&self, app: &App, order: &WriteHandoff) -> Result<Composed> {
         let [pinned_ids, removed_ids] = [&order.pinned, &order.removed].map(|ids| ids.as_deref().unwrap_or_default());
         let [pinned, removed] = [pinned_ids, removed_ids].map(|ids| places_of(self.analysis(), ids));
         let (edits, limits) = (Edits { pinned: &pinned, removed: &removed }, order.limits(DEFAULT_BRIEF_TOKENS));

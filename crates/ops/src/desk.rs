@@ -1,7 +1,7 @@
 //! The history that the window is working on: redacted and analysed once, then asked at every keystroke.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::app::lock;
 use crate::histories::{Read, read_history, transcript_in};
 use crate::memory::books::named;
-use crate::memory::recalling::messages_of;
+use crate::memory::recalling::{as_history, messages_of};
 use crate::operations::sample::SampleLanguage;
 use crate::sample::Sample;
 use crate::{App, Code, Error, Result, limits};
@@ -43,6 +43,8 @@ pub(crate) struct Desk {
     /// The count of purges from before a notebook was read.
     pub(crate) purges: i64,
     pub(crate) is_notebook: bool,
+    /// For a notebook, the position of each message's entry.
+    pub(crate) positions: OnceLock<Vec<usize>>,
 }
 
 impl Desk {
@@ -69,13 +71,20 @@ impl Desk {
                 crate::vault::syncing::freshen(app, &address)?;
                 let (notebook, purges) =
                     (app.read_book(&address, |book| Ok(book.notebook.clone()))?, app.store(|store| store.purges())?);
-                Self::lay_out(app, format!("{NOTEBOOK}{} {} {purges}", notebook.id, notebook.revision), None, || {
+                let mut positions = None;
+                let version = format!("{NOTEBOOK}{} {} {purges}", notebook.id, notebook.revision);
+                let desk = Self::lay_out(app, version, None, || {
                     let entries = app.read_book(&address, |book| Ok(book.entries()?))?;
+                    positions = Some(as_history(&entries).iter().map(|entry| entry.position).collect());
                     Ok(messages_of(&entries)
                         .into_iter()
                         .map(|message| Message { text: message.text.into_owned().into(), ..message })
                         .collect())
-                })
+                })?;
+                if let Some(positions) = positions {
+                    _ = desk.positions.set(positions);
+                }
+                Ok(desk)
             }
             DeskSource::Sample(language) => {
                 let sample = Sample::new((*language).into());
@@ -93,7 +102,7 @@ impl Desk {
         if let Some(desk) = lock(&app.desk).as_ref().filter(|desk| desk.version == version) {
             return Ok(Arc::clone(desk));
         }
-        let purges = app.store(|store| store.purges())?;
+        let purges = app.purges();
         let mut messages = read()?;
         let redactor =
             Redactor::studying(&messages.iter().map(|message| &*message.text).collect::<Vec<_>>().join("\n\n"));
@@ -109,6 +118,7 @@ impl Desk {
             redactor,
             first_task: task.unwrap_or(summary),
             purges,
+            positions: OnceLock::new(),
         });
         *lock(&app.desk) = Some(Arc::clone(&desk));
         Ok(desk)

@@ -3,10 +3,11 @@
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tomc_store::{Session, Sighting};
+use tomc_store::{Heading, Session, Sighting};
 use ts_rs::TS;
 
 use crate::app::lock;
+use crate::catalogue::Catalogue;
 use crate::operations::settings::Settings;
 use crate::{App, Caller, Code, Error, Result, client_id};
 
@@ -43,6 +44,14 @@ pub(crate) struct SessionArguments {
     tomc_session_id: Option<String>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum SessionPause {
+    None,
+    Paused,
+    /// The call did not say which chat it is from, and a paused one is likely.
+    Presumed,
+}
+
 #[derive(Debug)]
 pub(crate) struct Identity {
     pub(crate) client: String,
@@ -51,7 +60,7 @@ pub(crate) struct Identity {
     is_connection: bool,
     pub(crate) folder: Option<String>,
     pub(crate) settings: Settings,
-    pub(crate) session_is_paused: bool,
+    pause: SessionPause,
     /// The call gave no id, and could have come from a paused chat of the same client.
     pub(crate) may_be_paused: bool,
 }
@@ -70,7 +79,11 @@ impl Identity {
             let same_id = || roster.sessions.iter().filter(move |session| session.id == id);
             same_id().find(|session| session.client == claimed).or_else(|| same_id().next())
         };
-        let hinted = caller.session_hint.as_deref().and_then(find).filter(|session| roster.is_live(session));
+        // Without hooks, nothing tells that a paused chat has been taken up again, so its age does not count.
+        let is_hint_credible = |session: &&Session| {
+            roster.is_live(session) || (session.paused && (!session.ended || caller.client == "codex"))
+        };
+        let hinted = caller.session_hint.as_deref().and_then(find).filter(is_hint_credible);
         let named = given_id.map_or(hinted, find);
         let chat = if caller.key_name.is_some() { session_id.and_then(find) } else { named };
         let connection = caller.connection.as_ref();
@@ -87,34 +100,66 @@ impl Identity {
                 && roster.is_live(session)
                 && [&claimed, &caller.client].contains(&&session.client)
         };
+        // Only a hook keeps a chat's folder up to date when the chat is resumed elsewhere.
+        let hooked_folder =
+            chat.filter(|chat| chat.has_hook && roster.is_live(chat)).and_then(|chat| chat.folder.clone());
+        let folder = hooked_folder
+            .or_else(|| caller.folder.clone())
+            .or_else(|| connection?.folder.clone().filter(|folder| app.project_of(folder).is_some()))
+            .or_else(|| chat?.folder.clone())
+            .or_else(|| connection?.folder.clone());
+        let is_anonymous = chat_id.is_none() && caller.is_assistant && caller.key_name.is_none();
+        let pause = if connection_is_paused || chat.into_iter().chain(named).any(|session| session.paused) {
+            SessionPause::Paused
+        } else if is_anonymous && seems_paused(app, &roster, caller, folder.as_deref()) {
+            SessionPause::Presumed
+        } else {
+            SessionPause::None
+        };
         Ok(Self {
             session_id: chat_id.or(connection.map(|connection| connection.id.as_str())).map(str::to_owned),
             is_connection: chat_id.is_none(),
-            folder: [
-                chat.map(|chat| &chat.folder),
-                Some(&caller.folder),
-                connection.map(|connection| &connection.folder),
-            ]
-            .into_iter()
-            .flatten()
-            .find_map(Clone::clone),
+            folder,
             settings,
-            session_is_paused: connection_is_paused || chat.into_iter().chain(named).any(|session| session.paused),
+            pause,
             may_be_paused: session_id.is_none() && roster.sessions.iter().any(is_paused_sibling),
             client,
         })
     }
 
+    /// For a call that can do its work from a file or a text alone. With no usable database, it has the default settings.
+    pub(crate) fn even_without_database(app: &App, caller: &Caller, arguments: &SessionArguments) -> Result<Self> {
+        match Self::of(app, caller, arguments) {
+            Err(error) if error.code.is_database_fault() => Ok(Self {
+                client: caller.client.clone(),
+                session_id: None,
+                is_connection: true,
+                folder: caller.folder.clone(),
+                settings: Settings::default(),
+                pause: SessionPause::None,
+                may_be_paused: false,
+            }),
+            identity => identity,
+        }
+    }
+
+    pub(crate) fn session_is_paused(&self) -> bool {
+        self.pause != SessionPause::None
+    }
+
     /// What to tell a caller whose call does nothing.
     pub(crate) fn pause_notice(&self) -> Option<&'static str> {
-        match (self.settings.enabled, self.session_is_paused) {
+        match (self.settings.enabled, self.pause) {
             (false, _) => Some(
                 "TOMC is paused, so nothing was read or saved. The user can resume it from the tray, or with `tomc settings --enabled on`.",
             ),
-            (true, true) => Some(
+            (true, SessionPause::Paused) => Some(
                 "This session is paused, so nothing was read or saved. The user can resume it in the window, or with `tomc sessions resume`.",
             ),
-            (true, false) => None,
+            (true, SessionPause::Presumed) => Some(
+                "This call seems to come from a paused session, so nothing was read or saved. Pass tomc_session_id if TOMC's hook gave one; or the user can resume the session.",
+            ),
+            (true, SessionPause::None) => None,
         }
     }
 
@@ -140,6 +185,45 @@ impl Identity {
             at,
         })
     }
+}
+
+/// A person may look at what is stored while TOMC is paused, and an assistant may not.
+pub(crate) fn refuse_paused_assistant(app: &App, caller: &Caller, arguments: &SessionArguments) -> Result<()> {
+    if caller.is_assistant { Identity::of(app, caller, arguments)?.refuse_if_paused() } else { Ok(()) }
+}
+
+/// Whether a call that names no chat is likely to come from a paused one.
+fn seems_paused(app: &App, roster: &Roster, caller: &Caller, folder: Option<&str>) -> bool {
+    let chats = || roster.sessions.iter().filter(|session| !session.is_connection && session.client == caller.client);
+    if !chats().any(|chat| chat.paused) {
+        return false;
+    }
+    let project = folder.and_then(|folder| app.project_of(folder));
+    let is_here =
+        |folder: Option<&str>| project.is_none() || folder.and_then(|folder| app.project_of(folder)) == project;
+
+    let mut hooked = chats().filter(|chat| chat.has_hook && roster.is_live(chat) && is_here(chat.folder.as_deref()));
+    let is_hooked_chat_paused = match project {
+        Some(_) => hooked.any(|chat| chat.paused),
+        // With no project to tell them apart, the chat that had the last prompt is the caller.
+        None => hooked.next().is_some_and(|chat| chat.paused),
+    };
+    if is_hooked_chat_paused {
+        return true;
+    }
+
+    // Without hooks, the caller's transcript is the one that its client wrote last.
+    let unhooked: Vec<&Session> =
+        chats().filter(|chat| chat.paused && !(chat.has_hook && roster.is_live(chat))).collect();
+    if unhooked.is_empty() {
+        return false;
+    }
+    let is_candidate = |chat: &Heading| chat.client == caller.client && is_here(chat.folder.as_deref());
+    let catalogue = Catalogue::back_to(app, is_candidate);
+    let newest = catalogue.chats.iter().find(|chat| is_candidate(chat));
+    newest.is_some_and(|newest| {
+        app.now().duration_since(newest.last_active_at) < LIVE_FOR && unhooked.iter().any(|chat| chat.id == newest.id)
+    })
 }
 
 /// An id goes back to a model and onto the screen, so it may hold nothing but an id.

@@ -22,6 +22,7 @@ pub mod operations;
 mod outbox;
 mod preparing;
 mod registry;
+mod safety_copy;
 mod sample;
 mod snapshot_prompt;
 mod turns;

@@ -54,6 +54,8 @@ struct Loaded {
     /// The count of purges from before the source was read.
     purges: i64,
     notebook: Option<String>,
+    /// For a notebook whose result is to be saved, the position of each message's entry.
+    positions: Option<Vec<usize>>,
     remark: String,
     /// How many times larger the source is, if only a part of it was analysed.
     whole: Option<f64>,
@@ -68,6 +70,7 @@ impl Loaded {
             analysis,
             purges,
             notebook: None,
+            positions: None,
             remark: String::new(),
             whole: None,
             closeness: Vec::new(),
@@ -129,7 +132,7 @@ pub(crate) fn prepare(app: &App, identity: &Identity, job: &Job<'_>) -> Result<R
 }
 
 fn load(app: &App, identity: &Identity, job: &Job<'_>) -> Result<Loaded> {
-    let purges = app.store(|store| store.purges())?;
+    let purges = app.purges();
     let cached = |key: SourceKey, read: &dyn Fn() -> Result<History>| {
         let known = app.caches().analysis(key);
         let analysis = match known {
@@ -175,7 +178,10 @@ fn load(app: &App, identity: &Identity, job: &Job<'_>) -> Result<Loaded> {
             let pieces = app.read_book(&address, |book| Ok(gist.compare(book)?))?;
             let (loaded, entries) = if is_read_whole(&notebook, job.task, tokens) {
                 let all = || app.read_book(&address, |book| Ok(book.entries()?));
-                (cached(key, &|| history_of(&all()?))?, if pieces.is_empty() { Vec::new() } else { all()? })
+                (
+                    cached(key, &|| history_of(&all()?))?,
+                    if pieces.is_empty() && !job.save { Vec::new() } else { all()? },
+                )
             } else {
                 let part = app.read_book(&address, |book| Ok(part_for(book, job.task, &closest(&pieces), tokens)?))?;
                 let whole = notebook.bytes as f64 / part.iter().map(|entry| entry.text.len()).sum::<usize>() as f64;
@@ -185,7 +191,10 @@ fn load(app: &App, identity: &Identity, job: &Job<'_>) -> Result<Loaded> {
 
             let (closeness, (rankings, remark)) = (by_message(&pieces, &as_history(&entries)), gist.report(app));
             let remark = remark + &freshness.remark(&notebook.name);
-            Ok(Loaded { remark, notebook: Some(notebook.name), closeness, rankings, ..loaded })
+            // The entries are those that were analysed only if nobody has written in the meantime.
+            let positions = (job.save && app.notebook(&address)?.revision == notebook.revision)
+                .then(|| as_history(&entries).iter().map(|entry| entry.position).collect());
+            Ok(Loaded { remark, notebook: Some(notebook.name), positions, closeness, rankings, ..loaded })
         }
     }
 }
@@ -227,14 +236,21 @@ fn snapshot(
     app: &App,
     identity: &Identity,
     job: &Job<'_>,
-    Loaded { analysis, notebook, .. }: &Loaded,
+    Loaded { analysis, notebook, positions, .. }: &Loaded,
     prepared: &Prepared,
     budget: usize,
 ) -> Snapshot {
     let redactor = Redactor::studying(analysis.history().text());
     let notebook = notebook.as_deref();
-    let result = Outcome { task: &redactor.redact(job.task), text: redactor.redact(&prepared.text), notebook };
+    let drawn_from = positions.as_deref().map(|positions| entries_behind(prepared, positions));
+    let result =
+        Outcome { task: &redactor.redact(job.task), text: redactor.redact(&prepared.text), notebook, drawn_from };
     new_snapshot(app, identity, result, budget, analysis.tokens())
+}
+
+/// The positions of the entries that a result drew on, given the position of each message of its history.
+pub(crate) fn entries_behind(prepared: &Prepared, positions: &[usize]) -> Vec<usize> {
+    prepared.source_messages.iter().filter_map(|&message| positions.get(message).copied()).collect()
 }
 
 /// A redacted result.
@@ -242,12 +258,13 @@ pub(crate) struct Outcome<'a> {
     pub(crate) task: &'a str,
     pub(crate) text: String,
     pub(crate) notebook: Option<&'a str>,
+    pub(crate) drawn_from: Option<Vec<usize>>,
 }
 
 pub(crate) fn new_snapshot(
     app: &App,
     identity: &Identity,
-    Outcome { task, text, notebook }: Outcome<'_>,
+    Outcome { task, text, notebook, drawn_from }: Outcome<'_>,
     budget_tokens: usize,
     input_tokens: usize,
 ) -> Snapshot {
@@ -269,7 +286,7 @@ pub(crate) fn new_snapshot(
         created_utc: app.now().strftime("%Y-%m-%dT%H:%M:%S+00:00").to_string(),
         stored_at: app.now(),
     };
-    Snapshot { header, text }
+    Snapshot { header, text, drawn_from }
 }
 
 /// The caller still gets its result when the database cannot take the record of it. A snapshot comes

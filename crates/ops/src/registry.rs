@@ -10,9 +10,9 @@ use ts_rs::{TS, TypeVisitor};
 
 use crate::arguments::{conform, flat_schema};
 use crate::operations::{
-    backups, bundles, contexts, doctor, encryption, entries, export, handoff, import, keys, launching, models,
-    notebooks, prepare, preview, remember, review, sample, search, sessions, settings, setup, status, usage, vaults,
-    wake,
+    backups, bundles, contexts, deleting, doctor, drafts, encryption, entries, export, handoff, import, keys,
+    launching, models, notebooks, organising, prepare, preview, remember, review, sample, search, sessions, settings,
+    setup, status, usage, vaults, wake,
 };
 use crate::{App, Caller, Error, Result};
 
@@ -25,8 +25,8 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<remember::RememberMemory>(),
     declare::<prepare::RecallMemory>(),
     declare::<notebooks::ListMemories>(),
-    declare::<notebooks::ForgetMemory>(),
-    declare::<notebooks::EraseAllMemory>(),
+    declare::<deleting::ForgetMemory>(),
+    declare::<deleting::EraseAllMemory>(),
     declare::<status::GetStatus>(),
     declare::<usage::GetUsageStats>(),
     declare::<contexts::ListContexts>(),
@@ -35,7 +35,7 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<search::SearchMemory>(),
     declare::<entries::ReadMemory>(),
     declare::<entries::ReviseMemory>(),
-    declare::<entries::ForgetEntry>(),
+    declare::<deleting::ForgetEntry>(),
     declare::<wake::WakeMemory>(),
     declare::<wake::SummarizeMemory>(),
     declare::<review::ReviewMemory>(),
@@ -47,11 +47,15 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<prepare::Prepare>(),
     declare::<remember::RememberFile>(),
     declare::<notebooks::ListCategories>(),
+    declare::<organising::RenameNotebook>(),
+    declare::<organising::MergeNotebooks>(),
+    declare::<organising::LinkNotebook>(),
     declare::<wake::ListBlocks>(),
     declare::<import::ImportNotes>(),
     declare::<export::ExportNotes>(),
     declare::<encryption::SetEncryption>(),
     declare::<backups::BackUp>(),
+    declare::<backups::MakeSafetyCopy>(),
     declare::<backups::ListBackups>(),
     declare::<backups::RestoreBackup>(),
     declare::<contexts::FindContexts>(),
@@ -62,6 +66,8 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<handoff::RememberHandoff>(),
     declare::<preview::PasteHistory>(),
     declare::<preview::PreviewHandoff>(),
+    declare::<drafts::GetDraft>(),
+    declare::<drafts::KeepDraft>(),
     declare::<preview::ReadSource>(),
     declare::<preview::SaveSnapshot>(),
     declare::<launching::ContinueIn>(),
@@ -171,13 +177,22 @@ const fn declare<O: Operation>() -> Declaration {
     }
 }
 
+impl App {
+    /// Runs an operation for a door, and then whatever upkeep follows a call.
+    pub fn perform<O: Operation>(&self, operation: O, caller: &Caller) -> Result<Reply<O::Output>> {
+        let outcome = operation.run(self, caller);
+        crate::safety_copy::make_if_due(self);
+        outcome
+    }
+}
+
 fn invoke<O: Operation>(app: &App, caller: &Caller, arguments: Value) -> Result<Response> {
     let arguments = if O::TOOL.is_some() { conform(&flat_schema::<O>(), arguments)? } else { arguments };
     // The parser's own message may quote the arguments.
     let input: O = serde_json::from_value(arguments).map_err(|_| {
         Error::invalid(format!("The arguments do not fit `{}`.", O::NAME), "Check their names and types.")
     })?;
-    input.run(app, caller)?.into_response()
+    app.perform(input, caller)?.into_response()
 }
 
 struct Types {

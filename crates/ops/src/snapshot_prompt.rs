@@ -9,7 +9,7 @@ use crate::{Code, Error, Result};
 
 /// The prompt within `limits`, and how many characters of the snapshot it holds if that is not all.
 pub(crate) fn prompt_for(snapshot: &Snapshot, task: Option<&str>, limits: Limits) -> Result<(String, Option<usize>)> {
-    let Snapshot { header, text } = snapshot;
+    let Snapshot { header, text, .. } = snapshot;
     let task = task.unwrap_or(&header.task);
     let whole = prompt(header, task, &fenced(text, text.trim_end_matches('\n')));
     if limits.admit(&whole) {

@@ -18,6 +18,14 @@ pub(crate) fn counted(number: usize, noun: &str) -> String {
     }
 }
 
+/// `#3, #7`, and of a long list only the start.
+pub(crate) fn entry_numbers(positions: &[usize]) -> String {
+    const MAX_NAMED: usize = 8;
+    let named: Vec<String> = positions.iter().take(MAX_NAMED).map(|position| format!("#{position}")).collect();
+    let more = if positions.len() > MAX_NAMED { " and more" } else { "" };
+    format!("{}{more}", named.join(", "))
+}
+
 pub(crate) fn on_off(is_on: bool) -> &'static str {
     if is_on { "on" } else { "off" }
 }

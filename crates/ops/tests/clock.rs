@@ -50,6 +50,22 @@ fn a_clock_that_leaps_and_comes_back_loses_nothing() {
 }
 
 #[test]
+fn one_call_with_a_clock_that_is_weeks_ahead_deletes_no_snapshot() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |day: &str, name, input| {
+        NOW.set(format!("{day}T12:00:00Z").parse().unwrap());
+        call_in(folder.path(), name, input)
+    };
+    let snapshots = |day| at(day, "get_status", json!({}))["contexts"].clone();
+    at("2026-03-01", "prepare", json!({"input": {"text": "a = 1"}, "task": "a", "save": true, "as_messages": false}));
+    at("2026-04-10", "change_settings", json!({"theme": "dark"}));
+    assert_eq!(["2026-03-01", "2026-04-10", "2026-03-02"].map(snapshots), [1, 0, 1]);
+
+    // Someone who calls once a week has each call confirm the one before.
+    assert_eq!(["2026-04-10", "2026-04-17", "2026-03-02"].map(snapshots), [0, 0, 0]);
+}
+
+#[test]
 fn the_window_counts_local_days_and_the_tool_utc_days() {
     let folder = tempfile::tempdir().unwrap();
     let call = |name, input| call_in(folder.path(), name, input);

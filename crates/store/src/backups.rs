@@ -9,15 +9,15 @@ use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 use jiff::Timestamp;
 use rusqlite::Connection;
-use rusqlite::backup::{Backup, StepResult};
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::{Error, KeySource, Result, Session, Sighting, Store, private, purge};
+use crate::{Error, KeySource, Result, Store, private, purge};
 
 const PREFIX: &str = "memory-";
 const SUFFIX: &str = ".sqlite3.gz";
 const TIME: &str = "%Y%m%dT%H%M%S%.3f";
 const WORK_PREFIX: &str = ".working-";
+const SAFETY_COPY: &str = "safety-copy";
 
 /// The backups that we manage for one database.
 #[derive(Debug, Clone)]
@@ -61,9 +61,11 @@ impl Backups {
         self.folder.join(format!("{PREFIX}{}Z{remark}{SUFFIX}", now.strftime(TIME)))
     }
 
-    /// When a backup was made, by its name.
+    /// When a backup was made. The safety copy has no time in its name, so its file's time is used.
     pub fn time_of(path: &Path) -> Option<Timestamp> {
-        let name = path.file_name()?.to_str()?.strip_prefix(PREFIX)?;
+        let Some(name) = path.file_name()?.to_str()?.strip_prefix(PREFIX) else {
+            return path.metadata().ok()?.modified().ok()?.try_into().ok();
+        };
         jiff::tz::TimeZone::UTC.to_timestamp(jiff::civil::DateTime::strptime(TIME, name.split_once('Z')?.0).ok()?).ok()
     }
 
@@ -94,15 +96,43 @@ impl Backups {
         self.write_from(&store.connection, path)
     }
 
-    fn write_from(&self, source: &Connection, path: &Path) -> Result<()> {
+    pub(crate) fn write_from(&self, source: &Connection, path: &Path) -> Result<()> {
         let workplace = self.workplace()?;
-        let copy = NamedTempFile::new_in(&workplace.folder)?;
-        source.execute("VACUUM INTO ?", [copy.path().to_string_lossy()])?;
-        // Words that a purge has yet to scrub must not be kept.
-        let copied = Connection::open(copy.path())?;
-        copied.pragma_update(None, "temp_store", "MEMORY")?;
-        purge::vacuum(&copied)?;
-        self.pack(copy.path(), path)
+        let (copy, _) = workplace.copy(source)?;
+        persist(workplace.pack(copy.path())?, path)
+    }
+
+    /// The one automatic copy. It is no backup of the user's: every purge deletes it.
+    pub fn safety_copy(&self) -> PathBuf {
+        self.folder.join(format!("{SAFETY_COPY}{SUFFIX}"))
+    }
+
+    /// Replaces the safety copy, and returns true. If something is deleted meanwhile, it writes nothing.
+    pub fn write_safety_copy(&self, store: &Store) -> Result<bool> {
+        let workplace = self.workplace()?;
+        let (copy, purges) = workplace.copy(&store.connection)?;
+        let packed = workplace.pack(copy.path())?;
+        // The write lock keeps a purge from falling between the check and the rename.
+        store.write(|transaction| {
+            let is_current = purge::count(transaction)? == purges;
+            if is_current {
+                persist(packed, &self.safety_copy())?;
+            }
+            Ok(is_current)
+        })
+    }
+
+    pub fn remove_safety_copy(&self) -> io::Result<()> {
+        match std::fs::remove_file(self.safety_copy()) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// Turns the safety copy into a backup, which no copy of a new and empty database will replace.
+    pub(crate) fn keep_safety_copy(&self) -> io::Result<()> {
+        let Some(made_at) = Self::time_of(&self.safety_copy()) else { return Ok(()) };
+        std::fs::rename(self.safety_copy(), self.path_for(made_at, &format!("-{SAFETY_COPY}")))
     }
 
     /// Moves a damaged database, and its log, out of the way.
@@ -126,11 +156,7 @@ impl Backups {
 
     fn pack(&self, file: &Path, path: &Path) -> Result<()> {
         let workplace = self.workplace()?;
-        let mut packed = GzEncoder::new(NamedTempFile::new_in(&workplace.folder)?, Compression::new(3));
-        io::copy(&mut File::open(file)?, &mut packed)?;
-        let packed = packed.finish()?;
-        packed.as_file().sync_all()?;
-        Ok(packed.persist(path).map(drop).map_err(io::Error::from)?)
+        persist(workplace.pack(file)?, path)
     }
 
     pub fn unpack(&self, backup: File, now: Timestamp, keys: KeySource) -> Result<Unpacked> {
@@ -151,39 +177,28 @@ impl Backups {
     }
 }
 
-impl Store {
-    /// Replaces everything in one transaction, so that other processes can stay connected. What was there goes to
-    /// `replaced` within that transaction, so that no write falls between the two. Settings and pauses stay as they are.
-    pub fn restore(&mut self, Unpacked { store: backup, .. }: &Unpacked, replaced: Option<&Path>) -> Result<()> {
-        let mut settings = self.settings()?;
-        settings.remove(crate::vectors::MODEL);
-        backup.change_settings(&settings)?;
-        for Session { client, id, is_connection, last_seen_at: at, .. } in
-            self.sessions()?.iter().filter(|session| session.paused)
-        {
-            backup.see_session(Sighting {
-                client,
-                id,
-                is_connection: *is_connection,
-                folder: None,
-                transcript_path: None,
-                event: "pause",
-                at: *at,
-            })?;
-            backup.pause_session(client, id, true)?;
-        }
-        // To them it is a purge, after which no cache holds.
-        let purges = self.purges()?.max(backup.purges()?) + 1;
-        backup.connection.execute("UPDATE upkeep SET purges = ?", [purges])?;
-        let swap = Backup::new(&backup.connection, &mut self.connection)?;
-        let step =
-            |pages: i32, outcome: StepResult| if swap.step(pages)? == outcome { Ok(()) } else { Err(Error::Busy) };
-        // This takes the write lock.
-        step(0, StepResult::More)?;
-        replaced.map(|path| Backups::of(&self.path).write_from(&Connection::open(&self.path)?, path)).transpose()?;
-        step(-1, StepResult::Done)?;
-        drop(swap);
-        _ = self.scrub(purge::SCRUB_PATIENCE);
-        Ok(())
+impl Workplace {
+    /// Copies the database as it is at one moment, and gives its count of purges then.
+    fn copy(&self, source: &Connection) -> Result<(NamedTempFile, i64)> {
+        let copy = NamedTempFile::new_in(&self.folder)?;
+        source.execute("VACUUM INTO ?", [copy.path().to_string_lossy()])?;
+        // Words that a purge has yet to scrub must not be kept.
+        let copied = Connection::open(copy.path())?;
+        copied.pragma_update(None, "temp_store", "MEMORY")?;
+        purge::vacuum(&copied)?;
+        Ok((copy, purge::count(&copied)?))
     }
+
+    fn pack(&self, file: &Path) -> Result<NamedTempFile> {
+        let mut packed = GzEncoder::new(NamedTempFile::new_in(&self.folder)?, Compression::new(3));
+        io::copy(&mut File::open(file)?, &mut packed)?;
+        let packed = packed.finish()?;
+        packed.as_file().sync_all()?;
+        Ok(packed)
+    }
+}
+
+fn persist(file: NamedTempFile, path: &Path) -> Result<()> {
+    file.persist(path).map_err(io::Error::from)?;
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Entries: how they are stored, added and looked up. An entry's words never change; a correction succeeds it.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -14,9 +15,19 @@ use crate::notebooks::position_of;
 use crate::{Book, Error, Result};
 
 pub(crate) const COLUMNS: &str = "entry.id, created_at, touched_at, said_on, role, is_pinned, is_archived, superseded_by, \
-    sets_value OR sets_rule, category, speaker, labels, text";
+    sets_value OR sets_rule, category, speaker, labels, text, is_corrected, is_moved_in";
 /// A key's value of at most this length, with no full stop, is a bare value rather than a note about it.
 const BARE_VALUE_BYTES: usize = 40;
+/// The engine reads this in place of a value that no longer holds.
+const OUTDATED: &str = "[outdated]";
+
+/// A value within an entry that a later entry changed, before that later entry was deleted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OutdatedValue {
+    pub key: String,
+    /// Where the value stands in the entry's text.
+    pub bytes: Range<usize>,
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -32,6 +43,9 @@ pub struct Labels {
     pub heading: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub names: Vec<String>,
+    /// In the order of the text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outdated: Vec<OutdatedValue>,
     /// What an import had that we have no use for.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub extra: Map<String, Value>,
@@ -69,6 +83,10 @@ pub struct Entry<'a> {
     pub is_pinned: bool,
     pub is_archived: bool,
     pub superseded_by: Option<usize>,
+    /// Its successor is the same note in other words, and not a new value.
+    pub is_corrected: bool,
+    /// It was first written in another notebook, so its position does not tell when it was said.
+    pub is_moved_in: bool,
     /// It gives a value or a standing rule. The store works this out.
     pub is_lasting: bool,
 }
@@ -105,8 +123,19 @@ impl<'a> Entry<'a> {
             role: self.role,
             name: if self.role.is_some() { self.speaker.clone() } else { title },
             date: Some(self.said_on),
-            text: assigned.map_or(Cow::Borrowed(&*self.text), Cow::Owned),
+            text: assigned.map_or_else(|| self.text_that_holds(), Cow::Owned),
         }
+    }
+
+    /// Its text, with a mark in place of each outdated value.
+    fn text_that_holds(&self) -> Cow<'_, str> {
+        let mut text = Cow::Borrowed(&*self.text);
+        for value in self.labels.outdated.iter().rev() {
+            if text.get(value.bytes.clone()).is_some() {
+                text.to_mut().replace_range(value.bytes.clone(), OUTDATED);
+            }
+        }
+        text
     }
 }
 
@@ -139,12 +168,29 @@ impl Book<'_> {
         Ok(())
     }
 
+    /// Adds an entry that was written elsewhere. Of two entries with one key, the one with the later date, or on
+    /// one day the later time, is current.
+    pub fn take_in(&mut self, mut entry: Entry<'_>, digest: Digest) -> Result<()> {
+        if let (Some(key), None) = (&entry.labels.key, entry.superseded_by)
+            && let Some(rival) = self.keyed(key)?
+            && rival.superseded_by.is_none()
+        {
+            let is_older = (entry.said_on, entry.created_at) < (rival.said_on, rival.created_at);
+            if is_older || (entry.is_archived && !rival.is_archived) {
+                entry.superseded_by = Some(rival.position);
+            } else {
+                self.update_state(&Entry { superseded_by: Some(entry.position), ..rival })?;
+            }
+        }
+        self.insert(&[entry], &[digest])
+    }
+
     pub(crate) fn put(&self, entry: &Entry<'_>, digest: &Digest) -> Result<()> {
         let close = |text: Option<&str>| text.map(|text| self.seal.close(text).into_owned());
         let labels = serde_json::to_string(&entry.labels).ok().filter(|_| entry.labels != Labels::default());
-        let mut insert = self
-            .connection
-            .prepare_cached("INSERT OR REPLACE INTO entry VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        let mut insert = self.connection.prepare_cached(
+            "INSERT OR REPLACE INTO entry VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        )?;
         insert.execute(params![
             self.notebook.id_of(entry.position),
             entry.created_at.as_millisecond(),
@@ -161,6 +207,8 @@ impl Book<'_> {
             close(entry.speaker.as_deref()),
             close(labels.as_deref()),
             self.seal.close(&entry.text),
+            entry.is_corrected,
+            entry.is_moved_in,
         ])?;
         self.index(entry.position, &digest.terms)
     }
@@ -178,10 +226,17 @@ impl Book<'_> {
     /// Stores its pin, its place in the archive, its successor and when it was touched.
     pub fn update_state(&self, entry: &Entry<'_>) -> Result<()> {
         let mut update = self.connection.prepare_cached(
-            "UPDATE entry SET is_pinned = ?, is_archived = ?, superseded_by = ?, touched_at = ? WHERE id = ?",
+            "UPDATE entry SET is_pinned = ?, is_archived = ?, superseded_by = ?, is_corrected = ?, touched_at = ? WHERE id = ?",
         )?;
         let (touched_at, id) = (entry.touched_at.as_millisecond(), self.notebook.id_of(entry.position));
-        update.execute(params![entry.is_pinned, entry.is_archived, entry.superseded_by, touched_at, id])?;
+        update.execute(params![
+            entry.is_pinned,
+            entry.is_archived,
+            entry.superseded_by,
+            entry.is_corrected,
+            touched_at,
+            id
+        ])?;
         self.mark_write(None)
     }
 
@@ -253,6 +308,8 @@ impl Book<'_> {
             is_archived: row.get(6)?,
             superseded_by: row.get(7)?,
             is_lasting: row.get(8)?,
+            is_corrected: row.get(13)?,
+            is_moved_in: row.get(14)?,
             category: open(9)?,
             speaker: open(10)?,
             labels: open(11)?
@@ -260,5 +317,21 @@ impl Book<'_> {
                 .map_err(|_| Error::Damaged)?,
             text: open(12)?.unwrap_or_default().into(),
         })
+    }
+}
+
+impl Book<'_> {
+    /// Works out every entry's terms again. Its rows stay in place, so their vectors are kept.
+    pub(crate) fn reindex(&self) -> Result<()> {
+        let ids = self.notebook.ids().into_inner();
+        self.connection.execute("DELETE FROM entry_index WHERE rowid BETWEEN ? AND ?", ids)?;
+        let mut update =
+            self.connection.prepare_cached("UPDATE entry SET sets_value = ?, sets_rule = ? WHERE id = ?")?;
+        let entries = self.entries()?;
+        for (entry, digest) in entries.iter().zip(Digest::of(&entries)) {
+            update.execute((digest.sets_value, digest.sets_rule, self.notebook.id_of(entry.position)))?;
+            self.index(entry.position, &digest.terms)?;
+        }
+        Ok(())
     }
 }

@@ -4,11 +4,13 @@
 //! is on disk when it returns. This crate knows no protocol and decides no policy.
 
 mod backups;
+mod checkouts;
 mod clock;
 mod dismissals;
 mod entries;
 mod error;
 mod index;
+mod merging;
 mod migrations;
 mod notebooks;
 mod offers;
@@ -18,6 +20,7 @@ mod presence;
 mod private;
 mod purge;
 mod python;
+mod restoring;
 mod seal;
 mod sealing;
 mod sessions;
@@ -27,6 +30,7 @@ mod summaries;
 mod transcripts;
 mod usage;
 mod vectors;
+mod writes;
 
 use std::path::PathBuf;
 
@@ -34,10 +38,11 @@ use jiff::Timestamp;
 use rusqlite::{Connection, Row, Transaction, TransactionBehavior};
 
 pub use backups::{Backups, Unpacked};
-pub use entries::{Entry, Labels, label_key};
+pub use checkouts::{Checkout, Marks};
+pub use entries::{Entry, Labels, OutdatedValue, label_key};
 pub use error::Error;
 pub use index::{Digest, Shelf, Wanted};
-pub use notebooks::{Address, Book, MAX_POSITION, Notebook};
+pub use notebooks::{Address, Book, MAX_POSITION, Notebook, name_for_folder};
 pub use pages::PageRow;
 pub use presence::Presence;
 pub use private::{beside, create_folder, is_open_to_others, open_private, write_private};
@@ -48,6 +53,7 @@ pub use sessions::{Session, Sighting};
 pub use snapshots::{Snapshot, SnapshotHeader};
 pub use transcripts::{Heading, Skimmed};
 pub use usage::{Preparation, Slot, Totals};
+pub use writes::WriteProgress;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -57,6 +63,7 @@ pub struct Store {
     connection: Connection,
     path: PathBuf,
     file_id: Option<private::FileId>,
+    sharing: open::Sharing,
     keyring: seal::Keyring,
     memory_indexes: notebooks::MemoryIndexes,
 }
@@ -65,6 +72,12 @@ impl Store {
     /// A number that changes when another connection commits.
     pub fn data_version(&self) -> Result<i64> {
         Ok(self.connection.pragma_query_value(None, "data_version", |row| row.get(0))?)
+    }
+
+    /// Whether there is no notebook and no snapshot.
+    pub fn is_empty(&self) -> Result<bool> {
+        let sql = "SELECT NOT EXISTS (SELECT 1 FROM notebook) AND NOT EXISTS (SELECT 1 FROM snapshot)";
+        Ok(self.connection.query_row(sql, [], |row| row.get(0))?)
     }
 
     fn begin_write(&self) -> Result<Transaction<'_>> {

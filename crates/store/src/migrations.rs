@@ -4,7 +4,7 @@ use rusqlite::{Connection, Transaction};
 
 use crate::{Error, Result, Store, python};
 
-const STEPS: [&str; 7] = [
+const STEPS: [&str; 8] = [
     include_str!("../migrations/001_start.sql"),
     include_str!("../migrations/002_transcripts.sql"),
     include_str!("../migrations/003_projects.sql"),
@@ -12,10 +12,11 @@ const STEPS: [&str; 7] = [
     include_str!("../migrations/005_vaults.sql"),
     include_str!("../migrations/006_vectors.sql"),
     include_str!("../migrations/007_upkeep.sql"),
+    include_str!("../migrations/008_checkouts.sql"),
 ];
 pub(crate) const LATEST: usize = STEPS.len();
 /// The last step that changed what the index holds.
-const INDEXED_SINCE: usize = 4;
+const INDEXED_SINCE: usize = 8;
 /// "TOMC" in ASCII.
 const APPLICATION_ID: i32 = 0x544f_4d43;
 
@@ -44,10 +45,11 @@ pub(crate) fn migrate(store: &Store, transaction: &Transaction<'_>) -> Result<()
     }
     if found < INDEXED_SINCE {
         for notebook in store.notebooks()?.into_iter().filter(|notebook| !notebook.is_sealed()) {
-            let book = store.book(notebook)?;
-            book.rewrite(&book.entries()?)?;
+            store.book(notebook)?.reindex()?;
         }
     }
+    // The rest of a Python TOMC's data may have been copied by a release that left its preferences out.
+    python::copy_preferences(transaction)?;
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     Ok(transaction.pragma_update(None, "user_version", LATEST)?)
 }

@@ -9,18 +9,23 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use crate::seal::Seal;
-use crate::{Error, Result, Store, name_key, time_at};
+use crate::{Error, Marks, Result, Store, checkouts, name_key, time_at};
 
 /// An entry's id is its notebook's, and then this many bits of its position.
 const POSITION_BITS: u32 = 32;
 pub const MAX_POSITION: usize = (1 << POSITION_BITS) - 1;
+/// Two folders' names, a slash and a number must fit within a notebook's name.
+const MAX_FOLDER_NAME_CHARS: usize = 55;
+const SELECT: &str = "SELECT *,
+    (SELECT place FROM checkout WHERE notebook_id = notebook.id AND place NOTNULL ORDER BY id DESC) AS project
+    FROM notebook";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Address {
     Name(String),
-    /// A repository, by its Git folder, and the folder after which its notebook is named.
+    /// A checkout that has no notebook yet, and the folder after which a new one is named.
     Project {
-        id: String,
+        marks: Marks,
         folder: String,
     },
 }
@@ -30,6 +35,7 @@ pub struct Notebook {
     pub id: i64,
     /// As it was first written.
     pub name: String,
+    /// The place of the checkout that was linked to it last.
     pub project: Option<String>,
     /// These two are a vault's.
     pub folder: Option<String>,
@@ -132,23 +138,6 @@ impl Store {
 }
 
 impl Book<'_> {
-    /// Whether the last write to the notebook had this hash, and came at or after `since`.
-    pub fn last_wrote(&self, hash: &str, since: Timestamp) -> Result<bool> {
-        let sql = "SELECT last_write_hash IS ? AND updated_at >= ? FROM notebook WHERE id = ?";
-        let values = params![self.write_hash(hash), since.as_millisecond(), self.notebook.id];
-        Ok(self.connection.prepare_cached(sql)?.query_row(values, |row| row.get(0))?)
-    }
-
-    /// It lasts until the next change to an entry.
-    pub fn mark_write(&self, hash: Option<&str>) -> Result<()> {
-        let mut update = self.connection.prepare_cached("UPDATE notebook SET last_write_hash = ? WHERE id = ?")?;
-        Ok(update.execute((hash.map(|hash| self.write_hash(hash)), self.notebook.id)).map(drop)?)
-    }
-
-    fn write_hash(&self, hash: &str) -> String {
-        self.seal.hash(self.notebook.id, hash).to_string()
-    }
-
     pub(crate) fn save(&mut self, now: Timestamp) -> Result<()> {
         let Notebook { id, next_position, entries, bytes, key_check, revision, .. } = &mut self.notebook;
         if let Some((_, indexed)) =
@@ -167,45 +156,55 @@ impl Book<'_> {
 }
 
 pub(crate) fn all(connection: &Connection) -> Result<Vec<Notebook>> {
-    let mut query = connection.prepare_cached("SELECT * FROM notebook ORDER BY updated_at DESC, id DESC")?;
+    let mut query = connection.prepare_cached(&format!("{SELECT} ORDER BY updated_at DESC, id DESC"))?;
     Ok(query.query_map([], notebook)?.collect::<rusqlite::Result<_>>()?)
 }
 
 pub(crate) fn find(connection: &Connection, address: &Address) -> Result<Option<Notebook>> {
-    let (sql, value) = match address {
-        Address::Name(name) => ("SELECT * FROM notebook WHERE name_key = ?", name_key(name)),
-        Address::Project { id, .. } => ("SELECT * FROM notebook WHERE project = ?", id.clone()),
-    };
-    Ok(connection.prepare_cached(sql)?.query_row([value], notebook).optional()?)
-}
-
-/// A project's notebook is named after its folder, with the parent's name or a number where that is taken.
-fn create(connection: &Connection, address: &Address, now: Timestamp) -> Result<Notebook> {
-    let (names, project): (Box<dyn Iterator<Item = String>>, _) = match address {
-        Address::Name(name) => (Box::new([name.clone()].into_iter()), None),
-        Address::Project { id, folder } => {
-            let part = |up: usize| -> String {
-                let name = Path::new(folder).ancestors().nth(up).and_then(Path::file_name).unwrap_or_default();
-                name.to_string_lossy().trim().chars().filter(|c| !c.is_control()).take(55).collect()
-            };
-            let (own, longer) = (part(0), format!("{}/{}", part(1), part(0)));
-            (
-                Box::new(
-                    [own, longer.clone()].into_iter().chain((2..).map(move |number| format!("{longer} {number}"))),
-                ),
-                Some(id),
-            )
+    let found = match address {
+        Address::Name(name) => {
+            connection.prepare_cached(&format!("{SELECT} WHERE name_key = ?"))?.query_row([name_key(name)], notebook)
+        }
+        Address::Project { marks, .. } => {
+            let sql = format!("{SELECT} WHERE id = (SELECT notebook_id FROM checkout WHERE place = ? AND stamp IS ?)");
+            connection.prepare_cached(&sql)?.query_row((&marks.place, &marks.stamp), notebook)
         }
     };
-    let sql = "INSERT INTO notebook (name, name_key, project, created_at, updated_at) VALUES (?1, ?2, ?3, ?4, ?4)
-        ON CONFLICT (name_key) DO NOTHING RETURNING *";
-    let insert = |name: String| {
-        connection
-            .query_row(sql, params![name, name_key(&name), project, now.as_millisecond()], notebook)
-            .optional()
-            .transpose()
+    Ok(found.optional()?)
+}
+
+fn create(connection: &Connection, address: &Address, now: Timestamp) -> Result<Notebook> {
+    let name = match address {
+        Address::Name(name) => name.clone(),
+        Address::Project { folder, .. } => free_name_for(connection, Path::new(folder))?,
     };
-    Ok(names.filter_map(insert).next().ok_or(Error::Damaged)??)
+    connection.execute(
+        "INSERT INTO notebook (name, name_key, created_at, updated_at) VALUES (?1, ?2, ?3, ?3)",
+        params![name, name_key(&name), now.as_millisecond()],
+    )?;
+    if let Address::Project { marks, .. } = address {
+        checkouts::link(connection, connection.last_insert_rowid(), marks, now)?;
+    }
+    find(connection, &Address::Name(name))?.ok_or(Error::Damaged)
+}
+
+/// The name that a project's notebook has, unless another notebook has taken it.
+pub fn name_for_folder(folder: &Path) -> String {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    name.trim().chars().filter(|c| !c.is_control()).take(MAX_FOLDER_NAME_CHARS).collect()
+}
+
+/// The folder's name; where that is taken, with its parent's before it, and then with a number.
+fn free_name_for(connection: &Connection, folder: &Path) -> Result<String> {
+    let own = name_for_folder(folder);
+    let longer = format!("{}/{own}", name_for_folder(folder.parent().unwrap_or(Path::new(""))));
+    let numbered = (2..).map(|number| format!("{longer} {number}"));
+    for name in [own, longer.clone()].into_iter().chain(numbered) {
+        if find(connection, &Address::Name(name.clone()))?.is_none() {
+            return Ok(name);
+        }
+    }
+    Err(Error::Damaged)
 }
 
 fn notebook(row: &Row<'_>) -> rusqlite::Result<Notebook> {

@@ -9,7 +9,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 use crate::seal::Keyring;
-use crate::{Error, KeySource, Result, Store, migrations, private};
+use crate::{Backups, Error, KeySource, Result, Store, migrations, private};
 
 /// A waiting writer looks this often. SQLite's own handler backs off to 100 ms, and so can miss
 /// every gap between the batches of an import.
@@ -19,9 +19,28 @@ const LOCK_POLLS: i32 = 5000;
 /// would slow every command, so damage is reported when a query meets it.
 const MAX_CHECKED_BYTES: u64 = 8 << 20;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sharing {
+    Shared,
+    /// Sharing needs a file for the log's index. On a full disk, one process at a time keeps that index in memory.
+    Alone,
+}
+
 impl Store {
     /// Opens or creates the database at `path`. A damaged, foreign or newer one is left as it is.
     pub fn open(path: &Path, now: Timestamp, keys: KeySource) -> Result<Self> {
+        match Self::open_as(Sharing::Shared, path, now, keys) {
+            Err(Error::DiskFull) => Self::open_as(Sharing::Alone, path, now, keys),
+            opened => opened,
+        }
+    }
+
+    /// Whether this connection keeps every other process out, so that it should be closed after each use.
+    pub fn is_held_alone(&self) -> bool {
+        self.sharing == Sharing::Alone
+    }
+
+    fn open_as(sharing: Sharing, path: &Path, now: Timestamp, keys: KeySource) -> Result<Self> {
         let folder = path.parent().unwrap_or(Path::new(""));
         private::create_folder(folder)?;
         // SQLite would create it readable by all. Its side files take this file's mode.
@@ -34,6 +53,9 @@ impl Store {
         let mut connection =
             Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
         connection.busy_handler(Some(wait_for_lock))?;
+        if sharing == Sharing::Alone {
+            connection.pragma_update(None, "locking_mode", "exclusive")?;
+        }
         let inspection = connection.transaction()?;
         let version = migrations::version(&inspection)?;
         if path.metadata()?.len() <= MAX_CHECKED_BYTES
@@ -63,11 +85,18 @@ impl Store {
             connection,
             path: path.to_owned(),
             file_id: private::file_id(path),
+            sharing,
             keyring: Keyring::new(keys),
             memory_indexes: Default::default(),
         };
         if version < migrations::LATEST {
-            store.write(|transaction| migrations::migrate(&store, transaction))?;
+            store.write(|transaction| {
+                // A database that is new, although it has a safety copy, stands where one was lost.
+                if migrations::version(transaction)? == 0 {
+                    Backups::of(path).keep_safety_copy()?;
+                }
+                migrations::migrate(&store, transaction)
+            })?;
         }
         store.import_python_once(now)?;
         Ok(store)

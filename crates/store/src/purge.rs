@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Transaction};
 
-use crate::{Address, Result, Store, name_key, python, snapshots};
+use crate::{Address, Backups, Entry, Error, Notebook, Result, Store, name_key, python, settings, snapshots};
 
 /// How long a purge waits for readers to let go of the old bytes.
 pub(crate) const SCRUB_PATIENCE: Duration = Duration::from_secs(5);
@@ -30,14 +30,9 @@ impl Store {
         self.purge(|transaction| {
             // Rows that the Python TOMC has added since they were copied count as well.
             let (python_entries, python_snapshots) = python::forget(transaction, &key)?;
-            let mut entries = 0;
-            if let Some(notebook) = self.notebook(&Address::Name(key.clone()))? {
-                transaction
-                    .execute("DELETE FROM entry_index WHERE rowid BETWEEN ? AND ?", notebook.ids().into_inner())?;
-                entries =
-                    transaction.execute("DELETE FROM entry WHERE id BETWEEN ? AND ?", notebook.ids().into_inner())?;
-            }
-            let notebooks = transaction.execute("DELETE FROM notebook WHERE name_key = ?", [&key])?;
+            let notebook = self.notebook(&Address::Name(key.clone()))?;
+            let notebooks = usize::from(notebook.is_some());
+            let entries = notebook.map_or(Ok(0), |notebook| delete_notebook(transaction, &notebook))?;
             let snapshots = transaction.execute("DELETE FROM snapshot WHERE notebook_key = ?", [&key])?;
             Ok(Purged {
                 notebooks,
@@ -48,22 +43,37 @@ impl Store {
         })
     }
 
-    /// Deletes entries, the summaries that covered them and the snapshots that quote them. What they had
-    /// superseded stays superseded, so that an old value never comes back by itself.
-    pub fn forget_entries(&self, address: &Address, positions: &[usize], now: Timestamp) -> Result<Purged> {
+    /// Deletes entries, the summaries that covered them and the snapshots that drew on them. What they had
+    /// superseded stays superseded, and `outdated` entries are stored again with their new labels, so that an old
+    /// value never comes back by itself.
+    pub fn forget_entries(
+        &self,
+        address: &Address,
+        positions: &[usize],
+        outdated: &[Entry<'_>],
+        now: Timestamp,
+    ) -> Result<Purged> {
         self.purge(|transaction| {
             let mut purged = Purged::default();
             let Some(mut book) = self.book_at(address, None)? else { return Ok(purged) };
             python::absorb(&mut book, now)?;
             let ids = book.notebook.ids();
+            for entry in outdated {
+                if book.entry(entry.position)?.is_some() {
+                    book.relabel(entry)?;
+                }
+            }
+            let mut removed = Vec::new();
             for &position in positions {
                 let Some(entry) = book.entry(position)? else { continue };
-purged.summaries += book.remove(&entry)?;
-                let relink = "UPDATE entry INDEXED BY entry_by_successor SET superseded_by = coalesce(?1, ?2) WHERE superseded_by = ?2 AND id BETWEEN ?3 AND ?4";
+                purged.summaries += book.remove(&entry)?;
+                let relink = "UPDATE entry INDEXED BY entry_by_successor SET superseded_by = coalesce(?1, ?2)
+                    WHERE superseded_by = ?2 AND id BETWEEN ?3 AND ?4";
                 transaction.execute(relink, (entry.superseded_by, position, ids.start(), ids.end()))?;
-                purged.snapshots += snapshots::drop_quoting(&book, &entry)?;
-                purged.entries += 1;
+                removed.push(entry);
             }
+            purged.entries = removed.len();
+            purged.snapshots = snapshots::delete_drawn_from(&book, &removed)?;
             book.mark_write(None)?;
             book.save(now).map(|()| purged)
         })
@@ -80,11 +90,13 @@ purged.summaries += book.remove(&entry)?;
     }
 
     /// Deletes everything but the settings, and the pauses of the sessions in `still_paused`: erasing
-    /// must not start recording a chat that the user has paused.
+    /// must not start recording a chat that the user has paused. It turns the reading of transcripts off,
+    /// since their titles would otherwise be back at once.
     pub fn erase_all(&self, still_paused: &[(String, String)]) -> Result<Purged> {
         self.purge(|transaction| {
             python::erase_all(transaction)?;
             drop_transcripts(transaction)?;
+            settings::set(transaction, settings::READ_TRANSCRIPTS, &false.into())?;
             transaction.execute("UPDATE session SET paused = 0, folder = NULL, limit_at = NULL", [])?;
             for (client, id) in still_paused {
                 transaction.execute("UPDATE session SET paused = 1 WHERE client = ? AND id = ?", [client, id])?;
@@ -149,7 +161,12 @@ purged.summaries += book.remove(&entry)?;
         }
         self.connection.execute_batch("DROP TABLE IF EXISTS temp.sealed_index")?;
         self.memory_indexes.borrow_mut().clear();
-        vacuum(&self.connection)?;
+        let vacuumed = vacuum(&self.connection);
+        // The safety copy holds what was deleted. It stays only if it is now the one sound copy.
+        if !matches!(vacuumed, Err(Error::Damaged)) {
+            Backups::of(&self.path).remove_safety_copy()?;
+        }
+        vacuumed?;
         self.empty_log(patience)?;
         Ok(self.connection.execute("UPDATE upkeep SET scrubbed = max(scrubbed, ?)", [purges]).map(drop)?)
     }
@@ -164,6 +181,15 @@ pub(crate) fn vacuum(connection: &Connection) -> Result<()> {
         connection.execute("UPDATE upkeep SET vacuumed = max(vacuumed, ?)", [purges])?;
     }
     Ok(())
+}
+
+/// Deletes a notebook with its entries, and says how many of those there were.
+pub(crate) fn delete_notebook(connection: &Connection, notebook: &Notebook) -> Result<usize> {
+    let ids = notebook.ids().into_inner();
+    connection.execute("DELETE FROM entry_index WHERE rowid BETWEEN ? AND ?", ids)?;
+    let entries = connection.execute("DELETE FROM entry WHERE id BETWEEN ? AND ?", ids)?;
+    connection.execute("DELETE FROM notebook WHERE id = ?", [notebook.id])?;
+    Ok(entries)
 }
 
 fn drop_transcripts(transaction: &Transaction<'_>) -> Result<usize> {

@@ -10,11 +10,15 @@ use rusqlite::{Connection, OptionalExtension, Transaction};
 use serde_json::Value;
 use tomc_engine::{Message, Redactor, parse_messages};
 
-use crate::{Address, Book, Digest, Entry, Result, Snapshot, SnapshotHeader, Store, name_key, settings};
+use crate::{
+    Address, Book, Digest, Entry, Result, Sighting, Snapshot, SnapshotHeader, Store, name_key, sessions, settings,
+};
 
 const ENTRIES: &str = "entries";
 const SNAPSHOTS: &str = "tomc_context_snapshots";
 const SETTINGS: &str = "tomc_settings";
+const PREFERENCES: &str = "tomc_preferences";
+const SESSIONS: &str = "tomc_sessions";
 
 /// Its tables in this file. `entries` is a common name, so that one must also have its columns.
 fn tables(connection: &Connection) -> Result<Vec<String>> {
@@ -45,10 +49,12 @@ impl Store {
             if transaction.execute("UPDATE upkeep SET python_imported = 1 WHERE NOT python_imported", [])? == 0 {
                 return Ok(());
             }
+            copy_preferences(transaction)?;
             tables(transaction)?.iter().try_for_each(|table| match table.as_str() {
                 ENTRIES => copy_entries(self, now),
                 SNAPSHOTS => copy_snapshots(self, transaction, now),
                 SETTINGS => copy_settings(transaction),
+                SESSIONS => copy_pauses(transaction, now),
                 _ => Ok(()),
             })
         })
@@ -132,7 +138,7 @@ fn copy_snapshots(store: &Store, transaction: &Transaction<'_>, now: Timestamp) 
             created_utc: text("created_utc").or(column("created_utc")).unwrap_or_else(|| now.to_string()),
             stored_at: now,
         };
-        store.insert_snapshot(transaction, &Snapshot { header, text: redactor.redact(&memory) })?;
+        store.insert_snapshot(transaction, &Snapshot { header, text: redactor.redact(&memory), drawn_from: None })?;
     }
     Ok(())
 }
@@ -143,6 +149,50 @@ fn copy_settings(transaction: &Transaction<'_>) -> Result<()> {
             .query_row(&format!("SELECT {name} != 0 FROM tomc_settings"), [], |row| row.get::<_, Option<bool>>(0))
             .optional()?;
         value.flatten().map_or(Ok(()), |value| settings::set(transaction, name, &value.into()))?;
+    }
+    Ok(())
+}
+
+/// Copies each preference that the user has not set here.
+pub(crate) fn copy_preferences(connection: &Connection) -> Result<()> {
+    if !has_table(connection, PREFERENCES)? {
+        return Ok(());
+    }
+    let mut query = connection.prepare("SELECT * FROM tomc_preferences")?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let (Ok(name), Ok(number)) = (row.get::<_, String>(0), row.get::<_, i64>(1)) else { continue };
+        let value = match (name.as_str(), number) {
+            ("retention_days", 1..=3650) => Value::from(number),
+            ("save_mcp_results", _) => Value::from(number != 0),
+            _ => continue,
+        };
+        connection.execute("INSERT OR IGNORE INTO setting VALUES (?, ?)", (name, value.to_string()))?;
+    }
+    Ok(())
+}
+
+fn copy_pauses(transaction: &Transaction<'_>, now: Timestamp) -> Result<()> {
+    let mut query = transaction.prepare("SELECT * FROM tomc_sessions")?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let (Ok(host), Ok(id), Ok(false)) =
+            (row.get::<_, String>("host"), row.get::<_, String>("session_id"), row.get::<_, bool>("enabled"))
+        else {
+            continue;
+        };
+        let client = if host.starts_with("claude") { "claude-code" } else { &host };
+        let sighting = Sighting {
+            client,
+            id: &id,
+            is_connection: false,
+            folder: None,
+            transcript_path: None,
+            event: "pause",
+            at: now,
+        };
+        sessions::see(transaction, sighting)?;
+        transaction.execute("UPDATE session SET paused = 1 WHERE client = ? AND id = ?", (client, &id))?;
     }
     Ok(())
 }
@@ -179,7 +229,7 @@ pub(crate) fn forget_snapshot(transaction: &Connection, id: &str) -> Result<()> 
 
 pub(crate) fn erase_all(transaction: &Transaction<'_>) -> Result<()> {
     transaction.pragma_update(None, "defer_foreign_keys", true)?;
-    for table in tables(transaction)?.iter().filter(|table| *table != SETTINGS) {
+    for table in tables(transaction)?.iter().filter(|table| ![SETTINGS, PREFERENCES].contains(&table.as_str())) {
         transaction.execute(&format!("DELETE FROM \"{}\"", table.replace('"', "\"\"")), [])?;
     }
     Ok(())

@@ -29,6 +29,10 @@ impl Seal {
         Self(Some(Box::new((Aes256Gcm::new(&key.into()), key))))
     }
 
+    pub(crate) fn key(&self) -> Option<Key> {
+        self.0.as_deref().map(|(_, key)| *key)
+    }
+
     pub(crate) fn is_on(&self) -> bool {
         self.0.is_some()
     }
@@ -60,7 +64,7 @@ impl Seal {
 
     /// A number by which a text can be looked up, and which gives nothing away without the key.
     pub(crate) fn hash(&self, notebook_id: i64, text: &str) -> i64 {
-        let key = self.0.as_deref().map_or([0; 32], |(_, key)| *key);
+        let key = self.key().unwrap_or_default();
         let digest =
             Sha256::new().chain_update(key).chain_update(notebook_id.to_le_bytes()).chain_update(text).finalize();
         i64::from_le_bytes(std::array::from_fn(|at| digest[at]))

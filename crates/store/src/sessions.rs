@@ -77,6 +77,7 @@ impl Store {
     }
 }
 
+/// A chat belongs to the folder in which it was last started or resumed, and not to one that it merely visits.
 pub(crate) fn see(
     transaction: &Transaction<'_>,
     Sighting { client, id, is_connection, folder, transcript_path, event, at }: Sighting<'_>,
@@ -84,8 +85,10 @@ pub(crate) fn see(
     Ok(transaction.query_row(
         "INSERT INTO session (client, id, is_connection, folder, last_event, first_seen_at, last_seen_at, has_hook,
              transcript_path, limit_at)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?5 IN ('start', 'prompt', 'limit'), ?7, iif(?5 = 'limit', ?6, NULL))
-         ON CONFLICT DO UPDATE SET folder = coalesce(folder, ?4), ended = 0, last_event = ?5, last_seen_at = ?6,
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?5 IN ('start', 'compact', 'prompt', 'limit'), ?7, iif(?5 = 'limit', ?6, NULL))
+         ON CONFLICT DO UPDATE SET ended = 0,
+             folder = iif(?5 = 'start' OR (ended AND ?5 = 'prompt'), coalesce(?4, folder), coalesce(folder, ?4)),
+             last_event = ?5, last_seen_at = ?6,
              has_hook = has_hook OR excluded.has_hook, transcript_path = coalesce(?7, transcript_path),
              limit_at = iif(?5 IN ('prompt', 'limit'), excluded.limit_at, limit_at)
          RETURNING first_seen_at = ?6",

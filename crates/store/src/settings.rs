@@ -5,6 +5,8 @@ use serde_json::{Map, Value};
 
 use crate::{Result, Store};
 
+pub(crate) const READ_TRANSCRIPTS: &str = "read_transcripts";
+
 impl Store {
     /// The settings that have been changed.
     pub fn settings(&self) -> Result<Map<String, Value>> {

@@ -9,6 +9,8 @@ use crate::{Address, Book, Entry, Result, Store, Wanted, name_key, time_at};
 
 /// The title of a sealed snapshot whose key is not at hand.
 const LOCKED: &str = "(encrypted)";
+/// A shorter term may be in a snapshot by chance.
+const MIN_TELLING_TERM_BYTES: usize = 4;
 const KEY_CHECK: &str = "(SELECT key_check FROM notebook WHERE is_sealed AND name_key = notebook_key) AS key_check";
 
 const HEADER_COLUMNS: &str = "id, title, source, notebook_name, client, session_id, preparation_id, budget_tokens, \
@@ -42,6 +44,8 @@ pub struct SnapshotHeader {
 pub struct Snapshot {
     pub header: SnapshotHeader,
     pub text: String,
+    /// The positions of its notebook's entries that it quotes or takes a value from, if they are known.
+    pub drawn_from: Option<Vec<usize>>,
 }
 
 impl Store {
@@ -93,6 +97,13 @@ impl Store {
         self.keyring.seal_for(row.get::<_, Option<String>>("key_check")?.as_deref())
     }
 
+    /// Starts the retention period again for the snapshots that were stored before `cutoff`.
+    pub fn renew_snapshots(&self, cutoff: Timestamp, now: Timestamp) -> Result<()> {
+        let sql = "UPDATE snapshot SET stored_at = ? WHERE stored_at < ?";
+        self.connection.execute(sql, (now.as_millisecond(), cutoff.as_millisecond()))?;
+        Ok(())
+    }
+
     pub fn rename_snapshot(&self, id: &str, title: &str) -> Result<()> {
         self.write(|transaction| {
             let sql = format!("SELECT {KEY_CHECK} FROM snapshot WHERE id = ?");
@@ -129,44 +140,98 @@ pub(crate) fn reseal(transaction: &Transaction<'_>, notebook: &str, before: &Sea
     snapshots.iter().try_for_each(|snapshot| put(transaction, snapshot, after)).map(|()| snapshots.len())
 }
 
-/// Deletes the notebook's snapshots that hold a sentence of an entry that has just gone, or a word that went with it.
-pub(crate) fn drop_quoting(book: &Book<'_>, entry: &Entry<'_>) -> Result<usize> {
-    let (message, mut dropped) = (entry.message(), 0);
-    let terms = index_terms([&*message.text, message.name.as_deref().unwrap_or_default()]);
-    let sentences = || {
-        message
-            .text
-            .lines()
-            .flat_map(tomc_engine::sentences)
-            .filter(|sentence| sentence.contains(char::is_alphanumeric))
-    };
-    for Snapshot { header, text } in made_from(book.connection, &book.notebook.name, &book.seal)? {
-        let mut quotes = sentences().any(|sentence| text.contains(sentence));
-        for term in index_terms([&*text, &*header.task]).intersection(&terms).filter(|term| term.len() > 3) {
-            quotes = quotes || book.newest(&Wanted { terms: vec![term], ..Wanted::default() }, 1, 1)?.is_empty();
+/// Moves a notebook's snapshots to another, in which its entries now begin at `start`.
+pub(crate) fn hand_over(from: &Book<'_>, into: &Book<'_>, start: usize) -> Result<usize> {
+    let mut snapshots = made_from(from.connection, &from.notebook.name, &from.seal)?;
+    from.connection.execute("DELETE FROM snapshot WHERE notebook_key = ?", [name_key(&from.notebook.name)])?;
+    for snapshot in &mut snapshots {
+        snapshot.header.notebook_name = Some(into.notebook.name.clone());
+        for position in snapshot.drawn_from.iter_mut().flatten() {
+            *position += start;
         }
-        if quotes {
-            dropped += book.connection.execute("DELETE FROM snapshot WHERE id = ?", [header.id])?;
-        }
+        put(into.connection, snapshot, &into.seal)?;
     }
-    Ok(dropped)
+    Ok(snapshots.len())
 }
 
-fn put(transaction: &Transaction<'_>, Snapshot { header, text }: &Snapshot, seal: &Seal) -> Result<()> {
-    transaction.execute(
-        &format!("INSERT INTO snapshot ({HEADER_COLUMNS}, task, notebook_key, text, is_sealed) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
-        params![
-            header.id, seal.close(&header.title), header.source, header.notebook_name, header.client, header.session_id, header.preparation_id,
-            header.budget_tokens, header.input_tokens, header.output_tokens, header.counter, header.version,
-            header.created_utc, header.stored_at.as_millisecond(), seal.close(&header.task),
-            header.notebook_name.as_deref().map(name_key), seal.close(text), seal.is_on(),
-        ],
-    )?;
+/// Deletes the notebook's snapshots that drew on entries that have just gone.
+pub(crate) fn delete_drawn_from(book: &Book<'_>, entries: &[Entry<'_>]) -> Result<usize> {
+    let mut deleted = 0;
+    for snapshot in made_from(book.connection, &book.notebook.name, &book.seal)? {
+        let drew_on_them = match &snapshot.drawn_from {
+            Some(positions) => entries.iter().any(|entry| positions.contains(&entry.position)),
+            None => seems_drawn_from(book, &snapshot, entries)?,
+        };
+        if drew_on_them {
+            deleted += book.connection.execute("DELETE FROM snapshot WHERE id = ?", [snapshot.header.id])?;
+        }
+    }
+    Ok(deleted)
+}
+
+/// Judges a snapshot whose sources are unknown, such as an imported one. It drew on an entry if it holds one of
+/// the entry's sentences, or a word that no remaining entry has.
+fn seems_drawn_from(book: &Book<'_>, snapshot: &Snapshot, entries: &[Entry<'_>]) -> Result<bool> {
+    let snapshot_terms = index_terms([&*snapshot.text, &*snapshot.header.task]);
+    for entry in entries.iter().filter(|entry| entry.created_at <= snapshot.header.stored_at) {
+        let message = entry.message();
+        let mut sentences = message.text.lines().flat_map(tomc_engine::sentences);
+        if sentences.any(|sentence| holds_whole(&snapshot.text, sentence)) {
+            return Ok(true);
+        }
+        let terms = index_terms([&*message.text, message.name.as_deref().unwrap_or_default()]);
+        for term in snapshot_terms.intersection(&terms).filter(|term| term.len() >= MIN_TELLING_TERM_BYTES) {
+            if book.positions(&Wanted { terms: vec![term], ..Wanted::default() }, 1)?.is_empty() {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// Whether `text` holds `sentence`, and not as a part of a longer word.
+fn holds_whole(text: &str, sentence: &str) -> bool {
+    let is_in_word = |c: char| c.is_ascii_alphanumeric();
+    sentence.contains(char::is_alphanumeric)
+        && text
+            .match_indices(sentence)
+            .any(|(at, _)| !text[..at].ends_with(is_in_word) && !text[at + sentence.len()..].starts_with(is_in_word))
+}
+
+fn put(connection: &Connection, snapshot: &Snapshot, seal: &Seal) -> Result<()> {
+    let Snapshot { header, text, drawn_from } = snapshot;
+    let sql = format!(
+        "INSERT INTO snapshot ({HEADER_COLUMNS}, task, notebook_key, text, is_sealed, drawn_from)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    );
+    let values = params![
+        header.id,
+        seal.close(&header.title),
+        header.source,
+        header.notebook_name,
+        header.client,
+        header.session_id,
+        header.preparation_id,
+        header.budget_tokens,
+        header.input_tokens,
+        header.output_tokens,
+        header.counter,
+        header.version,
+        header.created_utc,
+        header.stored_at.as_millisecond(),
+        seal.close(&header.task),
+        header.notebook_name.as_deref().map(name_key),
+        seal.close(text),
+        seal.is_on(),
+        drawn_from.as_ref().map(|positions| serde_json::json!(positions).to_string()),
+    ];
+    connection.execute(&sql, values)?;
     Ok(())
 }
 
 fn snapshot(row: &Row<'_>, seal: &Seal) -> Result<Snapshot> {
-    Ok(Snapshot { header: header(row, seal)?, text: seal.open(row.get("text")?)? })
+    let drawn_from = row.get::<_, Option<String>>("drawn_from")?.and_then(|json| serde_json::from_str(&json).ok());
+    Ok(Snapshot { header: header(row, seal)?, text: seal.open(row.get("text")?)?, drawn_from })
 }
 
 fn header(row: &Row<'_>, seal: &Seal) -> Result<SnapshotHeader> {

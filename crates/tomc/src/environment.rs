@@ -3,6 +3,7 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -11,9 +12,16 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+/// The database that the command line names, which comes before the one in the environment.
+static NAMED_DATABASE: OnceLock<PathBuf> = OnceLock::new();
+
+pub(crate) fn use_database(path: PathBuf) {
+    _ = NAMED_DATABASE.set(path);
+}
+
 /// The product, on the user's database and the system's clock.
 pub fn app() -> Result<App> {
-    app_on(env::var_os("TOMC_MEMORY_PATH"))
+    app_on(NAMED_DATABASE.get().map(OsString::from).or_else(|| env::var_os("TOMC_MEMORY_PATH")))
 }
 
 pub(crate) fn app_on(memory_path: Option<OsString>) -> Result<App> {

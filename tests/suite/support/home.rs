@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -156,11 +156,26 @@ impl Home {
         self.install(program, script);
     }
 
-    /// Every file in the home with `needle` among its bytes.
+    /// A repository with one commit, whose history is its own.
+    pub(crate) fn repository(&self, folder: &str) {
+        self.git(folder, &["init"]);
+        self.git(folder, &["commit", "--allow-empty", "-m", &format!("Start {}", fastrand::u64(..))]);
+    }
+
+    /// Every file in the home with `needle` among its bytes. A file in gzip is unpacked first.
     pub(crate) fn files_holding(&self, needle: impl AsRef<[u8]>) -> Vec<PathBuf> {
         let mut found = files_under(self.0.path());
-        found.retain(|path| fs::read(path).is_ok_and(|bytes| memchr::memmem::find(&bytes, needle.as_ref()).is_some()));
+        found.retain(|path| memchr::memmem::find(&unpacked_bytes(path), needle.as_ref()).is_some());
         found
+    }
+}
+
+fn unpacked_bytes(path: &Path) -> Vec<u8> {
+    let bytes = fs::read(path).unwrap_or_default();
+    let mut unpacked = Vec::new();
+    match flate2::read::GzDecoder::new(&bytes[..]).read_to_end(&mut unpacked) {
+        Ok(_) => unpacked,
+        Err(_) => bytes,
     }
 }
 

@@ -26,7 +26,11 @@ export type BackupList = {
 /**
  * Newest first.
  */
-backups: Array<Backup>, };
+backups: Array<Backup>,
+/**
+ * The automatic daily copy, which can be restored like a backup.
+ */
+safety_copy: Backup | null, };
 
 export type Block = { first: number, last: number,
 /**
@@ -64,7 +68,7 @@ can_repair: boolean, };
 
 export type Clients = { clients: Array<ClientState>, };
 
-export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "invalid_settings" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "page_changed" | "key_unavailable" | "model_unavailable" | "unauthorized" | "forbidden" | "timed_out" | "busy" | "invalid_backup" | "clipboard_unavailable" | "cannot_start" | "internal";
+export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "folder_in_use" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "invalid_settings" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "page_changed" | "key_unavailable" | "model_unavailable" | "unauthorized" | "forbidden" | "timed_out" | "busy" | "invalid_backup" | "clipboard_unavailable" | "cannot_start" | "internal";
 
 export type Concern = "unreadable" | "broken_supersession" | "conflict" | "broken_link" | "near_duplicate" | "uncited_source" | "stale";
 
@@ -98,6 +102,14 @@ export type DeleteContext = { context_id: string, };
 
 export type Deleted = { notebooks: number, entries: number, contexts: number, sessions: number, preparations: number,
 /**
+ * How many entries of a deleted entry's history remain.
+ */
+history_remains: number,
+/**
+ * How many older entries have a value that the deleted one had changed. Those values stay out of date.
+ */
+outdated_remain: number,
+/**
  * The backups that are left, which may hold it.
  */
 backups_remain: number,
@@ -127,6 +139,8 @@ export type Diagnosis = {
 healthy: boolean, checks: Array<Check>, clients: Array<ClientState>, };
 
 export type Download = { model: ModelChoice, bytes: number, arrived: number, };
+
+export type Draft = { handoff: WriteHandoff | null, };
 
 export type EmbedWaiting = {
 /**
@@ -218,7 +232,7 @@ export type FindContexts = { query: string, };
 
 export type ForgetEntry = {
 /**
- * An entry's number; or a key, for its whole history.
+ * A number, for one note or value; or a key, for its whole history.
  */
 entry: string,
 /**
@@ -244,7 +258,13 @@ context_id: string,
 /**
  * Where to go on from, when a reply gave `next_offset`.
  */
-offset?: number, };
+offset?: number, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
+
+export type GetDraft = { source: HandoffSource, };
 
 export type GetInstallLink = { client: string, };
 
@@ -284,6 +304,10 @@ export type ImportNotes = { path: string,
  */
 toon_key?: string,
 /**
+ * Whether to encrypt the notebook. An encrypted store needs an answer, unless the notebook is encrypted already.
+ */
+encrypted?: boolean,
+/**
  * Notebook; default: this project's.
  */
 name?: string, tomc_host?: string,
@@ -300,7 +324,11 @@ name: string | null, added: number, added_summaries: number, already_here: numbe
 /**
  * What was skipped and why, and what is uncertain.
  */
-remarks: Array<string>, };
+remarks: Array<string>,
+/**
+ * Given if the import encrypted its notebook with a key that has just been made.
+ */
+recovery_key?: string, };
 
 export type Imported = {
 /**
@@ -321,6 +349,8 @@ export type InstallModel = { model: ModelChoice,
  * A mirror of Hugging Face, or a folder that holds the model's files.
  */
 from?: string, };
+
+export type KeepDraft = { handoff: WriteHandoff, };
 
 export type KeptLine = { place: number, why: Why, };
 
@@ -345,6 +375,8 @@ replaced: Array<string>, };
 export type Launcher = { host: string, client: string, is_installed: boolean, };
 
 export type Launchers = { launchers: Array<Launcher>, };
+
+export type LinkNotebook = { name: string, folder: string, };
 
 export type ListBackups = Record<symbol, never>;
 
@@ -378,7 +410,11 @@ export type ListContexts = {
 /**
  * 1 to 1000; 100 by default.
  */
-limit?: number, };
+limit?: number, tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
 
 export type ListFormat = "text" | "toon";
 
@@ -386,7 +422,11 @@ export type ListKeys = Record<symbol, never>;
 
 export type ListLaunchers = Record<symbol, never>;
 
-export type ListMemories = Record<symbol, never>;
+export type ListMemories = { tomc_host?: string,
+/**
+ * From the hook.
+ */
+tomc_session_id?: string, };
 
 export type ListReview = { name: string, };
 
@@ -416,11 +456,15 @@ task?: string, tomc_host?: string,
  */
 tomc_session_id?: string, };
 
+export type MakeSafetyCopy = Record<symbol, never>;
+
 export type Meaning = { model: ModelChoice | null,
 /**
  * The model is on, and its files are there.
  */
 is_ready: boolean, embedded: number, waiting: number, is_embedding: boolean, downloads: Array<Download>, };
+
+export type MergeNotebooks = { from: string, into: string, };
 
 export type ModelChoice = "english" | "multilingual";
 
@@ -434,7 +478,7 @@ export type NewKey = { key: string, path: string, };
 
 export type Notebook = { name: string, entries: number, created: string, updated: string, encrypted: boolean,
 /**
- * The Git folder of the repository whose notebook it is.
+ * The Git folder of the repository whose notebook it is, or the folder of a project without Git.
  */
 project: string | null,
 /**
@@ -443,6 +487,8 @@ project: string | null,
 folder: string | null, offline: boolean, };
 
 export type Notebooks = { memories: Array<Notebook>, total: number, };
+
+export type Organised = { name: string, };
 
 export type OwnSession = { host: string, id: string, paused: boolean, };
 
@@ -598,7 +644,11 @@ export type Reduction = { input_tokens: number, output_tokens: number,
  */
 reduced_tokens: number, percent: number, };
 
-export type RememberFile = { path: string, key?: string,
+export type RememberFile = { path: string,
+/**
+ * The file's text, where the door has already read it from a pipe.
+ */
+text?: string, key?: string,
 /**
  * decision, pattern, bug, knowledge…; in a vault also source, evidence, person.
  */
@@ -677,6 +727,8 @@ export type RemoveModel = Record<symbol, never>;
 export type RemoveVault = { name: string, };
 
 export type RenameContext = { context_id: string, title: string, };
+
+export type RenameNotebook = { name: string, new_name: string, };
 
 export type Replaced = { id: number,
 /**
@@ -1034,11 +1086,15 @@ export interface Operations {
   prepare: { input: Prepare; output: Preparation };
   remember_file: { input: RememberFile; output: Remembered };
   list_categories: { input: ListCategories; output: Categories };
+  rename_notebook: { input: RenameNotebook; output: Organised };
+  merge_notebooks: { input: MergeNotebooks; output: Organised };
+  link_notebook: { input: LinkNotebook; output: Organised };
   list_blocks: { input: ListBlocks; output: Blocks };
   import_notes: { input: ImportNotes; output: ImportReport };
   export_notes: { input: ExportNotes; output: ExportReport };
   set_encryption: { input: SetEncryption; output: Encryption };
   back_up: { input: BackUp; output: Backup };
+  make_safety_copy: { input: MakeSafetyCopy; output: BackupList };
   list_backups: { input: ListBackups; output: BackupList };
   restore_backup: { input: RestoreBackup; output: Restored };
   find_contexts: { input: FindContexts; output: Contexts };
@@ -1049,6 +1105,8 @@ export interface Operations {
   remember_handoff: { input: RememberHandoff; output: Remembered };
   paste_history: { input: PasteHistory; output: Pasted };
   preview_handoff: { input: PreviewHandoff; output: Preview };
+  get_draft: { input: GetDraft; output: Draft };
+  keep_draft: { input: KeepDraft; output: Draft };
   read_source: { input: ReadSource; output: SourceLines };
   save_snapshot: { input: SaveSnapshot; output: ContextCard };
   continue_in: { input: ContinueIn; output: Handoff };

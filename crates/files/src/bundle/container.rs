@@ -8,7 +8,7 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::{CONTEXT, METADATA, START_HERE};
+use super::{CONTEXT, FORMAT, METADATA, START_HERE};
 use crate::text::write_whole;
 use crate::{Error, MAX_INPUT_BYTES, Result, read_text, read_text_file};
 
@@ -91,9 +91,14 @@ pub(super) fn write_zip(path: &Path, files: &[(&str, &str)], replace: bool) -> R
     write_whole(path, &bytes, replace)
 }
 
-pub(super) fn write_folder(folder: &Path, files: &[(&str, &str)], replace: bool) -> Result<()> {
-    if !replace && files.iter().any(|(name, _)| folder.join(name).symlink_metadata().is_ok()) {
-        return Err(Error::Exists);
+pub(super) fn write_folder(folder: &Path, files: &[(&'static str, &str)], replace: bool) -> Result<()> {
+    if let Some((name, _)) = files.iter().find(|(name, _)| folder.join(name).symlink_metadata().is_ok()) {
+        if !holds_bundle(folder) {
+            return Err(Error::HasOwnFile(name));
+        }
+        if !replace {
+            return Err(Error::Exists);
+        }
     }
     fs::create_dir_all(folder)?;
     // This keeps Git from changing the bytes that are hashed. One that is already there is the user's.
@@ -102,4 +107,9 @@ pub(super) fn write_folder(folder: &Path, files: &[(&str, &str)], replace: bool)
         Err(error) => return Err(error),
     }
     files.iter().try_for_each(|(name, text)| write_whole(&folder.join(name), text.as_bytes(), true))
+}
+
+fn holds_bundle(folder: &Path) -> bool {
+    let metadata = read_text_file(&folder.join(METADATA)).unwrap_or_default();
+    serde_json::from_str::<serde_json::Value>(&metadata).is_ok_and(|metadata| metadata["format"] == FORMAT)
 }

@@ -20,10 +20,28 @@ pub use own::{Form, to_toon};
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Notes {
     pub name: Option<String>,
+    /// The repository whose notebook it is, so that a clone on another computer finds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repository: Option<RepositoryMarks>,
     /// Oldest first.
     pub entries: Vec<Note>,
     #[serde(default)]
     pub summaries: Vec<Summary>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RepositoryMarks {
+    pub remote: Option<String>,
+    pub root_commit: Option<String>,
+}
+
+/// A value within a note that no longer holds, by its key and its bytes in the text.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Outdated {
+    pub key: String,
+    pub start: usize,
+    pub end: usize,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -41,6 +59,14 @@ pub struct Note {
     pub pinned: bool,
     pub archived: bool,
     pub superseded_by: Option<usize>,
+    /// Its successor is the same note in other words.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub corrected: bool,
+    /// It was first written in another notebook, so its time and not its number tells when it was said.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub moved_in: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outdated: Vec<Outdated>,
     pub created: Option<Timestamp>,
     pub touched: Option<Timestamp>,
     /// The source's other fields.

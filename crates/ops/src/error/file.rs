@@ -15,6 +15,7 @@ impl Error {
             File::NotABundle(_) | File::Escapes => {
                 (Code::InvalidBundle, "Export it again, and import that folder or zip.")
             }
+            File::HasOwnFile(_) => (Code::FolderInUse, "Export to a new folder."),
             File::NewerBundle(_) => (Code::InvalidBundle, "Upgrade TOMC Memory."),
             File::Tampered(_) => (Code::TamperedBundle, "Export it again, and do not edit its files."),
             File::NotATranscript | File::NotAnExport => (

@@ -24,6 +24,8 @@ pub enum Code {
     ReadingDisabled,
     Paused,
     AlreadyExists,
+    /// A folder has a file of the user's that a bundle would replace.
+    FolderInUse,
     InvalidBundle,
     TamperedBundle,
     FileUnusable,
@@ -43,6 +45,12 @@ pub enum Code {
     ClipboardUnavailable,
     CannotStart,
     Internal,
+}
+
+impl Code {
+    pub(crate) fn is_database_fault(self) -> bool {
+        matches!(self, Self::DatabaseBusy | Self::DatabaseDamaged | Self::DatabaseNewer | Self::DatabaseUnusable)
+    }
 }
 
 /// Neither sentence ever holds stored text.

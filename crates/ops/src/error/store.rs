@@ -9,9 +9,10 @@ impl Error {
         use tomc_store::Error as Store;
         let (code, fix) = match error {
             Store::Busy => (Code::DatabaseBusy, "Try again in a moment."),
-            Store::Damaged => {
-                (Code::DatabaseDamaged, "Run `tomc restore` with a backup, or move it aside to start afresh.")
-            }
+            Store::Damaged => (
+                Code::DatabaseDamaged,
+                "Run `tomc restore` with a copy that `tomc backup --list` names, or move it aside to start afresh.",
+            ),
             Store::Newer { .. } => (Code::DatabaseNewer, "Upgrade TOMC Memory."),
             Store::Foreign => (Code::DatabaseUnusable, "Point TOMC_MEMORY_PATH at another file."),
             Store::NoKey(_) | Store::WrongKey => {

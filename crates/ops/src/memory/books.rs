@@ -5,9 +5,10 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tomc_store::{Address, Book, Entry};
+use tomc_store::{Address, Book, Entry, Notebook, name_for_folder};
 use ts_rs::TS;
 
+use super::projects::{Access, left_behind_remark, notebook_at, surroundings};
 use crate::identity::{Identity, SessionArguments};
 use crate::limits::checked_name;
 use crate::{App, Caller, Code, Error, Result};
@@ -46,33 +47,42 @@ pub(crate) fn named(name: &str) -> Result<Address> {
     Ok(Address::Name(checked_name("A notebook's name", name)?.to_owned()))
 }
 
+/// The notebook that is named, or else that of the project which holds `folder`.
 pub(crate) fn address_of(app: &App, name: Option<&str>, folder: Option<&str>) -> Result<Address> {
-    let unknown = || {
-        Error::invalid(
-            "No notebook was named, and no Git repository is known for this call.",
-            "Give the notebook's name.",
-        )
-    };
-    name.map_or_else(|| folder.and_then(|folder| project_at(app, Path::new(folder))).ok_or_else(unknown), named)
+    name.map_or_else(|| project_address(app, folder, Access::Read), named)
 }
 
-/// A home folder that is kept in Git is not the project of everything within it.
-pub(crate) fn project_at(app: &App, folder: &Path) -> Option<Address> {
-    let project = tomc_files::project_at(folder)?;
-    let home = app.places().home().canonicalize().ok();
-    (home.is_none_or(|home| !home.starts_with(&project.folder))).then(|| Address::Project {
-        id: project.git_folder.display().to_string(),
-        folder: project.folder.display().to_string(),
+/// As [`address_of`]. A name that is the project's own gives the project's notebook, so that both ways reach one.
+pub(crate) fn address_to_write(app: &App, name: Option<&str>, folder: Option<&str>) -> Result<Address> {
+    let Some(name) = name else { return project_address(app, folder, Access::Write) };
+    let address = named(name)?;
+    let project = folder.and_then(|folder| surroundings(app, Path::new(folder)).default);
+    if !project.is_some_and(|project| name_for_folder(&project.folder).to_lowercase() == name.trim().to_lowercase()) {
+        return Ok(address);
+    }
+    // This also claims a notebook of that name which has no project yet.
+    let projects_own = project_address(app, folder, Access::Write)?;
+    let is_taken = app.store(|store| store.notebook(&address))?.is_some();
+    Ok(if is_taken { address } else { projects_own })
+}
+
+fn project_address(app: &App, folder: Option<&str>, access: Access) -> Result<Address> {
+    let found = folder.map_or(Ok(None), |folder| notebook_at(app, Path::new(folder), access))?;
+    found.ok_or_else(|| {
+        Error::invalid("No notebook was named, and no project is known for this call.", "Give the notebook's name.")
     })
 }
 
-pub(crate) fn no_such_notebook(address: &Address) -> Error {
+pub(crate) fn no_such_notebook(app: &App, address: &Address) -> Error {
     let (message, fix) = match address {
         Address::Name(name) => {
             (format!("There is no notebook named \"{name}\"."), "List the notebooks with list_memories or `tomc list`.")
         }
         Address::Project { folder, .. } => (
-            format!("Nothing has been remembered for {folder} yet."),
+            format!(
+                "Nothing has been remembered for {folder} yet.{}",
+                left_behind_remark(app, address).unwrap_or_default()
+            ),
             "Give a notebook's name; list_memories and `tomc list` show them.",
         ),
     };
@@ -100,8 +110,12 @@ impl From<Error> for Fault {
 }
 
 impl App {
+    pub(crate) fn notebook(&self, address: &Address) -> Result<Notebook> {
+        self.store(|store| store.notebook(address))?.ok_or_else(|| no_such_notebook(self, address))
+    }
+
     pub(crate) fn read_book<T>(&self, address: &Address, look: impl FnOnce(&Book<'_>) -> Outcome<T>) -> Result<T> {
-        self.read_book_if_any(address, look)?.ok_or_else(|| no_such_notebook(address))
+        self.read_book_if_any(address, look)?.ok_or_else(|| no_such_notebook(self, address))
     }
 
     pub(crate) fn read_book_if_any<T>(
@@ -120,7 +134,7 @@ impl App {
     ) -> Result<T> {
         let changed = self.store(|store| sorted(store.change(address, create, self.now(), change)))??;
         crate::meaning::embedding::start_if_needed(self);
-        changed.ok_or_else(|| no_such_notebook(address))
+        changed.ok_or_else(|| no_such_notebook(self, address))
     }
 }
 

@@ -66,7 +66,11 @@ impl EntryCard {
         now: Timestamp,
         (from, max_bytes): (usize, usize),
     ) -> Self {
-        let later = verdicts.later.get(&entry.position).filter(|_| entry.superseded_by.is_none());
+        let outdated_key = entry.labels.outdated.first().map(|value| value.key.clone());
+        let later = verdicts
+            .later
+            .get(&entry.position)
+            .filter(|later| entry.superseded_by.is_none() && (later.is_sure || outdated_key.is_none()));
         let is_lasting = entry.is_pinned || entry.is_lasting || entry.labels.key.is_some() || entry.labels.is_of_page();
         let from = if entry.text.len() > max_bytes { entry.text.floor_char_boundary(from) } else { 0 };
         Self {
@@ -76,6 +80,7 @@ impl EntryCard {
             status: match later {
                 _ if entry.superseded_by.is_some() => EntryStatus::Superseded,
                 Some(Later { is_sure: true, .. }) => EntryStatus::Outdated,
+                _ if outdated_key.is_some() => EntryStatus::Outdated,
                 Some(_) => EntryStatus::Uncertain,
                 None if entry.is_archived || (!is_lasting && entry.touched_at < now - FRESH_FOR) => {
                     EntryStatus::Archived
@@ -92,7 +97,7 @@ impl EntryCard {
             speaker: entry.speaker.clone().or(entry.role.map(|role| role.as_str().to_owned())),
             text: format!("{}{}", if from > 0 { "…" } else { "" }, start_of(&entry.text[from..], max_bytes)),
             pinned: entry.is_pinned,
-            changed: later.and_then(|later| later.key.clone()),
+            changed: later.and_then(|later| later.key.clone()).or(outdated_key),
         }
     }
 
@@ -104,6 +109,7 @@ impl EntryCard {
             EntryStatus::Current => String::new(),
             EntryStatus::Archived => "(archived) ".to_owned(),
             EntryStatus::Uncertain => format!("({changed} may have changed: see #{by}) "),
+            EntryStatus::Outdated if self.replaced_by.is_none() => format!("(old {changed}: superseded) "),
             EntryStatus::Outdated => format!("(old {changed}: replaced by #{by}) "),
             EntryStatus::Superseded if self.replaced_by.is_none() => "(old: superseded) ".to_owned(),
             EntryStatus::Superseded => format!("(old: replaced by #{by}) "),

@@ -3,7 +3,10 @@
 pub(crate) mod books;
 pub(crate) mod cards;
 pub(crate) mod concerns;
+pub(crate) mod data_notes;
+pub(crate) mod forgetting;
 pub(crate) mod offers;
+pub(crate) mod projects;
 pub(crate) mod ranking;
 pub(crate) mod recalling;
 pub(crate) mod standing;

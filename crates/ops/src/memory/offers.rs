@@ -6,8 +6,9 @@ use tomc_engine::notes::Query;
 use tomc_engine::{CharCap, Redactor};
 use tomc_store::{Address, Book, Entry, Wanted};
 
-use super::books::{Outcome, project_at};
+use super::books::Outcome;
 use super::cards::{EntryCard, EntryStatus};
+use super::projects::{Access, notebook_at};
 use super::ranking::rank;
 use super::waking::Waker;
 use crate::operations::settings::Prominence;
@@ -62,8 +63,12 @@ pub(crate) struct Occasion<'a> {
 type Lines = Vec<(Option<usize>, String)>;
 
 impl Occasion<'_> {
+    fn address(&self, app: &App) -> Result<Option<Address>> {
+        notebook_at(app, Path::new(self.folder), Access::Read)
+    }
+
     pub(crate) fn at_start(&self, app: &App) -> Result<Option<String>> {
-        let (Some(level), Some(address)) = (level(self.prominence), project_at(app, Path::new(self.folder))) else {
+        let (Some(level), Some(address)) = (level(self.prominence), self.address(app)?) else {
             return Ok(None);
         };
         let saving = Some(level.saving)
@@ -106,7 +111,7 @@ impl Occasion<'_> {
         let Some(level) = level(self.prominence).filter(|level| level.hits > 0 && asks_something(prompt)) else {
             return Ok(None);
         };
-        let Some(address) = project_at(app, Path::new(self.folder)) else { return Ok(None) };
+        let Some(address) = self.address(app)? else { return Ok(None) };
         let prompt = &prompt[..prompt.floor_char_boundary(MAX_PROMPT_BYTES)];
         self.say(app, &address, &format!("TOMC Memory has notes that may bear on this. {EVIDENCE}"), |book| {
             let (hits, verdicts) = rank(book, prompt, &Query::new(prompt), &[], &Wanted::default())?;

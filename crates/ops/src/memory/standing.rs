@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use jiff::ToSpan;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan};
 use tomc_engine::notes::{NoteValue, Standing, index_terms, rewordings};
 use tomc_store::{Book, Entry, Result, Shelf, Wanted};
 
@@ -94,19 +94,27 @@ impl Verdicts {
     }
 }
 
-/// An entry that came with an older date, as an imported one does, goes back to that day. The others keep the order in
-/// which they were written, whatever the clock said.
+/// An entry that came with an older date, as an imported one does, goes back to that day, and one from another notebook
+/// to its own time. The others keep the order in which they were written, whatever the clock said.
 pub(crate) fn in_order_said<'a, 'e>(entries: impl Iterator<Item = &'a Entry<'e>>) -> Vec<&'a Entry<'e>> {
-    let mut latest = Date::MIN;
-    let dated = entries.map(|entry| {
-        if entry.said_on.saturating_add(1.day()) < TimeZone::UTC.to_datetime(entry.created_at).date() {
-            return (entry.said_on, entry);
+    let mut latest_day = Date::MIN;
+    let mut latest_time = Timestamp::MIN;
+    let mut dated = Vec::new();
+    for entry in entries {
+        if entry.is_moved_in {
+            dated.push(((entry.said_on, entry.created_at), entry));
+            continue;
         }
-        latest = latest.max(entry.said_on);
-        (latest, entry)
-    });
-    let mut dated: Vec<_> = dated.collect();
-    dated.sort_by_key(|&(day, _)| day);
+        latest_time = latest_time.max(entry.created_at);
+        let is_backdated = entry.said_on.saturating_add(1.day()) < TimeZone::UTC.to_datetime(entry.created_at).date();
+        if is_backdated {
+            dated.push(((entry.said_on, latest_time), entry));
+        } else {
+            latest_day = latest_day.max(entry.said_on);
+            dated.push(((latest_day, latest_time), entry));
+        }
+    }
+    dated.sort_by_key(|&(said_at, _)| said_at);
     dated.into_iter().map(|(_, entry)| entry).collect()
 }
 

@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_store::Backups;
+use tomc_store::{Backups, Store};
 use ts_rs::TS;
 
+use super::encryption::seal_earlier_forms;
 use super::settings::Settings;
 use crate::wording::{counted, iso};
-use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result};
+use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result, safety_copy};
 
 const DEFAULT_KEEP: usize = 10;
 /// It ends the name of what a restore has replaced, which `keep` never deletes.
@@ -79,18 +80,34 @@ impl BackUp {
 }
 
 impl App {
-    /// Makes a backup if the setting asks for one by now.
+    /// Makes a backup if the setting asks for one by now, and the safety copy if that is due.
     pub fn back_up_if_due(&self) -> Result<()> {
         let hours = self.store(|store| Settings::load(store))?.backup_hours;
         let is_recent =
             |path: &PathBuf| self.now().duration_since(made_at(path)).abs() < SignedDuration::from_hours(hours.into());
         if hours > 0
             && !Backups::of(self.database()).list().iter().any(is_recent)
-            && !self.store(|store| store.notebooks())?.is_empty()
+            && !self.store(|store| store.is_empty())?
         {
             BackUp::default().make(self, SCHEDULED)?;
         }
+        safety_copy::make_if_due(self);
         Ok(())
+    }
+}
+
+/// The work of the process that copies a large database in the background.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct MakeSafetyCopy {}
+
+impl Operation for MakeSafetyCopy {
+    const NAME: &str = "make_safety_copy";
+    const EFFECT: Effect = Effect::Write;
+    type Output = BackupList;
+
+    fn run(self, app: &App, caller: &Caller) -> Result<Reply<BackupList>> {
+        safety_copy::make(app)?;
+        ListBackups {}.run(app, caller)
     }
 }
 
@@ -101,6 +118,8 @@ pub struct ListBackups {}
 pub struct BackupList {
     /// Newest first.
     pub backups: Vec<Backup>,
+    /// The automatic daily copy, which can be restored like a backup.
+    pub safety_copy: Option<Backup>,
 }
 
 impl Operation for ListBackups {
@@ -109,9 +128,16 @@ impl Operation for ListBackups {
     type Output = BackupList;
 
     fn run(self, app: &App, _: &Caller) -> Result<Reply<BackupList>> {
-        let backups: Vec<Backup> = Backups::of(app.database()).list().iter().rev().map(|path| describe(path)).collect();
-        let body = backups.iter().map(|backup| backup.path.as_str()).collect::<Vec<_>>().join("\n");
-        Ok(Reply::new(format!("{}.", counted(backups.len(), "backup")), BackupList { backups }).with_body(body))
+        let folder = Backups::of(app.database());
+        let backups: Vec<Backup> = folder.list().iter().rev().map(|path| describe(path)).collect();
+        let safety_copy = Some(folder.safety_copy()).filter(|path| path.exists()).map(|path| describe(&path));
+        let paths: Vec<&str> = backups.iter().chain(&safety_copy).map(|backup| backup.path.as_str()).collect();
+        let body = paths.join("\n");
+        let summary = match &safety_copy {
+            Some(copy) => format!("{}, and the safety copy of {}.", counted(backups.len(), "backup"), copy.created),
+            None => format!("{}.", counted(backups.len(), "backup")),
+        };
+        Ok(Reply::new(summary, BackupList { backups, safety_copy }).with_body(body))
     }
 }
 
@@ -144,11 +170,21 @@ impl Operation for RestoreBackup {
             error => Error::store(&self.path, &error),
         })?;
         let replaced = backups.path_for(app.now(), REPLACED);
-        match app.store_at_once(|store| store.restore(&unpacked, Some(&replaced))) {
+        let restored = app.store_at_once(|store| {
+            carry_over(app, store, &unpacked.store)?;
+            store.restore(&unpacked.store, Some(&replaced))
+        });
+        match restored {
             Err(error) if error.code == Code::DatabaseDamaged => {
+                let failed = |error| Error::store(database, &error);
+                apply_settings(app, &unpacked.store).map_err(failed)?;
                 app.close();
-                backups.set_aside(database, &replaced).map_err(|error| Error::store(database, &error))?;
-                app.store_at_once(|store| store.restore(&unpacked, None))?;
+                // A safety copy that is newer than this backup has notes that nothing else has, so that one is kept.
+                if made_at(&backups.safety_copy()) <= made_at(&self.path) {
+                    _ = backups.remove_safety_copy();
+                }
+                backups.set_aside(database, &replaced).map_err(failed)?;
+                app.store_at_once(|store| store.restore(&unpacked.store, None))?;
             }
             restored => restored?,
         }
@@ -160,4 +196,23 @@ impl Operation for RestoreBackup {
             Restored { notebooks, replaced },
         ))
     }
+}
+
+/// A restore brings back what the user had stored. What they have since chosen to pause, encrypt or keep unread stays so.
+fn carry_over(app: &App, present: &Store, backup: &Store) -> tomc_store::Result<()> {
+    // Settings that cannot be read are damage, and must not be passed on.
+    Settings::load(present)?;
+    present.pass_choices_to(backup)?;
+    for notebook in present.notebooks()?.iter().filter(|notebook| notebook.is_sealed()) {
+        seal_earlier_forms(app, present, notebook, backup)?;
+    }
+    apply_settings(app, backup)
+}
+
+fn apply_settings(app: &App, backup: &Store) -> tomc_store::Result<()> {
+    let settings = Settings::load(backup)?;
+    if !settings.read_transcripts {
+        backup.forget_transcripts()?;
+    }
+    backup.renew_snapshots(settings.cutoff(app.now()), app.now())
 }

@@ -37,7 +37,7 @@ impl Operation for ExportContext {
     type Output = Exported;
 
     fn run(self, app: &App, _: &Caller) -> Result<Reply<Exported>> {
-        let (Snapshot { header, text }, _) = load(app, &self.context_id)?;
+        let (Snapshot { header, text, .. }, _) = load(app, &self.context_id)?;
         let start_here = start_here(&header);
         let provenance = Provenance {
             id: header.id,
@@ -94,7 +94,10 @@ impl Operation for ImportContext {
         }
         let imported = app.store(|store| {
             // One that has expired but is not yet deleted would pass for being here.
-            store.believes(app.now())?.then(|| store.expire(settings.cutoff(app.now()))).transpose()?;
+            let known = store.snapshot(&snapshot.header.id)?;
+            if known.is_some_and(|known| known.header.stored_at < settings.cutoff(app.now())) {
+                store.delete_snapshot(&snapshot.header.id)?;
+            }
             match store.snapshot(&snapshot.header.id)? {
                 Some(known) if (&known.text, &known.header.task) == (&snapshot.text, &snapshot.header.task) => {
                     snapshot = known;
@@ -160,5 +163,5 @@ fn snapshot_of(Bundle { title, memory, provenance }: Bundle, app: &App) -> Snaps
         created_utc: provenance.created_utc,
         stored_at: app.now(),
     };
-    Snapshot { header, text: redactor.redact(&memory) }
+    Snapshot { header, text: redactor.redact(&memory), drawn_from: None }
 }

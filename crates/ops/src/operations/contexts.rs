@@ -6,9 +6,10 @@ use tomc_engine::{CharCap, Redactor};
 use tomc_store::{Snapshot, SnapshotHeader, utc_time};
 use ts_rs::TS;
 
-use super::notebooks::{Deleted, deletion_reply};
+use super::deleting::{Deleted, deletion_reply};
 use super::settings::Settings;
 use crate::clients::client_title;
+use crate::identity::{SessionArguments, refuse_paused_assistant};
 use crate::limits::{ENVELOPE_CHARS, checked_name, fit_list, fitting_start};
 use crate::wording::{counted, figure, iso, one_line};
 use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result, Tool};
@@ -105,6 +106,14 @@ pub struct ListContexts {
     /// 1 to 1000; 100 by default.
     #[schemars(range(min = 1, max = 1000))]
     pub limit: Option<u32>,
+    #[serde(flatten)]
+    session: SessionArguments,
+}
+
+impl ListContexts {
+    pub fn newest(limit: u32) -> Self {
+        Self { limit: Some(limit), session: SessionArguments::default() }
+    }
 }
 
 impl Operation for ListContexts {
@@ -118,6 +127,7 @@ impl Operation for ListContexts {
     type Output = Contexts;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Contexts>> {
+        refuse_paused_assistant(app, caller, &self.session)?;
         list(app, caller, "", self.limit.unwrap_or(DEFAULT_LIMIT) as usize)
     }
 }
@@ -145,6 +155,14 @@ pub struct GetContext {
     pub context_id: String,
     /// Where to go on from, when a reply gave `next_offset`.
     pub offset: Option<u32>,
+    #[serde(flatten)]
+    session: SessionArguments,
+}
+
+impl GetContext {
+    pub fn whole(context_id: String) -> Self {
+        Self { context_id, offset: None, session: SessionArguments::default() }
+    }
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -168,6 +186,7 @@ impl Operation for GetContext {
     type Output = Context;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Context>> {
+        refuse_paused_assistant(app, caller, &self.session)?;
         let (snapshot, settings) = load(app, &self.context_id)?;
         let card = ContextCard::new(&snapshot.header, &settings);
         let framing = serde_json::to_string(&card).map_or(0, |json| json.len());
@@ -237,6 +256,6 @@ impl Operation for DeleteContext {
 
     fn run(self, app: &App, _: &Caller) -> Result<Reply<Deleted>> {
         let (snapshot, _) = load(app, &self.context_id)?;
-        Ok(deletion_reply(app, "the snapshot", app.store(|store| store.delete_snapshot(&snapshot.header.id))?))
+        Ok(deletion_reply(app, "the snapshot", "", app.store(|store| store.delete_snapshot(&snapshot.header.id))?))
     }
 }

@@ -2,10 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_store::{Address, Backups, Key};
+use tomc_store::{Address, Backups, Key, Notebook, Store};
 use ts_rs::TS;
 
-use crate::memory::books::{address_of, no_such_notebook};
+use crate::memory::books::address_of;
 use crate::wording::counted;
 use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result, Target};
 
@@ -38,14 +38,15 @@ impl Operation for SetEncryption {
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Encryption>> {
         let address =
             address_of(app, self.target.name.as_deref(), self.target.identity(app, caller)?.folder.as_deref())?;
-        let name = app.store(|store| store.notebook(&address))?.ok_or_else(|| no_such_notebook(&address))?.name;
+        let notebook = app.notebook(&address)?;
+        let name = notebook.name.clone();
         crate::vault::refuse_vault(app, &address, "encrypted")?;
         let (key, is_new) =
             if self.encrypted { the_key(app).map(|(key, is_new)| (Some(key), is_new))? } else { (None, false) };
         let recovery_key = key.filter(|_| is_new || self.show_key == Some(true)).map(hex::encode);
         let purged = app.store(|store| store.set_seal(&address, key, app.now()))?;
         app.drop_histories();
-        let plain_backups = key.map(|key| seal_backups(app, &name, key)).unwrap_or_default();
+        let plain_backups = if self.encrypted { seal_in_backups(app, &notebook) } else { Vec::new() };
 
         let state = if self.encrypted { "encrypted" } else { "plain text" };
         let mut summary = match purged.notebooks {
@@ -85,7 +86,7 @@ impl Operation for SetEncryption {
 }
 
 /// The one key of all this user's notebooks, and whether it has just been made.
-fn the_key(app: &App) -> Result<(Key, bool)> {
+pub(crate) fn the_key(app: &App) -> Result<(Key, bool)> {
     if let Some(sealed) = app.store(|store| store.notebooks())?.into_iter().find(|notebook| notebook.is_sealed()) {
         app.read_book(&Address::Name(sealed.name), |_| Ok(()))?;
     }
@@ -103,14 +104,33 @@ fn the_key(app: &App) -> Result<(Key, bool)> {
 }
 
 /// Seals the notebook within each backup too, and returns those in which it could not.
-fn seal_backups(app: &App, name: &str, key: Key) -> Vec<String> {
+pub(crate) fn seal_in_backups(app: &App, notebook: &Notebook) -> Vec<String> {
     let backups = Backups::of(app.database());
     _ = backups.sweep(true);
     crate::outbox::empty(app);
-    let seal = |path: &std::path::PathBuf| {
-        let unpacked = backups.unpack(std::fs::File::open(path)?, app.now(), app.keychain().read)?;
-        let purged = unpacked.store.set_seal(&Address::Name(name.to_owned()), Some(key), app.now())?;
-        if purged.notebooks == 0 { Ok(()) } else { backups.write(&unpacked.store, path) }
+    let seal = |path: &std::path::Path| {
+        app.store_at_once(|present| {
+            let unpacked = backups.unpack(std::fs::File::open(path)?, app.now(), app.keychain().read)?;
+            if seal_earlier_forms(app, present, notebook, &unpacked.store)? > 0 {
+                backups.write(&unpacked.store, path)?;
+            }
+            Ok(())
+        })
     };
     backups.list().iter().filter(|path| seal(path).is_err()).map(|path| path.display().to_string()).collect()
+}
+
+/// Seals what a backup holds of a notebook as plain text, and says how many of its notebooks that was.
+pub(crate) fn seal_earlier_forms(
+    app: &App,
+    present: &Store,
+    notebook: &Notebook,
+    backup: &Store,
+) -> tomc_store::Result<usize> {
+    let mut plain = present.earlier_forms(notebook, backup)?;
+    plain.retain(|earlier| !earlier.is_sealed());
+    for earlier in &plain {
+        backup.set_seal(&Address::Name(earlier.name.clone()), Some(present.key_of(notebook.id)?), app.now())?;
+    }
+    Ok(plain.len())
 }

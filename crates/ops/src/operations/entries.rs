@@ -1,15 +1,14 @@
-//! Reading, revising and deleting one entry.
+//! Reading and revising one entry.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_store::{Book, Digest, Entry};
 use ts_rs::TS;
 
-use super::notebooks::{Deleted, deletion_reply};
 use super::remember::{Labelling, messages_in};
 use super::wake::zoom;
 use crate::limits::{ENVELOPE_CHARS, check_size, fit_list, fitting_start};
-use crate::memory::books::{entry_named, position_in, range_in};
+use crate::memory::books::{entry_named, range_in};
 use crate::memory::cards::EntryCard;
 use crate::memory::standing::Verdicts;
 use crate::vault::Vault;
@@ -221,7 +220,7 @@ impl Operation for ReviseMemory {
             };
             if let Some(later) = revived_over(book, &old, &new)? {
                 let message =
-                    format!("#{later} has since changed a value of #{id}, which this correction would bring back.");
+                    format!("{later} has since changed a value of #{id}, which this correction would bring back.");
                 return Err(
                     Error::invalid(message, "Leave the old value out of it, or restore the entry first.").into()
                 );
@@ -229,16 +228,29 @@ impl Operation for ReviseMemory {
             let mut summary = format!("{done} #{id} of \"{}\".", book.notebook.name);
             let is_overtaken = || {
                 Ok::<_, tomc_store::Error>(
-                    !old.is_archived && Verdicts::on(book, std::slice::from_ref(&old))?.later.contains_key(&id),
+                    !old.is_archived
+                        && (!old.labels.outdated.is_empty()
+                            || Verdicts::on(book, std::slice::from_ref(&old))?.later.contains_key(&id)),
                 )
             };
             if old.superseded_by.is_some() || new.text != old.text || (action == Revision::Restore && is_overtaken()?) {
                 let position = book.reserve(1, 1)?;
                 for mut current in book.history(&old)?.into_iter().filter(|entry| entry.superseded_by.is_none()) {
-                    (new.is_pinned, current.superseded_by) = (current.is_pinned, Some(position));
+                    new.is_pinned = current.is_pinned;
+                    current.superseded_by = Some(position);
+                    current.is_corrected = action == Revision::Correct && current.position == id;
                     book.update_state(&current)?;
                 }
-                new = Entry { position, superseded_by: None, said_on: app.today(), created_at: app.now(), ..new };
+                new.labels.outdated.clear();
+                new = Entry {
+                    position,
+                    superseded_by: None,
+                    is_corrected: false,
+                    is_moved_in: false,
+                    said_on: app.today(),
+                    created_at: app.now(),
+                    ..new
+                };
                 book.insert(std::slice::from_ref(&new), &Digest::of(std::slice::from_ref(&new)))?;
                 summary += &format!(" It is now #{position}, and what it replaces stays in its history.");
             } else {
@@ -249,10 +261,14 @@ impl Operation for ReviseMemory {
     }
 }
 
-/// A correction stands last. This gives the entry whose newer value it would override with one that it merely repeats.
-fn revived_over(book: &Book<'_>, old: &Entry<'static>, new: &Entry<'static>) -> tomc_store::Result<Option<usize>> {
+/// A correction stands last. This names the entry whose newer value it would override with one that it merely repeats.
+fn revived_over(book: &Book<'_>, old: &Entry<'static>, new: &Entry<'static>) -> tomc_store::Result<Option<String>> {
     if old.text == new.text {
         return Ok(None);
+    }
+    let mut outdated_values = old.labels.outdated.iter().filter_map(|value| old.text.get(value.bytes.clone()));
+    if outdated_values.any(|value| new.text.contains(value)) {
+        return Ok(Some("A deleted entry".to_owned()));
     }
     let later =
         Verdicts::on(book, std::slice::from_ref(old))?.later.remove(&old.position).filter(|later| later.is_sure);
@@ -263,67 +279,5 @@ fn revived_over(book: &Book<'_>, old: &Entry<'static>, new: &Entry<'static>) -> 
         let start = |value: &str| value.split([',', '，']).next().map(str::to_owned);
         before.zip(after).is_some_and(|(before, after)| start(&before.value) == start(&after.value))
     };
-    Ok(later.filter(|later| later.key.as_ref().is_some_and(is_repeated)).map(|later| later.position))
-}
-
-#[derive(Debug, Deserialize, JsonSchema, TS)]
-pub struct ForgetEntry {
-    /// An entry's number; or a key, for its whole history.
-    pub entry: String,
-    #[serde(flatten)]
-    pub target: Target,
-}
-
-impl Operation for ForgetEntry {
-    const NAME: &str = "forget_entry";
-    const EFFECT: Effect = Effect::Destroy;
-    const TOOL: Option<Tool> = Some(Tool {
-        can_be_long: false,
-        title: "Forget an entry",
-        description: "Permanently delete one entry, with the summaries and snapshots that hold it. Only when the user asks.",
-    });
-    type Output = Deleted;
-
-    fn run(self, app: &App, caller: &Caller) -> Result<Reply<Deleted>> {
-        // Like every deletion, it works while TOMC is paused.
-        let address = crate::memory::books::address_of(
-            app,
-            self.target.name.as_deref(),
-            self.target.identity(app, caller)?.folder.as_deref(),
-        )?;
-        if let Some(vault) = Vault::at(app, &address)? {
-            let summary = format!(
-                "Moved {} to the vault's trash, from which revise_memory or `tomc revise` can restore it.",
-                vault.discard(app, &self.entry)?
-            );
-            return Ok(Reply::new(summary, Deleted { entries: 1, ..Deleted::default() }));
-        }
-        let (positions, kept, revived) = app.read_book(&address, |book| {
-            let entry = entry_named(book, &self.entry)?;
-            let is_doomed = |other: &&Entry<'_>| {
-                other.position == entry.position
-                    || (position_in(&self.entry).is_none()
-                        && other.labels.key.as_deref().map(tomc_store::label_key)
-                            == Some(tomc_store::label_key(&self.entry)))
-            };
-            let history = book.history(&entry)?;
-            let doomed: Vec<usize> = history.iter().filter(is_doomed).map(|entry| entry.position).collect();
-            let kept = history.len() - doomed.len();
-            let values = Verdicts::on(book, std::slice::from_ref(&entry))?.values;
-            let changed = values.iter().filter(|value| value.note == entry.position && !value.is_restated);
-            let revived = changed.filter_map(|value| Some(value.replaced.last()?.1)).find(|old| !doomed.contains(old));
-            Ok((doomed, kept, revived))
-        })?;
-        let purged = app.store(|store| store.forget_entries(&address, &positions, app.now()))?;
-
-        let counts = [(purged.entries, "entry"), (purged.summaries, "summary"), (purged.snapshots, "snapshot")]
-            .map(|(number, noun)| counted(number, noun));
-        let mut reply = deletion_reply(app, &format!("{}, {} and {}", counts[0], counts[1], counts[2]), purged);
-        reply.summary.extend((kept > 0).then(|| format!(" Its history still has {}.", counted(kept, "other entry"))));
-        reply.summary.extend(
-            revived
-                .map(|old| format!(" It had changed a value of #{old}, which is now the latest word on that again.")),
-        );
-        Ok(reply)
-    }
+    Ok(later.filter(|later| later.key.as_ref().is_some_and(is_repeated)).map(|later| format!("#{}", later.position)))
 }

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::notes::{Form, Note, Notes, Summary};
-use tomc_store::{Entry, Labels};
+use tomc_files::notes::{Form, Note, Notes, Outdated, Summary};
+use tomc_store::{Entry, Labels, Notebook};
 use ts_rs::TS;
 
 use crate::memory::books::address_of;
+use crate::memory::projects::marks_for_export;
 use crate::wording::counted;
 use crate::{App, Caller, Effect, Error, Operation, Reply, Result, Target};
 
@@ -49,13 +50,18 @@ impl Operation for ExportNotes {
         let address =
             address_of(app, self.target.name.as_deref(), self.target.identity(app, caller)?.folder.as_deref())?;
         crate::vault::syncing::freshen(app, &address)?;
-        let (name, entries, summaries) =
-            app.read_book(&address, |book| Ok((book.notebook.name.clone(), book.entries()?, book.summaries()?)))?;
+        let (Notebook { id, name, .. }, entries, summaries) =
+            app.read_book(&address, |book| Ok((book.notebook.clone(), book.entries()?, book.summaries()?)))?;
         let summaries = summaries
             .into_iter()
             .map(|(block, text)| Summary { first: block.start, last: block.end - 1, text })
             .collect();
-        let notes = Notes { name: Some(name.clone()), entries: entries.into_iter().map(note_of).collect(), summaries };
+        let notes = Notes {
+            name: Some(name.clone()),
+            repository: marks_for_export(app, id)?,
+            entries: entries.into_iter().map(note_of).collect(),
+            summaries,
+        };
         let form = match (self.format, self.path.as_deref().and_then(|path| path.extension()?.to_str())) {
             (Some(ExportFormat::Toon), _) | (None, Some("toon")) => Form::Toon,
             (Some(ExportFormat::Markdown), _) | (None, Some("md")) => Form::Markdown,
@@ -77,7 +83,7 @@ impl Operation for ExportNotes {
 }
 
 fn note_of(entry: Entry<'_>) -> Note {
-    let (file, Labels { key, tags, extra, .. }) = (entry.labels.citation(), entry.labels);
+    let (file, Labels { key, tags, extra, outdated, .. }) = (entry.labels.citation(), entry.labels);
     Note {
         id: entry.position,
         date: Some(entry.said_on),
@@ -88,6 +94,12 @@ fn note_of(entry: Entry<'_>) -> Note {
         pinned: entry.is_pinned,
         archived: entry.is_archived,
         superseded_by: entry.superseded_by,
+        corrected: entry.is_corrected,
+        moved_in: entry.is_moved_in,
+        outdated: outdated
+            .into_iter()
+            .map(|value| Outdated { key: value.key, start: value.bytes.start, end: value.bytes.end })
+            .collect(),
         created: Some(entry.created_at),
         touched: Some(entry.touched_at),
         key,

@@ -60,12 +60,13 @@ pub fn register(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
         })
     };
     let is_news_to_the_model = match notice.event {
-        Event::Start | Event::Compacted | Event::Resumed => see("start").map(|_| true)?,
+        Event::Start | Event::Resumed => see("start").map(|_| true)?,
+        Event::Compacted => see("compact").map(|_| true)?,
         Event::Prompt => see("prompt")?,
         Event::Limit => see("limit").map(|_| false)?,
         Event::End => app.store_at_once(|store| store.end_session(client, id, at)).map(|()| false)?,
     };
-    _ = std::fs::remove_file(fault_file(app));
+    clear_fault(app);
     Ok(is_news_to_the_model.then(|| {
         format!("When a TOMC Memory tool takes them, pass tomc_host=\"{client}\" and tomc_session_id=\"{id}\".")
     }))
@@ -93,7 +94,9 @@ pub fn briefing(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
             app.store_at_once(|store| store.withdraw_offers(notice.session_id)).and_then(|()| occasion.at_start(app))?
         }
         Event::Prompt => occasion.at_prompt(app, notice.prompt.unwrap_or_default())?,
-        Event::Resumed | Event::Limit | Event::End => None,
+        // A chat that is resumed in another project has not been told of that one's notebook.
+        Event::Resumed => occasion.at_start(app)?,
+        Event::Limit | Event::End => None,
     };
     Ok([recap, offer].into_iter().flatten().reduce(|recap, offer| format!("{recap}\n\n{offer}")))
 }
@@ -117,6 +120,10 @@ fn recap(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
 /// own, because the database may be the fault.
 pub fn record_fault(app: &App, fault: &str) {
     _ = tomc_store::write_private(&fault_file(app), &format!("{}: {fault}", iso(app.now())));
+}
+
+pub(crate) fn clear_fault(app: &App) {
+    _ = std::fs::remove_file(fault_file(app));
 }
 
 pub(crate) fn last_fault(app: &App) -> Option<String> {

@@ -4,7 +4,9 @@
 pub mod backups;
 pub mod bundles;
 pub mod contexts;
+pub mod deleting;
 pub mod doctor;
+pub mod drafts;
 pub mod encryption;
 pub mod entries;
 pub mod export;
@@ -15,6 +17,7 @@ pub mod keys;
 pub mod launching;
 pub mod models;
 pub mod notebooks;
+pub mod organising;
 pub mod prepare;
 pub mod preview;
 pub mod remember;

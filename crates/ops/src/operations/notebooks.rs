@@ -1,20 +1,19 @@
-//! Listing and forgetting notebooks.
+//! Listing notebooks.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_store::{Backups, Purged};
 use ts_rs::TS;
 
-use crate::identity::Roster;
+use crate::identity::{SessionArguments, refuse_paused_assistant};
 use crate::limits::fit_list;
-use crate::memory::books::{named, no_such_notebook};
 use crate::wording::{counted, iso};
-use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result, Target, Tool};
+use crate::{App, Caller, Effect, Operation, Reply, Result, Target, Tool};
 
-pub const ERASE_PHRASE: &str = "ERASE ALL";
-
-#[derive(Debug, Deserialize, JsonSchema, TS)]
-pub struct ListMemories {}
+#[derive(Debug, Default, Deserialize, JsonSchema, TS)]
+pub struct ListMemories {
+    #[serde(flatten)]
+    session: SessionArguments,
+}
 
 #[derive(Debug, Serialize, TS)]
 pub struct Notebooks {
@@ -29,7 +28,7 @@ pub struct Notebook {
     pub created: String,
     pub updated: String,
     pub encrypted: bool,
-    /// The Git folder of the repository whose notebook it is.
+    /// The Git folder of the repository whose notebook it is, or the folder of a project without Git.
     pub project: Option<String>,
     /// These two are a vault's.
     pub folder: Option<String>,
@@ -47,6 +46,7 @@ impl Operation for ListMemories {
     type Output = Notebooks;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Notebooks>> {
+        refuse_paused_assistant(app, caller, &self.session)?;
         let stored = app.store(|store| store.notebooks())?.into_iter();
         let mut memories: Vec<Notebook> = stored
             .map(|found| Notebook {
@@ -120,129 +120,5 @@ impl Operation for ListCategories {
             categories.iter().map(|(category, count)| format!("{count:>7}  {category}")).collect::<Vec<_>>().join("\n");
         let summary = format!("\"{}\" has {}.", notebook.name, counted(notebook.entries, "entry"));
         Ok(Reply::new(summary, Categories { categories }).with_body(body))
-    }
-}
-
-/// What was deleted.
-#[derive(Debug, Default, Serialize, TS)]
-pub struct Deleted {
-    pub notebooks: usize,
-    pub entries: usize,
-    pub contexts: usize,
-    pub sessions: usize,
-    pub preparations: usize,
-    /// The backups that are left, which may hold it.
-    pub backups_remain: usize,
-    /// Another process was reading, so the bytes go when the database is next opened.
-    pub bytes_remain: bool,
-}
-
-/// The reply to any deletion, which always names what remains.
-pub(crate) fn deletion_reply(app: &App, what: &str, purged: Purged) -> Reply<Deleted> {
-    let Purged { notebooks, entries, snapshots, sessions, preparations, bytes_remain, .. } = purged;
-    crate::outbox::empty(app);
-    _ = Backups::of(app.database()).sweep(true);
-    let backups_remain = Backups::of(app.database()).list().len();
-    let backups = if backups_remain > 0 {
-        format!(" It may still be in {}, which only a person can erase.", counted(backups_remain, "backup"))
-    } else {
-        String::new()
-    };
-    let pending = if bytes_remain {
-        " The database is in use or the disk is full, so its files are scrubbed the next time TOMC starts."
-    } else {
-        ""
-    };
-    let summary = format!(
-        "Deleted {what}.{pending}{backups} Your own files, such as exports and vaults, and text already given to an assistant, remain."
-    );
-    Reply::new(
-        summary,
-        Deleted { notebooks, entries, contexts: snapshots, sessions, preparations, backups_remain, bytes_remain },
-    )
-}
-
-#[derive(Debug, Deserialize, JsonSchema, TS)]
-pub struct ForgetMemory {
-    /// The notebook.
-    pub name: String,
-}
-
-impl Operation for ForgetMemory {
-    const NAME: &str = "forget_memory";
-    const EFFECT: Effect = Effect::Destroy;
-    const TOOL: Option<Tool> = Some(Tool {
-        can_be_long: false,
-        title: "Forget a notebook",
-        description: "Permanently delete one notebook and the snapshots made from it. Only when the user asks.",
-    });
-    type Output = Deleted;
-
-    fn run(self, app: &App, _: &Caller) -> Result<Reply<Deleted>> {
-        let (address, name) = (named(&self.name)?, self.name.trim());
-        match app.store(|store| store.forget(name))? {
-            Purged { notebooks: 0, entries: 0, snapshots: 0, .. } => Err(no_such_notebook(&address)),
-            purged => Ok(deletion_reply(
-                app,
-                &format!(
-                    "\"{name}\": {} and {}",
-                    counted(purged.entries, "entry"),
-                    counted(purged.snapshots, "snapshot")
-                ),
-                purged,
-            )),
-        }
-    }
-}
-
-#[derive(Debug, Deserialize, JsonSchema, TS)]
-pub struct EraseAllMemory {
-    /// Exactly `ERASE ALL`.
-    pub confirm: String,
-}
-
-impl Operation for EraseAllMemory {
-    const NAME: &str = "erase_all_memory";
-    const EFFECT: Effect = Effect::Destroy;
-    const TOOL: Option<Tool> = Some(Tool {
-        can_be_long: false,
-        title: "Erase everything",
-        description: "Permanently delete every notebook, snapshot, session and statistic. Only when the user asks for exactly that.",
-    });
-    type Output = Deleted;
-
-    fn run(self, app: &App, caller: &Caller) -> Result<Reply<Deleted>> {
-        if self.confirm != ERASE_PHRASE {
-            return Err(Error::new(
-                Code::ConfirmationRequired,
-                "Nothing was erased, since it was not confirmed.",
-                "Ask the user, then pass confirm = \"ERASE ALL\".",
-            ));
-        }
-        let roster = Roster::load(app)?;
-        let paused =
-            roster.sessions.iter().filter(|session| session.paused && (caller.is_assistant || roster.is_live(session)));
-        let paused: Vec<(String, String)> =
-            paused.map(|session| (session.client.clone(), session.id.clone())).collect();
-        let purged = app.store(|store| store.erase_all(&paused))?;
-        // An assistant that has been talked into erasing must not be able to take the backups too.
-        let backups =
-            (!caller.is_assistant).then(|| Backups::of(app.database()).erase()).transpose().map_err(|error| Error {
-                message: "The records were erased, but the backups could not be.".to_owned(),
-                ..Error::store(app.database(), &error)
-            })?;
-        let backups = backups
-            .filter(|&erased| erased > 0)
-            .map_or(String::new(), |erased| format!(", {}", counted(erased, "backup")));
-        app.drop_histories();
-        let counts = [(purged.notebooks, "notebook"), (purged.snapshots, "snapshot"), (purged.sessions, "session")]
-            .map(|(number, noun)| counted(number, noun));
-        let mut reply = deletion_reply(app, &format!("{}{backups} and all statistics", counts.join(", ")), purged);
-        reply.summary.push_str(if paused.is_empty() {
-            " So do your settings and HTTP keys."
-        } else {
-            " So do your settings and HTTP keys, and the pause on paused sessions."
-        });
-        Ok(reply)
     }
 }

@@ -113,7 +113,7 @@ pub struct Question {
 
 impl Question {
     fn ask(&self, source: Source<'_>, app: &App, caller: &Caller) -> Result<Reply<Preparation>> {
-        let identity = Identity::of(app, caller, &self.session)?;
+        let identity = Identity::even_without_database(app, caller, &self.session)?;
         let job = Job {
             source,
             task: &self.task,
@@ -222,7 +222,7 @@ impl Operation for Prepare {
         };
         let system = || original.iter().flatten().filter(|message| message.role == Some(Role::System));
 
-        let identity = Identity::of(app, caller, &SessionArguments::default())?;
+        let identity = Identity::even_without_database(app, caller, &SessionArguments::default())?;
         if self.save && !identity.settings.save_contexts {
             return Err(saving_is_off());
         }

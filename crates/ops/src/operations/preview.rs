@@ -12,9 +12,9 @@ use super::handoff::{DEFAULT_BRIEF_TOKENS, HandoffSource, WriteHandoff, person};
 use super::prepare::RecordStatus;
 use super::settings::saving_is_off;
 use super::usage::Reduction;
-use crate::composing::{BULLET, Composed, Makeup, Material};
+use crate::composing::{BULLET, Composed, Makeup, Material, Written};
 use crate::desk::{Desk, line_id, places_of};
-use crate::preparing::{Outcome, new_snapshot, record};
+use crate::preparing::{Outcome, entries_behind, new_snapshot, record};
 use crate::{App, Caller, Code, DeskSource, Effect, Error, Operation, Reply, Result};
 
 const MAX_SOURCE_LINES: usize = 1000;
@@ -153,19 +153,19 @@ impl Operation for PreviewHandoff {
     type Output = Preview;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Preview>> {
-        let material = Material::open(app, &person(app, caller)?, &self.handoff.source)?;
-        let (analysis, Composed { text, tokens, makeup }) =
-            (material.analysis(), material.compose(app, &self.handoff)?);
+        let written = Written::to_show(app, &person(app, caller)?, self.handoff.clone())?;
+        let analysis = written.material.analysis();
+        let Composed { text, tokens, makeup } = &written.composed;
         let pinned = places_of(analysis, self.handoff.pinned.as_deref().unwrap_or_default());
-        let mut sheet = Sheet::new(analysis, &text, &pinned);
+        let mut sheet = Sheet::new(analysis, text, &pinned);
         let task = match makeup {
             Makeup::Brief(lines) => {
-                lines.into_iter().for_each(|line| sheet.trace_brief(line));
+                lines.iter().cloned().for_each(|line| sheet.trace_brief(line));
                 None
             }
             Makeup::Prepared(prepared, task, start) => {
-                sheet.trace_prepared(&prepared, start);
-                Some(task)
+                sheet.trace_prepared(prepared, *start);
+                Some(task.clone())
             }
         };
         let preview = Preview {
@@ -173,7 +173,7 @@ impl Operation for PreviewHandoff {
             kept: sheet.kept.into_iter().map(|(place, why)| KeptLine { place, why }).collect(),
             rows: sheet.rows,
             source_lines: analysis.lines().len(),
-            sizes: Reduction::new(analysis.tokens(), tokens),
+            sizes: Reduction::new(analysis.tokens(), *tokens),
             task,
         };
         Ok(Reply::new("", preview))
@@ -310,9 +310,9 @@ impl Operation for SaveSnapshot {
         if !identity.settings.save_contexts {
             return Err(saving_is_off());
         }
-        let material = Material::open(app, &identity, &self.handoff.source)?;
+        let written = Written::to_send(app, &identity, self.handoff.clone())?;
         let (Material::History(desk), Makeup::Prepared(prepared, task, _)) =
-            (&material, material.compose(app, &self.handoff)?.makeup)
+            (&written.material, &written.composed.makeup)
         else {
             return Err(Error::invalid("A session's brief is not a snapshot.", "Save it to a notebook or a file."));
         };
@@ -324,10 +324,11 @@ impl Operation for SaveSnapshot {
             Reduction::new(desk.analysis.tokens(), prepared.tokens),
             self.handoff.limits(DEFAULT_BRIEF_TOKENS).budget_tokens,
         );
+        let drawn_from = desk.positions.get().map(|positions| entries_behind(prepared, positions));
         let snapshot = new_snapshot(
             app,
             &identity,
-            Outcome { task: &task, text: prepared.text, notebook },
+            Outcome { task, text: prepared.text.clone(), notebook, drawn_from },
             budget.min(u32::MAX as usize),
             sizes.input_tokens,
         );

@@ -9,12 +9,13 @@ use serde::{Deserialize, Serialize};
 use tomc_engine::notes::Query;
 use tomc_engine::{Message, holds_secret, parse_messages};
 use tomc_files::documents::Format;
-use tomc_store::{Address, Book, Digest, Entry, Labels, Wanted, label_key};
+use tomc_store::{Address, Book, Digest, Entry, Labels, Wanted, WriteProgress, label_key};
 use ts_rs::TS;
 
 use crate::histories::{Read, hash_of, read_history, transcript_in};
 use crate::limits::{check_size, checked_label};
-use crate::memory::books::{Outcome, address_of, named, position_in, range_in, range_name};
+use crate::memory::books::{Outcome, address_to_write, named, position_in, range_in, range_name};
+use crate::memory::data_notes::{Given, is_data};
 use crate::memory::ranking::Matches;
 use crate::memory::standing::Verdicts;
 use crate::vault::Vault;
@@ -134,11 +135,7 @@ impl Operation for RememberMemory {
     type Output = Remembered;
 
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Remembered>> {
-        check_size("The note", &self.content)?;
-        match self.vault(app)? {
-            Some(vault) => self.save_page(app, caller, &vault, messages_in(&self.content, true)?.remove(0), None),
-            None => self.save(app, caller, messages_in(&self.content, self.key.is_some())?),
-        }
+        self.save_text(app, caller, Given::Note)
     }
 }
 
@@ -146,6 +143,8 @@ impl Operation for RememberMemory {
 #[ts(optional_fields)]
 pub struct RememberFile {
     pub path: PathBuf,
+    /// The file's text, where the door has already read it from a pipe.
+    pub text: Option<String>,
     pub key: Option<String>,
     #[serde(flatten)]
     pub labelling: Labelling,
@@ -161,11 +160,14 @@ impl Operation for RememberFile {
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Remembered>> {
         let note =
             RememberMemory { content: String::new(), key: self.key, labelling: self.labelling, target: self.target };
+        if let Some(content) = self.text {
+            return RememberMemory { content, ..note }.save_text(app, caller, Given::File);
+        }
         if let Some(vault) = note.vault(app)? {
             return note.save_page(app, caller, &vault, Message::note(""), Some(&self.path));
         }
         match read_history(app, &self.path, Format::is_binary)? {
-            Read::Text(content) => RememberMemory { content, ..note }.run(app, caller),
+            Read::Text(content) => RememberMemory { content, ..note }.save_text(app, caller, Given::File),
             Read::Messages(messages) if messages.is_empty() => {
                 Err(Error::invalid("The file has no text.", "Choose another."))
             }
@@ -206,6 +208,15 @@ fn checked_key(key: &str) -> Result<String> {
 }
 
 impl RememberMemory {
+    fn save_text(&self, app: &App, caller: &Caller, given: Given) -> Result<Reply<Remembered>> {
+        check_size("The note", &self.content)?;
+        if let Some(vault) = self.vault(app)? {
+            return self.save_page(app, caller, &vault, messages_in(&self.content, true)?.remove(0), None);
+        }
+        let is_one_entry = self.key.is_some() || is_data(&self.content, given);
+        self.save(app, caller, messages_in(&self.content, is_one_entry)?)
+    }
+
     fn vault(&self, app: &App) -> Result<Option<Vault>> {
         self.target.name.as_deref().map_or(Ok(None), |name| Vault::at(app, &named(name)?))
     }
@@ -279,7 +290,7 @@ impl RememberMemory {
         if let Some(notice) = identity.pause_notice() {
             return Ok(self.paused(notice));
         }
-        let address = address_of(app, self.target.name.as_deref(), identity.folder.as_deref())?;
+        let address = address_to_write(app, self.target.name.as_deref(), identity.folder.as_deref())?;
         let key = self.key.as_deref().map(checked_key).transpose()?;
         let hash = format!("{:x}", hash_of(&(&messages, key.as_deref().map(label_key), &self.labelling)));
         let has_secret = messages.iter().any(|message| holds_secret(&message.text));
@@ -295,7 +306,10 @@ impl RememberMemory {
         self.append(app, &address, &mut entries, &hash, &mut saved).map_err(|error| {
             let outcome = match saved.added_entries {
                 0 => "The note was not saved".to_owned(),
-                added => format!("Only the first {} were saved", counted(added, "entry")),
+                added => format!(
+                    "Only the first {} were saved, and the same call again adds the rest",
+                    counted(added, "entry")
+                ),
             };
             Error {
                 message: format!("{outcome}. {}", error.message.trim_end_matches(" Nothing was changed.")),
@@ -317,8 +331,19 @@ impl RememberMemory {
         hash: &str,
         saved: &mut Remembered,
     ) -> Result<()> {
-        let (all, mut first) = (entries.len(), None);
-        for batch in entries.chunks_mut(BATCH_ENTRIES) {
+        let all = entries.len();
+        let mut first = None;
+        let mut _turn = None;
+        if all > BATCH_ENTRIES {
+            // The same write may have been cut short, and then only its rest is added.
+            _turn = app.take_turn("import", Duration::MAX)?;
+            let unfinished = app.read_book_if_any(address, |book| Ok(book.unfinished_write(hash)?))?;
+            if let Some(WriteProgress { start, added }) = unfinished.flatten() {
+                first = Some(start);
+                saved.added_entries = added;
+            }
+        }
+        for batch in entries[saved.added_entries..].chunks_mut(BATCH_ENTRIES) {
             if first.is_some() {
                 std::thread::sleep(BATCH_PAUSE);
             }
@@ -334,13 +359,15 @@ impl RememberMemory {
                 if let Some(old) = &mut old {
                     let mut new = Entry { text: batch[0].text.clone(), is_archived: false, ..old.clone() };
                     self.labelling.apply(&mut new)?;
-                    if (&new.text, &new.category, &new.labels) == (&old.text, &old.category, &old.labels) {
+                    let is_unchanged =
+                        (&new.text, &new.category, &new.labels) == (&old.text, &old.category, &old.labels);
+                    if is_unchanged && old.labels.outdated.is_empty() {
                         saved.id = Some(old.position);
                         return Ok(book.update_state(&Entry { touched_at: app.now(), ..new }).map(|()| false)?);
                     }
                     batch[0] = Entry {
                         category: new.category,
-                        labels: Labels { extra: Default::default(), ..new.labels },
+                        labels: Labels { extra: Default::default(), outdated: Vec::new(), ..new.labels },
                         is_pinned: old.is_pinned,
                         ..batch[0].clone()
                     };
@@ -357,7 +384,13 @@ impl RememberMemory {
                     book.update_state(&Entry { superseded_by: Some(start), ..old })?;
                 }
                 // Only the last batch leaves the hash, so a write that was cut short never passes for done.
-                book.mark_write(Some(hash).filter(|_| saved.added_entries + batch.len() == all))?;
+                let added = saved.added_entries + batch.len();
+                if added == all {
+                    book.mark_write(Some(hash))?;
+                }
+                if all > BATCH_ENTRIES {
+                    book.set_write_progress(hash, (added < all).then_some(WriteProgress { start, added }))?;
+                }
                 first = Some(start);
                 Ok(true)
             })?;

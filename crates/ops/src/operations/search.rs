@@ -16,6 +16,7 @@ use crate::limits::{check_task, fit_list};
 use crate::meaning::asking::{Gist, Near, Ranking, closest};
 use crate::memory::books::{Outcome, address_of, no_such_notebook};
 use crate::memory::cards::{EntryCard, FRESH_FOR};
+use crate::memory::projects::left_behind_remark;
 use crate::memory::ranking::rank;
 use crate::memory::standing::Verdicts;
 use crate::vault::syncing::freshen;
@@ -166,7 +167,11 @@ impl Operation for SearchMemory {
                 (Err(error), Address::Name(name)) if error.code == Code::KeyUnavailable && self.all == Some(true) => {
                     (locked.push(name.clone()), None).1
                 }
-                (Ok(None), Address::Name(_)) if self.all != Some(true) => return Err(no_such_notebook(address)),
+                (Ok(None), Address::Name(_)) if self.all != Some(true) => return Err(no_such_notebook(app, address)),
+                (Ok(None), Address::Project { .. }) => {
+                    remarks.extend(left_behind_remark(app, address));
+                    None
+                }
                 (searched, _) => searched?,
             };
             verdicts.push(searched.flatten());

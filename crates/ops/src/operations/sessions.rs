@@ -203,8 +203,12 @@ impl Operation for PauseSession {
 
     fn run(self, app: &App, _: &Caller) -> Result<Reply<SessionCard>> {
         let (id, host) = (self.id.trim(), self.host.as_deref().map(client_id));
-        let (roster, files) = (Roster::load(app)?, app.store(|store| store.transcripts())?);
-        let listed = || files.values().flat_map(|file| &file.chats);
+        let roster = Roster::load(app)?;
+        // A chat that no hook has registered is known only from its transcript.
+        let is_registered = roster.sessions.iter().any(|session| session.id == id);
+        let may_read = app.store(|store| Settings::load(store))?.read_transcripts;
+        let on_disk = if may_read || !is_registered { Catalogue::load(app)?.chats } else { Vec::new() };
+        let listed = || on_disk.iter();
         let known = roster
             .sessions
             .iter()

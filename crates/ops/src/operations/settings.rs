@@ -177,7 +177,10 @@ impl Operation for ChangeSettings {
             if self.read_transcripts == Some(false) {
                 store.forget_transcripts()?;
             }
-            store.expire(Settings::load(store)?.cutoff(app.now()))
+            if self.retention_days.is_some() {
+                store.expire(Settings::load(store)?.cutoff(app.now()))?;
+            }
+            Ok(())
         })?;
         GetSettings {}.run(app, caller)
     }

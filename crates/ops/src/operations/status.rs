@@ -81,7 +81,8 @@ impl Operation for GetStatus {
             ))
         })?;
 
-        let state = match (settings.enabled, identity.session_is_paused) {
+        let is_paused = identity.session_is_paused();
+        let state = match (settings.enabled, is_paused) {
             (false, _) => "paused",
             (true, true) => "on, but this session is paused",
             (true, false) => "on",
@@ -92,11 +93,7 @@ impl Operation for GetStatus {
             version: VERSION.to_owned(),
             database: app.database().display().to_string(),
             settings,
-            session: identity.session_id.map(|id| OwnSession {
-                host: identity.client,
-                id,
-                paused: identity.session_is_paused,
-            }),
+            session: identity.session_id.map(|id| OwnSession { host: identity.client, id, paused: is_paused }),
             notebooks,
             contexts,
             sessions: sessions.sessions.len(),

@@ -9,8 +9,8 @@ use tomc_files::documents::Format;
 use tomc_files::vault::{BASE, Base, walk};
 use ts_rs::TS;
 
-use super::notebooks::{Deleted, ForgetMemory};
-use crate::memory::books::{named, no_such_notebook};
+use super::deleting::{Deleted, ForgetMemory};
+use crate::memory::books::named;
 use crate::vault::Vault;
 use crate::vault::pages::Indexed;
 use crate::vault::syncing::{Pace, read_page};
@@ -174,7 +174,7 @@ impl Operation for AddVault {
 
 fn vault_named(app: &App, name: &str) -> Result<Vault> {
     let address = named(name)?;
-    let notebook = app.store(|store| store.notebook(&address))?.ok_or_else(|| no_such_notebook(&address))?;
+    let notebook = app.notebook(&address)?;
     Vault::of(notebook)
         .ok_or_else(|| Error::invalid(format!("\"{name}\" is not a vault."), "`tomc list` shows which are."))
 }

@@ -13,6 +13,7 @@ use ts_rs::TS;
 
 use crate::limits::{ENVELOPE_CHARS, fitting_start};
 use crate::memory::books::{Outcome, no_such_notebook, range_in, range_name};
+use crate::memory::projects::left_behind_remark;
 use crate::memory::waking::{Layout, Row, Waker};
 use crate::wording::{counted, figure, one_line};
 use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result, Target, Tool};
@@ -85,9 +86,12 @@ impl Operation for WakeMemory {
         let (address, cursor) =
             (self.target.address(app, caller)?, self.page.as_deref().map(Cursor::parse).transpose()?);
         match app.read_book_if_any(&address, |book| self.wake(book, cursor, caller.cap, app.now()))? {
-            None if self.target.name.is_some() => Err(no_such_notebook(&address)),
-            woken => Ok(woken
-                .unwrap_or_else(|| Reply::new("Nothing has been remembered for this project yet.", Woken::default()))),
+            None if self.target.name.is_some() => Err(no_such_notebook(app, &address)),
+            None => {
+                let remark = left_behind_remark(app, &address).unwrap_or_default();
+                Ok(Reply::new(format!("Nothing has been remembered for this project yet.{remark}"), Woken::default()))
+            }
+            Some(woken) => Ok(woken),
         }
     }
 }

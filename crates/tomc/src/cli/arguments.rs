@@ -12,6 +12,8 @@ use tomc_ops::operations::sample::SampleLanguage;
 use tomc_ops::operations::settings::{LanguageChoice, Prominence, Resources, Theme};
 use tomc_ops::operations::usage::Period;
 
+use super::typed_text::not_an_option;
+
 /// Local memory for AI assistants. Start with `tomc try`, then `tomc setup`.
 #[derive(Parser)]
 #[command(name = "tomc", version, arg_required_else_help = true)]
@@ -22,6 +24,9 @@ pub(super) struct Cli {
     /// With MCP, `core` serves only the twelve tools that the Python TOMC has
     #[arg(long, global = true, hide_short_help = true, value_parser = ["core", "all"])]
     pub(super) tools: Option<String>,
+    /// The database, in place of TOMC_MEMORY_PATH
+    #[arg(long, global = true, hide_short_help = true, value_name = "FILE")]
+    pub(super) store: Option<PathBuf>,
     /// Print one JSON object with the data or the error
     #[arg(long, global = true)]
     pub(super) json: bool,
@@ -50,7 +55,7 @@ pub(super) enum Command {
     },
     /// Get what a notebook says about a task
     Recall {
-        /// The notebook [default: this repository's]
+        /// The notebook [default: this project's]
         name: Option<String>,
         #[command(flatten)]
         question: Question,
@@ -61,6 +66,12 @@ pub(super) enum Command {
     List {
         /// The notebook whose categories to count
         name: Option<String>,
+    },
+    /// Rename a notebook, merge two, or link one to a project
+    #[command(name = "notebook")]
+    Organise {
+        #[command(subcommand)]
+        command: super::organising::Command,
     },
     /// Use a folder of Markdown and documents as a notebook
     Vault {
@@ -147,6 +158,8 @@ pub(super) enum Command {
     #[command(hide = true)]
     HoldClipboard,
     #[command(hide = true)]
+    SafetyCopy,
+    #[command(hide = true)]
     Reference,
     #[command(hide = true)]
     Extract { file: PathBuf, tesseract: Option<PathBuf> },
@@ -155,7 +168,7 @@ pub(super) enum Command {
 #[derive(Args)]
 pub(super) struct Question {
     /// What the context is needed for
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = not_an_option)]
     pub(super) task: String,
     /// The most tokens to return [default: 60-80% of the history, at least 1024]
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
@@ -201,7 +214,7 @@ pub(super) struct Handoff {
     /// A transcript or export (`-` reads stdin), a session's or snapshot's id, or an assistant's name [default: the latest session in this worktree]
     pub(super) source: Option<String>,
     /// What comes next; adds the evidence for it
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = not_an_option)]
     pub(super) task: Option<String>,
     /// The most tokens to return [default for a session: 2000, unless --max-chars is given]
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]

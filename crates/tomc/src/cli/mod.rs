@@ -5,10 +5,12 @@ mod clipboard;
 mod models;
 mod notebooks;
 mod open;
+mod organising;
 mod output;
 mod reference;
 mod serve;
 mod setup;
+mod typed_text;
 mod vaults;
 
 use std::env;
@@ -18,13 +20,14 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
-use tomc_ops::operations::backups::{BackUp, ListBackups, RestoreBackup};
+use tomc_ops::operations::backups::{BackUp, ListBackups, MakeSafetyCopy, RestoreBackup};
 use tomc_ops::operations::bundles::{ExportContext, ImportContext};
 use tomc_ops::operations::contexts::{DeleteContext, FindContexts, GetContext, RenameContext};
+use tomc_ops::operations::deleting::{ERASE_PHRASE, EraseAllMemory, ForgetMemory};
 use tomc_ops::operations::doctor::RunDoctor;
 use tomc_ops::operations::handoff::{HandoffSource, WriteHandoff};
 use tomc_ops::operations::launching::ContinueIn;
-use tomc_ops::operations::notebooks::{ERASE_PHRASE, EraseAllMemory, ForgetMemory, ListCategories, ListMemories};
+use tomc_ops::operations::notebooks::{ListCategories, ListMemories};
 use tomc_ops::operations::prepare::{Input, Prepare};
 use tomc_ops::operations::sample::{SampleLanguage, TryTomc};
 use tomc_ops::operations::sessions::{ListSessions, PauseSession};
@@ -41,6 +44,9 @@ pub(crate) fn run() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return output::usage_error(&error, env::args_os().any(|argument| argument == "--json")),
     };
+    if let Some(path) = cli.store {
+        crate::environment::use_database(path);
+    }
     let command = if cli.mcp { Some(Command::Mcp) } else { cli.command };
     let outcome = command.map_or_else(
         || Err(Error::invalid("No command was given.", "Run `tomc --help`.")),
@@ -51,9 +57,8 @@ pub(crate) fn run() -> ExitCode {
 
 fn call(operation: impl Operation) -> Result<Response> {
     let folder = env::current_dir().ok().map(|folder| folder.display().to_string());
-    operation
-        .run(&crate::app()?, &Caller { folder, progress: Some(output::progress), ..Caller::person("cli") })?
-        .into_response()
+    let caller = Caller { folder, progress: Some(output::progress), ..Caller::person("cli") };
+    crate::app()?.perform(operation, &caller)?.into_response()
 }
 
 fn unconfirmed(what: &str) -> Error {
@@ -74,6 +79,8 @@ fn execute(command: Command, as_json: bool, only_core_tools: bool) -> Result<Out
         Command::Backup { list: true, .. } => call(ListBackups {}),
         Command::Backup { watch: Some(minutes), keep, .. } => return keep_backing_up(minutes, keep, as_json),
         Command::Backup { keep, .. } => call(BackUp { keep }),
+        Command::SafetyCopy => call(MakeSafetyCopy {}),
+        Command::Organise { command } => organising::execute(command),
         Command::Vault { command } => vaults::execute(command),
         Command::Model { command } => models::execute(command),
         Command::Serve(given) => return serve::execute(given),
@@ -84,7 +91,7 @@ fn execute(command: Command, as_json: bool, only_core_tools: bool) -> Result<Out
         Command::Restore { file } => call(RestoreBackup { path: file }),
         Command::Setup(given) => setup::setup(given),
         Command::Doctor => call(RunDoctor { folder: env::current_dir().ok() }),
-        Command::List { name: None } => call(ListMemories {}),
+        Command::List { name: None } => call(ListMemories::default()),
         Command::List { name } => call(ListCategories { target: name.into() }),
         Command::Forget { yes: false, .. } => Err(unconfirmed("the notebook and its snapshots")),
         Command::Forget { name, .. } => call(ForgetMemory { name }),
@@ -171,7 +178,7 @@ fn handoff(Handoff { source, task, budget, max_chars, chat, to, copy }: Handoff)
 fn contexts(command: Contexts) -> Result<Response> {
     match command {
         Contexts::List { search } => call(FindContexts { query: search.unwrap_or_default() }),
-        Contexts::Show { id } => call(GetContext { context_id: id, offset: None }),
+        Contexts::Show { id } => call(GetContext::whole(id)),
         Contexts::Rename { id, title } => call(RenameContext { context_id: id, title }),
         Contexts::Delete { id } => call(DeleteContext { context_id: id }),
         Contexts::Export { id, path, force } => call(ExportContext { context_id: id, path, replace: force }),

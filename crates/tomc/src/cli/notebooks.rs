@@ -5,8 +5,9 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use tomc_ops::operations::deleting::ForgetEntry;
 use tomc_ops::operations::encryption::SetEncryption;
-use tomc_ops::operations::entries::{ForgetEntry, ReadMemory, ReviseMemory, Revision};
+use tomc_ops::operations::entries::{ReadMemory, ReviseMemory, Revision};
 use tomc_ops::operations::export::{ExportFormat, ExportNotes};
 use tomc_ops::operations::import::ImportNotes;
 use tomc_ops::operations::remember::{Labelling, RememberFile, RememberMemory};
@@ -16,17 +17,18 @@ use tomc_ops::{Result, Target, read_input};
 
 use super::arguments::{one_of, positive};
 use super::output::Output;
+use super::typed_text::{not_an_option, refuse_name_before_pipe};
 use super::{call, unconfirmed};
 
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Add a note, or a file's text, to a notebook
     Remember {
-        /// The notebook [default: this repository's]. A lone argument is the note, unless --file is given
-        #[arg(required_unless_present = "file", allow_hyphen_values = true)]
+        /// The notebook [default: this project's]. A lone argument is the note, unless --file is given
+        #[arg(required_unless_present = "file", allow_hyphen_values = true, value_parser = not_an_option)]
         name: Option<String>,
         /// The note; `-` reads stdin
-        #[arg(conflicts_with = "file", allow_hyphen_values = true)]
+        #[arg(conflicts_with = "file", allow_hyphen_values = true, value_parser = not_an_option)]
         text: Option<String>,
         /// Plain text, message JSON, or an assistant's transcript or export
         #[arg(long)]
@@ -41,7 +43,7 @@ pub(super) enum Command {
     Search(Search),
     /// Read a whole notebook within a budget
     Wake {
-        /// The notebook [default: this repository's]
+        /// The notebook [default: this project's]
         name: Option<String>,
         /// The most tokens to return [default: 2000]
         #[arg(long, value_name = "N", value_parser = positive)]
@@ -75,7 +77,7 @@ pub(super) enum Command {
         #[command(flatten)]
         notebook: Named,
     },
-    /// Delete an entry for good, or by its key its whole history
+    /// Delete an entry and its earlier wordings for good, or by its key its whole history
     ForgetEntry {
         #[command(flatten)]
         which: Which,
@@ -89,10 +91,16 @@ pub(super) enum Command {
         path: PathBuf,
         #[command(flatten)]
         notebook: Named,
+        /// Encrypt the notebook before the notes are written to it
+        #[arg(long)]
+        encrypt: bool,
+        /// Store the notes of an encrypted source as plain text
+        #[arg(long, conflicts_with = "encrypt")]
+        plain: bool,
     },
     /// Write a notebook out, neither redacted nor encrypted
     Export {
-        /// The notebook [default: this repository's]
+        /// The notebook [default: this project's]
         name: Option<String>,
         /// JSON and TOON can be imported again [default: json]
         #[arg(long, value_parser = one_of::<ExportFormat>(&["json", "toon", "markdown"]))]
@@ -106,7 +114,7 @@ pub(super) enum Command {
     },
     /// Encrypt a notebook, with its summaries and snapshots
     Encrypt {
-        /// The notebook [default: this repository's]
+        /// The notebook [default: this project's]
         name: Option<String>,
         /// Print the recovery key again
         #[arg(long)]
@@ -114,14 +122,14 @@ pub(super) enum Command {
     },
     /// Undo a notebook's encryption
     Decrypt {
-        /// The notebook [default: this repository's]
+        /// The notebook [default: this project's]
         name: Option<String>,
     },
 }
 
 #[derive(Args)]
 pub(super) struct Named {
-    /// The notebook [default: this repository's]
+    /// The notebook [default: this project's]
     #[arg(long)]
     name: Option<String>,
 }
@@ -202,11 +210,15 @@ fn or_stdin(text: String) -> Result<String> {
 
 pub(super) fn execute(command: Command) -> Result<Output> {
     let response = match command {
-        Command::Remember { name, file: Some(path), key, labels, .. } if path.as_os_str() != "-" => {
-            call(RememberFile { path, key, labelling: labels.into(), target: name.into() })
+        Command::Remember { name, file: Some(path), key, labels, .. } => {
+            let text = (path.as_os_str() == "-").then(|| read_input(stdin())).transpose()?;
+            call(RememberFile { path, text, key, labelling: labels.into(), target: name.into() })
         }
-        Command::Remember { name, text, file, key, labels } => {
-            let (name, text) = if text.is_none() && file.is_none() { (None, name) } else { (name, text) };
+        Command::Remember { name, text, key, labels, .. } => {
+            let (name, text) = match (name, text) {
+                (Some(lone), None) => refuse_name_before_pipe(&lone).map(|()| (None, Some(lone)))?,
+                given => given,
+            };
             let content = or_stdin(text.unwrap_or("-".to_owned()))?;
             call(RememberMemory { content, key, labelling: labels.into(), target: name.into() })
         }
@@ -250,8 +262,14 @@ pub(super) fn execute(command: Command) -> Result<Output> {
         Command::ForgetEntry { which: Which { entry, notebook }, .. } => {
             call(ForgetEntry { entry, target: notebook.into() })
         }
-        Command::Import { path, notebook } => {
-            call(ImportNotes { path, toon_key: std::env::var("TOON_MEMORY_KEY").ok(), target: notebook.into() })
+        Command::Import { path, notebook, encrypt, plain } => {
+            let encrypted = (encrypt || plain).then_some(encrypt);
+            call(ImportNotes {
+                path,
+                toon_key: std::env::var("TOON_MEMORY_KEY").ok(),
+                encrypted,
+                target: notebook.into(),
+            })
         }
         Command::Export { name, format, output, force } => {
             call(ExportNotes { format, path: output, replace: Some(force), target: name.into() })

@@ -1,0 +1,96 @@
+//! Reads what identifies a repository from the files in its Git folder.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use super::{Project, ProjectKind};
+use crate::{read_text_file, worktree_of};
+
+/// The repository that holds `folder` and, for as long as that is a submodule, its parents.
+pub(super) fn repositories_around(folder: &Path) -> Vec<Project> {
+    let mut repositories = Vec::new();
+    let mut worktree = worktree_of(folder);
+    while let Some(repository) = repository_of(&worktree) {
+        repositories.push(repository);
+        match worktree.parent().map(worktree_of) {
+            Some(parent) if has_submodule(&parent, &worktree) => worktree = parent,
+            _ => break,
+        }
+    }
+    repositories
+}
+
+fn repository_of(worktree: &Path) -> Option<Project> {
+    // In a linked worktree or a submodule, `.git` is a file that points on.
+    let own = pointed_at_by(&worktree.join(".git")).unwrap_or_else(|| worktree.join(".git"));
+    let Some(shared) = pointed_at_by(&own.join("commondir")) else {
+        let place = own.canonicalize().ok()?;
+        return Some(Project { kind: ProjectKind::Repository, folder: worktree.to_owned(), place });
+    };
+    let place = shared.canonicalize().ok()?;
+    // A bare repository has no main worktree, so its own folder names it.
+    let is_within_a_worktree = place.file_name()?.to_string_lossy().starts_with('.');
+    let folder = if is_within_a_worktree { place.parent()?.to_owned() } else { place.clone() };
+    Some(Project { kind: ProjectKind::Repository, folder, place })
+}
+
+fn pointed_at_by(file: &Path) -> Option<PathBuf> {
+    let text = read_text_file(file).ok()?;
+    Some(file.parent()?.join(text.trim().trim_start_matches("gitdir: ")))
+}
+
+fn has_submodule(parent: &Path, worktree: &Path) -> bool {
+    let paths = config_values(&parent.join(".gitmodules"), "[submodule ", "path");
+    paths.iter().any(|path| parent.join(path) == worktree)
+}
+
+/// The address of a repository's origin, without its protocol, credentials, port or `.git`.
+///
+/// Other remotes do not count, since two projects may both keep the template that they began from as one.
+pub fn origin_of(git_folder: &Path) -> Option<String> {
+    let url = config_values(&git_folder.join("config"), "[remote \"origin\"]", "url").into_iter().next()?;
+    let without_protocol = url.split_once("://").map(|(_, rest)| rest);
+    let host_and_path = match without_protocol {
+        Some(rest) if !rest.starts_with('/') => rest.split_once('/'),
+        Some(_) => None,
+        // As in `git@host:path`. One letter before the colon is a drive of Windows.
+        None => url.split_once(':').filter(|(host, _)| host.len() > 1 && !host.contains(['/', '\\'])),
+    };
+    let Some((authority, path)) = host_and_path else {
+        let path = git_folder.parent()?.join(without_protocol.unwrap_or(&url));
+        let path = path.canonicalize().unwrap_or(path);
+        let folder = if path.ends_with(".git") { path.parent()? } else { &path };
+        return Some(folder.display().to_string());
+    };
+    let host = authority.rsplit('@').next()?.split(':').next()?;
+    let path = path.split(['?', '#']).next()?.trim_matches('/').trim_end_matches(".git");
+    Some(format!("{host}/{path}").to_lowercase())
+}
+
+/// The reflog's first line tells who made or cloned the repository, when, and at which commit.
+pub(super) fn birth_of(git_folder: &Path) -> Option<String> {
+    let mut first_line = Vec::new();
+    BufReader::new(File::open(git_folder.join("logs/HEAD")).ok()?).read_until(b'\n', &mut first_line).ok()?;
+    (!first_line.is_empty()).then(|| hex::encode(&Sha256::digest(first_line)[..12]))
+}
+
+/// The values of `key` in those sections of a Git configuration file whose headings start with `heading`.
+fn config_values(file: &Path, heading: &str, key: &str) -> Vec<String> {
+    let text = read_text_file(file).unwrap_or_default();
+    let mut is_in_section = false;
+    let mut values = Vec::new();
+    for line in text.lines().map(str::trim) {
+        if line.starts_with('[') {
+            is_in_section = line.starts_with(heading);
+        } else if let Some((name, value)) = line.split_once('=')
+            && is_in_section
+            && name.trim().eq_ignore_ascii_case(key)
+        {
+            values.push(value.trim().trim_matches('"').replace("\\\\", "\\"));
+        }
+    }
+    values
+}

@@ -1,0 +1,94 @@
+//! Finds the project that a folder belongs to, and the marks by which it is known after a move.
+//!
+//! Every call with no notebook's name comes through here, so this reads a few files and starts no program.
+
+mod git;
+mod plain;
+
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+pub use git::origin_of;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ProjectKind {
+    Repository,
+    /// A folder without Git that has a project's file, such as `AGENTS.md`.
+    MarkedFolder,
+    /// A folder that nothing marks as a project.
+    BareFolder,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Project {
+    pub kind: ProjectKind,
+    /// A repository's main worktree, or the folder itself.
+    pub folder: PathBuf,
+    /// The Git folder that all its worktrees share, or without Git the folder itself.
+    pub place: PathBuf,
+}
+
+impl Project {
+    /// A repository that is known by its Git folder alone.
+    pub fn at_place(git_folder: &Path) -> Self {
+        Self { kind: ProjectKind::Repository, folder: git_folder.to_owned(), place: git_folder.to_owned() }
+    }
+
+    /// The address of its origin, the same for every way of writing it.
+    pub fn remote(&self) -> Option<String> {
+        origin_of(&self.place)
+    }
+
+    /// A hash that a copy of the repository shares, and that another clone does not.
+    pub fn birth(&self) -> Option<String> {
+        git::birth_of(&self.place)
+    }
+}
+
+/// The projects that a folder may belong to.
+#[derive(Debug, Default)]
+pub struct Surroundings {
+    /// From the nearest outwards, such as a submodule and then its parent. The first that has a notebook is meant.
+    pub projects: Vec<Project>,
+    /// The one that gets a notebook if none has one yet.
+    pub default: Option<Project>,
+}
+
+impl Surroundings {
+    pub fn of(folder: &Path, home: &Path) -> Self {
+        let Some(folder) = folder.canonicalize().ok().filter(|_| folder.is_absolute()) else {
+            return Self::default();
+        };
+        let home = home.canonicalize().unwrap_or_else(|_| home.to_owned());
+        if is_plugin_folder(&folder) {
+            return Self::default();
+        }
+        let mut repositories = git::repositories_around(&folder);
+        // A home folder that is kept in Git is not the project of everything within it.
+        repositories.retain(|repository| !home.starts_with(&repository.folder));
+        if repositories.is_empty() {
+            return plain::folders_around(&folder, &home);
+        }
+        Self { default: repositories.last().cloned(), projects: repositories }
+    }
+}
+
+/// An assistant keeps its plugins in clones, and may start one's server there. That is nobody's project.
+fn is_plugin_folder(folder: &Path) -> bool {
+    let worktree = crate::worktree_of(folder);
+    let names: Vec<_> = worktree.iter().map(|name| name.to_string_lossy()).collect();
+    names.windows(2).any(|pair| pair[0].starts_with('.') && ["plugins", "extensions"].contains(&&*pair[1]))
+}
+
+/// Names a folder on its disk. A move keeps the stamp, and a new folder at the old path has another.
+///
+/// A disk reuses its inode numbers, so one that does not keep the time of creation gives no stamp.
+pub fn stamp_of(folder: &Path) -> Option<String> {
+    let metadata = folder.metadata().ok()?;
+    let created = metadata.created().ok()?.duration_since(UNIX_EPOCH).ok().filter(|since| !since.is_zero())?;
+    #[cfg(unix)]
+    let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
+    #[cfg(not(unix))]
+    let inode = 0;
+    Some(format!("{inode:x}-{:x}", created.as_nanos()))
+}
