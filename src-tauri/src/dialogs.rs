@@ -21,6 +21,7 @@ pub(crate) enum Purpose {
     OpenNotes,
     OpenFolder,
     OpenVault,
+    OpenProject,
     ExportNotes,
 }
 
@@ -50,6 +51,7 @@ pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, id: &str) -> Opt
         Purpose::OpenHistory => dialog.set_title(locale.text("dialog.open")).blocking_pick_file(),
         Purpose::OpenNotes => dialog.set_title(locale.text("dialog.notes")).blocking_pick_file(),
         Purpose::OpenVault => dialog.set_title(locale.text("dialog.vault")).blocking_pick_folder(),
+        Purpose::OpenProject => dialog.set_title(locale.text("dialog.project")).blocking_pick_folder(),
         Purpose::OpenFolder => dialog.set_title(locale.text("dialog.notes")).blocking_pick_folder(),
         Purpose::ExportNotes => {
             let dialog = dialog.set_title(locale.text("dialog.exportNotes")).set_file_name(format!("{name}.json"));

@@ -7,7 +7,7 @@ use crate::support::webdriver::Window;
 use crate::support::{Chat, Home, Server, binary, long_history, showcase, text, wait_until};
 
 /// The row that holds these words, in one of the workbench's panes.
-fn row(pane: &str, words: &str) -> String {
+pub(crate) fn row(pane: &str, words: &str) -> String {
     format!("//*[@role='grid' and @aria-label='{pane}']//*[@role='gridcell' and contains(., '{words}')]")
 }
 

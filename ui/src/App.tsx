@@ -19,9 +19,10 @@ import { PrepareScreen } from "./screens/Prepare";
 import { Sessions } from "./screens/Sessions";
 import { Settings } from "./screens/Settings";
 import { keysFor, useShortcut } from "./shortcuts";
-import { dropDrafts } from "./workbench/drafts";
 
 const SCREEN_KEYS = SCREENS.map((_, index) => String(index + 1));
+/** The window keeps its own note of the language, for when the database cannot be read. */
+const LANGUAGE_KEY = "language";
 
 export function App(): ReactNode {
   const { t, i18n } = useTranslation();
@@ -32,7 +33,9 @@ export function App(): ReactNode {
   const desktop = useDesktop();
   const changeSettings = useChangeSettings();
 
-  const chosen = settings.data?.language ?? "system";
+  const storedChoice = settings.data?.language;
+  useEffect(() => storedChoice && localStorage.setItem(LANGUAGE_KEY, storedChoice), [storedChoice]);
+  const chosen = storedChoice ?? localStorage.getItem(LANGUAGE_KEY) ?? "system";
   const language = chosen === "system" ? (desktop?.system_language ?? "en") : chosen;
   const theme = settings.data?.theme ?? "system";
   useLayoutEffect(() => {
@@ -45,10 +48,6 @@ export function App(): ReactNode {
   const prepare: Prepare = (source) => {
     setHistory(source);
     go("prepare");
-  };
-  const forgetWork = (): void => {
-    setHistory(undefined);
-    dropDrafts();
   };
   useShortcut(SCREEN_KEYS, (key) => go(SCREENS[SCREEN_KEYS.indexOf(key)]?.[0] ?? "overview"));
   useShortcut([","], () => go("settings"));
@@ -98,7 +97,7 @@ export function App(): ReactNode {
           {place.screen === "prepare" && <PrepareScreen source={history} prepare={prepare} />}
           {place.screen === "memory" && <Memory selectedName={place.id} go={go} prepare={prepare} />}
           {place.screen === "assistants" && <Assistants />}
-          {place.screen === "settings" && <Settings onCleared={forgetWork} />}
+          {place.screen === "settings" && <Settings onCleared={() => setHistory(undefined)} />}
         </Recoverable>
       </main>
       {isFinding && <Palette go={go} prepare={prepare} onClose={() => setIsFinding(false)} />}

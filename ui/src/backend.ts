@@ -17,6 +17,7 @@ export type PathPurpose =
   | "open_notes"
   | "open_folder"
   | "open_vault"
+  | "open_project"
   | "export_notes";
 
 export interface DesktopDescription {

@@ -5,7 +5,7 @@ import { App } from "./App";
 import { onDataChange } from "./backend";
 import { ToastProvider } from "./components/Toasts";
 import "./i18n";
-import { queryClient } from "./queries";
+import { followDataChange, followFocus, queryClient } from "./queries";
 import "./styles/theme.css";
 import "./styles/controls.css";
 import "./styles/layout.css";
@@ -25,6 +25,8 @@ function start(root: HTMLElement): void {
   );
 }
 
+window.addEventListener("focus", followFocus);
+
 // Listening starts first, so that no change falls between the first answer and the first event.
 const root = document.getElementById("root");
-void onDataChange(() => void queryClient.invalidateQueries()).finally(() => root && start(root));
+void onDataChange(followDataChange).finally(() => root && start(root));

@@ -77,3 +77,24 @@ export function usePages<T>(
 export function useDesktop(): DesktopDescription | undefined {
   return useQuery({ queryKey: ["desktop"], queryFn: describeDesktop }).data;
 }
+
+/**
+ * Asks again for all that another process may have changed. The preview of a file or a chat is left as it is: a copy
+ * also changes the data, and the text that was just copied must stay the one that is shown.
+ */
+export function followDataChange(): void {
+  void queryClient.invalidateQueries({
+    predicate: ({ queryKey: [name, asked], state }) =>
+      name !== "preview_handoff" || state.status === "error" || isOfNotebook(asked),
+  });
+}
+
+/** A user who comes back to the window may have changed a file or a repository meanwhile. */
+export function followFocus(): void {
+  void queryClient.invalidateQueries({ queryKey: ["preview_handoff"] });
+}
+
+function isOfNotebook(asked: unknown): boolean {
+  const { source } = (asked as { input: InputOf<"preview_handoff"> }).input.handoff;
+  return "history" in source && "notebook" in source.history;
+}

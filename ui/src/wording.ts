@@ -2,7 +2,7 @@
 
 import type { i18n, TFunction } from "i18next";
 import { asFailure } from "./backend";
-import type { Check, Code, Remembered, SessionCard } from "./generated/operations";
+import type { Check, Code, Deleted, Remembered, SessionCard } from "./generated/operations";
 
 /** The product's own message for these speaks of commands, which the window's user does not need. */
 const WORDED_HERE: Code[] = [
@@ -12,6 +12,7 @@ const WORDED_HERE: Code[] = [
   "reading_disabled",
   "budget_too_small",
   "paused",
+  "database_damaged",
   "internal",
 ];
 
@@ -54,6 +55,17 @@ export function rememberedText(
     name,
     entries: t("memory.entries", { count: added_entries }),
   });
+}
+
+/** Says that something is deleted, and names whatever remains of it. */
+export function deletedText(done: string, deleted: Deleted, t: TFunction): string {
+  const remains = [
+    deleted.history_remains > 0 && t("remains.history", { count: deleted.history_remains }),
+    deleted.outdated_remain > 0 && t("remains.outdated"),
+    deleted.backups_remain > 0 && t("remains.backups"),
+    deleted.bytes_remain && t("remains.bytes"),
+  ].filter(Boolean);
+  return remains.length === 0 ? done : t("remains.after", { done, remains: remains.join(" ") });
 }
 
 export function inOut(sizes: { input_tokens: number; output_tokens: number }, t: TFunction): string {

@@ -4,6 +4,8 @@ import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 const SHOWN_MS = 4000;
+/** A longer text stays for as long as it takes to read. */
+const MS_PER_CHAR = 90;
 
 interface Toast {
   text: string;
@@ -25,7 +27,7 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
   const [toast, setToast] = useState<Toast>();
   useEffect(() => {
     if (!toast || toast.isFailure || toast.isWorking) return;
-    const timer = setTimeout(() => setToast(undefined), SHOWN_MS);
+    const timer = setTimeout(() => setToast(undefined), Math.max(SHOWN_MS, toast.text.length * MS_PER_CHAR));
     return () => clearTimeout(timer);
   }, [toast]);
 

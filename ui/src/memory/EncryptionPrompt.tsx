@@ -55,11 +55,20 @@ export function EncryptionPrompt({ notebook: name, isEncrypted, onClose }: Encry
       onConfirm={onClose}
       onClose={onClose}
     >
+      <RecoveryKey value={recoveryKey} />
+    </Prompt>
+  );
+}
+
+export function RecoveryKey({ value }: { value: string }): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <>
       <p>{t("memory.recoveryBody")}</p>
-      <TextField className="field key" value={recoveryKey} isReadOnly autoFocus>
+      <TextField className="field key" value={value} isReadOnly autoFocus>
         <Label>{t("memory.recoveryKey")}</Label>
         <Input onFocus={(event) => event.target.select()} />
       </TextField>
-    </Prompt>
+    </>
   );
 }

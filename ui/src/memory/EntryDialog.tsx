@@ -5,11 +5,12 @@ import { useTranslation } from "react-i18next";
 import { useAction } from "../actions";
 import { call } from "../backend";
 import { IconButton } from "../components/IconButton";
-import { Prompt } from "../components/Prompt";
 import { Loaded } from "../components/States";
 import { useToast } from "../components/Toasts";
 import type { EntryCard, Revision } from "../generated/operations";
 import { useOperation } from "../queries";
+import { deletedText } from "../wording";
+import { DeleteEntryPrompt } from "./DeleteEntryPrompt";
 import { EntryView } from "./EntryView";
 import { NotePrompt } from "./NotePrompt";
 
@@ -43,10 +44,10 @@ export function EntryDialog({
       setEntry(path ?? String(id));
       return t(`memory.did_${action}`);
     });
-  const forget = async (): Promise<string | undefined> => {
+  const forget = async (numberOrKey: string): Promise<string | undefined> => {
     onClose();
-    const { backups_remain } = await call("forget_entry", { name, entry });
-    if (!page) return t(backups_remain ? "memory.deletedButBackedUp" : "memory.entryDeleted");
+    const deleted = await call("forget_entry", { name, entry: numberOrKey });
+    if (!page) return deletedText(t("memory.entryDeleted"), deleted, t);
     toast({ text: t("memory.trashed"), action: { label: t("review.undo"), run: () => revise("restore") } });
     return undefined;
   };
@@ -127,15 +128,13 @@ export function EntryDialog({
         />
       )}
       {asking === "delete" && (
-        <Prompt
-          title={t("memory.deleteEntryTitle")}
-          confirmLabel={t("contexts.delete")}
-          isDestructive
-          onConfirm={() => run(forget)}
+        <DeleteEntryPrompt
+          entry={page ? entry : String(own.id)}
+          isPage={!!page}
+          sharedKey={history.some(({ key }) => key !== undefined) ? own.key : undefined}
+          onConfirm={(numberOrKey) => run(() => forget(numberOrKey))}
           onClose={() => setAsking(undefined)}
-        >
-          <p>{t(page ? "memory.trashBody" : "memory.deleteEntryBody")}</p>
-        </Prompt>
+        />
       )}
     </>
   );

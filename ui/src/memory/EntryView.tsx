@@ -40,7 +40,7 @@ export function EntryView({ entry }: { entry: EntryCard }): ReactNode {
         <span className="one-line">{labels.filter(Boolean).join(" · ")}</span>
         {status !== "current" && (
           <span className="why">
-            {title && status === "superseded"
+            {(title && status === "superseded") || (status !== "archived" && replaced_by === undefined)
               ? t("memory.supersededPage")
               : t(`memory.status_${status}`, { id: replaced_by })}
           </span>

@@ -1,10 +1,12 @@
 import { useState, type ReactNode } from "react";
+import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { call } from "../backend";
 import { SavingPrompt } from "../components/SavingPrompt";
 import { TextBox } from "../components/TextBox";
 import { useToast } from "../components/Toasts";
 import type { EntryCard, PageFacts } from "../generated/operations";
+import { useOperation } from "../queries";
 import { rememberedText } from "../wording";
 
 interface NotePromptProps {
@@ -28,6 +30,13 @@ export function NotePrompt({ notebook, entry, page, onSaved, onClose }: NoteProm
     tags: entry?.tags?.join(", ") ?? "",
   });
   const { name, note: content, key, category, tags } = typed;
+  const notebooks = useOperation("list_memories", {}).data?.memories ?? [];
+  const namesake = notebook
+    ? undefined
+    : notebooks.find((other) => other.name.toLowerCase() === name.trim().toLowerCase());
+  /** The notebook in use that the user has agreed to add to. */
+  const [agreed, setAgreed] = useState<string>();
+  const mustAsk = namesake !== undefined && agreed !== namesake.name;
   // An edit must show the page as it was when the typing began.
   const [version] = useState(page?.version ?? undefined);
   const save = async (): Promise<void> => {
@@ -76,8 +85,21 @@ export function NotePrompt({ notebook, entry, page, onSaved, onClose }: NoteProm
       ? t("memory.addTo", { name: notebook })
       : t("memory.newNotebook");
   return (
-    <SavingPrompt title={title} canSave={name.trim() !== "" && content.trim() !== ""} save={save} onClose={onClose}>
+    <SavingPrompt
+      title={title}
+      canSave={name.trim() !== "" && content.trim() !== "" && !mustAsk}
+      save={save}
+      onClose={onClose}
+    >
       {!notebook && box("name", { autoFocus: true })}
+      {mustAsk && (
+        <p role="alert">
+          {t("memory.nameInUse", { name: namesake.name })}{" "}
+          <Button className="inline-link" onPress={() => setAgreed(namesake.name)}>
+            {t("memory.addToIt")}
+          </Button>
+        </p>
+      )}
       {box("note", { hint: t("memory.noteHint"), isLong: true, autoFocus: !!notebook })}
       <div className="filters">
         {!entry && box("key", { hint: t("memory.optional") })}

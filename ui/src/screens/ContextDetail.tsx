@@ -3,7 +3,8 @@ import { useState, type ReactNode } from "react";
 import { Button, Input, Label, TextField } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { useAction, useCopyHandoff } from "../actions";
-import { call, choosePath } from "../backend";
+import { asFailure, call, choosePath } from "../backend";
+import { BackupsNotice } from "../components/BackupsNotice";
 import { IconButton } from "../components/IconButton";
 import { MenuButton } from "../components/MenuButton";
 import { PreparedText } from "../components/PreparedText";
@@ -13,7 +14,7 @@ import { relativeTime } from "../format";
 import type { ContextCard } from "../generated/operations";
 import { useOperation } from "../queries";
 import { useShortcut } from "../shortcuts";
-import { inOut } from "../wording";
+import { deletedText, inOut } from "../wording";
 
 const MAX_TITLE_CHARS = 120;
 
@@ -23,26 +24,33 @@ export function ContextDetail({ card }: { card: ContextCard }): ReactNode {
   const copyHandoff = useCopyHandoff();
   const [newTitle, setNewTitle] = useState<string>();
   const [isDeleting, setIsDeleting] = useState(false);
+  const [obstacle, setObstacle] = useState<{ path: string; isBundle: boolean }>();
   const context_id = card.id;
   const context = useOperation("get_context", { context_id });
 
   useShortcut(["Enter"], () => copyHandoff({ source: { context: context_id } }));
 
+  const exportTo = async (path: string, replace: boolean): Promise<string | undefined> => {
+    try {
+      return t("contexts.exported", await call("export_context", { context_id, path, replace }));
+    } catch (error) {
+      const { code } = asFailure(error);
+      if (code !== "already_exists" && code !== "folder_in_use") throw error;
+      setObstacle({ path, isBundle: code === "already_exists" });
+      return undefined;
+    }
+  };
+  const chooseAndExport = (purpose: "export_zip" | "export_folder"): void =>
+    run(async () => {
+      const chosen = await choosePath(purpose, context_id);
+      if (chosen === null) return undefined;
+      if (purpose === "export_folder") return exportTo(chosen, false);
+      // The system's dialog has asked about replacing the name that was typed, and about no other.
+      return chosen.toLowerCase().endsWith(".zip") ? exportTo(chosen, true) : exportTo(`${chosen}.zip`, false);
+    });
   const exports = (["export_zip", "export_folder"] as const).map((purpose) => ({
     label: t(`contexts.${purpose}`),
-    run: () =>
-      run(async () => {
-        const chosen = await choosePath(purpose, context_id);
-        if (chosen === null) return undefined;
-        // The dialog has asked about replacing the name that was typed, and about no other.
-        const isAsTyped = purpose === "export_folder" || chosen.toLowerCase().endsWith(".zip");
-        const { path } = await call("export_context", {
-          context_id,
-          path: isAsTyped ? chosen : `${chosen}.zip`,
-          replace: isAsTyped,
-        });
-        return t("contexts.exported", { path });
-      }),
+    run: () => chooseAndExport(purpose),
   }));
   const about = [
     inOut(card, t),
@@ -97,15 +105,33 @@ export function ContextDetail({ card }: { card: ContextCard }): ReactNode {
           </TextField>
         </Prompt>
       )}
+      {obstacle && (
+        <Prompt
+          title={t(obstacle.isBundle ? "contexts.replaceTitle" : "contexts.inUseTitle")}
+          confirmLabel={t(obstacle.isBundle ? "contexts.replace" : "contexts.chooseFolder")}
+          isDestructive={obstacle.isBundle}
+          onConfirm={() =>
+            obstacle.isBundle ? run(() => exportTo(obstacle.path, true)) : chooseAndExport("export_folder")
+          }
+          onClose={() => setObstacle(undefined)}
+        >
+          <p>{t(obstacle.isBundle ? "contexts.replaceBody" : "contexts.inUseBody", { path: obstacle.path })}</p>
+        </Prompt>
+      )}
       {isDeleting && (
         <Prompt
           title={t("contexts.deleteTitle")}
           confirmLabel={t("contexts.delete")}
           isDestructive
-          onConfirm={() => run(() => call("delete_context", { context_id }).then(() => t("contexts.deleted")))}
+          onConfirm={() =>
+            run(() =>
+              call("delete_context", { context_id }).then((deleted) => deletedText(t("contexts.deleted"), deleted, t)),
+            )
+          }
           onClose={() => setIsDeleting(false)}
         >
           <p>{t("contexts.deleteBody")}</p>
+          <BackupsNotice />
         </Prompt>
       )}
     </article>

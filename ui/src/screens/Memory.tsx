@@ -73,6 +73,7 @@ export function Memory({ selectedName, go, prepare }: { selectedName?: string; g
                     <ImportMenu notebook={selected.name} isVault={selected.folder !== null} onReport={setReport} />
                   }
                   onWrite={() => setWriting(selected.name)}
+                  onSelect={(name) => go("memory", name)}
                 />
               )}
             </div>

@@ -4,6 +4,7 @@ import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { useAction } from "../actions";
 import { call, choosePath } from "../backend";
+import { BackupsNotice } from "../components/BackupsNotice";
 import { IconButton } from "../components/IconButton";
 import { Prompt } from "../components/Prompt";
 import { Segments } from "../components/Segments";
@@ -12,9 +13,11 @@ import { relativeTime } from "../format";
 import type { Notebook } from "../generated/operations";
 import { EncryptionPrompt } from "../memory/EncryptionPrompt";
 import { Entries } from "../memory/Entries";
+import { OrganiseMenu } from "../memory/OrganiseMenu";
 import { ReviewList } from "../memory/ReviewList";
 import { SummaryTree } from "../memory/SummaryTree";
 import type { Prepare } from "../navigation";
+import { deletedText } from "../wording";
 
 const VIEWS = ["entries", "tree", "review"] as const;
 
@@ -23,6 +26,8 @@ interface NotebookDetailProps {
   prepare: Prepare;
   importMenu: ReactNode;
   onWrite: () => void;
+  /** Shows the notebook of this name. */
+  onSelect: (name: string) => void;
 }
 
 export function NotebookDetail({
@@ -30,6 +35,7 @@ export function NotebookDetail({
   prepare,
   importMenu,
   onWrite,
+  onSelect,
 }: NotebookDetailProps): ReactNode {
   const { t, i18n } = useTranslation();
   const run = useAction();
@@ -79,6 +85,7 @@ export function NotebookDetail({
           <Plus aria-hidden /> {t("memory.add")}
         </Button>
         {importMenu}
+        <OrganiseMenu name={name} isVault={folder !== null} onChanged={onSelect} />
         <IconButton label={t("memory.prepare")} onPress={() => prepare({ notebook: name })}>
           <Scissors aria-hidden />
         </IconButton>
@@ -105,13 +112,7 @@ export function NotebookDetail({
           title={t(folder ? "memory.removeVaultTitle" : "memory.deleteTitle", { name })}
           confirmLabel={t(folder ? "bench.remove" : "contexts.delete")}
           isDestructive
-          onConfirm={() =>
-            run(async () =>
-              t(
-                (await call("forget_memory", { name })).backups_remain ? "memory.deletedButBackedUp" : "memory.deleted",
-              ),
-            )
-          }
+          onConfirm={() => run(async () => deletedText(t("memory.deleted"), await call("forget_memory", { name }), t))}
           onClose={() => setAsking(undefined)}
         >
           <p>
@@ -119,6 +120,7 @@ export function NotebookDetail({
               entries: t("memory.entries", { count: entries }),
             })}
           </p>
+          <BackupsNotice />
         </Prompt>
       )}
     </article>

@@ -2,14 +2,14 @@ import { useState, type ReactNode } from "react";
 import { Input, NumberField } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { useAction, useChangeSettings } from "../actions";
-import { startAtLogin } from "../backend";
+import { asFailure, startAtLogin } from "../backend";
 import { Prompt } from "../components/Prompt";
 import { Row, SwitchRow } from "../components/Rows";
 import { Segments } from "../components/Segments";
 import { Loaded } from "../components/States";
 import type { LanguageChoice, Theme } from "../generated/operations";
 import { queryClient, useDesktop, useOperation } from "../queries";
-import { Backups } from "./Backups";
+import { Backups, BackupSchedule } from "./Backups";
 import { ClearAll } from "./ClearAll";
 import { MeaningSettings } from "./MeaningSettings";
 
@@ -19,8 +19,10 @@ const SWITCHES = ["enabled", "save_contexts", "save_mcp_results", "read_transcri
 export function Settings({ onCleared }: { onCleared: () => void }): ReactNode {
   const { t } = useTranslation();
   const change = useChangeSettings();
+  const query = useOperation("get_status", {});
+  if (query.isError && asFailure(query.error).code === "database_damaged") return <Rescue />;
   return (
-    <Loaded query={useOperation("get_status", {})}>
+    <Loaded query={query}>
       {(status) => (
         <div className="page narrow">
           <h1>{t("screens.settings")}</h1>
@@ -64,13 +66,28 @@ export function Settings({ onCleared }: { onCleared: () => void }): ReactNode {
           </section>
           <section className="panel" aria-label={t("settings.data")}>
             <Row label={t("settings.location")} help={<code>{status.database}</code>} />
-            <Backups hours={status.settings.backup_hours} />
+            <BackupSchedule hours={status.settings.backup_hours} />
+            <Backups canBackUp />
             <ClearAll status={status} onCleared={onCleared} />
           </section>
           <small>{t("settings.version", { version: status.version })}</small>
         </div>
       )}
     </Loaded>
+  );
+}
+
+/** All that Settings can offer while the database is damaged. */
+function Rescue(): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <div className="page narrow">
+      <h1>{t("screens.settings")}</h1>
+      <p role="alert">{t("backups.damaged")}</p>
+      <section className="panel" aria-label={t("settings.data")}>
+        <Backups canBackUp={false} />
+      </section>
+    </div>
   );
 }
 

@@ -4,8 +4,8 @@ import { useTranslation } from "react-i18next";
 import type { Cursor } from "../components/RowList";
 import { Segments } from "../components/Segments";
 import { Loaded } from "../components/States";
-import type { HandoffSource } from "../generated/operations";
-import { useLiveOperation } from "../queries";
+import type { HandoffSource, WriteHandoff } from "../generated/operations";
+import { useLiveOperation, useOperation } from "../queries";
 import { inOut } from "../wording";
 import { BudgetSlider } from "./BudgetSlider";
 import { useDraft } from "./drafts";
@@ -26,15 +26,25 @@ interface WorkbenchProps {
 }
 
 /** What the next assistant will get, beside what it was made from, and the means to change it and send it. */
-export function Workbench({
+export function Workbench(props: WorkbenchProps): ReactNode {
+  const draft = useOperation("get_draft", { source: props.source });
+  return (
+    <Loaded query={draft}>
+      {({ handoff }) => <LoadedWorkbench key={JSON.stringify(props.source)} {...props} draft={handoff} />}
+    </Loaded>
+  );
+}
+
+function LoadedWorkbench({
   source,
   version,
   project,
   budget: firstBudget = DEFAULT_BUDGET,
   autoFocus,
-}: WorkbenchProps): ReactNode {
+  draft,
+}: WorkbenchProps & { draft: WriteHandoff | null }): ReactNode {
   const { t } = useTranslation();
-  const [{ task, budget, edits }, change] = useDraft(source, firstBudget);
+  const [{ task, budget, edits }, change] = useDraft(source, draft, firstBudget);
   const [cursor, setCursor] = useState<Cursor>();
   // Only a narrow window shows one pane at a time.
   const [pane, setPane] = useState<"result" | "source">("result");

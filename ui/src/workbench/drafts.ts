@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useState } from "react";
-import type { HandoffSource } from "../generated/operations";
-import { NO_EDITS, type Edits } from "./edits";
+import { call } from "../backend";
+import type { HandoffSource, WriteHandoff } from "../generated/operations";
+import type { Edits } from "./edits";
 
 interface Draft {
   task: string;
@@ -8,17 +9,23 @@ interface Draft {
   edits: Edits;
 }
 
-const drafts = new Map<string, Draft>();
-
-/** What was typed and changed for a source. It lasts while the window is open, whichever screen is shown. */
-export function useDraft(source: HandoffSource, budget: number): [Draft, (change: Partial<Draft>) => void] {
-  const key = JSON.stringify(source);
-  const [draft, setDraft] = useState(drafts.get(key) ?? { task: "", budget, edits: NO_EDITS });
+/** What was typed and changed for a source. The app keeps it too, for the tray and every other way to copy. */
+export function useDraft(
+  source: HandoffSource,
+  kept: WriteHandoff | null,
+  firstBudget: number,
+): [Draft, (change: Partial<Draft>) => void] {
+  const [draft, setDraft] = useState<Draft>({
+    task: kept?.task ?? "",
+    budget: kept?.budget ?? firstBudget,
+    edits: { pinned: kept?.pinned ?? [], removed: kept?.removed ?? [] },
+  });
+  // The parent makes a new object for the same source at every render.
+  const [ownSource] = useState(source);
   const change = useCallback((change: Partial<Draft>) => setDraft((draft) => ({ ...draft, ...change })), []);
-  useEffect(() => void drafts.set(key, draft), [key, draft]);
+  useEffect(() => {
+    const { task, budget, edits } = draft;
+    void call("keep_draft", { handoff: { source: ownSource, task, budget, ...edits } });
+  }, [ownSource, draft]);
   return [draft, change];
-}
-
-export function dropDrafts(): void {
-  drafts.clear();
 }
