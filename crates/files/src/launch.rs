@@ -3,10 +3,19 @@
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
 
 use crate::clients::{BRIEF_FOLDER, PROMPT};
 use crate::{Client, Places};
+
+/// How long a terminal has to open its window. Many hand over to a server of theirs and exit at once.
+#[cfg(unix)]
+const START_TIMEOUT: Duration = Duration::from_secs(8);
+/// An assistant that fails this soon closes its console before the user can read why.
+#[cfg(windows)]
+const START_TIMEOUT: Duration = Duration::from_secs(1);
+const START_POLL: Duration = Duration::from_millis(20);
 
 /// An installed assistant.
 #[derive(Debug)]
@@ -61,11 +70,48 @@ impl Launch {
         self.command(Command::new(&self.program)).status()
     }
 
-    /// Starts the assistant in a terminal window of its own.
+    /// Starts the assistant in a terminal window of its own, and returns once that has opened.
     pub fn open(&self, places: &Places) -> io::Result<()> {
         let mut child = self.in_terminal(places)?.spawn()?;
+        let outcome = self.wait_for_start(&mut child);
         std::thread::spawn(move || child.wait());
+        outcome
+    }
+
+    #[cfg(windows)]
+    fn wait_for_start(&self, assistant: &mut Child) -> io::Result<()> {
+        let deadline = Instant::now() + START_TIMEOUT;
+        while Instant::now() < deadline {
+            match assistant.try_wait()? {
+                Some(status) if status.success() => break,
+                Some(status) => return Err(io::Error::other(format!("it ended at once ({status})"))),
+                None => std::thread::sleep(START_POLL),
+            }
+        }
         Ok(())
+    }
+
+    /// A terminal's exit code cannot tell a handover from a failure, but the script deletes itself when it runs.
+    #[cfg(unix)]
+    fn wait_for_start(&self, terminal: &mut Child) -> io::Result<()> {
+        let deadline = Instant::now() + START_TIMEOUT;
+        loop {
+            let (exit, is_late) = (terminal.try_wait()?, Instant::now() >= deadline);
+            match exit {
+                _ if !self.script().exists() => return Ok(()),
+                Some(status) if is_late || !status.success() => {
+                    return Err(io::Error::other(format!("the terminal closed without running it ({status})")));
+                }
+                // The terminal is open, and may be asking the user something.
+                None if is_late => return Ok(()),
+                _ => std::thread::sleep(START_POLL),
+            }
+        }
+    }
+
+    #[cfg(unix)]
+    fn script(&self) -> PathBuf {
+        self.brief_folder.join("start.command")
     }
 
     #[cfg(windows)]
@@ -125,9 +171,12 @@ impl Launch {
         };
         let command: Vec<&OsStr> =
             [self.program.as_os_str()].into_iter().chain(self.arguments.iter().map(OsString::as_os_str)).collect();
+        let script = self.script();
         let lines = [
             &b"#!/bin/sh\nexport PATH=\"$PATH\":"[..],
             &quoted(&[&self.path])?,
+            b"\n/bin/rm -f ",
+            &quoted(&[script.as_os_str()])?,
             b"\ncd ",
             &quoted(&[self.project.as_os_str()])?,
             b" && ",
@@ -137,7 +186,6 @@ impl Launch {
             &quoted(&[self.brief_folder.as_os_str()])?,
             b"\n",
         ];
-        let script = self.brief_folder.join("start.command");
         let mut file = std::fs::File::options().write(true).create_new(true).mode(0o700).open(&script)?;
         io::Write::write_all(&mut file, &lines.concat())?;
         Ok(script)
