@@ -149,6 +149,35 @@ fn arguments_are_strict_but_forgive_clear_slips() {
 }
 
 #[test]
+fn a_client_may_fill_every_unused_argument() {
+    let home = Home::new();
+    home.out(&["remember", "n", "Billing runs nightly.", "--key", "billing", "--tags", "money"]);
+    let mut server = Server::start(&home, "test");
+    let tools = server.request("tools/list", json!({}))["result"]["tools"].take();
+    for (round, filler) in [json!(""), json!([]), json!(null), json!({})].into_iter().enumerate() {
+        let mut call = |name: &str, given: Value| {
+            let tool = tools.as_array().unwrap().iter().find(|tool| tool["name"] == name).unwrap();
+            let names = tool["inputSchema"]["properties"].as_object().unwrap().keys();
+            server.call(name, names.map(|name| (name, given.get(name).unwrap_or(&filler).clone())).collect())
+        };
+        let note = format!("Billing runs at {round} o'clock.");
+        call("revise_memory", json!({"name": "n", "entry": "billing", "action": "pin"}));
+        call("revise_memory", json!({"name": "n", "entry": "billing", "content": note}));
+        let found = &call("search_memory", json!({"name": "n", "query": "billing"}))["results"][0];
+        assert_eq!((&found["text"], &found["tags"]), (&json!(note), &json!(["money"])));
+        assert!(text(&call("recall_memory", json!({"name": "n", "task": "billing"}))["memory"]).contains(&note));
+        call("remember_memory", json!({"name": "other", "content": note}));
+        call("wake_memory", json!({"name": "n"}));
+        for name in ["try_tomc", "get_status", "get_usage_stats", "list_contexts"] {
+            call(name, json!({}));
+        }
+    }
+    for none in [json!(null), json!([])] {
+        assert_eq!(server.call("list_memories", none)["total"], 2);
+    }
+}
+
+#[test]
 fn operations_that_name_paths_or_change_settings_are_not_tools() {
     let home = Home::new();
     let mut server = Server::start(&home, "test");

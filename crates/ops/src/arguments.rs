@@ -58,7 +58,7 @@ pub(crate) fn conform(schema: &Map<String, Value>, arguments: Value) -> Result<V
 
     let mut conformed = Map::new();
     for (name, value) in if let Value::Object(arguments) = arguments { arguments } else { Map::new() } {
-        let is_left_out = value.is_null() || (value == "" && !required.contains(&name.as_str()));
+        let is_left_out = value.is_null() || (is_filler(&value) && !required.contains(&name.as_str()));
         match schema["properties"].get(&name) {
             None if name == IGNORED => {}
             None => return Err(Error::invalid(format!("Unknown argument `{}`.", one_line(&name, 60)), usage)),
@@ -71,13 +71,27 @@ pub(crate) fn conform(schema: &Map<String, Value>, arguments: Value) -> Result<V
                     )
                 };
                 let value = conform_value(property, value).ok_or_else(wrong)?;
-                conformed.insert(name, value);
+                // The text "[]" has only now become an empty list.
+                if !is_filler(&value) || required.contains(&name.as_str()) {
+                    conformed.insert(name, value);
+                }
             }
         }
     }
     match required.iter().find(|name| !conformed.contains_key(**name)) {
         Some(missing) => Err(Error::invalid(format!("The argument `{missing}` is missing."), usage)),
         None => Ok(conformed.into()),
+    }
+}
+
+/// Some clients send every argument, and fill those that the model did not use. A list with one
+/// empty word is no filler: it is how the tags of an entry are cleared.
+fn is_filler(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(fields) => fields.is_empty(),
+        _ => false,
     }
 }
 
