@@ -23,6 +23,10 @@ cp -R "$here/plugin/." "$plugin"
 for manifest in .claude-plugin/plugin.json .codex-plugin/plugin.json; do
   fill "$here/plugin/$manifest" "$plugin/$manifest"
 done
+if [ "$platform" = win32 ]; then
+  # Only Git Bash has a /bin/sh there. Claude Code and Codex block a prompt on exit code 2 alone, which a missing program does not give.
+  sed "s#/bin/sh -c '[^']*' sh ##" "$here/plugin/hooks/hooks.json" >"$plugin/hooks/hooks.json"
+fi
 fill "$here/mcpb-manifest.json" "$folder/mcpb/manifest.json"
 cp "$here/../icons/icon.png" "$folder/mcpb"
 for root in "$plugin" "$folder/mcpb"; do

@@ -23,6 +23,8 @@ mod entries;
 mod forgetting;
 mod formats;
 mod handoffs;
+#[cfg(target_os = "linux")]
+mod hook_lines;
 mod http;
 mod imports;
 #[cfg(target_os = "linux")]
@@ -39,6 +41,8 @@ mod search;
 mod sessions;
 #[cfg(target_os = "linux")]
 mod setup;
+#[cfg(target_os = "linux")]
+mod setup_safety;
 mod support;
 #[cfg(target_os = "linux")]
 mod tray;

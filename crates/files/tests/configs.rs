@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use serde_json::{Value, json};
-use tomc_files::configs::{Server, Target};
+use tomc_files::configs::{Server, Target, apply_all};
 use tomc_files::{Client, Places, System};
 
 const PROGRAM: &str = r"C:\Users\测试 User (2)\tomc.exe";
@@ -39,7 +39,7 @@ fn on_windows_a_path_with_spaces_stays_one_argument_and_is_known_again() {
     let last_file = |client| {
         let target = Target::new(Client::with_id(client).unwrap(), &places, None);
         let edits = target.connecting(&server(), true).unwrap();
-        edits.iter().for_each(|edit| _ = edit.apply("now").unwrap());
+        apply_all(&edits, "now").unwrap();
         assert!(target.connecting(&server(), true).unwrap().is_empty());
         assert!(target.disconnecting().unwrap().iter().map(|edit| &edit.after).eq(edits.iter().map(|_| &None)));
         serde_json::from_str::<Value>(edits.last().unwrap().after.as_ref().unwrap()).unwrap()
@@ -50,6 +50,7 @@ fn on_windows_a_path_with_spaces_stays_one_argument_and_is_known_again() {
         json!({"type": "command", "command": PROGRAM, "args": ["hook", "--client", "claude-code"]})
     );
     assert_eq!(hook("codex")["command"], format!("cmd /d /c call \"{PROGRAM}\" hook --client codex"));
+    assert_eq!(hook("gemini")["command"], format!("cmd /d /c call \"{PROGRAM}\" hook --client gemini 2>$null; exit 0"));
     assert_eq!(
         last_file("trae")["mcpServers"]["tomc"],
         json!({"command": "cmd", "args": ["/d", "/c", "call", PROGRAM, "mcp"]})

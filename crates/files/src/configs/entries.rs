@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::database::{self, MEMORY_PATH_VARIABLE, STORE_OPTION};
 use super::{container, is_our_program};
 use crate::clients::{Settings, Shape};
-use crate::{Result, System};
+use crate::{Places, Result, System};
 
-const NAME: &str = "tomc";
-const MEMORY_PATH: &str = "TOMC_MEMORY_PATH";
+pub(super) const NAME: &str = "tomc";
 const LOCAL_FIELDS: [&str; 5] = ["command", "args", "env", "environment", "cwd"];
 const REMOTE_FIELDS: [&str; 6] = ["url", "httpUrl", "serverUrl", "headers", "oauth", "bearer_token_env_var"];
 const ROOTS: [&str; 5] = ["mcpServers", "mcp_servers", "servers", "mcp", "context_servers"];
@@ -30,7 +30,10 @@ pub struct Entry {
     pub name: String,
     /// Missing for a plugin, and for an entry that starts some other TOMC.
     pub program: Option<PathBuf>,
+    /// The database that it names, in either way.
     pub memory_path: Option<String>,
+    /// The database that it names with `--store`.
+    pub store: Option<String>,
     pub is_plugin: bool,
     pub is_remote: bool,
     pub is_disabled: bool,
@@ -49,6 +52,13 @@ fn program_of(entry: &Value) -> Option<&str> {
     let words = words(entry);
     let is_launcher = |word: &&str| ["/usr/bin/env", "cmd", "/d", "/c", "call"].contains(word);
     words.into_iter().find(|word| !is_launcher(word)).filter(|word| is_our_program(word))
+}
+
+/// Whether the entry runs `python -m tomc`, under any launcher.
+fn starts_python_tomc(entry: &Value) -> bool {
+    let words = database::command_words(entry);
+    let module = words.iter().skip_while(|word| word.text != "-m").nth(1);
+    module.is_some_and(|module| module.text.split('.').next() == Some(NAME))
 }
 
 fn is_remote(entry: &Value) -> bool {
@@ -70,7 +80,8 @@ fn without(known: &Value, fields: &[&str]) -> Value {
 }
 
 /// `known` with our command in it. Whatever else the user has put there stays.
-pub(super) fn merged(known: &Value, shape: Shape, server: &Server, system: System) -> Value {
+/// A `store` is the database that the user already has, and outranks the server's.
+pub(super) fn merged(known: &Value, shape: Shape, server: &Server, store: Option<&str>, system: System) -> Value {
     let mut entry = without(known, &REMOTE_FIELDS);
     let mut command: Vec<&str> = match (shape, system) {
         (Shape::Unspaced, System::Windows) if server.program.contains(' ') => vec!["cmd", "/d", "/c", "call"],
@@ -80,7 +91,11 @@ pub(super) fn merged(known: &Value, shape: Shape, server: &Server, system: Syste
     command.push(&server.program);
     let given: Vec<&str> =
         words(known).into_iter().skip_while(|word| Some(*word) != program_of(known)).skip(1).collect();
+    let given = database::without_store_option(&given);
     command.extend(if given.iter().any(|word| word.trim_start_matches("--") == "mcp") { given } else { vec!["mcp"] });
+    if let Some(store) = store {
+        command.extend([STORE_OPTION, store]);
+    }
 
     match shape {
         Shape::List => entry["name"] = json!(NAME),
@@ -93,15 +108,22 @@ pub(super) fn merged(known: &Value, shape: Shape, server: &Server, system: Syste
     } else {
         (entry["command"], entry["args"]) = (json!(command[0]), json!(command[1..]));
     }
-    if let Some(path) = &server.memory_path {
+    if let (Some(path), None) = (&server.memory_path, store) {
         let variables = &mut entry[if shape == Shape::OpenCode { "environment" } else { "env" }];
         *variables = if variables.is_object() { variables.take() } else { json!({}) };
-        variables[MEMORY_PATH] = json!(path);
+        variables[MEMORY_PATH_VARIABLE] = json!(path);
     }
     entry
 }
 
-pub(super) fn add(data: &mut Value, settings: &Settings, server: &Server, system: System) -> Result<()> {
+/// A new entry takes `inherited_store`, the database of another registration that the client has.
+pub(super) fn add(
+    data: &mut Value,
+    settings: &Settings,
+    server: &Server,
+    inherited_store: Option<&str>,
+    places: &Places,
+) -> Result<()> {
     if settings.shape == Shape::List && super::is_empty(data) {
         *data = json!({"name": "Local", "version": "1.0.0", "schema": "v1"});
     }
@@ -115,7 +137,11 @@ pub(super) fn add(data: &mut Value, settings: &Settings, server: &Server, system
     };
     let Some(Value::Object(remote)) = settings.remote.zip(server.url.as_deref()).map(|(remote, url)| remote(url))
     else {
-        *entry = merged(entry, settings.shape, server, system);
+        let store = match entry {
+            Value::Null => inherited_store.map(str::to_owned),
+            _ => database::named_by_option(entry, &places.home),
+        };
+        *entry = merged(entry, settings.shape, server, store.as_deref(), places.system);
         return Ok(());
     };
     *entry = without(entry, &[&LOCAL_FIELDS[..], if remote.contains_key("type") { &[] } else { &["type"] }].concat());
@@ -132,7 +158,7 @@ pub(super) fn remove(data: &mut Value, settings: &Settings) {
 }
 
 /// Every registration of TOMC that applies in `project`, under whatever name.
-pub(super) fn find(data: &Value, project: Option<&Path>) -> Vec<Entry> {
+pub(super) fn find(data: &Value, project: Option<&Path>, home: &Path) -> Vec<Entry> {
     let local = project.and_then(|project| data["projects"].get(project.to_str()?));
     let roots = [data].into_iter().chain(local).flat_map(|scope| ROOTS.map(|root| &scope[root]));
     let servers = roots.flat_map(|root| {
@@ -144,11 +170,14 @@ pub(super) fn find(data: &Value, project: Option<&Path>) -> Vec<Entry> {
     let plugins = plugins
         .map(|(name, plugin)| (name.as_str(), plugin))
         .filter(|(name, plugin)| name.starts_with("tomc@") && **plugin != false && plugin["enabled"] != false);
-    let ours = servers.filter(|(name, entry)| name.starts_with(NAME) || program_of(entry).is_some()).chain(plugins);
+    let ours = servers
+        .filter(|(name, entry)| name.starts_with(NAME) || program_of(entry).is_some() || starts_python_tomc(entry))
+        .chain(plugins);
     let entry = |(name, entry): (&str, &Value)| Entry {
         name: name.to_owned(),
         program: program_of(entry).map(PathBuf::from),
-        memory_path: ["env", "environment"].iter().find_map(|key| entry[key][MEMORY_PATH].as_str()).map(str::to_owned),
+        memory_path: database::named_by_option(entry, home).or_else(|| database::named_by_variable(entry, home)),
+        store: database::named_by_option(entry, home),
         is_plugin: name.contains('@'),
         is_remote: is_remote(entry),
         is_disabled: entry["enabled"] == false || entry["disabled"] == true,

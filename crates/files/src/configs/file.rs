@@ -1,16 +1,15 @@
-//! A settings file as text and as data, and how a change to it is made and undone.
+//! A settings file as text and as data, and the edits that change it or undo a change.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::{is_empty, json, toml, yaml};
-use crate::text::write_whole;
 use crate::{Error, MAX_INPUT_BYTES, Result};
 
-const BACKUP: &str = ".tomc-backup-";
+pub(super) const BACKUP_MARK: &str = ".tomc-backup-";
 /// What we write into a new file only because its client requires it.
 const BOILERPLATE: [&str; 3] = ["name", "version", "schema"];
 
@@ -36,7 +35,7 @@ pub struct Edit {
     pub after: Option<String>,
 }
 
-fn text_at(path: &Path) -> Result<Option<String>> {
+pub(super) fn text_at(path: &Path) -> Result<Option<String>> {
     match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Ok(metadata) if metadata.len() > MAX_INPUT_BYTES as u64 => Err(Error::TooLarge),
@@ -49,7 +48,7 @@ impl SettingsFile {
         Self::of(path, text_at(path)?)
     }
 
-    fn of(path: &Path, text: Option<String>) -> Result<Self> {
+    pub(super) fn of(path: &Path, text: Option<String>) -> Result<Self> {
         let mut file = Self { path: path.to_owned(), text, data: json!({}) };
         match (file.format().parse)(file.body())? {
             Value::Null => {}
@@ -72,7 +71,7 @@ impl SettingsFile {
     }
 
     /// The text with `data` in it, and all else as it was.
-    fn text_with(&self, data: &Value) -> Result<String> {
+    pub(super) fn text_with(&self, data: &Value) -> Result<String> {
         let body = self.body();
         let is_crlf = body.contains("\r\n") && body.matches('\n').count() == body.matches("\r\n").count();
         let rewritten = (self.format().rewrite)(
@@ -118,7 +117,7 @@ impl SettingsFile {
 
     /// Newest first.
     fn backups(&self) -> Vec<PathBuf> {
-        let start = format!("{}{BACKUP}", self.path.display());
+        let start = format!("{}{BACKUP_MARK}", self.path.display());
         let beside = self.path.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
         let mut backups: Vec<PathBuf> =
             beside.map(|entry| entry.path()).filter(|path| path.to_string_lossy().starts_with(&start)).collect();
@@ -134,68 +133,4 @@ fn pruned(data: &Value, before: &Value) -> Value {
     Value::Object(
         fields.filter(|(key, value)| !(is_empty(value) || value.is_null()) || before.get(key) == Some(value)).collect(),
     )
-}
-
-impl Edit {
-    /// Makes the change, and returns the backup if there was a file to keep. `time` goes in its name.
-    pub fn apply(&self, time: &str) -> Result<Option<PathBuf>> {
-        // A link stays a link, even one whose target is still to be made.
-        let links =
-            std::iter::successors(Some(self.path.clone()), |path| Some(path.parent()?.join(path.read_link().ok()?)));
-        let target = links.take(40).last().unwrap_or_else(|| self.path.clone());
-        let metadata = target.metadata().ok();
-        if metadata.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
-            return Err(Error::ReadOnly);
-        }
-        let Some(after) = &self.after else { return Ok(fs::remove_file(&target).map(|()| None)?) };
-
-        let folder = target.parent().unwrap_or(Path::new(""));
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(after.as_bytes())?;
-        if let Some(metadata) = metadata {
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::MetadataExt;
-                // Only root can give a file away, and only root needs to.
-                _ = std::os::unix::fs::fchown(file.as_file(), Some(metadata.uid()), Some(metadata.gid()));
-            }
-            file.as_file().set_permissions(metadata.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        let backup = self.before.as_ref().map(|before| self.back_up(before, time)).transpose()?;
-        // Some clients rewrite their settings all the time.
-        if text_at(&self.path)? != self.before {
-            return Err(Error::Changed);
-        }
-        file.persist(&target).map_err(|failure| failure.error)?;
-        Ok(backup)
-    }
-
-    fn back_up(&self, text: &str, time: &str) -> Result<PathBuf> {
-        let name = |number: u32| {
-            PathBuf::from(format!(
-                "{}{BACKUP}{time}{}",
-                self.path.display(),
-                if number > 1 { format!("-{number}") } else { String::new() }
-            ))
-        };
-        let backup = (1..).map(name).find(|backup| !backup.exists()).unwrap_or_default();
-        write_whole(&backup, text.as_bytes(), false).map(|()| backup)
-    }
-
-    /// The change as a unified diff.
-    pub fn diff(&self) -> String {
-        let [before, after] =
-            [&self.before, &self.after].map(|text| text.as_deref().unwrap_or_default().replace("\r\n", "\n"));
-        let name = |text: &Option<String>| {
-            if text.is_some() { self.path.display().to_string() } else { "/dev/null".to_owned() }
-        };
-        let diff = similar::TextDiff::from_lines(&before, &after);
-        diff.unified_diff()
-            .context_radius(1)
-            .missing_newline_hint(false)
-            .header(&name(&self.before), &name(&self.after))
-            .to_string()
-    }
 }

@@ -1,7 +1,7 @@
 //! YAML, of which only top-level values and the items of top-level lists are ever changed.
 
 use serde_json::Value;
-use yaml_edit::YamlFile;
+use yaml_edit::{Document, Mapping, Sequence, YamlFile};
 
 use crate::{Error, Result};
 
@@ -20,20 +20,7 @@ pub(super) fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String> {
     for (key, value) in new.iter().filter(|(key, value)| old.get(*key) != Some(value)) {
         match (top.as_ref().and_then(|top| top.get_sequence(key.as_str())), old.get(key), value) {
             (Some(list), Some(Value::Array(old)), Value::Array(new)) if !old.is_empty() => {
-                // JSON is YAML too, and needs no knowledge of the list's indentation.
-                for item in new.iter().filter(|item| !old.contains(item)) {
-                    let item: yaml_edit::Document = item
-                        .to_string()
-                        .replace("\":", "\": ")
-                        .replace(",\"", ", \"")
-                        .parse()
-                        .map_err(|_| Error::Unsafe)?;
-                    list.push(item.as_mapping().ok_or(Error::Unsafe)?);
-                }
-                (0..old.len())
-                    .rev()
-                    .filter(|&place| !new.contains(&old[place]))
-                    .for_each(|place| _ = list.remove(place));
+                change_list(&list, old, new)?;
             }
             _ => _ = added.insert(key.clone(), value.clone()),
         }
@@ -47,4 +34,28 @@ pub(super) fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String> {
         text += &serde_saphyr::to_string(&added).map_err(|_| Error::Unsafe)?;
     }
     Ok(text)
+}
+
+fn change_list(list: &Sequence, old: &[Value], new: &[Value]) -> Result<()> {
+    for (place, item) in new.iter().enumerate().filter(|(_, item)| !old.contains(item)) {
+        if place < old.len() {
+            list.set(place, inline_mapping(item)?);
+        } else {
+            list.push(inline_mapping(item)?);
+        }
+    }
+    // One edit never both replaces an item and removes one.
+    if new.len() < old.len() {
+        for place in (0..old.len()).rev().filter(|&place| !new.contains(&old[place])) {
+            list.remove(place);
+        }
+    }
+    Ok(())
+}
+
+/// JSON is YAML too, and needs no knowledge of the list's indentation.
+fn inline_mapping(item: &Value) -> Result<Mapping> {
+    let spaced = item.to_string().replace("\":", "\": ").replace(",\"", ", \"");
+    let document: Document = spaced.parse().map_err(|_| Error::Unsafe)?;
+    document.as_mapping().ok_or(Error::Unsafe)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::configs::{Entry, Found, Target};
+use tomc_files::configs::{Authorship, Entry, Found, Hook, Target};
 use tomc_files::{CLIENTS, Client};
 use tomc_store::Session;
 use ts_rs::TS;
@@ -41,6 +41,7 @@ pub enum CheckKind {
     Disabled,
     Twice,
     PartialHooks,
+    OutdatedHooks,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -96,11 +97,13 @@ impl Operation for ListClients {
     fn run(self, app: &App, _: &Caller) -> Result<Reply<Clients>> {
         // The clients' settings can be checked and mended even when the database cannot be read.
         let sessions = app.store(|store| store.sessions()).unwrap_or_default();
-        let clients = CLIENTS.iter().filter(|client| client.settings.is_some());
-        let clients =
-            clients.map(|client| state_of(app, client, &sessions, self.folder.as_deref())).collect::<Result<_>>()?;
-        Ok(Reply::new("", Clients { clients }))
+        Ok(Reply::new("", Clients { clients: client_states(app, &sessions, self.folder.as_deref())? }))
     }
+}
+
+fn client_states(app: &App, sessions: &[Session], folder: Option<&Path>) -> Result<Vec<ClientState>> {
+    let clients = CLIENTS.iter().filter(|client| client.settings.is_some());
+    clients.map(|client| state_of(app, client, sessions, folder)).collect()
 }
 
 fn state_of(app: &App, client: &'static Client, sessions: &[Session], folder: Option<&Path>) -> Result<ClientState> {
@@ -109,7 +112,7 @@ fn state_of(app: &App, client: &'static Client, sessions: &[Session], folder: Op
         sessions.iter().filter(|session| session.client == client.id).filter_map(time).max().map(iso)
     };
     let has_plugin = found.entries.iter().any(|(_, entry)| entry.is_plugin);
-    let (configured, has_hooks) = (!found.entries.is_empty(), has_plugin || !found.hook_programs.is_empty());
+    let (configured, has_hooks) = (!found.entries.is_empty(), has_plugin || !found.hooks.is_empty());
     let (problems, last_connected) =
         (problems(app, client, found)?, last(|session| session.is_connection.then_some(session.first_seen_at)));
     Ok(ClientState {
@@ -136,11 +139,11 @@ fn problems(app: &App, client: &'static Client, found: Found) -> Result<Vec<Chec
     use {CheckKind as Kind, Verdict::Failed, Verdict::Warning};
 
     let (set_up, own_files) = (format!("Run {}.", setup_command(client)), client.files(app.places()));
-    let is_missing = |program: &Path| app.places().program(&program.to_string_lossy()).is_none();
+    let hook_problem = hook_problem(app, &found, &set_up);
     let unreadable = found.faults.into_iter().map(refusal);
     let mut problems: Vec<Check> =
         unreadable.map(|error| fault(Failed, Kind::UnreadableSettings, error.message, error.fix)).collect();
-    for (file, Entry { name, program, memory_path, is_plugin, is_remote, is_disabled }) in &found.entries {
+    for (file, Entry { name, program, memory_path, store, is_plugin, is_remote, is_disabled }) in &found.entries {
         let place = format!("\"{name}\" in {}", file.display());
         let fix = if name == "tomc" && own_files.contains(file) {
             set_up.clone()
@@ -150,7 +153,7 @@ fn problems(app: &App, client: &'static Client, found: Found) -> Result<Vec<Chec
         match program {
             _ if *is_plugin => continue,
             _ if *is_remote => {}
-            Some(program) if is_missing(program) => {
+            Some(program) if is_missing(app, &program.to_string_lossy()) => {
                 problems.push(fault(
                     Failed,
                     Kind::MissingProgram,
@@ -161,7 +164,12 @@ fn problems(app: &App, client: &'static Client, found: Found) -> Result<Vec<Chec
             None => problems.push(fault(
                 Warning,
                 Kind::OtherProgram,
-                format!("{place} starts some other program than this TOMC."),
+                match store {
+                    Some(store) => {
+                        format!("{place} starts the Python TOMC on {store}, a database that this TOMC can take over.")
+                    }
+                    None => format!("{place} starts some other program than this TOMC."),
+                },
                 fix,
             )),
             Some(_)
@@ -169,6 +177,11 @@ fn problems(app: &App, client: &'static Client, found: Found) -> Result<Vec<Chec
                     && memory_path.as_deref().map(Path::new) != Some(app.database()) =>
             {
                 let (theirs, fix) = match memory_path {
+                    Some(path) if store.is_some() => (
+                        path.as_str(),
+                        "If that is not meant, set TOMC_MEMORY_PATH to that file, or take --store out of the entry."
+                            .to_owned(),
+                    ),
                     Some(path) => (
                         path.as_str(),
                         "If that is not meant, give TOMC_MEMORY_PATH the same value in both.".to_owned(),
@@ -206,22 +219,43 @@ fn problems(app: &App, client: &'static Client, found: Found) -> Result<Vec<Chec
             "Keep one, and delete the other there.",
         ));
     }
-    if let Some(program) = found.hook_programs.iter().find(|program| is_missing(program)) {
-        problems.push(fault(
-            Failed,
-            Kind::MissingProgram,
-            format!("Its hooks run {}, which is not there or cannot be run.", program.display()),
-            set_up,
-        ));
-    } else if !found.hook_programs.is_empty() && !found.unhooked_events.is_empty() {
-        problems.push(fault(
-            Warning,
-            Kind::PartialHooks,
-            format!("It has no hook for {}.", found.unhooked_events.join(", ")),
-            set_up,
-        ));
-    }
+    problems.extend(hook_problem);
     Ok(problems)
+}
+
+/// A path that the client or its shell has yet to expand cannot be checked.
+fn is_missing(app: &App, program: &str) -> bool {
+    !program.starts_with(['$', '~', '%']) && app.places().program(program).is_none()
+}
+
+/// The gravest thing that is wrong with a client's hooks. `set_up` is the advice to run setup again.
+fn hook_problem(app: &App, found: &Found, set_up: &str) -> Option<Check> {
+    let advice = |hook: &Hook, setup_mends_it: bool| {
+        if setup_mends_it {
+            set_up.to_owned()
+        } else {
+            format!(
+                "You have edited its {} hook. Delete that hook, run setup with --hooks, and edit the new one.",
+                hook.event
+            )
+        }
+    };
+    if let Some(hook) = found.hooks.iter().find(|hook| is_missing(app, &hook.command.program)) {
+        let message = format!("Its hooks run {}, which is not there or cannot be run.", hook.command.program);
+        let fix = advice(hook, hook.command.can_be_repointed());
+        return Some(fault(Verdict::Failed, CheckKind::MissingProgram, message, fix));
+    }
+    if !found.hooks.is_empty() && !found.unhooked_events.is_empty() {
+        let message = format!("It has no hook for {}.", found.unhooked_events.join(", "));
+        return Some(fault(Verdict::Warning, CheckKind::PartialHooks, message, set_up));
+    }
+    let hook = found.hooks.iter().filter(|hook| hook.is_outdated).min_by_key(|hook| hook.command.authorship)?;
+    Some(fault(
+        Verdict::Warning,
+        CheckKind::OutdatedHooks,
+        "Its hooks are out of date: they could block prompts if TOMC were removed, or use another database than its server.",
+        advice(hook, hook.command.authorship == Authorship::Ours || hook.command.can_be_guarded()),
+    ))
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -243,13 +277,18 @@ impl Operation for RunDoctor {
     const EFFECT: Effect = Effect::Read;
     type Output = Diagnosis;
 
-    fn run(self, app: &App, caller: &Caller) -> Result<Reply<Diagnosis>> {
+    fn run(self, app: &App, _: &Caller) -> Result<Reply<Diagnosis>> {
         let mut checks = database_checks(app);
+        // A database that is locked would keep each further question waiting too.
+        let is_usable = checks.iter().any(|check| check.kind == CheckKind::Database && check.verdict == Verdict::Ok);
+        let (sessions, notebooks) = if is_usable {
+            app.store(|store| Ok((store.sessions()?, store.notebooks()?))).unwrap_or_default()
+        } else {
+            Default::default()
+        };
         checks.push(server_check(app));
         if app.extractor().tesseract.is_none() {
-            let has_vault = app
-                .store(|store| store.notebooks())
-                .is_ok_and(|notebooks| notebooks.iter().any(|notebook| notebook.folder.is_some()));
+            let has_vault = notebooks.iter().any(|notebook| notebook.folder.is_some());
             let message = "Tesseract is not installed, so pictures and scanned pages are not read.";
             checks.push(fault(
                 if has_vault { Verdict::Warning } else { Verdict::Ok },
@@ -266,7 +305,7 @@ impl Operation for RunDoctor {
                 "This goes when a hook next succeeds. Mend any fault above first.",
             )
         }));
-        let clients = ListClients { folder: self.folder }.run(app, caller)?.data.clients;
+        let clients = client_states(app, &sessions, self.folder.as_deref())?;
 
         let all = || checks.iter().chain(clients.iter().flat_map(|client| &client.problems));
         let count = |verdict| all().filter(|check| check.verdict == verdict).count();

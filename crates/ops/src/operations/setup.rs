@@ -1,11 +1,10 @@
 //! Connecting an assistant to TOMC, and disconnecting it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_engine::Redactor;
-use tomc_files::configs::{Fault, Server, Target};
+use tomc_files::configs::{Authorship, Fault, Server, Target, apply_all, has_client_variable};
 use tomc_files::{CLIENTS, Client};
 use ts_rs::TS;
 use url::Url;
@@ -53,12 +52,12 @@ pub struct Setup {
 pub struct SettingsChange {
     pub host: String,
     pub path: String,
-    /// Redacted, since the lines around ours may hold another server's key.
+    /// Only what changes. Every value that is the user's own is hidden, since it may be a key.
     pub diff: String,
     pub backup: Option<String>,
 }
 
-pub(crate) fn client_named(name: &str) -> Result<&'static Client> {
+fn client_named(name: &str) -> Result<&'static Client> {
     known_client(name).ok_or_else(|| {
         let ids: Vec<&str> =
             CLIENTS.iter().filter(|client| !client.aliases.is_empty()).map(|client| client.id).collect();
@@ -67,7 +66,7 @@ pub(crate) fn client_named(name: &str) -> Result<&'static Client> {
 }
 
 pub(crate) fn server(app: &App) -> Result<Server> {
-    let text = |path: &std::path::Path| {
+    let text = |path: &Path| {
         path.to_str().map(str::to_owned).ok_or_else(|| Error::file(path.display(), tomc_files::Error::NotUtf8))
     };
     let is_default = app.database() == app.places().home().join(crate::DEFAULT_DATABASE);
@@ -112,6 +111,7 @@ impl Operation for SetUpClient {
 
     fn run(self, app: &App, _: &Caller) -> Result<Reply<Setup>> {
         let is_all = self.client == ALL_CLIENTS;
+        let means_either_claude = self.client.trim().eq_ignore_ascii_case("claude");
         let clients = match () {
             () if is_all && self.config.is_some() => {
                 return Err(Error::invalid("A settings file belongs to one client.", "Name it with --client."));
@@ -119,6 +119,7 @@ impl Operation for SetUpClient {
             () if is_all => {
                 CLIENTS.iter().filter(|client| client.settings.is_some() && client.is_found(app.places())).collect()
             }
+            () if means_either_claude => vec![client_named(self.likelier_claude(app))?],
             () => vec![client_named(&self.client)?],
         };
         if let [Client { settings: None, .. }] = clients[..] {
@@ -150,6 +151,7 @@ impl Operation for SetUpClient {
         }
         let summary = match (setup.changes.is_empty(), self.write, self.remove) {
             _ if clients.is_empty() => "No assistant was found. Name one with --client.".to_owned(),
+            (true, _, true) if !setup.notes.is_empty() => "Nothing was removed.".to_owned(),
             (true, _, true) => "There was nothing of TOMC's to remove.".to_owned(),
             (true, _, false) => format!("Already set up: {}.", titles(false)),
             (false, false, _) => "Nothing has been changed. Add --write to make this change.".to_owned(),
@@ -158,6 +160,12 @@ impl Operation for SetUpClient {
             }
             (false, true, false) => format!("Set up {}. Restart it, then ask it to \"try TOMC\".", titles(true)),
         };
+        if let (true, [client]) = (means_either_claude, &clients[..]) {
+            let title = client.title;
+            setup
+                .notes
+                .push(format!("\"claude\" was taken to mean {title}. To choose, name claude-code or claude-desktop."));
+        }
         let backups = setup.changes.iter().filter_map(|change| Some(format!("Backup: {}", change.backup.as_ref()?)));
         let summary =
             [summary].into_iter().chain(backups).chain(setup.notes.iter().cloned()).collect::<Vec<_>>().join("\n");
@@ -167,6 +175,14 @@ impl Operation for SetUpClient {
 }
 
 impl SetUpClient {
+    /// To the Python TOMC, "claude" is Claude Desktop. It is also the name of Claude Code's program, so it
+    /// means that when only Claude Code is installed, or when the user wants hooks, which only it has.
+    fn likelier_claude(&self, app: &App) -> &'static str {
+        let is_found = |id: &str| Client::with_id(id).is_some_and(|client| client.is_found(app.places()));
+        let has_only_code = is_found("claude-code") && !is_found("claude-desktop");
+        if self.hooks || (has_only_code && self.config.is_none()) { "claude-code" } else { "claude-desktop" }
+    }
+
     fn set_up(&self, app: &App, client: &'static Client, setup: &mut Setup) -> Result<()> {
         let named = self
             .config
@@ -179,41 +195,89 @@ impl SetUpClient {
         if url.is_some() && setup.notes.iter().all(|note| note != KEY_NOTE) {
             setup.notes.push(KEY_NOTE.to_owned());
         }
-        let edits = if self.remove {
-            target.disconnecting()
+        let server = Server { url, ..server(app)? };
+        let edits = if self.remove { target.disconnecting() } else { target.connecting(&server, self.hooks) };
+        let edits = edits.map_err(refusal)?;
+        let diffs: Vec<String> =
+            edits.iter().map(|edit| target.diff(edit, &server).map_err(refusal)).collect::<Result<_>>()?;
+        let changes_hooks = edits.iter().any(|edit| target.hooks.as_ref() == Some(&edit.path));
+        let notes = if self.remove {
+            notes_on_removal(client, &target)
         } else {
-            target.connecting(&Server { url, ..server(app)? }, self.hooks)
+            self.notes_on_setup(app, client, &target, changes_hooks)
         };
-        let time = app.now().strftime("%Y%m%dT%H%M%SZ").to_string();
-        for edit in edits.map_err(refusal)? {
-            let backup = self
-                .write
-                .then(|| edit.apply(&time))
-                .transpose()
-                .map_err(|error| Error::file(edit.path.display(), error))?;
+        let backups = if self.write {
+            apply_all(&edits, &app.now().strftime("%Y%m%dT%H%M%SZ").to_string()).map_err(refusal)?
+        } else {
+            vec![None; edits.len()]
+        };
+        for ((edit, diff), backup) in edits.iter().zip(diffs).zip(backups) {
             setup.changes.push(SettingsChange {
                 host: client.id.to_owned(),
                 path: edit.path.display().to_string(),
-                diff: Redactor::default().redact(&edit.diff()),
-                backup: backup.flatten().map(|backup| backup.display().to_string()),
+                diff,
+                backup: backup.map(|backup| backup.display().to_string()),
             });
         }
-        if target.inspect(None).entries.iter().any(|(_, entry)| entry.is_plugin) {
-            let title = client.title;
-            setup.notes.push(match self.remove {
-                true => format!("{title} also has TOMC's plugin. Remove that with its own plugin command."),
-                false => format!("{title} already has TOMC's plugin, so with this it has TOMC twice. Keep only one."),
-            });
+        setup.notes.extend(notes);
+        Ok(())
+    }
+
+    /// What the user should know about the client's settings as they are before the change.
+    fn notes_on_setup(&self, app: &App, client: &Client, target: &Target<'_>, changes_hooks: bool) -> Vec<String> {
+        let (found, title, mut notes) = (target.inspect(None), client.title, Vec::new());
+        let has_hooks = client.hooks.is_some() && (self.hooks || !found.hooks.is_empty());
+        if found.entries.iter().any(|(_, entry)| entry.is_plugin) {
+            notes.push(format!("{title} already has TOMC's plugin, so with this it has TOMC twice. Keep only one."));
+        }
+        for entry in target.own_entries(&found).filter(|entry| !entry.is_plugin) {
+            if entry.name != "tomc" {
+                notes.push(format!("{title} also has TOMC under the name \"{}\". Delete that entry.", entry.name));
+            }
+            if let Some(store) = &entry.store
+                && Path::new(store) != app.database()
+            {
+                notes.push(format!(
+                    "The entry \"{}\" keeps its notes in {store}. For commands to use them, set TOMC_MEMORY_PATH to that.",
+                    entry.name
+                ));
+            }
+            if has_hooks && entry.memory_path.as_deref().is_some_and(has_client_variable) {
+                notes.push(format!(
+                    "A hook cannot expand the variable in the path of {title}'s database. Write the path out, and run setup again."
+                ));
+            }
+        }
+        for hook in found.hooks.iter().filter(|hook| hook.command.authorship != Authorship::Ours) {
+            notes.push(format!("You have edited {title}'s {} hook, and your edit is kept.", hook.event));
         }
         match &client.hooks {
-            Some(hooks) if self.hooks && !self.remove => setup.notes.push(hooks.trust.to_owned()),
+            // Codex skips a hook that has changed until the user approves it again.
+            Some(hooks) if self.hooks || (has_hooks && changes_hooks) => notes.push(hooks.trust.to_owned()),
             None if self.hooks && self.client != ALL_CLIENTS => {
-                setup.notes.push(format!("{} has no hooks that TOMC can use.", client.title))
+                notes.push(format!("{title} has no hooks that TOMC can use."));
             }
             _ => {}
         }
-        Ok(())
+        notes
     }
+}
+
+/// What of TOMC's stays in the client's settings, for the user to take out.
+fn notes_on_removal(client: &Client, target: &Target<'_>) -> Vec<String> {
+    let (found, mut notes) = (target.inspect(None), Vec::new());
+    if found.entries.iter().any(|(_, entry)| entry.is_plugin) {
+        notes.push(format!("{} also has TOMC's plugin. Remove that with its own plugin command.", client.title));
+    }
+    let Some(file) = &target.hooks else { return notes };
+    for hook in found.hooks.iter().filter(|hook| hook.command.authorship == Authorship::Shared) {
+        notes.push(format!(
+            "A {} hook in {} runs `tomc hook` and a command of your own, so it stays. Take `tomc hook` out of it by hand.",
+            hook.event,
+            file.display()
+        ));
+    }
+    notes
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
