@@ -25,6 +25,7 @@ mod formats;
 mod handoffs;
 #[cfg(target_os = "linux")]
 mod hook_lines;
+mod hook_prompts;
 mod http;
 mod imports;
 #[cfg(target_os = "linux")]

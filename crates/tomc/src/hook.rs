@@ -3,6 +3,9 @@
 //! Whatever happens it exits 0, with nothing or one JSON object on stdout, and within a second
 //! unless it is reading a transcript or a notebook.
 
+mod prompt;
+
+use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -38,7 +41,13 @@ struct Input {
 type Progress = Result<Option<Value>, String>;
 
 pub(crate) fn run() {
-    let memory_path = option("--memory-path").or_else(|| std::env::var_os("TOMC_MEMORY_PATH"));
+    // A panic would exit with a code on which Gemini CLI refuses the prompt.
+    _ = std::panic::catch_unwind(answer);
+}
+
+fn answer() {
+    let named = option("--memory-path").or_else(|| option("--store"));
+    let memory_path = named.or_else(|| std::env::var_os("TOMC_MEMORY_PATH"));
     let Ok(app) = crate::environment::app_on(memory_path).map(Arc::new) else { return };
     app.skip_upkeep();
     let (report, progress) = mpsc::channel();
@@ -68,12 +77,13 @@ fn handle(app: &App, report: &mpsc::Sender<Progress>) -> Result<(), String> {
     let input = input.map_err(|_| "The input was not a hook event in JSON.")?;
     let client = client_of(&input);
     let Some(event) = event_of(&input) else { return report.send(Ok(None)).or(Ok(())) };
+    let typed_words = input.prompt.as_ref().and_then(Value::as_str).map(prompt::typed_words);
     let notice = Notice {
         client: &client,
         session_id: input.conversation_id.as_deref().or(input.session_id.as_deref()).unwrap_or_default(),
         folder: input.workspace_roots.iter().flatten().chain(&input.cwd).next().map(String::as_str),
         transcript_path: input.transcript_path.as_deref(),
-        prompt: input.prompt.as_ref().and_then(Value::as_str).filter(|_| client != CURSOR),
+        prompt: typed_words.as_deref().filter(|_| client != CURSOR),
         is_subagent: input.agent_id.is_some(),
         event,
     };
@@ -106,8 +116,11 @@ fn event_of(input: &Input) -> Option<Event> {
     })
 }
 
-fn option(name: &str) -> Option<std::ffi::OsString> {
-    std::env::args_os().skip_while(|argument| argument != name).nth(1)
+/// The value of `--name VALUE` or `--name=VALUE`. Every other argument is ignored.
+fn option(name: &str) -> Option<OsString> {
+    let joined = |argument: OsString| Some(argument.to_str()?.strip_prefix(name)?.strip_prefix('=')?.into());
+    let apart = std::env::args_os().skip_while(|argument| argument != name).nth(1);
+    apart.or_else(|| std::env::args_os().find_map(joined))
 }
 
 fn named_client() -> Option<String> {
