@@ -34,6 +34,14 @@ fn scenario() -> Vec<(&'static str, Value, Vec<&'static str>)> {
     ]
 }
 
+/// An MCP result has the Python TOMC's fields too.
+fn is_within(part: &Value, whole: &Value) -> bool {
+    match part {
+        Value::Object(fields) => fields.iter().all(|(name, value)| is_within(value, &whole[name])),
+        _ => part == whole,
+    }
+}
+
 #[test]
 fn one_scenario_gives_the_same_results_at_every_door() {
     let homes: [Home; 4] = std::array::from_fn(|_| Home::new());
@@ -58,7 +66,9 @@ fn one_scenario_gives_the_same_results_at_every_door() {
                 .unwrap()
                 .retain(|name, _| !["summary", "max_chars", "delivery"].contains(&name.as_str()));
         }
-        assert!(results[0] != json!({}) && results.iter().all(|result| *result == results[0]), "{tool}: {results:#?}");
+        let [command, over_stdio, over_api, over_http] = &results;
+        assert!(*command != json!({}) && command == over_api && over_stdio == over_http, "{tool}: {results:#?}");
+        assert!(is_within(command, over_stdio), "{tool}: {results:#?}");
     }
 }
 

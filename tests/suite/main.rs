@@ -31,8 +31,11 @@ mod imports;
 #[cfg(target_os = "linux")]
 mod leaks;
 mod mcp;
+mod mcp_batches;
 mod mcp_process;
+mod mcp_python;
 mod mcp_results;
+mod mcp_roots;
 mod meaning;
 mod projects;
 mod python;

@@ -1,5 +1,6 @@
 //! Who is calling, as far as the door can tell.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
@@ -20,6 +21,25 @@ impl Connection {
         let id = format!("mcp-{}", &uuid::Uuid::new_v4().simple().to_string()[..10]);
         Self { id, folder, opened_at, presence: Mutex::default() }
     }
+
+    /// The folder that calls belong to, given those that the client says it has open.
+    ///
+    /// An editor may start the server in the home folder, or in whichever project it was itself started
+    /// from. So the server's own folder counts only if it lies within a root.
+    pub fn folder_among(&self, roots: &[PathBuf]) -> Option<String> {
+        if roots.is_empty() {
+            return None;
+        }
+        let is_open = |own: &&Path| {
+            let own = own.canonicalize().unwrap_or_else(|_| own.to_path_buf());
+            roots.iter().any(|root| root.canonicalize().is_ok_and(|root| own.starts_with(root)))
+        };
+        let own = self.folder.as_deref().map(Path::new).filter(is_open);
+        let open_folders = roots.iter().map(PathBuf::as_path).filter(|root| root.is_dir());
+        let candidates: Vec<&Path> = own.into_iter().chain(open_folders).collect();
+        let chosen = candidates.iter().find(|folder| tomc_files::project_at(folder).is_some()).or(candidates.first());
+        chosen.map(|folder| folder.display().to_string())
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -38,6 +58,8 @@ pub struct Caller {
     pub session_hint: Option<String>,
     /// What each form of the reply must fit.
     pub cap: Option<CharCap>,
+    /// How much of the cap a prepared text leaves free, for fields that the door adds to the reply.
+    pub reserved_chars: usize,
     /// Is told how much of a long job is done, and of how much.
     pub progress: Option<fn(usize, usize)>,
 }

@@ -16,6 +16,7 @@ mod error;
 mod histories;
 mod identity;
 mod limits;
+mod lookups;
 mod meaning;
 mod memory;
 pub mod operations;

@@ -73,6 +73,11 @@ impl Store {
         Ok(store)
     }
 
+    /// Takes the write lock, and gives it back at once.
+    pub fn wait_for_writers(&self) -> Result<()> {
+        self.begin_write().map(drop)
+    }
+
     /// Reads every page and index, and takes the write lock once.
     pub fn check_integrity(&self) -> Result<()> {
         if self.connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0))? != "ok" {

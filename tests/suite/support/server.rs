@@ -46,8 +46,13 @@ impl Server {
         self.next_id
     }
 
+    /// The next line, which may be a batch.
+    pub(crate) fn receive_line(&mut self) -> Value {
+        serde_json::from_str(&self.lines.recv_timeout(PATIENCE).unwrap()).unwrap()
+    }
+
     pub(crate) fn receive(&mut self) -> Value {
-        let message: Value = serde_json::from_str(&self.lines.recv_timeout(PATIENCE).unwrap()).unwrap();
+        let message = self.receive_line();
         assert_eq!(message["jsonrpc"], "2.0");
         message
     }

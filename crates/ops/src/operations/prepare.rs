@@ -118,7 +118,7 @@ impl Question {
             source,
             task: &self.task,
             budget: self.budget.map(|budget| budget.get() as usize),
-            cap: caller.cap.map(|cap| (cap.less(ENVELOPE_CHARS), cap.max())),
+            cap: caller.cap.map(|cap| (cap.less(ENVELOPE_CHARS + caller.reserved_chars), cap.max())),
             since_delivery_id: self.since_delivery_id.as_deref(),
             save: identity.settings.save_contexts && identity.settings.save_mcp_results && !identity.may_be_paused,
             system_tokens: None,

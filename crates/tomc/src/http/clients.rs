@@ -5,16 +5,20 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use axum::Extension;
-use axum::body::Body;
+use axum::body::{Body, Bytes, to_bytes};
 use axum::extract::Request;
+use axum::http::Method;
+use axum::http::request::Parts;
 use axum::response::Response;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use tomc_ops::{App, Caller, Code, Connection, Error, OPERATIONS};
 
 use super::api::Refusal;
-use crate::mcp::{MAX_MESSAGE_BYTES, Server};
+use super::batch;
+use crate::mcp::{MAX_MESSAGE_BYTES, Server, too_large};
 
+pub(super) const SESSION_HEADER: &str = "mcp-session-id";
 const MAX_SESSIONS: usize = 1000;
 const SESSION_LIFE: Duration = Duration::from_hours(2);
 
@@ -66,12 +70,28 @@ impl Client {
             sessions,
         }
     }
+
+    /// Passes one MCP message to rmcp.
+    pub(super) async fn handle(&self, request: Request) -> Response {
+        self.service.handle(request).await.map(Body::new)
+    }
 }
 
-pub(super) async fn mcp(Extension(client): Extension<Arc<Client>>, request: Request) -> Result<Response, Refusal> {
-    if !request.headers().contains_key("mcp-session-id") && client.sessions.sessions.read().await.len() >= MAX_SESSIONS
-    {
+pub(super) async fn mcp(
+    Extension(client): Extension<Arc<Client>>,
+    head: Parts,
+    body: Body,
+) -> Result<Response, Refusal> {
+    if !head.headers.contains_key(SESSION_HEADER) && client.sessions.sessions.read().await.len() >= MAX_SESSIONS {
         return Err(Error::new(Code::Busy, "This key has too many open sessions.", "End some with DELETE.").into());
     }
-    Ok(client.service.handle(request).await.map(Body::new))
+    // The guard has already read the body of a POST, within the limits, and no other method has one.
+    let body = match head.method {
+        Method::POST => to_bytes(body, MAX_MESSAGE_BYTES).await.map_err(|_| too_large())?,
+        _ => Bytes::new(),
+    };
+    if batch::is_batch(&body) {
+        return Ok(batch::answer(&client, head, &body).await);
+    }
+    Ok(client.handle(Request::from_parts(head, Body::from(body))).await)
 }

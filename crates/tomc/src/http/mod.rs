@@ -1,6 +1,7 @@
 //! The tools over HTTP: `POST /api/NAME`, and MCP at `/mcp`. Every request passes `guard` first.
 
 mod api;
+mod batch;
 mod clients;
 mod guard;
 mod openapi;

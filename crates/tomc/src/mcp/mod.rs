@@ -1,7 +1,12 @@
 //! The MCP server on stdio. Nothing but protocol may be written to stdout.
 
+mod answers;
+mod calls;
+pub(crate) mod messages;
 mod parent;
 pub(crate) mod probe;
+mod python;
+mod roots;
 mod server;
 mod stdio;
 mod tools;
@@ -13,7 +18,8 @@ use std::time::Duration;
 use rmcp::ServiceExt;
 use tomc_ops::{App, CORE_TOOLS, Code, Error, MAX_INPUT_BYTES, OPERATIONS, Result};
 
-pub(crate) use server::{Server, invoke};
+pub(crate) use calls::invoke;
+pub(crate) use server::Server;
 
 /// The largest history, with room for the task and the rest of the request.
 pub(crate) const MAX_MESSAGE_BYTES: usize = MAX_INPUT_BYTES + (256 << 10);

@@ -1,20 +1,20 @@
 //! Answers MCP requests, in the `initialize` era and the `server/discover` era alike.
 
 use std::env;
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, ErrorData, GetPromptRequestParams, GetPromptResponse, GetPromptResult,
-    Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams, Prompt, PromptMessage, Role,
-    ServerCapabilities, ServerConfig,
+    Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams, Prompt, PromptArgument, PromptMessage,
+    Role, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{RoleServer, ServerHandler};
-use serde_json::Value;
-use tomc_ops::{App, Caller, CharCap, Code, Connection, Declaration, Error, Response, VERSION, client_id, mcp_cap};
+use tomc_ops::{App, Caller, CharCap, Connection, Declaration, VERSION, client_id, mcp_cap};
 
-use super::tools;
+use super::calls::invoke_through;
+use super::roots::{self, Roots};
+use super::{python, tools};
 
 const INSTRUCTIONS: &str = "TOMC Memory keeps context on this computer, with no model or account. The host owns compaction of the \
     current chat, so never send that chat here to shorten it. Use TOMC for what is outside it: prepare_context reduces an outside \
@@ -28,10 +28,11 @@ const QUICKSTART: &str = "quickstart";
 const QUICKSTART_TEXT: &str = "Call TOMC Memory's try_tomc in my language, and show me the tokens before and after and the latest \
     values. Then tell me in three lines how to have you remember a decision, recall it in a new chat, and prepare a long history \
     for a task. Save nothing unless I ask.";
+const QUICKSTART_TEXT_CHINESE: &str = "调用 TOMC Memory 的 try_tomc（language=\"zh\"），给我看前后的 token 数和最新的值。\
+    然后用三行告诉我：怎样让你记住一个决定，怎样在新对话里找回它，怎样为一项任务整理一段很长的历史。除非我要求，否则不要保存任何内容。";
 
 /// With less, a result would be all envelope.
 const MIN_MAX_CHARS: usize = 1200;
-const REMOTE_PATIENCE: Duration = Duration::from_mins(2);
 const CLAUDE_CODE: &str = "claude-code";
 
 pub(crate) struct Server {
@@ -39,15 +40,14 @@ pub(crate) struct Server {
     /// Known once the client has said who it is.
     caller: OnceLock<Caller>,
     served: &'static [Declaration],
-    /// The first folder that the client says it has open.
-    root: Mutex<Option<String>>,
+    roots: Roots,
     /// Over HTTP, the holder of the key. Our folder and environment say nothing of such a client, and its paths are not ours.
     remote: Option<Caller>,
 }
 
 impl Server {
     pub(crate) fn new(app: Arc<App>, served: &'static [Declaration], remote: Option<Caller>) -> Self {
-        Self { app, caller: OnceLock::new(), served, root: Mutex::default(), remote }
+        Self { app, caller: OnceLock::new(), served, roots: Roots::default(), remote }
     }
 
     pub(super) fn leave(&self) {
@@ -69,25 +69,10 @@ impl Server {
     }
 }
 
-/// Runs a call off the thread that serves. One that has begun cannot be stopped.
-pub(crate) async fn invoke(
-    operation: &'static Declaration,
-    app: Arc<App>,
-    caller: Caller,
-    arguments: Value,
-) -> tomc_ops::Result<Response> {
-    let patience = if caller.key_name.is_some() { REMOTE_PATIENCE } else { Duration::MAX };
-    let call = tokio::task::spawn_blocking(move || (operation.invoke)(&app, &caller, arguments));
-    let unstarted = call.abort_handle();
-    let outcome = tokio::time::timeout(patience, call).await.map_err(|_| {
-        unstarted.abort();
-        Error::new(
-            Code::Busy,
-            "The call has taken two minutes, and may yet finish.",
-            "Try again; a repeated note is stored once.",
-        )
-    })?;
-    outcome.unwrap_or_else(|_| Err(Error::internal("the call panicked")))
+/// Whether the tool can choose a notebook or a session by the caller's project.
+fn depends_on_project(operation: &Declaration) -> bool {
+    let schema = (operation.input_schema)();
+    ["name", "session"].into_iter().any(|argument| schema["properties"].get(argument).is_some())
 }
 
 fn new_caller(client: &str) -> Caller {
@@ -138,18 +123,9 @@ impl ServerHandler for Server {
         self.on_roots_list_changed(context).await;
     }
 
-    /// An editor may start us in the home folder, and say only in this way which project it has open.
-    #[expect(deprecated, reason = "the clients of earlier revisions have no other way")]
     async fn on_roots_list_changed(&self, context: NotificationContext<RoleServer>) {
-        if self.remote.is_none()
-            && context.peer.peer_info().is_some_and(|info| info.capabilities.roots.is_some())
-            && let Ok(listed) = context.peer.list_roots().await
-            && let Ok(mut root) = self.root.lock()
-        {
-            *root = listed
-                .roots
-                .iter()
-                .find_map(|root| Some(url::Url::parse(&root.uri).ok()?.to_file_path().ok()?.display().to_string()));
+        if self.remote.is_none() {
+            self.roots.refresh(&context.peer).await;
         }
     }
 
@@ -180,15 +156,29 @@ impl ServerHandler for Server {
         }
         let turn = context.meta.get("x-codex-turn-metadata");
         let workspace = turn.and_then(|turn| turn["workspaces"].as_object()?.keys().next().cloned());
-        caller.folder = workspace.filter(|_| self.remote.is_none()).or_else(|| self.root.lock().ok()?.clone());
+        if self.remote.is_none() {
+            // Claude Code and Codex name their project unasked, which saves a round trip.
+            if workspace.is_none()
+                && caller.client != CLAUDE_CODE
+                && let Some(question) = roots::question_for(&request, &context)
+                && depends_on_project(operation)
+            {
+                return Ok(CallToolResponse::InputRequired(question));
+            }
+            let known_roots = self.roots.current().await;
+            let roots = roots::answered_in(&request).unwrap_or(known_roots);
+            caller.folder = workspace.or_else(|| caller.connection.as_ref()?.folder_among(&roots));
+        }
         if let Some(model) = turn.and_then(|turn| turn["model"].as_str()) {
             caller.cap = Some(cap_for(&caller.client, Some(model)));
         }
         let arguments = request.arguments.unwrap_or_default().into();
-        Ok(match invoke(operation, Arc::clone(&self.app), caller, arguments).await {
-            Ok(response) => tools::success(&response).into(),
-            Err(error) => tools::failure(&error).into(),
-        })
+        let call = invoke_through(python::invoke, operation, Arc::clone(&self.app), caller, arguments);
+        match context.ct.run_until_cancelled(call).await {
+            Some(Ok(response)) => Ok(tools::success(&response).into()),
+            Some(Err(error)) => Ok(tools::failure(&error).into()),
+            None => Err(ErrorData::internal_error("The call was cancelled.", None)),
+        }
     }
 
     async fn list_prompts(
@@ -196,8 +186,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListPromptsResult, ErrorData> {
-        let prompt =
-            Prompt::new(QUICKSTART, Some("See TOMC Memory at work, and learn the three things to ask for."), None);
+        let language = PromptArgument::new("language").with_description("en or zh").with_required(false);
+        let description = "See TOMC Memory at work, and learn the three things to ask for.";
+        let prompt = Prompt::new(QUICKSTART, Some(description), Some(vec![language]));
         Ok(ListPromptsResult::with_all_items(vec![prompt]))
     }
 
@@ -209,6 +200,11 @@ impl ServerHandler for Server {
         if request.name != QUICKSTART {
             return Err(ErrorData::invalid_params("The only prompt is `quickstart`.", None));
         }
-        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, QUICKSTART_TEXT)]).into())
+        let language = request.arguments.as_ref().and_then(|arguments| arguments.get("language")?.as_str());
+        // The language may be a tag such as `zh-TW`, or its own name for itself.
+        let is_chinese =
+            language.is_some_and(|name| name.trim().to_lowercase().starts_with("zh") || name.contains("中文"));
+        let text = if is_chinese { QUICKSTART_TEXT_CHINESE } else { QUICKSTART_TEXT };
+        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).into())
     }
 }

@@ -1,23 +1,20 @@
 //! JSON-RPC lines on stdin and stdout.
 //!
 //! rmcp's own transport leaves a request unanswered when it holds half an emoji, does not name the
-//! limit when one is too long, and copies a history several times. This one does none of that.
+//! limit when one is too long, and copies a history several times. Nor does it take batches.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::sync::atomic::{AtomicIsize, Ordering};
-use std::sync::{Arc, mpsc};
+use std::io::{self, BufRead, BufReader, Read};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use rmcp::model::{
-    ClientJsonRpcMessage, ClientRequest, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage, ServerResult,
-};
+use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, RequestId, ServerJsonRpcMessage, ServerResult};
 use rmcp::service::RoleServer;
 use rmcp::transport::Transport;
 use serde::Deserialize;
-use serde_json::Value;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
-use tomc_ops::mend_surrogates;
 
+use super::answers::{Answers, write_line};
+use super::messages::{Incoming, refusal, without_cancelled};
 use super::tools::failure;
 use super::{MAX_MESSAGE_BYTES, too_large};
 
@@ -26,24 +23,24 @@ const GRACE: Duration = Duration::from_millis(1400);
 
 pub(super) struct Stdio {
     incoming: UnboundedReceiver<ClientJsonRpcMessage>,
-    unanswered: Arc<AtomicIsize>,
+    answers: Arc<Mutex<Answers>>,
 }
 
 impl Stdio {
     /// Starts reading. `stop` is told once the input has closed and what it asked has been answered.
     pub(super) fn start(stop: mpsc::Sender<()>) -> Self {
         let (messages, incoming) = unbounded_channel();
-        let unanswered = Arc::new(AtomicIsize::new(0));
-        let waiting = Arc::clone(&unanswered);
+        let answers = Arc::new(Mutex::new(Answers::default()));
+        let owed = Arc::clone(&answers);
         std::thread::spawn(move || {
-            _ = read_messages(BufReader::with_capacity(1 << 16, io::stdin()), &messages, &waiting);
+            _ = read_messages(BufReader::with_capacity(1 << 16, io::stdin()), &messages, &owed);
             let closed = Instant::now();
-            while waiting.load(Ordering::SeqCst) > 0 && closed.elapsed() < GRACE {
+            while !lock(&owed).are_all_sent() && closed.elapsed() < GRACE {
                 std::thread::sleep(Duration::from_millis(2));
             }
             stop.send(())
         });
-        Self { incoming, unanswered }
+        Self { incoming, answers }
     }
 }
 
@@ -51,11 +48,7 @@ impl Transport<RoleServer> for Stdio {
     type Error = io::Error;
 
     fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let written = write_message(&message);
-        if matches!(message, JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)) {
-            self.unanswered.fetch_sub(1, Ordering::SeqCst);
-        }
-        std::future::ready(written)
+        std::future::ready(lock(&self.answers).send(message))
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
@@ -67,30 +60,29 @@ impl Transport<RoleServer> for Stdio {
     }
 }
 
-fn write_message(message: &ServerJsonRpcMessage) -> io::Result<()> {
-    let mut line = serde_json::to_vec(message)?;
-    line.push(b'\n');
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(&line)?;
-    stdout.flush()
+fn lock(answers: &Mutex<Answers>) -> MutexGuard<'_, Answers> {
+    answers.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn read_messages(
-    mut input: impl BufRead,
-    messages: &UnboundedSender<ClientJsonRpcMessage>,
-    unanswered: &AtomicIsize,
+    mut input: BufReader<io::Stdin>,
+    server: &UnboundedSender<ClientJsonRpcMessage>,
+    answers: &Mutex<Answers>,
 ) -> io::Result<()> {
+    let mut arrived = Vec::new();
     while !input.fill_buf()?.is_empty() {
         let mut line = Vec::new();
         if !read_line(&mut input, &mut line)? {
             refuse_oversized(&line, &mut input)?;
         } else if !line.trim_ascii().is_empty() {
-            match parse(line) {
-                Ok(message) => {
-                    unanswered.fetch_add(isize::from(matches!(message, JsonRpcMessage::Request(_))), Ordering::SeqCst);
-                    _ = messages.send(message);
-                }
-                Err(refusal) => refusal.map_or(Ok(()), |refusal| write_message(&refusal))?,
+            let incoming = Incoming::parse(&line);
+            lock(answers).expect(&incoming)?;
+            arrived.extend(incoming.messages);
+        }
+        // Lines that arrived together are passed on together, since one may cancel another.
+        if !input.buffer().contains(&b'\n') {
+            for message in without_cancelled(std::mem::take(&mut arrived)) {
+                _ = server.send(message);
             }
         }
     }
@@ -127,33 +119,9 @@ fn refuse_oversized(start: &[u8], input: &mut impl BufRead) -> io::Result<()> {
     }
     let envelope = Envelope::deserialize(&mut serde_json::Deserializer::from_reader(start.chain(&mut *input)));
     input.skip_until(b'\n')?;
-    let Ok(Envelope { id }) = envelope else { return Ok(()) };
-
-    write_message(&JsonRpcMessage::response(ServerResult::CallToolResult(failure(&too_large())), id))
-}
-
-/// The message, or the refusal to send if it asked for an answer.
-fn parse(line: Vec<u8>) -> Result<ClientJsonRpcMessage, Option<Box<ServerJsonRpcMessage>>> {
-    let mended =
-        || serde_json::from_str(&mend_surrogates(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}')));
-    let mut json: Value = serde_json::from_slice(&line)
-        .or_else(|_| mended())
-        .map_err(|_| Box::new(JsonRpcMessage::error(ErrorData::parse_error("The line is not JSON.", None), None)))?;
-    drop(line);
-    let id = json.get("id").and_then(|id| RequestId::deserialize(id).ok());
-    let is_call = json["method"] == "tools/call";
-    let arguments =
-        json.pointer_mut("/params/arguments").and_then(Value::as_object_mut).filter(|_| is_call).map(std::mem::take);
-    let invalid = |_| {
-        id.map(|id| {
-            Box::new(JsonRpcMessage::error(ErrorData::invalid_request("The request is not valid MCP.", None), Some(id)))
-        })
+    let answer: ServerJsonRpcMessage = match envelope {
+        Ok(Envelope { id }) => JsonRpcMessage::response(ServerResult::CallToolResult(failure(&too_large())), id),
+        Err(_) => refusal("The line is too long. Send its requests one at a time.", None),
     };
-    let mut message = ClientJsonRpcMessage::deserialize(json).map_err(invalid)?;
-    if let JsonRpcMessage::Request(request) = &mut message
-        && let ClientRequest::CallToolRequest(call) = &mut request.request
-    {
-        call.params.arguments = arguments;
-    }
-    Ok(message)
+    write_line(&answer)
 }

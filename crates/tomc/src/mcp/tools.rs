@@ -34,10 +34,9 @@ pub(super) fn success(response: &Response) -> CallToolResult {
 }
 
 pub(super) fn failure(error: &Error) -> CallToolResult {
-    with_object(
-        CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
-        json!({"summary": error.to_string(), "error": error}),
-    )
+    let mut object = Map::from_iter([("summary".into(), json!(error.to_string())), ("error".into(), json!(error))]);
+    object.extend(super::python::failure_fields(error));
+    with_object(CallToolResult::error(vec![ContentBlock::text(error.to_string())]), object.into())
 }
 
 fn with_object(mut result: CallToolResult, object: Value) -> CallToolResult {

@@ -1,0 +1,56 @@
+//! Runs a call off the thread that serves, unless its caller has given up by the time its turn comes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+use tomc_ops::{App, Caller, Code, Declaration, Effect, Error, Response, Result};
+
+const REMOTE_TIMEOUT: Duration = Duration::from_mins(2);
+
+/// An operation's own `invoke`, or a function around it.
+pub(super) type Invoke = fn(&Declaration, &App, Caller, Value) -> Result<Response>;
+
+pub(crate) async fn invoke(
+    operation: &'static Declaration,
+    app: Arc<App>,
+    caller: Caller,
+    arguments: Value,
+) -> Result<Response> {
+    let directly: Invoke = |operation, app, caller, arguments| (operation.invoke)(app, &caller, arguments);
+    invoke_through(directly, operation, app, caller, arguments).await
+}
+
+/// Dropping the future cancels the call. One that has begun cannot be stopped.
+pub(super) async fn invoke_through(
+    invoke: Invoke,
+    operation: &'static Declaration,
+    app: Arc<App>,
+    caller: Caller,
+    arguments: Value,
+) -> Result<Response> {
+    let timeout = if caller.key_name.is_some() { REMOTE_TIMEOUT } else { Duration::MAX };
+    let (answer, outcome) = tokio::sync::oneshot::channel();
+    tokio::task::spawn_blocking(move || {
+        // A deletion cannot be undone, so it must still be wanted once the database is free for it.
+        if operation.effect == Effect::Destroy
+            && let Err(error) = app.wait_for_writers()
+            && error.code == Code::DatabaseBusy
+        {
+            _ = answer.send(Err(error));
+            return;
+        }
+        if !answer.is_closed() {
+            _ = answer.send(invoke(operation, &app, caller, arguments));
+        }
+    });
+    match tokio::time::timeout(timeout, outcome).await {
+        Ok(Ok(outcome)) => outcome,
+        Ok(Err(_)) => Err(Error::internal("the call panicked")),
+        Err(_) => Err(Error::new(
+            Code::Busy,
+            "The call has taken two minutes, and may yet finish.",
+            "Try again; a repeated note is stored once.",
+        )),
+    }
+}
