@@ -25,13 +25,19 @@ mod entries;
 mod forgetting;
 mod formats;
 mod handoffs;
+#[cfg(target_os = "linux")]
+mod hook_lines;
+mod hook_prompts;
 mod http;
 mod imports;
 #[cfg(target_os = "linux")]
 mod leaks;
 mod mcp;
+mod mcp_batches;
 mod mcp_process;
+mod mcp_python;
 mod mcp_results;
+mod mcp_roots;
 mod meaning;
 mod organising;
 mod pauses;
@@ -45,6 +51,8 @@ mod search;
 mod sessions;
 #[cfg(target_os = "linux")]
 mod setup;
+#[cfg(target_os = "linux")]
+mod setup_safety;
 mod support;
 #[cfg(target_os = "linux")]
 mod tray;
