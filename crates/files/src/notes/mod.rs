@@ -66,6 +66,8 @@ pub struct Found {
     /// What was not taken, or is uncertain. These give line numbers, never text.
     pub skipped: Vec<String>,
     pub remarks: Vec<String>,
+    /// The source was encrypted on disk, so its owner may not want it stored as plain text.
+    pub was_encrypted: bool,
 }
 
 impl Found {

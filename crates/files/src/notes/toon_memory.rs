@@ -44,6 +44,7 @@ pub(super) fn read(files: &[PathBuf], key: Option<&str>) -> Result<Found> {
         let mut text = read_text_file(file)?;
         if let Some(parts) = sealed_parts(&text) {
             text = decrypt(parts, file, key)?;
+            found.was_encrypted = true;
             found.remarks.push("It was encrypted. To have the notebook encrypted too, run `tomc encrypt`.".to_owned());
         }
         let name = file.file_name().unwrap_or_default().to_string_lossy();
