@@ -11,7 +11,7 @@ fn a_bad_file_is_refused_by_prepare_and_by_remember() {
     let home = Home::new();
     home.write("photo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR");
     home.write("program", b"\x7fELF\x02\x01\x01\0\0\0");
-    home.write("gbk.txt", b"\xb6\xcb\xbf\xda = 7001");
+    home.write("half.txt", &"端口是七千零一".as_bytes()[..20]);
     home.write("cut.json", r#"[{"role": "user", "content": "private words"}, {"role": "#);
     home.write("no-role.json", r#"[{"role": "user", "content": "a"}, {"content": "b"}]"#);
     home.write("blank.txt", "\u{feff} \n\n");
@@ -22,7 +22,7 @@ fn a_bad_file_is_refused_by_prepare_and_by_remember() {
         ("folder", "file_unusable", "is a folder"),
         ("photo.png", "file_unusable", "damaged"),
         ("program", "not_text", "binary"),
-        ("gbk.txt", "not_text", "encoding"),
+        ("half.txt", "not_text", "encoding"),
         ("cut.json", "malformed_history", "cut off at line 1"),
         ("no-role.json", "malformed_history", "Message 2 has no \"role\""),
         ("blank.txt", "invalid_argument", "empty"),

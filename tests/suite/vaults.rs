@@ -359,7 +359,7 @@ fn a_name_reaches_only_the_page_that_it_means() {
         "v",
     ]);
     assert!(home.read(&format!("v/{}", text(&plain))).contains("# Never on Friday"));
-    home.write("v/Knowledge Base/log.md", b"Caf\xe9");
+    home.write("v/Knowledge Base/log.md", b"\0\x01");
     home.fails(&["forget-entry", "C", "--name", "v", "--yes"], "not_text", "log.md");
     assert!(home.path("v").join(text(&plain)).exists());
 }

@@ -1,32 +1,72 @@
-//! Text files: UTF-8, or UTF-16 with a byte order mark.
+//! Reads text in the encoding that it was saved in, and writes a file whole.
 
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use tempfile::NamedTempFile;
 
 use crate::{Error, MAX_INPUT_BYTES, Result};
 
+/// The detector is slow, so it sees only this much, from the first byte that is not ASCII.
+const DETECTED_BYTES: usize = 256 << 10;
+
 pub fn read_text_file(path: &Path) -> Result<String> {
-    let file = File::open(path)?;
-    if file.metadata()?.len() > MAX_INPUT_BYTES as u64 {
-        return Err(Error::TooLarge);
-    }
-    read_text(file)
+    text_of(&read_file(path)?)
 }
 
 /// Reads to the end, or stops as soon as the limit is passed.
 pub fn read_text(source: impl Read) -> Result<String> {
+    text_of(&read_within_limit(source)?)
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let file = File::open(path)?;
+    if file.metadata()?.len() > MAX_INPUT_BYTES as u64 {
+        return Err(Error::TooLarge);
+    }
+    read_within_limit(file)
+}
+
+fn read_within_limit(source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_INPUT_BYTES {
         return Err(Error::TooLarge);
     }
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, ..) if text.contains('\0') => Err(Error::Binary),
-        (_, _, true) => Err(Error::UnknownEncoding),
-        (text, ..) => Ok(text.into_owned()),
+    Ok(bytes)
+}
+
+pub(crate) fn text_of(bytes: &[u8]) -> Result<String> {
+    // `decode` lets a byte order mark overrule the encoding that it is given.
+    let (text, encoding, is_malformed) = encoding_of(bytes).decode(bytes);
+    // Any bytes are valid in a single-byte encoding, so only control characters tell binary data from such text.
+    let is_control = |c: char| matches!(c, '\u{1}'..='\u{6}' | '\u{10}'..='\u{19}');
+    if text.contains('\0') || (encoding.is_single_byte() && text.contains(is_control)) {
+        return Err(Error::Binary);
     }
+    if is_malformed {
+        return Err(Error::UnknownEncoding);
+    }
+    Ok(text.into_owned())
+}
+
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    // The detector gives this answer too, but takes far longer.
+    if str::from_utf8(bytes).is_ok() {
+        return encoding_rs::UTF_8;
+    }
+    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + DETECTED_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // If it were told that the text ends here, a last character cut in half would rule out the right encoding.
+    detector.feed(sample, false);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+/// Gives every line the ending `\n`, whichever system has saved it.
+pub(crate) fn with_unix_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Writes an owner-only file that appears whole or not at all. A link is followed, and stays.
