@@ -35,6 +35,7 @@ pub use history::{History, Label, Message, Role, parse_messages};
 pub use limits::{CharCap, Limits, default_budget};
 pub use prepared::{Closeness, Edits, Method, Prepared, Quote, Reason, Request};
 pub use redact::{REDACTED, Redactor, holds_secret};
+pub use text::dates::days_meant;
 pub use text::json::mend_surrogates;
 pub use text::script::Language;
 pub use text::sentences::sentences;

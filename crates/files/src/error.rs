@@ -13,7 +13,7 @@ pub enum Error {
     TooLarge,
     #[error("is binary data, or UTF-16 without a byte order mark")]
     Binary,
-    #[error("is not in a known encoding: it is neither UTF-8 nor UTF-16 with a byte order mark")]
+    #[error("has bytes that are not valid in its encoding, or is cut off within a character")]
     UnknownEncoding,
     #[error("is not a TOMC bundle: {0}")]
     NotABundle(&'static str),
@@ -29,6 +29,8 @@ pub enum Error {
     NotAnExport,
     #[error("is none of the stores or exports that TOMC imports")]
     NotNotes,
+    #[error("has a date at line {line} that could be either of two days")]
+    AmbiguousDate { line: usize },
     #[error("is encrypted, and its key is missing or wrong")]
     Encrypted,
     #[error("is outside Knowledge Base/, or lies behind a symbolic link, and TOMC changes nothing there")]

@@ -4,6 +4,7 @@ mod bundle;
 mod child;
 mod clients;
 pub mod configs;
+mod dates;
 pub mod documents;
 mod error;
 mod launch;

@@ -36,7 +36,7 @@ static NAMED_MONTH: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The days that a field which holds a time can mean: none, one, or two for 01/02/2024.
-pub(crate) fn days_meant(time: &str) -> Vec<Date> {
+pub fn days_meant(time: &str) -> Vec<Date> {
     let read =
         |format: &str, day: &str, month: &str, year: &str| Date::strptime(format, format!("{day} {month} {year}")).ok();
     if let Some((date, _)) = leading_date(time.replace('\u{a0}', " ").trim()) {

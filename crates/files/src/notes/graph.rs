@@ -1,46 +1,90 @@
-//! The JSON Lines of the MCP reference memory server: entities with observations, and relations.
+//! The graph of the MCP reference memory server: entities with observations, and relations.
 
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
 use super::{Found, Note};
 
+/// A store has a record among its first lines, even if the very first is damaged.
+const RECOGNISED_LINES: usize = 3;
+
 #[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
-enum Line {
+#[serde(untagged, rename_all_fields = "camelCase")]
+enum Record {
     Entity {
         name: String,
         entity_type: String,
-        #[serde(default)]
-        observations: Vec<String>,
+        observations: Option<Vec<String>>,
+        #[serde(flatten)]
+        extra: Map<String, Value>,
     },
     Relation {
         from: String,
         to: String,
         relation_type: String,
+        #[serde(flatten)]
+        extra: Map<String, Value>,
     },
 }
 
+/// Gives nothing for a text of another kind.
 pub(super) fn read(text: &str) -> Option<Found> {
-    let lines = || (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    let parse = |line| serde_json::from_str::<Line>(&tomc_engine::mend_surrogates(line)).ok();
-    lines().take(3).find_map(|(_, line)| parse(line))?;
+    let text = tomc_engine::mend_surrogates(text);
+    let (unit, records) = match records_by_line(&text) {
+        Some(records) => ("Line", records),
+        None => ("Item", records_in_documents(&text)?),
+    };
     let mut found = Found::new("MCP memory server");
-    let note = |category: &str, text| Note { category: Some(category.to_owned()), text, ..Note::default() };
-    for (number, line) in lines() {
-        match parse(line) {
-            Some(Line::Entity { name, entity_type, observations }) => {
-                found.push(Note { key: Some(name.clone()), ..note("entity", entity_type.clone()) });
-                // As its speaker, the entity stands before each of them wherever it is quoted.
-                let (role, speaker) = (Some("user".to_owned()), Some(name));
-                observations.into_iter().for_each(|text| {
-                    found.push(Note { role: role.clone(), speaker: speaker.clone(), ..note(&entity_type, text) })
-                });
-            }
-            Some(Line::Relation { from, to, relation_type }) => {
-                found.push(note("relation", format!("{from} -[{relation_type}]-> {to}")))
-            }
-            None => found.skipped.push(format!("Line {number} is neither an entity nor a relation.")),
+    for (number, record) in records {
+        match record {
+            Some(record) => notes_of(record).into_iter().for_each(|note| found.push(note)),
+            None => found.skipped.push(format!("{unit} {number} is neither an entity nor a relation.")),
         }
     }
     Some(found)
+}
+
+/// The server's own file has a record on each line.
+fn records_by_line(text: &str) -> Option<Vec<(usize, Option<Record>)>> {
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let records = lines.map(|(number, line)| (number, serde_json::from_str(line.trim_start_matches('\u{feff}')).ok()));
+    let is_store = records.clone().take(RECOGNISED_LINES).any(|(_, record): (_, Option<Record>)| record.is_some());
+    (is_store && !text.trim_start().starts_with('[')).then(|| records.collect())
+}
+
+/// A formatter has spread the records over lines or put them in a list, or they are the reply of the server's `read_graph`.
+fn records_in_documents(text: &str) -> Option<Vec<(usize, Option<Record>)>> {
+    let mut items = Vec::new();
+    for document in serde_json::Deserializer::from_str(text).into_iter::<Value>() {
+        match document.ok()? {
+            Value::Array(list) => items.extend(list),
+            Value::Object(graph) if graph.contains_key("entities") => {
+                items.extend(graph.values().filter_map(Value::as_array).flatten().cloned());
+            }
+            // One document of another kind is enough to tell, and may be large.
+            record if items.is_empty() && Record::deserialize(&record).is_err() => return None,
+            record => items.push(record),
+        }
+    }
+    let records: Vec<_> = (1..).zip(items.iter().map(|item| Record::deserialize(item).ok())).collect();
+    records.iter().any(|(_, record)| record.is_some()).then_some(records)
+}
+
+fn notes_of(record: Record) -> Vec<Note> {
+    let note = |category: &str, text| Note { category: Some(category.to_owned()), text, ..Note::default() };
+    match record {
+        Record::Entity { name, entity_type, observations, mut extra } => {
+            extra.shift_remove("type");
+            let mut notes = vec![Note { key: Some(name.clone()), extra, ..note("entity", entity_type.clone()) }];
+            // As its speaker, the entity stands before each observation wherever that is quoted.
+            let observed =
+                |text| Note { role: Some("user".to_owned()), speaker: Some(name.clone()), ..note(&entity_type, text) };
+            notes.extend(observations.into_iter().flatten().map(observed));
+            notes
+        }
+        Record::Relation { from, to, relation_type, mut extra } => {
+            extra.shift_remove("type");
+            vec![Note { extra, ..note("relation", format!("{from} -[{relation_type}]-> {to}")) }]
+        }
+    }
 }

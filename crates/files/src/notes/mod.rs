@@ -83,21 +83,8 @@ impl Found {
 
 /// Recognises a file or folder by what it holds. `toon_key` opens an encrypted toon-memory store.
 pub fn read(path: &Path, toon_key: Option<&str>) -> Result<Found> {
-    let holding = |file: &str, folders: &[&str]| {
-        folders.iter().map(|folder| path.join(folder)).find(|folder| folder.join(file).is_file())
-    };
     if path.is_dir() {
-        let toon = |file| holding(file, &["", "memory", ".toon-memory/memory", ".opencode/memory"]);
-        return match (
-            toon(toon_memory::DATA).or_else(|| toon(toon_memory::ARCHIVE)),
-            holding(optmem::LOG, &["", "memory", ".optmem/memory"]),
-        ) {
-            (Some(folder), _) => {
-                toon_memory::read(&[folder.join(toon_memory::ARCHIVE), folder.join(toon_memory::DATA)], toon_key)
-            }
-            (_, Some(folder)) => optmem::read(&folder.join(optmem::LOG)),
-            _ => Err(Error::NotNotes),
-        };
+        return read_folder(path, toon_key);
     }
     if optmem::is_log(path)? {
         return optmem::read(path);
@@ -108,12 +95,34 @@ pub fn read(path: &Path, toon_key: Option<&str>) -> Result<Found> {
     };
     let start = text.trim_start();
     if toon_memory::is_store(start) {
-        let archive = path.ends_with(toon_memory::DATA).then(|| path.with_file_name(toon_memory::ARCHIVE));
-        return toon_memory::read(&archive.into_iter().chain([path.to_owned()]).collect::<Vec<_>>(), toon_key);
+        return toon_memory::read(path, toon_key);
     }
-    if let Some(found) = graph::read(&text).or_else(|| dated::read(&text)) {
+    if let Some(found) = graph::read(&text) {
+        return Ok(found);
+    }
+    // JSON and TOON may have a date near their top too.
+    if !start.starts_with('{')
+        && !start.starts_with("format: ")
+        && let Some(found) = dated::read(&text)?
+    {
         return Ok(found);
     }
     let document = own::parse(start)?;
     if document.get("exported_at").is_some() { toon_memory::read_export(document) } else { own::read(document) }
+}
+
+/// Reads the first store that a folder has, and names any other.
+fn read_folder(folder: &Path, toon_key: Option<&str>) -> Result<Found> {
+    const PLACES: [&str; 5] = ["", "memory", ".toon-memory/memory", ".opencode/memory", ".optmem/memory"];
+    let stores_at = |place: &str| {
+        let existing = |name: &str| Some(Path::new(place).join(name)).filter(|file| folder.join(file).is_file());
+        let toon = existing(toon_memory::DATA).or_else(|| existing(toon_memory::ARCHIVE));
+        [toon, existing(toon_memory::GLOBAL), existing(optmem::LOG)]
+    };
+    let mut stores = PLACES.into_iter().flat_map(stores_at).flatten();
+    let store = folder.join(stores.next().ok_or(Error::NotNotes)?);
+    let mut found =
+        if store.ends_with(optmem::LOG) { optmem::read(&store)? } else { toon_memory::read(&store, toon_key)? };
+    found.remarks.extend(stores.map(|other| format!("{} is another store. Import it by its path.", other.display())));
+    Ok(found)
 }

@@ -1,7 +1,7 @@
 //! toon-memory's store. It looks like TOON but is not: early releases escape nothing, and no header can be trusted.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use aes_gcm::AesGcm;
 use aes_gcm::aead::consts::U16;
@@ -11,10 +11,16 @@ use jiff::civil::Date;
 use serde_json::Value;
 
 use super::{Found, Note};
+use crate::dates::leading_date;
+use crate::text::with_unix_line_ends;
 use crate::{Error, Result, read_text_file};
 
 pub(super) const DATA: &str = "data.toon";
 pub(super) const ARCHIVE: &str = "archive.toon";
+/// The notes that hold for every project.
+pub(super) const GLOBAL: &str = "global.toon";
+/// The files of a store that hold no notes, and what they hold.
+const OTHER_FILES: [(&str, &str); 2] = [("secrets.toon", "secrets"), ("observations.toon", "the activity of hooks")];
 const FORMAT: &str = "toon-memory";
 /// The fields after the seventh, each with the value that says nothing.
 const LATER_FIELDS: [(&str, &str); 13] = [
@@ -34,12 +40,19 @@ const LATER_FIELDS: [(&str, &str); 13] = [
 ];
 
 pub(super) fn is_store(text: &str) -> bool {
-    text.lines().next().is_some_and(|first| first.trim_end() == "version: 1") || sealed_parts(text).is_some()
+    text.split(['\r', '\n']).next().is_some_and(|first| first.trim_end() == "version: 1")
+        || sealed_parts(text).is_some()
 }
 
-/// Reads those of `files` that exist, the older first.
-pub(super) fn read(files: &[PathBuf], key: Option<&str>) -> Result<Found> {
+/// Reads a file of a store, and before the main file its archive.
+pub(super) fn read(store: &Path, key: Option<&str>) -> Result<Found> {
     let (mut found, mut rows, mut summaries) = (Found::new(FORMAT), Vec::new(), Vec::new());
+    let mut files = vec![store.to_owned()];
+    if store.ends_with(DATA) {
+        files.insert(0, store.with_file_name(ARCHIVE));
+        let others = OTHER_FILES.iter().filter(|(name, _)| store.with_file_name(name).is_file());
+        found.remarks.extend(others.map(|(name, content)| format!("{name} holds {content}, and was not imported.")));
+    }
     for file in files.iter().filter(|file| file.is_file()) {
         let mut text = read_text_file(file)?;
         if let Some(parts) = sealed_parts(&text) {
@@ -48,7 +61,7 @@ pub(super) fn read(files: &[PathBuf], key: Option<&str>) -> Result<Found> {
             found.remarks.push("It was encrypted. To have the notebook encrypted too, run `tomc encrypt`.".to_owned());
         }
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let (mut newest_first, theirs) = parse(&text, &name, &mut found);
+        let (mut newest_first, theirs) = parse(&with_unix_line_ends(&text), &name, &mut found);
         newest_first.reverse();
         rows.extend(newest_first);
         summaries.extend(theirs);
@@ -59,33 +72,49 @@ pub(super) fn read(files: &[PathBuf], key: Option<&str>) -> Result<Found> {
 
 /// The export has no archive and no status, so that a forgotten row looks current.
 pub(super) fn read_export(mut export: Value) -> Result<Found> {
-    let mut rows: Vec<Value> = serde_json::from_value(export["entries"].take()).map_err(|_| Error::NotNotes)?;
-    rows.reverse();
-    let note = |row: &Value| {
-        let field = |name: &str| row[name].as_str().unwrap_or_default().to_owned();
-        let tags = row["tags"].as_array().into_iter().flatten().filter_map(Value::as_str).collect::<Vec<_>>().join(";");
-        let rest = [field("content"), field("file"), tags, field("date")];
-        // An early export has cut a content at its pipes, and put the pieces in the fields after it.
-        let rest = if is_date(&rest[3]) {
-            rest
-        } else {
-            [rest.join("|").trim_end_matches('|').to_owned(), String::new(), String::new(), String::new()]
-        };
-        note_of(&[[field("id"), field("category"), field("key")].as_slice(), &rest].concat())
-    };
+    let rows: Vec<Value> = serde_json::from_value(export["entries"].take()).map_err(|_| Error::NotNotes)?;
     let mut found = Found::new("toon-memory export");
     found.notes.name = export["project"].as_str().map(str::to_owned);
     found.remarks.push(format!("An export lacks the archive, and does not say what was forgotten. {DATA} has both."));
-    let cut = rows.iter().filter(|row| !row["date"].as_str().is_some_and(is_date)).count();
-    found
-        .remarks
-        .extend((cut > 0).then(|| format!("The export has cut {cut} of its rows short, at a pipe or a line end.")));
-    let summaries = export["summaries"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter_map(|(file, text)| Some(summary_of(file, text.as_str()?.to_owned())));
-    Ok(finish(found, rows.iter().map(note).collect(), summaries.collect()))
+    let exported_on = day_in(&exported_text(&export["exported_at"]));
+
+    let (mut notes, mut cut_rows) = (Vec::new(), 0);
+    for (number, row) in (1..).zip(&rows) {
+        let mut fields =
+            ["id", "category", "key", "content", "file", "tags", "date"].map(|name| exported_text(&row[name]));
+        let [.., content, file, tags, date] = &mut fields;
+        if !is_date(date) {
+            let is_meant_as_date = leading_date(date.trim()).is_some() || date.parse::<f64>().is_ok();
+            let Some(day) = exported_on.filter(|_| !is_meant_as_date) else {
+                found.skipped.push(format!("Entry {number} has a date that does not exist or cannot be read."));
+                continue;
+            };
+            // An early export has cut a content at its pipes, and put the pieces in the fields after it.
+            let pieces = [&mut *content, file, tags, &mut *date].map(std::mem::take);
+            *content = pieces.join("|").trim_end_matches('|').to_owned();
+            *date = day.to_string();
+            cut_rows += 1;
+        }
+        notes.push(note_of(&fields));
+    }
+    notes.reverse();
+    if cut_rows > 0 {
+        found.remarks.push(format!(
+            "The export has cut {cut_rows} of its rows short, at a pipe or a line end. They have lost their dates, and bear that of the export."
+        ));
+    }
+    let summaries = export["summaries"].as_object().into_iter().flatten();
+    Ok(finish(found, notes, summaries.map(|(file, text)| summary_of(file, exported_text(text))).collect()))
+}
+
+/// A field of the export as the store has it.
+fn exported_text(field: &Value) -> String {
+    match field {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(list) => list.iter().map(exported_text).collect::<Vec<_>>().join(";"),
+        other => other.to_string(),
+    }
 }
 
 fn finish(mut found: Found, mut rows: Vec<Note>, summaries: Vec<Note>) -> Found {
@@ -145,7 +174,9 @@ fn parse(text: &str, name: &str, found: &mut Found) -> (Vec<Note>, Vec<Note>) {
                         row.extend(["\n", more]);
                     }
                     let Some(recovered) = unescaped_fields(&row) else {
-                        found.skipped.push(format!("Line {number} of {name} is not a whole row."));
+                        found
+                            .skipped
+                            .push(format!("Line {number} of {name} is not a whole row, or its date cannot be read."));
                         continue;
                     };
                     if row.contains('\\') {
@@ -163,12 +194,19 @@ fn parse(text: &str, name: &str, found: &mut Found) -> (Vec<Note>, Vec<Note>) {
 }
 
 fn is_date(field: &str) -> bool {
-    field.len() == 10 && field.parse::<Date>().is_ok()
+    day_in(field).is_some()
+}
+
+/// A field may have a time of day after its date, but no words.
+fn day_in(field: &str) -> Option<Date> {
+    let date = leading_date(field.trim())?;
+    let is_time = date.rest.chars().all(|c| c.is_ascii_digit() || "TZ:.+- ".contains(c));
+    date.day().filter(|_| is_time)
 }
 
 /// Three fields from the left and three from the right, between which is the content, pipes and all.
 fn unescaped_fields(row: &str) -> Option<Vec<String>> {
-    row.get(row.len().checked_sub(11)?..)?.strip_prefix('|').filter(|date| is_date(date))?;
+    row.rsplit_once('|').filter(|(_, date)| is_date(date))?;
     let mut left: Vec<&str> = row.splitn(4, '|').collect();
     let right: Vec<&str> = left.pop()?.rsplitn(4, '|').collect();
     Some(left.into_iter().chain(right.into_iter().rev()).map(str::to_owned).collect::<Vec<_>>())
@@ -193,15 +231,18 @@ fn note_of(fields: &[String]) -> Note {
     let given = |at: usize| Some(fields[at].clone()).filter(|field| !field.is_empty());
     let later =
         LATER_FIELDS.iter().zip(&fields[7..]).filter(|((_, silent), field)| !field.is_empty() && field != silent);
-    let extra: serde_json::Map<_, _> =
+    let mut extra: serde_json::Map<_, _> =
         later.map(|((name, _), field)| ((*name).to_owned(), field.as_str().into())).collect();
+    // A later release may write fields whose names we do not know.
+    let unnamed = fields.iter().enumerate().skip(7 + LATER_FIELDS.len()).filter(|(_, field)| !field.is_empty());
+    extra.extend(unnamed.map(|(at, field)| (format!("field_{at}"), field.as_str().into())));
     Note {
         category: given(1),
         key: given(2),
         text: fields[3].clone(),
         file: given(4),
         tags: fields[5].split(';').map(str::trim).filter(|tag| !tag.is_empty()).map(str::to_owned).collect(),
-        date: fields[6].parse().ok(),
+        date: day_in(&fields[6]),
         pinned: extra.contains_key("priority"),
         extra,
         ..Note::default()

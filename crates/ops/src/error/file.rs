@@ -29,6 +29,7 @@ impl Error {
                 Code::FileUnusable,
                 "Give a store of toon-memory, OptMem or the MCP memory server, dated lines, or an export or bundle of TOMC. `tomc remember --file` takes any text.",
             ),
+            File::AmbiguousDate { .. } => (Code::InvalidArgument, "Write its dates as YYYY-MM-DD."),
             File::Encrypted => (Code::KeyUnavailable, "Set TOON_MEMORY_KEY to its 64 hex digits."),
             File::OutsideBase => (Code::InvalidArgument, "Edit it in your own editor."),
             File::Unextracted(_) => (Code::FileUnusable, "Open it in its own program, and save it again or as text."),

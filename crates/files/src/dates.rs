@@ -1,0 +1,52 @@
+//! Finds the date with which a line, a field or a file's name starts. The engine says which days it can mean.
+
+use std::sync::LazyLock;
+
+use jiff::civil::Date;
+use regex::Regex;
+
+/// What is meant as a date, whether or not such a day exists.
+static DATE_SHAPE: LazyLock<Regex> = LazyLock::new(|| {
+    let shape = r"(?x-u)^(?:
+        [0-9]{4}(?u:[-/.年])[0-9]{1,2}(?u:[-/.月])[0-9]{1,2}(?u:日)?
+        | [0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}
+        | [0-9]{1,2}/[0-9]{1,2}/[0-9]{2}\b
+        | [0-9]{1,2}(?:st|nd|rd|th)?[-\ ]MONTH,?[-\ ][0-9]{4}
+        | MONTH[-\ ][0-9]{1,2}(?:st|nd|rd|th)?,?[-\ ][0-9]{4})";
+    let month = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?";
+    Regex::new(&shape.replace("MONTH", month)).expect("the pattern is valid")
+});
+
+#[derive(Debug)]
+pub(crate) struct WrittenDate<'a> {
+    /// There is none for 2026-02-30. For 01/02/2026 there are two, and the first reads the day before the month.
+    pub(crate) days: Vec<Date>,
+    pub(crate) written: &'a str,
+    /// What follows the date.
+    pub(crate) rest: &'a str,
+}
+
+impl WrittenDate<'_> {
+    /// The day, if it can be only one.
+    pub(crate) fn day(&self) -> Option<Date> {
+        match self.days[..] {
+            [day] => Some(day),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn leading_date(text: &str) -> Option<WrittenDate<'_>> {
+    // Most dates are in this form, and reading one so spares a command the compiling of patterns.
+    if let Some((written, rest)) = text.split_at_checked("YYYY-MM-DD".len())
+        && written.as_bytes()[4] == b'-'
+        && let Ok(day) = written.parse()
+    {
+        return Some(WrittenDate { days: vec![day], written, rest });
+    }
+    if text.bytes().take("September 30, 2026".len()).filter(u8::is_ascii_digit).count() < 4 {
+        return None;
+    }
+    let (written, rest) = text.split_at(DATE_SHAPE.find(text)?.end());
+    Some(WrittenDate { days: tomc_engine::days_meant(written), written, rest })
+}
