@@ -61,12 +61,18 @@ fn terms_of(entry: &Entry<'_>) -> String {
         entry.speaker.as_deref(),
         category,
     ];
-    let facets = category.map(|category| facet('c', category)).into_iter().chain(tags().map(|tag| facet('t', tag)));
+    let tag_facets = tags().flat_map(with_parent_tags).map(|tag| facet('t', tag));
+    let facets = category.map(|category| facet('c', category)).into_iter().chain(tag_facets);
     index_terms(texts.into_iter().flatten().chain(tags()).chain(labels.names.iter().map(String::as_str)))
         .into_iter()
         .chain(facets)
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// What is tagged `inbox/later` is also found under `inbox`, as in Obsidian.
+fn with_parent_tags(tag: &str) -> impl Iterator<Item = &str> {
+    tag.match_indices('/').map(|(end, _)| &tag[..end]).chain([tag])
 }
 
 /// A term that no text has, which stands for a category, a tag or the key of a value.
