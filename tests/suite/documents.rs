@@ -130,3 +130,173 @@ fn each_kind_is_found_with_its_citation_and_a_bad_file_is_one_item() {
     assert!(home.out(&["prepare", "v/c.pptx", "--task", "launch"]).contains("(slide 1) Lemur launch"));
     home.fails(&["prepare", "v/cut.pdf", "--task", "x"], "file_unusable", "damaged");
 }
+
+/// A list of relationships, whose ids are `r0`, `r1` and so on.
+fn relationships(kinds_and_targets: &[(&str, &str)]) -> String {
+    let listed = kinds_and_targets.iter().enumerate().map(|(number, (kind, target))| {
+        format!(r#"<Relationship Id="r{number}" Target="{target}" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}"/>"#)
+    });
+    format!("<Relationships>{}</Relationships>", listed.collect::<String>())
+}
+
+#[track_caller]
+fn assert_cited(home: &Home, cases: &[(&str, &str)]) {
+    for (query, cited) in cases {
+        let found = home.out(&["search", query, "--name", "v"]);
+        assert!(found.contains(cited), "{query}: {found} {}", home.out(&["review", "v"]));
+    }
+}
+
+#[test]
+fn all_the_text_of_a_word_file_is_read_once_and_the_rest_is_reported() {
+    let home = Home::new();
+    let heading = |words: &str| format!(r#"<p><pPr><pStyle val="Heading1"/></pPr><t>{words}</t></p>"#);
+    let text_box = "<txbxContent><p><t>Boxed ibis</t></p></txbxContent>";
+    let body = format!(
+        "<document>{}{}<p><t>See</t><AlternateContent><Choice>{text_box}</Choice><Fallback>{text_box}</Fallback></AlternateContent>\
+         <moveFrom><t>moved away</t></moveFrom><t>here</t></p></document>",
+        heading("Aardvark offer"),
+        heading("Terms")
+    );
+    let related = relationships(&[
+        ("footnotes", "footnotes.xml"),
+        ("endnotes", "endnotes.xml"),
+        ("comments", "comments.xml"),
+        ("header", "header1.xml"),
+        ("footer", "/word/footer1.xml"),
+        ("chart", "charts/chart1.xml"),
+        ("oleObject", "embeddings/object.bin"),
+    ]);
+    let parts = [
+        ("_rels/.rels", &*relationships(&[("officeDocument", "word/document2.xml")])),
+        ("word/document2.xml", &body),
+        ("word/_rels/document2.xml.rels", &related),
+        ("word/footnotes.xml", "<footnotes><footnote><p><t>Mileage is extra</t></p></footnote></footnotes>"),
+        ("word/endnotes.xml", "<endnotes><endnote><p><t>Cut"),
+        ("word/comments.xml", r#"<comments><comment author="Ines"><p><t>Too steep</t></p></comment></comments>"#),
+        ("word/header1.xml", "<hdr><p><t>Quince Ltd</t></p></hdr>"),
+        ("word/footer1.xml", "<ftr><p><t>Registered in Leith</t></p></ftr>"),
+        (
+            "word/charts/chart1.xml",
+            "<chart><ser><cat><v>Oslo</v><v>Riga</v></cat><val><v>4</v><v>9</v></val></ser></chart>",
+        ),
+    ];
+    home.write("v/offer.docx", zip_of(&parts));
+    home.out(&["vault", "add", "v"]);
+    assert_cited(
+        &home,
+        &[
+            ("aardvark", "Aardvark offer"),
+            ("ibis", "#Terms: See Boxed ibis here"),
+            ("mileage", "#footnotes: Mileage is extra"),
+            ("steep", "#comments: (Ines) Too steep"),
+            ("quince", "#header: Quince Ltd"),
+            ("leith", "#footer: Registered"),
+            ("riga", "#chart: | Oslo | Riga |\n  | 4 | 9 |"),
+        ],
+    );
+    let reports = [
+        home.out(&["review", "v"]),
+        text(&home.data(&["prepare", "v/offer.docx", "--task", "terms"])["summary"]).to_owned(),
+        text(&home.data(&["remember", "n", "--file", "v/offer.docx"])["summary"]).to_owned(),
+    ];
+    for report in reports {
+        assert!(report.contains("Not read: endnotes (damaged); an embedded file"), "{report}");
+    }
+}
+
+#[test]
+fn a_damaged_slide_sheet_or_page_is_reported_and_the_others_are_read_with_their_notes() {
+    let home = Home::new();
+    let slides = [
+        ("ppt/presentation.xml", r#"<p xmlns:r="r"><sldId r:id="r0"/><sldId r:id="r1"/></p>"#),
+        ("ppt/_rels/presentation.xml.rels", &relationships(&[("slide", "slides/a.xml"), ("slide", "slides/b.xml")])),
+        ("ppt/slides/a.xml", "<sld><p><t>Cut"),
+        ("ppt/slides/b.xml", "<sld><p><t>Launch</t></p></sld>"),
+        ("ppt/slides/_rels/b.xml.rels", &relationships(&[("notesSlide", "../notes.xml"), ("comments", "../said.xml")])),
+        ("ppt/notes.xml", "<notes><p><t>Mention the discount</t></p></notes>"),
+        ("ppt/said.xml", "<cmLst><cm><text>Wrong logo</text></cm></cmLst>"),
+    ];
+    home.write("v/talk.pptx", zip_of(&slides));
+    let cells = r#"<worksheet><sheetData><row r="1"><c r="A1" t="inlineStr"><is><t>Share</t></is></c></row><row r="2"><c r="A2"><v>0.30000000000000004</v></c></row>"#;
+    let end = r#"</sheetData><headerFooter><oddHeader>&amp;C&amp;"Arial,Bold"R&amp;&amp;D budget</oddHeader></headerFooter></worksheet>"#;
+    let sheets = [
+        ("_rels/.rels", &*relationships(&[("officeDocument", "xl/workbook.xml")])),
+        (
+            "xl/workbook.xml",
+            r#"<workbook xmlns:r="r"><sheets><sheet name="Cover" sheetId="1" r:id="r0"/><sheet name="Data" sheetId="2" r:id="r1"/></sheets></workbook>"#,
+        ),
+        (
+            "xl/_rels/workbook.xml.rels",
+            &relationships(&[("worksheet", "worksheets/a.xml"), ("worksheet", "worksheets/b.xml")]),
+        ),
+        ("xl/worksheets/a.xml", &format!("{cells}{end}")),
+        ("xl/worksheets/b.xml", cells),
+        ("xl/worksheets/_rels/a.xml.rels", &relationships(&[("comments", "../comments1.xml")])),
+        (
+            "xl/comments1.xml",
+            r#"<comments><comment ref="A2"><text><r><t>Estimated</t></r></text></comment></comments>"#,
+        ),
+    ];
+    home.write("v/misnamed.xls", zip_of(&sheets));
+    home.write("v/report.pdf", pdf_of("The badger report", (0, 0, b"")));
+    assert_eq!(home.data(&["vault", "add", "v"])["problems"], 3);
+    assert_cited(
+        &home,
+        &[
+            ("discount", "#slide 2, notes: Mention"),
+            ("logo", "#slide 2, comments: Wrong logo"),
+            ("share", "| 0.3 |"),
+            ("estimated", "#sheet Cover, comments: (A2) Estimated"),
+            ("budget", "#sheet Cover, header and footer: R&D budget"),
+            ("badger", "#page 1"),
+        ],
+    );
+    let review = home.out(&["review", "v"]);
+    for part in ["Not read: slide 1 (damaged).", "Not read: sheet Data (damaged).", "Not read: page 2 ("] {
+        assert!(review.contains(part), "{review}");
+    }
+}
+
+#[test]
+fn files_that_are_left_out_are_reported_without_burying_the_review() {
+    let home = Home::new();
+    for name in ["letter.rtf", "Thumbs.db", "~$open.docx", "$RECYCLE.BIN/old.md"] {
+        home.write(&format!("v/{name}"), "Words");
+    }
+    (0..7).for_each(|number| home.write(&format!("v/{number}.mp3"), "Sound"));
+    home.write("outside.md", "Zebra");
+    std::os::unix::fs::symlink(home.path("outside.md"), home.path("v/linked.md")).unwrap();
+    let legacy_name = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(b"caf\xe9.md");
+    std::fs::write(home.path("v").join(legacy_name), "Words").unwrap();
+    assert!(text(&home.data(&["vault", "add", "v"])["summary"]).contains("lists 9 files"));
+    let review = home.out(&["review", "v"]);
+    assert_eq!(review.lines().count(), 4, "{review}");
+    for part in ["letter.rtf", ".mp3 files. The same goes for 6 more.", "linked.md", "name is not UTF-8"] {
+        assert!(review.contains(part), "{review}");
+    }
+    assert!(!home.out(&["read", "linked", "--name", "v"]).contains("Zebra"));
+
+    home.out(&["review", "v", "--dismiss", text(&home.data(&["review", "v"])["items"][0]["id"])]);
+    home.write("v/8.mp3", "Sound");
+    assert!(!home.out(&["review", "v"]).contains("mp3"));
+}
+
+#[test]
+fn a_tables_header_is_found_below_remarks_and_groups_of_columns() {
+    let home = Home::new();
+    let tables = [
+        ("Account:,1234\nPeriod:,March\n\nday,payee,sum\nMon,Bo,3\nTue,Al,4", "| day | payee | sum |\n| Mon"),
+        ("Who,,How much\nname,town,sum\nBo,Ghent,3\nAl,Leith,4", "| name | town | sum |\n| Bo"),
+        (",town,team\nBo,Ghent,red\nAl,Leith,blue", "|  | town | team |\n| Bo"),
+        ("name,town\nBo,Ghent,3,late\nAl,Leith,4,early", "| name | town |\n| Bo"),
+        ("name,sum,\rBo,3,\r", "| name | sum |\n| Bo"),
+    ];
+    home.write("v/table.csv", "");
+    home.out(&["vault", "add", "v"]);
+    for (table, start_of_rows) in tables {
+        home.write("v/table.csv", table);
+        let page = home.out(&["read", "table.csv", "--name", "v"]);
+        assert!(page.contains(&format!("\n\n{start_of_rows}")), "{page}");
+    }
+}

@@ -18,12 +18,14 @@ mod disks;
 #[cfg(target_os = "linux")]
 mod documents;
 mod durability;
+mod encodings;
 mod encryption;
 mod entries;
 mod forgetting;
 mod formats;
 mod handoffs;
 mod http;
+mod import_readers;
 mod imports;
 #[cfg(target_os = "linux")]
 mod leaks;
@@ -42,6 +44,10 @@ mod setup;
 mod support;
 #[cfg(target_os = "linux")]
 mod tray;
+#[cfg(target_os = "linux")]
+mod vault_exclusions;
+#[cfg(target_os = "linux")]
+mod vault_links;
 #[cfg(target_os = "linux")]
 mod vaults;
 mod wake;

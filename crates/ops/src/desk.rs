@@ -58,7 +58,7 @@ impl Desk {
             }),
             DeskSource::File(path) => {
                 Self::lay_out(app, format!("{path:?} {:?}", Located::at(path.clone())), None, || {
-                    match read_history(app, path, Format::needs_extracting)? {
+                    match read_history(app, path, Format::needs_extracting)?.0 {
                         Read::Text(text) => messages_in(&text),
                         Read::Messages(messages) => Ok(messages),
                     }

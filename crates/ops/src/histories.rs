@@ -16,20 +16,23 @@ pub(crate) enum Read {
 }
 
 /// A document of a format that `is_extracted` becomes a titled note for each of its sections.
-pub(crate) fn read_history(app: &App, path: &Path, is_extracted: fn(Format) -> bool) -> Result<Read> {
+/// With it comes a sentence that names the parts that were not read, if there are any.
+pub(crate) fn read_history(app: &App, path: &Path, is_extracted: fn(Format) -> bool) -> Result<(Read, Option<String>)> {
     if Format::of(path).is_some_and(is_extracted) {
-        let sections = app.extractor().extract(path).map_err(|error| Error::file(path.display(), error))?;
-        let notes = sections.into_iter().map(|section| Message {
+        let extracted = app.extractor().extract(path).map_err(|error| Error::file(path.display(), error))?;
+        let problem = extracted.problem();
+        let notes = extracted.sections.into_iter().map(|section| Message {
             name: section.heading,
             text: section.text.into(),
             ..Message::note("")
         });
-        return Ok(Read::Messages(notes.collect()));
+        return Ok((Read::Messages(notes.collect()), problem));
     }
-    Ok(match transcripts::read_history(path).map_err(|error| Error::file(path.display(), error))? {
+    let read = match transcripts::read_history(path).map_err(|error| Error::file(path.display(), error))? {
         Content::Text(text) => Read::Text(text),
         Content::Chats(chats) => Read::Messages(messages_of(chats)),
-    })
+    };
+    Ok((read, None))
 }
 
 /// The messages of a text that is a transcript.

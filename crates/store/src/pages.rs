@@ -36,8 +36,9 @@ impl Book<'_> {
     }
 
     /// The pages whose names or links hold these letters, in no order. All hold the empty word.
+    /// The caller folds the case of the word as it folded that of the mentions.
     pub fn pages_mentioning(&self, word: &str) -> Result<Vec<PageRow>> {
-        self.pages_where("+notebook_id = ? AND instr(mentions, ?)", (self.notebook.id, word.to_lowercase()))
+        self.pages_where("+notebook_id = ? AND instr(mentions, ?)", (self.notebook.id, word))
     }
 
     pub fn superseded_pages(&self) -> Result<Vec<PageRow>> {
@@ -65,7 +66,7 @@ impl Book<'_> {
             positions.start,
             positions.len(),
             is_superseded,
-            mentions.to_lowercase(),
+            mentions,
             about
         ];
         Ok(insert.execute(values).map(drop)?)

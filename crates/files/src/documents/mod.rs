@@ -1,7 +1,11 @@
 //! The text of documents. Their parsers meet any file at all, so they run in a child process with limits.
 
+mod extracted;
+mod markup;
 mod office;
+mod package;
 mod pdf;
+mod sheets;
 mod tables;
 
 use std::io::Write;
@@ -9,8 +13,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use crate::text::with_unix_line_ends;
 use crate::vault::{Section, read_markdown, sections_of};
 use crate::{Error, MAX_INPUT_BYTES, Result, output_within, read_text_file};
+pub use extracted::Extracted;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -38,9 +44,9 @@ impl Format {
             "csv" | "tsv" => Self::Table,
             "html" | "htm" => Self::Html,
             "pdf" => Self::Pdf,
-            "docx" => Self::Word,
-            "pptx" => Self::Slides,
-            "xlsx" | "xls" | "ods" => Self::Sheets,
+            "docx" | "docm" => Self::Word,
+            "pptx" | "pptm" | "ppsx" => Self::Slides,
+            "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Self::Sheets,
             "png" | "jpg" | "jpeg" | "tif" | "tiff" | "bmp" | "webp" => Self::Image,
             _ => return None,
         })
@@ -57,7 +63,7 @@ impl Format {
 
 /// A text or data file. Data is fenced, so that its fields are not taken for anyone's decisions.
 pub fn read_plain(text: &str, format: Format) -> Vec<Section> {
-    let mut sections = sections_of(None, &text.replace("\r\n", "\n"));
+    let mut sections = sections_of(None, &with_unix_line_ends(text));
     sections
         .iter_mut()
         .filter(|_| format == Format::Data)
@@ -73,8 +79,9 @@ pub struct Extractor {
 }
 
 impl Extractor {
-    pub fn extract(&self, path: &Path) -> Result<Vec<Section>> {
-        if path.metadata()?.len() > MAX_INPUT_BYTES as u64 {
+    pub fn extract(&self, path: &Path) -> Result<Extracted> {
+        // Opening it here gives the system's own error for a file that is locked or forbidden, which may pass.
+        if std::fs::File::open(path)?.metadata()?.len() > MAX_INPUT_BYTES as u64 {
             return Err(Error::TooLarge);
         }
         let mut child = Command::new(&self.program);
@@ -100,22 +107,24 @@ pub fn extract_here(path: &Path, tesseract: Option<&Path>) -> String {
         _ = rustix::process::setrlimit(resource, rustix::process::Rlimit { current: Some(most), maximum: Some(most) });
     }
     let read = || match Format::of(path) {
-        Some(Format::Table) => Ok(tables::read_delimited(path, &read_text_file(path)?)),
+        Some(Format::Table) => Ok(tables::read_delimited(path, &with_unix_line_ends(&read_text_file(path)?)).into()),
         Some(Format::Html) => {
             let text = html2text::config::plain()
                 .link_footnotes(false)
                 .allow_width_overflow()
                 .raw_mode(true)
                 .string_from_read(read_text_file(path)?.as_bytes(), 100_000);
-            Ok(read_markdown("", &text.map_err(damaged)?).sections)
+            Ok(read_markdown("", &text.map_err(damaged)?).sections.into())
         }
         Some(Format::Pdf) => pdf::read(path, tesseract),
         Some(Format::Word) => office::read_word(path),
         Some(Format::Slides) => office::read_slides(path),
-        Some(Format::Sheets) => tables::read_sheets(path),
-        _ => Ok(sections_of(None, &recognise(tesseract, &std::fs::read(path)?)?)),
+        Some(Format::Sheets) => sheets::read(path),
+        _ => Ok(sections_of(None, &recognise(tesseract, &std::fs::read(path)?)?).into()),
     };
-    let outcome = read().map_err(|error| if let Error::Unextracted(why) = error { why } else { format!("it {error}") });
+    let outcome = read()
+        .and_then(Extracted::unless_nothing_was_read)
+        .map_err(|error| if let Error::Unextracted(why) = error { why } else { format!("it {error}") });
     format!("\n{}", serde_json::json!(outcome))
 }
 

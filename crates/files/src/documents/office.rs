@@ -1,89 +1,123 @@
-//! Word and PowerPoint files: zips of XML, with their words in `t` elements within paragraphs.
+//! Word and PowerPoint files, and what any Office file has beside its main text.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use roxmltree::{Document, Node};
-use zip::ZipArchive;
+use roxmltree::Node;
 
-use super::damaged;
-use crate::vault::{Section, sections_of};
-use crate::{Result, read_text};
+use super::Extracted;
+use super::markup::{attribute, blocks, line_of, lines_of, named};
+use super::package::{Package, Related, relationship_id};
+use crate::Result;
+use crate::vault::{Section, sections_under};
 
-fn part(zip: &mut ZipArchive<File>, name: &str) -> Result<String> {
-    read_text(zip.by_name(name).map_err(damaged)?.by_ref())
-}
+/// The kinds of related part that hold words, and what each is called in a citation.
+const SIDE_TEXTS: [(&str, &str); 9] = [
+    ("footnotes", "footnotes"),
+    ("endnotes", "endnotes"),
+    ("comments", "comments"),
+    ("header", "header"),
+    ("footer", "footer"),
+    ("notesSlide", "notes"),
+    ("drawing", "text boxes"),
+    ("chart", "chart"),
+    ("diagramData", "diagram"),
+];
+/// The kinds of related part that are whole files of some other format.
+const EMBEDDED_FILES: [&str; 4] = ["oleObject", "package", "aFChunk", "subDocument"];
 
-fn named<'a, 'x>(node: Node<'a, 'x>, name: &'static str) -> impl Iterator<Item = Node<'a, 'x>> {
-    node.descendants().filter(move |node| node.tag_name().name() == name)
-}
-
-fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
-    node.attributes().rfind(|attribute| attribute.name() == name).map(|attribute| attribute.value())
-}
-
-/// A paragraph as a line, or a table's row as a row of Markdown.
-fn line_of(node: Node<'_, '_>) -> String {
-    let words = |node: Node<'_, '_>| -> String {
-        let piece = |node: Node<'_, '_>| match node.tag_name().name() {
-            "t" => node.text().unwrap_or_default().to_owned(),
-            "noBreakHyphen" => "-".to_owned(),
-            "p" | "br" | "tab" => " ".to_owned(),
-            _ => String::new(),
-        };
-        node.descendants().map(piece).collect::<String>().trim().to_owned()
+/// Reads the notes, comments, charts and so on that belong to `part`. `owner` is its slide or sheet.
+pub(super) fn read_side_texts(package: &mut Package, part: &str, owner: Option<&str>, extracted: &mut Extracted) {
+    let cited = |label: &str| owner.map_or(label.to_owned(), |owner| format!("{owner}, {label}"));
+    let Ok(related) = package.related_to(part) else {
+        return extracted.not_read(&cited("notes and comments"), "damaged");
     };
-    if node.tag_name().name() == "tr" { super::tables::row_of(named(node, "tc").map(words)) } else { words(node) }
-}
-
-fn blocks<'a, 'x>(document: &'a Document<'x>) -> impl Iterator<Item = Node<'a, 'x>> {
-    let is_block = |node: &Node<'_, '_>| matches!(node.tag_name().name(), "p" | "tr");
-    document.descendants().filter(move |node| is_block(node) && !node.ancestors().skip(1).any(|outer| is_block(&outer)))
+    for Related { kind, part, .. } in related {
+        if EMBEDDED_FILES.contains(&kind.as_str()) {
+            extracted.not_read(&cited("an embedded file"), "save it as a file of its own");
+        }
+        let Some((_, label)) = SIDE_TEXTS.iter().find(|(known, _)| *known == kind) else { continue };
+        match package.words_of(&part) {
+            Ok(words) => extracted.add_once(&cited(label), &words),
+            Err(_) => extracted.not_read(&cited(label), "damaged"),
+        }
+        // A sheet's charts belong to its drawing.
+        if kind == "drawing" {
+            read_side_texts(package, &part, owner, extracted);
+        }
+    }
 }
 
 /// A Word file has no fixed pages, so it is cited by its headings.
-pub(super) fn read_word(path: &Path) -> Result<Vec<Section>> {
-    let mut zip = ZipArchive::new(File::open(path)?).map_err(damaged)?;
-    let (xml, styles) = (part(&mut zip, "word/document.xml")?, part(&mut zip, "word/styles.xml").unwrap_or_default());
-    // A style's id is in the user's language, and its name is not.
-    let (document, styles) = (Document::parse(&xml).map_err(damaged)?, Document::parse(&styles).ok());
-    let is_heading = |word: &str| word.to_lowercase().starts_with("heading") || word.eq_ignore_ascii_case("title");
-    let heading_styles = styles
-        .iter()
-        .flat_map(|styles| named(styles.root(), "style"))
-        .filter(|style| named(*style, "name").any(|name| attribute(name, "val").is_some_and(is_heading)));
-    let heading_styles: Vec<&str> = heading_styles.filter_map(|style| attribute(style, "styleId")).collect();
-
-    let (mut sections, mut heading, mut text) = (Vec::new(), None::<String>, String::new());
-    for block in blocks(&document) {
-        if named(block, "pStyle")
-            .filter_map(|style| attribute(style, "val"))
-            .any(|style| is_heading(style) || heading_styles.contains(&style))
-        {
-            sections.extend(sections_of(heading.replace(line_of(block)).as_deref(), &std::mem::take(&mut text)));
-        } else {
-            text.extend([&line_of(block), "\n"]);
-        }
+pub(super) fn read_word(path: &Path) -> Result<Extracted> {
+    let mut package = Package::open(path)?;
+    let main = package.main_part("word/document.xml");
+    let heading_styles = package.read("word/styles.xml", heading_styles_in).unwrap_or_default();
+    let (sections, has_pictures) =
+        package.read(&main, |root| (word_sections(root, &heading_styles), has_pictures(root)))?;
+    let mut extracted = Extracted::from(sections);
+    if extracted.sections.is_empty() && has_pictures {
+        extracted.not_read("the body", "only pictures");
     }
-    sections.extend(sections_of(heading.as_deref(), &text));
-    Ok(sections)
+    read_side_texts(&mut package, &main, None, &mut extracted);
+    Ok(extracted)
 }
 
-pub(super) fn read_slides(path: &Path) -> Result<Vec<Section>> {
-    let mut zip = ZipArchive::new(File::open(path)?).map_err(damaged)?;
-    let (order, places) = (part(&mut zip, "ppt/presentation.xml")?, part(&mut zip, "ppt/_rels/presentation.xml.rels")?);
-    let (order, places) = (Document::parse(&order).map_err(damaged)?, Document::parse(&places).map_err(damaged)?);
-    let place_of = |slide: Node<'_, '_>| {
-        let id =
-            slide.attributes().find(|attribute| attribute.name() == "id" && attribute.namespace().is_some())?.value();
-        places.descendants().find(|place| place.attribute("Id") == Some(id))?.attribute("Target")
+fn has_pictures(root: Node<'_, '_>) -> bool {
+    named(root, "blip").chain(named(root, "imagedata")).next().is_some()
+}
+
+fn names_a_heading(style: &str) -> bool {
+    style.to_lowercase().starts_with("heading") || style.eq_ignore_ascii_case("title")
+}
+
+/// A style's id is in the user's language, and its name is not.
+fn heading_styles_in(styles: Node<'_, '_>) -> Vec<String> {
+    named(styles, "style")
+        .filter(|style| named(*style, "name").any(|name| attribute(name, "val").is_some_and(names_a_heading)))
+        .filter_map(|style| Some(attribute(style, "styleId")?.to_owned()))
+        .collect()
+}
+
+fn word_sections(root: Node<'_, '_>, heading_styles: &[String]) -> Vec<Section> {
+    // Only the paragraph's own style counts, and not that of a cell, a text box or a tracked change within it.
+    let is_heading = |block: Node<'_, '_>| {
+        let mut styles = named(block, "pStyle").filter(|style| style.ancestors().nth(2) == Some(block));
+        let style = styles.next().and_then(|style| attribute(style, "val"));
+        style.is_some_and(|style| names_a_heading(style) || heading_styles.iter().any(|known| known == style))
     };
-    let mut sections = Vec::new();
-    for (number, place) in (1..).zip(named(order.root(), "sldId").filter_map(place_of)) {
-        let xml = part(&mut zip, &format!("ppt/{}", place.trim_start_matches("/ppt/")))?;
-        let lines: Vec<String> = blocks(&Document::parse(&xml).map_err(damaged)?).map(line_of).collect();
-        sections.extend(sections_of(Some(&format!("slide {number}")), &lines.join("\n")));
+    let (mut sections, mut heading, mut text) = (Vec::new(), None::<String>, String::new());
+    for block in blocks(root) {
+        let line = line_of(block);
+        if is_heading(block) && !line.is_empty() {
+            sections.extend(sections_under(heading.as_deref(), &text));
+            heading = Some(line);
+            text.clear();
+        } else {
+            text.extend([&line, "\n"]);
+        }
     }
-    Ok(sections)
+    sections.extend(sections_under(heading.as_deref(), &text));
+    sections
+}
+
+pub(super) fn read_slides(path: &Path) -> Result<Extracted> {
+    let mut package = Package::open(path)?;
+    let main = package.main_part("ppt/presentation.xml");
+    let ids: Vec<String> = package.read(&main, |root| named(root, "sldId").filter_map(relationship_id).collect())?;
+    let related = package.related_to(&main)?;
+    let mut extracted = Extracted::default();
+    for (number, id) in (1..).zip(ids) {
+        let name = format!("slide {number}");
+        let Some(slide) = related.iter().find(|related| related.id == id) else {
+            extracted.not_read(&name, "missing");
+            continue;
+        };
+        match package.read(&slide.part, |root| (lines_of(root), has_pictures(root))) {
+            Ok((words, true)) if words.is_empty() => extracted.not_read(&name, "only pictures"),
+            Ok((words, _)) => extracted.add(&name, &words),
+            Err(_) => extracted.not_read(&name, "damaged"),
+        }
+        read_side_texts(&mut package, &slide.part, Some(&name), &mut extracted);
+    }
+    Ok(extracted)
 }

@@ -1,35 +1,96 @@
-//! A PDF, page by page. A page with no text is a scan, whose pictures go through Tesseract.
+//! A PDF, page by page. The picture of a scanned page goes through Tesseract.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use pdf_extract::xobject::PdfImage;
-use pdf_extract::{Document, PlainTextOutput, Stream, output_doc_page};
+use pdf_extract::{Dictionary, Document, ObjectId, PlainTextOutput, Stream, decode_text_string, output_doc_page};
 
-use super::{damaged, recognise};
+use super::{Extracted, damaged, recognise};
 use crate::Result;
-use crate::vault::{Section, sections_of};
 
-pub(super) fn read(path: &Path, tesseract: Option<&Path>) -> Result<Vec<Section>> {
-    let document = Document::load(path).map_err(damaged)?;
-    let (mut sections, mut failure) = (Vec::new(), None);
-    for (number, page) in document.get_pages() {
-        let mut text = String::new();
+/// No scan is begun after this time, so that the pages read so far are handed over before the process is ended.
+const SCANNING_TIME: Duration = Duration::from_secs(90);
+/// A scanned page may have this much text of its own, such as its number or the scanner's name.
+const MAX_STAMP_CHARS: usize = 60;
+/// A smaller picture beside such a stamp is not a page.
+const MIN_SCAN_PIXELS: i64 = 500_000;
+/// A page that gives no text, and draws with more bytes than this, is not blank.
+const MAX_BLANK_PAGE_BYTES: usize = 500;
+
+pub(super) fn read(path: &Path, tesseract: Option<&Path>) -> Result<Extracted> {
+    let (document, started) = (Document::load(path).map_err(damaged)?, Instant::now());
+    let pages = document.get_pages();
+    if pages.is_empty() || document.is_encrypted() {
+        return Err(damaged(()));
+    }
+    let mut extracted = Extracted::default();
+    for (number, page) in pages {
+        let (name, mut text) = (format!("page {number}"), String::new());
         // The library panics on a font that it does not know, which should cost only that page.
-        let read = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
             output_doc_page(&document, &mut PlainTextOutput::new(&mut text), number).is_ok()
         }));
-        failure = failure.or((!read.unwrap_or(false)).then(|| damaged(())));
-        if text.trim().is_empty() {
-            for image in document.get_page_images(page).unwrap_or_default() {
-                match recognise(tesseract, &picture_of(&image).unwrap_or_default()) {
-                    Ok(words) => text += &words,
-                    Err(error) => failure = Some(error),
-                }
+        let mut failure = (!outcome.unwrap_or(false)).then_some("damaged, or in a font that TOMC cannot read");
+        for scan in scans_on(&document, page, &text) {
+            if tesseract.is_none() {
+                failure = Some("a scan, and Tesseract is not installed");
+            } else if started.elapsed() > SCANNING_TIME {
+                failure = Some("a scan for which no time was left");
+            } else if let Ok(words) = recognise(tesseract, &picture_of(&scan).unwrap_or_default()) {
+                text.extend(["\n", &words]);
+            } else {
+                failure = Some("a scan that is damaged, or in a format that TOMC cannot read");
             }
         }
-        sections.extend(sections_of(Some(&format!("page {number}")), &text));
+        if text.trim().is_empty() && !is_blank(&document, page) {
+            failure = failure.or(Some("no text was found"));
+        }
+        if let Some(cause) = failure {
+            extracted.not_read(&name, cause);
+        }
+        extracted.add(&name, &text);
+        let annotations = document.get_page_annotations(page).unwrap_or_default();
+        let remarks: Vec<String> = annotations.into_iter().filter_map(|remark| words_of(&document, remark)).collect();
+        extracted.add(&format!("{name}, comments and fields"), &remarks.join("\n"));
     }
-    failure.filter(|_| sections.is_empty()).map_or(Ok(sections), Err)
+    Ok(extracted)
+}
+
+/// The pictures that may hold the words of a page, given the text that it has of its own.
+fn scans_on<'a>(document: &'a Document, page: ObjectId, text: &str) -> Vec<PdfImage<'a>> {
+    let min_pixels = match text.trim().chars().count() {
+        0 => 0,
+        1..=MAX_STAMP_CHARS => MIN_SCAN_PIXELS,
+        _ => return Vec::new(),
+    };
+    let mut pictures = document.get_page_images(page).unwrap_or_default();
+    pictures.retain(|picture| picture.width.saturating_mul(picture.height) >= min_pixels);
+    pictures
+}
+
+fn is_blank(document: &Document, page: ObjectId) -> bool {
+    let Ok(content) = document.get_page_content(page) else { return false };
+    // These operators draw a picture, a form or text.
+    let draws = |word: &[u8]| [b"Do", b"BI", b"Tj", b"TJ"].iter().any(|operator| word.ends_with(*operator));
+    let is_lost = document.get_page_contents(page).iter().any(|id| !document.has_object(*id));
+    !is_lost && content.len() <= MAX_BLANK_PAGE_BYTES && !content.split(u8::is_ascii_whitespace).any(draws)
+}
+
+/// What a comment says, or what has been typed into a form's field.
+fn words_of(document: &Document, annotation: &Dictionary) -> Option<String> {
+    let text_at = |holder: &Dictionary, key: &[u8]| {
+        let text = decode_text_string(holder.get_deref(key, document).ok()?).ok()?;
+        Some(text.trim_start_matches('\u{feff}').trim().to_owned()).filter(|text| !text.is_empty())
+    };
+    let value_of =
+        |field: &Dictionary| Some(format!("({}) {}", text_at(field, b"T").unwrap_or_default(), text_at(field, b"V")?));
+    match annotation.get(b"Subtype").ok()?.as_name().ok()? {
+        b"Widget" => value_of(annotation).or_else(|| value_of(document.get_dict_in_dict(annotation, b"Parent").ok()?)),
+        b"Link" | b"Popup" => None,
+        _ => text_at(annotation, b"Contents"),
+    }
 }
 
 /// A JPEG as it is, or plain pixels under a Netpbm header.

@@ -2,10 +2,6 @@
 
 use std::path::Path;
 
-use calamine::{Data, DataType, Reader};
-
-use super::damaged;
-use crate::Result;
 use crate::vault::Section;
 
 const RUN_ROWS: usize = 20;
@@ -22,19 +18,39 @@ pub(super) fn row_of(cells: impl Iterator<Item = String>) -> String {
     )
 }
 
-/// Each row comes with its number.
-fn sections(sheet: Option<&str>, rows: impl Iterator<Item = (usize, Vec<String>)>) -> Vec<Section> {
-    let filled = |cells: &[String]| {
-        cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+fn filled(cells: &[String]) -> Vec<&str> {
+    cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty()).collect()
+}
+
+/// How many rows stand above the header. Titles, remarks and the names of groups of columns fill less of the width.
+fn rows_above_header(rows: &[(usize, Vec<String>)]) -> usize {
+    let top: Vec<&[String]> = rows.iter().take(TOP_ROWS).map(|(_, cells)| cells.as_slice()).collect();
+    let width = top.windows(2).map(|pair| filled(pair[0]).len().min(filled(pair[1]).len())).max().unwrap_or(0);
+    let fills_the_width = |cells: &&[String]| {
+        // The column of the rows' labels often has no name.
+        let lacks_only_corner = cells.get(1..width).is_some_and(|named| filled(named).len() + 1 == width);
+        filled(cells).len() * 3 > width * 2 || lacks_only_corner
     };
-    let rows: Vec<_> = rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.trim().is_empty())).collect();
-    // Above a table of several columns, a row of one cell is a title or a remark.
-    let is_wide: Vec<bool> = rows.iter().take(TOP_ROWS).map(|(_, cells)| filled(cells).len() > 1).collect();
-    let titles = is_wide.iter().position(|&is_wide| is_wide).filter(|&first| is_wide.get(first + 1) == Some(&true));
-    let (titles, rows) = rows.split_at(titles.unwrap_or(0));
+    let header = top.iter().position(fills_the_width).unwrap_or(0);
+    // A row with numbers in it is data, so the header is a wide row above it that names only some columns.
+    if top.get(header).is_some_and(|cells| filled(cells).iter().any(|cell| cell.parse::<f64>().is_ok())) {
+        return top[..header].iter().rposition(|cells| filled(cells).len() > 1).unwrap_or(header);
+    }
+    header
+}
+
+/// Each row comes with its number.
+pub(super) fn table_sections(sheet: Option<&str>, rows: impl Iterator<Item = (usize, Vec<String>)>) -> Vec<Section> {
+    let is_filled = |cell: &String| !cell.trim().is_empty();
+    let mut rows: Vec<_> = rows.filter(|(_, cells)| cells.iter().any(is_filled)).collect();
+    let last_column = rows.iter().filter_map(|(_, cells)| cells.iter().rposition(is_filled)).max().unwrap_or(0);
+    for (_, cells) in &mut rows {
+        cells.truncate(last_column + 1);
+    }
+    let (titles, rows) = rows.split_at(rows_above_header(&rows));
     let Some(((_, header), rows)) = rows.split_first() else { return Vec::new() };
     let heading = |part: String| Some(sheet.map_or(part.clone(), |sheet| format!("sheet {sheet}, {part}")));
-    let titles = titles.iter().flat_map(|(_, cells)| filled(cells)).filter(|title| !title.starts_with("sep="));
+    let titles = titles.iter().map(|(_, cells)| filled(cells).join(" ")).filter(|title| !title.starts_with("sep="));
     let (titles, columns) = (titles.map(|title| title + "\n").collect::<String>(), filled(header));
     let card =
         format!("{titles}A table of {} rows and {} columns ({}).", rows.len(), columns.len(), columns.join(", "));
@@ -67,25 +83,10 @@ pub(super) fn read_delimited(path: &Path, text: &str) -> Vec<Section> {
         .quoting(!is_tabbed)
         .delimiter(delimiter.unwrap_or(b','))
         .from_reader(text.as_bytes());
-    sections(None, (1..).zip(reader.into_records().flatten().map(|record| record.iter().map(str::to_owned).collect())))
-}
-
-pub(super) fn read_sheets(path: &Path) -> Result<Vec<Section>> {
-    let text = |cell: &Data| match cell.get_datetime().map(|time| (time, time.to_ymd_hms_milli())) {
-        Some((time, _)) if time.is_duration() || (0.0..1.0).contains(&time.as_f64()) => {
-            let minutes = (time.as_f64() * 24.0 * 60.0).round() as i64;
-            format!("{:02}:{:02}", minutes / 60, minutes.abs() % 60)
-        }
-        Some((_, (year, month, day, 0, 0, ..))) => format!("{year}-{month:02}-{day:02}"),
-        Some((_, (year, month, day, hour, minute, ..))) => format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}"),
-        None => cell.to_string(),
-    };
-    let sheets = calamine::open_workbook_auto(path).map_err(damaged)?.worksheets();
-    let read = |(name, cells): &(String, calamine::Range<Data>)| {
-        let first = cells.start().map_or(0, |(row, _)| row as usize) + 1;
-        sections(Some(name), (first..).zip(cells.rows().map(|row| row.iter().map(text).collect())))
-    };
-    Ok(sheets.iter().flat_map(read).collect())
+    table_sections(
+        None,
+        (1..).zip(reader.into_records().flatten().map(|record| record.iter().map(str::to_owned).collect())),
+    )
 }
 
 #[test]

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
+use crate::text::{read_file, text_of};
 use crate::{Error, Result, read_text_file};
 
 pub const BASE: &str = "Knowledge Base";
@@ -19,6 +20,15 @@ const LOG: &str = "Knowledge Base/log.md";
 /// Tells whether a page has changed since it was read.
 pub fn version_of(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..5])
+}
+
+/// What a replacement does to the text that a file had.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Edit {
+    /// The body is written anew, so the earlier file goes to the trash.
+    Rewrite,
+    /// Only a property or a line of the log changes.
+    Amend,
 }
 
 #[derive(Debug)]
@@ -92,15 +102,25 @@ impl Base<'_> {
         Ok((hex::encode(hash.finalize()), file.metadata()?.len()))
     }
 
-    /// Replaces a file that still holds `before`.
-    pub fn replace(&self, path: &str, before: &str, after: &str) -> Result<()> {
+    /// Replaces a file that still holds `before`. It becomes UTF-8, which can hold any text and is all that Obsidian reads.
+    pub fn replace(&self, path: &str, before: &str, after: &str, edit: Edit) -> Result<()> {
         let place = self.place(path)?;
         if place.metadata()?.permissions().readonly() {
             return Err(Error::ReadOnly);
         }
+        let earlier_bytes = read_file(&place)?;
+        if text_of(&earlier_bytes)? != before {
+            return Err(Error::Changed);
+        }
+        // Another encoding was a guess, so the bytes are kept in case it was wrong.
+        if edit == Edit::Rewrite || str::from_utf8(&earlier_bytes).is_err() {
+            let copy = self.create(&self.in_trash(path, EDITED), "", earlier_bytes.as_slice())?;
+            self.guard_like(&copy, &place)?;
+        }
         let file = Self::written_beside(&place, after.as_bytes())?;
         file.as_file().set_permissions(place.metadata()?.permissions())?;
-        if read_text_file(&place)? != before {
+        // Syncing takes a while, in which an editor may have saved the page.
+        if read_file(&place)? != earlier_bytes {
             return Err(Error::Changed);
         }
         Ok(file.persist(place).map(drop).map_err(io::Error::from)?)
@@ -108,11 +128,6 @@ impl Base<'_> {
 
     fn in_trash(&self, path: &str, remark: &str) -> String {
         format!("{TRASH}/{}{remark}{}", self.now.strftime("%Y%m%dT%H%M%S%.3fZ"), path.trim_start_matches(BASE))
-    }
-
-    /// Keeps the text that an edit is about to replace.
-    pub fn keep_in_trash(&self, path: &str, text: &str) -> Result<()> {
-        self.guard_like(&self.create(&self.in_trash(path, EDITED), "", text.as_bytes())?, &self.place(path)?)
     }
 
     /// Lets nobody read a copy who could not read its original.
@@ -171,7 +186,7 @@ impl Base<'_> {
                 let log = log?;
                 let at = if log.starts_with("## ") { 0 } else { log.find("\n## ").map_or(log.len(), |at| at + 1) };
                 let gap = if at == 0 || log[..at].ends_with('\n') { "" } else { "\n\n" };
-                self.replace(LOG, &log, &[&log[..at], gap, &line, &log[at..]].concat())
+                self.replace(LOG, &log, &[&log[..at], gap, &line, &log[at..]].concat(), Edit::Amend)
             }
         }
     }

@@ -2,9 +2,10 @@
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
+use unicode_normalization::UnicodeNormalization;
 
 use super::BASE;
-use super::markdown::{body_of, fields_in, split_frontmatter};
+use super::frontmatter::{body_of, fields_in, split_frontmatter};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,8 +58,8 @@ impl Draft<'_> {
     /// Where it goes, without an ending. Nothing of the title can leave the folder, or trouble any system's file names.
     pub fn stem(&self) -> String {
         let (_, kind, folder, _) = self.row();
-        let words: Vec<&str> =
-            self.title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let title: String = self.title.nfc().collect();
+        let words: Vec<&str> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let mut name = if kind == Kind::Entity { words.join(" ") } else { words.join("-").to_lowercase() };
         name.truncate(name.floor_char_boundary(80));
         let name = name.trim_end_matches([' ', '-']);

@@ -1,127 +1,25 @@
 //! Reads a Markdown page as Obsidian and exomem do.
 
-use jiff::civil::Date;
-use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
-use super::{About, Page, Section, sections_of};
+use super::frontmatter::{about_in, fields_in, own_fields, split_frontmatter};
+use super::links::{from_root, link_key, local_target};
+use super::{Page, Section, sections_of, sections_under};
+use crate::dates::leading_date;
+use crate::text::with_unix_line_ends;
 
 const MAX_LISTED: usize = 1000;
 const MAX_HEADING_CHARS: usize = 120;
 /// An Observations section of more lines is kept without being compared with the page.
 const MAX_OBSERVATIONS: usize = 100;
-/// The fields that we read, or that we, exomem or Obsidian keep about a page. Any other is searched as its text is.
-const BOOKKEEPING: &str = "title summary aliases alias tags tag type category source_type status pinned created date updated captured supersedes \
-    superseded_by sources file id exomem_id project projects entity_type ingested_into evidence_file binary_sha256 binary_size original_filename cssclasses";
-
-/// The frontmatter without its fences, if there is any, and what follows it.
-pub(super) fn split_frontmatter(text: &str) -> (Option<&str>, &str) {
-    let mut lines = text.split_inclusive('\n');
-    let Some(start) = lines.next().filter(|first| first.trim_end() == "---").map(str::len) else { return (None, text) };
-    let mut end = start;
-    for line in lines {
-        if matches!(line.trim_end(), "---" | "...") {
-            return (Some(&text[start..end]), &text[end + line.len()..]);
-        }
-        end += line.len();
-    }
-    (None, text)
-}
-
-/// The page after its frontmatter and its title.
-pub fn body_of(text: &str) -> &str {
-    let body = split_frontmatter(text).1.trim_start_matches(['\r', '\n']);
-    body.strip_prefix("# ")
-        .map_or(body, |rest| rest.split_once('\n').unwrap_or_default().1.trim_start_matches(['\r', '\n']))
-}
-
-/// The fields, or the line at which the YAML goes wrong.
-pub(super) fn fields_in(yaml: &str) -> Result<Value, u64> {
-    let fields = serde_saphyr::from_str::<Option<Value>>(yaml)
-        .map_err(|error| error.location().map_or(1, |place| place.line()))?;
-    Some(fields.unwrap_or_default()).filter(|fields| fields.is_object() || fields.is_null()).ok_or(1)
-}
-
-/// What a link and a page's path are compared by.
-pub fn link_key(link: &str) -> String {
-    let target =
-        link.trim().trim_start_matches("[[").trim_end_matches("]]").split(['#', '|']).next().unwrap_or_default();
-    let target = target.trim().trim_end_matches('\\').trim_start_matches('/').to_lowercase();
-    target.strip_suffix(".md").unwrap_or(&target).to_owned()
-}
-
-/// One value or a list of them. An unquoted `[[link]]` is a list within a list.
-fn words_in(value: &Value) -> Vec<String> {
-    match value {
-        Value::Array(list) => list.iter().flat_map(words_in).collect(),
-        Value::String(word) if !word.trim().is_empty() => vec![word.trim().to_owned()],
-        Value::Number(number) => vec![number.to_string()],
-        _ => Vec::new(),
-    }
-}
-
-fn day_in(text: &str) -> Option<Date> {
-    text.get(..10).filter(|day| day.as_bytes()[4] == b'-')?.parse().ok()
-}
-
-fn about_in(fields: &Value) -> About {
-    let list = |names: &[&str]| names.iter().flat_map(|name| words_in(&fields[name])).collect::<Vec<_>>();
-    let word = |name: &str| words_in(&fields[name]).into_iter().next();
-    let link = |word: String| word.trim_start_matches("[[").trim_end_matches("]]").to_owned();
-    let linked = fields
-        .as_object()
-        .into_iter()
-        .flatten()
-        .flat_map(|(_, value)| words_in(value))
-        .filter(|word| word.starts_with("[["));
-    About {
-        title: word("title").unwrap_or_default(),
-        aliases: list(&["aliases", "alias"]),
-        tags: list(&["tags", "tag"])
-            .iter()
-            .flat_map(|tags| tags.split([',', ' ']))
-            .map(|tag| tag.trim_start_matches('#').to_owned())
-            .filter(|tag| !tag.is_empty())
-            .collect(),
-        kind: word("type"),
-        category: word("category").or_else(|| word("source_type").filter(|kind| kind == "episode")),
-        status: word("status").map(|status| status.to_lowercase()),
-        is_pinned: fields["pinned"] == true,
-        // Being superseded updates a page, and must not make what it says the newer.
-        date: list(if word("superseded_by").is_some() {
-            &["created", "date", "updated"]
-        } else {
-            &["updated", "date", "created", "captured"]
-        })
-        .iter()
-        .find_map(|time| day_in(time)),
-        links: linked.map(link).collect(),
-        supersedes: list(&["supersedes"]).into_iter().map(link).collect(),
-        superseded_by: list(&["superseded_by"]).into_iter().map(link).collect(),
-        ..About::default()
-    }
-}
-
-/// The fields that say something of the page's subject, other than its summary.
-fn own_fields(fields: &Value) -> impl Iterator<Item = (&str, String)> {
-    let own = fields
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(name, _)| !BOOKKEEPING.split(' ').any(|known| known == *name));
-    own.map(|(name, value)| (name.as_str(), words_in(value).join(", "))).filter(|(_, words)| !words.is_empty())
-}
-
-/// What a reader of its body would miss, each as `name: words`.
-pub fn properties_of(text: &str) -> Vec<String> {
-    let fields = split_frontmatter(text).0.and_then(|yaml| fields_in(yaml).ok()).unwrap_or_default();
-    let summary = fields["summary"].as_str().map(|words| ("summary", words.to_owned()));
-    summary.into_iter().chain(own_fields(&fields)).map(|(name, words)| format!("{name}: {words}")).collect()
-}
+const MAX_TAG_CHARS: usize = 80;
 
 /// `path` is from the vault's root.
 pub fn read_markdown(path: &str, text: &str) -> Page {
-    let text = text.replace("\r\n", "\n");
+    let text = with_unix_line_ends(text);
     let (yaml, mut body) = split_frontmatter(&text);
     let parsed = yaml.map_or(Ok(Value::Null), fields_in);
     let mut about = about_in(parsed.as_ref().unwrap_or(&Value::Null));
@@ -139,7 +37,7 @@ pub fn read_markdown(path: &str, text: &str) -> Page {
         | Options::ENABLE_TABLES
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         | Options::ENABLE_MATH;
-    for (event, span) in Parser::new_ext(body, options).into_offset_iter() {
+    for (event, span) in TextMergeWithOffset::new(Parser::new_ext(body, options).into_offset_iter()) {
         match event {
             Event::Start(Tag::Heading { .. }) => {
                 sections.extend(under(heading.as_deref(), &body[start..span.start.max(start)], &about.title));
@@ -161,7 +59,7 @@ pub fn read_markdown(path: &str, text: &str) -> Page {
                     // In a table, the bar before an alias is escaped.
                     Some(dest_url.trim_end_matches('\\').to_owned())
                 } else {
-                    local_target(path, &dest_url).filter(|_| link_type != LinkType::Email)
+                    local_target(&dest_url).filter(|_| link_type != LinkType::Email)
                 });
             }
             Event::Code(words) => reading.iter_mut().for_each(|reading| reading.push_str(&words)),
@@ -189,9 +87,15 @@ pub fn read_markdown(path: &str, text: &str) -> Page {
     });
 
     let name = path.rsplit('/').next().unwrap_or_default();
-    about.date = about.date.or_else(|| day_in(name));
+    about.date = about.date.or_else(|| leading_date(name)?.day());
     if about.title.is_empty() {
         about.title = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
+    }
+    for link in about.links.iter_mut().chain(&mut about.supersedes).chain(&mut about.superseded_by) {
+        *link = from_root(link, path);
+    }
+    for tag in &mut about.tags {
+        *tag = tag.nfc().collect();
     }
     about.links.retain(|link| !link_key(link).is_empty());
     for list in [&mut about.tags, &mut about.links, &mut about.aliases] {
@@ -202,22 +106,14 @@ pub fn read_markdown(path: &str, text: &str) -> Page {
     Page { about, sections }
 }
 
-/// A heading with nothing under it is its own text, unless it is the title, by which every section is found.
+/// Every section is found by the page's title, which therefore needs no section of its own.
 fn under(heading: Option<&str>, text: &str, title: &str) -> Vec<Section> {
-    sections_of(heading, heading.filter(|heading| text.trim().is_empty() && *heading != title).unwrap_or(text))
+    if heading == Some(title) { sections_of(heading, text) } else { sections_under(heading, text) }
 }
 
 fn tag_in(word: &str) -> Option<String> {
-    let tag: String =
-        word.strip_prefix('#')?.chars().take_while(|&c| c.is_alphanumeric() || "_-/".contains(c)).take(80).collect();
-    tag.contains(char::is_alphabetic).then_some(tag)
-}
-
-/// Where an ordinary link leads within the vault. One with no folder in it is looked for anywhere, as a wikilink is.
-fn local_target(page: &str, link: &str) -> Option<String> {
-    let mut base = url::Url::parse("vault:///").ok()?;
-    base.path_segments_mut().ok()?.pop_if_empty().extend(page.split('/').filter(|_| link.starts_with('.')));
-    let target =
-        base.join(link).ok().filter(|target| target.scheme() == "vault" && !link.starts_with(['#', '/', '\\']))?;
-    Some(percent_encoding::percent_decode_str(target.path().strip_prefix('/')?).decode_utf8().ok()?.into_owned())
+    let is_emoji = |c: char| matches!(c, '\u{2600}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}');
+    let belongs = |c: &char| c.is_alphanumeric() || is_combining_mark(*c) || is_emoji(*c) || "_-/".contains(*c);
+    let tag: String = word.strip_prefix('#')?.chars().take_while(belongs).take(MAX_TAG_CHARS).collect();
+    tag.contains(|c: char| c.is_alphabetic() || is_emoji(c)).then_some(tag)
 }

@@ -2,21 +2,29 @@
 
 mod base;
 mod compose;
+mod exclusions;
+mod frontmatter;
+mod links;
+mod litter;
 mod markdown;
 mod walk;
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-pub use base::{BASE, Base, version_of};
+pub use base::{BASE, Base, Edit, version_of};
 pub use compose::{Draft, Kind, with_body, with_fields};
-pub use markdown::{body_of, link_key, properties_of, read_markdown};
-pub use walk::{Listed, Listing, walk};
+pub use exclusions::enclosing_vault;
+pub use frontmatter::{body_of, properties_of};
+pub use links::{link_key, name_key, path_key};
+pub use litter::is_bare;
+pub use markdown::read_markdown;
+pub use walk::{Listed, Listing, Obstacle, walk};
 
 /// A longer stretch is split, so that a result can cite the part that matters.
 const SECTION_BYTES: usize = 2400;
 
-/// What a page says about itself. Links are as they were written.
+/// What a page says about itself. Links are as they were written, except that a relative one starts from the vault's root.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct About {
@@ -35,6 +43,8 @@ pub struct About {
     pub superseded_by: Vec<String>,
     /// Why it could not be read, or not all of it.
     pub problem: Option<String>,
+    /// Why it is not read although nothing is wrong with it.
+    pub left_out: Option<String>,
     /// The problem is the system's, such as a lock, rather than the file's.
     #[serde(skip)]
     pub may_pass: bool,
@@ -57,6 +67,14 @@ pub struct Section {
 pub struct Page {
     pub about: About,
     pub sections: Vec<Section>,
+}
+
+/// A heading with nothing under it is its own text, so that it can be found.
+pub(crate) fn sections_under(heading: Option<&str>, text: &str) -> Vec<Section> {
+    match heading {
+        Some(heading) if text.trim().is_empty() => sections_of(Some(heading), heading),
+        _ => sections_of(heading, text),
+    }
 }
 
 /// `text` under its heading, split between paragraphs or failing that lines, but never within a code fence.

@@ -1,14 +1,19 @@
-//! Lists a vault's files. It follows no link, and leaves out what is hidden or ignored.
+//! Lists a vault's files. It follows no link, and leaves out what is hidden or excluded.
 
 use std::fs::Metadata;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::mpsc;
 
-use ignore::{WalkBuilder, WalkState};
+use ignore::{DirEntry, WalkBuilder, WalkState};
 use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Result, read_text_file};
+use super::exclusions::{ExcludedFiles, OWN_IGNORE_FILE, UnreadableList, enclosing_vault, rules_in_other_encodings};
+use super::litter::is_litter;
+use crate::Result;
+
+/// It is part of every stamp. Raise it when files are read differently, and each is read again after the upgrade.
+const READER_VERSION: u64 = 1;
 
 #[derive(Debug, Clone)]
 pub struct Listed {
@@ -18,72 +23,119 @@ pub struct Listed {
     pub stamp: u64,
     pub modified: Timestamp,
     pub bytes: u64,
+    pub obstacle: Option<Obstacle>,
+}
+
+/// Why something in a vault must not or cannot be read.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Obstacle {
+    SymbolicLink,
+    /// Nothing is known of this file, or of what this folder holds.
+    CannotOpen,
+    NameNotUnicode,
+    /// This file says what is excluded, and cannot be read. The cause reads on from its name.
+    UnreadableExclusions(String),
 }
 
 #[derive(Debug, Default)]
 pub struct Listing {
     pub files: Vec<Listed>,
-    /// The folders and files that could not be looked at, of which nothing is known.
-    pub unreadable: Vec<String>,
-    pub symbolic_links: usize,
+    /// The paths that Obsidian's settings exclude. A link may still lead to one.
+    pub excluded: Vec<String>,
+}
+
+impl Listing {
+    /// Whether the files are held back, because nobody can tell which of them are excluded.
+    pub fn is_withheld(&self) -> bool {
+        self.files.iter().any(|file| matches!(file.obstacle, Some(Obstacle::UnreadableExclusions(_))))
+    }
 }
 
 enum Seen {
-    File(Listed),
-    Unreadable(String),
-    Link,
+    File(PathBuf, Listed),
+    /// A vault may lie within the folder, with exclusions of its own.
+    Exclusions(std::result::Result<ExcludedFiles, UnreadableList>),
 }
 
 pub fn walk(root: &Path) -> Result<Listing> {
     root.read_dir()?;
-    // Obsidian's own list of excluded files. Its regular expressions are not paths, and match nothing here.
-    let settings = read_text_file(&root.join(".obsidian/app.json"))
-        .ok()
-        .and_then(|text| serde_json::from_str::<serde_json::Value>(&text).ok())
-        .unwrap_or_default();
-    let excluded: Vec<&str> = settings["userIgnoreFilters"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|path| path.as_str().filter(|path| !path.is_empty()))
-        .collect();
-    let root_length = root.join("x").as_os_str().len() - 1;
-    let within = |path: &Path| Some(path.to_str()?.get(root_length..)?.replace(std::path::MAIN_SEPARATOR, "/"));
+    Ok(list(root).unwrap_or_else(|UnreadableList { file, cause }| Listing {
+        files: vec![Listed::obstructed(root, &file, Obstacle::UnreadableExclusions(cause))],
+        excluded: Vec::new(),
+    }))
+}
 
-    let (sender, seen) = mpsc::channel();
+fn list(root: &Path) -> std::result::Result<Listing, UnreadableList> {
+    let ignored = rules_in_other_encodings(root)?;
+    let mut exclusions = Vec::new();
+    if let Some(outer) = enclosing_vault(root) {
+        exclusions.extend(ExcludedFiles::of(outer)?);
+    }
+
+    let (sender, all_seen) = mpsc::channel();
     let mut walker = WalkBuilder::new(root);
-    walker
-        .parents(false)
-        .git_global(false)
-        .git_exclude(false)
-        .require_git(false)
-        .add_custom_ignore_filename(".tomcignore");
+    walker.parents(false).git_global(false).git_exclude(false).require_git(false);
+    walker.add_custom_ignore_filename(OWN_IGNORE_FILE).filter_entry(move |entry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        !is_litter(&entry.file_name().to_string_lossy()) && !ignored.matched(entry.path(), is_folder).is_ignore()
+    });
     walker.build_parallel().run(|| {
         Box::new(|entry| {
-            let found = match entry {
-                Ok(entry) if entry.depth() > 0 && entry.path_is_symlink() => Some(Seen::Link),
-                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
-                    let path =
-                        within(entry.path()).filter(|path| !excluded.iter().any(|start| path.starts_with(start)));
-                    path.map(|path| match entry.metadata() {
-                        Ok(metadata) => Seen::File(listed(path, &metadata)),
-                        Err(_) => Seen::Unreadable(path),
-                    })
-                }
-                Ok(_) => None,
-                Err(error) => path_in(&error).filter(|_| error.is_io()).and_then(within).map(Seen::Unreadable),
-            };
-            _ = found.map(|found| sender.send(found));
+            if let Some(seen) = look_at(root, entry) {
+                _ = sender.send(seen);
+            }
             WalkState::Continue
         })
     });
+
+    let mut files = Vec::new();
+    for seen in all_seen.try_iter() {
+        match seen {
+            Seen::File(place, file) => files.push((place, file)),
+            Seen::Exclusions(list) => exclusions.push(list?),
+        }
+    }
     let mut listing = Listing::default();
-    seen.try_iter().for_each(|seen| match seen {
-        Seen::File(file) => listing.files.push(file),
-        Seen::Unreadable(path) => listing.unreadable.push(path),
-        Seen::Link => listing.symbolic_links += 1,
-    });
+    for (mut place, file) in files {
+        // A folder is excluded if whatever it holds would be.
+        if file.obstacle == Some(Obstacle::CannotOpen) && place.is_dir() {
+            place.push("*");
+        }
+        if exclusions.iter().any(|list| list.excludes(&place)) {
+            listing.excluded.push(file.path);
+        } else {
+            listing.files.push(file);
+        }
+    }
     Ok(listing)
+}
+
+fn look_at(root: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> Option<Seen> {
+    let obstructed =
+        |place: &Path, obstacle| Some(Seen::File(place.to_owned(), Listed::obstructed(root, place, obstacle)));
+    let entry = match entry {
+        Ok(entry) => entry,
+        Err(error) if error.is_io() => return obstructed(path_in(&error)?, Obstacle::CannotOpen),
+        Err(_) => return None,
+    };
+    let (place, kind) = (entry.path(), entry.file_type()?);
+    if kind.is_dir() || entry.depth() == 0 {
+        return ExcludedFiles::of(place).transpose().map(Seen::Exclusions);
+    }
+    if kind.is_symlink() {
+        return obstructed(place, Obstacle::SymbolicLink);
+    }
+    if place.to_str().is_none() {
+        return obstructed(place, Obstacle::NameNotUnicode);
+    }
+    match entry.metadata() {
+        Ok(metadata) if metadata.is_file() => {
+            let file = Listed::new(path_within(root, place), &metadata);
+            Some(Seen::File(entry.into_path(), file))
+        }
+        Ok(_) => None,
+        Err(_) => obstructed(place, Obstacle::CannotOpen),
+    }
 }
 
 fn path_in(error: &ignore::Error) -> Option<&Path> {
@@ -94,13 +146,26 @@ fn path_in(error: &ignore::Error) -> Option<&Path> {
     }
 }
 
-fn listed(path: String, metadata: &Metadata) -> Listed {
-    let modified: Timestamp = metadata.modified().ok().and_then(|time| time.try_into().ok()).unwrap_or_default();
-    // A sync tool may put an edit's old time back, but not the time of the inode's change.
-    #[cfg(unix)]
-    let changed = std::os::unix::fs::MetadataExt::ctime_nsec(metadata) as u64;
-    #[cfg(not(unix))]
-    let changed = 0_u64;
-    let state = modified.as_nanosecond() as u64 ^ metadata.len().rotate_left(20) ^ changed.rotate_left(34);
-    Listed { stamp: xxh3_64_with_seed(path.as_bytes(), state), path, modified, bytes: metadata.len() }
+fn path_within(root: &Path, place: &Path) -> String {
+    place.strip_prefix(root).unwrap_or(place).to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+impl Listed {
+    fn new(path: String, metadata: &Metadata) -> Self {
+        let modified: Timestamp = metadata.modified().ok().and_then(|time| time.try_into().ok()).unwrap_or_default();
+        // A sync tool may put an edit's old time back, but not the time of the inode's change.
+        #[cfg(unix)]
+        let changed = std::os::unix::fs::MetadataExt::ctime_nsec(metadata) as u64;
+        #[cfg(not(unix))]
+        let changed = 0_u64;
+        let state = modified.as_nanosecond() as u64 ^ metadata.len().rotate_left(20) ^ changed.rotate_left(34);
+        let stamp = xxh3_64_with_seed(path.as_bytes(), state.wrapping_add(READER_VERSION));
+        Self { path, stamp, modified, bytes: metadata.len(), obstacle: None }
+    }
+
+    fn obstructed(root: &Path, place: &Path, obstacle: Obstacle) -> Self {
+        let path = path_within(root, place);
+        let stamp = xxh3_64_with_seed(format!("{path} {obstacle:?}").as_bytes(), READER_VERSION);
+        Self { path, stamp, modified: Timestamp::UNIX_EPOCH, bytes: 0, obstacle: Some(obstacle) }
+    }
 }

@@ -1,23 +1,26 @@
 //! Finds what a review lists.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
 use tomc_engine::notes::{near_duplicates, paraphrases};
-use tomc_files::vault::link_key;
+use tomc_files::vault::{About, link_key, walk};
 use tomc_store::{Book, Entry};
 
 use super::books::Outcome;
 use super::standing::Verdicts;
 use crate::operations::review::{Concern, ReviewItem};
-use crate::vault::pages::{Indexed, best_fit};
+use crate::vault::pages::{Indexed, LinkTargets};
 use crate::vault::writing::is_raw;
 use crate::wording::one_line;
 
 const STALE_DAYS: i64 = 365;
 /// Values are compared in this much of the newest text.
 const REPLAYED_BYTES: usize = 16 << 20;
+/// More files than this that are left out for one reason are one item, so that they do not bury the other items.
+const MAX_LEFT_OUT_ITEMS: usize = 5;
 
 struct Findings<'a> {
     book: &'a Book<'a>,
@@ -28,6 +31,10 @@ struct Findings<'a> {
 impl Findings<'_> {
     fn add(&mut self, kind: Concern, entry: &str, other: &str, detail: &str) {
         let id = self.book.item_id(&format!("{kind:?}\n{entry}\n{other}\n{detail}"));
+        self.add_with_id(id, kind, entry, other, detail);
+    }
+
+    fn add_with_id(&mut self, id: String, kind: Concern, entry: &str, other: &str, detail: &str) {
         self.items.push(ReviewItem {
             kind,
             entry: entry.to_owned(),
@@ -140,24 +147,54 @@ impl Findings<'_> {
         Ok(())
     }
 
-    fn check_pages(&mut self, pages: &[Indexed]) {
-        let last_part = |key: &str| key.rsplit('/').next().unwrap_or_default().to_owned();
-        let mut by_name = HashMap::<String, Vec<&Indexed>>::new();
-        for page in pages {
-            let names = [link_key(&page.path), page.about.title.to_lowercase()]
-                .into_iter()
-                .chain(page.about.aliases.iter().map(|alias| alias.to_lowercase()));
-            names.for_each(|name| by_name.entry(last_part(&name)).or_default().push(page));
+    /// A link to a file that Obsidian's settings exclude is whole, although the index knows nothing of the file.
+    fn check_unresolved_links(&mut self, folder: &Path, links: &[(&Indexed, &String)]) {
+        if links.is_empty() {
+            return;
         }
-        let find = |link: &str| best_fit(by_name.get(&last_part(&link_key(link)))?.iter().copied(), &link_key(link));
-        let mut linked = HashSet::new();
+        let excluded = walk(folder).unwrap_or_default().excluded.into_iter();
+        let excluded: Vec<Indexed> =
+            excluded.map(|path| Indexed { path, positions: 0..0, about: About::default() }).collect();
+        let targets = LinkTargets::among(&excluded);
+        for (page, link) in links {
+            if targets.follow(link, &page.path).is_none() {
+                self.add(Concern::BrokenLink, &page.path, link, "");
+            }
+        }
+    }
+
+    fn check_left_out(&mut self, pages: &[Indexed]) {
+        let mut paths_by_reason = BTreeMap::<&str, Vec<&str>>::new();
+        for page in pages {
+            if let Some(reason) = &page.about.left_out {
+                paths_by_reason.entry(reason).or_default().push(&page.path);
+            }
+        }
+        for (reason, mut paths) in paths_by_reason {
+            paths.sort_unstable();
+            if paths.len() > MAX_LEFT_OUT_ITEMS {
+                let others = format!("{reason} The same goes for {} more.", paths.len() - 1);
+                // The id rests on the reason alone, so that the item stays dismissed when such a file is added.
+                let id = self.book.item_id(reason);
+                self.add_with_id(id, Concern::Unreadable, paths[0], &others, "");
+            } else {
+                paths.iter().for_each(|path| self.add(Concern::Unreadable, path, reason, ""));
+            }
+        }
+    }
+
+    fn check_pages(&mut self, folder: &Path, pages: &[Indexed]) {
+        let targets = LinkTargets::among(pages);
+        let (mut linked, mut unresolved) = (HashSet::new(), Vec::new());
         for page in pages {
             let about = &page.about;
+            let find = |link: &str| targets.follow(link, &page.path);
             about.problem.iter().for_each(|problem| self.add(Concern::Unreadable, &page.path, problem, ""));
             let successors =
                 about.superseded_by.iter().filter(|link| find(link).is_none_or(|new| new.path == page.path));
             let points_back = |old: &Indexed| {
-                old.about.superseded_by.iter().any(|link| find(link).is_some_and(|new| new.path == page.path))
+                let mut successors = old.about.superseded_by.iter().filter_map(|link| targets.follow(link, &old.path));
+                successors.any(|new| new.path == page.path)
             };
             let broken: Vec<&String> =
                 successors.chain(about.supersedes.iter().filter(|link| !find(link).is_some_and(points_back))).collect();
@@ -168,10 +205,12 @@ impl Findings<'_> {
             for link in about.links.iter().filter(|link| !broken.contains(link)) {
                 match find(link) {
                     Some(target) => linked.extend((!is_raw(page)).then_some(&target.path)),
-                    None => self.add(Concern::BrokenLink, &page.path, link, ""),
+                    None => unresolved.push((page, link)),
                 }
             }
         }
+        self.check_unresolved_links(folder, &unresolved);
+        self.check_left_out(pages);
         for page in pages.iter().filter(|page| !page.positions.is_empty() && !linked.contains(&page.path)) {
             let (about, is_evidence) = (&page.about, page.path.contains("/Evidence/"));
             let is_cited = || linked.contains(&page.path.trim_end_matches(".md").to_owned());
@@ -196,8 +235,11 @@ impl Findings<'_> {
 pub(crate) fn items_of(book: &Book<'_>, today: Date) -> Outcome<Vec<ReviewItem>> {
     let (mut findings, mut entries) =
         (Findings { book, items: Vec::new(), stale_before: today.saturating_sub(STALE_DAYS.days()) }, book.entries()?);
-    match book.notebook.folder {
-        Some(_) => findings.check_pages(&book.pages_mentioning("")?.into_iter().map(Indexed::from).collect::<Vec<_>>()),
+    match &book.notebook.folder {
+        Some(folder) => findings.check_pages(
+            Path::new(folder),
+            &book.pages_mentioning("")?.into_iter().map(Indexed::from).collect::<Vec<_>>(),
+        ),
         None => findings.check_entries(&entries)?,
     }
     entries.retain(|entry| entry.superseded_by.is_none() && !entry.is_archived);

@@ -205,11 +205,12 @@ impl Operation for Prepare {
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Preparation>> {
         crate::limits::check_task(&self.task)?;
         let read;
+        let mut unread = None;
         let source = match &self.input {
             Input::Text(text) => Source::History(text),
             Input::Notebook(name) => Source::Notebook(name.as_deref()),
             Input::File(path) => {
-                read = read_history(app, path, tomc_files::documents::Format::needs_extracting)?;
+                (read, unread) = read_history(app, path, tomc_files::documents::Format::needs_extracting)?;
                 match &read {
                     Read::Text(text) => Source::History(text),
                     Read::Messages(messages) => Source::Messages(messages),
@@ -236,6 +237,7 @@ impl Operation for Prepare {
             system_tokens: original.as_ref().map(|_| system().map(|message| count_tokens(&message.text)).sum()),
         };
         let mut reply = prepare(app, &identity, &job)?;
+        reply.summary.extend(unread.map(|unread| format!(" {unread}")));
         if let Some(details) = reply.data.details.as_ref().filter(|_| self.as_messages) {
             let system = system().map(|message| json!({"role": "system", "content": message.text}));
             reply.data.messages = Some(match source {

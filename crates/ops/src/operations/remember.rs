@@ -164,7 +164,8 @@ impl Operation for RememberFile {
         if let Some(vault) = note.vault(app)? {
             return note.save_page(app, caller, &vault, Message::note(""), Some(&self.path));
         }
-        match read_history(app, &self.path, Format::is_binary)? {
+        let (read, unread) = read_history(app, &self.path, Format::is_binary)?;
+        let mut reply = match read {
             Read::Text(content) => RememberMemory { content, ..note }.run(app, caller),
             Read::Messages(messages) if messages.is_empty() => {
                 Err(Error::invalid("The file has no text.", "Choose another."))
@@ -173,7 +174,9 @@ impl Operation for RememberFile {
                 Err(Error::invalid("A chat or a document is many entries, and a key names one.", "Leave the key out."))
             }
             Read::Messages(messages) => note.save(app, caller, messages),
-        }
+        }?;
+        reply.summary.extend(unread.map(|unread| format!(" {unread}")));
+        Ok(reply)
     }
 }
 

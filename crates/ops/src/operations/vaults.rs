@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::documents::Format;
-use tomc_files::vault::{BASE, Base, walk};
+use tomc_files::vault::{BASE, Base, Obstacle, walk};
 use ts_rs::TS;
 
 use super::notebooks::{Deleted, ForgetMemory};
 use crate::memory::books::{named, no_such_notebook};
 use crate::vault::Vault;
 use crate::vault::pages::Indexed;
-use crate::vault::syncing::{Pace, read_page};
+use crate::vault::reading::read_page;
+use crate::vault::syncing::{Freshness, Pace};
 use crate::wording::{counted, figure, one_line};
 use crate::{App, Caller, Code, Effect, Error, Operation, Reply, Result};
 
@@ -58,18 +59,20 @@ impl Operation for ScanVault {
     fn run(self, app: &App, caller: &Caller) -> Result<Reply<Scan>> {
         let (root, extractor) = (folder_at(&self.folder)?, app.extractor());
         let listing = walk(&root).map_err(|error| Error::file(root.display(), error))?;
-        let mut scan = Scan {
-            symbolic_links: listing.symbolic_links,
-            has_knowledge_base: root.join(BASE).is_dir(),
-            ..Scan::default()
-        };
+        let mut scan = Scan { has_knowledge_base: root.join(BASE).is_dir(), ..Scan::default() };
         let mut tags = std::collections::HashSet::new();
-        for (done, file) in (1..).zip(&listing.files) {
+        let (obstructed, files): (Vec<_>, Vec<_>) = listing.files.iter().partition(|file| file.obstacle.is_some());
+        for file in obstructed {
+            scan.symbolic_links += usize::from(file.obstacle == Some(Obstacle::SymbolicLink));
+            let problem = read_page(&root, file, &extractor).about.problem;
+            scan.problems.extend(problem.map(|problem| format!("{}: {problem}", file.path)));
+        }
+        for (done, file) in (1..).zip(&files) {
             scan.bytes += file.bytes;
             *scan.folders.entry(file.path.split_once('/').map_or(".", |(top, _)| top).to_owned()).or_default() += 1;
             match Format::of(Path::new(&file.path)) {
                 Some(Format::Markdown) => {
-                    let about = read_page(&root, &file.path, &extractor).about;
+                    let about = read_page(&root, file, &extractor).about;
                     (scan.notes, scan.links) = (scan.notes + 1, scan.links + about.links.len());
                     scan.problems.extend(about.problem.map(|problem| format!("{}: {problem}", file.path)));
                     tags.extend(about.tags);
@@ -80,11 +83,10 @@ impl Operation for ScanVault {
             }
             caller
                 .progress
-                .filter(|_| done % 500 == 0 || done == listing.files.len())
-                .inspect(|progress| progress(done, listing.files.len()));
+                .filter(|_| done % 500 == 0 || done == files.len())
+                .inspect(|progress| progress(done, files.len()));
         }
         scan.tags = tags.len();
-        scan.problems.extend(listing.unreadable.iter().map(|path| format!("{path}: It cannot be opened.")));
         scan.problems.sort();
         let kinds = [
             (scan.notes, "note"),
@@ -156,18 +158,23 @@ impl Operation for AddVault {
             .into()),
         })?;
         let vault = vault_named(app, &name)?;
-        vault.sync(app, Pace::Thorough(caller.progress))?;
-        let (mut pages, mut problems) = (0, 0);
+        let (freshness, _) = vault.sync(app, Pace::Thorough(caller.progress))?;
+        let (mut pages, mut problems, mut left_out) = (0, 0, 0);
         for page in app.read_book(&address, |book| Ok(book.pages_mentioning("")?))?.into_iter().map(Indexed::from) {
-            (pages, problems) =
-                (pages + usize::from(!page.positions.is_empty()), problems + usize::from(page.about.problem.is_some()));
+            pages += usize::from(!page.positions.is_empty());
+            problems += usize::from(page.about.problem.is_some());
+            left_out += usize::from(page.about.left_out.is_some());
         }
         let mut summary =
             format!("Indexed {} as \"{}\". TOMC writes only under {BASE}/ there.", counted(pages, "page"), vault.name);
-        summary.extend(
-            (problems > 0)
-                .then(|| format!(" {} could not be read whole; `tomc review` says why.", counted(problems, "file"))),
-        );
+        summary += &freshness.remark(&vault.name);
+        if problems > 0 && freshness != Freshness::Withheld {
+            summary += &format!(" {} could not be read whole; `tomc review` says why.", counted(problems, "file"));
+        }
+        if left_out > 0 {
+            summary +=
+                &format!(" `tomc review` lists {} of a kind that TOMC does not read.", counted(left_out, "file"));
+        }
         Ok(Reply::new(summary, AddedVault { name: vault.name, folder, pages, problems }))
     }
 }

@@ -1,6 +1,7 @@
 //! A notebook that is backed by a folder. The files are the truth, and our rows only index them.
 
 pub(crate) mod pages;
+pub(crate) mod reading;
 pub(crate) mod syncing;
 pub(crate) mod watching;
 pub(crate) mod writing;

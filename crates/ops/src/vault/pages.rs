@@ -1,10 +1,11 @@
 //! Finding an indexed page by a link or a name, and describing it.
 
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use serde::Serialize;
 use tomc_files::documents::Format;
-use tomc_files::vault::{About, body_of, link_key, properties_of, version_of};
+use tomc_files::vault::{About, body_of, link_key, name_key, path_key, properties_of, version_of};
 use tomc_store::{Book, Entry, PageRow, Result, Wanted};
 use ts_rs::TS;
 
@@ -12,6 +13,8 @@ use crate::memory::books::{Outcome, position_in};
 use crate::{Code, Error};
 
 const MAX_PROPERTIES: usize = 20;
+/// Looking for the links to one name takes a pass over all pages.
+const MAX_BACKLINKED_NAMES: usize = 20;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Indexed {
@@ -27,39 +30,100 @@ impl From<PageRow> for Indexed {
 }
 
 impl Indexed {
-    /// How well a link's key names it, the best being 0: by its path, the end of that, or its title or an alias.
-    pub(crate) fn fit(&self, key: &str) -> Option<u8> {
-        let path = link_key(&self.path.replace(['#', '|'], " "));
-        let names = || [&self.about.title].into_iter().chain(&self.about.aliases);
-        [
-            path == key,
-            path.strip_suffix(key).is_some_and(|folder| folder.ends_with('/')),
-            names().any(|name| name.to_lowercase() == key),
-        ]
-        .iter()
-        .position(|&fits| fits)
-        .map(|at| at as u8)
+    /// The keys by which a link can name it: that of its file's name, its title and its aliases.
+    pub(crate) fn name_keys(&self) -> Vec<String> {
+        let file_name = path_key(self.path.rsplit('/').next().unwrap_or_default());
+        let others = [&self.about.title].into_iter().chain(&self.about.aliases).map(|name| name_key(name));
+        let mut keys: Vec<String> = [file_name].into_iter().chain(others).filter(|key| !key.is_empty()).collect();
+        keys.dedup();
+        keys
+    }
+
+    fn fit(&self, key: &str) -> Option<Fit> {
+        let path = path_key(&self.path);
+        if path == key {
+            Some(Fit::WholePath)
+        } else if path.strip_suffix(key).is_some_and(|folder| folder.ends_with('/')) {
+            Some(Fit::EndOfPath)
+        } else {
+            self.name_keys().iter().any(|name| name == key).then_some(Fit::TitleOrAlias)
+        }
     }
 }
 
-pub(crate) fn best_fit<'a>(pages: impl IntoIterator<Item = &'a Indexed>, key: &str) -> Option<&'a Indexed> {
-    pages
-        .into_iter()
-        .filter_map(|page| Some((page.fit(key)?, page)))
-        .min_by_key(|(fit, page)| (*fit, page.about.is_superseded(), page.path.len()))
-        .map(|(_, page)| page)
+/// How a key names a page, the best way first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    WholePath,
+    EndOfPath,
+    TitleOrAlias,
 }
 
-pub(crate) fn resolve(book: &Book<'_>, link: &str) -> Result<Option<Indexed>> {
+/// Pages by the last part of each of their names, so that many links can be followed.
+pub(crate) struct LinkTargets<'a>(HashMap<String, Vec<&'a Indexed>>);
+
+fn last_part(key: &str) -> &str {
+    key.rsplit('/').next().unwrap_or_default()
+}
+
+impl<'a> LinkTargets<'a> {
+    pub(crate) fn among(pages: impl IntoIterator<Item = &'a Indexed>) -> Self {
+        let mut by_name = HashMap::<String, Vec<&Indexed>>::new();
+        for page in pages {
+            for key in page.name_keys() {
+                by_name.entry(last_part(&key).to_owned()).or_default().push(page);
+            }
+        }
+        Self(by_name)
+    }
+
+    /// Where a link on the page at `source` leads. Of pages with one name, Obsidian takes the one at the root, then
+    /// one within the source's folder, and then the one with the shortest path.
+    pub(crate) fn follow(&self, link: &str, source: &str) -> Option<&'a Indexed> {
+        let key = link_key(link);
+        let worst_fit = if link.starts_with('/') { Fit::WholePath } else { Fit::TitleOrAlias };
+        let source_folder = &source[..source.rfind('/').map_or(0, |slash| slash + 1)];
+        let rank = |page: &'a Indexed| {
+            let fit = page.fit(&key).filter(|fit| *fit <= worst_fit)?;
+            let is_elsewhere = !page.path.starts_with(source_folder);
+            Some((fit, is_elsewhere, page.about.is_superseded(), page.path.len(), &page.path))
+        };
+        let ranked = self.0.get(last_part(&key))?.iter().filter_map(|&page| Some((rank(page)?, page)));
+        ranked.min_by_key(|(rank, _)| *rank).map(|(_, page)| page)
+    }
+}
+
+fn pages_mentioning(book: &Book<'_>, key: &str) -> Result<Vec<Indexed>> {
+    if key.is_empty() {
+        return Ok(Vec::new());
+    }
+    Ok(book.pages_mentioning(key)?.into_iter().map(Indexed::from).collect())
+}
+
+/// Where a link on the page at `source` leads.
+pub(crate) fn resolve(book: &Book<'_>, link: &str, source: &str) -> Result<Option<Indexed>> {
     for path in [link.to_owned(), format!("{link}.md")] {
         if let Some(page) = book.page(&path)? {
             return Ok(Some(page.into()));
         }
     }
-    let key = link_key(link);
-    let pages: Vec<Indexed> =
-        if key.is_empty() { Vec::new() } else { book.pages_mentioning(&key)?.into_iter().map(Indexed::from).collect() };
-    Ok(best_fit(&pages, &key).cloned())
+    let pages = pages_mentioning(book, &link_key(link))?;
+    Ok(LinkTargets::among(&pages).follow(link, source).cloned())
+}
+
+/// The paths of the other pages with a link that leads to this one, and not to a namesake.
+fn backlinks_of(book: &Book<'_>, page: &Indexed) -> Result<Vec<String>> {
+    let mut mentioning = BTreeMap::new();
+    for key in page.name_keys().iter().take(MAX_BACKLINKED_NAMES) {
+        mentioning.extend(pages_mentioning(book, key)?.into_iter().map(|other| (other.path.clone(), other)));
+    }
+    let targets = LinkTargets::among(mentioning.values());
+    let links_here = |other: &&Indexed| {
+        let leads_here =
+            |link: &String| targets.follow(link, &other.path).is_some_and(|target| target.path == page.path);
+        other.path != page.path && other.about.links.iter().any(leads_here)
+    };
+    Ok(mentioning.values().filter(links_here).map(|other| other.path.clone()).collect())
 }
 
 /// By its path, its title or an alias, as typed or as a link; or else by the number of one of its sections.
@@ -68,14 +132,15 @@ pub(crate) fn page_named(book: &Book<'_>, word: &str) -> Outcome<Indexed> {
     if let Some(page) = book.page(word)? {
         return Ok(page.into());
     }
-    for key in [word.to_lowercase(), link_key(word)].iter().filter(|key| !key.is_empty()) {
-        let mut pages: Vec<Indexed> = book.pages_mentioning(key)?.into_iter().map(Indexed::from).collect();
+    for key in &[name_key(word), path_key(word), link_key(word)] {
+        let mut pages = pages_mentioning(book, key)?;
+        pages.retain(|page| page.fit(key).is_some());
         // A superseded page keeps the file name that its title gave it.
-        if !word.contains('/') && pages.iter().any(|page| page.fit(key).is_some() && !page.about.is_superseded()) {
+        if !word.contains('/') && pages.iter().any(|page| !page.about.is_superseded()) {
             pages.retain(|page| !page.about.is_superseded());
         }
-        let Some(best) = best_fit(&pages, key) else { continue };
         let rank = |page: &Indexed| (page.fit(key), page.about.is_superseded());
+        let Some(best) = pages.iter().min_by_key(|page| rank(page)) else { continue };
         let tied: Vec<&str> =
             pages.iter().filter(|page| rank(page) == rank(best)).map(|page| &*page.path).take(5).collect();
         return match tied.len() {
@@ -130,7 +195,8 @@ pub(crate) fn read_whole(book: &Book<'_>, page: &Indexed) -> Result<(Entry<'stat
     sections.reverse();
     let file = std::path::Path::new(book.notebook.folder.as_deref().unwrap_or_default()).join(&page.path);
     let source = Some(&file)
-        .filter(|file| Format::of(file) == Some(Format::Markdown))
+        // A symbolic link is a page too, and must not be followed.
+        .filter(|file| Format::of(file) == Some(Format::Markdown) && !file.is_symlink())
         .and_then(|file| tomc_files::read_text_file(file).ok());
     let indexed = || {
         sections
@@ -150,22 +216,10 @@ pub(crate) fn read_whole(book: &Book<'_>, page: &Indexed) -> Result<(Entry<'stat
         .first()
         .cloned()
         .unwrap_or_else(|| Entry { said_on: page.about.date.unwrap_or_default(), ..Entry::default() });
-    (entry.text, entry.labels.heading, entry.labels.file) =
-        (page.about.problem.clone().filter(|_| text.is_empty()).unwrap_or(text).into(), None, Some(page.path.clone()));
+    let why_empty = page.about.problem.as_ref().or(page.about.left_out.as_ref());
+    entry.text = if text.is_empty() { why_empty.cloned().unwrap_or_default() } else { text }.into();
+    (entry.labels.heading, entry.labels.file) = (None, Some(page.path.clone()));
 
-    let stem = link_key(page.path.rsplit('/').next().unwrap_or_default());
-    let mut backlinks = Vec::new();
-    for name in [&stem].into_iter().chain(page.about.aliases.iter().take(5)) {
-        let linking =
-            book.pages_mentioning(name)?.into_iter().map(Indexed::from).filter(|other| other.path != page.path);
-        backlinks.extend(
-            linking
-                .filter(|other| other.about.links.iter().any(|link| page.fit(&link_key(link)).is_some()))
-                .map(|other| other.path),
-        );
-    }
-    backlinks.sort();
-    backlinks.dedup();
     let About { title, outline, links, .. } = page.about.clone();
     Ok((
         entry,
@@ -181,7 +235,7 @@ pub(crate) fn read_whole(book: &Book<'_>, page: &Indexed) -> Result<(Entry<'stat
                 .collect(),
             outline,
             links,
-            backlinks,
+            backlinks: backlinks_of(book, page)?,
         },
     ))
 }

@@ -3,18 +3,21 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use tomc_files::documents::{Extractor, Format, read_plain};
-use tomc_files::vault::{About, BASE, Listed, Page, Section, read_markdown, walk};
+use tomc_files::documents::{Extractor, Format};
+use tomc_files::vault::{About, BASE, Listed, Obstacle, Page, Section, is_bare, name_key, walk};
 use tomc_store::{Address, Book, Digest, Entry, Labels, PageRow};
 
 use super::Vault;
 use super::pages::{Indexed, resolve};
+use super::reading::read_page;
 use crate::memory::books::Outcome;
 use crate::operations::remember::BATCH_PAUSE;
 use crate::{App, Result};
 
 const BATCH_PAGES: usize = 500;
 const BATCH_BYTES: usize = 2 << 20;
+/// Each section of a page bears its tags, so a page of thousands must not multiply them.
+const MAX_TAGS: usize = 100;
 /// What a call that only wants to read spends on waiting for another process, and on documents.
 const WAIT: Duration = Duration::from_secs(1);
 const DOCUMENT_TIME: Duration = Duration::from_secs(10);
@@ -25,6 +28,8 @@ pub(crate) enum Freshness {
     /// Some files are yet to be read.
     Indexing,
     Offline,
+    /// The list of excluded files cannot be read, so no page is indexed.
+    Withheld,
 }
 
 impl Freshness {
@@ -35,6 +40,9 @@ impl Freshness {
             Self::Offline => {
                 format!(" The folder of \"{name}\" cannot be reached, so this is what was last seen there.")
             }
+            Self::Withheld => format!(
+                " No page of \"{name}\" is read, because its list of excluded files cannot be; `tomc review` says why."
+            ),
         }
     }
 }
@@ -67,13 +75,12 @@ impl Vault {
         let Some(_turn) = self.lock(app, "index", if is_hurried { WAIT } else { Duration::MAX })? else {
             return Ok((Freshness::Indexing, None));
         };
-        // A drive that is not mounted leaves an empty folder.
-        let is_bare = || self.root.read_dir().is_ok_and(|mut entries| entries.next().is_none());
         let address = self.address();
         let notebook = app.read_book(&address, |book| Ok(book.notebook.clone()))?;
-        let Some(mut listing) = walk(&self.root).ok().filter(|_| notebook.entries == 0 || !is_bare()) else {
+        let Ok(mut listing) = walk(&self.root) else { return Ok((Freshness::Offline, None)) };
+        if notebook.entries > 0 && listing.files.is_empty() && is_bare(&self.root) {
             return Ok((Freshness::Offline, None));
-        };
+        }
         let extractor = app.extractor();
         // Once Tesseract is installed, pictures and scans are read again.
         let may_be_a_scan =
@@ -85,13 +92,19 @@ impl Vault {
             .filter(may_be_a_scan)
             .for_each(|file| file.stamp ^= 1);
         let stamp = listing.files.iter().fold(0_u64, |sum, file| sum.wrapping_add(file.stamp));
+        // With no stamp, the tray vouches for nothing, and so every call learns that pages are withheld.
+        let when_done =
+            if listing.is_withheld() { (Freshness::Withheld, None) } else { (Freshness::Current, Some(stamp)) };
         if notebook.folder_stamp == Some(stamp) {
-            return Ok((Freshness::Current, Some(stamp)));
+            return Ok(when_done);
         }
 
         let mut gone = app.read_book(&address, |book| Ok(book.stamps()?))?;
+        let unopened = listing.files.iter().filter(|file| file.obstacle == Some(Obstacle::CannotOpen));
+        let unopened: Vec<String> = unopened.map(|folder| format!("{}/", folder.path)).collect();
         listing.files.retain(|file| gone.remove(&file.path) != Some(file.stamp));
-        gone.retain(|path, _| !listing.unreadable.iter().any(|unreadable| Path::new(path).starts_with(unreadable)));
+        // What a folder holds is not gone just because the folder cannot be opened.
+        gone.retain(|path, _| !unopened.iter().any(|folder| path.starts_with(folder)));
         let is_slow = |file: &Listed| Format::of(Path::new(&file.path)).is_some_and(Format::needs_extracting);
         listing.files.sort_by_cached_key(|file| (is_slow(file), file.modified, file.path.clone()));
         let folder = self.root.display().to_string();
@@ -113,7 +126,7 @@ impl Vault {
                 && began.elapsed() < WAIT
                 && let Some(file) = files.next_if(has_time)
             {
-                let (_, page) = pages.push_mut((file, read_page(&self.root, &file.path, &extractor)));
+                let (_, page) = pages.push_mut((file, read_page(&self.root, file, &extractor)));
                 bytes += page.sections.iter().map(|section| section.text.len()).sum::<usize>();
             }
             done += pages.len();
@@ -127,7 +140,7 @@ impl Vault {
         app.change_book(&address, false, |book| {
             book.set_folder(&folder, stamp).map_err(Into::into).and_then(|()| link_successors(book))
         })?;
-        Ok((if done == all { Freshness::Current } else { Freshness::Indexing }, stamp))
+        Ok(if done == all { when_done } else { (Freshness::Indexing, None) })
     }
 
     fn index(&self, app: &App, pages: Vec<(&Listed, Page)>) -> Result<()> {
@@ -140,7 +153,7 @@ impl Vault {
                 .into_iter()
                 .chain(&about.aliases)
                 .chain(&about.links)
-                .map(String::as_str)
+                .map(|name| name_key(name))
                 .collect::<Vec<_>>()
                 .join("\n");
             let json = serde_json::to_string(&about).unwrap_or_default();
@@ -172,45 +185,6 @@ impl Vault {
     }
 }
 
-/// What exomem writes about a knowledge base, rather than into it.
-fn is_generated(path: &str) -> bool {
-    let within = path.strip_prefix(BASE).unwrap_or_default();
-    within == "/log.md"
-        || within.ends_with("/index.md")
-        || within.starts_with("/_Schema/")
-        || within.starts_with("/_Governance/")
-}
-
-/// A file that is not read is still a page with no sections, at which a link can point.
-pub(crate) fn read_page(root: &Path, path: &str, extractor: &Extractor) -> Page {
-    let (file, about) =
-        (root.join(path), About { title: path.rsplit('/').next().unwrap_or_default().to_owned(), ..About::default() });
-    let with = |sections| Page { about: about.clone(), sections };
-    let read = match Format::of(&file)
-        .filter(|&format| !is_generated(path) && (format != Format::Image || extractor.tesseract.is_some()))
-    {
-        None => Ok(with(Vec::new())),
-        Some(Format::Markdown) => {
-            tomc_files::read_text_file(&file).map(|text| read_markdown(path, &text)).map(|mut page| {
-                page.sections.extend(
-                    page.sections.is_empty().then(|| Section { heading: None, text: page.about.title.clone() }),
-                );
-                page
-            })
-        }
-        Some(format) if format.needs_extracting() => extractor.extract(&file).map(with),
-        Some(format) => tomc_files::read_text_file(&file).map(|text| with(read_plain(&text, format))),
-    };
-    read.unwrap_or_else(|error| Page {
-        about: About {
-            problem: Some(format!("It {error}.")),
-            may_pass: matches!(error, tomc_files::Error::Io(_)),
-            ..about.clone()
-        },
-        sections: Vec::new(),
-    })
-}
-
 fn entry_of(file: &Listed, about: &About, Section { heading, text }: Section) -> Entry<'static> {
     let is_evidence = file.path.starts_with(&format!("{BASE}/Evidence/"));
     Entry {
@@ -222,7 +196,7 @@ fn entry_of(file: &Listed, about: &About, Section { heading, text }: Section) ->
             .or(about.kind.clone())
             .map(|category| crate::one_line(&category, 60).to_lowercase()),
         labels: Labels {
-            tags: about.tags.iter().take(30).map(|tag| crate::one_line(tag, 80)).collect(),
+            tags: about.tags.iter().take(MAX_TAGS).map(|tag| crate::one_line(tag, 80)).collect(),
             file: Some(file.path.clone()),
             heading,
             names: [&about.title]
@@ -244,7 +218,8 @@ fn entry_of(file: &Listed, about: &About, Section { heading, text }: Section) ->
 /// Points each superseded page's sections at their successor, wherever it now stands; with none, at themselves.
 fn link_successors(book: &Book<'_>) -> Outcome<()> {
     for page in book.superseded_pages()?.into_iter().map(Indexed::from) {
-        let successor = page.about.superseded_by.first().map(|link| resolve(book, link)).transpose()?.flatten();
+        let successor =
+            page.about.superseded_by.first().map(|link| resolve(book, link, &page.path)).transpose()?.flatten();
         for position in page.positions {
             let by = successor.as_ref().and_then(|successor| successor.positions.clone().next()).unwrap_or(position);
             if let Some(entry) = book.entry(position)?.filter(|entry| entry.superseded_by != Some(by)) {

@@ -96,7 +96,9 @@ impl VaultWatcher {
         for vault in vaults {
             let is_trusted = watcher.watch(&vault.root, RecursiveMode::Recursive).is_ok()
                 && hears_questions
-                && is_local(&vault.root);
+                && is_local(&vault.root)
+                // The excluded files of a vault around this one are listed in a folder that is not watched.
+                && tomc_files::vault::enclosing_vault(&vault.root).is_none();
             lock(&self.vaults).insert(vault.id, Watched { root: vault.root.clone(), is_trusted, ..Watched::default() });
         }
         self.running = Some((watcher, app.store(|store| store.announce(PRESENCE))?));

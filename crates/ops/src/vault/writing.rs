@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use tomc_engine::notes::Query;
 use tomc_files::documents::Format;
 use tomc_files::vault::{
-    BASE, Base, Draft, Kind, body_of, link_key, read_markdown, version_of, with_body, with_fields,
+    BASE, Base, Draft, Edit, Kind, body_of, link_key, name_key, path_key, read_markdown, version_of, with_body,
+    with_fields,
 };
 use tomc_store::{Book, Entry, Wanted};
 
@@ -43,12 +44,15 @@ impl Vault {
         let busy =
             || Error::new(Code::DatabaseBusy, "Another process is writing to that vault.", "Try again in a moment.");
         let _turn = self.lock(app, "write", Duration::from_secs(20))?.ok_or_else(busy)?;
-        if super::syncing::freshen(app, &self.address())? == Freshness::Offline {
-            return Err(Error::new(
-                Code::FileUnusable,
-                format!("{} cannot be reached, so nothing was changed.", self.root.display()),
-                "Connect it, and try again.",
-            ));
+        let refusal = |cause: &str, fix: &str| {
+            Error::new(Code::FileUnusable, format!("{} {cause}, so nothing was changed.", self.root.display()), fix)
+        };
+        match super::syncing::freshen(app, &self.address())? {
+            Freshness::Current | Freshness::Indexing => {}
+            Freshness::Offline => return Err(refusal("cannot be reached", "Connect it, and try again.")),
+            Freshness::Withheld => {
+                return Err(refusal("has a list of excluded files that cannot be read", "`tomc review` says why."));
+            }
         }
         let base = Base { root: &self.root, now: app.now() };
         base.check_log().map_err(failed(&format!("{BASE}/log.md")))?;
@@ -71,10 +75,10 @@ impl Vault {
                         && !page.about.is_superseded()
                         && (note.category.is_none()
                             || Path::new(&page.path).parent() == Path::new(&draft.stem()).parent())
-                        && page.about.title.to_lowercase() == draft.title.to_lowercase()
+                        && name_key(&page.about.title) == name_key(&draft.title)
                 };
                 Ok(book
-                    .pages_mentioning(&draft.title)?
+                    .pages_mentioning(&name_key(&draft.title))?
                     .into_iter()
                     .map(Indexed::from)
                     .filter(is_ours)
@@ -184,11 +188,10 @@ impl Vault {
         self.change(app, |base| {
             let key = link_key(&order.entry);
             let is_named = |(path, kept): &(String, String)| {
-                let has_title = |text: String| {
-                    read_markdown(path, &text).about.title.to_lowercase() == order.entry.trim().to_lowercase()
-                };
-                link_key(path) == key
-                    || link_key(path).ends_with(&format!("/{key}"))
+                let has_title =
+                    |text: String| name_key(&read_markdown(path, &text).about.title) == name_key(&order.entry);
+                path_key(path) == key
+                    || path_key(path).ends_with(&format!("/{key}"))
                     || base.read(kept).is_ok_and(has_title)
             };
             if let Some(kept) =
@@ -258,11 +261,8 @@ impl Vault {
                 &fields,
             )
             .map_err(failed(path))?;
-            order
-                .content
-                .iter()
-                .try_for_each(|_| base.keep_in_trash(path, &before))
-                .and_then(|()| base.replace(path, &before, &after))
+            let edit = if order.content.is_some() { Edit::Rewrite } else { Edit::Amend };
+            base.replace(path, &before, &after, edit)
                 .and_then(|()| base.record(operation, path))
                 .map_err(failed(path))?;
             Ok((format!("{done} {path}."), path.clone()))
@@ -281,7 +281,7 @@ impl Vault {
 }
 
 fn linked_pages(book: &Book<'_>, text: &str) -> tomc_store::Result<Vec<Indexed>> {
-    read_markdown("", text).about.links.iter().take(20).filter_map(|link| resolve(book, link).transpose()).collect()
+    read_markdown("", text).about.links.iter().take(20).filter_map(|link| resolve(book, link, "").transpose()).collect()
 }
 
 pub(crate) fn is_raw(page: &Indexed) -> bool {
@@ -328,7 +328,7 @@ fn supersede(base: &Base<'_>, mut draft: Draft<'_>, old: &str, old_text: &str) -
     marked("")?;
     draft.fields.push(("supersedes", json!(link_to(old))));
     let written = create(base, &draft)?;
-    base.replace(old, old_text, &marked(&written.path)?)
+    base.replace(old, old_text, &marked(&written.path)?, Edit::Amend)
         .and_then(|()| base.record("supersede", old))
         .map_err(failed(old))?;
     Ok(Written { superseded: Some(old.to_owned()), ..written })

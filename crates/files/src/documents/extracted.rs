@@ -1,0 +1,68 @@
+//! What was read of a document, and which of its parts were not.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::vault::{Section, sections_of};
+use crate::{Error, Result};
+
+/// A report names this many parts for each cause, and counts the rest.
+const MAX_NAMED_PARTS: usize = 5;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Extracted {
+    pub sections: Vec<Section>,
+    /// Each part that was not read, with the cause.
+    unread: Vec<(String, String)>,
+}
+
+impl From<Vec<Section>> for Extracted {
+    fn from(sections: Vec<Section>) -> Self {
+        Self { sections, unread: Vec::new() }
+    }
+}
+
+impl Extracted {
+    /// A sentence that names the parts that were not read, if there are any.
+    pub fn problem(&self) -> Option<String> {
+        (!self.unread.is_empty()).then(|| format!("Not read: {}.", self.unread_parts()))
+    }
+
+    fn unread_parts(&self) -> String {
+        let mut by_cause = IndexMap::<&str, Vec<&str>>::new();
+        for (part, cause) in &self.unread {
+            by_cause.entry(cause).or_default().push(part);
+        }
+        let listed = by_cause.into_iter().map(|(cause, mut parts)| {
+            parts.dedup();
+            let rest = parts.split_off(parts.len().min(MAX_NAMED_PARTS));
+            let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+            format!("{}{more} ({cause})", parts.join(", "))
+        });
+        listed.collect::<Vec<_>>().join("; ")
+    }
+
+    pub(super) fn add(&mut self, heading: &str, text: &str) {
+        self.sections.extend(sections_of(Some(heading), text));
+    }
+
+    /// Adds a text that a document may have many times over, as it has a header for each of its sections.
+    pub(super) fn add_once(&mut self, heading: &str, text: &str) {
+        for section in sections_of(Some(heading), text) {
+            if !self.sections.contains(&section) {
+                self.sections.push(section);
+            }
+        }
+    }
+
+    pub(super) fn not_read(&mut self, part: &str, cause: &str) {
+        self.unread.push((part.to_owned(), cause.to_owned()));
+    }
+
+    pub(super) fn unless_nothing_was_read(self) -> Result<Self> {
+        if self.sections.is_empty() && !self.unread.is_empty() {
+            return Err(Error::Unextracted(self.unread_parts()));
+        }
+        Ok(self)
+    }
+}

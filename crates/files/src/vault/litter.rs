@@ -1,0 +1,36 @@
+//! The files that systems and programs leave in folders unasked.
+
+use std::path::Path;
+
+/// The names that are not hidden by a dot, which marks the rest.
+const LITTER: [&str; 12] = [
+    "Thumbs.db",
+    "ehthumbs.db",
+    "desktop.ini",
+    "$RECYCLE.BIN",
+    "System Volume Information",
+    "lost+found",
+    "Icon\r",
+    "__MACOSX",
+    "Network Trash Folder",
+    "Temporary Items",
+    "@eaDir",
+    "#recycle",
+];
+/// Office keeps a file so named beside each document that is open.
+const OFFICE_LOCK_PREFIX: &str = "~$";
+/// These hidden folders belong to a vault, so they show that it is there even when its last page has been deleted.
+const VAULT_MARKS: [&str; 3] = [".obsidian", ".git", ".exomem"];
+
+pub(super) fn is_litter(name: &str) -> bool {
+    name.starts_with(OFFICE_LOCK_PREFIX) || LITTER.iter().any(|litter| litter.eq_ignore_ascii_case(name))
+}
+
+/// Whether a folder holds nothing of the user's, as is the case for the mount point of a drive that is away.
+pub fn is_bare(folder: &Path) -> bool {
+    folder.read_dir().into_iter().flatten().flatten().all(|entry| {
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        is_litter(&name) || (name.starts_with('.') && !VAULT_MARKS.contains(&&*name))
+    })
+}
