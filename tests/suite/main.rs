@@ -20,6 +20,7 @@ mod disks;
 #[cfg(target_os = "linux")]
 mod documents;
 mod durability;
+mod encodings;
 mod encryption;
 mod entries;
 mod forgetting;
@@ -29,6 +30,7 @@ mod handoffs;
 mod hook_lines;
 mod hook_prompts;
 mod http;
+mod import_readers;
 mod imports;
 #[cfg(target_os = "linux")]
 mod leaks;
@@ -56,6 +58,10 @@ mod setup_safety;
 mod support;
 #[cfg(target_os = "linux")]
 mod tray;
+#[cfg(target_os = "linux")]
+mod vault_exclusions;
+#[cfg(target_os = "linux")]
+mod vault_links;
 #[cfg(target_os = "linux")]
 mod vaults;
 mod wake;
