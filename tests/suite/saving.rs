@@ -92,3 +92,12 @@ fn a_bundle_never_replaces_a_folders_own_file() {
         assert_eq!(home.read(&format!("{folder}/{name}")), "Ours.");
     }
 }
+
+#[test]
+fn utf8_with_a_stray_byte_is_refused_and_never_read_as_another_encoding() {
+    let home = Home::new();
+    for words in ["我们今天开会讨论了数据库的迁移方案。", "Renée préfère le café très sucré."] {
+        home.write("notes.txt", [words.as_bytes(), b" \xe9 ", words.as_bytes()].concat());
+        home.fails(&["remember", "n", "--file", "notes.txt"], "not_text", "not valid");
+    }
+}

@@ -46,10 +46,17 @@ pub(crate) fn text_of(bytes: &[u8]) -> Result<String> {
     if text.contains('\0') || (encoding.is_single_byte() && text.contains(is_control)) {
         return Err(Error::Binary);
     }
-    if is_malformed {
+    if is_malformed || (encoding.is_single_byte() && is_damaged_utf8(bytes)) {
         return Err(Error::UnknownEncoding);
     }
     Ok(text.into_owned())
+}
+
+/// One stray byte rules UTF-8 out for the detector, and every other character would then be read wrongly.
+fn is_damaged_utf8(bytes: &[u8]) -> bool {
+    let sound: usize = bytes.utf8_chunks().map(|chunk| chunk.valid().chars().filter(|c| !c.is_ascii()).count()).sum();
+    let stray = bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count();
+    sound > stray
 }
 
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {

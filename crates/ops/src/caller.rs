@@ -37,7 +37,8 @@ impl Connection {
         let own = self.folder.as_deref().map(Path::new).filter(is_open);
         let open_folders = roots.iter().map(PathBuf::as_path).filter(|root| root.is_dir());
         let candidates: Vec<&Path> = own.into_iter().chain(open_folders).collect();
-        let chosen = candidates.iter().find(|folder| tomc_files::project_at(folder).is_some()).or(candidates.first());
+        let is_in_repository = |folder: &&&Path| tomc_files::worktree_of(folder).join(".git").exists();
+        let chosen = candidates.iter().find(is_in_repository).or(candidates.first());
         chosen.map(|folder| folder.display().to_string())
     }
 }

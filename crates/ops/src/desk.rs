@@ -45,6 +45,8 @@ pub(crate) struct Desk {
     pub(crate) is_notebook: bool,
     /// For a notebook, the position of each message's entry.
     pub(crate) positions: OnceLock<Vec<usize>>,
+    /// For a document, a sentence that names the parts that were not read.
+    pub(crate) unread: OnceLock<String>,
 }
 
 impl Desk {
@@ -59,12 +61,19 @@ impl Desk {
                 Err(Error::new(Code::NotFound, "The pasted history is no longer held.", "Paste it again."))
             }),
             DeskSource::File(path) => {
-                Self::lay_out(app, format!("{path:?} {:?}", Located::at(path.clone())), None, || {
-                    match read_history(app, path, Format::needs_extracting)?.0 {
+                let mut unread = None;
+                let desk = Self::lay_out(app, format!("{path:?} {:?}", Located::at(path.clone())), None, || {
+                    let read;
+                    (read, unread) = read_history(app, path, Format::needs_extracting)?;
+                    match read {
                         Read::Text(text) => messages_in(&text),
                         Read::Messages(messages) => Ok(messages),
                     }
-                })
+                })?;
+                if let Some(unread) = unread {
+                    _ = desk.unread.set(unread);
+                }
+                Ok(desk)
             }
             DeskSource::Notebook(name) => {
                 let address = named(name)?;
@@ -119,6 +128,7 @@ impl Desk {
             first_task: task.unwrap_or(summary),
             purges,
             positions: OnceLock::new(),
+            unread: OnceLock::new(),
         });
         *lock(&app.desk) = Some(Arc::clone(&desk));
         Ok(desk)

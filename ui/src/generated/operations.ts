@@ -50,7 +50,7 @@ export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_
 
 export type Check = { kind: CheckKind, verdict: Verdict, message: string, fix: string | null, };
 
-export type CheckKind = "database" | "permissions" | "paused" | "server" | "hook_fault" | "tesseract" | "unreadable_settings" | "missing_program" | "other_program" | "other_database" | "disabled" | "twice" | "partial_hooks";
+export type CheckKind = "database" | "permissions" | "paused" | "server" | "hook_fault" | "tesseract" | "unreadable_settings" | "missing_program" | "other_program" | "other_database" | "disabled" | "twice" | "partial_hooks" | "outdated_hooks";
 
 export type ClientState = { host: string, client: string, found: boolean, configured: boolean, has_plugin: boolean,
 /**
@@ -566,7 +566,11 @@ task: string | null,
 /**
  * How many pinned lines the budget had no room for.
  */
-unfitted_pins: number, };
+unfitted_pins: number,
+/**
+ * Names the parts of a document that were not read.
+ */
+unread: string | null, };
 
 export type PreviewHandoff = { handoff: WriteHandoff, };
 
@@ -936,7 +940,7 @@ model: ModelChoice | null, resources: Resources, };
 
 export type SettingsChange = { host: string, path: string,
 /**
- * Redacted, since the lines around ours may hold another server's key.
+ * Only what changes. Every value that is the user's own is hidden, since it may be a key.
  */
 diff: string, backup: string | null, };
 

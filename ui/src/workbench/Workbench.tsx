@@ -102,6 +102,11 @@ function LoadedWorkbench({
           </div>
         )}
       </Loaded>
+      {shown?.unread && (
+        <small role="alert">
+          {t("bench.unread")} <span lang="en">{shown.unread}</span>
+        </small>
+      )}
       <small className="edits" role="status">
         {pinned.length + removed.length === 0 ? (
           t("bench.hint")

@@ -91,8 +91,7 @@ impl Occasion<'_> {
             if level.wake_tokens == 0 {
                 return Ok(lines);
             }
-            let private =
-                book.positions(&Wanted { tags: &[PRIVATE_TAG.to_owned()], ..Wanted::default() }, usize::MAX)?;
+            let private = private_positions(book)?;
             let layout = Waker::new(book, &all, ENTRY_BYTES, app.now())?.lay_out(&all, level.wake_tokens, true)?;
             let rows = layout
                 .foreword
@@ -115,9 +114,8 @@ impl Occasion<'_> {
         let prompt = &prompt[..prompt.floor_char_boundary(MAX_PROMPT_BYTES)];
         self.say(app, &address, &format!("TOMC Memory has notes that may bear on this. {EVIDENCE}"), |book| {
             let (hits, verdicts) = rank(book, prompt, &Query::new(prompt), &[], &Wanted::default())?;
-            let is_public = |entry: &Entry<'_>| {
-                !entry.is_archived && !entry.labels.tags.iter().any(|tag| tag.eq_ignore_ascii_case(PRIVATE_TAG))
-            };
+            let private = private_positions(book)?;
+            let is_public = |entry: &Entry<'_>| !entry.is_archived && !private.contains(&entry.position);
             let mut lines = Lines::new();
             for hit in hits.iter().take(level.hits).filter(|hit| hit.score >= level.min_score) {
                 let card = book
@@ -161,6 +159,11 @@ impl Occasion<'_> {
         lines.retain(|(position, _)| position.is_none() || news.contains(position));
         Ok((!lines.is_empty()).then(|| lines.iter().fold(lead.to_owned(), |text, (_, line)| text + "\n" + line)))
     }
+}
+
+/// The entries with the private tag, or with one nested under it.
+fn private_positions(book: &Book<'_>) -> tomc_store::Result<Vec<usize>> {
+    book.positions(&Wanted { tags: &[PRIVATE_TAG.to_owned()], ..Wanted::default() }, usize::MAX)
 }
 
 fn asks_something(prompt: &str) -> bool {

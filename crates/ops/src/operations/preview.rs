@@ -120,6 +120,8 @@ pub struct Preview {
     pub task: Option<String>,
     /// How many pinned lines the budget had no room for.
     pub unfitted_pins: usize,
+    /// Names the parts of a document that were not read.
+    pub unread: Option<String>,
 }
 
 #[derive(Debug, Default, Serialize, TS)]
@@ -168,7 +170,12 @@ impl Operation for PreviewHandoff {
                 Some(task.clone())
             }
         };
+        let unread = match &written.material {
+            Material::History(desk) => desk.unread.get().cloned(),
+            Material::Chat(_) => None,
+        };
         let preview = Preview {
+            unread,
             unfitted_pins: pinned.iter().filter(|place| !sheet.kept.contains_key(place)).count(),
             kept: sheet.kept.into_iter().map(|(place, why)| KeptLine { place, why }).collect(),
             rows: sheet.rows,
