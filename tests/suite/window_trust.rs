@@ -100,7 +100,7 @@ fn every_copy_control_sends_the_brief_as_it_was_edited() {
         window.click_on("//*[@role='menuitem' and contains(., 'Copy the latest')]");
     });
     desktop.close_window();
-    check("the tray", &|| desktop.choose_in_tray("Fix the uploads"));
+    check("the tray", &|| desktop.choose_in_tray("Limit reached"));
 }
 
 #[test]
@@ -121,11 +121,11 @@ fn the_clipboard_gets_what_is_shown_although_the_file_has_changed() {
 }
 
 #[test]
-fn the_window_asks_before_it_adds_to_a_notebook_or_writes_into_a_folder() {
+fn the_window_asks_before_it_adds_to_a_notebook_or_replaces_a_file() {
     let home = Home::new();
     home.out(&["remember", "shop", "Flask", "--key", "framework"]);
     home.snapshot("A short history.", "task");
-    home.write("project/CONTEXT.md", "Ours.");
+    home.write("ours.zip", "Ours.");
     let mut desktop = Desktop::without_tray(&home);
     let window = Window::launch(&mut desktop);
     window.click("Memory");
@@ -140,10 +140,10 @@ fn the_window_asks_before_it_adds_to_a_notebook_or_writes_into_a_folder() {
 
     window.click("Contexts");
     window.click("Export");
-    window.click("As a folder, for Git…");
-    desktop.answer_dialog("Export bundle", "project");
-    window.says("Export to another folder?");
-    assert_eq!(home.read("project/CONTEXT.md"), "Ours.");
+    window.click("As a zip file…");
+    desktop.answer_dialog("Export bundle", "ours");
+    window.says("Replace the bundle?");
+    assert_eq!(home.read("ours.zip"), "Ours.");
 }
 
 #[test]
