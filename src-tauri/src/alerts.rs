@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tauri::AppHandle;
-use tomc_ops::operations::handoff::HandoffSource;
-use tomc_ops::operations::sessions::{SessionCard, SessionState};
+use tomc_ops::handoff::operations::HandoffSource;
+use tomc_ops::sessions::list::{SessionCard, SessionState};
 
 use crate::locale::Locale;
 

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::Value;
 use tauri::{AppHandle, Manager};
-use tomc_ops::operations::deleting::EraseAllMemory;
-use tomc_ops::operations::handoff::WriteHandoff;
-use tomc_ops::operations::launching::ContinueIn;
+use tomc_ops::admin::erase::EraseAllMemory;
+use tomc_ops::handoff::launch::ContinueIn;
+use tomc_ops::handoff::operations::WriteHandoff;
 use tomc_ops::{Effect, Error, Language, Operation, Response, Result, find_operation};
 
 use crate::desktop::{Desktop, caller};

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use arboard::Clipboard;
-use tomc_ops::operations::handoff::WriteHandoff;
+use tomc_ops::handoff::operations::WriteHandoff;
 use tomc_ops::{App, Caller, Code, Error, Operation, Result};
 
 pub(crate) struct Desktop {
@@ -27,7 +27,7 @@ impl Desktop {
     }
 
     pub(crate) fn run<O: Operation>(&self, operation: O) -> Result<O::Output> {
-        Ok(operation.run(&self.app, &caller())?.data)
+        Ok(self.app.perform(operation, &caller())?.data)
     }
 
     /// Puts a handoff on the clipboard, and returns its size in tokens.

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 use tauri::{AppHandle, Manager};
-use tomc_ops::operations::settings::{GetSettings, LanguageChoice};
+use tomc_ops::admin::settings::GetSettings;
+use tomc_ops::core::settings::LanguageChoice;
 use tomc_ops::{Error, Language, figure};
 
 use crate::desktop::Desktop;

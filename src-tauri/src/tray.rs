@@ -7,11 +7,12 @@ use tauri::menu::{CheckMenuItemBuilder, Menu, MenuBuilder, MenuItemBuilder, Subm
 use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent};
 use tauri::{AppHandle, Manager, Wry, include_image};
 use tauri_plugin_notification::NotificationExt;
-use tomc_ops::operations::contexts::ListContexts;
-use tomc_ops::operations::handoff::{HandoffSource, SaveHandoff};
-use tomc_ops::operations::sessions::{ListSessions, SessionState};
-use tomc_ops::operations::settings::{ChangeSettings, GetSettings, Settings};
-use tomc_ops::operations::usage::GetUsageByDay;
+use tomc_ops::admin::settings::{ChangeSettings, GetSettings};
+use tomc_ops::admin::usage::GetUsageByDay;
+use tomc_ops::core::settings::Settings;
+use tomc_ops::handoff::operations::{HandoffSource, SaveHandoff};
+use tomc_ops::sessions::list::{ListSessions, SessionState};
+use tomc_ops::snapshots::browse::ListContexts;
 use tomc_ops::{Code, Result, one_line};
 
 use crate::desktop::Desktop;
@@ -99,7 +100,7 @@ fn load(handle: &AppHandle, locale: Locale) -> Result<Data> {
         });
         offers.take(RECENT_SESSIONS).collect()
     };
-    let snapshots = desktop.run(ListContexts::newest(RECENT_SNAPSHOTS))?.contexts.into_iter();
+    let snapshots = desktop.run(ListContexts { limit: Some(RECENT_SNAPSHOTS) })?.contexts.into_iter();
     let snapshots = snapshots.map(|card| (HandoffSource::Context(card.id), one_line(&card.title, LABEL_CHARS)));
     Ok(Data {
         settings,

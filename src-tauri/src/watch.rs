@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use tauri::{AppHandle, Emitter, Manager};
 use tomc_ops::VaultWatcher;
-use tomc_ops::operations::settings::GetSettings;
+use tomc_ops::admin::backups::BackUpIfDue;
+use tomc_ops::admin::settings::GetSettings;
 
 use crate::desktop::Desktop;
 use crate::{shortcut, tray, window};
@@ -34,7 +35,7 @@ pub(crate) fn start(handle: &AppHandle) {
                 seen = revision;
                 announce_change(&handle);
             } else if poll.is_multiple_of(POLLS_BETWEEN_CHECKS) {
-                if let Err(error) = handle.state::<Desktop>().app.back_up_if_due() {
+                if let Err(error) = handle.state::<Desktop>().run(BackUpIfDue) {
                     tracing::warn!("the scheduled backup failed: {error}");
                 }
                 tray::refresh(&handle);

@@ -44,3 +44,22 @@ fn each_part_uses_only_what_it_may() {
     window.retain(|file| std::fs::read_to_string(file).unwrap().contains("@tauri-apps"));
     assert_eq!(window, [root.join("ui/src/backend.ts")]);
 }
+
+/// The folders of the operations, in the order in which `lib.rs` declares them.
+#[test]
+fn a_folder_of_the_operations_imports_only_those_declared_before_it() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/ops/src");
+    let lib = std::fs::read_to_string(source.join("lib.rs")).unwrap();
+    let folders: Vec<&str> = lib
+        .lines()
+        .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'))
+        .collect();
+    assert_eq!(folders.len() + 1, source.read_dir().unwrap().count());
+    for (rank, folder) in folders.iter().enumerate() {
+        for file in files_under(&source.join(folder)) {
+            let code = std::fs::read_to_string(&file).unwrap();
+            let later = folders[rank + 1..].iter().find(|later| code.contains(&format!("crate::{later}::")));
+            assert_eq!(later, None, "{}", file.display());
+        }
+    }
+}

@@ -1,56 +1,57 @@
 //! The operations, and all policy: switches, pauses, retention and limits.
 //!
-//! Every door calls the one list in [`OPERATIONS`]. This crate is synchronous, is handed its paths
+//! Every door calls an operation through [`App::perform`]. This crate is synchronous, is handed its paths
 //! and its clock, and knows nothing of MCP, the command line or the window.
+//!
+//! Each folder below may import only those that stand above it.
 
-mod app;
-mod arguments;
-mod briefing;
-mod caches;
-mod caller;
-mod catalogue;
-mod clients;
-mod composing;
-mod desk;
-mod error;
-mod histories;
-mod identity;
-mod limits;
-mod lookups;
-mod meaning;
-mod memory;
-pub mod operations;
-mod outbox;
-mod preparing;
-mod registry;
-mod safety_copy;
-mod sample;
-mod snapshot_prompt;
-mod turns;
-mod vault;
-mod wording;
+pub mod core;
 
-pub use app::{App, Config, Keychain};
-pub use caller::{Caller, Connection};
-pub use clients::{client_id, mcp_cap};
-pub use desk::DeskSource;
-pub use error::{Code, Error};
-pub use limits::{MAX_INPUT_BYTES, read_input};
-pub use meaning::ModelChoice;
-pub use memory::books::Target;
-pub use registry::{
-    CORE_TOOLS, Declaration, Effect, OPERATIONS, Operation, Reply, Response, Tool, find_operation, typescript,
-};
+mod sources;
+
+mod jobs;
+
+pub mod search;
+
+pub mod snapshots;
+
+pub mod notes;
+
+pub mod prepare;
+
+pub mod handoff;
+
+pub mod sessions;
+
+pub mod setup;
+
+pub mod admin;
+
+mod gate;
+
 pub use tomc_engine::{CharCap, Language, mend_surrogates};
 pub use tomc_files::documents::extract_here;
 pub use tomc_files::{Places, System, hide_console, start_apart};
 pub use tomc_store::Key;
-pub use vault::watching::VaultWatcher;
-pub use wording::{figure, one_line};
+
+pub use crate::core::app::{App, Config, Keychain};
+pub use crate::core::call::Call;
+pub use crate::core::caller::{Caller, Connection};
+pub use crate::core::clients::{client_id, mcp_cap};
+pub use crate::core::error::{Code, Error};
+pub use crate::core::limits::{MAX_INPUT_BYTES, read_input};
+pub use crate::core::models::ModelChoice;
+pub use crate::core::notebooks::Target;
+pub use crate::core::operation::{Operation, Reply, Response, Tool};
+pub use crate::core::policy::{Consent, Effect, Scope};
+pub use crate::core::wording::{figure, one_line};
+pub use crate::gate::registry::{CORE_TOOLS, Declaration, OPERATIONS, find_operation};
+pub use crate::gate::typescript::typescript;
+pub use crate::sources::vault::watching::VaultWatcher;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// Within the home folder.
+/// Where the database is, within the home folder.
 pub const DEFAULT_DATABASE: &str = ".tomc/memory.sqlite3";
 
 pub type Result<T> = std::result::Result<T, Error>;

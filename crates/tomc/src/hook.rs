@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tomc_ops::operations::hook::{Event, Notice, briefing, record_fault, register};
+use tomc_ops::sessions::hook::{BriefModel, Event, Notice, RegisterEvent, record_fault};
 use tomc_ops::{App, MAX_INPUT_BYTES};
 
 const DEADLINE: Duration = Duration::from_millis(700);
@@ -49,7 +49,6 @@ fn answer() {
     let named = option("--memory-path").or_else(|| option("--store"));
     let memory_path = named.or_else(|| std::env::var_os("TOMC_MEMORY_PATH"));
     let Ok(app) = crate::environment::app_on(memory_path).map(Arc::new) else { return };
-    app.skip_upkeep();
     let (report, progress) = mpsc::channel();
     let worker_app = Arc::clone(&app);
     // The work goes on another thread, so that neither an open pipe nor a locked database holds us up.
@@ -93,9 +92,10 @@ fn handle(app: &App, report: &mpsc::Sender<Progress>) -> Result<(), String> {
             Some(json!({"hookSpecificOutput": {"hookEventName": input.hook_event_name, "additionalContext": context}}))
         }
     };
-    let context = register(app, notice).map_err(|error| error.message)?;
+    let caller = notice.caller();
+    let context = app.perform(RegisterEvent(notice), &caller).map_err(|error| error.message)?.data;
     _ = report.send(Ok(context.as_deref().and_then(reply)));
-    if let Some(briefing) = briefing(app, notice).map_err(|error| error.message)? {
+    if let Some(briefing) = app.perform(BriefModel(notice), &caller).map_err(|error| error.message)?.data {
         _ = report.send(Ok(reply(format!("{briefing}\n\n{}", context.unwrap_or_default()).trim_end())));
     }
     Ok(())

@@ -208,11 +208,7 @@ path?: string, replace?: boolean,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type ExportReport = { name: string, entries: number, text: string | null, };
 
@@ -238,11 +234,7 @@ entry: string,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type ForgetMemory = {
 /**
@@ -258,11 +250,7 @@ context_id: string,
 /**
  * Where to go on from, when a reply gave `next_offset`.
  */
-offset?: number, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+offset?: number, };
 
 export type GetDraft = { source: HandoffSource, };
 
@@ -272,11 +260,7 @@ export type GetMeaning = Record<symbol, never>;
 
 export type GetSettings = Record<symbol, never>;
 
-export type GetStatus = { tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+export type GetStatus = Record<symbol, never>;
 
 export type GetUsageByDay = {
 /**
@@ -310,11 +294,7 @@ encrypted?: boolean,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type ImportReport = { format: string,
 /**
@@ -384,21 +364,13 @@ export type ListBlocks = { range?: string,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type ListCategories = {
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type ListClients = {
 /**
@@ -410,11 +382,7 @@ export type ListContexts = {
 /**
  * 1 to 1000; 100 by default.
  */
-limit?: number, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+limit?: number, };
 
 export type ListFormat = "text" | "toon";
 
@@ -422,11 +390,7 @@ export type ListKeys = Record<symbol, never>;
 
 export type ListLaunchers = Record<symbol, never>;
 
-export type ListMemories = { tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+export type ListMemories = Record<symbol, never>;
 
 export type ListReview = { name: string, };
 
@@ -450,11 +414,7 @@ context_id?: string,
 /**
  * What comes next, to add the evidence for it.
  */
-task?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+task?: string, };
 
 export type MakeSafetyCopy = Record<symbol, never>;
 
@@ -544,11 +504,7 @@ budget?: number,
 /**
  * The last delivery id, to get only changes; omit it if that result has left your context.
  */
-since_delivery_id?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+since_delivery_id?: string, };
 
 export type Preview = {
 /**
@@ -600,11 +556,7 @@ entry: string, offset?: number,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type ReadSource = { source: HandoffSource, offset: number, limit: number, };
 
@@ -634,11 +586,7 @@ budget?: number,
 /**
  * The last delivery id, to get only changes; omit it if that result has left your context.
  */
-since_delivery_id?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+since_delivery_id?: string, };
 
 export type RecordStatus = "saved" | "disabled" | "failed";
 
@@ -664,11 +612,7 @@ file?: string,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type RememberHandoff = { handoff: WriteHandoff, name: string, };
 
@@ -692,11 +636,7 @@ file?: string,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type RememberStatus = "saved" | "already_saved" | "paused";
 
@@ -782,11 +722,7 @@ export type ReviewMemory = { item?: string, action?: Triage, offset?: number,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type ReviseMemory = {
 /**
@@ -808,11 +744,7 @@ file?: string,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type Revised = { name: string,
 /**
@@ -872,11 +804,7 @@ archived?: boolean, limit?: number, offset?: number, format?: ListFormat,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type SessionCard = { id: string,
 /**
@@ -904,11 +832,7 @@ show_key?: boolean,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type SetUpClient = {
 /**
@@ -980,11 +904,7 @@ summary: string,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type Summarized = { name: string, range: string, };
 
@@ -1042,11 +962,7 @@ lines?: number,
 /**
  * Notebook; default: this project's.
  */
-name?: string, tomc_host?: string,
-/**
- * From the hook.
- */
-tomc_session_id?: string, };
+name?: string, };
 
 export type Why = "fits" | "pinned" | "sets_value" | "may_change_value" | "rule" | "matches_task" | "near_match" | "linked" | "named_date" | "named_speaker" | "same_topic" | "recent" | "coverage" | "last_request" | "stopped" | "goal" | "decision" | "open" | "discussed";
 

@@ -8,9 +8,9 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tomc_ops::operations::sample::SampleLanguage;
-use tomc_ops::operations::settings::{LanguageChoice, Prominence, Resources, Theme};
-use tomc_ops::operations::usage::Period;
+use tomc_ops::admin::usage::Period;
+use tomc_ops::core::settings::{LanguageChoice, Prominence, Resources, Theme};
+use tomc_ops::prepare::demo::SampleLanguage;
 
 use super::typed_text::not_an_option;
 

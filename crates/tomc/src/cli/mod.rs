@@ -20,20 +20,21 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
-use tomc_ops::operations::backups::{BackUp, ListBackups, MakeSafetyCopy, RestoreBackup};
-use tomc_ops::operations::bundles::{ExportContext, ImportContext};
-use tomc_ops::operations::contexts::{DeleteContext, FindContexts, GetContext, RenameContext};
-use tomc_ops::operations::deleting::{ERASE_PHRASE, EraseAllMemory, ForgetMemory};
-use tomc_ops::operations::doctor::RunDoctor;
-use tomc_ops::operations::handoff::{HandoffSource, WriteHandoff};
-use tomc_ops::operations::launching::ContinueIn;
-use tomc_ops::operations::notebooks::{ListCategories, ListMemories};
-use tomc_ops::operations::prepare::{Input, Prepare};
-use tomc_ops::operations::sample::{SampleLanguage, TryTomc};
-use tomc_ops::operations::sessions::{ListSessions, PauseSession};
-use tomc_ops::operations::settings::{ChangeSettings, GetSettings};
-use tomc_ops::operations::status::GetStatus;
-use tomc_ops::operations::usage::GetUsageStats;
+use tomc_ops::admin::backups::{BackUp, ListBackups, MakeSafetyCopy, RestoreBackup};
+use tomc_ops::admin::erase::{ERASE_PHRASE, EraseAllMemory};
+use tomc_ops::admin::settings::{ChangeSettings, GetSettings};
+use tomc_ops::admin::status::GetStatus;
+use tomc_ops::admin::usage::GetUsageStats;
+use tomc_ops::handoff::launch::ContinueIn;
+use tomc_ops::handoff::operations::{HandoffSource, WriteHandoff};
+use tomc_ops::notes::forget::ForgetMemory;
+use tomc_ops::notes::list::{ListCategories, ListMemories};
+use tomc_ops::prepare::demo::{SampleLanguage, TryTomc};
+use tomc_ops::prepare::operations::{Input, Prepare};
+use tomc_ops::sessions::list::{ListSessions, PauseSession};
+use tomc_ops::setup::doctor::RunDoctor;
+use tomc_ops::snapshots::browse::{DeleteContext, FindContexts, GetContext, RenameContext};
+use tomc_ops::snapshots::bundles::{ExportContext, ImportContext};
 use tomc_ops::{Caller, Code, Error, Operation, Response, Result, read_input};
 
 use arguments::{Cli, Command, Contexts, Format, Handoff, Question, Sessions, Settings};
@@ -91,7 +92,7 @@ fn execute(command: Command, as_json: bool, only_core_tools: bool) -> Result<Out
         Command::Restore { file } => call(RestoreBackup { path: file }),
         Command::Setup(given) => setup::setup(given),
         Command::Doctor => call(RunDoctor { folder: env::current_dir().ok() }),
-        Command::List { name: None } => call(ListMemories::default()),
+        Command::List { name: None } => call(ListMemories {}),
         Command::List { name } => call(ListCategories { target: name.into() }),
         Command::Forget { yes: false, .. } => Err(unconfirmed("the notebook and its snapshots")),
         Command::Forget { name, .. } => call(ForgetMemory { name }),
@@ -130,7 +131,7 @@ fn keep_backing_up(minutes: NonZeroU32, keep: Option<NonZeroU32>, as_json: bool)
     loop {
         let revision = app.revision().ok();
         if revision.is_none() || revision != backed_up {
-            let outcome = BackUp { keep }.run(&app, &Caller::person("cli")).and_then(tomc_ops::Reply::into_response);
+            let outcome = app.perform(BackUp { keep }, &Caller::person("cli")).and_then(tomc_ops::Reply::into_response);
             backed_up = revision.filter(|_| outcome.is_ok());
             output::print(outcome.map(Output::Lines), as_json);
         }
@@ -178,7 +179,7 @@ fn handoff(Handoff { source, task, budget, max_chars, chat, to, copy }: Handoff)
 fn contexts(command: Contexts) -> Result<Response> {
     match command {
         Contexts::List { search } => call(FindContexts { query: search.unwrap_or_default() }),
-        Contexts::Show { id } => call(GetContext::whole(id)),
+        Contexts::Show { id } => call(GetContext { context_id: id, offset: None }),
         Contexts::Rename { id, title } => call(RenameContext { context_id: id, title }),
         Contexts::Delete { id } => call(DeleteContext { context_id: id }),
         Contexts::Export { id, path, force } => call(ExportContext { context_id: id, path, replace: force }),

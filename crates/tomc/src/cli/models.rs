@@ -1,7 +1,7 @@
 //! `tomc model`.
 
 use clap::Subcommand;
-use tomc_ops::operations::models::{EmbedWaiting, GetMeaning, InstallModel, RemoveModel};
+use tomc_ops::admin::models::{EmbedWaiting, GetMeaning, InstallModel, RemoveModel};
 use tomc_ops::{ModelChoice, Response, Result};
 
 use super::arguments::one_of;

@@ -5,14 +5,14 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use tomc_ops::operations::deleting::ForgetEntry;
-use tomc_ops::operations::encryption::SetEncryption;
-use tomc_ops::operations::entries::{ReadMemory, ReviseMemory, Revision};
-use tomc_ops::operations::export::{ExportFormat, ExportNotes};
-use tomc_ops::operations::import::ImportNotes;
-use tomc_ops::operations::remember::{Labelling, RememberFile, RememberMemory};
-use tomc_ops::operations::search::{ListFormat, SearchMemory};
-use tomc_ops::operations::wake::{SummarizeMemory, WakeMemory};
+use tomc_ops::notes::encryption::SetEncryption;
+use tomc_ops::notes::entries::{ReadMemory, ReviseMemory, Revision};
+use tomc_ops::notes::export::{ExportFormat, ExportNotes};
+use tomc_ops::notes::forget::ForgetEntry;
+use tomc_ops::notes::import::ImportNotes;
+use tomc_ops::notes::remember::{Labelling, RememberFile, RememberMemory};
+use tomc_ops::search::find::{ListFormat, SearchMemory};
+use tomc_ops::search::wake::{SummarizeMemory, WakeMemory};
 use tomc_ops::{Result, Target, read_input};
 
 use super::arguments::{one_of, positive};

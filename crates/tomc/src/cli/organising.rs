@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use tomc_ops::operations::organising::{LinkNotebook, MergeNotebooks, RenameNotebook};
+use tomc_ops::notes::organise::{LinkNotebook, MergeNotebooks, RenameNotebook};
 use tomc_ops::{Response, Result};
 
 use super::call;

@@ -4,7 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use clap::{Args, Subcommand};
 use tomc_ops::Result;
-use tomc_ops::operations::keys::{AddKey, ListKeys, RevokeKey};
+use tomc_ops::setup::keys::{AddKey, ListKeys, RevokeKey};
 
 use super::call;
 use super::output::Output;

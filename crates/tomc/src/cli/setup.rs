@@ -3,9 +3,9 @@
 use std::io::{IsTerminal, Write, stderr, stdin};
 
 use serde_json::json;
-use tomc_ops::operations::doctor::{ClientState, ListClients};
-use tomc_ops::operations::setup::{ALL_CLIENTS, GetInstallLink, SetUpClient};
-use tomc_ops::{Caller, Error, Operation, Response, Result};
+use tomc_ops::setup::connect::{ALL_CLIENTS, GetInstallLink, SetUpClient};
+use tomc_ops::setup::doctor::{ClientState, ListClients};
+use tomc_ops::{Caller, Error, Response, Result};
 
 use super::arguments::Setup;
 use super::call;
@@ -15,7 +15,7 @@ pub(super) fn setup(Setup { client, write, config, hooks, remove, mcp_url, link 
         Some(client) if link => call(GetInstallLink { client }),
         Some(client) => call(SetUpClient { client, write, hooks, remove, config, mcp_url }),
         None => {
-            let mut clients = ListClients { folder: None }.run(&crate::app()?, &Caller::person("cli"))?.data.clients;
+            let mut clients = crate::app()?.perform(ListClients { folder: None }, &Caller::person("cli"))?.data.clients;
             clients.retain(|client| client.found);
             let (waiting, done): (Vec<_>, Vec<_>) =
                 clients.iter().partition(|client| !client.configured || client.can_repair);

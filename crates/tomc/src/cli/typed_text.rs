@@ -4,7 +4,7 @@ use std::io::{BufRead, IsTerminal, stdin};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use tomc_ops::operations::notebooks::ListMemories;
+use tomc_ops::notes::list::ListMemories;
 use tomc_ops::{Error, Result};
 
 /// A program at the other end of a pipe has this long to write its first byte.
@@ -54,7 +54,7 @@ pub(super) fn refuse_name_before_pipe(argument: &str) -> Result<()> {
 }
 
 fn names_a_notebook(argument: &str) -> bool {
-    let Ok(listed) = super::call(ListMemories::default()) else { return false };
+    let Ok(listed) = super::call(ListMemories {}) else { return false };
     let notebooks = listed.data.get("memories").and_then(|notebooks| notebooks.as_array());
     let mut names = notebooks.into_iter().flatten().filter_map(|notebook| notebook["name"].as_str());
     names.any(|name| name.to_lowercase() == argument.trim().to_lowercase())

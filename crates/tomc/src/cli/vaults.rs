@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use tomc_ops::operations::review::{ReviewMemory, Triage};
-use tomc_ops::operations::vaults::{AddVault, ListTrash, RemoveVault, ScanVault};
+use tomc_ops::notes::review::{ReviewMemory, Triage};
+use tomc_ops::notes::vaults::{AddVault, ListTrash, RemoveVault, ScanVault};
 use tomc_ops::{Response, Result};
 
 use super::call;

@@ -12,7 +12,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
-use tomc_ops::operations::keys::Gate;
+use tomc_ops::setup::keys::Gate;
 use tomc_ops::{App, Code, Error, Result};
 
 use super::api::Refusal;

@@ -18,7 +18,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
-use tomc_ops::operations::keys::Gate;
+use tomc_ops::setup::keys::Gate;
 use tomc_ops::{App, Code, Error, Result};
 
 use guard::Guard;

@@ -1,0 +1,227 @@
+//! Backing up the database, and restoring it.
+
+use std::fs;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use jiff::{SignedDuration, Timestamp};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tomc_store::{Backups, Store};
+use ts_rs::TS;
+
+use crate::core::settings::Settings;
+use crate::core::wording::{counted, iso};
+use crate::jobs::safety_copy;
+use crate::notes::encryption::seal_earlier_forms;
+use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
+
+const DEFAULT_KEEP: usize = 10;
+/// It ends the name of what a restore has replaced, which `keep` never deletes.
+const REPLACED: &str = "-replaced";
+const SCHEDULED: &str = "-scheduled";
+
+#[derive(Debug, Default, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct BackUp {
+    /// How many of the newest to keep.
+    pub keep: Option<NonZeroU32>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Backup {
+    pub path: String,
+    pub created: String,
+    pub bytes: u64,
+}
+
+fn made_at(path: &Path) -> Timestamp {
+    Backups::time_of(path).unwrap_or_default()
+}
+
+fn describe(path: &Path) -> Backup {
+    Backup {
+        path: path.display().to_string(),
+        created: iso(made_at(path)),
+        bytes: path.metadata().map_or(0, |metadata| metadata.len()),
+    }
+}
+
+impl Operation for BackUp {
+    const NAME: &str = "back_up";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Housekeeping;
+    type Output = Backup;
+
+    fn run(self, app: &App, _: &Call) -> Result<Reply<Backup>> {
+        self.make(app, "")
+    }
+}
+
+impl BackUp {
+    /// Only older backups with the same `remark` make room for it.
+    fn make(self, app: &App, remark: &str) -> Result<Reply<Backup>> {
+        let backups = Backups::of(app.database());
+        let path = backups.path_for(app.now(), remark);
+        app.store(|store| backups.write(store, &path))?;
+        // The new one stays, even if a clock that was fast has dated others after it.
+        let mut older = backups.list();
+        older.retain(|other| {
+            *other != path
+                && other.file_name().is_some_and(|name| name.to_string_lossy().contains(&format!("Z{remark}.")))
+        });
+        older.truncate((older.len() + 1).saturating_sub(self.keep.map_or(DEFAULT_KEEP, |keep| keep.get() as usize)));
+        let removed = older.iter().filter(|old| fs::remove_file(old).is_ok()).count();
+        let summary = if removed == 0 {
+            "Backed up.".to_owned()
+        } else {
+            format!("Backed up, and deleted {}.", counted(removed, "older backup"))
+        };
+        Ok(Reply::new(summary, describe(&path)).with_body(path.display().to_string()))
+    }
+}
+
+/// Makes a backup if the setting asks for one by now. The tray app asks now and then.
+#[derive(Debug)]
+pub struct BackUpIfDue;
+
+impl Operation for BackUpIfDue {
+    const NAME: &str = "back_up_if_due";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Housekeeping;
+    type Output = ();
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<()>> {
+        let interval = SignedDuration::from_hours(call.settings.backup_hours.into());
+        let is_recent = |path: &PathBuf| app.now().duration_since(made_at(path)).abs() < interval;
+        let is_due = !interval.is_zero() && !Backups::of(app.database()).list().iter().any(is_recent);
+        if is_due && !app.store(|store| store.is_empty())? {
+            BackUp::default().make(app, SCHEDULED)?;
+        }
+        Ok(Reply::new("", ()))
+    }
+}
+
+/// The work of the process that copies a large database in the background.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct MakeSafetyCopy {}
+
+impl Operation for MakeSafetyCopy {
+    const NAME: &str = "make_safety_copy";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Program;
+    type Output = BackupList;
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<BackupList>> {
+        safety_copy::make(app)?;
+        ListBackups {}.run(app, call)
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct ListBackups {}
+
+#[derive(Debug, Serialize, TS)]
+pub struct BackupList {
+    /// Newest first.
+    pub backups: Vec<Backup>,
+    /// The automatic daily copy, which can be restored like a backup.
+    pub safety_copy: Option<Backup>,
+}
+
+impl Operation for ListBackups {
+    const NAME: &str = "list_backups";
+    const EFFECT: Effect = Effect::Read;
+    const SCOPE: Scope = Scope::Program;
+    type Output = BackupList;
+
+    fn run(self, app: &App, _: &Call) -> Result<Reply<BackupList>> {
+        let folder = Backups::of(app.database());
+        let backups: Vec<Backup> = folder.list().iter().rev().map(|path| describe(path)).collect();
+        let safety_copy = Some(folder.safety_copy()).filter(|path| path.exists()).map(|path| describe(&path));
+        let paths: Vec<&str> = backups.iter().chain(&safety_copy).map(|backup| backup.path.as_str()).collect();
+        let body = paths.join("\n");
+        let summary = match &safety_copy {
+            Some(copy) => format!("{}, and the safety copy of {}.", counted(backups.len(), "backup"), copy.created),
+            None => format!("{}.", counted(backups.len(), "backup")),
+        };
+        Ok(Reply::new(summary, BackupList { backups, safety_copy }).with_body(body))
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct RestoreBackup {
+    pub path: PathBuf,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Restored {
+    pub notebooks: usize,
+    /// A backup of what was there before.
+    pub replaced: String,
+}
+
+impl Operation for RestoreBackup {
+    const NAME: &str = "restore_backup";
+    const EFFECT: Effect = Effect::Destroy;
+    const SCOPE: Scope = Scope::Program;
+    type Output = Restored;
+
+    fn run(self, app: &App, _: &Call) -> Result<Reply<Restored>> {
+        let (database, backups) = (app.database(), Backups::of(app.database()));
+        let file = fs::File::open(&self.path).map_err(|error| Error::file(self.path.display(), error.into()))?;
+        let unpacked = backups.unpack(file, app.now(), app.keychain().read).map_err(|error| match error {
+            tomc_store::Error::Damaged | tomc_store::Error::Foreign => Error::new(
+                Code::InvalidBackup,
+                format!("{} is damaged, or is not a TOMC backup. Nothing was changed.", self.path.display()),
+                "Choose another backup.",
+            ),
+            error => Error::store(&self.path, &error),
+        })?;
+        let replaced = backups.path_for(app.now(), REPLACED);
+        let restored = app.store(|store| {
+            carry_over(app, store, &unpacked.store)?;
+            store.restore(&unpacked.store, Some(&replaced))
+        });
+        match restored {
+            Err(error) if error.code == Code::DatabaseDamaged => {
+                let failed = |error| Error::store(database, &error);
+                apply_settings(app, &unpacked.store).map_err(failed)?;
+                app.close();
+                // A safety copy that is newer than this backup has notes that nothing else has, so that one is kept.
+                if made_at(&backups.safety_copy()) <= made_at(&self.path) {
+                    _ = backups.remove_safety_copy();
+                }
+                backups.set_aside(database, &replaced).map_err(failed)?;
+                app.store(|store| store.restore(&unpacked.store, None))?;
+            }
+            restored => restored?,
+        }
+        let notebooks = app.store(|store| store.notebooks())?.len();
+        app.drop_histories();
+        let replaced = replaced.display().to_string();
+        Ok(Reply::new(
+            format!("Restored {}. What it replaced is in {replaced}.", counted(notebooks, "notebook")),
+            Restored { notebooks, replaced },
+        ))
+    }
+}
+
+/// A restore brings back what the user had stored. What they have since chosen to pause, encrypt or keep unread stays so.
+fn carry_over(app: &App, present: &Store, backup: &Store) -> tomc_store::Result<()> {
+    // Settings that cannot be read are damage, and must not be passed on.
+    Settings::load(present)?;
+    present.pass_choices_to(backup)?;
+    for notebook in present.notebooks()?.iter().filter(|notebook| notebook.is_sealed()) {
+        seal_earlier_forms(app, present, notebook, backup)?;
+    }
+    apply_settings(app, backup)
+}
+
+fn apply_settings(app: &App, backup: &Store) -> tomc_store::Result<()> {
+    let settings = Settings::load(backup)?;
+    if !settings.read_transcripts {
+        backup.forget_transcripts()?;
+    }
+    backup.renew_snapshots(settings.cutoff(app.now()), app.now())
+}

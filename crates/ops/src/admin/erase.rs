@@ -1,0 +1,77 @@
+//! Erasing everything that TOMC has stored.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tomc_store::Backups;
+use ts_rs::TS;
+
+use crate::core::deletion::{Deleted, deletion_reply};
+use crate::core::held::Lifetime;
+use crate::core::roster::Roster;
+use crate::core::wording::counted;
+use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Tool};
+
+pub const ERASE_PHRASE: &str = "ERASE ALL";
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct EraseAllMemory {
+    /// Exactly `ERASE ALL`.
+    pub confirm: String,
+}
+
+impl Operation for EraseAllMemory {
+    const NAME: &str = "erase_all_memory";
+    const EFFECT: Effect = Effect::Destroy;
+    const SCOPE: Scope = Scope::Housekeeping;
+    const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: false,
+        takes_session: false,
+        title: "Erase everything",
+        description: "Permanently delete every notebook, snapshot, session and statistic. Only when the user asks for exactly that.",
+    });
+    type Output = Deleted;
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<Deleted>> {
+        if self.confirm != ERASE_PHRASE {
+            return Err(Error::new(
+                Code::ConfirmationRequired,
+                "Nothing was erased, since it was not confirmed.",
+                "Ask the user, then pass confirm = \"ERASE ALL\".",
+            ));
+        }
+        let roster = Roster::load(app)?;
+        let still_paused: Vec<(String, String)> = (roster.sessions.iter())
+            .filter(|session| session.paused && (call.caller.is_assistant || roster.is_live(session)))
+            .map(|session| (session.client.clone(), session.id.clone()))
+            .collect();
+        let purged = app.store(|store| store.erase_all(&still_paused))?;
+        crate::sessions::hook::clear_fault(app);
+        app.drop_held(Lifetime::UntilErased);
+
+        let mut counts = vec![
+            counted(purged.notebooks, "notebook"),
+            counted(purged.snapshots, "snapshot"),
+            counted(purged.sessions, "session"),
+        ];
+        // An assistant that has been talked into erasing must not be able to take the backups too.
+        let erased_backups = if call.caller.is_assistant { 0 } else { erase_backups(app)? };
+        if erased_backups > 0 {
+            counts.push(counted(erased_backups, "backup"));
+        }
+        let what = format!("{} and all statistics", counts.join(", "));
+        let mut reply = deletion_reply(app, &what, " Read transcripts is off.", purged);
+        reply.summary += if still_paused.is_empty() {
+            " So do your settings and HTTP keys."
+        } else {
+            " So do your settings and HTTP keys, and the pause on paused sessions."
+        };
+        Ok(reply)
+    }
+}
+
+fn erase_backups(app: &App) -> Result<usize> {
+    Backups::of(app.database()).erase().map_err(|error| Error {
+        message: "The records were erased, but the backups could not be.".to_owned(),
+        ..Error::store(app.database(), &error)
+    })
+}

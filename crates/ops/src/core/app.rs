@@ -1,0 +1,164 @@
+//! What one process shares among its calls: the database, opened at first use, and its caches.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use tomc_files::Places;
+use tomc_store::{Key, KeySource, Store};
+
+use crate::core::held::{Held, HeldByType, Lifetime};
+use crate::{Error, Result};
+
+#[derive(Debug, Clone)]
+pub struct Config {
+    pub database: PathBuf,
+    pub places: Places,
+    /// The `tomc` that assistants should start, by a path that outlives an upgrade.
+    pub program: fn() -> PathBuf,
+    /// Tries a program as an MCP server, and counts its tools or says what went wrong.
+    pub probe: fn(&Path) -> std::result::Result<usize, String>,
+    pub keychain: Keychain,
+    pub clock: fn() -> Timestamp,
+    pub time_zone: fn() -> TimeZone,
+}
+
+/// Where the key of the encrypted notebooks is kept. An error says why it cannot be reached.
+#[derive(Debug, Clone, Copy)]
+pub struct Keychain {
+    pub read: KeySource,
+    pub write: fn(Key) -> std::result::Result<(), String>,
+}
+
+#[derive(Debug)]
+pub struct App {
+    config: Config,
+    store: Mutex<Option<Store>>,
+    /// The count of purges that this process saw last.
+    seen_purges: AtomicI64,
+    held: Mutex<HeldByType>,
+    pub(crate) last_upkeep: Mutex<Option<Timestamp>>,
+    /// A notebook has changed since the gate last looked.
+    pub(crate) has_changed_notebook: AtomicBool,
+}
+
+impl App {
+    /// Touches no file.
+    pub fn new(config: Config) -> Self {
+        Self {
+            config,
+            store: Mutex::default(),
+            seen_purges: AtomicI64::default(),
+            held: Mutex::default(),
+            last_upkeep: Mutex::default(),
+            has_changed_notebook: AtomicBool::default(),
+        }
+    }
+
+    pub fn database(&self) -> &Path {
+        &self.config.database
+    }
+
+    /// A number that changes when another process changes the data.
+    pub fn revision(&self) -> Result<i64> {
+        self.store(|store| store.data_version())
+    }
+
+    /// Closes the database until its next use. The last process to do so folds the log into the file.
+    pub fn close(&self) {
+        *lock(&self.store) = None;
+    }
+
+    /// Lets go of every history that is held in memory.
+    pub fn drop_histories(&self) {
+        self.drop_held(Lifetime::UntilWindowCloses);
+    }
+
+    pub(crate) fn drop_held(&self, lifetime: Lifetime) {
+        lock(&self.held).end(lifetime);
+    }
+
+    pub(crate) fn held<T: Held>(&self) -> Arc<Mutex<T>> {
+        lock(&self.held).get()
+    }
+
+    /// The worktree of a folder that work was done in. The home and root folders are nobody's project.
+    pub(crate) fn project_of(&self, folder: &str) -> Option<String> {
+        let project = tomc_files::worktree_of(Path::new(folder));
+        (project.parent().is_some() && project != self.places().home()).then(|| project.display().to_string())
+    }
+
+    pub(crate) fn places(&self) -> &Places {
+        &self.config.places
+    }
+
+    pub(crate) fn program(&self) -> PathBuf {
+        (self.config.program)()
+    }
+
+    pub(crate) fn probe(&self, program: &Path) -> std::result::Result<usize, String> {
+        (self.config.probe)(program)
+    }
+
+    pub(crate) fn now(&self) -> Timestamp {
+        (self.config.clock)()
+    }
+
+    pub(crate) fn today(&self) -> Date {
+        self.time_zone().to_datetime(self.now()).date()
+    }
+
+    pub(crate) fn keychain(&self) -> Keychain {
+        self.config.keychain
+    }
+
+    pub(crate) fn time_zone(&self) -> TimeZone {
+        (self.config.time_zone)()
+    }
+
+    /// Uses the database, which is opened at its first use.
+    pub(crate) fn store<T>(&self, query: impl FnOnce(&mut Store) -> tomc_store::Result<T>) -> Result<T> {
+        let mut slot = lock(&self.store);
+        let outcome = self.opened(&mut slot).and_then(|store| {
+            let result = query(store)?;
+            // Whichever process forgot something, no copy of it may stay in this one.
+            if let Ok(purges) = store.purges()
+                && self.seen_purges.swap(purges, Ordering::Relaxed) != purges
+            {
+                self.drop_held(Lifetime::UntilDeletion);
+            }
+            Ok(result)
+        });
+        slot.take_if(|store| store.is_held_alone());
+        outcome.map_err(|error| Error::store(self.database(), &error))
+    }
+
+    fn opened<'a>(&self, slot: &'a mut Option<Store>) -> tomc_store::Result<&'a mut Store> {
+        if slot.take_if(|store| store.is_stale()).is_some() {
+            self.drop_held(Lifetime::UntilDeletion);
+        }
+        let store = match slot.take() {
+            Some(store) => store,
+            None => Store::open(self.database(), self.now(), self.keychain().read)?,
+        };
+        Ok(slot.insert(store))
+    }
+
+    pub(crate) fn has_opened_store(&self) -> bool {
+        lock(&self.store).is_some()
+    }
+
+    /// How many purges there have been, to be noted before a source is read. Reading a file needs no database, so
+    /// without one this is a number that no database has, and no snapshot is saved under it.
+    pub(crate) fn purges(&self) -> i64 {
+        self.store(|store| store.purges()).unwrap_or(-1)
+    }
+}
+
+/// A panic in one call must not take the later ones with it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,24 @@
+//! What every feature stands on: the app, what an operation is, the caller, the settings and the errors.
+//!
+//! Nothing here imports a feature.
+
+pub(crate) mod app;
+pub(crate) mod arguments;
+pub(crate) mod call;
+pub(crate) mod caller;
+pub(crate) mod clients;
+pub mod deletion;
+pub(crate) mod error;
+pub(crate) mod handoff_files;
+pub(crate) mod held;
+pub(crate) mod job_locks;
+pub(crate) mod limits;
+pub(crate) mod models;
+pub(crate) mod notebooks;
+pub(crate) mod operation;
+pub(crate) mod policy;
+pub(crate) mod projects;
+pub(crate) mod roster;
+pub mod settings;
+pub mod sizes;
+pub(crate) mod wording;

@@ -1,0 +1,58 @@
+//! The embedding models that the user can choose between, and where their files are kept.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tomc_meaning::{ENGLISH, MULTILINGUAL, Model};
+use ts_rs::TS;
+
+use crate::{App, Code, Error};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ModelChoice {
+    English,
+    Multilingual,
+}
+
+impl ModelChoice {
+    pub(crate) const ALL: [Self; 2] = [Self::English, Self::Multilingual];
+
+    pub(crate) fn id(self) -> &'static str {
+        match self {
+            Self::English => "english",
+            Self::Multilingual => "multilingual",
+        }
+    }
+
+    pub(crate) fn model(self) -> &'static Model {
+        match self {
+            Self::English => &ENGLISH,
+            Self::Multilingual => &MULTILINGUAL,
+        }
+    }
+
+    pub(crate) fn folder(self, app: &App) -> PathBuf {
+        models_folder(app).join(self.id())
+    }
+
+    pub(crate) fn failure(self, error: &tomc_meaning::Error) -> Error {
+        use tomc_meaning::Error as Fault;
+        let fix = match error {
+            Fault::Network(_) => "Run it again to resume, or name a mirror or a folder with --from.".to_owned(),
+            Fault::Corrupt(_) | Fault::Missing(_) => {
+                format!("Take model.safetensors and tokenizer.json from sentence-transformers/{}.", self.model().name)
+            }
+            Fault::Busy => "Wait for it.".to_owned(),
+            Fault::Damaged | Fault::Io(_) => {
+                format!("Check the free space, and run `tomc model install {}`.", self.id())
+            }
+        };
+        Error::new(Code::ModelUnavailable, format!("The {} model is not ready, since {error}.", self.id()), fix)
+    }
+}
+
+pub(crate) fn models_folder(app: &App) -> PathBuf {
+    tomc_store::beside(app.database(), "-models")
+}

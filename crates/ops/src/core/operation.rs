@@ -1,0 +1,77 @@
+//! What an operation is: its input, what it declares about itself, and its reply.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::{App, Call, Consent, Effect, Error, Result, Scope};
+
+/// What a model is told about an operation that it may call.
+#[derive(Debug, Clone, Copy)]
+pub struct Tool {
+    pub title: &'static str,
+    pub description: &'static str,
+    /// Its result may come near a client's cap.
+    pub can_be_long: bool,
+    /// It takes `tomc_host` and `tomc_session_id`, by which a model names its chat.
+    pub takes_session: bool,
+}
+
+/// An operation is its own input. The doc comments on its fields describe a tool's arguments.
+///
+/// It only declares what it needs. The gate applies pauses, consent and the caller's rights before `run`.
+pub trait Operation: Sized {
+    const NAME: &'static str;
+    const EFFECT: Effect;
+    const SCOPE: Scope;
+    /// An assistant may call only an operation that has this. None that names a path or changes a setting does.
+    const TOOL: Option<Tool> = None;
+    type Output: Serialize;
+
+    /// The scope for this input, if that can differ from [`Self::SCOPE`].
+    fn scope(&self, _app: &App) -> Scope {
+        Self::SCOPE
+    }
+
+    /// What the user must have allowed for this input.
+    fn consent(&self) -> Option<Consent> {
+        None
+    }
+
+    /// The result to give while a pause holds. With none, the call fails.
+    fn result_while_paused(&self) -> Option<Self::Output> {
+        None
+    }
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<Self::Output>>;
+}
+
+/// A whole result, which reads as an object or as text.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Reply<T> {
+    pub summary: String,
+    #[serde(flatten)]
+    pub data: T,
+    /// The data as plain text.
+    #[serde(skip)]
+    pub body: String,
+}
+
+impl<T: Serialize> Reply<T> {
+    pub(crate) fn new(summary: impl Into<String>, data: T) -> Self {
+        Self { summary: summary.into(), data, body: String::new() }
+    }
+
+    pub(crate) fn with_body(self, body: String) -> Self {
+        Self { body, ..self }
+    }
+
+    pub fn into_response(self) -> Result<Response> {
+        match serde_json::to_value(self.data).map_err(Error::internal)? {
+            Value::Object(data) => Ok(Reply { summary: self.summary, data, body: self.body }),
+            _ => Err(Error::internal("an output is not an object")),
+        }
+    }
+}
+
+/// A reply whose type is no longer known.
+pub type Response = Reply<Map<String, Value>>;

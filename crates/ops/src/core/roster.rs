@@ -1,0 +1,29 @@
+//! The sessions that TOMC knows, and which of them are live.
+
+use jiff::{SignedDuration, Timestamp};
+use tomc_store::Session;
+
+use crate::{App, Result};
+
+/// A client may be killed before its end hook runs, so a silent session is not live for ever.
+pub(crate) const LIVE_FOR: SignedDuration = SignedDuration::from_hours(12);
+
+/// The sessions, and which connections among them are present.
+pub(crate) struct Roster {
+    pub(crate) sessions: Vec<Session>,
+    present: Vec<String>,
+    now: Timestamp,
+}
+
+impl Roster {
+    pub(crate) fn load(app: &App) -> Result<Self> {
+        app.store(|store| Ok(Self { sessions: store.sessions()?, present: store.present(), now: app.now() }))
+    }
+
+    pub(crate) fn is_live(&self, session: &Session) -> bool {
+        if session.is_connection {
+            return self.present.contains(&session.id);
+        }
+        !session.ended && self.now.duration_since(session.last_seen_at) < LIVE_FOR
+    }
+}

@@ -1,0 +1,114 @@
+//! The settings, and their defaults.
+
+use jiff::{SignedDuration, Timestamp};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tomc_store::Store;
+use ts_rs::TS;
+
+use crate::ModelChoice;
+use crate::core::wording::on_off;
+
+pub(crate) const RETENTION_DAYS: std::ops::RangeInclusive<u32> = 1..=3650;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Settings {
+    pub enabled: bool,
+    pub save_contexts: bool,
+    pub save_mcp_results: bool,
+    pub retention_days: u32,
+    pub read_transcripts: bool,
+    pub language: LanguageChoice,
+    pub theme: Theme,
+    pub handoff_shortcut: bool,
+    pub prominence: Prominence,
+    /// How often the tray backs up; 0 for never.
+    pub backup_hours: u32,
+    /// Changed only by installing or removing one.
+    pub model: Option<ModelChoice>,
+    pub resources: Resources,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            enabled: true,
+            save_contexts: true,
+            save_mcp_results: false,
+            retention_days: 30,
+            read_transcripts: false,
+            language: LanguageChoice::System,
+            theme: Theme::System,
+            handoff_shortcut: false,
+            prominence: Prominence::Light,
+            backup_hours: 0,
+            model: None,
+            resources: Resources::Normal,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum LanguageChoice {
+    System,
+    En,
+    Zh,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    System,
+    Light,
+    Dark,
+}
+
+/// How much the hooks offer unasked, and how eagerly they ask the assistant to save.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Prominence {
+    Off,
+    Light,
+    Balanced,
+    Maximal,
+}
+
+/// How hard embedding works in the background: a quarter of a core, half of the cores, or all.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Resources {
+    Quiet,
+    Normal,
+    Performance,
+}
+
+impl Settings {
+    /// Falling back to the defaults could resume recording or expire snapshots early, so a value
+    /// that cannot be read is damage.
+    pub(crate) fn load(store: &Store) -> tomc_store::Result<Self> {
+        let settings = serde_json::from_value::<Self>(store.settings()?.into()).ok();
+        settings.filter(|settings| RETENTION_DAYS.contains(&settings.retention_days)).ok_or(tomc_store::Error::Damaged)
+    }
+
+    pub(crate) fn retention(&self) -> SignedDuration {
+        SignedDuration::from_hours(24 * i64::from(self.retention_days))
+    }
+
+    /// Snapshots stored before this have expired.
+    pub(crate) fn cutoff(&self, now: Timestamp) -> Timestamp {
+        now - self.retention()
+    }
+
+    /// A line for each setting, named as the command line names it.
+    pub(crate) fn describe(&self) -> String {
+        let Ok(Value::Object(fields)) = serde_json::to_value(self) else { return String::new() };
+        let line = |(name, value): (&String, &Value)| {
+            let value = value.as_bool().map(on_off).or(value.as_str()).map_or_else(|| value.to_string(), str::to_owned);
+            format!("{:<18}{value}", name.replace('_', "-"))
+        };
+        fields.iter().filter(|(name, _)| *name != "model").map(line).collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,29 @@
+//! Small questions that a server asks just before or after a call. They skip upkeep, and change nothing.
+
+use jiff::Timestamp;
+
+use crate::{App, Result};
+
+impl App {
+    /// Returns once no other process is writing, or fails as a write would.
+    pub fn wait_for_writers(&self) -> Result<()> {
+        self.store(|store| store.wait_for_writers())
+    }
+
+    /// Whether the statistics have gained a preparation since `start`.
+    pub fn has_counted_since(&self, start: Timestamp) -> bool {
+        let last = self.store(|store| store.last_preparation()).ok().flatten();
+        last.is_some_and(|last| last.at.as_millisecond() >= start.as_millisecond())
+    }
+
+    /// How many entries the notebook of exactly this name has.
+    pub fn entry_count(&self, name: &str) -> Option<usize> {
+        let notebooks = self.store(|store| store.notebooks()).ok()?;
+        notebooks.into_iter().find(|notebook| notebook.name == name).map(|notebook| notebook.entries)
+    }
+
+    pub fn snapshot_title(&self, id: &str) -> Option<String> {
+        let snapshot = self.store(|store| store.snapshot(id)).ok()??;
+        Some(snapshot.header.title)
+    }
+}

@@ -1,0 +1,107 @@
+//! The one way into an operation. It applies the caller's rights, pauses and consent, and does the upkeep that is due.
+
+mod identify;
+mod lookups;
+pub(crate) mod registry;
+pub(crate) mod typescript;
+mod upkeep;
+
+use crate::core::call::SessionPause;
+use crate::core::settings::Settings;
+use crate::{App, Call, Caller, Code, Consent, Error, Operation, Reply, Result, Scope};
+use identify::{SessionArguments, identify, without_session};
+
+impl App {
+    /// Runs an operation, if this caller may run it now.
+    pub fn perform<O: Operation>(&self, operation: O, caller: &Caller) -> Result<Reply<O::Output>> {
+        pass(self, operation, caller, &SessionArguments::default())
+    }
+}
+
+fn pass<O: Operation>(
+    app: &App,
+    operation: O,
+    caller: &Caller,
+    session: &SessionArguments,
+) -> Result<Reply<O::Output>> {
+    if caller.is_assistant && O::TOOL.is_none() {
+        return Err(Error::new(Code::Forbidden, "Only a person can do that.", "Ask the user to do it."));
+    }
+    let scope = operation.scope(app);
+    let call = open_call(app, scope, caller, session)?;
+    if let Some(pause) = pause_on(&call, scope) {
+        let result = operation.result_while_paused();
+        return result.map(|result| Reply::new(pause.to_string(), result)).ok_or(pause);
+    }
+    if let Some(consent) = operation.consent() {
+        check_consent(&call, consent)?;
+    }
+    let outcome = operation.run(app, &call);
+    if !caller.must_be_quick {
+        upkeep::after_call(app);
+    }
+    outcome
+}
+
+fn open_call(app: &App, scope: Scope, caller: &Caller, session: &SessionArguments) -> Result<Call> {
+    if scope == Scope::Program {
+        return Ok(without_session(caller, Settings::default()));
+    }
+    let kept_up = if caller.must_be_quick { Ok(()) } else { app.keep_up() };
+    match kept_up.and_then(|()| identify(app, caller, session)) {
+        Err(error) if scope == Scope::GivenText && error.code.is_database_fault() => {
+            Ok(without_session(caller, Settings::default()))
+        }
+        call => call,
+    }
+}
+
+/// The pause that stops this call, if there is one.
+fn pause_on(call: &Call, scope: Scope) -> Option<Error> {
+    let is_subject_to_pauses = match scope {
+        Scope::Program | Scope::Housekeeping => false,
+        Scope::Browsing => call.caller.is_assistant,
+        Scope::Memory | Scope::GivenText => true,
+    };
+    if !is_subject_to_pauses {
+        return None;
+    }
+    let (message, fix) = match (call.settings.enabled, call.session_pause) {
+        (true, None) => return None,
+        (false, _) => (
+            "TOMC is paused, so nothing was read or saved.",
+            "The user can resume it from the tray, or with `tomc settings --enabled on`.",
+        ),
+        (true, Some(SessionPause::Certain)) => (
+            "This session is paused, so nothing was read or saved.",
+            "The user can resume it in the window, or with `tomc sessions resume`.",
+        ),
+        (true, Some(SessionPause::Presumed)) => (
+            "This call seems to come from a paused session, so nothing was read or saved.",
+            "Pass tomc_session_id if TOMC's hook gave one; or the user can resume the session.",
+        ),
+    };
+    Some(Error::new(Code::Paused, message, fix))
+}
+
+fn check_consent(call: &Call, consent: Consent) -> Result<()> {
+    match consent {
+        Consent::SaveSnapshots if !call.settings.save_contexts => Err(Error::new(
+            Code::SavingDisabled,
+            "Nothing was saved, since Save contexts is off.",
+            "Turn it on with `tomc settings --save-contexts on`.",
+        )),
+        Consent::ReadTranscripts if call.caller.key_name.is_some() => Err(Error::new(
+            Code::Forbidden,
+            "Transcripts are not shared over HTTP.",
+            "Run `tomc handoff` on the computer that has the chat.",
+        )),
+        Consent::ReadTranscripts if !call.settings.read_transcripts => Err(Error::new(
+            Code::ReadingDisabled,
+            "No transcript was read, since Read transcripts is off.",
+            "The user can turn it on in the window or with `tomc settings --read-transcripts on`, \
+             or run `tomc handoff` themselves.",
+        )),
+        Consent::SaveSnapshots | Consent::ReadTranscripts => Ok(()),
+    }
+}

@@ -1,0 +1,146 @@
+//! The one list of operations. MCP's tools, HTTP's routes, the window's types and the reference all come from it.
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use ts_rs::TS;
+
+use super::identify::SessionArguments;
+use super::typescript::{Types, describe};
+use crate::core::arguments::{conform, flat_schema};
+use crate::{App, Caller, Effect, Error, Operation, Response, Result, Scope, Tool};
+use crate::{admin, handoff, notes, prepare, search, sessions, setup, snapshots};
+
+/// This many operations at the start of the list are the tools that the Python TOMC has.
+pub const CORE_TOOLS: usize = 12;
+
+/// The hook's two operations are not listed, since no other door may register a session.
+pub const OPERATIONS: &[Declaration] = &[
+    declare::<prepare::demo::TryTomc>(),
+    declare::<prepare::operations::PrepareContext>(),
+    declare::<notes::remember::RememberMemory>(),
+    declare::<prepare::operations::RecallMemory>(),
+    declare::<notes::list::ListMemories>(),
+    declare::<notes::forget::ForgetMemory>(),
+    declare::<admin::erase::EraseAllMemory>(),
+    declare::<admin::status::GetStatus>(),
+    declare::<admin::usage::GetUsageStats>(),
+    declare::<snapshots::browse::ListContexts>(),
+    declare::<snapshots::browse::GetContext>(),
+    declare::<handoff::operations::MakeHandoff>(),
+    declare::<search::find::SearchMemory>(),
+    declare::<notes::entries::ReadMemory>(),
+    declare::<notes::entries::ReviseMemory>(),
+    declare::<notes::forget::ForgetEntry>(),
+    declare::<search::wake::WakeMemory>(),
+    declare::<search::wake::SummarizeMemory>(),
+    declare::<notes::review::ReviewMemory>(),
+    declare::<notes::review::ListReview>(),
+    declare::<notes::vaults::ScanVault>(),
+    declare::<notes::vaults::AddVault>(),
+    declare::<notes::vaults::RemoveVault>(),
+    declare::<notes::vaults::ListTrash>(),
+    declare::<prepare::operations::Prepare>(),
+    declare::<notes::remember::RememberFile>(),
+    declare::<notes::list::ListCategories>(),
+    declare::<notes::organise::RenameNotebook>(),
+    declare::<notes::organise::MergeNotebooks>(),
+    declare::<notes::organise::LinkNotebook>(),
+    declare::<search::wake::ListBlocks>(),
+    declare::<notes::import::ImportNotes>(),
+    declare::<notes::export::ExportNotes>(),
+    declare::<notes::encryption::SetEncryption>(),
+    declare::<admin::backups::BackUp>(),
+    declare::<admin::backups::MakeSafetyCopy>(),
+    declare::<admin::backups::ListBackups>(),
+    declare::<admin::backups::RestoreBackup>(),
+    declare::<snapshots::browse::FindContexts>(),
+    declare::<snapshots::browse::RenameContext>(),
+    declare::<snapshots::browse::DeleteContext>(),
+    declare::<handoff::operations::WriteHandoff>(),
+    declare::<handoff::operations::SaveHandoff>(),
+    declare::<handoff::operations::RememberHandoff>(),
+    declare::<handoff::preview::PasteHistory>(),
+    declare::<handoff::preview::PreviewHandoff>(),
+    declare::<handoff::drafts::GetDraft>(),
+    declare::<handoff::drafts::KeepDraft>(),
+    declare::<handoff::preview::ReadSource>(),
+    declare::<handoff::preview::SaveSnapshot>(),
+    declare::<handoff::launch::ContinueIn>(),
+    declare::<handoff::launch::ListLaunchers>(),
+    declare::<snapshots::bundles::ExportContext>(),
+    declare::<snapshots::bundles::ImportContext>(),
+    declare::<sessions::list::ListSessions>(),
+    declare::<sessions::list::PauseSession>(),
+    declare::<admin::settings::GetSettings>(),
+    declare::<admin::settings::ChangeSettings>(),
+    declare::<admin::models::GetMeaning>(),
+    declare::<admin::models::InstallModel>(),
+    declare::<admin::models::RemoveModel>(),
+    declare::<admin::models::EmbedWaiting>(),
+    declare::<setup::keys::ListKeys>(),
+    declare::<setup::keys::AddKey>(),
+    declare::<setup::keys::RevokeKey>(),
+    declare::<admin::usage::GetUsageByDay>(),
+    declare::<setup::connect::SetUpClient>(),
+    declare::<setup::connect::GetInstallLink>(),
+    declare::<setup::doctor::ListClients>(),
+    declare::<setup::doctor::RunDoctor>(),
+];
+
+pub fn find_operation(name: &str) -> Option<&'static Declaration> {
+    OPERATIONS.iter().find(|operation| operation.name == name)
+}
+
+/// An operation whose types are no longer known, for a door that is given its name and JSON.
+#[derive(Debug)]
+pub struct Declaration {
+    pub name: &'static str,
+    pub effect: Effect,
+    pub scope: Scope,
+    pub tool: Option<Tool>,
+    pub input_schema: fn() -> Map<String, Value>,
+    /// Takes JSON arguments through the gate.
+    pub invoke: fn(&App, &Caller, Value) -> Result<Response>,
+    /// Collects its types, and returns its line of the `Operations` interface.
+    pub(super) describe: fn(&mut Types) -> String,
+}
+
+const fn declare<O>() -> Declaration
+where
+    O: Operation<Output: TS + 'static> + DeserializeOwned + JsonSchema + TS + 'static,
+{
+    Declaration {
+        name: O::NAME,
+        effect: O::EFFECT,
+        scope: O::SCOPE,
+        tool: O::TOOL,
+        input_schema: input_schema::<O>,
+        invoke: invoke::<O>,
+        describe: describe::<O>,
+    }
+}
+
+/// The operation's own arguments, and after them those that name the chat.
+fn input_schema<O: Operation + JsonSchema>() -> Map<String, Value> {
+    let mut schema = flat_schema::<O>();
+    if O::TOOL.is_some_and(|tool| tool.takes_session)
+        && let Some(Value::Object(own)) = schema.get_mut("properties")
+        && let Some(Value::Object(session)) = flat_schema::<SessionArguments>().remove("properties")
+    {
+        own.extend(session);
+    }
+    schema
+}
+
+fn invoke<O>(app: &App, caller: &Caller, arguments: Value) -> Result<Response>
+where
+    O: Operation + DeserializeOwned + JsonSchema,
+{
+    let arguments = if O::TOOL.is_some() { conform(&input_schema::<O>(), arguments)? } else { arguments };
+    // The parser's own message may quote the arguments.
+    let misfit = |_| Error::invalid(format!("The arguments do not fit `{}`.", O::NAME), "Check their names and types.");
+    let session: SessionArguments = serde::Deserialize::deserialize(&arguments).map_err(misfit)?;
+    let operation: O = serde_json::from_value(arguments).map_err(misfit)?;
+    super::pass(app, operation, caller, &session)?.into_response()
+}

@@ -1,0 +1,52 @@
+//! The chores that come with calls, since TOMC has no daemon to do them.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use tomc_store::{Backups, Store};
+
+use crate::core::app::lock;
+use crate::core::settings::Settings;
+use crate::core::{handoff_files, projects};
+use crate::jobs::{embedding, safety_copy};
+use crate::{App, Result};
+
+/// How often a long-lived process looks for what has expired.
+const UPKEEP_INTERVAL: SignedDuration = SignedDuration::from_mins(10);
+
+impl App {
+    /// Deletes what has expired, and finishes a deletion that was cut short, unless that was done a moment ago.
+    pub fn keep_up(&self) -> Result<()> {
+        let now = self.now();
+        let mut last_upkeep = lock(&self.last_upkeep);
+        if last_upkeep.is_some_and(|last| now.duration_since(last).abs() <= UPKEEP_INTERVAL) {
+            return Ok(());
+        }
+        self.store(|store| {
+            *last_upkeep = Some(now);
+            handoff_files::expire(self);
+            _ = Backups::of(self.database()).sweep(false);
+            let settings = Settings::load(store)?;
+            // Lists leave expired snapshots out anyway, so a busy database need not fail the call.
+            if let Err(error) = tidy(store, &settings, now) {
+                tracing::warn!("upkeep is postponed: {error}");
+            }
+            Ok(())
+        })
+    }
+}
+
+fn tidy(store: &Store, settings: &Settings, now: Timestamp) -> tomc_store::Result<()> {
+    store.expire(settings.cutoff(store.confirmed_time(now)?))?;
+    projects::stamp_checkouts(store)?;
+    store.scrub(Duration::ZERO)
+}
+
+/// Starts the background work that a call has made due.
+pub(super) fn after_call(app: &App) {
+    if app.has_changed_notebook.swap(false, Ordering::Relaxed) {
+        embedding::start_if_needed(app);
+    }
+    safety_copy::make_if_due(app);
+}

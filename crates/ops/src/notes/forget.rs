@@ -1,0 +1,102 @@
+//! Deleting an entry or a notebook. A deletion works while TOMC is paused, and says what remains.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use ts_rs::TS;
+
+use crate::core::deletion::{Deleted, deletion_reply};
+use crate::core::notebooks::{address_of, entry_named, named, no_such_notebook, position_in};
+use crate::core::wording::{counted, entry_numbers};
+use crate::notes::forget_plan::{Reach, plan};
+use crate::sources::vault::Vault;
+use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Target, Tool};
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct ForgetEntry {
+    /// A number, for one note or value; or a key, for its whole history.
+    pub entry: String,
+    #[serde(flatten)]
+    pub target: Target,
+}
+
+impl Operation for ForgetEntry {
+    const NAME: &str = "forget_entry";
+    const EFFECT: Effect = Effect::Destroy;
+    const SCOPE: Scope = Scope::Housekeeping;
+    const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: false,
+        takes_session: true,
+        title: "Forget an entry",
+        description: "Permanently delete one entry, with its earlier wordings and the summaries and snapshots that hold it. \
+            Only when the user asks.",
+    });
+    type Output = Deleted;
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<Deleted>> {
+        let address = address_of(app, self.target.name.as_deref(), call.folder.as_deref())?;
+        if let Some(vault) = Vault::at(app, &address)? {
+            let summary = format!(
+                "Moved {} to the vault's trash, from which revise_memory or `tomc revise` can restore it.",
+                vault.discard(app, &self.entry)?
+            );
+            return Ok(Reply::new(summary, Deleted { entries: 1, ..Deleted::default() }));
+        }
+        let reach = if position_in(&self.entry).is_some() { Reach::OneValue } else { Reach::WholeHistory };
+        let plan = app.read_book(&address, |book| Ok(plan(book, &entry_named(book, &self.entry)?, reach)?))?;
+        let purged = app.store(|store| store.forget_entries(&address, &plan.doomed, &plan.outdated, app.now()))?;
+
+        let what = format!(
+            "{}, {} and {}",
+            counted(purged.entries, "entry"),
+            counted(purged.summaries, "summary"),
+            counted(purged.snapshots, "snapshot")
+        );
+        let outdated: Vec<usize> = plan.outdated.iter().map(|entry| entry.position).collect();
+        let mut remark = String::new();
+        if !plan.kept.is_empty() {
+            let kept = counted(plan.kept.len(), "other entry");
+            remark += &format!(" Its history still has {kept}: {}.", entry_numbers(&plan.kept));
+        }
+        if !outdated.is_empty() {
+            remark += &format!(" An older value remains in {}, and stays out of date.", entry_numbers(&outdated));
+        }
+        if !plan.standing.is_empty() {
+            remark += &format!(" It may have changed a value of {}, which remains.", entry_numbers(&plan.standing));
+        }
+        let mut reply = deletion_reply(app, &what, &remark, purged);
+        reply.data.history_remains = plan.kept.len();
+        reply.data.outdated_remain = outdated.len();
+        Ok(reply)
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct ForgetMemory {
+    /// The notebook.
+    pub name: String,
+}
+
+impl Operation for ForgetMemory {
+    const NAME: &str = "forget_memory";
+    const EFFECT: Effect = Effect::Destroy;
+    const SCOPE: Scope = Scope::Housekeeping;
+    const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: false,
+        takes_session: false,
+        title: "Forget a notebook",
+        description: "Permanently delete one notebook and the snapshots made from it. Only when the user asks.",
+    });
+    type Output = Deleted;
+
+    fn run(self, app: &App, _: &Call) -> Result<Reply<Deleted>> {
+        let address = named(&self.name)?;
+        let name = self.name.trim();
+        let purged = app.store(|store| store.forget(name))?;
+        if purged.notebooks + purged.entries + purged.snapshots == 0 {
+            return Err(no_such_notebook(app, &address));
+        }
+        let what =
+            format!("\"{name}\": {} and {}", counted(purged.entries, "entry"), counted(purged.snapshots, "snapshot"));
+        Ok(deletion_reply(app, &what, "", purged))
+    }
+}

@@ -1,0 +1,134 @@
+//! Chooses the notebook for an import. Two sources never end up in one notebook unless the user names it.
+
+use std::path::{Path, PathBuf};
+
+use tomc_files::notes::{Found, Notes, RepositoryMarks};
+use tomc_files::{Project, ProjectKind};
+use tomc_store::{Address, Marks};
+
+use crate::core::notebooks::{address_to_write, named};
+use crate::core::projects::{Access, is_same_repository, notebook_at, surroundings};
+use crate::core::wording::one_line;
+use crate::notes::import::taking::find_known;
+use crate::sources::histories::hash_of;
+use crate::{App, Result};
+
+/// A number must still fit after a name that is made from a file's or an export's.
+const MAX_NAME_CHARS: usize = 110;
+
+/// Where an import comes from, and where it was asked for.
+pub(super) struct Origin {
+    /// A hash of the source's folder or file.
+    source: String,
+    file_stem: String,
+    /// The project that the store lies in.
+    holder: Option<Project>,
+    /// The project in which the command was given.
+    current: Option<Project>,
+    caller_folder: Option<String>,
+    exported_repository: Option<RepositoryMarks>,
+}
+
+/// How a notebook that already exists stands to the source.
+enum Relation {
+    /// The source has been imported into it before.
+    Same,
+    Empty,
+    /// It has only notes that were written here.
+    NeverImported,
+    OtherSource,
+}
+
+impl Origin {
+    pub(super) fn new(app: &App, path: &Path, found: &Found, caller_folder: Option<&str>) -> Self {
+        // A folder in which a file merely lies, or a command is merely given, is not yet a project.
+        let project_at =
+            |folder: &Path| surroundings(app, folder).default.filter(|project| project.kind != ProjectKind::BareFolder);
+        let source: PathBuf = found.folder.as_deref().unwrap_or(path).canonicalize().unwrap_or_default();
+        Self {
+            source: format!("{:x}", hash_of(&source.to_string_lossy())),
+            file_stem: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            holder: found.folder.as_deref().and_then(project_at),
+            current: caller_folder.and_then(|folder| project_at(Path::new(folder))),
+            caller_folder: caller_folder.map(str::to_owned),
+            exported_repository: found.notes.repository.clone(),
+        }
+    }
+
+    pub(super) fn destination(&self, app: &App, name: Option<&str>, notes: &Notes) -> Result<Address> {
+        if name.is_some() {
+            return address_to_write(app, name, self.caller_folder.as_deref());
+        }
+        let exported_here = self.current.as_ref().filter(|project| {
+            self.exported_repository.as_ref().is_some_and(|exported| is_same_repository(exported, project))
+        });
+        if let Some(address) = exported_here.map_or(Ok(None), |project| notebook_of(app, project))? {
+            return Ok(address);
+        }
+
+        let current = if notes.name.is_none() { self.current.as_ref() } else { None };
+        if let Some(address) = self.holder.as_ref().or(current).map_or(Ok(None), |project| notebook_of(app, project))?
+            && !matches!(self.relation(app, &address, notes)?, Relation::OtherSource)
+        {
+            return Ok(address);
+        }
+
+        let own_name = notes.name.as_deref().map(|name| one_line(name, MAX_NAME_CHARS)).filter(|name| !name.is_empty());
+        let base = own_name.unwrap_or_else(|| one_line(&self.file_stem, MAX_NAME_CHARS));
+        let mut address = named(&base)?;
+        for number in 2.. {
+            match self.relation(app, &address, notes)? {
+                Relation::Same | Relation::Empty => break,
+                Relation::NeverImported | Relation::OtherSource => address = named(&format!("{base} {number}"))?,
+            }
+        }
+        Ok(address)
+    }
+
+    fn relation(&self, app: &App, address: &Address, notes: &Notes) -> Result<Relation> {
+        let relation = app.read_book_if_any(address, |book| {
+            if book.notebook.folder.is_some() {
+                return Ok(Relation::OtherSource);
+            }
+            let sources = book.import_sources()?;
+            let shared = find_known(book, &notes.entries)?.len();
+            // One path may hold another file by now, and two projects may share a note by chance.
+            let is_same_file = sources.contains(&self.source) && (shared > 0 || self.holder.is_some());
+            let is_mostly_shared = shared * 2 > notes.entries.len().min(book.notebook.entries);
+            Ok(if is_same_file || is_mostly_shared {
+                Relation::Same
+            } else if book.notebook.entries == 0 {
+                Relation::Empty
+            } else if sources.is_empty() {
+                Relation::NeverImported
+            } else {
+                Relation::OtherSource
+            })
+        })?;
+        Ok(relation.unwrap_or(Relation::Empty))
+    }
+
+    /// Notes the source, and for an export the repository whose clones should find the notebook.
+    pub(super) fn record(&self, app: &App, address: &Address) -> Result<()> {
+        let notebook = app.change_book(address, false, |book| {
+            book.add_import_source(&self.source)?;
+            Ok(book.notebook.clone())
+        })?;
+        let Some(RepositoryMarks { remote, root_commit }) = self.exported_repository.clone() else { return Ok(()) };
+        app.store(|store| {
+            // A repository keeps the notebook that it has here, and a notebook keeps its repository.
+            let is_linked = store
+                .checkouts()?
+                .iter()
+                .any(|known| known.notebook_id == notebook.id || (remote.is_some() && known.marks.remote == remote));
+            if !is_linked {
+                store.link_checkout(notebook.id, &Marks { remote, root_commit, ..Marks::default() }, app.now())?;
+            }
+            Ok(())
+        })
+    }
+}
+
+fn notebook_of(app: &App, project: &Project) -> Result<Option<Address>> {
+    notebook_at(app, &project.folder, Access::Write)
+}

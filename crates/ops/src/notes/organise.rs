@@ -1,0 +1,139 @@
+//! Renaming a notebook, merging two, and linking one to a project.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tomc_files::ProjectKind;
+use tomc_store::Address;
+use ts_rs::TS;
+
+use crate::core::limits::checked_name;
+use crate::core::notebooks::named;
+use crate::core::projects::{Access, marks_of, notebook_at, surroundings};
+use crate::core::wording::counted;
+use crate::notes::encryption::seal_in_backups;
+use crate::sources::vault::refuse_vault;
+use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
+
+/// The notebook as it is afterwards.
+#[derive(Debug, Serialize, TS)]
+pub struct Organised {
+    pub name: String,
+}
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct RenameNotebook {
+    pub name: String,
+    pub new_name: String,
+}
+
+impl Operation for RenameNotebook {
+    const NAME: &str = "rename_notebook";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Housekeeping;
+    type Output = Organised;
+
+    fn run(self, app: &App, _: &Call) -> Result<Reply<Organised>> {
+        let address = named(&self.name)?;
+        let notebook = app.notebook(&address)?;
+        let new_name = checked_name("A notebook's name", &self.new_name)?.to_owned();
+        let holder = app.store(|store| store.notebook(&Address::Name(new_name.clone())))?;
+        if let Some(holder) = holder.filter(|holder| holder.id != notebook.id) {
+            return Err(Error::new(
+                Code::AlreadyExists,
+                format!("There is already a notebook named \"{}\".", holder.name),
+                "Choose another name, or join the two with `tomc notebook merge`.",
+            ));
+        }
+        app.store(|store| store.rename_notebook(&address, &new_name, app.now()))?;
+        Ok(Reply::new(format!("Renamed \"{}\" to \"{new_name}\".", notebook.name), Organised { name: new_name }))
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct MergeNotebooks {
+    pub from: String,
+    pub into: String,
+}
+
+impl Operation for MergeNotebooks {
+    const NAME: &str = "merge_notebooks";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Housekeeping;
+    type Output = Organised;
+
+    fn run(self, app: &App, _: &Call) -> Result<Reply<Organised>> {
+        let (from_address, into_address) = (named(&self.from)?, named(&self.into)?);
+        let (from, into) = (app.notebook(&from_address)?, app.notebook(&into_address)?);
+        refuse_vault(app, &from_address, "merged")?;
+        refuse_vault(app, &into_address, "merged into")?;
+        if from.id == into.id {
+            return Err(Error::invalid("A notebook cannot be merged into itself.", "Name two notebooks."));
+        }
+        if from.is_sealed() && !into.is_sealed() {
+            return Err(Error::new(
+                Code::Forbidden,
+                format!("\"{}\" is encrypted and \"{}\" is not, so nothing was merged.", from.name, into.name),
+                "Encrypt the second, or decrypt the first.",
+            ));
+        }
+        let moved = app.store(|store| store.merge_notebooks(&from_address, &into_address, app.now()))?;
+        app.drop_histories();
+        crate::jobs::embedding::start_if_needed(app);
+
+        let mut summary = format!(
+            "Merged \"{}\" into \"{}\": {}, {} and {}. The entries that moved have new numbers.",
+            from.name,
+            into.name,
+            counted(moved.entries, "entry"),
+            counted(moved.summaries, "summary"),
+            counted(moved.snapshots, "snapshot")
+        );
+        if into.is_sealed() && !from.is_sealed() {
+            for path in seal_in_backups(app, &into) {
+                summary += &format!(" {path} could not be rewritten, and may hold them as plain text.");
+            }
+        }
+        Ok(Reply::new(summary, Organised { name: into.name }))
+    }
+}
+
+/// Makes a notebook the one that calls with no name use in a project.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct LinkNotebook {
+    pub name: String,
+    pub folder: PathBuf,
+}
+
+impl Operation for LinkNotebook {
+    const NAME: &str = "link_notebook";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Housekeeping;
+    type Output = Organised;
+
+    fn run(self, app: &App, _: &Call) -> Result<Reply<Organised>> {
+        let address = named(&self.name)?;
+        let notebook = app.notebook(&address)?;
+        refuse_vault(app, &address, "linked to a project")?;
+        let folder = self.folder.canonicalize().map_err(|error| Error::file(self.folder.display(), error.into()))?;
+
+        let around = surroundings(app, &folder);
+        // The user's choice of a submodule or of a subfolder without Git stands, although a note would go further out.
+        let Some(project) = around.projects.first().filter(|_| folder.is_dir()) else {
+            return Err(Error::invalid(
+                format!("{} is no project's folder.", folder.display()),
+                "Name a repository or a project's own folder, and not one such as your home folder.",
+            ));
+        };
+        let before = notebook_at(app, &folder, Access::Read)?;
+        app.store(|store| store.link_checkout(notebook.id, &marks_of(project), app.now()))?;
+
+        let what = if project.kind == ProjectKind::Repository { "repository" } else { "folder" };
+        let mut summary = format!("The {what} {} now uses \"{}\".", project.folder.display(), notebook.name);
+        if let Some(Address::Name(before)) = before.filter(|before| *before != Address::Name(notebook.name.clone())) {
+            summary += &format!(" It used \"{before}\", which remains; `tomc notebook merge` joins the two.");
+        }
+        Ok(Reply::new(summary, Organised { name: notebook.name }))
+    }
+}
