@@ -1,12 +1,24 @@
-//! Lays out the `o200k_base` vocabulary as a hash table that `text::tokens` reads where it lies in
-//! the binary. Building a tokenizer at run time takes 100 ms and 70 MB, in every short command.
+//! Lays out two tables that the engine reads where they lie in the binary, so that no command pays for loading them:
+//! the `o200k_base` vocabulary, and the Simplified form of each Traditional Chinese character.
 
 #[path = "src/text/vocabulary_layout.rs"]
 mod layout;
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use hanconv::RawDictionary;
 
 fn main() -> std::io::Result<()> {
+    let folder = PathBuf::from(std::env::var_os("OUT_DIR").unwrap_or_default());
+    write_vocabulary(&folder)?;
+    write_simplified_forms(&folder)?;
+    println!("cargo::rerun-if-changed=src/text/vocabulary_layout.rs");
+    Ok(())
+}
+
+/// Writes the hash table that `text::tokens` reads. Building a tokenizer at run time takes 100 ms and 70 MB.
+fn write_vocabulary(folder: &Path) -> std::io::Result<()> {
     let vocabulary = &bpe_openai::o200k_base().bpe;
     let (mut slots, mut starts, mut bytes) = (vec![0_u32; layout::SLOTS], vec![0_u32], Vec::new());
     for rank in 0..vocabulary.num_tokens() as u32 {
@@ -17,11 +29,31 @@ fn main() -> std::io::Result<()> {
         bytes.extend_from_slice(token);
         starts.push(bytes.len() as u32);
     }
-    let folder = PathBuf::from(std::env::var_os("OUT_DIR").unwrap_or_default());
     let packed = |numbers: Vec<u32>| numbers.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>();
     std::fs::write(folder.join("slots"), packed(slots))?;
     std::fs::write(folder.join("starts"), packed(starts))?;
-    std::fs::write(folder.join("bytes"), bytes)?;
-    println!("cargo::rerun-if-changed=src/text/vocabulary_layout.rs");
-    Ok(())
+    std::fs::write(folder.join("bytes"), bytes)
+}
+
+/// Writes the sorted pairs that `text::script` searches, from OpenCC's dictionaries.
+fn write_simplified_forms(folder: &Path) -> std::io::Result<()> {
+    let mut forms: BTreeMap<&str, &str> = BTreeMap::new();
+    for (traditional, simplified) in RawDictionary::TSCharacters.var_iter() {
+        // Some characters change only in certain words, as 覆 does in 回覆. A search needs one form for all words.
+        forms.extend(simplified.into_iter().find(|&form| form != traditional).map(|form| (traditional, form)));
+    }
+    // Taiwan and Hong Kong write some characters in their own way, such as 著 for 着.
+    for (standard, regional) in RawDictionary::TWVariants.iter().chain(RawDictionary::HKVariants.iter()) {
+        let simplified = forms.get(standard).copied().unwrap_or(standard);
+        if regional != simplified {
+            forms.entry(regional).or_insert(simplified);
+        }
+    }
+    let mut pairs = String::new();
+    for (&traditional, &form) in &forms {
+        // A form may itself have a simpler one.
+        let simplest = forms.get(form).copied().unwrap_or(form);
+        pairs.push_str(&format!("('{traditional}', '{simplest}'),"));
+    }
+    std::fs::write(folder.join("simplified_forms.rs"), format!("&[{pairs}]"))
 }

@@ -101,3 +101,47 @@ fn an_old_entry_is_found_behind_thousands_that_share_its_words() {
     home.import("n", ["Billing export runs at night".to_owned()].into_iter().chain(noise));
     assert_eq!(ids(&home.data(&["search", "billing export", "--name", "n"]))[0], 0);
 }
+
+/// A note, and one of its words written in another way.
+const OTHER_SPELLINGS: [[&str; 2]; 10] = [
+    ["訂單逾時後會自動退貨。", "订单"],
+    ["发票由财务部门开具。", "發票"],
+    ["客服的回覆要留底。", "回复"],
+    ["The cafe\u{301} in Orle\u{301}ans opens late.", "Orléans"],
+    ["Zoë keeps the résumé folder.", "re\u{301}sume\u{301}"],
+    ["Ticket ＯＰＳ－４２ covers the outage.", "OPS-42"],
+    ["Redis holds the carts.", "Ｒｅｄｉｓ"],
+    ["ﾃﾞｰﾀﾍﾞｰｽ sits in Osaka.", "データベース"],
+    ["\u{1112}\u{1161}\u{11ab}\u{1100}\u{1173}\u{11af} fonts ship apart.", "한글"],
+    ["\u{2f42}件 from the scanner.", "文件"],
+];
+
+#[test]
+fn a_word_is_found_however_it_is_written_and_is_shown_as_stored() {
+    let home = Home::new();
+    let filler = |number: usize| format!("Filler remark {number} is about gardening and the weather.");
+    let mut notes: Vec<String> = Vec::new();
+    for [note, _] in OTHER_SPELLINGS {
+        notes.push(note.to_owned());
+        notes.extend((0..30).map(|number| filler(notes.len() + number)).collect::<Vec<_>>());
+    }
+    home.import("n", &notes);
+    home.write("history.txt", notes.join("\n"));
+    for [note, query] in OTHER_SPELLINGS {
+        for command in [
+            ["search", query, "--name", "n"].as_slice(),
+            &["recall", "n", "--task", query, "--budget", "128"],
+            &["prepare", "history.txt", "--task", query, "--budget", "128"],
+        ] {
+            assert!(home.out(command).contains(note), "{command:?}");
+        }
+    }
+}
+
+#[test]
+fn a_value_set_in_one_chinese_script_is_replaced_in_the_other() {
+    let home = Home::new();
+    home.import("n", ["訂單上限 = 50", "订单上限 = 80"]);
+    let woken = home.out(&["wake", "n"]);
+    assert!(woken.contains("(old 訂單上限: replaced by #1) 訂單上限 = 50"), "{woken}");
+}

@@ -1,8 +1,8 @@
-//! Finds known names in text, whatever their case and whether spaces or underscores join their words.
+//! Finds known names in text, whatever their case or script and whether spaces or underscores join their words.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::text::script::{is_unspaced, is_word_char};
+use crate::text::script::{composed, is_unspaced, is_word_char, simplified};
 
 /// Longer phrases are stored, but not looked for inside text.
 const MAX_MENTION_ATOMS: usize = 12;
@@ -31,7 +31,7 @@ pub(super) fn atoms(text: &str) -> Vec<u64> {
     let mix = |hash: u64, c: char| (hash ^ u64::from(c)).wrapping_mul(0x0100_0000_01b3);
     let mut atoms = Vec::with_capacity(text.len() / 4);
     let mut word = None;
-    for c in text.chars() {
+    for c in composed(text).chars() {
         if c.is_ascii_alphanumeric() || (word.is_some() && matches!(c, '+' | '#')) {
             word = Some(mix(word.unwrap_or(FNV_BASIS), c.to_ascii_lowercase()));
         } else if is_word_char(c) {
@@ -39,7 +39,7 @@ pub(super) fn atoms(text: &str) -> Vec<u64> {
         } else {
             atoms.extend(word.take());
             if is_unspaced(c) && c != '的' {
-                atoms.push(mix(FNV_BASIS, c));
+                atoms.push(mix(FNV_BASIS, simplified(c)));
             }
         }
     }

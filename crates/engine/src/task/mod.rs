@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::history::Role;
 use crate::index::TermId;
+use crate::text::script::fold;
 use crate::text::terms::{is_glyph, terms};
 use crate::{Analysis, Language};
 pub(crate) use periods::Period;
@@ -142,7 +143,7 @@ impl<'a> Task<'a> {
             () if subjects == 0 => Scope::Broad,
             () => Scope::Unmatched,
         };
-        let intents = INTENTS.matches(&subject).iter().collect();
+        let intents = INTENTS.matches(&fold(&subject)).iter().collect();
         Self { text, language: Language::of(text), words, terms: found, speakers, periods, intents, scope }
     }
 

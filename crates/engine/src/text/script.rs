@@ -1,4 +1,11 @@
-//! Tells scripts and languages apart.
+//! Tells scripts and languages apart, and brings together the ways of writing one word.
+
+use std::borrow::Cow;
+
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
+
+/// Each Traditional Chinese character with its Simplified form, in order. The build script writes the table.
+static SIMPLIFIED_FORMS: &[(char, char)] = include!(concat!(env!("OUT_DIR"), "/simplified_forms.rs"));
 
 /// A language in which the product writes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,12 +39,19 @@ pub(crate) fn is_han(c: char) -> bool {
 }
 
 /// Whether `c` belongs to a script whose words cannot be found by looking for spaces. Korean has
-/// spaces, but glues particles to its nouns.
+/// spaces, but glues particles to its nouns. Text from a PDF often has radicals in place of Han characters.
 pub(crate) fn is_unspaced(c: char) -> bool {
     c >= '\u{e01}'
         && (is_han(c)
             || matches!(c, '\u{e01}'..='\u{e4e}' | '々' | '\u{3041}'..='\u{30fa}' | 'ー'
+                | '\u{1100}'..='\u{11ff}' | '\u{2f00}'..='\u{2fd5}'
                 | '\u{ac00}'..='\u{d7a3}' | '\u{ff66}'..='\u{ff9f}'))
+}
+
+/// Whether `c` is a part of the character before it: the vowel or the last consonant of a decomposed Korean
+/// syllable, or the voicing mark of a decomposed or half-width kana.
+pub(crate) fn continues_glyph(c: char) -> bool {
+    matches!(c, '\u{1160}'..='\u{11ff}' | '\u{3099}' | '\u{309a}' | '\u{ff9e}' | '\u{ff9f}')
 }
 
 /// Whether `c` is part of a word in a script with spaces.
@@ -48,15 +62,44 @@ pub(crate) fn is_word_char(c: char) -> bool {
     !is_unspaced(c) && (c.is_alphanumeric() || matches!(c, '\u{300}'..='\u{36f}' | '\u{94d}'))
 }
 
-/// Lower case, with the full-width letters and digits of CJK keyboards as their ASCII twins.
+/// `text` in Unicode's form NFKC: accents are composed, and full-width and half-width characters have their usual width.
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfkc_quick(text.chars()) == IsNormalized::Yes {
+        return text.into();
+    }
+    text.nfkc().collect::<String>().into()
+}
+
+/// The Simplified form of a Traditional Chinese character. Any other character is returned as it is.
+pub(crate) fn simplified(c: char) -> char {
+    if !is_han(c) {
+        return c;
+    }
+    match SIMPLIFIED_FORMS.binary_search_by_key(&c, |&(traditional, _)| traditional) {
+        Ok(place) => SIMPLIFIED_FORMS[place].1,
+        Err(_) => c,
+    }
+}
+
+/// The form in which texts are compared: composed, in lower case and in Simplified Chinese. It is never shown.
 pub(crate) fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    let narrow = |c: char| match c {
-        '！'..='～' => char::from((u32::from(c) - 0xfee0) as u8),
-        '’' => '\'',
-        _ => c,
-    };
-    text.chars().map(narrow).flat_map(char::to_lowercase).collect()
+    let mut folded = String::with_capacity(text.len());
+    for c in composed(text).chars() {
+        match c {
+            '’' => folded.push('\''),
+            _ if is_han(c) => folded.push(simplified(c)),
+            _ => folded.extend(c.to_lowercase()),
+        }
+    }
+    folded
+}
+
+#[test]
+fn a_simplified_form_has_no_simpler_one() {
+    for &(traditional, form) in SIMPLIFIED_FORMS {
+        assert_eq!(simplified(form), form, "{traditional}");
+    }
 }

@@ -1,12 +1,13 @@
 //! Turns text into search terms: stems for scripts with spaces, and single characters and pairs of
-//! them for Chinese, Japanese and Korean.
+//! them for Chinese, Japanese and Korean. All the ways of writing a word give the same terms.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::script::{fold, is_unspaced, is_word_char};
+use super::script::{composed, continues_glyph, fold, is_unspaced, is_word_char};
 use super::word_set;
 
 /// Longer runs are hashes and encoded data, which only ever match exactly.
@@ -55,7 +56,8 @@ pub(crate) fn is_stop_word(folded: &str) -> bool {
 pub(crate) fn for_each_word<'a>(text: &'a str, mut visit: impl FnMut(&'a str)) {
     let mut word_start = None;
     let mut previous_glyph = None;
-    for (at, c) in text.char_indices() {
+    let mut chars = text.char_indices().peekable();
+    while let Some((at, c)) = chars.next() {
         if is_word_char(c) {
             word_start.get_or_insert(at);
             previous_glyph = None;
@@ -65,7 +67,10 @@ pub(crate) fn for_each_word<'a>(text: &'a str, mut visit: impl FnMut(&'a str)) {
             visit(&text[start..at + language_suffix(&text[start..at], &text[at..])]);
         }
         if is_unspaced(c) {
-            let end = at + c.len_utf8();
+            let mut end = at + c.len_utf8();
+            while let Some((_, part)) = chars.next_if(|&(_, next)| continues_glyph(next)) {
+                end += part.len_utf8();
+            }
             if let Some(start) = previous_glyph {
                 visit(&text[start..end]);
             }
@@ -93,9 +98,16 @@ fn language_suffix(word: &str, after: &str) -> usize {
 /// `retryCount` or `250ms` the whole and then its parts.
 pub(crate) fn terms_of_word(word: &str) -> Vec<String> {
     if word.starts_with(is_unspaced) {
-        let is_grammar = word.char_indices().all(|(at, c)| is_stop_word(&word[at..at + c.len_utf8()]));
-        return if is_grammar { Vec::new() } else { vec![word.to_owned()] };
+        let folded = fold(word);
+        let is_grammar = folded.char_indices().all(|(at, c)| is_stop_word(&folded[at..at + c.len_utf8()]));
+        return if is_grammar { Vec::new() } else { vec![folded] };
     }
+    let mut word = composed(word);
+    if let Cow::Owned(changed) = &mut word {
+        // A sign such as ⑴ becomes "(1)", and a term may hold no punctuation.
+        changed.retain(|c| is_word_char(c) || matches!(c, '+' | '#'));
+    }
+    let word = word.as_ref();
     if word.len() > MAX_STEMMED_BYTES {
         return vec![fold(word)];
     }
@@ -106,7 +118,7 @@ pub(crate) fn terms_of_word(word: &str) -> Vec<String> {
 
 fn stem(word: &str) -> Option<String> {
     let folded = fold(word);
-    if is_stop_word(&folded) {
+    if folded.is_empty() || is_stop_word(&folded) {
         return None;
     }
     let base = IRREGULAR.get(folded.as_str()).copied().unwrap_or(&folded);
