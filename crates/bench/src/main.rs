@@ -79,7 +79,14 @@ enum Command {
     SideBySide(rivals::Rivals),
     /// Time awkward shapes of input at two sizes, and past the limit
     Scaling,
-    /// Count the made-up secrets that are missed, and print what is replaced in these JSON transcripts
+    /// Count the made-up secrets that redaction misses; each line of CASES has `messages`, `secrets` and `keep`
+    SecretMisses {
+        cases: PathBuf,
+        /// Print the cases that go wrong
+        #[arg(long)]
+        show: bool,
+    },
+    /// Print what redaction replaces in these JSON transcripts
     Redaction { transcripts: Vec<PathBuf> },
     /// Print every value that the engine reads in the histories, with its line, to be checked by eye
     Values { data: PathBuf },
@@ -127,7 +134,8 @@ fn main() -> Result<()> {
         Command::MeaningSpeed(choice) => meaning::print_speed(&choice)?,
         Command::SideBySide(rivals) => rivals::print(&rivals)?,
         Command::Scaling => scaling::print()?,
-        Command::Redaction { transcripts } => redaction::print(&transcripts)?,
+        Command::SecretMisses { cases, show } => redaction::print_misses(&cases, show)?,
+        Command::Redaction { transcripts } => redaction::print_changes(&transcripts)?,
         Command::Values { data } => {
             for (set, chats) in load(&data, &SETS)? {
                 for (analysis, record) in
