@@ -17,7 +17,7 @@ pub(super) enum Intent {
     /// "what does this flag do?"
     Question,
     Statement,
-    /// "shouldn't each case have its own folder?", which is a wish in the form of a question.
+    /// "shouldn't we cache the thumbnails?", which is a wish in the form of a question.
     Proposal,
     Request,
     Decision,
@@ -29,20 +29,20 @@ pub(super) enum Intent {
 #[rustfmt::skip]
 const CUES: &[(Intent, &str, [&str; 2])] = &[
     (Intent::Rule,
-     r"\b(?:must|avoid|no need|pay attention|be careful|keep in mind|remember (?:to|that)|note (?:this|that)|stick (?:to|with)|prefer|rather than|not allowed|without (?:chang|break|touch|add)[a-z]+)\b|\b(?:we|you) (?:do not|don't|dont|never|no longer|really) (?:need|want|have to|use)\b|\bi (?:do not|don't|dont) want\b|(?:^|[,;] |\band |\bbut |\bplease |\bjust )(?:do not|don't|dont|never|always|only|keep|leave) [a-z`]|不要|不用|不需要|无需|不能|不可以|不得|别[再用动改加删]|确保|保证|注意|记得|保持|必须|只[能用要许改]|避免|优先|统一",
+     r"\b(?:must|avoid|no need|be careful|keep in mind|remember (?:to|that)|note (?:this|that)|stick (?:to|with)|prefer|rather than|not allowed|without (?:chang|break|touch|add)[a-z]+)\b|\b(?:we|you) (?:do not|don't|dont|never|no longer|really) (?:need|want|have to|use)\b|\bi (?:do not|don't|dont) want\b|(?:^|[,;] |\band |\bbut |\bplease |\bjust )(?:do not|don't|dont|never|always|only|keep|leave) [a-z`]|不要|不用|不需要|无需|不能|不可以|不得|别[再用动改加删]|确保|保证|注意|记得|保持|必须|只[能用要许改]|避免|优先|统一",
      ["keep the public API as it is", "接口保持不变"]),
     (Intent::Correction,
      r"^(?:no|nope|nah|wait|stop|sorry|actually|hold on|undo|revert)\b|\b(?:let's not|lets not|instead|i meant?|i said|i told you|that's (?:not|wrong)|is wrong|not what|the (?:real )?(?:issue|problem|bug) is|(?:is|are|way|it's|that's) too? (?:much|many|big|long|slow|complex|complicated)|should(?: not|n't) (?:be|have|use)|still (?:fails|failing|broken|not|does)|does(?:n't| not) work)\b|, not [a-z`]|^(?:不[对是行]|错了|等等|等一下|停|其实)|我是说|我的意思|而不是|改[成为用回]|换[成回]|撤销|回滚|还是(?:不|报错|失败)|太(?:多|长|慢|复杂)",
      ["that's not the file I meant", "不对，是另一个文件"]),
     (Intent::Decision,
-     r"^but\b|^但|\b(?:ensure|make sure|be sure to|let's|lets|we(?:'ll| will|'re going to| are going to| should| need| want| decided|'re [a-z]+ing)|i(?:'d| would) like|i (?:just )?want|i agree|agreed|go with|going with|decided|better to|for now|from here|out of scope|defer|postpone|sounds (?:good|right|better)|(?:is|are|be|that's|it's) (?:fine|ok|okay|enough|acceptable|valid|better)|suffices?|(?:it|this|that|they|[a-z]+s) should|needs? to)\b|^(?:yes|yeah|yep|yup|sure|ok|okay|right)\b[^?]*$|^[0-9]+[.)] |决定|就[用按这]|采用|选择?[^？]{0,8}方案|同意|先不|暂时|以后再|应该|我们[要用先]|我[想要希]|就行|即可|^(?:好的?|可以|行|对)[,，]",
+     r"^but\b|^但|\b(?:ensure|make sure|let's|lets|we(?:'ll| will|'re going to| are going to| should| need| want| decided|'re [a-z]+ing)|i(?:'d| would) like|i (?:just )?want|i agree|agreed|go with|going with|decided|better to|for now|from here|out of scope|defer|sounds (?:good|right|better)|(?:is|are|be|that's|it's) (?:fine|ok|okay|enough|acceptable|valid|better)|suffices?|(?:it|this|that|they|[a-z]+s) should|needs? to)\b|^(?:yes|yeah|yep|yup|sure|ok|okay|right)\b[^?]*$|^[0-9]+[.)] |决定|就[用按这]|采用|选择?[^？]{0,8}方案|同意|先不|暂时|以后再|应该|我们[要用先]|我[想要希]|就行|即可|^(?:好的?|可以|行|对)[,，]",
      ["let's go with SQLite", "就用 SQLite 吧"]),
     (Intent::Request,
      r"\b(?:please|(?:can|could|would|will) (?:we|you)|you can)\b|^(?:(?:also|and|then|now|so|next|first|just),? )*(?:add|fix|make|create|write|implement|update|change|remove|delete|move|rename|refactor|use|run|commit|push|merge|rebase|open|review|check|test|build|set|switch|investigate|research|find|document|log|draft|start|try|split|replace|put|deploy|install|help)\b|请|帮我|麻烦|把|给我|^(?:再|先|然后|现在|顺便)?(?:加|添加|修|写|实现|更新|删|重构|运行|跑|提交|合并|检查|测试|部署)",
      ["add a retry to the upload", "帮我加上重试"]),
     (Intent::Proposal,
      r"\b(?:(?:should|shouldn't|wouldn't|couldn't|can't|aren't|are|do|don't) we|(?:is|isn't|wouldn't|would) it (?:be )?(?:possible|better|worth|make sense)|how about|what about|what if|why not|i (?:think|wonder if|thought|believe)|maybe)\b|要不要?|是不是|能不能|可不可以|我觉得|我认为|不如",
-     ["what if each case had its own folder?", "要不每个用例一个目录？"]),
+     ["what if we cached the thumbnails?", "要不给缩略图加个缓存？"]),
 ];
 
 static PATTERNS: LazyLock<Vec<Regex>> =
@@ -56,7 +56,7 @@ static ASKS: LazyLock<Regex> = LazyLock::new(|| {
 });
 static MUSES: LazyLock<Regex> = LazyLock::new(|| {
     cue_pattern(
-        r"\b(?:i guess|perhaps|thinking aloud|not sure|i'm (?:less|more) worried|a chance|might|hypothetical|curious)\b|也许|可能|不确定|好奇",
+        r"\b(?:i guess|perhaps|thinking aloud|not sure|i'm less worried|a chance|might|hypothetical|curious)\b|也许|可能|不确定|好奇",
     )
 });
 
@@ -163,7 +163,7 @@ pub(super) fn is_narration(sentence: &str) -> bool {
 pub(super) fn concludes(sentence: &str) -> bool {
     static CONCLUDES: LazyLock<Regex> = LazyLock::new(|| {
         cue_pattern(
-            r"^[*]*(?:yes|no|agreed|correct)\b|\b(?:root cause|the (?:real )?(?:problem|issue|fix|cause|culprit|answer) (?:is|was)|caused by|i recommend|my pick|we should|decided|created|logged|filed|merged|closed|cancelled|renamed|replaced|removed|added|fixed|rebased)\b|\b[a-z]{2,6}-[0-9]{2,}\b|/pull/[0-9]|原因是|根因|问题在于|建议|决定|已经?(?:创建|合并|修复|删除|添加|改)|^(?:是的|不是|可以|不行)",
+            r"^[*]*(?:yes|no|agreed|correct)\b|\b(?:root cause|the (?:real )?(?:problem|issue|fix|cause|culprit|answer) (?:is|was)|caused by|i recommend|we should|decided|created|logged|filed|merged|closed|cancelled|renamed|replaced|removed|added|fixed|rebased)\b|\b[a-z]{2,6}-[0-9]{2,}\b|/pull/[0-9]|原因是|根因|问题在于|建议|决定|已经?(?:创建|合并|修复|删除|添加|改)|^(?:是的|不是|可以|不行)",
         )
     });
     CONCLUDES.is_match(&fold(sentence))
