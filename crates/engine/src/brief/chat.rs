@@ -310,11 +310,8 @@ impl<'a> Draft<'a> {
             Step::Call(Action::Run(command), _) => [command.as_str(), ""],
             _ => ["", ""],
         });
-        let answers = self.said.windows(2).filter(|pair| !pair[0].is_users() && pair[1].is_users());
-        let answers: Vec<String> =
-            answers.filter_map(|pair| crate::redact::answered_secret(&pair[0].text, &pair[1].text)).collect();
         let everything: Vec<&str> = self.said.iter().map(|said| &*said.text).chain(commands).collect();
-        let redactor = Redactor::studying(&[everything.join("\n\n"), answers.join("\n")].join("\n\n"));
+        let redactor = Redactor::studying(&everything.join("\n\n"));
         self.said.iter_mut().for_each(|said| said.text = redactor.redact(&said.text).into());
         self.carried.iter_mut().for_each(|(_, bullet)| *bullet = redactor.redact(bullet));
         redactor

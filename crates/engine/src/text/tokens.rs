@@ -55,7 +55,7 @@ fn rank_of(token: &[u8]) -> Option<u32> {
 }
 
 /// Starts from single bytes, and joins the neighbours whose token ranks first until none make one.
-fn count_piece(piece: &[u8]) -> usize {
+pub(crate) fn count_piece(piece: &[u8]) -> usize {
     if piece.len() > MAX_PIECE_BYTES {
         return piece.chunks(MAX_PIECE_BYTES).map(|part| count_piece(part) + 1).sum();
     }

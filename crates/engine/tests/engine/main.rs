@@ -6,6 +6,7 @@ mod histories;
 mod properties;
 mod prose;
 mod records;
+mod redaction;
 mod selection;
 
 use tomc_engine::{Analysis, History, Prepared, Request};

@@ -1,0 +1,216 @@
+//! Finds the words that say what a value is: a password, a key, or something harmless such as a commit.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+
+use super::shape::{Shape, starts_part};
+use super::{last_line, text_after, text_before};
+use crate::text::tokens::is_everyday_word;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning {
+    /// A secret that a person chooses, and that may therefore look like anything.
+    Password,
+    /// A secret that a program issues.
+    Secret,
+    /// A word such as "token", which often names a secret.
+    Token,
+    /// A word such as "key", which mostly names other things.
+    Hint,
+    /// An account, beside which its password may stand unnamed.
+    Login,
+    /// Something that looks like a key and is none.
+    Harmless,
+}
+
+/// The words of each meaning, with commas between them. An English word also counts in the plural.
+const WORDS: [(Meaning, &str); 6] = [
+    (
+        Meaning::Password,
+        "password,passwd,passphrase,pass phrase,passcode,pass,pwd,pswd,pw,psk,pin,otp,mnemonic,seed phrase,\
+         recovery phrase,recovery code,backup code,access code,security code,verification code,unlock code,\
+         密码,密碼,口令,暗号,暗號,密语,密語,助记词,助記詞,验证码,驗證碼,恢复码,恢復碼,备用码,備用碼,pin码,pin碼,提取码,提取碼",
+    ),
+    (
+        Meaning::Secret,
+        "secret,secret id,secret_id,secret-id,secretid,密钥,密鑰,秘钥,秘鑰,金钥,金鑰,私钥,私鑰,授权码,授權碼,激活码,啟用碼",
+    ),
+    (Meaning::Token, "token,bearer,令牌,权杖,權杖"),
+    (
+        Meaning::Hint,
+        "key,auth,authorization,authenticate,cookie,signature,sig,hmac,salt,pepper,totp,2fa,dsn,pat,ak,sk,webhook,\
+         license,licence,签名,簽名,簽章,加签,鉴权,认证,認證",
+    ),
+    (
+        Meaning::Login,
+        "login,log in,logon,sign in,signin,credential,cred,username,wifi,wi-fi,unlock,decrypt,\
+         账号,帐号,帳號,賬號,账密,帳密,登录,登入,凭证,憑證,凭据,憑據",
+    ),
+    (
+        Meaning::Harmless,
+        "commit,revision,rev,sha,shasum,md5,h1,hash,checksum,digest,fingerprint,thumbprint,etag,integrity,\
+         id,uuid,guid,session,trace,address,ssh-rsa,ssh-ed25519,nistp256,\
+         提交,哈希,雜湊,摘要,校验和,校验值,指纹,指紋,编号,編號,序列号,序號,公钥,公鑰",
+    ),
+];
+
+/// Words that change the meaning of a "key" or a "token" that follows. With no meaning, the pair is no label.
+const QUALIFIERS: [(Option<Meaning>, &str); 3] = [
+    (
+        Some(Meaning::Secret),
+        "api,access,auth,secret,private,signing,encryption,master,license,licence,client,app,admin,bot,refresh,root",
+    ),
+    (Some(Meaning::Harmless), "public,pub,publishable,host,authorized,idempotency,page,continuation"),
+    (None, "primary,foreign,unique,cache,sort,partition,object,row,design,input,output,max,total"),
+];
+
+/// These words also count at the end of a longer one that is in no dictionary, such as `PGPASSWORD` or `appid`.
+const ENDINGS: [&str; 8] = ["password", "passwd", "pass", "pwd", "key", "token", "secret", "id"];
+/// No name is longer.
+const MAX_NAME_BYTES: usize = 64;
+
+struct Vocabulary {
+    searcher: AhoCorasick,
+    words: Vec<(&'static str, Meaning)>,
+}
+
+static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    let words: Vec<_> =
+        WORDS.iter().flat_map(|&(meaning, words)| words.split(',').map(move |word| (word, meaning))).collect();
+    let searcher = AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .match_kind(MatchKind::LeftmostLongest)
+        .build(words.iter().map(|(word, _)| word))
+        .expect("the vocabulary is small");
+    Vocabulary { searcher, words }
+});
+
+#[derive(Debug, Clone)]
+pub(super) struct Label {
+    pub(super) span: Range<usize>,
+    pub(super) meaning: Meaning,
+}
+
+impl Label {
+    pub(super) fn is_harmless(&self) -> bool {
+        self.meaning == Meaning::Harmless
+    }
+
+    /// Whether the label is part of a note's key. A history writes such a note as `(key) text`.
+    pub(super) fn is_in_title(&self, text: &str) -> bool {
+        let before = last_line(text_before(text, self.span.start, MAX_NAME_BYTES));
+        before.starts_with('(') && !before.contains(')')
+    }
+}
+
+/// The labels of one text, in order.
+pub(super) struct Labels(Vec<Label>);
+
+impl Labels {
+    pub(super) fn of(text: &str) -> Self {
+        let found = VOCABULARY.searcher.find_iter(text).filter_map(|found| {
+            let (word, meaning) = VOCABULARY.words[found.pattern()];
+            if word.is_ascii() {
+                english_label(text, found.range(), word, meaning)
+            } else {
+                Some(Label { span: found.range(), meaning })
+            }
+        });
+        Self(found.collect())
+    }
+
+    pub(super) fn of_secrets(&self) -> impl Iterator<Item = &Label> {
+        self.0.iter().filter(|label| !label.is_harmless())
+    }
+
+    /// The labels that lie wholly within `span`.
+    pub(super) fn within(&self, span: Range<usize>) -> &[Label] {
+        let later = &self.0[self.0.partition_point(|label| label.span.start < span.start)..];
+        &later[..later.partition_point(|label| label.span.end <= span.end)]
+    }
+}
+
+/// The label that `word` makes at `span`, unless it is only some letters of another word.
+fn english_label(text: &str, mut span: Range<usize>, word: &str, meaning: Meaning) -> Option<Label> {
+    let bytes = text.as_bytes();
+    let is_plural = matches!(bytes.get(span.end), Some(b's' | b'S')) && starts_part(bytes, span.end + 1);
+    if is_plural {
+        span.end += 1;
+    } else if !starts_part(bytes, span.end) {
+        return None;
+    }
+    let before = text_before(text, span.start, MAX_NAME_BYTES);
+    let after = text_after(text, span.end, MAX_NAME_BYTES);
+    if !starts_part(bytes, span.start) {
+        let whole_word = format!("{}{word}", last_word(before));
+        if !ENDINGS.contains(&word) || is_everyday_word(&whole_word) {
+            return None;
+        }
+    }
+    let is_in_run = |c: char| c.is_ascii_alphanumeric();
+    let run_start = span.start - (before.len() - before.trim_end_matches(is_in_run).len());
+    let run_end = span.end + (after.len() - after.trim_start_matches(is_in_run).len());
+    if run_end - run_start > span.len() + 10 && Shape::of(&text[run_start..run_end]) == Shape::Random {
+        return None;
+    }
+    if is_within_path(before, after) {
+        return None;
+    }
+    let meaning = match word {
+        "key" | "token" => qualified(meaning, before)?,
+        "pass" | "pin" | "pwd" if is_ordinary_word(&text[span.clone()], before, after) => return None,
+        // "Tests pass: …" and "pass: …" look alike, so the word counts in full only where a field's name would stand.
+        "pass" if before.ends_with(' ') && !could_start_field(before) => Meaning::Login,
+        _ => meaning,
+    };
+    Some(Label { span, meaning })
+}
+
+/// Whether the word is in the middle of a path or a branch's name, such as `fix/token-usage`.
+fn is_within_path(before: &str, after: &str) -> bool {
+    let is_in_path = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    let goes_on = after.strip_prefix(['-', '/']).is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    goes_on && before.trim_end_matches(is_in_path).ends_with('/')
+}
+
+/// The last part of the name or the sentence that `before` ends with, in lower case.
+fn last_word(before: &str) -> String {
+    if !before.ends_with(|c: char| c.is_ascii_alphabetic()) {
+        return String::new();
+    }
+    let start = (0..before.len()).rev().find(|&at| starts_part(before.as_bytes(), at)).unwrap_or_default();
+    before[start..].to_ascii_lowercase()
+}
+
+fn qualified(meaning: Meaning, before: &str) -> Option<Meaning> {
+    let qualifier = last_word(before.strip_suffix([' ', '_', '-']).unwrap_or(before));
+    match QUALIFIERS.iter().find(|(_, words)| words.split(',').any(|word| word == qualifier)) {
+        Some(&(changed, _)) => changed,
+        None => Some(meaning),
+    }
+}
+
+/// Whether "pass", "pin" or "pwd" is a verb, a test's verdict or the shell's folder.
+fn is_ordinary_word(written: &str, before: &str, after: &str) -> bool {
+    let ends_a_name = before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    let next = after.trim_start_matches([' ', '"', '\'', '`', '|']);
+    let is_given_a_value = next.starts_with([':', '=', '：', '是', '为', '為'])
+        || next.starts_with("is ")
+        || next.starts_with("s ")
+        || next.starts_with(|c: char| c.is_ascii_digit());
+    match written {
+        "PASS" => !ends_a_name && !next.starts_with('='),
+        "PIN" => false,
+        "pass" if last_line(before).contains("user") => false,
+        "pwd" => !next.starts_with(|c: char| c.is_alphanumeric() || ":=：".contains(c)),
+        _ => !ends_a_name && !is_given_a_value,
+    }
+}
+
+/// Whether `before` ends with the start of a line, or in a line that has already named a user.
+fn could_start_field(before: &str) -> bool {
+    let line = last_line(before);
+    !line.contains(char::is_alphabetic) || line.to_ascii_lowercase().contains("user")
+}

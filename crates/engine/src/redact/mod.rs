@@ -1,0 +1,133 @@
+//! Replaces secrets in text that is about to be stored or handed on.
+//!
+//! `shape` says what a value looks like, and `labels` finds the words that say what it is. Each of the other modules
+//! finds the secrets that stand in one kind of place. docs/secrets.md describes the result.
+
+mod assigned;
+mod formats;
+mod labels;
+mod links;
+mod nearby;
+mod shape;
+mod syntax;
+mod tables;
+mod values;
+mod webhooks;
+
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+
+use crate::Message;
+use labels::Labels;
+use shape::Shape;
+
+pub const REDACTED: &str = "[REDACTED]";
+
+/// A shorter secret is not followed into other lines, since it would take ordinary text with it.
+const MIN_LEARNED_BYTES: usize = 4;
+/// A shorter secret is replaced in other lines only where it is a whole word.
+const MIN_BYTES_WITHIN_A_WORD: usize = 8;
+
+/// Where the secrets in `text` stand. They are in no order, and may overlap.
+fn find_secrets(text: &str) -> Vec<Range<usize>> {
+    let labels = Labels::of(text);
+    let mut secrets = formats::find(text, &labels);
+    secrets.extend(syntax::find(text));
+    secrets.extend(webhooks::find(text, &labels));
+    secrets.extend(assigned::find(text, &labels));
+    secrets.extend(tables::find(text, &labels));
+    secrets.extend(nearby::find(text, &labels));
+    secrets
+}
+
+pub fn holds_secret(text: &str) -> bool {
+    !find_secrets(text).is_empty()
+}
+
+/// Replaces what looks like a secret, and whatever looked like one in a source that it has studied.
+#[derive(Debug, Default)]
+pub struct Redactor {
+    learned: Option<AhoCorasick>,
+    has_seen_a_secret: bool,
+}
+
+impl Redactor {
+    /// A selection can part a secret from the words that give it away: one line of a private key, a record that
+    /// copies a password, or an answer without its question. So the secrets are learned from the whole source.
+    pub fn studying(source: &str) -> Self {
+        let spans = find_secrets(source);
+        if spans.is_empty() {
+            return Self::default();
+        }
+        let mut secrets: Vec<&str> = spans.into_iter().flat_map(|span| source[span].lines().map(str::trim)).collect();
+        secrets.sort_unstable();
+        secrets.dedup();
+        // A password that is an everyday word is replaced only where it is named.
+        secrets.retain(|secret| secret.len() >= MIN_LEARNED_BYTES && Shape::of(secret) != Shape::Word);
+        let learned = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(secrets).ok();
+        Self { learned, has_seen_a_secret: true }
+    }
+
+    /// Studies messages in their order, each with its title, which for a note holds its key.
+    pub fn studying_messages<'a>(messages: impl IntoIterator<Item = &'a Message<'a>>) -> Self {
+        let mut source = String::new();
+        for message in messages {
+            if let (None, Some(title)) = (message.role, &message.name) {
+                source.extend(["(", title, ") "]);
+            }
+            source.extend([&message.text, "\n\n"]);
+        }
+        Self::studying(&source)
+    }
+
+    pub fn has_seen_a_secret(&self) -> bool {
+        self.has_seen_a_secret
+    }
+
+    pub fn redact(&self, text: &str) -> String {
+        let mut spans = find_secrets(text);
+        if let Some(learned) = &self.learned {
+            let copies = learned.find_iter(text).map(|found| found.range());
+            spans.extend(copies.filter(|span| span.len() >= MIN_BYTES_WITHIN_A_WORD || is_whole_word(text, span)));
+        }
+        spans.sort_unstable_by_key(|span| span.start);
+        let mut redacted = String::with_capacity(text.len());
+        let mut done = 0;
+        for span in spans {
+            if span.start >= done {
+                redacted.push_str(&text[done..span.start]);
+                redacted.push_str(REDACTED);
+            }
+            done = done.max(span.end);
+        }
+        redacted + &text[done..]
+    }
+}
+
+fn is_whole_word(text: &str, span: &Range<usize>) -> bool {
+    let joins = |c: char| c.is_ascii_alphanumeric();
+    !text[..span.start].ends_with(joins) && !text[span.end..].starts_with(joins)
+}
+
+/// At most `max_bytes` of the text before `end`. Every look around a value is bounded, so that the time to redact
+/// stays in proportion to the text.
+fn text_before(text: &str, end: usize, max_bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(end.saturating_sub(max_bytes))..end]
+}
+
+/// At most `max_bytes` of the text from `start` on.
+fn text_after(text: &str, start: usize, max_bytes: usize) -> &str {
+    &text[start..text.floor_char_boundary(start + max_bytes)]
+}
+
+/// What follows the last line break in `text`.
+fn last_line(text: &str) -> &str {
+    text.rsplit('\n').next().unwrap_or_default()
+}
+
+/// Where `part`, which must be a slice of `text`, stands in it.
+fn span_in(text: &str, part: &str) -> Range<usize> {
+    let start = crate::text::offset_in(text, part);
+    start..start + part.len()
+}

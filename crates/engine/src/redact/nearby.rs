@@ -1,0 +1,210 @@
+//! Finds the values that stand near a label, in any phrasing. The less a value looks like a secret, the more closely
+//! it must be tied to the label.
+
+use std::ops::Range;
+
+use super::labels::{Label, Labels, Meaning};
+use super::links::{Link, link_to_earlier_value, link_to_later_value, link_within_sentence};
+use super::shape::{PASSWORD_SIGNS, Shape, is_hex};
+use super::values::{padding_length, runs, values_in};
+use super::{span_in, text_after};
+use crate::text::script::fold;
+use crate::text::tokens::is_everyday_word;
+
+/// A label says nothing of a value that starts further after it than this.
+const REACH_FORWARD_BYTES: usize = 300;
+/// A label says nothing of a value that ends further before it than this.
+const REACH_BACK_BYTES: usize = 100;
+/// Only this many labels on each side of a value are weighed.
+const MAX_LABELS: usize = 4;
+/// A longer run with brackets in it is code.
+const MAX_PASSWORD_BYTES: usize = 32;
+
+/// The loosest link at which a value of this shape is taken for what the label names.
+fn loosest_link(meaning: Meaning, shape: Shape) -> Option<Link> {
+    use Meaning::{Hint, Login, Password, Secret, Token};
+    match (meaning, shape) {
+        (Password | Secret | Token, Shape::Random) | (Secret | Token, Shape::Hex) => Some(Link::Far),
+        (Hint | Login, Shape::Random) | (Password | Hint, Shape::Hex) => Some(Link::Near),
+        (Password | Login, Shape::Strong) => Some(Link::Near),
+        (Password | Secret | Token | Hint, Shape::Reference) | (Secret | Token, Shape::Strong) => Some(Link::Stated),
+        (Login, Shape::Hex) => Some(Link::Stated),
+        (Hint, Shape::Strong) | (Login, Shape::Reference) => Some(Link::Adjacent),
+        (Password, Shape::Weak | Shape::Digits) => Some(Link::Adjacent),
+        (Password, Shape::Name) | (Secret, Shape::Weak | Shape::Digits) => Some(Link::Direct),
+        _ => None,
+    }
+}
+
+struct Value {
+    span: Range<usize>,
+    shape: Shape,
+}
+
+pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
+    let mut secrets: Vec<Value> = Vec::new();
+    for stretch in stretches_around(text, labels) {
+        for value in runs(&text[stretch]).flat_map(|run| candidates_in(text, run)) {
+            let previous = secrets.last();
+            if previous.is_some_and(|previous| continues_list(text, previous, &value))
+                || is_labelled_secret(text, labels, &value, previous)
+            {
+                secrets.push(value);
+            }
+        }
+    }
+    secrets.into_iter().map(|secret| secret.span).collect()
+}
+
+/// The stretches of text that labels reach. They do not overlap, and cut no value in two.
+fn stretches_around(text: &str, labels: &Labels) -> Vec<Range<usize>> {
+    let is_in_run = |c: char| c.is_ascii_graphic();
+    let mut stretches: Vec<Range<usize>> = Vec::new();
+    for label in labels.of_secrets() {
+        let done = stretches.last().map_or(0, |last| last.end);
+        let reach_end = text.floor_char_boundary(label.span.end + REACH_FORWARD_BYTES);
+        if reach_end > done {
+            let reach_start = text.floor_char_boundary(label.span.start.saturating_sub(REACH_BACK_BYTES)).max(done);
+            let start = done + text[done..reach_start].trim_end_matches(is_in_run).len();
+            let end = text.len() - text[reach_end..].trim_start_matches(is_in_run).len();
+            stretches.push(start..end);
+        }
+    }
+    stretches
+}
+
+fn candidates_in(text: &str, run: &str) -> Vec<Value> {
+    let pieces = values_in(run).flat_map(split_login).filter_map(|value| candidate(text, value));
+    // A generated password may hold the very signs that stand between values. It could also be code, so it is weak.
+    let whole = run.trim_matches(['"', '\'', '`']).trim_end_matches(['.', ',']);
+    let has_inner_delimiter = values_in(whole).filter(|piece| !piece.is_empty()).count() > 1;
+    let is_code = whole.contains(['"', '\'', '`', '=', ',']) || whole.ends_with([')', ']', '}', '>', ';']);
+    let could_be_password = has_inner_delimiter
+        && !is_code
+        && whole.len() <= MAX_PASSWORD_BYTES
+        && whole.contains(PASSWORD_SIGNS)
+        && whole.contains(|c: char| c.is_ascii_digit())
+        && Shape::of(whole) == Shape::Strong;
+    let whole = could_be_password.then(|| Value { span: span_in(text, whole), shape: Shape::Weak });
+    whole.into_iter().chain(pieces).collect()
+}
+
+/// People write an account as `name/password`.
+fn split_login(value: &str) -> impl Iterator<Item = &str> {
+    let password = value.split_once('/').filter(|(name, password)| {
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphabetic()) && Shape::of(password) == Shape::Strong
+    });
+    [Some(value), password.map(|(_, password)| password)].into_iter().flatten()
+}
+
+fn candidate(text: &str, value: &str) -> Option<Value> {
+    let is_short_word = value.len() < 6 && !value.starts_with(|c: char| c.is_ascii_digit());
+    let is_plain_word = || value.bytes().all(|byte| byte.is_ascii_lowercase()) && is_everyday_word(value);
+    if value.len() < 4 || is_short_word || is_plain_word() {
+        return None;
+    }
+    let (mut span, shape) = (span_in(text, value), Shape::of(value));
+    let after = text_after(text, span.end, 4);
+    match shape {
+        Shape::Word | Shape::StandIn | Shape::Other => return None,
+        Shape::Random => span.end += padding_length(after),
+        // This is the name of a variable or a function.
+        _ if ["(", "=", " =", " :=", "\":", ":\n", "→\t"].iter().any(|sign| after.starts_with(sign)) => return None,
+        _ => {}
+    }
+    Some(Value { span, shape })
+}
+
+/// Whether `value` is one more of the same kind, as in "from X to Y" or in a row of recovery codes.
+fn continues_list(text: &str, previous: &Value, value: &Value) -> bool {
+    let Some(gap) = text.get(previous.span.end..value.span.start).filter(|gap| gap.len() <= 16) else { return false };
+    let gap = fold(gap);
+    let joint = gap.trim_matches(|c: char| c.is_whitespace() || "\"'`-*".contains(c));
+    let is_replacement = ["to", ">", "→", "改成", "改成了", "改为", "换成", "换成了"].contains(&joint);
+    let is_enumeration = ["", ",", "、", "and", "or", "和", "或"].contains(&joint);
+    let is_alike = previous.span.len() == value.span.len() && value.shape != Shape::Name;
+    (is_replacement && (is_alike || matches!(value.shape, Shape::Strong | Shape::Weak))) || (is_enumeration && is_alike)
+}
+
+fn is_labelled_secret(text: &str, labels: &Labels, value: &Value, previous: Option<&Value>) -> bool {
+    let Value { span, shape } = value;
+    if is_labelled_harmless(text, labels, span) {
+        return false;
+    }
+    let could_be_a_hash = *shape == Shape::Reference || is_hex(&text[span.clone()]);
+    // In "the secret is Cloudflare's", letters alone are a name. Only a password may be one.
+    let is_only_letters = *shape == Shape::Weak && !text[span.clone()].contains(|c: char| c.is_ascii_digit());
+    let is_enough = |label: &Label, link: Link| {
+        let can_be_named = !is_only_letters || label.meaning == Meaning::Password;
+        can_be_named && loosest_link(label.meaning, *shape).is_some_and(|least| link >= least)
+    };
+
+    let earlier = labels.within(span.start.saturating_sub(REACH_FORWARD_BYTES)..span.start);
+    let earlier = &earlier[earlier.len().saturating_sub(MAX_LABELS)..];
+    let later = labels.within(span.end..span.end + REACH_BACK_BYTES);
+    let later = &later[..later.len().min(MAX_LABELS)];
+    // A hash and a key look alike, so where both are spoken of, the label must be tied to the value.
+    let is_in_doubt = could_be_a_hash && earlier.iter().chain(later.first()).any(Label::is_harmless);
+
+    for label in earlier.iter().filter(|label| loosest_link(label.meaning, *shape).is_some()) {
+        let mut link = link_to_later_value(text, label.span.end, span);
+        // In `password_db = X`, the rest of the name only says which password is meant.
+        if *shape == Shape::Weak && link == Link::Stated && text[label.span.end..].starts_with(['_', '-']) {
+            link = Link::Adjacent;
+        }
+        // After a sign, a name is a variable unless `assigned` finds otherwise. Only a sentence can make it a password.
+        if *shape == Shape::Name && !text[label.span.end..span.start].contains(char::is_alphabetic) {
+            continue;
+        }
+        let is_in_same_line = !text[label.span.end..span.start].contains('\n');
+        if is_in_same_line && label.is_in_title(text) {
+            link = link.max(Link::Stated);
+        }
+        let is_used_up = previous.is_some_and(|previous| previous.span.start >= label.span.end);
+        if is_used_up {
+            link = link.min(if could_be_a_hash { Link::Named } else { Link::Near });
+        }
+
+        let is_tied = link >= Link::Stated && (is_in_same_line || !asks_for_a_hash(text, earlier, label));
+        if is_enough(label, link) && (is_tied || !is_in_doubt) {
+            return true;
+        }
+    }
+    // Only the nearest label after a value can speak of it, and only if no value of its own follows.
+    let Some(label) = later.first().filter(|label| !has_own_value(text, label)) else { return false };
+    match link_to_earlier_value(text, span, label.span.start) {
+        Some(Link::Stated) if *shape == Shape::Weak => label.meaning == Meaning::Password,
+        Some(Link::Stated) => is_enough(label, Link::Stated),
+        Some(link) => !is_in_doubt && is_enough(label, link),
+        None => false,
+    }
+}
+
+/// Whether the line of `label` also speaks of something harmless, as in "Which commit broke the password form?"
+fn asks_for_a_hash(text: &str, earlier: &[Label], label: &Label) -> bool {
+    earlier.iter().filter(|other| other.is_harmless()).any(|other| {
+        let (start, end) = (other.span.start.min(label.span.start), other.span.end.max(label.span.end));
+        !text[start..end].contains('\n')
+    })
+}
+
+fn has_own_value(text: &str, label: &Label) -> bool {
+    let after = text_after(text, label.span.end, REACH_BACK_BYTES).trim_start_matches([' ', '"', '\'']);
+    let next_word = after.split(|c: char| !c.is_ascii_graphic()).next().unwrap_or_default();
+    after.starts_with([':', '=', '：']) || Shape::of(next_word).is_generated()
+}
+
+/// Whether the value is given as a commit, a checksum, an id or the like.
+pub(super) fn is_labelled_harmless(text: &str, labels: &Labels, value: &Range<usize>) -> bool {
+    // A checksum may carry its label, as in `sha512-…`.
+    let inner = labels.within(value.clone()).first();
+    if inner.is_some_and(|label| label.is_harmless() && label.span.start == value.start) {
+        return true;
+    }
+    let nearest = labels.within(value.start.saturating_sub(REACH_BACK_BYTES)..value.start).last();
+    nearest.filter(|label| label.is_harmless()).is_some_and(|label| {
+        // The digits are those of `sha256`.
+        let gap = text[label.span.end..value.start].trim_start_matches(|c: char| c.is_ascii_digit());
+        !gap.contains('\n') && link_within_sentence(gap) >= Link::Adjacent
+    })
+}
