@@ -95,8 +95,7 @@ impl Desk {
         }
         let purges = app.store(|store| store.purges())?;
         let mut messages = read()?;
-        let redactor =
-            Redactor::studying(&messages.iter().map(|message| &*message.text).collect::<Vec<_>>().join("\n\n"));
+        let redactor = Redactor::studying_messages(&messages);
         if redactor.has_seen_a_secret() {
             messages.iter_mut().for_each(|message| message.text = redactor.redact(&message.text).into());
         }

@@ -231,7 +231,7 @@ fn snapshot(
     prepared: &Prepared,
     budget: usize,
 ) -> Snapshot {
-    let redactor = Redactor::studying(analysis.history().text());
+    let redactor = Redactor::studying(&[analysis.history().text(), job.task].join("\n\n"));
     let notebook = notebook.as_deref();
     let result = Outcome { task: &redactor.redact(job.task), text: redactor.redact(&prepared.text), notebook };
     new_snapshot(app, identity, result, budget, analysis.tokens())

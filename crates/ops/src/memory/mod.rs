@@ -6,5 +6,6 @@ pub(crate) mod concerns;
 pub(crate) mod offers;
 pub(crate) mod ranking;
 pub(crate) mod recalling;
+mod redacting;
 pub(crate) mod standing;
 pub(crate) mod waking;

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use tomc_engine::CharCap;
 use tomc_engine::notes::Query;
-use tomc_engine::{CharCap, Redactor};
 use tomc_store::{Address, Book, Entry, Wanted};
 
 use super::books::{Outcome, project_at};
 use super::cards::{EntryCard, EntryStatus};
 use super::ranking::rank;
+use super::redacting::redactor_for;
 use super::waking::Waker;
 use crate::operations::settings::Prominence;
 use crate::wording::counted;
@@ -139,8 +140,11 @@ impl Occasion<'_> {
         else {
             return Ok(None);
         };
-        let mut lines = app.read_book(address, choose)?;
-        let redactor = Redactor::studying(&lines.iter().map(|(_, line)| line.as_str()).collect::<Vec<_>>().join("\n"));
+        let (mut lines, redactor) = app.read_book(address, |book| {
+            let lines = choose(book)?;
+            let redactor = redactor_for(book, &lines)?;
+            Ok((lines, redactor))
+        })?;
         let mut used = 600;
         lines.retain_mut(|(_, line)| {
             *line = redactor.redact(line);

@@ -137,7 +137,7 @@ fn check(bundle: Bundle) -> tomc_files::Result<Bundle> {
 }
 
 fn snapshot_of(Bundle { title, memory, provenance }: Bundle, app: &App) -> Snapshot {
-    let redactor = Redactor::default();
+    let redactor = Redactor::studying(&[&*title, &provenance.task, &memory].join("\n\n"));
     let task = redactor.redact(&provenance.task);
     let header = SnapshotHeader {
         id: provenance.id,
