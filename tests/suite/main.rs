@@ -36,6 +36,7 @@ mod python;
 #[cfg(target_os = "linux")]
 mod real_clients;
 mod search;
+mod secrets;
 mod sessions;
 #[cfg(target_os = "linux")]
 mod setup;
