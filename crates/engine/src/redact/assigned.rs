@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::labels::{Label, Labels, Meaning};
+use super::phrases::MIN_PHRASE_WORDS;
 use super::shape::{PASSWORD_SIGNS, Shape};
 use super::{span_in, text_after, text_before};
 use crate::text::script::{fold, is_han};
@@ -11,10 +12,6 @@ use crate::text::terms::is_stop_word;
 
 /// A longer value is generated, and is found by its shape.
 const MAX_VALUE_BYTES: usize = 400;
-/// A wallet's recovery phrase has at least this many words.
-const MIN_SEED_WORDS: usize = 12;
-/// Fewer words in a row could be a sentence's.
-const MIN_PHRASE_WORDS: usize = 4;
 /// More words after an equals sign are a remark about the password.
 const MAX_BARE_WORDS: usize = 8;
 
@@ -38,12 +35,12 @@ enum Sign {
     Tag,
     /// "is" or 是, after which a sentence may go on in any way.
     Verb,
-    /// "to" or a mere space, after which a sentence nearly always goes on.
+    /// "to", a bracket or a mere space, after which a sentence or a call nearly always goes on.
     Loose,
 }
 
 pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
-    let assignable = |label: &&Label| matches!(label.meaning, Meaning::Password | Meaning::Secret | Meaning::Token);
+    let assignable = |label: &&Label| label.meaning != Meaning::Login;
     let values = labels.of_secrets().filter(assignable).filter_map(|label| {
         let (sign, rest) = sign_after(text, label)?;
         let names_a_secret = |value: &str| labels.within(span_in(text, value)).iter().any(|label| !label.is_harmless());
@@ -72,8 +69,6 @@ fn sign_after<'a>(text: &'a str, label: &Label) -> Option<(Sign, &'a str)> {
     // Kubernetes gives a variable's name and its value in two lines.
     let after = after.trim_start().strip_prefix("value").unwrap_or(after).trim_start_matches([' ', '\t']);
     let after = without_type(after);
-    // The words of a phrase may follow its label with no sign between them.
-    let is_phrase = text[label.span.clone()].ends_with("phrase") && after.starts_with(|c: char| c.is_ascii_lowercase());
     let signs = [
         ("==", None),
         ("::", None),
@@ -93,7 +88,8 @@ fn sign_after<'a>(text: &'a str, label: &Label) -> Option<(Sign, &'a str)> {
         ("为", Some(Sign::Verb)),
         ("為", Some(Sign::Verb)),
         ("改成", Some(Sign::Verb)),
-        ("", Some(if is_phrase { Sign::Verb } else { Sign::Loose })),
+        ("(", Some(Sign::Loose)),
+        ("", Some(Sign::Loose)),
     ];
     let (sign, rest) = signs.iter().find_map(|&(written, sign)| Some((sign, after.strip_prefix(written)?)))?;
     let rest = rest.trim_start_matches("** ").trim_start_matches([' ', '\t']);
@@ -150,6 +146,8 @@ fn is_secret_literal(meaning: Meaning, sign: Sign, value: &str, names_a_secret: 
         Meaning::Password => sign != Sign::Loose || shape != Shape::Name,
         Meaning::Secret if matches!(sign, Sign::Verb | Sign::Loose) => !is_words,
         Meaning::Secret => value.len() >= 6,
+        // Under a mere "key" or "salt", only the signs of a generated value show that it is secret.
+        Meaning::Hint => value.len() >= 24 && value.matches(PASSWORD_SIGNS).count() >= 4 && !value.contains("  "),
         _ => !is_words && shape != Shape::Digits && value.len() >= 8,
     }
 }
@@ -160,7 +158,7 @@ fn unquoted_secret<'a>(
     rest: &'a str,
     names_a_secret: &dyn Fn(&str) -> bool,
 ) -> Option<&'a str> {
-    let line = rest.lines().next()?;
+    let line = rest.lines().next().filter(|_| meaning != Meaning::Hint)?;
     if let Some(phrase) = passphrase(sign, line).filter(|_| meaning == Meaning::Password) {
         return Some(phrase);
     }
@@ -224,25 +222,19 @@ fn opens_a_sentence(word: &str, rest: &str) -> bool {
     goes_on || is_stop_word(&fold(word))
 }
 
-/// The words with which `line` starts, if they are too many in a row without grammar to be a sentence.
+/// The several words with which `line` starts, if they are one value. `nearby` finds other passphrases.
 fn passphrase(sign: Sign, line: &str) -> Option<&str> {
     // All that is assigned is the value, if it is a few words with no punctuation of code or of a sentence.
     let is_bare = line.chars().all(|c| c.is_ascii_alphanumeric() || " -'!".contains(c));
     if sign == Sign::SpacedEquals && is_bare && (2..=MAX_BARE_WORDS).contains(&line.split_whitespace().count()) {
         return Some(line.trim());
     }
-    let plain = line.split(|c: char| !c.is_ascii_lowercase() && c != ' ').next()?.trim_end();
-    let words: Vec<&str> = plain.split(' ').collect();
-    if words.len() >= MIN_SEED_WORDS && words.iter().all(|word| (3..=8).contains(&word.len())) {
-        return Some(plain);
-    }
-    let is_grammar = |word: &str| word.is_empty() || is_stop_word(word);
-    let count = words.iter().take_while(|word| !is_grammar(word)).count();
-    let opens_with_verb = words[0].ends_with("ed") || words[0].ends_with("ing");
-    // Some services issue a password as groups of random letters, which no sentence resembles.
-    let is_grouped = words.iter().take(count).all(|word| word.len() == words[0].len());
-    let is_phrase = count >= MIN_PHRASE_WORDS && !opens_with_verb && (sign != Sign::Loose || is_grouped);
-    is_phrase.then(|| &plain[..span_in(plain, words[count - 1]).end])
+    // Some services issue a password as groups of four random letters.
+    let is_group =
+        |word: &&str| word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_lowercase()) && !is_stop_word(word);
+    let groups: Vec<&str> = line.split([' ', ',', '.']).take_while(is_group).collect();
+    let last = groups.last().filter(|_| groups.len() >= MIN_PHRASE_WORDS)?;
+    Some(&line[..span_in(line, last).end])
 }
 
 /// Chinese characters after a sign are a password, unless they hold a word of grammar or a number.

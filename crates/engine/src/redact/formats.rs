@@ -7,7 +7,7 @@ use redact_secret::{BuiltInRegistry, DefaultPolicy, DetectionSelection};
 
 use super::labels::Labels;
 use super::nearby::is_labelled_harmless;
-use super::shape::{Shape, is_hex};
+use super::shape::{Shape, is_hex, is_surely_a_password};
 use super::values::{padding_length, runs, values_in};
 use super::{span_in, text_after, text_before};
 
@@ -32,7 +32,11 @@ static PROVIDERS: LazyLock<BuiltInRegistry> = LazyLock::new(|| {
 
 pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
     let mut secrets = Vec::new();
-    for run in runs(text).filter(|run| could_hold_a_key(run)) {
+    for run in runs(text) {
+        secrets.extend(unlabelled_passwords(run).map(|password| span_in(text, password)));
+        if !could_hold_a_key(run) {
+            continue;
+        }
         // Most such runs are hashes and UUIDs, which are in no provider's format.
         let is_only_hex = |value: &str| value.split('-').all(is_hex);
         if values_in(run).any(|value| could_hold_a_key(value) && !is_only_hex(value)) {
@@ -54,6 +58,17 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
         }
     }
     secrets
+}
+
+/// A password stands alone or in quotes, or after a name and a colon or a slash. Code may hold the same signs elsewhere.
+fn unlabelled_passwords(run: &str) -> impl Iterator<Item = &str> {
+    let could_hold_one = run.len() >= 8 && run.bytes().any(|byte| matches!(byte, b'!' | b'@' | b'#' | b'$' | b'&'));
+    let pieces = Some(run).filter(|run| could_hold_one && !run.contains("://")).into_iter();
+    pieces.flat_map(|run| run.split(['"', '\'', '`'])).filter_map(|piece| {
+        let last = piece.trim_end_matches(['.', ',', ';']).rsplit([':', '/']).next()?;
+        let value = last.strip_prefix("-p").unwrap_or(last);
+        is_surely_a_password(value).then_some(value)
+    })
 }
 
 /// This quick test spares nearly all text the slower ones.

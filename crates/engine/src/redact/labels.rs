@@ -30,7 +30,7 @@ const WORDS: [(Meaning, &str); 6] = [
     (
         Meaning::Password,
         "password,passwd,passphrase,pass phrase,passcode,pass,pwd,pswd,pw,psk,pin,otp,mnemonic,seed phrase,\
-         recovery phrase,recovery code,backup code,access code,security code,verification code,unlock code,\
+         recovery phrase,recovery code,backup code,access code,security code,verification code,unlock code,door code,2fa code,\
          密码,密碼,口令,暗号,暗號,密语,密語,助记词,助記詞,验证码,驗證碼,恢复码,恢復碼,备用码,備用碼,pin码,pin碼,提取码,提取碼",
     ),
     (
@@ -40,7 +40,7 @@ const WORDS: [(Meaning, &str); 6] = [
     (Meaning::Token, "token,bearer,令牌,权杖,權杖"),
     (
         Meaning::Hint,
-        "key,auth,authorization,authenticate,cookie,signature,sig,hmac,salt,pepper,totp,2fa,dsn,pat,ak,sk,webhook,\
+        "key,auth,authorization,authenticate,cookie,signature,sig,hmac,jwt,salt,pepper,totp,2fa,dsn,pat,ak,sk,webhook,\
          license,licence,签名,簽名,簽章,加签,鉴权,认证,認證",
     ),
     (

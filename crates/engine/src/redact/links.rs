@@ -33,6 +33,8 @@ pub(super) enum Link {
     Stated,
     /// Nothing stands between them: "password X".
     Adjacent,
+    /// The value is all that answers a line about the label.
+    Answered,
     /// The sentence gives the value to the label: "the password for staging is X".
     Direct,
 }
@@ -126,19 +128,25 @@ fn link_across_sentences(earlier: &str, before: &str, after: &str) -> Link {
         earlier.trim_end_matches(|c: char| c.is_whitespace() || "`*".contains(c)).ends_with(['?', '？', ':', '：']);
     let is_asked_for = asks && lines_between == 0;
     let before = without_role(before);
-    if has_own_name(before) && !is_asked_for {
+    // In "token count: 5", the label has had its value.
+    let own_value = earlier.lines().next().and_then(|line| line.split_once([':', '=']));
+    let counts_something = own_value.is_some_and(|(_, value)| value.trim().parse::<u64>().is_ok());
+    if counts_something || (has_own_name(before) && !is_asked_for) {
         return Link::Named;
     }
     let rest_of_clause = after.split(['\n', '。', '，', ',', '.']).next().unwrap_or_default();
     let other_words = word_count(before) + word_count(rest_of_clause);
-    let says_nothing_else = word_count(rest_of_clause) == 0 && link_within_sentence(before) >= Link::Stated;
     let is_presented = before.trim_end_matches([' ', '`', '"']).ends_with([':', '：']);
+    let says_nothing_else =
+        word_count(rest_of_clause) == 0 && link_within_sentence(before) >= Link::Stated && !is_presented;
     match other_words {
         _ if lines_between > 2 => Link::Far,
-        0..=2 if is_asked_for => Link::Adjacent,
+        0 if is_asked_for => Link::Answered,
+        1..=2 if is_asked_for => Link::Adjacent,
         0 if lines_between == 0 => Link::Adjacent,
+        1..=MAX_REPLY_WORDS if lines_between == 0 && says_nothing_else => Link::Adjacent,
         0..=MAX_REPLY_WORDS if asks || is_presented => Link::Stated,
-        1..=MAX_REPLY_WORDS if lines_between == 0 && says_nothing_else => Link::Stated,
+
         0..=MAX_REPLY_WORDS => Link::Near,
         _ if is_asked_for => Link::Near,
         _ => Link::Far,
@@ -161,7 +169,7 @@ fn has_own_name(before: &str) -> bool {
 }
 
 /// A history writes each message after its role.
-fn without_role(line: &str) -> &str {
+pub(super) fn without_role(line: &str) -> &str {
     match line.split_once(": ") {
         Some((role, said)) if Role::from_name(role).is_some() => said,
         _ => line,

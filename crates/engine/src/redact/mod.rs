@@ -8,6 +8,7 @@ mod formats;
 mod labels;
 mod links;
 mod nearby;
+mod phrases;
 mod shape;
 mod syntax;
 mod tables;
@@ -34,6 +35,7 @@ fn find_secrets(text: &str) -> Vec<Range<usize>> {
     let labels = Labels::of(text);
     let mut secrets = formats::find(text, &labels);
     secrets.extend(syntax::find(text));
+    secrets.extend(phrases::find_seeds(text));
     secrets.extend(webhooks::find(text, &labels));
     secrets.extend(assigned::find(text, &labels));
     secrets.extend(tables::find(text, &labels));
@@ -60,11 +62,13 @@ impl Redactor {
         if spans.is_empty() {
             return Self::default();
         }
-        let mut secrets: Vec<&str> = spans.into_iter().flat_map(|span| source[span].lines().map(str::trim)).collect();
+        // A password that is an everyday word is replaced only where it is named, unless it was a whole answer.
+        let can_be_followed =
+            |span: &Range<usize>| Shape::of(&source[span.clone()]) != Shape::Word || is_whole_line(source, span);
+        let lines = spans.into_iter().filter(can_be_followed).flat_map(|span| source[span].lines().map(str::trim));
+        let mut secrets: Vec<&str> = lines.filter(|secret| secret.len() >= MIN_LEARNED_BYTES).collect();
         secrets.sort_unstable();
         secrets.dedup();
-        // A password that is an everyday word is replaced only where it is named.
-        secrets.retain(|secret| secret.len() >= MIN_LEARNED_BYTES && Shape::of(secret) != Shape::Word);
         let learned = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(secrets).ok();
         Self { learned, has_seen_a_secret: true }
     }
@@ -89,7 +93,7 @@ impl Redactor {
         let mut spans = find_secrets(text);
         if let Some(learned) = &self.learned {
             let copies = learned.find_iter(text).map(|found| found.range());
-            spans.extend(copies.filter(|span| span.len() >= MIN_BYTES_WITHIN_A_WORD || is_whole_word(text, span)));
+            spans.extend(copies.filter(|span| is_distinctive(&text[span.clone()]) || is_whole_word(text, span)));
         }
         spans.sort_unstable_by_key(|span| span.start);
         let mut redacted = String::with_capacity(text.len());
@@ -103,6 +107,16 @@ impl Redactor {
         }
         redacted + &text[done..]
     }
+}
+
+/// Whether a secret is unlikely to be a part of an ordinary word or number.
+fn is_distinctive(secret: &str) -> bool {
+    secret.len() >= MIN_BYTES_WITHIN_A_WORD && !matches!(Shape::of(secret), Shape::Word | Shape::Weak | Shape::Digits)
+}
+
+fn is_whole_line(text: &str, span: &Range<usize>) -> bool {
+    let before = links::without_role(last_line(text_before(text, span.start, 20)));
+    before.is_empty() && (span.end == text.len() || text[span.end..].starts_with('\n'))
 }
 
 fn is_whole_word(text: &str, span: &Range<usize>) -> bool {

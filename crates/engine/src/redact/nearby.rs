@@ -7,9 +7,9 @@ use super::labels::{Label, Labels, Meaning};
 use super::links::{Link, link_to_earlier_value, link_to_later_value, link_within_sentence};
 use super::shape::{PASSWORD_SIGNS, Shape, is_hex};
 use super::values::{padding_length, runs, values_in};
-use super::{span_in, text_after};
+use super::{phrases, span_in, text_after};
 use crate::text::script::fold;
-use crate::text::tokens::is_everyday_word;
+use crate::text::tokens::is_frequent_word;
 
 /// A label says nothing of a value that starts further after it than this.
 const REACH_FORWARD_BYTES: usize = 300;
@@ -31,7 +31,8 @@ fn loosest_link(meaning: Meaning, shape: Shape) -> Option<Link> {
         (Login, Shape::Hex) => Some(Link::Stated),
         (Hint, Shape::Strong) | (Login, Shape::Reference) => Some(Link::Adjacent),
         (Password, Shape::Weak | Shape::Digits) => Some(Link::Adjacent),
-        (Password, Shape::Name) | (Secret, Shape::Weak | Shape::Digits) => Some(Link::Direct),
+        (Password, Shape::Word | Shape::Phrase) => Some(Link::Answered),
+        (Password, Shape::Name) | (Secret | Token | Hint, Shape::Weak) | (Secret, Shape::Digits) => Some(Link::Direct),
         _ => None,
     }
 }
@@ -43,7 +44,11 @@ struct Value {
 
 pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
     let mut secrets: Vec<Value> = Vec::new();
+    let mut passphrases = Vec::new();
     for stretch in stretches_around(text, labels) {
+        let rows = phrases::candidates(text, &text[stretch.clone()]).into_iter();
+        let rows = rows.map(|span| Value { span, shape: Shape::Phrase });
+        passphrases.extend(rows.filter(|phrase| is_labelled_secret(text, labels, phrase, None)));
         for value in runs(&text[stretch]).flat_map(|run| candidates_in(text, run)) {
             let previous = secrets.last();
             if previous.is_some_and(|previous| continues_list(text, previous, &value))
@@ -53,7 +58,7 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
             }
         }
     }
-    secrets.into_iter().map(|secret| secret.span).collect()
+    secrets.into_iter().chain(passphrases).map(|secret| secret.span).collect()
 }
 
 /// The stretches of text that labels reach. They do not overlap, and cut no value in two.
@@ -98,21 +103,37 @@ fn split_login(value: &str) -> impl Iterator<Item = &str> {
 }
 
 fn candidate(text: &str, value: &str) -> Option<Value> {
-    let is_short_word = value.len() < 6 && !value.starts_with(|c: char| c.is_ascii_digit());
-    let is_plain_word = || value.bytes().all(|byte| byte.is_ascii_lowercase()) && is_everyday_word(value);
-    if value.len() < 4 || is_short_word || is_plain_word() {
+    let mut span = span_in(text, value);
+    let after = text_after(text, span.end, 4);
+    let is_short_word = value.len() < 6 && !value.contains(|c: char| c.is_ascii_digit());
+    let is_plain = value.bytes().all(|byte| byte.is_ascii_lowercase());
+    if value.len() < 4 || is_short_word || (is_plain && is_frequent_word(value)) {
         return None;
     }
-    let (mut span, shape) = (span_in(text, value), Shape::of(value));
-    let after = text_after(text, span.end, 4);
+    let shape = Shape::of(value);
+    let padding = padding_length(after);
+    let is_base64 = padding > 0 && value.len() > 12 && (value.len() + padding).is_multiple_of(4);
     match shape {
+        Shape::Word if is_plain && could_be_chosen(value, after) => {}
         Shape::Word | Shape::StandIn | Shape::Other => return None,
-        Shape::Random => span.end += padding_length(after),
+        Shape::Random => span.end += padding,
+        Shape::Strong | Shape::Weak if is_base64 => span.end += padding,
         // This is the name of a variable or a function.
         _ if ["(", "=", " =", " :=", "\":", ":\n", "→\t"].iter().any(|sign| after.starts_with(sign)) => return None,
         _ => {}
     }
     Some(Value { span, shape })
+}
+
+/// Whether an uncommon word is the password in "the password is sunshine", and does not describe it as in "the password
+/// is insecure" or "the password is plaintext in the log".
+fn could_be_chosen(word: &str, after: &str) -> bool {
+    let ends_clause = !after.trim_start_matches(' ').starts_with(|c: char| c.is_ascii_alphanumeric() || c == '(');
+    let is_adjective = ["in", "un", "non"].iter().any(|start| word.starts_with(start))
+        || ["ed", "ing", "ly", "ble", "ive", "ous", "ory", "ant", "ent", "al", "ic", "less"]
+            .iter()
+            .any(|end| word.ends_with(end));
+    ends_clause && !is_adjective
 }
 
 /// Whether `value` is one more of the same kind, as in "from X to Y" or in a row of recovery codes.
@@ -122,7 +143,7 @@ fn continues_list(text: &str, previous: &Value, value: &Value) -> bool {
     let joint = gap.trim_matches(|c: char| c.is_whitespace() || "\"'`-*".contains(c));
     let is_replacement = ["to", ">", "→", "改成", "改成了", "改为", "换成", "换成了"].contains(&joint);
     let is_enumeration = ["", ",", "、", "and", "or", "和", "或"].contains(&joint);
-    let is_alike = previous.span.len() == value.span.len() && value.shape != Shape::Name;
+    let is_alike = previous.span.len() == value.span.len() && !matches!(value.shape, Shape::Name | Shape::Word);
     (is_replacement && (is_alike || matches!(value.shape, Shape::Strong | Shape::Weak))) || (is_enumeration && is_alike)
 }
 
@@ -132,11 +153,9 @@ fn is_labelled_secret(text: &str, labels: &Labels, value: &Value, previous: Opti
         return false;
     }
     let could_be_a_hash = *shape == Shape::Reference || is_hex(&text[span.clone()]);
-    // In "the secret is Cloudflare's", letters alone are a name. Only a password may be one.
-    let is_only_letters = *shape == Shape::Weak && !text[span.clone()].contains(|c: char| c.is_ascii_digit());
     let is_enough = |label: &Label, link: Link| {
-        let can_be_named = !is_only_letters || label.meaning == Meaning::Password;
-        can_be_named && loosest_link(label.meaning, *shape).is_some_and(|least| link >= least)
+        let could_be_meant = *shape != Shape::Weak || suits(label.meaning, &text[span.clone()]);
+        could_be_meant && loosest_link(label.meaning, *shape).is_some_and(|least| link >= least)
     };
 
     let earlier = labels.within(span.start.saturating_sub(REACH_FORWARD_BYTES)..span.start);
@@ -148,15 +167,18 @@ fn is_labelled_secret(text: &str, labels: &Labels, value: &Value, previous: Opti
 
     for label in earlier.iter().filter(|label| loosest_link(label.meaning, *shape).is_some()) {
         let mut link = link_to_later_value(text, label.span.end, span);
-        // In `password_db = X`, the rest of the name only says which password is meant.
-        if *shape == Shape::Weak && link == Link::Stated && text[label.span.end..].starts_with(['_', '-']) {
+        // In `password_db = X`, the rest of the name only says which password is meant. A plural introduces a list.
+        let is_narrowed = text[label.span.end..].starts_with(['_', '-']) || text[label.span.clone()].ends_with('s');
+        if *shape == Shape::Weak && link == Link::Stated && is_narrowed {
             link = Link::Adjacent;
         }
         // After a sign, a name is a variable unless `assigned` finds otherwise. Only a sentence can make it a password.
-        if *shape == Shape::Name && !text[label.span.end..span.start].contains(char::is_alphabetic) {
+        let gap = &text[label.span.end..span.start];
+        let follows_sign = !gap.contains(char::is_alphabetic) && !gap.contains(['|', '\n']);
+        if matches!(shape, Shape::Name | Shape::Word) && follows_sign {
             continue;
         }
-        let is_in_same_line = !text[label.span.end..span.start].contains('\n');
+        let is_in_same_line = !gap.contains('\n');
         if is_in_same_line && label.is_in_title(text) {
             link = link.max(Link::Stated);
         }
@@ -173,10 +195,21 @@ fn is_labelled_secret(text: &str, labels: &Labels, value: &Value, previous: Opti
     // Only the nearest label after a value can speak of it, and only if no value of its own follows.
     let Some(label) = later.first().filter(|label| !has_own_value(text, label)) else { return false };
     match link_to_earlier_value(text, span, label.span.start) {
-        Some(Link::Stated) if *shape == Shape::Weak => label.meaning == Meaning::Password,
+        Some(Link::Stated) if matches!(shape, Shape::Weak | Shape::Phrase) => label.meaning == Meaning::Password,
         Some(Link::Stated) => is_enough(label, Link::Stated),
         Some(link) => !is_in_doubt && is_enough(label, link),
         None => false,
+    }
+}
+
+/// Whether a weak value could be what the label names. Letters alone are a password or else a name, as in "the secret is
+/// Cloudflare's". A "key" with hyphens is mostly that of a row or a cache.
+fn suits(meaning: Meaning, weak_value: &str) -> bool {
+    let has_digit = weak_value.contains(|c: char| c.is_ascii_digit());
+    match meaning {
+        Meaning::Password => true,
+        Meaning::Secret => has_digit,
+        _ => has_digit && weak_value.len() >= 10 && weak_value.chars().all(|c| c.is_ascii_alphanumeric()),
     }
 }
 

@@ -20,11 +20,13 @@ pub(super) enum Shape {
     Strong,
     /// It is no word, but could be the name of a product or a version: `hunter2`, `argon2id`.
     Weak,
-    /// As many digits as a PIN has.
+    /// A PIN, or a code as short as one.
     Digits,
     /// Words that are joined as they are in code: `userPassword`, `settings.api_key`.
     Name,
     Word,
+    /// Several words with spaces between them. `phrases` finds these.
+    Phrase,
     /// It stands for a value that is kept elsewhere: a variable, a mask, a path or an address.
     StandIn,
     Other,
@@ -39,8 +41,11 @@ impl Shape {
             return Self::Other;
         }
         if !value.contains(|c: char| c.is_ascii_alphabetic()) {
-            let is_pin = (4..=12).contains(&value.len()) && value.chars().all(|c| c.is_ascii_digit());
-            return if is_pin { Self::Digits } else { Self::Other };
+            return match value.matches(|c: char| c.is_ascii_digit()).count() {
+                4..=12 if value.chars().all(|c| c.is_ascii_digit()) => Self::Digits,
+                16.. if value.chars().all(|c| c.is_ascii_digit() || c == '-') => Self::Reference,
+                _ => Self::Other,
+            };
         }
         let digits = value.strip_prefix("0x").unwrap_or(value);
         if is_uuid(value) || (is_hex(digits) && digits.len() == 40) {
@@ -98,6 +103,9 @@ fn of_mixture(value: &str) -> Shape {
     });
     let is_markup = ["**", "++", "---", "?.", ".*", "/", "\\"].iter().any(|markup| value.contains(markup));
     let is_shortcut = digits == 0 && value.chars().all(|c| c.is_ascii_alphabetic() || c == '+');
+    if (4..6).contains(&value.len()) && parts(value).len() >= 3 && !value.contains(SEPARATORS) {
+        return Shape::Digits;
+    }
     if value.len() < 6 || is_exclamation || is_amount || is_numbered || is_markup || is_shortcut || is_package {
         return Shape::Other;
     }
@@ -106,6 +114,12 @@ fn of_mixture(value: &str) -> Shape {
         return if is_mention && !(digits > 0 && has_both_cases) { Shape::Other } else { Shape::Strong };
     }
     let is_strong = match value.matches(SEPARATORS).count() {
+        // A word and a number is the commonest form of password: `rex2019`.
+        0 if digits >= 4
+            && matches!(parts(value).as_slice(), [word, _] if word.len() >= 3 && word.starts_with(char::is_alphabetic)) =>
+        {
+            true
+        }
         _ if value.len() < 8 || is_hex(value) => false,
         0 => digits >= 2 || (has_both_cases && word_count < 3),
         1 | 2 => has_both_cases && digits >= 2,
@@ -121,7 +135,11 @@ fn of_letters(value: &str) -> Shape {
     }
     let is_word = |word: &str| {
         let word = word.to_ascii_lowercase();
-        word.len() < 6 || is_everyday_word(&word) || ["ed", "ing", "ly", "able"].iter().any(|end| word.ends_with(end))
+        let is_stem = |stem: &str| {
+            is_everyday_word(stem) || is_everyday_word(&format!("{stem}e")) || is_everyday_word(&stem[..stem.len() - 1])
+        };
+        let stem = ["ed", "ing", "ly", "able"].iter().find_map(|ending| word.strip_suffix(ending));
+        word.len() < 6 || is_everyday_word(&word) || stem.is_some_and(is_stem)
     };
     match parts(value).as_slice() {
         [word] if is_word(word) => Shape::Word,
@@ -130,6 +148,27 @@ fn of_letters(value: &str) -> Shape {
         [_, _] if value.contains('-') => Shape::Word,
         _ => Shape::Name,
     }
+}
+
+/// Whether a value has the mixture that sites demand of a password, and that nothing else is given: `Summer2024!`.
+pub(super) fn is_surely_a_password(value: &str) -> bool {
+    let is_sign = |c: char| "!@#$&".contains(c);
+    if !(8..=32).contains(&value.len()) || !value.chars().all(|c| c.is_ascii_alphanumeric() || is_sign(c)) {
+        return false;
+    }
+    let has = |is_kind: fn(char) -> bool| value.contains(is_kind);
+    // `Issue#1234` refers to a ticket, `Button@2x` to a picture, and `Outer$1` to a class.
+    let is_reference = value.split_once(['#', '$', '@']).is_some_and(|(name, number)| {
+        let is_short_or_numbered = number.len() <= 2 || (value.contains('#') && number.parse::<u32>().is_ok());
+        name.chars().all(|c| c.is_ascii_alphabetic()) && is_short_or_numbered
+    });
+    let has_capital_or_bang = has(char::is_uppercase) || value.ends_with('!');
+    value.contains(is_sign)
+        && has(char::is_numeric)
+        && has(char::is_lowercase)
+        && has_capital_or_bang
+        && !is_reference
+        && value.starts_with(char::is_alphanumeric)
 }
 
 pub(super) fn is_hex(value: &str) -> bool {

@@ -27,7 +27,7 @@ const OPTIONS: &str = r"(?: +[!-~]+){0,12}?";
 /// `{argument}` in a pattern stands for this.
 const ARGUMENT: &str = r#"["']?([!#-&(-,.-~][!#-&(-~]{3,})"#;
 
-const PLACES: [Place; 11] = [
+const PLACES: [Place; 13] = [
     Place {
         signs: &["PRIVATE KEY"],
         pattern: r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:[^-]|-{1,4}[^-])*-----END [A-Z ]*-----|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})*)",
@@ -61,6 +61,18 @@ const PLACES: [Place; 11] = [
         pattern: r#"(?i-u:\bcookie): *([A-Za-z0-9_.-]+=[ !#-&(-~]{8,})"#,
         check: always,
         sample: ["Cookie: ", "sid=9f8a7b6c5d", ""],
+    },
+    Place {
+        signs: &["sessid=", "sessionid=", "session=", "sid="],
+        pattern: r"(?i-u:(?:sess(?:ion)?(?:id)?|\bsid))=([A-Za-z0-9%._+/-]{16,})",
+        check: is_strong,
+        sample: ["PHPSESSID=", "k29fqzl0a81xk29fqzl0", ""],
+    },
+    Place {
+        signs: &["@tcp("],
+        pattern: r":([!-9;-~]{3,})@tcp\(",
+        check: is_filled_in,
+        sample: ["root:", "tiger", "@tcp(db:3306)/shop"],
     },
     Place {
         signs: &["--pass", "--token", "--api-key", "-secret"],

@@ -68,6 +68,6 @@ fn is_secret(cell: &str, meaning: Meaning) -> bool {
         Shape::Reference => matches!(meaning, Meaning::Password | Meaning::Secret | Meaning::Token),
         Shape::Strong => meaning != Meaning::Hint,
         Shape::Weak | Shape::Digits => meaning == Meaning::Password,
-        Shape::Name | Shape::Word | Shape::StandIn | Shape::Other => false,
+        Shape::Name | Shape::Word | Shape::Phrase | Shape::StandIn | Shape::Other => false,
     }
 }

@@ -9,7 +9,7 @@ use super::{last_line, span_in, text_before};
 /// A label this near before an address says that the address is secret.
 const LABEL_REACH_BYTES: usize = 40;
 /// An address with one of these words in its host or its path makes something happen when it is called.
-const TRIGGERS: [&str; 7] = ["hook", "bot", "send", "push", "ping", "trigger", "notify"];
+const TRIGGERS: [&str; 10] = ["hook", "bot", "send", "push", "ping", "trigger", "notify", "invite", "reset", "verify"];
 
 pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
     let mut secrets = Vec::new();
@@ -41,7 +41,8 @@ fn secret_segments(address: &str, is_named_a_webhook: bool) -> Vec<&str> {
         let shape = Shape::of(segment);
         // A commit is linked to as `…/commit/HASH` or `…/blob/HASH`, whatever its repository and files are called.
         let is_commit = shape == Shape::Reference && !segment.contains('-') && !is_trigger(previous);
-        if shape.is_generated() && !is_commit && (is_webhook || follows_version) {
+        let follows_action = previous.split('-').any(is_trigger);
+        if shape.is_generated() && !is_commit && (is_webhook || follows_action || follows_version) {
             secrets.push(segment);
         }
         previous = segment;

@@ -124,6 +124,12 @@ fn a_password_goes_however_it_is_written() {
         &["password: §", "DB_PASSWORD=§ make", "JWT_SECRET=§"],
     );
     check_replaced(&["芝麻开门Hunter"], &["密碼：§"]);
+    check_replaced(
+        &["sunshine", "woaibeijing"],
+        &["The password for the NAS is §.", "wifi密码是§", "The password?\n§"],
+    );
+    check_replaced(&["copper otter climbs slowly"], &["§ is the passphrase", "What's the passphrase?\n\n§"]);
+    check_replaced(&["vggi qcwp ttdz iael"], &["It gave me the app password §, with spaces."]);
     check_replaced(&["4821"], &["The PIN is §.", "门锁密码是§", "What is the PIN?\n§"]);
     check_replaced(&["correct horse battery staple"], &["The passphrase is §.", "password = §", "password is \"§\""]);
     check_replaced(&["Tr0ub4dor&3"], &["Login is admin / §", "账号 admin/§"]);
@@ -141,6 +147,8 @@ fn a_key_of_a_known_form_needs_no_label() {
         concat!("1234567890:", "AAHk29fQzL0a81Xk29", "fQzL0a81Xk29fQzL0"),
         concat!("Zx81kLmQ02nVb7RtY5cW", "d3Hp0aJ6uE9sG4fT2qNv"),
     ];
+    let seed = "apple river stone cloud about zebra mango pilot table under violin whale";
+    check_replaced(&[seed, "Summer2024!", "Xk9#mQ2$vL"], &["Try this: §", "connect(host, \"§\")"]);
     check_replaced(&keys, &["Then use § instead.", "用§再试一次"]);
 }
 
@@ -182,6 +190,9 @@ fn code_and_prose_about_secrets_stay() {
             "The password reset email flow works again.",
             "Password hashing is argon2id, and the key is in /etc/ssl/private/shop.key",
             "password_reset_timeout = 3600",
+            "The password is insecure. The password is wrong.",
+            "See Issue#1234 and Button@2x.",
+            "Original token count: 5\nOutput:\n9fceb02d0ae598e95dc970b74767f19372d61af8",
             "diff --git a/token.rs b/token.rs\nindex 71e948e..bd824c6 100644",
             "https://example.com:8443/a@b",
             "task-management-and-planning-notes",
