@@ -50,6 +50,7 @@ mod real_clients;
 mod restoring;
 mod saving;
 mod search;
+mod secrets;
 mod sessions;
 #[cfg(target_os = "linux")]
 mod setup;

@@ -55,7 +55,7 @@ fn rank_of(token: &[u8]) -> Option<u32> {
 }
 
 /// Starts from single bytes, and joins the neighbours whose token ranks first until none make one.
-fn count_piece(piece: &[u8]) -> usize {
+pub(crate) fn count_piece(piece: &[u8]) -> usize {
     if piece.len() > MAX_PIECE_BYTES {
         return piece.chunks(MAX_PIECE_BYTES).map(|part| count_piece(part) + 1).sum();
     }
@@ -120,6 +120,12 @@ pub(crate) fn count_stretches(text: &str, starts: impl ExactSizeIterator<Item = 
 /// dictionary: "fine" has one and "pnpm" does not.
 pub(crate) fn is_everyday_word(word: &str) -> bool {
     rank_of(format!(" {word}").as_bytes()).is_some()
+}
+
+/// Whether a lower-case word is among the few thousand that are met most often. Tokens are ranked by how common they are.
+pub(crate) fn is_frequent_word(word: &str) -> bool {
+    const MAX_FREQUENT_RANK: u32 = 35_000;
+    rank_of(format!(" {word}").as_bytes()).is_some_and(|rank| rank < MAX_FREQUENT_RANK)
 }
 
 #[test]

@@ -243,7 +243,7 @@ fn snapshot(
     prepared: &Prepared,
     budget: usize,
 ) -> Snapshot {
-    let redactor = Redactor::studying(analysis.history().text());
+    let redactor = Redactor::studying(&[analysis.history().text(), job.task].join("\n\n"));
     let notebook = notebook.as_deref();
     let drawn_from = positions.as_deref().map(|positions| entries_behind(prepared, positions));
     let result =

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use tomc_engine::CharCap;
 use tomc_engine::notes::Query;
-use tomc_engine::{CharCap, Redactor};
 use tomc_store::{Address, Book, Entry, Wanted};
 
 use crate::core::notebooks::Outcome;
@@ -13,6 +13,7 @@ use crate::core::wording::counted;
 use crate::search::cards::{EntryCard, EntryStatus};
 use crate::search::ranking::rank;
 use crate::search::wake_layout::Waker;
+use crate::search::redacting::redactor_for;
 use crate::{App, Result};
 
 /// An entry with this tag is given only when it is asked for.
@@ -140,8 +141,11 @@ impl Occasion<'_> {
         else {
             return Ok(None);
         };
-        let mut lines = app.read_book(address, choose)?;
-        let redactor = Redactor::studying(&lines.iter().map(|(_, line)| line.as_str()).collect::<Vec<_>>().join("\n"));
+        let (mut lines, redactor) = app.read_book(address, |book| {
+            let lines = choose(book)?;
+            let redactor = redactor_for(book, &lines)?;
+            Ok((lines, redactor))
+        })?;
         let mut used = 600;
         lines.retain_mut(|(_, line)| {
             *line = redactor.redact(line);
