@@ -9,7 +9,7 @@ use crate::rank::SHIPPED;
 use crate::rules::{Rule, standing_rules};
 use crate::text::tokens::count_stretches;
 use crate::traits::Traits;
-use crate::{Error, History, Label, Limits, Method, Prepared, Reason, Record, Request, plan, render};
+use crate::{Error, History, Label, Limits, Method, Prepared, Quote, Reason, Record, Request, plan, render};
 
 /// Below this size a second thread costs more than it saves.
 const PARALLEL_BYTES: usize = 50_000;
@@ -128,6 +128,7 @@ impl Analysis {
             quotes: (0..self.history.segments.len())
                 .map(|segment| render::quote(&self.history, segment, Reason::Fits))
                 .collect(),
+            source_messages: (0..self.history.message_starts.len()).collect(),
             nothing_matches: false,
             hit_char_cap: false,
         })
@@ -136,6 +137,16 @@ impl Analysis {
     /// As [`Self::prepare`], for a history that is only a part of something, and so is never passed off as the whole.
     pub fn select(&self, request: &Request<'_>) -> Result<Prepared, Error> {
         plan::select(self, request, &SHIPPED)
+    }
+
+    /// The sorted indexes of the messages that `records` and `quotes` come from.
+    pub(crate) fn messages_behind(&self, records: &[Record], quotes: &[Quote]) -> Vec<usize> {
+        let cited = records.iter().flat_map(|record| &record.sources).map(|&label| self.place_of(label));
+        let quoted = quotes.iter().map(|quote| quote.segment);
+        let mut messages: Vec<usize> = cited.chain(quoted).map(|segment| self.history.message_of(segment)).collect();
+        messages.sort_unstable();
+        messages.dedup();
+        messages
     }
 
     pub(crate) fn tokens_of(&self, segments: &Range<usize>) -> u32 {

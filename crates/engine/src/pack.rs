@@ -144,6 +144,7 @@ impl<'a> Packer<'a> {
                     text,
                     tokens: self.spent.tokens,
                     method: Method::Selected,
+                    source_messages: self.analysis.messages_behind(&records, &quotes),
                     records,
                     quotes,
                     nothing_matches,

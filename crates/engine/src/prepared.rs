@@ -101,6 +101,9 @@ pub struct Prepared {
     pub records: Vec<Record>,
     /// In source order.
     pub quotes: Vec<Quote>,
+    /// The messages that are quoted or that give a record its value, as sorted indexes into the
+    /// list that the history was built from. A history that goes whole lists every message.
+    pub source_messages: Vec<usize>,
     /// The task names things, and the history holds none of them.
     pub nothing_matches: bool,
     /// The character cap, rather than the budget, is why something relevant was left out.

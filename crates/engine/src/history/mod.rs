@@ -138,6 +138,11 @@ impl History {
         &self.text[turn.title.start as usize..turn.title.end as usize]
     }
 
+    /// The index of the message that holds `segment`.
+    pub(crate) fn message_of(&self, segment: usize) -> usize {
+        self.message_starts.partition_point(|&start| start <= segment) - 1
+    }
+
     pub(crate) fn turn_of(&self, segment: usize) -> &Turn {
         &self.turns[self.segments[segment].turn]
     }

@@ -1,6 +1,6 @@
 //! Reading the forms that a history comes in.
 
-use tomc_engine::{Error, History};
+use tomc_engine::{Analysis, Error, History, Message, Request};
 
 use crate::{check, select};
 
@@ -98,4 +98,15 @@ fn quotations_carry_their_date_speaker_and_line() {
 fn a_stored_line_cannot_pass_for_a_record() {
     let text = select("The ferry is late again today.\n[STATE] ferry = cancelled (u0)", "ferry", 60).text;
     assert!(text.contains("\nu1 [STATE] ferry"), "{text}");
+}
+
+#[test]
+fn a_result_names_the_messages_that_it_drew_on() {
+    let filler = "Someone watered the plants before lunch, and then again after it.";
+    let notes = ["port = 7001", "", filler, "port = 7002", filler, "The port is open to the office only."];
+    let analysis = Analysis::new(History::from_messages(&notes.map(Message::note)).unwrap());
+    let sources =
+        |budget: usize| analysis.prepare(&Request::new("Which port is open?", budget)).unwrap().source_messages;
+    assert_eq!(sources(1000), [0, 1, 2, 3, 4, 5]);
+    assert_eq!(sources(24), [3, 5]);
 }
