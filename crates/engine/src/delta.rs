@@ -58,7 +58,12 @@ impl Delivered {
         };
         let records: Vec<Record> = prepared.records.iter().filter(is_new).cloned().collect();
         let differs = |quote: &&Quote| self.lines.get(&quote.label) != now.lines.get(&quote.label);
-        let quotes: Vec<Quote> = prepared.quotes.iter().filter(differs).cloned().collect();
+        let changed = prepared.quotes.iter().filter(differs).map(|quote| quote.segment);
+        // A heading is sent again with a new line, which would otherwise be read under another one.
+        let wanted: FxHashSet<usize> =
+            changed.flat_map(|segment| analysis.history.headings_of(segment).chain([segment])).collect();
+        let quotes: Vec<Quote> =
+            prepared.quotes.iter().filter(|quote| wanted.contains(&quote.segment)).cloned().collect();
 
         let gone_lines: Vec<Label> =
             self.lines.keys().filter(|label| !now.lines.contains_key(label)).copied().collect();

@@ -15,8 +15,8 @@ pub enum Error {
     MalformedJson { problem: &'static str, line: usize, column: usize },
     #[error("message {position} has no \"role\"")]
     MissingRole { position: usize },
-    #[error("the time of message {position} does not show whether its day or its month comes first")]
-    AmbiguousDate { position: usize },
+    #[error("the time of message {position} {fault}")]
+    UnreadableDate { position: usize, fault: crate::DateFault },
     #[error("no evidence fits; the best line needs about {tokens} tokens and {chars} characters")]
     NoRoom { tokens: usize, chars: usize },
 }

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::FactId;
 use crate::history::{Kind, Role};
-use crate::render::{quote, render, without_loose_fences};
+use crate::render::{quote, render, with_own_headings, without_loose_fences};
 use crate::{Analysis, Error, Method, Prepared, Quote, Reason, Record, Request, count_tokens};
 
 const DATE_HEADING: Size = Size { tokens: 7, chars: 12 };
@@ -136,6 +136,7 @@ impl<'a> Packer<'a> {
             let quotes: Vec<Quote> =
                 kept.map(|(segment, reason)| quote(&self.analysis.history, segment, reason)).collect();
             let quotes = without_loose_fences(&self.analysis.history, &quotes);
+            let quotes = with_own_headings(&self.analysis.history, quotes, self.request.edits.removed);
             let text = render(&self.analysis.history, &records, self.note, &quotes);
             self.spent = Size { tokens: count_tokens(&text), chars: self.width(&text) };
             let budget = self.request.limits.budget_tokens;
@@ -250,11 +251,27 @@ impl<'a> Packer<'a> {
         taken.records.push(record);
     }
 
+    /// Adds a segment with the headings that it stands under. An assistant's headings rarely change what a
+    /// line means, so they are added only at the end, where a line would be read under the wrong one.
     fn add_segment(&mut self, index: usize, reason: Reason, taken: &mut Taken) {
+        let history = &self.analysis.history;
+        self.add_segment_alone(index, reason, taken);
+        if self.reasons[index].is_some() && history.turn_of(index).role != Some(Role::Assistant) {
+            for heading in history.headings_of(index) {
+                self.add_segment_alone(heading, Reason::NearMatch, taken);
+            }
+        }
+    }
+
+    fn add_segment_alone(&mut self, index: usize, reason: Reason, taken: &mut Taken) {
         let history = &self.analysis.history;
         let (segment, turn) = (&history.segments[index], history.turn_of(index));
         let is_barred = self.request.edits.removed.contains(&index)
             || (self.request.omit_system && turn.role == Some(Role::System));
+        // A heading that came with an earlier line may be pinned itself.
+        if reason == Reason::Pinned && self.reasons[index].is_some() {
+            self.reasons[index] = Some(reason);
+        }
         if self.reasons[index].is_some() || is_barred {
             return;
         }

@@ -13,13 +13,13 @@ pub(crate) struct Passage {
     pub(crate) segments: Range<usize>,
 }
 
-/// The passages of a history, in order. Date headings are in none.
+/// The passages of a history, in order. Lines that hold only a date or a speaker are in none.
 pub(crate) fn passages(history: &History) -> Vec<Passage> {
     let mut passages = Vec::new();
     for turn in &history.turns {
         let Range { mut start, end } = turn.segments;
         while start < end {
-            if history.segments[start].kind == Kind::DateHeading {
+            if history.segments[start].kind == Kind::Header {
                 start += 1;
                 continue;
             }

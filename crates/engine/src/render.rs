@@ -1,7 +1,6 @@
 //! Writes records and quotations as the text that a model reads.
 
-use crate::history::{History, Kind};
-use crate::text::dates::leading_date;
+use crate::history::{History, Kind, labelling_stamp};
 use crate::{Label, Quote, Reason, Record};
 
 const GAP: &str = "[…]";
@@ -20,6 +19,25 @@ pub(crate) fn without_loose_fences(history: &History, quotes: &[Quote]) -> Vec<Q
         group.iter().filter(move |quote| is_whole || history.segments[quote.segment].kind != Kind::Fence)
     });
     groups.cloned().collect()
+}
+
+/// Adds the heading of each quotation that would otherwise be read under another heading of its message.
+pub(crate) fn with_own_headings(history: &History, quotes: Vec<Quote>, removed: &[usize]) -> Vec<Quote> {
+    let mut complete: Vec<Quote> = Vec::with_capacity(quotes.len());
+    let mut last_heading = None;
+    for next in quotes {
+        if let Some(shown) = last_heading.filter(|&shown| history.message_of(shown) == history.message_of(next.segment))
+        {
+            let own = history.headings_of(next.segment).next().filter(|own| *own > shown && !removed.contains(own));
+            complete.extend(own.map(|own| quote(history, own, Reason::NearMatch)));
+            last_heading = own.or(last_heading);
+        }
+        if history.is_heading(next.segment) {
+            last_heading = Some(next.segment);
+        }
+        complete.push(next);
+    }
+    complete
 }
 
 /// Records first, then the note, then the quotations in source order under their dates.
@@ -117,5 +135,5 @@ fn could_pass_for_ours(text: &str) -> bool {
     let text = text.trim_start();
     text.starts_with('[')
         || text.strip_prefix('u').is_some_and(|rest| rest.starts_with(char::is_numeric))
-        || leading_date(text).is_some()
+        || labelling_stamp(text).is_some_and(|leading| leading.stamp.is_year_first)
 }

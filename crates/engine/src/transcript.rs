@@ -168,7 +168,7 @@ impl Transcript {
                 _ => return None,
             };
             let date = at.map(|at| TimeZone::UTC.to_datetime(at).date());
-            Some(Message { role: Some(role), name: None, date, text: text.into() })
+            Some(Message { role: Some(role), name: None, date: date.into(), text: text.into() })
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::path::Path;
 
-use tomc_engine::{Message, Transcript};
+use tomc_engine::{Message, Transcript, parse_export};
 use tomc_files::documents::Format;
 use tomc_files::transcripts::{self, Content};
 use xxhash_rust::xxh3::Xxh3;
@@ -32,9 +32,12 @@ pub(crate) fn read_history(app: &App, path: &Path, is_extracted: fn(Format) -> b
     })
 }
 
-/// The messages of a text that is a transcript.
+/// The messages of a text that is an assistant's transcript, or a messenger's JSON export.
 pub(crate) fn transcript_in(text: &str) -> Result<Option<Vec<Message<'static>>>> {
-    Ok(transcripts::chats_in(text).map_err(|error| Error::file("The transcript", error))?.map(messages_of))
+    match transcripts::chats_in(text).map_err(|error| Error::file("The transcript", error))? {
+        Some(chats) => Ok(Some(messages_of(chats))),
+        None => Ok(parse_export(text)?),
+    }
 }
 
 fn messages_of(chats: Vec<Transcript>) -> Vec<Message<'static>> {

@@ -79,7 +79,7 @@ impl<'a> Entry<'a> {
             text,
             role,
             speaker: name,
-            said_on: date.unwrap_or(today),
+            said_on: date.day().unwrap_or(today),
             created_at: now,
             touched_at: now,
             ..Self::default()
@@ -104,7 +104,7 @@ impl<'a> Entry<'a> {
         Message {
             role: self.role,
             name: if self.role.is_some() { self.speaker.clone() } else { title },
-            date: Some(self.said_on),
+            date: Some(self.said_on).into(),
             text: assigned.map_or(Cow::Borrowed(&*self.text), Cow::Owned),
         }
     }

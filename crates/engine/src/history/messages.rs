@@ -2,14 +2,12 @@
 
 use std::borrow::Cow;
 
-use jiff::Timestamp;
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::error::Category;
+use serde_json::{Map, Value};
 
-use crate::text::dates::days_meant;
+use super::message_dates::written_day;
+use crate::text::dates::{DateFault, DayOrder, MessageDate, WrittenDay};
 use crate::{Error, mend_surrogates};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,13 +47,17 @@ pub struct Message<'a> {
     pub role: Option<Role>,
     /// The speaker; or with no role a title, under which the text is one turn.
     pub name: Option<String>,
-    pub date: Option<Date>,
+    pub date: MessageDate,
     pub text: Cow<'a, str>,
 }
 
 impl<'a> Message<'a> {
     pub fn note(text: &'a str) -> Self {
-        Self { role: None, name: None, date: None, text: text.into() }
+        Self { role: None, name: None, date: MessageDate::NotGiven, text: text.into() }
+    }
+
+    pub(super) fn is_one_turn(&self) -> bool {
+        self.role.is_some() || self.name.is_some()
     }
 }
 
@@ -67,10 +69,10 @@ struct Object {
     system: Value,
     role: Option<String>,
     name: Option<String>,
-    time: Value,
-    timestamp: Value,
     content: Value,
     tool_calls: Option<Vec<Value>>,
+    #[serde(flatten)]
+    other_fields: Map<String, Value>,
 }
 
 /// The messages of a JSON array, a `{"messages": …}` object or JSON Lines; `None` for any other text.
@@ -82,46 +84,66 @@ pub fn parse_messages(input: &str) -> Result<Option<Vec<Message<'static>>>, Erro
     if !claims_to_be_messages(json) {
         return Ok(None);
     }
-    let objects = parse_objects(json).or_else(|_| parse_objects(&mend_surrogates(json))).map_err(|error| {
-        // The parser's own message may quote the text.
-        let problem = match error.classify() {
-            Category::Eof => "is cut off",
-            Category::Data => "has a value of the wrong type",
-            Category::Syntax | Category::Io => "has a syntax error",
-        };
-        Error::MalformedJson { problem, line: error.line(), column: error.column() }
-    })?;
+    let objects = parse_objects(json).or_else(|_| parse_objects(&mend_surrogates(json)));
+    let objects = objects.map_err(|error| malformed(&error))?;
 
-    let mut messages = Vec::new();
+    // Each message comes with its number in the input, which a request's own system prompt does not have.
+    let mut dated: Vec<(Object, usize, Option<WrittenDay>)> = Vec::new();
     let mut position = 0;
     for mut object in objects {
-        let system = Object { role: Some("system".into()), content: object.system.take(), ..Object::default() };
-        system.append_to(None, &mut messages);
+        let mut day_of_chat = object.messages.as_ref().and_then(|_| written_day(object.other_fields.iter()));
+        if !object.system.is_null() {
+            let system = Object { role: Some("system".into()), content: object.system.take(), ..Object::default() };
+            dated.push((system, position, None));
+        }
         for object in object.messages.take().unwrap_or_else(|| vec![object]) {
             position += 1;
             if object.role.is_none() && !object.content.is_null() {
                 return Err(Error::MissingRole { position });
             }
-            let days = [&object.time, &object.timestamp].into_iter().map(days_of).find(|days| !days.is_empty());
-            let days = days.unwrap_or_default();
-            if days.len() > 1 {
-                return Err(Error::AmbiguousDate { position });
+            let own_day = written_day(object.other_fields.iter());
+            // The day on which the chat began holds only until a message gives one of its own.
+            if own_day.is_some() {
+                day_of_chat = None;
             }
-            object.append_to(days.first().copied(), &mut messages);
+            dated.push((object, position, own_day.or(day_of_chat)));
         }
+    }
+
+    let order = DayOrder::of(dated.iter().filter_map(|&(_, _, day)| day));
+    let mut messages = Vec::new();
+    for (object, position, day) in dated {
+        let date = day.map_or(MessageDate::NotGiven, |day| order.read(day));
+        if date == MessageDate::Unreadable(DateFault::AmbiguousOrder) {
+            return Err(Error::UnreadableDate { position, fault: DateFault::AmbiguousOrder });
+        }
+        object.append_to(date, &mut messages);
     }
     Ok(Some(messages))
 }
 
-/// JSON that was copied out of a chat often has its code fence around it.
-fn unfenced(text: &str) -> &str {
+/// The parser's own message may quote the text, so only its kind and its place are kept.
+pub(super) fn malformed(error: &serde_json::Error) -> Error {
+    let problem = match error.classify() {
+        Category::Eof => "is cut off",
+        Category::Data => "has a value of the wrong type",
+        Category::Syntax | Category::Io => "has a syntax error",
+    };
+    Error::MalformedJson { problem, line: error.line(), column: error.column() }
+}
+
+/// JSON that was copied out of a chat often has its code fence around it, and an export may have comments above it.
+pub(super) fn unfenced(mut text: &str) -> &str {
+    while text.starts_with("//") {
+        text = text.split_once('\n').map_or("", |(_, rest)| rest);
+    }
     let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
     let inside = inside.filter(|inside| !inside.contains("\n```"));
     inside.map_or(text, |inside| inside.trim_start_matches(char::is_alphabetic))
 }
 
 /// Tells message JSON, even broken, from a log or a configuration file that opens with a bracket.
-fn claims_to_be_messages(text: &str) -> bool {
+pub(super) fn claims_to_be_messages(text: &str) -> bool {
     let opening: String = text.chars().filter(|c| !c.is_whitespace()).take(32).collect();
     let is_empty_list = opening == "[]" || opening == r#"{"messages":[]}"#;
     let opens_an_object = opening.starts_with("{\"") || opening.starts_with("[{\"");
@@ -137,7 +159,7 @@ fn parse_objects(json: &str) -> serde_json::Result<Vec<Object>> {
 }
 
 impl Object {
-    fn append_to(self, date: Option<Date>, messages: &mut Vec<Message<'static>>) {
+    fn append_to(self, date: MessageDate, messages: &mut Vec<Message<'static>>) {
         let role_name = self.role.unwrap_or_default();
         let known_role = Role::from_name(&role_name);
         let name = self.name.or(known_role.is_none().then_some(role_name));
@@ -184,13 +206,4 @@ fn collect_block(mut block: Value, said: &mut Vec<String>, results: &mut Vec<Str
 fn tool_call(name: &Value, arguments: &Value) -> String {
     let arguments = arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned);
     format!("[tool call: {}] {arguments}", name.as_str().unwrap_or("unnamed"))
-}
-
-/// The day as written, or for a Unix time in seconds or milliseconds its day in UTC.
-fn days_of(time: &Value) -> Vec<Date> {
-    let in_utc = |number: f64| {
-        let seconds = if number > 1e11 { number / 1000.0 } else { number };
-        Some(TimeZone::UTC.to_datetime(Timestamp::from_second(seconds as i64).ok()?).date())
-    };
-    time.as_str().map_or_else(|| time.as_f64().and_then(in_utc).into_iter().collect(), days_meant)
 }

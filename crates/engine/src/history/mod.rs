@@ -1,21 +1,32 @@
 //! A history as numbered lines, grouped into turns.
 
+mod blocks;
 mod builder;
+mod chat_log;
+mod exports;
+mod lines;
+mod message_dates;
 mod messages;
+mod outline;
 mod speakers;
 
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use jiff::civil::Date;
+use regex::Regex;
 use rustc_hash::FxHashSet;
 
-pub(crate) use builder::wraps;
+pub use exports::parse_export;
+pub(crate) use lines::{labelling_stamp, wraps};
+pub use message_dates::settle_dates;
 pub use messages::{Message, Role, parse_messages};
 pub(crate) use speakers::{is_personal, is_talk, split_label};
 
-use crate::Error;
+use crate::text::pattern;
+use crate::{DateFault, Error, MessageDate};
 
 /// A turn of up to this many characters reads as one remark, and is kept or dropped whole.
 pub(crate) const SHORT_TURN_CHARS: usize = 600;
@@ -40,8 +51,8 @@ impl fmt::Display for Label {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Prose,
-    /// A line that holds nothing but the date of what follows.
-    DateHeading,
+    /// A line that holds nothing but the date or the speaker of what follows.
+    Header,
     /// The line that opens or closes a code block or front matter.
     Fence,
     Code,
@@ -60,6 +71,8 @@ pub(crate) struct Segment {
     pub(crate) kind: Kind,
     /// The first segment of the code block or table that holds this one.
     pub(crate) block: Option<u32>,
+    /// The innermost heading that this stands under, which for a heading is the next one out.
+    pub(crate) heading: Option<u32>,
 }
 
 /// What one speaker said at one time. In text with no speakers, each line or block is a turn.
@@ -69,6 +82,8 @@ pub(crate) struct Turn {
     /// An index into the history's speakers.
     pub(crate) speaker: Option<usize>,
     pub(crate) date: Option<Date>,
+    /// Why it has no date, if its source gave one.
+    pub(crate) date_fault: Option<DateFault>,
     pub(crate) segments: Range<usize>,
     pub(crate) is_short: bool,
     /// Where a titled note's `(title)` stands in the text; else empty.
@@ -138,6 +153,29 @@ impl History {
         &self.text[turn.title.start as usize..turn.title.end as usize]
     }
 
+    /// The headings that `segment` stands under, from the innermost.
+    pub(crate) fn headings_of(&self, segment: usize) -> impl Iterator<Item = usize> + use<'_> {
+        let heading_of = |&segment: &usize| self.segments[segment].heading.map(|heading| heading as usize);
+        std::iter::successors(heading_of(&segment), heading_of)
+    }
+
+    /// Whether the line after `segment` stands under it.
+    pub(crate) fn is_heading(&self, segment: usize) -> bool {
+        self.segments.get(segment + 1).is_some_and(|next| next.heading == Some(segment as u32))
+    }
+
+    /// A turn as a message of its own, unless it holds nothing but a header.
+    fn message_of_turn(&self, turn: &Turn) -> Option<Message<'static>> {
+        let first = turn.segments.clone().find(|&segment| self.segments[segment].kind != Kind::Header)?;
+        let name = turn.speaker.map(|speaker| self.speakers[speaker].clone());
+        Some(Message {
+            role: turn.role.or(name.as_ref().map(|_| Role::User)),
+            name,
+            date: turn.date_fault.map_or(turn.date.into(), MessageDate::Unreadable),
+            text: self.body_of(&(first..turn.segments.end)).to_owned().into(),
+        })
+    }
+
     /// The index of the message that holds `segment`.
     pub(crate) fn message_of(&self, segment: usize) -> usize {
         self.message_starts.partition_point(|&start| start <= segment) - 1
@@ -148,8 +186,23 @@ impl History {
     }
 }
 
-/// `text` without a byte order mark and with Unix line ends.
+/// The messages of a chat that a messenger exported as text; `None` for any other text.
+pub fn parse_chat_log(text: &str) -> Option<Vec<Message<'static>>> {
+    // Most notes are spared the building of a history.
+    chat_log::ChatLog::find(&lines::non_empty_lines(&normalised(text)))?;
+    let history = builder::build(&[Message::note(text)]).ok()?;
+    Some(history.turns.iter().filter_map(|turn| history.message_of_turn(turn)).collect())
+}
+
+/// `text` with Unix line ends, and without a byte order mark or the codes that colour a terminal's output.
 fn normalised(text: &str) -> Cow<'_, str> {
-    let text = text.trim_start_matches('\u{feff}');
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
+    static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[mK]"));
+    let mut text = Cow::Borrowed(text.trim_start_matches('\u{feff}'));
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    if text.contains('\u{1b}') {
+        text = COLOUR_CODE.replace_all(&text, "").into_owned().into();
+    }
+    text
 }

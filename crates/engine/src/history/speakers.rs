@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Role;
-use crate::text::dates::leading_date;
+use super::{Role, labelling_stamp};
 use crate::text::script::{fold, is_unspaced};
 use crate::text::sentences::is_finished;
+use crate::text::severity::is_log_label;
 use crate::text::terms::{for_each_word, is_stop_word};
 use crate::text::word_set;
 
@@ -71,6 +71,13 @@ pub(crate) fn is_personal(text: &str) -> bool {
         })
 }
 
+/// Whether `said` shows that `label` is a person. A label in lower case is more often a key, and has more to prove.
+pub(super) fn speaks(label: &str, said: &str) -> bool {
+    let may_be_a_key = label.starts_with(char::is_lowercase) && Role::from_name(label).is_none();
+    let is_speech = if may_be_a_key { is_personal(said) } else { is_talk(said) };
+    is_speech || crate::facts::holds_statement(said)
+}
+
 /// How often a prefix opens a line, and how often speech follows it.
 #[derive(Default)]
 struct Usage {
@@ -83,21 +90,16 @@ pub(super) fn find_speakers<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashS
     const ENOUGH_TO_JUDGE: usize = 60;
     let mut usage: FxHashMap<&str, Usage> = FxHashMap::default();
     for line in texts.flat_map(str::lines) {
-        let line = &line[leading_date(line).map_or(0, |(_, length)| length)..];
+        let line = labelling_stamp(line).map_or(line, |leading| leading.words);
         if let Some((label, said)) = split_label(line) {
             let usage = usage.entry(label).or_default();
             if usage.lines < ENOUGH_TO_JUDGE {
                 usage.lines += 1;
-                let speaks = if label.starts_with(char::is_lowercase) && Role::from_name(label).is_none() {
-                    is_personal(said)
-                } else {
-                    is_talk(said)
-                };
-                usage.talk += usize::from(speaks || crate::facts::holds_statement(said));
+                usage.talk += usize::from(speaks(label, said));
             }
         }
     }
-    usage.retain(|label, _| !crate::facts::is_discourse_label(label));
+    usage.retain(|label, _| !crate::facts::is_discourse_label(label) && !is_log_label(label));
     // `model: gpt-5` and `user: admin` are settings unless they speak, like any other prefix.
     let recurs = |label: &str, usage: &Usage| {
         let is_role = Role::from_name(label).is_some();

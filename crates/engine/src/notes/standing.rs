@@ -36,7 +36,7 @@ pub struct Standing {
 impl Standing {
     pub fn of(notes: &[Message<'_>]) -> Self {
         let Ok(history) = History::from_messages(notes) else { return Self::default() };
-        let note_of = |segment: usize| history.message_starts.partition_point(|&start| start <= segment) - 1;
+        let note_of = |segment: usize| history.message_of(segment);
         let mut standing = Self::default();
         for fact in replay(&history).0.facts.into_iter().filter(|fact| fact.origin != Origin::Faint) {
             let replaced: Vec<(String, usize)> =

@@ -26,7 +26,7 @@ impl Lifts {
         let mean = pieces.iter().map(|piece| piece.value).sum::<f32>() / pieces.len() as f32;
         let history = &analysis.history;
         let of_passage = |first: usize| {
-            let message = history.message_starts.partition_point(|&start| start <= first) - 1;
+            let message = history.message_of(first);
             let offset = history.segments[first].body - history.segments[history.message_starts[message]].body;
             let at = pieces.partition_point(|piece| (piece.message, piece.end) <= (message, offset));
             (message, at)

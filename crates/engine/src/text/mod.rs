@@ -5,6 +5,7 @@ pub(crate) mod dates;
 pub(crate) mod json;
 pub(crate) mod script;
 pub(crate) mod sentences;
+pub(crate) mod severity;
 pub(crate) mod terms;
 pub(crate) mod tokens;
 mod vocabulary_layout;

@@ -1,6 +1,6 @@
 //! Reading the forms that a history comes in.
 
-use tomc_engine::{Analysis, Error, History, Message, Request};
+use tomc_engine::{Analysis, DateFault, Error, History, Message, Request};
 
 use crate::{check, select};
 
@@ -66,7 +66,7 @@ fn a_time_is_read_however_it_is_written_unless_it_is_ambiguous() {
         assert_eq!(text(time).as_ref(), Ok(&clean), "{time}");
     }
     assert_eq!(text("02.01.2026"), text("2026-01-02"));
-    assert_eq!(text("02/01/2026"), Err(Error::AmbiguousDate { position: 1 }));
+    assert_eq!(text("02/01/2026"), Err(Error::UnreadableDate { position: 1, fault: DateFault::AmbiguousOrder }));
 }
 
 #[test]

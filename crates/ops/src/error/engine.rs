@@ -13,9 +13,10 @@ impl From<tomc_engine::Error> for Error {
             Engine::EmptyHistory => (Code::InvalidArgument, "Give plain text, or JSON messages with some content."),
             Engine::NoRequest => (Code::NoMessages, "Choose another session."),
             Engine::Binary => (Code::NotText, "Give UTF-8 text."),
-            Engine::AmbiguousDate { .. } => {
-                (Code::MalformedHistory, "Write times with the year first, as in 2026-02-01.")
-            }
+            Engine::UnreadableDate { .. } => (
+                Code::MalformedHistory,
+                "Write times with the year first, as in 2026-02-01. With a key, a chat is saved as one note of today.",
+            ),
             Engine::MalformedJson { .. } | Engine::MissingRole { .. } => (
                 Code::MalformedHistory,
                 "Give complete JSON such as [{\"role\": \"user\", \"content\": \"…\"}], or plain text.",

@@ -42,7 +42,7 @@ impl Sample {
                 let (part, number) = (script.parts[step % script.parts.len()], (step * 37 % 83 + 4).to_string());
                 [said, reply].map(|text| text.replace("{part}", part).replace("{n}", &number))
             });
-            let date = Some(FIRST_DAY + (day as i64 - 1).days());
+            let date = Some(FIRST_DAY + (day as i64 - 1).days()).into();
             for exchange in story.chain(routine) {
                 let turns = [Role::User, Role::Assistant].into_iter().zip(exchange);
                 messages.extend(turns.map(|(role, text)| Message {

@@ -1,0 +1,97 @@
+//! Finds the date among the fields of a JSON message, and settles the dates of a chat that is to be saved.
+
+use serde_json::{Map, Value};
+
+use super::Message;
+use crate::Error;
+use crate::text::dates::{DateFault, MessageDate, WrittenDay, day_in_field, leading_stamp};
+
+/// The fields that say when a message was written, in lower case and without `_`, the most telling first.
+const DATE_FIELDS: &[&str] = &[
+    "time",
+    "timestamp",
+    "date",
+    "datetime",
+    "createdat",
+    "createtime",
+    "created",
+    "createddate",
+    "createddatetime",
+    "timestampms",
+    "sentat",
+    "ts",
+    "时间",
+    "日期",
+];
+
+/// Whether `field` is `plain_name`, whatever its case and whatever parts its words.
+pub(super) fn is_named(field: &str, plain_name: &str) -> bool {
+    field.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).map(|c| c.to_ascii_lowercase()).eq(plain_name.chars())
+}
+
+pub(super) fn is_date_field(field: &str) -> bool {
+    DATE_FIELDS.iter().any(|name| is_named(field, name))
+}
+
+/// The day that a message's fields give. `fields` must not include its text.
+pub(super) fn written_day<'a>(fields: impl Iterator<Item = (&'a String, &'a Value)> + Clone) -> Option<WrittenDay> {
+    let mut unreadable = None;
+    for name in DATE_FIELDS {
+        let named = fields.clone().filter(|(field, _)| is_named(field, name));
+        for day in named.filter_map(|(_, value)| day_in_value(value)) {
+            if is_readable(day) {
+                return Some(day);
+            }
+            unreadable.get_or_insert(day);
+        }
+    }
+    fields.filter_map(|(field, value)| day_in_other_field(field, value)).find(|&day| is_readable(day)).or(unreadable)
+}
+
+fn is_readable(day: WrittenDay) -> bool {
+    matches!(day, WrittenDay::Known(_) | WrittenDay::Numbers(_))
+}
+
+fn day_in_value(value: &Value) -> Option<WrittenDay> {
+    match value {
+        Value::Null => None,
+        Value::String(text) => day_in_field(text),
+        Value::Number(number) => day_in_field(&number.to_string()),
+        // Databases export a time as {"$date": …} or {"seconds": …, "nanos": …}.
+        Value::Object(parts) => Some(day_in_parts(parts).unwrap_or(WrittenDay::Unreadable(DateFault::Unrecognised))),
+        Value::Bool(_) | Value::Array(_) => Some(WrittenDay::Unreadable(DateFault::Unrecognised)),
+    }
+}
+
+fn day_in_parts(parts: &Map<String, Value>) -> Option<WrittenDay> {
+    let whole_parts = parts.iter().filter(|(name, _)| !name.contains("nano"));
+    whole_parts.filter_map(|(_, part)| day_in_value(part)).find(|&day| is_readable(day))
+}
+
+/// A field of any other name counts if its value is nothing but a date, or if its name speaks of time.
+fn day_in_other_field(field: &str, value: &Value) -> Option<WrittenDay> {
+    if let Value::Object(inner) = value {
+        return if field.starts_with("meta") { written_day(inner.iter()) } else { None };
+    }
+    let name = field.to_lowercase();
+    if name.contains("time") || name.contains("date") || name.ends_with("_at") || field.ends_with("At") {
+        return day_in_value(value);
+    }
+    leading_stamp(value.as_str()?).filter(|leading| leading.words.is_empty())?.stamp.day
+}
+
+/// Makes sure that no message of an old chat will be saved as if it had been said today.
+///
+/// A date that cannot be read is an error. A message with no date takes that of the message before
+/// it, or at the start that of the first dated one. A chat with no dates at all is left as it is.
+pub fn settle_dates(messages: &mut [Message<'_>]) -> Result<(), Error> {
+    let mut latest = messages.iter().find_map(|message| message.date.day());
+    for (position, message) in (1..).zip(messages) {
+        match message.date {
+            MessageDate::Day(day) => latest = Some(day),
+            MessageDate::NotGiven => message.date = latest.into(),
+            MessageDate::Unreadable(fault) => return Err(Error::UnreadableDate { position, fault }),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! Decides from all the dates of a file whether its days or its months come first.
+
+use jiff::civil::Date;
+
+use super::{DateFault, MessageDate};
+
+/// 25/01/13 is read with its year first only if that brings the file's dates this many times closer together.
+const YEAR_FIRST_CLOSENESS: i64 = 30;
+
+/// A day as one stamp gives it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WrittenDay {
+    Known(Date),
+    Numbers(Readings),
+    /// The word "today", which says no more than a missing date does.
+    Today,
+    Unreadable(DateFault),
+}
+
+/// The days that three numbers such as 02/03/26 can mean.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Readings {
+    pub(super) day_first: Option<Date>,
+    pub(super) month_first: Option<Date>,
+    pub(super) year_first: Option<Date>,
+    /// People who join the numbers with dots put the day first.
+    pub(super) is_dotted: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum DayOrder {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+    #[default]
+    Unknown,
+}
+
+impl Readings {
+    fn in_order(&self, order: DayOrder) -> Option<Date> {
+        match order {
+            DayOrder::DayFirst => self.day_first,
+            DayOrder::MonthFirst => self.month_first,
+            DayOrder::YearFirst => self.year_first,
+            DayOrder::Unknown => None,
+        }
+    }
+}
+
+impl DayOrder {
+    /// The one order in which every date exists or, if both do, the one that keeps them in sequence.
+    pub(crate) fn of(days: impl Iterator<Item = WrittenDay>) -> Self {
+        let mut written: Vec<Readings> = Vec::new();
+        for day in days {
+            if let WrittenDay::Numbers(readings) = day
+                && written.last() != Some(&readings)
+            {
+                written.push(readings);
+            }
+        }
+        let read = |order| written.iter().map(|readings| readings.in_order(order)).collect::<Option<Vec<Date>>>();
+        let (day_first, month_first) = (read(Self::DayFirst), read(Self::MonthFirst));
+        if let Some(year_first) = read(Self::YearFirst) {
+            let distance = days_travelled(&year_first) * YEAR_FIRST_CLOSENESS;
+            if day_first.iter().chain(&month_first).all(|other| distance < days_travelled(other)) {
+                return Self::YearFirst;
+            }
+        }
+        match (day_first, month_first) {
+            (Some(_), None) => Self::DayFirst,
+            (None, Some(_)) => Self::MonthFirst,
+            (None, None) => Self::Unknown,
+            (Some(_), Some(_)) if written.iter().all(|readings| readings.is_dotted) => Self::DayFirst,
+            (Some(day_first), Some(month_first)) => match (is_in_sequence(&day_first), is_in_sequence(&month_first)) {
+                (true, false) => Self::DayFirst,
+                (false, true) => Self::MonthFirst,
+                _ => Self::Unknown,
+            },
+        }
+    }
+
+    pub(crate) fn read(self, day: WrittenDay) -> MessageDate {
+        let readings = match day {
+            WrittenDay::Known(day) => return MessageDate::Day(day),
+            WrittenDay::Today => return MessageDate::NotGiven,
+            WrittenDay::Unreadable(fault) => return MessageDate::Unreadable(fault),
+            WrittenDay::Numbers(readings) => readings,
+        };
+        if let Some(day) = readings.in_order(self) {
+            return MessageDate::Day(day);
+        }
+        match (readings.day_first, readings.month_first) {
+            (Some(one), Some(other)) if one != other && !readings.is_dotted => {
+                MessageDate::Unreadable(DateFault::AmbiguousOrder)
+            }
+            (Some(day), _) | (None, Some(day)) => MessageDate::Day(day),
+            (None, None) => MessageDate::Unreadable(DateFault::Unrecognised),
+        }
+    }
+}
+
+/// Whether the days run from the oldest to the newest, or from the newest to the oldest.
+fn is_in_sequence(days: &[Date]) -> bool {
+    days.is_sorted() || days.iter().rev().is_sorted()
+}
+
+/// The sum of the gaps between each day and the next.
+fn days_travelled(days: &[Date]) -> i64 {
+    days.windows(2).map(|pair| pair[1].duration_since(pair[0]).as_hours().abs() / 24).sum()
+}

@@ -1,0 +1,334 @@
+//! The grammar of a time stamp: a day, a time of day, or both in either order.
+
+use jiff::civil::Date;
+
+use super::DateFault;
+use super::order::{Readings, WrittenDay};
+use super::scanner::{Number, Scanner, is_digit};
+use super::words::{
+    AFTER_A_TIME, AT, DAYS_AGO, PARTS_OF_THE_DAY, TODAY, UNIVERSAL_TIME, WEEK, WEEKDAYS, chinese_number,
+    is_chinese_numeral, month_named,
+};
+
+/// Thai phones count years from 543 BC.
+const BUDDHIST_ERA: u32 = 543;
+const INCOMPLETE: WrittenDay = WrittenDay::Unreadable(DateFault::Incomplete);
+const UNRECOGNISED: WrittenDay = WrittenDay::Unreadable(DateFault::Unrecognised);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    pub(crate) day: Option<WrittenDay>,
+    pub(crate) clock: Option<Clock>,
+    /// The day is a real one and opens with a year of four digits, so it can be taken for nothing else.
+    pub(crate) is_year_first: bool,
+}
+
+/// How a time of day is written. The time itself is of no use to us.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Clock {
+    has_seconds: bool,
+    /// A Chinese, Japanese or Korean word such as 下午 stands before it.
+    is_east_asian: bool,
+}
+
+impl Clock {
+    pub(crate) fn has_seconds(self) -> bool {
+        self.has_seconds
+    }
+}
+
+impl Stamp {
+    /// The stamp with which `text` starts, and the text after it.
+    pub(super) fn at_start_of(text: &str) -> Option<(Self, &str)> {
+        let mut scanner = Scanner { rest: text };
+        let stamp = scanner.attempt(day_then_clock).or_else(|| scanner.attempt(clock_then_day))?;
+        Some((stamp, scanner.rest))
+    }
+}
+
+fn day_then_clock(scanner: &mut Scanner<'_>) -> Option<Stamp> {
+    let has_weekday = scanner.attempt(weekday).is_some();
+    let mut spelling = scanner.attempt(|scanner| {
+        if has_weekday {
+            scanner.skip(",.");
+        }
+        day(scanner)
+    });
+    scanner.attempt(|scanner| {
+        spelling.as_ref()?;
+        scanner.skip(",.");
+        weekday(scanner)
+    });
+    if spelling.is_none() && !has_weekday {
+        return None;
+    }
+    let clock = scanner.attempt(|scanner| {
+        scanner.skip(",،:·_");
+        scanner.phrase(AT);
+        scanner.skip("");
+        clock(scanner, ":：.h")
+    });
+    // Unix tools put the year last, as in "Tue Feb 3 09:05:00 CET 2026".
+    if let (Some(Spelling::MonthAndDay(month, day)), Some(_)) = (spelling, clock) {
+        spelling = scanner.attempt(year_after_clock).map(|year| Spelling::Whole(known(year, month, day))).or(spelling);
+    }
+    let is_year_first = matches!(spelling, Some(Spelling::YearFirst(WrittenDay::Known(_))));
+    let day = match (spelling, clock) {
+        (None | Some(Spelling::NeedsClock(_)), None) => return None,
+        (None, Some(_)) => INCOMPLETE,
+        (Some(spelling), _) => spelling.written(),
+    };
+    let day = match (day, clock) {
+        (WrittenDay::Numbers(Readings { year_first: Some(day), .. }), Some(Clock { is_east_asian: true, .. })) => {
+            WrittenDay::Known(day)
+        }
+        _ => day,
+    };
+    Some(Stamp { day: Some(day), clock, is_year_first })
+}
+
+fn clock_then_day(scanner: &mut Scanner<'_>) -> Option<Stamp> {
+    // With no day before it, 10.30 is far more often an amount than a time.
+    let clock = clock(scanner, ":：")?;
+    let spelling = scanner.attempt(|scanner| {
+        scanner.skip(",·");
+        scanner.phrase(&["on"]);
+        scanner.skip("");
+        day(scanner).filter(|spelling| spelling.written() != INCOMPLETE && spelling.written() != WrittenDay::Today)
+    });
+    Some(Stamp { day: spelling.map(Spelling::written), clock: Some(clock), is_year_first: false })
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Spelling {
+    YearFirst(WrittenDay),
+    Whole(WrittenDay),
+    MonthAndDay(u32, u32),
+    /// It is a day only if a time goes with it: 1.2.10 is also a version, and 1/2 a fraction.
+    NeedsClock(WrittenDay),
+}
+
+impl Spelling {
+    fn written(self) -> WrittenDay {
+        match self {
+            Self::YearFirst(day) | Self::Whole(day) | Self::NeedsClock(day) => day,
+            Self::MonthAndDay(..) => INCOMPLETE,
+        }
+    }
+}
+
+fn day(scanner: &mut Scanner<'_>) -> Option<Spelling> {
+    let spellings =
+        [three_numbers, east_asian_day, day_then_month_name, month_name_then_day, two_numbers, relative_day];
+    spellings.into_iter().find_map(|spelling| scanner.attempt(spelling))
+}
+
+/// Reads 2026-02-03, 2/3/26 and 03.02.2026.
+fn three_numbers(scanner: &mut Scanner<'_>) -> Option<Spelling> {
+    let first = scanner.number(1..=4)?;
+    let separator = number_separator(scanner)?;
+    let second = scanner.number(1..=2)?;
+    number_separator(scanner)?;
+    let third = scanner.number(1..=4)?;
+    if separator == '.' && scanner.continues_with(".") {
+        return None;
+    }
+    if separator == '.' {
+        // Korean, Croatian and Hungarian close a date with a dot, before the time.
+        scanner.attempt(|scanner| scanner.mark(".").filter(|_| scanner.rest.starts_with([' ', ','])));
+    }
+    if first.digits == 4 && third.digits <= 2 {
+        return Some(Spelling::YearFirst(known(first, second.value, third.value)));
+    }
+    if first.digits > 2 || third.digits == 3 {
+        return None;
+    }
+    let readings = Readings {
+        day_first: date(third, second.value, first.value),
+        month_first: date(third, first.value, second.value),
+        year_first: date(first, second.value, third.value),
+        is_dotted: separator == '.',
+    };
+    let is_possible = readings.day_first.or(readings.month_first).or(readings.year_first).is_some();
+    let day = if is_possible { WrittenDay::Numbers(readings) } else { UNRECOGNISED };
+    let is_plainly_a_date = third.digits == 4 || (separator == '/' && third.digits == 2);
+    Some(if is_plainly_a_date { Spelling::Whole(day) } else { Spelling::NeedsClock(day) })
+}
+
+fn number_separator(scanner: &mut Scanner<'_>) -> Option<char> {
+    scanner.run(|c| c == '\u{200f}');
+    let separator = scanner.mark("-/.／")?;
+    if separator == '.' {
+        scanner.skip("");
+    }
+    Some(separator)
+}
+
+/// Reads the 1/13 of "1/13 9:05 AM".
+fn two_numbers(scanner: &mut Scanner<'_>) -> Option<Spelling> {
+    scanner.number(1..=2)?;
+    scanner.mark("-/")?;
+    scanner.number(1..=2)?;
+    scanner.rest.starts_with([' ', ',']).then_some(Spelling::NeedsClock(INCOMPLETE))
+}
+
+/// Reads 2026年2月3日, 二〇二六年二月三日, 2026년 2월 3일 and 2月3号.
+fn east_asian_day(scanner: &mut Scanner<'_>) -> Option<Spelling> {
+    let year = scanner.attempt(|scanner| {
+        let year = east_asian_number(scanner)?;
+        scanner.skip("");
+        scanner.mark("年년")?;
+        scanner.skip("");
+        Some(year)
+    });
+    let month = east_asian_number(scanner)?.value;
+    scanner.skip("");
+    scanner.mark("月월")?;
+    scanner.skip("");
+    let day = east_asian_number(scanner)?.value;
+    scanner.attempt(|scanner| {
+        scanner.skip("");
+        scanner.mark("日号號일")
+    });
+    Some(year.map_or(Spelling::MonthAndDay(month, day), |year| Spelling::YearFirst(known(year, month, day))))
+}
+
+fn east_asian_number(scanner: &mut Scanner<'_>) -> Option<Number> {
+    scanner.number(1..=4).or_else(|| {
+        let numerals = scanner.run(is_chinese_numeral);
+        Some(Number { value: chinese_number(numerals)?, digits: numerals.chars().count() })
+    })
+}
+
+/// Reads "3rd of February, 2026", "03-Feb-26" and "3 de febrero de 2026".
+fn day_then_month_name(scanner: &mut Scanner<'_>) -> Option<Spelling> {
+    let day = day_of_month(scanner)?;
+    scanner.skip(".-/");
+    scanner.phrase(&["of", "de"]);
+    scanner.skip("");
+    let month = month_named(scanner.word())?;
+    Some(with_year(scanner, month, day))
+}
+
+/// Reads "February 3rd, 2026" and "Feb 3".
+fn month_name_then_day(scanner: &mut Scanner<'_>) -> Option<Spelling> {
+    let name = scanner.word();
+    scanner.skip(".-");
+    let day = day_of_month(scanner)?;
+    // In "April 10:32" and "Jan 2/3/26", the month is somebody's name.
+    if scanner.continues_with(":/.") {
+        return None;
+    }
+    Some(with_year(scanner, month_named(name)?, day))
+}
+
+fn day_of_month(scanner: &mut Scanner<'_>) -> Option<u32> {
+    let day = scanner.number(1..=2)?;
+    scanner.phrase(&["st", "nd", "rd", "th", "er"]);
+    Some(day.value)
+}
+
+fn with_year(scanner: &mut Scanner<'_>, month: u32, day: u32) -> Spelling {
+    let short_year = scanner.attempt(|scanner| {
+        scanner.mark("-/")?;
+        scanner.number(2..=2)
+    });
+    let year = short_year.or_else(|| {
+        scanner.attempt(|scanner| {
+            scanner.skip(".,-/");
+            scanner.phrase(&["de"]);
+            scanner.skip("");
+            scanner.number(4..=4)
+        })
+    });
+    year.map_or(Spelling::MonthAndDay(month, day), |year| Spelling::Whole(known(year, month, day)))
+}
+
+fn year_after_clock(scanner: &mut Scanner<'_>) -> Option<Number> {
+    scanner.skip("");
+    scanner.run(|c| c.is_ascii_uppercase());
+    scanner.skip("");
+    scanner.number(4..=4).filter(|year| (1970..2100).contains(&year.value))
+}
+
+fn relative_day(scanner: &mut Scanner<'_>) -> Option<Spelling> {
+    if scanner.phrase(TODAY).is_some() {
+        return Some(Spelling::NeedsClock(WrittenDay::Today));
+    }
+    scanner.phrase(DAYS_AGO).map(|()| Spelling::NeedsClock(INCOMPLETE))
+}
+
+/// Reads "Tue", "(Tue)", 星期二, (火) and 화요일.
+fn weekday(scanner: &mut Scanner<'_>) -> Option<()> {
+    if scanner.rest.starts_with(is_digit) {
+        return None;
+    }
+    if scanner.mark("(（").is_some() {
+        scanner.attempt(weekday_name).or_else(|| scanner.mark("月火水木金土日一二三四五六").map(drop))?;
+        return scanner.mark(")）").map(drop);
+    }
+    weekday_name(scanner)
+}
+
+fn weekday_name(scanner: &mut Scanner<'_>) -> Option<()> {
+    if scanner.phrase(WEEK).is_some() {
+        return scanner.mark("一二三四五六日天").map(drop);
+    }
+    if scanner.mark("月火水木金土日월화수목금토일").is_some() {
+        return scanner.phrase(&["曜日", "요일"]);
+    }
+    scanner.phrase(WEEKDAYS)
+}
+
+/// Reads a time of day whose hours and minutes are joined by one of `separators`, with its zone.
+fn clock(scanner: &mut Scanner<'_>, separators: &str) -> Option<Clock> {
+    let is_east_asian = scanner.phrase(PARTS_OF_THE_DAY).is_some();
+    if is_east_asian {
+        scanner.skip("");
+    }
+    scanner.number(1..=2).filter(|hours| hours.value <= 24)?;
+    let separator = scanner.mark(separators)?;
+    scanner.number(2..=2).filter(|minutes| minutes.value < 60)?;
+    let seconds = scanner.attempt(|scanner| {
+        scanner.mark(separators).filter(|&mark| mark == separator)?;
+        scanner.number(2..=2)
+    });
+    if seconds.is_some() && scanner.continues_with(".,") {
+        scanner.mark(".,");
+        scanner.run(is_digit);
+    }
+    for suffixes in [AFTER_A_TIME, PARTS_OF_THE_DAY, UNIVERSAL_TIME] {
+        scanner.attempt(|scanner| {
+            scanner.run(|c| matches!(c, ' ' | '\u{a0}' | '\u{202f}'));
+            scanner.phrase(suffixes)
+        });
+    }
+    scanner.attempt(zone_offset);
+    Some(Clock { has_seconds: seconds.is_some(), is_east_asian })
+}
+
+fn zone_offset(scanner: &mut Scanner<'_>) -> Option<Number> {
+    scanner.mark(" ");
+    scanner.mark("+-")?;
+    scanner.number(4..=4).or_else(|| {
+        scanner.number(2..=2)?;
+        scanner.mark(":")?;
+        scanner.number(2..=2)
+    })
+}
+
+fn known(year: Number, month: u32, day: u32) -> WrittenDay {
+    date(year, month, day).map_or(UNRECOGNISED, WrittenDay::Known)
+}
+
+/// A year outside these ranges belongs to a calendar that we do not read, such as the Persian one.
+fn date(year: Number, month: u32, day: u32) -> Option<Date> {
+    let year = match (year.digits, year.value) {
+        (2, year @ 0..50) => 2000 + year,
+        (2, year @ 80..) => 1900 + year,
+        (4, year @ 1600..2400) => year,
+        (4, year @ 2500..2700) => year - BUDDHIST_ERA,
+        _ => return None,
+    };
+    Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
+}
