@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::facts::{FactId, Graph, Ledger, Origin, replay};
 use crate::index::Index;
+use crate::logs::{Log, logs};
 use crate::passage::{Passage, passages};
 use crate::rank::SHIPPED;
 use crate::rules::{Rule, standing_rules};
@@ -24,6 +25,7 @@ pub struct Analysis {
     pub(crate) ledger: Ledger,
     pub(crate) graph: Graph,
     pub(crate) rules: Vec<Rule>,
+    pub(crate) logs: Vec<Log>,
     /// The segments that give a value which is, or may be, out of date, each with its fact; sorted.
     outdated: Vec<(usize, FactId)>,
     /// Each segment's tokens, with the line break after it.
@@ -53,22 +55,22 @@ impl Analysis {
         let read = || {
             let passages = passages(&history);
             let (index, rules) = (Index::new(&history, &passages), standing_rules(&history));
-            (Traits::new(&history, &passages, &index, &rules), index, passages, rules)
+            (Traits::new(&history, &passages, &index, &rules), index, passages, rules, logs(&history))
         };
-        let ((mut counts, (ledger, graph)), (traits, index, passages, rules)) = if history.text().len() < PARALLEL_BYTES
-        {
-            (count(), read())
-        } else {
-            std::thread::scope(|scope| {
-                let counting = scope.spawn(count);
-                let read = read();
-                (counting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), read)
-            })
-        };
+        let ((mut counts, (ledger, graph)), (traits, index, passages, rules, logs)) =
+            if history.text().len() < PARALLEL_BYTES {
+                (count(), read())
+            } else {
+                std::thread::scope(|scope| {
+                    let counting = scope.spawn(count);
+                    let read = read();
+                    (counting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), read)
+                })
+            };
         let tokens = counts.iter().map(|&count| count as usize).sum();
         counts.remove(0);
         let outdated = ledger.outdated();
-        Self { history, passages, index, traits, ledger, graph, rules, outdated, segment_tokens: counts, tokens }
+        Self { history, passages, index, traits, ledger, graph, rules, logs, outdated, segment_tokens: counts, tokens }
     }
 
     pub fn history(&self) -> &History {
@@ -159,7 +161,7 @@ impl Analysis {
         self.outdated[place(segments.start)..place(segments.end)].iter().map(|&(_, fact)| fact)
     }
 
-    /// The passage that holds `segment`, or for a date heading the one after it.
+    /// The passage that holds `segment`, or for a header the one after it.
     pub(crate) fn passage_of(&self, segment: usize) -> usize {
         self.passages.partition_point(|passage| passage.segments.end <= segment)
     }

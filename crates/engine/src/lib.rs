@@ -12,6 +12,7 @@ mod facts;
 mod history;
 mod index;
 mod limits;
+mod logs;
 pub mod notes;
 mod pack;
 mod passage;

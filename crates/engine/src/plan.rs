@@ -1,21 +1,28 @@
 //! Decides what is offered to the packer, in what order, and with what share of the budget.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::{Fact, FactId, Origin, count_records};
+use crate::logs::Log;
 use crate::pack::{Offer, Packer};
-use crate::rank::{Model, Ranked, rank};
+use crate::rank::{Model, Ranked, rank, score_passages};
 use crate::rules::Force;
 use crate::task::{Scope, Task};
 use crate::text::terms::{is_glyph, terms};
-use crate::{Analysis, Error, Language, Prepared, Reason, Request};
+use crate::{Analysis, DateFault, Error, Language, Prepared, Reason, Request};
 
 /// Shares of the budget, in percent.
 const ASKED_RECORDS: usize = 70;
 const OTHER_VALUES: usize = 10;
 const RULES: usize = 10;
+const MATCHING_LOG_LINES: usize = 25;
+const ALARMING_LOG_LINES: usize = 35;
+const UNUSUAL_LOG_LINES: usize = 15;
+/// A kind of log line matches the task if it scores at least this share of the best line in the history.
+const LOG_MATCH: f32 = 0.6;
 /// Even a tiny budget has room for this much of the values that the task does not name.
 const MIN_VALUE_TOKENS: usize = 48;
 /// When nothing matches, a long result would only be noise.
@@ -55,6 +62,12 @@ pub(crate) fn select(analysis: &Analysis, request: &Request<'_>, model: &Model) 
     }
 
     let line = |ranked: &Ranked| Offer::Lines(analysis.passages[ranked.passage].segments.clone(), ranked.reason);
+    if !analysis.logs.is_empty() {
+        let scores = score_passages(analysis, &task.terms);
+        for log in &analysis.logs {
+            take_from_log(&mut packer, analysis, &scores, log, share);
+        }
+    }
     if let Some(best) = ranked.first().filter(|_| task.scope == Scope::Focused) {
         take_whole_or_best_part(&mut packer, analysis, &task, best);
     }
@@ -62,6 +75,8 @@ pub(crate) fn select(analysis: &Analysis, request: &Request<'_>, model: &Model) 
     let nothing_matches = task.scope == Scope::Unmatched && names_no_record;
     if nothing_matches {
         packer.note(task.language.pick("[NOTE] No line matches the task's words.", "[NOTE] 没有与任务用词相符的行。"));
+    } else if let Some(note) = note_on_dates(analysis, task.language) {
+        packer.note(note);
     }
     // A task in another language cannot match, however relevant the history is.
     if nothing_matches && task.language == Language::of(analysis.history.text()) {
@@ -69,6 +84,55 @@ pub(crate) fn select(analysis: &Analysis, request: &Request<'_>, model: &Model) 
         return packer.finish(std::iter::empty(), nothing_matches);
     }
     packer.finish(ranked.iter().map(line), nothing_matches)
+}
+
+/// Takes one line of each kind that matches the task, and then those that stand out, if the task is about this log.
+fn take_from_log(
+    packer: &mut Packer<'_>,
+    analysis: &Analysis,
+    scores: &[f32],
+    log: &Log,
+    share: impl Fn(usize) -> usize,
+) {
+    let best = scores.iter().copied().fold(0.0, f32::max);
+    let passages = analysis.passage_of(log.segments.start)..analysis.passage_of(log.segments.end);
+    let mut matching: Vec<usize> =
+        passages.filter(|&passage| best > 0.0 && scores[passage] >= LOG_MATCH * best).collect();
+    let is_most_of_the_history = log.segments.len() * 2 > analysis.history.segments.len();
+    if matching.is_empty() && !is_most_of_the_history {
+        return;
+    }
+    matching.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+    let mut seen_kinds = FxHashSet::default();
+    let mut matching: Vec<Range<usize>> =
+        matching.into_iter().map(|passage| analysis.passages[passage].segments.clone()).collect();
+    matching.retain(|segments| seen_kinds.insert(log.kind_of(segments.start)));
+
+    for (lines, percent, reason) in [
+        (&matching, MATCHING_LOG_LINES, Reason::MatchesTask),
+        (&log.alarming, ALARMING_LOG_LINES, Reason::Coverage),
+        (&log.unusual, UNUSUAL_LOG_LINES, Reason::Coverage),
+    ] {
+        let offers = lines.iter().map(|segments| Offer::Lines(segments.clone(), reason));
+        packer.take_within(share(percent) / analysis.logs.len(), offers);
+    }
+}
+
+/// Says why some lines have no date although their source gave them one. A date with no year speaks for itself.
+fn note_on_dates(analysis: &Analysis, language: Language) -> Option<&'static str> {
+    analysis.history.turns.iter().find_map(|turn| match turn.date_fault? {
+        DateFault::AmbiguousOrder => Some(language.pick(
+            "[NOTE] Some dates do not show whether the day or the month comes first.",
+            "[NOTE] 部分日期看不出是日在前还是月在前。",
+        )),
+        DateFault::Unrecognised => {
+            Some(language.pick(
+                "[NOTE] Some dates are in a spelling that was not understood.",
+                "[NOTE] 部分日期的写法无法识别。",
+            ))
+        }
+        DateFault::Incomplete => None,
+    })
 }
 
 /// A short turn is kept whole, unless the budget is so small that only a sentence of it fits.

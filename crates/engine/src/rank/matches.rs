@@ -77,7 +77,7 @@ fn occurrences(analysis: &Analysis, term: &Term) -> Vec<(usize, f32)> {
 }
 
 /// BM25 of every passage.
-pub(super) fn score_passages(analysis: &Analysis, terms: &[Term]) -> Vec<f32> {
+pub(crate) fn score_passages(analysis: &Analysis, terms: &[Term]) -> Vec<f32> {
     let (index, mean_length) = (&analysis.index, analysis.index.mean_length());
     let mut scores = vec![0.0; analysis.passages.len()];
     for term in terms {

@@ -16,6 +16,7 @@ use crate::{Analysis, Error, Prepared, Reason, Request, plan};
 use closeness::Lifts;
 pub use features::FEATURES;
 use features::Survey;
+pub(crate) use matches::score_passages;
 pub(crate) use model::SHIPPED;
 pub use model::{HIDDEN, Input, Model};
 
