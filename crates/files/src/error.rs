@@ -25,7 +25,9 @@ pub enum Error {
     Tampered(&'static str),
     #[error("is not a transcript or export of a known assistant, nor message JSON")]
     NotATranscript,
-    #[error("is a zip without conversations.json, so it is no ChatGPT or claude.ai export")]
+    #[error(
+        "is a zip without conversations.json or a chat, so it is no export of ChatGPT, claude.ai, Slack or WhatsApp"
+    )]
     NotAnExport,
     #[error("is none of the stores or exports that TOMC imports")]
     NotNotes,

@@ -66,7 +66,7 @@ impl Opened {
     pub(crate) fn of_text(app: &App, text: &str, pick: Pick<'_>) -> Result<Arc<Self>> {
         let (transcript, among) =
             read_chat_from(text.as_bytes(), pick).map_err(|error| Error::file("The input", error))?;
-        let time = transcript.last_active().unwrap_or(app.now());
+        let time = transcript.last_active().map_or(app.now(), |time| time.min(app.now()));
         Ok(Arc::new(Self::new(transcript, "stdin".to_owned(), time, among)?))
     }
 

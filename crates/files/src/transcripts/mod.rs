@@ -3,6 +3,7 @@
 //! To add a format, give it a signature in `sniff` and a reader that fills a `Log`. No format is
 //! stable, so a reader skips whatever it does not know.
 
+mod archive;
 mod chatgpt;
 mod claude_ai;
 mod claude_code;
@@ -22,8 +23,10 @@ use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use jiff::civil::Time;
+use jiff::tz::TimeZone;
 pub use locate::{Located, locate};
-use tomc_engine::{Event, Role, Step, Transcript, parse_messages};
+use tomc_engine::{Event, Role, Step, Transcript, parse_export, parse_messages};
 
 use crate::{Error, MAX_INPUT_BYTES, Result, read_text};
 use records::Records;
@@ -138,11 +141,22 @@ fn from_messages(text: &str) -> Result<Transcript> {
     if text.trim().is_empty() {
         return Err(Error::NoMessages);
     }
-    let messages = parse_messages(text).map_err(Error::History)?.ok_or(Error::NotATranscript)?;
-    let events = messages.into_iter().filter_map(|message| match message.role? {
-        Role::User => Some(Event { at: None, step: Step::User(message.text.into_owned()) }),
-        Role::Assistant => Some(Event { at: None, step: Step::Assistant(message.text.into_owned()) }),
-        Role::System | Role::Tool => None,
+    let messages = match parse_export(text).map_err(Error::History)? {
+        // People who talk among themselves have given no assistant any work to hand off.
+        Some(export) => {
+            Some(export).filter(|export| export.iter().any(|message| message.role == Some(Role::Assistant)))
+        }
+        None => parse_messages(text).map_err(Error::History)?,
+    };
+    let events = messages.ok_or(Error::NotATranscript)?.into_iter().filter_map(|message| {
+        let step = match message.role? {
+            Role::User => Step::User(message.text.into_owned()),
+            Role::Assistant => Step::Assistant(message.text.into_owned()),
+            Role::System | Role::Tool => return None,
+        };
+        // Only the day is known, and the message is no later than its end.
+        let at = message.date.day().and_then(|day| TimeZone::UTC.to_timestamp(day.to_datetime(Time::MAX)).ok());
+        Some(Event { at, step })
     });
     Ok(Transcript { events: events.collect(), ..Transcript::default() })
 }
@@ -171,7 +185,7 @@ fn read_file(path: &Path, want: Want<'_>, sink: Sink<'_>) -> Result<Option<Strin
     let (size, head) = (file.metadata()?.len(), head_of(&mut file)?);
     match Container::of(&head) {
         Some(Container::Database) => return database::read(path, want, sink).map(|()| None),
-        Some(Container::Zip) => return read_zip(file, sink).map(|()| None),
+        Some(Container::Zip) => return archive::read(BufReader::new(file), sink),
         Some(_) => {}
         None => match sniff::format_of(&encoding_rs::UTF_8.decode(&head).0) {
             None if size > MAX_INPUT_BYTES as u64 => return Err(Error::TooLarge),
@@ -201,20 +215,6 @@ fn read_stream(source: impl Read, path: Option<&Path>, sink: Sink<'_>) -> Result
 fn is_export_part(path: &str) -> bool {
     let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
     name.starts_with("conversations") && name.ends_with(".json")
-}
-
-fn read_zip(file: File, sink: Sink<'_>) -> Result<()> {
-    let damaged = |_| Error::Damaged("it is not a whole zip");
-    let mut zip = zip::ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
-    let mut has_chats = false;
-    for index in 0..zip.len() {
-        let entry = zip.by_index(index).map_err(damaged)?;
-        if entry.enclosed_name().is_some_and(|name| name.to_str().is_some_and(is_export_part)) {
-            has_chats = true;
-            read_stream(entry, None, sink)?;
-        }
-    }
-    if has_chats { Ok(()) } else { Err(Error::NotAnExport) }
 }
 
 impl Format {

@@ -1,0 +1,132 @@
+//! Finds the chats in a zip: those of ChatGPT and claude.ai, also in a zip within the zip, and
+//! those of Slack and WhatsApp.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read, Seek};
+
+use tempfile::SpooledTempFile;
+use tomc_engine::parse_chat_log;
+use zip::ZipArchive;
+use zip::read::ZipFile;
+
+use super::{Sink, is_export_part, read_stream};
+use crate::{Error, MAX_INPUT_BYTES, Result, read_text};
+
+/// ChatGPT's privacy portal puts a zip in a zip, and people zip that again to send it.
+const MAX_INNER_DEPTH: usize = 2;
+/// The inner zips hold pictures as well as chats, so together they may be far larger than a history.
+const MAX_INNER_BYTES: u64 = 2 << 30;
+/// An inner zip of more than this waits in an unnamed temporary file, and not in memory.
+const MAX_INNER_BYTES_IN_MEMORY: usize = 64 << 20;
+
+/// Gives an assistant's chats to `sink`, or returns the text of a messenger's export.
+pub(super) fn read(source: impl Read + Seek, sink: Sink<'_>) -> Result<Option<String>> {
+    let mut archive = Archive::open(source)?;
+    let mut room = MAX_INNER_BYTES;
+    if archive.read_assistant_chats(0, &mut room, sink)? {
+        return Ok(None);
+    }
+    match archive.slack_export()? {
+        Some(json) => Ok(Some(json)),
+        None => archive.chat_logs()?.ok_or(Error::NotAnExport).map(Some),
+    }
+}
+
+struct Archive<R> {
+    zip: ZipArchive<R>,
+    /// Each file's index in the zip, by its path.
+    files: BTreeMap<String, usize>,
+}
+
+impl<R: Read + Seek> Archive<R> {
+    fn open(source: R) -> Result<Self> {
+        let zip = ZipArchive::new(source).map_err(|_| damaged())?;
+        let names = zip.file_names().map(|name| name.map(String::from).map_err(|_| damaged()));
+        let mut paths: Vec<(String, usize)> =
+            names.zip(0..).map(|(name, index)| Ok((name?, index))).collect::<Result<_>>()?;
+        // The Finder adds a file of attributes for each real one.
+        paths.retain(|(path, _)| !path.starts_with("__MACOSX/"));
+        Ok(Self { zip, files: paths.into_iter().collect() })
+    }
+
+    fn paths_where(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        self.files.keys().filter(|path| is_wanted(path)).cloned().collect()
+    }
+
+    fn file(&mut self, path: &str) -> Result<ZipFile<'_, R>> {
+        self.zip.by_index(self.files[path]).map_err(|_| damaged())
+    }
+
+    /// Says whether there were any. `room` is how many more bytes of inner zips may be unpacked.
+    fn read_assistant_chats(&mut self, depth: usize, room: &mut u64, sink: Sink<'_>) -> Result<bool> {
+        let parts = self.paths_where(is_export_part);
+        for part in &parts {
+            read_stream(self.file(part)?, None, sink)?;
+        }
+        let mut has_chats = !parts.is_empty();
+        if has_chats || depth == MAX_INNER_DEPTH {
+            return Ok(has_chats);
+        }
+        for path in self.paths_where(|path| path.to_lowercase().ends_with(".zip")) {
+            let mut inner = SpooledTempFile::new(MAX_INNER_BYTES_IN_MEMORY);
+            let size = io::copy(&mut self.file(&path)?.take(*room + 1), &mut inner)?;
+            *room = room.checked_sub(size).ok_or_else(|| {
+                Error::Unextracted(format!("the zips inside it hold more than {} GiB", MAX_INNER_BYTES >> 30))
+            })?;
+            has_chats |= Archive::open(inner)?.read_assistant_chats(depth + 1, room, sink)?;
+        }
+        Ok(has_chats)
+    }
+
+    /// Slack has a list of users, and a file for each channel and day. They are joined as JSON documents.
+    fn slack_export(&mut self) -> Result<Option<String>> {
+        let days = self.paths_where(|path| channel_of_day(path).is_some());
+        if days.is_empty() {
+            return Ok(None);
+        }
+        let mut json = String::new();
+        for path in self.paths_where(|path| path.rsplit('/').next() == Some("users.json")) {
+            append(&mut json, &read_text(self.file(&path)?)?)?;
+        }
+        for path in &days {
+            let channel = serde_json::Value::from(channel_of_day(path));
+            let messages = read_text(self.file(path)?)?;
+            append(&mut json, &format!("{{\"name\": {channel}, \"messages\": {messages}}}"))?;
+        }
+        Ok(Some(json))
+    }
+
+    /// WhatsApp zips a chat's text together with its pictures and documents.
+    fn chat_logs(&mut self) -> Result<Option<String>> {
+        let mut chats = String::new();
+        for path in self.paths_where(|path| path.to_lowercase().ends_with(".txt")) {
+            match read_text(self.file(&path)?) {
+                Ok(text) if parse_chat_log(&text).is_some() => append(&mut chats, &text)?,
+                // Somebody sent this file in the chat.
+                Ok(_) | Err(Error::Binary) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Some(chats).filter(|chats| !chats.is_empty()))
+    }
+}
+
+fn damaged() -> Error {
+    Error::Damaged("it is not a whole zip")
+}
+
+/// The `general` of `general/2026-02-03.json`.
+fn channel_of_day(path: &str) -> Option<&str> {
+    let mut parts = path.strip_suffix(".json")?.rsplit('/');
+    parts.next()?.parse::<jiff::civil::Date>().ok()?;
+    parts.next()
+}
+
+fn append(whole: &mut String, part: &str) -> Result<()> {
+    if whole.len() + part.len() >= MAX_INPUT_BYTES {
+        return Err(Error::TooLarge);
+    }
+    whole.push_str(part);
+    whole.push('\n');
+    Ok(())
+}
