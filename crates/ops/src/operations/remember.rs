@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::notes::Query;
-use tomc_engine::{Message, holds_secret, parse_messages};
+use tomc_engine::{Message, holds_secret, parse_chat_log, parse_messages, settle_dates};
 use tomc_files::documents::Format;
 use tomc_store::{Address, Book, Digest, Entry, Labels, Wanted, label_key};
 use ts_rs::TS;
@@ -165,7 +165,10 @@ impl Operation for RememberFile {
             return note.save_page(app, caller, &vault, Message::note(""), Some(&self.path));
         }
         match read_history(app, &self.path, Format::is_binary)? {
-            Read::Text(content) => RememberMemory { content, ..note }.run(app, caller),
+            Read::Text(content) => match parse_chat_log(&content).filter(|_| note.key.is_none()) {
+                Some(messages) => note.save(app, caller, messages),
+                None => RememberMemory { content, ..note }.run(app, caller),
+            },
             Read::Messages(messages) if messages.is_empty() => {
                 Err(Error::invalid("The file has no text.", "Choose another."))
             }
@@ -187,12 +190,24 @@ pub(crate) fn messages_in(content: &str, is_one_entry: bool) -> Result<Vec<Messa
         false => transcript_in(content)?
             .map_or_else(|| Ok::<_, Error>(parse_messages(content)?.filter(is_chat)), |chat| Ok(Some(chat)))?,
     };
-    let mut messages = chat.unwrap_or_else(|| vec![Message::note(content)]);
+    let mut messages = match chat {
+        Some(messages) => messages,
+        None if is_one_entry => vec![Message::note(content)],
+        None => vec![dated_note(content)?],
+    };
     messages.retain(|message| !message.text.trim_start_matches('\u{feff}').trim().is_empty());
     if messages.is_empty() {
         return Err(Error::invalid("The note is empty.", "Give the text to remember."));
     }
     Ok(messages)
+}
+
+/// A pasted chat stays one note, exactly as written. It takes the day of its last message, and not today.
+fn dated_note(content: &str) -> Result<Message<'_>> {
+    let mut pasted = parse_chat_log(content).unwrap_or_default();
+    settle_dates(&mut pasted)?;
+    let last_day = pasted.iter().filter_map(|message| message.date.day()).max();
+    Ok(Message { date: last_day.into(), ..Message::note(content) })
 }
 
 fn checked_key(key: &str) -> Result<String> {
@@ -274,11 +289,12 @@ impl RememberMemory {
         Ok(Reply::new(summary, saved))
     }
 
-    fn save(&self, app: &App, caller: &Caller, messages: Vec<Message<'_>>) -> Result<Reply<Remembered>> {
+    fn save(&self, app: &App, caller: &Caller, mut messages: Vec<Message<'_>>) -> Result<Reply<Remembered>> {
         let identity = self.target.identity(app, caller)?;
         if let Some(notice) = identity.pause_notice() {
             return Ok(self.paused(notice));
         }
+        settle_dates(&mut messages)?;
         let address = address_of(app, self.target.name.as_deref(), identity.folder.as_deref())?;
         let key = self.key.as_deref().map(checked_key).transpose()?;
         let hash = format!("{:x}", hash_of(&(&messages, key.as_deref().map(label_key), &self.labelling)));
