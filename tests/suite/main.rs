@@ -8,6 +8,7 @@ mod bad_input;
 mod boundaries;
 mod briefs;
 mod bundles;
+mod chat_exports;
 mod cli;
 #[cfg(target_os = "linux")]
 mod conformance;
@@ -17,6 +18,7 @@ mod crowd;
 mod disks;
 #[cfg(target_os = "linux")]
 mod documents;
+mod documents_and_logs;
 mod durability;
 mod encryption;
 mod entries;
