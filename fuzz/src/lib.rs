@@ -15,7 +15,7 @@ pub fn history(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let (task, history) = text.split_once('\n').unwrap_or(("port", &text));
     Redactor::studying(history).redact(history);
-    tomc_engine::parse_chat_log(history);
+    _ = tomc_engine::ChatText::parse(history).map(tomc_engine::ChatText::date_as_one_note);
     _ = tomc_engine::parse_export(history);
     let Ok(history) = History::parse(history) else { return };
     let analysis = Analysis::new(history);

@@ -32,7 +32,7 @@ pub use brief::{BRIEF_FILE_PREFIX, Brief, BriefLine, BriefRequest, Chat, Purpose
 pub use delta::{Delivered, Delta};
 pub use error::Error;
 pub use facts::{Record, RecordKind, needs_every_line};
-pub use history::{History, Label, Message, Role, parse_chat_log, parse_export, parse_messages, settle_dates};
+pub use history::{ChatText, History, Label, Message, Role, parse_export, parse_messages, settle_dates};
 pub use limits::{CharCap, Limits, default_budget};
 pub use prepared::{Closeness, Edits, Method, Prepared, Quote, Reason, Request};
 pub use redact::{REDACTED, Redactor, holds_secret};

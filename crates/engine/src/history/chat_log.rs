@@ -15,6 +15,8 @@ const SAMPLE_LINES: usize = 120;
 const MAX_LINES_PER_HEADER: usize = 25;
 /// At least one message in this many reads as speech, where none of a log's or a timetable's does.
 const MESSAGES_PER_SPOKEN_ONE: usize = 8;
+/// In so few messages, people need not have taken turns yet.
+const MAX_EXCERPT_MESSAGES: usize = 4;
 const MAX_NAME_CHARS: usize = 48;
 const MAX_NAME_WORDS: usize = 5;
 const MAX_HEADER_BYTES: usize = 160;
@@ -165,7 +167,9 @@ impl Layout {
         }
         // The titles of a diary or an agenda stand beside times too, but they do not come back as people do.
         let take_turns = speakers * 4 <= messages.len() * 3;
-        speakers > 1 && (take_turns || headers.iter().all(|header| header.is_machine_written()))
+        let is_short_excerpt = has_days && headers[0].first_line == 0 && messages.len() <= MAX_EXCERPT_MESSAGES;
+        let is_machine_written = headers.iter().all(|header| header.is_machine_written());
+        is_short_excerpt || (speakers > 1 && (take_turns || is_machine_written))
     }
 }
 

@@ -104,8 +104,11 @@ impl<'a> Export<'a> {
                 || record.get("type").and_then(Value::as_str).is_some_and(|kind| is_named(kind, "message"))
                 || field(record, &["messagetype"]).is_some();
             let Some(sender) = field(record, SENDER_FIELDS).and_then(name_in) else { return false };
-            let is_spoken = day_of(record).is_some() || Role::from_name(sender).is_some();
-            text_of(record).is_some() && is_spoken && (is_declared || holds_nothing_else(record))
+            let has_role = Role::from_name(sender).is_some();
+            // A `name` with a `value` or a `msg` is a measurement or a log's line.
+            let is_data = !has_role && (record.contains_key("name") || record.contains_key("value"));
+            let is_plain_message = holds_nothing_else(record) && !is_data;
+            text_of(record).is_some() && (has_role || day_of(record).is_some()) && (is_declared || is_plain_message)
         };
         // One object alone may be data of any kind.
         let is_list = depth > 0 || records.len() > 1;

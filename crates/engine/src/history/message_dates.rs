@@ -1,10 +1,8 @@
-//! Finds the date among the fields of a JSON message, and settles the dates of a chat that is to be saved.
+//! Finds the date among the fields of a JSON message.
 
 use serde_json::{Map, Value};
 
-use super::Message;
-use crate::Error;
-use crate::text::dates::{DateFault, MessageDate, WrittenDay, day_in_field, leading_stamp};
+use crate::text::dates::{DateFault, WrittenDay, day_in_field, leading_stamp};
 
 /// The fields that say when a message was written, in lower case and without `_`, the most telling first.
 const DATE_FIELDS: &[&str] = &[
@@ -54,12 +52,14 @@ fn is_readable(day: WrittenDay) -> bool {
 
 fn day_in_value(value: &Value) -> Option<WrittenDay> {
     match value {
-        Value::Null => None,
+        Value::Null | Value::Bool(_) => None,
+        // Programs write 0 for a time that was never set.
+        Value::Number(number) if number.as_f64() == Some(0.0) => None,
         Value::String(text) => day_in_field(text),
         Value::Number(number) => day_in_field(&number.to_string()),
         // Databases export a time as {"$date": …} or {"seconds": …, "nanos": …}.
         Value::Object(parts) => Some(day_in_parts(parts).unwrap_or(WrittenDay::Unreadable(DateFault::Unrecognised))),
-        Value::Bool(_) | Value::Array(_) => Some(WrittenDay::Unreadable(DateFault::Unrecognised)),
+        Value::Array(_) => Some(WrittenDay::Unreadable(DateFault::Unrecognised)),
     }
 }
 
@@ -78,20 +78,4 @@ fn day_in_other_field(field: &str, value: &Value) -> Option<WrittenDay> {
         return day_in_value(value);
     }
     leading_stamp(value.as_str()?).filter(|leading| leading.words.is_empty())?.stamp.day
-}
-
-/// Makes sure that no message of an old chat will be saved as if it had been said today.
-///
-/// A date that cannot be read is an error. A message with no date takes that of the message before
-/// it, or at the start that of the first dated one. A chat with no dates at all is left as it is.
-pub fn settle_dates(messages: &mut [Message<'_>]) -> Result<(), Error> {
-    let mut latest = messages.iter().find_map(|message| message.date.day());
-    for (position, message) in (1..).zip(messages) {
-        match message.date {
-            MessageDate::Day(day) => latest = Some(day),
-            MessageDate::NotGiven => message.date = latest.into(),
-            MessageDate::Unreadable(fault) => return Err(Error::UnreadableDate { position, fault }),
-        }
-    }
-    Ok(())
 }

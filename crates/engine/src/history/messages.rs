@@ -33,8 +33,8 @@ impl Role {
         Some(match name.to_lowercase().as_str() {
             "system" | "developer" | "系统" => Self::System,
             "user" | "human" | "me" | "you" | "用户" | "我" => Self::User,
-            "assistant" | "ai" | "bot" | "model" | "chatgpt" | "claude" | "gemini" | "codex" | "copilot" | "助手"
-            | "助理" => Self::Assistant,
+            "assistant" | "ai" | "bot" | "model" | "gpt" | "chatgpt" | "claude" | "gemini" | "codex" | "copilot"
+            | "助手" | "助理" => Self::Assistant,
             "tool" | "function" | "工具" => Self::Tool,
             _ => return None,
         })

@@ -8,6 +8,7 @@ mod lines;
 mod message_dates;
 mod messages;
 mod outline;
+mod saving;
 mod speakers;
 
 use std::borrow::Cow;
@@ -21,12 +22,12 @@ use rustc_hash::FxHashSet;
 
 pub use exports::parse_export;
 pub(crate) use lines::{labelling_stamp, wraps};
-pub use message_dates::settle_dates;
 pub use messages::{Message, Role, parse_messages};
+pub use saving::{ChatText, settle_dates};
 pub(crate) use speakers::{is_personal, is_talk, split_label};
 
 use crate::text::pattern;
-use crate::{DateFault, Error, MessageDate};
+use crate::{DateFault, Error};
 
 /// A turn of up to this many characters reads as one remark, and is kept or dropped whole.
 pub(crate) const SHORT_TURN_CHARS: usize = 600;
@@ -164,18 +165,6 @@ impl History {
         self.segments.get(segment + 1).is_some_and(|next| next.heading == Some(segment as u32))
     }
 
-    /// A turn as a message of its own, unless it holds nothing but a header.
-    fn message_of_turn(&self, turn: &Turn) -> Option<Message<'static>> {
-        let first = turn.segments.clone().find(|&segment| self.segments[segment].kind != Kind::Header)?;
-        let name = turn.speaker.map(|speaker| self.speakers[speaker].clone());
-        Some(Message {
-            role: turn.role.or(name.as_ref().map(|_| Role::User)),
-            name,
-            date: turn.date_fault.map_or(turn.date.into(), MessageDate::Unreadable),
-            text: self.body_of(&(first..turn.segments.end)).to_owned().into(),
-        })
-    }
-
     /// The index of the message that holds `segment`.
     pub(crate) fn message_of(&self, segment: usize) -> usize {
         self.message_starts.partition_point(|&start| start <= segment) - 1
@@ -184,14 +173,6 @@ impl History {
     pub(crate) fn turn_of(&self, segment: usize) -> &Turn {
         &self.turns[self.segments[segment].turn]
     }
-}
-
-/// The messages of a chat that a messenger exported as text; `None` for any other text.
-pub fn parse_chat_log(text: &str) -> Option<Vec<Message<'static>>> {
-    // Most notes are spared the building of a history.
-    chat_log::ChatLog::find(&lines::non_empty_lines(&normalised(text)))?;
-    let history = builder::build(&[Message::note(text)]).ok()?;
-    Some(history.turns.iter().filter_map(|turn| history.message_of_turn(turn)).collect())
 }
 
 /// `text` with Unix line ends, and without a byte order mark or the codes that colour a terminal's output.

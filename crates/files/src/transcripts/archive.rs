@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, Seek};
 
 use tempfile::SpooledTempFile;
-use tomc_engine::parse_chat_log;
+use tomc_engine::ChatText;
 use zip::ZipArchive;
 use zip::read::ZipFile;
 
@@ -101,7 +101,7 @@ impl<R: Read + Seek> Archive<R> {
         let mut chats = String::new();
         for path in self.paths_where(|path| path.to_lowercase().ends_with(".txt")) {
             match read_text(self.file(&path)?) {
-                Ok(text) if parse_chat_log(&text).is_some() => append(&mut chats, &text)?,
+                Ok(text) if ChatText::parse(&text).is_some() => append(&mut chats, &text)?,
                 // Somebody sent this file in the chat.
                 Ok(_) | Err(Error::Binary) => {}
                 Err(error) => return Err(error),
