@@ -137,7 +137,17 @@ fn other_json_and_a_timetable_are_saved_as_they_are() {
     let home = Home::new();
     let review = json!({"author": "Ana", "date": "2025-01-13", "text": "Very good", "stars": 5});
     let timetable = "Breakfast 8:00\nWe meet in the hall.\nKeynote 9:30\nYou will need a badge.";
-    for (name, content) in [("reviews", json!([review, review]).to_string()), ("timetable", timetable.to_owned())] {
+    let weight = json!({"name": "weight", "date": "2025-01-13", "value": "71"});
+    for (name, content) in [
+        ("reviews", json!([review, review]).to_string()),
+        ("weights", json!([weight, weight]).to_string()),
+        ("timetable", timetable.to_owned()),
+        (
+            "timeline",
+            "2025-01-13 10:02 Alert: we lost the database.\n2025-01-13 10:15 Action: we restored it.".to_owned(),
+        ),
+        ("plan", "Jan 13 10:00 Ana: I will present the roadmap.\nJan 14 10:00 Bo: I will demo it.".to_owned()),
+    ] {
         home.write(name, &content);
         assert_eq!(home.data(&["remember", name, "--file", name])["added_entries"], 1);
         assert_eq!(home.data(&["prepare", name, "--task", "anything"])["memory"], content);
@@ -198,6 +208,13 @@ fn an_old_chat_is_saved_under_its_own_day_however_that_is_spelt() {
     }
     let pasted = "13/01/2025, 09:00 - Ana: port = 7001\n13/01/2025, 09:01 - Bo: Thanks!";
     check_that_todays_port_stands(&home, "pasted", &[pasted]);
+    check_that_todays_port_stands(
+        &home,
+        "excerpt",
+        &["王磊 2025-01-13 09:00\nport = 7001\n\n李娜 2025-01-13 09:01\n收到"],
+    );
+    home.out(&["remember", "plan", &pasted.replace("2025", "2099")]);
+    assert!(!home.out(&["search", "--name", "plan"]).contains("2099-01-13"));
     assert!(home.out(&["recall", "pasted", "--task", "port"]).contains(pasted));
 
     assert!(home.out(&["handoff", "old.json"]).contains("last active 2025-01-13"));

@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::notes::Query;
-use tomc_engine::{Message, holds_secret, parse_chat_log, parse_messages, settle_dates};
+use tomc_engine::{ChatText, Message, MessageDate, holds_secret, parse_messages, settle_dates};
 use tomc_files::documents::Format;
 use tomc_store::{Address, Book, Digest, Entry, Labels, Wanted, label_key};
 use ts_rs::TS;
@@ -165,9 +165,9 @@ impl Operation for RememberFile {
             return note.save_page(app, caller, &vault, Message::note(""), Some(&self.path));
         }
         match read_history(app, &self.path, Format::is_binary)? {
-            Read::Text(content) => match parse_chat_log(&content).filter(|_| note.key.is_none()) {
-                Some(messages) => note.save(app, caller, messages),
-                None => RememberMemory { content, ..note }.run(app, caller),
+            Read::Text(content) => match ChatText::parse(&content).and_then(ChatText::into_conversation) {
+                Some(messages) if note.key.is_none() => note.save(app, caller, messages),
+                _ => RememberMemory { content, ..note }.run(app, caller),
             },
             Read::Messages(messages) if messages.is_empty() => {
                 Err(Error::invalid("The file has no text.", "Choose another."))
@@ -193,21 +193,16 @@ pub(crate) fn messages_in(content: &str, is_one_entry: bool) -> Result<Vec<Messa
     let mut messages = match chat {
         Some(messages) => messages,
         None if is_one_entry => vec![Message::note(content)],
-        None => vec![dated_note(content)?],
+        None => {
+            let date = ChatText::parse(content).map(ChatText::date_as_one_note).transpose()?;
+            vec![Message { date: date.unwrap_or_default(), ..Message::note(content) }]
+        }
     };
     messages.retain(|message| !message.text.trim_start_matches('\u{feff}').trim().is_empty());
     if messages.is_empty() {
         return Err(Error::invalid("The note is empty.", "Give the text to remember."));
     }
     Ok(messages)
-}
-
-/// A pasted chat stays one note, exactly as written. It takes the day of its last message, and not today.
-fn dated_note(content: &str) -> Result<Message<'_>> {
-    let mut pasted = parse_chat_log(content).unwrap_or_default();
-    settle_dates(&mut pasted)?;
-    let last_day = pasted.iter().filter_map(|message| message.date.day()).max();
-    Ok(Message { date: last_day.into(), ..Message::note(content) })
 }
 
 fn checked_key(key: &str) -> Result<String> {
@@ -300,6 +295,12 @@ impl RememberMemory {
         let hash = format!("{:x}", hash_of(&(&messages, key.as_deref().map(label_key), &self.labelling)));
         let has_secret = messages.iter().any(|message| holds_secret(&message.text));
         let (now, today) = (app.now(), app.today());
+        // A note whose days lie ahead is a plan, and was written today.
+        if let [note @ Message { role: None, .. }] = &mut messages[..]
+            && note.date.day() > Some(today)
+        {
+            note.date = MessageDate::NotGiven;
+        }
         let entry = |message| {
             let mut entry =
                 Entry { labels: Labels { key: key.clone(), ..Labels::default() }, ..Entry::new(message, today, now) };
