@@ -8,6 +8,7 @@ mod bad_input;
 mod boundaries;
 mod briefs;
 mod bundles;
+mod chat_exports;
 mod checkouts;
 mod cli;
 #[cfg(target_os = "linux")]
@@ -19,6 +20,7 @@ mod deleting;
 mod disks;
 #[cfg(target_os = "linux")]
 mod documents;
+mod documents_and_logs;
 mod durability;
 mod encodings;
 mod encryption;

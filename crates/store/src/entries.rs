@@ -97,7 +97,7 @@ impl<'a> Entry<'a> {
             text,
             role,
             speaker: name,
-            said_on: date.unwrap_or(today),
+            said_on: date.day().unwrap_or(today),
             created_at: now,
             touched_at: now,
             ..Self::default()
@@ -122,7 +122,7 @@ impl<'a> Entry<'a> {
         Message {
             role: self.role,
             name: if self.role.is_some() { self.speaker.clone() } else { title },
-            date: Some(self.said_on),
+            date: Some(self.said_on).into(),
             text: assigned.map_or_else(|| self.text_that_holds(), Cow::Owned),
         }
     }

@@ -41,8 +41,6 @@ fn says_something(item: &Map<String, Value>) -> bool {
 
 fn has_other_fields(item: &Map<String, Value>) -> bool {
     item.iter().any(|(field, value)| {
-        !value.is_null()
-            && !MESSAGE_FIELDS.contains(&field.as_str())
-            && !["time", "timestamp"].contains(&field.as_str())
+        !value.is_null() && !MESSAGE_FIELDS.contains(&field.as_str()) && !tomc_engine::is_date_field(field)
     })
 }

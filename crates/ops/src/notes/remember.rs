@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::notes::Query;
-use tomc_engine::{Message, holds_secret, parse_messages};
+use tomc_engine::{ChatText, Message, MessageDate, holds_secret, parse_messages, settle_dates};
 use tomc_files::documents::Format;
 use tomc_store::{Address, Book, Digest, Entry, Labels, Wanted, WriteProgress, label_key};
 use ts_rs::TS;
@@ -199,7 +199,14 @@ pub(crate) fn messages_in(content: &str, is_one_entry: bool) -> Result<Vec<Messa
         false => transcript_in(content)?
             .map_or_else(|| Ok::<_, Error>(parse_messages(content)?.filter(is_chat)), |chat| Ok(Some(chat)))?,
     };
-    let mut messages = chat.unwrap_or_else(|| vec![Message::note(content)]);
+    let mut messages = match chat {
+        Some(messages) => messages,
+        None if is_one_entry => vec![Message::note(content)],
+        None => {
+            let date = ChatText::parse(content).map(ChatText::date_as_one_note).transpose()?;
+            vec![Message { date: date.unwrap_or_default(), ..Message::note(content) }]
+        }
+    };
     messages.retain(|message| !message.text.trim_start_matches('\u{feff}').trim().is_empty());
     if messages.is_empty() {
         return Err(Error::invalid("The note is empty.", "Give the text to remember."));
@@ -222,6 +229,12 @@ impl RememberMemory {
         check_size("The note", &self.content)?;
         if let Some(vault) = self.vault(app)? {
             return self.save_page(app, &vault, messages_in(&self.content, true)?.remove(0), None);
+        }
+        if given == Given::File
+            && self.key.is_none()
+            && let Some(messages) = ChatText::parse(&self.content).and_then(ChatText::into_conversation)
+        {
+            return self.save(app, call, messages);
         }
         let is_one_entry = self.key.is_some() || is_data(&self.content, given);
         self.save(app, call, messages_in(&self.content, is_one_entry)?)
@@ -286,12 +299,19 @@ impl RememberMemory {
         Ok(Reply::new(summary, saved))
     }
 
-    fn save(&self, app: &App, call: &Call, messages: Vec<Message<'_>>) -> Result<Reply<Remembered>> {
+    fn save(&self, app: &App, call: &Call, mut messages: Vec<Message<'_>>) -> Result<Reply<Remembered>> {
+        settle_dates(&mut messages)?;
         let address = address_to_write(app, self.target.name.as_deref(), call.folder.as_deref())?;
         let key = self.key.as_deref().map(checked_key).transpose()?;
         let hash = format!("{:x}", hash_of(&(&messages, key.as_deref().map(label_key), &self.labelling)));
         let has_secret = messages.iter().any(|message| holds_secret(&message.text));
         let (now, today) = (app.now(), app.today());
+        // A note whose days lie ahead is a plan, and was written today.
+        if let [note @ Message { role: None, .. }] = &mut messages[..]
+            && note.date.day() > Some(today)
+        {
+            note.date = MessageDate::NotGiven;
+        }
         let entry = |message| {
             let mut entry =
                 Entry { labels: Labels { key: key.clone(), ..Labels::default() }, ..Entry::new(message, today, now) };

@@ -12,8 +12,8 @@ use crate::core::settings::Prominence;
 use crate::core::wording::counted;
 use crate::search::cards::{EntryCard, EntryStatus};
 use crate::search::ranking::rank;
-use crate::search::wake_layout::Waker;
 use crate::search::redacting::redactor_for;
+use crate::search::wake_layout::Waker;
 use crate::{App, Result};
 
 /// An entry with this tag is given only when it is asked for.
