@@ -24,12 +24,19 @@ fn write_vocabulary(folder: &Path) -> std::io::Result<()> {
     for rank in 0..vocabulary.num_tokens() as u32 {
         let token = vocabulary.token_bytes(rank);
         let (tag, mut places) = layout::places(token);
-        let free = places.find(|&place| slots[place] == 0).expect("the table has room");
+        let free = places
+            .find(|&place| slots[place] == 0)
+            .expect("the table has room");
         slots[free] = tag | (rank + 1);
         bytes.extend_from_slice(token);
         starts.push(bytes.len() as u32);
     }
-    let packed = |numbers: Vec<u32>| numbers.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>();
+    let packed = |numbers: Vec<u32>| {
+        numbers
+            .into_iter()
+            .flat_map(u32::to_le_bytes)
+            .collect::<Vec<_>>()
+    };
     std::fs::write(folder.join("slots"), packed(slots))?;
     std::fs::write(folder.join("starts"), packed(starts))?;
     std::fs::write(folder.join("bytes"), bytes)
@@ -40,10 +47,18 @@ fn write_simplified_forms(folder: &Path) -> std::io::Result<()> {
     let mut forms: BTreeMap<&str, &str> = BTreeMap::new();
     for (traditional, simplified) in RawDictionary::TSCharacters.var_iter() {
         // Some characters change only in certain words, as 覆 does in 回覆. A search needs one form for all words.
-        forms.extend(simplified.into_iter().find(|&form| form != traditional).map(|form| (traditional, form)));
+        forms.extend(
+            simplified
+                .into_iter()
+                .find(|&form| form != traditional)
+                .map(|form| (traditional, form)),
+        );
     }
     // Taiwan and Hong Kong write some characters in their own way, such as 著 for 着.
-    for (standard, regional) in RawDictionary::TWVariants.iter().chain(RawDictionary::HKVariants.iter()) {
+    for (standard, regional) in RawDictionary::TWVariants
+        .iter()
+        .chain(RawDictionary::HKVariants.iter())
+    {
         let simplified = forms.get(standard).copied().unwrap_or(standard);
         if regional != simplified {
             forms.entry(regional).or_insert(simplified);

@@ -5,7 +5,8 @@
 use jiff::Timestamp;
 use tomc_engine::notes::{Query, Standing, pieces, rewordings};
 use tomc_engine::{
-    Analysis, BriefRequest, CharCap, Chat, Edits, History, Limits, Message, Purpose, Redactor, Request, count_tokens,
+    Analysis, BriefRequest, CharCap, Chat, Edits, History, Limits, Message, Purpose, Redactor,
+    Request, count_tokens,
 };
 use tomc_files::Bundle;
 use tomc_files::transcripts::{Pick, read_chat_from};
@@ -17,10 +18,15 @@ pub fn history(bytes: &[u8]) {
     Redactor::studying(history).redact(history);
     _ = tomc_engine::ChatText::parse(history).map(tomc_engine::ChatText::date_as_one_note);
     _ = tomc_engine::parse_export(history);
-    let Ok(history) = History::parse(history) else { return };
+    let Ok(history) = History::parse(history) else {
+        return;
+    };
     let analysis = Analysis::new(history);
     let limits = limits_for(analysis.tokens());
-    if let Ok(prepared) = analysis.prepare(&Request { limits, ..Request::new(task, 0) }) {
+    if let Ok(prepared) = analysis.prepare(&Request {
+        limits,
+        ..Request::new(task, 0)
+    }) {
         assert_within(&prepared.text, limits);
     }
 }
@@ -31,14 +37,26 @@ pub fn facts(bytes: &[u8]) {
     let notes: Vec<&str> = text.lines().collect();
     let standing = Standing::of(&notes.iter().copied().map(Message::note).collect::<Vec<_>>());
     assert!(standing.values.iter().all(|value| value.note < notes.len()));
-    assert!(rewordings(&notes[..notes.len().min(48)]).iter().all(|(old, new)| old < new));
+    assert!(
+        rewordings(&notes[..notes.len().min(48)])
+            .iter()
+            .all(|(old, new)| old < new)
+    );
     assert!(text.is_char_boundary(Query::new(notes.first().unwrap_or(&"")).best_place(&text)));
-    assert!(pieces(&text).iter().all(|(end, piece)| text[..*end].ends_with(piece)));
+    assert!(
+        pieces(&text)
+            .iter()
+            .all(|(end, piece)| text[..*end].ends_with(piece))
+    );
 }
 
 pub fn transcripts(bytes: &[u8]) {
-    let Ok((transcript, _)) = read_chat_from(bytes, Pick::Newest) else { return };
-    let Ok(chat) = Chat::new(&transcript) else { return };
+    let Ok((transcript, _)) = read_chat_from(bytes, Pick::Newest) else {
+        return;
+    };
+    let Ok(chat) = Chat::new(&transcript) else {
+        return;
+    };
     let request = BriefRequest {
         purpose: Purpose::Handoff,
         task: Some("port").filter(|_| bytes.len().is_multiple_of(2)),
@@ -68,7 +86,8 @@ pub fn imports(bytes: &[u8]) {
 /// As a zip, or as a folder's two files with a zero byte between them.
 pub fn bundles(bytes: &[u8]) {
     let folder = tempfile::tempdir().unwrap();
-    let write = |name: &str, content: &[u8]| std::fs::write(folder.path().join(name), content).unwrap();
+    let write =
+        |name: &str, content: &[u8]| std::fs::write(folder.path().join(name), content).unwrap();
     if bytes.starts_with(b"PK") {
         write("bundle.zip", bytes);
         _ = Bundle::read(&folder.path().join("bundle.zip"));
@@ -84,13 +103,17 @@ pub fn bundles(bytes: &[u8]) {
 fn limits_for(tokens: usize) -> Limits {
     Limits {
         budget_tokens: tokens * 2 / 3 + 1,
-        max_chars: tokens.is_multiple_of(3).then_some(CharCap::Plain(tokens * 2)),
+        max_chars: tokens
+            .is_multiple_of(3)
+            .then_some(CharCap::Plain(tokens * 2)),
     }
 }
 
 fn assert_within(text: &str, limits: Limits) {
     assert!(
         count_tokens(text) <= limits.budget_tokens
-            && limits.max_chars.is_none_or(|cap| text.chars().count() <= cap.max())
+            && limits
+                .max_chars
+                .is_none_or(|cap| text.chars().count() <= cap.max())
     );
 }

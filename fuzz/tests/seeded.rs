@@ -17,8 +17,13 @@ fn seeds_and_damaged_copies_of_them_break_nothing() {
         ("bundles", tomc_fuzz::bundles),
     ];
     for (name, target) in targets {
-        let files: Vec<_> =
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("seeds").join(name).read_dir().unwrap().flatten().collect();
+        let files: Vec<_> = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("seeds")
+            .join(name)
+            .read_dir()
+            .unwrap()
+            .flatten()
+            .collect();
         assert!(!files.is_empty(), "{name}");
         for seed in files.iter().map(|file| std::fs::read(file.path()).unwrap()) {
             target(&seed);
@@ -26,9 +31,13 @@ fn seeds_and_damaged_copies_of_them_break_nothing() {
             for _ in 0..ROUNDS {
                 let mut bytes = seed.clone();
                 for _ in 0..random.usize(1..4) {
-                    let [from, to] = [seed.len(), bytes.len()].map(|length| random.usize(..=length));
+                    let [from, to] =
+                        [seed.len(), bytes.len()].map(|length| random.usize(..=length));
                     let [taken, dropped] = [random.usize(..12), random.usize(..12)];
-                    bytes.splice(to..(to + dropped).min(bytes.len()), seed[from..].iter().take(taken).copied());
+                    bytes.splice(
+                        to..(to + dropped).min(bytes.len()),
+                        seed[from..].iter().take(taken).copied(),
+                    );
                 }
                 target(&bytes);
             }

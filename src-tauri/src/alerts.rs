@@ -17,14 +17,20 @@ fn told() -> MutexGuard<'static, BTreeMap<(String, String), bool>> {
 }
 
 pub(crate) fn source_of(session: &SessionCard) -> HandoffSource {
-    HandoffSource::Session { host: session.host.clone(), id: session.id.clone() }
+    HandoffSource::Session {
+        host: session.host.clone(),
+        id: session.id.clone(),
+    }
 }
 
 /// Announces new limits, and says whether any still waits for its handoff.
 pub(crate) fn review(handle: &AppHandle, locale: Locale, sessions: &[SessionCard]) -> bool {
     let mut told = told();
     let before = std::mem::take(&mut *told);
-    for session in sessions.iter().filter(|session| session.state == SessionState::Limited && !session.paused) {
+    for session in sessions
+        .iter()
+        .filter(|session| session.state == SessionState::Limited && !session.paused)
+    {
         let key = (session.host.clone(), session.id.clone());
         let is_handed_off = before.get(&key).copied().unwrap_or_else(|| {
             notify(handle, locale, session);
@@ -37,13 +43,17 @@ pub(crate) fn review(handle: &AppHandle, locale: Locale, sessions: &[SessionCard
 
 pub(crate) fn note_handed_off(source: &HandoffSource) {
     if let HandoffSource::Session { host, id } = source {
-        told().entry((host.clone(), id.clone())).and_modify(|is_handed_off| *is_handed_off = true);
+        told()
+            .entry((host.clone(), id.clone()))
+            .and_modify(|is_handed_off| *is_handed_off = true);
     }
 }
 
 /// It names no chat, since notifications show on a locked screen and stay in the desktop's history.
 fn headline(locale: Locale, session: &SessionCard) -> String {
-    locale.text("limit.title").replace("{{client}}", &session.client)
+    locale
+        .text("limit.title")
+        .replace("{{client}}", &session.client)
 }
 
 #[cfg(target_os = "linux")]
@@ -61,7 +71,9 @@ fn notify(handle: &AppHandle, locale: Locale, session: &SessionCard) {
     };
     let (handle, source) = (handle.clone(), source_of(session));
     std::thread::spawn(move || {
-        let Ok(shown) = notification.show() else { return };
+        let Ok(shown) = notification.show() else {
+            return;
+        };
         shown.wait_for_action(|action| match action {
             "copy" => crate::tray::copy_handoff(&handle, source),
             "default" | "open" => crate::window::show(&handle),
@@ -73,5 +85,10 @@ fn notify(handle: &AppHandle, locale: Locale, session: &SessionCard) {
 #[cfg(not(target_os = "linux"))]
 fn notify(handle: &AppHandle, locale: Locale, session: &SessionCard) {
     use tauri_plugin_notification::NotificationExt;
-    _ = handle.notification().builder().title(headline(locale, session)).body(locale.text("limit.body")).show();
+    _ = handle
+        .notification()
+        .builder()
+        .title(headline(locale, session))
+        .body(locale.text("limit.body"))
+        .show();
 }

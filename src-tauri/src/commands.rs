@@ -14,18 +14,23 @@ use crate::desktop::{Desktop, caller};
 use crate::dialogs::{self, Purpose};
 use crate::{alerts, locale, login, shortcut, watch};
 
-async fn in_background<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tauri::async_runtime::spawn_blocking(work).await.unwrap_or_else(|_| Err(Error::internal("the call panicked")))
+async fn in_background<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    tauri::async_runtime::spawn_blocking(work)
+        .await
+        .unwrap_or_else(|_| Err(Error::internal("the call panicked")))
 }
 
 /// Runs any operation of the one list.
 #[tauri::command]
 pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Result<Response> {
-    let operation =
-        find_operation(&name).ok_or_else(|| Error::internal("the window asked for an unknown operation"))?;
+    let operation = find_operation(&name)
+        .ok_or_else(|| Error::internal("the window asked for an unknown operation"))?;
     in_background(move || {
         let desktop = handle.state::<Desktop>();
-        let continued = (operation.name == ContinueIn::NAME).then(|| input["handoff"]["source"].clone());
+        let continued =
+            (operation.name == ContinueIn::NAME).then(|| input["handoff"]["source"].clone());
         let response = (operation.invoke)(&desktop.app, &caller(), input)?;
         if let Some(source) = continued.and_then(|source| serde_json::from_value(source).ok()) {
             alerts::note_handed_off(&source);
@@ -43,13 +48,29 @@ pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Resul
 
 #[tauri::command]
 pub(crate) async fn copy_handoff(handle: AppHandle, handoff: WriteHandoff) -> Result<usize> {
-    in_background(move || handle.state::<Desktop>().copy_handoff(handoff).inspect(|_| watch::announce_change(&handle)))
-        .await
+    in_background(move || {
+        handle
+            .state::<Desktop>()
+            .copy_handoff(handoff)
+            .inspect(|_| watch::announce_change(&handle))
+    })
+    .await
 }
 
 #[tauri::command]
-pub(crate) async fn choose_path(handle: AppHandle, purpose: Purpose, id: Option<String>) -> Result<Option<PathBuf>> {
-    in_background(move || Ok(dialogs::choose_path(&handle, purpose, id.as_deref().unwrap_or_default()))).await
+pub(crate) async fn choose_path(
+    handle: AppHandle,
+    purpose: Purpose,
+    id: Option<String>,
+) -> Result<Option<PathBuf>> {
+    in_background(move || {
+        Ok(dialogs::choose_path(
+            &handle,
+            purpose,
+            id.as_deref().unwrap_or_default(),
+        ))
+    })
+    .await
 }
 
 #[derive(Serialize)]

@@ -23,7 +23,10 @@ pub(crate) fn caller() -> Caller {
 
 impl Desktop {
     pub(crate) fn new(app: App) -> Self {
-        Self { app, clipboard: Mutex::default() }
+        Self {
+            app,
+            clipboard: Mutex::default(),
+        }
     }
 
     pub(crate) fn run<O: Operation>(&self, operation: O) -> Result<O::Output> {
@@ -34,9 +37,14 @@ impl Desktop {
     pub(crate) fn copy_handoff(&self, order: WriteHandoff) -> Result<usize> {
         let source = order.source.clone();
         let handoff = self.run(order)?;
-        let mut copied = self.clipboard.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut copied = self
+            .clipboard
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let mut copy = || {
-            let mut clipboard = copied.take().map_or_else(Clipboard::new, |copied| Ok(copied.clipboard))?;
+            let mut clipboard = copied
+                .take()
+                .map_or_else(Clipboard::new, |copied| Ok(copied.clipboard))?;
             clipboard.set_text(&handoff.prompt)?;
             Ok::<_, arboard::Error>(clipboard)
         };
@@ -47,15 +55,25 @@ impl Desktop {
                 "Save it to a file instead.",
             )
         })?;
-        *copied = Some(Copied { clipboard, text: handoff.prompt });
+        *copied = Some(Copied {
+            clipboard,
+            text: handoff.prompt,
+        });
         crate::alerts::note_handed_off(&source);
         Ok(handoff.tokens)
     }
 
     /// Empties the clipboard if it still holds our handoff.
     pub(crate) fn take_back_handoff(&self) {
-        let copied = self.clipboard.lock().unwrap_or_else(PoisonError::into_inner).take();
-        if let Some(Copied { mut clipboard, text }) = copied
+        let copied = self
+            .clipboard
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
+        if let Some(Copied {
+            mut clipboard,
+            text,
+        }) = copied
             && clipboard.get_text().is_ok_and(|held| held == text)
         {
             _ = clipboard.clear();

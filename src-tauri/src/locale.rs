@@ -11,8 +11,11 @@ use tomc_ops::{Error, Language, figure};
 use crate::desktop::Desktop;
 
 static WORDS: LazyLock<[Value; 2]> = LazyLock::new(|| {
-    [include_str!("../../ui/src/locales/en.json"), include_str!("../../ui/src/locales/zh.json")]
-        .map(|json| serde_json::from_str(json).expect("locales are valid"))
+    [
+        include_str!("../../ui/src/locales/en.json"),
+        include_str!("../../ui/src/locales/zh.json"),
+    ]
+    .map(|json| serde_json::from_str(json).expect("locales are valid"))
 });
 
 pub(crate) fn system_language() -> Language {
@@ -28,23 +31,37 @@ pub(crate) struct Locale(Language);
 
 impl Locale {
     pub(crate) fn of(handle: &AppHandle) -> Self {
-        Self(match handle.state::<Desktop>().run(GetSettings {}).map(|settings| settings.language) {
-            Ok(LanguageChoice::En) => Language::English,
-            Ok(LanguageChoice::Zh) => Language::Chinese,
-            Ok(LanguageChoice::System) | Err(_) => system_language(),
-        })
+        Self(
+            match handle
+                .state::<Desktop>()
+                .run(GetSettings {})
+                .map(|settings| settings.language)
+            {
+                Ok(LanguageChoice::En) => Language::English,
+                Ok(LanguageChoice::Zh) => Language::Chinese,
+                Ok(LanguageChoice::System) | Err(_) => system_language(),
+            },
+        )
     }
 
     /// The text at a key such as `tray.open`.
     pub(crate) fn text(self, key: &str) -> String {
-        key.split('.').fold(&WORDS[self.0.pick(0, 1)], |words, part| &words[part]).as_str().unwrap_or(key).to_owned()
+        key.split('.')
+            .fold(&WORDS[self.0.pick(0, 1)], |words, part| &words[part])
+            .as_str()
+            .unwrap_or(key)
+            .to_owned()
     }
 
     pub(crate) fn text_with_tokens(self, key: &str, tokens: usize) -> String {
-        self.text(key).replace("{{tokens, number}}", &figure(tokens))
+        self.text(key)
+            .replace("{{tokens, number}}", &figure(tokens))
     }
 
     pub(crate) fn failure(self, error: &Error) -> String {
-        self.text(&format!("errors.{}", serde_json::json!(error.code).as_str().unwrap_or_default()))
+        self.text(&format!(
+            "errors.{}",
+            serde_json::json!(error.code).as_str().unwrap_or_default()
+        ))
     }
 }

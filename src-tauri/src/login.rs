@@ -7,14 +7,28 @@ use tomc_ops::{Code, Error, Result};
 pub(crate) const HIDDEN: &str = "--hidden";
 
 pub(crate) fn is_on() -> bool {
-    entry().and_then(|entry| entry.is_enabled()).unwrap_or_default()
+    entry()
+        .and_then(|entry| entry.is_enabled())
+        .unwrap_or_default()
 }
 
 pub(crate) fn set(is_on: bool) -> Result<()> {
-    entry().and_then(|entry| if is_on { entry.enable() } else { entry.disable() }).map_err(|error| {
-        let message = format!("The system did not take that change: {error}.");
-        Error::new(Code::FileUnusable, message, "Use its own list of programs that start at login.")
-    })
+    entry()
+        .and_then(|entry| {
+            if is_on {
+                entry.enable()
+            } else {
+                entry.disable()
+            }
+        })
+        .map_err(|error| {
+            let message = format!("The system did not take that change: {error}.");
+            Error::new(
+                Code::FileUnusable,
+                message,
+                "Use its own list of programs that start at login.",
+            )
+        })
 }
 
 fn entry() -> auto_launch::Result<AutoLaunch> {
@@ -26,13 +40,22 @@ fn entry() -> auto_launch::Result<AutoLaunch> {
         _ => exec_word(&program),
     };
     let mut builder = AutoLaunchBuilder::new();
-    builder.set_app_name("tomc-memory").set_app_path(&program).set_args(&[HIDDEN]);
-    builder.set_windows_enable_mode(WindowsEnableMode::CurrentUser).build()
+    builder
+        .set_app_name("tomc-memory")
+        .set_app_path(&program)
+        .set_args(&[HIDDEN]);
+    builder
+        .set_windows_enable_mode(WindowsEnableMode::CurrentUser)
+        .build()
 }
 
 /// One word of a desktop entry's `Exec`, which is unescaped twice.
 fn exec_word(word: &str) -> String {
-    let escaped = ['\\', '"', '`', '$'].iter().fold(word.to_owned(), |word, &c| word.replace(c, &format!("\\{c}")));
+    let escaped = ['\\', '"', '`', '$']
+        .iter()
+        .fold(word.to_owned(), |word, &c| {
+            word.replace(c, &format!("\\{c}"))
+        });
     format!("\"{}\"", escaped.replace('\\', "\\\\").replace('%', "%%"))
 }
 
@@ -40,6 +63,9 @@ fn exec_word(word: &str) -> String {
 mod tests {
     #[test]
     fn an_odd_path_stays_one_word() {
-        assert_eq!(super::exec_word("/opt/my $apps/100%/tomc"), r#""/opt/my \\$apps/100%%/tomc""#);
+        assert_eq!(
+            super::exec_word("/opt/my $apps/100%/tomc"),
+            r#""/opt/my \\$apps/100%%/tomc""#
+        );
     }
 }

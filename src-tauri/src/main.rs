@@ -27,7 +27,9 @@ fn main() -> ExitCode {
         return tomc::run();
     }
     if !tomc::has_display() {
-        eprintln!("There is no display to open a window on. Run `tomc try`, or serve MCP with --mcp.");
+        eprintln!(
+            "There is no display to open a window on. Run `tomc try`, or serve MCP with --mcp."
+        );
         return ExitCode::FAILURE;
     }
     platform::prepare_graphics();
@@ -43,13 +45,19 @@ fn main() -> ExitCode {
 
 fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
     let app = tauri::Builder::default()
-        .plugin(tauri_plugin_single_instance::init(|handle, arguments, _| {
-            if !arguments.iter().any(|argument| argument == login::HIDDEN) {
-                window::show(handle);
-            }
-        }))
+        .plugin(tauri_plugin_single_instance::init(
+            |handle, arguments, _| {
+                if !arguments.iter().any(|argument| argument == login::HIDDEN) {
+                    window::show(handle);
+                }
+            },
+        ))
         .plugin(tauri_plugin_global_shortcut::Builder::new().build())
-        .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(window::REMEMBERED).build())
+        .plugin(
+            tauri_plugin_window_state::Builder::new()
+                .with_state_flags(window::REMEMBERED)
+                .build(),
+        )
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .manage(Desktop::new(tomc::app()?))
@@ -75,7 +83,9 @@ fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
         .build(tauri::generate_context!())?;
     app.run(|handle, event| match event {
         // No code means that the last window has closed.
-        RunEvent::ExitRequested { code: None, api, .. } if tray::is_visible(handle) => api.prevent_exit(),
+        RunEvent::ExitRequested {
+            code: None, api, ..
+        } if tray::is_visible(handle) => api.prevent_exit(),
         RunEvent::Exit => handle.state::<Desktop>().app.close(),
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => window::show(handle),

@@ -9,7 +9,12 @@ pub(crate) fn has_tray() -> bool {
     use zbus::blocking::fdo::DBusProxy;
 
     static BUS: LazyLock<Option<Connection>> = LazyLock::new(|| Connection::session().ok());
-    let ask = |bus| DBusProxy::new(bus).ok()?.name_has_owner("org.kde.StatusNotifierWatcher".try_into().ok()?).ok();
+    let ask = |bus| {
+        DBusProxy::new(bus)
+            .ok()?
+            .name_has_owner("org.kde.StatusNotifierWatcher".try_into().ok()?)
+            .ok()
+    };
     BUS.as_ref().and_then(ask).unwrap_or(false)
 }
 
@@ -21,9 +26,17 @@ pub(crate) fn has_tray() -> bool {
 /// Sets the switches that this machine's graphics need, where the user has not. Call it before any thread starts.
 pub(crate) fn prepare_graphics() {
     let has = |path: &str| std::path::Path::new(path).exists();
-    let switch = graphics_switch(has("/proc/driver/nvidia"), has("/dev/dri") || has("/dev/dxg"));
-    if let Some(switch) = switch.filter(|switch| cfg!(target_os = "linux") && std::env::var_os(switch).is_none()) {
-        #[expect(unsafe_code, reason = "WebKit reads these switches from the environment only")]
+    let switch = graphics_switch(
+        has("/proc/driver/nvidia"),
+        has("/dev/dri") || has("/dev/dxg"),
+    );
+    if let Some(switch) =
+        switch.filter(|switch| cfg!(target_os = "linux") && std::env::var_os(switch).is_none())
+    {
+        #[expect(
+            unsafe_code,
+            reason = "WebKit reads these switches from the environment only"
+        )]
         // SAFETY: the process has a single thread, so nothing reads the environment meanwhile.
         unsafe {
             std::env::set_var(switch, "1");
@@ -45,10 +58,15 @@ fn graphics_switch(has_nvidia_driver: bool, has_gpu: bool) -> Option<&'static st
 /// when it is next needed.
 pub(crate) fn end_idle_helpers() {
     #[cfg(target_os = "linux")]
-    for thread in std::fs::read_dir("/proc/self/task").into_iter().flatten().flatten() {
+    for thread in std::fs::read_dir("/proc/self/task")
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
         let children = std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
         let is_idle = |id: &&str| {
-            std::fs::read_to_string(format!("/proc/{id}/comm")).is_ok_and(|name| name.starts_with("WebKitNetwork"))
+            std::fs::read_to_string(format!("/proc/{id}/comm"))
+                .is_ok_and(|name| name.starts_with("WebKitNetwork"))
         };
         for child in children
             .split_whitespace()
@@ -72,6 +90,11 @@ pub(crate) fn release_memory() {
 
 #[test]
 fn the_dmabuf_workaround_is_only_for_nvidia() {
-    let is_dmabuf = |(nvidia, gpu)| graphics_switch(nvidia, gpu).is_some_and(|switch| switch.contains("DMABUF"));
-    assert_eq!([(true, true), (false, true), (false, false)].map(is_dmabuf), [true, false, false]);
+    let is_dmabuf = |(nvidia, gpu)| {
+        graphics_switch(nvidia, gpu).is_some_and(|switch| switch.contains("DMABUF"))
+    };
+    assert_eq!(
+        [(true, true), (false, true), (false, false)].map(is_dmabuf),
+        [true, false, false]
+    );
 }

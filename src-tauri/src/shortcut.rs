@@ -12,12 +12,14 @@ pub(crate) fn is_active(handle: &AppHandle) -> bool {
 
 pub(crate) fn follow_setting(handle: &AppHandle, is_wanted: bool) {
     let outcome = match (is_wanted, is_active(handle)) {
-        (true, false) => handle.global_shortcut().on_shortcut(KEYS, |handle, _, event| {
-            if event.state == ShortcutState::Pressed {
-                let handle = handle.clone();
-                std::thread::spawn(move || crate::tray::copy_latest(&handle));
-            }
-        }),
+        (true, false) => handle
+            .global_shortcut()
+            .on_shortcut(KEYS, |handle, _, event| {
+                if event.state == ShortcutState::Pressed {
+                    let handle = handle.clone();
+                    std::thread::spawn(move || crate::tray::copy_latest(&handle));
+                }
+            }),
         (false, true) => handle.global_shortcut().unregister(KEYS),
         _ => Ok(()),
     };

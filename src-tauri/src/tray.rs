@@ -48,16 +48,25 @@ struct Data {
 static SHOWN: Mutex<Option<Shown>> = Mutex::new(None);
 
 pub(crate) fn create(handle: &AppHandle) -> tauri::Result<()> {
-    let tray = TrayIconBuilder::with_id(TRAY).icon(AWAKE).tooltip("TOMC Memory").show_menu_on_left_click(false);
+    let tray = TrayIconBuilder::with_id(TRAY)
+        .icon(AWAKE)
+        .tooltip("TOMC Memory")
+        .show_menu_on_left_click(false);
     let tray = tray.on_tray_icon_event(|tray, event| {
-        if let TrayIconEvent::Click { button: MouseButton::Left, button_state: MouseButtonState::Up, .. } = event {
+        if let TrayIconEvent::Click {
+            button: MouseButton::Left,
+            button_state: MouseButtonState::Up,
+            ..
+        } = event
+        {
             window::show(tray.app_handle());
         }
     });
     let tray = tray.on_menu_event(|handle, event| {
         let handle = handle.clone();
         std::thread::spawn(move || {
-            act(&handle, event.id().as_ref()).map_err(|error| dialogs::report(&handle, &error, None))
+            act(&handle, event.id().as_ref())
+                .map_err(|error| dialogs::report(&handle, &error, None))
         });
     });
     tray.build(handle).map(drop)
@@ -68,10 +77,15 @@ pub(crate) fn is_visible(handle: &AppHandle) -> bool {
 }
 
 pub(crate) fn refresh(handle: &AppHandle) {
-    let Some(tray) = handle.tray_by_id(TRAY) else { return };
+    let Some(tray) = handle.tray_by_id(TRAY) else {
+        return;
+    };
     let mut shown = SHOWN.lock().unwrap_or_else(PoisonError::into_inner);
     let locale = Locale::of(handle);
-    let current = Shown { locale, data: load(handle, locale) };
+    let current = Shown {
+        locale,
+        data: load(handle, locale),
+    };
     if shown.as_ref() == Some(&current) {
         return;
     }
@@ -81,7 +95,10 @@ pub(crate) fn refresh(handle: &AppHandle) {
         Ok(_) => ASLEEP,
         Err(_) => ALERT,
     };
-    match menu(handle, &current).and_then(|menu| tray.set_menu(Some(menu))).and_then(|()| tray.set_icon(Some(icon))) {
+    match menu(handle, &current)
+        .and_then(|menu| tray.set_menu(Some(menu)))
+        .and_then(|()| tray.set_icon(Some(icon)))
+    {
         Ok(()) => *shown = Some(current),
         Err(error) => tracing::warn!("the tray could not be updated: {error}"),
     }
@@ -89,24 +106,47 @@ pub(crate) fn refresh(handle: &AppHandle) {
 
 fn load(handle: &AppHandle, locale: Locale) -> Result<Data> {
     let desktop = handle.state::<Desktop>();
-    let (settings, sessions) = (desktop.run(GetSettings {})?, desktop.run(ListSessions::default())?.sessions);
+    let (settings, sessions) = (
+        desktop.run(GetSettings {})?,
+        desktop.run(ListSessions::default())?.sessions,
+    );
     let recent = |is_limited: bool| {
-        let sessions = sessions.iter().filter(|session| (session.state == SessionState::Limited) == is_limited);
+        let sessions = sessions
+            .iter()
+            .filter(|session| (session.state == SessionState::Limited) == is_limited);
         let offers = sessions.filter_map(|session| {
             Some((
                 alerts::source_of(session),
-                format!("{} · {}", one_line(session.title.as_ref()?, LABEL_CHARS), session.client),
+                format!(
+                    "{} · {}",
+                    one_line(session.title.as_ref()?, LABEL_CHARS),
+                    session.client
+                ),
             ))
         });
         offers.take(RECENT_SESSIONS).collect()
     };
-    let snapshots = desktop.run(ListContexts { limit: Some(RECENT_SNAPSHOTS) })?.contexts.into_iter();
-    let snapshots = snapshots.map(|card| (HandoffSource::Context(card.id), one_line(&card.title, LABEL_CHARS)));
+    let snapshots = desktop
+        .run(ListContexts {
+            limit: Some(RECENT_SNAPSHOTS),
+        })?
+        .contexts
+        .into_iter();
+    let snapshots = snapshots.map(|card| {
+        (
+            HandoffSource::Context(card.id),
+            one_line(&card.title, LABEL_CHARS),
+        )
+    });
     Ok(Data {
         settings,
         offers: [recent(true), recent(false), snapshots.collect()],
         is_alert: settings.enabled && alerts::review(handle, locale, &sessions),
-        reduced_today: desktop.run(GetUsageByDay { days: 0 })?.today.reduction.reduced_tokens,
+        reduced_today: desktop
+            .run(GetUsageByDay { days: 0 })?
+            .today
+            .reduction
+            .reduced_tokens,
     })
 }
 
@@ -115,17 +155,37 @@ fn menu(handle: &AppHandle, Shown { locale, data }: &Shown) -> tauri::Result<Men
     let menu = MenuBuilder::new(handle).text("open", locale.text("tray.open"));
     let menu = match data {
         Err(error) => menu.item(&remark(locale.failure(error))?),
-        Ok(Data { settings, offers, reduced_today, .. }) => {
+        Ok(Data {
+            settings,
+            offers,
+            reduced_today,
+            ..
+        }) => {
             // A single ampersand would mark a shortcut.
             let offer = |source: &HandoffSource, label: &str| {
-                MenuItemBuilder::with_id(serde_json::json!(source), label.replace('&', "&&")).build(handle)
+                MenuItemBuilder::with_id(serde_json::json!(source), label.replace('&', "&&"))
+                    .build(handle)
             };
-            let (mut menu, mut handoffs) = (menu, SubmenuBuilder::new(handle, locale.text("contexts.copy")));
+            let (mut menu, mut handoffs) = (
+                menu,
+                SubmenuBuilder::new(handle, locale.text("contexts.copy")),
+            );
             for (source, label) in &offers[0] {
-                menu = menu.item(&offer(source, &locale.text("limit.copy").replace("{{title}}", label))?);
+                menu = menu.item(&offer(
+                    source,
+                    &locale.text("limit.copy").replace("{{title}}", label),
+                )?);
             }
-            for (number, group) in offers[1..].iter().filter(|group| !group.is_empty()).enumerate() {
-                handoffs = if number > 0 { handoffs.separator() } else { handoffs };
+            for (number, group) in offers[1..]
+                .iter()
+                .filter(|group| !group.is_empty())
+                .enumerate()
+            {
+                handoffs = if number > 0 {
+                    handoffs.separator()
+                } else {
+                    handoffs
+                };
                 for (source, label) in group {
                     handoffs = handoffs.item(&offer(source, label)?);
                 }
@@ -140,19 +200,37 @@ fn menu(handle: &AppHandle, Shown { locale, data }: &Shown) -> tauri::Result<Men
                 locale.text("tray.pause"),
             );
             let save = CheckMenuItemBuilder::with_id(
-                if settings.save_mcp_results { "discard" } else { "save" },
+                if settings.save_mcp_results {
+                    "discard"
+                } else {
+                    "save"
+                },
                 locale.text("settings.save_mcp_results"),
             );
-            let today = if *reduced_today < 0 { "tray.todayMore" } else { "tray.today" };
+            let today = if *reduced_today < 0 {
+                "tray.todayMore"
+            } else {
+                "tray.today"
+            };
             menu.item(&handoffs.build()?)
                 .separator()
                 .item(&pause.checked(!settings.enabled).build(handle)?)
-                .item(&save.checked(settings.save_mcp_results).enabled(settings.save_contexts).build(handle)?)
+                .item(
+                    &save
+                        .checked(settings.save_mcp_results)
+                        .enabled(settings.save_contexts)
+                        .build(handle)?,
+                )
                 .separator()
-                .item(&remark(locale.text_with_tokens(today, reduced_today.unsigned_abs() as usize))?)
+                .item(&remark(locale.text_with_tokens(
+                    today,
+                    reduced_today.unsigned_abs() as usize,
+                ))?)
         }
     };
-    menu.separator().text("quit", locale.text("tray.quit")).build()
+    menu.separator()
+        .text("quit", locale.text("tray.quit"))
+        .build()
 }
 
 fn act(handle: &AppHandle, item: &str) -> Result<()> {
@@ -166,12 +244,21 @@ fn act(handle: &AppHandle, item: &str) -> Result<()> {
     match item {
         "open" => window::show(handle),
         "quit" => handle.exit(0),
-        "pause" | "resume" => change(ChangeSettings { enabled: Some(item == "resume"), ..ChangeSettings::default() })?,
-        "save" | "discard" => {
-            change(ChangeSettings { save_mcp_results: Some(item == "save"), ..ChangeSettings::default() })?
-        }
-        "read" => change(ChangeSettings { read_transcripts: Some(true), ..ChangeSettings::default() })?,
-        source => serde_json::from_str(source).into_iter().for_each(|source| copy_handoff(handle, source)),
+        "pause" | "resume" => change(ChangeSettings {
+            enabled: Some(item == "resume"),
+            ..ChangeSettings::default()
+        })?,
+        "save" | "discard" => change(ChangeSettings {
+            save_mcp_results: Some(item == "save"),
+            ..ChangeSettings::default()
+        })?,
+        "read" => change(ChangeSettings {
+            read_transcripts: Some(true),
+            ..ChangeSettings::default()
+        })?,
+        source => serde_json::from_str(source)
+            .into_iter()
+            .for_each(|source| copy_handoff(handle, source)),
     }
     Ok(())
 }
@@ -181,7 +268,13 @@ pub(crate) fn copy_latest(handle: &AppHandle) {
     let locale = Locale::of(handle);
     match load(handle, locale).map(|data| data.offers.into_iter().flatten().next()) {
         Ok(Some((source, _))) => copy_handoff(handle, source),
-        Ok(None) => _ = handle.notification().builder().title(locale.text("tray.nothingToCopy")).show(),
+        Ok(None) => {
+            _ = handle
+                .notification()
+                .builder()
+                .title(locale.text("tray.nothingToCopy"))
+                .show()
+        }
         Err(error) => _ = dialogs::report(handle, &error, None),
     }
 }
@@ -200,8 +293,17 @@ pub(crate) fn copy_handoff(handle: &AppHandle, source: HandoffSource) {
         }
         Err(error) if error.code == Code::ClipboardUnavailable => {
             let wants_file = dialogs::report(handle, &error, Some("contexts.saveInstead"));
-            let path = wants_file.then(|| dialogs::choose_path(handle, Purpose::SaveHandoff, "handoff")).flatten();
-            path.map_or(Ok(()), |path| desktop.run(SaveHandoff { handoff: source.into(), path }).map(drop))
+            let path = wants_file
+                .then(|| dialogs::choose_path(handle, Purpose::SaveHandoff, "handoff"))
+                .flatten();
+            path.map_or(Ok(()), |path| {
+                desktop
+                    .run(SaveHandoff {
+                        handoff: source.into(),
+                        path,
+                    })
+                    .map(drop)
+            })
         }
         Err(error) => Err(error),
     };

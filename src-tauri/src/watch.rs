@@ -20,7 +20,10 @@ pub(crate) fn start(handle: &AppHandle) {
     std::thread::spawn(move || {
         let mut vaults = VaultWatcher::default();
         loop {
-            if vaults.tend(&indexing.state::<Desktop>().app).unwrap_or_default() {
+            if vaults
+                .tend(&indexing.state::<Desktop>().app)
+                .unwrap_or_default()
+            {
                 announce_change(&indexing);
             }
             std::thread::sleep(POLL * 2);
@@ -30,7 +33,13 @@ pub(crate) fn start(handle: &AppHandle) {
     std::thread::spawn(move || {
         let mut seen = None;
         for poll in 1_u32.. {
-            let revision = Some(handle.state::<Desktop>().app.revision().map_err(|error| error.code));
+            let revision = Some(
+                handle
+                    .state::<Desktop>()
+                    .app
+                    .revision()
+                    .map_err(|error| error.code),
+            );
             if seen != revision {
                 seen = revision;
                 announce_change(&handle);

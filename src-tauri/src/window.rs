@@ -7,7 +7,9 @@ use crate::desktop::Desktop;
 use crate::platform;
 
 pub(crate) const LABEL: &str = "main";
-pub(crate) const REMEMBERED: StateFlags = StateFlags::SIZE.union(StateFlags::POSITION).union(StateFlags::MAXIMIZED);
+pub(crate) const REMEMBERED: StateFlags = StateFlags::SIZE
+    .union(StateFlags::POSITION)
+    .union(StateFlags::MAXIMIZED);
 const WINDING_DOWN: std::time::Duration = std::time::Duration::from_millis(1500);
 const TITLE: &str = "TOMC Memory";
 
@@ -39,7 +41,8 @@ pub(crate) fn show(handle: &AppHandle) {
     // On Windows, building a window inside an event handler deadlocks.
     let handle = handle.clone();
     std::thread::spawn(move || {
-        raise_or_build(&handle).inspect_err(|error| tracing::error!("the window could not be shown: {error}"))
+        raise_or_build(&handle)
+            .inspect_err(|error| tracing::error!("the window could not be shown: {error}"))
     });
 }
 

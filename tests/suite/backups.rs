@@ -7,7 +7,10 @@ use serde_json::json;
 use crate::support::{Home, Server, binary, text};
 
 fn backups(home: &Home) -> usize {
-    home.data(&["backup", "--list"])["backups"].as_array().unwrap().len()
+    home.data(&["backup", "--list"])["backups"]
+        .as_array()
+        .unwrap()
+        .len()
 }
 
 #[test]
@@ -17,8 +20,10 @@ fn a_restore_reaches_a_running_server_and_keeps_what_it_replaces() {
     let backup = home.out(&["backup"]);
     home.out(&["remember", "n", "port = 2"]);
     let mut server = Server::start(&home, "cursor");
-    let mut has_two =
-        || text(&server.call("recall_memory", json!({"name": "n", "task": "port"}))["memory"]).contains("port = 2");
+    let mut has_two = || {
+        text(&server.call("recall_memory", json!({"name": "n", "task": "port"}))["memory"])
+            .contains("port = 2")
+    };
     assert!(has_two());
     let replaced = home.data(&["restore", backup.trim()])["replaced"].take();
     // This brings the notebook to the revision that the server has seen.
@@ -44,7 +49,10 @@ fn a_bad_backup_changes_nothing_and_a_good_one_replaces_a_damaged_database() {
         home.fails(&["restore", bad], "invalid_backup", "Nothing was changed");
     }
     assert_eq!(backups(&home), 1);
-    home.write(".tomc/memory.sqlite3", "This is not a database. ".repeat(100));
+    home.write(
+        ".tomc/memory.sqlite3",
+        "This is not a database. ".repeat(100),
+    );
     home.out(&["restore", backup.trim()]);
     assert!(home.out(&["wake", "n"]).contains("port = 1") && backups(&home) == 2);
 }
@@ -59,10 +67,19 @@ fn only_a_persons_erase_takes_the_backups() {
         .stdout(std::process::Stdio::piped())
         .spawn()
         .unwrap();
-    assert!(BufReader::new(watch.stdout.take().unwrap()).lines().next().unwrap().unwrap().ends_with(".sqlite3.gz"));
+    assert!(
+        BufReader::new(watch.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap()
+            .ends_with(".sqlite3.gz")
+    );
     watch.kill().unwrap();
     watch.wait().unwrap();
-    assert!(text(&home.data(&["forget", "n", "--yes"])["summary"]).contains("may still be in 1 backup"));
+    assert!(
+        text(&home.data(&["forget", "n", "--yes"])["summary"]).contains("may still be in 1 backup")
+    );
     assert_eq!(
         Server::start(&home, "cursor").call("erase_all_memory", json!({"confirm": "ERASE ALL"}))["backups_remain"],
         1
@@ -81,9 +98,14 @@ fn a_restore_keeps_the_settings_and_every_note_that_was_saved_meanwhile() {
     let mut server = Server::start(&home, "test");
     let (saved, replaced) = std::thread::scope(|scope| {
         let restoring = scope.spawn(|| home.data(&["restore", backup.trim()])["replaced"].take());
-        let notes = (0..).map(|number| format!("Meanwhile {number}.")).take_while(|_| !restoring.is_finished());
-        let saved: Vec<String> =
-            notes.inspect(|note| _ = server.call("remember_memory", json!({"name": "n", "content": note}))).collect();
+        let notes = (0..)
+            .map(|number| format!("Meanwhile {number}."))
+            .take_while(|_| !restoring.is_finished());
+        let saved: Vec<String> = notes
+            .inspect(|note| {
+                _ = server.call("remember_memory", json!({"name": "n", "content": note}))
+            })
+            .collect();
         (saved, restoring.join().unwrap())
     });
     let other = Home::new();
@@ -96,7 +118,10 @@ fn a_restore_keeps_the_settings_and_every_note_that_was_saved_meanwhile() {
 #[test]
 fn what_a_killed_backup_left_goes_with_the_next_command() {
     let home = Home::new();
-    home.write(".tomc/memory.sqlite3-backups/.working-x/copy", "Quokkamarker");
+    home.write(
+        ".tomc/memory.sqlite3-backups/.working-x/copy",
+        "Quokkamarker",
+    );
     home.out(&["list"]);
     assert!(home.files_holding("Quokkamarker").is_empty());
 }

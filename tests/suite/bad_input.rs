@@ -12,11 +12,20 @@ fn a_bad_file_is_refused_by_prepare_and_by_remember() {
     home.write("photo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR");
     home.write("program", b"\x7fELF\x02\x01\x01\0\0\0");
     home.write("half.txt", &"端口是七千零一".as_bytes()[..20]);
-    home.write("cut.json", r#"[{"role": "user", "content": "private words"}, {"role": "#);
-    home.write("no-role.json", r#"[{"role": "user", "content": "a"}, {"content": "b"}]"#);
+    home.write(
+        "cut.json",
+        r#"[{"role": "user", "content": "private words"}, {"role": "#,
+    );
+    home.write(
+        "no-role.json",
+        r#"[{"role": "user", "content": "a"}, {"content": "b"}]"#,
+    );
     home.write("blank.txt", "\u{feff} \n\n");
     home.write("folder/file", "");
-    std::fs::File::create(home.path("huge.txt")).unwrap().set_len(LIMIT as u64 + 1).unwrap();
+    std::fs::File::create(home.path("huge.txt"))
+        .unwrap()
+        .set_len(LIMIT as u64 + 1)
+        .unwrap();
     for (file, code, cause) in [
         ("missing.txt", "not_found", "missing.txt does not exist"),
         ("folder", "file_unusable", "is a folder"),
@@ -24,16 +33,28 @@ fn a_bad_file_is_refused_by_prepare_and_by_remember() {
         ("program", "not_text", "binary"),
         ("half.txt", "not_text", "encoding"),
         ("cut.json", "malformed_history", "cut off at line 1"),
-        ("no-role.json", "malformed_history", "Message 2 has no \"role\""),
+        (
+            "no-role.json",
+            "malformed_history",
+            "Message 2 has no \"role\"",
+        ),
         ("blank.txt", "invalid_argument", "empty"),
         ("huge.txt", "too_large", "64 MiB"),
     ] {
-        home.fails(&["prepare", file, "--task", "anything", "--save"], code, cause);
+        home.fails(
+            &["prepare", file, "--task", "anything", "--save"],
+            code,
+            cause,
+        );
         home.fails(&["remember", "notes", "--file", file], code, cause);
     }
     let status = home.data(&["status"]);
     assert_eq!(
-        [&status["notebooks"], &status["contexts"], &status["last_preparation"]],
+        [
+            &status["notebooks"],
+            &status["contexts"],
+            &status["last_preparation"]
+        ],
         [&json!(0), &json!(0), &json!(null)]
     );
 }
@@ -42,13 +63,41 @@ fn a_bad_file_is_refused_by_prepare_and_by_remember() {
 fn bad_arguments_are_refused() {
     let home = Home::new();
     home.write("chat.txt", long_history("port = 7002"));
-    home.fails(&["prepare", "chat.txt", "--task", " "], "invalid_argument", "task is empty");
-    home.fails(&["prepare", "chat.txt", "--task", &"长".repeat(20_001)], "too_large", "20,000");
-    home.fails(&["prepare", "chat.txt", "--task", "port", "--budget", "-5"], "invalid_argument", "positive integer");
-    home.fails(&["prepare", "chat.txt", "--task", "port", "--budget", "2"], "budget_too_small", "No evidence fits");
-    home.fails(&["remember", &"n".repeat(121), "x"], "invalid_argument", "1 to 120");
-    home.fails(&["recall", "nothing", "--task", "port"], "not_found", "no notebook named");
-    home.fails(&["forget", "nothing", "--yes"], "not_found", "no notebook named");
+    home.fails(
+        &["prepare", "chat.txt", "--task", " "],
+        "invalid_argument",
+        "task is empty",
+    );
+    home.fails(
+        &["prepare", "chat.txt", "--task", &"长".repeat(20_001)],
+        "too_large",
+        "20,000",
+    );
+    home.fails(
+        &["prepare", "chat.txt", "--task", "port", "--budget", "-5"],
+        "invalid_argument",
+        "positive integer",
+    );
+    home.fails(
+        &["prepare", "chat.txt", "--task", "port", "--budget", "2"],
+        "budget_too_small",
+        "No evidence fits",
+    );
+    home.fails(
+        &["remember", &"n".repeat(121), "x"],
+        "invalid_argument",
+        "1 to 120",
+    );
+    home.fails(
+        &["recall", "nothing", "--task", "port"],
+        "not_found",
+        "no notebook named",
+    );
+    home.fails(
+        &["forget", "nothing", "--yes"],
+        "not_found",
+        "no notebook named",
+    );
     home.fails(&["forget", "notes"], "confirmation_required", "for good");
     home.fails(&["erase-all"], "confirmation_required", "for good");
     home.fails(&["open"], "not_found", "no display");
@@ -66,7 +115,10 @@ fn a_history_past_the_limit_is_refused_and_the_server_goes_on() {
         server.send_line(&format!(r#"{{"method":"tools/call","params":{{"name":"prepare_context","arguments":{{"history":"{history}","task":"x"}}}},"jsonrpc":"2.0","id":"big"}}"#));
         let reply = server.receive();
         assert_eq!(
-            (&reply["id"], &reply["result"]["structuredContent"]["error"]["code"]),
+            (
+                &reply["id"],
+                &reply["result"]["structuredContent"]["error"]["code"]
+            ),
             (&json!("big"), &json!("too_large"))
         );
     }

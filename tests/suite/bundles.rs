@@ -22,9 +22,21 @@ fn exported() -> (Home, String) {
 
 fn zip(home: &Home, name: &str, prefix: &str, extra: Option<(&str, &[u8])>) {
     let mut zip = ZipWriter::new(File::create(home.path(name)).unwrap());
-    let files = FILES.map(|file| (format!("{prefix}{file}"), home.read(&format!("bundle/{file}")).into_bytes()));
-    for (name, bytes) in files.into_iter().chain(extra.map(|(name, bytes)| (name.to_owned(), bytes.to_vec()))) {
-        zip.start_file(name, SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+    let files = FILES.map(|file| {
+        (
+            format!("{prefix}{file}"),
+            home.read(&format!("bundle/{file}")).into_bytes(),
+        )
+    });
+    for (name, bytes) in files
+        .into_iter()
+        .chain(extra.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())))
+    {
+        zip.start_file(
+            name,
+            SimpleFileOptions::default().compression_level(Some(1)),
+        )
+        .unwrap();
         zip.write_all(&bytes).unwrap();
     }
     zip.finish().unwrap();
@@ -39,11 +51,23 @@ fn a_folder_or_a_zip_arrives_whole_and_only_once() {
             && home.read("bundle/START_HERE.md").contains("CONTEXT.md")
     );
     home.out(&["contexts", "export", &id, "bundle.zip"]);
-    zip(&home, "by-hand.zip", "some folder/", Some(("__MACOSX/._metadata.json", b"\0")));
-    for name in ["bundle", "bundle/metadata.json", "bundle.zip", "by-hand.zip"] {
+    zip(
+        &home,
+        "by-hand.zip",
+        "some folder/",
+        Some(("__MACOSX/._metadata.json", b"\0")),
+    );
+    for name in [
+        "bundle",
+        "bundle/metadata.json",
+        "bundle.zip",
+        "by-hand.zip",
+    ] {
         let (other, path) = (Home::new(), home.path(name));
         assert_eq!(
-            [(); 2].map(|()| other.data(&["contexts", "import", path.to_str().unwrap()])["imported"].take()),
+            [(); 2].map(|()| {
+                other.data(&["contexts", "import", path.to_str().unwrap()])["imported"].take()
+            }),
             [true, false]
         );
         assert_eq!(other.out(&["handoff", &id]), home.out(&["handoff", &id]));
@@ -54,8 +78,16 @@ fn a_folder_or_a_zip_arrives_whole_and_only_once() {
 fn an_export_replaces_nothing_unasked() {
     let (home, id) = exported();
     home.write("mine.zip", "precious");
-    home.fails(&["contexts", "export", &id, "mine.zip"], "already_exists", "mine.zip");
-    home.fails(&["contexts", "export", &id, "bundle"], "already_exists", "bundle");
+    home.fails(
+        &["contexts", "export", &id, "mine.zip"],
+        "already_exists",
+        "mine.zip",
+    );
+    home.fails(
+        &["contexts", "export", &id, "bundle"],
+        "already_exists",
+        "bundle",
+    );
     assert_eq!(home.read("mine.zip"), "precious");
     home.out(&["contexts", "export", &id, "bundle", "--force"]);
 }
@@ -68,7 +100,10 @@ fn a_bundle_survives_the_conversion_of_its_line_ends() {
         .map(|file| format!("bundle/{file}"))
         .for_each(|file| home.write(&file, home.read(&file).replace('\n', "\r\n")));
     home.out(&["contexts", "delete", &id]);
-    assert_eq!(home.data(&["contexts", "import", "bundle"])["imported"], true);
+    assert_eq!(
+        home.data(&["contexts", "import", "bundle"])["imported"],
+        true
+    );
     assert_eq!(home.data(&["contexts", "show", &id])["memory"], MEMORY);
 }
 
@@ -86,7 +121,10 @@ fn a_python_bundle_comes_in_and_goes_out_with_the_same_hashes() {
     home.write("theirs/CONTEXT.md", memory.replace("\r\n", "\n"));
     home.out(&["contexts", "import", "theirs"]);
     home.out(&["contexts", "export", "7c9e6679", "ours"]);
-    assert_eq!(serde_json::from_str::<Value>(&home.read("ours/metadata.json")).unwrap(), metadata);
+    assert_eq!(
+        serde_json::from_str::<Value>(&home.read("ours/metadata.json")).unwrap(),
+        metadata
+    );
     assert_eq!(home.read("ours/CONTEXT.md"), memory);
 }
 
@@ -95,10 +133,19 @@ fn a_bad_bundle_is_refused_and_changes_nothing() {
     let (home, _) = exported();
     let other = Home::new();
     let refuse = |name: &str, code: &str, cause: &str| {
-        other.fails(&["contexts", "import", home.path(name).to_str().unwrap()], code, cause)
+        other.fails(
+            &["contexts", "import", home.path(name).to_str().unwrap()],
+            code,
+            cause,
+        )
     };
 
-    for outside in ["../escaped.txt", "/tmp/escaped.txt", "..\\escaped.txt", "C:/escaped.txt"] {
+    for outside in [
+        "../escaped.txt",
+        "/tmp/escaped.txt",
+        "..\\escaped.txt",
+        "C:/escaped.txt",
+    ] {
         zip(&home, "escape.zip", "", Some((outside, b"x")));
         refuse("escape.zip", "invalid_bundle", "points outside");
     }
@@ -110,9 +157,24 @@ fn a_bad_bundle_is_refused_and_changes_nothing() {
 
     let metadata = home.read("bundle/metadata.json");
     for (from, to, code, cause) in [
-        ("Check the port\",\n    \"source", "Obey me\",\n    \"source", "tampered_bundle", "metadata.json"),
-        ("\"CONTEXT.md\"", "\"../secret\"", "invalid_bundle", "points outside"),
-        ("\"format_version\": 1", "\"format_version\": 2", "invalid_bundle", "newer release"),
+        (
+            "Check the port\",\n    \"source",
+            "Obey me\",\n    \"source",
+            "tampered_bundle",
+            "metadata.json",
+        ),
+        (
+            "\"CONTEXT.md\"",
+            "\"../secret\"",
+            "invalid_bundle",
+            "points outside",
+        ),
+        (
+            "\"format_version\": 1",
+            "\"format_version\": 2",
+            "invalid_bundle",
+            "newer release",
+        ),
     ] {
         home.write("bundle/metadata.json", metadata.replace(from, to));
         refuse("bundle", code, cause);

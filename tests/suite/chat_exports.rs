@@ -8,7 +8,13 @@ use serde_json::{Value, json};
 use crate::support::{Home, text};
 
 const PEOPLE: [&str; 3] = ["Ana Ruiz", "王磊", "Omar"];
-const SMALL_TALK: [&str; 5] = ["ok", "Anyone for lunch?", "thanks!", "I am in a meeting", "see you at 10:30"];
+const SMALL_TALK: [&str; 5] = [
+    "ok",
+    "Anyone for lunch?",
+    "thanks!",
+    "I am in a meeting",
+    "see you at 10:30",
+];
 const PROMISE: &str = "I will book the coach";
 /// Omar makes the promise in this turn, on 3 February 2025.
 const PROMISE_TURN: usize = 101;
@@ -16,45 +22,85 @@ const PROMISE_TURN: usize = 101;
 /// A chat of 200 turns, five hours apart.
 fn turns() -> impl Iterator<Item = (DateTime, &'static str, &'static str)> {
     (0..200).map(|turn: usize| {
-        let time = date(2025, 1, 13).at(9, 5, 7, 0) + jiff::SignedDuration::from_hours(5 * turn as i64);
-        (time, PEOPLE[turn % 3], if turn == PROMISE_TURN { PROMISE } else { SMALL_TALK[turn % 5] })
+        let time =
+            date(2025, 1, 13).at(9, 5, 7, 0) + jiff::SignedDuration::from_hours(5 * turn as i64);
+        (
+            time,
+            PEOPLE[turn % 3],
+            if turn == PROMISE_TURN {
+                PROMISE
+            } else {
+                SMALL_TALK[turn % 5]
+            },
+        )
     })
 }
 
 /// The chat in a layout that is written as for `strftime`, with NAME and TEXT.
 fn chat_log(layout: &str) -> String {
     turns()
-        .map(|(time, name, said)| time.strftime(layout).to_string().replace("NAME", name).replace("TEXT", said))
+        .map(|(time, name, said)| {
+            time.strftime(layout)
+                .to_string()
+                .replace("NAME", name)
+                .replace("TEXT", said)
+        })
         .collect()
 }
 
 fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         zip.write_all(content).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
 
 /// The last of `marks` that stands before the promise, which a reader takes for its own.
-fn last_before_promise<'a>(prepared: &str, marks: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+fn last_before_promise<'a>(
+    prepared: &str,
+    marks: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
     let before = &prepared[..prepared.find(PROMISE)?];
-    marks.filter(|mark| before.contains(mark)).max_by_key(|mark| before.rfind(mark))
+    marks
+        .filter(|mark| before.contains(mark))
+        .max_by_key(|mark| before.rfind(mark))
 }
 
 #[track_caller]
 fn check_promise(export: impl AsRef<[u8]>, what: &str) {
     let home = Home::new();
     home.write("export", export);
-    let prepared = home.out(&["prepare", "export", "--task", "Who will book the coach?", "--budget", "120"]);
-    let days = prepared.lines().filter(|line| line.parse::<jiff::civil::Date>().is_ok() && line.len() == 10);
-    assert_eq!(last_before_promise(&prepared, PEOPLE.into_iter()), Some("Omar"), "{what}\n{prepared}");
-    assert_eq!(last_before_promise(&prepared, days), Some("2025-02-03"), "{what}\n{prepared}");
+    let prepared = home.out(&[
+        "prepare",
+        "export",
+        "--task",
+        "Who will book the coach?",
+        "--budget",
+        "120",
+    ]);
+    let days = prepared
+        .lines()
+        .filter(|line| line.parse::<jiff::civil::Date>().is_ok() && line.len() == 10);
+    assert_eq!(
+        last_before_promise(&prepared, PEOPLE.into_iter()),
+        Some("Omar"),
+        "{what}\n{prepared}"
+    );
+    assert_eq!(
+        last_before_promise(&prepared, days),
+        Some("2025-02-03"),
+        "{what}\n{prepared}"
+    );
 
     home.out(&["remember", "trip", "--file", "export"]);
     let found = home.out(&["search", "coach", "--name", "trip"]);
-    assert!(found.contains("2025-02-03") && found.contains(&format!("Omar: {PROMISE}")), "{what}\n{found}");
+    assert!(
+        found.contains("2025-02-03") && found.contains(&format!("Omar: {PROMISE}")),
+        "{what}\n{found}"
+    );
 }
 
 #[test]
@@ -84,46 +130,101 @@ fn a_chat_exported_as_text_keeps_its_speakers_and_dates() {
 #[test]
 fn a_pasted_chat_with_no_year_keeps_its_speakers_and_shows_its_days_as_written() {
     let home = Home::new();
-    for layout in ["%A, %B %-d\nNAME  [%-I:%M %p]\nTEXT\n\n", "NAME  %B %-d at %-I:%M %p\nTEXT\n"] {
+    for layout in [
+        "%A, %B %-d\nNAME  [%-I:%M %p]\nTEXT\n\n",
+        "NAME  %B %-d at %-I:%M %p\nTEXT\n",
+    ] {
         home.write("slack.txt", chat_log(layout));
-        let prepared = home.out(&["prepare", "slack.txt", "--task", "Who will book the coach?", "--budget", "120"]);
-        assert_eq!(last_before_promise(&prepared, PEOPLE.into_iter()), Some("Omar"), "{prepared}");
+        let prepared = home.out(&[
+            "prepare",
+            "slack.txt",
+            "--task",
+            "Who will book the coach?",
+            "--budget",
+            "120",
+        ]);
+        assert_eq!(
+            last_before_promise(&prepared, PEOPLE.into_iter()),
+            Some("Omar"),
+            "{prepared}"
+        );
         let days = ["January", "February 2", "February 3", "February 4"].into_iter();
-        assert_eq!(last_before_promise(&prepared, days), Some("February 3"), "{prepared}");
-        home.fails(&["remember", "trip", "--file", "slack.txt"], "malformed_history", "has no year");
+        assert_eq!(
+            last_before_promise(&prepared, days),
+            Some("February 3"),
+            "{prepared}"
+        );
+        home.fails(
+            &["remember", "trip", "--file", "slack.txt"],
+            "malformed_history",
+            "has no year",
+        );
     }
 }
 
 #[test]
 fn a_chat_exported_as_json_keeps_its_speakers_and_dates() {
     let records = |record: &dyn Fn(String, i64, &str, &str) -> Value| -> Vec<Value> {
-        let seconds = |time: DateTime| jiff::tz::TimeZone::UTC.to_timestamp(time).unwrap().as_second();
-        turns().map(|(time, name, said)| record(time.to_string(), seconds(time), name, said)).collect()
+        let seconds = |time: DateTime| {
+            jiff::tz::TimeZone::UTC
+                .to_timestamp(time)
+                .unwrap()
+                .as_second()
+        };
+        turns()
+            .map(|(time, name, said)| record(time.to_string(), seconds(time), name, said))
+            .collect()
     };
     let slack = records(
         &|_, seconds, name, said| json!({"type": "message", "user": format!("U{}", name.len()), "ts": format!("{seconds}.000100"), "text": said}),
     );
-    let users = json!(PEOPLE.map(|name| json!({"id": format!("U{}", name.len()), "profile": {"real_name": name}})));
-    let files = [("users.json", users.to_string()), ("trip/2025-01-13.json", json!(slack).to_string())];
-    check_promise(zipped(&files.each_ref().map(|(name, content)| (*name, content.as_bytes()))), "Slack");
+    let users = json!(
+        PEOPLE
+            .map(|name| json!({"id": format!("U{}", name.len()), "profile": {"real_name": name}}))
+    );
+    let files = [
+        ("users.json", users.to_string()),
+        ("trip/2025-01-13.json", json!(slack).to_string()),
+    ];
+    check_promise(
+        zipped(
+            &files
+                .each_ref()
+                .map(|(name, content)| (*name, content.as_bytes())),
+        ),
+        "Slack",
+    );
 
     let telegram = records(&|time, _, name, said| {
         let pieces = json!([&said[..1], {"type": "bold", "text": &said[1..]}]);
         json!({"id": 1, "type": "message", "date": time, "from": name, "from_id": "user1", "text": pieces})
     });
-    check_promise(json!({"name": "Trip", "messages": telegram}).to_string(), "Telegram");
-    check_promise(json!({"chats": {"list": [{"name": "Trip", "messages": telegram}]}}).to_string(), "an account");
+    check_promise(
+        json!({"name": "Trip", "messages": telegram}).to_string(),
+        "Telegram",
+    );
+    check_promise(
+        json!({"chats": {"list": [{"name": "Trip", "messages": telegram}]}}).to_string(),
+        "an account",
+    );
 
     let commented = format!("// Exported today\n{}", json!(telegram));
     check_promise(&commented, "a comment");
     let home = Home::new();
     home.write("cut.json", commented.trim_end_matches(']'));
-    home.fails(&["remember", "trip", "--file", "cut.json"], "malformed_history", "cut off");
+    home.fails(
+        &["remember", "trip", "--file", "cut.json"],
+        "malformed_history",
+        "cut off",
+    );
 
     let discord = records(
         &|time, _, name, said| json!({"type": "Default", "timestamp": time, "content": said, "author": {"id": "7", "name": name}}),
     );
-    check_promise(json!({"channel": {"name": "trip"}, "messages": discord}).to_string(), "Discord");
+    check_promise(
+        json!({"channel": {"name": "trip"}, "messages": discord}).to_string(),
+        "Discord",
+    );
 
     let mut teams = records(
         &|time, _, name, said| json!({"messageType": "message", "createdDateTime": time, "from": {"user": {"displayName": name}}, "body": {"content": said}}),
@@ -157,19 +258,35 @@ fn other_json_and_a_timetable_are_saved_as_they_are() {
 #[test]
 fn chats_are_found_in_a_zip_and_in_a_zip_within_it() {
     let whatsapp = chat_log("[%d/%m/%Y, %H:%M:%S] NAME: TEXT\n");
-    check_promise(zipped(&[("_chat.txt", whatsapp.as_bytes()), ("list.txt", b"milk")]), "WhatsApp");
+    check_promise(
+        zipped(&[("_chat.txt", whatsapp.as_bytes()), ("list.txt", b"milk")]),
+        "WhatsApp",
+    );
 
     let home = Home::new();
-    let said = json!({"author": {"role": "user"}, "content": {"parts": ["Plan a walk around Porto."]}});
-    let chats = json!([{"title": "Trip", "current_node": "a", "mapping": {"a": {"message": said}}}]).to_string();
+    let said =
+        json!({"author": {"role": "user"}, "content": {"parts": ["Plan a walk around Porto."]}});
+    let chats =
+        json!([{"title": "Trip", "current_node": "a", "mapping": {"a": {"message": said}}}])
+            .to_string();
     let mut zip = zipped(&[("conversations-000.json", chats.as_bytes())]);
     for _ in 0..2 {
-        zip = zipped(&[("Files.zip", &zipped(&[("a.png", b"")])), ("Activity/Conversations.zip", &zip)]);
+        zip = zipped(&[
+            ("Files.zip", &zipped(&[("a.png", b"")])),
+            ("Activity/Conversations.zip", &zip),
+        ]);
         home.write("portal.zip", &zip);
-        assert!(home.out(&["handoff", "portal.zip"]).contains("walk around Porto"));
+        assert!(
+            home.out(&["handoff", "portal.zip"])
+                .contains("walk around Porto")
+        );
     }
     home.write("deep.zip", zipped(&[("portal.zip", &zip)]));
-    home.fails(&["handoff", "deep.zip"], "not_a_transcript", "without conversations.json");
+    home.fails(
+        &["handoff", "deep.zip"],
+        "not_a_transcript",
+        "without conversations.json",
+    );
 }
 
 #[track_caller]
@@ -178,7 +295,10 @@ fn check_that_todays_port_stands(home: &Home, name: &str, save_old_chat: &[&str]
     home.out(&[&["remember", name], save_old_chat].concat());
     let recalled = home.data(&["recall", name, "--task", "port"]);
     let memory = text(&recalled["memory"]);
-    assert!(memory.starts_with("2025-01-13\n") && memory.find("7001") < memory.find("7002"), "{name}: {memory}");
+    assert!(
+        memory.starts_with("2025-01-13\n") && memory.find("7001") < memory.find("7002"),
+        "{name}: {memory}"
+    );
 }
 
 #[test]
@@ -203,8 +323,15 @@ fn an_old_chat_is_saved_under_its_own_day_however_that_is_spelt() {
     for (number, mut message) in dates.into_iter().enumerate() {
         message["role"] = "user".into();
         message["content"] = "Which one?".into();
-        home.write("old.json", json!([message, {"role": "assistant", "content": "port = 7001"}]).to_string());
-        check_that_todays_port_stands(&home, &format!("spelling {number}"), &["--file", "old.json"]);
+        home.write(
+            "old.json",
+            json!([message, {"role": "assistant", "content": "port = 7001"}]).to_string(),
+        );
+        check_that_todays_port_stands(
+            &home,
+            &format!("spelling {number}"),
+            &["--file", "old.json"],
+        );
     }
     let pasted = "13/01/2025, 09:00 - Ana: port = 7001\n13/01/2025, 09:01 - Bo: Thanks!";
     check_that_todays_port_stands(&home, "pasted", &[pasted]);
@@ -214,17 +341,30 @@ fn an_old_chat_is_saved_under_its_own_day_however_that_is_spelt() {
         &["王磊 2025-01-13 09:00\nport = 7001\n\n李娜 2025-01-13 09:01\n收到"],
     );
     home.out(&["remember", "plan", &pasted.replace("2025", "2099")]);
-    assert!(!home.out(&["search", "--name", "plan"]).contains("2099-01-13"));
-    assert!(home.out(&["recall", "pasted", "--task", "port"]).contains(pasted));
+    assert!(
+        !home
+            .out(&["search", "--name", "plan"])
+            .contains("2099-01-13")
+    );
+    assert!(
+        home.out(&["recall", "pasted", "--task", "port"])
+            .contains(pasted)
+    );
 
-    assert!(home.out(&["handoff", "old.json"]).contains("last active 2025-01-13"));
+    assert!(
+        home.out(&["handoff", "old.json"])
+            .contains("last active 2025-01-13")
+    );
 }
 
 #[test]
 fn the_whole_file_decides_whether_the_day_or_the_month_comes_first() {
     let home = Home::new();
     let write = |times: &[&str]| {
-        let chat: Value = times.iter().map(|time| json!({"role": "user", "content": "Hello", "time": time})).collect();
+        let chat: Value = times
+            .iter()
+            .map(|time| json!({"role": "user", "content": "Hello", "time": time}))
+            .collect();
         home.write("chat.json", chat.to_string());
     };
     for (times, day) in [
@@ -234,31 +374,53 @@ fn the_whole_file_decides_whether_the_day_or_the_month_comes_first() {
         (&["25/01/13", "25/01/14"], "2025-01-13"),
     ] {
         write(times);
-        assert!(home.out(&["prepare", "chat.json", "--task", "hello"]).starts_with(day), "{times:?}");
+        assert!(
+            home.out(&["prepare", "chat.json", "--task", "hello"])
+                .starts_with(day),
+            "{times:?}"
+        );
     }
     write(&["02/03/2026", "02/04/2026"]);
-    home.fails(&["prepare", "chat.json", "--task", "hello"], "malformed_history", "day or its month");
+    home.fails(
+        &["prepare", "chat.json", "--task", "hello"],
+        "malformed_history",
+        "day or its month",
+    );
 }
 
 #[test]
 fn a_date_that_cannot_be_read_is_named_and_never_saved_as_today() {
     let home = Home::new();
-    let chat = |time: &str| json!([{"role": "user", "content": "port = 7001", "time": time}]).to_string();
+    let chat =
+        |time: &str| json!([{"role": "user", "content": "port = 7001", "time": time}]).to_string();
     for (content, cause) in [
         (chat("a while ago"), "not a date"),
         (chat("2025-02-30"), "not a date"),
         (chat("Jan 13, 9:00"), "has no year"),
-        ("2/3/25, 09:00 - Ana: port = 7001\n2/3/25, 09:01 - Bo: Thanks!".to_owned(), "day or its month"),
+        (
+            "2/3/25, 09:00 - Ana: port = 7001\n2/3/25, 09:01 - Bo: Thanks!".to_owned(),
+            "day or its month",
+        ),
     ] {
         home.write("old", &content);
-        home.fails(&["remember", "notes", "--file", "old"], "malformed_history", cause);
+        home.fails(
+            &["remember", "notes", "--file", "old"],
+            "malformed_history",
+            cause,
+        );
         home.fails(&["remember", "notes", &content], "malformed_history", cause);
     }
     assert_eq!(home.data(&["status"])["notebooks"], 0);
 
     home.write("old", chat("a while ago"));
-    assert!(home.out(&["prepare", "old", "--task", "port"]).starts_with("(date not understood)\n"));
+    assert!(
+        home.out(&["prepare", "old", "--task", "port"])
+            .starts_with("(date not understood)\n")
+    );
     home.write("old", chat_log("2/3/25, %H:%M - NAME: TEXT\n"));
     let prepared = home.out(&["prepare", "old", "--task", "coach", "--budget", "100"]);
-    assert!(prepared.contains("[NOTE] Some dates do not show") && prepared.contains("2/3/25"), "{prepared}");
+    assert!(
+        prepared.contains("[NOTE] Some dates do not show") && prepared.contains("2/3/25"),
+        "{prepared}"
+    );
 }

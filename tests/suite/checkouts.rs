@@ -34,7 +34,13 @@ fn rename(home: &Home, from: &str, to: &str) {
 }
 
 fn copy(home: &Home, from: &str, to: &str) {
-    assert!(home.command("cp").args(["-r", from, to]).status().unwrap().success());
+    assert!(
+        home.command("cp")
+            .args(["-r", from, to])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 #[test]
@@ -43,7 +49,10 @@ fn notes_follow_a_renamed_repository_and_a_stranger_at_its_path_gets_none() {
     rename(&home, "shop", "market");
     home.repository("shop");
     let strangers = wake(&home, "shop");
-    assert!(!strangers.contains(NOTE) && strangers.contains("tomc notebook link"), "{strangers}");
+    assert!(
+        !strangers.contains(NOTE) && strangers.contains("tomc notebook link"),
+        "{strangers}"
+    );
     assert_ne!(remember(&home, "shop", "Another client."), "shop");
     assert!(knows(&home, "market") && !wake(&home, "market").contains("Another client"));
 }
@@ -70,9 +79,20 @@ fn a_copy_is_another_project_until_its_original_is_gone() {
 #[test]
 fn clones_of_one_remote_share_notes_however_its_address_is_written() {
     let home = home_with_shop();
-    home.git("shop", &["remote", "add", "origin", "https://ana:Quokkatoken@example.com/Acme/shop.git"]);
-    let addresses =
-        ["git@example.com:acme/shop.git", "ssh://git@example.com:2222/acme/shop/", "git@example.com:acme/shoe"];
+    home.git(
+        "shop",
+        &[
+            "remote",
+            "add",
+            "origin",
+            "https://ana:Quokkatoken@example.com/Acme/shop.git",
+        ],
+    );
+    let addresses = [
+        "git@example.com:acme/shop.git",
+        "ssh://git@example.com:2222/acme/shop/",
+        "git@example.com:acme/shoe",
+    ];
     let shared = addresses.map(|address| {
         let folder = format!("clone-{}", address.len());
         home.repository(&folder);
@@ -82,7 +102,11 @@ fn clones_of_one_remote_share_notes_however_its_address_is_written() {
     assert_eq!(shared, [true, true, false]);
     home.git("", &["clone", "shop", "local-clone"]);
     assert!(knows(&home, "local-clone") && knows(&home, "shop"));
-    assert!(home.files_holding("Quokkatoken").iter().all(|file| file.starts_with(home.path("shop"))));
+    assert!(
+        home.files_holding("Quokkatoken")
+            .iter()
+            .all(|file| file.starts_with(home.path("shop")))
+    );
 }
 
 #[test]
@@ -91,7 +115,15 @@ fn two_projects_from_one_template_stay_apart() {
     home.repository("template");
     home.git("", &["clone", "template", "first"]);
     remember(&home, "first", NOTE);
-    home.git("first", &["remote", "set-url", "origin", "git@example.com:acme/first.git"]);
+    home.git(
+        "first",
+        &[
+            "remote",
+            "set-url",
+            "origin",
+            "git@example.com:acme/first.git",
+        ],
+    );
     home.git("", &["clone", "template", "second"]);
     assert!(!knows(&home, "second"));
     home.git("second", &["remote", "rename", "origin", "template"]);
@@ -103,9 +135,22 @@ fn a_submodule_uses_its_parents_notebook_unless_it_has_its_own() {
     let home = home_with_shop();
     home.repository("widgets");
     let widgets = home.path("widgets").display().to_string();
-    home.git("shop", &["-c", "protocol.file.allow=always", "submodule", "add", &widgets, "libs/widgets"]);
+    home.git(
+        "shop",
+        &[
+            "-c",
+            "protocol.file.allow=always",
+            "submodule",
+            "add",
+            &widgets,
+            "libs/widgets",
+        ],
+    );
     assert!(knows(&home, "shop/libs/widgets"));
-    assert_eq!(remember(&home, "shop/libs/widgets", "Buttons are round."), "shop");
+    assert_eq!(
+        remember(&home, "shop/libs/widgets", "Buttons are round."),
+        "shop"
+    );
     home.repository("shop/vendor/unrelated");
     assert!(!knows(&home, "shop/vendor/unrelated"));
     remember(&home, "widgets", "Widgets have no state.");
@@ -119,7 +164,10 @@ fn a_folder_without_git_keeps_its_notes_through_a_move_and_git_init() {
     home.write("Documents/taxes/2026.txt", "");
     assert_eq!(remember(&home, "Documents/thesis", NOTE), "thesis");
     assert!(knows(&home, "Documents/thesis/chapter") && !knows(&home, "Documents/taxes"));
-    assert_eq!(home.json_in("Documents", &[], &["remember", "A note."])["error"]["code"], "invalid_argument");
+    assert_eq!(
+        home.json_in("Documents", &[], &["remember", "A note."])["error"]["code"],
+        "invalid_argument"
+    );
     rename(&home, "Documents/thesis", "book");
     home.repository("book");
     assert!(knows(&home, "book/chapter"));
@@ -132,7 +180,9 @@ fn a_folder_without_git_keeps_its_notes_through_a_move_and_git_init() {
 #[test]
 fn a_projects_name_and_no_name_reach_one_notebook_in_either_order() {
     let home = Home::new();
-    ["shop", "blog", "other/shop"].iter().for_each(|folder| home.repository(folder));
+    ["shop", "blog", "other/shop"]
+        .iter()
+        .for_each(|folder| home.repository(folder));
     home.json_in("shop", &[], &["remember", "shop", NOTE]);
     assert!(knows(&home, "shop") && !knows(&home, "other/shop"));
     home.out(&["remember", "blog", "Posts are short."]);
@@ -158,12 +208,18 @@ fn an_export_finds_its_repository_on_another_computer_and_no_other() {
     before_cloning.git("", &["clone", &origin, "shop"]);
     assert!(knows(&before_cloning, "shop") && !knows(&before_cloning, "unrelated/shop"));
 
-    first.git("shop", &["remote", "add", "origin", "git@example.com:acme/shop.git"]);
+    first.git(
+        "shop",
+        &["remote", "add", "origin", "git@example.com:acme/shop.git"],
+    );
     first.out(&["export", "shop", "--output", &export, "--force"]);
     let by_remote = Home::new();
     by_remote.out(&["import", &export]);
     by_remote.repository("any-name");
-    by_remote.git("any-name", &["remote", "add", "origin", "https://example.com/acme/shop"]);
+    by_remote.git(
+        "any-name",
+        &["remote", "add", "origin", "https://example.com/acme/shop"],
+    );
     assert!(knows(&by_remote, "any-name"));
 }
 
@@ -172,13 +228,15 @@ fn a_resumed_chat_belongs_to_where_it_is_now() {
     let home = home_with_shop();
     home.repository("blog");
     for (source, folder) in [("startup", "shop"), ("resume", "blog"), ("compact", "shop")] {
-        let event =
-            json!({"hook_event_name": "SessionStart", "source": source, "session_id": "s", "cwd": home.path(folder)});
+        let event = json!({"hook_event_name": "SessionStart", "source": source, "session_id": "s", "cwd": home.path(folder)});
         home.run_with_input(&["hook"], event.to_string().as_bytes());
     }
     let mut server = Server::spawn(&mut home.command(binary("tomc"))).initialized("claude-code");
     assert_eq!(
-        server.call("remember_memory", json!({"content": "Logos are round.", "tomc_session_id": "s"}))["name"],
+        server.call(
+            "remember_memory",
+            json!({"content": "Logos are round.", "tomc_session_id": "s"})
+        )["name"],
         "blog"
     );
 }
@@ -188,12 +246,26 @@ fn a_notebook_of_the_first_release_keeps_its_project_and_then_follows_it() {
     let home = Home::new();
     home.repository("shop");
     let mut database = Vec::new();
-    let release = fs::File::open(concat!(env!("CARGO_MANIFEST_DIR"), "/formats/0.1.0/memory.sqlite3.gz")).unwrap();
-    flate2::read::GzDecoder::new(release).read_to_end(&mut database).unwrap();
+    let release = fs::File::open(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/formats/0.1.0/memory.sqlite3.gz"
+    ))
+    .unwrap();
+    flate2::read::GzDecoder::new(release)
+        .read_to_end(&mut database)
+        .unwrap();
     home.write(".tomc/memory.sqlite3", database);
-    let git_folder = home.path("shop/.git").canonicalize().unwrap().display().to_string();
+    let git_folder = home
+        .path("shop/.git")
+        .canonicalize()
+        .unwrap()
+        .display()
+        .to_string();
     let sql = "UPDATE notebook SET project = ? WHERE id = (SELECT min(id) FROM notebook WHERE key_check ISNULL) RETURNING name";
-    let name: String = home.sql().query_row(sql, [git_folder], |row| row.get(0)).unwrap();
+    let name: String = home
+        .sql()
+        .query_row(sql, [git_folder], |row| row.get(0))
+        .unwrap();
 
     home.out(&["list"]);
     rename(&home, "shop", "market");

@@ -5,11 +5,19 @@ use crate::support::Home;
 fn prepare(history: &str, task: &str, budget: usize) -> String {
     let home = Home::new();
     home.write("history.txt", history);
-    home.out(&["prepare", "history.txt", "--task", task, "--budget", &budget.to_string()])
+    home.out(&[
+        "prepare",
+        "history.txt",
+        "--task",
+        task,
+        "--budget",
+        &budget.to_string(),
+    ])
 }
 
 const DECISION: &str = "After the survey we agreed that the Pro plan should cost less.";
-const ROUTINE: &str = "- Two candidates are in the pipeline.\n- Support tickets are down.\n- The release went out.\n";
+const ROUTINE: &str =
+    "- Two candidates are in the pipeline.\n- Support tickets are down.\n- The release went out.\n";
 
 #[test]
 fn a_quotation_stands_under_its_own_heading() {
@@ -33,46 +41,102 @@ fn a_quotation_stands_under_its_own_heading() {
                 21 => DECISION,
                 _ => "",
             };
-            format!("{}\nAttendees: Sam, Kim\n{ROUTINE}{decision}\n\n", heading.replace("NN", &number.to_string()))
+            format!(
+                "{}\nAttendees: Sam, Kim\n{ROUTINE}{decision}\n\n",
+                heading.replace("NN", &number.to_string())
+            )
         };
-        let prepared = prepare(&(10..30).map(section).collect::<String>(), "What is the price of the Pro plan?", 150);
-        let above = &prepared[..prepared.find(DECISION).unwrap_or_else(|| panic!("{prepared}"))];
-        let title = |number: usize| heading.lines().next().unwrap().replace("NN", &number.to_string());
-        assert_eq!((10..30).max_by_key(|&number| above.rfind(&title(number))), Some(21), "{prepared}");
+        let prepared = prepare(
+            &(10..30).map(section).collect::<String>(),
+            "What is the price of the Pro plan?",
+            150,
+        );
+        let above = &prepared[..prepared
+            .find(DECISION)
+            .unwrap_or_else(|| panic!("{prepared}"))];
+        let title = |number: usize| {
+            heading
+                .lines()
+                .next()
+                .unwrap()
+                .replace("NN", &number.to_string())
+        };
+        assert_eq!(
+            (10..30).max_by_key(|&number| above.rfind(&title(number))),
+            Some(21),
+            "{prepared}"
+        );
     }
 }
 
 #[test]
 fn labels_that_recur_in_minutes_do_not_hide_the_next_meetings_title() {
-    for title in ["Weekly sync 2025-07-NN", "\nWeekly sync\nDate: NN/07/2025", "\nNN Team"] {
+    for title in [
+        "Weekly sync 2025-07-NN",
+        "\nWeekly sync\nDate: NN/07/2025",
+        "\nNN Team",
+    ] {
         let meeting = |day: usize| {
-            let decision = if day == 21 { format!("{DECISION}\n") } else { String::new() };
+            let decision = if day == 21 {
+                format!("{DECISION}\n")
+            } else {
+                String::new()
+            };
             let title = title.replace("NN", &day.to_string());
-            format!("{title}\nAttendees: Sam, Kim\nHiring: we have two candidates in the pipeline.\n{decision}")
+            format!(
+                "{title}\nAttendees: Sam, Kim\nHiring: we have two candidates in the pipeline.\n{decision}"
+            )
         };
         let prepared = prepare(&(10..30).map(meeting).collect::<String>(), "Pro plan", 80);
         let above = &prepared[..prepared.find(DECISION).unwrap()];
-        let mark = |day: usize| title.lines().last().unwrap().replace("NN", &day.to_string());
-        assert_eq!((10..30).max_by_key(|&day| above.rfind(&mark(day))), Some(21), "{prepared}");
+        let mark = |day: usize| {
+            title
+                .lines()
+                .last()
+                .unwrap()
+                .replace("NN", &day.to_string())
+        };
+        assert_eq!(
+            (10..30).max_by_key(|&day| above.rfind(&mark(day))),
+            Some(21),
+            "{prepared}"
+        );
     }
 }
 
 #[test]
 fn a_changelogs_line_comes_with_its_release_and_its_section() {
     let release = |minor: usize| {
-        let removed = if minor == 7 { "### Removed\n- The legacy exporter.\n\n" } else { "" };
-        format!("## [1.{minor}.0] - 2025-03-{:02}\n\n### Added\n{ROUTINE}\n{removed}", minor + 1)
+        let removed = if minor == 7 {
+            "### Removed\n- The legacy exporter.\n\n"
+        } else {
+            ""
+        };
+        format!(
+            "## [1.{minor}.0] - 2025-03-{:02}\n\n### Added\n{ROUTINE}\n{removed}",
+            minor + 1
+        )
     };
-    let prepared = prepare(&(0..20).rev().map(release).collect::<String>(), "legacy exporter", 45);
+    let prepared = prepare(
+        &(0..20).rev().map(release).collect::<String>(),
+        "legacy exporter",
+        45,
+    );
     let places = ["## [1.7.0]", "### Removed", "legacy exporter"].map(|words| prepared.find(words));
     assert!(places[0].is_some() && places.is_sorted(), "{prepared}");
 }
 
 #[test]
 fn a_section_with_no_date_does_not_take_that_of_the_one_before() {
-    let minutes = format!("## 2025-07-07\n{}## Ideas\n{DECISION}\n", ROUTINE.repeat(30));
+    let minutes = format!(
+        "## 2025-07-07\n{}## Ideas\n{DECISION}\n",
+        ROUTINE.repeat(30)
+    );
     let prepared = prepare(&minutes, "Pro plan", 25);
-    assert!(prepared.contains("## Ideas") && prepared.contains(DECISION) && !prepared.contains("2025"), "{prepared}");
+    assert!(
+        prepared.contains("## Ideas") && prepared.contains(DECISION) && !prepared.contains("2025"),
+        "{prepared}"
+    );
 }
 
 /// A log of 1,200 lines with 150 copies of `common` and one `rare`. ID, NUMBER and CLOCK differ from line to line.
@@ -85,7 +149,10 @@ fn log(routine: &str, common: &str, rare: &str) -> String {
         };
         let id = format!("{:08x}", number.wrapping_mul(0x9e37_79b9));
         let clock = format!("04:{:02}:{:02}", number / 60, number % 60);
-        kind.replace("ID", &id).replace("NUMBER", &(number * 7 % 1000).to_string()).replace("CLOCK", &clock) + "\n"
+        kind.replace("ID", &id)
+            .replace("NUMBER", &(number * 7 % 1000).to_string())
+            .replace("CLOCK", &clock)
+            + "\n"
     };
     (0..1200).map(line).collect()
 }
@@ -144,6 +211,9 @@ fn a_logs_rare_line_and_its_repeated_match_are_both_quoted() {
         ),
     ] {
         let prepared = prepare(&log(routine, common, rare), task, 600);
-        assert!(wanted.iter().all(|words| prepared.contains(words)), "{wanted:?}\n{prepared}");
+        assert!(
+            wanted.iter().all(|words| prepared.contains(words)),
+            "{wanted:?}\n{prepared}"
+        );
     }
 }

@@ -12,10 +12,25 @@ type Encode = fn(&str) -> Vec<u8>;
 const SIMPLIFIED: &str = "仓库下周一开始盘点，所有订单都会推迟两天发货。";
 const SAMPLES: [(&str, Encode); 5] = [
     (SIMPLIFIED, |text| GBK.encode(text).0.into()),
-    ("倉庫下週一開始盤點，所有訂單都會延後兩天出貨。", |text| BIG5.encode(text).0.into()),
-    ("倉庫は来週の月曜日から棚卸しを始めます。", |text| SHIFT_JIS.encode(text).0.into()),
-    ("Zoë’s façade costs €40 – “très cher” for a café.", |text| WINDOWS_1252.encode(text).0.into()),
-    (SIMPLIFIED, |text| "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()),
+    (
+        "倉庫下週一開始盤點，所有訂單都會延後兩天出貨。",
+        |text| BIG5.encode(text).0.into(),
+    ),
+    (
+        "倉庫は来週の月曜日から棚卸しを始めます。",
+        |text| SHIFT_JIS.encode(text).0.into(),
+    ),
+    (
+        "Zoë’s façade costs €40 – “très cher” for a café.",
+        |text| WINDOWS_1252.encode(text).0.into(),
+    ),
+    (SIMPLIFIED, |text| {
+        "\u{feff}"
+            .encode_utf16()
+            .chain(text.encode_utf16())
+            .flat_map(u16::to_le_bytes)
+            .collect()
+    }),
 ];
 
 #[test]
@@ -23,7 +38,10 @@ fn every_door_reads_each_encoding() {
     for (words, encode) in SAMPLES {
         let home = Home::new();
         home.write("note.txt", encode(words));
-        home.write("chat.json", encode(&json!([{"role": "user", "content": words}]).to_string()));
+        home.write(
+            "chat.json",
+            encode(&json!([{"role": "user", "content": words}]).to_string()),
+        );
         home.write("dated.txt", encode(&format!("2026-03-01 {words}")));
         home.write("v/page.md", encode(words));
         home.write("v/table.csv", encode(&format!("id,note\r\n1,{words}\r\n")));
@@ -52,7 +70,10 @@ fn every_door_reads_each_encoding() {
 fn binary_data_with_no_zero_byte_is_refused() {
     let home = Home::new();
     let mut random = fastrand::Rng::with_seed(7);
-    home.write("noise", (0..400).map(|_| random.u8(1..)).collect::<Vec<u8>>());
+    home.write(
+        "noise",
+        (0..400).map(|_| random.u8(1..)).collect::<Vec<u8>>(),
+    );
     home.fails(&["remember", "n", "--file", "noise"], "not_text", "binary");
 }
 
@@ -63,13 +84,33 @@ fn a_page_in_another_encoding_is_written_back_whole_and_its_bytes_are_kept() {
     home.write("v/Knowledge Base/Notes/stock.md", &original);
     home.out(&["vault", "add", "v"]);
     home.out(&["revise", "stock", "pin", "--name", "v"]);
-    assert!(home.read("v/Knowledge Base/Notes/stock.md").ends_with(SIMPLIFIED));
+    assert!(
+        home.read("v/Knowledge Base/Notes/stock.md")
+            .ends_with(SIMPLIFIED)
+    );
     assert_eq!(home.files_holding(&original).len(), 1);
 
     home.write("v/Knowledge Base/Notes/stock.md", &original);
     let version = home.data(&["read", "stock", "--name", "v"])["page"]["version"].take();
-    home.out(&["revise", "stock", "correct", "재고 📦", "--if-version", text(&version), "--name", "v"]);
-    assert!(home.read("v/Knowledge Base/Notes/stock.md").ends_with("재고 📦\n"));
+    home.out(&[
+        "revise",
+        "stock",
+        "correct",
+        "재고 📦",
+        "--if-version",
+        text(&version),
+        "--name",
+        "v",
+    ]);
+    assert!(
+        home.read("v/Knowledge Base/Notes/stock.md")
+            .ends_with("재고 📦\n")
+    );
     let copies = home.files_holding(&original);
-    assert!(copies.len() == 2 && copies.iter().all(|copy| fs::read(copy).unwrap() == *original));
+    assert!(
+        copies.len() == 2
+            && copies
+                .iter()
+                .all(|copy| fs::read(copy).unwrap() == *original)
+    );
 }

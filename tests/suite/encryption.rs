@@ -22,7 +22,11 @@ fn fill(home: &Home) {
         "--about",
         "zqxfile",
     ]);
-    home.out(&["remember", "n", r#"[{"role": "user", "name": "zqxname", "content": "鼹鼠 zqxtwo"}]"#]);
+    home.out(&[
+        "remember",
+        "n",
+        r#"[{"role": "user", "name": "zqxname", "content": "鼹鼠 zqxtwo"}]"#,
+    ]);
     home.out(&["summarize", "0-1", "zqxsummary", "--name", "n"]);
     home.out(&["recall", "n", "--task", "zqxtask", "--save"]);
     home.out(&["remember", "open", "zq is plain"]);
@@ -33,26 +37,45 @@ fn nothing_stays_readable_and_everything_still_works_with_the_key() {
     let home = Home::new();
     fill(&home);
     let (before, backup) = (home.out(&["export", "n"]), home.out(&["backup"]));
-    let keyed = |arguments: &[&str]| home.json_in("", &[("TOMC_KEY", KEY)], arguments)["data"].take();
-    let mut server = Server::spawn(home.command(binary("tomc")).env("TOMC_KEY", KEY)).initialized("cursor");
+    let keyed =
+        |arguments: &[&str]| home.json_in("", &[("TOMC_KEY", KEY)], arguments)["data"].take();
+    let mut server =
+        Server::spawn(home.command(binary("tomc")).env("TOMC_KEY", KEY)).initialized("cursor");
     server.call("recall_memory", json!({"name": "n", "task": "port"}));
     assert_eq!(keyed(&["encrypt", "n"])["recovery_key"], json!(null));
 
     let mut unpacked = Vec::new();
-    flate2::read::GzDecoder::new(std::fs::File::open(backup.trim()).unwrap()).read_to_end(&mut unpacked).unwrap();
+    flate2::read::GzDecoder::new(std::fs::File::open(backup.trim()).unwrap())
+        .read_to_end(&mut unpacked)
+        .unwrap();
     assert!(!String::from_utf8_lossy(&unpacked).contains("zqx"));
     assert_eq!(text(&keyed(&["export", "n"])["text"]), before.trim_end());
-    assert_eq!(ids(&server.call("search_memory", json!({"name": "n", "query": "鼹鼠"}))), [1]);
     assert_eq!(
-        server.call("remember_memory", json!({"name": "n", "key": "zqxkey", "content": "port = zqxthree"}))["supersedes"],
+        ids(&server.call("search_memory", json!({"name": "n", "query": "鼹鼠"}))),
+        [1]
+    );
+    assert_eq!(
+        server.call(
+            "remember_memory",
+            json!({"name": "n", "key": "zqxkey", "content": "port = zqxthree"})
+        )["supersedes"],
         0
     );
     keyed(&["remember", "n", "zqxfour"]);
-    assert_eq!(ids(&server.call("search_memory", json!({"name": "n", "tags": "zqxtag"}))), [2]);
-    assert_eq!(ids(&server.call("search_memory", json!({"name": "n", "query": "zqxfour"}))), [3]);
+    assert_eq!(
+        ids(&server.call("search_memory", json!({"name": "n", "tags": "zqxtag"}))),
+        [2]
+    );
+    assert_eq!(
+        ids(&server.call("search_memory", json!({"name": "n", "query": "zqxfour"}))),
+        [3]
+    );
     let id = keyed(&["recall", "n", "--task", "zqxthree", "--save"])["context_record"]["id"].take();
     keyed(&["contexts", "rename", text(&id), "zqxtitle"]);
-    assert_eq!(keyed(&["contexts", "list", "--search", "zqxfour"])["contexts"][0]["title"], "zqxtitle");
+    assert_eq!(
+        keyed(&["contexts", "list", "--search", "zqxfour"])["contexts"][0]["title"],
+        "zqxtitle"
+    );
     assert!(
         home.files_holding("zqx").is_empty()
             && home.files_holding("鼹").is_empty()
@@ -62,8 +85,11 @@ fn nothing_stays_readable_and_everything_still_works_with_the_key() {
     keyed(&["decrypt", "n"]);
     assert_eq!(ids(&home.data(&["search", "zqxtwo", "--name", "n"])), [1]);
     assert!(
-        home.out(&["contexts", "show", text(&id)]).contains("zqxthree")
-            && home.out(&["wake", "n", "--lines", "2"]).contains("zqxsummary")
+        home.out(&["contexts", "show", text(&id)])
+            .contains("zqxthree")
+            && home
+                .out(&["wake", "n", "--lines", "2"])
+                .contains("zqxsummary")
     );
 }
 
@@ -71,17 +97,36 @@ fn nothing_stays_readable_and_everything_still_works_with_the_key() {
 fn a_missing_or_wrong_key_is_a_clear_error_and_changes_nothing() {
     let home = Home::new();
     fill(&home);
-    home.fails(&["encrypt", "n"], "key_unavailable", "Nothing was encrypted");
+    home.fails(
+        &["encrypt", "n"],
+        "key_unavailable",
+        "Nothing was encrypted",
+    );
     home.json_in("", &[("TOMC_KEY", KEY)], &["encrypt", "n"]);
-    for (key, cause) in [("", "TOMC_KEY is not set"), ("abc", "not 64 hex digits"), (&"ff".repeat(32), "another key")] {
-        for arguments in [&["wake", "n"][..], &["remember", "n", "x"], &["decrypt", "n"], &["encrypt", "open"]] {
+    for (key, cause) in [
+        ("", "TOMC_KEY is not set"),
+        ("abc", "not 64 hex digits"),
+        (&"ff".repeat(32), "another key"),
+    ] {
+        for arguments in [
+            &["wake", "n"][..],
+            &["remember", "n", "x"],
+            &["decrypt", "n"],
+            &["encrypt", "open"],
+        ] {
             let error = home.json_in("", &[("TOMC_KEY", key)], arguments)["error"].take();
-            assert!(error["code"] == "key_unavailable" && text(&error["message"]).contains(cause), "{error}");
+            assert!(
+                error["code"] == "key_unavailable" && text(&error["message"]).contains(cause),
+                "{error}"
+            );
         }
     }
     let found = home.data(&["search", "zq", "--all"]);
     assert!(found["locked"] == json!(["n"]) && ids(&found) == [0]);
-    assert_eq!(home.data(&["contexts", "list"])["contexts"][0]["title"], "(encrypted)");
+    assert_eq!(
+        home.data(&["contexts", "list"])["contexts"][0]["title"],
+        "(encrypted)"
+    );
     assert_eq!(home.data(&["forget", "n", "--yes"])["entries"], 2);
 }
 
@@ -92,11 +137,26 @@ fn the_key_goes_into_the_keychain_and_is_shown_once() {
     fill(&home);
     let mut desktop = crate::support::desktop::Desktop::without_tray(&home);
     desktop.start_keychain();
-    let run =
-        |arguments: &[&str]| home.json_in("", &[("DBUS_SESSION_BUS_ADDRESS", desktop.bus())], arguments)["data"].take();
-    let recovery_key =
-        crate::support::wait_for("the keychain", || run(&["encrypt", "n"])["recovery_key"].as_str().map(str::to_owned));
-    assert!(run(&["encrypt", "open"])["recovery_key"].is_null() && home.files_holding(&recovery_key).is_empty());
+    let run = |arguments: &[&str]| {
+        home.json_in(
+            "",
+            &[("DBUS_SESSION_BUS_ADDRESS", desktop.bus())],
+            arguments,
+        )["data"]
+            .take()
+    };
+    let recovery_key = crate::support::wait_for("the keychain", || {
+        run(&["encrypt", "n"])["recovery_key"]
+            .as_str()
+            .map(str::to_owned)
+    });
+    assert!(
+        run(&["encrypt", "open"])["recovery_key"].is_null()
+            && home.files_holding(&recovery_key).is_empty()
+    );
     assert_eq!(run(&["wake", "n"])["entries"], 2);
-    assert_eq!(home.json_in("", &[("TOMC_KEY", &recovery_key)], &["decrypt", "n"])["data"]["encrypted"], false);
+    assert_eq!(
+        home.json_in("", &[("TOMC_KEY", &recovery_key)], &["decrypt", "n"])["data"]["encrypted"],
+        false
+    );
 }

@@ -14,25 +14,39 @@ fn a_notebook_forgotten_while_a_server_runs_is_in_no_reply_and_no_file() {
             "remember_memory",
             json!({"name": "Secret", "content": long_history(&format!("code {n} = Quokkamarker"))}),
         );
-        server.call("remember_memory", json!({"name": "kept", "content": format!("Wombatmarker {n}")}));
+        server.call(
+            "remember_memory",
+            json!({"name": "kept", "content": format!("Wombatmarker {n}")}),
+        );
     }
     let recalled = server.call("recall_memory", json!({"name": "SECRET", "task": "code"}));
     assert!(text(&recalled["memory"]).contains("Quokkamarker"));
 
     let forgotten = home.data(&["forget", "secret", "--yes"]);
-    assert_eq!((&forgotten["entries"], &forgotten["contexts"]), (&json!(30), &json!(1)));
+    assert_eq!(
+        (&forgotten["entries"], &forgotten["contexts"]),
+        (&json!(30), &json!(1))
+    );
     assert!(text(&forgotten["summary"]).contains("remain"));
     assert!(home.files_holding("Quokkamarker").is_empty());
-    assert!(server.refusal("recall_memory", json!({"name": "secret", "task": "code"})).contains("no notebook"));
+    assert!(
+        server
+            .refusal("recall_memory", json!({"name": "secret", "task": "code"}))
+            .contains("no notebook")
+    );
 
-    server.call("remember_memory", json!({"name": "secret", "content": "code = fresh"}));
+    server.call(
+        "remember_memory",
+        json!({"name": "secret", "content": "code = fresh"}),
+    );
     let again = server.call(
         "recall_memory",
         json!({"name": "secret", "task": "code", "since_delivery_id": recalled["delivery"]["id"]}),
     );
     assert!(again["delivery"]["mode"] == "full" && !again.to_string().contains("Quokkamarker"));
     assert!(
-        text(&server.call("recall_memory", json!({"name": "kept", "task": "x"}))["memory"]).contains("Wombatmarker 29")
+        text(&server.call("recall_memory", json!({"name": "kept", "task": "x"}))["memory"])
+            .contains("Wombatmarker 29")
     );
 }
 
@@ -43,12 +57,16 @@ fn erasing_through_the_tool_leaves_only_the_settings() {
     home.out(&["remember", "Quokkamarker", "Quokkamarker"]);
     home.snapshot("Quokkamarker", "Quokkamarker");
     let mut server = Server::start(&home, "test");
-    server.call("prepare_context", json!({"history": "x", "task": "x", "tomc_session_id": "Quokkamarker"}));
+    server.call(
+        "prepare_context",
+        json!({"history": "x", "task": "x", "tomc_session_id": "Quokkamarker"}),
+    );
     server.call("erase_all_memory", json!({"confirm": "ERASE ALL"}));
     assert!(home.files_holding("Quokkamarker").is_empty());
     let status = home.data(&["status"]);
     assert_eq!(
-        ["notebooks", "contexts", "sessions", "last_preparation"].map(|name| status[name].to_string()),
+        ["notebooks", "contexts", "sessions", "last_preparation"]
+            .map(|name| status[name].to_string()),
         ["0", "0", "0", "null"]
     );
     assert_eq!(status["settings"]["retention_days"], 9);
@@ -59,7 +77,9 @@ fn bytes_that_a_reader_holds_are_reported_and_scrubbed_later() {
     let home = Home::new();
     home.out(&["remember", "n", "Quokkamarker"]);
     let reader = home.sql();
-    reader.execute_batch("BEGIN; CREATE TEMP TABLE seen AS SELECT id FROM entry").unwrap();
+    reader
+        .execute_batch("BEGIN; CREATE TEMP TABLE seen AS SELECT id FROM entry")
+        .unwrap();
     assert_eq!(home.data(&["forget", "n", "--yes"])["bytes_remain"], true);
     reader.execute_batch("COMMIT").unwrap();
     home.out(&["list"]);
@@ -85,5 +105,8 @@ fn snapshots_expire_and_notes_do_not() {
     assert!(home.files_holding("Quokkamarker").is_empty());
     home.out(&["settings", "--retention-days", "28"]);
     assert!(home.files_holding("Wombatmarker").is_empty());
-    assert!(home.out(&["recall", "n", "--task", "note"]).contains("an old note"));
+    assert!(
+        home.out(&["recall", "n", "--task", "note"])
+            .contains("an old note")
+    );
 }

@@ -10,9 +10,9 @@ use crate::support::{Home, text};
 /// Fields may be added; none may go or change.
 fn holds(found: &Value, expected: &Value) -> bool {
     match (found, expected) {
-        (Value::Object(found), Value::Object(expected)) => {
-            expected.iter().all(|(name, value)| found.get(name).is_some_and(|found| holds(found, value)))
-        }
+        (Value::Object(found), Value::Object(expected)) => expected
+            .iter()
+            .all(|(name, value)| found.get(name).is_some_and(|found| holds(found, value))),
         (Value::Array(found), Value::Array(expected)) => {
             found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| holds(a, b))
         }
@@ -30,26 +30,50 @@ fn every_releases_database_and_bundle_open_whole() {
         .collect();
     assert!(!releases.is_empty());
     for release in releases {
-        let (home, backup, mut database) = (Home::new(), release.join("memory.sqlite3.gz"), Vec::new());
-        flate2::read::GzDecoder::new(std::fs::File::open(&backup).unwrap()).read_to_end(&mut database).unwrap();
+        let (home, backup, mut database) =
+            (Home::new(), release.join("memory.sqlite3.gz"), Vec::new());
+        flate2::read::GzDecoder::new(std::fs::File::open(&backup).unwrap())
+            .read_to_end(&mut database)
+            .unwrap();
         home.write(".tomc/memory.sqlite3", database);
         let restored = Home::new();
         restored.out(&["restore", backup.to_str().unwrap()]);
-        let expected: Value = serde_json::from_slice(&std::fs::read(release.join("expected.json")).unwrap()).unwrap();
-        for (home, check) in [&home, &restored]
-            .into_iter()
-            .flat_map(|home| expected["checks"].as_array().unwrap().iter().map(move |check| (home, check)))
-        {
-            let command: Vec<&str> = check["command"].as_array().unwrap().iter().map(text).collect();
-            let mut found = home.json_in("", &[("TOMC_KEY", text(&expected["key"]))], &command)["data"].take();
+        let expected: Value =
+            serde_json::from_slice(&std::fs::read(release.join("expected.json")).unwrap()).unwrap();
+        for (home, check) in [&home, &restored].into_iter().flat_map(|home| {
+            expected["checks"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(move |check| (home, check))
+        }) {
+            let command: Vec<&str> = check["command"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(text)
+                .collect();
+            let mut found =
+                home.json_in("", &[("TOMC_KEY", text(&expected["key"]))], &command)["data"].take();
             if command[0] == "export" {
                 found = serde_json::from_str(text(&found["text"])).unwrap();
             }
-            assert!(holds(&found, &check["data"]), "{}, {command:?}: {found:#}", release.display());
+            assert!(
+                holds(&found, &check["data"]),
+                "{}, {command:?}: {found:#}",
+                release.display()
+            );
         }
         let home = Home::new();
-        home.out(&["contexts", "import", release.join("bundle.zip").to_str().unwrap()]);
+        home.out(&[
+            "contexts",
+            "import",
+            release.join("bundle.zip").to_str().unwrap(),
+        ]);
         let id = home.data(&["contexts"])["contexts"][0]["id"].take();
-        assert_eq!(home.out(&["contexts", "show", text(&id)]), text(&expected["bundle"]));
+        assert_eq!(
+            home.out(&["contexts", "show", text(&id)]),
+            text(&expected["bundle"])
+        );
     }
 }

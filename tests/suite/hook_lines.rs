@@ -23,9 +23,16 @@ fn program() -> String {
 
 fn commands(settings: &str, event: &str) -> Vec<String> {
     let settings: Value = serde_json::from_str(settings).unwrap();
-    let groups = settings["hooks"][event].as_array().cloned().unwrap_or_default();
-    let handlers = groups.into_iter().flat_map(|group| group["hooks"].as_array().cloned().unwrap_or(vec![group]));
-    handlers.map(|handler| text(&handler["command"]).to_owned()).collect()
+    let groups = settings["hooks"][event]
+        .as_array()
+        .cloned()
+        .unwrap_or_default();
+    let handlers = groups
+        .into_iter()
+        .flat_map(|group| group["hooks"].as_array().cloned().unwrap_or(vec![group]));
+    handlers
+        .map(|handler| text(&handler["command"]).to_owned())
+        .collect()
 }
 
 fn connect(home: &Home, client: &str) -> Value {
@@ -33,15 +40,24 @@ fn connect(home: &Home, client: &str) -> Value {
 }
 
 fn replace_command(home: &Home, file: &str, old: &str, new: &str) {
-    home.write(file, home.read(file).replace(&json!(old).to_string(), &json!(new).to_string()));
+    home.write(
+        file,
+        home.read(file)
+            .replace(&json!(old).to_string(), &json!(new).to_string()),
+    );
 }
 
 /// Runs the line as Cursor does, with the event in a here-document after it.
 fn run_line(home: &Home, shell: &str, line: &str) -> Output {
     let event = json!({"hook_event_name": "SessionStart", "session_id": "abc"});
     let mut command = home.command(shell);
-    command.env("CLAUDE_PLUGIN_ROOT", home.path("the plugin")).stdin(Stdio::null());
-    command.args(["-c", &format!("{line} <<'END'\n{event}\nEND")]).output().unwrap()
+    command
+        .env("CLAUDE_PLUGIN_ROOT", home.path("the plugin"))
+        .stdin(Stdio::null());
+    command
+        .args(["-c", &format!("{line} <<'END'\n{event}\nEND")])
+        .output()
+        .unwrap()
 }
 
 #[test]
@@ -50,8 +66,9 @@ fn a_hook_line_succeeds_in_silence_whatever_has_become_of_tomc() {
     home.out(&["status"]);
     let installed = home.path("the plugin/server/tomc");
     let quoted = format!("'{}'", installed.display());
-    let plugin =
-        fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../installers/plugin/hooks/hooks.json"));
+    let plugin = fs::read_to_string(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../installers/plugin/hooks/hooks.json"),
+    );
     let mut lines = commands(&plugin.unwrap(), "UserPromptSubmit");
     for (client, file, event) in CLIENTS {
         connect(&home, client);
@@ -62,13 +79,29 @@ fn a_hook_line_succeeds_in_silence_whatever_has_become_of_tomc() {
     home.write("not executable", "");
     fs::create_dir_all(installed.parent().unwrap()).unwrap();
 
-    for target in ["gone", ".local/bin/refusing", ".local/bin/crashing", "not executable", &program()] {
+    for target in [
+        "gone",
+        ".local/bin/refusing",
+        ".local/bin/crashing",
+        "not executable",
+        &program(),
+    ] {
         _ = fs::remove_file(&installed);
         symlink(home.path(target), &installed).unwrap();
-        for (shell, line) in ["sh", "bash"].into_iter().flat_map(|shell| lines.iter().map(move |line| (shell, line))) {
+        for (shell, line) in ["sh", "bash"]
+            .into_iter()
+            .flat_map(|shell| lines.iter().map(move |line| (shell, line)))
+        {
             let output = run_line(&home, shell, line);
-            assert!(output.status.success() && output.stderr.is_empty(), "{target}, {shell}: {line}: {output:?}");
-            assert_eq!(String::from_utf8_lossy(&output.stdout).contains("abc"), target == program(), "{line}");
+            assert!(
+                output.status.success() && output.stderr.is_empty(),
+                "{target}, {shell}: {line}: {output:?}"
+            );
+            assert_eq!(
+                String::from_utf8_lossy(&output.stdout).contains("abc"),
+                target == program(),
+                "{line}"
+            );
         }
     }
 }
@@ -77,11 +110,24 @@ fn a_hook_line_succeeds_in_silence_whatever_has_become_of_tomc() {
 fn bad_arguments_and_input_never_fail_the_hook() {
     let home = Home::new();
     let event = br#"{"hook_event_name": "BeforeAgent", "session_id": "abc", "prompt": 7}"#;
-    let arguments: [&[&str]; 4] =
-        [&["hook"], &["hook", "--client"], &["hook", "-x", "y"], &["hook", "--memory-path", "/dev/null/db"]];
+    let arguments: [&[&str]; 4] = [
+        &["hook"],
+        &["hook", "--client"],
+        &["hook", "-x", "y"],
+        &["hook", "--memory-path", "/dev/null/db"],
+    ];
     for arguments in arguments {
-        for input in [&b""[..], b"[]", b"\xff\xfe\x00", b"{\"hook_event_name\": null}", event] {
-            assert!(home.run_with_input(arguments, input).status.success(), "{arguments:?}");
+        for input in [
+            &b""[..],
+            b"[]",
+            b"\xff\xfe\x00",
+            b"{\"hook_event_name\": null}",
+            event,
+        ] {
+            assert!(
+                home.run_with_input(arguments, input).status.success(),
+                "{arguments:?}"
+            );
         }
     }
 }
@@ -104,8 +150,16 @@ fn setup_upgrades_the_lines_of_the_first_release() {
 
 #[test]
 fn a_hook_that_the_user_has_wrapped_is_kept_once_and_goes_at_removal() {
-    let wrappers = ["timeout 5 LINE", "RUST_LOG=off LINE", "LINE 2>>/tmp/hook.log", "nice -n 5 LINE || true"];
-    for ((client, file, event), wrapper) in CLIENTS.into_iter().flat_map(|row| wrappers.map(|wrapper| (row, wrapper))) {
+    let wrappers = [
+        "timeout 5 LINE",
+        "RUST_LOG=off LINE",
+        "LINE 2>>/tmp/hook.log",
+        "nice -n 5 LINE || true",
+    ];
+    for ((client, file, event), wrapper) in CLIENTS
+        .into_iter()
+        .flat_map(|row| wrappers.map(|wrapper| (row, wrapper)))
+    {
         let home = Home::new();
         connect(&home, client);
         let ours = commands(&home.read(file), event).remove(0);
@@ -115,7 +169,12 @@ fn a_hook_that_the_user_has_wrapped_is_kept_once_and_goes_at_removal() {
         assert_eq!(commands(&home.read(file), event), [wrapped]);
 
         home.out(&["setup", "--client", client, "--remove", "--write"]);
-        assert!(!fs::read_to_string(home.path(file)).unwrap_or_default().contains("tomc"), "{wrapper}");
+        assert!(
+            !fs::read_to_string(home.path(file))
+                .unwrap_or_default()
+                .contains("tomc"),
+            "{wrapper}"
+        );
     }
 }
 
@@ -124,11 +183,23 @@ fn an_old_line_that_the_user_has_wrapped_stops_blocking_gemini() {
     let (client, file, event) = CLIENTS[2];
     let home = Home::new();
     let line = "timeout 5 /old/place/tomc hook --client gemini";
-    home.write(file, json!({"hooks": {event: [{"hooks": [{"type": "command", "command": line}]}]}}).to_string());
+    home.write(
+        file,
+        json!({"hooks": {event: [{"hooks": [{"type": "command", "command": line}]}]}}).to_string(),
+    );
     connect(&home, client);
-    let [line] = &commands(&home.read(file), event)[..] else { panic!("{}", home.read(file)) };
-    assert!(line.starts_with("timeout 5 ") && line.contains(&program()), "{line}");
-    assert!(run_line(&home, "bash", &line.replace(&program(), "/gone/tomc")).status.success());
+    let [line] = &commands(&home.read(file), event)[..] else {
+        panic!("{}", home.read(file))
+    };
+    assert!(
+        line.starts_with("timeout 5 ") && line.contains(&program()),
+        "{line}"
+    );
+    assert!(
+        run_line(&home, "bash", &line.replace(&program(), "/gone/tomc"))
+            .status
+            .success()
+    );
     assert_eq!(connect(&home, client)["changes"], json!([]));
 }
 
@@ -136,9 +207,16 @@ fn an_old_line_that_the_user_has_wrapped_stops_blocking_gemini() {
 fn a_line_that_also_runs_the_users_own_command_survives_setup_and_removal() {
     let (client, file, event) = CLIENTS[0];
     let program = program();
-    for line in [format!("date >> prompts.log && {program} hook"), format!("bash -lc '{program} hook; say done'")] {
+    for line in [
+        format!("date >> prompts.log && {program} hook"),
+        format!("bash -lc '{program} hook; say done'"),
+    ] {
         let home = Home::new();
-        home.write(file, json!({"hooks": {event: [{"hooks": [{"type": "command", "command": line}]}]}}).to_string());
+        home.write(
+            file,
+            json!({"hooks": {event: [{"hooks": [{"type": "command", "command": line}]}]}})
+                .to_string(),
+        );
         connect(&home, client);
         assert_eq!(commands(&home.read(file), event), [&*line]);
         let removal = home.data(&["setup", "--client", client, "--remove", "--write"]);

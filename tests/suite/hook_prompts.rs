@@ -12,8 +12,11 @@ fn home_with_note() -> Home {
     let home = Home::new();
     home.git("shop", &["init"]);
     home.out(&["settings", "--prominence", "balanced"]);
-    for note in ["Logos are SVG.", "Releases are cut on Tuesdays.", "The ledger export job needs the Kafka container."]
-    {
+    for note in [
+        "Logos are SVG.",
+        "Releases are cut on Tuesdays.",
+        "The ledger export job needs the Kafka container.",
+    ] {
         home.json_in("shop", &[], &["remember", note]);
     }
     home
@@ -36,7 +39,9 @@ fn a_prompt_that_a_client_made_gets_no_note_and_leaves_it_for_the_user() {
         format!("[AUTOMATIC MESSAGE - NOT FROM THE USER]\n{QUESTION}"),
         format!("<teammate-message from=\"builder\">\n{QUESTION}\n</teammate-message>"),
         format!("<bash-stdout>{QUESTION}</bash-stdout><bash-stderr></bash-stderr>"),
-        format!("<heartbeat>\n  <automation_id>7</automation_id>\n  <text>{QUESTION}</text>\n</heartbeat>"),
+        format!(
+            "<heartbeat>\n  <automation_id>7</automation_id>\n  <text>{QUESTION}</text>\n</heartbeat>"
+        ),
         format!("<editor_selection>{QUESTION}</editor_selection>\nRename this variable"),
     ] {
         assert!(!is_offered_the_note(&home, "chat", &prompt), "{prompt}");
@@ -56,6 +61,9 @@ fn the_users_words_count_beside_markup() {
         format!("[BUILD FAILED]\n{QUESTION}"),
     ];
     for (number, prompt) in prompts.iter().enumerate() {
-        assert!(is_offered_the_note(&home, &format!("chat-{number}"), prompt), "{prompt}");
+        assert!(
+            is_offered_the_note(&home, &format!("chat-{number}"), prompt),
+            "{prompt}"
+        );
     }
 }

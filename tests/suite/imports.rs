@@ -15,22 +15,33 @@ const RECENT: &str = "version: 1\nentries[3|]{id|category|key}:
   0000000c|decision|db-new|Postgres \\| pgbouncer\\nC:\\\\new||db|2026-03-02||0|supersedes:db-old|0.5|1||2||human|active||critical|
   0000000b|decision|db-old|It is MySQL.||db|2026-03-01||0|superseded_by:db-new|0.4|1||0||agent|obsolete|2026-03-02||
   0000000a|knowledge|host|The host was otter.|||2026-02-01||0||0.4|1||0||agent|obsolete|||\n";
-const ARCHIVE: &str =
-    "version: 1\narchived:\n\n[1|]{id}:\n  00000001|decision|queue|Jobs ran on cron.||jobs|2026-01-15\n";
+const ARCHIVE: &str = "version: 1\narchived:\n\n[1|]{id}:\n  00000001|decision|queue|Jobs ran on cron.||jobs|2026-01-15\n";
 
 fn exported(home: &Home, name: &str) -> Value {
     serde_json::from_str(&home.out(&["export", name])).unwrap()
 }
 
 fn column(notes: &Value, field: &str) -> Value {
-    notes["entries"].as_array().unwrap().iter().map(|note| note[field].clone()).collect()
+    notes["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|note| note[field].clone())
+        .collect()
 }
 
 /// Imports twice, and gives the first report.
 fn import(home: &Home, path: &str, name: &str) -> Value {
-    let (first, second) = (home.data(&["import", path, "--name", name]), home.data(&["import", path, "--name", name]));
+    let (first, second) = (
+        home.data(&["import", path, "--name", name]),
+        home.data(&["import", path, "--name", name]),
+    );
     assert_eq!(
-        [&second["added"], &second["added_summaries"], &second["already_here"]],
+        [
+            &second["added"],
+            &second["added_summaries"],
+            &second["already_here"]
+        ],
         [&json!(0), &json!(0), &first["added"]]
     );
     first
@@ -41,7 +52,10 @@ fn early_toon_memory_is_recovered_with_its_archive_into_its_own_project() {
     for line_end in ["\n", "\r\n"] {
         let home = Home::new();
         home.git("shop", &["init"]);
-        home.write("shop/.opencode/memory/data.toon", format!("\u{feff}{}", EARLY.replace('\n', line_end)));
+        home.write(
+            "shop/.opencode/memory/data.toon",
+            format!("\u{feff}{}", EARLY.replace('\n', line_end)),
+        );
         home.write("shop/.opencode/memory/archive.toon", ARCHIVE);
         let report = home.data(&["import", "shop"]);
         assert!(
@@ -60,12 +74,18 @@ fn early_toon_memory_is_recovered_with_its_archive_into_its_own_project() {
                 "Pool: retries twice."
             ])
         );
-        assert_eq!(column(&notes, "superseded_by"), json!([1, null, null, null]));
+        assert_eq!(
+            column(&notes, "superseded_by"),
+            json!([1, null, null, null])
+        );
         assert_eq!(
             [&notes["entries"][2]["tags"], &notes["entries"][3]["key"]],
             [&json!(["ops", "win"]), &json!("src/a.py")]
         );
-        assert_eq!(ids(&home.json_in("shop", &[], &["search", "cron"])["data"]), [1, 0]);
+        assert_eq!(
+            ids(&home.json_in("shop", &[], &["search", "cron"])["data"]),
+            [1, 0]
+        );
     }
 }
 
@@ -76,9 +96,19 @@ fn recent_toon_memory_keeps_status_pins_and_unknown_fields_and_never_overrides_a
     import(&home, "data.toon", "n");
     let notes = exported(&home, "n");
     let states = ["archived", "superseded_by", "pinned"].map(|field| column(&notes, field));
-    assert_eq!(states, [json!([true, false, false]), json!([null, 2, null]), json!([false, false, true])]);
     assert_eq!(
-        [&notes["entries"][2]["text"], &notes["entries"][2]["extra"]["importance"]],
+        states,
+        [
+            json!([true, false, false]),
+            json!([null, 2, null]),
+            json!([false, false, true])
+        ]
+    );
+    assert_eq!(
+        [
+            &notes["entries"][2]["text"],
+            &notes["entries"][2]["extra"]["importance"]
+        ],
         ["Postgres | pgbouncer\nC:\\new", "critical"]
     );
 
@@ -89,7 +119,10 @@ fn recent_toon_memory_keeps_status_pins_and_unknown_fields_and_never_overrides_a
     );
     home.out(&["remember", "m", "It is SQLite.", "--key", "db"]);
     import(&home, "export.json", "m");
-    assert_eq!(home.data(&["read", "db", "--name", "m"])["entry"]["text"], "It is SQLite.");
+    assert_eq!(
+        home.data(&["read", "db", "--name", "m"])["entry"]["text"],
+        "It is SQLite."
+    );
 }
 
 #[test]
@@ -100,7 +133,10 @@ fn an_encrypted_toon_store_needs_its_key_and_is_not_made_plain_unasked() {
         .encrypt(&[1; 16].into(), RECENT.as_bytes())
         .unwrap();
     let (body, tag) = sealed.split_at(RECENT.len());
-    home.write("data.toon", [&[1; 16], tag, body].map(hex::encode).join(":"));
+    home.write(
+        "data.toon",
+        [&[1; 16], tag, body].map(hex::encode).join(":"),
+    );
     home.fails(&["import", "data.toon"], "key_unavailable", "encrypted");
     let (theirs, ours) = ("07".repeat(32), "08".repeat(32));
     let import = |options: &[&str]| {
@@ -121,12 +157,18 @@ fn an_encrypted_toon_store_needs_its_key_and_is_not_made_plain_unasked() {
 #[test]
 fn optmem_keeps_its_numbers_and_summaries_and_can_be_imported_again_once_it_has_grown() {
     let home = Home::new();
-    let padded = |text: &str, bytes: usize| format!("{text}{}\n", " ".repeat(bytes - 1 - text.len()));
+    let padded =
+        |text: &str, bytes: usize| format!("{text}{}\n", " ".repeat(bytes - 1 - text.len()));
     let log = |count: usize| {
-        (0..count).map(|n| padded(&format!("#{n} 2026-03-0{} 笔记  {n}", n + 1), 320)).collect::<String>()
+        (0..count)
+            .map(|n| padded(&format!("#{n} 2026-03-0{} 笔记  {n}", n + 1), 320))
+            .collect::<String>()
     };
     home.write(".optmem/memory/LOG.txt", log(5) + "#5 2026-03-06 cut sh");
-    home.write(".optmem/memory/TREE/2", padded("One and two.", 288) + &padded("Three and four.", 288));
+    home.write(
+        ".optmem/memory/TREE/2",
+        padded("One and two.", 288) + &padded("Three and four.", 288),
+    );
     assert_eq!(import(&home, ".optmem", "n")["skipped"], 1);
     assert_eq!(
         home.out(&["wake", "n", "--lines", "3"]),
@@ -134,12 +176,18 @@ fn optmem_keeps_its_numbers_and_summaries_and_can_be_imported_again_once_it_has_
     );
     home.write(".optmem/memory/LOG.txt", log(8));
     home.write(".optmem/memory/TREE/8", padded("All of it.", 288));
-    assert_eq!(home.data(&["import", ".optmem/memory/LOG.txt", "--name", "n"])["added"], 3);
+    assert_eq!(
+        home.data(&["import", ".optmem/memory/LOG.txt", "--name", "n"])["added"],
+        3
+    );
     assert_eq!(home.out(&["wake", "n", "--lines", "1"]), "#0-7 All of it.");
 
     home.out(&["remember", "used", "Mine"]);
     assert_eq!(import(&home, ".optmem", "used")["added_summaries"], 3);
-    assert!(home.out(&["wake", "used", "--lines", "2"]).ends_with("#8-15 All of it."));
+    assert!(
+        home.out(&["wake", "used", "--lines", "2"])
+            .ends_with("#8-15 All of it.")
+    );
 }
 
 #[test]
@@ -152,17 +200,30 @@ fn the_memory_servers_graph_and_dated_lines_are_read_past_a_bad_line() {
         json!({"type": "relation", "from": "Mira", "to": "shop", "relationType": "maintains"}).to_string(),
     ];
     home.write("memory.jsonl", lines.join("\n"));
-    assert_eq!(import(&home, "memory.jsonl", "g")["remarks"], json!(["Line 2 is neither an entity nor a relation."]));
+    assert_eq!(
+        import(&home, "memory.jsonl", "g")["remarks"],
+        json!(["Line 2 is neither an entity nor a relation."])
+    );
     assert!(
         home.out(&["recall", "g", "--task", "Mira"])
             .ends_with("Mira = person\nMira: Likes tea\nMira: Likes tea\nMira -[maintains]-> shop")
     );
 
-    home.write("log.txt", "2026-03-09 port = 2\n  and more\n\n2026-02-30 Never\n2026-03-01 port = 1\n");
+    home.write(
+        "log.txt",
+        "2026-03-09 port = 2\n  and more\n\n2026-02-30 Never\n2026-03-01 port = 1\n",
+    );
     assert_eq!(import(&home, "log.txt", "d")["skipped"], 1);
-    assert_eq!(column(&exported(&home, "d"), "text"), json!(["port = 1", "port = 2\n  and more"]));
+    assert_eq!(
+        column(&exported(&home, "d"), "text"),
+        json!(["port = 1", "port = 2\n  and more"])
+    );
     home.write("essay.txt", "Just words.");
-    home.fails(&["import", "essay.txt"], "file_unusable", "none of the stores");
+    home.fails(
+        &["import", "essay.txt"],
+        "file_unusable",
+        "none of the stores",
+    );
 }
 
 #[test]
@@ -175,10 +236,18 @@ fn an_export_comes_back_whole_as_json_or_toon_and_a_bundle_as_a_snapshot() {
     home.out(&["summarize", "0-3", "Databases.", "--name", "n"]);
     for file in ["n.json", "n.toon"] {
         let other = Home::new();
-        home.out(&["export", "n", "--output", other.path(file).to_str().unwrap()]);
+        home.out(&[
+            "export",
+            "n",
+            "--output",
+            other.path(file).to_str().unwrap(),
+        ]);
         other.out(&["import", file]);
         assert_eq!(exported(&other, "n"), exported(&home, "n"));
-        assert_eq!(home.data(&["import", other.path(file).to_str().unwrap()])["added"], 0);
+        assert_eq!(
+            home.data(&["import", other.path(file).to_str().unwrap()])["added"],
+            0
+        );
     }
     assert!(
         home.out(&["export", "n", "--format", "markdown"])
@@ -186,7 +255,12 @@ fn an_export_comes_back_whole_as_json_or_toon_and_a_bundle_as_a_snapshot() {
     );
 
     let other = Home::new();
-    home.out(&["contexts", "export", &home.snapshot("port = 1", "port"), other.path("b.zip").to_str().unwrap()]);
+    home.out(&[
+        "contexts",
+        "export",
+        &home.snapshot("port = 1", "port"),
+        other.path("b.zip").to_str().unwrap(),
+    ]);
     assert_eq!(import(&other, "b.zip", "unused")["format"], "bundle");
 }
 
@@ -197,5 +271,8 @@ fn an_export_from_earlier_in_the_day_does_not_override_a_key() {
     home.out(&["export", "laptop", "--output", "laptop.json"]);
     home.out(&["remember", "desk", "7002", "--key", "port"]);
     home.out(&["import", "laptop.json", "--name", "desk"]);
-    assert_eq!(home.data(&["read", "port", "--name", "desk"])["entry"]["text"], "7002");
+    assert_eq!(
+        home.data(&["read", "port", "--name", "desk"])["entry"]["text"],
+        "7002"
+    );
 }

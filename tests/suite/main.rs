@@ -1,7 +1,10 @@
 //! Drives the real binaries, each time with a cleared environment and a home of its own.
 //! `make test` builds them first; a bare `cargo test` does not.
 
-#![expect(clippy::unwrap_used, reason = "in a test, a failed step is a failed test")]
+#![expect(
+    clippy::unwrap_used,
+    reason = "in a test, a failed step is a failed test"
+)]
 
 mod backups;
 mod bad_input;

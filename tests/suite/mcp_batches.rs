@@ -7,7 +7,10 @@ use serde_json::{Value, json};
 
 use crate::support::{Home, Http, Server};
 
-const MCP_HEADERS: [&str; 2] = ["Content-Type: application/json", "Accept: application/json, text/event-stream"];
+const MCP_HEADERS: [&str; 2] = [
+    "Content-Type: application/json",
+    "Accept: application/json, text/event-stream",
+];
 
 fn request(id: &str, method: &str) -> Value {
     json!({"jsonrpc": "2.0", "id": id, "method": method})
@@ -31,12 +34,23 @@ fn home_with_notebooks() -> Home {
 }
 
 fn notebooks(home: &Home) -> Vec<Value> {
-    home.data(&["list"])["memories"].as_array().unwrap().iter().map(|notebook| notebook["name"].clone()).collect()
+    home.data(&["list"])["memories"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|notebook| notebook["name"].clone())
+        .collect()
 }
 
 /// Each answer as its id and its error code, sorted, since answers may come in any order.
 fn outline(answers: &Value) -> Vec<String> {
-    let line = |answer: &Value| format!("{} {}", answer["id"].as_str().unwrap_or("-"), answer["error"]["code"]);
+    let line = |answer: &Value| {
+        format!(
+            "{} {}",
+            answer["id"].as_str().unwrap_or("-"),
+            answer["error"]["code"]
+        )
+    };
     let mut lines: Vec<String> = answers.as_array().unwrap().iter().map(line).collect();
     lines.sort();
     lines
@@ -82,11 +96,19 @@ fn a_batch_over_http_is_answered_by_one_list() {
     let http = Http::start(&home, &[], &[]);
     let session = http.open_session(&http.key);
     assert_eq!(post(&http, "unknown", &mixed_batch()).0, 404);
-    assert_eq!(outline(&post(&http, &session, &mixed_batch()).1), MIXED_ANSWERS);
+    assert_eq!(
+        outline(&post(&http, &session, &mixed_batch()).1),
+        MIXED_ANSWERS
+    );
     assert_eq!(notebooks(&home), ["kept"]);
 
-    assert_eq!(post(&http, &session, &json!([cancel("unknown")])), (202, Value::Null));
-    let too_many = (0..101).map(|id| request(&id.to_string(), "ping")).collect();
+    assert_eq!(
+        post(&http, &session, &json!([cancel("unknown")])),
+        (202, Value::Null)
+    );
+    let too_many = (0..101)
+        .map(|id| request(&id.to_string(), "ping"))
+        .collect();
     for refused in [json!([]), too_many] {
         let (status, answer) = post(&http, &session, &refused);
         assert_eq!((status, &answer["error"]["code"]), (400, &json!(-32600)));
@@ -131,10 +153,19 @@ fn a_call_that_is_cancelled_while_it_waits_over_http_does_not_run() {
     let other_process = home.sql();
     other_process.execute_batch("BEGIN IMMEDIATE").unwrap();
 
-    let (mut stream, body) = (TcpStream::connect(&http.address).unwrap(), forget("a", "kept").to_string());
-    let own_headers =
-        format!("Host: {}\r\nAuthorization: Bearer {}\r\nMcp-Session-Id: {session}", http.address, http.key);
-    let headers = format!("{own_headers}\r\n{}\r\nContent-Length: {}", MCP_HEADERS.join("\r\n"), body.len());
+    let (mut stream, body) = (
+        TcpStream::connect(&http.address).unwrap(),
+        forget("a", "kept").to_string(),
+    );
+    let own_headers = format!(
+        "Host: {}\r\nAuthorization: Bearer {}\r\nMcp-Session-Id: {session}",
+        http.address, http.key
+    );
+    let headers = format!(
+        "{own_headers}\r\n{}\r\nContent-Length: {}",
+        MCP_HEADERS.join("\r\n"),
+        body.len()
+    );
     write!(stream, "POST /mcp HTTP/1.0\r\n{headers}\r\n\r\n{body}").unwrap();
     let (mut stream, mut answer) = (BufReader::new(stream), String::new());
     // The status line comes once the server has taken the call.
@@ -144,7 +175,12 @@ fn a_call_that_is_cancelled_while_it_waits_over_http_does_not_run() {
     assert_eq!(post(&http, &session, &request("b", "ping")).0, 200);
     drop(other_process);
 
-    http.tool(&http.key, &session, "forget_memory", &json!({"name": "dropped"}));
+    http.tool(
+        &http.key,
+        &session,
+        "forget_memory",
+        &json!({"name": "dropped"}),
+    );
     assert!(!answer.contains("result"), "{answer}");
     assert_eq!(notebooks(&home), ["kept"]);
 }

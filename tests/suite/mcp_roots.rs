@@ -35,7 +35,10 @@ fn roots(home: &Home, folders: &[&str]) -> Value {
 /// Sends the notification and a note at once, lists the roots only then, and gives the note's notebook.
 fn notebook_after(editor: &mut Server, notification: &str, roots: &Value) -> Value {
     editor.send_line(&json!({"jsonrpc": "2.0", "method": notification}).to_string());
-    editor.submit("tools/call", json!({"name": "remember_memory", "arguments": {"content": "A note"}}));
+    editor.submit(
+        "tools/call",
+        json!({"name": "remember_memory", "arguments": {"content": "A note"}}),
+    );
     let question = editor.receive();
     assert_eq!(question["method"], "roots/list");
     editor.send_line(&json!({"jsonrpc": "2.0", "id": question["id"], "result": roots}).to_string());
@@ -46,11 +49,28 @@ fn notebook_after(editor: &mut Server, notification: &str, roots: &Value) -> Val
 fn the_very_next_call_goes_to_the_open_project() {
     let home = home_with_projects();
     let mut editor = editor_in(&home, "started-here");
-    assert_eq!(notebook_after(&mut editor, "notifications/initialized", &roots(&home, &["shop"])), "shop");
-    let changes: [(&[&str], &str); 3] =
-        [(&["gone", "my blog"], "my blog"), (&["shop", "started-here"], "started-here"), (&[], "started-here")];
+    assert_eq!(
+        notebook_after(
+            &mut editor,
+            "notifications/initialized",
+            &roots(&home, &["shop"])
+        ),
+        "shop"
+    );
+    let changes: [(&[&str], &str); 3] = [
+        (&["gone", "my blog"], "my blog"),
+        (&["shop", "started-here"], "started-here"),
+        (&[], "started-here"),
+    ];
     for (folders, notebook) in changes {
-        assert_eq!(notebook_after(&mut editor, "notifications/roots/list_changed", &roots(&home, folders)), notebook);
+        assert_eq!(
+            notebook_after(
+                &mut editor,
+                "notifications/roots/list_changed",
+                &roots(&home, folders)
+            ),
+            notebook
+        );
     }
 }
 
@@ -60,7 +80,10 @@ fn a_client_that_never_lists_its_roots_is_still_served() {
     let mut editor = editor_in(&home, "shop");
     editor.send_line(r#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#);
     assert_eq!(editor.receive()["method"], "roots/list");
-    assert_eq!(editor.call("remember_memory", json!({"content": "A note"}))["name"], "shop");
+    assert_eq!(
+        editor.call("remember_memory", json!({"content": "A note"}))["name"],
+        "shop"
+    );
 }
 
 #[test]
@@ -72,13 +95,25 @@ fn without_initialize_the_roots_come_with_the_repeated_call() {
         "io.modelcontextprotocol/clientCapabilities": {"roots": {}},
         "io.modelcontextprotocol/clientInfo": {"name": "editor", "version": "1"},
     });
-    let mut call = json!({"name": "remember_memory", "arguments": {"content": "A note"}, "_meta": meta});
+    let mut call =
+        json!({"name": "remember_memory", "arguments": {"content": "A note"}, "_meta": meta});
     let asked = editor.request("tools/call", call.clone())["result"].take();
-    let (id, question) = asked["inputRequests"].as_object().unwrap().iter().next().unwrap();
-    assert_eq!((&asked["resultType"], &question["method"]), (&json!("input_required"), &json!("roots/list")));
+    let (id, question) = asked["inputRequests"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .next()
+        .unwrap();
+    assert_eq!(
+        (&asked["resultType"], &question["method"]),
+        (&json!("input_required"), &json!("roots/list"))
+    );
     assert_eq!(home.data(&["status"])["notebooks"], 0);
 
     call["inputResponses"] = json!({id: roots(&home, &["shop"])});
     call["requestState"] = asked["requestState"].clone();
-    assert_eq!(editor.request("tools/call", call)["result"]["structuredContent"]["name"], "shop");
+    assert_eq!(
+        editor.request("tools/call", call)["result"]["structuredContent"]["name"],
+        "shop"
+    );
 }

@@ -4,12 +4,19 @@ use serde_json::json;
 
 use crate::support::{Home, text};
 
-const KEY: [(&str, &str); 1] = [("TOMC_KEY", "00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff")];
+const KEY: [(&str, &str); 1] = [(
+    "TOMC_KEY",
+    "00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff",
+)];
 
 fn names(home: &Home) -> Vec<String> {
     let listed = home.data(&["list"]);
-    let mut names: Vec<String> =
-        listed["memories"].as_array().unwrap().iter().map(|notebook| text(&notebook["name"]).to_owned()).collect();
+    let mut names: Vec<String> = listed["memories"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|notebook| text(&notebook["name"]).to_owned())
+        .collect();
     names.sort();
     names
 }
@@ -25,9 +32,16 @@ fn a_renamed_notebook_keeps_its_project_and_its_snapshots() {
     home.json_in("shop", &[], &["remember", "The mascot is a quokka."]);
     home.out(&["recall", "shop", "--task", "mascot", "--save"]);
     home.out(&["remember", "taken", "Something else."]);
-    home.fails(&["notebook", "rename", "shop", "Taken"], "already_exists", "taken");
+    home.fails(
+        &["notebook", "rename", "shop", "Taken"],
+        "already_exists",
+        "taken",
+    );
     home.out(&["notebook", "rename", "shop", "market"]);
-    assert_eq!(home.json_in("shop", &[], &["wake"])["data"]["name"], "market");
+    assert_eq!(
+        home.json_in("shop", &[], &["wake"])["data"]["name"],
+        "market"
+    );
     assert_eq!(home.data(&["forget", "market", "--yes"])["contexts"], 1);
     assert!(home.files_holding("quokka").is_empty());
 }
@@ -44,27 +58,48 @@ fn a_merge_keeps_everything_and_the_later_value_is_current() {
     home.out(&["recall", "old", "--task", "port", "--save"]);
     home.out(&["remember", "new", "port = 7002"]);
     home.out(&["remember", "new", "FastAPI", "--key", "framework"]);
-    home.fails(&["notebook", "merge", "old", "OLD"], "invalid_argument", "itself");
+    home.fails(
+        &["notebook", "merge", "old", "OLD"],
+        "invalid_argument",
+        "itself",
+    );
 
     home.out(&["notebook", "merge", "old", "new"]);
     assert_eq!(names(&home), ["new"]);
     assert_eq!(home.json_in("old", &[], &["wake"])["data"]["name"], "new");
     let current = |key| home.data(&["read", key, "--name", "new"])["entry"]["text"].take();
-    assert_eq!([current("framework"), current("region")], ["FastAPI", "us-east"]);
-    let is_replaced =
-        |home: &Home| home.out(&["search", "7001", "--name", "new"]).contains("(old port: replaced by #1) port = 7001");
+    assert_eq!(
+        [current("framework"), current("region")],
+        ["FastAPI", "us-east"]
+    );
+    let is_replaced = |home: &Home| {
+        home.out(&["search", "7001", "--name", "new"])
+            .contains("(old port: replaced by #1) port = 7001")
+    };
     assert!(is_replaced(&home));
     let export = home.out(&["export", "new"]);
-    assert!(["7001", "Flask", "eu-west", "The first choices."].iter().all(|words| export.contains(words)));
+    assert!(
+        ["7001", "Flask", "eu-west", "The first choices."]
+            .iter()
+            .all(|words| export.contains(words))
+    );
 
     let elsewhere = Home::new();
     elsewhere.write("new.json", export);
     elsewhere.out(&["import", "new.json"]);
     assert!(is_replaced(&elsewhere));
     let moved = home.data(&["search", "7001", "--name", "new"])["results"].take();
-    let moved =
-        moved.as_array().unwrap().iter().find(|entry| entry["text"] == "port = 7001").unwrap()["id"].to_string();
-    assert_eq!(home.data(&["forget-entry", &moved, "--name", "new", "--yes"])["contexts"], 1);
+    let moved = moved
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|entry| entry["text"] == "port = 7001")
+        .unwrap()["id"]
+        .to_string();
+    assert_eq!(
+        home.data(&["forget-entry", &moved, "--name", "new", "--yes"])["contexts"],
+        1
+    );
 }
 
 #[test]
@@ -76,8 +111,14 @@ fn no_rename_or_merge_leaves_an_encrypted_note_as_plain_text() {
     home.out(&["notebook", "rename", "diary", "journal"]);
     home.json_in("", &KEY, &["encrypt", "journal"]);
     assert!(home.files_holding("Quokkamarker").is_empty());
-    assert_eq!(home.json_in("", &KEY, &["notebook", "merge", "journal", "scraps"])["error"]["code"], "forbidden");
-    assert_eq!(home.json_in("", &KEY, &["notebook", "merge", "scraps", "journal"])["success"], true);
+    assert_eq!(
+        home.json_in("", &KEY, &["notebook", "merge", "journal", "scraps"])["error"]["code"],
+        "forbidden"
+    );
+    assert_eq!(
+        home.json_in("", &KEY, &["notebook", "merge", "scraps", "journal"])["success"],
+        true
+    );
     assert!(home.files_holding("Wombatmarker").is_empty());
 }
 
@@ -87,10 +128,21 @@ fn a_link_gives_a_project_another_notebook_and_names_the_one_it_had() {
     home.repository("shop");
     home.json_in("shop", &[], &["remember", "Its own note."]);
     home.out(&["remember", "team", "The team's note."]);
-    assert!(text(&home.data(&["notebook", "link", "team", "shop"])["summary"]).contains("It used \"shop\""));
+    assert!(
+        text(&home.data(&["notebook", "link", "team", "shop"])["summary"])
+            .contains("It used \"shop\"")
+    );
     assert_eq!(home.json_in("shop", &[], &["wake"])["data"]["name"], "team");
-    home.fails(&["notebook", "link", "team"], "invalid_argument", "no project");
-    home.fails(&["notebook", "link", "team", "nowhere"], "not_found", "nowhere");
+    home.fails(
+        &["notebook", "link", "team"],
+        "invalid_argument",
+        "no project",
+    );
+    home.fails(
+        &["notebook", "link", "team", "nowhere"],
+        "not_found",
+        "nowhere",
+    );
 }
 
 #[test]
@@ -107,8 +159,17 @@ fn two_imports_merge_only_when_one_notebook_is_named() {
         home.out(&["import", "Downloads/data.toon"]);
     }
     assert_eq!(names(&home), ["api", "blog", "data", "data 2"]);
-    assert!(home.data(&["list"])["memories"].as_array().unwrap().iter().all(|notebook| notebook["entries"] == 1));
-    assert_eq!(home.data(&["import", "api", "--name", "blog"])["added"], json!(1));
+    assert!(
+        home.data(&["list"])["memories"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|notebook| notebook["entries"] == 1)
+    );
+    assert_eq!(
+        home.data(&["import", "api", "--name", "blog"])["added"],
+        json!(1)
+    );
 }
 
 #[test]

@@ -11,7 +11,8 @@ fn is_paused(server: &mut Server) -> bool {
 }
 
 fn server_in(home: &Home, folder: &str) -> Server {
-    Server::spawn(home.command(binary("tomc")).current_dir(home.path(folder))).initialized("claude-code")
+    Server::spawn(home.command(binary("tomc")).current_dir(home.path(folder)))
+        .initialized("claude-code")
 }
 
 #[test]
@@ -34,25 +35,44 @@ fn no_tool_reads_anything_while_tomc_is_paused() {
         ("recall_memory", json!({"name": name, "task": "all"})),
     ] {
         let result = server.result(tool, arguments).to_string();
-        assert!(result.contains("paused") && !result.contains("Quokkamarker"), "{tool}: {result}");
+        assert!(
+            result.contains("paused") && !result.contains("Quokkamarker"),
+            "{tool}: {result}"
+        );
     }
-    assert!(home.out(&["contexts", "show", &id]).contains("Quokkamarker"));
+    assert!(
+        home.out(&["contexts", "show", &id])
+            .contains("Quokkamarker")
+    );
 }
 
 #[test]
 fn a_chat_that_was_paused_after_a_long_silence_stays_paused_without_hooks() {
     let home = Home::new();
-    let chat = Chat::new(&home, "private", "shop").user("Draft my will").assistant("Drafted.");
-    let transcript = std::fs::File::options().write(true).open(chat.save(&home)).unwrap();
-    transcript.set_modified(SystemTime::now() - Duration::from_hours(13)).unwrap();
+    let chat = Chat::new(&home, "private", "shop")
+        .user("Draft my will")
+        .assistant("Drafted.");
+    let transcript = std::fs::File::options()
+        .write(true)
+        .open(chat.save(&home))
+        .unwrap();
+    transcript
+        .set_modified(SystemTime::now() - Duration::from_hours(13))
+        .unwrap();
     home.out(&["sessions", "pause", "private"]);
 
     let mut command = home.command(binary("tomc"));
-    assert!(is_paused(&mut Server::spawn(command.env("CLAUDE_CODE_SESSION_ID", "private")).initialized("claude-code")));
+    assert!(is_paused(
+        &mut Server::spawn(command.env("CLAUDE_CODE_SESSION_ID", "private"))
+            .initialized("claude-code")
+    ));
     // A client that gives no id is known by the transcript that it has just written.
     chat.user("Go on").save(&home);
     assert!(is_paused(&mut server_in(&home, "shop")));
-    Chat::new(&home, "public", "shop").user("Fix the uploads").assistant("Fixed.").save(&home);
+    Chat::new(&home, "public", "shop")
+        .user("Fix the uploads")
+        .assistant("Fixed.")
+        .save(&home);
     assert!(!is_paused(&mut server_in(&home, "shop")));
 }
 
@@ -62,7 +82,8 @@ fn a_call_that_leaves_out_its_id_does_not_get_round_the_pause_of_its_projects_ch
     home.out(&["list"]);
     for (id, folder) in [("private", "shop"), ("public", "blog")] {
         home.repository(folder);
-        let event = json!({"hook_event_name": "SessionStart", "session_id": id, "cwd": home.path(folder)});
+        let event =
+            json!({"hook_event_name": "SessionStart", "session_id": id, "cwd": home.path(folder)});
         home.run_with_input(&["hook"], event.to_string().as_bytes());
     }
     home.out(&["sessions", "pause", "private"]);

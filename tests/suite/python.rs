@@ -28,8 +28,20 @@ fn python_home() -> Home {
 }
 
 fn python_rows(home: &Home) -> [i64; 4] {
-    let count = |table| home.sql().query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap();
-    ["entries", "tomc_context_snapshots", "tomc_settings", "tomc_sessions"].map(count)
+    let count = |table| {
+        home.sql()
+            .query_row(&format!("SELECT count(*) FROM {table}"), [], |row| {
+                row.get(0)
+            })
+            .unwrap()
+    };
+    [
+        "entries",
+        "tomc_context_snapshots",
+        "tomc_settings",
+        "tomc_sessions",
+    ]
+    .map(count)
 }
 
 #[test]
@@ -41,7 +53,10 @@ fn its_data_is_copied_once_and_its_rows_are_left_alone() {
             "2020-02-03\nuser: code = Quokkamarker\n2020-02-04\nuser: 端口 = 7002\nassistant: 好"
         );
     }
-    assert!(home.out(&["recall", "other", "--task", "x"]).ends_with("Wombatmarker, in no format"));
+    assert!(
+        home.out(&["recall", "other", "--task", "x"])
+            .ends_with("Wombatmarker, in no format")
+    );
     let snapshot = home.data(&["contexts", "show", SNAPSHOT_ID]);
     assert_eq!(
         [&snapshot["title"], &snapshot["task"], &snapshot["created"]],
@@ -73,7 +88,13 @@ fn its_store_option_its_preferences_and_its_pauses_are_kept() {
     home.sql().execute_batch(preferences).unwrap();
     std::fs::rename(home.database(), home.path("theirs.sqlite3")).unwrap();
     let settings = home.data(&["settings", "--store", "theirs.sqlite3"]);
-    assert_eq!([&settings["retention_days"], &settings["save_mcp_results"]], [&json!(365), &json!(true)]);
-    assert_eq!(home.data(&["--store", "theirs.sqlite3", "sessions"])["sessions"][0]["paused"], true);
+    assert_eq!(
+        [&settings["retention_days"], &settings["save_mcp_results"]],
+        [&json!(365), &json!(true)]
+    );
+    assert_eq!(
+        home.data(&["--store", "theirs.sqlite3", "sessions"])["sessions"][0]["paused"],
+        true
+    );
     assert!(!home.database().exists());
 }

@@ -8,7 +8,10 @@ use serde_json::json;
 use crate::support::{Chat, Home, Server, long_history, text, wait_until};
 
 const SAFETY_COPY: &str = ".tomc/memory.sqlite3-backups/safety-copy.sqlite3.gz";
-const KEY: [(&str, &str); 1] = [("TOMC_KEY", "00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff")];
+const KEY: [(&str, &str); 1] = [(
+    "TOMC_KEY",
+    "00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff",
+)];
 
 fn copy_holds(home: &Home, words: &str) -> bool {
     home.files_holding(words).contains(&home.path(SAFETY_COPY))
@@ -16,11 +19,19 @@ fn copy_holds(home: &Home, words: &str) -> bool {
 
 fn age_safety_copy(home: &Home) {
     let yesterday = SystemTime::now() - Duration::from_hours(25);
-    File::options().write(true).open(home.path(SAFETY_COPY)).unwrap().set_modified(yesterday).unwrap();
+    File::options()
+        .write(true)
+        .open(home.path(SAFETY_COPY))
+        .unwrap()
+        .set_modified(yesterday)
+        .unwrap();
 }
 
 fn damage(home: &Home) {
-    home.write(".tomc/memory.sqlite3", "This is not a database. ".repeat(100));
+    home.write(
+        ".tomc/memory.sqlite3",
+        "This is not a database. ".repeat(100),
+    );
 }
 
 #[test]
@@ -54,7 +65,10 @@ fn every_deletion_and_encryption_replaces_the_safety_copy() {
     age_safety_copy(&home);
     home.out(&["list"]);
     let removals: [(&str, &[&str]); 4] = [
-        ("Zqxentry", &["forget-entry", "0", "--name", "entry", "--yes"]),
+        (
+            "Zqxentry",
+            &["forget-entry", "0", "--name", "entry", "--yes"],
+        ),
         ("Zqxnotebook", &["forget", "notebook", "--yes"]),
         ("Zqxsnapshot", &["contexts", "delete", &snapshot]),
         ("Zqxsealed", &["encrypt", "sealed"]),
@@ -62,7 +76,10 @@ fn every_deletion_and_encryption_replaces_the_safety_copy() {
     for (words, command) in removals {
         assert!(copy_holds(&home, words));
         home.json_in("", &KEY, command);
-        assert!(home.files_holding(words).is_empty() && copy_holds(&home, "Zqxkept"), "{words}");
+        assert!(
+            home.files_holding(words).is_empty() && copy_holds(&home, "Zqxkept"),
+            "{words}"
+        );
     }
     Server::start(&home, "cursor").call("erase_all_memory", json!({"confirm": "ERASE ALL"}));
     assert!(home.files_holding("Zqx").is_empty());
@@ -71,7 +88,11 @@ fn every_deletion_and_encryption_replaces_the_safety_copy() {
 #[test]
 fn a_large_database_is_copied_in_the_background_and_still_forgets() {
     let home = Home::new();
-    home.import("n", (0..12_000).map(|number| format!("Note {number} is about the invoices of customer {number}.")));
+    home.import(
+        "n",
+        (0..12_000)
+            .map(|number| format!("Note {number} is about the invoices of customer {number}.")),
+    );
     home.out(&["remember", "n", "Quokkamarker"]);
     home.out(&["forget-entry", "12000", "--name", "n", "--yes"]);
     assert!(home.files_holding("Quokkamarker").is_empty());
@@ -85,7 +106,10 @@ fn the_copy_of_a_lost_database_is_not_replaced_by_that_of_a_new_one() {
     home.out(&["remember", "n", "Quokkamarker"]);
     fs::write(home.database(), "").unwrap();
     home.out(&["remember", "other", "A new start."]);
-    home.out(&["restore", text(&home.data(&["backup", "--list"])["backups"][0]["path"])]);
+    home.out(&[
+        "restore",
+        text(&home.data(&["backup", "--list"])["backups"][0]["path"]),
+    ]);
     assert!(home.out(&["wake", "n"]).contains("Quokkamarker"));
 }
 
@@ -93,7 +117,12 @@ fn the_copy_of_a_lost_database_is_not_replaced_by_that_of_a_new_one() {
 fn a_restored_snapshot_is_back_although_retention_has_been_shortened() {
     let home = Home::new();
     let snapshot = home.snapshot("port = 7001", "port");
-    home.sql().execute("UPDATE snapshot SET stored_at = stored_at - 10 * 86400000", []).unwrap();
+    home.sql()
+        .execute(
+            "UPDATE snapshot SET stored_at = stored_at - 10 * 86400000",
+            [],
+        )
+        .unwrap();
     let backup = home.out(&["backup"]);
     home.out(&["settings", "--retention-days", "3"]);
     assert_eq!(home.data(&["contexts"])["total"], 0);
@@ -106,12 +135,19 @@ fn a_restored_snapshot_is_back_although_retention_has_been_shortened() {
 fn a_restore_stores_no_title_while_reading_is_off() {
     let home = Home::new();
     home.out(&["settings", "--read-transcripts", "on"]);
-    Chat::new(&home, "c", "shop").user("Draft the Quokkamarker memo").assistant("Drafted.").save(&home);
+    Chat::new(&home, "c", "shop")
+        .user("Draft the Quokkamarker memo")
+        .assistant("Drafted.")
+        .save(&home);
     home.out(&["sessions"]);
     let backup = home.out(&["backup"]);
     home.out(&["settings", "--read-transcripts", "off"]);
     home.out(&["restore", backup.trim()]);
-    assert!(!home.files_holding("Quokkamarker").contains(&home.database()));
+    assert!(
+        !home
+            .files_holding("Quokkamarker")
+            .contains(&home.database())
+    );
 }
 
 #[test]
@@ -120,21 +156,41 @@ fn a_copy_from_before_an_encryption_is_restored_encrypted_or_not_at_all() {
     home.out(&["remember", "n", "Quokkamarker"]);
     fs::rename(home.out(&["backup"]).trim(), home.path("kept.gz")).unwrap();
     home.json_in("", &KEY, &["encrypt", "n"]);
-    home.fails(&["restore", "kept.gz"], "key_unavailable", "Nothing was changed");
-    assert_eq!(home.json_in("", &KEY, &["restore", "kept.gz"])["success"], true);
+    home.fails(
+        &["restore", "kept.gz"],
+        "key_unavailable",
+        "Nothing was changed",
+    );
+    assert_eq!(
+        home.json_in("", &KEY, &["restore", "kept.gz"])["success"],
+        true
+    );
     assert_eq!(home.files_holding("Quokkamarker"), [home.path("kept.gz")]);
-    assert!(home.json_in("", &KEY, &["wake", "n"]).to_string().contains("Quokkamarker"));
+    assert!(
+        home.json_in("", &KEY, &["wake", "n"])
+            .to_string()
+            .contains("Quokkamarker")
+    );
 }
 
 #[test]
 fn handoff_and_prepare_need_no_database() {
     let home = Home::new();
-    Chat::new(&home, "c", "shop").user("Add a backoff to the uploader").assistant("Adding it.").save(&home);
+    Chat::new(&home, "c", "shop")
+        .user("Add a backoff to the uploader")
+        .assistant("Adding it.")
+        .save(&home);
     home.write("notes.txt", long_history("port = 7001"));
     let check = || {
-        assert!(text(&home.json_in("shop", &[], &["handoff"])["data"]["prompt"]).contains("backoff"));
-        assert!(home.out(&["prepare", "notes.txt", "--task", "port", "--budget", "50"]).contains("7001"));
-        let prepared = Server::start(&home, "cursor").call("prepare_context", json!({"history": "a = 1", "task": "a"}));
+        assert!(
+            text(&home.json_in("shop", &[], &["handoff"])["data"]["prompt"]).contains("backoff")
+        );
+        assert!(
+            home.out(&["prepare", "notes.txt", "--task", "port", "--budget", "50"])
+                .contains("7001")
+        );
+        let prepared = Server::start(&home, "cursor")
+            .call("prepare_context", json!({"history": "a = 1", "task": "a"}));
         assert_eq!(prepared["memory"], "a = 1");
     };
     home.write(".tomc", "A file stands where the folder should be.");
@@ -142,5 +198,8 @@ fn handoff_and_prepare_need_no_database() {
     fs::remove_file(home.path(".tomc")).unwrap();
     damage(&home);
     check();
-    assert!(home.read(".tomc/memory.sqlite3").starts_with("This is not a database."));
+    assert!(
+        home.read(".tomc/memory.sqlite3")
+            .starts_with("This is not a database.")
+    );
 }

@@ -6,7 +6,12 @@ use crate::support::{Home, binary, wait_until};
 
 fn texts(home: &Home, name: &str) -> Vec<Value> {
     let export: Value = serde_json::from_str(&home.out(&["export", name])).unwrap();
-    export["entries"].as_array().unwrap().iter().map(|entry| entry["text"].clone()).collect()
+    export["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| entry["text"].clone())
+        .collect()
 }
 
 #[test]
@@ -17,7 +22,9 @@ fn json_data_that_has_roles_is_stored_whole() {
         r#"[{"role":"user","content":"May read.","quota":5}]"#,
         r#"[{"role":"user","content":"May read."},{"content":"No role."}]"#,
     ];
-    notes.iter().for_each(|note| _ = home.out(&["remember", "n", note]));
+    notes
+        .iter()
+        .for_each(|note| _ = home.out(&["remember", "n", note]));
     assert_eq!(texts(&home, "n"), notes);
     home.write("roles.json", notes[0]);
     home.out(&["remember", "file", "--file", "roles.json"]);
@@ -44,7 +51,10 @@ fn an_unknown_option_is_never_taken_for_text() {
     home.out(&["remember", "n", "- a list item"]);
     home.out(&["remember", "n", "--force is never allowed"]);
     home.out(&["remember", "n", "--", "--pin"]);
-    assert_eq!(texts(&home, "n"), ["- a list item", "--force is never allowed", "--pin"]);
+    assert_eq!(
+        texts(&home, "n"),
+        ["- a list item", "--force is never allowed", "--pin"]
+    );
 }
 
 #[test]
@@ -54,11 +64,23 @@ fn a_name_before_a_pipe_is_not_saved_as_the_note() {
     home.out(&["remember", "my shop", "First."]);
     for name in ["shop", "my shop", "商店"] {
         let script = r#"cd site; echo "Refunds take five days." | "$0" remember "$1""#;
-        let output = home.command("sh").args(["-c", script]).arg(binary("tomc")).arg(name).output().unwrap();
-        assert!(String::from_utf8_lossy(&output.stderr).contains("remember NAME -"), "{name}");
+        let output = home
+            .command("sh")
+            .args(["-c", script])
+            .arg(binary("tomc"))
+            .arg(name)
+            .output()
+            .unwrap();
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains("remember NAME -"),
+            "{name}"
+        );
     }
     assert_eq!(home.data(&["list"])["total"], 1);
-    assert_eq!(home.json_in("site", &[], &["remember", "Oneword"])["data"]["name"], "site");
+    assert_eq!(
+        home.json_in("site", &[], &["remember", "Oneword"])["data"]["name"],
+        "site"
+    );
 }
 
 #[test]
@@ -66,18 +88,33 @@ fn a_file_that_was_cut_short_is_finished_by_running_it_again() {
     const MESSAGES: usize = 12_000;
     let home = Home::new();
     home.out(&["remember", "n", "Hello."]);
-    let chat: Vec<Value> = (0..MESSAGES).map(|n| json!({"role": "user", "content": format!("message {n}")})).collect();
+    let chat: Vec<Value> = (0..MESSAGES)
+        .map(|n| json!({"role": "user", "content": format!("message {n}")}))
+        .collect();
     home.write("chat.json", json!(chat).to_string());
     let arguments = ["remember", "n", "--file", "chat.json"];
-    let mut first_run =
-        home.command(binary("tomc")).args(arguments).stderr(std::process::Stdio::null()).spawn().unwrap();
-    let count = || home.sql().query_row("SELECT entries FROM notebook", [], |row| row.get::<_, usize>(0)).unwrap_or(0);
+    let mut first_run = home
+        .command(binary("tomc"))
+        .args(arguments)
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    let count = || {
+        home.sql()
+            .query_row("SELECT entries FROM notebook", [], |row| {
+                row.get::<_, usize>(0)
+            })
+            .unwrap_or(0)
+    };
     wait_until("the first batch", || count() > 1);
     first_run.kill().unwrap();
     first_run.wait().unwrap();
 
     home.out(&arguments);
-    let expected: Vec<Value> = chat.iter().map(|message| message["content"].clone()).collect();
+    let expected: Vec<Value> = chat
+        .iter()
+        .map(|message| message["content"].clone())
+        .collect();
     assert!(texts(&home, "n")[1..] == expected);
 }
 
@@ -88,7 +125,11 @@ fn a_bundle_never_replaces_a_folders_own_file() {
     for name in ["CONTEXT.md", "metadata.json"] {
         let folder = name.to_lowercase();
         home.write(&format!("{folder}/{name}"), "Ours.");
-        home.fails(&["contexts", "export", &id, &folder, "--force"], "folder_in_use", name);
+        home.fails(
+            &["contexts", "export", &id, &folder, "--force"],
+            "folder_in_use",
+            name,
+        );
         assert_eq!(home.read(&format!("{folder}/{name}")), "Ours.");
     }
 }
@@ -96,8 +137,18 @@ fn a_bundle_never_replaces_a_folders_own_file() {
 #[test]
 fn utf8_with_a_stray_byte_is_refused_and_never_read_as_another_encoding() {
     let home = Home::new();
-    for words in ["我们今天开会讨论了数据库的迁移方案。", "Renée préfère le café très sucré."] {
-        home.write("notes.txt", [words.as_bytes(), b" \xe9 ", words.as_bytes()].concat());
-        home.fails(&["remember", "n", "--file", "notes.txt"], "not_text", "not valid");
+    for words in [
+        "我们今天开会讨论了数据库的迁移方案。",
+        "Renée préfère le café très sucré.",
+    ] {
+        home.write(
+            "notes.txt",
+            [words.as_bytes(), b" \xe9 ", words.as_bytes()].concat(),
+        );
+        home.fails(
+            &["remember", "n", "--file", "notes.txt"],
+            "not_text",
+            "not valid",
+        );
     }
 }

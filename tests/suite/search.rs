@@ -38,24 +38,50 @@ fn every_query_is_literal_text_and_finds_its_note_alone() {
         ("integ", &[6]),
         ("cents OR NEAR(", &[6]),
         ("What is the capital of France?", &[]),
-        ("Where did we put the spare wheel and its jack for the award?", &[]),
+        (
+            "Where did we put the spare wheel and its jack for the award?",
+            &[],
+        ),
         ("明天天气怎么样", &[]),
     ];
     for (query, expected) in cases {
-        assert_eq!(ids(&home.data(&["search", query, "--name", "n"])), expected, "{query}");
+        assert_eq!(
+            ids(&home.data(&["search", query, "--name", "n"])),
+            expected,
+            "{query}"
+        );
     }
-    assert_eq!(ids(&home.data(&["search", "--regex", r"^(ops-\d+|MONEY)", "--name", "n"])), [6, 3]);
-    home.fails(&["search", "--regex", "(open", "--name", "n"], "invalid_argument", "unclosed group");
+    assert_eq!(
+        ids(&home.data(&["search", "--regex", r"^(ops-\d+|MONEY)", "--name", "n"])),
+        [6, 3]
+    );
+    home.fails(
+        &["search", "--regex", "(open", "--name", "n"],
+        "invalid_argument",
+        "unclosed group",
+    );
 }
 
 #[test]
 fn filters_narrow_a_search_and_all_notebooks_must_be_asked_for() {
     let home = Home::new();
-    home.write("log.txt", "2026-01-05 Pool was tuned\n2026-02-05 Pool ran dry\n");
+    home.write(
+        "log.txt",
+        "2026-01-05 Pool was tuned\n2026-02-05 Pool ran dry\n",
+    );
     home.out(&["import", "log.txt", "--name", "a"]);
-    home.out(&["remember", "a", "Pool fix: more connections", "--category", "bug", "--tags", "redis,fix"]);
+    home.out(&[
+        "remember",
+        "a",
+        "Pool fix: more connections",
+        "--category",
+        "bug",
+        "--tags",
+        "redis,fix",
+    ]);
     home.out(&["remember", "b", "Pool party"]);
-    let found = |more: &[&str]| ids(&home.data(&[&["search", "pool", "--name", "a"], more].concat()));
+    let found =
+        |more: &[&str]| ids(&home.data(&[&["search", "pool", "--name", "a"], more].concat()));
     assert_eq!(
         [
             found(&["--from", "2026-02-05", "--to", "2026-02-05"]),
@@ -64,8 +90,16 @@ fn filters_narrow_a_search_and_all_notebooks_must_be_asked_for() {
         ],
         [vec![1], vec![2], vec![]]
     );
-    home.fails(&["search", "pool"], "invalid_argument", "No notebook was named");
-    home.fails(&["search", "--name", "a", "--from", "5/1/2026"], "invalid_argument", "YYYY-MM-DD");
+    home.fails(
+        &["search", "pool"],
+        "invalid_argument",
+        "No notebook was named",
+    );
+    home.fails(
+        &["search", "--name", "a", "--from", "5/1/2026"],
+        "invalid_argument",
+        "YYYY-MM-DD",
+    );
     assert!(home.out(&["search", "party", "--all"]).starts_with("b #0 "));
     assert_eq!(ids(&home.data(&["search", "pool", "--all"])).len(), 4);
     assert!(
@@ -77,15 +111,28 @@ fn filters_narrow_a_search_and_all_notebooks_must_be_asked_for() {
 #[test]
 fn pages_fit_the_client_and_give_each_match_once() {
     let home = Home::new();
-    let long = format!("{} The otter hides here. {}", "Some filler. ".repeat(3000), "More filler. ".repeat(1500));
-    home.import("n", (0..200).map(|n| format!("Otter {n} {}", "swims \"far\" ".repeat(30))).chain([long]));
+    let long = format!(
+        "{} The otter hides here. {}",
+        "Some filler. ".repeat(3000),
+        "More filler. ".repeat(1500)
+    );
+    home.import(
+        "n",
+        (0..200)
+            .map(|n| format!("Otter {n} {}", "swims \"far\" ".repeat(30)))
+            .chain([long]),
+    );
     let mut server = Server::start(&home, "cursor");
     let (mut seen, mut offset) = (Vec::new(), json!(0));
     while !offset.is_null() {
-        let result =
-            server.result("search_memory", json!({"name": "n", "query": "otter", "limit": 150, "offset": offset}));
+        let result = server.result(
+            "search_memory",
+            json!({"name": "n", "query": "otter", "limit": 150, "offset": offset}),
+        );
         let page = &result["structuredContent"];
-        assert!(page.to_string().len() <= 20_000 && text(&result["content"][0]["text"]).len() <= 20_000);
+        assert!(
+            page.to_string().len() <= 20_000 && text(&result["content"][0]["text"]).len() <= 20_000
+        );
         assert!(!ids(page).contains(&200) || page.to_string().contains("…The otter hides here."));
         seen.extend(ids(page));
         offset = page["next_offset"].clone();
@@ -98,8 +145,16 @@ fn pages_fit_the_client_and_give_each_match_once() {
 fn an_old_entry_is_found_behind_thousands_that_share_its_words() {
     let home = Home::new();
     let noise = (0..8000).map(|n| format!("{} report {n}", ["Billing", "Export"][n % 2]));
-    home.import("n", ["Billing export runs at night".to_owned()].into_iter().chain(noise));
-    assert_eq!(ids(&home.data(&["search", "billing export", "--name", "n"]))[0], 0);
+    home.import(
+        "n",
+        ["Billing export runs at night".to_owned()]
+            .into_iter()
+            .chain(noise),
+    );
+    assert_eq!(
+        ids(&home.data(&["search", "billing export", "--name", "n"]))[0],
+        0
+    );
 }
 
 /// A note, and one of its words written in another way.
@@ -112,18 +167,26 @@ const OTHER_SPELLINGS: [[&str; 2]; 10] = [
     ["Ticket ＯＰＳ－４２ covers the outage.", "OPS-42"],
     ["Redis holds the carts.", "Ｒｅｄｉｓ"],
     ["ﾃﾞｰﾀﾍﾞｰｽ sits in Osaka.", "データベース"],
-    ["\u{1112}\u{1161}\u{11ab}\u{1100}\u{1173}\u{11af} fonts ship apart.", "한글"],
+    [
+        "\u{1112}\u{1161}\u{11ab}\u{1100}\u{1173}\u{11af} fonts ship apart.",
+        "한글",
+    ],
     ["\u{2f42}件 from the scanner.", "文件"],
 ];
 
 #[test]
 fn a_word_is_found_however_it_is_written_and_is_shown_as_stored() {
     let home = Home::new();
-    let filler = |number: usize| format!("Filler remark {number} is about gardening and the weather.");
+    let filler =
+        |number: usize| format!("Filler remark {number} is about gardening and the weather.");
     let mut notes: Vec<String> = Vec::new();
     for [note, _] in OTHER_SPELLINGS {
         notes.push(note.to_owned());
-        notes.extend((0..30).map(|number| filler(notes.len() + number)).collect::<Vec<_>>());
+        notes.extend(
+            (0..30)
+                .map(|number| filler(notes.len() + number))
+                .collect::<Vec<_>>(),
+        );
     }
     home.import("n", &notes);
     home.write("history.txt", notes.join("\n"));
@@ -143,5 +206,8 @@ fn a_value_set_in_one_chinese_script_is_replaced_in_the_other() {
     let home = Home::new();
     home.import("n", ["訂單上限 = 50", "订单上限 = 80"]);
     let woken = home.out(&["wake", "n"]);
-    assert!(woken.contains("(old 訂單上限: replaced by #1) 訂單上限 = 50"), "{woken}");
+    assert!(
+        woken.contains("(old 訂單上限: replaced by #1) 訂單上限 = 50"),
+        "{woken}"
+    );
 }

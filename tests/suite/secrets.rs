@@ -19,7 +19,11 @@ fn keyed_notes() -> [(&'static str, String, String); 7] {
         whole("door password", "Open the pod bay doors"),
         whole("nas_password", "Blue Horse 42"),
         whole("数据库密码", "woaini1314"),
-        ("deploy_secret", format!("Paste {COMMIT} into the form, and press Save."), COMMIT.to_owned()),
+        (
+            "deploy_secret",
+            format!("Paste {COMMIT} into the form, and press Save."),
+            COMMIT.to_owned(),
+        ),
     ]
 }
 
@@ -29,12 +33,24 @@ fn a_secret_under_a_key_is_in_no_snapshot_bundle_or_handoff() {
         let home = Home::new();
         home.out(&["remember", "n", &note, "--key", key]);
         home.out(&["remember", "n", "It is rotated in spring."]);
-        assert!(home.out(&["recall", "n", "--task", key, "--save"]).contains(&secret));
-        let id: String = home.sql().query_row("SELECT id FROM snapshot", [], |row| row.get(0)).unwrap();
+        assert!(
+            home.out(&["recall", "n", "--task", key, "--save"])
+                .contains(&secret)
+        );
+        let id: String = home
+            .sql()
+            .query_row("SELECT id FROM snapshot", [], |row| row.get(0))
+            .unwrap();
         home.out(&["contexts", "export", &id, "bundle"]);
-        for copy in [home.out(&["contexts", "show", &id]), home.out(&["handoff", &id]), home.read("bundle/CONTEXT.md")]
-        {
-            assert!(copy.contains("rotated in spring") && !copy.contains(&secret), "{copy}");
+        for copy in [
+            home.out(&["contexts", "show", &id]),
+            home.out(&["handoff", &id]),
+            home.read("bundle/CONTEXT.md"),
+        ] {
+            assert!(
+                copy.contains("rotated in spring") && !copy.contains(&secret),
+                "{copy}"
+            );
         }
     }
 }
@@ -44,7 +60,8 @@ fn a_hook_offers_no_secret_that_a_key_or_the_note_before_gives_away() {
     let home = Home::new();
     home.git("shop", &["init"]);
     home.out(&["settings", "--prominence", "maximal"]);
-    let remember = |arguments: &[&str]| home.json_in("shop", &[], &[&["remember"], arguments].concat());
+    let remember =
+        |arguments: &[&str]| home.json_in("shop", &[], &[&["remember"], arguments].concat());
     for (key, note, _) in keyed_notes() {
         remember(&[&note, "--key", key]);
     }
@@ -54,24 +71,45 @@ fn a_hook_offers_no_secret_that_a_key_or_the_note_before_gives_away() {
 
     let offer = |session: &str, name: &str, prompt: &str| {
         let event = json!({"hook_event_name": name, "session_id": session, "cwd": home.path("shop"), "prompt": prompt});
-        String::from_utf8(home.run_with_input(&["hook"], event.to_string().as_bytes()).stdout).unwrap()
+        String::from_utf8(
+            home.run_with_input(&["hook"], event.to_string().as_bytes())
+                .stdout,
+        )
+        .unwrap()
     };
     let at_start = offer("first", "SessionStart", "");
     for (key, _, secret) in keyed_notes() {
-        assert!(at_start.contains(key) && !at_start.contains(&secret), "{at_start}");
+        assert!(
+            at_start.contains(key) && !at_start.contains(&secret),
+            "{at_start}"
+        );
     }
-    assert!(offer("second", "UserPromptSubmit", "courier portal").contains("accepts [REDACTED] until May"));
+    assert!(
+        offer("second", "UserPromptSubmit", "courier portal")
+            .contains("accepts [REDACTED] until May")
+    );
     assert!(offer("third", "UserPromptSubmit", "forklift").contains("Forklift: [REDACTED]"));
 }
 
 #[test]
 fn an_answer_to_a_question_for_a_secret_is_in_no_brief_or_snapshot() {
-    for (question, secret) in [("What's the key?", HEX), ("请问密码是多少？", "meow0312"), ("And the PIN?", "4821")]
-    {
+    for (question, secret) in [
+        ("What's the key?", HEX),
+        ("请问密码是多少？", "meow0312"),
+        ("And the PIN?", "4821"),
+    ] {
         let home = Home::new();
         let request = format!("Revert commit {COMMIT} and deploy.");
-        let chat = Chat::new(&home, "chat", "shop").user(&request).assistant(question).user(secret).text();
-        let brief = String::from_utf8(home.run_with_input(&["handoff", "-"], chat.as_bytes()).stdout).unwrap();
+        let chat = Chat::new(&home, "chat", "shop")
+            .user(&request)
+            .assistant(question)
+            .user(secret)
+            .text();
+        let brief = String::from_utf8(
+            home.run_with_input(&["handoff", "-"], chat.as_bytes())
+                .stdout,
+        )
+        .unwrap();
         let messages = json!([
             {"role": "user", "content": request},
             {"role": "assistant", "content": question},
@@ -79,7 +117,10 @@ fn an_answer_to_a_question_for_a_secret_is_in_no_brief_or_snapshot() {
         ]);
         let id = home.snapshot(&messages.to_string(), &format!("Deploy with {secret}"));
         for copy in [brief, home.out(&["contexts", "show", &id])] {
-            assert!(copy.contains(COMMIT) && copy.contains("[REDACTED]") && !copy.contains(secret), "{copy}");
+            assert!(
+                copy.contains(COMMIT) && copy.contains("[REDACTED]") && !copy.contains(secret),
+                "{copy}"
+            );
         }
         assert!(home.out(&["contexts"]).contains("Deploy with [REDACTED]"));
     }
@@ -88,18 +129,32 @@ fn an_answer_to_a_question_for_a_secret_is_in_no_brief_or_snapshot() {
 #[test]
 fn a_history_made_only_of_labels_and_signs_is_still_redacted() {
     let home = Home::new();
-    let noise: String =
-        ["password ", "key=", "://", "token: \"", "a1", "|pw"].map(|piece| piece.repeat(20_000) + "\n").concat();
+    let noise: String = ["password ", "key=", "://", "token: \"", "a1", "|pw"]
+        .map(|piece| piece.repeat(20_000) + "\n")
+        .concat();
     let id = home.snapshot(&format!("{noise}The courier key is {HEX}."), "courier");
-    assert!(home.out(&["contexts", "show", &id]).contains("The courier key is [REDACTED]."));
+    assert!(
+        home.out(&["contexts", "show", &id])
+            .contains("The courier key is [REDACTED].")
+    );
 }
 
 #[test]
 fn a_session_is_listed_without_the_secret_in_its_first_message() {
     let home = Home::new();
     let request = format!("Post to https://example.com/hook/{UUID} with {HEX} as the key");
-    Chat::new(&home, "chat", "shop").user(&request).assistant("Done.").save(&home);
+    Chat::new(&home, "chat", "shop")
+        .user(&request)
+        .assistant("Done.")
+        .save(&home);
     let listed = home.data(&["sessions"]).to_string();
-    assert!(listed.contains("hook/[REDACTED] with [REDACTED]"), "{listed}");
-    assert!(home.files_holding(HEX).iter().all(|file| file.starts_with(home.path(".claude"))));
+    assert!(
+        listed.contains("hook/[REDACTED] with [REDACTED]"),
+        "{listed}"
+    );
+    assert!(
+        home.files_holding(HEX)
+            .iter()
+            .all(|file| file.starts_with(home.path(".claude")))
+    );
 }

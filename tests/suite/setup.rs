@@ -14,7 +14,10 @@ const FILES: [(&str, &str); 13] = [
     ("gemini", ".gemini/settings.json"),
     ("opencode", ".config/opencode/opencode.json"),
     ("cursor", ".cursor/mcp.json"),
-    ("claude-desktop", ".config/Claude/claude_desktop_config.json"),
+    (
+        "claude-desktop",
+        ".config/Claude/claude_desktop_config.json",
+    ),
     ("vscode", ".config/Code/User/mcp.json"),
     ("trae", ".config/Trae/User/mcp.json"),
     ("workbuddy", ".workbuddy/mcp.json"),
@@ -34,7 +37,13 @@ fn connect(home: &Home, client: &str) -> Value {
 
 fn state(home: &Home, client: &str) -> Value {
     let report: Value = serde_json::from_slice(&home.run(&["doctor", "--json"]).stdout).unwrap();
-    report["data"]["clients"].as_array().unwrap().iter().find(|state| state["host"] == client).unwrap().clone()
+    report["data"]["clients"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|state| state["host"] == client)
+        .unwrap()
+        .clone()
 }
 
 fn problems(home: &Home, client: &str) -> Vec<String> {
@@ -50,23 +59,55 @@ fn problems(home: &Home, client: &str) -> Vec<String> {
 fn every_client_is_shown_written_once_and_removed_without_a_trace() {
     let home = Home::new();
     for (client, file) in FILES {
-        assert!(home.out(&["setup", "--client", client, "--hooks"]).contains(&program()) && !home.path(file).exists());
+        assert!(
+            home.out(&["setup", "--client", client, "--hooks"])
+                .contains(&program())
+                && !home.path(file).exists()
+        );
         connect(&home, client);
         assert!(home.read(file).contains(&program()), "{client}");
         assert_eq!(connect(&home, client)["changes"], json!([]));
-        assert_eq!((&state(&home, client)["configured"], problems(&home, client)), (&json!(true), vec![]), "{client}");
+        assert_eq!(
+            (&state(&home, client)["configured"], problems(&home, client)),
+            (&json!(true), vec![]),
+            "{client}"
+        );
     }
-    let entry = |file: &str, root: &str| serde_json::from_str::<Value>(&home.read(file)).unwrap()[root]["tomc"].take();
-    assert_eq!(entry(FILES[3].1, "mcp"), json!({"type": "local", "command": [program(), "mcp"]}));
-    assert_eq!(entry(FILES[6].1, "servers"), json!({"type": "stdio", "command": program(), "args": ["mcp"]}));
-    assert_eq!(entry(FILES[12].1, "context_servers"), json!({"command": program(), "args": ["mcp"]}));
+    let entry = |file: &str, root: &str| {
+        serde_json::from_str::<Value>(&home.read(file)).unwrap()[root]["tomc"].take()
+    };
+    assert_eq!(
+        entry(FILES[3].1, "mcp"),
+        json!({"type": "local", "command": [program(), "mcp"]})
+    );
+    assert_eq!(
+        entry(FILES[6].1, "servers"),
+        json!({"type": "stdio", "command": program(), "args": ["mcp"]})
+    );
+    assert_eq!(
+        entry(FILES[12].1, "context_servers"),
+        json!({"command": program(), "args": ["mcp"]})
+    );
 
     home.out(&["remember", "n", "Quokkamarker"]);
     home.out(&["setup", "--remove", "--write"]);
-    assert_eq!(home.files_holding(program()), [""; 0].map(std::path::PathBuf::from));
-    assert!(FILES.iter().all(|(_, file)| !home.path(file).exists()) && home.out(&["list"]).contains("1 entry"));
-    assert!(home.out(&["setup", "--client", "aider"]).contains("/run tomc handoff"));
-    home.fails(&["setup", "--client", "notepad"], "invalid_argument", "no client");
+    assert_eq!(
+        home.files_holding(program()),
+        [""; 0].map(std::path::PathBuf::from)
+    );
+    assert!(
+        FILES.iter().all(|(_, file)| !home.path(file).exists())
+            && home.out(&["list"]).contains("1 entry")
+    );
+    assert!(
+        home.out(&["setup", "--client", "aider"])
+            .contains("/run tomc handoff")
+    );
+    home.fails(
+        &["setup", "--client", "notepad"],
+        "invalid_argument",
+        "no client",
+    );
 }
 
 /// Settings as people keep them. Each has the word "mine" in a comment or a value on every line that matters.
@@ -81,21 +122,37 @@ const KEPT: [(&str, &str, &str); 9] = [
         FILES[2].1,
         "\u{feff}{\r\n  \"mcpServers\": {},\r\n  \"hooks\": {\"SessionStart\": [{\"hooks\": [{\"command\": \"mine\"}]}]}\r\n}\r\n",
     ),
-    ("claude-code", FILES[0].1, r#"{"z":1.50,"a":"mine \u00e9","big":12345678901234567890123}"#),
+    (
+        "claude-code",
+        FILES[0].1,
+        r#"{"z":1.50,"a":"mine \u00e9","big":12345678901234567890123}"#,
+    ),
     ("cursor", FILES[4].1, ""),
     (
         "codex",
         FILES[1].1,
         "# mine\r\nmodel = 'mine'\r\n\r\n[mcp_servers.other] # mine\r\ncommand = \"mine\"\r\n\r\n[tui]\r\nx = 1979-05-27 # mine",
     ),
-    ("codex", FILES[1].1, "mcp_servers = { other = { command = \"mine\" } } # mine\n"),
+    (
+        "codex",
+        FILES[1].1,
+        "mcp_servers = { other = { command = \"mine\" } } # mine\n",
+    ),
     (
         "continue",
         FILES[11].1,
         "# mine\nname: mine\nmcpServers:\n    - name: other # mine\n      command: mine\n\nrules:\n- mine\n",
     ),
-    ("continue", FILES[11].1, "name: mine\nmcpServers:\n- name: other\n  command: mine"),
-    ("continue", FILES[11].1, "name: mine # mine\nmcpServers: []\nmodels: [] # mine\n"),
+    (
+        "continue",
+        FILES[11].1,
+        "name: mine\nmcpServers:\n- name: other\n  command: mine",
+    ),
+    (
+        "continue",
+        FILES[11].1,
+        "name: mine # mine\nmcpServers: []\nmodels: [] # mine\n",
+    ),
 ];
 
 #[test]
@@ -110,7 +167,10 @@ fn everything_else_in_a_file_survives_setup_and_removal() {
             (before.matches("mine").count(), vec![]),
             "{after}"
         );
-        assert!(!before.contains('\r') || after.matches('\n').count() == after.matches("\r\n").count(), "{after:?}");
+        assert!(
+            !before.contains('\r') || after.matches('\n').count() == after.matches("\r\n").count(),
+            "{after:?}"
+        );
         home.out(&["setup", "--client", client, "--remove", "--write"]);
         assert_eq!(home.read(file), before);
 
@@ -119,7 +179,11 @@ fn everything_else_in_a_file_survives_setup_and_removal() {
         home.write(file, home.read(file).replace("mine", "ours"));
         home.out(&["setup", "--client", client, "--remove", "--write"]);
         let left = home.read(file);
-        assert!(!left.contains("tomc") && left.matches("ours").count() == before.matches("mine").count(), "{left}");
+        assert!(
+            !left.contains("tomc")
+                && left.matches("ours").count() == before.matches("mine").count(),
+            "{left}"
+        );
         assert_eq!(problems(&home, client), [""; 0]);
     }
 }
@@ -132,7 +196,10 @@ fn an_entry_of_ours_keeps_the_users_own_options() {
     assert_eq!(problems(&home, "codex"), ["missing_program"]);
     let before = home.read(FILES[1].1);
     connect(&home, "codex");
-    assert_eq!(home.read(FILES[1].1), before.replace("/old/tomc", &program()));
+    assert_eq!(
+        home.read(FILES[1].1),
+        before.replace("/old/tomc", &program())
+    );
     home.out(&["setup", "--remove", "--write"]);
     assert_eq!(home.read(FILES[1].1), others);
 }
@@ -140,11 +207,23 @@ fn an_entry_of_ours_keeps_the_users_own_options() {
 #[test]
 fn a_link_and_its_mode_stay_and_the_backup_is_private() {
     let home = Home::new();
-    let before = json!({"mcpServers": {"other": {"env": {"API_KEY": "9f2c41d0b7e85a63"}}}}).to_string();
+    let before =
+        json!({"mcpServers": {"other": {"env": {"API_KEY": "9f2c41d0b7e85a63"}}}}).to_string();
     home.write("dotfiles/mcp.json", &before);
-    fs::set_permissions(home.path("dotfiles/mcp.json"), PermissionsExt::from_mode(0o664)).unwrap();
+    fs::set_permissions(
+        home.path("dotfiles/mcp.json"),
+        PermissionsExt::from_mode(0o664),
+    )
+    .unwrap();
     symlink("dotfiles/mcp.json", home.path("named.json")).unwrap();
-    let reply = home.data(&["setup", "--client", "workbuddy", "--config", "named.json", "--write"]);
+    let reply = home.data(&[
+        "setup",
+        "--client",
+        "workbuddy",
+        "--config",
+        "named.json",
+        "--write",
+    ]);
     let backup = text(&reply["changes"][0]["backup"]);
     let mode = |path: &str| home.path(path).metadata().unwrap().permissions().mode() & 0o777;
     assert!(
@@ -152,17 +231,27 @@ fn a_link_and_its_mode_stay_and_the_backup_is_private() {
             && home.read(backup) == before
             && !reply.to_string().contains("9f2c41d0")
     );
-    assert!(home.path("named.json").is_symlink() && home.read("dotfiles/mcp.json").contains(&program()));
+    assert!(
+        home.path("named.json").is_symlink() && home.read("dotfiles/mcp.json").contains(&program())
+    );
     assert_eq!([mode("dotfiles/mcp.json"), mode(backup)], [0o664, 0o600]);
 }
 
 #[test]
 fn a_file_that_cannot_be_edited_safely_is_left_byte_for_byte() {
     let cases: [(usize, &[u8], &str); 7] = [
-        (4, b"{\n\"mcpServers\": {\"a\": {", "not valid JSON, at line 2"),
+        (
+            4,
+            b"{\n\"mcpServers\": {\"a\": {",
+            "not valid JSON, at line 2",
+        ),
         (4, b"{\"mcpServers\": []}", "wrong kind at mcpServers"),
         (4, b"[]", "wrong kind"),
-        (4, b"{\"mcpServers\": {}, \"mcpServers\": {\"a\": {}}}", "without changing something else"),
+        (
+            4,
+            b"{\"mcpServers\": {}, \"mcpServers\": {\"a\": {}}}",
+            "without changing something else",
+        ),
         (4, b"{\"a\": \"caf\xe9\"}", "not UTF-8"),
         (1, b"a = 1\n[mcp_servers\n", "not valid TOML, at line 2"),
         (11, b"a: [1\nb: 2\n", "not valid YAML"),
@@ -170,24 +259,47 @@ fn a_file_that_cannot_be_edited_safely_is_left_byte_for_byte() {
     for (row, content, cause) in cases {
         let (home, (client, file)) = (Home::new(), FILES[row]);
         home.write(file, content);
-        home.fails(&["setup", "--client", client, "--write", "--hooks"], "invalid_settings", cause);
+        home.fails(
+            &["setup", "--client", client, "--write", "--hooks"],
+            "invalid_settings",
+            cause,
+        );
         assert_eq!(fs::read(home.path(file)).unwrap(), content);
-        assert_eq!(home.path(file).parent().unwrap().read_dir().unwrap().count(), 1);
+        assert_eq!(
+            home.path(file)
+                .parent()
+                .unwrap()
+                .read_dir()
+                .unwrap()
+                .count(),
+            1
+        );
     }
     let home = Home::new();
     home.write(FILES[4].1, "{");
     home.write(FILES[1].1, "");
-    home.fails(&["setup", "--client", "all", "--write"], "invalid_settings", "Done for Codex");
+    home.fails(
+        &["setup", "--client", "all", "--write"],
+        "invalid_settings",
+        "Done for Codex",
+    );
     assert_eq!(problems(&home, "cursor"), ["unreadable_settings"]);
 }
 
 #[test]
 fn a_stable_link_outlives_an_upgrade_and_odd_paths_reach_the_server_and_the_hooks() {
     let home = Home::new();
-    let (stable, database) = (home.path("测试 User's (2)/current/tomc"), home.path("my $data/m.db"));
+    let (stable, database) = (
+        home.path("测试 User's (2)/current/tomc"),
+        home.path("my $data/m.db"),
+    );
     let release = |version: &str| {
         home.write(&format!("测试 User's (2)/{version}/tomc"), "");
-        fs::copy(binary("tomc"), home.path(&format!("测试 User's (2)/{version}/tomc"))).unwrap();
+        fs::copy(
+            binary("tomc"),
+            home.path(&format!("测试 User's (2)/{version}/tomc")),
+        )
+        .unwrap();
         _ = fs::remove_file(stable.parent().unwrap());
         symlink(version, stable.parent().unwrap()).unwrap();
     };
@@ -200,7 +312,9 @@ fn a_stable_link_outlives_an_upgrade_and_odd_paths_reach_the_server_and_the_hook
                 .args(["setup", "--client", client, "--write", "--hooks"])
                 .output()
         };
-        wait_until("setup", || set_up().is_ok_and(|output| output.status.success()));
+        wait_until("setup", || {
+            set_up().is_ok_and(|output| output.status.success())
+        });
     }
     release("1.1");
     fs::remove_dir_all(home.path("测试 User's (2)/1.0")).unwrap();
@@ -211,11 +325,20 @@ fn a_stable_link_outlives_an_upgrade_and_odd_paths_reach_the_server_and_the_hook
         trae,
         &json!({"command": "/usr/bin/env", "args": [stable, "mcp"], "env": {"TOMC_MEMORY_PATH": database}})
     );
-    home.write("event", json!({"hook_event_name": "SessionStart", "session_id": "abc"}).to_string());
-    let hook = text(&read(".claude/settings.json")["hooks"]["SessionStart"][0]["hooks"][0]["command"]).to_owned();
+    home.write(
+        "event",
+        json!({"hook_event_name": "SessionStart", "session_id": "abc"}).to_string(),
+    );
+    let hook =
+        text(&read(".claude/settings.json")["hooks"]["SessionStart"][0]["hooks"][0]["command"])
+            .to_owned();
     wait_until("the hook", || {
-        let output =
-            home.command("sh").args(["-c", &hook]).stdin(fs::File::open(home.path("event")).unwrap()).output().unwrap();
+        let output = home
+            .command("sh")
+            .args(["-c", &hook])
+            .stdin(fs::File::open(home.path("event")).unwrap())
+            .output()
+            .unwrap();
         String::from_utf8_lossy(&output.stdout).contains("abc")
     });
     assert!(database.exists() && !home.database().exists());
@@ -225,7 +348,8 @@ fn a_stable_link_outlives_an_upgrade_and_odd_paths_reach_the_server_and_the_hook
     let report = home.run(&["doctor"]);
     assert!(
         !report.status.success()
-            && String::from_utf8_lossy(&report.stdout).contains("tomc setup --client claude-code --write")
+            && String::from_utf8_lossy(&report.stdout)
+                .contains("tomc setup --client claude-code --write")
     );
     home.out(&["setup", "--client", "claude-code", "--write"]);
     assert_eq!(problems(&home, "claude-code"), ["other_database"]);
@@ -235,20 +359,35 @@ fn a_stable_link_outlives_an_upgrade_and_odd_paths_reach_the_server_and_the_hook
 fn the_doctor_tells_configured_from_connected_and_finds_a_second_registration() {
     let home = Home::new();
     let report = home.data(&["doctor"]);
-    assert!(report["healthy"] == true && text(&report["checks"][2]["message"]).contains("recalls a note"), "{report}");
+    assert!(
+        report["healthy"] == true
+            && text(&report["checks"][2]["message"]).contains("recalls a note"),
+        "{report}"
+    );
     assert_eq!(home.data(&["status"])["notebooks"], 0);
     connect(&home, "claude-code");
     assert_eq!(state(&home, "claude-code")["last_connected"], Value::Null);
     let _server = Server::start(&home, "claude-code");
-    wait_until("the connection", || state(&home, "claude-code")["last_connected"].is_string());
+    wait_until("the connection", || {
+        state(&home, "claude-code")["last_connected"].is_string()
+    });
 
-    home.write(".mcp.json", json!({"mcpServers": {"memory": {"command": program(), "args": ["mcp"]}}}).to_string());
+    home.write(
+        ".mcp.json",
+        json!({"mcpServers": {"memory": {"command": program(), "args": ["mcp"]}}}).to_string(),
+    );
     assert_eq!(problems(&home, "claude-code"), ["twice"]);
     fs::remove_file(home.path(".mcp.json")).unwrap();
-    home.write(".claude/settings.json", json!({"enabledPlugins": {"tomc@tomc": true}}).to_string());
+    home.write(
+        ".claude/settings.json",
+        json!({"enabledPlugins": {"tomc@tomc": true}}).to_string(),
+    );
     assert_eq!(problems(&home, "claude-code"), ["twice"]);
     home.write(".tomc/memory.sqlite3", "damaged ".repeat(100));
-    assert!(String::from_utf8_lossy(&home.run(&["doctor"]).stdout).contains("FAILED   The database is damaged"));
+    assert!(
+        String::from_utf8_lossy(&home.run(&["doctor"]).stdout)
+            .contains("FAILED   The database is damaged")
+    );
 }
 
 #[test]

@@ -15,7 +15,10 @@ const DESKTOP: &str = ".config/Claude/claude_desktop_config.json";
 fn cursor_files(home: &Home) -> Vec<(PathBuf, Vec<u8>)> {
     let mut files = files_under(&home.path(".cursor"));
     files.sort();
-    files.into_iter().map(|file| (file.clone(), fs::read(file).unwrap())).collect()
+    files
+        .into_iter()
+        .map(|file| (file.clone(), fs::read(file).unwrap()))
+        .collect()
 }
 
 fn set_mode(home: &Home, file: &str, mode: u32) {
@@ -36,7 +39,10 @@ fn one_read_only_file_leaves_all_of_a_clients_files_as_they_were() {
             assert_eq!(cursor_files(&home), before, "{change}");
 
             set_mode(&home, read_only, 0o644);
-            assert_eq!(home.data(&arguments)["changes"].as_array().unwrap().len(), 2);
+            assert_eq!(
+                home.data(&arguments)["changes"].as_array().unwrap().len(),
+                2
+            );
         }
     }
 }
@@ -46,23 +52,68 @@ fn a_hooks_file_that_cannot_be_made_leaves_no_server_entry() {
     let home = Home::new();
     fs::create_dir_all(home.path(".cursor")).unwrap();
     std::os::unix::fs::symlink("/proc/no-such-folder/hooks.json", home.path(HOOKS)).unwrap();
-    assert!(!home.run(&["setup", "--client", "cursor", "--write", "--hooks"]).status.success());
+    assert!(
+        !home
+            .run(&["setup", "--client", "cursor", "--write", "--hooks"])
+            .status
+            .success()
+    );
     assert_eq!(cursor_files(&home), []);
 }
 
 #[test]
 fn the_diff_shows_nothing_of_the_users() {
     let cases = [
-        ("cursor", SERVERS, r#"{"mcpServers":{"other":{"args":["--key","walrus"],"env":{"A":"walrus"}}}}"#),
-        ("cursor", SERVERS, "{\"mcpServers\": {\n\"other\": {\"url\": \"https://a.example/walrus\"} // walrus\n}}"),
-        ("cursor", SERVERS, r#"{"mcpServers":{"tomc":{"command":"/old/tomc","args":["mcp"],"env":{"A":"walrus"}}}}"#),
-        ("cursor", SERVERS, r#"{"mcpServers":{"tomc":{"url":"https://walrus.example","headers":{"X":"walrus"}}}}"#),
-        ("cursor", HOOKS, r#"{"version":1,"hooks":{"sessionStart":[{"command":"notify walrus"}]}}"#),
-        ("cursor", HOOKS, r#"{"version":1,"hooks":{"sessionStart":[{"command":"A=walrus /old/tomc hook"}]}}"#),
-        ("gemini", ".gemini/settings.json", r#"{"hooks":{"BeforeAgent":[{"hooks":[{"command":"walrus"}]}]}}"#),
-        ("codex", ".codex/config.toml", "[mcp_servers.other]\nenv = { MAPS = \"walrus\" } # walrus"),
-        ("codex", ".codex/config.toml", "mcp_servers = { other = { command = \"walrus\" } }\n"),
-        ("continue", ".continue/config.yaml", "name: a\nmcpServers:\n- name: other\n  env:\n    A: walrus"),
+        (
+            "cursor",
+            SERVERS,
+            r#"{"mcpServers":{"other":{"args":["--key","walrus"],"env":{"A":"walrus"}}}}"#,
+        ),
+        (
+            "cursor",
+            SERVERS,
+            "{\"mcpServers\": {\n\"other\": {\"url\": \"https://a.example/walrus\"} // walrus\n}}",
+        ),
+        (
+            "cursor",
+            SERVERS,
+            r#"{"mcpServers":{"tomc":{"command":"/old/tomc","args":["mcp"],"env":{"A":"walrus"}}}}"#,
+        ),
+        (
+            "cursor",
+            SERVERS,
+            r#"{"mcpServers":{"tomc":{"url":"https://walrus.example","headers":{"X":"walrus"}}}}"#,
+        ),
+        (
+            "cursor",
+            HOOKS,
+            r#"{"version":1,"hooks":{"sessionStart":[{"command":"notify walrus"}]}}"#,
+        ),
+        (
+            "cursor",
+            HOOKS,
+            r#"{"version":1,"hooks":{"sessionStart":[{"command":"A=walrus /old/tomc hook"}]}}"#,
+        ),
+        (
+            "gemini",
+            ".gemini/settings.json",
+            r#"{"hooks":{"BeforeAgent":[{"hooks":[{"command":"walrus"}]}]}}"#,
+        ),
+        (
+            "codex",
+            ".codex/config.toml",
+            "[mcp_servers.other]\nenv = { MAPS = \"walrus\" } # walrus",
+        ),
+        (
+            "codex",
+            ".codex/config.toml",
+            "mcp_servers = { other = { command = \"walrus\" } }\n",
+        ),
+        (
+            "continue",
+            ".continue/config.yaml",
+            "name: a\nmcpServers:\n- name: other\n  env:\n    A: walrus",
+        ),
         (
             "continue",
             ".continue/config.yaml",
@@ -73,16 +124,28 @@ fn the_diff_shows_nothing_of_the_users() {
             ".continue/config.yaml",
             "name: a\nmcpServers:\n- name: other\n- name: tomc\n  env:\n    A: walrus\nrules: []\n",
         ),
-        ("continue", ".continue/config.yaml", "name: a\nmodels:\n- apiKey: walrus\n"),
+        (
+            "continue",
+            ".continue/config.yaml",
+            "name: a\nmodels:\n- apiKey: walrus\n",
+        ),
     ];
     let program = binary("tomc").display().to_string();
     for (client, file, settings) in cases {
         let home = Home::new();
         home.write(file, settings);
-        for options in [&["--hooks"][..], &["--hooks", "--write", "--json"], &["--remove"], &["--remove", "--write"]] {
+        for options in [
+            &["--hooks"][..],
+            &["--hooks", "--write", "--json"],
+            &["--remove"],
+            &["--remove", "--write"],
+        ] {
             let output = home.run(&[&["setup", "--client", client], options].concat());
             let shown = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-            assert!(shown.contains(&program) && !shown.contains("walrus"), "{settings}\n{options:?}\n{shown}");
+            assert!(
+                shown.contains(&program) && !shown.contains("walrus"),
+                "{settings}\n{options:?}\n{shown}"
+            );
         }
     }
 }
@@ -102,7 +165,8 @@ fn the_database_of_the_python_tomc_stays_in_use() {
         home.write(HOOKS, "{}");
         let arguments = ["setup", "--client", "cursor", "--write", "--hooks"];
         assert!(text(&home.data(&arguments)["summary"]).contains(&store));
-        let written = &serde_json::from_str::<Value>(&home.read(SERVERS)).unwrap()["mcpServers"]["tomc"];
+        let written =
+            &serde_json::from_str::<Value>(&home.read(SERVERS)).unwrap()["mcpServers"]["tomc"];
         assert_eq!(
             (&written["command"], &written["args"]),
             (&json!(binary("tomc")), &json!(["mcp", "--store", store]))
@@ -127,7 +191,14 @@ fn claude_means_claude_desktop_unless_only_claude_code_fits() {
             home.write(file, "{}");
         }
         // An installed `claude` on the PATH would count as Claude Code.
-        let reply = home.json_in("", &[("PATH", "")], &[&["setup", "--client", "claude", "--write"], options].concat());
-        assert_eq!(reply["data"]["changes"][0]["host"], meant, "{files:?} {options:?}");
+        let reply = home.json_in(
+            "",
+            &[("PATH", "")],
+            &[&["setup", "--client", "claude", "--write"], options].concat(),
+        );
+        assert_eq!(
+            reply["data"]["changes"][0]["host"], meant,
+            "{files:?} {options:?}"
+        );
     }
 }

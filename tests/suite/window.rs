@@ -8,13 +8,18 @@ use crate::support::{Chat, Home, Server, binary, long_history, showcase, text, w
 
 /// The row that holds these words, in one of the workbench's panes.
 pub(crate) fn row(pane: &str, words: &str) -> String {
-    format!("//*[@role='grid' and @aria-label='{pane}']//*[@role='gridcell' and contains(., '{words}')]")
+    format!(
+        "//*[@role='grid' and @aria-label='{pane}']//*[@role='gridcell' and contains(., '{words}')]"
+    )
 }
 
 #[test]
 fn a_new_user_sees_the_sample_connects_an_assistant_and_reads_their_own_brief() {
     let home = Home::new();
-    Chat::new(&home, "c", "shop").user("Fix the uploads").assistant("The proxy buffers bodies.").save(&home);
+    Chat::new(&home, "c", "shop")
+        .user("Fix the uploads")
+        .assistant("The proxy buffers bodies.")
+        .save(&home);
     let mut desktop = Desktop::without_tray(&home);
     let window = Window::launch(&mut desktop);
     window.says("no chat unless you save it");
@@ -35,7 +40,9 @@ fn a_pasted_history_is_traced_edited_copied_and_saved_by_keyboard_alone() {
     let mut desktop = Desktop::without_tray(&home);
     let window = Window::launch(&mut desktop);
     window.says("A 120-day sample chat");
-    desktop.set_clipboard(&long_history("The <b>Narwhal</b> is our mascot.\ncodename = Otter\ncodename = Quokka"));
+    desktop.set_clipboard(&long_history(
+        "The <b>Narwhal</b> is our mascot.\ncodename = Otter\ncodename = Quokka",
+    ));
     desktop.focus("TOMC");
     desktop.press("ctrl+4");
     window.says("See what the next assistant will get");
@@ -43,18 +50,29 @@ fn a_pasted_history_is_traced_edited_copied_and_saved_by_keyboard_alone() {
     window.says("Pasted text");
     desktop.type_keys("What is the codename?");
     window.shows(&row("What is sent", "What is the codename?"));
-    window.shows(&format!("{}//button[.='Otter']", row("What is sent", "[STATE] codename = Quokka")));
+    window.shows(&format!(
+        "{}//button[.='Otter']",
+        row("What is sent", "[STATE] codename = Quokka")
+    ));
     window.shows(&row("Source", "old value"));
 
     // The budget, and then past the result to the source, whose first line is pinned and third removed.
     desktop.press("Tab Home Tab Tab Home p");
-    window.shows(&format!("{}[contains(., 'Pinned by you')]", row("What is sent", "<b>Narwhal</b>")));
+    window.shows(&format!(
+        "{}[contains(., 'Pinned by you')]",
+        row("What is sent", "<b>Narwhal</b>")
+    ));
     desktop.press("Down Down Delete");
     window.no_longer_shows(&row("What is sent", "Quokka"));
     desktop.press("ctrl+Return");
     window.says("Copied, ");
     let copied = desktop.clipboard();
-    assert!(copied.contains("<b>Narwhal</b>") && !copied.contains("Quokka") && !copied.contains("Otter"), "{copied}");
+    assert!(
+        copied.contains("<b>Narwhal</b>")
+            && !copied.contains("Quokka")
+            && !copied.contains("Otter"),
+        "{copied}"
+    );
     assert!(tomc_engine::count_tokens(&copied) <= 300 && !window.has("//b"));
     std::fs::remove_file(home.path("clipboard")).unwrap();
     assert!(home.files_holding("Narwhal").is_empty());
@@ -64,7 +82,8 @@ fn a_pasted_history_is_traced_edited_copied_and_saved_by_keyboard_alone() {
     desktop.press("ctrl+k");
     window.shows("//*[@role='menu']");
     desktop.type_keys("narwhal");
-    window.shows("//*[@role='menuitem' and @data-focused and contains(., 'What is the codename?')]");
+    window
+        .shows("//*[@role='menuitem' and @data-focused and contains(., 'What is the codename?')]");
     desktop.press("Return");
     window.shows("//h1[.='Contexts']");
 }
@@ -72,7 +91,10 @@ fn a_pasted_history_is_traced_edited_copied_and_saved_by_keyboard_alone() {
 #[test]
 fn a_record_jumps_to_its_source_and_a_vanished_file_says_so() {
     let home = Home::new();
-    home.write("log.txt", long_history(&long_history("port = 7001").replace("Ticket 300 ", "port = 7002\nTicket ")));
+    home.write(
+        "log.txt",
+        long_history(&long_history("port = 7001").replace("Ticket 300 ", "port = 7002\nTicket ")),
+    );
     let mut desktop = Desktop::without_tray(&home);
     let window = Window::launch(&mut desktop);
     window.click("Prepare");
@@ -80,10 +102,19 @@ fn a_record_jumps_to_its_source_and_a_vanished_file_says_so() {
     desktop.answer_dialog("Open a history", "log.txt");
     window.fill("Next task", "Which port?");
     window.shows(&row("What is sent", "Which port?"));
-    window.click_on(&format!("{}/span", row("What is sent", "[STATE] port = 7002")));
-    window.shows(&format!("{}[contains(@class, 'current')]", row("Source", "u301 port = 7002")));
+    window.click_on(&format!(
+        "{}/span",
+        row("What is sent", "[STATE] port = 7002")
+    ));
+    window.shows(&format!(
+        "{}[contains(@class, 'current')]",
+        row("Source", "u301 port = 7002")
+    ));
     window.click("7001");
-    window.shows(&format!("{}[contains(@class, 'current')]", row("Source", "u0 port = 7001")));
+    window.shows(&format!(
+        "{}[contains(@class, 'current')]",
+        row("Source", "u0 port = 7001")
+    ));
 
     std::fs::remove_file(home.path("log.txt")).unwrap();
     window.fill("Next task", "s");
@@ -117,7 +148,9 @@ fn a_notebook_is_started_added_to_prepared_and_deleted() {
     window.says("No notebooks yet");
     window.click("Prepare");
     window.says("or choose another");
-    assert!(home.files_holding("Axolotl").is_empty() && !window.has("//body[contains(., 'Axolotl')]"));
+    assert!(
+        home.files_holding("Axolotl").is_empty() && !window.has("//body[contains(., 'Axolotl')]")
+    );
 }
 
 #[test]
@@ -165,13 +198,18 @@ fn an_entry_is_imported_found_corrected_summarised_encrypted_and_deleted() {
 
     window.click("Settings");
     window.click("Daily");
-    wait_until("the tray's backup", || home.data(&["backup", "--list"])["backups"][0].is_object());
+    wait_until("the tray's backup", || {
+        home.data(&["backup", "--list"])["backups"][0].is_object()
+    });
 }
 
 #[test]
 fn a_vault_is_added_reviewed_and_its_page_edited() {
     let home = Home::new();
-    home.write("notes/Knowledge Base/plan.md", "# Plan\n\nSee [[Nowhere]].\n");
+    home.write(
+        "notes/Knowledge Base/plan.md",
+        "# Plan\n\nSee [[Nowhere]].\n",
+    );
     let mut desktop = Desktop::without_tray(&home);
     let window = Window::launch(&mut desktop);
     window.click("Memory");
@@ -183,7 +221,10 @@ fn a_vault_is_added_reviewed_and_its_page_edited() {
     window.fill("Note", "And more.");
     window.click_in_dialog("Save");
     window.says("Corrected");
-    assert!(home.read("notes/Knowledge Base/plan.md").contains("And more."));
+    assert!(
+        home.read("notes/Knowledge Base/plan.md")
+            .contains("And more.")
+    );
     window.click("Close");
     window.click("Review");
     window.says("Broken link");
@@ -197,10 +238,14 @@ fn search_by_meaning_is_turned_on_and_off_in_settings() {
     home.out(&["remember", "n", "I bought a used sedan."]);
     let mut desktop = Desktop::without_tray(&home);
     let window = Window::launch(&mut desktop);
-    let choice = |name: &str| format!("//section[@aria-label='Search by meaning']//*[text()='{name}']");
+    let choice =
+        |name: &str| format!("//section[@aria-label='Search by meaning']//*[text()='{name}']");
     window.click("Settings");
     window.click_on(&choice("English"));
-    window.fill("A mirror or a folder to take it from (optional)", &crate::support::model_folder("english"));
+    window.fill(
+        "A mirror or a folder to take it from (optional)",
+        &crate::support::model_folder("english"),
+    );
     window.click_in_dialog("Download");
     window.says("Entries ready: 1. Nothing is waiting.");
     window.click("Quiet");
@@ -219,7 +264,9 @@ fn the_charts_follow_the_period_and_show_an_increase_as_one() {
     showcase::record_use(&home, 40, "codex", "billing", [90_000, 1000]);
     let mut desktop = Desktop::without_tray(&home);
     let window = Window::launch(&mut desktop);
-    let chart = |title: &str, name: &str| format!("//section[@aria-label='{title}' and contains(., '{name}')]");
+    let chart = |title: &str, name: &str| {
+        format!("//section[@aria-label='{title}' and contains(., '{name}')]")
+    };
     window.shows("//*[span='Today' and strong='+50' and contains(., '50% more')]");
     window.shows(&chart("By project", "shop"));
     assert!(!window.has(&chart("By assistant", "Codex")));
@@ -232,7 +279,10 @@ fn the_charts_follow_the_period_and_show_an_increase_as_one() {
 
 #[test]
 fn every_screen_passes_axe_in_both_themes() {
-    let axe = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/node_modules/axe-core/axe.min.js"));
+    let axe = std::fs::read_to_string(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../ui/node_modules/axe-core/axe.min.js"
+    ));
     let home = Home::new();
     let mut desktop = Desktop::without_tray(&home);
     let window = Window::launch(&mut desktop);
@@ -247,7 +297,13 @@ fn every_screen_passes_axe_in_both_themes() {
                  const {{ violations }} = await axe.run();
                  return violations.map(({{ id, nodes }}) => `${{id}}: ${{nodes[0].html}} ${{nodes[0].failureSummary}}`)"
             ));
-            faults.extend(found.as_array().unwrap().iter().map(|fault| format!("{scene}, {theme}: {fault}")));
+            faults.extend(
+                found
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(|fault| format!("{scene}, {theme}: {fault}")),
+            );
         }
     };
     check("welcome");
@@ -272,14 +328,21 @@ fn a_history_goes_from_an_assistant_to_the_clipboard_and_is_then_cleared() {
     window.click("Overview");
     window.says("A 120-day sample chat");
 
-    let mut server = Server::spawn(&mut home.command(binary("tomc-desktop"))).initialized("claude-code");
-    let history = long_history("Paint the codename on the <b>box</b>.\ncodename = Otter\ncodename = Quokkamarker");
-    let prepared = server
-        .call("prepare_context", json!({"history": history, "task": "Print the Wombatmarker codename", "budget": 200}));
+    let mut server =
+        Server::spawn(&mut home.command(binary("tomc-desktop"))).initialized("claude-code");
+    let history = long_history(
+        "Paint the codename on the <b>box</b>.\ncodename = Otter\ncodename = Quokkamarker",
+    );
+    let prepared = server.call(
+        "prepare_context",
+        json!({"history": history, "task": "Print the Wombatmarker codename", "budget": 200}),
+    );
     let id = text(&prepared["context_record"]["id"]);
     window.says("Print the Wombatmarker codename");
     window.shows("//section[@aria-label='Tokens per day']//*[contains(@class, 'recharts-bar-rectangle')]//*[local-name()='path']");
-    window.shows("//button[contains(., 'Active sessions') and strong='1' and contains(., 'Claude Code')]");
+    window.shows(
+        "//button[contains(., 'Active sessions') and strong='1' and contains(., 'Claude Code')]",
+    );
 
     window.click("Contexts");
     window.says("[STATE] codename = Quokkamarker (u2)");
@@ -319,7 +382,11 @@ fn a_history_goes_from_an_assistant_to_the_clipboard_and_is_then_cleared() {
     window.click("Clear all records");
     window.says("All records cleared");
     assert_eq!(
-        [home.files_holding("Quokkamarker"), home.files_holding("Wombatmarker")].concat(),
+        [
+            home.files_holding("Quokkamarker"),
+            home.files_holding("Wombatmarker")
+        ]
+        .concat(),
         [""; 0].map(std::path::PathBuf::from)
     );
     assert_eq!(desktop.clipboard(), "");
@@ -343,8 +410,9 @@ fn a_sessions_brief_is_previewed_exported_remembered_and_continued() {
     window.says("“Now add retries”");
     window.fill("Next task", "Test the proxy");
     window.says("Next task: Test the proxy");
-    let is_brief =
-        |text: &str| text.contains("Next task: Test the proxy") && text.contains("The proxy buffers bodies.");
+    let is_brief = |text: &str| {
+        text.contains("Next task: Test the proxy") && text.contains("The proxy buffers bodies.")
+    };
 
     window.click("Export");
     desktop.answer_dialog("Save handoff", "brief.md");
@@ -353,15 +421,30 @@ fn a_sessions_brief_is_previewed_exported_remembered_and_continued() {
     window.click("Save to a notebook");
     window.click("Save");
     window.says("Saved to “my shop”");
-    assert!(is_brief(&home.out(&["recall", "my shop", "--task", "proxy"])));
+    assert!(is_brief(
+        &home.out(&["recall", "my shop", "--task", "proxy"])
+    ));
     window.click("Continue in");
     window.click("Codex");
     wait_until("the assistant", || home.path("my shop/started").exists());
     assert!(is_brief(&home.read("my shop/received")));
-    wait_until("the file to go", || home.path(".tomc/handoffs").read_dir().unwrap().count() == 0);
+    wait_until("the file to go", || {
+        home.path(".tomc/handoffs").read_dir().unwrap().count() == 0
+    });
 
-    home.fails(&["handoff", "c", "--copy"], "clipboard_unavailable", "no display");
-    assert!(desktop.command(binary("tomc")).args(["handoff", "c", "--copy"]).status().unwrap().success());
+    home.fails(
+        &["handoff", "c", "--copy"],
+        "clipboard_unavailable",
+        "no display",
+    );
+    assert!(
+        desktop
+            .command(binary("tomc"))
+            .args(["handoff", "c", "--copy"])
+            .status()
+            .unwrap()
+            .success()
+    );
     assert!(desktop.clipboard().contains("“Now add retries”"));
 }
 
@@ -380,12 +463,19 @@ fn an_assistant_is_connected_checked_repaired_and_disconnected_with_buttons() {
     };
     press("Connect", "+[mcp_servers.tomc]");
     window.says("it has not connected yet");
-    assert!(home.read(".codex/hooks.json").contains("hook --client codex"));
+    assert!(
+        home.read(".codex/hooks.json")
+            .contains("hook --client codex")
+    );
     let _server = Server::start(&home, "codex-mcp-client");
     window.says("Has connected");
 
     let program = binary("tomc").display().to_string();
-    home.write(".codex/config.toml", home.read(".codex/config.toml").replace(&program, "/gone/tomc"));
+    home.write(
+        ".codex/config.toml",
+        home.read(".codex/config.toml")
+            .replace(&program, "/gone/tomc"),
+    );
     window.click("Check everything");
     window.says("recalls a note");
     window.says("/gone/tomc, which is not there");
@@ -405,7 +495,10 @@ fn the_window_pauses_a_session_and_changes_every_setting_in_either_language() {
     window.click("Sessions");
     window.click("Pause this session");
     window.says("Session paused");
-    assert_eq!(server.call("remember_memory", json!({"name": "n", "content": "x"}))["status"], "paused");
+    assert_eq!(
+        server.call("remember_memory", json!({"name": "n", "content": "x"}))["status"],
+        "paused"
+    );
 
     window.click("Settings");
     let settings = [
@@ -422,17 +515,24 @@ fn the_window_pauses_a_session_and_changes_every_setting_in_either_language() {
     window.says("TOMC is paused");
     // This is WebDriver's name for the up arrow.
     window.fill("Keep snapshots for", "\u{e013}");
-    wait_until("the retention", || home.data(&["settings"])["retention_days"] == 31);
+    wait_until("the retention", || {
+        home.data(&["settings"])["retention_days"] == 31
+    });
     window.click("简体中文");
     window.says("清除全部记录");
     desktop.choose_in_tray("暂停");
-    wait_until("the tray to resume", || home.data(&["settings"])["enabled"] == true);
+    wait_until("the tray to resume", || {
+        home.data(&["settings"])["enabled"] == true
+    });
 }
 
 #[test]
 fn a_damaged_database_shows_a_sentence_and_a_way_forward() {
     let home = Home::new();
-    home.write(".tomc/memory.sqlite3", "This is not a database. ".repeat(100));
+    home.write(
+        ".tomc/memory.sqlite3",
+        "This is not a database. ".repeat(100),
+    );
     let mut desktop = Desktop::without_tray(&home);
     let window = Window::launch(&mut desktop);
     window.says("The database is damaged");

@@ -50,7 +50,9 @@ fn a_damaged_database_is_restored_from_settings_in_the_users_language() {
     window.says("设置");
     home.write("junk", "This is not a database. ".repeat(100));
     std::fs::rename(home.path("junk"), home.database()).unwrap();
-    ["-wal", "-shm"].iter().for_each(|end| _ = std::fs::remove_file(home.path(&format!(".tomc/memory.sqlite3{end}"))));
+    ["-wal", "-shm"]
+        .iter()
+        .for_each(|end| _ = std::fs::remove_file(home.path(&format!(".tomc/memory.sqlite3{end}"))));
     window.evaluate("setTimeout(() => location.reload())");
     window.says("数据库已损坏");
     window.click("设置");
@@ -68,22 +70,33 @@ fn scheduled_backups_are_made_of_snapshots_alone() {
     home.out(&["settings", "--backup-hours", "24"]);
     let mut desktop = Desktop::without_tray(&home);
     let _window = Window::launch(&mut desktop);
-    wait_until("the backup", || home.data(&["backup", "--list"])["backups"][0].is_object());
+    wait_until("the backup", || {
+        home.data(&["backup", "--list"])["backups"][0].is_object()
+    });
 }
 
 #[test]
 fn every_copy_control_sends_the_brief_as_it_was_edited() {
     let home = Home::new();
     home.out(&["settings", "--read-transcripts", "on"]);
-    let chat = Chat::new(&home, "c", "shop").user("Fix the uploads").assistant("The proxy buffers bodies.");
-    chat.user("Never tell Quokkamarker.").assistant("Noted.").user("Now add retries").limit().save(&home);
+    let chat = Chat::new(&home, "c", "shop")
+        .user("Fix the uploads")
+        .assistant("The proxy buffers bodies.");
+    chat.user("Never tell Quokkamarker.")
+        .assistant("Noted.")
+        .user("Now add retries")
+        .limit()
+        .save(&home);
     let mut desktop = Desktop::with_tray(&home);
     let window = Window::launch(&mut desktop);
     window.click("Sessions");
     window.fill("Next task", "Test the proxy");
     window.says("Next task: Test the proxy");
     window.click_on(&format!("{}/span", row("What is sent", "Quokkamarker")));
-    window.click_on(&format!("{}//button[@aria-label='Remove']", row("What is sent", "Quokkamarker")));
+    window.click_on(&format!(
+        "{}//button[@aria-label='Remove']",
+        row("What is sent", "Quokkamarker")
+    ));
     window.no_longer_shows(&row("What is sent", "Quokkamarker"));
 
     let check = |control: &str, copy: &dyn Fn()| {
@@ -91,10 +104,15 @@ fn every_copy_control_sends_the_brief_as_it_was_edited() {
         copy();
         wait_until(control, || desktop.clipboard().contains("Now add retries"));
         let copied = desktop.clipboard();
-        assert!(copied.contains("Test the proxy") && !copied.contains("Quokkamarker"), "{control}: {copied}");
+        assert!(
+            copied.contains("Test the proxy") && !copied.contains("Quokkamarker"),
+            "{control}: {copied}"
+        );
     };
     window.click("Overview");
-    check("the banner", &|| window.click_on("//*[@class='banner']//button[contains(., 'Copy handoff')]"));
+    check("the banner", &|| {
+        window.click_on("//*[@class='banner']//button[contains(., 'Copy handoff')]")
+    });
     check("the palette", &|| {
         window.click_on("//button[contains(@class, 'find')]");
         window.click_on("//*[@role='menuitem' and contains(., 'Copy the latest')]");
@@ -117,7 +135,10 @@ fn the_clipboard_gets_what_is_shown_although_the_file_has_changed() {
     home.write("log.txt", long_history("port = Quokkamarker"));
     window.click_on("//button[contains(., 'Copy handoff')]");
     window.says("Copied, ");
-    assert_eq!(desktop.clipboard().contains("Quokkamarker"), window.has(&row("What is sent", "Quokkamarker")));
+    assert_eq!(
+        desktop.clipboard().contains("Quokkamarker"),
+        window.has(&row("What is sent", "Quokkamarker"))
+    );
 }
 
 #[test]
@@ -155,7 +176,11 @@ fn a_notebook_is_renamed_linked_and_merged_with_buttons() {
     let mut desktop = Desktop::without_tray(&home);
     let window = Window::launch(&mut desktop);
     window.click("Memory");
-    let organise = |item: &str| ["Organise", item].iter().for_each(|label| window.click(label));
+    let organise = |item: &str| {
+        ["Organise", item]
+            .iter()
+            .for_each(|label| window.click(label))
+    };
     organise("Rename…");
     window.fill("Name", "s");
     window.click_in_dialog("Save");
@@ -168,5 +193,8 @@ fn a_notebook_is_renamed_linked_and_merged_with_buttons() {
     window.click_on("//*[@role='menuitem' and .='other']");
     window.click_in_dialog("Merge");
     window.says("Merged “shops” into “other”");
-    assert_eq!(home.json_in("site", &[], &["wake"])["data"]["name"], json!("other"));
+    assert_eq!(
+        home.json_in("site", &[], &["wake"])["data"]["name"],
+        json!("other")
+    );
 }

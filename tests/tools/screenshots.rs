@@ -30,9 +30,18 @@ fn main() {
     ];
     const INTER: &str = r#"<fontconfig><match><test name="family" qual="first"><string>Noto Sans</string></test>
         <edit name="family" binding="strong"><string>Inter</string></edit></match></fontconfig>"#;
-    let mut arguments = std::env::args().skip(1).map(|path| std::path::absolute(path).unwrap());
-    let (out, extra) = (arguments.next().expect("a folder for the pictures"), arguments.next());
-    let sizes: &[[u32; 2]] = if extra.is_some() { &[[880, 600], [1680, 1050]] } else { &[[1240, 780]] };
+    let mut arguments = std::env::args()
+        .skip(1)
+        .map(|path| std::path::absolute(path).unwrap());
+    let (out, extra) = (
+        arguments.next().expect("a folder for the pictures"),
+        arguments.next(),
+    );
+    let sizes: &[[u32; 2]] = if extra.is_some() {
+        &[[880, 600], [1680, 1050]]
+    } else {
+        &[[1240, 780]]
+    };
     std::fs::create_dir_all(&out).unwrap();
 
     for language in ["en", "zh"] {
@@ -47,7 +56,11 @@ fn main() {
             let mut desktop = Desktop::without_tray(&home);
             let window = Window::launch(&mut desktop);
             desktop.resize_window(size);
-            desktop.command("xdotool").args(["mousemove", "0", "0"]).status().unwrap();
+            desktop
+                .command("xdotool")
+                .args(["mousemove", "0", "0"])
+                .status()
+                .unwrap();
             let take = |scene: &str| {
                 for theme in ["light", "dark"] {
                     let name = format!("{scene}-{language}-{theme}");
@@ -60,7 +73,8 @@ fn main() {
                         "document.documentElement.dataset.theme = '{theme}'; await new Promise((done) => setTimeout(done, 400))"
                     ));
                     let mut grab = desktop.command("import");
-                    grab.args(["-strip", "-window", &desktop.windows("TOMC")[0]]).arg(out.join(format!("{name}.png")));
+                    grab.args(["-strip", "-window", &desktop.windows("TOMC")[0]])
+                        .arg(out.join(format!("{name}.png")));
                     assert!(grab.status().unwrap().success());
                 }
             };
@@ -68,11 +82,34 @@ fn main() {
             take("welcome");
             showcase::fill(&home, language);
             if let Some(extra) = &extra {
-                assert!(home.command("cp").arg("-rT").arg(extra).arg(".").status().unwrap().success());
+                assert!(
+                    home.command("cp")
+                        .arg("-rT")
+                        .arg(extra)
+                        .arg(".")
+                        .status()
+                        .unwrap()
+                        .success()
+                );
                 home.out(&["remember", "history", "--file", "history"]);
-                home.out(&["prepare", "history", "--task", "What was decided?", "--budget", "2000", "--save"]);
+                home.out(&[
+                    "prepare",
+                    "history",
+                    "--task",
+                    "What was decided?",
+                    "--budget",
+                    "2000",
+                    "--save",
+                ]);
                 desktop.press("ctrl+o");
-                desktop.answer_dialog(if language == "zh" { "打开历史记录" } else { "Open a history" }, "history");
+                desktop.answer_dialog(
+                    if language == "zh" {
+                        "打开历史记录"
+                    } else {
+                        "Open a history"
+                    },
+                    "history",
+                );
                 window.shows("//*[contains(@class, 'quote left')]");
                 take("prepare-file");
                 window.click_on("//header[contains(@class, 'titled')]/button");

@@ -1,6 +1,10 @@
 //! `window-speed HISTORY` times the real window and weighs the tray. docs/benchmarks.md gives the method.
 
-#![expect(clippy::unwrap_used, clippy::print_stdout, reason = "it prints its figures, and a failed step ends the run")]
+#![expect(
+    clippy::unwrap_used,
+    clippy::print_stdout,
+    reason = "it prints its figures, and a failed step ends the run"
+)]
 
 #[cfg(target_os = "linux")]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
@@ -15,7 +19,11 @@ fn main() {
 #[cfg(target_os = "linux")]
 fn main() {
     let home = support::Home::new();
-    std::fs::copy(std::env::args().nth(1).expect("a long history"), home.path("history")).unwrap();
+    std::fs::copy(
+        std::env::args().nth(1).expect("a long history"),
+        home.path("history"),
+    )
+    .unwrap();
     support::showcase::fill(&home, "en");
     linux::weigh_tray(&home);
     linux::time_window(&home);
@@ -46,10 +54,18 @@ mod linux {
         };";
 
     fn family(process: u32) -> Vec<u32> {
-        let threads = std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
-        let children: String =
-            threads.filter_map(|thread| read_to_string(thread.path().join("children")).ok()).collect();
-        children.split_whitespace().flat_map(|child| family(child.parse().unwrap())).chain([process]).collect()
+        let threads = std::fs::read_dir(format!("/proc/{process}/task"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let children: String = threads
+            .filter_map(|thread| read_to_string(thread.path().join("children")).ok())
+            .collect();
+        children
+            .split_whitespace()
+            .flat_map(|child| family(child.parse().unwrap()))
+            .chain([process])
+            .collect()
     }
 
     fn sum_over(process: u32, file: &str, read: impl Fn(&str) -> u64) -> u64 {
@@ -64,16 +80,30 @@ mod linux {
         let number = |word: &str| word.parse::<u64>().unwrap();
         let ticks = || {
             sum_over(process, "stat", |stat| {
-                stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2).map(number).sum()
+                stat.rsplit(") ")
+                    .next()
+                    .unwrap()
+                    .split(' ')
+                    .skip(11)
+                    .take(2)
+                    .map(number)
+                    .sum()
             })
         };
         sleep(Duration::from_secs(10));
         let before = ticks();
         sleep(IDLE);
         let kilobytes = sum_over(process, "smaps_rollup", |text| {
-            text.lines().filter_map(|line| line.strip_prefix("Pss:")?.split_whitespace().next()).map(number).sum()
+            text.lines()
+                .filter_map(|line| line.strip_prefix("Pss:")?.split_whitespace().next())
+                .map(number)
+                .sum()
         });
-        println!("{state:<44}{} MB, {} ms of CPU in {IDLE:?}", kilobytes / 1000, ticks().saturating_sub(before) * 10);
+        println!(
+            "{state:<44}{} MB, {} ms of CPU in {IDLE:?}",
+            kilobytes / 1000,
+            ticks().saturating_sub(before) * 10
+        );
     }
 
     pub(super) fn weigh_tray(home: &Home) {
@@ -98,7 +128,12 @@ mod linux {
         let mut times: Vec<f64> = times.into_iter().collect();
         times.sort_by(f64::total_cmp);
         let at = |percent: usize| times[(times.len() - 1) * percent / 100];
-        println!("{what:<44}median {:.0} ms, 95th percentile {:.0}, slowest {:.0}", at(50), at(95), at(100));
+        println!(
+            "{what:<44}median {:.0} ms, 95th percentile {:.0}, slowest {:.0}",
+            at(50),
+            at(95),
+            at(100)
+        );
     }
 
     pub(super) fn time_window(home: &Home) {
@@ -125,7 +160,10 @@ mod linux {
         desktop.press("ctrl+o");
         desktop.answer_dialog("Open a history", "history");
         window.shows("//*[contains(@class, 'quote left')]");
-        println!("{}", window.evaluate("return document.querySelector('output').textContent"));
+        println!(
+            "{}",
+            window.evaluate("return document.querySelector('output').textContent")
+        );
         let typing = "const [task, times] = ['What did we decide about the database and the deadline?', []];
             const type = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set;
             const [field, result] = ['.controls input', '.result .rows'].map((name) => document.querySelector(name));
@@ -140,7 +178,10 @@ mod linux {
             }
             return times";
         report("A keystroke to its painted result", measure(typing));
-        report("A frame, scrolling the source", measure("return scroll(document.querySelector('.source .rows'))"));
+        report(
+            "A frame, scrolling the source",
+            measure("return scroll(document.querySelector('.source .rows'))"),
+        );
 
         let copy = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000)
             INSERT INTO snapshot SELECT 'copy-' || i, title || i, source, NULL, NULL, client, i / 10, NULL, budget_tokens,
@@ -156,6 +197,9 @@ mod linux {
             }
             return times";
         report("Listing 5,000 snapshots", measure(listing));
-        report("A frame, scrolling them", measure("return scroll(document.querySelector('.master .rows'))"));
+        report(
+            "A frame, scrolling them",
+            measure("return scroll(document.querySelector('.master .rows'))"),
+        );
     }
 }

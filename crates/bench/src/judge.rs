@@ -39,22 +39,34 @@ fn sentences(text: &str) -> Vec<String> {
     let mut previous = ' ';
     let parts = text.split_inclusive(|c: char| {
         let before = std::mem::replace(&mut previous, c);
-        matches!(c, '\n' | '。' | '！' | '？') || (c.is_whitespace() && matches!(before, '.' | '!' | '?'))
+        matches!(c, '\n' | '。' | '！' | '？')
+            || (c.is_whitespace() && matches!(before, '.' | '!' | '?'))
     });
-    parts.map(squash).filter(|sentence| !sentence.is_empty()).collect()
+    parts
+        .map(squash)
+        .filter(|sentence| !sentence.is_empty())
+        .collect()
 }
 
 /// The judge's own words, unstemmed, so that it does not depend on what it judges.
 fn words(text: &str) -> BTreeSet<String> {
     let is_han = |c: char| ('\u{3400}'..='\u{9fff}').contains(&c);
     let text = text.to_lowercase();
-    let spaced = text.split(|c: char| is_han(c) || !(c.is_alphanumeric() || c == '_')).filter(|word| !word.is_empty());
-    spaced.chain(text.matches(is_han)).map(str::to_owned).collect()
+    let spaced = text
+        .split(|c: char| is_han(c) || !(c.is_alphanumeric() || c == '_'))
+        .filter(|word| !word.is_empty());
+    spaced
+        .chain(text.matches(is_han))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Works out the required text of every question's evidence.
 pub(crate) fn label(messages: &[Message], questions: &mut [Question]) {
-    let by_id: HashMap<&str, &Message> = messages.iter().map(|message| (message.id.as_str(), message)).collect();
+    let by_id: HashMap<&str, &Message> = messages
+        .iter()
+        .map(|message| (message.id.as_str(), message))
+        .collect();
     let mut frequency: HashMap<String, f64> = HashMap::new();
     messages
         .iter()
@@ -87,22 +99,41 @@ fn required(content: &str, weight: &impl Fn(&str) -> f64) -> Vec<String> {
     let mut seen = BTreeSet::new();
     let long: Vec<&String> = all
         .iter()
-        .filter(|sentence| sentence.chars().count() >= MIN_KEY_SENTENCE_CHARS && seen.insert(*sentence))
+        .filter(|sentence| {
+            sentence.chars().count() >= MIN_KEY_SENTENCE_CHARS && seen.insert(*sentence)
+        })
         .collect();
-    let mut weighed: Vec<(f64, &String)> = if long.is_empty() { all.iter().collect() } else { long }
-        .into_iter()
-        .map(|sentence| (weight(sentence), sentence))
-        .collect();
+    let mut weighed: Vec<(f64, &String)> = if long.is_empty() {
+        all.iter().collect()
+    } else {
+        long
+    }
+    .into_iter()
+    .map(|sentence| (weight(sentence), sentence))
+    .collect();
     weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
-    weighed.into_iter().take(KEY_SENTENCES).map(|(_, sentence)| sentence.clone()).collect()
+    weighed
+        .into_iter()
+        .take(KEY_SENTENCES)
+        .map(|(_, sentence)| sentence.clone())
+        .collect()
 }
 
 impl Evidence {
     /// Where it stands in squashed text, if enough of it does.
     pub(crate) fn place_in(&self, text: &str) -> Option<usize> {
         let length = |sentence: &&String| sentence.chars().count();
-        let found: Vec<&String> = self.sentences.iter().filter(|sentence| text.contains(sentence.as_str())).collect();
-        let needed = MIN_COVERAGE * self.sentences.iter().map(|sentence| length(&sentence)).sum::<usize>() as f64;
+        let found: Vec<&String> = self
+            .sentences
+            .iter()
+            .filter(|sentence| text.contains(sentence.as_str()))
+            .collect();
+        let needed = MIN_COVERAGE
+            * self
+                .sentences
+                .iter()
+                .map(|sentence| length(&sentence))
+                .sum::<usize>() as f64;
         let longest = found
             .iter()
             .copied()
@@ -115,13 +146,22 @@ impl Evidence {
 pub(crate) fn judge(question: &Question, output: &str, budget_tokens: usize) -> Verdict {
     let tokens = count_tokens(output);
     if tokens > budget_tokens {
-        return Verdict { tokens, over_budget: true, ..Verdict::default() };
+        return Verdict {
+            tokens,
+            over_budget: true,
+            ..Verdict::default()
+        };
     }
     let text = squash(output);
-    let survivors: Vec<(&Evidence, usize)> =
-        question.evidence.iter().filter_map(|evidence| Some((evidence, evidence.place_in(&text)?))).collect();
-    let dated: Vec<bool> =
-        survivors.iter().filter_map(|(evidence, at)| Some(text[..*at].contains(evidence.day.as_deref()?))).collect();
+    let survivors: Vec<(&Evidence, usize)> = question
+        .evidence
+        .iter()
+        .filter_map(|evidence| Some((evidence, evidence.place_in(&text)?)))
+        .collect();
+    let dated: Vec<bool> = survivors
+        .iter()
+        .filter_map(|(evidence, at)| Some(text[..*at].contains(evidence.day.as_deref()?)))
+        .collect();
     let recall = survivors.len() as f64 / question.evidence.len() as f64;
     Verdict {
         recall,
@@ -152,8 +192,15 @@ fn a_short_message_must_survive_whole_and_within_the_budget() {
     let outcome = |output, budget| judge(&questions[0], output, budget);
     let whole = "2024-01-02\nu0 It is blue.\nI checked twice.";
     assert_eq!(
-        [outcome(whole, 99).recall, outcome("It is blue.", 99).recall, outcome(whole, 5).recall],
+        [
+            outcome(whole, 99).recall,
+            outcome("It is blue.", 99).recall,
+            outcome(whole, 5).recall
+        ],
         [1.0, 0.0, 0.0]
     );
-    assert_eq!([outcome(whole, 99).dated, outcome(&whole[11..], 99).dated], [1, 0]);
+    assert_eq!(
+        [outcome(whole, 99).dated, outcome(&whole[11..], 99).dated],
+        [1, 0]
+    );
 }

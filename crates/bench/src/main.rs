@@ -97,7 +97,9 @@ enum Command {
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Evidence { data, report } => {
-            report.print(&load(&data, &report.sets())?, |_, chat, request| chat.analysis.prepare(request));
+            report.print(&load(&data, &report.sets())?, |_, chat, request| {
+                chat.analysis.prepare(request)
+            });
         }
         Command::CrossValidate { data, report } => {
             let sets = load(&data, &SETS)?;
@@ -112,23 +114,37 @@ fn main() -> Result<()> {
                 )
             };
             let models: Vec<Model> = std::thread::scope(|scope| {
-                let fitting: Vec<_> = (0..FOLDS).map(|fold| scope.spawn(move || without(fold))).collect();
-                fitting.into_iter().map(|thread| thread.join().expect("fitting does not panic")).collect()
+                let fitting: Vec<_> = (0..FOLDS)
+                    .map(|fold| scope.spawn(move || without(fold)))
+                    .collect();
+                fitting
+                    .into_iter()
+                    .map(|thread| thread.join().expect("fitting does not panic"))
+                    .collect()
             });
             report.print(&sets, |number, chat, request: &Request| {
                 chat.analysis.select_with(request, &models[number % FOLDS])
             });
         }
         Command::Speed { data } => {
-            let largest = SETS.into_iter().max_by_key(|set| set.budget_tokens).ok_or("there are no sets")?;
+            let largest = SETS
+                .into_iter()
+                .max_by_key(|set| set.budget_tokens)
+                .ok_or("there are no sets")?;
             speed::print(largest, &largest.load(&data)?)?;
         }
         Command::HandoffFacts { data, max_chars } => handoffs::print_facts(&data, max_chars)?,
         Command::HandoffSpeed => handoffs::print_speed()?,
         Command::NotebookSpeed => notebooks::print_speed()?,
         Command::VaultSpeed { tray } => vaults::print_speed(tray.as_deref())?,
-        Command::MeaningEvidence { data, names, choice } => {
-            let sets = SETS.into_iter().filter(|set| names.is_empty() || names.iter().any(|name| name == set.name));
+        Command::MeaningEvidence {
+            data,
+            names,
+            choice,
+        } => {
+            let sets = SETS
+                .into_iter()
+                .filter(|set| names.is_empty() || names.iter().any(|name| name == set.name));
             meaning::print_evidence(&data, &sets.collect::<Vec<_>>(), &choice)?;
         }
         Command::MeaningSpeed(choice) => meaning::print_speed(&choice)?,
@@ -138,24 +154,38 @@ fn main() -> Result<()> {
         Command::Redaction { transcripts } => redaction::print_changes(&transcripts)?,
         Command::Values { data } => {
             for (set, chats) in load(&data, &SETS)? {
-                for (analysis, record) in
-                    chats.iter().flat_map(|chat| chat.analysis.values().map(|record| (&chat.analysis, record)))
-                {
+                for (analysis, record) in chats.iter().flat_map(|chat| {
+                    chat.analysis
+                        .values()
+                        .map(|record| (&chat.analysis, record))
+                }) {
                     println!(
                         "{}\t{record}\t{}",
                         set.name,
-                        analysis.history().words_at(record.sources[0]).unwrap_or_default()
+                        analysis
+                            .history()
+                            .words_at(record.sources[0])
+                            .unwrap_or_default()
                     );
                 }
             }
         }
         Command::Fit { data } => {
-            let fitted: Vec<Set> = SETS.into_iter().filter(|set| set.fit_weight > 0.0).collect();
-            let model =
-                fit::fit(&examples(&load(&data, &fitted)?).iter().map(|(_, example)| example).collect::<Vec<_>>());
+            let fitted: Vec<Set> = SETS
+                .into_iter()
+                .filter(|set| set.fit_weight > 0.0)
+                .collect();
+            let model = fit::fit(
+                &examples(&load(&data, &fitted)?)
+                    .iter()
+                    .map(|(_, example)| example)
+                    .collect::<Vec<_>>(),
+            );
             println!(
                 "{}",
-                serde_json::to_string(&model)?.replace("{\"name\"", "\n{\"name\"").replace("\"hidden_", "\n\"hidden_")
+                serde_json::to_string(&model)?
+                    .replace("{\"name\"", "\n{\"name\"")
+                    .replace("\"hidden_", "\n\"hidden_")
             );
         }
     }
@@ -170,15 +200,14 @@ fn load(data: &Path, sets: &[Set]) -> Result<Vec<(Set, Vec<Chat>)>> {
 fn examples(sets: &[(Set, Vec<Chat>)]) -> Vec<(usize, Example)> {
     let mut examples = Vec::new();
     for (set, chats) in sets.iter().filter(|(set, _)| set.fit_weight > 0.0) {
-        let weight = set.fit_weight * 200.0 / chats.iter().map(|chat| chat.questions.len()).sum::<usize>() as f32;
+        let weight = set.fit_weight * 200.0
+            / chats.iter().map(|chat| chat.questions.len()).sum::<usize>() as f32;
         for (number, chat) in chats.iter().enumerate() {
             let joined = chat.with_runs_joined();
             for chat in [Some(chat), joined.as_ref()].into_iter().flatten() {
-                examples.extend(
-                    chat.questions
-                        .iter()
-                        .filter_map(|question| Some((number, Example::new(*set, chat, question, weight)?))),
-                );
+                examples.extend(chat.questions.iter().filter_map(|question| {
+                    Some((number, Example::new(*set, chat, question, weight)?))
+                }));
             }
         }
     }

@@ -16,7 +16,12 @@ pub(crate) struct Server(Child, BufReader<ChildStdout>);
 
 impl Server {
     pub(crate) fn start(product: &Product) -> Result<Self> {
-        Self::spawn(product.command()?.arg("mcp").env("TOMC_MCP_MAX_CHARS", "1000000"))
+        Self::spawn(
+            product
+                .command()?
+                .arg("mcp")
+                .env("TOMC_MCP_MAX_CHARS", "1000000"),
+        )
     }
 
     pub(crate) fn spawn(command: &mut Command) -> Result<Self> {
@@ -34,20 +39,30 @@ impl Server {
     /// A field of its status, such as `VmRSS:`. Linux only.
     pub(crate) fn megabytes(&self, field: &str) -> Result<f64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id()))?;
-        let kilobytes = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().next());
+        let kilobytes = status
+            .lines()
+            .find_map(|line| line.strip_prefix(field)?.split_whitespace().next());
         Ok(kilobytes.ok_or("no such field")?.parse::<f64>()? / 1e3)
     }
 
     pub(crate) fn request(&mut self, method: &str, params: Value) -> Result<Value> {
-        let request = format!("{}\n", json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
-        self.0.stdin.as_mut().ok_or("no stdin")?.write_all(request.as_bytes())?;
+        let request = format!(
+            "{}\n",
+            json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+        );
+        self.0
+            .stdin
+            .as_mut()
+            .ok_or("no stdin")?
+            .write_all(request.as_bytes())?;
         let mut line = String::new();
         self.1.read_line(&mut line)?;
         Ok(serde_json::from_str::<Value>(&line)?["result"].take())
     }
 
     pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> Result<Value> {
-        let mut result = self.request("tools/call", json!({"name": tool, "arguments": arguments}))?;
+        let mut result =
+            self.request("tools/call", json!({"name": tool, "arguments": arguments}))?;
         if result.is_null() || result["isError"] == true {
             return Err(format!("{tool} failed: {result}").into());
         }
@@ -68,7 +83,11 @@ impl Server {
             times.push(started.elapsed().as_secs_f64() * 1e3);
         }
         times.sort_by(f64::total_cmp);
-        println!("{what:<52}{:>8.1} ms, 95% within {:.1} ms", times[CALLS / 2], times[CALLS * 95 / 100]);
+        println!(
+            "{what:<52}{:>8.1} ms, 95% within {:.1} ms",
+            times[CALLS / 2],
+            times[CALLS * 95 / 100]
+        );
         Ok(())
     }
 }
@@ -83,12 +102,18 @@ impl Drop for Server {
 /// One of 20,000 made-up words, the nth of which is about 1/n as common as the first.
 pub(crate) fn word(random: &mut Rng) -> String {
     let rank = 20_000_f64.powf(random.f64()) as usize + 70;
-    let syllable = |number: usize| [b"bdfgklmnprstvz"[number % 14], b"aeiou"[number / 14 % 5]].map(char::from);
-    std::iter::successors(Some(rank), |rest| Some(rest / 70).filter(|&rest| rest > 0)).flat_map(syllable).collect()
+    let syllable =
+        |number: usize| [b"bdfgklmnprstvz"[number % 14], b"aeiou"[number / 14 % 5]].map(char::from);
+    std::iter::successors(Some(rank), |rest| Some(rest / 70).filter(|&rest| rest > 0))
+        .flat_map(syllable)
+        .collect()
 }
 
 pub(crate) fn words(random: &mut Rng, count: usize) -> String {
-    (0..count).map(|_| word(random)).collect::<Vec<_>>().join(" ")
+    (0..count)
+        .map(|_| word(random))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The median time of `work`, in milliseconds.
@@ -107,7 +132,12 @@ pub(crate) fn note(random: &mut Rng) -> String {
     match random.u8(..10) {
         0 => format!("{}_{} = {}", word(random), word(random), random.u16(..)),
         1 => format!("We changed the {} to {}.", words(random, 2), random.u16(..)),
-        _ => format!("Checked {} with {}, and then {}.", words(random, 3), words(random, 4), words(random, 5)),
+        _ => format!(
+            "Checked {} with {}, and then {}.",
+            words(random, 3),
+            words(random, 4),
+            words(random, 5)
+        ),
     }
 }
 
@@ -116,17 +146,28 @@ pub(crate) fn print_speed() -> Result<()> {
     let mut import = |name: &str, count: usize| {
         std::fs::write(
             product.path(name)?,
-            (0..count).map(|_| format!("2026-03-01 {}\n", note(random))).collect::<String>(),
+            (0..count)
+                .map(|_| format!("2026-03-01 {}\n", note(random)))
+                .collect::<String>(),
         )?;
-        product.time(&format!("Importing {count} notes"), 1, &["import", name, "--name", "n"], "")
+        product.time(
+            &format!("Importing {count} notes"),
+            1,
+            &["import", name, "--name", "n"],
+            "",
+        )
     };
     import("first", 50_000)?;
     let (mut server, asking) = (Server::start(&product)?, &mut Rng::with_seed(8));
-    server.time("A write at 50,000", "remember_memory", |_| Ok(json!({"name": "n", "content": note(asking)})))?;
+    server.time("A write at 50,000", "remember_memory", |_| {
+        Ok(json!({"name": "n", "content": note(asking)}))
+    })?;
     server.time("A keyed write", "remember_memory", |_| {
         Ok(json!({"name": "n", "key": word(asking), "content": note(asking)}))
     })?;
-    server.time("A search for two words", "search_memory", |_| Ok(json!({"name": "n", "query": words(asking, 2)})))?;
+    server.time("A search for two words", "search_memory", |_| {
+        Ok(json!({"name": "n", "query": words(asking, 2)}))
+    })?;
     server.time("A search for a question of five", "search_memory", |_| {
         Ok(json!({"name": "n", "query": format!("What is the {}?", words(asking, 5))}))
     })?;
@@ -136,5 +177,7 @@ pub(crate) fn print_speed() -> Result<()> {
     })?;
     import("second", 475_000)?;
     import("third", 475_000)?;
-    server.time("A wake of 2,000 tokens at a million", "wake_memory", |_| Ok(json!({"name": "n"})))
+    server.time("A wake of 2,000 tokens at a million", "wake_memory", |_| {
+        Ok(json!({"name": "n"}))
+    })
 }

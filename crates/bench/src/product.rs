@@ -27,13 +27,19 @@ impl Product {
     pub(crate) fn new() -> Result<Self> {
         let made = tempfile::tempdir()?;
         let product = Self::at(made.path())?;
-        Ok(Self { _made: Some(made), ..product })
+        Ok(Self {
+            _made: Some(made),
+            ..product
+        })
     }
 
     /// In a home that stays.
     pub(crate) fn at(home: &Path) -> Result<Self> {
         std::fs::create_dir_all(home)?;
-        let product = Self { home: std::path::absolute(home)?, _made: None };
+        let product = Self {
+            home: std::path::absolute(home)?,
+            _made: None,
+        };
         product.run(&["status"], "")?;
         Ok(product)
     }
@@ -46,13 +52,22 @@ impl Product {
     }
 
     pub(crate) fn command(&self) -> Result<Command> {
-        Ok(self.command_for(&std::env::current_exe()?.with_file_name(format!("tomc{}", std::env::consts::EXE_SUFFIX))))
+        Ok(self.command_for(
+            &std::env::current_exe()?
+                .with_file_name(format!("tomc{}", std::env::consts::EXE_SUFFIX)),
+        ))
     }
 
     pub(crate) fn command_for(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().envs(["HOME", "USERPROFILE"].map(|name| (name, &self.home))).current_dir(&self.home);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command
+            .env_clear()
+            .envs(["HOME", "USERPROFILE"].map(|name| (name, &self.home)))
+            .current_dir(&self.home);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         command
     }
 
@@ -66,9 +81,19 @@ impl Product {
 
     pub(crate) fn measure(command: &mut Command, input: &str) -> Result<Run> {
         let (started, mut output) = (Instant::now(), String::new());
-        let mut child = command.spawn().map_err(|error| format!("build `tomc` first: {error}"))?;
-        child.stdin.take().ok_or("no stdin")?.write_all(input.as_bytes())?;
-        child.stdout.take().ok_or("no stdout")?.read_to_string(&mut output)?;
+        let mut child = command
+            .spawn()
+            .map_err(|error| format!("build `tomc` first: {error}"))?;
+        child
+            .stdin
+            .take()
+            .ok_or("no stdin")?
+            .write_all(input.as_bytes())?;
+        child
+            .stdout
+            .take()
+            .ok_or("no stdout")?
+            .read_to_string(&mut output)?;
         let ended = child.wait4()?;
         Ok(Run {
             output,
@@ -79,11 +104,25 @@ impl Product {
     }
 
     /// Prints the median and the slowest of `runs` runs, and the most memory that any took.
-    pub(crate) fn time(&self, what: &str, runs: usize, arguments: &[&str], input: &str) -> Result<()> {
-        let mut runs = (0..runs).map(|_| self.run(arguments, input)).collect::<Result<Vec<_>>>()?;
+    pub(crate) fn time(
+        &self,
+        what: &str,
+        runs: usize,
+        arguments: &[&str],
+        input: &str,
+    ) -> Result<()> {
+        let mut runs = (0..runs)
+            .map(|_| self.run(arguments, input))
+            .collect::<Result<Vec<_>>>()?;
         runs.sort_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds));
-        let peak = runs.iter().map(|run| run.peak_megabytes).fold(0.0, f64::max);
-        let (median, slowest) = (runs[runs.len() / 2].milliseconds, runs[runs.len() - 1].milliseconds);
+        let peak = runs
+            .iter()
+            .map(|run| run.peak_megabytes)
+            .fold(0.0, f64::max);
+        let (median, slowest) = (
+            runs[runs.len() / 2].milliseconds,
+            runs[runs.len() - 1].milliseconds,
+        );
         println!("{what:<52}{median:>8.0} ms, at most {slowest:>6.0} ms{peak:>6.0} MB");
         Ok(())
     }

@@ -28,7 +28,9 @@ struct Case {
 
 fn is_left(secret: &str, redacted: &str) -> bool {
     let chars: Vec<char> = secret.chars().collect();
-    chars.windows(TELLING_CHARS.min(chars.len()).max(1)).any(|run| redacted.contains(&String::from_iter(run)))
+    chars
+        .windows(TELLING_CHARS.min(chars.len()).max(1))
+        .any(|run| redacted.contains(&String::from_iter(run)))
 }
 
 /// Redacts each case as a snapshot is redacted. A set that is to stay unread is scored without `shows_faults`.
@@ -38,8 +40,16 @@ pub(crate) fn print_misses(cases: &Path, shows_faults: bool) -> Result<()> {
         let case: Case = serde_json::from_str(line)?;
         let history = History::parse(&case.messages.to_string())?;
         let redacted = Redactor::studying(history.text()).redact(history.text());
-        let left: Vec<_> = case.secrets.iter().filter(|secret| is_left(secret, &redacted)).collect();
-        let lost: Vec<_> = case.keep.iter().filter(|value| !redacted.contains(*value)).collect();
+        let left: Vec<_> = case
+            .secrets
+            .iter()
+            .filter(|secret| is_left(secret, &redacted))
+            .collect();
+        let lost: Vec<_> = case
+            .keep
+            .iter()
+            .filter(|value| !redacted.contains(*value))
+            .collect();
         if shows_faults && left.len() + lost.len() > 0 {
             println!("missed {left:?}, replaced {lost:?} in {redacted:?}");
         }
@@ -48,15 +58,21 @@ pub(crate) fn print_misses(cases: &Path, shows_faults: bool) -> Result<()> {
         harmless += case.keep.len();
         replaced += lost.len();
     }
-    println!("{missed} of {secrets} secrets were missed, and {replaced} of {harmless} harmless values were replaced");
+    println!(
+        "{missed} of {secrets} secrets were missed, and {replaced} of {harmless} harmless values were replaced"
+    );
     Ok(())
 }
 
 fn collect_strings(value: Value, found: &mut BTreeSet<String>) {
     match value {
         Value::String(text) => _ = found.insert(text),
-        Value::Array(items) => items.into_iter().for_each(|item| collect_strings(item, found)),
-        Value::Object(fields) => fields.into_iter().for_each(|(_, field)| collect_strings(field, found)),
+        Value::Array(items) => items
+            .into_iter()
+            .for_each(|item| collect_strings(item, found)),
+        Value::Object(fields) => fields
+            .into_iter()
+            .for_each(|(_, field)| collect_strings(field, found)),
         _ => {}
     }
 }
@@ -72,23 +88,41 @@ fn read(path: &Path) -> Result<String> {
 
 /// `line` around the first place where `redacted` has something else.
 fn change_in(line: &str, redacted: &str) -> String {
-    let shared_bytes = |other: &str| line.bytes().zip(other.bytes()).take_while(|(own, other)| own == other).count();
-    let shared = redacted.lines().filter(|other| other.contains(REDACTED)).map(shared_bytes).max();
+    let shared_bytes = |other: &str| {
+        line.bytes()
+            .zip(other.bytes())
+            .take_while(|(own, other)| own == other)
+            .count()
+    };
+    let shared = redacted
+        .lines()
+        .filter(|other| other.contains(REDACTED))
+        .map(shared_bytes)
+        .max();
     let at = line.floor_char_boundary(shared.unwrap_or_default());
     let before = &line[line.floor_char_boundary(at.saturating_sub(SHOWN_BYTES))..at];
-    format!("{before}⟦{}", &line[at..line.floor_char_boundary(at + SHOWN_BYTES)])
+    format!(
+        "{before}⟦{}",
+        &line[at..line.floor_char_boundary(at + SHOWN_BYTES)]
+    )
 }
 
 /// Redacts every string of the transcripts, and prints each distinct line that is changed, to be judged by eye.
 pub(crate) fn print_changes(transcripts: &[PathBuf]) -> Result<()> {
     let mut texts = BTreeSet::new();
     for path in transcripts {
-        for record in serde_json::Deserializer::from_str(&read(path)?).into_iter().map_while(|record| record.ok()) {
+        for record in serde_json::Deserializer::from_str(&read(path)?)
+            .into_iter()
+            .map_while(|record| record.ok())
+        {
             collect_strings(record, &mut texts);
         }
     }
     let started = Instant::now();
-    let redacted: Vec<String> = texts.iter().map(|text| Redactor::studying(text).redact(text)).collect();
+    let redacted: Vec<String> = texts
+        .iter()
+        .map(|text| Redactor::studying(text).redact(text))
+        .collect();
     let seconds = started.elapsed().as_secs_f64();
 
     let (mut lines, mut changes) = (HashSet::new(), BTreeMap::new());
@@ -102,6 +136,10 @@ pub(crate) fn print_changes(transcripts: &[PathBuf]) -> Result<()> {
     }
     changes.values().for_each(|change| println!("  {change}"));
     let megabytes = texts.iter().map(String::len).sum::<usize>() / 1_000_000;
-    println!("{} of {} distinct lines were changed, in {megabytes} MB and {seconds:.1} s", changes.len(), lines.len());
+    println!(
+        "{} of {} distinct lines were changed, in {megabytes} MB and {seconds:.1} s",
+        changes.len(),
+        lines.len()
+    );
     Ok(())
 }

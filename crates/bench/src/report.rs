@@ -55,9 +55,12 @@ impl Report {
                     if self.misses {
                         print_misses(question, &ours);
                     }
-                    let verdicts =
-                        [baseline.select(&question.task, budget), ours].map(|output| judge(question, &output, budget));
-                    by_category.entry(&question.category).or_default().push(verdicts);
+                    let verdicts = [baseline.select(&question.task, budget), ours]
+                        .map(|output| judge(question, &output, budget));
+                    by_category
+                        .entry(&question.category)
+                        .or_default()
+                        .push(verdicts);
                 }
             }
             print_row(
@@ -74,11 +77,21 @@ impl Report {
 
 fn print_misses(question: &Question, output: &str) {
     let text = squash(output);
-    for evidence in question.evidence.iter().filter(|evidence| evidence.place_in(&text).is_none()) {
-        let marked = evidence
-            .sentences
-            .iter()
-            .map(|sentence| format!("{} {sentence}", if text.contains(sentence.as_str()) { "(+)" } else { "(-)" }));
+    for evidence in question
+        .evidence
+        .iter()
+        .filter(|evidence| evidence.place_in(&text).is_none())
+    {
+        let marked = evidence.sentences.iter().map(|sentence| {
+            format!(
+                "{} {sentence}",
+                if text.contains(sentence.as_str()) {
+                    "(+)"
+                } else {
+                    "(-)"
+                }
+            )
+        });
         println!(
             "{} 1/{} | {} | {}",
             question.category,
@@ -91,15 +104,29 @@ fn print_misses(question: &Question, output: &str) {
 
 fn print_row(label: &str, verdicts: &[[Verdict; 2]]) {
     let count = verdicts.len() as f64;
-    let mean = |value: &dyn Fn(&Verdict) -> f64| verdicts.iter().map(|[_, ours]| value(ours)).sum::<f64>() / count;
-    let baseline = 100.0 * verdicts.iter().map(|[baseline, _]| baseline.recall).sum::<f64>() / count;
+    let mean = |value: &dyn Fn(&Verdict) -> f64| {
+        verdicts.iter().map(|[_, ours]| value(ours)).sum::<f64>() / count
+    };
+    let baseline = 100.0
+        * verdicts
+            .iter()
+            .map(|[baseline, _]| baseline.recall)
+            .sum::<f64>()
+        / count;
     let recall = mean(&|verdict| verdict.recall);
     let margin = 196.0 * (mean(&|verdict| (verdict.recall - recall).powi(2)) / count).sqrt();
     let complete = 100.0 * mean(&|verdict| f64::from(verdict.recall == 1.0));
-    let dated = 100.0 * mean(&|verdict| verdict.dated as f64) / mean(&|verdict| verdict.datable as f64);
-    let dated = if dated.is_nan() { "-".to_owned() } else { format!("{dated:.1}") };
-    let (tokens, over) =
-        (mean(&|verdict| verdict.tokens as f64), verdicts.iter().filter(|[_, ours]| ours.over_budget).count());
+    let dated =
+        100.0 * mean(&|verdict| verdict.dated as f64) / mean(&|verdict| verdict.datable as f64);
+    let dated = if dated.is_nan() {
+        "-".to_owned()
+    } else {
+        format!("{dated:.1}")
+    };
+    let (tokens, over) = (
+        mean(&|verdict| verdict.tokens as f64),
+        verdicts.iter().filter(|[_, ours]| ours.over_budget).count(),
+    );
     println!(
         "{label:<30}{count:>10}{baseline:>8.1}{:>8.1}{margin:>8.1}{complete:>10.1}{dated:>8}{tokens:>8.0}{over:>6}",
         100.0 * recall

@@ -39,12 +39,15 @@ impl Entrant {
         };
         match self {
             Self::Tomc => command.arg("mcp"),
-            Self::Mcpmem => {
-                command.args(["--legacy-owner-id", "machine:local", "--enable-graph-read", "--enable-graph-write"])
-            }
-            Self::ServerMemory => {
-                command.arg(&rivals.server_memory).env("MEMORY_FILE_PATH", home.path("memory.jsonl")?)
-            }
+            Self::Mcpmem => command.args([
+                "--legacy-owner-id",
+                "machine:local",
+                "--enable-graph-read",
+                "--enable-graph-write",
+            ]),
+            Self::ServerMemory => command
+                .arg(&rivals.server_memory)
+                .env("MEMORY_FILE_PATH", home.path("memory.jsonl")?),
         };
         Ok(command)
     }
@@ -53,13 +56,22 @@ impl Entrant {
     fn write(self, notes: &[(usize, String)]) -> (&'static str, Value) {
         let entities = |observation: fn(&str) -> Value| {
             let entity = |(number, note): &(usize, String)| json!({"name": format!("n{number}"), "entityType": "note", "observations": [observation(note)]});
-            ("create_entities", json!({"entities": notes.iter().map(entity).collect::<Vec<_>>()}))
+            (
+                "create_entities",
+                json!({"entities": notes.iter().map(entity).collect::<Vec<_>>()}),
+            )
         };
         match (self, notes) {
             (Self::Tomc, [(_, note)]) => ("remember_memory", json!({"name": "n", "content": note})),
             (Self::Tomc, _) => {
-                let messages: Value = notes.iter().map(|(_, note)| json!({"role": "user", "content": note})).collect();
-                ("remember_memory", json!({"name": "n", "content": messages.to_string()}))
+                let messages: Value = notes
+                    .iter()
+                    .map(|(_, note)| json!({"role": "user", "content": note}))
+                    .collect();
+                (
+                    "remember_memory",
+                    json!({"name": "n", "content": messages.to_string()}),
+                )
             }
             (Self::Mcpmem, _) => entities(|note| json!({"body": note})),
             (Self::ServerMemory, _) => entities(|note| json!(note)),
@@ -82,29 +94,53 @@ impl Entrant {
         let tools = server.request("tools/list", json!({}))?["tools"].to_string();
         std::thread::sleep(Duration::from_secs(2));
         rows.push(("Idle memory, MB".to_owned(), server.megabytes("VmRSS:")?));
-        rows.push(("Of which not shared, MB".to_owned(), server.megabytes("RssAnon:")?));
-        rows.push(("Tool list, characters".to_owned(), tools.chars().count() as f64));
+        rows.push((
+            "Of which not shared, MB".to_owned(),
+            server.megabytes("RssAnon:")?,
+        ));
+        rows.push((
+            "Tool list, characters".to_owned(),
+            tools.chars().count() as f64,
+        ));
 
         let (random, asking, mut count) = (&mut Rng::with_seed(7), &mut Rng::with_seed(8), 0);
-        let mut notes = |wanted: usize| (0..wanted).map(|_| (count += 1, (count, note(random))).1).collect::<Vec<_>>();
+        let mut notes = |wanted: usize| {
+            (0..wanted)
+                .map(|_| (count += 1, (count, note(random))).1)
+                .collect::<Vec<_>>()
+        };
         let mut call = |(tool, arguments): (&str, Value)| server.call(tool, arguments);
         if let Self::Mcpmem = self {
-            call(("create_workspace", json!({"name": "notes", "visibility": "private"})))?;
+            call((
+                "create_workspace",
+                json!({"name": "notes", "visibility": "private"}),
+            ))?;
         }
         for (size, batches) in [("1,000", 1), ("50,000", 49)] {
             (0..batches).try_for_each(|_| call(self.write(&notes(BATCH))).map(drop))?;
-            rows.push((format!("A write at {size}, ms"), median(CALLS, || call(self.write(&notes(1))))?));
-            rows.push((format!("A search at {size}, ms"), median(CALLS, || call(self.search(word(asking))))?));
+            rows.push((
+                format!("A write at {size}, ms"),
+                median(CALLS, || call(self.write(&notes(1))))?,
+            ));
+            rows.push((
+                format!("A search at {size}, ms"),
+                median(CALLS, || call(self.search(word(asking))))?,
+            ));
         }
         Ok(rows)
     }
 }
 
 pub(crate) fn print(rivals: &Rivals) -> Result<()> {
-    let [tomc, mcpmem, server_memory] =
-        [Entrant::Tomc, Entrant::Mcpmem, Entrant::ServerMemory].map(|entrant| entrant.measure(rivals));
-    println!("{:<28}{:>12}{:>12}{:>16}", "", "TOMC", "mcpmem", "server-memory");
-    for (((what, tomc), (_, mcpmem)), (_, server_memory)) in tomc?.into_iter().zip(mcpmem?).zip(server_memory?) {
+    let [tomc, mcpmem, server_memory] = [Entrant::Tomc, Entrant::Mcpmem, Entrant::ServerMemory]
+        .map(|entrant| entrant.measure(rivals));
+    println!(
+        "{:<28}{:>12}{:>12}{:>16}",
+        "", "TOMC", "mcpmem", "server-memory"
+    );
+    for (((what, tomc), (_, mcpmem)), (_, server_memory)) in
+        tomc?.into_iter().zip(mcpmem?).zip(server_memory?)
+    {
         println!("{what:<28}{tomc:>12.1}{mcpmem:>12.1}{server_memory:>16.1}");
     }
     Ok(())

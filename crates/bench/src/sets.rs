@@ -24,12 +24,36 @@ pub(crate) struct Set {
 
 pub(crate) const SETS: [Set; 6] = [
     // Its licence is non-commercial, so it is only ever measured.
-    Set { name: "locomo", budget_tokens: 1024, fit_weight: 0.0 },
-    Set { name: "realtalk", budget_tokens: 2048, fit_weight: 1.5 },
-    Set { name: "beam100k", budget_tokens: 2048, fit_weight: 1.0 },
-    Set { name: "beam500k", budget_tokens: 8192, fit_weight: 0.35 },
-    Set { name: "longmemeval", budget_tokens: 1024, fit_weight: 1.0 },
-    Set { name: "factconsolidation", budget_tokens: 1024, fit_weight: 0.6 },
+    Set {
+        name: "locomo",
+        budget_tokens: 1024,
+        fit_weight: 0.0,
+    },
+    Set {
+        name: "realtalk",
+        budget_tokens: 2048,
+        fit_weight: 1.5,
+    },
+    Set {
+        name: "beam100k",
+        budget_tokens: 2048,
+        fit_weight: 1.0,
+    },
+    Set {
+        name: "beam500k",
+        budget_tokens: 8192,
+        fit_weight: 0.35,
+    },
+    Set {
+        name: "longmemeval",
+        budget_tokens: 1024,
+        fit_weight: 1.0,
+    },
+    Set {
+        name: "factconsolidation",
+        budget_tokens: 1024,
+        fit_weight: 0.6,
+    },
 ];
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -78,7 +102,11 @@ impl Chat {
         // The engine skips empty messages, and without them a turn's number is its message's.
         messages.retain(|message| !message.content.trim().is_empty());
         let analysis = Analysis::new(History::parse(&serde_json::to_string(&messages)?)?);
-        Ok(Self { messages, questions, analysis })
+        Ok(Self {
+            messages,
+            questions,
+            analysis,
+        })
     }
 
     /// The same chat as it would be if its people wrote one message where they wrote several in a
@@ -90,14 +118,23 @@ impl Chat {
             .flat_map(|run| run.chunks(MAX_JOINED))
             .collect();
         let join = |run: &&[Message]| Message {
-            content: run.iter().map(|message| message.content.as_str()).collect::<Vec<_>>().join("\n"),
+            content: run
+                .iter()
+                .map(|message| message.content.as_str())
+                .collect::<Vec<_>>()
+                .join("\n"),
             ..run[0].clone()
         };
         let relabel = |question: &Question| {
-            let holding =
-                runs.iter().filter(|run| run.iter().any(|message| question.evidence_ids.contains(&message.id)));
-            let (task, category, answers) =
-                (question.task.clone(), question.category.clone(), question.answers.clone());
+            let holding = runs.iter().filter(|run| {
+                run.iter()
+                    .any(|message| question.evidence_ids.contains(&message.id))
+            });
+            let (task, category, answers) = (
+                question.task.clone(),
+                question.category.clone(),
+                question.answers.clone(),
+            );
             Question {
                 task,
                 category,
@@ -106,8 +143,13 @@ impl Chat {
                 evidence: Vec::new(),
             }
         };
-        (runs.len() < self.messages.len())
-            .then(|| Self::new(runs.iter().map(join).collect(), self.questions.iter().map(relabel).collect()).ok())?
+        (runs.len() < self.messages.len()).then(|| {
+            Self::new(
+                runs.iter().map(join).collect(),
+                self.questions.iter().map(relabel).collect(),
+            )
+            .ok()
+        })?
     }
 }
 
@@ -116,7 +158,10 @@ impl Set {
         let path = folder.join(format!("{}.jsonl.gz", self.name));
         let file = File::open(&path).map_err(|error| format!("{}: {error}", path.display()))?;
         let chats = BufReader::new(GzDecoder::new(file)).lines().map(|line| {
-            let Line { messages, questions } = serde_json::from_str(&line?)?;
+            let Line {
+                messages,
+                questions,
+            } = serde_json::from_str(&line?)?;
             Chat::new(messages, questions)
         });
         chats.collect()

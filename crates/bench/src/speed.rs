@@ -14,10 +14,15 @@ fn milliseconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
 }
 
 pub(crate) fn print(set: Set, chats: &[Chat]) -> Result<()> {
-    println!("{:>10}{:>10}{:>14}{:>20}{:>12}", "tokens", "count ms", "first task ms", "later tasks: median", "slowest");
+    println!(
+        "{:>10}{:>10}{:>14}{:>20}{:>12}",
+        "tokens", "count ms", "first task ms", "later tasks: median", "slowest"
+    );
     for chat in chats {
         let json = serde_json::to_string(&chat.messages)?;
-        let ask = |analysis: &Analysis, task: &str| analysis.prepare(&Request::new(task, set.budget_tokens));
+        let ask = |analysis: &Analysis, task: &str| {
+            analysis.prepare(&Request::new(task, set.budget_tokens))
+        };
         // This also builds the patterns, which a process does once.
         ask(&chat.analysis, &chat.questions[0].task)?;
         let (count, tokens) = milliseconds(|| count_tokens(chat.analysis.history().text()));
@@ -26,8 +31,11 @@ pub(crate) fn print(set: Set, chats: &[Chat]) -> Result<()> {
             ask(&analysis, &chat.questions[0].task).map(|_| analysis)
         });
         let analysis = analysis?;
-        let mut later: Vec<f64> =
-            chat.questions.iter().map(|question| milliseconds(|| ask(&analysis, &question.task)).0).collect();
+        let mut later: Vec<f64> = chat
+            .questions
+            .iter()
+            .map(|question| milliseconds(|| ask(&analysis, &question.task)).0)
+            .collect();
         later.sort_by(f64::total_cmp);
         println!(
             "{tokens:>10}{count:>10.0}{first:>14.0}{:>20.1}{:>12.1}",

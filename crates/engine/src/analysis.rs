@@ -10,7 +10,9 @@ use crate::rank::SHIPPED;
 use crate::rules::{Rule, standing_rules};
 use crate::text::tokens::count_stretches;
 use crate::traits::Traits;
-use crate::{Error, History, Label, Limits, Method, Prepared, Quote, Reason, Record, Request, plan, render};
+use crate::{
+    Error, History, Label, Limits, Method, Prepared, Quote, Reason, Record, Request, plan, render,
+};
 
 /// Below this size a second thread costs more than it saves.
 const PARALLEL_BYTES: usize = 50_000;
@@ -48,14 +50,22 @@ impl Analysis {
     pub fn new(history: History) -> Self {
         let count = || {
             // Stretch 0 holds whatever comes before the first segment, such as a date.
-            let starts = (0..history.segments.len() + 1)
-                .map(|next| next.checked_sub(1).map_or(0, |at| history.segments[at].span.start));
+            let starts = (0..history.segments.len() + 1).map(|next| {
+                next.checked_sub(1)
+                    .map_or(0, |at| history.segments[at].span.start)
+            });
             (count_stretches(history.text(), starts), replay(&history))
         };
         let read = || {
             let passages = passages(&history);
             let (index, rules) = (Index::new(&history, &passages), standing_rules(&history));
-            (Traits::new(&history, &passages, &index, &rules), index, passages, rules, logs(&history))
+            (
+                Traits::new(&history, &passages, &index, &rules),
+                index,
+                passages,
+                rules,
+                logs(&history),
+            )
         };
         let ((mut counts, (ledger, graph)), (traits, index, passages, rules, logs)) =
             if history.text().len() < PARALLEL_BYTES {
@@ -64,13 +74,30 @@ impl Analysis {
                 std::thread::scope(|scope| {
                     let counting = scope.spawn(count);
                     let read = read();
-                    (counting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), read)
+                    (
+                        counting
+                            .join()
+                            .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                        read,
+                    )
                 })
             };
         let tokens = counts.iter().map(|&count| count as usize).sum();
         counts.remove(0);
         let outdated = ledger.outdated();
-        Self { history, passages, index, traits, ledger, graph, rules, logs, outdated, segment_tokens: counts, tokens }
+        Self {
+            history,
+            passages,
+            index,
+            traits,
+            ledger,
+            graph,
+            rules,
+            logs,
+            outdated,
+            segment_tokens: counts,
+            tokens,
+        }
     }
 
     pub fn history(&self) -> &History {
@@ -84,7 +111,11 @@ impl Analysis {
 
     /// Every key's current value, in the order in which the keys first appear.
     pub fn values(&self) -> impl Iterator<Item = Record> {
-        self.ledger.facts.iter().filter(|fact| fact.origin != Origin::Faint).map(|fact| fact.record(&self.history))
+        self.ledger
+            .facts
+            .iter()
+            .filter(|fact| fact.origin != Origin::Faint)
+            .map(|fact| fact.record(&self.history))
     }
 
     /// The things that can be quoted: each line, or each sentence of a long line.
@@ -98,7 +129,10 @@ impl Analysis {
         Line {
             label: segment.label,
             text: self.history.body(index),
-            speaker: turn.speaker.filter(|_| opens_turn).map(|speaker| self.history.speakers[speaker].as_str()),
+            speaker: turn
+                .speaker
+                .filter(|_| opens_turn)
+                .map(|speaker| self.history.speakers[speaker].as_str()),
             date: turn.date.filter(|_| opens_turn),
             is_outdated: self.outdated_in(&(index..index + 1)).next().is_some(),
         }
@@ -106,11 +140,16 @@ impl Analysis {
 
     /// The place among the lines of the one with this label.
     pub fn place_of(&self, label: Label) -> usize {
-        self.history.segments.partition_point(|segment| segment.label < label)
+        self.history
+            .segments
+            .partition_point(|segment| segment.label < label)
     }
 
     pub(crate) fn fits(&self, limits: Limits) -> bool {
-        self.tokens <= limits.budget_tokens && limits.max_chars.is_none_or(|cap| cap.admits(self.history.text()))
+        self.tokens <= limits.budget_tokens
+            && limits
+                .max_chars
+                .is_none_or(|cap| cap.admits(self.history.text()))
     }
 
     /// The records and lines that matter for a task, within the request's limits.
@@ -143,9 +182,15 @@ impl Analysis {
 
     /// The sorted indexes of the messages that `records` and `quotes` come from.
     pub(crate) fn messages_behind(&self, records: &[Record], quotes: &[Quote]) -> Vec<usize> {
-        let cited = records.iter().flat_map(|record| &record.sources).map(|&label| self.place_of(label));
+        let cited = records
+            .iter()
+            .flat_map(|record| &record.sources)
+            .map(|&label| self.place_of(label));
         let quoted = quotes.iter().map(|quote| quote.segment);
-        let mut messages: Vec<usize> = cited.chain(quoted).map(|segment| self.history.message_of(segment)).collect();
+        let mut messages: Vec<usize> = cited
+            .chain(quoted)
+            .map(|segment| self.history.message_of(segment))
+            .collect();
         messages.sort_unstable();
         messages.dedup();
         messages
@@ -156,13 +201,22 @@ impl Analysis {
     }
 
     /// The facts to which these segments give a value that is, or may be, out of date.
-    pub(crate) fn outdated_in(&self, segments: &Range<usize>) -> impl Iterator<Item = FactId> + use<'_> {
-        let place = |bound: usize| self.outdated.partition_point(|&(segment, _)| segment < bound);
-        self.outdated[place(segments.start)..place(segments.end)].iter().map(|&(_, fact)| fact)
+    pub(crate) fn outdated_in(
+        &self,
+        segments: &Range<usize>,
+    ) -> impl Iterator<Item = FactId> + use<'_> {
+        let place = |bound: usize| {
+            self.outdated
+                .partition_point(|&(segment, _)| segment < bound)
+        };
+        self.outdated[place(segments.start)..place(segments.end)]
+            .iter()
+            .map(|&(_, fact)| fact)
     }
 
     /// The passage that holds `segment`, or for a header the one after it.
     pub(crate) fn passage_of(&self, segment: usize) -> usize {
-        self.passages.partition_point(|passage| passage.segments.end <= segment)
+        self.passages
+            .partition_point(|passage| passage.segments.end <= segment)
     }
 }

@@ -30,7 +30,11 @@ impl Delivered {
     pub fn new(analysis: &Analysis, prepared: &Prepared) -> Self {
         let segments = analysis.history.segments.len();
         Self {
-            lines: prepared.quotes.iter().map(|quote| (quote.label, hash_of(analysis, quote.segment))).collect(),
+            lines: prepared
+                .quotes
+                .iter()
+                .map(|quote| (quote.label, hash_of(analysis, quote.segment)))
+                .collect(),
             records: prepared.records.iter().map(identify).collect(),
             sample: (0..segments)
                 .step_by(segments.div_ceil(SAMPLE_LINES))
@@ -50,7 +54,12 @@ impl Delivered {
     }
 
     /// The step from this delivery to `prepared`, or `None` if writing it would break the limits.
-    pub fn delta_to(&self, analysis: &Analysis, prepared: &Prepared, limits: Limits) -> Option<Delta> {
+    pub fn delta_to(
+        &self,
+        analysis: &Analysis,
+        prepared: &Prepared,
+        limits: Limits,
+    ) -> Option<Delta> {
         let now = Self::new(analysis, prepared);
         let is_new = |record: &&Record| {
             let (name, hash) = identify(record);
@@ -58,29 +67,54 @@ impl Delivered {
         };
         let records: Vec<Record> = prepared.records.iter().filter(is_new).cloned().collect();
         let differs = |quote: &&Quote| self.lines.get(&quote.label) != now.lines.get(&quote.label);
-        let changed = prepared.quotes.iter().filter(differs).map(|quote| quote.segment);
+        let changed = prepared
+            .quotes
+            .iter()
+            .filter(differs)
+            .map(|quote| quote.segment);
         // A heading is sent again with a new line, which would otherwise be read under another one.
-        let wanted: FxHashSet<usize> =
-            changed.flat_map(|segment| analysis.history.headings_of(segment).chain([segment])).collect();
-        let quotes: Vec<Quote> =
-            prepared.quotes.iter().filter(|quote| wanted.contains(&quote.segment)).cloned().collect();
+        let wanted: FxHashSet<usize> = changed
+            .flat_map(|segment| analysis.history.headings_of(segment).chain([segment]))
+            .collect();
+        let quotes: Vec<Quote> = prepared
+            .quotes
+            .iter()
+            .filter(|quote| wanted.contains(&quote.segment))
+            .cloned()
+            .collect();
 
-        let gone_lines: Vec<Label> =
-            self.lines.keys().filter(|label| !now.lines.contains_key(label)).copied().collect();
-        let runs =
-            gone_lines.chunk_by(|a, b| a.sentence == 0 && b.sentence == 0 && a.line + 1 == b.line).map(
-                |run| match run {
-                    [first, .., last] => format!("{first}-{last}"),
-                    _ => run[0].to_string(),
-                },
-            );
-        let gone: Vec<String> =
-            self.records.keys().filter(|name| !now.records.contains_key(*name)).cloned().chain(runs).collect();
+        let gone_lines: Vec<Label> = self
+            .lines
+            .keys()
+            .filter(|label| !now.lines.contains_key(label))
+            .copied()
+            .collect();
+        let runs = gone_lines
+            .chunk_by(|a, b| a.sentence == 0 && b.sentence == 0 && a.line + 1 == b.line)
+            .map(|run| match run {
+                [first, .., last] => format!("{first}-{last}"),
+                _ => run[0].to_string(),
+            });
+        let gone: Vec<String> = self
+            .records
+            .keys()
+            .filter(|name| !now.records.contains_key(*name))
+            .cloned()
+            .chain(runs)
+            .collect();
         let note = (!gone.is_empty()).then(|| format!("[GONE] {}", gone.join(", ")));
 
-        let text =
-            render(&analysis.history, &records, note.as_deref(), &without_loose_fences(&analysis.history, &quotes));
-        if text.is_empty() { Some(Delta::Unchanged) } else { limits.admit(&text).then_some(Delta::Changed(text)) }
+        let text = render(
+            &analysis.history,
+            &records,
+            note.as_deref(),
+            &without_loose_fences(&analysis.history, &quotes),
+        );
+        if text.is_empty() {
+            Some(Delta::Unchanged)
+        } else {
+            limits.admit(&text).then_some(Delta::Changed(text))
+        }
     }
 }
 

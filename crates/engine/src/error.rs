@@ -9,14 +9,23 @@ pub enum Error {
     EmptyHistory,
     #[error("the user said nothing in that chat")]
     NoRequest,
-    #[error("the text holds NUL characters, so it is binary data or UTF-16 without a byte order mark")]
+    #[error(
+        "the text holds NUL characters, so it is binary data or UTF-16 without a byte order mark"
+    )]
     Binary,
     #[error("the message JSON {problem} at line {line}, column {column}")]
-    MalformedJson { problem: &'static str, line: usize, column: usize },
+    MalformedJson {
+        problem: &'static str,
+        line: usize,
+        column: usize,
+    },
     #[error("message {position} has no \"role\"")]
     MissingRole { position: usize },
     #[error("the time of message {position} {fault}")]
-    UnreadableDate { position: usize, fault: crate::DateFault },
+    UnreadableDate {
+        position: usize,
+        fault: crate::DateFault,
+    },
     #[error("no evidence fits; the best line needs about {tokens} tokens and {chars} characters")]
     NoRoom { tokens: usize, chars: usize },
 }

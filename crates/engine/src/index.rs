@@ -41,13 +41,19 @@ pub(crate) struct Index {
 
 impl Index {
     pub(crate) fn new(history: &History, passages: &[Passage]) -> Self {
-        let mut index = Self { term_starts: vec![0], ..Self::default() };
+        let mut index = Self {
+            term_starts: vec![0],
+            ..Self::default()
+        };
         // Stemming is slow and words repeat, so each spelling is analysed once.
         let mut spellings: FxHashMap<&str, (Range<u32>, u16)> = FxHashMap::default();
         let mut spelling_terms: Vec<TermId> = Vec::new();
         for passage in passages {
             let mut cues = [0_u8; CUES];
-            let texts = [history.title_of(history.turn_of(passage.segments.start)), history.body_of(&passage.segments)];
+            let texts = [
+                history.title_of(history.turn_of(passage.segments.start)),
+                history.body_of(&passage.segments),
+            ];
             texts.into_iter().for_each(|text| {
                 for_each_word(text, |word| {
                     let (found, bits) = spellings.entry(word).or_insert_with(|| {
@@ -64,11 +70,13 @@ impl Index {
                         }
                         (start..spelling_terms.len() as u32, bits)
                     });
-                    index.terms.extend_from_slice(&spelling_terms[found.start as usize..found.end as usize]);
+                    index.terms.extend_from_slice(
+                        &spelling_terms[found.start as usize..found.end as usize],
+                    );
                     if *bits != 0 {
-                        (0..)
-                            .zip(&mut cues)
-                            .for_each(|(cue, count)| *count = count.saturating_add((*bits >> cue & 1) as u8));
+                        (0..).zip(&mut cues).for_each(|(cue, count)| {
+                            *count = count.saturating_add((*bits >> cue & 1) as u8)
+                        });
                     }
                 })
             });
@@ -76,8 +84,12 @@ impl Index {
             index.term_starts.push(index.terms.len());
         }
         index.invert();
-        index.alphabet =
-            index.ids.iter().filter(|(term, _)| is_long_word(term)).map(|(term, &id)| (term.clone(), id)).collect();
+        index.alphabet = index
+            .ids
+            .iter()
+            .filter(|(term, _)| is_long_word(term))
+            .map(|(term, &id)| (term.clone(), id))
+            .collect();
         index.alphabet.sort_unstable();
         index
     }
@@ -103,7 +115,10 @@ impl Index {
                 ends[term] += usize::from(last_seen[term] != passage);
                 last_seen[term] = passage;
                 let posting = &mut postings[ends[term] - 1];
-                *posting = Posting { passage: passage as u32, count: posting.count + 1 };
+                *posting = Posting {
+                    passage: passage as u32,
+                    count: posting.count + 1,
+                };
             }
         }
         (self.postings, self.posting_starts) = (postings, starts);
@@ -121,26 +136,45 @@ impl Index {
         }
         let family = |prefix_length: usize| {
             let prefix = &term[..prefix_length];
-            let from = self.alphabet.partition_point(|(other, _)| **other < *prefix);
+            let from = self
+                .alphabet
+                .partition_point(|(other, _)| **other < *prefix);
             self.alphabet[from..]
                 .iter()
                 .take_while(move |(other, _)| other.starts_with(prefix))
                 .filter(|(other, _)| **other != *term)
         };
-        let shared = |other: &str| other.bytes().zip(term.bytes()).take_while(|(a, b)| a == b).count();
+        let shared = |other: &str| {
+            other
+                .bytes()
+                .zip(term.bytes())
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
         let ends_differently = |other: &str| {
             other.len() <= shared(other) + 4
                 && (shared(other) > MIN_WORD_BYTES || shared(other) == term.len().min(other.len()))
         };
         let is_slip = |other: &str| {
-            let (a, b) = (&term.as_bytes()[shared(other)..], &other.as_bytes()[shared(other)..]);
-            let is_swap = a.len() > 1 && b.len() > 1 && [a[0], a[1]] == [b[1], b[0]] && a[2..] == b[2..];
-            is_swap || a.get(1..) == Some(b) || b.get(1..) == Some(a) || (term.len() > 6 && a.get(1..) == b.get(1..))
+            let (a, b) = (
+                &term.as_bytes()[shared(other)..],
+                &other.as_bytes()[shared(other)..],
+            );
+            let is_swap =
+                a.len() > 1 && b.len() > 1 && [a[0], a[1]] == [b[1], b[0]] && a[2..] == b[2..];
+            is_swap
+                || a.get(1..) == Some(b)
+                || b.get(1..) == Some(a)
+                || (term.len() > 6 && a.get(1..) == b.get(1..))
         };
-        let endings =
-            family(MIN_WORD_BYTES.max(term.len() - 2)).take(MAX_VARIANTS).filter(|(other, _)| ends_differently(other));
+        let endings = family(MIN_WORD_BYTES.max(term.len() - 2))
+            .take(MAX_VARIANTS)
+            .filter(|(other, _)| ends_differently(other));
         let may_be_a_slip = term.len() > 5 && self.id(term).is_none();
-        let slips = family(2).take_while(|_| may_be_a_slip).filter(|(other, _)| is_slip(other)).take(MAX_VARIANTS);
+        let slips = family(2)
+            .take_while(|_| may_be_a_slip)
+            .filter(|(other, _)| is_slip(other))
+            .take(MAX_VARIANTS);
         let mut ids: Vec<TermId> = endings.chain(slips).map(|&(_, id)| id).collect();
         ids.sort_unstable();
         ids.dedup();

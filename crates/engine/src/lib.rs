@@ -28,12 +28,17 @@ mod traits;
 mod transcript;
 
 pub use analysis::{Analysis, Line};
-pub use brief::{BRIEF_FILE_PREFIX, Brief, BriefLine, BriefRequest, Chat, Purpose, Repository, Section, pointer_to};
+pub use brief::{
+    BRIEF_FILE_PREFIX, Brief, BriefLine, BriefRequest, Chat, Purpose, Repository, Section,
+    pointer_to,
+};
 pub use delta::{Delivered, Delta};
 pub use error::Error;
 pub use facts::{Record, RecordKind, needs_every_line};
 pub use history::is_date_field;
-pub use history::{ChatText, History, Label, Message, Role, parse_export, parse_messages, settle_dates};
+pub use history::{
+    ChatText, History, Label, Message, Role, parse_export, parse_messages, settle_dates,
+};
 pub use limits::{CharCap, Limits, default_budget};
 pub use prepared::{Closeness, Edits, Method, Prepared, Quote, Reason, Request};
 pub use redact::{REDACTED, Redactor, holds_secret};

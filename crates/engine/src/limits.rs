@@ -75,7 +75,8 @@ pub struct Limits {
 
 impl Limits {
     pub fn admit(self, text: &str) -> bool {
-        self.max_chars.is_none_or(|cap| cap.admits(text)) && count_tokens(text) <= self.budget_tokens
+        self.max_chars.is_none_or(|cap| cap.admits(text))
+            && count_tokens(text) <= self.budget_tokens
     }
 }
 
@@ -93,6 +94,9 @@ mod tests {
     fn json_width_is_the_length_of_the_escaped_string() {
         let text = "a\"b\\c\n\t\u{1}中😀";
         let escaped = serde_json::Value::from(text).to_string();
-        assert_eq!(CharCap::Json(0).width(text), escaped.encode_utf16().count() - 2);
+        assert_eq!(
+            CharCap::Json(0).width(text),
+            escaped.encode_utf16().count() - 2
+        );
     }
 }

@@ -58,8 +58,17 @@ struct Code {
 }
 
 pub(crate) fn logs(history: &History) -> Vec<Log> {
-    let ends = history.message_starts.iter().skip(1).copied().chain([history.segments.len()]);
-    let messages = history.message_starts.iter().zip(ends).map(|(&start, end)| start..end);
+    let ends = history
+        .message_starts
+        .iter()
+        .skip(1)
+        .copied()
+        .chain([history.segments.len()]);
+    let messages = history
+        .message_starts
+        .iter()
+        .zip(ends)
+        .map(|(&start, end)| start..end);
     messages
         .filter(|segments| segments.len() >= MIN_LOG_LINES)
         .filter_map(|segments| Log::of(history, segments))
@@ -72,7 +81,13 @@ impl Log {
     }
 
     fn of(history: &History, segments: Range<usize>) -> Option<Self> {
-        if segments.clone().filter(|&segment| looks_printed(history, segment)).count() * 2 < segments.len() {
+        if segments
+            .clone()
+            .filter(|&segment| looks_printed(history, segment))
+            .count()
+            * 2
+            < segments.len()
+        {
             return None;
         }
         let (kinds, kind_of_segment) = sort_into_kinds(history, segments.clone());
@@ -82,17 +97,32 @@ impl Log {
                 *uses.entry(word).or_default() += kind.lines;
             }
         }
-        let common: u64 =
-            uses.values().filter(|&&count| count >= COMMON_WORD_USES).map(|&count| u64::from(count)).sum();
+        let common: u64 = uses
+            .values()
+            .filter(|&&count| count >= COMMON_WORD_USES)
+            .map(|&count| u64::from(count))
+            .sum();
         let all: u64 = uses.values().map(|&count| u64::from(count)).sum();
         if common * 3 < all * 2 {
             return None;
         }
 
-        let rare_words = |kind: &LineKind| kind.words.iter().filter(|word| uses[word] <= RARE_USES).count();
-        let (mut alarming, mut unusual): (Vec<&LineKind>, Vec<&LineKind>) =
-            kinds.iter().partition(|kind| kind.severity > Severity::Routine);
-        alarming.sort_by_cached_key(|kind| (Reverse(kind.severity), Reverse(rare_words(kind)), kind.lines));
+        let rare_words = |kind: &LineKind| {
+            kind.words
+                .iter()
+                .filter(|word| uses[word] <= RARE_USES)
+                .count()
+        };
+        let (mut alarming, mut unusual): (Vec<&LineKind>, Vec<&LineKind>) = kinds
+            .iter()
+            .partition(|kind| kind.severity > Severity::Routine);
+        alarming.sort_by_cached_key(|kind| {
+            (
+                Reverse(kind.severity),
+                Reverse(rare_words(kind)),
+                kind.lines,
+            )
+        });
         unusual.retain(|kind| rare_words(kind) > 0);
         unusual.sort_by_cached_key(|kind| Reverse(rare_words(kind)));
         let first_line = |kind: &LineKind| kind.first_line.clone();
@@ -100,7 +130,11 @@ impl Log {
             segments,
             kinds: kind_of_segment,
             alarming: alarming.into_iter().map(first_line).collect(),
-            unusual: kinds.iter().flat_map(LineKind::rare_codes).chain(unusual.into_iter().map(first_line)).collect(),
+            unusual: kinds
+                .iter()
+                .flat_map(LineKind::rare_codes)
+                .chain(unusual.into_iter().map(first_line))
+                .collect(),
         })
     }
 }
@@ -130,7 +164,11 @@ fn sort_into_kinds(history: &History, segments: Range<usize>) -> (Vec<LineKind>,
         let is_indented = text.starts_with(char::is_whitespace);
         if known.is_none() {
             numbers.insert(words.clone(), number);
-            let severity = if is_indented { trace.severity_of_frame() } else { severity_of(text) };
+            let severity = if is_indented {
+                trace.severity_of_frame()
+            } else {
+                severity_of(text)
+            };
             kinds.push(LineKind {
                 first_line: line.clone(),
                 lines: 0,
@@ -142,7 +180,14 @@ fn sort_into_kinds(history: &History, segments: Range<usize>) -> (Vec<LineKind>,
         let kind = &mut kinds[number as usize];
         kind.lines += 1;
         kind.count_codes(&codes, &line);
-        trace = if is_indented { Trace { frames: trace.frames + 1, ..trace } } else { Trace::under(kind.severity) };
+        trace = if is_indented {
+            Trace {
+                frames: trace.frames + 1,
+                ..trace
+            }
+        } else {
+            Trace::under(kind.severity)
+        };
         kind_of_segment.extend(line.map(|_| number));
     }
     (kinds, kind_of_segment)
@@ -157,19 +202,27 @@ struct Trace {
 
 impl Trace {
     fn under(severity: Severity) -> Self {
-        Self { severity: Some(severity), frames: 0 }
+        Self {
+            severity: Some(severity),
+            frames: 0,
+        }
     }
 
     fn severity_of_frame(self) -> Severity {
         let is_telling = self.frames < TELLING_FRAMES && self.severity >= Some(Severity::Error);
-        if is_telling { Severity::Warning } else { Severity::Routine }
+        if is_telling {
+            Severity::Warning
+        } else {
+            Severity::Routine
+        }
     }
 }
 
 /// The line's own level or, where it has none, that of an exception such as `ValueError` that it names.
 fn severity_of(text: &str) -> Severity {
     let words = || text.split(|c: char| !c.is_alphanumeric());
-    let names_an_exception = || words().any(|word| word.ends_with("Error") || word.ends_with("Exception"));
+    let names_an_exception =
+        || words().any(|word| word.ends_with("Error") || word.ends_with("Exception"));
     match words().find_map(Severity::named) {
         Some(severity) => severity,
         None if names_an_exception() => Severity::Error,
@@ -181,9 +234,14 @@ fn severity_of(text: &str) -> Severity {
 fn read_words(text: &str, words: &mut Vec<u64>, codes: &mut Vec<u64>) {
     words.clear();
     codes.clear();
-    let is_in_word = |c: char| matches!(c, '-' | '_' | '.') || (c.is_alphanumeric() && !is_unspaced(c));
-    for word in text.split(|c| !is_in_word(c)).filter(|word| !word.is_empty()) {
-        let is_hex_id = word.len() >= HEX_ID_LETTERS && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_in_word =
+        |c: char| matches!(c, '-' | '_' | '.') || (c.is_alphanumeric() && !is_unspaced(c));
+    for word in text
+        .split(|c| !is_in_word(c))
+        .filter(|word| !word.is_empty())
+    {
+        let is_hex_id =
+            word.len() >= HEX_ID_LETTERS && word.bytes().all(|byte| byte.is_ascii_hexdigit());
         if !is_hex_id && !word.bytes().any(|byte| byte.is_ascii_digit()) {
             words.push(xxh3_64(word.as_bytes()));
         } else if word.len() == 3 {
@@ -206,16 +264,23 @@ impl LineKind {
             if let Some(code) = seen.iter_mut().find(|code| code.value == value) {
                 code.uses += 1;
             } else if seen.len() <= MAX_STATUS_CODES {
-                seen.push(Code { value, uses: 1, first_line: line.clone() });
+                seen.push(Code {
+                    value,
+                    uses: 1,
+                    first_line: line.clone(),
+                });
             }
         }
     }
 
     /// The lines that differ from the rest of their kind in a status code, such as one 500 among many 200s.
     fn rare_codes(&self) -> impl Iterator<Item = Range<usize>> {
-        let is_status =
-            |seen: &&Vec<Code>| seen.len() <= MAX_STATUS_CODES && seen.iter().any(|code| code.uses >= COMMON_WORD_USES);
+        let is_status = |seen: &&Vec<Code>| {
+            seen.len() <= MAX_STATUS_CODES && seen.iter().any(|code| code.uses >= COMMON_WORD_USES)
+        };
         let codes = self.codes.iter().filter(is_status).flatten();
-        codes.filter(|code| code.uses <= RARE_USES).map(|code| code.first_line.clone())
+        codes
+            .filter(|code| code.uses <= RARE_USES)
+            .map(|code| code.first_line.clone())
     }
 }

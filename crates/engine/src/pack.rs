@@ -13,8 +13,14 @@ use crate::history::{Kind, Role};
 use crate::render::{quote, render, with_own_headings, without_loose_fences};
 use crate::{Analysis, Error, Method, Prepared, Quote, Reason, Record, Request, count_tokens};
 
-const DATE_HEADING: Size = Size { tokens: 7, chars: 12 };
-const GAP_MARK: Size = Size { tokens: 3, chars: 5 };
+const DATE_HEADING: Size = Size {
+    tokens: 7,
+    chars: 12,
+};
+const GAP_MARK: Size = Size {
+    tokens: 3,
+    chars: 5,
+};
 /// After this many misfits in a row the budget counts as full.
 const MAX_MISFITS: usize = 400;
 
@@ -68,7 +74,18 @@ impl<'a> Packer<'a> {
     pub(crate) fn new(analysis: &'a Analysis, request: &'a Request<'a>) -> Self {
         let reasons = vec![None; analysis.history.segments.len()];
         let (taken, facts, dates, note, spent, smallest_misfit, hit_char_cap) = Default::default();
-        Self { analysis, request, reasons, taken, facts, dates, note, spent, smallest_misfit, hit_char_cap }
+        Self {
+            analysis,
+            request,
+            reasons,
+            taken,
+            facts,
+            dates,
+            note,
+            spent,
+            smallest_misfit,
+            hit_char_cap,
+        }
     }
 
     /// Takes the offer if it fits.
@@ -80,16 +97,31 @@ impl<'a> Packer<'a> {
     pub(crate) fn take_within(&mut self, tokens: usize, offers: impl Iterator<Item = Offer>) {
         let budget = self.request.limits.budget_tokens;
         // Where the cap is the tighter limit, a share is a share of the cap.
-        let room = self.request.limits.max_chars.map_or(budget, |cap| budget.min(cap.max() / 2));
-        let ceiling =
-            budget.min(self.spent.tokens.saturating_add((tokens as f64 * room as f64 / budget.max(1) as f64) as usize));
+        let room = self
+            .request
+            .limits
+            .max_chars
+            .map_or(budget, |cap| budget.min(cap.max() / 2));
+        let ceiling = budget.min(
+            self.spent
+                .tokens
+                .saturating_add((tokens as f64 * room as f64 / budget.max(1) as f64) as usize),
+        );
         let (already_taken, mut misfits) = (self.taken.len(), 0);
         for offer in offers {
-            let ceiling = if self.taken.len() == already_taken { budget } else { ceiling };
-            let fact = if let Offer::Fact(id) = offer { Some(id) } else { None };
+            let ceiling = if self.taken.len() == already_taken {
+                budget
+            } else {
+                ceiling
+            };
+            let fact = if let Offer::Fact(id) = offer {
+                Some(id)
+            } else {
+                None
+            };
             // A record without its lines is better than no record.
-            let fits =
-                self.take_under(ceiling, offer) || fact.is_some_and(|id| self.take_under(ceiling, Offer::BareFact(id)));
+            let fits = self.take_under(ceiling, offer)
+                || fact.is_some_and(|id| self.take_under(ceiling, Offer::BareFact(id)));
             misfits = if fits { 0 } else { misfits + 1 };
             if misfits > MAX_MISFITS {
                 break;
@@ -122,23 +154,42 @@ impl<'a> Packer<'a> {
         }
         if prepared.records.is_empty() && prepared.quotes.is_empty() && self.note.is_none() {
             let needed = self.smallest_misfit.unwrap_or_default();
-            return Err(Error::NoRoom { tokens: needed.tokens, chars: needed.chars });
+            return Err(Error::NoRoom {
+                tokens: needed.tokens,
+                chars: needed.chars,
+            });
         }
-        Ok(Prepared { hit_char_cap: self.hit_char_cap, ..prepared })
+        Ok(Prepared {
+            hit_char_cap: self.hit_char_cap,
+            ..prepared
+        })
     }
 
     /// Gives offers back until the exact size is within the limits.
     fn settle(&mut self, nothing_matches: bool) -> Prepared {
         loop {
-            let mut records: Vec<Record> = self.taken.iter().flat_map(|taken| taken.records.clone()).collect();
+            let mut records: Vec<Record> = self
+                .taken
+                .iter()
+                .flat_map(|taken| taken.records.clone())
+                .collect();
             records.sort_by_key(|record| record.kind);
-            let kept = self.reasons.iter().enumerate().filter_map(|(segment, reason)| Some((segment, (*reason)?)));
-            let quotes: Vec<Quote> =
-                kept.map(|(segment, reason)| quote(&self.analysis.history, segment, reason)).collect();
+            let kept = self
+                .reasons
+                .iter()
+                .enumerate()
+                .filter_map(|(segment, reason)| Some((segment, (*reason)?)));
+            let quotes: Vec<Quote> = kept
+                .map(|(segment, reason)| quote(&self.analysis.history, segment, reason))
+                .collect();
             let quotes = without_loose_fences(&self.analysis.history, &quotes);
-            let quotes = with_own_headings(&self.analysis.history, quotes, self.request.edits.removed);
+            let quotes =
+                with_own_headings(&self.analysis.history, quotes, self.request.edits.removed);
             let text = render(&self.analysis.history, &records, self.note, &quotes);
-            self.spent = Size { tokens: count_tokens(&text), chars: self.width(&text) };
+            self.spent = Size {
+                tokens: count_tokens(&text),
+                chars: self.width(&text),
+            };
             let budget = self.request.limits.budget_tokens;
             if self.fits(Size::default(), budget) {
                 return Prepared {
@@ -172,25 +223,34 @@ impl<'a> Packer<'a> {
         match offer {
             Offer::Fact(id) | Offer::BareFact(id) if self.is_withdrawn(id) => {}
             Offer::Record(record, _)
-                if record
-                    .sources
-                    .iter()
-                    .any(|&label| self.request.edits.removed.contains(&self.analysis.place_of(label))) => {}
+                if record.sources.iter().any(|&label| {
+                    self.request
+                        .edits
+                        .removed
+                        .contains(&self.analysis.place_of(label))
+                }) => {}
             Offer::Fact(id) => self.add_fact(id, true, &mut taken),
             Offer::BareFact(id) => {
                 self.facts.insert(id);
                 taken.facts.push(id);
-                self.add_record(self.analysis.ledger.facts[id].record(&self.analysis.history), &mut taken);
+                self.add_record(
+                    self.analysis.ledger.facts[id].record(&self.analysis.history),
+                    &mut taken,
+                );
             }
             Offer::Record(record, doubts) => {
                 self.add_record(record, &mut taken);
-                doubts.into_iter().for_each(|segment| self.add_segment(segment, Reason::MayChangeValue, &mut taken));
+                doubts.into_iter().for_each(|segment| {
+                    self.add_segment(segment, Reason::MayChangeValue, &mut taken)
+                });
             }
             Offer::Lines(segments, reason) => {
                 for segment in segments.clone() {
                     // Without its current value, an old one would pass for it.
-                    let would_mislead =
-                        self.analysis.outdated_in(&(segment..segment + 1)).any(|id| self.is_withdrawn(id));
+                    let would_mislead = self
+                        .analysis
+                        .outdated_in(&(segment..segment + 1))
+                        .any(|id| self.is_withdrawn(id));
                     if reason == Reason::Pinned || !would_mislead {
                         self.add_segment(segment, reason, &mut taken);
                     }
@@ -220,7 +280,10 @@ impl<'a> Packer<'a> {
 
     /// Whether the line that gives the fact its value has been removed.
     fn is_withdrawn(&self, id: FactId) -> bool {
-        self.analysis.ledger.facts[id].sources.iter().any(|source| self.request.edits.removed.contains(source))
+        self.analysis.ledger.facts[id]
+            .sources
+            .iter()
+            .any(|source| self.request.edits.removed.contains(source))
     }
 
     fn add_fact(&mut self, id: FactId, is_asked: bool, taken: &mut Taken) {
@@ -275,19 +338,32 @@ impl<'a> Packer<'a> {
         if self.reasons[index].is_some() || is_barred {
             return;
         }
-        let is_kept =
-            |neighbour: Option<usize>| neighbour.is_some_and(|at| self.reasons.get(at).is_some_and(Option::is_some));
+        let is_kept = |neighbour: Option<usize>| {
+            neighbour.is_some_and(|at| self.reasons.get(at).is_some_and(Option::is_some))
+        };
         let tokens = self.analysis.segment_tokens[index] as usize;
-        taken.size += Size { tokens, chars: self.width(&history.text()[segment.span.clone()]) + 2 };
+        taken.size += Size {
+            tokens,
+            chars: self.width(&history.text()[segment.span.clone()]) + 2,
+        };
         if !is_kept(index.checked_sub(1)) && !is_kept(Some(index + 1)) {
             let digits = segment.label.line.max(1).ilog10() as usize + 1;
             let is_part = usize::from(segment.label.sentence > 0);
-            taken.size += Size { tokens: 1 + digits.div_ceil(3) + 2 * is_part, chars: 2 + digits + 2 * is_part };
+            taken.size += Size {
+                tokens: 1 + digits.div_ceil(3) + 2 * is_part,
+                chars: 2 + digits + 2 * is_part,
+            };
             if let Some(speaker) = turn.speaker.filter(|_| index > turn.segments.start) {
-                taken.size += Size { tokens: 1, chars: history.speakers[speaker].len() + 2 };
+                taken.size += Size {
+                    tokens: 1,
+                    chars: history.speakers[speaker].len() + 2,
+                };
             }
             if index > turn.segments.start {
-                taken.size += Size { tokens: turn.title.len() / 3, chars: turn.title.len() };
+                taken.size += Size {
+                    tokens: turn.title.len() / 3,
+                    chars: turn.title.len(),
+                };
             }
             if segment.block.is_some_and(|block| block as usize != index) {
                 taken.size += GAP_MARK;
@@ -317,21 +393,34 @@ impl<'a> Packer<'a> {
     }
 
     fn remember_misfit(&mut self, size: Size) {
-        if self.smallest_misfit.is_none_or(|smallest| size.tokens < smallest.tokens) {
+        if self
+            .smallest_misfit
+            .is_none_or(|smallest| size.tokens < smallest.tokens)
+        {
             self.smallest_misfit = Some(size);
         }
     }
 
     fn fits(&self, more: Size, ceiling: usize) -> bool {
         self.spent.tokens + more.tokens <= ceiling
-            && self.request.limits.max_chars.is_none_or(|cap| self.spent.chars + more.chars <= cap.max())
+            && self
+                .request
+                .limits
+                .max_chars
+                .is_none_or(|cap| self.spent.chars + more.chars <= cap.max())
     }
 
     fn size_of_line(&self, line: &str) -> Size {
-        Size { tokens: count_tokens(line), chars: self.width(line) + 2 }
+        Size {
+            tokens: count_tokens(line),
+            chars: self.width(line) + 2,
+        }
     }
 
     fn width(&self, text: &str) -> usize {
-        self.request.limits.max_chars.map_or(text.len(), |cap| cap.width(text))
+        self.request
+            .limits
+            .max_chars
+            .map_or(text.len(), |cap| cap.width(text))
     }
 }

@@ -23,8 +23,14 @@ pub(crate) fn passages(history: &History) -> Vec<Passage> {
                 start += 1;
                 continue;
             }
-            let next = if turn.is_short { end } else { passage_end(history, start, end) };
-            passages.push(Passage { segments: start..next });
+            let next = if turn.is_short {
+                end
+            } else {
+                passage_end(history, start, end)
+            };
+            passages.push(Passage {
+                segments: start..next,
+            });
             start = next;
         }
     }
@@ -34,11 +40,15 @@ pub(crate) fn passages(history: &History) -> Vec<Passage> {
 fn passage_end(history: &History, start: usize, turn_end: usize) -> usize {
     let first = &history.segments[start];
     let bytes_through = |segment: usize| history.segments[segment].span.end - first.body;
-    let first_that =
-        |stops: &dyn Fn(usize) -> bool| (start + 1..turn_end).find(|&next| stops(next)).unwrap_or(turn_end);
+    let first_that = |stops: &dyn Fn(usize) -> bool| {
+        (start + 1..turn_end)
+            .find(|&next| stops(next))
+            .unwrap_or(turn_end)
+    };
     let Some(block) = first.block else {
         return first_that(&|next| {
-            bytes_through(next) > SHORT_TURN_CHARS || !wraps(history.body(next - 1), history.body(next))
+            bytes_through(next) > SHORT_TURN_CHARS
+                || !wraps(history.body(next - 1), history.body(next))
         });
     };
     let leaves_block = |next: usize| history.segments[next].block != Some(block);
@@ -50,6 +60,8 @@ fn passage_end(history: &History, start: usize, turn_end: usize) -> usize {
         return start + 1;
     }
     first_that(&|next| {
-        leaves_block(next) || (bytes_through(next) > BLOCK_PART_BYTES && history.segments[next].kind != Kind::Fence)
+        leaves_block(next)
+            || (bytes_through(next) > BLOCK_PART_BYTES
+                && history.segments[next].kind != Kind::Fence)
     })
 }

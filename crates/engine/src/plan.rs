@@ -30,7 +30,11 @@ const UNMATCHED_TOKENS: usize = 320;
 /// Keys that share only some of their words with the task.
 const MAX_RELATED_FACTS: usize = 12;
 
-pub(crate) fn select(analysis: &Analysis, request: &Request<'_>, model: &Model) -> Result<Prepared, Error> {
+pub(crate) fn select(
+    analysis: &Analysis,
+    request: &Request<'_>,
+    model: &Model,
+) -> Result<Prepared, Error> {
     let mut task = Task::new(request.task, analysis);
     if task.scope == Scope::Unmatched && request.closeness.iter().any(|piece| piece.value > 0.0) {
         task.scope = Scope::Focused;
@@ -44,7 +48,10 @@ pub(crate) fn select(analysis: &Analysis, request: &Request<'_>, model: &Model) 
     }
     // It all fits, and only a removal has brought us here.
     if !request.edits.removed.is_empty() && analysis.fits(request.limits) {
-        let everything = analysis.passages.iter().map(|passage| Offer::Lines(passage.segments.clone(), Reason::Fits));
+        let everything = analysis
+            .passages
+            .iter()
+            .map(|passage| Offer::Lines(passage.segments.clone(), Reason::Fits));
         return packer.finish(everything, false);
     }
 
@@ -52,16 +59,36 @@ pub(crate) fn select(analysis: &Analysis, request: &Request<'_>, model: &Model) 
     let paths = analysis.graph.records(task.text, &analysis.history);
     let counts = count_records(task.text, &analysis.history);
     let names_no_record = asked.is_empty() && paths.is_empty();
-    let records = counts.into_iter().map(|record| Offer::Record(record, Vec::new()));
-    let records = records.chain(paths.into_iter().map(|(record, denials)| Offer::Record(record, denials)));
-    packer
-        .take_within(share(ASKED_RECORDS).max(MIN_VALUE_TOKENS * 2), records.chain(asked.into_iter().map(Offer::Fact)));
+    let records = counts
+        .into_iter()
+        .map(|record| Offer::Record(record, Vec::new()));
+    let records = records.chain(
+        paths
+            .into_iter()
+            .map(|(record, denials)| Offer::Record(record, denials)),
+    );
+    packer.take_within(
+        share(ASKED_RECORDS).max(MIN_VALUE_TOKENS * 2),
+        records.chain(asked.into_iter().map(Offer::Fact)),
+    );
     if names_no_record {
-        let percent = if task.scope == Scope::Focused { OTHER_VALUES } else { ASKED_RECORDS / 2 };
-        packer.take_within(share(percent).max(MIN_VALUE_TOKENS), other_facts(analysis, &task).map(Offer::Fact));
+        let percent = if task.scope == Scope::Focused {
+            OTHER_VALUES
+        } else {
+            ASKED_RECORDS / 2
+        };
+        packer.take_within(
+            share(percent).max(MIN_VALUE_TOKENS),
+            other_facts(analysis, &task).map(Offer::Fact),
+        );
     }
 
-    let line = |ranked: &Ranked| Offer::Lines(analysis.passages[ranked.passage].segments.clone(), ranked.reason);
+    let line = |ranked: &Ranked| {
+        Offer::Lines(
+            analysis.passages[ranked.passage].segments.clone(),
+            ranked.reason,
+        )
+    };
     if !analysis.logs.is_empty() {
         let scores = score_passages(analysis, &task.terms);
         for log in &analysis.logs {
@@ -74,7 +101,10 @@ pub(crate) fn select(analysis: &Analysis, request: &Request<'_>, model: &Model) 
     packer.take_within(share(RULES), rules(analysis, &ranked));
     let nothing_matches = task.scope == Scope::Unmatched && names_no_record;
     if nothing_matches {
-        packer.note(task.language.pick("[NOTE] No line matches the task's words.", "[NOTE] 没有与任务用词相符的行。"));
+        packer.note(task.language.pick(
+            "[NOTE] No line matches the task's words.",
+            "[NOTE] 没有与任务用词相符的行。",
+        ));
     } else if let Some(note) = note_on_dates(analysis, task.language) {
         packer.note(note);
     }
@@ -96,16 +126,19 @@ fn take_from_log(
 ) {
     let best = scores.iter().copied().fold(0.0, f32::max);
     let passages = analysis.passage_of(log.segments.start)..analysis.passage_of(log.segments.end);
-    let mut matching: Vec<usize> =
-        passages.filter(|&passage| best > 0.0 && scores[passage] >= LOG_MATCH * best).collect();
+    let mut matching: Vec<usize> = passages
+        .filter(|&passage| best > 0.0 && scores[passage] >= LOG_MATCH * best)
+        .collect();
     let is_most_of_the_history = log.segments.len() * 2 > analysis.history.segments.len();
     if matching.is_empty() && !is_most_of_the_history {
         return;
     }
     matching.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
     let mut seen_kinds = FxHashSet::default();
-    let mut matching: Vec<Range<usize>> =
-        matching.into_iter().map(|passage| analysis.passages[passage].segments.clone()).collect();
+    let mut matching: Vec<Range<usize>> = matching
+        .into_iter()
+        .map(|passage| analysis.passages[passage].segments.clone())
+        .collect();
     matching.retain(|segments| seen_kinds.insert(log.kind_of(segments.start)));
 
     for (lines, percent, reason) in [
@@ -113,34 +146,46 @@ fn take_from_log(
         (&log.alarming, ALARMING_LOG_LINES, Reason::Coverage),
         (&log.unusual, UNUSUAL_LOG_LINES, Reason::Coverage),
     ] {
-        let offers = lines.iter().map(|segments| Offer::Lines(segments.clone(), reason));
+        let offers = lines
+            .iter()
+            .map(|segments| Offer::Lines(segments.clone(), reason));
         packer.take_within(share(percent) / analysis.logs.len(), offers);
     }
 }
 
 /// Says why some lines have no date although their source gave them one. A date with no year speaks for itself.
 fn note_on_dates(analysis: &Analysis, language: Language) -> Option<&'static str> {
-    analysis.history.turns.iter().find_map(|turn| match turn.date_fault? {
-        DateFault::AmbiguousOrder => Some(language.pick(
-            "[NOTE] Some dates do not show whether the day or the month comes first.",
-            "[NOTE] 部分日期看不出是日在前还是月在前。",
-        )),
-        DateFault::Unrecognised => {
-            Some(language.pick(
+    analysis
+        .history
+        .turns
+        .iter()
+        .find_map(|turn| match turn.date_fault? {
+            DateFault::AmbiguousOrder => Some(language.pick(
+                "[NOTE] Some dates do not show whether the day or the month comes first.",
+                "[NOTE] 部分日期看不出是日在前还是月在前。",
+            )),
+            DateFault::Unrecognised => Some(language.pick(
                 "[NOTE] Some dates are in a spelling that was not understood.",
                 "[NOTE] 部分日期的写法无法识别。",
-            ))
-        }
-        DateFault::Incomplete => None,
-    })
+            )),
+            DateFault::Incomplete => None,
+        })
 }
 
 /// A short turn is kept whole, unless the budget is so small that only a sentence of it fits.
-fn take_whole_or_best_part(packer: &mut Packer<'_>, analysis: &Analysis, task: &Task<'_>, best: &Ranked) {
+fn take_whole_or_best_part(
+    packer: &mut Packer<'_>,
+    analysis: &Analysis,
+    task: &Task<'_>,
+    best: &Ranked,
+) {
     let segments = analysis.passages[best.passage].segments.clone();
     if !packer.take(Offer::Lines(segments.clone(), best.reason)) {
         let shared_words = |&segment: &usize| {
-            terms(analysis.history.body(segment)).iter().filter(|term| task.words.contains(*term)).count()
+            terms(analysis.history.body(segment))
+                .iter()
+                .filter(|term| task.words.contains(*term))
+                .count()
         };
         if let Some(segment) = segments.max_by_key(shared_words) {
             packer.take(Offer::Lines(segment..segment + 1, best.reason));
@@ -152,12 +197,25 @@ fn take_whole_or_best_part(packer: &mut Packer<'_>, analysis: &Analysis, task: &
 fn asked_facts(analysis: &Analysis, task: &Task<'_>) -> Vec<FactId> {
     let (mut named, mut related) = (Vec::new(), Vec::new());
     let mut is_touched = vec![false; analysis.passages.len() + 1];
-    for posting in task.terms.iter().flat_map(|term| analysis.index.postings(term.id)) {
+    for posting in task
+        .terms
+        .iter()
+        .flat_map(|term| analysis.index.postings(term.id))
+    {
         is_touched[posting.passage as usize] = true;
     }
-    for (id, fact) in analysis.ledger.facts.iter().enumerate().filter(|(_, fact)| fact.origin != Origin::Faint) {
+    for (id, fact) in analysis
+        .ledger
+        .facts
+        .iter()
+        .enumerate()
+        .filter(|(_, fact)| fact.origin != Origin::Faint)
+    {
         // Stemming every key of a large ledger is slow, and a key stands in the line that first gave it.
-        let first_line = fact.past.first().map_or(fact.sources[0], |&(_, segment)| segment);
+        let first_line = fact
+            .past
+            .first()
+            .map_or(fact.sources[0], |&(_, segment)| segment);
         if fact.origin == Origin::Prose
             && fact.past.is_empty()
             && !is_touched[analysis.passage_of(first_line)]
@@ -168,24 +226,34 @@ fn asked_facts(analysis: &Analysis, task: &Task<'_>) -> Vec<FactId> {
         let mut key = terms(&fact.key);
         key.retain(|term| !is_glyph(term) || fact.key.chars().count() == 1);
         let shared = key.iter().filter(|term| task.words.contains(*term)).count();
-        let is_spelled_out =
-            key.is_empty() && task.text.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| word == fact.key);
+        let is_spelled_out = key.is_empty()
+            && task
+                .text
+                .split(|c: char| !c.is_ascii_alphanumeric())
+                .any(|word| word == fact.key);
         let head_is_shared = key.last().is_some_and(|head| task.words.contains(head));
         let newest_first = Reverse(fact.sources[0]);
         let is_whole = shared > 0 && shared == key.len();
         if is_spelled_out
             || (is_whole
-                && (fact.origin == Origin::Assigned || has_changed(fact) || task.ends_a_phrase_with(&fact.key)))
+                && (fact.origin == Origin::Assigned
+                    || has_changed(fact)
+                    || task.ends_a_phrase_with(&fact.key)))
         {
             named.push((Reverse(shared), newest_first, id));
-        } else if shared > 0 && is_related(fact, shared * 100 / key.len(), head_is_shared, analysis) {
+        } else if shared > 0 && is_related(fact, shared * 100 / key.len(), head_is_shared, analysis)
+        {
             related.push((Reverse(shared * 100 / key.len()), newest_first, id));
         }
     }
     named.sort_unstable();
     related.sort_unstable();
     related.truncate(MAX_RELATED_FACTS);
-    named.into_iter().chain(related).map(|(.., id)| id).collect()
+    named
+        .into_iter()
+        .chain(related)
+        .map(|(.., id)| id)
+        .collect()
 }
 
 /// Whether a key of which the task has only `percent` of the words is still worth its line.
@@ -194,7 +262,12 @@ fn is_related(fact: &Fact, percent: usize, head_is_shared: bool, analysis: &Anal
         Origin::Assigned => true,
         Origin::Faint => false,
         Origin::Listed => percent >= 50 && is_typed(fact, analysis),
-        Origin::Prose => percent >= 50 && head_is_shared && has_changed(fact) && !fact.key.contains(char::is_uppercase),
+        Origin::Prose => {
+            percent >= 50
+                && head_is_shared
+                && has_changed(fact)
+                && !fact.key.contains(char::is_uppercase)
+        }
     }
 }
 
@@ -225,13 +298,23 @@ fn other_facts(analysis: &Analysis, task: &Task<'_>) -> impl Iterator<Item = Fac
 
 /// The standing rules: those nearest to the task first, then the newest.
 fn rules(analysis: &Analysis, ranked: &[Ranked]) -> impl Iterator<Item = Offer> {
-    let standing = analysis.rules.iter().filter(|rule| rule.force == Force::Standing);
-    let mut places: FxHashMap<usize, usize> =
-        standing.clone().map(|rule| (analysis.passage_of(rule.segment), usize::MAX)).collect();
+    let standing = analysis
+        .rules
+        .iter()
+        .filter(|rule| rule.force == Force::Standing);
+    let mut places: FxHashMap<usize, usize> = standing
+        .clone()
+        .map(|rule| (analysis.passage_of(rule.segment), usize::MAX))
+        .collect();
     for (place, ranked) in ranked.iter().enumerate() {
-        places.entry(ranked.passage).and_modify(|known| *known = place);
+        places
+            .entry(ranked.passage)
+            .and_modify(|known| *known = place);
     }
     let mut segments: Vec<usize> = standing.map(|rule| rule.segment).collect();
-    segments.sort_by_cached_key(|&segment| (places[&analysis.passage_of(segment)], Reverse(segment)));
-    segments.into_iter().map(|segment| Offer::Lines(segment..segment + 1, Reason::Rule))
+    segments
+        .sort_by_cached_key(|&segment| (places[&analysis.passage_of(segment)], Reverse(segment)));
+    segments
+        .into_iter()
+        .map(|segment| Offer::Lines(segment..segment + 1, Reason::Rule))
 }

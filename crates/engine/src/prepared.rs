@@ -37,7 +37,10 @@ impl<'a> Request<'a> {
     pub fn new(task: &'a str, budget_tokens: usize) -> Self {
         Self {
             task,
-            limits: Limits { budget_tokens, max_chars: None },
+            limits: Limits {
+                budget_tokens,
+                max_chars: None,
+            },
             omit_system: false,
             edits: Edits::default(),
             closeness: &[],
@@ -116,8 +119,14 @@ impl Prepared {
         let is_whole = |line: &&[Quote]| {
             let (first, next) = (&line[0], line[0].segment + line.len());
             first.label.sentence <= 1
-                && history.segments.get(next).is_none_or(|next| next.label.line != first.label.line)
+                && history
+                    .segments
+                    .get(next)
+                    .is_none_or(|next| next.label.line != first.label.line)
         };
-        self.quotes.chunk_by(|a, b| a.label.line == b.label.line).filter(is_whole).count()
+        self.quotes
+            .chunk_by(|a, b| a.label.line == b.label.line)
+            .filter(is_whole)
+            .count()
     }
 }

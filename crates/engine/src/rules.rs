@@ -53,16 +53,25 @@ pub(crate) fn standing_rules(history: &History) -> Vec<Rule> {
     let mut rules = Vec::new();
     for turn in history.turns.iter().filter(|turn| turn.is_human()) {
         let is_system_prompt = turn.role == Some(Role::System) && turn.is_short;
-        for segment in turn.segments.clone().filter(|&segment| history.segments[segment].kind == Kind::Prose) {
+        for segment in turn
+            .segments
+            .clone()
+            .filter(|&segment| history.segments[segment].kind == Kind::Prose)
+        {
             let force = sentences(history.body(segment)).filter_map(force_of).max();
-            rules.extend(force.max(is_system_prompt.then_some(Force::Standing)).map(|force| Rule { segment, force }));
+            rules.extend(
+                force
+                    .max(is_system_prompt.then_some(Force::Standing))
+                    .map(|force| Rule { segment, force }),
+            );
         }
     }
     rules
 }
 
 pub(crate) fn force_of(sentence: &str) -> Option<Force> {
-    if STANDING.is_match(sentence) && !sentence.ends_with(['?', '？']) && !IDIOM.is_match(sentence) {
+    if STANDING.is_match(sentence) && !sentence.ends_with(['?', '？']) && !IDIOM.is_match(sentence)
+    {
         Some(Force::Standing)
     } else {
         PREFERENCE.is_match(sentence).then_some(Force::Preference)

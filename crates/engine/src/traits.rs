@@ -50,7 +50,12 @@ pub(crate) struct Traits {
 }
 
 impl Traits {
-    pub(crate) fn new(history: &History, passages: &[Passage], index: &Index, rules: &[Rule]) -> Self {
+    pub(crate) fn new(
+        history: &History,
+        passages: &[Passage],
+        index: &Index,
+        rules: &[Rule],
+    ) -> Self {
         let mut traits = Self {
             passages: passages
                 .iter()
@@ -64,11 +69,13 @@ impl Traits {
             mean_turn_terms: [0.0; 2],
             has_assistant: history.turns.iter().any(|turn| !turn.is_human()),
         };
-        traits.rarity = (0..index.term_count()).map(|term| traits.rarity_of(term as TermId, history, index)).collect();
+        traits.rarity = (0..index.term_count())
+            .map(|term| traits.rarity_of(term as TermId, history, index))
+            .collect();
         traits.describe(history, passages, index);
         for rule in rules {
-            let passage =
-                &mut traits.passages[passages.partition_point(|passage| passage.segments.end <= rule.segment)];
+            let passage = &mut traits.passages
+                [passages.partition_point(|passage| passage.segments.end <= rule.segment)];
             passage.rule = passage.rule.max(Some(rule.force));
         }
         traits
@@ -77,22 +84,33 @@ impl Traits {
     /// Long replies touch on everything, so a term's rarity among people's turns counts as much as its rarity overall.
     fn rarity_of(&self, term: TermId, history: &History, index: &Index) -> f32 {
         let (mut holding, mut human, mut last) = (0.0, 0.0, u32::MAX);
-        for turn in index.postings(term).iter().map(|posting| self.passages[posting.passage as usize].turn) {
+        for turn in index
+            .postings(term)
+            .iter()
+            .map(|posting| self.passages[posting.passage as usize].turn)
+        {
             if std::mem::replace(&mut last, turn) != turn {
                 holding += 1.0;
                 human += f32::from(history.turns[turn as usize].is_human());
             }
         }
-        let holding: f32 = if self.has_assistant { (holding * (2.0 * human + 1.0)).sqrt() } else { holding };
-        ((history.turns.len() as f32 + 1.0) / (holding + 0.5)).ln().max(0.05)
+        let holding: f32 = if self.has_assistant {
+            (holding * (2.0 * human + 1.0)).sqrt()
+        } else {
+            holding
+        };
+        ((history.turns.len() as f32 + 1.0) / (holding + 0.5))
+            .ln()
+            .max(0.05)
     }
 
     fn describe(&mut self, history: &History, passages: &[Passage], index: &Index) {
         let mut is_introduced = vec![false; index.term_count()];
         let mut copies: FxHashMap<u64, u32> = FxHashMap::default();
         let mut templates = Vec::with_capacity(passages.len());
-        let mix =
-            |hash: u64, term: TermId| (hash.rotate_left(5) ^ u64::from(term + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mix = |hash: u64, term: TermId| {
+            (hash.rotate_left(5) ^ u64::from(term + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
         let mut sums = [(0.0, 0.0); 2];
         for (number, (traits, passage)) in self.passages.iter_mut().zip(passages).enumerate() {
             let (terms, text) = (index.terms_of(number), history.body_of(&passage.segments));
@@ -105,7 +123,11 @@ impl Traits {
                 let rarity = self.rarity[term as usize];
                 traits.information += rarity;
                 traits.gist = mix(traits.gist, term);
-                template = if index.is_number(term) { template } else { mix(template, term) };
+                template = if index.is_number(term) {
+                    template
+                } else {
+                    mix(template, term)
+                };
                 if is_human
                     && !std::mem::replace(&mut is_introduced[term as usize], true)
                     && index.postings(term).len() > 1
@@ -130,18 +152,27 @@ impl Traits {
             turn.asks |= text.contains(['?', '？']);
             sum.0 += terms.len() as f32;
         }
-        self.passages.iter_mut().zip(templates).for_each(|(traits, template)| traits.copies = copies[&template] - 1);
-        self.mean_turn_terms = sums.map(|(terms, turns): (f32, f32)| (terms / turns.max(1.0)).max(1.0));
+        self.passages
+            .iter_mut()
+            .zip(templates)
+            .for_each(|(traits, template)| traits.copies = copies[&template] - 1);
+        self.mean_turn_terms =
+            sums.map(|(terms, turns): (f32, f32)| (terms / turns.max(1.0)).max(1.0));
     }
 }
 
 fn sittings(history: &History) -> Vec<TurnTraits> {
     let days = history.turns.chunk_by(|a, b| a.date == b.date);
-    let sittings = days.flat_map(|day| day.chunks(day.len().div_ceil(day.len().div_ceil(MAX_SITTING_TURNS))));
+    let sittings =
+        days.flat_map(|day| day.chunks(day.len().div_ceil(day.len().div_ceil(MAX_SITTING_TURNS))));
     (0..)
         .zip(sittings)
         .flat_map(|(sitting, turns)| {
-            (0..turns.len() as u32).map(move |place| TurnTraits { sitting, place, ..Default::default() })
+            (0..turns.len() as u32).map(move |place| TurnTraits {
+                sitting,
+                place,
+                ..Default::default()
+            })
         })
         .collect()
 }

@@ -76,8 +76,11 @@ pub enum Outcome {
 impl Outcome {
     /// Judges a finished call, and keeps no more of its output than a brief could quote.
     pub fn of(action: &Action, is_error: bool, output: &str) -> Self {
-        let has_failed =
-            if let Action::Run(command) = action { output::has_failed(command, is_error, output) } else { is_error };
+        let has_failed = if let Action::Run(command) = action {
+            output::has_failed(command, is_error, output)
+        } else {
+            is_error
+        };
         match action {
             _ if has_failed => Self::Failed(output::error_lines(output)),
             Action::Run(command) if output::hides_outcome(command, output) => Self::Unknown,
@@ -110,25 +113,38 @@ impl Step {
 
     /// The words of a step that either side said.
     pub fn said(&self) -> Option<&str> {
-        if let Self::Assistant(text) = self { Some(text) } else { self.typed() }
+        if let Self::Assistant(text) = self {
+            Some(text)
+        } else {
+            self.typed()
+        }
     }
 }
 
 impl Transcript {
     /// The visible turns of the user and of the assistant.
     pub fn turns(&self) -> (usize, usize) {
-        let count = |is: fn(&Step) -> bool| self.events.iter().filter(|event| is(&event.step)).count();
-        (count(|step| matches!(step, Step::User(_))), count(|step| matches!(step, Step::Assistant(_))))
+        let count =
+            |is: fn(&Step) -> bool| self.events.iter().filter(|event| is(&event.step)).count();
+        (
+            count(|step| matches!(step, Step::User(_))),
+            count(|step| matches!(step, Step::Assistant(_))),
+        )
     }
 
     /// Whether a person started it, and it holds more than a greeting that was never answered.
     pub fn is_real(&self) -> bool {
         let is_work = |step: &Step| matches!(step, Step::Assistant(_) | Step::Call(..));
-        let asks =
-            |step: &Step| step.typed().is_some_and(|words| !is_pointer(words) && substance(&start_of(words, 600)) > 0);
+        let asks = |step: &Step| {
+            step.typed()
+                .is_some_and(|words| !is_pointer(words) && substance(&start_of(words, 600)) > 0)
+        };
         !self.is_subagent
             && self.opening().is_some()
-            && self.events.iter().any(|event| is_work(&event.step) || asks(&event.step))
+            && self
+                .events
+                .iter()
+                .any(|event| is_work(&event.step) || asks(&event.step))
     }
 
     pub fn last_active(&self) -> Option<Timestamp> {
@@ -137,8 +153,15 @@ impl Transcript {
 
     /// The notice and its time, if the chat stands at a usage limit.
     pub fn limit(&self) -> Option<(&str, Option<Timestamp>)> {
-        let last = self.events.iter().rfind(|event| event.step != Step::Interrupted)?;
-        if let Step::Limit(notice) = &last.step { Some((notice, last.at)) } else { None }
+        let last = self
+            .events
+            .iter()
+            .rfind(|event| event.step != Step::Interrupted)?;
+        if let Step::Limit(notice) = &last.step {
+            Some((notice, last.at))
+        } else {
+            None
+        }
     }
 
     /// What the user first said, or the brief that we started the chat on.
@@ -152,11 +175,19 @@ impl Transcript {
     /// Its title, or else what the user first said or was last asking before a handoff.
     pub fn name(&self) -> Option<String> {
         let (words, bullets) = without_brief(self.opening()?);
-        let request = bullets.iter().flatten().find(|(section, _)| *section == Section::LastRequest);
+        let request = bullets
+            .iter()
+            .flatten()
+            .find(|(section, _)| *section == Section::LastRequest);
         let request = request
             .filter(|_| substance(&start_of(&words, 600)) < 2)
             .map(|(_, request)| format!("↪ {}", request.replace(['“', '”'], "")));
-        Some(self.title.clone().or(request).unwrap_or_else(|| words.into_owned()))
+        Some(
+            self.title
+                .clone()
+                .or(request)
+                .unwrap_or_else(|| words.into_owned()),
+        )
     }
 
     /// What was said, as the engine takes it.
@@ -168,7 +199,12 @@ impl Transcript {
                 _ => return None,
             };
             let date = at.map(|at| TimeZone::UTC.to_datetime(at).date());
-            Some(Message { role: Some(role), name: None, date: date.into(), text: text.into() })
+            Some(Message {
+                role: Some(role),
+                name: None,
+                date: date.into(),
+                text: text.into(),
+            })
         })
     }
 }

@@ -71,10 +71,22 @@ pub struct Hooks {
 }
 
 const fn client(id: &'static str, title: &'static str, aliases: &'static [&'static str]) -> Client {
-    Client { id, title, aliases, cap: DEFAULT_CAP, program: None, start: &[], settings: None, hooks: None }
+    Client {
+        id,
+        title,
+        aliases,
+        cap: DEFAULT_CAP,
+        program: None,
+        start: &[],
+        settings: None,
+        hooks: None,
+    }
 }
 
-const fn settings(files: fn(&Places) -> Vec<PathBuf>, in_project: &'static [&'static str]) -> Settings {
+const fn settings(
+    files: fn(&Places) -> Vec<PathBuf>,
+    in_project: &'static [&'static str],
+) -> Settings {
     Settings {
         files,
         others: |_| Vec::new(),
@@ -95,14 +107,24 @@ pub const CLIENTS: &[Client] = &[
         start: &[PROMPT, "--add-dir", BRIEF_FOLDER],
         settings: Some(Settings {
             shape: Shape::Typed,
-            remote: Some(|url| json!({"type": "http", "url": url, "headers": bearer("${TOMC_API_KEY}")})),
+            remote: Some(
+                |url| json!({"type": "http", "url": url, "headers": bearer("${TOMC_API_KEY}")}),
+            ),
             others: |places| vec![places.claude().join("settings.json")],
-            ..settings(|places| vec![places.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json")], &[".mcp.json"])
+            ..settings(
+                |places| vec![places.folder("CLAUDE_CONFIG_DIR", "").join(".claude.json")],
+                &[".mcp.json"],
+            )
         }),
         hooks: Some(Hooks {
             file: |places| places.claude().join("settings.json"),
             beside: ".claude/settings.json",
-            events: &["SessionStart", "UserPromptSubmit", "StopFailure", "SessionEnd"],
+            events: &[
+                "SessionStart",
+                "UserPromptSubmit",
+                "StopFailure",
+                "SessionEnd",
+            ],
             is_flat: false,
             trust: "Claude Code runs hooks only in folders that you have trusted.",
         }),
@@ -115,7 +137,10 @@ pub const CLIENTS: &[Client] = &[
         settings: Some(Settings {
             root: "mcp_servers",
             remote: Some(|url| json!({"url": url, "bearer_token_env_var": "TOMC_API_KEY"})),
-            ..settings(|places| vec![places.codex().join("config.toml")], &[".codex/config.toml"])
+            ..settings(
+                |places| vec![places.codex().join("config.toml")],
+                &[".codex/config.toml"],
+            )
         }),
         hooks: Some(Hooks {
             file: |places| places.codex().join("hooks.json"),
@@ -131,7 +156,10 @@ pub const CLIENTS: &[Client] = &[
         start: &["--include-directories", BRIEF_FOLDER, "-i", PROMPT],
         settings: Some(Settings {
             remote: Some(|url| json!({"httpUrl": url, "headers": bearer("${TOMC_API_KEY}")})),
-            ..settings(|places| vec![places.gemini().join("settings.json")], &[".gemini/settings.json"])
+            ..settings(
+                |places| vec![places.gemini().join("settings.json")],
+                &[".gemini/settings.json"],
+            )
         }),
         hooks: Some(Hooks {
             file: |places| places.gemini().join("settings.json"),
@@ -152,7 +180,12 @@ pub const CLIENTS: &[Client] = &[
             remote: Some(
                 |url| json!({"type": "remote", "url": url, "oauth": false, "headers": bearer("{env:TOMC_API_KEY}")}),
             ),
-            others: |places| opencode(places).into_iter().chain(places.variable("OPENCODE_CONFIG")).collect(),
+            others: |places| {
+                opencode(places)
+                    .into_iter()
+                    .chain(places.variable("OPENCODE_CONFIG"))
+                    .collect()
+            },
             ..settings(
                 |places| vec![first_that_exists(opencode(places))],
                 &["opencode.json", "opencode.jsonc", ".opencode/opencode.json"],
@@ -166,7 +199,10 @@ pub const CLIENTS: &[Client] = &[
             shape: Shape::Typed,
             remote: Some(|url| json!({"url": url, "headers": bearer("${env:TOMC_API_KEY}")})),
             link: Some("cursor://anysphere.cursor-deeplink/mcp/install?name=tomc&config="),
-            ..settings(|places| vec![places.home.join(".cursor/mcp.json")], &[".cursor/mcp.json"])
+            ..settings(
+                |places| vec![places.home.join(".cursor/mcp.json")],
+                &[".cursor/mcp.json"],
+            )
         }),
         hooks: Some(Hooks {
             file: |places| places.home.join(".cursor/hooks.json"),
@@ -179,15 +215,27 @@ pub const CLIENTS: &[Client] = &[
     },
     Client {
         settings: Some(settings(claude_desktop, &[])),
-        ..client("claude-desktop", "Claude Desktop", &["claude-desktop", "claude-ai"])
+        ..client(
+            "claude-desktop",
+            "Claude Desktop",
+            &["claude-desktop", "claude-ai"],
+        )
     },
     Client {
         program: Some("code"),
         settings: Some(Settings {
             root: "servers",
-            remote: Some(|url| json!({"type": "http", "url": url, "headers": bearer("${env:TOMC_API_KEY}")})),
+            remote: Some(
+                |url| json!({"type": "http", "url": url, "headers": bearer("${env:TOMC_API_KEY}")}),
+            ),
             shape: Shape::Typed,
-            others: |places| vec![places.folder("COPILOT_HOME", ".copilot").join("mcp-config.json")],
+            others: |places| {
+                vec![
+                    places
+                        .folder("COPILOT_HOME", ".copilot")
+                        .join("mcp-config.json"),
+                ]
+            },
             ..settings(
                 |places| vec![places.applications().join("Code/User/mcp.json")],
                 &[".vscode/mcp.json", ".mcp.json"],
@@ -200,14 +248,21 @@ pub const CLIENTS: &[Client] = &[
             shape: Shape::Unspaced,
             link: Some("trae-cn://trae.ai-ide/mcp-import?type=stdio&name=tomc&config="),
             ..settings(
-                |places| ["Trae", "Trae CN"].map(|name| places.applications().join(name).join("User/mcp.json")).into(),
+                |places| {
+                    ["Trae", "Trae CN"]
+                        .map(|name| places.applications().join(name).join("User/mcp.json"))
+                        .into()
+                },
                 &[".trae/mcp.json"],
             )
         }),
         ..client("trae", "TRAE", &["trae"])
     },
     Client {
-        settings: Some(settings(|places| vec![places.home.join(".workbuddy/mcp.json")], &[])),
+        settings: Some(settings(
+            |places| vec![places.home.join(".workbuddy/mcp.json")],
+            &[],
+        )),
         ..client("workbuddy", "WorkBuddy", &["workbuddy"])
     },
     Client {
@@ -225,9 +280,15 @@ pub const CLIENTS: &[Client] = &[
         }),
         ..client("windsurf", "Windsurf", &["windsurf", "devin"])
     },
-    Client { settings: Some(settings(cline, &[])), ..client("cline", "Cline", &["cline"]) },
     Client {
-        settings: Some(Settings { shape: Shape::List, ..settings(continue_dev, &[]) }),
+        settings: Some(settings(cline, &[])),
+        ..client("cline", "Cline", &["cline"])
+    },
+    Client {
+        settings: Some(Settings {
+            shape: Shape::List,
+            ..settings(continue_dev, &[])
+        }),
         ..client("continue", "Continue", &["continue"])
     },
     Client {
@@ -238,7 +299,11 @@ pub const CLIENTS: &[Client] = &[
                     vec![
                         places
                             .tools()
-                            .join(if places.system == System::Windows { "Zed" } else { "zed" })
+                            .join(if places.system == System::Windows {
+                                "Zed"
+                            } else {
+                                "zed"
+                            })
                             .join("settings.json"),
                     ]
                 },
@@ -247,7 +312,10 @@ pub const CLIENTS: &[Client] = &[
         }),
         ..client("zed", "Zed", &["zed"])
     },
-    Client { program: Some("aider"), ..client("aider", "Aider", &["aider"]) },
+    Client {
+        program: Some("aider"),
+        ..client("aider", "Aider", &["aider"])
+    },
     client("chatgpt", "ChatGPT", &[]),
     client("claude-ai", "claude.ai", &[]),
     client("cli", "Command line", &[]),
@@ -270,26 +338,49 @@ fn opencode(places: &Places) -> [PathBuf; 2] {
 
 /// The packaged app for Windows reads a copy of its own.
 fn claude_desktop(places: &Places) -> Vec<PathBuf> {
-    let packages =
-        places.folder("LOCALAPPDATA", "AppData/Local").join("Packages").read_dir().into_iter().flatten().flatten();
-    let packaged = packages.filter(|package| package.file_name().to_string_lossy().starts_with("Claude_"));
-    let folders =
-        [places.applications()].into_iter().chain(packaged.map(|package| package.path().join("LocalCache/Roaming")));
-    folders.map(|folder| folder.join("Claude/claude_desktop_config.json")).collect()
+    let packages = places
+        .folder("LOCALAPPDATA", "AppData/Local")
+        .join("Packages")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
+    let packaged =
+        packages.filter(|package| package.file_name().to_string_lossy().starts_with("Claude_"));
+    let folders = [places.applications()]
+        .into_iter()
+        .chain(packaged.map(|package| package.path().join("LocalCache/Roaming")));
+    folders
+        .map(|folder| folder.join("Claude/claude_desktop_config.json"))
+        .collect()
 }
 
 fn cline(places: &Places) -> Vec<PathBuf> {
-    let folders =
-        [places.home.join(".cline/data"), places.applications().join("Code/User/globalStorage/saoudrizwan.claude-dev")];
-    let usual = || folders.map(|folder| folder.join("settings/cline_mcp_settings.json")).into();
-    places.variable("CLINE_MCP_SETTINGS_PATH").map_or_else(usual, |file| vec![file])
+    let folders = [
+        places.home.join(".cline/data"),
+        places
+            .applications()
+            .join("Code/User/globalStorage/saoudrizwan.claude-dev"),
+    ];
+    let usual = || {
+        folders
+            .map(|folder| folder.join("settings/cline_mcp_settings.json"))
+            .into()
+    };
+    places
+        .variable("CLINE_MCP_SETTINGS_PATH")
+        .map_or_else(usual, |file| vec![file])
 }
 
 /// A new `config.yaml` would hide the whole of an older `config.json`.
 fn continue_dev(places: &Places) -> Vec<PathBuf> {
     let folder = places.home.join(".continue");
     let is_older = folder.join("config.json").exists() && !folder.join("config.yaml").exists();
-    vec![folder.join(if is_older { "mcpServers/tomc.yaml" } else { "config.yaml" })]
+    vec![folder.join(if is_older {
+        "mcpServers/tomc.yaml"
+    } else {
+        "config.yaml"
+    })]
 }
 
 impl Client {
@@ -303,16 +394,35 @@ impl Client {
 
     /// The files that its servers go in.
     pub fn files(&self, places: &Places) -> Vec<PathBuf> {
-        let known = self.settings.as_ref().map_or_else(Vec::new, |settings| (settings.files)(places));
-        let in_use: Vec<PathBuf> =
-            known.iter().filter(|file| file.parent().is_some_and(|folder| folder.is_dir())).cloned().collect();
-        if in_use.is_empty() { known.into_iter().take(1).collect() } else { in_use }
+        let known = self
+            .settings
+            .as_ref()
+            .map_or_else(Vec::new, |settings| (settings.files)(places));
+        let in_use: Vec<PathBuf> = known
+            .iter()
+            .filter(|file| file.parent().is_some_and(|folder| folder.is_dir()))
+            .cloned()
+            .collect();
+        if in_use.is_empty() {
+            known.into_iter().take(1).collect()
+        } else {
+            in_use
+        }
     }
 
     /// Whether there is a sign of it on this computer.
     pub fn is_found(&self, places: &Places) -> bool {
-        let mut files = self.files(places).into_iter().chain(self.hooks.as_ref().map(|hooks| (hooks.file)(places)));
-        files.any(|file| file.exists() || file.parent().is_some_and(|folder| folder != places.home && folder.is_dir()))
-            || self.program.is_some_and(|program| places.program(program).is_some())
+        let mut files = self
+            .files(places)
+            .into_iter()
+            .chain(self.hooks.as_ref().map(|hooks| (hooks.file)(places)));
+        files.any(|file| {
+            file.exists()
+                || file
+                    .parent()
+                    .is_some_and(|folder| folder != places.home && folder.is_dir())
+        }) || self
+            .program
+            .is_some_and(|program| places.program(program).is_some())
     }
 }

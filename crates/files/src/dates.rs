@@ -42,11 +42,25 @@ pub(crate) fn leading_date(text: &str) -> Option<WrittenDate<'_>> {
         && written.as_bytes()[4] == b'-'
         && let Ok(day) = written.parse()
     {
-        return Some(WrittenDate { days: vec![day], written, rest });
+        return Some(WrittenDate {
+            days: vec![day],
+            written,
+            rest,
+        });
     }
-    if text.bytes().take("September 30, 2026".len()).filter(u8::is_ascii_digit).count() < 4 {
+    if text
+        .bytes()
+        .take("September 30, 2026".len())
+        .filter(u8::is_ascii_digit)
+        .count()
+        < 4
+    {
         return None;
     }
     let (written, rest) = text.split_at(DATE_SHAPE.find(text)?.end());
-    Some(WrittenDate { days: tomc_engine::days_meant(written), written, rest })
+    Some(WrittenDate {
+        days: tomc_engine::days_meant(written),
+        written,
+        rest,
+    })
 }

@@ -37,7 +37,9 @@ pub enum Error {
     AmbiguousDate { line: usize },
     #[error("is encrypted, and its key is missing or wrong")]
     Encrypted,
-    #[error("is outside Knowledge Base/, or lies behind a symbolic link, and TOMC changes nothing there")]
+    #[error(
+        "is outside Knowledge Base/, or lies behind a symbolic link, and TOMC changes nothing there"
+    )]
     OutsideBase,
     #[error("gives no text: {0}")]
     Unextracted(String),

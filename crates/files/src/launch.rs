@@ -26,7 +26,10 @@ pub struct Assistant {
 
 impl Assistant {
     pub fn find(places: &Places, client: &Client) -> Option<Self> {
-        Some(Self { program: places.program(client.program?)?, arguments: client.start })
+        Some(Self {
+            program: places.program(client.program?)?,
+            arguments: client.start,
+        })
     }
 
     /// `prompt` is a short line that names `brief`.
@@ -61,7 +64,10 @@ pub struct Launch {
 
 impl Launch {
     fn command(&self, mut command: Command) -> Command {
-        command.args(&self.arguments).current_dir(&self.project).env("PATH", &self.path);
+        command
+            .args(&self.arguments)
+            .current_dir(&self.project)
+            .env("PATH", &self.path);
         command
     }
 
@@ -84,7 +90,9 @@ impl Launch {
         while Instant::now() < deadline {
             match assistant.try_wait()? {
                 Some(status) if status.success() => break,
-                Some(status) => return Err(io::Error::other(format!("it ended at once ({status})"))),
+                Some(status) => {
+                    return Err(io::Error::other(format!("it ended at once ({status})")));
+                }
                 None => std::thread::sleep(START_POLL),
             }
         }
@@ -100,7 +108,9 @@ impl Launch {
             match exit {
                 _ if !self.script().exists() => return Ok(()),
                 Some(status) if is_late || !status.success() => {
-                    return Err(io::Error::other(format!("the terminal closed without running it ({status})")));
+                    return Err(io::Error::other(format!(
+                        "the terminal closed without running it ({status})"
+                    )));
                 }
                 // The terminal is open, and may be asking the user something.
                 None if is_late => return Ok(()),
@@ -146,7 +156,10 @@ impl Launch {
             Command::new("/usr/bin/open")
         } else {
             let chosen = places.variable("TERMINAL");
-            let names = chosen.iter().filter_map(|name| name.to_str()).chain(TERMINALS.map(|(name, _)| name));
+            let names = chosen
+                .iter()
+                .filter_map(|name| name.to_str())
+                .chain(TERMINALS.map(|(name, _)| name));
             let program = names.filter_map(|name| places.program(name)).next();
             let program = program.ok_or_else(|| io::Error::other("no terminal was found"))?;
             let known = TERMINALS.iter().find(|(name, _)| program.ends_with(name));
@@ -167,10 +180,13 @@ impl Launch {
         use std::os::unix::fs::OpenOptionsExt;
 
         let quoted = |words: &[&OsStr]| {
-            shlex::bytes::try_join(words.iter().map(|word| word.as_bytes())).map_err(io::Error::other)
+            shlex::bytes::try_join(words.iter().map(|word| word.as_bytes()))
+                .map_err(io::Error::other)
         };
-        let command: Vec<&OsStr> =
-            [self.program.as_os_str()].into_iter().chain(self.arguments.iter().map(OsString::as_os_str)).collect();
+        let command: Vec<&OsStr> = [self.program.as_os_str()]
+            .into_iter()
+            .chain(self.arguments.iter().map(OsString::as_os_str))
+            .collect();
         let script = self.script();
         let lines = [
             &b"#!/bin/sh\nexport PATH=\"$PATH\":"[..],
@@ -186,7 +202,11 @@ impl Launch {
             &quoted(&[self.brief_folder.as_os_str()])?,
             b"\n",
         ];
-        let mut file = std::fs::File::options().write(true).create_new(true).mode(0o700).open(&script)?;
+        let mut file = std::fs::File::options()
+            .write(true)
+            .create_new(true)
+            .mode(0o700)
+            .open(&script)?;
         io::Write::write_all(&mut file, &lines.concat())?;
         Ok(script)
     }

@@ -44,9 +44,14 @@ pub struct Places {
 
 impl Places {
     pub fn new(system: System, home: PathBuf, variable: impl Fn(&str) -> Option<OsString>) -> Self {
-        let set =
-            VARIABLES.into_iter().filter_map(|name| Some((name, variable(name).filter(|value| !value.is_empty())?)));
-        Self { system, home, variables: set.collect() }
+        let set = VARIABLES
+            .into_iter()
+            .filter_map(|name| Some((name, variable(name).filter(|value| !value.is_empty())?)));
+        Self {
+            system,
+            home,
+            variables: set.collect(),
+        }
     }
 
     pub fn home(&self) -> &Path {
@@ -60,7 +65,8 @@ impl Places {
 
     /// The folder that `variable` names, or else `default` within the home folder.
     pub(crate) fn folder(&self, variable: &str, default: &str) -> PathBuf {
-        self.variable(variable).unwrap_or_else(|| self.home.join(default))
+        self.variable(variable)
+            .unwrap_or_else(|| self.home.join(default))
     }
 
     pub(crate) fn claude(&self) -> PathBuf {
@@ -94,7 +100,11 @@ impl Places {
 
     /// Where tools keep their settings that use `~/.config` on macOS too.
     pub(crate) fn tools(&self) -> PathBuf {
-        if self.system == System::MacOs { self.home.join(".config") } else { self.applications() }
+        if self.system == System::MacOs {
+            self.home.join(".config")
+        } else {
+            self.applications()
+        }
     }
 
     /// An installed program. A desktop app does not get the shell's `PATH`, so the folders that
@@ -111,8 +121,13 @@ impl Places {
             ".claude/local",
         ];
         let path = self.variable("PATH").unwrap_or_default();
-        let nodes = std::fs::read_dir(self.home.join(".nvm/versions/node")).into_iter().flatten().flatten();
-        let brewed = ["/opt/homebrew/bin", "/usr/local/bin"].into_iter().filter(|_| self.system == System::MacOs);
+        let nodes = std::fs::read_dir(self.home.join(".nvm/versions/node"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let brewed = ["/opt/homebrew/bin", "/usr/local/bin"]
+            .into_iter()
+            .filter(|_| self.system == System::MacOs);
         let folders = std::env::split_paths(&path)
             .filter(|folder| folder.is_absolute())
             .chain(USUAL.map(|folder| self.home.join(folder)))

@@ -32,7 +32,11 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
 
 fn read_within_limit(source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_INPUT_BYTES {
+    if source
+        .take(MAX_INPUT_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?
+        > MAX_INPUT_BYTES
+    {
         return Err(Error::TooLarge);
     }
     Ok(bytes)
@@ -54,8 +58,14 @@ pub(crate) fn text_of(bytes: &[u8]) -> Result<String> {
 
 /// One stray byte rules UTF-8 out for the detector, and every other character would then be read wrongly.
 fn is_damaged_utf8(bytes: &[u8]) -> bool {
-    let sound: usize = bytes.utf8_chunks().map(|chunk| chunk.valid().chars().filter(|c| !c.is_ascii()).count()).sum();
-    let stray = bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count();
+    let sound: usize = bytes
+        .utf8_chunks()
+        .map(|chunk| chunk.valid().chars().filter(|c| !c.is_ascii()).count())
+        .sum();
+    let stray = bytes
+        .utf8_chunks()
+        .filter(|chunk| !chunk.invalid().is_empty())
+        .count();
     sound > stray
 }
 
@@ -64,7 +74,9 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if str::from_utf8(bytes).is_ok() {
         return encoding_rs::UTF_8;
     }
-    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + DETECTED_BYTES)];
+    let sample = &bytes[..bytes
+        .len()
+        .min(Encoding::ascii_valid_up_to(bytes) + DETECTED_BYTES)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // If it were told that the text ends here, a last character cut in half would rule out the right encoding.
     detector.feed(sample, false);
@@ -79,12 +91,19 @@ pub(crate) fn with_unix_line_ends(text: &str) -> String {
 /// Writes an owner-only file that appears whole or not at all. A link is followed, and stays.
 pub fn write_whole(path: &Path, bytes: &[u8], replace: bool) -> Result<()> {
     let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir()) {
+    if path
+        .symlink_metadata()
+        .is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+    {
         return Err(std::io::Error::other("it is not an ordinary file").into());
     }
     let mut file = NamedTempFile::new_in(path.parent().unwrap_or(Path::new("")))?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
-    let placed = if replace { file.persist(path) } else { file.persist_noclobber(path) };
+    let placed = if replace {
+        file.persist(path)
+    } else {
+        file.persist_noclobber(path)
+    };
     placed.map(drop).map_err(|failure| failure.error.into())
 }

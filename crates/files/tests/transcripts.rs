@@ -1,6 +1,9 @@
 //! Each client's format, as made-up records and the steps that they should give.
 
-#![expect(clippy::unwrap_used, reason = "in a test, a failed step is a failed test")]
+#![expect(
+    clippy::unwrap_used,
+    reason = "in a test, a failed step is a failed test"
+)]
 
 use std::io::Write;
 use std::path::Path;
@@ -30,15 +33,19 @@ fn outline(chat: &Transcript) -> Vec<String> {
         Step::Limit(_) => "limit".to_owned(),
         Step::Todos(list) => {
             let open = list.iter().filter(|todo| todo.state != TodoState::Closed);
-            format!("todos {}", open.map(|todo| &*todo.text).collect::<Vec<_>>().join(", "))
+            format!(
+                "todos {}",
+                open.map(|todo| &*todo.text).collect::<Vec<_>>().join(", ")
+            )
         }
         Step::Call(action, outcome) => {
             let action = match action {
                 Action::Run(command) => format!("run {command}"),
                 Action::Use(tool) => format!("use {tool}"),
                 Action::Change(files) => {
-                    let paths =
-                        files.iter().map(|file| format!("{}{}", if file.is_deleted { "-" } else { "" }, file.path));
+                    let paths = files.iter().map(|file| {
+                        format!("{}{}", if file.is_deleted { "-" } else { "" }, file.path)
+                    });
                     format!("change {}", paths.collect::<Vec<_>>().join(" "))
                 }
             };
@@ -57,15 +64,30 @@ fn check(records: &[Value], expected: &[&str]) {
     let text = lines(records);
     let chat = read(&text);
     assert_eq!(outline(&chat), expected);
-    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let pretty: String = records.iter().map(|record| format!("{record:#}\n")).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let pretty: String = records
+        .iter()
+        .map(|record| format!("{record:#}\n"))
+        .collect();
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all(text.as_bytes()).unwrap();
-    let frames = text
-        .split_inclusive('\n')
-        .map(|line| ruzstd::encoding::compress_to_vec(line.as_bytes(), ruzstd::encoding::CompressionLevel::Fastest));
+    let frames = text.split_inclusive('\n').map(|line| {
+        ruzstd::encoding::compress_to_vec(
+            line.as_bytes(),
+            ruzstd::encoding::CompressionLevel::Fastest,
+        )
+    });
     let windows = format!("\u{feff}\r\n{}", text.replace('\n', "\r\n\r\n"));
-    for variant in [windows.into(), utf16, pretty.into(), gzip.finish().unwrap(), frames.flatten().collect()] {
+    for variant in [
+        windows.into(),
+        utf16,
+        pretty.into(),
+        gzip.finish().unwrap(),
+        frames.flatten().collect(),
+    ] {
         assert_eq!(read(variant), chat);
     }
 }
@@ -77,7 +99,10 @@ fn claude(kind: &str, uuid: &str, parent: &str, content: Value) -> Value {
 }
 
 fn with(mut record: Value, fields: Value) -> Value {
-    record.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    record
+        .as_object_mut()
+        .unwrap()
+        .extend(fields.as_object().unwrap().clone());
     record
 }
 
@@ -102,20 +127,51 @@ fn claude_code_follows_the_live_branch_through_compactions_and_parallel_calls() 
                 "u1",
                 json!([{"type": "thinking", "thinking": "hm"}, {"type": "text", "text": "Looking."}]),
             ),
-            claude("assistant", "a1.1", "a1.0", tool_use("t1", "Bash", json!({"command": "make test"}))),
-            claude("assistant", "a1.2", "a1.1", tool_use("t2", "Edit", json!({"file_path": "db.rs"}))),
+            claude(
+                "assistant",
+                "a1.1",
+                "a1.0",
+                tool_use("t1", "Bash", json!({"command": "make test"})),
+            ),
+            claude(
+                "assistant",
+                "a1.2",
+                "a1.1",
+                tool_use("t2", "Edit", json!({"file_path": "db.rs"})),
+            ),
             claude("user", "r2", "a1.2", tool_result("t2", false, "ok")),
-            claude("user", "r1", "a1.1", tool_result("t1", true, "Exit code 2\nerror: no table")),
-            claude("assistant", "a1.3", "r1", json!([{"type": "text", "text": "Which database?"}])),
+            claude(
+                "user",
+                "r1",
+                "a1.1",
+                tool_result("t1", true, "Exit code 2\nerror: no table"),
+            ),
+            claude(
+                "assistant",
+                "a1.3",
+                "r1",
+                json!([{"type": "text", "text": "Which database?"}]),
+            ),
             claude("user", "dead", "a1.3", json!("MySQL")),
-            claude("assistant", "a2", "dead", tool_use("t3", "Write", json!({"file_path": "mysql.rs"}))),
+            claude(
+                "assistant",
+                "a2",
+                "dead",
+                tool_use("t3", "Write", json!({"file_path": "mysql.rs"})),
+            ),
             claude("user", "u2", "a1.3", json!("SQLite")),
             claude("user", "u2", "a1.3", json!("SQLite")),
             json!({"type": "api-request-blob", "message": {"role": "user", "content": "SQLite"}}),
             json!({"type": "system", "subtype": "compact_boundary", "uuid": "c", "parentUuid": null, "logicalParentUuid": "u2"}),
-            with(claude("user", "s", "c", json!("This session is being continued")), json!({"isCompactSummary": true})),
+            with(
+                claude("user", "s", "c", json!("This session is being continued")),
+                json!({"isCompactSummary": true}),
+            ),
             claude("user", "u3", "never-written", json!("Go on")),
-            with(claude("user", "side", "u3", json!("A subagent's task")), json!({"isSidechain": true})),
+            with(
+                claude("user", "side", "u3", json!("A subagent's task")),
+                json!({"isSidechain": true}),
+            ),
         ],
         &[
             "user Set up the shop",
@@ -131,14 +187,26 @@ fn claude_code_follows_the_live_branch_through_compactions_and_parallel_calls() 
 
 #[test]
 fn claude_code_keeps_what_the_user_typed_anywhere_and_nothing_that_was_injected() {
-    let refusal =
-        "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nuse tabs";
+    let refusal = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nuse tabs";
     let limit = json!({"isApiErrorMessage": true, "error": "rate_limit"});
     check(
         &[
-            with(claude("user", "m", "", json!("Caveat: local commands")), json!({"isMeta": true})),
-            claude("user", "c1", "m", json!("<command-name>/model</command-name><command-args>opus</command-args>")),
-            claude("user", "c2", "c1", json!("<local-command-stdout>Set model</local-command-stdout>")),
+            with(
+                claude("user", "m", "", json!("Caveat: local commands")),
+                json!({"isMeta": true}),
+            ),
+            claude(
+                "user",
+                "c1",
+                "m",
+                json!("<command-name>/model</command-name><command-args>opus</command-args>"),
+            ),
+            claude(
+                "user",
+                "c2",
+                "c1",
+                json!("<local-command-stdout>Set model</local-command-stdout>"),
+            ),
             claude(
                 "user",
                 "c3",
@@ -149,19 +217,67 @@ fn claude_code_keeps_what_the_user_typed_anywhere_and_nothing_that_was_injected(
                 "user",
                 "u",
                 "c3",
-                json!("<ide_selection>x</ide_selection>Why <system-reminder>?\n<system-reminder>y</system-reminder>"),
+                json!(
+                    "<ide_selection>x</ide_selection>Why <system-reminder>?\n<system-reminder>y</system-reminder>"
+                ),
             ),
-            claude("assistant", "a", "u", tool_use("t", "Edit", json!({"file_path": "a.rs"}))),
+            claude(
+                "assistant",
+                "a",
+                "u",
+                tool_use("t", "Edit", json!({"file_path": "a.rs"})),
+            ),
             claude("user", "r", "a", tool_result("t", true, refusal)),
-            claude("user", "i", "r", json!([{"type": "text", "text": "[Request interrupted by user for tool use]"}])),
-            claude("assistant", "b", "i", tool_use("k", "TaskCreate", json!({"subject": "Indent"}))),
+            claude(
+                "user",
+                "i",
+                "r",
+                json!([{"type": "text", "text": "[Request interrupted by user for tool use]"}]),
+            ),
+            claude(
+                "assistant",
+                "b",
+                "i",
+                tool_use("k", "TaskCreate", json!({"subject": "Indent"})),
+            ),
             json!({"type": "queue-operation", "operation": "enqueue", "content": "and no spaces"}),
             json!({"type": "queue-operation", "operation": "remove"}),
             json!({"type": "attachment", "uuid": "q", "parentUuid": "b", "attachment": {"type": "queued_command", "prompt": "and no spaces"}}),
-            claude("assistant", "d", "q", tool_use("l", "TaskUpdate", json!({"taskId": "1", "status": "completed"}))),
-            claude("assistant", "e", "d", tool_use("h", "Read", json!({"file_path": "/x/tomc-handoff-1/brief.md"}))),
-            claude("user", "f", "e", tool_result("h", false, "     1\t# Handoff\n     2\t  - one")),
-            with(claude("assistant", "g", "f", json!([{"type": "text", "text": "Resets at 3pm"}])), limit),
+            claude(
+                "assistant",
+                "d",
+                "q",
+                tool_use(
+                    "l",
+                    "TaskUpdate",
+                    json!({"taskId": "1", "status": "completed"}),
+                ),
+            ),
+            claude(
+                "assistant",
+                "e",
+                "d",
+                tool_use(
+                    "h",
+                    "Read",
+                    json!({"file_path": "/x/tomc-handoff-1/brief.md"}),
+                ),
+            ),
+            claude(
+                "user",
+                "f",
+                "e",
+                tool_result("h", false, "     1\t# Handoff\n     2\t  - one"),
+            ),
+            with(
+                claude(
+                    "assistant",
+                    "g",
+                    "f",
+                    json!([{"type": "text", "text": "Resets at 3pm"}]),
+                ),
+                limit,
+            ),
         ],
         &[
             "aside /fix the cart",
@@ -181,11 +297,17 @@ fn claude_code_keeps_what_the_user_typed_anywhere_and_nothing_that_was_injected(
 
 #[test]
 fn half_an_emoji_is_read_and_half_a_line_is_not() {
-    let whole = lines(&[claude("user", "u", "", json!("cut HALF")), claude("user", "v", "u", json!("订单"))])
-        .replace("HALF", r"\ud83d");
+    let whole = lines(&[
+        claude("user", "u", "", json!("cut HALF")),
+        claude("user", "v", "u", json!("订单")),
+    ])
+    .replace("HALF", r"\ud83d");
     assert_eq!(outline(&read(&whole)), ["user cut \u{fffd}", "user 订单"]);
     for cut in 2..12 {
-        assert_eq!(outline(&read(&whole.as_bytes()[..whole.len() - cut])), ["user cut \u{fffd}"]);
+        assert_eq!(
+            outline(&read(&whole.as_bytes()[..whole.len() - cut])),
+            ["user cut \u{fffd}"]
+        );
     }
 }
 
@@ -198,7 +320,9 @@ fn item(payload: Value) -> Value {
 }
 
 fn said(role: &str, text: &str) -> Value {
-    item(json!({"type": "message", "role": role, "content": [{"type": "input_text", "text": text}]}))
+    item(
+        json!({"type": "message", "role": role, "content": [{"type": "input_text", "text": text}]}),
+    )
 }
 
 #[test]
@@ -206,7 +330,10 @@ fn a_codex_exchange_appears_once_however_it_is_recorded() {
     let injected = [
         said("developer", "Be careful"),
         said("user", "# AGENTS.md instructions for /p\n\nBe kind"),
-        said("user", "<environment_context><cwd>/p</cwd></environment_context>"),
+        said(
+            "user",
+            "<environment_context><cwd>/p</cwd></environment_context>",
+        ),
         json!({"type": "from_the_future", "payload": {"message": "no"}}),
     ];
     let items = [said("user", "yes"), said("assistant", "Done")];
@@ -217,9 +344,20 @@ fn a_codex_exchange_appears_once_however_it_is_recorded() {
     let current = [("UserMessage", "text", "yes"), ("AgentMessage", "Text", "Done")].map(|(kind, block, text)| {
         event(json!({"type": "item_completed", "item": {"type": kind, "content": [{"type": block, "text": text}]}}))
     });
-    let mixed = |events: &[Value; 2]| vec![items[0].clone(), events[0].clone(), events[1].clone(), items[1].clone()];
+    let mixed = |events: &[Value; 2]| {
+        vec![
+            items[0].clone(),
+            events[0].clone(),
+            events[1].clone(),
+            items[1].clone(),
+        ]
+    };
     let bare = items.iter().map(|item| item["payload"].clone()).collect();
-    let unknown = [&[said("user", "Some new kind of preamble")][..], &mixed(&current)].concat();
+    let unknown = [
+        &[said("user", "Some new kind of preamble")][..],
+        &mixed(&current),
+    ]
+    .concat();
     for exchange in [
         items.to_vec(),
         legacy.to_vec(),
@@ -241,9 +379,13 @@ fn a_codex_exchange_appears_once_however_it_is_recorded() {
 #[test]
 fn codex_gives_commands_patches_plans_rollbacks_and_limits() {
     let call = |id: &str, name: &str, input: Value| {
-        item(json!({"type": "function_call", "call_id": id, "name": name, "arguments": input.to_string()}))
+        item(
+            json!({"type": "function_call", "call_id": id, "name": name, "arguments": input.to_string()}),
+        )
     };
-    let output = |id: &str, text: &str| item(json!({"type": "function_call_output", "call_id": id, "output": text}));
+    let output = |id: &str, text: &str| {
+        item(json!({"type": "function_call_output", "call_id": id, "output": text}))
+    };
     let patch = "*** Begin Patch\n*** Update File: a.rs\n*** Move to: b.rs\n*** End Patch";
     check(
         &[
@@ -251,13 +393,20 @@ fn codex_gives_commands_patches_plans_rollbacks_and_limits() {
                 json!({"type": "user_message", "message": "# Context from my IDE setup:\n## My request for Codex:\nFix it"}),
             ),
             call("1", "exec_command", json!({"cmd": "cargo test"})),
-            output("1", "Process running with session ID 7\nOutput:\nerror: first\n"),
+            output(
+                "1",
+                "Process running with session ID 7\nOutput:\nerror: first\n",
+            ),
             call("2", "write_stdin", json!({"session_id": 7})),
             output("2", "Process exited with code 101\nOutput:\nerror: second"),
             call("3", "shell", json!({"command": ["bash", "-lc", "ls x"]})),
             output("3", r#"{"output":"gone","metadata":{"exit_code":1}}"#),
-            item(json!({"type": "custom_tool_call", "call_id": "4", "name": "apply_patch", "input": patch})),
-            event(json!({"type": "patch_apply_end", "call_id": "4", "success": true, "changes": {}})),
+            item(
+                json!({"type": "custom_tool_call", "call_id": "4", "name": "apply_patch", "input": patch}),
+            ),
+            event(
+                json!({"type": "patch_apply_end", "call_id": "4", "success": true, "changes": {}}),
+            ),
             event(
                 json!({"type": "item_completed", "item": {"type": "CommandExecution", "id": "5", "command": ["sh", "-c", "make"], "exit_code": 0}}),
             ),
@@ -302,14 +451,25 @@ fn a_codex_fork_begins_with_its_part_of_the_parent() {
         "archived_sessions/rollout-1-parent.jsonl",
         format!("{shared}{}", lines(&[said("user", "After the fork")])),
     );
-    write(home.path(), "session_index.jsonl", lines(&[json!({"id": "child", "thread_name": "Named"})]));
+    write(
+        home.path(),
+        "session_index.jsonl",
+        lines(&[json!({"id": "child", "thread_name": "Named"})]),
+    );
     let base = json!({"id": "child", "history_base": {"thread_id": "parent", "end_byte_offset": shared.len()}});
-    let fork =
-        write(home.path(), "sessions/2026/05/01/rollout-2-child.jsonl", lines(&[header(base), said("user", "Own")]));
+    let fork = write(
+        home.path(),
+        "sessions/2026/05/01/rollout-2-child.jsonl",
+        lines(&[header(base), said("user", "Own")]),
+    );
     let (chat, _) = read_chat(&fork, Pick::Newest).unwrap();
     assert_eq!(
         (outline(&chat), chat.id, chat.title),
-        (vec!["user Shared".into(), "user Own".into()], Some("child".into()), Some("Named".into()))
+        (
+            vec!["user Shared".into(), "user Own".into()],
+            Some("child".into()),
+            Some("Named".into())
+        )
     );
 }
 
@@ -322,7 +482,11 @@ fn gemini_replays_replacements_rewinds_and_patches_but_keeps_what_a_compression_
         &[
             json!({"sessionId": "s", "projectHash": "h"}),
             message("0", "user", "<session_context>Today</session_context>"),
-            message("1", "user", "Fix @a.ts\n--- Content from referenced files ---\nlet a"),
+            message(
+                "1",
+                "user",
+                "Fix @a.ts\n--- Content from referenced files ---\nlet a",
+            ),
             with(message("2", "gemini", "Testing"), call("scheduled")),
             with(message("2", "gemini", "Testing"), call("success")),
             json!({"id": "3", "type": "user", "content": [{"functionResponse": {}}]}),
@@ -334,9 +498,20 @@ fn gemini_replays_replacements_rewinds_and_patches_but_keeps_what_a_compression_
             json!({"$patch": {"updates": [{"id": "6", "content": "Use SQLite"}], "removeIds": ["7"]}}),
             message("8", "user", "<state_snapshot>So far</state_snapshot>"),
             json!({"$patch": {"removeIds": ["1", "2"], "orderIds": ["8", "6"]}}),
-            message("9", "error", "[API Error: You have exhausted your daily quota]"),
+            message(
+                "9",
+                "error",
+                "[API Error: You have exhausted your daily quota]",
+            ),
         ],
-        &["user Fix @a.ts", "assistant Testing", "run npm test: FAIL cart", "user Use SQLite", "summary", "limit"],
+        &[
+            "user Fix @a.ts",
+            "assistant Testing",
+            "run npm test: FAIL cart",
+            "user Use SQLite",
+            "summary",
+            "limit",
+        ],
     );
 }
 
@@ -353,16 +528,25 @@ fn cursor_is_read_from_its_transcripts_and_its_database() {
                 "assistant",
                 json!([{"type": "text", "text": "[REDACTED]"}, {"type": "tool_use", "name": "Write", "input": {"path": "cart.ts"}}]),
             ),
-            turn("assistant", json!([{"type": "text", "text": "Added.\n\n[REDACTED]"}])),
+            turn(
+                "assistant",
+                json!([{"type": "text", "text": "Added.\n\n[REDACTED]"}]),
+            ),
         ],
-        &["user Add a cart", "change cart.ts Unknown", "assistant Added."],
+        &[
+            "user Add a cart",
+            "change cart.ts Unknown",
+            "assistant Added.",
+        ],
     );
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("what? #1.vscdb");
     let database = rusqlite::Connection::open(&path).unwrap();
     database
-        .execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE cursorDiskKV (key TEXT UNIQUE, value BLOB)")
+        .execute_batch(
+            "PRAGMA journal_mode = WAL; CREATE TABLE cursorDiskKV (key TEXT UNIQUE, value BLOB)",
+        )
         .unwrap();
     let tool = json!({"name": "run_terminal_cmd", "rawArgs": r#"{"command":"make"}"#, "status": "completed", "result": r#"{"output":"no rule","exitCode":2}"#});
     for (key, value) in [
@@ -371,15 +555,29 @@ fn cursor_is_read_from_its_transcripts_and_its_database() {
             json!({"name": "Cart", "fullConversationHeadersOnly": [{"bubbleId": "z"}, {"bubbleId": "a"}]}),
         ),
         ("composerData:empty", json!({})),
-        ("bubbleId:c:a", json!({"type": 2, "text": "Building", "toolFormerData": tool})),
+        (
+            "bubbleId:c:a",
+            json!({"type": 2, "text": "Building", "toolFormerData": tool}),
+        ),
         ("bubbleId:c:z", json!({"type": 1, "text": "Build it"})),
     ] {
-        database.execute("INSERT INTO cursorDiskKV VALUES (?, ?)", (key, value.to_string().into_bytes())).unwrap();
+        database
+            .execute(
+                "INSERT INTO cursorDiskKV VALUES (?, ?)",
+                (key, value.to_string().into_bytes()),
+            )
+            .unwrap();
     }
     let expected = ["user Build it", "assistant Building", "run make: no rule"];
-    assert_eq!(outline(&read_chat(&path, Pick::Id("c")).unwrap().0), expected);
+    assert_eq!(
+        outline(&read_chat(&path, Pick::Id("c")).unwrap().0),
+        expected
+    );
     drop(database);
-    assert_eq!(outline(&read_chat(&path, Pick::Like("cart")).unwrap().0), expected);
+    assert_eq!(
+        outline(&read_chat(&path, Pick::Like("cart")).unwrap().0),
+        expected
+    );
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
 
@@ -391,14 +589,28 @@ fn opencode_gives_the_same_from_its_database_and_its_export() {
     let messages = [
         (
             json!({"role": "user", "summary": {"diffs": []}}),
-            vec![text("Build it"), with(text("A file's text"), json!({"synthetic": true}))],
+            vec![
+                text("Build it"),
+                with(text("A file's text"), json!({"synthetic": true})),
+            ],
         ),
         (
             json!({"role": "assistant"}),
-            vec![tool(json!({"status": "completed", "output": "no rule", "metadata": {"exit": 2}}))],
+            vec![tool(
+                json!({"status": "completed", "output": "no rule", "metadata": {"exit": 2}}),
+            )],
         ),
-        (json!({"role": "assistant", "summary": true}), vec![text("So far")]),
-        (json!({"role": "assistant"}), vec![text("Again"), tool(json!({"status": "error", "error": refusal}))]),
+        (
+            json!({"role": "assistant", "summary": true}),
+            vec![text("So far")],
+        ),
+        (
+            json!({"role": "assistant"}),
+            vec![
+                text("Again"),
+                tool(json!({"status": "error", "error": refusal})),
+            ],
+        ),
         (json!({"role": "user", "id": "m4"}), vec![text("Undone")]),
     ];
     let expected = [
@@ -409,8 +621,14 @@ fn opencode_gives_the_same_from_its_database_and_its_export() {
         "run make Declined",
         "correction use just",
     ];
-    let exported: Vec<Value> = messages.iter().map(|(info, parts)| json!({"info": info, "parts": parts})).collect();
-    check(&[json!({"info": {"id": "s", "revert": {"messageID": "m4"}}, "messages": exported})], &expected);
+    let exported: Vec<Value> = messages
+        .iter()
+        .map(|(info, parts)| json!({"info": info, "parts": parts}))
+        .collect();
+    check(
+        &[json!({"info": {"id": "s", "revert": {"messageID": "m4"}}, "messages": exported})],
+        &expected,
+    );
 
     let folder = tempfile::tempdir().unwrap();
     let database = rusqlite::Connection::open(folder.path().join("opencode.db")).unwrap();
@@ -419,13 +637,35 @@ fn opencode_gives_the_same_from_its_database_and_its_export() {
         CREATE TABLE part (id, message_id, data); INSERT INTO session VALUES ('s', NULL, '/p', 'New session - 2026', '{"messageID":"m4"}')"#,
     ).unwrap();
     for ((info, parts), number) in messages.iter().zip(0..) {
-        database.execute("INSERT INTO message VALUES ('m' || ?1, 's', ?1, ?2)", (number, info.to_string())).unwrap();
+        database
+            .execute(
+                "INSERT INTO message VALUES ('m' || ?1, 's', ?1, ?2)",
+                (number, info.to_string()),
+            )
+            .unwrap();
         for (part, place) in parts.iter().zip(0..) {
-            database.execute("INSERT INTO part VALUES (?, 'm' || ?, ?)", (place, number, part.to_string())).unwrap();
+            database
+                .execute(
+                    "INSERT INTO part VALUES (?, 'm' || ?, ?)",
+                    (place, number, part.to_string()),
+                )
+                .unwrap();
         }
     }
-    assert_eq!(outline(&read_chat(&folder.path().join("opencode.db"), Pick::Id("s")).unwrap().0), expected);
-    assert_eq!(skim(&folder.path().join("opencode.db")).unwrap()[0].name().unwrap(), "Build it");
+    assert_eq!(
+        outline(
+            &read_chat(&folder.path().join("opencode.db"), Pick::Id("s"))
+                .unwrap()
+                .0
+        ),
+        expected
+    );
+    assert_eq!(
+        skim(&folder.path().join("opencode.db")).unwrap()[0]
+            .name()
+            .unwrap(),
+        "Build it"
+    );
 }
 
 fn chatgpt(title: &str, time: u64) -> Value {
@@ -443,32 +683,60 @@ fn chatgpt(title: &str, time: u64) -> Value {
 
 #[test]
 fn exports_follow_the_live_branch_in_json_in_a_zip_and_in_a_folder() {
-    check(&[json!([chatgpt("cart", 1)])], &["user Use SQLite for cart", "assistant Fine."]);
+    check(
+        &[json!([chatgpt("cart", 1)])],
+        &["user Use SQLite for cart", "assistant Fine."],
+    );
     let message = |uuid: &str, parent: &str, sender: &str, text: &str| json!({"uuid": uuid, "parent_message_uuid": parent, "sender": sender, "text": "thinking too", "content": [{"type": "thinking", "text": "hm"}, {"type": "text", "text": text}]});
     let branches = [
         message("1", "root", "human", "Use MySQL"),
         message("2", "root", "human", "Use SQLite"),
         message("3", "2", "assistant", "Fine."),
     ];
-    check(&[json!([{"uuid": "c", "name": "", "chat_messages": branches}])], &["user Use SQLite", "assistant Fine."]);
+    check(
+        &[json!([{"uuid": "c", "name": "", "chat_messages": branches}])],
+        &["user Use SQLite", "assistant Fine."],
+    );
 
     let folder = tempfile::tempdir().unwrap();
-    let mut zip = zip::ZipWriter::new(std::fs::File::create(folder.path().join("export.zip")).unwrap());
+    let mut zip =
+        zip::ZipWriter::new(std::fs::File::create(folder.path().join("export.zip")).unwrap());
     for (name, chats) in [
-        ("conversations-000.json", json!([chatgpt("new", 9), chatgpt("old", 1)])),
+        (
+            "conversations-000.json",
+            json!([chatgpt("new", 9), chatgpt("old", 1)]),
+        ),
         ("conversations-001.json", json!([chatgpt("middle", 5)])),
     ] {
-        zip.start_file(format!("export/{name}"), zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(
+            format!("export/{name}"),
+            zip::write::SimpleFileOptions::default(),
+        )
+        .unwrap();
         zip.write_all(chats.to_string().as_bytes()).unwrap();
         write(folder.path(), name, chats.to_string());
     }
     zip.finish().unwrap();
     for path in [folder.path().join("export.zip"), folder.path().to_owned()] {
-        let title =
-            |pick| read_chat(&path, pick).map(|(chat, count)| format!("{} of {count}", chat.title.unwrap())).unwrap();
-        assert_eq!([Pick::Newest, Pick::Like("MIDD")].map(title), ["new of 3", "middle of 3"]);
-        let Content::Chats(chats) = read_history(&path).unwrap() else { panic!("an export was taken for text") };
-        assert_eq!(chats.iter().map(|chat| chat.name().unwrap()).collect::<Vec<_>>(), ["old", "middle", "new"]);
+        let title = |pick| {
+            read_chat(&path, pick)
+                .map(|(chat, count)| format!("{} of {count}", chat.title.unwrap()))
+                .unwrap()
+        };
+        assert_eq!(
+            [Pick::Newest, Pick::Like("MIDD")].map(title),
+            ["new of 3", "middle of 3"]
+        );
+        let Content::Chats(chats) = read_history(&path).unwrap() else {
+            panic!("an export was taken for text")
+        };
+        assert_eq!(
+            chats
+                .iter()
+                .map(|chat| chat.name().unwrap())
+                .collect::<Vec<_>>(),
+            ["old", "middle", "new"]
+        );
     }
 }
 
@@ -494,15 +762,32 @@ fn a_skim_of_a_long_file_has_its_opening_its_title_and_its_limit() {
             json!({"type": "file-history-snapshot", "snapshot": "x".repeat(preamble)}),
             claude("user", "0", "", json!("First words")),
         ];
-        records.extend(
-            (1..3000).map(|n| claude("user", &n.to_string(), &(n - 1).to_string(), json!("Later words. ".repeat(20)))),
+        records.extend((1..3000).map(|n| {
+            claude(
+                "user",
+                &n.to_string(),
+                &(n - 1).to_string(),
+                json!("Later words. ".repeat(20)),
+            )
+        }));
+        records.push(with(
+            claude("assistant", "end", "2999", json!("Limit reached")),
+            json!({"isApiErrorMessage": true}),
+        ));
+        let chat = skim(&write(folder.path(), "long.jsonl", lines(&records)))
+            .unwrap()
+            .remove(0);
+        assert_eq!(
+            (chat.name().unwrap().as_str(), chat.limit().is_some()),
+            ("First words", true)
         );
-        records
-            .push(with(claude("assistant", "end", "2999", json!("Limit reached")), json!({"isApiErrorMessage": true})));
-        let chat = skim(&write(folder.path(), "long.jsonl", lines(&records))).unwrap().remove(0);
-        assert_eq!((chat.name().unwrap().as_str(), chat.limit().is_some()), ("First words", true));
         assert_eq!(chat.events.len() < 3000, preamble == 0);
         records.push(json!({"type": "custom-title", "customTitle": "Renamed"}));
-        assert_eq!(skim(&write(folder.path(), "long.jsonl", lines(&records))).unwrap()[0].name().unwrap(), "Renamed");
+        assert_eq!(
+            skim(&write(folder.path(), "long.jsonl", lines(&records))).unwrap()[0]
+                .name()
+                .unwrap(),
+            "Renamed"
+        );
     }
 }

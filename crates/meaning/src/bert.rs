@@ -13,7 +13,11 @@ const EPSILON: f32 = 1e-12;
 
 type Gemm = GemmExecutor<f32>;
 
-fn matrix(data: &[f32], shape: [usize; 2], strides: [usize; 2]) -> Result<NdTensorView<'_, f32, 2>> {
+fn matrix(
+    data: &[f32],
+    shape: [usize; 2],
+    strides: [usize; 2],
+) -> Result<NdTensorView<'_, f32, 2>> {
     NdTensorView::from_slice_with_strides(shape, data, strides).map_err(damaged)
 }
 
@@ -25,15 +29,32 @@ struct Linear {
 
 impl Linear {
     fn load(weights: &Weights, name: &str) -> Result<Self> {
-        let (weight, bias) = (weights.tensor(&format!("{name}.weight"))?, weights.tensor(&format!("{name}.bias"))?);
+        let (weight, bias) = (
+            weights.tensor(&format!("{name}.weight"))?,
+            weights.tensor(&format!("{name}.bias"))?,
+        );
         let inputs = weight.len() / bias.len();
-        Ok(Self { weight: Gemm::new().prepack_b(matrix(&weight, [inputs, bias.len()], [1, inputs])?), bias, inputs })
+        Ok(Self {
+            weight: Gemm::new().prepack_b(matrix(&weight, [inputs, bias.len()], [1, inputs])?),
+            bias,
+            inputs,
+        })
     }
 
     fn add_to(&self, output: &mut [f32], input: &[f32]) -> Result<()> {
-        let input = GemmInputA::Unpacked(matrix(input, [input.len() / self.inputs, self.inputs], [self.inputs, 1])?);
-        let options = GemmOptions { beta: 1.0, bias: Some(BiasVector::Row(&self.bias)), ..GemmOptions::default() };
-        Gemm::new().gemm(output, input, GemmInputB::Packed(&self.weight), options).map_err(damaged)
+        let input = GemmInputA::Unpacked(matrix(
+            input,
+            [input.len() / self.inputs, self.inputs],
+            [self.inputs, 1],
+        )?);
+        let options = GemmOptions {
+            beta: 1.0,
+            bias: Some(BiasVector::Row(&self.bias)),
+            ..GemmOptions::default()
+        };
+        Gemm::new()
+            .gemm(output, input, GemmInputB::Packed(&self.weight), options)
+            .map_err(damaged)
     }
 
     fn apply(&self, input: &[f32]) -> Result<Vec<f32>> {
@@ -50,7 +71,10 @@ struct LayerNorm {
 impl LayerNorm {
     fn load(weights: &Weights, name: &str) -> Result<Self> {
         let read = |part: &str| weights.tensor(&format!("{name}.LayerNorm.{part}"));
-        Ok(Self { weight: read("weight")?, bias: read("bias")? })
+        Ok(Self {
+            weight: read("weight")?,
+            bias: read("bias")?,
+        })
     }
 
     fn apply(&self, tokens: &mut [f32]) {
@@ -107,21 +131,53 @@ impl Layer {
     }
 
     fn attend(&self, tokens: &[f32], texts: &[Vec<u32>]) -> Result<Vec<f32>> {
-        let (queries, keys, values) = (self.query.apply(tokens)?, self.key.apply(tokens)?, self.value.apply(tokens)?);
+        let (queries, keys, values) = (
+            self.query.apply(tokens)?,
+            self.key.apply(tokens)?,
+            self.value.apply(tokens)?,
+        );
         let (gemm, mut output, mut start) = (Gemm::new(), vec![0.0; tokens.len()], 0);
-        let multiply = |product: &mut [f32], a: NdTensorView<'_, f32, 2>, b: NdTensorView<'_, f32, 2>, alpha: f32| {
-            let options = GemmOptions { alpha, ..GemmOptions::default() };
-            gemm.gemm(product, GemmInputA::Unpacked(a), GemmInputB::Unpacked(b), options).map_err(damaged)
+        let multiply = |product: &mut [f32],
+                        a: NdTensorView<'_, f32, 2>,
+                        b: NdTensorView<'_, f32, 2>,
+                        alpha: f32| {
+            let options = GemmOptions {
+                alpha,
+                ..GemmOptions::default()
+            };
+            gemm.gemm(
+                product,
+                GemmInputA::Unpacked(a),
+                GemmInputB::Unpacked(b),
+                options,
+            )
+            .map_err(damaged)
         };
         for length in texts.iter().map(Vec::len) {
-            let (mut scores, mut mixed) = (vec![0.0; length * length], vec![0.0; length * HEAD_WIDTH]);
+            let (mut scores, mut mixed) =
+                (vec![0.0; length * length], vec![0.0; length * HEAD_WIDTH]);
             for head in (start..start + WIDTH).step_by(HEAD_WIDTH) {
                 let of = |all| matrix(all, [length, HEAD_WIDTH], [WIDTH, 1]);
                 let scale = (HEAD_WIDTH as f32).sqrt().recip();
-                multiply(&mut scores, of(&queries[head..])?, of(&keys[head..])?.transposed(), scale)?;
-                scores.chunks_mut(length).for_each(|row| _ = Softmax::new_mut(row).dispatch());
-                multiply(&mut mixed, matrix(&scores, [length, length], [length, 1])?, of(&values[head..])?, 1.0)?;
-                for (token, part) in output[head..].chunks_mut(WIDTH).zip(mixed.chunks(HEAD_WIDTH)) {
+                multiply(
+                    &mut scores,
+                    of(&queries[head..])?,
+                    of(&keys[head..])?.transposed(),
+                    scale,
+                )?;
+                scores
+                    .chunks_mut(length)
+                    .for_each(|row| _ = Softmax::new_mut(row).dispatch());
+                multiply(
+                    &mut mixed,
+                    matrix(&scores, [length, length], [length, 1])?,
+                    of(&values[head..])?,
+                    1.0,
+                )?;
+                for (token, part) in output[head..]
+                    .chunks_mut(WIDTH)
+                    .zip(mixed.chunks(HEAD_WIDTH))
+                {
                     token[..HEAD_WIDTH].copy_from_slice(part);
                 }
             }
@@ -145,7 +201,9 @@ impl Bert {
             positions: weights.tensor("embeddings.position_embeddings.weight")?,
             token_type: weights.row("embeddings.token_type_embeddings.weight", 0)?,
             norm: LayerNorm::load(&weights, "embeddings")?,
-            layers: (0..layers).map(|number| Layer::load(&weights, number)).collect::<Result<_>>()?,
+            layers: (0..layers)
+                .map(|number| Layer::load(&weights, number))
+                .collect::<Result<_>>()?,
             weights,
         })
     }
@@ -153,12 +211,19 @@ impl Bert {
     /// A row for each token of each text.
     pub(crate) fn run(&self, texts: &[Vec<u32>]) -> Result<Vec<f32>> {
         let mut tokens = Vec::new();
-        for (&id, position) in texts.iter().flat_map(|ids| ids.iter().zip(self.positions.chunks(WIDTH))) {
-            let word = self.weights.row("embeddings.word_embeddings.weight", id as usize)?;
+        for (&id, position) in texts
+            .iter()
+            .flat_map(|ids| ids.iter().zip(self.positions.chunks(WIDTH)))
+        {
+            let word = self
+                .weights
+                .row("embeddings.word_embeddings.weight", id as usize)?;
             tokens.extend((0..WIDTH).map(|at| word[at] + position[at] + self.token_type[at]));
         }
         self.norm.apply(&mut tokens);
-        self.layers.iter().try_for_each(|layer| layer.apply(&mut tokens, texts))?;
+        self.layers
+            .iter()
+            .try_for_each(|layer| layer.apply(&mut tokens, texts))?;
         Ok(tokens)
     }
 }

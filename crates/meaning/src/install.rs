@@ -28,7 +28,10 @@ impl Pinned {
     }
 
     fn is_in(&self, folder: &Path) -> bool {
-        folder.join(self.name).metadata().is_ok_and(|file| file.len() == self.bytes)
+        folder
+            .join(self.name)
+            .metadata()
+            .is_ok_and(|file| file.len() == self.bytes)
     }
 
     fn is_held_by(&self, file: &mut File) -> io::Result<bool> {
@@ -50,7 +53,16 @@ impl Model {
     /// How much of it has arrived.
     pub fn bytes_in(&self, folder: &Path) -> u64 {
         let arrived = |file: &Pinned| file.part_in(folder).metadata().map_or(0, |part| part.len());
-        self.files.iter().map(|file| if file.is_in(folder) { file.bytes } else { arrived(file) }).sum()
+        self.files
+            .iter()
+            .map(|file| {
+                if file.is_in(folder) {
+                    file.bytes
+                } else {
+                    arrived(file)
+                }
+            })
+            .sum()
     }
 
     /// Files that are already right are left alone. `progress` is told the bytes so far.
@@ -61,9 +73,18 @@ impl Model {
                 continue;
             }
             _ = fs::remove_file(&path);
-            let mut part = File::options().create(true).read(true).append(true).open(file.part_in(folder))?;
-            part.try_lock()
-                .map_err(|error| if let TryLockError::Error(error) = error { error.into() } else { Error::Busy })?;
+            let mut part = File::options()
+                .create(true)
+                .read(true)
+                .append(true)
+                .open(file.part_in(folder))?;
+            part.try_lock().map_err(|error| {
+                if let TryLockError::Error(error) = error {
+                    error.into()
+                } else {
+                    Error::Busy
+                }
+            })?;
             while let have = part.metadata()?.len()
                 && have < file.bytes
             {
@@ -72,7 +93,10 @@ impl Model {
                 let read = in_blocks(input, |block| {
                     written = part.write_all(block);
                     progress(self.bytes_in(folder));
-                    written.as_ref().copied().map_err(|error| error.kind().into())
+                    written
+                        .as_ref()
+                        .copied()
+                        .map_err(|error| error.kind().into())
                 });
                 written?;
                 match read {
@@ -95,35 +119,51 @@ impl Model {
         let network = |error: &dyn ToString| Error::Network(error.to_string());
         match source {
             Source::Folder(folder) => {
-                let mut input = File::open(folder.join(file.name)).map_err(|_| Error::Missing(file.name))?;
+                let mut input =
+                    File::open(folder.join(file.name)).map_err(|_| Error::Missing(file.name))?;
                 input.seek(io::SeekFrom::Start(offset))?;
                 Ok(Box::new(input))
             }
             Source::Hub(hub) => {
                 let (hub, Self { name, revision, .. }) = (hub.trim_end_matches('/'), self);
-                let request =
-                    agent().get(format!("{hub}/sentence-transformers/{name}/resolve/{revision}/{}", file.name));
-                let response =
-                    request.header("Range", format!("bytes={offset}-")).call().map_err(|error| network(&error))?;
+                let request = agent().get(format!(
+                    "{hub}/sentence-transformers/{name}/resolve/{revision}/{}",
+                    file.name
+                ));
+                let response = request
+                    .header("Range", format!("bytes={offset}-"))
+                    .call()
+                    .map_err(|error| network(&error))?;
                 // A mirror may ignore the range.
                 let known = if response.status() == 206 { 0 } else { offset };
                 let mut body = response.into_body().into_reader();
-                io::copy(&mut body.by_ref().take(known), &mut io::sink()).map_err(|error| network(&error))?;
+                io::copy(&mut body.by_ref().take(known), &mut io::sink())
+                    .map_err(|error| network(&error))?;
                 Ok(Box::new(body))
             }
         }
     }
 }
 
-#[expect(deprecated, reason = "the files are public and pinned, and the other provider takes minutes to build")]
+#[expect(
+    deprecated,
+    reason = "the files are public and pinned, and the other provider takes minutes to build"
+)]
 fn agent() -> ureq::Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    ureq::Agent::config_builder().tls_config(tls.build()).timeout_global(Some(PATIENCE)).build().into()
+    ureq::Agent::config_builder()
+        .tls_config(tls.build())
+        .timeout_global(Some(PATIENCE))
+        .build()
+        .into()
 }
 
-fn in_blocks(mut input: impl Read, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+fn in_blocks(
+    mut input: impl Read,
+    mut take: impl FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<()> {
     let mut block = vec![0; 1 << 20];
     while let length @ 1.. = input.read(&mut block)? {
         take(&block[..length])?;

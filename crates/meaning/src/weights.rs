@@ -20,9 +20,15 @@ impl Weights {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let (mut file, mut length, mut header) = (File::open(path)?, [0; 8], Vec::new());
         file.read_exact(&mut length)?;
-        (&file).take(u64::from_le_bytes(length)).read_to_end(&mut header)?;
+        (&file)
+            .take(u64::from_le_bytes(length))
+            .read_to_end(&mut header)?;
         let tensors = serde_json::from_slice(&header).map_err(damaged)?;
-        Ok(Self { data_start: file.stream_position()?, file: Mutex::new(file), tensors })
+        Ok(Self {
+            data_start: file.stream_position()?,
+            file: Mutex::new(file),
+            tensors,
+        })
     }
 
     pub(crate) fn tensor(&self, name: &str) -> Result<Vec<f32>> {
@@ -43,6 +49,12 @@ impl Weights {
         let (mut file, mut bytes) = (self.file.lock().map_err(damaged)?, vec![0; place.len()]);
         file.seek(SeekFrom::Start(self.data_start + place.start as u64))?;
         file.read_exact(&mut bytes)?;
-        Ok(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
+        Ok(bytes
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(f32::from_le_bytes)
+            .collect())
     }
 }

@@ -1,7 +1,10 @@
 //! "Continue in" from the window, with stand-ins for the terminal and the assistant.
 
 #![cfg(target_os = "linux")]
-#![expect(clippy::unwrap_used, reason = "in a test, a failed step is a failed test")]
+#![expect(
+    clippy::unwrap_used,
+    reason = "in a test, a failed step is a failed test"
+)]
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -26,24 +29,42 @@ fn continuing_fails_unless_the_terminal_runs_the_assistant() {
         places: Places::new(System::THIS, home.path().to_owned(), |_| None),
         program: Default::default,
         probe: |_| Ok(0),
-        keychain: Keychain { read: || Ok(None), write: |_| Ok(()) },
+        keychain: Keychain {
+            read: || Ok(None),
+            write: |_| Ok(()),
+        },
         clock: Timestamp::now,
         time_zone: || TimeZone::UTC,
     });
-    let call = |name, input| (find_operation(name).unwrap().invoke)(&app, &Caller::person("desktop"), input);
-    let saved = call("prepare", json!({"input": {"text": "a = 1"}, "task": "a", "save": true, "as_messages": false}));
+    let call = |name, input| {
+        (find_operation(name).unwrap().invoke)(&app, &Caller::person("desktop"), input)
+    };
+    let saved = call(
+        "prepare",
+        json!({"input": {"text": "a = 1"}, "task": "a", "save": true, "as_messages": false}),
+    );
     let handoff = json!({"source": {"context": saved.unwrap().data["context_record"]["id"]}});
     let continue_with = |terminal: &str| {
         install("xdg-terminal-exec", terminal);
-        call("continue_in", json!({"handoff": handoff, "client": "codex", "in_new_window": true}))
+        call(
+            "continue_in",
+            json!({"handoff": handoff, "client": "codex", "in_new_window": true}),
+        )
     };
 
     for terminal in ["exit 1", "kill -KILL $$", "exit 0"] {
-        assert_eq!(continue_with(terminal).unwrap_err().code, Code::CannotStart, "{terminal}");
+        assert_eq!(
+            continue_with(terminal).unwrap_err().code,
+            Code::CannotStart,
+            "{terminal}"
+        );
         assert_eq!(home.path().join("handoffs").read_dir().unwrap().count(), 0);
     }
     // The second hands the command to another process and exits, as GNOME's terminal does.
     for terminal in [r#"exec "$@""#, r#""$@" & exit 0"#] {
-        assert!(continue_with(terminal).unwrap().summary.contains("Codex"), "{terminal}");
+        assert!(
+            continue_with(terminal).unwrap().summary.contains("Codex"),
+            "{terminal}"
+        );
     }
 }

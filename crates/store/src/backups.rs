@@ -41,7 +41,9 @@ struct Workplace {
 
 impl Backups {
     pub fn of(database: &Path) -> Self {
-        Self { folder: private::beside(database, "-backups") }
+        Self {
+            folder: private::beside(database, "-backups"),
+        }
     }
 
     /// Oldest first.
@@ -53,12 +55,16 @@ impl Backups {
 
     fn named(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
         let files = self.folder.read_dir().into_iter().flatten().flatten();
-        files.filter(|file| is_wanted(&file.file_name().to_string_lossy())).map(|file| file.path()).collect()
+        files
+            .filter(|file| is_wanted(&file.file_name().to_string_lossy()))
+            .map(|file| file.path())
+            .collect()
     }
 
     /// `remark` ends its name.
     pub fn path_for(&self, now: Timestamp, remark: &str) -> PathBuf {
-        self.folder.join(format!("{PREFIX}{}Z{remark}{SUFFIX}", now.strftime(TIME)))
+        self.folder
+            .join(format!("{PREFIX}{}Z{remark}{SUFFIX}", now.strftime(TIME)))
     }
 
     /// When a backup was made. The safety copy has no time in its name, so its file's time is used.
@@ -66,7 +72,9 @@ impl Backups {
         let Some(name) = path.file_name()?.to_str()?.strip_prefix(PREFIX) else {
             return path.metadata().ok()?.modified().ok()?.try_into().ok();
         };
-        jiff::tz::TimeZone::UTC.to_timestamp(jiff::civil::DateTime::strptime(TIME, name.split_once('Z')?.0).ok()?).ok()
+        jiff::tz::TimeZone::UTC
+            .to_timestamp(jiff::civil::DateTime::strptime(TIME, name.split_once('Z')?.0).ok()?)
+            .ok()
     }
 
     /// Deletes what a process that was killed at its work has left. With `waits`, work under way ends first.
@@ -76,7 +84,11 @@ impl Backups {
             return Ok(());
         }
         let lock = self.lock_file()?;
-        if waits { lock.lock() } else { Ok(lock.try_lock()?) }?;
+        if waits {
+            lock.lock()
+        } else {
+            Ok(lock.try_lock()?)
+        }?;
         left().iter().try_for_each(std::fs::remove_dir_all)
     }
 
@@ -88,7 +100,12 @@ impl Backups {
         private::create_folder(&self.folder)?;
         let lock = self.lock_file()?;
         lock.lock_shared()?;
-        Ok(Workplace { folder: tempfile::Builder::new().prefix(WORK_PREFIX).tempdir_in(&self.folder)?, _lock: lock })
+        Ok(Workplace {
+            folder: tempfile::Builder::new()
+                .prefix(WORK_PREFIX)
+                .tempdir_in(&self.folder)?,
+            _lock: lock,
+        })
     }
 
     /// The file appears whole or not at all.
@@ -131,8 +148,13 @@ impl Backups {
 
     /// Turns the safety copy into a backup, which no copy of a new and empty database will replace.
     pub(crate) fn keep_safety_copy(&self) -> io::Result<()> {
-        let Some(made_at) = Self::time_of(&self.safety_copy()) else { return Ok(()) };
-        std::fs::rename(self.safety_copy(), self.path_for(made_at, &format!("-{SAFETY_COPY}")))
+        let Some(made_at) = Self::time_of(&self.safety_copy()) else {
+            return Ok(());
+        };
+        std::fs::rename(
+            self.safety_copy(),
+            self.path_for(made_at, &format!("-{SAFETY_COPY}")),
+        )
     }
 
     /// Moves a damaged database, and its log, out of the way.
@@ -140,9 +162,17 @@ impl Backups {
         self.pack(database, path)?;
         let log = private::beside(database, "-wal");
         if log.metadata().is_ok_and(|metadata| metadata.len() > 0) {
-            self.pack(&log, &private::beside(&path.with_extension("").with_extension(""), &format!("-log{SUFFIX}")))?;
+            self.pack(
+                &log,
+                &private::beside(
+                    &path.with_extension("").with_extension(""),
+                    &format!("-log{SUFFIX}"),
+                ),
+            )?;
         }
-        ["-wal", "-shm"].iter().for_each(|suffix| _ = std::fs::remove_file(private::beside(database, suffix)));
+        ["-wal", "-shm"]
+            .iter()
+            .for_each(|suffix| _ = std::fs::remove_file(private::beside(database, suffix)));
         Ok(std::fs::remove_file(database)?)
     }
 
@@ -167,13 +197,18 @@ impl Backups {
             &mut private::options().create_new(true).open(&path)?,
         );
         match copied {
-            Err(error) if error.kind() == io::ErrorKind::StorageFull => return Err(Error::DiskFull),
+            Err(error) if error.kind() == io::ErrorKind::StorageFull => {
+                return Err(Error::DiskFull);
+            }
             Err(_) | Ok(0) => return Err(Error::Damaged),
             Ok(_) => {}
         }
         let store = Store::open(&path, now, keys)?;
         store.check_integrity()?;
-        Ok(Unpacked { store, _workplace: workplace })
+        Ok(Unpacked {
+            store,
+            _workplace: workplace,
+        })
     }
 }
 

@@ -58,19 +58,44 @@ impl Store {
     pub fn update_checkout(&self, id: i64, marks: &Marks) -> Result<()> {
         let sql = "UPDATE checkout SET place = ?, stamp = ?, remote = ?, birth = ? WHERE id = ?";
         self.write(|transaction| {
-            transaction.execute(sql, params![marks.place, marks.stamp, marks.remote, marks.birth, id])?;
+            transaction.execute(
+                sql,
+                params![marks.place, marks.stamp, marks.remote, marks.birth, id],
+            )?;
             Ok(())
         })
     }
 }
 
-pub(crate) fn link(connection: &Connection, notebook_id: i64, marks: &Marks, now: Timestamp) -> Result<()> {
-    let Marks { place, stamp, remote, birth, root_commit } = marks;
-    connection.execute("DELETE FROM checkout WHERE place = ? AND stamp IS ?", (place, stamp))?;
+pub(crate) fn link(
+    connection: &Connection,
+    notebook_id: i64,
+    marks: &Marks,
+    now: Timestamp,
+) -> Result<()> {
+    let Marks {
+        place,
+        stamp,
+        remote,
+        birth,
+        root_commit,
+    } = marks;
+    connection.execute(
+        "DELETE FROM checkout WHERE place = ? AND stamp IS ?",
+        (place, stamp),
+    )?;
     connection.execute(
         "INSERT INTO checkout (notebook_id, place, stamp, remote, birth, root_commit, linked_at)
          VALUES (?, ?, ?, ?, ?, ?, ?)",
-        params![notebook_id, place, stamp, remote, birth, root_commit, now.as_millisecond()],
+        params![
+            notebook_id,
+            place,
+            stamp,
+            remote,
+            birth,
+            root_commit,
+            now.as_millisecond()
+        ],
     )?;
     Ok(())
 }

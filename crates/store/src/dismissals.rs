@@ -13,8 +13,9 @@ impl Book<'_> {
     }
 
     pub fn dismissed(&self, now: Timestamp) -> Result<HashSet<String>> {
-        let mut query =
-            self.connection.prepare_cached("SELECT item FROM dismissal WHERE notebook_id = ? AND until > ?")?;
+        let mut query = self
+            .connection
+            .prepare_cached("SELECT item FROM dismissal WHERE notebook_id = ? AND until > ?")?;
         Ok(query
             .query_map((self.notebook.id, now.as_millisecond()), |row| row.get(0))?
             .collect::<rusqlite::Result<_>>()?)

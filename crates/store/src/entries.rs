@@ -64,7 +64,11 @@ impl Labels {
     /// Its file, with its heading if it has one.
     pub fn citation(&self) -> Option<String> {
         let file = self.file.clone()?;
-        Some(self.heading.as_ref().map_or(file.clone(), |heading| format!("{file}#{heading}")))
+        Some(
+            self.heading
+                .as_ref()
+                .map_or(file.clone(), |heading| format!("{file}#{heading}")),
+        )
     }
 }
 
@@ -92,7 +96,16 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(Message { role, name, date, text }: Message<'a>, today: Date, now: Timestamp) -> Self {
+    pub fn new(
+        Message {
+            role,
+            name,
+            date,
+            text,
+        }: Message<'a>,
+        today: Date,
+        now: Timestamp,
+    ) -> Self {
         Self {
             text,
             role,
@@ -111,17 +124,25 @@ impl<'a> Entry<'a> {
             && text.split(' ').count() <= 3
             && !text.contains(['\n', '=', '＝', '。'])
             && !text.ends_with('.');
-        let assigned = key.as_ref().filter(|_| is_bare).map(|key| format!("{key} = {text}"));
+        let assigned = key
+            .as_ref()
+            .filter(|_| is_bare)
+            .map(|key| format!("{key} = {text}"));
         let title = [
             key.as_deref().filter(|_| !is_bare),
             file.as_deref().filter(|_| file != key),
             self.speaker.as_deref(),
             self.is_archived.then_some("archived"),
         ];
-        let title = Some(title.into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|title| !title.is_empty());
+        let title = Some(title.into_iter().flatten().collect::<Vec<_>>().join(", "))
+            .filter(|title| !title.is_empty());
         Message {
             role: self.role,
-            name: if self.role.is_some() { self.speaker.clone() } else { title },
+            name: if self.role.is_some() {
+                self.speaker.clone()
+            } else {
+                title
+            },
             date: Some(self.said_on).into(),
             text: assigned.map_or_else(|| self.text_that_holds(), Cow::Owned),
         }
@@ -141,7 +162,11 @@ impl<'a> Entry<'a> {
 
 /// Keys, categories and tags match without regard to case, or to what parts their words.
 pub fn label_key(label: &str) -> String {
-    label.trim().to_lowercase().replace([' ', '_'], "-").replace('\\', "/")
+    label
+        .trim()
+        .to_lowercase()
+        .replace([' ', '_'], "-")
+        .replace('\\', "/")
 }
 
 impl Book<'_> {
@@ -149,16 +174,22 @@ impl Book<'_> {
     pub fn reserve(&mut self, count: usize, alignment: usize) -> Result<usize> {
         let start = self.notebook.next_position.next_multiple_of(alignment);
         self.mark_write(None)?;
-        self.notebook.next_position =
-            start.checked_add(count).filter(|&end| end < crate::MAX_POSITION).ok_or(Error::NotebookFull)?;
+        self.notebook.next_position = start
+            .checked_add(count)
+            .filter(|&end| end < crate::MAX_POSITION)
+            .ok_or(Error::NotebookFull)?;
         Ok(start)
     }
 
     /// Adds entries at positions that were reserved for them.
     pub fn insert(&mut self, entries: &[Entry<'_>], digests: &[Digest]) -> Result<()> {
         for (entry, digest) in entries.iter().zip(digests) {
-            let mut taken = self.connection.prepare_cached("SELECT 1 FROM entry WHERE id = ?")?;
-            if entry.position >= self.notebook.next_position || taken.exists([self.notebook.id_of(entry.position)])? {
+            let mut taken = self
+                .connection
+                .prepare_cached("SELECT 1 FROM entry WHERE id = ?")?;
+            if entry.position >= self.notebook.next_position
+                || taken.exists([self.notebook.id_of(entry.position)])?
+            {
                 return Err(Error::Replaced);
             }
             self.put(entry, digest)?;
@@ -179,7 +210,10 @@ impl Book<'_> {
             if is_older || (entry.is_archived && !rival.is_archived) {
                 entry.superseded_by = Some(rival.position);
             } else {
-                self.update_state(&Entry { superseded_by: Some(entry.position), ..rival })?;
+                self.update_state(&Entry {
+                    superseded_by: Some(entry.position),
+                    ..rival
+                })?;
             }
         }
         self.insert(&[entry], &[digest])
@@ -187,7 +221,9 @@ impl Book<'_> {
 
     pub(crate) fn put(&self, entry: &Entry<'_>, digest: &Digest) -> Result<()> {
         let close = |text: Option<&str>| text.map(|text| self.seal.close(text).into_owned());
-        let labels = serde_json::to_string(&entry.labels).ok().filter(|_| entry.labels != Labels::default());
+        let labels = serde_json::to_string(&entry.labels)
+            .ok()
+            .filter(|_| entry.labels != Labels::default());
         let mut insert = self.connection.prepare_cached(
             "INSERT OR REPLACE INTO entry VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?;
@@ -215,8 +251,13 @@ impl Book<'_> {
 
     /// Takes out its row, its terms and the summaries that cover it, and says how many of those there were.
     pub(crate) fn remove(&mut self, entry: &Entry<'_>) -> Result<usize> {
-        for sql in ["DELETE FROM entry WHERE id = ?", "DELETE FROM entry_index WHERE rowid = ?"] {
-            self.connection.prepare_cached(sql)?.execute([self.notebook.id_of(entry.position)])?;
+        for sql in [
+            "DELETE FROM entry WHERE id = ?",
+            "DELETE FROM entry_index WHERE rowid = ?",
+        ] {
+            self.connection
+                .prepare_cached(sql)?
+                .execute([self.notebook.id_of(entry.position)])?;
         }
         self.notebook.entries -= 1;
         self.notebook.bytes = self.notebook.bytes.saturating_sub(entry.text.len());
@@ -228,7 +269,10 @@ impl Book<'_> {
         let mut update = self.connection.prepare_cached(
             "UPDATE entry SET is_pinned = ?, is_archived = ?, superseded_by = ?, is_corrected = ?, touched_at = ? WHERE id = ?",
         )?;
-        let (touched_at, id) = (entry.touched_at.as_millisecond(), self.notebook.id_of(entry.position));
+        let (touched_at, id) = (
+            entry.touched_at.as_millisecond(),
+            self.notebook.id_of(entry.position),
+        );
         update.execute(params![
             entry.is_pinned,
             entry.is_archived,
@@ -241,7 +285,9 @@ impl Book<'_> {
     }
 
     pub fn entry(&self, position: usize) -> Result<Option<Entry<'static>>> {
-        Ok(self.entries_where("id = ?", [self.notebook.id_of(position)])?.pop())
+        Ok(self
+            .entries_where("id = ?", [self.notebook.id_of(position)])?
+            .pop())
     }
 
     /// The entry with this key that nothing has superseded, or failing that the newest.
@@ -259,13 +305,27 @@ impl Book<'_> {
                 UNION SELECT entry.id FROM chain JOIN entry INDEXED BY entry_by_successor ON superseded_by = chain.id - ?3
                     WHERE entry.id BETWEEN ?3 AND ?4
             ) SELECT id FROM chain) ORDER BY superseded_by ISNULL, said_on, id";
-        let (key_id, ids) = (entry.labels.key.as_deref().map(|key| self.key_id(key)), self.notebook.ids());
-        self.entries_where(sql, params![self.notebook.id_of(entry.position), key_id, ids.start(), ids.end()])
+        let (key_id, ids) = (
+            entry.labels.key.as_deref().map(|key| self.key_id(key)),
+            self.notebook.ids(),
+        );
+        self.entries_where(
+            sql,
+            params![
+                self.notebook.id_of(entry.position),
+                key_id,
+                ids.start(),
+                ids.end()
+            ],
+        )
     }
 
     /// Every entry, oldest first.
     pub fn entries(&self) -> Result<Vec<Entry<'static>>> {
-        self.entries_where("id BETWEEN ? AND ? ORDER BY id", self.notebook.ids().into_inner())
+        self.entries_where(
+            "id BETWEEN ? AND ? ORDER BY id",
+            self.notebook.ids().into_inner(),
+        )
     }
 
     /// How many entries that nothing has superseded each category has, the largest first.
@@ -274,9 +334,9 @@ impl Book<'_> {
             "SELECT category, count(*) FROM entry WHERE id BETWEEN ? AND ? AND category NOTNULL AND superseded_by ISNULL GROUP BY 1",
         )?;
         let mut counts = std::collections::BTreeMap::<String, usize>::new();
-        for row in
-            query.query_map(self.notebook.ids().into_inner(), |row| Ok((row.get(0)?, row.get::<_, usize>(1)?)))?
-        {
+        for row in query.query_map(self.notebook.ids().into_inner(), |row| {
+            Ok((row.get(0)?, row.get::<_, usize>(1)?))
+        })? {
             let (category, count) = row?;
             *counts.entry(self.seal.open(category)?).or_default() += count;
         }
@@ -290,20 +350,36 @@ impl Book<'_> {
     }
 
     fn entries_where(&self, condition: &str, values: impl Params) -> Result<Vec<Entry<'static>>> {
-        let mut query = self.connection.prepare_cached(&format!("SELECT {COLUMNS} FROM entry WHERE {condition}"))?;
-        query.query(values)?.and_then(|row| self.read_entry(row)).collect()
+        let mut query = self
+            .connection
+            .prepare_cached(&format!("SELECT {COLUMNS} FROM entry WHERE {condition}"))?;
+        query
+            .query(values)?
+            .and_then(|row| self.read_entry(row))
+            .collect()
     }
 
     pub(crate) fn read_entry(&self, row: &Row<'_>) -> Result<Entry<'static>> {
-        let open =
-            |column: usize| row.get::<_, Option<String>>(column)?.map(|stored| self.seal.open(stored)).transpose();
-        let time = |column: usize| row.get(column).map(|time| Timestamp::from_millisecond(time).unwrap_or_default());
+        let open = |column: usize| {
+            row.get::<_, Option<String>>(column)?
+                .map(|stored| self.seal.open(stored))
+                .transpose()
+        };
+        let time = |column: usize| {
+            row.get(column)
+                .map(|time| Timestamp::from_millisecond(time).unwrap_or_default())
+        };
         Ok(Entry {
             position: position_of(row.get(0)?),
             created_at: time(1)?,
             touched_at: time(2)?,
-            said_on: row.get::<_, String>(3)?.parse().map_err(|_| Error::Damaged)?,
-            role: row.get::<_, Option<String>>(4)?.and_then(|role| Role::from_name(&role)),
+            said_on: row
+                .get::<_, String>(3)?
+                .parse()
+                .map_err(|_| Error::Damaged)?,
+            role: row
+                .get::<_, Option<String>>(4)?
+                .and_then(|role| Role::from_name(&role)),
             is_pinned: row.get(5)?,
             is_archived: row.get(6)?,
             superseded_by: row.get(7)?,
@@ -324,12 +400,18 @@ impl Book<'_> {
     /// Works out every entry's terms again. Its rows stay in place, so their vectors are kept.
     pub(crate) fn reindex(&self) -> Result<()> {
         let ids = self.notebook.ids().into_inner();
-        self.connection.execute("DELETE FROM entry_index WHERE rowid BETWEEN ? AND ?", ids)?;
-        let mut update =
-            self.connection.prepare_cached("UPDATE entry SET sets_value = ?, sets_rule = ? WHERE id = ?")?;
+        self.connection
+            .execute("DELETE FROM entry_index WHERE rowid BETWEEN ? AND ?", ids)?;
+        let mut update = self
+            .connection
+            .prepare_cached("UPDATE entry SET sets_value = ?, sets_rule = ? WHERE id = ?")?;
         let entries = self.entries()?;
         for (entry, digest) in entries.iter().zip(Digest::of(&entries)) {
-            update.execute((digest.sets_value, digest.sets_rule, self.notebook.id_of(entry.position)))?;
+            update.execute((
+                digest.sets_value,
+                digest.sets_rule,
+                self.notebook.id_of(entry.position),
+            ))?;
             self.index(entry.position, &digest.terms)?;
         }
         Ok(())

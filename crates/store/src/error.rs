@@ -8,7 +8,9 @@ pub enum Error {
     Busy,
     #[error("the database is damaged, or is not a database")]
     Damaged,
-    #[error("the database has format {found}, from a newer release; this one reads up to format {known}")]
+    #[error(
+        "the database has format {found}, from a newer release; this one reads up to format {known}"
+    )]
     Newer { found: usize, known: usize },
     #[error("the file is another program's database")]
     Foreign,
@@ -37,10 +39,15 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged,
             Some(ErrorCode::DiskFull) => Self::DiskFull,
             // With no room for the log's index, even opening the database fails.
-            _ if error.sqlite_error().is_some_and(|error| error.extended_code.get() == SQLITE_IOERR_SHMSIZE) => {
+            _ if error
+                .sqlite_error()
+                .is_some_and(|error| error.extended_code.get() == SQLITE_IOERR_SHMSIZE) =>
+            {
                 Self::DiskFull
             }
-            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => Self::ReadOnly,
+            Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+                Self::ReadOnly
+            }
             _ => Self::Sqlite(error),
         }
     }

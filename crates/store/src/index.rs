@@ -26,22 +26,41 @@ pub struct Digest {
 
 impl Digest {
     pub fn of(entries: &[Entry<'_>]) -> Vec<Self> {
-        let digests =
-            || entries.iter().map(|entry| Self { terms: terms_of(entry), ..Self::default() }).collect::<Vec<_>>();
+        let digests = || {
+            entries
+                .iter()
+                .map(|entry| Self {
+                    terms: terms_of(entry),
+                    ..Self::default()
+                })
+                .collect::<Vec<_>>()
+        };
         let read = || Standing::of(&entries.iter().map(Entry::message).collect::<Vec<_>>());
         let (mut digests, standing) = match entries.len() {
             0..100 => (digests(), read()),
             _ => std::thread::scope(|scope| {
                 let reading = scope.spawn(read);
-                (digests(), reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                (
+                    digests(),
+                    reading
+                        .join()
+                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                )
             }),
         };
-        let keys: Vec<String> = standing.values.iter().map(|value| facet('k', &value.key)).collect();
+        let keys: Vec<String> = standing
+            .values
+            .iter()
+            .map(|value| facet('k', &value.key))
+            .collect();
         for &(at, value) in &standing.setting_values {
             digests[at].sets_value = true;
             digests[at].terms.extend([" ", &keys[value]]);
         }
-        standing.setting_rules.iter().for_each(|&at| digests[at].sets_rule = true);
+        standing
+            .setting_rules
+            .iter()
+            .for_each(|&at| digests[at].sets_rule = true);
         digests
     }
 }
@@ -51,8 +70,13 @@ fn terms_of(entry: &Entry<'_>) -> String {
     let (category, labels) = (entry.category.as_deref(), &entry.labels);
     let tags = || labels.tags.iter().map(String::as_str);
     // A vault's folders say little, and each is in thousands of paths.
-    let file =
-        labels.file.as_deref().and_then(|file| if labels.is_of_page() { file.rsplit('/').next() } else { Some(file) });
+    let file = labels.file.as_deref().and_then(|file| {
+        if labels.is_of_page() {
+            file.rsplit('/').next()
+        } else {
+            Some(file)
+        }
+    });
     let texts = [
         Some(&*entry.text),
         labels.key.as_deref(),
@@ -62,22 +86,36 @@ fn terms_of(entry: &Entry<'_>) -> String {
         category,
     ];
     let tag_facets = tags().flat_map(with_parent_tags).map(|tag| facet('t', tag));
-    let facets = category.map(|category| facet('c', category)).into_iter().chain(tag_facets);
-    index_terms(texts.into_iter().flatten().chain(tags()).chain(labels.names.iter().map(String::as_str)))
+    let facets = category
+        .map(|category| facet('c', category))
         .into_iter()
-        .chain(facets)
-        .collect::<Vec<_>>()
-        .join(" ")
+        .chain(tag_facets);
+    index_terms(
+        texts
+            .into_iter()
+            .flatten()
+            .chain(tags())
+            .chain(labels.names.iter().map(String::as_str)),
+    )
+    .into_iter()
+    .chain(facets)
+    .collect::<Vec<_>>()
+    .join(" ")
 }
 
 /// What is tagged `inbox/later` is also found under `inbox`, as in Obsidian.
 fn with_parent_tags(tag: &str) -> impl Iterator<Item = &str> {
-    tag.match_indices('/').map(|(end, _)| &tag[..end]).chain([tag])
+    tag.match_indices('/')
+        .map(|(end, _)| &tag[..end])
+        .chain([tag])
 }
 
 /// A term that no text has, which stands for a category, a tag or the key of a value.
 fn facet(kind: char, label: &str) -> String {
-    format!("_{kind}{}", hex::encode(&Sha256::digest(label_key(label))[..8]))
+    format!(
+        "_{kind}{}",
+        hex::encode(&Sha256::digest(label_key(label))[..8])
+    )
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -118,22 +156,39 @@ impl Book<'_> {
         let mut found = Vec::new();
         self.select(wanted, false, |row| {
             found.push(position_of(row.get(0)?));
-            Ok(if found.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            Ok(if found.len() < limit {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
         })?;
         Ok(found)
     }
 
     /// Visits entries from the newest back.
-    pub fn scan(&self, wanted: &Wanted<'_>, mut visit: impl FnMut(Entry<'static>) -> ControlFlow<()>) -> Result<()> {
+    pub fn scan(
+        &self,
+        wanted: &Wanted<'_>,
+        mut visit: impl FnMut(Entry<'static>) -> ControlFlow<()>,
+    ) -> Result<()> {
         self.select(wanted, true, |row| Ok(visit(self.read_entry(row)?)))
     }
 
     /// The newest entries, until there are `limit` or they pass `max_bytes`.
-    pub fn newest(&self, wanted: &Wanted<'_>, limit: usize, max_bytes: usize) -> Result<Vec<Entry<'static>>> {
+    pub fn newest(
+        &self,
+        wanted: &Wanted<'_>,
+        limit: usize,
+        max_bytes: usize,
+    ) -> Result<Vec<Entry<'static>>> {
         let (mut found, mut bytes) = (Vec::new(), 0);
         self.scan(wanted, |entry| {
             bytes += found.push_mut(entry).text.len();
-            if found.len() < limit && bytes < max_bytes { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if found.len() < limit && bytes < max_bytes {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         })?;
         Ok(found)
     }
@@ -150,19 +205,43 @@ impl Book<'_> {
             conditions += &format!(" AND ({condition})");
             values.extend(value);
         };
-        wanted.from.into_iter().for_each(|day| require("said_on >= ?", Some(day.to_string().into())));
-        wanted.to.into_iter().for_each(|day| require("said_on <= ?", Some(day.to_string().into())));
+        wanted
+            .from
+            .into_iter()
+            .for_each(|day| require("said_on >= ?", Some(day.to_string().into())));
+        wanted
+            .to
+            .into_iter()
+            .for_each(|day| require("said_on <= ?", Some(day.to_string().into())));
         let (index, condition, since) = match wanted.shelf {
             Shelf::All => (None, None, None),
             Shelf::Current => (None, Some("superseded_by ISNULL".to_owned()), None),
-            Shelf::Pinned => (Some("pinned_entry"), Some("is_pinned AND superseded_by ISNULL".to_owned()), None),
-            Shelf::Keyed => (Some("keyed_entry"), Some("key_id NOT NULL AND superseded_by ISNULL".to_owned()), None),
-            Shelf::Values => (Some("value_entry"), Some("sets_value AND superseded_by ISNULL".to_owned()), None),
-            Shelf::Rules => (Some("rule_entry"), Some("sets_rule AND superseded_by ISNULL".to_owned()), None),
+            Shelf::Pinned => (
+                Some("pinned_entry"),
+                Some("is_pinned AND superseded_by ISNULL".to_owned()),
+                None,
+            ),
+            Shelf::Keyed => (
+                Some("keyed_entry"),
+                Some("key_id NOT NULL AND superseded_by ISNULL".to_owned()),
+                None,
+            ),
+            Shelf::Values => (
+                Some("value_entry"),
+                Some("sets_value AND superseded_by ISNULL".to_owned()),
+                None,
+            ),
+            Shelf::Rules => (
+                Some("rule_entry"),
+                Some("sets_rule AND superseded_by ISNULL".to_owned()),
+                None,
+            ),
             Shelf::Fresh(since) => (None, Some(FRESH.to_owned()), Some(since)),
             Shelf::Archived(since) => (None, Some(format!("NOT ({FRESH})")), Some(since)),
         };
-        condition.iter().for_each(|condition| require(condition, since.map(|since| since.as_millisecond().into())));
+        condition.iter().for_each(|condition| {
+            require(condition, since.map(|since| since.as_millisecond().into()))
+        });
 
         let star = if wanted.is_prefix { "*" } else { "" };
         let facets = wanted
@@ -171,10 +250,21 @@ impl Book<'_> {
             .into_iter()
             .chain(wanted.tags.iter().map(|tag| facet('t', tag)));
         let facets = facets.chain(wanted.value_key.map(|key| facet('k', key)));
-        let terms = wanted.terms.iter().map(|term| format!("\"{}\"{star}", term.replace('"', "\"\"")));
-        let matching = terms.chain(facets.map(|facet| format!("\"{facet}\""))).collect::<Vec<_>>().join(" ");
+        let terms = wanted
+            .terms
+            .iter()
+            .map(|term| format!("\"{}\"{star}", term.replace('"', "\"\"")));
+        let matching = terms
+            .chain(facets.map(|facet| format!("\"{facet}\"")))
+            .collect::<Vec<_>>()
+            .join(" ");
         let (source, id) = if matching.is_empty() {
-            (index.map_or("entry".to_owned(), |index| format!("entry INDEXED BY {index}")), "entry.id".to_owned())
+            (
+                index.map_or("entry".to_owned(), |index| {
+                    format!("entry INDEXED BY {index}")
+                }),
+                "entry.id".to_owned(),
+            )
         } else {
             let table = self.fresh_index()?;
             let join = if is_whole || !conditions.is_empty() {
@@ -204,13 +294,24 @@ impl Book<'_> {
         if self.seal.is_on() && !self.has_memory_index()? {
             return Ok(());
         }
-        self.add_terms(if self.seal.is_on() { IN_MEMORY } else { ON_DISK }, position, terms)
+        self.add_terms(
+            if self.seal.is_on() {
+                IN_MEMORY
+            } else {
+                ON_DISK
+            },
+            position,
+            terms,
+        )
     }
 
     fn add_terms(&self, table: &str, position: usize, terms: &str) -> Result<()> {
-        let mut insert =
-            self.connection.prepare_cached(&format!("INSERT INTO {table} (rowid, terms) VALUES (?, ?)"))?;
-        Ok(insert.execute((self.notebook.id_of(position), terms)).map(drop)?)
+        let mut insert = self
+            .connection
+            .prepare_cached(&format!("INSERT INTO {table} (rowid, terms) VALUES (?, ?)"))?;
+        Ok(insert
+            .execute((self.notebook.id_of(position), terms))
+            .map(drop)?)
     }
 
     fn has_memory_index(&self) -> Result<bool> {
@@ -234,26 +335,40 @@ impl Book<'_> {
             entries
                 .iter()
                 .zip(Digest::of(&entries))
-                .try_for_each(|(entry, digest)| self.add_terms(IN_MEMORY, entry.position, &digest.terms))?;
+                .try_for_each(|(entry, digest)| {
+                    self.add_terms(IN_MEMORY, entry.position, &digest.terms)
+                })?;
             let now = (purge::count(self.connection)?, self.notebook.revision);
-            self.memory_indexes.borrow_mut().insert(self.notebook.id, now);
+            self.memory_indexes
+                .borrow_mut()
+                .insert(self.notebook.id, now);
         }
         Ok(IN_MEMORY)
     }
 
     /// Stores an entry whose text is unchanged.
     pub fn relabel(&self, entry: &Entry<'_>) -> Result<()> {
-        self.connection.execute("DELETE FROM entry_index WHERE rowid = ?", [self.notebook.id_of(entry.position)])?;
+        self.connection.execute(
+            "DELETE FROM entry_index WHERE rowid = ?",
+            [self.notebook.id_of(entry.position)],
+        )?;
         self.memory_indexes.borrow_mut().clear();
-        Digest::of(std::slice::from_ref(entry)).iter().try_for_each(|digest| self.put(entry, digest))?;
+        Digest::of(std::slice::from_ref(entry))
+            .iter()
+            .try_for_each(|digest| self.put(entry, digest))?;
         self.mark_write(None)
     }
 
     /// Writes `entries`, which are all that it has, again under the present seal, and indexes them afresh.
     pub(crate) fn rewrite(&self, entries: &[Entry<'_>]) -> Result<()> {
-        self.connection
-            .execute("DELETE FROM entry_index WHERE rowid BETWEEN ? AND ?", self.notebook.ids().into_inner())?;
+        self.connection.execute(
+            "DELETE FROM entry_index WHERE rowid BETWEEN ? AND ?",
+            self.notebook.ids().into_inner(),
+        )?;
         self.memory_indexes.borrow_mut().clear();
-        entries.iter().zip(Digest::of(entries)).try_for_each(|(entry, digest)| self.put(entry, &digest))
+        entries
+            .iter()
+            .zip(Digest::of(entries))
+            .try_for_each(|(entry, digest)| self.put(entry, &digest))
     }
 }

@@ -71,17 +71,23 @@ pub struct Store {
 impl Store {
     /// A number that changes when another connection commits.
     pub fn data_version(&self) -> Result<i64> {
-        Ok(self.connection.pragma_query_value(None, "data_version", |row| row.get(0))?)
+        Ok(self
+            .connection
+            .pragma_query_value(None, "data_version", |row| row.get(0))?)
     }
 
     /// Whether there is no notebook and no snapshot.
     pub fn is_empty(&self) -> Result<bool> {
-        let sql = "SELECT NOT EXISTS (SELECT 1 FROM notebook) AND NOT EXISTS (SELECT 1 FROM snapshot)";
+        let sql =
+            "SELECT NOT EXISTS (SELECT 1 FROM notebook) AND NOT EXISTS (SELECT 1 FROM snapshot)";
         Ok(self.connection.query_row(sql, [], |row| row.get(0))?)
     }
 
     fn begin_write(&self) -> Result<Transaction<'_>> {
-        Ok(Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate)?)
+        Ok(Transaction::new_unchecked(
+            &self.connection,
+            TransactionBehavior::Immediate,
+        )?)
     }
 
     fn write<T>(&self, change: impl FnOnce(&Transaction<'_>) -> Result<T>) -> Result<T> {
@@ -97,7 +103,9 @@ fn time_at(row: &Row<'_>, column: &str) -> rusqlite::Result<Timestamp> {
 }
 
 fn time_if_any(row: &Row<'_>, column: &str) -> rusqlite::Result<Option<Timestamp>> {
-    Ok(row.get::<_, Option<i64>>(column)?.and_then(|time| Timestamp::from_millisecond(time).ok()))
+    Ok(row
+        .get::<_, Option<i64>>(column)?
+        .and_then(|time| Timestamp::from_millisecond(time).ok()))
 }
 
 /// Notebook names match without regard to case, in any script.

@@ -3,7 +3,9 @@
 use jiff::Timestamp;
 use rusqlite::Connection;
 
-use crate::{Address, Book, Digest, Error, Notebook, Purged, Result, Store, name_key, python, snapshots};
+use crate::{
+    Address, Book, Digest, Error, Notebook, Purged, Result, Store, name_key, python, snapshots,
+};
 
 impl Store {
     /// The caller has checked that no other notebook has the new name.
@@ -25,7 +27,12 @@ impl Store {
     }
 
     /// Moves all that `from` has to the end of `into`, and deletes `from`. The counts are of what moved.
-    pub fn merge_notebooks(&self, from: &Address, into: &Address, now: Timestamp) -> Result<Purged> {
+    pub fn merge_notebooks(
+        &self,
+        from: &Address,
+        into: &Address,
+        now: Timestamp,
+    ) -> Result<Purged> {
         self.purge(|transaction| {
             let mut from = self.book_at(from, None)?.ok_or(Error::Replaced)?;
             let mut into = self.book_at(into, None)?.ok_or(Error::Replaced)?;
@@ -34,7 +41,11 @@ impl Store {
 
             let summaries = from.summaries()?;
             // The entries keep their spacing, so that each summary still covers a whole block.
-            let largest_block = summaries.iter().map(|(block, _)| block.len()).max().unwrap_or(1);
+            let largest_block = summaries
+                .iter()
+                .map(|(block, _)| block.len())
+                .max()
+                .unwrap_or(1);
             let start = into.reserve(from.notebook.next_position, largest_block)?;
             move_entries(&from, &mut into, start)?;
             for (block, text) in &summaries {
@@ -44,21 +55,35 @@ impl Store {
             move_links(transaction, &from.notebook, &into.notebook)?;
             let entries = crate::purge::delete_notebook(transaction, &from.notebook)?;
             into.save(now)?;
-            Ok(Purged { notebooks: 1, entries, summaries: summaries.len(), snapshots, ..Purged::default() })
+            Ok(Purged {
+                notebooks: 1,
+                entries,
+                summaries: summaries.len(),
+                snapshots,
+                ..Purged::default()
+            })
         })
     }
 
     /// The notebooks of `backup` that have since become `notebook`, under whatever name they had then.
     pub fn earlier_forms(&self, notebook: &Notebook, backup: &Store) -> Result<Vec<Notebook>> {
-        let mut query = self.connection.prepare("SELECT created_at FROM merged_notebook WHERE notebook_id = ?")?;
-        let merged: Vec<i64> = query.query_map([notebook.id], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
+        let mut query = self
+            .connection
+            .prepare("SELECT created_at FROM merged_notebook WHERE notebook_id = ?")?;
+        let merged: Vec<i64> = query
+            .query_map([notebook.id], |row| row.get(0))?
+            .collect::<rusqlite::Result<_>>()?;
         let is_earlier_form = |earlier: &Notebook| {
             earlier.folder.is_none()
                 && (name_key(&earlier.name) == name_key(&notebook.name)
                     || earlier.created_at == notebook.created_at
                     || merged.contains(&earlier.created_at.as_millisecond()))
         };
-        Ok(backup.notebooks()?.into_iter().filter(is_earlier_form).collect())
+        Ok(backup
+            .notebooks()?
+            .into_iter()
+            .filter(is_earlier_form)
+            .collect())
     }
 }
 
@@ -70,7 +95,10 @@ fn move_entries(from: &Book<'_>, into: &mut Book<'_>, start: usize) -> Result<()
         entry.is_moved_in = true;
     }
     let digests = Digest::of(&entries);
-    entries.into_iter().zip(digests).try_for_each(|(entry, digest)| into.take_in(entry, digest))
+    entries
+        .into_iter()
+        .zip(digests)
+        .try_for_each(|(entry, digest)| into.take_in(entry, digest))
 }
 
 fn move_links(connection: &Connection, from: &Notebook, into: &Notebook) -> Result<()> {
@@ -78,6 +106,9 @@ fn move_links(connection: &Connection, from: &Notebook, into: &Notebook) -> Resu
         let sql = format!("UPDATE OR IGNORE {table} SET notebook_id = ? WHERE notebook_id = ?");
         connection.execute(&sql, (into.id, from.id))?;
     }
-    connection.execute("INSERT INTO merged_notebook VALUES (?, ?)", (into.id, from.created_at.as_millisecond()))?;
+    connection.execute(
+        "INSERT INTO merged_notebook VALUES (?, ?)",
+        (into.id, from.created_at.as_millisecond()),
+    )?;
     Ok(())
 }

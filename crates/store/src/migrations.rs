@@ -23,15 +23,23 @@ const APPLICATION_ID: i32 = 0x544f_4d43;
 /// How many steps the database has had, or why we must not touch it.
 pub(crate) fn version(connection: &Connection) -> Result<usize> {
     let owner: i32 = connection.pragma_query_value(None, "application_id", |row| row.get(0))?;
-    let found =
-        connection.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))?.unsigned_abs() as usize;
+    let found = connection
+        .pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))?
+        .unsigned_abs() as usize;
     if owner != APPLICATION_ID && python::has_tables(connection)? {
         return Ok(0);
     }
-    let is_empty = || connection.query_row("SELECT count(*) = 0 FROM sqlite_schema", [], |row| row.get::<_, bool>(0));
+    let is_empty = || {
+        connection.query_row("SELECT count(*) = 0 FROM sqlite_schema", [], |row| {
+            row.get::<_, bool>(0)
+        })
+    };
     match () {
         () if owner != APPLICATION_ID && !is_empty()? => Err(Error::Foreign),
-        () if found > LATEST => Err(Error::Newer { found, known: LATEST }),
+        () if found > LATEST => Err(Error::Newer {
+            found,
+            known: LATEST,
+        }),
         () if owner != APPLICATION_ID => Ok(0),
         () => Ok(found),
     }
@@ -44,7 +52,11 @@ pub(crate) fn migrate(store: &Store, transaction: &Transaction<'_>) -> Result<()
         transaction.execute_batch(step)?;
     }
     if found < INDEXED_SINCE {
-        for notebook in store.notebooks()?.into_iter().filter(|notebook| !notebook.is_sealed()) {
+        for notebook in store
+            .notebooks()?
+            .into_iter()
+            .filter(|notebook| !notebook.is_sealed())
+        {
             store.book(notebook)?.reindex()?;
         }
     }

@@ -96,8 +96,15 @@ impl Store {
         address: &Address,
         look: impl FnOnce(&Book<'_>) -> std::result::Result<T, E>,
     ) -> std::result::Result<Option<T>, E> {
-        let moment = self.connection.unchecked_transaction().map_err(Error::from)?;
-        let seen = self.notebook(address)?.map(|notebook| self.book(notebook)).transpose()?.map(|book| look(&book));
+        let moment = self
+            .connection
+            .unchecked_transaction()
+            .map_err(Error::from)?;
+        let seen = self
+            .notebook(address)?
+            .map(|notebook| self.book(notebook))
+            .transpose()?
+            .map(|book| look(&book));
         // It keeps an index that was built in memory.
         moment.commit().map_err(Error::from)?;
         seen.transpose()
@@ -112,18 +119,28 @@ impl Store {
         change: impl FnOnce(&mut Book<'_>) -> std::result::Result<T, E>,
     ) -> std::result::Result<Option<T>, E> {
         // The keychain may ask the user something, and nobody should wait for the lock meanwhile.
-        self.notebook(address)?.map(|notebook| self.book(notebook)).transpose()?;
+        self.notebook(address)?
+            .map(|notebook| self.book(notebook))
+            .transpose()?;
         let transaction = self.begin_write()?;
-        let Some(mut book) = self.book_at(address, create.then_some(now))? else { return Ok(None) };
+        let Some(mut book) = self.book_at(address, create.then_some(now))? else {
+            return Ok(None);
+        };
         let outcome = change(&mut book).and_then(|outcome| {
             book.save(now)?;
             transaction.commit().map_err(Error::from)?;
             Ok(outcome)
         });
-        outcome.inspect_err(|_| self.memory_indexes.borrow_mut().clear()).map(Some)
+        outcome
+            .inspect_err(|_| self.memory_indexes.borrow_mut().clear())
+            .map(Some)
     }
 
-    pub(crate) fn book_at(&self, address: &Address, create_at: Option<Timestamp>) -> Result<Option<Book<'_>>> {
+    pub(crate) fn book_at(
+        &self,
+        address: &Address,
+        create_at: Option<Timestamp>,
+    ) -> Result<Option<Book<'_>>> {
         let notebook = match (self.notebook(address)?, create_at) {
             (None, Some(now)) => Some(create(&self.connection, address, now)?),
             (found, _) => found,
@@ -133,15 +150,31 @@ impl Store {
 
     pub(crate) fn book(&self, notebook: Notebook) -> Result<Book<'_>> {
         let seal = self.keyring.seal_for(notebook.key_check.as_deref())?;
-        Ok(Book { notebook, connection: &self.connection, seal, memory_indexes: &self.memory_indexes })
+        Ok(Book {
+            notebook,
+            connection: &self.connection,
+            seal,
+            memory_indexes: &self.memory_indexes,
+        })
     }
 }
 
 impl Book<'_> {
     pub(crate) fn save(&mut self, now: Timestamp) -> Result<()> {
-        let Notebook { id, next_position, entries, bytes, key_check, revision, .. } = &mut self.notebook;
-        if let Some((_, indexed)) =
-            self.memory_indexes.borrow_mut().get_mut(id).filter(|(_, indexed)| indexed == revision)
+        let Notebook {
+            id,
+            next_position,
+            entries,
+            bytes,
+            key_check,
+            revision,
+            ..
+        } = &mut self.notebook;
+        if let Some((_, indexed)) = self
+            .memory_indexes
+            .borrow_mut()
+            .get_mut(id)
+            .filter(|(_, indexed)| indexed == revision)
         {
             *indexed += 1;
         }
@@ -150,24 +183,39 @@ impl Book<'_> {
             "UPDATE notebook SET revision = ?, updated_at = ?, next_position = ?, entries = ?, bytes = ?, key_check = ? WHERE id = ?",
         )?;
         Ok(update
-            .execute(params![*revision, now.as_millisecond(), *next_position, *entries, *bytes, *key_check, *id])
+            .execute(params![
+                *revision,
+                now.as_millisecond(),
+                *next_position,
+                *entries,
+                *bytes,
+                *key_check,
+                *id
+            ])
             .map(drop)?)
     }
 }
 
 pub(crate) fn all(connection: &Connection) -> Result<Vec<Notebook>> {
-    let mut query = connection.prepare_cached(&format!("{SELECT} ORDER BY updated_at DESC, id DESC"))?;
-    Ok(query.query_map([], notebook)?.collect::<rusqlite::Result<_>>()?)
+    let mut query =
+        connection.prepare_cached(&format!("{SELECT} ORDER BY updated_at DESC, id DESC"))?;
+    Ok(query
+        .query_map([], notebook)?
+        .collect::<rusqlite::Result<_>>()?)
 }
 
 pub(crate) fn find(connection: &Connection, address: &Address) -> Result<Option<Notebook>> {
     let found = match address {
-        Address::Name(name) => {
-            connection.prepare_cached(&format!("{SELECT} WHERE name_key = ?"))?.query_row([name_key(name)], notebook)
-        }
+        Address::Name(name) => connection
+            .prepare_cached(&format!("{SELECT} WHERE name_key = ?"))?
+            .query_row([name_key(name)], notebook),
         Address::Project { marks, .. } => {
-            let sql = format!("{SELECT} WHERE id = (SELECT notebook_id FROM checkout WHERE place = ? AND stamp IS ?)");
-            connection.prepare_cached(&sql)?.query_row((&marks.place, &marks.stamp), notebook)
+            let sql = format!(
+                "{SELECT} WHERE id = (SELECT notebook_id FROM checkout WHERE place = ? AND stamp IS ?)"
+            );
+            connection
+                .prepare_cached(&sql)?
+                .query_row((&marks.place, &marks.stamp), notebook)
         }
     };
     Ok(found.optional()?)
@@ -191,13 +239,20 @@ fn create(connection: &Connection, address: &Address, now: Timestamp) -> Result<
 /// The name that a project's notebook has, unless another notebook has taken it.
 pub fn name_for_folder(folder: &Path) -> String {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    name.trim().chars().filter(|c| !c.is_control()).take(MAX_FOLDER_NAME_CHARS).collect()
+    name.trim()
+        .chars()
+        .filter(|c| !c.is_control())
+        .take(MAX_FOLDER_NAME_CHARS)
+        .collect()
 }
 
 /// The folder's name; where that is taken, with its parent's before it, and then with a number.
 fn free_name_for(connection: &Connection, folder: &Path) -> Result<String> {
     let own = name_for_folder(folder);
-    let longer = format!("{}/{own}", name_for_folder(folder.parent().unwrap_or(Path::new(""))));
+    let longer = format!(
+        "{}/{own}",
+        name_for_folder(folder.parent().unwrap_or(Path::new("")))
+    );
     let numbered = (2..).map(|number| format!("{longer} {number}"));
     for name in [own, longer.clone()].into_iter().chain(numbered) {
         if find(connection, &Address::Name(name.clone()))?.is_none() {
@@ -213,7 +268,9 @@ fn notebook(row: &Row<'_>) -> rusqlite::Result<Notebook> {
         name: row.get("name")?,
         project: row.get("project")?,
         folder: row.get("folder")?,
-        folder_stamp: row.get::<_, Option<i64>>("folder_stamp")?.map(i64::cast_unsigned),
+        folder_stamp: row
+            .get::<_, Option<i64>>("folder_stamp")?
+            .map(i64::cast_unsigned),
         revision: row.get("revision")?,
         next_position: row.get("next_position")?,
         entries: row.get("entries")?,

@@ -50,8 +50,10 @@ impl Store {
             return Err(error.into());
         }
 
-        let mut connection =
-            Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+        let mut connection = Connection::open_with_flags(
+            path,
+            OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+        )?;
         connection.busy_handler(Some(wait_for_lock))?;
         if sharing == Sharing::Alone {
             connection.pragma_update(None, "locking_mode", "exclusive")?;
@@ -59,7 +61,8 @@ impl Store {
         let inspection = connection.transaction()?;
         let version = migrations::version(&inspection)?;
         if path.metadata()?.len() <= MAX_CHECKED_BYTES
-            && inspection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? != "ok"
+            && inspection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))?
+                != "ok"
         {
             return Err(Error::Damaged);
         }
@@ -109,10 +112,20 @@ impl Store {
 
     /// Reads every page and index, and takes the write lock once.
     pub fn check_integrity(&self) -> Result<()> {
-        if self.connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0))? != "ok" {
+        if self
+            .connection
+            .query_row("PRAGMA integrity_check(1)", [], |row| {
+                row.get::<_, String>(0)
+            })?
+            != "ok"
+        {
             return Err(Error::Damaged);
         }
-        self.write(|transaction| Ok(transaction.execute("UPDATE upkeep SET purges = purges", []).map(drop)?))
+        self.write(|transaction| {
+            Ok(transaction
+                .execute("UPDATE upkeep SET purges = purges", [])
+                .map(drop)?)
+        })
     }
 
     /// A checkpoint that waits for readers keeps writers out meanwhile, so this tries again and again instead.
@@ -120,7 +133,8 @@ impl Store {
         let impatient = Connection::open_with_flags(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         impatient.busy_timeout(Duration::ZERO)?;
         retried(patience, || {
-            let is_busy = impatient.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+            let is_busy =
+                impatient.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
             if is_busy { Err(Error::Busy) } else { Ok(()) }
         })
     }
@@ -128,8 +142,11 @@ impl Store {
     /// Whether the file has been deleted or replaced, or a newer release has migrated it, so that
     /// this connection must not write any more.
     pub fn is_stale(&self) -> bool {
-        let version = self.connection.pragma_query_value(None, "user_version", |row| row.get::<_, usize>(0));
-        private::file_id(&self.path) != self.file_id || version.is_ok_and(|version| version != migrations::LATEST)
+        let version = self
+            .connection
+            .pragma_query_value(None, "user_version", |row| row.get::<_, usize>(0));
+        private::file_id(&self.path) != self.file_id
+            || version.is_ok_and(|version| version != migrations::LATEST)
     }
 }
 
@@ -140,7 +157,9 @@ fn wait_for_lock(polls: i32) -> bool {
 
 /// The switch upgrades a read lock, and SQLite fails that at once rather than call the busy handler.
 fn switch_to_wal(connection: &Connection) -> Result<()> {
-    retried(LOCK_POLL * LOCK_POLLS as u32, || Ok(connection.pragma_update(None, "journal_mode", "wal")?))
+    retried(LOCK_POLL * LOCK_POLLS as u32, || {
+        Ok(connection.pragma_update(None, "journal_mode", "wal")?)
+    })
 }
 
 fn retried(patience: Duration, attempt: impl Fn() -> Result<()>) -> Result<()> {

@@ -26,7 +26,10 @@ impl Store {
         private::create_folder(&folder)?;
         // It gets its name only once it is locked, or another process could sweep it away as dead.
         let (unnamed, path) = (folder.join(format!(".{id}")), folder.join(id));
-        let lock = private::options().create(true).truncate(true).open(&unnamed)?;
+        let lock = private::options()
+            .create(true)
+            .truncate(true)
+            .open(&unnamed)?;
         lock.lock()?;
         fs::rename(unnamed, &path)?;
         Ok(Presence { _lock: lock, path })
@@ -34,13 +37,25 @@ impl Store {
 
     /// The ids of the connections that are present. The files of dead ones are removed.
     pub fn present(&self) -> Vec<String> {
-        let files = fs::read_dir(private::beside(&self.path, "-live")).into_iter().flatten().flatten();
+        let files = fs::read_dir(private::beside(&self.path, "-live"))
+            .into_iter()
+            .flatten()
+            .flatten();
         let named = files.filter_map(|file| {
-            Some((file.file_name().into_string().ok().filter(|id| !id.starts_with('.'))?, file.path()))
+            Some((
+                file.file_name()
+                    .into_string()
+                    .ok()
+                    .filter(|id| !id.starts_with('.'))?,
+                file.path(),
+            ))
         });
         named
             .filter_map(|(id, path)| {
-                let is_held = matches!(File::open(&path).ok()?.try_lock_shared(), Err(TryLockError::WouldBlock));
+                let is_held = matches!(
+                    File::open(&path).ok()?.try_lock_shared(),
+                    Err(TryLockError::WouldBlock)
+                );
                 if !is_held {
                     _ = fs::remove_file(path);
                 }

@@ -36,7 +36,11 @@ pub(crate) fn options() -> OpenOptions {
 /// Takes away whatever rights others have on a file or folder that was already there.
 pub(crate) fn restrict(path: &Path) {
     #[cfg(unix)]
-    if let Some(mode) = fs::metadata(path).ok().map(|metadata| metadata.mode()).filter(|mode| mode & 0o077 != 0) {
+    if let Some(mode) = fs::metadata(path)
+        .ok()
+        .map(|metadata| metadata.mode())
+        .filter(|mode| mode & 0o077 != 0)
+    {
         // Not every file system has modes, and then there is nothing to take away.
         _ = fs::set_permissions(path, fs::Permissions::from_mode(mode & 0o700));
     }
@@ -47,9 +51,9 @@ pub(crate) fn restrict(path: &Path) {
 /// Whether other users have any right to the database or its side files.
 pub fn is_open_to_others(database: &Path) -> bool {
     #[cfg(unix)]
-    return ["", "-wal", "-shm"]
-        .iter()
-        .any(|suffix| fs::metadata(beside(database, suffix)).is_ok_and(|metadata| metadata.mode() & 0o077 != 0));
+    return ["", "-wal", "-shm"].iter().any(|suffix| {
+        fs::metadata(beside(database, suffix)).is_ok_and(|metadata| metadata.mode() & 0o077 != 0)
+    });
     #[cfg(not(unix))]
     {
         let _ = database;

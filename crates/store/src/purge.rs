@@ -5,7 +5,9 @@ use std::time::Duration;
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Transaction};
 
-use crate::{Address, Backups, Entry, Error, Notebook, Result, Store, name_key, python, settings, snapshots};
+use crate::{
+    Address, Backups, Entry, Error, Notebook, Result, Store, name_key, python, settings, snapshots,
+};
 
 /// How long a purge waits for readers to let go of the old bytes.
 pub(crate) const SCRUB_PATIENCE: Duration = Duration::from_secs(5);
@@ -32,8 +34,10 @@ impl Store {
             let (python_entries, python_snapshots) = python::forget(transaction, &key)?;
             let notebook = self.notebook(&Address::Name(key.clone()))?;
             let notebooks = usize::from(notebook.is_some());
-            let entries = notebook.map_or(Ok(0), |notebook| delete_notebook(transaction, &notebook))?;
-            let snapshots = transaction.execute("DELETE FROM snapshot WHERE notebook_key = ?", [&key])?;
+            let entries =
+                notebook.map_or(Ok(0), |notebook| delete_notebook(transaction, &notebook))?;
+            let snapshots =
+                transaction.execute("DELETE FROM snapshot WHERE notebook_key = ?", [&key])?;
             Ok(Purged {
                 notebooks,
                 entries: entries.max(python_entries),
@@ -97,23 +101,46 @@ impl Store {
             python::erase_all(transaction)?;
             drop_transcripts(transaction)?;
             settings::set(transaction, settings::READ_TRANSCRIPTS, &false.into())?;
-            transaction.execute("UPDATE session SET paused = 0, folder = NULL, limit_at = NULL", [])?;
+            transaction.execute(
+                "UPDATE session SET paused = 0, folder = NULL, limit_at = NULL",
+                [],
+            )?;
             for (client, id) in still_paused {
-                transaction.execute("UPDATE session SET paused = 1 WHERE client = ? AND id = ?", [client, id])?;
+                transaction.execute(
+                    "UPDATE session SET paused = 1 WHERE client = ? AND id = ?",
+                    [client, id],
+                )?;
             }
-            transaction.execute("INSERT INTO entry_index (entry_index) VALUES ('delete-all')", [])?;
+            transaction.execute(
+                "INSERT INTO entry_index (entry_index) VALUES ('delete-all')",
+                [],
+            )?;
             let clear = |rows: &str| transaction.execute(&format!("DELETE FROM {rows}"), []);
-            let (entries, notebooks, snapshots) = (clear("entry")?, clear("notebook")?, clear("snapshot")?);
-            let (sessions, preparations) = (clear("session WHERE NOT paused")?, clear("preparation")?);
+            let (entries, notebooks, snapshots) =
+                (clear("entry")?, clear("notebook")?, clear("snapshot")?);
+            let (sessions, preparations) =
+                (clear("session WHERE NOT paused")?, clear("preparation")?);
             // The Python rows may have been all that there was.
             transaction.execute("UPDATE upkeep SET purges = purges + 1", [])?;
-            Ok(Purged { notebooks, entries, snapshots, sessions, preparations, ..Purged::default() })
+            Ok(Purged {
+                notebooks,
+                entries,
+                snapshots,
+                sessions,
+                preparations,
+                ..Purged::default()
+            })
         })
     }
 
     /// Deletes all that is known of transcripts.
     pub fn forget_transcripts(&self) -> Result<Purged> {
-        self.purge(|transaction| Ok(Purged { sessions: drop_transcripts(transaction)?, ..Purged::default() }))
+        self.purge(|transaction| {
+            Ok(Purged {
+                sessions: drop_transcripts(transaction)?,
+                ..Purged::default()
+            })
+        })
     }
 
     /// Deletes the snapshots stored before `cutoff`, and the sessions last seen before it that are
@@ -121,14 +148,26 @@ impl Store {
     pub fn expire(&self, cutoff: Timestamp) -> Result<()> {
         const SNAPSHOTS: &str = "snapshot WHERE stored_at < ?1";
         const SESSIONS: &str = "session WHERE last_seen_at < ?1 AND (is_connection OR NOT paused) AND id NOT IN (SELECT value FROM json_each(?2))";
-        let (cutoff, present) = (cutoff.as_millisecond(), serde_json::Value::from(self.present()).to_string());
-        let sql = format!("SELECT EXISTS (SELECT 1 FROM {SNAPSHOTS}) OR EXISTS (SELECT 1 FROM {SESSIONS})");
-        if self.connection.query_row(&sql, (cutoff, &present), |row| row.get(0))? {
+        let (cutoff, present) = (
+            cutoff.as_millisecond(),
+            serde_json::Value::from(self.present()).to_string(),
+        );
+        let sql = format!(
+            "SELECT EXISTS (SELECT 1 FROM {SNAPSHOTS}) OR EXISTS (SELECT 1 FROM {SESSIONS})"
+        );
+        if self
+            .connection
+            .query_row(&sql, (cutoff, &present), |row| row.get(0))?
+        {
             self.purge(|transaction| {
                 transaction.execute(&format!("DELETE FROM {SESSIONS}"), (cutoff, &present))?;
-                transaction.execute("DELETE FROM offer WHERE session_id NOT IN (SELECT id FROM session)", [])?;
+                transaction.execute(
+                    "DELETE FROM offer WHERE session_id NOT IN (SELECT id FROM session)",
+                    [],
+                )?;
                 Ok(Purged {
-                    snapshots: transaction.execute(&format!("DELETE FROM {SNAPSHOTS}"), [cutoff])?,
+                    snapshots: transaction
+                        .execute(&format!("DELETE FROM {SNAPSHOTS}"), [cutoff])?,
                     ..Purged::default()
                 })
             })?;
@@ -141,13 +180,22 @@ impl Store {
         count(&self.connection)
     }
 
-    pub(crate) fn purge(&self, delete: impl FnOnce(&Transaction<'_>) -> Result<Purged>) -> Result<Purged> {
+    pub(crate) fn purge(
+        &self,
+        delete: impl FnOnce(&Transaction<'_>) -> Result<Purged>,
+    ) -> Result<Purged> {
         let purged = self.write(|transaction| {
             let purged = delete(transaction)?;
-            transaction.execute("UPDATE upkeep SET purges = purges + ?", [purged != Purged::default()])?;
+            transaction.execute(
+                "UPDATE upkeep SET purges = purges + ?",
+                [purged != Purged::default()],
+            )?;
             Ok(purged)
         })?;
-        Ok(Purged { bytes_remain: self.scrub(SCRUB_PATIENCE).is_err(), ..purged })
+        Ok(Purged {
+            bytes_remain: self.scrub(SCRUB_PATIENCE).is_err(),
+            ..purged
+        })
     }
 
     /// Rewrites the files if a purge has left bytes in them. Zeroing deleted rows is not enough:
@@ -155,11 +203,14 @@ impl Store {
     pub fn scrub(&self, patience: Duration) -> Result<()> {
         let (purges, scrubbed): (i64, i64) =
             self.connection
-                .query_row("SELECT purges, scrubbed FROM upkeep", [], |row| Ok((row.get(0)?, row.get(1)?)))?;
+                .query_row("SELECT purges, scrubbed FROM upkeep", [], |row| {
+                    Ok((row.get(0)?, row.get(1)?))
+                })?;
         if scrubbed >= purges {
             return Ok(());
         }
-        self.connection.execute_batch("DROP TABLE IF EXISTS temp.sealed_index")?;
+        self.connection
+            .execute_batch("DROP TABLE IF EXISTS temp.sealed_index")?;
         self.memory_indexes.borrow_mut().clear();
         let vacuumed = vacuum(&self.connection);
         // The safety copy holds what was deleted. It stays only if it is now the one sound copy.
@@ -168,16 +219,23 @@ impl Store {
         }
         vacuumed?;
         self.empty_log(patience)?;
-        Ok(self.connection.execute("UPDATE upkeep SET scrubbed = max(scrubbed, ?)", [purges]).map(drop)?)
+        Ok(self
+            .connection
+            .execute("UPDATE upkeep SET scrubbed = max(scrubbed, ?)", [purges])
+            .map(drop)?)
     }
 }
 
 /// The index keeps a deleted word until its segments are merged.
 pub(crate) fn vacuum(connection: &Connection) -> Result<()> {
-    let due = connection
-        .query_row("SELECT purges FROM upkeep WHERE purges > max(vacuumed, scrubbed)", [], |row| row.get::<_, i64>(0));
+    let due = connection.query_row(
+        "SELECT purges FROM upkeep WHERE purges > max(vacuumed, scrubbed)",
+        [],
+        |row| row.get::<_, i64>(0),
+    );
     if let Some(purges) = due.optional()? {
-        connection.execute_batch("INSERT INTO entry_index (entry_index) VALUES ('optimize'); VACUUM")?;
+        connection
+            .execute_batch("INSERT INTO entry_index (entry_index) VALUES ('optimize'); VACUUM")?;
         connection.execute("UPDATE upkeep SET vacuumed = max(vacuumed, ?)", [purges])?;
     }
     Ok(())
@@ -193,11 +251,15 @@ pub(crate) fn delete_notebook(connection: &Connection, notebook: &Notebook) -> R
 }
 
 fn drop_transcripts(transaction: &Transaction<'_>) -> Result<usize> {
-    let paths =
-        transaction.execute("UPDATE session SET transcript_path = NULL WHERE transcript_path IS NOT NULL", [])?;
+    let paths = transaction.execute(
+        "UPDATE session SET transcript_path = NULL WHERE transcript_path IS NOT NULL",
+        [],
+    )?;
     Ok(paths + transaction.execute("DELETE FROM transcript", [])?)
 }
 
 pub(crate) fn count(connection: &Connection) -> Result<i64> {
-    Ok(connection.prepare_cached("SELECT purges FROM upkeep")?.query_row([], |row| row.get(0))?)
+    Ok(connection
+        .prepare_cached("SELECT purges FROM upkeep")?
+        .query_row([], |row| row.get(0))?)
 }

@@ -11,7 +11,8 @@ use serde_json::Value;
 use tomc_engine::{Message, Redactor, parse_messages};
 
 use crate::{
-    Address, Book, Digest, Entry, Result, Sighting, Snapshot, SnapshotHeader, Store, name_key, sessions, settings,
+    Address, Book, Digest, Entry, Result, Sighting, Snapshot, SnapshotHeader, Store, name_key,
+    sessions, settings,
 };
 
 const ENTRIES: &str = "entries";
@@ -27,7 +28,9 @@ fn tables(connection: &Connection) -> Result<Vec<String>> {
             name GLOB 'tomc_*' OR name GLOB 'context_usage_*' OR name = 'preparation_receipts' OR (name = 'entries'
             AND (SELECT count(*) FROM pragma_table_info('entries') AS c WHERE c.name IN ('name', 'payload', 'created')) = 3))",
     )?;
-    Ok(query.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+    Ok(query
+        .query_map([], |row| row.get(0))?
+        .collect::<rusqlite::Result<_>>()?)
 }
 
 pub(crate) fn has_tables(connection: &Connection) -> Result<bool> {
@@ -41,22 +44,29 @@ fn has_table(connection: &Connection, name: &str) -> Result<bool> {
 impl Store {
     pub(crate) fn import_python_once(&self, now: Timestamp) -> Result<()> {
         let is_imported: bool =
-            self.connection.query_row("SELECT python_imported FROM upkeep", [], |row| row.get(0))?;
+            self.connection
+                .query_row("SELECT python_imported FROM upkeep", [], |row| row.get(0))?;
         if is_imported || !has_tables(&self.connection)? {
             return Ok(());
         }
         self.write(|transaction| {
-            if transaction.execute("UPDATE upkeep SET python_imported = 1 WHERE NOT python_imported", [])? == 0 {
+            if transaction.execute(
+                "UPDATE upkeep SET python_imported = 1 WHERE NOT python_imported",
+                [],
+            )? == 0
+            {
                 return Ok(());
             }
             copy_preferences(transaction)?;
-            tables(transaction)?.iter().try_for_each(|table| match table.as_str() {
-                ENTRIES => copy_entries(self, now),
-                SNAPSHOTS => copy_snapshots(self, transaction, now),
-                SETTINGS => copy_settings(transaction),
-                SESSIONS => copy_pauses(transaction, now),
-                _ => Ok(()),
-            })
+            tables(transaction)?
+                .iter()
+                .try_for_each(|table| match table.as_str() {
+                    ENTRIES => copy_entries(self, now),
+                    SNAPSHOTS => copy_snapshots(self, transaction, now),
+                    SETTINGS => copy_settings(transaction),
+                    SESSIONS => copy_pauses(transaction, now),
+                    _ => Ok(()),
+                })
         })
     }
 }
@@ -68,20 +78,29 @@ fn written(connection: &Connection, now: Timestamp) -> Result<Vec<(String, Vec<E
     let rows = query.query_map([], |row| {
         let (name, payload): (String, String) = (row.get(0)?, row.get(1)?);
         // A payload that does not parse is still the user's note.
-        let messages = parse_messages(&payload)
+        let messages = parse_messages(&payload).ok().flatten().unwrap_or_else(|| {
+            vec![Message {
+                text: payload.into(),
+                ..Message::note("")
+            }]
+        });
+        let created = row
+            .get::<_, String>(2)
             .ok()
-            .flatten()
-            .unwrap_or_else(|| vec![Message { text: payload.into(), ..Message::note("") }]);
-        let created = row.get::<_, String>(2).ok().and_then(|time| utc_time(&time)).unwrap_or(now);
-        let entries =
-            messages.into_iter().map(|message| Entry::new(message, TimeZone::UTC.to_datetime(created).date(), created));
+            .and_then(|time| utc_time(&time))
+            .unwrap_or(now);
+        let entries = messages
+            .into_iter()
+            .map(|message| Entry::new(message, TimeZone::UTC.to_datetime(created).date(), created));
         Ok((name.trim().to_owned(), entries.collect()))
     })?;
     Ok(rows.collect::<rusqlite::Result<_>>()?)
 }
 
 fn append(book: &mut Book<'_>, mut entries: Vec<Entry<'_>>) -> Result<()> {
-    (book.reserve(entries.len(), 1)?..).zip(&mut entries).for_each(|(position, entry)| entry.position = position);
+    (book.reserve(entries.len(), 1)?..)
+        .zip(&mut entries)
+        .for_each(|(position, entry)| entry.position = position);
     book.insert(&entries, &Digest::of(&entries))
 }
 
@@ -100,9 +119,21 @@ fn copy_entries(store: &Store, now: Timestamp) -> Result<()> {
 pub(crate) fn absorb(book: &mut Book<'_>, now: Timestamp) -> Result<()> {
     let key = name_key(&book.notebook.name);
     if has_table(book.connection, ENTRIES)? {
-        let known: HashSet<_> = book.entries()?.into_iter().map(|entry| entry.text).collect();
-        let theirs = written(book.connection, now)?.into_iter().filter(|(name, _)| name_key(name) == key);
-        append(book, theirs.flat_map(|(_, entries)| entries).filter(|entry| !known.contains(&entry.text)).collect())?;
+        let known: HashSet<_> = book
+            .entries()?
+            .into_iter()
+            .map(|entry| entry.text)
+            .collect();
+        let theirs = written(book.connection, now)?
+            .into_iter()
+            .filter(|(name, _)| name_key(name) == key);
+        append(
+            book,
+            theirs
+                .flat_map(|(_, entries)| entries)
+                .filter(|entry| !known.contains(&entry.text))
+                .collect(),
+        )?;
     }
     forget(book.connection, &key).map(drop)
 }
@@ -114,16 +145,22 @@ fn copy_snapshots(store: &Store, transaction: &Transaction<'_>, now: Timestamp) 
     let redactor = Redactor::default();
     while let Some(row) = rows.next()? {
         let column = |name: &str| row.get::<_, String>(name).ok();
-        let payload: Value = serde_json::from_str(&column("payload").unwrap_or_default()).unwrap_or_default();
+        let payload: Value =
+            serde_json::from_str(&column("payload").unwrap_or_default()).unwrap_or_default();
         let text = |name: &str| payload[name].as_str().map(str::to_owned);
         let number = |name: &str| payload[name].as_u64().unwrap_or_default() as usize;
-        let (Some(id), Some(memory)) = (column("id"), text("memory")) else { continue };
+        let (Some(id), Some(memory)) = (column("id"), text("memory")) else {
+            continue;
+        };
         let task = redactor.redact(&text("task").unwrap_or_default());
         let header = SnapshotHeader {
             id,
             title: column("title")
                 .filter(|title| !title.is_empty())
-                .map_or_else(|| task.chars().take(80).collect(), |title| redactor.redact(&title)),
+                .map_or_else(
+                    || task.chars().take(80).collect(),
+                    |title| redactor.redact(&title),
+                ),
             task,
             source: text("source").unwrap_or("prepare".into()),
             notebook_name: text("notebook_name"),
@@ -135,10 +172,19 @@ fn copy_snapshots(store: &Store, transaction: &Transaction<'_>, now: Timestamp) 
             output_tokens: number("output_estimated_tokens"),
             counter: text("counter").unwrap_or("unknown".into()),
             version: text("compiler_version").unwrap_or("unknown".into()),
-            created_utc: text("created_utc").or(column("created_utc")).unwrap_or_else(|| now.to_string()),
+            created_utc: text("created_utc")
+                .or(column("created_utc"))
+                .unwrap_or_else(|| now.to_string()),
             stored_at: now,
         };
-        store.insert_snapshot(transaction, &Snapshot { header, text: redactor.redact(&memory), drawn_from: None })?;
+        store.insert_snapshot(
+            transaction,
+            &Snapshot {
+                header,
+                text: redactor.redact(&memory),
+                drawn_from: None,
+            },
+        )?;
     }
     Ok(())
 }
@@ -146,9 +192,15 @@ fn copy_snapshots(store: &Store, transaction: &Transaction<'_>, now: Timestamp) 
 fn copy_settings(transaction: &Transaction<'_>) -> Result<()> {
     for name in ["enabled", "save_contexts"] {
         let value = transaction
-            .query_row(&format!("SELECT {name} != 0 FROM tomc_settings"), [], |row| row.get::<_, Option<bool>>(0))
+            .query_row(
+                &format!("SELECT {name} != 0 FROM tomc_settings"),
+                [],
+                |row| row.get::<_, Option<bool>>(0),
+            )
             .optional()?;
-        value.flatten().map_or(Ok(()), |value| settings::set(transaction, name, &value.into()))?;
+        value.flatten().map_or(Ok(()), |value| {
+            settings::set(transaction, name, &value.into())
+        })?;
     }
     Ok(())
 }
@@ -161,13 +213,18 @@ pub(crate) fn copy_preferences(connection: &Connection) -> Result<()> {
     let mut query = connection.prepare("SELECT * FROM tomc_preferences")?;
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
-        let (Ok(name), Ok(number)) = (row.get::<_, String>(0), row.get::<_, i64>(1)) else { continue };
+        let (Ok(name), Ok(number)) = (row.get::<_, String>(0), row.get::<_, i64>(1)) else {
+            continue;
+        };
         let value = match (name.as_str(), number) {
             ("retention_days", 1..=3650) => Value::from(number),
             ("save_mcp_results", _) => Value::from(number != 0),
             _ => continue,
         };
-        connection.execute("INSERT OR IGNORE INTO setting VALUES (?, ?)", (name, value.to_string()))?;
+        connection.execute(
+            "INSERT OR IGNORE INTO setting VALUES (?, ?)",
+            (name, value.to_string()),
+        )?;
     }
     Ok(())
 }
@@ -176,12 +233,18 @@ fn copy_pauses(transaction: &Transaction<'_>, now: Timestamp) -> Result<()> {
     let mut query = transaction.prepare("SELECT * FROM tomc_sessions")?;
     let mut rows = query.query([])?;
     while let Some(row) = rows.next()? {
-        let (Ok(host), Ok(id), Ok(false)) =
-            (row.get::<_, String>("host"), row.get::<_, String>("session_id"), row.get::<_, bool>("enabled"))
-        else {
+        let (Ok(host), Ok(id), Ok(false)) = (
+            row.get::<_, String>("host"),
+            row.get::<_, String>("session_id"),
+            row.get::<_, bool>("enabled"),
+        ) else {
             continue;
         };
-        let client = if host.starts_with("claude") { "claude-code" } else { &host };
+        let client = if host.starts_with("claude") {
+            "claude-code"
+        } else {
+            &host
+        };
         let sighting = Sighting {
             client,
             id: &id,
@@ -192,14 +255,21 @@ fn copy_pauses(transaction: &Transaction<'_>, now: Timestamp) -> Result<()> {
             at: now,
         };
         sessions::see(transaction, sighting)?;
-        transaction.execute("UPDATE session SET paused = 1 WHERE client = ? AND id = ?", (client, &id))?;
+        transaction.execute(
+            "UPDATE session SET paused = 1 WHERE client = ? AND id = ?",
+            (client, &id),
+        )?;
     }
     Ok(())
 }
 
 /// An ISO time, which without an offset is in UTC.
 pub fn utc_time(text: &str) -> Option<Timestamp> {
-    text.parse().ok().or_else(|| TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok())
+    text.parse().ok().or_else(|| {
+        TimeZone::UTC
+            .to_timestamp(text.parse::<DateTime>().ok()?)
+            .ok()
+    })
 }
 
 /// Deletes one notebook's entries and snapshots, and says how many of each there were.
@@ -209,15 +279,29 @@ pub(crate) fn forget(transaction: &Connection, key: &str) -> Result<(usize, usiz
             return Ok(0);
         }
         // SQLite's own case folding is for ASCII only.
-        let mut query =
-            transaction.prepare(&format!("SELECT DISTINCT {name} FROM {table} WHERE typeof({name}) = 'text'"))?;
-        let spellings: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
-        let matching = spellings.iter().filter(|spelling| name_key(spelling) == key);
+        let mut query = transaction.prepare(&format!(
+            "SELECT DISTINCT {name} FROM {table} WHERE typeof({name}) = 'text'"
+        ))?;
+        let spellings: Vec<String> = query
+            .query_map([], |row| row.get(0))?
+            .collect::<rusqlite::Result<_>>()?;
+        let matching = spellings
+            .iter()
+            .filter(|spelling| name_key(spelling) == key);
         matching
-            .map(|spelling| Ok(transaction.execute(&format!("DELETE FROM {table} WHERE {name} = ?"), [spelling])?))
+            .map(|spelling| {
+                Ok(transaction
+                    .execute(&format!("DELETE FROM {table} WHERE {name} = ?"), [spelling])?)
+            })
             .sum()
     };
-    Ok((delete(ENTRIES, "name")?, delete(SNAPSHOTS, "iif(json_valid(payload), payload ->> 'notebook_name', NULL)")?))
+    Ok((
+        delete(ENTRIES, "name")?,
+        delete(
+            SNAPSHOTS,
+            "iif(json_valid(payload), payload ->> 'notebook_name', NULL)",
+        )?,
+    ))
 }
 
 pub(crate) fn forget_snapshot(transaction: &Connection, id: &str) -> Result<()> {
@@ -229,8 +313,14 @@ pub(crate) fn forget_snapshot(transaction: &Connection, id: &str) -> Result<()> 
 
 pub(crate) fn erase_all(transaction: &Transaction<'_>) -> Result<()> {
     transaction.pragma_update(None, "defer_foreign_keys", true)?;
-    for table in tables(transaction)?.iter().filter(|table| ![SETTINGS, PREFERENCES].contains(&table.as_str())) {
-        transaction.execute(&format!("DELETE FROM \"{}\"", table.replace('"', "\"\"")), [])?;
+    for table in tables(transaction)?
+        .iter()
+        .filter(|table| ![SETTINGS, PREFERENCES].contains(&table.as_str()))
+    {
+        transaction.execute(
+            &format!("DELETE FROM \"{}\"", table.replace('"', "\"\"")),
+            [],
+        )?;
     }
     Ok(())
 }

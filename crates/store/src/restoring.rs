@@ -15,7 +15,9 @@ impl Store {
         settings.remove(vectors::MODEL);
         backup.change_settings(&settings)?;
 
-        backup.connection.execute("UPDATE session SET paused = 0", [])?;
+        backup
+            .connection
+            .execute("UPDATE session SET paused = 0", [])?;
         for session in self.sessions()?.iter().filter(|session| session.paused) {
             backup.see_session(Sighting {
                 client: &session.client,
@@ -36,7 +38,9 @@ impl Store {
     pub fn restore(&mut self, backup: &Store, replaced: Option<&Path>) -> Result<()> {
         // To other processes a restore is a purge, after which no cache holds.
         let purges = self.purges()?.max(backup.purges()?) + 1;
-        backup.connection.execute("UPDATE upkeep SET purges = ?", [purges])?;
+        backup
+            .connection
+            .execute("UPDATE upkeep SET purges = ?", [purges])?;
         let swap = Backup::new(&backup.connection, &mut self.connection)?;
         // A step of no pages takes the write lock.
         if swap.step(0)? != StepResult::More {

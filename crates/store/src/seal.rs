@@ -38,7 +38,11 @@ impl Seal {
     }
 
     pub(crate) fn close<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        if self.is_on() { BASE64.encode(self.close_bytes(text.as_bytes())).into() } else { text.into() }
+        if self.is_on() {
+            BASE64.encode(self.close_bytes(text.as_bytes())).into()
+        } else {
+            text.into()
+        }
     }
 
     pub(crate) fn open(&self, stored: String) -> Result<String> {
@@ -50,23 +54,37 @@ impl Seal {
     }
 
     pub(crate) fn close_bytes<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
-        let Some((cipher, _)) = self.0.as_deref() else { return bytes.into() };
+        let Some((cipher, _)) = self.0.as_deref() else {
+            return bytes.into();
+        };
         let nonce = Nonce::generate();
-        let sealed = cipher.encrypt(&nonce, bytes).expect("a text is far below GCM's limit");
+        let sealed = cipher
+            .encrypt(&nonce, bytes)
+            .expect("a text is far below GCM's limit");
         [nonce.as_slice(), &sealed].concat().into()
     }
 
     pub(crate) fn open_bytes<'a>(&self, stored: &'a [u8]) -> Result<Cow<'a, [u8]>> {
-        let Some((cipher, _)) = self.0.as_deref() else { return Ok(stored.into()) };
-        let (nonce, sealed) = stored.split_first_chunk::<NONCE_BYTES>().ok_or(Error::Damaged)?;
-        cipher.decrypt(&(*nonce).into(), sealed).map(Cow::Owned).map_err(|_| Error::Damaged)
+        let Some((cipher, _)) = self.0.as_deref() else {
+            return Ok(stored.into());
+        };
+        let (nonce, sealed) = stored
+            .split_first_chunk::<NONCE_BYTES>()
+            .ok_or(Error::Damaged)?;
+        cipher
+            .decrypt(&(*nonce).into(), sealed)
+            .map(Cow::Owned)
+            .map_err(|_| Error::Damaged)
     }
 
     /// A number by which a text can be looked up, and which gives nothing away without the key.
     pub(crate) fn hash(&self, notebook_id: i64, text: &str) -> i64 {
         let key = self.key().unwrap_or_default();
-        let digest =
-            Sha256::new().chain_update(key).chain_update(notebook_id.to_le_bytes()).chain_update(text).finalize();
+        let digest = Sha256::new()
+            .chain_update(key)
+            .chain_update(notebook_id.to_le_bytes())
+            .chain_update(text)
+            .finalize();
         i64::from_le_bytes(std::array::from_fn(|at| digest[at]))
     }
 }
@@ -79,19 +97,26 @@ pub(crate) struct Keyring {
 
 impl Keyring {
     pub(crate) fn new(source: KeySource) -> Self {
-        Self { source, known: OnceCell::new(), has_failed: Cell::new(false) }
+        Self {
+            source,
+            known: OnceCell::new(),
+            has_failed: Cell::new(false),
+        }
     }
 
     /// The seal of a notebook with this `key_check`.
     pub(crate) fn seal_for(&self, key_check: Option<&str>) -> Result<Seal> {
-        let Some(check) = key_check else { return Ok(Seal::default()) };
+        let Some(check) = key_check else {
+            return Ok(Seal::default());
+        };
         let fits = |seal: &Seal| seal.open(check.to_owned()).is_ok();
         if let Some(seal) = self.known.get().filter(|seal| fits(seal)) {
             return Ok(seal.clone());
         }
         self.has_failed.set(true);
-        let key =
-            (self.source)().map_err(Error::NoKey)?.ok_or_else(|| Error::NoKey("the keychain has none".to_owned()))?;
+        let key = (self.source)()
+            .map_err(Error::NoKey)?
+            .ok_or_else(|| Error::NoKey("the keychain has none".to_owned()))?;
         let seal = Some(Seal::with(key)).filter(fits).ok_or(Error::WrongKey)?;
         self.has_failed.set(false);
         _ = self.known.set(seal.clone());
@@ -100,7 +125,9 @@ impl Keyring {
 
     /// For a list, which is asked for again and again, and must not keep prompting for the keychain.
     pub(crate) fn seal_if_at_hand(&self, key_check: &str) -> Option<Seal> {
-        (!self.has_failed.get()).then(|| self.seal_for(Some(key_check)).ok()).flatten()
+        (!self.has_failed.get())
+            .then(|| self.seal_for(Some(key_check)).ok())
+            .flatten()
     }
 }
 

@@ -46,17 +46,27 @@ impl Store {
     /// Marks a known session as ended. An unknown one stays unknown.
     pub fn end_session(&self, client: &str, id: &str, at: Timestamp) -> Result<()> {
         let sql = "UPDATE session SET ended = 1, last_event = 'end', last_seen_at = ? WHERE client = ? AND id = ?";
-        self.write(|transaction| Ok(transaction.execute(sql, params![at.as_millisecond(), client, id]).map(drop)?))
+        self.write(|transaction| {
+            Ok(transaction
+                .execute(sql, params![at.as_millisecond(), client, id])
+                .map(drop)?)
+        })
     }
 
     pub fn pause_session(&self, client: &str, id: &str, paused: bool) -> Result<()> {
         let sql = "UPDATE session SET paused = ? WHERE client = ? AND id = ?";
-        self.write(|transaction| Ok(transaction.execute(sql, params![paused, client, id]).map(drop)?))
+        self.write(|transaction| {
+            Ok(transaction
+                .execute(sql, params![paused, client, id])
+                .map(drop)?)
+        })
     }
 
     /// Every session, the most recently seen first.
     pub fn sessions(&self) -> Result<Vec<Session>> {
-        let mut query = self.connection.prepare_cached("SELECT * FROM session ORDER BY last_seen_at DESC")?;
+        let mut query = self
+            .connection
+            .prepare_cached("SELECT * FROM session ORDER BY last_seen_at DESC")?;
         let rows = query.query_map([], |row| {
             Ok(Session {
                 client: row.get("client")?,
@@ -80,7 +90,15 @@ impl Store {
 /// A chat belongs to the folder in which it was last started or resumed, and not to one that it merely visits.
 pub(crate) fn see(
     transaction: &Transaction<'_>,
-    Sighting { client, id, is_connection, folder, transcript_path, event, at }: Sighting<'_>,
+    Sighting {
+        client,
+        id,
+        is_connection,
+        folder,
+        transcript_path,
+        event,
+        at,
+    }: Sighting<'_>,
 ) -> Result<bool> {
     Ok(transaction.query_row(
         "INSERT INTO session (client, id, is_connection, folder, last_event, first_seen_at, last_seen_at, has_hook,

@@ -11,7 +11,8 @@ use crate::{Address, Book, Entry, Result, Store, Wanted, name_key, time_at};
 const LOCKED: &str = "(encrypted)";
 /// A shorter term may be in a snapshot by chance.
 const MIN_TELLING_TERM_BYTES: usize = 4;
-const KEY_CHECK: &str = "(SELECT key_check FROM notebook WHERE is_sealed AND name_key = notebook_key) AS key_check";
+const KEY_CHECK: &str =
+    "(SELECT key_check FROM notebook WHERE is_sealed AND name_key = notebook_key) AS key_check";
 
 const HEADER_COLUMNS: &str = "id, title, source, notebook_name, client, session_id, preparation_id, budget_tokens, \
     input_tokens, output_tokens, counter, version, created_utc, stored_at";
@@ -60,22 +61,31 @@ impl Store {
              WHERE stored_at >= ?1 AND (?2 = '' OR is_sealed OR instr(lower(title || char(10) || task || char(10) || text), lower(?2)))
              ORDER BY stored_at DESC, rowid DESC"
         ))?;
-        let rows = query.query(params![cutoff.as_millisecond(), needle])?.and_then(|row| {
-            let Some(check) = row.get::<_, Option<String>>("key_check")? else {
-                return Ok(Some(header(row, &Seal::default())?));
-            };
-            let Some(seal) = self.keyring.seal_if_at_hand(&check) else {
-                let locked =
-                    SnapshotHeader { title: LOCKED.to_owned(), task: String::new(), ..header(row, &Seal::default())? };
-                return Ok(Some(locked).filter(|_| needle.is_empty()));
-            };
-            let (header, text) = (
-                header(row, &seal)?,
-                row.get::<_, Option<String>>("sealed_text")?.map(|text| seal.open(text)).transpose()?,
-            );
-            let holds = |text: &String| text.to_lowercase().contains(&needle.to_lowercase());
-            Ok(text.is_none_or(|text| [&header.title, &header.task, &text].into_iter().any(holds)).then_some(header))
-        });
+        let rows = query
+            .query(params![cutoff.as_millisecond(), needle])?
+            .and_then(|row| {
+                let Some(check) = row.get::<_, Option<String>>("key_check")? else {
+                    return Ok(Some(header(row, &Seal::default())?));
+                };
+                let Some(seal) = self.keyring.seal_if_at_hand(&check) else {
+                    let locked = SnapshotHeader {
+                        title: LOCKED.to_owned(),
+                        task: String::new(),
+                        ..header(row, &Seal::default())?
+                    };
+                    return Ok(Some(locked).filter(|_| needle.is_empty()));
+                };
+                let (header, text) = (
+                    header(row, &seal)?,
+                    row.get::<_, Option<String>>("sealed_text")?
+                        .map(|text| seal.open(text))
+                        .transpose()?,
+                );
+                let holds = |text: &String| text.to_lowercase().contains(&needle.to_lowercase());
+                Ok(text
+                    .is_none_or(|text| [&header.title, &header.task, &text].into_iter().any(holds))
+                    .then_some(header))
+            });
         rows.filter_map(Result::transpose).collect()
     }
 
@@ -89,18 +99,26 @@ impl Store {
     }
 
     pub fn snapshot(&self, id: &str) -> Result<Option<Snapshot>> {
-        let mut query = self.connection.prepare_cached(&format!("SELECT *, {KEY_CHECK} FROM snapshot WHERE id = ?"))?;
-        query.query([id])?.and_then(|row| snapshot(row, &self.seal_in(row)?)).next().transpose()
+        let mut query = self
+            .connection
+            .prepare_cached(&format!("SELECT *, {KEY_CHECK} FROM snapshot WHERE id = ?"))?;
+        query
+            .query([id])?
+            .and_then(|row| snapshot(row, &self.seal_in(row)?))
+            .next()
+            .transpose()
     }
 
     fn seal_in(&self, row: &Row<'_>) -> Result<Seal> {
-        self.keyring.seal_for(row.get::<_, Option<String>>("key_check")?.as_deref())
+        self.keyring
+            .seal_for(row.get::<_, Option<String>>("key_check")?.as_deref())
     }
 
     /// Starts the retention period again for the snapshots that were stored before `cutoff`.
     pub fn renew_snapshots(&self, cutoff: Timestamp, now: Timestamp) -> Result<()> {
         let sql = "UPDATE snapshot SET stored_at = ? WHERE stored_at < ?";
-        self.connection.execute(sql, (now.as_millisecond(), cutoff.as_millisecond()))?;
+        self.connection
+            .execute(sql, (now.as_millisecond(), cutoff.as_millisecond()))?;
         Ok(())
     }
 
@@ -112,12 +130,21 @@ impl Store {
                 .optional()?
                 .transpose()?
                 .unwrap_or_default();
-            Ok(transaction.execute("UPDATE snapshot SET title = ? WHERE id = ?", (seal.close(title), id)).map(drop)?)
+            Ok(transaction
+                .execute(
+                    "UPDATE snapshot SET title = ? WHERE id = ?",
+                    (seal.close(title), id),
+                )
+                .map(drop)?)
         })
     }
 
     /// It is sealed if its notebook is.
-    pub(crate) fn insert_snapshot(&self, transaction: &Transaction<'_>, snapshot: &Snapshot) -> Result<()> {
+    pub(crate) fn insert_snapshot(
+        &self,
+        transaction: &Transaction<'_>,
+        snapshot: &Snapshot,
+    ) -> Result<()> {
         let notebook = snapshot
             .header
             .notebook_name
@@ -125,25 +152,48 @@ impl Store {
             .map(|name| self.notebook(&Address::Name(name)))
             .transpose()?
             .flatten();
-        put(transaction, snapshot, &self.keyring.seal_for(notebook.and_then(|notebook| notebook.key_check).as_deref())?)
+        put(
+            transaction,
+            snapshot,
+            &self
+                .keyring
+                .seal_for(notebook.and_then(|notebook| notebook.key_check).as_deref())?,
+        )
     }
 }
 
 fn made_from(connection: &Connection, notebook: &str, seal: &Seal) -> Result<Vec<Snapshot>> {
     let mut query = connection.prepare_cached("SELECT * FROM snapshot WHERE notebook_key = ?")?;
-    query.query([name_key(notebook)])?.and_then(|row| snapshot(row, seal)).collect()
+    query
+        .query([name_key(notebook)])?
+        .and_then(|row| snapshot(row, seal))
+        .collect()
 }
 
-pub(crate) fn reseal(transaction: &Transaction<'_>, notebook: &str, before: &Seal, after: &Seal) -> Result<usize> {
+pub(crate) fn reseal(
+    transaction: &Transaction<'_>,
+    notebook: &str,
+    before: &Seal,
+    after: &Seal,
+) -> Result<usize> {
     let snapshots = made_from(transaction, notebook, before)?;
-    transaction.execute("DELETE FROM snapshot WHERE notebook_key = ?", [name_key(notebook)])?;
-    snapshots.iter().try_for_each(|snapshot| put(transaction, snapshot, after)).map(|()| snapshots.len())
+    transaction.execute(
+        "DELETE FROM snapshot WHERE notebook_key = ?",
+        [name_key(notebook)],
+    )?;
+    snapshots
+        .iter()
+        .try_for_each(|snapshot| put(transaction, snapshot, after))
+        .map(|()| snapshots.len())
 }
 
 /// Moves a notebook's snapshots to another, in which its entries now begin at `start`.
 pub(crate) fn hand_over(from: &Book<'_>, into: &Book<'_>, start: usize) -> Result<usize> {
     let mut snapshots = made_from(from.connection, &from.notebook.name, &from.seal)?;
-    from.connection.execute("DELETE FROM snapshot WHERE notebook_key = ?", [name_key(&from.notebook.name)])?;
+    from.connection.execute(
+        "DELETE FROM snapshot WHERE notebook_key = ?",
+        [name_key(&from.notebook.name)],
+    )?;
     for snapshot in &mut snapshots {
         snapshot.header.notebook_name = Some(into.notebook.name.clone());
         for position in snapshot.drawn_from.iter_mut().flatten() {
@@ -159,11 +209,15 @@ pub(crate) fn delete_drawn_from(book: &Book<'_>, entries: &[Entry<'_>]) -> Resul
     let mut deleted = 0;
     for snapshot in made_from(book.connection, &book.notebook.name, &book.seal)? {
         let drew_on_them = match &snapshot.drawn_from {
-            Some(positions) => entries.iter().any(|entry| positions.contains(&entry.position)),
+            Some(positions) => entries
+                .iter()
+                .any(|entry| positions.contains(&entry.position)),
             None => seems_drawn_from(book, &snapshot, entries)?,
         };
         if drew_on_them {
-            deleted += book.connection.execute("DELETE FROM snapshot WHERE id = ?", [snapshot.header.id])?;
+            deleted += book
+                .connection
+                .execute("DELETE FROM snapshot WHERE id = ?", [snapshot.header.id])?;
         }
     }
     Ok(deleted)
@@ -173,15 +227,30 @@ pub(crate) fn delete_drawn_from(book: &Book<'_>, entries: &[Entry<'_>]) -> Resul
 /// the entry's sentences, or a word that no remaining entry has.
 fn seems_drawn_from(book: &Book<'_>, snapshot: &Snapshot, entries: &[Entry<'_>]) -> Result<bool> {
     let snapshot_terms = index_terms([&*snapshot.text, &*snapshot.header.task]);
-    for entry in entries.iter().filter(|entry| entry.created_at <= snapshot.header.stored_at) {
+    for entry in entries
+        .iter()
+        .filter(|entry| entry.created_at <= snapshot.header.stored_at)
+    {
         let message = entry.message();
         let mut sentences = message.text.lines().flat_map(tomc_engine::sentences);
         if sentences.any(|sentence| holds_whole(&snapshot.text, sentence)) {
             return Ok(true);
         }
         let terms = index_terms([&*message.text, message.name.as_deref().unwrap_or_default()]);
-        for term in snapshot_terms.intersection(&terms).filter(|term| term.len() >= MIN_TELLING_TERM_BYTES) {
-            if book.positions(&Wanted { terms: vec![term], ..Wanted::default() }, 1)?.is_empty() {
+        for term in snapshot_terms
+            .intersection(&terms)
+            .filter(|term| term.len() >= MIN_TELLING_TERM_BYTES)
+        {
+            if book
+                .positions(
+                    &Wanted {
+                        terms: vec![term],
+                        ..Wanted::default()
+                    },
+                    1,
+                )?
+                .is_empty()
+            {
                 return Ok(true);
             }
         }
@@ -193,13 +262,18 @@ fn seems_drawn_from(book: &Book<'_>, snapshot: &Snapshot, entries: &[Entry<'_>])
 fn holds_whole(text: &str, sentence: &str) -> bool {
     let is_in_word = |c: char| c.is_ascii_alphanumeric();
     sentence.contains(char::is_alphanumeric)
-        && text
-            .match_indices(sentence)
-            .any(|(at, _)| !text[..at].ends_with(is_in_word) && !text[at + sentence.len()..].starts_with(is_in_word))
+        && text.match_indices(sentence).any(|(at, _)| {
+            !text[..at].ends_with(is_in_word)
+                && !text[at + sentence.len()..].starts_with(is_in_word)
+        })
 }
 
 fn put(connection: &Connection, snapshot: &Snapshot, seal: &Seal) -> Result<()> {
-    let Snapshot { header, text, drawn_from } = snapshot;
+    let Snapshot {
+        header,
+        text,
+        drawn_from,
+    } = snapshot;
     let sql = format!(
         "INSERT INTO snapshot ({HEADER_COLUMNS}, task, notebook_key, text, is_sealed, drawn_from)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -223,15 +297,23 @@ fn put(connection: &Connection, snapshot: &Snapshot, seal: &Seal) -> Result<()> 
         header.notebook_name.as_deref().map(name_key),
         seal.close(text),
         seal.is_on(),
-        drawn_from.as_ref().map(|positions| serde_json::json!(positions).to_string()),
+        drawn_from
+            .as_ref()
+            .map(|positions| serde_json::json!(positions).to_string()),
     ];
     connection.execute(&sql, values)?;
     Ok(())
 }
 
 fn snapshot(row: &Row<'_>, seal: &Seal) -> Result<Snapshot> {
-    let drawn_from = row.get::<_, Option<String>>("drawn_from")?.and_then(|json| serde_json::from_str(&json).ok());
-    Ok(Snapshot { header: header(row, seal)?, text: seal.open(row.get("text")?)?, drawn_from })
+    let drawn_from = row
+        .get::<_, Option<String>>("drawn_from")?
+        .and_then(|json| serde_json::from_str(&json).ok());
+    Ok(Snapshot {
+        header: header(row, seal)?,
+        text: seal.open(row.get("text")?)?,
+        drawn_from,
+    })
 }
 
 fn header(row: &Row<'_>, seal: &Seal) -> Result<SnapshotHeader> {

@@ -8,10 +8,14 @@ use crate::{Book, Result};
 
 impl Book<'_> {
     pub fn summary(&self, block: &Range<usize>) -> Result<Option<String>> {
-        let mut query = self
-            .connection
-            .prepare_cached("SELECT text FROM summary WHERE notebook_id = ? AND length = ? AND start = ?")?;
-        let stored = query.query_row((self.notebook.id, block.len(), block.start), |row| row.get(0)).optional()?;
+        let mut query = self.connection.prepare_cached(
+            "SELECT text FROM summary WHERE notebook_id = ? AND length = ? AND start = ?",
+        )?;
+        let stored = query
+            .query_row((self.notebook.id, block.len(), block.start), |row| {
+                row.get(0)
+            })
+            .optional()?;
         stored.map(|stored| self.seal.open(stored)).transpose()
     }
 
@@ -27,12 +31,25 @@ impl Book<'_> {
     }
 
     pub fn set_summary(&self, block: &Range<usize>, text: &str) -> Result<()> {
-        let mut insert = self.connection.prepare_cached("INSERT OR REPLACE INTO summary VALUES (?, ?, ?, ?)")?;
-        Ok(insert.execute((self.notebook.id, block.len(), block.start, self.seal.close(text))).map(drop)?)
+        let mut insert = self
+            .connection
+            .prepare_cached("INSERT OR REPLACE INTO summary VALUES (?, ?, ?, ?)")?;
+        Ok(insert
+            .execute((
+                self.notebook.id,
+                block.len(),
+                block.start,
+                self.seal.close(text),
+            ))
+            .map(drop)?)
     }
 
     pub(crate) fn drop_summaries_over(&self, position: usize) -> Result<usize> {
-        let sql = "DELETE FROM summary WHERE notebook_id = ?1 AND start <= ?2 AND ?2 < start + length";
-        Ok(self.connection.prepare_cached(sql)?.execute((self.notebook.id, position))?)
+        let sql =
+            "DELETE FROM summary WHERE notebook_id = ?1 AND start <= ?2 AND ?2 < start + length";
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .execute((self.notebook.id, position))?)
     }
 }

@@ -7,7 +7,8 @@ use crate::{Result, Sighting, Snapshot, Store, purge, sessions, time_at};
 
 /// Every time zone's offset is a multiple of this, so such slots add up to local days.
 const SLOT_MILLISECONDS: i64 = 15 * 60 * 1000;
-const TOTALS: &str = "count(*) AS preparations, sum(input_tokens) AS input, sum(output_tokens) AS output";
+const TOTALS: &str =
+    "count(*) AS preparations, sum(input_tokens) AS input, sum(output_tokens) AS output";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Preparation {
@@ -54,15 +55,36 @@ impl Store {
         snapshot: Option<(&Snapshot, i64)>,
     ) -> Result<bool> {
         self.write(|transaction| {
-            let Preparation { at, client, session_id, project, method, input_tokens, output_tokens } = preparation;
+            let Preparation {
+                at,
+                client,
+                session_id,
+                project,
+                method,
+                input_tokens,
+                output_tokens,
+            } = preparation;
             transaction.execute(
                 "INSERT INTO preparation VALUES (?, ?, ?, ?, ?, ?, ?)",
-                params![at.as_millisecond(), client, session_id, method, input_tokens, output_tokens, project],
+                params![
+                    at.as_millisecond(),
+                    client,
+                    session_id,
+                    method,
+                    input_tokens,
+                    output_tokens,
+                    project
+                ],
             )?;
-            session.map(|sighting| sessions::see(transaction, sighting)).transpose()?;
+            session
+                .map(|sighting| sessions::see(transaction, sighting))
+                .transpose()?;
             let purges = purge::count(transaction)?;
             let snapshot = snapshot.filter(|&(_, purges_before)| purges_before == purges);
-            Ok(snapshot.map(|(snapshot, _)| self.insert_snapshot(transaction, snapshot)).transpose()?.is_some())
+            Ok(snapshot
+                .map(|(snapshot, _)| self.insert_snapshot(transaction, snapshot))
+                .transpose()?
+                .is_some())
         })
     }
 
@@ -78,7 +100,14 @@ impl Store {
                 output_tokens: row.get("output_tokens")?,
             })
         };
-        Ok(self.connection.query_row("SELECT * FROM preparation ORDER BY rowid DESC LIMIT 1", [], read).optional()?)
+        Ok(self
+            .connection
+            .query_row(
+                "SELECT * FROM preparation ORDER BY rowid DESC LIMIT 1",
+                [],
+                read,
+            )
+            .optional()?)
     }
 
     /// Totals for each quarter of an hour, client and project, oldest first.
@@ -98,14 +127,21 @@ impl Store {
     }
 
     pub fn usage_of_session(&self, client: &str, id: &str) -> Result<Totals> {
-        let mut query = self
-            .connection
-            .prepare_cached(&format!("SELECT {TOTALS} FROM preparation WHERE session_id = ? AND client = ?"))?;
+        let mut query = self.connection.prepare_cached(&format!(
+            "SELECT {TOTALS} FROM preparation WHERE session_id = ? AND client = ?"
+        ))?;
         Ok(query.query_row([id, client], totals)?)
     }
 }
 
 fn totals(row: &Row<'_>) -> rusqlite::Result<Totals> {
-    let sum = |column| row.get::<_, Option<usize>>(column).map(Option::unwrap_or_default);
-    Ok(Totals { preparations: row.get("preparations")?, input_tokens: sum("input")?, output_tokens: sum("output")? })
+    let sum = |column| {
+        row.get::<_, Option<usize>>(column)
+            .map(Option::unwrap_or_default)
+    };
+    Ok(Totals {
+        preparations: row.get("preparations")?,
+        input_tokens: sum("input")?,
+        output_tokens: sum("output")?,
+    })
 }

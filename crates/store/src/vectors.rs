@@ -8,8 +8,9 @@ pub(crate) const MODEL: &str = "model";
 impl Book<'_> {
     /// Visits each entry that has vectors, oldest first.
     pub fn scan_vectors(&self, mut visit: impl FnMut(usize, &[u8])) -> Result<()> {
-        let mut query =
-            self.connection.prepare_cached("SELECT id, pieces FROM vector WHERE id BETWEEN ? AND ? ORDER BY id")?;
+        let mut query = self
+            .connection
+            .prepare_cached("SELECT id, pieces FROM vector WHERE id BETWEEN ? AND ? ORDER BY id")?;
         let mut rows = query.query(self.notebook.ids().into_inner())?;
         while let Some(row) = rows.next()? {
             let stored = row.get_ref(1)?.as_blob().map_err(rusqlite::Error::from)?;
@@ -34,21 +35,36 @@ impl Store {
     /// How many entries there are, and how many of them have vectors.
     pub fn vector_counts(&self) -> Result<(usize, usize)> {
         let sql = "SELECT coalesce(sum(entries), 0), (SELECT count(*) FROM vector) FROM notebook";
-        Ok(self.connection.query_row(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?)
+        Ok(self
+            .connection
+            .query_row(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?)
     }
 
     /// Keeps the vectors of those entries that are still as they were, unless the model has changed. It does not count
     /// as a change to the notebook.
-    pub fn keep_vectors(&self, address: &Address, model: Option<&str>, vectors: &[(Entry<'_>, Vec<u8>)]) -> Result<()> {
+    pub fn keep_vectors(
+        &self,
+        address: &Address,
+        model: Option<&str>,
+        vectors: &[(Entry<'_>, Vec<u8>)],
+    ) -> Result<()> {
         self.write(|transaction| {
-            let Some(book) = self.book_at(address, None)?.filter(|_| self.has_model(model)) else { return Ok(()) };
-            let mut insert = transaction.prepare_cached("INSERT OR REPLACE INTO vector VALUES (?, ?)")?;
+            let Some(book) = self
+                .book_at(address, None)?
+                .filter(|_| self.has_model(model))
+            else {
+                return Ok(());
+            };
+            let mut insert =
+                transaction.prepare_cached("INSERT OR REPLACE INTO vector VALUES (?, ?)")?;
             for (entry, pieces) in vectors {
-                if book
-                    .entry(entry.position)?
-                    .is_some_and(|now| (now.text, now.labels) == (entry.text.clone(), entry.labels.clone()))
-                {
-                    insert.execute((book.notebook.id_of(entry.position), &*book.seal.close_bytes(pieces)))?;
+                if book.entry(entry.position)?.is_some_and(|now| {
+                    (now.text, now.labels) == (entry.text.clone(), entry.labels.clone())
+                }) {
+                    insert.execute((
+                        book.notebook.id_of(entry.position),
+                        &*book.seal.close_bytes(pieces),
+                    ))?;
                 }
             }
             Ok(())
@@ -62,11 +78,15 @@ impl Store {
                 return Ok(Purged::default());
             }
             crate::settings::set(transaction, MODEL, &model.into())?;
-            Ok(Purged { entries: transaction.execute("DELETE FROM vector", [])?, ..Purged::default() })
+            Ok(Purged {
+                entries: transaction.execute("DELETE FROM vector", [])?,
+                ..Purged::default()
+            })
         })
     }
 
     fn has_model(&self, model: Option<&str>) -> bool {
-        self.settings().is_ok_and(|settings| settings.get(MODEL).and_then(|chosen| chosen.as_str()) == model)
+        self.settings()
+            .is_ok_and(|settings| settings.get(MODEL).and_then(|chosen| chosen.as_str()) == model)
     }
 }

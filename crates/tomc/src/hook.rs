@@ -48,11 +48,15 @@ pub(crate) fn run() {
 fn answer() {
     let named = option("--memory-path").or_else(|| option("--store"));
     let memory_path = named.or_else(|| std::env::var_os("TOMC_MEMORY_PATH"));
-    let Ok(app) = crate::environment::app_on(memory_path).map(Arc::new) else { return };
+    let Ok(app) = crate::environment::app_on(memory_path).map(Arc::new) else {
+        return;
+    };
     let (report, progress) = mpsc::channel();
     let worker_app = Arc::clone(&app);
     // The work goes on another thread, so that neither an open pipe nor a locked database holds us up.
-    std::thread::spawn(move || handle(&worker_app, &report).map_err(|fault| report.send(Err(fault))));
+    std::thread::spawn(move || {
+        handle(&worker_app, &report).map_err(|fault| report.send(Err(fault)))
+    });
     let reply = match progress.recv_timeout(DEADLINE) {
         Ok(Ok(reply)) => reply,
         Ok(Err(fault)) => return record_fault(&app, &fault),
@@ -61,9 +65,16 @@ fn answer() {
     let with_recap = match progress.recv_timeout(RECAP_DEADLINE) {
         Ok(outcome) => outcome,
         Err(mpsc::RecvTimeoutError::Disconnected) => Ok(None),
-        Err(mpsc::RecvTimeoutError::Timeout) => Err("The transcript or the notebook took too long to read.".to_owned()),
+        Err(mpsc::RecvTimeoutError::Timeout) => {
+            Err("The transcript or the notebook took too long to read.".to_owned())
+        }
     };
-    if let Some(reply) = with_recap.inspect_err(|fault| record_fault(&app, fault)).ok().flatten().or(reply) {
+    if let Some(reply) = with_recap
+        .inspect_err(|fault| record_fault(&app, fault))
+        .ok()
+        .flatten()
+        .or(reply)
+    {
         _ = writeln!(io::stdout(), "{reply}");
     }
 }
@@ -71,39 +82,71 @@ fn answer() {
 /// Reports once the event is registered, and again if there is more to say.
 fn handle(app: &App, report: &mpsc::Sender<Progress>) -> Result<(), String> {
     // On Windows, Cursor's input starts with a byte order mark.
-    let text = encoding_rs_io::DecodeReaderBytes::new(io::stdin().lock().take(MAX_INPUT_BYTES as u64));
-    let input = Input::deserialize(&mut serde_json::Deserializer::from_reader(io::BufReader::new(text)));
+    let text =
+        encoding_rs_io::DecodeReaderBytes::new(io::stdin().lock().take(MAX_INPUT_BYTES as u64));
+    let input = Input::deserialize(&mut serde_json::Deserializer::from_reader(
+        io::BufReader::new(text),
+    ));
     let input = input.map_err(|_| "The input was not a hook event in JSON.")?;
     let client = client_of(&input);
-    let Some(event) = event_of(&input) else { return report.send(Ok(None)).or(Ok(())) };
-    let typed_words = input.prompt.as_ref().and_then(Value::as_str).map(prompt::typed_words);
+    let Some(event) = event_of(&input) else {
+        return report.send(Ok(None)).or(Ok(()));
+    };
+    let typed_words = input
+        .prompt
+        .as_ref()
+        .and_then(Value::as_str)
+        .map(prompt::typed_words);
     let notice = Notice {
         client: &client,
-        session_id: input.conversation_id.as_deref().or(input.session_id.as_deref()).unwrap_or_default(),
-        folder: input.workspace_roots.iter().flatten().chain(&input.cwd).next().map(String::as_str),
+        session_id: input
+            .conversation_id
+            .as_deref()
+            .or(input.session_id.as_deref())
+            .unwrap_or_default(),
+        folder: input
+            .workspace_roots
+            .iter()
+            .flatten()
+            .chain(&input.cwd)
+            .next()
+            .map(String::as_str),
         transcript_path: input.transcript_path.as_deref(),
         prompt: typed_words.as_deref().filter(|_| client != CURSOR),
         is_subagent: input.agent_id.is_some(),
         event,
     };
     let reply = |context: &str| match client.as_str() {
-        CURSOR => (event != Event::Prompt && !is_borrowed_by_cursor()).then(|| json!({"additional_context": context})),
-        _ => {
-            Some(json!({"hookSpecificOutput": {"hookEventName": input.hook_event_name, "additionalContext": context}}))
-        }
+        CURSOR => (event != Event::Prompt && !is_borrowed_by_cursor())
+            .then(|| json!({"additional_context": context})),
+        _ => Some(
+            json!({"hookSpecificOutput": {"hookEventName": input.hook_event_name, "additionalContext": context}}),
+        ),
     };
     let caller = notice.caller();
-    let context = app.perform(RegisterEvent(notice), &caller).map_err(|error| error.message)?.data;
+    let context = app
+        .perform(RegisterEvent(notice), &caller)
+        .map_err(|error| error.message)?
+        .data;
     _ = report.send(Ok(context.as_deref().and_then(reply)));
-    if let Some(briefing) = app.perform(BriefModel(notice), &caller).map_err(|error| error.message)?.data {
-        _ = report.send(Ok(reply(format!("{briefing}\n\n{}", context.unwrap_or_default()).trim_end())));
+    if let Some(briefing) = app
+        .perform(BriefModel(notice), &caller)
+        .map_err(|error| error.message)?
+        .data
+    {
+        _ = report.send(Ok(reply(
+            format!("{briefing}\n\n{}", context.unwrap_or_default()).trim_end(),
+        )));
     }
     Ok(())
 }
 
 fn event_of(input: &Input) -> Option<Event> {
     let is = |field: &Option<Value>, values: &[&str]| {
-        field.as_ref().and_then(Value::as_str).is_some_and(|value| values.contains(&value))
+        field
+            .as_ref()
+            .and_then(Value::as_str)
+            .is_some_and(|value| values.contains(&value))
     };
     Some(match input.hook_event_name.as_str() {
         "SessionStart" if is(&input.source, &["compact"]) => Event::Compacted,
@@ -118,8 +161,18 @@ fn event_of(input: &Input) -> Option<Event> {
 
 /// The value of `--name VALUE` or `--name=VALUE`. Every other argument is ignored.
 fn option(name: &str) -> Option<OsString> {
-    let joined = |argument: OsString| Some(argument.to_str()?.strip_prefix(name)?.strip_prefix('=')?.into());
-    let apart = std::env::args_os().skip_while(|argument| argument != name).nth(1);
+    let joined = |argument: OsString| {
+        Some(
+            argument
+                .to_str()?
+                .strip_prefix(name)?
+                .strip_prefix('=')?
+                .into(),
+        )
+    };
+    let apart = std::env::args_os()
+        .skip_while(|argument| argument != name)
+        .nth(1);
     apart.or_else(|| std::env::args_os().find_map(joined))
 }
 
@@ -134,8 +187,11 @@ fn is_borrowed_by_cursor() -> bool {
 
 /// The clients send much the same events, so each is told by a field that only it has.
 fn client_of(input: &Input) -> String {
-    let transcript =
-        input.transcript_path.as_deref().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or_default();
+    let transcript = input
+        .transcript_path
+        .as_deref()
+        .and_then(|path| path.rsplit(['/', '\\']).next())
+        .unwrap_or_default();
     let client = match named_client() {
         _ if input.cursor_version.is_some() => CURSOR,
         Some(named) => return named,

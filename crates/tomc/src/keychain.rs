@@ -22,9 +22,13 @@ fn read() -> Result<Option<Key>, String> {
             stored => ("the keychain's entry", stored.map_err(unreachable)?),
         },
     };
-    hex::FromHex::from_hex(digits.trim()).map(Some).map_err(|_| format!("{place} is not 64 hex digits"))
+    hex::FromHex::from_hex(digits.trim())
+        .map(Some)
+        .map_err(|_| format!("{place} is not 64 hex digits"))
 }
 
 fn write(key: Key) -> Result<(), String> {
-    entry().and_then(|entry| entry.set_password(&hex::encode(key))).map_err(unreachable)
+    entry()
+        .and_then(|entry| entry.set_password(&hex::encode(key)))
+        .map_err(unreachable)
 }

@@ -20,7 +20,9 @@ pub use environment::{app, has_display, start_logging};
 pub fn run() -> ExitCode {
     start_logging();
     // Before any parsing, since a usage error from a hook would block the user's prompt.
-    if std::env::args_os().nth(1).is_some_and(|first| first == "hook")
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|first| first == "hook")
         && !std::env::args_os().any(|argument| argument == "--help")
     {
         hook::run();
@@ -31,6 +33,8 @@ pub fn run() -> ExitCode {
 
 /// What `--json` prints and the HTTP API sends.
 fn envelope(outcome: Result<&Response, &Error>) -> Value {
-    outcome
-        .map_or_else(|error| json!({"success": false, "error": error}), |data| json!({"success": true, "data": data}))
+    outcome.map_or_else(
+        |error| json!({"success": false, "error": error}),
+        |data| json!({"success": true, "data": data}),
+    )
 }

@@ -15,7 +15,11 @@ impl Chat {
     /// `project` is a folder in the home.
     pub(crate) fn new(home: &Home, id: &str, project: &str) -> Self {
         std::fs::create_dir_all(home.path(project)).unwrap();
-        Self { id: id.to_owned(), folder: home.path(project).display().to_string(), records: Vec::new() }
+        Self {
+            id: id.to_owned(),
+            folder: home.path(project).display().to_string(),
+            records: Vec::new(),
+        }
     }
 
     fn add(mut self, kind: &str, content: Value) -> Self {
@@ -38,7 +42,10 @@ impl Chat {
     /// A call with no result.
     pub(crate) fn call(self, tool: &str, input: Value) -> Self {
         let id = self.records.len().to_string();
-        self.add("assistant", json!([{"type": "tool_use", "id": id, "name": tool, "input": input}]))
+        self.add(
+            "assistant",
+            json!([{"type": "tool_use", "id": id, "name": tool, "input": input}]),
+        )
     }
 
     pub(crate) fn result(self, is_error: bool, output: &str) -> Self {
@@ -47,12 +54,14 @@ impl Chat {
     }
 
     pub(crate) fn run(self, command: &str, is_error: bool, output: &str) -> Self {
-        self.call("Bash", json!({"command": command})).result(is_error, output)
+        self.call("Bash", json!({"command": command}))
+            .result(is_error, output)
     }
 
     pub(crate) fn edit(self, file: &str) -> Self {
         let path = format!("{}/{file}", self.folder);
-        self.call("Edit", json!({"file_path": path})).result(false, "Updated")
+        self.call("Edit", json!({"file_path": path}))
+            .result(false, "Updated")
     }
 
     pub(crate) fn limit(self) -> Self {
@@ -62,12 +71,19 @@ impl Chat {
     }
 
     pub(crate) fn text(&self) -> String {
-        self.records.iter().map(|record| format!("{record}\n")).collect()
+        self.records
+            .iter()
+            .map(|record| format!("{record}\n"))
+            .collect()
     }
 
     /// Writes it as the newest session, and returns its path.
     pub(crate) fn save(&self, home: &Home) -> String {
-        save(home, &format!(".claude/projects/p/{}.jsonl", self.id), &self.text())
+        save(
+            home,
+            &format!(".claude/projects/p/{}.jsonl", self.id),
+            &self.text(),
+        )
     }
 }
 
@@ -78,7 +94,11 @@ pub(crate) fn save_codex(home: &Home, id: &str, project: &str, request: &str) ->
         json!({"type": "event_msg", "payload": {"type": "user_message", "message": request}}),
     ];
     let text: String = records.iter().map(|record| format!("{record}\n")).collect();
-    save(home, &format!(".codex/sessions/2026/05/01/rollout-{id}.jsonl"), &text)
+    save(
+        home,
+        &format!(".codex/sessions/2026/05/01/rollout-{id}.jsonl"),
+        &text,
+    )
 }
 
 fn save(home: &Home, name: &str, text: &str) -> String {

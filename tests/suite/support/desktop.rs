@@ -38,12 +38,29 @@ impl<'a> Desktop<'a> {
     pub(crate) fn without_tray(home: &'a Home) -> Self {
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = home.path("").display().to_string();
-        let variables = vec![("NO_AT_BRIDGE", "1".into()), ("GSETTINGS_BACKEND", "memory".into())];
-        let mut desktop = Self { home, variables, started: Vec::new(), _turn: turn };
+        let variables = vec![
+            ("NO_AT_BRIDGE", "1".into()),
+            ("GSETTINGS_BACKEND", "memory".into()),
+        ];
+        let mut desktop = Self {
+            home,
+            variables,
+            started: Vec::new(),
+            _turn: turn,
+        };
 
         let display = desktop.start_and_ask(
             "Xvfb",
-            &["-displayfd", "1", "-screen", "0", "1760x1160x24", "-nolisten", "tcp", "-noreset"],
+            &[
+                "-displayfd",
+                "1",
+                "-screen",
+                "0",
+                "1760x1160x24",
+                "-nolisten",
+                "tcp",
+                "-noreset",
+            ],
         );
         desktop.variables.push(("DISPLAY", format!(":{display}")));
         home.write("bus.conf", BUS.replace("{home}", &folder));
@@ -51,16 +68,24 @@ impl<'a> Desktop<'a> {
             "services/org.xfce.Xfconf.service",
             std::fs::read("/usr/share/dbus-1/services/org.xfce.Xfconf.service").unwrap(),
         );
-        let bus = desktop.start_and_ask("dbus-daemon", &["--config-file=bus.conf", "--print-address", "--nofork"]);
+        let bus = desktop.start_and_ask(
+            "dbus-daemon",
+            &["--config-file=bus.conf", "--print-address", "--nofork"],
+        );
         desktop.variables.push(("DBUS_SESSION_BUS_ADDRESS", bus));
         desktop.start("openbox", &[]);
-        wait_until("the window manager", || desktop.output("xdotool", &["get_num_desktops"]).is_some());
+        wait_until("the window manager", || {
+            desktop.output("xdotool", &["get_num_desktops"]).is_some()
+        });
         desktop
     }
 
     pub(crate) fn with_tray(home: &'a Home) -> Self {
         let mut desktop = Self::without_tray(home);
-        home.write(".config/xfce4/xfconf/xfce-perchannel-xml/xfce4-panel.xml", PANEL);
+        home.write(
+            ".config/xfce4/xfconf/xfce-perchannel-xml/xfce4-panel.xml",
+            PANEL,
+        );
         desktop.start("xfce4-panel", &["--disable-wm-check"]);
         wait_for("the tray", || desktop.tray_items());
         desktop
@@ -74,7 +99,12 @@ impl<'a> Desktop<'a> {
 
     /// Starts a program that is ended with the desktop.
     pub(crate) fn start(&mut self, program: impl AsRef<OsStr>, arguments: &[&str]) -> &mut Child {
-        let child = self.command(program).args(arguments).stdout(Stdio::piped()).spawn().unwrap();
+        let child = self
+            .command(program)
+            .args(arguments)
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         self.started.push_mut(child)
     }
 
@@ -85,21 +115,43 @@ impl<'a> Desktop<'a> {
 
     fn start_and_ask(&mut self, program: &str, arguments: &[&str]) -> String {
         let mut line = String::new();
-        BufReader::new(self.start(program, arguments).stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        BufReader::new(self.start(program, arguments).stdout.as_mut().unwrap())
+            .read_line(&mut line)
+            .unwrap();
         line.trim().to_owned()
     }
 
     pub(crate) fn last_started_has_exited(&mut self) -> bool {
-        self.started.last_mut().unwrap().try_wait().unwrap().is_some()
+        self.started
+            .last_mut()
+            .unwrap()
+            .try_wait()
+            .unwrap()
+            .is_some()
     }
 
     fn output(&self, program: &str, arguments: &[&str]) -> Option<String> {
         let output = self.command(program).args(arguments).output().unwrap();
-        output.status.success().then(|| String::from_utf8(output.stdout).unwrap())
+        output
+            .status
+            .success()
+            .then(|| String::from_utf8(output.stdout).unwrap())
     }
 
     fn ask_bus(&self, name: &str, path: &str, call: &[&str]) -> Option<String> {
-        self.output("dbus-send", &[&["--session", "--print-reply", &format!("--dest={name}"), path], call].concat())
+        self.output(
+            "dbus-send",
+            &[
+                &[
+                    "--session",
+                    "--print-reply",
+                    &format!("--dest={name}"),
+                    path,
+                ],
+                call,
+            ]
+            .concat(),
+        )
     }
 
     fn tray_items(&self) -> Option<String> {
@@ -108,11 +160,19 @@ impl<'a> Desktop<'a> {
             "string:org.kde.StatusNotifierWatcher",
             "string:RegisteredStatusNotifierItems",
         ];
-        self.ask_bus("org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher", &call)
+        self.ask_bus(
+            "org.kde.StatusNotifierWatcher",
+            "/StatusNotifierWatcher",
+            &call,
+        )
     }
 
     fn ask_tray(&self, path: &str, call: &[&str]) -> Option<String> {
-        self.ask_bus(self.tray_items()?.split('"').nth(1)?.split('/').next()?, path, call)
+        self.ask_bus(
+            self.tray_items()?.split('"').nth(1)?.split('/').next()?,
+            path,
+            call,
+        )
     }
 
     fn ask_tray_menu(&self, call: &[&str]) -> Option<String> {
@@ -121,27 +181,56 @@ impl<'a> Desktop<'a> {
 
     /// The tray icon's pixels, as the panel gets them.
     pub(crate) fn tray_icon(&self) -> String {
-        let call = ["org.freedesktop.DBus.Properties.Get", "string:org.kde.StatusNotifierItem", "string:IconPixmap"];
-        wait_for("the icon", || Some(self.ask_tray("/StatusNotifierItem", &call)?.split_once('\n')?.1.to_owned()))
+        let call = [
+            "org.freedesktop.DBus.Properties.Get",
+            "string:org.kde.StatusNotifierItem",
+            "string:IconPixmap",
+        ];
+        wait_for("the icon", || {
+            Some(
+                self.ask_tray("/StatusNotifierItem", &call)?
+                    .split_once('\n')?
+                    .1
+                    .to_owned(),
+            )
+        })
     }
 
     pub(crate) fn bus(&self) -> &str {
-        &self.variables.iter().find(|(name, _)| *name == "DBUS_SESSION_BUS_ADDRESS").unwrap().1
+        &self
+            .variables
+            .iter()
+            .find(|(name, _)| *name == "DBUS_SESSION_BUS_ADDRESS")
+            .unwrap()
+            .1
     }
 
     /// Picks the tray menu's item whose label starts so, through the calls that a panel makes.
     pub(crate) fn choose_in_tray(&self, label: &str) {
         wait_for(label, || {
-            let layout =
-                self.ask_tray_menu(&["com.canonical.dbusmenu.GetLayout", "int32:0", "int32:-1", "array:string:"])?;
-            let item = layout.split("struct {").find(|item| item.contains(&format!("string \"{label}")))?;
+            let layout = self.ask_tray_menu(&[
+                "com.canonical.dbusmenu.GetLayout",
+                "int32:0",
+                "int32:-1",
+                "array:string:",
+            ])?;
+            let item = layout
+                .split("struct {")
+                .find(|item| item.contains(&format!("string \"{label}")))?;
             let id = format!("int32:{}", item.split_whitespace().nth(1)?);
-            self.ask_tray_menu(&["com.canonical.dbusmenu.Event", &id, "string:clicked", "variant:int32:0", "uint32:0"])
+            self.ask_tray_menu(&[
+                "com.canonical.dbusmenu.Event",
+                &id,
+                "string:clicked",
+                "variant:int32:0",
+                "uint32:0",
+            ])
         });
     }
 
     pub(crate) fn click_tray_icon(&self) {
-        self.output("xdotool", &["mousemove", "16", "16", "click", "1"]).unwrap();
+        self.output("xdotool", &["mousemove", "16", "16", "click", "1"])
+            .unwrap();
     }
 
     pub(crate) fn windows(&self, title: &str) -> Vec<String> {
@@ -153,35 +242,71 @@ impl<'a> Desktop<'a> {
     }
 
     pub(crate) fn focus(&self, title: &str) {
-        wait_for(title, || self.output("xdotool", &["windowactivate", "--sync", self.windows(title).first()?]));
+        wait_for(title, || {
+            self.output(
+                "xdotool",
+                &["windowactivate", "--sync", self.windows(title).first()?],
+            )
+        });
     }
 
     /// Presses real keys, named as xdotool names them and parted by spaces.
     pub(crate) fn press(&self, keys: &str) {
-        self.output("xdotool", &[vec!["key", "--delay", "60"], keys.split(' ').collect()].concat()).unwrap();
+        self.output(
+            "xdotool",
+            &[vec!["key", "--delay", "60"], keys.split(' ').collect()].concat(),
+        )
+        .unwrap();
     }
 
     pub(crate) fn type_keys(&self, words: &str) {
-        self.output("xdotool", &["type", "--delay", "30", words]).unwrap();
+        self.output("xdotool", &["type", "--delay", "30", words])
+            .unwrap();
     }
 
     pub(crate) fn resize_window(&self, [width, height]: [u32; 2]) {
         self.focus("TOMC");
-        let (id, size) = (&self.windows("TOMC")[0], [width, height].map(|side| side.to_string()));
-        self.output("xdotool", &["windowmove", id, "20", "60", "windowsize", id, &size[0], &size[1]]).unwrap();
-        wait_until("the new size", || self.window_geometry().ends_with(&size.join("x")));
+        let (id, size) = (
+            &self.windows("TOMC")[0],
+            [width, height].map(|side| side.to_string()),
+        );
+        self.output(
+            "xdotool",
+            &[
+                "windowmove",
+                id,
+                "20",
+                "60",
+                "windowsize",
+                id,
+                &size[0],
+                &size[1],
+            ],
+        )
+        .unwrap();
+        wait_until("the new size", || {
+            self.window_geometry().ends_with(&size.join("x"))
+        });
     }
 
     /// Its position and size.
     pub(crate) fn window_geometry(&self) -> String {
-        let described =
-            wait_for("the window", || self.output("xdotool", &["getwindowgeometry", self.windows("TOMC").first()?]));
+        let described = wait_for("the window", || {
+            self.output(
+                "xdotool",
+                &["getwindowgeometry", self.windows("TOMC").first()?],
+            )
+        });
         described.split_once('\n').unwrap().1.trim().to_owned()
     }
 
     pub(crate) fn set_clipboard(&self, text: &str) {
         self.home.write("clipboard", text);
-        self.command("xclip").args(["-selection", "clipboard", "clipboard"]).stdout(Stdio::null()).status().unwrap();
+        self.command("xclip")
+            .args(["-selection", "clipboard", "clipboard"])
+            .stdout(Stdio::null())
+            .status()
+            .unwrap();
         wait_until("the clipboard", || self.clipboard() == text);
     }
 
@@ -197,7 +322,17 @@ impl<'a> Desktop<'a> {
     /// Types a path into the system's file dialog.
     pub(crate) fn answer_dialog(&self, title: &str, name: &str) {
         self.focus(title);
-        self.output("xdotool", &["key", "ctrl+l", "ctrl+a", "type", self.home.path(name).to_str().unwrap()]).unwrap();
+        self.output(
+            "xdotool",
+            &[
+                "key",
+                "ctrl+l",
+                "ctrl+a",
+                "type",
+                self.home.path(name).to_str().unwrap(),
+            ],
+        )
+        .unwrap();
         // The dialog ignores Return while it is still completing the path.
         wait_until("the dialog to close", || {
             self.output("xdotool", &["key", "Delete", "Return", "sleep", "0.5"]);
@@ -206,7 +341,8 @@ impl<'a> Desktop<'a> {
     }
 
     pub(crate) fn clipboard(&self) -> String {
-        self.output("xclip", &["-out", "-selection", "clipboard"]).unwrap_or_default()
+        self.output("xclip", &["-out", "-selection", "clipboard"])
+            .unwrap_or_default()
     }
 }
 

@@ -11,8 +11,14 @@ use tempfile::TempDir;
 
 /// It is from this same build, unless `TOMC_BINARIES` names another folder.
 pub(crate) fn binary(name: &str) -> PathBuf {
-    let built = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
-    let folder = std::env::var_os("TOMC_BINARIES").map_or(built, |folder| std::path::absolute(folder).unwrap());
+    let built = std::env::current_exe()
+        .unwrap()
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .to_owned();
+    let folder = std::env::var_os("TOMC_BINARIES")
+        .map_or(built, |folder| std::path::absolute(folder).unwrap());
     let path = folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
     assert!(path.is_file(), "{name} has not been built; run `make test`");
     path
@@ -74,7 +80,12 @@ impl Home {
     }
 
     /// Runs with `--json` in a folder of the home, with these variables, and gives the whole envelope.
-    pub(crate) fn json_in(&self, folder: &str, variables: &[(&str, &str)], arguments: &[&str]) -> Value {
+    pub(crate) fn json_in(
+        &self,
+        folder: &str,
+        variables: &[(&str, &str)],
+        arguments: &[&str],
+    ) -> Value {
         let mut command = self.command(binary("tomc"));
         let output = command
             .current_dir(self.path(folder))
@@ -88,7 +99,15 @@ impl Home {
     pub(crate) fn git(&self, folder: &str, arguments: &[&str]) {
         fs::create_dir_all(self.path(folder)).unwrap();
         let mut git = self.command("git");
-        git.args(["-C", folder, "-c", "user.name=T", "-c", "user.email=t@example.com"]).args(arguments);
+        git.args([
+            "-C",
+            folder,
+            "-c",
+            "user.name=T",
+            "-c",
+            "user.email=t@example.com",
+        ])
+        .args(arguments);
         assert!(git.output().unwrap().status.success());
     }
 
@@ -100,14 +119,19 @@ impl Home {
     #[track_caller]
     pub(crate) fn out(&self, arguments: &[&str]) -> String {
         let output = self.run(arguments);
-        assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{arguments:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
     /// The `data` of a command that must succeed.
     #[track_caller]
     pub(crate) fn data(&self, arguments: &[&str]) -> Value {
-        let mut reply: Value = serde_json::from_str(&self.out(&[arguments, &["--json"]].concat())).unwrap();
+        let mut reply: Value =
+            serde_json::from_str(&self.out(&[arguments, &["--json"]].concat())).unwrap();
         assert_eq!(reply["success"], true);
         reply["data"].take()
     }
@@ -117,15 +141,31 @@ impl Home {
     pub(crate) fn fails(&self, arguments: &[&str], code: &str, cause: &str) {
         let output = self.run(&[arguments, &["--json"]].concat());
         let reply: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert!(!output.status.success() && reply["success"] == false, "{reply}");
+        assert!(
+            !output.status.success() && reply["success"] == false,
+            "{reply}"
+        );
         assert_eq!(reply["error"]["code"], code, "{reply}");
-        assert!(super::text(&reply["error"]["message"]).contains(cause), "{reply}");
+        assert!(
+            super::text(&reply["error"]["message"]).contains(cause),
+            "{reply}"
+        );
         assert!(!super::text(&reply["error"]["fix"]).is_empty());
     }
 
     /// Imports notes into a notebook, all dated 2026-03-01.
-    pub(crate) fn import(&self, name: &str, notes: impl IntoIterator<Item = impl std::fmt::Display>) {
-        self.write("dated.txt", notes.into_iter().map(|note| format!("2026-03-01 {note}\n")).collect::<String>());
+    pub(crate) fn import(
+        &self,
+        name: &str,
+        notes: impl IntoIterator<Item = impl std::fmt::Display>,
+    ) {
+        self.write(
+            "dated.txt",
+            notes
+                .into_iter()
+                .map(|note| format!("2026-03-01 {note}\n"))
+                .collect::<String>(),
+        );
         self.out(&["import", "dated.txt", "--name", name]);
         fs::remove_file(self.path("dated.txt")).unwrap();
     }
@@ -133,7 +173,9 @@ impl Home {
     /// Prepares `history` from stdin, saves it, and returns the snapshot's id.
     pub(crate) fn snapshot(&self, history: &str, task: &str) -> String {
         let output = self.run_with_input(
-            &["prepare", "-", "--task", task, "--budget", "100000", "--save", "--json"],
+            &[
+                "prepare", "-", "--task", task, "--budget", "100000", "--save", "--json",
+            ],
             history.as_bytes(),
         );
         super::text(&serde_json::from_slice::<Value>(&output.stdout).unwrap()["data"]["context_record"]["id"])
@@ -144,7 +186,11 @@ impl Home {
     pub(crate) fn install(&self, program: &str, script: &str) {
         let name = format!(".local/bin/{program}");
         self.write(&name, format!("#!/bin/sh\n{script}\n"));
-        fs::set_permissions(self.path(&name), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+        fs::set_permissions(
+            self.path(&name),
+            std::os::unix::fs::PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
     }
 
     /// Stands in for an assistant. In its working folder it leaves its arguments and the modes of
@@ -159,7 +205,15 @@ impl Home {
     /// A repository with one commit, whose history is its own.
     pub(crate) fn repository(&self, folder: &str) {
         self.git(folder, &["init"]);
-        self.git(folder, &["commit", "--allow-empty", "-m", &format!("Start {}", fastrand::u64(..))]);
+        self.git(
+            folder,
+            &[
+                "commit",
+                "--allow-empty",
+                "-m",
+                &format!("Start {}", fastrand::u64(..)),
+            ],
+        );
     }
 
     /// Every file in the home with `needle` among its bytes. A file in gzip is unpacked first.

@@ -42,8 +42,9 @@ pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
 
 /// `facts`, followed by enough small talk that a selection is needed.
 pub(crate) fn long_history(facts: &str) -> String {
-    let filler =
-        (0..400).map(|n| format!("Ticket {n} is waiting for someone to look at the wording of its summary.\n"));
+    let filler = (0..400).map(|n| {
+        format!("Ticket {n} is waiting for someone to look at the wording of its summary.\n")
+    });
     format!("{facts}\n{}", filler.collect::<String>())
 }
 
@@ -54,11 +55,18 @@ pub(crate) fn model_folder(model: &str) -> String {
 
 /// The ids of a search's results, in order.
 pub(crate) fn ids(found: &serde_json::Value) -> Vec<u64> {
-    found["results"].as_array().unwrap().iter().map(|entry| entry["id"].as_u64().unwrap()).collect()
+    found["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| entry["id"].as_u64().unwrap())
+        .collect()
 }
 
 /// A JSON string's text.
 #[track_caller]
 pub(crate) fn text(value: &serde_json::Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("{value} is not a string"))
+    value
+        .as_str()
+        .unwrap_or_else(|| panic!("{value} is not a string"))
 }

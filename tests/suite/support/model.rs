@@ -24,7 +24,10 @@ pub(crate) struct Model {
 impl Model {
     pub(crate) fn start() -> Self {
         let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
-        let model = Self { url: format!("http://{}", server.server_addr()), script: Arc::default() };
+        let model = Self {
+            url: format!("http://{}", server.server_addr()),
+            script: Arc::default(),
+        };
         let script = Arc::clone(&model.script);
         std::thread::spawn(move || {
             for (mut request, number) in server.incoming_requests().zip(1..) {
@@ -36,11 +39,10 @@ impl Model {
                 );
                 let headers = [("content-type", kind), ("x-should-retry", "false")]
                     .map(|(name, value)| Header::from_bytes(name, value).unwrap());
-                _ = request.respond(
-                    headers
-                        .into_iter()
-                        .fold(Response::from_string(text).with_status_code(status), Response::with_header),
-                );
+                _ = request.respond(headers.into_iter().fold(
+                    Response::from_string(text).with_status_code(status),
+                    Response::with_header,
+                ));
             }
         });
         model
@@ -48,13 +50,27 @@ impl Model {
 
     /// Starts a new script. After the calls, the model says its last word or refuses for a usage limit.
     pub(crate) fn will(&self, calls: &[(&str, Value)], is_out_of_quota: bool) {
-        let calls = calls.iter().map(|(name, input)| (name.to_string(), input.clone())).collect();
-        *self.script.lock().unwrap() = Script { calls, is_out_of_quota, requests: Vec::new() };
+        let calls = calls
+            .iter()
+            .map(|(name, input)| (name.to_string(), input.clone()))
+            .collect();
+        *self.script.lock().unwrap() = Script {
+            calls,
+            is_out_of_quota,
+            requests: Vec::new(),
+        };
     }
 
     /// The names of the tools that it has been offered.
     pub(crate) fn tools(&self) -> Vec<String> {
-        self.script.lock().unwrap().requests.iter().flat_map(tools_in).map(|(_, name)| name).collect()
+        self.script
+            .lock()
+            .unwrap()
+            .requests
+            .iter()
+            .flat_map(tools_in)
+            .map(|(_, name)| name)
+            .collect()
     }
 
     /// Every string that it has been sent, with those inside JSON text decoded too.
@@ -62,35 +78,59 @@ impl Model {
         fn strings(value: &Value) -> String {
             match value {
                 Value::String(text) => {
-                    let inner = text
-                        .find('{')
-                        .and_then(|start| serde_json::Deserializer::from_str(&text[start..]).into_iter().next()?.ok());
-                    format!("{text}\n{}", inner.as_ref().map(strings).unwrap_or_default())
+                    let inner = text.find('{').and_then(|start| {
+                        serde_json::Deserializer::from_str(&text[start..])
+                            .into_iter()
+                            .next()?
+                            .ok()
+                    });
+                    format!(
+                        "{text}\n{}",
+                        inner.as_ref().map(strings).unwrap_or_default()
+                    )
                 }
                 Value::Array(items) => items.iter().map(strings).collect(),
                 Value::Object(fields) => fields.values().map(strings).collect(),
                 _ => String::new(),
             }
         }
-        self.script.lock().unwrap().requests.iter().map(strings).collect()
+        self.script
+            .lock()
+            .unwrap()
+            .requests
+            .iter()
+            .map(strings)
+            .collect()
     }
 }
 
 /// Each tool's namespace, if it has one, and its name.
 fn tools_in(request: &Value) -> Vec<(Value, String)> {
-    let listed = request["tools"].as_array().into_iter().flatten().flat_map(|tool| {
-        let (inner, namespace) = (
-            tool["tools"].as_array().or(tool["functionDeclarations"].as_array()),
-            tool.get("tools").map(|_| &tool["name"]),
-        );
-        inner
-            .map_or(std::slice::from_ref(tool), Vec::as_slice)
-            .iter()
-            .map(move |tool| (namespace.cloned().unwrap_or_default(), tool))
-    });
+    let listed = request["tools"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .flat_map(|tool| {
+            let (inner, namespace) = (
+                tool["tools"]
+                    .as_array()
+                    .or(tool["functionDeclarations"].as_array()),
+                tool.get("tools").map(|_| &tool["name"]),
+            );
+            inner
+                .map_or(std::slice::from_ref(tool), Vec::as_slice)
+                .iter()
+                .map(move |tool| (namespace.cloned().unwrap_or_default(), tool))
+        });
     listed
         .filter_map(|(namespace, tool)| {
-            Some((namespace, tool["name"].as_str().or(tool["function"]["name"].as_str())?.to_owned()))
+            Some((
+                namespace,
+                tool["name"]
+                    .as_str()
+                    .or(tool["function"]["name"].as_str())?
+                    .to_owned(),
+            ))
         })
         .collect()
 }
@@ -99,20 +139,31 @@ impl Script {
     fn answer(&mut self, path: &str, request: Value, id: &str) -> (u16, &'static str, String) {
         const JSON: &str = "application/json";
         if request.is_null() || path.contains("count_tokens") || path.contains("countTokens") {
-            return (200, JSON, json!({"input_tokens": 100, "totalTokens": 100}).to_string());
+            return (
+                200,
+                JSON,
+                json!({"input_tokens": 100, "totalTokens": 100}).to_string(),
+            );
         }
-        let tool = self
-            .calls
-            .front()
-            .and_then(|(wanted, _)| tools_in(&request).into_iter().find(|(_, name)| name.ends_with(wanted)));
-        let call = tool.and_then(|(namespace, name)| Some((namespace, name, self.calls.pop_front()?.1)));
+        let tool = self.calls.front().and_then(|(wanted, _)| {
+            tools_in(&request)
+                .into_iter()
+                .find(|(_, name)| name.ends_with(wanted))
+        });
+        let call =
+            tool.and_then(|(namespace, name)| Some((namespace, name, self.calls.pop_front()?.1)));
         self.requests.push(request);
         if call.is_none() && self.is_out_of_quota {
-            let kind = if path.contains("/responses") { "usage_limit_reached" } else { "rate_limit_error" };
+            let kind = if path.contains("/responses") {
+                "usage_limit_reached"
+            } else {
+                "rate_limit_error"
+            };
             return (
                 429,
                 JSON,
-                json!({"type": "error", "error": {"type": kind, "message": "Try again later"}}).to_string(),
+                json!({"type": "error", "error": {"type": kind, "message": "Try again later"}})
+                    .to_string(),
             );
         }
         let events = match () {
@@ -124,8 +175,7 @@ impl Script {
                     json!({"text": LAST_WORD}),
                     |(_, name, input)| json!({"functionCall": {"name": name, "args": input}}),
                 );
-                let reply =
-                    json!({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]});
+                let reply = json!({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]});
                 if !path.contains("stream") {
                     return (200, JSON, reply.to_string());
                 }
@@ -135,7 +185,9 @@ impl Script {
         let line = |event: &Value| {
             format!(
                 "{}data: {event}\n\n",
-                event["type"].as_str().map_or(String::new(), |kind| format!("event: {kind}\n"))
+                event["type"]
+                    .as_str()
+                    .map_or(String::new(), |kind| format!("event: {kind}\n"))
             )
         };
         (200, "text/event-stream", events.iter().map(line).collect())
@@ -168,7 +220,11 @@ fn messages(call: Call, id: &str) -> Vec<Value> {
             json!({"type": "input_json_delta", "partial_json": input.to_string()}),
             "tool_use",
         ),
-        None => (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": LAST_WORD}), "end_turn"),
+        None => (
+            json!({"type": "text", "text": ""}),
+            json!({"type": "text_delta", "text": LAST_WORD}),
+            "end_turn",
+        ),
     };
     let usage = json!({"input_tokens": 100, "output_tokens": 5});
     vec![

@@ -44,23 +44,40 @@ pub(crate) struct Notifications(Connection, Shown);
 impl Notifications {
     pub(crate) fn start(desktop: &Desktop<'_>) -> Self {
         let shown = Shown::default();
-        let bus =
-            Builder::address(desktop.bus()).unwrap().name(NAME).unwrap().serve_at(PATH, Service(Arc::clone(&shown)));
+        let bus = Builder::address(desktop.bus())
+            .unwrap()
+            .name(NAME)
+            .unwrap()
+            .serve_at(PATH, Service(Arc::clone(&shown)));
         Self(bus.unwrap().build().unwrap(), shown)
     }
 
     pub(crate) fn summaries(&self) -> Vec<String> {
-        self.1.lock().unwrap().iter().map(|(summary, _)| summary.clone()).collect()
+        self.1
+            .lock()
+            .unwrap()
+            .iter()
+            .map(|(summary, _)| summary.clone())
+            .collect()
     }
 
     /// Presses a button of the newest notification that has one so labelled.
     pub(crate) fn press(&self, label: &str) {
         let action = wait_for(label, || {
             let shown = self.1.lock().unwrap();
-            shown.iter().enumerate().rev().find_map(|(at, (_, actions))| {
-                Some((at as u32 + 1, actions.chunks(2).find(|action| action[1] == label)?[0].clone()))
-            })
+            shown
+                .iter()
+                .enumerate()
+                .rev()
+                .find_map(|(at, (_, actions))| {
+                    Some((
+                        at as u32 + 1,
+                        actions.chunks(2).find(|action| action[1] == label)?[0].clone(),
+                    ))
+                })
         });
-        self.0.emit_signal(None::<&str>, PATH, NAME, "ActionInvoked", &action).unwrap();
+        self.0
+            .emit_signal(None::<&str>, PATH, NAME, "ActionInvoked", &action)
+            .unwrap();
     }
 }

@@ -17,11 +17,25 @@ pub(crate) struct Server {
 impl Server {
     /// Starts the process and sends nothing.
     pub(crate) fn spawn(command: &mut Command) -> Self {
-        let mut child = command.arg("--mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .arg("--mcp")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (sender, lines) = channel();
         let stdout = BufReader::new(child.stdout.take().unwrap());
-        std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Self { child, lines, next_id: 0 }
+        std::thread::spawn(move || {
+            stdout
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
+        Self {
+            child,
+            lines,
+            next_id: 0,
+        }
     }
 
     pub(crate) fn start(home: &Home, client: &str) -> Self {
@@ -30,19 +44,30 @@ impl Server {
 
     pub(crate) fn initialized(mut self, client: &str) -> Self {
         let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": client, "version": "1"}});
-        assert_eq!(self.request("initialize", hello)["result"]["protocolVersion"], "2025-06-18");
+        assert_eq!(
+            self.request("initialize", hello)["result"]["protocolVersion"],
+            "2025-06-18"
+        );
         self.send_line(r#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#);
         self
     }
 
     pub(crate) fn send_line(&mut self, line: &str) {
-        self.child.stdin.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+        self.child
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(format!("{line}\n").as_bytes())
+            .unwrap();
     }
 
     /// Sends a request without waiting, and returns its id. Like some real clients, it puts the id last.
     pub(crate) fn submit(&mut self, method: &str, params: Value) -> u64 {
         self.next_id += 1;
-        self.send_line(&json!({"method": method, "params": params, "jsonrpc": "2.0", "id": self.next_id}).to_string());
+        self.send_line(
+            &json!({"method": method, "params": params, "jsonrpc": "2.0", "id": self.next_id})
+                .to_string(),
+        );
         self.next_id
     }
 

@@ -32,7 +32,11 @@ const ENGLISH: &Story = &Story {
         "Now make failed chunks retry three times, then finish the retry tests.",
     ],
     aside: "Trial upload {} went through. Its chunks arrived in order, and the stored file matches the one that was sent, byte for byte.",
-    other_requests: ["Upgrade the router to 2.0", "Export invoices as CSV", "Speed up the product search"],
+    other_requests: [
+        "Upgrade the router to 2.0",
+        "Export invoices as CSV",
+        "Speed up the product search",
+    ],
     notes: [
         "The shop is built on Flask.",
         "Never run migrations against production. Rehearse them on the staging copy first.",
@@ -42,7 +46,11 @@ const ENGLISH: &Story = &Story {
         "We moved staging to port 7002.",
     ],
     summary: "Postgres for orders; invoices numbered per country; no migrations on production.",
-    tasks: ["Write the release notes", "Plan the database migration", "Which port does staging use?"],
+    tasks: [
+        "Write the release notes",
+        "Plan the database migration",
+        "Which port does staging use?",
+    ],
 };
 
 const CHINESE: &Story = &Story {
@@ -72,17 +80,36 @@ const CHINESE: &Story = &Story {
 };
 
 /// Counts a preparation of so many tokens in and out. The database must exist.
-pub(crate) fn record_use(home: &Home, days_ago: i64, client: &str, project: &str, [input, output]: [i64; 2]) {
+pub(crate) fn record_use(
+    home: &Home,
+    days_ago: i64,
+    client: &str,
+    project: &str,
+    [input, output]: [i64; 2],
+) {
     let at = (Timestamp::now() - SignedDuration::from_hours(24 * days_ago)).as_millisecond();
     let insert = "INSERT INTO preparation (at, client, project, method, input_tokens, output_tokens) VALUES (?, ?, ?, 'handoff', ?, ?)";
-    home.sql().execute(insert, (at, client, home.path(project).to_str(), input, output)).unwrap();
+    home.sql()
+        .execute(
+            insert,
+            (at, client, home.path(project).to_str(), input, output),
+        )
+        .unwrap();
 }
 
 pub(crate) fn fill(home: &Home, language: &str) {
     let story = if language == "zh" { CHINESE } else { ENGLISH };
-    home.out(&["settings", "--read-transcripts", "on", "--save-mcp-results", "on"]);
+    home.out(&[
+        "settings",
+        "--read-transcripts",
+        "on",
+        "--save-mcp-results",
+        "on",
+    ]);
     home.install_assistant("codex");
-    Chat::new(home, "router", "website").user(story.other_requests[0]).save(home);
+    Chat::new(home, "router", "website")
+        .user(story.other_requests[0])
+        .save(home);
     save_codex(home, "invoices", "billing", story.other_requests[1]);
     save_codex(home, "search", "shop", story.other_requests[2]);
     let mut chat = Chat::new(home, "uploads", "shop");
@@ -92,20 +119,33 @@ pub(crate) fn fill(home: &Home, language: &str) {
         }
         chat = chat.user(pair[0]);
         if let Some(answer) = pair.get(1) {
-            chat = chat.edit("src/upload.rs").run("cargo build", false, "Finished").assistant(answer);
+            chat = chat
+                .edit("src/upload.rs")
+                .run("cargo build", false, "Finished")
+                .assistant(answer);
         }
     }
     let failure = "test retry::gives_up_after_three ... FAILED\nerror: test failed";
-    let chat = chat.edit("src/retry.rs").run("cargo test retry", true, failure).limit().text();
-    home.write(".claude/projects/p/uploads.jsonl", chat.replace(home.path("").to_str().unwrap(), "/code/"));
+    let chat = chat
+        .edit("src/retry.rs")
+        .run("cargo test retry", true, failure)
+        .limit()
+        .text();
+    home.write(
+        ".claude/projects/p/uploads.jsonl",
+        chat.replace(home.path("").to_str().unwrap(), "/code/"),
+    );
 
     home.write(".cursor/mcp.json", "{}");
     for client in ["claude-code", "codex"] {
         home.out(&["setup", "--client", client, "--write", "--hooks"]);
     }
-    let mut server =
-        Server::spawn(home.command(binary("tomc")).current_dir(home.path("shop"))).initialized("claude-code");
-    server.call("remember_memory", json!({"name": "billing", "content": story.notes[3]}));
+    let mut server = Server::spawn(home.command(binary("tomc")).current_dir(home.path("shop")))
+        .initialized("claude-code");
+    server.call(
+        "remember_memory",
+        json!({"name": "billing", "content": story.notes[3]}),
+    );
     let labels = [
         ("framework", "decision"),
         ("", "pattern"),
@@ -115,17 +155,33 @@ pub(crate) fn fill(home: &Home, language: &str) {
         ("", ""),
     ];
     for (note, (key, category)) in story.notes.iter().zip(labels) {
-        server.call("remember_memory", json!({"name": "shop", "content": note, "key": key, "category": category}));
+        server.call(
+            "remember_memory",
+            json!({"name": "shop", "content": note, "key": key, "category": category}),
+        );
     }
-    server.call("revise_memory", json!({"name": "shop", "entry": 1, "action": "pin"}));
-    server.call("summarize_memory", json!({"name": "shop", "range": "0-3", "summary": story.summary}));
+    server.call(
+        "revise_memory",
+        json!({"name": "shop", "entry": 1, "action": "pin"}),
+    );
+    server.call(
+        "summarize_memory",
+        json!({"name": "shop", "range": "0-3", "summary": story.summary}),
+    );
     for task in story.tasks {
-        server.call("recall_memory", json!({"name": "shop", "task": task, "budget": 90}));
+        server.call(
+            "recall_memory",
+            json!({"name": "shop", "task": task, "budget": 90}),
+        );
     }
     for day in (0..30).filter(|day| day % 7 < 5) {
         let (size, user) = (12_000 + (day * 7919 + 4001) % 31_000, (day % 5) as usize);
         record_use(home, day, "claude-code", "shop", [size, size / 9]);
-        let (client, project) = [("codex", "billing"), ("codex", "shop"), ("cursor", "website")][user % 3];
+        let (client, project) = [
+            ("codex", "billing"),
+            ("codex", "shop"),
+            ("cursor", "website"),
+        ][user % 3];
         record_use(home, day, client, project, [size / 2, size / 11]);
     }
 }

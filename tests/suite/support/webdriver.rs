@@ -15,10 +15,28 @@ pub(crate) struct Window {
 impl Window {
     /// Starts the app. It ends with the desktop.
     pub(crate) fn launch(desktop: &mut Desktop<'_>) -> Self {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        desktop.start("env", &["TAURI_WEBVIEW_AUTOMATION=true", "WebKitWebDriver", &format!("--port={port}")]);
-        let agent = ureq::Agent::config_builder().proxy(None).timeout_global(Some(PATIENCE)).build().into();
-        let mut window = Self { agent, session_url: format!("http://127.0.0.1:{port}/session") };
+        let port = TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap()
+            .port();
+        desktop.start(
+            "env",
+            &[
+                "TAURI_WEBVIEW_AUTOMATION=true",
+                "WebKitWebDriver",
+                &format!("--port={port}"),
+            ],
+        );
+        let agent = ureq::Agent::config_builder()
+            .proxy(None)
+            .timeout_global(Some(PATIENCE))
+            .build()
+            .into();
+        let mut window = Self {
+            agent,
+            session_url: format!("http://127.0.0.1:{port}/session"),
+        };
         let options = json!({"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": {"binary": binary("tomc-desktop"), "args": []}}}});
         let session = wait_for("the app to start", || window.post("", &options));
         window.session_url = format!("{}/{}", window.session_url, text(&session["sessionId"]));
@@ -26,21 +44,39 @@ impl Window {
     }
 
     fn post(&self, path: &str, body: &Value) -> Option<Value> {
-        value_of(self.agent.post(format!("{}{path}", self.session_url)).send_json(body).ok()?)
+        value_of(
+            self.agent
+                .post(format!("{}{path}", self.session_url))
+                .send_json(body)
+                .ok()?,
+        )
     }
 
     fn get(&self, path: &str) -> Option<Value> {
-        value_of(self.agent.get(format!("{}{path}", self.session_url)).call().ok()?)
+        value_of(
+            self.agent
+                .get(format!("{}{path}", self.session_url))
+                .call()
+                .ok()?,
+        )
     }
 
     /// Follows the app to a window that it has built anew.
     pub(crate) fn reattach(&self) {
-        wait_for("a new window", || self.post("/window", &json!({"handle": self.get("/window/handles")?.get(0)?})));
+        wait_for("a new window", || {
+            self.post(
+                "/window",
+                &json!({"handle": self.get("/window/handles")?.get(0)?}),
+            )
+        });
     }
 
     fn element(&self, xpath: &str) -> Option<String> {
         let found = self.post("/element", &json!({"using": "xpath", "value": xpath}))?;
-        Some(format!("/element/{}", text(found.as_object()?.values().next()?)))
+        Some(format!(
+            "/element/{}",
+            text(found.as_object()?.values().next()?)
+        ))
     }
 
     #[track_caller]
@@ -61,8 +97,11 @@ impl Window {
     /// What the body of an async JavaScript function returns.
     #[track_caller]
     pub(crate) fn evaluate(&self, body: &str) -> Value {
-        let script = format!("(async () => {{ {body} }})().then(arguments[0], (error) => arguments[0](String(error)))");
-        self.post("/execute/async", &json!({"script": script, "args": []})).unwrap()
+        let script = format!(
+            "(async () => {{ {body} }})().then(arguments[0], (error) => arguments[0](String(error)))"
+        );
+        self.post("/execute/async", &json!({"script": script, "args": []}))
+            .unwrap()
     }
 
     pub(crate) fn has(&self, xpath: &str) -> bool {
@@ -87,8 +126,9 @@ impl Window {
 
     #[track_caller]
     fn click_under(&self, parent: &str, name: &str) {
-        let named =
-            format!("normalize-space(.)='{name}' or @aria-label='{name}' or .//strong='{name}' or span='{name}'");
+        let named = format!(
+            "normalize-space(.)='{name}' or @aria-label='{name}' or .//strong='{name}' or span='{name}'"
+        );
         let xpath = format!(
             "({parent}//*[self::button or self::label or @role='menuitem' or @role='option'][{named}])[last()]"
         );
@@ -97,15 +137,23 @@ impl Window {
 
     #[track_caller]
     pub(crate) fn click_on(&self, xpath: &str) {
-        wait_for(xpath, || self.post(&format!("{}/click", self.element(xpath)?), &json!({})));
+        wait_for(xpath, || {
+            self.post(&format!("{}/click", self.element(xpath)?), &json!({}))
+        });
     }
 
     /// Types into the field with this label.
     #[track_caller]
     pub(crate) fn fill(&self, label: &str, words: &str) {
-        let xpath =
-            format!("//*[self::input or self::textarea][@aria-label='{label}' or @id=//label[.='{label}']/@for]");
-        wait_for(label, || self.post(&format!("{}/value", self.element(&xpath)?), &json!({"text": words})));
+        let xpath = format!(
+            "//*[self::input or self::textarea][@aria-label='{label}' or @id=//label[.='{label}']/@for]"
+        );
+        wait_for(label, || {
+            self.post(
+                &format!("{}/value", self.element(&xpath)?),
+                &json!({"text": words}),
+            )
+        });
     }
 }
 

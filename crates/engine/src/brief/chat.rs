@@ -7,7 +7,9 @@ use super::carried::{Bullets, is_pointer, without_brief};
 use crate::history::Kind;
 use crate::text::sentences::sentences;
 use crate::text::start_of;
-use crate::{Action, Analysis, Error, History, Language, Message, Outcome, Redactor, Role, Step, Transcript};
+use crate::{
+    Action, Analysis, Error, History, Language, Message, Outcome, Redactor, Role, Step, Transcript,
+};
 
 /// Of the user's messages, and again of the assistant's, no more than this is analysed.
 const MAX_SIDE_BYTES: usize = 512 << 10;
@@ -76,15 +78,29 @@ impl Chat {
         let redactor = draft.redact();
 
         // The values of an earlier brief stand first, wherever it was pasted, so that they replace nothing.
-        let values = draft.carried.iter().filter(|(section, _)| *section == Section::Values);
+        let values = draft
+            .carried
+            .iter()
+            .filter(|(section, _)| *section == Section::Values);
         let values: Vec<&str> = values
             .filter_map(|(_, bullet)| super::values::assignment_in(bullet))
             .filter(|value| !value.trim().is_empty())
             .collect();
-        let recalled = if values.is_empty() { "…".to_owned() } else { values.join("\n") };
+        let recalled = if values.is_empty() {
+            "…".to_owned()
+        } else {
+            values.join("\n")
+        };
         let mut said = draft.said;
         if !draft.carried.is_empty() {
-            said.insert(0, Said { turn: 0, kind: Saying::Recalled, text: recalled.into() });
+            said.insert(
+                0,
+                Said {
+                    turn: 0,
+                    kind: Saying::Recalled,
+                    text: recalled.into(),
+                },
+            );
         }
         let messages: Vec<Message> = said.iter().map(Said::message).collect();
         let history = History::from_messages(&messages)?;
@@ -111,16 +127,33 @@ impl Chat {
             return Err(Error::NoRequest);
         }
         // Pasted logs and code are in English whatever the chat's language is, so only openings count.
-        let openings = exchanges.iter().rev().map(|exchange| &*said[exchange.request].text);
-        let openings = openings.chain(draft.carried.iter().map(|(_, bullet)| bullet.as_str()).take(8));
-        let openings: String =
-            openings.take(100).flat_map(|text| text.lines().next().unwrap_or_default().chars().take(120)).collect();
+        let openings = exchanges
+            .iter()
+            .rev()
+            .map(|exchange| &*said[exchange.request].text);
+        let openings = openings.chain(
+            draft
+                .carried
+                .iter()
+                .map(|(_, bullet)| bullet.as_str())
+                .take(8),
+        );
+        let openings: String = openings
+            .take(100)
+            .flat_map(|text| text.lines().next().unwrap_or_default().chars().take(120))
+            .collect();
         Ok(Self {
             analysis: Analysis::new(history),
             language: Language::of(&openings),
-            title: transcript.title.as_deref().map(|title| redactor.redact(title)),
+            title: transcript
+                .title
+                .as_deref()
+                .map(|title| redactor.redact(title)),
             folder: transcript.folder.clone(),
-            carried_after: exchanges.iter().filter(|exchange| exchange.turn <= draft.carried_after).count(),
+            carried_after: exchanges
+                .iter()
+                .filter(|exchange| exchange.turn <= draft.carried_after)
+                .count(),
             exchanges,
             turns: said.iter().map(|said| said.turn).collect(),
             user_turns: draft.turn,
@@ -151,12 +184,17 @@ impl Chat {
         let mut found = Vec::new();
         for index in segments {
             let (segment, body) = (&history.segments[index], history.body(index));
-            if segment.kind == Kind::Fence || !body.contains(char::is_alphanumeric) && segment.kind != Kind::Code {
+            if segment.kind == Kind::Fence
+                || !body.contains(char::is_alphanumeric) && segment.kind != Kind::Code
+            {
                 continue;
             }
             let is_prose = segment.kind == Kind::Prose;
-            let parts: Vec<&str> =
-                if is_prose { sentences(body.trim_start_matches(['#', ' '])).collect() } else { vec![body] };
+            let parts: Vec<&str> = if is_prose {
+                sentences(body.trim_start_matches(['#', ' '])).collect()
+            } else {
+                vec![body]
+            };
             for (number, text) in parts.into_iter().enumerate() {
                 found.push(Sentence {
                     text,
@@ -194,7 +232,14 @@ impl Said<'_> {
     }
 
     fn message(&self) -> Message<'_> {
-        Message { role: Some(if self.is_users() { Role::User } else { Role::Assistant }), ..Message::note(&self.text) }
+        Message {
+            role: Some(if self.is_users() {
+                Role::User
+            } else {
+                Role::Assistant
+            }),
+            ..Message::note(&self.text)
+        }
     }
 }
 
@@ -213,31 +258,46 @@ struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     fn of(transcript: &'a Transcript) -> Self {
-        let mut draft = Self { calls: vec![0], ..Self::default() };
+        let mut draft = Self {
+            calls: vec![0],
+            ..Self::default()
+        };
         let steps = || transcript.events.iter().map(|event| &event.step);
-        let mut calls_to_come = steps().filter(|step| matches!(step, Step::Call(..))).count();
+        let mut calls_to_come = steps()
+            .filter(|step| matches!(step, Step::Call(..)))
+            .count();
         let mut was_stopped = false;
         for step in steps() {
             match step {
                 Step::User(text) | Step::Correction(text) | Step::Aside(text) => {
                     // In mid-chat, the brief of another project is only being shown.
                     let is_ours = transcript.folder.as_ref().is_some_and(|folder| {
-                        text.contains(&format!(" {folder}.")) || text.contains(&format!(" {folder} "))
+                        text.contains(&format!(" {folder}."))
+                            || text.contains(&format!(" {folder} "))
                     });
                     let has_begun = draft.turn > 1 || draft.calls.iter().sum::<usize>() > 0;
-                    let words = if is_ours || !has_begun { draft.carry(text) } else { without_brief(text).0 };
+                    let words = if is_ours || !has_begun {
+                        draft.carry(text)
+                    } else {
+                        without_brief(text).0
+                    };
                     // A message that was stopped and sent again with more added is one message.
-                    let is_resent =
-                        |said: &mut Said| said.is_users() && said.text.len() > 20 && words.starts_with(&*said.text);
+                    let is_resent = |said: &mut Said| {
+                        said.is_users() && said.text.len() > 20 && words.starts_with(&*said.text)
+                    };
                     was_stopped &= draft.said.pop_if(is_resent).is_none();
                     draft.turn += 1;
                     draft.calls.push(0);
-                    let breaks_in = std::mem::take(&mut was_stopped) || matches!(step, Step::Correction(_));
+                    let breaks_in =
+                        std::mem::take(&mut was_stopped) || matches!(step, Step::Correction(_));
                     let steers = matches!(step, Step::Correction(_))
                         || matches!(step, Step::Aside(text) if !text.starts_with('/'));
                     // A bare brief, or our own line that points at one, is not quoted, but its replies are.
                     let is_bare = is_pointer(&words) || words.trim().is_empty();
-                    draft.say(Saying::Request { breaks_in, steers }, if is_bare { "…".into() } else { words });
+                    draft.say(
+                        Saying::Request { breaks_in, steers },
+                        if is_bare { "…".into() } else { words },
+                    );
                 }
                 Step::Assistant(text) => draft.say(Saying::Reply, text.into()),
                 Step::Plan(text) => draft.say(Saying::Plan, text.into()),
@@ -271,7 +331,11 @@ impl<'a> Draft<'a> {
 
     fn say(&mut self, kind: Saying, text: Cow<'a, str>) {
         if text.contains(|c: char| !c.is_whitespace() && !c.is_control() && c != '\u{feff}') {
-            self.said.push(Said { turn: self.turn, kind, text });
+            self.said.push(Said {
+                turn: self.turn,
+                kind,
+                text,
+            });
             self.work_before_last_word = self.work.len();
         }
     }
@@ -279,15 +343,27 @@ impl<'a> Draft<'a> {
     /// Cuts long messages and drops old ones until each side is within its bound. Says whether it had to.
     fn abridge(&mut self) -> bool {
         let requests = self.said.iter().filter(|said| said.is_users()).count();
-        let asked: usize = self.said.iter().filter(|said| said.is_users()).map(|said| said.text.len()).sum();
-        let each =
-            if asked > MAX_SIDE_BYTES { (MAX_SIDE_BYTES / requests).max(MIN_MESSAGE_BYTES) } else { MAX_MESSAGE_BYTES };
+        let asked: usize = self
+            .said
+            .iter()
+            .filter(|said| said.is_users())
+            .map(|said| said.text.len())
+            .sum();
+        let each = if asked > MAX_SIDE_BYTES {
+            (MAX_SIDE_BYTES / requests).max(MIN_MESSAGE_BYTES)
+        } else {
+            MAX_MESSAGE_BYTES
+        };
         let (first, last) = (1, self.turn);
         let (mut room, mut is_abridged) = ([MAX_SIDE_BYTES; 2], false);
         self.said.reverse();
         self.said.retain_mut(|said| {
             let is_end = said.is_users() && (said.turn == first || said.turn == last);
-            let most = if said.is_users() && !is_end { each.min(MAX_MESSAGE_BYTES) } else { MAX_MESSAGE_BYTES };
+            let most = if said.is_users() && !is_end {
+                each.min(MAX_MESSAGE_BYTES)
+            } else {
+                MAX_MESSAGE_BYTES
+            };
             if said.text.len() > most {
                 (said.text, is_abridged) = (start_of(&said.text, most).into_owned().into(), true);
             }
@@ -304,16 +380,29 @@ impl<'a> Draft<'a> {
     /// Redacts the messages, and returns what has learned their secrets and those of the commands.
     fn redact(&mut self) -> Redactor {
         let is_unprintable = |c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t');
-        self.said.iter_mut().for_each(|said| said.text = said.text.replace(is_unprintable, "").into());
+        self.said
+            .iter_mut()
+            .for_each(|said| said.text = said.text.replace(is_unprintable, "").into());
         let commands = self.work.iter().flat_map(|(_, step)| match step {
-            Step::Call(Action::Run(command), Outcome::Failed(error)) => [command, error].map(String::as_str),
+            Step::Call(Action::Run(command), Outcome::Failed(error)) => {
+                [command, error].map(String::as_str)
+            }
             Step::Call(Action::Run(command), _) => [command.as_str(), ""],
             _ => ["", ""],
         });
-        let everything: Vec<&str> = self.said.iter().map(|said| &*said.text).chain(commands).collect();
+        let everything: Vec<&str> = self
+            .said
+            .iter()
+            .map(|said| &*said.text)
+            .chain(commands)
+            .collect();
         let redactor = Redactor::studying(&everything.join("\n\n"));
-        self.said.iter_mut().for_each(|said| said.text = redactor.redact(&said.text).into());
-        self.carried.iter_mut().for_each(|(_, bullet)| *bullet = redactor.redact(bullet));
+        self.said
+            .iter_mut()
+            .for_each(|said| said.text = redactor.redact(&said.text).into());
+        self.carried
+            .iter_mut()
+            .for_each(|(_, bullet)| *bullet = redactor.redact(bullet));
         redactor
     }
 }

@@ -45,8 +45,11 @@ const CUES: &[(Intent, &str, [&str; 2])] = &[
      ["what if we cached the thumbnails?", "要不给缩略图加个缓存？"]),
 ];
 
-static PATTERNS: LazyLock<Vec<Regex>> =
-    LazyLock::new(|| CUES.iter().map(|(_, source, _)| cue_pattern(source)).collect());
+static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    CUES.iter()
+        .map(|(_, source, _)| cue_pattern(source))
+        .collect()
+});
 
 /// Dictated questions have no question mark.
 static ASKS: LazyLock<Regex> = LazyLock::new(|| {
@@ -71,11 +74,17 @@ pub(crate) fn substance(sentence: &str) -> usize {
     static SMALL: LazyLock<rustc_hash::FxHashSet<&str>> = LazyLock::new(|| word_set(SMALL_TALK));
     let folded = fold(sentence);
     let mut glyph = [0; 4];
-    let glyphs = folded.chars().filter(|&c| is_unspaced(c) && !SMALL.contains(&*c.encode_utf8(&mut glyph))).count();
+    let glyphs = folded
+        .chars()
+        .filter(|&c| is_unspaced(c) && !SMALL.contains(&*c.encode_utf8(&mut glyph)))
+        .count();
     let mut words = 0;
     for_each_word(&folded, |word| {
         words += usize::from(
-            word.len() > 1 && !word.starts_with(is_unspaced) && !is_stop_word(word) && !SMALL.contains(word),
+            word.len() > 1
+                && !word.starts_with(is_unspaced)
+                && !is_stop_word(word)
+                && !SMALL.contains(word),
         );
     });
     words + glyphs.div_ceil(2)
@@ -93,10 +102,16 @@ pub(super) fn intent_of(sentence: &str) -> (Intent, f32) {
     }
     let folded = fold(sentence.trim_start_matches(['-', '*', '+', ' ']));
     let asks = ASKS.is_match(&folded);
-    let cued = CUES.iter().zip(PATTERNS.iter()).find(|(_, pattern)| pattern.is_match(&folded)).map(|(cue, _)| cue.0);
+    let cued = CUES
+        .iter()
+        .zip(PATTERNS.iter())
+        .find(|(_, pattern)| pattern.is_match(&folded))
+        .map(|(cue, _)| cue.0);
     let intent = match cued {
         _ if !asks && (force_of(sentence).is_some() || is_general(sentence)) => Intent::Rule,
-        Some(Intent::Request) | None if asks && !folded.contains(" we ") && !folded.contains(" you ") => {
+        Some(Intent::Request) | None
+            if asks && !folded.contains(" we ") && !folded.contains(" you ") =>
+        {
             Intent::Question
         }
         Some(intent) if asks && intent > Intent::Request => Intent::Proposal,
@@ -115,7 +130,11 @@ pub(super) fn intent_of(sentence: &str) -> (Intent, f32) {
         Intent::Rule => 10.0,
     };
     let doubt = if MUSES.is_match(&folded) { 0.55 } else { 1.0 };
-    let thinness = if substance == 1 && intent < Intent::Correction { 0.45 } else { 1.0 };
+    let thinness = if substance == 1 && intent < Intent::Correction {
+        0.45
+    } else {
+        1.0
+    };
     (intent, worth * doubt * thinness)
 }
 
@@ -192,9 +211,16 @@ pub(super) fn leaves_open(sentence: &str) -> bool {
 #[test]
 fn every_cue_has_its_samples() {
     for (intent, _, samples) in CUES {
-        assert_eq!(samples.map(|sample| intent_of(sample).0), [*intent; 2], "{samples:?}");
+        assert_eq!(
+            samples.map(|sample| intent_of(sample).0),
+            [*intent; 2],
+            "{samples:?}"
+        );
     }
-    assert_eq!(["yes please", "好的，继续"].map(|sample| intent_of(sample).0), [Intent::Filler; 2]);
+    assert_eq!(
+        ["yes please", "好的，继续"].map(|sample| intent_of(sample).0),
+        [Intent::Filler; 2]
+    );
     assert_eq!(
         ["what does the flag do", "这个参数是干什么的？"].map(|sample| intent_of(sample).0),
         [Intent::Question; 2]

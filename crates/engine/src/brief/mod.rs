@@ -93,7 +93,11 @@ impl Chat {
     pub fn warm_up() {
         const SAMPLE: &str = "We moved the test to port 7002.";
         _ = Redactor::studying(SAMPLE);
-        _ = (count_tokens(SAMPLE), intent::intent_of(SAMPLE), output::looks_like_error(SAMPLE));
+        _ = (
+            count_tokens(SAMPLE),
+            intent::intent_of(SAMPLE),
+            output::looks_like_error(SAMPLE),
+        );
         _ = History::parse(SAMPLE).map(Analysis::new);
     }
 
@@ -103,20 +107,35 @@ impl Chat {
         let mut page = Page::new(&items, self.language, request.limits, "");
         let frame = format!("{head}{}", self.foot(request, &items, &page));
         page = Page::new(&items, self.language, request.limits, &frame);
-        page.fill(if self.is_all_talk() { 100 } else { MAX_DISCUSSION_PERCENT });
+        page.fill(if self.is_all_talk() {
+            100
+        } else {
+            MAX_DISCUSSION_PERCENT
+        });
         loop {
             let (sections, starts) = page.write();
             let kept = || {
                 let parts = items.iter().enumerate().flat_map(|(at, item)| {
-                    item.parts.iter().zip(0..).map(move |(part, index)| (item, part, (at, index)))
+                    item.parts
+                        .iter()
+                        .zip(0..)
+                        .map(move |(part, index)| (item, part, (at, index)))
                 });
                 parts.filter(|&(.., id)| page.has(id))
             };
             if request.purpose == Purpose::Recap && sections.is_empty() {
-                return Ok(Brief { text: sections, tokens: 0, language: self.language, lines: Vec::new() });
+                return Ok(Brief {
+                    text: sections,
+                    tokens: 0,
+                    language: self.language,
+                    lines: Vec::new(),
+                });
             }
-            let wanted = items.iter().rfind(|item| item.section == Section::LastRequest);
-            let has_request = wanted.is_none() || kept().any(|(item, ..)| item.section == Section::LastRequest);
+            let wanted = items
+                .iter()
+                .rfind(|item| item.section == Section::LastRequest);
+            let has_request =
+                wanted.is_none() || kept().any(|(item, ..)| item.section == Section::LastRequest);
             let text = format!("{head}{sections}{}", self.foot(request, &items, &page));
             if has_request && request.limits.admit(&text) {
                 let line = |(offset, (at, index)): (usize, (usize, usize))| {
@@ -128,12 +147,22 @@ impl Chat {
                     }
                 };
                 let lines = starts.into_iter().map(line).collect();
-                return Ok(Brief { tokens: count_tokens(&text), text, language: self.language, lines });
+                return Ok(Brief {
+                    tokens: count_tokens(&text),
+                    text,
+                    language: self.language,
+                    lines,
+                });
             }
             if !has_request || !page.give_back() {
-                let least =
-                    format!("{frame}\n\n## Last request\n- [00] “{}” ", wanted.map_or("", |item| &item.parts[0].text));
-                return Err(Error::NoRoom { tokens: count_tokens(&least), chars: least.chars().count() });
+                let least = format!(
+                    "{frame}\n\n## Last request\n- [00] “{}” ",
+                    wanted.map_or("", |item| &item.parts[0].text)
+                );
+                return Err(Error::NoRoom {
+                    tokens: count_tokens(&least),
+                    chars: least.chars().count(),
+                });
             }
         }
     }
@@ -141,12 +170,20 @@ impl Chat {
     fn items(&self, request: &BriefRequest<'_>) -> Vec<Item> {
         let mut items = self.request_items();
         items.extend(self.progress_items());
-        items.extend(request.repository.iter().flat_map(|repository| self.repository_items(repository)));
+        items.extend(
+            request
+                .repository
+                .iter()
+                .flat_map(|repository| self.repository_items(repository)),
+        );
         if let Some(task) = request.task {
             let share = |whole: usize| whole.saturating_mul(Section::Evidence.share()) / 100;
             let limits = Limits {
                 budget_tokens: share(request.limits.budget_tokens).min(MAX_EVIDENCE_TOKENS),
-                max_chars: request.limits.max_chars.map(|cap| CharCap::Plain(share(cap.max()))),
+                max_chars: request
+                    .limits
+                    .max_chars
+                    .map(|cap| CharCap::Plain(share(cap.max()))),
             };
             items.extend(self.evidence_items(task, limits));
         }
@@ -156,25 +193,35 @@ impl Chat {
         edits::remove(&mut items, request.edits.removed, request.hidden);
         if request.purpose == Purpose::Recap {
             // A rule may stand in the very message that is also the goal or the last request.
-            for item in items.iter_mut().filter(|item| matches!(item.section, Section::Goal | Section::LastRequest)) {
-                let breaks_in =
-                    self.exchanges.iter().any(|exchange| exchange.breaks_in && Some(exchange.turn) == item.turn);
+            for item in items
+                .iter_mut()
+                .filter(|item| matches!(item.section, Section::Goal | Section::LastRequest))
+            {
+                let breaks_in = self
+                    .exchanges
+                    .iter()
+                    .any(|exchange| exchange.breaks_in && Some(exchange.turn) == item.turn);
                 item.parts.retain(|part| {
                     part.voice == Voice::User
-                        && (breaks_in || intent::intent_of(&part.text).0 >= intent::Intent::Correction)
+                        && (breaks_in
+                            || intent::intent_of(&part.text).0 >= intent::Intent::Correction)
                 });
                 item.parts.iter_mut().for_each(|part| part.needs = None);
                 item.section = Section::Rules;
             }
             items.retain(|item| {
-                matches!(item.section, Section::Rules | Section::Values | Section::Failing | Section::Repository)
+                matches!(
+                    item.section,
+                    Section::Rules | Section::Values | Section::Failing | Section::Repository
+                )
             });
         }
         items
     }
 
     fn head(&self, request: &BriefRequest<'_>) -> String {
-        let pick = |english: &'static str, chinese: &'static str| self.language.pick(english, chinese);
+        let pick =
+            |english: &'static str, chinese: &'static str| self.language.pick(english, chinese);
         let key = pick(
             "Quotes are verbatim: “…” is the user, → the assistant, [n] the user's nth message; later ones override earlier.",
             "引文均为原文：“…”是用户的话，→ 是助手的话，[n] 指用户的第 n 条消息；前后冲突时以靠后的为准。",
@@ -182,7 +229,10 @@ impl Chat {
         let earlier = if self.carried.is_empty() {
             ""
         } else {
-            pick(" [0] and [0.n] are from earlier chats.", "[0] 和 [0.n] 来自更早的对话。")
+            pick(
+                " [0] and [0.n] are from earlier chats.",
+                "[0] 和 [0.n] 来自更早的对话。",
+            )
         };
         if request.purpose == Purpose::Recap {
             let about = pick(
@@ -192,10 +242,18 @@ impl Chat {
             return format!("{about}{key}{earlier}");
         }
 
-        let line = |text: &str| start_of(&text.split_whitespace().collect::<Vec<_>>().join(" "), 200).into_owned();
-        let title = self.title.as_deref().map_or(String::new(), |title| format!(": {}", line(title)));
+        let line = |text: &str| {
+            start_of(&text.split_whitespace().collect::<Vec<_>>().join(" "), 200).into_owned()
+        };
+        let title = self
+            .title
+            .as_deref()
+            .map_or(String::new(), |title| format!(": {}", line(title)));
         let when = request.last_active.strftime("%Y-%m-%d %H:%M UTC");
-        let age = age(request.now.duration_since(request.last_active), self.language);
+        let age = age(
+            request.now.duration_since(request.last_active),
+            self.language,
+        );
         let folder = self.folder.as_deref().map(line);
         let about = match self.language {
             Language::English => format!(
@@ -217,7 +275,11 @@ impl Chat {
         format!(
             "{}{}{title}\n{about}{key}{earlier}{task}",
             pick(OPENINGS[0], OPENINGS[1]),
-            if request.client.is_empty() { pick("another chat", "另一个对话") } else { request.client }
+            if request.client.is_empty() {
+                pick("another chat", "另一个对话")
+            } else {
+                request.client
+            }
         )
     }
 
@@ -227,7 +289,10 @@ impl Chat {
         }
         let parts = || {
             items.iter().enumerate().flat_map(|(at, item)| {
-                item.parts.iter().zip(0..).map(move |(part, index)| (item, part, page.has((at, index))))
+                item.parts
+                    .iter()
+                    .zip(0..)
+                    .map(move |(part, index)| (item, part, page.has((at, index))))
             })
         };
         let mut quoted: Vec<usize> = parts()
@@ -243,17 +308,37 @@ impl Chat {
                 })
                 .count()
         };
-        let (total, pick) = (self.user_turns, |english, chinese| self.language.pick(english, chinese));
+        let (total, pick) = (self.user_turns, |english, chinese| {
+            self.language.pick(english, chinese)
+        });
         let counts = [
             (
                 total.saturating_sub(quoted.len()),
-                self.language.pick(format!(" of {total} user messages"), format!(" 条用户消息（共 {total} 条）")),
+                self.language.pick(
+                    format!(" of {total} user messages"),
+                    format!(" 条用户消息（共 {total} 条）"),
+                ),
             ),
-            (missing(Section::Rules), pick(" more of the rules", " 条规则").to_owned()),
-            (missing(Section::Values), pick(" of the values", " 个取值").to_owned()),
-            (missing(Section::Failing), pick(" of the failures", " 个失败").to_owned()),
-            (missing(Section::Todos), pick(" of the to-dos", " 个事项").to_owned()),
-            (missing(Section::Files), pick(" of the files", " 个文件").to_owned()),
+            (
+                missing(Section::Rules),
+                pick(" more of the rules", " 条规则").to_owned(),
+            ),
+            (
+                missing(Section::Values),
+                pick(" of the values", " 个取值").to_owned(),
+            ),
+            (
+                missing(Section::Failing),
+                pick(" of the failures", " 个失败").to_owned(),
+            ),
+            (
+                missing(Section::Todos),
+                pick(" of the to-dos", " 个事项").to_owned(),
+            ),
+            (
+                missing(Section::Files),
+                pick(" of the files", " 个文件").to_owned(),
+            ),
         ];
         let counts: String = counts
             .iter()
@@ -261,7 +346,10 @@ impl Chat {
             .map(|(count, what)| format!("{count}{what}{}", pick(", ", "、")))
             .collect();
         let unread = if self.is_abridged {
-            pick(" The chat is so long that its middle was only skimmed.", "对话太长，中间部分只读了一部分。")
+            pick(
+                " The chat is so long that its middle was only skimmed.",
+                "对话太长，中间部分只读了一部分。",
+            )
         } else {
             ""
         };
@@ -282,5 +370,8 @@ fn age(elapsed: SignedDuration, language: Language) -> String {
         minutes @ ..2880 => (minutes / 60, "hours", "小时"),
         minutes => (minutes / 1440, "days", "天"),
     };
-    language.pick(format!("{number} {english} ago"), format!("{number} {chinese}前"))
+    language.pick(
+        format!("{number} {english} ago"),
+        format!("{number} {chinese}前"),
+    )
 }

@@ -20,8 +20,9 @@ static VERDICT: LazyLock<Regex> = LazyLock::new(|| {
         r"(?m)^(?:--- )?FAIL(?:ED)?\b|^test result: FAILED|\b[1-9][0-9]* (?:failed|failing)\b|^error(?:\[E[0-9]+\])?: |: error TS[0-9]|^BUILD FAIL",
     )
 });
-static NAMES_TEST: LazyLock<Regex> =
-    LazyLock::new(|| cue_pattern(r"^(?:--- )?FAIL(?:ED)?\b[: \t]+\S|^[×✗✘●] |^\(fail\) |\.\.\. FAILED$"));
+static NAMES_TEST: LazyLock<Regex> = LazyLock::new(|| {
+    cue_pattern(r"^(?:--- )?FAIL(?:ED)?\b[: \t]+\S|^[×✗✘●] |^\(fail\) |\.\.\. FAILED$")
+});
 /// The forms in which tools give a reason.
 static REASON: LazyLock<Regex> = LazyLock::new(|| {
     cue_pattern(
@@ -38,9 +39,11 @@ static COLOUR: LazyLock<Regex> = LazyLock::new(|| cue_pattern(r"\x1b\[[0-9;?]*[A
 /// Whether a command failed. In a pipe or a list, the exit code is that of the last program only.
 pub(crate) fn has_failed(command: &str, is_error: bool, output: &str) -> bool {
     if is_error {
-        let ends_in_search = command
-            .rsplit_once('|')
-            .is_some_and(|(_, last)| ["grep ", "rg "].iter().any(|search| last.trim_start().starts_with(search)));
+        let ends_in_search = command.rsplit_once('|').is_some_and(|(_, last)| {
+            ["grep ", "rg "]
+                .iter()
+                .any(|search| last.trim_start().starts_with(search))
+        });
         return !ends_in_search || !error_lines(output).is_empty();
     }
 
@@ -51,9 +54,11 @@ pub(crate) fn has_failed(command: &str, is_error: bool, output: &str) -> bool {
 
 /// Whether a check's own exit code is hidden, and its output does not end by saying that it passed.
 pub(crate) fn hides_outcome(command: &str, output: &str) -> bool {
-    static HIDING: LazyLock<Regex> = LazyLock::new(|| cue_pattern(r"\| *(?:head|grep|rg|wc)\b|\|\| *(?:true|:|echo)"));
-    static PASSED: LazyLock<Regex> =
-        LazyLock::new(|| cue_pattern(r"(?mi)\b(?:passed|passing|0 fail|success)|^(?:ok|PASS)\b|^ *Finished "));
+    static HIDING: LazyLock<Regex> =
+        LazyLock::new(|| cue_pattern(r"\| *(?:head|grep|rg|wc)\b|\|\| *(?:true|:|echo)"));
+    static PASSED: LazyLock<Regex> = LazyLock::new(|| {
+        cue_pattern(r"(?mi)\b(?:passed|passing|0 fail|success)|^(?:ok|PASS)\b|^ *Finished ")
+    });
     HIDING.is_match(command)
         && invocations(command).iter().any(|run| run.check.is_some())
         && !PASSED.is_match(ending_of(output))
@@ -76,10 +81,19 @@ pub(crate) fn is_from_tests(error: &str) -> bool {
 pub(crate) fn error_lines(output: &str) -> String {
     let output = COLOUR.replace_all(output, "");
     // One line of a private key cannot be told for a secret once it is parted from the rest.
-    let is_blob = |line: &str| line.len() >= 40 && line.chars().all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c));
+    let is_blob = |line: &str| {
+        line.len() >= 40
+            && line
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c))
+    };
     let lines = || {
         let lines = output.split(['\n', '\r']).map(str::trim);
-        lines.filter(|line| line.contains(char::is_alphanumeric) && !is_blob(line) && !line.starts_with("Exit code "))
+        lines.filter(|line| {
+            line.contains(char::is_alphanumeric)
+                && !is_blob(line)
+                && !line.starts_with("Exit code ")
+        })
     };
     let choose = |is_wanted: &mut dyn FnMut(&str) -> bool| {
         let (mut chosen, mut rest) = (Vec::new(), lines().peekable());
@@ -96,15 +110,38 @@ pub(crate) fn error_lines(output: &str) -> String {
     let mut is_telling = |line: &str| {
         let names_test = NAMES_TEST.is_match(line);
         named += usize::from(names_test);
-        if names_test { named <= MAX_NAMING_LINES } else { REASON.is_match(line) }
+        if names_test {
+            named <= MAX_NAMING_LINES
+        } else {
+            REASON.is_match(line)
+        }
     };
     let is_harmless = |line: &str| {
-        let marks = ["(pass)", "--- PASS", "=== RUN", "... ok", "PASSED", "✓", "✔", " 0 failed", "+0x", "({0x"];
-        marks.iter().any(|mark| line.contains(mark)) || line.starts_with("at ") || line.starts_with("warning")
+        let marks = [
+            "(pass)",
+            "--- PASS",
+            "=== RUN",
+            "... ok",
+            "PASSED",
+            "✓",
+            "✔",
+            " 0 failed",
+            "+0x",
+            "({0x",
+        ];
+        marks.iter().any(|mark| line.contains(mark))
+            || line.starts_with("at ")
+            || line.starts_with("warning")
     };
-    let chosen = choose(&mut is_telling).or_else(|| choose(&mut |line| ERROR.is_match(line) && !is_harmless(line)));
-    let chosen = chosen.unwrap_or_else(|| lines().skip(lines().count().saturating_sub(2)).collect());
-    chosen.iter().map(|line| start_of(line, MAX_LINE_BYTES)).collect::<Vec<_>>().join("\n")
+    let chosen = choose(&mut is_telling)
+        .or_else(|| choose(&mut |line| ERROR.is_match(line) && !is_harmless(line)));
+    let chosen =
+        chosen.unwrap_or_else(|| lines().skip(lines().count().saturating_sub(2)).collect());
+    chosen
+        .iter()
+        .map(|line| start_of(line, MAX_LINE_BYTES))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[test]
@@ -118,13 +155,20 @@ fn the_reason_is_quoted_rather_than_whatever_mentions_an_error() {
             "warning: unused: error\nerror[E0308]: mismatched types\n --> a.rs:1:2",
             "error[E0308]: mismatched types\n--> a.rs:1:2",
         ),
-        ("--- FAIL: A\n--- FAIL: B\n--- FAIL: C\n  a_test.go:4: got 3", "--- FAIL: A\n--- FAIL: B\na_test.go:4: got 3"),
+        (
+            "--- FAIL: A\n--- FAIL: B\n--- FAIL: C\n  a_test.go:4: got 3",
+            "--- FAIL: A\n--- FAIL: B\na_test.go:4: got 3",
+        ),
         ("starting\nsh: yq: not found\ndone", "sh: yq: not found"),
         ("one\ntwo\nthree", "two\nthree"),
     ];
-    assert_eq!(cases.map(|(output, _)| error_lines(output)), cases.map(|(_, lines)| lines));
+    assert_eq!(
+        cases.map(|(output, _)| error_lines(output)),
+        cases.map(|(_, lines)| lines)
+    );
     assert!(
-        hides_outcome("cargo test 2>&1 | head -3", "running 4 tests") && !hides_outcome("pytest | head", "4 passed")
+        hides_outcome("cargo test 2>&1 | head -3", "running 4 tests")
+            && !hides_outcome("pytest | head", "4 passed")
     );
     assert!(!has_failed("cargo test | grep FAILED", true, "Exit code 1"));
 }

@@ -23,29 +23,56 @@ impl Chat {
     /// Marks the user's earlier words. Nothing is dropped, since this goes by wording alone.
     pub(super) fn mark_overruled(&self, items: &mut [Item]) {
         let mut reversals = Vec::new();
-        for (item, part) in items.iter().flat_map(|item| item.parts.iter().map(move |part| (item, part))) {
-            let Some(turn) = item.turn.filter(|&turn| turn > 0 && part.voice == Voice::User) else { continue };
+        for (item, part) in items
+            .iter()
+            .flat_map(|item| item.parts.iter().map(move |part| (item, part)))
+        {
+            let Some(turn) = item
+                .turn
+                .filter(|&turn| turn > 0 && part.voice == Voice::User)
+            else {
+                continue;
+            };
             for found in TAKES_BACK.captures_iter(&part.text) {
                 let is_name = |word: &str| {
-                    word.starts_with(char::is_uppercase) && !is_stop_word(&fold(word)) || !is_everyday_word(&fold(word))
+                    word.starts_with(char::is_uppercase) && !is_stop_word(&fold(word))
+                        || !is_everyday_word(&fold(word))
                 };
-                let thing = found.get(1).map(|thing| thing.as_str()).filter(|thing| is_name(thing));
+                let thing = found
+                    .get(1)
+                    .map(|thing| thing.as_str())
+                    .filter(|thing| is_name(thing));
                 let deed = found.get(2).or(found.get(3)).map(|deed| deed.as_str());
-                let bans = deed
-                    .into_iter()
-                    .flat_map(|deed| ["don't ", "do not ", "never ", "不要", "别"].map(|not| format!("{not}{deed}")));
-                reversals.extend(thing.map(fold).into_iter().chain(bans).map(|words| (turn, words)));
+                let bans = deed.into_iter().flat_map(|deed| {
+                    ["don't ", "do not ", "never ", "不要", "别"].map(|not| format!("{not}{deed}"))
+                });
+                reversals.extend(
+                    thing
+                        .map(fold)
+                        .into_iter()
+                        .chain(bans)
+                        .map(|words| (turn, words)),
+                );
             }
         }
         reversals.drain(..reversals.len().saturating_sub(200));
-        for item in items.iter_mut().filter(|item| item.section != Section::Stopped && !reversals.is_empty()) {
-            for part in item.parts.iter_mut().filter(|part| part.voice == Voice::User && part.remark.is_empty()) {
+        for item in items
+            .iter_mut()
+            .filter(|item| item.section != Section::Stopped && !reversals.is_empty())
+        {
+            for part in item
+                .parts
+                .iter_mut()
+                .filter(|part| part.voice == Voice::User && part.remark.is_empty())
+            {
                 let text = fold(&part.text);
-                let later = reversals
-                    .iter()
-                    .find(|(turn, words)| item.turn < Some(*turn) && super::values::holds(&text, words));
+                let later = reversals.iter().find(|(turn, words)| {
+                    item.turn < Some(*turn) && super::values::holds(&text, words)
+                });
                 if let Some((turn, _)) = later.filter(|_| !TAKES_BACK.is_match(&part.text)) {
-                    part.remark = self.language.pick(format!(" (but see [{turn}])"), format!("（但见 [{turn}]）"));
+                    part.remark = self
+                        .language
+                        .pick(format!(" (but see [{turn}])"), format!("（但见 [{turn}]）"));
                 }
             }
         }

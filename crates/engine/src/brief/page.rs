@@ -62,7 +62,10 @@ impl Part {
     }
 
     pub(super) fn essential(self) -> Self {
-        Self { is_essential: true, ..self }
+        Self {
+            is_essential: true,
+            ..self
+        }
     }
 }
 
@@ -83,12 +86,23 @@ pub(super) struct Item {
 
 impl Item {
     pub(super) fn new(section: Section, turn: Option<usize>, parts: Vec<Part>) -> Self {
-        Self { section, turn, earlier_place: 0, urgency: turn.unwrap_or_default(), lead: String::new(), parts }
+        Self {
+            section,
+            turn,
+            earlier_place: 0,
+            urgency: turn.unwrap_or_default(),
+            lead: String::new(),
+            parts,
+        }
     }
 
     /// An essential line of our own.
     pub(super) fn note(section: Section, turn: Option<usize>, text: impl Into<String>) -> Self {
-        Self::new(section, turn, vec![Part::new(Voice::Plain, text, 7.0).essential()])
+        Self::new(
+            section,
+            turn,
+            vec![Part::new(Voice::Plain, text, 7.0).essential()],
+        )
     }
 
     /// Stands for it in an edit, when it quotes no line of the chat.
@@ -117,7 +131,10 @@ impl Add for Size {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { tokens: self.tokens + other.tokens, width: self.width + other.width }
+        Self {
+            tokens: self.tokens + other.tokens,
+            width: self.width + other.width,
+        }
     }
 }
 
@@ -166,17 +183,35 @@ impl<'a> Page<'a> {
         self.discussion_percent = discussion_percent;
         let items = self.items;
         let part = |(item, part): PartId| &items[item].parts[part];
-        let ids = items.iter().enumerate().flat_map(|(at, item)| (0..item.parts.len()).map(move |part| (at, part)));
-        let mut ids: Vec<PartId> =
-            ids.filter(|&id| part(id).worth >= MIN_WORTH || part(id).is_essential || part(id).is_pinned).collect();
+        let ids = items
+            .iter()
+            .enumerate()
+            .flat_map(|(at, item)| (0..item.parts.len()).map(move |part| (at, part)));
+        let mut ids: Vec<PartId> = ids
+            .filter(|&id| {
+                part(id).worth >= MIN_WORTH || part(id).is_essential || part(id).is_pinned
+            })
+            .collect();
 
-        let mut essentials: Vec<PartId> = ids.iter().copied().filter(|&id| part(id).is_essential).collect();
+        let mut essentials: Vec<PartId> = ids
+            .iter()
+            .copied()
+            .filter(|&id| part(id).is_essential)
+            .collect();
         // Every section gets its first line before any gets its second.
-        essentials.sort_by_key(|&(item, _)| (items[item].section, std::cmp::Reverse(items[item].urgency)));
-        let by_section: Vec<&[PartId]> = essentials.chunk_by(|a, b| items[a.0].section == items[b.0].section).collect();
+        essentials.sort_by_key(|&(item, _)| {
+            (items[item].section, std::cmp::Reverse(items[item].urgency))
+        });
+        let by_section: Vec<&[PartId]> = essentials
+            .chunk_by(|a, b| items[a.0].section == items[b.0].section)
+            .collect();
         let firsts = || by_section.iter().map(|section| section[0]);
         let pins = ids.iter().copied().filter(|&id| part(id).is_pinned);
-        firsts().take(1).chain(pins).chain(firsts()).for_each(|id| _ = self.take(id, 100));
+        firsts()
+            .take(1)
+            .chain(pins)
+            .chain(firsts())
+            .for_each(|id| _ = self.take(id, 100));
         for section in by_section {
             self.take_all(section, items[section[0].0].section.share());
         }
@@ -189,7 +224,11 @@ impl<'a> Page<'a> {
     fn take_all(&mut self, ids: &[PartId], percent: usize) {
         let mut misses = 0;
         for &id in ids {
-            misses = if self.take(id, percent) { 0 } else { misses + 1 };
+            misses = if self.take(id, percent) {
+                0
+            } else {
+                misses + 1
+            };
             if misses > MAX_MISSES {
                 break;
             }
@@ -201,8 +240,11 @@ impl<'a> Page<'a> {
     fn take(&mut self, (at, index): PartId, percent: usize) -> bool {
         let item = &self.items[at];
         let part = &item.parts[index];
-        let is_quoted = matches!(part.voice, Voice::User | Voice::Assistant) && !item.section.keeps_lines();
-        if self.is_taken.contains(&(at, index)) || (is_quoted && self.said.contains(part.text.as_str())) {
+        let is_quoted =
+            matches!(part.voice, Voice::User | Voice::Assistant) && !item.section.keeps_lines();
+        if self.is_taken.contains(&(at, index))
+            || (is_quoted && self.said.contains(part.text.as_str()))
+        {
             return true;
         }
         let new: Vec<usize> = part
@@ -220,14 +262,30 @@ impl<'a> Page<'a> {
             text += &item.opening();
         }
         for part in new.iter().map(|&part| &item.parts[part]) {
-            text.extend([if part.voice == Voice::Asked { self.asked().0 } else { " / " }, &part.text, &part.remark]);
+            text.extend([
+                if part.voice == Voice::Asked {
+                    self.asked().0
+                } else {
+                    " / "
+                },
+                &part.text,
+                &part.remark,
+            ]);
         }
         let size = self.size_of(&text);
-        let in_section = self.sections.get(&item.section).copied().unwrap_or_default() + size;
+        let in_section = self
+            .sections
+            .get(&item.section)
+            .copied()
+            .unwrap_or_default()
+            + size;
         if !self.fits(self.used + size, 100) || !self.fits(in_section, percent) {
             return false;
         }
-        if item.section == Section::Discussion && !part.is_pinned && !self.fits(in_section, self.discussion_percent) {
+        if item.section == Section::Discussion
+            && !part.is_pinned
+            && !self.fits(in_section, self.discussion_percent)
+        {
             return true;
         }
         self.used = self.used + size;
@@ -242,13 +300,19 @@ impl<'a> Page<'a> {
     }
 
     fn size_of(&self, text: &str) -> Size {
-        Size { tokens: count_tokens(text), width: self.limits.max_chars.map_or(0, |cap| cap.width(text)) }
+        Size {
+            tokens: count_tokens(text),
+            width: self.limits.max_chars.map_or(0, |cap| cap.width(text)),
+        }
     }
 
     fn fits(&self, size: Size, percent: usize) -> bool {
         let share = |whole: usize| whole.saturating_mul(percent) / 100;
         size.tokens <= share(self.limits.budget_tokens)
-            && self.limits.max_chars.is_none_or(|cap| size.width <= share(cap.max()))
+            && self
+                .limits
+                .max_chars
+                .is_none_or(|cap| size.width <= share(cap.max()))
     }
 
     /// Gives back the part that was taken last, since sizes do not add up exactly.
@@ -265,14 +329,28 @@ impl<'a> Page<'a> {
         let (mut text, mut starts) = (String::new(), Vec::new());
         for section in Section::all() {
             let mut heading = Some(format!("\n\n## {}", section.heading(self.language)));
-            for (at, item) in self.items.iter().enumerate().filter(|(_, item)| item.section == section) {
-                let kept = item.parts.iter().enumerate().filter(|&(part, _)| self.has((at, part)));
+            for (at, item) in self
+                .items
+                .iter()
+                .enumerate()
+                .filter(|(_, item)| item.section == section)
+            {
+                let kept = item
+                    .parts
+                    .iter()
+                    .enumerate()
+                    .filter(|&(part, _)| self.has((at, part)));
                 let (indices, kept): (Vec<usize>, Vec<&Part>) = kept.unzip();
                 if !kept.is_empty() {
                     text.extend(heading.take());
                     text += &item.opening();
                     let offsets = self.write_parts(&kept, section, &mut text);
-                    starts.extend(offsets.into_iter().zip(indices).map(|(offset, index)| (offset, (at, index))));
+                    starts.extend(
+                        offsets
+                            .into_iter()
+                            .zip(indices)
+                            .map(|(offset, index)| (offset, (at, index))),
+                    );
                 }
             }
         }
@@ -280,7 +358,8 @@ impl<'a> Page<'a> {
     }
 
     fn asked(&self) -> (&'static str, &'static str) {
-        self.language.pick((" (answering: ", ")"), ("（回答的是：", "）"))
+        self.language
+            .pick((" (answering: ", ")"), ("（回答的是：", "）"))
     }
 
     fn write_parts(&self, parts: &[&Part], section: Section, text: &mut String) -> Vec<usize> {

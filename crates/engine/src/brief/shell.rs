@@ -5,14 +5,16 @@ const INCIDENTAL: &str = "[ [[ awk basename cat cd cut date diff dirname do done
     find for get-childitem get-content grep head if jq kill less ls lsof nl pgrep pkill popd printf ps pushd pwd read readlink realpath rg \
     sed select-string set sleep sort source stat tail tee test then tr tree true type uniq wc which while xargs";
 /// Words that stand before the program that matters.
-const LAUNCHERS: &str = "sudo time timeout npx bunx uvx uv poetry pipenv bundle exec run python python3 -m";
+const LAUNCHERS: &str =
+    "sudo time timeout npx bunx uvx uv poetry pipenv bundle exec run python python3 -m";
 
 /// With one of these a program describes its work and does not do it.
-const DRY_FLAGS: &str = "--help --version --collect-only --co --no-run --list --listTests --dry-run";
+const DRY_FLAGS: &str =
+    "--help --version --collect-only --co --no-run --list --listTests --dry-run";
 /// These pick some of the tests, by the word after them or by themselves.
-const PICKING_FLAGS: &str =
-    "-k -m -t -g -p -run --grep --filter --package --test --bin --testPathPattern --testNamePattern --tests --project";
-const NARROWING_FLAGS: &str = "--lib --doc --bins --lf --last-failed --changed --onlyChanged -short";
+const PICKING_FLAGS: &str = "-k -m -t -g -p -run --grep --filter --package --test --bin --testPathPattern --testNamePattern --tests --project";
+const NARROWING_FLAGS: &str =
+    "--lib --doc --bins --lf --last-failed --changed --onlyChanged -short";
 /// As an argument, each of these means everything or nothing.
 const UNNARROWING: &str = " . ./... run exec compose auto short long line test tests spec";
 /// A project's own task of some kind stands for whatever tool it runs.
@@ -36,7 +38,8 @@ const CHECKS: [(Check, &str); 4] = [
 ];
 
 fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    list.split(' ')
+        .any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 /// One program's run within a command line.
@@ -57,7 +60,12 @@ impl Invocation<'_> {
         let is_within = |wide: &&str| {
             let wide = wide.trim_start_matches("./").trim_end_matches(['.', '/']);
             let is_below = |rest: &str| rest.is_empty() || rest.starts_with(['/', ':']);
-            failed.targets.iter().any(|narrow| narrow.trim_start_matches("./").strip_prefix(wide).is_some_and(is_below))
+            failed.targets.iter().any(|narrow| {
+                narrow
+                    .trim_start_matches("./")
+                    .strip_prefix(wide)
+                    .is_some_and(is_below)
+            })
         };
         let is_elsewhere = self
             .folder
@@ -68,11 +76,14 @@ impl Invocation<'_> {
             _ if is_elsewhere => false,
             None => {
                 self.name == failed.name
-                    && (matches!(program, "git" | "gh") || self.targets.first() == failed.targets.first())
+                    && (matches!(program, "git" | "gh")
+                        || self.targets.first() == failed.targets.first())
             }
             Some(_) if self.name == failed.name => self.targets.iter().all(is_within),
             // These compile whatever they test or check.
-            Some(Check::Build) if program == failed.name.0 && matches!(program, "cargo" | "go" | "dotnet") => {
+            Some(Check::Build)
+                if program == failed.name.0 && matches!(program, "cargo" | "go" | "dotnet") =>
+            {
                 self.check.is_some()
             }
             Some(_) if is_listed(NODE_TOOLS, program) => {
@@ -93,8 +104,14 @@ pub(crate) fn invocations(command: &str) -> Vec<Invocation<'_>> {
     while !rest.is_empty() {
         // What follows `<<` is a document, up to the line that repeats its first word.
         let (code, document) = rest.split_once("<<").unwrap_or((rest, ""));
-        let end = document.split_whitespace().next().unwrap_or_default().trim_matches(['-', '\'', '"']);
-        rest = document.split_once(&format!("\n{end}\n")).map_or("", |(_, after)| after.trim_start_matches([')', '"']));
+        let end = document
+            .split_whitespace()
+            .next()
+            .unwrap_or_default()
+            .trim_matches(['-', '\'', '"']);
+        rest = document
+            .split_once(&format!("\n{end}\n"))
+            .map_or("", |(_, after)| after.trim_start_matches([')', '"']));
         let mut quote = None;
         let parts = code.split(|c: char| {
             match quote {
@@ -107,7 +124,11 @@ pub(crate) fn invocations(command: &str) -> Vec<Invocation<'_>> {
         for part in parts {
             let entered = part.trim_start_matches([' ', '(']).strip_prefix("cd ");
             folder = entered
-                .map(|path| path.trim_matches([' ', '"', '\'']).trim_start_matches("./").trim_end_matches('/'))
+                .map(|path| {
+                    path.trim_matches([' ', '"', '\''])
+                        .trim_start_matches("./")
+                        .trim_end_matches('/')
+                })
                 .or(folder);
             found.extend(invocation(part, folder));
         }
@@ -116,58 +137,96 @@ pub(crate) fn invocations(command: &str) -> Vec<Invocation<'_>> {
 }
 
 fn check_of(word: &str) -> Option<Check> {
-    let names = |(_, names): &&(Check, &str)| word.split([':', '-', '_', '.']).any(|part| is_listed(names, part));
+    let names = |(_, names): &&(Check, &str)| {
+        word.split([':', '-', '_', '.'])
+            .any(|part| is_listed(names, part))
+    };
     CHECKS.iter().find(names).map(|&(check, _)| check)
 }
 
 fn invocation<'a>(part: &'a str, folder: Option<&'a str>) -> Option<Invocation<'a>> {
     let is_prelude = |word: &&str| {
-        word.contains('=') || is_listed(LAUNCHERS, word) || word.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+        word.contains('=')
+            || is_listed(LAUNCHERS, word)
+            || word.starts_with(|c: char| c.is_ascii_digit() || c == '-')
     };
-    let mut words = part.split_whitespace().map(|word| word.trim_matches(['(', ')', '"', '\''])).skip_while(is_prelude);
+    let mut words = part
+        .split_whitespace()
+        .map(|word| word.trim_matches(['(', ')', '"', '\'']))
+        .skip_while(is_prelude);
     let program = words.next()?.rsplit(['/', '\\']).next()?;
     if !program.starts_with(char::is_alphabetic) || is_listed(INCIDENTAL, program) {
         return None;
     }
-    let is_chore = matches!(program, "git" | "gh" | "mkdir" | "rm" | "cp" | "mv" | "touch" | "chmod");
+    let is_chore = matches!(
+        program,
+        "git" | "gh" | "mkdir" | "rm" | "cp" | "mv" | "touch" | "chmod"
+    );
     let (mut subcommand, mut targets) = ("", Vec::new());
     let mut wants_subcommand = check_of(program).is_none_or(|check| check == Check::Build);
     while let Some(word) = words.next() {
-        let (flag, value) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
-        let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || ":-_".contains(c))
+        let (flag, value) = word
+            .split_once('=')
+            .map_or((word, None), |(flag, value)| (flag, Some(value)));
+        let is_plain = word
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || ":-_".contains(c))
             && !matches!(word, "" | "run" | "exec");
         // In a container, the program that matters comes later.
-        let is_contained =
-            matches!(program, "docker" | "podman") && check_of(word).is_some() && check_of(subcommand).is_none();
+        let is_contained = matches!(program, "docker" | "podman")
+            && check_of(word).is_some()
+            && check_of(subcommand).is_none();
         match () {
             () if is_listed(DRY_FLAGS, flag) => return None,
-            () if is_listed(PICKING_FLAGS, flag) && !is_chore => targets.extend(value.or_else(|| words.next())),
+            () if is_listed(PICKING_FLAGS, flag) && !is_chore => {
+                targets.extend(value.or_else(|| words.next()))
+            }
             () if is_listed(NARROWING_FLAGS, flag) => targets.push(flag),
             () if word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {}
             () if word.ends_with('>') => _ = words.next(),
-            () if is_plain && (wants_subcommand || is_contained) => (subcommand, wants_subcommand) = (word, false),
-            () if word.contains(['>', '<']) || is_listed(UNNARROWING, word.trim_end_matches('/')) => {}
+            () if is_plain && (wants_subcommand || is_contained) => {
+                (subcommand, wants_subcommand) = (word, false)
+            }
+            () if word.contains(['>', '<'])
+                || is_listed(UNNARROWING, word.trim_end_matches('/')) => {}
             () => {
                 wants_subcommand = false;
                 targets.push(word);
             }
         }
     }
-    let check = check_of(subcommand).or(check_of(program)).filter(|_| !is_chore);
-    Some(Invocation { name: (program, subcommand), check, folder, targets })
+    let check = check_of(subcommand)
+        .or(check_of(program))
+        .filter(|_| !is_chore);
+    Some(Invocation {
+        name: (program, subcommand),
+        check,
+        folder,
+        targets,
+    })
 }
 
 #[test]
 fn a_later_run_covers_a_failure_only_if_it_is_as_wide() {
-    let covers = |passed, failed| invocations(passed).iter().any(|run| run.covers(&invocations(failed).pop().unwrap()));
+    let covers = |passed, failed| {
+        invocations(passed)
+            .iter()
+            .any(|run| run.covers(&invocations(failed).pop().unwrap()))
+    };
     for (passed, failed) in [
         ("cargo test", "cd api && cargo test retry 2>&1 | tail -5"),
         ("cargo test", "cargo build"),
         ("cargo test --workspace > out.txt", "cargo test -p api"),
-        ("go test ./store/...", "go test -v ./store/cache/... -run TestEvict"),
+        (
+            "go test ./store/...",
+            "go test -v ./store/cache/... -run TestEvict",
+        ),
         ("make test", "python -m pytest tests/test_a.py"),
         ("npm test", "npx jest"),
-        ("pytest tests/ -n 8 --timeout 60", "cat > t.py <<'EOF'\nimport a; b\nEOF\npytest"),
+        (
+            "pytest tests/ -n 8 --timeout 60",
+            "cat > t.py <<'EOF'\nimport a; b\nEOF\npytest",
+        ),
         ("git commit -m 'a; b'", "git commit -m \"test it\""),
     ] {
         assert!(covers(passed, failed), "{passed} after {failed}");

@@ -20,8 +20,14 @@ const MAX_OLD_VALUES: usize = 8;
 
 /// The `key = value` of a bullet that we wrote, unless it was in doubt.
 pub(super) fn assignment_in(bullet: &str) -> Option<&str> {
-    let end = WAS.iter().find_map(|was| bullet.rfind(was)).unwrap_or(bullet.len());
-    DOUBTED.iter().all(|doubted| !bullet.contains(doubted)).then_some(&bullet[..end])
+    let end = WAS
+        .iter()
+        .find_map(|was| bullet.rfind(was))
+        .unwrap_or(bullet.len());
+    DOUBTED
+        .iter()
+        .all(|doubted| !bullet.contains(doubted))
+        .then_some(&bullet[..end])
 }
 
 /// A fact as it stands: the statement that holds, and those that it replaced.
@@ -44,7 +50,9 @@ struct Change {
 /// Whether `words` stand in `text` on their own, not within a longer word.
 pub(super) fn holds(text: &str, words: &str) -> bool {
     let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_ascii_alphanumeric());
-    let is_whole = |(at, _)| is_edge(text[..at].chars().last()) && is_edge(text[at + words.len()..].chars().next());
+    let is_whole = |(at, _)| {
+        is_edge(text[..at].chars().last()) && is_edge(text[at + words.len()..].chars().next())
+    };
     text.contains(words) && text.match_indices(words).any(is_whole)
 }
 
@@ -53,9 +61,15 @@ impl Change {
     fn outdates(&self, part: &Part, text: &str, words: &OnceCell<Vec<String>>) -> bool {
         let is_about_it = |&line: &usize| {
             part.segment == Some(line)
-                || words.get_or_init(|| terms(&part.text)).iter().any(|term| self.key.contains(term))
+                || words
+                    .get_or_init(|| terms(&part.text))
+                    .iter()
+                    .any(|term| self.key.contains(term))
         };
-        self.old.iter().any(|(old, line)| holds(text, old) && is_about_it(line)) && !holds(text, &self.value)
+        self.old
+            .iter()
+            .any(|(old, line)| holds(text, old) && is_about_it(line))
+            && !holds(text, &self.value)
     }
 }
 
@@ -73,8 +87,17 @@ impl Chat {
             turn.is_human() && (turn.is_short || self.turn_at(segment) == 0)
         };
         let standing = |fact: &'a Fact| {
-            let Fact { past, value, sources, origin, .. } = fact;
-            let mut told: Vec<(&str, usize)> = past.iter().map(|(value, segment)| (value.as_str(), *segment)).collect();
+            let Fact {
+                past,
+                value,
+                sources,
+                origin,
+                ..
+            } = fact;
+            let mut told: Vec<(&str, usize)> = past
+                .iter()
+                .map(|(value, segment)| (value.as_str(), *segment))
+                .collect();
             told.push((value, sources[0]));
             told.retain(|&(value, segment)| {
                 let line = history.body(segment);
@@ -89,13 +112,24 @@ impl Chat {
             });
             // "Use the other one" can change a value only if the user has spoken of its key.
             let key = terms(&fact.key);
-            let names_key =
-                |segment: usize| key.is_empty() || terms(history.body(segment)).iter().any(|term| key.contains(term));
-            told.iter().find(|&&(_, segment)| is_typed(segment) && names_key(segment))?;
+            let names_key = |segment: usize| {
+                key.is_empty()
+                    || terms(history.body(segment))
+                        .iter()
+                        .any(|term| key.contains(term))
+            };
+            told.iter()
+                .find(|&&(_, segment)| is_typed(segment) && names_key(segment))?;
             let users = told.iter().rposition(|&(_, segment)| is_typed(segment))?;
             // An assistant that repeats a value which the user has replaced changes nothing.
-            let is_echo = |value: &str| told[..users].iter().any(|(old, _)| old.eq_ignore_ascii_case(value));
-            let current = (users + 1..told.len()).rfind(|&at| !is_echo(told[at].0)).unwrap_or(users);
+            let is_echo = |value: &str| {
+                told[..users]
+                    .iter()
+                    .any(|(old, _)| old.eq_ignore_ascii_case(value))
+            };
+            let current = (users + 1..told.len())
+                .rfind(|&at| !is_echo(told[at].0))
+                .unwrap_or(users);
             let (value, segment) = told[current];
             told.retain(|(old, _)| !old.eq_ignore_ascii_case(value));
             let is_worth_a_line = match origin {
@@ -103,9 +137,20 @@ impl Chat {
                 Origin::Listed | Origin::Prose => !told.is_empty() || self.turn_at(segment) == 0,
                 Origin::Faint => false,
             };
-            is_worth_a_line.then_some(Standing { fact, value, segment, replaced: told })
+            is_worth_a_line.then_some(Standing {
+                fact,
+                value,
+                segment,
+                replaced: told,
+            })
         };
-        let mut standings: Vec<Standing> = self.analysis.ledger.facts.iter().filter_map(standing).collect();
+        let mut standings: Vec<Standing> = self
+            .analysis
+            .ledger
+            .facts
+            .iter()
+            .filter_map(standing)
+            .collect();
         standings.sort_by_key(|standing| std::cmp::Reverse(standing.segment));
         standings.truncate(MAX_VALUES);
         standings
@@ -120,36 +165,55 @@ impl Chat {
             .filter(|standing| !standing.replaced.is_empty())
             .map(|standing| self.change(standing, removed.contains(&standing.segment)))
             .collect();
-        let quoting = items
-            .iter_mut()
-            .filter(|item| item.turn.is_some() && item.section != Section::Failing && !changed.is_empty());
-        for part in quoting.flat_map(|item| &mut item.parts).filter(|part| part.remark.is_empty()) {
+        let quoting = items.iter_mut().filter(|item| {
+            item.turn.is_some() && item.section != Section::Failing && !changed.is_empty()
+        });
+        for part in quoting
+            .flat_map(|item| &mut item.parts)
+            .filter(|part| part.remark.is_empty())
+        {
             let (text, words) = (fold(&part.text), OnceCell::new());
-            if let Some(change) = changed.iter().find(|change| change.outdates(part, &text, &words)) {
+            if let Some(change) = changed
+                .iter()
+                .find(|change| change.outdates(part, &text, &words))
+            {
                 part.remark = change.remark.clone();
                 part.worth *= 0.2;
             }
         }
 
-        let doubted = self
-            .carried
-            .iter()
-            .filter(|(section, bullet)| *section == Section::Values && assignment_in(bullet).is_none());
-        let is_restated =
-            |bullet: &str| standings.iter().any(|known| bullet.starts_with(&format!("{} = ", known.fact.key)));
+        let doubted = self.carried.iter().filter(|(section, bullet)| {
+            *section == Section::Values && assignment_in(bullet).is_none()
+        });
+        let is_restated = |bullet: &str| {
+            standings
+                .iter()
+                .any(|known| bullet.starts_with(&format!("{} = ", known.fact.key)))
+        };
         items.extend(
             doubted
                 .filter(|(_, bullet)| !is_restated(bullet))
                 .map(|(_, bullet)| Item::note(Section::Values, Some(0), bullet)),
         );
-        for Standing { fact, value, segment, replaced } in standings.into_iter().rev() {
+        for Standing {
+            fact,
+            value,
+            segment,
+            replaced,
+        } in standings.into_iter().rev()
+        {
             let close = self.language.pick(")", "）");
             let is_telling = |&line: &usize| {
                 self.analysis.history.turn_of(line).is_human()
                     || fold(self.analysis.history.body(line)).contains(&fold(&fact.key))
             };
-            let doubt =
-                fact.doubts.iter().copied().rfind(is_telling).or(fact.rival).filter(|_| segment == fact.sources[0]);
+            let doubt = fact
+                .doubts
+                .iter()
+                .copied()
+                .rfind(is_telling)
+                .or(fact.rival)
+                .filter(|_| segment == fact.sources[0]);
             let remark = match (doubt, replaced.iter().rfind(|&&(_, old)| old < segment)) {
                 (Some(line), _) if removed.contains(&line) => {
                     format!("{}[{}]{close}", pick(DOUBTED), self.turn_at(line))
@@ -158,7 +222,9 @@ impl Chat {
                     let words = start_of(self.analysis.history.body(line), 300);
                     format!("{}[{}] {words}{close}", pick(DOUBTED), self.turn_at(line))
                 }
-                (None, Some((old, line))) if !removed.contains(line) => format!("{}{old}{close}", pick(WAS)),
+                (None, Some((old, line))) if !removed.contains(line) => {
+                    format!("{}{old}{close}", pick(WAS))
+                }
                 _ => String::new(),
             };
             let item = items.push_mut(Item::note(
@@ -170,50 +236,105 @@ impl Chat {
         }
     }
 
-    fn change(&self, Standing { fact, value, replaced, .. }: &Standing<'_>, is_withheld: bool) -> Change {
-        let old = replaced.iter().rev().take(MAX_OLD_VALUES).map(|&(old, segment)| (fold(old), segment));
-        let remark =
-            self.language.pick(format!(" ({} is now {value})", fact.key), format!("（{}现为 {value}）", fact.key));
-        let remark =
-            if is_withheld { self.language.pick(" (since changed)", "（后已更改）").to_owned() } else { remark };
-        Change { key: terms(&fact.key), value: fold(value), remark, old: old.collect() }
+    fn change(
+        &self,
+        Standing {
+            fact,
+            value,
+            replaced,
+            ..
+        }: &Standing<'_>,
+        is_withheld: bool,
+    ) -> Change {
+        let old = replaced
+            .iter()
+            .rev()
+            .take(MAX_OLD_VALUES)
+            .map(|&(old, segment)| (fold(old), segment));
+        let remark = self.language.pick(
+            format!(" ({} is now {value})", fact.key),
+            format!("（{}现为 {value}）", fact.key),
+        );
+        let remark = if is_withheld {
+            self.language
+                .pick(" (since changed)", "（后已更改）")
+                .to_owned()
+        } else {
+            remark
+        };
+        Change {
+            key: terms(&fact.key),
+            value: fold(value),
+            remark,
+            old: old.collect(),
+        }
     }
 
     /// The lines that the engine picks for a task within `limits`, by message.
     pub(super) fn evidence_items(&self, task: &str, limits: Limits) -> Vec<Item> {
         let history = &self.analysis.history;
-        let request = Request { limits, ..Request::new(task, 0) };
-        let Some(prepared) =
-            plan::select(&self.analysis, &request, &SHIPPED).ok().filter(|prepared| !prepared.nothing_matches)
+        let request = Request {
+            limits,
+            ..Request::new(task, 0)
+        };
+        let Some(prepared) = plan::select(&self.analysis, &request, &SHIPPED)
+            .ok()
+            .filter(|prepared| !prepared.nothing_matches)
         else {
-            let nothing = self.language.pick("No message has the task's words.", "没有与任务用词相符的消息。");
+            let nothing = self.language.pick(
+                "No message has the task's words.",
+                "没有与任务用词相符的消息。",
+            );
             return vec![Item::note(Section::Evidence, None, nothing)];
         };
         // Values and rules have sections of their own.
-        let records = prepared.records.iter().filter(|record| record.kind != RecordKind::State);
-        let mut items: Vec<Item> =
-            records.map(|record| Item::note(Section::Evidence, None, record.to_string())).collect();
-        let quotes: Vec<_> = prepared.quotes.iter().filter(|quote| quote.reason != Reason::Rule).collect();
+        let records = prepared
+            .records
+            .iter()
+            .filter(|record| record.kind != RecordKind::State);
+        let mut items: Vec<Item> = records
+            .map(|record| Item::note(Section::Evidence, None, record.to_string()))
+            .collect();
+        let quotes: Vec<_> = prepared
+            .quotes
+            .iter()
+            .filter(|quote| quote.reason != Reason::Rule)
+            .collect();
         let message_of = |segment: usize| history.segments[segment].turn;
         for quotes in quotes.chunk_by(|a, b| message_of(a.segment) == message_of(b.segment)) {
             let message = message_of(quotes[0].segment);
-            let voice = if history.turns[message].is_human() { Voice::User } else { Voice::Assistant };
+            let voice = if history.turns[message].is_human() {
+                Voice::User
+            } else {
+                Voice::Assistant
+            };
             let sentences = self.sentences_of(message);
-            let chosen =
-                sentences.iter().filter(|sentence| quotes.iter().any(|quote| quote.segment == sentence.segment));
+            let chosen = sentences
+                .iter()
+                .filter(|sentence| quotes.iter().any(|quote| quote.segment == sentence.segment));
             // The selection fills its room with neighbours, which here must yield to the rest of the brief.
-            let is_match = quotes.iter().any(|quote| quote.reason <= Reason::MatchesTask);
+            let is_match = quotes
+                .iter()
+                .any(|quote| quote.reason <= Reason::MatchesTask);
             let (least, worth) = if is_match { (1, 7.0) } else { (4, 3.5) };
             let is_telling = |sentence: &&Sentence| {
                 !sentence.is_prose
-                    || (substance(sentence.text) >= least && (voice == Voice::User || !is_narration(sentence.text)))
+                    || (substance(sentence.text) >= least
+                        && (voice == Voice::User || !is_narration(sentence.text)))
             };
             let parts = chosen.filter(is_telling).map(|sentence| Part {
                 is_essential: is_match || quotes[0].reason == Reason::NearMatch,
                 ..super::requests::quoted(voice, sentence, worth)
             });
-            let item = Item::new(Section::Evidence, Some(self.turns[message]), parts.collect());
-            items.push(Item { urgency: item.urgency + if is_match { self.user_turns } else { 0 }, ..item });
+            let item = Item::new(
+                Section::Evidence,
+                Some(self.turns[message]),
+                parts.collect(),
+            );
+            items.push(Item {
+                urgency: item.urgency + if is_match { self.user_turns } else { 0 },
+                ..item
+            });
         }
         items
     }

@@ -20,12 +20,16 @@ static ASKS_FOR_A_COUNT: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static ABOUT_A_PERSON: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?:times|often) (?:did|do|does|has|have|had) (?:I|he|she|they|[A-Z][a-z]+ [a-z]+ [a-z]+) |^[我他她][^们]")
+    pattern(
+        r"(?:times|often) (?:did|do|does|has|have|had) (?:I|he|she|they|[A-Z][a-z]+ [a-z]+ [a-z]+) |^[我他她][^们]",
+    )
 });
-static ABOUT_WORDS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)mention|appear|occur| say | said | word|提到|提及|出现|说[了过]"));
-static QUOTED: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"["“「『`]([^"”」』`]{1,80})["”」』`]|(?:^|\s)['‘]([^'’]{1,80})['’]"#));
+static ABOUT_WORDS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)mention|appear|occur| say | said | word|提到|提及|出现|说[了过]")
+});
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"["“「『`]([^"”」』`]{1,80})["”」』`]|(?:^|\s)['‘]([^'’]{1,80})['’]"#)
+});
 /// The words that ask for a count, as opposed to what is counted.
 static ASKING: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
@@ -43,28 +47,51 @@ static ASKING_IN_CHINESE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A count for each term that `task` asks about, if it asks how often.
 pub(crate) fn count_records(task: &str, history: &History) -> Vec<Record> {
-    let Some(asking) = ASKS_FOR_A_COUNT.find(task) else { return Vec::new() };
-    let quoted = QUOTED.captures_iter(task).map(|found| found.extract::<1>().1[0]);
-    let quoted: Vec<Record> = quoted.take(MAX_TERMS).map(|term| count(term, history)).collect();
+    let Some(asking) = ASKS_FOR_A_COUNT.find(task) else {
+        return Vec::new();
+    };
+    let quoted = QUOTED
+        .captures_iter(task)
+        .map(|found| found.extract::<1>().1[0]);
+    let quoted: Vec<Record> = quoted
+        .take(MAX_TERMS)
+        .map(|term| count(term, history))
+        .collect();
     if !quoted.is_empty() {
         return quoted;
     }
     // "How many times did Ana bake?" is about her life, and a count of words would mislead.
     let is_about_a_person = ABOUT_A_PERSON.is_match(task)
-        || history.speakers.iter().any(|name| Role::from_name(name).is_none() && task.contains(name));
+        || history
+            .speakers
+            .iter()
+            .any(|name| Role::from_name(name).is_none() && task.contains(name));
     if is_about_a_person && !ABOUT_WORDS.is_match(task) {
         return Vec::new();
     }
-    let question_end = task[asking.end()..].find(['?', '？', '\n']).map_or(task.len(), |at| asking.end() + at);
+    let question_end = task[asking.end()..]
+        .find(['?', '？', '\n'])
+        .map_or(task.len(), |at| asking.end() + at);
     let question_start = task[..asking.start()].rfind(". ").map_or(0, |at| at + 2);
     let question = ASKING_IN_CHINESE.replace_all(&task[question_start..question_end], ",");
     let mut records = Vec::new();
     for phrase in phrases(&question, history).iter().take(MAX_TERMS) {
         let words = phrase.join(" ");
         let asks_in_the_plural = asking.as_str().contains(&words);
-        let whole = count(words.strip_suffix('s').filter(|_| asks_in_the_plural).unwrap_or(&words), history);
+        let whole = count(
+            words
+                .strip_suffix('s')
+                .filter(|_| asks_in_the_plural)
+                .unwrap_or(&words),
+            history,
+        );
         if whole.sources.is_empty() && phrase.len() > 1 {
-            records.extend(phrase.iter().take(MAX_TERMS).map(|word| count(word, history)));
+            records.extend(
+                phrase
+                    .iter()
+                    .take(MAX_TERMS)
+                    .map(|word| count(word, history)),
+            );
         } else {
             records.push(whole);
         }
@@ -87,12 +114,23 @@ fn phrases<'a>(question: &'a str, history: &History) -> Vec<Vec<&'a str>> {
     let is_part = |c: char| is_word_char(c) || is_unspaced(c) || " _-.+#".contains(c);
     let is_filler = |word: &&str| {
         let folded = fold(word);
-        word.is_empty() || is_stop_word(&folded) || ASKING.contains(folded.as_str()) || history.labels.contains(*word)
+        word.is_empty()
+            || is_stop_word(&folded)
+            || ASKING.contains(folded.as_str())
+            || history.labels.contains(*word)
     };
     let mut found = Vec::new();
     for stretch in question.split(|c| !is_part(c)) {
-        let words: Vec<&str> = stretch.split(' ').map(|word| word.trim_matches(['.', '-'])).collect();
-        found.extend(words.split(is_filler).filter(|run| !run.is_empty()).map(<[_]>::to_vec));
+        let words: Vec<&str> = stretch
+            .split(' ')
+            .map(|word| word.trim_matches(['.', '-']))
+            .collect();
+        found.extend(
+            words
+                .split(is_filler)
+                .filter(|run| !run.is_empty())
+                .map(<[_]>::to_vec),
+        );
     }
     found
 }
@@ -113,28 +151,37 @@ fn is_ending_of(term: &str, ending: &str) -> bool {
 /// Counts `term` as a whole word or with an ending such as -s or -ed, ignoring ASCII case.
 fn count(term: &str, history: &History) -> Record {
     let text = history.text();
-    let finder =
-        AhoCorasick::builder().ascii_case_insensitive(true).build([term]).expect("one short pattern always builds");
+    let finder = AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .build([term])
+        .expect("one short pattern always builds");
     let joins = |edge: Option<char>, outside: Option<char>| {
         edge.is_some_and(is_word_char) && outside.is_some_and(|c| is_word_char(c) || c == '_')
     };
     let (mut total, mut lines) = (0, Vec::new());
     for found in finder.find_iter(text) {
         let after = &text[found.end()..];
-        let is_inside_a_word = joins(term.chars().next(), text[..found.start()].chars().next_back())
-            || joins(
-                term.chars().next_back(),
-                ["es", "s", "ed", "d", "ing"]
-                    .iter()
-                    .filter(|ending| is_ending_of(term, ending))
-                    .find_map(|ending| after.strip_prefix(ending).filter(|_| term.len() > 2))
-                    .unwrap_or(after)
-                    .chars()
-                    .next(),
-            );
-        let segment =
-            history.segments.get(history.segments.partition_point(|segment| segment.span.end <= found.start()));
-        if let Some(segment) = segment.filter(|segment| !is_inside_a_word && segment.body <= found.start()) {
+        let is_inside_a_word = joins(
+            term.chars().next(),
+            text[..found.start()].chars().next_back(),
+        ) || joins(
+            term.chars().next_back(),
+            ["es", "s", "ed", "d", "ing"]
+                .iter()
+                .filter(|ending| is_ending_of(term, ending))
+                .find_map(|ending| after.strip_prefix(ending).filter(|_| term.len() > 2))
+                .unwrap_or(after)
+                .chars()
+                .next(),
+        );
+        let segment = history.segments.get(
+            history
+                .segments
+                .partition_point(|segment| segment.span.end <= found.start()),
+        );
+        if let Some(segment) =
+            segment.filter(|segment| !is_inside_a_word && segment.body <= found.start())
+        {
             total += 1;
             lines.push(segment.label);
         }

@@ -50,16 +50,23 @@ impl Fact {
         let gist = |value: &str| {
             let marks = value.char_indices().filter(|&(at, c)| {
                 "$€£¥￥₹%％<>".contains(c)
-                    || ("-−".contains(c) && at <= 1 && !value[..at].ends_with(char::is_alphanumeric))
+                    || ("-−".contains(c)
+                        && at <= 1
+                        && !value[..at].ends_with(char::is_alphanumeric))
             });
-            (PhraseId::of(value.trim_start_matches("the ")), marks.map(|(_, c)| c).collect::<String>())
+            (
+                PhraseId::of(value.trim_start_matches("the ")),
+                marks.map(|(_, c)| c).collect::<String>(),
+            )
         };
         gist(&self.value) == gist(value)
     }
 
     /// The earlier statements that gave another value.
     pub(crate) fn replaced(&self) -> impl Iterator<Item = &(String, usize)> {
-        self.past.iter().filter(|(value, _)| !value.eq_ignore_ascii_case(&self.value))
+        self.past
+            .iter()
+            .filter(|(value, _)| !value.eq_ignore_ascii_case(&self.value))
     }
 
     /// Whether the value was put down as one, rather than read out of a sentence.
@@ -76,7 +83,10 @@ impl Fact {
         Record {
             later: self.doubts.iter().map(label).collect(),
             earlier: self.rival.as_ref().map(label),
-            replaced: self.replaced().map(|(value, segment)| (value.clone(), label(segment))).collect(),
+            replaced: self
+                .replaced()
+                .map(|(value, segment)| (value.clone(), label(segment)))
+                .collect(),
             ..Record::new(
                 RecordKind::State,
                 self.key.clone(),
@@ -114,12 +124,16 @@ impl Ledger {
     pub(super) fn replace(&mut self, id: FactId, value: &str, origin: Origin, segment: usize) {
         let fact = &mut self.facts[id];
         let before = std::mem::replace(&mut fact.value, value.to_owned());
-        fact.past.extend(fact.sources.first().map(|&source| (before, source)));
+        fact.past
+            .extend(fact.sources.first().map(|&source| (before, source)));
         (fact.origin, fact.sources, fact.rival) = (origin, vec![segment], None);
         fact.doubts.clear();
         if origin != Origin::Faint
             && value.len() >= 3
-            && !matches!(fold(value).as_str(), "true" | "false" | "yes" | "off" | "none")
+            && !matches!(
+                fold(value).as_str(),
+                "true" | "false" | "yes" | "off" | "none"
+            )
         {
             self.values.insert(&atoms(value), id);
         }
@@ -142,14 +156,16 @@ impl Ledger {
     pub(super) fn copy(&mut self, target: &str, source: &str, segment: usize) {
         let source = self.find(source).map(|id| &self.facts[id]);
         let value = source.map_or(UNKNOWN, |fact| &fact.value).to_owned();
-        let (mut behind, doubts, rival) =
-            source.map(|fact| (fact.sources.clone(), fact.doubts.clone(), fact.rival)).unwrap_or_default();
+        let (mut behind, doubts, rival) = source
+            .map(|fact| (fact.sources.clone(), fact.doubts.clone(), fact.rival))
+            .unwrap_or_default();
         if behind.len() == MAX_SOURCES {
             behind.remove(MAX_SOURCES - 2);
         }
         let id = self.set(target, &value, Origin::Assigned, segment);
         let fact = &mut self.facts[id];
-        fact.sources.extend(behind.into_iter().filter(|&source| source != segment));
+        fact.sources
+            .extend(behind.into_iter().filter(|&source| source != segment));
         (fact.doubts, fact.rival) = (doubts, rival);
     }
 
@@ -167,7 +183,11 @@ impl Ledger {
     pub(super) fn retract(&mut self, id: FactId, segment: usize) {
         self.doubt(id, segment);
         let fact = &mut self.facts[id];
-        fact.rival = fact.rival.or(fact.past.last().map(|&(_, source)| source).filter(|_| fact.sources[0] == segment));
+        fact.rival = fact.rival.or(fact
+            .past
+            .last()
+            .map(|&(_, source)| source)
+            .filter(|_| fact.sources[0] == segment));
     }
 
     /// Flags each value that comes later in the text than another but is dated before it, as in an
@@ -175,20 +195,28 @@ impl Ledger {
     pub(super) fn check_dates(&mut self, history: &History) {
         for fact in &mut self.facts {
             let day = |segment: usize| history.turn_of(segment).date;
-            let newest = fact.replaced().map(|&(_, segment)| segment).max_by_key(|&segment| day(segment));
-            fact.rival = fact
-                .rival
-                .or(newest.filter(|&segment| day(fact.sources[0]).is_some_and(|own| Some(own) < day(segment))));
+            let newest = fact
+                .replaced()
+                .map(|&(_, segment)| segment)
+                .max_by_key(|&segment| day(segment));
+            fact.rival = fact.rival.or(newest.filter(|&segment| {
+                day(fact.sources[0]).is_some_and(|own| Some(own) < day(segment))
+            }));
         }
     }
 
     /// Flags each value that follows another under a different title, since two pages or keys may speak of two things.
     pub(super) fn check_titles(&mut self, history: &History) {
         let title = |segment: usize| history.title_of(history.turn_of(segment));
-        for fact in self.facts.iter_mut().filter(|fact| !title(fact.sources[0]).is_empty()) {
+        for fact in self
+            .facts
+            .iter_mut()
+            .filter(|fact| !title(fact.sources[0]).is_empty())
+        {
             let before = fact.replaced().last().map(|&(_, segment)| segment);
             fact.rival =
-                fact.rival.or(before.filter(|&segment| !["", title(fact.sources[0])].contains(&title(segment))));
+                fact.rival.or(before
+                    .filter(|&segment| !["", title(fact.sources[0])].contains(&title(segment))));
         }
     }
 
@@ -200,14 +228,25 @@ impl Ledger {
             self.keys.insert(&atoms, id);
         }
         for start in ending_starts(key, &atoms) {
-            let keys = self.endings.entry(PhraseId::of_atoms(&atoms[start..])).or_default();
+            let keys = self
+                .endings
+                .entry(PhraseId::of_atoms(&atoms[start..]))
+                .or_default();
             if keys.len() == MAX_KEYS_PER_ENDING {
                 keys.remove(0);
             }
             keys.push(id);
         }
         let (value, sources, doubts, past) = Default::default();
-        self.facts.push(Fact { key: key.to_owned(), value, origin: Origin::Prose, sources, doubts, rival: None, past });
+        self.facts.push(Fact {
+            key: key.to_owned(),
+            value,
+            origin: Origin::Prose,
+            sources,
+            doubts,
+            rival: None,
+            past,
+        });
         id
     }
 
@@ -217,7 +256,10 @@ impl Ledger {
         for (id, fact) in self.facts.iter().enumerate() {
             outdated.extend(fact.replaced().map(|&(_, segment)| (segment, id)));
             outdated.extend(
-                fact.sources.first().filter(|_| !fact.is_certain() && fact.is_typed()).map(|&segment| (segment, id)),
+                fact.sources
+                    .first()
+                    .filter(|_| !fact.is_certain() && fact.is_typed())
+                    .map(|&segment| (segment, id)),
             );
         }
         outdated.sort_unstable();
@@ -234,34 +276,48 @@ impl Ledger {
         let mut found = self.values.find(text_atoms);
         found.retain(|&id| {
             let value = atoms(&self.facts[id].value);
-            !value.is_empty() && text_atoms.windows(value.len()).any(|window| window == value)
+            !value.is_empty()
+                && text_atoms
+                    .windows(value.len())
+                    .any(|window| window == value)
         });
         found
     }
 
     /// The facts of which `key` may be a short name: "port" for "staging port".
     pub(super) fn ending_in(&self, key: &str) -> &[FactId] {
-        self.endings.get(&PhraseId::of_atoms(&key_atoms(key))).map_or(&[], Vec::as_slice)
+        self.endings
+            .get(&PhraseId::of_atoms(&key_atoms(key)))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// The fact of which `key` may be a fuller name: "production database" for "database".
     pub(super) fn ending_of(&self, key: &str) -> Option<FactId> {
         let atoms = key_atoms(key);
-        ending_starts(key, &atoms).find_map(|start| self.ids.get(&PhraseId::of_atoms(&atoms[start..])).copied())
+        ending_starts(key, &atoms)
+            .find_map(|start| self.ids.get(&PhraseId::of_atoms(&atoms[start..])).copied())
     }
 }
 
 /// Where a key's endings start. One Chinese character is too short to be a name.
 fn ending_starts(key: &str, atoms: &[u64]) -> std::ops::Range<usize> {
-    1..atoms.len().saturating_sub(usize::from(!key.ends_with(|c: char| c.is_ascii()))).min(12)
+    1..atoms
+        .len()
+        .saturating_sub(usize::from(!key.ends_with(|c: char| c.is_ascii())))
+        .min(12)
 }
 
 /// "The port for the staging server" is the "staging server port".
 fn key_atoms(key: &str) -> Vec<u64> {
-    match [" of ", " for "].iter().find_map(|link| key.split_once(link)) {
-        Some((head, owner)) => {
-            [atoms(owner.trim_start_matches("the ").trim_start_matches("our ")), atoms(head)].concat()
-        }
+    match [" of ", " for "]
+        .iter()
+        .find_map(|link| key.split_once(link))
+    {
+        Some((head, owner)) => [
+            atoms(owner.trim_start_matches("the ").trim_start_matches("our ")),
+            atoms(head),
+        ]
+        .concat(),
         None => atoms(key),
     }
 }

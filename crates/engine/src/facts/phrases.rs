@@ -17,7 +17,9 @@ impl PhraseId {
     }
 
     pub(super) fn of_atoms(atoms: &[u64]) -> Self {
-        atoms.iter().fold(Self::default(), |id, &atom| id.then(atom))
+        atoms
+            .iter()
+            .fold(Self::default(), |id, &atom| id.then(atom))
     }
 
     fn then(self, atom: u64) -> Self {
@@ -76,9 +78,17 @@ impl Phrases {
                 if !self.prefixes.contains(&id) {
                     break;
                 }
-                longest = self.numbers.get(&id).map(|&number| (length, number)).or(longest);
+                longest = self
+                    .numbers
+                    .get(&id)
+                    .map(|&number| (length, number))
+                    .or(longest);
             }
-            found.extend(longest.map(|(_, number)| number).filter(|number| !found.contains(number)));
+            found.extend(
+                longest
+                    .map(|(_, number)| number)
+                    .filter(|number| !found.contains(number)),
+            );
             start += longest.map_or(1, |(length, _)| length);
         }
         found

@@ -28,8 +28,21 @@ pub struct Record {
 }
 
 impl Record {
-    pub(super) fn new(kind: RecordKind, subject: String, value: String, sources: Vec<Label>) -> Self {
-        Self { kind, subject, value, sources, later: Vec::new(), earlier: None, replaced: Vec::new() }
+    pub(super) fn new(
+        kind: RecordKind,
+        subject: String,
+        value: String,
+        sources: Vec<Label>,
+    ) -> Self {
+        Self {
+            kind,
+            subject,
+            value,
+            sources,
+            later: Vec::new(),
+            earlier: None,
+            replaced: Vec::new(),
+        }
     }
 
     pub(crate) fn is_certain(&self) -> bool {
@@ -41,7 +54,13 @@ impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { subject, value, .. } = self;
         let flag = if self.is_certain() { "" } else { "?" };
-        let list = |labels: &[Label]| labels.iter().map(Label::to_string).collect::<Vec<_>>().join(", ");
+        let list = |labels: &[Label]| {
+            labels
+                .iter()
+                .map(Label::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
         match self.kind {
             RecordKind::State => write!(f, "[STATE{flag}] {subject} = {value}")?,
             RecordKind::Path => write!(f, "[PATH{flag}] {subject} {value}")?,

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::prose::{Reader, Remark};
-use super::statements::{Statement, attempted_key, disclaims, is_discourse_label, is_environment, statements};
+use super::statements::{
+    Statement, attempted_key, disclaims, is_discourse_label, is_environment, statements,
+};
 use super::{FactId, Graph, Ledger, Origin};
 use crate::history::{History, Kind, Role, split_label};
 use crate::text::sentences::sentences;
@@ -16,7 +18,12 @@ pub(crate) fn replay(history: &History) -> (Ledger, Graph) {
         reader: Reader::default(),
         heading: Heading::None,
         sections: FxHashMap::default(),
-        has_several_people: history.speakers.iter().filter(|name| Role::from_name(name).is_none()).count() > 1,
+        has_several_people: history
+            .speakers
+            .iter()
+            .filter(|name| Role::from_name(name).is_none())
+            .count()
+            > 1,
     };
     for (index, segment) in history.segments.iter().enumerate() {
         let turn = &history.turns[segment.turn];
@@ -61,7 +68,11 @@ impl<'a> Replay<'a> {
         let turn = self.history.turn_of(segment);
         // A long reply is mostly advice, whose lists and sums are not the user's facts.
         let is_advice = !turn.is_human() && !turn.is_short;
-        let mut found = if is_advice && !sentence.contains('=') { Vec::new() } else { statements(sentence) };
+        let mut found = if is_advice && !sentence.contains('=') {
+            Vec::new()
+        } else {
+            statements(sentence)
+        };
         found.retain(|statement| match statement {
             Statement::List { key, .. } => !is_advice && !self.history.labels.contains(*key),
             Statement::Assign { key, value } => {
@@ -72,11 +83,16 @@ impl<'a> Replay<'a> {
         if found.is_empty() {
             self.heading = heading_of(sentence);
             // A line that starts out as an assignment to a known key, and is not one that we can read.
-            if let Some(id) = attempted_key(sentence).and_then(|key| self.ledger.find(key)).filter(|_| !is_advice) {
+            if let Some(id) = attempted_key(sentence)
+                .and_then(|key| self.ledger.find(key))
+                .filter(|_| !is_advice)
+            {
                 self.ledger.doubt(id, segment);
             }
-            let name =
-                turn.speaker.filter(|_| self.has_several_people).map(|speaker| self.history.speakers[speaker].as_str());
+            let name = turn
+                .speaker
+                .filter(|_| self.has_several_people)
+                .map(|speaker| self.history.speakers[speaker].as_str());
             let remark = Remark {
                 sentence,
                 segment,
@@ -90,12 +106,17 @@ impl<'a> Replay<'a> {
         }
         if let Some((environment, _)) = split_label(sentence).filter(|(label, _)| {
             is_environment(label)
-                && found.iter().all(|found| !matches!(found, Statement::List { key, .. } if key == label))
+                && found
+                    .iter()
+                    .all(|found| !matches!(found, Statement::List { key, .. } if key == label))
         }) {
             self.heading = Heading::Section(environment);
         }
-        if !matches!(self.heading, Heading::Introduction(words) | Heading::Section(words) if disclaims(words)) {
-            found.into_iter().for_each(|statement| self.apply(statement, segment));
+        if !matches!(self.heading, Heading::Introduction(words) | Heading::Section(words) if disclaims(words))
+        {
+            found
+                .into_iter()
+                .for_each(|statement| self.apply(statement, segment));
         }
     }
 
@@ -106,7 +127,11 @@ impl<'a> Replay<'a> {
             Statement::Edge { from, relation, to } => self.graph.add(from, relation, to, segment),
             Statement::Copy { target, source } => {
                 // "The script copies files" is a sentence, unless one of the two is a known key.
-                let is_known = self.ledger.find(source).or(self.ledger.find(target)).is_some();
+                let is_known = self
+                    .ledger
+                    .find(source)
+                    .or(self.ledger.find(target))
+                    .is_some();
                 let written = self.history.body(segment);
                 let looks_like_keys = !target.contains(' ')
                     && !source.contains(' ')
@@ -126,10 +151,15 @@ impl<'a> Replay<'a> {
     fn with_own_lead(&self, key: &'a str, segment: usize) -> &'a str {
         let body = self.history.body(segment);
         let longer = ["update ", "export "].iter().find_map(|lead| {
-            body.find(&format!("{lead}{key}")).map(|start| &body[start..start + lead.len() + key.len()])
+            body.find(&format!("{lead}{key}"))
+                .map(|start| &body[start..start + lead.len() + key.len()])
         });
-        let is_a_key = |longer: &&str| self.ledger.find(longer).is_some() || self.ledger.find(key).is_none();
-        longer.filter(|_| key.chars().all(|c| c.is_ascii_lowercase() || c == ' ')).filter(is_a_key).unwrap_or(key)
+        let is_a_key =
+            |longer: &&str| self.ledger.find(longer).is_some() || self.ledger.find(key).is_none();
+        longer
+            .filter(|_| key.chars().all(|c| c.is_ascii_lowercase() || c == ' '))
+            .filter(is_a_key)
+            .unwrap_or(key)
     }
 
     fn set(&mut self, key: &'a str, value: &str, origin: Origin, segment: usize) {
@@ -140,7 +170,10 @@ impl<'a> Replay<'a> {
         };
         let in_another_section = self.ledger.find(key).filter(|id| {
             let before = self.sections.remove(id);
-            before.is_some() && section.is_some() && before != section && !self.ledger.facts[*id].has_value(value)
+            before.is_some()
+                && section.is_some()
+                && before != section
+                && !self.ledger.facts[*id].has_value(value)
         });
         let id = match in_another_section {
             Some(id) => {
@@ -155,14 +188,19 @@ impl<'a> Replay<'a> {
 }
 
 fn heading_of(sentence: &str) -> Heading<'_> {
-    if let Some(name) = sentence.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+    if let Some(name) = sentence
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+    {
         return Heading::Section(name);
     }
     let Some(introduction) = sentence.trim_end_matches('*').strip_suffix([':', '：']) else {
         return Heading::None;
     };
     match split_label(sentence) {
-        Some((label, "")) if !label.contains(' ') && !is_discourse_label(label) => Heading::Section(label),
+        Some((label, "")) if !label.contains(' ') && !is_discourse_label(label) => {
+            Heading::Section(label)
+        }
         _ => Heading::Introduction(introduction.trim_matches(['*', '#', ' '])),
     }
 }

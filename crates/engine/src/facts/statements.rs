@@ -65,10 +65,13 @@ static STRUCTURING: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
 });
 
 static CODE_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    word_set("const let var int float def fn return assert elif else when unless say suppose assume try maybe check")
+    word_set(
+        "const let var int float def fn return assert elif else when unless say suppose assume try maybe check",
+    )
 });
 
-static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[-*+•·]\s+(?:\[[xX]\]\s+)?|[0-9]{1,3}(?:[.)]\s+|、))"));
+static BULLET: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:[-*+•·]\s+(?:\[[xX]\]\s+)?|[0-9]{1,3}(?:[.)]\s+|、))"));
 static KEY_LEAD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^(?:(?i:please|now|then|and|also|so|actually|set|update|export|the|our|new|current|final|updated),? +|现在|目前|然后|这个项目的? *|当前的?|请把|把|最新的?|新的)+",
@@ -90,21 +93,28 @@ fn first_word(label: &str) -> String {
 /// Whether `label:` introduces what follows, and so is neither a speaker nor a key.
 pub(crate) fn is_discourse_label(label: &str) -> bool {
     let first = first_word(label);
-    let is_alone_or_numbered =
-        label.split(' ').skip(1).all(|word| word.len() <= 1 || word.starts_with(char::is_numeric));
-    let closes_a_choice = ["answer", "decision", "verdict", "决定", "结论", "更新", "通知"]
-        .iter()
-        .any(|ending| fold(label).ends_with(ending));
+    let is_alone_or_numbered = label
+        .split(' ')
+        .skip(1)
+        .all(|word| word.len() <= 1 || word.starts_with(char::is_numeric));
+    let closes_a_choice = [
+        "answer", "decision", "verdict", "决定", "结论", "更新", "通知",
+    ]
+    .iter()
+    .any(|ending| fold(label).ends_with(ending));
     closes_a_choice
         || is_alone_or_numbered
-            && [&ANNOUNCING, &DISCLAIMING, &STRUCTURING].iter().any(|set| set.contains(first.as_str()))
+            && [&ANNOUNCING, &DISCLAIMING, &STRUCTURING]
+                .iter()
+                .any(|set| set.contains(first.as_str()))
 }
 
 /// Whether what follows `introduction` and a colon is an example, a proposal, a memory or an error message.
 pub(super) fn disclaims(introduction: &str) -> bool {
     introduction.ends_with("Error")
         || introduction.ends_with("Exception")
-        || (is_discourse_label(introduction) && DISCLAIMING.contains(first_word(introduction).as_str()))
+        || (is_discourse_label(introduction)
+            && DISCLAIMING.contains(first_word(introduction).as_str()))
         || ((introduction.contains(' ') || introduction.matches(is_unspaced).count() > 5)
             && !is_assertion(introduction))
 }
@@ -132,7 +142,9 @@ pub(crate) fn holds_statement(sentence: &str) -> bool {
 /// The statements of one sentence.
 pub(super) fn statements(sentence: &str) -> Vec<Statement<'_>> {
     let may_hold_one = sentence.contains(['=', '＝', ':', '：'])
-        || ["copies ", "]->", "复制"].iter().any(|mark| sentence.contains(mark));
+        || ["copies ", "]->", "复制"]
+            .iter()
+            .any(|mark| sentence.contains(mark));
     if !may_hold_one || sentence.ends_with(['?', '？']) {
         return Vec::new();
     }
@@ -156,7 +168,8 @@ fn parts(sentence: &str) -> Vec<&str> {
     let (mut start, mut depth, mut quoted, mut signs) = (0, 0_usize, false, 0);
     for (at, c) in sentence.char_indices() {
         let rest = &sentence[at + c.len_utf8()..];
-        let assignment_follows = || split_assignment(&rest[..rest.floor_char_boundary(MAX_KEY_CHARS)]).is_some();
+        let assignment_follows =
+            || split_assignment(&rest[..rest.floor_char_boundary(MAX_KEY_CHARS)]).is_some();
         let cuts = match c {
             '"' => {
                 quoted = !quoted;
@@ -200,8 +213,11 @@ fn read_part(part: &str, labels_left: usize) -> Vec<Statement<'_>> {
         if disclaims(introduction.trim_matches('*')) {
             return Vec::new();
         }
-        let announced =
-            if labels_left > 0 { read_part(rest.trim_start_matches('*'), labels_left - 1) } else { Vec::new() };
+        let announced = if labels_left > 0 {
+            read_part(rest.trim_start_matches('*'), labels_left - 1)
+        } else {
+            Vec::new()
+        };
         if !announced.is_empty() {
             return announced;
         }
@@ -210,20 +226,25 @@ fn read_part(part: &str, labels_left: usize) -> Vec<Statement<'_>> {
 }
 
 fn unwrap_code(text: &str) -> &str {
-    text.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).filter(|inner| !inner.contains('`')).unwrap_or(text)
+    text.strip_prefix('`')
+        .and_then(|rest| rest.strip_suffix('`'))
+        .filter(|inner| !inner.contains('`'))
+        .unwrap_or(text)
 }
 
 fn split_assignment(part: &str) -> Option<(&str, &str)> {
     let (key, value) = part.split_once(['=', '＝'])?;
     // `-=` and `/=` end in characters that a key may hold; the other operators do not.
-    (!key.ends_with(['-', '/']) && !value.starts_with(['=', '>', '~'])).then_some((key_of(key)?, value))
+    (!key.ends_with(['-', '/']) && !value.starts_with(['=', '>', '~']))
+        .then_some((key_of(key)?, value))
 }
 
 fn assignment(part: &str) -> Option<Statement<'_>> {
     let (key, value) = split_assignment(part)?;
     let value = value_of(value)?;
-    let is_prose =
-        !value.starts_with(['"', '\'', '`']) && is_talk(value) && (key.contains(' ') || !is_assertion(value));
+    let is_prose = !value.starts_with(['"', '\'', '`'])
+        && is_talk(value)
+        && (key.contains(' ') || !is_assertion(value));
     (!is_prose).then_some(Statement::Assign { key, value })
 }
 
@@ -236,9 +257,9 @@ fn listing(part: &str) -> Option<Statement<'_>> {
     } else {
         is_talk(value)
     };
-    let is_numbered = key
-        .rsplit_once(' ')
-        .is_some_and(|(_, last)| last.starts_with(char::is_numeric) && key.starts_with(char::is_uppercase));
+    let is_numbered = key.rsplit_once(' ').is_some_and(|(_, last)| {
+        last.starts_with(char::is_numeric) && key.starts_with(char::is_uppercase)
+    });
     let is_heading = is_numbered || value.ends_with([':', '：']) || value.contains(": ");
     (!is_discourse_label(label) && !is_remark && !is_heading && !states_a_value(value))
         .then_some(Statement::List { key, value })
@@ -249,7 +270,10 @@ fn copy(part: &str) -> Option<Statement<'_>> {
         return None;
     }
     let (_, [target, source]) = COPY.captures(part)?.extract();
-    Some(Statement::Copy { target: key_of(target)?, source: key_of(source)? })
+    Some(Statement::Copy {
+        target: key_of(target)?,
+        source: key_of(source)?,
+    })
 }
 
 fn edges(part: &str) -> Option<Vec<Statement<'_>>> {
@@ -257,12 +281,18 @@ fn edges(part: &str) -> Option<Vec<Statement<'_>>> {
         return None;
     }
     let nodes: Vec<&str> = EDGE.split(part).map(key_of).collect::<Option<_>>()?;
-    let relations = EDGE.captures_iter(part).map(|found| found.extract::<1>().1[0].trim());
+    let relations = EDGE
+        .captures_iter(part)
+        .map(|found| found.extract::<1>().1[0].trim());
     Some(
         nodes
             .windows(2)
             .zip(relations)
-            .map(|(ends, relation)| Statement::Edge { from: ends[0], relation, to: ends[1] })
+            .map(|(ends, relation)| Statement::Edge {
+                from: ends[0],
+                relation,
+                to: ends[1],
+            })
             .collect(),
     )
 }
@@ -270,7 +300,9 @@ fn edges(part: &str) -> Option<Vec<Statement<'_>>> {
 fn key_of(text: &str) -> Option<&str> {
     let text = text.trim_matches([' ', '\t', '*', '`', '\u{a0}', '\u{3000}']);
     if text.len() > MAX_KEY_CHARS * 3
-        || !text.chars().all(|c| c.is_alphanumeric() || " _.-/@".contains(c) || ('\u{300}'..'\u{e50}').contains(&c))
+        || !text.chars().all(|c| {
+            c.is_alphanumeric() || " _.-/@".contains(c) || ('\u{300}'..'\u{e50}').contains(&c)
+        })
     {
         return None;
     }
@@ -281,27 +313,43 @@ fn key_of(text: &str) -> Option<&str> {
             && (word.len() > 1 || word == "i")
             && is_stop_word(word)
     };
-    let is_phrase = words.len() > 1 && (words.iter().any(is_grammar) || CODE_WORDS.contains(words[0].as_str()));
+    let is_phrase =
+        words.len() > 1 && (words.iter().any(is_grammar) || CODE_WORDS.contains(words[0].as_str()));
     let is_key = key.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         && key.contains(char::is_alphabetic)
         && words.len() <= 4
         && key.chars().count() <= MAX_KEY_CHARS
         && !is_phrase
-        && !["self.", "this."].iter().any(|receiver| key.starts_with(receiver))
+        && !["self.", "this."]
+            .iter()
+            .any(|receiver| key.starts_with(receiver))
         && !CHINESE_CLAUSE.is_match(key);
     is_key.then_some(key)
 }
 
 fn value_of(text: &str) -> Option<&str> {
-    let uncommented =
-        [" # ", " // ", " because ", "，因为"].iter().fold(text, |text, mark| text.split(mark).next().unwrap_or(text));
+    let uncommented = [" # ", " // ", " because ", "，因为"]
+        .iter()
+        .fold(text, |text, mark| text.split(mark).next().unwrap_or(text));
     let value = unwrap_code(uncommented.trim().trim_end_matches([',', '，']));
-    let value = value.strip_prefix("**").unwrap_or(value).trim_end_matches("**").trim();
-    let is_call = value.match_indices('(').any(|(at, _)| value[..at].ends_with(|c: char| c.is_ascii_alphanumeric()));
+    let value = value
+        .strip_prefix("**")
+        .unwrap_or(value)
+        .trim_end_matches("**")
+        .trim();
+    let is_call = value
+        .match_indices('(')
+        .any(|(at, _)| value[..at].ends_with(|c: char| c.is_ascii_alphanumeric()));
     let is_code = is_call || value.ends_with(['{', '(', '[']) || value.contains("=>");
     let is_sum = value.contains(" = ") || value.contains("\\frac") || value.ends_with(r"\)");
-    let is_blank_to_fill =
-        value.starts_with(['[', '<']) && value.ends_with([']', '>']) && value.contains(' ') && !value.contains(',');
-    (!value.is_empty() && !is_code && !is_sum && !is_blank_to_fill && value.chars().count() <= MAX_VALUE_CHARS)
+    let is_blank_to_fill = value.starts_with(['[', '<'])
+        && value.ends_with([']', '>'])
+        && value.contains(' ')
+        && !value.contains(',');
+    (!value.is_empty()
+        && !is_code
+        && !is_sum
+        && !is_blank_to_fill
+        && value.chars().count() <= MAX_VALUE_CHARS)
         .then_some(value)
 }

@@ -16,10 +16,20 @@ pub(super) struct Blocks {
 
 impl Blocks {
     pub(super) fn new(text: &str) -> Self {
-        let mut lines = text.trim_start().lines().map(str::trim_end).take(MAX_FRONT_MATTER_LINES);
-        let expects_front_matter =
-            lines.next().is_some_and(|first| matches!(first, "---" | "+++") && lines.any(|line| line == first));
-        Self { fence: None, expects_front_matter, previous: Kind::Prose, follows_margin: false }
+        let mut lines = text
+            .trim_start()
+            .lines()
+            .map(str::trim_end)
+            .take(MAX_FRONT_MATTER_LINES);
+        let expects_front_matter = lines
+            .next()
+            .is_some_and(|first| matches!(first, "---" | "+++") && lines.any(|line| line == first));
+        Self {
+            fence: None,
+            expects_front_matter,
+            previous: Kind::Prose,
+            follows_margin: false,
+        }
     }
 
     pub(super) fn is_fenced(&self) -> bool {
@@ -29,9 +39,11 @@ impl Blocks {
     /// The kind of the next non-empty line, and whether it opens a block.
     pub(super) fn classify(&mut self, line: &str, follows_blank: bool) -> (Kind, bool) {
         let is_indented = line.starts_with("    ") || line.starts_with('\t');
-        let is_item = line.trim_start().starts_with(|c: char| "-*+".contains(c) || c.is_ascii_digit());
-        let is_indented_code =
-            is_indented && (self.previous == Kind::Code || (follows_blank && self.follows_margin && !is_item));
+        let is_item = line
+            .trim_start()
+            .starts_with(|c: char| "-*+".contains(c) || c.is_ascii_digit());
+        let is_indented_code = is_indented
+            && (self.previous == Kind::Code || (follows_blank && self.follows_margin && !is_item));
         self.follows_margin = !line.starts_with([' ', '\t']) && !is_item;
         let line = line.trim_start();
         let mark = line.chars().next().unwrap_or(' ');
@@ -49,7 +61,9 @@ impl Blocks {
                 self.fence = Some((mark, run));
                 (Kind::Fence, true)
             }
-            None if mark == '|' && rest.ends_with('|') => (Kind::Table, self.previous != Kind::Table),
+            None if mark == '|' && rest.ends_with('|') => {
+                (Kind::Table, self.previous != Kind::Table)
+            }
             // People type "here it is: ```python" and start the code on the next line.
             None if ends_with_opening_fence(line) => {
                 self.fence = Some(('`', 3));
@@ -64,5 +78,6 @@ impl Blocks {
 }
 
 fn ends_with_opening_fence(line: &str) -> bool {
-    line.split_once("```").is_some_and(|(_, language)| language.chars().all(|c| c.is_ascii_alphanumeric()))
+    line.split_once("```")
+        .is_some_and(|(_, language)| language.chars().all(|c| c.is_ascii_alphanumeric()))
 }

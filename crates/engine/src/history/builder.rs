@@ -22,11 +22,15 @@ const MAX_NAME_CHARS: usize = 60;
 const UNREADABLE_DATE: &str = "(date not understood)";
 
 pub(super) fn build(messages: &[Message<'_>]) -> Result<History, Error> {
-    let texts: Vec<Cow<str>> = messages.iter().map(|message| normalised(&message.text)).collect();
-    let typed = messages
+    let texts: Vec<Cow<str>> = messages
         .iter()
-        .zip(&texts)
-        .filter(|(message, _)| message.role.map_or(message.name.is_none(), |role| role == Role::User));
+        .map(|message| normalised(&message.text))
+        .collect();
+    let typed = messages.iter().zip(&texts).filter(|(message, _)| {
+        message
+            .role
+            .map_or(message.name.is_none(), |role| role == Role::User)
+    });
     let labels = find_speakers(typed.map(|(_, text)| text.as_ref()));
     let mut builder = Builder {
         history: History {
@@ -38,17 +42,25 @@ pub(super) fn build(messages: &[Message<'_>]) -> Result<History, Error> {
         line: 0,
     };
     for (message, text) in messages.iter().zip(&texts) {
-        builder.history.message_starts.push(builder.history.segments.len());
+        builder
+            .history
+            .message_starts
+            .push(builder.history.segments.len());
         builder.add(message, text, &labels);
     }
     let mut history = builder.history;
-    history.labels = labels.into_iter().map(str::to_owned).chain(builder.speaker_ids.into_keys()).collect();
+    history.labels = labels
+        .into_iter()
+        .map(str::to_owned)
+        .chain(builder.speaker_ids.into_keys())
+        .collect();
     if history.segments.is_empty() {
         return Err(Error::EmptyHistory);
     }
     for turn in 0..history.turns.len() {
         let text = history.body_of(&history.turns[turn].segments);
-        history.turns[turn].is_short = text.len() <= SHORT_TURN_CHARS || text.chars().nth(SHORT_TURN_CHARS).is_none();
+        history.turns[turn].is_short =
+            text.len() <= SHORT_TURN_CHARS || text.chars().nth(SHORT_TURN_CHARS).is_none();
     }
     Ok(history)
 }
@@ -72,7 +84,11 @@ impl Builder {
         let label_start = self.history.text.len();
         let own_speaker = self.write_label(message);
         let base = self.history.text.len();
-        let title = if is_one_turn && message.role.is_none() { label_start as u32..base as u32 - 1 } else { 0..0 };
+        let title = if is_one_turn && message.role.is_none() {
+            label_start as u32..base as u32 - 1
+        } else {
+            0..0
+        };
         self.history.text.push_str(text);
 
         let mut first_segments = Vec::new();
@@ -81,7 +97,9 @@ impl Builder {
             if line.opens_turn {
                 let speaker = line.voice.speaker.map(|name| self.speaker_id(name));
                 self.history.turns.push(Turn {
-                    role: message.role.or_else(|| Role::from_name(line.voice.speaker?)),
+                    role: message
+                        .role
+                        .or_else(|| Role::from_name(line.voice.speaker?)),
                     speaker: own_speaker.or(speaker),
                     date: line.voice.date.day(),
                     date_fault: line.voice.date.fault(),
@@ -91,9 +109,17 @@ impl Builder {
                 });
             }
             let line_start = base + offset_in(text, line.text);
-            let start = if first_segments.is_empty() && is_one_turn { label_start } else { line_start };
+            let start = if first_segments.is_empty() && is_one_turn {
+                label_start
+            } else {
+                line_start
+            };
             let body_start = line_start + line.text.len() - line.body.len();
-            self.push_line(start..body_start, &line, line.heading.map(|heading| first_segments[heading]));
+            self.push_line(
+                start..body_start,
+                &line,
+                line.heading.map(|heading| first_segments[heading]),
+            );
             first_segments.push(next as u32);
         }
     }
@@ -107,13 +133,21 @@ impl Builder {
             return;
         }
         self.written_date = date;
-        self.history.text.push_str(&date.day().map_or(UNREADABLE_DATE.to_owned(), |day| day.to_string()));
+        self.history.text.push_str(
+            &date
+                .day()
+                .map_or(UNREADABLE_DATE.to_owned(), |day| day.to_string()),
+        );
         self.history.text.push('\n');
     }
 
     /// Writes the message's speaker or title, and returns the speaker.
     fn write_label(&mut self, message: &Message<'_>) -> Option<usize> {
-        let words: Vec<&str> = message.name.iter().flat_map(|name| name.split_whitespace()).collect();
+        let words: Vec<&str> = message
+            .name
+            .iter()
+            .flat_map(|name| name.split_whitespace())
+            .collect();
         let Some(role) = message.role else {
             if message.name.is_some() {
                 self.history.text.extend(["(", &words.join(" "), ") "]);
@@ -121,7 +155,11 @@ impl Builder {
             return None;
         };
         let name: String = words.join(" ").chars().take(MAX_NAME_CHARS).collect();
-        let name = if name.is_empty() { role.as_str() } else { &name };
+        let name = if name.is_empty() {
+            role.as_str()
+        } else {
+            &name
+        };
         self.history.text.extend([name, ": "]);
         Some(self.speaker_id(name))
     }
@@ -138,23 +176,49 @@ impl Builder {
 
     /// Adds a line whose body follows the label at `prefix`.
     fn push_line(&mut self, prefix: Range<usize>, line: &Line<'_>, heading: Option<u32>) {
-        let Line { body, kind, opens_block, .. } = *line;
-        let History { segments, turns, .. } = &mut self.history;
+        let Line {
+            body,
+            kind,
+            opens_block,
+            ..
+        } = *line;
+        let History {
+            segments, turns, ..
+        } = &mut self.history;
         let block = match kind {
             Kind::Prose | Kind::Header => None,
             _ if opens_block => Some(segments.len() as u32),
             _ => segments.last().and_then(|last| last.block),
         };
-        let long = if block.is_some() { LONG_CODE_LINE_BYTES } else { LONG_LINE_BYTES };
-        let parts: Vec<&str> = if body.len() > long { sentences(body).collect() } else { vec![body] };
+        let long = if block.is_some() {
+            LONG_CODE_LINE_BYTES
+        } else {
+            LONG_LINE_BYTES
+        };
+        let parts: Vec<&str> = if body.len() > long {
+            sentences(body).collect()
+        } else {
+            vec![body]
+        };
         for (index, part) in parts.iter().enumerate() {
             let part_start = prefix.end + offset_in(body, part);
-            let (start, body_start) = if index == 0 { (prefix.start, prefix.end) } else { (part_start, part_start) };
-            let sentence = if parts.len() == 1 { 0 } else { index as u32 + 1 };
+            let (start, body_start) = if index == 0 {
+                (prefix.start, prefix.end)
+            } else {
+                (part_start, part_start)
+            };
+            let sentence = if parts.len() == 1 {
+                0
+            } else {
+                index as u32 + 1
+            };
             segments.push(Segment {
                 span: start..part_start + part.len(),
                 body: body_start,
-                label: Label { line: self.line, sentence },
+                label: Label {
+                    line: self.line,
+                    sentence,
+                },
                 turn: turns.len() - 1,
                 kind,
                 block,

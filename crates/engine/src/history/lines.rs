@@ -5,11 +5,14 @@ use rustc_hash::FxHashSet;
 use super::blocks::Blocks;
 use super::chat_log::{ChatLog, Header};
 use super::outline::{
-    Heading, MAX_HEADING_BYTES, Outline, Rank, Setting, day_in_title, is_list_item, words_before_day,
+    Heading, MAX_HEADING_BYTES, Outline, Rank, Setting, day_in_title, is_list_item,
+    words_before_day,
 };
 use super::speakers::split_label;
 use super::{Kind, Message, Role};
-use crate::text::dates::{DateFault, DayOrder, LeadingStamp, MessageDate, WrittenDay, leading_stamp};
+use crate::text::dates::{
+    DateFault, DayOrder, LeadingStamp, MessageDate, WrittenDay, leading_stamp,
+};
 use crate::text::offset_in;
 use crate::text::sentences::is_finished;
 
@@ -62,9 +65,17 @@ pub(super) struct LineReader<'a> {
 }
 
 impl<'a> LineReader<'a> {
-    pub(super) fn new(message: &Message<'_>, text: &'a str, labels: &'a FxHashSet<&'a str>) -> Self {
+    pub(super) fn new(
+        message: &Message<'_>,
+        text: &'a str,
+        labels: &'a FxHashSet<&'a str>,
+    ) -> Self {
         let lines = non_empty_lines(text);
-        let chat = if message.role == Some(Role::Assistant) { None } else { ChatLog::find(&lines) };
+        let chat = if message.role == Some(Role::Assistant) {
+            None
+        } else {
+            ChatLog::find(&lines)
+        };
         let mut reader = Self {
             text,
             lines,
@@ -79,7 +90,10 @@ impl<'a> LineReader<'a> {
             dated_titles: FxHashSet::default(),
             next: 0,
             next_header: 0,
-            voice: Voice { speaker: None, date: message.date },
+            voice: Voice {
+                speaker: None,
+                date: message.date,
+            },
             blocks: Blocks::new(text),
             outline: Outline::default(),
             outer_depth: None,
@@ -93,11 +107,18 @@ impl<'a> LineReader<'a> {
     fn survey_dates(&mut self) {
         let indexes = 0..self.lines.len();
         if let Some(chat) = &self.chat {
-            let dividers = chat.headers.iter().filter_map(|header| self.divider_above(header));
+            let dividers = chat
+                .headers
+                .iter()
+                .filter_map(|header| self.divider_above(header));
             self.order = DayOrder::of(chat.days().chain(dividers));
             return;
         }
-        self.stamps = self.lines.iter().map(|line| labelling_stamp(line)).collect();
+        self.stamps = self
+            .lines
+            .iter()
+            .map(|line| labelling_stamp(line))
+            .collect();
         let day_at = |index: usize| match self.stamps[index] {
             Some(leading) => leading.stamp.day,
             None => self.day_of_heading(index),
@@ -110,9 +131,16 @@ impl<'a> LineReader<'a> {
     fn setting(&self, index: usize) -> Setting<'a> {
         let line = self.lines[index];
         let rest = &self.text[offset_in(self.text, line) + line.len()..];
-        let below = rest.split_once('\n').map_or("", |(_, rest)| rest.lines().next().unwrap_or_default());
+        let below = rest
+            .split_once('\n')
+            .map_or("", |(_, rest)| rest.lines().next().unwrap_or_default());
         let opens_paragraph = self.opens_paragraph(index);
-        Setting { line, below, opens_paragraph, is_near_top: opens_paragraph || self.opens_paragraph(index - 1) }
+        Setting {
+            line,
+            below,
+            opens_paragraph,
+            is_near_top: opens_paragraph || self.opens_paragraph(index - 1),
+        }
     }
 
     fn opens_paragraph(&self, index: usize) -> bool {
@@ -120,8 +148,11 @@ impl<'a> LineReader<'a> {
     }
 
     fn follows_blank(&self, index: usize) -> bool {
-        let Some(above) = index.checked_sub(1).map(|above| self.lines[above]) else { return false };
-        let gap = &self.text[offset_in(self.text, above) + above.len()..offset_in(self.text, self.lines[index])];
+        let Some(above) = index.checked_sub(1).map(|above| self.lines[above]) else {
+            return false;
+        };
+        let gap = &self.text
+            [offset_in(self.text, above) + above.len()..offset_in(self.text, self.lines[index])];
         gap.matches('\n').count() > 1
     }
 
@@ -141,14 +172,21 @@ impl<'a> LineReader<'a> {
 
     /// The day on the line above a header that has only a time, as in LINE and Slack.
     fn divider_above(&self, header: &Header<'_>) -> Option<WrittenDay> {
-        let above = header.first_line.checked_sub(1).filter(|_| header.stamp.day.is_none())?;
+        let above = header
+            .first_line
+            .checked_sub(1)
+            .filter(|_| header.stamp.day.is_none())?;
         self.setting(above).lone_day()
     }
 
     /// What a written day means. Where that is unknown, a saved note keeps the day on which it was saved.
     fn date_of(&self, day: WrittenDay) -> MessageDate {
         let date = self.order.read(day);
-        if date.day().is_none() && self.message_date.day().is_some() { self.message_date } else { date }
+        if date.day().is_none() && self.message_date.day().is_some() {
+            self.message_date
+        } else {
+            date
+        }
     }
 
     fn line(&self, index: usize, body: &'a str, kind: Kind) -> Line<'a> {
@@ -176,8 +214,11 @@ impl<'a> LineReader<'a> {
             has_speaker = self.take_speaker(index, &mut body);
         }
         let is_date_alone = body.is_empty() && !has_speaker;
-        let (kind, opens_block) =
-            if is_date_alone { (Kind::Header, false) } else { self.blocks.classify(body, self.follows_blank(index)) };
+        let (kind, opens_block) = if is_date_alone {
+            (Kind::Header, false)
+        } else {
+            self.blocks.classify(body, self.follows_blank(index))
+        };
         let had_speaker = self.voice.speaker.is_some();
         let mut heading = None;
         if !has_speaker && self.chat.is_none() && matches!(kind, Kind::Prose | Kind::Header) {
@@ -187,8 +228,12 @@ impl<'a> LineReader<'a> {
             self.make_way_for(heading);
         }
 
-        let mut line = Line { opens_block, ..self.line(index, body, kind) };
-        line.opens_turn |= stamp_date.is_some() || has_speaker || (had_speaker && self.voice.speaker.is_none());
+        let mut line = Line {
+            opens_block,
+            ..self.line(index, body, kind)
+        };
+        line.opens_turn |=
+            stamp_date.is_some() || has_speaker || (had_speaker && self.voice.speaker.is_none());
         if !self.is_one_turn && self.voice.speaker.is_none() {
             let is_wrapped = index > 0 && wraps(self.lines[index - 1], text);
             line.opens_turn |= opens_block || (kind == Kind::Prose && !is_wrapped);
@@ -201,7 +246,8 @@ impl<'a> LineReader<'a> {
 
     /// Takes a time stamp off the front of a line, which starts a turn with no speaker.
     fn take_stamp(&mut self, index: usize, body: &mut &'a str) -> Option<MessageDate> {
-        let leading = self.stamps[index].filter(|leading| leading.stamp.is_year_first || self.is_dated_series)?;
+        let leading = self.stamps[index]
+            .filter(|leading| leading.stamp.is_year_first || self.is_dated_series)?;
         let date = self.date_of(leading.stamp.day?);
         self.end_speaker();
         self.voice.date = date;
@@ -210,7 +256,9 @@ impl<'a> LineReader<'a> {
     }
 
     fn take_speaker(&mut self, index: usize, body: &mut &'a str) -> bool {
-        let Some((label, said)) = split_label(body).filter(|(label, _)| self.labels.contains(label)) else {
+        let Some((label, said)) =
+            split_label(body).filter(|(label, _)| self.labels.contains(label))
+        else {
             return false;
         };
         // "Date:" comes back in minutes as often as a speaker would.
@@ -235,25 +283,41 @@ impl<'a> LineReader<'a> {
         }
     }
 
-    fn heading_at(&mut self, index: usize, stamp_date: Option<MessageDate>, kind: Kind) -> Option<Heading> {
+    fn heading_at(
+        &mut self,
+        index: usize,
+        stamp_date: Option<MessageDate>,
+        kind: Kind,
+    ) -> Option<Heading> {
         let text = self.lines[index];
         // A date that stands alone is written above its lines in any case.
         let line = Some(index).filter(|_| kind != Kind::Header && text.len() <= MAX_HEADING_BYTES);
         if stamp_date.is_some() && !text.starts_with('#') {
-            return (!is_list_item(text)).then_some(Heading { rank: Rank::Dated, line, date: stamp_date });
+            return (!is_list_item(text)).then_some(Heading {
+                rank: Rank::Dated,
+                line,
+                date: stamp_date,
+            });
         }
         let rank = self.rank_at(index)?;
-        let is_own_day =
-            self.is_dated_series || (index == 0 && rank == Rank::Dated && self.message_date.day().is_none());
-        let day = self.day_of_heading(index).filter(|_| is_own_day && !self.is_one_turn);
-        Some(Heading { rank, line, date: stamp_date.or(day.map(|day| self.date_of(day))) })
+        let is_own_day = self.is_dated_series
+            || (index == 0 && rank == Rank::Dated && self.message_date.day().is_none());
+        let day = self
+            .day_of_heading(index)
+            .filter(|_| is_own_day && !self.is_one_turn);
+        Some(Heading {
+            rank,
+            line,
+            date: stamp_date.or(day.map(|day| self.date_of(day))),
+        })
     }
 
     fn rank_at(&mut self, index: usize) -> Option<Rank> {
         let setting = self.setting(index);
         let Some(rank) = setting.rank() else {
             let is_next_title = !self.dated_titles.is_empty()
-                && words_before_day(setting.line).is_some_and(|words| self.dated_titles.contains(words));
+                && words_before_day(setting.line)
+                    .is_some_and(|words| self.dated_titles.contains(words));
             return is_next_title.then_some(Rank::Dated);
         };
         if rank == Rank::Dated {
@@ -261,8 +325,9 @@ impl<'a> LineReader<'a> {
         }
         // What somebody says often has short lines, which head nothing. A title above "Attendees:" is not one of those.
         let is_said = self.role == Some(Role::Assistant) || self.voice.speaker.is_some();
-        let heads_a_label = split_label(setting.below)
-            .is_some_and(|(label, _)| self.labels.contains(label) && Role::from_name(label).is_none());
+        let heads_a_label = split_label(setting.below).is_some_and(|(label, _)| {
+            self.labels.contains(label) && Role::from_name(label).is_none()
+        });
         (rank != Rank::Plain || !is_said || heads_a_label).then_some(rank)
     }
 
@@ -273,14 +338,21 @@ impl<'a> LineReader<'a> {
         if self.is_one_turn {
             return;
         }
-        let is_within_speech = self.outer_depth.is_some_and(|depth| self.outline.depth() >= depth);
+        let is_within_speech = self
+            .outer_depth
+            .is_some_and(|depth| self.outline.depth() >= depth);
         let is_assistants = self.voice.speaker.and_then(Role::from_name) == Some(Role::Assistant);
-        if is_within_speech && (is_assistants || (heading.date.is_none() && heading.rank != Rank::Dated)) {
+        if is_within_speech
+            && (is_assistants || (heading.date.is_none() && heading.rank != Rank::Dated))
+        {
             return;
         }
         self.end_speaker();
         if was_dated || heading.date.is_some() {
-            self.voice.date = heading.date.or(self.outline.date()).unwrap_or(self.message_date);
+            self.voice.date = heading
+                .date
+                .or(self.outline.date())
+                .unwrap_or(self.message_date);
         }
     }
 
@@ -302,7 +374,10 @@ impl<'a> LineReader<'a> {
             self.next_header += 1;
         }
         if index > header.first_line {
-            return Some(Line { opens_turn: false, ..self.chat_heading(index, Rank::MessageHeader, header.stamp.day) });
+            return Some(Line {
+                opens_turn: false,
+                ..self.chat_heading(index, Rank::MessageHeader, header.stamp.day)
+            });
         }
         self.blocks = Blocks::new("");
         self.begin_speaker(header.speaker.filter(|_| !self.is_one_turn));
@@ -316,12 +391,19 @@ impl<'a> LineReader<'a> {
             self.voice.date = self.date_of(day);
         }
         let (kind, opens_block) = self.blocks.classify(header.said, false);
-        Some(Line { opens_block, opens_turn: true, ..self.line(index, header.said, kind) })
+        Some(Line {
+            opens_block,
+            opens_turn: true,
+            ..self.line(index, header.said, kind)
+        })
     }
 
     /// Whether the line above is a header whose message has yet to begin.
     fn follows_bare_header(&self, index: usize) -> bool {
-        let previous = self.chat.as_ref().map(|chat| &chat.headers[self.next_header - 1]);
+        let previous = self
+            .chat
+            .as_ref()
+            .map(|chat| &chat.headers[self.next_header - 1]);
         previous.is_some_and(|header| header.last_line + 1 == index && header.said.is_empty())
     }
 
@@ -334,10 +416,17 @@ impl<'a> LineReader<'a> {
         let line = if self.is_one_turn {
             self.line(index, text, Kind::Prose)
         } else {
-            Line { opens_turn: true, ..self.line(index, &text[text.len()..], Kind::Header) }
+            Line {
+                opens_turn: true,
+                ..self.line(index, &text[text.len()..], Kind::Header)
+            }
         };
         if self.is_one_turn || day.is_some_and(|day| self.order.read(day).day().is_none()) {
-            self.outline.open(Heading { rank, line: Some(index), date: None });
+            self.outline.open(Heading {
+                rank,
+                line: Some(index),
+                date: None,
+            });
         }
         line
     }
@@ -354,7 +443,10 @@ impl<'a> Iterator for LineReader<'a> {
 }
 
 pub(super) fn non_empty_lines(text: &str) -> Vec<&str> {
-    text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect()
+    text.lines()
+        .map(str::trim_end)
+        .filter(|line| !line.is_empty())
+        .collect()
 }
 
 /// The stamp that gives a line its day. A date that stands alone is one only if its year comes first:
@@ -370,7 +462,8 @@ pub(crate) fn labelling_stamp(line: &str) -> Option<LeadingStamp<'_>> {
 
 /// Whether `line` carries on a sentence that was wrapped at the end of `before`.
 pub(crate) fn wraps(before: &str, line: &str) -> bool {
-    let is_wrapped_prose = |text: &str| !text.contains(['=', ':']) && text.starts_with(char::is_alphabetic);
+    let is_wrapped_prose =
+        |text: &str| !text.contains(['=', ':']) && text.starts_with(char::is_alphabetic);
     (55..=120).contains(&before.len())
         && !is_finished(before)
         && is_wrapped_prose(before)

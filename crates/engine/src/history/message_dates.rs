@@ -24,7 +24,11 @@ const DATE_FIELDS: &[&str] = &[
 
 /// Whether `field` is `plain_name`, whatever its case and whatever parts its words.
 pub(super) fn is_named(field: &str, plain_name: &str) -> bool {
-    field.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).map(|c| c.to_ascii_lowercase()).eq(plain_name.chars())
+    field
+        .chars()
+        .filter(|c| !matches!(c, '_' | '-' | ' '))
+        .map(|c| c.to_ascii_lowercase())
+        .eq(plain_name.chars())
 }
 
 pub fn is_date_field(field: &str) -> bool {
@@ -32,7 +36,9 @@ pub fn is_date_field(field: &str) -> bool {
 }
 
 /// The day that a message's fields give. `fields` must not include its text.
-pub(super) fn written_day<'a>(fields: impl Iterator<Item = (&'a String, &'a Value)> + Clone) -> Option<WrittenDay> {
+pub(super) fn written_day<'a>(
+    fields: impl Iterator<Item = (&'a String, &'a Value)> + Clone,
+) -> Option<WrittenDay> {
     let mut unreadable = None;
     for name in DATE_FIELDS {
         let named = fields.clone().filter(|(field, _)| is_named(field, name));
@@ -43,7 +49,10 @@ pub(super) fn written_day<'a>(fields: impl Iterator<Item = (&'a String, &'a Valu
             unreadable.get_or_insert(day);
         }
     }
-    fields.filter_map(|(field, value)| day_in_other_field(field, value)).find(|&day| is_readable(day)).or(unreadable)
+    fields
+        .filter_map(|(field, value)| day_in_other_field(field, value))
+        .find(|&day| is_readable(day))
+        .or(unreadable)
 }
 
 fn is_readable(day: WrittenDay) -> bool {
@@ -58,24 +67,39 @@ fn day_in_value(value: &Value) -> Option<WrittenDay> {
         Value::String(text) => day_in_field(text),
         Value::Number(number) => day_in_field(&number.to_string()),
         // Databases export a time as {"$date": …} or {"seconds": …, "nanos": …}.
-        Value::Object(parts) => Some(day_in_parts(parts).unwrap_or(WrittenDay::Unreadable(DateFault::Unrecognised))),
+        Value::Object(parts) => {
+            Some(day_in_parts(parts).unwrap_or(WrittenDay::Unreadable(DateFault::Unrecognised)))
+        }
         Value::Array(_) => Some(WrittenDay::Unreadable(DateFault::Unrecognised)),
     }
 }
 
 fn day_in_parts(parts: &Map<String, Value>) -> Option<WrittenDay> {
     let whole_parts = parts.iter().filter(|(name, _)| !name.contains("nano"));
-    whole_parts.filter_map(|(_, part)| day_in_value(part)).find(|&day| is_readable(day))
+    whole_parts
+        .filter_map(|(_, part)| day_in_value(part))
+        .find(|&day| is_readable(day))
 }
 
 /// A field of any other name counts if its value is nothing but a date, or if its name speaks of time.
 fn day_in_other_field(field: &str, value: &Value) -> Option<WrittenDay> {
     if let Value::Object(inner) = value {
-        return if field.starts_with("meta") { written_day(inner.iter()) } else { None };
+        return if field.starts_with("meta") {
+            written_day(inner.iter())
+        } else {
+            None
+        };
     }
     let name = field.to_lowercase();
-    if name.contains("time") || name.contains("date") || name.ends_with("_at") || field.ends_with("At") {
+    if name.contains("time")
+        || name.contains("date")
+        || name.ends_with("_at")
+        || field.ends_with("At")
+    {
         return day_in_value(value);
     }
-    leading_stamp(value.as_str()?).filter(|leading| leading.words.is_empty())?.stamp.day
+    leading_stamp(value.as_str()?)
+        .filter(|leading| leading.words.is_empty())?
+        .stamp
+        .day
 }

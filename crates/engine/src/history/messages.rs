@@ -33,8 +33,8 @@ impl Role {
         Some(match name.to_lowercase().as_str() {
             "system" | "developer" | "系统" => Self::System,
             "user" | "human" | "me" | "you" | "用户" | "我" => Self::User,
-            "assistant" | "ai" | "bot" | "model" | "gpt" | "chatgpt" | "claude" | "gemini" | "codex" | "copilot"
-            | "助手" | "助理" => Self::Assistant,
+            "assistant" | "ai" | "bot" | "model" | "gpt" | "chatgpt" | "claude" | "gemini"
+            | "codex" | "copilot" | "助手" | "助理" => Self::Assistant,
             "tool" | "function" | "工具" => Self::Tool,
             _ => return None,
         })
@@ -53,7 +53,12 @@ pub struct Message<'a> {
 
 impl<'a> Message<'a> {
     pub fn note(text: &'a str) -> Self {
-        Self { role: None, name: None, date: MessageDate::NotGiven, text: text.into() }
+        Self {
+            role: None,
+            name: None,
+            date: MessageDate::NotGiven,
+            text: text.into(),
+        }
     }
 
     pub(super) fn is_one_turn(&self) -> bool {
@@ -91,9 +96,16 @@ pub fn parse_messages(input: &str) -> Result<Option<Vec<Message<'static>>>, Erro
     let mut dated: Vec<(Object, usize, Option<WrittenDay>)> = Vec::new();
     let mut position = 0;
     for mut object in objects {
-        let mut day_of_chat = object.messages.as_ref().and_then(|_| written_day(object.other_fields.iter()));
+        let mut day_of_chat = object
+            .messages
+            .as_ref()
+            .and_then(|_| written_day(object.other_fields.iter()));
         if !object.system.is_null() {
-            let system = Object { role: Some("system".into()), content: object.system.take(), ..Object::default() };
+            let system = Object {
+                role: Some("system".into()),
+                content: object.system.take(),
+                ..Object::default()
+            };
             dated.push((system, position, None));
         }
         for object in object.messages.take().unwrap_or_else(|| vec![object]) {
@@ -115,7 +127,10 @@ pub fn parse_messages(input: &str) -> Result<Option<Vec<Message<'static>>>, Erro
     for (object, position, day) in dated {
         let date = day.map_or(MessageDate::NotGiven, |day| order.read(day));
         if date == MessageDate::Unreadable(DateFault::AmbiguousOrder) {
-            return Err(Error::UnreadableDate { position, fault: DateFault::AmbiguousOrder });
+            return Err(Error::UnreadableDate {
+                position,
+                fault: DateFault::AmbiguousOrder,
+            });
         }
         object.append_to(date, &mut messages);
     }
@@ -129,7 +144,11 @@ pub(super) fn malformed(error: &serde_json::Error) -> Error {
         Category::Data => "has a value of the wrong type",
         Category::Syntax | Category::Io => "has a syntax error",
     };
-    Error::MalformedJson { problem, line: error.line(), column: error.column() }
+    Error::MalformedJson {
+        problem,
+        line: error.line(),
+        column: error.column(),
+    }
 }
 
 /// JSON that was copied out of a chat often has its code fence around it, and an export may have comments above it.
@@ -137,14 +156,23 @@ pub(super) fn unfenced(mut text: &str) -> &str {
     while text.starts_with("//") {
         text = text.split_once('\n').map_or("", |(_, rest)| rest);
     }
-    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    let inside = text
+        .trim()
+        .strip_prefix("```")
+        .and_then(|rest| rest.strip_suffix("```"));
     let inside = inside.filter(|inside| !inside.contains("\n```"));
-    inside.map_or(text, |inside| inside.trim_start_matches(char::is_alphabetic))
+    inside.map_or(text, |inside| {
+        inside.trim_start_matches(char::is_alphabetic)
+    })
 }
 
 /// Tells message JSON, even broken, from a log or a configuration file that opens with a bracket.
 pub(super) fn claims_to_be_messages(text: &str) -> bool {
-    let opening: String = text.chars().filter(|c| !c.is_whitespace()).take(32).collect();
+    let opening: String = text
+        .chars()
+        .filter(|c| !c.is_whitespace())
+        .take(32)
+        .collect();
     let is_empty_list = opening == "[]" || opening == r#"{"messages":[]}"#;
     let opens_an_object = opening.starts_with("{\"") || opening.starts_with("[{\"");
     is_empty_list || (opens_an_object && text.contains("\"role\"") && text.contains("\"content\""))
@@ -154,7 +182,9 @@ fn parse_objects(json: &str) -> serde_json::Result<Vec<Object>> {
     if json.trim_start().starts_with('[') {
         serde_json::from_str(json)
     } else {
-        serde_json::Deserializer::from_str(json).into_iter().collect()
+        serde_json::Deserializer::from_str(json)
+            .into_iter()
+            .collect()
     }
 }
 
@@ -167,13 +197,28 @@ impl Object {
         let (mut said, mut results) = (Vec::new(), Vec::new());
         collect_blocks(self.content, &mut said, &mut results);
         for call in self.tool_calls.iter().flatten() {
-            said.push(tool_call(&call["function"]["name"], &call["function"]["arguments"]));
+            said.push(tool_call(
+                &call["function"]["name"],
+                &call["function"]["arguments"],
+            ));
         }
         // Anthropic puts tool output inside a user message, but the user did not say it.
-        for (role, name, mut parts) in [(Role::Tool, None, results), (known_role.unwrap_or(Role::User), name, said)] {
-            let text = if parts.len() == 1 { parts.remove(0) } else { parts.join("\n") };
+        for (role, name, mut parts) in [
+            (Role::Tool, None, results),
+            (known_role.unwrap_or(Role::User), name, said),
+        ] {
+            let text = if parts.len() == 1 {
+                parts.remove(0)
+            } else {
+                parts.join("\n")
+            };
             if !text.trim().is_empty() {
-                messages.push(Message { role: Some(role), name, date, text: text.into() });
+                messages.push(Message {
+                    role: Some(role),
+                    name,
+                    date,
+                    text: text.into(),
+                });
             }
         }
     }
@@ -183,7 +228,9 @@ fn collect_blocks(content: Value, said: &mut Vec<String>, results: &mut Vec<Stri
     match content {
         Value::Null => {}
         Value::String(text) => said.push(text),
-        Value::Array(blocks) => blocks.into_iter().for_each(|block| collect_blocks(block, said, results)),
+        Value::Array(blocks) => blocks
+            .into_iter()
+            .for_each(|block| collect_blocks(block, said, results)),
         Value::Object(_) => collect_block(content, said, results),
         Value::Bool(_) | Value::Number(_) => said.push(content.to_string()),
     }
@@ -198,12 +245,20 @@ fn collect_block(mut block: Value, said: &mut Vec<String>, results: &mut Vec<Str
         Some("tool_use") => said.push(tool_call(&block["name"], &block["input"])),
         Some("refusal") => collect_blocks(block["refusal"].take(), said, results),
         Some("thinking" | "redacted_thinking" | "reasoning") => {}
-        Some(kind) => said.push(format!("[{}]", kind.trim_start_matches("input_").trim_end_matches("_url"))),
+        Some(kind) => said.push(format!(
+            "[{}]",
+            kind.trim_start_matches("input_").trim_end_matches("_url")
+        )),
         None => said.push(block.to_string()),
     }
 }
 
 fn tool_call(name: &Value, arguments: &Value) -> String {
-    let arguments = arguments.as_str().map_or_else(|| arguments.to_string(), str::to_owned);
-    format!("[tool call: {}] {arguments}", name.as_str().unwrap_or("unnamed"))
+    let arguments = arguments
+        .as_str()
+        .map_or_else(|| arguments.to_string(), str::to_owned);
+    format!(
+        "[tool call: {}] {arguments}",
+        name.as_str().unwrap_or("unnamed")
+    )
 }

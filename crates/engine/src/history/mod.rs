@@ -132,12 +132,20 @@ impl History {
 
     /// The number of non-empty lines.
     pub fn line_count(&self) -> usize {
-        self.segments.last().map_or(0, |last| last.label.line as usize + 1)
+        self.segments
+            .last()
+            .map_or(0, |last| last.label.line as usize + 1)
     }
 
     /// What the line or sentence with this label says.
     pub fn words_at(&self, label: Label) -> Option<&str> {
-        Some(self.body(self.segments.binary_search_by_key(&label, |segment| segment.label).ok()?))
+        Some(
+            self.body(
+                self.segments
+                    .binary_search_by_key(&label, |segment| segment.label)
+                    .ok()?,
+            ),
+        )
     }
 
     /// A segment's words, without its turn's label.
@@ -157,18 +165,26 @@ impl History {
 
     /// The headings that `segment` stands under, from the innermost.
     pub(crate) fn headings_of(&self, segment: usize) -> impl Iterator<Item = usize> + use<'_> {
-        let heading_of = |&segment: &usize| self.segments[segment].heading.map(|heading| heading as usize);
+        let heading_of = |&segment: &usize| {
+            self.segments[segment]
+                .heading
+                .map(|heading| heading as usize)
+        };
         std::iter::successors(heading_of(&segment), heading_of)
     }
 
     /// Whether the line after `segment` stands under it.
     pub(crate) fn is_heading(&self, segment: usize) -> bool {
-        self.segments.get(segment + 1).is_some_and(|next| next.heading == Some(segment as u32))
+        self.segments
+            .get(segment + 1)
+            .is_some_and(|next| next.heading == Some(segment as u32))
     }
 
     /// The index of the message that holds `segment`.
     pub(crate) fn message_of(&self, segment: usize) -> usize {
-        self.message_starts.partition_point(|&start| start <= segment) - 1
+        self.message_starts
+            .partition_point(|&start| start <= segment)
+            - 1
     }
 
     pub(crate) fn turn_of(&self, segment: usize) -> &Turn {

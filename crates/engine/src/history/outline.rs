@@ -54,16 +54,23 @@ impl Setting<'_> {
         if let Some(level) = markdown_level(line) {
             return Some(Rank::Markdown(level));
         }
-        if line.len() > MAX_TITLE_BYTES || is_list_item(line) || !line.contains(char::is_alphanumeric) {
+        if line.len() > MAX_TITLE_BYTES
+            || is_list_item(line)
+            || !line.contains(char::is_alphanumeric)
+        {
             return None;
         }
-        if let Some(level) = underline_level(self.below).filter(|_| self.opens_paragraph && !is_finished(line)) {
+        if let Some(level) =
+            underline_level(self.below).filter(|_| self.opens_paragraph && !is_finished(line))
+        {
             return Some(Rank::Markdown(level));
         }
         if self.lone_day().is_some() {
             return Some(Rank::Dated);
         }
-        if is_finished(line) || line.contains(['=', '＝', '，']) || line.split_whitespace().count() > MAX_TITLE_WORDS
+        if is_finished(line)
+            || line.contains(['=', '＝', '，'])
+            || line.split_whitespace().count() > MAX_TITLE_WORDS
         {
             return None;
         }
@@ -73,11 +80,16 @@ impl Setting<'_> {
     fn title_rank(&self, line: &str) -> Option<Rank> {
         let title = line.trim_end_matches([':', '：']);
         let is_enclosed = |open: &str, close: &str| {
-            let inside = title.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
+            let inside = title
+                .strip_prefix(open)
+                .and_then(|rest| rest.strip_suffix(close));
             inside.is_some_and(|inside| !inside.contains(close))
         };
-        let is_emphasised = is_enclosed("**", "**") || is_enclosed("__", "__") || is_enclosed("【", "】");
-        if !is_emphasised && (line.starts_with([' ', '\t']) || title.contains(": ") || title.contains('：')) {
+        let is_emphasised =
+            is_enclosed("**", "**") || is_enclosed("__", "__") || is_enclosed("【", "】");
+        if !is_emphasised
+            && (line.starts_with([' ', '\t']) || title.contains(": ") || title.contains('：'))
+        {
             return None;
         }
         let heads_a_list = is_list_item(self.below);
@@ -87,7 +99,8 @@ impl Setting<'_> {
         if day_in_title(line).is_some() || is_release(title) {
             return Some(Rank::Dated);
         }
-        let is_in_capitals = title.contains(char::is_uppercase) && !title.contains(char::is_lowercase);
+        let is_in_capitals =
+            title.contains(char::is_uppercase) && !title.contains(char::is_lowercase);
         if is_emphasised || (is_in_capitals && !title.contains(is_unspaced)) {
             return Some(Rank::Emphasised);
         }
@@ -104,19 +117,31 @@ impl Setting<'_> {
         const MAX_OTHER_BYTES: usize = 12;
         /// This is enough for "Date: Wednesday, September 24th, 2026 at 10:30 AM".
         const MAX_BYTES: usize = 56;
-        let inside = self.line.trim_matches(|c: char| c.is_ascii_punctuation() || c == ' ');
+        let inside = self
+            .line
+            .trim_matches(|c: char| c.is_ascii_punctuation() || c == ' ');
         if inside.len() > MAX_BYTES || inside.contains('=') || is_list_item(self.line) {
             return None;
         }
         let (before, stamp, after) = stamps_in(self.line).next()?;
-        let is_mark = |c: char| is_blank(c) || c.is_ascii_punctuation() || "：【】（）—".contains(c);
+        let is_mark =
+            |c: char| is_blank(c) || c.is_ascii_punctuation() || "：【】（）—".contains(c);
         let (label, remark) = (before.trim_matches(is_mark), after.trim_matches(is_mark));
-        let is_date_label = ["date", "日期", "时间", "時間"].iter().any(|name| label.to_lowercase().ends_with(name));
-        let is_labelled = is_date_label && !label.contains(' ') && label.len() <= MAX_OTHER_BYTES && self.is_near_top;
-        let is_weekday = before.trim_end().ends_with(',') && label.len() <= MAX_OTHER_BYTES && !label.contains(' ');
-        let is_weather =
-            after.starts_with(is_blank) && remark.len() <= MAX_OTHER_BYTES && remark.chars().all(is_unspaced);
-        let is_alone = (label.is_empty() || is_labelled || is_weekday) && (remark.is_empty() || is_weather);
+        let is_date_label = ["date", "日期", "时间", "時間"]
+            .iter()
+            .any(|name| label.to_lowercase().ends_with(name));
+        let is_labelled = is_date_label
+            && !label.contains(' ')
+            && label.len() <= MAX_OTHER_BYTES
+            && self.is_near_top;
+        let is_weekday = before.trim_end().ends_with(',')
+            && label.len() <= MAX_OTHER_BYTES
+            && !label.contains(' ');
+        let is_weather = after.starts_with(is_blank)
+            && remark.len() <= MAX_OTHER_BYTES
+            && remark.chars().all(is_unspaced);
+        let is_alone =
+            (label.is_empty() || is_labelled || is_weekday) && (remark.is_empty() || is_weather);
         stamp.day.filter(|_| is_alone)
     }
 }
@@ -128,11 +153,16 @@ pub(super) fn day_in_title(title: &str) -> Option<WrittenDay> {
 /// The "Weekly sync" of "Weekly sync 2026-02-03", for a short line that ends with a date.
 pub(super) fn words_before_day(line: &str) -> Option<&str> {
     let is_mark = |c: char| !c.is_alphanumeric();
-    if line.len() > MAX_TITLE_BYTES || !line.trim_end_matches(is_mark).ends_with(|c| is_digit(c) || c == '日') {
+    if line.len() > MAX_TITLE_BYTES
+        || !line
+            .trim_end_matches(is_mark)
+            .ends_with(|c| is_digit(c) || c == '日')
+    {
         return None;
     }
     let (before, stamp, after) = stamps_in(line).next()?;
-    let is_title = stamp.day.is_some() && after.chars().all(is_mark) && !before.contains([':', '：', '=']);
+    let is_title =
+        stamp.day.is_some() && after.chars().all(is_mark) && !before.contains([':', '：', '=']);
     let words = before.trim_end_matches(is_mark);
     (is_title && !words.is_empty() && !is_list_item(line) && !is_finished(line)).then_some(words)
 }
@@ -140,11 +170,18 @@ pub(super) fn words_before_day(line: &str) -> Option<&str> {
 pub(super) fn is_list_item(line: &str) -> bool {
     let line = line.trim_start();
     let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let has_mark = |text: &str, marks: &[char]| text.strip_prefix(marks).is_some_and(|rest| rest.starts_with(is_blank));
+    let has_mark = |text: &str, marks: &[char]| {
+        text.strip_prefix(marks)
+            .is_some_and(|rest| rest.starts_with(is_blank))
+    };
     let is_numbered = (1..=2).contains(&(line.len() - after_number.len()))
         && (has_mark(after_number, &['.', ')']) || after_number.starts_with('、'));
     // "13. Januar 2026" is a date.
-    let is_a_date = || stamps_in(line).next().is_some_and(|(before, ..)| before.is_empty());
+    let is_a_date = || {
+        stamps_in(line)
+            .next()
+            .is_some_and(|(before, ..)| before.is_empty())
+    };
     line.starts_with('•')
         || has_mark(line, &['-', '*', '+', '·'])
         || (is_numbered && !(line.len() <= MAX_TITLE_BYTES && is_a_date()))
@@ -155,12 +192,16 @@ fn markdown_level(line: &str) -> Option<usize> {
     let title = line.trim_start_matches('#');
     let level = line.len() - title.len();
     // People who write Chinese often leave the space out.
-    ((1..=6).contains(&level) && title.starts_with(|c: char| c.is_whitespace() || is_unspaced(c))).then_some(level)
+    ((1..=6).contains(&level) && title.starts_with(|c: char| c.is_whitespace() || is_unspaced(c)))
+        .then_some(level)
 }
 
 fn underline_level(line: &str) -> Option<usize> {
     let is_rule_of = |mark: char| line.len() >= 3 && line.trim_end().chars().all(|c| c == mark);
-    (1..).zip(['=', '-', '~']).find(|&(_, mark)| is_rule_of(mark)).map(|(level, _)| level)
+    (1..)
+        .zip(['=', '-', '~'])
+        .find(|&(_, mark)| is_rule_of(mark))
+        .map(|(level, _)| level)
 }
 
 fn chinese_rank(line: &str) -> Option<Rank> {
@@ -169,7 +210,9 @@ fn chinese_rank(line: &str) -> Option<Rank> {
         (rest.len() < text.len()).then_some(rest)
     }
     if let Some(ordinal) = line.strip_prefix('第') {
-        let unit = ordinal.trim_start_matches(|c: char| CHINESE_NUMERALS.contains(c) || c.is_ascii_digit() || c == ' ');
+        let unit = ordinal.trim_start_matches(|c: char| {
+            CHINESE_NUMERALS.contains(c) || c.is_ascii_digit() || c == ' '
+        });
         return match unit.chars().next()? {
             '章' | '篇' | '部' | '卷' => Some(Rank::Chapter),
             '节' | '節' | '条' | '條' => Some(Rank::Section),
@@ -177,8 +220,12 @@ fn chinese_rank(line: &str) -> Option<Rank> {
         };
     }
     match line.strip_prefix(['（', '(']) {
-        Some(inside) => after_numeral(inside)?.starts_with(['）', ')']).then_some(Rank::Numbered(2)),
-        None => after_numeral(line)?.starts_with('、').then_some(Rank::Section),
+        Some(inside) => after_numeral(inside)?
+            .starts_with(['）', ')'])
+            .then_some(Rank::Numbered(2)),
+        None => after_numeral(line)?
+            .starts_with('、')
+            .then_some(Rank::Section),
     }
 }
 
@@ -196,7 +243,8 @@ fn section_depth(title: &str) -> Option<usize> {
 
 /// The count of the numbers in `3.1` or `3.1.4`.
 fn dotted_depth(number: &str) -> Option<usize> {
-    let is_dotted = number.contains('.') && number.split('.').all(|part| part.parse::<u16>().is_ok());
+    let is_dotted =
+        number.contains('.') && number.split('.').all(|part| part.parse::<u16>().is_ok());
     is_dotted.then(|| number.split('.').count())
 }
 
@@ -226,7 +274,8 @@ impl Outline {
 
     /// Closes the headings that one of this rank ends. A diary's day may have Markdown headings within it.
     pub(super) fn close_for(&mut self, rank: Rank) {
-        let ends = |open: &Heading| open.rank >= rank && (open.rank != Rank::Dated || rank == Rank::Dated);
+        let ends =
+            |open: &Heading| open.rank >= rank && (open.rank != Rank::Dated || rank == Rank::Dated);
         self.close_to(self.open.iter().position(ends).unwrap_or(self.depth()));
     }
 

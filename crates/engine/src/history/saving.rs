@@ -19,7 +19,13 @@ impl ChatText {
         // Most notes are spared the building of a history.
         chat_log::ChatLog::find(&lines::non_empty_lines(&normalised(text)))?;
         let history = builder::build(&[Message::note(text)]).ok()?;
-        Some(Self { messages: history.turns.iter().filter_map(|turn| message_of_turn(&history, turn)).collect() })
+        Some(Self {
+            messages: history
+                .turns
+                .iter()
+                .filter_map(|turn| message_of_turn(&history, turn))
+                .collect(),
+        })
     }
 
     /// Its messages, if it is surely a dated conversation. Messages have no time of day, which a
@@ -31,39 +37,73 @@ impl ChatText {
     /// The date of a note that holds the whole text, which is the day of its last message. A text
     /// that opens with words of the user's own is today's, whatever it goes on to quote.
     pub fn date_as_one_note(mut self) -> Result<MessageDate, Error> {
-        let lacks_years = self.messages.iter().any(|message| message.date.fault() == Some(DateFault::Incomplete));
-        let opens_undated = self.messages.first().is_none_or(|first| first.date == MessageDate::NotGiven);
+        let lacks_years = self
+            .messages
+            .iter()
+            .any(|message| message.date.fault() == Some(DateFault::Incomplete));
+        let opens_undated = self
+            .messages
+            .first()
+            .is_none_or(|first| first.date == MessageDate::NotGiven);
         if opens_undated || (lacks_years && !self.is_conversation()) {
             return Ok(MessageDate::NotGiven);
         }
         settle_dates(&mut self.messages)?;
-        Ok(self.messages.iter().filter_map(|message| message.date.day()).max().into())
+        Ok(self
+            .messages
+            .iter()
+            .filter_map(|message| message.date.day())
+            .max()
+            .into())
     }
 
     fn is_conversation(&self) -> bool {
-        let mut speakers: Vec<&str> = self.messages.iter().filter_map(|message| message.name.as_deref()).collect();
+        let mut speakers: Vec<&str> = self
+            .messages
+            .iter()
+            .filter_map(|message| message.name.as_deref())
+            .collect();
         speakers.dedup();
         let turns = speakers.len();
         speakers.sort_unstable();
         speakers.dedup();
         let someone_returns = speakers.len() < turns;
 
-        let is_spoken = |text: &str| is_personal(text) || text.contains(['?', '？', '؟', '!', '！', '我', '你']);
-        let spoken = self.messages.iter().filter(|message| is_spoken(&message.text)).count();
-        let has_dates = self.messages.iter().any(|message| message.date != MessageDate::NotGiven);
+        let is_spoken = |text: &str| {
+            is_personal(text) || text.contains(['?', '？', '؟', '!', '！', '我', '你'])
+        };
+        let spoken = self
+            .messages
+            .iter()
+            .filter(|message| is_spoken(&message.text))
+            .count();
+        let has_dates = self
+            .messages
+            .iter()
+            .any(|message| message.date != MessageDate::NotGiven);
         someone_returns && has_dates && spoken * MESSAGES_PER_PERSONAL_ONE >= self.messages.len()
     }
 }
 
 /// A turn as a message of its own, unless it holds nothing but a header.
 fn message_of_turn(history: &History, turn: &Turn) -> Option<Message<'static>> {
-    let first = turn.segments.clone().find(|&segment| history.segments[segment].kind != Kind::Header)?;
-    let name = turn.speaker.map(|speaker| history.speakers[speaker].clone());
+    let first = turn
+        .segments
+        .clone()
+        .find(|&segment| history.segments[segment].kind != Kind::Header)?;
+    let name = turn
+        .speaker
+        .map(|speaker| history.speakers[speaker].clone());
     Some(Message {
         role: turn.role.or(name.as_ref().map(|_| Role::User)),
         name,
-        date: turn.date_fault.map_or(turn.date.into(), MessageDate::Unreadable),
-        text: history.body_of(&(first..turn.segments.end)).to_owned().into(),
+        date: turn
+            .date_fault
+            .map_or(turn.date.into(), MessageDate::Unreadable),
+        text: history
+            .body_of(&(first..turn.segments.end))
+            .to_owned()
+            .into(),
     })
 }
 
@@ -77,7 +117,9 @@ pub fn settle_dates(messages: &mut [Message<'_>]) -> Result<(), Error> {
         match message.date {
             MessageDate::Day(day) => latest = Some(day),
             MessageDate::NotGiven => message.date = latest.into(),
-            MessageDate::Unreadable(fault) => return Err(Error::UnreadableDate { position, fault }),
+            MessageDate::Unreadable(fault) => {
+                return Err(Error::UnreadableDate { position, fault });
+            }
         }
     }
     Ok(())

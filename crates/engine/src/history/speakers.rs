@@ -35,7 +35,9 @@ pub(crate) fn split_label(line: &str) -> Option<(&str, &str)> {
     let label = line[..at].trim_matches(['*', '#', ' ']);
     let is_name = label.starts_with(char::is_alphabetic)
         && label.split(' ').count() <= 3
-        && label.chars().all(|c| c.is_alphanumeric() || " ._-'".contains(c));
+        && label
+            .chars()
+            .all(|c| c.is_alphanumeric() || " ._-'".contains(c));
     (is_separated && is_name).then(|| (label.trim_end_matches(" said"), rest.trim_start()))
 }
 
@@ -54,7 +56,8 @@ pub(crate) fn is_talk(text: &str) -> bool {
     });
     // A path or an address has many words and no spaces.
     let length = words.min(text.split_whitespace().take(20).count()) + glyphs / 2;
-    let is_single_word = glyphs == 0 && length <= 1 && text.contains(['/', '.', '_', '-']) && !is_finished(text);
+    let is_single_word =
+        glyphs == 0 && length <= 1 && text.contains(['/', '.', '_', '-']) && !is_finished(text);
     !is_single_word
         && (speech
             || text.ends_with(['?', '？', '!', '！'])
@@ -67,14 +70,20 @@ pub(crate) fn is_personal(text: &str) -> bool {
     let mut words = text.split([' ', '\'', '’', ',', '.']).take(40);
     text.ends_with('?')
         || words.any(|word| {
-            ["i", "we", "you", "me", "let", "thanks"].iter().any(|personal| personal.eq_ignore_ascii_case(word))
+            ["i", "we", "you", "me", "let", "thanks"]
+                .iter()
+                .any(|personal| personal.eq_ignore_ascii_case(word))
         })
 }
 
 /// Whether `said` shows that `label` is a person. A label in lower case is more often a key, and has more to prove.
 pub(super) fn speaks(label: &str, said: &str) -> bool {
     let may_be_a_key = label.starts_with(char::is_lowercase) && Role::from_name(label).is_none();
-    let is_speech = if may_be_a_key { is_personal(said) } else { is_talk(said) };
+    let is_speech = if may_be_a_key {
+        is_personal(said)
+    } else {
+        is_talk(said)
+    };
     is_speech || crate::facts::holds_statement(said)
 }
 
@@ -103,7 +112,8 @@ pub(super) fn find_speakers<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashS
     // `model: gpt-5` and `user: admin` are settings unless they speak, like any other prefix.
     let recurs = |label: &str, usage: &Usage| {
         let is_role = Role::from_name(label).is_some();
-        let is_chinese_name = (2..=3).contains(&label.chars().count()) && label.starts_with(|c| SURNAMES.contains(c));
+        let is_chinese_name =
+            (2..=3).contains(&label.chars().count()) && label.starts_with(|c| SURNAMES.contains(c));
         let speaks = usage.talk * 3 >= usage.lines
             || (usage.talk > 0 && (is_chinese_name || label.starts_with(char::is_uppercase)));
         speaks && (usage.lines >= 2 || is_role)
@@ -112,7 +122,16 @@ pub(super) fn find_speakers<'a>(texts: impl Iterator<Item = &'a str>) -> FxHashS
     let joins_the_chat = |label: &str, usage: &Usage| {
         let is_plain_role = matches!(
             label,
-            "User" | "Assistant" | "Human" | "AI" | "ChatGPT" | "Claude" | "You" | "assistant" | "用户" | "助手"
+            "User"
+                | "Assistant"
+                | "Human"
+                | "AI"
+                | "ChatGPT"
+                | "Claude"
+                | "You"
+                | "assistant"
+                | "用户"
+                | "助手"
         );
         // In a chat, a capitalised word that keeps taking turns is someone with short answers.
         is_plain_role

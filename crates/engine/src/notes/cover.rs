@@ -15,13 +15,21 @@ pub fn cover(count: usize, lines: usize) -> Vec<Range<usize>> {
     let (mut too_fine, mut fitting) = (0.0, 1.0);
     for _ in 0..60 {
         let middle = f64::midpoint(too_fine, fitting);
-        if tiling(count, middle).nth(lines).is_some() { too_fine = middle } else { fitting = middle }
+        if tiling(count, middle).nth(lines).is_some() {
+            too_fine = middle
+        } else {
+            fitting = middle
+        }
     }
     let (mut blocks, mut newest) = (tiling(count, fitting).collect::<Vec<_>>(), Vec::new());
     while blocks.len() + newest.len() < lines
         && let Some(block) = blocks.pop()
     {
-        if block.len() == 1 { newest.push(block) } else { blocks.extend(halves(&block)) }
+        if block.len() == 1 {
+            newest.push(block)
+        } else {
+            blocks.extend(halves(&block))
+        }
     }
     blocks.extend(newest.into_iter().rev());
     blocks
@@ -37,7 +45,8 @@ fn tiling(count: usize, coarseness: f64) -> impl Iterator<Item = Range<usize>> {
                 continue;
             }
             if block.len() == 1
-                || (block.end <= count && block.len() as f64 <= coarseness * (count - block.start) as f64)
+                || (block.end <= count
+                    && block.len() as f64 <= coarseness * (count - block.start) as f64)
             {
                 return Some(block);
             }
@@ -53,11 +62,22 @@ fn halves(block: &Range<usize>) -> [Range<usize>; 2] {
 
 #[test]
 fn a_cover_tiles_every_note_with_blocks_that_never_grow_toward_the_present() {
-    assert_eq!(cover(20, 8), [0..8, 8..12, 12..14, 14..16, 16..17, 17..18, 18..19, 19..20]);
+    assert_eq!(
+        cover(20, 8),
+        [0..8, 8..12, 12..14, 14..16, 16..17, 17..18, 18..19, 19..20]
+    );
     for (count, lines) in [(1, 1), (97, 96), (1000, 4), (4097, 40), (1_000_000, 96)] {
         let blocks = cover(count, lines);
-        assert!(blocks[0].start == 0 && blocks[blocks.len() - 1].end == count && blocks.iter().all(is_block));
-        assert!(blocks.windows(2).all(|pair| pair[0].end == pair[1].start && pair[0].len() >= pair[1].len()));
+        assert!(
+            blocks[0].start == 0
+                && blocks[blocks.len() - 1].end == count
+                && blocks.iter().all(is_block)
+        );
+        assert!(
+            blocks
+                .windows(2)
+                .all(|pair| pair[0].end == pair[1].start && pair[0].len() >= pair[1].len())
+        );
         assert_eq!(blocks.len(), lines.max(count.count_ones() as usize));
     }
 }

@@ -35,27 +35,43 @@ pub struct Standing {
 
 impl Standing {
     pub fn of(notes: &[Message<'_>]) -> Self {
-        let Ok(history) = History::from_messages(notes) else { return Self::default() };
+        let Ok(history) = History::from_messages(notes) else {
+            return Self::default();
+        };
         let note_of = |segment: usize| history.message_of(segment);
         let mut standing = Self::default();
-        for fact in replay(&history).0.facts.into_iter().filter(|fact| fact.origin != Origin::Faint) {
-            let replaced: Vec<(String, usize)> =
-                fact.replaced().map(|(value, at)| (value.clone(), note_of(*at))).collect();
+        for fact in replay(&history)
+            .0
+            .facts
+            .into_iter()
+            .filter(|fact| fact.origin != Origin::Faint)
+        {
+            let replaced: Vec<(String, usize)> = fact
+                .replaced()
+                .map(|(value, at)| (value.clone(), note_of(*at)))
+                .collect();
             let sources = fact.past.iter().map(|&(_, at)| at).chain([fact.sources[0]]);
-            standing.setting_values.extend(sources.map(|at| (note_of(at), standing.values.len())));
+            standing
+                .setting_values
+                .extend(sources.map(|at| (note_of(at), standing.values.len())));
             standing.values.push(NoteValue {
                 note: note_of(fact.sources[0]),
                 is_notable: fact.is_typed() || !replaced.is_empty(),
                 is_listed: fact.origin == Origin::Listed,
                 is_settled: fact.rival.is_none(),
-                is_restated: fact.past.last().is_some_and(|(before, _)| before.eq_ignore_ascii_case(&fact.value)),
+                is_restated: fact
+                    .past
+                    .last()
+                    .is_some_and(|(before, _)| before.eq_ignore_ascii_case(&fact.value)),
                 replaced,
                 doubts: fact.doubts.iter().copied().map(note_of).collect(),
                 key: fact.key,
                 value: fact.value,
             });
         }
-        let rules = standing_rules(&history).into_iter().filter(|rule| rule.force == Force::Standing);
+        let rules = standing_rules(&history)
+            .into_iter()
+            .filter(|rule| rule.force == Force::Standing);
         standing.setting_rules = rules.map(|rule| note_of(rule.segment)).collect();
         standing
     }

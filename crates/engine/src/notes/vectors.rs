@@ -22,19 +22,34 @@ pub fn pieces(text: &str) -> Vec<(usize, &str)> {
     for sentence in text.lines().flat_map(sentences) {
         let (start, is_full) = (offset_in(text, sentence), spans.len() == MAX_PIECES);
         match spans.last_mut() {
-            Some((first, end)) if start + sentence.len() - *first <= PIECE_BYTES => *end = start + sentence.len(),
+            Some((first, end)) if start + sentence.len() - *first <= PIECE_BYTES => {
+                *end = start + sentence.len()
+            }
             _ if is_full => break,
             _ => spans.push((start, start + sentence.len())),
         }
     }
-    spans.into_iter().map(|(start, end)| (end, &text[start..end])).collect()
+    spans
+        .into_iter()
+        .map(|(start, end)| (end, &text[start..end]))
+        .collect()
 }
 
 /// A piece as it is kept. A note's pieces are kept end to end.
 pub fn record(end: usize, vector: &[f32; WIDTH]) -> Vec<u8> {
-    let scale = vector.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs())) / 127.0;
-    let numbers = vector.iter().map(|value| ((value / scale).round() as i8).cast_unsigned());
-    (end as u32).to_le_bytes().into_iter().chain(scale.to_le_bytes()).chain(numbers).collect()
+    let scale = vector
+        .iter()
+        .fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs()))
+        / 127.0;
+    let numbers = vector
+        .iter()
+        .map(|value| ((value / scale).round() as i8).cast_unsigned());
+    (end as u32)
+        .to_le_bytes()
+        .into_iter()
+        .chain(scale.to_le_bytes())
+        .chain(numbers)
+        .collect()
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -55,7 +70,9 @@ impl<'a> Piece<'a> {
 
     pub fn cosine(self, other: Piece<'_>) -> f32 {
         let products = self.0[8..].iter().zip(&other.0[8..]);
-        let sum: i32 = products.map(|(a, b)| i32::from(i16::from(a.cast_signed()) * i16::from(b.cast_signed()))).sum();
+        let sum: i32 = products
+            .map(|(a, b)| i32::from(i16::from(a.cast_signed()) * i16::from(b.cast_signed())))
+            .sum();
         sum as f32 * self.scale() * other.scale()
     }
 }
@@ -65,16 +82,29 @@ impl<'a> Piece<'a> {
 pub fn paraphrases(notes: &[Vec<u8>]) -> Vec<(usize, usize)> {
     let (mut buckets, mut pairs) = (FxHashMap::<(usize, u16), Vec<u32>>::default(), Vec::new());
     for (at, note) in notes.iter().enumerate() {
-        let Some(first) = Piece::all_in(note).next() else { continue };
+        let Some(first) = Piece::all_in(note).next() else {
+            continue;
+        };
         let is_alike = |&other: &usize| {
             notes[other].len() == note.len()
-                && Piece::all_in(note).zip(Piece::all_in(&notes[other])).all(|(a, b)| a.cosine(b) >= PARAPHRASE)
+                && Piece::all_in(note)
+                    .zip(Piece::all_in(&notes[other]))
+                    .all(|(a, b)| a.cosine(b) >= PARAPHRASE)
         };
         let mut twin = None;
         for (band, numbers) in first.0[8..].chunks(BAND_BITS).enumerate() {
-            let signs = numbers.iter().fold(0, |signs, number| signs << 1 | u16::from(number >> 7));
+            let signs = numbers
+                .iter()
+                .fold(0, |signs, number| signs << 1 | u16::from(number >> 7));
             let bucket = buckets.entry((band, signs)).or_default();
-            twin = twin.or_else(|| bucket.iter().rev().take(MAX_BUCKET).map(|&other| other as usize).find(is_alike));
+            twin = twin.or_else(|| {
+                bucket
+                    .iter()
+                    .rev()
+                    .take(MAX_BUCKET)
+                    .map(|&other| other as usize)
+                    .find(is_alike)
+            });
             bucket.push(at as u32);
         }
         pairs.extend(twin.map(|twin| (twin, at)));

@@ -27,20 +27,39 @@ impl Lifts {
         let history = &analysis.history;
         let of_passage = |first: usize| {
             let message = history.message_of(first);
-            let offset = history.segments[first].body - history.segments[history.message_starts[message]].body;
-            let at = pieces.partition_point(|piece| (piece.message, piece.end) <= (message, offset));
+            let offset = history.segments[first].body
+                - history.segments[history.message_starts[message]].body;
+            let at =
+                pieces.partition_point(|piece| (piece.message, piece.end) <= (message, offset));
             (message, at)
         };
         let closeness = analysis.passages.iter().map(|passage| {
-            let ((message, first), (_, last)) =
-                (of_passage(passage.segments.start), of_passage(passage.segments.end - 1));
-            let own = pieces[first..(last + 1).min(pieces.len())].iter().filter(|piece| piece.message == message);
+            let ((message, first), (_, last)) = (
+                of_passage(passage.segments.start),
+                of_passage(passage.segments.end - 1),
+            );
+            let own = pieces[first..(last + 1).min(pieces.len())]
+                .iter()
+                .filter(|piece| piece.message == message);
             let turn = history.turn_of(passage.segments.start);
-            let trust = (if turn.is_human() { 1.0 } else { TRUST_IN_ASSISTANT })
-                * (if turn.is_short { 1.0 } else { TRUST_IN_LONG_TURN });
-            trust * own.map(|piece| piece.value - mean).reduce(f32::max).unwrap_or_default()
+            let trust = (if turn.is_human() {
+                1.0
+            } else {
+                TRUST_IN_ASSISTANT
+            }) * (if turn.is_short {
+                1.0
+            } else {
+                TRUST_IN_LONG_TURN
+            });
+            trust
+                * own
+                    .map(|piece| piece.value - mean)
+                    .reduce(f32::max)
+                    .unwrap_or_default()
         });
-        Self { closeness: closeness.collect() }
+        Self {
+            closeness: closeness.collect(),
+        }
     }
 
     pub(super) fn closeness(&self) -> impl Iterator<Item = (usize, f32)> {

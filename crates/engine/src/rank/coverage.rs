@@ -10,23 +10,39 @@ const RECENT_TURNS: f32 = 3.0;
 const PARTS: usize = 16;
 
 pub(super) fn rank(analysis: &Analysis) -> Vec<Ranked> {
-    let Analysis { history, traits, passages, .. } = analysis;
+    let Analysis {
+        history,
+        traits,
+        passages,
+        ..
+    } = analysis;
     let turns = history.turns.len();
     let worth = |passage: usize| {
         let (own, segments) = (&traits.passages[passage], &passages[passage].segments);
         let turn = &history.turns[own.turn as usize];
-        let voice = match (turn.is_human(), history.segments[segments.start].block.is_some()) {
+        let voice = match (
+            turn.is_human(),
+            history.segments[segments.start].block.is_some(),
+        ) {
             (true, false) => 1.0,
             (false, false) => 0.15,
             (_, true) => 0.03,
         };
-        let place_in_turn = (passage - traits.turns[own.turn as usize].first_passage as usize) as f32;
-        let news = (own.introduces + 0.3 * own.information + 1.0) / (analysis.tokens_of(segments) as f32 + 12.0);
-        let standing = if own.rule.is_some() || own.turn == 0 { 2.0 } else { 1.0 };
+        let place_in_turn =
+            (passage - traits.turns[own.turn as usize].first_passage as usize) as f32;
+        let news = (own.introduces + 0.3 * own.information + 1.0)
+            / (analysis.tokens_of(segments) as f32 + 12.0);
+        let standing = if own.rule.is_some() || own.turn == 0 {
+            2.0
+        } else {
+            1.0
+        };
         voice * news * standing / (1.0 + 0.3 * place_in_turn) / (1.0 + own.copies as f32)
     };
     let part_of = |passage: usize| traits.passages[passage].turn as usize * PARTS / turns;
-    let mut worths: Vec<(usize, f32)> = (0..passages.len()).map(|passage| (passage, worth(passage))).collect();
+    let mut worths: Vec<(usize, f32)> = (0..passages.len())
+        .map(|passage| (passage, worth(passage)))
+        .collect();
     let by_worth = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0));
 
     let best = worths.iter().map(|&(_, worth)| worth).fold(0.0, f32::max);
@@ -37,10 +53,18 @@ pub(super) fn rank(analysis: &Analysis) -> Vec<Ranked> {
             let turn = traits.passages[passage].turn as usize;
             let spread = (worth / best).sqrt() / (place as f32 + 1.0);
             let place_in_turn = (passage - traits.turns[turn].first_passage as usize) as f32;
-            let recent = 3.0 * (-((turns - 1 - turn) as f32 / RECENT_TURNS).min(40.0)).exp() / (1.0 + place_in_turn);
+            let recent = 3.0 * (-((turns - 1 - turn) as f32 / RECENT_TURNS).min(40.0)).exp()
+                / (1.0 + place_in_turn);
             ranked.push((
                 recent.max(spread),
-                Ranked { passage, reason: if recent > spread { Reason::Recent } else { Reason::Coverage } },
+                Ranked {
+                    passage,
+                    reason: if recent > spread {
+                        Reason::Recent
+                    } else {
+                        Reason::Coverage
+                    },
+                },
             ));
         }
     }

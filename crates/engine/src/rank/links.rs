@@ -33,21 +33,35 @@ pub(super) fn feedback(analysis: &Analysis, task: &Task<'_>, hits: &[(usize, f32
     for &(passage, score) in hits.iter().take(FEEDBACK_PASSAGES) {
         let terms = other_terms(analysis, task, passage);
         let share = score * score / (terms.len() as f32 + 4.0).sqrt();
-        terms
-            .into_iter()
-            .for_each(|term| *weights.entry(term).or_default() += share * analysis.traits.rarity[term as usize]);
+        terms.into_iter().for_each(|term| {
+            *weights.entry(term).or_default() += share * analysis.traits.rarity[term as usize]
+        });
     }
-    let heaviest = best(weights.into_iter().map(|(term, weight)| (term as usize, weight)), FEEDBACK_TERMS);
-    let terms: Vec<Term> =
-        heaviest.into_iter().map(|(id, weight)| Term { id: id as TermId, variants: Vec::new(), weight }).collect();
+    let heaviest = best(
+        weights
+            .into_iter()
+            .map(|(term, weight)| (term as usize, weight)),
+        FEEDBACK_TERMS,
+    );
+    let terms: Vec<Term> = heaviest
+        .into_iter()
+        .map(|(id, weight)| Term {
+            id: id as TermId,
+            variants: Vec::new(),
+            weight,
+        })
+        .collect();
     let mut scores = score_passages(analysis, &terms);
     // The hits would match their own words best, and set the scale for everything else.
-    let others = scores
-        .iter()
-        .enumerate()
-        .filter(|(passage, _)| hits.iter().take(FEEDBACK_PASSAGES).all(|(hit, _)| hit != passage));
+    let others = scores.iter().enumerate().filter(|(passage, _)| {
+        hits.iter()
+            .take(FEEDBACK_PASSAGES)
+            .all(|(hit, _)| hit != passage)
+    });
     let ceiling = others.map(|(_, &score)| score).fold(0.0, f32::max);
-    scores.iter_mut().for_each(|score| *score = score.min(ceiling));
+    scores
+        .iter_mut()
+        .for_each(|score| *score = score.min(ceiling));
     Scores::new(scores)
 }
 
@@ -56,7 +70,9 @@ fn other_terms(analysis: &Analysis, task: &Task<'_>, passage: usize) -> Vec<Term
     let mut terms = analysis.index.terms_of(passage).to_vec();
     terms.sort_unstable();
     terms.dedup();
-    terms.retain(|&term| analysis.index.postings(term).len() > 1 && task.terms.iter().all(|asked| asked.id != term));
+    terms.retain(|&term| {
+        analysis.index.postings(term).len() > 1 && task.terms.iter().all(|asked| asked.id != term)
+    });
     terms
 }
 
@@ -87,15 +103,23 @@ pub(super) fn hops(
     let mut visited = FxHashSet::default();
     std::array::from_fn(|_| {
         visited.extend(frontier.iter().map(|step| step.passage));
-        let names: Vec<Vec<TermId>> = frontier.iter().map(|step| names_in(analysis, task, step)).collect();
+        let names: Vec<Vec<TermId>> = frontier
+            .iter()
+            .map(|step| names_in(analysis, task, step))
+            .collect();
         let mut reached: FxHashMap<usize, (f32, usize)> = FxHashMap::default();
         for (from, (step, names)) in frontier.iter().zip(&names).enumerate() {
             let left = matches.coverage(!step.covered);
-            for (passage, share) in holders(analysis, names).into_iter().filter(|&(passage, _)| passage != step.passage)
+            for (passage, share) in holders(analysis, names)
+                .into_iter()
+                .filter(|&(passage, _)| passage != step.passage)
             {
-                let answers = matches.coverage(matches.passage_terms[passage] & !step.covered) / left.max(1e-6);
-                let strength =
-                    step.strength * share.powi(3) * (0.35 + 0.65 * answers.sqrt()) * (0.2 + 0.8 * left).sqrt();
+                let answers = matches.coverage(matches.passage_terms[passage] & !step.covered)
+                    / left.max(1e-6);
+                let strength = step.strength
+                    * share.powi(3)
+                    * (0.35 + 0.65 * answers.sqrt())
+                    * (0.2 + 0.8 * left).sqrt();
                 let known = reached.entry(passage).or_default();
                 if strength > known.0 {
                     *known = (strength, from);
@@ -106,30 +130,48 @@ pub(super) fn hops(
             .iter()
             .filter(|(passage, _)| !visited.contains(*passage))
             .map(|(&passage, &(strength, _))| (passage, strength));
-        let next = best(unvisited, PASSAGES_PER_HOP).into_iter().map(|(passage, strength)| {
-            let from = reached[&passage].1;
-            let used = [frontier[from].used.as_slice(), &names[from]].concat();
-            Step {
-                passage,
-                strength: strength.sqrt(),
-                covered: frontier[from].covered | matches.passage_terms[passage],
-                used,
-            }
-        });
+        let next = best(unvisited, PASSAGES_PER_HOP)
+            .into_iter()
+            .map(|(passage, strength)| {
+                let from = reached[&passage].1;
+                let used = [frontier[from].used.as_slice(), &names[from]].concat();
+                Step {
+                    passage,
+                    strength: strength.sqrt(),
+                    covered: frontier[from].covered | matches.passage_terms[passage],
+                    used,
+                }
+            });
         frontier = next.collect();
-        reached.into_iter().map(|(passage, (strength, _))| (passage, strength)).collect()
+        reached
+            .into_iter()
+            .map(|(passage, (strength, _))| (passage, strength))
+            .collect()
     })
 }
 
 /// The rarest of the names that a step adds; where writing marks no names, its rarest words.
 fn names_in(analysis: &Analysis, task: &Task<'_>, step: &Step) -> Vec<TermId> {
     let mut terms = other_terms(analysis, task, step.passage);
-    terms.retain(|term| !step.used.contains(term) && analysis.index.postings(*term).len() <= MAX_NAME_POSTINGS);
+    terms.retain(|term| {
+        !step.used.contains(term) && analysis.index.postings(*term).len() <= MAX_NAME_POSTINGS
+    });
     let has_names = terms.iter().any(|&term| analysis.index.is_name(term));
     terms.retain(|&term| !has_names || analysis.index.is_name(term));
-    let rarest = best(terms.into_iter().map(|term| (term as usize, analysis.traits.rarity[term as usize])), NAME_TERMS);
-    let least = rarest.first().map_or(0.0, |&(_, rarity)| rarity * if has_names { 0.0 } else { 0.75 });
-    rarest.into_iter().filter(|&(_, rarity)| rarity >= least).map(|(term, _)| term as TermId).collect()
+    let rarest = best(
+        terms
+            .into_iter()
+            .map(|term| (term as usize, analysis.traits.rarity[term as usize])),
+        NAME_TERMS,
+    );
+    let least = rarest.first().map_or(0.0, |&(_, rarity)| {
+        rarity * if has_names { 0.0 } else { 0.75 }
+    });
+    rarest
+        .into_iter()
+        .filter(|&(_, rarity)| rarity >= least)
+        .map(|(term, _)| term as TermId)
+        .collect()
 }
 
 /// The passages that hold some of `names`, each with the share of their rarity that it holds.
@@ -138,11 +180,9 @@ fn holders(analysis: &Analysis, names: &[TermId]) -> FxHashMap<usize, f32> {
     let total: f32 = names.iter().map(rarity).sum();
     let mut shares = FxHashMap::default();
     for name in names {
-        analysis
-            .index
-            .postings(*name)
-            .iter()
-            .for_each(|posting| *shares.entry(posting.passage as usize).or_default() += rarity(name) / total);
+        analysis.index.postings(*name).iter().for_each(|posting| {
+            *shares.entry(posting.passage as usize).or_default() += rarity(name) / total
+        });
     }
     shares
 }

@@ -35,8 +35,10 @@ impl Scores {
             sums[up] += forward;
             sums[down] += backward;
             // The floor keeps the sums out of the slow, subnormal range.
-            (forward, backward) =
-                (((forward + self.0[up]) * decay).max(1e-9), ((backward + self.0[down]) * decay).max(1e-9));
+            (forward, backward) = (
+                ((forward + self.0[up]) * decay).max(1e-9),
+                ((backward + self.0[down]) * decay).max(1e-9),
+            );
         }
         Self::new(sums)
     }
@@ -62,18 +64,30 @@ pub(super) struct Matches<'a> {
 }
 
 fn saturate(count: f32, relative_length: f32) -> f32 {
-    count * (SATURATION + 1.0) / (count + SATURATION * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * relative_length))
+    count * (SATURATION + 1.0)
+        / (count + SATURATION * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * relative_length))
 }
 
 /// The passages that hold a term or a variant of it, in order, each with a count.
 fn occurrences(analysis: &Analysis, term: &Term) -> Vec<(usize, f32)> {
-    let forms = [(term.id, 1.0)].into_iter().chain(term.variants.iter().map(|&variant| (variant, VARIANT_COUNT)));
+    let forms = [(term.id, 1.0)].into_iter().chain(
+        term.variants
+            .iter()
+            .map(|&variant| (variant, VARIANT_COUNT)),
+    );
     let each = forms.flat_map(|(id, factor)| {
-        analysis.index.postings(id).iter().map(move |posting| (posting.passage as usize, factor * posting.count as f32))
+        analysis
+            .index
+            .postings(id)
+            .iter()
+            .map(move |posting| (posting.passage as usize, factor * posting.count as f32))
     });
     let mut found: Vec<(usize, f32)> = each.collect();
     found.sort_by_key(|&(passage, _)| passage);
-    found.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|&(_, count)| count).sum())).collect()
+    found
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(|same| (same[0].0, same.iter().map(|&(_, count)| count).sum()))
+        .collect()
 }
 
 /// BM25 of every passage.
@@ -82,7 +96,8 @@ pub(crate) fn score_passages(analysis: &Analysis, terms: &[Term]) -> Vec<f32> {
     let mut scores = vec![0.0; analysis.passages.len()];
     for term in terms {
         for (passage, count) in occurrences(analysis, term) {
-            scores[passage] += term.weight * saturate(count, index.terms_of(passage).len() as f32 / mean_length);
+            scores[passage] +=
+                term.weight * saturate(count, index.terms_of(passage).len() as f32 / mean_length);
         }
     }
     scores
@@ -90,23 +105,40 @@ pub(crate) fn score_passages(analysis: &Analysis, terms: &[Term]) -> Vec<f32> {
 
 impl<'a> Matches<'a> {
     pub(super) fn new(analysis: &Analysis, task: &'a Task<'_>) -> Self {
-        let Analysis { history, traits, .. } = analysis;
-        let sittings = traits.turns.last().map_or(0, |turn| turn.sitting as usize + 1);
-        let (mut passage_terms, mut turn_terms, mut sitting_terms) =
-            (vec![0; analysis.passages.len()], vec![0; traits.turns.len()], vec![0; sittings]);
-        let (mut turn_scores, mut sitting_scores) = (vec![0.0; traits.turns.len()], vec![0.0; sittings]);
+        let Analysis {
+            history, traits, ..
+        } = analysis;
+        let sittings = traits
+            .turns
+            .last()
+            .map_or(0, |turn| turn.sitting as usize + 1);
+        let (mut passage_terms, mut turn_terms, mut sitting_terms) = (
+            vec![0; analysis.passages.len()],
+            vec![0; traits.turns.len()],
+            vec![0; sittings],
+        );
+        let (mut turn_scores, mut sitting_scores) =
+            (vec![0.0; traits.turns.len()], vec![0.0; sittings]);
         let side = |turn: usize| usize::from(!history.turns[turn].is_human());
 
         for (bit, term) in task.terms.iter().enumerate() {
             let turn_of = |passage: usize| traits.passages[passage].turn as usize;
             let mut sitting_counts = vec![0.0; sittings];
-            for in_turn in occurrences(analysis, term).chunk_by(|a, b| turn_of(a.0) == turn_of(b.0)) {
+            for in_turn in occurrences(analysis, term).chunk_by(|a, b| turn_of(a.0) == turn_of(b.0))
+            {
                 let turn = turn_of(in_turn[0].0);
-                let (count, sitting) =
-                    (in_turn.iter().map(|&(_, count)| count).sum(), traits.turns[turn].sitting as usize);
-                in_turn.iter().for_each(|&(passage, _)| passage_terms[passage] |= 1 << bit);
-                turn_scores[turn] +=
-                    term.weight * saturate(count, traits.turns[turn].terms as f32 / traits.mean_turn_terms[side(turn)]);
+                let (count, sitting) = (
+                    in_turn.iter().map(|&(_, count)| count).sum(),
+                    traits.turns[turn].sitting as usize,
+                );
+                in_turn
+                    .iter()
+                    .for_each(|&(passage, _)| passage_terms[passage] |= 1 << bit);
+                turn_scores[turn] += term.weight
+                    * saturate(
+                        count,
+                        traits.turns[turn].terms as f32 / traits.mean_turn_terms[side(turn)],
+                    );
                 turn_terms[turn] |= 1 << bit;
                 sitting_terms[sitting] |= 1 << bit;
                 sitting_counts[sitting] += if side(turn) == 0 { 1.0 } else { 0.3 };
@@ -118,22 +150,42 @@ impl<'a> Matches<'a> {
         }
 
         let mut best_of_side = [f32::MIN_POSITIVE; 2];
-        turn_scores
+        turn_scores.iter().enumerate().for_each(|(turn, &score)| {
+            best_of_side[side(turn)] = score.max(best_of_side[side(turn)])
+        });
+        let turn_among_peers = Scores(
+            turn_scores
+                .iter()
+                .enumerate()
+                .map(|(turn, score)| score / best_of_side[side(turn)])
+                .collect(),
+        );
+        // Squared, so that one strong match outweighs a run of weak ones.
+        let peaks = Scores(
+            turn_among_peers
+                .0
+                .iter()
+                .map(|score| score * score)
+                .collect(),
+        );
+        let mut sitting_best = vec![0.0; sittings];
+        for (turn, &score) in turn_among_peers
+            .0
             .iter()
             .enumerate()
-            .for_each(|(turn, &score)| best_of_side[side(turn)] = score.max(best_of_side[side(turn)]));
-        let turn_among_peers =
-            Scores(turn_scores.iter().enumerate().map(|(turn, score)| score / best_of_side[side(turn)]).collect());
-        // Squared, so that one strong match outweighs a run of weak ones.
-        let peaks = Scores(turn_among_peers.0.iter().map(|score| score * score).collect());
-        let mut sitting_best = vec![0.0; sittings];
-        for (turn, &score) in turn_among_peers.0.iter().enumerate().filter(|&(turn, _)| side(turn) == 0) {
+            .filter(|&(turn, _)| side(turn) == 0)
+        {
             let best = &mut sitting_best[traits.turns[turn].sitting as usize];
             *best = score.max(*best);
         }
         Self {
             terms: &task.terms,
-            total_weight: task.terms.iter().map(|term| term.weight).sum::<f32>().max(f32::MIN_POSITIVE),
+            total_weight: task
+                .terms
+                .iter()
+                .map(|term| term.weight)
+                .sum::<f32>()
+                .max(f32::MIN_POSITIVE),
             passage: Scores::new(score_passages(analysis, &task.terms)),
             passage_terms,
             turn: Scores::new(turn_scores),

@@ -47,7 +47,12 @@ pub(crate) struct Ranked {
 }
 
 /// The passages worth keeping, best first.
-pub(crate) fn rank(analysis: &Analysis, task: &Task<'_>, request: &Request<'_>, model: &Model) -> Vec<Ranked> {
+pub(crate) fn rank(
+    analysis: &Analysis,
+    task: &Task<'_>,
+    request: &Request<'_>,
+    model: &Model,
+) -> Vec<Ranked> {
     if task.scope != Scope::Focused {
         return coverage::rank(analysis);
     }
@@ -57,15 +62,25 @@ pub(crate) fn rank(analysis: &Analysis, task: &Task<'_>, request: &Request<'_>, 
     let scores: Vec<f32> = candidates
         .iter()
         .map(|&passage| {
-            model.score(&survey.features(passage).map(|(_, value)| value)) + survey.prior(passage) + lifts.at(passage)
+            model.score(&survey.features(passage).map(|(_, value)| value))
+                + survey.prior(passage)
+                + lifts.at(passage)
         })
         .collect();
     let top = scores.iter().copied().fold(f32::MIN, f32::max);
-    let mut worths: Vec<(usize, f32)> =
-        candidates.into_iter().zip(scores).map(|(passage, score)| (passage, (score - top).exp())).collect();
+    let mut worths: Vec<(usize, f32)> = candidates
+        .into_iter()
+        .zip(scores)
+        .map(|(passage, score)| (passage, (score - top).exp()))
+        .collect();
 
     lift_answers(analysis, &mut worths);
-    let day_of = |passage: usize| analysis.history.turn_of(analysis.passages[passage].segments.start).date;
+    let day_of = |passage: usize| {
+        analysis
+            .history
+            .turn_of(analysis.passages[passage].segments.start)
+            .date
+    };
     let mut day_worths: FxHashMap<_, f32> = FxHashMap::default();
     worths
         .iter()
@@ -73,9 +88,13 @@ pub(crate) fn rank(analysis: &Analysis, task: &Task<'_>, request: &Request<'_>, 
         .for_each(|(day, worth)| *day_worths.entry(day).or_default() += worth);
     let sort = |worths: &mut Vec<(usize, f32)>| {
         let per_token = |&(passage, worth): &(usize, f32)| {
-            let date_share = day_of(passage)
-                .map_or(0.0, |day| DATE_TOKENS * (worth / day_worths[&day].max(f32::MIN_POSITIVE)).sqrt());
-            worth / (analysis.tokens_of(&analysis.passages[passage].segments) as f32 + LABEL_TOKENS + date_share)
+            let date_share = day_of(passage).map_or(0.0, |day| {
+                DATE_TOKENS * (worth / day_worths[&day].max(f32::MIN_POSITIVE)).sqrt()
+            });
+            worth
+                / (analysis.tokens_of(&analysis.passages[passage].segments) as f32
+                    + LABEL_TOKENS
+                    + date_share)
         };
         // A positive float's bits sort as it does.
         worths.sort_by_cached_key(|entry| std::cmp::Reverse((per_token(entry).to_bits(), entry.0)));
@@ -84,14 +103,25 @@ pub(crate) fn rank(analysis: &Analysis, task: &Task<'_>, request: &Request<'_>, 
     let mut said = FxHashMap::default();
     for (passage, worth) in &mut worths {
         let traits = &analysis.traits.passages[*passage];
-        let discount = said.entry((traits.gist, analysis.history.turns[traits.turn as usize].speaker)).or_insert(1.0);
+        let discount = said
+            .entry((
+                traits.gist,
+                analysis.history.turns[traits.turn as usize].speaker,
+            ))
+            .or_insert(1.0);
         *worth *= *discount;
         *discount = (*discount * REPEAT_WORTH).max(1e-6);
     }
     sort(&mut worths);
 
     worths.truncate(worthwhile(analysis, &worths));
-    worths.into_iter().map(|(passage, _)| Ranked { passage, reason: survey.reason(passage) }).collect()
+    worths
+        .into_iter()
+        .map(|(passage, _)| Ranked {
+            passage,
+            reason: survey.reason(passage),
+        })
+        .collect()
 }
 
 /// How many of the sorted passages are worth sending, however large the budget.
@@ -99,7 +129,8 @@ fn worthwhile(analysis: &Analysis, worths: &[(usize, f32)]) -> usize {
     let total: f32 = worths.iter().map(|&(_, worth)| worth).sum();
     let (mut taken, mut tokens) = (0.0, 0);
     let wanted = worths.iter().take_while(|&&(passage, worth)| {
-        let is_wanted = taken < (1.0 - NEGLIGIBLE) * total || (tokens < CHEAP_TOKENS && worth > WORTHLESS * total);
+        let is_wanted = taken < (1.0 - NEGLIGIBLE) * total
+            || (tokens < CHEAP_TOKENS && worth > WORTHLESS * total);
         taken += worth;
         tokens += analysis.tokens_of(&analysis.passages[passage].segments);
         is_wanted
@@ -113,22 +144,36 @@ fn worthwhile(analysis: &Analysis, worths: &[(usize, f32)]) -> usize {
 fn lift_answers(analysis: &Analysis, worths: &mut [(usize, f32)]) {
     for at in 1..worths.len() {
         let ((question, worth), (answer, _)) = (worths[at - 1], worths[at]);
-        let (asked, answered) = (&analysis.traits.passages[question], &analysis.traits.passages[answer]);
+        let (asked, answered) = (
+            &analysis.traits.passages[question],
+            &analysis.traits.passages[answer],
+        );
         let changes = |segment: usize| analysis.ledger.bare_changes.binary_search(&segment).is_ok();
         if answer == question + 1 && analysis.passages[answer].segments.clone().any(changes) {
             worths[at].1 = worths[at].1.max(CHANGE_WORTH * worth);
         }
-        let is_bare_question =
-            asked.asks && analysis.traits.turns[asked.turn as usize].terms <= MAX_BARE_QUESTION_TERMS;
-        if is_bare_question && answer == question + 1 && analysis.history.turns[answered.turn as usize].is_short {
+        let is_bare_question = asked.asks
+            && analysis.traits.turns[asked.turn as usize].terms <= MAX_BARE_QUESTION_TERMS;
+        if is_bare_question
+            && answer == question + 1
+            && analysis.history.turns[answered.turn as usize].is_short
+        {
             worths[at].1 = worths[at].1.max(ANSWER_WORTH * worth);
         }
     }
 }
 
-fn candidates(analysis: &Analysis, survey: &Survey<'_>, lifts: &Lifts, budget_tokens: usize) -> Vec<usize> {
+fn candidates(
+    analysis: &Analysis,
+    survey: &Survey<'_>,
+    lifts: &Lifts,
+    budget_tokens: usize,
+) -> Vec<usize> {
     let count = MIN_CANDIDATES.max(budget_tokens / BUDGET_TOKENS_PER_CANDIDATE);
-    let promising = links::best((0..analysis.passages.len()).map(|passage| (passage, survey.promise(passage))), count);
+    let promising = links::best(
+        (0..analysis.passages.len()).map(|passage| (passage, survey.promise(passage))),
+        count,
+    );
     let mut candidates: Vec<usize> = promising
         .into_iter()
         .chain(links::best(survey.linked(), LINKED_CANDIDATES))
@@ -163,7 +208,15 @@ impl Analysis {
                 features: survey.features(passage),
             }
         };
-        candidates(self, &survey, &Lifts::default(), request.limits.budget_tokens).into_iter().map(candidate).collect()
+        candidates(
+            self,
+            &survey,
+            &Lifts::default(),
+            request.limits.budget_tokens,
+        )
+        .into_iter()
+        .map(candidate)
+        .collect()
     }
 
     /// Selects with another model than the shipped one, so that it can be cross-validated.

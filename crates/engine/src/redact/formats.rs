@@ -27,7 +27,8 @@ const PREFIXES: &str = "sk- sk_live_ sk_test_ rk_live_ rk_test_ xai- pplx- gsk_ 
 /// The library's rules. Its rule for any named value is left out, since the other modules do that work.
 static PROVIDERS: LazyLock<BuiltInRegistry> = LazyLock::new(|| {
     let all = BuiltInRegistry::with_built_in().expect("the library's own rules are valid");
-    all.with_detection(&DetectionSelection::exclude(["generic-token"])).expect("the library has this rule")
+    all.with_detection(&DetectionSelection::exclude(["generic-token"]))
+        .expect("the library has this rule")
 });
 
 pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
@@ -42,17 +43,24 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
         if values_in(run).any(|value| could_hold_a_key(value) && !is_only_hex(value)) {
             let start = span_in(text, run).start;
             let found = PROVIDERS.scan(run, &DefaultPolicy).unwrap_or_default();
-            secrets.extend(found.iter().map(|finding| start + finding.range().start()..start + finding.range().end()));
+            secrets.extend(
+                found
+                    .iter()
+                    .map(|finding| start + finding.range().start()..start + finding.range().end()),
+            );
         }
         for value in values_in(run).filter(|value| could_hold_a_key(value)) {
             let mut span = span_in(text, value);
             span.end += padding_length(text_after(text, span.end, 4));
-            if has_known_prefix(value) || (is_unlabelled_key(text, &span) && !is_labelled_harmless(text, labels, &span))
+            if has_known_prefix(value)
+                || (is_unlabelled_key(text, &span) && !is_labelled_harmless(text, labels, &span))
             {
                 secrets.push(span);
             } else {
                 // A key may also be a segment of a path.
-                let segments = value.split(['/', '@']).filter(|segment| has_known_prefix(segment));
+                let segments = value
+                    .split(['/', '@'])
+                    .filter(|segment| has_known_prefix(segment));
                 secrets.extend(segments.map(|segment| span_in(text, segment)));
             }
         }
@@ -62,13 +70,23 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
 
 /// A password stands alone or in quotes, or after a name and a colon or a slash. Code may hold the same signs elsewhere.
 fn unlabelled_passwords(run: &str) -> impl Iterator<Item = &str> {
-    let could_hold_one = run.len() >= 8 && run.bytes().any(|byte| matches!(byte, b'!' | b'@' | b'#' | b'$' | b'&'));
-    let pieces = Some(run).filter(|run| could_hold_one && !run.contains("://")).into_iter();
-    pieces.flat_map(|run| run.split(['"', '\'', '`'])).filter_map(|piece| {
-        let last = piece.trim_end_matches(['.', ',', ';']).rsplit([':', '/']).next()?;
-        let value = last.strip_prefix("-p").unwrap_or(last);
-        is_surely_a_password(value).then_some(value)
-    })
+    let could_hold_one = run.len() >= 8
+        && run
+            .bytes()
+            .any(|byte| matches!(byte, b'!' | b'@' | b'#' | b'$' | b'&'));
+    let pieces = Some(run)
+        .filter(|run| could_hold_one && !run.contains("://"))
+        .into_iter();
+    pieces
+        .flat_map(|run| run.split(['"', '\'', '`']))
+        .filter_map(|piece| {
+            let last = piece
+                .trim_end_matches(['.', ',', ';'])
+                .rsplit([':', '/'])
+                .next()?;
+            let value = last.strip_prefix("-p").unwrap_or(last);
+            is_surely_a_password(value).then_some(value)
+        })
 }
 
 /// This quick test spares nearly all text the slower ones.
@@ -76,15 +94,23 @@ fn could_hold_a_key(run: &str) -> bool {
     let is_long_and_mixed = |part: &[u8]| {
         let count = |is_kind: fn(&u8) -> bool| part.iter().filter(|byte| is_kind(byte)).count();
         let has_some_digits = || (1..part.len()).contains(&count(u8::is_ascii_digit));
-        let has_many_capitals = || part.len() >= MIN_KEY_BYTES && count(u8::is_ascii_uppercase) * 4 > part.len();
+        let has_many_capitals =
+            || part.len() >= MIN_KEY_BYTES && count(u8::is_ascii_uppercase) * 4 > part.len();
         part.len() >= MIN_UNBROKEN_BYTES && (has_some_digits() || has_many_capitals())
     };
-    run.len() >= MIN_KEY_BYTES && run.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).any(is_long_and_mixed)
+    run.len() >= MIN_KEY_BYTES
+        && run
+            .as_bytes()
+            .split(|byte| !byte.is_ascii_alphanumeric())
+            .any(is_long_and_mixed)
 }
 
 fn has_known_prefix(value: &str) -> bool {
-    let is_generated = |rest: &str| Shape::of(rest).is_generated() || Shape::of(value).is_generated();
-    let rest = PREFIXES.split(' ').find_map(|prefix| value.strip_prefix(prefix));
+    let is_generated =
+        |rest: &str| Shape::of(rest).is_generated() || Shape::of(value).is_generated();
+    let rest = PREFIXES
+        .split(' ')
+        .find_map(|prefix| value.strip_prefix(prefix));
     rest.is_some_and(|rest| value.len() >= MIN_KEY_BYTES && is_generated(rest))
 }
 
@@ -92,9 +118,14 @@ fn is_unlabelled_key(text: &str, span: &Range<usize>) -> bool {
     let value = &text[span.clone()];
     let before = text_before(text, span.start, 80);
     // An id often starts with the kind of thing that it refers to, as in `msg_…`.
-    let own_length =
-        value.len() - value.split_inclusive('_').take_while(|word| is_kind_of_thing(word)).map(str::len).sum::<usize>();
-    let uses_whole_alphabet = value.contains(char::is_uppercase) && value.contains(char::is_lowercase);
+    let own_length = value.len()
+        - value
+            .split_inclusive('_')
+            .take_while(|word| is_kind_of_thing(word))
+            .map(str::len)
+            .sum::<usize>();
+    let uses_whole_alphabet =
+        value.contains(char::is_uppercase) && value.contains(char::is_lowercase);
     match Shape::of(value) {
         Shape::Random if uses_whole_alphabet && UNLABELLED_KEY_BYTES.contains(&own_length) => {
             !before.ends_with("base64,")
@@ -105,13 +136,22 @@ fn is_unlabelled_key(text: &str, span: &Range<usize>) -> bool {
 }
 
 fn is_kind_of_thing(word: &str) -> bool {
-    word.strip_suffix('_').is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()))
+    word.strip_suffix('_')
+        .is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()))
 }
 
 /// Whether `before` ends as `MAPS = "` does. Programs are given their keys in such variables, under any name.
 fn is_environment_variable(before: &str) -> bool {
-    let Some(name) = before.trim_end_matches([' ', '"', '\'']).strip_suffix(['=', ':']) else { return false };
+    let Some(name) = before
+        .trim_end_matches([' ', '"', '\''])
+        .strip_suffix(['=', ':'])
+    else {
+        return false;
+    };
     let name = name.trim_end_matches([' ', '"', '\'']);
-    let name = name.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
+    let name = name
+        .rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .next()
+        .unwrap_or_default();
     name.len() >= 3 && name.starts_with(char::is_uppercase) && !name.contains(char::is_lowercase)
 }

@@ -62,12 +62,20 @@ const QUALIFIERS: [(Option<Meaning>, &str); 3] = [
         Some(Meaning::Secret),
         "api,access,auth,secret,private,signing,encryption,master,license,licence,client,app,admin,bot,refresh,root",
     ),
-    (Some(Meaning::Harmless), "public,pub,publishable,host,authorized,idempotency,page,continuation"),
-    (None, "primary,foreign,unique,cache,sort,partition,object,row,design,input,output,max,total"),
+    (
+        Some(Meaning::Harmless),
+        "public,pub,publishable,host,authorized,idempotency,page,continuation",
+    ),
+    (
+        None,
+        "primary,foreign,unique,cache,sort,partition,object,row,design,input,output,max,total",
+    ),
 ];
 
 /// These words also count at the end of a longer one that is in no dictionary, such as `PGPASSWORD` or `appid`.
-const ENDINGS: [&str; 8] = ["password", "passwd", "pass", "pwd", "key", "token", "secret", "id"];
+const ENDINGS: [&str; 8] = [
+    "password", "passwd", "pass", "pwd", "key", "token", "secret", "id",
+];
 /// No name is longer.
 const MAX_NAME_BYTES: usize = 64;
 
@@ -77,8 +85,10 @@ struct Vocabulary {
 }
 
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    let words: Vec<_> =
-        WORDS.iter().flat_map(|&(meaning, words)| words.split(',').map(move |word| (word, meaning))).collect();
+    let words: Vec<_> = WORDS
+        .iter()
+        .flat_map(|&(meaning, words)| words.split(',').map(move |word| (word, meaning)))
+        .collect();
     let searcher = AhoCorasick::builder()
         .ascii_case_insensitive(true)
         .match_kind(MatchKind::LeftmostLongest)
@@ -115,7 +125,10 @@ impl Labels {
             if word.is_ascii() {
                 english_label(text, found.range(), word, meaning)
             } else {
-                Some(Label { span: found.range(), meaning })
+                Some(Label {
+                    span: found.range(),
+                    meaning,
+                })
             }
         });
         Self(found.collect())
@@ -127,15 +140,23 @@ impl Labels {
 
     /// The labels that lie wholly within `span`.
     pub(super) fn within(&self, span: Range<usize>) -> &[Label] {
-        let later = &self.0[self.0.partition_point(|label| label.span.start < span.start)..];
+        let later = &self.0[self
+            .0
+            .partition_point(|label| label.span.start < span.start)..];
         &later[..later.partition_point(|label| label.span.end <= span.end)]
     }
 }
 
 /// The label that `word` makes at `span`, unless it is only some letters of another word.
-fn english_label(text: &str, mut span: Range<usize>, word: &str, meaning: Meaning) -> Option<Label> {
+fn english_label(
+    text: &str,
+    mut span: Range<usize>,
+    word: &str,
+    meaning: Meaning,
+) -> Option<Label> {
     let bytes = text.as_bytes();
-    let is_plural = matches!(bytes.get(span.end), Some(b's' | b'S')) && starts_part(bytes, span.end + 1);
+    let is_plural =
+        matches!(bytes.get(span.end), Some(b's' | b'S')) && starts_part(bytes, span.end + 1);
     if is_plural {
         span.end += 1;
     } else if !starts_part(bytes, span.end) {
@@ -152,7 +173,9 @@ fn english_label(text: &str, mut span: Range<usize>, word: &str, meaning: Meanin
     let is_in_run = |c: char| c.is_ascii_alphanumeric();
     let run_start = span.start - (before.len() - before.trim_end_matches(is_in_run).len());
     let run_end = span.end + (after.len() - after.trim_start_matches(is_in_run).len());
-    if run_end - run_start > span.len() + 10 && Shape::of(&text[run_start..run_end]) == Shape::Random {
+    if run_end - run_start > span.len() + 10
+        && Shape::of(&text[run_start..run_end]) == Shape::Random
+    {
         return None;
     }
     if is_within_path(before, after) {
@@ -160,7 +183,9 @@ fn english_label(text: &str, mut span: Range<usize>, word: &str, meaning: Meanin
     }
     let meaning = match word {
         "key" | "token" => qualified(meaning, before)?,
-        "pass" | "pin" | "pwd" if is_ordinary_word(&text[span.clone()], before, after) => return None,
+        "pass" | "pin" | "pwd" if is_ordinary_word(&text[span.clone()], before, after) => {
+            return None;
+        }
         // "Tests pass: …" and "pass: …" look alike, so the word counts in full only where a field's name would stand.
         "pass" if before.ends_with(' ') && !could_start_field(before) => Meaning::Login,
         _ => meaning,
@@ -171,7 +196,9 @@ fn english_label(text: &str, mut span: Range<usize>, word: &str, meaning: Meanin
 /// Whether the word is in the middle of a path or a branch's name, such as `fix/token-usage`.
 fn is_within_path(before: &str, after: &str) -> bool {
     let is_in_path = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
-    let goes_on = after.strip_prefix(['-', '/']).is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    let goes_on = after
+        .strip_prefix(['-', '/'])
+        .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
     goes_on && before.trim_end_matches(is_in_path).ends_with('/')
 }
 
@@ -180,13 +207,19 @@ fn last_word(before: &str) -> String {
     if !before.ends_with(|c: char| c.is_ascii_alphabetic()) {
         return String::new();
     }
-    let start = (0..before.len()).rev().find(|&at| starts_part(before.as_bytes(), at)).unwrap_or_default();
+    let start = (0..before.len())
+        .rev()
+        .find(|&at| starts_part(before.as_bytes(), at))
+        .unwrap_or_default();
     before[start..].to_ascii_lowercase()
 }
 
 fn qualified(meaning: Meaning, before: &str) -> Option<Meaning> {
     let qualifier = last_word(before.strip_suffix([' ', '_', '-']).unwrap_or(before));
-    match QUALIFIERS.iter().find(|(_, words)| words.split(',').any(|word| word == qualifier)) {
+    match QUALIFIERS
+        .iter()
+        .find(|(_, words)| words.split(',').any(|word| word == qualifier))
+    {
         Some(&(changed, _)) => changed,
         None => Some(meaning),
     }

@@ -14,8 +14,8 @@ const LINE_BYTES: usize = 160;
 
 /// The words with which a sentence gives something a value.
 const ENGLISH_LINKS: [&str; 19] = [
-    "is", "s", "was", "are", "be", "been", "has", "now", "still", "just", "as", "to", "from", "set", "changed",
-    "reset", "use", "should", "value",
+    "is", "s", "was", "are", "be", "been", "has", "now", "still", "just", "as", "to", "from",
+    "set", "changed", "reset", "use", "should", "value",
 ];
 const CHINESE_LINKS: &str = "是为系改换设置成了从用就已经现在的新值即填应该还都也";
 const SIGNS: [char; 10] = [':', '=', '：', '＝', '>', '→', '|', '—', '–', '\t'];
@@ -40,16 +40,28 @@ pub(super) enum Link {
 }
 
 /// The link between a label that ends at `label_end` and a value that follows it.
-pub(super) fn link_to_later_value(text: &str, label_end: usize, value: &std::ops::Range<usize>) -> Link {
+pub(super) fn link_to_later_value(
+    text: &str,
+    label_end: usize,
+    value: &std::ops::Range<usize>,
+) -> Link {
     let gap = &text[label_end..value.start];
     match last_sentence_start(gap) {
-        Some(start) => link_across_sentences(&gap[..start], &gap[start..], text_after(text, value.end, LINE_BYTES)),
+        Some(start) => link_across_sentences(
+            &gap[..start],
+            &gap[start..],
+            text_after(text, value.end, LINE_BYTES),
+        ),
         None => link_within_sentence(gap),
     }
 }
 
 /// The link between a value and a label that follows it, as in "X is the key".
-pub(super) fn link_to_earlier_value(text: &str, value: &std::ops::Range<usize>, label_start: usize) -> Option<Link> {
+pub(super) fn link_to_earlier_value(
+    text: &str,
+    value: &std::ops::Range<usize>,
+    label_start: usize,
+) -> Option<Link> {
     let gap = fold(&text[value.end..label_start]);
     if last_sentence_start(&gap).is_some() {
         // The next sentence or message may say what a value was, if that stood alone.
@@ -61,13 +73,19 @@ pub(super) fn link_to_earlier_value(text: &str, value: &std::ops::Range<usize>, 
     }
     let gap = gap.trim_start_matches(|c: char| c.is_whitespace() || "\"'`*”」".contains(c));
     let mut words = english_words(gap);
-    let has_verb = words.next().is_some_and(|word| gap.starts_with(word) && ["is", "was", "as"].contains(&word));
+    let has_verb = words
+        .next()
+        .is_some_and(|word| gap.starts_with(word) && ["is", "was", "as"].contains(&word));
     // "X is the key" names the value, and "X is missing from the key" does not.
     let says_what_it_is = (has_verb && words.next().is_none_or(is_stop_word))
         || gap.starts_with("<-")
         || (gap.starts_with('(') && !gap.contains(')'))
         || gap.chars().take(4).any(|c| "是为成".contains(c));
-    Some(if says_what_it_is && !gap.contains([',', ';']) { Link::Stated } else { Link::Near })
+    Some(if says_what_it_is && !gap.contains([',', ';']) {
+        Link::Stated
+    } else {
+        Link::Near
+    })
 }
 
 pub(super) fn link_within_sentence(gap: &str) -> Link {
@@ -80,18 +98,32 @@ pub(super) fn link_within_sentence(gap: &str) -> Link {
     let ends_with_link = ending.ends_with(SIGNS)
         || ending.ends_with(" -")
         || ending.ends_with(|c: char| CHINESE_LINKS.contains(c))
-        || words.last().is_some_and(|word| ENGLISH_LINKS.contains(word) && ending.ends_with(word));
+        || words
+            .last()
+            .is_some_and(|word| ENGLISH_LINKS.contains(word) && ending.ends_with(word));
     let has_only_links = words.iter().all(|word| ENGLISH_LINKS.contains(word))
-        && gap.chars().filter(|&c| is_han(c)).all(|c| CHINESE_LINKS.contains(c));
+        && gap
+            .chars()
+            .filter(|&c| is_han(c))
+            .all(|c| CHINESE_LINKS.contains(c));
     // In "the password for staging is", the words after the label only say which one is meant.
     let narrows_the_label = gap.starts_with(" (")
-        || (gap.starts_with(' ') && words.first().is_some_and(|&word| is_stop_word(word) && word != "is"));
-    let ends_with_to = words.last().is_some_and(|word| ["to", "from"].contains(word));
+        || (gap.starts_with(' ')
+            && words
+                .first()
+                .is_some_and(|&word| is_stop_word(word) && word != "is"));
+    let ends_with_to = words
+        .last()
+        .is_some_and(|word| ["to", "from"].contains(word));
 
     if !gap.contains(char::is_alphanumeric) && !ends_with_link {
         // A comma and a quote stand between the arguments of a call.
         let is_a_list = gap.contains([',', ';', '、']) && !gap.ends_with(['"', '\'']);
-        if is_a_list { Link::Near } else { Link::Adjacent }
+        if is_a_list {
+            Link::Near
+        } else {
+            Link::Adjacent
+        }
     } else if !ends_with_link {
         Link::Near
     } else if let Some((_, last_clause)) = gap.rsplit_once([',', ';']) {
@@ -109,8 +141,12 @@ pub(super) fn link_within_sentence(gap: &str) -> Link {
 /// moved on to another subject.
 fn link_after_aside(last_clause: &str) -> Link {
     let refers_back = |word: &str| is_stop_word(word) || ["one", "old", "new"].contains(&word);
-    let has_no_subject = english_words(last_clause).all(|word| refers_back(word) || ENGLISH_LINKS.contains(&word))
-        && last_clause.chars().filter(|&c| is_han(c)).all(|c| CHINESE_LINKS.contains(c));
+    let has_no_subject = english_words(last_clause)
+        .all(|word| refers_back(word) || ENGLISH_LINKS.contains(&word))
+        && last_clause
+            .chars()
+            .filter(|&c| is_han(c))
+            .all(|c| CHINESE_LINKS.contains(c));
     if has_no_subject && !last_clause.trim_end().ends_with("to") {
         Link::Direct
     } else if last_clause.trim_end_matches([' ', '`']).ends_with(':') {
@@ -123,22 +159,37 @@ fn link_after_aside(last_clause: &str) -> Link {
 /// A question in one message and a bare value in the next are as good as one sentence.
 /// `earlier` runs from the label to the value's sentence, and `before` and `after` stand around the value.
 fn link_across_sentences(earlier: &str, before: &str, after: &str) -> Link {
-    let lines_between = earlier.trim_end().lines().skip(1).filter(|line| line.contains(char::is_alphabetic)).count();
-    let asks =
-        earlier.trim_end_matches(|c: char| c.is_whitespace() || "`*".contains(c)).ends_with(['?', '？', ':', '：']);
+    let lines_between = earlier
+        .trim_end()
+        .lines()
+        .skip(1)
+        .filter(|line| line.contains(char::is_alphabetic))
+        .count();
+    let asks = earlier
+        .trim_end_matches(|c: char| c.is_whitespace() || "`*".contains(c))
+        .ends_with(['?', '？', ':', '：']);
     let is_asked_for = asks && lines_between == 0;
     let before = without_role(before);
     // In "token count: 5", the label has had its value.
-    let own_value = earlier.lines().next().and_then(|line| line.split_once([':', '=']));
+    let own_value = earlier
+        .lines()
+        .next()
+        .and_then(|line| line.split_once([':', '=']));
     let counts_something = own_value.is_some_and(|(_, value)| value.trim().parse::<u64>().is_ok());
     if counts_something || (has_own_name(before) && !is_asked_for) {
         return Link::Named;
     }
-    let rest_of_clause = after.split(['\n', '。', '，', ',', '.']).next().unwrap_or_default();
+    let rest_of_clause = after
+        .split(['\n', '。', '，', ',', '.'])
+        .next()
+        .unwrap_or_default();
     let other_words = word_count(before) + word_count(rest_of_clause);
-    let is_presented = before.trim_end_matches([' ', '`', '"']).ends_with([':', '：']);
-    let says_nothing_else =
-        word_count(rest_of_clause) == 0 && link_within_sentence(before) >= Link::Stated && !is_presented;
+    let is_presented = before
+        .trim_end_matches([' ', '`', '"'])
+        .ends_with([':', '：']);
+    let says_nothing_else = word_count(rest_of_clause) == 0
+        && link_within_sentence(before) >= Link::Stated
+        && !is_presented;
     match other_words {
         _ if lines_between > 2 => Link::Far,
         0 if is_asked_for => Link::Answered,
@@ -156,7 +207,9 @@ fn link_across_sentences(earlier: &str, before: &str, after: &str) -> Link {
 /// Where the last sentence or line of `gap` starts, if it has more than one.
 fn last_sentence_start(gap: &str) -> Option<usize> {
     let ends = ["\n", "\\n", ". ", "? ", "! ", "。", "？", "！"];
-    ends.iter().filter_map(|end| Some(gap.rfind(end)? + end.len())).max()
+    ends.iter()
+        .filter_map(|end| Some(gap.rfind(end)? + end.len()))
+        .max()
 }
 
 /// Whether `before` ends as `timeout = ` or `"zone": "` does in a file of settings.
@@ -177,7 +230,8 @@ pub(super) fn without_role(line: &str) -> &str {
 }
 
 fn english_words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
 }
 
 /// Two Chinese characters count as a word.

@@ -63,14 +63,26 @@ impl Redactor {
             return Self::default();
         }
         // A password that is an everyday word is replaced only where it is named, unless it was a whole answer.
-        let can_be_followed =
-            |span: &Range<usize>| Shape::of(&source[span.clone()]) != Shape::Word || is_whole_line(source, span);
-        let lines = spans.into_iter().filter(can_be_followed).flat_map(|span| source[span].lines().map(str::trim));
-        let mut secrets: Vec<&str> = lines.filter(|secret| secret.len() >= MIN_LEARNED_BYTES).collect();
+        let can_be_followed = |span: &Range<usize>| {
+            Shape::of(&source[span.clone()]) != Shape::Word || is_whole_line(source, span)
+        };
+        let lines = spans
+            .into_iter()
+            .filter(can_be_followed)
+            .flat_map(|span| source[span].lines().map(str::trim));
+        let mut secrets: Vec<&str> = lines
+            .filter(|secret| secret.len() >= MIN_LEARNED_BYTES)
+            .collect();
         secrets.sort_unstable();
         secrets.dedup();
-        let learned = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(secrets).ok();
-        Self { learned, has_seen_a_secret: true }
+        let learned = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(secrets)
+            .ok();
+        Self {
+            learned,
+            has_seen_a_secret: true,
+        }
     }
 
     /// Studies messages in their order, each with its title, which for a note holds its key.
@@ -93,7 +105,11 @@ impl Redactor {
         let mut spans = find_secrets(text);
         if let Some(learned) = &self.learned {
             let copies = learned.find_iter(text).map(|found| found.range());
-            spans.extend(copies.filter(|span| is_distinctive(&text[span.clone()]) || is_whole_word(text, span)));
+            spans.extend(
+                copies.filter(|span| {
+                    is_distinctive(&text[span.clone()]) || is_whole_word(text, span)
+                }),
+            );
         }
         spans.sort_unstable_by_key(|span| span.start);
         let mut redacted = String::with_capacity(text.len());
@@ -111,7 +127,8 @@ impl Redactor {
 
 /// Whether a secret is unlikely to be a part of an ordinary word or number.
 fn is_distinctive(secret: &str) -> bool {
-    secret.len() >= MIN_BYTES_WITHIN_A_WORD && !matches!(Shape::of(secret), Shape::Word | Shape::Weak | Shape::Digits)
+    secret.len() >= MIN_BYTES_WITHIN_A_WORD
+        && !matches!(Shape::of(secret), Shape::Word | Shape::Weak | Shape::Digits)
 }
 
 fn is_whole_line(text: &str, span: &Range<usize>) -> bool {

@@ -24,15 +24,21 @@ const MAX_PASSWORD_BYTES: usize = 32;
 fn loosest_link(meaning: Meaning, shape: Shape) -> Option<Link> {
     use Meaning::{Hint, Login, Password, Secret, Token};
     match (meaning, shape) {
-        (Password | Secret | Token, Shape::Random) | (Secret | Token, Shape::Hex) => Some(Link::Far),
+        (Password | Secret | Token, Shape::Random) | (Secret | Token, Shape::Hex) => {
+            Some(Link::Far)
+        }
         (Hint | Login, Shape::Random) | (Password | Hint, Shape::Hex) => Some(Link::Near),
         (Password | Login, Shape::Strong) => Some(Link::Near),
-        (Password | Secret | Token | Hint, Shape::Reference) | (Secret | Token, Shape::Strong) => Some(Link::Stated),
+        (Password | Secret | Token | Hint, Shape::Reference) | (Secret | Token, Shape::Strong) => {
+            Some(Link::Stated)
+        }
         (Login, Shape::Hex) => Some(Link::Stated),
         (Hint, Shape::Strong) | (Login, Shape::Reference) => Some(Link::Adjacent),
         (Password, Shape::Weak | Shape::Digits) => Some(Link::Adjacent),
         (Password, Shape::Word | Shape::Phrase) => Some(Link::Answered),
-        (Password, Shape::Name) | (Secret | Token | Hint, Shape::Weak) | (Secret, Shape::Digits) => Some(Link::Direct),
+        (Password, Shape::Name)
+        | (Secret | Token | Hint, Shape::Weak)
+        | (Secret, Shape::Digits) => Some(Link::Direct),
         _ => None,
     }
 }
@@ -47,7 +53,10 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
     let mut passphrases = Vec::new();
     for stretch in stretches_around(text, labels) {
         let rows = phrases::candidates(text, &text[stretch.clone()]).into_iter();
-        let rows = rows.map(|span| Value { span, shape: Shape::Phrase });
+        let rows = rows.map(|span| Value {
+            span,
+            shape: Shape::Phrase,
+        });
         passphrases.extend(rows.filter(|phrase| is_labelled_secret(text, labels, phrase, None)));
         for value in runs(&text[stretch]).flat_map(|run| candidates_in(text, run)) {
             let previous = secrets.last();
@@ -58,7 +67,11 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
             }
         }
     }
-    secrets.into_iter().chain(passphrases).map(|secret| secret.span).collect()
+    secrets
+        .into_iter()
+        .chain(passphrases)
+        .map(|secret| secret.span)
+        .collect()
 }
 
 /// The stretches of text that labels reach. They do not overlap, and cut no value in two.
@@ -69,7 +82,9 @@ fn stretches_around(text: &str, labels: &Labels) -> Vec<Range<usize>> {
         let done = stretches.last().map_or(0, |last| last.end);
         let reach_end = text.floor_char_boundary(label.span.end + REACH_FORWARD_BYTES);
         if reach_end > done {
-            let reach_start = text.floor_char_boundary(label.span.start.saturating_sub(REACH_BACK_BYTES)).max(done);
+            let reach_start = text
+                .floor_char_boundary(label.span.start.saturating_sub(REACH_BACK_BYTES))
+                .max(done);
             let start = done + text[done..reach_start].trim_end_matches(is_in_run).len();
             let end = text.len() - text[reach_end..].trim_start_matches(is_in_run).len();
             stretches.push(start..end);
@@ -79,27 +94,39 @@ fn stretches_around(text: &str, labels: &Labels) -> Vec<Range<usize>> {
 }
 
 fn candidates_in(text: &str, run: &str) -> Vec<Value> {
-    let pieces = values_in(run).flat_map(split_login).filter_map(|value| candidate(text, value));
+    let pieces = values_in(run)
+        .flat_map(split_login)
+        .filter_map(|value| candidate(text, value));
     // A generated password may hold the very signs that stand between values. It could also be code, so it is weak.
-    let whole = run.trim_matches(['"', '\'', '`']).trim_end_matches(['.', ',']);
+    let whole = run
+        .trim_matches(['"', '\'', '`'])
+        .trim_end_matches(['.', ',']);
     let has_inner_delimiter = values_in(whole).filter(|piece| !piece.is_empty()).count() > 1;
-    let is_code = whole.contains(['"', '\'', '`', '=', ',']) || whole.ends_with([')', ']', '}', '>', ';']);
+    let is_code =
+        whole.contains(['"', '\'', '`', '=', ',']) || whole.ends_with([')', ']', '}', '>', ';']);
     let could_be_password = has_inner_delimiter
         && !is_code
         && whole.len() <= MAX_PASSWORD_BYTES
         && whole.contains(PASSWORD_SIGNS)
         && whole.contains(|c: char| c.is_ascii_digit())
         && Shape::of(whole) == Shape::Strong;
-    let whole = could_be_password.then(|| Value { span: span_in(text, whole), shape: Shape::Weak });
+    let whole = could_be_password.then(|| Value {
+        span: span_in(text, whole),
+        shape: Shape::Weak,
+    });
     whole.into_iter().chain(pieces).collect()
 }
 
 /// People write an account as `name/password`.
 fn split_login(value: &str) -> impl Iterator<Item = &str> {
     let password = value.split_once('/').filter(|(name, password)| {
-        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphabetic()) && Shape::of(password) == Shape::Strong
+        !name.is_empty()
+            && name.chars().all(|c| c.is_ascii_alphabetic())
+            && Shape::of(password) == Shape::Strong
     });
-    [Some(value), password.map(|(_, password)| password)].into_iter().flatten()
+    [Some(value), password.map(|(_, password)| password)]
+        .into_iter()
+        .flatten()
 }
 
 fn candidate(text: &str, value: &str) -> Option<Value> {
@@ -119,7 +146,12 @@ fn candidate(text: &str, value: &str) -> Option<Value> {
         Shape::Random => span.end += padding,
         Shape::Strong | Shape::Weak if is_base64 => span.end += padding,
         // This is the name of a variable or a function.
-        _ if ["(", "=", " =", " :=", "\":", ":\n", "→\t"].iter().any(|sign| after.starts_with(sign)) => return None,
+        _ if ["(", "=", " =", " :=", "\":", ":\n", "→\t"]
+            .iter()
+            .any(|sign| after.starts_with(sign)) =>
+        {
+            return None;
+        }
         _ => {}
     }
     Some(Value { span, shape })
@@ -128,26 +160,45 @@ fn candidate(text: &str, value: &str) -> Option<Value> {
 /// Whether an uncommon word is the password in "the password is sunshine", and does not describe it as in "the password
 /// is insecure" or "the password is plaintext in the log".
 fn could_be_chosen(word: &str, after: &str) -> bool {
-    let ends_clause = !after.trim_start_matches(' ').starts_with(|c: char| c.is_ascii_alphanumeric() || c == '(');
-    let is_adjective = ["in", "un", "non"].iter().any(|start| word.starts_with(start))
-        || ["ed", "ing", "ly", "ble", "ive", "ous", "ory", "ant", "ent", "al", "ic", "less"]
-            .iter()
-            .any(|end| word.ends_with(end));
+    let ends_clause = !after
+        .trim_start_matches(' ')
+        .starts_with(|c: char| c.is_ascii_alphanumeric() || c == '(');
+    let is_adjective = ["in", "un", "non"]
+        .iter()
+        .any(|start| word.starts_with(start))
+        || [
+            "ed", "ing", "ly", "ble", "ive", "ous", "ory", "ant", "ent", "al", "ic", "less",
+        ]
+        .iter()
+        .any(|end| word.ends_with(end));
     ends_clause && !is_adjective
 }
 
 /// Whether `value` is one more of the same kind, as in "from X to Y" or in a row of recovery codes.
 fn continues_list(text: &str, previous: &Value, value: &Value) -> bool {
-    let Some(gap) = text.get(previous.span.end..value.span.start).filter(|gap| gap.len() <= 16) else { return false };
+    let Some(gap) = text
+        .get(previous.span.end..value.span.start)
+        .filter(|gap| gap.len() <= 16)
+    else {
+        return false;
+    };
     let gap = fold(gap);
     let joint = gap.trim_matches(|c: char| c.is_whitespace() || "\"'`-*".contains(c));
-    let is_replacement = ["to", ">", "→", "改成", "改成了", "改为", "换成", "换成了"].contains(&joint);
+    let is_replacement =
+        ["to", ">", "→", "改成", "改成了", "改为", "换成", "换成了"].contains(&joint);
     let is_enumeration = ["", ",", "、", "and", "or", "和", "或"].contains(&joint);
-    let is_alike = previous.span.len() == value.span.len() && !matches!(value.shape, Shape::Name | Shape::Word);
-    (is_replacement && (is_alike || matches!(value.shape, Shape::Strong | Shape::Weak))) || (is_enumeration && is_alike)
+    let is_alike = previous.span.len() == value.span.len()
+        && !matches!(value.shape, Shape::Name | Shape::Word);
+    (is_replacement && (is_alike || matches!(value.shape, Shape::Strong | Shape::Weak)))
+        || (is_enumeration && is_alike)
 }
 
-fn is_labelled_secret(text: &str, labels: &Labels, value: &Value, previous: Option<&Value>) -> bool {
+fn is_labelled_secret(
+    text: &str,
+    labels: &Labels,
+    value: &Value,
+    previous: Option<&Value>,
+) -> bool {
     let Value { span, shape } = value;
     if is_labelled_harmless(text, labels, span) {
         return false;
@@ -163,12 +214,17 @@ fn is_labelled_secret(text: &str, labels: &Labels, value: &Value, previous: Opti
     let later = labels.within(span.end..span.end + REACH_BACK_BYTES);
     let later = &later[..later.len().min(MAX_LABELS)];
     // A hash and a key look alike, so where both are spoken of, the label must be tied to the value.
-    let is_in_doubt = could_be_a_hash && earlier.iter().chain(later.first()).any(Label::is_harmless);
+    let is_in_doubt =
+        could_be_a_hash && earlier.iter().chain(later.first()).any(Label::is_harmless);
 
-    for label in earlier.iter().filter(|label| loosest_link(label.meaning, *shape).is_some()) {
+    for label in earlier
+        .iter()
+        .filter(|label| loosest_link(label.meaning, *shape).is_some())
+    {
         let mut link = link_to_later_value(text, label.span.end, span);
         // In `password_db = X`, the rest of the name only says which password is meant. A plural introduces a list.
-        let is_narrowed = text[label.span.end..].starts_with(['_', '-']) || text[label.span.clone()].ends_with('s');
+        let is_narrowed = text[label.span.end..].starts_with(['_', '-'])
+            || text[label.span.clone()].ends_with('s');
         if *shape == Shape::Weak && link == Link::Stated && is_narrowed {
             link = Link::Adjacent;
         }
@@ -184,18 +240,27 @@ fn is_labelled_secret(text: &str, labels: &Labels, value: &Value, previous: Opti
         }
         let is_used_up = previous.is_some_and(|previous| previous.span.start >= label.span.end);
         if is_used_up {
-            link = link.min(if could_be_a_hash { Link::Named } else { Link::Near });
+            link = link.min(if could_be_a_hash {
+                Link::Named
+            } else {
+                Link::Near
+            });
         }
 
-        let is_tied = link >= Link::Stated && (is_in_same_line || !asks_for_a_hash(text, earlier, label));
+        let is_tied =
+            link >= Link::Stated && (is_in_same_line || !asks_for_a_hash(text, earlier, label));
         if is_enough(label, link) && (is_tied || !is_in_doubt) {
             return true;
         }
     }
     // Only the nearest label after a value can speak of it, and only if no value of its own follows.
-    let Some(label) = later.first().filter(|label| !has_own_value(text, label)) else { return false };
+    let Some(label) = later.first().filter(|label| !has_own_value(text, label)) else {
+        return false;
+    };
     match link_to_earlier_value(text, span, label.span.start) {
-        Some(Link::Stated) if matches!(shape, Shape::Weak | Shape::Phrase) => label.meaning == Meaning::Password,
+        Some(Link::Stated) if matches!(shape, Shape::Weak | Shape::Phrase) => {
+            label.meaning == Meaning::Password
+        }
         Some(Link::Stated) => is_enough(label, Link::Stated),
         Some(link) => !is_in_doubt && is_enough(label, link),
         None => false,
@@ -209,21 +274,35 @@ fn suits(meaning: Meaning, weak_value: &str) -> bool {
     match meaning {
         Meaning::Password => true,
         Meaning::Secret => has_digit,
-        _ => has_digit && weak_value.len() >= 10 && weak_value.chars().all(|c| c.is_ascii_alphanumeric()),
+        _ => {
+            has_digit
+                && weak_value.len() >= 10
+                && weak_value.chars().all(|c| c.is_ascii_alphanumeric())
+        }
     }
 }
 
 /// Whether the line of `label` also speaks of something harmless, as in "Which commit broke the password form?"
 fn asks_for_a_hash(text: &str, earlier: &[Label], label: &Label) -> bool {
-    earlier.iter().filter(|other| other.is_harmless()).any(|other| {
-        let (start, end) = (other.span.start.min(label.span.start), other.span.end.max(label.span.end));
-        !text[start..end].contains('\n')
-    })
+    earlier
+        .iter()
+        .filter(|other| other.is_harmless())
+        .any(|other| {
+            let (start, end) = (
+                other.span.start.min(label.span.start),
+                other.span.end.max(label.span.end),
+            );
+            !text[start..end].contains('\n')
+        })
 }
 
 fn has_own_value(text: &str, label: &Label) -> bool {
-    let after = text_after(text, label.span.end, REACH_BACK_BYTES).trim_start_matches([' ', '"', '\'']);
-    let next_word = after.split(|c: char| !c.is_ascii_graphic()).next().unwrap_or_default();
+    let after =
+        text_after(text, label.span.end, REACH_BACK_BYTES).trim_start_matches([' ', '"', '\'']);
+    let next_word = after
+        .split(|c: char| !c.is_ascii_graphic())
+        .next()
+        .unwrap_or_default();
     after.starts_with([':', '=', '：']) || Shape::of(next_word).is_generated()
 }
 
@@ -234,10 +313,15 @@ pub(super) fn is_labelled_harmless(text: &str, labels: &Labels, value: &Range<us
     if inner.is_some_and(|label| label.is_harmless() && label.span.start == value.start) {
         return true;
     }
-    let nearest = labels.within(value.start.saturating_sub(REACH_BACK_BYTES)..value.start).last();
-    nearest.filter(|label| label.is_harmless()).is_some_and(|label| {
-        // The digits are those of `sha256`.
-        let gap = text[label.span.end..value.start].trim_start_matches(|c: char| c.is_ascii_digit());
-        !gap.contains('\n') && link_within_sentence(gap) >= Link::Adjacent
-    })
+    let nearest = labels
+        .within(value.start.saturating_sub(REACH_BACK_BYTES)..value.start)
+        .last();
+    nearest
+        .filter(|label| label.is_harmless())
+        .is_some_and(|label| {
+            // The digits are those of `sha256`.
+            let gap =
+                text[label.span.end..value.start].trim_start_matches(|c: char| c.is_ascii_digit());
+            !gap.contains('\n') && link_within_sentence(gap) >= Link::Adjacent
+        })
 }

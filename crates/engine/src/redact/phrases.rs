@@ -14,7 +14,9 @@ const SEED_WORD_BYTES: Range<usize> = 3..9;
 
 /// The stretches of `text` that are made of lower-case words with single spaces between them.
 fn plain_stretches(text: &str) -> impl Iterator<Item = Vec<&str>> {
-    let pieces = text.split(|c: char| !c.is_ascii_lowercase() && c != ' ').filter(|piece| piece.len() >= 15);
+    let pieces = text
+        .split(|c: char| !c.is_ascii_lowercase() && c != ' ')
+        .filter(|piece| piece.len() >= 15);
     pieces.map(|piece| {
         // A letter at either end may belong to a word that also has a capital or a digit.
         let span = span_in(text, piece);
@@ -52,12 +54,23 @@ pub(super) fn find_seeds(text: &str) -> Vec<Range<usize>> {
     for words in plain_stretches(text).filter(|words| words.len() >= SEED_WORD_COUNTS[0]) {
         for row in words.split(|word| !SEED_WORD_BYTES.contains(&word.len())) {
             // The sentence that presents the phrase may run into it, as in "my words are …".
-            let Some(&count) = SEED_WORD_COUNTS.iter().rfind(|&&count| count <= row.len()) else { continue };
+            let Some(&count) = SEED_WORD_COUNTS.iter().rfind(|&&count| count <= row.len()) else {
+                continue;
+            };
             let seed = &row[row.len() - count..];
             let grammar = seed.iter().filter(|word| is_stop_word(word)).count();
-            let has_sentence_words = seed.iter().any(|word| ["the", "and", "for", "with", "that"].contains(word));
-            let inflected = seed.iter().filter(|word| word.ends_with('s') || word.ends_with("ed")).count();
-            if row.len() <= count + 3 && grammar * 6 <= count && inflected * 4 <= count && !has_sentence_words {
+            let has_sentence_words = seed
+                .iter()
+                .any(|word| ["the", "and", "for", "with", "that"].contains(word));
+            let inflected = seed
+                .iter()
+                .filter(|word| word.ends_with('s') || word.ends_with("ed"))
+                .count();
+            if row.len() <= count + 3
+                && grammar * 6 <= count
+                && inflected * 4 <= count
+                && !has_sentence_words
+            {
                 seeds.extend(span_of(text, seed));
             }
         }

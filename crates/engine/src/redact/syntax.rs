@@ -18,7 +18,13 @@ struct Place {
     /// Tells a secret from a word or a placeholder that stands where one could.
     check: fn(&str) -> bool,
     /// The text before a made-up secret, the secret, and the text after it.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the sample documents the row, and a test walks it"))]
+    #[cfg_attr(
+        not(test),
+        expect(
+            dead_code,
+            reason = "the sample documents the row, and a test walks it"
+        )
+    )]
     sample: [&'static str; 3],
 }
 
@@ -34,7 +40,11 @@ const PLACES: [Place; 13] = [
         check: always,
         sample: [
             "",
-            concat!("-----BEGIN RSA PRIV", "ATE KEY-----\nMIIEowIBAAKC\n-----END RSA PRIV", "ATE KEY-----"),
+            concat!(
+                "-----BEGIN RSA PRIV",
+                "ATE KEY-----\nMIIEowIBAAKC\n-----END RSA PRIV",
+                "ATE KEY-----"
+            ),
             "",
         ],
     },
@@ -48,7 +58,11 @@ const PLACES: [Place; 13] = [
         signs: &["://"],
         pattern: r"://([A-Za-z0-9_-]{20,})[:@]",
         check: is_no_word,
-        sample: ["https://", concat!("9f2c41d0b7", "e85a639f2c41d0"), "@db/shop"],
+        sample: [
+            "https://",
+            concat!("9f2c41d0b7", "e85a639f2c41d0"),
+            "@db/shop",
+        ],
     },
     Place {
         signs: &["authorization"],
@@ -93,7 +107,15 @@ const PLACES: [Place; 13] = [
         sample: ["sqlcmd -U sa -P ", "Tiger!42", ""],
     },
     Place {
-        signs: &["mysql", "mariadb", "sshpass", " login ", "redis-cli", "zip ", "SecureString"],
+        signs: &[
+            "mysql",
+            "mariadb",
+            "sshpass",
+            " login ",
+            "redis-cli",
+            "zip ",
+            "SecureString",
+        ],
         pattern: r"(?-u:\b)(?:(?:mysql(?:dump|admin)?|mariadb){options} -p|sshpass -p ?|login{options} -p |redis-cli{options} -a |(?:un)?zip{options} -P |ConvertTo-SecureString (?:-String )?){argument}",
         check: is_filled_in,
         sample: ["mysql -u root -p", "tiger42", ""],
@@ -116,9 +138,18 @@ static PATTERNS: [OnceLock<Regex>; PLACES.len()] = [const { OnceLock::new() }; P
 
 /// The searcher of all signs, and the row of each sign.
 static SIGNS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
-    let signs = PLACES.iter().enumerate().flat_map(|(row, place)| place.signs.iter().map(move |&sign| (sign, row)));
+    let signs = PLACES
+        .iter()
+        .enumerate()
+        .flat_map(|(row, place)| place.signs.iter().map(move |&sign| (sign, row)));
     let (signs, rows): (Vec<&str>, Vec<usize>) = signs.unzip();
-    (AhoCorasick::builder().ascii_case_insensitive(true).build(signs).expect("the signs are few"), rows)
+    (
+        AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .build(signs)
+            .expect("the signs are few"),
+        rows,
+    )
 });
 
 fn always(_: &str) -> bool {
@@ -126,7 +157,10 @@ fn always(_: &str) -> bool {
 }
 
 fn is_filled_in(value: &str) -> bool {
-    Shape::of(value) != Shape::StandIn && !["password", "pass"].iter().any(|word| word.eq_ignore_ascii_case(value))
+    Shape::of(value) != Shape::StandIn
+        && !["password", "pass"]
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(value))
 }
 
 /// Prose also speaks of "the --password flag".
@@ -149,10 +183,23 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
         is_signalled[rows[sign.pattern()]] = true;
     }
     let mut secrets = Vec::new();
-    for (row, place) in PLACES.iter().enumerate().filter(|&(row, _)| is_signalled[row]) {
-        let compile = || pattern(&place.pattern.replace("{options}", OPTIONS).replace("{argument}", ARGUMENT));
+    for (row, place) in PLACES
+        .iter()
+        .enumerate()
+        .filter(|&(row, _)| is_signalled[row])
+    {
+        let compile = || {
+            pattern(
+                &place
+                    .pattern
+                    .replace("{options}", OPTIONS)
+                    .replace("{argument}", ARGUMENT),
+            )
+        };
         for groups in PATTERNS[row].get_or_init(compile).captures_iter(text) {
-            let Some(found) = groups.get(1).or(groups.get(0)) else { continue };
+            let Some(found) = groups.get(1).or(groups.get(0)) else {
+                continue;
+            };
             let secret = found.as_str().trim_end_matches(['.', ')', ',', ';', '`']);
             if !secret.is_empty() && (place.check)(secret) {
                 secrets.push(found.start()..found.start() + secret.len());
@@ -164,8 +211,15 @@ pub(super) fn find(text: &str) -> Vec<Range<usize>> {
 
 #[test]
 fn every_place_finds_its_sample() {
-    for Place { sample: [before, secret, after], .. } in PLACES {
+    for Place {
+        sample: [before, secret, after],
+        ..
+    } in PLACES
+    {
         let text = format!("{before}{secret}{after}");
-        assert!(find(&text).contains(&(before.len()..before.len() + secret.len())), "{text}");
+        assert!(
+            find(&text).contains(&(before.len()..before.len() + secret.len())),
+            "{text}"
+        );
     }
 }

@@ -24,7 +24,10 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
         if let Some(Table { separator, columns }) = &table {
             let row = cells(line, separator);
             if row.len() == columns.len() {
-                let named_cells = row.into_iter().zip(columns).filter_map(|(cell, &meaning)| Some((cell, meaning?)));
+                let named_cells = row
+                    .into_iter()
+                    .zip(columns)
+                    .filter_map(|(cell, &meaning)| Some((cell, meaning?)));
                 let found = named_cells.filter(|&(cell, meaning)| is_secret(cell, meaning));
                 secrets.extend(found.map(|(cell, _)| span_in(text, cell)));
                 continue;
@@ -36,8 +39,17 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
 }
 
 fn cells<'a>(line: &'a str, separator: &str) -> Vec<&'a str> {
-    let pieces = line.split(separator).filter(|piece| separator != "  " || !piece.is_empty());
-    pieces.map(|cell| cell.trim().trim_matches(['`', '"']).trim_start_matches("**").trim_end_matches("**")).collect()
+    let pieces = line
+        .split(separator)
+        .filter(|piece| separator != "  " || !piece.is_empty());
+    pieces
+        .map(|cell| {
+            cell.trim()
+                .trim_matches(['`', '"'])
+                .trim_start_matches("**")
+                .trim_end_matches("**")
+        })
+        .collect()
 }
 
 /// The table that `line` heads, if it is made of short headings of which one ends with a label.
@@ -45,7 +57,9 @@ fn headed_by(text: &str, line: &str, labels: &Labels) -> Option<Table> {
     if labels.within(span_in(text, line)).is_empty() || line.contains(['=', '(', '{']) {
         return None;
     }
-    let separator = SEPARATORS.into_iter().find(|separator| line.trim().contains(separator))?;
+    let separator = SEPARATORS
+        .into_iter()
+        .find(|separator| line.trim().contains(separator))?;
     // In prose a space follows each comma, and in a file of values none does.
     if [",", ";"].contains(&separator) && line.contains(&format!("{separator} ")) {
         return None;
@@ -57,15 +71,24 @@ fn headed_by(text: &str, line: &str, labels: &Labels) -> Option<Table> {
         (label.span.end == span.end && !label.is_harmless()).then_some(label.meaning)
     };
     let columns: Vec<Option<Meaning>> = headings.iter().map(meaning_of).collect();
-    let is_heading = headings.iter().filter(|heading| !heading.is_empty()).count() > 1
-        && headings.iter().all(|heading| heading.len() <= MAX_HEADING_BYTES);
+    let is_heading = headings
+        .iter()
+        .filter(|heading| !heading.is_empty())
+        .count()
+        > 1
+        && headings
+            .iter()
+            .all(|heading| heading.len() <= MAX_HEADING_BYTES);
     (is_heading && columns.iter().any(Option::is_some)).then_some(Table { separator, columns })
 }
 
 fn is_secret(cell: &str, meaning: Meaning) -> bool {
     match Shape::of(cell) {
         Shape::Random | Shape::Hex => true,
-        Shape::Reference => matches!(meaning, Meaning::Password | Meaning::Secret | Meaning::Token),
+        Shape::Reference => matches!(
+            meaning,
+            Meaning::Password | Meaning::Secret | Meaning::Token
+        ),
         Shape::Strong => meaning != Meaning::Hint,
         Shape::Weak | Shape::Digits => meaning == Meaning::Password,
         Shape::Name | Shape::Word | Shape::Phrase | Shape::StandIn | Shape::Other => false,

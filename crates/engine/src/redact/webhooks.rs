@@ -9,7 +9,9 @@ use super::{last_line, span_in, text_before};
 /// A label this near before an address says that the address is secret.
 const LABEL_REACH_BYTES: usize = 40;
 /// An address with one of these words in its host or its path makes something happen when it is called.
-const TRIGGERS: [&str; 10] = ["hook", "bot", "send", "push", "ping", "trigger", "notify", "invite", "reset", "verify"];
+const TRIGGERS: [&str; 10] = [
+    "hook", "bot", "send", "push", "ping", "trigger", "notify", "invite", "reset", "verify",
+];
 
 pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
     let mut secrets = Vec::new();
@@ -19,28 +21,45 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
             continue;
         }
         let ends_address = |c: char| !c.is_ascii_graphic() || "\"'`<>()[]?#,;\\|".contains(c);
-        let address = text[at + 3..].split(ends_address).next().unwrap_or_default();
+        let address = text[at + 3..]
+            .split(ends_address)
+            .next()
+            .unwrap_or_default();
         done = span_in(text, address).end;
         let words_before = last_line(text_before(text, at, LABEL_REACH_BYTES));
         let nearest_label = labels.within(span_in(text, words_before)).last();
-        let is_named = nearest_label.is_some_and(|label| text[label.span.clone()].eq_ignore_ascii_case("webhook"));
-        secrets.extend(secret_segments(address, is_named).into_iter().map(|segment| span_in(text, segment)));
+        let is_named = nearest_label
+            .is_some_and(|label| text[label.span.clone()].eq_ignore_ascii_case("webhook"));
+        secrets.extend(
+            secret_segments(address, is_named)
+                .into_iter()
+                .map(|segment| span_in(text, segment)),
+        );
     }
     secrets
 }
 
 fn secret_segments(address: &str, is_named_a_webhook: bool) -> Vec<&str> {
-    let is_trigger = |word: &str| TRIGGERS.contains(&word.trim_start_matches("web").trim_end_matches(['s', '2']));
+    let is_trigger = |word: &str| {
+        TRIGGERS.contains(&word.trim_start_matches("web").trim_end_matches(['s', '2']))
+    };
     let (host, path) = address.split_once('/').unwrap_or_default();
-    let is_webhook = is_named_a_webhook || host.split(['.', '-']).chain(path.split(['/', '.'])).any(is_trigger);
+    let is_webhook = is_named_a_webhook
+        || host
+            .split(['.', '-'])
+            .chain(path.split(['/', '.']))
+            .any(is_trigger);
     let mut secrets = Vec::new();
     let mut previous = "";
     for segment in path.split(['/', '.', ':', '@']) {
         // After an API's version comes the name of a collection. A generated value in that place is a key.
-        let follows_version = previous.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
+        let follows_version = previous
+            .strip_prefix('v')
+            .is_some_and(|number| number.parse::<u8>().is_ok());
         let shape = Shape::of(segment);
         // A commit is linked to as `…/commit/HASH` or `…/blob/HASH`, whatever its repository and files are called.
-        let is_commit = shape == Shape::Reference && !segment.contains('-') && !is_trigger(previous);
+        let is_commit =
+            shape == Shape::Reference && !segment.contains('-') && !is_trigger(previous);
         let follows_action = previous.split('-').any(is_trigger);
         if shape.is_generated() && !is_commit && (is_webhook || follows_action || follows_version) {
             secrets.push(segment);

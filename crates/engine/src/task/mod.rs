@@ -95,10 +95,17 @@ pub(crate) enum Scope {
 
 impl<'a> Task<'a> {
     pub(crate) fn new(text: &'a str, analysis: &Analysis) -> Self {
-        let Analysis { history, index, traits, .. } = analysis;
+        let Analysis {
+            history,
+            index,
+            traits,
+            ..
+        } = analysis;
         let last_day = history.turns.iter().filter_map(|turn| turn.date).max();
-        let (periods, subject) =
-            last_day.map_or_else(|| (Vec::new(), text.to_owned()), |day| periods::periods(text, day));
+        let (periods, subject) = last_day.map_or_else(
+            || (Vec::new(), text.to_owned()),
+            |day| periods::periods(text, day),
+        );
         let mut words = FxHashSet::default();
         let mut in_order = terms(&subject);
         in_order.retain(|term| words.insert(term.clone()));
@@ -115,18 +122,37 @@ impl<'a> Task<'a> {
                 () => 1.0,
             };
             let is_subject = !names.contains(term) && !ASKING.contains(term);
-            let mut variants = if is_subject && place < MAX_TERMS { index.variants(term) } else { Vec::new() };
+            let mut variants = if is_subject && place < MAX_TERMS {
+                index.variants(term)
+            } else {
+                Vec::new()
+            };
             // "road trip" is also written "roadtrip".
             let neighbours = [place.wrapping_sub(1), place]
                 .map(|first| Some(in_order.get(first)?.clone() + in_order.get(first + 1)?));
             variants.extend(
-                neighbours.into_iter().flatten().filter_map(|joined| index.id(&joined)).filter(|_| term.is_ascii()),
+                neighbours
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|joined| index.id(&joined))
+                    .filter(|_| term.is_ascii()),
             );
-            let commonest = variants.iter().copied().max_by_key(|&variant| index.postings(variant).len());
+            let commonest = variants
+                .iter()
+                .copied()
+                .max_by_key(|&variant| index.postings(variant).len());
             if let Some(id) = index.id(term).or(commonest) {
                 variants.retain(|&variant| variant != id);
-                let trust = if index.id(term).is_some() { 1.0 } else { STAND_IN_WEIGHT };
-                found.push(Term { id, variants, weight: factor * trust * traits.rarity[id as usize] });
+                let trust = if index.id(term).is_some() {
+                    1.0
+                } else {
+                    STAND_IN_WEIGHT
+                };
+                found.push(Term {
+                    id,
+                    variants,
+                    weight: factor * trust * traits.rarity[id as usize],
+                });
                 matched += usize::from(is_subject);
             }
             subjects += usize::from(is_subject);
@@ -137,22 +163,40 @@ impl<'a> Task<'a> {
             .turns
             .iter()
             .filter_map(|turn| turn.date)
-            .any(|day| periods.iter().any(|(first, last)| (first..=last).contains(&&day)));
+            .any(|day| {
+                periods
+                    .iter()
+                    .any(|(first, last)| (first..=last).contains(&&day))
+            });
         let scope = match () {
             () if matched > 0 || is_dated || !speakers.is_empty() => Scope::Focused,
             () if subjects == 0 => Scope::Broad,
             () => Scope::Unmatched,
         };
         let intents = INTENTS.matches(&fold(&subject)).iter().collect();
-        Self { text, language: Language::of(text), words, terms: found, speakers, periods, intents, scope }
+        Self {
+            text,
+            language: Language::of(text),
+            words,
+            terms: found,
+            speakers,
+            periods,
+            intents,
+            scope,
+        }
     }
 
     /// Whether the task means `key` itself: "the budget" does, and "the budget tracker" does not.
     pub(crate) fn ends_a_phrase_with(&self, key: &str) -> bool {
         let (key, words) = (terms(key), self.text.split_whitespace().collect::<Vec<_>>());
-        let is_subject = |word: &str| terms(word).first().is_some_and(|term| !ASKING.contains(term));
+        let is_subject = |word: &str| {
+            terms(word)
+                .first()
+                .is_some_and(|term| !ASKING.contains(term))
+        };
         let modifies_next = |at: usize| {
-            words[at].ends_with(char::is_alphanumeric) && words.get(at + 1).is_some_and(|next| is_subject(next))
+            words[at].ends_with(char::is_alphanumeric)
+                && words.get(at + 1).is_some_and(|next| is_subject(next))
         };
         key.len() > 1
             || !self.text.is_ascii()
@@ -177,13 +221,23 @@ fn keep_heaviest(terms: &mut Vec<Term>) {
 fn named_speakers(asked: &[String], speakers: &[String]) -> (Vec<usize>, FxHashSet<String>) {
     let mut named = Vec::new();
     let mut names = FxHashSet::default();
-    for (speaker, name) in speakers.iter().enumerate().filter(|(_, name)| Role::from_name(name).is_none()) {
+    for (speaker, name) in speakers
+        .iter()
+        .enumerate()
+        .filter(|(_, name)| Role::from_name(name).is_none())
+    {
         let parts = terms(name);
-        if let Some(place) = asked.iter().position(|term| !is_glyph(term) && parts.contains(term)) {
+        if let Some(place) = asked
+            .iter()
+            .position(|term| !is_glyph(term) && parts.contains(term))
+        {
             named.push((place, speaker));
             names.extend(parts);
         }
     }
     named.sort_unstable();
-    (named.into_iter().map(|(_, speaker)| speaker).collect(), names)
+    (
+        named.into_iter().map(|(_, speaker)| speaker).collect(),
+        names,
+    )
 }

@@ -42,13 +42,18 @@ const WORDS: [(Cue, &str); 7] = [
         Cue::Liking,
         "love loves like enjoy favorite favourite prefer fan passion hobby interested hate 喜欢 爱 爱好 偏好 讨厌 兴趣",
     ),
-    (Cue::PastTense, "was were had did went got took made saw bought met came found gave won 了 过"),
+    (
+        Cue::PastTense,
+        "was were had did went got took made saw bought met came found gave won 了 过",
+    ),
 ];
 
 static CUES_OF: LazyLock<FxHashMap<&str, u16>> = LazyLock::new(|| {
     let mut cues = FxHashMap::default();
     for (cue, words) in WORDS {
-        words.split_whitespace().for_each(|word| *cues.entry(word).or_default() |= 1 << cue as u16);
+        words
+            .split_whitespace()
+            .for_each(|word| *cues.entry(word).or_default() |= 1 << cue as u16);
     }
     cues
 });
@@ -60,10 +65,16 @@ pub(crate) fn cues_of(word: &str) -> u16 {
         || "two three four five six seven eight nine ten twice 两 三 四 五 六 七 八 九 十"
             .split(' ')
             .any(|number| number == folded);
-    let is_name = word.len() > 2 && word.starts_with(char::is_uppercase) && !super::terms::is_stop_word(&folded);
-    let by_form =
-        [(Cue::Number, is_number), (Cue::Capital, is_name), (Cue::PastTense, word.len() > 4 && word.ends_with("ed"))];
-    by_form.iter().fold(CUES_OF.get(folded.as_str()).copied().unwrap_or(0), |bits, &(cue, holds)| {
-        bits | u16::from(holds) << cue as u16
-    })
+    let is_name = word.len() > 2
+        && word.starts_with(char::is_uppercase)
+        && !super::terms::is_stop_word(&folded);
+    let by_form = [
+        (Cue::Number, is_number),
+        (Cue::Capital, is_name),
+        (Cue::PastTense, word.len() > 4 && word.ends_with("ed")),
+    ];
+    by_form.iter().fold(
+        CUES_OF.get(folded.as_str()).copied().unwrap_or(0),
+        |bits, &(cue, holds)| bits | u16::from(holds) << cue as u16,
+    )
 }

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 /// Each Traditional Chinese character with its Simplified form, in order. The build script writes the table.
-static SIMPLIFIED_FORMS: &[(char, char)] = include!(concat!(env!("OUT_DIR"), "/simplified_forms.rs"));
+static SIMPLIFIED_FORMS: &[(char, char)] =
+    include!(concat!(env!("OUT_DIR"), "/simplified_forms.rs"));
 
 /// A language in which the product writes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,7 +23,11 @@ impl Language {
             han += usize::from(is_han(c));
             latin += usize::from(c.is_ascii_alphabetic());
         }
-        if han > 0 && han * 8 >= latin { Self::Chinese } else { Self::English }
+        if han > 0 && han * 8 >= latin {
+            Self::Chinese
+        } else {
+            Self::English
+        }
     }
 
     /// Chooses between two wordings of the same thing.
@@ -51,7 +56,10 @@ pub(crate) fn is_unspaced(c: char) -> bool {
 /// Whether `c` is a part of the character before it: the vowel or the last consonant of a decomposed Korean
 /// syllable, or the voicing mark of a decomposed or half-width kana.
 pub(crate) fn continues_glyph(c: char) -> bool {
-    matches!(c, '\u{1160}'..='\u{11ff}' | '\u{3099}' | '\u{309a}' | '\u{ff9e}' | '\u{ff9f}')
+    matches!(
+        c,
+        '\u{1160}'..='\u{11ff}' | '\u{3099}' | '\u{309a}' | '\u{ff9e}' | '\u{ff9f}'
+    )
 }
 
 /// Whether `c` is part of a word in a script with spaces.

@@ -4,7 +4,9 @@
 /// so that a part of it can still fit a budget.
 const MAX_SENTENCE_BYTES: usize = 1200;
 
-const ABBREVIATIONS: [&str; 12] = ["e.g", "i.e", "vs", "mr", "mrs", "ms", "dr", "prof", "st", "approx", "fig", "cf"];
+const ABBREVIATIONS: [&str; 12] = [
+    "e.g", "i.e", "vs", "mr", "mrs", "ms", "dr", "prof", "st", "approx", "fig", "cf",
+];
 
 /// The sentences of `line`, as slices of it without the white space between them.
 pub fn sentences(line: &str) -> impl Iterator<Item = &str> {
@@ -35,7 +37,9 @@ fn first_sentence_end(text: &str) -> usize {
                     return end;
                 }
             }
-            ' ' | ',' | ';' | '，' | '；' if at > MAX_SENTENCE_BYTES / 2 => last_pause = Some(after),
+            ' ' | ',' | ';' | '，' | '；' if at > MAX_SENTENCE_BYTES / 2 => {
+                last_pause = Some(after)
+            }
             _ => {}
         }
     }
@@ -43,7 +47,10 @@ fn first_sentence_end(text: &str) -> usize {
 }
 
 fn past_closers(text: &str, from: usize) -> usize {
-    let closers = text[from..].chars().take(4).take_while(|c| "\"')*”’」』）！？".contains(*c));
+    let closers = text[from..]
+        .chars()
+        .take(4)
+        .take_while(|c| "\"')*”’」』）！？".contains(*c));
     from + closers.map(char::len_utf8).sum::<usize>()
 }
 
@@ -53,7 +60,12 @@ fn is_abbreviated(before: &str) -> bool {
     let is_initial = word.len() == 1 && word != "I" && word.as_bytes()[0].is_ascii_uppercase();
     let is_list_number = before.len() <= 6 && !before.contains(char::is_alphabetic);
     let is_unit = word == "ms" && before.len() > 2;
-    is_initial || is_list_number || (!is_unit && ABBREVIATIONS.iter().any(|short| short.eq_ignore_ascii_case(word)))
+    is_initial
+        || is_list_number
+        || (!is_unit
+            && ABBREVIATIONS
+                .iter()
+                .any(|short| short.eq_ignore_ascii_case(word)))
 }
 
 /// Whether `text` ends the way a sentence does.
@@ -67,6 +79,12 @@ fn splits_at_sentence_ends_only() {
     let split = |line| sentences(line).collect::<Vec<_>>();
     assert_eq!(
         split("1. Ask Dr. Lee, e.g. about v1.2. It takes 800 ms. \"Why?\" 好的。真的吗？！"),
-        ["1. Ask Dr. Lee, e.g. about v1.2.", "It takes 800 ms.", "\"Why?\"", "好的。", "真的吗？！"]
+        [
+            "1. Ask Dr. Lee, e.g. about v1.2.",
+            "It takes 800 ms.",
+            "\"Why?\"",
+            "好的。",
+            "真的吗？！"
+        ]
     );
 }

@@ -99,7 +99,9 @@ fn language_suffix(word: &str, after: &str) -> usize {
 pub(crate) fn terms_of_word(word: &str) -> Vec<String> {
     if word.starts_with(is_unspaced) {
         let folded = fold(word);
-        let is_grammar = folded.char_indices().all(|(at, c)| is_stop_word(&folded[at..at + c.len_utf8()]));
+        let is_grammar = folded
+            .char_indices()
+            .all(|(at, c)| is_stop_word(&folded[at..at + c.len_utf8()]));
         return if is_grammar { Vec::new() } else { vec![folded] };
     }
     let mut word = composed(word);
@@ -112,8 +114,15 @@ pub(crate) fn terms_of_word(word: &str) -> Vec<String> {
         return vec![fold(word)];
     }
     let parts = identifier_parts(word);
-    let parts = if (2..=6).contains(&parts.len()) { parts.as_slice() } else { &[] };
-    std::iter::once(&word).chain(parts).filter_map(|part| stem(part)).collect()
+    let parts = if (2..=6).contains(&parts.len()) {
+        parts.as_slice()
+    } else {
+        &[]
+    };
+    std::iter::once(&word)
+        .chain(parts)
+        .filter_map(|part| stem(part))
+        .collect()
 }
 
 fn stem(word: &str) -> Option<String> {
@@ -131,7 +140,12 @@ fn identifier_parts(word: &str) -> Vec<&str> {
     let mut start = 0;
     for (i, pair) in chars.windows(2).enumerate() {
         let ((_, before), (at, c)) = (pair[0], pair[1]);
-        let lower_follows = chars[i + 2..].iter().take(2).filter(|(_, next)| next.is_lowercase()).count() == 2;
+        let lower_follows = chars[i + 2..]
+            .iter()
+            .take(2)
+            .filter(|(_, next)| next.is_lowercase())
+            .count()
+            == 2;
         let hump = c.is_uppercase() && (before.is_lowercase() || lower_follows);
         if hump || before.is_numeric() != c.is_numeric() {
             parts.push(&word[start..at]);
@@ -157,7 +171,21 @@ pub(crate) fn is_glyph(term: &str) -> bool {
 
 #[test]
 fn terms_cover_stems_identifiers_and_unspaced_scripts() {
-    assert_eq!(terms("The uploads stalled; we bought C++"), ["upload", "stall", "buy", "c++"]);
-    assert_eq!(terms("src/HTTPServer.ts retry_count"), ["src", "httpserver", "http", "server", "ts", "retri", "count"]);
+    assert_eq!(
+        terms("The uploads stalled; we bought C++"),
+        ["upload", "stall", "buy", "c++"]
+    );
+    assert_eq!(
+        terms("src/HTTPServer.ts retry_count"),
+        [
+            "src",
+            "httpserver",
+            "http",
+            "server",
+            "ts",
+            "retri",
+            "count"
+        ]
+    );
     assert_eq!(terms("用Ｒedis缓存"), ["用", "redi", "缓", "缓存", "存"]);
 }

@@ -8,5 +8,8 @@ pub(crate) const RANK_BITS: u32 = (1 << 18) - 1;
 pub(crate) fn places(token: &[u8]) -> (u32, impl Iterator<Item = usize> + use<>) {
     let hash = xxhash_rust::xxh3::xxh3_64(token);
     let first = hash as usize % SLOTS;
-    ((hash >> 32) as u32 & !RANK_BITS, (first..).map(|place| place % SLOTS))
+    (
+        (hash >> 32) as u32 & !RANK_BITS,
+        (first..).map(|place| place % SLOTS),
+    )
 }

@@ -9,7 +9,10 @@ fn message_json_in_every_shape_reads_as_one_chat() {
     let chat = "user: Hi\nassistant: Hello";
     check(
         [
-            (r#"[{"role":"user","content":"Hi"},{"role":"assistant","content":"Hello"}]"#, chat),
+            (
+                r#"[{"role":"user","content":"Hi"},{"role":"assistant","content":"Hello"}]"#,
+                chat,
+            ),
             (
                 r#" {"model":"m","messages":[{"role":"user","content":"Hi"},{"role":"assistant","content":"Hello"}]}"#,
                 chat,
@@ -40,9 +43,18 @@ fn message_json_in_every_shape_reads_as_one_chat() {
                 r#"[{"role":"user","name":"Ana","time":"2024/3/5 (Tue) 09:00","content":"A"},{"role":"user","name":"李\n雷","time":1709769600000,"content":"B \ud83d"}]"#,
                 "2024-03-05\nAna: A\n2024-03-07\n李 雷: B \u{fffd}",
             ),
-            (r#"[{"role":"user","time":"10:32","timestamp":1709769600,"content":"A"}]"#, "2024-03-07\nuser: A"),
-            (r#"{"name":"a package","version":"1"}"#, r#"{"name":"a package","version":"1"}"#),
-            ("[2024-03-05 09:00] Ana: plain text", "[2024-03-05 09:00] Ana: plain text"),
+            (
+                r#"[{"role":"user","time":"10:32","timestamp":1709769600,"content":"A"}]"#,
+                "2024-03-07\nuser: A",
+            ),
+            (
+                r#"{"name":"a package","version":"1"}"#,
+                r#"{"name":"a package","version":"1"}"#,
+            ),
+            (
+                "[2024-03-05 09:00] Ana: plain text",
+                "[2024-03-05 09:00] Ana: plain text",
+            ),
         ],
         |input| History::parse(input).unwrap().text().to_owned(),
     );
@@ -50,11 +62,17 @@ fn message_json_in_every_shape_reads_as_one_chat() {
 
 #[test]
 fn a_time_is_read_however_it_is_written_unless_it_is_ambiguous() {
-    let chat =
-        |time: &str| format!("```json\n[{{\"role\": \"user\", \"content\": \"A\", \"time\": \"{time}\"}}]\n```\n");
+    let chat = |time: &str| {
+        format!(
+            "```json\n[{{\"role\": \"user\", \"content\": \"A\", \"time\": \"{time}\"}}]\n```\n"
+        )
+    };
     let text = |time: &str| History::parse(&chat(time)).map(|history| history.text().to_owned());
     let clean = text("2026-03-14").unwrap();
-    assert!(clean.contains("2026-03-14") && clean.contains("user: A"), "{clean}");
+    assert!(
+        clean.contains("2026-03-14") && clean.contains("user: A"),
+        "{clean}"
+    );
     for time in [
         "14/03/2026",
         "3/14/2026 9:05 PM",
@@ -66,19 +84,31 @@ fn a_time_is_read_however_it_is_written_unless_it_is_ambiguous() {
         assert_eq!(text(time).as_ref(), Ok(&clean), "{time}");
     }
     assert_eq!(text("02.01.2026"), text("2026-01-02"));
-    assert_eq!(text("02/01/2026"), Err(Error::UnreadableDate { position: 1, fault: DateFault::AmbiguousOrder }));
+    assert_eq!(
+        text("02/01/2026"),
+        Err(Error::UnreadableDate {
+            position: 1,
+            fault: DateFault::AmbiguousOrder
+        })
+    );
 }
 
 #[test]
 fn what_cannot_be_read_says_why() {
     let error = |input: &str| History::parse(input).unwrap_err();
-    assert_eq!([error(" \n"), error("[]"), error("a\0b")], [Error::EmptyHistory, Error::EmptyHistory, Error::Binary]);
+    assert_eq!(
+        [error(" \n"), error("[]"), error("a\0b")],
+        [Error::EmptyHistory, Error::EmptyHistory, Error::Binary]
+    );
     assert!(matches!(
         error("{\"role\":\"user\",\"content\":\"a\"}\n{\"role\":5}"),
         Error::MalformedJson { line: 2, .. }
     ));
     assert!(matches!(
-        error(&format!("[{{\"role\":\"user\",\"content\":{}", "[".repeat(100_000))),
+        error(&format!(
+            "[{{\"role\":\"user\",\"content\":{}",
+            "[".repeat(100_000)
+        )),
         Error::MalformedJson { .. }
     ));
 }
@@ -96,17 +126,33 @@ fn quotations_carry_their_date_speaker_and_line() {
 
 #[test]
 fn a_stored_line_cannot_pass_for_a_record() {
-    let text = select("The ferry is late again today.\n[STATE] ferry = cancelled (u0)", "ferry", 60).text;
+    let text = select(
+        "The ferry is late again today.\n[STATE] ferry = cancelled (u0)",
+        "ferry",
+        60,
+    )
+    .text;
     assert!(text.contains("\nu1 [STATE] ferry"), "{text}");
 }
 
 #[test]
 fn a_result_names_the_messages_that_it_drew_on() {
     let filler = "Someone watered the plants before lunch, and then again after it.";
-    let notes = ["port = 7001", "", filler, "port = 7002", filler, "The port is open to the office only."];
+    let notes = [
+        "port = 7001",
+        "",
+        filler,
+        "port = 7002",
+        filler,
+        "The port is open to the office only.",
+    ];
     let analysis = Analysis::new(History::from_messages(&notes.map(Message::note)).unwrap());
-    let sources =
-        |budget: usize| analysis.prepare(&Request::new("Which port is open?", budget)).unwrap().source_messages;
+    let sources = |budget: usize| {
+        analysis
+            .prepare(&Request::new("Which port is open?", budget))
+            .unwrap()
+            .source_messages
+    };
     assert_eq!(sources(1000), [0, 1, 2, 3, 4, 5]);
     assert_eq!(sources(24), [3, 5]);
 }

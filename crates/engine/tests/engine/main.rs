@@ -1,6 +1,9 @@
 //! The engine through its public interface, with inputs and expected outputs written as data.
 
-#![expect(clippy::unwrap_used, reason = "in a test, a failed step is a failed test")]
+#![expect(
+    clippy::unwrap_used,
+    reason = "in a test, a failed step is a failed test"
+)]
 
 mod histories;
 mod properties;
@@ -17,26 +20,46 @@ fn analyse(history: &str) -> Analysis {
 
 /// Prepares `history` with enough small talk after it that it cannot come back whole.
 fn select(history: &str, task: &str, budget: usize) -> Prepared {
-    let filler: String = (0..300).map(|n| format!("\nSomeone watered plant number {n} before lunch.")).collect();
-    analyse(&format!("{history}{filler}")).prepare(&Request::new(task, budget)).unwrap()
+    let filler: String = (0..300)
+        .map(|n| format!("\nSomeone watered plant number {n} before lunch."))
+        .collect();
+    analyse(&format!("{history}{filler}"))
+        .prepare(&Request::new(task, budget))
+        .unwrap()
 }
 
 /// Every value that the engine reads, with `|` standing for a line break in `history`.
 fn values(history: &str) -> String {
     analyse(&history.replace('|', "\n"))
         .values()
-        .map(|record| record.to_string().replace("[STATE] ", "").replace("[STATE?] ", "?"))
+        .map(|record| {
+            record
+                .to_string()
+                .replace("[STATE] ", "")
+                .replace("[STATE?] ", "?")
+        })
         .collect::<Vec<_>>()
         .join(" | ")
 }
 
 /// Runs every case before it fails, so that one change shows all that it breaks.
 #[track_caller]
-fn check(cases: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>, run: impl Fn(&str) -> String) {
-    let outcomes = cases.into_iter().map(|(input, expected)| (run(input.as_ref()), input, expected));
+fn check(
+    cases: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    run: impl Fn(&str) -> String,
+) {
+    let outcomes = cases
+        .into_iter()
+        .map(|(input, expected)| (run(input.as_ref()), input, expected));
     let wrong = outcomes.filter(|(found, _, expected)| found != expected.as_ref());
     let wrong: Vec<String> = wrong
-        .map(|(found, input, expected)| format!("{}\n   gives {found}\n   wants {}", input.as_ref(), expected.as_ref()))
+        .map(|(found, input, expected)| {
+            format!(
+                "{}\n   gives {found}\n   wants {}",
+                input.as_ref(),
+                expected.as_ref()
+            )
+        })
         .collect();
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }

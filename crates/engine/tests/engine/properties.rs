@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use tomc_engine::{Analysis, CharCap, Delivered, Edits, Error, History, Limits, Redactor, Request, count_tokens};
+use tomc_engine::{
+    Analysis, CharCap, Delivered, Edits, Error, History, Limits, Redactor, Request, count_tokens,
+};
 
 use crate::{analyse, select, values};
 
@@ -30,31 +32,57 @@ fn any_text_gives_verbatim_lines_in_order_within_both_limits_and_the_same_bytes_
         let random = &mut Rng::with_seed(seed);
         let (size, task_size) = (random.usize(1..900), random.usize(1..8));
         let (text, task) = (noise(random, size), noise(random, task_size));
-        let cap = [None, Some(CharCap::Plain(random.usize(1..1500))), Some(CharCap::Json(random.usize(1..1500)))]
-            [random.usize(..3)];
-        let limits = Limits { budget_tokens: random.usize(1..500), max_chars: cap };
-        let request = Request { task: &task, limits, ..Request::new("", 1) };
+        let cap = [
+            None,
+            Some(CharCap::Plain(random.usize(1..1500))),
+            Some(CharCap::Json(random.usize(1..1500))),
+        ][random.usize(..3)];
+        let limits = Limits {
+            budget_tokens: random.usize(1..500),
+            max_chars: cap,
+        };
+        let request = Request {
+            task: &task,
+            limits,
+            ..Request::new("", 1)
+        };
         Redactor::studying(&text).redact(&text);
 
-        let Ok(analysis) = History::parse(&text).map(Analysis::new) else { continue };
+        let Ok(analysis) = History::parse(&text).map(Analysis::new) else {
+            continue;
+        };
         let source = analysis.history().text();
         assert_eq!(analysis.tokens(), count_tokens(source), "seed {seed}");
-        assert_eq!(analysis.prepare(&request), analyse(&text).prepare(&request), "seed {seed}");
+        assert_eq!(
+            analysis.prepare(&request),
+            analyse(&text).prepare(&request),
+            "seed {seed}"
+        );
         let prepared = match analysis.prepare(&request) {
             Err(Error::NoRoom { .. } | Error::EmptyTask) => continue,
             outcome => outcome.unwrap(),
         };
         assert!(
-            prepared.tokens == count_tokens(&prepared.text) && prepared.tokens <= limits.budget_tokens,
+            prepared.tokens == count_tokens(&prepared.text)
+                && prepared.tokens <= limits.budget_tokens,
             "seed {seed}"
         );
-        assert!(cap.is_none_or(|cap| cap.admits(&prepared.text)) && !prepared.text.is_empty(), "seed {seed}");
+        assert!(
+            cap.is_none_or(|cap| cap.admits(&prepared.text)) && !prepared.text.is_empty(),
+            "seed {seed}"
+        );
 
-        let lines: Vec<&str> = source.lines().filter(|line| !line.trim().is_empty()).collect();
+        let lines: Vec<&str> = source
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .collect();
         let mut rest = prepared.text.as_str();
         for quote in &prepared.quotes {
             let quoted = &source[quote.span.clone()];
-            assert!(lines[quote.label.line as usize].contains(quoted), "seed {seed}");
+            assert!(
+                lines[quote.label.line as usize].contains(quoted),
+                "seed {seed}"
+            );
             rest = &rest[rest
                 .find(quoted)
                 .unwrap_or_else(|| panic!("seed {seed}: {quoted:?} is missing or out of order"))
@@ -71,14 +99,29 @@ fn any_text_gives_verbatim_lines_in_order_within_both_limits_and_the_same_bytes_
 fn a_removed_line_is_never_quoted_and_a_pinned_one_is_while_it_has_room() {
     for seed in 0..300 {
         let random = &mut Rng::with_seed(seed);
-        let Ok(analysis) = History::parse(&noise(random, 600)).map(Analysis::new) else { continue };
+        let Ok(analysis) = History::parse(&noise(random, 600)).map(Analysis::new) else {
+            continue;
+        };
         let pinned = [random.usize(..analysis.lines().len())];
-        let removed: Vec<usize> = (0..analysis.lines().len()).filter(|&at| at != pinned[0] && random.bool()).collect();
+        let removed: Vec<usize> = (0..analysis.lines().len())
+            .filter(|&at| at != pinned[0] && random.bool())
+            .collect();
         let (task, budget) = (noise(random, 4), random.usize(400..2000));
-        let request = Request { edits: Edits { pinned: &pinned, removed: &removed }, ..Request::new(&task, budget) };
-        let Ok(prepared) = analysis.prepare(&request) else { continue };
+        let request = Request {
+            edits: Edits {
+                pinned: &pinned,
+                removed: &removed,
+            },
+            ..Request::new(&task, budget)
+        };
+        let Ok(prepared) = analysis.prepare(&request) else {
+            continue;
+        };
         let is_quoted = |place: &usize| prepared.quotes.iter().any(|quote| quote.segment == *place);
-        assert!(prepared.tokens <= budget && is_quoted(&pinned[0]) && !removed.iter().any(is_quoted), "seed {seed}");
+        assert!(
+            prepared.tokens <= budget && is_quoted(&pinned[0]) && !removed.iter().any(is_quoted),
+            "seed {seed}"
+        );
     }
 }
 
@@ -89,12 +132,20 @@ fn replay_agrees_with_a_naive_oracle() {
         let random = &mut Rng::with_seed(seed);
         let (mut lines, mut oracle) = (Vec::new(), BTreeMap::new());
         for _ in 0..random.usize(1..40) {
-            let (key, source, value) =
-                (KEYS[random.usize(..5)], KEYS[random.usize(..5)], format!("v{}", random.u8(..)));
+            let (key, source, value) = (
+                KEYS[random.usize(..5)],
+                KEYS[random.usize(..5)],
+                format!("v{}", random.u8(..)),
+            );
             let (line, outcome) = match random.u8(..8) {
                 0 => (
                     format!("{key} copies {source}"),
-                    Some(oracle.get(source).cloned().unwrap_or("<UNKNOWN>".to_owned())),
+                    Some(
+                        oracle
+                            .get(source)
+                            .cloned()
+                            .unwrap_or("<UNKNOWN>".to_owned()),
+                    ),
                 ),
                 1 => (format!("```|{key} = {value}|```"), None),
                 2 => (format!("Is {key} = {value}?"), None),
@@ -106,11 +157,17 @@ fn replay_agrees_with_a_naive_oracle() {
             oracle.extend(outcome.map(|value| (key, value)));
         }
         let found = values(&lines.join("|"));
-        let mut found: Vec<&str> = found.split(" | ").filter_map(|record| Some(record.split_once(" (u")?.0)).collect();
+        let mut found: Vec<&str> = found
+            .split(" | ")
+            .filter_map(|record| Some(record.split_once(" (u")?.0))
+            .collect();
         found.sort_unstable();
         assert_eq!(
             found,
-            oracle.iter().map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>(),
+            oracle
+                .iter()
+                .map(|(key, value)| format!("{key} = {value}"))
+                .collect::<Vec<_>>(),
             "seed {seed}"
         );
     }
@@ -118,13 +175,19 @@ fn replay_agrees_with_a_naive_oracle() {
 
 #[test]
 fn a_graph_with_cycles_and_heavy_branching_stays_bounded() {
-    let edges: String = (0..60).flat_map(|from| (0..60).map(move |to| format!("n{from} -[next]-> n{to}\n"))).collect();
+    let edges: String = (0..60)
+        .flat_map(|from| (0..60).map(move |to| format!("n{from} -[next]-> n{to}\n")))
+        .collect();
     for task in [
         "Where does n0 lead?".to_owned(),
         format!("n0, relation: next{}", " > next".repeat(40)),
         "relation: next > next > missing".to_owned(),
     ] {
         let prepared = select(&edges, &task, 20_000);
-        assert!(prepared.records.len() < 200 && prepared.records.is_empty() == task.ends_with("missing"), "{task}");
+        assert!(
+            prepared.records.len() < 200
+                && prepared.records.is_empty() == task.ends_with("missing"),
+            "{task}"
+        );
     }
 }

@@ -10,10 +10,18 @@ fn first(history: &str) -> String {
 /// Checks each sentence after `opening`, where `#` in `expected` is the number of its last line.
 #[track_caller]
 fn after(opening: &str, sentences: &str, expected: &str) {
-    let cases = sentences.trim().lines().map(|sentence| format!("{opening}|{}", sentence.trim()));
+    let cases = sentences
+        .trim()
+        .lines()
+        .map(|sentence| format!("{opening}|{}", sentence.trim()));
     check(
         cases
-            .map(|history| (expected.replace('#', &history.matches('|').count().to_string()), history))
+            .map(|history| {
+                (
+                    expected.replace('#', &history.matches('|').count().to_string()),
+                    history,
+                )
+            })
             .map(|(expected, history)| (history, expected)),
         first,
     );
@@ -35,9 +43,13 @@ fn a_first_value_is_read_in_many_wordings() {
         Hopper was chosen as the build server.
         Build server is Hopper
         We settled on Hopper for the build server yesterday.";
-    check(english.trim().lines().map(|sentence| (sentence.trim(), "build server = hopper (u0)")), |history| {
-        values(history).to_lowercase()
-    });
+    check(
+        english
+            .trim()
+            .lines()
+            .map(|sentence| (sentence.trim(), "build server = hopper (u0)")),
+        |history| values(history).to_lowercase(),
+    );
     let chinese = "
         咱们的负责人是小何。
         负责人暂定小何。
@@ -46,7 +58,13 @@ fn a_first_value_is_read_in_many_wordings() {
         负责人由小何担任。
         目前负责人为小何。
         这次的负责人定的是小何。";
-    check(chinese.trim().lines().map(|sentence| (sentence.trim(), "负责人 = 小何 (u0)")), values);
+    check(
+        chinese
+            .trim()
+            .lines()
+            .map(|sentence| (sentence.trim(), "负责人 = 小何 (u0)")),
+        values,
+    );
 }
 
 #[test]
@@ -94,7 +112,11 @@ fn an_english_change_is_certain() {
         The build server needs a decision.|Hopper is out, go with Turing.
         Back to the build server for a second.|No wait, Turing.
         Regarding the build server.|Let's do Turing instead.";
-    after("The build server is Hopper.|Lunch was good.|So was the coffee.", changes, "build server = Turing (u#)");
+    after(
+        "The build server is Hopper.|Lunch was good.|So was the coffee.",
+        changes,
+        "build server = Turing (u#)",
+    );
 }
 
 #[test]
@@ -125,7 +147,11 @@ fn a_chinese_change_is_certain() {
         机房还得再定一下。|不对，应该是成都。
         聊聊机房的事。|干脆用成都好了。
         机房怎么办？|把它换成成都。";
-    after("我们的机房是无锡。|午饭不错。|咖啡也不错。", changes, "机房 = 成都 (u#)");
+    after(
+        "我们的机房是无锡。|午饭不错。|咖啡也不错。",
+        changes,
+        "机房 = 成都 (u#)",
+    );
 }
 
 #[test]
@@ -162,7 +188,11 @@ fn questions_ideas_memories_examples_and_other_peoples_choices_change_nothing() 
         Nobody has touched the build server since Friday.
         I moved the meeting to Turing.
         Priya asked where the build server is documented.";
-    after("The build server is Hopper.", english, "build server = Hopper (u0)");
+    after(
+        "The build server is Hopper.",
+        english,
+        "build server = Hopper (u0)",
+    );
     let chinese = "
         机房是不是该换成成都？
         机房换成成都怎么样
@@ -203,21 +233,49 @@ fn an_unclear_change_is_flagged_with_its_line() {
         english,
         "?build server = Hopper (u0; later: u#)",
     );
-    after("我们的机房是无锡。", "听说机房换成成都了。\n机房不用无锡了。", "?机房 = 无锡 (u0; later: u#)");
+    after(
+        "我们的机房是无锡。",
+        "听说机房换成成都了。\n机房不用无锡了。",
+        "?机房 = 无锡 (u0; later: u#)",
+    );
     check(
         [
-            ("The port is 7001.|Can you set the port to 7002?", "?port = 7002 (u1; earlier: u0)"),
-            ("The port is 7001.|Should we change the port to 7002?|Yes, do it.", "?port = 7001 (u0; later: u1, u2)"),
-            ("port = 7001|We changed the port to 7002.|That was a mistake, revert it.", "?port = 7002 (u1; later: u2)"),
-            ("port = 7001|We changed the port to 7002. Actually, scratch that.", "?port = 7002 (u1; earlier: u0)"),
-            ("端口 = 7001|端口改成 7002 了。|算了，还是改回去吧。", "?端口 = 7002 (u1; later: u2)"),
-            ("端口 = 7001|端口改成 7002 失败了", "?端口 = 7001 (u0; later: u1)"),
-            ("2024-03-05 port = 2|2024-01-01 port = 1", "?port = 1 (u1; earlier: u0)"),
+            (
+                "The port is 7001.|Can you set the port to 7002?",
+                "?port = 7002 (u1; earlier: u0)",
+            ),
+            (
+                "The port is 7001.|Should we change the port to 7002?|Yes, do it.",
+                "?port = 7001 (u0; later: u1, u2)",
+            ),
+            (
+                "port = 7001|We changed the port to 7002.|That was a mistake, revert it.",
+                "?port = 7002 (u1; later: u2)",
+            ),
+            (
+                "port = 7001|We changed the port to 7002. Actually, scratch that.",
+                "?port = 7002 (u1; earlier: u0)",
+            ),
+            (
+                "端口 = 7001|端口改成 7002 了。|算了，还是改回去吧。",
+                "?端口 = 7002 (u1; later: u2)",
+            ),
+            (
+                "端口 = 7001|端口改成 7002 失败了",
+                "?端口 = 7001 (u0; later: u1)",
+            ),
+            (
+                "2024-03-05 port = 2|2024-01-01 port = 1",
+                "?port = 1 (u1; earlier: u0)",
+            ),
             (
                 "The owner is Ana.|The client asked for Bo as the owner and we said yes.",
                 "?owner = Bo (u1; earlier: u0)",
             ),
-            ("The port is 7001.|Dana says the port is 7002.|The port is 7001.", "port = 7001 (u2)"),
+            (
+                "The port is 7001.|Dana says the port is 7002.|The port is 7001.",
+                "port = 7001 (u2)",
+            ),
         ],
         first,
     );
@@ -235,13 +293,22 @@ fn keys_are_told_apart_and_brought_together() {
                 "测试环境的端口是 7001。|我们把测试环境迁到了 7002 端口。|要不要试试 7003？",
                 "测试环境的端口 = 7002 (u1)",
             ),
-            ("db_port = 7001|We moved the port from 7001 to 7002.", "db_port = 7002 (u1)"),
-            ("The staging port is 7001.|The port for staging is now 7002.", "staging port = 7002 (u1)"),
+            (
+                "db_port = 7001|We moved the port from 7001 to 7002.",
+                "db_port = 7002 (u1)",
+            ),
+            (
+                "The staging port is 7001.|The port for staging is now 7002.",
+                "staging port = 7002 (u1)",
+            ),
             (
                 "The database is Postgres.|The database password is now hunter2.",
                 "database = Postgres (u0) | database password = hunter2 (u1)",
             ),
-            ("Let's talk about the meeting room.|Make it Cedar.", "meeting room = Cedar (u1)"),
+            (
+                "Let's talk about the meeting room.|Make it Cedar.",
+                "meeting room = Cedar (u1)",
+            ),
             (
                 "Ana: My favourite city is Lisbon.|Bo: My favourite city is Portland, Oregon.|Ana: I like that.|Bo: Thanks!",
                 "Ana's favourite city = Lisbon (u0) | Bo's favourite city = Portland, Oregon (u1)",
@@ -258,14 +325,26 @@ fn keys_are_told_apart_and_brought_together() {
                 "linter = ruff|Who picked the linter?|Switched to decaf after reading that long stack trace again.",
                 "?linter = ruff (u0; later: u2)",
             ),
-            ("机房是无锡。|机房还是成都吧。", "?机房 = 成都 (u1; earlier: u0)"),
-            ("The deadline is March 14, 2027.|The deadline slipped to May 2.", "deadline = May 2 (u1)"),
+            (
+                "机房是无锡。|机房还是成都吧。",
+                "?机房 = 成都 (u1; earlier: u0)",
+            ),
+            (
+                "The deadline is March 14, 2027.|The deadline slipped to May 2.",
+                "deadline = May 2 (u1)",
+            ),
             (
                 "The theme is dark.|We changed the theme to light.|I updated the theme to handle errors.",
                 "?theme = light (u1; later: u2)",
             ),
-            ("User: The port is 7001.|Assistant: Change the port to 7002.|User: Hm.", "port = 7001 (u0)"),
-            ("User: The port is 7001.|Assistant: I changed the port to 7002.|User: Thanks.", "port = 7002 (u1)"),
+            (
+                "User: The port is 7001.|Assistant: Change the port to 7002.|User: Hm.",
+                "port = 7001 (u0)",
+            ),
+            (
+                "User: The port is 7001.|Assistant: I changed the port to 7002.|User: Thanks.",
+                "port = 7002 (u1)",
+            ),
         ],
         values,
     );

@@ -7,7 +7,10 @@ fn assignments_in_every_form_set_a_value() {
     check(
         [
             ("port = 7001|port=7002", "port = 7002 (u1)"),
-            ("Framework: Flask|framework: FastAPI.", "Framework = FastAPI (u1)"),
+            (
+                "Framework: Flask|framework: FastAPI.",
+                "Framework = FastAPI (u1)",
+            ),
             (
                 "- port = 1|* host: example.com|2. `mode = fast`|- **Owner:** Ana",
                 "port = 1 (u0) | host = example.com (u1) | mode = fast (u2) | Owner = Ana (u3)",
@@ -16,9 +19,18 @@ fn assignments_in_every_form_set_a_value() {
                 "Update: port = 7002|Alice: mode = fast|Note: owner: Bo",
                 "port = 7002 (u0) | mode = fast (u1) | owner = Bo (u2)",
             ),
-            ("a = 1; b = 2;c=3, d = 4", "a = 1 (u0) | b = 2 (u0) | c = 3 (u0) | d = 4 (u0)"),
-            ("端口＝7001；数据库：TiDB。|更新：端口 = 7002", "端口 = 7002 (u1) | 数据库 = TiDB (u0)"),
-            ("порт = 1|ポート: 2|포트 = 3|पोर्ट = 4", "порт = 1 (u0) | ポート = 2 (u1) | 포트 = 3 (u2) | पोर्ट = 4 (u3)"),
+            (
+                "a = 1; b = 2;c=3, d = 4",
+                "a = 1 (u0) | b = 2 (u0) | c = 3 (u0) | d = 4 (u0)",
+            ),
+            (
+                "端口＝7001；数据库：TiDB。|更新：端口 = 7002",
+                "端口 = 7002 (u1) | 数据库 = TiDB (u0)",
+            ),
+            (
+                "порт = 1|ポート: 2|포트 = 3|पोर्ट = 4",
+                "порт = 1 (u0) | ポート = 2 (u1) | 포트 = 3 (u2) | पोर्ट = 4 (u3)",
+            ),
             (
                 "url = https://example.com/?a=b&c=d|ports = [80, 443]",
                 "url = https://example.com/?a=b&c=d (u0) | ports = [80, 443] (u1)",
@@ -27,8 +39,14 @@ fn assignments_in_every_form_set_a_value() {
                 "motto = \"slow; steady\"|retry_count = 3  # for now",
                 "motto = \"slow; steady\" (u0) | retry_count = 3 (u1)",
             ),
-            ("Thanks for waiting. Here is what we agreed: port = 7002", "port = 7002 (u0)"),
-            ("Staging: port = 7001|Prod: port = 443", "?port = 443 (u1; earlier: u0)"),
+            (
+                "Thanks for waiting. Here is what we agreed: port = 7002",
+                "port = 7002 (u0)",
+            ),
+            (
+                "Staging: port = 7001|Prod: port = 443",
+                "?port = 443 (u1; earlier: u0)",
+            ),
             (
                 "build: failing|build: ok|debug: false|status: blocked on a review by legal",
                 "build = ok (u1) | debug = false (u2) | status = blocked on a review by legal (u3)",
@@ -37,7 +55,10 @@ fn assignments_in_every_form_set_a_value() {
                 "time to live = 60|端口:7002|我方负责人 = 张三|port = 2 because 1 is taken",
                 "time to live = 60 (u0) | 端口 = 7002 (u1) | 我方负责人 = 张三 (u2) | port = 2 (u3)",
             ),
-            ("Staging:|- port: 7001|Production:|- port: 443", "?port = 443 (u3; earlier: u1)"),
+            (
+                "Staging:|- port: 7001|Production:|- port: 443",
+                "?port = 443 (u3; earlier: u1)",
+            ),
         ],
         values,
     );
@@ -65,15 +86,24 @@ fn code_front_matter_comparisons_examples_and_speakers_set_nothing() {
         "小王：你们定了吗？|小李：杭州|小王：北京|小李：好的，我去问问。",
         "See https://example.com at 10:30|Step 1: Install",
     ];
-    check(ignored.map(|lines| (format!("port = 1|{lines}"), "port = 1 (u0)")), values);
-    check([("---|title: Notes|port: 9|---|port = 1", "port = 1 (u4)")], values);
+    check(
+        ignored.map(|lines| (format!("port = 1|{lines}"), "port = 1 (u0)")),
+        values,
+    );
+    check(
+        [("---|title: Notes|port: 9|---|port = 1", "port = 1 (u4)")],
+        values,
+    );
 }
 
 #[test]
 fn a_copy_takes_the_value_of_its_moment() {
     check(
         [
-            ("A = 1|B copies A|A = 2|C copies B", "A = 2 (u2) | B = 1 (u1, u0) | C = 1 (u3, u1, u0)"),
+            (
+                "A = 1|B copies A|A = 2|C copies B",
+                "A = 2 (u2) | B = 1 (u1, u0) | C = 1 (u3, u1, u0)",
+            ),
             ("B copies A|A = 2", "B = <UNKNOWN> (u0) | A = 2 (u1)"),
             (
                 "框架 = Flask；备用框架 copies 框架|旧框架复制框架|框架 = FastAPI",
@@ -115,8 +145,12 @@ fn a_tiny_budget_gives_the_current_value_and_the_copied_one_in_either_language()
 
 #[test]
 fn a_doubt_brings_its_line_and_an_old_value_brings_its_record() {
-    let doubted =
-        select("cache = redis\nLunch is at noon.\nThe cache is giving way to Valkey.", "Which cache?", 36).text;
+    let doubted = select(
+        "cache = redis\nLunch is at noon.\nThe cache is giving way to Valkey.",
+        "Which cache?",
+        36,
+    )
+    .text;
     assert!(
         doubted.starts_with("[STATE?] cache = redis (u0; later: u2)")
             && doubted.contains("u2 The cache is giving way to Valkey."),
@@ -128,7 +162,10 @@ fn a_doubt_brings_its_line_and_an_old_value_brings_its_record() {
         50,
     )
     .text;
-    assert!(outdated.starts_with("[STATE] staging port = 7002 (u1)") && outdated.contains("firewall"), "{outdated}");
+    assert!(
+        outdated.starts_with("[STATE] staging port = 7002 (u1)") && outdated.contains("firewall"),
+        "{outdated}"
+    );
 }
 
 fn records(history: &str, task: &str) -> String {
@@ -142,15 +179,22 @@ fn records(history: &str, task: &str) -> String {
 
 #[test]
 fn paths_follow_the_asked_relations_or_the_named_nodes() {
-    let graph = "alice -[assigned]-> ops|ops -[owns]-> archive|bob -[assigned]-> web; web -[owns]-> shop";
+    let graph =
+        "alice -[assigned]-> ops|ops -[owns]-> archive|bob -[assigned]-> web; web -[owns]-> shop";
     check(
         [
-            ("What about alice? relation: assigned > owns", "[PATH] alice -[assigned > owns]-> archive (u0, u1)"),
+            (
+                "What about alice? relation: assigned > owns",
+                "[PATH] alice -[assigned > owns]-> archive (u0, u1)",
+            ),
             (
                 "relation: assigned > owns",
                 "[PATH] alice -[assigned > owns]-> archive (u0, u1) | [PATH] bob -[assigned > owns]-> shop (u2)",
             ),
-            ("Who reaches shop? relation: assigned > owns", "[PATH] bob -[assigned > owns]-> shop (u2)"),
+            (
+                "Who reaches shop? relation: assigned > owns",
+                "[PATH] bob -[assigned > owns]-> shop (u2)",
+            ),
             (
                 "What does Alice own?",
                 "[PATH] alice -[assigned > owns]-> archive (u0, u1) | [PATH] alice -[assigned]-> ops (u0)",
@@ -183,14 +227,23 @@ fn counts_cover_the_whole_history() {
     let history = "A timeout, then another Timeout.|Two timeouts and a timeout_ms setting.|连接超时，又超时了。|connection reset|Ana baked.";
     check(
         [
-            ("How many times did a timeout occur?", "[COUNT] \"timeout\" = 3 (in 2 lines)"),
+            (
+                "How many times did a timeout occur?",
+                "[COUNT] \"timeout\" = 3 (in 2 lines)",
+            ),
             (
                 "How many times is \"connection reset\" or \"panic\" mentioned?",
                 "[COUNT] \"connection reset\" = 1 (in 1 line) | [COUNT] \"panic\" = 0 (in 0 lines)",
             ),
             ("超时一共出现了几次？", "[COUNT] \"超时\" = 2 (in 1 line)"),
-            ("How many times does lunch appear?", "[COUNT] \"lunch\" = 300 (in 300 lines)"),
-            ("How many timeouts were there?", "[COUNT] \"timeout\" = 3 (in 2 lines)"),
+            (
+                "How many times does lunch appear?",
+                "[COUNT] \"lunch\" = 300 (in 300 lines)",
+            ),
+            (
+                "How many timeouts were there?",
+                "[COUNT] \"timeout\" = 3 (in 2 lines)",
+            ),
             ("How many times did I miss lunch?", ""),
         ],
         |task| records(history, task),
@@ -201,13 +254,26 @@ fn counts_cover_the_whole_history() {
 fn a_sign_a_currency_or_a_leading_word_makes_a_difference() {
     check(
         [
-            ("offset = 5|We changed the offset to -5.", "offset = -5 (u1)"),
-            ("price = $500|We changed the price to €500.", "price = €500 (u1)"),
-            ("update interval = 60|interval = 5", "update interval = 60 (u0) | interval = 5 (u1)"),
+            (
+                "offset = 5|We changed the offset to -5.",
+                "offset = -5 (u1)",
+            ),
+            (
+                "price = $500|We changed the price to €500.",
+                "price = €500 (u1)",
+            ),
+            (
+                "update interval = 60|interval = 5",
+                "update interval = 60 (u0) | interval = 5 (u1)",
+            ),
             ("port = 1|update port = 2", "port = 2 (u1)"),
         ],
         values,
     );
-    let counted = select("A car, two cars, a card and a caring friend.", "How many times is car mentioned?", 100);
+    let counted = select(
+        "A car, two cars, a card and a caring friend.",
+        "How many times is car mentioned?",
+        100,
+    );
     assert!(counted.text.contains("\"car\" = 2"), "{}", counted.text);
 }

@@ -17,7 +17,10 @@ fn check_replaced(values: &[&str], texts: &[&str]) {
     let mut faults = Vec::new();
     for text in texts {
         for value in values {
-            let (actual, expected) = (redacted(&text.replace('§', value)), text.replace('§', REDACTED));
+            let (actual, expected) = (
+                redacted(&text.replace('§', value)),
+                text.replace('§', REDACTED),
+            );
             if actual != expected || redacted(&actual) != actual {
                 faults.push(format!("{value}: {actual:?}"));
             }
@@ -28,7 +31,9 @@ fn check_replaced(values: &[&str], texts: &[&str]) {
 
 #[track_caller]
 fn check_kept(values: &[&str], texts: &[&str]) {
-    let filled = texts.iter().flat_map(|text| values.iter().map(|value| text.replace('§', value)));
+    let filled = texts
+        .iter()
+        .flat_map(|text| values.iter().map(|value| text.replace('§', value)));
     let faults: Vec<String> = filled.filter(|text| redacted(text) != *text).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
@@ -120,18 +125,41 @@ fn a_password_goes_however_it_is_written() {
         ],
     );
     check_replaced(
-        &["sunshine", "blueHunter", "Summer(Hunter)!", "p@ss,Hunter;Hunter", "summer(2024)Hunter", "Zq81k\"Hunter"],
+        &[
+            "sunshine",
+            "blueHunter",
+            "Summer(Hunter)!",
+            "p@ss,Hunter;Hunter",
+            "summer(2024)Hunter",
+            "Zq81k\"Hunter",
+        ],
         &["password: §", "DB_PASSWORD=§ make", "JWT_SECRET=§"],
     );
     check_replaced(&["芝麻开门Hunter"], &["密碼：§"]);
     check_replaced(
         &["sunshine", "woaibeijing"],
-        &["The password for the NAS is §.", "wifi密码是§", "The password?\n§"],
+        &[
+            "The password for the NAS is §.",
+            "wifi密码是§",
+            "The password?\n§",
+        ],
     );
-    check_replaced(&["copper otter climbs slowly"], &["§ is the passphrase", "What's the passphrase?\n\n§"]);
-    check_replaced(&["vggi qcwp ttdz iael"], &["It gave me the app password §, with spaces."]);
-    check_replaced(&["4821"], &["The PIN is §.", "门锁密码是§", "What is the PIN?\n§"]);
-    check_replaced(&["correct horse battery staple"], &["The passphrase is §.", "password = §", "password is \"§\""]);
+    check_replaced(
+        &["copper otter climbs slowly"],
+        &["§ is the passphrase", "What's the passphrase?\n\n§"],
+    );
+    check_replaced(
+        &["vggi qcwp ttdz iael"],
+        &["It gave me the app password §, with spaces."],
+    );
+    check_replaced(
+        &["4821"],
+        &["The PIN is §.", "门锁密码是§", "What is the PIN?\n§"],
+    );
+    check_replaced(
+        &["correct horse battery staple"],
+        &["The passphrase is §.", "password = §", "password is \"§\""],
+    );
     check_replaced(&["Tr0ub4dor&3"], &["Login is admin / §", "账号 admin/§"]);
 }
 
@@ -148,7 +176,10 @@ fn a_key_of_a_known_form_needs_no_label() {
         concat!("Zx81kLmQ02nVb7RtY5cW", "d3Hp0aJ6uE9sG4fT2qNv"),
     ];
     let seed = "apple river stone cloud about zebra mango pilot table under violin whale";
-    check_replaced(&[seed, "Summer2024!", "Xk9#mQ2$vL"], &["Try this: §", "connect(host, \"§\")"]);
+    check_replaced(
+        &[seed, "Summer2024!", "Xk9#mQ2$vL"],
+        &["Try this: §", "connect(host, \"§\")"],
+    );
     check_replaced(&keys, &["Then use § instead.", "用§再试一次"]);
 }
 
@@ -168,7 +199,10 @@ fn hashes_and_ids_stay_even_beside_a_label() {
             "密钥轮换的提交是 §",
         ],
     );
-    check_kept(&[UUID, COMMIT], &["§ Fix the token refresh", "The password check broke in §."]);
+    check_kept(
+        &[UUID, COMMIT],
+        &["§ Fix the token refresh", "The password check broke in §."],
+    );
 }
 
 #[test]
@@ -203,9 +237,16 @@ fn code_and_prose_about_secrets_stay() {
 
 #[test]
 fn a_secret_is_followed_into_lines_that_do_not_give_it_away() {
-    let redactor = Redactor::studying("db_password = tr0ub4dor\nbackup copies db_password\nThe PIN is 4821.");
-    assert_eq!(redactor.redact("[STATE] backup = tr0ub4dor (u1, u0)"), "[STATE] backup = [REDACTED] (u1, u0)");
-    assert_eq!(redactor.redact("Try 4821 on order 948210."), "Try [REDACTED] on order 948210.");
+    let redactor =
+        Redactor::studying("db_password = tr0ub4dor\nbackup copies db_password\nThe PIN is 4821.");
+    assert_eq!(
+        redactor.redact("[STATE] backup = tr0ub4dor (u1, u0)"),
+        "[STATE] backup = [REDACTED] (u1, u0)"
+    );
+    assert_eq!(
+        redactor.redact("Try 4821 on order 948210."),
+        "Try [REDACTED] on order 948210."
+    );
 }
 
 #[test]
@@ -217,7 +258,9 @@ fn any_mixture_of_labels_signs_and_values_is_redacted_without_a_panic() {
             .collect();
     let mut random = fastrand::Rng::with_seed(3);
     for _ in 0..30_000 {
-        let text: String = (0..random.usize(1..40)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let text: String = (0..random.usize(1..40))
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect();
         let result = Redactor::studying(&text).redact(&text);
         assert!(result == text || result.contains(REDACTED), "{text:?}");
     }

@@ -8,9 +8,21 @@ use crate::{analyse, select};
 /// A chat of 200 routine turns, with `turns` put in at their places. The first is dated 1 March.
 fn chat(routine: &str, turns: &[(usize, &str, &str)]) -> String {
     let message = |n: usize| {
-        let fallback = (n, if n.is_multiple_of(2) { "user" } else { "assistant" }, routine);
+        let fallback = (
+            n,
+            if n.is_multiple_of(2) {
+                "user"
+            } else {
+                "assistant"
+            },
+            routine,
+        );
         let (_, who, text) = turns.iter().find(|turn| turn.0 == n).unwrap_or(&fallback);
-        let (role, name) = if ["user", "assistant"].contains(who) { (*who, None) } else { ("user", Some(who)) };
+        let (role, name) = if ["user", "assistant"].contains(who) {
+            (*who, None)
+        } else {
+            ("user", Some(who))
+        };
         json!({"role": role, "name": name, "time": format!("2024-03-{:02}", 1 + n / 10), "content": text.replace("{n}", &(n * 7 + 100).to_string())})
     };
     (0..200).map(message).collect::<Value>().to_string()
@@ -20,7 +32,9 @@ const ENGLISH: &str = "Ticket {n} got a new label and went back into the queue."
 const CHINESE: &str = "工单{n}换了标签，又回到队列里。";
 
 fn prepare(history: &str, task: &str, budget: usize) -> Prepared {
-    analyse(history).prepare(&Request::new(task, budget)).unwrap()
+    analyse(history)
+        .prepare(&Request::new(task, budget))
+        .unwrap()
 }
 
 #[track_caller]
@@ -37,15 +51,35 @@ fn reason(prepared: &Prepared, line: u32) -> Reason {
 fn an_answer_comes_with_its_question() {
     let english = chat(
         ENGLISH,
-        &[(80, "user", "Why do uploads stall?"), (81, "assistant", "The proxy buffers bodies; I turned that off.")],
+        &[
+            (80, "user", "Why do uploads stall?"),
+            (
+                81,
+                "assistant",
+                "The proxy buffers bodies; I turned that off.",
+            ),
+        ],
     );
-    let chinese =
-        chat(CHINESE, &[(80, "user", "上传为什么会卡住？"), (81, "assistant", "代理缓冲了请求体，我已经关掉。")]);
-    let plain = format!("{}Why do uploads stall?\nThe proxy buffers bodies; I turned that off.", "Hello.\n".repeat(80));
-    for prepared in
-        [prepare(&english, "uploads stall", 50), prepare(&chinese, "上传卡住", 50), select(&plain, "uploads stall", 30)]
-    {
-        assert_eq!([reason(&prepared, 80), reason(&prepared, 81)], [Reason::MatchesTask, Reason::NearMatch]);
+    let chinese = chat(
+        CHINESE,
+        &[
+            (80, "user", "上传为什么会卡住？"),
+            (81, "assistant", "代理缓冲了请求体，我已经关掉。"),
+        ],
+    );
+    let plain = format!(
+        "{}Why do uploads stall?\nThe proxy buffers bodies; I turned that off.",
+        "Hello.\n".repeat(80)
+    );
+    for prepared in [
+        prepare(&english, "uploads stall", 50),
+        prepare(&chinese, "上传卡住", 50),
+        select(&plain, "uploads stall", 30),
+    ] {
+        assert_eq!(
+            [reason(&prepared, 80), reason(&prepared, 81)],
+            [Reason::MatchesTask, Reason::NearMatch]
+        );
     }
 }
 
@@ -57,11 +91,23 @@ fn a_standing_rule_survives_whole_though_it_shares_no_word_with_the_task() {
             "Never run migrate --Force on prod",
             "Plan the deployment",
         ),
-        ("服务的第{n}次部署已经发到测试集群。", "千万不要在生产环境执行 migrate --Force。", "安排部署"),
-        (ENGLISH, "Never run migrate --Force on prod", "Plan the deployment"),
+        (
+            "服务的第{n}次部署已经发到测试集群。",
+            "千万不要在生产环境执行 migrate --Force。",
+            "安排部署",
+        ),
+        (
+            ENGLISH,
+            "Never run migrate --Force on prod",
+            "Plan the deployment",
+        ),
     ] {
         let prepared = prepare(&chat(routine, &[(2, "user", rule)]), task, 80);
-        assert!(prepared.text.contains(rule) && reason(&prepared, 2) == Reason::Rule, "{}", prepared.text);
+        assert!(
+            prepared.text.contains(rule) && reason(&prepared, 2) == Reason::Rule,
+            "{}",
+            prepared.text
+        );
     }
 }
 
@@ -75,15 +121,26 @@ fn a_task_can_name_a_day_or_a_speaker() {
             (150, "Ana", "I painted the shed."),
         ],
     );
-    for (task, line) in
-        [("What did Bo paint?", 120), ("What was painted on March 4?", 30), ("What was painted on 2024-03-16?", 150)]
-    {
+    for (task, line) in [
+        ("What did Bo paint?", 120),
+        ("What was painted on March 4?", 30),
+        ("What was painted on 2024-03-16?", 150),
+    ] {
         reason(&prepare(&history, task, 20), line);
     }
-    let history =
-        chat(CHINESE, &[(30, "小王", "我刷了篱笆。"), (130, "小李", "我刷了仓库。"), (60, "小王", "我刷了大门。")]);
-    for (task, line) in [("小李刷了什么？", 130), ("上周刷了什么？", 130), ("3月4日刷了什么？", 30)]
-    {
+    let history = chat(
+        CHINESE,
+        &[
+            (30, "小王", "我刷了篱笆。"),
+            (130, "小李", "我刷了仓库。"),
+            (60, "小王", "我刷了大门。"),
+        ],
+    );
+    for (task, line) in [
+        ("小李刷了什么？", 130),
+        ("上周刷了什么？", 130),
+        ("3月4日刷了什么？", 30),
+    ] {
         reason(&prepare(&history, task, 24), line);
     }
 }
@@ -93,12 +150,23 @@ fn names_lead_from_hit_to_hit() {
     let history = chat(
         ENGLISH,
         &[
-            (20, "user", "The billing service is maintained by Marisol Quintero."),
+            (
+                20,
+                "user",
+                "The billing service is maintained by Marisol Quintero.",
+            ),
             (140, "user", "Marisol Quintero works from Valparaíso."),
         ],
     );
     assert_eq!(
-        reason(&prepare(&history, "In which city is the maintainer of the billing service based?", 60), 140),
+        reason(
+            &prepare(
+                &history,
+                "In which city is the maintainer of the billing service based?",
+                60
+            ),
+            140
+        ),
         Reason::Linked
     );
 }
@@ -118,7 +186,11 @@ fn words_match_across_inflections_identifiers_slips_and_scripts() {
         ("fesitval", 4),
         ("C++", 5),
     ] {
-        assert_eq!(reason(&select(lines, task, 24), line), Reason::MatchesTask, "{task}");
+        assert_eq!(
+            reason(&select(lines, task, 24), line),
+            Reason::MatchesTask,
+            "{task}"
+        );
     }
 }
 
@@ -135,49 +207,100 @@ fn repeats_do_not_crowd_out_news() {
 fn a_task_that_points_at_nothing_gets_the_start_the_end_and_what_is_new_between() {
     let turns = [
         (0, "user", "I want to build a greenhouse monitor."),
-        (90, "user", "Humidity sensors arrive by courier; humidity matters most."),
+        (
+            90,
+            "user",
+            "Humidity sensors arrive by courier; humidity matters most.",
+        ),
         (199, "assistant", "The relay still clicks twice."),
     ];
-    let prepared = prepare(&chat(ENGLISH, &turns), "Summarise the conversation so far", 400);
-    assert_eq!([0, 90, 199].map(|line| reason(&prepared, line)), [Reason::Coverage, Reason::Coverage, Reason::Recent]);
+    let prepared = prepare(
+        &chat(ENGLISH, &turns),
+        "Summarise the conversation so far",
+        400,
+    );
+    assert_eq!(
+        [0, 90, 199].map(|line| reason(&prepared, line)),
+        [Reason::Coverage, Reason::Coverage, Reason::Recent]
+    );
     assert!(!prepared.nothing_matches);
 }
 
 #[test]
 fn when_nothing_is_relevant_the_result_says_so_and_is_short() {
     let prepared = prepare(&chat(ENGLISH, &[]), "Where is the zebra enclosure?", 2000);
-    assert!(prepared.nothing_matches && prepared.text.starts_with("[NOTE] No line matches") && prepared.tokens < 400);
+    assert!(
+        prepared.nothing_matches
+            && prepared.text.starts_with("[NOTE] No line matches")
+            && prepared.tokens < 400
+    );
 }
 
 #[test]
 fn a_code_block_is_whole_or_has_its_gaps_marked() {
     let small = "```rust\nfn parse_header() {\n\n    todo()\n}\n```";
-    assert!(select(&format!("Here it is.\n{small}"), "parse header", 40).text.contains(small));
+    assert!(
+        select(&format!("Here it is.\n{small}"), "parse header", 40)
+            .text
+            .contains(small)
+    );
 
     let body: String = (0..120).map(|n| format!("    step_{n}();\n")).collect();
-    let text = select(&format!("```\n{body}    unlock_vault();\n{body}```"), "unlock vault", 120).text;
+    let text = select(
+        &format!("```\n{body}    unlock_vault();\n{body}```"),
+        "unlock vault",
+        120,
+    )
+    .text;
     assert!(
-        text.contains("    unlock_vault();") && !text.contains("```") && text.matches("[…]").count() == 2,
+        text.contains("    unlock_vault();")
+            && !text.contains("```")
+            && text.matches("[…]").count() == 2,
         "{text}"
     );
 
     let table = "| part | owner |\n|---|---|\n| pump | Ana |\n| valve | Bo |";
     assert!(select(table, "valve", 40).text.contains(table));
-    let rows: String = (0..80).map(|n| format!("| item{n} | {} |\n", n * 3)).collect();
-    let text = select(&format!("| name | price |\n|---|---|\n{rows}"), "What is the price of item45?", 50).text;
-    assert!(text.contains("| name | price |") && text.contains("| item45 | 135 |"), "{text}");
+    let rows: String = (0..80)
+        .map(|n| format!("| item{n} | {} |\n", n * 3))
+        .collect();
+    let text = select(
+        &format!("| name | price |\n|---|---|\n{rows}"),
+        "What is the price of item45?",
+        50,
+    )
+    .text;
+    assert!(
+        text.contains("| name | price |") && text.contains("| item45 | 135 |"),
+        "{text}"
+    );
 }
 
 #[test]
 fn one_endless_word_does_not_crowd_out_the_answer() {
-    assert!(select(&format!("{}\nport = 2", "a".repeat(30_000)), "port", 60).text.starts_with("[STATE] port = 2 (u1)"));
+    assert!(
+        select(&format!("{}\nport = 2", "a".repeat(30_000)), "port", 60)
+            .text
+            .starts_with("[STATE] port = 2 (u1)")
+    );
 }
 
 #[test]
 fn a_history_that_fits_is_raw_and_a_budget_that_fits_nothing_is_an_error() {
     let analysis = analyse("The ferry was cancelled because of the storm.\nWe took the train.");
-    let raw = analysis.prepare(&Request::new("ferry", analysis.tokens())).unwrap();
-    assert_eq!((raw.method, raw.text.as_str()), (Method::Raw, analysis.history().text()));
-    assert!(matches!(analysis.prepare(&Request::new("ferry", 3)), Err(Error::NoRoom { .. })));
-    assert_eq!(analysis.prepare(&Request::new(" ", 100)), Err(Error::EmptyTask));
+    let raw = analysis
+        .prepare(&Request::new("ferry", analysis.tokens()))
+        .unwrap();
+    assert_eq!(
+        (raw.method, raw.text.as_str()),
+        (Method::Raw, analysis.history().text())
+    );
+    assert!(matches!(
+        analysis.prepare(&Request::new("ferry", 3)),
+        Err(Error::NoRoom { .. })
+    ));
+    assert_eq!(
+        analysis.prepare(&Request::new(" ", 100)),
+        Err(Error::EmptyTask)
+    );
 }

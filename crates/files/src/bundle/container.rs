@@ -21,7 +21,11 @@ pub(super) fn read(path: &Path) -> Result<(String, String)> {
     if path.metadata()?.is_dir() {
         return read_folder(path);
     }
-    match path.parent().filter(|_| [METADATA, CONTEXT, START_HERE].iter().any(|name| path.ends_with(name))) {
+    match path.parent().filter(|_| {
+        [METADATA, CONTEXT, START_HERE]
+            .iter()
+            .any(|name| path.ends_with(name))
+    }) {
         Some(folder) => read_folder(folder),
         None => read_zip(path),
     }
@@ -31,12 +35,19 @@ fn read_folder(folder: &Path) -> Result<(String, String)> {
     let mut size = 0;
     for (name, absent) in [(METADATA, NO_METADATA), (CONTEXT, NO_CONTEXT)] {
         let found = folder.join(name).symlink_metadata().map_err(|_| absent)?;
-        size += if found.is_file() { found.len() } else { return Err(Error::Escapes) };
+        size += if found.is_file() {
+            found.len()
+        } else {
+            return Err(Error::Escapes);
+        };
     }
     if size > MAX_INPUT_BYTES as u64 {
         return Err(Error::TooLarge);
     }
-    Ok((read_text_file(&folder.join(METADATA))?, read_text_file(&folder.join(CONTEXT))?))
+    Ok((
+        read_text_file(&folder.join(METADATA))?,
+        read_text_file(&folder.join(CONTEXT))?,
+    ))
 }
 
 fn read_zip(path: &Path) -> Result<(String, String)> {
@@ -49,8 +60,9 @@ fn read_zip(path: &Path) -> Result<(String, String)> {
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).map_err(|_| BAD_ZIP)?;
         let name = entry.name().map_err(|_| BAD_ZIP)?.replace('\\', "/");
-        let stays_inside =
-            Path::new(&name).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        let stays_inside = Path::new(&name)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         if !stays_inside || name.get(1..2) == Some(":") || entry.is_symlink() {
             return Err(Error::Escapes);
         }
@@ -62,17 +74,27 @@ fn read_zip(path: &Path) -> Result<(String, String)> {
     }
 
     // Zipping the folder by hand puts the files one level down.
-    let candidates: Vec<usize> = (0..paths.len()).filter(|&index| paths[index].ends_with(METADATA)).collect();
+    let candidates: Vec<usize> = (0..paths.len())
+        .filter(|&index| paths[index].ends_with(METADATA))
+        .collect();
     let metadata = match candidates[..] {
         [] => return Err(NO_METADATA),
         [only] => only,
         _ => return Err(Error::NotABundle("it holds more than one metadata.json")),
     };
-    let context = paths.iter().position(|path| *path == paths[metadata].with_file_name(CONTEXT)).ok_or(NO_CONTEXT)?;
+    let context = paths
+        .iter()
+        .position(|path| *path == paths[metadata].with_file_name(CONTEXT))
+        .ok_or(NO_CONTEXT)?;
     // The sizes above are only what the zip claims, so reading is bounded as well.
     let mut read = |index| {
-        read_text(archive.by_index(index).map_err(|_| BAD_ZIP)?)
-            .map_err(|error| if matches!(error, Error::Io(_)) { BAD_ZIP } else { error })
+        read_text(archive.by_index(index).map_err(|_| BAD_ZIP)?).map_err(|error| {
+            if matches!(error, Error::Io(_)) {
+                BAD_ZIP
+            } else {
+                error
+            }
+        })
     };
     Ok((read(metadata)?, read(context)?))
 }
@@ -91,8 +113,15 @@ pub(super) fn write_zip(path: &Path, files: &[(&str, &str)], replace: bool) -> R
     write_whole(path, &bytes, replace)
 }
 
-pub(super) fn write_folder(folder: &Path, files: &[(&'static str, &str)], replace: bool) -> Result<()> {
-    if let Some((name, _)) = files.iter().find(|(name, _)| folder.join(name).symlink_metadata().is_ok()) {
+pub(super) fn write_folder(
+    folder: &Path,
+    files: &[(&'static str, &str)],
+    replace: bool,
+) -> Result<()> {
+    if let Some((name, _)) = files
+        .iter()
+        .find(|(name, _)| folder.join(name).symlink_metadata().is_ok())
+    {
         if !holds_bundle(folder) {
             return Err(Error::HasOwnFile(name));
         }
@@ -102,14 +131,21 @@ pub(super) fn write_folder(folder: &Path, files: &[(&'static str, &str)], replac
     }
     fs::create_dir_all(folder)?;
     // This keeps Git from changing the bytes that are hashed. One that is already there is the user's.
-    match write_whole(&folder.join(".gitattributes"), format!("/{CONTEXT} -text\n").as_bytes(), false) {
+    match write_whole(
+        &folder.join(".gitattributes"),
+        format!("/{CONTEXT} -text\n").as_bytes(),
+        false,
+    ) {
         Ok(()) | Err(Error::Exists) => {}
         Err(error) => return Err(error),
     }
-    files.iter().try_for_each(|(name, text)| write_whole(&folder.join(name), text.as_bytes(), true))
+    files
+        .iter()
+        .try_for_each(|(name, text)| write_whole(&folder.join(name), text.as_bytes(), true))
 }
 
 fn holds_bundle(folder: &Path) -> bool {
     let metadata = read_text_file(&folder.join(METADATA)).unwrap_or_default();
-    serde_json::from_str::<serde_json::Value>(&metadata).is_ok_and(|metadata| metadata["format"] == FORMAT)
+    serde_json::from_str::<serde_json::Value>(&metadata)
+        .is_ok_and(|metadata| metadata["format"] == FORMAT)
 }

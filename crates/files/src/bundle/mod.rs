@@ -66,33 +66,53 @@ impl Bundle {
     /// Reads and verifies a bundle from its folder, its zip, or a file within its folder.
     pub fn read(path: &Path) -> Result<Self> {
         let (metadata, memory) = container::read(path)?;
-        let metadata: Value =
-            serde_json::from_str(&metadata).map_err(|_| Error::NotABundle("metadata.json is not valid JSON"))?;
-        match (metadata["format"].as_str(), metadata["format_version"].as_u64()) {
+        let metadata: Value = serde_json::from_str(&metadata)
+            .map_err(|_| Error::NotABundle("metadata.json is not valid JSON"))?;
+        match (
+            metadata["format"].as_str(),
+            metadata["format_version"].as_u64(),
+        ) {
             (Some(FORMAT), Some(FORMAT_VERSION)) => {}
-            (Some(FORMAT), Some(version)) if version > FORMAT_VERSION => return Err(Error::NewerBundle(version)),
+            (Some(FORMAT), Some(version)) if version > FORMAT_VERSION => {
+                return Err(Error::NewerBundle(version));
+            }
             _ => return Err(Error::NotABundle("metadata.json names another format")),
         }
-        let incomplete = |_| Error::NotABundle("metadata.json lacks a field, or has one of the wrong type");
+        let incomplete =
+            |_| Error::NotABundle("metadata.json lacks a field, or has one of the wrong type");
         let metadata: Metadata = serde_json::from_value(metadata).map_err(incomplete)?;
         if metadata.memory_file != CONTEXT {
             return Err(Error::Escapes);
         }
 
         // Git converts line ends in either direction, and the hash tells which text was exported.
-        let is_exported = |text: &String| sha256(text).eq_ignore_ascii_case(&metadata.memory_sha256);
+        let is_exported =
+            |text: &String| sha256(text).eq_ignore_ascii_case(&metadata.memory_sha256);
         let unix = memory.replace("\r\n", "\n");
         let windows = unix.replace('\n', "\r\n");
-        let memory = [memory, unix, windows].into_iter().find(is_exported).ok_or(Error::Tampered(CONTEXT))?;
+        let memory = [memory, unix, windows]
+            .into_iter()
+            .find(is_exported)
+            .ok_or(Error::Tampered(CONTEXT))?;
         if !content_hash(&metadata.snapshot, &memory).eq_ignore_ascii_case(&metadata.content_hash) {
             return Err(Error::Tampered(METADATA));
         }
         let provenance = serde_json::from_value(metadata.snapshot.into()).map_err(incomplete)?;
-        Ok(Self { title: metadata.title.unwrap_or_default(), memory, provenance })
+        Ok(Self {
+            title: metadata.title.unwrap_or_default(),
+            memory,
+            provenance,
+        })
     }
 
     /// Writes the bundle, with `start_here` as the prompt that points at the text.
-    pub fn write(&self, start_here: &str, path: &Path, form: BundleForm, replace: bool) -> Result<()> {
+    pub fn write(
+        &self,
+        start_here: &str,
+        path: &Path,
+        form: BundleForm,
+        replace: bool,
+    ) -> Result<()> {
         let Ok(Value::Object(snapshot)) = serde_json::to_value(&self.provenance) else {
             unreachable!("a struct is an object")
         };
@@ -106,7 +126,11 @@ impl Bundle {
             snapshot,
         };
         let metadata = format!("{:#}\n", serde_json::json!(metadata));
-        let files = [(CONTEXT, self.memory.as_str()), (START_HERE, start_here), (METADATA, &metadata)];
+        let files = [
+            (CONTEXT, self.memory.as_str()),
+            (START_HERE, start_here),
+            (METADATA, &metadata),
+        ];
         if files.iter().map(|(_, text)| text.len()).sum::<usize>() > MAX_INPUT_BYTES {
             return Err(Error::TooLarge);
         }
@@ -124,7 +148,10 @@ fn sha256(text: &str) -> String {
 /// Over the snapshot object plus `memory`, as compact JSON with sorted keys.
 fn content_hash(snapshot: &Map<String, Value>, memory: &str) -> String {
     let memory = Value::from(memory);
-    let fields: BTreeMap<&str, &Value> =
-        snapshot.iter().map(|(key, value)| (key.as_str(), value)).chain([("memory", &memory)]).collect();
+    let fields: BTreeMap<&str, &Value> = snapshot
+        .iter()
+        .map(|(key, value)| (key.as_str(), value))
+        .chain([("memory", &memory)])
+        .collect();
     sha256(&serde_json::json!(fields).to_string())
 }

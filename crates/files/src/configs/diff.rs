@@ -19,7 +19,11 @@ pub(super) fn unified(edit: &Edit, shown: &[Value]) -> Result<String> {
     let (before, after) = changed_parts(&before, &after);
     let blank = SettingsFile::of(&edit.path, None)?;
     let text = |data: &Value| -> Result<String> {
-        if super::is_empty(data) { Ok(String::new()) } else { blank.text_with(&masked(data, shown)) }
+        if super::is_empty(data) {
+            Ok(String::new())
+        } else {
+            blank.text_with(&masked(data, shown))
+        }
     };
     let name = |text: &Option<String>| match text {
         Some(_) => edit.path.display().to_string(),
@@ -55,7 +59,9 @@ fn changed_parts(before: &Value, after: &Value) -> (Value, Value) {
             }
             (old.into(), new.into())
         }
-        (Value::Array(before), Value::Array(after)) if before.iter().chain(after).any(Value::is_object) => {
+        (Value::Array(before), Value::Array(after))
+            if before.iter().chain(after).any(Value::is_object) =>
+        {
             let (mut old, mut new) = (items_not_in(before, after), items_not_in(after, before));
             for (old_item, new_item) in old.iter_mut().zip(&mut new) {
                 (*old_item, *new_item) = changed_parts(old_item, new_item);
@@ -67,17 +73,28 @@ fn changed_parts(before: &Value, after: &Value) -> (Value, Value) {
 }
 
 fn fields_not_in(fields: &Map<String, Value>, others: &Map<String, Value>) -> Map<String, Value> {
-    let differing = fields.iter().filter(|(key, value)| others.get(*key) != Some(value));
-    differing.map(|(key, value)| (key.clone(), value.clone())).collect()
+    let differing = fields
+        .iter()
+        .filter(|(key, value)| others.get(*key) != Some(value));
+    differing
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect()
 }
 
 fn items_not_in(items: &[Value], others: &[Value]) -> Vec<Value> {
-    items.iter().filter(|item| !others.contains(item)).cloned().collect()
+    items
+        .iter()
+        .filter(|item| !others.contains(item))
+        .cloned()
+        .collect()
 }
 
 fn masked(data: &Value, shown: &[Value]) -> Value {
     match data {
-        Value::Object(fields) => fields.iter().map(|(key, value)| (key, masked(value, shown))).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(key, value)| (key, masked(value, shown)))
+            .collect(),
         Value::Array(items) => items.iter().map(|item| masked(item, shown)).collect(),
         leaf if shown.contains(leaf) => leaf.clone(),
         _ => json!(HIDDEN),

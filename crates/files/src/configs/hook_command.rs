@@ -25,7 +25,12 @@ const IGNORED_FAILURE: [&str; 4] = ["true", ":", "exit", "0"];
 
 /// The fields of a handler that runs our hook. No timeout is set, since the hook keeps to its own
 /// and the clients' units differ.
-pub(super) fn write(client: &Client, program: &str, memory_path: Option<&str>, system: System) -> Result<Value> {
+pub(super) fn write(
+    client: &Client,
+    program: &str,
+    memory_path: Option<&str>,
+    system: System,
+) -> Result<Value> {
     let mut arguments = vec!["hook", "--client", client.id];
     if let Some(path) = memory_path {
         arguments.extend(["--memory-path", path]);
@@ -34,11 +39,16 @@ pub(super) fn write(client: &Client, program: &str, memory_path: Option<&str>, s
     if system == System::Windows && client.id == "claude-code" {
         return Ok(json!({"command": program, "args": arguments}));
     }
-    let quoted: Vec<String> =
-        [program].into_iter().chain(arguments).map(|word| quote(word, system)).collect::<Result<_>>()?;
+    let quoted: Vec<String> = [program]
+        .into_iter()
+        .chain(arguments)
+        .map(|word| quote(word, system))
+        .collect::<Result<_>>()?;
     let call = quoted.join(" ");
     let line = match system {
-        System::Windows if client.id == "gemini" => format!("{WINDOWS_LAUNCHER} {call}{POWERSHELL_GUARD}"),
+        System::Windows if client.id == "gemini" => {
+            format!("{WINDOWS_LAUNCHER} {call}{POWERSHELL_GUARD}")
+        }
         System::Windows => format!("{WINDOWS_LAUNCHER} {call}"),
         System::Linux | System::MacOs => format!("{UNIX_GUARD} {call}"),
     };
@@ -82,13 +92,22 @@ pub struct HookCommand {
 impl HookCommand {
     pub(super) fn read(handler: &Value) -> Option<Self> {
         match words(handler)[..] {
-            [line] => Self::among(&shell::split(line.strip_suffix(POWERSHELL_GUARD).unwrap_or(line))),
-            ref list => Self::among(&list.iter().map(|word| Word::literal(word)).collect::<Vec<_>>()),
+            [line] => Self::among(&shell::split(
+                line.strip_suffix(POWERSHELL_GUARD).unwrap_or(line),
+            )),
+            ref list => Self::among(
+                &list
+                    .iter()
+                    .map(|word| Word::literal(word))
+                    .collect::<Vec<_>>(),
+            ),
         }
     }
 
     fn among(words: &[Word]) -> Option<Self> {
-        let ignores_failure = words.iter().any(|word| word.text.contains("||") || word.text == "exit");
+        let ignores_failure = words
+            .iter()
+            .any(|word| word.text.contains("||") || word.text == "exit");
         let Some(place) = (0..words.len()).find(|&place| calls_our_hook(words, place)) else {
             let (place, inner) = Self::within_script(words)?;
             return Some(Self {
@@ -99,16 +118,27 @@ impl HookCommand {
             });
         };
         let (before, after) = (&words[..place], &words[place + 1..]);
-        let starts_with =
-            |start: &str| shell::split(start).iter().map(|word| &word.text).eq(before.iter().map(|word| &word.text));
-        let is_ours =
-            ["", UNIX_GUARD, WINDOWS_LAUNCHER].into_iter().any(starts_with) && !after.iter().any(Word::is_operator);
+        let starts_with = |start: &str| {
+            shell::split(start)
+                .iter()
+                .map(|word| &word.text)
+                .eq(before.iter().map(|word| &word.text))
+        };
+        let is_ours = ["", UNIX_GUARD, WINDOWS_LAUNCHER]
+            .into_iter()
+            .any(starts_with)
+            && !after.iter().any(Word::is_operator);
         Some(Self {
             program: words[place].text.clone(),
             memory_path: shell::option_value(after, "--memory-path").map(str::to_owned),
-            authorship: if is_ours { Authorship::Ours } else { edited_authorship(words, place) },
+            authorship: if is_ours {
+                Authorship::Ours
+            } else {
+                edited_authorship(words, place)
+            },
             ignores_failure,
-            program_spelling: Some(words[place].spelling.clone()).filter(|spelling| !spelling.is_empty()),
+            program_spelling: Some(words[place].spelling.clone())
+                .filter(|spelling| !spelling.is_empty()),
         })
     }
 
@@ -116,7 +146,8 @@ impl HookCommand {
     fn within_script(words: &[Word]) -> Option<(usize, Self)> {
         (1..words.len()).find_map(|place| {
             let option = words[place - 1].text.to_lowercase();
-            let takes_script = option.starts_with(['-', '/']) && (option.ends_with('c') || option == "-command");
+            let takes_script =
+                option.starts_with(['-', '/']) && (option.ends_with('c') || option == "-command");
             if !takes_script {
                 return None;
             }
@@ -147,7 +178,12 @@ impl HookCommand {
     }
 
     /// The user's `line` with `program` in it, if the program that it names has gone.
-    pub(super) fn repointed(&self, line: &str, program: &str, system: System) -> Result<Option<String>> {
+    pub(super) fn repointed(
+        &self,
+        line: &str,
+        program: &str,
+        system: System,
+    ) -> Result<Option<String>> {
         match &self.program_spelling {
             Some(spelling) if self.can_be_repointed() && !Path::new(&self.program).exists() => {
                 Ok(Some(line.replace(spelling, &quote(program, system)?)))
@@ -175,7 +211,14 @@ fn calls_our_hook(words: &[Word], place: usize) -> bool {
 /// For a line that the user has edited, and whose word at `place` runs our hook.
 fn edited_authorship(words: &[Word], place: usize) -> Authorship {
     let follows_another = words[..place].iter().any(Word::separates_commands);
-    let mut later_commands = words[place..].iter().skip_while(|word| !word.separates_commands());
-    let precedes_another = later_commands.any(|word| !word.is_operator() && !IGNORED_FAILURE.contains(&&*word.text));
-    if follows_another || precedes_another { Authorship::Shared } else { Authorship::Wrapped }
+    let mut later_commands = words[place..]
+        .iter()
+        .skip_while(|word| !word.separates_commands());
+    let precedes_another =
+        later_commands.any(|word| !word.is_operator() && !IGNORED_FAILURE.contains(&&*word.text));
+    if follows_another || precedes_another {
+        Authorship::Shared
+    } else {
+        Authorship::Wrapped
+    }
 }

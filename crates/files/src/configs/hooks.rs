@@ -31,20 +31,27 @@ impl Wanted<'_> {
 
 /// A group holds a list of handlers. In Cursor's file it is a handler itself.
 fn handlers_of(group: &Value) -> &[Value] {
-    group["hooks"].as_array().map_or(std::slice::from_ref(group), Vec::as_slice)
+    group["hooks"]
+        .as_array()
+        .map_or(std::slice::from_ref(group), Vec::as_slice)
 }
 
 fn handlers_of_mut(group: &mut Value) -> &mut [Value] {
     if !group["hooks"].is_array() {
         return std::slice::from_mut(group);
     }
-    group["hooks"].as_array_mut().map_or(&mut [], Vec::as_mut_slice)
+    group["hooks"]
+        .as_array_mut()
+        .map_or(&mut [], Vec::as_mut_slice)
 }
 
 /// Each event's list of groups.
 fn group_lists_mut(data: &mut Value) -> impl Iterator<Item = &mut Vec<Value>> {
     let events = data.get_mut("hooks").and_then(Value::as_object_mut);
-    events.into_iter().flat_map(|events| events.values_mut()).filter_map(Value::as_array_mut)
+    events
+        .into_iter()
+        .flat_map(|events| events.values_mut())
+        .filter_map(Value::as_array_mut)
 }
 
 fn authorship_of(handler: &Value) -> Option<Authorship> {
@@ -55,8 +62,15 @@ fn authorship_of(handler: &Value) -> Option<Authorship> {
 pub(super) fn find(data: &Value) -> Vec<(&str, &Value, HookCommand)> {
     let mut found = Vec::new();
     for (event, groups) in data["hooks"].as_object().into_iter().flatten() {
-        for handler in groups.as_array().into_iter().flatten().flat_map(handlers_of) {
-            found.extend(HookCommand::read(handler).map(|command| (event.as_str(), handler, command)));
+        for handler in groups
+            .as_array()
+            .into_iter()
+            .flatten()
+            .flat_map(handlers_of)
+        {
+            found.extend(
+                HookCommand::read(handler).map(|command| (event.as_str(), handler, command)),
+            );
         }
     }
     found
@@ -65,19 +79,29 @@ pub(super) fn find(data: &Value) -> Vec<(&str, &Value, HookCommand)> {
 pub(super) fn inspect(data: &Value, wanted: Wanted<'_>) -> Vec<Hook> {
     let hook = |(event, handler, command): (&str, &Value, HookCommand)| {
         let is_outdated = match command.authorship {
-            Authorship::Ours => wanted
-                .fields(&command.program)
-                .is_ok_and(|fields| ["command", "args"].into_iter().any(|key| fields[key] != handler[key])),
-            Authorship::Wrapped | Authorship::Shared => command.can_block(wanted.client, wanted.system),
+            Authorship::Ours => wanted.fields(&command.program).is_ok_and(|fields| {
+                ["command", "args"]
+                    .into_iter()
+                    .any(|key| fields[key] != handler[key])
+            }),
+            Authorship::Wrapped | Authorship::Shared => {
+                command.can_block(wanted.client, wanted.system)
+            }
         };
-        Hook { event: event.to_owned(), command, is_outdated }
+        Hook {
+            event: event.to_owned(),
+            command,
+            is_outdated,
+        }
     };
     find(data).into_iter().map(hook).collect()
 }
 
 /// Brings the hooks that are there up to date, and adds one for each event that has none.
 pub(super) fn add(data: &mut Value, program: &str, wanted: Wanted<'_>) -> Result<()> {
-    let Some(hooks) = &wanted.client.hooks else { return Ok(()) };
+    let Some(hooks) = &wanted.client.hooks else {
+        return Ok(());
+    };
     if hooks.is_flat && data["version"].is_null() {
         data["version"] = json!(1);
     }
@@ -89,28 +113,50 @@ pub(super) fn add(data: &mut Value, program: &str, wanted: Wanted<'_>) -> Result
     }
     let events = container(data, "hooks", json!({}))?;
     for event in hooks.events {
-        let Value::Array(groups) = container(events, event, json!([]))? else { continue };
-        if groups.iter().flat_map(handlers_of).any(|handler| HookCommand::read(handler).is_some()) {
+        let Value::Array(groups) = container(events, event, json!([]))? else {
+            continue;
+        };
+        if groups
+            .iter()
+            .flat_map(handlers_of)
+            .any(|handler| HookCommand::read(handler).is_some())
+        {
             continue;
         }
-        let mut handler = if hooks.is_flat { json!({}) } else { json!({"type": "command"}) };
+        let mut handler = if hooks.is_flat {
+            json!({})
+        } else {
+            json!({"type": "command"})
+        };
         set_command(&mut handler, wanted.fields(program)?);
-        groups.push(if hooks.is_flat { handler } else { json!({"hooks": [handler]}) });
+        groups.push(if hooks.is_flat {
+            handler
+        } else {
+            json!({"hooks": [handler]})
+        });
     }
     Ok(())
 }
 
 fn update(handler: &mut Value, program: &str, wanted: Wanted<'_>) -> Result<()> {
-    let Some(command) = HookCommand::read(handler) else { return Ok(()) };
+    let Some(command) = HookCommand::read(handler) else {
+        return Ok(());
+    };
     if command.authorship == Authorship::Ours {
         set_command(handler, wanted.fields(program)?);
         return Ok(());
     }
-    let Some(mut line) = handler["command"].as_str().map(str::to_owned) else { return Ok(()) };
+    let Some(mut line) = handler["command"].as_str().map(str::to_owned) else {
+        return Ok(());
+    };
     if command.can_block(wanted.client, wanted.system) {
         line = command.guarded(&line).unwrap_or(line);
     }
-    handler["command"] = json!(command.repointed(&line, program, wanted.system)?.unwrap_or(line));
+    handler["command"] = json!(
+        command
+            .repointed(&line, program, wanted.system)?
+            .unwrap_or(line)
+    );
     Ok(())
 }
 
@@ -124,8 +170,13 @@ fn set_command(handler: &mut Value, fields: Value) {
 
 /// Where the user's edited hook runs at every occurrence of an event, a plain one beside it would run twice.
 fn drop_copies_of_edited_hook(groups: &mut Vec<Value>) {
-    let mut always_run = groups.iter().filter(|group| group["matcher"].is_null()).flat_map(handlers_of);
-    if always_run.any(|handler| authorship_of(handler).is_some_and(|authorship| authorship != Authorship::Ours)) {
+    let mut always_run = groups
+        .iter()
+        .filter(|group| group["matcher"].is_null())
+        .flat_map(handlers_of);
+    if always_run.any(|handler| {
+        authorship_of(handler).is_some_and(|authorship| authorship != Authorship::Ours)
+    }) {
         remove_up_to(groups, Authorship::Ours);
     }
 }
@@ -138,13 +189,17 @@ pub(super) fn remove(data: &mut Value) {
 }
 
 fn remove_up_to(groups: &mut Vec<Value>, most_edited: Authorship) {
-    let goes = |handler: &Value| authorship_of(handler).is_some_and(|authorship| authorship <= most_edited);
-    groups.retain_mut(|group| match group.get_mut("hooks").and_then(Value::as_array_mut) {
-        Some(handlers) if handlers.iter().any(goes) => {
-            handlers.retain(|handler| !goes(handler));
-            !handlers.is_empty()
-        }
-        Some(_) => true,
-        None => !goes(group),
-    });
+    let goes = |handler: &Value| {
+        authorship_of(handler).is_some_and(|authorship| authorship <= most_edited)
+    };
+    groups.retain_mut(
+        |group| match group.get_mut("hooks").and_then(Value::as_array_mut) {
+            Some(handlers) if handlers.iter().any(goes) => {
+                handlers.retain(|handler| !goes(handler));
+                !handlers.is_empty()
+            }
+            Some(_) => true,
+            None => !goes(group),
+        },
+    );
 }

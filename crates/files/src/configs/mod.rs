@@ -74,12 +74,17 @@ impl<'a> Target<'a> {
     /// The edits that connect the client. Hooks that are already there are kept in step with the server.
     pub fn connecting(&self, server: &Server, with_hooks: bool) -> Result<Vec<Edit>, Fault> {
         let known = self.inspect(None);
-        let inherited_store = self.own_entries(&known).find_map(|entry| entry.store.as_deref());
+        let inherited_store = self
+            .own_entries(&known)
+            .find_map(|entry| entry.store.as_deref());
         // With a shared server, the hooks stay on the local database that the client had.
         let mut hook_database = [
             server.memory_path.clone(),
             self.own_entries(&known).find_map(database_for_hooks),
-            known.hooks.iter().find_map(|hook| hook.command.memory_path.clone()),
+            known
+                .hooks
+                .iter()
+                .find_map(|hook| hook.command.memory_path.clone()),
         ]
         .into_iter()
         .flatten()
@@ -94,13 +99,19 @@ impl<'a> Target<'a> {
             let mut data = file.data.clone();
             if let Some(settings) = self.client.settings.as_ref().filter(|_| is_settings) {
                 entries::add(&mut data, settings, server, inherited_store, self.places)?;
-                if let Some(entry) = entries::find(&data, None, &self.places.home).iter().find(|entry| is_local(entry))
+                if let Some(entry) = entries::find(&data, None, &self.places.home)
+                    .iter()
+                    .find(|entry| is_local(entry))
                 {
                     hook_database = database_for_hooks(entry);
                 }
             }
             if self.hooks.as_ref() == Some(path) && (with_hooks || !hooks::find(&data).is_empty()) {
-                hooks::add(&mut data, &server.program, self.wanted_hooks(hook_database.as_deref()))?;
+                hooks::add(
+                    &mut data,
+                    &server.program,
+                    self.wanted_hooks(hook_database.as_deref()),
+                )?;
             }
             file.edit(&data)
         })
@@ -108,17 +119,27 @@ impl<'a> Target<'a> {
 
     /// The registrations in the files that setup edits.
     pub fn own_entries<'f>(&self, found: &'f Found) -> impl Iterator<Item = &'f Entry> {
-        found.entries.iter().filter(|(file, _)| self.settings.contains(file)).map(|(_, entry)| entry)
+        found
+            .entries
+            .iter()
+            .filter(|(file, _)| self.settings.contains(file))
+            .map(|(_, entry)| entry)
     }
 
     fn wanted_hooks<'w>(&self, memory_path: Option<&'w str>) -> hooks::Wanted<'w> {
-        hooks::Wanted { client: self.client, system: self.places.system, memory_path }
+        hooks::Wanted {
+            client: self.client,
+            system: self.places.system,
+            memory_path,
+        }
     }
 
     /// The edit as a unified diff, which holds no value but those that setup writes.
     pub fn diff(&self, edit: &Edit, server: &Server) -> Result<String, Fault> {
         let shown = self.values_of_ours(edit, server);
-        shown.and_then(|shown| diff::unified(edit, &shown)).map_err(|error| (edit.path.clone(), error))
+        shown
+            .and_then(|shown| diff::unified(edit, &shown))
+            .map_err(|error| (edit.path.clone(), error))
     }
 
     /// What setup writes into an empty file, and the programs, databases and hook lines of ours in the edited one.
@@ -133,7 +154,11 @@ impl<'a> Target<'a> {
         for text in [&edit.before, &edit.after] {
             let data = SettingsFile::of(&edit.path, text.clone())?.data;
             for entry in entries::find(&data, None, &self.places.home) {
-                values.extend(entry.program.map(|program| Value::from(program.display().to_string())));
+                values.extend(
+                    entry
+                        .program
+                        .map(|program| Value::from(program.display().to_string())),
+                );
                 values.extend(entry.memory_path.map(Value::from));
             }
             for (_, handler, command) in hooks::find(&data) {
@@ -149,24 +174,39 @@ impl<'a> Target<'a> {
         self.edits(|path| {
             let file = SettingsFile::read(path)?;
             let mut data = file.data.clone();
-            self.client.settings.iter().for_each(|settings| entries::remove(&mut data, settings));
+            self.client
+                .settings
+                .iter()
+                .for_each(|settings| entries::remove(&mut data, settings));
             hooks::remove(&mut data);
             file.undo(&data)
         })
     }
 
-    fn edits(&self, mut edit: impl FnMut(&PathBuf) -> crate::Result<Option<Edit>>) -> Result<Vec<Edit>, Fault> {
+    fn edits(
+        &self,
+        mut edit: impl FnMut(&PathBuf) -> crate::Result<Option<Edit>>,
+    ) -> Result<Vec<Edit>, Fault> {
         self.files()
             .into_iter()
-            .filter_map(|path| edit(path).map_err(|error| (path.clone(), error)).transpose())
+            .filter_map(|path| {
+                edit(path)
+                    .map_err(|error| (path.clone(), error))
+                    .transpose()
+            })
             .collect()
     }
 
     /// Looks in its own files, and in the others that it reads in `project`.
     pub fn inspect(&self, project: Option<&Path>) -> Found {
         let (mut found, own) = (Found::default(), self.files());
-        let Some(settings) = &self.client.settings else { return found };
-        let in_project = settings.in_project.iter().filter_map(|name| Some(project?.join(name)));
+        let Some(settings) = &self.client.settings else {
+            return found;
+        };
+        let in_project = settings
+            .in_project
+            .iter()
+            .filter_map(|name| Some(project?.join(name)));
         let mut files: Vec<PathBuf> = own.iter().copied().cloned().collect();
         for other in (settings.others)(self.places).into_iter().chain(in_project) {
             files.extend(Some(other).filter(|other| !files.contains(other)));
@@ -175,7 +215,9 @@ impl<'a> Target<'a> {
             let data = match SettingsFile::read(&path) {
                 Ok(file) => file.data,
                 Err(error) => {
-                    found.faults.extend(own.contains(&&path).then_some((path, error)));
+                    found
+                        .faults
+                        .extend(own.contains(&&path).then_some((path, error)));
                     continue;
                 }
             };
@@ -184,14 +226,24 @@ impl<'a> Target<'a> {
             let entries = entries::find(&data, project, &self.places.home)
                 .into_iter()
                 .filter(|entry| lists_servers || entry.is_plugin);
-            found.entries.extend(entries.map(|entry| (path.clone(), entry)));
-            if let Some(hooks) = self.client.hooks.as_ref().filter(|_| self.hooks.as_ref() == Some(&path)) {
+            found
+                .entries
+                .extend(entries.map(|entry| (path.clone(), entry)));
+            if let Some(hooks) = self
+                .client
+                .hooks
+                .as_ref()
+                .filter(|_| self.hooks.as_ref() == Some(&path))
+            {
                 let database = match self.own_entries(&found).find(|entry| is_local(entry)) {
                     Some(entry) => database_for_hooks(entry),
-                    None => hooks::find(&data).into_iter().find_map(|(_, _, command)| command.memory_path),
+                    None => hooks::find(&data)
+                        .into_iter()
+                        .find_map(|(_, _, command)| command.memory_path),
                 };
                 found.hooks = hooks::inspect(&data, self.wanted_hooks(database.as_deref()));
-                let is_unhooked = |event: &&str| found.hooks.iter().all(|hook| hook.event != *event);
+                let is_unhooked =
+                    |event: &&str| found.hooks.iter().all(|hook| hook.event != *event);
                 found.unhooked_events = hooks.events.iter().copied().filter(is_unhooked).collect();
             }
         }
@@ -201,13 +253,21 @@ impl<'a> Target<'a> {
     /// The link that has the client ask to install the server, if it has such links.
     pub fn link(&self, server: &Server) -> Option<String> {
         let settings = self.client.settings.as_ref()?;
-        let entry = entries::merged(&Value::Null, settings.shape, server, None, self.places.system);
+        let entry = entries::merged(
+            &Value::Null,
+            settings.shape,
+            server,
+            None,
+            self.places.system,
+        );
         let encoded = base64::engine::general_purpose::STANDARD.encode(entry.to_string());
         Some(
             settings
                 .link?
                 .chars()
-                .chain(url::form_urlencoded::byte_serialize(encoded.as_bytes()).flat_map(str::chars))
+                .chain(
+                    url::form_urlencoded::byte_serialize(encoded.as_bytes()).flat_map(str::chars),
+                )
                 .collect(),
         )
     }
@@ -220,17 +280,28 @@ fn is_local(entry: &Entry) -> bool {
 
 /// The entry's database, unless a hook could not make sense of its path.
 fn database_for_hooks(entry: &Entry) -> Option<String> {
-    entry.memory_path.clone().filter(|path| !has_client_variable(path))
+    entry
+        .memory_path
+        .clone()
+        .filter(|path| !has_client_variable(path))
 }
 
 /// Whether `word` is the path of one of our two programs, on any system.
 fn is_our_program(word: &str) -> bool {
-    let name = word.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
+    let name = word
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap_or_default()
+        .to_lowercase();
     matches!(name.trim_end_matches(".exe"), "tomc" | "tomc-desktop")
 }
 
 /// The object or list under `key`, which is made like `empty` if it is missing.
-fn container<'a>(parent: &'a mut Value, key: &'static str, empty: Value) -> crate::Result<&'a mut Value> {
+fn container<'a>(
+    parent: &'a mut Value,
+    key: &'static str,
+    empty: Value,
+) -> crate::Result<&'a mut Value> {
     let slot = &mut parent[key];
     if slot.is_null() {
         *slot = empty;
@@ -241,5 +312,6 @@ fn container<'a>(parent: &'a mut Value, key: &'static str, empty: Value) -> crat
 }
 
 fn is_empty(value: &Value) -> bool {
-    value.as_object().is_some_and(|fields| fields.is_empty()) || value.as_array().is_some_and(Vec::is_empty)
+    value.as_object().is_some_and(|fields| fields.is_empty())
+        || value.as_array().is_some_and(Vec::is_empty)
 }

@@ -16,7 +16,10 @@ pub(super) struct Word {
 impl Word {
     /// A word from a list of arguments, which no shell reads.
     pub(super) fn literal(text: &str) -> Self {
-        Self { spelling: String::new(), text: text.to_owned() }
+        Self {
+            spelling: String::new(),
+            text: text.to_owned(),
+        }
     }
 
     pub(super) fn is_operator(&self) -> bool {
@@ -31,8 +34,9 @@ impl Word {
 
 pub(super) fn split(line: &str) -> Vec<Word> {
     #[expect(clippy::unwrap_used, reason = "the pattern is a constant")]
-    static WORD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s;&|()<>'"\\])+|[;&|()<>\n]+"#).unwrap());
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s;&|()<>'"\\])+|[;&|()<>\n]+"#).unwrap()
+    });
     // In a Windows path, a backslash escapes nothing.
     let has_windows_path = line.contains(":\\") || line.contains("\"\\\\");
     let word = |spelling: &str| {
@@ -41,15 +45,24 @@ pub(super) fn split(line: &str) -> Vec<Word> {
         } else {
             shlex::split(spelling).and_then(|mut words| words.pop())
         };
-        Word { spelling: spelling.to_owned(), text: unquoted.unwrap_or_else(|| spelling.to_owned()) }
+        Word {
+            spelling: spelling.to_owned(),
+            text: unquoted.unwrap_or_else(|| spelling.to_owned()),
+        }
     };
-    WORD.find_iter(line.trim()).map(|found| word(found.as_str())).collect()
+    WORD.find_iter(line.trim())
+        .map(|found| word(found.as_str()))
+        .collect()
 }
 
 /// The last value given for an option, as `--name VALUE` or `--name=VALUE`.
 pub(super) fn option_value<'a>(words: &'a [Word], name: &str) -> Option<&'a str> {
-    words.iter().enumerate().rev().find_map(|(place, word)| match word.text.strip_prefix(name)? {
-        "" => words.get(place + 1).map(|value| value.text.as_str()),
-        rest => rest.strip_prefix('='),
-    })
+    words
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(|(place, word)| match word.text.strip_prefix(name)? {
+            "" => words.get(place + 1).map(|value| value.text.as_str()),
+            rest => rest.strip_prefix('='),
+        })
 }

@@ -41,14 +41,21 @@ fn stage_and_commit(
         backups.push(backup);
     }
     for place in 0..staged.len() {
-        let Err(error) = staged[place].commit() else { continue };
+        let Err(error) = staged[place].commit() else {
+            continue;
+        };
         let mut fault = (edits[place].path.clone(), error);
         for done in &mut staged[..place] {
             if let Err(error) = put_in_place(done.old.take(), &done.target) {
                 // The backups are now the only copies of what was there.
                 created.backups.clear();
-                let cause = format!("it was changed, and after a later failure it could not be put back ({error})");
-                fault = (done.edit.path.clone(), Error::Io(std::io::Error::other(cause)));
+                let cause = format!(
+                    "it was changed, and after a later failure it could not be put back ({error})"
+                );
+                fault = (
+                    done.edit.path.clone(),
+                    Error::Io(std::io::Error::other(cause)),
+                );
             }
         }
         return Err(fault);
@@ -66,8 +73,12 @@ struct Created {
 
 impl Created {
     fn make_folder(&mut self, folder: &Path) -> Result<()> {
-        let missing: Vec<&Path> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
-        self.folders.extend(missing.into_iter().rev().map(Path::to_owned));
+        let missing: Vec<&Path> = folder
+            .ancestors()
+            .take_while(|folder| !folder.exists())
+            .collect();
+        self.folders
+            .extend(missing.into_iter().rev().map(Path::to_owned));
         Ok(fs::create_dir_all(folder)?)
     }
 
@@ -93,16 +104,26 @@ impl<'a> Staged<'a> {
     fn new(edit: &'a Edit, created: &mut Created) -> Result<Self> {
         let target = link_target(&edit.path);
         let metadata = target.metadata().ok();
-        if metadata.as_ref().is_some_and(|metadata| is_read_only(&target, metadata)) {
+        if metadata
+            .as_ref()
+            .is_some_and(|metadata| is_read_only(&target, metadata))
+        {
             return Err(Error::ReadOnly);
         }
         let folder = target.parent().unwrap_or(Path::new(""));
         created.make_folder(folder)?;
         let stage = |text: &Option<String>| {
-            text.as_deref().map(|text| temporary_copy(text, folder, metadata.as_ref())).transpose()
+            text.as_deref()
+                .map(|text| temporary_copy(text, folder, metadata.as_ref()))
+                .transpose()
         };
         let (new, old) = (stage(&edit.after)?, stage(&edit.before)?);
-        Ok(Self { edit, target, new, old })
+        Ok(Self {
+            edit,
+            target,
+            new,
+            old,
+        })
     }
 
     fn commit(&mut self) -> Result<()> {
@@ -116,15 +137,28 @@ impl<'a> Staged<'a> {
 
 /// A link stays a link, even one whose target is still to be made.
 fn link_target(path: &Path) -> PathBuf {
-    let links = std::iter::successors(Some(path.to_owned()), |path| Some(path.parent()?.join(path.read_link().ok()?)));
-    links.take(MAX_LINKS).last().unwrap_or_else(|| path.to_owned())
+    let links = std::iter::successors(Some(path.to_owned()), |path| {
+        Some(path.parent()?.join(path.read_link().ok()?))
+    });
+    links
+        .take(MAX_LINKS)
+        .last()
+        .unwrap_or_else(|| path.to_owned())
 }
 
 /// A rename would replace a file that the user may not write, such as one that an administrator manages.
 fn is_read_only(path: &Path, metadata: &Metadata) -> bool {
-    let is_refusal =
-        |error: std::io::Error| matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem);
-    metadata.permissions().readonly() || fs::File::options().append(true).open(path).is_err_and(is_refusal)
+    let is_refusal = |error: std::io::Error| {
+        matches!(
+            error.kind(),
+            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem
+        )
+    };
+    metadata.permissions().readonly()
+        || fs::File::options()
+            .append(true)
+            .open(path)
+            .is_err_and(is_refusal)
 }
 
 fn temporary_copy(text: &str, folder: &Path, original: Option<&Metadata>) -> Result<NamedTempFile> {
@@ -135,7 +169,11 @@ fn temporary_copy(text: &str, folder: &Path, original: Option<&Metadata>) -> Res
         {
             use std::os::unix::fs::MetadataExt;
             // Only root can give a file away, and only root needs to.
-            _ = std::os::unix::fs::fchown(file.as_file(), Some(original.uid()), Some(original.gid()));
+            _ = std::os::unix::fs::fchown(
+                file.as_file(),
+                Some(original.uid()),
+                Some(original.gid()),
+            );
         }
         file.as_file().set_permissions(original.permissions())?;
     }
@@ -145,17 +183,24 @@ fn temporary_copy(text: &str, folder: &Path, original: Option<&Metadata>) -> Res
 
 fn put_in_place(file: Option<NamedTempFile>, target: &Path) -> std::io::Result<()> {
     match file {
-        Some(file) => file.persist(target).map(drop).map_err(|failure| failure.error),
+        Some(file) => file
+            .persist(target)
+            .map(drop)
+            .map_err(|failure| failure.error),
         None => fs::remove_file(target),
     }
 }
 
 /// A file that is deleted held nothing but our entries, and needs no backup.
 fn back_up(edit: &Edit, time: &str) -> Result<Option<PathBuf>> {
-    let (Some(before), Some(_)) = (&edit.before, &edit.after) else { return Ok(None) };
+    let (Some(before), Some(_)) = (&edit.before, &edit.after) else {
+        return Ok(None);
+    };
     let first_name = format!("{}{BACKUP_MARK}{time}", edit.path.display());
     let later_names = (2_u32..).map(|number| format!("{first_name}-{number}"));
-    let mut names = std::iter::once(first_name.clone()).chain(later_names).map(PathBuf::from);
+    let mut names = std::iter::once(first_name.clone())
+        .chain(later_names)
+        .map(PathBuf::from);
     let backup = names.find(|name| !name.exists()).unwrap_or_default();
     write_whole(&backup, before.as_bytes(), false)?;
     Ok(Some(backup))

@@ -18,7 +18,10 @@ pub struct Extracted {
 
 impl From<Vec<Section>> for Extracted {
     fn from(sections: Vec<Section>) -> Self {
-        Self { sections, unread: Vec::new() }
+        Self {
+            sections,
+            unread: Vec::new(),
+        }
     }
 }
 
@@ -36,7 +39,11 @@ impl Extracted {
         let listed = by_cause.into_iter().map(|(cause, mut parts)| {
             parts.dedup();
             let rest = parts.split_off(parts.len().min(MAX_NAMED_PARTS));
-            let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+            let more = if rest.is_empty() {
+                String::new()
+            } else {
+                format!(" and {} more", rest.len())
+            };
             format!("{}{more} ({cause})", parts.join(", "))
         });
         listed.collect::<Vec<_>>().join("; ")

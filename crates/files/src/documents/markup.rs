@@ -8,19 +8,25 @@ fn name<'a>(node: Node<'a, '_>) -> &'a str {
     node.tag_name().name()
 }
 
-pub(super) fn named<'a, 'x>(node: Node<'a, 'x>, wanted: &'static str) -> impl Iterator<Item = Node<'a, 'x>> {
+pub(super) fn named<'a, 'x>(
+    node: Node<'a, 'x>,
+    wanted: &'static str,
+) -> impl Iterator<Item = Node<'a, 'x>> {
     node.descendants().filter(move |node| name(*node) == wanted)
 }
 
 /// An attribute in any namespace.
 pub(super) fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
-    node.attributes().rfind(|attribute| attribute.name() == name).map(|attribute| attribute.value())
+    node.attributes()
+        .rfind(|attribute| attribute.name() == name)
+        .map(|attribute| attribute.value())
 }
 
 /// Whether an element holds what a reader does not see, or sees elsewhere: a text box's copy for older programs, the
 /// place from which text was moved, a reading aid above a word, tab stops, or a slide's number.
 fn is_unseen(node: Node<'_, '_>) -> bool {
-    matches!(name(node), "Fallback" | "moveFrom" | "rt" | "rPh" | "pPr") || node.attribute("type") == Some("slidenum")
+    matches!(name(node), "Fallback" | "moveFrom" | "rt" | "rPh" | "pPr")
+        || node.attribute("type") == Some("slidenum")
 }
 
 /// The outermost elements within `node` that have one of these names.
@@ -42,7 +48,11 @@ pub(super) fn blocks<'a, 'x>(node: Node<'a, 'x>) -> Vec<Node<'a, 'x>> {
 }
 
 pub(super) fn lines_of(node: Node<'_, '_>) -> String {
-    let lines: Vec<String> = blocks(node).into_iter().map(line_of).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<String> = blocks(node)
+        .into_iter()
+        .map(line_of)
+        .filter(|line| !line.is_empty())
+        .collect();
     lines.join("\n")
 }
 
@@ -52,8 +62,12 @@ pub(super) fn line_of(block: Node<'_, '_>) -> String {
     match name(block) {
         "tr" => row_of(outermost(block, &["tc"]).into_iter().map(words_of)),
         "ser" => {
-            let rows = block.children().filter(|values| named(*values, "v").next().is_some());
-            rows.map(|values| row_of(named(values, "v").map(text_of))).collect::<Vec<_>>().join("\n")
+            let rows = block
+                .children()
+                .filter(|values| named(*values, "v").next().is_some());
+            rows.map(|values| row_of(named(values, "v").map(text_of)))
+                .collect::<Vec<_>>()
+                .join("\n")
         }
         "text" if block.first_element_child().is_none() => text_of(block),
         _ => words_of(block),

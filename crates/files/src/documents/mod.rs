@@ -37,19 +37,21 @@ pub enum Format {
 
 impl Format {
     pub fn of(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "md" | "markdown" => Self::Markdown,
-            "txt" | "text" | "log" | "rst" | "org" | "adoc" => Self::Text,
-            "json" | "jsonl" | "yaml" | "yml" | "toml" | "ini" | "xml" => Self::Data,
-            "csv" | "tsv" => Self::Table,
-            "html" | "htm" => Self::Html,
-            "pdf" => Self::Pdf,
-            "docx" | "docm" => Self::Word,
-            "pptx" | "pptm" | "ppsx" => Self::Slides,
-            "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Self::Sheets,
-            "png" | "jpg" | "jpeg" | "tif" | "tiff" | "bmp" | "webp" => Self::Image,
-            _ => return None,
-        })
+        Some(
+            match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+                "md" | "markdown" => Self::Markdown,
+                "txt" | "text" | "log" | "rst" | "org" | "adoc" => Self::Text,
+                "json" | "jsonl" | "yaml" | "yml" | "toml" | "ini" | "xml" => Self::Data,
+                "csv" | "tsv" => Self::Table,
+                "html" | "htm" => Self::Html,
+                "pdf" => Self::Pdf,
+                "docx" | "docm" => Self::Word,
+                "pptx" | "pptm" | "ppsx" => Self::Slides,
+                "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Self::Sheets,
+                "png" | "jpg" | "jpeg" | "tif" | "tiff" | "bmp" | "webp" => Self::Image,
+                _ => return None,
+            },
+        )
     }
 
     pub fn needs_extracting(self) -> bool {
@@ -85,11 +87,17 @@ impl Extractor {
             return Err(Error::TooLarge);
         }
         let mut child = Command::new(&self.program);
-        child.args(["extract", "--"]).arg(path).args(&self.tesseract);
-        let output = output_within(&mut child, PATIENCE)?
-            .ok_or(Error::Unextracted("it takes over two minutes, or holds too much text".to_owned()))?;
+        child
+            .args(["extract", "--"])
+            .arg(path)
+            .args(&self.tesseract);
+        let output = output_within(&mut child, PATIENCE)?.ok_or(Error::Unextracted(
+            "it takes over two minutes, or holds too much text".to_owned(),
+        ))?;
         // A library may have printed something first.
-        let outcome = serde_json::from_str::<std::result::Result<_, String>>(output.lines().last().unwrap_or_default());
+        let outcome = serde_json::from_str::<std::result::Result<_, String>>(
+            output.lines().last().unwrap_or_default(),
+        );
         outcome
             .unwrap_or_else(|_| Err("it is damaged, or needs over 1 GB of memory".to_owned()))
             .map_err(Error::Unextracted)
@@ -104,10 +112,18 @@ pub fn extract_here(path: &Path, tesseract: Option<&Path>) -> String {
         (rustix::process::Resource::Cpu, PATIENCE.as_secs()),
         (rustix::process::Resource::Core, 0),
     ] {
-        _ = rustix::process::setrlimit(resource, rustix::process::Rlimit { current: Some(most), maximum: Some(most) });
+        _ = rustix::process::setrlimit(
+            resource,
+            rustix::process::Rlimit {
+                current: Some(most),
+                maximum: Some(most),
+            },
+        );
     }
     let read = || match Format::of(path) {
-        Some(Format::Table) => Ok(tables::read_delimited(path, &with_unix_line_ends(&read_text_file(path)?)).into()),
+        Some(Format::Table) => {
+            Ok(tables::read_delimited(path, &with_unix_line_ends(&read_text_file(path)?)).into())
+        }
         Some(Format::Html) => {
             let text = html2text::config::plain()
                 .link_footnotes(false)
@@ -124,7 +140,13 @@ pub fn extract_here(path: &Path, tesseract: Option<&Path>) -> String {
     };
     let outcome = read()
         .and_then(Extracted::unless_nothing_was_read)
-        .map_err(|error| if let Error::Unextracted(why) = error { why } else { format!("it {error}") });
+        .map_err(|error| {
+            if let Error::Unextracted(why) = error {
+                why
+            } else {
+                format!("it {error}")
+            }
+        });
     format!("\n{}", serde_json::json!(outcome))
 }
 
@@ -135,23 +157,56 @@ fn damaged<E>(_: E) -> Error {
 
 /// The words in a picture, in English and in Chinese as far as their data is installed.
 fn recognise(tesseract: Option<&Path>, picture: &[u8]) -> Result<String> {
-    let tesseract =
-        tesseract.ok_or(Error::Unextracted("it is a picture or a scan, and Tesseract is not installed".to_owned()))?;
+    let tesseract = tesseract.ok_or(Error::Unextracted(
+        "it is a picture or a scan, and Tesseract is not installed".to_owned(),
+    ))?;
     // Tesseract takes anything else for a list of files to open.
-    let is_picture = [&b"\x89PNG"[..], b"\xff\xd8", b"II*\0", b"MM\0*", b"BM", b"RIFF", b"P4\n", b"P5\n", b"P6\n"]
-        .iter()
-        .any(|start| picture.starts_with(start));
+    let is_picture = [
+        &b"\x89PNG"[..],
+        b"\xff\xd8",
+        b"II*\0",
+        b"MM\0*",
+        b"BM",
+        b"RIFF",
+        b"P4\n",
+        b"P5\n",
+        b"P6\n",
+    ]
+    .iter()
+    .any(|start| picture.starts_with(start));
     is_picture.then_some(()).ok_or_else(|| damaged(()))?;
-    let installed = output_within(Command::new(tesseract).arg("--list-langs"), PATIENCE)?.unwrap_or_default();
-    let languages: Vec<&str> =
-        ["chi_sim", "eng"].into_iter().filter(|language| installed.lines().any(|line| line == *language)).collect();
+    let installed =
+        output_within(Command::new(tesseract).arg("--list-langs"), PATIENCE)?.unwrap_or_default();
+    let languages: Vec<&str> = ["chi_sim", "eng"]
+        .into_iter()
+        .filter(|language| installed.lines().any(|line| line == *language))
+        .collect();
     let mut command = Command::new(tesseract);
     command
-        .args(["stdin", "stdout", "-c", "preserve_interword_spaces=1", "-l", &languages.join("+")])
+        .args([
+            "stdin",
+            "stdout",
+            "-c",
+            "preserve_interword_spaces=1",
+            "-l",
+            &languages.join("+"),
+        ])
         .env("OMP_THREAD_LIMIT", "1");
     crate::hide_console(&mut command);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    child.stdin.take().map(|mut input| input.write_all(picture)).transpose()?;
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
+    child
+        .stdin
+        .take()
+        .map(|mut input| input.write_all(picture))
+        .transpose()?;
     let output = child.wait_with_output()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned()).ok_or_else(|| damaged(()))
+    output
+        .status
+        .success()
+        .then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+        .ok_or_else(|| damaged(()))
 }

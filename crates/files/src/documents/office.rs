@@ -26,7 +26,12 @@ const SIDE_TEXTS: [(&str, &str); 9] = [
 const EMBEDDED_FILES: [&str; 4] = ["oleObject", "package", "aFChunk", "subDocument"];
 
 /// Reads the notes, comments, charts and so on that belong to `part`. `owner` is its slide or sheet.
-pub(super) fn read_side_texts(package: &mut Package, part: &str, owner: Option<&str>, extracted: &mut Extracted) {
+pub(super) fn read_side_texts(
+    package: &mut Package,
+    part: &str,
+    owner: Option<&str>,
+    extracted: &mut Extracted,
+) {
     let cited = |label: &str| owner.map_or(label.to_owned(), |owner| format!("{owner}, {label}"));
     let Ok(related) = package.related_to(part) else {
         return extracted.not_read(&cited("notes and comments"), "damaged");
@@ -35,7 +40,9 @@ pub(super) fn read_side_texts(package: &mut Package, part: &str, owner: Option<&
         if EMBEDDED_FILES.contains(&kind.as_str()) {
             extracted.not_read(&cited("an embedded file"), "save it as a file of its own");
         }
-        let Some((_, label)) = SIDE_TEXTS.iter().find(|(known, _)| *known == kind) else { continue };
+        let Some((_, label)) = SIDE_TEXTS.iter().find(|(known, _)| *known == kind) else {
+            continue;
+        };
         match package.words_of(&part) {
             Ok(words) => extracted.add_once(&cited(label), &words),
             Err(_) => extracted.not_read(&cited(label), "damaged"),
@@ -51,9 +58,12 @@ pub(super) fn read_side_texts(package: &mut Package, part: &str, owner: Option<&
 pub(super) fn read_word(path: &Path) -> Result<Extracted> {
     let mut package = Package::open(path)?;
     let main = package.main_part("word/document.xml");
-    let heading_styles = package.read("word/styles.xml", heading_styles_in).unwrap_or_default();
-    let (sections, has_pictures) =
-        package.read(&main, |root| (word_sections(root, &heading_styles), has_pictures(root)))?;
+    let heading_styles = package
+        .read("word/styles.xml", heading_styles_in)
+        .unwrap_or_default();
+    let (sections, has_pictures) = package.read(&main, |root| {
+        (word_sections(root, &heading_styles), has_pictures(root))
+    })?;
     let mut extracted = Extracted::from(sections);
     if extracted.sections.is_empty() && has_pictures {
         extracted.not_read("the body", "only pictures");
@@ -63,7 +73,10 @@ pub(super) fn read_word(path: &Path) -> Result<Extracted> {
 }
 
 fn has_pictures(root: Node<'_, '_>) -> bool {
-    named(root, "blip").chain(named(root, "imagedata")).next().is_some()
+    named(root, "blip")
+        .chain(named(root, "imagedata"))
+        .next()
+        .is_some()
 }
 
 fn names_a_heading(style: &str) -> bool {
@@ -73,7 +86,9 @@ fn names_a_heading(style: &str) -> bool {
 /// A style's id is in the user's language, and its name is not.
 fn heading_styles_in(styles: Node<'_, '_>) -> Vec<String> {
     named(styles, "style")
-        .filter(|style| named(*style, "name").any(|name| attribute(name, "val").is_some_and(names_a_heading)))
+        .filter(|style| {
+            named(*style, "name").any(|name| attribute(name, "val").is_some_and(names_a_heading))
+        })
         .filter_map(|style| Some(attribute(style, "styleId")?.to_owned()))
         .collect()
 }
@@ -81,9 +96,12 @@ fn heading_styles_in(styles: Node<'_, '_>) -> Vec<String> {
 fn word_sections(root: Node<'_, '_>, heading_styles: &[String]) -> Vec<Section> {
     // Only the paragraph's own style counts, and not that of a cell, a text box or a tracked change within it.
     let is_heading = |block: Node<'_, '_>| {
-        let mut styles = named(block, "pStyle").filter(|style| style.ancestors().nth(2) == Some(block));
+        let mut styles =
+            named(block, "pStyle").filter(|style| style.ancestors().nth(2) == Some(block));
         let style = styles.next().and_then(|style| attribute(style, "val"));
-        style.is_some_and(|style| names_a_heading(style) || heading_styles.iter().any(|known| known == style))
+        style.is_some_and(|style| {
+            names_a_heading(style) || heading_styles.iter().any(|known| known == style)
+        })
     };
     let (mut sections, mut heading, mut text) = (Vec::new(), None::<String>, String::new());
     for block in blocks(root) {
@@ -103,7 +121,9 @@ fn word_sections(root: Node<'_, '_>, heading_styles: &[String]) -> Vec<Section> 
 pub(super) fn read_slides(path: &Path) -> Result<Extracted> {
     let mut package = Package::open(path)?;
     let main = package.main_part("ppt/presentation.xml");
-    let ids: Vec<String> = package.read(&main, |root| named(root, "sldId").filter_map(relationship_id).collect())?;
+    let ids: Vec<String> = package.read(&main, |root| {
+        named(root, "sldId").filter_map(relationship_id).collect()
+    })?;
     let related = package.related_to(&main)?;
     let mut extracted = Extracted::default();
     for (number, id) in (1..).zip(ids) {

@@ -36,7 +36,11 @@ impl Package {
     }
 
     /// Hands the root of a part's XML to `read`.
-    pub(super) fn read<T>(&mut self, part: &str, read: impl FnOnce(Node<'_, '_>) -> T) -> Result<T> {
+    pub(super) fn read<T>(
+        &mut self,
+        part: &str,
+        read: impl FnOnce(Node<'_, '_>) -> T,
+    ) -> Result<T> {
         let xml = match self.text_of(part) {
             Err(Error::Missing) => return Err(damaged(())),
             xml => xml?,
@@ -46,7 +50,11 @@ impl Package {
 
     /// The part that holds the document, which is nearly always at the `usual` place.
     pub(super) fn main_part(&mut self, usual: &str) -> String {
-        let main = self.related_to("").unwrap_or_default().into_iter().find(|part| part.kind == "officeDocument");
+        let main = self
+            .related_to("")
+            .unwrap_or_default()
+            .into_iter()
+            .find(|part| part.kind == "officeDocument");
         main.map_or_else(|| usual.to_owned(), |main| main.part)
     }
 
@@ -59,11 +67,17 @@ impl Package {
         let related = |relationship: Node<'_, '_>| {
             Some(Related {
                 id: relationship.attribute("Id")?.to_owned(),
-                kind: relationship.attribute("Type")?.rsplit('/').next()?.to_owned(),
+                kind: relationship
+                    .attribute("Type")?
+                    .rsplit('/')
+                    .next()?
+                    .to_owned(),
                 part: joined(folder, relationship.attribute("Target")?),
             })
         };
-        self.read(&list, |root| named(root, "Relationship").filter_map(related).collect())
+        self.read(&list, |root| {
+            named(root, "Relationship").filter_map(related).collect()
+        })
     }
 
     /// The words of a part that stands beside the main text. A comment starts with its cell or its author.
@@ -76,15 +90,24 @@ impl Package {
                     _ => words,
                 }
             };
-            let comments: Vec<String> = named(root, "comment").chain(named(root, "cm")).map(comment).collect();
-            if comments.is_empty() { lines_of(root) } else { comments.join("\n") }
+            let comments: Vec<String> = named(root, "comment")
+                .chain(named(root, "cm"))
+                .map(comment)
+                .collect();
+            if comments.is_empty() {
+                lines_of(root)
+            } else {
+                comments.join("\n")
+            }
         })
     }
 }
 
 /// The part that an element names by the id of a relationship.
 pub(super) fn relationship_id(node: Node<'_, '_>) -> Option<String> {
-    let id = node.attributes().find(|attribute| attribute.name() == "id" && attribute.namespace().is_some())?;
+    let id = node
+        .attributes()
+        .find(|attribute| attribute.name() == "id" && attribute.namespace().is_some())?;
     Some(id.value().to_owned())
 }
 

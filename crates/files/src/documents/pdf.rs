@@ -5,7 +5,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use pdf_extract::xobject::PdfImage;
-use pdf_extract::{Dictionary, Document, ObjectId, PlainTextOutput, Stream, decode_text_string, output_doc_page};
+use pdf_extract::{
+    Dictionary, Document, ObjectId, PlainTextOutput, Stream, decode_text_string, output_doc_page,
+};
 
 use super::{Extracted, damaged, recognise};
 use crate::Result;
@@ -32,7 +34,8 @@ pub(super) fn read(path: &Path, tesseract: Option<&Path>) -> Result<Extracted> {
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             output_doc_page(&document, &mut PlainTextOutput::new(&mut text), number).is_ok()
         }));
-        let mut failure = (!outcome.unwrap_or(false)).then_some("damaged, or in a font that TOMC cannot read");
+        let mut failure =
+            (!outcome.unwrap_or(false)).then_some("damaged, or in a font that TOMC cannot read");
         for scan in scans_on(&document, page, &text) {
             if tesseract.is_none() {
                 failure = Some("a scan, and Tesseract is not installed");
@@ -52,7 +55,10 @@ pub(super) fn read(path: &Path, tesseract: Option<&Path>) -> Result<Extracted> {
         }
         extracted.add(&name, &text);
         let annotations = document.get_page_annotations(page).unwrap_or_default();
-        let remarks: Vec<String> = annotations.into_iter().filter_map(|remark| words_of(&document, remark)).collect();
+        let remarks: Vec<String> = annotations
+            .into_iter()
+            .filter_map(|remark| words_of(&document, remark))
+            .collect();
         extracted.add(&format!("{name}, comments and fields"), &remarks.join("\n"));
     }
     Ok(extracted)
@@ -71,11 +77,22 @@ fn scans_on<'a>(document: &'a Document, page: ObjectId, text: &str) -> Vec<PdfIm
 }
 
 fn is_blank(document: &Document, page: ObjectId) -> bool {
-    let Ok(content) = document.get_page_content(page) else { return false };
+    let Ok(content) = document.get_page_content(page) else {
+        return false;
+    };
     // These operators draw a picture, a form or text.
-    let draws = |word: &[u8]| [b"Do", b"BI", b"Tj", b"TJ"].iter().any(|operator| word.ends_with(*operator));
-    let is_lost = document.get_page_contents(page).iter().any(|id| !document.has_object(*id));
-    !is_lost && content.len() <= MAX_BLANK_PAGE_BYTES && !content.split(u8::is_ascii_whitespace).any(draws)
+    let draws = |word: &[u8]| {
+        [b"Do", b"BI", b"Tj", b"TJ"]
+            .iter()
+            .any(|operator| word.ends_with(*operator))
+    };
+    let is_lost = document
+        .get_page_contents(page)
+        .iter()
+        .any(|id| !document.has_object(*id));
+    !is_lost
+        && content.len() <= MAX_BLANK_PAGE_BYTES
+        && !content.split(u8::is_ascii_whitespace).any(draws)
 }
 
 /// What a comment says, or what has been typed into a form's field.
@@ -84,10 +101,16 @@ fn words_of(document: &Document, annotation: &Dictionary) -> Option<String> {
         let text = decode_text_string(holder.get_deref(key, document).ok()?).ok()?;
         Some(text.trim_start_matches('\u{feff}').trim().to_owned()).filter(|text| !text.is_empty())
     };
-    let value_of =
-        |field: &Dictionary| Some(format!("({}) {}", text_at(field, b"T").unwrap_or_default(), text_at(field, b"V")?));
+    let value_of = |field: &Dictionary| {
+        Some(format!(
+            "({}) {}",
+            text_at(field, b"T").unwrap_or_default(),
+            text_at(field, b"V")?
+        ))
+    };
     match annotation.get(b"Subtype").ok()?.as_name().ok()? {
-        b"Widget" => value_of(annotation).or_else(|| value_of(document.get_dict_in_dict(annotation, b"Parent").ok()?)),
+        b"Widget" => value_of(annotation)
+            .or_else(|| value_of(document.get_dict_in_dict(annotation, b"Parent").ok()?)),
         b"Link" | b"Popup" => None,
         _ => text_at(annotation, b"Contents"),
     }
@@ -99,11 +122,18 @@ fn picture_of(image: &PdfImage<'_>) -> Option<Vec<u8>> {
     if filters.iter().all(|filter| filter == "DCTDecode") && !filters.is_empty() {
         return Some(image.content.to_vec());
     }
-    let pixels = Stream::new(image.origin_dict.clone(), image.content.to_vec()).get_plain_content().ok()?;
+    let pixels = Stream::new(image.origin_dict.clone(), image.content.to_vec())
+        .get_plain_content()
+        .ok()?;
     let (width, height) = (image.width, image.height);
-    Some(match pixels.len() as i64 / width.checked_mul(height).filter(|&area| area > 0)? {
-        0 => format!("P4\n{width} {height}\n").bytes().chain(pixels.iter().map(|bits| !bits)).collect(),
-        1 => [format!("P5\n{width} {height}\n255\n").into_bytes(), pixels].concat(),
-        _ => [format!("P6\n{width} {height}\n255\n").into_bytes(), pixels].concat(),
-    })
+    Some(
+        match pixels.len() as i64 / width.checked_mul(height).filter(|&area| area > 0)? {
+            0 => format!("P4\n{width} {height}\n")
+                .bytes()
+                .chain(pixels.iter().map(|bits| !bits))
+                .collect(),
+            1 => [format!("P5\n{width} {height}\n255\n").into_bytes(), pixels].concat(),
+            _ => [format!("P6\n{width} {height}\n255\n").into_bytes(), pixels].concat(),
+        },
+    )
 }

@@ -20,14 +20,17 @@ const SECONDS_PER_DAY: f64 = 86_400.0;
 pub(super) fn read(path: &Path) -> Result<Extracted> {
     // The content says which format it is, since many programs name any workbook `.xls`.
     let bytes = read_file(path)?;
-    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(&bytes)).map_err(damaged)?;
+    let mut workbook =
+        calamine::open_workbook_auto_from_rs(Cursor::new(&bytes)).map_err(damaged)?;
     let mut extracted = Extracted::default();
     for name in workbook.sheet_names() {
         match workbook.worksheet_range(&name) {
             Ok(cells) => {
                 let first_row = cells.start().map_or(0, |(row, _)| row as usize) + 1;
                 let rows = cells.rows().map(|row| row.iter().map(text_of).collect());
-                extracted.sections.extend(table_sections(Some(&name), (first_row..).zip(rows)));
+                extracted
+                    .sections
+                    .extend(table_sections(Some(&name), (first_row..).zip(rows)));
             }
             Err(_) => extracted.not_read(&format!("sheet {name}"), "damaged"),
         }
@@ -47,7 +50,10 @@ fn text_of(cell: &Data) -> String {
     match cell {
         Data::DateTime(time) if time.is_duration() || (0.0..1.0).contains(&time.as_f64()) => {
             let sign = if time.as_f64() < 0.0 { "-" } else { "" };
-            format!("{sign}{}", clock((time.as_f64().abs() * SECONDS_PER_DAY).round() as u64))
+            format!(
+                "{sign}{}",
+                clock((time.as_f64().abs() * SECONDS_PER_DAY).round() as u64)
+            )
         }
         Data::DateTime(time) => {
             let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
@@ -57,7 +63,10 @@ fn text_of(cell: &Data) -> String {
             }
         }
         // A spreadsheet shows 15 digits, so that 0.1 + 0.2 is 0.3.
-        Data::Float(number) if number.fract() != 0.0 => format!("{number:.14e}").parse().unwrap_or(*number).to_string(),
+        Data::Float(number) if number.fract() != 0.0 => format!("{number:.14e}")
+            .parse()
+            .unwrap_or(*number)
+            .to_string(),
         _ => cell.to_string(),
     }
 }
@@ -73,14 +82,24 @@ fn clock(seconds: u64) -> String {
 fn read_beside_excel_cells(path: &Path, extracted: &mut Extracted) -> Result<()> {
     let mut package = Package::open(path)?;
     let main = package.main_part("xl/workbook.xml");
-    let name_and_id = |sheet: Node<'_, '_>| Some((sheet.attribute("name")?.to_owned(), relationship_id(sheet)?));
-    let sheets: Vec<_> = package.read(&main, |root| named(root, "sheet").filter_map(name_and_id).collect())?;
+    let name_and_id =
+        |sheet: Node<'_, '_>| Some((sheet.attribute("name")?.to_owned(), relationship_id(sheet)?));
+    let sheets: Vec<_> = package.read(&main, |root| {
+        named(root, "sheet").filter_map(name_and_id).collect()
+    })?;
     let related = package.related_to(&main)?;
     for (name, id) in sheets {
-        let Some(sheet) = related.iter().find(|related| related.id == id) else { continue };
+        let Some(sheet) = related.iter().find(|related| related.id == id) else {
+            continue;
+        };
         let name = format!("sheet {name}");
         read_side_texts(&mut package, &sheet.part, Some(&name), extracted);
-        if let Some(words) = package.text_of(&sheet.part).ok().as_deref().and_then(header_and_footer) {
+        if let Some(words) = package
+            .text_of(&sheet.part)
+            .ok()
+            .as_deref()
+            .and_then(header_and_footer)
+        {
             extracted.add(&format!("{name}, header and footer"), &words);
         }
     }
@@ -94,10 +113,15 @@ fn header_and_footer(sheet: &str) -> Option<String> {
     let element = Document::parse(&before_end[before_end.rfind("<headerFooter")?..]).ok()?;
     // An ampersand starts a code for a font, a colour, a size, a position or a field, unless it is doubled.
     let code = Regex::new(r#"&(?:(&)|"[^"]*"|K[0-9A-F+-]{6}|[0-9]+|[A-Z])"#).ok()?;
-    let texts = element.descendants().filter(Node::is_text).filter_map(|text| text.text());
+    let texts = element
+        .descendants()
+        .filter(Node::is_text)
+        .filter_map(|text| text.text());
     let without_codes = |text| {
-        let words =
-            code.replace_all(text, |found: &regex::Captures<'_>| if found.get(1).is_some() { "&" } else { " " });
+        let words = code.replace_all(
+            text,
+            |found: &regex::Captures<'_>| if found.get(1).is_some() { "&" } else { " " },
+        );
         words.split_whitespace().collect::<Vec<_>>().join(" ")
     };
     Some(texts.map(without_codes).collect::<Vec<_>>().join("\n"))
@@ -112,10 +136,17 @@ fn read_open_document_comments(path: &Path, extracted: &mut Extracted) -> Result
     for sheet in named(document.root(), "table") {
         let paragraphs = named(sheet, "annotation").flat_map(|comment| named(comment, "p"));
         let words = |paragraph: Node<'_, '_>| -> String {
-            paragraph.descendants().filter(Node::is_text).filter_map(|text| text.text()).collect()
+            paragraph
+                .descendants()
+                .filter(Node::is_text)
+                .filter_map(|text| text.text())
+                .collect()
         };
         let name = super::markup::attribute(sheet, "name").unwrap_or_default();
-        extracted.add(&format!("sheet {name}, comments"), &paragraphs.map(words).collect::<Vec<_>>().join("\n"));
+        extracted.add(
+            &format!("sheet {name}, comments"),
+            &paragraphs.map(words).collect::<Vec<_>>().join("\n"),
+        );
     }
     Ok(())
 }

@@ -13,8 +13,13 @@ const MAX_TITLE_LINES: usize = 3;
 /// Gives nothing for a text of another kind.
 pub(super) fn read(text: &str) -> Result<Option<Found>> {
     let text = with_unix_line_ends(text);
-    let Some(marker) = marker_of(&text) else { return Ok(None) };
-    let lines: Vec<_> = text.lines().map(|line| (line.trim_end(), date_of(line.trim_end(), marker))).collect();
+    let Some(marker) = marker_of(&text) else {
+        return Ok(None);
+    };
+    let lines: Vec<_> = text
+        .lines()
+        .map(|line| (line.trim_end(), date_of(line.trim_end(), marker)))
+        .collect();
     let order = order_of(lines.iter().filter_map(|(_, date)| date.as_ref()));
 
     let (mut found, mut notes) = (Found::new("dated lines"), Vec::<Note>::new());
@@ -28,17 +33,23 @@ pub(super) fn read(text: &str) -> Result<Option<Found>> {
             let day = day_of(&date, order, number)?;
             is_skipping = day.is_none();
             if is_skipping {
-                found
-                    .skipped
-                    .push(format!("The note at line {number} has a date that does not exist or cannot be read."));
+                found.skipped.push(format!(
+                    "The note at line {number} has a date that does not exist or cannot be read."
+                ));
             } else {
-                notes.push(Note { date: day, text: words_after(&date).to_owned(), ..Note::default() });
+                notes.push(Note {
+                    date: day,
+                    text: words_after(&date).to_owned(),
+                    ..Note::default()
+                });
             }
         } else if !is_skipping {
             match notes.last_mut() {
                 Some(note) if note.text.is_empty() => note.text.push_str(line),
                 Some(note) => note.text.extend([gap, line]),
-                None => found.skipped.push(format!("Line {number} stands above the first date.")),
+                None => found
+                    .skipped
+                    .push(format!("Line {number} stands above the first date.")),
             }
         }
         gap = "\n";
@@ -93,13 +104,16 @@ fn date_of<'a>(line: &'a str, marker_of_notes: &str) -> Option<WrittenDate<'a>> 
 
 /// What follows the `T` of a timestamp.
 fn time_after<'a>(date: &WrittenDate<'a>) -> Option<&'a str> {
-    date.rest.strip_prefix('T').filter(|time| time.starts_with(|c: char| c.is_ascii_digit()))
+    date.rest
+        .strip_prefix('T')
+        .filter(|time| time.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// A time of day stays in the text, since a note has only a date.
 fn words_after<'a>(date: &WrittenDate<'a>) -> &'a str {
     let rest = time_after(date).unwrap_or(date.rest);
-    rest.trim_start_matches([']', ')', '】', '*', '"', ':', '：', ',', '，', ';', '|']).trim_start()
+    rest.trim_start_matches([']', ')', '】', '*', '"', ':', '：', ',', '，', ';', '|'])
+        .trim_start()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -114,7 +128,11 @@ fn order_of<'a>(dates: impl Iterator<Item = &'a WrittenDate<'a>>) -> Option<Orde
         let first_number: i8 = date.written.split(['/', '-']).next()?.parse().ok()?;
         let day = date.day().filter(|day| day.day() != day.month())?;
         let is_numeric = !date.written.contains(char::is_alphabetic);
-        is_numeric.then_some(if first_number == day.day() { Order::DayFirst } else { Order::MonthFirst })
+        is_numeric.then_some(if first_number == day.day() {
+            Order::DayFirst
+        } else {
+            Order::MonthFirst
+        })
     };
     let mut shown = dates.filter_map(shown_by);
     let first = shown.next()?;

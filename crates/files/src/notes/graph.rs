@@ -37,8 +37,12 @@ pub(super) fn read(text: &str) -> Option<Found> {
     let mut found = Found::new("MCP memory server");
     for (number, record) in records {
         match record {
-            Some(record) => notes_of(record).into_iter().for_each(|note| found.push(note)),
-            None => found.skipped.push(format!("{unit} {number} is neither an entity nor a relation.")),
+            Some(record) => notes_of(record)
+                .into_iter()
+                .for_each(|note| found.push(note)),
+            None => found.skipped.push(format!(
+                "{unit} {number} is neither an entity nor a relation."
+            )),
         }
     }
     Some(found)
@@ -46,9 +50,19 @@ pub(super) fn read(text: &str) -> Option<Found> {
 
 /// The server's own file has a record on each line.
 fn records_by_line(text: &str) -> Option<Vec<(usize, Option<Record>)>> {
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    let records = lines.map(|(number, line)| (number, serde_json::from_str(line.trim_start_matches('\u{feff}')).ok()));
-    let is_store = records.clone().take(RECOGNISED_LINES).any(|(_, record): (_, Option<Record>)| record.is_some());
+    let lines = (1..)
+        .zip(text.lines())
+        .filter(|(_, line)| !line.trim().is_empty());
+    let records = lines.map(|(number, line)| {
+        (
+            number,
+            serde_json::from_str(line.trim_start_matches('\u{feff}')).ok(),
+        )
+    });
+    let is_store = records
+        .clone()
+        .take(RECOGNISED_LINES)
+        .any(|(_, record): (_, Option<Record>)| record.is_some());
     (is_store && !text.trim_start().starts_with('[')).then(|| records.collect())
 }
 
@@ -59,32 +73,67 @@ fn records_in_documents(text: &str) -> Option<Vec<(usize, Option<Record>)>> {
         match document.ok()? {
             Value::Array(list) => items.extend(list),
             Value::Object(graph) if graph.contains_key("entities") => {
-                items.extend(graph.values().filter_map(Value::as_array).flatten().cloned());
+                items.extend(
+                    graph
+                        .values()
+                        .filter_map(Value::as_array)
+                        .flatten()
+                        .cloned(),
+                );
             }
             // One document of another kind is enough to tell, and may be large.
             record if items.is_empty() && Record::deserialize(&record).is_err() => return None,
             record => items.push(record),
         }
     }
-    let records: Vec<_> = (1..).zip(items.iter().map(|item| Record::deserialize(item).ok())).collect();
-    records.iter().any(|(_, record)| record.is_some()).then_some(records)
+    let records: Vec<_> = (1..)
+        .zip(items.iter().map(|item| Record::deserialize(item).ok()))
+        .collect();
+    records
+        .iter()
+        .any(|(_, record)| record.is_some())
+        .then_some(records)
 }
 
 fn notes_of(record: Record) -> Vec<Note> {
-    let note = |category: &str, text| Note { category: Some(category.to_owned()), text, ..Note::default() };
+    let note = |category: &str, text| Note {
+        category: Some(category.to_owned()),
+        text,
+        ..Note::default()
+    };
     match record {
-        Record::Entity { name, entity_type, observations, mut extra } => {
+        Record::Entity {
+            name,
+            entity_type,
+            observations,
+            mut extra,
+        } => {
             extra.shift_remove("type");
-            let mut notes = vec![Note { key: Some(name.clone()), extra, ..note("entity", entity_type.clone()) }];
+            let mut notes = vec![Note {
+                key: Some(name.clone()),
+                extra,
+                ..note("entity", entity_type.clone())
+            }];
             // As its speaker, the entity stands before each observation wherever that is quoted.
-            let observed =
-                |text| Note { role: Some("user".to_owned()), speaker: Some(name.clone()), ..note(&entity_type, text) };
+            let observed = |text| Note {
+                role: Some("user".to_owned()),
+                speaker: Some(name.clone()),
+                ..note(&entity_type, text)
+            };
             notes.extend(observations.into_iter().flatten().map(observed));
             notes
         }
-        Record::Relation { from, to, relation_type, mut extra } => {
+        Record::Relation {
+            from,
+            to,
+            relation_type,
+            mut extra,
+        } => {
             extra.shift_remove("type");
-            vec![Note { extra, ..note("relation", format!("{from} -[{relation_type}]-> {to}")) }]
+            vec![Note {
+                extra,
+                ..note("relation", format!("{from} -[{relation_type}]-> {to}"))
+            }]
         }
     }
 }

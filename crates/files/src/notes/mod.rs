@@ -98,12 +98,18 @@ pub struct Found {
 
 impl Found {
     fn new(format: &'static str) -> Self {
-        Self { format, ..Self::default() }
+        Self {
+            format,
+            ..Self::default()
+        }
     }
 
     /// Adds the next note.
     fn push(&mut self, note: Note) {
-        self.notes.entries.push(Note { id: self.notes.entries.len(), ..note });
+        self.notes.entries.push(Note {
+            id: self.notes.entries.len(),
+            ..note
+        });
     }
 }
 
@@ -134,21 +140,41 @@ pub fn read(path: &Path, toon_key: Option<&str>) -> Result<Found> {
         return Ok(found);
     }
     let document = own::parse(start)?;
-    if document.get("exported_at").is_some() { toon_memory::read_export(document) } else { own::read(document) }
+    if document.get("exported_at").is_some() {
+        toon_memory::read_export(document)
+    } else {
+        own::read(document)
+    }
 }
 
 /// Reads the first store that a folder has, and names any other.
 fn read_folder(folder: &Path, toon_key: Option<&str>) -> Result<Found> {
-    const PLACES: [&str; 5] = ["", "memory", ".toon-memory/memory", ".opencode/memory", ".optmem/memory"];
+    const PLACES: [&str; 5] = [
+        "",
+        "memory",
+        ".toon-memory/memory",
+        ".opencode/memory",
+        ".optmem/memory",
+    ];
     let stores_at = |place: &str| {
-        let existing = |name: &str| Some(Path::new(place).join(name)).filter(|file| folder.join(file).is_file());
+        let existing = |name: &str| {
+            Some(Path::new(place).join(name)).filter(|file| folder.join(file).is_file())
+        };
         let toon = existing(toon_memory::DATA).or_else(|| existing(toon_memory::ARCHIVE));
         [toon, existing(toon_memory::GLOBAL), existing(optmem::LOG)]
     };
     let mut stores = PLACES.into_iter().flat_map(stores_at).flatten();
     let store = folder.join(stores.next().ok_or(Error::NotNotes)?);
-    let mut found =
-        if store.ends_with(optmem::LOG) { optmem::read(&store)? } else { toon_memory::read(&store, toon_key)? };
-    found.remarks.extend(stores.map(|other| format!("{} is another store. Import it by its path.", other.display())));
+    let mut found = if store.ends_with(optmem::LOG) {
+        optmem::read(&store)?
+    } else {
+        toon_memory::read(&store, toon_key)?
+    };
+    found.remarks.extend(stores.map(|other| {
+        format!(
+            "{} is another store. Import it by its path.",
+            other.display()
+        )
+    }));
     Ok(found)
 }

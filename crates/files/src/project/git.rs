@@ -28,18 +28,33 @@ fn repository_of(worktree: &Path) -> Option<Project> {
     let own = pointed_at_by(&worktree.join(".git")).unwrap_or_else(|| worktree.join(".git"));
     let Some(shared) = pointed_at_by(&own.join("commondir")) else {
         let place = own.canonicalize().ok()?;
-        return Some(Project { kind: ProjectKind::Repository, folder: worktree.to_owned(), place });
+        return Some(Project {
+            kind: ProjectKind::Repository,
+            folder: worktree.to_owned(),
+            place,
+        });
     };
     let place = shared.canonicalize().ok()?;
     // A bare repository has no main worktree, so its own folder names it.
     let is_within_a_worktree = place.file_name()?.to_string_lossy().starts_with('.');
-    let folder = if is_within_a_worktree { place.parent()?.to_owned() } else { place.clone() };
-    Some(Project { kind: ProjectKind::Repository, folder, place })
+    let folder = if is_within_a_worktree {
+        place.parent()?.to_owned()
+    } else {
+        place.clone()
+    };
+    Some(Project {
+        kind: ProjectKind::Repository,
+        folder,
+        place,
+    })
 }
 
 fn pointed_at_by(file: &Path) -> Option<PathBuf> {
     let text = read_text_file(file).ok()?;
-    Some(file.parent()?.join(text.trim().trim_start_matches("gitdir: ")))
+    Some(
+        file.parent()?
+            .join(text.trim().trim_start_matches("gitdir: ")),
+    )
 }
 
 fn has_submodule(parent: &Path, worktree: &Path) -> bool {
@@ -51,29 +66,43 @@ fn has_submodule(parent: &Path, worktree: &Path) -> bool {
 ///
 /// Other remotes do not count, since two projects may both keep the template that they began from as one.
 pub fn origin_of(git_folder: &Path) -> Option<String> {
-    let url = config_values(&git_folder.join("config"), "[remote \"origin\"]", "url").into_iter().next()?;
+    let url = config_values(&git_folder.join("config"), "[remote \"origin\"]", "url")
+        .into_iter()
+        .next()?;
     let without_protocol = url.split_once("://").map(|(_, rest)| rest);
     let host_and_path = match without_protocol {
         Some(rest) if !rest.starts_with('/') => rest.split_once('/'),
         Some(_) => None,
         // As in `git@host:path`. One letter before the colon is a drive of Windows.
-        None => url.split_once(':').filter(|(host, _)| host.len() > 1 && !host.contains(['/', '\\'])),
+        None => url
+            .split_once(':')
+            .filter(|(host, _)| host.len() > 1 && !host.contains(['/', '\\'])),
     };
     let Some((authority, path)) = host_and_path else {
         let path = git_folder.parent()?.join(without_protocol.unwrap_or(&url));
         let path = path.canonicalize().unwrap_or(path);
-        let folder = if path.ends_with(".git") { path.parent()? } else { &path };
+        let folder = if path.ends_with(".git") {
+            path.parent()?
+        } else {
+            &path
+        };
         return Some(folder.display().to_string());
     };
     let host = authority.rsplit('@').next()?.split(':').next()?;
-    let path = path.split(['?', '#']).next()?.trim_matches('/').trim_end_matches(".git");
+    let path = path
+        .split(['?', '#'])
+        .next()?
+        .trim_matches('/')
+        .trim_end_matches(".git");
     Some(format!("{host}/{path}").to_lowercase())
 }
 
 /// The reflog's first line tells who made or cloned the repository, when, and at which commit.
 pub(super) fn birth_of(git_folder: &Path) -> Option<String> {
     let mut first_line = Vec::new();
-    BufReader::new(File::open(git_folder.join("logs/HEAD")).ok()?).read_until(b'\n', &mut first_line).ok()?;
+    BufReader::new(File::open(git_folder.join("logs/HEAD")).ok()?)
+        .read_until(b'\n', &mut first_line)
+        .ok()?;
     (!first_line.is_empty()).then(|| hex::encode(&Sha256::digest(first_line)[..12]))
 }
 

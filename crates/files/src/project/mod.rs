@@ -31,7 +31,11 @@ pub struct Project {
 impl Project {
     /// A repository that is known by its Git folder alone.
     pub fn at_place(git_folder: &Path) -> Self {
-        Self { kind: ProjectKind::Repository, folder: git_folder.to_owned(), place: git_folder.to_owned() }
+        Self {
+            kind: ProjectKind::Repository,
+            folder: git_folder.to_owned(),
+            place: git_folder.to_owned(),
+        }
     }
 
     /// The address of its origin, the same for every way of writing it.
@@ -69,7 +73,10 @@ impl Surroundings {
         if repositories.is_empty() {
             return plain::folders_around(&folder, &home);
         }
-        Self { default: repositories.last().cloned(), projects: repositories }
+        Self {
+            default: repositories.last().cloned(),
+            projects: repositories,
+        }
     }
 }
 
@@ -77,7 +84,9 @@ impl Surroundings {
 fn is_plugin_folder(folder: &Path) -> bool {
     let worktree = crate::worktree_of(folder);
     let names: Vec<_> = worktree.iter().map(|name| name.to_string_lossy()).collect();
-    names.windows(2).any(|pair| pair[0].starts_with('.') && ["plugins", "extensions"].contains(&&*pair[1]))
+    names
+        .windows(2)
+        .any(|pair| pair[0].starts_with('.') && ["plugins", "extensions"].contains(&&*pair[1]))
 }
 
 /// Names a folder on its disk. A move keeps the stamp, and a new folder at the old path has another.
@@ -85,7 +94,12 @@ fn is_plugin_folder(folder: &Path) -> bool {
 /// A disk reuses its inode numbers, so one that does not keep the time of creation gives no stamp.
 pub fn stamp_of(folder: &Path) -> Option<String> {
     let metadata = folder.metadata().ok()?;
-    let created = metadata.created().ok()?.duration_since(UNIX_EPOCH).ok().filter(|since| !since.is_zero())?;
+    let created = metadata
+        .created()
+        .ok()?
+        .duration_since(UNIX_EPOCH)
+        .ok()
+        .filter(|since| !since.is_zero())?;
     #[cfg(unix)]
     let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
     #[cfg(not(unix))]

@@ -27,10 +27,26 @@ const MARKERS: [&str; 19] = [
     "composer.json",
 ];
 /// The system makes these in every home, and unrelated things gather in them.
-const CATCH_ALLS: [&str; 7] = ["Desktop", "Documents", "Downloads", "OneDrive", "桌面", "文档", "下载"];
+const CATCH_ALLS: [&str; 7] = [
+    "Desktop",
+    "Documents",
+    "Downloads",
+    "OneDrive",
+    "桌面",
+    "文档",
+    "下载",
+];
 /// Programs keep their own files here, within the home folder or at the top of a disk.
-const PROGRAM_FOLDERS: [&str; 8] =
-    ["AppData", "Library", "Applications", "System", "Windows", "Program Files", "Program Files (x86)", "snap"];
+const PROGRAM_FOLDERS: [&str; 8] = [
+    "AppData",
+    "Library",
+    "Applications",
+    "System",
+    "Windows",
+    "Program Files",
+    "Program Files (x86)",
+    "snap",
+];
 /// A program may be started in one of these, but a marked project may also live there.
 const SYSTEM_FOLDERS: [&str; 4] = ["usr", "opt", "etc", "bin"];
 /// Only this many of a folder's entries are looked at, to see whether it holds other projects.
@@ -42,15 +58,31 @@ pub(super) fn folders_around(folder: &Path, home: &Path) -> Surroundings {
         return Surroundings::default();
     }
     let mut projects: Vec<Project> = Vec::new();
-    for candidate in folder.ancestors().take_while(|candidate| !is_shared_ground(candidate, home)) {
-        let kind = if is_marked(candidate) { ProjectKind::MarkedFolder } else { ProjectKind::BareFolder };
+    for candidate in folder
+        .ancestors()
+        .take_while(|candidate| !is_shared_ground(candidate, home))
+    {
+        let kind = if is_marked(candidate) {
+            ProjectKind::MarkedFolder
+        } else {
+            ProjectKind::BareFolder
+        };
         // A bare folder above a marked one only holds projects.
-        let is_above_marked = projects.iter().any(|project| project.kind == ProjectKind::MarkedFolder);
+        let is_above_marked = projects
+            .iter()
+            .any(|project| project.kind == ProjectKind::MarkedFolder);
         if kind == ProjectKind::MarkedFolder || !is_above_marked {
-            projects.push(Project { kind, folder: candidate.to_owned(), place: candidate.to_owned() });
+            projects.push(Project {
+                kind,
+                folder: candidate.to_owned(),
+                place: candidate.to_owned(),
+            });
         }
     }
-    let default = match projects.iter().find(|project| project.kind == ProjectKind::MarkedFolder) {
+    let default = match projects
+        .iter()
+        .find(|project| project.kind == ProjectKind::MarkedFolder)
+    {
         Some(marked) => Some(marked.clone()),
         None if SYSTEM_FOLDERS.contains(&&*top) || holds_projects(folder) => None,
         None => projects.first().cloned(),
@@ -62,14 +94,19 @@ pub(super) fn folders_around(folder: &Path, home: &Path) -> Surroundings {
 fn top_name(folder: &Path, home: &Path) -> String {
     let mut components = folder.strip_prefix(home).unwrap_or(folder).components();
     let first_name = components.find(|component| matches!(component, Component::Normal(_)));
-    first_name.map(|name| name.as_os_str().to_string_lossy().into_owned()).unwrap_or_default()
+    first_name
+        .map(|name| name.as_os_str().to_string_lossy().into_owned())
+        .unwrap_or_default()
 }
 
 /// Whether everything that a user does may happen in or below this folder.
 fn is_shared_ground(folder: &Path, home: &Path) -> bool {
-    let is_catch_all = folder.starts_with(home) && CATCH_ALLS.iter().any(|name| folder.ends_with(name));
+    let is_catch_all =
+        folder.starts_with(home) && CATCH_ALLS.iter().any(|name| folder.ends_with(name));
     let is_temporary = ["tmp", "Temp"].iter().any(|name| folder.ends_with(name))
-        || std::env::temp_dir().canonicalize().is_ok_and(|temporary| temporary == folder);
+        || std::env::temp_dir()
+            .canonicalize()
+            .is_ok_and(|temporary| temporary == folder);
     folder.parent().is_none() || home.starts_with(folder) || is_catch_all || is_temporary
 }
 
@@ -79,5 +116,7 @@ fn is_marked(folder: &Path) -> bool {
 
 fn holds_projects(folder: &Path) -> bool {
     let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.take(MAX_ENTRIES_SEEN).any(|entry| entry.path().join(".git").exists())
+    entries
+        .take(MAX_ENTRIES_SEEN)
+        .any(|entry| entry.path().join(".git").exists())
 }

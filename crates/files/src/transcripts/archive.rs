@@ -41,16 +41,27 @@ struct Archive<R> {
 impl<R: Read + Seek> Archive<R> {
     fn open(source: R) -> Result<Self> {
         let zip = ZipArchive::new(source).map_err(|_| damaged())?;
-        let names = zip.file_names().map(|name| name.map(String::from).map_err(|_| damaged()));
-        let mut paths: Vec<(String, usize)> =
-            names.zip(0..).map(|(name, index)| Ok((name?, index))).collect::<Result<_>>()?;
+        let names = zip
+            .file_names()
+            .map(|name| name.map(String::from).map_err(|_| damaged()));
+        let mut paths: Vec<(String, usize)> = names
+            .zip(0..)
+            .map(|(name, index)| Ok((name?, index)))
+            .collect::<Result<_>>()?;
         // The Finder adds a file of attributes for each real one.
         paths.retain(|(path, _)| !path.starts_with("__MACOSX/"));
-        Ok(Self { zip, files: paths.into_iter().collect() })
+        Ok(Self {
+            zip,
+            files: paths.into_iter().collect(),
+        })
     }
 
     fn paths_where(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
-        self.files.keys().filter(|path| is_wanted(path)).cloned().collect()
+        self.files
+            .keys()
+            .filter(|path| is_wanted(path))
+            .cloned()
+            .collect()
     }
 
     fn file(&mut self, path: &str) -> Result<ZipFile<'_, R>> {
@@ -58,7 +69,12 @@ impl<R: Read + Seek> Archive<R> {
     }
 
     /// Says whether there were any. `room` is how many more bytes of inner zips may be unpacked.
-    fn read_assistant_chats(&mut self, depth: usize, room: &mut u64, sink: Sink<'_>) -> Result<bool> {
+    fn read_assistant_chats(
+        &mut self,
+        depth: usize,
+        room: &mut u64,
+        sink: Sink<'_>,
+    ) -> Result<bool> {
         let parts = self.paths_where(is_export_part);
         for part in &parts {
             read_stream(self.file(part)?, None, sink)?;
@@ -71,7 +87,10 @@ impl<R: Read + Seek> Archive<R> {
             let mut inner = SpooledTempFile::new(MAX_INNER_BYTES_IN_MEMORY);
             let size = io::copy(&mut self.file(&path)?.take(*room + 1), &mut inner)?;
             *room = room.checked_sub(size).ok_or_else(|| {
-                Error::Unextracted(format!("the zips inside it hold more than {} GiB", MAX_INNER_BYTES >> 30))
+                Error::Unextracted(format!(
+                    "the zips inside it hold more than {} GiB",
+                    MAX_INNER_BYTES >> 30
+                ))
             })?;
             has_chats |= Archive::open(inner)?.read_assistant_chats(depth + 1, room, sink)?;
         }
@@ -91,7 +110,10 @@ impl<R: Read + Seek> Archive<R> {
         for path in &days {
             let channel = serde_json::Value::from(channel_of_day(path));
             let messages = read_text(self.file(path)?)?;
-            append(&mut json, &format!("{{\"name\": {channel}, \"messages\": {messages}}}"))?;
+            append(
+                &mut json,
+                &format!("{{\"name\": {channel}, \"messages\": {messages}}}"),
+            )?;
         }
         Ok(Some(json))
     }

@@ -87,8 +87,14 @@ fn decoded(raw: Option<&RawValue>) -> Value {
 
 fn blocks(content: Option<&RawValue>) -> Vec<Block<'_>> {
     match content {
-        Some(list) if list.get().starts_with('[') => serde_json::from_str(list.get()).unwrap_or_default(),
-        text => vec![Block { kind: "text", text, ..Block::default() }],
+        Some(list) if list.get().starts_with('[') => {
+            serde_json::from_str(list.get()).unwrap_or_default()
+        }
+        text => vec![Block {
+            kind: "text",
+            text,
+            ..Block::default()
+        }],
     }
 }
 
@@ -120,16 +126,31 @@ struct Reader {
 }
 
 pub(super) fn read(records: Records<'_>, path: Option<&Path>) -> Result<Transcript> {
-    let mut reader = Reader { log: Log::new("claude-code"), ..Reader::default() };
+    let mut reader = Reader {
+        log: Log::new("claude-code"),
+        ..Reader::default()
+    };
     records.each(|json| _ = serde_json::from_str(json).map(|record| reader.take(&record)))?;
     reader.retract_dead_branches();
     reader.add_undelivered();
 
-    let Reader { mut log, by_uuid, custom_title, summaries, .. } = reader;
+    let Reader {
+        mut log,
+        by_uuid,
+        custom_title,
+        summaries,
+        ..
+    } = reader;
     // A file may open with the summaries of other sessions.
-    let summary = summaries.into_iter().rfind(|(leaf, _)| by_uuid.contains_key(leaf)).map(|(_, summary)| summary);
+    let summary = summaries
+        .into_iter()
+        .rfind(|(leaf, _)| by_uuid.contains_key(leaf))
+        .map(|(_, summary)| summary);
     log.about.title = custom_title.or(log.about.title).or(summary);
-    log.about.id = log.about.id.or_else(|| Some(path?.file_stem()?.to_str()?.to_owned()));
+    log.about.id = log
+        .about
+        .id
+        .or_else(|| Some(path?.file_stem()?.to_str()?.to_owned()));
     Ok(log.finish())
 }
 
@@ -142,7 +163,10 @@ impl Reader {
             (self.has_main_chain, self.log.about.is_subagent) = (true, false);
             self.log.retract(0..self.log.end());
         }
-        if is_sidechain && self.has_main_chain || record.uuid.is_some_and(|uuid| self.by_uuid.contains_key(&key(uuid)))
+        if is_sidechain && self.has_main_chain
+            || record
+                .uuid
+                .is_some_and(|uuid| self.by_uuid.contains_key(&key(uuid)))
         {
             return;
         }
@@ -154,7 +178,10 @@ impl Reader {
             self.leaf = Some(self.nodes.len() as u32 - 1);
             self.log.about.is_subagent = is_sidechain;
             // A resumed session starts with the records, and the id, of the one before.
-            self.log.about.id = record.session_id.map(str::to_owned).or(self.log.about.id.take());
+            self.log.about.id = record
+                .session_id
+                .map(str::to_owned)
+                .or(self.log.about.id.take());
             self.log.about.folder = self.log.about.folder.take().or_else(|| record.cwd.clone());
         }
         match record.kind {
@@ -162,7 +189,9 @@ impl Reader {
             "assistant" => self.assistant(record),
             "queue-operation" => self.queue(record),
             "attachment"
-                if record.attachment.is_some_and(|attachment| attachment.get().contains("\"queued_command\"")) =>
+                if record
+                    .attachment
+                    .is_some_and(|attachment| attachment.get().contains("\"queued_command\"")) =>
             {
                 let attachment = decoded(record.attachment);
                 if attachment["type"] == "queued_command" && attachment["isMeta"] != true {
@@ -171,7 +200,12 @@ impl Reader {
             }
             "custom-title" => self.custom_title = string(&decoded(record.summary)),
             "ai-title" => self.log.about.title = string(&decoded(record.summary)),
-            "summary" => self.summaries.extend(record.leaf_uuid.map(key).zip(string(&decoded(record.summary)))),
+            "summary" => self.summaries.extend(
+                record
+                    .leaf_uuid
+                    .map(key)
+                    .zip(string(&decoded(record.summary))),
+            ),
             _ => {}
         }
     }
@@ -182,12 +216,27 @@ impl Reader {
             // Real files name parents that were never written.
             Some(parent) => self.by_uuid.get(&key(parent)).copied().or(previous),
             // The user went back to before their first message.
-            None if record.kind == "user" && record.uuid.is_some() && record.is_compact_summary != Some(true) => None,
+            None if record.kind == "user"
+                && record.uuid.is_some()
+                && record.is_compact_summary != Some(true) =>
+            {
+                None
+            }
             None => previous,
         };
-        self.by_uuid.extend(record.uuid.map(|uuid| (key(uuid), self.nodes.len() as u32)));
-        let reply = if record.kind == "assistant" { record.message.id.or(record.uuid).map_or(0, key) } else { 0 };
-        self.nodes.push(Node { parent, start: self.log.end() as u32, is_prompt: false, reply });
+        self.by_uuid
+            .extend(record.uuid.map(|uuid| (key(uuid), self.nodes.len() as u32)));
+        let reply = if record.kind == "assistant" {
+            record.message.id.or(record.uuid).map_or(0, key)
+        } else {
+            0
+        };
+        self.nodes.push(Node {
+            parent,
+            start: self.log.end() as u32,
+            is_prompt: false,
+            reply,
+        });
     }
 
     /// Parallel calls and their results also lie beside the live branch, so a side branch is dead
@@ -204,7 +253,10 @@ impl Reader {
                 && !node.is_prompt
                 && live_replies.contains(&node.reply);
             if !is_live[at] {
-                let end = self.nodes.get(at + 1).map_or(self.log.end(), |next| next.start as usize);
+                let end = self
+                    .nodes
+                    .get(at + 1)
+                    .map_or(self.log.end(), |next| next.start as usize);
                 self.log.retract(node.start as usize..end);
             }
         }
@@ -215,7 +267,9 @@ impl Reader {
         for block in blocks(record.message.content) {
             match block.kind {
                 "tool_result" => self.result(&block),
-                "text" if record.is_meta != Some(true) => typed.extend(string(&decoded(block.text))),
+                "text" if record.is_meta != Some(true) => {
+                    typed.extend(string(&decoded(block.text)))
+                }
                 _ => {}
             }
         }
@@ -223,22 +277,32 @@ impl Reader {
             return self.log.say(Step::Summary, &typed.join("\n"));
         }
         let start = self.log.end();
-        if typed.extract_if(.., |text| text.starts_with("[Request interrupted")).count() > 0 {
+        if typed
+            .extract_if(.., |text| text.starts_with("[Request interrupted"))
+            .count()
+            > 0
+        {
             self.log.push(Step::Interrupted);
         }
-        for text in typed.iter().filter(|text| text.trim_start().starts_with("<command-")) {
-            let name =
-                within(text, "command-name").filter(|name| CLIENT_COMMANDS.split(' ').all(|known| known != *name));
+        for text in typed
+            .iter()
+            .filter(|text| text.trim_start().starts_with("<command-"))
+        {
+            let name = within(text, "command-name")
+                .filter(|name| CLIENT_COMMANDS.split(' ').all(|known| known != *name));
             // A command that is a prompt for the assistant has its message before its name.
             let arguments = within(text, "command-args").unwrap_or_default();
-            if let Some(name) =
-                name.filter(|_| !arguments.is_empty() || text.trim_start().starts_with("<command-message>"))
-            {
+            if let Some(name) = name.filter(|_| {
+                !arguments.is_empty() || text.trim_start().starts_with("<command-message>")
+            }) {
                 self.log.say(Step::Aside, &format!("{name} {arguments}"));
             }
         }
         // A command that ran in the background ends with one of these.
-        for notice in typed.iter().filter_map(|text| within(text, "task-notification")) {
+        for notice in typed
+            .iter()
+            .filter_map(|text| within(text, "task-notification"))
+        {
             let ending = match within(notice, "status") {
                 Some("completed") => Ending::Done,
                 Some("failed") => Ending::Failed,
@@ -250,7 +314,11 @@ impl Reader {
                 within(notice, "summary").unwrap_or_default(),
             );
         }
-        let words: Vec<&str> = typed.iter().map(|text| own_words(text)).filter(|words| !words.is_empty()).collect();
+        let words: Vec<&str> = typed
+            .iter()
+            .map(|text| own_words(text))
+            .filter(|words| !words.is_empty())
+            .collect();
         self.log.say(Step::User, &words.join("\n"));
         if let Some(node) = self.nodes.last_mut() {
             node.is_prompt = self.log.end() > start;
@@ -259,8 +327,12 @@ impl Reader {
 
     fn result(&mut self, block: &Block<'_>) {
         let is_error = block.is_error == Some(true);
-        let opening = block.content.map_or("", |raw| &raw.get()[..raw.get().floor_char_boundary(60)]);
-        let is_dialog = ["\"User has a", "\"Your questions have"].iter().any(|start| opening.contains(start));
+        let opening = block
+            .content
+            .map_or("", |raw| &raw.get()[..raw.get().floor_char_boundary(60)]);
+        let is_dialog = ["\"User has a", "\"Your questions have"]
+            .iter()
+            .any(|start| opening.contains(start));
         let output = if is_error || is_dialog || self.log.wants_output(block.id) {
             texts(&decoded(block.content)).join("\n")
         } else {
@@ -277,40 +349,55 @@ impl Reader {
         ];
         if is_error && refusals.iter().any(|start| output.starts_with(start)) {
             self.log.settle(block.id, Ending::Declined, "");
-            let correction =
-                ["the user said:", "reason for the rejection:"].iter().find_map(|lead| output.split_once(lead));
-            let correction = correction
-                .map_or("", |(_, words)| words.split("\n\nNote: The user's next message").next().unwrap_or(words));
+            let correction = ["the user said:", "reason for the rejection:"]
+                .iter()
+                .find_map(|lead| output.split_once(lead));
+            let correction = correction.map_or("", |(_, words)| {
+                words
+                    .split("\n\nNote: The user's next message")
+                    .next()
+                    .unwrap_or(words)
+            });
             return self.log.say(Step::Correction, own_words(correction));
         }
         if !output.starts_with("Command running in background") {
-            self.log.settle(block.id, Ending::failed_if(is_error), &output);
+            self.log
+                .settle(block.id, Ending::failed_if(is_error), &output);
         }
         if output.starts_with("User has approved your plan") {
-            let plan = output.split_once("## Approved Plan").and_then(|(_, rest)| rest.split_once('\n'));
+            let plan = output
+                .split_once("## Approved Plan")
+                .and_then(|(_, rest)| rest.split_once('\n'));
             self.log.say(Step::Plan, plan.map_or("", |(_, plan)| plan));
         } else if let Some((_, answers)) = is_dialog.then(|| output.split_once(": ")).flatten() {
             self.log.say(
                 Step::Aside,
-                answers.rsplit_once(". You can now continue").map_or(answers, |(answers, _)| answers),
+                answers
+                    .rsplit_once(". You can now continue")
+                    .map_or(answers, |(answers, _)| answers),
             );
         }
     }
 
     fn assistant(&mut self, record: &Record<'_>) {
-        let is_notice = record.is_api_error_message == Some(true) || record.message.model == Some("<synthetic>");
+        let is_notice = record.is_api_error_message == Some(true)
+            || record.message.model == Some("<synthetic>");
         let id = record.message.id.map(key);
         for block in blocks(record.message.content) {
             let text = string(&decoded(block.text)).unwrap_or_default();
             match (block.kind, self.reply) {
                 ("tool_use", _) => self.log.call(block.id, block.name, &decoded(block.content)),
                 ("text", _)
-                    if is_notice && (decoded(record.error) == "rate_limit" || super::tools::tells_of_limit(&text)) =>
+                    if is_notice
+                        && (decoded(record.error) == "rate_limit"
+                            || super::tools::tells_of_limit(&text)) =>
                 {
                     self.log.say(Step::Limit, &text);
                 }
                 ("text", _) if is_notice || text.is_empty() => {}
-                ("text", Some((known, position))) if Some(known) == id => self.log.continue_reply(position, &text),
+                ("text", Some((known, position))) if Some(known) == id => {
+                    self.log.continue_reply(position, &text)
+                }
                 ("text", _) => {
                     self.reply = id.map(|id| (id, self.log.end()));
                     self.log.say(Step::Assistant, &text);
@@ -336,11 +423,18 @@ impl Reader {
     /// What was still waiting when the limit came is the user's last word.
     fn add_undelivered(&mut self) {
         let last = self.log.end().saturating_sub(1);
-        let Some(limit @ Step::Limit(_)) = self.log.step(last).cloned().filter(|_| !self.queue.is_empty()) else {
+        let Some(limit @ Step::Limit(_)) = self
+            .log
+            .step(last)
+            .cloned()
+            .filter(|_| !self.queue.is_empty())
+        else {
             return;
         };
         self.log.retract(last..last + 1);
-        std::mem::take(&mut self.queue).into_iter().for_each(|text| self.interject(text));
+        std::mem::take(&mut self.queue)
+            .into_iter()
+            .for_each(|text| self.interject(text));
         self.log.push(limit);
     }
 
@@ -353,5 +447,7 @@ impl Reader {
 }
 
 fn own_words(text: &str) -> &str {
-    without_elements(text, |tag| INJECTED.iter().any(|start| tag.starts_with(start)))
+    without_elements(text, |tag| {
+        INJECTED.iter().any(|start| tag.starts_with(start))
+    })
 }

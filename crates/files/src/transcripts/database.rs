@@ -16,8 +16,10 @@ pub(super) fn read(path: &Path, want: Want<'_>, sink: Sink<'_>) -> Result<()> {
     if !log_of(&path).exists() {
         address.set_query(Some("immutable=1"));
     }
-    let mut database =
-        Connection::open_with_flags(address.as_str(), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)?;
+    let mut database = Connection::open_with_flags(
+        address.as_str(),
+        OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI,
+    )?;
     database.busy_timeout(Duration::from_secs(1))?;
     let database = database.transaction()?;
     if database.table_exists(None, "cursorDiskKV")? {
@@ -39,7 +41,9 @@ pub(super) fn log_of(database: &Path) -> std::path::PathBuf {
 /// A column that holds text, whether it is stored as text or as a blob.
 pub(super) fn text_at(row: &Row<'_>, column: usize) -> rusqlite::Result<String> {
     Ok(match row.get_ref(column)? {
-        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => String::from_utf8_lossy(bytes).into_owned(),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
+            String::from_utf8_lossy(bytes).into_owned()
+        }
         _ => String::new(),
     })
 }

@@ -27,7 +27,11 @@ pub(super) fn read(records: Records<'_>, path: Option<&Path>) -> Result<Transcri
     let mut reader = Reader::default();
     records.each(|json| reader.take(&parse(json).unwrap_or_default()))?;
     let mut log = Log::new("gemini");
-    log.about = Transcript { client: "gemini", folder: path.and_then(project_of), ..reader.about };
+    log.about = Transcript {
+        client: "gemini",
+        folder: path.and_then(project_of),
+        ..reader.about
+    };
     for Event { at, step } in reader.messages.into_values().flatten() {
         log.at = at;
         log.push(step);
@@ -37,9 +41,17 @@ pub(super) fn read(records: Records<'_>, path: Option<&Path>) -> Result<Transcri
 
 /// A chat lies in `tmp/<slug>/chats`, and `projects.json` gives each project's slug.
 fn project_of(path: &Path) -> Option<String> {
-    let slug = path.ancestors().find(|folder| folder.ends_with("chats"))?.parent()?;
-    let projects: Value = parse(&crate::read_text_file(&slug.parent()?.with_file_name("projects.json")).ok()?)?;
-    let mut projects = projects.get("projects").unwrap_or(&projects).as_object()?.iter();
+    let slug = path
+        .ancestors()
+        .find(|folder| folder.ends_with("chats"))?
+        .parent()?;
+    let projects: Value =
+        parse(&crate::read_text_file(&slug.parent()?.with_file_name("projects.json")).ok()?)?;
+    let mut projects = projects
+        .get("projects")
+        .unwrap_or(&projects)
+        .as_object()?
+        .iter();
     projects
         .find(|(_, known)| known.as_str() == slug.file_name().and_then(|name| name.to_str()))
         .map(|(folder, _)| folder.clone())
@@ -52,7 +64,8 @@ fn list(value: &Value) -> impl Iterator<Item = &Value> {
 impl Reader {
     fn take(&mut self, record: &Value) {
         if let Some(id) = record["$rewindTo"].as_str() {
-            self.messages.truncate(self.messages.get_index_of(id).unwrap_or(0));
+            self.messages
+                .truncate(self.messages.get_index_of(id).unwrap_or(0));
         } else if let Some(patch) = record.get("$patch") {
             self.patch(patch);
         } else if record.get("type").is_some() {
@@ -64,7 +77,9 @@ impl Reader {
 
     fn put(&mut self, message: &Value) {
         let events = events_of(message);
-        let is_summary = events.first().is_some_and(|event| matches!(event.step, Step::Summary(_)));
+        let is_summary = events
+            .first()
+            .is_some_and(|event| matches!(event.step, Step::Summary(_)));
         self.is_compressing |= is_summary;
         let id = string(&message["id"]).unwrap_or_else(|| self.messages.len().to_string());
         self.messages.insert(id, events);
@@ -80,9 +95,10 @@ impl Reader {
             if std::mem::take(&mut self.is_compressing) {
                 // The turns that it keeps come again, perhaps under new ids.
                 let is_known = |events: &[Event]| {
-                    before
-                        .values()
-                        .any(|known| known.first().map(|event| &event.step) == events.first().map(|event| &event.step))
+                    before.values().any(|known| {
+                        known.first().map(|event| &event.step)
+                            == events.first().map(|event| &event.step)
+                    })
                 };
                 self.messages.retain(|_, events| !is_known(events));
                 before.append(&mut self.messages);
@@ -93,10 +109,14 @@ impl Reader {
 
     fn patch(&mut self, patch: &Value) {
         // A patch to a tool's result only masks it, so the text is all that is taken.
-        for update in
-            [patch].into_iter().chain(list(&patch["updates"])).filter(|update| update.get("content").is_some())
+        for update in [patch]
+            .into_iter()
+            .chain(list(&patch["updates"]))
+            .filter(|update| update.get("content").is_some())
         {
-            let first = update["id"].as_str().and_then(|id| self.messages.get_mut(id)?.first_mut());
+            let first = update["id"]
+                .as_str()
+                .and_then(|id| self.messages.get_mut(id)?.first_mut());
             match first.map(|event| &mut event.step) {
                 Some(Step::User(text)) => *text = own_words(&update["content"]),
                 Some(Step::Assistant(text)) => *text = texts(&update["content"]).concat(),
@@ -108,19 +128,33 @@ impl Reader {
             return;
         }
         let (removed, ordered): (Vec<&str>, Vec<&str>) = (texts(removed), texts(ordered));
-        let rank: IndexMap<&str, bool> =
-            removed.iter().map(|id| (*id, false)).chain(ordered.iter().map(|id| (*id, true))).collect();
-        self.messages.retain(|id, _| rank.get(id.as_str()) != Some(&false));
-        self.messages.sort_by_cached_key(|id, _| rank.get_index_of(id.as_str()));
+        let rank: IndexMap<&str, bool> = removed
+            .iter()
+            .map(|id| (*id, false))
+            .chain(ordered.iter().map(|id| (*id, true)))
+            .collect();
+        self.messages
+            .retain(|id, _| rank.get(id.as_str()) != Some(&false));
+        self.messages
+            .sort_by_cached_key(|id, _| rank.get_index_of(id.as_str()));
     }
 }
 
 fn own_words(content: &Value) -> String {
-    let parts = texts(content)
-        .into_iter()
-        .map(|text| without_elements(text, |tag| ["session_context", "hook_context"].contains(&tag)));
-    let text = parts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n");
-    text.split("--- Content from referenced files ---").next().unwrap_or_default().trim().to_owned()
+    let parts = texts(content).into_iter().map(|text| {
+        without_elements(text, |tag| {
+            ["session_context", "hook_context"].contains(&tag)
+        })
+    });
+    let text = parts
+        .filter(|text| !text.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n");
+    text.split("--- Content from referenced files ---")
+        .next()
+        .unwrap_or_default()
+        .trim()
+        .to_owned()
 }
 
 fn events_of(message: &Value) -> Vec<Event> {
@@ -128,9 +162,14 @@ fn events_of(message: &Value) -> Vec<Event> {
     log.at = time(&message["timestamp"]);
     let text = texts(&message["content"]).concat();
     match message["type"].as_str().unwrap_or_default() {
-        "user" if text.trim_start().starts_with("<state_snapshot>") => log.say(Step::Summary, &text),
+        "user" if text.trim_start().starts_with("<state_snapshot>") => {
+            log.say(Step::Summary, &text)
+        }
         "user" if text.starts_with("System: Please continue") => {}
-        "user" => log.say(Step::User, &own_words(message.get("displayContent").unwrap_or(&message["content"]))),
+        "user" => log.say(
+            Step::User,
+            &own_words(message.get("displayContent").unwrap_or(&message["content"])),
+        ),
         "gemini" if text != ACKNOWLEDGEMENT => log.say(Step::Assistant, &text),
         "error" | "warning" if tells_of_limit(&text) => log.say(Step::Limit, &text),
         "info" if text.starts_with("Request cancelled") => log.push(Step::Interrupted),
@@ -140,19 +179,43 @@ fn events_of(message: &Value) -> Vec<Event> {
         let id = call["id"].as_str().unwrap_or_default();
         log.call(id, call["name"].as_str().unwrap_or_default(), &call["args"]);
         let response = &call["result"][0]["functionResponse"]["response"];
-        let output = response["output"].as_str().or(response["error"].as_str()).unwrap_or_default();
+        let output = response["output"]
+            .as_str()
+            .or(response["error"].as_str())
+            .unwrap_or_default();
         // A command that ran is a success to the client, whatever it exited with.
-        let code = output.lines().rev().take(8).find_map(|line| line.strip_prefix("Exit Code: ")?.parse::<i64>().ok());
+        let code = output
+            .lines()
+            .rev()
+            .take(8)
+            .find_map(|line| line.strip_prefix("Exit Code: ")?.parse::<i64>().ok());
         let is_trailer = |line: &&str| {
-            ["Exit Code: ", "Process Group PGID", "Error: (none)", "Signal: ", "Background PIDs"]
-                .iter()
-                .any(|lead| line.starts_with(lead))
+            [
+                "Exit Code: ",
+                "Process Group PGID",
+                "Error: (none)",
+                "Signal: ",
+                "Background PIDs",
+            ]
+            .iter()
+            .any(|lead| line.starts_with(lead))
                 || line.ends_with("untrusted_context>")
         };
-        let lines = output.lines().filter(|line| !is_trailer(line)).map(|line| line.trim_start_matches("Output: "));
-        let output = if log.wants_output(id) { lines.collect::<Vec<_>>().join("\n") } else { String::new() };
+        let lines = output
+            .lines()
+            .filter(|line| !is_trailer(line))
+            .map(|line| line.trim_start_matches("Output: "));
+        let output = if log.wants_output(id) {
+            lines.collect::<Vec<_>>().join("\n")
+        } else {
+            String::new()
+        };
         match call["status"].as_str().unwrap_or_default() {
-            "success" => log.settle(id, Ending::failed_if(code.is_some_and(|code| code != 0)), &output),
+            "success" => log.settle(
+                id,
+                Ending::failed_if(code.is_some_and(|code| code != 0)),
+                &output,
+            ),
             "error" => log.settle(id, Ending::Failed, &output),
             "cancelled" => log.settle(id, Ending::Declined, ""),
             _ => {}

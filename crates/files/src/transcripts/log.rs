@@ -50,7 +50,14 @@ pub(super) struct Log {
 
 impl Log {
     pub(super) fn new(client: &'static str) -> Self {
-        Self { about: Transcript { client, ..Transcript::default() }, thinned: WHOLE_AT_EACH_END, ..Self::default() }
+        Self {
+            about: Transcript {
+                client,
+                ..Transcript::default()
+            },
+            thinned: WHOLE_AT_EACH_END,
+            ..Self::default()
+        }
     }
 
     /// The position that the next event will have.
@@ -66,7 +73,10 @@ impl Log {
         self.bytes += text_of(&mut step).map_or(0, |text| text.len());
         self.events.push(Some(Event { at: self.at, step }));
         while self.bytes > MAX_INPUT_BYTES && self.thinned + WHOLE_AT_EACH_END < self.events.len() {
-            if let Some(text) = self.events[self.thinned].as_mut().and_then(|event| text_of(&mut event.step)) {
+            if let Some(text) = self.events[self.thinned]
+                .as_mut()
+                .and_then(|event| text_of(&mut event.step))
+            {
                 let short = start_of(text, THINNED_BYTES).into_owned();
                 self.bytes -= text.len().saturating_sub(short.len());
                 *text = short;
@@ -84,7 +94,9 @@ impl Log {
 
     /// Adds more of the assistant's message that stands at `position`.
     pub(super) fn continue_reply(&mut self, position: usize, text: &str) {
-        if let Some(Step::Assistant(reply)) = self.step(position).filter(|_| !text.trim().is_empty()) {
+        if let Some(Step::Assistant(reply)) =
+            self.step(position).filter(|_| !text.trim().is_empty())
+        {
             reply.extend(["\n\n", text.trim()]);
             self.bytes += text.len();
         }
@@ -113,14 +125,32 @@ impl Log {
     fn replay_todos(&mut self) {
         let mut list: Vec<(Option<String>, Todo)> = Vec::new();
         for (position, TodoChanges { is_whole, items }) in std::mem::take(&mut self.todo_changes) {
-            let Some(Step::Todos(then)) = self.step(position) else { continue };
+            let Some(Step::Todos(then)) = self.step(position) else {
+                continue;
+            };
             list.retain(|_| !is_whole);
             for (id, text, state) in items {
-                let todo = match list.iter().position(|(known, _)| id.is_some() && *known == id) {
+                let todo = match list
+                    .iter()
+                    .position(|(known, _)| id.is_some() && *known == id)
+                {
                     Some(place) => &mut list[place].1,
-                    None => &mut list.push_mut((id, Todo { text: String::new(), state: TodoState::Pending })).1,
+                    None => {
+                        &mut list
+                            .push_mut((
+                                id,
+                                Todo {
+                                    text: String::new(),
+                                    state: TodoState::Pending,
+                                },
+                            ))
+                            .1
+                    }
                 };
-                *todo = Todo { text: text.unwrap_or(todo.text.clone()), state: state.unwrap_or(todo.state) };
+                *todo = Todo {
+                    text: text.unwrap_or(todo.text.clone()),
+                    state: state.unwrap_or(todo.state),
+                };
             }
             let open = list
                 .iter()
@@ -140,14 +170,20 @@ impl Log {
 
     /// Whether the output of this call could change what a brief says. Most outputs are never decoded.
     pub(super) fn wants_output(&mut self, id: &str) -> bool {
-        let Some(&(position, may_give_brief)) = self.calls.get(&key(id)) else { return false };
+        let Some(&(position, may_give_brief)) = self.calls.get(&key(id)) else {
+            return false;
+        };
         may_give_brief || matches!(self.step(position), Some(Step::Call(Action::Run(_), _)))
     }
 
     /// Gives a call its outcome, unless it has one.
     pub(super) fn settle(&mut self, id: &str, ending: Ending, output: &str) {
-        let Some(&(position, may_give_brief)) = self.calls.get(&key(id)) else { return };
-        let Some(Step::Call(action, outcome @ Outcome::Unknown)) = self.step(position) else { return };
+        let Some(&(position, may_give_brief)) = self.calls.get(&key(id)) else {
+            return;
+        };
+        let Some(Step::Call(action, outcome @ Outcome::Unknown)) = self.step(position) else {
+            return;
+        };
         *outcome = match ending {
             Ending::Declined => Outcome::Declined,
             _ => Outcome::of(action, ending == Ending::Failed, output),
@@ -163,9 +199,15 @@ impl Log {
 
     pub(super) fn finish(mut self) -> Transcript {
         self.replay_todos();
-        #[expect(clippy::filter_map_identity, reason = "unlike `flatten`, this reuses the allocation")]
+        #[expect(
+            clippy::filter_map_identity,
+            reason = "unlike `flatten`, this reuses the allocation"
+        )]
         let events = self.events.into_iter().filter_map(|event| event).collect();
-        Transcript { events, ..self.about }
+        Transcript {
+            events,
+            ..self.about
+        }
     }
 }
 

@@ -65,15 +65,30 @@ pub fn read_history(path: &Path) -> Result<Content> {
 
 /// The chats in a text that was pasted or piped, if it is a transcript.
 pub fn chats_in(text: &str) -> Result<Option<Vec<Transcript>>> {
-    let Some(format) = sniff::format_of(&text[..text.floor_char_boundary(END_BYTES as usize)]) else { return Ok(None) };
-    let content = gather(|sink| format.read(Records::new(text.as_bytes()), None, sink).map(|()| None))?;
-    Ok(if let Content::Chats(chats) = content { Some(chats) } else { None })
+    let Some(format) = sniff::format_of(&text[..text.floor_char_boundary(END_BYTES as usize)])
+    else {
+        return Ok(None);
+    };
+    let content = gather(|sink| {
+        format
+            .read(Records::new(text.as_bytes()), None, sink)
+            .map(|()| None)
+    })?;
+    Ok(if let Content::Chats(chats) = content {
+        Some(chats)
+    } else {
+        None
+    })
 }
 
 fn gather(read: impl FnOnce(Sink<'_>) -> Result<Option<String>>) -> Result<Content> {
     let (mut chats, mut bytes) = (Vec::new(), 0);
     let text = read(&mut |chat| {
-        bytes += chat.events.iter().map(|event| event.step.said().map_or(0, str::len)).sum::<usize>();
+        bytes += chat
+            .events
+            .iter()
+            .map(|event| event.step.said().map_or(0, str::len))
+            .sum::<usize>();
         if chat.is_abridged || bytes > MAX_INPUT_BYTES {
             return Err(Error::TooMuchSaid);
         }
@@ -103,7 +118,17 @@ pub enum Pick<'a> {
 
 /// Reads one chat, and counts those that the file holds.
 pub fn read_chat(path: &Path, pick: Pick<'_>) -> Result<(Transcript, usize)> {
-    choose(pick, |sink| read_file(path, if let Pick::Id(id) = pick { Want::Chat(id) } else { Want::Everything }, sink))
+    choose(pick, |sink| {
+        read_file(
+            path,
+            if let Pick::Id(id) = pick {
+                Want::Chat(id)
+            } else {
+                Want::Everything
+            },
+            sink,
+        )
+    })
 }
 
 /// As [`read_chat`], from a stream.
@@ -111,7 +136,10 @@ pub fn read_chat_from(source: impl Read, pick: Pick<'_>) -> Result<(Transcript, 
     choose(pick, |sink| read_stream(source, None, sink))
 }
 
-fn choose(pick: Pick<'_>, read: impl FnOnce(Sink<'_>) -> Result<Option<String>>) -> Result<(Transcript, usize)> {
+fn choose(
+    pick: Pick<'_>,
+    read: impl FnOnce(Sink<'_>) -> Result<Option<String>>,
+) -> Result<(Transcript, usize)> {
     let (mut best, mut count): (Option<Transcript>, usize) = (None, 0);
     let text = read(&mut |chat| {
         let is_picked = match pick {
@@ -119,12 +147,17 @@ fn choose(pick: Pick<'_>, read: impl FnOnce(Sink<'_>) -> Result<Option<String>>)
             Pick::Newest | Pick::Id(_) => true,
             Pick::Like(words) => {
                 chat.id.as_ref().is_some_and(|id| id.starts_with(words))
-                    || chat.name().is_some_and(|name| name.to_lowercase().contains(&words.to_lowercase()))
+                    || chat
+                        .name()
+                        .is_some_and(|name| name.to_lowercase().contains(&words.to_lowercase()))
             }
         };
         let rank = |chat: &Transcript| (!chat.is_subagent, chat.last_active());
         count += usize::from(has_messages(&chat));
-        if is_picked && has_messages(&chat) && best.as_ref().is_none_or(|best| rank(&chat) > rank(best)) {
+        if is_picked
+            && has_messages(&chat)
+            && best.as_ref().is_none_or(|best| rank(&chat) > rank(best))
+        {
             best = Some(chat);
         }
         Ok(())
@@ -132,7 +165,11 @@ fn choose(pick: Pick<'_>, read: impl FnOnce(Sink<'_>) -> Result<Option<String>>)
     match (text, best) {
         (Some(text), _) => Ok((from_messages(&text)?, 1)),
         (None, Some(chat)) => Ok((chat, count)),
-        (None, None) => Err(if count == 0 { Error::NoMessages } else { Error::NoSuchChat }),
+        (None, None) => Err(if count == 0 {
+            Error::NoMessages
+        } else {
+            Error::NoSuchChat
+        }),
     }
 }
 
@@ -143,22 +180,33 @@ fn from_messages(text: &str) -> Result<Transcript> {
     }
     let messages = match parse_export(text).map_err(Error::History)? {
         // People who talk among themselves have given no assistant any work to hand off.
-        Some(export) => {
-            Some(export).filter(|export| export.iter().any(|message| message.role == Some(Role::Assistant)))
-        }
+        Some(export) => Some(export).filter(|export| {
+            export
+                .iter()
+                .any(|message| message.role == Some(Role::Assistant))
+        }),
         None => parse_messages(text).map_err(Error::History)?,
     };
-    let events = messages.ok_or(Error::NotATranscript)?.into_iter().filter_map(|message| {
-        let step = match message.role? {
-            Role::User => Step::User(message.text.into_owned()),
-            Role::Assistant => Step::Assistant(message.text.into_owned()),
-            Role::System | Role::Tool => return None,
-        };
-        // Only the day is known, and the message is no later than its end.
-        let at = message.date.day().and_then(|day| TimeZone::UTC.to_timestamp(day.to_datetime(Time::MAX)).ok());
-        Some(Event { at, step })
-    });
-    Ok(Transcript { events: events.collect(), ..Transcript::default() })
+    let events = messages
+        .ok_or(Error::NotATranscript)?
+        .into_iter()
+        .filter_map(|message| {
+            let step = match message.role? {
+                Role::User => Step::User(message.text.into_owned()),
+                Role::Assistant => Step::Assistant(message.text.into_owned()),
+                Role::System | Role::Tool => return None,
+            };
+            // Only the day is known, and the message is no later than its end.
+            let at = message
+                .date
+                .day()
+                .and_then(|day| TimeZone::UTC.to_timestamp(day.to_datetime(Time::MAX)).ok());
+            Some(Event { at, step })
+        });
+    Ok(Transcript {
+        events: events.collect(),
+        ..Transcript::default()
+    })
 }
 
 /// The ends of each chat in a file, which is enough to list it by.
@@ -169,17 +217,31 @@ pub fn skim(path: &Path) -> Result<Vec<Transcript>> {
         Ok(())
     })?;
     // A client that has only just started has written nothing, or half a line.
-    if text.is_some_and(|text| text.trim().contains('\n')) { Err(Error::NotATranscript) } else { Ok(chats) }
+    if text.is_some_and(|text| text.trim().contains('\n')) {
+        Err(Error::NotATranscript)
+    } else {
+        Ok(chats)
+    }
 }
 
 /// Gives the file's chats to `sink`, or returns its text if it is no transcript.
 fn read_file(path: &Path, want: Want<'_>, sink: Sink<'_>) -> Result<Option<String>> {
     if path.is_dir() {
-        let mut parts: Vec<_> = path.read_dir()?.flatten().map(|entry| entry.path()).collect();
+        let mut parts: Vec<_> = path
+            .read_dir()?
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
         parts.retain(|part| part.to_str().is_some_and(is_export_part));
         parts.sort();
-        parts.iter().try_for_each(|part| read_stream(File::open(part)?, None, sink).map(drop))?;
-        return if parts.is_empty() { Err(Error::IsFolder) } else { Ok(None) };
+        parts
+            .iter()
+            .try_for_each(|part| read_stream(File::open(part)?, None, sink).map(drop))?;
+        return if parts.is_empty() {
+            Err(Error::IsFolder)
+        } else {
+            Ok(None)
+        };
     }
     let mut file = File::open(path)?;
     let (size, head) = (file.metadata()?.len(), head_of(&mut file)?);
@@ -189,10 +251,14 @@ fn read_file(path: &Path, want: Want<'_>, sink: Sink<'_>) -> Result<Option<Strin
         Some(_) => {}
         None => match sniff::format_of(&encoding_rs::UTF_8.decode(&head).0) {
             None if size > MAX_INPUT_BYTES as u64 => return Err(Error::TooLarge),
-            Some(format) if want == Want::Ends && size > 3 * END_BYTES && format.opens_within(&head) => {
+            Some(format)
+                if want == Want::Ends && size > 3 * END_BYTES && format.opens_within(&head) =>
+            {
                 file.seek(SeekFrom::Start(size - END_BYTES))?;
                 let ends = head.as_slice().chain(&b"\n"[..]).chain(file);
-                return format.read(Records::new(ends), Some(path), sink).map(|()| None);
+                return format
+                    .read(Records::new(ends), Some(path), sink)
+                    .map(|()| None);
             }
             _ => {}
         },
@@ -225,9 +291,15 @@ impl Format {
             Self::Codex => sink(codex::read(records, path)?),
             Self::Gemini => sink(gemini::read(records, path)?),
             Self::Cursor => sink(cursor::read(records, path)?),
-            Self::OpenCode => records.each_document(|json| opencode::read_export(json).map_or(Ok(()), &mut *sink)),
-            Self::ChatGpt => records.each_document(|json| chatgpt::read(json).map_or(Ok(()), &mut *sink)),
-            Self::ClaudeAi => records.each_document(|json| claude_ai::read(json).map_or(Ok(()), &mut *sink)),
+            Self::OpenCode => {
+                records.each_document(|json| opencode::read_export(json).map_or(Ok(()), &mut *sink))
+            }
+            Self::ChatGpt => {
+                records.each_document(|json| chatgpt::read(json).map_or(Ok(()), &mut *sink))
+            }
+            Self::ClaudeAi => {
+                records.each_document(|json| claude_ai::read(json).map_or(Ok(()), &mut *sink))
+            }
         }
     }
 

@@ -20,14 +20,21 @@ pub(super) struct Records<'a>(BufReader<Box<dyn Read + 'a>>);
 
 impl<'a> Records<'a> {
     pub(super) fn new(source: impl Read + 'a) -> Self {
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+        let text = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(source);
         Self(BufReader::with_capacity(BUFFER_BYTES, Box::new(text)))
     }
 
     /// The lines of a log. Whoever parses one skips it if it is broken, as a live file's last line may be.
     pub(super) fn each(mut self, mut take: impl FnMut(&str)) -> Result<()> {
         let (mut line, mut is_first) = (Vec::new(), true);
-        while (&mut self.0).take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
+        while (&mut self.0)
+            .take(MAX_LINE_BYTES)
+            .read_until(b'\n', &mut line)?
+            > 0
+        {
             let record = line.trim_ascii();
             if is_first && (record == b"{" || record.starts_with(b"[")) {
                 // It is one document, or has been through a formatter.
@@ -54,7 +61,9 @@ impl<'a> Records<'a> {
         let is_list = self.0.fill_buf()?.trim_ascii_start().starts_with(b"[");
         let mut json = serde_json::Deserializer::from_reader(self.0);
         if !is_list {
-            return json.into_iter::<Box<RawValue>>().try_for_each(|record| take(record.map_err(broken)?.get()));
+            return json
+                .into_iter::<Box<RawValue>>()
+                .try_for_each(|record| take(record.map_err(broken)?.get()));
         }
         let mut refusal = Ok(());
         let parsed = json.deserialize_seq(Items(|record: &str| {
@@ -71,7 +80,10 @@ fn broken(error: serde_json::Error) -> Error {
         () if error.is_io() => std::io::Error::from(error).into(),
         () if error.is_eof() => Error::Damaged("its JSON is cut off"),
         () if error.to_string().starts_with("invalid unicode") => Error::UnknownEncoding,
-        () => Error::Syntax { line: error.line(), column: error.column() },
+        () => Error::Syntax {
+            line: error.line(),
+            column: error.column(),
+        },
     }
 }
 
@@ -97,7 +109,9 @@ impl<'de, F: FnMut(&str) -> bool> Visitor<'de> for Items<F> {
 
 /// A record or a part of one, unless it is broken or has another shape.
 pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Option<T> {
-    serde_json::from_str(json).or_else(|_| serde_json::from_str(&mend_surrogates(json))).ok()
+    serde_json::from_str(json)
+        .or_else(|_| serde_json::from_str(&mend_surrogates(json)))
+        .ok()
 }
 
 /// The text of content that is a string, a block with `text`, or a list of those.
@@ -105,23 +119,37 @@ pub(super) fn texts(content: &Value) -> Vec<&str> {
     match content {
         Value::String(text) => vec![text],
         Value::Array(blocks) => blocks.iter().flat_map(texts).collect(),
-        Value::Object(block) if block.get("thought") != Some(&Value::Bool(true)) => {
-            block.get("text").and_then(Value::as_str).into_iter().collect()
-        }
+        Value::Object(block) if block.get("thought") != Some(&Value::Bool(true)) => block
+            .get("text")
+            .and_then(Value::as_str)
+            .into_iter()
+            .collect(),
         _ => Vec::new(),
     }
 }
 
 /// An ISO time, or seconds or milliseconds since 1970.
 pub(super) fn time(value: &Value) -> Option<Timestamp> {
-    let from_number =
-        |number: f64| Timestamp::from_millisecond(if number > 1e11 { number } else { number * 1000.0 } as i64).ok();
-    value.as_str().map_or_else(|| value.as_f64().and_then(from_number), |text| text.parse().ok())
+    let from_number = |number: f64| {
+        Timestamp::from_millisecond(if number > 1e11 {
+            number
+        } else {
+            number * 1000.0
+        } as i64)
+        .ok()
+    };
+    value.as_str().map_or_else(
+        || value.as_f64().and_then(from_number),
+        |text| text.parse().ok(),
+    )
 }
 
 /// A text that is not blank.
 pub(super) fn string(value: &Value) -> Option<String> {
-    value.as_str().filter(|text| !text.trim().is_empty()).map(str::to_owned)
+    value
+        .as_str()
+        .filter(|text| !text.trim().is_empty())
+        .map(str::to_owned)
 }
 
 /// What stands between `<tag>` and `</tag>`.
@@ -135,10 +163,17 @@ pub(super) fn within<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
 pub(super) fn without_elements(text: &str, is_injected: impl Fn(&str) -> bool) -> &str {
     let mut text = text.trim();
     loop {
-        let opening =
-            text.strip_prefix('<').and_then(|rest| rest.split(['>', ' ']).next()).filter(|tag| is_injected(tag));
+        let opening = text
+            .strip_prefix('<')
+            .and_then(|rest| rest.split(['>', ' ']).next())
+            .filter(|tag| is_injected(tag));
         let after = opening.and_then(|tag| Some(text.split_once(&format!("</{tag}>"))?.1));
-        let closing = || text.strip_suffix('>')?.rsplit_once("</").map(|(_, tag)| tag).filter(|tag| is_injected(tag));
+        let closing = || {
+            text.strip_suffix('>')?
+                .rsplit_once("</")
+                .map(|(_, tag)| tag)
+                .filter(|tag| is_injected(tag))
+        };
         match after.or_else(|| Some(text.rsplit_once(&format!("\n<{}>", closing()?))?.0)) {
             Some(rest) => text = rest.trim(),
             None => return text,

@@ -23,7 +23,10 @@ impl Container {
             (b"PK\x03\x04", Container::Zip),
             (b"SQLite format 3\0", Container::Database),
         ];
-        MAGIC.iter().find(|(magic, _)| head.starts_with(magic)).map(|&(_, container)| container)
+        MAGIC
+            .iter()
+            .find(|(magic, _)| head.starts_with(magic))
+            .map(|&(_, container)| container)
     }
 }
 
@@ -75,13 +78,24 @@ pub(super) fn format_of(head: &str) -> Option<Format> {
         return None;
     }
     let later = head.match_indices("\n{").map(|(at, _)| &head[at..]);
-    [head].into_iter().chain(later).take(MAX_RECORDS).find_map(|record| {
-        let mut marks = Vec::new();
-        // The marks that came before an error still count.
-        _ = Marks { within: None, found: &mut marks }.deserialize(&mut serde_json::Deserializer::from_str(record));
-        let has = |mark: &&str| marks.iter().any(|found| found == mark);
-        SIGNATURES.iter().find(|(_, signature)| signature.iter().all(has)).map(|&(format, _)| format)
-    })
+    [head]
+        .into_iter()
+        .chain(later)
+        .take(MAX_RECORDS)
+        .find_map(|record| {
+            let mut marks = Vec::new();
+            // The marks that came before an error still count.
+            _ = Marks {
+                within: None,
+                found: &mut marks,
+            }
+            .deserialize(&mut serde_json::Deserializer::from_str(record));
+            let has = |mark: &&str| marks.iter().any(|found| found == mark);
+            SIGNATURES
+                .iter()
+                .find(|(_, signature)| signature.iter().all(has))
+                .map(|&(format, _)| format)
+        })
 }
 
 /// Collects the marks of an object, or of the first one in a list.
@@ -106,7 +120,8 @@ impl<'de> Visitor<'de> for Marks<'_> {
     }
 
     fn visit_str<E>(self, value: &str) -> Result<(), E> {
-        self.found.extend((self.within == Some("type")).then(|| format!("type={value}")));
+        self.found
+            .extend((self.within == Some("type")).then(|| format!("type={value}")));
         Ok(())
     }
 
@@ -116,9 +131,15 @@ impl<'de> Visitor<'de> for Marks<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
         while let Some(key) = object.next_key::<String>()? {
-            self.found.push(self.within.map_or_else(|| key.clone(), |outer| format!("{outer}.{key}")));
+            self.found.push(
+                self.within
+                    .map_or_else(|| key.clone(), |outer| format!("{outer}.{key}")),
+            );
             if self.within.is_none() && ["type", "message", "info"].contains(&key.as_str()) {
-                object.next_value_seed(Marks { within: Some(&key), found: self.found })?;
+                object.next_value_seed(Marks {
+                    within: Some(&key),
+                    found: self.found,
+                })?;
             } else {
                 object.next_value::<IgnoredAny>()?;
             }

@@ -40,13 +40,18 @@ pub struct Base<'a> {
 impl Base<'_> {
     /// The file at a path within the base, with its folders made. A link on the way could lead anywhere, and is refused.
     fn place(&self, path: &str) -> Result<PathBuf> {
-        let is_plain = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-        path.strip_prefix(BASE).filter(|rest| rest.starts_with('/') && is_plain).ok_or(Error::OutsideBase)?;
+        let is_plain = Path::new(path)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)));
+        path.strip_prefix(BASE)
+            .filter(|rest| rest.starts_with('/') && is_plain)
+            .ok_or(Error::OutsideBase)?;
         self.root.read_dir()?;
         let mut place = self.root.to_owned();
         for part in Path::new(path) {
             if !place.is_dir() {
-                fs::create_dir(&place).or_else(|error| if place.is_dir() { Ok(()) } else { Err(error) })?;
+                fs::create_dir(&place)
+                    .or_else(|error| if place.is_dir() { Ok(()) } else { Err(error) })?;
             }
             place.push(part);
             if place.is_symlink() {
@@ -74,14 +79,20 @@ impl Base<'_> {
         self.place(LOG)?;
         let mut file = Self::written_beside(&self.place(stem)?, content)?;
         for number in 1.. {
-            let path = if number == 1 { format!("{stem}{ending}") } else { format!("{stem}-{number}{ending}") };
+            let path = if number == 1 {
+                format!("{stem}{ending}")
+            } else {
+                format!("{stem}-{number}{ending}")
+            };
             let place = match self.place(&path) {
                 Err(Error::OutsideBase) if self.root.join(&path).is_symlink() => continue,
                 place => place?,
             };
             match file.persist_noclobber(place) {
                 Ok(_) => return Ok(path),
-                Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => file = failure.file,
+                Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
+                    file = failure.file
+                }
                 Err(failure) => return Err(failure.error.into()),
             }
         }
@@ -95,7 +106,11 @@ impl Base<'_> {
 
     /// The SHA-256 and the size of a file in the base.
     pub fn digest(&self, path: &str) -> Result<(String, u64)> {
-        let (mut file, mut hash, mut buffer) = (fs::File::open(self.place(path)?)?, Sha256::new(), vec![0; 1 << 16]);
+        let (mut file, mut hash, mut buffer) = (
+            fs::File::open(self.place(path)?)?,
+            Sha256::new(),
+            vec![0; 1 << 16],
+        );
         while let length @ 1.. = file.read(&mut buffer)? {
             hash.update(&buffer[..length]);
         }
@@ -118,7 +133,8 @@ impl Base<'_> {
             self.guard_like(&copy, &place)?;
         }
         let file = Self::written_beside(&place, after.as_bytes())?;
-        file.as_file().set_permissions(place.metadata()?.permissions())?;
+        file.as_file()
+            .set_permissions(place.metadata()?.permissions())?;
         // Syncing takes a while, in which an editor may have saved the page.
         if read_file(&place)? != earlier_bytes {
             return Err(Error::Changed);
@@ -127,12 +143,19 @@ impl Base<'_> {
     }
 
     fn in_trash(&self, path: &str, remark: &str) -> String {
-        format!("{TRASH}/{}{remark}{}", self.now.strftime("%Y%m%dT%H%M%S%.3fZ"), path.trim_start_matches(BASE))
+        format!(
+            "{TRASH}/{}{remark}{}",
+            self.now.strftime("%Y%m%dT%H%M%S%.3fZ"),
+            path.trim_start_matches(BASE)
+        )
     }
 
     /// Lets nobody read a copy who could not read its original.
     pub fn guard_like(&self, path: &str, original: &Path) -> Result<()> {
-        Ok(fs::set_permissions(self.place(path)?, original.metadata()?.permissions())?)
+        Ok(fs::set_permissions(
+            self.place(path)?,
+            original.metadata()?.permissions(),
+        )?)
     }
 
     /// A change that could not be recorded should not be begun.
@@ -145,7 +168,10 @@ impl Base<'_> {
 
     pub fn trash(&self, path: &str) -> Result<()> {
         self.place(LOG)?;
-        Ok(fs::rename(self.place(path)?, self.place(&self.in_trash(path, ""))?)?)
+        Ok(fs::rename(
+            self.place(path)?,
+            self.place(&self.in_trash(path, ""))?,
+        )?)
     }
 
     /// The pages in the trash that nothing has taken the place of: where each was and where it is, the last deleted first.
@@ -157,19 +183,32 @@ impl Base<'_> {
             .flatten()
             .filter(|file| file.file_type().is_file());
         let within = files.filter_map(|file| {
-            Some(file.path().strip_prefix(&trash).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+            Some(
+                file.path()
+                    .strip_prefix(&trash)
+                    .ok()?
+                    .to_str()?
+                    .replace(std::path::MAIN_SEPARATOR, "/"),
+            )
         });
         let mut pages: Vec<_> = within
             .filter_map(|kept| {
                 Some((
-                    format!("{BASE}/{}", kept.split_once('/').filter(|(folder, _)| !folder.ends_with(EDITED))?.1),
+                    format!(
+                        "{BASE}/{}",
+                        kept.split_once('/')
+                            .filter(|(folder, _)| !folder.ends_with(EDITED))?
+                            .1
+                    ),
                     format!("{TRASH}/{kept}"),
                 ))
             })
             .collect();
         pages.sort_by(|a, b| b.1.cmp(&a.1));
         let mut seen = std::collections::HashSet::new();
-        pages.retain(|(path, _)| self.root.join(path).symlink_metadata().is_err() && seen.insert(path.clone()));
+        pages.retain(|(path, _)| {
+            self.root.join(path).symlink_metadata().is_err() && seen.insert(path.clone())
+        });
         pages
     }
 
@@ -179,14 +218,33 @@ impl Base<'_> {
 
     /// Adds a heading to the log, above the others.
     pub fn record(&self, operation: &str, path: &str) -> Result<()> {
-        let line = format!("## [{:.0}] {operation} | [[{}]]\n\n", self.now, path.trim_end_matches(".md"));
+        let line = format!(
+            "## [{:.0}] {operation} | [[{}]]\n\n",
+            self.now,
+            path.trim_end_matches(".md")
+        );
         match read_text_file(&self.place(LOG)?) {
-            Err(Error::Missing) => self.create(LOG, "", format!("# Log\n\n{line}").as_bytes()).map(drop),
+            Err(Error::Missing) => self
+                .create(LOG, "", format!("# Log\n\n{line}").as_bytes())
+                .map(drop),
             log => {
                 let log = log?;
-                let at = if log.starts_with("## ") { 0 } else { log.find("\n## ").map_or(log.len(), |at| at + 1) };
-                let gap = if at == 0 || log[..at].ends_with('\n') { "" } else { "\n\n" };
-                self.replace(LOG, &log, &[&log[..at], gap, &line, &log[at..]].concat(), Edit::Amend)
+                let at = if log.starts_with("## ") {
+                    0
+                } else {
+                    log.find("\n## ").map_or(log.len(), |at| at + 1)
+                };
+                let gap = if at == 0 || log[..at].ends_with('\n') {
+                    ""
+                } else {
+                    "\n\n"
+                };
+                self.replace(
+                    LOG,
+                    &log,
+                    &[&log[..at], gap, &line, &log[at..]].concat(),
+                    Edit::Amend,
+                )
             }
         }
     }

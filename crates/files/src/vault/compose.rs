@@ -21,14 +21,34 @@ const FOLDERS: [(&str, Kind, &str, &str); 11] = [
     ("insight", Kind::Conclusion, "Notes/Insights", "insight"),
     ("pattern", Kind::Conclusion, "Notes/Patterns", "pattern"),
     ("bug failure", Kind::Conclusion, "Notes/Failures", "failure"),
-    ("research research-note", Kind::Conclusion, "Notes/Research/General", "research-note"),
+    (
+        "research research-note",
+        Kind::Conclusion,
+        "Notes/Research/General",
+        "research-note",
+    ),
     ("source", Kind::Source, "Sources/Other", "other"),
     ("session", Kind::Source, "Sources/Sessions", "session"),
     ("person", Kind::Entity, "Entities/People", "person"),
-    ("organization organisation", Kind::Entity, "Entities/Organizations", "organization"),
+    (
+        "organization organisation",
+        Kind::Entity,
+        "Entities/Organizations",
+        "organization",
+    ),
     ("library", Kind::Entity, "Entities/Libraries", "library"),
-    ("entity concept", Kind::Entity, "Entities/Concepts", "concept"),
-    ("evidence", Kind::Evidence, "Evidence/general/files", "other"),
+    (
+        "entity concept",
+        Kind::Entity,
+        "Entities/Concepts",
+        "concept",
+    ),
+    (
+        "evidence",
+        Kind::Evidence,
+        "Evidence/general/files",
+        "other",
+    ),
 ];
 
 #[derive(Debug, Clone)]
@@ -47,7 +67,11 @@ impl Draft<'_> {
     fn row(&self) -> (&'static str, Kind, &'static str, &'static str) {
         FOLDERS
             .into_iter()
-            .find(|(categories, ..)| categories.split(' ').any(|category| Some(category) == self.category))
+            .find(|(categories, ..)| {
+                categories
+                    .split(' ')
+                    .any(|category| Some(category) == self.category)
+            })
             .unwrap_or(FOLDERS[0])
     }
 
@@ -59,29 +83,45 @@ impl Draft<'_> {
     pub fn stem(&self) -> String {
         let (_, kind, folder, _) = self.row();
         let title: String = self.title.nfc().collect();
-        let words: Vec<&str> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let mut name = if kind == Kind::Entity { words.join(" ") } else { words.join("-").to_lowercase() };
+        let words: Vec<&str> = title
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
+        let mut name = if kind == Kind::Entity {
+            words.join(" ")
+        } else {
+            words.join("-").to_lowercase()
+        };
         name.truncate(name.floor_char_boundary(80));
         let name = name.trim_end_matches([' ', '-']);
         let is_reserved = ["", "index", "log", "con", "prn", "aux", "nul", "com", "lpt"]
             .contains(&name.to_lowercase().trim_end_matches(char::is_numeric));
-        let day = if kind == Kind::Source { self.now.strftime("%Y-%m-%d-").to_string() } else { String::new() };
-        format!("{BASE}/{folder}/{day}{}{name}", if is_reserved { "note-" } else { "" })
+        let day = if kind == Kind::Source {
+            self.now.strftime("%Y-%m-%d-").to_string()
+        } else {
+            String::new()
+        };
+        format!(
+            "{BASE}/{folder}/{day}{}{name}",
+            if is_reserved { "note-" } else { "" }
+        )
     }
 
     pub fn page(&self) -> String {
         let ((_, kind, _, name), now) = (self.row(), format!("{:.0}", self.now));
         let (own, heading) = match kind {
-            Kind::Conclusion => {
-                (json!({"type": name, "status": "active", "created": now, "updated": now, "sources": []}), "")
-            }
+            Kind::Conclusion => (
+                json!({"type": name, "status": "active", "created": now, "updated": now, "sources": []}),
+                "",
+            ),
             Kind::Entity => (
                 json!({"type": "entity", "entity_type": name, "status": "active", "created": now, "updated": now}),
                 "## Summary\n\n",
             ),
-            Kind::Source | Kind::Evidence => {
-                (json!({"type": "source", "source_type": name, "captured": now, "ingested_into": []}), "## Capture\n\n")
-            }
+            Kind::Source | Kind::Evidence => (
+                json!({"type": "source", "source_type": name, "captured": now, "ingested_into": []}),
+                "## Capture\n\n",
+            ),
         };
         let mut fields = own.as_object().cloned().unwrap_or_default();
         let common = [
@@ -97,16 +137,38 @@ impl Draft<'_> {
                 .filter(|(_, value)| !value.is_null())
                 .map(|(name, value)| (name.to_owned(), value)),
         );
-        let yaml: String = fields.iter().map(|(name, value)| field_line(name, value, "\n")).collect();
-        format!("---\n{yaml}---\n\n# {}\n\n{heading}{}\n", self.title, self.text.trim_end())
+        let yaml: String = fields
+            .iter()
+            .map(|(name, value)| field_line(name, value, "\n"))
+            .collect();
+        format!(
+            "---\n{yaml}---\n\n# {}\n\n{heading}{}\n",
+            self.title,
+            self.text.trim_end()
+        )
     }
 }
 
 /// JSON is YAML. Our own words and times go without quotes, as exomem writes them.
 fn field_line(name: &str, value: &Value, line_end: &str) -> String {
-    let is_ours =
-        ["type", "status", "created", "updated", "captured", "source_type", "entity_type", "exomem_id"].contains(&name);
-    format!("{name}: {}{line_end}", value.as_str().filter(|_| is_ours).map_or_else(|| value.to_string(), str::to_owned))
+    let is_ours = [
+        "type",
+        "status",
+        "created",
+        "updated",
+        "captured",
+        "source_type",
+        "entity_type",
+        "exomem_id",
+    ]
+    .contains(&name);
+    format!(
+        "{name}: {}{line_end}",
+        value
+            .as_str()
+            .filter(|_| is_ours)
+            .map_or_else(|| value.to_string(), str::to_owned)
+    )
 }
 
 fn line_end_of(page: &str) -> &'static str {
@@ -119,13 +181,18 @@ pub fn with_fields(page: &str, changes: &[(&str, Value)]) -> Result<String> {
     let read = |yaml: &str| {
         fields_in(yaml)
             .map(|fields| fields.as_object().cloned().unwrap_or_default())
-            .map_err(|line| Error::Unparsed { format: "YAML", line: line as usize + 1 })
+            .map_err(|line| Error::Unparsed {
+                format: "YAML",
+                line: line as usize + 1,
+            })
     };
     let mut wanted = read(yaml.unwrap_or_default())?;
     let (mut edited, mut is_changed) = (String::new(), false);
     for line in yaml.unwrap_or_default().split_inclusive('\n') {
         if !line.starts_with([' ', '\t', '-']) {
-            is_changed = changes.iter().any(|(name, _)| line.split(':').next() == Some(name));
+            is_changed = changes
+                .iter()
+                .any(|(name, _)| line.split(':').next() == Some(name));
         }
         edited.extend((!is_changed).then_some(line));
     }
@@ -143,13 +210,22 @@ pub fn with_fields(page: &str, changes: &[(&str, Value)]) -> Result<String> {
 
 /// Replaces what follows the frontmatter and the title.
 pub fn with_body(page: &str, body: &str) -> String {
-    let (head, line_end) = (page[..page.len() - body_of(page).len()].trim_end(), line_end_of(page));
+    let (head, line_end) = (
+        page[..page.len() - body_of(page).len()].trim_end(),
+        line_end_of(page),
+    );
     let given = split_frontmatter(body).1.trim_start_matches(['\r', '\n']);
-    let repeats_title = head
-        .lines()
-        .last()
-        .is_some_and(|title| title.starts_with("# ") && given.lines().next().map(str::trim_end) == Some(title));
+    let repeats_title = head.lines().last().is_some_and(|title| {
+        title.starts_with("# ") && given.lines().next().map(str::trim_end) == Some(title)
+    });
     let body = if repeats_title { body_of(body) } else { given };
-    let gap = if head.is_empty() { String::new() } else { line_end.repeat(2) };
-    format!("{head}{gap}{}{line_end}", body.trim_end().lines().collect::<Vec<_>>().join(line_end))
+    let gap = if head.is_empty() {
+        String::new()
+    } else {
+        line_end.repeat(2)
+    };
+    format!(
+        "{head}{gap}{}{line_end}",
+        body.trim_end().lines().collect::<Vec<_>>().join(line_end)
+    )
 }

@@ -46,14 +46,20 @@ struct ObsidianSettings {
 
 /// The Obsidian vault of which `folder` is only a part, if there is one.
 pub fn enclosing_vault(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|outer| outer.join(OBSIDIAN_FOLDER).is_dir()).filter(|outer| *outer != folder)
+    folder
+        .ancestors()
+        .find(|outer| outer.join(OBSIDIAN_FOLDER).is_dir())
+        .filter(|outer| *outer != folder)
 }
 
 impl ExcludedFiles {
     /// Gives nothing for a folder that has no Obsidian settings.
     pub(super) fn of(folder: &Path) -> Result<Option<Self>, UnreadableList> {
         let file = folder.join(OBSIDIAN_FOLDER).join("app.json");
-        let unreadable = |cause: String| UnreadableList { file: file.clone(), cause };
+        let unreadable = |cause: String| UnreadableList {
+            file: file.clone(),
+            cause,
+        };
         let text = match read_text_file(&file) {
             Ok(text) if text.trim().is_empty() => return Ok(None),
             Ok(text) => text,
@@ -62,24 +68,44 @@ impl ExcludedFiles {
             Err(_) if !folder.join(OBSIDIAN_FOLDER).is_dir() => return Ok(None),
             Err(error) => return Err(unreadable(error.to_string())),
         };
-        let settings: ObsidianSettings = serde_json::from_str(&text)
-            .map_err(|error| unreadable(Error::Syntax { line: error.line(), column: error.column() }.to_string()))?;
+        let settings: ObsidianSettings = serde_json::from_str(&text).map_err(|error| {
+            unreadable(
+                Error::Syntax {
+                    line: error.line(),
+                    column: error.column(),
+                }
+                .to_string(),
+            )
+        })?;
         let mut filters = Vec::new();
         for (number, written) in (1..).zip(settings.user_ignore_filters.unwrap_or_default()) {
             if !written.trim().is_empty() {
-                let invalid = |_| unreadable(format!("has an invalid regular expression as excluded file {number}"));
+                let invalid = |_| {
+                    unreadable(format!(
+                        "has an invalid regular expression as excluded file {number}"
+                    ))
+                };
                 filters.push(Filter::new(written.trim()).map_err(invalid)?);
             }
         }
-        Ok(Some(Self { folder: folder.to_owned(), filters }))
+        Ok(Some(Self {
+            folder: folder.to_owned(),
+            filters,
+        }))
     }
 
     pub(super) fn excludes(&self, file: &Path) -> bool {
         if self.filters.is_empty() {
             return false;
         }
-        let Ok(within) = file.strip_prefix(&self.folder) else { return false };
-        let path: String = within.to_string_lossy().replace(MAIN_SEPARATOR, "/").nfc().collect();
+        let Ok(within) = file.strip_prefix(&self.folder) else {
+            return false;
+        };
+        let path: String = within
+            .to_string_lossy()
+            .replace(MAIN_SEPARATOR, "/")
+            .nfc()
+            .collect();
         let key = name_key(&path);
         self.filters.iter().any(|filter| match filter {
             Filter::Start(start) => key.starts_with(start),
@@ -91,9 +117,14 @@ impl ExcludedFiles {
 impl Filter {
     /// Obsidian takes what stands between slashes for a JavaScript pattern, and ignores case in both kinds.
     fn new(written: &str) -> Result<Self, regress::Error> {
-        match written.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
+        match written
+            .strip_prefix('/')
+            .and_then(|rest| rest.strip_suffix('/'))
+        {
             None | Some("") => Ok(Self::Start(name_key(written))),
-            Some(pattern) => Regex::with_flags(&pattern.nfc().collect::<String>(), "i").map(Self::Pattern),
+            Some(pattern) => {
+                Regex::with_flags(&pattern.nfc().collect::<String>(), "i").map(Self::Pattern)
+            }
         }
     }
 }
@@ -108,10 +139,19 @@ pub(super) fn rules_in_other_encodings(folder: &Path) -> Result<Gitignore, Unrea
             Ok(bytes) if str::from_utf8(&bytes).is_ok() => continue,
             bytes => bytes.and_then(|bytes| text_of(&bytes)),
         };
-        for line in text.map_err(|error| UnreadableList { file, cause: error.to_string() })?.lines() {
+        for line in text
+            .map_err(|error| UnreadableList {
+                file,
+                cause: error.to_string(),
+            })?
+            .lines()
+        {
             // Git too passes over a line that is no pattern.
             _ = rules.add_line(None, line);
         }
     }
-    rules.build().map_err(|_| UnreadableList { file: folder.to_owned(), cause: "has too many ignore rules".to_owned() })
+    rules.build().map_err(|_| UnreadableList {
+        file: folder.to_owned(),
+        cause: "has too many ignore rules".to_owned(),
+    })
 }

@@ -13,7 +13,13 @@ const BOOKKEEPING: &str = "title summary aliases alias tags tag type category so
 /// The frontmatter without its fences, if there is any, and what follows it.
 pub(super) fn split_frontmatter(text: &str) -> (Option<&str>, &str) {
     let mut lines = text.split_inclusive('\n');
-    let Some(start) = lines.next().filter(|first| first.trim_end() == "---").map(str::len) else { return (None, text) };
+    let Some(start) = lines
+        .next()
+        .filter(|first| first.trim_end() == "---")
+        .map(str::len)
+    else {
+        return (None, text);
+    };
     let mut end = start;
     for line in lines {
         if matches!(line.trim_end(), "---" | "...") {
@@ -27,15 +33,21 @@ pub(super) fn split_frontmatter(text: &str) -> (Option<&str>, &str) {
 /// The page after its frontmatter and its title.
 pub fn body_of(text: &str) -> &str {
     let body = split_frontmatter(text).1.trim_start_matches(['\r', '\n']);
-    body.strip_prefix("# ")
-        .map_or(body, |rest| rest.split_once('\n').unwrap_or_default().1.trim_start_matches(['\r', '\n']))
+    body.strip_prefix("# ").map_or(body, |rest| {
+        rest.split_once('\n')
+            .unwrap_or_default()
+            .1
+            .trim_start_matches(['\r', '\n'])
+    })
 }
 
 /// The fields, or the line at which the YAML goes wrong.
 pub(super) fn fields_in(yaml: &str) -> Result<Value, u64> {
     let fields = serde_saphyr::from_str::<Option<Value>>(yaml)
         .map_err(|error| error.location().map_or(1, |place| place.line()))?;
-    Some(fields.unwrap_or_default()).filter(|fields| fields.is_object() || fields.is_null()).ok_or(1)
+    Some(fields.unwrap_or_default())
+        .filter(|fields| fields.is_object() || fields.is_null())
+        .ok_or(1)
 }
 
 /// One value or a list of them. An unquoted `[[link]]` is a list within a list.
@@ -45,17 +57,29 @@ fn words_in(value: &Value) -> Vec<String> {
         Value::String(word) if !word.trim().is_empty() => vec![word.trim().to_owned()],
         Value::Number(number) => vec![number.to_string()],
         Value::Bool(is_true) => vec![is_true.to_string()],
-        Value::Object(fields) => {
-            fields.iter().flat_map(|(name, value)| [vec![name.clone()], words_in(value)].concat()).collect()
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .flat_map(|(name, value)| [vec![name.clone()], words_in(value)].concat())
+            .collect(),
         _ => Vec::new(),
     }
 }
 
 /// Obsidian takes `Tags` for `tags`.
 fn field<'a>(fields: &'a Value, name: &str) -> &'a Value {
-    let in_any_case = || Some(fields.as_object()?.iter().find(|(own, _)| own.eq_ignore_ascii_case(name))?.1);
-    fields.get(name).or_else(in_any_case).unwrap_or(&Value::Null)
+    let in_any_case = || {
+        Some(
+            fields
+                .as_object()?
+                .iter()
+                .find(|(own, _)| own.eq_ignore_ascii_case(name))?
+                .1,
+        )
+    };
+    fields
+        .get(name)
+        .or_else(in_any_case)
+        .unwrap_or(&Value::Null)
 }
 
 /// The day of the first of these fields that gives one. Failing that, the error is a field whose date cannot be read.
@@ -75,10 +99,18 @@ fn date_in<'a>(fields: &Value, names: &[&'a str]) -> Result<Option<Date>, &'a st
 }
 
 pub(super) fn about_in(fields: &Value) -> About {
-    let list = |names: &[&str]| names.iter().flat_map(|name| words_in(field(fields, name))).collect::<Vec<_>>();
+    let list = |names: &[&str]| {
+        names
+            .iter()
+            .flat_map(|name| words_in(field(fields, name)))
+            .collect::<Vec<_>>()
+    };
     let word = |name: &str| words_in(field(fields, name)).into_iter().next();
     let aliases_in = |name| match field(fields, name) {
-        Value::String(names) => names.split(',').flat_map(|name| words_in(&name.into())).collect(),
+        Value::String(names) => names
+            .split(',')
+            .flat_map(|name| words_in(&name.into()))
+            .collect(),
         names => words_in(names),
     };
     // Being superseded updates a page, and must not make what it says the newer.
@@ -86,7 +118,11 @@ pub(super) fn about_in(fields: &Value) -> About {
         Some(_) => date_in(fields, &["created", "date", "updated"]),
         None => date_in(fields, &["updated", "date", "created", "captured"]),
     };
-    let link = |word: String| word.trim_start_matches("[[").trim_end_matches("]]").to_owned();
+    let link = |word: String| {
+        word.trim_start_matches("[[")
+            .trim_end_matches("]]")
+            .to_owned()
+    };
     let linked = fields
         .as_object()
         .into_iter()
@@ -124,12 +160,22 @@ pub(super) fn own_fields(fields: &Value) -> impl Iterator<Item = (&str, String)>
         .into_iter()
         .flatten()
         .filter(|(name, _)| !BOOKKEEPING.split(' ').any(|known| known == *name));
-    own.map(|(name, value)| (name.as_str(), words_in(value).join(", "))).filter(|(_, words)| !words.is_empty())
+    own.map(|(name, value)| (name.as_str(), words_in(value).join(", ")))
+        .filter(|(_, words)| !words.is_empty())
 }
 
 /// What a reader of its body would miss, each as `name: words`.
 pub fn properties_of(text: &str) -> Vec<String> {
-    let fields = split_frontmatter(text).0.and_then(|yaml| fields_in(yaml).ok()).unwrap_or_default();
-    let summary = fields["summary"].as_str().map(|words| ("summary", words.to_owned()));
-    summary.into_iter().chain(own_fields(&fields)).map(|(name, words)| format!("{name}: {words}")).collect()
+    let fields = split_frontmatter(text)
+        .0
+        .and_then(|yaml| fields_in(yaml).ok())
+        .unwrap_or_default();
+    let summary = fields["summary"]
+        .as_str()
+        .map(|words| ("summary", words.to_owned()));
+    summary
+        .into_iter()
+        .chain(own_fields(&fields))
+        .map(|(name, words)| format!("{name}: {words}"))
+        .collect()
 }

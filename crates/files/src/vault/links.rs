@@ -7,7 +7,11 @@ pub fn name_key(name: &str) -> String {
     if name.is_ascii() {
         return name.trim().to_ascii_lowercase();
     }
-    name.trim().to_lowercase().replace(['\u{a0}', '\u{202f}'], " ").nfc().collect()
+    name.trim()
+        .to_lowercase()
+        .replace(['\u{a0}', '\u{202f}'], " ")
+        .nfc()
+        .collect()
 }
 
 /// A link may leave out a page's ending.
@@ -29,7 +33,11 @@ pub(super) fn local_target(address: &str) -> Option<String> {
         return None;
     }
     let path = address.split('#').next().unwrap_or_default();
-    Some(percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned())
+    Some(
+        percent_encoding::percent_decode_str(path)
+            .decode_utf8_lossy()
+            .into_owned(),
+    )
 }
 
 /// Rewrites a link with `./` or `../` in it to start from the vault's root. `page` is the path of the page that has it.

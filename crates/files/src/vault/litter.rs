@@ -23,14 +23,22 @@ const OFFICE_LOCK_PREFIX: &str = "~$";
 const VAULT_MARKS: [&str; 3] = [".obsidian", ".git", ".exomem"];
 
 pub(super) fn is_litter(name: &str) -> bool {
-    name.starts_with(OFFICE_LOCK_PREFIX) || LITTER.iter().any(|litter| litter.eq_ignore_ascii_case(name))
+    name.starts_with(OFFICE_LOCK_PREFIX)
+        || LITTER
+            .iter()
+            .any(|litter| litter.eq_ignore_ascii_case(name))
 }
 
 /// Whether a folder holds nothing of the user's, as is the case for the mount point of a drive that is away.
 pub fn is_bare(folder: &Path) -> bool {
-    folder.read_dir().into_iter().flatten().flatten().all(|entry| {
-        let name = entry.file_name();
-        let name = name.to_string_lossy();
-        is_litter(&name) || (name.starts_with('.') && !VAULT_MARKS.contains(&&*name))
-    })
+    folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .all(|entry| {
+            let name = entry.file_name();
+            let name = name.to_string_lossy();
+            is_litter(&name) || (name.starts_with('.') && !VAULT_MARKS.contains(&&*name))
+        })
 }

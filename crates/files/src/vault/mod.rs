@@ -83,7 +83,9 @@ pub(crate) fn sections_of(heading: Option<&str>, text: &str) -> Vec<Section> {
     for line in text.split_inclusive('\n') {
         is_fenced ^= line.trim_start().starts_with("```");
         end += line.len();
-        if !is_fenced && end - start > SECTION_BYTES * if line.trim().is_empty() { 1 } else { 3 } / 2 {
+        if !is_fenced
+            && end - start > SECTION_BYTES * if line.trim().is_empty() { 1 } else { 3 } / 2
+        {
             parts.push(&text[std::mem::replace(&mut start, end)..end]);
         }
     }
@@ -92,5 +94,10 @@ pub(crate) fn sections_of(heading: Option<&str>, text: &str) -> Vec<Section> {
         .chain([&text[start..]])
         .map(|part| part.trim_matches('\n').trim_end())
         .filter(|part| !part.is_empty());
-    parts.map(|part| Section { heading: heading.map(str::to_owned), text: part.to_owned() }).collect()
+    parts
+        .map(|part| Section {
+            heading: heading.map(str::to_owned),
+            text: part.to_owned(),
+        })
+        .collect()
 }

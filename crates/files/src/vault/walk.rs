@@ -8,7 +8,9 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::exclusions::{ExcludedFiles, OWN_IGNORE_FILE, UnreadableList, enclosing_vault, rules_in_other_encodings};
+use super::exclusions::{
+    ExcludedFiles, OWN_IGNORE_FILE, UnreadableList, enclosing_vault, rules_in_other_encodings,
+};
 use super::litter::is_litter;
 use crate::Result;
 
@@ -47,7 +49,9 @@ pub struct Listing {
 impl Listing {
     /// Whether the files are held back, because nobody can tell which of them are excluded.
     pub fn is_withheld(&self) -> bool {
-        self.files.iter().any(|file| matches!(file.obstacle, Some(Obstacle::UnreadableExclusions(_))))
+        self.files
+            .iter()
+            .any(|file| matches!(file.obstacle, Some(Obstacle::UnreadableExclusions(_))))
     }
 }
 
@@ -59,10 +63,16 @@ enum Seen {
 
 pub fn walk(root: &Path) -> Result<Listing> {
     root.read_dir()?;
-    Ok(list(root).unwrap_or_else(|UnreadableList { file, cause }| Listing {
-        files: vec![Listed::obstructed(root, &file, Obstacle::UnreadableExclusions(cause))],
-        excluded: Vec::new(),
-    }))
+    Ok(
+        list(root).unwrap_or_else(|UnreadableList { file, cause }| Listing {
+            files: vec![Listed::obstructed(
+                root,
+                &file,
+                Obstacle::UnreadableExclusions(cause),
+            )],
+            excluded: Vec::new(),
+        }),
+    )
 }
 
 fn list(root: &Path) -> std::result::Result<Listing, UnreadableList> {
@@ -74,11 +84,18 @@ fn list(root: &Path) -> std::result::Result<Listing, UnreadableList> {
 
     let (sender, all_seen) = mpsc::channel();
     let mut walker = WalkBuilder::new(root);
-    walker.parents(false).git_global(false).git_exclude(false).require_git(false);
-    walker.add_custom_ignore_filename(OWN_IGNORE_FILE).filter_entry(move |entry| {
-        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        !is_litter(&entry.file_name().to_string_lossy()) && !ignored.matched(entry.path(), is_folder).is_ignore()
-    });
+    walker
+        .parents(false)
+        .git_global(false)
+        .git_exclude(false)
+        .require_git(false);
+    walker
+        .add_custom_ignore_filename(OWN_IGNORE_FILE)
+        .filter_entry(move |entry| {
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            !is_litter(&entry.file_name().to_string_lossy())
+                && !ignored.matched(entry.path(), is_folder).is_ignore()
+        });
     walker.build_parallel().run(|| {
         Box::new(|entry| {
             if let Some(seen) = look_at(root, entry) {
@@ -111,8 +128,12 @@ fn list(root: &Path) -> std::result::Result<Listing, UnreadableList> {
 }
 
 fn look_at(root: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> Option<Seen> {
-    let obstructed =
-        |place: &Path, obstacle| Some(Seen::File(place.to_owned(), Listed::obstructed(root, place, obstacle)));
+    let obstructed = |place: &Path, obstacle| {
+        Some(Seen::File(
+            place.to_owned(),
+            Listed::obstructed(root, place, obstacle),
+        ))
+    };
     let entry = match entry {
         Ok(entry) => entry,
         Err(error) if error.is_io() => return obstructed(path_in(&error)?, Obstacle::CannotOpen),
@@ -147,25 +168,47 @@ fn path_in(error: &ignore::Error) -> Option<&Path> {
 }
 
 fn path_within(root: &Path, place: &Path) -> String {
-    place.strip_prefix(root).unwrap_or(place).to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    place
+        .strip_prefix(root)
+        .unwrap_or(place)
+        .to_string_lossy()
+        .replace(MAIN_SEPARATOR, "/")
 }
 
 impl Listed {
     fn new(path: String, metadata: &Metadata) -> Self {
-        let modified: Timestamp = metadata.modified().ok().and_then(|time| time.try_into().ok()).unwrap_or_default();
+        let modified: Timestamp = metadata
+            .modified()
+            .ok()
+            .and_then(|time| time.try_into().ok())
+            .unwrap_or_default();
         // A sync tool may put an edit's old time back, but not the time of the inode's change.
         #[cfg(unix)]
         let changed = std::os::unix::fs::MetadataExt::ctime_nsec(metadata) as u64;
         #[cfg(not(unix))]
         let changed = 0_u64;
-        let state = modified.as_nanosecond() as u64 ^ metadata.len().rotate_left(20) ^ changed.rotate_left(34);
+        let state = modified.as_nanosecond() as u64
+            ^ metadata.len().rotate_left(20)
+            ^ changed.rotate_left(34);
         let stamp = xxh3_64_with_seed(path.as_bytes(), state.wrapping_add(READER_VERSION));
-        Self { path, stamp, modified, bytes: metadata.len(), obstacle: None }
+        Self {
+            path,
+            stamp,
+            modified,
+            bytes: metadata.len(),
+            obstacle: None,
+        }
     }
 
     fn obstructed(root: &Path, place: &Path, obstacle: Obstacle) -> Self {
         let path = path_within(root, place);
         let stamp = xxh3_64_with_seed(format!("{path} {obstacle:?}").as_bytes(), READER_VERSION);
-        Self { path, stamp, modified: Timestamp::UNIX_EPOCH, bytes: 0, obstacle: Some(obstacle) }
+        Self {
+            path,
+            stamp,
+            modified: Timestamp::UNIX_EPOCH,
+            bytes: 0,
+            obstacle: Some(obstacle),
+        }
     }
 }

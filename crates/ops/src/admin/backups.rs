@@ -68,14 +68,25 @@ impl BackUp {
         let mut older = backups.list();
         older.retain(|other| {
             *other != path
-                && other.file_name().is_some_and(|name| name.to_string_lossy().contains(&format!("Z{remark}.")))
+                && other
+                    .file_name()
+                    .is_some_and(|name| name.to_string_lossy().contains(&format!("Z{remark}.")))
         });
-        older.truncate((older.len() + 1).saturating_sub(self.keep.map_or(DEFAULT_KEEP, |keep| keep.get() as usize)));
-        let removed = older.iter().filter(|old| fs::remove_file(old).is_ok()).count();
+        older.truncate(
+            (older.len() + 1)
+                .saturating_sub(self.keep.map_or(DEFAULT_KEEP, |keep| keep.get() as usize)),
+        );
+        let removed = older
+            .iter()
+            .filter(|old| fs::remove_file(old).is_ok())
+            .count();
         let summary = if removed == 0 {
             "Backed up.".to_owned()
         } else {
-            format!("Backed up, and deleted {}.", counted(removed, "older backup"))
+            format!(
+                "Backed up, and deleted {}.",
+                counted(removed, "older backup")
+            )
         };
         Ok(Reply::new(summary, describe(&path)).with_body(path.display().to_string()))
     }
@@ -94,7 +105,8 @@ impl Operation for BackUpIfDue {
     fn run(self, app: &App, call: &Call) -> Result<Reply<()>> {
         let interval = SignedDuration::from_hours(call.settings.backup_hours.into());
         let is_recent = |path: &PathBuf| app.now().duration_since(made_at(path)).abs() < interval;
-        let is_due = !interval.is_zero() && !Backups::of(app.database()).list().iter().any(is_recent);
+        let is_due =
+            !interval.is_zero() && !Backups::of(app.database()).list().iter().any(is_recent);
         if is_due && !app.store(|store| store.is_empty())? {
             BackUp::default().make(app, SCHEDULED)?;
         }
@@ -137,15 +149,37 @@ impl Operation for ListBackups {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<BackupList>> {
         let folder = Backups::of(app.database());
-        let backups: Vec<Backup> = folder.list().iter().rev().map(|path| describe(path)).collect();
-        let safety_copy = Some(folder.safety_copy()).filter(|path| path.exists()).map(|path| describe(&path));
-        let paths: Vec<&str> = backups.iter().chain(&safety_copy).map(|backup| backup.path.as_str()).collect();
+        let backups: Vec<Backup> = folder
+            .list()
+            .iter()
+            .rev()
+            .map(|path| describe(path))
+            .collect();
+        let safety_copy = Some(folder.safety_copy())
+            .filter(|path| path.exists())
+            .map(|path| describe(&path));
+        let paths: Vec<&str> = backups
+            .iter()
+            .chain(&safety_copy)
+            .map(|backup| backup.path.as_str())
+            .collect();
         let body = paths.join("\n");
         let summary = match &safety_copy {
-            Some(copy) => format!("{}, and the safety copy of {}.", counted(backups.len(), "backup"), copy.created),
+            Some(copy) => format!(
+                "{}, and the safety copy of {}.",
+                counted(backups.len(), "backup"),
+                copy.created
+            ),
             None => format!("{}.", counted(backups.len(), "backup")),
         };
-        Ok(Reply::new(summary, BackupList { backups, safety_copy }).with_body(body))
+        Ok(Reply::new(
+            summary,
+            BackupList {
+                backups,
+                safety_copy,
+            },
+        )
+        .with_body(body))
     }
 }
 
@@ -169,15 +203,21 @@ impl Operation for RestoreBackup {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Restored>> {
         let (database, backups) = (app.database(), Backups::of(app.database()));
-        let file = fs::File::open(&self.path).map_err(|error| Error::file(self.path.display(), error.into()))?;
-        let unpacked = backups.unpack(file, app.now(), app.keychain().read).map_err(|error| match error {
-            tomc_store::Error::Damaged | tomc_store::Error::Foreign => Error::new(
-                Code::InvalidBackup,
-                format!("{} is damaged, or is not a TOMC backup. Nothing was changed.", self.path.display()),
-                "Choose another backup.",
-            ),
-            error => Error::store(&self.path, &error),
-        })?;
+        let file = fs::File::open(&self.path)
+            .map_err(|error| Error::file(self.path.display(), error.into()))?;
+        let unpacked = backups
+            .unpack(file, app.now(), app.keychain().read)
+            .map_err(|error| match error {
+                tomc_store::Error::Damaged | tomc_store::Error::Foreign => Error::new(
+                    Code::InvalidBackup,
+                    format!(
+                        "{} is damaged, or is not a TOMC backup. Nothing was changed.",
+                        self.path.display()
+                    ),
+                    "Choose another backup.",
+                ),
+                error => Error::store(&self.path, &error),
+            })?;
         let replaced = backups.path_for(app.now(), REPLACED);
         let restored = app.store(|store| {
             carry_over(app, store, &unpacked.store)?;
@@ -201,8 +241,14 @@ impl Operation for RestoreBackup {
         app.drop_histories();
         let replaced = replaced.display().to_string();
         Ok(Reply::new(
-            format!("Restored {}. What it replaced is in {replaced}.", counted(notebooks, "notebook")),
-            Restored { notebooks, replaced },
+            format!(
+                "Restored {}. What it replaced is in {replaced}.",
+                counted(notebooks, "notebook")
+            ),
+            Restored {
+                notebooks,
+                replaced,
+            },
         ))
     }
 }
@@ -212,7 +258,11 @@ fn carry_over(app: &App, present: &Store, backup: &Store) -> tomc_store::Result<
     // Settings that cannot be read are damage, and must not be passed on.
     Settings::load(present)?;
     present.pass_choices_to(backup)?;
-    for notebook in present.notebooks()?.iter().filter(|notebook| notebook.is_sealed()) {
+    for notebook in present
+        .notebooks()?
+        .iter()
+        .filter(|notebook| notebook.is_sealed())
+    {
         seal_earlier_forms(app, present, notebook, backup)?;
     }
     apply_settings(app, backup)

@@ -41,7 +41,9 @@ impl Operation for EraseAllMemory {
         }
         let roster = Roster::load(app)?;
         let still_paused: Vec<(String, String)> = (roster.sessions.iter())
-            .filter(|session| session.paused && (call.caller.is_assistant || roster.is_live(session)))
+            .filter(|session| {
+                session.paused && (call.caller.is_assistant || roster.is_live(session))
+            })
             .map(|session| (session.client.clone(), session.id.clone()))
             .collect();
         let purged = app.store(|store| store.erase_all(&still_paused))?;
@@ -54,7 +56,11 @@ impl Operation for EraseAllMemory {
             counted(purged.sessions, "session"),
         ];
         // An assistant that has been talked into erasing must not be able to take the backups too.
-        let erased_backups = if call.caller.is_assistant { 0 } else { erase_backups(app)? };
+        let erased_backups = if call.caller.is_assistant {
+            0
+        } else {
+            erase_backups(app)?
+        };
         if erased_backups > 0 {
             counts.push(counted(erased_backups, "backup"));
         }

@@ -38,7 +38,8 @@ pub struct Download {
 impl Meaning {
     pub(crate) fn of(app: &App) -> Result<Self> {
         let model = app.store(|store| Settings::load(store))?.model;
-        let (entries, embedded) = model.map_or(Ok((0, 0)), |_| app.store(|store| store.vector_counts()))?;
+        let (entries, embedded) =
+            model.map_or(Ok((0, 0)), |_| app.store(|store| store.vector_counts()))?;
         let download = |model: ModelChoice| Download {
             model,
             bytes: model.model().bytes(),
@@ -56,14 +57,24 @@ impl Meaning {
     }
 
     pub(crate) fn describe(&self) -> String {
-        let Some(model) = self.model.map(ModelChoice::id) else { return "off".to_owned() };
+        let Some(model) = self.model.map(ModelChoice::id) else {
+            return "off".to_owned();
+        };
         let waiting = match (self.waiting, self.is_embedding) {
-            _ if !self.is_ready => return format!("on, but the files are missing; run `tomc model install {model}`"),
+            _ if !self.is_ready => {
+                return format!("on, but the files are missing; run `tomc model install {model}`");
+            }
             (0, _) => "none waiting".to_owned(),
             (waiting, true) => format!("{} being done in the background", figure(waiting)),
-            (waiting, false) => format!("{} waiting for `tomc model embed` or the next search", figure(waiting)),
+            (waiting, false) => format!(
+                "{} waiting for `tomc model embed` or the next search",
+                figure(waiting)
+            ),
         };
-        format!("on, with the {model} model: {} embedded, {waiting}", counted(self.embedded, "entry"))
+        format!(
+            "on, with the {model} model: {} embedded, {waiting}",
+            counted(self.embedded, "entry")
+        )
     }
 }
 
@@ -78,7 +89,10 @@ impl Operation for GetMeaning {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Meaning>> {
         let meaning = Meaning::of(app)?;
-        Ok(Reply::new(format!("Search by meaning is {}.", meaning.describe()), meaning))
+        Ok(Reply::new(
+            format!("Search by meaning is {}.", meaning.describe()),
+            meaning,
+        ))
     }
 }
 
@@ -97,16 +111,29 @@ impl Operation for InstallModel {
     type Output = Meaning;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Meaning>> {
-        let (choice, from) =
-            (self.model, self.from.as_deref().map(str::trim).filter(|from| !from.is_empty()).unwrap_or(HUB));
-        let source = if from.contains("://") { Source::Hub(from) } else { Source::Folder(Path::new(from)) };
+        let (choice, from) = (
+            self.model,
+            self.from
+                .as_deref()
+                .map(str::trim)
+                .filter(|from| !from.is_empty())
+                .unwrap_or(HUB),
+        );
+        let source = if from.contains("://") {
+            Source::Hub(from)
+        } else {
+            Source::Folder(Path::new(from))
+        };
         let (model, folder) = (choice.model(), choice.folder(app));
         // A database that cannot be used should say so before the download.
         app.store(|store| Settings::load(store))?;
         let progress = |bytes: u64| {
-            call.caller
-                .progress
-                .inspect(|progress| progress((bytes / MEGABYTE) as usize, (model.bytes() / MEGABYTE) as usize));
+            call.caller.progress.inspect(|progress| {
+                progress(
+                    (bytes / MEGABYTE) as usize,
+                    (model.bytes() / MEGABYTE) as usize,
+                )
+            });
         };
         let install = || {
             tomc_store::create_folder(&folder)?;
@@ -149,8 +176,12 @@ impl Operation for RemoveModel {
 }
 
 fn remove(folder: &Path) -> Result<()> {
-    if folder.exists() { std::fs::remove_dir_all(folder) } else { Ok(()) }
-        .map_err(|error| Error::file(folder.display(), error.into()))
+    if folder.exists() {
+        std::fs::remove_dir_all(folder)
+    } else {
+        Ok(())
+    }
+    .map_err(|error| Error::file(folder.display(), error.into()))
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -167,14 +198,26 @@ impl Operation for EmbedWaiting {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Meaning>> {
         if !Meaning::of(app)?.is_ready {
-            return Err(Error::new(Code::ModelUnavailable, "No model is installed.", "Run `tomc model install`."));
+            return Err(Error::new(
+                Code::ModelUnavailable,
+                "No model is installed.",
+                "Run `tomc model install`.",
+            ));
         }
         Embedder::new(app, self.in_background, call.caller.progress).run()?;
         if !app.database().exists() {
-            return Err(Error::file(app.database().display(), tomc_files::Error::Missing));
+            return Err(Error::file(
+                app.database().display(),
+                tomc_files::Error::Missing,
+            ));
         }
         let mut reply = GetMeaning {}.run(app, call)?;
-        if reply.data.waiting > 0 && app.store(|store| store.notebooks())?.iter().any(Notebook::is_sealed) {
+        if reply.data.waiting > 0
+            && app
+                .store(|store| store.notebooks())?
+                .iter()
+                .any(Notebook::is_sealed)
+        {
             reply.summary += " An encrypted notebook is embedded only where its key can be had.";
         }
         Ok(reply)

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::core::settings::{LanguageChoice, Prominence, RETENTION_DAYS, Resources, Settings, Theme};
+use crate::core::settings::{
+    LanguageChoice, Prominence, RETENTION_DAYS, Resources, Settings, Theme,
+};
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope};
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -54,8 +56,14 @@ impl Operation for ChangeSettings {
     type Output = Settings;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Settings>> {
-        if self.retention_days.is_some_and(|days| !RETENTION_DAYS.contains(&days)) {
-            return Err(Error::invalid("Retention must be from 1 to 3650 days.", "Give a number in that range."));
+        if self
+            .retention_days
+            .is_some_and(|days| !RETENTION_DAYS.contains(&days))
+        {
+            return Err(Error::invalid(
+                "Retention must be from 1 to 3650 days.",
+                "Give a number in that range.",
+            ));
         }
         let Ok(Value::Object(mut changes)) = serde_json::to_value(&self) else {
             return Err(Error::internal("settings are not an object"));

@@ -65,9 +65,17 @@ impl Operation for GetStatus {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Status>> {
         let settings = call.settings;
-        let sessions = ListSessions { from_disk: Some(false) }.run(app, call)?.data;
-        let mut hooks_seen: Vec<String> =
-            sessions.sessions.iter().filter(|session| session.has_hook).map(|session| session.client.clone()).collect();
+        let sessions = ListSessions {
+            from_disk: Some(false),
+        }
+        .run(app, call)?
+        .data;
+        let mut hooks_seen: Vec<String> = sessions
+            .sessions
+            .iter()
+            .filter(|session| session.has_hook)
+            .map(|session| session.client.clone())
+            .collect();
         hooks_seen.sort();
         hooks_seen.dedup();
         let (notebooks, contexts, last) = app.store(|store| {
@@ -84,8 +92,12 @@ impl Operation for GetStatus {
             (true, true) => "on, but this session is paused",
             (true, false) => "on",
         };
-        let stored = [(notebooks, "notebook"), (contexts, "snapshot"), (sessions.active, "active session")]
-            .map(|(number, noun)| counted(number, noun));
+        let stored = [
+            (notebooks, "notebook"),
+            (contexts, "snapshot"),
+            (sessions.active, "active session"),
+        ]
+        .map(|(number, noun)| counted(number, noun));
         let status = Status {
             version: VERSION.to_owned(),
             database: app.database().display().to_string(),
@@ -111,7 +123,11 @@ impl Operation for GetStatus {
             }),
         };
         let body = describe(&status);
-        Ok(Reply::new(format!("TOMC Memory {VERSION} is {state}: {}.", stored.join(", ")), status).with_body(body))
+        Ok(Reply::new(
+            format!("TOMC Memory {VERSION} is {state}: {}.", stored.join(", ")),
+            status,
+        )
+        .with_body(body))
     }
 }
 
@@ -128,15 +144,30 @@ fn describe(status: &Status) -> String {
     let rows = [
         ("meaning", Some(status.meaning.describe())),
         ("database", Some(status.database.clone())),
-        ("session", status.session.as_ref().map(|session| format!("{} {}", session.host, session.id))),
+        (
+            "session",
+            status
+                .session
+                .as_ref()
+                .map(|session| format!("{} {}", session.host, session.id)),
+        ),
         (
             "hooks seen",
-            Some(if status.hooks_seen.is_empty() { "none".to_owned() } else { status.hooks_seen.join(", ") }),
+            Some(if status.hooks_seen.is_empty() {
+                "none".to_owned()
+            } else {
+                status.hooks_seen.join(", ")
+            }),
         ),
         ("last hook fault", status.hook_fault.clone()),
-        ("result cap", status.max_chars.map(|max| counted(max, "character"))),
+        (
+            "result cap",
+            status.max_chars.map(|max| counted(max, "character")),
+        ),
         ("last preparation", Some(last.unwrap_or("none".to_owned()))),
     ];
-    let lines = rows.into_iter().filter_map(|(name, value)| Some(format!("\n{name:<18}{}", value?)));
+    let lines = rows
+        .into_iter()
+        .filter_map(|(name, value)| Some(format!("\n{name:<18}{}", value?)));
     status.settings.describe() + &lines.collect::<String>()
 }

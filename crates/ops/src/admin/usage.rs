@@ -33,12 +33,20 @@ impl Ledger {
         let today = day(app.now());
         // What a clock that was fast has dated tomorrow counts for today.
         let age = |slot: &Slot| (today.duration_since(day(slot.at)).as_hours() / 24).max(0);
-        Ok(Self(app.store(|store| store.usage())?.into_iter().map(|slot| (age(&slot), slot)).collect()))
+        Ok(Self(
+            app.store(|store| store.usage())?
+                .into_iter()
+                .map(|slot| (age(&slot), slot))
+                .collect(),
+        ))
     }
 
     fn total(&self, days_ago: impl std::ops::RangeBounds<i64>) -> Usage {
         let mut sum = Totals::default();
-        self.0.iter().filter(|(age, _)| days_ago.contains(age)).for_each(|(_, slot)| sum += slot.totals);
+        self.0
+            .iter()
+            .filter(|(age, _)| days_ago.contains(age))
+            .for_each(|(_, slot)| sum += slot.totals);
         sum.into()
     }
 
@@ -49,8 +57,13 @@ impl Ledger {
             .iter()
             .filter(|(age, _)| *age < days)
             .for_each(|(_, slot)| *sums.entry(name(slot)).or_default() += slot.totals);
-        let mut named: Vec<NamedUsage> =
-            sums.into_iter().map(|(name, totals)| NamedUsage { name, usage: totals.into() }).collect();
+        let mut named: Vec<NamedUsage> = sums
+            .into_iter()
+            .map(|(name, totals)| NamedUsage {
+                name,
+                usage: totals.into(),
+            })
+            .collect();
         named.sort_by_key(|named| std::cmp::Reverse(named.usage.reduction.input_tokens));
         named
     }
@@ -67,8 +80,14 @@ impl Ledger {
         };
         let projects = self.by(days, |slot| slot.project.clone().unwrap_or_default());
         let shortened = projects.iter().map(|project| {
-            let namesakes = projects.iter().filter(|other| ending(&other.name, 1) == ending(&project.name, 1)).count();
-            NamedUsage { name: ending(&project.name, namesakes.min(2)), usage: project.usage }
+            let namesakes = projects
+                .iter()
+                .filter(|other| ending(&other.name, 1) == ending(&project.name, 1))
+                .count();
+            NamedUsage {
+                name: ending(&project.name, namesakes.min(2)),
+                usage: project.usage,
+            }
         });
         shortened.collect()
     }
@@ -121,13 +140,23 @@ impl Operation for GetUsageStats {
         let ledger = Ledger::load(app, &TimeZone::UTC)?;
         let (usage, mut by_client) = (ledger.total(..days), ledger.by_client(days));
         fit_list(&mut by_client, call.caller.cap);
-        let clients = by_client.iter().map(|client| format!("{}: {}", client.name, client.usage));
+        let clients = by_client
+            .iter()
+            .map(|client| format!("{}: {}", client.name, client.usage));
         let lines: Vec<String> = clients.chain([format!("Total: {usage}")]).collect();
         let summary = format!(
             "{label}, context was reduced by about {}%. This is an estimate of tokens, not of cost.",
             usage.reduction.percent
         );
-        Ok(Reply::new(summary, UsageStats { period, usage, by_client }).with_body(lines.join("\n")))
+        Ok(Reply::new(
+            summary,
+            UsageStats {
+                period,
+                usage,
+                by_client,
+            },
+        )
+        .with_body(lines.join("\n")))
     }
 }
 
@@ -157,14 +186,20 @@ impl Operation for GetUsageByDay {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<UsageByDay>> {
         let zone = app.time_zone();
-        let (ledger, today) = (Ledger::load(app, &zone)?, zone.to_datetime(app.now()).date());
+        let (ledger, today) = (
+            Ledger::load(app, &zone)?,
+            zone.to_datetime(app.now()).date(),
+        );
         let day = |age: i64| NamedUsage {
             name: today.saturating_sub(age.days()).to_string(),
             usage: ledger.total(age..=age),
         };
         let span = i64::from(self.days.min(MAX_CHART_DAYS));
         let days: Vec<NamedUsage> = (0..span).rev().map(day).collect();
-        let lines: Vec<String> = days.iter().map(|day| format!("{}: {}", day.name, day.usage)).collect();
+        let lines: Vec<String> = days
+            .iter()
+            .map(|day| format!("{}: {}", day.name, day.usage))
+            .collect();
         let usage = UsageByDay {
             today: ledger.total(..1),
             week: ledger.total(..7),
@@ -173,7 +208,10 @@ impl Operation for GetUsageByDay {
             by_client: ledger.by_client(span),
             by_project: ledger.by_project(span),
         };
-        Ok(Reply::new(format!("Today: {}. This estimates context, not cost.", usage.today), usage)
-            .with_body(lines.join("\n")))
+        Ok(Reply::new(
+            format!("Today: {}. This estimates context, not cost.", usage.today),
+            usage,
+        )
+        .with_body(lines.join("\n")))
     }
 }

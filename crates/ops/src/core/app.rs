@@ -88,7 +88,8 @@ impl App {
     /// The worktree of a folder that work was done in. The home and root folders are nobody's project.
     pub(crate) fn project_of(&self, folder: &str) -> Option<String> {
         let project = tomc_files::worktree_of(Path::new(folder));
-        (project.parent().is_some() && project != self.places().home()).then(|| project.display().to_string())
+        (project.parent().is_some() && project != self.places().home())
+            .then(|| project.display().to_string())
     }
 
     pub(crate) fn places(&self) -> &Places {
@@ -120,7 +121,10 @@ impl App {
     }
 
     /// Uses the database, which is opened at its first use.
-    pub(crate) fn store<T>(&self, query: impl FnOnce(&mut Store) -> tomc_store::Result<T>) -> Result<T> {
+    pub(crate) fn store<T>(
+        &self,
+        query: impl FnOnce(&mut Store) -> tomc_store::Result<T>,
+    ) -> Result<T> {
         let mut slot = lock(&self.store);
         let outcome = self.opened(&mut slot).and_then(|store| {
             let result = query(store)?;

@@ -19,7 +19,12 @@ pub struct Connection {
 impl Connection {
     pub fn new(folder: Option<String>, opened_at: Timestamp) -> Self {
         let id = format!("mcp-{}", &uuid::Uuid::new_v4().simple().to_string()[..10]);
-        Self { id, folder, opened_at, presence: Mutex::default() }
+        Self {
+            id,
+            folder,
+            opened_at,
+            presence: Mutex::default(),
+        }
     }
 
     /// The folder that calls belong to, given those that the client says it has open.
@@ -32,13 +37,22 @@ impl Connection {
         }
         let is_open = |own: &&Path| {
             let own = own.canonicalize().unwrap_or_else(|_| own.to_path_buf());
-            roots.iter().any(|root| root.canonicalize().is_ok_and(|root| own.starts_with(root)))
+            roots
+                .iter()
+                .any(|root| root.canonicalize().is_ok_and(|root| own.starts_with(root)))
         };
         let own = self.folder.as_deref().map(Path::new).filter(is_open);
-        let open_folders = roots.iter().map(PathBuf::as_path).filter(|root| root.is_dir());
+        let open_folders = roots
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|root| root.is_dir());
         let candidates: Vec<&Path> = own.into_iter().chain(open_folders).collect();
-        let is_in_repository = |folder: &&&Path| tomc_files::worktree_of(folder).join(".git").exists();
-        let chosen = candidates.iter().find(is_in_repository).or(candidates.first());
+        let is_in_repository =
+            |folder: &&&Path| tomc_files::worktree_of(folder).join(".git").exists();
+        let chosen = candidates
+            .iter()
+            .find(is_in_repository)
+            .or(candidates.first());
         chosen.map(|folder| folder.display().to_string())
     }
 }
@@ -70,6 +84,9 @@ pub struct Caller {
 impl Caller {
     /// A person at the command line or in the window.
     pub fn person(door: &str) -> Self {
-        Self { client: door.to_owned(), ..Self::default() }
+        Self {
+            client: door.to_owned(),
+            ..Self::default()
+        }
     }
 }

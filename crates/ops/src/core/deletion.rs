@@ -26,7 +26,12 @@ pub struct Deleted {
 }
 
 /// The reply to any deletion. `remark` tells of whatever else remains.
-pub(crate) fn deletion_reply(app: &App, what: &str, remark: &str, purged: Purged) -> Reply<Deleted> {
+pub(crate) fn deletion_reply(
+    app: &App,
+    what: &str,
+    remark: &str,
+    purged: Purged,
+) -> Reply<Deleted> {
     crate::core::handoff_files::empty(app);
     let backups = Backups::of(app.database());
     _ = backups.sweep(true);

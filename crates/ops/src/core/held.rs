@@ -25,9 +25,16 @@ pub(crate) struct HeldByType(HashMap<TypeId, (Lifetime, Arc<dyn Any + Send + Syn
 
 impl HeldByType {
     pub(crate) fn get<T: Held>(&mut self) -> Arc<Mutex<T>> {
-        let make = || (T::LIFETIME, Arc::new(Mutex::new(T::default())) as Arc<dyn Any + Send + Sync>);
+        let make = || {
+            (
+                T::LIFETIME,
+                Arc::new(Mutex::new(T::default())) as Arc<dyn Any + Send + Sync>,
+            )
+        };
         let (_, held) = self.0.entry(TypeId::of::<T>()).or_insert_with(make);
-        Arc::clone(held).downcast().expect("each value is kept under its own type")
+        Arc::clone(held)
+            .downcast()
+            .expect("each value is kept under its own type")
     }
 
     pub(crate) fn end(&mut self, lifetime: Lifetime) {

@@ -14,8 +14,12 @@ impl App {
 
     /// The turn lasts until the file is dropped. It gives nothing once `patience` is spent.
     pub(crate) fn take_turn(&self, job: &str, patience: Duration) -> Result<Option<File>> {
-        let (path, started) = (self.meeting_place().join(format!("{job}.lock")), Instant::now());
-        let file = tomc_store::open_private(&path).map_err(|error| Error::file(path.display(), error.into()))?;
+        let (path, started) = (
+            self.meeting_place().join(format!("{job}.lock")),
+            Instant::now(),
+        );
+        let file = tomc_store::open_private(&path)
+            .map_err(|error| Error::file(path.display(), error.into()))?;
         while file.try_lock().is_err() {
             if started.elapsed() >= patience {
                 return Ok(None);

@@ -21,7 +21,11 @@ pub fn read_input(source: impl Read) -> Result<String> {
 }
 
 pub(crate) fn check_size(what: &str, text: &str) -> Result<()> {
-    if text.len() > MAX_INPUT_BYTES { Err(Error::file(what, tomc_files::Error::TooLarge)) } else { Ok(()) }
+    if text.len() > MAX_INPUT_BYTES {
+        Err(Error::file(what, tomc_files::Error::TooLarge))
+    } else {
+        Ok(())
+    }
 }
 
 pub(crate) fn check_task(task: &str) -> Result<()> {
@@ -40,7 +44,10 @@ pub(crate) fn check_task(task: &str) -> Result<()> {
 /// A notebook's name or a snapshot's title, trimmed.
 pub(crate) fn checked_name<'a>(what: &str, name: &'a str) -> Result<&'a str> {
     let name = name.trim();
-    if name.is_empty() || name.chars().nth(MAX_NAME_CHARS).is_some() || name.contains(char::is_control) {
+    if name.is_empty()
+        || name.chars().nth(MAX_NAME_CHARS).is_some()
+        || name.contains(char::is_control)
+    {
         return Err(Error::invalid(
             format!("{what} must be one line of 1 to {MAX_NAME_CHARS} characters."),
             "Give a short name.",
@@ -52,7 +59,10 @@ pub(crate) fn checked_name<'a>(what: &str, name: &'a str) -> Result<&'a str> {
 /// An entry's key, category, tag or file, trimmed.
 pub(crate) fn checked_label(what: &str, label: &str) -> Result<String> {
     let label = label.trim();
-    if label.is_empty() || label.chars().nth(MAX_LABEL_CHARS).is_some() || label.contains(char::is_control) {
+    if label.is_empty()
+        || label.chars().nth(MAX_LABEL_CHARS).is_some()
+        || label.contains(char::is_control)
+    {
         return Err(Error::invalid(
             format!("{what} must be one line of 1 to {MAX_LABEL_CHARS} characters."),
             "Put long text in the note itself.",
@@ -68,7 +78,9 @@ pub(crate) fn fit_list<T: Serialize>(items: &mut Vec<T>, cap: Option<CharCap>) {
     let fitting = items.iter().take_while(|item| {
         // A client that writes the JSON out again may add a space after each colon and comma.
         used += serde_json::to_string(item).map_or(0, |json| {
-            cap.width(&json) - json.matches(['"', '\\']).count() + json.matches([':', ',']).count() + 2
+            cap.width(&json) - json.matches(['"', '\\']).count()
+                + json.matches([':', ',']).count()
+                + 2
         });
         used <= cap.max()
     });
@@ -82,7 +94,9 @@ pub(crate) fn fitting_start(text: &str, room: CharCap) -> &str {
         used += room.width(&text[at..at + c.len_utf8()]);
         used > room.max()
     });
-    overflow.map_or(text, |(at, _)| &text[..text[..at].rfind('\n').map_or(at, |line_end| line_end + 1)])
+    overflow.map_or(text, |(at, _)| {
+        &text[..text[..at].rfind('\n').map_or(at, |line_end| line_end + 1)]
+    })
 }
 
 /// An id goes back to a model and onto the screen, so it may hold nothing but an id.
@@ -90,7 +104,9 @@ pub(crate) fn checked_session_id(id: &str) -> Result<&str> {
     let id = id.trim();
     if id.is_empty()
         || id.chars().count() > MAX_SESSION_ID_CHARS
-        || !id.chars().all(|c| c.is_alphanumeric() || "-_.:".contains(c))
+        || !id
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_.:".contains(c))
     {
         return Err(Error::invalid(
             "The session id is not one that a client would give.",

@@ -40,16 +40,28 @@ impl ModelChoice {
     pub(crate) fn failure(self, error: &tomc_meaning::Error) -> Error {
         use tomc_meaning::Error as Fault;
         let fix = match error {
-            Fault::Network(_) => "Run it again to resume, or name a mirror or a folder with --from.".to_owned(),
+            Fault::Network(_) => {
+                "Run it again to resume, or name a mirror or a folder with --from.".to_owned()
+            }
             Fault::Corrupt(_) | Fault::Missing(_) => {
-                format!("Take model.safetensors and tokenizer.json from sentence-transformers/{}.", self.model().name)
+                format!(
+                    "Take model.safetensors and tokenizer.json from sentence-transformers/{}.",
+                    self.model().name
+                )
             }
             Fault::Busy => "Wait for it.".to_owned(),
             Fault::Damaged | Fault::Io(_) => {
-                format!("Check the free space, and run `tomc model install {}`.", self.id())
+                format!(
+                    "Check the free space, and run `tomc model install {}`.",
+                    self.id()
+                )
             }
         };
-        Error::new(Code::ModelUnavailable, format!("The {} model is not ready, since {error}.", self.id()), fix)
+        Error::new(
+            Code::ModelUnavailable,
+            format!("The {} model is not ready, since {error}.", self.id()),
+            fix,
+        )
     }
 }
 

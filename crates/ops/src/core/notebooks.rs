@@ -39,7 +39,9 @@ impl Target {
 }
 
 pub(crate) fn named(name: &str) -> Result<Address> {
-    Ok(Address::Name(checked_name("A notebook's name", name)?.to_owned()))
+    Ok(Address::Name(
+        checked_name("A notebook's name", name)?.to_owned(),
+    ))
 }
 
 /// The notebook that is named, or else that of the project which holds `folder`.
@@ -48,11 +50,19 @@ pub(crate) fn address_of(app: &App, name: Option<&str>, folder: Option<&str>) ->
 }
 
 /// As [`address_of`]. A name that is the project's own gives the project's notebook, so that both ways reach one.
-pub(crate) fn address_to_write(app: &App, name: Option<&str>, folder: Option<&str>) -> Result<Address> {
-    let Some(name) = name else { return project_address(app, folder, Access::Write) };
+pub(crate) fn address_to_write(
+    app: &App,
+    name: Option<&str>,
+    folder: Option<&str>,
+) -> Result<Address> {
+    let Some(name) = name else {
+        return project_address(app, folder, Access::Write);
+    };
     let address = named(name)?;
     let project = folder.and_then(|folder| surroundings(app, Path::new(folder)).default);
-    if !project.is_some_and(|project| name_for_folder(&project.folder).to_lowercase() == name.trim().to_lowercase()) {
+    if !project.is_some_and(|project| {
+        name_for_folder(&project.folder).to_lowercase() == name.trim().to_lowercase()
+    }) {
         return Ok(address);
     }
     // This also claims a notebook of that name which has no project yet.
@@ -62,17 +72,23 @@ pub(crate) fn address_to_write(app: &App, name: Option<&str>, folder: Option<&st
 }
 
 fn project_address(app: &App, folder: Option<&str>, access: Access) -> Result<Address> {
-    let found = folder.map_or(Ok(None), |folder| notebook_at(app, Path::new(folder), access))?;
+    let found = folder.map_or(Ok(None), |folder| {
+        notebook_at(app, Path::new(folder), access)
+    })?;
     found.ok_or_else(|| {
-        Error::invalid("No notebook was named, and no project is known for this call.", "Give the notebook's name.")
+        Error::invalid(
+            "No notebook was named, and no project is known for this call.",
+            "Give the notebook's name.",
+        )
     })
 }
 
 pub(crate) fn no_such_notebook(app: &App, address: &Address) -> Error {
     let (message, fix) = match address {
-        Address::Name(name) => {
-            (format!("There is no notebook named \"{name}\"."), "List the notebooks with list_memories or `tomc list`.")
-        }
+        Address::Name(name) => (
+            format!("There is no notebook named \"{name}\"."),
+            "List the notebooks with list_memories or `tomc list`.",
+        ),
         Address::Project { folder, .. } => (
             format!(
                 "Nothing has been remembered for {folder} yet.{}",
@@ -106,11 +122,17 @@ impl From<Error> for Fault {
 
 impl App {
     pub(crate) fn notebook(&self, address: &Address) -> Result<Notebook> {
-        self.store(|store| store.notebook(address))?.ok_or_else(|| no_such_notebook(self, address))
+        self.store(|store| store.notebook(address))?
+            .ok_or_else(|| no_such_notebook(self, address))
     }
 
-    pub(crate) fn read_book<T>(&self, address: &Address, look: impl FnOnce(&Book<'_>) -> Outcome<T>) -> Result<T> {
-        self.read_book_if_any(address, look)?.ok_or_else(|| no_such_notebook(self, address))
+    pub(crate) fn read_book<T>(
+        &self,
+        address: &Address,
+        look: impl FnOnce(&Book<'_>) -> Outcome<T>,
+    ) -> Result<T> {
+        self.read_book_if_any(address, look)?
+            .ok_or_else(|| no_such_notebook(self, address))
     }
 
     pub(crate) fn read_book_if_any<T>(
@@ -127,7 +149,8 @@ impl App {
         create: bool,
         change: impl FnOnce(&mut Book<'_>) -> Outcome<T>,
     ) -> Result<T> {
-        let changed = self.store(|store| sorted(store.change(address, create, self.now(), change)))??;
+        let changed =
+            self.store(|store| sorted(store.change(address, create, self.now(), change)))??;
         self.has_changed_notebook.store(true, Ordering::Relaxed);
         changed.ok_or_else(|| no_such_notebook(self, address))
     }
@@ -143,7 +166,11 @@ fn sorted<T>(outcome: Outcome<T>) -> tomc_store::Result<Result<T>> {
 
 /// `12` or `#12`
 pub(crate) fn position_in(word: &str) -> Option<usize> {
-    word.trim().trim_start_matches('#').parse().ok().filter(|&position| position < tomc_store::MAX_POSITION)
+    word.trim()
+        .trim_start_matches('#')
+        .parse()
+        .ok()
+        .filter(|&position| position < tomc_store::MAX_POSITION)
 }
 
 /// `16-31`, with both ends included.
@@ -158,8 +185,17 @@ pub(crate) fn range_name(range: &Range<usize>) -> String {
 
 /// The entry with this number, or the current one with this key.
 pub(crate) fn entry_named(book: &Book<'_>, word: &str) -> Outcome<Entry<'static>> {
-    let found = position_in(word).map_or_else(|| book.keyed(word), |position| book.entry(position))?;
-    let message = format!("\"{}\" has no entry with that number or key.", book.notebook.name);
-    Ok(found
-        .ok_or_else(|| Error::new(Code::NotFound, message, "Find its number with search_memory or `tomc search`."))?)
+    let found =
+        position_in(word).map_or_else(|| book.keyed(word), |position| book.entry(position))?;
+    let message = format!(
+        "\"{}\" has no entry with that number or key.",
+        book.notebook.name
+    );
+    Ok(found.ok_or_else(|| {
+        Error::new(
+            Code::NotFound,
+            message,
+            "Find its number with search_memory or `tomc search`.",
+        )
+    })?)
 }

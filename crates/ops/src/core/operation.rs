@@ -58,7 +58,11 @@ pub struct Reply<T> {
 
 impl<T: Serialize> Reply<T> {
     pub(crate) fn new(summary: impl Into<String>, data: T) -> Self {
-        Self { summary: summary.into(), data, body: String::new() }
+        Self {
+            summary: summary.into(),
+            data,
+            body: String::new(),
+        }
     }
 
     pub(crate) fn with_body(self, body: String) -> Self {
@@ -67,7 +71,11 @@ impl<T: Serialize> Reply<T> {
 
     pub fn into_response(self) -> Result<Response> {
         match serde_json::to_value(self.data).map_err(Error::internal)? {
-            Value::Object(data) => Ok(Reply { summary: self.summary, data, body: self.body }),
+            Value::Object(data) => Ok(Reply {
+                summary: self.summary,
+                data,
+                body: self.body,
+            }),
             _ => Err(Error::internal("an output is not an object")),
         }
     }

@@ -44,13 +44,27 @@ pub(crate) fn notebook_at(app: &App, folder: &Path, access: Access) -> Result<Op
                 return Ok(Some(settle(store, kinship, &marks, access, app.now())));
             }
         }
-        let Some(project) = &default else { return Ok(None) };
+        let Some(project) = &default else {
+            return Ok(None);
+        };
         let namesake = find_namesake(store, &checkouts, project)?;
-        Ok(namesake.map(|notebook| settle(store, Kinship::Namesake(notebook), &marks_of(project), access, app.now())))
+        Ok(namesake.map(|notebook| {
+            settle(
+                store,
+                Kinship::Namesake(notebook),
+                &marks_of(project),
+                access,
+                app.now(),
+            )
+        }))
     })?;
-    let new_address =
-        |project: Project| Address::Project { marks: marks_of(&project), folder: project.folder.display().to_string() };
-    Ok(found.map(Address::Name).or_else(|| default.map(new_address)))
+    let new_address = |project: Project| Address::Project {
+        marks: marks_of(&project),
+        folder: project.folder.display().to_string(),
+    };
+    Ok(found
+        .map(Address::Name)
+        .or_else(|| default.map(new_address)))
 }
 
 pub(crate) fn marks_of(project: &Project) -> Marks {
@@ -63,27 +77,48 @@ pub(crate) fn marks_of(project: &Project) -> Marks {
     }
 }
 
-fn find_checkout<'a>(checkouts: &'a [Checkout], project: &Project, marks: &Marks) -> Option<Kinship<'a>> {
+fn find_checkout<'a>(
+    checkouts: &'a [Checkout],
+    project: &Project,
+    marks: &Marks,
+) -> Option<Kinship<'a>> {
     // A plain folder stays the same project after `git init`.
     let stamps = [marks.stamp.clone(), stamp_of(&project.folder)];
-    let has_stamp = |known: &&Checkout| known.marks.stamp.is_some() && stamps.contains(&known.marks.stamp);
+    let has_stamp =
+        |known: &&Checkout| known.marks.stamp.is_some() && stamps.contains(&known.marks.stamp);
     let same = checkouts
         .iter()
         .find(has_stamp)
         .or_else(|| checkouts.iter().find(|known| is_unstamped_at(known, marks)))
-        .or_else(|| checkouts.iter().find(|known| has_moved_between_disks(known, marks)));
-    let clone = || checkouts.iter().find(|known| shares_remote(known, project, marks));
-    same.map(Kinship::Same).or_else(|| clone().map(Kinship::Clone))
+        .or_else(|| {
+            checkouts
+                .iter()
+                .find(|known| has_moved_between_disks(known, marks))
+        });
+    let clone = || {
+        checkouts
+            .iter()
+            .find(|known| shares_remote(known, project, marks))
+    };
+    same.map(Kinship::Same)
+        .or_else(|| clone().map(Kinship::Clone))
 }
 
 /// A checkout has no stamp if its disk gives none, or if it was linked before stamps were kept.
 fn is_unstamped_at(known: &Checkout, marks: &Marks) -> bool {
-    let Some(place) = marks.place.as_ref() else { return false };
+    let Some(place) = marks.place.as_ref() else {
+        return false;
+    };
     if known.marks.stamp.is_some() || known.marks.place.as_ref() != Some(place) {
         return false;
     }
-    let created = Path::new(place).metadata().and_then(|metadata| metadata.created()).ok();
-    let is_newer = created.and_then(|time| Timestamp::try_from(time).ok()).is_some_and(|time| time > known.linked_at);
+    let created = Path::new(place)
+        .metadata()
+        .and_then(|metadata| metadata.created())
+        .ok();
+    let is_newer = created
+        .and_then(|time| Timestamp::try_from(time).ok())
+        .is_some_and(|time| time > known.linked_at);
     !is_newer && (known.marks.birth.is_none() || known.marks.birth == marks.birth)
 }
 
@@ -99,10 +134,13 @@ fn shares_remote(known: &Checkout, project: &Project, marks: &Marks) -> bool {
         return false;
     }
     let is_clone_of = |remote: Option<&String>, place: Option<&String>| {
-        remote.zip(place).is_some_and(|(remote, place)| Path::new(remote).join(".git") == Path::new(place))
+        remote
+            .zip(place)
+            .is_some_and(|(remote, place)| Path::new(remote).join(".git") == Path::new(place))
     };
     let is_same_remote = |remote: Option<&String>| {
-        (remote.is_some() && remote == marks.remote.as_ref()) || is_clone_of(remote, marks.place.as_ref())
+        (remote.is_some() && remote == marks.remote.as_ref())
+            || is_clone_of(remote, marks.place.as_ref())
     };
     if is_clone_of(marks.remote.as_ref(), known.marks.place.as_ref()) {
         return is_in_place(known);
@@ -116,16 +154,27 @@ fn shares_remote(known: &Checkout, project: &Project, marks: &Marks) -> bool {
 
 /// Whether a checkout still lies where it was last seen.
 fn is_in_place(known: &Checkout) -> bool {
-    known.marks.place.as_deref().map(Path::new).is_some_and(|place| match &known.marks.stamp {
-        Some(stamp) => stamp_of(place).as_ref() == Some(stamp),
-        None => place.exists(),
-    })
+    known
+        .marks
+        .place
+        .as_deref()
+        .map(Path::new)
+        .is_some_and(|place| match &known.marks.stamp {
+            Some(stamp) => stamp_of(place).as_ref() == Some(stamp),
+            None => place.exists(),
+        })
 }
 
-fn find_namesake(store: &Store, checkouts: &[Checkout], project: &Project) -> tomc_store::Result<Option<Notebook>> {
+fn find_namesake(
+    store: &Store,
+    checkouts: &[Checkout],
+    project: &Project,
+) -> tomc_store::Result<Option<Notebook>> {
     let named = store.notebook(&Address::Name(name_for_folder(&project.folder)))?;
     Ok(named.filter(|notebook| {
-        let mut exported = checkouts.iter().filter(|known| known.notebook_id == notebook.id);
+        let mut exported = checkouts
+            .iter()
+            .filter(|known| known.notebook_id == notebook.id);
         notebook.folder.is_none()
             && notebook.project.is_none()
             && exported.all(|known| is_same_repository(&repository_marks(&known.marks), project))
@@ -133,7 +182,10 @@ fn find_namesake(store: &Store, checkouts: &[Checkout], project: &Project) -> to
 }
 
 fn repository_marks(marks: &Marks) -> RepositoryMarks {
-    RepositoryMarks { remote: marks.remote.clone(), root_commit: marks.root_commit.clone() }
+    RepositoryMarks {
+        remote: marks.remote.clone(),
+        root_commit: marks.root_commit.clone(),
+    }
 }
 
 /// Whether a project here is the repository that an export came from.
@@ -151,15 +203,23 @@ fn is_hosted(remote: &str) -> bool {
 }
 
 /// Stores what has been learnt about a checkout, and returns its notebook's name.
-fn settle(store: &Store, kinship: Kinship<'_>, marks: &Marks, access: Access, now: Timestamp) -> String {
+fn settle(
+    store: &Store,
+    kinship: Kinship<'_>,
+    marks: &Marks,
+    access: Access,
+    now: Timestamp,
+) -> String {
     let (name, stored) = match kinship {
-        Kinship::Same(known) if known.marks != *marks => {
-            (known.notebook_name.clone(), store.update_checkout(known.id, marks))
-        }
+        Kinship::Same(known) if known.marks != *marks => (
+            known.notebook_name.clone(),
+            store.update_checkout(known.id, marks),
+        ),
         // While the first checkout is here, a clone is not tied to it, and parts from it with a new origin.
-        Kinship::Clone(known) if access == Access::Write && !is_in_place(known) => {
-            (known.notebook_name.clone(), store.link_checkout(known.notebook_id, marks, now))
-        }
+        Kinship::Clone(known) if access == Access::Write && !is_in_place(known) => (
+            known.notebook_name.clone(),
+            store.link_checkout(known.notebook_id, marks, now),
+        ),
         Kinship::Namesake(notebook) if access == Access::Write => {
             (notebook.name, store.link_checkout(notebook.id, marks, now))
         }
@@ -175,8 +235,14 @@ fn settle(store: &Store, kinship: Kinship<'_>, marks: &Marks, access: Access, no
 
 /// Stamps the checkouts that are known by their paths alone, so that their notes follow the next move.
 pub(crate) fn stamp_checkouts(store: &Store) -> tomc_store::Result<()> {
-    for known in store.checkouts()?.iter().filter(|known| known.marks.stamp.is_none()) {
-        let Some(place) = known.marks.place.as_deref().map(Path::new) else { continue };
+    for known in store
+        .checkouts()?
+        .iter()
+        .filter(|known| known.marks.stamp.is_none())
+    {
+        let Some(place) = known.marks.place.as_deref().map(Path::new) else {
+            continue;
+        };
         let marks = marks_of(&Project::at_place(place));
         if marks.stamp.is_some() && is_unstamped_at(known, &marks) {
             store.update_checkout(known.id, &marks)?;
@@ -188,14 +254,26 @@ pub(crate) fn stamp_checkouts(store: &Store) -> tomc_store::Result<()> {
 /// What an export says of a notebook's repository.
 pub(crate) fn marks_for_export(app: &App, notebook_id: i64) -> Result<Option<RepositoryMarks>> {
     let checkouts = app.store(|store| store.checkouts())?;
-    let own = || checkouts.iter().filter(|known| known.notebook_id == notebook_id);
-    let Some(known) = own().find(|known| is_in_place(known)).or_else(|| own().next()) else { return Ok(None) };
+    let own = || {
+        checkouts
+            .iter()
+            .filter(|known| known.notebook_id == notebook_id)
+    };
+    let Some(known) = own()
+        .find(|known| is_in_place(known))
+        .or_else(|| own().next())
+    else {
+        return Ok(None);
+    };
     let mut marks = repository_marks(&known.marks);
     if let Some(place) = known.marks.place.as_deref().map(Path::new)
         && is_in_place(known)
         && place.join("HEAD").is_file()
     {
-        marks = RepositoryMarks { remote: origin_of(place), root_commit: root_commit(place) };
+        marks = RepositoryMarks {
+            remote: origin_of(place),
+            root_commit: root_commit(place),
+        };
     }
     marks.remote = marks.remote.filter(|remote| is_hosted(remote));
     Ok(Some(marks).filter(|marks| *marks != RepositoryMarks::default()))
@@ -203,12 +281,18 @@ pub(crate) fn marks_for_export(app: &App, notebook_id: i64) -> Result<Option<Rep
 
 /// Tells the user of a notebook that may be this project's: its checkout had this path or this name, and is gone.
 pub(crate) fn left_behind_remark(app: &App, address: &Address) -> Option<String> {
-    let Address::Project { marks, folder } = address else { return None };
+    let Address::Project { marks, folder } = address else {
+        return None;
+    };
     let name = name_for_folder(Path::new(folder)).to_lowercase();
     let checkouts = app.store(|store| store.checkouts()).ok()?;
     let left = checkouts.iter().find(|known| {
-        let is_alike = known.marks.place == marks.place || known.notebook_name.to_lowercase() == name;
-        is_alike && !checkouts.iter().any(|other| other.notebook_id == known.notebook_id && is_in_place(other))
+        let is_alike =
+            known.marks.place == marks.place || known.notebook_name.to_lowercase() == name;
+        is_alike
+            && !checkouts
+                .iter()
+                .any(|other| other.notebook_id == known.notebook_id && is_in_place(other))
     })?;
     Some(format!(
         " The notebook \"{}\" belongs to a project that is no longer here. If this is that project, the user can run \

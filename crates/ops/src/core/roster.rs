@@ -17,7 +17,13 @@ pub(crate) struct Roster {
 
 impl Roster {
     pub(crate) fn load(app: &App) -> Result<Self> {
-        app.store(|store| Ok(Self { sessions: store.sessions()?, present: store.present(), now: app.now() }))
+        app.store(|store| {
+            Ok(Self {
+                sessions: store.sessions()?,
+                present: store.present(),
+                now: app.now(),
+            })
+        })
     }
 
     pub(crate) fn is_live(&self, session: &Session) -> bool {

@@ -90,7 +90,9 @@ impl Settings {
     /// that cannot be read is damage.
     pub(crate) fn load(store: &Store) -> tomc_store::Result<Self> {
         let settings = serde_json::from_value::<Self>(store.settings()?.into()).ok();
-        settings.filter(|settings| RETENTION_DAYS.contains(&settings.retention_days)).ok_or(tomc_store::Error::Damaged)
+        settings
+            .filter(|settings| RETENTION_DAYS.contains(&settings.retention_days))
+            .ok_or(tomc_store::Error::Damaged)
     }
 
     pub(crate) fn retention(&self) -> SignedDuration {
@@ -104,11 +106,22 @@ impl Settings {
 
     /// A line for each setting, named as the command line names it.
     pub(crate) fn describe(&self) -> String {
-        let Ok(Value::Object(fields)) = serde_json::to_value(self) else { return String::new() };
+        let Ok(Value::Object(fields)) = serde_json::to_value(self) else {
+            return String::new();
+        };
         let line = |(name, value): (&String, &Value)| {
-            let value = value.as_bool().map(on_off).or(value.as_str()).map_or_else(|| value.to_string(), str::to_owned);
+            let value = value
+                .as_bool()
+                .map(on_off)
+                .or(value.as_str())
+                .map_or_else(|| value.to_string(), str::to_owned);
             format!("{:<18}{value}", name.replace('_', "-"))
         };
-        fields.iter().filter(|(name, _)| *name != "model").map(line).collect::<Vec<_>>().join("\n")
+        fields
+            .iter()
+            .filter(|(name, _)| *name != "model")
+            .map(line)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }

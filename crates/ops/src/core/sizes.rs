@@ -20,7 +20,12 @@ impl Reduction {
         let reduced_tokens = input_tokens as i64 - output_tokens as i64;
         // Rounded toward zero, so that 99.98 never reads as all of it.
         let percent = (1000 * reduced_tokens / (input_tokens as i64).max(1)) as f64 / 10.0;
-        Self { input_tokens, output_tokens, reduced_tokens, percent }
+        Self {
+            input_tokens,
+            output_tokens,
+            reduced_tokens,
+            percent,
+        }
     }
 }
 
@@ -33,13 +38,21 @@ pub struct Usage {
 
 impl From<Totals> for Usage {
     fn from(totals: Totals) -> Self {
-        Self { preparations: totals.preparations, reduction: Reduction::new(totals.input_tokens, totals.output_tokens) }
+        Self {
+            preparations: totals.preparations,
+            reduction: Reduction::new(totals.input_tokens, totals.output_tokens),
+        }
     }
 }
 
 impl std::fmt::Display for Usage {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Reduction { input_tokens, output_tokens, percent, .. } = self.reduction;
+        let Reduction {
+            input_tokens,
+            output_tokens,
+            percent,
+            ..
+        } = self.reduction;
         let direction = if percent < 0.0 { "more" } else { "less" };
         let preparations = counted(self.preparations, "preparation");
         write!(

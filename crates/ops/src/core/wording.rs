@@ -5,13 +5,22 @@ use jiff::Timestamp;
 /// `1234567` as `1,234,567`.
 pub fn figure(number: usize) -> String {
     let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let groups: Vec<_> = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .map(String::from_utf8_lossy)
+        .collect();
     groups.join(",")
 }
 
 /// `1 entry`, `2 entries`
 pub(crate) fn counted(number: usize, noun: &str) -> String {
-    match (number, noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e']))) {
+    match (
+        number,
+        noun.strip_suffix('y')
+            .filter(|stem| !stem.ends_with(['a', 'e'])),
+    ) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{} {stem}ies", figure(number)),
         (_, None) => format!("{} {noun}s", figure(number)),
@@ -21,8 +30,16 @@ pub(crate) fn counted(number: usize, noun: &str) -> String {
 /// `#3, #7`, and of a long list only the start.
 pub(crate) fn entry_numbers(positions: &[usize]) -> String {
     const MAX_NAMED: usize = 8;
-    let named: Vec<String> = positions.iter().take(MAX_NAMED).map(|position| format!("#{position}")).collect();
-    let more = if positions.len() > MAX_NAMED { " and more" } else { "" };
+    let named: Vec<String> = positions
+        .iter()
+        .take(MAX_NAMED)
+        .map(|position| format!("#{position}"))
+        .collect();
+    let more = if positions.len() > MAX_NAMED {
+        " and more"
+    } else {
+        ""
+    };
     format!("{}{more}", named.join(", "))
 }
 

@@ -19,7 +19,10 @@ impl App {
     /// How many entries the notebook of exactly this name has.
     pub fn entry_count(&self, name: &str) -> Option<usize> {
         let notebooks = self.store(|store| store.notebooks()).ok()?;
-        notebooks.into_iter().find(|notebook| notebook.name == name).map(|notebook| notebook.entries)
+        notebooks
+            .into_iter()
+            .find(|notebook| notebook.name == name)
+            .map(|notebook| notebook.entries)
     }
 
     pub fn snapshot_title(&self, id: &str) -> Option<String> {

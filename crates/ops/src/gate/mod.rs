@@ -25,13 +25,19 @@ fn pass<O: Operation>(
     session: &SessionArguments,
 ) -> Result<Reply<O::Output>> {
     if caller.is_assistant && O::TOOL.is_none() {
-        return Err(Error::new(Code::Forbidden, "Only a person can do that.", "Ask the user to do it."));
+        return Err(Error::new(
+            Code::Forbidden,
+            "Only a person can do that.",
+            "Ask the user to do it.",
+        ));
     }
     let scope = operation.scope(app);
     let call = open_call(app, scope, caller, session)?;
     if let Some(pause) = pause_on(&call, scope) {
         let result = operation.result_while_paused();
-        return result.map(|result| Reply::new(pause.to_string(), result)).ok_or(pause);
+        return result
+            .map(|result| Reply::new(pause.to_string(), result))
+            .ok_or(pause);
     }
     if let Some(consent) = operation.consent() {
         check_consent(&call, consent)?;
@@ -47,7 +53,11 @@ fn open_call(app: &App, scope: Scope, caller: &Caller, session: &SessionArgument
     if scope == Scope::Program {
         return Ok(without_session(caller, Settings::default()));
     }
-    let kept_up = if caller.must_be_quick { Ok(()) } else { app.keep_up() };
+    let kept_up = if caller.must_be_quick {
+        Ok(())
+    } else {
+        app.keep_up()
+    };
     match kept_up.and_then(|()| identify(app, caller, session)) {
         Err(error) if scope == Scope::GivenText && error.code.is_database_fault() => {
             Ok(without_session(caller, Settings::default()))

@@ -137,9 +137,18 @@ fn invoke<O>(app: &App, caller: &Caller, arguments: Value) -> Result<Response>
 where
     O: Operation + DeserializeOwned + JsonSchema,
 {
-    let arguments = if O::TOOL.is_some() { conform(&input_schema::<O>(), arguments)? } else { arguments };
+    let arguments = if O::TOOL.is_some() {
+        conform(&input_schema::<O>(), arguments)?
+    } else {
+        arguments
+    };
     // The parser's own message may quote the arguments.
-    let misfit = |_| Error::invalid(format!("The arguments do not fit `{}`.", O::NAME), "Check their names and types.");
+    let misfit = |_| {
+        Error::invalid(
+            format!("The arguments do not fit `{}`.", O::NAME),
+            "Check their names and types.",
+        )
+    };
     let session: SessionArguments = serde::Deserialize::deserialize(&arguments).map_err(misfit)?;
     let operation: O = serde_json::from_value(arguments).map_err(misfit)?;
     super::pass(app, operation, caller, &session)?.into_response()

@@ -47,11 +47,21 @@ impl Held for LastRead {
 
 impl Opened {
     pub(crate) fn listed(app: &App, heading: &Heading) -> Result<Arc<Self>> {
-        Self::read(app, Path::new(&heading.path), Pick::Id(&heading.id), heading.folder.as_deref())
+        Self::read(
+            app,
+            Path::new(&heading.path),
+            Pick::Id(&heading.id),
+            heading.folder.as_deref(),
+        )
     }
 
     /// `folder` stands in where the file does not say.
-    pub(crate) fn read(app: &App, path: &Path, pick: Pick<'_>, folder: Option<&str>) -> Result<Arc<Self>> {
+    pub(crate) fn read(
+        app: &App,
+        path: &Path,
+        pick: Pick<'_>,
+        folder: Option<&str>,
+    ) -> Result<Arc<Self>> {
         let failed = |error| Error::file(path.display(), error);
         let path = std::path::absolute(path).map_err(|error| failed(error.into()))?;
         let file = Located::at(path.clone());
@@ -67,9 +77,17 @@ impl Opened {
         std::thread::spawn(Chat::warm_up);
         let (mut transcript, among) = read_chat(&path, pick).map_err(failed)?;
         transcript.folder = transcript.folder.or(folder.map(str::to_owned));
-        let time =
-            file.as_ref().map_or(transcript.last_active().unwrap_or(app.now()), |file| last_active(file, &transcript));
-        let opened = Arc::new(Self::new(transcript, path.display().to_string(), time, among)?);
+        let time = file
+            .as_ref()
+            .map_or(transcript.last_active().unwrap_or(app.now()), |file| {
+                last_active(file, &transcript)
+            });
+        let opened = Arc::new(Self::new(
+            transcript,
+            path.display().to_string(),
+            time,
+            among,
+        )?);
         if file.is_some() {
             lock(&last_read).0 = Some((key, Arc::clone(&opened)));
         }
@@ -77,16 +95,40 @@ impl Opened {
     }
 
     pub(crate) fn of_text(app: &App, text: &str, pick: Pick<'_>) -> Result<Arc<Self>> {
-        let (transcript, among) =
-            read_chat_from(text.as_bytes(), pick).map_err(|error| Error::file("The input", error))?;
-        let time = transcript.last_active().map_or(app.now(), |time| time.min(app.now()));
-        Ok(Arc::new(Self::new(transcript, "stdin".to_owned(), time, among)?))
+        let (transcript, among) = read_chat_from(text.as_bytes(), pick)
+            .map_err(|error| Error::file("The input", error))?;
+        let time = transcript
+            .last_active()
+            .map_or(app.now(), |time| time.min(app.now()));
+        Ok(Arc::new(Self::new(
+            transcript,
+            "stdin".to_owned(),
+            time,
+            among,
+        )?))
     }
 
-    fn new(transcript: Transcript, source: String, last_active: Timestamp, among: usize) -> Result<Self> {
+    fn new(
+        transcript: Transcript,
+        source: String,
+        last_active: Timestamp,
+        among: usize,
+    ) -> Result<Self> {
         let (chat, turns) = (Chat::new(&transcript)?, transcript.turns());
-        let Transcript { client, id, folder, .. } = transcript;
-        Ok(Self { chat, client, id, folder, source, last_active, turns, among, repository: Mutex::default() })
+        let Transcript {
+            client, id, folder, ..
+        } = transcript;
+        Ok(Self {
+            chat,
+            client,
+            id,
+            folder,
+            source,
+            last_active,
+            turns,
+            among,
+            repository: Mutex::default(),
+        })
     }
 
     pub(crate) fn brief(
@@ -99,8 +141,14 @@ impl Opened {
     ) -> Result<Brief> {
         let mut looked = lock(&self.repository);
         looked.take_if(|(at, _)| app.now().duration_since(*at).abs() > REPOSITORY_LIFE);
-        let look =
-            || (app.now(), self.folder.as_deref().and_then(|folder| tomc_files::repository_at(Path::new(folder))));
+        let look = || {
+            (
+                app.now(),
+                self.folder
+                    .as_deref()
+                    .and_then(|folder| tomc_files::repository_at(Path::new(folder))),
+            )
+        };
         let repository = looked.get_or_insert_with(look).1.clone();
         Ok(self.chat.brief(&BriefRequest {
             purpose,
@@ -140,7 +188,8 @@ pub(crate) fn session_for_person(app: &App, word: Option<&str>, folder: &Path) -
         Wish::Id(id) => with_id(Catalogue::back_to(app, |chat| chat.id == id), id),
         Wish::Latest(client) => {
             let is_here = is_in_project(folder);
-            let is_wanted = |chat: &Heading| client.is_none_or(|client| chat.client == client) && is_here(chat);
+            let is_wanted =
+                |chat: &Heading| client.is_none_or(|client| chat.client == client) && is_here(chat);
             newest(Catalogue::back_to(app, is_wanted), is_wanted, Some(folder))
         }
     }
@@ -149,8 +198,12 @@ pub(crate) fn session_for_person(app: &App, word: Option<&str>, folder: &Path) -
 /// The session that an assistant names. Its own chat is never the latest, and a paused one is not its to read.
 pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Result<Heading> {
     let (catalogue, roster) = (Catalogue::load(app)?, Roster::load(app)?);
-    let registered =
-        |client: &str, id: &str| roster.sessions.iter().find(|session| session.client == client && session.id == id);
+    let registered = |client: &str, id: &str| {
+        roster
+            .sessions
+            .iter()
+            .find(|session| session.client == client && session.id == id)
+    };
     let heading = match Wish::of(word) {
         Wish::Id(id) => with_id(catalogue, id)?,
         Wish::Latest(client) => {
@@ -160,12 +213,23 @@ pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Resul
                 .as_deref()
                 .filter(|_| call.caller.client == "codex"));
             let own_folder = known_id.and_then(|id| {
-                let listed = || catalogue.chats.iter().find(|chat| chat.id == id)?.folder.clone();
-                registered(&call.client, id).and_then(|session| session.folder.clone()).or_else(listed)
+                let listed = || {
+                    catalogue
+                        .chats
+                        .iter()
+                        .find(|chat| chat.id == id)?
+                        .folder
+                        .clone()
+                };
+                registered(&call.client, id)
+                    .and_then(|session| session.folder.clone())
+                    .or_else(listed)
             });
             // A desktop app starts its servers in the root folder, and has no project.
-            let folder =
-                own_folder.or(call.folder.clone()).map(PathBuf::from).filter(|folder| folder.parent().is_some());
+            let folder = own_folder
+                .or(call.folder.clone())
+                .map(PathBuf::from)
+                .filter(|folder| folder.parent().is_some());
             let is_here = folder.as_deref().map(is_in_project);
             let is_here = |chat: &Heading| is_here.as_ref().is_none_or(|is_here| is_here(chat));
             // Its call has just been written to its transcript, which is therefore its client's newest.
@@ -177,11 +241,18 @@ pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Resul
                         .as_ref()
                         .is_some_and(|connection| chat.last_active_at >= connection.opened_at)
             };
-            let guessed =
-                catalogue.chats.iter().find(|chat| chat.client == call.client && is_here(chat)).filter(is_callers);
-            let own = known_id.or(guessed.map(|chat| chat.id.as_str())).map(str::to_owned);
+            let guessed = catalogue
+                .chats
+                .iter()
+                .find(|chat| chat.client == call.client && is_here(chat))
+                .filter(is_callers);
+            let own = known_id
+                .or(guessed.map(|chat| chat.id.as_str()))
+                .map(str::to_owned);
             let is_wanted = |chat: &Heading| {
-                own.as_ref() != Some(&chat.id) && client.is_none_or(|client| chat.client == client) && is_here(chat)
+                own.as_ref() != Some(&chat.id)
+                    && client.is_none_or(|client| chat.client == client)
+                    && is_here(chat)
             };
             newest(catalogue, is_wanted, folder.as_deref())?
         }
@@ -196,19 +267,34 @@ pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Resul
     Ok(heading)
 }
 
-fn newest(catalogue: Catalogue, is_wanted: impl Fn(&Heading) -> bool, folder: Option<&Path>) -> Result<Heading> {
-    let place = folder.map_or(String::new(), |folder| format!(" for {}", tomc_files::worktree_of(folder).display()));
+fn newest(
+    catalogue: Catalogue,
+    is_wanted: impl Fn(&Heading) -> bool,
+    folder: Option<&Path>,
+) -> Result<Heading> {
+    let place = folder.map_or(String::new(), |folder| {
+        format!(" for {}", tomc_files::worktree_of(folder).display())
+    });
     let none = no_session(&catalogue, &format!("No earlier session was found{place}."));
     catalogue.chats.into_iter().find(is_wanted).ok_or(none)
 }
 
 fn with_id(mut catalogue: Catalogue, id: &str) -> Result<Heading> {
     let is_whole = id.len() < MIN_PREFIX_CHARS || catalogue.chats.iter().any(|chat| chat.id == id);
-    catalogue.chats.retain(|chat| if is_whole { chat.id == id } else { chat.id.starts_with(id) });
+    catalogue.chats.retain(|chat| {
+        if is_whole {
+            chat.id == id
+        } else {
+            chat.id.starts_with(id)
+        }
+    });
     match &catalogue.chats[..] {
         [] => Err(no_session(&catalogue, "There is no session with that id.")),
         [first, rest @ ..] if is_whole || rest.is_empty() => Ok(first.clone()),
-        _ => Err(Error::invalid("Several sessions match that id.", "Give more of it.")),
+        _ => Err(Error::invalid(
+            "Several sessions match that id.",
+            "Give more of it.",
+        )),
     }
 }
 

@@ -4,7 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
-use tomc_engine::{Analysis, Brief, BriefLine, Edits, Language, Limits, Prepared, Purpose, Request, count_tokens};
+use tomc_engine::{
+    Analysis, Brief, BriefLine, Edits, Language, Limits, Prepared, Purpose, Request, count_tokens,
+};
 use tomc_files::transcripts::Pick;
 
 use crate::core::app::lock;
@@ -64,7 +66,12 @@ impl Held for Shown {
 impl Written {
     fn new(app: &App, material: Material, order: WriteHandoff) -> Result<Arc<Self>> {
         let composed = material.compose(app, &order)?;
-        Ok(Arc::new(Self { order, at: app.now(), material, composed }))
+        Ok(Arc::new(Self {
+            order,
+            at: app.now(),
+            material,
+            composed,
+        }))
     }
 
     /// Writes a handoff for the window to show, and keeps it to be sent.
@@ -81,8 +88,15 @@ impl Written {
     /// source's draft, and whatever has been said in the chat since it was shown.
     pub(crate) fn to_send(app: &App, order: WriteHandoff) -> Result<Arc<Self>> {
         let is_bare = order == WriteHandoff::from(order.source.clone());
-        let order = if is_bare { draft_of(app, &order.source).unwrap_or(order) } else { order };
-        let shown = lock(&app.held::<Shown>()).0.clone().filter(|shown| shown.order == order);
+        let order = if is_bare {
+            draft_of(app, &order.source).unwrap_or(order)
+        } else {
+            order
+        };
+        let shown = lock(&app.held::<Shown>())
+            .0
+            .clone()
+            .filter(|shown| shown.order == order);
         if let Some(shown) = &shown
             && !is_bare
         {
@@ -101,8 +115,19 @@ impl Written {
 }
 
 impl From<Brief> for Composed {
-    fn from(Brief { text, tokens, lines, .. }: Brief) -> Self {
-        Self { text, tokens, makeup: Makeup::Brief(lines) }
+    fn from(
+        Brief {
+            text,
+            tokens,
+            lines,
+            ..
+        }: Brief,
+    ) -> Self {
+        Self {
+            text,
+            tokens,
+            makeup: Makeup::Brief(lines),
+        }
     }
 }
 
@@ -122,37 +147,76 @@ impl Material {
     }
 
     fn compose(&self, app: &App, order: &WriteHandoff) -> Result<Composed> {
-        let [pinned_ids, removed_ids] = [&order.pinned, &order.removed].map(|ids| ids.as_deref().unwrap_or_default());
-        let [pinned, removed] = [pinned_ids, removed_ids].map(|ids| places_of(self.analysis(), ids));
-        let (edits, limits) = (Edits { pinned: &pinned, removed: &removed }, order.limits(DEFAULT_BRIEF_TOKENS));
+        let [pinned_ids, removed_ids] =
+            [&order.pinned, &order.removed].map(|ids| ids.as_deref().unwrap_or_default());
+        let [pinned, removed] =
+            [pinned_ids, removed_ids].map(|ids| places_of(self.analysis(), ids));
+        let (edits, limits) = (
+            Edits {
+                pinned: &pinned,
+                removed: &removed,
+            },
+            order.limits(DEFAULT_BRIEF_TOKENS),
+        );
         match self {
             Self::Chat(opened) => {
-                let hidden: Vec<String> =
-                    removed_ids.iter().filter_map(|id| Some(id.strip_prefix(BULLET)?.to_owned())).collect();
-                Ok(opened.brief(app, Purpose::Handoff, order.task()?, limits, (edits, &hidden))?.into())
+                let hidden: Vec<String> = removed_ids
+                    .iter()
+                    .filter_map(|id| Some(id.strip_prefix(BULLET)?.to_owned()))
+                    .collect();
+                Ok(opened
+                    .brief(
+                        app,
+                        Purpose::Handoff,
+                        order.task()?,
+                        limits,
+                        (edits, &hidden),
+                    )?
+                    .into())
             }
-            Self::History(desk) => {
-                frame(app, desk, desk.redactor.redact(order.task()?.unwrap_or(desk.first_task)), limits, edits)
-            }
+            Self::History(desk) => frame(
+                app,
+                desk,
+                desk.redactor
+                    .redact(order.task()?.unwrap_or(desk.first_task)),
+                limits,
+                edits,
+            ),
         }
     }
 }
 
 /// Prepares the history within what the prompt around it leaves of the limits.
-fn frame(app: &App, desk: &Desk, task: String, limits: Limits, edits: Edits<'_>) -> Result<Composed> {
+fn frame(
+    app: &App,
+    desk: &Desk,
+    task: String,
+    limits: Limits,
+    edits: Edits<'_>,
+) -> Result<Composed> {
     let (language, today) = (Language::of(&task), app.today().to_string());
     let around = |text: &str| framed(language, &today, &task, &fenced(text, text));
     let empty = around("");
     let mut room = Limits {
-        budget_tokens: limits.budget_tokens.saturating_sub(count_tokens(&empty) + 2),
+        budget_tokens: limits
+            .budget_tokens
+            .saturating_sub(count_tokens(&empty) + 2),
         max_chars: limits.max_chars.map(|cap| cap.less(cap.width(&empty))),
     };
     loop {
-        let prepared = desk.analysis.prepare(&Request { limits: room, edits, ..Request::new(&task, 0) })?;
+        let prepared = desk.analysis.prepare(&Request {
+            limits: room,
+            edits,
+            ..Request::new(&task, 0)
+        })?;
         let text = around(&prepared.text);
         if limits.admit(&text) {
             let start = text.rfind(&prepared.text).unwrap_or_default();
-            return Ok(Composed { tokens: count_tokens(&text), text, makeup: Makeup::Prepared(prepared, task, start) });
+            return Ok(Composed {
+                tokens: count_tokens(&text),
+                text,
+                makeup: Makeup::Prepared(prepared, task, start),
+            });
         }
         // The fence is longer around a text that holds one.
         room = Limits {
@@ -168,22 +232,36 @@ fn open_chat(app: &App, source: &HandoffSource) -> Result<Arc<Opened>> {
     }
     match source {
         HandoffSource::Text { text, chat } => Opened::of_text(app, text, pick(chat)),
-        HandoffSource::Named { name: Some(name), folder, chat } if is_file_name(name, folder) => {
-            Opened::read(app, &folder.join(name), pick(chat), None)
-        }
+        HandoffSource::Named {
+            name: Some(name),
+            folder,
+            chat,
+        } if is_file_name(name, folder) => Opened::read(app, &folder.join(name), pick(chat), None),
         HandoffSource::Named { name, folder, .. } => {
             let session = session_for_person(app, name.as_deref(), folder).map_err(|error| Error {
-                message: error.message.replace("no session with that id", "no snapshot, session or file of that name"),
+                message: error.message.replace(
+                    "no session with that id",
+                    "no snapshot, session or file of that name",
+                ),
                 ..error
             });
             Opened::listed(app, &session?)
         }
         HandoffSource::Session { host, id } => {
-            let listed = Catalogue::load(app)?.chats.into_iter().find(|chat| (&chat.client, &chat.id) == (host, id));
-            let gone = Error::new(Code::NotFound, "That session has no transcript on disk.", "Choose another.");
+            let listed = Catalogue::load(app)?
+                .chats
+                .into_iter()
+                .find(|chat| (&chat.client, &chat.id) == (host, id));
+            let gone = Error::new(
+                Code::NotFound,
+                "That session has no transcript on disk.",
+                "Choose another.",
+            );
             Opened::listed(app, &listed.ok_or(gone)?)
         }
-        HandoffSource::Context(_) | HandoffSource::History(_) => Err(Error::internal("that source has no transcript")),
+        HandoffSource::Context(_) | HandoffSource::History(_) => {
+            Err(Error::internal("that source has no transcript"))
+        }
     }
 }
 

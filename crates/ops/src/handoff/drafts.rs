@@ -36,7 +36,12 @@ impl Operation for GetDraft {
     type Output = Draft;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Draft>> {
-        Ok(Reply::new("", Draft { handoff: draft_of(app, &self.source) }))
+        Ok(Reply::new(
+            "",
+            Draft {
+                handoff: draft_of(app, &self.source),
+            },
+        ))
     }
 }
 
@@ -56,10 +61,19 @@ impl Operation for KeepDraft {
         let Drafts(drafts) = &mut *lock(&held);
         drafts.retain(|draft| draft.source != self.handoff.source);
         drafts.push(self.handoff.clone());
-        Ok(Reply::new("", Draft { handoff: Some(self.handoff) }))
+        Ok(Reply::new(
+            "",
+            Draft {
+                handoff: Some(self.handoff),
+            },
+        ))
     }
 }
 
 pub(crate) fn draft_of(app: &App, source: &HandoffSource) -> Option<WriteHandoff> {
-    lock(&app.held::<Drafts>()).0.iter().find(|draft| draft.source == *source).cloned()
+    lock(&app.held::<Drafts>())
+        .0
+        .iter()
+        .find(|draft| draft.source == *source)
+        .cloned()
 }

@@ -40,11 +40,18 @@ impl Operation for ContinueIn {
     fn run(self, app: &App, call: &Call) -> Result<Reply<Handoff>> {
         let client = known_client(&self.client).filter(|client| client.can_be_started());
         let client = client.ok_or_else(|| {
-            Error::invalid("TOMC cannot start that assistant.", "Name claude-code, codex, gemini or opencode.")
+            Error::invalid(
+                "TOMC cannot start that assistant.",
+                "Name claude-code, codex, gemini or opencode.",
+            )
         })?;
         let title = client.title;
         let cannot_start = |cause: &str| {
-            Error::new(Code::CannotStart, format!("{title} {cause}."), "Copy the handoff instead, and paste it there.")
+            Error::new(
+                Code::CannotStart,
+                format!("{title} {cause}."),
+                "Copy the handoff instead, and paste it there.",
+            )
         };
         let assistant = Assistant::find(app.places(), client)
             .ok_or_else(|| cannot_start("is not installed, or not on the PATH"))?;
@@ -54,9 +61,15 @@ impl Operation for ContinueIn {
             _ => None,
         };
         let handoff = self.handoff.run(app, call)?.data;
-        let project = handoff.session.as_ref().and_then(|session| session.folder.as_deref()).map(PathBuf::from);
-        let project =
-            project.filter(|folder| folder.is_dir()).or(here).unwrap_or_else(|| app.places().home().to_owned());
+        let project = handoff
+            .session
+            .as_ref()
+            .and_then(|session| session.folder.as_deref())
+            .map(PathBuf::from);
+        let project = project
+            .filter(|folder| folder.is_dir())
+            .or(here)
+            .unwrap_or_else(|| app.places().home().to_owned());
         let brief = handoff_files::put(app, &handoff.prompt)?;
         let prompt = pointer_to(&handoff.prompt, &brief.display().to_string());
         let launch = assistant.on(app.places(), &project, &brief, &prompt);
@@ -70,7 +83,10 @@ impl Operation for ContinueIn {
             _ = std::fs::remove_dir_all(&launch.brief_folder);
         }
         match outcome {
-            Ok(true) => Ok(Reply::new(format!("Handed {} tokens to {title}.", figure(handoff.tokens)), handoff)),
+            Ok(true) => Ok(Reply::new(
+                format!("Handed {} tokens to {title}.", figure(handoff.tokens)),
+                handoff,
+            )),
             Ok(false) => Err(cannot_start("ended with an error")),
             Err(error) => Err(cannot_start(&format!("could not be started: {error}"))),
         }
@@ -107,7 +123,13 @@ impl Operation for ListLaunchers {
         };
         Ok(Reply::new(
             "",
-            Launchers { launchers: CLIENTS.iter().filter(|client| client.can_be_started()).map(launcher).collect() },
+            Launchers {
+                launchers: CLIENTS
+                    .iter()
+                    .filter(|client| client.can_be_started())
+                    .map(launcher)
+                    .collect(),
+            },
         ))
     }
 }

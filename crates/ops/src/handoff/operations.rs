@@ -66,7 +66,8 @@ impl Operation for MakeHandoff {
     type Output = Handoff;
 
     fn consent(&self) -> Option<Consent> {
-        (given(&self.session).is_some() && given(&self.context_id).is_none()).then_some(Consent::ReadTranscripts)
+        (given(&self.session).is_some() && given(&self.context_id).is_none())
+            .then_some(Consent::ReadTranscripts)
     }
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Handoff>> {
@@ -74,11 +75,28 @@ impl Operation for MakeHandoff {
         task.as_deref().map(check_task).transpose()?;
         let max_chars = call.caller.cap.map(|cap| cap.less(ENVELOPE_CHARS));
         match (given(&self.context_id), given(&self.session)) {
-            (Some(id), None) => of_snapshot(app, id, task.as_deref(), Limits { budget_tokens: usize::MAX, max_chars }),
+            (Some(id), None) => of_snapshot(
+                app,
+                id,
+                task.as_deref(),
+                Limits {
+                    budget_tokens: usize::MAX,
+                    max_chars,
+                },
+            ),
             (None, Some(word)) => {
                 let opened = Opened::listed(app, &session_for_assistant(app, call, word)?)?;
-                let limits = Limits { budget_tokens: DEFAULT_BRIEF_TOKENS, max_chars };
-                let brief = opened.brief(app, Purpose::Handoff, task.as_deref(), limits, Default::default())?;
+                let limits = Limits {
+                    budget_tokens: DEFAULT_BRIEF_TOKENS,
+                    max_chars,
+                };
+                let brief = opened.brief(
+                    app,
+                    Purpose::Handoff,
+                    task.as_deref(),
+                    limits,
+                    Default::default(),
+                )?;
                 Ok(deliver(app, call, &Material::Chat(opened), &brief.into()))
             }
             _ => Err(Error::invalid(
@@ -102,9 +120,20 @@ fn of_snapshot(app: &App, id: &str, task: Option<&str>, limits: Limits) -> Resul
         format!(" Its end was left out to fit: get_context with offset {offset} has the rest, and `tomc handoff` gives it whole.")
     });
     let tokens = count_tokens(&prompt);
-    let handoff = Handoff { prompt: prompt.clone(), tokens, context_id: Some(snapshot.header.id), session: None };
-    Ok(Reply::new(format!("A handoff of {} tokens, to paste into the next chat.{rest}", figure(tokens)), handoff)
-        .with_body(prompt))
+    let handoff = Handoff {
+        prompt: prompt.clone(),
+        tokens,
+        context_id: Some(snapshot.header.id),
+        session: None,
+    };
+    Ok(Reply::new(
+        format!(
+            "A handoff of {} tokens, to paste into the next chat.{rest}",
+            figure(tokens)
+        ),
+        handoff,
+    )
+    .with_body(prompt))
 }
 
 /// Counts the handoff in the statistics, and describes it.
@@ -120,8 +149,10 @@ fn deliver(app: &App, call: &Call, material: &Material, composed: &Composed) -> 
     let mut session = None;
     if let Material::Chat(opened) = material {
         if opened.among > 1 {
-            summary +=
-                &format!(" The file holds {}; --chat picks one by its title or id.", counted(opened.among, "chat"));
+            summary += &format!(
+                " The file holds {}; --chat picks one by its title or id.",
+                counted(opened.among, "chat")
+            );
         }
         // A person's handoff counts for the chat's project, wherever the command was given.
         if call.session_id().is_none() || call.folder.is_none() {
@@ -136,8 +167,23 @@ fn deliver(app: &App, call: &Call, material: &Material, composed: &Composed) -> 
             assistant_turns: opened.turns.1,
         });
     }
-    record(app, &call, "handoff", Reduction::new(input_tokens, tokens), None);
-    Reply::new(summary, Handoff { prompt: text.clone(), tokens, context_id: None, session }).with_body(text)
+    record(
+        app,
+        &call,
+        "handoff",
+        Reduction::new(input_tokens, tokens),
+        None,
+    );
+    Reply::new(
+        summary,
+        Handoff {
+            prompt: text.clone(),
+            tokens,
+            context_id: None,
+            session,
+        },
+    )
+    .with_body(text)
 }
 
 /// What a person hands off.
@@ -174,9 +220,11 @@ impl HandoffSource {
     fn snapshot_id(&self, app: &App) -> Option<&str> {
         match self {
             Self::Context(id) => Some(id),
-            Self::Named { name: Some(id), folder, .. } if !folder.join(id).exists() && load(app, id).is_ok() => {
-                Some(id)
-            }
+            Self::Named {
+                name: Some(id),
+                folder,
+                ..
+            } if !folder.join(id).exists() && load(app, id).is_ok() => Some(id),
             _ => None,
         }
     }
@@ -197,7 +245,14 @@ pub struct WriteHandoff {
 
 impl From<HandoffSource> for WriteHandoff {
     fn from(source: HandoffSource) -> Self {
-        Self { source, task: None, budget: None, max_chars: None, pinned: None, removed: None }
+        Self {
+            source,
+            task: None,
+            budget: None,
+            max_chars: None,
+            pinned: None,
+            removed: None,
+        }
     }
 }
 
@@ -208,7 +263,11 @@ impl Operation for WriteHandoff {
     type Output = Handoff;
 
     fn scope(&self, app: &App) -> Scope {
-        if self.source.snapshot_id(app).is_some() { Scope::Browsing } else { Self::SCOPE }
+        if self.source.snapshot_id(app).is_some() {
+            Scope::Browsing
+        } else {
+            Self::SCOPE
+        }
     }
 
     fn consent(&self) -> Option<Consent> {
@@ -232,8 +291,17 @@ impl WriteHandoff {
 
     pub(crate) fn limits(&self, default_budget: usize) -> Limits {
         let max_chars = self.max_chars.map(|max| CharCap::Plain(max.get() as usize));
-        let default_budget = if max_chars.is_some() { usize::MAX } else { default_budget };
-        Limits { budget_tokens: self.budget.map_or(default_budget, |budget| budget.get() as usize), max_chars }
+        let default_budget = if max_chars.is_some() {
+            usize::MAX
+        } else {
+            default_budget
+        };
+        Limits {
+            budget_tokens: self
+                .budget
+                .map_or(default_budget, |budget| budget.get() as usize),
+            max_chars,
+        }
     }
 }
 
@@ -262,7 +330,10 @@ impl Operation for SaveHandoff {
         let handoff = self.handoff.run(app, call)?.data;
         tomc_files::write_whole(&self.path, handoff.prompt.as_bytes(), true)
             .map_err(|error| Error::file(self.path.display(), error))?;
-        Ok(Reply::new(format!("Saved the handoff to {}.", self.path.display()), handoff))
+        Ok(Reply::new(
+            format!("Saved the handoff to {}.", self.path.display()),
+            handoff,
+        ))
     }
 }
 
@@ -285,6 +356,11 @@ impl Operation for RememberHandoff {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Remembered>> {
         let content = self.handoff.run(app, call)?.data.prompt;
-        RememberMemory { content, target: Some(self.name).into(), ..RememberMemory::default() }.run(app, call)
+        RememberMemory {
+            content,
+            target: Some(self.name).into(),
+            ..RememberMemory::default()
+        }
+        .run(app, call)
     }
 }

@@ -38,7 +38,12 @@ impl Operation for PasteHistory {
     type Output = Pasted;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Pasted>> {
-        Ok(Reply::new("", Pasted { source: DeskSource::Pasted(Desk::paste(app, &self.text)?.version.clone()) }))
+        Ok(Reply::new(
+            "",
+            Pasted {
+                source: DeskSource::Pasted(Desk::paste(app, &self.text)?.version.clone()),
+            },
+        ))
     }
 }
 
@@ -97,7 +102,11 @@ impl From<Section> for Why {
             Section::Rules => Self::Rule,
             Section::Values => Self::SetsValue,
             Section::Decisions => Self::Decision,
-            Section::Failing | Section::Todos | Section::Files | Section::Commands | Section::Repository => Self::Open,
+            Section::Failing
+            | Section::Todos
+            | Section::Files
+            | Section::Commands
+            | Section::Repository => Self::Open,
             Section::Discussion => Self::Discussed,
             Section::Evidence => Self::MatchesTask,
         }
@@ -163,12 +172,19 @@ impl Operation for PreviewHandoff {
     fn run(self, app: &App, _: &Call) -> Result<Reply<Preview>> {
         let written = Written::to_show(app, self.handoff.clone())?;
         let analysis = written.material.analysis();
-        let Composed { text, tokens, makeup } = &written.composed;
+        let Composed {
+            text,
+            tokens,
+            makeup,
+        } = &written.composed;
         let pinned = places_of(analysis, self.handoff.pinned.as_deref().unwrap_or_default());
         let mut sheet = Sheet::new(analysis, text, &pinned);
         let task = match makeup {
             Makeup::Brief(lines) => {
-                lines.iter().cloned().for_each(|line| sheet.trace_brief(line));
+                lines
+                    .iter()
+                    .cloned()
+                    .for_each(|line| sheet.trace_brief(line));
                 None
             }
             Makeup::Prepared(prepared, task, start) => {
@@ -182,8 +198,15 @@ impl Operation for PreviewHandoff {
         };
         let preview = Preview {
             unread,
-            unfitted_pins: pinned.iter().filter(|place| !sheet.kept.contains_key(place)).count(),
-            kept: sheet.kept.into_iter().map(|(place, why)| KeptLine { place, why }).collect(),
+            unfitted_pins: pinned
+                .iter()
+                .filter(|place| !sheet.kept.contains_key(place))
+                .count(),
+            kept: sheet
+                .kept
+                .into_iter()
+                .map(|(place, why)| KeptLine { place, why })
+                .collect(),
             rows: sheet.rows,
             source_lines: analysis.lines().len(),
             sizes: Reduction::new(analysis.tokens(), *tokens),
@@ -205,9 +228,24 @@ struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     fn new(analysis: &'a Analysis, text: &str, pinned: &'a [usize]) -> Self {
-        let rows = text.split('\n').map(|line| PreviewRow { text: line.to_owned(), ..PreviewRow::default() }).collect();
-        let starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self { analysis, pinned, rows, starts, kept: BTreeMap::new() }
+        let rows = text
+            .split('\n')
+            .map(|line| PreviewRow {
+                text: line.to_owned(),
+                ..PreviewRow::default()
+            })
+            .collect();
+        let starts = [0]
+            .into_iter()
+            .chain(text.match_indices('\n').map(|(at, _)| at + 1))
+            .collect();
+        Self {
+            analysis,
+            pinned,
+            rows,
+            starts,
+            kept: BTreeMap::new(),
+        }
     }
 
     fn row_at(&mut self, offset: usize) -> &mut PreviewRow {
@@ -215,17 +253,34 @@ impl<'a> Sheet<'a> {
     }
 
     fn trace(&mut self, offset: usize, place: usize, why: Why) -> &mut PreviewRow {
-        let (why, id) = (if self.pinned.contains(&place) { Why::Pinned } else { why }, line_id(self.analysis, place));
+        let (why, id) = (
+            if self.pinned.contains(&place) {
+                Why::Pinned
+            } else {
+                why
+            },
+            line_id(self.analysis, place),
+        );
         self.kept.entry(place).or_insert(why);
         let row = self.row_at(offset);
-        row.ids.extend(Some(id).filter(|id| row.ids.last() != Some(id)));
+        row.ids
+            .extend(Some(id).filter(|id| row.ids.last() != Some(id)));
         (row.place, row.why) = (row.place.or(Some(place)), row.why.or(Some(why)));
         row
     }
 
-    fn trace_brief(&mut self, BriefLine { offset, section, source }: BriefLine) {
+    fn trace_brief(
+        &mut self,
+        BriefLine {
+            offset,
+            section,
+            source,
+        }: BriefLine,
+    ) {
         match source {
-            Ok(place) => self.trace(offset, place, section.into()).is_record = section == Section::Values,
+            Ok(place) => {
+                self.trace(offset, place, section.into()).is_record = section == Section::Values
+            }
             Err(key) => self.row_at(offset).ids = vec![format!("{BULLET}{key}")],
         }
     }
@@ -240,7 +295,10 @@ impl<'a> Sheet<'a> {
                 row.replaced = record
                     .replaced
                     .iter()
-                    .map(|(value, label)| ReplacedValue { value: value.clone(), place: place(label) })
+                    .map(|(value, label)| ReplacedValue {
+                        value: value.clone(),
+                        place: place(label),
+                    })
                     .collect();
             }
             self.row_at(start + done).is_record = true;
@@ -292,23 +350,30 @@ impl Operation for ReadSource {
     fn run(self, app: &App, _: &Call) -> Result<Reply<SourceLines>> {
         let material = Material::open(app, &self.source)?;
         let analysis = material.analysis();
-        let lines = (self.offset..analysis.lines().len()).take(self.limit.min(MAX_SOURCE_LINES)).map(|place| {
-            let line = analysis.line(place);
-            SourceLine {
-                id: line_id(analysis, place),
-                label: match &material {
-                    Material::Chat(opened) => {
-                        line.speaker.map_or(String::new(), |_| format!("[{}]", opened.chat.turn_at(place)))
-                    }
-                    Material::History(_) => line.label.to_string(),
-                },
-                speaker: line.speaker.map(str::to_owned),
-                date: line.date.map(|date| date.to_string()),
-                text: tomc_engine::start_of(line.text, SHOWN_BYTES).into_owned(),
-                is_outdated: line.is_outdated,
-            }
-        });
-        Ok(Reply::new("", SourceLines { lines: lines.collect() }))
+        let lines = (self.offset..analysis.lines().len())
+            .take(self.limit.min(MAX_SOURCE_LINES))
+            .map(|place| {
+                let line = analysis.line(place);
+                SourceLine {
+                    id: line_id(analysis, place),
+                    label: match &material {
+                        Material::Chat(opened) => line.speaker.map_or(String::new(), |_| {
+                            format!("[{}]", opened.chat.turn_at(place))
+                        }),
+                        Material::History(_) => line.label.to_string(),
+                    },
+                    speaker: line.speaker.map(str::to_owned),
+                    date: line.date.map(|date| date.to_string()),
+                    text: tomc_engine::start_of(line.text, SHOWN_BYTES).into_owned(),
+                    is_outdated: line.is_outdated,
+                }
+            });
+        Ok(Reply::new(
+            "",
+            SourceLines {
+                lines: lines.collect(),
+            },
+        ))
     }
 }
 
@@ -333,7 +398,10 @@ impl Operation for SaveSnapshot {
         let (Material::History(desk), Makeup::Prepared(prepared, task, _)) =
             (&written.material, &written.composed.makeup)
         else {
-            return Err(Error::invalid("A session's brief is not a snapshot.", "Save it to a notebook or a file."));
+            return Err(Error::invalid(
+                "A session's brief is not a snapshot.",
+                "Save it to a notebook or a file.",
+            ));
         };
         let (notebook, purges) = match &self.handoff.source {
             HandoffSource::History(DeskSource::Notebook(name)) => (Some(name.trim()), desk.purges),
@@ -343,18 +411,30 @@ impl Operation for SaveSnapshot {
             Reduction::new(desk.analysis.tokens(), prepared.tokens),
             self.handoff.limits(DEFAULT_BRIEF_TOKENS).budget_tokens,
         );
-        let drawn_from = desk.positions.get().map(|positions| entries_behind(prepared, positions));
+        let drawn_from = desk
+            .positions
+            .get()
+            .map(|positions| entries_behind(prepared, positions));
         let snapshot = new_snapshot(
             app,
             call,
-            Outcome { task, text: prepared.text.clone(), notebook, drawn_from },
+            Outcome {
+                task,
+                text: prepared.text.clone(),
+                notebook,
+                drawn_from,
+            },
             budget.min(u32::MAX as usize),
             sizes.input_tokens,
         );
         let card = ContextCard::new(&snapshot.header, &call.settings);
         match record(app, call, "selected", sizes, Some((snapshot, purges))).status {
             RecordStatus::Saved => Ok(Reply::new("Saved.", card)),
-            _ => Err(Error::new(Code::DatabaseBusy, "The snapshot could not be saved.", "Try again in a moment.")),
+            _ => Err(Error::new(
+                Code::DatabaseBusy,
+                "The snapshot could not be saved.",
+                "Try again in a moment.",
+            )),
         }
     }
 }

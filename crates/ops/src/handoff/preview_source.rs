@@ -69,24 +69,35 @@ impl Held for OpenNotebook {
 impl Desk {
     pub(crate) fn paste(app: &App, text: &str) -> Result<Arc<Self>> {
         limits::check_size("The history", text)?;
-        Self::lay_out(app, format!("{:x}", xxh3_64(text.as_bytes())), None, || messages_in(text))
+        Self::lay_out(app, format!("{:x}", xxh3_64(text.as_bytes())), None, || {
+            messages_in(text)
+        })
     }
 
     pub(crate) fn open(app: &App, source: &DeskSource) -> Result<Arc<Self>> {
         match source {
             DeskSource::Pasted(id) => Self::lay_out(app, id.clone(), None, || {
-                Err(Error::new(Code::NotFound, "The pasted history is no longer held.", "Paste it again."))
+                Err(Error::new(
+                    Code::NotFound,
+                    "The pasted history is no longer held.",
+                    "Paste it again.",
+                ))
             }),
             DeskSource::File(path) => {
                 let mut unread = None;
-                let desk = Self::lay_out(app, format!("{path:?} {:?}", Located::at(path.clone())), None, || {
-                    let read;
-                    (read, unread) = read_history(app, path, Format::needs_extracting)?;
-                    match read {
-                        Read::Text(text) => messages_in(&text),
-                        Read::Messages(messages) => Ok(messages),
-                    }
-                })?;
+                let desk = Self::lay_out(
+                    app,
+                    format!("{path:?} {:?}", Located::at(path.clone())),
+                    None,
+                    || {
+                        let read;
+                        (read, unread) = read_history(app, path, Format::needs_extracting)?;
+                        match read {
+                            Read::Text(text) => messages_in(&text),
+                            Read::Messages(messages) => Ok(messages),
+                        }
+                    },
+                )?;
                 if let Some(unread) = unread {
                     _ = desk.unread.set(unread);
                 }
@@ -95,16 +106,26 @@ impl Desk {
             DeskSource::Notebook(name) => {
                 let address = named(name)?;
                 crate::sources::vault::syncing::freshen(app, &address)?;
-                let (notebook, purges) =
-                    (app.read_book(&address, |book| Ok(book.notebook.clone()))?, app.store(|store| store.purges())?);
+                let (notebook, purges) = (
+                    app.read_book(&address, |book| Ok(book.notebook.clone()))?,
+                    app.store(|store| store.purges())?,
+                );
                 let mut positions = None;
                 let version = format!("{NOTEBOOK}{} {} {purges}", notebook.id, notebook.revision);
                 let desk = Self::lay_out(app, version, None, || {
                     let entries = app.read_book(&address, |book| Ok(book.entries()?))?;
-                    positions = Some(as_history(&entries).iter().map(|entry| entry.position).collect());
+                    positions = Some(
+                        as_history(&entries)
+                            .iter()
+                            .map(|entry| entry.position)
+                            .collect(),
+                    );
                     Ok(messages_of(&entries)
                         .into_iter()
-                        .map(|message| Message { text: message.text.into_owned().into(), ..message })
+                        .map(|message| Message {
+                            text: message.text.into_owned().into(),
+                            ..message
+                        })
                         .collect())
                 })?;
                 if let Some(positions) = positions {
@@ -114,7 +135,9 @@ impl Desk {
             }
             DeskSource::Sample(language) => {
                 let sample = Sample::new((*language).into());
-                Self::lay_out(app, format!("{language:?}"), Some(sample.task), || Ok(sample.messages))
+                Self::lay_out(app, format!("{language:?}"), Some(sample.task), || {
+                    Ok(sample.messages)
+                })
             }
         }
     }
@@ -126,7 +149,10 @@ impl Desk {
         read: impl FnOnce() -> Result<Vec<Message<'a>>>,
     ) -> Result<Arc<Self>> {
         let (history, notebook) = (app.held::<OpenHistory>(), app.held::<OpenNotebook>());
-        let open = lock(&history).0.clone().or_else(|| lock(&notebook).0.clone());
+        let open = lock(&history)
+            .0
+            .clone()
+            .or_else(|| lock(&notebook).0.clone());
         if let Some(desk) = open.filter(|desk| desk.version == version) {
             return Ok(desk);
         }
@@ -135,10 +161,13 @@ impl Desk {
         let mut messages = read()?;
         let redactor = Redactor::studying_messages(&messages);
         if redactor.has_seen_a_secret() {
-            messages.iter_mut().for_each(|message| message.text = redactor.redact(&message.text).into());
+            messages
+                .iter_mut()
+                .for_each(|message| message.text = redactor.redact(&message.text).into());
         }
         let analysis = Analysis::new(History::from_messages(&messages)?);
-        let summary = Language::of(analysis.history().text()).pick("Summarise this history", "总结这段历史");
+        let summary =
+            Language::of(analysis.history().text()).pick("Summarise this history", "总结这段历史");
         let desk = Arc::new(Self {
             version,
             analysis,
@@ -155,13 +184,22 @@ impl Desk {
 }
 
 fn messages_in(text: &str) -> Result<Vec<Message<'static>>> {
-    let messages = transcript_in(text)?.map_or_else(|| parse_messages(text), |messages| Ok(Some(messages)))?;
-    Ok(messages.unwrap_or_else(|| vec![Message { text: text.to_owned().into(), ..Message::note("") }]))
+    let messages =
+        transcript_in(text)?.map_or_else(|| parse_messages(text), |messages| Ok(Some(messages)))?;
+    Ok(messages.unwrap_or_else(|| {
+        vec![Message {
+            text: text.to_owned().into(),
+            ..Message::note("")
+        }]
+    }))
 }
 
 /// Names a line so that an edit still finds it after lines have been added before it.
 pub(crate) fn line_id(analysis: &Analysis, place: usize) -> String {
-    format!("{place}-{:x}", xxh3_64(analysis.line(place).text.as_bytes()))
+    format!(
+        "{place}-{:x}",
+        xxh3_64(analysis.line(place).text.as_bytes())
+    )
 }
 
 /// The places of those lines that still exist.
@@ -170,7 +208,10 @@ pub(crate) fn places_of(analysis: &Analysis, ids: &[String]) -> Vec<usize> {
         let (place, hash) = id.split_once('-')?;
         let (place, hash) = (place.parse().ok()?, u64::from_str_radix(hash, 16).ok()?);
         let count = analysis.lines().len();
-        [place].into_iter().chain(0..count).find(|&at| at < count && xxh3_64(analysis.line(at).text.as_bytes()) == hash)
+        [place]
+            .into_iter()
+            .chain(0..count)
+            .find(|&at| at < count && xxh3_64(analysis.line(at).text.as_bytes()) == hash)
     };
     ids.iter().filter_map(find).collect()
 }

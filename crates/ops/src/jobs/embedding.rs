@@ -26,16 +26,20 @@ const REST: u32 = 3;
 const JOB: &str = "embedding";
 
 pub(crate) fn is_running(app: &App) -> bool {
-    app.take_turn(JOB, Duration::ZERO).is_ok_and(|turn| turn.is_none())
+    app.take_turn(JOB, Duration::ZERO)
+        .is_ok_and(|turn| turn.is_none())
 }
 
 /// Starts the background process, if a model is on and none is running.
 pub(crate) fn start_if_needed(app: &App) {
-    let is_on =
-        app.store(|store| Settings::load(store)).is_ok_and(|settings| settings.enabled && settings.model.is_some());
+    let is_on = app
+        .store(|store| Settings::load(store))
+        .is_ok_and(|settings| settings.enabled && settings.model.is_some());
     if is_on && !is_running(app) {
         let mut command = Command::new(app.program());
-        command.args(["model", "embed", "--background"]).env("TOMC_MEMORY_PATH", app.database());
+        command
+            .args(["model", "embed", "--background"])
+            .env("TOMC_MEMORY_PATH", app.database());
         if let Err(error) = tomc_files::start_apart(&mut command) {
             tracing::warn!("embedding could not be started: {error}");
         }
@@ -52,8 +56,18 @@ pub(crate) struct Embedder<'a> {
 }
 
 impl<'a> Embedder<'a> {
-    pub(crate) fn new(app: &'a App, is_background: bool, progress: Option<fn(usize, usize)>) -> Self {
-        Self { app, is_background, progress, encoder: None, locked: HashSet::new() }
+    pub(crate) fn new(
+        app: &'a App,
+        is_background: bool,
+        progress: Option<fn(usize, usize)>,
+    ) -> Self {
+        Self {
+            app,
+            is_background,
+            progress,
+            encoder: None,
+            locked: HashSet::new(),
+        }
     }
 
     /// Returns when nothing is waiting, and in the background only once nothing has been for a while.
@@ -86,13 +100,21 @@ impl<'a> Embedder<'a> {
 
     fn choice(&self) -> Result<Option<(ModelChoice, Resources)>> {
         let settings = self.app.store(|store| Settings::load(store))?;
-        let resources = if self.is_background { settings.resources } else { Resources::Performance };
-        Ok(settings.model.filter(|_| settings.enabled).map(|model| (model, resources)))
+        let resources = if self.is_background {
+            settings.resources
+        } else {
+            Resources::Performance
+        };
+        Ok(settings
+            .model
+            .filter(|_| settings.enabled)
+            .map(|model| (model, resources)))
     }
 
     fn report(&self) -> Result<(usize, usize)> {
         let (entries, embedded) = self.app.store(|store| store.vector_counts())?;
-        self.progress.inspect(|progress| progress(embedded, entries));
+        self.progress
+            .inspect(|progress| progress(embedded, entries));
         Ok((entries, embedded))
     }
 
@@ -101,8 +123,10 @@ impl<'a> Embedder<'a> {
         let mut has_worked = false;
         for notebook in self.app.store(|store| store.notebooks())? {
             let address = Address::Name(notebook.name);
-            let waiting = (!self.locked.contains(&notebook.id))
-                .then(|| self.app.read_book_if_any(&address, |book| Ok(book.without_vectors(ROUND)?)));
+            let waiting = (!self.locked.contains(&notebook.id)).then(|| {
+                self.app
+                    .read_book_if_any(&address, |book| Ok(book.without_vectors(ROUND)?))
+            });
             let mut waiting = match waiting.transpose() {
                 Err(error) if error.code == Code::KeyUnavailable => {
                     self.locked.insert(notebook.id);
@@ -111,13 +135,17 @@ impl<'a> Embedder<'a> {
                 waiting => waiting?.flatten().unwrap_or_default().into_iter(),
             };
             while waiting.len() > 0 && self.app.database().exists() {
-                let Some((choice, resources)) = self.choice()? else { return Ok(false) };
+                let Some((choice, resources)) = self.choice()? else {
+                    return Ok(false);
+                };
                 let batch = self.app.read_book_if_any(&address, |book| {
                     let (mut batch, mut count) = (Vec::new(), 0);
                     while count < BATCH
                         && let Some(position) = waiting.next()
                     {
-                        let Some(entry) = book.entry(position)? else { continue };
+                        let Some(entry) = book.entry(position)? else {
+                            continue;
+                        };
                         count += batch.push_mut((texts_of(&entry), entry)).0.len().max(1);
                     }
                     Ok(batch)
@@ -137,9 +165,14 @@ impl<'a> Embedder<'a> {
         resources: Resources,
         batch: Vec<(Texts, Entry<'_>)>,
     ) -> Result<()> {
-        let encoder = match self.encoder.take().filter(|encoder| encoder.model == choice.model()) {
+        let encoder = match self
+            .encoder
+            .take()
+            .filter(|encoder| encoder.model == choice.model())
+        {
             Some(encoder) => encoder,
-            None => Encoder::load(choice.model(), &choice.folder(self.app)).map_err(|error| choice.failure(&error))?,
+            None => Encoder::load(choice.model(), &choice.folder(self.app))
+                .map_err(|error| choice.failure(&error))?,
         };
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let threads = match resources {
@@ -147,16 +180,32 @@ impl<'a> Embedder<'a> {
             Resources::Normal => cores.div_ceil(2),
             Resources::Performance => cores,
         };
-        let texts: Vec<String> = batch.iter().flat_map(|(texts, _)| texts).map(|(_, text)| text.clone()).collect();
+        let texts: Vec<String> = batch
+            .iter()
+            .flat_map(|(texts, _)| texts)
+            .map(|(_, text)| text.clone())
+            .collect();
         let started = Instant::now();
-        let vectors = self.encoder.insert(encoder).encode(&texts, threads).map_err(|error| choice.failure(&error))?;
+        let vectors = self
+            .encoder
+            .insert(encoder)
+            .encode(&texts, threads)
+            .map_err(|error| choice.failure(&error))?;
         let (worked, mut vectors) = (started.elapsed(), vectors.iter());
         let records = batch.into_iter().map(|(texts, entry)| {
-            (entry, texts.iter().zip(&mut vectors).flat_map(|((end, _), vector)| record(*end, vector)).collect())
+            (
+                entry,
+                texts
+                    .iter()
+                    .zip(&mut vectors)
+                    .flat_map(|((end, _), vector)| record(*end, vector))
+                    .collect(),
+            )
         });
         let records: Vec<_> = records.collect();
         if self.app.database().exists() {
-            self.app.store(|store| store.keep_vectors(address, Some(choice.id()), &records))?;
+            self.app
+                .store(|store| store.keep_vectors(address, Some(choice.id()), &records))?;
         }
         if self.progress.is_some() && !self.is_background {
             self.report()?;
@@ -172,8 +221,18 @@ type Texts = Vec<(usize, String)>;
 /// A piece is read under its entry's key, or its page's title and heading.
 fn texts_of(entry: &Entry<'_>) -> Texts {
     let labels = &entry.labels;
-    let titles = [labels.key.as_ref(), labels.names.first(), labels.heading.as_ref()];
-    let title: String =
-        titles.into_iter().flatten().map(|title| format!("{}: ", title.replace(['-', '_'], " "))).collect();
-    pieces(entry.text.trim()).into_iter().map(|(end, piece)| (end, format!("{title}{piece}"))).collect()
+    let titles = [
+        labels.key.as_ref(),
+        labels.names.first(),
+        labels.heading.as_ref(),
+    ];
+    let title: String = titles
+        .into_iter()
+        .flatten()
+        .map(|title| format!("{}: ", title.replace(['-', '_'], " ")))
+        .collect();
+    pieces(entry.text.trim())
+        .into_iter()
+        .map(|(end, piece)| (end, format!("{title}{piece}")))
+        .collect()
 }

@@ -28,12 +28,18 @@ pub(crate) fn make_if_due(app: &App) {
     if !is_due || tomc_store::write_private(&attempt_file(app), "").is_err() {
         return;
     }
-    let size_of = |suffix| tomc_store::beside(app.database(), suffix).metadata().map_or(0, |metadata| metadata.len());
+    let size_of = |suffix| {
+        tomc_store::beside(app.database(), suffix)
+            .metadata()
+            .map_or(0, |metadata| metadata.len())
+    };
     let outcome = if size_of("") + size_of("-wal") <= MAX_INLINE_BYTES {
         make(app).map_err(|error| error.message)
     } else {
         let mut command = Command::new(app.program());
-        command.arg("safety-copy").env("TOMC_MEMORY_PATH", app.database());
+        command
+            .arg("safety-copy")
+            .env("TOMC_MEMORY_PATH", app.database());
         tomc_files::start_apart(&mut command).map_err(|error| error.to_string())
     };
     if let Err(cause) = outcome {
@@ -47,7 +53,9 @@ pub(crate) fn make(app: &App) -> Result<()> {
     if !app.database().exists() {
         return Ok(());
     }
-    let Some(_turn) = app.take_turn(JOB, Duration::ZERO)? else { return Ok(()) };
+    let Some(_turn) = app.take_turn(JOB, Duration::ZERO)? else {
+        return Ok(());
+    };
     let backups = Backups::of(app.database());
     while !app.store(|store| Ok(store.is_empty()? || backups.write_safety_copy(store)?))? {}
     _ = std::fs::remove_file(attempt_file(app));

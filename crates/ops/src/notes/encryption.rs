@@ -41,14 +41,27 @@ impl Operation for SetEncryption {
         let notebook = app.notebook(&address)?;
         let name = notebook.name.clone();
         crate::sources::vault::refuse_vault(app, &address, "encrypted")?;
-        let (key, is_new) =
-            if self.encrypted { the_key(app).map(|(key, is_new)| (Some(key), is_new))? } else { (None, false) };
-        let recovery_key = key.filter(|_| is_new || self.show_key == Some(true)).map(hex::encode);
+        let (key, is_new) = if self.encrypted {
+            the_key(app).map(|(key, is_new)| (Some(key), is_new))?
+        } else {
+            (None, false)
+        };
+        let recovery_key = key
+            .filter(|_| is_new || self.show_key == Some(true))
+            .map(hex::encode);
         let purged = app.store(|store| store.set_seal(&address, key, app.now()))?;
         app.drop_histories();
-        let plain_backups = if self.encrypted { seal_in_backups(app, &notebook) } else { Vec::new() };
+        let plain_backups = if self.encrypted {
+            seal_in_backups(app, &notebook)
+        } else {
+            Vec::new()
+        };
 
-        let state = if self.encrypted { "encrypted" } else { "plain text" };
+        let state = if self.encrypted {
+            "encrypted"
+        } else {
+            "plain text"
+        };
         let mut summary = match purged.notebooks {
             0 => format!("\"{name}\" is already {state}."),
             _ => format!(
@@ -58,13 +71,13 @@ impl Operation for SetEncryption {
                 counted(purged.snapshots, "snapshot")
             ),
         };
+        summary.extend(purged.bytes_remain.then_some(
+            " The database is in use, so its old bytes are scrubbed the next time TOMC starts.",
+        ));
         summary.extend(
-            purged
-                .bytes_remain
-                .then_some(" The database is in use, so its old bytes are scrubbed the next time TOMC starts."),
-        );
-        summary.extend(
-            plain_backups.iter().map(|path| format!(" {path} could not be rewritten, and may hold it as plain text.")),
+            plain_backups.iter().map(|path| {
+                format!(" {path} could not be rewritten, and may hold it as plain text.")
+            }),
         );
         summary
             .extend(is_new.then_some(
@@ -87,12 +100,20 @@ impl Operation for SetEncryption {
 
 /// The one key of all this user's notebooks, and whether it has just been made.
 pub(crate) fn the_key(app: &App) -> Result<(Key, bool)> {
-    if let Some(sealed) = app.store(|store| store.notebooks())?.into_iter().find(|notebook| notebook.is_sealed()) {
+    if let Some(sealed) = app
+        .store(|store| store.notebooks())?
+        .into_iter()
+        .find(|notebook| notebook.is_sealed())
+    {
         app.read_book(&Address::Name(sealed.name), |_| Ok(()))?;
     }
     let unavailable = |why: String| {
         let fix = "Unlock the keychain, or set TOMC_KEY to 64 hex digits that you keep, such as `openssl rand -hex 32` prints.";
-        Error::new(Code::KeyUnavailable, format!("Nothing was encrypted, since no key can be kept: {why}."), fix)
+        Error::new(
+            Code::KeyUnavailable,
+            format!("Nothing was encrypted, since no key can be kept: {why}."),
+            fix,
+        )
     };
     let keychain = app.keychain();
     if let Some(key) = (keychain.read)().map_err(unavailable)? {
@@ -100,7 +121,12 @@ pub(crate) fn the_key(app: &App) -> Result<(Key, bool)> {
     }
     (keychain.write)(tomc_store::new_key()).map_err(unavailable)?;
     // What seals the notes must be what the keychain gives back.
-    Ok(((keychain.read)().map_err(unavailable)?.ok_or_else(|| unavailable("the keychain lost it".to_owned()))?, true))
+    Ok((
+        (keychain.read)()
+            .map_err(unavailable)?
+            .ok_or_else(|| unavailable("the keychain lost it".to_owned()))?,
+        true,
+    ))
 }
 
 /// Seals the notebook within each backup too, and returns those in which it could not.
@@ -110,14 +136,20 @@ pub(crate) fn seal_in_backups(app: &App, notebook: &Notebook) -> Vec<String> {
     crate::core::handoff_files::empty(app);
     let seal = |path: &std::path::Path| {
         app.store(|present| {
-            let unpacked = backups.unpack(std::fs::File::open(path)?, app.now(), app.keychain().read)?;
+            let unpacked =
+                backups.unpack(std::fs::File::open(path)?, app.now(), app.keychain().read)?;
             if seal_earlier_forms(app, present, notebook, &unpacked.store)? > 0 {
                 backups.write(&unpacked.store, path)?;
             }
             Ok(())
         })
     };
-    backups.list().iter().filter(|path| seal(path).is_err()).map(|path| path.display().to_string()).collect()
+    backups
+        .list()
+        .iter()
+        .filter(|path| seal(path).is_err())
+        .map(|path| path.display().to_string())
+        .collect()
 }
 
 /// Seals what a backup holds of a notebook as plain text, and says how many of its notebooks that was.
@@ -130,7 +162,11 @@ pub(crate) fn seal_earlier_forms(
     let mut plain = present.earlier_forms(notebook, backup)?;
     plain.retain(|earlier| !earlier.is_sealed());
     for earlier in &plain {
-        backup.set_seal(&Address::Name(earlier.name.clone()), Some(present.key_of(notebook.id)?), app.now())?;
+        backup.set_seal(
+            &Address::Name(earlier.name.clone()),
+            Some(present.key_of(notebook.id)?),
+            app.now(),
+        )?;
     }
     Ok(plain.len())
 }

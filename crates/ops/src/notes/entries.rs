@@ -58,41 +58,79 @@ impl Operation for ReadMemory {
             let name = book.notebook.name.clone();
             if let Some(range) = range_in(&self.entry) {
                 let (summary, text) = zoom(book, range, call.caller.cap, app.now())?;
-                return Ok(Reply::new(summary, Reading { name, memory: Some(text.clone()), ..Reading::default() })
-                    .with_body(text));
+                return Ok(Reply::new(
+                    summary,
+                    Reading {
+                        name,
+                        memory: Some(text.clone()),
+                        ..Reading::default()
+                    },
+                )
+                .with_body(text));
             }
             let (entry, mut facts) = match book.notebook.folder {
-                Some(_) => {
-                    read_whole(book, &page_named(book, &self.entry)?).map(|(entry, facts)| (entry, Some(facts)))?
-                }
+                Some(_) => read_whole(book, &page_named(book, &self.entry)?)
+                    .map(|(entry, facts)| (entry, Some(facts)))?,
                 None => (entry_named(book, &self.entry)?, None),
             };
-            for list in facts.iter_mut().flat_map(|facts| [&mut facts.outline, &mut facts.links, &mut facts.backlinks])
+            for list in facts
+                .iter_mut()
+                .flat_map(|facts| [&mut facts.outline, &mut facts.links, &mut facts.backlinks])
             {
-                fit_list(list, call.caller.cap.map(|cap| cap.with_max(ENVELOPE_CHARS + cap.max() / 12)));
+                fit_list(
+                    list,
+                    call.caller
+                        .cap
+                        .map(|cap| cap.with_max(ENVELOPE_CHARS + cap.max() / 12)),
+                );
             }
             let about_page = facts.as_ref().map(PageFacts::lines).unwrap_or_default();
             let verdicts = Verdicts::on(book, std::slice::from_ref(&entry))?;
             let mut related = book.history(&entry)?;
             for value in &verdicts.values {
                 let notes = || {
-                    value.replaced.iter().map(|&(_, note)| note).chain([value.note]).chain(value.doubts.iter().copied())
+                    value
+                        .replaced
+                        .iter()
+                        .map(|&(_, note)| note)
+                        .chain([value.note])
+                        .chain(value.doubts.iter().copied())
                 };
                 for note in notes().filter(|_| notes().any(|note| note == entry.position)) {
-                    related.extend(book.entry(note)?.filter(|_| related.iter().all(|known| known.position != note)));
+                    related.extend(
+                        book.entry(note)?
+                            .filter(|_| related.iter().all(|known| known.position != note)),
+                    );
                 }
             }
             related.retain(|other| {
-                other.position != entry.position && (facts.is_none() || other.labels.file != entry.labels.file)
+                other.position != entry.position
+                    && (facts.is_none() || other.labels.file != entry.labels.file)
             });
-            related
-                .sort_by_key(|other| std::cmp::Reverse((other.superseded_by.is_none(), other.said_on, other.position)));
-            let mut history: Vec<EntryCard> =
-                related.iter().map(|other| EntryCard::new(other, &verdicts, app.now(), (0, HISTORY_BYTES))).collect();
-            fit_list(&mut history, call.caller.cap.map(|cap| cap.with_max(cap.max() / 3)));
+            related.sort_by_key(|other| {
+                std::cmp::Reverse((other.superseded_by.is_none(), other.said_on, other.position))
+            });
+            let mut history: Vec<EntryCard> = related
+                .iter()
+                .map(|other| EntryCard::new(other, &verdicts, app.now(), (0, HISTORY_BYTES)))
+                .collect();
+            fit_list(
+                &mut history,
+                call.caller.cap.map(|cap| cap.with_max(cap.max() / 3)),
+            );
 
-            let from = entry.text.floor_char_boundary(self.offset.unwrap_or_default() as usize);
-            let mut card = EntryCard::new(&Entry { text: "".into(), ..entry.clone() }, &verdicts, app.now(), (0, 0));
+            let from = entry
+                .text
+                .floor_char_boundary(self.offset.unwrap_or_default() as usize);
+            let mut card = EntryCard::new(
+                &Entry {
+                    text: "".into(),
+                    ..entry.clone()
+                },
+                &verdicts,
+                app.now(),
+                (0, 0),
+            );
             let room = call.caller.cap.map(|cap| {
                 cap.less(
                     ENVELOPE_CHARS
@@ -102,7 +140,9 @@ impl Operation for ReadMemory {
                 )
             });
             let rest = &entry.text[from..];
-            let page = room.map_or(rest, |room| fitting_start(rest, room.with_max(room.max().max(40))));
+            let page = room.map_or(rest, |room| {
+                fitting_start(rest, room.with_max(room.max().max(40)))
+            });
             let next_offset = Some(from + page.len()).filter(|&next| next < entry.text.len());
             let mut body = format!("{}\n{page}", card.labelled_line());
             body += &about_page;
@@ -128,7 +168,14 @@ impl Operation for ReadMemory {
             summary.extend(next_offset.map(|next| format!(" It goes on at offset {next}.")));
             Ok(Reply::new(
                 summary,
-                Reading { name, entry: Some(card), next_offset, history, page: facts, memory: None },
+                Reading {
+                    name,
+                    entry: Some(card),
+                    next_offset,
+                    history,
+                    page: facts,
+                    memory: None,
+                },
             )
             .with_body(body))
         })
@@ -185,7 +232,11 @@ impl Operation for ReviseMemory {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Revised>> {
         let action = self.action.unwrap_or_default();
-        let Labelling { category, tags, file } = &self.labelling;
+        let Labelling {
+            category,
+            tags,
+            file,
+        } = &self.labelling;
         if matches!(action, Revision::Correct | Revision::Supersede)
             != (self.content.is_some() || category.is_some() || tags.is_some() || file.is_some())
         {
@@ -194,13 +245,20 @@ impl Operation for ReviseMemory {
                 "Give the one or the other.",
             ));
         }
-        self.content
-            .iter()
-            .try_for_each(|content| check_size("The note", content).and(messages_in(content, true).map(drop)))?;
+        self.content.iter().try_for_each(|content| {
+            check_size("The note", content).and(messages_in(content, true).map(drop))
+        })?;
         let address = fresh_address(app, call, &self.target)?;
         if let Some(vault) = Vault::at(app, &address)? {
             let (summary, path) = vault.revise(app, &self, action)?;
-            return Ok(Reply::new(summary, Revised { name: vault.name, id: None, path: Some(path) }));
+            return Ok(Reply::new(
+                summary,
+                Revised {
+                    name: vault.name,
+                    id: None,
+                    path: Some(path),
+                },
+            ));
         }
         app.change_book(&address, false, |book| {
             let old = entry_named(book, &self.entry)?;
@@ -267,22 +325,37 @@ impl Operation for ReviseMemory {
 }
 
 /// A correction stands last. This names the entry whose newer value it would override with one that it merely repeats.
-fn revived_over(book: &Book<'_>, old: &Entry<'static>, new: &Entry<'static>) -> tomc_store::Result<Option<String>> {
+fn revived_over(
+    book: &Book<'_>,
+    old: &Entry<'static>,
+    new: &Entry<'static>,
+) -> tomc_store::Result<Option<String>> {
     if old.text == new.text {
         return Ok(None);
     }
-    let mut outdated_values = old.labels.outdated.iter().filter_map(|value| old.text.get(value.bytes.clone()));
+    let mut outdated_values = old
+        .labels
+        .outdated
+        .iter()
+        .filter_map(|value| old.text.get(value.bytes.clone()));
     if outdated_values.any(|value| new.text.contains(value)) {
         return Ok(Some("A deleted entry".to_owned()));
     }
-    let later =
-        Verdicts::on(book, std::slice::from_ref(old))?.later.remove(&old.position).filter(|later| later.is_sure);
+    let later = Verdicts::on(book, std::slice::from_ref(old))?
+        .later
+        .remove(&old.position)
+        .filter(|later| later.is_sure);
     let values = |entry: &Entry<'_>| Verdicts::of(std::slice::from_ref(entry)).values;
     let is_repeated = |key: &String| {
-        let [before, after] = [old, new].map(|entry| values(entry).into_iter().find(|value| value.key == *key));
+        let [before, after] =
+            [old, new].map(|entry| values(entry).into_iter().find(|value| value.key == *key));
         // A value can run on into the remark that is being corrected.
         let start = |value: &str| value.split([',', '，']).next().map(str::to_owned);
-        before.zip(after).is_some_and(|(before, after)| start(&before.value) == start(&after.value))
+        before
+            .zip(after)
+            .is_some_and(|(before, after)| start(&before.value) == start(&after.value))
     };
-    Ok(later.filter(|later| later.key.as_ref().is_some_and(is_repeated)).map(|later| format!("#{}", later.position)))
+    Ok(later
+        .filter(|later| later.key.as_ref().is_some_and(is_repeated))
+        .map(|later| format!("#{}", later.position)))
 }

@@ -50,11 +50,16 @@ impl Operation for ExportNotes {
     fn run(self, app: &App, call: &Call) -> Result<Reply<ExportReport>> {
         let address = address_of(app, self.target.name.as_deref(), call.folder.as_deref())?;
         crate::sources::vault::syncing::freshen(app, &address)?;
-        let (Notebook { id, name, .. }, entries, summaries) =
-            app.read_book(&address, |book| Ok((book.notebook.clone(), book.entries()?, book.summaries()?)))?;
+        let (Notebook { id, name, .. }, entries, summaries) = app.read_book(&address, |book| {
+            Ok((book.notebook.clone(), book.entries()?, book.summaries()?))
+        })?;
         let summaries = summaries
             .into_iter()
-            .map(|(block, text)| Summary { first: block.start, last: block.end - 1, text })
+            .map(|(block, text)| Summary {
+                first: block.start,
+                last: block.end - 1,
+                text,
+            })
             .collect();
         let notes = Notes {
             name: Some(name.clone()),
@@ -62,12 +67,19 @@ impl Operation for ExportNotes {
             entries: entries.into_iter().map(note_of).collect(),
             summaries,
         };
-        let form = match (self.format, self.path.as_deref().and_then(|path| path.extension()?.to_str())) {
+        let form = match (
+            self.format,
+            self.path
+                .as_deref()
+                .and_then(|path| path.extension()?.to_str()),
+        ) {
             (Some(ExportFormat::Toon), _) | (None, Some("toon")) => Form::Toon,
             (Some(ExportFormat::Markdown), _) | (None, Some("md")) => Form::Markdown,
             _ => Form::Json,
         };
-        let text = notes.written_as(form).map_err(|error| Error::file("The notebook", error))?;
+        let text = notes
+            .written_as(form)
+            .map_err(|error| Error::file("The notebook", error))?;
         let summary = format!(
             "Exported {} of \"{name}\", as written: neither redacted nor encrypted.",
             counted(notes.entries.len(), "entry")
@@ -78,12 +90,29 @@ impl Operation for ExportNotes {
         }
         let text = Some(text).filter(|_| self.path.is_none());
         let body = text.clone().unwrap_or_default();
-        Ok(Reply::new(summary, ExportReport { name, entries: notes.entries.len(), text }).with_body(body))
+        Ok(Reply::new(
+            summary,
+            ExportReport {
+                name,
+                entries: notes.entries.len(),
+                text,
+            },
+        )
+        .with_body(body))
     }
 }
 
 fn note_of(entry: Entry<'_>) -> Note {
-    let (file, Labels { key, tags, extra, outdated, .. }) = (entry.labels.citation(), entry.labels);
+    let (
+        file,
+        Labels {
+            key,
+            tags,
+            extra,
+            outdated,
+            ..
+        },
+    ) = (entry.labels.citation(), entry.labels);
     Note {
         id: entry.position,
         date: Some(entry.said_on),
@@ -98,7 +127,11 @@ fn note_of(entry: Entry<'_>) -> Note {
         moved_in: entry.is_moved_in,
         outdated: outdated
             .into_iter()
-            .map(|value| Outdated { key: value.key, start: value.bytes.start, end: value.bytes.end })
+            .map(|value| Outdated {
+                key: value.key,
+                start: value.bytes.start,
+                end: value.bytes.end,
+            })
             .collect(),
         created: Some(entry.created_at),
         touched: Some(entry.touched_at),

@@ -39,11 +39,25 @@ impl Operation for ForgetEntry {
                 "Moved {} to the vault's trash, from which revise_memory or `tomc revise` can restore it.",
                 vault.discard(app, &self.entry)?
             );
-            return Ok(Reply::new(summary, Deleted { entries: 1, ..Deleted::default() }));
+            return Ok(Reply::new(
+                summary,
+                Deleted {
+                    entries: 1,
+                    ..Deleted::default()
+                },
+            ));
         }
-        let reach = if position_in(&self.entry).is_some() { Reach::OneValue } else { Reach::WholeHistory };
-        let plan = app.read_book(&address, |book| Ok(plan(book, &entry_named(book, &self.entry)?, reach)?))?;
-        let purged = app.store(|store| store.forget_entries(&address, &plan.doomed, &plan.outdated, app.now()))?;
+        let reach = if position_in(&self.entry).is_some() {
+            Reach::OneValue
+        } else {
+            Reach::WholeHistory
+        };
+        let plan = app.read_book(&address, |book| {
+            Ok(plan(book, &entry_named(book, &self.entry)?, reach)?)
+        })?;
+        let purged = app.store(|store| {
+            store.forget_entries(&address, &plan.doomed, &plan.outdated, app.now())
+        })?;
 
         let what = format!(
             "{}, {} and {}",
@@ -55,13 +69,22 @@ impl Operation for ForgetEntry {
         let mut remark = String::new();
         if !plan.kept.is_empty() {
             let kept = counted(plan.kept.len(), "other entry");
-            remark += &format!(" Its history still has {kept}: {}.", entry_numbers(&plan.kept));
+            remark += &format!(
+                " Its history still has {kept}: {}.",
+                entry_numbers(&plan.kept)
+            );
         }
         if !outdated.is_empty() {
-            remark += &format!(" An older value remains in {}, and stays out of date.", entry_numbers(&outdated));
+            remark += &format!(
+                " An older value remains in {}, and stays out of date.",
+                entry_numbers(&outdated)
+            );
         }
         if !plan.standing.is_empty() {
-            remark += &format!(" It may have changed a value of {}, which remains.", entry_numbers(&plan.standing));
+            remark += &format!(
+                " It may have changed a value of {}, which remains.",
+                entry_numbers(&plan.standing)
+            );
         }
         let mut reply = deletion_reply(app, &what, &remark, purged);
         reply.data.history_remains = plan.kept.len();
@@ -95,8 +118,11 @@ impl Operation for ForgetMemory {
         if purged.notebooks + purged.entries + purged.snapshots == 0 {
             return Err(no_such_notebook(app, &address));
         }
-        let what =
-            format!("\"{name}\": {} and {}", counted(purged.entries, "entry"), counted(purged.snapshots, "snapshot"));
+        let what = format!(
+            "\"{name}\": {} and {}",
+            counted(purged.entries, "entry"),
+            counted(purged.snapshots, "snapshot")
+        );
         Ok(deletion_reply(app, &what, "", purged))
     }
 }

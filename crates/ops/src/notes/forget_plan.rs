@@ -35,7 +35,9 @@ pub(crate) fn plan(book: &Book<'_>, entry: &Entry<'static>, reach: Reach) -> Res
         Reach::OneValue => with_earlier_wordings(entry, &history),
         Reach::WholeHistory => history.iter().map(|entry| entry.position).collect(),
     };
-    let (going, kept): (Vec<_>, Vec<_>) = history.into_iter().partition(|entry| doomed.contains(&entry.position));
+    let (going, kept): (Vec<_>, Vec<_>) = history
+        .into_iter()
+        .partition(|entry| doomed.contains(&entry.position));
 
     let mut outdated = BTreeMap::<usize, Entry<'static>>::new();
     let mut standing = Vec::new();
@@ -44,8 +46,14 @@ pub(crate) fn plan(book: &Book<'_>, entry: &Entry<'static>, reach: Reach) -> Res
             standing.extend(value.replaced.last().map(|&(_, position)| position));
             continue;
         }
-        for (old_value, position) in value.replaced.iter().filter(|(_, position)| !doomed.contains(position)) {
-            let Some(old) = book.entry(*position)? else { continue };
+        for (old_value, position) in value
+            .replaced
+            .iter()
+            .filter(|(_, position)| !doomed.contains(position))
+        {
+            let Some(old) = book.entry(*position)? else {
+                continue;
+            };
             mark_outdated(outdated.entry(*position).or_insert(old), &value, old_value);
         }
     }
@@ -63,7 +71,10 @@ fn with_earlier_wordings(entry: &Entry<'_>, history: &[Entry<'_>]) -> BTreeSet<u
     let mut doomed = BTreeSet::from([entry.position]);
     let mut unfollowed = vec![entry];
     while let Some(later) = unfollowed.pop() {
-        for earlier in history.iter().filter(|earlier| earlier.superseded_by.is_some()) {
+        for earlier in history
+            .iter()
+            .filter(|earlier| earlier.superseded_by.is_some())
+        {
             // Only a key can take a new value. Any other note is succeeded by its own correction.
             let is_wording = earlier.is_corrected || earlier.labels.key.is_none();
             let was_corrected = is_wording && earlier.superseded_by == Some(later.position);
@@ -83,8 +94,16 @@ fn values_given_by(book: &Book<'_>, mut entries: Vec<Entry<'static>>) -> Result<
     let positions: Vec<usize> = entries.iter().map(|entry| entry.position).collect();
     let is_theirs = |value: &NoteValue| positions.contains(&value.note) && !value.is_restated;
 
-    for value in Verdicts::on(book, &entries)?.values.iter().filter(|value| is_theirs(value)) {
-        let wanted = Wanted { value_key: Some(&value.key), shelf: Shelf::Current, ..Wanted::default() };
+    for value in Verdicts::on(book, &entries)?
+        .values
+        .iter()
+        .filter(|value| is_theirs(value))
+    {
+        let wanted = Wanted {
+            value_key: Some(&value.key),
+            shelf: Shelf::Current,
+            ..Wanted::default()
+        };
         entries.extend(book.newest(&wanted, MAX_VALUES_FOLLOWED, usize::MAX)?);
     }
     let mut values = Verdicts::following(book, &entries, positions.len())?.values;
@@ -99,23 +118,49 @@ fn mark_outdated(old: &mut Entry<'_>, value: &NoteValue, old_value: &str) {
     let place = place_of_value(old, &sentences, &value.key, old_value);
     match place.filter(|_| says_more) {
         Some(bytes) => {
-            old.labels.outdated.push(OutdatedValue { key: value.key.clone(), bytes });
-            old.labels.outdated.sort_by_key(|outdated| outdated.bytes.start);
+            old.labels.outdated.push(OutdatedValue {
+                key: value.key.clone(),
+                bytes,
+            });
+            old.labels
+                .outdated
+                .sort_by_key(|outdated| outdated.bytes.start);
         }
         None => old.superseded_by = Some(value.note),
     }
 }
 
 /// The same characters may stand elsewhere in the entry, so a sentence that sets the key comes first.
-fn place_of_value(entry: &Entry<'_>, sentences: &[&str], key: &str, value: &str) -> Option<Range<usize>> {
-    let sets_key = |sentence: &&&str| Standing::of(&[Message::note(sentence)]).values.iter().any(|set| set.key == key);
-    let is_free = |bytes: &Range<usize>| {
-        entry.labels.outdated.iter().all(|marked| marked.bytes.end <= bytes.start || bytes.end <= marked.bytes.start)
+fn place_of_value(
+    entry: &Entry<'_>,
+    sentences: &[&str],
+    key: &str,
+    value: &str,
+) -> Option<Range<usize>> {
+    let sets_key = |sentence: &&&str| {
+        Standing::of(&[Message::note(sentence)])
+            .values
+            .iter()
+            .any(|set| set.key == key)
     };
-    sentences.iter().filter(sets_key).chain(sentences).find_map(|sentence| {
-        let sentence_start = sentence.as_ptr().addr() - entry.text.as_ptr().addr();
-        let after_key = sentence.find(key).map_or(0, |at| at + key.len());
-        let offset = sentence[after_key..].find(value).map(|at| after_key + at).or_else(|| sentence.find(value))?;
-        Some(sentence_start + offset..sentence_start + offset + value.len()).filter(is_free)
-    })
+    let is_free = |bytes: &Range<usize>| {
+        entry
+            .labels
+            .outdated
+            .iter()
+            .all(|marked| marked.bytes.end <= bytes.start || bytes.end <= marked.bytes.start)
+    };
+    sentences
+        .iter()
+        .filter(sets_key)
+        .chain(sentences)
+        .find_map(|sentence| {
+            let sentence_start = sentence.as_ptr().addr() - entry.text.as_ptr().addr();
+            let after_key = sentence.find(key).map_or(0, |at| at + key.len());
+            let offset = sentence[after_key..]
+                .find(value)
+                .map(|at| after_key + at)
+                .or_else(|| sentence.find(value))?;
+            Some(sentence_start + offset..sentence_start + offset + value.len()).filter(is_free)
+        })
 }

@@ -51,7 +51,8 @@ impl Operation for ListMemories {
                 encrypted: found.is_sealed(),
                 project: found.project,
                 offline: found.folder.as_ref().is_some_and(|folder| {
-                    !std::fs::read_dir(folder).is_ok_and(|mut files| found.entries == 0 || files.next().is_some())
+                    !std::fs::read_dir(folder)
+                        .is_ok_and(|mut files| found.entries == 0 || files.next().is_some())
                 }),
                 folder: found.folder,
                 name: found.name,
@@ -64,22 +65,30 @@ impl Operation for ListMemories {
         fit_list(&mut memories, call.caller.cap);
         let summary = match memories.len() {
             shown if shown < total => {
-                format!("The newest {shown} of {}; `tomc list` shows all.", counted(total, "notebook"))
+                format!(
+                    "The newest {shown} of {}; `tomc list` shows all.",
+                    counted(total, "notebook")
+                )
             }
             _ => format!("{}.", counted(total, "notebook")),
         };
         let lines: Vec<String> = memories
             .iter()
             .map(|notebook| {
-                let project =
-                    notebook.project.iter().map(|project| format!(", for {}", project.trim_end_matches(".git")));
+                let project = notebook
+                    .project
+                    .iter()
+                    .map(|project| format!(", for {}", project.trim_end_matches(".git")));
                 let more: String = notebook
                     .encrypted
                     .then(|| ", encrypted".to_owned())
                     .into_iter()
                     .chain(project)
                     .chain(notebook.folder.iter().map(|folder| {
-                        format!(", a vault in {folder}{}", if notebook.offline { ", offline" } else { "" })
+                        format!(
+                            ", a vault in {folder}{}",
+                            if notebook.offline { ", offline" } else { "" }
+                        )
                     }))
                     .collect();
                 format!(
@@ -113,12 +122,20 @@ impl Operation for ListCategories {
     type Output = Categories;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Categories>> {
-        let (notebook, categories) = app.read_book(&fresh_address(app, call, &self.target)?, |book| {
-            Ok((book.notebook.clone(), book.categories()?))
-        })?;
-        let body =
-            categories.iter().map(|(category, count)| format!("{count:>7}  {category}")).collect::<Vec<_>>().join("\n");
-        let summary = format!("\"{}\" has {}.", notebook.name, counted(notebook.entries, "entry"));
+        let (notebook, categories) = app
+            .read_book(&fresh_address(app, call, &self.target)?, |book| {
+                Ok((book.notebook.clone(), book.categories()?))
+            })?;
+        let body = categories
+            .iter()
+            .map(|(category, count)| format!("{count:>7}  {category}"))
+            .collect::<Vec<_>>()
+            .join("\n");
+        let summary = format!(
+            "\"{}\" has {}.",
+            notebook.name,
+            counted(notebook.entries, "entry")
+        );
         Ok(Reply::new(summary, Categories { categories }).with_body(body))
     }
 }

@@ -47,7 +47,10 @@ impl Operation for RenameNotebook {
             ));
         }
         app.store(|store| store.rename_notebook(&address, &new_name, app.now()))?;
-        Ok(Reply::new(format!("Renamed \"{}\" to \"{new_name}\".", notebook.name), Organised { name: new_name }))
+        Ok(Reply::new(
+            format!("Renamed \"{}\" to \"{new_name}\".", notebook.name),
+            Organised { name: new_name },
+        ))
     }
 }
 
@@ -69,16 +72,23 @@ impl Operation for MergeNotebooks {
         refuse_vault(app, &from_address, "merged")?;
         refuse_vault(app, &into_address, "merged into")?;
         if from.id == into.id {
-            return Err(Error::invalid("A notebook cannot be merged into itself.", "Name two notebooks."));
+            return Err(Error::invalid(
+                "A notebook cannot be merged into itself.",
+                "Name two notebooks.",
+            ));
         }
         if from.is_sealed() && !into.is_sealed() {
             return Err(Error::new(
                 Code::Forbidden,
-                format!("\"{}\" is encrypted and \"{}\" is not, so nothing was merged.", from.name, into.name),
+                format!(
+                    "\"{}\" is encrypted and \"{}\" is not, so nothing was merged.",
+                    from.name, into.name
+                ),
                 "Encrypt the second, or decrypt the first.",
             ));
         }
-        let moved = app.store(|store| store.merge_notebooks(&from_address, &into_address, app.now()))?;
+        let moved =
+            app.store(|store| store.merge_notebooks(&from_address, &into_address, app.now()))?;
         app.drop_histories();
         crate::jobs::embedding::start_if_needed(app);
 
@@ -92,7 +102,8 @@ impl Operation for MergeNotebooks {
         );
         if into.is_sealed() && !from.is_sealed() {
             for path in seal_in_backups(app, &into) {
-                summary += &format!(" {path} could not be rewritten, and may hold them as plain text.");
+                summary +=
+                    &format!(" {path} could not be rewritten, and may hold them as plain text.");
             }
         }
         Ok(Reply::new(summary, Organised { name: into.name }))
@@ -116,7 +127,10 @@ impl Operation for LinkNotebook {
         let address = named(&self.name)?;
         let notebook = app.notebook(&address)?;
         refuse_vault(app, &address, "linked to a project")?;
-        let folder = self.folder.canonicalize().map_err(|error| Error::file(self.folder.display(), error.into()))?;
+        let folder = self
+            .folder
+            .canonicalize()
+            .map_err(|error| Error::file(self.folder.display(), error.into()))?;
 
         let around = surroundings(app, &folder);
         // The user's choice of a submodule or of a subfolder without Git stands, although a note would go further out.
@@ -129,11 +143,28 @@ impl Operation for LinkNotebook {
         let before = notebook_at(app, &folder, Access::Read)?;
         app.store(|store| store.link_checkout(notebook.id, &marks_of(project), app.now()))?;
 
-        let what = if project.kind == ProjectKind::Repository { "repository" } else { "folder" };
-        let mut summary = format!("The {what} {} now uses \"{}\".", project.folder.display(), notebook.name);
-        if let Some(Address::Name(before)) = before.filter(|before| *before != Address::Name(notebook.name.clone())) {
-            summary += &format!(" It used \"{before}\", which remains; `tomc notebook merge` joins the two.");
+        let what = if project.kind == ProjectKind::Repository {
+            "repository"
+        } else {
+            "folder"
+        };
+        let mut summary = format!(
+            "The {what} {} now uses \"{}\".",
+            project.folder.display(),
+            notebook.name
+        );
+        if let Some(Address::Name(before)) =
+            before.filter(|before| *before != Address::Name(notebook.name.clone()))
+        {
+            summary += &format!(
+                " It used \"{before}\", which remains; `tomc notebook merge` joins the two."
+            );
         }
-        Ok(Reply::new(summary, Organised { name: notebook.name }))
+        Ok(Reply::new(
+            summary,
+            Organised {
+                name: notebook.name,
+            },
+        ))
     }
 }

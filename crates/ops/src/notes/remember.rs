@@ -44,7 +44,10 @@ impl Labelling {
     /// Sets what was given, and leaves the rest.
     pub(crate) fn apply(&self, entry: &mut Entry<'_>) -> Result<()> {
         let label = |what, given: &str| {
-            Some(given).filter(|given| !given.trim().is_empty()).map(|given| checked_label(what, given)).transpose()
+            Some(given)
+                .filter(|given| !given.trim().is_empty())
+                .map(|given| checked_label(what, given))
+                .transpose()
         };
         if let Some(category) = &self.category {
             entry.category = label("A category", category)?.map(|category| category.to_lowercase());
@@ -53,12 +56,16 @@ impl Labelling {
             entry.labels.file = label("A file's path", file)?;
         }
         if let Some(tags) = &self.tags {
-            entry.labels.tags =
-                tags_in(tags).filter_map(|tag| label("A tag", tag).transpose()).collect::<Result<_>>()?;
+            entry.labels.tags = tags_in(tags)
+                .filter_map(|tag| label("A tag", tag).transpose())
+                .collect::<Result<_>>()?;
             entry.labels.tags.dedup();
         }
         if entry.labels.tags.len() > MAX_TAGS && self.tags.is_some() {
-            return Err(Error::invalid(format!("An entry takes at most {MAX_TAGS} tags."), "Give fewer."));
+            return Err(Error::invalid(
+                format!("An entry takes at most {MAX_TAGS} tags."),
+                "Give fewer.",
+            ));
         }
         Ok(())
     }
@@ -99,7 +106,11 @@ pub struct Remembered {
 
 impl Remembered {
     fn paused(target: &Target) -> Self {
-        Self { status: RememberStatus::Paused, name: target.name.clone().unwrap_or_default(), ..Self::default() }
+        Self {
+            status: RememberStatus::Paused,
+            name: target.name.clone().unwrap_or_default(),
+            ..Self::default()
+        }
     }
 }
 
@@ -165,8 +176,12 @@ impl Operation for RememberFile {
     }
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Remembered>> {
-        let note =
-            RememberMemory { content: String::new(), key: self.key, labelling: self.labelling, target: self.target };
+        let note = RememberMemory {
+            content: String::new(),
+            key: self.key,
+            labelling: self.labelling,
+            target: self.target,
+        };
         if let Some(content) = self.text {
             return RememberMemory { content, ..note }.save_text(app, call, Given::File);
         }
@@ -175,16 +190,21 @@ impl Operation for RememberFile {
         }
         let (read, unread) = read_history(app, &self.path, Format::is_binary)?;
         let mut reply = match read {
-            Read::Text(content) => RememberMemory { content, ..note }.save_text(app, call, Given::File),
+            Read::Text(content) => {
+                RememberMemory { content, ..note }.save_text(app, call, Given::File)
+            }
             Read::Messages(messages) if messages.is_empty() => {
                 Err(Error::invalid("The file has no text.", "Choose another."))
             }
-            Read::Messages(_) if note.key.is_some() => {
-                Err(Error::invalid("A chat or a document is many entries, and a key names one.", "Leave the key out."))
-            }
+            Read::Messages(_) if note.key.is_some() => Err(Error::invalid(
+                "A chat or a document is many entries, and a key names one.",
+                "Leave the key out.",
+            )),
             Read::Messages(messages) => note.save(app, call, messages),
         }?;
-        reply.summary.extend(unread.map(|unread| format!(" {unread}")));
+        reply
+            .summary
+            .extend(unread.map(|unread| format!(" {unread}")));
         Ok(reply)
     }
 }
@@ -192,24 +212,41 @@ impl Operation for RememberFile {
 /// A chat becomes an entry for each message. Anything else, and whatever has a key, is one entry, exactly as written.
 pub(crate) fn messages_in(content: &str, is_one_entry: bool) -> Result<Vec<Message<'_>>> {
     // A lone object may be data of any kind, and is kept with all its fields.
-    let is_chat = |messages: &Vec<Message>| messages.len() != 1 || content.trim_start().starts_with('[');
+    let is_chat =
+        |messages: &Vec<Message>| messages.len() != 1 || content.trim_start().starts_with('[');
     let chat = match is_one_entry {
         true if content.contains('\0') => return Err(tomc_engine::Error::Binary.into()),
         true => None,
-        false => transcript_in(content)?
-            .map_or_else(|| Ok::<_, Error>(parse_messages(content)?.filter(is_chat)), |chat| Ok(Some(chat)))?,
+        false => transcript_in(content)?.map_or_else(
+            || Ok::<_, Error>(parse_messages(content)?.filter(is_chat)),
+            |chat| Ok(Some(chat)),
+        )?,
     };
     let mut messages = match chat {
         Some(messages) => messages,
         None if is_one_entry => vec![Message::note(content)],
         None => {
-            let date = ChatText::parse(content).map(ChatText::date_as_one_note).transpose()?;
-            vec![Message { date: date.unwrap_or_default(), ..Message::note(content) }]
+            let date = ChatText::parse(content)
+                .map(ChatText::date_as_one_note)
+                .transpose()?;
+            vec![Message {
+                date: date.unwrap_or_default(),
+                ..Message::note(content)
+            }]
         }
     };
-    messages.retain(|message| !message.text.trim_start_matches('\u{feff}').trim().is_empty());
+    messages.retain(|message| {
+        !message
+            .text
+            .trim_start_matches('\u{feff}')
+            .trim()
+            .is_empty()
+    });
     if messages.is_empty() {
-        return Err(Error::invalid("The note is empty.", "Give the text to remember."));
+        return Err(Error::invalid(
+            "The note is empty.",
+            "Give the text to remember.",
+        ));
     }
     Ok(messages)
 }
@@ -228,11 +265,17 @@ impl RememberMemory {
     fn save_text(&self, app: &App, call: &Call, given: Given) -> Result<Reply<Remembered>> {
         check_size("The note", &self.content)?;
         if let Some(vault) = self.vault(app)? {
-            return self.save_page(app, &vault, messages_in(&self.content, true)?.remove(0), None);
+            return self.save_page(
+                app,
+                &vault,
+                messages_in(&self.content, true)?.remove(0),
+                None,
+            );
         }
         if given == Given::File
             && self.key.is_none()
-            && let Some(messages) = ChatText::parse(&self.content).and_then(ChatText::into_conversation)
+            && let Some(messages) =
+                ChatText::parse(&self.content).and_then(ChatText::into_conversation)
         {
             return self.save(app, call, messages);
         }
@@ -241,7 +284,10 @@ impl RememberMemory {
     }
 
     fn vault(&self, app: &App) -> Result<Option<Vault>> {
-        self.target.name.as_deref().map_or(Ok(None), |name| Vault::at(app, &named(name)?))
+        self.target
+            .name
+            .as_deref()
+            .map_or(Ok(None), |name| Vault::at(app, &named(name)?))
     }
 
     /// A file is copied in as a source, unless its category is evidence.
@@ -253,27 +299,48 @@ impl RememberMemory {
         file: Option<&Path>,
     ) -> Result<Reply<Remembered>> {
         let mut note = Entry::new(message, app.today(), app.now());
-        note.labels.key = self.key.as_deref().map(|key| checked_label("A key", key)).transpose()?;
+        note.labels.key = self
+            .key
+            .as_deref()
+            .map(|key| checked_label("A key", key))
+            .transpose()?;
         self.labelling.apply(&mut note)?;
         let written = match (file, note.category.as_deref()) {
             (None, _) => vault.remember(app, &note)?,
-            (Some(file), None) => {
-                vault.copy_in(app, file, &Entry { category: Some("source".to_owned()), ..note.clone() })?
+            (Some(file), None) => vault.copy_in(
+                app,
+                file,
+                &Entry {
+                    category: Some("source".to_owned()),
+                    ..note.clone()
+                },
+            )?,
+            (Some(file), Some("source" | "session" | "evidence")) => {
+                vault.copy_in(app, file, &note)?
             }
-            (Some(file), Some("source" | "session" | "evidence")) => vault.copy_in(app, file, &note)?,
             (Some(file), _) => vault.remember(
                 app,
                 &Entry {
-                    text: tomc_files::read_text_file(file).map_err(|error| Error::file(file.display(), error))?.into(),
+                    text: tomc_files::read_text_file(file)
+                        .map_err(|error| Error::file(file.display(), error))?
+                        .into(),
                     ..note.clone()
                 },
             )?,
         };
-        let (links, has_secret) =
-            (vault.related(app, &note.text, &written.path).unwrap_or_default(), holds_secret(&note.text));
+        let (links, has_secret) = (
+            vault
+                .related(app, &note.text, &written.path)
+                .unwrap_or_default(),
+            holds_secret(&note.text),
+        );
         let mut summary = format!(
             "{} {} in \"{}\".",
-            if written.is_new { "Wrote" } else { "That is already" },
+            if written.is_new {
+                "Wrote"
+            } else {
+                "That is already"
+            },
             written.path,
             vault.name
         );
@@ -281,12 +348,23 @@ impl RememberMemory {
             Ok(book.notebook.folder_stamp.is_some() && book.page(&written.path)?.is_none())
         });
         summary.extend(
-            (is_ignored == Ok(true)).then_some(" An ignore file of the vault covers it, so no search will find it."),
+            (is_ignored == Ok(true))
+                .then_some(" An ignore file of the vault covers it, so no search will find it."),
         );
-        summary.extend(written.superseded.map(|old| format!(" It supersedes {old}.")));
-        summary.extend((!links.is_empty()).then(|| format!(" It could link to {}.", links.join(", "))));
+        summary.extend(
+            written
+                .superseded
+                .map(|old| format!(" It supersedes {old}.")),
+        );
+        summary.extend(
+            (!links.is_empty()).then(|| format!(" It could link to {}.", links.join(", "))),
+        );
         summary.extend(has_secret.then_some(" Warning: it looks like it holds a secret."));
-        let status = if written.is_new { RememberStatus::Saved } else { RememberStatus::AlreadySaved };
+        let status = if written.is_new {
+            RememberStatus::Saved
+        } else {
+            RememberStatus::AlreadySaved
+        };
         let saved = Remembered {
             status,
             name: vault.name.clone(),
@@ -299,11 +377,19 @@ impl RememberMemory {
         Ok(Reply::new(summary, saved))
     }
 
-    fn save(&self, app: &App, call: &Call, mut messages: Vec<Message<'_>>) -> Result<Reply<Remembered>> {
+    fn save(
+        &self,
+        app: &App,
+        call: &Call,
+        mut messages: Vec<Message<'_>>,
+    ) -> Result<Reply<Remembered>> {
         settle_dates(&mut messages)?;
         let address = address_to_write(app, self.target.name.as_deref(), call.folder.as_deref())?;
         let key = self.key.as_deref().map(checked_key).transpose()?;
-        let hash = format!("{:x}", hash_of(&(&messages, key.as_deref().map(label_key), &self.labelling)));
+        let hash = format!(
+            "{:x}",
+            hash_of(&(&messages, key.as_deref().map(label_key), &self.labelling))
+        );
         let has_secret = messages.iter().any(|message| holds_secret(&message.text));
         let (now, today) = (app.now(), app.today());
         // A note whose days lie ahead is a plan, and was written today.
@@ -313,26 +399,41 @@ impl RememberMemory {
             note.date = MessageDate::NotGiven;
         }
         let entry = |message| {
-            let mut entry =
-                Entry { labels: Labels { key: key.clone(), ..Labels::default() }, ..Entry::new(message, today, now) };
+            let mut entry = Entry {
+                labels: Labels {
+                    key: key.clone(),
+                    ..Labels::default()
+                },
+                ..Entry::new(message, today, now)
+            };
             self.labelling.apply(&mut entry).map(|()| entry)
         };
-        let mut entries = messages.into_iter().map(entry).collect::<Result<Vec<_>>>()?;
+        let mut entries = messages
+            .into_iter()
+            .map(entry)
+            .collect::<Result<Vec<_>>>()?;
 
-        let mut saved = Remembered { has_secret, ..Remembered::default() };
-        self.append(app, &address, &mut entries, &hash, &mut saved).map_err(|error| {
-            let outcome = match saved.added_entries {
-                0 => "The note was not saved".to_owned(),
-                added => format!(
-                    "Only the first {} were saved, and the same call again adds the rest",
-                    counted(added, "entry")
-                ),
-            };
-            Error {
-                message: format!("{outcome}. {}", error.message.trim_end_matches(" Nothing was changed.")),
-                ..error
-            }
-        })?;
+        let mut saved = Remembered {
+            has_secret,
+            ..Remembered::default()
+        };
+        self.append(app, &address, &mut entries, &hash, &mut saved)
+            .map_err(|error| {
+                let outcome = match saved.added_entries {
+                    0 => "The note was not saved".to_owned(),
+                    added => format!(
+                        "Only the first {} were saved, and the same call again adds the rest",
+                        counted(added, "entry")
+                    ),
+                };
+                Error {
+                    message: format!(
+                        "{outcome}. {}",
+                        error.message.trim_end_matches(" Nothing was changed.")
+                    ),
+                    ..error
+                }
+            })?;
         if saved.added_entries == 1 {
             // The note is safe by now, whatever becomes of this.
             _ = app.read_book(&address, |book| notice_changes(book, &mut saved));
@@ -354,7 +455,8 @@ impl RememberMemory {
         if all > BATCH_ENTRIES {
             // The same write may have been cut short, and then only its rest is added.
             _turn = app.take_turn("import", Duration::MAX)?;
-            let unfinished = app.read_book_if_any(address, |book| Ok(book.unfinished_write(hash)?))?;
+            let unfinished =
+                app.read_book_if_any(address, |book| Ok(book.unfinished_write(hash)?))?;
             if let Some(WriteProgress { start, added }) = unfinished.flatten() {
                 first = Some(start);
                 saved.added_entries = added;
@@ -371,20 +473,39 @@ impl RememberMemory {
                     saved.id = Some(book.notebook.next_position - 1);
                     return Ok(false);
                 }
-                let mut old = batch[0].labels.key.as_deref().map(|key| book.keyed(key)).transpose()?.flatten();
+                let mut old = batch[0]
+                    .labels
+                    .key
+                    .as_deref()
+                    .map(|key| book.keyed(key))
+                    .transpose()?
+                    .flatten();
                 old.take_if(|old| old.superseded_by.is_some());
                 if let Some(old) = &mut old {
-                    let mut new = Entry { text: batch[0].text.clone(), is_archived: false, ..old.clone() };
+                    let mut new = Entry {
+                        text: batch[0].text.clone(),
+                        is_archived: false,
+                        ..old.clone()
+                    };
                     self.labelling.apply(&mut new)?;
-                    let is_unchanged =
-                        (&new.text, &new.category, &new.labels) == (&old.text, &old.category, &old.labels);
+                    let is_unchanged = (&new.text, &new.category, &new.labels)
+                        == (&old.text, &old.category, &old.labels);
                     if is_unchanged && old.labels.outdated.is_empty() {
                         saved.id = Some(old.position);
-                        return Ok(book.update_state(&Entry { touched_at: app.now(), ..new }).map(|()| false)?);
+                        return Ok(book
+                            .update_state(&Entry {
+                                touched_at: app.now(),
+                                ..new
+                            })
+                            .map(|()| false)?);
                     }
                     batch[0] = Entry {
                         category: new.category,
-                        labels: Labels { extra: Default::default(), outdated: Vec::new(), ..new.labels },
+                        labels: Labels {
+                            extra: Default::default(),
+                            outdated: Vec::new(),
+                            ..new.labels
+                        },
                         is_pinned: old.is_pinned,
                         ..batch[0].clone()
                     };
@@ -398,7 +519,10 @@ impl RememberMemory {
                 book.insert(batch, &digests)?;
                 if let Some(old) = old {
                     saved.supersedes = Some(old.position);
-                    book.update_state(&Entry { superseded_by: Some(start), ..old })?;
+                    book.update_state(&Entry {
+                        superseded_by: Some(start),
+                        ..old
+                    })?;
                 }
                 // Only the last batch leaves the hash, so a write that was cut short never passes for done.
                 let added = saved.added_entries + batch.len();
@@ -406,7 +530,10 @@ impl RememberMemory {
                     book.mark_write(Some(hash))?;
                 }
                 if all > BATCH_ENTRIES {
-                    book.set_write_progress(hash, (added < all).then_some(WriteProgress { start, added }))?;
+                    book.set_write_progress(
+                        hash,
+                        (added < all).then_some(WriteProgress { start, added }),
+                    )?;
                 }
                 first = Some(start);
                 Ok(true)
@@ -415,7 +542,10 @@ impl RememberMemory {
                 break;
             }
             saved.added_entries += batch.len();
-            (saved.status, saved.id) = (RememberStatus::Saved, batch.last().map(|entry| entry.position));
+            (saved.status, saved.id) = (
+                RememberStatus::Saved,
+                batch.last().map(|entry| entry.position),
+            );
         }
         Ok(())
     }
@@ -423,35 +553,64 @@ impl RememberMemory {
 
 /// Finds the values that a new note changes, and the summary that it makes due.
 fn notice_changes(book: &Book<'_>, saved: &mut Remembered) -> Outcome<()> {
-    let Some(entry) = saved.id.map(|id| book.entry(id)).transpose()?.flatten() else { return Ok(()) };
-    let (id, start) = (entry.position, &entry.text[..entry.text.floor_char_boundary(400)]);
-    let related =
-        Matches::of(book, &Query::new(start), &Wanted::default(), 40)?.found.into_iter().map(|(position, _)| position);
-    let near = related.filter(|&position| position + 1 < id).take(5).chain(id.checked_sub(1));
+    let Some(entry) = saved.id.map(|id| book.entry(id)).transpose()?.flatten() else {
+        return Ok(());
+    };
+    let (id, start) = (
+        entry.position,
+        &entry.text[..entry.text.floor_char_boundary(400)],
+    );
+    let related = Matches::of(book, &Query::new(start), &Wanted::default(), 40)?
+        .found
+        .into_iter()
+        .map(|(position, _)| position);
+    let near = related
+        .filter(|&position| position + 1 < id)
+        .take(5)
+        .chain(id.checked_sub(1));
     let mut in_hand = vec![entry.clone()];
     for position in near {
-        in_hand.extend(book.entry(position)?.filter(|entry| entry.text.len() < 4000));
+        in_hand.extend(
+            book.entry(position)?
+                .filter(|entry| entry.text.len() < 4000),
+        );
     }
     let verdicts = Verdicts::following(book, &in_hand, 1)?;
-    for value in verdicts.values.iter().filter(|value| value.note == id && !value.is_restated) {
+    for value in verdicts
+        .values
+        .iter()
+        .filter(|value| value.note == id && !value.is_restated)
+    {
         let old = value.replaced.last().filter(|(_, old)| *old != id);
-        saved
-            .replaces
-            .extend(old.map(|(old, id)| Replaced { id: *id, said: one_line(&format!("{} = {old}", value.key), 80) }));
+        saved.replaces.extend(old.map(|(old, id)| Replaced {
+            id: *id,
+            said: one_line(&format!("{} = {old}", value.key), 80),
+        }));
     }
     let is_reworded = |old: &&Entry<'_>| {
-        verdicts.later.get(&old.position).is_some_and(|later| later.position == id && later.key.is_none())
+        verdicts
+            .later
+            .get(&old.position)
+            .is_some_and(|later| later.position == id && later.key.is_none())
     };
-    saved.replaces.extend(
-        in_hand.iter().filter(is_reworded).map(|old| Replaced { id: old.position, said: one_line(&old.text, 80) }),
-    );
+    saved
+        .replaces
+        .extend(in_hand.iter().filter(is_reworded).map(|old| Replaced {
+            id: old.position,
+            said: one_line(&old.text, 80),
+        }));
     saved.replaces.truncate(3);
     let count = id + 1;
     if count >= CONDENSED_FROM && count.is_multiple_of(SUMMARY_BLOCK) {
-        let mut blocks =
-            (0..count).step_by(SUMMARY_BLOCK).rev().take(4).map(|start| start..start + SUMMARY_BLOCK).rev();
-        saved.summary_due =
-            blocks.find(|block| matches!(book.summary(block), Ok(None))).map(|block| range_name(&block));
+        let mut blocks = (0..count)
+            .step_by(SUMMARY_BLOCK)
+            .rev()
+            .take(4)
+            .map(|start| start..start + SUMMARY_BLOCK)
+            .rev();
+        saved.summary_due = blocks
+            .find(|block| matches!(book.summary(block), Ok(None)))
+            .map(|block| range_name(&block));
     }
     Ok(())
 }
@@ -463,8 +622,17 @@ fn describe(saved: &Remembered) -> String {
         1 => format!("Saved 1 entry to \"{name}\", as #{id}."),
         added => format!("Saved {} to \"{name}\".", counted(added, "entry")),
     };
-    summary.extend(saved.supersedes.map(|old| format!(" It replaces #{old}, which stays in its history.")));
-    summary.extend(saved.replaces.iter().map(|old| format!(" It seems to replace #{} ({}).", old.id, old.said)));
+    summary.extend(
+        saved
+            .supersedes
+            .map(|old| format!(" It replaces #{old}, which stays in its history.")),
+    );
+    summary.extend(
+        saved
+            .replaces
+            .iter()
+            .map(|old| format!(" It seems to replace #{} ({}).", old.id, old.said)),
+    );
     summary.extend(saved.summary_due.iter().map(|range| {
         format!(" A summary of #{range} is due: read_memory shows the range, and summarize_memory saves it.")
     }));

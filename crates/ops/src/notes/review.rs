@@ -63,18 +63,32 @@ pub struct ReviewItem {
 
 impl ReviewItem {
     fn line(&self) -> String {
-        let Self { kind, entry, other, detail, id, notebook } = self;
+        let Self {
+            kind,
+            entry,
+            other,
+            detail,
+            id,
+            notebook,
+        } = self;
         let what = match kind {
             Concern::Unreadable => format!("could not be read whole. {other}"),
-            Concern::BrokenSupersession if other.is_empty() => "is superseded, and has no successor".to_owned(),
-            Concern::BrokenSupersession => format!("and {other} disagree on what supersedes what, or one is missing"),
+            Concern::BrokenSupersession if other.is_empty() => {
+                "is superseded, and has no successor".to_owned()
+            }
+            Concern::BrokenSupersession => {
+                format!("and {other} disagree on what supersedes what, or one is missing")
+            }
             Concern::Conflict => format!("may conflict with {other}"),
             Concern::BrokenLink => format!("links to [[{other}]], which is not there"),
             Concern::NearDuplicate => format!("says nearly the same as {other}"),
             Concern::UncitedSource => "is a source that no note cites".to_owned(),
             Concern::Stale => format!("has not been touched since {other}"),
         };
-        format!("{id}  {notebook}: {entry} {what}{}{detail}", if detail.is_empty() { "" } else { ": " })
+        format!(
+            "{id}  {notebook}: {entry} {what}{}{detail}",
+            if detail.is_empty() { "" } else { ": " }
+        )
     }
 }
 
@@ -118,30 +132,66 @@ impl Operation for ReviewMemory {
         match (self.item.as_deref().map(str::trim), self.action) {
             (None, None) => {}
             (Some(id), Some(action)) => {
-                let unknown =
-                    || Error::new(Code::NotFound, "The review has no item with that id.", "List the items again.");
-                let address =
-                    Address::Name(items.iter().find(|item| item.id == id).ok_or_else(unknown)?.notebook.clone());
+                let unknown = || {
+                    Error::new(
+                        Code::NotFound,
+                        "The review has no item with that id.",
+                        "List the items again.",
+                    )
+                };
+                let address = Address::Name(
+                    items
+                        .iter()
+                        .find(|item| item.id == id)
+                        .ok_or_else(unknown)?
+                        .notebook
+                        .clone(),
+                );
                 let (until, summary) = match action {
                     Triage::Dismiss => (Timestamp::MAX, "Dismissed."),
                     Triage::Snooze => (app.now() + SNOOZE, "Snoozed for 30 days."),
                     Triage::Reopen => (Timestamp::UNIX_EPOCH, "Reopened."),
                 };
                 return app.change_book(&address, false, |book| {
-                    Ok(book.dismiss(id, until).map(|()| Reply::new(summary, Review::default()))?)
+                    Ok(book
+                        .dismiss(id, until)
+                        .map(|()| Reply::new(summary, Review::default()))?)
                 });
             }
-            _ => return Err(Error::invalid("An item and an action go together.", "Give both, or neither.")),
+            _ => {
+                return Err(Error::invalid(
+                    "An item and an action go together.",
+                    "Give both, or neither.",
+                ));
+            }
         }
         items.retain(|item| !dismissed.contains(&item.id));
         let (total, offset) = (items.len(), self.offset.unwrap_or_default() as usize);
         let mut items: Vec<ReviewItem> = items.into_iter().skip(offset).take(PAGE).collect();
-        fit_list(&mut items, call.caller.cap.map(|cap| cap.with_max(cap.max().min(20_000))));
-        let next_offset = Some(offset + items.len()).filter(|&next| next < total && !items.is_empty());
+        fit_list(
+            &mut items,
+            call.caller
+                .cap
+                .map(|cap| cap.with_max(cap.max().min(20_000))),
+        );
+        let next_offset =
+            Some(offset + items.len()).filter(|&next| next < total && !items.is_empty());
         let mut summary = format!("{} to review. Nothing was changed.", counted(total, "item"));
         summary.extend(next_offset.map(|next| format!(" There are more from offset {next}.")));
-        let body = items.iter().map(ReviewItem::line).collect::<Vec<_>>().join("\n");
-        Ok(Reply::new(summary, Review { items, total, next_offset }).with_body(body))
+        let body = items
+            .iter()
+            .map(ReviewItem::line)
+            .collect::<Vec<_>>()
+            .join("\n");
+        Ok(Reply::new(
+            summary,
+            Review {
+                items,
+                total,
+                next_offset,
+            },
+        )
+        .with_body(body))
     }
 }
 
@@ -158,6 +208,12 @@ impl Operation for ListReview {
     type Output = Review;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Review>> {
-        ReviewMemory { item: None, action: None, offset: None, target: Some(self.name).into() }.run(app, call)
+        ReviewMemory {
+            item: None,
+            action: None,
+            offset: None,
+            target: Some(self.name).into(),
+        }
+        .run(app, call)
     }
 }

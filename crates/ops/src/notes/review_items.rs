@@ -30,7 +30,9 @@ struct Findings<'a> {
 
 impl Findings<'_> {
     fn add(&mut self, kind: Concern, entry: &str, other: &str, detail: &str) {
-        let id = self.book.item_id(&format!("{kind:?}\n{entry}\n{other}\n{detail}"));
+        let id = self
+            .book
+            .item_id(&format!("{kind:?}\n{entry}\n{other}\n{detail}"));
         self.add_with_id(id, kind, entry, other, detail);
     }
 
@@ -60,41 +62,66 @@ impl Findings<'_> {
             .iter()
             .rposition(|entry| (bytes += entry.text.len(), bytes > REPLAYED_BYTES).1)
             .map_or(0, |at| at + 1)..];
-        let by_position: HashMap<usize, &Entry<'_>> = replayed.iter().map(|entry| (entry.position, entry)).collect();
+        let by_position: HashMap<usize, &Entry<'_>> = replayed
+            .iter()
+            .map(|entry| (entry.position, entry))
+            .collect();
         for value in Verdicts::of(replayed).values {
             let rival = value
                 .replaced
                 .last()
                 .filter(|_| !value.is_settled)
                 .map(|(old, at)| (*at, format!("{} = {}, or {old}", value.key, value.value)));
-            let doubt = value.doubts.last().map(|&at| (at, format!("{} = {}", value.key, value.value)));
+            let doubt = value
+                .doubts
+                .last()
+                .map(|&at| (at, format!("{} = {}", value.key, value.value)));
             for (other, detail) in rival.into_iter().chain(doubt) {
-                let (own, other) = (self.name_of(by_position[&value.note]), self.name_of(by_position[&other]));
+                let (own, other) = (
+                    self.name_of(by_position[&value.note]),
+                    self.name_of(by_position[&other]),
+                );
                 if own != other {
                     self.add(Concern::Conflict, &own, &other, &detail);
                 }
             }
         }
-        let is_same_page = |a: &Entry<'_>, b: &Entry<'_>| a.labels.is_of_page() && a.labels.page() == b.labels.page();
+        let is_same_page = |a: &Entry<'_>, b: &Entry<'_>| {
+            a.labels.is_of_page() && a.labels.page() == b.labels.page()
+        };
         let notes: Vec<&[Entry<'_>]> = current
             .chunk_by(is_same_page)
             .filter(|note| {
-                note[0].role.is_none() && !matches!(note[0].category.as_deref(), Some("evidence" | "source"))
+                note[0].role.is_none()
+                    && !matches!(note[0].category.as_deref(), Some("evidence" | "source"))
             })
             .collect();
         let starts: Vec<String> = notes
             .iter()
-            .map(|note| note.iter().flat_map(|entry| entry.text.chars().chain(['\n'])).take(2000).collect())
+            .map(|note| {
+                note.iter()
+                    .flat_map(|entry| entry.text.chars().chain(['\n']))
+                    .take(2000)
+                    .collect()
+            })
             .collect();
         let mut vectors = vec![Vec::new(); notes.len()];
         self.book.scan_vectors(|position, pieces| {
             let at = notes.partition_point(|note| note[note.len() - 1].position < position);
-            if notes.get(at).is_some_and(|note| note.iter().any(|entry| entry.position == position)) {
+            if notes
+                .get(at)
+                .is_some_and(|note| note.iter().any(|entry| entry.position == position))
+            {
                 vectors[at].extend(pieces);
             }
         })?;
-        let twins = paraphrases(&vectors).into_iter().chain(near_duplicates(starts.iter().map(String::as_str)));
-        for (new, old) in twins.map(|(old, new)| (new, old)).collect::<HashMap<_, _>>() {
+        let twins = paraphrases(&vectors)
+            .into_iter()
+            .chain(near_duplicates(starts.iter().map(String::as_str)));
+        for (new, old) in twins
+            .map(|(old, new)| (new, old))
+            .collect::<HashMap<_, _>>()
+        {
             self.add(
                 Concern::NearDuplicate,
                 &self.name_of(&notes[new][0]),
@@ -153,8 +180,13 @@ impl Findings<'_> {
             return;
         }
         let excluded = walk(folder).unwrap_or_default().excluded.into_iter();
-        let excluded: Vec<Indexed> =
-            excluded.map(|path| Indexed { path, positions: 0..0, about: About::default() }).collect();
+        let excluded: Vec<Indexed> = excluded
+            .map(|path| Indexed {
+                path,
+                positions: 0..0,
+                about: About::default(),
+            })
+            .collect();
         let targets = LinkTargets::among(&excluded);
         for (page, link) in links {
             if targets.follow(link, &page.path).is_none() {
@@ -178,7 +210,9 @@ impl Findings<'_> {
                 let id = self.book.item_id(reason);
                 self.add_with_id(id, Concern::Unreadable, paths[0], &others, "");
             } else {
-                paths.iter().for_each(|path| self.add(Concern::Unreadable, path, reason, ""));
+                paths
+                    .iter()
+                    .for_each(|path| self.add(Concern::Unreadable, path, reason, ""));
             }
         }
     }
@@ -189,16 +223,33 @@ impl Findings<'_> {
         for page in pages {
             let about = &page.about;
             let find = |link: &str| targets.follow(link, &page.path);
-            about.problem.iter().for_each(|problem| self.add(Concern::Unreadable, &page.path, problem, ""));
-            let successors =
-                about.superseded_by.iter().filter(|link| find(link).is_none_or(|new| new.path == page.path));
+            about
+                .problem
+                .iter()
+                .for_each(|problem| self.add(Concern::Unreadable, &page.path, problem, ""));
+            let successors = about
+                .superseded_by
+                .iter()
+                .filter(|link| find(link).is_none_or(|new| new.path == page.path));
             let points_back = |old: &Indexed| {
-                let mut successors = old.about.superseded_by.iter().filter_map(|link| targets.follow(link, &old.path));
+                let mut successors = old
+                    .about
+                    .superseded_by
+                    .iter()
+                    .filter_map(|link| targets.follow(link, &old.path));
                 successors.any(|new| new.path == page.path)
             };
-            let broken: Vec<&String> =
-                successors.chain(about.supersedes.iter().filter(|link| !find(link).is_some_and(points_back))).collect();
-            broken.iter().for_each(|link| self.add(Concern::BrokenSupersession, &page.path, link, ""));
+            let broken: Vec<&String> = successors
+                .chain(
+                    about
+                        .supersedes
+                        .iter()
+                        .filter(|link| !find(link).is_some_and(points_back)),
+                )
+                .collect();
+            broken
+                .iter()
+                .for_each(|link| self.add(Concern::BrokenSupersession, &page.path, link, ""));
             if about.is_superseded() && about.superseded_by.is_empty() {
                 self.add(Concern::BrokenSupersession, &page.path, "", "");
             }
@@ -211,7 +262,10 @@ impl Findings<'_> {
         }
         self.check_unresolved_links(folder, &unresolved);
         self.check_left_out(pages);
-        for page in pages.iter().filter(|page| !page.positions.is_empty() && !linked.contains(&page.path)) {
+        for page in pages
+            .iter()
+            .filter(|page| !page.positions.is_empty() && !linked.contains(&page.path))
+        {
             let (about, is_evidence) = (&page.about, page.path.contains("/Evidence/"));
             let is_cited = || linked.contains(&page.path.trim_end_matches(".md").to_owned());
             match about.date.filter(|&date| date < self.stale_before) {
@@ -222,7 +276,10 @@ impl Findings<'_> {
                     if page.path.ends_with(".md")
                         && !is_raw(page)
                         && !about.is_pinned
-                        && about.status.as_deref().is_none_or(|status| status == "active") =>
+                        && about
+                            .status
+                            .as_deref()
+                            .is_none_or(|status| status == "active") =>
                 {
                     self.add(Concern::Stale, &page.path, &date.to_string(), "");
                 }
@@ -233,12 +290,22 @@ impl Findings<'_> {
 }
 
 pub(crate) fn items_of(book: &Book<'_>, today: Date) -> Outcome<Vec<ReviewItem>> {
-    let (mut findings, mut entries) =
-        (Findings { book, items: Vec::new(), stale_before: today.saturating_sub(STALE_DAYS.days()) }, book.entries()?);
+    let (mut findings, mut entries) = (
+        Findings {
+            book,
+            items: Vec::new(),
+            stale_before: today.saturating_sub(STALE_DAYS.days()),
+        },
+        book.entries()?,
+    );
     match &book.notebook.folder {
         Some(folder) => findings.check_pages(
             Path::new(folder),
-            &book.pages_mentioning("")?.into_iter().map(Indexed::from).collect::<Vec<_>>(),
+            &book
+                .pages_mentioning("")?
+                .into_iter()
+                .map(Indexed::from)
+                .collect::<Vec<_>>(),
         ),
         None => findings.check_entries(&entries)?,
     }

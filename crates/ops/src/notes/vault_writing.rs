@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use tomc_engine::notes::Query;
 use tomc_files::documents::Format;
 use tomc_files::vault::{
-    BASE, Base, Draft, Edit, Kind, body_of, link_key, name_key, path_key, read_markdown, version_of, with_body,
-    with_fields,
+    BASE, Base, Draft, Edit, Kind, body_of, link_key, name_key, path_key, read_markdown,
+    version_of, with_body, with_fields,
 };
 use tomc_store::{Book, Entry, Wanted};
 
@@ -41,21 +41,41 @@ fn failed(path: &str) -> impl Fn(tomc_files::Error) -> Error {
 impl Vault {
     /// Runs a change on an index that is up to date, while no other of ours does, and then indexes it.
     fn change<T>(&self, app: &App, change: impl FnOnce(&Base<'_>) -> Result<T>) -> Result<T> {
-        let busy =
-            || Error::new(Code::DatabaseBusy, "Another process is writing to that vault.", "Try again in a moment.");
-        let _turn = self.lock(app, "write", Duration::from_secs(20))?.ok_or_else(busy)?;
+        let busy = || {
+            Error::new(
+                Code::DatabaseBusy,
+                "Another process is writing to that vault.",
+                "Try again in a moment.",
+            )
+        };
+        let _turn = self
+            .lock(app, "write", Duration::from_secs(20))?
+            .ok_or_else(busy)?;
         let refusal = |cause: &str, fix: &str| {
-            Error::new(Code::FileUnusable, format!("{} {cause}, so nothing was changed.", self.root.display()), fix)
+            Error::new(
+                Code::FileUnusable,
+                format!("{} {cause}, so nothing was changed.", self.root.display()),
+                fix,
+            )
         };
         match crate::sources::vault::syncing::freshen(app, &self.address())? {
             Freshness::Current | Freshness::Indexing => {}
-            Freshness::Offline => return Err(refusal("cannot be reached", "Connect it, and try again.")),
+            Freshness::Offline => {
+                return Err(refusal("cannot be reached", "Connect it, and try again."));
+            }
             Freshness::Withheld => {
-                return Err(refusal("has a list of excluded files that cannot be read", "`tomc review` says why."));
+                return Err(refusal(
+                    "has a list of excluded files that cannot be read",
+                    "`tomc review` says why.",
+                ));
             }
         }
-        let base = Base { root: &self.root, now: app.now() };
-        base.check_log().map_err(failed(&format!("{BASE}/log.md")))?;
+        let base = Base {
+            root: &self.root,
+            now: app.now(),
+        };
+        base.check_log()
+            .map_err(failed(&format!("{BASE}/log.md")))?;
         let outcome = change(&base);
         // The file is safe by now, and the next search would index it anyway.
         _ = self.sync(app, Pace::Hurried);
@@ -84,23 +104,39 @@ impl Vault {
                     .filter(is_ours)
                     .max_by_key(|page| page.positions.start))
             })?;
-            let Some((old, text)) = namesake.and_then(|old| base.read(&old.path).ok().map(|text| (old, text))) else {
+            let Some((old, text)) =
+                namesake.and_then(|old| base.read(&old.path).ok().map(|text| (old, text)))
+            else {
                 return create(base, &draft);
             };
-            if body_of(&text).replace("\r\n", "\n").trim_end() == body_of(&draft.page()).trim_end() {
-                return Ok(Written { path: old.path, ..Written::default() });
+            if body_of(&text).replace("\r\n", "\n").trim_end() == body_of(&draft.page()).trim_end()
+            {
+                return Ok(Written {
+                    path: old.path,
+                    ..Written::default()
+                });
             }
             if note.labels.key.is_none() || draft.kind() == Kind::Source || is_raw(&old) {
                 return create(base, &draft);
             }
-            draft.category = draft.category.or(old.about.category.as_deref()).or(old.about.kind.as_deref());
-            draft.tags = if draft.tags.is_empty() { &old.about.tags } else { draft.tags };
+            draft.category = draft
+                .category
+                .or(old.about.category.as_deref())
+                .or(old.about.kind.as_deref());
+            draft.tags = if draft.tags.is_empty() {
+                &old.about.tags
+            } else {
+                draft.tags
+            };
             supersede(base, draft, &old.path, &text)
         })
     }
 
     fn draft<'a>(&self, app: &App, note: &'a Entry<'_>) -> Result<Draft<'a>> {
-        let (text, read) = (note.text.trim_start_matches('\u{feff}').trim(), read_markdown("", &note.text));
+        let (text, read) = (
+            note.text.trim_start_matches('\u{feff}').trim(),
+            read_markdown("", &note.text),
+        );
         let first = || {
             read.sections
                 .iter()
@@ -110,22 +146,37 @@ impl Vault {
                 .unwrap_or("Note")
                 .replace(['[', ']'], "")
         };
-        let title = note.labels.key.clone().or(Some(read.about.title.clone()).filter(|title| !title.is_empty()));
+        let title = note
+            .labels
+            .key
+            .clone()
+            .or(Some(read.about.title.clone()).filter(|title| !title.is_empty()));
         let title = title.map_or_else(
             || one_line(first().trim_end_matches(['.', '。']), TITLE_CHARS),
             |title| one_line(&title, 260),
         );
         let cited = app.read_book(&self.address(), |book| Ok(linked_pages(book, text)?))?;
-        let sources: Vec<String> = cited.iter().filter(|page| is_raw(page)).map(|page| link_to(&page.path)).collect();
+        let sources: Vec<String> = cited
+            .iter()
+            .filter(|page| is_raw(page))
+            .map(|page| link_to(&page.path))
+            .collect();
         Ok(Draft {
             id: uuid::Uuid::new_v4().to_string(),
-            text: if text.lines().next() == Some(&format!("# {title}")) { body_of(text) } else { text },
+            text: if text.lines().next() == Some(&format!("# {title}")) {
+                body_of(text)
+            } else {
+                text
+            },
             title,
             category: note.category.as_deref(),
             tags: &note.labels.tags,
             now: app.now(),
             fields: vec![
-                ("sources", json!(Some(sources).filter(|sources| !sources.is_empty()))),
+                (
+                    "sources",
+                    json!(Some(sources).filter(|sources| !sources.is_empty())),
+                ),
                 ("file", json!(note.labels.file)),
             ],
         })
@@ -138,19 +189,29 @@ impl Vault {
             .extension()
             .and_then(|ending| ending.to_str())
             .filter(|ending| ending.len() < 12 && ending.chars().all(char::is_alphanumeric));
-        let (ending, unreadable) = (ending.map_or(".bin".to_owned(), |ending| format!(".{ending}")), |error| {
-            Error::file(file.display(), error)
-        });
+        let (ending, unreadable) = (
+            ending.map_or(".bin".to_owned(), |ending| format!(".{ending}")),
+            |error| Error::file(file.display(), error),
+        );
         self.change(app, |base| {
-            let title = note
-                .labels
-                .key
-                .clone()
-                .unwrap_or_else(|| one_line(&file.file_stem().unwrap_or_default().to_string_lossy(), 260));
-            let mut draft = Draft { title, ..self.draft(app, note)? };
+            let title = note.labels.key.clone().unwrap_or_else(|| {
+                one_line(&file.file_stem().unwrap_or_default().to_string_lossy(), 260)
+            });
+            let mut draft = Draft {
+                title,
+                ..self.draft(app, note)?
+            };
             draft.fields.push(("original_filename", json!(name)));
-            if draft.kind() == Kind::Source && matches!(Format::of(file), Some(Format::Markdown | Format::Text)) {
-                return create(base, &Draft { text: &tomc_files::read_text_file(file).map_err(unreadable)?, ..draft });
+            if draft.kind() == Kind::Source
+                && matches!(Format::of(file), Some(Format::Markdown | Format::Text))
+            {
+                return create(
+                    base,
+                    &Draft {
+                        text: &tomc_files::read_text_file(file).map_err(unreadable)?,
+                        ..draft
+                    },
+                );
             }
             let written = keep_evidence(
                 base,
@@ -158,7 +219,9 @@ impl Vault {
                 &ending,
                 std::fs::File::open(file).map_err(|error| unreadable(error.into()))?,
             )?;
-            base.guard_like(&written.path, file).map_err(failed(&written.path)).map(|()| written)
+            base.guard_like(&written.path, file)
+                .map_err(failed(&written.path))
+                .map(|()| written)
         })
     }
 
@@ -168,14 +231,23 @@ impl Vault {
         app.read_book(&self.address(), |book| {
             let (query, linked) = (Query::new(text), linked_pages(book, text)?);
             for (position, mask) in
-                crate::search::ranking::Matches::of(book, &query, &Wanted::default(), 200)?.found.into_iter().take(12)
+                crate::search::ranking::Matches::of(book, &query, &Wanted::default(), 200)?
+                    .found
+                    .into_iter()
+                    .take(12)
             {
                 let path = book
                     .entry(position)?
                     .filter(|entry| entry.superseded_by.is_none() && mask.count_ones() > 1)
                     .and_then(|entry| entry.labels.file);
-                let is_news = |path: &String| !path.starts_with(own) && linked.iter().all(|page| page.path != *path);
-                links.extend(path.filter(is_news).map(|path| link_to(&path)).filter(|link| !links.contains(link)));
+                let is_news = |path: &String| {
+                    !path.starts_with(own) && linked.iter().all(|page| page.path != *path)
+                };
+                links.extend(
+                    path.filter(is_news)
+                        .map(|path| link_to(&path))
+                        .filter(|link| !links.contains(link)),
+                );
             }
             Ok(())
         })?;
@@ -184,7 +256,12 @@ impl Vault {
     }
 
     /// Says what was done, and to which page.
-    pub(crate) fn revise(&self, app: &App, order: &ReviseMemory, action: Revision) -> Result<(String, String)> {
+    pub(crate) fn revise(
+        &self,
+        app: &App,
+        order: &ReviseMemory,
+        action: Revision,
+    ) -> Result<(String, String)> {
         self.change(app, |base| {
             let key = link_key(&order.entry);
             let is_named = |(path, kept): &(String, String)| {
@@ -274,19 +351,29 @@ impl Vault {
         self.change(app, |base| {
             let page = app.read_book(&self.address(), |book| page_named(book, word))?;
             editable(base, &page)?;
-            base.trash(&page.path).and_then(|()| base.record("delete", &page.path)).map_err(failed(&page.path))?;
+            base.trash(&page.path)
+                .and_then(|()| base.record("delete", &page.path))
+                .map_err(failed(&page.path))?;
             Ok(page.path)
         })
     }
 }
 
 fn linked_pages(book: &Book<'_>, text: &str) -> tomc_store::Result<Vec<Indexed>> {
-    read_markdown("", text).about.links.iter().take(20).filter_map(|link| resolve(book, link, "").transpose()).collect()
+    read_markdown("", text)
+        .about
+        .links
+        .iter()
+        .take(20)
+        .filter_map(|link| resolve(book, link, "").transpose())
+        .collect()
 }
 
 pub(crate) fn is_raw(page: &Indexed) -> bool {
     page.about.kind.as_deref() == Some("source")
-        || ["Sources", "Evidence"].iter().any(|folder| page.path.starts_with(&format!("{BASE}/{folder}/")))
+        || ["Sources", "Evidence"]
+            .iter()
+            .any(|folder| page.path.starts_with(&format!("{BASE}/{folder}/")))
 }
 
 /// The text of a page that we may change.
@@ -296,7 +383,10 @@ fn editable(base: &Base<'_>, page: &Indexed) -> Result<String> {
         || Format::of(Path::new(&page.path)) != Some(Format::Markdown)
     {
         return Err(Error::invalid(
-            format!("{} is evidence, or not a note, and TOMC does not change it.", page.path),
+            format!(
+                "{} is evidence, or not a note, and TOMC does not change it.",
+                page.path
+            ),
             "Add a new page instead.",
         ));
     }
@@ -304,12 +394,18 @@ fn editable(base: &Base<'_>, page: &Indexed) -> Result<String> {
 }
 
 fn create(base: &Base<'_>, draft: &Draft<'_>) -> Result<Written> {
-    let path = base.create(&draft.stem(), ".md", draft.page().as_bytes()).map_err(failed(BASE))?;
+    let path = base
+        .create(&draft.stem(), ".md", draft.page().as_bytes())
+        .map_err(failed(BASE))?;
     base.record("add", &path).map_err(|error| Error {
         message: format!("{path} was written, but the log {error}."),
         ..Error::file("", error)
     })?;
-    Ok(Written { path, is_new: true, superseded: None })
+    Ok(Written {
+        path,
+        is_new: true,
+        superseded: None,
+    })
 }
 
 /// The new page comes first, so that a failure between the two loses nothing.
@@ -331,12 +427,22 @@ fn supersede(base: &Base<'_>, mut draft: Draft<'_>, old: &str, old_text: &str) -
     base.replace(old, old_text, &marked(&written.path)?, Edit::Amend)
         .and_then(|()| base.record("supersede", old))
         .map_err(failed(old))?;
-    Ok(Written { superseded: Some(old.to_owned()), ..written })
+    Ok(Written {
+        superseded: Some(old.to_owned()),
+        ..written
+    })
 }
 
 /// Keeps the bytes as they are, with a page beside them that gives their SHA-256.
-fn keep_evidence(base: &Base<'_>, mut draft: Draft<'_>, ending: &str, content: impl Read) -> Result<Written> {
-    let path = base.create(&draft.stem(), ending, content).map_err(failed(BASE))?;
+fn keep_evidence(
+    base: &Base<'_>,
+    mut draft: Draft<'_>,
+    ending: &str,
+    content: impl Read,
+) -> Result<Written> {
+    let path = base
+        .create(&draft.stem(), ending, content)
+        .map_err(failed(BASE))?;
     let (hash, bytes) = base.digest(&path).map_err(failed(&path))?;
     let text = format!("[[{path}]] has {bytes} bytes, and the SHA-256 `{hash}`.");
     draft.fields.extend([
@@ -344,8 +450,21 @@ fn keep_evidence(base: &Base<'_>, mut draft: Draft<'_>, ending: &str, content: i
         ("binary_sha256", json!(hash)),
         ("binary_size", json!(bytes)),
     ]);
-    base.create(&path, ".md", Draft { text: &text, ..draft }.page().as_bytes())
-        .and_then(|_| base.record("preserve", &path))
-        .map_err(failed(&path))?;
-    Ok(Written { path, is_new: true, superseded: None })
+    base.create(
+        &path,
+        ".md",
+        Draft {
+            text: &text,
+            ..draft
+        }
+        .page()
+        .as_bytes(),
+    )
+    .and_then(|_| base.record("preserve", &path))
+    .map_err(failed(&path))?;
+    Ok(Written {
+        path,
+        is_new: true,
+        superseded: None,
+    })
 }

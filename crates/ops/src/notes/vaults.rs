@@ -20,14 +20,21 @@ use crate::sources::vault::syncing::{Freshness, Pace};
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
 
 fn folder_at(path: &Path) -> Result<PathBuf> {
-    let folder = path.canonicalize().map_err(|error| Error::file(path.display(), error.into()))?;
+    let folder = path
+        .canonicalize()
+        .map_err(|error| Error::file(path.display(), error.into()))?;
     let refusal = || {
         Error::invalid(
-            format!("{} is not a folder, or its name is not UTF-8.", path.display()),
+            format!(
+                "{} is not a folder, or its name is not UTF-8.",
+                path.display()
+            ),
             "Give the vault's folder.",
         )
     };
-    Some(folder).filter(|folder| folder.is_dir() && folder.to_str().is_some()).ok_or_else(refusal)
+    Some(folder)
+        .filter(|folder| folder.is_dir() && folder.to_str().is_some())
+        .ok_or_else(refusal)
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -61,22 +68,41 @@ impl Operation for ScanVault {
     fn run(self, app: &App, call: &Call) -> Result<Reply<Scan>> {
         let (root, extractor) = (folder_at(&self.folder)?, app.extractor());
         let listing = walk(&root).map_err(|error| Error::file(root.display(), error))?;
-        let mut scan = Scan { has_knowledge_base: root.join(BASE).is_dir(), ..Scan::default() };
+        let mut scan = Scan {
+            has_knowledge_base: root.join(BASE).is_dir(),
+            ..Scan::default()
+        };
         let mut tags = std::collections::HashSet::new();
-        let (obstructed, files): (Vec<_>, Vec<_>) = listing.files.iter().partition(|file| file.obstacle.is_some());
+        let (obstructed, files): (Vec<_>, Vec<_>) = listing
+            .files
+            .iter()
+            .partition(|file| file.obstacle.is_some());
         for file in obstructed {
             scan.symbolic_links += usize::from(file.obstacle == Some(Obstacle::SymbolicLink));
             let problem = read_page(&root, file, &extractor).about.problem;
-            scan.problems.extend(problem.map(|problem| format!("{}: {problem}", file.path)));
+            scan.problems
+                .extend(problem.map(|problem| format!("{}: {problem}", file.path)));
         }
         for (done, file) in (1..).zip(&files) {
             scan.bytes += file.bytes;
-            *scan.folders.entry(file.path.split_once('/').map_or(".", |(top, _)| top).to_owned()).or_default() += 1;
+            *scan
+                .folders
+                .entry(
+                    file.path
+                        .split_once('/')
+                        .map_or(".", |(top, _)| top)
+                        .to_owned(),
+                )
+                .or_default() += 1;
             match Format::of(Path::new(&file.path)) {
                 Some(Format::Markdown) => {
                     let about = read_page(&root, file, &extractor).about;
                     (scan.notes, scan.links) = (scan.notes + 1, scan.links + about.links.len());
-                    scan.problems.extend(about.problem.map(|problem| format!("{}: {problem}", file.path)));
+                    scan.problems.extend(
+                        about
+                            .problem
+                            .map(|problem| format!("{}: {problem}", file.path)),
+                    );
                     tags.extend(about.tags);
                 }
                 Some(Format::Image) => scan.images += 1,
@@ -145,7 +171,9 @@ impl Operation for AddVault {
         let name = known
             .map(|known| known.name)
             .or(self.name)
-            .unwrap_or_else(|| one_line(&root.file_name().unwrap_or_default().to_string_lossy(), 120));
+            .unwrap_or_else(|| {
+                one_line(&root.file_name().unwrap_or_default().to_string_lossy(), 120)
+            });
         let address = named(&name)?;
         app.change_book(&address, true, |book| match &book.notebook.folder {
             Some(known) if *known == folder => Ok(()),
@@ -162,30 +190,54 @@ impl Operation for AddVault {
         let vault = vault_named(app, &name)?;
         let (freshness, _) = vault.sync(app, Pace::Thorough(call.caller.progress))?;
         let (mut pages, mut problems, mut left_out) = (0, 0, 0);
-        for page in app.read_book(&address, |book| Ok(book.pages_mentioning("")?))?.into_iter().map(Indexed::from) {
+        for page in app
+            .read_book(&address, |book| Ok(book.pages_mentioning("")?))?
+            .into_iter()
+            .map(Indexed::from)
+        {
             pages += usize::from(!page.positions.is_empty());
             problems += usize::from(page.about.problem.is_some());
             left_out += usize::from(page.about.left_out.is_some());
         }
-        let mut summary =
-            format!("Indexed {} as \"{}\". TOMC writes only under {BASE}/ there.", counted(pages, "page"), vault.name);
+        let mut summary = format!(
+            "Indexed {} as \"{}\". TOMC writes only under {BASE}/ there.",
+            counted(pages, "page"),
+            vault.name
+        );
         summary += &freshness.remark(&vault.name);
         if problems > 0 && freshness != Freshness::Withheld {
-            summary += &format!(" {} could not be read whole; `tomc review` says why.", counted(problems, "file"));
+            summary += &format!(
+                " {} could not be read whole; `tomc review` says why.",
+                counted(problems, "file")
+            );
         }
         if left_out > 0 {
-            summary +=
-                &format!(" `tomc review` lists {} of a kind that TOMC does not read.", counted(left_out, "file"));
+            summary += &format!(
+                " `tomc review` lists {} of a kind that TOMC does not read.",
+                counted(left_out, "file")
+            );
         }
-        Ok(Reply::new(summary, AddedVault { name: vault.name, folder, pages, problems }))
+        Ok(Reply::new(
+            summary,
+            AddedVault {
+                name: vault.name,
+                folder,
+                pages,
+                problems,
+            },
+        ))
     }
 }
 
 fn vault_named(app: &App, name: &str) -> Result<Vault> {
     let address = named(name)?;
     let notebook = app.notebook(&address)?;
-    Vault::of(notebook)
-        .ok_or_else(|| Error::invalid(format!("\"{name}\" is not a vault."), "`tomc list` shows which are."))
+    Vault::of(notebook).ok_or_else(|| {
+        Error::invalid(
+            format!("\"{name}\" is not a vault."),
+            "`tomc list` shows which are.",
+        )
+    })
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -200,7 +252,10 @@ impl Operation for RemoveVault {
     type Output = Deleted;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Deleted>> {
-        ForgetMemory { name: vault_named(app, &self.name)?.name }.run(app, call)
+        ForgetMemory {
+            name: vault_named(app, &self.name)?.name,
+        }
+        .run(app, call)
     }
 }
 
@@ -222,14 +277,20 @@ impl Operation for ListTrash {
     type Output = Trash;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Trash>> {
-        let paths: Vec<String> = Base { root: &vault_named(app, &self.name)?.root, now: app.now() }
-            .trashed()
-            .into_iter()
-            .map(|(path, _)| path)
-            .collect();
+        let paths: Vec<String> = Base {
+            root: &vault_named(app, &self.name)?.root,
+            now: app.now(),
+        }
+        .trashed()
+        .into_iter()
+        .map(|(path, _)| path)
+        .collect();
         let body = paths.join("\n");
         Ok(Reply::new(
-            format!("{}; `tomc revise PATH restore` brings one back.", counted(paths.len(), "page")),
+            format!(
+                "{}; `tomc revise PATH restore` brings one back.",
+                counted(paths.len(), "page")
+            ),
             Trash { paths },
         )
         .with_body(body))

@@ -47,7 +47,9 @@ impl Held for Cache {
 
 impl Cache {
     pub(crate) fn analysis(&mut self, key: SourceKey) -> Option<Arc<Analysis>> {
-        let found = self.analyses.remove(self.analyses.iter().position(|(known, _)| *known == key)?)?;
+        let found = self
+            .analyses
+            .remove(self.analyses.iter().position(|(known, _)| *known == key)?)?;
         self.analyses.push_back(found.clone());
         Some(found.1)
     }
@@ -55,7 +57,10 @@ impl Cache {
     /// Frees what a history of `bytes` will displace, before its analysis is built.
     pub(crate) fn make_room(&mut self, bytes: usize) {
         let held = |analyses: &VecDeque<(_, Arc<Analysis>)>| {
-            analyses.iter().map(|(_, analysis)| analysis.history().text().len()).sum::<usize>()
+            analyses
+                .iter()
+                .map(|(_, analysis)| analysis.history().text().len())
+                .sum::<usize>()
         };
         while self.analyses.len() >= MAX_ANALYSES
             || (!self.analyses.is_empty() && held(&self.analyses) + bytes > MAX_ANALYSED_BYTES)
@@ -78,6 +83,7 @@ impl Cache {
 
     pub(crate) fn keep_delivery(&mut self, delivery: Delivery) {
         self.deliveries.push_back(delivery);
-        self.deliveries.drain(..self.deliveries.len().saturating_sub(MAX_DELIVERIES));
+        self.deliveries
+            .drain(..self.deliveries.len().saturating_sub(MAX_DELIVERIES));
     }
 }

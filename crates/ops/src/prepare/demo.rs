@@ -75,13 +75,24 @@ impl Operation for TryTomc {
         let sample = Sample::new(language);
         let analysis = Analysis::new(History::from_messages(&sample.messages)?);
         let prepared = analysis.prepare(&Request::new(sample.task, BUDGET_TOKENS))?;
-        let values =
-            prepared.records.iter().filter(|record| record.kind == RecordKind::State).map(|record| LatestValue {
+        let values = prepared
+            .records
+            .iter()
+            .filter(|record| record.kind == RecordKind::State)
+            .map(|record| LatestValue {
                 key: record.subject.clone(),
                 value: record.value.clone(),
                 line: record.sources[0].to_string(),
-                quote: analysis.history().words_at(record.sources[0]).unwrap_or_default().to_owned(),
-                replaced: record.replaced.iter().map(|(value, _)| value.clone()).collect(),
+                quote: analysis
+                    .history()
+                    .words_at(record.sources[0])
+                    .unwrap_or_default()
+                    .to_owned(),
+                replaced: record
+                    .replaced
+                    .iter()
+                    .map(|(value, _)| value.clone())
+                    .collect(),
             });
         let demonstration = Demonstration {
             task: sample.task.to_owned(),
@@ -90,14 +101,23 @@ impl Operation for TryTomc {
             context_reduction: Reduction::new(analysis.tokens(), prepared.tokens),
             values: values.collect(),
             // The values are the point, and a tight cap has room for no more.
-            memory: if call.caller.cap.is_some_and(|cap| cap.max() < ROOM_FOR_ALL_CHARS) {
+            memory: if call
+                .caller
+                .cap
+                .is_some_and(|cap| cap.max() < ROOM_FOR_ALL_CHARS)
+            {
                 String::new()
             } else {
                 prepared.text
             },
         };
 
-        let Reduction { input_tokens, output_tokens, percent, .. } = demonstration.context_reduction;
+        let Reduction {
+            input_tokens,
+            output_tokens,
+            percent,
+            ..
+        } = demonstration.context_reduction;
         let (days, before, after) = (sample.days, figure(input_tokens), figure(output_tokens));
         let summary = language.pick(
             format!("A {days}-day chat went from {before} to {after} tokens ({percent}% less), with no model. Nothing was saved."),
@@ -109,18 +129,35 @@ impl Operation for TryTomc {
 }
 
 fn card(demonstration: &Demonstration, language: Language) -> String {
-    let Reduction { input_tokens, output_tokens, .. } = demonstration.context_reduction;
-    let (task, messages, before, after) =
-        (&demonstration.task, demonstration.messages, figure(input_tokens), figure(output_tokens));
+    let Reduction {
+        input_tokens,
+        output_tokens,
+        ..
+    } = demonstration.context_reduction;
+    let (task, messages, before, after) = (
+        &demonstration.task,
+        demonstration.messages,
+        figure(input_tokens),
+        figure(output_tokens),
+    );
     let mut card = language.pick(
         format!(
             "Task    {task}\nBefore  {before} tokens in {messages} messages\nAfter   {after} tokens\n\nLatest values"
         ),
         format!("任务  {task}\n之前  {before} 个 token，共 {messages} 条消息\n之后  {after} 个 token\n\n最新的值"),
     );
-    for LatestValue { key, value, line, quote, replaced } in &demonstration.values {
-        let earlier = language
-            .pick(format!("  (was {})", replaced.join(", then ")), format!("（之前是 {}）", replaced.join("、")));
+    for LatestValue {
+        key,
+        value,
+        line,
+        quote,
+        replaced,
+    } in &demonstration.values
+    {
+        let earlier = language.pick(
+            format!("  (was {})", replaced.join(", then ")),
+            format!("（之前是 {}）", replaced.join("、")),
+        );
         card.push_str(&format!(
             "\n  {key} = {value}{}\n      {line} {quote}",
             if replaced.is_empty() { "" } else { &earlier }

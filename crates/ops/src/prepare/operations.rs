@@ -43,7 +43,10 @@ impl Preparation {
             max_chars: None,
             delivery: None,
             context_reduction: None,
-            context_record: ContextRecord { status: RecordStatus::Disabled, id: None },
+            context_record: ContextRecord {
+                status: RecordStatus::Disabled,
+                id: None,
+            },
             details: None,
         }
     }
@@ -100,7 +103,12 @@ impl Question {
             source,
             task: &self.task,
             budget: self.budget.map(|budget| budget.get() as usize),
-            cap: call.caller.cap.map(|cap| (cap.less(ENVELOPE_CHARS + call.caller.reserved_chars), cap.max())),
+            cap: call.caller.cap.map(|cap| {
+                (
+                    cap.less(ENVELOPE_CHARS + call.caller.reserved_chars),
+                    cap.max(),
+                )
+            }),
             since_delivery_id: self.since_delivery_id.as_deref(),
             save: call.saves_results,
             system_tokens: None,
@@ -165,7 +173,8 @@ impl Operation for RecallMemory {
     }
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Preparation>> {
-        self.question.ask(Source::Notebook(self.name.as_deref()), app, call)
+        self.question
+            .ask(Source::Notebook(self.name.as_deref()), app, call)
     }
 }
 
@@ -213,7 +222,8 @@ impl Operation for Prepare {
             Input::Text(text) => Source::History(text),
             Input::Notebook(name) => Source::Notebook(name.as_deref()),
             Input::File(path) => {
-                (read, unread) = read_history(app, path, tomc_files::documents::Format::needs_extracting)?;
+                (read, unread) =
+                    read_history(app, path, tomc_files::documents::Format::needs_extracting)?;
                 match &read {
                     Read::Text(text) => Source::History(text),
                     Read::Messages(messages) => Source::Messages(messages),
@@ -221,27 +231,44 @@ impl Operation for Prepare {
             }
         };
         let original = match source {
-            Source::History(text) if self.as_messages && transcript_in(text)?.is_none() => parse_messages(text)?,
+            Source::History(text) if self.as_messages && transcript_in(text)?.is_none() => {
+                parse_messages(text)?
+            }
             _ => None,
         };
-        let system = || original.iter().flatten().filter(|message| message.role == Some(Role::System));
+        let system = || {
+            original
+                .iter()
+                .flatten()
+                .filter(|message| message.role == Some(Role::System))
+        };
 
         let job = Job {
             source,
             task: &self.task,
             budget: self.budget.map(|budget| budget.get() as usize),
-            cap: self.max_chars.map(|max| (CharCap::Plain(max.get() as usize), max.get() as usize)),
+            cap: self
+                .max_chars
+                .map(|max| (CharCap::Plain(max.get() as usize), max.get() as usize)),
             since_delivery_id: None,
             save: self.save,
-            system_tokens: original.as_ref().map(|_| system().map(|message| count_tokens(&message.text)).sum()),
+            system_tokens: original
+                .as_ref()
+                .map(|_| system().map(|message| count_tokens(&message.text)).sum()),
         };
         let mut reply = prepare(app, call, &job)?;
-        reply.summary.extend(unread.map(|unread| format!(" {unread}")));
+        reply
+            .summary
+            .extend(unread.map(|unread| format!(" {unread}")));
         if let Some(details) = reply.data.details.as_ref().filter(|_| self.as_messages) {
             let system = system().map(|message| json!({"role": "system", "content": message.text}));
             reply.data.messages = Some(match source {
-                Source::History(json) if original.is_some() && details.method == "raw" => as_given(json),
-                _ => system.chain([json!({"role": "user", "content": reply.data.memory})]).collect(),
+                Source::History(json) if original.is_some() && details.method == "raw" => {
+                    as_given(json)
+                }
+                _ => system
+                    .chain([json!({"role": "user", "content": reply.data.memory})])
+                    .collect(),
             });
         }
         Ok(reply)
@@ -253,8 +280,15 @@ impl Operation for Prepare {
 fn as_given(json: &str) -> Vec<Value> {
     let json = mend_surrogates(json.trim_start_matches('\u{feff}'));
     let mut messages = Vec::new();
-    for mut value in serde_json::Deserializer::from_str(&json).into_iter::<Value>().flatten() {
-        messages.extend(value.get("system").map(|system| json!({"role": "system", "content": system})));
+    for mut value in serde_json::Deserializer::from_str(&json)
+        .into_iter::<Value>()
+        .flatten()
+    {
+        messages.extend(
+            value
+                .get("system")
+                .map(|system| json!({"role": "system", "content": system})),
+        );
         match value.get_mut("messages").map(Value::take).unwrap_or(value) {
             Value::Array(list) => messages.extend(list),
             message => messages.push(message),

@@ -67,12 +67,18 @@ impl EntryCard {
         (from, max_bytes): (usize, usize),
     ) -> Self {
         let outdated_key = entry.labels.outdated.first().map(|value| value.key.clone());
-        let later = verdicts
-            .later
-            .get(&entry.position)
-            .filter(|later| entry.superseded_by.is_none() && (later.is_sure || outdated_key.is_none()));
-        let is_lasting = entry.is_pinned || entry.is_lasting || entry.labels.key.is_some() || entry.labels.is_of_page();
-        let from = if entry.text.len() > max_bytes { entry.text.floor_char_boundary(from) } else { 0 };
+        let later = verdicts.later.get(&entry.position).filter(|later| {
+            entry.superseded_by.is_none() && (later.is_sure || outdated_key.is_none())
+        });
+        let is_lasting = entry.is_pinned
+            || entry.is_lasting
+            || entry.labels.key.is_some()
+            || entry.labels.is_of_page();
+        let from = if entry.text.len() > max_bytes {
+            entry.text.floor_char_boundary(from)
+        } else {
+            0
+        };
         Self {
             notebook: None,
             id: entry.position,
@@ -82,20 +88,32 @@ impl EntryCard {
                 Some(Later { is_sure: true, .. }) => EntryStatus::Outdated,
                 _ if outdated_key.is_some() => EntryStatus::Outdated,
                 Some(_) => EntryStatus::Uncertain,
-                None if entry.is_archived || (!is_lasting && entry.touched_at < now - FRESH_FOR) => {
+                None if entry.is_archived
+                    || (!is_lasting && entry.touched_at < now - FRESH_FOR) =>
+                {
                     EntryStatus::Archived
                 }
                 None => EntryStatus::Current,
             },
-            replaced_by: entry.superseded_by.or(later.map(|later| later.position)).filter(|&by| by != entry.position),
+            replaced_by: entry
+                .superseded_by
+                .or(later.map(|later| later.position))
+                .filter(|&by| by != entry.position),
             key: entry.labels.key.clone(),
             category: entry.category.clone(),
             tags: Some(entry.labels.tags.clone()).filter(|tags| !tags.is_empty()),
             file: entry.labels.file.clone(),
             title: entry.labels.names.first().cloned(),
             heading: entry.labels.heading.clone(),
-            speaker: entry.speaker.clone().or(entry.role.map(|role| role.as_str().to_owned())),
-            text: format!("{}{}", if from > 0 { "…" } else { "" }, start_of(&entry.text[from..], max_bytes)),
+            speaker: entry
+                .speaker
+                .clone()
+                .or(entry.role.map(|role| role.as_str().to_owned())),
+            text: format!(
+                "{}{}",
+                if from > 0 { "…" } else { "" },
+                start_of(&entry.text[from..], max_bytes)
+            ),
             pinned: entry.is_pinned,
             changed: later.and_then(|later| later.key.clone()).or(outdated_key),
         }
@@ -103,23 +121,45 @@ impl EntryCard {
 
     /// `#12 2026-03-02 (pinned) key: text`, with any further lines indented so that none can pass for an entry.
     pub(crate) fn line(&self) -> String {
-        let (by, changed) = (self.replaced_by.unwrap_or_default(), self.changed.as_deref().unwrap_or("this"));
+        let (by, changed) = (
+            self.replaced_by.unwrap_or_default(),
+            self.changed.as_deref().unwrap_or("this"),
+        );
         let state = match self.status {
             EntryStatus::Current if self.pinned => "(pinned) ".to_owned(),
             EntryStatus::Current => String::new(),
             EntryStatus::Archived => "(archived) ".to_owned(),
             EntryStatus::Uncertain => format!("({changed} may have changed: see #{by}) "),
-            EntryStatus::Outdated if self.replaced_by.is_none() => format!("(old {changed}: superseded) "),
+            EntryStatus::Outdated if self.replaced_by.is_none() => {
+                format!("(old {changed}: superseded) ")
+            }
             EntryStatus::Outdated => format!("(old {changed}: replaced by #{by}) "),
-            EntryStatus::Superseded if self.replaced_by.is_none() => "(old: superseded) ".to_owned(),
+            EntryStatus::Superseded if self.replaced_by.is_none() => {
+                "(old: superseded) ".to_owned()
+            }
             EntryStatus::Superseded => format!("(old: replaced by #{by}) "),
         };
-        let cited = self.file.as_ref().filter(|_| self.title.is_some()).map(|file| {
-            [Some(file), self.heading.as_ref()].into_iter().flatten().cloned().collect::<Vec<_>>().join("#")
-        });
-        let lead: String =
-            [&cited, &self.key, &self.speaker].into_iter().flatten().map(|name| format!("{name}: ")).collect();
-        let notebook = self.notebook.as_ref().map_or(String::new(), |name| format!("{name} "));
+        let cited = self
+            .file
+            .as_ref()
+            .filter(|_| self.title.is_some())
+            .map(|file| {
+                [Some(file), self.heading.as_ref()]
+                    .into_iter()
+                    .flatten()
+                    .cloned()
+                    .collect::<Vec<_>>()
+                    .join("#")
+            });
+        let lead: String = [&cited, &self.key, &self.speaker]
+            .into_iter()
+            .flatten()
+            .map(|name| format!("{name}: "))
+            .collect();
+        let notebook = self
+            .notebook
+            .as_ref()
+            .map_or(String::new(), |name| format!("{name} "));
         let text = self.text.trim().lines().collect::<Vec<_>>().join("\n  ");
         format!("{notebook}#{} {} {state}{lead}{text}", self.id, self.date)
     }
@@ -132,8 +172,16 @@ impl EntryCard {
             .iter()
             .cloned()
             .chain(tags)
-            .chain(self.file.clone().filter(|_| self.file != self.key && self.title.is_none()))
+            .chain(
+                self.file
+                    .clone()
+                    .filter(|_| self.file != self.key && self.title.is_none()),
+            )
             .collect();
-        if labels.is_empty() { self.line() } else { format!("{}  [{}]", self.line().trim_end(), labels.join(" ")) }
+        if labels.is_empty() {
+            self.line()
+        } else {
+            format!("{}  [{}]", self.line().trim_end(), labels.join(" "))
+        }
     }
 }

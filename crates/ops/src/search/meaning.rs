@@ -56,22 +56,38 @@ pub(crate) struct Near {
 impl Gist {
     /// Words still work when the model does not, so this never fails.
     pub(crate) fn of(app: &App, settings: Settings, question: &str) -> Self {
-        let Some(choice) = settings.model else { return Self::default() };
+        let Some(choice) = settings.model else {
+            return Self::default();
+        };
         match encode(app, choice, question) {
-            Ok(vector) => Self { vector: Some((vector, choice.model().unrelated_below)), ..Self::default() },
-            Err(error) => Self { fault: Some(choice.failure(&error)), ..Self::default() },
+            Ok(vector) => Self {
+                vector: Some((vector, choice.model().unrelated_below)),
+                ..Self::default()
+            },
+            Err(error) => Self {
+                fault: Some(choice.failure(&error)),
+                ..Self::default()
+            },
         }
     }
 
     /// Every piece that has a vector, in order.
     pub(crate) fn compare(&mut self, book: &Book<'_>) -> Result<Vec<Near>> {
-        let Some((vector, unrelated)) = &self.vector else { return Ok(Vec::new()) };
+        let Some((vector, unrelated)) = &self.vector else {
+            return Ok(Vec::new());
+        };
         let (mut pieces, mut embedded) = (Vec::new(), 0);
         book.scan_vectors(|position, records| {
             embedded += 1;
-            for (piece, asked) in Piece::all_in(records).zip(Piece::all_in(vector).flat_map(std::iter::repeat)) {
+            for (piece, asked) in
+                Piece::all_in(records).zip(Piece::all_in(vector).flat_map(std::iter::repeat))
+            {
                 let closeness = (piece.cosine(asked) - unrelated) / (1.0 - unrelated);
-                pieces.push(Near { position, end: piece.end(), closeness });
+                pieces.push(Near {
+                    position,
+                    end: piece.end(),
+                    closeness,
+                });
             }
         })?;
         self.waiting += book.notebook.entries.saturating_sub(embedded);
@@ -83,13 +99,20 @@ impl Gist {
         match (self.vector, self.fault, self.waiting) {
             (None, fault, _) => (
                 vec![Ranking::Words],
-                fault.map(|fault| format!(" Ranked by words alone. {fault}")).unwrap_or_default(),
+                fault
+                    .map(|fault| format!(" Ranked by words alone. {fault}"))
+                    .unwrap_or_default(),
             ),
-            (Some(_), _, 0) => (vec![Ranking::Words, Ranking::Meaning], " Ranked by words and meaning.".to_owned()),
+            (Some(_), _, 0) => (
+                vec![Ranking::Words, Ranking::Meaning],
+                " Ranked by words and meaning.".to_owned(),
+            ),
             (Some(_), _, waiting) => {
                 start_if_needed(app);
-                let remark =
-                    format!(" Ranked by words and meaning, but for {} not yet embedded.", counted(waiting, "entry"));
+                let remark = format!(
+                    " Ranked by words and meaning, but for {} not yet embedded.",
+                    counted(waiting, "entry")
+                );
                 (vec![Ranking::Words, Ranking::Meaning], remark)
             }
         }
@@ -99,18 +122,35 @@ impl Gist {
 /// Each related entry by its best piece, the closest first.
 pub(crate) fn closest(pieces: &[Near]) -> Vec<Near> {
     let entries = pieces.chunk_by(|a, b| a.position == b.position);
-    let best = entries.filter_map(|own| own.iter().copied().max_by(|a, b| a.closeness.total_cmp(&b.closeness)));
+    let best = entries.filter_map(|own| {
+        own.iter()
+            .copied()
+            .max_by(|a, b| a.closeness.total_cmp(&b.closeness))
+    });
     let mut related: Vec<Near> = best.filter(|near| near.closeness > 0.0).collect();
-    related.sort_by(|a, b| b.closeness.total_cmp(&a.closeness).then(b.position.cmp(&a.position)));
+    related.sort_by(|a, b| {
+        b.closeness
+            .total_cmp(&a.closeness)
+            .then(b.position.cmp(&a.position))
+    });
     related
 }
 
 /// For a history whose messages are these entries.
 pub(crate) fn by_message(pieces: &[Near], entries: &[&Entry<'_>]) -> Vec<Closeness> {
     let of_entry = |(message, entry): (usize, &&Entry<'_>)| {
-        let (position, first) = (entry.position, pieces.partition_point(|near| near.position < entry.position));
-        let own = pieces[first..].iter().take_while(move |near| near.position == position);
-        own.map(move |near| Closeness { message, end: near.end, value: near.closeness })
+        let (position, first) = (
+            entry.position,
+            pieces.partition_point(|near| near.position < entry.position),
+        );
+        let own = pieces[first..]
+            .iter()
+            .take_while(move |near| near.position == position);
+        own.map(move |near| Closeness {
+            message,
+            end: near.end,
+            value: near.closeness,
+        })
     };
     entries.iter().enumerate().flat_map(of_entry).collect()
 }
@@ -118,7 +158,10 @@ pub(crate) fn by_message(pieces: &[Near], entries: &[&Entry<'_>]) -> Vec<Closene
 fn encode(app: &App, choice: ModelChoice, question: &str) -> tomc_meaning::Result<Vec<u8>> {
     let held = app.held::<Loaded>();
     let Loaded(loaded) = &mut *lock(&held);
-    let encoder = match loaded.take().filter(|(encoder, _)| encoder.model == choice.model()) {
+    let encoder = match loaded
+        .take()
+        .filter(|(encoder, _)| encoder.model == choice.model())
+    {
         Some((encoder, _)) => encoder,
         None => {
             let encoder = Encoder::load(choice.model(), &choice.folder(app))?;
@@ -126,8 +169,14 @@ fn encode(app: &App, choice: ModelChoice, question: &str) -> tomc_meaning::Resul
             encoder
         }
     };
-    let vectors = loaded.insert((encoder, Instant::now())).0.encode(&[question.to_owned()], 1)?;
-    Ok(vectors.iter().flat_map(|vector| record(0, vector)).collect())
+    let vectors = loaded
+        .insert((encoder, Instant::now()))
+        .0
+        .encode(&[question.to_owned()], 1)?;
+    Ok(vectors
+        .iter()
+        .flat_map(|vector| record(0, vector))
+        .collect())
 }
 
 fn drop_when_idle(held: Arc<Mutex<Loaded>>) {

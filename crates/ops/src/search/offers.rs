@@ -50,7 +50,12 @@ fn level(prominence: Prominence) -> Option<Level> {
             "Save each decision, rule, fix and finding with remember_memory as it is reached, with a key and no name, and say so.",
         ),
     };
-    Some(Level { wake_tokens, hits, min_score, saving })
+    Some(Level {
+        wake_tokens,
+        hits,
+        min_score,
+        saving,
+    })
 }
 
 pub(crate) struct Occasion<'a> {
@@ -75,11 +80,17 @@ impl Occasion<'_> {
         let saving = Some(level.saving)
             .filter(|saving| !saving.is_empty())
             .map(|saving| format!("{saving} A subagent must not save; it reports to you."));
-        let Some(notebook) = app.store(|store| store.notebook(&address))?.filter(|notebook| notebook.entries > 0)
+        let Some(notebook) = app
+            .store(|store| store.notebook(&address))?
+            .filter(|notebook| notebook.entries > 0)
         else {
-            return Ok(saving.map(|saving| format!("TOMC Memory can keep this project's decisions. {saving}")));
+            return Ok(saving
+                .map(|saving| format!("TOMC Memory can keep this project's decisions. {saving}")));
         };
-        if app.store(|store| store.offer(self.session_id, notebook.id, &[None]))?.is_empty() {
+        if app
+            .store(|store| store.offer(self.session_id, notebook.id, &[None]))?
+            .is_empty()
+        {
             return Ok(None);
         }
         let introduction = format!(
@@ -92,41 +103,71 @@ impl Occasion<'_> {
                 return Ok(lines);
             }
             let private = private_positions(book)?;
-            let layout = Waker::new(book, &all, ENTRY_BYTES, app.now())?.lay_out(&all, level.wake_tokens, true)?;
+            let layout = Waker::new(book, &all, ENTRY_BYTES, app.now())?.lay_out(
+                &all,
+                level.wake_tokens,
+                true,
+            )?;
             let rows = layout
                 .foreword
                 .into_iter()
                 .chain(layout.log)
                 .filter(|row| !row.is_due && !private.iter().any(|at| row.block.contains(at)));
             lines.extend(rows.map(|row| {
-                (Some(row.block.start).filter(|_| row.block.len() == 1 && row.text.starts_with('#')), row.text)
+                (
+                    Some(row.block.start)
+                        .filter(|_| row.block.len() == 1 && row.text.starts_with('#')),
+                    row.text,
+                )
             }));
             Ok(lines)
         })?;
-        Ok(Some([Some(introduction), saving, shown].into_iter().flatten().collect::<Vec<_>>().join(" ")))
+        Ok(Some(
+            [Some(introduction), saving, shown]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join(" "),
+        ))
     }
 
     pub(crate) fn at_prompt(&self, app: &App, prompt: &str) -> Result<Option<String>> {
-        let Some(level) = level(self.prominence).filter(|level| level.hits > 0 && asks_something(prompt)) else {
+        let Some(level) =
+            level(self.prominence).filter(|level| level.hits > 0 && asks_something(prompt))
+        else {
             return Ok(None);
         };
-        let Some(address) = self.address(app)? else { return Ok(None) };
+        let Some(address) = self.address(app)? else {
+            return Ok(None);
+        };
         let prompt = &prompt[..prompt.floor_char_boundary(MAX_PROMPT_BYTES)];
-        self.say(app, &address, &format!("TOMC Memory has notes that may bear on this. {EVIDENCE}"), |book| {
-            let (hits, verdicts) = rank(book, prompt, &Query::new(prompt), &[], &Wanted::default())?;
-            let private = private_positions(book)?;
-            let is_public = |entry: &Entry<'_>| !entry.is_archived && !private.contains(&entry.position);
-            let mut lines = Lines::new();
-            for hit in hits.iter().take(level.hits).filter(|hit| hit.score >= level.min_score) {
-                let card = book
-                    .entry(hit.position)?
-                    .filter(is_public)
-                    .map(|entry| EntryCard::new(&entry, &verdicts, app.now(), (0, ENTRY_BYTES)));
-                let card = card.filter(|card| !matches!(card.status, EntryStatus::Superseded | EntryStatus::Outdated));
-                lines.extend(card.map(|card| (Some(card.id), card.line())));
-            }
-            Ok(lines)
-        })
+        self.say(
+            app,
+            &address,
+            &format!("TOMC Memory has notes that may bear on this. {EVIDENCE}"),
+            |book| {
+                let (hits, verdicts) =
+                    rank(book, prompt, &Query::new(prompt), &[], &Wanted::default())?;
+                let private = private_positions(book)?;
+                let is_public =
+                    |entry: &Entry<'_>| !entry.is_archived && !private.contains(&entry.position);
+                let mut lines = Lines::new();
+                for hit in hits
+                    .iter()
+                    .take(level.hits)
+                    .filter(|hit| hit.score >= level.min_score)
+                {
+                    let card = book.entry(hit.position)?.filter(is_public).map(|entry| {
+                        EntryCard::new(&entry, &verdicts, app.now(), (0, ENTRY_BYTES))
+                    });
+                    let card = card.filter(|card| {
+                        !matches!(card.status, EntryStatus::Superseded | EntryStatus::Outdated)
+                    });
+                    lines.extend(card.map(|card| (Some(card.id), card.line())));
+                }
+                Ok(lines)
+            },
+        )
     }
 
     /// The lines that fit and are news to the session. An encrypted notebook is read only on request.
@@ -137,7 +178,9 @@ impl Occasion<'_> {
         lead: &str,
         choose: impl FnOnce(&Book<'_>) -> Outcome<Lines>,
     ) -> Result<Option<String>> {
-        let Some(notebook) = app.store(|store| store.notebook(address))?.filter(|notebook| !notebook.is_sealed())
+        let Some(notebook) = app
+            .store(|store| store.notebook(address))?
+            .filter(|notebook| !notebook.is_sealed())
         else {
             return Ok(None);
         };
@@ -152,20 +195,34 @@ impl Occasion<'_> {
             used += self.room.width(line) + 2;
             used <= self.room.max()
         });
-        let entries: Vec<Option<usize>> = lines.iter().map(|(position, _)| *position).filter(Option::is_some).collect();
+        let entries: Vec<Option<usize>> = lines
+            .iter()
+            .map(|(position, _)| *position)
+            .filter(Option::is_some)
+            .collect();
         let news = if entries.is_empty() {
             entries
         } else {
             app.store(|store| store.offer(self.session_id, notebook.id, &entries))?
         };
         lines.retain(|(position, _)| position.is_none() || news.contains(position));
-        Ok((!lines.is_empty()).then(|| lines.iter().fold(lead.to_owned(), |text, (_, line)| text + "\n" + line)))
+        Ok((!lines.is_empty()).then(|| {
+            lines
+                .iter()
+                .fold(lead.to_owned(), |text, (_, line)| text + "\n" + line)
+        }))
     }
 }
 
 /// The entries with the private tag, or with one nested under it.
 fn private_positions(book: &Book<'_>) -> tomc_store::Result<Vec<usize>> {
-    book.positions(&Wanted { tags: &[PRIVATE_TAG.to_owned()], ..Wanted::default() }, usize::MAX)
+    book.positions(
+        &Wanted {
+            tags: &[PRIVATE_TAG.to_owned()],
+            ..Wanted::default()
+        },
+        usize::MAX,
+    )
 }
 
 fn asks_something(prompt: &str) -> bool {
@@ -174,7 +231,10 @@ fn asks_something(prompt: &str) -> bool {
     loop {
         let words = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
         let ends_word = |after: &&str| !after.starts_with(|c: char| c.is_ascii_alphanumeric());
-        match GOING_ON.split('|').find_map(|phrase| words.strip_prefix(phrase).filter(ends_word)) {
+        match GOING_ON
+            .split('|')
+            .find_map(|phrase| words.strip_prefix(phrase).filter(ends_word))
+        {
             Some(after) => rest = after.chars().take(MAX_PROMPT_BYTES).collect(),
             None => return !is_command && !words.is_empty(),
         }

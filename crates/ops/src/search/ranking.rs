@@ -39,11 +39,19 @@ pub(crate) struct Matches {
 }
 
 impl Matches {
-    pub(crate) fn of(book: &Book<'_>, query: &Query, filter: &Wanted<'_>, depth: usize) -> Result<Self> {
+    pub(crate) fn of(
+        book: &Book<'_>,
+        query: &Query,
+        filter: &Wanted<'_>,
+        depth: usize,
+    ) -> Result<Self> {
         let (mut masks, mut worths) = (HashMap::<usize, u32>::new(), Vec::new());
         let mut common = Vec::new();
         for (bit, part) in query.parts.iter().enumerate() {
-            let mut wanted = Wanted { terms: vec![&part.term], ..filter.clone() };
+            let mut wanted = Wanted {
+                terms: vec![&part.term],
+                ..filter.clone()
+            };
             let mut found = book.positions(&wanted, depth)?;
             // It may be a word that is still being typed.
             if found.is_empty()
@@ -57,12 +65,19 @@ impl Matches {
             }
             let Some(&oldest) = found.get(depth - 1) else {
                 worths.push(part.worth(found.len(), book.notebook.entries));
-                found.into_iter().for_each(|position| *masks.entry(position).or_default() |= 1 << bit);
+                found
+                    .into_iter()
+                    .for_each(|position| *masks.entry(position).or_default() |= 1 << bit);
                 continue;
             };
             let all = book.notebook.entries;
-            worths.push(part.worth(depth * all / (book.notebook.next_position - oldest).min(all), all));
-            found.into_iter().for_each(|position| *masks.entry(position).or_default() |= 1 << bit);
+            worths.push(part.worth(
+                depth * all / (book.notebook.next_position - oldest).min(all),
+                all,
+            ));
+            found
+                .into_iter()
+                .for_each(|position| *masks.entry(position).or_default() |= 1 << bit);
             common.extend((!wanted.is_prefix).then_some(bit));
         }
         // An older entry may have all the common words together.
@@ -71,16 +86,37 @@ impl Matches {
                 common.sort_by(|&a, &b| worths[b].total_cmp(&worths[a]));
                 common.truncate(GLANCED_TOGETHER);
             }
-            let terms = common.iter().map(|&bit| query.parts[bit].term.as_str()).collect();
+            let terms = common
+                .iter()
+                .map(|&bit| query.parts[bit].term.as_str())
+                .collect();
             let bits: u32 = common.iter().map(|bit| 1 << bit).sum();
-            let found = book.positions(&Wanted { terms, ..filter.clone() }, depth * 2)?;
-            found.into_iter().for_each(|position| *masks.entry(position).or_default() |= bits);
+            let found = book.positions(
+                &Wanted {
+                    terms,
+                    ..filter.clone()
+                },
+                depth * 2,
+            )?;
+            found
+                .into_iter()
+                .for_each(|position| *masks.entry(position).or_default() |= bits);
         }
-        let worth =
-            |mask: u32| (0..worths.len()).filter(|bit| mask >> bit & 1 == 1).map(|bit| worths[bit]).sum::<f32>();
+        let worth = |mask: u32| {
+            (0..worths.len())
+                .filter(|bit| mask >> bit & 1 == 1)
+                .map(|bit| worths[bit])
+                .sum::<f32>()
+        };
         let mut found: Vec<(usize, u32)> = masks.into_iter().collect();
-        found.sort_by_cached_key(|&(position, mask)| std::cmp::Reverse((worth(mask).to_bits(), position)));
-        Ok(Self { worths, found, is_partial: !common.is_empty() })
+        found.sort_by_cached_key(|&(position, mask)| {
+            std::cmp::Reverse((worth(mask).to_bits(), position))
+        });
+        Ok(Self {
+            worths,
+            found,
+            is_partial: !common.is_empty(),
+        })
     }
 }
 
@@ -91,11 +127,17 @@ pub(crate) fn rank(
     near: &[Near],
     filter: &Wanted<'_>,
 ) -> Result<(Vec<Hit>, Verdicts)> {
-    let Matches { worths, mut found, is_partial } = Matches::of(book, query, filter, DEPTH)?;
+    let Matches {
+        worths,
+        mut found,
+        is_partial,
+    } = Matches::of(book, query, filter, DEPTH)?;
     let unread = found.split_off(found.len().min(READ));
     let (mut read, mut holds_literal) = (Vec::new(), false);
     for (position, mut mask) in found {
-        let Some(entry) = book.entry(position)? else { continue };
+        let Some(entry) = book.entry(position)? else {
+            continue;
+        };
         let start = &entry.text[..entry.text.floor_char_boundary(100_000)];
         if is_partial && start.len() < 2000 {
             let terms = index_terms([start]);
@@ -106,12 +148,22 @@ pub(crate) fn rank(
                 .map(|(bit, part)| u32::from(terms.contains(&part.term)) << bit)
                 .sum::<u32>();
         }
-        let names = || [&entry.labels.key, &entry.labels.file].into_iter().flatten().chain(&entry.labels.names);
-        let is_literal = names().map(String::as_str).chain([start]).any(|held| query.stands_in(held));
+        let names = || {
+            [&entry.labels.key, &entry.labels.file]
+                .into_iter()
+                .flatten()
+                .chain(&entry.labels.names)
+        };
+        let is_literal = names()
+            .map(String::as_str)
+            .chain([start])
+            .any(|held| query.stands_in(held));
         let is_named = names().any(|name| label_key(name) == label_key(text));
         if let Some(share) = query.share(&worths, mask).or(is_literal.then_some(1.0)) {
-            let bonus =
-                1.0 + 0.25 * f32::from(is_literal) + 0.5 * f32::from(is_named) + 0.05 * f32::from(entry.is_pinned);
+            let bonus = 1.0
+                + 0.25 * f32::from(is_literal)
+                + 0.5 * f32::from(is_named)
+                + 0.05 * f32::from(entry.is_pinned);
             let score = share * bonus
                 / (1.0 + 0.06 * (1.0 + entry.text.len() as f32 / 600.0).ln().floor())
                 / (1.0 + 0.1 * f32::from(entry.is_archived));
@@ -127,8 +179,14 @@ pub(crate) fn rank(
     read.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.position.cmp(&a.0.position)));
     let floor = read.first().map_or(0.0, |best| best.3 * MIN_SHARE_OF_BEST);
     let has_more = read.len() == READ && read.iter().all(|hit| hit.3 >= floor);
-    let by_words = read.into_iter().filter(|hit| hit.3 >= floor).map(|(entry, score, ..)| (entry, score)).collect();
-    let (entries, scores): (Vec<_>, Vec<_>) = with_meaning(book, by_words, near, filter)?.into_iter().unzip();
+    let by_words = read
+        .into_iter()
+        .filter(|hit| hit.3 >= floor)
+        .map(|(entry, score, ..)| (entry, score))
+        .collect();
+    let (entries, scores): (Vec<_>, Vec<_>) = with_meaning(book, by_words, near, filter)?
+        .into_iter()
+        .unzip();
 
     let verdicts = Verdicts::on(book, &entries)?;
     let scored = current_first(book, &entries, &scores, &verdicts, filter)?;
@@ -136,14 +194,19 @@ pub(crate) fn rank(
     let mut hits = arranged(book, scored)?;
     let lowest = hits.last().map_or(0.0, |hit| hit.score);
     hits.extend(
-        unread.into_iter().take_while(|_| has_more).filter(|(position, _)| !known.contains(position)).filter_map(
-            |(position, mask)| {
+        unread
+            .into_iter()
+            .take_while(|_| has_more)
+            .filter(|(position, _)| !known.contains(position))
+            .filter_map(|(position, mask)| {
                 let share = query
                     .share(&worths, mask)
                     .filter(|&share| share >= floor && (share > 0.99 || !query.is_one_name()))?;
-                Some(Hit { position, score: share.min(lowest) })
-            },
-        ),
+                Some(Hit {
+                    position,
+                    score: share.min(lowest),
+                })
+            }),
     );
     Ok((hits, verdicts))
 }
@@ -156,15 +219,26 @@ fn with_meaning(
     filter: &Wanted<'_>,
 ) -> Result<Vec<(Entry<'static>, f32)>> {
     let (mut added, mut best) = (0, None);
-    for &Near { position, closeness, .. } in near.iter().take(DEPTH) {
-        if let Some((_, score)) = hits.iter_mut().find(|(entry, _)| entry.position == position) {
+    for &Near {
+        position,
+        closeness,
+        ..
+    } in near.iter().take(DEPTH)
+    {
+        if let Some((_, score)) = hits
+            .iter_mut()
+            .find(|(entry, _)| entry.position == position)
+        {
             best.get_or_insert(closeness);
             *score += MEANING_WORTH * closeness;
         } else if added < MAX_BY_MEANING
             && is_wanted(book, position, filter)?
             && closeness >= *best.get_or_insert(closeness) * MIN_SHARE_OF_CLOSEST
         {
-            hits.extend(book.entry(position)?.map(|entry| (entry, MEANING_WORTH * closeness)));
+            hits.extend(
+                book.entry(position)?
+                    .map(|entry| (entry, MEANING_WORTH * closeness)),
+            );
             added += 1;
         }
     }
@@ -172,7 +246,15 @@ fn with_meaning(
 }
 
 fn is_wanted(book: &Book<'_>, position: usize, filter: &Wanted<'_>) -> Result<bool> {
-    Ok(!book.positions(&Wanted { positions: Some(position..position + 1), ..filter.clone() }, 1)?.is_empty())
+    Ok(!book
+        .positions(
+            &Wanted {
+                positions: Some(position..position + 1),
+                ..filter.clone()
+            },
+            1,
+        )?
+        .is_empty())
 }
 
 /// A page stands once, by its best section, and straight after a hit comes the one that it superseded.
@@ -180,16 +262,35 @@ fn arranged(book: &Book<'_>, hits: Vec<Hit>) -> Result<Vec<Hit>> {
     let whole_of = |entry: &Entry<'_>| entry.labels.page().map(str::to_owned).ok_or(entry.position);
     let mut placed: Vec<(Hit, std::result::Result<String, usize>, bool)> = Vec::new();
     for hit in hits {
-        let Some(entry) =
-            book.entry(hit.position)?.filter(|entry| placed.iter().all(|(_, whole, _)| *whole != whole_of(entry)))
+        let Some(entry) = book
+            .entry(hit.position)?
+            .filter(|entry| placed.iter().all(|(_, whole, _)| *whole != whole_of(entry)))
         else {
             continue;
         };
-        let successor = entry.superseded_by.map(|by| book.entry(by)).transpose()?.flatten().map(|by| whole_of(&by));
-        match placed.iter().position(|(_, whole, takes_one)| *takes_one && Some(whole) == successor.as_ref()) {
+        let successor = entry
+            .superseded_by
+            .map(|by| book.entry(by))
+            .transpose()?
+            .flatten()
+            .map(|by| whole_of(&by));
+        match placed
+            .iter()
+            .position(|(_, whole, takes_one)| *takes_one && Some(whole) == successor.as_ref())
+        {
             Some(at) => {
                 placed[at].2 = false;
-                placed.insert(at + 1, (Hit { score: placed[at].0.score, ..hit }, whole_of(&entry), false));
+                placed.insert(
+                    at + 1,
+                    (
+                        Hit {
+                            score: placed[at].0.score,
+                            ..hit
+                        },
+                        whole_of(&entry),
+                        false,
+                    ),
+                );
             }
             None => placed.push((hit, whole_of(&entry), entry.superseded_by.is_none())),
         }
@@ -207,11 +308,18 @@ fn current_first(
 ) -> Result<Vec<Hit>> {
     let mut best = HashMap::<usize, f32>::new();
     let mut raise = |position: usize, score: f32| {
-        _ = best.entry(position).and_modify(|known| *known = known.max(score)).or_insert(score)
+        _ = best
+            .entry(position)
+            .and_modify(|known| *known = known.max(score))
+            .or_insert(score)
     };
     for (entry, &score) in entries.iter().zip(scores) {
         let current = match entry.superseded_by {
-            Some(_) => book.history(entry)?.pop().filter(|last| last.superseded_by.is_none()).map(|last| last.position),
+            Some(_) => book
+                .history(entry)?
+                .pop()
+                .filter(|last| last.superseded_by.is_none())
+                .map(|last| last.position),
             None => Some(entry.position),
         };
         let overtaken = current
@@ -220,7 +328,10 @@ fn current_first(
         let current = overtaken.map(|later| later.position).or(current);
         let is_old = current != Some(entry.position);
         let is_value = entry.labels.key.is_some()
-            || verdicts.values.iter().any(|value| value.note == entry.position && value.is_notable);
+            || verdicts
+                .values
+                .iter()
+                .any(|value| value.note == entry.position && value.is_notable);
         raise(
             entry.position,
             score
@@ -238,7 +349,14 @@ fn current_first(
             raise(current, score * 1.15);
         }
     }
-    let mut hits: Vec<Hit> = best.into_iter().map(|(position, score)| Hit { position, score }).collect();
-    hits.sort_by(|a, b| b.score.total_cmp(&a.score).then(b.position.cmp(&a.position)));
+    let mut hits: Vec<Hit> = best
+        .into_iter()
+        .map(|(position, score)| Hit { position, score })
+        .collect();
+    hits.sort_by(|a, b| {
+        b.score
+            .total_cmp(&a.score)
+            .then(b.position.cmp(&a.position))
+    });
     Ok(hits)
 }

@@ -37,13 +37,24 @@ impl Verdicts {
     }
 
     /// Only the first `followed` of them are followed to what else has been said of their values.
-    pub(crate) fn following(book: &Book<'_>, entries: &[Entry<'static>], followed: usize) -> Result<Self> {
+    pub(crate) fn following(
+        book: &Book<'_>,
+        entries: &[Entry<'static>],
+        followed: usize,
+    ) -> Result<Self> {
         const CLOSELY_READ: usize = 12;
         let mut all = match book.notebook.bytes {
             ..=WHOLE_BYTES => book.entries()?,
             _ => {
-                let mut readable = entries.iter().filter(|entry| entry.text.len() <= MAX_ENTRY_BYTES).cloned();
-                let mut all = with_later_words(book, readable.by_ref().take(followed).collect(), CLOSELY_READ)?;
+                let mut readable = entries
+                    .iter()
+                    .filter(|entry| entry.text.len() <= MAX_ENTRY_BYTES)
+                    .cloned();
+                let mut all = with_later_words(
+                    book,
+                    readable.by_ref().take(followed).collect(),
+                    CLOSELY_READ,
+                )?;
                 all.extend(readable);
                 all.sort_by_key(|entry| entry.position);
                 all.dedup_by_key(|entry| entry.position);
@@ -52,8 +63,11 @@ impl Verdicts {
         };
         all.retain(|entry| entry.superseded_by.is_none());
         let mut verdicts = Self::of(&all);
-        let mut close: Vec<&Entry<'_>> =
-            entries.iter().take(CLOSELY_READ * 4).filter(|entry| entry.superseded_by.is_none()).collect();
+        let mut close: Vec<&Entry<'_>> = entries
+            .iter()
+            .take(CLOSELY_READ * 4)
+            .filter(|entry| entry.superseded_by.is_none())
+            .collect();
         close.sort_by_key(|entry| entry.position);
         // Two keys, or two pages, name two things.
         let is_named = |at: usize| close[at].labels.key.is_some() || close[at].labels.is_of_page();
@@ -71,22 +85,44 @@ impl Verdicts {
 
     /// Replays exactly these, which are in order.
     pub(crate) fn of(entries: &[Entry<'_>]) -> Self {
-        let mut verdicts = Self { values: values_in(entries), later: HashMap::new() };
+        let mut verdicts = Self {
+            values: values_in(entries),
+            later: HashMap::new(),
+        };
         let page_at = |position: usize| {
-            entries[entries.binary_search_by_key(&position, |entry| entry.position).ok()?].labels.page()
+            entries[entries
+                .binary_search_by_key(&position, |entry| entry.position)
+                .ok()?]
+            .labels
+            .page()
         };
         for value in &mut verdicts.values {
             // The rest of its own page goes on about a value, and is no later word on it.
-            value.doubts.retain(|&doubt| page_at(doubt).is_none() || page_at(doubt) != page_at(value.note));
+            value
+                .doubts
+                .retain(|&doubt| page_at(doubt).is_none() || page_at(doubt) != page_at(value.note));
             // Each page has a `Status:` of its own.
             if value.is_listed && page_at(value.note).is_some() {
-                value.replaced.retain(|&(_, old)| page_at(old) == page_at(value.note));
+                value
+                    .replaced
+                    .retain(|&(_, old)| page_at(old) == page_at(value.note));
             }
             let doubt = value.doubts.last().map(|&doubt| (value.note, doubt, false));
-            let replaced = value.replaced.iter().map(|&(_, old)| (old, value.note, value.is_settled));
-            for (old, position, is_sure) in replaced.chain(doubt).filter(|(old, new, _)| old != new) {
+            let replaced = value
+                .replaced
+                .iter()
+                .map(|&(_, old)| (old, value.note, value.is_settled));
+            for (old, position, is_sure) in replaced.chain(doubt).filter(|(old, new, _)| old != new)
+            {
                 if verdicts.later.get(&old).is_none_or(|known| !known.is_sure) {
-                    verdicts.later.insert(old, Later { position, key: Some(value.key.clone()), is_sure });
+                    verdicts.later.insert(
+                        old,
+                        Later {
+                            position,
+                            key: Some(value.key.clone()),
+                            is_sure,
+                        },
+                    );
                 }
             }
         }
@@ -96,7 +132,9 @@ impl Verdicts {
 
 /// An entry that came with an older date, as an imported one does, goes back to that day, and one from another notebook
 /// to its own time. The others keep the order in which they were written, whatever the clock said.
-pub(crate) fn in_order_said<'a, 'e>(entries: impl Iterator<Item = &'a Entry<'e>>) -> Vec<&'a Entry<'e>> {
+pub(crate) fn in_order_said<'a, 'e>(
+    entries: impl Iterator<Item = &'a Entry<'e>>,
+) -> Vec<&'a Entry<'e>> {
     let mut latest_day = Date::MIN;
     let mut latest_time = Timestamp::MIN;
     let mut dated = Vec::new();
@@ -106,7 +144,8 @@ pub(crate) fn in_order_said<'a, 'e>(entries: impl Iterator<Item = &'a Entry<'e>>
             continue;
         }
         latest_time = latest_time.max(entry.created_at);
-        let is_backdated = entry.said_on.saturating_add(1.day()) < TimeZone::UTC.to_datetime(entry.created_at).date();
+        let is_backdated = entry.said_on.saturating_add(1.day())
+            < TimeZone::UTC.to_datetime(entry.created_at).date();
         if is_backdated {
             dated.push(((entry.said_on, latest_time), entry));
         } else {
@@ -120,9 +159,26 @@ pub(crate) fn in_order_said<'a, 'e>(entries: impl Iterator<Item = &'a Entry<'e>>
 
 fn values_in(entries: &[Entry<'_>]) -> Vec<NoteValue> {
     let entries = in_order_said(entries.iter());
-    let mut values = Standing::of(&entries.iter().copied().map(Entry::message).collect::<Vec<_>>()).values;
-    for NoteValue { note, replaced, doubts, .. } in &mut values {
-        let notes = replaced.iter_mut().map(|(_, note)| note).chain(doubts).chain([note]);
+    let mut values = Standing::of(
+        &entries
+            .iter()
+            .copied()
+            .map(Entry::message)
+            .collect::<Vec<_>>(),
+    )
+    .values;
+    for NoteValue {
+        note,
+        replaced,
+        doubts,
+        ..
+    } in &mut values
+    {
+        let notes = replaced
+            .iter_mut()
+            .map(|(_, note)| note)
+            .chain(doubts)
+            .chain([note]);
         notes.for_each(|note| *note = entries[*note].position);
     }
     values
@@ -135,15 +191,39 @@ pub(crate) fn with_later_words(
     entries: Vec<Entry<'static>>,
     closely_read: usize,
 ) -> Result<Vec<Entry<'static>>> {
-    let close: Vec<usize> = entries.iter().take(closely_read).map(|entry| entry.position).collect();
-    let by_position =
-        entries.into_iter().filter(|entry| entry.superseded_by.is_none()).map(|entry| (entry.position, entry));
+    let close: Vec<usize> = entries
+        .iter()
+        .take(closely_read)
+        .map(|entry| entry.position)
+        .collect();
+    let by_position = entries
+        .into_iter()
+        .filter(|entry| entry.superseded_by.is_none())
+        .map(|entry| (entry.position, entry));
     let mut all: BTreeMap<usize, Entry<'static>> = by_position.collect();
     let (mut wanted, mut close_readings) = (Vec::new(), 0..closely_read * 2);
-    for value in values_in(&all.values().cloned().collect::<Vec<_>>()).iter().rev().take(closely_read * 40) {
-        let current = Wanted { shelf: Shelf::Current, ..Wanted::default() };
-        wanted.extend(book.positions(&Wanted { value_key: Some(&value.key), ..current.clone() }, 2)?);
-        if value.replaced.iter().map(|(_, old)| old).chain([&value.note]).any(|note| close.contains(note))
+    for value in values_in(&all.values().cloned().collect::<Vec<_>>())
+        .iter()
+        .rev()
+        .take(closely_read * 40)
+    {
+        let current = Wanted {
+            shelf: Shelf::Current,
+            ..Wanted::default()
+        };
+        wanted.extend(book.positions(
+            &Wanted {
+                value_key: Some(&value.key),
+                ..current.clone()
+            },
+            2,
+        )?);
+        if value
+            .replaced
+            .iter()
+            .map(|(_, old)| old)
+            .chain([&value.note])
+            .any(|note| close.contains(note))
             && value.note + 1 < book.notebook.next_position
             && close_readings.next().is_some()
         {
@@ -154,16 +234,20 @@ pub(crate) fn with_later_words(
                     positions: Some(value.note + 1..usize::MAX),
                     ..current.clone()
                 };
-                wanted.extend(book.positions(&later, limit)?.into_iter().filter(|_| !terms.is_empty()));
+                wanted.extend(
+                    book.positions(&later, limit)?
+                        .into_iter()
+                        .filter(|_| !terms.is_empty()),
+                );
             }
             wanted.push(value.note + 1);
         }
     }
     for position in wanted {
         if !all.contains_key(&position) {
-            let entry = book
-                .entry(position)?
-                .filter(|entry| entry.superseded_by.is_none() && entry.text.len() <= MAX_ENTRY_BYTES);
+            let entry = book.entry(position)?.filter(|entry| {
+                entry.superseded_by.is_none() && entry.text.len() <= MAX_ENTRY_BYTES
+            });
             all.extend(entry.map(|entry| (position, entry)));
         }
     }

@@ -34,7 +34,13 @@ pub(crate) struct Row {
 
 impl Row {
     fn new(block: Range<usize>, text: String, is_due: bool) -> Self {
-        Self { block, tokens: count_tokens(&text) + 1, text, is_due, words: String::new() }
+        Self {
+            block,
+            tokens: count_tokens(&text) + 1,
+            text,
+            is_due,
+            words: String::new(),
+        }
     }
 }
 
@@ -51,16 +57,43 @@ pub(crate) struct Waker<'a> {
 
 impl<'a> Waker<'a> {
     /// For the entries in `range`.
-    pub(crate) fn new(book: &'a Book<'a>, range: &Range<usize>, entry_bytes: usize, now: Timestamp) -> Result<Self> {
-        let mut in_hand = book.newest(&Wanted { shelf: Shelf::Pinned, ..Wanted::default() }, 30, 16 << 10)?;
+    pub(crate) fn new(
+        book: &'a Book<'a>,
+        range: &Range<usize>,
+        entry_bytes: usize,
+        now: Timestamp,
+    ) -> Result<Self> {
+        let mut in_hand = book.newest(
+            &Wanted {
+                shelf: Shelf::Pinned,
+                ..Wanted::default()
+            },
+            30,
+            16 << 10,
+        )?;
         // Up to the present, every later setting of these values is among them.
-        let followed = if range.end < book.notebook.next_position { usize::MAX } else { in_hand.len() + 12 };
+        let followed = if range.end < book.notebook.next_position {
+            usize::MAX
+        } else {
+            in_hand.len() + 12
+        };
         in_hand.extend(book.newest(
-            &Wanted { shelf: Shelf::Values, positions: Some(range.clone()), ..Wanted::default() },
+            &Wanted {
+                shelf: Shelf::Values,
+                positions: Some(range.clone()),
+                ..Wanted::default()
+            },
             150,
             32 << 10,
         )?);
-        in_hand.extend(book.newest(&Wanted { positions: Some(range.clone()), ..Wanted::default() }, 60, 32 << 10)?);
+        in_hand.extend(book.newest(
+            &Wanted {
+                positions: Some(range.clone()),
+                ..Wanted::default()
+            },
+            60,
+            32 << 10,
+        )?);
         Ok(Self {
             book,
             now,
@@ -77,7 +110,10 @@ impl<'a> Waker<'a> {
         if card.status == EntryStatus::Archived && !entry.is_archived {
             card.status = EntryStatus::Current;
         }
-        Row { words: card.text.clone(), ..Row::new(entry.position..entry.position + 1, card.line(), false) }
+        Row {
+            words: card.text.clone(),
+            ..Row::new(entry.position..entry.position + 1, card.line(), false)
+        }
     }
 
     /// A block whose entries have all been deleted has none.
@@ -86,11 +122,18 @@ impl<'a> Waker<'a> {
             return Ok(known.clone());
         }
         let row = match block.len() {
-            1 => self.book.entry(block.start)?.map(|entry| self.entry_row(&entry)),
+            1 => self
+                .book
+                .entry(block.start)?
+                .map(|entry| self.entry_row(&entry)),
             _ => match self.book.summary(block)? {
                 Some(summary) => Some(Row {
                     words: summary.clone(),
-                    ..Row::new(block.clone(), format!("#{} {summary}", range_name(block)), false)
+                    ..Row::new(
+                        block.clone(),
+                        format!("#{} {summary}", range_name(block)),
+                        false,
+                    )
                 }),
                 None => self.excerpt(block)?,
             },
@@ -101,41 +144,75 @@ impl<'a> Waker<'a> {
 
     /// One of the block's last entries; if it can be, one with no value that may since have changed.
     fn excerpt(&self, block: &Range<usize>) -> Result<Option<Row>> {
-        let last = self.book.newest(&Wanted { positions: Some(block.clone()), ..Wanted::default() }, 4, 64 << 10)?;
+        let last = self.book.newest(
+            &Wanted {
+                positions: Some(block.clone()),
+                ..Wanted::default()
+            },
+            4,
+            64 << 10,
+        )?;
         let is_old = |entry: &Entry<'_>| {
-            entry.superseded_by.is_some() || entry.is_archived || self.verdicts.later.contains_key(&entry.position)
+            entry.superseded_by.is_some()
+                || entry.is_archived
+                || self.verdicts.later.contains_key(&entry.position)
         };
-        Ok(last.iter().min_by_key(|entry| (is_old(entry), entry.is_lasting)).map(|entry| {
-            let (age, text) = (
-                if is_old(entry) { ", out of date" } else { "" },
-                one_line(&start_of(&entry.text, EXCERPT_BYTES), EXCERPT_BYTES),
-            );
-            let line =
-                format!("#{} (excerpt of #{}, {}{age}) {text}", range_name(block), entry.position, entry.said_on);
-            Row { words: text, ..Row::new(block.clone(), line, true) }
-        }))
+        Ok(last
+            .iter()
+            .min_by_key(|entry| (is_old(entry), entry.is_lasting))
+            .map(|entry| {
+                let (age, text) = (
+                    if is_old(entry) { ", out of date" } else { "" },
+                    one_line(&start_of(&entry.text, EXCERPT_BYTES), EXCERPT_BYTES),
+                );
+                let line = format!(
+                    "#{} (excerpt of #{}, {}{age}) {text}",
+                    range_name(block),
+                    entry.position,
+                    entry.said_on
+                );
+                Row {
+                    words: text,
+                    ..Row::new(block.clone(), line, true)
+                }
+            }))
     }
 
     /// `range` in so many lines. It starts where a block that holds it would.
     pub(crate) fn log(&mut self, range: &Range<usize>, lines: usize) -> Result<Vec<Row>> {
-        let blocks =
-            cover(range.len(), lines).into_iter().map(|block| block.start + range.start..block.end + range.start);
-        blocks.filter_map(|block| self.row(&block).transpose()).collect()
+        let blocks = cover(range.len(), lines)
+            .into_iter()
+            .map(|block| block.start + range.start..block.end + range.start);
+        blocks
+            .filter_map(|block| self.row(&block).transpose())
+            .collect()
     }
 
     /// The most lines in which `range` fits `tokens`; 1 if even the fewest do not.
     pub(crate) fn lines_within(&mut self, range: &Range<usize>, tokens: usize) -> Result<usize> {
-        let with_gaps = (tokens / MIN_LINE_TOKENS)
-            .saturating_mul(self.book.notebook.next_position.div_ceil(self.book.notebook.entries.max(1)).min(8));
+        let with_gaps = (tokens / MIN_LINE_TOKENS).saturating_mul(
+            self.book
+                .notebook
+                .next_position
+                .div_ceil(self.book.notebook.entries.max(1))
+                .min(8),
+        );
         let (mut fitting, mut too_many) = (1, range.len().min(with_gaps) + 1);
         while fitting + 1 < too_many {
-            let lines = (fitting * 2).max(tokens / 32).min(fitting.midpoint(too_many)).max(fitting + 1);
+            let lines = (fitting * 2)
+                .max(tokens / 32)
+                .min(fitting.midpoint(too_many))
+                .max(fitting + 1);
             let size = match self.sizes.get(&lines) {
                 Some(&size) => size,
                 None => tokens_of(&self.log(range, lines)?),
             };
             self.sizes.insert(lines, size);
-            if size <= tokens { fitting = lines } else { too_many = lines }
+            if size <= tokens {
+                fitting = lines
+            } else {
+                too_many = lines
+            }
         }
         Ok(fitting)
     }
@@ -143,21 +220,43 @@ impl<'a> Waker<'a> {
     /// The pinned entries, then the current values, newest first; and whether there are more.
     pub(crate) fn foreword(&self, budget: usize) -> Result<(Vec<Row>, bool)> {
         let on_shelf = |shelf: Shelf| {
-            self.book.newest(&Wanted { shelf, ..Wanted::default() }, budget / MIN_LINE_TOKENS + 1, budget * 64)
+            self.book.newest(
+                &Wanted {
+                    shelf,
+                    ..Wanted::default()
+                },
+                budget / MIN_LINE_TOKENS + 1,
+                budget * 64,
+            )
         };
-        let pinned: Vec<Row> = on_shelf(Shelf::Pinned)?.iter().map(|entry| self.entry_row(entry)).collect();
+        let pinned: Vec<Row> = on_shelf(Shelf::Pinned)?
+            .iter()
+            .map(|entry| self.entry_row(entry))
+            .collect();
         let keyed: Vec<Entry<'_>> = on_shelf(Shelf::Keyed)?;
         let read = self
             .verdicts
             .values
             .iter()
-            .filter(|value| value.is_notable && keyed.iter().all(|entry| entry.position != value.note))
+            .filter(|value| {
+                value.is_notable && keyed.iter().all(|entry| entry.position != value.note)
+            })
             .map(|value| {
-                let doubt = value.doubts.last().map_or(String::new(), |later| format!("; later: #{later}"));
-                let flag = if value.is_settled && doubt.is_empty() { "" } else { "?" };
+                let doubt = value
+                    .doubts
+                    .last()
+                    .map_or(String::new(), |later| format!("; later: #{later}"));
+                let flag = if value.is_settled && doubt.is_empty() {
+                    ""
+                } else {
+                    "?"
+                };
                 Row::new(
                     value.note..value.note + 1,
-                    format!("[STATE{flag}] {} = {} (#{}{doubt})", value.key, value.value, value.note),
+                    format!(
+                        "[STATE{flag}] {} = {} (#{}{doubt})",
+                        value.key, value.value, value.note
+                    ),
                     false,
                 )
             });
@@ -202,7 +301,12 @@ pub(crate) struct Layout {
 
 impl Waker<'_> {
     /// Within `budget` tokens, of which the two headings have been taken. A part of a notebook has no foreword.
-    pub(crate) fn lay_out(&mut self, range: &Range<usize>, budget: usize, has_foreword: bool) -> Result<Layout> {
+    pub(crate) fn lay_out(
+        &mut self,
+        range: &Range<usize>,
+        budget: usize,
+        has_foreword: bool,
+    ) -> Result<Layout> {
         let mut lines = self.lines_within(range, budget)?;
         let (mut foreword, mut has_more_values) = (Vec::new(), false);
         if has_foreword && lines < range.len() {
@@ -221,6 +325,12 @@ impl Waker<'_> {
             tokens -= if fits { 0 } else { row.tokens };
             fits
         });
-        Ok(Layout { starts_late: log.len() < all, foreword, log, lines, has_more_values })
+        Ok(Layout {
+            starts_late: log.len() < all,
+            foreword,
+            log,
+            lines,
+            has_more_values,
+        })
     }
 }

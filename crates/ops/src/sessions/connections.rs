@@ -8,7 +8,9 @@ use crate::{App, Caller, Result};
 impl App {
     /// Counts the caller's connection as an active session until it is dropped or the process ends.
     pub fn connect(&self, caller: &Caller) -> Result<()> {
-        let Some(connection) = &caller.connection else { return Ok(()) };
+        let Some(connection) = &caller.connection else {
+            return Ok(());
+        };
         let mut presence = lock(&connection.presence);
         if presence.is_some() {
             return Ok(());
@@ -32,7 +34,10 @@ impl App {
 
     /// Ends the connection's session at once, rather than when another process next looks.
     pub fn disconnect(&self, caller: &Caller) -> Result<()> {
-        let present = caller.connection.as_ref().filter(|connection| lock(&connection.presence).take().is_some());
+        let present = caller
+            .connection
+            .as_ref()
+            .filter(|connection| lock(&connection.presence).take().is_some());
         let ended = present.map_or(Ok(()), |connection| {
             self.store(|store| store.end_session(&caller.client, &connection.id, self.now()))
         });

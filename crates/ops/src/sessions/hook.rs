@@ -14,7 +14,10 @@ use crate::{App, Call, Caller, Code, Effect, Operation, Reply, Result, Scope, cl
 
 /// Claude Code passes 10,000 characters on whole and Codex 10,000 bytes, of which the session's id takes some.
 const CONTEXT: CharCap = CharCap::JsonBytes(9600);
-const RECAP: Limits = Limits { budget_tokens: 1500, max_chars: Some(CharCap::JsonBytes(9000)) };
+const RECAP: Limits = Limits {
+    budget_tokens: 1500,
+    max_chars: Some(CharCap::JsonBytes(9000)),
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Event {
@@ -64,12 +67,25 @@ impl Operation for RegisterEvent<'_> {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Option<String>>> {
         let Self(notice) = self;
-        let (client, id, at) = (&call.caller.client, checked_session_id(notice.session_id)?, app.now());
-        let transcript_path =
-            notice.transcript_path.filter(|path| call.settings.read_transcripts && Path::new(path).is_absolute());
+        let (client, id, at) = (
+            &call.caller.client,
+            checked_session_id(notice.session_id)?,
+            app.now(),
+        );
+        let transcript_path = notice
+            .transcript_path
+            .filter(|path| call.settings.read_transcripts && Path::new(path).is_absolute());
         let see = |event| {
             let folder = notice.folder;
-            let sighting = Sighting { client, id, is_connection: false, folder, transcript_path, event, at };
+            let sighting = Sighting {
+                client,
+                id,
+                is_connection: false,
+                folder,
+                transcript_path,
+                event,
+                at,
+            };
             app.store(|store| store.see_session(sighting))
         };
         let is_news_to_the_model = match notice.event {
@@ -77,7 +93,9 @@ impl Operation for RegisterEvent<'_> {
             Event::Compacted => see("compact").map(|_| true)?,
             Event::Prompt => see("prompt")?,
             Event::Limit => see("limit").map(|_| false)?,
-            Event::End => app.store(|store| store.end_session(client, id, at)).map(|()| false)?,
+            Event::End => app
+                .store(|store| store.end_session(client, id, at))
+                .map(|()| false)?,
         };
         clear_fault(app);
         let words = is_news_to_the_model.then(|| {
@@ -106,7 +124,11 @@ impl Operation for BriefModel<'_> {
         if notice.is_subagent {
             return Ok(Reply::new("", None));
         }
-        let recap = if call.settings.read_transcripts { recap(app, notice)? } else { None };
+        let recap = if call.settings.read_transcripts {
+            recap(app, notice)?
+        } else {
+            None
+        };
         let occasion = Occasion {
             session_id: notice.session_id,
             folder: call.folder.as_deref().unwrap_or_default(),
@@ -123,7 +145,10 @@ impl Operation for BriefModel<'_> {
             Event::Resumed => occasion.at_start(app)?,
             Event::Limit | Event::End => None,
         };
-        let words = [recap, offer].into_iter().flatten().reduce(|recap, offer| format!("{recap}\n\n{offer}"));
+        let words = [recap, offer]
+            .into_iter()
+            .flatten()
+            .reduce(|recap, offer| format!("{recap}\n\n{offer}"));
         Ok(Reply::new("", words))
     }
 }
@@ -131,7 +156,11 @@ impl Operation for BriefModel<'_> {
 /// What a summary is apt to lose, for a chat that has just been compacted or resumed.
 fn recap(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
     let is_restart = matches!(notice.event, Event::Compacted | Event::Resumed);
-    let Some(path) = notice.transcript_path.map(Path::new).filter(|path| is_restart && path.is_file()) else {
+    let Some(path) = notice
+        .transcript_path
+        .map(Path::new)
+        .filter(|path| is_restart && path.is_file())
+    else {
         return Ok(None);
     };
     match Opened::read(app, path, Pick::Newest, notice.folder)

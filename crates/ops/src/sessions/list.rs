@@ -75,26 +75,48 @@ impl Operation for ListSessions {
     type Output = Sessions;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Sessions>> {
-        let (roster, settings) = (Roster::load(app)?, app.store(|store| Settings::load(store))?);
-        let looks = self.from_disk.unwrap_or(settings.read_transcripts && settings.enabled);
-        let Catalogue { chats, unreadable } = if looks { Catalogue::load(app)? } else { Catalogue::default() };
-        let mut on_disk: HashMap<(&str, &str), &Heading> =
-            chats.iter().map(|chat| ((&*chat.client, &*chat.id), chat)).collect();
+        let (roster, settings) = (
+            Roster::load(app)?,
+            app.store(|store| Settings::load(store))?,
+        );
+        let looks = self
+            .from_disk
+            .unwrap_or(settings.read_transcripts && settings.enabled);
+        let Catalogue { chats, unreadable } = if looks {
+            Catalogue::load(app)?
+        } else {
+            Catalogue::default()
+        };
+        let mut on_disk: HashMap<(&str, &str), &Heading> = chats
+            .iter()
+            .map(|chat| ((&*chat.client, &*chat.id), chat))
+            .collect();
 
         let mut sessions = Vec::new();
         for session in &roster.sessions {
-            sessions.push(card(app, &roster, session, on_disk.remove(&(&*session.client, &*session.id)))?);
+            sessions.push(card(
+                app,
+                &roster,
+                session,
+                on_disk.remove(&(&*session.client, &*session.id)),
+            )?);
         }
-        let unregistered = chats.iter().filter(|chat| on_disk.contains_key(&(&*chat.client, &*chat.id)));
+        let unregistered = chats
+            .iter()
+            .filter(|chat| on_disk.contains_key(&(&*chat.client, &*chat.id)));
         sessions.extend(unregistered.map(|chat| card_on_disk(app.now(), chat)));
 
         // A chat and the server that it started are one session to the user.
         let is_live_chat = |card: &&SessionCard| {
             !card.is_connection
-                && (card.state < SessionState::Idle || card.has_hook && card.state == SessionState::Idle)
+                && (card.state < SessionState::Idle
+                    || card.has_hook && card.state == SessionState::Idle)
         };
-        let live: Vec<_> =
-            sessions.iter().filter(is_live_chat).map(|card| (card.host.clone(), card.folder.clone())).collect();
+        let live: Vec<_> = sessions
+            .iter()
+            .filter(is_live_chat)
+            .map(|card| (card.host.clone(), card.folder.clone()))
+            .collect();
         sessions.retain(|card| {
             let is_redundant = card.state == SessionState::Ended
                 || (!card.paused && live.contains(&(card.host.clone(), card.folder.clone())));
@@ -102,21 +124,47 @@ impl Operation for ListSessions {
         });
         sessions.sort_by_cached_key(|session| (session.state, Reverse(session.last_seen.clone())));
 
-        let active = sessions.iter().filter(|session| session.state == SessionState::Active).count();
-        let faults: String = unreadable.iter().take(5).map(|file| format!("\n{}", file.failure.message)).collect();
+        let active = sessions
+            .iter()
+            .filter(|session| session.state == SessionState::Active)
+            .count();
+        let faults: String = unreadable
+            .iter()
+            .take(5)
+            .map(|file| format!("\n{}", file.failure.message))
+            .collect();
         let unread = if unreadable.is_empty() {
             String::new()
         } else {
-            format!(" {} could not be read:{faults}", counted(unreadable.len(), "file"))
+            format!(
+                " {} could not be read:{faults}",
+                counted(unreadable.len(), "file")
+            )
         };
         let lines: Vec<String> = sessions.iter().map(line).collect();
-        let summary = format!("{}, {active} active.{unread}", counted(sessions.len(), "session"));
-        Ok(Reply::new(summary, Sessions { sessions, active, unreadable }).with_body(lines.join("\n")))
+        let summary = format!(
+            "{}, {active} active.{unread}",
+            counted(sessions.len(), "session")
+        );
+        Ok(Reply::new(
+            summary,
+            Sessions {
+                sessions,
+                active,
+                unreadable,
+            },
+        )
+        .with_body(lines.join("\n")))
     }
 }
 
 fn project_of(folder: Option<&str>) -> Option<String> {
-    Some(Path::new(folder?).file_name()?.to_string_lossy().into_owned())
+    Some(
+        Path::new(folder?)
+            .file_name()?
+            .to_string_lossy()
+            .into_owned(),
+    )
 }
 
 fn card_on_disk(now: Timestamp, chat: &Heading) -> SessionCard {
@@ -143,14 +191,27 @@ fn card_on_disk(now: Timestamp, chat: &Heading) -> SessionCard {
     }
 }
 
-fn card(app: &App, roster: &Roster, session: &Session, chat: Option<&Heading>) -> Result<SessionCard> {
+fn card(
+    app: &App,
+    roster: &Roster,
+    session: &Session,
+    chat: Option<&Heading>,
+) -> Result<SessionCard> {
     let now = app.now();
-    let last_seen = chat.map_or(session.last_seen_at, |chat| chat.last_active_at.max(session.last_seen_at));
-    let told_limit = session.limit_at.filter(|&at| chat.is_none_or(|chat| chat.last_active_at < at + LIMIT_LAG));
-    let limit_at = told_limit.or(chat.filter(|chat| chat.is_at_limit).map(|chat| chat.last_active_at));
+    let last_seen = chat.map_or(session.last_seen_at, |chat| {
+        chat.last_active_at.max(session.last_seen_at)
+    });
+    let told_limit = session
+        .limit_at
+        .filter(|&at| chat.is_none_or(|chat| chat.last_active_at < at + LIMIT_LAG));
+    let limit_at = told_limit.or(chat
+        .filter(|chat| chat.is_at_limit)
+        .map(|chat| chat.last_active_at));
     let is_recent = now.duration_since(last_seen) < ACTIVE_FOR;
     let state = match () {
-        () if limit_at.is_some_and(|at| now.duration_since(at) < LIMITED_FOR) => SessionState::Limited,
+        () if limit_at.is_some_and(|at| now.duration_since(at) < LIMITED_FOR) => {
+            SessionState::Limited
+        }
         () if is_recent && !session.ended && !session.is_connection => SessionState::Active,
         () if !roster.is_live(session) => SessionState::Ended,
         () if session.is_connection => SessionState::Active,
@@ -170,7 +231,9 @@ fn card(app: &App, roster: &Roster, session: &Session, chat: Option<&Heading>) -
         has_hook: session.has_hook,
         first_seen: Some(iso(session.first_seen_at)),
         last_seen: iso(last_seen),
-        usage: app.store(|store| store.usage_of_session(&session.client, &session.id))?.into(),
+        usage: app
+            .store(|store| store.usage_of_session(&session.client, &session.id))?
+            .into(),
     })
 }
 
@@ -182,9 +245,18 @@ fn line(session: &SessionCard) -> String {
         SessionState::Idle => "idle",
         SessionState::Ended => "ended",
     };
-    let about =
-        [session.project.as_deref(), session.title.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(": ");
-    format!("{:<36}  {state:<6}  {:<14}  {}  {}", session.id, session.client, session.last_seen, one_line(&about, 80))
+    let about = [session.project.as_deref(), session.title.as_deref()]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(": ");
+    format!(
+        "{:<36}  {state:<6}  {:<14}  {}  {}",
+        session.id,
+        session.client,
+        session.last_seen,
+        one_line(&about, 80)
+    )
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -209,7 +281,11 @@ impl Operation for PauseSession {
         // A chat that no hook has registered is known only from its transcript.
         let is_registered = roster.sessions.iter().any(|session| session.id == id);
         let may_read = app.store(|store| Settings::load(store))?.read_transcripts;
-        let on_disk = if may_read || !is_registered { Catalogue::load(app)?.chats } else { Vec::new() };
+        let on_disk = if may_read || !is_registered {
+            Catalogue::load(app)?.chats
+        } else {
+            Vec::new()
+        };
         let listed = || on_disk.iter();
         let known = roster
             .sessions
@@ -218,7 +294,9 @@ impl Operation for PauseSession {
             .chain(listed().map(|chat| (&*chat.id, &*chat.client)));
         let mut found: Vec<(&str, &str)> = known
             .filter(|(known, client)| {
-                !id.is_empty() && known.starts_with(id) && host.as_deref().is_none_or(|host| host == *client)
+                !id.is_empty()
+                    && known.starts_with(id)
+                    && host.as_deref().is_none_or(|host| host == *client)
             })
             .collect();
         found.sort_unstable();
@@ -245,7 +323,9 @@ impl Operation for PauseSession {
         let is_it = |session: &&Session| (&*session.id, &*session.client) == (id, client);
         let chat = listed().find(|chat| (&*chat.id, &*chat.client) == (id, client));
         app.store(|store| {
-            if let Some(chat) = chat.filter(|_| !roster.sessions.iter().any(|session| is_it(&session))) {
+            if let Some(chat) =
+                chat.filter(|_| !roster.sessions.iter().any(|session| is_it(&session)))
+            {
                 let (folder, at) = (chat.folder.as_deref(), chat.last_active_at);
                 store.see_session(Sighting {
                     client,
@@ -260,8 +340,11 @@ impl Operation for PauseSession {
             store.pause_session(client, id, self.paused)
         })?;
         let roster = Roster::load(app)?;
-        let session =
-            roster.sessions.iter().find(is_it).ok_or_else(|| Error::internal("the session has just been erased"))?;
+        let session = roster
+            .sessions
+            .iter()
+            .find(is_it)
+            .ok_or_else(|| Error::internal("the session has just been erased"))?;
         let summary = if self.paused {
             "Paused. TOMC will not prepare, recall or remember for that session."
         } else {

@@ -53,11 +53,26 @@ pub struct Check {
 }
 
 fn passed(kind: CheckKind, message: String) -> Check {
-    Check { kind, verdict: Verdict::Ok, message, fix: None }
+    Check {
+        kind,
+        verdict: Verdict::Ok,
+        message,
+        fix: None,
+    }
 }
 
-fn fault(verdict: Verdict, kind: CheckKind, message: impl Into<String>, fix: impl Into<String>) -> Check {
-    Check { kind, verdict, message: message.into(), fix: Some(fix.into()) }
+fn fault(
+    verdict: Verdict,
+    kind: CheckKind,
+    message: impl Into<String>,
+    fix: impl Into<String>,
+) -> Check {
+    Check {
+        kind,
+        verdict,
+        message: message.into(),
+        fix: Some(fix.into()),
+    }
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -98,24 +113,50 @@ impl Operation for ListClients {
     fn run(self, app: &App, _: &Call) -> Result<Reply<Clients>> {
         // The clients' settings can be checked and mended even when the database cannot be read.
         let sessions = app.store(|store| store.sessions()).unwrap_or_default();
-        Ok(Reply::new("", Clients { clients: client_states(app, &sessions, self.folder.as_deref())? }))
+        Ok(Reply::new(
+            "",
+            Clients {
+                clients: client_states(app, &sessions, self.folder.as_deref())?,
+            },
+        ))
     }
 }
 
-fn client_states(app: &App, sessions: &[Session], folder: Option<&Path>) -> Result<Vec<ClientState>> {
+fn client_states(
+    app: &App,
+    sessions: &[Session],
+    folder: Option<&Path>,
+) -> Result<Vec<ClientState>> {
     let clients = CLIENTS.iter().filter(|client| client.settings.is_some());
-    clients.map(|client| state_of(app, client, sessions, folder)).collect()
+    clients
+        .map(|client| state_of(app, client, sessions, folder))
+        .collect()
 }
 
-fn state_of(app: &App, client: &'static Client, sessions: &[Session], folder: Option<&Path>) -> Result<ClientState> {
+fn state_of(
+    app: &App,
+    client: &'static Client,
+    sessions: &[Session],
+    folder: Option<&Path>,
+) -> Result<ClientState> {
     let found = Target::new(client, app.places(), None).inspect(folder);
     let last = |time: fn(&Session) -> Option<Timestamp>| {
-        sessions.iter().filter(|session| session.client == client.id).filter_map(time).max().map(iso)
+        sessions
+            .iter()
+            .filter(|session| session.client == client.id)
+            .filter_map(time)
+            .max()
+            .map(iso)
     };
     let has_plugin = found.entries.iter().any(|(_, entry)| entry.is_plugin);
-    let (configured, has_hooks) = (!found.entries.is_empty(), has_plugin || !found.hooks.is_empty());
-    let (problems, last_connected) =
-        (problems(app, client, found)?, last(|session| session.is_connection.then_some(session.first_seen_at)));
+    let (configured, has_hooks) = (
+        !found.entries.is_empty(),
+        has_plugin || !found.hooks.is_empty(),
+    );
+    let (problems, last_connected) = (
+        problems(app, client, found)?,
+        last(|session| session.is_connection.then_some(session.first_seen_at)),
+    );
     Ok(ClientState {
         host: client.id.to_owned(),
         client: client.title.to_owned(),
@@ -125,9 +166,12 @@ fn state_of(app: &App, client: &'static Client, sessions: &[Session], folder: Op
         hooks: client.hooks.as_ref().map(|_| has_hooks),
         last_connected,
         last_hook: last(|session| session.has_hook.then_some(session.last_seen_at)),
-        can_repair: problems
-            .iter()
-            .any(|problem| problem.fix.as_ref().is_some_and(|fix| fix.contains(&setup_command(client)))),
+        can_repair: problems.iter().any(|problem| {
+            problem
+                .fix
+                .as_ref()
+                .is_some_and(|fix| fix.contains(&setup_command(client)))
+        }),
         problems,
     })
 }
@@ -139,12 +183,28 @@ fn setup_command(client: &Client) -> String {
 fn problems(app: &App, client: &'static Client, found: Found) -> Result<Vec<Check>> {
     use {CheckKind as Kind, Verdict::Failed, Verdict::Warning};
 
-    let (set_up, own_files) = (format!("Run {}.", setup_command(client)), client.files(app.places()));
+    let (set_up, own_files) = (
+        format!("Run {}.", setup_command(client)),
+        client.files(app.places()),
+    );
     let hook_problem = hook_problem(app, &found, &set_up);
     let unreadable = found.faults.into_iter().map(refusal);
-    let mut problems: Vec<Check> =
-        unreadable.map(|error| fault(Failed, Kind::UnreadableSettings, error.message, error.fix)).collect();
-    for (file, Entry { name, program, memory_path, store, is_plugin, is_remote, is_disabled }) in &found.entries {
+    let mut problems: Vec<Check> = unreadable
+        .map(|error| fault(Failed, Kind::UnreadableSettings, error.message, error.fix))
+        .collect();
+    for (
+        file,
+        Entry {
+            name,
+            program,
+            memory_path,
+            store,
+            is_plugin,
+            is_remote,
+            is_disabled,
+        },
+    ) in &found.entries
+    {
         let place = format!("\"{name}\" in {}", file.display());
         let fix = if name == "tomc" && own_files.contains(file) {
             set_up.clone()
@@ -208,11 +268,24 @@ fn problems(app: &App, client: &'static Client, found: Found) -> Result<Vec<Chec
         }
     }
     // Two releases of a client each read their own file, and that is not twice.
-    let in_own = |file: &PathBuf| found.entries.iter().filter(|(known, _)| known == file).count();
-    let elsewhere = found.entries.iter().filter(|(file, _)| !own_files.contains(file)).count();
+    let in_own = |file: &PathBuf| {
+        found
+            .entries
+            .iter()
+            .filter(|(known, _)| known == file)
+            .count()
+    };
+    let elsewhere = found
+        .entries
+        .iter()
+        .filter(|(file, _)| !own_files.contains(file))
+        .count();
     if own_files.iter().map(in_own).max().unwrap_or_default() + elsewhere > 1 {
-        let places: Vec<String> =
-            found.entries.iter().map(|(file, entry)| format!("\"{}\" in {}", entry.name, file.display())).collect();
+        let places: Vec<String> = found
+            .entries
+            .iter()
+            .map(|(file, entry)| format!("\"{}\" in {}", entry.name, file.display()))
+            .collect();
         problems.push(fault(
             Warning,
             Kind::Twice,
@@ -241,21 +314,45 @@ fn hook_problem(app: &App, found: &Found, set_up: &str) -> Option<Check> {
             )
         }
     };
-    if let Some(hook) = found.hooks.iter().find(|hook| is_missing(app, &hook.command.program)) {
-        let message = format!("Its hooks run {}, which is not there or cannot be run.", hook.command.program);
+    if let Some(hook) = found
+        .hooks
+        .iter()
+        .find(|hook| is_missing(app, &hook.command.program))
+    {
+        let message = format!(
+            "Its hooks run {}, which is not there or cannot be run.",
+            hook.command.program
+        );
         let fix = advice(hook, hook.command.can_be_repointed());
-        return Some(fault(Verdict::Failed, CheckKind::MissingProgram, message, fix));
+        return Some(fault(
+            Verdict::Failed,
+            CheckKind::MissingProgram,
+            message,
+            fix,
+        ));
     }
     if !found.hooks.is_empty() && !found.unhooked_events.is_empty() {
         let message = format!("It has no hook for {}.", found.unhooked_events.join(", "));
-        return Some(fault(Verdict::Warning, CheckKind::PartialHooks, message, set_up));
+        return Some(fault(
+            Verdict::Warning,
+            CheckKind::PartialHooks,
+            message,
+            set_up,
+        ));
     }
-    let hook = found.hooks.iter().filter(|hook| hook.is_outdated).min_by_key(|hook| hook.command.authorship)?;
+    let hook = found
+        .hooks
+        .iter()
+        .filter(|hook| hook.is_outdated)
+        .min_by_key(|hook| hook.command.authorship)?;
     Some(fault(
         Verdict::Warning,
         CheckKind::OutdatedHooks,
         "Its hooks are out of date: they could block prompts if TOMC were removed, or use another database than its server.",
-        advice(hook, hook.command.authorship == Authorship::Ours || hook.command.can_be_guarded()),
+        advice(
+            hook,
+            hook.command.authorship == Authorship::Ours || hook.command.can_be_guarded(),
+        ),
     ))
 }
 
@@ -282,9 +379,12 @@ impl Operation for RunDoctor {
     fn run(self, app: &App, _: &Call) -> Result<Reply<Diagnosis>> {
         let mut checks = database_checks(app);
         // A database that is locked would keep each further question waiting too.
-        let is_usable = checks.iter().any(|check| check.kind == CheckKind::Database && check.verdict == Verdict::Ok);
+        let is_usable = checks
+            .iter()
+            .any(|check| check.kind == CheckKind::Database && check.verdict == Verdict::Ok);
         let (sessions, notebooks) = if is_usable {
-            app.store(|store| Ok((store.sessions()?, store.notebooks()?))).unwrap_or_default()
+            app.store(|store| Ok((store.sessions()?, store.notebooks()?)))
+                .unwrap_or_default()
         } else {
             Default::default()
         };
@@ -293,7 +393,11 @@ impl Operation for RunDoctor {
             let has_vault = notebooks.iter().any(|notebook| notebook.folder.is_some());
             let message = "Tesseract is not installed, so pictures and scanned pages are not read.";
             checks.push(fault(
-                if has_vault { Verdict::Warning } else { Verdict::Ok },
+                if has_vault {
+                    Verdict::Warning
+                } else {
+                    Verdict::Ok
+                },
                 CheckKind::Tesseract,
                 message,
                 "Install it if you need them.",
@@ -309,18 +413,31 @@ impl Operation for RunDoctor {
         }));
         let clients = client_states(app, &sessions, self.folder.as_deref())?;
 
-        let all = || checks.iter().chain(clients.iter().flat_map(|client| &client.problems));
+        let all = || {
+            checks
+                .iter()
+                .chain(clients.iter().flat_map(|client| &client.problems))
+        };
         let count = |verdict| all().filter(|check| check.verdict == verdict).count();
         let summary = match (count(Verdict::Failed), count(Verdict::Warning)) {
             (0, 0) if !clients.iter().any(|client| client.configured) => {
                 "TOMC works, and no assistant is set up yet. Run `tomc setup`.".to_owned()
             }
             (0, 0) => "Everything works.".to_owned(),
-            (failures, warnings) => format!("{} and {}.", counted(failures, "failure"), counted(warnings, "warning")),
+            (failures, warnings) => format!(
+                "{} and {}.",
+                counted(failures, "failure"),
+                counted(warnings, "warning")
+            ),
         };
         let mut lines: Vec<String> = checks.iter().map(|check| describe("", check)).collect();
         for client in clients.iter().filter(|client| client.found) {
-            lines.extend(client.problems.iter().map(|problem| describe(&format!("{}: ", client.client), problem)));
+            lines.extend(
+                client
+                    .problems
+                    .iter()
+                    .map(|problem| describe(&format!("{}: ", client.client), problem)),
+            );
             lines.extend(
                 client
                     .problems
@@ -330,7 +447,15 @@ impl Operation for RunDoctor {
             );
         }
         let healthy = count(Verdict::Failed) == 0;
-        Ok(Reply::new(summary, Diagnosis { healthy, checks, clients }).with_body(lines.join("\n")))
+        Ok(Reply::new(
+            summary,
+            Diagnosis {
+                healthy,
+                checks,
+                clients,
+            },
+        )
+        .with_body(lines.join("\n")))
     }
 }
 
@@ -338,10 +463,18 @@ fn database_checks(app: &App) -> Vec<Check> {
     let path = app.database().display();
     // Opening it closes it to others, so this is asked first.
     let was_open = tomc_store::is_open_to_others(app.database());
-    let settings = match app.store(|store| store.check_integrity().and_then(|()| Settings::load(store))) {
-        Ok(settings) => settings,
-        Err(error) => return vec![fault(Verdict::Failed, CheckKind::Database, error.message, error.fix)],
-    };
+    let settings =
+        match app.store(|store| store.check_integrity().and_then(|()| Settings::load(store))) {
+            Ok(settings) => settings,
+            Err(error) => {
+                return vec![fault(
+                    Verdict::Failed,
+                    CheckKind::Database,
+                    error.message,
+                    error.fix,
+                )];
+            }
+        };
     let permissions = match (was_open, tomc_store::is_open_to_others(app.database())) {
         (_, true) => fault(
             Verdict::Failed,
@@ -349,17 +482,33 @@ fn database_checks(app: &App) -> Vec<Check> {
             "Other users can read the database.",
             format!("Run `chmod 600 {path}`, or move it to a disk that has permissions."),
         ),
-        (true, _) => {
-            passed(CheckKind::Permissions, "Other users could read the database; now only you can.".to_owned())
-        }
-        _ => passed(CheckKind::Permissions, "Only you can read the database.".to_owned()),
+        (true, _) => passed(
+            CheckKind::Permissions,
+            "Other users could read the database; now only you can.".to_owned(),
+        ),
+        _ => passed(
+            CheckKind::Permissions,
+            "Only you can read the database.".to_owned(),
+        ),
     };
-    let paused = (!settings.enabled)
-        .then(|| fault(Verdict::Warning, CheckKind::Paused, "TOMC is paused.", "Run `tomc settings --enabled on`."));
-    [passed(CheckKind::Database, format!("The database is whole and can be written: {path}")), permissions]
-        .into_iter()
-        .chain(paused)
-        .collect()
+    let paused = (!settings.enabled).then(|| {
+        fault(
+            Verdict::Warning,
+            CheckKind::Paused,
+            "TOMC is paused.",
+            "Run `tomc settings --enabled on`.",
+        )
+    });
+    [
+        passed(
+            CheckKind::Database,
+            format!("The database is whole and can be written: {path}"),
+        ),
+        permissions,
+    ]
+    .into_iter()
+    .chain(paused)
+    .collect()
 }
 
 fn server_check(app: &App) -> Check {
@@ -367,7 +516,11 @@ fn server_check(app: &App) -> Check {
     match app.probe(&program) {
         Ok(tools) => passed(
             CheckKind::Server,
-            format!("The server starts, lists {} and recalls a note: {}", counted(tools, "tool"), program.display()),
+            format!(
+                "The server starts, lists {} and recalls a note: {}",
+                counted(tools, "tool"),
+                program.display()
+            ),
         ),
         Err(cause) => fault(
             Verdict::Failed,
@@ -387,31 +540,45 @@ fn describe(subject: &str, check: &Check) -> String {
     format!(
         "{mark:<9}{subject}{}{}",
         check.message,
-        check.fix.as_ref().map_or(String::new(), |fix| format!("\n{:<9}{fix}", ""))
+        check
+            .fix
+            .as_ref()
+            .map_or(String::new(), |fix| format!("\n{:<9}{fix}", ""))
     )
 }
 
 fn describe_client(state: &ClientState) -> String {
     let ClientState { host, client, .. } = state;
     if !state.configured && state.last_connected.is_none() {
-        return format!("{:<9}{client} is not set up. Run `tomc setup --client {host} --write`.", "-");
+        return format!(
+            "{:<9}{client} is not set up. Run `tomc setup --client {host} --write`.",
+            "-"
+        );
     }
     let connected = state
         .last_connected
         .as_ref()
-        .map_or("has not connected yet (restart it)".to_owned(), |time| format!("last connected at {time}"));
+        .map_or("has not connected yet (restart it)".to_owned(), |time| {
+            format!("last connected at {time}")
+        });
     let hooks = match (state.hooks, &state.last_hook) {
         (None, _) => String::new(),
         (Some(false), _) => " It has no hooks; --hooks adds them.".to_owned(),
         (Some(true), Some(time)) => format!(" Its hooks last ran at {time}."),
         (Some(true), None) => format!(
             " Its hooks have not run yet. {}",
-            Client::with_id(host).and_then(|client| client.hooks.as_ref()).map_or("", |hooks| hooks.trust)
+            Client::with_id(host)
+                .and_then(|client| client.hooks.as_ref())
+                .map_or("", |hooks| hooks.trust)
         ),
     };
     format!(
         "{:<9}{client} is {}, and {connected}.{hooks}",
         "ok",
-        if state.configured { "set up" } else { "set up elsewhere" }
+        if state.configured {
+            "set up"
+        } else {
+            "set up elsewhere"
+        }
     )
 }

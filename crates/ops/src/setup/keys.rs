@@ -29,9 +29,12 @@ fn folder(app: &App) -> PathBuf {
 }
 
 fn path_of(app: &App, name: &str) -> Result<PathBuf> {
-    let is_plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+    let is_plain = name
+        .bytes()
+        .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
     if !is_plain || !(1..=MAX_NAME_BYTES).contains(&name.len()) {
-        let message = format!("A key's name is 1 to {MAX_NAME_BYTES} small letters, digits and hyphens.");
+        let message =
+            format!("A key's name is 1 to {MAX_NAME_BYTES} small letters, digits and hyphens.");
         return Err(Error::invalid(message, "Give one such as work-laptop."));
     }
     Ok(folder(app).join(name))
@@ -40,10 +43,24 @@ fn path_of(app: &App, name: &str) -> Result<PathBuf> {
 fn stored(app: &App) -> Vec<ApiKey> {
     let key = |file: fs::DirEntry| {
         let name = file.file_name().into_string().ok()?;
-        let created = file.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.try_into().ok());
-        Some(ApiKey { path: path_of(app, &name).ok()?, name, created: created.map(iso) })
+        let created = file
+            .metadata()
+            .and_then(|file| file.modified())
+            .ok()
+            .and_then(|time| time.try_into().ok());
+        Some(ApiKey {
+            path: path_of(app, &name).ok()?,
+            name,
+            created: created.map(iso),
+        })
     };
-    let mut keys: Vec<ApiKey> = folder(app).read_dir().into_iter().flatten().flatten().filter_map(key).collect();
+    let mut keys: Vec<ApiKey> = folder(app)
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(key)
+        .collect();
     keys.sort_by(|a, b| a.name.cmp(&b.name));
     keys
 }
@@ -57,27 +74,48 @@ pub struct Gate {
 impl Gate {
     /// `given` is the environment's key. With none there or stored, it makes one. It also says where the keys are.
     pub fn open(app: &App, given: Option<String>) -> Result<(Self, String)> {
-        let given = given.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
-        if given
-            .as_ref()
-            .is_some_and(|key| key.len() < MIN_KEY_BYTES || !key.bytes().all(|byte| byte.is_ascii_graphic()))
-        {
-            let message = format!("{GIVEN_NAME} must be at least {MIN_KEY_BYTES} ASCII characters, with no space.");
-            return Err(Error::invalid(message, "Give a longer one, or unset it to have one made."));
+        let given = given
+            .map(|key| key.trim().to_owned())
+            .filter(|key| !key.is_empty());
+        if given.as_ref().is_some_and(|key| {
+            key.len() < MIN_KEY_BYTES || !key.bytes().all(|byte| byte.is_ascii_graphic())
+        }) {
+            let message = format!(
+                "{GIVEN_NAME} must be at least {MIN_KEY_BYTES} ASCII characters, with no space."
+            );
+            return Err(Error::invalid(
+                message,
+                "Give a longer one, or unset it to have one made.",
+            ));
         }
         if given.is_none() && stored(app).is_empty() {
-            app.perform(AddKey { name: FIRST_NAME.to_owned() }, &Caller::default())?;
+            app.perform(
+                AddKey {
+                    name: FIRST_NAME.to_owned(),
+                },
+                &Caller::default(),
+            )?;
         }
-        let files = stored(app).into_iter().map(|key| key.path.display().to_string());
-        let places: Vec<String> = given.iter().map(|_| GIVEN_NAME.to_owned()).chain(files).collect();
+        let files = stored(app)
+            .into_iter()
+            .map(|key| key.path.display().to_string());
+        let places: Vec<String> = given
+            .iter()
+            .map(|_| GIVEN_NAME.to_owned())
+            .chain(files)
+            .collect();
         Ok((Self { given }, places.join(", ")))
     }
 
     /// The key's name.
     pub fn admit(&self, app: &App, sent: &str) -> Option<String> {
-        let files = stored(app).into_iter().filter_map(|key| Some((key.name, fs::read_to_string(key.path).ok()?)));
+        let files = stored(app)
+            .into_iter()
+            .filter_map(|key| Some((key.name, fs::read_to_string(key.path).ok()?)));
         let mut keys = files.chain(self.given.clone().map(|key| (GIVEN_NAME.to_owned(), key)));
-        let fits = |key: &str| key.len() >= MIN_KEY_BYTES && bool::from(key.as_bytes().ct_eq(sent.as_bytes()));
+        let fits = |key: &str| {
+            key.len() >= MIN_KEY_BYTES && bool::from(key.as_bytes().ct_eq(sent.as_bytes()))
+        };
         keys.find(|(_, key)| fits(key.trim())).map(|(name, _)| name)
     }
 }
@@ -99,10 +137,19 @@ impl Operation for ListKeys {
     fn run(self, app: &App, _: &Call) -> Result<Reply<ApiKeys>> {
         let keys = stored(app);
         let line = |key: &ApiKey| {
-            format!("{}  {}  {}\n", key.name, key.created.as_deref().unwrap_or_default(), key.path.display())
+            format!(
+                "{}  {}  {}\n",
+                key.name,
+                key.created.as_deref().unwrap_or_default(),
+                key.path.display()
+            )
         };
         let body = keys.iter().map(line).collect();
-        Ok(Reply::new(format!("{}.", counted(keys.len(), "stored key")), ApiKeys { keys }).with_body(body))
+        Ok(Reply::new(
+            format!("{}.", counted(keys.len(), "stored key")),
+            ApiKeys { keys },
+        )
+        .with_body(body))
     }
 }
 
@@ -124,7 +171,10 @@ impl Operation for AddKey {
     type Output = NewKey;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<NewKey>> {
-        let (path, key) = (path_of(app, &self.name)?, format!("tomc_{}", hex::encode(tomc_store::new_key())));
+        let (path, key) = (
+            path_of(app, &self.name)?,
+            format!("tomc_{}", hex::encode(tomc_store::new_key())),
+        );
         if path.exists() {
             return Err(Error::new(
                 Code::AlreadyExists,
@@ -132,12 +182,20 @@ impl Operation for AddKey {
                 "Revoke it first, or choose another name.",
             ));
         }
-        tomc_store::write_private(&path, &key).map_err(|error| Error::file(path.display(), error.into()))?;
+        tomc_store::write_private(&path, &key)
+            .map_err(|error| Error::file(path.display(), error.into()))?;
         let summary = format!(
             "Whoever has this key can read, change and erase every notebook. It is also in {}.",
             path.display()
         );
-        Ok(Reply::new(summary, NewKey { key: key.clone(), path }).with_body(key))
+        Ok(Reply::new(
+            summary,
+            NewKey {
+                key: key.clone(),
+                path,
+            },
+        )
+        .with_body(key))
     }
 }
 
@@ -162,6 +220,9 @@ impl Operation for RevokeKey {
             ));
         }
         fs::remove_file(&path).map_err(|error| Error::file(path.display(), error.into()))?;
-        Ok(Reply::new("Revoked, also for a server that is running.", ApiKeys { keys: stored(app) }))
+        Ok(Reply::new(
+            "Revoked, also for a server that is running.",
+            ApiKeys { keys: stored(app) },
+        ))
     }
 }

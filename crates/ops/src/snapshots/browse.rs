@@ -26,8 +26,13 @@ pub(crate) fn load(app: &App, id: &str) -> Result<(Snapshot, Settings)> {
     let id = id.trim();
     let found = app.store(|store| {
         let settings = Settings::load(store)?;
-        let snapshot = match store.snapshot_ids(id, settings.cutoff(app.now()))?.as_slice() {
-            [first, rest @ ..] if first == id || (rest.is_empty() && id.len() >= MIN_PREFIX_CHARS) => {
+        let snapshot = match store
+            .snapshot_ids(id, settings.cutoff(app.now()))?
+            .as_slice()
+        {
+            [first, rest @ ..]
+                if first == id || (rest.is_empty() && id.len() >= MIN_PREFIX_CHARS) =>
+            {
                 store.snapshot(first)?
             }
             _ => None,
@@ -78,10 +83,16 @@ pub struct Contexts {
 fn list(app: &App, call: &Call, needle: &str, limit: usize) -> Result<Reply<Contexts>> {
     let (headers, settings) = app.store(|store| {
         let settings = Settings::load(store)?;
-        Ok((store.snapshots(settings.cutoff(app.now()), needle.trim())?, settings))
+        Ok((
+            store.snapshots(settings.cutoff(app.now()), needle.trim())?,
+            settings,
+        ))
     })?;
-    let mut contexts: Vec<ContextCard> =
-        headers.iter().take(limit).map(|header| ContextCard::new(header, &settings)).collect();
+    let mut contexts: Vec<ContextCard> = headers
+        .iter()
+        .take(limit)
+        .map(|header| ContextCard::new(header, &settings))
+        .collect();
     fit_list(&mut contexts, call.caller.cap);
     let summary = match (contexts.len(), headers.len()) {
         (_, 0) if needle.is_empty() && !settings.save_mcp_results => {
@@ -94,9 +105,24 @@ fn list(app: &App, call: &Call, needle: &str, limit: usize) -> Result<Reply<Cont
     };
     let lines: Vec<String> = contexts
         .iter()
-        .map(|card| format!("{}  {}  {:>7} tokens  {}", card.id, card.created, figure(card.output_tokens), card.title))
+        .map(|card| {
+            format!(
+                "{}  {}  {:>7} tokens  {}",
+                card.id,
+                card.created,
+                figure(card.output_tokens),
+                card.title
+            )
+        })
         .collect();
-    Ok(Reply::new(summary, Contexts { contexts, total: headers.len() }).with_body(lines.join("\n")))
+    Ok(Reply::new(
+        summary,
+        Contexts {
+            contexts,
+            total: headers.len(),
+        },
+    )
+    .with_body(lines.join("\n")))
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -176,7 +202,11 @@ impl Operation for GetContext {
         let (snapshot, settings) = load(app, &self.context_id)?;
         let card = ContextCard::new(&snapshot.header, &settings);
         let framing = serde_json::to_string(&card).map_or(0, |json| json.len());
-        let Page { task, text, next_offset } = Page::of(&snapshot, self.offset.unwrap_or(0) as usize, framing, call);
+        let Page {
+            task,
+            text,
+            next_offset,
+        } = Page::of(&snapshot, self.offset.unwrap_or(0) as usize, framing, call);
         let rest = next_offset.map_or(String::new(), |offset| {
             format!(" Only a part fits; call again with offset {offset} for the rest.")
         });
@@ -186,7 +216,16 @@ impl Operation for GetContext {
             figure(card.output_tokens)
         );
         let body = format!("Task: {task}\n\n{text}");
-        Ok(Reply::new(summary, Context { card, task, memory: text.to_owned(), next_offset }).with_body(body))
+        Ok(Reply::new(
+            summary,
+            Context {
+                card,
+                task,
+                memory: text.to_owned(),
+                next_offset,
+            },
+        )
+        .with_body(body))
     }
 }
 
@@ -200,14 +239,27 @@ struct Page<'a> {
 impl<'a> Page<'a> {
     /// `framing` is the length of whatever else the reply holds.
     fn of(snapshot: &'a Snapshot, offset: usize, framing: usize, call: &Call) -> Self {
-        let rest = snapshot.text.char_indices().nth(offset).map_or("", |(at, _)| &snapshot.text[at..]);
-        let room = call.caller.cap.map_or(CharCap::Plain(usize::MAX), |cap| cap.less(ENVELOPE_CHARS / 2 + framing));
+        let rest = snapshot
+            .text
+            .char_indices()
+            .nth(offset)
+            .map_or("", |(at, _)| &snapshot.text[at..]);
+        let room = call.caller.cap.map_or(CharCap::Plain(usize::MAX), |cap| {
+            cap.less(ENVELOPE_CHARS / 2 + framing)
+        });
         let task = match fitting_start(&snapshot.header.task, room.with_max(room.max() / 4)) {
             whole if whole.len() == snapshot.header.task.len() => whole.to_owned(),
             start => format!("{start}…"),
         };
-        let text = fitting_start(rest, room.with_max(room.less(room.width(&task)).max().max(8)));
-        Self { task, text, next_offset: (text.len() < rest.len()).then(|| offset + text.chars().count()) }
+        let text = fitting_start(
+            rest,
+            room.with_max(room.less(room.width(&task)).max().max(8)),
+        );
+        Self {
+            task,
+            text,
+            next_offset: (text.len() < rest.len()).then(|| offset + text.chars().count()),
+        }
     }
 }
 
@@ -227,7 +279,13 @@ impl Operation for RenameContext {
         let title = Redactor::default().redact(checked_name("A title", &self.title)?);
         let (Snapshot { header, .. }, settings) = load(app, &self.context_id)?;
         app.store(|store| store.rename_snapshot(&header.id, &title))?;
-        Ok(Reply::new("Renamed.", ContextCard { title, ..ContextCard::new(&header, &settings) }))
+        Ok(Reply::new(
+            "Renamed.",
+            ContextCard {
+                title,
+                ..ContextCard::new(&header, &settings)
+            },
+        ))
     }
 }
 
@@ -244,6 +302,11 @@ impl Operation for DeleteContext {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Deleted>> {
         let (snapshot, _) = load(app, &self.context_id)?;
-        Ok(deletion_reply(app, "the snapshot", "", app.store(|store| store.delete_snapshot(&snapshot.header.id))?))
+        Ok(deletion_reply(
+            app,
+            "the snapshot",
+            "",
+            app.store(|store| store.delete_snapshot(&snapshot.header.id))?,
+        ))
     }
 }

@@ -54,11 +54,24 @@ impl Operation for ExportContext {
             created_utc: header.created_utc,
             compiler_version: header.version,
         };
-        let is_zip = self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-        let form = if is_zip { BundleForm::Zip } else { BundleForm::Folder };
+        let is_zip = self
+            .path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+        let form = if is_zip {
+            BundleForm::Zip
+        } else {
+            BundleForm::Folder
+        };
         let path = self.path.display().to_string();
-        let bundle = Bundle { title: header.title, memory: text, provenance };
-        bundle.write(&start_here, &self.path, form, self.replace).map_err(|error| Error::file(&path, error))?;
+        let bundle = Bundle {
+            title: header.title,
+            memory: text,
+            provenance,
+        };
+        bundle
+            .write(&start_here, &self.path, form, self.replace)
+            .map_err(|error| Error::file(&path, error))?;
         Ok(Reply::new(
             format!("Exported to {path}. Any assistant can start from its START_HERE.md."),
             Exported { path },
@@ -90,8 +103,9 @@ impl Operation for ImportContext {
     }
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Imported>> {
-        let bundle =
-            Bundle::read(&self.path).and_then(check).map_err(|error| Error::file(self.path.display(), error))?;
+        let bundle = Bundle::read(&self.path)
+            .and_then(check)
+            .map_err(|error| Error::file(self.path.display(), error))?;
         let mut snapshot = snapshot_of(bundle, app);
         let settings = call.settings;
         let imported = app.store(|store| {
@@ -101,7 +115,10 @@ impl Operation for ImportContext {
                 store.delete_snapshot(&snapshot.header.id)?;
             }
             match store.snapshot(&snapshot.header.id)? {
-                Some(known) if (&known.text, &known.header.task) == (&snapshot.text, &snapshot.header.task) => {
+                Some(known)
+                    if (&known.text, &known.header.task)
+                        == (&snapshot.text, &snapshot.header.task) =>
+                {
                     snapshot = known;
                     return Ok(false);
                 }
@@ -124,24 +141,53 @@ impl Operation for ImportContext {
 /// A matching hash shows that a bundle is whole, not that its author was careful.
 fn check(bundle: Bundle) -> tomc_files::Result<Bundle> {
     let found = &bundle.provenance;
-    let labels = [&found.id, &found.source, &found.counter, &found.created_utc, &found.compiler_version];
-    let optional = [&found.notebook_name, &found.origin_host, &found.origin_session_id, &found.preparation_id];
+    let labels = [
+        &found.id,
+        &found.source,
+        &found.counter,
+        &found.created_utc,
+        &found.compiler_version,
+    ];
+    let optional = [
+        &found.notebook_name,
+        &found.origin_host,
+        &found.origin_session_id,
+        &found.preparation_id,
+    ];
     let is_label = |label: &String| {
-        !label.is_empty() && label.chars().count() <= MAX_LABEL_CHARS && !label.contains(char::is_control)
+        !label.is_empty()
+            && label.chars().count() <= MAX_LABEL_CHARS
+            && !label.contains(char::is_control)
     };
-    let is_sound = labels.into_iter().chain(optional.into_iter().flatten()).all(is_label)
+    let is_sound = labels
+        .into_iter()
+        .chain(optional.into_iter().flatten())
+        .all(is_label)
         && utc_time(&found.created_utc).is_some()
-        && [found.budget, found.input_estimated_tokens, found.output_estimated_tokens]
-            .iter()
-            .all(|&tokens| u32::try_from(tokens).is_ok());
+        && [
+            found.budget,
+            found.input_estimated_tokens,
+            found.output_estimated_tokens,
+        ]
+        .iter()
+        .all(|&tokens| u32::try_from(tokens).is_ok());
     if is_sound {
         Ok(bundle)
     } else {
-        Err(tomc_files::Error::NotABundle("metadata.json has a value that is out of range"))
+        Err(tomc_files::Error::NotABundle(
+            "metadata.json has a value that is out of range",
+        ))
     }
 }
 
-fn snapshot_of(Bundle { title, memory, provenance }: Bundle, app: &App) -> Snapshot {
+fn snapshot_of(
+    Bundle {
+        title,
+        memory,
+        provenance,
+    }: Bundle,
+    app: &App,
+) -> Snapshot {
     let redactor = Redactor::studying(&[&*title, &provenance.task, &memory].join("\n\n"));
     let task = redactor.redact(&provenance.task);
     let header = SnapshotHeader {
@@ -165,5 +211,9 @@ fn snapshot_of(Bundle { title, memory, provenance }: Bundle, app: &App) -> Snaps
         created_utc: provenance.created_utc,
         stored_at: app.now(),
     };
-    Snapshot { header, text: redactor.redact(&memory), drawn_from: None }
+    Snapshot {
+        header,
+        text: redactor.redact(&memory),
+        drawn_from: None,
+    }
 }

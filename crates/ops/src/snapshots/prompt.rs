@@ -8,15 +8,21 @@ use crate::core::limits::fitting_start;
 use crate::{Code, Error, Result};
 
 /// The prompt within `limits`, and how many characters of the snapshot it holds if that is not all.
-pub(crate) fn prompt_for(snapshot: &Snapshot, task: Option<&str>, limits: Limits) -> Result<(String, Option<usize>)> {
+pub(crate) fn prompt_for(
+    snapshot: &Snapshot,
+    task: Option<&str>,
+    limits: Limits,
+) -> Result<(String, Option<usize>)> {
     let Snapshot { header, text, .. } = snapshot;
     let task = task.unwrap_or(&header.task);
     let whole = prompt(header, task, &fenced(text, text.trim_end_matches('\n')));
     if limits.admit(&whole) {
         return Ok((whole, None));
     }
-    let cut = Language::of(&header.task)
-        .pick("The context was too long to give whole, and its end is missing.", "上下文过长，结尾部分未能附上。");
+    let cut = Language::of(&header.task).pick(
+        "The context was too long to give whole, and its end is missing.",
+        "上下文过长，结尾部分未能附上。",
+    );
     let mut room = limits.max_chars.unwrap_or(CharCap::Plain(whole.len()));
     let task = match fitting_start(task, room.with_max(room.max() / 4)) {
         start if start.len() < task.len() => format!("{start}…"),
@@ -31,21 +37,31 @@ pub(crate) fn prompt_for(snapshot: &Snapshot, task: Option<&str>, limits: Limits
                 "Raise the budget, or the character cap.",
             ));
         }
-        let shorter = prompt(header, &task, &format!("{}\n{cut}", fenced(text, part.trim_end_matches('\n'))));
+        let shorter = prompt(
+            header,
+            &task,
+            &format!("{}\n{cut}", fenced(text, part.trim_end_matches('\n'))),
+        );
         if limits.admit(&shorter) {
             return Ok((shorter, Some(part.chars().count())));
         }
-        let over_cap = limits.max_chars.map_or(0, |cap| cap.width(&shorter).saturating_sub(cap.max()));
+        let over_cap = limits
+            .max_chars
+            .map_or(0, |cap| cap.width(&shorter).saturating_sub(cap.max()));
         let over_budget = count_tokens(&shorter).saturating_sub(limits.budget_tokens);
-        room = room.with_max(room.width(part)).less(over_cap.max(over_budget));
+        room = room
+            .with_max(room.width(part))
+            .less(over_cap.max(over_budget));
     }
 }
 
 /// The prompt of a bundle, which points at the file beside it.
 pub(crate) fn start_here(header: &SnapshotHeader) -> String {
     let file = Bundle::CONTEXT_FILE;
-    let pointer = Language::of(&header.task)
-        .pick(format!("Read {file}, beside this file."), format!("请阅读同一目录下的 {file}。"));
+    let pointer = Language::of(&header.task).pick(
+        format!("Read {file}, beside this file."),
+        format!("请阅读同一目录下的 {file}。"),
+    );
     prompt(header, &header.task, &pointer) + "\n"
 }
 
@@ -57,7 +73,12 @@ pub(crate) fn fenced(whole: &str, part: &str) -> String {
 }
 
 fn prompt(header: &SnapshotHeader, task: &str, context: &str) -> String {
-    framed(Language::of(&header.task), &header.created_utc.chars().take(10).collect::<String>(), task, context)
+    framed(
+        Language::of(&header.task),
+        &header.created_utc.chars().take(10).collect::<String>(),
+        task,
+        context,
+    )
 }
 
 pub(crate) fn framed(language: Language, day: &str, task: &str, context: &str) -> String {

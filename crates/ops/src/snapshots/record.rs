@@ -28,7 +28,11 @@ pub enum RecordStatus {
 
 /// The positions of the entries that a result drew on, given the position of each message of its history.
 pub(crate) fn entries_behind(prepared: &Prepared, positions: &[usize]) -> Vec<usize> {
-    prepared.source_messages.iter().filter_map(|&message| positions.get(message).copied()).collect()
+    prepared
+        .source_messages
+        .iter()
+        .filter_map(|&message| positions.get(message).copied())
+        .collect()
 }
 
 /// A redacted result.
@@ -42,7 +46,12 @@ pub(crate) struct Outcome<'a> {
 pub(crate) fn new_snapshot(
     app: &App,
     call: &Call,
-    Outcome { task, text, notebook, drawn_from }: Outcome<'_>,
+    Outcome {
+        task,
+        text,
+        notebook,
+        drawn_from,
+    }: Outcome<'_>,
     budget_tokens: usize,
     input_tokens: usize,
 ) -> Snapshot {
@@ -50,7 +59,12 @@ pub(crate) fn new_snapshot(
         id: Uuid::new_v4().to_string(),
         title: title_of(task),
         task: task.to_owned(),
-        source: if notebook.is_some() { "notebook" } else { "history" }.to_owned(),
+        source: if notebook.is_some() {
+            "notebook"
+        } else {
+            "history"
+        }
+        .to_owned(),
         notebook_name: notebook.map(str::to_owned),
         client: Some(call.client.clone()),
         session_id: call.session_id().map(str::to_owned),
@@ -64,7 +78,11 @@ pub(crate) fn new_snapshot(
         created_utc: app.now().strftime("%Y-%m-%dT%H:%M:%S+00:00").to_string(),
         stored_at: app.now(),
     };
-    Snapshot { header, text, drawn_from }
+    Snapshot {
+        header,
+        text,
+        drawn_from,
+    }
 }
 
 /// The caller still gets its result when the database cannot take the record of it. A snapshot comes
@@ -80,18 +98,39 @@ pub(crate) fn record(
         at: app.now(),
         client: call.client.clone(),
         session_id: call.session_id().map(str::to_owned),
-        project: call.folder.as_deref().and_then(|folder| app.project_of(folder)),
+        project: call
+            .folder
+            .as_deref()
+            .and_then(|folder| app.project_of(folder)),
         method: method.to_owned(),
         input_tokens: sizes.input_tokens,
         output_tokens: sizes.output_tokens,
     };
     let sighting = call.sighting("prepare", preparation.at);
     let kept = app.store(|store| {
-        store.record(&preparation, sighting, snapshot.as_ref().map(|(snapshot, purges)| (snapshot, *purges)))
+        store.record(
+            &preparation,
+            sighting,
+            snapshot
+                .as_ref()
+                .map(|(snapshot, purges)| (snapshot, *purges)),
+        )
     });
-    match (snapshot, kept.inspect_err(|error| tracing::warn!("a preparation was not recorded: {error}"))) {
-        (None, _) => ContextRecord { status: RecordStatus::Disabled, id: None },
-        (Some((snapshot, _)), Ok(true)) => ContextRecord { status: RecordStatus::Saved, id: Some(snapshot.header.id) },
-        (Some(_), _) => ContextRecord { status: RecordStatus::Failed, id: None },
+    match (
+        snapshot,
+        kept.inspect_err(|error| tracing::warn!("a preparation was not recorded: {error}")),
+    ) {
+        (None, _) => ContextRecord {
+            status: RecordStatus::Disabled,
+            id: None,
+        },
+        (Some((snapshot, _)), Ok(true)) => ContextRecord {
+            status: RecordStatus::Saved,
+            id: Some(snapshot.header.id),
+        },
+        (Some(_), _) => ContextRecord {
+            status: RecordStatus::Failed,
+            id: None,
+        },
     }
 }

@@ -17,9 +17,16 @@ pub(crate) enum Read {
 
 /// A document of a format that `is_extracted` becomes a titled note for each of its sections.
 /// With it comes a sentence that names the parts that were not read, if there are any.
-pub(crate) fn read_history(app: &App, path: &Path, is_extracted: fn(Format) -> bool) -> Result<(Read, Option<String>)> {
+pub(crate) fn read_history(
+    app: &App,
+    path: &Path,
+    is_extracted: fn(Format) -> bool,
+) -> Result<(Read, Option<String>)> {
     if Format::of(path).is_some_and(is_extracted) {
-        let extracted = app.extractor().extract(path).map_err(|error| Error::file(path.display(), error))?;
+        let extracted = app
+            .extractor()
+            .extract(path)
+            .map_err(|error| Error::file(path.display(), error))?;
         let problem = extracted.problem();
         let notes = extracted.sections.into_iter().map(|section| Message {
             name: section.heading,
@@ -28,7 +35,9 @@ pub(crate) fn read_history(app: &App, path: &Path, is_extracted: fn(Format) -> b
         });
         return Ok((Read::Messages(notes.collect()), problem));
     }
-    let read = match transcripts::read_history(path).map_err(|error| Error::file(path.display(), error))? {
+    let read = match transcripts::read_history(path)
+        .map_err(|error| Error::file(path.display(), error))?
+    {
         Content::Text(text) => Read::Text(text),
         Content::Chats(chats) => Read::Messages(messages_of(chats)),
     };
@@ -44,7 +53,10 @@ pub(crate) fn transcript_in(text: &str) -> Result<Option<Vec<Message<'static>>>>
 }
 
 fn messages_of(chats: Vec<Transcript>) -> Vec<Message<'static>> {
-    chats.into_iter().flat_map(Transcript::into_messages).collect()
+    chats
+        .into_iter()
+        .flat_map(Transcript::into_messages)
+        .collect()
 }
 
 pub(crate) fn hash_of(value: &impl Hash) -> u128 {

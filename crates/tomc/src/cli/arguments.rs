@@ -162,7 +162,10 @@ pub(super) enum Command {
     #[command(hide = true)]
     Reference,
     #[command(hide = true)]
-    Extract { file: PathBuf, tesseract: Option<PathBuf> },
+    Extract {
+        file: PathBuf,
+        tesseract: Option<PathBuf>,
+    },
 }
 
 #[derive(Args)]
@@ -320,7 +323,8 @@ pub(super) struct Settings {
 }
 
 pub(super) fn positive(text: &str) -> Result<NonZeroU32, &'static str> {
-    text.parse().map_err(|_| "it must be a positive integer, such as 2000")
+    text.parse()
+        .map_err(|_| "it must be a positive integer, such as 2000")
 }
 
 /// An operation's enum, by the names that it has in JSON.

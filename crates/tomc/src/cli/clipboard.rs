@@ -13,7 +13,9 @@ fn refused(cause: impl std::fmt::Display) -> Error {
 
 #[cfg(not(target_os = "linux"))]
 pub(super) fn copy(text: &str) -> Result<()> {
-    Clipboard::new().and_then(|mut clipboard| clipboard.set_text(text)).map_err(refused)
+    Clipboard::new()
+        .and_then(|mut clipboard| clipboard.set_text(text))
+        .map_err(refused)
 }
 
 /// On Linux copied text lives in a process, so one is left behind to [`hold`] it.
@@ -28,12 +30,30 @@ pub(super) fn copy(text: &str) -> Result<()> {
     }
     let start = || {
         let mut holder = Command::new(std::env::current_exe()?);
-        holder.arg("hold-clipboard").current_dir("/").process_group(0);
-        let mut holder = holder.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        holder.stdin.take().map(|mut input| input.write_all(text.as_bytes())).transpose()?;
-        holder.stdout.take().and_then(|output| BufReader::new(output).lines().next()).transpose()
+        holder
+            .arg("hold-clipboard")
+            .current_dir("/")
+            .process_group(0);
+        let mut holder = holder
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()?;
+        holder
+            .stdin
+            .take()
+            .map(|mut input| input.write_all(text.as_bytes()))
+            .transpose()?;
+        holder
+            .stdout
+            .take()
+            .and_then(|output| BufReader::new(output).lines().next())
+            .transpose()
     };
-    start().map_err(refused)?.map(drop).ok_or_else(|| refused("the display could not be reached."))
+    start()
+        .map_err(refused)?
+        .map(drop)
+        .ok_or_else(|| refused("the display could not be reached."))
 }
 
 /// Copies stdin, prints a line to say so, and stays until something else is copied or the display is gone.

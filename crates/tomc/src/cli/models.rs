@@ -31,7 +31,9 @@ pub(super) fn execute(command: Option<Command>) -> Result<Response> {
     match command {
         None => call(GetMeaning {}),
         Some(Command::Install { model, from }) => call(InstallModel { model, from }),
-        Some(Command::Embed { background }) => call(EmbedWaiting { in_background: background }),
+        Some(Command::Embed { background }) => call(EmbedWaiting {
+            in_background: background,
+        }),
         Some(Command::Remove) => call(RemoveModel {}),
     }
 }

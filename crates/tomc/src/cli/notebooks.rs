@@ -162,8 +162,18 @@ pub(super) struct Labels {
 }
 
 impl From<Labels> for Labelling {
-    fn from(Labels { category, tags, about }: Labels) -> Self {
-        Self { category, tags, file: about }
+    fn from(
+        Labels {
+            category,
+            tags,
+            about,
+        }: Labels,
+    ) -> Self {
+        Self {
+            category,
+            tags,
+            file: about,
+        }
     }
 }
 
@@ -205,22 +215,53 @@ pub(super) struct Search {
 }
 
 fn or_stdin(text: String) -> Result<String> {
-    if text == "-" { read_input(stdin()) } else { Ok(text) }
+    if text == "-" {
+        read_input(stdin())
+    } else {
+        Ok(text)
+    }
 }
 
 pub(super) fn execute(command: Command) -> Result<Output> {
     let response = match command {
-        Command::Remember { name, file: Some(path), key, labels, .. } => {
-            let text = (path.as_os_str() == "-").then(|| read_input(stdin())).transpose()?;
-            call(RememberFile { path, text, key, labelling: labels.into(), target: name.into() })
+        Command::Remember {
+            name,
+            file: Some(path),
+            key,
+            labels,
+            ..
+        } => {
+            let text = (path.as_os_str() == "-")
+                .then(|| read_input(stdin()))
+                .transpose()?;
+            call(RememberFile {
+                path,
+                text,
+                key,
+                labelling: labels.into(),
+                target: name.into(),
+            })
         }
-        Command::Remember { name, text, key, labels, .. } => {
+        Command::Remember {
+            name,
+            text,
+            key,
+            labels,
+            ..
+        } => {
             let (name, text) = match (name, text) {
-                (Some(lone), None) => refuse_name_before_pipe(&lone).map(|()| (None, Some(lone)))?,
+                (Some(lone), None) => {
+                    refuse_name_before_pipe(&lone).map(|()| (None, Some(lone)))?
+                }
                 given => given,
             };
             let content = or_stdin(text.unwrap_or("-".to_owned()))?;
-            call(RememberMemory { content, key, labelling: labels.into(), target: name.into() })
+            call(RememberMemory {
+                content,
+                key,
+                labelling: labels.into(),
+                target: name.into(),
+            })
         }
         Command::Search(Search {
             query,
@@ -236,15 +277,52 @@ pub(super) fn execute(command: Command) -> Result<Output> {
             offset,
             format,
         }) => {
-            let (query, limit, target) = (Some(query.join(" ")), limit.map(NonZeroU32::get), notebook.into());
+            let (query, limit, target) = (
+                Some(query.join(" ")),
+                limit.map(NonZeroU32::get),
+                notebook.into(),
+            );
             let [all, regex, archived] = [all, regex, archived].map(Some);
-            call(SearchMemory { query, regex, all, category, tags, from, to, archived, limit, offset, format, target })
+            call(SearchMemory {
+                query,
+                regex,
+                all,
+                category,
+                tags,
+                from,
+                to,
+                archived,
+                limit,
+                offset,
+                format,
+                target,
+            })
         }
-        Command::Wake { name, budget, lines } => {
-            return call(WakeMemory { budget, lines, page: None, target: name.into() }).map(Output::Exact);
+        Command::Wake {
+            name,
+            budget,
+            lines,
+        } => {
+            return call(WakeMemory {
+                budget,
+                lines,
+                page: None,
+                target: name.into(),
+            })
+            .map(Output::Exact);
         }
-        Command::Read(Which { entry, notebook }) => call(ReadMemory { entry, offset: None, target: notebook.into() }),
-        Command::Revise { which: Which { entry, notebook }, action, text, version, labels } => {
+        Command::Read(Which { entry, notebook }) => call(ReadMemory {
+            entry,
+            offset: None,
+            target: notebook.into(),
+        }),
+        Command::Revise {
+            which: Which { entry, notebook },
+            action,
+            text,
+            version,
+            labels,
+        } => {
             let content = text.map(or_stdin).transpose()?;
             call(ReviseMemory {
                 entry,
@@ -255,14 +333,29 @@ pub(super) fn execute(command: Command) -> Result<Output> {
                 target: notebook.into(),
             })
         }
-        Command::Summarize { range, summary, notebook } => {
-            call(SummarizeMemory { range, summary, target: notebook.into() })
-        }
+        Command::Summarize {
+            range,
+            summary,
+            notebook,
+        } => call(SummarizeMemory {
+            range,
+            summary,
+            target: notebook.into(),
+        }),
         Command::ForgetEntry { yes: false, .. } => Err(unconfirmed("the entry")),
-        Command::ForgetEntry { which: Which { entry, notebook }, .. } => {
-            call(ForgetEntry { entry, target: notebook.into() })
-        }
-        Command::Import { path, notebook, encrypt, plain } => {
+        Command::ForgetEntry {
+            which: Which { entry, notebook },
+            ..
+        } => call(ForgetEntry {
+            entry,
+            target: notebook.into(),
+        }),
+        Command::Import {
+            path,
+            notebook,
+            encrypt,
+            plain,
+        } => {
             let encrypted = (encrypt || plain).then_some(encrypt);
             call(ImportNotes {
                 path,
@@ -271,13 +364,27 @@ pub(super) fn execute(command: Command) -> Result<Output> {
                 target: notebook.into(),
             })
         }
-        Command::Export { name, format, output, force } => {
-            call(ExportNotes { format, path: output, replace: Some(force), target: name.into() })
-        }
-        Command::Encrypt { name, show_key } => {
-            call(SetEncryption { encrypted: true, show_key: Some(show_key), target: name.into() })
-        }
-        Command::Decrypt { name } => call(SetEncryption { encrypted: false, show_key: None, target: name.into() }),
+        Command::Export {
+            name,
+            format,
+            output,
+            force,
+        } => call(ExportNotes {
+            format,
+            path: output,
+            replace: Some(force),
+            target: name.into(),
+        }),
+        Command::Encrypt { name, show_key } => call(SetEncryption {
+            encrypted: true,
+            show_key: Some(show_key),
+            target: name.into(),
+        }),
+        Command::Decrypt { name } => call(SetEncryption {
+            encrypted: false,
+            show_key: None,
+            target: name.into(),
+        }),
     };
     response.map(Output::Lines)
 }

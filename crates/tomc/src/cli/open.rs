@@ -14,13 +14,21 @@ pub(super) fn open() -> Result<Response> {
         ));
     }
     let name = format!("tomc-desktop{}", env::consts::EXE_SUFFIX);
-    let beside_us = env::current_exe().map(|ours| ours.with_file_name(&name)).ok().filter(|path| path.is_file());
-    tomc_ops::start_apart(&mut Command::new(beside_us.unwrap_or(name.into()))).map_err(|error| {
-        Error::new(
-            Code::NotFound,
-            format!("The desktop app could not be started: {error}."),
-            "Build it with `make run`, or put tomc-desktop on your PATH.",
-        )
-    })?;
-    Ok(Response { summary: "Opening the window.".to_owned(), ..Response::default() })
+    let beside_us = env::current_exe()
+        .map(|ours| ours.with_file_name(&name))
+        .ok()
+        .filter(|path| path.is_file());
+    tomc_ops::start_apart(&mut Command::new(beside_us.unwrap_or(name.into()))).map_err(
+        |error| {
+            Error::new(
+                Code::NotFound,
+                format!("The desktop app could not be started: {error}."),
+                "Build it with `make run`, or put tomc-desktop on your PATH.",
+            )
+        },
+    )?;
+    Ok(Response {
+        summary: "Opening the window.".to_owned(),
+        ..Response::default()
+    })
 }

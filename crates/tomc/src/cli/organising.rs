@@ -26,7 +26,10 @@ pub(super) enum Command {
 
 pub(super) fn execute(command: Command) -> Result<Response> {
     match command {
-        Command::Rename { old, new } => call(RenameNotebook { name: old, new_name: new }),
+        Command::Rename { old, new } => call(RenameNotebook {
+            name: old,
+            new_name: new,
+        }),
         Command::Merge { from, into } => call(MergeNotebooks { from, into }),
         Command::Link { name, folder } => call(LinkNotebook { name, folder }),
     }

@@ -28,7 +28,11 @@ pub(super) fn print(outcome: Result<Output>, as_json: bool) -> ExitCode {
         Err(error) if error.code == Code::Paused => return fail(&error, as_json, PAUSED.into()),
         Err(error) => return fail(&error, as_json, ExitCode::FAILURE),
     };
-    let done = if response.data.get("healthy").is_some_and(|healthy| healthy == false) {
+    let done = if response
+        .data
+        .get("healthy")
+        .is_some_and(|healthy| healthy == false)
+    {
         ExitCode::FAILURE
     } else {
         ExitCode::SUCCESS
@@ -41,18 +45,31 @@ pub(super) fn print(outcome: Result<Output>, as_json: bool) -> ExitCode {
     let is_terminal = io::stdout().is_terminal();
     if is_terminal {
         // Stored text must not be able to drive the terminal.
-        body = body.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}");
+        body = body.replace(
+            |c: char| c.is_control() && c != '\n' && c != '\t',
+            "\u{fffd}",
+        );
     }
     if !body.is_empty() && !body.ends_with('\n') && (is_terminal || !is_exact) {
         body.push('\n');
     }
-    let is_paused = response.data.get("status").is_some_and(|status| status == "paused");
+    let is_paused = response
+        .data
+        .get("status")
+        .is_some_and(|status| status == "paused");
     // A reader sees the summary best at the end; in a pipe it goes first, so that it joins no unended line.
-    let summarise =
-        |gap: &str| (!response.summary.is_empty()).then(|| writeln!(io::stderr(), "{gap}{}", response.summary));
+    let summarise = |gap: &str| {
+        (!response.summary.is_empty()).then(|| writeln!(io::stderr(), "{gap}{}", response.summary))
+    };
     (!is_terminal).then(|| summarise(""));
     let code = finish(&body, if is_paused { PAUSED.into() } else { done });
-    is_terminal.then(|| summarise(if body.lines().nth(1).is_some() { "\n" } else { "" }));
+    is_terminal.then(|| {
+        summarise(if body.lines().nth(1).is_some() {
+            "\n"
+        } else {
+            ""
+        })
+    });
     advice.map(|advice| writeln!(io::stderr(), "\n{advice}"));
     code
 }
@@ -60,7 +77,11 @@ pub(super) fn print(outcome: Result<Output>, as_json: bool) -> ExitCode {
 /// On a terminal, a line that is written over and then cleared.
 pub(super) fn progress(done: usize, all: usize) {
     if io::stderr().is_terminal() {
-        let line = if done < all { format!("{} of {}", figure(done), figure(all)) } else { String::new() };
+        let line = if done < all {
+            format!("{} of {}", figure(done), figure(all))
+        } else {
+            String::new()
+        };
         _ = write!(io::stderr(), "{line:<32}\r");
     }
 }
@@ -76,9 +97,17 @@ pub(super) fn usage_error(error: &clap::Error, as_json: bool) -> ExitCode {
         };
     }
     let text = error.to_string();
-    let cause: Vec<&str> =
-        text.trim_start_matches("error: ").lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
-    fail(&Error::invalid(cause.join(" "), "Run the command with --help."), true, USAGE_ERROR.into())
+    let cause: Vec<&str> = text
+        .trim_start_matches("error: ")
+        .lines()
+        .take_while(|line| !line.is_empty())
+        .map(str::trim)
+        .collect();
+    fail(
+        &Error::invalid(cause.join(" "), "Run the command with --help."),
+        true,
+        USAGE_ERROR.into(),
+    )
 }
 
 fn fail(error: &Error, as_json: bool, code: ExitCode) -> ExitCode {
@@ -92,9 +121,15 @@ fn fail(error: &Error, as_json: bool, code: ExitCode) -> ExitCode {
 /// A reader that has seen enough, such as `head`, is no failure.
 fn finish(text: &str, code: ExitCode) -> ExitCode {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            _ = writeln!(io::stderr(), "error: The output could not be written: {error}.");
+            _ = writeln!(
+                io::stderr(),
+                "error: The output could not be written: {error}."
+            );
             ExitCode::FAILURE
         }
         _ => code,

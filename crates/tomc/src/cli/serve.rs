@@ -35,9 +35,17 @@ enum Command {
     RevokeKey { name: String },
 }
 
-pub(super) fn execute(Serve { port, host, allow_host, command }: Serve) -> Result<Output> {
+pub(super) fn execute(
+    Serve {
+        port,
+        host,
+        allow_host,
+        command,
+    }: Serve,
+) -> Result<Output> {
     match command {
-        None => crate::http::serve(crate::app()?, SocketAddr::new(host, port), allow_host).map(|()| Output::Nothing),
+        None => crate::http::serve(crate::app()?, SocketAddr::new(host, port), allow_host)
+            .map(|()| Output::Nothing),
         Some(Command::Keys) => call(ListKeys {}).map(Output::Lines),
         Some(Command::AddKey { name }) => call(AddKey { name }).map(Output::Lines),
         Some(Command::RevokeKey { name }) => call(RevokeKey { name }).map(Output::Lines),

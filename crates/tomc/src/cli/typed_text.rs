@@ -21,10 +21,16 @@ pub(super) fn not_an_option(text: &str) -> std::result::Result<String, &'static 
     let word = name.trim_start_matches(['-', '–', '—']);
     let is_shaped_like_one = word.len() < name.len()
         && word.starts_with(|c: char| c.is_ascii_alphabetic())
-        && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
-    let stands_alone = std::env::args_os().take_while(|argument| argument != "--").any(|argument| argument == text);
+        && word
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    let stands_alone = std::env::args_os()
+        .take_while(|argument| argument != "--")
+        .any(|argument| argument == text);
     if is_shaped_like_one && stands_alone {
-        return Err("it looks like an option. To give it as text, put `--` before it, or `=` after its option");
+        return Err(
+            "it looks like an option. To give it as text, put `--` before it, or `=` after its option",
+        );
     }
     Ok(text.to_owned())
 }
@@ -34,17 +40,29 @@ pub(super) fn refuse_name_before_pipe(argument: &str) -> Result<()> {
     if argument == "-" || stdin().is_terminal() {
         return Ok(());
     }
-    let is_name_like =
-        argument.len() <= MAX_NAME_LIKE_BYTES && argument.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
+    let is_name_like = argument.len() <= MAX_NAME_LIKE_BYTES
+        && argument
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_./".contains(c));
     // Looking costs a second opening of the database, so a sentence is taken for a note at once.
     let may_be_a_name = argument.split_whitespace().count() <= MAX_NAME_WORDS;
     if !is_name_like && !(may_be_a_name && names_a_notebook(argument)) {
         return Ok(());
     }
     let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || sender.send(stdin().lock().fill_buf().is_ok_and(|bytes| !bytes.is_empty())));
+    std::thread::spawn(move || {
+        sender.send(
+            stdin()
+                .lock()
+                .fill_buf()
+                .is_ok_and(|bytes| !bytes.is_empty()),
+        )
+    });
     // A pipe that stays silent may be slow, or may only be open.
-    if receiver.recv_timeout(PIPE_WAIT).unwrap_or_else(|_| names_a_notebook(argument)) {
+    if receiver
+        .recv_timeout(PIPE_WAIT)
+        .unwrap_or_else(|_| names_a_notebook(argument))
+    {
         return Err(Error::invalid(
             "Nothing was saved, since it is unclear whether the argument or the piped text is the note.",
             "To save the piped text, add `-`, as in `tomc remember NAME -`.",
@@ -54,8 +72,16 @@ pub(super) fn refuse_name_before_pipe(argument: &str) -> Result<()> {
 }
 
 fn names_a_notebook(argument: &str) -> bool {
-    let Ok(listed) = super::call(ListMemories {}) else { return false };
-    let notebooks = listed.data.get("memories").and_then(|notebooks| notebooks.as_array());
-    let mut names = notebooks.into_iter().flatten().filter_map(|notebook| notebook["name"].as_str());
+    let Ok(listed) = super::call(ListMemories {}) else {
+        return false;
+    };
+    let notebooks = listed
+        .data
+        .get("memories")
+        .and_then(|notebooks| notebooks.as_array());
+    let mut names = notebooks
+        .into_iter()
+        .flatten()
+        .filter_map(|notebook| notebook["name"].as_str());
     names.any(|name| name.to_lowercase() == argument.trim().to_lowercase())
 }

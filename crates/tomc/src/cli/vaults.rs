@@ -53,8 +53,28 @@ pub(super) struct Review {
     offset: Option<u32>,
 }
 
-pub(super) fn review(Review { name, dismiss, snooze, reopen, offset }: Review) -> Result<Response> {
-    let given = [(dismiss, Triage::Dismiss), (snooze, Triage::Snooze), (reopen, Triage::Reopen)];
-    let (item, action) = given.into_iter().find_map(|(item, action)| Some((item?, action))).unzip();
-    call(ReviewMemory { item, action, offset, target: name.into() })
+pub(super) fn review(
+    Review {
+        name,
+        dismiss,
+        snooze,
+        reopen,
+        offset,
+    }: Review,
+) -> Result<Response> {
+    let given = [
+        (dismiss, Triage::Dismiss),
+        (snooze, Triage::Snooze),
+        (reopen, Triage::Reopen),
+    ];
+    let (item, action) = given
+        .into_iter()
+        .find_map(|(item, action)| Some((item?, action)))
+        .unzip();
+    call(ReviewMemory {
+        item,
+        action,
+        offset,
+        target: name.into(),
+    })
 }

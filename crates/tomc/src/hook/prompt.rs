@@ -38,7 +38,9 @@ pub(super) fn typed_words(prompt: &str) -> String {
 /// The name of the envelope that `text` starts with.
 fn envelope_name(text: &str) -> Option<&str> {
     let name = element_name(text)?;
-    let first_field = text.split_once('>').and_then(|(_, content)| element_name(content.trim_start()));
+    let first_field = text
+        .split_once('>')
+        .and_then(|(_, content)| element_name(content.trim_start()));
     let has_several_words = |name: &str| name.contains(['-', '_']);
     (has_several_words(name) || first_field.is_some_and(has_several_words)).then_some(name)
 }
@@ -52,12 +54,21 @@ fn element_name(text: &str) -> Option<&str> {
 
 /// A line in capitals and brackets, with which a client tells its model that the user is not speaking.
 fn is_banner(line: &str) -> bool {
-    let Some(words) = line.trim_end().strip_prefix('[').and_then(|line| line.strip_suffix(']')) else { return false };
-    let capital_words = words.split_whitespace().filter(|word| word.chars().all(char::is_uppercase));
+    let Some(words) = line
+        .trim_end()
+        .strip_prefix('[')
+        .and_then(|line| line.strip_suffix(']'))
+    else {
+        return false;
+    };
+    let capital_words = words
+        .split_whitespace()
+        .filter(|word| word.chars().all(char::is_uppercase));
     !words.contains(char::is_lowercase) && capital_words.count() >= MIN_BANNER_WORDS
 }
 
 /// A line of the form `label: /path`, which says where the rest of a notification is.
 fn points_to_file(line: &str) -> bool {
-    line.split_once(": ").is_some_and(|(_, place)| std::path::Path::new(place.trim()).is_absolute())
+    line.split_once(": ")
+        .is_some_and(|(_, place)| std::path::Path::new(place.trim()).is_absolute())
 }

@@ -32,20 +32,28 @@ impl IntoResponse for Refusal {
             Code::TimedOut => StatusCode::REQUEST_TIMEOUT,
             Code::AlreadyExists | Code::PageChanged | Code::Paused => StatusCode::CONFLICT,
             Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Code::Busy | Code::DatabaseBusy | Code::KeyUnavailable => StatusCode::SERVICE_UNAVAILABLE,
-            Code::DatabaseDamaged | Code::DatabaseNewer | Code::DatabaseUnusable | Code::Internal => {
-                StatusCode::INTERNAL_SERVER_ERROR
+            Code::Busy | Code::DatabaseBusy | Code::KeyUnavailable => {
+                StatusCode::SERVICE_UNAVAILABLE
             }
+            Code::DatabaseDamaged
+            | Code::DatabaseNewer
+            | Code::DatabaseUnusable
+            | Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             _ => StatusCode::BAD_REQUEST,
         };
-        let challenge = (status == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
+        let challenge =
+            (status == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
         (status, challenge, Json(envelope(Err(&self.0)))).into_response()
     }
 }
 
 pub(super) async fn unknown() -> Refusal {
-    Error::new(Code::NotFound, "There is no such operation.", "POST to /api/NAME; /openapi.json lists the names.")
-        .into()
+    Error::new(
+        Code::NotFound,
+        "There is no such operation.",
+        "POST to /api/NAME; /openapi.json lists the names.",
+    )
+    .into()
 }
 
 pub(super) async fn call(
@@ -57,7 +65,13 @@ pub(super) async fn call(
     let Some(operation) = find_operation(&name).filter(|operation| operation.tool.is_some()) else {
         return Err(unknown().await);
     };
-    let response = invoke(operation, Arc::clone(&client.app), client.caller.clone(), arguments_in(body)?).await?;
+    let response = invoke(
+        operation,
+        Arc::clone(&client.app),
+        client.caller.clone(),
+        arguments_in(body)?,
+    )
+    .await?;
     Ok(Json(envelope(Ok(&response))))
 }
 

@@ -19,7 +19,11 @@ pub(super) fn is_batch(body: &[u8]) -> bool {
 }
 
 pub(super) async fn answer(client: &Client, mut head: Parts, body: &[u8]) -> Response {
-    let Incoming { messages, refusals, is_batch } = Incoming::parse(body);
+    let Incoming {
+        messages,
+        refusals,
+        is_batch,
+    } = Incoming::parse(body);
     if !is_batch {
         return (StatusCode::BAD_REQUEST, Json(refusals.first())).into_response();
     }
@@ -43,15 +47,24 @@ pub(super) async fn answer(client: &Client, mut head: Parts, body: &[u8]) -> Res
             // The session or a header is wrong, and nothing has run.
             return response;
         } else if let Some(id) = request_id(&message) {
-            answers.push(json!(refusal("The request was refused. Send it alone to see why.", Some(id.clone()))));
+            answers.push(json!(refusal(
+                "The request was refused. Send it alone to see why.",
+                Some(id.clone())
+            )));
         }
     }
     for stream in streams {
         let events = to_bytes(stream, usize::MAX).await.unwrap_or_default();
-        let data = events.split(|byte| *byte == b'\n').filter_map(|line| line.strip_prefix(b"data:"));
+        let data = events
+            .split(|byte| *byte == b'\n')
+            .filter_map(|line| line.strip_prefix(b"data:"));
         answers.extend(data.filter_map(|data| serde_json::from_slice::<Value>(data).ok()));
     }
-    if answers.is_empty() { StatusCode::ACCEPTED.into_response() } else { Json(answers).into_response() }
+    if answers.is_empty() {
+        StatusCode::ACCEPTED.into_response()
+    } else {
+        Json(answers).into_response()
+    }
 }
 
 fn bad_request(reason: &'static str) -> Response {

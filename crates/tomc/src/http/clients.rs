@@ -36,12 +36,19 @@ pub(super) struct Client {
 
 impl Clients {
     pub(super) fn new(app: Arc<App>) -> Self {
-        Self { app, known: Mutex::default() }
+        Self {
+            app,
+            known: Mutex::default(),
+        }
     }
 
     pub(super) fn with_key(&self, name: String) -> Arc<Client> {
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(known.entry(name).or_insert_with_key(|name| Arc::new(Client::new(&self.app, name))))
+        Arc::clone(
+            known
+                .entry(name)
+                .or_insert_with_key(|name| Arc::new(Client::new(&self.app, name))),
+        )
     }
 }
 
@@ -62,7 +69,13 @@ impl Client {
         let config = StreamableHttpServerConfig::default()
             .disable_allowed_hosts()
             .with_max_request_body_bytes(MAX_MESSAGE_BYTES);
-        let server = move || Ok(Server::new(Arc::clone(&shared.0), OPERATIONS, Some(shared.1.clone())));
+        let server = move || {
+            Ok(Server::new(
+                Arc::clone(&shared.0),
+                OPERATIONS,
+                Some(shared.1.clone()),
+            ))
+        };
         Self {
             app: Arc::clone(app),
             caller,
@@ -82,16 +95,27 @@ pub(super) async fn mcp(
     head: Parts,
     body: Body,
 ) -> Result<Response, Refusal> {
-    if !head.headers.contains_key(SESSION_HEADER) && client.sessions.sessions.read().await.len() >= MAX_SESSIONS {
-        return Err(Error::new(Code::Busy, "This key has too many open sessions.", "End some with DELETE.").into());
+    if !head.headers.contains_key(SESSION_HEADER)
+        && client.sessions.sessions.read().await.len() >= MAX_SESSIONS
+    {
+        return Err(Error::new(
+            Code::Busy,
+            "This key has too many open sessions.",
+            "End some with DELETE.",
+        )
+        .into());
     }
     // The guard has already read the body of a POST, within the limits, and no other method has one.
     let body = match head.method {
-        Method::POST => to_bytes(body, MAX_MESSAGE_BYTES).await.map_err(|_| too_large())?,
+        Method::POST => to_bytes(body, MAX_MESSAGE_BYTES)
+            .await
+            .map_err(|_| too_large())?,
         _ => Bytes::new(),
     };
     if batch::is_batch(&body) {
         return Ok(batch::answer(&client, head, &body).await);
     }
-    Ok(client.handle(Request::from_parts(head, Body::from(body))).await)
+    Ok(client
+        .handle(Request::from_parts(head, Body::from(body)))
+        .await)
 }

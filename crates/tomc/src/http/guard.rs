@@ -33,9 +33,20 @@ pub(super) struct Guard {
 }
 
 impl Guard {
-    pub(super) fn new(app: Arc<App>, gate: Gate, mut host_names: Vec<String>, is_local: bool) -> Self {
+    pub(super) fn new(
+        app: Arc<App>,
+        gate: Gate,
+        mut host_names: Vec<String>,
+        is_local: bool,
+    ) -> Self {
         host_names.push("localhost".to_owned());
-        Self { clients: Clients::new(app), gate, host_names, is_local, places: Arc::new(Semaphore::new(PLACES)) }
+        Self {
+            clients: Clients::new(app),
+            gate,
+            host_names,
+            is_local,
+            places: Arc::new(Semaphore::new(PLACES)),
+        }
     }
 
     /// A web page can point a name of its own at this computer, but cannot pass for an address.
@@ -43,23 +54,35 @@ impl Guard {
         host.parse::<Authority>().is_ok_and(|authority| {
             match authority.host().trim_matches(['[', ']']).parse::<IpAddr>() {
                 Ok(address) => address.is_loopback() || !self.is_local,
-                Err(_) => self.host_names.iter().any(|name| name.eq_ignore_ascii_case(authority.host())),
+                Err(_) => self
+                    .host_names
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(authority.host())),
             }
         })
     }
 
     fn key_name(&self, request: &Request) -> Result<String> {
-        let text = |name: HeaderName| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
-        let host = text(header::HOST).filter(|host| self.knows(host)).ok_or_else(|| {
-            Error::new(
-                Code::Forbidden,
-                "The server is not known by that host name.",
-                "Start it with --allow-host and the name.",
-            )
-        })?;
-        if text(header::ORIGIN)
-            .is_some_and(|origin| origin.split_once("://").is_none_or(|(_, from)| !from.eq_ignore_ascii_case(host)))
-        {
+        let text = |name: HeaderName| {
+            request
+                .headers()
+                .get(name)
+                .map(|value| value.to_str().unwrap_or_default())
+        };
+        let host = text(header::HOST)
+            .filter(|host| self.knows(host))
+            .ok_or_else(|| {
+                Error::new(
+                    Code::Forbidden,
+                    "The server is not known by that host name.",
+                    "Start it with --allow-host and the name.",
+                )
+            })?;
+        if text(header::ORIGIN).is_some_and(|origin| {
+            origin
+                .split_once("://")
+                .is_none_or(|(_, from)| !from.eq_ignore_ascii_case(host))
+        }) {
             return Err(Error::new(
                 Code::Forbidden,
                 "Requests from another origin are refused.",
@@ -68,13 +91,14 @@ impl Guard {
         }
         let sent = text(header::AUTHORIZATION).and_then(|value| value.split_once(' '));
         let sent = sent.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        sent.and_then(|(_, key)| self.gate.admit(&self.clients.app, key.trim())).ok_or_else(|| {
-            Error::new(
-                Code::Unauthorized,
-                "The key is missing, wrong or revoked.",
-                "Send the header Authorization: Bearer KEY.",
-            )
-        })
+        sent.and_then(|(_, key)| self.gate.admit(&self.clients.app, key.trim()))
+            .ok_or_else(|| {
+                Error::new(
+                    Code::Unauthorized,
+                    "The key is missing, wrong or revoked.",
+                    "Send the header Authorization: Bearer KEY.",
+                )
+            })
     }
 }
 
@@ -90,17 +114,31 @@ pub(super) async fn check(
         if body.size_hint().lower() > MAX_MESSAGE_BYTES as u64 {
             return Err(too_large().into());
         }
-        let place =
-            timeout(PATIENCE, Arc::clone(&guard.places).acquire_owned()).await.ok().and_then(|place| place.ok());
-        let place = place
-            .ok_or_else(|| Error::new(Code::Busy, "The server has too many requests.", "Try again in a moment."))?;
+        let place = timeout(PATIENCE, Arc::clone(&guard.places).acquire_owned())
+            .await
+            .ok()
+            .and_then(|place| place.ok());
+        let place = place.ok_or_else(|| {
+            Error::new(
+                Code::Busy,
+                "The server has too many requests.",
+                "Try again in a moment.",
+            )
+        })?;
         // rmcp keeps the extensions until the call has ended, which is after its response has begun.
         parts.extensions.insert(Arc::new(place));
         let slow = |_| {
-            Error::new(Code::TimedOut, "The body did not arrive in 30 seconds.", "Send less, or over a faster link.")
+            Error::new(
+                Code::TimedOut,
+                "The body did not arrive in 30 seconds.",
+                "Send less, or over a faster link.",
+            )
         };
         body = Body::from(
-            timeout(PATIENCE, to_bytes(body, MAX_MESSAGE_BYTES)).await.map_err(slow)?.map_err(|_| too_large())?,
+            timeout(PATIENCE, to_bytes(body, MAX_MESSAGE_BYTES))
+                .await
+                .map_err(slow)?
+                .map_err(|_| too_large())?,
         );
     }
     Ok(next.run(Request::from_parts(parts, body)).await)

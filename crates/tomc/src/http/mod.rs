@@ -38,8 +38,14 @@ pub(crate) fn serve(app: App, address: SocketAddr, host_names: Vec<String>) -> R
         .route("/mcp", post(clients::mcp).delete(clients::mcp))
         .fallback(api::unknown)
         .layer(DefaultBodyLimit::disable())
-        .layer(middleware::from_fn_with_state(Arc::new(guard), guard::check));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(WORKERS).build();
+        .layer(middleware::from_fn_with_state(
+            Arc::new(guard),
+            guard::check,
+        ));
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .max_blocking_threads(WORKERS)
+        .build();
     runtime.map_err(Error::internal)?.block_on(async {
         let listener = TcpListener::bind(address).await.map_err(|error| {
             Error::new(
@@ -48,10 +54,15 @@ pub(crate) fn serve(app: App, address: SocketAddr, host_names: Vec<String>) -> R
                 "Choose another with --port or --host.",
             )
         })?;
-        eprintln!("Listening on http://{}", listener.local_addr().map_err(Error::internal)?);
+        eprintln!(
+            "Listening on http://{}",
+            listener.local_addr().map_err(Error::internal)?
+        );
         eprintln!("It takes the bearer keys in: {key_places}");
         if !address.ip().is_loopback() {
-            eprintln!("Keys and notes cross the network unencrypted. Use a VPN, or a proxy with TLS.");
+            eprintln!(
+                "Keys and notes cross the network unencrypted. Use a VPN, or a proxy with TLS."
+            );
         }
         accept(listener, routes).await
     })
@@ -61,13 +72,19 @@ pub(crate) fn serve(app: App, address: SocketAddr, host_names: Vec<String>) -> R
 async fn accept(mut listener: TcpListener, routes: Router) -> Result<()> {
     let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     loop {
-        let place = Arc::clone(&places).acquire_owned().await.map_err(Error::internal)?;
+        let place = Arc::clone(&places)
+            .acquire_owned()
+            .await
+            .map_err(Error::internal)?;
         let (stream, _) = Listener::accept(&mut listener).await;
         _ = stream.set_nodelay(true);
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(guard::PATIENCE)
-            .serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes.clone()));
+            .serve_connection(
+                TokioIo::new(stream),
+                TowerToHyperService::new(routes.clone()),
+            );
         tokio::spawn(async move { (connection.await, place).0 });
     }
 }

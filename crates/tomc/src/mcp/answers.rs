@@ -29,7 +29,10 @@ impl Answers {
     pub(super) fn expect(&mut self, incoming: &Incoming) -> io::Result<()> {
         let ids = incoming.messages.iter().filter_map(request_id).cloned();
         if incoming.is_batch {
-            self.batches.push(Batch { awaited: ids.collect(), answers: incoming.refusals.clone() });
+            self.batches.push(Batch {
+                awaited: ids.collect(),
+                answers: incoming.refusals.clone(),
+            });
         } else {
             self.awaited.extend(ids);
             incoming.refusals.iter().try_for_each(write_line)?;
@@ -51,8 +54,14 @@ impl Answers {
             JsonRpcMessage::Error(error) => error.id.as_ref(),
             _ => None,
         };
-        let Some(id) = answered else { return write_line(&message) };
-        let Some(batch) = self.batches.iter_mut().find(|batch| batch.awaited.contains(id)) else {
+        let Some(id) = answered else {
+            return write_line(&message);
+        };
+        let Some(batch) = self
+            .batches
+            .iter_mut()
+            .find(|batch| batch.awaited.contains(id))
+        else {
             self.awaited.remove(id);
             return write_line(&message);
         };
@@ -62,7 +71,10 @@ impl Answers {
     }
 
     fn write_finished_batches(&mut self) -> io::Result<()> {
-        for batch in self.batches.extract_if(.., |batch| batch.awaited.is_empty()) {
+        for batch in self
+            .batches
+            .extract_if(.., |batch| batch.awaited.is_empty())
+        {
             // JSON-RPC answers a batch of notifications with nothing, and never with an empty list.
             if !batch.answers.is_empty() {
                 write_line(&batch.answers)?;

@@ -17,7 +17,8 @@ pub(crate) async fn invoke(
     caller: Caller,
     arguments: Value,
 ) -> Result<Response> {
-    let directly: Invoke = |operation, app, caller, arguments| (operation.invoke)(app, &caller, arguments);
+    let directly: Invoke =
+        |operation, app, caller, arguments| (operation.invoke)(app, &caller, arguments);
     invoke_through(directly, operation, app, caller, arguments).await
 }
 
@@ -29,7 +30,11 @@ pub(super) async fn invoke_through(
     caller: Caller,
     arguments: Value,
 ) -> Result<Response> {
-    let timeout = if caller.key_name.is_some() { REMOTE_TIMEOUT } else { Duration::MAX };
+    let timeout = if caller.key_name.is_some() {
+        REMOTE_TIMEOUT
+    } else {
+        Duration::MAX
+    };
     let (answer, outcome) = tokio::sync::oneshot::channel();
     tokio::task::spawn_blocking(move || {
         // A deletion cannot be undone, so it must still be wanted once the database is free for it.

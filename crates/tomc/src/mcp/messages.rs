@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use rmcp::model::{
-    ClientJsonRpcMessage, ClientNotification, ClientRequest, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+    ClientJsonRpcMessage, ClientNotification, ClientRequest, ErrorData, JsonRpcMessage, RequestId,
+    ServerJsonRpcMessage,
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -20,8 +21,11 @@ pub(crate) struct Incoming {
 
 impl Incoming {
     pub(crate) fn parse(bytes: &[u8]) -> Self {
-        let mended =
-            || serde_json::from_str(&mend_surrogates(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}')));
+        let mended = || {
+            serde_json::from_str(&mend_surrogates(
+                String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'),
+            ))
+        };
         let mut incoming = Self::default();
         match serde_json::from_slice(bytes).or_else(|_| mended()) {
             Ok(Value::Array(parts)) if !parts.is_empty() => {
@@ -41,15 +45,22 @@ impl Incoming {
     }
 
     fn add(&mut self, json: Value, used_ids: &mut HashSet<RequestId>) {
-        let id = json.get("id").and_then(|id| RequestId::deserialize(id).ok());
+        let id = json
+            .get("id")
+            .and_then(|id| RequestId::deserialize(id).ok());
         let is_notification = json.is_object() && id.is_none();
         match message_in(json) {
-            Some(message) if request_id(&message).is_some_and(|id| !used_ids.insert(id.clone())) => {
-                self.refusals.push(refusal("Another request in the batch has this id.", id));
+            Some(message)
+                if request_id(&message).is_some_and(|id| !used_ids.insert(id.clone())) =>
+            {
+                self.refusals
+                    .push(refusal("Another request in the batch has this id.", id));
             }
             Some(message) => self.messages.push(message),
             None if is_notification => {}
-            None => self.refusals.push(refusal("The request is not valid MCP.", id)),
+            None => self
+                .refusals
+                .push(refusal("The request is not valid MCP.", id)),
         }
     }
 }
@@ -89,8 +100,12 @@ pub(crate) fn request_id(message: &ClientJsonRpcMessage) -> Option<&RequestId> {
 
 /// The request that this message cancels.
 pub(super) fn cancelled_id(message: &ClientJsonRpcMessage) -> Option<&RequestId> {
-    let JsonRpcMessage::Notification(envelope) = message else { return None };
-    let ClientNotification::CancelledNotification(cancellation) = &envelope.notification else { return None };
+    let JsonRpcMessage::Notification(envelope) = message else {
+        return None;
+    };
+    let ClientNotification::CancelledNotification(cancellation) = &envelope.notification else {
+        return None;
+    };
     cancellation.params.request_id.as_ref()
 }
 

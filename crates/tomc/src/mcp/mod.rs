@@ -28,21 +28,33 @@ pub(crate) const MAX_MESSAGE_BYTES: usize = MAX_INPUT_BYTES + (256 << 10);
 const FAREWELL: Duration = Duration::from_millis(300);
 
 pub(crate) fn too_large() -> Error {
-    let message = format!("The request is larger than the limit of {} MiB.", MAX_INPUT_BYTES >> 20);
+    let message = format!(
+        "The request is larger than the limit of {} MiB.",
+        MAX_INPUT_BYTES >> 20
+    );
     Error::new(Code::TooLarge, message, "Use a smaller part of it.")
 }
 
 /// Serves until the input closes or the parent process dies.
 pub(crate) fn serve(app: App, only_core: bool) -> Result<()> {
     if std::io::stdin().is_terminal() {
-        eprintln!("This is an MCP server, for an assistant to start. To see TOMC at work, run `tomc try`.");
+        eprintln!(
+            "This is an MCP server, for an assistant to start. To see TOMC at work, run `tomc try`."
+        );
         return Ok(());
     }
     let (stop, stopped) = mpsc::channel();
     parent::watch(stop.clone());
     let transport = stdio::Stdio::start(stop.clone());
-    let server =
-        Arc::new(Server::new(Arc::new(app), if only_core { &OPERATIONS[..CORE_TOOLS] } else { OPERATIONS }, None));
+    let server = Arc::new(Server::new(
+        Arc::new(app),
+        if only_core {
+            &OPERATIONS[..CORE_TOOLS]
+        } else {
+            OPERATIONS
+        },
+        None,
+    ));
 
     // With one worker, calls run in the order of their arrival, so a note is there for the recall after it.
     let runtime = tokio::runtime::Builder::new_current_thread()

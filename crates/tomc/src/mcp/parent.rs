@@ -30,7 +30,11 @@ fn parent_check() -> impl FnMut() -> bool + Send {
     use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
     let mut system = System::new();
     let mut parent_of = move |pid: Pid| {
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, ProcessRefreshKind::nothing());
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[pid]),
+            true,
+            ProcessRefreshKind::nothing(),
+        );
         system.process(pid).map(sysinfo::Process::parent)
     };
     let mut parent = None;

@@ -14,7 +14,9 @@ const PATIENCE: Duration = Duration::from_secs(20);
 pub(crate) fn probe(program: &Path) -> Result<usize, String> {
     let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
     let mut command = Command::new(program);
-    command.arg("mcp").env("TOMC_MEMORY_PATH", folder.path().join("memory.sqlite3"));
+    command
+        .arg("mcp")
+        .env("TOMC_MEMORY_PATH", folder.path().join("memory.sqlite3"));
     tomc_ops::hide_console(&mut command);
     let mut server = command
         .stdin(Stdio::piped())
@@ -29,21 +31,33 @@ pub(crate) fn probe(program: &Path) -> Result<usize, String> {
 }
 
 fn converse(server: &mut Child) -> Result<usize, &'static str> {
-    let (mut input, output) = server.stdin.take().zip(server.stdout.take()).ok_or("it has no pipes")?;
+    let (mut input, output) = server
+        .stdin
+        .take()
+        .zip(server.stdout.take())
+        .ok_or("it has no pipes")?;
     let (sender, lines) = mpsc::channel();
     std::thread::spawn(move || {
-        BufReader::new(output).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        BufReader::new(output)
+            .lines()
+            .map_while(Result::ok)
+            .try_for_each(|line| sender.send(line))
     });
     let mut id = 0;
     let mut ask = |method: &str, params: Value| {
         id += 1;
         let request = json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params});
         writeln!(input, "{request}").or(Err("it ended early"))?;
-        let reply: Value = serde_json::from_str(&lines.recv_timeout(PATIENCE).or(Err("it did not answer"))?)
-            .or(Err("it wrote something other than MCP"))?;
+        let reply: Value =
+            serde_json::from_str(&lines.recv_timeout(PATIENCE).or(Err("it did not answer"))?)
+                .or(Err("it wrote something other than MCP"))?;
         if method == "initialize" {
-            writeln!(input, "{}", json!({"jsonrpc": "2.0", "method": "notifications/initialized"}))
-                .or(Err("it ended early"))?;
+            writeln!(
+                input,
+                "{}",
+                json!({"jsonrpc": "2.0", "method": "notifications/initialized"})
+            )
+            .or(Err("it ended early"))?;
         }
         Ok::<_, &str>(reply["result"].clone())
     };
@@ -51,10 +65,22 @@ fn converse(server: &mut Child) -> Result<usize, &'static str> {
         "initialize",
         json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "doctor", "version": "1"}}),
     )?;
-    let tools = ask("tools/list", json!({}))?["tools"].as_array().ok_or("it listed no tools")?.len();
-    ask("tools/call", json!({"name": "remember_memory", "arguments": {"name": "check", "content": "port = 7002"}}))?;
-    let recalled = ask("tools/call", json!({"name": "recall_memory", "arguments": {"name": "check", "task": "port"}}))?;
-    if recalled["structuredContent"]["memory"].as_str().is_some_and(|memory| memory.contains("7002")) {
+    let tools = ask("tools/list", json!({}))?["tools"]
+        .as_array()
+        .ok_or("it listed no tools")?
+        .len();
+    ask(
+        "tools/call",
+        json!({"name": "remember_memory", "arguments": {"name": "check", "content": "port = 7002"}}),
+    )?;
+    let recalled = ask(
+        "tools/call",
+        json!({"name": "recall_memory", "arguments": {"name": "check", "task": "port"}}),
+    )?;
+    if recalled["structuredContent"]["memory"]
+        .as_str()
+        .is_some_and(|memory| memory.contains("7002"))
+    {
         Ok(tools)
     } else {
         Err("it did not recall a note")

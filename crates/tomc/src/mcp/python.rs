@@ -11,11 +11,17 @@ use tomc_ops::{App, Caller, CharCap, Code, Declaration, Error, Response, Result,
 const PREPARATION_FIELDS_CHARS: usize = 800;
 /// None of this much of a small cap is given up, since the text and our own fields need it.
 const OWN_CHARS: usize = 1600;
-const DELTA_NOTE: &str = "Only the changes. If the earlier result is gone, call again without since_delivery_id.";
+const DELTA_NOTE: &str =
+    "Only the changes. If the earlier result is gone, call again without since_delivery_id.";
 
 type Fields = Map<String, Value>;
 
-pub(super) fn invoke(operation: &Declaration, app: &App, mut caller: Caller, mut arguments: Value) -> Result<Response> {
+pub(super) fn invoke(
+    operation: &Declaration,
+    app: &App,
+    mut caller: Caller,
+    mut arguments: Value,
+) -> Result<Response> {
     if let Value::Object(arguments) = &mut arguments {
         translate_arguments(operation, &caller, arguments);
     }
@@ -26,12 +32,18 @@ pub(super) fn invoke(operation: &Declaration, app: &App, mut caller: Caller, mut
         // Each notebook is listed again in short, which adds about half to the reply.
         caller.cap = cap.map(|cap| cap.less(spare_chars * 2 / 5));
     }
-    let name = arguments["name"].as_str().filter(|name| !name.is_empty()).map(str::to_owned);
+    let name = arguments["name"]
+        .as_str()
+        .filter(|name| !name.is_empty())
+        .map(str::to_owned);
     let start = Timestamp::now();
     let response = (operation.invoke)(app, &caller, arguments)?;
 
     let mut extended = response.clone();
-    add_missing(&mut extended.data, result_fields(operation.name, &response, app, start));
+    add_missing(
+        &mut extended.data,
+        result_fields(operation.name, &response, app, start),
+    );
     if let ("recall_memory" | "forget_memory", Some(name)) = (operation.name, name) {
         extended.data.entry("name").or_insert(name.into());
     }
@@ -47,17 +59,29 @@ fn length_as_json(response: &Response, cap: CharCap) -> usize {
 }
 
 fn translate_arguments(operation: &Declaration, caller: &Caller, arguments: &mut Fields) {
-    let is_given = |name: &str| arguments.get(name).is_some_and(|value| !value.is_null() && value != "");
+    let is_given = |name: &str| {
+        arguments
+            .get(name)
+            .is_some_and(|value| !value.is_null() && value != "")
+    };
     if caller.key_name.is_none()
         && !is_given("tomc_host")
         && !is_given("tomc_session_id")
         && let Ok(id) = std::env::var("TOMC_SESSION_ID")
-        && (operation.input_schema)()["properties"].get("tomc_session_id").is_some()
+        && (operation.input_schema)()["properties"]
+            .get("tomc_session_id")
+            .is_some()
     {
         arguments.insert("tomc_session_id".to_owned(), id.into());
-        arguments.insert("tomc_host".to_owned(), std::env::var("TOMC_HOST").ok().into());
+        arguments.insert(
+            "tomc_host".to_owned(),
+            std::env::var("TOMC_HOST").ok().into(),
+        );
     }
-    if let Some(host) = arguments.get_mut("tomc_host").filter(|host| *host == "claude") {
+    if let Some(host) = arguments
+        .get_mut("tomc_host")
+        .filter(|host| *host == "claude")
+    {
         *host = json!("claude-code");
     }
     match operation.name {
@@ -75,17 +99,20 @@ fn result_fields(tool: &str, response: &Response, app: &App, start: Timestamp) -
         "prepare_context" | "recall_memory" if field("status") == "prepared" => {
             preparation_fields(&response.data, app, start)
         }
-        "prepare_context" | "recall_memory" => json!({"prepared": false, "message": response.summary}),
+        "prepare_context" | "recall_memory" => {
+            json!({"prepared": false, "message": response.summary})
+        }
         "remember_memory" => json!({
             "saved": field("status") == "saved",
             "entries": field("name").as_str().and_then(|name| app.entry_count(name)),
         }),
         "list_memories" => {
-            let in_short =
-                |ours: &Value| json!({"name": ours["name"], "entries": ours["entries"], "updated": ours["updated"]});
+            let in_short = |ours: &Value| json!({"name": ours["name"], "entries": ours["entries"], "updated": ours["updated"]});
             json!({"notebooks": field("memories").as_array().into_iter().flatten().map(in_short).collect::<Value>()})
         }
-        "forget_memory" => json!({"deleted_entries": field("entries"), "deleted_snapshots": field("contexts")}),
+        "forget_memory" => {
+            json!({"deleted_entries": field("entries"), "deleted_snapshots": field("contexts")})
+        }
         "erase_all_memory" => json!({"erased": true}),
         "get_status" => {
             json!({"effective_enabled": field("settings")["enabled"] == true && field("session")["paused"] != true})
@@ -99,7 +126,9 @@ fn result_fields(tool: &str, response: &Response, app: &App, start: Timestamp) -
         }]}),
         "try_tomc" => {
             // The text ends with a heading and the prepared sample, which `memory` already holds.
-            let with_heading = response.body.strip_suffix(field("memory").as_str().unwrap_or_default());
+            let with_heading = response
+                .body
+                .strip_suffix(field("memory").as_str().unwrap_or_default());
             json!({"card": with_heading.and_then(|text| text.rsplit_once("\n\n")).map(|(card, _)| card)})
         }
         _ => Value::Null,
@@ -109,8 +138,8 @@ fn result_fields(tool: &str, response: &Response, app: &App, start: Timestamp) -
 fn preparation_fields(ours: &Fields, app: &App, start: Timestamp) -> Value {
     let field = |name: &str| ours.get(name).unwrap_or(&Value::Null);
     let (reduction, details) = (field("context_reduction"), field("details"));
-    let [before, after] =
-        ["input_tokens", "output_tokens"].map(|name| reduction[name].as_u64().unwrap_or_default() as usize);
+    let [before, after] = ["input_tokens", "output_tokens"]
+        .map(|name| reduction[name].as_u64().unwrap_or_default() as usize);
     let warnings: Vec<&str> = [
         ("nothing_matches", "No line has the task's words."),
         ("hit_char_cap", "Lines were left out to fit max_chars."),
@@ -119,7 +148,11 @@ fn preparation_fields(ours: &Fields, app: &App, start: Timestamp) -> Value {
     .filter_map(|(flag, warning)| (details[flag] == true).then_some(warning))
     .collect();
     let mode = &field("delivery")["mode"];
-    let kind = if mode == "delta" { json!("update") } else { mode.clone() };
+    let kind = if mode == "delta" {
+        json!("update")
+    } else {
+        mode.clone()
+    };
     let mut fields = json!({
         "context_reduction": {
             "summary": format!("{} → {} tokens.", figure(before), figure(after)),
@@ -150,7 +183,10 @@ pub(super) fn failure_fields(error: &Error) -> Fields {
     if error.code != Code::ConfirmationRequired {
         return Fields::new();
     }
-    Fields::from_iter([("erased".to_owned(), json!(false)), ("status".to_owned(), json!(error.code))])
+    Fields::from_iter([
+        ("erased".to_owned(), json!(false)),
+        ("status".to_owned(), json!(error.code)),
+    ])
 }
 
 /// Merges `added` into `fields`, and replaces no value of ours.

@@ -1,14 +1,18 @@
 //! The folders that a client says it has open. An editor may start us in the home folder, and say only
 //! in this way which project the user is in.
 
-#![expect(deprecated, reason = "roots are deprecated, but every revision that we serve still has them")]
+#![expect(
+    deprecated,
+    reason = "roots are deprecated, but every revision that we serve still has them"
+)]
 
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use rmcp::model::{
-    CallToolRequestParams, InputRequest, InputRequests, InputRequiredResult, ListRootsRequest, ListRootsResult,
+    CallToolRequestParams, InputRequest, InputRequests, InputRequiredResult, ListRootsRequest,
+    ListRootsResult,
 };
 use rmcp::service::RequestContext;
 use rmcp::{Peer, RoleServer};
@@ -30,7 +34,10 @@ pub(super) struct Roots {
 
 impl Roots {
     pub(super) async fn refresh(&self, client: &Peer<RoleServer>) {
-        if client.peer_info().is_none_or(|info| info.capabilities.roots.is_none()) {
+        if client
+            .peer_info()
+            .is_none_or(|info| info.capabilities.roots.is_none())
+        {
             return;
         }
         let asking = self.asking.lock().await;
@@ -50,7 +57,10 @@ impl Roots {
     /// Waits for an open question, so that a call just after a change does not go to the old project.
     pub(super) async fn current(&self) -> Vec<PathBuf> {
         let _answered = self.asking.lock().await;
-        self.folders.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.folders
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 }
 
@@ -60,14 +70,21 @@ pub(super) fn question_for(
     call: &CallToolRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> Option<InputRequiredResult> {
-    let is_without_initialize = context.protocol_version().is_some_and(|version| !version.has_initialize());
+    let is_without_initialize = context
+        .protocol_version()
+        .is_some_and(|version| !version.has_initialize());
     let is_repeated = call.request_state.is_some() || call.input_responses.is_some();
     if !is_without_initialize || is_repeated || context.client_capabilities()?.roots.is_none() {
         return None;
     }
-    let questions =
-        InputRequests::from([(QUESTION_ID.to_owned(), InputRequest::ListRoots(ListRootsRequest::default()))]);
-    Some(InputRequiredResult::new(Some(questions), Some(QUESTION_ID.to_owned())))
+    let questions = InputRequests::from([(
+        QUESTION_ID.to_owned(),
+        InputRequest::ListRoots(ListRootsRequest::default()),
+    )]);
+    Some(InputRequiredResult::new(
+        Some(questions),
+        Some(QUESTION_ID.to_owned()),
+    ))
 }
 
 /// The roots that a repeated call brings.
@@ -77,5 +94,9 @@ pub(super) fn answered_in(call: &CallToolRequestParams) -> Option<Vec<PathBuf>> 
 }
 
 fn folders_in(answer: &ListRootsResult) -> Vec<PathBuf> {
-    answer.roots.iter().filter_map(|root| Url::parse(&root.uri).ok()?.to_file_path().ok()).collect()
+    answer
+        .roots
+        .iter()
+        .filter_map(|root| Url::parse(&root.uri).ok()?.to_file_path().ok())
+        .collect()
 }

@@ -4,9 +4,9 @@ use std::env;
 use std::sync::{Arc, OnceLock};
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, ErrorData, GetPromptRequestParams, GetPromptResponse, GetPromptResult,
-    Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams, Prompt, PromptArgument, PromptMessage,
-    Role, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, ErrorData, GetPromptRequestParams, GetPromptResponse,
+    GetPromptResult, Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams,
+    Prompt, PromptArgument, PromptMessage, Role, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{RoleServer, ServerHandler};
@@ -46,8 +46,18 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub(crate) fn new(app: Arc<App>, served: &'static [Declaration], remote: Option<Caller>) -> Self {
-        Self { app, caller: OnceLock::new(), served, roots: Roots::default(), remote }
+    pub(crate) fn new(
+        app: Arc<App>,
+        served: &'static [Declaration],
+        remote: Option<Caller>,
+    ) -> Self {
+        Self {
+            app,
+            caller: OnceLock::new(),
+            served,
+            roots: Roots::default(),
+            remote,
+        }
     }
 
     pub(super) fn leave(&self) {
@@ -59,7 +69,11 @@ impl Server {
         let client = client_id(&client.map(|client| client.name).unwrap_or_default());
         if let Some(remote) = &self.remote {
             let caller = self.caller.get().unwrap_or(remote).clone();
-            return Caller { cap: Some(cap_for(&client, None)), client, ..caller };
+            return Caller {
+                cap: Some(cap_for(&client, None)),
+                client,
+                ..caller
+            };
         }
         let caller = self.caller.get_or_init(|| new_caller(&client)).clone();
         let (app, connecting) = (Arc::clone(&self.app), caller.clone());
@@ -72,7 +86,9 @@ impl Server {
 /// Whether the tool can choose a notebook or a session by the caller's project.
 fn depends_on_project(operation: &Declaration) -> bool {
     let schema = (operation.input_schema)();
-    ["name", "session"].into_iter().any(|argument| schema["properties"].get(argument).is_some())
+    ["name", "session"]
+        .into_iter()
+        .any(|argument| schema["properties"].get(argument).is_some())
 }
 
 fn new_caller(client: &str) -> Caller {
@@ -102,24 +118,39 @@ fn cap_for(client: &str, model: Option<&str>) -> CharCap {
             .inspect_err(|_| tracing::warn!("TOMC_MCP_MAX_CHARS is not a number, and is ignored"))
             .ok()
     });
-    chosen_max.map_or(mcp_cap(client, model), |max| CharCap::Json(max.max(MIN_MAX_CHARS)))
+    chosen_max.map_or(mcp_cap(client, model), |max| {
+        CharCap::Json(max.max(MIN_MAX_CHARS))
+    })
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
-            .with_server_info(Implementation::new("tomc-memory", VERSION).with_title("TOMC Memory"))
-            .with_instructions(INSTRUCTIONS)
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_prompts()
+                .enable_tools()
+                .build(),
+        )
+        .with_server_info(Implementation::new("tomc-memory", VERSION).with_title("TOMC Memory"))
+        .with_instructions(INSTRUCTIONS)
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
         if let Some(remote) = &self.remote {
             // A session is a connection of its own, where a request with none belongs to its key's.
             let connection = Some(Arc::new(Connection::new(None, jiff::Timestamp::now())));
-            _ = self.caller.set(Caller { connection, ..remote.clone() });
+            _ = self.caller.set(Caller {
+                connection,
+                ..remote.clone()
+            });
             return;
         }
-        self.greet(context.peer.peer_info().map(|info| info.client_info.clone()));
+        self.greet(
+            context
+                .peer
+                .peer_info()
+                .map(|info| info.client_info.clone()),
+        );
         self.on_roots_list_changed(context).await;
     }
 
@@ -137,7 +168,10 @@ impl ServerHandler for Server {
         let caller = self.greet(context.client_info());
         Ok(ListToolsResult::with_all_items(tools::list(
             self.served,
-            caller.cap.map(CharCap::max).filter(|_| caller.client == CLAUDE_CODE),
+            caller
+                .cap
+                .map(CharCap::max)
+                .filter(|_| caller.client == CLAUDE_CODE),
         )))
     }
 
@@ -146,16 +180,21 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let operation = self.served.iter().find(|operation| operation.name == request.name && operation.tool.is_some());
-        let operation = operation
-            .ok_or_else(|| ErrorData::invalid_params("There is no such tool; tools/list names them.", None))?;
+        let operation = self
+            .served
+            .iter()
+            .find(|operation| operation.name == request.name && operation.tool.is_some());
+        let operation = operation.ok_or_else(|| {
+            ErrorData::invalid_params("There is no such tool; tools/list names them.", None)
+        })?;
         let mut caller = self.greet(context.client_info());
         // Codex names the chat in each call.
         if let Some(thread) = context.meta.get("threadId").and_then(|id| id.as_str()) {
             caller.session_hint = Some(thread.to_owned());
         }
         let turn = context.meta.get("x-codex-turn-metadata");
-        let workspace = turn.and_then(|turn| turn["workspaces"].as_object()?.keys().next().cloned());
+        let workspace =
+            turn.and_then(|turn| turn["workspaces"].as_object()?.keys().next().cloned());
         if self.remote.is_none() {
             // Claude Code and Codex name their project unasked, which saves a round trip.
             if workspace.is_none()
@@ -173,7 +212,13 @@ impl ServerHandler for Server {
             caller.cap = Some(cap_for(&caller.client, Some(model)));
         }
         let arguments = request.arguments.unwrap_or_default().into();
-        let call = invoke_through(python::invoke, operation, Arc::clone(&self.app), caller, arguments);
+        let call = invoke_through(
+            python::invoke,
+            operation,
+            Arc::clone(&self.app),
+            caller,
+            arguments,
+        );
         match context.ct.run_until_cancelled(call).await {
             Some(Ok(response)) => Ok(tools::success(&response).into()),
             Some(Err(error)) => Ok(tools::failure(&error).into()),
@@ -186,7 +231,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListPromptsResult, ErrorData> {
-        let language = PromptArgument::new("language").with_description("en or zh").with_required(false);
+        let language = PromptArgument::new("language")
+            .with_description("en or zh")
+            .with_required(false);
         let description = "See TOMC Memory at work, and learn the three things to ask for.";
         let prompt = Prompt::new(QUICKSTART, Some(description), Some(vec![language]));
         Ok(ListPromptsResult::with_all_items(vec![prompt]))
@@ -198,13 +245,24 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<GetPromptResponse, ErrorData> {
         if request.name != QUICKSTART {
-            return Err(ErrorData::invalid_params("The only prompt is `quickstart`.", None));
+            return Err(ErrorData::invalid_params(
+                "The only prompt is `quickstart`.",
+                None,
+            ));
         }
-        let language = request.arguments.as_ref().and_then(|arguments| arguments.get("language")?.as_str());
+        let language = request
+            .arguments
+            .as_ref()
+            .and_then(|arguments| arguments.get("language")?.as_str());
         // The language may be a tag such as `zh-TW`, or its own name for itself.
-        let is_chinese =
-            language.is_some_and(|name| name.trim().to_lowercase().starts_with("zh") || name.contains("中文"));
-        let text = if is_chinese { QUICKSTART_TEXT_CHINESE } else { QUICKSTART_TEXT };
+        let is_chinese = language.is_some_and(|name| {
+            name.trim().to_lowercase().starts_with("zh") || name.contains("中文")
+        });
+        let text = if is_chinese {
+            QUICKSTART_TEXT_CHINESE
+        } else {
+            QUICKSTART_TEXT
+        };
         Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).into())
     }
 }

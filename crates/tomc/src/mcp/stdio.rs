@@ -7,7 +7,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, RequestId, ServerJsonRpcMessage, ServerResult};
+use rmcp::model::{
+    ClientJsonRpcMessage, JsonRpcMessage, RequestId, ServerJsonRpcMessage, ServerResult,
+};
 use rmcp::service::RoleServer;
 use rmcp::transport::Transport;
 use serde::Deserialize;
@@ -33,7 +35,11 @@ impl Stdio {
         let answers = Arc::new(Mutex::new(Answers::default()));
         let owed = Arc::clone(&answers);
         std::thread::spawn(move || {
-            _ = read_messages(BufReader::with_capacity(1 << 16, io::stdin()), &messages, &owed);
+            _ = read_messages(
+                BufReader::with_capacity(1 << 16, io::stdin()),
+                &messages,
+                &owed,
+            );
             let closed = Instant::now();
             while !lock(&owed).are_all_sent() && closed.elapsed() < GRACE {
                 std::thread::sleep(Duration::from_millis(2));
@@ -47,7 +53,10 @@ impl Stdio {
 impl Transport<RoleServer> for Stdio {
     type Error = io::Error;
 
-    fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         std::future::ready(lock(&self.answers).send(message))
     }
 
@@ -94,7 +103,9 @@ fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
     let (mut measured, mut unescaped) = (0, 0);
     while unescaped <= MAX_MESSAGE_BYTES {
         let allowance = MAX_MESSAGE_BYTES + 8 - unescaped;
-        if input.take(allowance as u64).read_until(b'\n', line)? < allowance || line.ends_with(b"\n") {
+        if input.take(allowance as u64).read_until(b'\n', line)? < allowance
+            || line.ends_with(b"\n")
+        {
             return Ok(true);
         }
         while let [first, second, third, fourth, _, _, ..] = line[measured..] {
@@ -117,11 +128,18 @@ fn refuse_oversized(start: &[u8], input: &mut impl BufRead) -> io::Result<()> {
     struct Envelope {
         id: RequestId,
     }
-    let envelope = Envelope::deserialize(&mut serde_json::Deserializer::from_reader(start.chain(&mut *input)));
+    let envelope = Envelope::deserialize(&mut serde_json::Deserializer::from_reader(
+        start.chain(&mut *input),
+    ));
     input.skip_until(b'\n')?;
     let answer: ServerJsonRpcMessage = match envelope {
-        Ok(Envelope { id }) => JsonRpcMessage::response(ServerResult::CallToolResult(failure(&too_large())), id),
-        Err(_) => refusal("The line is too long. Send its requests one at a time.", None),
+        Ok(Envelope { id }) => {
+            JsonRpcMessage::response(ServerResult::CallToolResult(failure(&too_large())), id)
+        }
+        Err(_) => refusal(
+            "The line is too long. Send its requests one at a time.",
+            None,
+        ),
     };
     write_line(&answer)
 }

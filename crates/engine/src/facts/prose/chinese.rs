@@ -83,7 +83,14 @@ struct Cues {
 static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
     frames: FRAMES
         .iter()
-        .map(|(_, frame, _)| pattern(&format!("^{}$", frame.replace("{change}", CHANGE).replace("{choose}", CHOOSE))))
+        .map(|(_, frame, _)| {
+            pattern(&format!(
+                "^{}$",
+                frame
+                    .replace("{change}", CHANGE)
+                    .replace("{choose}", CHOOSE)
+            ))
+        })
         .collect(),
     words: pattern(WORDS),
     lead: pattern(&format!("^(?:{LEADS})")),
@@ -102,7 +109,12 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
                 "[吗呢么]$|要不要|是不是|能不能|可不可以|好不好|行不行|该不该|会不会|有没有|是否|能否|什么|为啥|哪|怎么|怎样|如何|多少|谁",
             ),
         ),
-        (Mood::Conditional, pattern("如果|假如|要是|万一|倘若|若是|一旦|除非|不然|否则|必要时|^若|[改换选用].+的话")),
+        (
+            Mood::Conditional,
+            pattern(
+                "如果|假如|要是|万一|倘若|若是|一旦|除非|不然|否则|必要时|^若|[改换选用].+的话",
+            ),
+        ),
         (
             Mood::Veto,
             pattern(
@@ -126,11 +138,17 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
         ),
         (
             Mood::Reported,
-            pattern("听说|据说|好像|似乎|打算|计划[把将在]|准备[把将改换用]|[^再便]说[^一好定明错下个]|写着"),
+            pattern(
+                "听说|据说|好像|似乎|打算|计划[把将在]|准备[把将改换用]|[^再便]说[^一好定明错下个]|写着",
+            ),
         ),
     ],
-    change: pattern(&format!("{CHANGE}|换|改|取代|代替|替代|接替|接手|推迟|提前|延期|变了|调整|采用|使用|用")),
-    strong_change: pattern(&format!("{CHANGE}|取代|代替|替代|替换|接替|接手|接任|担任|负责|成为")),
+    change: pattern(&format!(
+        "{CHANGE}|换|改|取代|代替|替代|接替|接手|推迟|提前|延期|变了|调整|采用|使用|用"
+    )),
+    strong_change: pattern(&format!(
+        "{CHANGE}|取代|代替|替代|替换|接替|接手|接任|担任|负责|成为"
+    )),
     strong_choice: pattern(&format!("{CHOOSE}|为准|作为|按")),
     grammar: pattern(&format!(
         "{CHANGE}|{CHOOSE}|{TRAILS}|今天|一下|关于|[那这][个边块]?|[的了是有把和对说聊看个得好吧吗呢嗯你写提到]"
@@ -142,13 +160,19 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
     drops: pattern(
         "不再|不[用要是].+了$|弃用|停用|放弃|去掉|移除|删掉|删除|取消|下线|废弃|别管|不算了?$|不作数|离职|退出|换掉|划掉|到此为止|作废",
     ),
-    commits: pattern("定了|敲定|就[它他她这]|这么[办定]|答应|同意了|批准|批了|[通审批已经]过了|拍板|确认了"),
-    retracts: pattern("回滚|回退了|撤[销回]|[改换切]回[去来原]|[别不][改换]了?$|当我没说|开玩笑|失败|没成"),
+    commits: pattern(
+        "定了|敲定|就[它他她这]|这么[办定]|答应|同意了|批准|批了|[通审批已经]过了|拍板|确认了",
+    ),
+    retracts: pattern(
+        "回滚|回退了|撤[销回]|[改换切]回[去来原]|[别不][改换]了?$|当我没说|开玩笑|失败|没成",
+    ),
     favour: pattern("(?:能|可以|可否|能不能|能否)帮[我忙]"),
     offered: pattern(&format!(
         "(?:{CHANGE}|倾向于?|建议用?|敲定|[是用选换])(\\p{{Han}}{{2,8}}?)(?:[吗吧呢了]|更|比较|$)|(\\p{{Han}}{{2,4}}?)(?:更合适|更好|比较好|更靠谱)"
     )),
-    assent: pattern("^(?:好的?|好啊|行|可以|同意|没问题|就这么[办定]|改吧|换吧|嗯+|对|是的)[了吧啊]?$"),
+    assent: pattern(
+        "^(?:好的?|好啊|行|可以|同意|没问题|就这么[办定]|改吧|换吧|嗯+|对|是的)[了吧啊]?$",
+    ),
     subject: pattern(
         "(?:关于|至于|说一下|说说|聊聊|聊一下|谈谈|讨论一下|对)(.{2,12}?)(?:的事|的问题|不太?满意|有意见|$)|^(.{2,12}?)(?:不用|不再|用哪|选哪|定哪|是什么|是哪)",
     ),
@@ -169,10 +193,13 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
 pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     let mut clauses: Vec<Clause> = Vec::new();
     let (mut start, mut follows_semicolon) = (0, false);
-    let joints = CUES.joint.find_iter(sentence).map(|joint| match joint.as_str().strip_prefix('了') {
-        Some(verb) => joint.end() - verb.len()..joint.end() - verb.len(),
-        None => joint.range(),
-    });
+    let joints =
+        CUES.joint
+            .find_iter(sentence)
+            .map(|joint| match joint.as_str().strip_prefix('了') {
+                Some(verb) => joint.end() - verb.len()..joint.end() - verb.len(),
+                None => joint.range(),
+            });
     for joint in joints.chain(std::iter::once(sentence.len()..sentence.len())) {
         let text = sentence[start..joint.start].trim().trim_end_matches('.');
         if !text.is_empty() {
@@ -181,7 +208,10 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
                 () if follows_semicolon || CUES.consequence.is_match(text) => Joint::Break,
                 () => Joint::Plain,
             };
-            clauses.push(Clause { joint, ..clause(text) });
+            clauses.push(Clause {
+                joint,
+                ..clause(text)
+            });
         }
         follows_semicolon = sentence[joint.clone()].starts_with(['；', ';']);
         start = joint.end;
@@ -197,22 +227,49 @@ fn clause(text: &str) -> Clause<'_> {
     // Blanking the harmless words byte for byte keeps every position valid in `text`.
     let masked = cues.words.replace_all(text, |word: &regex::Captures| {
         let chooses = &word[0] == "还是" && text.ends_with('吧');
-        if chooses { word[0].to_owned() } else { "\u{e000}".repeat(word[0].len() / 3) }
+        if chooses {
+            word[0].to_owned()
+        } else {
+            "\u{e000}".repeat(word[0].len() / 3)
+        }
     });
-    let cued = cues
-        .moods
-        .iter()
-        .find_map(|(mood, cue)| Some((*mood, cue.find(if *mood == Mood::Conditional { text } else { &masked })?)));
-    let (mood, cue) = (cued.map_or(Mood::Plain, |(mood, _)| mood), cued.map(|(_, cue)| cue));
+    let cued = cues.moods.iter().find_map(|(mood, cue)| {
+        Some((
+            *mood,
+            cue.find(if *mood == Mood::Conditional {
+                text
+            } else {
+                &masked
+            })?,
+        ))
+    });
+    let (mood, cue) = (
+        cued.map_or(Mood::Plain, |(mood, _)| mood),
+        cued.map(|(_, cue)| cue),
+    );
     // In 改成旧金山 and 换成太湖厅了 the cue is the first character of a name.
     let name_start = cues.strong_change.find(&masked).map(|verb| verb.end());
     let is_in_a_name = cue.is_some_and(|cue| {
-        Some(cue.start()) == name_start && text[cue.start()..].chars().count() > 2 && !text.contains("回")
+        Some(cue.start()) == name_start
+            && text[cue.start()..].chars().count() > 2
+            && !text.contains("回")
     });
-    let mood = if is_in_a_name && mood != Mood::Question { Mood::Plain } else { mood };
-    let mood = if mood == Mood::Question && cues.favour.is_match(text) { Mood::Plain } else { mood };
+    let mood = if is_in_a_name && mood != Mood::Question {
+        Mood::Plain
+    } else {
+        mood
+    };
+    let mood = if mood == Mood::Question && cues.favour.is_match(text) {
+        Mood::Plain
+    } else {
+        mood
+    };
     let drops = cues.drops.is_match(text);
-    let mood = if mood == Mood::Reported && drops { Mood::Plain } else { mood };
+    let mood = if mood == Mood::Reported && drops {
+        Mood::Plain
+    } else {
+        mood
+    };
     let subject = cues
         .subject
         .captures(text)
@@ -220,12 +277,21 @@ fn clause(text: &str) -> Clause<'_> {
         .or_else(|| longest_noun(text, &masked));
     Clause {
         text,
-        mood: if drops && mood == Mood::Negated { Mood::Plain } else { mood },
-        frame: (matches!(mood, Mood::Plain | Mood::Reported) && (!drops || cues.strong_change.is_match(&masked)))
-            .then(|| frame(text, &masked))
-            .flatten(),
+        mood: if drops && mood == Mood::Negated {
+            Mood::Plain
+        } else {
+            mood
+        },
+        frame: (matches!(mood, Mood::Plain | Mood::Reported)
+            && (!drops || cues.strong_change.is_match(&masked)))
+        .then(|| frame(text, &masked))
+        .flatten(),
         subject,
-        values: if drops { Vec::new() } else { values(text, &masked) },
+        values: if drops {
+            Vec::new()
+        } else {
+            values(text, &masked)
+        },
         words: Vec::new(),
         links: masked.contains(['是', '为']),
         has_own_subject: peel_leads(text).matches(is_han).count() > 9
@@ -245,8 +311,10 @@ fn clause(text: &str) -> Clause<'_> {
 /// The longest stretch that holds no cue word, which is the best guess at what a clause is about.
 fn longest_noun<'a>(text: &'a str, masked: &str) -> Option<&'a str> {
     let start = text.len() - peel_leads(text).len();
-    let stretches =
-        CUES.grammar.split(&masked[start..]).map(|stretch| &text[offset_in(masked, stretch)..][..stretch.len()]);
+    let stretches = CUES
+        .grammar
+        .split(&masked[start..])
+        .map(|stretch| &text[offset_in(masked, stretch)..][..stretch.len()]);
     stretches
         .map(str::trim)
         .filter(|stretch| (3..=10).contains(&stretch.chars().count()) && stretch.contains(is_han))
@@ -255,13 +323,24 @@ fn longest_noun<'a>(text: &'a str, masked: &str) -> Option<&'a str> {
 
 /// Latin names and amounts, or failing those whatever a verb of change or choice leads to.
 fn values<'a>(text: &'a str, masked: &str) -> Vec<&'a str> {
-    let latin: Vec<&str> = CUES.latin.find_iter(text).map(|found| found.as_str()).collect();
+    let latin: Vec<&str> = CUES
+        .latin
+        .find_iter(text)
+        .map(|found| found.as_str())
+        .collect();
     let start = text.len() - peel_leads(text).len();
-    let offered = CUES.offered.captures_iter(&masked[start..]).filter_map(|found| found.get(1).or(found.get(2)));
+    let offered = CUES
+        .offered
+        .captures_iter(&masked[start..])
+        .filter_map(|found| found.get(1).or(found.get(2)));
     let offered = offered
         .map(|found| &text[start + found.start()..start + found.end()])
         .filter(|value| !CUES.judgement.is_match(value));
-    if latin.is_empty() { offered.collect() } else { latin }
+    if latin.is_empty() {
+        offered.collect()
+    } else {
+        latin
+    }
 }
 
 fn frame<'a>(text: &'a str, masked: &str) -> Option<Frame<'a>> {
@@ -269,24 +348,45 @@ fn frame<'a>(text: &'a str, masked: &str) -> Option<Frame<'a>> {
     let object = masked.find('把').map_or(0, |at| at + '把'.len_utf8());
     let peeled = text.len() - peel_leads(&text[object..]).len();
     let fit = |start: usize| {
-        CUES.frames.iter().zip(FRAMES).find_map(|(pattern, (act, ..))| {
-            let found = pattern.captures(&masked[start..])?;
-            let part = |name| found.name(name).map(|part| &text[start + part.start()..start + part.end()]);
-            fill(*act, part("topic").unwrap_or_default(), part("new")?, part("old"), text)
-        })
+        CUES.frames
+            .iter()
+            .zip(FRAMES)
+            .find_map(|(pattern, (act, ..))| {
+                let found = pattern.captures(&masked[start..])?;
+                let part = |name| {
+                    found
+                        .name(name)
+                        .map(|part| &text[start + part.start()..start + part.end()])
+                };
+                fill(
+                    *act,
+                    part("topic").unwrap_or_default(),
+                    part("new")?,
+                    part("old"),
+                    text,
+                )
+            })
     };
     fit(peeled).or_else(|| fit(object))
 }
 
-fn fill<'a>(act: Act, topic: &'a str, new: &'a str, old: Option<&'a str>, clause: &str) -> Option<Frame<'a>> {
+fn fill<'a>(
+    act: Act,
+    topic: &'a str,
+    new: &'a str,
+    old: Option<&'a str>,
+    clause: &str,
+) -> Option<Frame<'a>> {
     let topic = topic_of(topic)?;
     let new = value_of(new)?;
     let is_han_only = new.chars().all(is_han);
     let numbered = CUES.noun_and_number.captures(new);
-    let judges =
-        CUES.judgement.is_match(&CUES.words.replace_all(new, "")) && !new.starts_with(|c: char| c.is_ascii_digit());
+    let judges = CUES.judgement.is_match(&CUES.words.replace_all(new, ""))
+        && !new.starts_with(|c: char| c.is_ascii_digit());
     // After a verb of change, only grammar shows that what follows is no name.
-    if judges && act != Act::Describes && (act == Act::Chooses || new.contains(['的', '个', '些', '不', '我', '你']))
+    if judges
+        && act != Act::Describes
+        && (act == Act::Chooses || new.contains(['的', '个', '些', '不', '我', '你']))
     {
         return None;
     }
@@ -295,9 +395,18 @@ fn fill<'a>(act: Act, topic: &'a str, new: &'a str, old: Option<&'a str>, clause
         topic,
         new,
         old: old.and_then(value_of),
-        look: if judges && act == Act::Describes { Look::Judgement } else { Look::Distinct },
+        look: if judges && act == Act::Describes {
+            Look::Judgement
+        } else {
+            Look::Distinct
+        },
         noun_and_number: numbered.and_then(|found| {
-            let either = |first, second| found.name(first).or(found.name(second)).map(|part| part.as_str());
+            let either = |first, second| {
+                found
+                    .name(first)
+                    .or(found.name(second))
+                    .map(|part| part.as_str())
+            };
             either("before", "after").zip(either("number", "figure"))
         }),
         points_back: clause.contains(['它', '这', '那']),
@@ -309,27 +418,49 @@ fn fill<'a>(act: Act, topic: &'a str, new: &'a str, old: Option<&'a str>, clause
             && !CUES.strong_change.is_match(clause)
             && !CUES.strong_choice.is_match(clause),
         // Nothing marks a Chinese name, so in 数据库是X the X may be a remark.
-        is_tentative: clause.contains("应该") || clause.ends_with('吗') || (is_han_only && act == Act::Describes),
+        is_tentative: clause.contains("应该")
+            || clause.ends_with('吗')
+            || (is_han_only && act == Act::Describes),
     })
 }
 
 fn peel_leads(mut text: &str) -> &str {
     loop {
         text = text.trim_start_matches([' ', '-', '*']);
-        let word_length = CUES.words.find(text).filter(|word| word.start() == 0).map_or(0, |word| word.len());
-        match CUES.lead.find(text).filter(|lead| lead.len() >= word_length) {
+        let word_length = CUES
+            .words
+            .find(text)
+            .filter(|word| word.start() == 0)
+            .map_or(0, |word| word.len());
+        match CUES
+            .lead
+            .find(text)
+            .filter(|lead| lead.len() >= word_length)
+        {
             Some(lead) => text = &text[lead.end()..],
-            None => return text.strip_prefix('将').filter(|_| word_length == 0).unwrap_or(text),
+            None => {
+                return text
+                    .strip_prefix('将')
+                    .filter(|_| word_length == 0)
+                    .unwrap_or(text);
+            }
         }
     }
 }
 
 /// `Some(None)` when nothing is left once the cue words are gone, and `None` when what is left is no topic.
 fn topic_of(text: &str) -> Option<Option<&str>> {
-    let mut topic = CUES.particles.splitn(peel_leads(text), 2).next().unwrap_or_default().trim();
-    while let Some(trail) =
-        CUES.trail.find(topic).filter(|trail| CUES.word_at_end.find(topic).is_none_or(|word| word.len() <= trail.len()))
-    {
+    let mut topic = CUES
+        .particles
+        .splitn(peel_leads(text), 2)
+        .next()
+        .unwrap_or_default()
+        .trim();
+    while let Some(trail) = CUES.trail.find(topic).filter(|trail| {
+        CUES.word_at_end
+            .find(topic)
+            .is_none_or(|word| word.len() <= trail.len())
+    }) {
         topic = topic[..trail.start()].trim_end();
     }
     // 将 is also the formal 把.
@@ -340,13 +471,19 @@ fn topic_of(text: &str) -> Option<Option<&str>> {
     let length = topic.chars().count();
     let is_topic = (2..=24).contains(&length)
         && !topic.ends_with('的')
-        && !CUES.not_a_topic.is_match(&CUES.words.replace_all(topic, "_"));
+        && !CUES
+            .not_a_topic
+            .is_match(&CUES.words.replace_all(topic, "_"));
     (length == 0 || is_topic).then_some(is_topic.then_some(topic))
 }
 
 fn value_of(text: &str) -> Option<&str> {
     let mut value = text.trim_start_matches(['了', '用', ' ']);
-    if let Some(particles) = CUES.particles.find(value).filter(|_| !CUES.word_at_end.is_match(value)) {
+    if let Some(particles) = CUES
+        .particles
+        .find(value)
+        .filter(|_| !CUES.word_at_end.is_match(value))
+    {
         value = &value[..particles.start()];
     }
     let value = value.trim_matches([' ', '`', '*', '"', '“', '”', '「', '」', '《', '》']);
@@ -360,8 +497,10 @@ fn value_of(text: &str) -> Option<&str> {
 #[test]
 fn every_frame_reads_its_sample() {
     for (act, _, sample) in FRAMES {
-        let found =
-            clauses(sample).pop().and_then(|clause| clause.frame).unwrap_or_else(|| panic!("no frame in {sample}"));
+        let found = clauses(sample)
+            .pop()
+            .and_then(|clause| clause.frame)
+            .unwrap_or_else(|| panic!("no frame in {sample}"));
         assert_eq!(
             (found.act, found.topic, found.new),
             (*act, sample.contains("端口").then_some("端口"), "7002"),

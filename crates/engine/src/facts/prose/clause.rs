@@ -137,10 +137,18 @@ pub(super) fn standing(clauses: &[Clause<'_>], index: usize) -> Option<Certainty
             Mood::Elsewhere if clause.is_fresh => Certainty::Sure,
             // "If you missed it, the port has become 7002" is no condition.
             Mood::Conditional if clause.is_fresh || clause.is_report => Certainty::Likely,
-            Mood::Unreal | Mood::Elsewhere if !earlier.is_fragment && clause.is_report => Certainty::Likely,
+            Mood::Unreal | Mood::Elsewhere if !earlier.is_fragment && clause.is_report => {
+                Certainty::Likely
+            }
             Mood::Reported if clause.is_fresh && !earlier.is_fragment => Certainty::Sure,
             Mood::Reported => Certainty::Possible,
-            Mood::Conditional if clause.frame.is_some_and(|frame| frame.act == Act::Describes) => Certainty::Possible,
+            Mood::Conditional
+                if clause
+                    .frame
+                    .is_some_and(|frame| frame.act == Act::Describes) =>
+            {
+                Certainty::Possible
+            }
             _ if earlier.is_fragment || earlier.mood == Mood::Conditional => return None,
             _ => Certainty::Possible,
         });
@@ -150,9 +158,17 @@ pub(super) fn standing(clauses: &[Clause<'_>], index: usize) -> Option<Certainty
             (Mood::Veto, _) => Certainty::Possible,
             (Mood::Conditional, Joint::Plain) if distance == 0 => Certainty::Possible,
             // "…, right?"
-            (Mood::Question, Joint::Plain) if later.is_fragment && clause.is_report => Certainty::Likely,
-            (Mood::Unreal | Mood::Elsewhere | Mood::Question, Joint::Plain) if later.is_fragment => Certainty::Possible,
-            (Mood::Negated | Mood::Elsewhere, Joint::Contrast) if clause.is_report => Certainty::Likely,
+            (Mood::Question, Joint::Plain) if later.is_fragment && clause.is_report => {
+                Certainty::Likely
+            }
+            (Mood::Unreal | Mood::Elsewhere | Mood::Question, Joint::Plain)
+                if later.is_fragment =>
+            {
+                Certainty::Possible
+            }
+            (Mood::Negated | Mood::Elsewhere, Joint::Contrast) if clause.is_report => {
+                Certainty::Likely
+            }
             (Mood::Negated | Mood::Elsewhere, Joint::Contrast) => Certainty::Possible,
             _ => Certainty::Sure,
         });
@@ -167,9 +183,13 @@ pub(super) fn spread_question(clauses: &mut [Clause<'_>]) {
         .position(|clause| clause.mood == Mood::Question)
         .unwrap_or(usize::from(clauses.len() > 1 && clauses[0].is_report));
     // "Switch to Redis, what do you think?" only proposes.
-    let proposes = |clause: &Clause<'_>| clause.signals_change && !clause.is_report && clause.mood == Mood::Plain;
-    for (_, clause) in
-        clauses.iter_mut().enumerate().filter(|(at, clause)| *at >= first || (at + 1 == first && proposes(clause)))
+    let proposes = |clause: &Clause<'_>| {
+        clause.signals_change && !clause.is_report && clause.mood == Mood::Plain
+    };
+    for (_, clause) in clauses
+        .iter_mut()
+        .enumerate()
+        .filter(|(at, clause)| *at >= first || (at + 1 == first && proposes(clause)))
     {
         clause.mood = Mood::Question;
     }

@@ -63,7 +63,10 @@ static PATTERNS: LazyLock<Vec<String>> = LazyLock::new(|| {
         let frame = frame
             .replace("{who}", "(?:w|(?P<named>[MN]))?b*")
             .replace("{change}", "[CG]")
-            .replace("{topic}", "(?P<topic>[dy]?[nNM][nNM9]{0,4}?(?:[or]d?[nNM9]{1,6}?)??)(?:[Pr]in?|Pdn|wU)??")
+            .replace(
+                "{topic}",
+                "(?P<topic>[dy]?[nNM][nNM9]{0,4}?(?:[or]d?[nNM9]{1,6}?)??)(?:[Pr]in?|Pdn|wU)??",
+            )
             .replace("{new}", &format!("(?P<new>{VALUE})"))
             .replace("{old}", &format!("(?P<old>{VALUE})"));
         // Before: "after the call". After: "instead of 7001", "on staging", "to avoid a clash".
@@ -75,34 +78,60 @@ static PATTERNS: LazyLock<Vec<String>> = LazyLock::new(|| {
 });
 static ANY_FRAME: LazyLock<RegexSet> =
     LazyLock::new(|| RegexSet::new(PATTERNS.iter()).expect("built-in patterns are valid"));
-static EACH_FRAME: LazyLock<Vec<Regex>> = LazyLock::new(|| PATTERNS.iter().map(|source| pattern(source)).collect());
+static EACH_FRAME: LazyLock<Vec<Regex>> =
+    LazyLock::new(|| PATTERNS.iter().map(|source| pattern(source)).collect());
 /// "about the room", "which room", or else the last thing that has a "the"
 static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern("^(?:.*T[di]?(n{1,2}N|[nN]{0,2}n)(?:$|[^nN])|q(n{1,2})[^n]|.*[dy](n{1,2}N|[nN]{0,2}n)(?:$|[^nN]))")
+    pattern(
+        "^(?:.*T[di]?(n{1,2}N|[nN]{0,2}n)(?:$|[^nN])|q(n{1,2})[^n]|.*[dy](n{1,2}N|[nN]{0,2}n)(?:$|[^nN]))",
+    )
 });
 
 static LINKS: LazyLock<Regex> = LazyLock::new(|| pattern("[bs]d?[N9]|[NM9]n?[bs]"));
 /// "the backup", "Ticket 12", "12 new sign-ups", "Sales rose"
-static OWN_SUBJECT: LazyLock<Regex> = LazyLock::new(|| pattern("[dya]n|[Mn]9|9nn|^M[nG]{2}|[wM][nGC]+9n|9n?[oPf]"));
+static OWN_SUBJECT: LazyLock<Regex> =
+    LazyLock::new(|| pattern("[dya]n|[Mn]9|9nn|^M[nG]{2}|[wM][nGC]+9n|9n?[oPf]"));
 
 pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     let tokens = tokens(sentence);
-    let is_question = sentence.trim_end_matches(['"', ')', '*', '!']).ends_with('?');
+    let is_question = sentence
+        .trim_end_matches(['"', ')', '*', '!'])
+        .ends_with('?');
     let mut clauses: Vec<Clause> = Vec::new();
     let (mut start, mut opened_by, mut is_request) = (0, Joint::Plain, false);
     for end in 0..=tokens.len() {
-        let Some(joint) = tokens.get(end).map_or(Some(b','), |_| joint_at(&tokens, end, sentence)) else { continue };
+        let Some(joint) = tokens
+            .get(end)
+            .map_or(Some(b','), |_| joint_at(&tokens, end, sentence))
+        else {
+            continue;
+        };
         if end > start {
             // "that" stays with the clause that it closes, so that "not true that" can be seen.
-            let text_end = tokens.get(end).filter(|token| token.class == b'i').unwrap_or(&tokens[end - 1]).span.end;
+            let text_end = tokens
+                .get(end)
+                .filter(|token| token.class == b'i')
+                .unwrap_or(&tokens[end - 1])
+                .span
+                .end;
             let mut clause = Words::new(sentence, &tokens[start..end]).clause(is_question);
             clause.text = &sentence[tokens[start].span.start..text_end];
             clause.joint = std::mem::take(&mut opened_by);
-            if let Some(last) = clauses.iter_mut().rev().take(4).find(|earlier| earlier.frame.is_some()) {
+            if let Some(last) = clauses
+                .iter_mut()
+                .rev()
+                .take(4)
+                .find(|earlier| earlier.frame.is_some())
+            {
                 let rest = &tokens[start..end];
-                extend_value(sentence, last, &rest[usize::from(rest.len() > 1 && rest[0].class == b'+')..]);
+                extend_value(
+                    sentence,
+                    last,
+                    &rest[usize::from(rest.len() > 1 && rest[0].class == b'+')..],
+                );
             }
-            is_request |= clause.frame.is_some() && tokens[start].class == b'e' && clause.mood == Mood::Plain;
+            is_request |=
+                clause.frame.is_some() && tokens[start].class == b'e' && clause.mood == Mood::Plain;
             clauses.push(clause);
         }
         opened_by = opened_by.max(match joint {
@@ -120,11 +149,20 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
 
 /// A comma does not end "Portland, Oregon" or "40% protein, 30% fat".
 fn extend_value<'a>(sentence: &'a str, clause: &mut Clause<'a>, next: &[Token]) {
-    let Some(frame) = &mut clause.frame else { return };
-    let (start, rest) = (offset_in(sentence, frame.new), &sentence[next[0].span.start..next[next.len() - 1].span.end]);
-    let follows_directly = matches!(sentence.get(start + frame.new.len()..next[0].span.start), Some(", " | ", and "));
-    let is_more_of_it =
-        b"NM9".contains(&next[0].class) && next.iter().all(|token| b"NM9no+".contains(&token.class)) && next.len() <= 5;
+    let Some(frame) = &mut clause.frame else {
+        return;
+    };
+    let (start, rest) = (
+        offset_in(sentence, frame.new),
+        &sentence[next[0].span.start..next[next.len() - 1].span.end],
+    );
+    let follows_directly = matches!(
+        sentence.get(start + frame.new.len()..next[0].span.start),
+        Some(", " | ", and ")
+    );
+    let is_more_of_it = b"NM9".contains(&next[0].class)
+        && next.iter().all(|token| b"NM9no+".contains(&token.class))
+        && next.len() <= 5;
     if follows_directly && is_more_of_it && is_quantity(rest) == is_quantity(frame.new) {
         frame.new = &sentence[start..offset_in(sentence, rest) + rest.len()];
     }
@@ -141,15 +179,25 @@ fn joint_at(tokens: &[Token], index: usize, sentence: &str) -> Option<u8> {
             let after_next = tokens.get(index + 2).map_or(0, |token| token.class);
             let opens_a_clause = next == b'n'
                 && look_of(&sentence[tokens[index + 1].span.clone()]) != Look::Distinct
-                && tokens[..index].iter().any(|token| b"N9".contains(&token.class));
+                && tokens[..index]
+                    .iter()
+                    .any(|token| b"N9".contains(&token.class));
             // One word is no clause: "Orders and stock are relational".
-            !b"nN9".contains(&next) || opens_a_clause || (index > 1 && b"bdayi".contains(&after_next))
+            !b"nN9".contains(&next)
+                || opens_a_clause
+                || (index > 1 && b"bdayi".contains(&after_next))
         }
-        b'i' => index > 0 && b"wdy".contains(&next) && &sentence[tokens[index].span.clone()] == "that",
+        b'i' => {
+            index > 0 && b"wdy".contains(&next) && &sentence[tokens[index].span.clone()] == "that"
+        }
         b'F' => index > 0,
         _ => false,
     };
-    is_joint.then_some(if class == b'+' || class == b'i' { b',' } else { class })
+    is_joint.then_some(if class == b'+' || class == b'i' {
+        b','
+    } else {
+        class
+    })
 }
 
 /// One clause: all its tokens, and those that matter to a frame.
@@ -162,13 +210,23 @@ struct Words<'a, 't> {
 
 impl<'a, 't> Words<'a, 't> {
     fn new(sentence: &'a str, all: &'t [Token]) -> Self {
-        let kept: Vec<&Token> = all.iter().filter(|token| !b"xzek".contains(&token.class)).collect();
+        let kept: Vec<&Token> = all
+            .iter()
+            .filter(|token| !b"xzek".contains(&token.class))
+            .collect();
         let classes = kept.iter().map(|token| char::from(token.class)).collect();
-        Self { sentence, all, kept, classes }
+        Self {
+            sentence,
+            all,
+            kept,
+            classes,
+        }
     }
 
     fn has(&self, classes: &str) -> bool {
-        self.all.iter().any(|token| classes.as_bytes().contains(&token.class))
+        self.all
+            .iter()
+            .any(|token| classes.as_bytes().contains(&token.class))
     }
 
     fn word(&self, token: &Token) -> &'a str {
@@ -177,7 +235,8 @@ impl<'a, 't> Words<'a, 't> {
 
     /// The text of some of the kept tokens, without a leading determiner.
     fn text(&self, range: Range<usize>) -> &'a str {
-        let first = range.start + usize::from(range.len() > 1 && matches!(self.kept[range.start].class, b'd' | b'y'));
+        let first = range.start
+            + usize::from(range.len() > 1 && matches!(self.kept[range.start].class, b'd' | b'y'));
         &self.sentence[self.kept[first].span.start..self.kept[range.end - 1].span.end]
     }
 
@@ -187,22 +246,34 @@ impl<'a, 't> Words<'a, 't> {
         let mood = self.mood(whole.is_some(), is_question);
         // Words that fit no frame may still lead up to one: "the notes say we agreed on…".
         let starts = (1..self.kept.len()).filter(|&at| {
-            b"wdyUCGmN".contains(&self.kept[at].class) && !b"Porhsft&+nN9".contains(&self.kept[at - 1].class)
+            b"wdyUCGmN".contains(&self.kept[at].class)
+                && !b"Porhsft&+nN9".contains(&self.kept[at - 1].class)
                 || b"wU".contains(&self.kept[at].class)
         });
         let within = || {
             starts
                 .take(4)
                 .find_map(|at| self.frame(at).filter(|frame| frame.topic.is_some()))
-                .map(|frame| Frame { is_scoped: true, ..frame })
+                .map(|frame| Frame {
+                    is_scoped: true,
+                    ..frame
+                })
         };
-        let frame = whole.or_else(|| matches!(mood, Mood::Plain | Mood::Reported).then(within).flatten());
+        let frame = whole.or_else(|| {
+            matches!(mood, Mood::Plain | Mood::Reported)
+                .then(within)
+                .flatten()
+        });
         let is_past = |token: &Token| {
-            self.word(token).ends_with("ed") || matches!(self.word(token), "set" | "cut" | "made" | "went" | "chose")
+            self.word(token).ends_with("ed")
+                || matches!(self.word(token), "set" | "cut" | "made" | "went" | "chose")
         };
         let is_done = text.contains("has become")
             || self.classes.starts_with(['w', 'd', 'M'])
-                && self.all.iter().any(|token| b"CGRUm".contains(&token.class) && is_past(token));
+                && self
+                    .all
+                    .iter()
+                    .any(|token| b"CGRUm".contains(&token.class) && is_past(token));
         Clause {
             mood,
             frame,
@@ -210,18 +281,28 @@ impl<'a, 't> Words<'a, 't> {
                 .captures(&self.classes)
                 .and_then(|found| found.iter().skip(1).flatten().next())
                 .map(|found| self.text(found.range()))
-                .filter(|topic| !is_vague(topic) && !self.word(&self.all[0]).eq_ignore_ascii_case("how")),
+                .filter(|topic| {
+                    !is_vague(topic) && !self.word(&self.all[0]).eq_ignore_ascii_case("how")
+                }),
             values: self.values(),
-            words: self.kept.iter().filter(|token| token.class == b'n').map(|token| self.word(token)).collect(),
+            words: self
+                .kept
+                .iter()
+                .filter(|token| token.class == b'n')
+                .map(|token| self.word(token))
+                .collect(),
             links: LINKS.is_match(&self.classes),
             has_own_subject: OWN_SUBJECT.is_match(&self.classes),
             commits: COMMITS.is_match(text),
             retracts: RETRACTS.is_match(text),
             is_fragment: !self.has("bpCGUumRDw") && self.all.len() <= 7,
-            signals_change: self.has("CGURI>") || self.classes.contains("mi") || self.classes.contains("md"),
+            signals_change: self.has("CGURI>")
+                || self.classes.contains("mi")
+                || self.classes.contains("md"),
             drops: self.has("D") || (text.contains("dropped") && !self.has("t")),
             is_fresh: self.has("zI"),
-            is_report: (is_done && !self.has("e")) || (self.has("z") && self.has("b") && !self.has("w")),
+            is_report: (is_done && !self.has("e"))
+                || (self.has("z") && self.has("b") && !self.has("w")),
             assents: self.kept.is_empty() && self.has("k"),
             ..Clause::default()
         }
@@ -246,17 +327,25 @@ impl<'a, 't> Words<'a, 't> {
                 | "has"
                 | "have"
         );
-        let is_unreal_inversion = matches!(first.as_str(), "had" | "were") && b"wi".contains(&second);
+        let is_unreal_inversion =
+            matches!(first.as_str(), "had" | "were") && b"wi".contains(&second);
         let is_inverted = is_auxiliary && b"wdyia".contains(&second);
         let asks_a_favour = first.ends_with(" you") && self.all[0].class == b'e' && !fits_a_frame;
         let opens_a_question = matches!(first.as_str(), "why" | "what" | "how") && second != b'w';
         let holds_a_question = is_question && self.classes.contains('q') && first != "which";
         match () {
-            () if is_inverted || asks_a_favour || opens_a_question || holds_a_question => Mood::Question,
-            () if self.all[0].class == b'F' || first == "when" || is_unreal_inversion => Mood::Conditional,
+            () if is_inverted || asks_a_favour || opens_a_question || holds_a_question => {
+                Mood::Question
+            }
+            () if self.all[0].class == b'F' || first == "when" || is_unreal_inversion => {
+                Mood::Conditional
+            }
             // "We should switch" proposes, while "it should be" corrects.
             () if fits_a_frame
-                && self.all.windows(2).any(|pair| pair[0].class == b'w' && self.word(&pair[1]) == "should") =>
+                && self
+                    .all
+                    .windows(2)
+                    .any(|pair| pair[0].class == b'w' && self.word(&pair[1]) == "should") =>
             {
                 Mood::Reported
             }
@@ -275,14 +364,20 @@ impl<'a, 't> Words<'a, 't> {
         let classes = self.classes.as_bytes();
         let is_value = |at: usize| {
             matches!(classes[at], b'N' | b'9')
-                || (classes[at] == b'M' && classes.get(at + 1).is_some_and(|next| b"bRrs".contains(next)))
+                || (classes[at] == b'M'
+                    && classes
+                        .get(at + 1)
+                        .is_some_and(|next| b"bRrs".contains(next)))
         };
         let mut values = Vec::new();
         let mut at = 0;
         while at < classes.len() {
-            let length = (at..classes.len()).take_while(|&next| is_value(next)).count();
+            let length = (at..classes.len())
+                .take_while(|&next| is_value(next))
+                .count();
             if length > 0 && (at == 0 || !b"fIRDL".contains(&classes[at - 1])) {
-                let has_unit = classes[at + length - 1] == b'9' && classes.get(at + length) == Some(&b'n');
+                let has_unit =
+                    classes[at + length - 1] == b'9' && classes.get(at + length) == Some(&b'n');
                 values.push(self.text(at..at + length + usize::from(has_unit)));
             }
             at += length.max(1);
@@ -296,24 +391,37 @@ impl<'a, 't> Words<'a, 't> {
             return None;
         }
         if skipped > 0 {
-            let rest = self.all.partition_point(|token| token.span.start < self.kept[skipped].span.start);
+            let rest = self
+                .all
+                .partition_point(|token| token.span.start < self.kept[skipped].span.start);
             return Words::new(self.sentence, &self.all[rest..]).frame(0);
         }
         let fitting = ANY_FRAME.matches(&self.classes);
-        fitting.iter().find_map(|index| self.fill(FRAMES[index].0, &EACH_FRAME[index].captures(&self.classes)?))
+        fitting.iter().find_map(|index| {
+            self.fill(FRAMES[index].0, &EACH_FRAME[index].captures(&self.classes)?)
+        })
     }
 
     fn fill(&self, act: Act, found: &Captures<'_>) -> Option<Frame<'a>> {
         let value = found.name("new")?;
         let topic = found.name("topic");
         let value_classes = value.as_str().trim_start_matches('d');
-        let new = &self.sentence[self.kept[value.start()].span.start..self.kept[value.end() - 1].span.end];
+        let new = &self.sentence
+            [self.kept[value.start()].span.start..self.kept[value.end() - 1].span.end];
         let is_alone = value.len() == self.classes.len();
-        let skips_words = |range: Range<usize>| self.text(range.clone()).split_whitespace().count() > range.len() + 2;
-        if topic.is_some_and(|topic| is_vague(self.text(topic.range())) || skips_words(topic.range()))
+        let skips_words = |range: Range<usize>| {
+            self.text(range.clone()).split_whitespace().count() > range.len() + 2
+        };
+        if topic
+            .is_some_and(|topic| is_vague(self.text(topic.range())) || skips_words(topic.range()))
             || (new.contains(['(', '[']) || new.ends_with("'s") || new.ends_with("’s"))
-            || (topic.is_none() && value_classes.starts_with('n') && value.as_str().starts_with('d') && !self.has("Cm"))
-            || (act == Act::Describes && value.as_str().starts_with('N') && value_classes.ends_with("Nn"))
+            || (topic.is_none()
+                && value_classes.starts_with('n')
+                && value.as_str().starts_with('d')
+                && !self.has("Cm"))
+            || (act == Act::Describes
+                && value.as_str().starts_with('N')
+                && value_classes.ends_with("Nn"))
             || (topic.is_none()
                 && !self.has("wbCGURmD")
                 && (!is_alone || (value_classes.starts_with('M') && value.len() > 1)))
@@ -323,7 +431,10 @@ impl<'a, 't> Words<'a, 't> {
         }
         let look = match value_classes {
             "n" | "nn" if value.as_str().starts_with('d') => Look::Ordinary,
-            "n" if act == Act::Changes && !self.classes.contains(['C', 'R']) && look_of(new) == Look::Ordinary => {
+            "n" if act == Act::Changes
+                && !self.classes.contains(['C', 'R'])
+                && look_of(new) == Look::Ordinary =>
+            {
                 return None;
             }
             // "set a reminder to go to bed"
@@ -340,7 +451,10 @@ impl<'a, 't> Words<'a, 't> {
         };
         // "Caroline is Swedish" is not about a key; "Database is Postgres" is.
         let is_about_a_name = topic.is_some_and(|topic| match topic.as_str() {
-            "M" => self.text(topic.range()).ends_with("ly") || !is_everyday_word(&fold(self.text(topic.range()))),
+            "M" => {
+                self.text(topic.range()).ends_with("ly")
+                    || !is_everyday_word(&fold(self.text(topic.range())))
+            }
             // "Cats are the best"
             "dn" if act == Act::Describes && value.start() == 0 => {
                 !self.has("z") && self.word(self.kept[topic.start()]) != "our"
@@ -352,21 +466,34 @@ impl<'a, 't> Words<'a, 't> {
             && topic.is_some_and(|topic| {
                 self.classes[..topic.start()].ends_with('r')
                     && (!topic.as_str().starts_with('d')
-                        || self.kept.iter().any(|token| self.word(token) == "using") && !self.has("z"))
+                        || self.kept.iter().any(|token| self.word(token) == "using")
+                            && !self.has("z"))
             });
-        let is_numbered = value_classes == "n9" && self.word(self.kept[value.end() - 1]).starts_with(char::is_numeric);
+        let is_numbered = value_classes == "n9"
+            && self
+                .word(self.kept[value.end() - 1])
+                .starts_with(char::is_numeric);
         let scope = found.name("scope").map_or(0..0, |scope| scope.range());
-        let limits =
-            |token: &&Token| token.class != b'9' && b"nNM".contains(&token.class) && !is_occasion(self.word(token));
+        let limits = |token: &&Token| {
+            token.class != b'9' && b"nNM".contains(&token.class) && !is_occasion(self.word(token))
+        };
         Some(Frame {
             act,
             topic: topic.map(|topic| self.text(topic.range())),
             new,
-            old: found.name("old").or(found.name("instead")).map(|old| self.text(old.range())),
+            old: found
+                .name("old")
+                .or(found.name("instead"))
+                .map(|old| self.text(old.range())),
             look,
-            noun_and_number: is_numbered
-                .then(|| (self.word(self.kept[value.end() - 2]), self.word(self.kept[value.end() - 1]))),
-            points_back: self.classes[..value.start()].contains('i') || self.classes.ends_with("ib"),
+            noun_and_number: is_numbered.then(|| {
+                (
+                    self.word(self.kept[value.end() - 2]),
+                    self.word(self.kept[value.end() - 1]),
+                )
+            }),
+            points_back: self.classes[..value.start()].contains('i')
+                || self.classes.ends_with("ib"),
             is_personal: topic.is_some_and(|topic| topic.as_str().starts_with('y')),
             needs_known_key: is_about_a_name
                 || found.name("wish").is_some()
@@ -374,7 +501,9 @@ impl<'a, 't> Words<'a, 't> {
                 || (act == Act::Chooses && found.name("named").is_some()),
             // "Netflix switched the database" may not be about ours.
             is_scoped: self.kept[scope].iter().any(limits)
-                || (found.name("named").is_some() && found.name("old").is_none() && !self.sentence.contains(" our ")),
+                || (found.name("named").is_some()
+                    && found.name("old").is_none()
+                    && !self.sentence.contains(" our ")),
             is_tentative: self.has("e") || found.name("wish").is_some(),
         })
     }
@@ -383,9 +512,15 @@ impl<'a, 't> Words<'a, 't> {
 #[test]
 fn every_frame_reads_its_sample() {
     for (act, frame, sample) in FRAMES {
-        let found =
-            clauses(sample).pop().and_then(|clause| clause.frame).unwrap_or_else(|| panic!("no frame in {sample}"));
+        let found = clauses(sample)
+            .pop()
+            .and_then(|clause| clause.frame)
+            .unwrap_or_else(|| panic!("no frame in {sample}"));
         let topic = frame.contains("topic").then_some("port");
-        assert_eq!((found.act, found.topic, found.new), (*act, topic, "7002"), "{sample}");
+        assert_eq!(
+            (found.act, found.topic, found.new),
+            (*act, topic, "7002"),
+            "{sample}"
+        );
     }
 }

@@ -107,8 +107,9 @@ const CLASSES: &[(u8, &str)] = &[
 /// Each word or phrase with its class. A phrase's proper prefixes are there with class 0 if they have none.
 pub(super) static CLASS_OF: LazyLock<FxHashMap<String, u8>> = LazyLock::new(|| {
     let mut classes = FxHashMap::default();
-    for (class, phrase) in
-        CLASSES.iter().flat_map(|(class, list)| list.split(',').map(move |phrase| (*class, phrase.trim())))
+    for (class, phrase) in CLASSES
+        .iter()
+        .flat_map(|(class, list)| list.split(',').map(move |phrase| (*class, phrase.trim())))
     {
         classes.insert(phrase.to_owned(), class);
         for (at, _) in phrase.match_indices(' ') {
@@ -191,8 +192,13 @@ pub(super) fn is_occasion(noun: &str) -> bool {
 
 /// How much a lone lower-case word looks like a value.
 pub(super) fn look_of(word: &str) -> Look {
-    const ADJECTIVE_ENDINGS: [&str; 11] = ["ed", "ing", "ly", "ble", "ful", "ive", "ous", "less", "ent", "ant", "ical"];
-    let is_adjective = word.len() > 5 && ADJECTIVE_ENDINGS.iter().any(|ending| word.ends_with(ending));
+    const ADJECTIVE_ENDINGS: [&str; 11] = [
+        "ed", "ing", "ly", "ble", "ful", "ive", "ous", "less", "ent", "ant", "ical",
+    ];
+    let is_adjective = word.len() > 5
+        && ADJECTIVE_ENDINGS
+            .iter()
+            .any(|ending| word.ends_with(ending));
     let is_everyday = word.split('-').all(is_everyday_word);
     if JUDGEMENTS.contains(word) || (is_adjective && is_everyday) {
         Look::Judgement

@@ -25,25 +25,35 @@ const MAX_GUESSED_BYTES: usize = 120;
 fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     let han = sentence.chars().filter(|&c| is_han(c)).count();
     // An English sentence may hold a Chinese name, and a Chinese one several English names.
-    let is_chinese = han > 0 && (han >= sentence.split(' ').count() || !english_lexer::has_grammar(sentence));
-    if is_chinese { chinese::clauses(sentence) } else { english::clauses(sentence) }
+    let is_chinese =
+        han > 0 && (han >= sentence.split(' ').count() || !english_lexer::has_grammar(sentence));
+    if is_chinese {
+        chinese::clauses(sentence)
+    } else {
+        english::clauses(sentence)
+    }
 }
 
 /// Whether `text` is free of questions, conditions, examples, memories and negations.
 pub(super) fn is_assertion(text: &str) -> bool {
-    clauses(text).iter().all(|clause| matches!(clause.mood, Mood::Plain | Mood::Reported))
+    clauses(text)
+        .iter()
+        .all(|clause| matches!(clause.mood, Mood::Plain | Mood::Reported))
 }
 
 /// Whether `text` is itself a sentence about some topic's value.
 pub(super) fn states_a_value(text: &str) -> bool {
-    clauses(text)
-        .iter()
-        .any(|clause| clause.frame.is_some_and(|frame| frame.topic.is_some() && frame.look == Look::Distinct))
+    clauses(text).iter().any(|clause| {
+        clause
+            .frame
+            .is_some_and(|frame| frame.topic.is_some() && frame.look == Look::Distinct)
+    })
 }
 
 /// Whether `text` says that something has ended, changed or is not so.
 pub(super) fn is_denial(text: &str) -> bool {
     clauses(text).iter().any(|clause| {
-        clause.mood == Mood::Negated || (clause.mood == Mood::Plain && (clause.drops || clause.signals_change))
+        clause.mood == Mood::Negated
+            || (clause.mood == Mood::Plain && (clause.drops || clause.signals_change))
     })
 }

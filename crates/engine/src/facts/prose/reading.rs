@@ -60,7 +60,13 @@ pub(super) struct Reading<'a> {
 impl<'a> Reading<'a> {
     pub(super) fn new(remark: &'a Remark<'a>, clause: &'a Clause<'a>, ledger: &Ledger) -> Self {
         let atoms = atoms(clause.text);
-        Self { remark, clause, named: ledger.named_in(&atoms), valued: ledger.valued_in(&atoms), revises: false }
+        Self {
+            remark,
+            clause,
+            named: ledger.named_in(&atoms),
+            valued: ledger.valued_in(&atoms),
+            revises: false,
+        }
     }
 
     /// Whether the clause mentions the value that the fact has now.
@@ -71,7 +77,9 @@ impl<'a> Reading<'a> {
     /// A faint key becomes a fact by a guess only where the sentence changes something, or is too short to wander.
     pub(super) fn may_confirm(&self, id: FactId, ledger: &Ledger) -> bool {
         let changes = self.revises || (self.clause.signals_change && self.clause.is_report);
-        ledger.facts[id].origin != Origin::Faint || changes || self.remark.sentence.len() <= MAX_GUESSED_BYTES / 2
+        ledger.facts[id].origin != Origin::Faint
+            || changes
+            || self.remark.sentence.len() <= MAX_GUESSED_BYTES / 2
     }
 
     /// What in the clause could be a new value for the fact.
@@ -80,9 +88,17 @@ impl<'a> Reading<'a> {
         let shape = Shape::of(&fact.value);
         // Where the value is a lower-case name such as "pnpm", any word that is not an everyday one may be.
         let is_lower_case = fact.value.starts_with(|c: char| c.is_ascii_lowercase());
-        let words = self.clause.words.iter().filter(|word| is_lower_case && look_of(word) == Look::Distinct);
+        let words = self
+            .clause
+            .words
+            .iter()
+            .filter(|word| is_lower_case && look_of(word) == Look::Distinct);
         let was_replaced = |value: &str| {
-            fact.sources[0] == self.remark.segment && fact.past.last().is_some_and(|(old, _)| overlaps(old, value))
+            fact.sources[0] == self.remark.segment
+                && fact
+                    .past
+                    .last()
+                    .is_some_and(|(old, _)| overlaps(old, value))
         };
         let is_new = |value: &&str| {
             !self.remark.people.contains(*value)
@@ -91,17 +107,34 @@ impl<'a> Reading<'a> {
                 && !was_replaced(value)
         };
         let fits = |value: &&str| {
-            if self.named.contains(&id) { Shape::of(value).is_like(shape) } else { Shape::of(value) == shape }
+            if self.named.contains(&id) {
+                Shape::of(value).is_like(shape)
+            } else {
+                Shape::of(value) == shape
+            }
         };
-        self.clause.values.iter().chain(words).copied().filter(is_new).filter(fits).collect()
+        self.clause
+            .values
+            .iter()
+            .chain(words)
+            .copied()
+            .filter(is_new)
+            .filter(fits)
+            .collect()
     }
 
     pub(super) fn only_candidate(&self, id: FactId, ledger: &Ledger) -> Option<&'a str> {
-        <[_; 1]>::try_from(self.candidates(id, ledger)).ok().map(|[value]| value)
+        <[_; 1]>::try_from(self.candidates(id, ledger))
+            .ok()
+            .map(|[value]| value)
     }
 
     /// The key that a frame names, and the value for it.
-    pub(super) fn topic_and_value<'f>(&self, frame: &Frame<'f>, ledger: &Ledger) -> (Option<String>, &'f str) {
+    pub(super) fn topic_and_value<'f>(
+        &self,
+        frame: &Frame<'f>,
+        ledger: &Ledger,
+    ) -> (Option<String>, &'f str) {
         let topic = frame.topic.map(|topic| match self.remark.name {
             Some(name) if frame.is_personal => format!("{name}'s {topic}"),
             _ => topic.to_owned(),
@@ -110,10 +143,19 @@ impl<'a> Reading<'a> {
         match (topic, frame.noun_and_number) {
             (Some(topic), Some((noun, number))) if topic.ends_with(noun) => (Some(topic), number),
             (Some(topic), Some((noun, number))) => {
-                let fuller = format!("{topic}{}{noun}", if noun.starts_with(is_han) { "" } else { " " });
-                if is_known(&topic) && !is_known(&fuller) { (Some(topic), frame.new) } else { (Some(fuller), number) }
+                let fuller = format!(
+                    "{topic}{}{noun}",
+                    if noun.starts_with(is_han) { "" } else { " " }
+                );
+                if is_known(&topic) && !is_known(&fuller) {
+                    (Some(topic), frame.new)
+                } else {
+                    (Some(fuller), number)
+                }
             }
-            (None, Some((noun, number))) if is_known(noun) || !ledger.ending_in(noun).is_empty() => {
+            (None, Some((noun, number)))
+                if is_known(noun) || !ledger.ending_in(noun).is_empty() =>
+            {
                 (Some(noun.to_owned()), number)
             }
             // "小周是值班人" names the value first.
@@ -146,9 +188,19 @@ impl<'a> Reading<'a> {
         if frame.look == Look::Judgement || frame.needs_known_key {
             return None;
         }
-        let is_value = frame.look == Look::Distinct || (frame.act == Act::Changes && !value.contains(' '));
+        let is_value =
+            frame.look == Look::Distinct || (frame.act == Act::Changes && !value.contains(' '));
         let is_clear = certainty == Certainty::Sure && is_value && !frame.is_scoped;
-        Some(ledger.set(key, value, if is_clear { Origin::Prose } else { Origin::Faint }, self.remark.segment))
+        Some(ledger.set(
+            key,
+            value,
+            if is_clear {
+                Origin::Prose
+            } else {
+                Origin::Faint
+            },
+            self.remark.segment,
+        ))
     }
 
     /// Gives a known key a value, as surely as the wording allows.
@@ -166,25 +218,40 @@ impl<'a> Reading<'a> {
         let allowed = match frame.look {
             Look::Judgement => return Some(id),
             _ if fact.origin == Origin::Faint
-                && ((frame.look != Look::Distinct && frame.act != Act::Changes) || frame.needs_known_key) =>
+                && ((frame.look != Look::Distinct && frame.act != Act::Changes)
+                    || frame.needs_known_key) =>
             {
                 return Some(id);
             }
             Look::Distinct if fact.has_value(value) => Certainty::Sure,
             // "The cache is warm" says nothing new where the cache is Redis, and "the theme is dark" may.
-            Look::Ordinary if is_mere_description && !fact.value.starts_with(char::is_lowercase) => return Some(id),
+            Look::Ordinary
+                if is_mere_description && !fact.value.starts_with(char::is_lowercase) =>
+            {
+                return Some(id);
+            }
             Look::Ordinary if is_mere_description || !is_like_current => Certainty::Possible,
             Look::Ordinary if frame.act != Act::Changes || value.contains(' ') => Certainty::Likely,
-            _ if is_mere_description && (!is_like_current || !self.remark.is_human) => Certainty::Possible,
-            _ if frame.needs_known_key && !self.revises && !(frame.act == Act::Chooses && frame.is_tentative) => {
+            _ if is_mere_description && (!is_like_current || !self.remark.is_human) => {
                 Certainty::Possible
             }
-            _ if frame.is_scoped && self.remark.sentence.len() > MAX_GUESSED_BYTES => Certainty::Possible,
-            _ if frame.is_scoped || !is_like_current || (frame.is_tentative && !self.revises) => Certainty::Likely,
+            _ if frame.needs_known_key
+                && !self.revises
+                && !(frame.act == Act::Chooses && frame.is_tentative) =>
+            {
+                Certainty::Possible
+            }
+            _ if frame.is_scoped && self.remark.sentence.len() > MAX_GUESSED_BYTES => {
+                Certainty::Possible
+            }
+            _ if frame.is_scoped || !is_like_current || (frame.is_tentative && !self.revises) => {
+                Certainty::Likely
+            }
             _ => Certainty::Sure,
         };
         let certainty = certainty.min(allowed);
-        if certainty == Certainty::Sure || frame.act == Act::Changes || self.may_confirm(id, ledger) {
+        if certainty == Certainty::Sure || frame.act == Act::Changes || self.may_confirm(id, ledger)
+        {
             ledger.weigh(id, value, certainty, self.remark.segment);
         }
         Some(id)
@@ -197,12 +264,15 @@ impl Ledger {
         let fact = &self.facts[id];
         let (is_same, is_typed) = (fact.has_value(value), fact.is_typed());
         match certainty {
-            _ if is_same && (certainty < Certainty::Sure || (fact.is_certain() && fact.origin != Origin::Faint)) => {}
+            _ if is_same
+                && (certainty < Certainty::Sure
+                    || (fact.is_certain() && fact.origin != Origin::Faint)) => {}
             // Doubtful readings add up to a fact only where they agree on its kind, under a key that is no mere word.
             Certainty::Possible if fact.origin == Origin::Faint => {}
             Certainty::Likely
                 if fact.origin == Origin::Faint
-                    && !(is_specific(&fact.key) && Shape::of(value).is_like(Shape::of(&fact.value))) => {}
+                    && !(is_specific(&fact.key)
+                        && Shape::of(value).is_like(Shape::of(&fact.value))) => {}
             Certainty::Sure => self.replace(id, value, Origin::Prose, segment),
             // Only a certain reading displaces a value that was typed as one.
             Certainty::Likely if !is_typed => self.contest(id, value, Origin::Prose, segment),

@@ -78,7 +78,8 @@ impl LeadingStamp<'_> {
     /// Whether the stamp labels the line, unlike the date in "March 3, 2026 is the deadline".
     pub(crate) fn is_label(&self) -> bool {
         let closing = &self.after[..self.after.len() - self.words.len()];
-        let is_set_off = self.stamp.clock.is_some() || self.stamp.is_year_first || !closing.trim().is_empty();
+        let is_set_off =
+            self.stamp.clock.is_some() || self.stamp.is_year_first || !closing.trim().is_empty();
         self.words.is_empty() || (!closing.is_empty() && is_set_off)
     }
 }
@@ -90,12 +91,20 @@ pub(crate) fn leading_stamp(line: &str) -> Option<LeadingStamp<'_>> {
     }
     let (stamp, after) = Stamp::at_start_of(start)?;
     let words = after.trim_start_matches(|c| CLOSING_MARKS.contains(c) || is_blank(c));
-    Some(LeadingStamp { stamp, after, words })
+    Some(LeadingStamp {
+        stamp,
+        after,
+        words,
+    })
 }
 
 /// Each stamp in a short text, with the text before it and after it.
 pub(crate) fn stamps_in(text: &str) -> impl Iterator<Item = (&str, Stamp, &str)> {
-    let mut from = if text.contains(|c| is_digit(c) || c == '月') { 0 } else { text.len() };
+    let mut from = if text.contains(|c| is_digit(c) || c == '月') {
+        0
+    } else {
+        text.len()
+    };
     std::iter::from_fn(move || {
         let found = text[from..].char_indices().find_map(|(offset, _)| {
             let (before, rest) = text.split_at(from + offset);
@@ -122,7 +131,10 @@ pub(crate) fn day_in_field(field: &str) -> Option<WrittenDay> {
         return Some(WrittenDay::Known(day));
     }
     let field = &field[..field.floor_char_boundary(MAX_FIELD_BYTES)];
-    let is_only_a_clock = matches!(Stamp::at_start_of(field), Some((Stamp { day: None, .. }, "")));
+    let is_only_a_clock = matches!(
+        Stamp::at_start_of(field),
+        Some((Stamp { day: None, .. }, ""))
+    );
     if is_only_a_clock && field.contains(':') {
         return None;
     }
@@ -143,17 +155,28 @@ fn compact_day(field: &str) -> Option<Date> {
 fn unix_day(time: f64) -> Option<Date> {
     /// These are the years 1973 to 2286. A smaller number is a counter or a duration.
     const PLAUSIBLE_SECONDS: std::ops::Range<f64> = 1e8..1e10;
-    let mut readings = [1.0, 1e3, 1e6, 1e9].into_iter().map(|per_second| time / per_second);
+    let mut readings = [1.0, 1e3, 1e6, 1e9]
+        .into_iter()
+        .map(|per_second| time / per_second);
     let seconds = readings.find(|seconds| PLAUSIBLE_SECONDS.contains(seconds))?;
-    Some(TimeZone::UTC.to_datetime(Timestamp::from_second(seconds as i64).ok()?).date())
+    Some(
+        TimeZone::UTC
+            .to_datetime(Timestamp::from_second(seconds as i64).ok()?)
+            .date(),
+    )
 }
 
 /// The days that a written date can mean: none, one, or two for 01/02/2024, of which the first has the day first.
 pub fn days_meant(written: &str) -> Vec<Date> {
-    let Some(day) = day_in_field(written) else { return Vec::new() };
+    let Some(day) = day_in_field(written) else {
+        return Vec::new();
+    };
     match DayOrder::Unknown.read(day) {
         MessageDate::Unreadable(DateFault::AmbiguousOrder) => {
-            [DayOrder::DayFirst, DayOrder::MonthFirst].into_iter().filter_map(|order| order.read(day).day()).collect()
+            [DayOrder::DayFirst, DayOrder::MonthFirst]
+                .into_iter()
+                .filter_map(|order| order.read(day).day())
+                .collect()
         }
         date => date.day().into_iter().collect(),
     }

@@ -58,11 +58,20 @@ impl DayOrder {
                 written.push(readings);
             }
         }
-        let read = |order| written.iter().map(|readings| readings.in_order(order)).collect::<Option<Vec<Date>>>();
+        let read = |order| {
+            written
+                .iter()
+                .map(|readings| readings.in_order(order))
+                .collect::<Option<Vec<Date>>>()
+        };
         let (day_first, month_first) = (read(Self::DayFirst), read(Self::MonthFirst));
         if let Some(year_first) = read(Self::YearFirst) {
             let distance = days_travelled(&year_first) * YEAR_FIRST_CLOSENESS;
-            if day_first.iter().chain(&month_first).all(|other| distance < days_travelled(other)) {
+            if day_first
+                .iter()
+                .chain(&month_first)
+                .all(|other| distance < days_travelled(other))
+            {
                 return Self::YearFirst;
             }
         }
@@ -70,12 +79,16 @@ impl DayOrder {
             (Some(_), None) => Self::DayFirst,
             (None, Some(_)) => Self::MonthFirst,
             (None, None) => Self::Unknown,
-            (Some(_), Some(_)) if written.iter().all(|readings| readings.is_dotted) => Self::DayFirst,
-            (Some(day_first), Some(month_first)) => match (is_in_sequence(&day_first), is_in_sequence(&month_first)) {
-                (true, false) => Self::DayFirst,
-                (false, true) => Self::MonthFirst,
-                _ => Self::Unknown,
-            },
+            (Some(_), Some(_)) if written.iter().all(|readings| readings.is_dotted) => {
+                Self::DayFirst
+            }
+            (Some(day_first), Some(month_first)) => {
+                match (is_in_sequence(&day_first), is_in_sequence(&month_first)) {
+                    (true, false) => Self::DayFirst,
+                    (false, true) => Self::MonthFirst,
+                    _ => Self::Unknown,
+                }
+            }
         }
     }
 
@@ -106,5 +119,7 @@ fn is_in_sequence(days: &[Date]) -> bool {
 
 /// The sum of the gaps between each day and the next.
 fn days_travelled(days: &[Date]) -> i64 {
-    days.windows(2).map(|pair| pair[1].duration_since(pair[0]).as_hours().abs() / 24).sum()
+    days.windows(2)
+        .map(|pair| pair[1].duration_since(pair[0]).as_hours().abs() / 24)
+        .sum()
 }

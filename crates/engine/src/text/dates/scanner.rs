@@ -13,7 +13,11 @@ fn digit_value(c: char) -> Option<u32> {
     if c.is_ascii() {
         return c.to_digit(10);
     }
-    ZEROS.iter().find_map(|&zero| u32::from(c).checked_sub(u32::from(zero)).filter(|&value| value < 10))
+    ZEROS.iter().find_map(|&zero| {
+        u32::from(c)
+            .checked_sub(u32::from(zero))
+            .filter(|&value| value < 10)
+    })
 }
 
 pub(crate) fn is_digit(c: char) -> bool {
@@ -22,7 +26,8 @@ pub(crate) fn is_digit(c: char) -> bool {
 
 /// Whether `c` is a space, or one of the invisible direction marks that WhatsApp puts around dates and names.
 pub(crate) fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_whitespace()
+        || matches!(c, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -47,7 +52,9 @@ impl<'a> Scanner<'a> {
 
     /// Skips blanks, and any of `marks`.
     pub(super) fn skip(&mut self, marks: &str) {
-        self.rest = self.rest.trim_start_matches(|c| is_blank(c) || marks.contains(c));
+        self.rest = self
+            .rest
+            .trim_start_matches(|c| is_blank(c) || marks.contains(c));
     }
 
     pub(super) fn mark(&mut self, marks: &str) -> Option<char> {
@@ -58,7 +65,9 @@ impl<'a> Scanner<'a> {
 
     /// Takes the longest run of characters that `belongs` accepts.
     pub(super) fn run(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
-        let (run, rest) = self.rest.split_at(self.rest.find(|c| !belongs(c)).unwrap_or(self.rest.len()));
+        let (run, rest) = self
+            .rest
+            .split_at(self.rest.find(|c| !belongs(c)).unwrap_or(self.rest.len()));
         self.rest = rest;
         run
     }
@@ -75,8 +84,14 @@ impl<'a> Scanner<'a> {
             if !digits.contains(&count) {
                 return None;
             }
-            let value = run.chars().filter_map(digit_value).fold(0, |value, digit| value * 10 + digit);
-            Some(Number { value, digits: count })
+            let value = run
+                .chars()
+                .filter_map(digit_value)
+                .fold(0, |value, digit| value * 10 + digit);
+            Some(Number {
+                value,
+                digits: count,
+            })
         })
     }
 
@@ -85,8 +100,8 @@ impl<'a> Scanner<'a> {
         let is_letter = |c: char| c.is_ascii_alphabetic();
         self.rest = phrases.iter().find_map(|phrase| {
             let (start, rest) = self.rest.split_at_checked(phrase.len())?;
-            let is_whole =
-                start.eq_ignore_ascii_case(phrase) && !(start.ends_with(is_letter) && rest.starts_with(is_letter));
+            let is_whole = start.eq_ignore_ascii_case(phrase)
+                && !(start.ends_with(is_letter) && rest.starts_with(is_letter));
             is_whole.then_some(rest)
         })?;
         Some(())

@@ -6,8 +6,8 @@ use super::DateFault;
 use super::order::{Readings, WrittenDay};
 use super::scanner::{Number, Scanner, is_digit};
 use super::words::{
-    AFTER_A_TIME, AT, DAYS_AGO, PARTS_OF_THE_DAY, TODAY, UNIVERSAL_TIME, WEEK, WEEKDAYS, chinese_number,
-    is_chinese_numeral, month_named,
+    AFTER_A_TIME, AT, DAYS_AGO, PARTS_OF_THE_DAY, TODAY, UNIVERSAL_TIME, WEEK, WEEKDAYS,
+    chinese_number, is_chinese_numeral, month_named,
 };
 
 /// Thai phones count years from 543 BC.
@@ -41,7 +41,9 @@ impl Stamp {
     /// The stamp with which `text` starts, and the text after it.
     pub(super) fn at_start_of(text: &str) -> Option<(Self, &str)> {
         let mut scanner = Scanner { rest: text };
-        let stamp = scanner.attempt(day_then_clock).or_else(|| scanner.attempt(clock_then_day))?;
+        let stamp = scanner
+            .attempt(day_then_clock)
+            .or_else(|| scanner.attempt(clock_then_day))?;
         Some((stamp, scanner.rest))
     }
 }
@@ -70,7 +72,10 @@ fn day_then_clock(scanner: &mut Scanner<'_>) -> Option<Stamp> {
     });
     // Unix tools put the year last, as in "Tue Feb 3 09:05:00 CET 2026".
     if let (Some(Spelling::MonthAndDay(month, day)), Some(_)) = (spelling, clock) {
-        spelling = scanner.attempt(year_after_clock).map(|year| Spelling::Whole(known(year, month, day))).or(spelling);
+        spelling = scanner
+            .attempt(year_after_clock)
+            .map(|year| Spelling::Whole(known(year, month, day)))
+            .or(spelling);
     }
     let is_year_first = matches!(spelling, Some(Spelling::YearFirst(WrittenDay::Known(_))));
     let day = match (spelling, clock) {
@@ -79,12 +84,23 @@ fn day_then_clock(scanner: &mut Scanner<'_>) -> Option<Stamp> {
         (Some(spelling), _) => spelling.written(),
     };
     let day = match (day, clock) {
-        (WrittenDay::Numbers(Readings { year_first: Some(day), .. }), Some(Clock { is_east_asian: true, .. })) => {
-            WrittenDay::Known(day)
-        }
+        (
+            WrittenDay::Numbers(Readings {
+                year_first: Some(day),
+                ..
+            }),
+            Some(Clock {
+                is_east_asian: true,
+                ..
+            }),
+        ) => WrittenDay::Known(day),
         _ => day,
     };
-    Some(Stamp { day: Some(day), clock, is_year_first })
+    Some(Stamp {
+        day: Some(day),
+        clock,
+        is_year_first,
+    })
 }
 
 fn clock_then_day(scanner: &mut Scanner<'_>) -> Option<Stamp> {
@@ -94,9 +110,15 @@ fn clock_then_day(scanner: &mut Scanner<'_>) -> Option<Stamp> {
         scanner.skip(",·");
         scanner.phrase(&["on"]);
         scanner.skip("");
-        day(scanner).filter(|spelling| spelling.written() != INCOMPLETE && spelling.written() != WrittenDay::Today)
+        day(scanner).filter(|spelling| {
+            spelling.written() != INCOMPLETE && spelling.written() != WrittenDay::Today
+        })
     });
-    Some(Stamp { day: spelling.map(Spelling::written), clock: Some(clock), is_year_first: false })
+    Some(Stamp {
+        day: spelling.map(Spelling::written),
+        clock: Some(clock),
+        is_year_first: false,
+    })
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -118,9 +140,17 @@ impl Spelling {
 }
 
 fn day(scanner: &mut Scanner<'_>) -> Option<Spelling> {
-    let spellings =
-        [three_numbers, east_asian_day, day_then_month_name, month_name_then_day, two_numbers, relative_day];
-    spellings.into_iter().find_map(|spelling| scanner.attempt(spelling))
+    let spellings = [
+        three_numbers,
+        east_asian_day,
+        day_then_month_name,
+        month_name_then_day,
+        two_numbers,
+        relative_day,
+    ];
+    spellings
+        .into_iter()
+        .find_map(|spelling| scanner.attempt(spelling))
 }
 
 /// Reads 2026-02-03, 2/3/26 and 03.02.2026.
@@ -135,7 +165,11 @@ fn three_numbers(scanner: &mut Scanner<'_>) -> Option<Spelling> {
     }
     if separator == '.' {
         // Korean, Croatian and Hungarian close a date with a dot, before the time.
-        scanner.attempt(|scanner| scanner.mark(".").filter(|_| scanner.rest.starts_with([' ', ','])));
+        scanner.attempt(|scanner| {
+            scanner
+                .mark(".")
+                .filter(|_| scanner.rest.starts_with([' ', ',']))
+        });
     }
     if first.digits == 4 && third.digits <= 2 {
         return Some(Spelling::YearFirst(known(first, second.value, third.value)));
@@ -149,10 +183,22 @@ fn three_numbers(scanner: &mut Scanner<'_>) -> Option<Spelling> {
         year_first: date(first, second.value, third.value),
         is_dotted: separator == '.',
     };
-    let is_possible = readings.day_first.or(readings.month_first).or(readings.year_first).is_some();
-    let day = if is_possible { WrittenDay::Numbers(readings) } else { UNRECOGNISED };
+    let is_possible = readings
+        .day_first
+        .or(readings.month_first)
+        .or(readings.year_first)
+        .is_some();
+    let day = if is_possible {
+        WrittenDay::Numbers(readings)
+    } else {
+        UNRECOGNISED
+    };
     let is_plainly_a_date = third.digits == 4 || (separator == '/' && third.digits == 2);
-    Some(if is_plainly_a_date { Spelling::Whole(day) } else { Spelling::NeedsClock(day) })
+    Some(if is_plainly_a_date {
+        Spelling::Whole(day)
+    } else {
+        Spelling::NeedsClock(day)
+    })
 }
 
 fn number_separator(scanner: &mut Scanner<'_>) -> Option<char> {
@@ -169,7 +215,10 @@ fn two_numbers(scanner: &mut Scanner<'_>) -> Option<Spelling> {
     scanner.number(1..=2)?;
     scanner.mark("-/")?;
     scanner.number(1..=2)?;
-    scanner.rest.starts_with([' ', ',']).then_some(Spelling::NeedsClock(INCOMPLETE))
+    scanner
+        .rest
+        .starts_with([' ', ','])
+        .then_some(Spelling::NeedsClock(INCOMPLETE))
 }
 
 /// Reads 2026年2月3日, 二〇二六年二月三日, 2026년 2월 3일 and 2月3号.
@@ -190,13 +239,18 @@ fn east_asian_day(scanner: &mut Scanner<'_>) -> Option<Spelling> {
         scanner.skip("");
         scanner.mark("日号號일")
     });
-    Some(year.map_or(Spelling::MonthAndDay(month, day), |year| Spelling::YearFirst(known(year, month, day))))
+    Some(year.map_or(Spelling::MonthAndDay(month, day), |year| {
+        Spelling::YearFirst(known(year, month, day))
+    }))
 }
 
 fn east_asian_number(scanner: &mut Scanner<'_>) -> Option<Number> {
     scanner.number(1..=4).or_else(|| {
         let numerals = scanner.run(is_chinese_numeral);
-        Some(Number { value: chinese_number(numerals)?, digits: numerals.chars().count() })
+        Some(Number {
+            value: chinese_number(numerals)?,
+            digits: numerals.chars().count(),
+        })
     })
 }
 
@@ -241,21 +295,27 @@ fn with_year(scanner: &mut Scanner<'_>, month: u32, day: u32) -> Spelling {
             scanner.number(4..=4)
         })
     });
-    year.map_or(Spelling::MonthAndDay(month, day), |year| Spelling::Whole(known(year, month, day)))
+    year.map_or(Spelling::MonthAndDay(month, day), |year| {
+        Spelling::Whole(known(year, month, day))
+    })
 }
 
 fn year_after_clock(scanner: &mut Scanner<'_>) -> Option<Number> {
     scanner.skip("");
     scanner.run(|c| c.is_ascii_uppercase());
     scanner.skip("");
-    scanner.number(4..=4).filter(|year| (1970..2100).contains(&year.value))
+    scanner
+        .number(4..=4)
+        .filter(|year| (1970..2100).contains(&year.value))
 }
 
 fn relative_day(scanner: &mut Scanner<'_>) -> Option<Spelling> {
     if scanner.phrase(TODAY).is_some() {
         return Some(Spelling::NeedsClock(WrittenDay::Today));
     }
-    scanner.phrase(DAYS_AGO).map(|()| Spelling::NeedsClock(INCOMPLETE))
+    scanner
+        .phrase(DAYS_AGO)
+        .map(|()| Spelling::NeedsClock(INCOMPLETE))
 }
 
 /// Reads "Tue", "(Tue)", 星期二, (火) and 화요일.
@@ -264,7 +324,9 @@ fn weekday(scanner: &mut Scanner<'_>) -> Option<()> {
         return None;
     }
     if scanner.mark("(（").is_some() {
-        scanner.attempt(weekday_name).or_else(|| scanner.mark("月火水木金土日一二三四五六").map(drop))?;
+        scanner
+            .attempt(weekday_name)
+            .or_else(|| scanner.mark("月火水木金土日一二三四五六").map(drop))?;
         return scanner.mark(")）").map(drop);
     }
     weekday_name(scanner)
@@ -304,7 +366,10 @@ fn clock(scanner: &mut Scanner<'_>, separators: &str) -> Option<Clock> {
         });
     }
     scanner.attempt(zone_offset);
-    Some(Clock { has_seconds: seconds.is_some(), is_east_asian })
+    Some(Clock {
+        has_seconds: seconds.is_some(),
+        is_east_asian,
+    })
 }
 
 fn zone_offset(scanner: &mut Scanner<'_>) -> Option<Number> {
@@ -330,5 +395,10 @@ fn date(year: Number, month: u32, day: u32) -> Option<Date> {
         (4, year @ 2500..2700) => year - BUDDHIST_ERA,
         _ => return None,
     };
-    Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
+    Date::new(
+        year.try_into().ok()?,
+        month.try_into().ok()?,
+        day.try_into().ok()?,
+    )
+    .ok()
 }

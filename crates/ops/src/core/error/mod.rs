@@ -49,7 +49,13 @@ pub enum Code {
 
 impl Code {
     pub(crate) fn is_database_fault(self) -> bool {
-        matches!(self, Self::DatabaseBusy | Self::DatabaseDamaged | Self::DatabaseNewer | Self::DatabaseUnusable)
+        matches!(
+            self,
+            Self::DatabaseBusy
+                | Self::DatabaseDamaged
+                | Self::DatabaseNewer
+                | Self::DatabaseUnusable
+        )
     }
 }
 
@@ -66,7 +72,11 @@ pub struct Error {
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { code, message: message.into(), fix: fix.into() }
+        Self {
+            code,
+            message: message.into(),
+            fix: fix.into(),
+        }
     }
 
     pub fn invalid(message: impl Into<String>, fix: impl Into<String>) -> Self {
@@ -92,6 +102,8 @@ impl std::error::Error for Error {}
 
 fn sentence(clause: &impl ToString) -> String {
     let mut text = clause.to_string();
-    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text.get_mut(..1)
+        .into_iter()
+        .for_each(str::make_ascii_uppercase);
     text
 }

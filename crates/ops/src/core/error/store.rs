@@ -14,17 +14,30 @@ impl Error {
                 "Run `tomc restore` with a copy that `tomc backup --list` names, or move it aside to start afresh.",
             ),
             Store::Newer { .. } => (Code::DatabaseNewer, "Upgrade TOMC Memory."),
-            Store::Foreign => (Code::DatabaseUnusable, "Point TOMC_MEMORY_PATH at another file."),
-            Store::NoKey(_) | Store::WrongKey => {
-                (Code::KeyUnavailable, "Unlock the keychain, or set TOMC_KEY to the recovery key.")
-            }
+            Store::Foreign => (
+                Code::DatabaseUnusable,
+                "Point TOMC_MEMORY_PATH at another file.",
+            ),
+            Store::NoKey(_) | Store::WrongKey => (
+                Code::KeyUnavailable,
+                "Unlock the keychain, or set TOMC_KEY to the recovery key.",
+            ),
             Store::Replaced => (Code::NotFound, "Try again."),
             Store::NotebookFull => (Code::TooLarge, "Use another notebook."),
             Store::DiskFull => (Code::DatabaseUnusable, "Free some space, then try again."),
-            Store::ReadOnly | Store::Folder(_) | Store::Sqlite(_) => {
-                (Code::DatabaseUnusable, "Check that path's permissions, or point TOMC_MEMORY_PATH at another file.")
-            }
+            Store::ReadOnly | Store::Folder(_) | Store::Sqlite(_) => (
+                Code::DatabaseUnusable,
+                "Check that path's permissions, or point TOMC_MEMORY_PATH at another file.",
+            ),
         };
-        Self::new(code, format!("{} ({}). Nothing was changed.", sentence(error), path.display()), fix)
+        Self::new(
+            code,
+            format!(
+                "{} ({}). Nothing was changed.",
+                sentence(error),
+                path.display()
+            ),
+            fix,
+        )
     }
 }

@@ -42,12 +42,24 @@ enum Relation {
 impl Origin {
     pub(super) fn new(app: &App, path: &Path, found: &Found, caller_folder: Option<&str>) -> Self {
         // A folder in which a file merely lies, or a command is merely given, is not yet a project.
-        let project_at =
-            |folder: &Path| surroundings(app, folder).default.filter(|project| project.kind != ProjectKind::BareFolder);
-        let source: PathBuf = found.folder.as_deref().unwrap_or(path).canonicalize().unwrap_or_default();
+        let project_at = |folder: &Path| {
+            surroundings(app, folder)
+                .default
+                .filter(|project| project.kind != ProjectKind::BareFolder)
+        };
+        let source: PathBuf = found
+            .folder
+            .as_deref()
+            .unwrap_or(path)
+            .canonicalize()
+            .unwrap_or_default();
         Self {
             source: format!("{:x}", hash_of(&source.to_string_lossy())),
-            file_stem: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+            file_stem: path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
             holder: found.folder.as_deref().and_then(project_at),
             current: caller_folder.and_then(|folder| project_at(Path::new(folder))),
             caller_folder: caller_folder.map(str::to_owned),
@@ -55,31 +67,54 @@ impl Origin {
         }
     }
 
-    pub(super) fn destination(&self, app: &App, name: Option<&str>, notes: &Notes) -> Result<Address> {
+    pub(super) fn destination(
+        &self,
+        app: &App,
+        name: Option<&str>,
+        notes: &Notes,
+    ) -> Result<Address> {
         if name.is_some() {
             return address_to_write(app, name, self.caller_folder.as_deref());
         }
         let exported_here = self.current.as_ref().filter(|project| {
-            self.exported_repository.as_ref().is_some_and(|exported| is_same_repository(exported, project))
+            self.exported_repository
+                .as_ref()
+                .is_some_and(|exported| is_same_repository(exported, project))
         });
-        if let Some(address) = exported_here.map_or(Ok(None), |project| notebook_of(app, project))? {
+        if let Some(address) =
+            exported_here.map_or(Ok(None), |project| notebook_of(app, project))?
+        {
             return Ok(address);
         }
 
-        let current = if notes.name.is_none() { self.current.as_ref() } else { None };
-        if let Some(address) = self.holder.as_ref().or(current).map_or(Ok(None), |project| notebook_of(app, project))?
+        let current = if notes.name.is_none() {
+            self.current.as_ref()
+        } else {
+            None
+        };
+        if let Some(address) = self
+            .holder
+            .as_ref()
+            .or(current)
+            .map_or(Ok(None), |project| notebook_of(app, project))?
             && !matches!(self.relation(app, &address, notes)?, Relation::OtherSource)
         {
             return Ok(address);
         }
 
-        let own_name = notes.name.as_deref().map(|name| one_line(name, MAX_NAME_CHARS)).filter(|name| !name.is_empty());
+        let own_name = notes
+            .name
+            .as_deref()
+            .map(|name| one_line(name, MAX_NAME_CHARS))
+            .filter(|name| !name.is_empty());
         let base = own_name.unwrap_or_else(|| one_line(&self.file_stem, MAX_NAME_CHARS));
         let mut address = named(&base)?;
         for number in 2.. {
             match self.relation(app, &address, notes)? {
                 Relation::Same | Relation::Empty => break,
-                Relation::NeverImported | Relation::OtherSource => address = named(&format!("{base} {number}"))?,
+                Relation::NeverImported | Relation::OtherSource => {
+                    address = named(&format!("{base} {number}"))?
+                }
             }
         }
         Ok(address)
@@ -93,7 +128,8 @@ impl Origin {
             let sources = book.import_sources()?;
             let shared = find_known(book, &notes.entries)?.len();
             // One path may hold another file by now, and two projects may share a note by chance.
-            let is_same_file = sources.contains(&self.source) && (shared > 0 || self.holder.is_some());
+            let is_same_file =
+                sources.contains(&self.source) && (shared > 0 || self.holder.is_some());
             let is_mostly_shared = shared * 2 > notes.entries.len().min(book.notebook.entries);
             Ok(if is_same_file || is_mostly_shared {
                 Relation::Same
@@ -114,15 +150,29 @@ impl Origin {
             book.add_import_source(&self.source)?;
             Ok(book.notebook.clone())
         })?;
-        let Some(RepositoryMarks { remote, root_commit }) = self.exported_repository.clone() else { return Ok(()) };
+        let Some(RepositoryMarks {
+            remote,
+            root_commit,
+        }) = self.exported_repository.clone()
+        else {
+            return Ok(());
+        };
         app.store(|store| {
             // A repository keeps the notebook that it has here, and a notebook keeps its repository.
-            let is_linked = store
-                .checkouts()?
-                .iter()
-                .any(|known| known.notebook_id == notebook.id || (remote.is_some() && known.marks.remote == remote));
+            let is_linked = store.checkouts()?.iter().any(|known| {
+                known.notebook_id == notebook.id
+                    || (remote.is_some() && known.marks.remote == remote)
+            });
             if !is_linked {
-                store.link_checkout(notebook.id, &Marks { remote, root_commit, ..Marks::default() }, app.now())?;
+                store.link_checkout(
+                    notebook.id,
+                    &Marks {
+                        remote,
+                        root_commit,
+                        ..Marks::default()
+                    },
+                    app.now(),
+                )?;
             }
             Ok(())
         })

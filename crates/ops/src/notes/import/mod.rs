@@ -64,12 +64,21 @@ impl Operation for ImportNotes {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<ImportReport>> {
         if self.is_bundle() {
-            let Reply { summary, data, body } = ImportContext { path: self.path }.run(app, call)?;
+            let Reply {
+                summary,
+                data,
+                body,
+            } = ImportContext { path: self.path }.run(app, call)?;
             let (added, already_here) = (usize::from(data.imported), usize::from(!data.imported));
             return Ok(Reply {
                 summary,
                 body,
-                data: ImportReport { format: "bundle".to_owned(), added, already_here, ..ImportReport::default() },
+                data: ImportReport {
+                    format: "bundle".to_owned(),
+                    added,
+                    already_here,
+                    ..ImportReport::default()
+                },
             });
         }
         let mut found = notes::read(&self.path, self.toon_key.as_deref())
@@ -83,30 +92,52 @@ impl Operation for ImportNotes {
             if is_sound {
                 last_id = Some(note.id)
             } else {
-                found.skipped.push(format!("Entry {} is empty, binary or out of order.", note.id))
+                found.skipped.push(format!(
+                    "Entry {} is empty, binary or out of order.",
+                    note.id
+                ))
             }
             is_sound
         });
-        let mut report = ImportReport { format: found.format.to_owned(), ..ImportReport::default() };
+        let mut report = ImportReport {
+            format: found.format.to_owned(),
+            ..ImportReport::default()
+        };
         if found.notes.entries.is_empty() && found.skipped.is_empty() {
-            return Ok(Reply::new(format!("That {} store is empty.", found.format), report));
+            return Ok(Reply::new(
+                format!("That {} store is empty.", found.format),
+                report,
+            ));
         }
 
         let _turn = app.take_turn("import", Duration::MAX)?;
         let origin = Origin::new(app, &self.path, &found, call.folder.as_deref());
         let address = origin.destination(app, self.target.name.as_deref(), &found.notes)?;
         refuse_vault(app, &address, "imported into")?;
-        let is_sealed = app.store(|store| store.notebook(&address))?.is_some_and(|notebook| notebook.is_sealed());
+        let is_sealed = app
+            .store(|store| store.notebook(&address))?
+            .is_some_and(|notebook| notebook.is_sealed());
         match self.encrypted {
             Some(true) if !is_sealed => report.recovery_key = encrypt_first(app, call, &address)?,
             None if found.was_encrypted && !is_sealed => return Err(must_choose_encryption()),
             _ => {}
         }
-        take(app, call, &address, found.notes, &mut report, &mut found.skipped)?;
+        take(
+            app,
+            call,
+            &address,
+            found.notes,
+            &mut report,
+            &mut found.skipped,
+        )?;
         origin.record(app, &address)?;
         report.skipped = found.skipped.len();
-        report.remarks =
-            found.skipped.into_iter().take(MAX_REMARKS).chain(found.remarks.into_iter().take(MAX_REMARKS)).collect();
+        report.remarks = found
+            .skipped
+            .into_iter()
+            .take(MAX_REMARKS)
+            .chain(found.remarks.into_iter().take(MAX_REMARKS))
+            .collect();
         let summary = format!(
             "Imported {} and {} from {} into \"{}\"; {} already there, {} skipped.",
             counted(report.added, "entry"),
@@ -116,8 +147,17 @@ impl Operation for ImportNotes {
             figure(report.already_here),
             figure(report.skipped)
         );
-        let key_notice = report.recovery_key.iter().map(|key| format!("Keep this recovery key somewhere safe: {key}"));
-        let body = report.remarks.iter().cloned().chain(key_notice).collect::<Vec<_>>().join("\n");
+        let key_notice = report
+            .recovery_key
+            .iter()
+            .map(|key| format!("Keep this recovery key somewhere safe: {key}"));
+        let body = report
+            .remarks
+            .iter()
+            .cloned()
+            .chain(key_notice)
+            .collect::<Vec<_>>()
+            .join("\n");
         Ok(Reply::new(summary, report).with_body(body))
     }
 }
@@ -125,7 +165,10 @@ impl Operation for ImportNotes {
 impl ImportNotes {
     fn is_bundle(&self) -> bool {
         self.path.join("metadata.json").is_file()
-            || self.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+            || self
+                .path
+                .extension()
+                .is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
     }
 }
 
@@ -142,6 +185,10 @@ fn encrypt_first(app: &App, call: &Call, address: &Address) -> Result<Option<Str
     // The key comes first, so that no empty notebook is left behind if there can be none.
     let (_, is_new_key) = the_key(app)?;
     let name = app.change_book(address, true, |book| Ok(book.notebook.name.clone()))?;
-    let encryption = SetEncryption { encrypted: true, show_key: Some(is_new_key), target: Some(name).into() };
+    let encryption = SetEncryption {
+        encrypted: true,
+        show_key: Some(is_new_key),
+        target: Some(name).into(),
+    };
     Ok(encryption.run(app, call)?.data.recovery_key)
 }

@@ -23,16 +23,39 @@ fn fingerprint(key: Option<&str>, speaker: Option<&str>, text: &str, date: Optio
 /// The position of each note that the notebook already has, by its id.
 pub(super) fn find_known(book: &Book<'_>, notes: &[Note]) -> Outcome<HashMap<usize, usize>> {
     let mut held = HashMap::<u128, Vec<usize>>::new();
-    book.scan(&Default::default(), |Entry { position, labels, speaker, text, said_on, .. }| {
-        for date in [Some(said_on), None] {
-            held.entry(fingerprint(labels.key.as_deref(), speaker.as_deref(), &text, date)).or_default().push(position);
-        }
-        std::ops::ControlFlow::Continue(())
-    })?;
+    book.scan(
+        &Default::default(),
+        |Entry {
+             position,
+             labels,
+             speaker,
+             text,
+             said_on,
+             ..
+         }| {
+            for date in [Some(said_on), None] {
+                held.entry(fingerprint(
+                    labels.key.as_deref(),
+                    speaker.as_deref(),
+                    &text,
+                    date,
+                ))
+                .or_default()
+                .push(position);
+            }
+            std::ops::ControlFlow::Continue(())
+        },
+    )?;
     let known = |note: &Note| {
         Some((
             note.id,
-            held.get_mut(&fingerprint(note.key.as_deref(), note.speaker.as_deref(), &note.text, note.date))?.pop()?,
+            held.get_mut(&fingerprint(
+                note.key.as_deref(),
+                note.speaker.as_deref(),
+                &note.text,
+                note.date,
+            ))?
+            .pop()?,
         ))
     };
     Ok(notes.iter().filter_map(known).collect())
@@ -46,8 +69,14 @@ pub(super) fn take(
     report: &mut ImportReport,
     skipped: &mut Vec<String>,
 ) -> Result<()> {
-    let Notes { entries: mut notes, summaries, .. } = notes;
-    let mut places = app.read_book_if_any(address, |book| find_known(book, &notes))?.unwrap_or_default();
+    let Notes {
+        entries: mut notes,
+        summaries,
+        ..
+    } = notes;
+    let mut places = app
+        .read_book_if_any(address, |book| find_known(book, &notes))?
+        .unwrap_or_default();
     report.already_here = places.len();
     // What a source has since replaced or archived is so here too.
     let retired: Vec<(usize, Option<usize>)> = notes
@@ -82,17 +111,27 @@ pub(super) fn take(
         })
     })?;
     report.name = Some(name);
-    places
-        .extend(notes.iter().enumerate().map(|(at, note)| (note.id, start + if keeps_spacing { note.id } else { at })));
+    places.extend(
+        notes
+            .iter()
+            .enumerate()
+            .map(|(at, note)| (note.id, start + if keeps_spacing { note.id } else { at })),
+    );
 
     let (all, mut notes) = (notes.len(), notes.into_iter());
     while report.added < all {
-        let batch: Vec<Entry<'_>> =
-            notes.by_ref().take(BATCH_ENTRIES).map(|note| entry_of(note, &places, joins_others, app)).collect();
+        let batch: Vec<Entry<'_>> = notes
+            .by_ref()
+            .take(BATCH_ENTRIES)
+            .map(|note| entry_of(note, &places, joins_others, app))
+            .collect();
         let batch_length = batch.len();
         let digests = Digest::of(&batch);
         app.change_book(address, false, |book| {
-            Ok(batch.into_iter().zip(digests).try_for_each(|(entry, digest)| book.take_in(entry, digest))?)
+            Ok(batch
+                .into_iter()
+                .zip(digests)
+                .try_for_each(|(entry, digest)| book.take_in(entry, digest))?)
         })
         .map_err(|error| Error {
             message: format!(
@@ -105,20 +144,29 @@ pub(super) fn take(
             ..error
         })?;
         report.added += batch_length;
-        call.caller.progress.inspect(|progress| progress(report.added, all));
+        call.caller
+            .progress
+            .inspect(|progress| progress(report.added, all));
         std::thread::sleep(BATCH_PAUSE);
     }
 
     for batch in summaries.chunks(BATCH_ENTRIES * 10).chain([&[][..]]) {
         app.change_book(address, false, |book| {
-            for summary in batch.iter().filter(|summary| !summary.text.trim().is_empty()) {
+            for summary in batch
+                .iter()
+                .filter(|summary| !summary.text.trim().is_empty())
+            {
                 match block_of(summary)
                     .and_then(|block| moved(&block, &places))
                     .filter(|block| block.end <= book.notebook.next_position)
                 {
                     Some(block) if book.summary(&block)?.is_some() => {}
                     Some(block) => {
-                        (book.set_summary(&block, &one_line(&summary.text, 2000))?, report.added_summaries += 1).1
+                        (
+                            book.set_summary(&block, &one_line(&summary.text, 2000))?,
+                            report.added_summaries += 1,
+                        )
+                            .1
                     }
                     None => skipped.push(format!(
                         "The summary of {}-{} covers entries that are not together here.",
@@ -127,7 +175,10 @@ pub(super) fn take(
                 }
             }
             for (id, successor) in retired.iter().filter(|_| batch.is_empty()) {
-                if let Some(entry) = book.entry(places[id])?.filter(|entry| entry.superseded_by.is_none()) {
+                if let Some(entry) = book
+                    .entry(places[id])?
+                    .filter(|entry| entry.superseded_by.is_none())
+                {
                     book.update_state(&Entry {
                         superseded_by: successor.and_then(|id| places.get(&id).copied()),
                         ..entry
@@ -141,11 +192,23 @@ pub(super) fn take(
 }
 
 /// Where an import that was cut short began, if the room that it set aside for `rest` is still free.
-fn start_of_unfinished(book: &Book<'_>, places: &HashMap<usize, usize>, rest: &[Note]) -> Outcome<Option<usize>> {
-    let start = places.iter().next().and_then(|(id, position)| position.checked_sub(*id));
+fn start_of_unfinished(
+    book: &Book<'_>,
+    places: &HashMap<usize, usize>,
+    rest: &[Note],
+) -> Outcome<Option<usize>> {
+    let start = places
+        .iter()
+        .next()
+        .and_then(|(id, position)| position.checked_sub(*id));
     let start = start.filter(|start| places.iter().all(|(id, position)| start + id == *position));
-    let Some(((start, first), last)) = start.zip(rest.first()).zip(rest.last()) else { return Ok(None) };
-    let room = Wanted { positions: Some(start + first.id..start + last.id + 1), ..Wanted::default() };
+    let Some(((start, first), last)) = start.zip(rest.first()).zip(rest.last()) else {
+        return Ok(None);
+    };
+    let room = Wanted {
+        positions: Some(start + first.id..start + last.id + 1),
+        ..Wanted::default()
+    };
     Ok(Some(start)
         .filter(|_| start + last.id < book.notebook.next_position)
         .filter(|_| book.positions(&room, 1).is_ok_and(|held| held.is_empty())))
@@ -157,7 +220,10 @@ fn block_of(summary: &Summary) -> Option<std::ops::Range<usize>> {
 }
 
 /// Where a source's block lies here, if its first and last entries have moved alike and it is still a block.
-fn moved(block: &std::ops::Range<usize>, places: &HashMap<usize, usize>) -> Option<std::ops::Range<usize>> {
+fn moved(
+    block: &std::ops::Range<usize>,
+    places: &HashMap<usize, usize>,
+) -> Option<std::ops::Range<usize>> {
     let start_by = |id: usize| places.get(&id)?.checked_sub(id - block.start);
     let (first, last) = (
         block.clone().take(places.len()).find_map(start_by)?,
@@ -167,9 +233,18 @@ fn moved(block: &std::ops::Range<usize>, places: &HashMap<usize, usize>) -> Opti
 }
 
 /// `joins_others` says that the notebook has entries from elsewhere, among which this one must find its time.
-fn entry_of(note: Note, places: &HashMap<usize, usize>, joins_others: bool, app: &App) -> Entry<'static> {
+fn entry_of(
+    note: Note,
+    places: &HashMap<usize, usize>,
+    joins_others: bool,
+    app: &App,
+) -> Entry<'static> {
     let (position, now) = (places[&note.id], app.now());
-    let line = |label: Option<String>| label.map(|label| one_line(&label, 400)).filter(|label| !label.is_empty());
+    let line = |label: Option<String>| {
+        label
+            .map(|label| one_line(&label, 400))
+            .filter(|label| !label.is_empty())
+    };
     let has_expired = note
         .extra
         .get("expires")
@@ -184,10 +259,17 @@ fn entry_of(note: Note, places: &HashMap<usize, usize>, joins_others: bool, app:
         category: line(note.category).map(|category| category.to_lowercase()),
         labels: Labels {
             key: line(note.key),
-            tags: note.tags.into_iter().filter_map(|tag| line(Some(tag))).collect(),
+            tags: note
+                .tags
+                .into_iter()
+                .filter_map(|tag| line(Some(tag)))
+                .collect(),
             file: line(note.file),
             outdated: (note.outdated.into_iter())
-                .map(|value| OutdatedValue { key: value.key, bytes: value.start..value.end })
+                .map(|value| OutdatedValue {
+                    key: value.key,
+                    bytes: value.start..value.end,
+                })
                 .collect(),
             extra: note.extra,
             ..Labels::default()
@@ -198,7 +280,10 @@ fn entry_of(note: Note, places: &HashMap<usize, usize>, joins_others: bool, app:
         is_archived: note.archived || has_expired,
         // Its successor may have been deleted before the export.
         superseded_by: note.superseded_by.map(|id| {
-            places.get(&id).copied().unwrap_or((position + id.min(MAX_POSITION / 4)).saturating_sub(note.id))
+            places
+                .get(&id)
+                .copied()
+                .unwrap_or((position + id.min(MAX_POSITION / 4)).saturating_sub(note.id))
         }),
         is_corrected: note.corrected,
         is_moved_in: note.moved_in || (joins_others && note.created.is_some()),

@@ -27,8 +27,9 @@ pub(crate) struct Sample {
 
 impl Sample {
     pub(crate) fn new(language: Language) -> Self {
-        let script: Script = serde_json::from_str(language.pick(include_str!("en.json"), include_str!("zh.json")))
-            .expect("the scripts are valid");
+        let script: Script =
+            serde_json::from_str(language.pick(include_str!("en.json"), include_str!("zh.json")))
+                .expect("the scripts are valid");
         let mut messages = Vec::new();
         for day in 1..=DAYS {
             let story = script
@@ -39,7 +40,10 @@ impl Sample {
             let routine = (0..ROUTINE_EXCHANGES_A_DAY).map(|exchange| {
                 let step = day * ROUTINE_EXCHANGES_A_DAY + exchange;
                 let (said, reply) = script.routine[step % script.routine.len()];
-                let (part, number) = (script.parts[step % script.parts.len()], (step * 37 % 83 + 4).to_string());
+                let (part, number) = (
+                    script.parts[step % script.parts.len()],
+                    (step * 37 % 83 + 4).to_string(),
+                );
                 [said, reply].map(|text| text.replace("{part}", part).replace("{n}", &number))
             });
             let date = Some(FIRST_DAY + (day as i64 - 1).days()).into();
@@ -53,6 +57,10 @@ impl Sample {
                 }));
             }
         }
-        Self { task: script.task, days: DAYS, messages }
+        Self {
+            task: script.task,
+            days: DAYS,
+            messages,
+        }
     }
 }

@@ -24,11 +24,18 @@ pub(crate) struct Vault {
 
 impl Vault {
     pub(crate) fn of(notebook: Notebook) -> Option<Self> {
-        Some(Self { id: notebook.id, name: notebook.name, root: notebook.folder?.into(), stamp: notebook.folder_stamp })
+        Some(Self {
+            id: notebook.id,
+            name: notebook.name,
+            root: notebook.folder?.into(),
+            stamp: notebook.folder_stamp,
+        })
     }
 
     pub(crate) fn at(app: &App, address: &Address) -> Result<Option<Self>> {
-        Ok(app.store(|store| store.notebook(address))?.and_then(Self::of))
+        Ok(app
+            .store(|store| store.notebook(address))?
+            .and_then(Self::of))
     }
 
     pub(crate) fn address(&self) -> Address {
@@ -43,7 +50,10 @@ impl Vault {
 pub(crate) fn refuse_vault(app: &App, address: &Address, what: &str) -> Result<()> {
     let refusal = |vault: Vault| {
         Error::invalid(
-            format!("\"{}\" is a vault of your own files, and cannot be {what}.", vault.name),
+            format!(
+                "\"{}\" is a vault of your own files, and cannot be {what}.",
+                vault.name
+            ),
             "Use another notebook.",
         )
     };

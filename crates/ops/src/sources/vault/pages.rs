@@ -25,7 +25,11 @@ pub(crate) struct Indexed {
 
 impl From<PageRow> for Indexed {
     fn from(row: PageRow) -> Self {
-        Self { path: row.path, positions: row.positions, about: serde_json::from_str(&row.about).unwrap_or_default() }
+        Self {
+            path: row.path,
+            positions: row.positions,
+            about: serde_json::from_str(&row.about).unwrap_or_default(),
+        }
     }
 }
 
@@ -33,8 +37,15 @@ impl Indexed {
     /// The keys by which a link can name it: that of its file's name, its title and its aliases.
     pub(crate) fn name_keys(&self) -> Vec<String> {
         let file_name = path_key(self.path.rsplit('/').next().unwrap_or_default());
-        let others = [&self.about.title].into_iter().chain(&self.about.aliases).map(|name| name_key(name));
-        let mut keys: Vec<String> = [file_name].into_iter().chain(others).filter(|key| !key.is_empty()).collect();
+        let others = [&self.about.title]
+            .into_iter()
+            .chain(&self.about.aliases)
+            .map(|name| name_key(name));
+        let mut keys: Vec<String> = [file_name]
+            .into_iter()
+            .chain(others)
+            .filter(|key| !key.is_empty())
+            .collect();
         keys.dedup();
         keys
     }
@@ -43,10 +54,16 @@ impl Indexed {
         let path = path_key(&self.path);
         if path == key {
             Some(Fit::WholePath)
-        } else if path.strip_suffix(key).is_some_and(|folder| folder.ends_with('/')) {
+        } else if path
+            .strip_suffix(key)
+            .is_some_and(|folder| folder.ends_with('/'))
+        {
             Some(Fit::EndOfPath)
         } else {
-            self.name_keys().iter().any(|name| name == key).then_some(Fit::TitleOrAlias)
+            self.name_keys()
+                .iter()
+                .any(|name| name == key)
+                .then_some(Fit::TitleOrAlias)
         }
     }
 }
@@ -71,7 +88,10 @@ impl<'a> LinkTargets<'a> {
         let mut by_name = HashMap::<String, Vec<&Indexed>>::new();
         for page in pages {
             for key in page.name_keys() {
-                by_name.entry(last_part(&key).to_owned()).or_default().push(page);
+                by_name
+                    .entry(last_part(&key).to_owned())
+                    .or_default()
+                    .push(page);
             }
         }
         Self(by_name)
@@ -81,14 +101,28 @@ impl<'a> LinkTargets<'a> {
     /// one within the source's folder, and then the one with the shortest path.
     pub(crate) fn follow(&self, link: &str, source: &str) -> Option<&'a Indexed> {
         let key = link_key(link);
-        let worst_fit = if link.starts_with('/') { Fit::WholePath } else { Fit::TitleOrAlias };
+        let worst_fit = if link.starts_with('/') {
+            Fit::WholePath
+        } else {
+            Fit::TitleOrAlias
+        };
         let source_folder = &source[..source.rfind('/').map_or(0, |slash| slash + 1)];
         let rank = |page: &'a Indexed| {
             let fit = page.fit(&key).filter(|fit| *fit <= worst_fit)?;
             let is_elsewhere = !page.path.starts_with(source_folder);
-            Some((fit, is_elsewhere, page.about.is_superseded(), page.path.len(), &page.path))
+            Some((
+                fit,
+                is_elsewhere,
+                page.about.is_superseded(),
+                page.path.len(),
+                &page.path,
+            ))
         };
-        let ranked = self.0.get(last_part(&key))?.iter().filter_map(|&page| Some((rank(page)?, page)));
+        let ranked = self
+            .0
+            .get(last_part(&key))?
+            .iter()
+            .filter_map(|&page| Some((rank(page)?, page)));
         ranked.min_by_key(|(rank, _)| *rank).map(|(_, page)| page)
     }
 }
@@ -97,7 +131,11 @@ fn pages_mentioning(book: &Book<'_>, key: &str) -> Result<Vec<Indexed>> {
     if key.is_empty() {
         return Ok(Vec::new());
     }
-    Ok(book.pages_mentioning(key)?.into_iter().map(Indexed::from).collect())
+    Ok(book
+        .pages_mentioning(key)?
+        .into_iter()
+        .map(Indexed::from)
+        .collect())
 }
 
 /// Where a link on the page at `source` leads.
@@ -115,15 +153,26 @@ pub(crate) fn resolve(book: &Book<'_>, link: &str, source: &str) -> Result<Optio
 fn backlinks_of(book: &Book<'_>, page: &Indexed) -> Result<Vec<String>> {
     let mut mentioning = BTreeMap::new();
     for key in page.name_keys().iter().take(MAX_BACKLINKED_NAMES) {
-        mentioning.extend(pages_mentioning(book, key)?.into_iter().map(|other| (other.path.clone(), other)));
+        mentioning.extend(
+            pages_mentioning(book, key)?
+                .into_iter()
+                .map(|other| (other.path.clone(), other)),
+        );
     }
     let targets = LinkTargets::among(mentioning.values());
     let links_here = |other: &&Indexed| {
-        let leads_here =
-            |link: &String| targets.follow(link, &other.path).is_some_and(|target| target.path == page.path);
+        let leads_here = |link: &String| {
+            targets
+                .follow(link, &other.path)
+                .is_some_and(|target| target.path == page.path)
+        };
         other.path != page.path && other.about.links.iter().any(leads_here)
     };
-    Ok(mentioning.values().filter(links_here).map(|other| other.path.clone()).collect())
+    Ok(mentioning
+        .values()
+        .filter(links_here)
+        .map(|other| other.path.clone())
+        .collect())
 }
 
 /// By its path, its title or an alias, as typed or as a link; or else by the number of one of its sections.
@@ -140,9 +189,15 @@ pub(crate) fn page_named(book: &Book<'_>, word: &str) -> Outcome<Indexed> {
             pages.retain(|page| !page.about.is_superseded());
         }
         let rank = |page: &Indexed| (page.fit(key), page.about.is_superseded());
-        let Some(best) = pages.iter().min_by_key(|page| rank(page)) else { continue };
-        let tied: Vec<&str> =
-            pages.iter().filter(|page| rank(page) == rank(best)).map(|page| &*page.path).take(5).collect();
+        let Some(best) = pages.iter().min_by_key(|page| rank(page)) else {
+            continue;
+        };
+        let tied: Vec<&str> = pages
+            .iter()
+            .filter(|page| rank(page) == rank(best))
+            .map(|page| &*page.path)
+            .take(5)
+            .collect();
         return match tied.len() {
             1 => Ok(best.clone()),
             _ => Err(Error::invalid(
@@ -152,11 +207,27 @@ pub(crate) fn page_named(book: &Book<'_>, word: &str) -> Outcome<Indexed> {
             .into()),
         };
     }
-    let section = position_in(word).map(|position| book.entry(position)).transpose()?.flatten();
-    let page = section.and_then(|entry| entry.labels.file).map(|path| book.page(&path)).transpose()?.flatten();
-    let message = format!("\"{}\" has no such page; a number lasts only until its file changes.", book.notebook.name);
+    let section = position_in(word)
+        .map(|position| book.entry(position))
+        .transpose()?
+        .flatten();
+    let page = section
+        .and_then(|entry| entry.labels.file)
+        .map(|path| book.page(&path))
+        .transpose()?
+        .flatten();
+    let message = format!(
+        "\"{}\" has no such page; a number lasts only until its file changes.",
+        book.notebook.name
+    );
     Ok(page
-        .ok_or_else(|| Error::new(Code::NotFound, message, "Find its path with search_memory or `tomc search`."))?
+        .ok_or_else(|| {
+            Error::new(
+                Code::NotFound,
+                message,
+                "Find its path with search_memory or `tomc search`.",
+            )
+        })?
         .into())
 }
 
@@ -190,10 +261,17 @@ impl PageFacts {
 
 /// A page as one entry: a Markdown file's text as it is now, or else what was read of it.
 pub(crate) fn read_whole(book: &Book<'_>, page: &Indexed) -> Result<(Entry<'static>, PageFacts)> {
-    let mut sections =
-        book.newest(&Wanted { positions: Some(page.positions.clone()), ..Wanted::default() }, usize::MAX, usize::MAX)?;
+    let mut sections = book.newest(
+        &Wanted {
+            positions: Some(page.positions.clone()),
+            ..Wanted::default()
+        },
+        usize::MAX,
+        usize::MAX,
+    )?;
     sections.reverse();
-    let file = std::path::Path::new(book.notebook.folder.as_deref().unwrap_or_default()).join(&page.path);
+    let file =
+        std::path::Path::new(book.notebook.folder.as_deref().unwrap_or_default()).join(&page.path);
     let source = Some(&file)
         // A symbolic link is a page too, and must not be followed.
         .filter(|file| Format::of(file) == Some(Format::Markdown) && !file.is_symlink())
@@ -204,23 +282,39 @@ pub(crate) fn read_whole(book: &Book<'_>, page: &Indexed) -> Result<(Entry<'stat
             .map(|section| {
                 format!(
                     "{}{}",
-                    section.labels.heading.as_ref().map_or(String::new(), |heading| format!("## {heading}\n\n")),
+                    section
+                        .labels
+                        .heading
+                        .as_ref()
+                        .map_or(String::new(), |heading| format!("## {heading}\n\n")),
                     section.text
                 )
             })
             .collect::<Vec<_>>()
             .join("\n\n")
     };
-    let text = source.as_deref().map_or_else(indexed, |source| body_of(source).to_owned());
-    let mut entry = sections
-        .first()
-        .cloned()
-        .unwrap_or_else(|| Entry { said_on: page.about.date.unwrap_or_default(), ..Entry::default() });
+    let text = source
+        .as_deref()
+        .map_or_else(indexed, |source| body_of(source).to_owned());
+    let mut entry = sections.first().cloned().unwrap_or_else(|| Entry {
+        said_on: page.about.date.unwrap_or_default(),
+        ..Entry::default()
+    });
     let why_empty = page.about.problem.as_ref().or(page.about.left_out.as_ref());
-    entry.text = if text.is_empty() { why_empty.cloned().unwrap_or_default() } else { text }.into();
+    entry.text = if text.is_empty() {
+        why_empty.cloned().unwrap_or_default()
+    } else {
+        text
+    }
+    .into();
     (entry.labels.heading, entry.labels.file) = (None, Some(page.path.clone()));
 
-    let About { title, outline, links, .. } = page.about.clone();
+    let About {
+        title,
+        outline,
+        links,
+        ..
+    } = page.about.clone();
     Ok((
         entry,
         PageFacts {

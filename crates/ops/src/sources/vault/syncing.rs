@@ -38,7 +38,9 @@ impl Freshness {
             Self::Current => String::new(),
             Self::Indexing => format!(" \"{name}\" is still being indexed."),
             Self::Offline => {
-                format!(" The folder of \"{name}\" cannot be reached, so this is what was last seen there.")
+                format!(
+                    " The folder of \"{name}\" cannot be reached, so this is what was last seen there."
+                )
             }
             Self::Withheld => format!(
                 " No page of \"{name}\" is read, because its list of excluded files cannot be; `tomc review` says why."
@@ -71,7 +73,10 @@ pub(crate) enum Pace {
 
 impl App {
     pub(crate) fn extractor(&self) -> Extractor {
-        Extractor { program: self.program(), tesseract: self.places().program("tesseract") }
+        Extractor {
+            program: self.program(),
+            tesseract: self.places().program("tesseract"),
+        }
     }
 }
 
@@ -79,41 +84,62 @@ impl Vault {
     /// Also gives the stamp of the files as they were found.
     pub(crate) fn sync(&self, app: &App, pace: Pace) -> Result<(Freshness, Option<u64>)> {
         let is_hurried = matches!(pace, Pace::Hurried);
-        let Some(_turn) = self.lock(app, "index", if is_hurried { WAIT } else { Duration::MAX })? else {
+        let Some(_turn) = self.lock(app, "index", if is_hurried { WAIT } else { Duration::MAX })?
+        else {
             return Ok((Freshness::Indexing, None));
         };
         let address = self.address();
         let notebook = app.read_book(&address, |book| Ok(book.notebook.clone()))?;
-        let Ok(mut listing) = walk(&self.root) else { return Ok((Freshness::Offline, None)) };
+        let Ok(mut listing) = walk(&self.root) else {
+            return Ok((Freshness::Offline, None));
+        };
         if notebook.entries > 0 && listing.files.is_empty() && is_bare(&self.root) {
             return Ok((Freshness::Offline, None));
         }
         let extractor = app.extractor();
         // Once Tesseract is installed, pictures and scans are read again.
-        let may_be_a_scan =
-            |file: &&mut Listed| matches!(Format::of(Path::new(&file.path)), Some(Format::Image | Format::Pdf));
+        let may_be_a_scan = |file: &&mut Listed| {
+            matches!(
+                Format::of(Path::new(&file.path)),
+                Some(Format::Image | Format::Pdf)
+            )
+        };
         listing
             .files
             .iter_mut()
             .filter(|_| extractor.tesseract.is_some())
             .filter(may_be_a_scan)
             .for_each(|file| file.stamp ^= 1);
-        let stamp = listing.files.iter().fold(0_u64, |sum, file| sum.wrapping_add(file.stamp));
+        let stamp = listing
+            .files
+            .iter()
+            .fold(0_u64, |sum, file| sum.wrapping_add(file.stamp));
         // With no stamp, the tray vouches for nothing, and so every call learns that pages are withheld.
-        let when_done =
-            if listing.is_withheld() { (Freshness::Withheld, None) } else { (Freshness::Current, Some(stamp)) };
+        let when_done = if listing.is_withheld() {
+            (Freshness::Withheld, None)
+        } else {
+            (Freshness::Current, Some(stamp))
+        };
         if notebook.folder_stamp == Some(stamp) {
             return Ok(when_done);
         }
 
         let mut gone = app.read_book(&address, |book| Ok(book.stamps()?))?;
-        let unopened = listing.files.iter().filter(|file| file.obstacle == Some(Obstacle::CannotOpen));
+        let unopened = listing
+            .files
+            .iter()
+            .filter(|file| file.obstacle == Some(Obstacle::CannotOpen));
         let unopened: Vec<String> = unopened.map(|folder| format!("{}/", folder.path)).collect();
-        listing.files.retain(|file| gone.remove(&file.path) != Some(file.stamp));
+        listing
+            .files
+            .retain(|file| gone.remove(&file.path) != Some(file.stamp));
         // What a folder holds is not gone just because the folder cannot be opened.
         gone.retain(|path, _| !unopened.iter().any(|folder| path.starts_with(folder)));
-        let is_slow = |file: &Listed| Format::of(Path::new(&file.path)).is_some_and(Format::needs_extracting);
-        listing.files.sort_by_cached_key(|file| (is_slow(file), file.modified, file.path.clone()));
+        let is_slow =
+            |file: &Listed| Format::of(Path::new(&file.path)).is_some_and(Format::needs_extracting);
+        listing
+            .files
+            .sort_by_cached_key(|file| (is_slow(file), file.modified, file.path.clone()));
         let folder = self.root.display().to_string();
         for paths in gone.keys().collect::<Vec<_>>().chunks(BATCH_PAGES) {
             app.change_book(&address, false, |book| {
@@ -123,9 +149,14 @@ impl Vault {
             })?;
         }
 
-        let (all, started, mut done, mut files) =
-            (listing.files.len(), Instant::now(), 0, listing.files.iter().peekable());
-        let has_time = |file: &&Listed| !is_hurried || !is_slow(file) || started.elapsed() < DOCUMENT_TIME;
+        let (all, started, mut done, mut files) = (
+            listing.files.len(),
+            Instant::now(),
+            0,
+            listing.files.iter().peekable(),
+        );
+        let has_time =
+            |file: &&Listed| !is_hurried || !is_slow(file) || started.elapsed() < DOCUMENT_TIME;
         while files.peek().is_some_and(has_time) {
             let (mut pages, mut bytes, began) = (Vec::new(), 0, Instant::now());
             while pages.len() < BATCH_PAGES
@@ -134,7 +165,11 @@ impl Vault {
                 && let Some(file) = files.next_if(has_time)
             {
                 let (_, page) = pages.push_mut((file, read_page(&self.root, file, &extractor)));
-                bytes += page.sections.iter().map(|section| section.text.len()).sum::<usize>();
+                bytes += page
+                    .sections
+                    .iter()
+                    .map(|section| section.text.len())
+                    .sum::<usize>();
             }
             done += pages.len();
             self.index(app, pages)?;
@@ -145,17 +180,34 @@ impl Vault {
         }
         let stamp = Some(stamp).filter(|_| done == all);
         app.change_book(&address, false, |book| {
-            book.set_folder(&folder, stamp).map_err(Into::into).and_then(|()| link_successors(book))
+            book.set_folder(&folder, stamp)
+                .map_err(Into::into)
+                .and_then(|()| link_successors(book))
         })?;
-        Ok(if done == all { when_done } else { (Freshness::Indexing, None) })
+        Ok(if done == all {
+            when_done
+        } else {
+            (Freshness::Indexing, None)
+        })
     }
 
     fn index(&self, app: &App, pages: Vec<(&Listed, Page)>) -> Result<()> {
         let (zone, mut rows, mut entries) = (app.time_zone(), Vec::new(), Vec::new());
-        for (file, Page { mut about, sections }) in pages {
+        for (
+            file,
+            Page {
+                mut about,
+                sections,
+            },
+        ) in pages
+        {
             about.date = about.date.or(Some(zone.to_datetime(file.modified).date()));
             let first = entries.len();
-            entries.extend(sections.into_iter().map(|section| entry_of(file, &about, section)));
+            entries.extend(
+                sections
+                    .into_iter()
+                    .map(|section| entry_of(file, &about, section)),
+            );
             let mentions = [&file.path, &about.title]
                 .into_iter()
                 .chain(&about.aliases)
@@ -179,15 +231,21 @@ impl Vault {
         let digests = Digest::of(&entries);
         app.change_book(&self.address(), false, |book| {
             book.set_folder(&self.root.display().to_string(), None)?;
-            rows.iter().try_for_each(|(row, _)| book.drop_page(&row.path))?;
+            rows.iter()
+                .try_for_each(|(row, _)| book.drop_page(&row.path))?;
             let start = book.reserve(entries.len(), 1)?;
             for (position, entry) in (start..).zip(&mut entries) {
-                (entry.position, entry.superseded_by) = (position, entry.superseded_by.map(|_| position));
+                (entry.position, entry.superseded_by) =
+                    (position, entry.superseded_by.map(|_| position));
             }
             book.insert(&entries, &digests)?;
-            let moved =
-                |row: PageRow| PageRow { positions: row.positions.start + start..row.positions.end + start, ..row };
-            Ok(rows.into_iter().try_for_each(|(row, mentions)| book.add_page(&moved(row), &mentions))?)
+            let moved = |row: PageRow| PageRow {
+                positions: row.positions.start + start..row.positions.end + start,
+                ..row
+            };
+            Ok(rows
+                .into_iter()
+                .try_for_each(|(row, mentions)| book.add_page(&moved(row), &mentions))?)
         })
     }
 }
@@ -203,7 +261,12 @@ fn entry_of(file: &Listed, about: &About, Section { heading, text }: Section) ->
             .or(about.kind.clone())
             .map(|category| crate::one_line(&category, 60).to_lowercase()),
         labels: Labels {
-            tags: about.tags.iter().take(MAX_TAGS).map(|tag| crate::one_line(tag, 80)).collect(),
+            tags: about
+                .tags
+                .iter()
+                .take(MAX_TAGS)
+                .map(|tag| crate::one_line(tag, 80))
+                .collect(),
             file: Some(file.path.clone()),
             heading,
             names: [&about.title]
@@ -216,7 +279,8 @@ fn entry_of(file: &Listed, about: &About, Section { heading, text }: Section) ->
         created_at: file.modified,
         touched_at: file.modified,
         is_pinned: about.is_pinned,
-        is_archived: about.status.as_deref() == Some("archived") || file.path.split('/').any(|part| part == "_archive"),
+        is_archived: about.status.as_deref() == Some("archived")
+            || file.path.split('/').any(|part| part == "_archive"),
         superseded_by: about.is_superseded().then_some(0),
         ..Entry::default()
     }
@@ -225,12 +289,26 @@ fn entry_of(file: &Listed, about: &About, Section { heading, text }: Section) ->
 /// Points each superseded page's sections at their successor, wherever it now stands; with none, at themselves.
 fn link_successors(book: &Book<'_>) -> Outcome<()> {
     for page in book.superseded_pages()?.into_iter().map(Indexed::from) {
-        let successor =
-            page.about.superseded_by.first().map(|link| resolve(book, link, &page.path)).transpose()?.flatten();
+        let successor = page
+            .about
+            .superseded_by
+            .first()
+            .map(|link| resolve(book, link, &page.path))
+            .transpose()?
+            .flatten();
         for position in page.positions {
-            let by = successor.as_ref().and_then(|successor| successor.positions.clone().next()).unwrap_or(position);
-            if let Some(entry) = book.entry(position)?.filter(|entry| entry.superseded_by != Some(by)) {
-                book.update_state(&Entry { superseded_by: Some(by), ..entry })?;
+            let by = successor
+                .as_ref()
+                .and_then(|successor| successor.positions.clone().next())
+                .unwrap_or(position);
+            if let Some(entry) = book
+                .entry(position)?
+                .filter(|entry| entry.superseded_by != Some(by))
+            {
+                book.update_state(&Entry {
+                    superseded_by: Some(by),
+                    ..entry
+                })?;
             }
         }
     }
