@@ -152,3 +152,18 @@ fn utf8_with_a_stray_byte_is_refused_and_never_read_as_another_encoding() {
         );
     }
 }
+
+#[test]
+fn a_file_with_a_single_foreign_sign_or_name_is_read_as_its_likeliest_author_saved_it() {
+    let home = Home::new();
+    let files: [(&[u8], &str); 3] = [
+        (b"item,price\nrent,\xa3500\nfood,\xa3120\n", "rent,£500"),
+        (b"[app]\nowner = \xc0\xee\xc3\xf7\n", "owner = 李明"),
+        (b"Il est tr\xe8s tard.\n", "très"),
+    ];
+    for (bytes, words) in files {
+        home.write("notes.txt", bytes);
+        let read = home.out(&["prepare", "notes.txt", "--task", "all"]);
+        assert!(read.contains(words), "{read}");
+    }
+}

@@ -1,5 +1,6 @@
 //! Reads text in the encoding that it was saved in, and writes a file whole.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
@@ -12,6 +13,8 @@ use crate::{Error, MAX_INPUT_BYTES, Result};
 
 /// The detector is slow, so it sees only this much, from the first byte that is not ASCII.
 const DETECTED_BYTES: usize = 256 << 10;
+/// With fewer different bytes outside ASCII than this, the detector has little to go by.
+const MIN_TELLING_BYTES: usize = 7;
 
 pub fn read_text_file(path: &Path) -> Result<String> {
     text_of(&read_file(path)?)
@@ -80,7 +83,14 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // If it were told that the text ends here, a last character cut in half would rule out the right encoding.
     detector.feed(sample, false);
-    detector.guess(None, Utf8Detection::Allow)
+    let guess = detector.guess(None, Utf8Detection::Allow);
+    let distinct: HashSet<&u8> = sample.iter().filter(|byte| !byte.is_ascii()).collect();
+    if distinct.len() >= MIN_TELLING_BYTES || guess == encoding_rs::BIG5 {
+        return guess;
+    }
+    // A lone £ or one Chinese name fits many encodings, so the detector is told where such a file most likely comes from.
+    let country: &[u8] = if guess.is_single_byte() { b"uk" } else { b"cn" };
+    detector.guess(Some(country), Utf8Detection::Allow)
 }
 
 /// Gives every line the ending `\n`, whichever system has saved it.
