@@ -70,6 +70,8 @@ fn a_new_repository_in_the_place_of_a_deleted_one_gets_none_of_its_notes() {
 #[test]
 fn a_copy_is_another_project_until_its_original_is_gone() {
     let home = home_with_shop();
+    // A disk's clock is coarser than the one that dated the note.
+    std::thread::sleep(std::time::Duration::from_millis(20));
     copy(&home, "shop", "on-another-disk");
     assert!(!knows(&home, "on-another-disk"));
     fs::remove_dir_all(home.path("shop")).unwrap();
@@ -270,4 +272,45 @@ fn a_notebook_of_the_first_release_keeps_its_project_and_then_follows_it() {
     home.out(&["list"]);
     rename(&home, "shop", "market");
     assert_eq!(remember(&home, "market", NOTE), name);
+}
+
+#[test]
+fn a_sibling_from_the_same_template_does_not_take_the_notes_of_a_project_that_has_moved() {
+    let home = Home::new();
+    home.repository("template");
+    copy(&home, "template", "first");
+    copy(&home, "template", "second");
+    remember(&home, "first", NOTE);
+    rename(&home, "first", "moved");
+    assert!(!knows(&home, "second") && knows(&home, "moved"));
+}
+
+#[test]
+fn a_projects_own_name_never_writes_into_its_namesakes_notebook() {
+    let home = home_with_shop();
+    home.repository("other/shop");
+    assert_eq!(
+        home.json_in("other/shop", &[], &["remember", "shop", "Ours."])["data"]["name"],
+        "other/shop"
+    );
+    assert!(wake(&home, "other/shop").contains("Ours.") && !wake(&home, "shop").contains("Ours."));
+}
+
+#[test]
+fn a_hook_offers_nothing_of_a_notebook_that_only_shares_the_projects_name() {
+    let home = Home::new();
+    home.out(&["settings", "--prominence", "maximal"]);
+    home.out(&["remember", "journal", NOTE]);
+    home.repository("journal");
+    let event =
+        json!({"hook_event_name": "SessionStart", "session_id": "s", "cwd": home.path("journal")});
+    let told = String::from_utf8(
+        home.run_with_input(&["hook"], event.to_string().as_bytes())
+            .stdout,
+    )
+    .unwrap();
+    assert!(
+        told.contains("tomc_session_id") && !told.contains(NOTE),
+        "{told}"
+    );
 }

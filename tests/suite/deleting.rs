@@ -183,3 +183,37 @@ fn erasing_turns_the_reading_of_transcripts_off_and_clears_the_hooks_fault() {
         "{status}"
     );
 }
+
+#[test]
+fn a_note_that_a_deleted_one_may_have_changed_stays_in_doubt() {
+    let home = home_with(&["We use npm.", "We switched from npm to pnpm."]);
+    assert_eq!(forget(&home, "1")["outdated_remain"], 1);
+    assert!(
+        home.out(&["search", "npm", "--name", "n"])
+            .contains("may have changed")
+    );
+    assert!(
+        home.out(&["recall", "n", "--task", "npm"])
+            .contains("may have changed")
+    );
+    home.out(&["revise", "0", "restore", "--name", "n"]);
+    assert!(
+        !home
+            .out(&["recall", "n", "--task", "npm"])
+            .contains("may have changed")
+    );
+}
+
+#[test]
+fn a_merge_does_not_put_an_older_value_in_the_place_of_a_deleted_one() {
+    let home = Home::new();
+    for (name, owner) in [("other", "Alice"), ("n", "Bob"), ("n", "Cy")] {
+        home.out(&["remember", name, owner, "--key", "owner"]);
+    }
+    forget(&home, "1");
+    home.out(&["notebook", "merge", "other", "n"]);
+    assert_eq!(
+        home.data(&["read", "owner", "--name", "n"])["entry"]["status"],
+        "superseded"
+    );
+}

@@ -105,6 +105,7 @@ fn the_copy_of_a_lost_database_is_not_replaced_by_that_of_a_new_one() {
     let home = Home::new();
     home.out(&["remember", "n", "Quokkamarker"]);
     fs::write(home.database(), "").unwrap();
+    assert!(text(&home.data(&["list"])["summary"]).contains("earlier database"));
     home.out(&["remember", "other", "A new start."]);
     home.out(&[
         "restore",

@@ -157,6 +157,13 @@ impl Backups {
         )
     }
 
+    /// Whether a safety copy has outlived its database.
+    pub fn has_copy_of_lost_database(&self) -> bool {
+        !self
+            .named(|name| name.ends_with(&format!("-{SAFETY_COPY}{SUFFIX}")))
+            .is_empty()
+    }
+
     /// Moves a damaged database, and its log, out of the way.
     pub fn set_aside(&self, database: &Path, path: &Path) -> Result<()> {
         self.pack(database, path)?;

@@ -46,6 +46,9 @@ pub struct Labels {
     /// In the order of the text.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub outdated: Vec<OutdatedValue>,
+    /// A later entry may have changed it, and that entry has been deleted.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_doubted: bool,
     /// What an import had that we have no use for.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub extra: Map<String, Value>,
@@ -133,6 +136,7 @@ impl<'a> Entry<'a> {
             file.as_deref().filter(|_| file != key),
             self.speaker.as_deref(),
             self.is_archived.then_some("archived"),
+            self.labels.is_doubted.then_some("may have changed"),
         ];
         let title = Some(title.into_iter().flatten().collect::<Vec<_>>().join(", "))
             .filter(|title| !title.is_empty());
@@ -204,16 +208,25 @@ impl Book<'_> {
     pub fn take_in(&mut self, mut entry: Entry<'_>, digest: Digest) -> Result<()> {
         if let (Some(key), None) = (&entry.labels.key, entry.superseded_by)
             && let Some(rival) = self.keyed(key)?
-            && rival.superseded_by.is_none()
         {
             let is_older = (entry.said_on, entry.created_at) < (rival.said_on, rival.created_at);
-            if is_older || (entry.is_archived && !rival.is_archived) {
-                entry.superseded_by = Some(rival.position);
-            } else {
-                self.update_state(&Entry {
+            match rival.superseded_by {
+                None if is_older || (entry.is_archived && !rival.is_archived) => {
+                    entry.superseded_by = Some(rival.position)
+                }
+                None => self.update_state(&Entry {
                     superseded_by: Some(entry.position),
                     ..rival
-                })?;
+                })?,
+                // The key's last value here has been deleted, and one from before that must not take its place.
+                Some(successor)
+                    if is_older
+                        && successor < entry.position
+                        && self.entry(successor)?.is_none() =>
+                {
+                    entry.superseded_by = Some(rival.position);
+                }
+                Some(_) => {}
             }
         }
         self.insert(&[entry], &[digest])

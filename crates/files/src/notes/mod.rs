@@ -67,6 +67,9 @@ pub struct Note {
     pub moved_in: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub outdated: Vec<Outdated>,
+    /// A later note, since deleted, may have changed it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub doubted: bool,
     pub created: Option<Timestamp>,
     pub touched: Option<Timestamp>,
     /// The source's other fields.

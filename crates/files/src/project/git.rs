@@ -1,13 +1,17 @@
 //! Reads what identifies a repository from the files in its Git folder.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
 use super::{Project, ProjectKind};
 use crate::{read_text_file, worktree_of};
+
+const REFLOG: &str = "logs/HEAD";
+/// The reflog can be long, and its last line lies within this many bytes of its end.
+const REFLOG_TAIL_BYTES: u64 = 8 << 10;
 
 /// The repository that holds `folder` and, for as long as that is a submodule, its parents.
 pub(super) fn repositories_around(folder: &Path) -> Vec<Project> {
@@ -89,6 +93,8 @@ pub fn origin_of(git_folder: &Path) -> Option<String> {
         return Some(folder.display().to_string());
     };
     let host = authority.rsplit('@').next()?.split(':').next()?;
+    // GitHub and others take SSH at a second name too.
+    let host = host.trim_start_matches("ssh.");
     let path = path
         .split(['?', '#'])
         .next()?
@@ -97,13 +103,34 @@ pub fn origin_of(git_folder: &Path) -> Option<String> {
     Some(format!("{host}/{path}").to_lowercase())
 }
 
-/// The reflog's first line tells who made or cloned the repository, when, and at which commit.
-pub(super) fn birth_of(git_folder: &Path) -> Option<String> {
-    let mut first_line = Vec::new();
-    BufReader::new(File::open(git_folder.join("logs/HEAD")).ok()?)
-        .read_until(b'\n', &mut first_line)
-        .ok()?;
-    (!first_line.is_empty()).then(|| hex::encode(&Sha256::digest(first_line)[..12]))
+/// A hash of the reflog's last line, which tells who last moved `HEAD`, when, and to which commit.
+pub(super) fn last_reflog_line(git_folder: &Path) -> Option<String> {
+    let mut reflog = File::open(git_folder.join(REFLOG)).ok()?;
+    let start = reflog
+        .metadata()
+        .ok()?
+        .len()
+        .saturating_sub(REFLOG_TAIL_BYTES);
+    reflog.seek(SeekFrom::Start(start)).ok()?;
+    let last = BufReader::new(reflog)
+        .split(b'\n')
+        .map_while(Result::ok)
+        .last()?;
+    Some(hash_of_line(&last))
+}
+
+pub(super) fn has_reflog_line(git_folder: &Path, hash: &str) -> bool {
+    let Ok(reflog) = File::open(git_folder.join(REFLOG)) else {
+        return false;
+    };
+    BufReader::new(reflog)
+        .split(b'\n')
+        .map_while(Result::ok)
+        .any(|line| hash_of_line(&line) == hash)
+}
+
+fn hash_of_line(line: &[u8]) -> String {
+    hex::encode(&Sha256::digest(line)[..12])
 }
 
 /// The values of `key` in those sections of a Git configuration file whose headings start with `heading`.

@@ -43,9 +43,13 @@ impl Project {
         origin_of(&self.place)
     }
 
-    /// A hash that a copy of the repository shares, and that another clone does not.
-    pub fn birth(&self) -> Option<String> {
-        git::birth_of(&self.place)
+    /// A mark that a later copy of the repository has too, and that another clone does not.
+    pub fn last_reflog_line(&self) -> Option<String> {
+        git::last_reflog_line(&self.place)
+    }
+
+    pub fn has_reflog_line(&self, hash: &str) -> bool {
+        git::has_reflog_line(&self.place, hash)
     }
 }
 

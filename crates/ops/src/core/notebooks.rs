@@ -67,8 +67,14 @@ pub(crate) fn address_to_write(
     }
     // This also claims a notebook of that name which has no project yet.
     let projects_own = project_address(app, folder, Access::Write)?;
-    let is_taken = app.store(|store| store.notebook(&address))?.is_some();
-    Ok(if is_taken { address } else { projects_own })
+    // Where another project of the same name has that notebook, the user still means this one's.
+    let named_notebook = app.store(|store| store.notebook(&address))?;
+    let is_no_projects = named_notebook.is_some_and(|notebook| notebook.project.is_none());
+    Ok(if is_no_projects {
+        address
+    } else {
+        projects_own
+    })
 }
 
 fn project_address(app: &App, folder: Option<&str>, access: Access) -> Result<Address> {

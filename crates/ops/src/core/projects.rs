@@ -12,6 +12,8 @@ use crate::{App, Result};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
     Read,
+    /// A hook offers notes unasked, so a notebook that only shares the project's name is not enough.
+    Offer,
     /// A write claims a notebook that so far only shares the project's name.
     Write,
 }
@@ -20,7 +22,7 @@ pub(crate) enum Access {
 enum Kinship<'a> {
     /// It is this very checkout, wherever it now lies.
     Same(&'a Checkout),
-    /// It is a clone of the same remote.
+    /// It is a clone of the same remote, or a copy whose original is gone.
     Clone(&'a Checkout),
     /// No project here has the notebook, which is named as this one is.
     Namesake(Notebook),
@@ -47,6 +49,9 @@ pub(crate) fn notebook_at(app: &App, folder: &Path, access: Access) -> Result<Op
         let Some(project) = &default else {
             return Ok(None);
         };
+        if access == Access::Offer {
+            return Ok(None);
+        }
         let namesake = find_namesake(store, &checkouts, project)?;
         Ok(namesake.map(|notebook| {
             settle(
@@ -72,7 +77,7 @@ pub(crate) fn marks_of(project: &Project) -> Marks {
         place: Some(project.place.display().to_string()),
         stamp: stamp_of(&project.place),
         remote: project.remote(),
-        birth: project.birth(),
+        birth: project.last_reflog_line(),
         root_commit: None,
     }
 }
@@ -86,47 +91,49 @@ fn find_checkout<'a>(
     let stamps = [marks.stamp.clone(), stamp_of(&project.folder)];
     let has_stamp =
         |known: &&Checkout| known.marks.stamp.is_some() && stamps.contains(&known.marks.stamp);
-    let same = checkouts
-        .iter()
-        .find(has_stamp)
-        .or_else(|| checkouts.iter().find(|known| is_unstamped_at(known, marks)))
-        .or_else(|| {
-            checkouts
-                .iter()
-                .find(|known| has_moved_between_disks(known, marks))
-        });
-    let clone = || {
+    let same = checkouts.iter().find(has_stamp).or_else(|| {
         checkouts
             .iter()
-            .find(|known| shares_remote(known, project, marks))
+            .find(|known| is_unstamped_at(known, project))
+    });
+    let is_kin = |known: &&Checkout| {
+        shares_remote(known, project, marks) || has_moved_between_disks(known, project, marks)
     };
+    let clone = || checkouts.iter().find(is_kin);
     same.map(Kinship::Same)
         .or_else(|| clone().map(Kinship::Clone))
 }
 
 /// A checkout has no stamp if its disk gives none, or if it was linked before stamps were kept.
-fn is_unstamped_at(known: &Checkout, marks: &Marks) -> bool {
-    let Some(place) = marks.place.as_ref() else {
-        return false;
-    };
-    if known.marks.stamp.is_some() || known.marks.place.as_ref() != Some(place) {
-        return false;
-    }
-    let created = Path::new(place)
-        .metadata()
-        .and_then(|metadata| metadata.created())
-        .ok();
-    let is_newer = created
-        .and_then(|time| Timestamp::try_from(time).ok())
-        .is_some_and(|time| time > known.linked_at);
-    !is_newer && (known.marks.birth.is_none() || known.marks.birth == marks.birth)
+fn is_unstamped_at(known: &Checkout, project: &Project) -> bool {
+    let is_at_its_place = known.marks.place.as_deref().map(Path::new) == Some(&project.place);
+    known.marks.stamp.is_none()
+        && is_at_its_place
+        && is_made_after_link(known, project) != Some(true)
+        && known
+            .marks
+            .birth
+            .as_deref()
+            .is_none_or(|line| project.has_reflog_line(line))
 }
 
-/// A move to another disk is a copy and a deletion. A copy whose original remains is another project.
-fn has_moved_between_disks(known: &Checkout, marks: &Marks) -> bool {
-    marks.birth.is_some()
-        && (&known.marks.birth, &known.marks.remote) == (&marks.birth, &marks.remote)
+/// A move to another disk is a copy and a deletion. A copy whose original remains is another project, and so is one
+/// that was made before the original had any notes.
+fn has_moved_between_disks(known: &Checkout, project: &Project, marks: &Marks) -> bool {
+    known.marks.remote == marks.remote
+        && is_made_after_link(known, project) != Some(false)
         && !is_in_place(known)
+        && known
+            .marks
+            .birth
+            .as_deref()
+            .is_some_and(|line| project.has_reflog_line(line))
+}
+
+/// Gives nothing on a disk that does not keep the time of creation.
+fn is_made_after_link(known: &Checkout, project: &Project) -> Option<bool> {
+    let created = project.place.metadata().ok()?.created().ok()?;
+    Some(Timestamp::try_from(created).ok()? > known.linked_at)
 }
 
 fn shares_remote(known: &Checkout, project: &Project, marks: &Marks) -> bool {
@@ -243,8 +250,9 @@ pub(crate) fn stamp_checkouts(store: &Store) -> tomc_store::Result<()> {
         let Some(place) = known.marks.place.as_deref().map(Path::new) else {
             continue;
         };
-        let marks = marks_of(&Project::at_place(place));
-        if marks.stamp.is_some() && is_unstamped_at(known, &marks) {
+        let project = Project::at_place(place);
+        let marks = marks_of(&project);
+        if marks.stamp.is_some() && is_unstamped_at(known, &project) {
             store.update_checkout(known.id, &marks)?;
         }
     }
@@ -279,24 +287,40 @@ pub(crate) fn marks_for_export(app: &App, notebook_id: i64) -> Result<Option<Rep
     Ok(Some(marks).filter(|marks| *marks != RepositoryMarks::default()))
 }
 
-/// Tells the user of a notebook that may be this project's: its checkout had this path or this name, and is gone.
+/// Tells the user of a notebook that may be this project's: its checkout had this path or this name and is gone,
+/// or its remote differs only in the host.
 pub(crate) fn left_behind_remark(app: &App, address: &Address) -> Option<String> {
     let Address::Project { marks, folder } = address else {
         return None;
     };
     let name = name_for_folder(Path::new(folder)).to_lowercase();
     let checkouts = app.store(|store| store.checkouts()).ok()?;
-    let left = checkouts.iter().find(|known| {
+    let is_left_behind = |known: &Checkout| {
         let is_alike =
             known.marks.place == marks.place || known.notebook_name.to_lowercase() == name;
         is_alike
             && !checkouts
                 .iter()
                 .any(|other| other.notebook_id == known.notebook_id && is_in_place(other))
-    })?;
+    };
+    // An alias in the user's SSH settings gives one host a second name.
+    let path_at_host = |marks: &Marks| {
+        let (_, path) = marks
+            .remote
+            .as_deref()
+            .filter(|remote| is_hosted(remote))?
+            .split_once('/')?;
+        Some(path.to_owned())
+    };
+    let has_like_remote = |known: &Checkout| {
+        path_at_host(marks).is_some_and(|path| Some(path) == path_at_host(&known.marks))
+    };
+    let likely = checkouts
+        .iter()
+        .find(|known| is_left_behind(known) || has_like_remote(known))?;
     Some(format!(
-        " The notebook \"{}\" belongs to a project that is no longer here. If this is that project, the user can run \
+        " The notebook \"{}\" belongs to a project like this one. If this is that project, the user can run \
          `tomc notebook link` with its name.",
-        left.notebook_name
+        likely.notebook_name
     ))
 }

@@ -292,7 +292,7 @@ impl Operation for ReviseMemory {
             let is_overtaken = || {
                 Ok::<_, tomc_store::Error>(
                     !old.is_archived
-                        && (!old.labels.outdated.is_empty()
+                        && (old.labels.is_doubted || !old.labels.outdated.is_empty()
                             || Verdicts::on(book, std::slice::from_ref(&old))?.later.contains_key(&id)),
                 )
             };
@@ -305,6 +305,7 @@ impl Operation for ReviseMemory {
                     book.update_state(&current)?;
                 }
                 new.labels.outdated.clear();
+new.labels.is_doubted = false;
                 new = Entry {
                     position,
                     superseded_by: None,

@@ -110,6 +110,7 @@ fn note_of(entry: Entry<'_>) -> Note {
             tags,
             extra,
             outdated,
+            is_doubted,
             ..
         },
     ) = (entry.labels.citation(), entry.labels);
@@ -125,6 +126,7 @@ fn note_of(entry: Entry<'_>) -> Note {
         superseded_by: entry.superseded_by,
         corrected: entry.is_corrected,
         moved_in: entry.is_moved_in,
+        doubted: is_doubted,
         outdated: outdated
             .into_iter()
             .map(|value| Outdated {

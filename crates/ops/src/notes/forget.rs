@@ -80,12 +80,6 @@ impl Operation for ForgetEntry {
                 entry_numbers(&outdated)
             );
         }
-        if !plan.standing.is_empty() {
-            remark += &format!(
-                " It may have changed a value of {}, which remains.",
-                entry_numbers(&plan.standing)
-            );
-        }
         let mut reply = deletion_reply(app, &what, &remark, purged);
         reply.data.history_remains = plan.kept.len();
         reply.data.outdated_remain = outdated.len();

@@ -7,6 +7,7 @@ use tomc_engine::Message;
 use tomc_engine::notes::{NoteValue, Standing};
 use tomc_store::{Book, Entry, OutdatedValue, Result, Shelf, Wanted};
 
+use crate::search::ranking::with_related;
 use crate::search::standing::Verdicts;
 
 /// Only this many of the newest entries that give a key a value are followed in a large notebook.
@@ -23,10 +24,8 @@ pub(crate) struct Plan {
     pub(crate) doomed: Vec<usize>,
     /// The entries of its history that remain.
     pub(crate) kept: Vec<usize>,
-    /// The older entries whose values it had changed, marked so that those values stay out of date.
+    /// The older entries that it had changed, or may have. They are marked, so that none passes for current.
     pub(crate) outdated: Vec<Entry<'static>>,
-    /// The older entries that it only may have changed. They stand as they are.
-    pub(crate) standing: Vec<usize>,
 }
 
 pub(crate) fn plan(book: &Book<'_>, entry: &Entry<'static>, reach: Reach) -> Result<Plan> {
@@ -40,12 +39,14 @@ pub(crate) fn plan(book: &Book<'_>, entry: &Entry<'static>, reach: Reach) -> Res
         .partition(|entry| doomed.contains(&entry.position));
 
     let mut outdated = BTreeMap::<usize, Entry<'static>>::new();
-    let mut standing = Vec::new();
-    for value in values_given_by(book, going)? {
-        if !value.is_settled {
-            standing.extend(value.replaced.last().map(|&(_, position)| position));
-            continue;
-        }
+    for mut old in doubted_by(book, &going)? {
+        old.labels.is_doubted = true;
+        outdated.insert(old.position, old);
+    }
+    for value in values_given_by(book, going)?
+        .into_iter()
+        .filter(|value| value.is_settled)
+    {
         for (old_value, position) in value
             .replaced
             .iter()
@@ -57,12 +58,11 @@ pub(crate) fn plan(book: &Book<'_>, entry: &Entry<'static>, reach: Reach) -> Res
             mark_outdated(outdated.entry(*position).or_insert(old), &value, old_value);
         }
     }
-    standing.retain(|position| !doomed.contains(position));
+    outdated.retain(|position, _| !doomed.contains(position));
     Ok(Plan {
         doomed: doomed.into_iter().collect(),
         kept: kept.iter().map(|entry| entry.position).collect(),
         outdated: outdated.into_values().collect(),
-        standing,
     })
 }
 
@@ -85,6 +85,20 @@ fn with_earlier_wordings(entry: &Entry<'_>, history: &[Entry<'_>]) -> BTreeSet<u
         }
     }
     doomed
+}
+
+/// The older entries that one of these may have changed, without that being certain.
+fn doubted_by(book: &Book<'_>, entries: &[Entry<'static>]) -> Result<Vec<Entry<'static>>> {
+    let mut doubted = Vec::new();
+    for entry in entries.iter().filter(|entry| entry.superseded_by.is_none()) {
+        let verdicts = Verdicts::following(book, &with_related(book, entry)?, 1)?;
+        for (&position, later) in &verdicts.later {
+            if later.position == entry.position && !later.is_sure {
+                doubted.extend(book.entry(position)?);
+            }
+        }
+    }
+    Ok(doubted)
 }
 
 /// The current values that come from these entries alone, each with all that it replaced.

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_store::Backups;
 use ts_rs::TS;
 
 use crate::core::limits::fit_list;
@@ -69,6 +70,9 @@ impl Operation for ListMemories {
                     "The newest {shown} of {}; `tomc list` shows all.",
                     counted(total, "notebook")
                 )
+            }
+            0 if Backups::of(app.database()).has_copy_of_lost_database() => {
+                "0 notebooks. There is a copy of an earlier database, which `tomc backup --list` names.".to_owned()
             }
             _ => format!("{}.", counted(total, "notebook")),
         };

@@ -6,10 +6,9 @@ use std::time::Duration;
 use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_engine::notes::Query;
 use tomc_engine::{ChatText, Message, MessageDate, holds_secret, parse_messages, settle_dates};
 use tomc_files::documents::Format;
-use tomc_store::{Address, Book, Digest, Entry, Labels, Wanted, WriteProgress, label_key};
+use tomc_store::{Address, Book, Digest, Entry, Labels, WriteProgress, label_key};
 use ts_rs::TS;
 
 use crate::core::limits::{check_size, checked_label, tags_in};
@@ -17,7 +16,7 @@ use crate::core::notebooks::{BATCH_ENTRIES, BATCH_PAUSE};
 use crate::core::notebooks::{Outcome, address_to_write, named, position_in, range_in, range_name};
 use crate::core::wording::{counted, one_line};
 use crate::notes::json_data::{Given, is_data};
-use crate::search::ranking::Matches;
+use crate::search::ranking::with_related;
 use crate::search::standing::Verdicts;
 use crate::sources::histories::{Read, hash_of, read_history, transcript_in};
 use crate::sources::vault::Vault;
@@ -490,7 +489,7 @@ impl RememberMemory {
                     self.labelling.apply(&mut new)?;
                     let is_unchanged = (&new.text, &new.category, &new.labels)
                         == (&old.text, &old.category, &old.labels);
-                    if is_unchanged && old.labels.outdated.is_empty() {
+                    if is_unchanged && old.labels.outdated.is_empty() && !old.labels.is_doubted {
                         saved.id = Some(old.position);
                         return Ok(book
                             .update_state(&Entry {
@@ -504,6 +503,7 @@ impl RememberMemory {
                         labels: Labels {
                             extra: Default::default(),
                             outdated: Vec::new(),
+                            is_doubted: false,
                             ..new.labels
                         },
                         is_pinned: old.is_pinned,
@@ -556,25 +556,8 @@ fn notice_changes(book: &Book<'_>, saved: &mut Remembered) -> Outcome<()> {
     let Some(entry) = saved.id.map(|id| book.entry(id)).transpose()?.flatten() else {
         return Ok(());
     };
-    let (id, start) = (
-        entry.position,
-        &entry.text[..entry.text.floor_char_boundary(400)],
-    );
-    let related = Matches::of(book, &Query::new(start), &Wanted::default(), 40)?
-        .found
-        .into_iter()
-        .map(|(position, _)| position);
-    let near = related
-        .filter(|&position| position + 1 < id)
-        .take(5)
-        .chain(id.checked_sub(1));
-    let mut in_hand = vec![entry.clone()];
-    for position in near {
-        in_hand.extend(
-            book.entry(position)?
-                .filter(|entry| entry.text.len() < 4000),
-        );
-    }
+    let id = entry.position;
+    let in_hand = with_related(book, &entry)?;
     let verdicts = Verdicts::following(book, &in_hand, 1)?;
     for value in verdicts
         .values

@@ -88,6 +88,7 @@ impl EntryCard {
                 Some(Later { is_sure: true, .. }) => EntryStatus::Outdated,
                 _ if outdated_key.is_some() => EntryStatus::Outdated,
                 Some(_) => EntryStatus::Uncertain,
+                None if entry.labels.is_doubted => EntryStatus::Uncertain,
                 None if entry.is_archived
                     || (!is_lasting && entry.touched_at < now - FRESH_FOR) =>
                 {
@@ -129,6 +130,9 @@ impl EntryCard {
             EntryStatus::Current if self.pinned => "(pinned) ".to_owned(),
             EntryStatus::Current => String::new(),
             EntryStatus::Archived => "(archived) ".to_owned(),
+            EntryStatus::Uncertain if self.replaced_by.is_none() => {
+                format!("({changed} may have changed) ")
+            }
             EntryStatus::Uncertain => format!("({changed} may have changed: see #{by}) "),
             EntryStatus::Outdated if self.replaced_by.is_none() => {
                 format!("(old {changed}: superseded) ")

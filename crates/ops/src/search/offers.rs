@@ -70,7 +70,7 @@ type Lines = Vec<(Option<usize>, String)>;
 
 impl Occasion<'_> {
     fn address(&self, app: &App) -> Result<Option<Address>> {
-        notebook_at(app, Path::new(self.folder), Access::Read)
+        notebook_at(app, Path::new(self.folder), Access::Offer)
     }
 
     pub(crate) fn at_start(&self, app: &App) -> Result<Option<String>> {

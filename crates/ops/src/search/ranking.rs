@@ -360,3 +360,31 @@ fn current_first(
     });
     Ok(hits)
 }
+
+/// An entry, and after it the few earlier ones that it is most likely to have changed.
+pub(crate) fn with_related(
+    book: &Book<'_>,
+    entry: &Entry<'static>,
+) -> tomc_store::Result<Vec<Entry<'static>>> {
+    /// Only the start of the entry is searched for, and only this deep.
+    const QUERY_BYTES: usize = 400;
+    const QUERY_DEPTH: usize = 40;
+    const MAX_MATCHES: usize = 5;
+    /// A longer entry is a document, and not a statement that a note replaces.
+    const MAX_RELATED_BYTES: usize = 4000;
+
+    let start = &entry.text[..entry.text.floor_char_boundary(QUERY_BYTES)];
+    let matches = Matches::of(book, &Query::new(start), &Wanted::default(), QUERY_DEPTH)?;
+    let matched = matches.found.into_iter().map(|(position, _)| position);
+    let earlier = matched
+        .filter(|&position| position + 1 < entry.position)
+        .take(MAX_MATCHES);
+    let mut entries = vec![entry.clone()];
+    for position in earlier.chain(entry.position.checked_sub(1)) {
+        entries.extend(
+            book.entry(position)?
+                .filter(|other| other.text.len() < MAX_RELATED_BYTES),
+        );
+    }
+    Ok(entries)
+}

@@ -265,6 +265,7 @@ fn entry_of(
                 .filter_map(|tag| line(Some(tag)))
                 .collect(),
             file: line(note.file),
+            is_doubted: note.doubted,
             outdated: (note.outdated.into_iter())
                 .map(|value| OutdatedValue {
                     key: value.key,
