@@ -1,3 +1,5 @@
+//! The ways in which the store can fail.
+
 use rusqlite::ErrorCode;
 use rusqlite::ffi::SQLITE_IOERR_SHMSIZE;
 
@@ -9,7 +11,8 @@ pub enum Error {
     #[error("the database is damaged, or is not a database")]
     Damaged,
     #[error(
-        "the database has format {found}, from a newer release; this one reads up to format {known}"
+        "the database has format {found}, from a newer release; \
+         this one reads up to format {known}"
     )]
     Newer { found: usize, known: usize },
     #[error("the file is another program's database")]
@@ -22,6 +25,8 @@ pub enum Error {
     NotebookFull,
     #[error("the notebook was deleted or restored meanwhile")]
     Replaced,
+    #[error("the index of the vaults was damaged or deleted meanwhile, and will be rebuilt")]
+    IndexLost,
     #[error("the disk is full")]
     DiskFull,
     #[error("the database or its folder is read-only, or cannot be opened")]
@@ -32,19 +37,29 @@ pub enum Error {
     Sqlite(rusqlite::Error),
 }
 
+/// The error of the code that a caller runs on an open notebook. It may be one of the store's own.
+pub trait CallerError: From<Error> {
+    /// The store's error within this one, by which the store learns that a query has met damage.
+    fn store_error(&self) -> Option<&Error>;
+}
+
+impl CallerError for Error {
+    fn store_error(&self) -> Option<&Error> {
+        Some(self)
+    }
+}
+
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
+        // With no room for the log's index, even opening the database fails, and with this code.
+        let extended_code = error.sqlite_error().map(|error| error.extended_code.get());
+        if extended_code == Some(SQLITE_IOERR_SHMSIZE) {
+            return Self::DiskFull;
+        }
         match error.sqlite_error_code() {
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Busy,
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged,
             Some(ErrorCode::DiskFull) => Self::DiskFull,
-            // With no room for the log's index, even opening the database fails.
-            _ if error
-                .sqlite_error()
-                .is_some_and(|error| error.extended_code.get() == SQLITE_IOERR_SHMSIZE) =>
-            {
-                Self::DiskFull
-            }
             Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
                 Self::ReadOnly
             }

@@ -1,79 +1,72 @@
-//! The SQLite database: schema, migrations and every query on it.
+//! The two SQLite files: their schemas, their migrations and every query on them.
 //!
-//! Many processes use one file at once. Each write is one short `BEGIN IMMEDIATE` transaction that
-//! is on disk when it returns. This crate knows no protocol and decides no policy.
+//! The main file holds what the user wrote or chose. The index file beside it holds what can be
+//! rebuilt from a vault. Many processes use both at once. Each write is one short `BEGIN IMMEDIATE`
+//! transaction that is on disk when it returns. This crate knows no protocol and decides no policy.
 
 mod backups;
-mod checkouts;
-mod clock;
-mod dismissals;
-mod entries;
+mod database;
+mod deleting;
+mod encryption;
 mod error;
-mod index;
-mod merging;
-mod migrations;
+mod index_file;
 mod notebooks;
-mod offers;
-mod open;
-mod pages;
-mod presence;
-mod private;
-mod purge;
 mod python;
-mod restoring;
-mod seal;
-mod sealing;
 mod sessions;
 mod settings;
 mod snapshots;
-mod summaries;
-mod transcripts;
-mod usage;
-mod vectors;
-mod writes;
 
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use rusqlite::{Connection, Row, Transaction, TransactionBehavior};
+use rusqlite::{Connection, Row, Transaction};
+
+use database::connection::{self, Sharing};
+use database::private::FileId;
+use encryption::seal::Keyring;
+use index_file::IndexFile;
+use notebooks::search_index::MemoryIndexes;
 
 pub use backups::{Backups, Unpacked};
-pub use checkouts::{Checkout, Marks};
-pub use entries::{Entry, Labels, OutdatedValue, label_key};
-pub use error::Error;
-pub use index::{Digest, Shelf, Wanted};
-pub use notebooks::{Address, Book, MAX_POSITION, Notebook, name_for_folder};
-pub use pages::PageRow;
-pub use presence::Presence;
-pub use private::{beside, create_folder, is_open_to_others, open_private, write_private};
-pub use purge::Purged;
-pub use python::utc_time;
-pub use seal::{Key, KeySource, new_key};
+pub use database::private::{
+    beside, create_folder, is_open_to_others, open_private, write_private,
+};
+pub use deleting::purge::Purged;
+pub use encryption::seal::{Key, KeySource, new_key};
+pub use error::{CallerError, Error};
+pub use index_file::pages::PageRow;
+pub use notebooks::book::Book;
+pub use notebooks::checkouts::{Checkout, Marks};
+pub use notebooks::entry::{Entry, Labels, OutdatedValue, label_key};
+pub use notebooks::queries::{Shelf, Wanted};
+pub use notebooks::terms::EntryTerms;
+pub use notebooks::terms::EntryTerms as Digest;
+pub use notebooks::writes::WriteProgress;
+pub use notebooks::{Address, MAX_POSITION, Notebook, name_for_folder};
+pub use sessions::presence::Presence;
+pub use sessions::transcripts::{Heading, Skimmed};
+pub use sessions::usage::{Preparation, Slot, Totals};
 pub use sessions::{Session, Sighting};
 pub use snapshots::{Snapshot, SnapshotHeader};
-pub use transcripts::{Heading, Skimmed};
-pub use usage::{Preparation, Slot, Totals};
-pub use writes::WriteProgress;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// One connection to the database.
+/// One process's connection to the main file and, once a vault is used, to the index file.
 #[derive(Debug)]
 pub struct Store {
     connection: Connection,
     path: PathBuf,
-    file_id: Option<private::FileId>,
-    sharing: open::Sharing,
-    keyring: seal::Keyring,
-    memory_indexes: notebooks::MemoryIndexes,
+    file_id: Option<FileId>,
+    sharing: Sharing,
+    index_file: IndexFile,
+    keyring: Keyring,
+    memory_indexes: MemoryIndexes,
 }
 
 impl Store {
-    /// A number that changes when another connection commits.
+    /// A number that changes when another connection commits to either file.
     pub fn data_version(&self) -> Result<i64> {
-        Ok(self
-            .connection
-            .pragma_query_value(None, "data_version", |row| row.get(0))?)
+        Ok(connection::data_version(&self.connection)? + self.index_file.data_version())
     }
 
     /// Whether there is no notebook and no snapshot.
@@ -83,29 +76,38 @@ impl Store {
         Ok(self.connection.query_row(sql, [], |row| row.get(0))?)
     }
 
-    fn begin_write(&self) -> Result<Transaction<'_>> {
-        Ok(Transaction::new_unchecked(
-            &self.connection,
-            TransactionBehavior::Immediate,
-        )?)
+    /// Changes the main file, whole or not at all.
+    fn write<T>(&self, change: impl FnOnce(&Transaction<'_>) -> Result<T>) -> Result<T> {
+        connection::write(&self.connection, change)
     }
 
-    fn write<T>(&self, change: impl FnOnce(&Transaction<'_>) -> Result<T>) -> Result<T> {
-        let transaction = self.begin_write()?;
-        let result = change(&transaction)?;
-        transaction.commit()?;
-        Ok(result)
+    /// Runs one statement on the main file as a transaction of its own.
+    fn write_one(&self, sql: &str, values: impl rusqlite::Params) -> Result<()> {
+        self.write(|transaction| {
+            transaction.execute(sql, values)?;
+            Ok(())
+        })
     }
 }
 
-fn time_at(row: &Row<'_>, column: &str) -> rusqlite::Result<Timestamp> {
+/// Reads an ISO time, which without an offset is in UTC.
+pub fn utc_time(text: &str) -> Option<Timestamp> {
+    if let Ok(time) = text.parse() {
+        return Some(time);
+    }
+    jiff::tz::TimeZone::UTC
+        .to_timestamp(text.parse().ok()?)
+        .ok()
+}
+
+/// Reads a column of milliseconds since 1970.
+fn time_at(row: &Row<'_>, column: impl rusqlite::RowIndex) -> rusqlite::Result<Timestamp> {
     Ok(Timestamp::from_millisecond(row.get(column)?).unwrap_or_default())
 }
 
 fn time_if_any(row: &Row<'_>, column: &str) -> rusqlite::Result<Option<Timestamp>> {
-    Ok(row
-        .get::<_, Option<i64>>(column)?
-        .and_then(|time| Timestamp::from_millisecond(time).ok()))
+    let milliseconds: Option<i64> = row.get(column)?;
+    Ok(milliseconds.and_then(|time| Timestamp::from_millisecond(time).ok()))
 }
 
 /// Notebook names match without regard to case, in any script.

@@ -1,11 +1,13 @@
 //! Settings as named JSON values. Their meaning and defaults belong to the operations.
 
-use rusqlite::Transaction;
+use rusqlite::Connection;
 use serde_json::{Map, Value};
 
 use crate::{Result, Store};
 
+/// The store acts on these two settings itself, so it knows their names.
 pub(crate) const READ_TRANSCRIPTS: &str = "read_transcripts";
+pub(crate) const MODEL: &str = "model";
 
 impl Store {
     /// The settings that have been changed.
@@ -14,28 +16,40 @@ impl Store {
             .connection
             .prepare_cached("SELECT name, value FROM setting")?;
         let rows = query.query_map([], |row| {
-            Ok((
-                row.get(0)?,
-                serde_json::from_str(&row.get::<_, String>(1)?).unwrap_or_default(),
-            ))
+            let json: String = row.get("value")?;
+            let value = serde_json::from_str(&json).unwrap_or_default();
+            Ok((row.get("name")?, value))
         })?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 
+    /// Stores these settings together, and leaves the others as they are.
     pub fn change_settings(&self, changes: &Map<String, Value>) -> Result<()> {
         self.write(|transaction| {
-            changes
-                .iter()
-                .try_for_each(|(name, value)| set(transaction, name, value))
+            for (name, value) in changes {
+                set(transaction, name, value)?;
+            }
+            Ok(())
         })
+    }
+
+    /// The embedding model that the user has chosen, if any.
+    pub(crate) fn model(&self) -> Result<Option<String>> {
+        let settings = self.settings()?;
+        let model = settings.get(MODEL).and_then(Value::as_str);
+        Ok(model.map(str::to_owned))
     }
 }
 
-pub(crate) fn set(transaction: &Transaction<'_>, name: &str, value: &Value) -> Result<()> {
-    Ok(transaction
-        .execute(
-            "INSERT OR REPLACE INTO setting VALUES (?, ?)",
-            [name, &value.to_string()],
-        )
-        .map(drop)?)
+pub(crate) fn set(main: &Connection, name: &str, value: &Value) -> Result<()> {
+    let sql = "INSERT OR REPLACE INTO setting VALUES (?, ?)";
+    main.execute(sql, [name, &value.to_string()])?;
+    Ok(())
+}
+
+/// Stores a setting only if the user has not set it.
+pub(crate) fn set_if_unset(main: &Connection, name: &str, value: &Value) -> Result<()> {
+    let sql = "INSERT OR IGNORE INTO setting VALUES (?, ?)";
+    main.execute(sql, [name, &value.to_string()])?;
+    Ok(())
 }

@@ -1,0 +1,102 @@
+//! The temporary folders in which a database is copied, packed and unpacked.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::bufread::GzDecoder;
+use flate2::write::GzEncoder;
+use rusqlite::Connection;
+use tempfile::{NamedTempFile, TempDir};
+
+use crate::database::private;
+use crate::deleting::scrub;
+use crate::{Backups, Error, Result};
+
+const FOLDER_PREFIX: &str = ".working-";
+/// A low level, since a call may be waiting for the copy.
+const GZIP_LEVEL: u32 = 3;
+
+/// A folder for plain copies, deleted when this is dropped. Until then, no process sweeps it away.
+#[derive(Debug)]
+pub(super) struct Workplace {
+    folder: TempDir,
+    _lock: File,
+}
+
+/// The main file as it was at one moment.
+pub(super) struct PlainCopy {
+    pub(super) file: NamedTempFile,
+    /// How many purges there had been by then.
+    pub(super) purges: i64,
+}
+
+impl Workplace {
+    pub(super) fn within(backups: &Backups) -> io::Result<Self> {
+        private::create_folder(&backups.folder)?;
+        let lock = backups.lock_file()?;
+        lock.lock_shared()?;
+        let folder = TempDir::with_prefix_in(FOLDER_PREFIX, &backups.folder)?;
+        Ok(Self {
+            folder,
+            _lock: lock,
+        })
+    }
+
+    pub(super) fn copy(&self, source: &Connection) -> Result<PlainCopy> {
+        let file = NamedTempFile::new_in(&self.folder)?;
+        source.execute("VACUUM INTO ?", [file.path().to_string_lossy()])?;
+        // The copy must not keep the words that a purge has yet to scrub.
+        let copied = Connection::open(file.path())?;
+        copied.pragma_update(None, "temp_store", "MEMORY")?;
+        scrub::vacuum(&copied)?;
+        let purges = scrub::purges(&copied)?;
+        Ok(PlainCopy { file, purges })
+    }
+
+    pub(super) fn pack(&self, file: &Path) -> Result<NamedTempFile> {
+        let output = NamedTempFile::new_in(&self.folder)?;
+        let mut encoder = GzEncoder::new(output, Compression::new(GZIP_LEVEL));
+        io::copy(&mut File::open(file)?, &mut encoder)?;
+        let packed = encoder.finish()?;
+        packed.as_file().sync_all()?;
+        Ok(packed)
+    }
+
+    /// Unpacks a backup, and returns the path of the plain file.
+    pub(super) fn unpack(&self, backup: File) -> Result<PathBuf> {
+        let path = self.folder.path().join("unpacked");
+        let mut output = private::options().create_new(true).open(&path)?;
+        match io::copy(&mut GzDecoder::new(BufReader::new(backup)), &mut output) {
+            Err(error) if error.kind() == io::ErrorKind::StorageFull => Err(Error::DiskFull),
+            Err(_) | Ok(0) => Err(Error::Damaged),
+            Ok(_) => Ok(path),
+        }
+    }
+}
+
+impl Backups {
+    /// Deletes the folders that killed processes have left. While another process is at work in one,
+    /// this waits for it if `waits` is true, and otherwise fails.
+    pub fn sweep(&self, waits: bool) -> io::Result<()> {
+        let workplaces = || self.files_named(|name| name.starts_with(FOLDER_PREFIX));
+        if workplaces().is_empty() {
+            return Ok(());
+        }
+        let lock = self.lock_file()?;
+        if waits {
+            lock.lock()?;
+        } else {
+            lock.try_lock()?;
+        }
+        for folder in workplaces() {
+            fs::remove_dir_all(folder)?;
+        }
+        Ok(())
+    }
+
+    fn lock_file(&self) -> io::Result<File> {
+        private::open_private(&private::beside(&self.folder, ".lock"))
+    }
+}

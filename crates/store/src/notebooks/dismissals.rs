@@ -1,0 +1,32 @@
+//! The items of a review that the user has put aside.
+
+use std::collections::HashSet;
+
+use jiff::Timestamp;
+
+use crate::{Book, Result};
+
+impl Book<'_> {
+    /// A short id for an item, which holds none of its words.
+    pub fn item_id(&self, identity: &str) -> String {
+        format!("r{:08x}", self.seal.hash(self.notebook.id, identity) as u32)
+    }
+
+    /// The ids of the items that are put aside at this time.
+    pub fn dismissed(&self, now: Timestamp) -> Result<HashSet<String>> {
+        let mut query = self
+            .main()
+            .prepare_cached("SELECT item FROM dismissal WHERE notebook_id = ? AND until > ?")?;
+        let rows = query.query_map((self.notebook.id, now.as_millisecond()), |row| row.get(0))?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// Puts an item aside until a time. A time in the past brings it back.
+    pub fn dismiss(&self, item: &str, until: Timestamp) -> Result<()> {
+        self.main().execute(
+            "INSERT OR REPLACE INTO dismissal VALUES (?, ?, ?)",
+            (self.notebook.id, item, until.as_millisecond()),
+        )?;
+        Ok(())
+    }
+}

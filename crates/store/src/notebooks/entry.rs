@@ -1,0 +1,179 @@
+//! An entry and its labels. An entry's words never change; a correction is a new entry that succeeds it.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use tomc_engine::{Message, Role};
+
+/// A text of more bytes or words than these is a note about its key, and not a bare value.
+const MAX_BARE_VALUE_BYTES: usize = 40;
+const MAX_BARE_VALUE_WORDS: usize = 3;
+/// The engine reads this in place of a value that no longer holds.
+const OUTDATED: &str = "[outdated]";
+
+/// A value within an entry that a later entry changed, before that later entry was deleted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OutdatedValue {
+    pub key: String,
+    /// Where the value stands in the entry's text.
+    pub bytes: Range<usize>,
+}
+
+/// What an entry is filed under, and where it came from.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Labels {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// The heading of a section of a vault's page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
+    /// The title and the aliases of that page.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<String>,
+    /// The values that no longer hold, in the order of the text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outdated: Vec<OutdatedValue>,
+    /// What an import had that we have no use for.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub extra: Map<String, Value>,
+}
+
+impl Labels {
+    /// Whether the entry is a section of a vault's page.
+    pub fn is_of_page(&self) -> bool {
+        !self.names.is_empty()
+    }
+
+    /// The path of the vault's page that the entry is a section of.
+    pub fn page(&self) -> Option<&str> {
+        if self.is_of_page() {
+            self.file.as_deref()
+        } else {
+            None
+        }
+    }
+
+    /// The entry's file, with its heading if it has one.
+    pub fn citation(&self) -> Option<String> {
+        let file = self.file.as_ref()?;
+        match &self.heading {
+            Some(heading) => Some(format!("{file}#{heading}")),
+            None => Some(file.clone()),
+        }
+    }
+}
+
+/// A note, a message of a chat, or a section of a vault's page.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Entry<'a> {
+    /// Its number within its notebook.
+    pub position: usize,
+    pub text: Cow<'a, str>,
+    /// Only a message of a chat has a role and a speaker.
+    pub role: Option<Role>,
+    pub speaker: Option<String>,
+    pub said_on: Date,
+    pub category: Option<String>,
+    pub labels: Labels,
+    pub created_at: Timestamp,
+    pub touched_at: Timestamp,
+    pub is_pinned: bool,
+    pub is_archived: bool,
+    /// The position of the entry that replaced it, which may since have been deleted.
+    pub superseded_by: Option<usize>,
+    /// Its successor is the same note in other words, and not a new value.
+    pub is_corrected: bool,
+    /// It was first written in another notebook, so its position does not tell when it was said.
+    pub is_moved_in: bool,
+    /// It gives a value or a standing rule. The store works this out.
+    pub is_lasting: bool,
+}
+
+impl<'a> Entry<'a> {
+    /// An entry that is written now. A message with no date of its own counts as said today.
+    pub fn new(message: Message<'a>, today: Date, now: Timestamp) -> Self {
+        Self {
+            text: message.text,
+            role: message.role,
+            speaker: message.name,
+            said_on: message.date.day().unwrap_or(today),
+            created_at: now,
+            touched_at: now,
+            ..Self::default()
+        }
+    }
+
+    /// The entry as the engine reads it. A bare value is assigned to its key, as in `port = 8080`.
+    pub fn message(&self) -> Message<'_> {
+        let text = match &self.labels.key {
+            Some(key) if self.is_bare_value() => format!("{key} = {}", self.text.trim()).into(),
+            _ => self.text_that_holds(),
+        };
+        let name = match self.role {
+            Some(_) => self.speaker.clone(),
+            None => self.title(),
+        };
+        Message {
+            role: self.role,
+            name,
+            date: Some(self.said_on).into(),
+            text,
+        }
+    }
+
+    /// Whether the text is a few words, and neither a sentence nor an assignment.
+    fn is_bare_value(&self) -> bool {
+        let text = self.text.trim();
+        text.len() <= MAX_BARE_VALUE_BYTES
+            && text.split(' ').count() <= MAX_BARE_VALUE_WORDS
+            && !text.contains(['\n', '=', '＝', '。'])
+            && !text.ends_with('.')
+    }
+
+    /// A note's title names its key, its file and its speaker, and says if it is archived.
+    fn title(&self) -> Option<String> {
+        let citation = self.labels.citation();
+        let mut parts = Vec::new();
+        if !self.is_bare_value() {
+            parts.extend(self.labels.key.as_deref());
+        }
+        if citation != self.labels.key {
+            parts.extend(citation.as_deref());
+        }
+        parts.extend(self.speaker.as_deref());
+        if self.is_archived {
+            parts.push("archived");
+        }
+        let title = parts.join(", ");
+        if title.is_empty() { None } else { Some(title) }
+    }
+
+    /// Its text, with a mark in place of each outdated value.
+    fn text_that_holds(&self) -> Cow<'_, str> {
+        let mut text = Cow::Borrowed(&*self.text);
+        for value in self.labels.outdated.iter().rev() {
+            if text.get(value.bytes.clone()).is_some() {
+                text.to_mut().replace_range(value.bytes.clone(), OUTDATED);
+            }
+        }
+        text
+    }
+}
+
+/// Keys, categories and tags match without regard to case, or to what parts their words.
+pub fn label_key(label: &str) -> String {
+    label
+        .trim()
+        .to_lowercase()
+        .replace([' ', '_'], "-")
+        .replace('\\', "/")
+}

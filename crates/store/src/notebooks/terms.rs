@@ -1,0 +1,121 @@
+//! Works out the terms under which an entry is found.
+
+use sha2::{Digest as _, Sha256};
+use tomc_engine::notes::{Standing, index_terms};
+
+use crate::{Entry, label_key};
+
+/// For fewer entries than this, starting a second thread takes longer than it saves.
+const MIN_ENTRIES_FOR_TWO_THREADS: usize = 100;
+/// A facet's term holds this much of its label's hash, which is enough for no two labels to meet.
+const FACET_HASH_BYTES: usize = 8;
+
+/// What the engine makes of an entry. That takes time, so it is done before the write lock is taken.
+#[derive(Debug, Default)]
+pub struct EntryTerms {
+    /// The terms, with a space between each two.
+    pub(super) terms: String,
+    pub(super) sets_value: bool,
+    pub(super) sets_rule: bool,
+}
+
+impl EntryTerms {
+    /// The terms of each entry, in order.
+    pub fn of(entries: &[Entry<'_>]) -> Vec<Self> {
+        let find_terms = || entries.iter().map(Self::of_words).collect::<Vec<_>>();
+        let find_standing =
+            || Standing::of(&entries.iter().map(Entry::message).collect::<Vec<_>>());
+        let (mut all_terms, standing) = if entries.len() < MIN_ENTRIES_FOR_TWO_THREADS {
+            (find_terms(), find_standing())
+        } else {
+            in_parallel(find_terms, find_standing)
+        };
+
+        let value_terms: Vec<String> = standing
+            .values
+            .iter()
+            .map(|value| Facet::ValueKey.term(&value.key))
+            .collect();
+        for &(entry_index, value_index) in &standing.setting_values {
+            let entry_terms = &mut all_terms[entry_index];
+            entry_terms.sets_value = true;
+            entry_terms.terms.push(' ');
+            entry_terms.terms.push_str(&value_terms[value_index]);
+        }
+        for &entry_index in &standing.setting_rules {
+            all_terms[entry_index].sets_rule = true;
+        }
+        all_terms
+    }
+
+    /// The terms of an entry's words, category and tags.
+    fn of_words(entry: &Entry<'_>) -> Self {
+        let mut terms: Vec<String> = index_terms(searched_texts(entry)).into_iter().collect();
+        if let Some(category) = &entry.category {
+            terms.push(Facet::Category.term(category));
+        }
+        for tag in &entry.labels.tags {
+            // What is tagged `inbox/later` is also found under `inbox`, as in Obsidian.
+            for (parent_end, _) in tag.match_indices('/') {
+                terms.push(Facet::Tag.term(&tag[..parent_end]));
+            }
+            terms.push(Facet::Tag.term(tag));
+        }
+        Self {
+            terms: terms.join(" "),
+            ..Self::default()
+        }
+    }
+}
+
+/// Every text of an entry whose words a search should find.
+fn searched_texts<'a>(entry: &'a Entry<'_>) -> Vec<&'a str> {
+    let labels = &entry.labels;
+    // A vault's folders say little, and each is in thousands of paths, so only the file's name counts.
+    let file = match labels.page() {
+        Some(path) => path.rsplit('/').next(),
+        None => labels.file.as_deref(),
+    };
+    let mut texts = vec![&*entry.text];
+    texts.extend(labels.key.as_deref());
+    texts.extend(file);
+    texts.extend(labels.heading.as_deref());
+    texts.extend(entry.speaker.as_deref());
+    texts.extend(entry.category.as_deref());
+    texts.extend(labels.tags.iter().map(String::as_str));
+    texts.extend(labels.names.iter().map(String::as_str));
+    texts
+}
+
+fn in_parallel<A, B: Send>(here: impl FnOnce() -> A, apart: impl FnOnce() -> B + Send) -> (A, B) {
+    std::thread::scope(|scope| {
+        let thread = scope.spawn(apart);
+        let first = here();
+        match thread.join() {
+            Ok(second) => (first, second),
+            Err(panic) => std::panic::resume_unwind(panic),
+        }
+    })
+}
+
+/// A kind of label by which a search can be narrowed.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Facet {
+    Category,
+    Tag,
+    /// The key to which an entry gives a value.
+    ValueKey,
+}
+
+impl Facet {
+    /// The term that stands for a label of this kind. No text has such a term.
+    pub(super) fn term(self, label: &str) -> String {
+        let prefix = match self {
+            Self::Category => "_c",
+            Self::Tag => "_t",
+            Self::ValueKey => "_k",
+        };
+        let hash = Sha256::digest(label_key(label));
+        format!("{prefix}{}", hex::encode(&hash[..FACET_HASH_BYTES]))
+    }
+}
