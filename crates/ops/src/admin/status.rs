@@ -80,7 +80,7 @@ impl Operation for GetStatus {
         hooks_seen.dedup();
         let (notebooks, contexts, last) = app.store(|store| {
             Ok((
-                store.notebooks()?.len(),
+                store.notebook_count()?,
                 store.snapshots(settings.cutoff(app.now()), "")?.len(),
                 store.last_preparation()?,
             ))

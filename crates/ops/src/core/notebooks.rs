@@ -114,6 +114,15 @@ impl From<tomc_store::Error> for Fault {
     }
 }
 
+impl tomc_store::CallerError for Fault {
+    fn store_error(&self) -> Option<&tomc_store::Error> {
+        match self {
+            Self::Store(error) => Some(error),
+            Self::Refused(_) => None,
+        }
+    }
+}
+
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         Self::Refused(error)

@@ -23,6 +23,7 @@ impl Error {
                 "Unlock the keychain, or set TOMC_KEY to the recovery key.",
             ),
             Store::Replaced => (Code::NotFound, "Try again."),
+            Store::IndexLost => (Code::DatabaseBusy, "Try again."),
             Store::NotebookFull => (Code::TooLarge, "Use another notebook."),
             Store::DiskFull => (Code::DatabaseUnusable, "Free some space, then try again."),
             Store::ReadOnly | Store::Folder(_) | Store::Sqlite(_) => (
