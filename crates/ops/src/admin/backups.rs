@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_store::{Backups, Store};
+use tomc_store::{Backups, Store, Unpacked};
 use ts_rs::TS;
 
 use crate::core::settings::Settings;
@@ -16,10 +16,28 @@ use crate::jobs::safety_copy;
 use crate::notes::encryption::seal_earlier_forms;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
 
+/// This many backups of each kind are kept, unless the caller says otherwise.
 const DEFAULT_KEEP: usize = 10;
-/// It ends the name of what a restore has replaced, which `keep` never deletes.
-const REPLACED: &str = "-replaced";
-const SCHEDULED: &str = "-scheduled";
+
+/// Why a backup was made. A new one only ever pushes out older ones of its own kind.
+#[derive(Debug, Clone, Copy)]
+enum BackupKind {
+    Requested,
+    Scheduled,
+    /// It holds what a restore has replaced, and is never pushed out.
+    Replaced,
+}
+
+impl BackupKind {
+    /// What ends the name of such a backup.
+    fn remark(self) -> &'static str {
+        match self {
+            Self::Requested => "",
+            Self::Scheduled => "-scheduled",
+            Self::Replaced => "-replaced",
+        }
+    }
+}
 
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
@@ -54,32 +72,17 @@ impl Operation for BackUp {
     type Output = Backup;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Backup>> {
-        self.make(app, "")
+        self.make(app, BackupKind::Requested)
     }
 }
 
 impl BackUp {
-    /// Only older backups with the same `remark` make room for it.
-    fn make(self, app: &App, remark: &str) -> Result<Reply<Backup>> {
+    fn make(self, app: &App, kind: BackupKind) -> Result<Reply<Backup>> {
         let backups = Backups::of(app.database());
-        let path = backups.path_for(app.now(), remark);
+        let path = backups.path_for(app.now(), kind.remark());
         app.store(|store| backups.write(store, &path))?;
-        // The new one stays, even if a clock that was fast has dated others after it.
-        let mut older = backups.list();
-        older.retain(|other| {
-            *other != path
-                && other
-                    .file_name()
-                    .is_some_and(|name| name.to_string_lossy().contains(&format!("Z{remark}.")))
-        });
-        older.truncate(
-            (older.len() + 1)
-                .saturating_sub(self.keep.map_or(DEFAULT_KEEP, |keep| keep.get() as usize)),
-        );
-        let removed = older
-            .iter()
-            .filter(|old| fs::remove_file(old).is_ok())
-            .count();
+        let keep = self.keep.map_or(DEFAULT_KEEP, |keep| keep.get() as usize);
+        let removed = remove_oldest(&backups, kind, &path, keep);
         let summary = if removed == 0 {
             "Backed up.".to_owned()
         } else {
@@ -90,6 +93,21 @@ impl BackUp {
         };
         Ok(Reply::new(summary, describe(&path)).with_body(path.display().to_string()))
     }
+}
+
+/// Deletes backups of one kind until `keep` are left, and says how many it deleted. The `newest` one
+/// stays, even if a clock that was fast has dated others after it.
+fn remove_oldest(backups: &Backups, kind: BackupKind, newest: &Path, keep: usize) -> usize {
+    let mut others = backups.list();
+    others.retain(|path| path != newest && Backups::has_remark(path, kind.remark()));
+    let surplus = (others.len() + 1).saturating_sub(keep);
+    let mut removed = 0;
+    for path in others.iter().take(surplus) {
+        if fs::remove_file(path).is_ok() {
+            removed += 1;
+        }
+    }
+    removed
 }
 
 /// Makes a backup if the setting asks for one by now. The tray app asks now and then.
@@ -108,7 +126,7 @@ impl Operation for BackUpIfDue {
         let is_due =
             !interval.is_zero() && !Backups::of(app.database()).list().iter().any(is_recent);
         if is_due && !app.store(|store| store.is_empty())? {
-            BackUp::default().make(app, SCHEDULED)?;
+            BackUp::default().make(app, BackupKind::Scheduled)?;
         }
         Ok(Reply::new("", ()))
     }
@@ -155,9 +173,11 @@ impl Operation for ListBackups {
             .rev()
             .map(|path| describe(path))
             .collect();
-        let safety_copy = Some(folder.safety_copy())
-            .filter(|path| path.exists())
-            .map(|path| describe(&path));
+        let safety_copy = if folder.safety_copy().exists() {
+            Some(describe(&folder.safety_copy()))
+        } else {
+            None
+        };
         let paths: Vec<&str> = backups
             .iter()
             .chain(&safety_copy)
@@ -202,49 +222,29 @@ impl Operation for RestoreBackup {
     type Output = Restored;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Restored>> {
-        let (database, backups) = (app.database(), Backups::of(app.database()));
-        let file = fs::File::open(&self.path)
-            .map_err(|error| Error::file(self.path.display(), error.into()))?;
-        let unpacked = backups
-            .unpack(file, app.now(), app.keychain().read)
-            .map_err(|error| match error {
-                tomc_store::Error::Damaged | tomc_store::Error::Foreign => Error::new(
-                    Code::InvalidBackup,
-                    format!(
-                        "{} is damaged, or is not a TOMC backup. Nothing was changed.",
-                        self.path.display()
-                    ),
-                    "Choose another backup.",
-                ),
-                error => Error::store(&self.path, &error),
-            })?;
-        let replaced = backups.path_for(app.now(), REPLACED);
-        let restored = app.store(|store| {
+        let backups = Backups::of(app.database());
+        let unpacked = self.unpack(app, &backups)?;
+        let replaced = backups.path_for(app.now(), BackupKind::Replaced.remark());
+        let outcome = app.store(|store| {
             carry_over(app, store, &unpacked.store)?;
             store.restore(&unpacked.store, Some(&replaced))
         });
-        match restored {
+        match outcome {
             Err(error) if error.code == Code::DatabaseDamaged => {
-                let failed = |error| Error::store(database, &error);
-                apply_settings(app, &unpacked.store).map_err(failed)?;
-                app.close();
-                // A safety copy that is newer than this backup has notes that nothing else has, so that one is kept.
-                if made_at(&backups.safety_copy()) <= made_at(&self.path) {
-                    _ = backups.remove_safety_copy();
-                }
-                backups.set_aside(database, &replaced).map_err(failed)?;
-                app.store(|store| store.restore(&unpacked.store, None))?;
+                self.replace_damaged(app, &unpacked.store, &replaced)?;
             }
-            restored => restored?,
+            outcome => outcome?,
         }
-        let notebooks = app.store(|store| store.notebooks())?.len();
+        let notebooks = app.store(|store| store.notebook_count())?;
         app.drop_histories();
+
         let replaced = replaced.display().to_string();
+        let summary = format!(
+            "Restored {}. What it replaced is in {replaced}.",
+            counted(notebooks, "notebook")
+        );
         Ok(Reply::new(
-            format!(
-                "Restored {}. What it replaced is in {replaced}.",
-                counted(notebooks, "notebook")
-            ),
+            summary,
             Restored {
                 notebooks,
                 replaced,
@@ -253,21 +253,52 @@ impl Operation for RestoreBackup {
     }
 }
 
-/// A restore brings back what the user had stored. What they have since chosen to pause, encrypt or keep unread stays so.
+impl RestoreBackup {
+    fn unpack(&self, app: &App, backups: &Backups) -> Result<Unpacked> {
+        let path = self.path.display();
+        let file = fs::File::open(&self.path).map_err(|error| Error::file(&path, error.into()))?;
+        match backups.unpack(file, app.now(), app.keychain().read) {
+            Ok(unpacked) => Ok(unpacked),
+            Err(tomc_store::Error::Damaged | tomc_store::Error::Foreign) => Err(Error::new(
+                Code::InvalidBackup,
+                format!("{path} is damaged, or is not a TOMC backup. Nothing was changed."),
+                "Choose another backup.",
+            )),
+            Err(error) => Err(Error::store(&self.path, &error)),
+        }
+    }
+
+    /// Moves a damaged database to `replaced`, and restores the backup into a new one.
+    fn replace_damaged(&self, app: &App, backup: &Store, replaced: &Path) -> Result<()> {
+        let database = app.database();
+        let backups = Backups::of(database);
+        let failed = |error| Error::store(database, &error);
+        apply_settings(app, backup).map_err(failed)?;
+        app.close();
+        // A safety copy that is newer than this backup has notes that nothing else has, so it stays.
+        if made_at(&backups.safety_copy()) <= made_at(&self.path) {
+            _ = backups.remove_safety_copy();
+        }
+        backups.set_aside(database, replaced).map_err(failed)?;
+        app.store(|store| store.restore(backup, None))
+    }
+}
+
+/// A restore brings back what the user had stored. What they have since chosen to pause, encrypt or
+/// keep unread stays so.
 fn carry_over(app: &App, present: &Store, backup: &Store) -> tomc_store::Result<()> {
     // Settings that cannot be read are damage, and must not be passed on.
     Settings::load(present)?;
     present.pass_choices_to(backup)?;
-    for notebook in present
-        .notebooks()?
-        .iter()
-        .filter(|notebook| notebook.is_sealed())
-    {
-        seal_earlier_forms(app, present, notebook, backup)?;
+    for notebook in present.notebooks()? {
+        if notebook.is_sealed() {
+            seal_earlier_forms(app, present, &notebook, backup)?;
+        }
     }
     apply_settings(app, backup)
 }
 
+/// Drops the transcripts that the settings forbid, and keeps old snapshots from expiring at once.
 fn apply_settings(app: &App, backup: &Store) -> tomc_store::Result<()> {
     let settings = Settings::load(backup)?;
     if !settings.read_transcripts {

@@ -1,8 +1,11 @@
 //! Encrypting a notebook, and undoing that. These are never tools, so no model sees a key.
 
+use std::fs::File;
+use std::path::Path;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_store::{Address, Backups, Key, Notebook, Store};
+use tomc_store::{Address, Backups, Key, Notebook, Purged, Store};
 use ts_rs::TS;
 
 use crate::core::notebooks::address_of;
@@ -39,94 +42,93 @@ impl Operation for SetEncryption {
     fn run(self, app: &App, call: &Call) -> Result<Reply<Encryption>> {
         let address = address_of(app, self.target.name.as_deref(), call.folder.as_deref())?;
         let notebook = app.notebook(&address)?;
-        let name = notebook.name.clone();
         crate::sources::vault::refuse_vault(app, &address, "encrypted")?;
-        let (key, is_new) = if self.encrypted {
-            the_key(app).map(|(key, is_new)| (Some(key), is_new))?
-        } else {
-            (None, false)
-        };
-        let recovery_key = key
-            .filter(|_| is_new || self.show_key == Some(true))
-            .map(hex::encode);
+        let mut key = None;
+        let mut is_key_new = false;
+        if self.encrypted {
+            let (users_key, is_new) = the_key(app)?;
+            key = Some(users_key);
+            is_key_new = is_new;
+        }
         let purged = app.store(|store| store.set_seal(&address, key, app.now()))?;
         app.drop_histories();
-        let plain_backups = if self.encrypted {
-            seal_in_backups(app, &notebook)
-        } else {
-            Vec::new()
-        };
 
-        let state = if self.encrypted {
-            "encrypted"
-        } else {
-            "plain text"
+        let mut encryption = Encryption {
+            name: notebook.name.clone(),
+            encrypted: self.encrypted,
+            recovery_key: None,
+            plain_backups: Vec::new(),
+            bytes_remain: purged.bytes_remain,
         };
-        let mut summary = match purged.notebooks {
-            0 => format!("\"{name}\" is already {state}."),
-            _ => format!(
-                "\"{name}\" is now {state}: {}, {} and {}.",
-                counted(purged.entries, "entry"),
-                counted(purged.summaries, "summary"),
-                counted(purged.snapshots, "snapshot")
-            ),
-        };
-        summary.extend(purged.bytes_remain.then_some(
-            " The database is in use, so its old bytes are scrubbed the next time TOMC starts.",
-        ));
-        summary.extend(
-            plain_backups.iter().map(|path| {
-                format!(" {path} could not be rewritten, and may hold it as plain text.")
-            }),
-        );
-        summary
-            .extend(is_new.then_some(
-                " The key is in the keychain. Keep this recovery key somewhere safe: it works as TOMC_KEY.",
-            ));
-        let body = recovery_key.clone().unwrap_or_default();
-        Ok(Reply::new(
-            summary,
-            Encryption {
-                name,
-                encrypted: self.encrypted,
-                recovery_key,
-                plain_backups,
-                bytes_remain: purged.bytes_remain,
-            },
-        )
-        .with_body(body))
+        if self.encrypted {
+            encryption.plain_backups = seal_in_backups(app, &notebook);
+        }
+        if is_key_new || self.show_key == Some(true) {
+            encryption.recovery_key = key.map(hex::encode);
+        }
+        let mut summary = summarise(&encryption, purged);
+        if is_key_new {
+            summary += " The key is in the keychain. Keep this recovery key somewhere safe: \
+                it works as TOMC_KEY.";
+        }
+        let body = encryption.recovery_key.clone().unwrap_or_default();
+        Ok(Reply::new(summary, encryption).with_body(body))
     }
+}
+
+/// Says what was rewritten, and where plain text may remain.
+fn summarise(encryption: &Encryption, rewritten: Purged) -> String {
+    let name = &encryption.name;
+    let state = if encryption.encrypted {
+        "encrypted"
+    } else {
+        "plain text"
+    };
+    let mut summary = match rewritten.notebooks {
+        0 => format!("\"{name}\" is already {state}."),
+        _ => format!(
+            "\"{name}\" is now {state}: {}, {} and {}.",
+            counted(rewritten.entries, "entry"),
+            counted(rewritten.summaries, "summary"),
+            counted(rewritten.snapshots, "snapshot")
+        ),
+    };
+    if encryption.bytes_remain {
+        summary +=
+            " The database is in use, so its old bytes are scrubbed the next time TOMC starts.";
+    }
+    for path in &encryption.plain_backups {
+        summary += &format!(" {path} could not be rewritten, and may hold it as plain text.");
+    }
+    summary
 }
 
 /// The one key of all this user's notebooks, and whether it has just been made.
 pub(crate) fn the_key(app: &App) -> Result<(Key, bool)> {
-    if let Some(sealed) = app
-        .store(|store| store.notebooks())?
-        .into_iter()
-        .find(|notebook| notebook.is_sealed())
-    {
+    // Opening an encrypted notebook fails if its key is missing or wrong, so no second key is made.
+    let notebooks = app.store(|store| store.notebooks())?;
+    if let Some(sealed) = notebooks.into_iter().find(Notebook::is_sealed) {
         app.read_book(&Address::Name(sealed.name), |_| Ok(()))?;
     }
-    let unavailable = |why: String| {
-        let fix = "Unlock the keychain, or set TOMC_KEY to 64 hex digits that you keep, such as `openssl rand -hex 32` prints.";
-        Error::new(
-            Code::KeyUnavailable,
-            format!("Nothing was encrypted, since no key can be kept: {why}."),
-            fix,
-        )
-    };
     let keychain = app.keychain();
-    if let Some(key) = (keychain.read)().map_err(unavailable)? {
+    if let Some(key) = (keychain.read)().map_err(no_key_can_be_kept)? {
         return Ok((key, false));
     }
-    (keychain.write)(tomc_store::new_key()).map_err(unavailable)?;
-    // What seals the notes must be what the keychain gives back.
-    Ok((
-        (keychain.read)()
-            .map_err(unavailable)?
-            .ok_or_else(|| unavailable("the keychain lost it".to_owned()))?,
-        true,
-    ))
+    (keychain.write)(tomc_store::new_key()).map_err(no_key_can_be_kept)?;
+    // The notes must be sealed with what the keychain gives back, so the key is read again.
+    match (keychain.read)().map_err(no_key_can_be_kept)? {
+        Some(key) => Ok((key, true)),
+        None => Err(no_key_can_be_kept("the keychain lost it".to_owned())),
+    }
+}
+
+fn no_key_can_be_kept(cause: String) -> Error {
+    Error::new(
+        Code::KeyUnavailable,
+        format!("Nothing was encrypted, since no key can be kept: {cause}."),
+        "Unlock the keychain, or set TOMC_KEY to 64 hex digits that you keep, \
+         such as `openssl rand -hex 32` prints.",
+    )
 }
 
 /// Seals the notebook within each backup too, and returns those in which it could not.
@@ -134,22 +136,23 @@ pub(crate) fn seal_in_backups(app: &App, notebook: &Notebook) -> Vec<String> {
     let backups = Backups::of(app.database());
     _ = backups.sweep(true);
     crate::core::handoff_files::empty(app);
-    let seal = |path: &std::path::Path| {
-        app.store(|present| {
-            let unpacked =
-                backups.unpack(std::fs::File::open(path)?, app.now(), app.keychain().read)?;
-            if seal_earlier_forms(app, present, notebook, &unpacked.store)? > 0 {
-                backups.write(&unpacked.store, path)?;
-            }
-            Ok(())
-        })
-    };
-    backups
-        .list()
-        .iter()
-        .filter(|path| seal(path).is_err())
-        .map(|path| path.display().to_string())
-        .collect()
+    let mut failed = Vec::new();
+    for path in backups.list() {
+        if seal_in_backup(app, notebook, &backups, &path).is_err() {
+            failed.push(path.display().to_string());
+        }
+    }
+    failed
+}
+
+fn seal_in_backup(app: &App, notebook: &Notebook, backups: &Backups, path: &Path) -> Result<()> {
+    app.store(|present| {
+        let unpacked = backups.unpack(File::open(path)?, app.now(), app.keychain().read)?;
+        if seal_earlier_forms(app, present, notebook, &unpacked.store)? > 0 {
+            backups.write(&unpacked.store, path)?;
+        }
+        Ok(())
+    })
 }
 
 /// Seals what a backup holds of a notebook as plain text, and says how many of its notebooks that was.
