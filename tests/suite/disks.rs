@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::support::{Home, binary, text};
 
 /// Runs the script with a disk of 2 MB as the data folder, and gives what each `tomc` in it printed.
-fn on_a_small_disk(script: &str) -> Vec<Value> {
+pub(crate) fn on_a_small_disk(script: &str) -> Vec<Value> {
     let home = Home::new();
     home.write(
         "long.txt",

@@ -20,7 +20,14 @@ fn install(home: &Home, model: &str) {
 }
 
 fn vectors(home: &Home) -> Vec<Vec<u8>> {
-    let sql = home.sql();
+    let mut vectors = vectors_in(&home.sql());
+    if home.index_file().exists() {
+        vectors.extend(vectors_in(&home.index_sql()));
+    }
+    vectors
+}
+
+fn vectors_in(sql: &rusqlite::Connection) -> Vec<Vec<u8>> {
     let mut query = sql
         .prepare("SELECT pieces FROM vector ORDER BY id")
         .unwrap();

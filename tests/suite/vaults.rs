@@ -154,7 +154,7 @@ fn an_edit_made_elsewhere_shows_in_the_next_search_with_or_without_the_tray() {
     desktop.start(crate::support::binary("tomc-desktop"), &["--hidden"]);
     home.write("v/tray.md", "Unasked");
     crate::support::wait_until("the tray to index", || {
-        home.sql()
+        home.index_sql()
             .query_row("SELECT 1 FROM page WHERE path = 'tray.md'", [], |_| Ok(()))
             .is_ok()
     });

@@ -44,6 +44,15 @@ impl Home {
         rusqlite::Connection::open(self.database()).unwrap()
     }
 
+    pub(crate) fn index_file(&self) -> PathBuf {
+        self.path(".tomc/memory.sqlite3-index")
+    }
+
+    pub(crate) fn index_sql(&self) -> rusqlite::Connection {
+        assert!(self.index_file().exists());
+        rusqlite::Connection::open(self.index_file()).unwrap()
+    }
+
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
