@@ -52,6 +52,8 @@ fn copies_of(home: &Home, word: &str) -> Vec<std::path::PathBuf> {
     let mut files = home.files_holding(word);
     files.extend(home.files_holding(&word.to_lowercase()[..word.len() - 2]));
     files.retain(|path| path.starts_with(home.path(".tomc")));
+    files.sort();
+    files.dedup();
     files
 }
 
@@ -65,7 +67,7 @@ fn summarise(home: &Home, range: &str, summary: &str) {
     home.out(&["summarize", range, summary, "--name", "v"]);
 }
 
-/// The vault's summaries, as its export shows them after a search has brought it up to date.
+/// Whether the vault's export has this summary, after a search has brought the vault up to date.
 fn has_summary(home: &Home, summary: &str) -> bool {
     files_found(home, "anything");
     home.out(&["export", "v"]).contains(summary)
@@ -88,9 +90,7 @@ fn only_the_private_index_file_holds_a_vaults_text() {
     let mut server = Server::start(&home, "test");
     server.call("search_memory", json!({"name": "v", "query": "heron"}));
 
-    let mut holders = copies_of(&home, "Quokkamarker");
-    holders.dedup();
-    assert_eq!(holders, [home.index_file()]);
+    assert_eq!(copies_of(&home, "Quokkamarker"), [home.index_file()]);
     for ending in ["", "-wal", "-shm"] {
         let file = home.path(&format!(".tomc/memory.sqlite3-index{ending}"));
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);

@@ -95,8 +95,8 @@ impl BackUp {
     }
 }
 
-/// Deletes backups of one kind until `keep` are left, and says how many it deleted. The `newest` one
-/// stays, even if a clock that was fast has dated others after it.
+/// Deletes backups of one kind until `keep` are left, and says how many it deleted. The `newest`
+/// one stays, even if a clock that was fast has dated others after it.
 fn remove_oldest(backups: &Backups, kind: BackupKind, newest: &Path, keep: usize) -> usize {
     let mut others = backups.list();
     others.retain(|path| path != newest && Backups::has_remark(path, kind.remark()));
@@ -275,7 +275,8 @@ impl RestoreBackup {
         let failed = |error| Error::store(database, &error);
         apply_settings(app, backup).map_err(failed)?;
         app.close();
-        // A safety copy that is newer than this backup has notes that nothing else has, so it stays.
+        // A safety copy that is newer than this backup has notes that nothing else has, so it
+        // stays.
         if made_at(&backups.safety_copy()) <= made_at(&self.path) {
             _ = backups.remove_safety_copy();
         }

@@ -155,7 +155,8 @@ fn seal_in_backup(app: &App, notebook: &Notebook, backups: &Backups, path: &Path
     })
 }
 
-/// Seals what a backup holds of a notebook as plain text, and says how many of its notebooks that was.
+/// Seals what a backup holds of a notebook as plain text, and says how many of its notebooks that
+/// was.
 pub(crate) fn seal_earlier_forms(
     app: &App,
     present: &Store,

@@ -77,8 +77,8 @@ impl Workplace {
 }
 
 impl Backups {
-    /// Deletes the folders that killed processes have left. While another process is at work in one,
-    /// this waits for it if `waits` is true, and otherwise fails.
+    /// Deletes the folders that killed processes have left. While another process is at work in
+    /// one, this waits for it if `waits` is true, and otherwise fails.
     pub fn sweep(&self, waits: bool) -> io::Result<()> {
         let workplaces = || self.files_named(|name| name.starts_with(FOLDER_PREFIX));
         if workplaces().is_empty() {

@@ -24,7 +24,8 @@ impl Store {
         Ok(store)
     }
 
-    /// Opens and migrates the main file, and leaves in it any vault that an older release put there.
+    /// Opens and migrates the main file, and leaves in it any vault that an older release put
+    /// there.
     pub(crate) fn open_main_file(path: &Path, now: Timestamp, keys: KeySource) -> Result<Self> {
         connection::shared_if_possible(|sharing| Self::open_as(sharing, path, now, keys))
     }
@@ -68,7 +69,7 @@ impl Store {
             }
             migrations::migrate(self, transaction)?;
             // An index file that is already there may hold the vaults of the lost database.
-            self.request_index_scrub()
+            self.request_routine_index_scrub()
         })
     }
 

@@ -9,8 +9,8 @@ const DAY: SignedDuration = SignedDuration::from_hours(24);
 const LONGEST_BELIEVED_STEP: SignedDuration = SignedDuration::from_hours(48);
 
 impl Store {
-    /// The latest time that is safe to delete by. After a leap, the new time counts only once a call
-    /// at least a day later has confirmed it.
+    /// The latest time that is safe to delete by. After a leap, the new time counts only once a
+    /// call at least a day later has confirmed it.
     pub fn confirmed_time(&self, now: Timestamp) -> Result<Timestamp> {
         let sql = "SELECT believed_at, leapt_at FROM upkeep";
         let (believed_at, leapt_at) = self.connection.query_row(sql, [], |row| {
@@ -63,7 +63,7 @@ impl Store {
                 "UPDATE upkeep SET purges = purges + has_stale_words, has_stale_words = 0",
                 [],
             )?;
-            self.request_index_scrub()
+            self.request_routine_index_scrub()
         })?;
         Ok(believed_at)
     }

@@ -1,4 +1,5 @@
-//! Every deletion of text. Each goes through [`Store::purge`], which takes the rows and then the bytes.
+//! Every deletion of text. Each goes through [`Store::purge`], which takes the rows and then the
+//! bytes.
 
 use jiff::Timestamp;
 use rusqlite::{Connection, Transaction};
@@ -163,7 +164,8 @@ impl Store {
         let cutoff = cutoff.as_millisecond();
         let connected = serde_json::Value::from(self.present()).to_string();
         let sql = format!(
-            "SELECT EXISTS (SELECT 1 FROM {OLD_SNAPSHOTS}) OR EXISTS (SELECT 1 FROM {OLD_SESSIONS})"
+            "SELECT EXISTS (SELECT 1 FROM {OLD_SNAPSHOTS})
+                 OR EXISTS (SELECT 1 FROM {OLD_SESSIONS})"
         );
         let has_expired: bool = self
             .connection

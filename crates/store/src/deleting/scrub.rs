@@ -1,8 +1,8 @@
 //! Rewrites a file after a purge, so that no byte of the deleted text remains.
 //!
-//! Zeroing the deleted rows is not enough. Copies stay in the log, in the search index, and in pages
-//! that were split or that another program freed. Each file counts its purges in its `upkeep` table,
-//! with how far they have been scrubbed, so a scrub that is cut short is finished later.
+//! Zeroing the deleted rows is not enough. Copies stay in the log, in the search index, and in
+//! pages that were split or that another program freed. Each file counts its purges in its `upkeep`
+//! table, with how far they have been scrubbed, so a scrub that is cut short is finished later.
 
 use std::path::Path;
 use std::time::Duration;
@@ -56,7 +56,8 @@ pub(crate) fn count_purge(connection: &Connection) -> Result<()> {
     Ok(())
 }
 
-/// Makes every process drop its caches, as a purge does, without making a scrub of the main file due.
+/// Makes every process drop its caches, as a purge does, without making a scrub of the main file
+/// due.
 pub(crate) fn make_caches_expire(main: &Connection) -> Result<()> {
     let sql = "UPDATE upkeep SET purges = purges + 1, scrubbed = scrubbed + (scrubbed = purges)";
     main.execute(sql, [])?;

@@ -18,8 +18,8 @@ impl Store {
             .ok_or(Error::Replaced)
     }
 
-    /// Seals the notebook with `key`, or with none unseals it. The result counts no notebook if there
-    /// was nothing to do.
+    /// Seals the notebook with `key`, or with none unseals it. The result counts no notebook if
+    /// there was nothing to do.
     pub fn set_seal(&self, address: &Address, key: Option<Key>, now: Timestamp) -> Result<Purged> {
         let Some(notebook) = self.notebook(address)? else {
             return Ok(Purged::default());

@@ -114,7 +114,8 @@ impl IndexFile {
         self.connect(IfMissing::Create)?.ok_or(Error::IndexLost)
     }
 
-    /// The connection to the file that is at the path now. The last one given must be dropped first.
+    /// The connection to the file that is at the path now. The last one given must be dropped
+    /// first.
     fn connect(&self, if_missing: IfMissing) -> Result<Option<Ref<'_, Connection>>> {
         if self.is_stale() {
             self.close();

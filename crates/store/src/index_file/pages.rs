@@ -64,7 +64,8 @@ impl Book<'_> {
     /// The pages whose names or links hold these letters, in no order. All hold the empty word.
     /// The caller folds the case of the word as it folded that of the mentions.
     pub fn pages_mentioning(&self, word: &str) -> Result<Vec<PageRow>> {
-        // The plus sign keeps SQLite from using an index, since reading the table in order is faster.
+        // The plus sign keeps SQLite from using an index, since reading the table in order is
+        // faster.
         self.pages_where(
             "+notebook_id = ? AND instr(mentions, ?)",
             (self.notebook.id, word),

@@ -11,12 +11,18 @@ use crate::notebooks::{summaries, vectors};
 use crate::{Error, Notebook, Result, Store, notebooks};
 
 impl Store {
-    /// Records in the main file that the index file must be scrubbed, if there is one. Called within
-    /// a deletion's transaction, it makes that deletion reach the index file even after a crash.
+    /// Records in the main file that the index file must be scrubbed. Called within a deletion's
+    /// transaction, it makes that deletion reach the index file even after a crash.
     pub(crate) fn request_index_scrub(&self) -> Result<()> {
+        let sql = "UPDATE upkeep SET index_purges = index_purges + 1";
+        self.connection.execute(sql, [])?;
+        Ok(())
+    }
+
+    /// As a chore, a scrub is requested only if there is a file, which spares most users a write.
+    pub(crate) fn request_routine_index_scrub(&self) -> Result<()> {
         if self.index_file.has_any_file() {
-            let sql = "UPDATE upkeep SET index_purges = index_purges + 1";
-            self.connection.execute(sql, [])?;
+            self.request_index_scrub()?;
         }
         Ok(())
     }
@@ -87,8 +93,8 @@ impl Store {
         vault: &Notebook,
     ) -> Result<usize> {
         let moment = index.unchecked_transaction()?;
-        // Until a rebuild has ended, a summary's pages may yet come back. A vault that has never had
-        // a section here may be the empty mount point of a drive that is away.
+        // Until a rebuild has ended, a summary's pages may yet come back. A vault that has never
+        // had a section here may be the empty mount point of a drive that is away.
         let is_whole = vaults::as_indexed(&moment, vault)?
             .is_some_and(|indexed| indexed.folder_stamp.is_some() && indexed.next_position > 0);
         if !is_whole {

@@ -132,7 +132,8 @@ fn as_unindexed(vault: Notebook) -> Notebook {
 /// Gives the vault an empty row if it has none, and returns it as it is indexed.
 pub(super) fn add_if_missing(index: &Connection, vault: &Notebook) -> Result<Notebook> {
     evict_impostor(index, vault)?;
-    // The revision starts at a random number, so that no cache mistakes a rebuilt vault for the old.
+    // The revision starts at a random number, so that no cache mistakes a rebuilt vault for the
+    // old.
     let mut insert = index.prepare_cached(
         "INSERT OR IGNORE INTO vault VALUES (?1, ?2, ?3, NULL, abs(random() >> 16), ?2, 0, 0, 0)",
     )?;

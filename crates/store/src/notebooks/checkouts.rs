@@ -1,4 +1,5 @@
-//! Which checkouts of a project each notebook belongs to. Matching a folder to one is the caller's job.
+//! Which checkouts of a project each notebook belongs to. Matching a folder to one is the caller's
+//! job.
 
 use jiff::Timestamp;
 use rusqlite::{Connection, params};

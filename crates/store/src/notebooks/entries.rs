@@ -33,7 +33,8 @@ impl Book<'_> {
             .connection
             .prepare_cached("SELECT 1 FROM entry WHERE id = ?")?;
         for (entry, terms) in entries.iter().zip(all_terms) {
-            // A position that is unreserved or taken was reserved in a notebook that has since gone.
+            // A position that is unreserved or taken was reserved in a notebook that has since
+            // gone.
             if entry.position >= self.notebook.next_position
                 || entry_with_id.exists([self.notebook.id_of(entry.position)])?
             {
@@ -46,8 +47,8 @@ impl Book<'_> {
         Ok(())
     }
 
-    /// Adds an entry that was written elsewhere. Of two entries with one key, the one with the later
-    /// date, or on one day the later time, is current.
+    /// Adds an entry that was written elsewhere. Of two entries with one key, the one with the
+    /// later date, or on one day the later time, is current.
     pub fn take_in(&mut self, mut entry: Entry<'_>, terms: EntryTerms) -> Result<()> {
         if entry.superseded_by.is_none()
             && let Some(key) = &entry.labels.key
@@ -74,7 +75,8 @@ impl Book<'_> {
             serde_json::to_string(&entry.labels).ok()
         };
         let mut insert = self.connection.prepare_cached(
-            "INSERT OR REPLACE INTO entry VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO entry
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?;
         insert.execute(params![
             self.notebook.id_of(entry.position),
@@ -142,7 +144,8 @@ impl Book<'_> {
         Ok(self.entries_where(condition, [self.key_id(key)])?.pop())
     }
 
-    /// An entry with all that have its key, have superseded it or were superseded by it, oldest first.
+    /// An entry with all that have its key, have superseded it or were superseded by it, oldest
+    /// first.
     pub fn history(&self, entry: &Entry<'_>) -> Result<Vec<Entry<'static>>> {
         // The chain starts with the entry and its key, and grows by successors and predecessors.
         // Adding `:first_id` turns a position into an id.

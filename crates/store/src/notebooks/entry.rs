@@ -1,4 +1,5 @@
-//! An entry and its labels. An entry's words never change; a correction is a new entry that succeeds it.
+//! An entry and its labels. An entry's words never change; a correction is a new entry that
+//! succeeds it.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -27,7 +27,8 @@ impl Store {
         })
     }
 
-    /// Moves all that `from` has to the end of `into`, and deletes `from`. The counts are of what moved.
+    /// Moves all that `from` has to the end of `into`, and deletes `from`. The counts are of what
+    /// moved.
     pub fn merge_notebooks(
         &self,
         from: &Address,
@@ -66,7 +67,8 @@ impl Store {
         })
     }
 
-    /// The notebooks of `backup` that have since become `notebook`, under whatever name they had then.
+    /// The notebooks of `backup` that have since become `notebook`, under whatever name they had
+    /// then.
     pub fn earlier_forms(&self, notebook: &Notebook, backup: &Store) -> Result<Vec<Notebook>> {
         let mut query = self
             .connection

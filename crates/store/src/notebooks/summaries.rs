@@ -1,8 +1,9 @@
 //! What an assistant has written about a block of a notebook's entries.
 //!
 //! Summaries are always in the main file. A vault's positions are in the index file, which may be
-//! rebuilt with other numbers, or be newer than a restored main file. So a vault's summary is stored
-//! with a hash of the pages in its block, and counts only while the block still has that hash.
+//! rebuilt with other numbers, or be newer than a restored main file. So a vault's summary is
+//! stored with a hash of the pages in its block, and counts only while the block still has that
+//! hash.
 
 use std::ops::Range;
 

@@ -10,7 +10,8 @@ const MIN_ENTRIES_FOR_TWO_THREADS: usize = 100;
 /// A facet's term holds this much of its label's hash, which is enough for no two labels to meet.
 const FACET_HASH_BYTES: usize = 8;
 
-/// What the engine makes of an entry. That takes time, so it is done before the write lock is taken.
+/// What the engine makes of an entry. That takes time, so it is done before the write lock is
+/// taken.
 #[derive(Debug, Default)]
 pub struct EntryTerms {
     /// The terms, with a space between each two.
@@ -71,7 +72,8 @@ impl EntryTerms {
 /// Every text of an entry whose words a search should find.
 fn searched_texts<'a>(entry: &'a Entry<'_>) -> Vec<&'a str> {
     let labels = &entry.labels;
-    // A vault's folders say little, and each is in thousands of paths, so only the file's name counts.
+    // A vault's folders say little, and each is in thousands of paths, so only the file's name
+    // counts.
     let file = match labels.page() {
         Some(path) => path.rsplit('/').next(),
         None => labels.file.as_deref(),

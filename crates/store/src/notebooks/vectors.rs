@@ -1,7 +1,9 @@
-//! Entries' vectors. They are made later than their entries, lie in the same file, and go with them.
+//! Entries' vectors. They are made later than their entries, lie in the same file, and go with
+//! them.
 //!
 //! The main file's vectors change with the model's setting, in one transaction. The index file
-//! cannot, so it records which model made its vectors, and they count only while that one is chosen.
+//! cannot, so it records which model made its vectors, and they count only while that one is
+//! chosen.
 
 use rusqlite::Connection;
 
@@ -83,8 +85,9 @@ impl Store {
         Ok((self.entry_total()?, self.vector_total()?))
     }
 
-    /// Stores the vectors that `model` has made, for those entries that are still as they were, unless
-    /// another model has been chosen meanwhile. It does not count as a change to the notebook.
+    /// Stores the vectors that `model` has made, for those entries that are still as they were,
+    /// unless another model has been chosen meanwhile. It does not count as a change to the
+    /// notebook.
     pub fn keep_vectors(
         &self,
         address: &Address,

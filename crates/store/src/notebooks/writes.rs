@@ -28,7 +28,8 @@ impl Book<'_> {
         Ok(query.query_row(values, |row| row.get(0))?)
     }
 
-    /// Records the hash of the last write, or with `None` clears it, as any change to an entry does.
+    /// Records the hash of the last write, or with `None` clears it, as any change to an entry
+    /// does.
     pub fn mark_write(&self, hash: Option<&str>) -> Result<()> {
         // A vault is written to through its files, and indexing it must leave the main file alone.
         if self.home == Home::IndexFile {

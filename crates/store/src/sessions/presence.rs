@@ -24,7 +24,8 @@ impl Store {
     /// Counts a connection as present. `id` must be fit for a file name.
     pub fn announce(&self, id: &str) -> Result<Presence> {
         let folder = self.presence_folder();
-        // The file is hidden until it is locked, or another process could delete it as a dead one's.
+        // The file is hidden until it is locked, or another process could delete it as a dead
+        // one's.
         let hidden_path = folder.join(format!(".{id}"));
         let lock = private::open_private(&hidden_path)?;
         lock.lock()?;

@@ -1,4 +1,5 @@
-//! What is remembered of the assistants' transcripts: enough to list them without reading them again.
+//! What is remembered of the assistants' transcripts: enough to list them without reading them
+//! again.
 
 use std::collections::HashMap;
 

@@ -48,8 +48,8 @@ impl std::ops::AddAssign for Totals {
 }
 
 impl Store {
-    /// Records a preparation with its session and its snapshot. The snapshot comes with the count of
-    /// purges from before its source was read: if anything has been forgotten since, it may hold
+    /// Records a preparation with its session and its snapshot. The snapshot comes with the count
+    /// of purges from before its source was read: if anything has been forgotten since, it may hold
     /// that, and is dropped. Returns whether it was kept.
     pub fn record(
         &self,

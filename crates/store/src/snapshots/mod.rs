@@ -47,7 +47,8 @@ pub struct SnapshotHeader {
 pub struct Snapshot {
     pub header: SnapshotHeader,
     pub text: String,
-    /// The positions of its notebook's entries that it quotes or takes a value from, if they are known.
+    /// The positions of its notebook's entries that it quotes or takes a value from, if they are
+    /// known.
     pub drawn_from: Option<Vec<usize>>,
 }
 
@@ -57,7 +58,8 @@ impl Store {
         self.write(|_| self.insert_snapshot(snapshot))
     }
 
-    /// The snapshots stored since `cutoff` with `needle` in their title, task or text, newest first.
+    /// The snapshots stored since `cutoff` with `needle` in their title, task or text, newest
+    /// first.
     pub fn snapshots(&self, cutoff: Timestamp, needle: &str) -> Result<Vec<SnapshotHeader>> {
         // SQL searches the plain snapshots. The sealed ones are all selected, and searched below.
         let mut query = self.connection.prepare_cached(&format!(
@@ -79,7 +81,8 @@ impl Store {
         Ok(headers)
     }
 
-    /// A sealed snapshot's header, if it holds `needle`. Without the key, only an empty one matches.
+    /// A sealed snapshot's header, if it holds `needle`. Without the key, only an empty one
+    /// matches.
     fn sealed_match(
         &self,
         row: &Row<'_>,
@@ -108,11 +111,12 @@ impl Store {
         Ok(is_match.then_some(header))
     }
 
-    /// The ids that start with `prefix`, of snapshots stored since `cutoff`. An exact one comes first.
-    /// There are at most two, which is enough to tell that a prefix is ambiguous.
+    /// The ids that start with `prefix`, of snapshots stored since `cutoff`. An exact one comes
+    /// first. There are at most two, which is enough to tell that a prefix is ambiguous.
     pub fn snapshot_ids(&self, prefix: &str, cutoff: Timestamp) -> Result<Vec<String>> {
         let mut query = self.connection.prepare_cached(
-            "SELECT id FROM snapshot WHERE id >= ? AND id < ? AND stored_at >= ? ORDER BY id LIMIT 2",
+            "SELECT id FROM snapshot WHERE id >= ? AND id < ? AND stored_at >= ?
+             ORDER BY id LIMIT 2",
         )?;
         let past_prefix = format!("{prefix}{}", char::MAX);
         let values = (prefix, past_prefix, cutoff.as_millisecond());

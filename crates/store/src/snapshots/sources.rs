@@ -1,4 +1,5 @@
-//! Makes snapshots follow the notebook that they were made from: into a seal, a merge or a deletion.
+//! Makes snapshots follow the notebook that they were made from: into a seal, a merge or a
+//! deletion.
 
 use tomc_engine::notes::index_terms;
 
@@ -63,8 +64,8 @@ pub(crate) fn delete_drawn_from(book: &Book<'_>, entries: &[Entry<'_>]) -> Resul
     Ok(deleted)
 }
 
-/// Judges a snapshot whose sources are unknown, such as an imported one. It drew on an entry if it holds one of
-/// the entry's sentences, or a word that no remaining entry has.
+/// Judges a snapshot whose sources are unknown, such as an imported one. It drew on an entry if it
+/// holds one of the entry's sentences, or a word that no remaining entry has.
 fn seems_drawn_from(book: &Book<'_>, snapshot: &Snapshot, entries: &[Entry<'_>]) -> Result<bool> {
     let snapshot_terms = index_terms([&*snapshot.text, &*snapshot.header.task]);
     for entry in entries {
