@@ -13,6 +13,10 @@ use tomc_store::{Key, KeySource, Store};
 use crate::core::held::{Held, HeldByType, Lifetime};
 use crate::{Error, Result};
 
+/// No database has this count of purges, so no snapshot is saved under it.
+const UNKNOWN_PURGES: i64 = -1;
+
+/// What a door hands to the app: its paths, its clock and its ways to reach the system.
 #[derive(Debug, Clone)]
 pub struct Config {
     pub database: PathBuf,
@@ -33,6 +37,7 @@ pub struct Keychain {
     pub write: fn(Key) -> std::result::Result<(), String>,
 }
 
+/// The state of one process. Every operation runs on it.
 #[derive(Debug)]
 pub struct App {
     config: Config,
@@ -46,7 +51,7 @@ pub struct App {
 }
 
 impl App {
-    /// Touches no file.
+    /// Makes the app without touching any file.
     pub fn new(config: Config) -> Self {
         Self {
             config,
@@ -58,6 +63,7 @@ impl App {
         }
     }
 
+    /// The path of the database.
     pub fn database(&self) -> &Path {
         &self.config.database
     }
@@ -67,7 +73,8 @@ impl App {
         self.store(|store| store.data_version())
     }
 
-    /// Closes the database until its next use. The last process to do so folds the log into the file.
+    /// Closes the database until its next use. The last process to close it folds the
+    /// write-ahead log into the file.
     pub fn close(&self) {
         *lock(&self.store) = None;
     }
@@ -77,19 +84,24 @@ impl App {
         self.drop_held(Lifetime::UntilWindowCloses);
     }
 
+    /// Lets go of whatever is held for this lifetime or a shorter one.
     pub(crate) fn drop_held(&self, lifetime: Lifetime) {
         lock(&self.held).end(lifetime);
     }
 
+    /// A feature's state in memory, which is made at its first use.
     pub(crate) fn held<T: Held>(&self) -> Arc<Mutex<T>> {
         lock(&self.held).get()
     }
 
-    /// The worktree of a folder that work was done in. The home and root folders are nobody's project.
+    /// The worktree of a folder that work was done in. The home and root folders are nobody's
+    /// project.
     pub(crate) fn project_of(&self, folder: &str) -> Option<String> {
         let project = tomc_files::worktree_of(Path::new(folder));
-        (project.parent().is_some() && project != self.places().home())
-            .then(|| project.display().to_string())
+        if project.parent().is_none() || project == self.places().home() {
+            return None;
+        }
+        Some(project.display().to_string())
     }
 
     pub(crate) fn places(&self) -> &Places {
@@ -126,21 +138,26 @@ impl App {
         query: impl FnOnce(&mut Store) -> tomc_store::Result<T>,
     ) -> Result<T> {
         let mut slot = lock(&self.store);
-        let outcome = self.opened(&mut slot).and_then(|store| {
-            let result = query(store)?;
-            // Whichever process forgot something, no copy of it may stay in this one.
-            if let Ok(purges) = store.purges()
-                && self.seen_purges.swap(purges, Ordering::Relaxed) != purges
-            {
-                self.drop_held(Lifetime::UntilDeletion);
-            }
-            Ok(result)
+        let result = self.open_if_needed(&mut slot).and_then(|store| {
+            let value = query(store)?;
+            self.notice_purges(store);
+            Ok(value)
         });
+        // A connection that keeps other processes out is not kept beyond one use.
         slot.take_if(|store| store.is_held_alone());
-        outcome.map_err(|error| Error::store(self.database(), &error))
+        result.map_err(|error| Error::store(self.database(), &error))
     }
 
-    fn opened<'a>(&self, slot: &'a mut Option<Store>) -> tomc_store::Result<&'a mut Store> {
+    /// Whichever process has forgotten something, no copy of it may stay in this one.
+    fn notice_purges(&self, store: &Store) {
+        let Ok(purges) = store.purges() else { return };
+        let seen_before = self.seen_purges.swap(purges, Ordering::Relaxed);
+        if purges != seen_before {
+            self.drop_held(Lifetime::UntilDeletion);
+        }
+    }
+
+    fn open_if_needed<'a>(&self, slot: &'a mut Option<Store>) -> tomc_store::Result<&'a mut Store> {
         if slot.take_if(|store| store.is_stale()).is_some() {
             self.drop_held(Lifetime::UntilDeletion);
         }
@@ -155,14 +172,14 @@ impl App {
         lock(&self.store).is_some()
     }
 
-    /// How many purges there have been, to be noted before a source is read. Reading a file needs no database, so
-    /// without one this is a number that no database has, and no snapshot is saved under it.
+    /// How many purges there have been, to be noted before a source is read. This never fails,
+    /// since reading a file needs no database.
     pub(crate) fn purges(&self) -> i64 {
-        self.store(|store| store.purges()).unwrap_or(-1)
+        self.store(|store| store.purges()).unwrap_or(UNKNOWN_PURGES)
     }
 }
 
-/// A panic in one call must not take the later ones with it.
+/// Locks a mutex even if it is poisoned, so that a panic in one call does not fail the later ones.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

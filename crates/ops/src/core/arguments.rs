@@ -1,4 +1,4 @@
-//! A tool's arguments: their flat schema, and the strict but forgiving reading of what a model sends.
+//! A tool's arguments: their flat schema, and the strict but forgiving reading of what is sent.
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -8,119 +8,123 @@ use crate::core::wording::one_line;
 use crate::{Error, Result};
 
 /// Gemini CLI adds this argument to every tool and then forwards it.
-const IGNORED: &str = "wait_for_previous";
+const IGNORED_ARGUMENT: &str = "wait_for_previous";
+/// An error repeats only this much of an unknown argument's name, which may be any text.
+const MAX_QUOTED_NAME_CHARS: usize = 60;
 
-/// One object with one `type` for each property and inline enums, since some clients drop a whole
-/// server over `$ref`, a type list or a `format`.
+/// The schema of `T` as one object, with one `type` for each property and with inline enums. Some
+/// clients drop a whole server over a `$ref`, a list of types or a `format`.
 pub(crate) fn flat_schema<T: JsonSchema>() -> Map<String, Value> {
     let generator = SchemaSettings::draft2020_12()
         .with(|settings| settings.inline_subschemas = true)
         .into_generator();
     let full = generator.into_root_schema_for::<T>().to_value();
-    let properties = full["properties"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(name, property)| (name.clone(), flat_property(property)));
-    let mut schema = Map::from_iter([
-        ("type".into(), json!("object")),
-        (
-            "properties".into(),
-            properties.collect::<Map<_, _>>().into(),
-        ),
-    ]);
-    schema.extend(
-        full.get("required")
-            .map(|required| ("required".into(), required.clone())),
-    );
+    let properties: Map<String, Value> = fields_of(&full["properties"])
+        .map(|(name, property)| (name.clone(), flat_property(property)))
+        .collect();
+    let mut schema = Map::new();
+    schema.insert("type".into(), json!("object"));
+    schema.insert("properties".into(), properties.into());
+    if let Some(required) = full.get("required") {
+        schema.insert("required".into(), required.clone());
+    }
     schema.insert("additionalProperties".into(), false.into());
     schema
 }
 
+/// The fields of an object. Any other value has none.
+fn fields_of(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}
+
 fn flat_property(property: &Value) -> Value {
-    let flatten = |(key, value): (&String, &Value)| {
-        let value = match (key.as_str(), value) {
-            ("type", Value::Array(types)) => types.first()?.clone(),
-            ("enum", Value::Array(choices)) => choices
+    let mut flat = Map::new();
+    for (keyword, value) in fields_of(property) {
+        if let Some(value) = flat_keyword(keyword, value) {
+            flat.insert(keyword.clone(), value);
+        }
+    }
+    flat.into()
+}
+
+/// The value that a keyword has in the flat schema, or nothing if it is left out. An optional
+/// argument is simply not required, so `null` is dropped from types and choices.
+fn flat_keyword(keyword: &str, value: &Value) -> Option<Value> {
+    match (keyword, value) {
+        ("type", Value::Array(types)) => types.first().cloned(),
+        ("enum", Value::Array(choices)) => Some(
+            choices
                 .iter()
                 .filter(|choice| !choice.is_null())
                 .cloned()
                 .collect(),
-            ("description", Value::String(text)) => text.replace('\n', " ").into(),
-            ("minimum", zero) if zero == 0 => return None,
-            ("type" | "items" | "minimum" | "maximum", _) => value.clone(),
-            _ => return None,
-        };
-        Some((key.clone(), value))
-    };
-    property
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter_map(flatten)
-        .collect::<Map<_, _>>()
-        .into()
+        ),
+        ("description", Value::String(text)) => Some(text.replace('\n', " ").into()),
+        ("minimum", minimum) if minimum == 0 => None,
+        ("type" | "items" | "minimum" | "maximum", _) => Some(value.clone()),
+        _ => None,
+    }
 }
 
-/// Refuses what is wrong by name, and mends the slips that can mean only one thing.
+/// Makes arguments fit a flat schema. It mends the slips that can mean only one thing, and refuses
+/// any other wrong argument by name.
 pub(crate) fn conform(schema: &Map<String, Value>, arguments: Value) -> Result<Value> {
-    let names: Vec<&str> = schema["properties"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(name, _)| name.as_str())
-        .collect();
-    let required: Vec<&str> = schema
-        .get("required")
-        .and_then(Value::as_array)
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str)
-        .collect();
-    let usage = if names.is_empty() {
-        "This tool takes no arguments.".to_owned()
-    } else {
-        format!("The arguments are: {}.", names.join(", "))
+    let properties = &schema["properties"];
+    let required: Vec<&str> = match schema.get("required") {
+        Some(Value::Array(names)) => names.iter().filter_map(Value::as_str).collect(),
+        _ => Vec::new(),
+    };
+    let given = match arguments {
+        Value::Object(given) => given,
+        _ => Map::new(),
     };
 
     let mut conformed = Map::new();
-    for (name, value) in if let Value::Object(arguments) = arguments {
-        arguments
-    } else {
-        Map::new()
-    } {
-        let is_left_out =
-            value.is_null() || (is_filler(&value) && !required.contains(&name.as_str()));
-        match schema["properties"].get(&name) {
-            None if name == IGNORED => {}
-            None => {
-                return Err(Error::invalid(
-                    format!("Unknown argument `{}`.", one_line(&name, 60)),
-                    usage,
-                ));
+    for (name, value) in given {
+        let Some(property) = properties.get(&name) else {
+            if name == IGNORED_ARGUMENT {
+                continue;
             }
-            Some(_) if is_left_out => {}
-            Some(property) => {
-                let wrong = || {
-                    Error::invalid(
-                        format!("`{name}` must be {}.", expectation(property)),
-                        "Call again with that corrected.",
-                    )
-                };
-                let value = conform_value(property, value).ok_or_else(wrong)?;
-                // The text "[]" has only now become an empty list.
-                if !is_filler(&value) || required.contains(&name.as_str()) {
-                    conformed.insert(name, value);
-                }
-            }
+            let quoted = one_line(&name, MAX_QUOTED_NAME_CHARS);
+            return Err(Error::invalid(
+                format!("Unknown argument `{quoted}`."),
+                usage(properties),
+            ));
+        };
+        let is_optional = !required.contains(&name.as_str());
+        if value.is_null() || (is_optional && is_filler(&value)) {
+            continue;
         }
+        let Some(value) = conform_value(property, value) else {
+            return Err(Error::invalid(
+                format!("`{name}` must be {}.", expectation(property)),
+                "Call again with that corrected.",
+            ));
+        };
+        // The text "[]" has only now become an empty list.
+        if is_optional && is_filler(&value) {
+            continue;
+        }
+        conformed.insert(name, value);
     }
-    match required.iter().find(|name| !conformed.contains_key(**name)) {
-        Some(missing) => Err(Error::invalid(
+    if let Some(missing) = required.iter().find(|name| !conformed.contains_key(**name)) {
+        return Err(Error::invalid(
             format!("The argument `{missing}` is missing."),
-            usage,
-        )),
-        None => Ok(conformed.into()),
+            usage(properties),
+        ));
+    }
+    Ok(conformed.into())
+}
+
+/// A sentence that names a tool's arguments.
+fn usage(properties: &Value) -> String {
+    let names: Vec<&str> = fields_of(properties)
+        .map(|(name, _)| name.as_str())
+        .collect();
+    if names.is_empty() {
+        "This tool takes no arguments.".to_owned()
+    } else {
+        format!("The arguments are: {}.", names.join(", "))
     }
 }
 
@@ -135,70 +139,69 @@ fn is_filler(value: &Value) -> bool {
     }
 }
 
+/// The value in the type that the property asks for, or nothing if it cannot mean one.
 fn conform_value(property: &Value, value: Value) -> Option<Value> {
     if let Some(choices) = property["enum"].as_array() {
-        // `zh-CN` can only mean `zh`.
-        let given = value
-            .as_str()?
-            .trim()
-            .split(['-', '_'])
-            .next()?
-            .to_lowercase();
-        return choices.iter().find(|choice| **choice == given).cloned();
+        return conform_choice(choices, value.as_str()?);
     }
     match (property["type"].as_str()?, value) {
-        ("string", text @ Value::String(_)) => Some(text),
+        ("string", Value::String(text)) => Some(text.into()),
         ("string", other @ (Value::Array(_) | Value::Object(_) | Value::Number(_))) => {
             Some(other.to_string().into())
         }
-        ("boolean", value) => value
-            .as_bool()
-            .or_else(|| value.as_str()?.trim().to_lowercase().parse().ok())
-            .map(Value::from),
-        ("array", Value::String(text)) => serde_json::from_str::<Vec<String>>(&text)
-            .ok()
-            .or(Some(vec![text]))
-            .map(Value::from),
+        ("boolean", Value::Bool(flag)) => Some(flag.into()),
+        ("boolean", Value::String(text)) => {
+            let flag: bool = text.trim().to_lowercase().parse().ok()?;
+            Some(flag.into())
+        }
+        ("array", Value::String(text)) => {
+            // The text is either a list written as JSON, or the list's only word.
+            let words: Vec<String> =
+                serde_json::from_str(&text).unwrap_or_else(|_| vec![text.clone()]);
+            Some(words.into())
+        }
         ("array", Value::Array(words)) => words
             .into_iter()
             .map(|word| conform_value(&property["items"], word))
             .collect(),
-        ("integer", value) => {
-            let number = value
-                .as_f64()
-                .or_else(|| value.as_str()?.trim().parse().ok())?;
-            let range = property["minimum"].as_f64().unwrap_or(0.0)
-                ..=property["maximum"].as_f64().unwrap_or(f64::MAX);
-            (number.fract() == 0.0 && range.contains(&number)).then(|| (number as u32).into())
-        }
+        ("integer", Value::Number(number)) => conform_integer(property, number.as_f64()?),
+        ("integer", Value::String(text)) => conform_integer(property, text.trim().parse().ok()?),
         _ => None,
     }
 }
 
+/// Only the first word counts, since `zh-CN` can only mean `zh`.
+fn conform_choice(choices: &[Value], given: &str) -> Option<Value> {
+    let first_word = given.trim().split(['-', '_']).next()?.to_lowercase();
+    choices
+        .iter()
+        .find(|choice| **choice == first_word)
+        .cloned()
+}
+
+fn conform_integer(property: &Value, number: f64) -> Option<Value> {
+    let minimum = property["minimum"].as_f64().unwrap_or(0.0);
+    let maximum = property["maximum"].as_f64().unwrap_or(f64::MAX);
+    if number.fract() != 0.0 || !(minimum..=maximum).contains(&number) {
+        return None;
+    }
+    Some((number as u32).into())
+}
+
+/// What a property must be, in words that follow "must be".
 fn expectation(property: &Value) -> String {
-    match (
-        property["enum"].as_array(),
-        property["type"].as_str(),
-        property["minimum"].as_u64(),
-        property["maximum"].as_u64(),
-    ) {
-        (Some(choices), ..) => {
-            format!(
-                "one of {}",
-                choices
-                    .iter()
-                    .filter_map(Value::as_str)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            )
-        }
-        (_, Some("integer"), Some(least), Some(most)) => {
-            format!("an integer from {least} to {most}")
-        }
-        (_, Some("integer"), Some(1), _) => "a positive integer".to_owned(),
-        (_, Some("integer"), ..) => "a whole number".to_owned(),
-        (_, Some("boolean"), ..) => "true or false".to_owned(),
-        (_, Some("array"), ..) => "a list of words".to_owned(),
+    if let Some(choices) = property["enum"].as_array() {
+        let choices: Vec<&str> = choices.iter().filter_map(Value::as_str).collect();
+        return format!("one of {}", choices.join(", "));
+    }
+    match property["type"].as_str() {
+        Some("integer") => match (property["minimum"].as_u64(), property["maximum"].as_u64()) {
+            (Some(minimum), Some(maximum)) => format!("an integer from {minimum} to {maximum}"),
+            (Some(1), None) => "a positive integer".to_owned(),
+            _ => "a whole number".to_owned(),
+        },
+        Some("boolean") => "true or false".to_owned(),
+        Some("array") => "a list of words".to_owned(),
         _ => "text".to_owned(),
     }
 }

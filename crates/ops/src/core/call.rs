@@ -6,7 +6,7 @@ use tomc_store::Sighting;
 use crate::Caller;
 use crate::core::settings::Settings;
 
-/// Only the gate makes one, so no door can run an operation without it.
+/// One call to an operation. Only the gate makes one, so no door can go round the gate.
 #[derive(Debug, Clone)]
 pub struct Call {
     pub(crate) caller: Caller,
@@ -17,12 +17,14 @@ pub struct Call {
     pub(crate) chat_id: Option<String>,
     /// The folder that decides the call's project.
     pub(crate) folder: Option<String>,
-    /// Set if the call's own session is paused.
+    /// This is set if the call's own session is paused.
     pub(crate) session_pause: Option<SessionPause>,
-    /// The user lets assistants' results be saved, and this call cannot have come from a paused chat.
+    /// The user lets assistants' results be saved, and this call cannot have come from a
+    /// paused chat.
     pub(crate) saves_results: bool,
 }
 
+/// How sure it is that a call comes from a paused session.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SessionPause {
     Certain,

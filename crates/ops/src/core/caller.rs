@@ -7,6 +7,9 @@ use jiff::Timestamp;
 use tomc_engine::CharCap;
 use tomc_store::Presence;
 
+/// A connection's id has this many random hex digits: short to show, and unlikely to clash.
+const ID_DIGITS: usize = 10;
+
 /// One client's connection to a server. It counts as a session for as long as it lives.
 #[derive(Debug)]
 pub struct Connection {
@@ -17,8 +20,10 @@ pub struct Connection {
 }
 
 impl Connection {
+    /// Makes a connection with a new id. `folder` is the one that the server was started in.
     pub fn new(folder: Option<String>, opened_at: Timestamp) -> Self {
-        let id = format!("mcp-{}", &uuid::Uuid::new_v4().simple().to_string()[..10]);
+        let random = uuid::Uuid::new_v4().simple().to_string();
+        let id = format!("mcp-{}", &random[..ID_DIGITS]);
         Self {
             id,
             folder,
@@ -29,37 +34,46 @@ impl Connection {
 
     /// The folder that calls belong to, given those that the client says it has open.
     ///
-    /// An editor may start the server in the home folder, or in whichever project it was itself started
-    /// from. So the server's own folder counts only if it lies within a root.
+    /// An editor may start the server in the home folder, or in whichever project it was itself
+    /// started from. So the server's own folder counts only if it lies within a root.
     pub fn folder_among(&self, roots: &[PathBuf]) -> Option<String> {
         if roots.is_empty() {
             return None;
         }
-        let is_open = |own: &&Path| {
-            let own = own.canonicalize().unwrap_or_else(|_| own.to_path_buf());
+        let mut candidates: Vec<&Path> = Vec::new();
+        if let Some(own) = self.folder.as_deref().map(Path::new)
+            && lies_within_any(own, roots)
+        {
+            candidates.push(own);
+        }
+        candidates.extend(
             roots
                 .iter()
-                .any(|root| root.canonicalize().is_ok_and(|root| own.starts_with(root)))
-        };
-        let own = self.folder.as_deref().map(Path::new).filter(is_open);
-        let open_folders = roots
+                .map(PathBuf::as_path)
+                .filter(|root| root.is_dir()),
+        );
+        let in_repository = candidates
             .iter()
-            .map(PathBuf::as_path)
-            .filter(|root| root.is_dir());
-        let candidates: Vec<&Path> = own.into_iter().chain(open_folders).collect();
-        let is_in_repository =
-            |folder: &&&Path| tomc_files::worktree_of(folder).join(".git").exists();
-        let chosen = candidates
-            .iter()
-            .find(is_in_repository)
-            .or(candidates.first());
-        chosen.map(|folder| folder.display().to_string())
+            .find(|folder| tomc_files::worktree_of(folder).join(".git").exists());
+        let chosen = in_repository.or(candidates.first())?;
+        Some(chosen.display().to_string())
     }
 }
 
+fn lies_within_any(folder: &Path, roots: &[PathBuf]) -> bool {
+    let folder = folder
+        .canonicalize()
+        .unwrap_or_else(|_| folder.to_path_buf());
+    roots.iter().any(|root| {
+        root.canonicalize()
+            .is_ok_and(|root| folder.starts_with(root))
+    })
+}
+
+/// What a door knows about who is calling.
 #[derive(Debug, Clone, Default)]
 pub struct Caller {
-    /// From [`crate::client_id`].
+    /// The client's id, from [`crate::client_id`].
     pub client: String,
     /// Where a command was given, or the project that the client says it is in.
     pub folder: Option<String>,
@@ -73,11 +87,11 @@ pub struct Caller {
     /// The session id that the client put in the call's metadata or in our environment. It may be
     /// out of date, so it counts only if a hook has registered it.
     pub session_hint: Option<String>,
-    /// What each form of the reply must fit.
+    /// The cap that each form of the reply must fit.
     pub cap: Option<CharCap>,
-    /// How much of the cap a prepared text leaves free, for fields that the door adds to the reply.
+    /// How much of the cap a prepared text leaves free, for fields that the door adds.
     pub reserved_chars: usize,
-    /// Is told how much of a long job is done, and of how much.
+    /// A long job calls this with how much is done, and how much there is in all.
     pub progress: Option<fn(usize, usize)>,
 }
 

@@ -3,11 +3,14 @@
 use tomc_engine::CharCap;
 use tomc_files::{CLIENTS, Client, DEFAULT_CAP};
 
+/// A client chooses its own name, so only this much of it is kept and shown.
 const MAX_ID_CHARS: usize = 40;
+/// Codex gives only this much room to a model that is not in its catalogue.
+const CODEX_CAP_FOR_OTHER_MODELS: CharCap = CharCap::JsonBytes(11_500);
 
 /// Our id for a client that calls itself `name`.
 pub fn client_id(name: &str) -> String {
-    let plain = |c: char| {
+    let plain_character = |c: char| {
         if c.is_alphanumeric() || c == '.' {
             c
         } else {
@@ -18,17 +21,17 @@ pub fn client_id(name: &str) -> String {
         .trim()
         .to_lowercase()
         .chars()
-        .map(plain)
+        .map(plain_character)
         .take(MAX_ID_CHARS)
         .collect();
     let known = CLIENTS
         .iter()
         .find(|client| client.aliases.iter().any(|alias| name.starts_with(alias)));
-    known
-        .map_or(if name.is_empty() { "mcp" } else { &name }, |client| {
-            client.id
-        })
-        .to_owned()
+    match known {
+        Some(client) => client.id.to_owned(),
+        None if name.is_empty() => "mcp".to_owned(),
+        None => name,
+    }
 }
 
 /// The assistant that a person or a model means by the whole of `word`.
@@ -42,6 +45,7 @@ pub(crate) fn known_client(word: &str) -> Option<&'static Client> {
     CLIENTS.iter().find(|client| client.aliases.contains(&word))
 }
 
+/// The name under which a client is shown. An unknown client is shown by its id.
 pub(crate) fn client_title(id: &str) -> String {
     Client::with_id(id)
         .map_or(id, |client| client.title)
@@ -50,12 +54,12 @@ pub(crate) fn client_title(id: &str) -> String {
 
 /// The longest result that the client passes to its model whole.
 pub fn mcp_cap(id: &str, model: Option<&str>) -> CharCap {
-    // Codex gives less room to a model that is not in its catalogue.
-    let is_catalogued = |model: &str| {
-        (model.starts_with("gpt-") && !model.contains("oss")) || model.starts_with("codex")
-    };
-    if id == "codex" && !model.is_none_or(is_catalogued) {
-        return CharCap::JsonBytes(11_500);
+    if id == "codex" && model.is_some_and(|model| !is_in_codex_catalogue(model)) {
+        return CODEX_CAP_FOR_OTHER_MODELS;
     }
     Client::with_id(id).map_or(DEFAULT_CAP, |client| client.cap)
+}
+
+fn is_in_codex_catalogue(model: &str) -> bool {
+    (model.starts_with("gpt-") && !model.contains("oss")) || model.starts_with("codex")
 }

@@ -17,7 +17,8 @@ pub struct Deleted {
     pub preparations: usize,
     /// How many entries of a deleted entry's history remain.
     pub history_remains: usize,
-    /// How many older entries have a value that the deleted one had changed. Those values stay out of date.
+    /// How many older entries have a value that the deleted one had changed. Those values stay out
+    /// of date.
     pub outdated_remain: usize,
     /// The backups that are left, which may hold it.
     pub backups_remain: usize,
@@ -25,7 +26,8 @@ pub struct Deleted {
     pub bytes_remain: bool,
 }
 
-/// The reply to any deletion. `remark` tells of whatever else remains.
+/// Removes the temporary files that may still hold the deleted text, and words the reply. `what`
+/// names what was deleted, and `remark` tells of anything else that remains.
 pub(crate) fn deletion_reply(
     app: &App,
     what: &str,
@@ -48,12 +50,14 @@ pub(crate) fn deletion_reply(
 
     let mut summary = format!("Deleted {what}.{remark}");
     if deleted.bytes_remain {
-        summary += " The database is in use or the disk is full, so its files are scrubbed the next time TOMC starts.";
+        summary += " The database is in use or the disk is full, \
+            so its files are scrubbed the next time TOMC starts.";
     }
     if deleted.backups_remain > 0 {
         let backups = counted(deleted.backups_remain, "backup");
         summary += &format!(" It may still be in {backups}, which only a person can erase.");
     }
-    summary += " Your own files, such as exports and vaults, and text already given to an assistant, remain.";
+    summary += " Your own files, such as exports and vaults, \
+        and text already given to an assistant, remain.";
     Reply::new(summary, deleted)
 }

@@ -1,6 +1,6 @@
-//! The private files through which briefs reach the assistants that we start. Each lasts an hour.
+//! The private files through which briefs reach the assistants that we start.
 
-use std::fs;
+use std::fs::{self, DirEntry};
 use std::path::PathBuf;
 
 use jiff::{SignedDuration, Timestamp};
@@ -8,7 +8,10 @@ use tomc_engine::BRIEF_FILE_PREFIX;
 
 use crate::{App, Error, Result};
 
-const LIFE: SignedDuration = SignedDuration::from_hours(1);
+/// An assistant reads its brief as it starts, so the file need not last longer than this.
+const KEPT_FOR: SignedDuration = SignedDuration::from_hours(1);
+/// A brief's folder has this many random hex digits in its name, so that two never clash.
+const NAME_DIGITS: usize = 12;
 
 fn folder(app: &App) -> PathBuf {
     app.database().with_file_name("handoffs")
@@ -16,40 +19,47 @@ fn folder(app: &App) -> PathBuf {
 
 /// Writes a brief into a folder of its own, so that an assistant can be let into that alone.
 pub(crate) fn put(app: &App, brief: &str) -> Result<PathBuf> {
-    let name = format!(
-        "{BRIEF_FILE_PREFIX}{}",
-        &uuid::Uuid::new_v4().simple().to_string()[..12]
-    );
+    let random = uuid::Uuid::new_v4().simple().to_string();
+    let name = format!("{BRIEF_FILE_PREFIX}{}", &random[..NAME_DIGITS]);
     let path = folder(app).join(name).join("brief.md");
     tomc_store::write_private(&path, brief)
         .map_err(|error| Error::file(path.display(), error.into()))?;
     Ok(path)
 }
 
+/// Removes the briefs that are too old, or whose age cannot be told.
 pub(crate) fn expire(app: &App) {
-    remove(app, |written| {
-        written.is_none_or(|written| app.now().duration_since(written).abs() > LIFE)
-    });
-}
-
-pub(crate) fn empty(app: &App) {
-    remove(app, |_| true);
-}
-
-fn remove(app: &App, is_due: impl Fn(Option<Timestamp>) -> bool) {
-    for entry in folder(app).read_dir().into_iter().flatten().flatten() {
-        let written = entry
-            .metadata()
-            .and_then(|metadata| metadata.modified())
-            .ok()
-            .and_then(|time| time.try_into().ok());
-        if entry
-            .file_name()
-            .to_string_lossy()
-            .starts_with(BRIEF_FILE_PREFIX)
-            && is_due(written)
-        {
-            _ = fs::remove_dir_all(entry.path());
+    for brief in brief_folders(app) {
+        let is_recent =
+            written_at(&brief).is_some_and(|time| app.now().duration_since(time).abs() <= KEPT_FOR);
+        if !is_recent {
+            _ = fs::remove_dir_all(brief.path());
         }
     }
+}
+
+/// Removes every brief.
+pub(crate) fn empty(app: &App) {
+    for brief in brief_folders(app) {
+        _ = fs::remove_dir_all(brief.path());
+    }
+}
+
+fn brief_folders(app: &App) -> Vec<DirEntry> {
+    let Ok(listing) = folder(app).read_dir() else {
+        return Vec::new();
+    };
+    listing
+        .flatten()
+        .filter(|item| {
+            item.file_name()
+                .to_string_lossy()
+                .starts_with(BRIEF_FILE_PREFIX)
+        })
+        .collect()
+}
+
+fn written_at(item: &DirEntry) -> Option<Timestamp> {
+    let modified = item.metadata().ok()?.modified().ok()?;
+    modified.try_into().ok()
 }

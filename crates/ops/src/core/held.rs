@@ -1,4 +1,6 @@
-//! What the features hold in memory between calls. It is kept by type, so that the app need not know them.
+//! What the features hold in memory between calls.
+//!
+//! Each value is kept under its type, so that the app need not know the features.
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
@@ -7,37 +9,46 @@ use std::sync::{Arc, Mutex};
 /// How long something is held. Whatever ends a longer life also ends the shorter ones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Lifetime {
-    /// It may hold stored text, so it goes when any process deletes anything.
+    /// The value may hold stored text, so it goes when any process deletes anything.
     UntilDeletion,
-    /// It holds a history that was never stored.
+    /// The value holds a history that was never stored.
     UntilWindowCloses,
+    /// The value goes only when the user erases everything.
     UntilErased,
 }
 
-/// A feature's own state. Fetch it before reading what will go into it: if a deletion falls in between, the text then
+/// A feature's own state.
+///
+/// Fetch it before reading what will go into it. If a deletion falls in between, the text then
 /// lands in a copy that the app has already let go of.
 pub(crate) trait Held: Default + Send + 'static {
     const LIFETIME: Lifetime;
 }
 
+/// One value of each type that a feature has asked for.
 #[derive(Debug, Default)]
-pub(crate) struct HeldByType(HashMap<TypeId, (Lifetime, Arc<dyn Any + Send + Sync>)>);
+pub(crate) struct HeldByType(HashMap<TypeId, Slot>);
+
+#[derive(Debug)]
+struct Slot {
+    lifetime: Lifetime,
+    value: Arc<dyn Any + Send + Sync>,
+}
 
 impl HeldByType {
+    /// The value of this type, which starts as the type's default.
     pub(crate) fn get<T: Held>(&mut self) -> Arc<Mutex<T>> {
-        let make = || {
-            (
-                T::LIFETIME,
-                Arc::new(Mutex::new(T::default())) as Arc<dyn Any + Send + Sync>,
-            )
-        };
-        let (_, held) = self.0.entry(TypeId::of::<T>()).or_insert_with(make);
-        Arc::clone(held)
+        let slot = self.0.entry(TypeId::of::<T>()).or_insert_with(|| Slot {
+            lifetime: T::LIFETIME,
+            value: Arc::new(Mutex::new(T::default())),
+        });
+        Arc::clone(&slot.value)
             .downcast()
             .expect("each value is kept under its own type")
     }
 
+    /// Drops the values that have this lifetime or a shorter one.
     pub(crate) fn end(&mut self, lifetime: Lifetime) {
-        self.0.retain(|_, (own, _)| *own > lifetime);
+        self.0.retain(|_, slot| slot.lifetime > lifetime);
     }
 }

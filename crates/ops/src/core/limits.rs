@@ -8,9 +8,13 @@ pub use tomc_files::MAX_INPUT_BYTES;
 
 use crate::{Code, Error, Result};
 
+/// A task is only a query. Long text belongs in the history.
 const MAX_TASK_CHARS: usize = 20_000;
-const MAX_LABEL_CHARS: usize = 260;
+/// A label may be a file's path, and this is the classic limit on a path in Windows.
+pub(crate) const MAX_LABEL_CHARS: usize = 260;
+/// This is far longer than the id that any client gives.
 const MAX_SESSION_ID_CHARS: usize = 200;
+/// A name is repeated in replies and shown in lists, so it must be short.
 const MAX_NAME_CHARS: usize = 120;
 /// Room in a capped reply for everything but its main text: the summary, ids and figures.
 pub(crate) const ENVELOPE_CHARS: usize = 800;
@@ -20,55 +24,54 @@ pub fn read_input(source: impl Read) -> Result<String> {
     tomc_files::read_text(source).map_err(|error| Error::file("The input", error))
 }
 
+/// Refuses a text that is larger than any input may be. The error calls it `what`.
 pub(crate) fn check_size(what: &str, text: &str) -> Result<()> {
     if text.len() > MAX_INPUT_BYTES {
-        Err(Error::file(what, tomc_files::Error::TooLarge))
-    } else {
-        Ok(())
+        return Err(Error::file(what, tomc_files::Error::TooLarge));
     }
+    Ok(())
 }
 
+/// Refuses a task or a query that is empty, binary or too long.
 pub(crate) fn check_task(task: &str) -> Result<()> {
-    match task {
-        _ if task.trim().is_empty() => Err(tomc_engine::Error::EmptyTask.into()),
-        _ if task.contains('\0') => Err(tomc_engine::Error::Binary.into()),
-        _ if task.chars().nth(MAX_TASK_CHARS).is_some() => Err(Error::new(
+    if task.trim().is_empty() {
+        return Err(tomc_engine::Error::EmptyTask.into());
+    }
+    if task.contains('\0') {
+        return Err(tomc_engine::Error::Binary.into());
+    }
+    if is_longer_than(task, MAX_TASK_CHARS) {
+        return Err(Error::new(
             Code::TooLarge,
             "The task is longer than the limit of 20,000 characters.",
             "Put long text in the history, and keep the task short.",
-        )),
-        _ => Ok(()),
+        ));
     }
+    Ok(())
 }
 
 /// A notebook's name or a snapshot's title, trimmed.
 pub(crate) fn checked_name<'a>(what: &str, name: &'a str) -> Result<&'a str> {
-    let name = name.trim();
-    if name.is_empty()
-        || name.chars().nth(MAX_NAME_CHARS).is_some()
-        || name.contains(char::is_control)
-    {
-        return Err(Error::invalid(
-            format!("{what} must be one line of 1 to {MAX_NAME_CHARS} characters."),
-            "Give a short name.",
-        ));
-    }
-    Ok(name)
+    checked_line(what, name, MAX_NAME_CHARS, "Give a short name.")
 }
 
 /// An entry's key, category, tag or file, trimmed.
 pub(crate) fn checked_label(what: &str, label: &str) -> Result<String> {
-    let label = label.trim();
-    if label.is_empty()
-        || label.chars().nth(MAX_LABEL_CHARS).is_some()
-        || label.contains(char::is_control)
-    {
-        return Err(Error::invalid(
-            format!("{what} must be one line of 1 to {MAX_LABEL_CHARS} characters."),
-            "Put long text in the note itself.",
-        ));
+    let fix = "Put long text in the note itself.";
+    Ok(checked_line(what, label, MAX_LABEL_CHARS, fix)?.to_owned())
+}
+
+fn checked_line<'a>(what: &str, text: &'a str, max_chars: usize, fix: &str) -> Result<&'a str> {
+    let line = text.trim();
+    if line.is_empty() || is_longer_than(line, max_chars) || line.contains(char::is_control) {
+        let message = format!("{what} must be one line of 1 to {max_chars} characters.");
+        return Err(Error::invalid(message, fix));
     }
-    Ok(label.to_owned())
+    Ok(line)
+}
+
+fn is_longer_than(text: &str, max_chars: usize) -> bool {
+    text.chars().nth(max_chars).is_some()
 }
 
 /// Drops items from the end until the list fits a capped reply.
@@ -99,14 +102,11 @@ pub(crate) fn fitting_start(text: &str, room: CharCap) -> &str {
     })
 }
 
-/// An id goes back to a model and onto the screen, so it may hold nothing but an id.
+/// A session's id, trimmed. It goes back to a model and onto the screen, so it may hold no prose.
 pub(crate) fn checked_session_id(id: &str) -> Result<&str> {
     let id = id.trim();
-    if id.is_empty()
-        || id.chars().count() > MAX_SESSION_ID_CHARS
-        || !id
-            .chars()
-            .all(|c| c.is_alphanumeric() || "-_.:".contains(c))
+    let is_id_character = |c: char| c.is_alphanumeric() || "-_.:".contains(c);
+    if id.is_empty() || is_longer_than(id, MAX_SESSION_ID_CHARS) || !id.chars().all(is_id_character)
     {
         return Err(Error::invalid(
             "The session id is not one that a client would give.",
@@ -116,7 +116,7 @@ pub(crate) fn checked_session_id(id: &str) -> Result<&str> {
     Ok(id)
 }
 
-/// One word of the list may hold several tags.
+/// The tags in a list, each without its `#`. One item may hold several, as in `bug, urgent`.
 pub(crate) fn tags_in(tags: &[String]) -> impl Iterator<Item = &str> {
     tags.iter()
         .flat_map(|tags| tags.split([',', ';', '，', '；', '、']))

@@ -1,4 +1,4 @@
-//! What every feature stands on: the app, what an operation is, the caller, the settings and the errors.
+//! What every feature stands on: the app, operations, callers, settings and errors.
 //!
 //! Nothing here imports a feature.
 

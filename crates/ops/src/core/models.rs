@@ -9,6 +9,7 @@ use ts_rs::TS;
 
 use crate::{App, Code, Error};
 
+/// An embedding model that can be installed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ModelChoice {
@@ -37,20 +38,21 @@ impl ModelChoice {
         models_folder(app).join(self.id())
     }
 
+    /// The error to show when this model cannot be installed or loaded.
     pub(crate) fn failure(self, error: &tomc_meaning::Error) -> Error {
-        use tomc_meaning::Error as Fault;
+        use tomc_meaning::Error as ModelError;
         let fix = match error {
-            Fault::Network(_) => {
+            ModelError::Network(_) => {
                 "Run it again to resume, or name a mirror or a folder with --from.".to_owned()
             }
-            Fault::Corrupt(_) | Fault::Missing(_) => {
+            ModelError::Corrupt(_) | ModelError::Missing(_) => {
                 format!(
                     "Take model.safetensors and tokenizer.json from sentence-transformers/{}.",
                     self.model().name
                 )
             }
-            Fault::Busy => "Wait for it.".to_owned(),
-            Fault::Damaged | Fault::Io(_) => {
+            ModelError::Busy => "Wait for it.".to_owned(),
+            ModelError::Damaged | ModelError::Io(_) => {
                 format!(
                     "Check the free space, and run `tomc model install {}`.",
                     self.id()
@@ -65,6 +67,7 @@ impl ModelChoice {
     }
 }
 
+/// The folder beside the database that holds a folder for each model.
 pub(crate) fn models_folder(app: &App) -> PathBuf {
     tomc_store::beside(app.database(), "-models")
 }

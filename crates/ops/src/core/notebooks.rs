@@ -1,4 +1,4 @@
-//! Which notebook a call means, and opening it.
+//! Works out which notebook or entry a call means, and opens the notebook.
 
 use std::ops::Range;
 use std::path::Path;
@@ -33,11 +33,13 @@ impl From<Option<String>> for Target {
 }
 
 impl Target {
+    /// The notebook that this call reads.
     pub(crate) fn address(&self, app: &App, call: &Call) -> Result<Address> {
         address_of(app, self.name.as_deref(), call.folder.as_deref())
     }
 }
 
+/// The address of the notebook with this name, if a notebook may have that name.
 pub(crate) fn named(name: &str) -> Result<Address> {
     Ok(Address::Name(
         checked_name("A notebook's name", name)?.to_owned(),
@@ -46,10 +48,14 @@ pub(crate) fn named(name: &str) -> Result<Address> {
 
 /// The notebook that is named, or else that of the project which holds `folder`.
 pub(crate) fn address_of(app: &App, name: Option<&str>, folder: Option<&str>) -> Result<Address> {
-    name.map_or_else(|| project_address(app, folder, Access::Read), named)
+    match name {
+        Some(name) => named(name),
+        None => project_address(app, folder, Access::Read),
+    }
 }
 
-/// As [`address_of`]. A name that is the project's own gives the project's notebook, so that both ways reach one.
+/// As [`address_of`], but for a write. The project's own name gives the project's notebook, so that
+/// a call with that name and a call with none reach the same one.
 pub(crate) fn address_to_write(
     app: &App,
     name: Option<&str>,
@@ -59,36 +65,39 @@ pub(crate) fn address_to_write(
         return project_address(app, folder, Access::Write);
     };
     let address = named(name)?;
-    let project = folder.and_then(|folder| surroundings(app, Path::new(folder)).default);
-    if !project.is_some_and(|project| {
-        name_for_folder(&project.folder).to_lowercase() == name.trim().to_lowercase()
-    }) {
+    if !folder.is_some_and(|folder| is_name_of_project(app, name, folder)) {
         return Ok(address);
     }
     // This also claims a notebook of that name which has no project yet.
     let projects_own = project_address(app, folder, Access::Write)?;
     // Where another project of the same name has that notebook, the user still means this one's.
     let named_notebook = app.store(|store| store.notebook(&address))?;
-    let is_no_projects = named_notebook.is_some_and(|notebook| notebook.project.is_none());
-    Ok(if is_no_projects {
-        address
-    } else {
-        projects_own
-    })
+    if named_notebook.is_some_and(|notebook| notebook.project.is_none()) {
+        return Ok(address);
+    }
+    Ok(projects_own)
+}
+
+fn is_name_of_project(app: &App, name: &str, folder: &str) -> bool {
+    let Some(project) = surroundings(app, Path::new(folder)).default else {
+        return false;
+    };
+    name_for_folder(&project.folder).to_lowercase() == name.trim().to_lowercase()
 }
 
 fn project_address(app: &App, folder: Option<&str>, access: Access) -> Result<Address> {
-    let found = folder.map_or(Ok(None), |folder| {
-        notebook_at(app, Path::new(folder), access)
-    })?;
-    found.ok_or_else(|| {
-        Error::invalid(
-            "No notebook was named, and no project is known for this call.",
-            "Give the notebook's name.",
-        )
-    })
+    if let Some(folder) = folder
+        && let Some(address) = notebook_at(app, Path::new(folder), access)?
+    {
+        return Ok(address);
+    }
+    Err(Error::invalid(
+        "No notebook was named, and no project is known for this call.",
+        "Give the notebook's name.",
+    ))
 }
 
+/// The error for an address at which there is no notebook.
 pub(crate) fn no_such_notebook(app: &App, address: &Address) -> Error {
     let (message, fix) = match address {
         Address::Name(name) => (
@@ -107,31 +116,36 @@ pub(crate) fn no_such_notebook(app: &App, address: &Address) -> Error {
 }
 
 /// What can go wrong within a notebook's transaction.
-pub(crate) enum Fault {
+pub(crate) enum TransactionError {
+    /// The database failed.
     Store(tomc_store::Error),
+    /// The operation refused what was asked of it.
     Refused(Error),
 }
 
-pub(crate) type Outcome<T> = std::result::Result<T, Fault>;
+/// The result of work within a notebook's transaction. An error rolls the transaction back.
+pub(crate) type Outcome<T> = std::result::Result<T, TransactionError>;
 
-impl From<tomc_store::Error> for Fault {
+impl From<tomc_store::Error> for TransactionError {
     fn from(error: tomc_store::Error) -> Self {
         Self::Store(error)
     }
 }
 
-impl From<Error> for Fault {
+impl From<Error> for TransactionError {
     fn from(error: Error) -> Self {
         Self::Refused(error)
     }
 }
 
 impl App {
+    /// The record of a notebook, which must exist.
     pub(crate) fn notebook(&self, address: &Address) -> Result<Notebook> {
         self.store(|store| store.notebook(address))?
             .ok_or_else(|| no_such_notebook(self, address))
     }
 
+    /// Reads a notebook, which must exist, in one transaction.
     pub(crate) fn read_book<T>(
         &self,
         address: &Address,
@@ -141,14 +155,17 @@ impl App {
             .ok_or_else(|| no_such_notebook(self, address))
     }
 
+    /// As [`Self::read_book`], but gives nothing if there is no such notebook.
     pub(crate) fn read_book_if_any<T>(
         &self,
         address: &Address,
         look: impl FnOnce(&Book<'_>) -> Outcome<T>,
     ) -> Result<Option<T>> {
-        self.store(|store| sorted(store.read(address, look)))?
+        self.store(|store| split_errors(store.read(address, look)))?
     }
 
+    /// Changes a notebook in one transaction. A missing notebook is made if `create` is set, and is
+    /// otherwise an error.
     pub(crate) fn change_book<T>(
         &self,
         address: &Address,
@@ -156,21 +173,23 @@ impl App {
         change: impl FnOnce(&mut Book<'_>) -> Outcome<T>,
     ) -> Result<T> {
         let changed =
-            self.store(|store| sorted(store.change(address, create, self.now(), change)))??;
+            self.store(|store| split_errors(store.change(address, create, self.now(), change)))??;
         self.has_changed_notebook.store(true, Ordering::Relaxed);
         changed.ok_or_else(|| no_such_notebook(self, address))
     }
 }
 
-fn sorted<T>(outcome: Outcome<T>) -> tomc_store::Result<Result<T>> {
+/// Puts a database failure outside, for [`App::store`] to word, and a refusal inside, to pass as
+/// is.
+fn split_errors<T>(outcome: Outcome<T>) -> tomc_store::Result<Result<T>> {
     match outcome {
         Ok(value) => Ok(Ok(value)),
-        Err(Fault::Refused(error)) => Ok(Err(error)),
-        Err(Fault::Store(error)) => Err(error),
+        Err(TransactionError::Refused(error)) => Ok(Err(error)),
+        Err(TransactionError::Store(error)) => Err(error),
     }
 }
 
-/// `12` or `#12`
+/// Reads an entry's number, written as `12` or `#12`.
 pub(crate) fn position_in(word: &str) -> Option<usize> {
     word.trim()
         .trim_start_matches('#')
@@ -179,29 +198,29 @@ pub(crate) fn position_in(word: &str) -> Option<usize> {
         .filter(|&position| position < tomc_store::MAX_POSITION)
 }
 
-/// `16-31`, with both ends included.
+/// Reads a range of entries, written as `16-31` with both ends included.
 pub(crate) fn range_in(word: &str) -> Option<Range<usize>> {
     let (first, last) = word.split_once('-')?;
-    Some(position_in(first)?..position_in(last)? + 1).filter(|range| !range.is_empty())
+    let range = position_in(first)?..position_in(last)? + 1;
+    (!range.is_empty()).then_some(range)
 }
 
+/// Writes a range as [`range_in`] reads it.
 pub(crate) fn range_name(range: &Range<usize>) -> String {
     format!("{}-{}", range.start, range.end - 1)
 }
 
 /// The entry with this number, or the current one with this key.
 pub(crate) fn entry_named(book: &Book<'_>, word: &str) -> Outcome<Entry<'static>> {
-    let found =
-        position_in(word).map_or_else(|| book.keyed(word), |position| book.entry(position))?;
-    let message = format!(
-        "\"{}\" has no entry with that number or key.",
-        book.notebook.name
-    );
-    Ok(found.ok_or_else(|| {
-        Error::new(
-            Code::NotFound,
-            message,
-            "Find its number with search_memory or `tomc search`.",
-        )
-    })?)
+    let found = match position_in(word) {
+        Some(position) => book.entry(position)?,
+        None => book.keyed(word)?,
+    };
+    let Some(entry) = found else {
+        let name = &book.notebook.name;
+        let message = format!("\"{name}\" has no entry with that number or key.");
+        let fix = "Find its number with search_memory or `tomc search`.";
+        return Err(Error::new(Code::NotFound, message, fix).into());
+    };
+    Ok(entry)
 }

@@ -10,20 +10,22 @@ use crate::{App, Call, Consent, Effect, Error, Result, Scope};
 pub struct Tool {
     pub title: &'static str,
     pub description: &'static str,
-    /// Its result may come near a client's cap.
+    /// The tool's result may come near a client's cap.
     pub can_be_long: bool,
-    /// It takes `tomc_host` and `tomc_session_id`, by which a model names its chat.
+    /// The tool takes `tomc_host` and `tomc_session_id`, by which a model names its chat.
     pub takes_session: bool,
 }
 
 /// An operation is its own input. The doc comments on its fields describe a tool's arguments.
 ///
-/// It only declares what it needs. The gate applies pauses, consent and the caller's rights before `run`.
+/// It only declares what it needs. The gate applies pauses, consent and the caller's rights
+/// before `run`.
 pub trait Operation: Sized {
     const NAME: &'static str;
     const EFFECT: Effect;
     const SCOPE: Scope;
-    /// An assistant may call only an operation that has this. None that names a path or changes a setting does.
+    /// An assistant may call only an operation that has this. An operation that names a path or
+    /// changes a setting never has it.
     const TOOL: Option<Tool> = None;
     type Output: Serialize;
 
@@ -42,6 +44,7 @@ pub trait Operation: Sized {
         None
     }
 
+    /// Does the work, once the gate has let the call through.
     fn run(self, app: &App, call: &Call) -> Result<Reply<Self::Output>>;
 }
 
@@ -69,6 +72,7 @@ impl<T: Serialize> Reply<T> {
         Self { body, ..self }
     }
 
+    /// Turns the data into a JSON object, for a door that handles every operation alike.
     pub fn into_response(self) -> Result<Response> {
         match serde_json::to_value(self.data).map_err(Error::internal)? {
             Value::Object(data) => Ok(Reply {

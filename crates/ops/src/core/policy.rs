@@ -1,5 +1,6 @@
-//! What an operation declares about itself, so that the gate can decide whether a call may go ahead.
+//! What an operation declares about itself, so that the gate can decide whether a call may run.
 
+/// What an operation does to stored data.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     Read,
@@ -7,19 +8,22 @@ pub enum Effect {
     Destroy,
 }
 
-/// What an operation works on. That decides whether a pause stops it, and whether it needs the database.
+/// What an operation works on. That decides whether a pause stops it, and whether it needs the
+/// database.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
-    /// The program and its own files, as in setup or a restore. The gate does not open the database, so the call has
-    /// the default settings, and no pause applies.
+    /// The program and its own files, as in setup or a restore. The gate does not open the
+    /// database, so the call has the default settings, and no pause applies.
     Program,
-    /// Looking after what is stored, as in changing a setting, exporting or deleting. No pause applies.
+    /// Looking after what is stored, as in changing a setting, exporting or deleting. No pause
+    /// applies.
     Housekeeping,
     /// Looking at what is stored. A pause stops an assistant, and not a person.
     Browsing,
     /// Using or adding to the memory. A pause stops everyone.
     Memory,
-    /// Working on a text or a file that the caller gives. A pause stops everyone, and an unusable database does not.
+    /// Working on a text or a file that the caller gives. A pause stops everyone, and an unusable
+    /// database does not.
     GivenText,
 }
 

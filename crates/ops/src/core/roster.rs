@@ -8,10 +8,10 @@ use crate::{App, Result};
 /// A client may be killed before its end hook runs, so a silent session is not live for ever.
 pub(crate) const LIVE_FOR: SignedDuration = SignedDuration::from_hours(12);
 
-/// The sessions, and which connections among them are present.
+/// The sessions, and which connections among them are still open.
 pub(crate) struct Roster {
     pub(crate) sessions: Vec<Session>,
-    present: Vec<String>,
+    open_connection_ids: Vec<String>,
     now: Timestamp,
 }
 
@@ -20,15 +20,16 @@ impl Roster {
         app.store(|store| {
             Ok(Self {
                 sessions: store.sessions()?,
-                present: store.present(),
+                open_connection_ids: store.present(),
                 now: app.now(),
             })
         })
     }
 
+    /// A connection is live while it is open, and a chat until it ends or has long been silent.
     pub(crate) fn is_live(&self, session: &Session) -> bool {
         if session.is_connection {
-            return self.present.contains(&session.id);
+            return self.open_connection_ids.contains(&session.id);
         }
         !session.ended && self.now.duration_since(session.last_seen_at) < LIVE_FOR
     }

@@ -10,8 +10,10 @@ use ts_rs::TS;
 use crate::ModelChoice;
 use crate::core::wording::on_off;
 
+/// Snapshots can be kept for between a day and ten years.
 pub(crate) const RETENTION_DAYS: std::ops::RangeInclusive<u32> = 1..=3650;
 
+/// What the user has chosen. Every process reads it from the database.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default)]
 pub struct Settings {
@@ -50,6 +52,7 @@ impl Default for Settings {
     }
 }
 
+/// The language that the user has chosen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum LanguageChoice {
@@ -58,6 +61,7 @@ pub enum LanguageChoice {
     Zh,
 }
 
+/// The colours of the window.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Theme {
@@ -89,12 +93,13 @@ impl Settings {
     /// Falling back to the defaults could resume recording or expire snapshots early, so a value
     /// that cannot be read is damage.
     pub(crate) fn load(store: &Store) -> tomc_store::Result<Self> {
-        let settings = serde_json::from_value::<Self>(store.settings()?.into()).ok();
-        settings
-            .filter(|settings| RETENTION_DAYS.contains(&settings.retention_days))
-            .ok_or(tomc_store::Error::Damaged)
+        match serde_json::from_value::<Self>(store.settings()?.into()) {
+            Ok(settings) if RETENTION_DAYS.contains(&settings.retention_days) => Ok(settings),
+            _ => Err(tomc_store::Error::Damaged),
+        }
     }
 
+    /// How long a snapshot is kept.
     pub(crate) fn retention(&self) -> SignedDuration {
         SignedDuration::from_hours(24 * i64::from(self.retention_days))
     }
@@ -109,19 +114,19 @@ impl Settings {
         let Ok(Value::Object(fields)) = serde_json::to_value(self) else {
             return String::new();
         };
-        let line = |(name, value): (&String, &Value)| {
-            let value = value
-                .as_bool()
-                .map(on_off)
-                .or(value.as_str())
-                .map_or_else(|| value.to_string(), str::to_owned);
-            format!("{:<18}{value}", name.replace('_', "-"))
-        };
-        fields
-            .iter()
-            .filter(|(name, _)| *name != "model")
-            .map(line)
-            .collect::<Vec<_>>()
-            .join("\n")
+        let mut lines = Vec::new();
+        for (name, value) in fields {
+            // The model has commands of its own.
+            if name == "model" {
+                continue;
+            }
+            let shown = match value {
+                Value::Bool(is_on) => on_off(is_on).to_owned(),
+                Value::String(text) => text,
+                other => other.to_string(),
+            };
+            lines.push(format!("{:<18}{shown}", name.replace('_', "-")));
+        }
+        lines.join("\n")
     }
 }

@@ -6,6 +6,7 @@ use ts_rs::TS;
 
 use crate::core::wording::{counted, figure};
 
+/// How much smaller the output was than the input.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
 pub struct Reduction {
     pub input_tokens: usize,
@@ -18,8 +19,9 @@ pub struct Reduction {
 impl Reduction {
     pub(crate) fn new(input_tokens: usize, output_tokens: usize) -> Self {
         let reduced_tokens = input_tokens as i64 - output_tokens as i64;
-        // Rounded toward zero, so that 99.98 never reads as all of it.
-        let percent = (1000 * reduced_tokens / (input_tokens as i64).max(1)) as f64 / 10.0;
+        // The division rounds toward zero, so that 99.98% never reads as all of it.
+        let tenths_of_percent = 1000 * reduced_tokens / (input_tokens as i64).max(1);
+        let percent = tenths_of_percent as f64 / 10.0;
         Self {
             input_tokens,
             output_tokens,
@@ -29,6 +31,7 @@ impl Reduction {
     }
 }
 
+/// The totals of several preparations.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
 pub struct Usage {
     pub preparations: usize,

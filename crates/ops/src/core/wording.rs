@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-/// `1234567` as `1,234,567`.
+/// Writes `1234567` as `1,234,567`.
 pub fn figure(number: usize) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits
@@ -14,20 +14,18 @@ pub fn figure(number: usize) -> String {
     groups.join(",")
 }
 
-/// `1 entry`, `2 entries`
+/// Writes a number with its noun, as in `1 entry`, `2 entries` and `2 days`.
 pub(crate) fn counted(number: usize, noun: &str) -> String {
-    match (
-        number,
-        noun.strip_suffix('y')
-            .filter(|stem| !stem.ends_with(['a', 'e'])),
-    ) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) => format!("{} {stem}ies", figure(number)),
-        (_, None) => format!("{} {noun}s", figure(number)),
+    if number == 1 {
+        return format!("1 {noun}");
+    }
+    match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e']) => format!("{} {stem}ies", figure(number)),
+        _ => format!("{} {noun}s", figure(number)),
     }
 }
 
-/// `#3, #7`, and of a long list only the start.
+/// Writes positions as `#3, #7`. Only the start of a long list is named.
 pub(crate) fn entry_numbers(positions: &[usize]) -> String {
     const MAX_NAMED: usize = 8;
     let named: Vec<String> = positions
@@ -35,14 +33,14 @@ pub(crate) fn entry_numbers(positions: &[usize]) -> String {
         .take(MAX_NAMED)
         .map(|position| format!("#{position}"))
         .collect();
-    let more = if positions.len() > MAX_NAMED {
-        " and more"
-    } else {
-        ""
-    };
-    format!("{}{more}", named.join(", "))
+    let mut list = named.join(", ");
+    if positions.len() > MAX_NAMED {
+        list += " and more";
+    }
+    list
 }
 
+/// Writes a switch as the command line takes it.
 pub(crate) fn on_off(is_on: bool) -> &'static str {
     if is_on { "on" } else { "off" }
 }
@@ -52,7 +50,7 @@ pub(crate) fn iso(time: Timestamp) -> String {
     format!("{time:.0}")
 }
 
-/// `text` on one line of at most `max_chars` characters.
+/// Puts `text` on one line of at most `max_chars` characters, with an ellipsis if it is cut.
 pub fn one_line(text: &str, max_chars: usize) -> String {
     let words: Vec<&str> = text
         .split(|c: char| c.is_whitespace() || c.is_control())

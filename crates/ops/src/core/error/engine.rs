@@ -1,6 +1,6 @@
 //! The code and the remedy for each way in which the engine can refuse its input.
 
-use crate::core::error::{Code, Error, sentence};
+use crate::core::error::{Code, Error, capitalised};
 
 impl From<tomc_engine::Error> for Error {
     fn from(error: tomc_engine::Error) -> Self {
@@ -22,17 +22,19 @@ impl From<tomc_engine::Error> for Error {
             Engine::Binary => (Code::NotText, "Give UTF-8 text."),
             Engine::UnreadableDate { .. } => (
                 Code::MalformedHistory,
-                "Write times with the year first, as in 2026-02-01. With a key, a chat is saved as one note of today.",
+                "Write times with the year first, as in 2026-02-01. \
+                 With a key, a chat is saved as one note of today.",
             ),
             Engine::MalformedJson { .. } | Engine::MissingRole { .. } => (
                 Code::MalformedHistory,
-                "Give complete JSON such as [{\"role\": \"user\", \"content\": \"…\"}], or plain text.",
+                "Give complete JSON such as [{\"role\": \"user\", \"content\": \"…\"}], \
+                 or plain text.",
             ),
             Engine::NoRoom { .. } => (
                 Code::BudgetTooSmall,
                 "Raise the budget, or the character cap.",
             ),
         };
-        Self::new(code, format!("{}.", sentence(&error)), fix)
+        Self::new(code, format!("{}.", capitalised(&error)), fix)
     }
 }

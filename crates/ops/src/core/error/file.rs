@@ -3,7 +3,7 @@
 use crate::core::error::{Code, Error};
 
 impl Error {
-    /// `name` is how the user knows the file.
+    /// The error for a file that the user knows as `name`.
     pub(crate) fn file(name: impl std::fmt::Display, error: tomc_files::Error) -> Self {
         use tomc_files::Error as File;
         let (code, fix) = match error {
@@ -27,15 +27,18 @@ impl Error {
             ),
             File::NotATranscript | File::NotAnExport => (
                 Code::NotATranscript,
-                "Give a session file of Claude Code, Codex, Gemini CLI, Cursor or OpenCode, or an export of ChatGPT or claude.ai. `tomc prepare` takes any text.",
+                "Give a session file of Claude Code, Codex, Gemini CLI, Cursor or OpenCode, \
+                 or an export of ChatGPT or claude.ai. `tomc prepare` takes any text.",
             ),
             File::NoMessages => (
                 Code::NoMessages,
-                "Choose another session. If this one is not empty, its format may be newer than this release.",
+                "Choose another session. If this one is not empty, \
+                 its format may be newer than this release.",
             ),
             File::NotNotes => (
                 Code::FileUnusable,
-                "Give a store of toon-memory, OptMem or the MCP memory server, dated lines, or an export or bundle of TOMC. `tomc remember --file` takes any text.",
+                "Give a store of toon-memory, OptMem or the MCP memory server, dated lines, \
+                 or an export or bundle of TOMC. `tomc remember --file` takes any text.",
             ),
             File::AmbiguousDate { .. } => (Code::InvalidArgument, "Write its dates as YYYY-MM-DD."),
             File::Encrypted => (

@@ -2,16 +2,18 @@
 
 use std::path::Path;
 
-use crate::core::error::{Code, Error, sentence};
+use crate::core::error::{Code, Error, capitalised};
 
 impl Error {
+    /// The error for a failure of the database at `path`, whose transaction was rolled back.
     pub(crate) fn store(path: &Path, error: &tomc_store::Error) -> Self {
         use tomc_store::Error as Store;
         let (code, fix) = match error {
             Store::Busy => (Code::DatabaseBusy, "Try again in a moment."),
             Store::Damaged => (
                 Code::DatabaseDamaged,
-                "Run `tomc restore` with a copy that `tomc backup --list` names, or move it aside to start afresh.",
+                "Run `tomc restore` with a copy that `tomc backup --list` names, \
+                 or move it aside to start afresh.",
             ),
             Store::Newer { .. } => (Code::DatabaseNewer, "Upgrade TOMC Memory."),
             Store::Foreign => (
@@ -30,14 +32,7 @@ impl Error {
                 "Check that path's permissions, or point TOMC_MEMORY_PATH at another file.",
             ),
         };
-        Self::new(
-            code,
-            format!(
-                "{} ({}). Nothing was changed.",
-                sentence(error),
-                path.display()
-            ),
-            fix,
-        )
+        let cause = format!("{} ({}).", capitalised(error), path.display());
+        Self::with_nothing_changed(code, cause, fix)
     }
 }
