@@ -1,18 +1,19 @@
-//! Exporting a notebook.
+//! The operation that writes a notebook out as JSON, TOON or Markdown.
 
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::notes::{Form, Note, Notes, Outdated, Summary};
-use tomc_store::{Entry, Labels, Notebook};
+use tomc_store::{Address, Entry};
 use ts_rs::TS;
 
-use crate::core::notebooks::address_of;
 use crate::core::projects::marks_for_export;
 use crate::core::wording::counted;
+use crate::sources::vault::syncing::freshen;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target};
 
+/// The formats of an export.
 #[derive(Debug, Clone, Copy, Default, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ExportFormat {
@@ -22,6 +23,7 @@ pub enum ExportFormat {
     Markdown,
 }
 
+/// Exports every entry and summary of a notebook, as written.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct ExportNotes {
@@ -34,6 +36,7 @@ pub struct ExportNotes {
     pub target: Target,
 }
 
+/// What was exported.
 #[derive(Debug, Serialize, TS)]
 pub struct ExportReport {
     pub name: String,
@@ -48,72 +51,69 @@ impl Operation for ExportNotes {
     type Output = ExportReport;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<ExportReport>> {
-        let address = address_of(app, self.target.name.as_deref(), call.folder.as_deref())?;
-        crate::sources::vault::syncing::freshen(app, &address)?;
-        let (Notebook { id, name, .. }, entries, summaries) = app.read_book(&address, |book| {
-            Ok((book.notebook.clone(), book.entries()?, book.summaries()?))
-        })?;
-        let summaries = summaries
-            .into_iter()
-            .map(|(block, text)| Summary {
-                first: block.start,
-                last: block.end - 1,
-                text,
-            })
-            .collect();
-        let notes = Notes {
-            name: Some(name.clone()),
-            repository: marks_for_export(app, id)?,
-            entries: entries.into_iter().map(note_of).collect(),
-            summaries,
-        };
-        let form = match (
-            self.format,
-            self.path
-                .as_deref()
-                .and_then(|path| path.extension()?.to_str()),
-        ) {
-            (Some(ExportFormat::Toon), _) | (None, Some("toon")) => Form::Toon,
-            (Some(ExportFormat::Markdown), _) | (None, Some("md")) => Form::Markdown,
-            _ => Form::Json,
-        };
+        let address = self.target.address(app, call)?;
+        freshen(app, &address)?;
+        let notes = notes_of(app, &address)?;
         let text = notes
-            .written_as(form)
+            .written_as(self.form())
             .map_err(|error| Error::file("The notebook", error))?;
+        let mut report = ExportReport {
+            name: notes.name.unwrap_or_default(),
+            entries: notes.entries.len(),
+            text: None,
+        };
         let summary = format!(
-            "Exported {} of \"{name}\", as written: neither redacted nor encrypted.",
-            counted(notes.entries.len(), "entry")
+            "Exported {} of \"{}\", as written: neither redacted nor encrypted.",
+            counted(report.entries, "entry"),
+            report.name
         );
-        if let Some(path) = &self.path {
-            tomc_files::write_whole(path, text.as_bytes(), self.replace == Some(true))
-                .map_err(|error| Error::file(path.display(), error))?;
-        }
-        let text = Some(text).filter(|_| self.path.is_none());
-        let body = text.clone().unwrap_or_default();
-        Ok(Reply::new(
-            summary,
-            ExportReport {
-                name,
-                entries: notes.entries.len(),
-                text,
-            },
-        )
-        .with_body(body))
+        let Some(path) = &self.path else {
+            report.text = Some(text.clone());
+            return Ok(Reply::new(summary, report).with_body(text));
+        };
+        tomc_files::write_whole(path, text.as_bytes(), self.replace == Some(true))
+            .map_err(|error| Error::file(path.display(), error))?;
+        Ok(Reply::new(summary, report))
     }
 }
 
+impl ExportNotes {
+    fn form(&self) -> Form {
+        let ending = self
+            .path
+            .as_deref()
+            .and_then(|path| path.extension()?.to_str());
+        match (self.format, ending) {
+            (Some(ExportFormat::Toon), _) | (None, Some("toon")) => Form::Toon,
+            (Some(ExportFormat::Markdown), _) | (None, Some("md")) => Form::Markdown,
+            _ => Form::Json,
+        }
+    }
+}
+
+/// All that an export holds of a notebook.
+fn notes_of(app: &App, address: &Address) -> Result<Notes> {
+    let (notebook_id, mut notes) = app.read_book(address, |book| {
+        let summaries = book.summaries()?.into_iter().map(|(block, text)| Summary {
+            first: block.start,
+            last: block.end - 1,
+            text,
+        });
+        let notes = Notes {
+            name: Some(book.notebook.name.clone()),
+            repository: None,
+            entries: book.entries()?.into_iter().map(note_of).collect(),
+            summaries: summaries.collect(),
+        };
+        Ok((book.notebook.id, notes))
+    })?;
+    notes.repository = marks_for_export(app, notebook_id)?;
+    Ok(notes)
+}
+
 fn note_of(entry: Entry<'_>) -> Note {
-    let (
-        file,
-        Labels {
-            key,
-            tags,
-            extra,
-            outdated,
-            is_doubted,
-            ..
-        },
-    ) = (entry.labels.citation(), entry.labels);
+    let labels = entry.labels;
+    let file = labels.citation();
     Note {
         id: entry.position,
         date: Some(entry.said_on),
@@ -126,8 +126,9 @@ fn note_of(entry: Entry<'_>) -> Note {
         superseded_by: entry.superseded_by,
         corrected: entry.is_corrected,
         moved_in: entry.is_moved_in,
-        doubted: is_doubted,
-        outdated: outdated
+        doubted: labels.is_doubted,
+        outdated: labels
+            .outdated
             .into_iter()
             .map(|value| Outdated {
                 key: value.key,
@@ -137,9 +138,9 @@ fn note_of(entry: Entry<'_>) -> Note {
             .collect(),
         created: Some(entry.created_at),
         touched: Some(entry.touched_at),
-        key,
-        tags,
+        key: labels.key,
+        tags: labels.tags,
         file,
-        extra,
+        extra: labels.extra,
     }
 }

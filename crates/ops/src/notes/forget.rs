@@ -1,16 +1,19 @@
-//! Deleting an entry or a notebook. A deletion works while TOMC is paused, and says what remains.
+//! The operations that delete an entry or a notebook.
+//!
+//! A deletion works while TOMC is paused, and its reply says what remains.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::core::deletion::{Deleted, deletion_reply};
-use crate::core::notebooks::{address_of, entry_named, named, no_such_notebook, position_in};
+use crate::core::notebooks::{entry_named, named, no_such_notebook, position_in};
 use crate::core::wording::{counted, entry_numbers};
-use crate::notes::forget_plan::{Reach, plan};
+use crate::notes::forget_plan::{DeletionPlan, Reach, plan_deletion};
 use crate::sources::vault::Vault;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Target, Tool};
 
+/// Deletes an entry for good, or moves a vault's page to its trash.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct ForgetEntry {
     /// A number, for one note or value; or a key, for its whole history.
@@ -27,25 +30,24 @@ impl Operation for ForgetEntry {
         can_be_long: false,
         takes_session: true,
         title: "Forget an entry",
-        description: "Permanently delete one entry, with its earlier wordings and the summaries and snapshots that hold it. \
-            Only when the user asks.",
+        description: "Permanently delete one entry, with its earlier wordings \
+            and the summaries and snapshots that hold it. Only when the user asks.",
     });
     type Output = Deleted;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Deleted>> {
-        let address = address_of(app, self.target.name.as_deref(), call.folder.as_deref())?;
+        let address = self.target.address(app, call)?;
         if let Some(vault) = Vault::at(app, &address)? {
+            let path = vault.discard(app, &self.entry)?;
             let summary = format!(
-                "Moved {} to the vault's trash, from which revise_memory or `tomc revise` can restore it.",
-                vault.discard(app, &self.entry)?
+                "Moved {path} to the vault's trash, \
+                 from which revise_memory or `tomc revise` can restore it."
             );
-            return Ok(Reply::new(
-                summary,
-                Deleted {
-                    entries: 1,
-                    ..Deleted::default()
-                },
-            ));
+            let deleted = Deleted {
+                entries: 1,
+                ..Deleted::default()
+            };
+            return Ok(Reply::new(summary, deleted));
         }
         let reach = if position_in(&self.entry).is_some() {
             Reach::OneValue
@@ -53,10 +55,11 @@ impl Operation for ForgetEntry {
             Reach::WholeHistory
         };
         let plan = app.read_book(&address, |book| {
-            Ok(plan(book, &entry_named(book, &self.entry)?, reach)?)
+            let entry = entry_named(book, &self.entry)?;
+            Ok(plan_deletion(book, &entry, reach)?)
         })?;
         let purged = app.store(|store| {
-            store.forget_entries(&address, &plan.doomed, &plan.outdated, app.now())
+            store.forget_entries(&address, &plan.deleted, &plan.outdated, app.now())
         })?;
 
         let what = format!(
@@ -65,28 +68,30 @@ impl Operation for ForgetEntry {
             counted(purged.summaries, "summary"),
             counted(purged.snapshots, "snapshot")
         );
-        let outdated: Vec<usize> = plan.outdated.iter().map(|entry| entry.position).collect();
-        let mut remark = String::new();
-        if !plan.kept.is_empty() {
-            let kept = counted(plan.kept.len(), "other entry");
-            remark += &format!(
-                " Its history still has {kept}: {}.",
-                entry_numbers(&plan.kept)
-            );
-        }
-        if !outdated.is_empty() {
-            remark += &format!(
-                " An older value remains in {}, and stays out of date.",
-                entry_numbers(&outdated)
-            );
-        }
-        let mut reply = deletion_reply(app, &what, &remark, purged);
+        let mut reply = deletion_reply(app, &what, &what_remains(&plan), purged);
         reply.data.history_remains = plan.kept.len();
-        reply.data.outdated_remain = outdated.len();
+        reply.data.outdated_remain = plan.outdated.len();
         Ok(reply)
     }
 }
 
+/// Sentences that name the related entries which a deletion leaves.
+fn what_remains(plan: &DeletionPlan) -> String {
+    let mut remark = String::new();
+    if !plan.kept.is_empty() {
+        let kept = counted(plan.kept.len(), "other entry");
+        let numbers = entry_numbers(&plan.kept);
+        remark += &format!(" Its history still has {kept}: {numbers}.");
+    }
+    if !plan.outdated.is_empty() {
+        let positions: Vec<usize> = plan.outdated.iter().map(|entry| entry.position).collect();
+        let numbers = entry_numbers(&positions);
+        remark += &format!(" An older value remains in {numbers}, and stays out of date.");
+    }
+    remark
+}
+
+/// Deletes a whole notebook for good.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct ForgetMemory {
     /// The notebook.
@@ -101,7 +106,8 @@ impl Operation for ForgetMemory {
         can_be_long: false,
         takes_session: false,
         title: "Forget a notebook",
-        description: "Permanently delete one notebook and the snapshots made from it. Only when the user asks.",
+        description: "Permanently delete one notebook and the snapshots made from it. \
+            Only when the user asks.",
     });
     type Output = Deleted;
 

@@ -1,4 +1,4 @@
-//! Works out what goes with an entry that is deleted, and what must not become current in its place.
+//! Works out what goes with a deleted entry, and what must not become current in its place.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -7,12 +7,13 @@ use tomc_engine::Message;
 use tomc_engine::notes::{NoteValue, Standing};
 use tomc_store::{Book, Entry, OutdatedValue, Result, Shelf, Wanted};
 
-use crate::search::ranking::with_related;
+use crate::search::index_matches::with_related;
 use crate::search::standing::Verdicts;
 
 /// Only this many of the newest entries that give a key a value are followed in a large notebook.
 const MAX_VALUES_FOLLOWED: usize = 2000;
 
+/// How much goes with the entry that is named.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reach {
     /// One note or one value of a key, with its earlier wordings.
@@ -20,47 +21,54 @@ pub(crate) enum Reach {
     WholeHistory,
 }
 
-pub(crate) struct Plan {
-    pub(crate) doomed: Vec<usize>,
-    /// The entries of its history that remain.
+/// What a deletion will do. Working it out changes nothing.
+pub(crate) struct DeletionPlan {
+    /// The positions of the entries that go.
+    pub(crate) deleted: Vec<usize>,
+    /// The positions of the entries in the named one's history that remain.
     pub(crate) kept: Vec<usize>,
-    /// The older entries that it had changed, or may have. They are marked, so that none passes for current.
+    /// The older entries that a deleted one had changed, or may have. They are marked, so that none
+    /// passes for current.
     pub(crate) outdated: Vec<Entry<'static>>,
 }
 
-pub(crate) fn plan(book: &Book<'_>, entry: &Entry<'static>, reach: Reach) -> Result<Plan> {
+/// Plans the deletion of `entry`.
+pub(crate) fn plan_deletion(
+    book: &Book<'_>,
+    entry: &Entry<'static>,
+    reach: Reach,
+) -> Result<DeletionPlan> {
     let history = book.history(entry)?;
-    let doomed = match reach {
+    let deleted = match reach {
         Reach::OneValue => with_earlier_wordings(entry, &history),
         Reach::WholeHistory => history.iter().map(|entry| entry.position).collect(),
     };
     let (going, kept): (Vec<_>, Vec<_>) = history
         .into_iter()
-        .partition(|entry| doomed.contains(&entry.position));
+        .partition(|entry| deleted.contains(&entry.position));
 
     let mut outdated = BTreeMap::<usize, Entry<'static>>::new();
     for mut old in doubted_by(book, &going)? {
         old.labels.is_doubted = true;
         outdated.insert(old.position, old);
     }
-    for value in values_given_by(book, going)?
-        .into_iter()
-        .filter(|value| value.is_settled)
-    {
-        for (old_value, position) in value
-            .replaced
-            .iter()
-            .filter(|(_, position)| !doomed.contains(position))
-        {
-            let Some(old) = book.entry(*position)? else {
-                continue;
-            };
-            mark_outdated(outdated.entry(*position).or_insert(old), &value, old_value);
+    for value in values_given_by(book, going)? {
+        if !value.is_settled {
+            continue;
+        }
+        for (old_value, position) in &value.replaced {
+            if !deleted.contains(position)
+                && let Some(stored) = book.entry(*position)?
+            {
+                // One entry may lose several values, so its earlier marks are kept.
+                let old = outdated.entry(*position).or_insert(stored);
+                mark_outdated(old, &value, old_value);
+            }
         }
     }
-    outdated.retain(|position, _| !doomed.contains(position));
-    Ok(Plan {
-        doomed: doomed.into_iter().collect(),
+    outdated.retain(|position, _| !deleted.contains(position));
+    Ok(DeletionPlan {
+        deleted: deleted.into_iter().collect(),
         kept: kept.iter().map(|entry| entry.position).collect(),
         outdated: outdated.into_values().collect(),
     })
@@ -68,7 +76,7 @@ pub(crate) fn plan(book: &Book<'_>, entry: &Entry<'static>, reach: Reach) -> Res
 
 /// The entry, whatever it corrected, and any earlier copy of those, as a restore leaves one.
 fn with_earlier_wordings(entry: &Entry<'_>, history: &[Entry<'_>]) -> BTreeSet<usize> {
-    let mut doomed = BTreeSet::from([entry.position]);
+    let mut deleted = BTreeSet::from([entry.position]);
     let mut unfollowed = vec![entry];
     while let Some(later) = unfollowed.pop() {
         for earlier in history
@@ -79,21 +87,21 @@ fn with_earlier_wordings(entry: &Entry<'_>, history: &[Entry<'_>]) -> BTreeSet<u
             let is_wording = earlier.is_corrected || earlier.labels.key.is_none();
             let was_corrected = is_wording && earlier.superseded_by == Some(later.position);
             let is_copy = earlier.position < later.position && earlier.text == later.text;
-            if (was_corrected || is_copy) && doomed.insert(earlier.position) {
+            if (was_corrected || is_copy) && deleted.insert(earlier.position) {
                 unfollowed.push(earlier);
             }
         }
     }
-    doomed
+    deleted
 }
 
 /// The older entries that one of these may have changed, without that being certain.
 fn doubted_by(book: &Book<'_>, entries: &[Entry<'static>]) -> Result<Vec<Entry<'static>>> {
     let mut doubted = Vec::new();
     for entry in entries.iter().filter(|entry| entry.superseded_by.is_none()) {
-        let verdicts = Verdicts::following(book, &with_related(book, entry)?, 1)?;
-        for (&position, later) in &verdicts.later {
-            if later.position == entry.position && !later.is_sure {
+        let changes = Verdicts::following(book, &with_related(book, entry)?, 1)?;
+        for (&position, change) in &changes.later {
+            if change.position == entry.position && !change.is_sure {
                 doubted.extend(book.entry(position)?);
             }
         }
@@ -108,11 +116,9 @@ fn values_given_by(book: &Book<'_>, mut entries: Vec<Entry<'static>>) -> Result<
     let positions: Vec<usize> = entries.iter().map(|entry| entry.position).collect();
     let is_theirs = |value: &NoteValue| positions.contains(&value.note) && !value.is_restated;
 
-    for value in Verdicts::on(book, &entries)?
-        .values
-        .iter()
-        .filter(|value| is_theirs(value))
-    {
+    // In a large notebook, all the other entries that set those keys have to be fetched first.
+    let values_in_hand = Verdicts::for_entries(book, &entries)?.values;
+    for value in values_in_hand.into_iter().filter(is_theirs) {
         let wanted = Wanted {
             value_key: Some(&value.key),
             shelf: Shelf::Current,
@@ -144,37 +150,46 @@ fn mark_outdated(old: &mut Entry<'_>, value: &NoteValue, old_value: &str) {
     }
 }
 
-/// The same characters may stand elsewhere in the entry, so a sentence that sets the key comes first.
+/// The bytes of a value within an entry, of whose text `sentences` are slices. The same characters
+/// may stand elsewhere in the entry, so a sentence that sets the key is tried first.
 fn place_of_value(
     entry: &Entry<'_>,
     sentences: &[&str],
     key: &str,
     value: &str,
 ) -> Option<Range<usize>> {
-    let sets_key = |sentence: &&&str| {
-        Standing::of(&[Message::note(sentence)])
-            .values
-            .iter()
-            .any(|set| set.key == key)
-    };
-    let is_free = |bytes: &Range<usize>| {
-        entry
-            .labels
-            .outdated
-            .iter()
-            .all(|marked| marked.bytes.end <= bytes.start || bytes.end <= marked.bytes.start)
-    };
-    sentences
+    let setting_sentences = sentences.iter().filter(|sentence| sets_key(sentence, key));
+    for sentence in setting_sentences.chain(sentences) {
+        let Some(offset) = offset_of_value(sentence, key, value) else {
+            continue;
+        };
+        let sentence_start = sentence.as_ptr().addr() - entry.text.as_ptr().addr();
+        let start = sentence_start + offset;
+        let bytes = start..start + value.len();
+        if !overlaps_marked_value(entry, &bytes) {
+            return Some(bytes);
+        }
+    }
+    None
+}
+
+fn sets_key(sentence: &str, key: &str) -> bool {
+    let values = Standing::of(&[Message::note(sentence)]).values;
+    values.iter().any(|value| value.key == key)
+}
+
+/// Where the value stands after its key, or else where it first stands.
+fn offset_of_value(sentence: &str, key: &str, value: &str) -> Option<usize> {
+    let key_end = sentence.find(key).map_or(0, |start| start + key.len());
+    match sentence[key_end..].find(value) {
+        Some(offset) => Some(key_end + offset),
+        None => sentence.find(value),
+    }
+}
+
+fn overlaps_marked_value(entry: &Entry<'_>, bytes: &Range<usize>) -> bool {
+    let marked_values = &entry.labels.outdated;
+    marked_values
         .iter()
-        .filter(sets_key)
-        .chain(sentences)
-        .find_map(|sentence| {
-            let sentence_start = sentence.as_ptr().addr() - entry.text.as_ptr().addr();
-            let after_key = sentence.find(key).map_or(0, |at| at + key.len());
-            let offset = sentence[after_key..]
-                .find(value)
-                .map(|at| after_key + at)
-                .or_else(|| sentence.find(value))?;
-            Some(sentence_start + offset..sentence_start + offset + value.len()).filter(is_free)
-        })
+        .any(|marked| marked.bytes.start < bytes.end && bytes.start < marked.bytes.end)
 }

@@ -1,4 +1,4 @@
-//! Listing notebooks.
+//! The operations that list the notebooks, and the categories in one.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,15 +10,18 @@ use crate::core::wording::{counted, iso};
 use crate::sources::vault::syncing::fresh_address;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Target, Tool};
 
+/// Lists the notebooks, without their content.
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 pub struct ListMemories {}
 
+/// The notebooks that fit the reply, and how many there are in all.
 #[derive(Debug, Serialize, TS)]
 pub struct Notebooks {
     pub memories: Vec<Notebook>,
     pub total: usize,
 }
 
+/// A notebook as a list shows it.
 #[derive(Debug, Serialize, TS)]
 pub struct Notebook {
     pub name: String,
@@ -31,6 +34,51 @@ pub struct Notebook {
     /// These two are a vault's.
     pub folder: Option<String>,
     pub offline: bool,
+}
+
+impl Notebook {
+    fn of(stored: tomc_store::Notebook) -> Self {
+        Self {
+            encrypted: stored.is_sealed(),
+            offline: is_offline_vault(&stored),
+            project: stored.project,
+            folder: stored.folder,
+            name: stored.name,
+            entries: stored.entries,
+            created: iso(stored.created_at),
+            updated: iso(stored.updated_at),
+        }
+    }
+
+    fn line(&self) -> String {
+        let entries = counted(self.entries, "entry");
+        let mut facts = format!("{entries}, updated {}", self.updated);
+        if self.encrypted {
+            facts += ", encrypted";
+        }
+        if let Some(project) = &self.project {
+            facts += &format!(", for {}", project.trim_end_matches(".git"));
+        }
+        if let Some(folder) = &self.folder {
+            facts += &format!(", a vault in {folder}");
+        }
+        if self.offline {
+            facts += ", offline";
+        }
+        format!("{}  ({facts})", self.name)
+    }
+}
+
+/// A drive that is not mounted may leave an empty folder, so that counts too if the vault had
+/// pages.
+fn is_offline_vault(notebook: &tomc_store::Notebook) -> bool {
+    let Some(folder) = &notebook.folder else {
+        return false;
+    };
+    match std::fs::read_dir(folder) {
+        Ok(mut files) => notebook.entries > 0 && files.next().is_none(),
+        Err(_) => true,
+    }
 }
 
 impl Operation for ListMemories {
@@ -46,73 +94,34 @@ impl Operation for ListMemories {
     type Output = Notebooks;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Notebooks>> {
-        let stored = app.store(|store| store.notebooks())?.into_iter();
-        let mut memories: Vec<Notebook> = stored
-            .map(|found| Notebook {
-                encrypted: found.is_sealed(),
-                project: found.project,
-                offline: found.folder.as_ref().is_some_and(|folder| {
-                    !std::fs::read_dir(folder)
-                        .is_ok_and(|mut files| found.entries == 0 || files.next().is_some())
-                }),
-                folder: found.folder,
-                name: found.name,
-                entries: found.entries,
-                created: iso(found.created_at),
-                updated: iso(found.updated_at),
-            })
-            .collect();
+        let stored = app.store(|store| store.notebooks())?;
+        let mut memories: Vec<Notebook> = stored.into_iter().map(Notebook::of).collect();
         let total = memories.len();
         fit_list(&mut memories, call.caller.cap);
-        let summary = match memories.len() {
-            shown if shown < total => {
-                format!(
-                    "The newest {shown} of {}; `tomc list` shows all.",
-                    counted(total, "notebook")
-                )
-            }
-            0 if Backups::of(app.database()).has_copy_of_lost_database() => {
-                "0 notebooks. There is a copy of an earlier database, which `tomc backup --list` names.".to_owned()
-            }
-            _ => format!("{}.", counted(total, "notebook")),
+        let shown = memories.len();
+        let notebooks = counted(total, "notebook");
+        let summary = if shown < total {
+            format!("The newest {shown} of {notebooks}; `tomc list` shows all.")
+        } else if total == 0 && Backups::of(app.database()).has_copy_of_lost_database() {
+            "0 notebooks. There is a copy of an earlier database, \
+             which `tomc backup --list` names."
+                .to_owned()
+        } else {
+            format!("{notebooks}.")
         };
-        let lines: Vec<String> = memories
-            .iter()
-            .map(|notebook| {
-                let project = notebook
-                    .project
-                    .iter()
-                    .map(|project| format!(", for {}", project.trim_end_matches(".git")));
-                let more: String = notebook
-                    .encrypted
-                    .then(|| ", encrypted".to_owned())
-                    .into_iter()
-                    .chain(project)
-                    .chain(notebook.folder.iter().map(|folder| {
-                        format!(
-                            ", a vault in {folder}{}",
-                            if notebook.offline { ", offline" } else { "" }
-                        )
-                    }))
-                    .collect();
-                format!(
-                    "{}  ({}, updated {}{more})",
-                    notebook.name,
-                    counted(notebook.entries, "entry"),
-                    notebook.updated
-                )
-            })
-            .collect();
+        let lines: Vec<String> = memories.iter().map(Notebook::line).collect();
         Ok(Reply::new(summary, Notebooks { memories, total }).with_body(lines.join("\n")))
     }
 }
 
+/// Lists the categories that a notebook uses.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct ListCategories {
     #[serde(flatten)]
     pub target: Target,
 }
 
+/// A notebook's categories.
 #[derive(Debug, Serialize, TS)]
 pub struct Categories {
     /// With how many current entries each has, the largest first.
@@ -126,20 +135,16 @@ impl Operation for ListCategories {
     type Output = Categories;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Categories>> {
-        let (notebook, categories) = app
-            .read_book(&fresh_address(app, call, &self.target)?, |book| {
-                Ok((book.notebook.clone(), book.categories()?))
-            })?;
-        let body = categories
-            .iter()
-            .map(|(category, count)| format!("{count:>7}  {category}"))
-            .collect::<Vec<_>>()
-            .join("\n");
-        let summary = format!(
-            "\"{}\" has {}.",
-            notebook.name,
-            counted(notebook.entries, "entry")
-        );
-        Ok(Reply::new(summary, Categories { categories }).with_body(body))
+        let address = fresh_address(app, call, &self.target)?;
+        app.read_book(&address, |book| {
+            let categories = book.categories()?;
+            let lines: Vec<String> = categories
+                .iter()
+                .map(|(category, count)| format!("{count:>7}  {category}"))
+                .collect();
+            let entries = counted(book.notebook.entries, "entry");
+            let summary = format!("\"{}\" has {entries}.", book.notebook.name);
+            Ok(Reply::new(summary, Categories { categories }).with_body(lines.join("\n")))
+        })
     }
 }

@@ -1,4 +1,4 @@
-//! Renaming a notebook, merging two, and linking one to a project.
+//! The operations that rename a notebook, merge two, and link one to a project.
 
 use std::path::PathBuf;
 
@@ -22,6 +22,7 @@ pub struct Organised {
     pub name: String,
 }
 
+/// Gives a notebook a name that no other has.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct RenameNotebook {
     pub name: String,
@@ -38,11 +39,13 @@ impl Operation for RenameNotebook {
         let address = named(&self.name)?;
         let notebook = app.notebook(&address)?;
         let new_name = checked_name("A notebook's name", &self.new_name)?.to_owned();
-        let holder = app.store(|store| store.notebook(&Address::Name(new_name.clone())))?;
-        if let Some(holder) = holder.filter(|holder| holder.id != notebook.id) {
+        let namesake = app.store(|store| store.notebook(&Address::Name(new_name.clone())))?;
+        if let Some(namesake) = namesake
+            && namesake.id != notebook.id
+        {
             return Err(Error::new(
                 Code::AlreadyExists,
-                format!("There is already a notebook named \"{}\".", holder.name),
+                format!("There is already a notebook named \"{}\".", namesake.name),
                 "Choose another name, or join the two with `tomc notebook merge`.",
             ));
         }
@@ -54,6 +57,7 @@ impl Operation for RenameNotebook {
     }
 }
 
+/// Moves all that one notebook holds into another.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct MergeNotebooks {
     pub from: String,
@@ -67,8 +71,10 @@ impl Operation for MergeNotebooks {
     type Output = Organised;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Organised>> {
-        let (from_address, into_address) = (named(&self.from)?, named(&self.into)?);
-        let (from, into) = (app.notebook(&from_address)?, app.notebook(&into_address)?);
+        let from_address = named(&self.from)?;
+        let into_address = named(&self.into)?;
+        let from = app.notebook(&from_address)?;
+        let into = app.notebook(&into_address)?;
         refuse_vault(app, &from_address, "merged")?;
         refuse_vault(app, &into_address, "merged into")?;
         if from.id == into.id {
@@ -133,12 +139,17 @@ impl Operation for LinkNotebook {
             .map_err(|error| Error::file(self.folder.display(), error.into()))?;
 
         let around = surroundings(app, &folder);
-        // The user's choice of a submodule or of a subfolder without Git stands, although a note would go further out.
-        let Some(project) = around.projects.first().filter(|_| folder.is_dir()) else {
-            return Err(Error::invalid(
-                format!("{} is no project's folder.", folder.display()),
-                "Name a repository or a project's own folder, and not one such as your home folder.",
-            ));
+        // The user's choice of a submodule, or of a subfolder without Git, stands. So the innermost
+        // project is taken, although a note would go to one further out.
+        let project = match around.projects.first() {
+            Some(project) if folder.is_dir() => project,
+            _ => {
+                return Err(Error::invalid(
+                    format!("{} is no project's folder.", folder.display()),
+                    "Name a repository or a project's own folder, \
+                     and not one such as your home folder.",
+                ));
+            }
         };
         let before = notebook_at(app, &folder, Access::Read)?;
         app.store(|store| store.link_checkout(notebook.id, &marks_of(project), app.now()))?;
@@ -153,8 +164,8 @@ impl Operation for LinkNotebook {
             project.folder.display(),
             notebook.name
         );
-        if let Some(Address::Name(before)) =
-            before.filter(|before| *before != Address::Name(notebook.name.clone()))
+        if let Some(Address::Name(before)) = before
+            && before != notebook.name
         {
             summary += &format!(
                 " It used \"{before}\", which remains; `tomc notebook merge` joins the two."

@@ -1,10 +1,11 @@
-//! What in a notebook deserves a look. It measures and shows, and changes no note.
+//! The operations that list what deserves a look in a notebook. They change no note.
 
 use std::collections::HashSet;
 
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_engine::CharCap;
 use tomc_store::Address;
 use ts_rs::TS;
 
@@ -14,9 +15,13 @@ use crate::notes::review_items::items_of;
 use crate::sources::vault::syncing::fresh_address;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 
+/// A snoozed item comes back after this long, as the reply says.
 const SNOOZE: SignedDuration = SignedDuration::from_hours(30 * 24);
-const PAGE: usize = 100;
+/// One reply has at most this many items, and an assistant's also at most this many characters.
+const MAX_ITEMS_PER_PAGE: usize = 100;
+const MAX_PAGE_CHARS: usize = 20_000;
 
+/// What to do with an item.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Triage {
@@ -25,6 +30,7 @@ pub enum Triage {
     Reopen,
 }
 
+/// Lists the items of a review, or with an item and an action puts one aside or back.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct ReviewMemory {
@@ -35,7 +41,7 @@ pub struct ReviewMemory {
     pub target: Target,
 }
 
-/// The most pressing first.
+/// The kinds of item, the most pressing first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Concern {
@@ -48,6 +54,7 @@ pub enum Concern {
     Stale,
 }
 
+/// One thing that deserves a look.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 pub struct ReviewItem {
     pub kind: Concern,
@@ -85,13 +92,12 @@ impl ReviewItem {
             Concern::UncitedSource => "is a source that no note cites".to_owned(),
             Concern::Stale => format!("has not been touched since {other}"),
         };
-        format!(
-            "{id}  {notebook}: {entry} {what}{}{detail}",
-            if detail.is_empty() { "" } else { ": " }
-        )
+        let separator = if detail.is_empty() { "" } else { ": " };
+        format!("{id}  {notebook}: {entry} {what}{separator}{detail}")
     }
 }
 
+/// One page of items.
 #[derive(Debug, Default, Serialize, TS)]
 pub struct Review {
     pub items: Vec<ReviewItem>,
@@ -105,97 +111,100 @@ impl Operation for ReviewMemory {
     const SCOPE: Scope = Scope::Memory;
     const TOOL: Option<Tool> = Some(Tool {
         title: "Review a notebook",
-        description: "List conflicts, duplicates, broken links and stale notes; or put one item aside.",
+        description: "List conflicts, duplicates, broken links and stale notes; \
+            or put one item aside.",
         can_be_long: false,
         takes_session: true,
     });
     type Output = Review;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Review>> {
-        let (mut items, mut dismissed) = (Vec::new(), HashSet::new());
-        // A person who names no notebook reviews them all, but for those that are encrypted.
-        let names = match self.target.name {
-            None if !call.caller.is_assistant => app
-                .store(|store| store.notebooks())?
-                .into_iter()
-                .filter(|notebook| !notebook.is_sealed())
-                .map(|notebook| Some(notebook.name).into())
-                .collect(),
-            _ => vec![self.target],
-        };
-        for target in names {
+        let mut items = Vec::new();
+        let mut dismissed_ids = HashSet::new();
+        for target in notebooks_to_review(app, call, self.target)? {
             app.read_book(&fresh_address(app, call, &target)?, |book| {
                 items.extend(items_of(book, app.today())?);
-                Ok(book.dismissed(app.now()).map(|ids| dismissed.extend(ids))?)
+                dismissed_ids.extend(book.dismissed(app.now())?);
+                Ok(())
             })?;
         }
-        match (self.item.as_deref().map(str::trim), self.action) {
-            (None, None) => {}
-            (Some(id), Some(action)) => {
-                let unknown = || {
-                    Error::new(
-                        Code::NotFound,
-                        "The review has no item with that id.",
-                        "List the items again.",
-                    )
-                };
-                let address = Address::Name(
-                    items
-                        .iter()
-                        .find(|item| item.id == id)
-                        .ok_or_else(unknown)?
-                        .notebook
-                        .clone(),
-                );
-                let (until, summary) = match action {
-                    Triage::Dismiss => (Timestamp::MAX, "Dismissed."),
-                    Triage::Snooze => (app.now() + SNOOZE, "Snoozed for 30 days."),
-                    Triage::Reopen => (Timestamp::UNIX_EPOCH, "Reopened."),
-                };
-                return app.change_book(&address, false, |book| {
-                    Ok(book
-                        .dismiss(id, until)
-                        .map(|()| Reply::new(summary, Review::default()))?)
-                });
+        match (self.item, self.action) {
+            (Some(id), Some(action)) => triage(app, &items, id.trim(), action),
+            (None, None) => {
+                items.retain(|item| !dismissed_ids.contains(&item.id));
+                let offset = self.offset.unwrap_or_default() as usize;
+                Ok(page_of(items, offset, call.caller.cap))
             }
-            _ => {
-                return Err(Error::invalid(
-                    "An item and an action go together.",
-                    "Give both, or neither.",
-                ));
-            }
+            _ => Err(Error::invalid(
+                "An item and an action go together.",
+                "Give both, or neither.",
+            )),
         }
-        items.retain(|item| !dismissed.contains(&item.id));
-        let (total, offset) = (items.len(), self.offset.unwrap_or_default() as usize);
-        let mut items: Vec<ReviewItem> = items.into_iter().skip(offset).take(PAGE).collect();
-        fit_list(
-            &mut items,
-            call.caller
-                .cap
-                .map(|cap| cap.with_max(cap.max().min(20_000))),
-        );
-        let next_offset =
-            Some(offset + items.len()).filter(|&next| next < total && !items.is_empty());
-        let mut summary = format!("{} to review. Nothing was changed.", counted(total, "item"));
-        summary.extend(next_offset.map(|next| format!(" There are more from offset {next}.")));
-        let body = items
-            .iter()
-            .map(ReviewItem::line)
-            .collect::<Vec<_>>()
-            .join("\n");
-        Ok(Reply::new(
-            summary,
-            Review {
-                items,
-                total,
-                next_offset,
-            },
-        )
-        .with_body(body))
     }
 }
 
-/// The list alone, which writes nothing.
+/// A person who names no notebook reviews them all, except for those that are encrypted.
+fn notebooks_to_review(app: &App, call: &Call, target: Target) -> Result<Vec<Target>> {
+    if target.name.is_some() || call.caller.is_assistant {
+        return Ok(vec![target]);
+    }
+    let notebooks = app.store(|store| store.notebooks())?;
+    Ok(notebooks
+        .into_iter()
+        .filter(|notebook| !notebook.is_sealed())
+        .map(|notebook| Target {
+            name: Some(notebook.name),
+        })
+        .collect())
+}
+
+/// Stores the time until which the item with this id is hidden.
+fn triage(app: &App, items: &[ReviewItem], id: &str, action: Triage) -> Result<Reply<Review>> {
+    let Some(item) = items.iter().find(|item| item.id == id) else {
+        return Err(Error::new(
+            Code::NotFound,
+            "The review has no item with that id.",
+            "List the items again.",
+        ));
+    };
+    let (hidden_until, summary) = match action {
+        Triage::Dismiss => (Timestamp::MAX, "Dismissed."),
+        Triage::Snooze => (app.now() + SNOOZE, "Snoozed for 30 days."),
+        Triage::Reopen => (Timestamp::UNIX_EPOCH, "Reopened."),
+    };
+    let address = Address::Name(item.notebook.clone());
+    app.change_book(&address, false, |book| Ok(book.dismiss(id, hidden_until)?))?;
+    Ok(Reply::new(summary, Review::default()))
+}
+
+fn page_of(all_items: Vec<ReviewItem>, offset: usize, cap: Option<CharCap>) -> Reply<Review> {
+    let total = all_items.len();
+    let mut items: Vec<ReviewItem> = all_items
+        .into_iter()
+        .skip(offset)
+        .take(MAX_ITEMS_PER_PAGE)
+        .collect();
+    fit_list(
+        &mut items,
+        cap.map(|cap| cap.with_max(cap.max().min(MAX_PAGE_CHARS))),
+    );
+    let end = offset + items.len();
+    let next_offset = (end < total && !items.is_empty()).then_some(end);
+
+    let mut summary = format!("{} to review. Nothing was changed.", counted(total, "item"));
+    if let Some(next) = next_offset {
+        summary += &format!(" There are more from offset {next}.");
+    }
+    let lines: Vec<String> = items.iter().map(ReviewItem::line).collect();
+    let review = Review {
+        items,
+        total,
+        next_offset,
+    };
+    Reply::new(summary, review).with_body(lines.join("\n"))
+}
+
+/// Only lists the items, so that a door can show them without declaring a write.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct ListReview {
     pub name: String,

@@ -2,11 +2,15 @@
 
 pub(crate) mod cards;
 pub mod find;
+pub(crate) mod index_matches;
 pub(crate) mod meaning;
 pub(crate) mod offers;
+mod ordering;
 pub(crate) mod ranking;
 pub(crate) mod recall;
 pub(crate) mod redacting;
 pub(crate) mod standing;
+mod text_query;
+mod toon_table;
 pub mod wake;
 pub(crate) mod wake_layout;

@@ -1,125 +1,66 @@
-//! Orders a notebook's entries for a query: first by the index alone, then the best by their text and meaning, and last
-//! so that a current value stands before those that it replaced.
-
-use std::collections::HashMap;
+//! Scores a notebook's entries for a query.
+//!
+//! The index proposes candidates. The best of them are read, and rescored by their text and their
+//! meaning. Then `ordering` puts each current value before those that it replaced.
 
 use tomc_engine::notes::{Query, index_terms};
 use tomc_store::{Book, Entry, Result, Wanted, label_key};
 
+use crate::search::index_matches::{FULL_DEPTH, IndexMatch, IndexMatches};
 use crate::search::meaning::Near;
+use crate::search::ordering::{current_first, group_pages_and_predecessors, passes_filter};
 use crate::search::standing::Verdicts;
 
-/// How many of the newest entries are looked at for each word. A commoner word says little by itself.
-pub(crate) const DEPTH: usize = 1500;
-/// A shallower look joins only so many of the common words, the rarest, since a join walks the whole of each one's list.
-const GLANCED_TOGETHER: usize = 3;
-/// So many are read, whichever page is asked for, so that pages neither overlap nor skip.
-const READ: usize = 40;
-/// A hit that is this much weaker than the best is noise.
+/// Only this many candidates are rescored. The number is the same whichever page of results is
+/// asked for, so that pages neither overlap nor skip.
+const MAX_RESCORED: usize = 40;
+/// Only this much of an entry is searched for the query's exact wording, which bounds the time.
+const MAX_SCANNED_BYTES: usize = 100_000;
+/// Only a shorter entry is split into terms again, to find common ones that the index passed over.
+const MAX_RESPLIT_BYTES: usize = 2000;
+/// A share above this is the whole query, give or take rounding.
+const WHOLE_QUERY_SHARE: f32 = 0.99;
+/// A hit with less than this much of the best hit's share of the query is noise.
 const MIN_SHARE_OF_BEST: f32 = 0.45;
-const MIN_SHARE_OF_CLOSEST: f32 = 0.3;
+
+/// An entry gains this part of its score for having the query word for word.
+const EXACT_WORDING_BONUS: f32 = 0.25;
+/// An entry gains this part of its score if the query is its key, file or title.
+const NAMED_BONUS: f32 = 0.5;
+/// Pinning and archiving only settle near ties.
+const PINNED_BONUS: f32 = 0.05;
+const ARCHIVED_PENALTY: f32 = 0.1;
+/// A long entry has words by chance, so it loses this much for each step of its length.
+const LENGTH_PENALTY: f32 = 0.06;
+/// The steps of length are logarithmic in this unit, so that notes of ordinary length tie.
+const LENGTH_UNIT_BYTES: f32 = 600.0;
+
 /// Meaning the same as the query counts for this much, where having all its words counts for 1.
 const MEANING_WORTH: f32 = 1.5;
-const MAX_BY_MEANING: usize = 20;
+/// An entry that is found by meaning alone needs this much of the nearest entry's closeness.
+const MIN_SHARE_OF_CLOSEST: f32 = 0.3;
+/// Only this many entries are added by meaning alone, since each has to be read.
+const MAX_ADDED_BY_MEANING: usize = 20;
 
+/// An entry that answers a query.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Hit {
     pub(crate) position: usize,
-    /// About the share of the query that it has.
+    /// The score is roughly the share of the query that the entry has.
     pub(crate) score: f32,
 }
 
-/// What the index alone says.
-pub(crate) struct Matches {
-    worths: Vec<f32>,
-    /// Each entry's position and a bit for each part that it has, the best first.
-    pub(crate) found: Vec<(usize, u32)>,
-    /// Some word was too common to be followed to its end.
-    is_partial: bool,
+/// A candidate that has been read.
+struct Rescored {
+    entry: Entry<'static>,
+    score: f32,
+    /// The share of the query that the entry has, before any bonus or penalty.
+    share: f32,
+    has_exact_wording: bool,
 }
 
-impl Matches {
-    pub(crate) fn of(
-        book: &Book<'_>,
-        query: &Query,
-        filter: &Wanted<'_>,
-        depth: usize,
-    ) -> Result<Self> {
-        let (mut masks, mut worths) = (HashMap::<usize, u32>::new(), Vec::new());
-        let mut common = Vec::new();
-        for (bit, part) in query.parts.iter().enumerate() {
-            let mut wanted = Wanted {
-                terms: vec![&part.term],
-                ..filter.clone()
-            };
-            let mut found = book.positions(&wanted, depth)?;
-            // It may be a word that is still being typed.
-            if found.is_empty()
-                && part.term.len() > 2
-                && part.term.is_ascii()
-                && query.parts.len() <= 3
-                && depth == DEPTH
-            {
-                wanted.is_prefix = true;
-                found = book.positions(&wanted, depth)?;
-            }
-            let Some(&oldest) = found.get(depth - 1) else {
-                worths.push(part.worth(found.len(), book.notebook.entries));
-                found
-                    .into_iter()
-                    .for_each(|position| *masks.entry(position).or_default() |= 1 << bit);
-                continue;
-            };
-            let all = book.notebook.entries;
-            worths.push(part.worth(
-                depth * all / (book.notebook.next_position - oldest).min(all),
-                all,
-            ));
-            found
-                .into_iter()
-                .for_each(|position| *masks.entry(position).or_default() |= 1 << bit);
-            common.extend((!wanted.is_prefix).then_some(bit));
-        }
-        // An older entry may have all the common words together.
-        if !common.is_empty() && query.parts.len() > 1 {
-            if depth < DEPTH {
-                common.sort_by(|&a, &b| worths[b].total_cmp(&worths[a]));
-                common.truncate(GLANCED_TOGETHER);
-            }
-            let terms = common
-                .iter()
-                .map(|&bit| query.parts[bit].term.as_str())
-                .collect();
-            let bits: u32 = common.iter().map(|bit| 1 << bit).sum();
-            let found = book.positions(
-                &Wanted {
-                    terms,
-                    ..filter.clone()
-                },
-                depth * 2,
-            )?;
-            found
-                .into_iter()
-                .for_each(|position| *masks.entry(position).or_default() |= bits);
-        }
-        let worth = |mask: u32| {
-            (0..worths.len())
-                .filter(|bit| mask >> bit & 1 == 1)
-                .map(|bit| worths[bit])
-                .sum::<f32>()
-        };
-        let mut found: Vec<(usize, u32)> = masks.into_iter().collect();
-        found.sort_by_cached_key(|&(position, mask)| {
-            std::cmp::Reverse((worth(mask).to_bits(), position))
-        });
-        Ok(Self {
-            worths,
-            found,
-            is_partial: !common.is_empty(),
-        })
-    }
-}
-
+/// Gives the hits, the best first, and what is known of changes to their values. `text` is the
+/// query as typed, and `near` has the entries that are near it in meaning, the closest first.
 pub(crate) fn rank(
     book: &Book<'_>,
     text: &str,
@@ -127,264 +68,169 @@ pub(crate) fn rank(
     near: &[Near],
     filter: &Wanted<'_>,
 ) -> Result<(Vec<Hit>, Verdicts)> {
-    let Matches {
-        worths,
-        mut found,
-        is_partial,
-    } = Matches::of(book, query, filter, DEPTH)?;
-    let unread = found.split_off(found.len().min(READ));
-    let (mut read, mut holds_literal) = (Vec::new(), false);
-    for (position, mut mask) in found {
-        let Some(entry) = book.entry(position)? else {
-            continue;
-        };
-        let start = &entry.text[..entry.text.floor_char_boundary(100_000)];
-        if is_partial && start.len() < 2000 {
-            let terms = index_terms([start]);
-            mask |= query
-                .parts
-                .iter()
-                .enumerate()
-                .map(|(bit, part)| u32::from(terms.contains(&part.term)) << bit)
-                .sum::<u32>();
-        }
-        let names = || {
-            [&entry.labels.key, &entry.labels.file]
-                .into_iter()
-                .flatten()
-                .chain(&entry.labels.names)
-        };
-        let is_literal = names()
-            .map(String::as_str)
-            .chain([start])
-            .any(|held| query.stands_in(held));
-        let is_named = names().any(|name| label_key(name) == label_key(text));
-        if let Some(share) = query.share(&worths, mask).or(is_literal.then_some(1.0)) {
-            let bonus = 1.0
-                + 0.25 * f32::from(is_literal)
-                + 0.5 * f32::from(is_named)
-                + 0.05 * f32::from(entry.is_pinned);
-            let score = share * bonus
-                / (1.0 + 0.06 * (1.0 + entry.text.len() as f32 / 600.0).ln().floor())
-                / (1.0 + 0.1 * f32::from(entry.is_archived));
-            holds_literal |= is_literal;
-            read.push((entry, score, is_literal, share));
+    let matches = IndexMatches::look_up(book, query, filter, FULL_DEPTH)?;
+    let (candidates, unread) = matches
+        .found
+        .split_at(matches.found.len().min(MAX_RESCORED));
+
+    let mut rescored = Vec::new();
+    for candidate in candidates {
+        if let Some(entry) = book.entry(candidate.position)? {
+            rescored.extend(rescore(entry, candidate.part_bits, text, query, &matches));
         }
     }
     if query.is_one_name() {
-        read.retain(|&(_, _, is_literal, share)| {
-            is_literal || (!holds_literal && share > 0.99 && query.parts.len() > 1)
-        });
+        keep_only_whole_name(&mut rescored, query);
     }
-    read.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.position.cmp(&a.0.position)));
-    let floor = read.first().map_or(0.0, |best| best.3 * MIN_SHARE_OF_BEST);
-    let has_more = read.len() == READ && read.iter().all(|hit| hit.3 >= floor);
-    let by_words = read
-        .into_iter()
-        .filter(|hit| hit.3 >= floor)
-        .map(|(entry, score, ..)| (entry, score))
-        .collect();
-    let (entries, scores): (Vec<_>, Vec<_>) = with_meaning(book, by_words, near, filter)?
-        .into_iter()
-        .unzip();
+    rescored.sort_by(|a, b| {
+        b.score
+            .total_cmp(&a.score)
+            .then(b.entry.position.cmp(&a.entry.position))
+    });
+    let min_share = rescored
+        .first()
+        .map_or(0.0, |best| best.share * MIN_SHARE_OF_BEST);
+    rescored.retain(|candidate| candidate.share >= min_share);
+    let was_every_candidate_a_hit = rescored.len() == MAX_RESCORED;
 
-    let verdicts = Verdicts::on(book, &entries)?;
-    let scored = current_first(book, &entries, &scores, &verdicts, filter)?;
-    let known: Vec<usize> = scored.iter().map(|hit| hit.position).collect();
-    let mut hits = arranged(book, scored)?;
-    let lowest = hits.last().map_or(0.0, |hit| hit.score);
-    hits.extend(
-        unread
-            .into_iter()
-            .take_while(|_| has_more)
-            .filter(|(position, _)| !known.contains(position))
-            .filter_map(|(position, mask)| {
-                let share = query
-                    .share(&worths, mask)
-                    .filter(|&share| share >= floor && (share > 0.99 || !query.is_one_name()))?;
-                Some(Hit {
+    let (mut entries, mut scores): (Vec<_>, Vec<_>) = rescored
+        .into_iter()
+        .map(|candidate| (candidate.entry, candidate.score))
+        .unzip();
+    add_meaning(book, &mut entries, &mut scores, near, filter)?;
+
+    let changes = Verdicts::for_entries(book, &entries)?;
+    let ordered = current_first(book, &entries, &scores, &changes, filter)?;
+    let mut hits = group_pages_and_predecessors(book, &ordered)?;
+    if was_every_candidate_a_hit {
+        // The unread candidates follow in the order of the index, and never outscore a read one.
+        let lowest_score = hits.last().map_or(0.0, |hit| hit.score);
+        for &IndexMatch {
+            position,
+            part_bits,
+        } in unread
+        {
+            let is_listed = ordered.iter().any(|hit| hit.position == position);
+            if !is_listed
+                && let Some(share) = query.share(&matches.part_worths, part_bits)
+                && share >= min_share
+                && (share > WHOLE_QUERY_SHARE || !query.is_one_name())
+            {
+                hits.push(Hit {
                     position,
-                    score: share.min(lowest),
-                })
-            }),
-    );
-    Ok((hits, verdicts))
+                    score: share.min(lowest_score),
+                });
+            }
+        }
+    }
+    Ok((hits, changes))
 }
 
-/// Raises the hits that are also near in meaning, and adds the nearest of the other entries. `near` has the closest first.
-fn with_meaning(
+/// Scores a candidate by its text and labels. Gives nothing if it has too little of the query.
+fn rescore(
+    entry: Entry<'static>,
+    mut part_bits: u32,
+    text: &str,
+    query: &Query,
+    matches: &IndexMatches,
+) -> Option<Rescored> {
+    let start = &entry.text[..entry.text.floor_char_boundary(MAX_SCANNED_BYTES)];
+    if matches.is_partial && start.len() < MAX_RESPLIT_BYTES {
+        part_bits |= parts_in(start, query);
+    }
+    let has_exact_wording =
+        names_of(&entry).any(|name| query.stands_in(name)) || query.stands_in(start);
+    let is_named = names_of(&entry).any(|name| label_key(name) == label_key(text));
+    let share = match query.share(&matches.part_worths, part_bits) {
+        Some(share) => share,
+        None if has_exact_wording => 1.0,
+        None => return None,
+    };
+
+    let bonus = 1.0
+        + EXACT_WORDING_BONUS * f32::from(has_exact_wording)
+        + NAMED_BONUS * f32::from(is_named)
+        + PINNED_BONUS * f32::from(entry.is_pinned);
+    let length_steps = (1.0 + entry.text.len() as f32 / LENGTH_UNIT_BYTES)
+        .ln()
+        .floor();
+    let length_penalty = 1.0 + LENGTH_PENALTY * length_steps;
+    let archived_penalty = 1.0 + ARCHIVED_PENALTY * f32::from(entry.is_archived);
+    Some(Rescored {
+        entry,
+        score: share * bonus / length_penalty / archived_penalty,
+        share,
+        has_exact_wording,
+    })
+}
+
+/// A bit for each part of the query that `text` has.
+fn parts_in(text: &str, query: &Query) -> u32 {
+    let terms = index_terms([text]);
+    let mut part_bits = 0;
+    for (part_index, part) in query.parts.iter().enumerate() {
+        if terms.contains(&part.term) {
+            part_bits |= 1 << part_index;
+        }
+    }
+    part_bits
+}
+
+/// The entry's key and file, and the names of its page.
+fn names_of<'a>(entry: &'a Entry<'_>) -> impl Iterator<Item = &'a str> {
+    let labels = &entry.labels;
+    labels
+        .key
+        .iter()
+        .chain(&labels.file)
+        .chain(&labels.names)
+        .map(String::as_str)
+}
+
+/// A query that is one name, such as `retry_count`, must be found as written. Only if no entry has
+/// it so do the entries count that have all of its words.
+fn keep_only_whole_name(rescored: &mut Vec<Rescored>, query: &Query) {
+    if rescored.iter().any(|candidate| candidate.has_exact_wording) {
+        rescored.retain(|candidate| candidate.has_exact_wording);
+    } else {
+        rescored.retain(|candidate| candidate.share > WHOLE_QUERY_SHARE && query.parts.len() > 1);
+    }
+}
+
+/// Raises the scores of the entries that are also near in meaning, and adds the nearest of the
+/// other entries. `entries` and `scores` run in step.
+fn add_meaning(
     book: &Book<'_>,
-    mut hits: Vec<(Entry<'static>, f32)>,
+    entries: &mut Vec<Entry<'static>>,
+    scores: &mut Vec<f32>,
     near: &[Near],
     filter: &Wanted<'_>,
-) -> Result<Vec<(Entry<'static>, f32)>> {
-    let (mut added, mut best) = (0, None);
+) -> Result<()> {
+    let mut added = 0;
+    // This is the closeness of the nearest entry that the filter lets through.
+    let mut best_closeness = None;
     for &Near {
         position,
         closeness,
         ..
-    } in near.iter().take(DEPTH)
+    } in near.iter().take(FULL_DEPTH)
     {
-        if let Some((_, score)) = hits
-            .iter_mut()
-            .find(|(entry, _)| entry.position == position)
-        {
-            best.get_or_insert(closeness);
-            *score += MEANING_WORTH * closeness;
-        } else if added < MAX_BY_MEANING
-            && is_wanted(book, position, filter)?
-            && closeness >= *best.get_or_insert(closeness) * MIN_SHARE_OF_CLOSEST
-        {
-            hits.extend(
-                book.entry(position)?
-                    .map(|entry| (entry, MEANING_WORTH * closeness)),
-            );
-            added += 1;
-        }
-    }
-    Ok(hits)
-}
-
-fn is_wanted(book: &Book<'_>, position: usize, filter: &Wanted<'_>) -> Result<bool> {
-    Ok(!book
-        .positions(
-            &Wanted {
-                positions: Some(position..position + 1),
-                ..filter.clone()
-            },
-            1,
-        )?
-        .is_empty())
-}
-
-/// A page stands once, by its best section, and straight after a hit comes the one that it superseded.
-fn arranged(book: &Book<'_>, hits: Vec<Hit>) -> Result<Vec<Hit>> {
-    let whole_of = |entry: &Entry<'_>| entry.labels.page().map(str::to_owned).ok_or(entry.position);
-    let mut placed: Vec<(Hit, std::result::Result<String, usize>, bool)> = Vec::new();
-    for hit in hits {
-        let Some(entry) = book
-            .entry(hit.position)?
-            .filter(|entry| placed.iter().all(|(_, whole, _)| *whole != whole_of(entry)))
-        else {
+        if let Some(index) = entries.iter().position(|entry| entry.position == position) {
+            best_closeness.get_or_insert(closeness);
+            scores[index] += MEANING_WORTH * closeness;
             continue;
-        };
-        let successor = entry
-            .superseded_by
-            .map(|by| book.entry(by))
-            .transpose()?
-            .flatten()
-            .map(|by| whole_of(&by));
-        match placed
-            .iter()
-            .position(|(_, whole, takes_one)| *takes_one && Some(whole) == successor.as_ref())
-        {
-            Some(at) => {
-                placed[at].2 = false;
-                placed.insert(
-                    at + 1,
-                    (
-                        Hit {
-                            score: placed[at].0.score,
-                            ..hit
-                        },
-                        whole_of(&entry),
-                        false,
-                    ),
-                );
+        }
+        if added >= MAX_ADDED_BY_MEANING || !passes_filter(book, position, filter)? {
+            continue;
+        }
+        let best = *best_closeness.get_or_insert(closeness);
+        if closeness >= best * MIN_SHARE_OF_CLOSEST {
+            added += 1;
+            if let Some(entry) = book.entry(position)? {
+                entries.push(entry);
+                scores.push(MEANING_WORTH * closeness);
             }
-            None => placed.push((hit, whole_of(&entry), entry.superseded_by.is_none())),
         }
     }
-    Ok(placed.into_iter().map(|(hit, ..)| hit).collect())
-}
-
-/// What replaced a hit takes its place, even if it has none of the query's words, and the hit moves down.
-fn current_first(
-    book: &Book<'_>,
-    entries: &[Entry<'static>],
-    scores: &[f32],
-    verdicts: &Verdicts,
-    filter: &Wanted<'_>,
-) -> Result<Vec<Hit>> {
-    let mut best = HashMap::<usize, f32>::new();
-    let mut raise = |position: usize, score: f32| {
-        _ = best
-            .entry(position)
-            .and_modify(|known| *known = known.max(score))
-            .or_insert(score)
-    };
-    for (entry, &score) in entries.iter().zip(scores) {
-        let current = match entry.superseded_by {
-            Some(_) => book
-                .history(entry)?
-                .pop()
-                .filter(|last| last.superseded_by.is_none())
-                .map(|last| last.position),
-            None => Some(entry.position),
-        };
-        let overtaken = current
-            .and_then(|current| verdicts.later.get(&current))
-            .filter(|later| later.is_sure || later.key.is_none());
-        let current = overtaken.map(|later| later.position).or(current);
-        let is_old = current != Some(entry.position);
-        let is_value = entry.labels.key.is_some()
-            || verdicts
-                .values
-                .iter()
-                .any(|value| value.note == entry.position && value.is_notable);
-        raise(
-            entry.position,
-            score
-                * if is_old {
-                    0.8
-                } else if is_value {
-                    1.15
-                } else {
-                    1.0
-                },
-        );
-        if let Some(current) = current.filter(|_| is_old)
-            && is_wanted(book, current, filter)?
-        {
-            raise(current, score * 1.15);
-        }
-    }
-    let mut hits: Vec<Hit> = best
-        .into_iter()
-        .map(|(position, score)| Hit { position, score })
-        .collect();
-    hits.sort_by(|a, b| {
-        b.score
-            .total_cmp(&a.score)
-            .then(b.position.cmp(&a.position))
-    });
-    Ok(hits)
-}
-
-/// An entry, and after it the few earlier ones that it is most likely to have changed.
-pub(crate) fn with_related(
-    book: &Book<'_>,
-    entry: &Entry<'static>,
-) -> tomc_store::Result<Vec<Entry<'static>>> {
-    /// Only the start of the entry is searched for, and only this deep.
-    const QUERY_BYTES: usize = 400;
-    const QUERY_DEPTH: usize = 40;
-    const MAX_MATCHES: usize = 5;
-    /// A longer entry is a document, and not a statement that a note replaces.
-    const MAX_RELATED_BYTES: usize = 4000;
-
-    let start = &entry.text[..entry.text.floor_char_boundary(QUERY_BYTES)];
-    let matches = Matches::of(book, &Query::new(start), &Wanted::default(), QUERY_DEPTH)?;
-    let matched = matches.found.into_iter().map(|(position, _)| position);
-    let earlier = matched
-        .filter(|&position| position + 1 < entry.position)
-        .take(MAX_MATCHES);
-    let mut entries = vec![entry.clone()];
-    for position in earlier.chain(entry.position.checked_sub(1)) {
-        entries.extend(
-            book.entry(position)?
-                .filter(|other| other.text.len() < MAX_RELATED_BYTES),
-        );
-    }
-    Ok(entries)
+    Ok(())
 }

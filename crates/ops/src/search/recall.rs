@@ -1,31 +1,48 @@
-//! A notebook as a history for the engine: all of it, or of a very large one the part that a task can need.
+//! Turns a notebook into a history for the engine: all of it, or of a very large notebook the part
+//! that a task can need.
 
 use tomc_engine::notes::Query;
 use tomc_engine::{Message, needs_every_line};
 use tomc_store::{Book, Entry, Notebook, Result, Shelf, Wanted};
 
+use crate::search::index_matches::{FULL_DEPTH, IndexMatch, IndexMatches};
 use crate::search::meaning::Near;
-use crate::search::ranking::{DEPTH, Matches};
 use crate::search::standing::{in_order_said, with_later_words};
 
 /// Up to these sizes, analysing all of a notebook takes about a tenth of a second.
-const WHOLE_BYTES: usize = 2 << 20;
-const WHOLE_ENTRIES: usize = 10_000;
+const MAX_BYTES_READ_WHOLE: usize = 2 << 20;
+const MAX_ENTRIES_READ_WHOLE: usize = 10_000;
+/// A budget with a token for every this many bytes holds so much that choosing a part saves little.
+const NOTEBOOK_BYTES_PER_TOKEN: usize = 40;
+/// At least this many matches are read, and more if the budget could hold more short entries.
 const MIN_MATCHES: usize = 300;
-const CLOSELY_READ: usize = 40;
+const TOKENS_PER_SHORT_ENTRY: usize = 12;
+/// A part has up to this many bytes, and some more for each token of the budget.
+const BASE_PART_BYTES: usize = MAX_BYTES_READ_WHOLE / 2;
+const PART_BYTES_PER_TOKEN: usize = 8;
+/// Only this many entries come with their neighbours and with later mentions of their values.
+const MAX_CLOSELY_READ: usize = 40;
+/// This many of the newest entries of each kind are read, whatever the task is.
+const ALWAYS_READ: [(Shelf, usize); 3] = [
+    (Shelf::Pinned, 50),
+    (Shelf::Rules, 50),
+    (Shelf::Current, 30),
+];
 
-/// `tokens` is the most that the result can have.
-pub(crate) fn is_read_whole(notebook: &Notebook, task: &str, tokens: usize) -> bool {
-    (notebook.bytes <= WHOLE_BYTES && notebook.entries <= WHOLE_ENTRIES)
-        || tokens > notebook.bytes / 40
-        || needs_every_line(task)
+/// Whether the engine is given all of the notebook, and not only [`part_for`] the task.
+pub(crate) fn is_read_whole(notebook: &Notebook, task: &str, budget_tokens: usize) -> bool {
+    let is_small =
+        notebook.bytes <= MAX_BYTES_READ_WHOLE && notebook.entries <= MAX_ENTRIES_READ_WHOLE;
+    is_small || budget_tokens > notebook.bytes / NOTEBOOK_BYTES_PER_TOKEN || needs_every_line(task)
 }
 
-/// A superseded entry is left out, since only its label would tell it from a current one.
+/// The entries in the order in which they were said. A superseded entry is left out, since only its
+/// label would tell it from a current one.
 pub(crate) fn as_history<'a, 'e>(entries: &'a [Entry<'e>]) -> Vec<&'a Entry<'e>> {
     in_order_said(entries.iter().filter(|entry| entry.superseded_by.is_none()))
 }
 
+/// The entries of [`as_history`], as the engine's messages.
 pub(crate) fn messages_of<'a>(entries: &'a [Entry<'_>]) -> Vec<Message<'a>> {
     as_history(entries)
         .into_iter()
@@ -33,65 +50,63 @@ pub(crate) fn messages_of<'a>(entries: &'a [Entry<'_>]) -> Vec<Message<'a>> {
         .collect()
 }
 
-/// The best matches and their neighbours, what is pinned, the rules, the latest entries, and every later word on their values.
+/// Reads the best matches and their neighbours, what is pinned, the rules, the latest entries, and
+/// every later word on their values.
 pub(crate) fn part_for(
     book: &Book<'_>,
     task: &str,
     near: &[Near],
-    tokens: usize,
+    budget_tokens: usize,
 ) -> Result<Vec<Entry<'static>>> {
-    let limit = MIN_MATCHES.max(tokens / 12);
-    let matches = Matches::of(
-        book,
-        &Query::new(task),
-        &Wanted::default(),
-        DEPTH.max(limit),
-    )?;
-    let mut positions: Vec<usize> = matches
-        .found
-        .iter()
-        .take(limit)
-        .map(|&(position, _)| position)
-        .collect();
-    // The first are read most closely, and half of those should be the nearest in meaning.
-    let middle = positions.len().min(CLOSELY_READ / 2);
-    let (nearest, further) = near.split_at(near.len().min(CLOSELY_READ / 2));
-    positions.splice(middle..middle, nearest.iter().map(|near| near.position));
-    positions.extend(further.iter().take(limit / 2).map(|near| near.position));
+    let limit = MIN_MATCHES.max(budget_tokens / TOKENS_PER_SHORT_ENTRY);
+    let depth = FULL_DEPTH.max(limit);
+    let matches = IndexMatches::look_up(book, &Query::new(task), &Wanted::default(), depth)?;
+    let mut positions = best_with_neighbours(&matches.found, near, limit);
+    for (shelf, count) in ALWAYS_READ {
+        let wanted = Wanted {
+            shelf,
+            ..Wanted::default()
+        };
+        positions.extend(book.positions(&wanted, count)?);
+    }
+    // A task that matches little is given an even spread of the whole notebook as well.
+    let end = book.notebook.next_position;
+    let step = end.div_ceil(limit).max(1);
+    let missing = limit.saturating_sub(matches.found.len());
+    positions.extend((0..end).step_by(step).take(missing));
+
+    let max_bytes = BASE_PART_BYTES + budget_tokens * PART_BYTES_PER_TOKEN;
+    let mut entries = Vec::new();
+    let mut bytes = 0;
+    for position in positions {
+        if bytes >= max_bytes {
+            break;
+        }
+        if let Some(entry) = book.entry(position)? {
+            bytes += entry.text.len();
+            entries.push(entry);
+        }
+    }
+    with_later_words(book, entries, MAX_CLOSELY_READ)
+}
+
+/// The positions of the best entries by words and by meaning, and then of the first ones'
+/// neighbours.
+fn best_with_neighbours(by_words: &[IndexMatch], by_meaning: &[Near], limit: usize) -> Vec<usize> {
+    // The first positions are read most closely, so words and meaning each get half of those.
+    let half = MAX_CLOSELY_READ / 2;
+    let by_words = by_words.iter().take(limit).map(|matched| matched.position);
+    let by_meaning = by_meaning.iter().map(|near| near.position);
+    let mut positions: Vec<usize> = by_words.clone().take(half).collect();
+    positions.extend(by_meaning.clone().take(half));
+    positions.extend(by_words.skip(half));
+    positions.extend(by_meaning.skip(half).take(limit / 2));
+
     let neighbours: Vec<usize> = positions
         .iter()
-        .take(CLOSELY_READ)
-        .flat_map(|&at| [at.saturating_sub(1), at + 1])
+        .take(MAX_CLOSELY_READ)
+        .flat_map(|&position| [position.saturating_sub(1), position + 1])
         .collect();
     positions.extend(neighbours);
-    for (shelf, limit) in [
-        (Shelf::Pinned, 50),
-        (Shelf::Rules, 50),
-        (Shelf::Current, 30),
-    ] {
-        positions.extend(book.positions(
-            &Wanted {
-                shelf,
-                ..Wanted::default()
-            },
-            limit,
-        )?);
-    }
-    // A task that points at nothing gets a spread of the whole.
-    let count = book.notebook.next_position;
-    positions.extend(
-        (0..count)
-            .step_by(count.div_ceil(limit).max(1))
-            .take(limit.saturating_sub(matches.found.len())),
-    );
-
-    let (mut entries, mut bytes) = (Vec::new(), 0);
-    for position in positions {
-        let entry = book
-            .entry(position)?
-            .filter(|_| bytes < WHOLE_BYTES / 2 + tokens * 8);
-        bytes += entry.as_ref().map_or(0, |entry| entry.text.len());
-        entries.extend(entry);
-    }
-    with_later_words(book, entries, CLOSELY_READ)
+    positions
 }

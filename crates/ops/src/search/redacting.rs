@@ -13,8 +13,10 @@ const MAX_KEYED_BYTES: usize = 32 << 10;
 /// A line shows only the start of its entry, so only this much of each entry is studied.
 const MAX_ENTRY_BYTES: usize = 2000;
 
-/// Each line comes with the position of the entry that it shows, if it shows one. What marks a value as a secret may
-/// stand outside the lines: in the entry that asked for it, or in the key of an entry that a summary repeats.
+/// Makes a redactor for these lines. Each comes with the position of its entry, if it shows one.
+///
+/// What marks a value as a secret may stand outside the lines: in the entry that asked for it, or
+/// in the key of an entry that a summary repeats.
 pub(super) fn redactor_for(
     book: &Book<'_>,
     lines: &[(Option<usize>, String)],
@@ -28,8 +30,9 @@ pub(super) fn redactor_for(
     };
     let mut entries = book.newest(&keyed, MAX_KEYED_ENTRIES, MAX_KEYED_BYTES)?;
     let shown = lines.iter().filter_map(|(position, _)| *position);
-    let with_neighbours: BTreeSet<usize> =
-        shown.flat_map(|at| at.saturating_sub(1)..=at + 1).collect();
+    let with_neighbours: BTreeSet<usize> = shown
+        .flat_map(|position| position.saturating_sub(1)..=position + 1)
+        .collect();
     for position in with_neighbours {
         entries.extend(book.entry(position)?);
     }

@@ -1,5 +1,7 @@
-//! Which entries a later plain note has overtaken. The engine replays the whole of a small notebook, and
-//! of a large one the entries in hand with every later word on their values.
+//! Finds out which entries have a value that a later note has changed.
+//!
+//! The engine replays the whole of a small notebook. Of a large one it replays the entries in hand,
+//! together with the later entries that speak of their values.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,129 +11,180 @@ use jiff::{Timestamp, ToSpan};
 use tomc_engine::notes::{NoteValue, Standing, index_terms, rewordings};
 use tomc_store::{Book, Entry, Result, Shelf, Wanted};
 
-/// A notebook of up to this size replays in a millisecond or two.
-const WHOLE_BYTES: usize = 48 << 10;
-/// Of an entry that is longer, a list does not say whether it is out of date.
+/// A notebook of up to this size is replayed whole, which takes a millisecond or two.
+const MAX_BYTES_REPLAYED_WHOLE: usize = 48 << 10;
+/// A longer entry is too slow to replay, so a list does not say whether it is out of date.
 const MAX_ENTRY_BYTES: usize = 256 << 10;
+/// Only this many entries are read closely, since that takes several look-ups for each value.
+const MAX_CLOSELY_READ: usize = 12;
+/// Only this many entries are compared with each other to find rewordings.
+const MAX_COMPARED_FOR_REWORDING: usize = 48;
 
+// These limits bound the look-ups in a large notebook. The first two are for each close reading.
+const VALUES_FOLLOWED_PER_ENTRY: usize = 40;
+const VALUES_SEARCHED_FOR_PER_ENTRY: usize = 2;
+const MAX_SETTINGS_OF_KEY: usize = 2;
+const MAX_MENTIONS_OF_KEY: usize = 4;
+const MAX_MENTIONS_OF_VALUE: usize = 2;
+
+/// A later entry that has, or may have, changed what an earlier one says.
 #[derive(Debug, Clone)]
-pub(crate) struct Later {
+pub(crate) struct LaterChange {
+    /// The position of the later entry.
     pub(crate) position: usize,
-    /// Nothing where it only seems to say otherwise.
+    /// The key whose value changed. A rewording has none.
     pub(crate) key: Option<String>,
     pub(crate) is_sure: bool,
 }
 
+impl LaterChange {
+    /// The later entry sets no key, and only seems to say the same thing otherwise.
+    pub(crate) fn is_rewording(&self) -> bool {
+        self.key.is_none()
+    }
+}
+
+/// The current values among some entries, and the entries that those have overtaken.
 #[derive(Debug, Default)]
 pub(crate) struct Verdicts {
-    /// Notes are given by their positions.
+    /// Each value names its notes by their positions in the notebook.
     pub(crate) values: Vec<NoteValue>,
-    /// For each entry whose value has or may have changed.
-    pub(crate) later: HashMap<usize, Later>,
+    /// The change to each overtaken entry, by that entry's position.
+    pub(crate) later: HashMap<usize, LaterChange>,
 }
 
 impl Verdicts {
-    /// `entries` have the most important first.
-    pub(crate) fn on(book: &Book<'_>, entries: &[Entry<'static>]) -> Result<Self> {
+    /// Finds the changes to these entries, which have the most important first.
+    pub(crate) fn for_entries(book: &Book<'_>, entries: &[Entry<'static>]) -> Result<Self> {
         Self::following(book, entries, usize::MAX)
     }
 
-    /// Only the first `followed` of them are followed to what else has been said of their values.
+    /// Finds the changes to one entry.
+    pub(crate) fn for_entry(book: &Book<'_>, entry: &Entry<'static>) -> Result<Self> {
+        Self::for_entries(book, std::slice::from_ref(entry))
+    }
+
+    /// As [`Self::for_entries`], but later words are looked up for only the first `followed`.
     pub(crate) fn following(
         book: &Book<'_>,
         entries: &[Entry<'static>],
         followed: usize,
     ) -> Result<Self> {
-        const CLOSELY_READ: usize = 12;
-        let mut all = match book.notebook.bytes {
-            ..=WHOLE_BYTES => book.entries()?,
-            _ => {
-                let mut readable = entries
-                    .iter()
-                    .filter(|entry| entry.text.len() <= MAX_ENTRY_BYTES)
-                    .cloned();
-                let mut all = with_later_words(
-                    book,
-                    readable.by_ref().take(followed).collect(),
-                    CLOSELY_READ,
-                )?;
-                all.extend(readable);
-                all.sort_by_key(|entry| entry.position);
-                all.dedup_by_key(|entry| entry.position);
-                all
-            }
+        let mut replayed = if book.notebook.bytes <= MAX_BYTES_REPLAYED_WHOLE {
+            book.entries()?
+        } else {
+            part_to_replay(book, entries, followed)?
         };
-        all.retain(|entry| entry.superseded_by.is_none());
-        let mut verdicts = Self::of(&all);
-        let mut close: Vec<&Entry<'_>> = entries
-            .iter()
-            .take(CLOSELY_READ * 4)
-            .filter(|entry| entry.superseded_by.is_none())
-            .collect();
-        close.sort_by_key(|entry| entry.position);
-        // Two keys, or two pages, name two things.
-        let is_named = |at: usize| close[at].labels.key.is_some() || close[at].labels.is_of_page();
-        for (old, new) in rewordings(&close.iter().map(|entry| &*entry.text).collect::<Vec<_>>()) {
-            if !is_named(old) || !is_named(new) {
-                verdicts.later.entry(close[old].position).or_insert(Later {
-                    position: close[new].position,
-                    key: None,
-                    is_sure: false,
-                });
-            }
-        }
-        Ok(verdicts)
+        replayed.retain(|entry| entry.superseded_by.is_none());
+        let mut changes = Self::replaying(&replayed);
+        changes.add_rewordings(entries);
+        Ok(changes)
     }
 
-    /// Replays exactly these, which are in order.
-    pub(crate) fn of(entries: &[Entry<'_>]) -> Self {
-        let mut verdicts = Self {
-            values: values_in(entries),
-            later: HashMap::new(),
-        };
-        let page_at = |position: usize| {
-            entries[entries
-                .binary_search_by_key(&position, |entry| entry.position)
-                .ok()?]
-            .labels
-            .page()
-        };
-        for value in &mut verdicts.values {
-            // The rest of its own page goes on about a value, and is no later word on it.
-            value
-                .doubts
-                .retain(|&doubt| page_at(doubt).is_none() || page_at(doubt) != page_at(value.note));
-            // Each page has a `Status:` of its own.
-            if value.is_listed && page_at(value.note).is_some() {
-                value
-                    .replaced
-                    .retain(|&(_, old)| page_at(old) == page_at(value.note));
-            }
-            let doubt = value.doubts.last().map(|&doubt| (value.note, doubt, false));
-            let replaced = value
-                .replaced
-                .iter()
-                .map(|&(_, old)| (old, value.note, value.is_settled));
-            for (old, position, is_sure) in replaced.chain(doubt).filter(|(old, new, _)| old != new)
-            {
-                if verdicts.later.get(&old).is_none_or(|known| !known.is_sure) {
-                    verdicts.later.insert(
-                        old,
-                        Later {
-                            position,
-                            key: Some(value.key.clone()),
-                            is_sure,
-                        },
-                    );
-                }
-            }
+    /// Replays exactly these entries, which must be in order of position.
+    pub(crate) fn replaying(entries: &[Entry<'_>]) -> Self {
+        let mut values = values_in(entries);
+        let mut later = HashMap::new();
+        for value in &mut values {
+            apply_page_bounds(value, entries);
+            record_changes(value, &mut later);
         }
-        verdicts
+        Self { values, later }
+    }
+
+    fn add_rewordings(&mut self, entries: &[Entry<'_>]) {
+        let mut compared: Vec<&Entry<'_>> = entries
+            .iter()
+            .take(MAX_COMPARED_FOR_REWORDING)
+            .filter(|entry| entry.superseded_by.is_none())
+            .collect();
+        compared.sort_by_key(|entry| entry.position);
+        let texts: Vec<&str> = compared.iter().map(|entry| &*entry.text).collect();
+        let is_named = |entry: &Entry<'_>| entry.labels.key.is_some() || entry.labels.is_of_page();
+        for (old_index, new_index) in rewordings(&texts) {
+            let old = compared[old_index];
+            let new = compared[new_index];
+            // Two keys, or two pages, name two things, however alike their texts are.
+            if is_named(old) && is_named(new) {
+                continue;
+            }
+            self.later.entry(old.position).or_insert(LaterChange {
+                position: new.position,
+                key: None,
+                is_sure: false,
+            });
+        }
     }
 }
 
-/// An entry that came with an older date, as an imported one does, goes back to that day, and one from another notebook
-/// to its own time. The others keep the order in which they were written, whatever the clock said.
+/// What is replayed of a large notebook, in order of position.
+fn part_to_replay(
+    book: &Book<'_>,
+    entries: &[Entry<'static>],
+    followed: usize,
+) -> Result<Vec<Entry<'static>>> {
+    let mut short_entries = entries
+        .iter()
+        .filter(|entry| entry.text.len() <= MAX_ENTRY_BYTES)
+        .cloned();
+    let followed_entries = short_entries.by_ref().take(followed).collect();
+    let mut part = with_later_words(book, followed_entries, MAX_CLOSELY_READ)?;
+    part.extend(short_entries);
+    part.sort_by_key(|entry| entry.position);
+    part.dedup_by_key(|entry| entry.position);
+    Ok(part)
+}
+
+/// Drops the changes that the engine saw only because it does not know where a vault's pages end.
+fn apply_page_bounds(value: &mut NoteValue, entries: &[Entry<'_>]) {
+    let page_at = |position: usize| {
+        let index = entries
+            .binary_search_by_key(&position, |entry| entry.position)
+            .ok()?;
+        entries[index].labels.page()
+    };
+    let Some(own_page) = page_at(value.note) else {
+        return;
+    };
+    // The rest of a value's own page goes on about it, and casts no doubt on it.
+    value
+        .doubts
+        .retain(|&doubt| page_at(doubt) != Some(own_page));
+    // Each page has a `Status:` of its own, so a listed value replaces none on another page.
+    if value.is_listed {
+        value
+            .replaced
+            .retain(|&(_, old)| page_at(old) == Some(own_page));
+    }
+}
+
+/// Notes that a value has overtaken those before it, and may itself have been overtaken. A change
+/// that is sure is never overwritten.
+fn record_changes(value: &NoteValue, later: &mut HashMap<usize, LaterChange>) {
+    let mut record = |old: usize, new: usize, is_sure: bool| {
+        let is_already_sure = later.get(&old).is_some_and(|known| known.is_sure);
+        if old != new && !is_already_sure {
+            let change = LaterChange {
+                position: new,
+                key: Some(value.key.clone()),
+                is_sure,
+            };
+            later.insert(old, change);
+        }
+    };
+    for &(_, old) in &value.replaced {
+        record(old, value.note, value.is_settled);
+    }
+    if let Some(&doubt) = value.doubts.last() {
+        record(value.note, doubt, false);
+    }
+}
+
+/// Sorts entries by when they were said.
+///
+/// An entry that came with an older date, as an imported one does, goes back to that day, and one
+/// from another notebook goes back to its own time. The others keep the order in which they were
+/// written, whatever the clock said.
 pub(crate) fn in_order_said<'a, 'e>(
     entries: impl Iterator<Item = &'a Entry<'e>>,
 ) -> Vec<&'a Entry<'e>> {
@@ -144,9 +197,7 @@ pub(crate) fn in_order_said<'a, 'e>(
             continue;
         }
         latest_time = latest_time.max(entry.created_at);
-        let is_backdated = entry.said_on.saturating_add(1.day())
-            < TimeZone::UTC.to_datetime(entry.created_at).date();
-        if is_backdated {
+        if is_backdated(entry) {
             dated.push(((entry.said_on, latest_time), entry));
         } else {
             latest_day = latest_day.max(entry.said_on);
@@ -157,99 +208,104 @@ pub(crate) fn in_order_said<'a, 'e>(
     dated.into_iter().map(|(_, entry)| entry).collect()
 }
 
+/// An entry's day is local and its time of creation is in UTC, so one day's gap means nothing.
+fn is_backdated(entry: &Entry<'_>) -> bool {
+    let created_on = TimeZone::UTC.to_datetime(entry.created_at).date();
+    entry.said_on.saturating_add(1.day()) < created_on
+}
+
+/// The current values in these entries, with each note named by its position.
 fn values_in(entries: &[Entry<'_>]) -> Vec<NoteValue> {
     let entries = in_order_said(entries.iter());
-    let mut values = Standing::of(
-        &entries
-            .iter()
-            .copied()
-            .map(Entry::message)
-            .collect::<Vec<_>>(),
-    )
-    .values;
-    for NoteValue {
-        note,
-        replaced,
-        doubts,
-        ..
-    } in &mut values
-    {
-        let notes = replaced
-            .iter_mut()
-            .map(|(_, note)| note)
-            .chain(doubts)
-            .chain([note]);
-        notes.for_each(|note| *note = entries[*note].position);
+    let messages: Vec<_> = entries.iter().map(|entry| entry.message()).collect();
+    let mut values = Standing::of(&messages).values;
+    // The engine names a note by its index among the messages.
+    let position_of = |index: usize| entries[index].position;
+    for value in &mut values {
+        value.note = position_of(value.note);
+        for (_, note) in &mut value.replaced {
+            *note = position_of(*note);
+        }
+        for note in &mut value.doubts {
+            *note = position_of(*note);
+        }
     }
     values
 }
 
-/// Adds the newest entries that set the keys which these set; and for the first `closely_read` of them, those that
-/// only speak of the key or its value, and the entry that follows. The result is in order, and none is superseded.
+/// Adds the newest entries that set the keys which these entries set. For the first `closely_read`
+/// entries it also adds those that only speak of such a key or its value. The result is in order of
+/// position, and has no superseded entry.
 pub(crate) fn with_later_words(
     book: &Book<'_>,
     entries: Vec<Entry<'static>>,
     closely_read: usize,
 ) -> Result<Vec<Entry<'static>>> {
-    let close: Vec<usize> = entries
+    let close_positions: Vec<usize> = entries
         .iter()
         .take(closely_read)
         .map(|entry| entry.position)
         .collect();
-    let by_position = entries
+    let mut by_position: BTreeMap<usize, Entry<'static>> = entries
         .into_iter()
         .filter(|entry| entry.superseded_by.is_none())
-        .map(|entry| (entry.position, entry));
-    let mut all: BTreeMap<usize, Entry<'static>> = by_position.collect();
-    let (mut wanted, mut close_readings) = (Vec::new(), 0..closely_read * 2);
-    for value in values_in(&all.values().cloned().collect::<Vec<_>>())
+        .map(|entry| (entry.position, entry))
+        .collect();
+    let in_order: Vec<Entry<'static>> = by_position.values().cloned().collect();
+    let values = values_in(&in_order);
+
+    let mut later_positions = Vec::new();
+    let mut searches_left = closely_read * VALUES_SEARCHED_FOR_PER_ENTRY;
+    for value in values
         .iter()
         .rev()
-        .take(closely_read * 40)
+        .take(closely_read * VALUES_FOLLOWED_PER_ENTRY)
     {
-        let current = Wanted {
+        let sets_key = Wanted {
+            value_key: Some(&value.key),
             shelf: Shelf::Current,
             ..Wanted::default()
         };
-        wanted.extend(book.positions(
-            &Wanted {
-                value_key: Some(&value.key),
-                ..current.clone()
-            },
-            2,
-        )?);
-        if value
-            .replaced
-            .iter()
-            .map(|(_, old)| old)
-            .chain([&value.note])
-            .any(|note| close.contains(note))
-            && value.note + 1 < book.notebook.next_position
-            && close_readings.next().is_some()
+        later_positions.extend(book.positions(&sets_key, MAX_SETTINGS_OF_KEY)?);
+
+        let is_closely_read = close_positions.contains(&value.note)
+            || value
+                .replaced
+                .iter()
+                .any(|(_, old)| close_positions.contains(old));
+        let next = value.note + 1;
+        if is_closely_read && next < book.notebook.next_position && searches_left > 0 {
+            searches_left -= 1;
+            later_positions.extend(mentions(book, &value.key, next, MAX_MENTIONS_OF_KEY)?);
+            later_positions.extend(mentions(book, &value.value, next, MAX_MENTIONS_OF_VALUE)?);
+            // The very next entry may change the value without naming it.
+            later_positions.push(next);
+        }
+    }
+
+    for position in later_positions {
+        if !by_position.contains_key(&position)
+            && let Some(entry) = book.entry(position)?
+            && entry.superseded_by.is_none()
+            && entry.text.len() <= MAX_ENTRY_BYTES
         {
-            for (words, limit) in [(&value.key, 4), (&value.value, 2)] {
-                let terms = index_terms([words.as_str()]);
-                let later = Wanted {
-                    terms: terms.iter().map(String::as_str).collect(),
-                    positions: Some(value.note + 1..usize::MAX),
-                    ..current.clone()
-                };
-                wanted.extend(
-                    book.positions(&later, limit)?
-                        .into_iter()
-                        .filter(|_| !terms.is_empty()),
-                );
-            }
-            wanted.push(value.note + 1);
+            by_position.insert(position, entry);
         }
     }
-    for position in wanted {
-        if !all.contains_key(&position) {
-            let entry = book.entry(position)?.filter(|entry| {
-                entry.superseded_by.is_none() && entry.text.len() <= MAX_ENTRY_BYTES
-            });
-            all.extend(entry.map(|entry| (position, entry)));
-        }
+    Ok(by_position.into_values().collect())
+}
+
+/// The positions of the newest current entries, from position `from` on, that have all of `words`.
+fn mentions(book: &Book<'_>, words: &str, from: usize, limit: usize) -> Result<Vec<usize>> {
+    let terms = index_terms([words]);
+    if terms.is_empty() {
+        return Ok(Vec::new());
     }
-    Ok(all.into_values().collect())
+    let wanted = Wanted {
+        terms: terms.iter().map(String::as_str).collect(),
+        positions: Some(from..usize::MAX),
+        shelf: Shelf::Current,
+        ..Wanted::default()
+    };
+    book.positions(&wanted, limit)
 }

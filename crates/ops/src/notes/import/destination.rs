@@ -1,4 +1,6 @@
-//! Chooses the notebook for an import. Two sources never end up in one notebook unless the user names it.
+//! Chooses the notebook for an import.
+//!
+//! Two sources never end up in one notebook unless the user names it.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +11,7 @@ use tomc_store::{Address, Marks};
 use crate::core::notebooks::{address_to_write, named};
 use crate::core::projects::{Access, is_same_repository, notebook_at, surroundings};
 use crate::core::wording::one_line;
-use crate::notes::import::taking::find_known;
+use crate::notes::import::adding::find_known;
 use crate::sources::histories::hash_of;
 use crate::{App, Result};
 
@@ -19,12 +21,12 @@ const MAX_NAME_CHARS: usize = 110;
 /// Where an import comes from, and where it was asked for.
 pub(super) struct Origin {
     /// A hash of the source's folder or file.
-    source: String,
+    source_hash: String,
     file_stem: String,
     /// The project that the store lies in.
-    holder: Option<Project>,
+    holding_project: Option<Project>,
     /// The project in which the command was given.
-    current: Option<Project>,
+    current_project: Option<Project>,
     caller_folder: Option<String>,
     exported_repository: Option<RepositoryMarks>,
 }
@@ -32,9 +34,9 @@ pub(super) struct Origin {
 /// How a notebook that already exists stands to the source.
 enum Relation {
     /// The source has been imported into it before.
-    Same,
+    SameSource,
     Empty,
-    /// It has only notes that were written here.
+    /// The notebook has only notes that were written here.
     NeverImported,
     OtherSource,
 }
@@ -54,19 +56,20 @@ impl Origin {
             .canonicalize()
             .unwrap_or_default();
         Self {
-            source: format!("{:x}", hash_of(&source.to_string_lossy())),
+            source_hash: format!("{:x}", hash_of(&source.to_string_lossy())),
             file_stem: path
                 .file_stem()
                 .unwrap_or_default()
                 .to_string_lossy()
                 .into_owned(),
-            holder: found.folder.as_deref().and_then(project_at),
-            current: caller_folder.and_then(|folder| project_at(Path::new(folder))),
+            holding_project: found.folder.as_deref().and_then(project_at),
+            current_project: caller_folder.and_then(|folder| project_at(Path::new(folder))),
             caller_folder: caller_folder.map(str::to_owned),
             exported_repository: found.notes.repository.clone(),
         }
     }
 
+    /// The notebook to import into. With no name given, the project's notebook comes first.
     pub(super) fn destination(
         &self,
         app: &App,
@@ -76,46 +79,45 @@ impl Origin {
         if name.is_some() {
             return address_to_write(app, name, self.caller_folder.as_deref());
         }
-        let exported_here = self.current.as_ref().filter(|project| {
-            self.exported_repository
-                .as_ref()
-                .is_some_and(|exported| is_same_repository(exported, project))
-        });
-        if let Some(address) =
-            exported_here.map_or(Ok(None), |project| notebook_of(app, project))?
+        // An export that is imported in a clone of its own repository joins that project.
+        if let Some(project) = &self.current_project
+            && let Some(exported) = &self.exported_repository
+            && is_same_repository(exported, project)
+            && let Some(address) = notebook_of(app, project)?
         {
             return Ok(address);
         }
-
-        let current = if notes.name.is_none() {
-            self.current.as_ref()
-        } else {
-            None
-        };
-        if let Some(address) = self
-            .holder
-            .as_ref()
-            .or(current)
-            .map_or(Ok(None), |project| notebook_of(app, project))?
+        if let Some(project) = self.likely_project(notes)
+            && let Some(address) = notebook_of(app, project)?
             && !matches!(self.relation(app, &address, notes)?, Relation::OtherSource)
         {
             return Ok(address);
         }
+        self.own_notebook(app, notes)
+    }
 
-        let own_name = notes
-            .name
-            .as_deref()
-            .map(|name| one_line(name, MAX_NAME_CHARS))
-            .filter(|name| !name.is_empty());
-        let base = own_name.unwrap_or_else(|| one_line(&self.file_stem, MAX_NAME_CHARS));
-        let mut address = named(&base)?;
-        for number in 2.. {
-            match self.relation(app, &address, notes)? {
-                Relation::Same | Relation::Empty => break,
-                Relation::NeverImported | Relation::OtherSource => {
-                    address = named(&format!("{base} {number}"))?
-                }
-            }
+    /// The project that the store lies in, or else the current one if the source has no name.
+    fn likely_project(&self, notes: &Notes) -> Option<&Project> {
+        match (&self.holding_project, &notes.name) {
+            (Some(project), _) => Some(project),
+            (None, None) => self.current_project.as_ref(),
+            (None, Some(_)) => None,
+        }
+    }
+
+    /// A notebook that is named after the source, with a number if other notes have that name.
+    fn own_notebook(&self, app: &App, notes: &Notes) -> Result<Address> {
+        let mut name = one_line(notes.name.as_deref().unwrap_or_default(), MAX_NAME_CHARS);
+        if name.is_empty() {
+            name = one_line(&self.file_stem, MAX_NAME_CHARS);
+        }
+        let mut address = named(&name)?;
+        let mut number = 1;
+        while let Relation::NeverImported | Relation::OtherSource =
+            self.relation(app, &address, notes)?
+        {
+            number += 1;
+            address = named(&format!("{name} {number}"))?;
         }
         Ok(address)
     }
@@ -128,11 +130,11 @@ impl Origin {
             let sources = book.import_sources()?;
             let shared = find_known(book, &notes.entries)?.len();
             // One path may hold another file by now, and two projects may share a note by chance.
-            let is_same_file =
-                sources.contains(&self.source) && (shared > 0 || self.holder.is_some());
+            let is_same_file = sources.contains(&self.source_hash)
+                && (shared > 0 || self.holding_project.is_some());
             let is_mostly_shared = shared * 2 > notes.entries.len().min(book.notebook.entries);
             Ok(if is_same_file || is_mostly_shared {
-                Relation::Same
+                Relation::SameSource
             } else if book.notebook.entries == 0 {
                 Relation::Empty
             } else if sources.is_empty() {
@@ -144,35 +146,29 @@ impl Origin {
         Ok(relation.unwrap_or(Relation::Empty))
     }
 
-    /// Notes the source, and for an export the repository whose clones should find the notebook.
+    /// Records the source, and for an export the repository whose clones should find the notebook.
     pub(super) fn record(&self, app: &App, address: &Address) -> Result<()> {
         let notebook = app.change_book(address, false, |book| {
-            book.add_import_source(&self.source)?;
+            book.add_import_source(&self.source_hash)?;
             Ok(book.notebook.clone())
         })?;
-        let Some(RepositoryMarks {
-            remote,
-            root_commit,
-        }) = self.exported_repository.clone()
-        else {
+        let Some(exported) = self.exported_repository.clone() else {
             return Ok(());
         };
+        let marks = Marks {
+            remote: exported.remote,
+            root_commit: exported.root_commit,
+            ..Marks::default()
+        };
         app.store(|store| {
-            // A repository keeps the notebook that it has here, and a notebook keeps its repository.
+            // A repository keeps the notebook that it has here, and a notebook keeps its
+            // repository.
             let is_linked = store.checkouts()?.iter().any(|known| {
-                known.notebook_id == notebook.id
-                    || (remote.is_some() && known.marks.remote == remote)
+                let is_same_remote = marks.remote.is_some() && known.marks.remote == marks.remote;
+                known.notebook_id == notebook.id || is_same_remote
             });
             if !is_linked {
-                store.link_checkout(
-                    notebook.id,
-                    &Marks {
-                        remote,
-                        root_commit,
-                        ..Marks::default()
-                    },
-                    app.now(),
-                )?;
+                store.link_checkout(notebook.id, &marks, app.now())?;
             }
             Ok(())
         })

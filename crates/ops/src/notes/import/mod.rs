@@ -1,14 +1,14 @@
-//! Importing other tools' notes and our own.
+//! The operation that imports other tools' notes, and our own exports.
 
+mod adding;
 mod destination;
-mod taking;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::notes;
+use tomc_files::notes::{self, Found};
 use tomc_store::{Address, MAX_POSITION};
 use ts_rs::TS;
 
@@ -17,11 +17,15 @@ use crate::notes::encryption::{SetEncryption, the_key};
 use crate::snapshots::bundles::ImportContext;
 use crate::sources::vault::refuse_vault;
 use crate::{App, Call, Code, Consent, Effect, Error, Operation, Reply, Result, Scope, Target};
+use adding::add_notes;
 use destination::Origin;
-use taking::take;
 
+/// The report lists only this many skipped notes and this many other remarks, and counts the rest.
 const MAX_REMARKS: usize = 20;
+/// A first import keeps the source's spacing, so a larger id would use up the notebook's positions.
+const MAX_SOURCE_ID: usize = MAX_POSITION / 4;
 
+/// Adds the notes of a store or an export to a notebook. Importing twice adds nothing twice.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct ImportNotes {
@@ -35,6 +39,7 @@ pub struct ImportNotes {
     pub target: Target,
 }
 
+/// What an import added and what it skipped.
 #[derive(Debug, Default, Serialize, TS)]
 pub struct ImportReport {
     pub format: String,
@@ -64,123 +69,110 @@ impl Operation for ImportNotes {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<ImportReport>> {
         if self.is_bundle() {
-            let Reply {
-                summary,
-                data,
-                body,
-            } = ImportContext { path: self.path }.run(app, call)?;
-            let (added, already_here) = (usize::from(data.imported), usize::from(!data.imported));
-            return Ok(Reply {
-                summary,
-                body,
-                data: ImportReport {
-                    format: "bundle".to_owned(),
-                    added,
-                    already_here,
-                    ..ImportReport::default()
-                },
-            });
+            return import_bundle(app, call, self.path);
         }
         let mut found = notes::read(&self.path, self.toon_key.as_deref())
             .map_err(|error| Error::file(self.path.display(), error))?;
-        let mut last_id = None;
-        found.notes.entries.retain(|note| {
-            let is_sound = !note.text.trim().is_empty()
-                && !note.text.contains('\0')
-                && Some(note.id) > last_id
-                && note.id < MAX_POSITION / 4;
-            if is_sound {
-                last_id = Some(note.id)
-            } else {
-                found.skipped.push(format!(
-                    "Entry {} is empty, binary or out of order.",
-                    note.id
-                ))
-            }
-            is_sound
-        });
+        skip_unsound_notes(&mut found);
         let mut report = ImportReport {
             format: found.format.to_owned(),
             ..ImportReport::default()
         };
         if found.notes.entries.is_empty() && found.skipped.is_empty() {
-            return Ok(Reply::new(
-                format!("That {} store is empty.", found.format),
-                report,
-            ));
+            let summary = format!("That {} store is empty.", found.format);
+            return Ok(Reply::new(summary, report));
         }
 
-        let _turn = app.take_turn("import", Duration::MAX)?;
+        let _import_lock = app.take_turn("import", Duration::MAX)?;
         let origin = Origin::new(app, &self.path, &found, call.folder.as_deref());
         let address = origin.destination(app, self.target.name.as_deref(), &found.notes)?;
         refuse_vault(app, &address, "imported into")?;
-        let is_sealed = app
-            .store(|store| store.notebook(&address))?
-            .is_some_and(|notebook| notebook.is_sealed());
+        let notebook = app.store(|store| store.notebook(&address))?;
+        let is_encrypted = notebook.is_some_and(|notebook| notebook.is_sealed());
         match self.encrypted {
-            Some(true) if !is_sealed => report.recovery_key = encrypt_first(app, call, &address)?,
-            None if found.was_encrypted && !is_sealed => return Err(must_choose_encryption()),
+            Some(true) if !is_encrypted => {
+                report.recovery_key = encrypt_first(app, call, &address)?
+            }
+            None if found.was_encrypted && !is_encrypted => return Err(must_choose_encryption()),
             _ => {}
         }
-        take(
-            app,
-            call,
-            &address,
-            found.notes,
-            &mut report,
-            &mut found.skipped,
-        )?;
+        let mut skipped = found.skipped;
+        skipped.extend(add_notes(app, call, &address, found.notes, &mut report)?);
         origin.record(app, &address)?;
-        report.skipped = found.skipped.len();
-        report.remarks = found
-            .skipped
-            .into_iter()
-            .take(MAX_REMARKS)
-            .chain(found.remarks.into_iter().take(MAX_REMARKS))
-            .collect();
-        let summary = format!(
-            "Imported {} and {} from {} into \"{}\"; {} already there, {} skipped.",
-            counted(report.added, "entry"),
-            counted(report.added_summaries, "summary"),
-            report.format,
-            report.name.as_deref().unwrap_or_default(),
-            figure(report.already_here),
-            figure(report.skipped)
-        );
-        let key_notice = report
-            .recovery_key
-            .iter()
-            .map(|key| format!("Keep this recovery key somewhere safe: {key}"));
-        let body = report
+
+        report.skipped = skipped.len();
+        report.remarks.extend(skipped.into_iter().take(MAX_REMARKS));
+        report
             .remarks
-            .iter()
-            .cloned()
-            .chain(key_notice)
-            .collect::<Vec<_>>()
-            .join("\n");
-        Ok(Reply::new(summary, report).with_body(body))
+            .extend(found.remarks.into_iter().take(MAX_REMARKS));
+        Ok(reply_with(report))
     }
 }
 
 impl ImportNotes {
     fn is_bundle(&self) -> bool {
-        self.path.join("metadata.json").is_file()
-            || self
-                .path
-                .extension()
-                .is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+        let ending = self.path.extension().unwrap_or_default();
+        self.path.join("metadata.json").is_file() || ending.eq_ignore_ascii_case("zip")
     }
+}
+
+/// A bundle holds one snapshot, and no notes.
+fn import_bundle(app: &App, call: &Call, path: PathBuf) -> Result<Reply<ImportReport>> {
+    let reply = ImportContext { path }.run(app, call)?;
+    let report = ImportReport {
+        format: "bundle".to_owned(),
+        added: usize::from(reply.data.imported),
+        already_here: usize::from(!reply.data.imported),
+        ..ImportReport::default()
+    };
+    Ok(Reply::new(reply.summary, report).with_body(reply.body))
+}
+
+/// Leaves only the notes that have text, and whose ids rise and are not too large.
+fn skip_unsound_notes(found: &mut Found) {
+    let mut last_id = None;
+    for note in std::mem::take(&mut found.notes.entries) {
+        let id = note.id;
+        let is_text = !note.text.trim().is_empty() && !note.text.contains('\0');
+        let is_in_order = last_id.is_none_or(|last_id| id > last_id) && id < MAX_SOURCE_ID;
+        if is_text && is_in_order {
+            last_id = Some(id);
+            found.notes.entries.push(note);
+        } else {
+            found
+                .skipped
+                .push(format!("Entry {id} is empty, binary or out of order."));
+        }
+    }
+}
+
+fn reply_with(report: ImportReport) -> Reply<ImportReport> {
+    let summary = format!(
+        "Imported {} and {} from {} into \"{}\"; {} already there, {} skipped.",
+        counted(report.added, "entry"),
+        counted(report.added_summaries, "summary"),
+        report.format,
+        report.name.as_deref().unwrap_or_default(),
+        figure(report.already_here),
+        figure(report.skipped)
+    );
+    let mut lines = report.remarks.clone();
+    if let Some(key) = &report.recovery_key {
+        lines.push(format!("Keep this recovery key somewhere safe: {key}"));
+    }
+    Reply::new(summary, report).with_body(lines.join("\n"))
 }
 
 fn must_choose_encryption() -> Error {
     Error::new(
         Code::ConfirmationRequired,
-        "The store is encrypted, and nothing was imported, since its notes would have become plain text.",
+        "The store is encrypted, and nothing was imported, \
+         since its notes would have become plain text.",
         "Run it again with --encrypt to keep them encrypted, or with --plain.",
     )
 }
 
-/// Encrypts the notebook before anything is written to it, and gives the recovery key if that is new.
+/// Encrypts the notebook before anything is written to it. Gives the recovery key if that is new.
 fn encrypt_first(app: &App, call: &Call, address: &Address) -> Result<Option<String>> {
     // The key comes first, so that no empty notebook is left behind if there can be none.
     let (_, is_new_key) = the_key(app)?;

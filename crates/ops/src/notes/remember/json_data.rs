@@ -1,4 +1,6 @@
-//! Tells a note that is JSON data from a chat in JSON. Splitting data into messages would drop its other fields.
+//! Tells a note that is JSON data from a chat in JSON.
+//!
+//! Splitting data into messages would drop its other fields.
 
 use serde_json::{Map, Value};
 use tomc_engine::Role;
@@ -14,32 +16,32 @@ const MESSAGE_FIELDS: [&str; 7] = [
     "tool_call_id",
 ];
 
+/// How a text reached us.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Given {
-    /// Typed or passed as the note itself, of which nothing may be lost.
+pub(super) enum GivenAs {
+    /// The text was typed or passed as the note itself, of which nothing may be lost.
     Note,
-    /// An export, whose messages come with fields that nobody means to remember.
+    /// The text is an export, whose messages come with fields that nobody means to remember.
     File,
 }
 
 /// Whether `content` is a JSON list that is to be stored whole.
-pub(crate) fn is_data(content: &str, given: Given) -> bool {
+pub(super) fn is_data(content: &str, given: GivenAs) -> bool {
     // Anything without roles is a chat only if the reader of some export knows it.
     if !content.contains("\"role\"") {
         return false;
     }
-    let Ok(items) =
-        serde_json::from_str::<Vec<Map<String, Value>>>(content.trim_start_matches('\u{feff}'))
-    else {
+    let json = content.trim_start_matches('\u{feff}');
+    let Ok(items) = serde_json::from_str::<Vec<Map<String, Value>>>(json) else {
         return false;
     };
     match given {
-        Given::Note => items
+        GivenAs::Note => items
             .iter()
-            .any(|item| !says_something(item) || has_other_fields(item)),
-        Given::File => items
+            .any(|item| !is_message(item) || has_other_fields(item)),
+        GivenAs::File => items
             .iter()
-            .any(|item| item.contains_key("role") && !has_chat_role(item) && !says_something(item)),
+            .any(|item| item.contains_key("role") && !has_chat_role(item) && !is_message(item)),
     }
 }
 
@@ -50,7 +52,8 @@ fn has_chat_role(item: &Map<String, Value>) -> bool {
         .is_some()
 }
 
-fn says_something(item: &Map<String, Value>) -> bool {
+/// Whether the item has a role and something that it said, as a message does.
+fn is_message(item: &Map<String, Value>) -> bool {
     item.get("role").is_some_and(Value::is_string)
         && (item.contains_key("content") || item.contains_key("tool_calls"))
 }

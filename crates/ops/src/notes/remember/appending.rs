@@ -1,0 +1,204 @@
+//! Appends entries to a notebook, in batches. A retry adds nothing twice, and a write that was cut
+//! short goes on where it stopped.
+
+use std::time::Duration;
+
+use jiff::SignedDuration;
+use tomc_store::{Address, Book, Digest, Entry, Labels, WriteProgress};
+
+use super::{Labelling, RememberStatus, Remembered};
+use crate::core::notebooks::{BATCH_ENTRIES, BATCH_PAUSE, Outcome};
+use crate::core::wording::counted;
+use crate::{App, Result};
+
+/// The same write again after this long is a new note, and not a retry.
+const RETRY_WINDOW: SignedDuration = SignedDuration::from_mins(10);
+
+/// One write, and how far it has got.
+struct Write<'a> {
+    app: &'a App,
+    labelling: &'a Labelling,
+    /// The hash of all that the call gave, by which a retry is recognised.
+    hash: &'a str,
+    total_entries: usize,
+    /// The position of the first entry, once room has been reserved for them all.
+    start: Option<usize>,
+    report: Remembered,
+}
+
+/// What became of one batch.
+enum BatchResult {
+    Added,
+    /// Nothing was added, since the entry at this position already says the same.
+    AlreadySaved(usize),
+}
+
+/// Appends the entries and reports on it. An error says how many of them were saved.
+pub(super) fn append(
+    app: &App,
+    address: &Address,
+    entries: &mut [Entry<'_>],
+    labelling: &Labelling,
+    hash: &str,
+) -> Result<Remembered> {
+    let mut write = Write {
+        app,
+        labelling,
+        hash,
+        total_entries: entries.len(),
+        start: None,
+        report: Remembered::default(),
+    };
+    let Err(error) = write.add_all(address, entries) else {
+        return Ok(write.report);
+    };
+    Err(match write.report.added_entries {
+        0 => error.with_outcome("The note was not saved."),
+        added => error.with_outcome(&format!(
+            "Only the first {} were saved, and the same call again adds the rest.",
+            counted(added, "entry")
+        )),
+    })
+}
+
+impl Write<'_> {
+    fn has_several_batches(&self) -> bool {
+        self.total_entries > BATCH_ENTRIES
+    }
+
+    fn add_all(&mut self, address: &Address, entries: &mut [Entry<'_>]) -> Result<()> {
+        let app = self.app;
+        let mut _import_lock = None;
+        if self.has_several_batches() {
+            _import_lock = app.take_turn("import", Duration::MAX)?;
+            self.resume_if_unfinished(address)?;
+        }
+        for batch in entries[self.report.added_entries..].chunks_mut(BATCH_ENTRIES) {
+            let is_first_batch = self.start.is_none();
+            if !is_first_batch {
+                std::thread::sleep(BATCH_PAUSE);
+            }
+            // Digests take time, so they are made before other writers are locked out.
+            let digests = Digest::of(batch);
+            match app.change_book(address, is_first_batch, |book| {
+                self.add_batch(book, batch, digests)
+            })? {
+                BatchResult::AlreadySaved(position) => {
+                    self.report.id = Some(position);
+                    break;
+                }
+                BatchResult::Added => {
+                    self.report.status = RememberStatus::Saved;
+                    self.report.added_entries += batch.len();
+                    self.report.id = batch.last().map(|entry| entry.position);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// If the same write was cut short before, only its rest is added.
+    fn resume_if_unfinished(&mut self, address: &Address) -> Result<()> {
+        let progress = self
+            .app
+            .read_book_if_any(address, |book| Ok(book.unfinished_write(self.hash)?))?;
+        if let Some(WriteProgress { start, added }) = progress.flatten() {
+            self.start = Some(start);
+            self.report.added_entries = added;
+        }
+        Ok(())
+    }
+
+    fn add_batch(
+        &mut self,
+        book: &mut Book<'_>,
+        batch: &mut [Entry<'_>],
+        mut digests: Vec<Digest>,
+    ) -> Outcome<BatchResult> {
+        self.report.name = book.notebook.name.clone();
+        if self.start.is_none() && book.last_wrote(self.hash, self.app.now() - RETRY_WINDOW)? {
+            return Ok(BatchResult::AlreadySaved(book.notebook.next_position - 1));
+        }
+
+        // A write with a key has only one entry.
+        let replaced = current_entry_with_key_of(book, &batch[0])?;
+        if let Some(old) = &replaced {
+            let mut relabelled = old.clone();
+            self.labelling.apply(&mut relabelled)?;
+            if is_repeat_of(old, &batch[0].text, &relabelled) {
+                book.update_state(&Entry {
+                    touched_at: self.app.now(),
+                    is_archived: false,
+                    ..relabelled
+                })?;
+                return Ok(BatchResult::AlreadySaved(old.position));
+            }
+            inherit_labels(&mut batch[0], relabelled);
+            digests = Digest::of(batch);
+        }
+
+        // Room is reserved for all the entries at once, so that a chat stays together although
+        // others write between its batches.
+        let start = match self.start {
+            Some(start) => start,
+            None => book.reserve(self.total_entries, 1)?,
+        };
+        self.start = Some(start);
+        for (index, entry) in batch.iter_mut().enumerate() {
+            entry.position = start + self.report.added_entries + index;
+        }
+        book.insert(batch, &digests)?;
+        if let Some(old) = replaced {
+            self.report.supersedes = Some(old.position);
+            book.update_state(&Entry {
+                superseded_by: Some(start),
+                ..old
+            })?;
+        }
+        let added = self.report.added_entries + batch.len();
+        self.record_progress(book, WriteProgress { start, added })?;
+        Ok(BatchResult::Added)
+    }
+
+    fn record_progress(&self, book: &mut Book<'_>, progress: WriteProgress) -> Outcome<()> {
+        if progress.added < self.total_entries {
+            book.set_write_progress(self.hash, Some(progress))?;
+            return Ok(());
+        }
+        // Only the last batch leaves the hash, so a write that was cut short never passes for done.
+        book.mark_write(Some(self.hash))?;
+        if self.has_several_batches() {
+            book.set_write_progress(self.hash, None)?;
+        }
+        Ok(())
+    }
+}
+
+fn current_entry_with_key_of(book: &Book<'_>, new: &Entry<'_>) -> Outcome<Option<Entry<'static>>> {
+    let Some(key) = &new.labels.key else {
+        return Ok(None);
+    };
+    Ok(book.keyed(key)?.filter(|old| old.superseded_by.is_none()))
+}
+
+/// Whether a call only repeats the old entry. `relabelled` is that entry with the call's labels.
+/// Repeating an entry that is out of date or in doubt is news, since it makes the entry hold again.
+fn is_repeat_of(old: &Entry<'_>, new_text: &str, relabelled: &Entry<'_>) -> bool {
+    new_text == old.text
+        && relabelled.category == old.category
+        && relabelled.labels == old.labels
+        && old.labels.outdated.is_empty()
+        && !old.labels.is_doubted
+}
+
+/// A key's new value keeps the old entry's labels and pin, but not the marks on the old text.
+fn inherit_labels(new: &mut Entry<'_>, old: Entry<'_>) {
+    new.category = old.category;
+    new.is_pinned = old.is_pinned;
+    new.labels = Labels {
+        extra: Default::default(),
+        outdated: Vec::new(),
+        is_doubted: false,
+        ..old.labels
+    };
+}

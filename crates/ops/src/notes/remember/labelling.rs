@@ -1,0 +1,67 @@
+//! The labels that a call may put on an entry, and their limits.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tomc_store::Entry;
+use ts_rs::TS;
+
+use crate::core::limits::{checked_label, tags_in};
+use crate::{Error, Result};
+
+/// Every result shows all of its entry's tags, so there must be few.
+const MAX_TAGS: usize = 20;
+
+/// The labels that a call gives. A blank one clears that label.
+#[derive(Debug, Clone, Default, Hash, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct Labelling {
+    /// decision, pattern, bug, knowledge…; in a vault also source, evidence, person.
+    pub category: Option<String>,
+    pub tags: Option<Vec<String>>,
+    /// A file it is about.
+    pub file: Option<String>,
+}
+
+impl Labelling {
+    /// Whether no label was given.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.category.is_none() && self.tags.is_none() && self.file.is_none()
+    }
+
+    /// Sets the labels that were given, and leaves the rest.
+    pub(crate) fn apply(&self, entry: &mut Entry<'_>) -> Result<()> {
+        if let Some(category) = &self.category {
+            let category = label_unless_blank("A category", category)?;
+            entry.category = category.map(|category| category.to_lowercase());
+        }
+        if let Some(file) = &self.file {
+            entry.labels.file = label_unless_blank("A file's path", file)?;
+        }
+        if let Some(tags) = &self.tags {
+            entry.labels.tags = checked_tags(tags)?;
+        }
+        Ok(())
+    }
+}
+
+fn label_unless_blank(what: &str, given: &str) -> Result<Option<String>> {
+    if given.trim().is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(checked_label(what, given)?))
+}
+
+fn checked_tags(given: &[String]) -> Result<Vec<String>> {
+    let mut tags = Vec::new();
+    for tag in tags_in(given) {
+        tags.extend(label_unless_blank("A tag", tag)?);
+    }
+    tags.dedup();
+    if tags.len() > MAX_TAGS {
+        return Err(Error::invalid(
+            format!("An entry takes at most {MAX_TAGS} tags."),
+            "Give fewer.",
+        ));
+    }
+    Ok(tags)
+}

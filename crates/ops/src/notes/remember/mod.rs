@@ -1,0 +1,291 @@
+//! The operations that add a note, a chat or a file to a notebook.
+
+mod appending;
+mod consequences;
+mod json_data;
+mod labelling;
+pub(super) mod splitting;
+mod vault_page;
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tomc_engine::{ChatText, Message, MessageDate, holds_secret, settle_dates};
+use tomc_files::documents::Format;
+use tomc_store::{Entry, label_key};
+use ts_rs::TS;
+
+use crate::core::limits::{check_size, checked_label};
+use crate::core::notebooks::{address_to_write, named, position_in, range_in};
+use crate::core::wording::counted;
+use crate::sources::histories::{Read, hash_of, read_history};
+use crate::sources::vault::Vault;
+use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
+use appending::append;
+use consequences::report_consequences;
+use json_data::{GivenAs, is_data};
+pub use labelling::Labelling;
+use splitting::{chat_or_note, one_note};
+
+/// Saves a note, or each message of a chat.
+#[derive(Debug, Default, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct RememberMemory {
+    /// The note, or a JSON string of messages.
+    pub content: String,
+    /// A short name, a summarised file's path, or a vault page's title. Reusing one replaces the entry.
+    pub key: Option<String>,
+    #[serde(flatten)]
+    pub labelling: Labelling,
+    #[serde(flatten)]
+    pub target: Target,
+}
+
+/// What was saved, and what it changes.
+#[derive(Debug, Default, Serialize, TS)]
+pub struct Remembered {
+    pub status: RememberStatus,
+    pub name: String,
+    pub added_entries: usize,
+    /// The number of the last one.
+    pub id: Option<usize>,
+    /// In a vault: the page, and others that it might link to.
+    pub path: Option<String>,
+    pub links: Vec<String>,
+    /// The entry that had its key.
+    pub supersedes: Option<usize>,
+    /// Entries with a value that it seems to change.
+    pub replaces: Vec<Replaced>,
+    /// A range that `summarize_memory` should be given a summary of.
+    pub summary_due: Option<String>,
+    /// The note looks as if it holds a secret.
+    pub has_secret: bool,
+}
+
+impl Remembered {
+    fn paused(target: &Target) -> Self {
+        Self {
+            status: RememberStatus::Paused,
+            name: target.name.clone().unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+}
+
+/// An older entry that a new note seems to replace.
+#[derive(Debug, Serialize, TS)]
+pub struct Replaced {
+    pub id: usize,
+    /// What it said: a key and its value, or its first words.
+    pub said: String,
+}
+
+/// Whether anything was added.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RememberStatus {
+    Saved,
+    #[default]
+    AlreadySaved,
+    Paused,
+}
+
+impl Operation for RememberMemory {
+    const NAME: &str = "remember_memory";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Memory;
+    const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: false,
+        takes_session: true,
+        title: "Remember a note",
+        description: "Save a note on this computer, for later chats and other assistants, \
+            when the user or TOMC's hook asks. To change a fact, save its new value. \
+            Subagents must not call this.",
+    });
+    type Output = Remembered;
+
+    fn result_while_paused(&self) -> Option<Remembered> {
+        Some(Remembered::paused(&self.target))
+    }
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<Remembered>> {
+        self.save_text(app, call, GivenAs::Note)
+    }
+}
+
+/// Saves the text of a file, or each message of a chat in it.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct RememberFile {
+    pub path: PathBuf,
+    /// The file's text, where the door has already read it from a pipe.
+    pub text: Option<String>,
+    pub key: Option<String>,
+    #[serde(flatten)]
+    pub labelling: Labelling,
+    #[serde(flatten)]
+    pub target: Target,
+}
+
+impl Operation for RememberFile {
+    const NAME: &str = "remember_file";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Memory;
+    type Output = Remembered;
+
+    fn result_while_paused(&self) -> Option<Remembered> {
+        Some(Remembered::paused(&self.target))
+    }
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<Remembered>> {
+        let note = RememberMemory {
+            content: String::new(),
+            key: self.key,
+            labelling: self.labelling,
+            target: self.target,
+        };
+        if let Some(content) = self.text {
+            return RememberMemory { content, ..note }.save_text(app, call, GivenAs::File);
+        }
+        if let Some(vault) = note.vault(app)? {
+            return note.save_file_as_page(app, &vault, &self.path);
+        }
+        let (read, unread) = read_history(app, &self.path, Format::is_binary)?;
+        let mut reply = match read {
+            Read::Text(content) => {
+                RememberMemory { content, ..note }.save_text(app, call, GivenAs::File)?
+            }
+            Read::Messages(messages) if messages.is_empty() => {
+                return Err(Error::invalid("The file has no text.", "Choose another."));
+            }
+            Read::Messages(_) if note.key.is_some() => {
+                return Err(Error::invalid(
+                    "A chat or a document is many entries, and a key names one.",
+                    "Leave the key out.",
+                ));
+            }
+            Read::Messages(messages) => note.save_entries(app, call, messages)?,
+        };
+        if let Some(unread) = unread {
+            reply.summary += &format!(" {unread}");
+        }
+        Ok(reply)
+    }
+}
+
+impl RememberMemory {
+    /// Saves the content as a vault's page, as one entry, or as an entry for each message.
+    fn save_text(&self, app: &App, call: &Call, given: GivenAs) -> Result<Reply<Remembered>> {
+        let content = &self.content;
+        check_size("The note", content)?;
+        if let Some(vault) = self.vault(app)? {
+            return self.save_page(app, &vault, one_note(content)?);
+        }
+        let messages = if self.key.is_some() {
+            vec![one_note(content)?]
+        } else if given == GivenAs::File
+            && let Some(messages) = ChatText::parse(content).and_then(ChatText::into_conversation)
+        {
+            messages
+        } else if is_data(content, given) {
+            vec![one_note(content)?]
+        } else {
+            chat_or_note(content)?
+        };
+        self.save_entries(app, call, messages)
+    }
+
+    /// The vault that the call names. A project's own notebook is never a vault.
+    fn vault(&self, app: &App) -> Result<Option<Vault>> {
+        match &self.target.name {
+            Some(name) => Vault::at(app, &named(name)?),
+            None => Ok(None),
+        }
+    }
+
+    fn save_entries(
+        &self,
+        app: &App,
+        call: &Call,
+        mut messages: Vec<Message<'_>>,
+    ) -> Result<Reply<Remembered>> {
+        settle_dates(&mut messages)?;
+        let address = address_to_write(app, self.target.name.as_deref(), call.folder.as_deref())?;
+        let key = self.key.as_deref().map(checked_key).transpose()?;
+        let all_given = (&messages, key.as_deref().map(label_key), &self.labelling);
+        let hash = format!("{:x}", hash_of(&all_given));
+        let has_secret = messages.iter().any(|message| holds_secret(&message.text));
+
+        let mut entries = self.labelled_entries(app, messages, key.as_deref())?;
+        let mut report = append(app, &address, &mut entries, &self.labelling, &hash)?;
+        report.has_secret = has_secret;
+        if report.added_entries == 1 {
+            // The note is safe by now, so a failure here only leaves remarks out of the reply.
+            _ = app.read_book(&address, |book| report_consequences(book, &mut report));
+        }
+        Ok(Reply::new(summary_of(&report), report))
+    }
+
+    fn labelled_entries<'a>(
+        &self,
+        app: &App,
+        mut messages: Vec<Message<'a>>,
+        key: Option<&str>,
+    ) -> Result<Vec<Entry<'a>>> {
+        let now = app.now();
+        let today = app.today();
+        // A lone note whose day lies ahead is a plan, and was written today.
+        if let [note] = messages.as_mut_slice()
+            && note.role.is_none()
+            && note.date.day() > Some(today)
+        {
+            note.date = MessageDate::NotGiven;
+        }
+        let mut entries = Vec::with_capacity(messages.len());
+        for message in messages {
+            let mut entry = Entry::new(message, today, now);
+            entry.labels.key = key.map(str::to_owned);
+            self.labelling.apply(&mut entry)?;
+            entries.push(entry);
+        }
+        Ok(entries)
+    }
+}
+
+fn checked_key(key: &str) -> Result<String> {
+    if position_in(key).is_some() || range_in(key).is_some() {
+        return Err(Error::invalid(
+            "That key would read as an entry's number.",
+            "Give it a word too, as in ticket-42.",
+        ));
+    }
+    checked_label("A key", key)
+}
+
+fn summary_of(report: &Remembered) -> String {
+    let name = &report.name;
+    let id = report.id.unwrap_or_default();
+    let mut summary = match report.added_entries {
+        0 => format!("That is already in \"{name}\", so it was not added again."),
+        1 => format!("Saved 1 entry to \"{name}\", as #{id}."),
+        added => format!("Saved {} to \"{name}\".", counted(added, "entry")),
+    };
+    if let Some(old) = report.supersedes {
+        summary += &format!(" It replaces #{old}, which stays in its history.");
+    }
+    for old in &report.replaces {
+        summary += &format!(" It seems to replace #{} ({}).", old.id, old.said);
+    }
+    if let Some(range) = &report.summary_due {
+        summary += &format!(
+            " A summary of #{range} is due: read_memory shows the range, \
+             and summarize_memory saves it."
+        );
+    }
+    if report.has_secret {
+        summary += " Warning: it looks like it holds a secret. Notes are stored as written; \
+            forget the entry to remove it.";
+    }
+    summary
+}

@@ -1,0 +1,57 @@
+//! Turns the text that a call gives into the messages that will become entries.
+
+use tomc_engine::{ChatText, Message, parse_messages};
+
+use crate::sources::histories::transcript_in;
+use crate::{Error, Result};
+
+/// The text as one note, exactly as written, even if it looks like a chat.
+pub(crate) fn one_note(content: &str) -> Result<Message<'_>> {
+    if content.contains('\0') {
+        return Err(tomc_engine::Error::Binary.into());
+    }
+    if is_blank(content) {
+        return Err(empty_note());
+    }
+    Ok(Message::note(content))
+}
+
+/// A chat gives each of its messages. Any other text is one note, exactly as written.
+pub(super) fn chat_or_note(content: &str) -> Result<Vec<Message<'_>>> {
+    let mut messages = match chat_in(content)? {
+        Some(messages) => messages,
+        None => vec![dated_note(content)?],
+    };
+    messages.retain(|message| !is_blank(&message.text));
+    if messages.is_empty() {
+        return Err(empty_note());
+    }
+    Ok(messages)
+}
+
+/// The messages of a transcript, or of a chat in JSON.
+fn chat_in(content: &str) -> Result<Option<Vec<Message<'_>>>> {
+    if let Some(messages) = transcript_in(content)? {
+        return Ok(Some(messages));
+    }
+    // A lone object may be data of any kind, and is kept with all its fields.
+    let is_list = content.trim_start().starts_with('[');
+    Ok(parse_messages(content)?.filter(|messages| is_list || messages.len() != 1))
+}
+
+/// A pasted chat stays one note, and takes its date from its own times.
+fn dated_note(content: &str) -> Result<Message<'_>> {
+    let mut note = Message::note(content);
+    if let Some(chat) = ChatText::parse(content) {
+        note.date = chat.date_as_one_note()?;
+    }
+    Ok(note)
+}
+
+fn is_blank(text: &str) -> bool {
+    text.trim_start_matches('\u{feff}').trim().is_empty()
+}
+
+fn empty_note() -> Error {
+    Error::invalid("The note is empty.", "Give the text to remember.")
+}

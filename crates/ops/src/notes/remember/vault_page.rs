@@ -1,0 +1,100 @@
+//! Saves a note or a file as a page of a vault, and words the reply.
+
+use std::path::Path;
+
+use tomc_engine::{Message, holds_secret};
+use tomc_store::Entry;
+
+use super::{RememberMemory, RememberStatus, Remembered};
+use crate::core::limits::checked_label;
+use crate::notes::vault_writing::WrittenPage;
+use crate::sources::vault::Vault;
+use crate::{App, Error, Reply, Result};
+
+impl RememberMemory {
+    /// Makes a page of a note.
+    pub(super) fn save_page(
+        &self,
+        app: &App,
+        vault: &Vault,
+        message: Message<'_>,
+    ) -> Result<Reply<Remembered>> {
+        let note = self.labelled_note(app, message)?;
+        let written = vault.remember(app, &note)?;
+        Ok(reply_for_page(app, vault, written, &note.text))
+    }
+
+    /// Copies a file in as a source or as evidence. With any other category, its text is a note.
+    pub(super) fn save_file_as_page(
+        &self,
+        app: &App,
+        vault: &Vault,
+        file: &Path,
+    ) -> Result<Reply<Remembered>> {
+        let mut note = self.labelled_note(app, Message::note(""))?;
+        let category = note.category.get_or_insert_with(|| "source".to_owned());
+        let written = if matches!(category.as_str(), "source" | "session" | "evidence") {
+            vault.copy_in(app, file, &note)?
+        } else {
+            let text = tomc_files::read_text_file(file)
+                .map_err(|error| Error::file(file.display(), error))?;
+            note.text = text.into();
+            vault.remember(app, &note)?
+        };
+        // A file's text is not searched for pages to link to, or for secrets.
+        Ok(reply_for_page(app, vault, written, ""))
+    }
+
+    fn labelled_note<'a>(&self, app: &App, message: Message<'a>) -> Result<Entry<'a>> {
+        let mut note = Entry::new(message, app.today(), app.now());
+        if let Some(key) = &self.key {
+            note.labels.key = Some(checked_label("A key", key)?);
+        }
+        self.labelling.apply(&mut note)?;
+        Ok(note)
+    }
+}
+
+/// The page is safe by now, so a failure to look anything up only leaves a remark out.
+fn reply_for_page(app: &App, vault: &Vault, written: WrittenPage, text: &str) -> Reply<Remembered> {
+    let links = vault
+        .suggested_links(app, text, &written.path)
+        .unwrap_or_default();
+    let has_secret = holds_secret(text);
+    let (status, verb) = if written.is_new {
+        (RememberStatus::Saved, "Wrote")
+    } else {
+        (RememberStatus::AlreadySaved, "That is already")
+    };
+
+    let mut summary = format!("{verb} {} in \"{}\".", written.path, vault.name);
+    if is_ignored(app, vault, &written.path).unwrap_or(false) {
+        summary += " An ignore file of the vault covers it, so no search will find it.";
+    }
+    if let Some(old) = &written.superseded {
+        summary += &format!(" It supersedes {old}.");
+    }
+    if !links.is_empty() {
+        summary += &format!(" It could link to {}.", links.join(", "));
+    }
+    if has_secret {
+        summary += " Warning: it looks like it holds a secret.";
+    }
+    let report = Remembered {
+        status,
+        name: vault.name.clone(),
+        added_entries: usize::from(written.is_new),
+        path: Some(written.path),
+        links,
+        has_secret,
+        ..Remembered::default()
+    };
+    Reply::new(summary, report)
+}
+
+/// A page is ignored if the index is complete and still lacks it.
+fn is_ignored(app: &App, vault: &Vault, path: &str) -> Result<bool> {
+    app.read_book(&vault.address(), |book| {
+        Ok(book.notebook.folder_stamp.is_some() && book.page(path)?.is_none())
+    })
+}

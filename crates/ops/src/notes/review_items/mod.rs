@@ -1,0 +1,83 @@
+//! Finds the items that a review lists. Each submodule holds one family of checks.
+
+mod comparisons;
+mod entries;
+mod pages;
+
+use std::path::Path;
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+use tomc_store::{Book, Entry};
+
+use crate::core::notebooks::Outcome;
+use crate::core::wording::one_line;
+use crate::notes::review::{Concern, ReviewItem};
+use crate::sources::vault::pages::Indexed;
+
+/// A note that nobody has touched for a year may no longer be true.
+const STALE_DAYS: i64 = 365;
+// An item is one line of a list, so its texts are cut to these lengths.
+const MAX_OTHER_CHARS: usize = 200;
+const MAX_DETAIL_CHARS: usize = 120;
+
+/// Every item of a notebook, dismissed or not, the most pressing first.
+pub(crate) fn items_of(book: &Book<'_>, today: Date) -> Outcome<Vec<ReviewItem>> {
+    let mut findings = Findings {
+        book,
+        items: Vec::new(),
+        stale_before: today.saturating_sub(STALE_DAYS.days()),
+    };
+    let mut entries = book.entries()?;
+    if let Some(folder) = &book.notebook.folder {
+        let every_page = book.pages_mentioning("")?;
+        let pages: Vec<Indexed> = every_page.into_iter().map(Indexed::from).collect();
+        findings.check_pages(Path::new(folder), &pages);
+    } else {
+        findings.check_entries(&entries)?;
+    }
+    entries.retain(|entry| entry.superseded_by.is_none() && !entry.is_archived);
+    findings.find_conflicts(&entries);
+    findings.find_near_duplicates(&entries)?;
+
+    let mut items = findings.items;
+    items.sort();
+    items.dedup();
+    Ok(items)
+}
+
+/// The items that have been found so far in one notebook.
+struct Findings<'a> {
+    book: &'a Book<'a>,
+    items: Vec<ReviewItem>,
+    stale_before: Date,
+}
+
+impl Findings<'_> {
+    /// Adds an item. Its id is a hash of what it says, so a dismissed item returns if that changes.
+    /// Dismissals are stored under the id, so the names of the kinds must not change.
+    fn add(&mut self, kind: Concern, entry: &str, other: &str, detail: &str) {
+        let description = format!("{kind:?}\n{entry}\n{other}\n{detail}");
+        let id = self.book.item_id(&description);
+        self.add_with_id(id, kind, entry, other, detail);
+    }
+
+    fn add_with_id(&mut self, id: String, kind: Concern, entry: &str, other: &str, detail: &str) {
+        self.items.push(ReviewItem {
+            kind,
+            entry: entry.to_owned(),
+            other: one_line(other, MAX_OTHER_CHARS),
+            detail: one_line(detail, MAX_DETAIL_CHARS),
+            id,
+            notebook: self.book.notebook.name.clone(),
+        });
+    }
+
+    /// An item names an entry by its number, or in a vault by its page's path.
+    fn name_of(&self, entry: &Entry<'_>) -> String {
+        match &entry.labels.file {
+            Some(path) if self.book.notebook.folder.is_some() => path.clone(),
+            _ => format!("#{}", entry.position),
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! The operation that corrects, pins, archives or restores one entry.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tomc_store::{Book, Digest, Entry};
+use ts_rs::TS;
+
+use crate::core::limits::check_size;
+use crate::core::notebooks::{Outcome, entry_named};
+use crate::notes::remember::Labelling;
+use crate::notes::remember::splitting::one_note;
+use crate::search::standing::Verdicts;
+use crate::sources::vault::Vault;
+use crate::sources::vault::syncing::fresh_address;
+use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
+
+/// What to do to an entry. A correction says that the old text was wrong, and superseding says that
+/// it was right in its time.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Revision {
+    #[default]
+    Correct,
+    Supersede,
+    Pin,
+    Unpin,
+    Archive,
+    Restore,
+}
+
+/// Changes one entry, or one page of a vault.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct ReviseMemory {
+    /// An entry's number or key.
+    pub entry: String,
+    pub action: Option<Revision>,
+    pub content: Option<String>,
+    /// A vault page's, from read_memory.
+    pub version: Option<String>,
+    #[serde(flatten)]
+    pub labelling: Labelling,
+    #[serde(flatten)]
+    pub target: Target,
+}
+
+/// The entry or the page as it is afterwards.
+#[derive(Debug, Serialize, TS)]
+pub struct Revised {
+    pub name: String,
+    /// A correction has a new number.
+    pub id: Option<usize>,
+    /// In a vault.
+    pub path: Option<String>,
+}
+
+impl Operation for ReviseMemory {
+    const NAME: &str = "revise_memory";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Memory;
+    const TOOL: Option<Tool> = Some(Tool {
+        can_be_long: false,
+        takes_session: true,
+        title: "Revise an entry",
+        description: "Correct an entry (the default; its history is kept), \
+            pin, archive or restore it. In a vault, correct edits the page.",
+    });
+    type Output = Revised;
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<Revised>> {
+        self.check_arguments()?;
+        let address = fresh_address(app, call, &self.target)?;
+        match Vault::at(app, &address)? {
+            Some(vault) => vault.revise(app, &self),
+            None => app.change_book(&address, false, |book| self.revise_entry(app, book)),
+        }
+    }
+}
+
+impl ReviseMemory {
+    pub(super) fn revision(&self) -> Revision {
+        self.action.unwrap_or_default()
+    }
+
+    fn check_arguments(&self) -> Result<()> {
+        let needs_changes = matches!(self.revision(), Revision::Correct | Revision::Supersede);
+        let has_changes = self.content.is_some() || !self.labelling.is_empty();
+        if needs_changes != has_changes {
+            return Err(Error::invalid(
+                "A correction needs content or labels, and no other action takes them.",
+                "Give the one or the other.",
+            ));
+        }
+        if let Some(content) = &self.content {
+            check_size("The note", content)?;
+            one_note(content)?;
+        }
+        Ok(())
+    }
+
+    fn revise_entry(&self, app: &App, book: &mut Book<'_>) -> Outcome<Reply<Revised>> {
+        let old = entry_named(book, &self.entry)?;
+        let id = old.position;
+        if let Some(successor) = old.superseded_by
+            && self.revision() != Revision::Restore
+        {
+            let message = format!("#{id} has been replaced by #{successor}.");
+            let fix = "Revise the current entry, or restore this one first.";
+            return Err(Error::invalid(message, fix).into());
+        }
+        let mut new = Entry {
+            touched_at: app.now(),
+            ..old.clone()
+        };
+        self.apply(&mut new)?;
+        refuse_revived_value(book, &old, &new)?;
+
+        let name = book.notebook.name.clone();
+        let mut summary = format!("{} #{id} of \"{name}\".", past_tense(self.revision()));
+        // What is newest counts as current, so only a new entry can bring an old value back.
+        let needs_new_entry = old.superseded_by.is_some()
+            || new.text != old.text
+            || (self.revision() == Revision::Restore && is_overtaken(book, &old)?);
+        let mut position = id;
+        if needs_new_entry {
+            position = self.add_as_successor(app, book, &old, new)?;
+            summary +=
+                &format!(" It is now #{position}, and what it replaces stays in its history.");
+        } else {
+            book.relabel(&new)?;
+        }
+        Ok(Reply::new(
+            summary,
+            Revised {
+                name,
+                id: Some(position),
+                path: None,
+            },
+        ))
+    }
+
+    fn apply(&self, entry: &mut Entry<'_>) -> Result<()> {
+        match self.revision() {
+            Revision::Correct | Revision::Supersede => {
+                if let Some(content) = &self.content {
+                    entry.text = content.clone().into();
+                }
+                self.labelling.apply(entry)?;
+            }
+            Revision::Pin => {
+                entry.is_pinned = true;
+                entry.is_archived = false;
+            }
+            Revision::Unpin => entry.is_pinned = false,
+            Revision::Archive => {
+                entry.is_pinned = false;
+                entry.is_archived = true;
+            }
+            Revision::Restore => entry.is_archived = false,
+        }
+        Ok(())
+    }
+
+    /// Appends `new`, which supersedes whatever is current in the old entry's history and takes
+    /// over its pin. Gives the new position.
+    fn add_as_successor(
+        &self,
+        app: &App,
+        book: &mut Book<'_>,
+        old: &Entry<'_>,
+        mut new: Entry<'_>,
+    ) -> Outcome<usize> {
+        let position = book.reserve(1, 1)?;
+        for mut current in book.history(old)? {
+            if current.superseded_by.is_some() {
+                continue;
+            }
+            new.is_pinned = current.is_pinned;
+            current.superseded_by = Some(position);
+            current.is_corrected =
+                self.revision() == Revision::Correct && current.position == old.position;
+            book.update_state(&current)?;
+        }
+        new.labels.outdated.clear();
+        new.labels.is_doubted = false;
+        let added = [Entry {
+            position,
+            superseded_by: None,
+            is_corrected: false,
+            is_moved_in: false,
+            said_on: app.today(),
+            created_at: app.now(),
+            ..new
+        }];
+        book.insert(&added, &Digest::of(&added))?;
+        Ok(position)
+    }
+}
+
+fn past_tense(revision: Revision) -> &'static str {
+    match revision {
+        Revision::Correct | Revision::Supersede => "Corrected",
+        Revision::Pin => "Pinned",
+        Revision::Unpin => "Unpinned",
+        Revision::Archive => "Archived",
+        Revision::Restore => "Restored",
+    }
+}
+
+/// Whether a later note has, or may have, changed an entry. Restoring an archived entry only takes
+/// it out of the archive, so that one does not count.
+fn is_overtaken(book: &Book<'_>, entry: &Entry<'static>) -> Outcome<bool> {
+    if entry.is_archived {
+        return Ok(false);
+    }
+    if entry.labels.is_doubted || !entry.labels.outdated.is_empty() {
+        return Ok(true);
+    }
+    let changes = Verdicts::for_entry(book, entry)?;
+    Ok(changes.later.contains_key(&entry.position))
+}
+
+/// A correction becomes the newest entry. So it is refused if it repeats a value that has been
+/// changed since, which it would make current again by accident.
+fn refuse_revived_value(book: &Book<'_>, old: &Entry<'static>, new: &Entry<'_>) -> Outcome<()> {
+    if old.text == new.text {
+        return Ok(());
+    }
+    let changer = if repeats_marked_value(old, new) {
+        "A deleted entry".to_owned()
+    } else if let Some(change) = Verdicts::for_entry(book, old)?.later.get(&old.position)
+        && change.is_sure
+        && let Some(key) = &change.key
+        && let Some(old_value) = start_of_value(old, key)
+        && start_of_value(new, key) == Some(old_value)
+    {
+        format!("#{}", change.position)
+    } else {
+        return Ok(());
+    };
+    let id = old.position;
+    let message = format!(
+        "{changer} has since changed a value of #{id}, which this correction would bring back."
+    );
+    let fix = "Leave the old value out of it, or restore the entry first.";
+    Err(Error::invalid(message, fix).into())
+}
+
+/// Whether the new text has a value that was marked as outdated when its successor was deleted.
+fn repeats_marked_value(old: &Entry<'_>, new: &Entry<'_>) -> bool {
+    old.labels
+        .outdated
+        .iter()
+        .filter_map(|value| old.text.get(value.bytes.clone()))
+        .any(|value| new.text.contains(value))
+}
+
+/// The value that an entry gives a key, up to its first comma. What follows the comma may be the
+/// very remark that is being corrected.
+fn start_of_value(entry: &Entry<'_>, key: &str) -> Option<String> {
+    let values = Verdicts::replaying(std::slice::from_ref(entry)).values;
+    let value = values.iter().find(|value| value.key == key)?;
+    value.value.split([',', '，']).next().map(str::to_owned)
+}

@@ -1,0 +1,158 @@
+//! Orders scored entries so that what is current comes first, and each page is listed once.
+
+use std::collections::HashMap;
+
+use tomc_store::{Book, Entry, Result, Wanted};
+
+use crate::search::ranking::Hit;
+use crate::search::standing::Verdicts;
+
+/// The score of a replaced entry is multiplied by this, so that it falls below what replaced it.
+const REPLACED_FACTOR: f32 = 0.8;
+/// The score of a current value is multiplied by this, so that it beats a mere mention.
+const CURRENT_VALUE_FACTOR: f32 = 1.15;
+
+/// Whether the entry at `position` meets the search's conditions on labels and dates.
+pub(super) fn passes_filter(book: &Book<'_>, position: usize, filter: &Wanted<'_>) -> Result<bool> {
+    let only_this = Wanted {
+        positions: Some(position..position + 1),
+        ..filter.clone()
+    };
+    Ok(!book.positions(&only_this, 1)?.is_empty())
+}
+
+/// Sorts the entries by score. Whatever replaced an entry takes its place, even if it has none of
+/// the query's words, and the replaced entry moves down.
+pub(super) fn current_first(
+    book: &Book<'_>,
+    entries: &[Entry<'static>],
+    scores: &[f32],
+    changes: &Verdicts,
+    filter: &Wanted<'_>,
+) -> Result<Vec<Hit>> {
+    let mut best_scores = HashMap::<usize, f32>::new();
+    let mut raise_to = |position: usize, score: f32| {
+        let best = best_scores.entry(position).or_insert(score);
+        *best = best.max(score);
+    };
+    for (entry, &score) in entries.iter().zip(scores) {
+        let current = current_version_of(book, entry, changes)?;
+        if current != Some(entry.position) {
+            raise_to(entry.position, score * REPLACED_FACTOR);
+            if let Some(current) = current
+                && passes_filter(book, current, filter)?
+            {
+                raise_to(current, score * CURRENT_VALUE_FACTOR);
+            }
+        } else if gives_a_value(entry, changes) {
+            raise_to(entry.position, score * CURRENT_VALUE_FACTOR);
+        } else {
+            raise_to(entry.position, score);
+        }
+    }
+    let mut hits: Vec<Hit> = best_scores
+        .into_iter()
+        .map(|(position, score)| Hit { position, score })
+        .collect();
+    hits.sort_by(|a, b| {
+        b.score
+            .total_cmp(&a.score)
+            .then(b.position.cmp(&a.position))
+    });
+    Ok(hits)
+}
+
+/// The position of the entry that now stands for this one, which may be itself. Gives nothing if
+/// its last successor has been deleted.
+fn current_version_of(
+    book: &Book<'_>,
+    entry: &Entry<'_>,
+    changes: &Verdicts,
+) -> Result<Option<usize>> {
+    let mut position = entry.position;
+    if entry.superseded_by.is_some() {
+        match book.history(entry)?.last() {
+            Some(last) if last.superseded_by.is_none() => position = last.position,
+            _ => return Ok(None),
+        }
+    }
+    if let Some(change) = changes.later.get(&position)
+        && (change.is_sure || change.is_rewording())
+    {
+        position = change.position;
+    }
+    Ok(Some(position))
+}
+
+fn gives_a_value(entry: &Entry<'_>, changes: &Verdicts) -> bool {
+    entry.labels.key.is_some()
+        || changes
+            .values
+            .iter()
+            .any(|value| value.note == entry.position && value.is_notable)
+}
+
+/// What one result stands for. All the sections of a vault's page are one result.
+#[derive(PartialEq)]
+enum ListedItem {
+    Page(String),
+    Entry(usize),
+}
+
+impl ListedItem {
+    fn of(entry: &Entry<'_>) -> Self {
+        match entry.labels.page() {
+            Some(path) => Self::Page(path.to_owned()),
+            None => Self::Entry(entry.position),
+        }
+    }
+}
+
+struct Row {
+    hit: Hit,
+    item: ListedItem,
+    /// The row is current, and nothing that it superseded has been put under it yet.
+    has_room_for_predecessor: bool,
+}
+
+/// Lists a page once, by its best section, and puts straight after a hit one that it superseded.
+pub(super) fn group_pages_and_predecessors(book: &Book<'_>, hits: &[Hit]) -> Result<Vec<Hit>> {
+    let mut rows: Vec<Row> = Vec::new();
+    for &hit in hits {
+        let Some(entry) = book.entry(hit.position)? else {
+            continue;
+        };
+        let item = ListedItem::of(&entry);
+        if rows.iter().any(|row| row.item == item) {
+            continue;
+        }
+        let mut row = Row {
+            hit,
+            item,
+            has_room_for_predecessor: entry.superseded_by.is_none(),
+        };
+        match row_of_successor(book, &entry, &rows)? {
+            Some(index) => {
+                rows[index].has_room_for_predecessor = false;
+                row.hit.score = rows[index].hit.score;
+                rows.insert(index + 1, row);
+            }
+            None => rows.push(row),
+        }
+    }
+    Ok(rows.into_iter().map(|row| row.hit).collect())
+}
+
+/// The index of the row that superseded this entry, if it has room for the entry under it.
+fn row_of_successor(book: &Book<'_>, entry: &Entry<'_>, rows: &[Row]) -> Result<Option<usize>> {
+    let Some(position) = entry.superseded_by else {
+        return Ok(None);
+    };
+    let Some(successor) = book.entry(position)? else {
+        return Ok(None);
+    };
+    let item = ListedItem::of(&successor);
+    Ok(rows
+        .iter()
+        .position(|row| row.has_room_for_predecessor && row.item == item))
+}
