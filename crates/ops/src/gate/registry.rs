@@ -30,7 +30,7 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<handoff::operations::MakeHandoff>(),
     declare::<search::find::SearchMemory>(),
     declare::<notes::entries::ReadMemory>(),
-    declare::<notes::entries::ReviseMemory>(),
+    declare::<notes::revise::ReviseMemory>(),
     declare::<notes::forget::ForgetEntry>(),
     declare::<search::wake::WakeMemory>(),
     declare::<search::wake::SummarizeMemory>(),

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use tomc_ops::notes::encryption::SetEncryption;
-use tomc_ops::notes::entries::{ReadMemory, ReviseMemory, Revision};
+use tomc_ops::notes::entries::ReadMemory;
 use tomc_ops::notes::export::{ExportFormat, ExportNotes};
 use tomc_ops::notes::forget::ForgetEntry;
 use tomc_ops::notes::import::ImportNotes;
 use tomc_ops::notes::remember::{Labelling, RememberFile, RememberMemory};
+use tomc_ops::notes::revise::{ReviseMemory, Revision};
 use tomc_ops::search::find::{ListFormat, SearchMemory};
 use tomc_ops::search::wake::{SummarizeMemory, WakeMemory};
 use tomc_ops::{Result, Target, read_input};
