@@ -4,7 +4,7 @@ use rusqlite::{Connection, Transaction};
 
 use crate::{Error, Result, Store, python};
 
-const STEPS: [&str; 8] = [
+const STEPS: [&str; 9] = [
     include_str!("../migrations/001_start.sql"),
     include_str!("../migrations/002_transcripts.sql"),
     include_str!("../migrations/003_projects.sql"),
@@ -13,6 +13,7 @@ const STEPS: [&str; 8] = [
     include_str!("../migrations/006_vectors.sql"),
     include_str!("../migrations/007_upkeep.sql"),
     include_str!("../migrations/008_checkouts.sql"),
+    include_str!("../migrations/009_jobs.sql"),
 ];
 pub(crate) const LATEST: usize = STEPS.len();
 /// The last step that changed what the index holds.
