@@ -43,6 +43,7 @@ pub struct App {
     pub(crate) last_upkeep: Mutex<Option<Timestamp>>,
     /// A notebook has changed since the gate last looked.
     pub(crate) has_changed_notebook: AtomicBool,
+    is_worker: AtomicBool,
 }
 
 impl App {
@@ -55,7 +56,17 @@ impl App {
             held: Mutex::default(),
             last_upkeep: Mutex::default(),
             has_changed_notebook: AtomicBool::default(),
+            is_worker: AtomicBool::default(),
         }
+    }
+
+    /// Marks this process as the worker, which fails rather than make a deleted database again.
+    pub fn become_worker(&self) {
+        self.is_worker.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_worker(&self) -> bool {
+        self.is_worker.load(Ordering::Relaxed)
     }
 
     pub fn database(&self) -> &Path {
@@ -146,6 +157,9 @@ impl App {
         }
         let store = match slot.take() {
             Some(store) => store,
+            None if self.is_worker() && !self.database().exists() => {
+                return Err(std::io::Error::from(std::io::ErrorKind::NotFound).into());
+            }
             None => Store::open(self.database(), self.now(), self.keychain().read)?,
         };
         Ok(slot.insert(store))
