@@ -1,31 +1,45 @@
-//! Jobs that one process does at a time.
+//! Locks on work that only one process may do at a time.
+//!
+//! Each is a lock on an empty file, which the system releases however its holder ends. The files
+//! are named by kinds of work and by ids, and never by a notebook's name or path.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use crate::{App, Error, Result};
 
+/// A process that waits for a lock tries it this often.
+const RETRY_INTERVAL: Duration = Duration::from_millis(2);
+
 impl App {
-    /// A folder of empty files, by which processes take turns and ask the tray whether a vault has changed.
-    pub(crate) fn meeting_place(&self) -> PathBuf {
+    /// The folder of the lock files. Processes also ask the tray there whether a vault has changed.
+    pub(crate) fn lock_folder(&self) -> PathBuf {
         tomc_store::beside(self.database(), "-turns")
     }
 
-    /// The turn lasts until the file is dropped. It gives nothing once `patience` is spent.
-    pub(crate) fn take_turn(&self, job: &str, patience: Duration) -> Result<Option<File>> {
-        let (path, started) = (
-            self.meeting_place().join(format!("{job}.lock")),
-            Instant::now(),
-        );
+    /// Takes the lock of this name until the file is dropped, or gives `None` after `timeout`.
+    pub(crate) fn take_turn(&self, name: &str, timeout: Duration) -> Result<Option<File>> {
+        let started = Instant::now();
+        let path = self.lock_file(name);
         let file = tomc_store::open_private(&path)
             .map_err(|error| Error::file(path.display(), error.into()))?;
         while file.try_lock().is_err() {
-            if started.elapsed() >= patience {
+            if started.elapsed() >= timeout {
                 return Ok(None);
             }
-            std::thread::sleep(Duration::from_millis(2));
+            std::thread::sleep(RETRY_INTERVAL);
         }
         Ok(Some(file))
+    }
+
+    /// Whether a process holds the lock of this name. Looking keeps takers out for an instant.
+    pub(crate) fn is_lock_held(&self, name: &str) -> bool {
+        File::open(self.lock_file(name))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    fn lock_file(&self, name: &str) -> PathBuf {
+        self.lock_folder().join(format!("{name}.lock"))
     }
 }

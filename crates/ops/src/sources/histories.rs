@@ -1,4 +1,4 @@
-//! The messages of a file or a transcript.
+//! Reads the one file or text that a caller gives as a history. Nothing of it is stored.
 
 use std::hash::Hash;
 use std::path::Path;
@@ -8,36 +8,29 @@ use tomc_files::documents::Format;
 use tomc_files::transcripts::{self, Content};
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::sources::documents;
 use crate::{App, Error, Result};
 
+/// What a file holds, as far as its format tells.
 pub(crate) enum Read {
     Text(String),
     Messages(Vec<Message<'static>>),
 }
 
-/// A document of a format that `is_extracted` becomes a titled note for each of its sections.
-/// With it comes a sentence that names the parts that were not read, if there are any.
+/// Reads a file as a history. A document of a format that `is_extracted` becomes a note for each of
+/// its sections, and comes with a sentence that names the parts that were not read, if any.
 pub(crate) fn read_history(
     app: &App,
     path: &Path,
     is_extracted: fn(Format) -> bool,
 ) -> Result<(Read, Option<String>)> {
     if Format::of(path).is_some_and(is_extracted) {
-        let extracted = app
-            .extractor()
-            .extract(path)
-            .map_err(|error| Error::file(path.display(), error))?;
-        let problem = extracted.problem();
-        let notes = extracted.sections.into_iter().map(|section| Message {
-            name: section.heading,
-            text: section.text.into(),
-            ..Message::note("")
-        });
-        return Ok((Read::Messages(notes.collect()), problem));
+        let document = documents::read_as_notes(app, path)?;
+        return Ok((Read::Messages(document.notes), document.problem));
     }
-    let read = match transcripts::read_history(path)
-        .map_err(|error| Error::file(path.display(), error))?
-    {
+    let content =
+        transcripts::read_history(path).map_err(|error| Error::file(path.display(), error))?;
+    let read = match content {
         Content::Text(text) => Read::Text(text),
         Content::Chats(chats) => Read::Messages(messages_of(chats)),
     };
@@ -59,6 +52,7 @@ fn messages_of(chats: Vec<Transcript>) -> Vec<Message<'static>> {
         .collect()
 }
 
+/// A hash that is wide enough to stand for its value, as the key of a cache or of a write.
 pub(crate) fn hash_of(value: &impl Hash) -> u128 {
     let mut hasher = Xxh3::new();
     value.hash(&mut hasher);

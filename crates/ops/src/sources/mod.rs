@@ -1,5 +1,10 @@
 //! The files that TOMC reads and does not own: vaults, transcripts and documents.
+//!
+//! A collection of files that TOMC keeps an index of implements [`source::Source`].
 
+pub(crate) mod documents;
 pub(crate) mod histories;
+pub(crate) mod notebooks;
+mod source;
 pub(crate) mod transcripts;
 pub(crate) mod vault;

@@ -1,5 +1,6 @@
 //! The chats that the assistants have on disk. A file is read again only when it has changed.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::Path;
@@ -8,18 +9,79 @@ use jiff::Timestamp;
 use serde::Serialize;
 use tomc_engine::{Redactor, Transcript, start_of};
 use tomc_files::transcripts::{Located, locate, skim};
-use tomc_store::{Heading, Skimmed};
+use tomc_store::{Heading, Session, Skimmed};
 use ts_rs::TS;
 
 use crate::core::settings::Settings;
 use crate::core::wording::one_line;
+use crate::sources::source::{Source, Status};
 use crate::{App, Error, Result};
 
-const TITLE_CHARS: usize = 100;
+/// A title or an id must fit on one line of a list.
+const MAX_TITLE_CHARS: usize = 100;
+/// This much of a chat's name is redacted before it is cut to a title, so that the cut cannot make
+/// a secret unrecognisable.
+const REDACTED_NAME_LENGTH: usize = 4000;
 
+/// The assistants' transcript files, the one written last first.
+struct TranscriptFiles(Vec<Located>);
+
+impl TranscriptFiles {
+    fn find(app: &App, sessions: Vec<Session>) -> Self {
+        let mut files = locate(app.places());
+        // A client may keep its files where only its own environment says, and tell the hook.
+        let reported_paths = sessions
+            .into_iter()
+            .filter_map(|session| session.transcript_path);
+        files.extend(reported_paths.filter_map(|path| Located::at(path.into())));
+        files.sort_by(|a, b| {
+            b.modified
+                .cmp(&a.modified)
+                .then_with(|| a.path.cmp(&b.path))
+        });
+        files.dedup();
+        Self(files)
+    }
+}
+
+impl Source for TranscriptFiles {
+    type File = Located;
+    /// The file's size, and when it was last written.
+    type Stamp = (u64, Timestamp);
+    type Content = tomc_files::Result<Skimmed>;
+    type Stored = Skimmed;
+
+    fn list(&self) -> &[Located] {
+        &self.0
+    }
+
+    fn path(file: &Located) -> Cow<'_, str> {
+        file.path.to_string_lossy()
+    }
+
+    fn stamp(file: &Located) -> Self::Stamp {
+        (file.size, file.modified)
+    }
+
+    fn stored_stamp(stored: &Skimmed) -> Self::Stamp {
+        (stored.size, stored.modified_at)
+    }
+
+    fn read(&self, file: &Located) -> Self::Content {
+        let chats = skim(&file.path)?;
+        let headings = chats.iter().filter_map(|chat| heading(file, chat));
+        Ok(Skimmed {
+            size: file.size,
+            modified_at: file.modified,
+            chats: headings.collect(),
+        })
+    }
+}
+
+/// The list of the assistants' chats.
 #[derive(Debug, Default)]
 pub(crate) struct Catalogue {
-    /// Newest first.
+    /// The chat that was active last comes first.
     pub(crate) chats: Vec<Heading>,
     pub(crate) unreadable: Vec<Unreadable>,
 }
@@ -30,146 +92,134 @@ pub struct Unreadable {
     pub failure: Error,
 }
 
+/// A path with what should now be stored about it, or with `None` if nothing should.
+type StoreUpdate = (String, Option<Skimmed>);
+
 impl Catalogue {
-    /// Every chat. What is found is remembered only while the user allows transcripts to be read.
+    /// Lists every chat. What is found is stored only while the user allows transcripts to be read.
     pub(crate) fn load(app: &App) -> Result<Self> {
-        let (purges, settings) =
-            app.store(|store| Ok((store.purges()?, Settings::load(store)?)))?;
-        let mut changes = Vec::new();
-        let catalogue = Self::scan(app, &mut changes, |_, _| false);
+        let purges = app.store(|store| store.purges())?;
+        let settings = app.store(|store| Settings::load(store))?;
+        let (list, updates) = Self::scan(app, |_| false);
         // The list stands even if the database cannot take it now.
         if settings.read_transcripts
-            && !changes.is_empty()
-            && let Err(error) = app.store(|store| store.update_transcripts(&changes, purges))
+            && !updates.is_empty()
+            && let Err(error) = app.store(|store| store.update_transcripts(&updates, purges))
         {
             tracing::warn!("the list of transcripts was not kept: {error}");
         }
-        Ok(catalogue)
+        Ok(list)
     }
 
-    /// The chats back to the newest that `is_wanted`. Nothing is remembered.
+    /// Lists the chats back to the newest that `is_wanted`. Nothing is stored.
     pub(crate) fn back_to(app: &App, is_wanted: impl Fn(&Heading) -> bool) -> Self {
-        let mut newest = None;
-        Self::scan(app, &mut Vec::new(), |chats, next| {
-            newest = chats
-                .iter()
-                .filter(|chat| is_wanted(chat))
-                .map(|chat| chat.last_active_at)
-                .max()
-                .max(newest);
-            newest.is_some_and(|newest| newest > next)
-        })
+        let (list, _) = Self::scan(app, is_wanted);
+        list
     }
 
-    /// Goes through the files from the newest, until `is_enough` for one file's chats and the next one's time.
-    fn scan(
-        app: &App,
-        changes: &mut Vec<(String, Option<Skimmed>)>,
-        mut is_enough: impl FnMut(&[Heading], Timestamp) -> bool,
-    ) -> Self {
+    /// Goes through the files from the newest, until none that is left can hold a chat that is
+    /// newer than one which `ends_search`.
+    fn scan(app: &App, ends_search: impl Fn(&Heading) -> bool) -> (Self, Vec<StoreUpdate>) {
         // Without a usable database, every file is simply read.
-        let (mut known, sessions) = app
+        let (stored, sessions) = app
             .store(|store| Ok((store.transcripts()?, store.sessions()?)))
             .unwrap_or_default();
-        let mut files = locate(app.places());
-        // A client may keep its files where only its own environment says.
-        files.extend(
-            sessions
-                .into_iter()
-                .filter_map(|session| Located::at(session.transcript_path?.into())),
-        );
-        files.sort_by(|a, b| (b.modified, &a.path).cmp(&(a.modified, &b.path)));
-        files.dedup();
+        let source = TranscriptFiles::find(app, sessions);
+        let comparison = source.compare(stored);
 
-        let (mut catalogue, mut last_start) = (Self::default(), 0);
-        for file in files {
-            if is_enough(&catalogue.chats[last_start..], file.modified) {
+        let mut list = Self::default();
+        let mut updates: Vec<StoreUpdate> = Vec::new();
+        let mut newest_found = None;
+        for (file, status) in comparison.files {
+            if newest_found.is_some_and(|time| time > file.modified) {
                 break;
             }
-            last_start = catalogue.chats.len();
-            let path = file.path.display().to_string();
-            let remembered = known.remove(&path);
-            let was_known = remembered.is_some();
-            match remembered
-                .filter(|known| (known.size, known.modified_at) == (file.size, file.modified))
-            {
-                Some(known) => catalogue.chats.extend(known.chats),
-                None => match skim(&file.path) {
-                    Ok(chats) => {
-                        let chats: Vec<Heading> = chats
-                            .iter()
-                            .filter_map(|chat| heading(&file, chat))
-                            .collect();
-                        catalogue.chats.extend_from_slice(&chats);
-                        changes.push((
-                            path,
-                            Some(Skimmed {
-                                size: file.size,
-                                modified_at: file.modified,
-                                chats,
-                            }),
-                        ));
+            let chats = match status {
+                Status::Unchanged(stored) => stored.chats,
+                Status::New | Status::Changed(_) => {
+                    let path = TranscriptFiles::path(file).into_owned();
+                    let skimmed = list.unless_unreadable(&path, source.read(file));
+                    if skimmed.is_some() || matches!(status, Status::Changed(_)) {
+                        updates.push((path, skimmed.clone()));
                     }
-                    Err(error) => {
-                        catalogue.unreadable.push(Unreadable {
-                            failure: Error::file(&path, error),
-                            path: path.clone(),
-                        });
-                        changes.extend(was_known.then_some((path, None)));
-                    }
-                },
+                    skimmed.map(|skimmed| skimmed.chats).unwrap_or_default()
+                }
+            };
+            for chat in chats.iter().filter(|chat| ends_search(chat)) {
+                newest_found = newest_found.max(Some(chat.last_active_at));
             }
+            list.chats.extend(chats);
         }
-        changes.extend(known.into_keys().map(|gone| (gone, None)));
-        catalogue
-            .chats
-            .sort_by_key(|chat| Reverse(chat.last_active_at));
-        catalogue.merge_twins();
-        catalogue
+        updates.extend(comparison.gone.into_iter().map(|path| (path, None)));
+        list.chats.sort_by_key(|chat| Reverse(chat.last_active_at));
+        list.merge_duplicates();
+        (list, updates)
     }
 
-    /// A chat can be in two files: resumed, archived, or in both of Cursor's stores.
-    fn merge_twins(&mut self) {
-        let mut places: HashMap<(String, String), usize> = HashMap::new();
+    /// Gives what was read of a file, or else lists the file as unreadable.
+    fn unless_unreadable(
+        &mut self,
+        path: &str,
+        outcome: tomc_files::Result<Skimmed>,
+    ) -> Option<Skimmed> {
+        match outcome {
+            Ok(skimmed) => Some(skimmed),
+            Err(error) => {
+                self.unreadable.push(Unreadable {
+                    path: path.to_owned(),
+                    failure: Error::file(path, error),
+                });
+                None
+            }
+        }
+    }
+
+    /// Keeps the newest copy of a chat that is in two files: one that was resumed or archived, or
+    /// one that is in both of Cursor's stores.
+    fn merge_duplicates(&mut self) {
+        let mut index_by_id: HashMap<(String, String), usize> = HashMap::new();
         for chat in std::mem::take(&mut self.chats) {
-            let place = *places
-                .entry((chat.client.clone(), chat.id.clone()))
-                .or_insert(self.chats.len());
-            match self.chats.get_mut(place) {
-                Some(newer) => newer.folder = newer.folder.take().or(chat.folder),
-                None => self.chats.push(chat),
+            let id = (chat.client.clone(), chat.id.clone());
+            if let Some(&index) = index_by_id.get(&id) {
+                let newer = &mut self.chats[index];
+                newer.folder = newer.folder.take().or(chat.folder);
+            } else {
+                index_by_id.insert(id, self.chats.len());
+                self.chats.push(chat);
             }
         }
     }
 }
 
+/// How a chat is listed, or `None` if it is not worth listing.
 fn heading(file: &Located, chat: &Transcript) -> Option<Heading> {
-    let name = chat.name().filter(|_| chat.is_real())?;
-    let id = chat
-        .id
-        .clone()
-        .or_else(|| Some(file.path.file_stem()?.to_string_lossy().into_owned()))?;
+    if !chat.is_real() {
+        return None;
+    }
+    let name = chat.name()?;
+    let title = Redactor::default().redact(&start_of(&name, REDACTED_NAME_LENGTH));
+    let id = match &chat.id {
+        Some(id) => id.clone(),
+        None => file.path.file_stem()?.to_string_lossy().into_owned(),
+    };
     Some(Heading {
         path: file.path.display().to_string(),
         client: chat.client.to_owned(),
-        id: one_line(&id, TITLE_CHARS),
-        title: one_line(
-            &Redactor::default().redact(&start_of(&name, 4000)),
-            TITLE_CHARS,
-        ),
+        id: one_line(&id, MAX_TITLE_CHARS),
+        title: one_line(&title, MAX_TITLE_CHARS),
         folder: chat.folder.clone(),
         last_active_at: last_active(file, chat),
         is_at_limit: chat.limit().is_some(),
     })
 }
 
-/// Opening a chat, or copying its file, changes the file's time but not the chat's.
+/// When a chat was last active. Opening it, or copying its file, changes only the file's time.
 pub(crate) fn last_active(file: &Located, chat: &Transcript) -> Timestamp {
     chat.last_active()
         .map_or(file.modified, |time| time.min(file.modified))
 }
 
-/// Tells the chats that belong to the worktree which holds `folder`.
+/// Gives a test for the chats that belong to the worktree which holds `folder`.
 pub(crate) fn is_in_project(folder: &Path) -> impl Fn(&Heading) -> bool + use<> {
     let project = tomc_files::worktree_of(folder);
     move |chat| {

@@ -1,7 +1,11 @@
 //! A notebook that is backed by a folder. The files are the truth, and our rows only index them.
 
+pub(crate) mod backlog;
+pub(crate) mod files;
+pub(crate) mod page_facts;
 pub(crate) mod pages;
 pub(crate) mod reading;
+mod storing;
 pub(crate) mod syncing;
 pub(crate) mod watching;
 
@@ -9,20 +13,22 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tomc_store::{Address, Notebook};
+use tomc_store::{Address, JobKind, JobTask, Notebook};
 
 use crate::{App, Error, Result};
 
+/// A vault's notebook, as it was when it was looked up.
 #[derive(Debug, Clone)]
 pub(crate) struct Vault {
     pub(crate) id: i64,
     pub(crate) name: String,
     pub(crate) root: PathBuf,
-    /// Of the files as they were when all were last indexed.
+    /// The stamp of the whole folder, if the index matched the folder when it had that stamp.
     stamp: Option<u64>,
 }
 
 impl Vault {
+    /// The vault that a notebook indexes, if it indexes one.
     pub(crate) fn of(notebook: Notebook) -> Option<Self> {
         Some(Self {
             id: notebook.id,
@@ -32,30 +38,42 @@ impl Vault {
         })
     }
 
+    /// The vault at this address, if there is a notebook there and it is a vault.
     pub(crate) fn at(app: &App, address: &Address) -> Result<Option<Self>> {
-        Ok(app
-            .store(|store| store.notebook(address))?
-            .and_then(Self::of))
+        let notebook = app.store(|store| store.notebook(address))?;
+        Ok(notebook.and_then(Self::of))
+    }
+
+    pub(crate) fn all(app: &App) -> Result<Vec<Self>> {
+        let notebooks = app.store(|store| store.notebooks())?;
+        Ok(notebooks.into_iter().filter_map(Self::of).collect())
     }
 
     pub(crate) fn address(&self) -> Address {
         Address::Name(self.name.clone())
     }
 
-    pub(crate) fn lock(&self, app: &App, job: &str, patience: Duration) -> Result<Option<File>> {
-        app.take_turn(&format!("{job}-{}", self.id), patience)
+    /// The task of doing this kind of work on this vault.
+    pub(crate) fn task(&self, kind: JobKind) -> JobTask {
+        JobTask {
+            kind,
+            notebook_id: Some(self.id),
+        }
+    }
+
+    /// Takes this vault's own lock for a purpose, or gives `None` after `timeout`.
+    pub(crate) fn lock(&self, app: &App, purpose: &str, timeout: Duration) -> Result<Option<File>> {
+        app.take_turn(&format!("{purpose}-{}", self.id), timeout)
     }
 }
 
+/// Fails if the notebook is a vault. `what` is what cannot be done to one, such as "encrypted".
 pub(crate) fn refuse_vault(app: &App, address: &Address, what: &str) -> Result<()> {
-    let refusal = |vault: Vault| {
-        Error::invalid(
-            format!(
-                "\"{}\" is a vault of your own files, and cannot be {what}.",
-                vault.name
-            ),
-            "Use another notebook.",
-        )
+    let Some(Vault { name, .. }) = Vault::at(app, address)? else {
+        return Ok(());
     };
-    Vault::at(app, address)?.map(refusal).map_or(Ok(()), Err)
+    Err(Error::invalid(
+        format!("\"{name}\" is a vault of your own files, and cannot be {what}."),
+        "Use another notebook.",
+    ))
 }

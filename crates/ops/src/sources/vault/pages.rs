@@ -1,24 +1,27 @@
-//! Finding an indexed page by a link or a name, and describing it.
+//! Finds an indexed page by a link or a name, and finds the pages that link to it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use serde::Serialize;
-use tomc_files::documents::Format;
-use tomc_files::vault::{About, body_of, link_key, name_key, path_key, properties_of, version_of};
-use tomc_store::{Book, Entry, PageRow, Result, Wanted};
-use ts_rs::TS;
+use tomc_files::vault::{About, link_key, name_key, path_key};
+use tomc_store::{Book, PageRow, Result};
 
 use crate::core::notebooks::{Outcome, position_in};
 use crate::{Code, Error};
 
-const MAX_PROPERTIES: usize = 20;
-/// Looking for the links to one name takes a pass over all pages.
+/// A page's title or alias is cut to this length, since it goes with each section into replies.
+pub(super) const MAX_TITLE_CHARS: usize = 200;
+/// Only this many of a page's names are looked for in links, since each takes a pass over all
+/// pages.
 const MAX_BACKLINKED_NAMES: usize = 20;
+/// The error for an ambiguous name lists at most this many of the pages that have it.
+const MAX_NAMESAKES_LISTED: usize = 5;
 
+/// A page as the index has it.
 #[derive(Debug, Clone)]
 pub(crate) struct Indexed {
     pub(crate) path: String,
+    /// The positions of the entries that are its sections.
     pub(crate) positions: Range<usize>,
     pub(crate) about: About,
 }
@@ -34,302 +37,195 @@ impl From<PageRow> for Indexed {
 }
 
 impl Indexed {
-    /// The keys by which a link can name it: that of its file's name, its title and its aliases.
+    /// The keys by which a link can name the page: those of its file's name, title and aliases.
     pub(crate) fn name_keys(&self) -> Vec<String> {
-        let file_name = path_key(self.path.rsplit('/').next().unwrap_or_default());
-        let others = [&self.about.title]
-            .into_iter()
-            .chain(&self.about.aliases)
-            .map(|name| name_key(name));
-        let mut keys: Vec<String> = [file_name]
-            .into_iter()
-            .chain(others)
-            .filter(|key| !key.is_empty())
-            .collect();
+        let mut keys = vec![path_key(last_part(&self.path)), name_key(&self.about.title)];
+        keys.extend(self.about.aliases.iter().map(|alias| name_key(alias)));
+        keys.retain(|key| !key.is_empty());
         keys.dedup();
         keys
     }
 
-    fn fit(&self, key: &str) -> Option<Fit> {
+    /// How this key names the page, if it does.
+    fn match_of(&self, key: &str) -> Option<NameMatch> {
         let path = path_key(&self.path);
+        let folders_before = path.strip_suffix(key);
         if path == key {
-            Some(Fit::WholePath)
-        } else if path
-            .strip_suffix(key)
-            .is_some_and(|folder| folder.ends_with('/'))
-        {
-            Some(Fit::EndOfPath)
+            Some(NameMatch::WholePath)
+        } else if folders_before.is_some_and(|folders| folders.ends_with('/')) {
+            Some(NameMatch::EndOfPath)
+        } else if self.name_keys().iter().any(|name| name == key) {
+            Some(NameMatch::TitleOrAlias)
         } else {
-            self.name_keys()
-                .iter()
-                .any(|name| name == key)
-                .then_some(Fit::TitleOrAlias)
+            None
         }
     }
 }
 
 /// How a key names a page, the best way first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+enum NameMatch {
     WholePath,
     EndOfPath,
     TitleOrAlias,
 }
 
-/// Pages by the last part of each of their names, so that many links can be followed.
-pub(crate) struct LinkTargets<'a>(HashMap<String, Vec<&'a Indexed>>);
-
-fn last_part(key: &str) -> &str {
-    key.rsplit('/').next().unwrap_or_default()
+/// How well a page suits a link. The least is the best, and the fields count in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct LinkRank<'a> {
+    name_match: NameMatch,
+    is_outside_linking_folder: bool,
+    is_superseded: bool,
+    path_length: usize,
+    path: &'a str,
 }
+
+/// Pages by the last part of each of their names, so that many links can be followed quickly.
+pub(crate) struct LinkTargets<'a>(HashMap<String, Vec<&'a Indexed>>);
 
 impl<'a> LinkTargets<'a> {
     pub(crate) fn among(pages: impl IntoIterator<Item = &'a Indexed>) -> Self {
         let mut by_name = HashMap::<String, Vec<&Indexed>>::new();
         for page in pages {
             for key in page.name_keys() {
-                by_name
-                    .entry(last_part(&key).to_owned())
-                    .or_default()
-                    .push(page);
+                let namesakes = by_name.entry(last_part(&key).to_owned()).or_default();
+                namesakes.push(page);
             }
         }
         Self(by_name)
     }
 
-    /// Where a link on the page at `source` leads. Of pages with one name, Obsidian takes the one at the root, then
-    /// one within the source's folder, and then the one with the shortest path.
-    pub(crate) fn follow(&self, link: &str, source: &str) -> Option<&'a Indexed> {
+    /// Where a link on the page at `linking_path` leads. Of pages with one name, Obsidian takes the
+    /// one at the root, then one within the linking page's folder, and then the one with the
+    /// shortest path.
+    pub(crate) fn follow(&self, link: &str, linking_path: &str) -> Option<&'a Indexed> {
         let key = link_key(link);
-        let worst_fit = if link.starts_with('/') {
-            Fit::WholePath
-        } else {
-            Fit::TitleOrAlias
-        };
-        let source_folder = &source[..source.rfind('/').map_or(0, |slash| slash + 1)];
-        let rank = |page: &'a Indexed| {
-            let fit = page.fit(&key).filter(|fit| *fit <= worst_fit)?;
-            let is_elsewhere = !page.path.starts_with(source_folder);
-            Some((
-                fit,
-                is_elsewhere,
-                page.about.is_superseded(),
-                page.path.len(),
-                &page.path,
-            ))
-        };
-        let ranked = self
-            .0
-            .get(last_part(&key))?
-            .iter()
-            .filter_map(|&page| Some((rank(page)?, page)));
-        ranked.min_by_key(|(rank, _)| *rank).map(|(_, page)| page)
+        let must_be_whole_path = link.starts_with('/');
+        let folder_length = linking_path.len() - last_part(linking_path).len();
+        let linking_folder = &linking_path[..folder_length];
+
+        let mut candidates = Vec::new();
+        for &page in self.0.get(last_part(&key))? {
+            let Some(name_match) = page.match_of(&key) else {
+                continue;
+            };
+            if must_be_whole_path && name_match != NameMatch::WholePath {
+                continue;
+            }
+            let rank = LinkRank {
+                name_match,
+                is_outside_linking_folder: !page.path.starts_with(linking_folder),
+                is_superseded: page.about.is_superseded(),
+                path_length: page.path.len(),
+                path: &page.path,
+            };
+            candidates.push((rank, page));
+        }
+        let (_, best) = candidates.into_iter().min_by(|(a, _), (b, _)| a.cmp(b))?;
+        Some(best)
     }
 }
 
+/// What follows the last slash.
+fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or_default()
+}
+
+/// The pages that have this key within one of their names or links.
 fn pages_mentioning(book: &Book<'_>, key: &str) -> Result<Vec<Indexed>> {
     if key.is_empty() {
         return Ok(Vec::new());
     }
-    Ok(book
-        .pages_mentioning(key)?
-        .into_iter()
-        .map(Indexed::from)
-        .collect())
+    let rows = book.pages_mentioning(key)?;
+    Ok(rows.into_iter().map(Indexed::from).collect())
 }
 
-/// Where a link on the page at `source` leads.
-pub(crate) fn resolve(book: &Book<'_>, link: &str, source: &str) -> Result<Option<Indexed>> {
+/// Where a link on the page at `linking_path` leads.
+pub(crate) fn resolve(book: &Book<'_>, link: &str, linking_path: &str) -> Result<Option<Indexed>> {
     for path in [link.to_owned(), format!("{link}.md")] {
         if let Some(page) = book.page(&path)? {
             return Ok(Some(page.into()));
         }
     }
     let pages = pages_mentioning(book, &link_key(link))?;
-    Ok(LinkTargets::among(&pages).follow(link, source).cloned())
+    let targets = LinkTargets::among(&pages);
+    Ok(targets.follow(link, linking_path).cloned())
 }
 
 /// The paths of the other pages with a link that leads to this one, and not to a namesake.
-fn backlinks_of(book: &Book<'_>, page: &Indexed) -> Result<Vec<String>> {
+pub(super) fn backlinks_of(book: &Book<'_>, page: &Indexed) -> Result<Vec<String>> {
     let mut mentioning = BTreeMap::new();
     for key in page.name_keys().iter().take(MAX_BACKLINKED_NAMES) {
-        mentioning.extend(
-            pages_mentioning(book, key)?
-                .into_iter()
-                .map(|other| (other.path.clone(), other)),
-        );
+        for other in pages_mentioning(book, key)? {
+            mentioning.insert(other.path.clone(), other);
+        }
     }
     let targets = LinkTargets::among(mentioning.values());
-    let links_here = |other: &&Indexed| {
-        let leads_here = |link: &String| {
-            targets
-                .follow(link, &other.path)
-                .is_some_and(|target| target.path == page.path)
-        };
-        other.path != page.path && other.about.links.iter().any(leads_here)
-    };
-    Ok(mentioning
-        .values()
-        .filter(links_here)
-        .map(|other| other.path.clone())
-        .collect())
+    let mut backlinks = Vec::new();
+    for (path, other) in &mentioning {
+        let links = other.about.links.iter();
+        let mut linked_pages = links.filter_map(|link| targets.follow(link, path));
+        if *path != page.path && linked_pages.any(|linked| linked.path == page.path) {
+            backlinks.push(path.clone());
+        }
+    }
+    Ok(backlinks)
 }
 
-/// By its path, its title or an alias, as typed or as a link; or else by the number of one of its sections.
+/// The page that a person means by its path, its title or an alias, as typed or as a link, or else
+/// by the number of one of its sections.
 pub(crate) fn page_named(book: &Book<'_>, word: &str) -> Outcome<Indexed> {
     let word = word.trim();
     if let Some(page) = book.page(word)? {
         return Ok(page.into());
     }
-    for key in &[name_key(word), path_key(word), link_key(word)] {
-        let mut pages = pages_mentioning(book, key)?;
-        pages.retain(|page| page.fit(key).is_some());
-        // A superseded page keeps the file name that its title gave it.
-        if !word.contains('/') && pages.iter().any(|page| !page.about.is_superseded()) {
+    for key in [name_key(word), path_key(word), link_key(word)] {
+        let mut pages = pages_mentioning(book, &key)?;
+        pages.retain(|page| page.match_of(&key).is_some());
+        // A superseded page keeps the file name that its title gave it, yet the title means the new
+        // one.
+        let is_path = word.contains('/');
+        if !is_path && pages.iter().any(|page| !page.about.is_superseded()) {
             pages.retain(|page| !page.about.is_superseded());
         }
-        let rank = |page: &Indexed| (page.fit(key), page.about.is_superseded());
-        let Some(best) = pages.iter().min_by_key(|page| rank(page)) else {
-            continue;
-        };
-        let tied: Vec<&str> = pages
-            .iter()
-            .filter(|page| rank(page) == rank(best))
-            .map(|page| &*page.path)
-            .take(5)
-            .collect();
-        return match tied.len() {
-            1 => Ok(best.clone()),
-            _ => Err(Error::invalid(
-                format!("Several pages have that name: {}.", tied.join(", ")),
-                "Give the path of one.",
-            )
-            .into()),
-        };
+        if let Some(page) = only_best_match(pages, &key)? {
+            return Ok(page);
+        }
     }
-    let section = position_in(word)
-        .map(|position| book.entry(position))
-        .transpose()?
-        .flatten();
-    let page = section
-        .and_then(|entry| entry.labels.file)
-        .map(|path| book.page(&path))
-        .transpose()?
-        .flatten();
+    if let Some(page) = page_with_section(book, word)? {
+        return Ok(page);
+    }
     let message = format!(
         "\"{}\" has no such page; a number lasts only until its file changes.",
         book.notebook.name
     );
-    Ok(page
-        .ok_or_else(|| {
-            Error::new(
-                Code::NotFound,
-                message,
-                "Find its path with search_memory or `tomc search`.",
-            )
-        })?
-        .into())
+    let fix = "Find its path with search_memory or `tomc search`.";
+    Err(Error::new(Code::NotFound, message, fix).into())
 }
 
-#[derive(Debug, Serialize, TS)]
-pub struct PageFacts {
-    pub path: String,
-    pub title: String,
-    /// What an edit must give, to show that it has seen the page as it is.
-    pub version: Option<String>,
-    pub properties: Vec<String>,
-    pub outline: Vec<String>,
-    pub links: Vec<String>,
-    pub backlinks: Vec<String>,
-}
-
-impl PageFacts {
-    pub(crate) fn lines(&self) -> String {
-        let lists = [
-            ("Properties", &self.properties),
-            ("Outline", &self.outline),
-            ("Links", &self.links),
-            ("Backlinks", &self.backlinks),
-        ];
-        lists
-            .iter()
-            .filter(|(_, list)| !list.is_empty())
-            .map(|(name, list)| format!("\n{name}: {}", list.join("; ")))
-            .collect()
+/// The page that the key names best. It is an error if several are named equally well.
+fn only_best_match(mut pages: Vec<Indexed>, key: &str) -> crate::Result<Option<Indexed>> {
+    let rank = |page: &Indexed| (page.match_of(key), page.about.is_superseded());
+    let best_rank = pages.iter().map(rank).min();
+    pages.retain(|page| Some(rank(page)) == best_rank);
+    if pages.len() <= 1 {
+        return Ok(pages.pop());
     }
-}
-
-/// A page as one entry: a Markdown file's text as it is now, or else what was read of it.
-pub(crate) fn read_whole(book: &Book<'_>, page: &Indexed) -> Result<(Entry<'static>, PageFacts)> {
-    let mut sections = book.newest(
-        &Wanted {
-            positions: Some(page.positions.clone()),
-            ..Wanted::default()
-        },
-        usize::MAX,
-        usize::MAX,
-    )?;
-    sections.reverse();
-    let file =
-        std::path::Path::new(book.notebook.folder.as_deref().unwrap_or_default()).join(&page.path);
-    let source = Some(&file)
-        // A symbolic link is a page too, and must not be followed.
-        .filter(|file| Format::of(file) == Some(Format::Markdown) && !file.is_symlink())
-        .and_then(|file| tomc_files::read_text_file(file).ok());
-    let indexed = || {
-        sections
-            .iter()
-            .map(|section| {
-                format!(
-                    "{}{}",
-                    section
-                        .labels
-                        .heading
-                        .as_ref()
-                        .map_or(String::new(), |heading| format!("## {heading}\n\n")),
-                    section.text
-                )
-            })
-            .collect::<Vec<_>>()
-            .join("\n\n")
-    };
-    let text = source
-        .as_deref()
-        .map_or_else(indexed, |source| body_of(source).to_owned());
-    let mut entry = sections.first().cloned().unwrap_or_else(|| Entry {
-        said_on: page.about.date.unwrap_or_default(),
-        ..Entry::default()
-    });
-    let why_empty = page.about.problem.as_ref().or(page.about.left_out.as_ref());
-    entry.text = if text.is_empty() {
-        why_empty.cloned().unwrap_or_default()
-    } else {
-        text
-    }
-    .into();
-    (entry.labels.heading, entry.labels.file) = (None, Some(page.path.clone()));
-
-    let About {
-        title,
-        outline,
-        links,
-        ..
-    } = page.about.clone();
-    Ok((
-        entry,
-        PageFacts {
-            path: page.path.clone(),
-            title: crate::one_line(&title, 200),
-            version: source.as_deref().map(version_of),
-            properties: source
-                .iter()
-                .flat_map(|source| properties_of(source))
-                .take(MAX_PROPERTIES)
-                .map(|line| crate::one_line(&line, 300))
-                .collect(),
-            outline,
-            links,
-            backlinks: backlinks_of(book, page)?,
-        },
+    pages.truncate(MAX_NAMESAKES_LISTED);
+    let paths: Vec<String> = pages.into_iter().map(|page| page.path).collect();
+    Err(Error::invalid(
+        format!("Several pages have that name: {}.", paths.join(", ")),
+        "Give the path of one.",
     ))
+}
+
+/// The page that has the section whose number is `word`.
+fn page_with_section(book: &Book<'_>, word: &str) -> Result<Option<Indexed>> {
+    if let Some(position) = position_in(word)
+        && let Some(section) = book.entry(position)?
+        && let Some(path) = section.labels.file
+    {
+        return Ok(book.page(&path)?.map(Indexed::from));
+    }
+    Ok(None)
 }

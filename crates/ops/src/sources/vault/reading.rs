@@ -6,81 +6,55 @@ use tomc_files::documents::{Extractor, Format, read_plain};
 use tomc_files::read_text_file;
 use tomc_files::vault::{About, BASE, Listed, Obstacle, Page, Section, read_markdown};
 
-/// A file that is not read is still a page with no sections, at which a link can point.
+/// Reads a file. One that is not read is still a page with no sections, at which a link can point.
 pub(crate) fn read_page(root: &Path, file: &Listed, extractor: &Extractor) -> Page {
-    let about = About {
-        title: file.path.rsplit('/').next().unwrap_or_default().to_owned(),
-        ..About::default()
-    };
-    let unread = |about| Page {
-        about,
-        sections: Vec::new(),
-    };
-    let failed = |why: &str| {
-        unread(About {
-            problem: Some(why.to_owned()),
-            ..about.clone()
-        })
-    };
-    let left_out = |why: &str| {
-        unread(About {
-            left_out: Some(why.to_owned()),
-            ..about.clone()
-        })
-    };
-    let place = root.join(&file.path);
-    match (&file.obstacle, Format::of(&place)) {
-        (Some(Obstacle::SymbolicLink), _) => left_out("TOMC follows no symbolic link."),
-        (Some(Obstacle::CannotOpen), _) => failed("It cannot be opened."),
-        (Some(Obstacle::NameNotUnicode), _) => failed("Its name is not UTF-8. Rename it."),
-        (Some(Obstacle::UnreadableExclusions(cause)), _) => failed(&format!(
-            "It {cause}. No page is read until that is corrected, since any may be excluded."
-        )),
-        (None, _) if is_generated(&file.path) => unread(about),
-        (None, None) => match place.extension() {
-            Some(ending) => left_out(&format!(
-                "TOMC does not read .{} files.",
-                ending.to_string_lossy().to_lowercase()
-            )),
-            None => left_out("TOMC does not read files that have no ending."),
-        },
-        (None, Some(Format::Image)) if extractor.tesseract.is_none() => {
-            left_out("Pictures are read only if Tesseract is installed.")
-        }
-        (None, Some(format)) => read_as(format, &place, &file.path, about.clone(), extractor)
-            .unwrap_or_else(|error| {
-                let mut page = failed(&format!("It {error}."));
-                page.about.may_pass = matches!(error, tomc_files::Error::Io(_));
-                page
-            }),
+    if let Some(obstacle) = &file.obstacle {
+        return obstructed_page(file, obstacle);
     }
+    if is_generated(&file.path) {
+        return empty_page(file);
+    }
+    let full_path = root.join(&file.path);
+    let Some(format) = Format::of(&full_path) else {
+        return left_out_page(file, &why_format_is_unread(&full_path));
+    };
+    if format == Format::Image && extractor.tesseract.is_none() {
+        return left_out_page(file, "Pictures are read only if Tesseract is installed.");
+    }
+    let outcome = if format.needs_extracting() {
+        read_document(&full_path, file, extractor)
+    } else {
+        read_text(&full_path, file, format)
+    };
+    outcome.unwrap_or_else(|error| {
+        let mut page = failed_page(file, &format!("It {error}."));
+        page.about.may_pass = matches!(error, tomc_files::Error::Io(_));
+        page
+    })
 }
 
-fn read_as(
-    format: Format,
-    place: &Path,
-    path: &str,
-    about: About,
+fn read_document(
+    full_path: &Path,
+    file: &Listed,
     extractor: &Extractor,
 ) -> tomc_files::Result<Page> {
-    if format.needs_extracting() {
-        let extracted = extractor.extract(place)?;
-        return Ok(Page {
-            about: About {
-                problem: extracted.problem(),
-                ..about
-            },
-            sections: extracted.sections,
-        });
-    }
-    let text = read_text_file(place)?;
+    let extracted = extractor.extract(full_path)?;
+    let mut page = empty_page(file);
+    page.about.problem = extracted.problem();
+    page.sections = extracted.sections;
+    Ok(page)
+}
+
+fn read_text(full_path: &Path, file: &Listed, format: Format) -> tomc_files::Result<Page> {
+    let text = read_text_file(full_path)?;
     if format != Format::Markdown {
         return Ok(Page {
-            about,
             sections: read_plain(&text, format),
+            ..empty_page(file)
         });
     }
-    let mut page = read_markdown(path, &text);
+    let mut page = read_markdown(&file.path, &text);
+    // A search finds only sections, and should find an empty page by its title.
     if page.sections.is_empty() {
         page.sections.push(Section {
             heading: None,
@@ -90,7 +64,55 @@ fn read_as(
     Ok(page)
 }
 
-/// What exomem writes about a knowledge base, rather than into it.
+fn obstructed_page(file: &Listed, obstacle: &Obstacle) -> Page {
+    match obstacle {
+        Obstacle::SymbolicLink => left_out_page(file, "TOMC follows no symbolic link."),
+        Obstacle::CannotOpen => failed_page(file, "It cannot be opened."),
+        Obstacle::NameNotUnicode => failed_page(file, "Its name is not UTF-8. Rename it."),
+        Obstacle::UnreadableExclusions(cause) => {
+            let problem = format!(
+                "It {cause}. No page is read until that is corrected, since any may be excluded."
+            );
+            failed_page(file, &problem)
+        }
+    }
+}
+
+fn why_format_is_unread(path: &Path) -> String {
+    let Some(ending) = path.extension() else {
+        return "TOMC does not read files that have no ending.".to_owned();
+    };
+    let ending = ending.to_string_lossy().to_lowercase();
+    format!("TOMC does not read .{ending} files.")
+}
+
+/// A page with no sections, whose title is the file's name.
+fn empty_page(file: &Listed) -> Page {
+    let file_name = file.path.rsplit('/').next().unwrap_or_default();
+    Page {
+        about: About {
+            title: file_name.to_owned(),
+            ..About::default()
+        },
+        sections: Vec::new(),
+    }
+}
+
+/// The page of a file that should have been read, and could not be.
+fn failed_page(file: &Listed, problem: &str) -> Page {
+    let mut page = empty_page(file);
+    page.about.problem = Some(problem.to_owned());
+    page
+}
+
+/// The page of a file of a kind that TOMC does not read.
+fn left_out_page(file: &Listed, reason: &str) -> Page {
+    let mut page = empty_page(file);
+    page.about.left_out = Some(reason.to_owned());
+    page
+}
+
+/// Whether exomem wrote this file about a knowledge base, rather than into it.
 fn is_generated(path: &str) -> bool {
     let within = path.strip_prefix(BASE).unwrap_or_default();
     within == "/log.md"

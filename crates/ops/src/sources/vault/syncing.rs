@@ -1,49 +1,65 @@
-//! Brings a vault's index up to date with its files.
+//! Brings a vault's index up to date within a call. A small edit is taken in at once, and anything
+//! more is left for a job.
 
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use tomc_files::documents::{Extractor, Format};
-use tomc_files::vault::{About, BASE, Listed, Obstacle, Page, Section, is_bare, name_key, walk};
-use tomc_store::{Address, Book, Digest, Entry, Labels, PageRow};
+use tomc_store::{Address, JobKind};
 
-use crate::core::notebooks::BATCH_PAUSE;
-use crate::core::notebooks::Outcome;
 use crate::sources::vault::Vault;
-use crate::sources::vault::pages::{Indexed, resolve};
-use crate::sources::vault::reading::read_page;
+use crate::sources::vault::backlog::Waiting;
+use crate::sources::vault::files::{OUT_OF_TURN, VaultFiles};
 use crate::{App, Call, Result, Target};
 
-const BATCH_PAGES: usize = 500;
-const BATCH_BYTES: usize = 2 << 20;
-/// Each section of a page bears its tags, so a page of thousands must not multiply them.
-const MAX_TAGS: usize = 100;
-/// What a call that only wants to read spends on waiting for another process, and on documents.
-const WAIT: Duration = Duration::from_secs(1);
-const DOCUMENT_TIME: Duration = Duration::from_secs(10);
+/// A call waits this long for another process that is changing the index, and then answers.
+const INDEX_LOCK_TIMEOUT: Duration = Duration::from_secs(1);
+/// A call indexes up to this many pages, of this size in all. That takes a fraction of a second.
+const MAX_PAGES_IN_CALL: usize = 200;
+const MAX_PAGE_BYTES_IN_CALL: u64 = 2 << 20;
+/// Of a larger backlog a call indexes only this many, the newest, since the latest edit is among
+/// them.
+const MAX_PAGES_OUT_OF_TURN: usize = 10;
+/// A call extracts one document of up to this size, which holds at most a few scanned pages.
+const MAX_DOCUMENT_BYTES_IN_CALL: u64 = 256 << 10;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// How well a vault's index matches its folder.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Freshness {
+    #[default]
     Current,
     /// Some files are yet to be read.
     Indexing,
+    /// Some files are unread, and their job was cancelled or has failed.
+    Halted,
+    /// The folder cannot be reached, so the index stays as it was.
     Offline,
     /// The list of excluded files cannot be read, so no page is indexed.
     Withheld,
 }
 
 impl Freshness {
+    /// The freshness of an index that matches these files.
+    pub(crate) fn when_indexed(files: &VaultFiles) -> Self {
+        if files.is_withheld {
+            Self::Withheld
+        } else {
+            Self::Current
+        }
+    }
+
+    /// The sentence to append to a reply about the vault of this name. It starts with a space.
     pub(crate) fn remark(self, name: &str) -> String {
         match self {
             Self::Current => String::new(),
             Self::Indexing => format!(" \"{name}\" is still being indexed."),
-            Self::Offline => {
-                format!(
-                    " The folder of \"{name}\" cannot be reached, so this is what was last seen there."
-                )
+            Self::Halted => {
+                format!(" Some files of \"{name}\" are not indexed; `tomc jobs` says why.")
             }
+            Self::Offline => format!(
+                " The folder of \"{name}\" cannot be reached, so this is what was last seen there."
+            ),
             Self::Withheld => format!(
-                " No page of \"{name}\" is read, because its list of excluded files cannot be; `tomc review` says why."
+                " No page of \"{name}\" is read, because its list of excluded files cannot be; \
+                 `tomc review` says why."
             ),
         }
     }
@@ -59,258 +75,158 @@ pub(crate) fn fresh_address(app: &App, call: &Call, target: &Target) -> Result<A
 /// If the notebook is a vault, takes in what has changed there.
 pub(crate) fn freshen(app: &App, address: &Address) -> Result<Freshness> {
     match Vault::at(app, address)? {
-        Some(vault) if !vault.is_known_unchanged(app) => Ok(vault.sync(app, Pace::Hurried)?.0),
-        _ => Ok(Freshness::Current),
+        Some(vault) => vault.freshen(app),
+        None => Ok(Freshness::Current),
     }
 }
 
+/// What came of comparing a vault's folder with its index.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Pace {
-    Hurried,
-    /// It tells how many files are done.
-    Thorough(Option<fn(usize, usize)>),
+pub(crate) enum Synced {
+    /// Another process kept the index locked, so the folder was not walked.
+    Busy,
+    Offline,
+    Walked {
+        freshness: Freshness,
+        folder_stamp: u64,
+    },
 }
 
-impl App {
-    pub(crate) fn extractor(&self) -> Extractor {
-        Extractor {
-            program: self.program(),
-            tesseract: self.places().program("tesseract"),
+impl Synced {
+    pub(crate) fn freshness(self) -> Freshness {
+        match self {
+            Self::Busy => Freshness::Indexing,
+            Self::Offline => Freshness::Offline,
+            Self::Walked { freshness, .. } => freshness,
         }
     }
 }
 
 impl Vault {
-    /// Also gives the stamp of the files as they were found.
-    pub(crate) fn sync(&self, app: &App, pace: Pace) -> Result<(Freshness, Option<u64>)> {
-        let is_hurried = matches!(pace, Pace::Hurried);
-        let Some(_turn) = self.lock(app, "index", if is_hurried { WAIT } else { Duration::MAX })?
-        else {
-            return Ok((Freshness::Indexing, None));
-        };
-        let address = self.address();
-        let notebook = app.read_book(&address, |book| Ok(book.notebook.clone()))?;
-        let Ok(mut listing) = walk(&self.root) else {
-            return Ok((Freshness::Offline, None));
-        };
-        if notebook.entries > 0 && listing.files.is_empty() && is_bare(&self.root) {
-            return Ok((Freshness::Offline, None));
+    /// As [`Self::sync`], but spares the walk if the tray knows that nothing has changed.
+    pub(crate) fn freshen(&self, app: &App) -> Result<Freshness> {
+        if self.is_known_unchanged(app) {
+            return Ok(Freshness::Current);
         }
-        let extractor = app.extractor();
-        // Once Tesseract is installed, pictures and scans are read again.
-        let may_be_a_scan = |file: &&mut Listed| {
-            matches!(
-                Format::of(Path::new(&file.path)),
-                Some(Format::Image | Format::Pdf)
-            )
-        };
-        listing
-            .files
-            .iter_mut()
-            .filter(|_| extractor.tesseract.is_some())
-            .filter(may_be_a_scan)
-            .for_each(|file| file.stamp ^= 1);
-        let stamp = listing
-            .files
-            .iter()
-            .fold(0_u64, |sum, file| sum.wrapping_add(file.stamp));
-        // With no stamp, the tray vouches for nothing, and so every call learns that pages are withheld.
-        let when_done = if listing.is_withheld() {
-            (Freshness::Withheld, None)
-        } else {
-            (Freshness::Current, Some(stamp))
-        };
-        if notebook.folder_stamp == Some(stamp) {
-            return Ok(when_done);
-        }
+        Ok(self.sync(app)?.freshness())
+    }
 
-        let mut gone = app.read_book(&address, |book| Ok(book.stamps()?))?;
-        let unopened = listing
-            .files
-            .iter()
-            .filter(|file| file.obstacle == Some(Obstacle::CannotOpen));
-        let unopened: Vec<String> = unopened.map(|folder| format!("{}/", folder.path)).collect();
-        listing
-            .files
-            .retain(|file| gone.remove(&file.path) != Some(file.stamp));
-        // What a folder holds is not gone just because the folder cannot be opened.
-        gone.retain(|path, _| !unopened.iter().any(|folder| path.starts_with(folder)));
-        let is_slow =
-            |file: &Listed| Format::of(Path::new(&file.path)).is_some_and(Format::needs_extracting);
-        listing
-            .files
-            .sort_by_cached_key(|file| (is_slow(file), file.modified, file.path.clone()));
-        let folder = self.root.display().to_string();
-        for paths in gone.keys().collect::<Vec<_>>().chunks(BATCH_PAGES) {
-            app.change_book(&address, false, |book| {
-                Ok(book
-                    .set_folder(&folder, None)
-                    .and_then(|()| paths.iter().try_for_each(|path| book.drop_page(path)))?)
-            })?;
-        }
-
-        let (all, started, mut done, mut files) = (
-            listing.files.len(),
-            Instant::now(),
-            0,
-            listing.files.iter().peekable(),
-        );
-        let has_time =
-            |file: &&Listed| !is_hurried || !is_slow(file) || started.elapsed() < DOCUMENT_TIME;
-        while files.peek().is_some_and(has_time) {
-            let (mut pages, mut bytes, began) = (Vec::new(), 0, Instant::now());
-            while pages.len() < BATCH_PAGES
-                && bytes < BATCH_BYTES
-                && began.elapsed() < WAIT
-                && let Some(file) = files.next_if(has_time)
-            {
-                let (_, page) = pages.push_mut((file, read_page(&self.root, file, &extractor)));
-                bytes += page
-                    .sections
-                    .iter()
-                    .map(|section| section.text.len())
-                    .sum::<usize>();
-            }
-            done += pages.len();
-            self.index(app, pages)?;
-            if let Pace::Thorough(progress) = pace {
-                progress.inspect(|progress| progress(done, all));
-            }
-            files.peek().inspect(|_| std::thread::sleep(BATCH_PAUSE));
-        }
-        let stamp = Some(stamp).filter(|_| done == all);
-        app.change_book(&address, false, |book| {
-            book.set_folder(&folder, stamp)
-                .map_err(Into::into)
-                .and_then(|()| link_successors(book))
-        })?;
-        Ok(if done == all {
-            when_done
+    /// Walks the folder, takes in a small edit, and queues jobs for the rest. The gate starts the
+    /// worker for those when the call ends.
+    pub(crate) fn sync(&self, app: &App) -> Result<Synced> {
+        let Some(_lock) = self.lock_index(app, INDEX_LOCK_TIMEOUT)? else {
+            return Ok(Synced::Busy);
+        };
+        let Some(files) = self.files(app)? else {
+            return Ok(Synced::Offline);
+        };
+        let freshness = if files.are_indexed() {
+            Freshness::when_indexed(&files)
         } else {
-            (Freshness::Indexing, None)
+            self.take_in_changes(app, &files)?
+        };
+        Ok(Synced::Walked {
+            freshness,
+            folder_stamp: files.folder_stamp(),
         })
     }
 
-    fn index(&self, app: &App, pages: Vec<(&Listed, Page)>) -> Result<()> {
-        let (zone, mut rows, mut entries) = (app.time_zone(), Vec::new(), Vec::new());
-        for (
-            file,
-            Page {
-                mut about,
-                sections,
-            },
-        ) in pages
-        {
-            about.date = about.date.or(Some(zone.to_datetime(file.modified).date()));
-            let first = entries.len();
-            entries.extend(
-                sections
-                    .into_iter()
-                    .map(|section| entry_of(file, &about, section)),
-            );
-            let mentions = [&file.path, &about.title]
-                .into_iter()
-                .chain(&about.aliases)
-                .chain(&about.links)
-                .map(|name| name_key(name))
-                .collect::<Vec<_>>()
-                .join("\n");
-            let json = serde_json::to_string(&about).unwrap_or_default();
-            rows.push((
-                PageRow {
-                    path: file.path.clone(),
-                    // It is then read again with the next change to any file.
-                    stamp: file.stamp ^ u64::from(about.may_pass) << 1,
-                    positions: first..entries.len(),
-                    is_superseded: about.is_superseded(),
-                    about: json,
-                },
-                mentions,
-            ));
+    fn take_in_changes(&self, app: &App, files: &VaultFiles) -> Result<Freshness> {
+        let backlog = self.drop_gone_and_list_backlog(app, files)?;
+        let mut jobs_needed = Vec::new();
+        let mut stored = 0;
+        if are_few_pages(&backlog.pages) {
+            stored += self.index_in_turn(app, files, &backlog.pages)?;
+        } else {
+            stored += self.index_out_of_turn(app, files, &newest_small_pages(&backlog.pages))?;
+            jobs_needed.push(JobKind::Indexing);
         }
-        let digests = Digest::of(&entries);
-        app.change_book(&self.address(), false, |book| {
-            book.set_folder(&self.root.display().to_string(), None)?;
-            rows.iter()
-                .try_for_each(|(row, _)| book.drop_page(&row.path))?;
-            let start = book.reserve(entries.len(), 1)?;
-            for (position, entry) in (start..).zip(&mut entries) {
-                (entry.position, entry.superseded_by) =
-                    (position, entry.superseded_by.map(|_| position));
+        if is_at_most_one_small_document(&backlog.documents) {
+            stored += self.index_in_turn(app, files, &backlog.documents)?;
+        } else {
+            jobs_needed.push(JobKind::Extraction);
+        }
+
+        if jobs_needed.is_empty() {
+            self.link_and_stamp(app, Some(files.folder_stamp()))?;
+        } else if stored > 0 {
+            self.link_and_stamp(app, None)?;
+        }
+        let freshness = self.queue_only(app, &jobs_needed)?;
+        Ok(freshness.unwrap_or(Freshness::when_indexed(files)))
+    }
+
+    /// Indexes these files for good, and says how many they were.
+    fn index_in_turn(&self, app: &App, files: &VaultFiles, all: &[Waiting<'_>]) -> Result<usize> {
+        let mut done = 0;
+        while done < all.len() {
+            let batch = files.read_batch(&all[done..]);
+            done += batch.len();
+            self.store_pages(app, batch)?;
+        }
+        Ok(done)
+    }
+
+    /// Indexes a few pages until the job comes to them, and says how many they were.
+    fn index_out_of_turn(
+        &self,
+        app: &App,
+        files: &VaultFiles,
+        pages: &[Waiting<'_>],
+    ) -> Result<usize> {
+        let mut batch = Vec::new();
+        while batch.len() < pages.len() {
+            batch.extend(files.read_batch(&pages[batch.len()..]));
+        }
+        for read in &mut batch {
+            read.stamp = read.file.stamp ^ OUT_OF_TURN;
+        }
+        self.store_pages(app, batch)?;
+        Ok(pages.len())
+    }
+
+    /// Requests the vault's jobs that are needed, and drops those that no longer are. It gives the
+    /// freshness that they leave the vault with, or `None` if no job is needed.
+    fn queue_only(&self, app: &App, needed: &[JobKind]) -> Result<Option<Freshness>> {
+        let mut freshness = None;
+        for kind in [JobKind::Indexing, JobKind::Extraction] {
+            let task = self.task(kind);
+            if !needed.contains(&kind) {
+                app.store(|store| store.drop_job(task))?;
+                continue;
             }
-            book.insert(&entries, &digests)?;
-            let moved = |row: PageRow| PageRow {
-                positions: row.positions.start + start..row.positions.end + start,
-                ..row
-            };
-            Ok(rows
-                .into_iter()
-                .try_for_each(|(row, mentions)| book.add_page(&moved(row), &mentions))?)
-        })
+            let stage = app.store(|store| store.request_job(task, app.now()))?;
+            if stage.is_halted() {
+                freshness = Some(Freshness::Halted);
+            } else if freshness.is_none() {
+                freshness = Some(Freshness::Indexing);
+            }
+        }
+        Ok(freshness)
     }
 }
 
-fn entry_of(file: &Listed, about: &About, Section { heading, text }: Section) -> Entry<'static> {
-    let is_evidence = file.path.starts_with(&format!("{BASE}/Evidence/"));
-    Entry {
-        text: text.into(),
-        said_on: about.date.unwrap_or_default(),
-        category: is_evidence
-            .then(|| "evidence".to_owned())
-            .or(about.category.clone())
-            .or(about.kind.clone())
-            .map(|category| crate::one_line(&category, 60).to_lowercase()),
-        labels: Labels {
-            tags: about
-                .tags
-                .iter()
-                .take(MAX_TAGS)
-                .map(|tag| crate::one_line(tag, 80))
-                .collect(),
-            file: Some(file.path.clone()),
-            heading,
-            names: [&about.title]
-                .into_iter()
-                .chain(about.aliases.iter().take(10))
-                .map(|name| crate::one_line(name, 200))
-                .collect(),
-            ..Labels::default()
-        },
-        created_at: file.modified,
-        touched_at: file.modified,
-        is_pinned: about.is_pinned,
-        is_archived: about.status.as_deref() == Some("archived")
-            || file.path.split('/').any(|part| part == "_archive"),
-        superseded_by: about.is_superseded().then_some(0),
-        ..Entry::default()
-    }
+fn are_few_pages(pages: &[Waiting<'_>]) -> bool {
+    let bytes: u64 = pages.iter().map(|page| page.bytes_to_read).sum();
+    pages.len() <= MAX_PAGES_IN_CALL && bytes <= MAX_PAGE_BYTES_IN_CALL
 }
 
-/// Points each superseded page's sections at their successor, wherever it now stands; with none, at themselves.
-fn link_successors(book: &Book<'_>) -> Outcome<()> {
-    for page in book.superseded_pages()?.into_iter().map(Indexed::from) {
-        let successor = page
-            .about
-            .superseded_by
-            .first()
-            .map(|link| resolve(book, link, &page.path))
-            .transpose()?
-            .flatten();
-        for position in page.positions {
-            let by = successor
-                .as_ref()
-                .and_then(|successor| successor.positions.clone().next())
-                .unwrap_or(position);
-            if let Some(entry) = book
-                .entry(position)?
-                .filter(|entry| entry.superseded_by != Some(by))
-            {
-                book.update_state(&Entry {
-                    superseded_by: Some(by),
-                    ..entry
-                })?;
-            }
-        }
+/// The newest pages of a backlog that a call has time for, but for those that one has stored
+/// already.
+fn newest_small_pages<'a>(pages: &[Waiting<'a>]) -> Vec<Waiting<'a>> {
+    let max_bytes = MAX_PAGE_BYTES_IN_CALL / MAX_PAGES_OUT_OF_TURN as u64;
+    let newest = &pages[pages.len().saturating_sub(MAX_PAGES_OUT_OF_TURN)..];
+    newest
+        .iter()
+        .filter(|page| page.bytes_to_read <= max_bytes && !page.is_stored_out_of_turn)
+        .copied()
+        .collect()
+}
+
+fn is_at_most_one_small_document(documents: &[Waiting<'_>]) -> bool {
+    match documents {
+        [] => true,
+        [document] => document.bytes_to_read <= MAX_DOCUMENT_BYTES_IN_CALL,
+        _ => false,
     }
-    Ok(())
 }

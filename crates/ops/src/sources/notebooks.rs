@@ -1,0 +1,115 @@
+//! Reads a notebook in one way, whether it holds notes or indexes a vault's files.
+
+use std::ops::ControlFlow;
+
+use jiff::Timestamp;
+use tomc_store::{Address, Book, Entry, Shelf, Wanted};
+
+use crate::core::notebooks::{Outcome, entry_named};
+use crate::sources::vault::Vault;
+use crate::sources::vault::page_facts::{PageFacts, read_whole};
+use crate::sources::vault::pages::page_named;
+use crate::sources::vault::syncing::Freshness;
+use crate::{App, Code, Reply, Result};
+
+/// How up to date a notebook is, after it has taken in what a call has time for.
+#[derive(Debug, Default)]
+pub(crate) struct Refreshed {
+    name: String,
+    freshness: Freshness,
+}
+
+/// Brings a notebook up to date, as far as a call can. One that holds notes, or is missing, always
+/// is.
+pub(crate) fn refresh(app: &App, address: &Address) -> Result<Refreshed> {
+    let Some(vault) = Vault::at(app, address)? else {
+        return Ok(Refreshed::default());
+    };
+    Ok(Refreshed {
+        freshness: vault.freshen(app)?,
+        name: vault.name,
+    })
+}
+
+impl Refreshed {
+    /// A sentence to append to a reply, if the notebook may be out of date for any reason.
+    pub(crate) fn remark(&self) -> String {
+        self.freshness.remark(&self.name)
+    }
+
+    /// That sentence only if some files are left for a job.
+    pub(crate) fn remark_on_backlog(&self) -> String {
+        match self.freshness {
+            Freshness::Indexing | Freshness::Halted => self.remark(),
+            Freshness::Current | Freshness::Offline | Freshness::Withheld => String::new(),
+        }
+    }
+
+    /// Appends that sentence to a reply, or to the error that something is not there.
+    pub(crate) fn with_remark_on_backlog<T>(
+        &self,
+        mut outcome: Result<Reply<T>>,
+    ) -> Result<Reply<T>> {
+        match &mut outcome {
+            Ok(reply) => reply.summary += &self.remark_on_backlog(),
+            Err(error) if error.code == Code::NotFound => {
+                error.message += &self.remark_on_backlog();
+            }
+            Err(_) => {}
+        }
+        outcome
+    }
+}
+
+/// The entry that a number, a key or a page's name means. A page comes whole, and with its facts.
+pub(crate) fn look_up(book: &Book<'_>, word: &str) -> Outcome<(Entry<'static>, Option<PageFacts>)> {
+    if book.notebook.folder.is_none() {
+        return Ok((entry_named(book, word)?, None));
+    }
+    let page = page_named(book, word)?;
+    let (entry, facts) = read_whole(book, &page)?;
+    Ok((entry, Some(facts)))
+}
+
+/// Which of the wanted entries a list shows.
+#[derive(Clone, Copy)]
+pub(crate) enum Selection<'a> {
+    All,
+    Matching(&'a dyn Fn(&Entry<'_>) -> bool),
+}
+
+/// Visits the entries of a list, newest first, each with the position at which to show it.
+///
+/// A vault's pages do not age, and each is listed once: at the section that matches, or at its
+/// start.
+pub(crate) fn list_entries(
+    book: &Book<'_>,
+    wanted: &Wanted<'_>,
+    selection: Selection<'_>,
+    mut visit: impl FnMut(usize, &Entry<'_>) -> ControlFlow<()>,
+) -> tomc_store::Result<()> {
+    let is_vault = book.notebook.folder.is_some();
+    let mut wanted = wanted.clone();
+    if is_vault && let Shelf::Fresh(since) | Shelf::Archived(since) = &mut wanted.shelf {
+        *since = Timestamp::MIN;
+    }
+    let mut last_page = None;
+    book.scan(&wanted, |entry| {
+        if is_vault && entry.labels.file == last_page {
+            return ControlFlow::Continue(());
+        }
+        let position = match selection {
+            Selection::Matching(matches) if !matches(&entry) => return ControlFlow::Continue(()),
+            Selection::All if is_vault => start_of_page(book, &entry),
+            Selection::All | Selection::Matching(_) => entry.position,
+        };
+        last_page.clone_from(&entry.labels.file);
+        visit(position, &entry)
+    })
+}
+
+fn start_of_page(book: &Book<'_>, section: &Entry<'_>) -> usize {
+    let path = section.labels.file.as_deref();
+    let page = path.and_then(|path| book.page(path).ok().flatten());
+    page.map_or(section.position, |page| page.positions.start)
+}
