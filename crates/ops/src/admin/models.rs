@@ -1,4 +1,4 @@
-//! Installing and removing an embedding model, and what it has left to do.
+//! Installing and removing an embedding model, and telling how much it has left to do.
 
 use std::path::Path;
 
@@ -11,10 +11,13 @@ use ts_rs::TS;
 use crate::core::models::{ModelChoice, models_folder};
 use crate::core::settings::Settings;
 use crate::core::wording::{counted, figure};
-use crate::jobs::embedding::{Embedder, is_running, start_if_needed};
+use crate::jobs::embedding::{EMBEDDING, embed_now};
+use crate::jobs::state::JobState;
+use crate::jobs::worker;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
 
-const HUB: &str = "https://huggingface.co";
+/// Where a model is downloaded from, unless the user names another place.
+const DEFAULT_HUB: &str = "https://huggingface.co";
 const MEGABYTE: u64 = 1_000_000;
 
 #[derive(Debug, Serialize, TS)]
@@ -26,6 +29,8 @@ pub struct Meaning {
     pub waiting: usize,
     pub is_embedding: bool,
     pub downloads: Vec<Download>,
+    #[serde(skip)]
+    job_state: Option<JobState>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -35,46 +40,68 @@ pub struct Download {
     pub arrived: u64,
 }
 
+impl Download {
+    fn of(app: &App, choice: ModelChoice) -> Self {
+        Self {
+            model: choice,
+            bytes: choice.model().bytes(),
+            arrived: choice.model().bytes_in(&choice.folder(app)),
+        }
+    }
+}
+
 impl Meaning {
+    /// The state of search by meaning now.
     pub(crate) fn of(app: &App) -> Result<Self> {
         let model = app.store(|store| Settings::load(store))?.model;
-        let (entries, embedded) =
-            model.map_or(Ok((0, 0)), |_| app.store(|store| store.vector_counts()))?;
-        let download = |model: ModelChoice| Download {
-            model,
-            bytes: model.model().bytes(),
-            arrived: model.model().bytes_in(&model.folder(app)),
+        let (entries, embedded) = match model {
+            Some(_) => app.store(|store| store.vector_counts())?,
+            None => (0, 0),
         };
         let waiting = entries.saturating_sub(embedded);
+        let job = app.store(|store| store.job(EMBEDDING))?;
+        let job_state = job.map(|job| JobState::of(app, &job));
+        let is_in_hand = match job_state {
+            Some(JobState::Running) => true,
+            Some(JobState::Waiting) => worker::is_running(app),
+            Some(JobState::Cancelled | JobState::Failed) | None => false,
+        };
+        let downloads = ModelChoice::ALL.map(|choice| Download::of(app, choice));
         Ok(Self {
             model,
             is_ready: model.is_some_and(|choice| choice.model().is_in(&choice.folder(app))),
             embedded,
             waiting,
-            is_embedding: waiting > 0 && is_running(app),
-            downloads: ModelChoice::ALL.map(download).into(),
+            is_embedding: waiting > 0 && is_in_hand,
+            downloads: downloads.into(),
+            job_state,
         })
     }
 
+    /// The words that follow "Search by meaning is".
     pub(crate) fn describe(&self) -> String {
         let Some(model) = self.model.map(ModelChoice::id) else {
             return "off".to_owned();
         };
-        let waiting = match (self.waiting, self.is_embedding) {
-            _ if !self.is_ready => {
-                return format!("on, but the files are missing; run `tomc model install {model}`");
-            }
-            (0, _) => "none waiting".to_owned(),
-            (waiting, true) => format!("{} being done in the background", figure(waiting)),
-            (waiting, false) => format!(
-                "{} waiting for `tomc model embed` or the next search",
-                figure(waiting)
-            ),
-        };
-        format!(
-            "on, with the {model} model: {} embedded, {waiting}",
-            counted(self.embedded, "entry")
-        )
+        if !self.is_ready {
+            return format!("on, but the files are missing; run `tomc model install {model}`");
+        }
+        let embedded = counted(self.embedded, "entry");
+        let waiting = self.describe_waiting();
+        format!("on, with the {model} model: {embedded} embedded, {waiting}")
+    }
+
+    fn describe_waiting(&self) -> String {
+        let count = figure(self.waiting);
+        if self.waiting == 0 {
+            "none waiting".to_owned()
+        } else if self.is_embedding {
+            format!("{count} being done in the background")
+        } else if matches!(self.job_state, Some(JobState::Cancelled | JobState::Failed)) {
+            format!("{count} waiting for `tomc model embed` or `tomc jobs retry`")
+        } else {
+            format!("{count} waiting for `tomc model embed` or the next search")
+        }
     }
 }
 
@@ -89,10 +116,8 @@ impl Operation for GetMeaning {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Meaning>> {
         let meaning = Meaning::of(app)?;
-        Ok(Reply::new(
-            format!("Search by meaning is {}.", meaning.describe()),
-            meaning,
-        ))
+        let summary = format!("Search by meaning is {}.", meaning.describe());
+        Ok(Reply::new(summary, meaning))
     }
 }
 
@@ -111,48 +136,50 @@ impl Operation for InstallModel {
     type Output = Meaning;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Meaning>> {
-        let (choice, from) = (
-            self.model,
-            self.from
-                .as_deref()
-                .map(str::trim)
-                .filter(|from| !from.is_empty())
-                .unwrap_or(HUB),
-        );
-        let source = if from.contains("://") {
-            Source::Hub(from)
-        } else {
-            Source::Folder(Path::new(from))
-        };
-        let (model, folder) = (choice.model(), choice.folder(app));
-        // A database that cannot be used should say so before the download.
-        app.store(|store| Settings::load(store))?;
-        let progress = |bytes: u64| {
-            call.caller.progress.inspect(|progress| {
-                progress(
-                    (bytes / MEGABYTE) as usize,
-                    (model.bytes() / MEGABYTE) as usize,
-                )
-            });
-        };
-        let install = || {
-            tomc_store::create_folder(&folder)?;
-            model.install(source, &folder, &progress)?;
-            Encoder::load(model, &folder)
-        };
-        install().map_err(|error| choice.failure(&error))?;
+        let choice = self.model;
+        self.fetch_and_try(app, call)
+            .map_err(|error| choice.failure(&error))?;
         app.store(|store| store.set_model(Some(choice.id())))?;
-        ModelChoice::ALL
-            .into_iter()
-            .filter(|&other| other != choice)
-            .try_for_each(|other| remove(&other.folder(app)))?;
-        start_if_needed(app);
+        for other in ModelChoice::ALL {
+            if other != choice {
+                remove_folder(&other.folder(app))?;
+            }
+        }
+        app.store(|store| store.restart_job(EMBEDDING))?;
+
         let meaning = Meaning::of(app)?;
         let summary = format!(
-            "Search by meaning is on. {} will be embedded in the background; `tomc model` shows how far that has come.",
+            "Search by meaning is on. {} will be embedded in the background; \
+             `tomc model` shows how far that has come.",
             counted(meaning.waiting, "entry")
         );
         Ok(Reply::new(summary, meaning))
+    }
+}
+
+impl InstallModel {
+    fn source(&self) -> Source<'_> {
+        match self.from.as_deref().map(str::trim) {
+            None | Some("") => Source::Hub(DEFAULT_HUB),
+            Some(url) if url.contains("://") => Source::Hub(url),
+            Some(folder) => Source::Folder(Path::new(folder)),
+        }
+    }
+
+    /// Downloads or copies the model's files, and loads them once to see that they work.
+    fn fetch_and_try(&self, app: &App, call: &Call) -> tomc_meaning::Result<()> {
+        let model = self.model.model();
+        let folder = self.model.folder(app);
+        let in_megabytes = |bytes: u64| (bytes / MEGABYTE) as usize;
+        let on_progress = |arrived: u64| {
+            if let Some(show) = call.caller.progress {
+                show(in_megabytes(arrived), in_megabytes(model.bytes()));
+            }
+        };
+        tomc_store::create_folder(&folder)?;
+        model.install(self.source(), &folder, &on_progress)?;
+        Encoder::load(model, &folder)?;
+        Ok(())
     }
 }
 
@@ -167,7 +194,8 @@ impl Operation for RemoveModel {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Meaning>> {
         app.store(|store| store.set_model(None))?;
-        remove(&models_folder(app))?;
+        app.store(|store| store.drop_job(EMBEDDING))?;
+        remove_folder(&models_folder(app))?;
         Ok(Reply::new(
             "Search by meaning is off. The model and the vectors are deleted, and your notes stay.",
             Meaning::of(app)?,
@@ -175,20 +203,16 @@ impl Operation for RemoveModel {
     }
 }
 
-fn remove(folder: &Path) -> Result<()> {
-    if folder.exists() {
-        std::fs::remove_dir_all(folder)
-    } else {
-        Ok(())
+fn remove_folder(folder: &Path) -> Result<()> {
+    if !folder.exists() {
+        return Ok(());
     }
-    .map_err(|error| Error::file(folder.display(), error.into()))
+    std::fs::remove_dir_all(folder).map_err(|error| Error::file(folder.display(), error.into()))
 }
 
+/// Embeds all that is waiting, and returns when that is done.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
-pub struct EmbedWaiting {
-    /// Works as hard as the settings say, and stays a while for more.
-    pub in_background: bool,
-}
+pub struct EmbedWaiting {}
 
 impl Operation for EmbedWaiting {
     const NAME: &str = "embed_waiting";
@@ -204,20 +228,10 @@ impl Operation for EmbedWaiting {
                 "Run `tomc model install`.",
             ));
         }
-        Embedder::new(app, self.in_background, call.caller.progress).run()?;
-        if !app.database().exists() {
-            return Err(Error::file(
-                app.database().display(),
-                tomc_files::Error::Missing,
-            ));
-        }
+        embed_now(app, call.caller.progress)?;
         let mut reply = GetMeaning {}.run(app, call)?;
-        if reply.data.waiting > 0
-            && app
-                .store(|store| store.notebooks())?
-                .iter()
-                .any(Notebook::is_sealed)
-        {
+        let notebooks = app.store(|store| store.notebooks())?;
+        if reply.data.waiting > 0 && notebooks.iter().any(Notebook::is_sealed) {
             reply.summary += " An encrypted notebook is embedded only where its key can be had.";
         }
         Ok(reply)

@@ -1,6 +1,5 @@
 //! The chores that come with calls, since TOMC has no daemon to do them.
 
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
@@ -9,14 +8,15 @@ use tomc_store::{Backups, Store};
 use crate::core::app::lock;
 use crate::core::settings::Settings;
 use crate::core::{handoff_files, projects};
-use crate::jobs::{embedding, safety_copy};
+use crate::jobs::{embedding, safety_copy, worker};
 use crate::{App, Result};
 
 /// How often a long-lived process looks for what has expired.
 const UPKEEP_INTERVAL: SignedDuration = SignedDuration::from_mins(10);
 
 impl App {
-    /// Deletes what has expired, and finishes a deletion that was cut short, unless that was done a moment ago.
+    /// Deletes what has expired and finishes a deletion that was cut short, unless that was just
+    /// done.
     pub fn keep_up(&self) -> Result<()> {
         let now = self.now();
         let mut last_upkeep = lock(&self.last_upkeep);
@@ -37,16 +37,21 @@ impl App {
     }
 }
 
+/// The part of the upkeep that writes to the database.
 fn tidy(store: &Store, settings: &Settings, now: Timestamp) -> tomc_store::Result<()> {
-    store.expire(settings.cutoff(store.confirmed_time(now)?))?;
+    let confirmed_now = store.confirmed_time(now)?;
+    store.expire(settings.cutoff(confirmed_now))?;
     projects::stamp_checkouts(store)?;
     store.scrub(Duration::ZERO)
 }
 
-/// Starts the background work that a call has made due.
+/// Starts the background work that is due, whether this call has made it so or an earlier one.
 pub(super) fn after_call(app: &App) {
-    if app.has_changed_notebook.swap(false, Ordering::Relaxed) {
-        embedding::start_if_needed(app);
+    // A call that had no use for the database must not open it, nor make a deleted one again.
+    if !app.has_opened_store() || !app.database().exists() {
+        return;
     }
+    embedding::request_after_change(app);
+    worker::start_if_needed(app);
     safety_copy::make_if_due(app);
 }

@@ -1,238 +1,254 @@
-//! Embeds the entries that are waiting. One process does so at a time: `tomc model embed`, which others start.
+//! The job that makes the vectors of the entries which have none, the newest first.
 
 use std::collections::HashSet;
-
 use std::num::NonZero;
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering;
+use std::time::Instant;
 
 use tomc_engine::notes::{pieces, record};
 use tomc_meaning::Encoder;
-use tomc_store::{Address, Entry};
+use tomc_store::{Address, Book, Entry, JobKind, JobTask, Notebook};
 
 use crate::core::models::ModelChoice;
 use crate::core::settings::{Resources, Settings};
+use crate::jobs::run::{Ending, Run, Runner, ShowProgress, check_database_exists};
 use crate::{App, Code, Result};
 
-/// So many positions are looked up at once, and about so many pieces are embedded between two writes.
-const ROUND: usize = 4096;
-const BATCH: usize = 128;
-/// The background process waits this long for more, so that a run of notes loads the model once.
-const LINGER: Duration = Duration::from_secs(20);
-const POLL: Duration = Duration::from_millis(250);
-/// When quiet, it rests so many times as long as it has worked.
-const REST: u32 = 3;
+/// One job embeds the entries of all notebooks.
+pub(crate) const EMBEDDING: JobTask = JobTask {
+    kind: JobKind::Embedding,
+    notebook_id: None,
+};
 
-const JOB: &str = "embedding";
+/// A round takes at most this many entries of each notebook, so that a large one holds up no other.
+const MAX_ENTRIES_IN_ROUND: usize = 4096;
+/// About this many pieces are embedded between two writes, which takes about a second.
+const PIECES_IN_BATCH: usize = 128;
+/// With quiet resources, the worker rests this many times as long as it has worked.
+const QUIET_REST_FACTOR: u32 = 3;
 
-pub(crate) fn is_running(app: &App) -> bool {
-    app.take_turn(JOB, Duration::ZERO)
-        .is_ok_and(|turn| turn.is_none())
-}
-
-/// Starts the background process, if a model is on and none is running.
+/// Queues the job, if a model is on. A failure is only logged, since the next search asks again.
 pub(crate) fn start_if_needed(app: &App) {
-    let is_on = app
-        .store(|store| Settings::load(store))
-        .is_ok_and(|settings| settings.enabled && settings.model.is_some());
-    if is_on && !is_running(app) {
-        let mut command = Command::new(app.program());
-        command
-            .args(["model", "embed", "--background"])
-            .env("TOMC_MEMORY_PATH", app.database());
-        if let Err(error) = tomc_files::start_apart(&mut command) {
-            tracing::warn!("embedding could not be started: {error}");
-        }
-    }
-}
-
-pub(crate) struct Embedder<'a> {
-    app: &'a App,
-    is_background: bool,
-    progress: Option<fn(usize, usize)>,
-    encoder: Option<Encoder>,
-    /// The encrypted notebooks whose key could not be had. It is not asked for twice.
-    locked: HashSet<i64>,
-}
-
-impl<'a> Embedder<'a> {
-    pub(crate) fn new(
-        app: &'a App,
-        is_background: bool,
-        progress: Option<fn(usize, usize)>,
-    ) -> Self {
-        Self {
-            app,
-            is_background,
-            progress,
-            encoder: None,
-            locked: HashSet::new(),
-        }
-    }
-
-    /// Returns when nothing is waiting, and in the background only once nothing has been for a while.
-    pub(crate) fn run(mut self) -> Result<()> {
-        // Whoever only looks holds the turn for a moment too.
-        let _turn = loop {
-            if let Some(turn) = self.app.take_turn(JOB, POLL)? {
-                break turn;
-            }
-            let (entries, embedded) = self.report()?;
-            if self.is_background || embedded >= entries {
-                return Ok(());
-            }
-        };
-        let (mut worked_at, mut seen) = (Instant::now(), None);
-        // Asking the database would make it again, after the user has deleted it.
-        while self.app.database().exists() && self.choice()?.is_some() {
-            let revision = Some(self.app.revision()?);
-            if revision != seen && self.embed_some()? {
-                worked_at = Instant::now();
-            } else if self.is_background && worked_at.elapsed() < LINGER {
-                seen = revision;
-                std::thread::sleep(POLL);
-            } else {
-                break;
-            }
+    let outcome = app.store(|store| {
+        if Settings::load(store)?.model.is_some() {
+            store.request_job(EMBEDDING, app.now())?;
         }
         Ok(())
+    });
+    if let Err(error) = outcome {
+        tracing::warn!("embedding could not be queued: {error}");
     }
+}
 
-    fn choice(&self) -> Result<Option<(ModelChoice, Resources)>> {
-        let settings = self.app.store(|store| Settings::load(store))?;
-        let resources = if self.is_background {
-            settings.resources
-        } else {
-            Resources::Performance
+/// Queues the job if this process has changed a notebook since it last did so.
+pub(crate) fn request_after_change(app: &App) {
+    if app.has_changed_notebook.swap(false, Ordering::Relaxed) {
+        start_if_needed(app);
+    }
+}
+
+/// Embeds all that is waiting in this process, on every core.
+pub(crate) fn embed_now(app: &App, progress: ShowProgress) -> Result<()> {
+    Run::in_command(app, EMBEDDING, progress, |run| {
+        Embedder::default().work(run)
+    })?;
+    Ok(())
+}
+
+/// What a process keeps from one run of the job to the next.
+#[derive(Default)]
+pub(super) struct Embedder {
+    encoder: Option<Encoder>,
+    /// The ids of the encrypted notebooks whose key could not be had. It is not asked for twice.
+    locked_notebooks: HashSet<i64>,
+}
+
+/// An entry that is about to be embedded.
+struct Unembedded {
+    entry: Entry<'static>,
+    pieces: Vec<PieceText>,
+}
+
+/// What the model reads for a piece of an entry.
+struct PieceText {
+    /// Where the piece ends in the entry's text.
+    end: usize,
+    text: String,
+}
+
+impl Embedder {
+    /// Whether the model that is on is loaded, so that another run would start at once.
+    pub(super) fn holds_chosen_model(&self, app: &App) -> Result<bool> {
+        let Some(encoder) = &self.encoder else {
+            return Ok(false);
         };
-        Ok(settings
-            .model
-            .filter(|_| settings.enabled)
-            .map(|model| (model, resources)))
+        let chosen = app.store(|store| Settings::load(store))?.model;
+        Ok(chosen.is_some_and(|choice| choice.model() == encoder.model))
     }
 
-    fn report(&self) -> Result<(usize, usize)> {
-        let (entries, embedded) = self.app.store(|store| store.vector_counts())?;
-        self.progress
-            .inspect(|progress| progress(embedded, entries));
-        Ok((entries, embedded))
-    }
-
-    /// Takes a round of each notebook, the latest first, and says whether there was anything.
-    fn embed_some(&mut self) -> Result<bool> {
-        let mut has_worked = false;
-        for notebook in self.app.store(|store| store.notebooks())? {
-            let address = Address::Name(notebook.name);
-            let waiting = (!self.locked.contains(&notebook.id)).then(|| {
-                self.app
-                    .read_book_if_any(&address, |book| Ok(book.without_vectors(ROUND)?))
-            });
-            let mut waiting = match waiting.transpose() {
-                Err(error) if error.code == Code::KeyUnavailable => {
-                    self.locked.insert(notebook.id);
+    /// Takes rounds of all notebooks, the one written last first, until a round finds nothing.
+    pub(super) fn work(&mut self, run: &Run<'_>) -> Result<Ending<()>> {
+        loop {
+            let mut has_found_work = false;
+            for notebook in run.app.store(|store| store.notebooks())? {
+                let positions = self.positions_without_vectors(run.app, &notebook)?;
+                if positions.is_empty() {
                     continue;
                 }
-                waiting => waiting?.flatten().unwrap_or_default().into_iter(),
-            };
-            while waiting.len() > 0 && self.app.database().exists() {
-                let Some((choice, resources)) = self.choice()? else {
-                    return Ok(false);
-                };
-                let batch = self.app.read_book_if_any(&address, |book| {
-                    let (mut batch, mut count) = (Vec::new(), 0);
-                    while count < BATCH
-                        && let Some(position) = waiting.next()
-                    {
-                        let Some(entry) = book.entry(position)? else {
-                            continue;
-                        };
-                        count += batch.push_mut((texts_of(&entry), entry)).0.len().max(1);
-                    }
-                    Ok(batch)
-                })?;
-                let Some(batch) = batch else { break };
-                self.embed(&address, choice, resources, batch)?;
-                has_worked = true;
+                has_found_work = true;
+                let address = Address::Name(notebook.name);
+                if let Some(ending) = self.embed_round(run, &address, positions)? {
+                    return Ok(ending);
+                }
+            }
+            if !has_found_work {
+                return Ok(Ending::Finished(()));
             }
         }
-        Ok(has_worked)
     }
 
-    fn embed(
+    fn positions_without_vectors(&mut self, app: &App, notebook: &Notebook) -> Result<Vec<usize>> {
+        if self.locked_notebooks.contains(&notebook.id) {
+            return Ok(Vec::new());
+        }
+        let address = Address::Name(notebook.name.clone());
+        let look = |book: &Book<'_>| Ok(book.without_vectors(MAX_ENTRIES_IN_ROUND)?);
+        match app.read_book_if_any(&address, look) {
+            Err(error) if error.code == Code::KeyUnavailable => {
+                self.locked_notebooks.insert(notebook.id);
+                Ok(Vec::new())
+            }
+            outcome => Ok(outcome?.unwrap_or_default()),
+        }
+    }
+
+    /// Embeds these entries of one notebook. It gives an ending if the whole run ends early.
+    fn embed_round(
         &mut self,
+        run: &Run<'_>,
+        address: &Address,
+        positions: Vec<usize>,
+    ) -> Result<Option<Ending<()>>> {
+        let app = run.app;
+        let (total, mut done) = app.store(|store| store.vector_counts())?;
+        run.report(done, total)?;
+        let mut positions = positions.into_iter();
+        while positions.len() > 0 {
+            let settings = app.store(|store| Settings::load(store))?;
+            let Some(choice) = settings.model else {
+                return Ok(Some(Ending::Finished(())));
+            };
+            if !settings.enabled || run.must_stop()? {
+                return Ok(Some(Ending::Interrupted));
+            }
+            let resources = match run.runner {
+                Runner::Worker => settings.resources,
+                Runner::Command(_) => Resources::Performance,
+            };
+            let read = |book: &Book<'_>| Ok(next_batch(book, &mut positions)?);
+            let Some(batch) = app.read_book_if_any(address, read)? else {
+                break;
+            };
+            done += batch.len();
+            self.embed_batch(app, address, choice, resources, batch)?;
+            run.report(done.min(total), total)?;
+        }
+        Ok(None)
+    }
+
+    fn embed_batch(
+        &mut self,
+        app: &App,
         address: &Address,
         choice: ModelChoice,
         resources: Resources,
-        batch: Vec<(Texts, Entry<'_>)>,
+        batch: Vec<Unembedded>,
     ) -> Result<()> {
-        let encoder = match self
-            .encoder
-            .take()
-            .filter(|encoder| encoder.model == choice.model())
-        {
+        let encoder = self.encoder_for(app, choice)?;
+        let all_pieces = batch.iter().flat_map(|unembedded| &unembedded.pieces);
+        let texts: Vec<String> = all_pieces.map(|piece| piece.text.clone()).collect();
+        let started = Instant::now();
+        let vectors = encoder
+            .encode(&texts, threads_for(resources))
+            .map_err(|error| choice.failure(&error))?;
+        let time_worked = started.elapsed();
+
+        let mut vectors = vectors.iter();
+        let mut embedded = Vec::new();
+        for Unembedded { entry, pieces } in batch {
+            let mut records = Vec::new();
+            for (piece, vector) in pieces.iter().zip(&mut vectors) {
+                records.extend(record(piece.end, vector));
+            }
+            embedded.push((entry, records));
+        }
+        check_database_exists(app)?;
+        app.store(|store| store.keep_vectors(address, Some(choice.id()), &embedded))?;
+        if resources == Resources::Quiet {
+            std::thread::sleep(time_worked * QUIET_REST_FACTOR);
+        }
+        Ok(())
+    }
+
+    /// The chosen model, which is loaded unless it is the one that was used last.
+    fn encoder_for(&mut self, app: &App, choice: ModelChoice) -> Result<&mut Encoder> {
+        self.encoder
+            .take_if(|encoder| encoder.model != choice.model());
+        let encoder = match self.encoder.take() {
             Some(encoder) => encoder,
-            None => Encoder::load(choice.model(), &choice.folder(self.app))
+            None => Encoder::load(choice.model(), &choice.folder(app))
                 .map_err(|error| choice.failure(&error))?,
         };
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = match resources {
-            Resources::Quiet => 1,
-            Resources::Normal => cores.div_ceil(2),
-            Resources::Performance => cores,
-        };
-        let texts: Vec<String> = batch
-            .iter()
-            .flat_map(|(texts, _)| texts)
-            .map(|(_, text)| text.clone())
-            .collect();
-        let started = Instant::now();
-        let vectors = self
-            .encoder
-            .insert(encoder)
-            .encode(&texts, threads)
-            .map_err(|error| choice.failure(&error))?;
-        let (worked, mut vectors) = (started.elapsed(), vectors.iter());
-        let records = batch.into_iter().map(|(texts, entry)| {
-            (
-                entry,
-                texts
-                    .iter()
-                    .zip(&mut vectors)
-                    .flat_map(|((end, _), vector)| record(*end, vector))
-                    .collect(),
-            )
-        });
-        let records: Vec<_> = records.collect();
-        if self.app.database().exists() {
-            self.app
-                .store(|store| store.keep_vectors(address, Some(choice.id()), &records))?;
-        }
-        if self.progress.is_some() && !self.is_background {
-            self.report()?;
-        }
-        (resources == Resources::Quiet).then(|| std::thread::sleep(worked * REST));
-        Ok(())
+        Ok(self.encoder.insert(encoder))
     }
 }
 
-/// Each piece's end, and what the model reads for it.
-type Texts = Vec<(usize, String)>;
+fn threads_for(resources: Resources) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    match resources {
+        Resources::Quiet => 1,
+        Resources::Normal => cores.div_ceil(2),
+        Resources::Performance => cores,
+    }
+}
 
-/// A piece is read under its entry's key, or its page's title and heading.
-fn texts_of(entry: &Entry<'_>) -> Texts {
+/// Reads entries from the start of `positions` until they fill a batch.
+fn next_batch(
+    book: &Book<'_>,
+    positions: &mut impl Iterator<Item = usize>,
+) -> tomc_store::Result<Vec<Unembedded>> {
+    let mut batch = Vec::new();
+    let mut piece_count = 0;
+    while piece_count < PIECES_IN_BATCH
+        && let Some(position) = positions.next()
+    {
+        if let Some(entry) = book.entry(position)? {
+            let pieces = piece_texts(&entry);
+            piece_count += pieces.len().max(1);
+            batch.push(Unembedded { entry, pieces });
+        }
+    }
+    Ok(batch)
+}
+
+/// The model reads each piece under its entry's key, or under its page's title and heading.
+fn piece_texts(entry: &Entry<'_>) -> Vec<PieceText> {
     let labels = &entry.labels;
     let titles = [
         labels.key.as_ref(),
         labels.names.first(),
         labels.heading.as_ref(),
     ];
-    let title: String = titles
+    let prefix: String = titles
         .into_iter()
         .flatten()
         .map(|title| format!("{}: ", title.replace(['-', '_'], " ")))
         .collect();
     pieces(entry.text.trim())
         .into_iter()
-        .map(|(end, piece)| (end, format!("{title}{piece}")))
+        .map(|(end, piece)| PieceText {
+            end,
+            text: format!("{prefix}{piece}"),
+        })
         .collect()
 }

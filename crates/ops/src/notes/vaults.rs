@@ -1,40 +1,43 @@
-//! Looking over a folder, adopting it as a vault, and copying files into it.
+//! Looking over a folder, adding it as a vault, removing a vault, and listing its trash.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::documents::Format;
-use tomc_files::vault::{BASE, Base, Obstacle, walk};
+use tomc_files::documents::{Extractor, Format};
+use tomc_files::vault::{About, BASE, Base, Listed, Obstacle, walk};
 use ts_rs::TS;
 
 use crate::core::deletion::Deleted;
 use crate::core::notebooks::named;
 use crate::core::wording::{counted, figure, one_line};
+use crate::jobs::indexing::index_now;
 use crate::notes::forget::ForgetMemory;
 use crate::sources::vault::Vault;
 use crate::sources::vault::pages::Indexed;
 use crate::sources::vault::reading::read_page;
-use crate::sources::vault::syncing::{Freshness, Pace};
+use crate::sources::vault::syncing::Freshness;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
 
+/// A scan shows its progress after this many files, so that printing does not slow it.
+const FILES_BETWEEN_PROGRESS: usize = 500;
+/// A name that is taken from a folder is cut to the length that a notebook's name may have.
+const MAX_NAME_CHARS: usize = 120;
+
+/// The real path of a folder that could be a vault.
 fn folder_at(path: &Path) -> Result<PathBuf> {
     let folder = path
         .canonicalize()
         .map_err(|error| Error::file(path.display(), error.into()))?;
-    let refusal = || {
-        Error::invalid(
-            format!(
-                "{} is not a folder, or its name is not UTF-8.",
-                path.display()
-            ),
+    if !folder.is_dir() || folder.to_str().is_none() {
+        let path = path.display();
+        return Err(Error::invalid(
+            format!("{path} is not a folder, or its name is not UTF-8."),
             "Give the vault's folder.",
-        )
-    };
-    Some(folder)
-        .filter(|folder| folder.is_dir() && folder.to_str().is_some())
-        .ok_or_else(refusal)
+        ));
+    }
+    Ok(folder)
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -66,76 +69,101 @@ impl Operation for ScanVault {
     type Output = Scan;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Scan>> {
-        let (root, extractor) = (folder_at(&self.folder)?, app.extractor());
+        let root = folder_at(&self.folder)?;
         let listing = walk(&root).map_err(|error| Error::file(root.display(), error))?;
-        let mut scan = Scan {
-            has_knowledge_base: root.join(BASE).is_dir(),
-            ..Scan::default()
+        let mut scanner = Scanner {
+            extractor: app.extractor(),
+            scan: Scan::default(),
+            tags: HashSet::new(),
+            root,
         };
-        let mut tags = std::collections::HashSet::new();
-        let (obstructed, files): (Vec<_>, Vec<_>) = listing
-            .files
-            .iter()
-            .partition(|file| file.obstacle.is_some());
-        for file in obstructed {
-            scan.symbolic_links += usize::from(file.obstacle == Some(Obstacle::SymbolicLink));
-            let problem = read_page(&root, file, &extractor).about.problem;
-            scan.problems
-                .extend(problem.map(|problem| format!("{}: {problem}", file.path)));
-        }
-        for (done, file) in (1..).zip(&files) {
-            scan.bytes += file.bytes;
-            *scan
-                .folders
-                .entry(
-                    file.path
-                        .split_once('/')
-                        .map_or(".", |(top, _)| top)
-                        .to_owned(),
-                )
-                .or_default() += 1;
-            match Format::of(Path::new(&file.path)) {
-                Some(Format::Markdown) => {
-                    let about = read_page(&root, file, &extractor).about;
-                    (scan.notes, scan.links) = (scan.notes + 1, scan.links + about.links.len());
-                    scan.problems.extend(
-                        about
-                            .problem
-                            .map(|problem| format!("{}: {problem}", file.path)),
-                    );
-                    tags.extend(about.tags);
-                }
-                Some(Format::Image) => scan.images += 1,
-                Some(_) => scan.documents += 1,
-                None => scan.other_files += 1,
+        let total = listing.files.len();
+        for (done, file) in (1_usize..).zip(&listing.files) {
+            scanner.count(file);
+            if let Some(show) = call.caller.progress
+                && (done.is_multiple_of(FILES_BETWEEN_PROGRESS) || done == total)
+            {
+                show(done, total);
             }
-            call.caller
-                .progress
-                .filter(|_| done % 500 == 0 || done == files.len())
-                .inspect(|progress| progress(done, files.len()));
         }
-        scan.tags = tags.len();
-        scan.problems.sort();
-        let kinds = [
-            (scan.notes, "note"),
-            (scan.documents, "document"),
-            (scan.images, "image"),
-            (scan.other_files, "other file"),
-            (scan.links, "link"),
-            (scan.tags, "tag"),
-            (scan.problems.len(), "problem"),
+        let scan = scanner.finish();
+        let body = scan.lines();
+        Ok(Reply::new(scan.summary(), scan).with_body(body))
+    }
+}
+
+/// A scan that is under way.
+struct Scanner {
+    root: PathBuf,
+    extractor: Extractor,
+    scan: Scan,
+    tags: HashSet<String>,
+}
+
+impl Scanner {
+    fn count(&mut self, file: &Listed) {
+        if let Some(obstacle) = &file.obstacle {
+            if *obstacle == Obstacle::SymbolicLink {
+                self.scan.symbolic_links += 1;
+            }
+            self.read_and_note_problem(file);
+            return;
+        }
+        self.scan.bytes += file.bytes;
+        let top_folder = file.path.split_once('/').map_or(".", |(top, _)| top);
+        *self.scan.folders.entry(top_folder.to_owned()).or_default() += 1;
+        match Format::of(Path::new(&file.path)) {
+            Some(Format::Markdown) => {
+                let about = self.read_and_note_problem(file);
+                self.scan.notes += 1;
+                self.scan.links += about.links.len();
+                self.tags.extend(about.tags);
+            }
+            Some(Format::Image) => self.scan.images += 1,
+            Some(_) => self.scan.documents += 1,
+            None => self.scan.other_files += 1,
+        }
+    }
+
+    fn read_and_note_problem(&mut self, file: &Listed) -> About {
+        let about = read_page(&self.root, file, &self.extractor).about;
+        if let Some(problem) = &about.problem {
+            self.scan.problems.push(format!("{}: {problem}", file.path));
+        }
+        about
+    }
+
+    fn finish(mut self) -> Scan {
+        self.scan.has_knowledge_base = self.root.join(BASE).is_dir();
+        self.scan.tags = self.tags.len();
+        self.scan.problems.sort();
+        self.scan
+    }
+}
+
+impl Scan {
+    fn summary(&self) -> String {
+        let counts = [
+            counted(self.notes, "note"),
+            counted(self.documents, "document"),
+            counted(self.images, "image"),
+            counted(self.other_files, "other file"),
+            counted(self.links, "link"),
+            counted(self.tags, "tag"),
+            counted(self.problems.len(), "problem"),
         ];
-        let summary = format!(
-            "{}. Nothing was changed or stored; `tomc vault add` indexes it.",
-            kinds.map(|(number, noun)| counted(number, noun)).join(", ")
-        );
-        let lines = scan
-            .folders
-            .iter()
-            .map(|(folder, files)| format!("{:>7}  {folder}", figure(*files)))
-            .chain(scan.problems.iter().cloned());
-        let body = lines.collect::<Vec<_>>().join("\n");
-        Ok(Reply::new(summary, scan).with_body(body))
+        let counts = counts.join(", ");
+        format!("{counts}. Nothing was changed or stored; `tomc vault add` indexes it.")
+    }
+
+    /// A line for each top folder, and then one for each problem.
+    fn lines(&self) -> String {
+        let mut lines = Vec::new();
+        for (folder, files) in &self.folders {
+            lines.push(format!("{:>7}  {folder}", figure(*files)));
+        }
+        lines.extend_from_slice(&self.problems);
+        lines.join("\n")
     }
 }
 
@@ -164,74 +192,90 @@ impl Operation for AddVault {
     fn run(self, app: &App, call: &Call) -> Result<Reply<AddedVault>> {
         let root = folder_at(&self.folder)?;
         let folder = root.display().to_string();
-        let known = app
-            .store(|store| store.notebooks())?
-            .into_iter()
-            .find(|notebook| notebook.folder.as_ref() == Some(&folder));
-        let name = known
-            .map(|known| known.name)
-            .or(self.name)
-            .unwrap_or_else(|| {
-                one_line(&root.file_name().unwrap_or_default().to_string_lossy(), 120)
-            });
-        let address = named(&name)?;
-        app.change_book(&address, true, |book| match &book.notebook.folder {
-            Some(known) if *known == folder => Ok(()),
-            None if book.notebook.next_position == 0 && !book.notebook.is_sealed() => {
-                Ok(book.set_folder(&folder, None)?)
-            }
-            _ => Err(Error::new(
-                Code::AlreadyExists,
-                format!("There is already a notebook named \"{name}\"."),
-                "Give the vault another with --name.",
-            )
-            .into()),
-        })?;
+        let name = name_for_vault(app, &root, self.name)?;
+        claim_notebook(app, &name, &folder)?;
         let vault = vault_named(app, &name)?;
-        let (freshness, _) = vault.sync(app, Pace::Thorough(call.caller.progress))?;
-        let (mut pages, mut problems, mut left_out) = (0, 0, 0);
-        for page in app
-            .read_book(&address, |book| Ok(book.pages_mentioning("")?))?
-            .into_iter()
-            .map(Indexed::from)
-        {
-            pages += usize::from(!page.positions.is_empty());
-            problems += usize::from(page.about.problem.is_some());
-            left_out += usize::from(page.about.left_out.is_some());
+        let freshness = index_now(app, &vault, call.caller.progress)?;
+        let counts = PageCounts::of(app, &vault)?;
+        let summary = counts.summary(&vault.name, freshness);
+        let added = AddedVault {
+            name: vault.name,
+            folder,
+            pages: counts.indexed,
+            problems: counts.with_problems,
+        };
+        Ok(Reply::new(summary, added))
+    }
+}
+
+/// A folder that is a vault already keeps its name. Otherwise the given name counts, or the
+/// folder's.
+fn name_for_vault(app: &App, root: &Path, given: Option<String>) -> Result<String> {
+    let vaults = Vault::all(app)?;
+    if let Some(known) = vaults.into_iter().find(|vault| vault.root == root) {
+        return Ok(known.name);
+    }
+    let folder_name = root.file_name().unwrap_or_default().to_string_lossy();
+    Ok(given.unwrap_or_else(|| one_line(&folder_name, MAX_NAME_CHARS)))
+}
+
+/// Makes the notebook of this name the index of `folder`, unless it has ever held anything else.
+fn claim_notebook(app: &App, name: &str, folder: &str) -> Result<()> {
+    app.change_book(&named(name)?, true, |book| {
+        let is_unused = book.notebook.next_position == 0 && !book.notebook.is_sealed();
+        match &book.notebook.folder {
+            Some(known) if known == folder => Ok(()),
+            None if is_unused => Ok(book.set_folder(folder, None)?),
+            _ => {
+                let message = format!("There is already a notebook named \"{name}\".");
+                let fix = "Give the vault another with --name.";
+                Err(Error::new(Code::AlreadyExists, message, fix).into())
+            }
         }
-        let mut summary = format!(
-            "Indexed {} as \"{}\". TOMC writes only under {BASE}/ there.",
-            counted(pages, "page"),
-            vault.name
-        );
-        summary += &freshness.remark(&vault.name);
-        if problems > 0 && freshness != Freshness::Withheld {
-            summary += &format!(
-                " {} could not be read whole; `tomc review` says why.",
-                counted(problems, "file")
-            );
+    })
+}
+
+/// What became of a vault's files.
+#[derive(Default)]
+struct PageCounts {
+    indexed: usize,
+    with_problems: usize,
+    left_out: usize,
+}
+
+impl PageCounts {
+    fn of(app: &App, vault: &Vault) -> Result<Self> {
+        // Every page mentions the empty word.
+        let rows = app.read_book(&vault.address(), |book| Ok(book.pages_mentioning("")?))?;
+        let mut counts = Self::default();
+        for page in rows.into_iter().map(Indexed::from) {
+            counts.indexed += usize::from(!page.positions.is_empty());
+            counts.with_problems += usize::from(page.about.problem.is_some());
+            counts.left_out += usize::from(page.about.left_out.is_some());
         }
-        if left_out > 0 {
-            summary += &format!(
-                " `tomc review` lists {} of a kind that TOMC does not read.",
-                counted(left_out, "file")
-            );
+        Ok(counts)
+    }
+
+    fn summary(&self, name: &str, freshness: Freshness) -> String {
+        let pages = counted(self.indexed, "page");
+        let mut summary =
+            format!("Indexed {pages} as \"{name}\". TOMC writes only under {BASE}/ there.");
+        summary += &freshness.remark(name);
+        // The one problem of a withheld vault is what the remark has just told.
+        if self.with_problems > 0 && freshness != Freshness::Withheld {
+            let files = counted(self.with_problems, "file");
+            summary += &format!(" {files} could not be read whole; `tomc review` says why.");
         }
-        Ok(Reply::new(
-            summary,
-            AddedVault {
-                name: vault.name,
-                folder,
-                pages,
-                problems,
-            },
-        ))
+        if self.left_out > 0 {
+            let files = counted(self.left_out, "file");
+            summary += &format!(" `tomc review` lists {files} of a kind that TOMC does not read.");
+        }
+        summary
     }
 }
 
 fn vault_named(app: &App, name: &str) -> Result<Vault> {
-    let address = named(name)?;
-    let notebook = app.notebook(&address)?;
+    let notebook = app.notebook(&named(name)?)?;
     Vault::of(notebook).ok_or_else(|| {
         Error::invalid(
             format!("\"{name}\" is not a vault."),
@@ -252,10 +296,8 @@ impl Operation for RemoveVault {
     type Output = Deleted;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Deleted>> {
-        ForgetMemory {
-            name: vault_named(app, &self.name)?.name,
-        }
-        .run(app, call)
+        let name = vault_named(app, &self.name)?.name;
+        ForgetMemory { name }.run(app, call)
     }
 }
 
@@ -277,22 +319,15 @@ impl Operation for ListTrash {
     type Output = Trash;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Trash>> {
-        let paths: Vec<String> = Base {
-            root: &vault_named(app, &self.name)?.root,
+        let vault = vault_named(app, &self.name)?;
+        let base = Base {
+            root: &vault.root,
             now: app.now(),
-        }
-        .trashed()
-        .into_iter()
-        .map(|(path, _)| path)
-        .collect();
+        };
+        let paths: Vec<String> = base.trashed().into_iter().map(|(path, _)| path).collect();
+        let pages = counted(paths.len(), "page");
+        let summary = format!("{pages}; `tomc revise PATH restore` brings one back.");
         let body = paths.join("\n");
-        Ok(Reply::new(
-            format!(
-                "{}; `tomc revise PATH restore` brings one back.",
-                counted(paths.len(), "page")
-            ),
-            Trash { paths },
-        )
-        .with_body(body))
+        Ok(Reply::new(summary, Trash { paths }).with_body(body))
     }
 }
