@@ -16,16 +16,22 @@ use crate::core::held::{Held, Lifetime};
 use crate::core::models::ModelChoice;
 use crate::core::settings::Settings;
 use crate::core::wording::counted;
-use crate::jobs::embedding::start_if_needed;
+use crate::jobs::embedding;
 
-/// A model that has not been asked for so long gives its memory back.
-const KEPT_FOR: Duration = Duration::from_mins(5);
+/// A model that has not been used for this long gives its memory back.
+const UNLOADED_AFTER: Duration = Duration::from_mins(5);
+const IDLE_CHECK_INTERVAL: Duration = Duration::from_mins(1);
 
-/// The model that this process has loaded, and when it was last asked.
+/// The model that this process has loaded for questions, if any.
 #[derive(Default)]
-struct Loaded(Option<(Encoder, Instant)>);
+struct HeldModel(Option<LoadedModel>);
 
-impl Held for Loaded {
+struct LoadedModel {
+    encoder: Encoder,
+    used_at: Instant,
+}
+
+impl Held for HeldModel {
     const LIFETIME: Lifetime = Lifetime::UntilErased;
 }
 
@@ -36,155 +42,163 @@ pub enum Ranking {
     Meaning,
 }
 
-/// A question's vector, if a model is on, and what has come of it. The default asks nothing.
+/// A question's vector, or why it has none.
 #[derive(Debug, Default)]
-pub(crate) struct Gist {
-    vector: Option<(Vec<u8>, f32)>,
-    fault: Option<crate::Error>,
-    waiting: usize,
+pub(crate) enum Gist {
+    /// No model is on, or the question is not one to ask it.
+    #[default]
+    Unused,
+    /// The model could not be used.
+    Failed(crate::Error),
+    Ready {
+        /// The vector, in the form in which an entry's piece is stored.
+        record: Vec<u8>,
+        /// The model's cosine below which two texts have nothing to do with each other.
+        unrelated_below: f32,
+        /// How many entries of the notebooks compared so far have no vectors yet.
+        unembedded: usize,
+    },
 }
 
-/// A piece of an entry.
+/// How near one piece of an entry is to the question.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Near {
+    /// The entry's position.
     pub(crate) position: usize,
+    /// Where the piece ends in the entry's text.
     end: usize,
-    /// Above 0 it has to do with the question, and at 1 it means the same.
+    /// Above 0 the piece has to do with the question, and at 1 it means the same.
     pub(crate) closeness: f32,
 }
 
 impl Gist {
-    /// Words still work when the model does not, so this never fails.
+    /// Embeds a question. Words still work when the model does not, so this never fails.
     pub(crate) fn of(app: &App, settings: Settings, question: &str) -> Self {
         let Some(choice) = settings.model else {
-            return Self::default();
+            return Self::Unused;
         };
         match encode(app, choice, question) {
-            Ok(vector) => Self {
-                vector: Some((vector, choice.model().unrelated_below)),
-                ..Self::default()
+            Ok(record) => Self::Ready {
+                record,
+                unrelated_below: choice.model().unrelated_below,
+                unembedded: 0,
             },
-            Err(error) => Self {
-                fault: Some(choice.failure(&error)),
-                ..Self::default()
-            },
+            Err(error) => Self::Failed(choice.failure(&error)),
         }
     }
 
-    /// Every piece that has a vector, in order.
+    /// Compares the question with every piece that has a vector, in the notebook's order.
     pub(crate) fn compare(&mut self, book: &Book<'_>) -> Result<Vec<Near>> {
-        let Some((vector, unrelated)) = &self.vector else {
+        let Self::Ready {
+            record,
+            unrelated_below,
+            unembedded,
+        } = self
+        else {
             return Ok(Vec::new());
         };
-        let (mut pieces, mut embedded) = (Vec::new(), 0);
+        let Some(question) = Piece::all_in(record).next() else {
+            return Ok(Vec::new());
+        };
+        let unrelated_below = *unrelated_below;
+        let mut pieces = Vec::new();
+        let mut embedded = 0;
         book.scan_vectors(|position, records| {
             embedded += 1;
-            for (piece, asked) in
-                Piece::all_in(records).zip(Piece::all_in(vector).flat_map(std::iter::repeat))
-            {
-                let closeness = (piece.cosine(asked) - unrelated) / (1.0 - unrelated);
+            for piece in Piece::all_in(records) {
                 pieces.push(Near {
                     position,
                     end: piece.end(),
-                    closeness,
+                    closeness: (piece.cosine(question) - unrelated_below) / (1.0 - unrelated_below),
                 });
             }
         })?;
-        self.waiting += book.notebook.entries.saturating_sub(embedded);
+        *unembedded += book.notebook.entries.saturating_sub(embedded);
         Ok(pieces)
     }
 
-    /// Which rankings ran, also as a sentence if a model is on. It has whatever was found waiting embedded.
+    /// Says which rankings ran, as a list and, if a model is on, as a sentence. If entries were
+    /// found without vectors, it also queues the job that makes them.
     pub(crate) fn report(self, app: &App) -> (Vec<Ranking>, String) {
-        match (self.vector, self.fault, self.waiting) {
-            (None, fault, _) => (
-                vec![Ranking::Words],
-                fault
-                    .map(|fault| format!(" Ranked by words alone. {fault}"))
-                    .unwrap_or_default(),
-            ),
-            (Some(_), _, 0) => (
-                vec![Ranking::Words, Ranking::Meaning],
-                " Ranked by words and meaning.".to_owned(),
-            ),
-            (Some(_), _, waiting) => {
-                start_if_needed(app);
-                let remark = format!(
-                    " Ranked by words and meaning, but for {} not yet embedded.",
-                    counted(waiting, "entry")
-                );
-                (vec![Ranking::Words, Ranking::Meaning], remark)
+        let unembedded = match self {
+            Self::Unused => return (vec![Ranking::Words], String::new()),
+            Self::Failed(error) => {
+                let remark = format!(" Ranked by words alone. {error}");
+                return (vec![Ranking::Words], remark);
             }
-        }
+            Self::Ready { unembedded, .. } => unembedded,
+        };
+        let remark = if unembedded == 0 {
+            " Ranked by words and meaning.".to_owned()
+        } else {
+            embedding::start_if_needed(app);
+            let entries = counted(unembedded, "entry");
+            format!(" Ranked by words and meaning, but for {entries} not yet embedded.")
+        };
+        (vec![Ranking::Words, Ranking::Meaning], remark)
     }
 }
 
-/// Each related entry by its best piece, the closest first.
+/// The best piece of each entry that has to do with the question, the closest first.
 pub(crate) fn closest(pieces: &[Near]) -> Vec<Near> {
-    let entries = pieces.chunk_by(|a, b| a.position == b.position);
-    let best = entries.filter_map(|own| {
-        own.iter()
-            .copied()
-            .max_by(|a, b| a.closeness.total_cmp(&b.closeness))
-    });
-    let mut related: Vec<Near> = best.filter(|near| near.closeness > 0.0).collect();
-    related.sort_by(|a, b| {
-        b.closeness
-            .total_cmp(&a.closeness)
-            .then(b.position.cmp(&a.position))
-    });
+    let by_closeness = |a: &Near, b: &Near| a.closeness.total_cmp(&b.closeness);
+    let mut related = Vec::new();
+    for pieces_of_entry in pieces.chunk_by(|a, b| a.position == b.position) {
+        if let Some(best) = pieces_of_entry.iter().copied().max_by(by_closeness)
+            && best.closeness > 0.0
+        {
+            related.push(best);
+        }
+    }
+    related.sort_by(|a, b| by_closeness(b, a).then(b.position.cmp(&a.position)));
     related
 }
 
-/// For a history whose messages are these entries.
+/// The closeness of the pieces as the engine takes it, for a history whose messages are `entries`.
 pub(crate) fn by_message(pieces: &[Near], entries: &[&Entry<'_>]) -> Vec<Closeness> {
-    let of_entry = |(message, entry): (usize, &&Entry<'_>)| {
-        let (position, first) = (
-            entry.position,
-            pieces.partition_point(|near| near.position < entry.position),
-        );
-        let own = pieces[first..]
+    let mut closeness = Vec::new();
+    for (message, entry) in entries.iter().enumerate() {
+        let first = pieces.partition_point(|piece| piece.position < entry.position);
+        let pieces_of_entry = pieces[first..]
             .iter()
-            .take_while(move |near| near.position == position);
-        own.map(move |near| Closeness {
+            .take_while(|piece| piece.position == entry.position);
+        closeness.extend(pieces_of_entry.map(|piece| Closeness {
             message,
-            end: near.end,
-            value: near.closeness,
-        })
-    };
-    entries.iter().enumerate().flat_map(of_entry).collect()
+            end: piece.end,
+            value: piece.closeness,
+        }));
+    }
+    closeness
 }
 
+/// Embeds a question, and loads the model first if this process does not hold it.
 fn encode(app: &App, choice: ModelChoice, question: &str) -> tomc_meaning::Result<Vec<u8>> {
-    let held = app.held::<Loaded>();
-    let Loaded(loaded) = &mut *lock(&held);
-    let encoder = match loaded
-        .take()
-        .filter(|(encoder, _)| encoder.model == choice.model())
-    {
-        Some((encoder, _)) => encoder,
+    let held = app.held::<HeldModel>();
+    let HeldModel(slot) = &mut *lock(&held);
+    slot.take_if(|loaded| loaded.encoder.model != choice.model());
+    let encoder = match slot.take() {
+        Some(loaded) => loaded.encoder,
         None => {
             let encoder = Encoder::load(choice.model(), &choice.folder(app))?;
-            drop_when_idle(Arc::clone(&held));
+            unload_when_idle(Arc::clone(&held));
             encoder
         }
     };
-    let vectors = loaded
-        .insert((encoder, Instant::now()))
-        .0
-        .encode(&[question.to_owned()], 1)?;
-    Ok(vectors
-        .iter()
-        .flat_map(|vector| record(0, vector))
-        .collect())
+    let loaded = slot.insert(LoadedModel {
+        encoder,
+        used_at: Instant::now(),
+    });
+    let vectors = loaded.encoder.encode(&[question.to_owned()], 1)?;
+    let records = vectors.iter().flat_map(|vector| record(0, vector));
+    Ok(records.collect())
 }
 
-fn drop_when_idle(held: Arc<Mutex<Loaded>>) {
+fn unload_when_idle(held: Arc<Mutex<HeldModel>>) {
     std::thread::spawn(move || {
         loop {
-            std::thread::sleep(KEPT_FOR / 5);
-            let Loaded(slot) = &mut *lock(&held);
-            slot.take_if(|(_, asked)| asked.elapsed() > KEPT_FOR);
+            std::thread::sleep(IDLE_CHECK_INTERVAL);
+            let HeldModel(slot) = &mut *lock(&held);
+            slot.take_if(|loaded| loaded.used_at.elapsed() > UNLOADED_AFTER);
             if slot.is_none() {
                 break;
             }

@@ -53,28 +53,21 @@ pub(super) struct Review {
     offset: Option<u32>,
 }
 
-pub(super) fn review(
-    Review {
-        name,
-        dismiss,
-        snooze,
-        reopen,
-        offset,
-    }: Review,
-) -> Result<Response> {
-    let given = [
-        (dismiss, Triage::Dismiss),
-        (snooze, Triage::Snooze),
-        (reopen, Triage::Reopen),
-    ];
-    let (item, action) = given
-        .into_iter()
-        .find_map(|(item, action)| Some((item?, action)))
-        .unzip();
+pub(super) fn review(given: Review) -> Result<Response> {
+    // The parser lets at most one of these three through.
+    let (item, action) = if given.dismiss.is_some() {
+        (given.dismiss, Some(Triage::Dismiss))
+    } else if given.snooze.is_some() {
+        (given.snooze, Some(Triage::Snooze))
+    } else if given.reopen.is_some() {
+        (given.reopen, Some(Triage::Reopen))
+    } else {
+        (None, None)
+    };
     call(ReviewMemory {
         item,
         action,
-        offset,
-        target: name.into(),
+        offset: given.offset,
+        target: given.name.into(),
     })
 }
