@@ -49,7 +49,7 @@ impl Operation for ExportNotes {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<ExportReport>> {
         let address = address_of(app, self.target.name.as_deref(), call.folder.as_deref())?;
-        crate::sources::vault::syncing::freshen(app, &address)?;
+        crate::jobs::indexing::finish_indexing(app, &address, call.caller.progress)?;
         let (Notebook { id, name, .. }, entries, summaries) = app.read_book(&address, |book| {
             Ok((book.notebook.clone(), book.entries()?, book.summaries()?))
         })?;

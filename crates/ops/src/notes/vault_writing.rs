@@ -17,7 +17,7 @@ use crate::core::wording::{iso, one_line};
 use crate::notes::entries::{ReviseMemory, Revision};
 use crate::sources::vault::Vault;
 use crate::sources::vault::pages::{Indexed, page_named, resolve};
-use crate::sources::vault::syncing::{Freshness, Pace};
+use crate::sources::vault::syncing::Freshness;
 use crate::{App, Code, Error, Result};
 
 const TITLE_CHARS: usize = 60;
@@ -59,7 +59,7 @@ impl Vault {
             )
         };
         match crate::sources::vault::syncing::freshen(app, &self.address())? {
-            Freshness::Current | Freshness::Indexing => {}
+            Freshness::Current | Freshness::Indexing | Freshness::Halted => {}
             Freshness::Offline => {
                 return Err(refusal("cannot be reached", "Connect it, and try again."));
             }
@@ -78,7 +78,7 @@ impl Vault {
             .map_err(failed(&format!("{BASE}/log.md")))?;
         let outcome = change(&base);
         // The file is safe by now, and the next search would index it anyway.
-        _ = self.sync(app, Pace::Hurried);
+        _ = self.sync(app);
         outcome
     }
 
