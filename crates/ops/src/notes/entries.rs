@@ -12,8 +12,9 @@ use crate::notes::remember::{Labelling, messages_in};
 use crate::search::cards::EntryCard;
 use crate::search::standing::Verdicts;
 use crate::search::wake::zoom;
+use crate::sources::notebooks::{look_up, refresh};
 use crate::sources::vault::Vault;
-use crate::sources::vault::pages::{PageFacts, page_named, read_whole};
+use crate::sources::vault::page_facts::PageFacts;
 use crate::sources::vault::syncing::fresh_address;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 
@@ -54,7 +55,9 @@ impl Operation for ReadMemory {
     type Output = Reading;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Reading>> {
-        app.read_book(&fresh_address(app, call, &self.target)?, |book| {
+        let address = self.target.address(app, call)?;
+        let refreshed = refresh(app, &address)?;
+        let outcome = app.read_book(&address, |book| {
             let name = book.notebook.name.clone();
             if let Some(range) = range_in(&self.entry) {
                 let (summary, text) = zoom(book, range, call.caller.cap, app.now())?;
@@ -68,11 +71,7 @@ impl Operation for ReadMemory {
                 )
                 .with_body(text));
             }
-            let (entry, mut facts) = match book.notebook.folder {
-                Some(_) => read_whole(book, &page_named(book, &self.entry)?)
-                    .map(|(entry, facts)| (entry, Some(facts)))?,
-                None => (entry_named(book, &self.entry)?, None),
-            };
+            let (entry, mut facts) = look_up(book, &self.entry)?;
             for list in facts
                 .iter_mut()
                 .flat_map(|facts| [&mut facts.outline, &mut facts.links, &mut facts.backlinks])
@@ -178,7 +177,8 @@ impl Operation for ReadMemory {
                 },
             )
             .with_body(body))
-        })
+        });
+        refreshed.with_remark_on_backlog(outcome)
     }
 }
 

@@ -11,7 +11,7 @@ use ts_rs::TS;
 use crate::core::limits::fit_list;
 use crate::core::wording::counted;
 use crate::notes::review_items::items_of;
-use crate::sources::vault::syncing::fresh_address;
+use crate::sources::notebooks::refresh;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 
 const SNOOZE: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -123,8 +123,11 @@ impl Operation for ReviewMemory {
                 .collect(),
             _ => vec![self.target],
         };
+        let mut remarks = String::new();
         for target in names {
-            app.read_book(&fresh_address(app, call, &target)?, |book| {
+            let address = target.address(app, call)?;
+            remarks += &refresh(app, &address)?.remark_on_backlog();
+            app.read_book(&address, |book| {
                 items.extend(items_of(book, app.today())?);
                 Ok(book.dismissed(app.now()).map(|ids| dismissed.extend(ids))?)
             })?;
@@ -178,6 +181,7 @@ impl Operation for ReviewMemory {
             Some(offset + items.len()).filter(|&next| next < total && !items.is_empty());
         let mut summary = format!("{} to review. Nothing was changed.", counted(total, "item"));
         summary.extend(next_offset.map(|next| format!(" There are more from offset {next}.")));
+        summary += &remarks;
         let body = items
             .iter()
             .map(ReviewItem::line)

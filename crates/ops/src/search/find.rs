@@ -20,7 +20,7 @@ use crate::search::cards::{EntryCard, FRESH_FOR};
 use crate::search::meaning::{Gist, Near, Ranking, closest};
 use crate::search::ranking::rank;
 use crate::search::standing::Verdicts;
-use crate::sources::vault::syncing::freshen;
+use crate::sources::notebooks::{Selection, list_entries, refresh};
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 
 const DEFAULT_LIMIT: u32 = 10;
@@ -165,12 +165,7 @@ impl Operation for SearchMemory {
         let (mut found, mut verdicts, mut locked) = (Vec::new(), Vec::new(), Vec::new());
         let mut remarks = String::new();
         for (notebook, address) in addresses.iter().enumerate() {
-            remarks += &app
-                .store(|store| store.notebook(address))?
-                .filter(|notebook| notebook.folder.is_some())
-                .map_or(Ok(String::new()), |vault| {
-                    freshen(app, address).map(|freshness| freshness.remark(&vault.name))
-                })?;
+            remarks += &refresh(app, address)?.remark();
             let searched = match (
                 app.read_book_if_any(address, |book| {
                     find(
@@ -297,50 +292,25 @@ fn find(
         }));
         return Ok(Some(verdicts));
     }
-    // A vault's pages do not age, and each is listed once.
-    let (before, is_vault, mut last_page) = (found.len(), book.notebook.folder.is_some(), None);
-    let shelf = match filter.shelf {
-        Shelf::Fresh(_) if is_vault => Shelf::Fresh(jiff::Timestamp::MIN),
-        Shelf::Archived(_) if is_vault => Shelf::Archived(jiff::Timestamp::MIN),
-        shelf => shelf,
+    let before = found.len();
+    let matches = |entry: &Entry<'_>| needle.is_in(entry);
+    let selection = match needle {
+        Needle::Nothing => Selection::All,
+        _ => Selection::Matching(&matches),
     };
-    book.scan(
-        &Wanted {
-            shelf,
-            ..filter.clone()
-        },
-        |entry| {
-            if is_vault && (last_page == entry.labels.file || !needle.is_in(&entry)) {
-                return ControlFlow::Continue(());
-            }
-            last_page.clone_from(&entry.labels.file);
-            let position = if is_vault && matches!(needle, Needle::Nothing) {
-                first_of_page(book, &entry)
-            } else {
-                entry.position
-            };
-            found.extend(needle.is_in(&entry).then_some(Found {
-                notebook,
-                position,
-                order: (0, entry.said_on),
-            }));
-            if found.len() - before < enough {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        },
-    )?;
+    list_entries(book, filter, selection, |position, entry| {
+        found.push(Found {
+            notebook,
+            position,
+            order: (0, entry.said_on),
+        });
+        if found.len() - before < enough {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    })?;
     Ok(None)
-}
-
-fn first_of_page(book: &Book<'_>, section: &Entry<'_>) -> usize {
-    let page = section
-        .labels
-        .file
-        .as_deref()
-        .and_then(|path| book.page(path).ok()?);
-    page.map_or(section.position, |page| page.positions.start)
 }
 
 fn day_in(word: Option<&str>) -> Result<Option<Date>> {
