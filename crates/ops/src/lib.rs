@@ -9,7 +9,7 @@ pub mod core;
 
 mod sources;
 
-mod jobs;
+pub mod jobs;
 
 pub mod search;
 

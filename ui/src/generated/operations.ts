@@ -40,6 +40,12 @@ text: string, is_due: boolean, };
 
 export type Blocks = { blocks: Array<Block>, };
 
+export type CancelJobs = {
+/**
+ * By default every job that is waiting or running.
+ */
+id?: number, };
+
 export type Categories = {
 /**
  * With how many current entries each has, the largest first.
@@ -142,11 +148,7 @@ export type Download = { model: ModelChoice, bytes: number, arrived: number, };
 
 export type Draft = { handoff: WriteHandoff | null, };
 
-export type EmbedWaiting = {
-/**
- * Works as hard as the settings say, and stays a while for more.
- */
-in_background: boolean, };
+export type EmbedWaiting = Record<symbol, never>;
 
 export type Encryption = { name: string, encrypted: boolean,
 /**
@@ -330,6 +332,14 @@ export type InstallModel = { model: ModelChoice,
  */
 from?: string, };
 
+export type JobList = {
+/**
+ * The jobs that are not done, the most urgent first.
+ */
+jobs: Array<ListedJob>, };
+
+export type JobState = "waiting" | "running" | "cancelled" | "failed";
+
 export type KeepDraft = { handoff: WriteHandoff, };
 
 export type KeptLine = { place: number, why: Why, };
@@ -386,6 +396,8 @@ limit?: number, };
 
 export type ListFormat = "text" | "toon";
 
+export type ListJobs = Record<symbol, never>;
+
 export type ListKeys = Record<symbol, never>;
 
 export type ListLaunchers = Record<symbol, never>;
@@ -401,6 +413,24 @@ export type ListSessions = {
 from_disk?: boolean, };
 
 export type ListTrash = { name: string, };
+
+export type ListedJob = { id: number,
+/**
+ * `indexing`, `extraction` or `embedding`.
+ */
+kind: string,
+/**
+ * The vault that it works on. Embedding is for all notebooks.
+ */
+notebook: string | null, state: JobState,
+/**
+ * How many of `total` files or entries it has done. Both are 0 until it has begun.
+ */
+done: number, total: number,
+/**
+ * Why it failed.
+ */
+cause: string | null, };
 
 export type MakeHandoff = {
 /**
@@ -702,6 +732,12 @@ rankings: Array<Ranking>,
  */
 locked: Array<string>, };
 
+export type RetryJobs = {
+/**
+ * By default every such job.
+ */
+id?: number, };
+
 export type Review = { items: Array<ReviewItem>, total: number, next_offset: number | null, };
 
 export type ReviewItem = { kind: Concern,
@@ -761,6 +797,8 @@ export type Revision = "correct" | "supersede" | "pin" | "unpin" | "archive" | "
 export type RevokeKey = { name: string, };
 
 export type RunDoctor = { folder?: string, };
+
+export type RunJobs = Record<symbol, never>;
 
 export type SampleLanguage = "en" | "zh";
 
@@ -1041,6 +1079,10 @@ export interface Operations {
   install_model: { input: InstallModel; output: Meaning };
   remove_model: { input: RemoveModel; output: Meaning };
   embed_waiting: { input: EmbedWaiting; output: Meaning };
+  list_jobs: { input: ListJobs; output: JobList };
+  cancel_jobs: { input: CancelJobs; output: JobList };
+  retry_jobs: { input: RetryJobs; output: JobList };
+  run_jobs: { input: RunJobs; output: JobList };
   list_keys: { input: ListKeys; output: ApiKeys };
   add_key: { input: AddKey; output: NewKey };
   revoke_key: { input: RevokeKey; output: ApiKeys };

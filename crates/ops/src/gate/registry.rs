@@ -9,7 +9,7 @@ use super::identify::SessionArguments;
 use super::typescript::{Types, describe};
 use crate::core::arguments::{conform, flat_schema};
 use crate::{App, Caller, Effect, Error, Operation, Response, Result, Scope, Tool};
-use crate::{admin, handoff, notes, prepare, search, sessions, setup, snapshots};
+use crate::{admin, handoff, jobs, notes, prepare, search, sessions, setup, snapshots};
 
 /// This many operations at the start of the list are the tools that the Python TOMC has.
 pub const CORE_TOOLS: usize = 12;
@@ -78,6 +78,10 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<admin::models::InstallModel>(),
     declare::<admin::models::RemoveModel>(),
     declare::<admin::models::EmbedWaiting>(),
+    declare::<jobs::operations::ListJobs>(),
+    declare::<jobs::operations::CancelJobs>(),
+    declare::<jobs::operations::RetryJobs>(),
+    declare::<jobs::operations::RunJobs>(),
     declare::<setup::keys::ListKeys>(),
     declare::<setup::keys::AddKey>(),
     declare::<setup::keys::RevokeKey>(),

@@ -85,6 +85,11 @@ pub(super) enum Command {
         #[command(subcommand)]
         command: Option<super::models::Command>,
     },
+    /// List, cancel or retry the indexing and embedding that goes on in the background
+    Jobs {
+        #[command(subcommand)]
+        command: Option<super::jobs::Command>,
+    },
     /// Serve the tools over HTTP, or manage the keys for that
     Serve(super::serve::Serve),
     /// Keep a compressed copy of the database

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod clipboard;
+mod jobs;
 mod models;
 mod notebooks;
 mod open;
@@ -44,7 +45,10 @@ pub(crate) fn run() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => {
-            return output::usage_error(&error, env::args_os().any(|argument| argument == "--json"));
+            return output::usage_error(
+                &error,
+                env::args_os().any(|argument| argument == "--json"),
+            );
         }
     };
     if let Some(path) = cli.store {
@@ -109,6 +113,7 @@ fn execute(command: Command, as_json: bool, only_core_tools: bool) -> Result<Out
         Command::Organise { command } => organising::execute(command),
         Command::Vault { command } => vaults::execute(command),
         Command::Model { command } => models::execute(command),
+        Command::Jobs { command } => jobs::execute(command),
         Command::Serve(given) => return serve::execute(given),
         Command::Review(given) => vaults::review(given),
         Command::Extract { file, tesseract } => Ok(Response {
