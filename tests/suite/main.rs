@@ -38,6 +38,8 @@ mod http;
 mod import_readers;
 mod imports;
 #[cfg(target_os = "linux")]
+mod jobs;
+#[cfg(target_os = "linux")]
 mod leaks;
 mod mcp;
 mod mcp_batches;
