@@ -52,6 +52,6 @@ pub(super) fn after_call(app: &App) {
         return;
     }
     embedding::request_after_change(app);
-    worker::start_if_needed(app);
+    worker::start_if_jobs_wait(app);
     safety_copy::make_if_due(app);
 }

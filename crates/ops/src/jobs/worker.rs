@@ -21,7 +21,7 @@ pub(crate) fn is_running(app: &App) -> bool {
 }
 
 /// Starts the worker if a job is waiting for it. That also takes up the job of one that was killed.
-pub(crate) fn start_if_needed(app: &App) {
+pub(crate) fn start_if_jobs_wait(app: &App) {
     // A worker that has ended on an error would otherwise start the next, without end.
     if app.is_worker() || !has_work(app).unwrap_or(false) || is_running(app) {
         return;
