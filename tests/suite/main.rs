@@ -39,6 +39,7 @@ mod import_readers;
 mod imports;
 #[cfg(target_os = "linux")]
 mod index_file;
+mod jobs;
 #[cfg(target_os = "linux")]
 mod leaks;
 mod mcp;

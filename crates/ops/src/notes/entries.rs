@@ -15,8 +15,8 @@ use crate::core::wording::counted;
 use crate::search::cards::EntryCard;
 use crate::search::standing::Verdicts;
 use crate::search::wake::zoom;
-use crate::sources::vault::pages::{PageFacts, page_named, read_whole};
-use crate::sources::vault::syncing::fresh_address;
+use crate::sources::notebooks::{look_up, refresh};
+use crate::sources::vault::page_facts::PageFacts;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Target, Tool};
 
 /// Only this much is shown of each entry in the history.
@@ -65,9 +65,10 @@ impl Operation for ReadMemory {
     type Output = Reading;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Reading>> {
-        let address = fresh_address(app, call, &self.target)?;
+        let address = self.target.address(app, call)?;
+        let refreshed = refresh(app, &address)?;
         let cap = call.caller.cap;
-        app.read_book(&address, |book| {
+        let outcome = app.read_book(&address, |book| {
             let Some(range) = range_in(&self.entry) else {
                 return self.read_entry(book, cap, app.now());
             };
@@ -78,7 +79,8 @@ impl Operation for ReadMemory {
                 ..Reading::default()
             };
             Ok(Reply::new(summary, reading).with_body(text))
-        })
+        });
+        refreshed.with_remark_on_backlog(outcome)
     }
 }
 
@@ -144,10 +146,10 @@ impl ReadMemory {
         book: &Book<'_>,
         cap: Option<CharCap>,
     ) -> Outcome<(Entry<'static>, Option<PageFacts>)> {
-        if book.notebook.folder.is_none() {
-            return Ok((entry_named(book, &self.entry)?, None));
-        }
-        let (entry, mut facts) = read_whole(book, &page_named(book, &self.entry)?)?;
+        let (entry, facts) = look_up(book, &self.entry)?;
+        let Some(mut facts) = facts else {
+            return Ok((entry, None));
+        };
         let list_cap =
             cap.map(|cap| cap.with_max(ENVELOPE_CHARS + cap.max() / PAGE_LIST_CAP_DIVISOR));
         for list in [&mut facts.outline, &mut facts.links, &mut facts.backlinks] {

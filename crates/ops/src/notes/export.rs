@@ -10,7 +10,7 @@ use ts_rs::TS;
 
 use crate::core::projects::marks_for_export;
 use crate::core::wording::counted;
-use crate::sources::vault::syncing::freshen;
+use crate::jobs::indexing::finish_indexing;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target};
 
 /// The formats of an export.
@@ -52,7 +52,7 @@ impl Operation for ExportNotes {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<ExportReport>> {
         let address = self.target.address(app, call)?;
-        freshen(app, &address)?;
+        finish_indexing(app, &address, call.caller.progress)?;
         let notes = notes_of(app, &address)?;
         let text = notes
             .written_as(self.form())

@@ -12,7 +12,7 @@ use ts_rs::TS;
 use crate::core::limits::fit_list;
 use crate::core::wording::counted;
 use crate::notes::review_items::items_of;
-use crate::sources::vault::syncing::fresh_address;
+use crate::sources::notebooks::refresh;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 
 /// A snoozed item comes back after this long, as the reply says.
@@ -121,8 +121,11 @@ impl Operation for ReviewMemory {
     fn run(self, app: &App, call: &Call) -> Result<Reply<Review>> {
         let mut items = Vec::new();
         let mut dismissed_ids = HashSet::new();
+        let mut remarks = String::new();
         for target in notebooks_to_review(app, call, self.target)? {
-            app.read_book(&fresh_address(app, call, &target)?, |book| {
+            let address = target.address(app, call)?;
+            remarks += &refresh(app, &address)?.remark_on_backlog();
+            app.read_book(&address, |book| {
                 items.extend(items_of(book, app.today())?);
                 dismissed_ids.extend(book.dismissed(app.now())?);
                 Ok(())
@@ -133,7 +136,9 @@ impl Operation for ReviewMemory {
             (None, None) => {
                 items.retain(|item| !dismissed_ids.contains(&item.id));
                 let offset = self.offset.unwrap_or_default() as usize;
-                Ok(page_of(items, offset, call.caller.cap))
+                let mut reply = page_of(items, offset, call.caller.cap);
+                reply.summary += &remarks;
+                Ok(reply)
             }
             _ => Err(Error::invalid(
                 "An item and an action go together.",

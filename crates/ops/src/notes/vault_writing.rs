@@ -9,7 +9,7 @@ use tomc_files::vault::{BASE, Base, Draft, Edit, with_fields};
 use crate::core::wording::iso;
 use crate::sources::vault::Vault;
 use crate::sources::vault::pages::Indexed;
-use crate::sources::vault::syncing::{Freshness, Pace, freshen};
+use crate::sources::vault::syncing::{Freshness, freshen};
 use crate::{App, Code, Error, Result};
 
 /// A change waits this long for another process's, which is longer than any one change should take.
@@ -58,13 +58,13 @@ impl Vault {
             .map_err(error_about(&format!("{BASE}/log.md")))?;
         let result = change(&base);
         // The file is safe by now, and the next search would index it anyway.
-        _ = self.sync(app, Pace::Hurried);
+        _ = self.sync(app);
         result
     }
 
     fn freshen_before_change(&self, app: &App) -> Result<()> {
         let (cause, fix) = match freshen(app, &self.address())? {
-            Freshness::Current | Freshness::Indexing => return Ok(()),
+            Freshness::Current | Freshness::Indexing | Freshness::Halted => return Ok(()),
             Freshness::Offline => ("cannot be reached", "Connect it, and try again."),
             Freshness::Withheld => (
                 "has a list of excluded files that cannot be read",

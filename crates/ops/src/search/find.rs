@@ -24,7 +24,7 @@ use crate::search::ranking::rank;
 use crate::search::standing::Verdicts;
 use crate::search::text_query::{SHOWN_BYTES, TextQuery};
 use crate::search::toon_table::toon_table;
-use crate::sources::vault::syncing::freshen;
+use crate::sources::notebooks::{Selection, list_entries, refresh};
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 
 /// This many results are given unless the caller asks for another number.
@@ -266,11 +266,7 @@ impl Search<'_> {
         query_vector: &mut Gist,
     ) -> Result<()> {
         let app = self.app;
-        if let Some(notebook) = app.store(|store| store.notebook(address))?
-            && notebook.folder.is_some()
-        {
-            self.remarks += &freshen(app, address)?.remark(&notebook.name);
-        }
+        self.remarks += &refresh(app, address)?.remark();
         let searched = app.read_book_if_any(address, |book| {
             let near = closest(&query_vector.compare(book)?);
             self.find_entries(book, notebook_index, &near)
@@ -324,29 +320,18 @@ impl Search<'_> {
 
     /// Scans from the newest entry back, until enough entries have matched.
     fn list_newest(&mut self, book: &Book<'_>, notebook_index: usize) -> Outcome<()> {
-        let is_vault = book.notebook.folder.is_some();
-        let mut filter = self.filter.clone();
-        // A vault's pages do not age.
-        if is_vault && let Shelf::Fresh(since) | Shelf::Archived(since) = &mut filter.shelf {
-            *since = Timestamp::MIN;
-        }
         let enough = self.found.len() + self.needed_per_notebook();
-        let mut last_listed_page = None;
-        book.scan(&filter, |entry| {
-            let is_page_listed = is_vault && last_listed_page == entry.labels.file;
-            if is_page_listed || !self.text_query.matches(&entry) {
-                return ControlFlow::Continue(());
-            }
-            let position = match self.text_query {
-                TextQuery::Any if is_vault => first_section_of_page(book, &entry),
-                _ => entry.position,
-            };
+        let matches = |entry: &Entry<'_>| self.text_query.matches(entry);
+        let selection = match self.text_query {
+            TextQuery::Any => Selection::All,
+            TextQuery::Words { .. } | TextQuery::Regex(_) => Selection::Matching(&matches),
+        };
+        list_entries(book, &self.filter, selection, |position, entry| {
             self.found.push(Found {
                 notebook_index,
                 position,
                 merit: Merit::Day(entry.said_on),
             });
-            last_listed_page = entry.labels.file;
             if self.found.len() < enough {
                 ControlFlow::Continue(())
             } else {
@@ -413,15 +398,6 @@ impl Search<'_> {
         }
         Ok(cards)
     }
-}
-
-fn first_section_of_page(book: &Book<'_>, section: &Entry<'_>) -> usize {
-    if let Some(path) = &section.labels.file
-        && let Ok(Some(page)) = book.page(path)
-    {
-        return page.positions.start;
-    }
-    section.position
 }
 
 fn parse_day(text: &str) -> Result<Date> {
