@@ -1,22 +1,26 @@
-//! Running another program.
+//! Runs other programs.
 
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::Result;
+use crate::{Result, read_text};
 
-/// What it prints; or nothing if that is not text within the limit, or does not end in time.
-pub(crate) fn output_within(command: &mut Command, patience: Duration) -> Result<Option<String>> {
-    crate::hide_console(command);
-    let mut child = command
+/// Runs a program and returns what it prints. There is nothing if the output is not text, is over
+/// the size limit, or does not end in time.
+pub(crate) fn output_within(command: &mut Command, timeout: Duration) -> Result<Option<String>> {
+    let mut child = hide_console(command)
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn()?;
-    let (output, (done, finished)) = (child.stdout.take(), mpsc::channel());
-    std::thread::spawn(move || done.send(output.and_then(|output| crate::read_text(output).ok())));
-    let text = finished.recv_timeout(patience).ok().flatten();
+    let output = child.stdout.take();
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let text = output.and_then(|output| read_text(output).ok());
+        sender.send(text)
+    });
+    let text = receiver.recv_timeout(timeout).ok().flatten();
     _ = child.kill();
     _ = child.wait();
     Ok(text)
@@ -26,12 +30,12 @@ pub(crate) fn output_within(command: &mut Command, patience: Duration) -> Result
 pub fn start_apart(command: &mut Command) -> std::io::Result<()> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
-    crate::hide_console(command);
-    let mut child = command
+    let mut child = hide_console(command)
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn()?;
+    // A child that nobody waits for stays in the process table after it ends.
     std::thread::spawn(move || child.wait());
     Ok(())
 }
@@ -39,6 +43,9 @@ pub fn start_apart(command: &mut Command) -> std::io::Result<()> {
 /// Keeps Windows from flashing a console for the program.
 pub fn hide_console(command: &mut Command) -> &mut Command {
     #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(command, 0x0800_0000);
+    {
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
+    }
     command
 }

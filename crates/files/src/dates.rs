@@ -1,11 +1,17 @@
-//! Finds the date with which a line, a field or a file's name starts. The engine says which days it can mean.
+//! Finds the date with which a line, a field or a file's name starts. The engine says which days it
+//! can mean.
 
 use std::sync::LazyLock;
 
 use jiff::civil::Date;
 use regex::Regex;
 
-/// What is meant as a date, whether or not such a day exists.
+/// Every date has at least this many digits, as 1/2/26 does.
+const MIN_DIGITS: usize = 4;
+/// A date's digits lie within this many bytes of its start.
+const LONGEST_DATE_BYTES: usize = "September 30, 2026".len();
+
+/// This matches what is meant as a date, whether or not such a day exists.
 static DATE_SHAPE: LazyLock<Regex> = LazyLock::new(|| {
     let shape = r"(?x-u)^(?:
         [0-9]{4}(?u:[-/.年])[0-9]{1,2}(?u:[-/.月])[0-9]{1,2}(?u:日)?
@@ -17,9 +23,11 @@ static DATE_SHAPE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&shape.replace("MONTH", month)).expect("the pattern is valid")
 });
 
+/// A date as a text spells it, and the days that it can mean.
 #[derive(Debug)]
 pub(crate) struct WrittenDate<'a> {
-    /// There is none for 2026-02-30. For 01/02/2026 there are two, and the first reads the day before the month.
+    /// There is none for 2026-02-30. For 01/02/2026 there are two, and the first reads the day
+    /// before the month.
     pub(crate) days: Vec<Date>,
     pub(crate) written: &'a str,
     /// What follows the date.
@@ -36,6 +44,7 @@ impl WrittenDate<'_> {
     }
 }
 
+/// The date with which `text` starts, if it starts with one.
 pub(crate) fn leading_date(text: &str) -> Option<WrittenDate<'_>> {
     // Most dates are in this form, and reading one so spares a command the compiling of patterns.
     if let Some((written, rest)) = text.split_at_checked("YYYY-MM-DD".len())
@@ -48,13 +57,8 @@ pub(crate) fn leading_date(text: &str) -> Option<WrittenDate<'_>> {
             rest,
         });
     }
-    if text
-        .bytes()
-        .take("September 30, 2026".len())
-        .filter(u8::is_ascii_digit)
-        .count()
-        < 4
-    {
+    let start = text.bytes().take(LONGEST_DATE_BYTES);
+    if start.filter(u8::is_ascii_digit).count() < MIN_DIGITS {
         return None;
     }
     let (written, rest) = text.split_at(DATE_SHAPE.find(text)?.end());

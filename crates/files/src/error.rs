@@ -1,6 +1,12 @@
+//! The errors of this crate.
+
 use std::io;
 
-/// Why a file could not be read or written. Each reads on from the file's name, and none holds its text.
+/// The result of reading or writing a file.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a file could not be read or written. Each message is the rest of a sentence that starts with
+/// the file's name, and none holds the file's text.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("does not exist")]
@@ -28,7 +34,8 @@ pub enum Error {
     #[error("is not a transcript or export of a known assistant, nor message JSON")]
     NotATranscript,
     #[error(
-        "is a zip without conversations.json or a chat, so it is no export of ChatGPT, claude.ai, Slack or WhatsApp"
+        "is a zip without conversations.json or a chat, \
+         so it is no export of ChatGPT, claude.ai, Slack or WhatsApp"
     )]
     NotAnExport,
     #[error("is none of the stores or exports that TOMC imports")]
@@ -38,7 +45,8 @@ pub enum Error {
     #[error("is encrypted, and its key is missing or wrong")]
     Encrypted,
     #[error(
-        "is outside Knowledge Base/, or lies behind a symbolic link, and TOMC changes nothing there"
+        "is outside Knowledge Base/, or lies behind a symbolic link, \
+         and TOMC changes nothing there"
     )]
     OutsideBase,
     #[error("gives no text: {0}")]
@@ -69,6 +77,16 @@ pub enum Error {
     Changed,
     #[error("cannot be used: {0}")]
     Io(io::Error),
+}
+
+impl Error {
+    /// Keeps only the position of a JSON error, because the parser's message may quote the text.
+    pub(crate) fn json_syntax(error: serde_json::Error) -> Self {
+        Self::Syntax {
+            line: error.line(),
+            column: error.column(),
+        }
+    }
 }
 
 impl From<io::Error> for Error {

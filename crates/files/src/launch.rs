@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use crate::clients::{BRIEF_FOLDER, PROMPT};
 use crate::{Client, Places};
 
-/// How long a terminal has to open its window. Many hand over to a server of theirs and exit at once.
+/// How long a terminal has to open its window. Many hand over to a server of theirs and exit at
+/// once.
 #[cfg(unix)]
 const START_TIMEOUT: Duration = Duration::from_secs(8);
 /// An assistant that fails this soon closes its console before the user can read why.
@@ -25,6 +26,7 @@ pub struct Assistant {
 }
 
 impl Assistant {
+    /// Finds the client's program, if it has one and that is installed.
     pub fn find(places: &Places, client: &Client) -> Option<Self> {
         Some(Self {
             program: places.program(client.program?)?,
@@ -32,20 +34,24 @@ impl Assistant {
         })
     }
 
-    /// `prompt` is a short line that names `brief`.
+    /// Prepares to start the assistant in `project`. `prompt` is a short line that names `brief`.
     pub fn on(self, places: &Places, project: &Path, brief: &Path, prompt: &str) -> Launch {
         let brief_folder = brief.parent().unwrap_or(brief).to_owned();
-        let argument = |&argument: &&str| match argument {
-            PROMPT => prompt.into(),
-            BRIEF_FOLDER => brief_folder.clone().into(),
-            option => option.into(),
-        };
+        let mut arguments: Vec<OsString> = Vec::new();
+        for &argument in self.arguments {
+            arguments.push(match argument {
+                PROMPT => prompt.into(),
+                BRIEF_FOLDER => brief_folder.clone().into(),
+                option => option.into(),
+            });
+        }
         // A program that npm installed needs the `node` that lies beside it.
         let path = places.variable("PATH").unwrap_or_default();
-        let path = std::env::split_paths(&path).chain(self.program.parent().map(Path::to_owned));
+        let program_folder = self.program.parent().map(Path::to_owned);
+        let folders = std::env::split_paths(&path).chain(program_folder);
         Launch {
-            path: std::env::join_paths(path).unwrap_or_default(),
-            arguments: self.arguments.iter().map(argument).collect(),
+            path: std::env::join_paths(folders).unwrap_or_default(),
+            arguments,
             program: self.program,
             project: project.to_owned(),
             brief_folder,
@@ -53,17 +59,21 @@ impl Assistant {
     }
 }
 
+/// An assistant that is ready to start on a brief.
 #[derive(Debug)]
 pub struct Launch {
     program: PathBuf,
     arguments: Vec<OsString>,
+    /// The value of `PATH` for the assistant.
     path: OsString,
     project: PathBuf,
+    /// The folder that holds the brief, which is deleted when the assistant ends.
     pub brief_folder: PathBuf,
 }
 
 impl Launch {
-    fn command(&self, mut command: Command) -> Command {
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
         command
             .args(&self.arguments)
             .current_dir(&self.project)
@@ -73,7 +83,7 @@ impl Launch {
 
     /// Runs the assistant in this process's terminal, until it ends.
     pub fn run(&self) -> io::Result<ExitStatus> {
-        self.command(Command::new(&self.program)).status()
+        self.command().status()
     }
 
     /// Starts the assistant in a terminal window of its own, and returns once that has opened.
@@ -99,14 +109,18 @@ impl Launch {
         Ok(())
     }
 
-    /// A terminal's exit code cannot tell a handover from a failure, but the script deletes itself when it runs.
+    /// A terminal's exit code cannot tell a handover from a failure, but the script deletes itself
+    /// when it runs.
     #[cfg(unix)]
     fn wait_for_start(&self, terminal: &mut Child) -> io::Result<()> {
         let deadline = Instant::now() + START_TIMEOUT;
         loop {
-            let (exit, is_late) = (terminal.try_wait()?, Instant::now() >= deadline);
+            let exit = terminal.try_wait()?;
+            let is_late = Instant::now() >= deadline;
+            if !self.script().exists() {
+                return Ok(());
+            }
             match exit {
-                _ if !self.script().exists() => return Ok(()),
                 Some(status) if is_late || !status.success() => {
                     return Err(io::Error::other(format!(
                         "the terminal closed without running it ({status})"
@@ -127,7 +141,7 @@ impl Launch {
     #[cfg(windows)]
     fn in_terminal(&self, _: &Places) -> io::Result<Command> {
         const CREATE_NEW_CONSOLE: u32 = 0x10;
-        let mut command = self.command(Command::new(&self.program));
+        let mut command = self.command();
         std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NEW_CONSOLE);
         Ok(command)
     }
@@ -136,36 +150,11 @@ impl Launch {
     fn in_terminal(&self, places: &Places) -> io::Result<Command> {
         use std::os::unix::process::CommandExt;
 
-        /// Each with the arguments that precede a command.
-        const TERMINALS: [(&str, &[&str]); 12] = [
-            ("xdg-terminal-exec", &[]),
-            ("x-terminal-emulator", &["-e"]),
-            ("ptyxis", &["--new-window", "--"]),
-            ("gnome-terminal", &["--"]),
-            ("konsole", &["-e"]),
-            ("xfce4-terminal", &["-x"]),
-            ("ghostty", &["-e"]),
-            ("kitty", &[]),
-            ("alacritty", &["-e"]),
-            ("wezterm", &["start", "--"]),
-            ("foot", &[]),
-            ("xterm", &["-e"]),
-        ];
         let script = self.write_script()?;
         let mut command = if places.system == crate::System::MacOs {
             Command::new("/usr/bin/open")
         } else {
-            let chosen = places.variable("TERMINAL");
-            let names = chosen
-                .iter()
-                .filter_map(|name| name.to_str())
-                .chain(TERMINALS.map(|(name, _)| name));
-            let program = names.filter_map(|name| places.program(name)).next();
-            let program = program.ok_or_else(|| io::Error::other("no terminal was found"))?;
-            let known = TERMINALS.iter().find(|(name, _)| program.ends_with(name));
-            let mut command = Command::new(program);
-            command.args(known.map_or(&["-e"][..], |(_, arguments)| arguments));
-            command
+            terminal_command(places)?
         };
         command.arg(script).process_group(0);
         Ok(command)
@@ -183,10 +172,8 @@ impl Launch {
             shlex::bytes::try_join(words.iter().map(|word| word.as_bytes()))
                 .map_err(io::Error::other)
         };
-        let command: Vec<&OsStr> = [self.program.as_os_str()]
-            .into_iter()
-            .chain(self.arguments.iter().map(OsString::as_os_str))
-            .collect();
+        let mut command = vec![self.program.as_os_str()];
+        command.extend(self.arguments.iter().map(OsString::as_os_str));
         let script = self.script();
         let lines = [
             &b"#!/bin/sh\nexport PATH=\"$PATH\":"[..],
@@ -210,4 +197,37 @@ impl Launch {
         io::Write::write_all(&mut file, &lines.concat())?;
         Ok(script)
     }
+}
+
+/// The user's own terminal, or else the first installed one, ready to be given a command.
+#[cfg(unix)]
+fn terminal_command(places: &Places) -> io::Result<Command> {
+    /// Each terminal comes with the arguments that precede a command.
+    const TERMINALS: [(&str, &[&str]); 12] = [
+        ("xdg-terminal-exec", &[]),
+        ("x-terminal-emulator", &["-e"]),
+        ("ptyxis", &["--new-window", "--"]),
+        ("gnome-terminal", &["--"]),
+        ("konsole", &["-e"]),
+        ("xfce4-terminal", &["-x"]),
+        ("ghostty", &["-e"]),
+        ("kitty", &[]),
+        ("alacritty", &["-e"]),
+        ("wezterm", &["start", "--"]),
+        ("foot", &[]),
+        ("xterm", &["-e"]),
+    ];
+    let chosen = places.variable("TERMINAL");
+    let chosen = chosen.as_deref().and_then(Path::to_str);
+    let mut names = chosen.into_iter().chain(TERMINALS.map(|(name, _)| name));
+    let Some(program) = names.find_map(|name| places.program(name)) else {
+        return Err(io::Error::other("no terminal was found"));
+    };
+    let arguments = match TERMINALS.iter().find(|(name, _)| program.ends_with(name)) {
+        Some((_, arguments)) => *arguments,
+        None => &["-e"],
+    };
+    let mut command = Command::new(program);
+    command.args(arguments);
+    Ok(command)
 }

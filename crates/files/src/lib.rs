@@ -1,5 +1,10 @@
 //! Reads and writes the files that the product does not own. It never touches the database.
+//!
+//! Each folder is one kind of file: an assistant's settings (`configs`) or its `transcripts`, a
+//! `bundle`, another memory tool's `notes`, a `vault`, `documents`, and the marks of a `project`.
+//! They share the loose modules, and only `documents` imports another folder, `vault`.
 
+mod atomic;
 mod bundle;
 mod child;
 mod clients;
@@ -8,26 +13,25 @@ mod dates;
 pub mod documents;
 mod error;
 mod launch;
+mod limits;
 pub mod notes;
+mod paths;
 mod places;
 mod project;
 mod repository;
+mod sections;
 mod text;
 pub mod transcripts;
 pub mod vault;
 
+pub use atomic::{IfExists, WriteOptions, write_atomically};
 pub use bundle::{Bundle, BundleForm, Provenance};
-use child::output_within;
 pub use child::{hide_console, start_apart};
 pub use clients::{CLIENTS, Client, DEFAULT_CAP};
-pub use error::Error;
+pub use error::{Error, Result};
 pub use launch::{Assistant, Launch};
+pub use limits::MAX_INPUT_BYTES;
 pub use places::{Places, System};
 pub use project::{Project, ProjectKind, Surroundings, origin_of, stamp_of};
 pub use repository::{repository_at, root_commit, worktree_of};
-pub use text::{read_text, read_text_file, write_whole};
-
-/// The most that a history, a note or an unpacked bundle may hold.
-pub const MAX_INPUT_BYTES: usize = 64 << 20;
-
-pub type Result<T> = std::result::Result<T, Error>;
+pub use text::{read_text, read_text_file};

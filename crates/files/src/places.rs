@@ -1,8 +1,23 @@
-//! Where on this computer the assistants keep their things.
+//! Knows where on this computer the assistants keep their settings, chats and programs.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use crate::paths::entries_of;
+
+/// Installers put programs in these folders, within the home folder.
+const INSTALL_FOLDERS: [&str; 8] = [
+    ".local/bin",
+    ".npm-global/bin",
+    ".opencode/bin",
+    ".bun/bin",
+    ".volta/bin",
+    ".local/share/pnpm",
+    ".local/share/mise/shims",
+    ".claude/local",
+];
+const HOMEBREW_FOLDERS: [&str; 2] = ["/opt/homebrew/bin", "/usr/local/bin"];
 
 /// The variables that move an assistant's folders, or say where programs are.
 const VARIABLES: [&str; 12] = [
@@ -20,6 +35,7 @@ const VARIABLES: [&str; 12] = [
     "XDG_DATA_HOME",
 ];
 
+/// An operating system. It is a value, so that a test on one can check the paths of another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum System {
     Linux,
@@ -28,13 +44,17 @@ pub enum System {
 }
 
 impl System {
-    pub const THIS: Self = match () {
-        () if cfg!(windows) => Self::Windows,
-        () if cfg!(target_os = "macos") => Self::MacOs,
-        () => Self::Linux,
+    /// The system that this program was built for.
+    pub const THIS: Self = if cfg!(windows) {
+        Self::Windows
+    } else if cfg!(target_os = "macos") {
+        Self::MacOs
+    } else {
+        Self::Linux
     };
 }
 
+/// The home folder and the environment, from which every assistant's paths follow.
 #[derive(Debug, Clone)]
 pub struct Places {
     pub(crate) system: System,
@@ -43,17 +63,24 @@ pub struct Places {
 }
 
 impl Places {
+    /// `variable` looks up one variable of the environment. An empty one counts as unset.
     pub fn new(system: System, home: PathBuf, variable: impl Fn(&str) -> Option<OsString>) -> Self {
-        let set = VARIABLES
-            .into_iter()
-            .filter_map(|name| Some((name, variable(name).filter(|value| !value.is_empty())?)));
+        let mut variables = BTreeMap::new();
+        for name in VARIABLES {
+            if let Some(value) = variable(name)
+                && !value.is_empty()
+            {
+                variables.insert(name, value);
+            }
+        }
         Self {
             system,
             home,
-            variables: set.collect(),
+            variables,
         }
     }
 
+    /// The user's home folder.
     pub fn home(&self) -> &Path {
         &self.home
     }
@@ -98,7 +125,7 @@ impl Places {
         }
     }
 
-    /// Where tools keep their settings that use `~/.config` on macOS too.
+    /// Where those tools keep their settings that use `~/.config` even on macOS.
     pub(crate) fn tools(&self) -> PathBuf {
         if self.system == System::MacOs {
             self.home.join(".config")
@@ -110,29 +137,17 @@ impl Places {
     /// An installed program. A desktop app does not get the shell's `PATH`, so the folders that
     /// installers add to it are searched as well.
     pub fn program(&self, name: &str) -> Option<PathBuf> {
-        const USUAL: [&str; 8] = [
-            ".local/bin",
-            ".npm-global/bin",
-            ".opencode/bin",
-            ".bun/bin",
-            ".volta/bin",
-            ".local/share/pnpm",
-            ".local/share/mise/shims",
-            ".claude/local",
-        ];
         let path = self.variable("PATH").unwrap_or_default();
-        let nodes = std::fs::read_dir(self.home.join(".nvm/versions/node"))
-            .into_iter()
-            .flatten()
-            .flatten();
-        let brewed = ["/opt/homebrew/bin", "/usr/local/bin"]
-            .into_iter()
-            .filter(|_| self.system == System::MacOs);
-        let folders = std::env::split_paths(&path)
+        let mut folders: Vec<PathBuf> = std::env::split_paths(&path)
             .filter(|folder| folder.is_absolute())
-            .chain(USUAL.map(|folder| self.home.join(folder)))
-            .chain(nodes.map(|node| node.path().join("bin")))
-            .chain(brewed.map(PathBuf::from));
+            .collect();
+        folders.extend(INSTALL_FOLDERS.map(|folder| self.home.join(folder)));
+        for node_version in entries_of(&self.home.join(".nvm/versions/node")) {
+            folders.push(node_version.path().join("bin"));
+        }
+        if self.system == System::MacOs {
+            folders.extend(HOMEBREW_FOLDERS.map(PathBuf::from));
+        }
         which::which_in(name, std::env::join_paths(folders).ok(), &self.home).ok()
     }
 }

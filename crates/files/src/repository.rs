@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use tomc_engine::Repository;
 
+use crate::child::output_within;
+
 /// A brief is better without the repository than late.
-const PATIENCE: Duration = Duration::from_secs(2);
+const GIT_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The worktree that holds `folder`, or the folder itself if there is none.
 pub fn worktree_of(folder: &Path) -> PathBuf {
@@ -19,6 +21,7 @@ pub fn worktree_of(folder: &Path) -> PathBuf {
         .to_owned()
 }
 
+/// The branch and the uncommitted files of the repository that holds `folder`, as Git reports them.
 pub fn repository_at(folder: &Path) -> Option<Repository> {
     if !folder.is_absolute() || !folder.is_dir() || !worktree_of(folder).join(".git").exists() {
         return None;
@@ -37,7 +40,7 @@ pub fn repository_at(folder: &Path) -> Option<Repository> {
         .next()?
         .strip_prefix("## ")?
         .trim_start_matches("No commits yet on ");
-    // `main...origin/main [ahead 2]`
+    // The line looks like `main...origin/main [ahead 2]`.
     let (name, upstream) = branch.split_once("...").unwrap_or((branch, ""));
     let distance = upstream.find(" [").map_or("", |at| &upstream[at..]);
     Some(Repository {
@@ -57,7 +60,8 @@ pub fn root_commit(folder: &Path) -> Option<String> {
 
 fn ask_git(folder: &Path, arguments: &[&str]) -> Option<String> {
     let mut git = Command::new("git");
-    // Left to itself, `status` refreshes the index and starts any monitor that the repository names.
+    // Left to itself, `status` refreshes the index and starts any monitor that the repository
+    // names.
     git.args([
         "--no-optional-locks",
         "-c",
@@ -72,5 +76,5 @@ fn ask_git(folder: &Path, arguments: &[&str]) -> Option<String> {
         .env_remove("GIT_WORK_TREE")
         .env_remove("GIT_INDEX_FILE")
         .env("LC_ALL", "C");
-    crate::output_within(&mut git, PATIENCE).ok()?
+    output_within(&mut git, GIT_TIMEOUT).ok()?
 }

@@ -1,18 +1,19 @@
-//! Reads text in the encoding that it was saved in, and writes a file whole.
+//! Reads text in the encoding that it was saved in.
 
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
-use tempfile::NamedTempFile;
 
 use crate::{Error, MAX_INPUT_BYTES, Result};
 
 /// The detector is slow, so it sees only this much, from the first byte that is not ASCII.
 const DETECTED_BYTES: usize = 256 << 10;
 
+/// Reads a text file that is no larger than [`MAX_INPUT_BYTES`].
 pub fn read_text_file(path: &Path) -> Result<String> {
     text_of(&read_file(path)?)
 }
@@ -32,11 +33,10 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>> {
 
 fn read_within_limit(source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if source
+    source
         .take(MAX_INPUT_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)?
-        > MAX_INPUT_BYTES
-    {
+        .read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_INPUT_BYTES {
         return Err(Error::TooLarge);
     }
     Ok(bytes)
@@ -45,7 +45,8 @@ fn read_within_limit(source: impl Read) -> Result<Vec<u8>> {
 pub(crate) fn text_of(bytes: &[u8]) -> Result<String> {
     // `decode` lets a byte order mark overrule the encoding that it is given.
     let (text, encoding, is_malformed) = encoding_of(bytes).decode(bytes);
-    // Any bytes are valid in a single-byte encoding, so only control characters tell binary data from such text.
+    // Any bytes are valid in a single-byte encoding, so only control characters tell binary data
+    // from such text.
     let is_control = |c: char| matches!(c, '\u{1}'..='\u{6}' | '\u{10}'..='\u{19}');
     if text.contains('\0') || (encoding.is_single_byte() && text.contains(is_control)) {
         return Err(Error::Binary);
@@ -56,17 +57,18 @@ pub(crate) fn text_of(bytes: &[u8]) -> Result<String> {
     Ok(text.into_owned())
 }
 
-/// One stray byte rules UTF-8 out for the detector, and every other character would then be read wrongly.
+/// Whether the bytes are UTF-8 but for a few. One stray byte rules UTF-8 out for the detector, and
+/// every other character would then be read wrongly.
 fn is_damaged_utf8(bytes: &[u8]) -> bool {
-    let sound: usize = bytes
-        .utf8_chunks()
-        .map(|chunk| chunk.valid().chars().filter(|c| !c.is_ascii()).count())
-        .sum();
-    let stray = bytes
-        .utf8_chunks()
-        .filter(|chunk| !chunk.invalid().is_empty())
-        .count();
-    sound > stray
+    let mut sound_characters = 0;
+    let mut stray_sequences = 0;
+    for chunk in bytes.utf8_chunks() {
+        sound_characters += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        if !chunk.invalid().is_empty() {
+            stray_sequences += 1;
+        }
+    }
+    sound_characters > stray_sequences
 }
 
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
@@ -74,11 +76,11 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if str::from_utf8(bytes).is_ok() {
         return encoding_rs::UTF_8;
     }
-    let sample = &bytes[..bytes
-        .len()
-        .min(Encoding::ascii_valid_up_to(bytes) + DETECTED_BYTES)];
+    let sample_end = Encoding::ascii_valid_up_to(bytes) + DETECTED_BYTES;
+    let sample = &bytes[..sample_end.min(bytes.len())];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // If it were told that the text ends here, a last character cut in half would rule out the right encoding.
+    // If it were told that the text ends here, a last character cut in half would rule out the
+    // right encoding.
     detector.feed(sample, false);
     detector.guess(None, Utf8Detection::Allow)
 }
@@ -88,22 +90,11 @@ pub(crate) fn with_unix_line_ends(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// Writes an owner-only file that appears whole or not at all. A link is followed, and stays.
-pub fn write_whole(path: &Path, bytes: &[u8], replace: bool) -> Result<()> {
-    let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    if path
-        .symlink_metadata()
-        .is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
-    {
-        return Err(std::io::Error::other("it is not an ordinary file").into());
-    }
-    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(Path::new("")))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    let placed = if replace {
-        file.persist(path)
-    } else {
-        file.persist_noclobber(path)
-    };
-    placed.map(drop).map_err(|failure| failure.error.into())
+/// Reads a stream as UTF-8 without its byte order mark. UTF-16 with such a mark is converted, and
+/// other bytes pass unchecked.
+pub(crate) fn without_byte_order_mark<R: Read>(source: R) -> DecodeReaderBytes<R, Vec<u8>> {
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source)
 }

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use serde_json::{Value, json};
-use tomc_files::configs::{Server, Target, apply_all};
+use tomc_files::configs::{HookChoice, Server, Target, apply_all};
 use tomc_files::{Client, Places, System};
 
 const PROGRAM: &str = r"C:\Users\测试 User (2)\tomc.exe";
@@ -62,9 +62,14 @@ fn on_windows_a_path_with_spaces_stays_one_argument_and_is_known_again() {
     let places = Places::new(System::Windows, home.path().to_owned(), |_| None);
     let last_file = |client| {
         let target = Target::new(Client::with_id(client).unwrap(), &places, None);
-        let edits = target.connecting(&server(), true).unwrap();
+        let edits = target.connecting(&server(), HookChoice::Add).unwrap();
         apply_all(&edits, "now").unwrap();
-        assert!(target.connecting(&server(), true).unwrap().is_empty());
+        assert!(
+            target
+                .connecting(&server(), HookChoice::Add)
+                .unwrap()
+                .is_empty()
+        );
         assert!(
             target
                 .disconnecting()

@@ -9,61 +9,94 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::{CONTEXT, FORMAT, METADATA, START_HERE};
-use crate::text::write_whole;
+use crate::atomic::{IfExists, WriteOptions, write_atomically};
 use crate::{Error, MAX_INPUT_BYTES, Result, read_text, read_text_file};
 
 const NO_METADATA: Error = Error::NotABundle("it has no metadata.json");
 const NO_CONTEXT: Error = Error::NotABundle("it has no CONTEXT.md");
 const BAD_ZIP: Error = Error::NotABundle("it is neither a folder nor a readable zip file");
 
-/// The text of `metadata.json` and of `CONTEXT.md`.
-pub(super) fn read(path: &Path) -> Result<(String, String)> {
+/// The two files of a bundle that are read.
+pub(super) struct BundleTexts {
+    pub(super) metadata: String,
+    pub(super) context: String,
+}
+
+/// `path` is a bundle's folder, a file within that folder, or a zip.
+pub(super) fn read(path: &Path) -> Result<BundleTexts> {
     if path.metadata()?.is_dir() {
         return read_folder(path);
     }
-    match path.parent().filter(|_| {
-        [METADATA, CONTEXT, START_HERE]
-            .iter()
-            .any(|name| path.ends_with(name))
-    }) {
-        Some(folder) => read_folder(folder),
-        None => read_zip(path),
+    let is_file_of_bundle = [METADATA, CONTEXT, START_HERE]
+        .iter()
+        .any(|name| path.ends_with(name));
+    match path.parent() {
+        Some(folder) if is_file_of_bundle => read_folder(folder),
+        _ => read_zip(path),
     }
 }
 
-fn read_folder(folder: &Path) -> Result<(String, String)> {
+fn read_folder(folder: &Path) -> Result<BundleTexts> {
     let mut size = 0;
-    for (name, absent) in [(METADATA, NO_METADATA), (CONTEXT, NO_CONTEXT)] {
-        let found = folder.join(name).symlink_metadata().map_err(|_| absent)?;
-        size += if found.is_file() {
-            found.len()
-        } else {
+    for (name, if_absent) in [(METADATA, NO_METADATA), (CONTEXT, NO_CONTEXT)] {
+        let file = folder
+            .join(name)
+            .symlink_metadata()
+            .map_err(|_| if_absent)?;
+        if !file.is_file() {
             return Err(Error::Escapes);
-        };
+        }
+        size += file.len();
     }
     if size > MAX_INPUT_BYTES as u64 {
         return Err(Error::TooLarge);
     }
-    Ok((
-        read_text_file(&folder.join(METADATA))?,
-        read_text_file(&folder.join(CONTEXT))?,
-    ))
+    Ok(BundleTexts {
+        metadata: read_text_file(&folder.join(METADATA))?,
+        context: read_text_file(&folder.join(CONTEXT))?,
+    })
 }
 
-fn read_zip(path: &Path) -> Result<(String, String)> {
+fn read_zip(path: &Path) -> Result<BundleTexts> {
     let file = File::open(path)?;
     if file.metadata()?.len() > MAX_INPUT_BYTES as u64 {
         return Err(Error::TooLarge);
     }
     let mut archive = ZipArchive::new(file).map_err(|_| BAD_ZIP)?;
-    let (mut paths, mut size) = (Vec::new(), 0_u64);
+    let paths = checked_paths(&mut archive)?;
+
+    // Zipping the folder by hand puts the files one level down.
+    let candidates: Vec<usize> = (0..paths.len())
+        .filter(|&index| paths[index].ends_with(METADATA))
+        .collect();
+    let metadata_index = match candidates[..] {
+        [] => return Err(NO_METADATA),
+        [only] => only,
+        _ => return Err(Error::NotABundle("it holds more than one metadata.json")),
+    };
+    let context_path = paths[metadata_index].with_file_name(CONTEXT);
+    let context_index = paths
+        .iter()
+        .position(|path| *path == context_path)
+        .ok_or(NO_CONTEXT)?;
+    Ok(BundleTexts {
+        metadata: read_entry(&mut archive, metadata_index)?,
+        context: read_entry(&mut archive, context_index)?,
+    })
+}
+
+/// The path of each entry, unless one points outside the zip or together they are too large.
+fn checked_paths(archive: &mut ZipArchive<File>) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    let mut size = 0_u64;
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).map_err(|_| BAD_ZIP)?;
         let name = entry.name().map_err(|_| BAD_ZIP)?.replace('\\', "/");
         let stays_inside = Path::new(&name)
             .components()
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        if !stays_inside || name.get(1..2) == Some(":") || entry.is_symlink() {
+        let names_a_drive = name.get(1..2) == Some(":");
+        if !stays_inside || names_a_drive || entry.is_symlink() {
             return Err(Error::Escapes);
         }
         size = size.saturating_add(entry.size());
@@ -72,76 +105,70 @@ fn read_zip(path: &Path) -> Result<(String, String)> {
     if size > MAX_INPUT_BYTES as u64 {
         return Err(Error::TooLarge);
     }
-
-    // Zipping the folder by hand puts the files one level down.
-    let candidates: Vec<usize> = (0..paths.len())
-        .filter(|&index| paths[index].ends_with(METADATA))
-        .collect();
-    let metadata = match candidates[..] {
-        [] => return Err(NO_METADATA),
-        [only] => only,
-        _ => return Err(Error::NotABundle("it holds more than one metadata.json")),
-    };
-    let context = paths
-        .iter()
-        .position(|path| *path == paths[metadata].with_file_name(CONTEXT))
-        .ok_or(NO_CONTEXT)?;
-    // The sizes above are only what the zip claims, so reading is bounded as well.
-    let mut read = |index| {
-        read_text(archive.by_index(index).map_err(|_| BAD_ZIP)?).map_err(|error| {
-            if matches!(error, Error::Io(_)) {
-                BAD_ZIP
-            } else {
-                error
-            }
-        })
-    };
-    Ok((read(metadata)?, read(context)?))
+    Ok(paths)
 }
 
-pub(super) fn write_zip(path: &Path, files: &[(&str, &str)], replace: bool) -> Result<()> {
-    let pack = || -> std::result::Result<Vec<u8>, ZipError> {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, text) in files {
-            zip.start_file(name, SimpleFileOptions::default().unix_permissions(0o600))?;
-            zip.write_all(text.as_bytes())?;
-        }
-        Ok(zip.finish()?.into_inner())
-    };
-    let bytes = pack().map_err(io::Error::from)?;
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    write_whole(path, &bytes, replace)
+/// An entry's size is only what the zip claims, so the reading is bounded as well.
+fn read_entry(archive: &mut ZipArchive<File>, index: usize) -> Result<String> {
+    let entry = archive.by_index(index).map_err(|_| BAD_ZIP)?;
+    match read_text(entry) {
+        Err(Error::Io(_)) => Err(BAD_ZIP),
+        text => text,
+    }
 }
 
+/// Each of `files` is a name and a text.
+pub(super) fn write_zip(path: &Path, files: &[(&str, &str)], if_exists: IfExists) -> Result<()> {
+    let bytes = zipped(files).map_err(io::Error::from)?;
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    write_atomically(path, &bytes, WriteOptions::private(if_exists))
+}
+
+fn zipped(files: &[(&str, &str)]) -> std::result::Result<Vec<u8>, ZipError> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(name, SimpleFileOptions::default().unix_permissions(0o600))?;
+        zip.write_all(text.as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+/// Each of `files` is a name and a text. A file that is not part of a bundle is never replaced.
 pub(super) fn write_folder(
     folder: &Path,
     files: &[(&'static str, &str)],
-    replace: bool,
+    if_exists: IfExists,
 ) -> Result<()> {
-    if let Some((name, _)) = files
+    let in_the_way = files
         .iter()
-        .find(|(name, _)| folder.join(name).symlink_metadata().is_ok())
-    {
+        .find(|(name, _)| folder.join(name).symlink_metadata().is_ok());
+    if let Some((name, _)) = in_the_way {
         if !holds_bundle(folder) {
             return Err(Error::HasOwnFile(name));
         }
-        if !replace {
+        if if_exists == IfExists::Refuse {
             return Err(Error::Exists);
         }
     }
     fs::create_dir_all(folder)?;
-    // This keeps Git from changing the bytes that are hashed. One that is already there is the user's.
-    match write_whole(
-        &folder.join(".gitattributes"),
-        format!("/{CONTEXT} -text\n").as_bytes(),
-        false,
-    ) {
-        Ok(()) | Err(Error::Exists) => {}
-        Err(error) => return Err(error),
+    write_git_attributes(folder)?;
+    for (name, text) in files {
+        let options = WriteOptions::private(IfExists::Replace);
+        write_atomically(&folder.join(name), text.as_bytes(), options)?;
     }
-    files
-        .iter()
-        .try_for_each(|(name, text)| write_whole(&folder.join(name), text.as_bytes(), true))
+    Ok(())
+}
+
+/// Keeps Git from changing the bytes that are hashed. A file that is already there is the user's.
+fn write_git_attributes(folder: &Path) -> Result<()> {
+    let rule = format!("/{CONTEXT} -text\n");
+    let options = WriteOptions::private(IfExists::Refuse);
+    match write_atomically(&folder.join(".gitattributes"), rule.as_bytes(), options) {
+        Err(Error::Exists) => Ok(()),
+        outcome => outcome,
+    }
 }
 
 fn holds_bundle(folder: &Path) -> bool {

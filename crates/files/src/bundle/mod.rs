@@ -1,4 +1,5 @@
-//! A snapshot as three text files, in a folder or a zip, in the format that the Python TOMC also uses.
+//! A snapshot as three text files, in a folder or a zip, in the format that the Python TOMC also
+//! uses.
 
 mod container;
 
@@ -9,23 +10,28 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use crate::{Error, MAX_INPUT_BYTES, Result};
+use crate::{Error, IfExists, MAX_INPUT_BYTES, Result};
 
 const FORMAT: &str = "tomc-context";
 const FORMAT_VERSION: u64 = 1;
 const CONTEXT: &str = "CONTEXT.md";
 const START_HERE: &str = "START_HERE.md";
 const METADATA: &str = "metadata.json";
+const INCOMPLETE: Error =
+    Error::NotABundle("metadata.json lacks a field, or has one of the wrong type");
 
+/// What holds a bundle's files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BundleForm {
     Zip,
     Folder,
 }
 
+/// A snapshot that can be carried to another computer or assistant.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bundle {
     pub title: String,
+    /// The prepared text.
     pub memory: String,
     pub provenance: Provenance,
 }
@@ -65,39 +71,14 @@ impl Bundle {
 
     /// Reads and verifies a bundle from its folder, its zip, or a file within its folder.
     pub fn read(path: &Path) -> Result<Self> {
-        let (metadata, memory) = container::read(path)?;
-        let metadata: Value = serde_json::from_str(&metadata)
-            .map_err(|_| Error::NotABundle("metadata.json is not valid JSON"))?;
-        match (
-            metadata["format"].as_str(),
-            metadata["format_version"].as_u64(),
-        ) {
-            (Some(FORMAT), Some(FORMAT_VERSION)) => {}
-            (Some(FORMAT), Some(version)) if version > FORMAT_VERSION => {
-                return Err(Error::NewerBundle(version));
-            }
-            _ => return Err(Error::NotABundle("metadata.json names another format")),
-        }
-        let incomplete =
-            |_| Error::NotABundle("metadata.json lacks a field, or has one of the wrong type");
-        let metadata: Metadata = serde_json::from_value(metadata).map_err(incomplete)?;
-        if metadata.memory_file != CONTEXT {
-            return Err(Error::Escapes);
-        }
-
-        // Git converts line ends in either direction, and the hash tells which text was exported.
-        let is_exported =
-            |text: &String| sha256(text).eq_ignore_ascii_case(&metadata.memory_sha256);
-        let unix = memory.replace("\r\n", "\n");
-        let windows = unix.replace('\n', "\r\n");
-        let memory = [memory, unix, windows]
-            .into_iter()
-            .find(is_exported)
-            .ok_or(Error::Tampered(CONTEXT))?;
+        let texts = container::read(path)?;
+        let metadata = parse_metadata(&texts.metadata)?;
+        let memory = as_exported(texts.context, &metadata.memory_sha256)?;
         if !content_hash(&metadata.snapshot, &memory).eq_ignore_ascii_case(&metadata.content_hash) {
             return Err(Error::Tampered(METADATA));
         }
-        let provenance = serde_json::from_value(metadata.snapshot.into()).map_err(incomplete)?;
+        let provenance =
+            serde_json::from_value(metadata.snapshot.into()).map_err(|_| INCOMPLETE)?;
         Ok(Self {
             title: metadata.title.unwrap_or_default(),
             memory,
@@ -111,7 +92,7 @@ impl Bundle {
         start_here: &str,
         path: &Path,
         form: BundleForm,
-        replace: bool,
+        if_exists: IfExists,
     ) -> Result<()> {
         let Ok(Value::Object(snapshot)) = serde_json::to_value(&self.provenance) else {
             unreachable!("a struct is an object")
@@ -135,17 +116,44 @@ impl Bundle {
             return Err(Error::TooLarge);
         }
         match form {
-            BundleForm::Zip => container::write_zip(path, &files, replace),
-            BundleForm::Folder => container::write_folder(path, &files, replace),
+            BundleForm::Zip => container::write_zip(path, &files, if_exists),
+            BundleForm::Folder => container::write_folder(path, &files, if_exists),
         }
     }
+}
+
+fn parse_metadata(json: &str) -> Result<Metadata> {
+    let fields: Value = serde_json::from_str(json)
+        .map_err(|_| Error::NotABundle("metadata.json is not valid JSON"))?;
+    match (fields["format"].as_str(), fields["format_version"].as_u64()) {
+        (Some(FORMAT), Some(FORMAT_VERSION)) => {}
+        (Some(FORMAT), Some(version)) if version > FORMAT_VERSION => {
+            return Err(Error::NewerBundle(version));
+        }
+        _ => return Err(Error::NotABundle("metadata.json names another format")),
+    }
+    let metadata: Metadata = serde_json::from_value(fields).map_err(|_| INCOMPLETE)?;
+    if metadata.memory_file != CONTEXT {
+        return Err(Error::Escapes);
+    }
+    Ok(metadata)
+}
+
+/// Git converts line ends in either direction, and the hash tells which text was exported.
+fn as_exported(text: String, exported_sha256: &str) -> Result<String> {
+    let unix = text.replace("\r\n", "\n");
+    let windows = unix.replace('\n', "\r\n");
+    [text, unix, windows]
+        .into_iter()
+        .find(|text| sha256(text).eq_ignore_ascii_case(exported_sha256))
+        .ok_or(Error::Tampered(CONTEXT))
 }
 
 fn sha256(text: &str) -> String {
     hex::encode(Sha256::digest(text))
 }
 
-/// Over the snapshot object plus `memory`, as compact JSON with sorted keys.
+/// Hashes the snapshot object together with `memory`, as compact JSON with sorted keys.
 fn content_hash(snapshot: &Map<String, Value>, memory: &str) -> String {
     let memory = Value::from(memory);
     let fields: BTreeMap<&str, &Value> = snapshot

@@ -1,11 +1,11 @@
-//! Which database a server's entry names, by `--store` or by a variable.
+//! Tells which database a server's entry names, by `--store` or by a variable.
 
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::entries::words;
-use super::shell::{self, Word};
+use super::command::command_words;
+use super::shell;
 
 /// The Python TOMC's setup puts this option in every entry. It outranks the variable.
 pub(super) const STORE_OPTION: &str = "--store";
@@ -23,23 +23,9 @@ const HOME_SPELLINGS: [&str; 9] = [
     "${env:USERPROFILE}",
 ];
 
-/// The entry's command as words, including those of a whole command line that stands in one string.
-pub(super) fn command_words(entry: &Value) -> Vec<Word> {
-    let split = |word: &str| {
-        let is_command_line =
-            !word.starts_with('-') && word.split_whitespace().skip(1).any(|part| part == "mcp");
-        if is_command_line {
-            shell::split(word)
-        } else {
-            vec![Word::literal(word)]
-        }
-    };
-    words(entry).into_iter().flat_map(split).collect()
-}
-
 pub(super) fn named_by_option(entry: &Value, home: &Path) -> Option<String> {
-    shell::option_value(&command_words(entry), STORE_OPTION)
-        .and_then(|path| resolved(path, entry, home))
+    let words = command_words(entry);
+    resolved(shell::option_value(&words, STORE_OPTION)?, entry, home)
 }
 
 pub(super) fn named_by_variable(entry: &Value, home: &Path) -> Option<String> {
@@ -54,44 +40,42 @@ pub fn has_client_variable(path: &str) -> bool {
     path.starts_with(['$', '%']) || path.contains("${") || path.contains("{env:")
 }
 
-/// The path in a form that means the same to a hook, which has neither the entry's folder nor its shell.
+/// The path in a form that means the same to a hook, which has neither the entry's folder nor its
+/// shell.
 fn resolved(path: &str, entry: &Value, home: &Path) -> Option<String> {
     if path.is_empty() {
         return None;
     }
     let path = with_home(path, home);
-    match entry["cwd"].as_str() {
-        Some(folder) if !has_client_variable(&path) => Some(
-            Path::new(&with_home(folder, home))
-                .join(path)
-                .display()
-                .to_string(),
-        ),
-        _ => Some(path),
+    if let Some(folder) = entry["cwd"].as_str()
+        && !has_client_variable(&path)
+    {
+        let folder = with_home(folder, home);
+        return Some(Path::new(&folder).join(path).display().to_string());
     }
+    Some(path)
 }
 
+/// Puts the home folder itself in place of any spelling of it at the start of `path`.
 fn with_home(path: &str, home: &Path) -> String {
     let within_home = HOME_SPELLINGS
         .into_iter()
         .find_map(|start| path.strip_prefix(start)?.strip_prefix(['/', '\\']));
-    within_home.map_or_else(
-        || path.to_owned(),
-        |rest| home.join(rest).display().to_string(),
-    )
+    match within_home {
+        Some(rest) => home.join(rest).display().to_string(),
+        None => path.to_owned(),
+    }
 }
 
 /// `arguments` without `--store` and its value.
 pub(super) fn without_store_option<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
-    let (mut kept, mut rest) = (Vec::new(), arguments.iter().copied());
+    let mut kept = Vec::new();
+    let mut rest = arguments.iter().copied();
     while let Some(argument) = rest.next() {
-        if argument == STORE_OPTION {
-            rest.next();
-        } else if argument
-            .split_once('=')
-            .is_none_or(|(name, _)| name != STORE_OPTION)
-        {
-            kept.push(argument);
+        match argument.split_once('=') {
+            Some((STORE_OPTION, _)) => {}
+            None if argument == STORE_OPTION => _ = rest.next(),
+            _ => kept.push(argument),
         }
     }
     kept

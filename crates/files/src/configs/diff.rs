@@ -1,12 +1,13 @@
 //! Shows an edit to the user without showing anything of theirs.
 //!
-//! A settings file holds other servers' keys, in any shape and often on the same line as our entry. So the
-//! file's own text is never printed. The diff is made from the parts of its data that change, and within
-//! those every value is hidden unless it is one that setup itself writes.
+//! A settings file holds other servers' keys, in any shape and often on the same line as our entry.
+//! So the file's own text is never printed. The diff is made from the parts of its data that
+//! change, and within those every value is hidden unless it is one that setup itself writes.
 
 use serde_json::{Map, Value, json};
 use similar::TextDiff;
 
+use super::data::{changed_fields, is_empty};
 use super::file::{Edit, SettingsFile};
 use crate::Result;
 
@@ -19,7 +20,7 @@ pub(super) fn unified(edit: &Edit, shown: &[Value]) -> Result<String> {
     let (before, after) = changed_parts(&before, &after);
     let blank = SettingsFile::of(&edit.path, None)?;
     let text = |data: &Value| -> Result<String> {
-        if super::is_empty(data) {
+        if is_empty(data) {
             Ok(String::new())
         } else {
             blank.text_with(&masked(data, shown))
@@ -29,7 +30,8 @@ pub(super) fn unified(edit: &Edit, shown: &[Value]) -> Result<String> {
         Some(_) => edit.path.display().to_string(),
         None => "/dev/null".to_owned(),
     };
-    let (before, after) = (text(&before)?, text(&after)?);
+    let before = text(&before)?;
+    let after = text(&after)?;
     Ok(TextDiff::from_lines(&before, &after)
         .unified_diff()
         .context_radius(before.lines().count())
@@ -51,7 +53,8 @@ pub(super) fn leaves(data: &Value) -> Vec<Value> {
 fn changed_parts(before: &Value, after: &Value) -> (Value, Value) {
     match (before, after) {
         (Value::Object(before), Value::Object(after)) => {
-            let (mut old, mut new) = (fields_not_in(before, after), fields_not_in(after, before));
+            let mut old = fields_not_in(before, after);
+            let mut new = fields_not_in(after, before);
             for (key, old_value) in &mut old {
                 if let Some(new_value) = new.get_mut(key) {
                     (*old_value, *new_value) = changed_parts(old_value, new_value);
@@ -62,7 +65,8 @@ fn changed_parts(before: &Value, after: &Value) -> (Value, Value) {
         (Value::Array(before), Value::Array(after))
             if before.iter().chain(after).any(Value::is_object) =>
         {
-            let (mut old, mut new) = (items_not_in(before, after), items_not_in(after, before));
+            let mut old = items_not_in(before, after);
+            let mut new = items_not_in(after, before);
             for (old_item, new_item) in old.iter_mut().zip(&mut new) {
                 (*old_item, *new_item) = changed_parts(old_item, new_item);
             }
@@ -73,10 +77,7 @@ fn changed_parts(before: &Value, after: &Value) -> (Value, Value) {
 }
 
 fn fields_not_in(fields: &Map<String, Value>, others: &Map<String, Value>) -> Map<String, Value> {
-    let differing = fields
-        .iter()
-        .filter(|(key, value)| others.get(*key) != Some(value));
-    differing
+    changed_fields(others, fields)
         .map(|(key, value)| (key.clone(), value.clone()))
         .collect()
 }
@@ -89,6 +90,7 @@ fn items_not_in(items: &[Value], others: &[Value]) -> Vec<Value> {
         .collect()
 }
 
+/// `data` with every value hidden that is not in `shown`. Keys are always shown.
 fn masked(data: &Value, shown: &[Value]) -> Value {
     match data {
         Value::Object(fields) => fields

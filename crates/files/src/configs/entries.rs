@@ -1,16 +1,20 @@
-//! Our server's entry, in the data of a settings file.
+//! Adds, removes and finds our server's entry in the data of a settings file.
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
+use super::command::{command_words, is_our_program, words};
+use super::data::{container, fields_of, is_empty, items_of};
 use super::database::{self, MEMORY_PATH_VARIABLE, STORE_OPTION};
-use super::{container, is_our_program};
 use crate::clients::{Settings, Shape};
 use crate::{Places, Result, System};
 
+/// Setup writes our entry under this name.
 pub(super) const NAME: &str = "tomc";
+/// These fields belong to an entry that starts a program.
 const LOCAL_FIELDS: [&str; 5] = ["command", "args", "env", "environment", "cwd"];
+/// These fields belong to an entry that reaches a server at a URL.
 const REMOTE_FIELDS: [&str; 6] = [
     "url",
     "httpUrl",
@@ -19,6 +23,7 @@ const REMOTE_FIELDS: [&str; 6] = [
     "oauth",
     "bearer_token_env_var",
 ];
+/// The clients list their servers under one of these keys.
 const ROOTS: [&str; 5] = [
     "mcpServers",
     "mcp_servers",
@@ -41,29 +46,19 @@ pub struct Server {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Entry {
     pub name: String,
-    /// Missing for a plugin, and for an entry that starts some other TOMC.
+    /// The path of our program. There is none for a plugin, or for an entry that starts some other
+    /// TOMC.
     pub program: Option<PathBuf>,
-    /// The database that it names, in either way.
+    /// The database that the entry names, by an option or by a variable.
     pub memory_path: Option<String>,
-    /// The database that it names with `--store`.
+    /// The database that the entry names with `--store`.
     pub store: Option<String>,
     pub is_plugin: bool,
     pub is_remote: bool,
     pub is_disabled: bool,
 }
 
-/// The program and its arguments, however they are divided between `command` and `args`.
-pub(super) fn words(entry: &Value) -> Vec<&str> {
-    let parts = [&entry["command"], &entry["args"]].into_iter();
-    parts
-        .flat_map(|part| {
-            part.as_array()
-                .map_or(std::slice::from_ref(part), Vec::as_slice)
-        })
-        .filter_map(Value::as_str)
-        .collect()
-}
-
+/// The path of our program, if the entry starts it directly or through a launcher that we write.
 fn program_of(entry: &Value) -> Option<&str> {
     let words = words(entry);
     let is_launcher = |word: &&str| ["/usr/bin/env", "cmd", "/d", "/c", "call"].contains(word);
@@ -75,7 +70,7 @@ fn program_of(entry: &Value) -> Option<&str> {
 
 /// Whether the entry runs `python -m tomc`, under any launcher.
 fn starts_python_tomc(entry: &Value) -> bool {
-    let words = database::command_words(entry);
+    let words = command_words(entry);
     let module = words.iter().skip_while(|word| word.text != "-m").nth(1);
     module.is_some_and(|module| module.text.split('.').next() == Some(NAME))
 }
@@ -90,84 +85,105 @@ fn is_ours(entry: &Value) -> bool {
     program_of(entry).is_some() || is_remote(entry)
 }
 
-fn without(known: &Value, fields: &[&str]) -> Value {
-    known
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(name, _)| !fields.contains(&name.as_str()))
+/// The object `known` without these fields. Any other value gives an empty object.
+fn without(known: &Value, names: &[&str]) -> Value {
+    fields_of(known)
+        .filter(|(name, _)| !names.contains(&name.as_str()))
         .map(|(name, value)| (name, value.clone()))
         .collect()
 }
 
 /// `known` with our command in it. Whatever else the user has put there stays.
 /// A `store` is the database that the user already has, and outranks the server's.
-pub(super) fn merged(
+pub(super) fn local_entry(
     known: &Value,
     shape: Shape,
     server: &Server,
     store: Option<&str>,
     system: System,
 ) -> Value {
-    let mut entry = without(known, &REMOTE_FIELDS);
-    let mut command: Vec<&str> = match (shape, system) {
-        (Shape::Unspaced, System::Windows) if server.program.contains(' ') => {
-            vec!["cmd", "/d", "/c", "call"]
-        }
-        (Shape::Unspaced, _) if server.program.contains(' ') => vec!["/usr/bin/env"],
-        _ => Vec::new(),
-    };
+    let mut command = launcher_for(&server.program, shape, system).to_vec();
     command.push(&server.program);
-    let given: Vec<&str> = words(known)
-        .into_iter()
-        .skip_while(|word| Some(*word) != program_of(known))
-        .skip(1)
-        .collect();
-    let given = database::without_store_option(&given);
-    command.extend(
-        if given
-            .iter()
-            .any(|word| word.trim_start_matches("--") == "mcp")
-        {
-            given
-        } else {
-            vec!["mcp"]
-        },
-    );
+    command.extend(arguments_to_keep(known));
     if let Some(store) = store {
         command.extend([STORE_OPTION, store]);
     }
 
+    let mut entry = without(known, &REMOTE_FIELDS);
     match shape {
         Shape::List => entry["name"] = json!(NAME),
         Shape::OpenCode => entry["type"] = json!("local"),
         Shape::Typed => entry["type"] = json!("stdio"),
+        // These need no type, but one that is there may still say `http`.
         Shape::Standard | Shape::Unspaced => {
-            _ = entry.get_mut("type").map(|kind| *kind = json!("stdio"))
+            if let Some(kind) = entry.get_mut("type") {
+                *kind = json!("stdio");
+            }
         }
     }
     if shape == Shape::OpenCode {
         entry["command"] = json!(command);
     } else {
-        (entry["command"], entry["args"]) = (json!(command[0]), json!(command[1..]));
+        entry["command"] = json!(command[0]);
+        entry["args"] = json!(command[1..]);
     }
-    if let (Some(path), None) = (&server.memory_path, store) {
-        let variables = &mut entry[if shape == Shape::OpenCode {
+    if store.is_none()
+        && let Some(path) = &server.memory_path
+    {
+        let key = if shape == Shape::OpenCode {
             "environment"
         } else {
             "env"
-        }];
-        *variables = if variables.is_object() {
-            variables.take()
-        } else {
-            json!({})
         };
-        variables[MEMORY_PATH_VARIABLE] = json!(path);
+        if !entry[key].is_object() {
+            entry[key] = json!({});
+        }
+        entry[key][MEMORY_PATH_VARIABLE] = json!(path);
     }
     entry
 }
 
-/// A new entry takes `inherited_store`, the database of another registration that the client has.
+/// A client that cuts its command at a space gets a launcher, to which our path is an argument.
+fn launcher_for(program: &str, shape: Shape, system: System) -> &'static [&'static str] {
+    if shape != Shape::Unspaced || !program.contains(' ') {
+        return &[];
+    }
+    match system {
+        System::Windows => &["cmd", "/d", "/c", "call"],
+        System::Linux | System::MacOs => &["/usr/bin/env"],
+    }
+}
+
+/// The arguments that the entry gives our program, if they start the server, and otherwise just
+/// `mcp`.
+fn arguments_to_keep(known: &Value) -> Vec<&str> {
+    let program = program_of(known);
+    let from_program = words(known)
+        .into_iter()
+        .skip_while(|word| Some(*word) != program);
+    let given: Vec<&str> = from_program.skip(1).collect();
+    let given = database::without_store_option(&given);
+    let starts_server = given
+        .iter()
+        .any(|word| word.trim_start_matches("--") == "mcp");
+    if starts_server { given } else { vec!["mcp"] }
+}
+
+/// `known` with the fields of a server at a URL, in place of those that start a program.
+fn remote_entry(known: &Value, remote_fields: Map<String, Value>) -> Value {
+    let mut dropped = LOCAL_FIELDS.to_vec();
+    if !remote_fields.contains_key("type") {
+        dropped.push("type");
+    }
+    let mut entry = without(known, &dropped);
+    for (name, value) in remote_fields {
+        entry[name] = value;
+    }
+    entry
+}
+
+/// Adds our entry, or brings it up to date. A new entry takes `inherited_store`, the database of
+/// another registration that the client has.
 pub(super) fn add(
     data: &mut Value,
     settings: &Settings,
@@ -175,60 +191,46 @@ pub(super) fn add(
     inherited_store: Option<&str>,
     places: &Places,
 ) -> Result<()> {
-    if settings.shape == Shape::List && super::is_empty(data) {
-        *data = json!({"name": "Local", "version": "1.0.0", "schema": "v1"});
-    }
-    let entry = match container(
-        data,
-        settings.root,
-        if settings.shape == Shape::List {
-            json!([])
-        } else {
-            json!({})
-        },
-    )? {
-        Value::Array(list) => match list.iter().position(|entry| entry["name"] == NAME) {
-            Some(place) => &mut list[place],
-            None => list.push_mut(Value::Null),
-        },
-        servers => &mut servers[NAME],
-    };
-    let Some(Value::Object(remote)) = settings
-        .remote
-        .zip(server.url.as_deref())
-        .map(|(remote, url)| remote(url))
-    else {
-        let store = match entry {
-            Value::Null => inherited_store.map(str::to_owned),
-            _ => database::named_by_option(entry, &places.home),
-        };
-        *entry = merged(
-            entry,
-            settings.shape,
-            server,
-            store.as_deref(),
-            places.system,
-        );
+    let entry = slot_of_our_entry(data, settings)?;
+    if let Some(url) = &server.url
+        && let Some(remote_fields) = settings.remote
+        && let Value::Object(fields) = remote_fields(url)
+    {
+        *entry = remote_entry(entry, fields);
         return Ok(());
+    }
+    let store = match entry {
+        Value::Null => inherited_store.map(str::to_owned),
+        _ => database::named_by_option(entry, &places.home),
     };
-    *entry = without(
+    *entry = local_entry(
         entry,
-        &[
-            &LOCAL_FIELDS[..],
-            if remote.contains_key("type") {
-                &[]
-            } else {
-                &["type"]
-            },
-        ]
-        .concat(),
+        settings.shape,
+        server,
+        store.as_deref(),
+        places.system,
     );
-    remote
-        .into_iter()
-        .for_each(|(name, value)| entry[name] = value);
     Ok(())
 }
 
+/// Our entry within `data`, which is null if it has only just been made.
+fn slot_of_our_entry<'a>(data: &'a mut Value, settings: &Settings) -> Result<&'a mut Value> {
+    let is_list = settings.shape == Shape::List;
+    if is_list && is_empty(data) {
+        // Continue refuses a file without these.
+        *data = json!({"name": "Local", "version": "1.0.0", "schema": "v1"});
+    }
+    let empty = if is_list { json!([]) } else { json!({}) };
+    Ok(match container(data, settings.root, empty)? {
+        Value::Array(list) => match list.iter().position(|entry| entry["name"] == NAME) {
+            Some(index) => &mut list[index],
+            None => list.push_mut(Value::Null),
+        },
+        servers => &mut servers[NAME],
+    })
+}
+
+/// Takes out the entry under our name, unless it starts something else.
 pub(super) fn remove(data: &mut Value, settings: &Settings) {
     match data.get_mut(settings.root) {
         Some(Value::Array(list)) => list.retain(|entry| entry["name"] != NAME || !is_ours(entry)),
@@ -241,46 +243,53 @@ pub(super) fn remove(data: &mut Value, settings: &Settings) {
 
 /// Every registration of TOMC that applies in `project`, under whatever name.
 pub(super) fn find(data: &Value, project: Option<&Path>, home: &Path) -> Vec<Entry> {
-    let local = project.and_then(|project| data["projects"].get(project.to_str()?));
-    let roots = [data]
-        .into_iter()
-        .chain(local)
-        .flat_map(|scope| ROOTS.map(|root| &scope[root]));
-    let servers = roots.flat_map(|root| {
-        let listed = root
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(|entry| (entry["name"].as_str().unwrap_or_default(), entry));
-        root.as_object()
-            .into_iter()
-            .flatten()
-            .map(|(name, entry)| (name.as_str(), entry))
-            .chain(listed)
-    });
-    let plugins = ["enabledPlugins", "plugins"]
-        .into_iter()
-        .filter_map(|root| data[root].as_object())
-        .flatten();
-    let plugins = plugins
-        .map(|(name, plugin)| (name.as_str(), plugin))
-        .filter(|(name, plugin)| {
-            name.starts_with("tomc@") && **plugin != false && plugin["enabled"] != false
-        });
-    let ours = servers
-        .filter(|(name, entry)| {
-            name.starts_with(NAME) || program_of(entry).is_some() || starts_python_tomc(entry)
-        })
-        .chain(plugins);
-    let entry = |(name, entry): (&str, &Value)| Entry {
-        name: name.to_owned(),
-        program: program_of(entry).map(PathBuf::from),
-        memory_path: database::named_by_option(entry, home)
-            .or_else(|| database::named_by_variable(entry, home)),
-        store: database::named_by_option(entry, home),
-        is_plugin: name.contains('@'),
-        is_remote: is_remote(entry),
-        is_disabled: entry["enabled"] == false || entry["disabled"] == true,
-    };
-    ours.map(entry).collect()
+    let mut scopes = vec![data];
+    // Claude Code keeps each project's own servers in the user's file.
+    if let Some(project) = project.and_then(Path::to_str) {
+        scopes.extend(data["projects"].get(project));
+    }
+    let mut found = Vec::new();
+    for (name, entry) in scopes.into_iter().flat_map(servers_in) {
+        if name.starts_with(NAME) || program_of(entry).is_some() || starts_python_tomc(entry) {
+            found.push(Entry::read(name, entry, home));
+        }
+    }
+    for (name, plugin) in fields_of(&data["enabledPlugins"]).chain(fields_of(&data["plugins"])) {
+        let is_disabled = *plugin == false || plugin["enabled"] == false;
+        if name.starts_with("tomc@") && !is_disabled {
+            found.push(Entry::read(name, plugin, home));
+        }
+    }
+    found
+}
+
+/// Each server's name and entry, whether the servers stand in an object or in a list.
+fn servers_in(scope: &Value) -> Vec<(&str, &Value)> {
+    let mut servers = Vec::new();
+    for root in ROOTS {
+        for (name, entry) in fields_of(&scope[root]) {
+            servers.push((name.as_str(), entry));
+        }
+        for entry in items_of(&scope[root]) {
+            servers.push((entry["name"].as_str().unwrap_or_default(), entry));
+        }
+    }
+    servers
+}
+
+impl Entry {
+    fn read(name: &str, entry: &Value, home: &Path) -> Self {
+        let store = database::named_by_option(entry, home);
+        Self {
+            name: name.to_owned(),
+            program: program_of(entry).map(PathBuf::from),
+            memory_path: store
+                .clone()
+                .or_else(|| database::named_by_variable(entry, home)),
+            store,
+            is_plugin: name.contains('@'),
+            is_remote: is_remote(entry),
+            is_disabled: entry["enabled"] == false || entry["disabled"] == true,
+        }
+    }
 }

@@ -6,23 +6,31 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{is_empty, json, toml, yaml};
+use super::data::is_empty;
+use super::{json, toml, yaml};
+use crate::paths::entries_of;
 use crate::{Error, MAX_INPUT_BYTES, Result};
 
+/// An error, and the file that has it.
+pub type Fault = (PathBuf, Error);
+
+/// A backup's name is that of its file, this, and the time.
 pub(super) const BACKUP_MARK: &str = ".tomc-backup-";
 /// What we write into a new file only because its client requires it.
 const BOILERPLATE: [&str; 3] = ["name", "version", "schema"];
 
-/// Reads a format, and rewrites a text whose data is the first value so that it is the second.
+/// How one language of settings files is read and changed.
 struct Format {
-    parse: fn(&str) -> Result<Value>,
-    rewrite: fn(&str, &Value, &Value) -> Result<String>,
+    parse: fn(text: &str) -> Result<Value>,
+    /// Changes a text whose data is `old` so that its data is `new`.
+    rewrite: fn(text: &str, old: &Value, new: &Value) -> Result<String>,
 }
 
+/// A settings file as it was read. One that does not exist has empty data.
 #[derive(Debug)]
 pub struct SettingsFile {
     path: PathBuf,
-    /// Missing if the file is.
+    /// There is no text if there is no file.
     text: Option<String>,
     pub(super) data: Value,
 }
@@ -35,17 +43,19 @@ pub struct Edit {
     pub after: Option<String>,
 }
 
+/// The text of a file, exactly as it is, or nothing if there is no file.
 pub(super) fn text_at(path: &Path) -> Result<Option<String>> {
     match fs::metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Ok(metadata) if metadata.len() > MAX_INPUT_BYTES as u64 => Err(Error::TooLarge),
-        _ => Ok(Some(
-            String::from_utf8(fs::read(path)?).map_err(|_| Error::NotUtf8)?,
-        )),
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        Ok(metadata) if metadata.len() > MAX_INPUT_BYTES as u64 => return Err(Error::TooLarge),
+        _ => {}
     }
+    let text = String::from_utf8(fs::read(path)?).map_err(|_| Error::NotUtf8)?;
+    Ok(Some(text))
 }
 
 impl SettingsFile {
+    /// Reads JSON, TOML or YAML, as the file's ending says.
     pub fn read(path: &Path) -> Result<Self> {
         Self::of(path, text_at(path)?)
     }
@@ -85,6 +95,7 @@ impl SettingsFile {
         }
     }
 
+    /// The text without its byte order mark.
     fn body(&self) -> &str {
         self.text
             .as_deref()
@@ -95,47 +106,38 @@ impl SettingsFile {
     /// The text with `data` in it, and all else as it was.
     pub(super) fn text_with(&self, data: &Value) -> Result<String> {
         let body = self.body();
-        let is_crlf =
-            body.contains("\r\n") && body.matches('\n').count() == body.matches("\r\n").count();
-        let rewritten = (self.format().rewrite)(
-            &if is_crlf {
-                body.replace("\r\n", "\n")
-            } else {
-                body.to_owned()
-            },
-            &self.data,
-            data,
-        )?;
-        let mark = self
-            .text
-            .as_deref()
-            .map_or("", |text| &text[..text.len() - body.len()]);
-        let text = format!(
-            "{mark}{}",
-            if is_crlf {
-                rewritten.replace('\n', "\r\n")
-            } else {
-                rewritten
-            }
-        );
+        let rewrite = |text: &str| (self.format().rewrite)(text, &self.data, data);
+        let rewritten = if has_only_windows_line_ends(body) {
+            rewrite(&body.replace("\r\n", "\n"))?.replace('\n', "\r\n")
+        } else {
+            rewrite(body)?
+        };
+        let whole = self.text.as_deref().unwrap_or_default();
+        let byte_order_mark = &whole[..whole.len() - body.len()];
+        let text = format!("{byte_order_mark}{rewritten}");
         // A key that is there twice, or an anchor, can make an edit mean something else.
         let reread = Self::of(&self.path, Some(text.clone())).map_err(|_| Error::Unsafe)?;
-        if pruned(&reread.data, &Value::Null) == pruned(data, &Value::Null) {
-            Ok(text)
-        } else {
-            Err(Error::Unsafe)
+        if without_empty_values(&reread.data) != without_empty_values(data) {
+            return Err(Error::Unsafe);
         }
+        Ok(text)
     }
 
+    /// The edit that leaves `data` in the file, unless that is there already.
     pub(super) fn edit(&self, data: &Value) -> Result<Option<Edit>> {
-        let edit = |after| Edit {
+        if *data == self.data {
+            return Ok(None);
+        }
+        let text = self.text_with(data)?;
+        Ok(Some(self.replaced_by(Some(text))))
+    }
+
+    fn replaced_by(&self, after: Option<String>) -> Edit {
+        Edit {
             path: self.path.clone(),
             before: self.text.clone(),
-            after: Some(after),
-        };
-        (*data != self.data)
-            .then(|| self.text_with(data).map(edit))
-            .transpose()
+            after,
+        }
     }
 
     /// The edit that leaves `data`, which lacks things that we added. If nothing else has changed
@@ -144,47 +146,48 @@ impl SettingsFile {
         if *data == self.data {
             return Ok(None);
         }
-        let rest = |data: &Value, earlier: &Self| {
-            let mut rest = pruned(data, &Value::Null);
-            rest.as_object_mut().into_iter().for_each(|fields| {
-                fields
-                    .retain(|key, _| !BOILERPLATE.contains(&&**key) || !earlier.data[key].is_null())
-            });
-            rest
-        };
-        let backups = self
-            .backups()
-            .into_iter()
-            .filter_map(|backup| text_at(&backup).ok()?)
-            .map(Some);
-        let mut earlier = backups
-            .chain([None])
-            .filter_map(|text| Self::of(&self.path, text).ok());
-        let origin = earlier.find(|earlier| {
-            rest(&earlier.data, earlier) == rest(data, earlier)
-                && earlier.text_with(&self.data).ok() == self.text
-        });
-        match origin {
-            Some(origin) => Ok(Some(Edit {
-                path: self.path.clone(),
-                before: self.text.clone(),
-                after: origin.text,
-            })),
-            None => self.edit(&pruned(data, &self.data)),
+        match self
+            .earlier_states()
+            .find(|earlier| self.came_from(earlier, data))
+        {
+            Some(origin) => Ok(Some(self.replaced_by(origin.text))),
+            None => self.edit(&without_newly_empty_values(data, &self.data)),
         }
     }
 
-    /// Newest first.
-    fn backups(&self) -> Vec<PathBuf> {
-        let start = format!("{}{BACKUP_MARK}", self.path.display());
-        let beside = self
-            .path
-            .parent()
-            .and_then(|folder| folder.read_dir().ok())
+    /// The file as each of its backups has it, newest first, and last of all no file.
+    fn earlier_states(&self) -> impl Iterator<Item = Self> {
+        let backup_texts = self
+            .backups()
             .into_iter()
-            .flatten()
-            .flatten();
-        let mut backups: Vec<PathBuf> = beside
+            .filter_map(|backup| text_at(&backup).ok().flatten());
+        let texts = backup_texts.map(Some).chain([None]);
+        texts.filter_map(|text| Self::of(&self.path, text).ok())
+    }
+
+    /// Whether this file is exactly what setup makes of `earlier`, given its data without our
+    /// additions.
+    fn came_from(&self, earlier: &Self, without_ours: &Value) -> bool {
+        let users_part = |data: &Value| {
+            let mut part = without_empty_values(data);
+            if let Value::Object(fields) = &mut part {
+                let is_our_boilerplate =
+                    |key: &str| BOILERPLATE.contains(&key) && earlier.data[key].is_null();
+                fields.retain(|key, _| !is_our_boilerplate(key));
+            }
+            part
+        };
+        users_part(&earlier.data) == users_part(without_ours)
+            && earlier.text_with(&self.data).ok() == self.text
+    }
+
+    /// The file's backups, newest first.
+    fn backups(&self) -> Vec<PathBuf> {
+        let Some(folder) = self.path.parent() else {
+            return Vec::new();
+        };
+        let start = format!("{}{BACKUP_MARK}", self.path.display());
+        let mut backups: Vec<PathBuf> = entries_of(folder)
             .map(|entry| entry.path())
             .filter(|path| path.to_string_lossy().starts_with(&start))
             .collect();
@@ -194,18 +197,27 @@ impl SettingsFile {
 }
 
 /// `data` without the empty objects and lists that are not so in `before`.
-fn pruned(data: &Value, before: &Value) -> Value {
+fn has_only_windows_line_ends(text: &str) -> bool {
+    text.contains("\r\n") && text.matches('\n').count() == text.matches("\r\n").count()
+}
+
+/// `data` without the fields that are null, or an empty object or list.
+fn without_empty_values(data: &Value) -> Value {
+    without_newly_empty_values(data, &Value::Null)
+}
+
+/// As [`without_empty_values`], but a field that is just the same in `before` stays.
+fn without_newly_empty_values(data: &Value, before: &Value) -> Value {
     let Value::Object(fields) = data else {
         return data.clone();
     };
-    let fields = fields
-        .iter()
-        .map(|(key, value)| (key.clone(), pruned(value, &before[key])));
-    Value::Object(
-        fields
-            .filter(|(key, value)| {
-                !(is_empty(value) || value.is_null()) || before.get(key) == Some(value)
-            })
-            .collect(),
-    )
+    let mut kept = serde_json::Map::new();
+    for (key, value) in fields {
+        let value = without_newly_empty_values(value, &before[key]);
+        let says_nothing = is_empty(&value) || value.is_null();
+        if !says_nothing || before.get(key) == Some(&value) {
+            kept.insert(key.clone(), value);
+        }
+    }
+    Value::Object(kept)
 }

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::entries::words;
-use super::is_our_program;
+use super::command::{is_our_program, words};
 use super::shell::{self, Word};
 use crate::{Client, Error, Result, System};
 
@@ -35,15 +34,15 @@ pub(super) fn write(
     if let Some(path) = memory_path {
         arguments.extend(["--memory-path", path]);
     }
-    // Claude Code's shell on Windows may be Git Bash or PowerShell, and with `args` it uses neither.
+    // Claude Code's shell on Windows may be Git Bash or PowerShell, and with `args` it uses
+    // neither.
     if system == System::Windows && client.id == "claude-code" {
         return Ok(json!({"command": program, "args": arguments}));
     }
-    let quoted: Vec<String> = [program]
-        .into_iter()
-        .chain(arguments)
-        .map(|word| quote(word, system))
-        .collect::<Result<_>>()?;
+    let mut quoted = vec![quote(program, system)?];
+    for argument in arguments {
+        quoted.push(quote(argument, system)?);
+    }
     let call = quoted.join(" ");
     let line = match system {
         System::Windows if client.id == "gemini" => {
@@ -81,78 +80,68 @@ pub enum Authorship {
 #[derive(Debug, Clone)]
 pub struct HookCommand {
     pub program: String,
+    /// The database, if the command names one.
     pub memory_path: Option<String>,
     pub authorship: Authorship,
     /// The command succeeds even when our program fails.
     ignores_failure: bool,
-    /// How the line spells the program. It is missing where the program is within a quoted script or a list.
+    /// How the line spells the program. It is missing where the program is within a quoted script
+    /// or a list.
     program_spelling: Option<String>,
 }
 
 impl HookCommand {
+    /// Gives nothing for a handler that does not run our hook.
     pub(super) fn read(handler: &Value) -> Option<Self> {
-        match words(handler)[..] {
-            [line] => Self::among(&shell::split(
-                line.strip_suffix(POWERSHELL_GUARD).unwrap_or(line),
-            )),
-            ref list => Self::among(
-                &list
-                    .iter()
-                    .map(|word| Word::literal(word))
-                    .collect::<Vec<_>>(),
-            ),
-        }
+        let words = match words(handler).as_slice() {
+            [line] => shell::split(line.strip_suffix(POWERSHELL_GUARD).unwrap_or(line)),
+            list => list.iter().map(|word| Word::literal(word)).collect(),
+        };
+        Self::among(&words)
     }
 
     fn among(words: &[Word]) -> Option<Self> {
-        let ignores_failure = words
-            .iter()
-            .any(|word| word.text.contains("||") || word.text == "exit");
-        let Some(place) = (0..words.len()).find(|&place| calls_our_hook(words, place)) else {
-            let (place, inner) = Self::within_script(words)?;
-            return Some(Self {
-                authorship: inner.authorship.max(edited_authorship(words, place)),
-                ignores_failure: ignores_failure || inner.ignores_failure,
-                program_spelling: None,
-                ..inner
-            });
-        };
-        let (before, after) = (&words[..place], &words[place + 1..]);
-        let starts_with = |start: &str| {
-            shell::split(start)
-                .iter()
-                .map(|word| &word.text)
-                .eq(before.iter().map(|word| &word.text))
-        };
-        let is_ours = ["", UNIX_GUARD, WINDOWS_LAUNCHER]
-            .into_iter()
-            .any(starts_with)
-            && !after.iter().any(Word::is_operator);
-        Some(Self {
-            program: words[place].text.clone(),
-            memory_path: shell::option_value(after, "--memory-path").map(str::to_owned),
-            authorship: if is_ours {
-                Authorship::Ours
-            } else {
-                edited_authorship(words, place)
-            },
-            ignores_failure,
-            program_spelling: Some(words[place].spelling.clone())
-                .filter(|spelling| !spelling.is_empty()),
-        })
+        match (0..words.len()).find(|&index| calls_our_hook(words, index)) {
+            Some(index) => Some(Self::called_at(words, index)),
+            None => Self::within_script(words),
+        }
     }
 
-    /// Our hook within the script of a `bash -c SCRIPT` or the like, and that script's place among the words.
-    fn within_script(words: &[Word]) -> Option<(usize, Self)> {
-        (1..words.len()).find_map(|place| {
-            let option = words[place - 1].text.to_lowercase();
-            let takes_script =
-                option.starts_with(['-', '/']) && (option.ends_with('c') || option == "-command");
-            if !takes_script {
-                return None;
+    /// Reads a line whose word at `index` is our program.
+    fn called_at(words: &[Word], index: usize) -> Self {
+        let program = &words[index];
+        let after = &words[index + 1..];
+        let is_ours = is_our_opening(&words[..index]) && !after.iter().any(Word::is_operator);
+        let authorship = if is_ours {
+            Authorship::Ours
+        } else {
+            edited_authorship(words, index)
+        };
+        Self {
+            program: program.text.clone(),
+            memory_path: shell::option_value(after, "--memory-path").map(str::to_owned),
+            authorship,
+            ignores_failure: ignores_failure(words),
+            program_spelling: Some(program.spelling.clone())
+                .filter(|spelling| !spelling.is_empty()),
+        }
+    }
+
+    /// Finds our hook within the script of a `bash -c SCRIPT` or the like.
+    fn within_script(words: &[Word]) -> Option<Self> {
+        for index in 1..words.len() {
+            if takes_script(&words[index - 1].text)
+                && let Some(inner) = Self::among(&shell::split(&words[index].text))
+            {
+                return Some(Self {
+                    authorship: inner.authorship.max(edited_authorship(words, index)),
+                    ignores_failure: inner.ignores_failure || ignores_failure(words),
+                    program_spelling: None,
+                    ..inner
+                });
             }
-            Some((place, Self::among(&shell::split(&words[place].text))?))
-        })
+        }
+        None
     }
 
     /// Whether setup would put the present program in place of one that has gone.
@@ -161,7 +150,8 @@ impl HookCommand {
             || (self.program_spelling.is_some() && Path::new(&self.program).is_absolute())
     }
 
-    /// Whether the client would refuse prompts if our program were removed. Only Gemini CLI does, on a Unix shell's 127.
+    /// Whether the client would refuse prompts if our program were removed. Only Gemini CLI does,
+    /// on a Unix shell's 127.
     pub(super) fn can_block(&self, client: &Client, system: System) -> bool {
         client.id == "gemini" && system != System::Windows && !self.ignores_failure
     }
@@ -171,7 +161,8 @@ impl HookCommand {
         self.program_spelling.is_some()
     }
 
-    /// The user's `line` with the guard just before our program, inside whatever they have put around it.
+    /// The user's `line` with the guard just before our program, inside whatever they have put
+    /// around it.
     pub(super) fn guarded(&self, line: &str) -> Option<String> {
         let call = format!("{} hook", self.program_spelling.as_ref()?);
         Some(line.replacen(&call, &format!("{UNIX_GUARD} {call}"), 1))
@@ -193,29 +184,54 @@ impl HookCommand {
     }
 }
 
-fn calls_our_hook(words: &[Word], place: usize) -> bool {
-    let text = |place: usize| words.get(place).map_or("", |word| word.text.as_str());
-    if !is_our_program(text(place)) || text(place + 1) != "hook" {
+/// Whether these are the words that some release of setup puts before our program.
+fn is_our_opening(words: &[Word]) -> bool {
+    ["", UNIX_GUARD, WINDOWS_LAUNCHER]
+        .into_iter()
+        .any(|opening| {
+            let ours = shell::split(opening);
+            ours.iter()
+                .map(|word| &word.text)
+                .eq(words.iter().map(|word| &word.text))
+        })
+}
+
+fn ignores_failure(words: &[Word]) -> bool {
+    words
+        .iter()
+        .any(|word| word.text.contains("||") || word.text == "exit")
+}
+
+/// Whether a shell takes a script after this option, as after `-c`, `-lc`, `/c` or `-Command`.
+fn takes_script(option: &str) -> bool {
+    let option = option.to_lowercase();
+    option.starts_with(['-', '/']) && (option.ends_with('c') || option == "-command")
+}
+
+/// Whether the word at `index` starts the command `tomc hook`.
+fn calls_our_hook(words: &[Word], index: usize) -> bool {
+    let text = |index: usize| words.get(index).map_or("", |word| word.text.as_str());
+    if !is_our_program(text(index)) || text(index + 1) != "hook" {
         return false;
     }
-    let previous = place.checked_sub(1).map_or("", text);
+    let previous = index.checked_sub(1).map_or("", text);
     let is_python_module = previous == "-m";
     // In `echo tomc hook`, nothing shows that the words are a command.
     let is_only_mentioned = previous.starts_with(char::is_alphabetic)
         && !previous.contains('=')
-        && !text(place).contains(['/', '\\'])
-        && !text(place + 2).starts_with("--");
+        && !text(index).contains(['/', '\\'])
+        && !text(index + 2).starts_with("--");
     !is_python_module && !is_only_mentioned
 }
 
-/// For a line that the user has edited, and whose word at `place` runs our hook.
-fn edited_authorship(words: &[Word], place: usize) -> Authorship {
-    let follows_another = words[..place].iter().any(Word::separates_commands);
-    let mut later_commands = words[place..]
+/// The authorship of a line that the user has edited, and whose word at `index` runs our hook.
+fn edited_authorship(words: &[Word], index: usize) -> Authorship {
+    let follows_another = words[..index].iter().any(Word::separates_commands);
+    let mut later_commands = words[index..]
         .iter()
         .skip_while(|word| !word.separates_commands());
-    let precedes_another =
-        later_commands.any(|word| !word.is_operator() && !IGNORED_FAILURE.contains(&&*word.text));
+    let precedes_another = later_commands
+        .any(|word| !word.is_operator() && !IGNORED_FAILURE.contains(&word.text.as_str()));
     if follows_another || precedes_another {
         Authorship::Shared
     } else {

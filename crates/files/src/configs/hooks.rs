@@ -1,9 +1,10 @@
-//! Our hooks, in the data of a settings file.
+//! Adds, updates, removes and finds our hooks in the data of a settings file.
 
 use serde_json::{Value, json};
 
-use super::container;
+use super::data::{container, fields_of, items_of};
 use super::hook_command::{self, Authorship, HookCommand};
+use crate::clients::HookLayout;
 use crate::{Client, Result, System};
 
 /// One of our hooks, as a client's settings have it.
@@ -11,19 +12,20 @@ use crate::{Client, Result, System};
 pub struct Hook {
     pub event: String,
     pub command: HookCommand,
-    /// It can block a prompt when our program is gone, or it uses another database than the server.
+    /// Whether the hook can block a prompt when our program is gone, or uses another database than
+    /// the server.
     pub is_outdated: bool,
 }
 
 /// What our hooks should run for one client.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Wanted<'a> {
+pub(super) struct WantedHooks<'a> {
     pub(super) client: &'a Client,
     pub(super) system: System,
     pub(super) memory_path: Option<&'a str>,
 }
 
-impl Wanted<'_> {
+impl WantedHooks<'_> {
     fn fields(&self, program: &str) -> Result<Value> {
         hook_command::write(self.client, program, self.memory_path, self.system)
     }
@@ -58,51 +60,59 @@ fn authorship_of(handler: &Value) -> Option<Authorship> {
     HookCommand::read(handler).map(|command| command.authorship)
 }
 
-/// Each handler that runs our hook, with its event and its command.
-pub(super) fn find(data: &Value) -> Vec<(&str, &Value, HookCommand)> {
+/// A handler that runs our hook.
+pub(super) struct OurHandler<'a> {
+    event: &'a str,
+    pub(super) fields: &'a Value,
+    pub(super) command: HookCommand,
+}
+
+impl OurHandler<'_> {
+    fn is_outdated(&self, wanted: WantedHooks<'_>) -> bool {
+        if self.command.authorship != Authorship::Ours {
+            return self.command.can_block(wanted.client, wanted.system);
+        }
+        let Ok(fresh) = wanted.fields(&self.command.program) else {
+            return false;
+        };
+        fresh["command"] != self.fields["command"] || fresh["args"] != self.fields["args"]
+    }
+}
+
+pub(super) fn find(data: &Value) -> Vec<OurHandler<'_>> {
     let mut found = Vec::new();
-    for (event, groups) in data["hooks"].as_object().into_iter().flatten() {
-        for handler in groups
-            .as_array()
-            .into_iter()
-            .flatten()
-            .flat_map(handlers_of)
-        {
-            found.extend(
-                HookCommand::read(handler).map(|command| (event.as_str(), handler, command)),
-            );
+    for (event, groups) in fields_of(&data["hooks"]) {
+        for fields in items_of(groups).iter().flat_map(handlers_of) {
+            if let Some(command) = HookCommand::read(fields) {
+                found.push(OurHandler {
+                    event,
+                    fields,
+                    command,
+                });
+            }
         }
     }
     found
 }
 
-pub(super) fn inspect(data: &Value, wanted: Wanted<'_>) -> Vec<Hook> {
-    let hook = |(event, handler, command): (&str, &Value, HookCommand)| {
-        let is_outdated = match command.authorship {
-            Authorship::Ours => wanted.fields(&command.program).is_ok_and(|fields| {
-                ["command", "args"]
-                    .into_iter()
-                    .any(|key| fields[key] != handler[key])
-            }),
-            Authorship::Wrapped | Authorship::Shared => {
-                command.can_block(wanted.client, wanted.system)
-            }
-        };
-        Hook {
-            event: event.to_owned(),
-            command,
-            is_outdated,
-        }
-    };
-    find(data).into_iter().map(hook).collect()
+pub(super) fn inspect(data: &Value, wanted: WantedHooks<'_>) -> Vec<Hook> {
+    let mut hooks = Vec::new();
+    for handler in find(data) {
+        hooks.push(Hook {
+            event: handler.event.to_owned(),
+            is_outdated: handler.is_outdated(wanted),
+            command: handler.command,
+        });
+    }
+    hooks
 }
 
 /// Brings the hooks that are there up to date, and adds one for each event that has none.
-pub(super) fn add(data: &mut Value, program: &str, wanted: Wanted<'_>) -> Result<()> {
+pub(super) fn add(data: &mut Value, program: &str, wanted: WantedHooks<'_>) -> Result<()> {
     let Some(hooks) = &wanted.client.hooks else {
         return Ok(());
     };
-    if hooks.is_flat && data["version"].is_null() {
+    if hooks.layout == HookLayout::Flat && data["version"].is_null() {
         data["version"] = json!(1);
     }
     for groups in group_lists_mut(data) {
@@ -116,29 +126,31 @@ pub(super) fn add(data: &mut Value, program: &str, wanted: Wanted<'_>) -> Result
         let Value::Array(groups) = container(events, event, json!([]))? else {
             continue;
         };
-        if groups
+        let is_hooked = groups
             .iter()
             .flat_map(handlers_of)
-            .any(|handler| HookCommand::read(handler).is_some())
-        {
-            continue;
+            .any(|handler| HookCommand::read(handler).is_some());
+        if !is_hooked {
+            groups.push(new_group(hooks.layout, wanted.fields(program)?));
         }
-        let mut handler = if hooks.is_flat {
-            json!({})
-        } else {
-            json!({"type": "command"})
-        };
-        set_command(&mut handler, wanted.fields(program)?);
-        groups.push(if hooks.is_flat {
-            handler
-        } else {
-            json!({"hooks": [handler]})
-        });
     }
     Ok(())
 }
 
-fn update(handler: &mut Value, program: &str, wanted: Wanted<'_>) -> Result<()> {
+fn new_group(layout: HookLayout, command_fields: Value) -> Value {
+    match layout {
+        HookLayout::Flat => command_fields,
+        HookLayout::Grouped => {
+            let mut handler = json!({"type": "command"});
+            set_command(&mut handler, command_fields);
+            json!({"hooks": [handler]})
+        }
+    }
+}
+
+/// Rewrites a handler of ours. In a line that the user has edited, it changes only what must
+/// change.
+fn update(handler: &mut Value, program: &str, wanted: WantedHooks<'_>) -> Result<()> {
     let Some(command) = HookCommand::read(handler) else {
         return Ok(());
     };
@@ -149,14 +161,15 @@ fn update(handler: &mut Value, program: &str, wanted: Wanted<'_>) -> Result<()> 
     let Some(mut line) = handler["command"].as_str().map(str::to_owned) else {
         return Ok(());
     };
-    if command.can_block(wanted.client, wanted.system) {
-        line = command.guarded(&line).unwrap_or(line);
+    if command.can_block(wanted.client, wanted.system)
+        && let Some(guarded) = command.guarded(&line)
+    {
+        line = guarded;
     }
-    handler["command"] = json!(
-        command
-            .repointed(&line, program, wanted.system)?
-            .unwrap_or(line)
-    );
+    if let Some(repointed) = command.repointed(&line, program, wanted.system)? {
+        line = repointed;
+    }
+    handler["command"] = json!(line);
     Ok(())
 }
 
@@ -168,15 +181,20 @@ fn set_command(handler: &mut Value, fields: Value) {
     }
 }
 
-/// Where the user's edited hook runs at every occurrence of an event, a plain one beside it would run twice.
+/// Where the user's edited hook runs at every occurrence of an event, a plain one beside it would
+/// run twice.
 fn drop_copies_of_edited_hook(groups: &mut Vec<Value>) {
     let mut always_run = groups
         .iter()
         .filter(|group| group["matcher"].is_null())
         .flat_map(handlers_of);
-    if always_run.any(|handler| {
-        authorship_of(handler).is_some_and(|authorship| authorship != Authorship::Ours)
-    }) {
+    let is_edited = |handler: &Value| {
+        matches!(
+            authorship_of(handler),
+            Some(Authorship::Wrapped | Authorship::Shared)
+        )
+    };
+    if always_run.any(is_edited) {
         remove_up_to(groups, Authorship::Ours);
     }
 }
@@ -188,18 +206,18 @@ pub(super) fn remove(data: &mut Value) {
     }
 }
 
+/// Takes out our handlers that are edited no more than `most_edited`, and the groups that this
+/// empties.
 fn remove_up_to(groups: &mut Vec<Value>, most_edited: Authorship) {
-    let goes = |handler: &Value| {
+    let must_go = |handler: &Value| {
         authorship_of(handler).is_some_and(|authorship| authorship <= most_edited)
     };
-    groups.retain_mut(
-        |group| match group.get_mut("hooks").and_then(Value::as_array_mut) {
-            Some(handlers) if handlers.iter().any(goes) => {
-                handlers.retain(|handler| !goes(handler));
-                !handlers.is_empty()
-            }
-            Some(_) => true,
-            None => !goes(group),
-        },
-    );
+    groups.retain_mut(|group| {
+        let Some(Value::Array(handlers)) = group.get_mut("hooks") else {
+            return !must_go(group);
+        };
+        let was_empty = handlers.is_empty();
+        handlers.retain(|handler| !must_go(handler));
+        was_empty || !handlers.is_empty()
+    });
 }

@@ -1,9 +1,10 @@
-//! JSON, with the comments and trailing commas that many clients allow.
+//! Reads and changes JSON, with the comments and trailing commas that many clients allow.
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::{Map, Value};
 
+use super::data::{changed_fields, removed_keys};
 use crate::{Error, Result};
 
 fn tree(text: &str) -> Result<CstRootNode> {
@@ -21,9 +22,10 @@ fn tree(text: &str) -> Result<CstRootNode> {
 
 pub(super) fn parse(text: &str) -> Result<Value> {
     let root = tree(text)?;
-    root.value().map_or(Ok(Value::Null), |value| {
-        value.to_serde_value().ok_or(Error::Unsafe)
-    })
+    match root.value() {
+        Some(value) => value.to_serde_value().ok_or(Error::Unsafe),
+        None => Ok(Value::Null),
+    }
 }
 
 pub(super) fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String> {
@@ -35,51 +37,57 @@ pub(super) fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String> {
 }
 
 fn change_object(object: &CstObject, old: &Map<String, Value>, new: &Map<String, Value>) {
-    old.keys()
-        .filter(|key| !new.contains_key(*key))
-        .filter_map(|key| object.get(key))
-        .for_each(|gone| gone.remove());
-    for (key, value) in new
-        .iter()
-        .filter(|(key, value)| old.get(*key) != Some(value))
-    {
-        match object.get(key) {
-            Some(field)
-                if field
-                    .value()
-                    .is_some_and(|node| change_within(&node, &old[key], value)) => {}
-            Some(field) => field.set_value(input(value)),
-            None => _ = object.append(key, input(value)),
+    for key in removed_keys(old, new) {
+        if let Some(field) = object.get(key) {
+            field.remove();
+        }
+    }
+    for (key, value) in changed_fields(old, new) {
+        let Some(field) = object.get(key) else {
+            object.append(key, input(value));
+            continue;
+        };
+        let is_changed_in_place = field
+            .value()
+            .is_some_and(|node| change_within(&node, &old[key], value));
+        if !is_changed_in_place {
+            field.set_value(input(value));
         }
     }
 }
 
 /// Changes an object or a list where it stands. Returns false if the node must be replaced instead.
 fn change_within(node: &CstNode, old: &Value, new: &Value) -> bool {
-    match (node.as_object(), node.as_array(), old, new) {
-        (Some(object), _, Value::Object(old), Value::Object(new)) => {
-            change_object(&object, old, new)
-        }
-        (_, Some(list), Value::Array(old), Value::Array(new))
-            if old.iter().all(Value::is_object) =>
-        {
-            let mut rest = new.iter().peekable();
-            for (element, was) in list.elements().into_iter().zip(old) {
-                let is_changed = |next: &&Value| *next == was || !old.contains(next);
-                if !rest
-                    .next_if(is_changed)
-                    .is_some_and(|next| change_within(&element, was, next))
-                {
-                    element.remove();
-                }
-            }
-            rest.for_each(|added| _ = list.append(input(added)));
-        }
-        _ => return false,
+    if let (Some(object), Value::Object(old), Value::Object(new)) = (node.as_object(), old, new) {
+        change_object(&object, old, new);
+        return true;
     }
-    true
+    if let (Some(list), Value::Array(old), Value::Array(new)) = (node.as_array(), old, new)
+        && old.iter().all(Value::is_object)
+    {
+        change_list_of_objects(&list, old, new);
+        return true;
+    }
+    false
 }
 
+/// Pairs each old item with the next new one, unless that is a later old item, in which case this
+/// one has gone.
+fn change_list_of_objects(list: &CstArray, old: &[Value], new: &[Value]) {
+    let mut unpaired = new.iter().peekable();
+    for (element, old_item) in list.elements().into_iter().zip(old) {
+        let successor = unpaired.next_if(|next| *next == old_item || !old.contains(next));
+        let is_kept = successor.is_some_and(|new_item| change_within(&element, old_item, new_item));
+        if !is_kept {
+            element.remove();
+        }
+    }
+    for added in unpaired {
+        list.append(input(added));
+    }
+}
+
+/// A value in the form that the parser's tree takes.
 fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,

@@ -1,4 +1,5 @@
-//! Splits a command line from a settings file into its words and operators. Nothing is expanded or run.
+//! Splits a command line from a settings file into its words and operators. Nothing is expanded or
+//! run.
 
 use std::sync::LazyLock;
 
@@ -6,10 +7,12 @@ use regex::Regex;
 
 const OPERATOR_CHARS: [char; 8] = [';', '&', '|', '(', ')', '<', '>', '\n'];
 
+/// A word or an operator of a command line.
 #[derive(Debug, Clone)]
 pub(super) struct Word {
     /// The word as the line spells it, with its quotes.
     pub(super) spelling: String,
+    /// The word as a program would be given it.
     pub(super) text: String,
 }
 
@@ -33,6 +36,7 @@ impl Word {
 }
 
 pub(super) fn split(line: &str) -> Vec<Word> {
+    // The pattern matches a run of quoted, escaped and plain characters, or a run of operators.
     #[expect(clippy::unwrap_used, reason = "the pattern is a constant")]
     static WORD: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s;&|()<>'"\\])+|[;&|()<>\n]+"#).unwrap()
@@ -57,12 +61,15 @@ pub(super) fn split(line: &str) -> Vec<Word> {
 
 /// The last value given for an option, as `--name VALUE` or `--name=VALUE`.
 pub(super) fn option_value<'a>(words: &'a [Word], name: &str) -> Option<&'a str> {
-    words
-        .iter()
-        .enumerate()
-        .rev()
-        .find_map(|(place, word)| match word.text.strip_prefix(name)? {
-            "" => words.get(place + 1).map(|value| value.text.as_str()),
-            rest => rest.strip_prefix('='),
-        })
+    for (index, word) in words.iter().enumerate().rev() {
+        let value = match word.text.strip_prefix(name) {
+            Some("") => words.get(index + 1).map(|next| next.text.as_str()),
+            Some(rest) => rest.strip_prefix('='),
+            None => None,
+        };
+        if value.is_some() {
+            return value;
+        }
+    }
+    None
 }

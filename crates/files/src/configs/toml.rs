@@ -1,9 +1,10 @@
-//! TOML, whose tables may have headers or stand inline.
+//! Reads and changes TOML, whose tables may have headers or stand inline.
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
+use super::data::{changed_fields, removed_keys};
 use crate::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<Value> {
@@ -22,87 +23,106 @@ pub(super) fn parse(text: &str) -> Result<Value> {
 pub(super) fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String> {
     let mut document: DocumentMut = text.parse().map_err(|_| Error::Unsafe)?;
     // A comment above a table's header is kept with that table, and may be about something else.
-    let mut orphans = String::new();
+    let mut orphaned_comments = String::new();
     if let (Value::Object(old), Value::Object(new)) = (old, new) {
-        change(document.as_table_mut(), false, old, new, &mut orphans)?;
+        change(
+            document.as_table_mut(),
+            TableStyle::WithHeader,
+            old,
+            new,
+            &mut orphaned_comments,
+        )?;
     }
     let ending = document.trailing().as_str().unwrap_or_default().to_owned();
-    document.set_trailing(orphans + &ending);
+    document.set_trailing(orphaned_comments + &ending);
     Ok(document.to_string())
+}
+
+/// How a table is written. One that is made within it is written in the same way.
+#[derive(Clone, Copy)]
+enum TableStyle {
+    WithHeader,
+    Inline,
 }
 
 fn change(
     table: &mut dyn TableLike,
-    is_inline: bool,
+    style: TableStyle,
     old: &Map<String, Value>,
     new: &Map<String, Value>,
-    orphans: &mut String,
+    orphaned_comments: &mut String,
 ) -> Result<()> {
-    for gone in old
-        .keys()
-        .filter(|key| !new.contains_key(*key))
-        .filter_map(|key| table.remove(key))
-    {
-        keep_comments(&gone, orphans);
+    for key in removed_keys(old, new) {
+        if let Some(gone) = table.remove(key) {
+            keep_comments(&gone, orphaned_comments);
+        }
     }
-    for (key, value) in new
-        .iter()
-        .filter(|(key, value)| old.get(*key) != Some(value))
-    {
-        if let Value::Object(fields) = value {
-            if !table.get(key).is_some_and(Item::is_table_like) {
-                let mut inner = Table::new();
-                inner.set_implicit(true);
-                inner.set_dotted(table.is_dotted());
-                table.insert(
-                    key,
-                    if is_inline {
-                        toml_edit::value(inner.into_inline_table())
-                    } else {
-                        inner.into()
-                    },
-                );
-            }
-            let known = old
-                .get(key)
-                .and_then(Value::as_object)
-                .cloned()
-                .unwrap_or_default();
-            let item = table.get_mut(key).ok_or(Error::Unsafe)?;
-            let is_inline = item.is_inline_table();
-            change(
-                item.as_table_like_mut().ok_or(Error::Unsafe)?,
-                is_inline,
-                &known,
-                fields,
-                orphans,
-            )?;
+    let no_fields = Map::new();
+    for (key, value) in changed_fields(old, new) {
+        let Value::Object(new_fields) = value else {
+            set_value(table, key, value)?;
             continue;
-        }
-        let mut value = value
-            .serialize(toml_edit::ser::ValueSerializer::new())
-            .map_err(|_| Error::Unsafe)?;
-        match table.get_mut(key).and_then(Item::as_value_mut) {
-            Some(known) => {
-                *value.decor_mut() = known.decor().clone();
-                *known = value;
-            }
-            None => _ = table.insert(key, value.into()),
-        }
+        };
+        ensure_table(table, style, key);
+        let item = table.get_mut(key).ok_or(Error::Unsafe)?;
+        let inner_style = if item.is_inline_table() {
+            TableStyle::Inline
+        } else {
+            TableStyle::WithHeader
+        };
+        let inner = item.as_table_like_mut().ok_or(Error::Unsafe)?;
+        let old_fields = old
+            .get(key)
+            .and_then(Value::as_object)
+            .unwrap_or(&no_fields);
+        change(
+            inner,
+            inner_style,
+            old_fields,
+            new_fields,
+            orphaned_comments,
+        )?;
     }
     Ok(())
 }
 
-fn keep_comments(gone: &Item, orphans: &mut String) {
+fn ensure_table(parent: &mut dyn TableLike, style: TableStyle, key: &str) {
+    if parent.get(key).is_some_and(Item::is_table_like) {
+        return;
+    }
+    let mut table = Table::new();
+    table.set_implicit(true);
+    table.set_dotted(parent.is_dotted());
+    let item = match style {
+        TableStyle::WithHeader => table.into(),
+        TableStyle::Inline => toml_edit::value(table.into_inline_table()),
+    };
+    parent.insert(key, item);
+}
+
+/// A value that is replaced keeps the spaces and the comment around it.
+fn set_value(table: &mut dyn TableLike, key: &str, value: &Value) -> Result<()> {
+    let mut value = value
+        .serialize(toml_edit::ser::ValueSerializer::new())
+        .map_err(|_| Error::Unsafe)?;
+    if let Some(known) = table.get_mut(key).and_then(Item::as_value_mut) {
+        *value.decor_mut() = known.decor().clone();
+        *known = value;
+    } else {
+        table.insert(key, value.into());
+    }
+    Ok(())
+}
+
+fn keep_comments(gone: &Item, orphaned_comments: &mut String) {
     let Some(table) = gone.as_table() else { return };
-    orphans.extend(
-        table
-            .decor()
-            .prefix()
-            .and_then(|above| above.as_str())
-            .filter(|above| above.contains('#')),
-    );
-    table
-        .iter()
-        .for_each(|(_, inner)| keep_comments(inner, orphans));
+    let above_header = table.decor().prefix().and_then(|text| text.as_str());
+    if let Some(text) = above_header
+        && text.contains('#')
+    {
+        orphaned_comments.push_str(text);
+    }
+    for (_, inner) in table.iter() {
+        keep_comments(inner, orphaned_comments);
+    }
 }

@@ -1,8 +1,9 @@
-//! YAML, of which only top-level values and the items of top-level lists are ever changed.
+//! Reads YAML, and changes its top-level values and the items of its top-level lists.
 
 use serde_json::Value;
 use yaml_edit::{Document, Mapping, Sequence, YamlFile};
 
+use super::data::changed_fields;
 use crate::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<Value> {
@@ -20,55 +21,53 @@ pub(super) fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String> {
     };
     let file: YamlFile = text.parse().map_err(|_| Error::Unsafe)?;
     let top = file.document().and_then(|document| document.as_mapping());
-    let mut added = serde_json::Map::new();
-    for (key, value) in new
-        .iter()
-        .filter(|(key, value)| old.get(*key) != Some(value))
-    {
-        match (
-            top.as_ref().and_then(|top| top.get_sequence(key.as_str())),
-            old.get(key),
-            value,
-        ) {
-            (Some(list), Some(Value::Array(old)), Value::Array(new)) if !old.is_empty() => {
-                change_list(&list, old, new)?;
-            }
-            _ => _ = added.insert(key.clone(), value.clone()),
+    // A list with items is changed where it stands. Any other value is written anew at the end.
+    let mut appended = serde_json::Map::new();
+    for (key, value) in changed_fields(old, new) {
+        if let Some(list) = top.as_ref().and_then(|top| top.get_sequence(key.as_str()))
+            && let Some(Value::Array(old_items)) = old.get(key)
+            && let Value::Array(new_items) = value
+            && !old_items.is_empty()
+        {
+            change_list(&list, old_items, new_items)?;
+        } else {
+            appended.insert(key.clone(), value.clone());
         }
     }
-    for key in old
-        .keys()
-        .filter(|key| !new.contains_key(*key) || added.contains_key(*key))
-    {
-        top.as_ref().and_then(|top| top.remove(key.as_str()));
+    if let Some(top) = &top {
+        for key in old.keys() {
+            if !new.contains_key(key) || appended.contains_key(key) {
+                top.remove(key.as_str());
+            }
+        }
     }
     let mut text = file.to_string();
-    text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
-    if !added.is_empty() {
-        text += &serde_saphyr::to_string(&added).map_err(|_| Error::Unsafe)?;
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    if !appended.is_empty() {
+        text += &serde_saphyr::to_string(&appended).map_err(|_| Error::Unsafe)?;
     }
     Ok(text)
 }
 
 fn change_list(list: &Sequence, old: &[Value], new: &[Value]) -> Result<()> {
-    for (place, item) in new
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| !old.contains(item))
-    {
-        if place < old.len() {
-            list.set(place, inline_mapping(item)?);
+    for (index, item) in new.iter().enumerate() {
+        if old.contains(item) {
+            continue;
+        }
+        if index < old.len() {
+            list.set(index, inline_mapping(item)?);
         } else {
             list.push(inline_mapping(item)?);
         }
     }
     // One edit never both replaces an item and removes one.
     if new.len() < old.len() {
-        for place in (0..old.len())
-            .rev()
-            .filter(|&place| !new.contains(&old[place]))
-        {
-            list.remove(place);
+        for (index, item) in old.iter().enumerate().rev() {
+            if !new.contains(item) {
+                list.remove(index);
+            }
         }
     }
     Ok(())

@@ -3,12 +3,13 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::vault::{Section, sections_of};
+use crate::sections::{Section, sections_of};
 use crate::{Error, Result};
 
 /// A report names this many parts for each cause, and counts the rest.
 const MAX_NAMED_PARTS: usize = 5;
 
+/// The text of a document.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Extracted {
     pub sections: Vec<Section>,
@@ -28,7 +29,10 @@ impl From<Vec<Section>> for Extracted {
 impl Extracted {
     /// A sentence that names the parts that were not read, if there are any.
     pub fn problem(&self) -> Option<String> {
-        (!self.unread.is_empty()).then(|| format!("Not read: {}.", self.unread_parts()))
+        if self.unread.is_empty() {
+            return None;
+        }
+        Some(format!("Not read: {}.", self.unread_parts()))
     }
 
     fn unread_parts(&self) -> String {
@@ -53,7 +57,8 @@ impl Extracted {
         self.sections.extend(sections_of(Some(heading), text));
     }
 
-    /// Adds a text that a document may have many times over, as it has a header for each of its sections.
+    /// Adds a text that a document may have many times over, as it has a header for each of its
+    /// sections.
     pub(super) fn add_once(&mut self, heading: &str, text: &str) {
         for section in sections_of(Some(heading), text) {
             if !self.sections.contains(&section) {
@@ -62,7 +67,7 @@ impl Extracted {
         }
     }
 
-    pub(super) fn not_read(&mut self, part: &str, cause: &str) {
+    pub(super) fn note_unread(&mut self, part: &str, cause: &str) {
         self.unread.push((part.to_owned(), cause.to_owned()));
     }
 
@@ -72,4 +77,9 @@ impl Extracted {
         }
         Ok(self)
     }
+}
+
+/// The error for a document that its parser refuses. The parser's own message may quote the file.
+pub(super) fn damaged() -> Error {
+    Error::Unextracted("it is damaged, locked by a password, or not what its name says".to_owned())
 }

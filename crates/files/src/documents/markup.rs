@@ -1,4 +1,5 @@
-//! The words in Office's XML. Its formats agree that they stand in `t` elements, within paragraphs and table rows.
+//! Finds the words in Office's XML, whose formats all put them in `t` elements, within paragraphs
+//! and table rows.
 
 use roxmltree::Node;
 
@@ -8,6 +9,7 @@ fn name<'a>(node: Node<'a, '_>) -> &'a str {
     node.tag_name().name()
 }
 
+/// Every element with this name within `node`, in any namespace.
 pub(super) fn named<'a, 'x>(
     node: Node<'a, 'x>,
     wanted: &'static str,
@@ -22,8 +24,9 @@ pub(super) fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
         .map(|attribute| attribute.value())
 }
 
-/// Whether an element holds what a reader does not see, or sees elsewhere: a text box's copy for older programs, the
-/// place from which text was moved, a reading aid above a word, tab stops, or a slide's number.
+/// Whether an element holds what a reader does not see, or sees elsewhere: a text box's copy for
+/// older programs, the place from which text was moved, a reading aid above a word, tab stops, or a
+/// slide's number.
 fn is_unseen(node: Node<'_, '_>) -> bool {
     matches!(name(node), "Fallback" | "moveFrom" | "rt" | "rPh" | "pPr")
         || node.attribute("type") == Some("slidenum")
@@ -47,6 +50,7 @@ pub(super) fn blocks<'a, 'x>(node: Node<'a, 'x>) -> Vec<Node<'a, 'x>> {
     outermost(node, &["p", "tr", "ser", "text"])
 }
 
+/// The text within `node`, with a line for each block that is not empty.
 pub(super) fn lines_of(node: Node<'_, '_>) -> String {
     let lines: Vec<String> = blocks(node)
         .into_iter()
@@ -58,20 +62,27 @@ pub(super) fn lines_of(node: Node<'_, '_>) -> String {
 
 /// A paragraph as a line. A table's row and a chart's series become rows of Markdown.
 pub(super) fn line_of(block: Node<'_, '_>) -> String {
-    let text_of = |node: Node<'_, '_>| node.text().unwrap_or_default().to_owned();
     match name(block) {
         "tr" => row_of(outermost(block, &["tc"]).into_iter().map(words_of)),
-        "ser" => {
-            let rows = block
-                .children()
-                .filter(|values| named(*values, "v").next().is_some());
-            rows.map(|values| row_of(named(values, "v").map(text_of)))
-                .collect::<Vec<_>>()
-                .join("\n")
-        }
-        "text" if block.first_element_child().is_none() => text_of(block),
+        "ser" => rows_of_series(block),
+        "text" if block.first_element_child().is_none() => own_text(block),
         _ => words_of(block),
     }
+}
+
+/// A chart's series has its name, its labels and its numbers each in a list of `v` elements.
+fn rows_of_series(series: Node<'_, '_>) -> String {
+    let mut rows = Vec::new();
+    for list in series.children() {
+        if named(list, "v").next().is_some() {
+            rows.push(row_of(named(list, "v").map(own_text)));
+        }
+    }
+    rows.join("\n")
+}
+
+fn own_text(node: Node<'_, '_>) -> String {
+    node.text().unwrap_or_default().to_owned()
 }
 
 fn words_of(node: Node<'_, '_>) -> String {

@@ -1,14 +1,14 @@
-//! Word and PowerPoint files, and what any Office file has beside its main text.
+//! Reads Word and PowerPoint files, and what any Office file has beside its main text.
 
 use std::path::Path;
 
 use roxmltree::Node;
 
-use super::Extracted;
+use super::extracted::Extracted;
 use super::markup::{attribute, blocks, line_of, lines_of, named};
-use super::package::{Package, Related, relationship_id};
+use super::package::{Package, RelatedPart, relationship_id};
 use crate::Result;
-use crate::vault::{Section, sections_under};
+use crate::sections::{Section, sections_under};
 
 /// The kinds of related part that hold words, and what each is called in a citation.
 const SIDE_TEXTS: [(&str, &str); 9] = [
@@ -25,7 +25,8 @@ const SIDE_TEXTS: [(&str, &str); 9] = [
 /// The kinds of related part that are whole files of some other format.
 const EMBEDDED_FILES: [&str; 4] = ["oleObject", "package", "aFChunk", "subDocument"];
 
-/// Reads the notes, comments, charts and so on that belong to `part`. `owner` is its slide or sheet.
+/// Reads the notes, comments, charts and so on that belong to `part`. `owner` is its slide or
+/// sheet.
 pub(super) fn read_side_texts(
     package: &mut Package,
     part: &str,
@@ -34,18 +35,19 @@ pub(super) fn read_side_texts(
 ) {
     let cited = |label: &str| owner.map_or(label.to_owned(), |owner| format!("{owner}, {label}"));
     let Ok(related) = package.related_to(part) else {
-        return extracted.not_read(&cited("notes and comments"), "damaged");
+        extracted.note_unread(&cited("notes and comments"), "damaged");
+        return;
     };
-    for Related { kind, part, .. } in related {
+    for RelatedPart { kind, part, .. } in related {
         if EMBEDDED_FILES.contains(&kind.as_str()) {
-            extracted.not_read(&cited("an embedded file"), "save it as a file of its own");
+            extracted.note_unread(&cited("an embedded file"), "save it as a file of its own");
         }
         let Some((_, label)) = SIDE_TEXTS.iter().find(|(known, _)| *known == kind) else {
             continue;
         };
         match package.words_of(&part) {
             Ok(words) => extracted.add_once(&cited(label), &words),
-            Err(_) => extracted.not_read(&cited(label), "damaged"),
+            Err(_) => extracted.note_unread(&cited(label), "damaged"),
         }
         // A sheet's charts belong to its drawing.
         if kind == "drawing" {
@@ -66,7 +68,7 @@ pub(super) fn read_word(path: &Path) -> Result<Extracted> {
     })?;
     let mut extracted = Extracted::from(sections);
     if extracted.sections.is_empty() && has_pictures {
-        extracted.not_read("the body", "only pictures");
+        extracted.note_unread("the body", "only pictures");
     }
     read_side_texts(&mut package, &main, None, &mut extracted);
     Ok(extracted)
@@ -83,7 +85,8 @@ fn names_a_heading(style: &str) -> bool {
     style.to_lowercase().starts_with("heading") || style.eq_ignore_ascii_case("title")
 }
 
-/// A style's id is in the user's language, and its name is not.
+/// The ids of the styles that make a heading. A style's id is in the user's language, and its name
+/// is not.
 fn heading_styles_in(styles: Node<'_, '_>) -> Vec<String> {
     named(styles, "style")
         .filter(|style| {
@@ -93,20 +96,26 @@ fn heading_styles_in(styles: Node<'_, '_>) -> Vec<String> {
         .collect()
 }
 
-fn word_sections(root: Node<'_, '_>, heading_styles: &[String]) -> Vec<Section> {
-    // Only the paragraph's own style counts, and not that of a cell, a text box or a tracked change within it.
-    let is_heading = |block: Node<'_, '_>| {
-        let mut styles =
-            named(block, "pStyle").filter(|style| style.ancestors().nth(2) == Some(block));
-        let style = styles.next().and_then(|style| attribute(style, "val"));
-        style.is_some_and(|style| {
-            names_a_heading(style) || heading_styles.iter().any(|known| known == style)
-        })
+/// Only the paragraph's own style counts, and not that of a cell, a text box or a tracked change
+/// within it.
+fn is_heading(block: Node<'_, '_>, heading_styles: &[String]) -> bool {
+    let is_own = |style: &Node<'_, '_>| {
+        style.parent().and_then(|properties| properties.parent()) == Some(block)
     };
-    let (mut sections, mut heading, mut text) = (Vec::new(), None::<String>, String::new());
+    let own_style = named(block, "pStyle").find(is_own);
+    let Some(style) = own_style.and_then(|style| attribute(style, "val")) else {
+        return false;
+    };
+    names_a_heading(style) || heading_styles.iter().any(|known| known == style)
+}
+
+fn word_sections(root: Node<'_, '_>, heading_styles: &[String]) -> Vec<Section> {
+    let mut sections = Vec::new();
+    let mut heading: Option<String> = None;
+    let mut text = String::new();
     for block in blocks(root) {
         let line = line_of(block);
-        if is_heading(block) && !line.is_empty() {
+        if is_heading(block, heading_styles) && !line.is_empty() {
             sections.extend(sections_under(heading.as_deref(), &text));
             heading = Some(line);
             text.clear();
@@ -118,6 +127,7 @@ fn word_sections(root: Node<'_, '_>, heading_styles: &[String]) -> Vec<Section> 
     sections
 }
 
+/// Reads the slides in the order in which they are shown, each with its notes and comments.
 pub(super) fn read_slides(path: &Path) -> Result<Extracted> {
     let mut package = Package::open(path)?;
     let main = package.main_part("ppt/presentation.xml");
@@ -129,13 +139,13 @@ pub(super) fn read_slides(path: &Path) -> Result<Extracted> {
     for (number, id) in (1..).zip(ids) {
         let name = format!("slide {number}");
         let Some(slide) = related.iter().find(|related| related.id == id) else {
-            extracted.not_read(&name, "missing");
+            extracted.note_unread(&name, "missing");
             continue;
         };
         match package.read(&slide.part, |root| (lines_of(root), has_pictures(root))) {
-            Ok((words, true)) if words.is_empty() => extracted.not_read(&name, "only pictures"),
+            Ok((words, true)) if words.is_empty() => extracted.note_unread(&name, "only pictures"),
             Ok((words, _)) => extracted.add(&name, &words),
-            Err(_) => extracted.not_read(&name, "damaged"),
+            Err(_) => extracted.note_unread(&name, "damaged"),
         }
         read_side_texts(&mut package, &slide.part, Some(&name), &mut extracted);
     }

@@ -1,4 +1,4 @@
-//! A PDF, page by page. The picture of a scanned page goes through Tesseract.
+//! Reads a PDF page by page. The picture of a scanned page goes through Tesseract.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -9,10 +9,12 @@ use pdf_extract::{
     Dictionary, Document, ObjectId, PlainTextOutput, Stream, decode_text_string, output_doc_page,
 };
 
-use super::{Extracted, damaged, recognise};
+use super::extracted::{Extracted, damaged};
+use super::pictures::recognise;
 use crate::Result;
 
-/// No scan is begun after this time, so that the pages read so far are handed over before the process is ended.
+/// No scan is begun after this time, so that the pages read so far are handed over before the
+/// process is ended.
 const SCANNING_TIME: Duration = Duration::from_secs(90);
 /// A scanned page may have this much text of its own, such as its number or the scanner's name.
 const MAX_STAMP_CHARS: usize = 60;
@@ -22,46 +24,86 @@ const MIN_SCAN_PIXELS: i64 = 500_000;
 const MAX_BLANK_PAGE_BYTES: usize = 500;
 
 pub(super) fn read(path: &Path, tesseract: Option<&Path>) -> Result<Extracted> {
-    let (document, started) = (Document::load(path).map_err(damaged)?, Instant::now());
+    let document = Document::load(path).map_err(|_| damaged())?;
+    let scanner = Scanner {
+        tesseract,
+        deadline: Instant::now() + SCANNING_TIME,
+    };
     let pages = document.get_pages();
     if pages.is_empty() || document.is_encrypted() {
-        return Err(damaged(()));
+        return Err(damaged());
     }
     let mut extracted = Extracted::default();
     for (number, page) in pages {
-        let (name, mut text) = (format!("page {number}"), String::new());
-        // The library panics on a font that it does not know, which should cost only that page.
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            output_doc_page(&document, &mut PlainTextOutput::new(&mut text), number).is_ok()
-        }));
-        let mut failure =
-            (!outcome.unwrap_or(false)).then_some("damaged, or in a font that TOMC cannot read");
-        for scan in scans_on(&document, page, &text) {
-            if tesseract.is_none() {
-                failure = Some("a scan, and Tesseract is not installed");
-            } else if started.elapsed() > SCANNING_TIME {
-                failure = Some("a scan for which no time was left");
-            } else if let Ok(words) = recognise(tesseract, &picture_of(&scan).unwrap_or_default()) {
-                text.extend(["\n", &words]);
-            } else {
-                failure = Some("a scan that is damaged, or in a format that TOMC cannot read");
-            }
-        }
-        if text.trim().is_empty() && !is_blank(&document, page) {
-            failure = failure.or(Some("no text was found"));
-        }
+        let name = format!("page {number}");
+        let PageText { text, failure } = read_page(&document, number, page, &scanner);
         if let Some(cause) = failure {
-            extracted.not_read(&name, cause);
+            extracted.note_unread(&name, cause);
         }
         extracted.add(&name, &text);
-        let annotations = document.get_page_annotations(page).unwrap_or_default();
-        let remarks: Vec<String> = annotations
-            .into_iter()
-            .filter_map(|remark| words_of(&document, remark))
-            .collect();
-        extracted.add(&format!("{name}, comments and fields"), &remarks.join("\n"));
+        extracted.add(
+            &format!("{name}, comments and fields"),
+            &annotations_on(&document, page),
+        );
     }
     Ok(extracted)
+}
+
+/// What could be read of a page, and why the rest could not.
+struct PageText {
+    text: String,
+    failure: Option<&'static str>,
+}
+
+fn read_page(document: &Document, number: u32, page: ObjectId, scanner: &Scanner<'_>) -> PageText {
+    let mut text = String::new();
+    let mut failure = None;
+    // The library panics on a font that it does not know, which should cost only that page.
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        output_doc_page(document, &mut PlainTextOutput::new(&mut text), number)
+    }));
+    if !matches!(outcome, Ok(Ok(()))) {
+        failure = Some("damaged, or in a font that TOMC cannot read");
+    }
+    for scan in scans_on(document, page, &text) {
+        match scanner.read(&scan) {
+            Ok(words) => text.extend(["\n", &words]),
+            Err(cause) => failure = Some(cause),
+        }
+    }
+    if failure.is_none() && text.trim().is_empty() && !is_blank(document, page) {
+        failure = Some("no text was found");
+    }
+    PageText { text, failure }
+}
+
+/// Reads scanned pages for as long as there is time.
+struct Scanner<'a> {
+    tesseract: Option<&'a Path>,
+    deadline: Instant,
+}
+
+impl Scanner<'_> {
+    /// The words in a scan, or the cause to report for its page.
+    fn read(&self, scan: &PdfImage<'_>) -> std::result::Result<String, &'static str> {
+        if self.tesseract.is_none() {
+            return Err("a scan, and Tesseract is not installed");
+        }
+        if Instant::now() > self.deadline {
+            return Err("a scan for which no time was left");
+        }
+        recognise(self.tesseract, &picture_of(scan).unwrap_or_default())
+            .map_err(|_| "a scan that is damaged, or in a format that TOMC cannot read")
+    }
+}
+
+fn annotations_on(document: &Document, page: ObjectId) -> String {
+    let annotations = document.get_page_annotations(page).unwrap_or_default();
+    let lines: Vec<String> = annotations
+        .into_iter()
+        .filter_map(|annotation| words_of(document, annotation))
+        .collect();
+    lines.join("\n")
 }
 
 /// The pictures that may hold the words of a page, given the text that it has of its own.
@@ -116,24 +158,29 @@ fn words_of(document: &Document, annotation: &Dictionary) -> Option<String> {
     }
 }
 
-/// A JPEG as it is, or plain pixels under a Netpbm header.
+/// A picture in a form that Tesseract takes: a JPEG as it is, or plain pixels under a Netpbm
+/// header.
 fn picture_of(image: &PdfImage<'_>) -> Option<Vec<u8>> {
     let filters = image.filters.as_deref().unwrap_or_default();
-    if filters.iter().all(|filter| filter == "DCTDecode") && !filters.is_empty() {
+    let is_jpeg = !filters.is_empty() && filters.iter().all(|filter| filter == "DCTDecode");
+    if is_jpeg {
         return Some(image.content.to_vec());
     }
-    let pixels = Stream::new(image.origin_dict.clone(), image.content.to_vec())
-        .get_plain_content()
-        .ok()?;
-    let (width, height) = (image.width, image.height);
-    Some(
-        match pixels.len() as i64 / width.checked_mul(height).filter(|&area| area > 0)? {
-            0 => format!("P4\n{width} {height}\n")
-                .bytes()
-                .chain(pixels.iter().map(|bits| !bits))
-                .collect(),
-            1 => [format!("P5\n{width} {height}\n255\n").into_bytes(), pixels].concat(),
-            _ => [format!("P6\n{width} {height}\n255\n").into_bytes(), pixels].concat(),
-        },
-    )
+    let stream = Stream::new(image.origin_dict.clone(), image.content.to_vec());
+    let mut pixels = stream.get_plain_content().ok()?;
+    let PdfImage { width, height, .. } = *image;
+    let area = width.checked_mul(height).filter(|&area| area > 0)?;
+    let whole_bytes_per_pixel = pixels.len() as i64 / area;
+    let header = match whole_bytes_per_pixel {
+        0 => {
+            // A set bit is white in a PDF, and black in Netpbm.
+            for bits in &mut pixels {
+                *bits = !*bits;
+            }
+            format!("P4\n{width} {height}\n")
+        }
+        1 => format!("P5\n{width} {height}\n255\n"),
+        _ => format!("P6\n{width} {height}\n255\n"),
+    };
+    Some([header.into_bytes(), pixels].concat())
 }

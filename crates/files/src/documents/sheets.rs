@@ -1,4 +1,4 @@
-//! A workbook: each sheet as a table, with its comments, text boxes, header and footer.
+//! Reads a workbook: each sheet as a table, with its comments, text boxes, header and footer.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -7,11 +7,11 @@ use calamine::{Data, Reader, Sheets};
 use regex::Regex;
 use roxmltree::{Document, Node};
 
-use super::markup::named;
+use super::extracted::{Extracted, damaged};
+use super::markup::{attribute, named};
 use super::office::read_side_texts;
 use super::package::{Package, relationship_id};
-use super::tables::table_sections;
-use super::{Extracted, damaged};
+use super::tables::{Row, on_one_line, table_sections};
 use crate::Result;
 use crate::text::read_file;
 
@@ -21,18 +21,19 @@ pub(super) fn read(path: &Path) -> Result<Extracted> {
     // The content says which format it is, since many programs name any workbook `.xls`.
     let bytes = read_file(path)?;
     let mut workbook =
-        calamine::open_workbook_auto_from_rs(Cursor::new(&bytes)).map_err(damaged)?;
+        calamine::open_workbook_auto_from_rs(Cursor::new(&bytes)).map_err(|_| damaged())?;
     let mut extracted = Extracted::default();
     for name in workbook.sheet_names() {
         match workbook.worksheet_range(&name) {
             Ok(cells) => {
                 let first_row = cells.start().map_or(0, |(row, _)| row as usize) + 1;
-                let rows = cells.rows().map(|row| row.iter().map(text_of).collect());
-                extracted
-                    .sections
-                    .extend(table_sections(Some(&name), (first_row..).zip(rows)));
+                let rows = (first_row..).zip(cells.rows()).map(|(number, row)| Row {
+                    number,
+                    cells: row.iter().map(text_of).collect(),
+                });
+                extracted.sections.extend(table_sections(Some(&name), rows));
             }
-            Err(_) => extracted.not_read(&format!("sheet {name}"), "damaged"),
+            Err(_) => extracted.note_unread(&format!("sheet {name}"), "damaged"),
         }
     }
     let beside_cells = match workbook {
@@ -41,19 +42,19 @@ pub(super) fn read(path: &Path) -> Result<Extracted> {
         Sheets::Xls(_) | Sheets::Xlsb(_) => Ok(()),
     };
     if beside_cells.is_err() {
-        extracted.not_read("comments", "damaged or too large");
+        extracted.note_unread("comments", "damaged or too large");
     }
     Ok(extracted)
 }
 
+/// A cell as a spreadsheet would show it.
 fn text_of(cell: &Data) -> String {
     match cell {
+        // A time is a number of days, so one below 1 is a time of day with no date.
         Data::DateTime(time) if time.is_duration() || (0.0..1.0).contains(&time.as_f64()) => {
             let sign = if time.as_f64() < 0.0 { "-" } else { "" };
-            format!(
-                "{sign}{}",
-                clock((time.as_f64().abs() * SECONDS_PER_DAY).round() as u64)
-            )
+            let seconds = (time.as_f64().abs() * SECONDS_PER_DAY).round() as u64;
+            format!("{sign}{}", clock(seconds))
         }
         Data::DateTime(time) => {
             let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
@@ -63,14 +64,15 @@ fn text_of(cell: &Data) -> String {
             }
         }
         // A spreadsheet shows 15 digits, so that 0.1 + 0.2 is 0.3.
-        Data::Float(number) if number.fract() != 0.0 => format!("{number:.14e}")
-            .parse()
-            .unwrap_or(*number)
-            .to_string(),
+        Data::Float(number) if number.fract() != 0.0 => {
+            let rounded: f64 = format!("{number:.14e}").parse().unwrap_or(*number);
+            rounded.to_string()
+        }
         _ => cell.to_string(),
     }
 }
 
+/// Writes hours and minutes, and the seconds only if there are any.
 fn clock(seconds: u64) -> String {
     let minutes = format!("{:02}:{:02}", seconds / 3600, seconds / 60 % 60);
     match seconds % 60 {
@@ -94,11 +96,8 @@ fn read_beside_excel_cells(path: &Path, extracted: &mut Extracted) -> Result<()>
         };
         let name = format!("sheet {name}");
         read_side_texts(&mut package, &sheet.part, Some(&name), extracted);
-        if let Some(words) = package
-            .text_of(&sheet.part)
-            .ok()
-            .as_deref()
-            .and_then(header_and_footer)
+        if let Ok(xml) = package.text_of(&sheet.part)
+            && let Some(words) = header_and_footer(&xml)
         {
             extracted.add(&format!("{name}, header and footer"), &words);
         }
@@ -106,25 +105,28 @@ fn read_beside_excel_cells(path: &Path, extracted: &mut Extracted) -> Result<()>
     Ok(())
 }
 
-/// Only their own element is parsed, because the cells before it may be many.
+/// The words of a sheet's header and footer. Only their own element is parsed, because the cells
+/// before it may be many.
 fn header_and_footer(sheet: &str) -> Option<String> {
-    const END: &str = "</headerFooter>";
-    let before_end = &sheet[..sheet.find(END)? + END.len()];
-    let element = Document::parse(&before_end[before_end.rfind("<headerFooter")?..]).ok()?;
-    // An ampersand starts a code for a font, a colour, a size, a position or a field, unless it is doubled.
+    const END_TAG: &str = "</headerFooter>";
+    let end = sheet.find(END_TAG)? + END_TAG.len();
+    let start = sheet[..end].rfind("<headerFooter")?;
+    let element = Document::parse(&sheet[start..end]).ok()?;
+    // An ampersand starts a code for a font, a colour, a size, a position or a field, unless it is
+    // doubled.
     let code = Regex::new(r#"&(?:(&)|"[^"]*"|K[0-9A-F+-]{6}|[0-9]+|[A-Z])"#).ok()?;
-    let texts = element
-        .descendants()
+    let replacement = |found: &regex::Captures<'_>| if found.get(1).is_some() { "&" } else { " " };
+    let mut lines = Vec::new();
+    for text in texts_within(element.root()) {
+        lines.push(on_one_line(&code.replace_all(text, replacement)));
+    }
+    Some(lines.join("\n"))
+}
+
+fn texts_within<'a>(node: Node<'a, '_>) -> impl Iterator<Item = &'a str> {
+    node.descendants()
         .filter(Node::is_text)
-        .filter_map(|text| text.text());
-    let without_codes = |text| {
-        let words = code.replace_all(
-            text,
-            |found: &regex::Captures<'_>| if found.get(1).is_some() { "&" } else { " " },
-        );
-        words.split_whitespace().collect::<Vec<_>>().join(" ")
-    };
-    Some(texts.map(without_codes).collect::<Vec<_>>().join("\n"))
+        .filter_map(|text| text.text())
 }
 
 fn read_open_document_comments(path: &Path, extracted: &mut Extracted) -> Result<()> {
@@ -132,21 +134,14 @@ fn read_open_document_comments(path: &Path, extracted: &mut Extracted) -> Result
     if !content.contains(":annotation") {
         return Ok(());
     }
-    let document = Document::parse(&content).map_err(damaged)?;
+    let document = Document::parse(&content).map_err(|_| damaged())?;
     for sheet in named(document.root(), "table") {
         let paragraphs = named(sheet, "annotation").flat_map(|comment| named(comment, "p"));
-        let words = |paragraph: Node<'_, '_>| -> String {
-            paragraph
-                .descendants()
-                .filter(Node::is_text)
-                .filter_map(|text| text.text())
-                .collect()
-        };
-        let name = super::markup::attribute(sheet, "name").unwrap_or_default();
-        extracted.add(
-            &format!("sheet {name}, comments"),
-            &paragraphs.map(words).collect::<Vec<_>>().join("\n"),
-        );
+        let lines: Vec<String> = paragraphs
+            .map(|paragraph| texts_within(paragraph).collect())
+            .collect();
+        let name = attribute(sheet, "name").unwrap_or_default();
+        extracted.add(&format!("sheet {name}, comments"), &lines.join("\n"));
     }
     Ok(())
 }

@@ -1,25 +1,47 @@
-//! A table as a card of its columns and size, and then runs of rows, each under the header.
+//! Turns a table into sections: one that gives its columns and size, and then runs of rows, each
+//! under the header.
 
 use std::path::Path;
 
-use crate::vault::Section;
+use super::extracted::Extracted;
+use crate::sections::Section;
+use crate::text::with_unix_line_ends;
+use crate::{Result, read_text_file};
 
-const RUN_ROWS: usize = 20;
-/// The header and the delimiter are looked for in so many rows.
+/// A section holds this many rows, so that a result can cite a small range.
+const ROWS_PER_SECTION: usize = 20;
+/// Only this many rows are looked at to find the header and the delimiter.
 const TOP_ROWS: usize = 12;
 
+pub(super) struct Row {
+    /// The row's number as a spreadsheet shows it, from 1.
+    pub(super) number: usize,
+    pub(super) cells: Vec<String>,
+}
+
+impl Row {
+    fn markdown(&self) -> String {
+        row_of(self.cells.iter().cloned())
+    }
+}
+
+/// Reads a CSV or TSV file.
+pub(super) fn read(path: &Path) -> Result<Extracted> {
+    let text = with_unix_line_ends(&read_text_file(path)?);
+    Ok(read_delimited(path, &text).into())
+}
+
+/// Writes cells as a row of a Markdown table.
 pub(super) fn row_of(cells: impl Iterator<Item = String>) -> String {
-    format!(
-        "| {} |",
-        cells
-            .map(|cell| cell
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-                .replace('|', "\\|"))
-            .collect::<Vec<_>>()
-            .join(" | ")
-    )
+    let cells: Vec<String> = cells
+        .map(|cell| on_one_line(&cell).replace('|', "\\|"))
+        .collect();
+    format!("| {} |", cells.join(" | "))
+}
+
+/// Puts one space in place of every run of white space.
+pub(super) fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn filled(cells: &[String]) -> Vec<&str> {
@@ -30,128 +52,150 @@ fn filled(cells: &[String]) -> Vec<&str> {
         .collect()
 }
 
-/// How many rows stand above the header. Titles, remarks and the names of groups of columns fill less of the width.
-fn rows_above_header(rows: &[(usize, Vec<String>)]) -> usize {
-    let top: Vec<&[String]> = rows
-        .iter()
-        .take(TOP_ROWS)
-        .map(|(_, cells)| cells.as_slice())
-        .collect();
+/// How many rows stand above the header. Titles, remarks and the names of groups of columns fill
+/// less of the width.
+fn rows_above_header(rows: &[Row]) -> usize {
+    let top = &rows[..rows.len().min(TOP_ROWS)];
+    let filled_count = |row: &Row| filled(&row.cells).len();
+    // The table is as wide as the most that two rows in succession both fill.
     let width = top
         .windows(2)
-        .map(|pair| filled(pair[0]).len().min(filled(pair[1]).len()))
+        .map(|pair| filled_count(&pair[0]).min(filled_count(&pair[1])))
         .max()
         .unwrap_or(0);
-    let fills_the_width = |cells: &&[String]| {
-        // The column of the rows' labels often has no name.
-        let lacks_only_corner = cells
-            .get(1..width)
-            .is_some_and(|named| filled(named).len() + 1 == width);
-        filled(cells).len() * 3 > width * 2 || lacks_only_corner
-    };
-    let header = top.iter().position(fills_the_width).unwrap_or(0);
-    // A row with numbers in it is data, so the header is a wide row above it that names only some columns.
-    if top
-        .get(header)
-        .is_some_and(|cells| filled(cells).iter().any(|cell| cell.parse::<f64>().is_ok()))
-    {
+    let header = top
+        .iter()
+        .position(|row| fills_width(row, width))
+        .unwrap_or(0);
+    // A row with numbers in it is data, so the header is a wide row above it that names only some
+    // columns.
+    if top.get(header).is_some_and(has_numbers) {
         return top[..header]
             .iter()
-            .rposition(|cells| filled(cells).len() > 1)
+            .rposition(|row| filled_count(row) > 1)
             .unwrap_or(header);
     }
     header
 }
 
-/// Each row comes with its number.
-pub(super) fn table_sections(
-    sheet: Option<&str>,
-    rows: impl Iterator<Item = (usize, Vec<String>)>,
-) -> Vec<Section> {
-    let is_filled = |cell: &String| !cell.trim().is_empty();
-    let mut rows: Vec<_> = rows
-        .filter(|(_, cells)| cells.iter().any(is_filled))
-        .collect();
-    let last_column = rows
-        .iter()
-        .filter_map(|(_, cells)| cells.iter().rposition(is_filled))
-        .max()
-        .unwrap_or(0);
-    for (_, cells) in &mut rows {
-        cells.truncate(last_column + 1);
-    }
-    let (titles, rows) = rows.split_at(rows_above_header(&rows));
-    let Some(((_, header), rows)) = rows.split_first() else {
-        return Vec::new();
-    };
-    let heading =
-        |part: String| Some(sheet.map_or(part.clone(), |sheet| format!("sheet {sheet}, {part}")));
-    let titles = titles
-        .iter()
-        .map(|(_, cells)| filled(cells).join(" "))
-        .filter(|title| !title.starts_with("sep="));
-    let (titles, columns) = (
-        titles.map(|title| title + "\n").collect::<String>(),
-        filled(header),
-    );
-    let card = format!(
-        "{titles}A table of {} rows and {} columns ({}).",
-        rows.len(),
-        columns.len(),
-        columns.join(", ")
-    );
-    let run = |run: &[(usize, Vec<String>)]| {
-        let lines: Vec<String> = [header]
-            .into_iter()
-            .chain(run.iter().map(|(_, cells)| cells))
-            .map(|cells| row_of(cells.iter().cloned()))
-            .collect();
-        Section {
-            heading: heading(format!("rows {}-{}", run[0].0, run[run.len() - 1].0)),
-            text: lines.join("\n"),
-        }
-    };
-    [Section {
-        heading: heading("columns".to_owned()),
-        text: card,
-    }]
-    .into_iter()
-    .chain(rows.chunks(RUN_ROWS).map(run))
-    .collect()
+fn fills_width(row: &Row, width: usize) -> bool {
+    let fills_over_two_thirds = filled(&row.cells).len() * 3 > width * 2;
+    // The column of the rows' labels often has no name.
+    let lacks_only_corner = row
+        .cells
+        .get(1..width)
+        .is_some_and(|named| filled(named).len() + 1 == width);
+    fills_over_two_thirds || lacks_only_corner
 }
 
-/// Where the decimal mark is a comma, a spreadsheet parts its cells with semicolons.
-pub(super) fn read_delimited(path: &Path, text: &str) -> Vec<Section> {
-    let top = || text.trim_start().lines().take(TOP_ROWS);
-    let lines_and_first = |&mark: &u8| {
-        let mut counts = top()
-            .map(|line| line.matches(char::from(mark)).count())
-            .filter(|&count| count > 0);
-        (counts.clone().count(), counts.next())
+fn has_numbers(row: &Row) -> bool {
+    filled(&row.cells)
+        .iter()
+        .any(|cell| cell.parse::<f64>().is_ok())
+}
+
+/// The sections of one table. `sheet` is its name within a workbook.
+pub(super) fn table_sections(sheet: Option<&str>, rows: impl Iterator<Item = Row>) -> Vec<Section> {
+    let rows = without_padding(rows);
+    let (titles, rows) = rows.split_at(rows_above_header(&rows));
+    let Some((header, rows)) = rows.split_first() else {
+        return Vec::new();
     };
+    let section = |part: String, text: String| {
+        let heading = match sheet {
+            Some(sheet) => format!("sheet {sheet}, {part}"),
+            None => part,
+        };
+        Section {
+            heading: Some(heading),
+            text,
+        }
+    };
+    let mut sections = vec![section(
+        "columns".to_owned(),
+        description(titles, header, rows.len()),
+    )];
+    for run in rows.chunks(ROWS_PER_SECTION) {
+        let mut lines = vec![header.markdown()];
+        lines.extend(run.iter().map(Row::markdown));
+        let range = format!("rows {}-{}", run[0].number, run[run.len() - 1].number);
+        sections.push(section(range, lines.join("\n")));
+    }
+    sections
+}
+
+/// Leaves out the empty rows, and the empty columns on the right.
+fn without_padding(rows: impl Iterator<Item = Row>) -> Vec<Row> {
+    let is_filled = |cell: &String| !cell.trim().is_empty();
+    let mut rows: Vec<Row> = rows.filter(|row| row.cells.iter().any(is_filled)).collect();
+    let last_column = rows
+        .iter()
+        .filter_map(|row| row.cells.iter().rposition(is_filled))
+        .max()
+        .unwrap_or(0);
+    for row in &mut rows {
+        row.cells.truncate(last_column + 1);
+    }
+    rows
+}
+
+/// The titles above a table, and a sentence about its size and columns.
+fn description(titles: &[Row], header: &Row, row_count: usize) -> String {
+    let mut title_lines = String::new();
+    for row in titles {
+        let title = filled(&row.cells).join(" ");
+        // Such a line only tells Excel the delimiter.
+        if !title.starts_with("sep=") {
+            title_lines.extend([&title, "\n"]);
+        }
+    }
+    let columns = filled(&header.cells);
+    format!(
+        "{title_lines}A table of {row_count} rows and {} columns ({}).",
+        columns.len(),
+        columns.join(", ")
+    )
+}
+
+/// The mark that occurs in most of the top lines, or on a tie most often in its first.
+/// Where the decimal mark is a comma, a spreadsheet parts its cells with semicolons.
+fn likely_delimiter(text: &str) -> u8 {
+    let evidence_for = |&mark: &u8| {
+        let top = text.trim_start().lines().take(TOP_ROWS);
+        let counts: Vec<usize> = top
+            .map(|line| line.matches(char::from(mark)).count())
+            .filter(|&count| count > 0)
+            .collect();
+        (counts.len(), counts.first().copied())
+    };
+    b"\t;,"
+        .iter()
+        .copied()
+        .max_by_key(evidence_for)
+        .unwrap_or(b',')
+}
+
+fn read_delimited(path: &Path, text: &str) -> Vec<Section> {
     let is_tabbed = path
         .extension()
         .is_some_and(|ending| ending.eq_ignore_ascii_case("tsv"));
     let delimiter = if is_tabbed {
-        Some(b'\t')
+        b'\t'
     } else {
-        b"\t;,".iter().copied().max_by_key(lines_and_first)
+        likely_delimiter(text)
     };
     let reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .quoting(!is_tabbed)
-        .delimiter(delimiter.unwrap_or(b','))
+        .delimiter(delimiter)
         .from_reader(text.as_bytes());
-    table_sections(
-        None,
-        (1..).zip(
-            reader
-                .into_records()
-                .flatten()
-                .map(|record| record.iter().map(str::to_owned).collect()),
-        ),
-    )
+    let records = reader.into_records().flatten();
+    let rows = (1..).zip(records).map(|(number, record)| Row {
+        number,
+        cells: record.iter().map(str::to_owned).collect(),
+    });
+    table_sections(None, rows)
 }
 
 #[test]

@@ -9,6 +9,9 @@ use sha2::{Digest, Sha256};
 use super::{Project, ProjectKind};
 use crate::{read_text_file, worktree_of};
 
+/// This much of a hash is plenty to tell one user's repositories apart.
+const BIRTH_HASH_BYTES: usize = 12;
+
 /// The repository that holds `folder` and, for as long as that is a submodule, its parents.
 pub(super) fn repositories_around(folder: &Path) -> Vec<Project> {
     let mut repositories = Vec::new();
@@ -49,12 +52,11 @@ fn repository_of(worktree: &Path) -> Option<Project> {
     })
 }
 
+/// The folder that one of Git's pointer files names.
 fn pointed_at_by(file: &Path) -> Option<PathBuf> {
     let text = read_text_file(file).ok()?;
-    Some(
-        file.parent()?
-            .join(text.trim().trim_start_matches("gitdir: ")),
-    )
+    let target = text.trim().trim_start_matches("gitdir: ");
+    Some(file.parent()?.join(target))
 }
 
 fn has_submodule(parent: &Path, worktree: &Path) -> bool {
@@ -64,49 +66,59 @@ fn has_submodule(parent: &Path, worktree: &Path) -> bool {
 
 /// The address of a repository's origin, without its protocol, credentials, port or `.git`.
 ///
-/// Other remotes do not count, since two projects may both keep the template that they began from as one.
+/// Other remotes do not count, since two projects may both keep the template that they began from
+/// as one.
 pub fn origin_of(git_folder: &Path) -> Option<String> {
-    let url = config_values(&git_folder.join("config"), "[remote \"origin\"]", "url")
-        .into_iter()
-        .next()?;
-    let without_protocol = url.split_once("://").map(|(_, rest)| rest);
-    let host_and_path = match without_protocol {
-        Some(rest) if !rest.starts_with('/') => rest.split_once('/'),
-        Some(_) => None,
-        // As in `git@host:path`. One letter before the colon is a drive of Windows.
+    let urls = config_values(&git_folder.join("config"), "[remote \"origin\"]", "url");
+    let url = urls.first()?;
+    let Some((authority, path)) = split_network_address(url) else {
+        return local_origin(git_folder, url);
+    };
+    let host_and_port = authority.rsplit('@').next()?;
+    let host = host_and_port.split(':').next()?;
+    let path = path.split(['?', '#']).next()?;
+    let path = path.trim_matches('/').trim_end_matches(".git");
+    Some(format!("{host}/{path}").to_lowercase())
+}
+
+/// Splits an address into its authority and its path, unless it names a folder on this computer.
+fn split_network_address(url: &str) -> Option<(&str, &str)> {
+    match url.split_once("://") {
+        Some((_, rest)) if rest.starts_with('/') => None,
+        Some((_, rest)) => rest.split_once('/'),
+        // The address may look like `git@host:path`. One letter before the colon is a drive.
         None => url
             .split_once(':')
             .filter(|(host, _)| host.len() > 1 && !host.contains(['/', '\\'])),
+    }
+}
+
+/// The folder of an origin that is on this computer.
+fn local_origin(git_folder: &Path, url: &str) -> Option<String> {
+    let without_protocol = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let path = git_folder.parent()?.join(without_protocol);
+    let path = path.canonicalize().unwrap_or(path);
+    let folder = if path.ends_with(".git") {
+        path.parent()?
+    } else {
+        &path
     };
-    let Some((authority, path)) = host_and_path else {
-        let path = git_folder.parent()?.join(without_protocol.unwrap_or(&url));
-        let path = path.canonicalize().unwrap_or(path);
-        let folder = if path.ends_with(".git") {
-            path.parent()?
-        } else {
-            &path
-        };
-        return Some(folder.display().to_string());
-    };
-    let host = authority.rsplit('@').next()?.split(':').next()?;
-    let path = path
-        .split(['?', '#'])
-        .next()?
-        .trim_matches('/')
-        .trim_end_matches(".git");
-    Some(format!("{host}/{path}").to_lowercase())
+    Some(folder.display().to_string())
 }
 
 /// The reflog's first line tells who made or cloned the repository, when, and at which commit.
 pub(super) fn birth_of(git_folder: &Path) -> Option<String> {
+    let mut reflog = BufReader::new(File::open(git_folder.join("logs/HEAD")).ok()?);
     let mut first_line = Vec::new();
-    BufReader::new(File::open(git_folder.join("logs/HEAD")).ok()?)
-        .read_until(b'\n', &mut first_line)
-        .ok()?;
-    (!first_line.is_empty()).then(|| hex::encode(&Sha256::digest(first_line)[..12]))
+    reflog.read_until(b'\n', &mut first_line).ok()?;
+    if first_line.is_empty() {
+        return None;
+    }
+    Some(hex::encode(&Sha256::digest(first_line)[..BIRTH_HASH_BYTES]))
 }
 
-/// The values of `key` in those sections of a Git configuration file whose headings start with `heading`.
+/// The values of `key` in those sections of a Git configuration file whose headings start with
+/// `heading`.
 fn config_values(file: &Path, heading: &str, key: &str) -> Vec<String> {
     let text = read_text_file(file).unwrap_or_default();
     let mut is_in_section = false;

@@ -1,6 +1,7 @@
 //! Finds the project that a folder belongs to, and the marks by which it is known after a move.
 //!
-//! Every call with no notebook's name comes through here, so this reads a few files and starts no program.
+//! Every call with no notebook's name comes through here, so this reads a few files and starts no
+//! program.
 
 mod git;
 mod plain;
@@ -10,6 +11,7 @@ use std::time::UNIX_EPOCH;
 
 pub use git::origin_of;
 
+/// What shows that a folder is a project.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ProjectKind {
     Repository,
@@ -19,6 +21,7 @@ pub enum ProjectKind {
     BareFolder,
 }
 
+/// A repository or a folder that can have a notebook of its own.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Project {
     pub kind: ProjectKind,
@@ -52,15 +55,20 @@ impl Project {
 /// The projects that a folder may belong to.
 #[derive(Debug, Default)]
 pub struct Surroundings {
-    /// From the nearest outwards, such as a submodule and then its parent. The first that has a notebook is meant.
+    /// From the nearest outwards, such as a submodule and then its parent. The first that has a
+    /// notebook is meant.
     pub projects: Vec<Project>,
     /// The one that gets a notebook if none has one yet.
     pub default: Option<Project>,
 }
 
 impl Surroundings {
+    /// Looks at `folder` and the folders above it. A relative or missing folder has no project.
     pub fn of(folder: &Path, home: &Path) -> Self {
-        let Some(folder) = folder.canonicalize().ok().filter(|_| folder.is_absolute()) else {
+        if !folder.is_absolute() {
+            return Self::default();
+        }
+        let Ok(folder) = folder.canonicalize() else {
             return Self::default();
         };
         let home = home.canonicalize().unwrap_or_else(|_| home.to_owned());
@@ -80,7 +88,8 @@ impl Surroundings {
     }
 }
 
-/// An assistant keeps its plugins in clones, and may start one's server there. That is nobody's project.
+/// An assistant keeps its plugins in clones, and may start one's server there. That is nobody's
+/// project.
 fn is_plugin_folder(folder: &Path) -> bool {
     let worktree = crate::worktree_of(folder);
     let names: Vec<_> = worktree.iter().map(|name| name.to_string_lossy()).collect();
@@ -89,17 +98,16 @@ fn is_plugin_folder(folder: &Path) -> bool {
         .any(|pair| pair[0].starts_with('.') && ["plugins", "extensions"].contains(&&*pair[1]))
 }
 
-/// Names a folder on its disk. A move keeps the stamp, and a new folder at the old path has another.
+/// Names a folder on its disk. A move keeps the stamp, and a new folder at the old path has
+/// another.
 ///
 /// A disk reuses its inode numbers, so one that does not keep the time of creation gives no stamp.
 pub fn stamp_of(folder: &Path) -> Option<String> {
     let metadata = folder.metadata().ok()?;
-    let created = metadata
-        .created()
-        .ok()?
-        .duration_since(UNIX_EPOCH)
-        .ok()
-        .filter(|since| !since.is_zero())?;
+    let created = metadata.created().ok()?.duration_since(UNIX_EPOCH).ok()?;
+    if created.is_zero() {
+        return None;
+    }
     #[cfg(unix)]
     let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
     #[cfg(not(unix))]

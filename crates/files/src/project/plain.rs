@@ -1,5 +1,6 @@
 //! Tells which folder without Git is a project.
 
+use crate::paths::entries_of;
 use std::path::{Component, Path};
 
 use super::{Project, ProjectKind, Surroundings};
@@ -27,7 +28,7 @@ const MARKERS: [&str; 19] = [
     "composer.json",
 ];
 /// The system makes these in every home, and unrelated things gather in them.
-const CATCH_ALLS: [&str; 7] = [
+const CATCH_ALL_FOLDERS: [&str; 7] = [
     "Desktop",
     "Documents",
     "Downloads",
@@ -52,39 +53,34 @@ const SYSTEM_FOLDERS: [&str; 4] = ["usr", "opt", "etc", "bin"];
 /// Only this many of a folder's entries are looked at, to see whether it holds other projects.
 const MAX_ENTRIES_SEEN: usize = 200;
 
+/// The projects that `folder` may belong to when it is in no repository.
 pub(super) fn folders_around(folder: &Path, home: &Path) -> Surroundings {
     let top = top_name(folder, home);
-    if PROGRAM_FOLDERS.contains(&&*top) || top.starts_with('.') {
+    if PROGRAM_FOLDERS.contains(&top.as_str()) || top.starts_with('.') {
         return Surroundings::default();
     }
     let mut projects: Vec<Project> = Vec::new();
-    for candidate in folder
-        .ancestors()
-        .take_while(|candidate| !is_shared_ground(candidate, home))
-    {
-        let kind = if is_marked(candidate) {
-            ProjectKind::MarkedFolder
-        } else {
-            ProjectKind::BareFolder
+    let mut nearest_marked = None;
+    for candidate in folder.ancestors() {
+        if is_shared_ground(candidate, home) {
+            break;
+        }
+        let project = |kind| Project {
+            kind,
+            folder: candidate.to_owned(),
+            place: candidate.to_owned(),
         };
-        // A bare folder above a marked one only holds projects.
-        let is_above_marked = projects
-            .iter()
-            .any(|project| project.kind == ProjectKind::MarkedFolder);
-        if kind == ProjectKind::MarkedFolder || !is_above_marked {
-            projects.push(Project {
-                kind,
-                folder: candidate.to_owned(),
-                place: candidate.to_owned(),
-            });
+        if is_marked(candidate) {
+            nearest_marked.get_or_insert_with(|| project(ProjectKind::MarkedFolder));
+            projects.push(project(ProjectKind::MarkedFolder));
+        } else if nearest_marked.is_none() {
+            // A bare folder above a marked one only holds projects, and is left out.
+            projects.push(project(ProjectKind::BareFolder));
         }
     }
-    let default = match projects
-        .iter()
-        .find(|project| project.kind == ProjectKind::MarkedFolder)
-    {
-        Some(marked) => Some(marked.clone()),
-        None if SYSTEM_FOLDERS.contains(&&*top) || holds_projects(folder) => None,
+    let default = match nearest_marked {
+        Some(marked) => Some(marked),
+        None if SYSTEM_FOLDERS.contains(&top.as_str()) || holds_projects(folder) => None,
         None => projects.first().cloned(),
     };
     Surroundings { projects, default }
@@ -102,7 +98,7 @@ fn top_name(folder: &Path, home: &Path) -> String {
 /// Whether everything that a user does may happen in or below this folder.
 fn is_shared_ground(folder: &Path, home: &Path) -> bool {
     let is_catch_all =
-        folder.starts_with(home) && CATCH_ALLS.iter().any(|name| folder.ends_with(name));
+        folder.starts_with(home) && CATCH_ALL_FOLDERS.iter().any(|name| folder.ends_with(name));
     let is_temporary = ["tmp", "Temp"].iter().any(|name| folder.ends_with(name))
         || std::env::temp_dir()
             .canonicalize()
@@ -115,8 +111,7 @@ fn is_marked(folder: &Path) -> bool {
 }
 
 fn holds_projects(folder: &Path) -> bool {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries
+    entries_of(folder)
         .take(MAX_ENTRIES_SEEN)
         .any(|entry| entry.path().join(".git").exists())
 }

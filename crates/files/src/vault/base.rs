@@ -1,25 +1,32 @@
-//! The only code that changes a vault. Every path goes through [`Base::place`], and every file appears whole.
+//! The only code that changes a vault. Every path goes through [`Base::checked_path`], and every
+//! file appears whole.
 
+use std::collections::HashSet;
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
-use tempfile::NamedTempFile;
 
+use crate::atomic::{IfExists, Links, Permissions, Placement, StagedFile, WriteOptions};
 use crate::text::{read_file, text_of};
 use crate::{Error, Result, read_text_file};
 
+/// The only folder of a vault that is ever written.
 pub const BASE: &str = "Knowledge Base";
 const TRASH: &str = "Knowledge Base/.trash";
-/// It ends the name of a folder in the trash that holds no deleted page, but what an edit replaced.
-const EDITED: &str = "-edited";
+/// A folder in the trash whose name ends with this holds no deleted page, but what an edit
+/// replaced.
+const EDITED_SUFFIX: &str = "-edited";
+/// A version is this many bytes of a hash, which is short enough for an assistant to repeat.
+const VERSION_BYTES: usize = 5;
+const DIGEST_BUFFER_BYTES: usize = 64 << 10;
 const LOG: &str = "Knowledge Base/log.md";
 
-/// Tells whether a page has changed since it was read.
+/// A short hash of a page's text, which tells whether the page has changed since it was read.
 pub fn version_of(text: &str) -> String {
-    hex::encode(&Sha256::digest(text)[..5])
+    hex::encode(&Sha256::digest(text)[..VERSION_BYTES])
 }
 
 /// What a replacement does to the text that a file had.
@@ -31,134 +38,141 @@ pub enum Edit {
     Amend,
 }
 
+/// The writable part of one vault. Its methods take paths from the vault's root.
 #[derive(Debug)]
 pub struct Base<'a> {
     pub root: &'a Path,
+    /// The time that goes into the log and into the names in the trash.
     pub now: Timestamp,
 }
 
 impl Base<'_> {
-    /// The file at a path within the base, with its folders made. A link on the way could lead anywhere, and is refused.
-    fn place(&self, path: &str) -> Result<PathBuf> {
-        let is_plain = Path::new(path)
+    /// The file at a path within the base, with its folders made. A link on the way could lead
+    /// anywhere, and is refused.
+    fn checked_path(&self, path: &str) -> Result<PathBuf> {
+        let is_in_base = path
+            .strip_prefix(BASE)
+            .is_some_and(|rest| rest.starts_with('/'));
+        let has_only_names = Path::new(path)
             .components()
             .all(|part| matches!(part, Component::Normal(_)));
-        path.strip_prefix(BASE)
-            .filter(|rest| rest.starts_with('/') && is_plain)
-            .ok_or(Error::OutsideBase)?;
+        if !is_in_base || !has_only_names {
+            return Err(Error::OutsideBase);
+        }
+        // A vault that is away must not be made anew.
         self.root.read_dir()?;
-        let mut place = self.root.to_owned();
-        for part in Path::new(path) {
-            if !place.is_dir() {
-                fs::create_dir(&place)
-                    .or_else(|error| if place.is_dir() { Ok(()) } else { Err(error) })?;
-            }
-            place.push(part);
-            if place.is_symlink() {
+        let mut file = self.root.to_owned();
+        for name in Path::new(path) {
+            ensure_folder(&file)?;
+            file.push(name);
+            if file.is_symlink() {
                 return Err(Error::OutsideBase);
             }
         }
-        Ok(place)
+        Ok(file)
     }
 
-    fn written_beside(place: &Path, mut content: impl Read) -> Result<NamedTempFile> {
-        #[cfg_attr(not(unix), expect(unused_mut))]
-        let mut builder = tempfile::Builder::new();
-        // As any editor's would be, less the umask.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.tempfile_in(place.parent().unwrap_or(place))?;
-        io::copy(&mut content, &mut file)?;
-        file.flush()?;
-        file.as_file().sync_all()?;
-        Ok(file)
+    /// Every change goes into the log, so none is begun while the log lies behind a link.
+    fn check_log_path(&self) -> Result<()> {
+        self.checked_path(LOG)?;
+        Ok(())
     }
 
     /// Adds a file under the first free name of `stem`, `stem-2` and so on, and returns its path.
     pub fn create(&self, stem: &str, ending: &str, content: impl Read) -> Result<String> {
-        self.place(LOG)?;
-        let mut file = Self::written_beside(&self.place(stem)?, content)?;
+        self.check_log_path()?;
+        let options = WriteOptions {
+            if_exists: IfExists::Refuse,
+            permissions: Permissions::Ordinary,
+            links: Links::DoNotFollow,
+        };
+        let mut staged = StagedFile::new(&self.checked_path(stem)?, content, options)?;
         for number in 1.. {
             let path = if number == 1 {
                 format!("{stem}{ending}")
             } else {
                 format!("{stem}-{number}{ending}")
             };
-            let place = match self.place(&path) {
+            let file = match self.checked_path(&path) {
                 Err(Error::OutsideBase) if self.root.join(&path).is_symlink() => continue,
-                place => place?,
+                file => file?,
             };
-            match file.persist_noclobber(place) {
-                Ok(_) => return Ok(path),
-                Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
-                    file = failure.file
-                }
-                Err(failure) => return Err(failure.error.into()),
+            match staged.commit_if_free(&file)? {
+                Placement::Placed => return Ok(path),
+                Placement::NameTaken(still_staged) => staged = still_staged,
             }
         }
         Err(Error::Exists)
     }
 
+    /// Reads a page that is about to be changed.
     pub fn read(&self, path: &str) -> Result<String> {
-        self.place(LOG)?;
-        read_text_file(&self.place(path)?)
+        self.check_log_path()?;
+        read_text_file(&self.checked_path(path)?)
     }
 
     /// The SHA-256 and the size of a file in the base.
     pub fn digest(&self, path: &str) -> Result<(String, u64)> {
-        let (mut file, mut hash, mut buffer) = (
-            fs::File::open(self.place(path)?)?,
-            Sha256::new(),
-            vec![0; 1 << 16],
-        );
+        let mut file = fs::File::open(self.checked_path(path)?)?;
+        let mut hash = Sha256::new();
+        let mut buffer = vec![0; DIGEST_BUFFER_BYTES];
         while let length @ 1.. = file.read(&mut buffer)? {
             hash.update(&buffer[..length]);
         }
         Ok((hex::encode(hash.finalize()), file.metadata()?.len()))
     }
 
-    /// Replaces a file that still holds `before`. It becomes UTF-8, which can hold any text and is all that Obsidian reads.
+    /// Replaces a file that still holds `before`. It becomes UTF-8, which can hold any text and is
+    /// all that Obsidian reads.
     pub fn replace(&self, path: &str, before: &str, after: &str, edit: Edit) -> Result<()> {
-        let place = self.place(path)?;
-        if place.metadata()?.permissions().readonly() {
+        let file = self.checked_path(path)?;
+        if file.metadata()?.permissions().readonly() {
             return Err(Error::ReadOnly);
         }
-        let earlier_bytes = read_file(&place)?;
+        let earlier_bytes = read_file(&file)?;
         if text_of(&earlier_bytes)? != before {
             return Err(Error::Changed);
         }
         // Another encoding was a guess, so the bytes are kept in case it was wrong.
         if edit == Edit::Rewrite || str::from_utf8(&earlier_bytes).is_err() {
-            let copy = self.create(&self.in_trash(path, EDITED), "", earlier_bytes.as_slice())?;
-            self.guard_like(&copy, &place)?;
+            let copy = self.create(
+                &self.in_trash(path, EDITED_SUFFIX),
+                "",
+                earlier_bytes.as_slice(),
+            )?;
+            self.guard_like(&copy, &file)?;
         }
-        let file = Self::written_beside(&place, after.as_bytes())?;
-        file.as_file()
-            .set_permissions(place.metadata()?.permissions())?;
+        let metadata = file.metadata()?;
+        let options = WriteOptions {
+            if_exists: IfExists::Replace,
+            permissions: Permissions::Like(&metadata),
+            links: Links::DoNotFollow,
+        };
+        let staged = StagedFile::new(&file, after.as_bytes(), options)?;
         // Syncing takes a while, in which an editor may have saved the page.
-        if read_file(&place)? != earlier_bytes {
+        if read_file(&file)? != earlier_bytes {
             return Err(Error::Changed);
         }
-        Ok(file.persist(place).map(drop).map_err(io::Error::from)?)
+        Ok(staged.commit()?)
     }
 
-    fn in_trash(&self, path: &str, remark: &str) -> String {
-        format!(
-            "{TRASH}/{}{remark}{}",
-            self.now.strftime("%Y%m%dT%H%M%S%.3fZ"),
-            path.trim_start_matches(BASE)
-        )
+    /// Where a page goes in the trash: under its own path, in a folder named for the time.
+    fn in_trash(&self, path: &str, folder_suffix: &str) -> String {
+        let time = self.now.strftime("%Y%m%dT%H%M%S%.3fZ");
+        let within_base = path.trim_start_matches(BASE);
+        format!("{TRASH}/{time}{folder_suffix}{within_base}")
     }
 
     /// Lets nobody read a copy who could not read its original.
     pub fn guard_like(&self, path: &str, original: &Path) -> Result<()> {
+        let copy = self.checked_path(path)?;
         Ok(fs::set_permissions(
-            self.place(path)?,
+            copy,
             original.metadata()?.permissions(),
         )?)
     }
 
-    /// A change that could not be recorded should not be begun.
+    /// Fails if the log is not text, since a change that could not be recorded should not be begun.
     pub fn check_log(&self) -> Result<()> {
         match read_text_file(&self.root.join(LOG)) {
             Err(error @ (Error::Binary | Error::UnknownEncoding | Error::TooLarge)) => Err(error),
@@ -166,86 +180,103 @@ impl Base<'_> {
         }
     }
 
+    /// Moves a page to the trash.
     pub fn trash(&self, path: &str) -> Result<()> {
-        self.place(LOG)?;
-        Ok(fs::rename(
-            self.place(path)?,
-            self.place(&self.in_trash(path, ""))?,
-        )?)
+        self.check_log_path()?;
+        self.rename(path, &self.in_trash(path, ""))
     }
 
-    /// The pages in the trash that nothing has taken the place of: where each was and where it is, the last deleted first.
+    /// The deleted pages whose paths are still free, the last deleted first. Each is given as the
+    /// path that it had and its path in the trash.
     pub fn trashed(&self) -> Vec<(String, String)> {
-        let trash = self.root.join(TRASH);
-        let files = walkdir::WalkDir::new(&trash)
-            .follow_root_links(false)
-            .into_iter()
-            .flatten()
-            .filter(|file| file.file_type().is_file());
-        let within = files.filter_map(|file| {
-            Some(
-                file.path()
-                    .strip_prefix(&trash)
-                    .ok()?
-                    .to_str()?
-                    .replace(std::path::MAIN_SEPARATOR, "/"),
-            )
-        });
-        let mut pages: Vec<_> = within
-            .filter_map(|kept| {
-                Some((
-                    format!(
-                        "{BASE}/{}",
-                        kept.split_once('/')
-                            .filter(|(folder, _)| !folder.ends_with(EDITED))?
-                            .1
-                    ),
-                    format!("{TRASH}/{kept}"),
-                ))
-            })
-            .collect();
-        pages.sort_by(|a, b| b.1.cmp(&a.1));
-        let mut seen = std::collections::HashSet::new();
-        pages.retain(|(path, _)| {
-            self.root.join(path).symlink_metadata().is_err() && seen.insert(path.clone())
-        });
+        let mut kept_files = files_within(&self.root.join(TRASH));
+        kept_files.sort_by(|a, b| b.cmp(a));
+        let mut seen = HashSet::new();
+        let mut pages = Vec::new();
+        for kept in kept_files {
+            let Some((folder, within_base)) = kept.split_once('/') else {
+                continue;
+            };
+            if folder.ends_with(EDITED_SUFFIX) {
+                continue;
+            }
+            let path = format!("{BASE}/{within_base}");
+            let is_free = self.root.join(&path).symlink_metadata().is_err();
+            if is_free && seen.insert(path.clone()) {
+                pages.push((path, format!("{TRASH}/{kept}")));
+            }
+        }
         pages
     }
 
-    pub fn restore(&self, (path, kept): &(String, String)) -> Result<()> {
-        Ok(fs::rename(self.place(kept)?, self.place(path)?)?)
+    /// Moves back a page that [`Self::trashed`] has listed.
+    pub fn restore(&self, (path, path_in_trash): &(String, String)) -> Result<()> {
+        self.rename(path_in_trash, path)
     }
 
-    /// Adds a heading to the log, above the others.
+    fn rename(&self, from: &str, to: &str) -> Result<()> {
+        Ok(fs::rename(
+            self.checked_path(from)?,
+            self.checked_path(to)?,
+        )?)
+    }
+
+    /// Adds a heading for a change to the log, above the others.
     pub fn record(&self, operation: &str, path: &str) -> Result<()> {
-        let line = format!(
-            "## [{:.0}] {operation} | [[{}]]\n\n",
-            self.now,
-            path.trim_end_matches(".md")
-        );
-        match read_text_file(&self.place(LOG)?) {
-            Err(Error::Missing) => self
-                .create(LOG, "", format!("# Log\n\n{line}").as_bytes())
-                .map(drop),
-            log => {
-                let log = log?;
-                let at = if log.starts_with("## ") {
-                    0
-                } else {
-                    log.find("\n## ").map_or(log.len(), |at| at + 1)
-                };
-                let gap = if at == 0 || log[..at].ends_with('\n') {
-                    ""
-                } else {
-                    "\n\n"
-                };
-                self.replace(
-                    LOG,
-                    &log,
-                    &[&log[..at], gap, &line, &log[at..]].concat(),
-                    Edit::Amend,
-                )
+        let page = path.trim_end_matches(".md");
+        let heading = format!("## [{:.0}] {operation} | [[{page}]]\n\n", self.now);
+        match read_text_file(&self.checked_path(LOG)?) {
+            Ok(log) => self.replace(LOG, &log, &with_heading_first(&log, &heading), Edit::Amend),
+            Err(Error::Missing) => {
+                self.create(LOG, "", format!("# Log\n\n{heading}").as_bytes())?;
+                Ok(())
             }
+            Err(error) => Err(error),
         }
     }
+}
+
+/// Makes a folder, unless it is there or another process makes it first.
+fn ensure_folder(folder: &Path) -> Result<()> {
+    if folder.is_dir() {
+        return Ok(());
+    }
+    match fs::create_dir(folder) {
+        Err(error) if !folder.is_dir() => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// The path from `folder` of each file below it. No link is followed.
+fn files_within(folder: &Path) -> Vec<String> {
+    let mut paths = Vec::new();
+    for entry in walkdir::WalkDir::new(folder)
+        .follow_root_links(false)
+        .into_iter()
+        .flatten()
+    {
+        if entry.file_type().is_file()
+            && let Ok(path) = entry.path().strip_prefix(folder)
+            && let Some(path) = path.to_str()
+        {
+            paths.push(path.replace(std::path::MAIN_SEPARATOR, "/"));
+        }
+    }
+    paths
+}
+
+/// Puts `heading` above the log's first heading of the same level, or else at its end.
+fn with_heading_first(log: &str, heading: &str) -> String {
+    let position = if log.starts_with("## ") {
+        0
+    } else {
+        log.find("\n## ").map_or(log.len(), |line_end| line_end + 1)
+    };
+    let (above, below) = log.split_at(position);
+    let gap = if above.is_empty() || above.ends_with('\n') {
+        ""
+    } else {
+        "\n\n"
+    };
+    [above, gap, heading, below].concat()
 }

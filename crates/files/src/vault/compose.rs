@@ -1,56 +1,111 @@
-//! Writes pages in the shape that exomem gives them, and edits one without touching the rest of it.
+//! Composes new pages, in the shape and the folders that exomem gives them.
 
 use jiff::Timestamp;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use unicode_normalization::UnicodeNormalization;
 
-use super::BASE;
-use super::frontmatter::{body_of, fields_in, split_frontmatter};
-use crate::{Error, Result};
+use super::base::BASE;
+use super::frontmatter::field_line;
 
+/// A file's name is cut to this, which leaves room for its folders in a path of Windows.
+const MAX_NAME_BYTES: usize = 80;
+/// Windows, or the vault itself, has another use for these names, with or without a number.
+const RESERVED_NAMES: [&str; 9] = ["", "index", "log", "con", "prn", "aux", "nul", "com", "lpt"];
+
+/// What a page is for, which decides its fields and how it is named.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
+    /// Something that was captured as it was said or found.
     Source,
+    /// Something that was learned or decided.
     Conclusion,
+    /// A person, an organisation or a thing.
     Entity,
+    /// The description of an attached file.
     Evidence,
 }
 
-/// The categories that choose a folder, with exomem's name for what is in it. Any other is an insight.
-const FOLDERS: [(&str, Kind, &str, &str); 11] = [
-    ("insight", Kind::Conclusion, "Notes/Insights", "insight"),
-    ("pattern", Kind::Conclusion, "Notes/Patterns", "pattern"),
-    ("bug failure", Kind::Conclusion, "Notes/Failures", "failure"),
-    (
-        "research research-note",
-        Kind::Conclusion,
-        "Notes/Research/General",
-        "research-note",
-    ),
-    ("source", Kind::Source, "Sources/Other", "other"),
-    ("session", Kind::Source, "Sources/Sessions", "session"),
-    ("person", Kind::Entity, "Entities/People", "person"),
-    (
-        "organization organisation",
-        Kind::Entity,
-        "Entities/Organizations",
-        "organization",
-    ),
-    ("library", Kind::Entity, "Entities/Libraries", "library"),
-    (
-        "entity concept",
-        Kind::Entity,
-        "Entities/Concepts",
-        "concept",
-    ),
-    (
-        "evidence",
-        Kind::Evidence,
-        "Evidence/general/files",
-        "other",
-    ),
+/// A folder of the base, and the pages that go in it.
+struct Folder {
+    /// A note with one of these categories goes here.
+    categories: &'static [&'static str],
+    kind: Kind,
+    path: &'static str,
+    /// exomem's name for what is in the folder.
+    type_name: &'static str,
+}
+
+/// A note with a category that no row has, or with none, goes in the first.
+const FOLDERS: &[Folder] = &[
+    Folder {
+        categories: &["insight"],
+        kind: Kind::Conclusion,
+        path: "Notes/Insights",
+        type_name: "insight",
+    },
+    Folder {
+        categories: &["pattern"],
+        kind: Kind::Conclusion,
+        path: "Notes/Patterns",
+        type_name: "pattern",
+    },
+    Folder {
+        categories: &["bug", "failure"],
+        kind: Kind::Conclusion,
+        path: "Notes/Failures",
+        type_name: "failure",
+    },
+    Folder {
+        categories: &["research", "research-note"],
+        kind: Kind::Conclusion,
+        path: "Notes/Research/General",
+        type_name: "research-note",
+    },
+    Folder {
+        categories: &["source"],
+        kind: Kind::Source,
+        path: "Sources/Other",
+        type_name: "other",
+    },
+    Folder {
+        categories: &["session"],
+        kind: Kind::Source,
+        path: "Sources/Sessions",
+        type_name: "session",
+    },
+    Folder {
+        categories: &["person"],
+        kind: Kind::Entity,
+        path: "Entities/People",
+        type_name: "person",
+    },
+    Folder {
+        categories: &["organization", "organisation"],
+        kind: Kind::Entity,
+        path: "Entities/Organizations",
+        type_name: "organization",
+    },
+    Folder {
+        categories: &["library"],
+        kind: Kind::Entity,
+        path: "Entities/Libraries",
+        type_name: "library",
+    },
+    Folder {
+        categories: &["entity", "concept"],
+        kind: Kind::Entity,
+        path: "Entities/Concepts",
+        type_name: "concept",
+    },
+    Folder {
+        categories: &["evidence"],
+        kind: Kind::Evidence,
+        path: "Evidence/general/files",
+        type_name: "other",
+    },
 ];
 
+/// A page that is about to be written.
 #[derive(Debug, Clone)]
 pub struct Draft<'a> {
     pub id: String,
@@ -64,168 +119,102 @@ pub struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    fn row(&self) -> (&'static str, Kind, &'static str, &'static str) {
+    fn folder(&self) -> &'static Folder {
+        let category = self.category.unwrap_or_default();
         FOLDERS
-            .into_iter()
-            .find(|(categories, ..)| {
-                categories
-                    .split(' ')
-                    .any(|category| Some(category) == self.category)
-            })
-            .unwrap_or(FOLDERS[0])
+            .iter()
+            .find(|folder| folder.categories.contains(&category))
+            .unwrap_or(&FOLDERS[0])
     }
 
+    /// The kind of page that the draft's category makes.
     pub fn kind(&self) -> Kind {
-        self.row().1
+        self.folder().kind
     }
 
-    /// Where it goes, without an ending. Nothing of the title can leave the folder, or trouble any system's file names.
+    /// The path at which the page goes, without an ending.
     pub fn stem(&self) -> String {
-        let (_, kind, folder, _) = self.row();
+        let day = match self.kind() {
+            Kind::Source => self.now.strftime("%Y-%m-%d-").to_string(),
+            _ => String::new(),
+        };
+        format!("{BASE}/{}/{day}{}", self.folder().path, self.file_name())
+    }
+
+    /// Only the title's letters and digits are used, so that the name cannot leave the folder or
+    /// trouble any system.
+    fn file_name(&self) -> String {
         let title: String = self.title.nfc().collect();
         let words: Vec<&str> = title
             .split(|c: char| !c.is_alphanumeric())
             .filter(|word| !word.is_empty())
             .collect();
-        let mut name = if kind == Kind::Entity {
-            words.join(" ")
-        } else {
-            words.join("-").to_lowercase()
+        let name = match self.kind() {
+            Kind::Entity => words.join(" "),
+            _ => words.join("-").to_lowercase(),
         };
-        name.truncate(name.floor_char_boundary(80));
-        let name = name.trim_end_matches([' ', '-']);
-        let is_reserved = ["", "index", "log", "con", "prn", "aux", "nul", "com", "lpt"]
-            .contains(&name.to_lowercase().trim_end_matches(char::is_numeric));
-        let day = if kind == Kind::Source {
-            self.now.strftime("%Y-%m-%d-").to_string()
+        let name = name[..name.floor_char_boundary(MAX_NAME_BYTES)].trim_end_matches([' ', '-']);
+        if RESERVED_NAMES.contains(&name.to_lowercase().trim_end_matches(char::is_numeric)) {
+            format!("note-{name}")
         } else {
-            String::new()
-        };
-        format!(
-            "{BASE}/{folder}/{day}{}{name}",
-            if is_reserved { "note-" } else { "" }
-        )
+            name.to_owned()
+        }
     }
 
+    /// The whole text of the page.
     pub fn page(&self) -> String {
-        let ((_, kind, _, name), now) = (self.row(), format!("{:.0}", self.now));
-        let (own, heading) = match kind {
-            Kind::Conclusion => (
-                json!({"type": name, "status": "active", "created": now, "updated": now, "sources": []}),
-                "",
-            ),
-            Kind::Entity => (
-                json!({"type": "entity", "entity_type": name, "status": "active", "created": now, "updated": now}),
-                "## Summary\n\n",
-            ),
-            Kind::Source | Kind::Evidence => (
-                json!({"type": "source", "source_type": name, "captured": now, "ingested_into": []}),
-                "## Capture\n\n",
-            ),
+        let mut yaml = String::new();
+        for (name, value) in &self.frontmatter() {
+            yaml += &field_line(name, value, "\n");
+        }
+        let heading = match self.kind() {
+            Kind::Conclusion => "",
+            Kind::Entity => "## Summary\n\n",
+            Kind::Source | Kind::Evidence => "## Capture\n\n",
         };
-        let mut fields = own.as_object().cloned().unwrap_or_default();
-        let common = [
-            ("exomem_id", json!(self.id)),
-            ("title", json!(self.title)),
-            ("tags", json!(self.tags)),
-            ("category", json!(self.category)),
-        ];
-        fields.extend(
-            common
-                .into_iter()
-                .chain(self.fields.clone())
-                .filter(|(_, value)| !value.is_null())
-                .map(|(name, value)| (name.to_owned(), value)),
-        );
-        let yaml: String = fields
-            .iter()
-            .map(|(name, value)| field_line(name, value, "\n"))
-            .collect();
         format!(
             "---\n{yaml}---\n\n# {}\n\n{heading}{}\n",
             self.title,
             self.text.trim_end()
         )
     }
-}
 
-/// JSON is YAML. Our own words and times go without quotes, as exomem writes them.
-fn field_line(name: &str, value: &Value, line_end: &str) -> String {
-    let is_ours = [
-        "type",
-        "status",
-        "created",
-        "updated",
-        "captured",
-        "source_type",
-        "entity_type",
-        "exomem_id",
-    ]
-    .contains(&name);
-    format!(
-        "{name}: {}{line_end}",
-        value
-            .as_str()
-            .filter(|_| is_ours)
-            .map_or_else(|| value.to_string(), str::to_owned)
-    )
-}
-
-fn line_end_of(page: &str) -> &'static str {
-    if page.contains("\r\n") { "\r\n" } else { "\n" }
-}
-
-/// Sets frontmatter fields, or with null takes them out. It refuses unless the result reads back as just that change.
-pub fn with_fields(page: &str, changes: &[(&str, Value)]) -> Result<String> {
-    let ((yaml, body), line_end) = (split_frontmatter(page), line_end_of(page));
-    let read = |yaml: &str| {
-        fields_in(yaml)
-            .map(|fields| fields.as_object().cloned().unwrap_or_default())
-            .map_err(|line| Error::Unparsed {
-                format: "YAML",
-                line: line as usize + 1,
-            })
-    };
-    let mut wanted = read(yaml.unwrap_or_default())?;
-    let (mut edited, mut is_changed) = (String::new(), false);
-    for line in yaml.unwrap_or_default().split_inclusive('\n') {
-        if !line.starts_with([' ', '\t', '-']) {
-            is_changed = changes
-                .iter()
-                .any(|(name, _)| line.split(':').next() == Some(name));
-        }
-        edited.extend((!is_changed).then_some(line));
+    fn frontmatter(&self) -> Map<String, Value> {
+        let type_name = json!(self.folder().type_name);
+        let now = json!(format!("{:.0}", self.now));
+        let mut fields = match self.kind() {
+            Kind::Conclusion => vec![
+                ("type", type_name),
+                ("status", json!("active")),
+                ("created", now.clone()),
+                ("updated", now),
+                ("sources", json!([])),
+            ],
+            Kind::Entity => vec![
+                ("type", json!("entity")),
+                ("entity_type", type_name),
+                ("status", json!("active")),
+                ("created", now.clone()),
+                ("updated", now),
+            ],
+            Kind::Source | Kind::Evidence => vec![
+                ("type", json!("source")),
+                ("source_type", type_name),
+                ("captured", now),
+                ("ingested_into", json!([])),
+            ],
+        };
+        fields.extend([
+            ("exomem_id", json!(self.id)),
+            ("title", json!(self.title)),
+            ("tags", json!(self.tags)),
+            ("category", json!(self.category)),
+        ]);
+        fields.extend(self.fields.clone());
+        fields.retain(|(_, value)| !value.is_null());
+        fields
+            .into_iter()
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect()
     }
-    for (name, value) in changes {
-        wanted.remove(*name);
-        if !value.is_null() {
-            wanted.insert((*name).to_owned(), value.clone());
-            edited += &field_line(name, value, line_end);
-        }
-    }
-    (read(&edited).ok() == Some(wanted))
-        .then(|| format!("---{line_end}{edited}---{line_end}{body}"))
-        .ok_or(Error::Unsafe)
-}
-
-/// Replaces what follows the frontmatter and the title.
-pub fn with_body(page: &str, body: &str) -> String {
-    let (head, line_end) = (
-        page[..page.len() - body_of(page).len()].trim_end(),
-        line_end_of(page),
-    );
-    let given = split_frontmatter(body).1.trim_start_matches(['\r', '\n']);
-    let repeats_title = head.lines().last().is_some_and(|title| {
-        title.starts_with("# ") && given.lines().next().map(str::trim_end) == Some(title)
-    });
-    let body = if repeats_title { body_of(body) } else { given };
-    let gap = if head.is_empty() {
-        String::new()
-    } else {
-        line_end.repeat(2)
-    };
-    format!(
-        "{head}{gap}{}{line_end}",
-        body.trim_end().lines().collect::<Vec<_>>().join(line_end)
-    )
 }

@@ -1,18 +1,19 @@
 //! What the user has excluded from a vault, in the ways that the walker does not know by itself.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use regress::Regex;
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
-use super::name_key;
+use super::links::name_key;
+use crate::paths::with_forward_slashes;
 use crate::text::{read_file, text_of};
 use crate::{Error, read_text_file};
 
 pub(super) const OWN_IGNORE_FILE: &str = ".tomcignore";
-/// A later one overrules an earlier one.
+/// The files that hold ignore rules. A later one overrules an earlier one.
 const IGNORE_FILES: [&str; 3] = [".gitignore", ".ignore", OWN_IGNORE_FILE];
 const OBSIDIAN_FOLDER: &str = ".obsidian";
 
@@ -20,7 +21,7 @@ const OBSIDIAN_FOLDER: &str = ".obsidian";
 #[derive(Debug)]
 pub(super) struct UnreadableList {
     pub(super) file: PathBuf,
-    /// It reads on from the file's name.
+    /// The rest of a sentence that starts with the file's name.
     pub(super) cause: String,
 }
 
@@ -68,15 +69,8 @@ impl ExcludedFiles {
             Err(_) if !folder.join(OBSIDIAN_FOLDER).is_dir() => return Ok(None),
             Err(error) => return Err(unreadable(error.to_string())),
         };
-        let settings: ObsidianSettings = serde_json::from_str(&text).map_err(|error| {
-            unreadable(
-                Error::Syntax {
-                    line: error.line(),
-                    column: error.column(),
-                }
-                .to_string(),
-            )
-        })?;
+        let settings: ObsidianSettings = serde_json::from_str(&text)
+            .map_err(|error| unreadable(Error::json_syntax(error).to_string()))?;
         let mut filters = Vec::new();
         for (number, written) in (1..).zip(settings.user_ignore_filters.unwrap_or_default()) {
             if !written.trim().is_empty() {
@@ -101,11 +95,7 @@ impl ExcludedFiles {
         let Ok(within) = file.strip_prefix(&self.folder) else {
             return false;
         };
-        let path: String = within
-            .to_string_lossy()
-            .replace(MAIN_SEPARATOR, "/")
-            .nfc()
-            .collect();
+        let path: String = with_forward_slashes(within).nfc().collect();
         let key = name_key(&path);
         self.filters.iter().any(|filter| match filter {
             Filter::Start(start) => key.starts_with(start),
@@ -115,7 +105,8 @@ impl ExcludedFiles {
 }
 
 impl Filter {
-    /// Obsidian takes what stands between slashes for a JavaScript pattern, and ignores case in both kinds.
+    /// Obsidian takes what stands between slashes for a JavaScript pattern, and ignores case in
+    /// both kinds.
     fn new(written: &str) -> Result<Self, regress::Error> {
         match written
             .strip_prefix('/')
@@ -129,8 +120,8 @@ impl Filter {
     }
 }
 
-/// The rules of the folder's ignore files that are not UTF-8, as when PowerShell has written one. The walker passes over
-/// such a file without a word.
+/// The rules of the folder's ignore files that are not UTF-8, as when PowerShell has written one.
+/// The walker passes over such a file without a word.
 pub(super) fn rules_in_other_encodings(folder: &Path) -> Result<Gitignore, UnreadableList> {
     let mut rules = GitignoreBuilder::new(folder);
     for file in IGNORE_FILES.map(|name| folder.join(name)) {
@@ -139,13 +130,11 @@ pub(super) fn rules_in_other_encodings(folder: &Path) -> Result<Gitignore, Unrea
             Ok(bytes) if str::from_utf8(&bytes).is_ok() => continue,
             bytes => bytes.and_then(|bytes| text_of(&bytes)),
         };
-        for line in text
-            .map_err(|error| UnreadableList {
-                file,
-                cause: error.to_string(),
-            })?
-            .lines()
-        {
+        let text = text.map_err(|error| UnreadableList {
+            file,
+            cause: error.to_string(),
+        })?;
+        for line in text.lines() {
             // Git too passes over a line that is no pattern.
             _ = rules.add_line(None, line);
         }

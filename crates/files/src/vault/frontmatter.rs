@@ -1,24 +1,78 @@
-//! The YAML at the top of a page, which Obsidian calls its properties.
+//! Reads and writes the YAML at the top of a page, which Obsidian calls its properties.
 
 use jiff::civil::Date;
 use serde_json::Value;
 
-use super::About;
+use super::page::About;
 use crate::dates::leading_date;
 
-/// The fields that we read, or that we, exomem or Obsidian keep about a page. Any other is searched as its text is.
-const BOOKKEEPING: &str = "title summary aliases alias tags tag type category source_type status pinned created date updated captured supersedes \
-    superseded_by sources file id exomem_id project projects entity_type ingested_into evidence_file binary_sha256 binary_size original_filename cssclasses";
+/// The fields that we read, or that we, exomem or Obsidian keep about a page. Any other is searched
+/// as its text is.
+const BOOKKEEPING: &[&str] = &[
+    "title",
+    "summary",
+    "aliases",
+    "alias",
+    "tags",
+    "tag",
+    "type",
+    "category",
+    "source_type",
+    "status",
+    "pinned",
+    "created",
+    "date",
+    "updated",
+    "captured",
+    "supersedes",
+    "superseded_by",
+    "sources",
+    "file",
+    "id",
+    "exomem_id",
+    "project",
+    "projects",
+    "entity_type",
+    "ingested_into",
+    "evidence_file",
+    "binary_sha256",
+    "binary_size",
+    "original_filename",
+    "cssclasses",
+];
+/// These fields hold only our own words and times, which go without quotes as exomem writes them.
+const UNQUOTED: [&str; 8] = [
+    "type",
+    "status",
+    "created",
+    "updated",
+    "captured",
+    "source_type",
+    "entity_type",
+    "exomem_id",
+];
+
+/// Frontmatter that is not YAML, or not a set of fields.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct InvalidYaml {
+    pub(super) line_in_page: usize,
+}
+
+impl InvalidYaml {
+    /// The frontmatter's first line is the page's second, below the fence.
+    fn at(line_in_yaml: u64) -> Self {
+        Self {
+            line_in_page: line_in_yaml as usize + 1,
+        }
+    }
+}
 
 /// The frontmatter without its fences, if there is any, and what follows it.
 pub(super) fn split_frontmatter(text: &str) -> (Option<&str>, &str) {
     let mut lines = text.split_inclusive('\n');
-    let Some(start) = lines
-        .next()
-        .filter(|first| first.trim_end() == "---")
-        .map(str::len)
-    else {
-        return (None, text);
+    let start = match lines.next() {
+        Some(fence) if fence.trim_end() == "---" => fence.len(),
+        _ => return (None, text),
     };
     let mut end = start;
     for line in lines {
@@ -32,25 +86,35 @@ pub(super) fn split_frontmatter(text: &str) -> (Option<&str>, &str) {
 
 /// The page after its frontmatter and its title.
 pub fn body_of(text: &str) -> &str {
-    let body = split_frontmatter(text).1.trim_start_matches(['\r', '\n']);
-    body.strip_prefix("# ").map_or(body, |rest| {
-        rest.split_once('\n')
-            .unwrap_or_default()
-            .1
-            .trim_start_matches(['\r', '\n'])
-    })
+    let (_, body) = split_frontmatter(text);
+    let body = body.trim_start_matches(['\r', '\n']);
+    if !body.starts_with("# ") {
+        return body;
+    }
+    let (_title, rest) = body.split_once('\n').unwrap_or_default();
+    rest.trim_start_matches(['\r', '\n'])
 }
 
-/// The fields, or the line at which the YAML goes wrong.
-pub(super) fn fields_in(yaml: &str) -> Result<Value, u64> {
-    let fields = serde_saphyr::from_str::<Option<Value>>(yaml)
-        .map_err(|error| error.location().map_or(1, |place| place.line()))?;
-    Some(fields.unwrap_or_default())
-        .filter(|fields| fields.is_object() || fields.is_null())
-        .ok_or(1)
+/// The fields as an object, or null if there are none.
+pub(super) fn fields_in(yaml: &str) -> Result<Value, InvalidYaml> {
+    match serde_saphyr::from_str::<Option<Value>>(yaml).map(Option::unwrap_or_default) {
+        Ok(fields @ (Value::Object(_) | Value::Null)) => Ok(fields),
+        Ok(_) => Err(InvalidYaml::at(1)),
+        Err(error) => Err(InvalidYaml::at(
+            error.location().map_or(1, |place| place.line()),
+        )),
+    }
 }
 
-/// One value or a list of them. An unquoted `[[link]]` is a list within a list.
+/// Writes one field. Its value is written as JSON, which is YAML too.
+pub(super) fn field_line(name: &str, value: &Value, line_end: &str) -> String {
+    match value {
+        Value::String(word) if UNQUOTED.contains(&name) => format!("{name}: {word}{line_end}"),
+        _ => format!("{name}: {value}{line_end}"),
+    }
+}
+
+/// The words of one value or of a list of them. An unquoted `[[link]]` is a list within a list.
 fn words_in(value: &Value) -> Vec<String> {
     match value {
         Value::Array(list) => list.iter().flat_map(words_in).collect(),
@@ -65,28 +129,33 @@ fn words_in(value: &Value) -> Vec<String> {
     }
 }
 
-/// Obsidian takes `Tags` for `tags`.
+/// The value of a field, or null. Obsidian takes `Tags` for `tags`, so the case does not matter.
 fn field<'a>(fields: &'a Value, name: &str) -> &'a Value {
-    let in_any_case = || {
-        Some(
-            fields
-                .as_object()?
-                .iter()
-                .find(|(own, _)| own.eq_ignore_ascii_case(name))?
-                .1,
-        )
-    };
-    fields
-        .get(name)
-        .or_else(in_any_case)
-        .unwrap_or(&Value::Null)
+    if let Some(value) = fields.get(name) {
+        return value;
+    }
+    let in_another_case = each_field(fields).find(|(own, _)| own.eq_ignore_ascii_case(name));
+    in_another_case.map_or(&Value::Null, |(_, value)| value)
 }
 
-/// The day of the first of these fields that gives one. Failing that, the error is a field whose date cannot be read.
+fn each_field(fields: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    fields.as_object().into_iter().flatten()
+}
+
+fn words_of(fields: &Value, name: &str) -> Vec<String> {
+    words_in(field(fields, name))
+}
+
+fn first_word_of(fields: &Value, name: &str) -> Option<String> {
+    words_of(fields, name).into_iter().next()
+}
+
+/// The day of the first of these fields that gives one. Failing that, the error is a field whose
+/// date cannot be read.
 fn date_in<'a>(fields: &Value, names: &[&'a str]) -> Result<Option<Date>, &'a str> {
     let mut unreadable = None;
     for &name in names {
-        for time in words_in(field(fields, name)) {
+        for time in words_of(fields, name) {
             match leading_date(&time) {
                 Some(date) if date.day().is_some() => return Ok(date.day()),
                 Some(_) => unreadable = unreadable.or(Some(name)),
@@ -98,84 +167,105 @@ fn date_in<'a>(fields: &Value, names: &[&'a str]) -> Result<Option<Date>, &'a st
     unreadable.map_or(Ok(None), Err)
 }
 
+/// What the frontmatter alone says about a page.
 pub(super) fn about_in(fields: &Value) -> About {
-    let list = |names: &[&str]| {
-        names
-            .iter()
-            .flat_map(|name| words_in(field(fields, name)))
-            .collect::<Vec<_>>()
-    };
-    let word = |name: &str| words_in(field(fields, name)).into_iter().next();
-    let aliases_in = |name| match field(fields, name) {
-        Value::String(names) => names
-            .split(',')
-            .flat_map(|name| words_in(&name.into()))
-            .collect(),
-        names => words_in(names),
-    };
+    let superseded_by = without_brackets(words_of(fields, "superseded_by"));
     // Being superseded updates a page, and must not make what it says the newer.
-    let date = match word("superseded_by") {
-        Some(_) => date_in(fields, &["created", "date", "updated"]),
-        None => date_in(fields, &["updated", "date", "created", "captured"]),
+    let date = if superseded_by.is_empty() {
+        date_in(fields, &["updated", "date", "created", "captured"])
+    } else {
+        date_in(fields, &["created", "date", "updated"])
     };
-    let link = |word: String| {
-        word.trim_start_matches("[[")
-            .trim_end_matches("]]")
-            .to_owned()
-    };
-    let linked = fields
-        .as_object()
-        .into_iter()
-        .flatten()
-        .flat_map(|(_, value)| words_in(value))
-        .filter(|word| word.starts_with("[["));
+    let episode = first_word_of(fields, "source_type").filter(|kind| kind == "episode");
     About {
-        title: word("title").unwrap_or_default(),
-        aliases: [aliases_in("aliases"), aliases_in("alias")].concat(),
-        tags: list(&["tags", "tag"])
-            .iter()
-            .flat_map(|tags| tags.split([',', ' ']))
-            .map(|tag| tag.trim_start_matches('#').to_owned())
-            .filter(|tag| !tag.is_empty())
-            .collect(),
-        kind: word("type"),
-        category: word("category").or_else(|| word("source_type").filter(|kind| kind == "episode")),
-        status: word("status").map(|status| status.to_lowercase()),
+        title: first_word_of(fields, "title").unwrap_or_default(),
+        aliases: aliases_in(fields),
+        tags: tags_in(fields),
+        kind: first_word_of(fields, "type"),
+        category: first_word_of(fields, "category").or(episode),
+        status: first_word_of(fields, "status").map(|status| status.to_lowercase()),
         is_pinned: field(fields, "pinned") == true,
         date: date.unwrap_or_default(),
-        problem: date.err().map(|name| {
-            format!("Its \"{name}\" does not exist, or could be either of two days. Write it as YYYY-MM-DD.")
-        }),
-        links: linked.map(link).collect(),
-        supersedes: list(&["supersedes"]).into_iter().map(link).collect(),
-        superseded_by: list(&["superseded_by"]).into_iter().map(link).collect(),
+        problem: date.err().map(unreadable_date),
+        links: links_in(fields),
+        supersedes: without_brackets(words_of(fields, "supersedes")),
+        superseded_by,
         ..About::default()
     }
 }
 
+fn unreadable_date(field_name: &str) -> String {
+    format!(
+        "Its \"{field_name}\" does not exist, or could be either of two days. \
+         Write it as YYYY-MM-DD."
+    )
+}
+
+/// Aliases stand in a list, or in one string with commas between them.
+fn aliases_in(fields: &Value) -> Vec<String> {
+    let mut aliases = Vec::new();
+    for name in ["aliases", "alias"] {
+        match field(fields, name) {
+            Value::String(names) => {
+                let names = names
+                    .split(',')
+                    .map(str::trim)
+                    .filter(|name| !name.is_empty());
+                aliases.extend(names.map(str::to_owned));
+            }
+            list => aliases.extend(words_in(list)),
+        }
+    }
+    aliases
+}
+
+fn tags_in(fields: &Value) -> Vec<String> {
+    let written = [words_of(fields, "tags"), words_of(fields, "tag")].concat();
+    written
+        .iter()
+        .flat_map(|tags| tags.split([',', ' ']))
+        .map(|tag| tag.trim_start_matches('#').to_owned())
+        .filter(|tag| !tag.is_empty())
+        .collect()
+}
+
+/// Any field may hold a link.
+fn links_in(fields: &Value) -> Vec<String> {
+    let words = each_field(fields).flat_map(|(_, value)| words_in(value));
+    without_brackets(words.filter(|word| word.starts_with("[[")).collect())
+}
+
+fn without_brackets(links: Vec<String>) -> Vec<String> {
+    links
+        .iter()
+        .map(|link| {
+            link.trim_start_matches("[[")
+                .trim_end_matches("]]")
+                .to_owned()
+        })
+        .collect()
+}
+
 /// The fields that say something of the page's subject, other than its summary.
 pub(super) fn own_fields(fields: &Value) -> impl Iterator<Item = (&str, String)> {
-    let own = fields
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(name, _)| !BOOKKEEPING.split(' ').any(|known| known == *name));
-    own.map(|(name, value)| (name.as_str(), words_in(value).join(", ")))
+    each_field(fields)
+        .filter(|(name, _)| !BOOKKEEPING.contains(&name.as_str()))
+        .map(|(name, value)| (name.as_str(), words_in(value).join(", ")))
         .filter(|(_, words)| !words.is_empty())
 }
 
-/// What a reader of its body would miss, each as `name: words`.
+/// The properties that a reader of the page's body would miss, each as `name: words`.
 pub fn properties_of(text: &str) -> Vec<String> {
-    let fields = split_frontmatter(text)
-        .0
-        .and_then(|yaml| fields_in(yaml).ok())
-        .unwrap_or_default();
-    let summary = fields["summary"]
-        .as_str()
-        .map(|words| ("summary", words.to_owned()));
-    summary
-        .into_iter()
-        .chain(own_fields(&fields))
-        .map(|(name, words)| format!("{name}: {words}"))
-        .collect()
+    let (yaml, _) = split_frontmatter(text);
+    let Some(Ok(fields)) = yaml.map(fields_in) else {
+        return Vec::new();
+    };
+    let mut properties = Vec::new();
+    if let Some(summary) = fields["summary"].as_str() {
+        properties.push(format!("summary: {summary}"));
+    }
+    for (name, words) in own_fields(&fields) {
+        properties.push(format!("{name}: {words}"));
+    }
+    properties
 }

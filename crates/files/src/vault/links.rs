@@ -2,7 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Names are equal whatever their case, and whether an accent is part of its letter or, as macOS saves it, follows it.
+use crate::paths::resolve_dots;
+
+/// The form in which a name is compared. Names are equal whatever their case, and whether an accent
+/// is part of its letter or, as macOS saves it, follows it.
 pub fn name_key(name: &str) -> String {
     if name.is_ascii() {
         return name.trim().to_ascii_lowercase();
@@ -14,7 +17,7 @@ pub fn name_key(name: &str) -> String {
         .collect()
 }
 
-/// A link may leave out a page's ending.
+/// The form in which a path is compared. It has no `.md`, which a link may leave out.
 pub fn path_key(path: &str) -> String {
     let key = name_key(path);
     key.strip_suffix(".md").unwrap_or(&key).to_owned()
@@ -33,30 +36,20 @@ pub(super) fn local_target(address: &str) -> Option<String> {
         return None;
     }
     let path = address.split('#').next().unwrap_or_default();
-    Some(
-        percent_encoding::percent_decode_str(path)
-            .decode_utf8_lossy()
-            .into_owned(),
-    )
+    let decoded = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
+    Some(decoded.into_owned())
 }
 
-/// Rewrites a link with `./` or `../` in it to start from the vault's root. `page` is the path of the page that has it.
+/// Rewrites a link with `./` or `../` in it to start from the vault's root. `page` is the path of
+/// the page that has it.
 pub(super) fn from_root(link: &str, page: &str) -> String {
     let (target, heading_or_label) = link.split_at(link.find(['#', '|']).unwrap_or(link.len()));
     if !target.split('/').any(|part| matches!(part, "." | "..")) {
         return link.to_owned();
     }
-    let mut parts: Vec<&str> = page.split('/').collect();
-    parts.pop();
-    if target.starts_with('/') {
-        parts.clear();
-    }
-    for part in target.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop(),
-            name => parts.push(name),
-        }
-    }
-    parts.join("/") + heading_or_label
+    let folder = match page.rsplit_once('/') {
+        Some((folder, _)) if !target.starts_with('/') => folder,
+        _ => "",
+    };
+    resolve_dots(folder.split('/').chain(target.split('/'))) + heading_or_label
 }

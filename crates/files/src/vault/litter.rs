@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-/// The names that are not hidden by a dot, which marks the rest.
+use crate::paths::entries_of;
+
+/// The litter whose names do not start with a dot. Hidden files are left out anyway.
 const LITTER: [&str; 12] = [
     "Thumbs.db",
     "ehthumbs.db",
@@ -19,7 +21,8 @@ const LITTER: [&str; 12] = [
 ];
 /// Office keeps a file so named beside each document that is open.
 const OFFICE_LOCK_PREFIX: &str = "~$";
-/// These hidden folders belong to a vault, so they show that it is there even when its last page has been deleted.
+/// These hidden folders belong to a vault, so they show that it is there even when its last page
+/// has been deleted.
 const VAULT_MARKS: [&str; 3] = [".obsidian", ".git", ".exomem"];
 
 pub(super) fn is_litter(name: &str) -> bool {
@@ -29,16 +32,12 @@ pub(super) fn is_litter(name: &str) -> bool {
             .any(|litter| litter.eq_ignore_ascii_case(name))
 }
 
-/// Whether a folder holds nothing of the user's, as is the case for the mount point of a drive that is away.
+/// Whether a folder holds nothing of the user's, as is the case for the mount point of a drive that
+/// is away.
 pub fn is_bare(folder: &Path) -> bool {
-    folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .all(|entry| {
-            let name = entry.file_name();
-            let name = name.to_string_lossy();
-            is_litter(&name) || (name.starts_with('.') && !VAULT_MARKS.contains(&&*name))
-        })
+    entries_of(folder).all(|entry| {
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        is_litter(&name) || (name.starts_with('.') && !VAULT_MARKS.contains(&&*name))
+    })
 }

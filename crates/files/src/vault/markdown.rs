@@ -1,5 +1,8 @@
 //! Reads a Markdown page as Obsidian and exomem do.
 
+use std::ops::Range;
+
+use indexmap::IndexSet;
 use pulldown_cmark::{
     Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset,
 };
@@ -9,80 +12,92 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::frontmatter::{about_in, fields_in, own_fields, split_frontmatter};
 use super::links::{from_root, link_key, local_target};
-use super::{Page, Section, sections_of, sections_under};
+use super::page::{About, Page};
 use crate::dates::leading_date;
+use crate::sections::{Section, sections_of, sections_under};
 use crate::text::with_unix_line_ends;
 
+/// A page keeps at most this many tags, links, aliases and headings, so that a generated one stays
+/// small in the index.
 const MAX_LISTED: usize = 1000;
+/// A longer heading is really a paragraph above a rule.
 const MAX_HEADING_CHARS: usize = 120;
-/// An Observations section of more lines is kept without being compared with the page.
+/// Observations of more lines than this are kept without being compared with the page.
 const MAX_OBSERVATIONS: usize = 100;
+/// A tag is cut to this, since a script without spaces can make one of a whole sentence.
 const MAX_TAG_CHARS: usize = 80;
 
-/// `path` is from the vault's root.
+/// Reads a page into its sections and what it says about itself. `path` is from the vault's root.
 pub fn read_markdown(path: &str, text: &str) -> Page {
     let text = with_unix_line_ends(text);
     let (yaml, mut body) = split_frontmatter(&text);
     let parsed = yaml.map_or(Ok(Value::Null), fields_in);
-    let mut about = about_in(parsed.as_ref().unwrap_or(&Value::Null));
-    let fields: String = parsed
-        .iter()
-        .flat_map(own_fields)
+    let fields = parsed.as_ref().unwrap_or(&Value::Null);
+    let summary = fields["summary"].as_str().unwrap_or_default();
+    let mut page = Page {
+        about: about_in(fields),
+        sections: sections_of(None, summary),
+    };
+    if let Err(invalid) = &parsed {
+        let line = invalid.line_in_page;
+        page.about.problem = Some(format!(
+            "Its frontmatter is not valid YAML, at line {line}."
+        ));
+        // The frontmatter is read as text, so that whatever it holds can still be found.
+        body = &text;
+    }
+    BodyReader::read(body, &mut page);
+    let properties: String = own_fields(fields)
         .map(|(name, words)| format!("{name} · {words}\n"))
         .collect();
-    let summary = parsed
-        .as_ref()
-        .ok()
-        .and_then(|fields| fields["summary"].as_str());
-    let mut sections = sections_of(None, summary.unwrap_or_default());
-    if let Err(line) = parsed {
-        // Whatever it holds can still be found.
-        (about.problem, body) = (
-            Some(format!(
-                "Its frontmatter is not valid YAML, at line {}.",
-                line + 1
-            )),
-            &text,
-        );
+    page.sections
+        .extend(sections_of(Some("Properties"), &properties));
+    drop_repeated_observations(&mut page.sections);
+    fill_in_from_name(&mut page.about, path);
+    tidy_lists(&mut page.about, path);
+    page
+}
+
+/// Adds the sections, headings, links and tags of a page's body to the page.
+struct BodyReader<'a> {
+    body: &'a str,
+    page: &'a mut Page,
+    /// The heading of the section that is being read.
+    heading: Option<String>,
+    /// Where in the body that section starts.
+    section_start: usize,
+    /// The words so far of the heading that the parser is within.
+    open_heading: Option<String>,
+    is_in_code: bool,
+}
+
+impl<'a> BodyReader<'a> {
+    fn read(body: &'a str, page: &'a mut Page) {
+        let options = Options::ENABLE_WIKILINKS
+            | Options::ENABLE_TABLES
+            | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+            | Options::ENABLE_MATH;
+        let events = Parser::new_ext(body, options).into_offset_iter();
+        let mut reader = Self {
+            body,
+            page,
+            heading: None,
+            section_start: 0,
+            open_heading: None,
+            is_in_code: false,
+        };
+        for (event, span) in TextMergeWithOffset::new(events) {
+            reader.take(event, span);
+        }
+        reader.end_section(body.len());
     }
 
-    let (mut heading, mut start, mut reading, mut is_code) =
-        (None::<String>, 0, None::<String>, false);
-    let options = Options::ENABLE_WIKILINKS
-        | Options::ENABLE_TABLES
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
-        | Options::ENABLE_MATH;
-    for (event, span) in TextMergeWithOffset::new(Parser::new_ext(body, options).into_offset_iter())
-    {
+    fn take(&mut self, event: Event<'_>, span: Range<usize>) {
         match event {
-            Event::Start(Tag::Heading { .. }) => {
-                sections.extend(under(
-                    heading.as_deref(),
-                    &body[start..span.start.max(start)],
-                    &about.title,
-                ));
-                // A paragraph above a rule reads as a heading, and must stay text too.
-                let is_long = body[span.clone()].chars().nth(MAX_HEADING_CHARS).is_some();
-                (start, reading) = (
-                    if is_long { span.start } else { span.end },
-                    Some(String::new()),
-                );
-            }
-            Event::End(TagEnd::Heading(level)) => {
-                heading = reading
-                    .take()
-                    .map(|words| words.chars().take(MAX_HEADING_CHARS).collect());
-                about.outline.extend(
-                    heading
-                        .iter()
-                        .map(|words| format!("{} {words}", "#".repeat(level as usize))),
-                );
-                if level == HeadingLevel::H1 && about.title.is_empty() {
-                    about.title = heading.clone().unwrap_or_default();
-                }
-            }
-            Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => is_code = true,
-            Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => is_code = false,
+            Event::Start(Tag::Heading { .. }) => self.start_heading(span),
+            Event::End(TagEnd::Heading(level)) => self.end_heading(level),
+            Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => self.is_in_code = true,
+            Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => self.is_in_code = false,
             Event::Start(
                 Tag::Link {
                     link_type,
@@ -95,105 +110,144 @@ pub fn read_markdown(path: &str, text: &str) -> Page {
                     ..
                 },
             ) => {
-                about
+                self.page
+                    .about
                     .links
-                    .extend(if matches!(link_type, LinkType::WikiLink { .. }) {
-                        // In a table, the bar before an alias is escaped.
-                        Some(dest_url.trim_end_matches('\\').to_owned())
-                    } else {
-                        local_target(&dest_url).filter(|_| link_type != LinkType::Email)
-                    });
+                    .extend(link_target(link_type, &dest_url));
             }
-            Event::Code(words) => reading
-                .iter_mut()
-                .for_each(|reading| reading.push_str(&words)),
-            Event::Text(words) if !is_code => {
-                reading
-                    .iter_mut()
-                    .for_each(|reading| reading.push_str(&words));
-                about
-                    .tags
-                    .extend(words.split_whitespace().filter_map(tag_in));
+            Event::Code(words) => self.add_to_heading(&words),
+            Event::Text(words) if !self.is_in_code => {
+                self.add_to_heading(&words);
+                let tags = words.split_whitespace().filter_map(tag_in);
+                self.page.about.tags.extend(tags);
             }
             _ => {}
         }
     }
-    sections.extend(under(heading.as_deref(), &body[start..], &about.title));
-    sections.extend(sections_of(Some("Properties"), &fields));
-    // exomem repeats a note's claim as an observation.
-    let said: String = sections
-        .iter()
-        .filter(|section| section.heading.as_deref() != Some("Observations"))
-        .map(|section| section.text.as_str())
-        .collect();
-    let observations = sections
-        .iter()
-        .filter(|section| section.heading.as_deref() == Some("Observations"));
-    let are_many = observations
-        .flat_map(|section| section.text.lines())
-        .nth(MAX_OBSERVATIONS)
-        .is_some();
-    sections.retain(|section| {
-        are_many
-            || section.heading.as_deref() != Some("Observations")
-            || section
-                .text
-                .lines()
-                .any(|line| !said.contains(line.split_once("] ").map_or(line, |(_, claim)| claim)))
-    });
 
+    fn start_heading(&mut self, span: Range<usize>) {
+        self.end_section(span.start.max(self.section_start));
+        // A paragraph above a rule reads as a heading, and must stay text too.
+        let is_long = self.body[span.clone()].chars().count() > MAX_HEADING_CHARS;
+        self.section_start = if is_long { span.start } else { span.end };
+        self.open_heading = Some(String::new());
+    }
+
+    fn add_to_heading(&mut self, words: &str) {
+        if let Some(heading) = &mut self.open_heading {
+            heading.push_str(words);
+        }
+    }
+
+    fn end_heading(&mut self, level: HeadingLevel) {
+        let words = self.open_heading.take().unwrap_or_default();
+        let heading: String = words.chars().take(MAX_HEADING_CHARS).collect();
+        let about = &mut self.page.about;
+        about
+            .outline
+            .push(format!("{} {heading}", "#".repeat(level as usize)));
+        if level == HeadingLevel::H1 && about.title.is_empty() {
+            about.title = heading.clone();
+        }
+        self.heading = Some(heading);
+    }
+
+    fn end_section(&mut self, end: usize) {
+        let text = &self.body[self.section_start..end];
+        let heading = self.heading.as_deref();
+        // Every section is found by the page's title, which therefore needs no section of its own.
+        let sections = if heading == Some(&self.page.about.title) {
+            sections_of(heading, text)
+        } else {
+            sections_under(heading, text)
+        };
+        self.page.sections.extend(sections);
+    }
+}
+
+/// The page or file that a link names, unless it leads out of the vault.
+fn link_target(link_type: LinkType, address: &str) -> Option<String> {
+    match link_type {
+        // In a table, the bar before an alias is escaped.
+        LinkType::WikiLink { .. } => Some(address.trim_end_matches('\\').to_owned()),
+        LinkType::Email => None,
+        _ => local_target(address),
+    }
+}
+
+/// exomem repeats a note's claim as an observation, which would then be found twice.
+fn drop_repeated_observations(sections: &mut Vec<Section>) {
+    let is_observations = |section: &Section| section.heading.as_deref() == Some("Observations");
+    let mut said_elsewhere = String::new();
+    let mut observation_lines = 0;
+    for section in sections.iter() {
+        if is_observations(section) {
+            observation_lines += section.text.lines().count();
+        } else {
+            said_elsewhere.push_str(&section.text);
+        }
+    }
+    if observation_lines > MAX_OBSERVATIONS {
+        return;
+    }
+    let is_new = |line: &str| {
+        // An observation looks like `- [category] claim`.
+        let claim = line.split_once("] ").map_or(line, |(_, claim)| claim);
+        !said_elsewhere.contains(claim)
+    };
+    sections.retain(|section| !is_observations(section) || section.text.lines().any(is_new));
+}
+
+/// A page that gives no title or no date takes it from its file's name.
+fn fill_in_from_name(about: &mut About, path: &str) {
     let name = path.rsplit('/').next().unwrap_or_default();
-    about.date = about.date.or_else(|| leading_date(name)?.day());
+    if about.date.is_none() {
+        about.date = leading_date(name).and_then(|date| date.day());
+    }
     if about.title.is_empty() {
         about.title = name
             .rsplit_once('.')
             .map_or(name, |(stem, _)| stem)
             .to_owned();
     }
-    for link in about
-        .links
-        .iter_mut()
-        .chain(&mut about.supersedes)
-        .chain(&mut about.superseded_by)
-    {
-        *link = from_root(link, path);
+}
+
+/// Makes links start from the vault's root, and rids the lists of repeats and of excess.
+fn tidy_lists(about: &mut About, path: &str) {
+    for links in [
+        &mut about.links,
+        &mut about.supersedes,
+        &mut about.superseded_by,
+    ] {
+        for link in links {
+            *link = from_root(link, path);
+        }
     }
     for tag in &mut about.tags {
         *tag = tag.nfc().collect();
     }
     about.links.retain(|link| !link_key(link).is_empty());
     for list in [&mut about.tags, &mut about.links, &mut about.aliases] {
-        *list = std::mem::take(list)
-            .into_iter()
-            .collect::<indexmap::IndexSet<_>>()
-            .into_iter()
-            .take(MAX_LISTED)
-            .collect();
+        let distinct: IndexSet<String> = list.drain(..).collect();
+        list.extend(distinct.into_iter().take(MAX_LISTED));
     }
     about.outline.truncate(MAX_LISTED);
-    Page { about, sections }
 }
 
-/// Every section is found by the page's title, which therefore needs no section of its own.
-fn under(heading: Option<&str>, text: &str, title: &str) -> Vec<Section> {
-    if heading == Some(title) {
-        sections_of(heading, text)
-    } else {
-        sections_under(heading, text)
-    }
-}
-
+/// The tag that a word such as `#project/alpha` spells. A number such as `#12` is no tag.
 fn tag_in(word: &str) -> Option<String> {
-    let is_emoji = |c: char| matches!(c, '\u{2600}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}');
-    let belongs = |c: &char| {
-        c.is_alphanumeric() || is_combining_mark(*c) || is_emoji(*c) || "_-/".contains(*c)
-    };
+    let belongs =
+        |&c: &char| c.is_alphanumeric() || is_combining_mark(c) || is_emoji(c) || "_-/".contains(c);
     let tag: String = word
         .strip_prefix('#')?
         .chars()
         .take_while(belongs)
         .take(MAX_TAG_CHARS)
         .collect();
-    tag.contains(|c: char| c.is_alphabetic() || is_emoji(c))
-        .then_some(tag)
+    let is_more_than_number = tag.contains(|c: char| c.is_alphabetic() || is_emoji(c));
+    is_more_than_number.then_some(tag)
+}
+
+fn is_emoji(c: char) -> bool {
+    matches!(c, '\u{2600}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}')
 }

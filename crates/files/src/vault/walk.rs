@@ -1,9 +1,10 @@
 //! Lists a vault's files. It follows no link, and leaves out what is hidden or excluded.
 
 use std::fs::Metadata;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
+use ignore::gitignore::Gitignore;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -13,15 +14,18 @@ use super::exclusions::{
 };
 use super::litter::is_litter;
 use crate::Result;
+use crate::paths::with_forward_slashes;
 
-/// It is part of every stamp. Raise it when files are read differently, and each is read again after the upgrade.
+/// This number is part of every stamp. Raise it when files are read differently, and each is read
+/// again after the upgrade.
 const READER_VERSION: u64 = 1;
 
+/// A file of a vault, as it is known without being opened.
 #[derive(Debug, Clone)]
 pub struct Listed {
-    /// From the vault's root, with forward slashes.
+    /// The path from the vault's root, with forward slashes.
     pub path: String,
-    /// Changes whenever the file does.
+    /// A number that changes whenever the file does.
     pub stamp: u64,
     pub modified: Timestamp,
     pub bytes: u64,
@@ -39,6 +43,7 @@ pub enum Obstacle {
     UnreadableExclusions(String),
 }
 
+/// Everything that a walk has found.
 #[derive(Debug, Default)]
 pub struct Listing {
     pub files: Vec<Listed>,
@@ -55,61 +60,40 @@ impl Listing {
     }
 }
 
-enum Seen {
+/// What one of the walker's threads reports.
+enum Sighting {
     File(PathBuf, Listed),
     /// A vault may lie within the folder, with exclusions of its own.
     Exclusions(std::result::Result<ExcludedFiles, UnreadableList>),
 }
 
+/// Lists the vault at `root`. If its exclusions cannot be read, only the file at fault is listed.
 pub fn walk(root: &Path) -> Result<Listing> {
+    // A vault that is away is an error, and not an empty listing.
     root.read_dir()?;
-    Ok(
-        list(root).unwrap_or_else(|UnreadableList { file, cause }| Listing {
-            files: vec![Listed::obstructed(
-                root,
-                &file,
-                Obstacle::UnreadableExclusions(cause),
-            )],
-            excluded: Vec::new(),
-        }),
-    )
+    match list(root) {
+        Ok(listing) => Ok(listing),
+        Err(UnreadableList { file, cause }) => {
+            let at_fault = Listed::obstructed(root, &file, Obstacle::UnreadableExclusions(cause));
+            Ok(Listing {
+                files: vec![at_fault],
+                excluded: Vec::new(),
+            })
+        }
+    }
 }
 
 fn list(root: &Path) -> std::result::Result<Listing, UnreadableList> {
-    let ignored = rules_in_other_encodings(root)?;
+    let further_rules = rules_in_other_encodings(root)?;
     let mut exclusions = Vec::new();
     if let Some(outer) = enclosing_vault(root) {
         exclusions.extend(ExcludedFiles::of(outer)?);
     }
-
-    let (sender, all_seen) = mpsc::channel();
-    let mut walker = WalkBuilder::new(root);
-    walker
-        .parents(false)
-        .git_global(false)
-        .git_exclude(false)
-        .require_git(false);
-    walker
-        .add_custom_ignore_filename(OWN_IGNORE_FILE)
-        .filter_entry(move |entry| {
-            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            !is_litter(&entry.file_name().to_string_lossy())
-                && !ignored.matched(entry.path(), is_folder).is_ignore()
-        });
-    walker.build_parallel().run(|| {
-        Box::new(|entry| {
-            if let Some(seen) = look_at(root, entry) {
-                _ = sender.send(seen);
-            }
-            WalkState::Continue
-        })
-    });
-
     let mut files = Vec::new();
-    for seen in all_seen.try_iter() {
-        match seen {
-            Seen::File(place, file) => files.push((place, file)),
-            Seen::Exclusions(list) => exclusions.push(list?),
+    for sighting in look_at_everything(root, further_rules) {
+        match sighting {
+            Sighting::File(place, file) => files.push((place, file)),
+            Sighting::Exclusions(list) => exclusions.push(list?),
         }
     }
     let mut listing = Listing::default();
@@ -127,9 +111,36 @@ fn list(root: &Path) -> std::result::Result<Listing, UnreadableList> {
     Ok(listing)
 }
 
-fn look_at(root: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> Option<Seen> {
+/// Walks the folder on several threads. Only the ignore files within it count, and `further_rules`.
+fn look_at_everything(root: &Path, further_rules: Gitignore) -> mpsc::Receiver<Sighting> {
+    let is_wanted = move |entry: &DirEntry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        !is_litter(&entry.file_name().to_string_lossy())
+            && !further_rules.matched(entry.path(), is_folder).is_ignore()
+    };
+    let walker = WalkBuilder::new(root)
+        .parents(false)
+        .git_global(false)
+        .git_exclude(false)
+        .require_git(false)
+        .add_custom_ignore_filename(OWN_IGNORE_FILE)
+        .filter_entry(is_wanted)
+        .build_parallel();
+    let (sender, sightings) = mpsc::channel();
+    walker.run(|| {
+        Box::new(|entry| {
+            if let Some(sighting) = look_at(root, entry) {
+                _ = sender.send(sighting);
+            }
+            WalkState::Continue
+        })
+    });
+    sightings
+}
+
+fn look_at(root: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> Option<Sighting> {
     let obstructed = |place: &Path, obstacle| {
-        Some(Seen::File(
+        Some(Sighting::File(
             place.to_owned(),
             Listed::obstructed(root, place, obstacle),
         ))
@@ -139,9 +150,12 @@ fn look_at(root: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> 
         Err(error) if error.is_io() => return obstructed(path_in(&error)?, Obstacle::CannotOpen),
         Err(_) => return None,
     };
-    let (place, kind) = (entry.path(), entry.file_type()?);
+    let place = entry.path();
+    let kind = entry.file_type()?;
     if kind.is_dir() || entry.depth() == 0 {
-        return ExcludedFiles::of(place).transpose().map(Seen::Exclusions);
+        return ExcludedFiles::of(place)
+            .transpose()
+            .map(Sighting::Exclusions);
     }
     if kind.is_symlink() {
         return obstructed(place, Obstacle::SymbolicLink);
@@ -152,7 +166,7 @@ fn look_at(root: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> 
     match entry.metadata() {
         Ok(metadata) if metadata.is_file() => {
             let file = Listed::new(path_within(root, place), &metadata);
-            Some(Seen::File(entry.into_path(), file))
+            Some(Sighting::File(entry.into_path(), file))
         }
         Ok(_) => None,
         Err(_) => obstructed(place, Obstacle::CannotOpen),
@@ -168,11 +182,7 @@ fn path_in(error: &ignore::Error) -> Option<&Path> {
 }
 
 fn path_within(root: &Path, place: &Path) -> String {
-    place
-        .strip_prefix(root)
-        .unwrap_or(place)
-        .to_string_lossy()
-        .replace(MAIN_SEPARATOR, "/")
+    with_forward_slashes(place.strip_prefix(root).unwrap_or(place))
 }
 
 impl Listed {
@@ -187,6 +197,7 @@ impl Listed {
         let changed = std::os::unix::fs::MetadataExt::ctime_nsec(metadata) as u64;
         #[cfg(not(unix))]
         let changed = 0_u64;
+        // The rotations keep a change in one part from cancelling a change in another.
         let state = modified.as_nanosecond() as u64
             ^ metadata.len().rotate_left(20)
             ^ changed.rotate_left(34);

@@ -5,71 +5,16 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use tomc_engine::CharCap;
 
+use super::client::{BRIEF_FOLDER, Client, HookLayout, Hooks, PROMPT, Settings, Shape};
+use crate::paths::entries_of;
 use crate::{Places, System};
 
+/// The longest result for a client whose own limit we do not know.
 pub const DEFAULT_CAP: CharCap = CharCap::Json(20_000);
-/// For a client that cuts by bytes, of which a Chinese character has three.
+/// The same for a client that cuts by bytes, of which a Chinese character has three.
 const BYTE_CAP: CharCap = CharCap::JsonBytes(20_000);
-pub(crate) const PROMPT: &str = "{prompt}";
-pub(crate) const BRIEF_FOLDER: &str = "{folder}";
 
-#[derive(Debug)]
-pub struct Client {
-    pub id: &'static str,
-    pub title: &'static str,
-    /// How the names that it gives for itself begin.
-    pub aliases: &'static [&'static str],
-    /// The longest result that it passes to its model whole.
-    pub cap: CharCap,
-    pub(crate) program: Option<&'static str>,
-    /// What starts it on a brief. Those that ask before reading outside the project are given the brief's folder.
-    pub(crate) start: &'static [&'static str],
-    pub settings: Option<Settings>,
-    pub hooks: Option<Hooks>,
-}
-
-/// Where and how it lists its MCP servers.
-#[derive(Debug)]
-pub struct Settings {
-    /// Each file that some release of it reads. Those whose folders exist are used, or else the first.
-    files: fn(&Places) -> Vec<PathBuf>,
-    /// Other files, of the user's and of a project's, in which a server or a plugin may be listed too.
-    pub(crate) others: fn(&Places) -> Vec<PathBuf>,
-    pub(crate) in_project: &'static [&'static str],
-    pub(crate) root: &'static str,
-    pub(crate) shape: Shape,
-    /// How its install links begin.
-    pub(crate) link: Option<&'static str>,
-    /// Its entry for a server at a URL, if it can take the key from `TOMC_API_KEY`.
-    pub remote: Option<fn(&str) -> Value>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shape {
-    /// `command`, `args` and `env`, under the server's name.
-    Standard,
-    /// The same, with `"type": "stdio"`.
-    Typed,
-    /// The same, but it cuts `command` at a space.
-    Unspaced,
-    /// The program and its arguments in one `command` list, and `environment`.
-    OpenCode,
-    /// A list of standard entries, each with its `name`.
-    List,
-}
-
-#[derive(Debug)]
-pub struct Hooks {
-    pub(crate) file: fn(&Places) -> PathBuf,
-    /// The same file, seen from the folder of a settings file that the user names; empty for that file itself.
-    pub(crate) beside: &'static str,
-    pub(crate) events: &'static [&'static str],
-    /// Its handlers stand directly under each event, in a file with a `version`.
-    pub(crate) is_flat: bool,
-    /// What the user must do before it runs them.
-    pub trust: &'static str,
-}
-
+/// A row with only names, which the table fills in.
 const fn client(id: &'static str, title: &'static str, aliases: &'static [&'static str]) -> Client {
     Client {
         id,
@@ -83,6 +28,7 @@ const fn client(id: &'static str, title: &'static str, aliases: &'static [&'stat
     }
 }
 
+/// The settings that most clients have, which the table amends.
 const fn settings(
     files: fn(&Places) -> Vec<PathBuf>,
     in_project: &'static [&'static str],
@@ -98,6 +44,8 @@ const fn settings(
     }
 }
 
+/// Every client that we know. The last rows are only names, for chats and calls to be labelled
+/// with.
 pub const CLIENTS: &[Client] = &[
     Client {
         // It moves a result of over 50,000 characters to a file.
@@ -125,7 +73,7 @@ pub const CLIENTS: &[Client] = &[
                 "StopFailure",
                 "SessionEnd",
             ],
-            is_flat: false,
+            layout: HookLayout::Grouped,
             trust: "Claude Code runs hooks only in folders that you have trusted.",
         }),
         ..client("claude-code", "Claude Code", &["claude-code"])
@@ -146,8 +94,9 @@ pub const CLIENTS: &[Client] = &[
             file: |places| places.codex().join("hooks.json"),
             beside: "hooks.json",
             events: &["SessionStart", "UserPromptSubmit", "SessionEnd"],
-            is_flat: false,
-            trust: "In Codex, type /hooks and approve TOMC's hooks. It skips them silently until then, and again after any change to them.",
+            layout: HookLayout::Grouped,
+            trust: "In Codex, type /hooks and approve TOMC's hooks. \
+                    It skips them silently until then, and again after any change to them.",
         }),
         ..client("codex", "Codex", &["codex"])
     },
@@ -165,7 +114,7 @@ pub const CLIENTS: &[Client] = &[
             file: |places| places.gemini().join("settings.json"),
             beside: "",
             events: &["SessionStart", "BeforeAgent", "SessionEnd"],
-            is_flat: false,
+            layout: HookLayout::Grouped,
             trust: "Gemini CLI runs servers and hooks only in folders that you have trusted.",
         }),
         ..client("gemini", "Gemini CLI", &["gemini"])
@@ -177,9 +126,10 @@ pub const CLIENTS: &[Client] = &[
         settings: Some(Settings {
             root: "mcp",
             shape: Shape::OpenCode,
-            remote: Some(
-                |url| json!({"type": "remote", "url": url, "oauth": false, "headers": bearer("{env:TOMC_API_KEY}")}),
-            ),
+            remote: Some(|url| {
+                let headers = bearer("{env:TOMC_API_KEY}");
+                json!({"type": "remote", "url": url, "oauth": false, "headers": headers})
+            }),
             others: |places| {
                 opencode(places)
                     .into_iter()
@@ -208,8 +158,9 @@ pub const CLIENTS: &[Client] = &[
             file: |places| places.home.join(".cursor/hooks.json"),
             beside: "hooks.json",
             events: &["sessionStart", "beforeSubmitPrompt", "sessionEnd"],
-            is_flat: true,
-            trust: "Cursor lists its hooks under Settings, Hooks; a project's hooks run only in a trusted workspace.",
+            layout: HookLayout::Flat,
+            trust: "Cursor lists its hooks under Settings, Hooks; \
+                    a project's hooks run only in a trusted workspace.",
         }),
         ..client("cursor", "Cursor", &["cursor"])
     },
@@ -294,21 +245,7 @@ pub const CLIENTS: &[Client] = &[
     Client {
         settings: Some(Settings {
             root: "context_servers",
-            ..settings(
-                |places| {
-                    vec![
-                        places
-                            .tools()
-                            .join(if places.system == System::Windows {
-                                "Zed"
-                            } else {
-                                "zed"
-                            })
-                            .join("settings.json"),
-                    ]
-                },
-                &[".zed/settings.json"],
-            )
+            ..settings(zed, &[".zed/settings.json"])
         }),
         ..client("zed", "Zed", &["zed"])
     },
@@ -327,9 +264,18 @@ fn bearer(variable: &str) -> Value {
     json!({"Authorization": format!("Bearer {variable}")})
 }
 
-fn first_that_exists(files: [PathBuf; 2]) -> PathBuf {
-    let [first, second] = files;
+/// The first file if it exists, and otherwise the second.
+fn first_that_exists([first, second]: [PathBuf; 2]) -> PathBuf {
     if first.exists() { first } else { second }
+}
+
+fn zed(places: &Places) -> Vec<PathBuf> {
+    let folder = if places.system == System::Windows {
+        "Zed"
+    } else {
+        "zed"
+    };
+    vec![places.tools().join(folder).join("settings.json")]
 }
 
 fn opencode(places: &Places) -> [PathBuf; 2] {
@@ -338,38 +284,31 @@ fn opencode(places: &Places) -> [PathBuf; 2] {
 
 /// The packaged app for Windows reads a copy of its own.
 fn claude_desktop(places: &Places) -> Vec<PathBuf> {
+    const FILE: &str = "Claude/claude_desktop_config.json";
+    let mut files = vec![places.applications().join(FILE)];
     let packages = places
         .folder("LOCALAPPDATA", "AppData/Local")
-        .join("Packages")
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten();
-    let packaged =
-        packages.filter(|package| package.file_name().to_string_lossy().starts_with("Claude_"));
-    let folders = [places.applications()]
-        .into_iter()
-        .chain(packaged.map(|package| package.path().join("LocalCache/Roaming")));
-    folders
-        .map(|folder| folder.join("Claude/claude_desktop_config.json"))
-        .collect()
+        .join("Packages");
+    for package in entries_of(&packages) {
+        if package.file_name().to_string_lossy().starts_with("Claude_") {
+            files.push(package.path().join("LocalCache/Roaming").join(FILE));
+        }
+    }
+    files
 }
 
 fn cline(places: &Places) -> Vec<PathBuf> {
-    let folders = [
-        places.home.join(".cline/data"),
-        places
-            .applications()
-            .join("Code/User/globalStorage/saoudrizwan.claude-dev"),
-    ];
-    let usual = || {
-        folders
-            .map(|folder| folder.join("settings/cline_mcp_settings.json"))
-            .into()
-    };
-    places
-        .variable("CLINE_MCP_SETTINGS_PATH")
-        .map_or_else(usual, |file| vec![file])
+    const FILE: &str = "settings/cline_mcp_settings.json";
+    if let Some(file) = places.variable("CLINE_MCP_SETTINGS_PATH") {
+        return vec![file];
+    }
+    let extension = places
+        .applications()
+        .join("Code/User/globalStorage/saoudrizwan.claude-dev");
+    vec![
+        places.home.join(".cline/data").join(FILE),
+        extension.join(FILE),
+    ]
 }
 
 /// A new `config.yaml` would hide the whole of an older `config.json`.
@@ -384,45 +323,8 @@ fn continue_dev(places: &Places) -> Vec<PathBuf> {
 }
 
 impl Client {
+    /// The row with this id.
     pub fn with_id(id: &str) -> Option<&'static Self> {
         CLIENTS.iter().find(|client| client.id == id)
-    }
-
-    pub fn can_be_started(&self) -> bool {
-        !self.start.is_empty()
-    }
-
-    /// The files that its servers go in.
-    pub fn files(&self, places: &Places) -> Vec<PathBuf> {
-        let known = self
-            .settings
-            .as_ref()
-            .map_or_else(Vec::new, |settings| (settings.files)(places));
-        let in_use: Vec<PathBuf> = known
-            .iter()
-            .filter(|file| file.parent().is_some_and(|folder| folder.is_dir()))
-            .cloned()
-            .collect();
-        if in_use.is_empty() {
-            known.into_iter().take(1).collect()
-        } else {
-            in_use
-        }
-    }
-
-    /// Whether there is a sign of it on this computer.
-    pub fn is_found(&self, places: &Places) -> bool {
-        let mut files = self
-            .files(places)
-            .into_iter()
-            .chain(self.hooks.as_ref().map(|hooks| (hooks.file)(places)));
-        files.any(|file| {
-            file.exists()
-                || file
-                    .parent()
-                    .is_some_and(|folder| folder != places.home && folder.is_dir())
-        }) || self
-            .program
-            .is_some_and(|program| places.program(program).is_some())
     }
 }

@@ -1,0 +1,211 @@
+//! The one way in which this crate writes a file, so that it appears whole or not at all.
+//!
+//! The content goes into a temporary file in the same folder, is synced to disk, and is then
+//! renamed. [`write_atomically`] does all of that. A caller that has something to check just before
+//! the rename takes the two steps of [`StagedFile`] itself.
+
+use std::fs::{File, Metadata};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::Result;
+
+/// Linux follows no more links than this, so a longer chain is a loop.
+const MAX_LINKS: usize = 40;
+
+/// What happens when there is already a file at the path.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum IfExists {
+    Replace,
+    /// The write fails with [`Error::Exists`](crate::Error::Exists).
+    Refuse,
+}
+
+impl IfExists {
+    /// The choice that an operation's `replace` argument stands for.
+    pub fn replace_if(is_allowed: bool) -> Self {
+        if is_allowed {
+            Self::Replace
+        } else {
+            Self::Refuse
+        }
+    }
+}
+
+/// Who may read and write the new file.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Permissions<'a> {
+    OwnerOnly,
+    /// Everyone whom the umask allows, as for a file that an editor saves.
+    Ordinary,
+    /// The permissions of another file.
+    Like(&'a Metadata),
+    /// The permissions of another file, and its owner and group too.
+    LikeWithOwner(&'a Metadata),
+}
+
+/// What happens when the path is a symbolic link. A link that is followed stays a link.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Links {
+    /// A link that leads nowhere is refused, and so is a device or a pipe.
+    Follow,
+    /// A link that leads nowhere gets its target made.
+    FollowEvenIfDangling,
+    /// The path is used as it is.
+    DoNotFollow,
+}
+
+impl Links {
+    /// The path that a write to `path` would rename its file to.
+    pub(crate) fn target_of(self, path: &Path) -> io::Result<PathBuf> {
+        match self {
+            Self::Follow => ordinary_target(path),
+            Self::FollowEvenIfDangling => Ok(end_of_links(path)),
+            Self::DoNotFollow => Ok(path.to_owned()),
+        }
+    }
+}
+
+fn ordinary_target(path: &Path) -> io::Result<PathBuf> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let is_special = target
+        .symlink_metadata()
+        .is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
+    if is_special {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    Ok(target)
+}
+
+fn end_of_links(path: &Path) -> PathBuf {
+    let mut target = path.to_owned();
+    for _ in 1..MAX_LINKS {
+        let (Some(folder), Ok(next)) = (target.parent(), target.read_link()) else {
+            break;
+        };
+        target = folder.join(next);
+    }
+    target
+}
+
+/// How a file is written.
+#[derive(Debug, Clone, Copy)]
+pub struct WriteOptions<'a> {
+    pub(crate) if_exists: IfExists,
+    pub(crate) permissions: Permissions<'a>,
+    pub(crate) links: Links,
+}
+
+impl WriteOptions<'_> {
+    /// The options for an export or a backup: only its owner may read it, and a link is followed.
+    pub fn private(if_exists: IfExists) -> Self {
+        Self {
+            if_exists,
+            permissions: Permissions::OwnerOnly,
+            links: Links::Follow,
+        }
+    }
+}
+
+/// Writes a file that appears whole or not at all. Its folder must exist.
+pub fn write_atomically(path: &Path, content: &[u8], options: WriteOptions<'_>) -> Result<()> {
+    Ok(StagedFile::new(path, content, options)?.commit()?)
+}
+
+/// A file that is on disk under a temporary name. Dropping it deletes it.
+pub(crate) struct StagedFile {
+    temporary: NamedTempFile,
+    target: PathBuf,
+    if_exists: IfExists,
+}
+
+/// The result of [`StagedFile::commit_if_free`].
+pub(crate) enum Placement {
+    Placed,
+    /// The file is still staged, so that another name can be tried.
+    NameTaken(StagedFile),
+}
+
+impl StagedFile {
+    /// Does everything that needs space on the disk, and changes nothing at `path`.
+    pub(crate) fn new(
+        path: &Path,
+        mut content: impl Read,
+        options: WriteOptions<'_>,
+    ) -> io::Result<Self> {
+        let target = options.links.target_of(path)?;
+        let folder = target.parent().unwrap_or(Path::new(""));
+        let mut temporary = match options.permissions {
+            Permissions::Ordinary => ordinary_temporary_file(folder)?,
+            // A temporary file starts as its owner's alone.
+            _ => NamedTempFile::new_in(folder)?,
+        };
+        io::copy(&mut content, &mut temporary)?;
+        let file = temporary.as_file();
+        match options.permissions {
+            Permissions::OwnerOnly | Permissions::Ordinary => {}
+            Permissions::Like(original) => file.set_permissions(original.permissions())?,
+            Permissions::LikeWithOwner(original) => {
+                copy_owner(original, file);
+                file.set_permissions(original.permissions())?;
+            }
+        }
+        file.sync_all()?;
+        Ok(Self {
+            temporary,
+            target,
+            if_exists: options.if_exists,
+        })
+    }
+
+    /// Renames the file into place.
+    pub(crate) fn commit(self) -> io::Result<()> {
+        match self.if_exists {
+            IfExists::Replace => self.temporary.persist(self.target)?,
+            IfExists::Refuse => self.temporary.persist_noclobber(self.target)?,
+        };
+        Ok(())
+    }
+
+    /// Renames the file to another name in its folder, unless that name is taken.
+    pub(crate) fn commit_if_free(self, path: &Path) -> io::Result<Placement> {
+        match self.temporary.persist_noclobber(path) {
+            Ok(_) => Ok(Placement::Placed),
+            Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
+                Ok(Placement::NameTaken(Self {
+                    temporary: failure.file,
+                    ..self
+                }))
+            }
+            Err(failure) => Err(failure.error),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn ordinary_temporary_file(folder: &Path) -> io::Result<NamedTempFile> {
+    use std::os::unix::fs::PermissionsExt;
+
+    let read_and_write_for_all = std::fs::Permissions::from_mode(0o666);
+    tempfile::Builder::new()
+        .permissions(read_and_write_for_all)
+        .tempfile_in(folder)
+}
+
+#[cfg(not(unix))]
+fn ordinary_temporary_file(folder: &Path) -> io::Result<NamedTempFile> {
+    NamedTempFile::new_in(folder)
+}
+
+#[cfg(unix)]
+fn copy_owner(original: &Metadata, file: &File) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    // Only root can give a file away, and only root needs to.
+    _ = fchown(file, Some(original.uid()), Some(original.gid()));
+}
+
+#[cfg(not(unix))]
+fn copy_owner(_: &Metadata, _: &File) {}

@@ -1,0 +1,56 @@
+//! Small steps on the data of a settings file, which is held as JSON whatever the file's format.
+
+use serde_json::{Map, Value};
+
+use crate::{Error, Result};
+
+/// The object or list under `key`, which is made like `empty` if it is missing.
+pub(super) fn container<'a>(
+    parent: &'a mut Value,
+    key: &'static str,
+    empty: Value,
+) -> Result<&'a mut Value> {
+    let slot = &mut parent[key];
+    if slot.is_null() {
+        *slot = empty;
+    } else if std::mem::discriminant(slot) != std::mem::discriminant(&empty) {
+        return Err(Error::Misshapen(key));
+    }
+    Ok(slot)
+}
+
+/// Whether the value is an object or a list with nothing in it.
+pub(super) fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::Object(fields) => fields.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        _ => false,
+    }
+}
+
+/// The fields of an object. A value of any other kind has none.
+pub(super) fn fields_of(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}
+
+/// The items of a list. A value of any other kind has none.
+pub(super) fn items_of(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The fields of `new` that `old` lacks, or has with another value.
+pub(super) fn changed_fields<'a>(
+    old: &'a Map<String, Value>,
+    new: &'a Map<String, Value>,
+) -> impl Iterator<Item = (&'a String, &'a Value)> {
+    new.iter()
+        .filter(|(key, value)| old.get(*key) != Some(value))
+}
+
+/// The keys of `old` that `new` lacks.
+pub(super) fn removed_keys<'a>(
+    old: &'a Map<String, Value>,
+    new: &'a Map<String, Value>,
+) -> impl Iterator<Item = &'a String> {
+    old.keys().filter(|key| !new.contains_key(*key))
+}

@@ -1,0 +1,54 @@
+//! Has a child process read a document, so that a crash or a hang costs only that document.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use super::extracted::Extracted;
+use crate::child::output_within;
+use crate::{Error, MAX_INPUT_BYTES, Result};
+
+/// A document gets this long, which is enough to recognise some dozens of scanned pages.
+pub(super) const EXTRACTION_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// The child's last line of output is this as JSON. An error is the reason why there is no text.
+pub(super) type WorkerReply = std::result::Result<Extracted, String>;
+
+/// The programs that get the text of documents.
+#[derive(Debug, Clone)]
+pub struct Extractor {
+    /// Our own program, whose `extract` command calls [`extract_here`](super::extract_here).
+    pub program: PathBuf,
+    /// The program that reads pictures and scans, if it is installed.
+    pub tesseract: Option<PathBuf>,
+}
+
+impl Extractor {
+    /// Reads one document in a child process.
+    pub fn extract(&self, path: &Path) -> Result<Extracted> {
+        // Opening the file here gives the system's own error if it is locked or forbidden, and the
+        // caller can then try again later.
+        if File::open(path)?.metadata()?.len() > MAX_INPUT_BYTES as u64 {
+            return Err(Error::TooLarge);
+        }
+        let mut child = Command::new(&self.program);
+        child
+            .args(["extract", "--"])
+            .arg(path)
+            .args(&self.tesseract);
+        let Some(output) = output_within(&mut child, EXTRACTION_TIMEOUT)? else {
+            return Err(Error::Unextracted(
+                "it takes over two minutes, or holds too much text".to_owned(),
+            ));
+        };
+        // A library may have printed something first.
+        let last_line = output.lines().last().unwrap_or_default();
+        match serde_json::from_str::<WorkerReply>(last_line) {
+            Ok(reply) => reply.map_err(Error::Unextracted),
+            Err(_) => Err(Error::Unextracted(
+                "it is damaged, or needs over 1 GB of memory".to_owned(),
+            )),
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Reads a web page, by way of Markdown.
+
+use std::path::Path;
+
+use super::extracted::{Extracted, damaged};
+use crate::vault::read_markdown;
+use crate::{Result, read_text_file};
+
+/// The converter wraps lines at a width, and this one leaves a paragraph on one line.
+const LINE_WIDTH: usize = 100_000;
+
+pub(super) fn read(path: &Path) -> Result<Extracted> {
+    let markdown = html2text::config::plain()
+        .link_footnotes(false)
+        .allow_width_overflow()
+        .raw_mode(true)
+        .string_from_read(read_text_file(path)?.as_bytes(), LINE_WIDTH)
+        .map_err(|_| damaged())?;
+    Ok(read_markdown("", &markdown).sections.into())
+}

@@ -1,0 +1,60 @@
+//! What the child process does: it limits itself, and hands the file to its format's reader.
+
+use std::path::Path;
+
+use super::extracted::Extracted;
+use super::extractor::WorkerReply;
+use super::format::Format;
+use super::{html, office, pdf, pictures, sheets, tables};
+use crate::{Error, Result};
+
+/// Reads a document in this process, and returns what the child is to print.
+pub fn extract_here(path: &Path, tesseract: Option<&Path>) -> String {
+    #[cfg(unix)]
+    limit_this_process();
+    let reply: WorkerReply =
+        match read(path, tesseract).and_then(Extracted::unless_nothing_was_read) {
+            Ok(extracted) => Ok(extracted),
+            Err(Error::Unextracted(reason)) => Err(reason),
+            Err(error) => Err(format!("it {error}")),
+        };
+    format!("\n{}", serde_json::json!(reply))
+}
+
+fn read(path: &Path, tesseract: Option<&Path>) -> Result<Extracted> {
+    match Format::of(path) {
+        Some(Format::Table) => tables::read(path),
+        Some(Format::Html) => html::read(path),
+        Some(Format::Pdf) => pdf::read(path, tesseract),
+        Some(Format::Word) => office::read_word(path),
+        Some(Format::Slides) => office::read_slides(path),
+        Some(Format::Sheets) => sheets::read(path),
+        Some(Format::Image) => pictures::read(path, tesseract),
+        // No caller sends these. The reader of pictures refuses whatever is not one.
+        Some(Format::Markdown | Format::Text | Format::Data) | None => {
+            pictures::read(path, tesseract)
+        }
+    }
+}
+
+/// Bounds memory and time, and forbids a core dump, which would hold the document's text.
+#[cfg(unix)]
+fn limit_this_process() {
+    use rustix::process::{Resource, Rlimit, setrlimit};
+
+    use super::extractor::EXTRACTION_TIMEOUT;
+
+    const MAX_MEMORY_BYTES: u64 = 1 << 30;
+    let limits = [
+        (Resource::Data, MAX_MEMORY_BYTES),
+        (Resource::Cpu, EXTRACTION_TIMEOUT.as_secs()),
+        (Resource::Core, 0),
+    ];
+    for (resource, most) in limits {
+        let limit = Rlimit {
+            current: Some(most),
+            maximum: Some(most),
+        };
+        _ = setrlimit(resource, limit);
+    }
+}
