@@ -328,7 +328,8 @@ impl Operation for SaveHandoff {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Handoff>> {
         let handoff = self.handoff.run(app, call)?.data;
-        tomc_files::write_whole(&self.path, handoff.prompt.as_bytes(), true)
+        let options = tomc_files::WriteOptions::private(tomc_files::IfExists::Replace);
+        tomc_files::write_atomically(&self.path, handoff.prompt.as_bytes(), options)
             .map_err(|error| Error::file(self.path.display(), error))?;
         Ok(Reply::new(
             format!("Saved the handoff to {}.", self.path.display()),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::notes::{Form, Note, Notes, Outdated, Summary};
+use tomc_files::{IfExists, WriteOptions, write_atomically};
 use tomc_store::{Entry, Labels, Notebook};
 use ts_rs::TS;
 
@@ -85,7 +86,8 @@ impl Operation for ExportNotes {
             counted(notes.entries.len(), "entry")
         );
         if let Some(path) = &self.path {
-            tomc_files::write_whole(path, text.as_bytes(), self.replace == Some(true))
+            let if_exists = IfExists::replace_if(self.replace == Some(true));
+            write_atomically(path, text.as_bytes(), WriteOptions::private(if_exists))
                 .map_err(|error| Error::file(path.display(), error))?;
         }
         let text = Some(text).filter(|_| self.path.is_none());

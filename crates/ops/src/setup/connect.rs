@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::configs::{Authorship, Fault, Server, Target, apply_all, has_client_variable};
+use tomc_files::configs::{
+    Authorship, Fault, HookChoice, Server, Target, apply_all, has_client_variable,
+};
 use tomc_files::{CLIENTS, Client};
 use ts_rs::TS;
 use url::Url;
@@ -266,7 +268,12 @@ impl SetUpClient {
         let edits = if self.remove {
             target.disconnecting()
         } else {
-            target.connecting(&server, self.hooks)
+            let hooks = if self.hooks {
+                HookChoice::Add
+            } else {
+                HookChoice::KeepIfPresent
+            };
+            target.connecting(&server, hooks)
         };
         let edits = edits.map_err(refusal)?;
         let diffs: Vec<String> = edits

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::Redactor;
-use tomc_files::{Bundle, BundleForm, Provenance};
+use tomc_files::{Bundle, BundleForm, IfExists, Provenance};
 use tomc_store::{Snapshot, SnapshotHeader, utc_time};
 use ts_rs::TS;
 use uuid::Uuid;
@@ -70,7 +70,12 @@ impl Operation for ExportContext {
             provenance,
         };
         bundle
-            .write(&start_here, &self.path, form, self.replace)
+            .write(
+                &start_here,
+                &self.path,
+                form,
+                IfExists::replace_if(self.replace),
+            )
             .map_err(|error| Error::file(&path, error))?;
         Ok(Reply::new(
             format!("Exported to {path}. Any assistant can start from its START_HERE.md."),
