@@ -1,8 +1,8 @@
-//! Lines that start with a date. A line with no date goes on with the note above it.
+//! Imports lines that start with a date. A line with no date goes on with the note above it.
 
 use jiff::civil::Date;
 
-use super::{Found, Note};
+use super::content::{Found, Note};
 use crate::dates::{WrittenDate, leading_date};
 use crate::text::with_unix_line_ends;
 use crate::{Error, Result};
@@ -16,14 +16,30 @@ pub(super) fn read(text: &str) -> Result<Option<Found>> {
     let Some(marker) = marker_of(&text) else {
         return Ok(None);
     };
+    let mut found = Found::new("dated lines");
+    let mut notes = notes_in(&text, marker, &mut found.skipped)?;
+    // A file with its newest note first has the notes of one day in that order too.
+    if notes.first().map(|note| note.date) > notes.last().map(|note| note.date) {
+        notes.reverse();
+    }
+    notes.sort_by_key(|note| note.date);
+    for note in notes {
+        found.push(note);
+    }
+    Ok(Some(found))
+}
+
+/// The notes in the order of the text. Whatever is left out is told of in `skipped`.
+fn notes_in(text: &str, marker: &str, skipped: &mut Vec<String>) -> Result<Vec<Note>> {
     let lines: Vec<_> = text
         .lines()
-        .map(|line| (line.trim_end(), date_of(line.trim_end(), marker)))
+        .map(str::trim_end)
+        .map(|line| (line, date_of(line, marker)))
         .collect();
     let order = order_of(lines.iter().filter_map(|(_, date)| date.as_ref()));
-
-    let (mut found, mut notes) = (Found::new("dated lines"), Vec::<Note>::new());
-    let (mut is_skipping, mut gap) = (false, "\n");
+    let mut notes: Vec<Note> = Vec::new();
+    let mut is_in_skipped_note = false;
+    let mut gap = "\n";
     for (number, (line, date)) in (1..).zip(lines) {
         if line.is_empty() {
             gap = "\n\n";
@@ -31,9 +47,9 @@ pub(super) fn read(text: &str) -> Result<Option<Found>> {
         }
         if let Some(date) = date {
             let day = day_of(&date, order, number)?;
-            is_skipping = day.is_none();
-            if is_skipping {
-                found.skipped.push(format!(
+            is_in_skipped_note = day.is_none();
+            if is_in_skipped_note {
+                skipped.push(format!(
                     "The note at line {number} has a date that does not exist or cannot be read."
                 ));
             } else {
@@ -43,23 +59,16 @@ pub(super) fn read(text: &str) -> Result<Option<Found>> {
                     ..Note::default()
                 });
             }
-        } else if !is_skipping {
+        } else if !is_in_skipped_note {
             match notes.last_mut() {
                 Some(note) if note.text.is_empty() => note.text.push_str(line),
                 Some(note) => note.text.extend([gap, line]),
-                None => found
-                    .skipped
-                    .push(format!("Line {number} stands above the first date.")),
+                None => skipped.push(format!("Line {number} stands above the first date.")),
             }
         }
         gap = "\n";
     }
-    if notes.first().map(|note| note.date) > notes.last().map(|note| note.date) {
-        notes.reverse();
-    }
-    notes.sort_by_key(|note| note.date);
-    notes.into_iter().for_each(|note| found.push(note));
-    Ok(Some(found))
+    Ok(notes)
 }
 
 /// Splits a bullet, a heading's hashes or a bracket from the start of a line.
@@ -68,25 +77,34 @@ fn split_marker(line: &str) -> (&str, &str) {
     (line[..line.len() - rest.len()].trim(), rest)
 }
 
-/// What stands before the first date. A date after any other marker is part of a note, such as an item of its list.
+/// What stands before the first date. A date after any other marker is part of a note, such as an
+/// item of its list.
 fn marker_of(text: &str) -> Option<&str> {
     let mut title_lines = 0;
-    // A title may have a date too, so dates with no marker come first.
+    // A title may have a date too, so a heading's marker counts only if no unmarked date follows.
     let mut heading_marker = None;
     for line in text.lines().filter(|line| !line.trim().is_empty()) {
         let (marker, rest) = split_marker(line);
-        match (leading_date(rest).is_some(), marker.starts_with('#')) {
-            (true, true) if heading_marker.is_none() => heading_marker = Some(marker),
-            (true, _) if marker.is_empty() => return Some(marker),
-            (true, _) => return heading_marker.or(Some(marker)),
-            (false, true) => {}
-            (false, false) if heading_marker.is_some() || title_lines == MAX_TITLE_LINES => break,
-            (false, false) => title_lines += 1,
+        let is_heading = marker.starts_with('#');
+        if leading_date(rest).is_some() {
+            if marker.is_empty() {
+                return Some(marker);
+            }
+            if heading_marker.is_some() || !is_heading {
+                return heading_marker.or(Some(marker));
+            }
+            heading_marker = Some(marker);
+        } else if !is_heading {
+            if heading_marker.is_some() || title_lines == MAX_TITLE_LINES {
+                break;
+            }
+            title_lines += 1;
         }
     }
     heading_marker
 }
 
+/// The date with which a line starts a note, if it starts one.
 fn date_of<'a>(line: &'a str, marker_of_notes: &str) -> Option<WrittenDate<'a>> {
     let (marker, rest) = split_marker(line);
     if !marker.is_empty() && marker != marker_of_notes {
@@ -117,32 +135,39 @@ fn words_after<'a>(date: &WrittenDate<'a>) -> &'a str {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Order {
+enum DayOrder {
     DayFirst,
     MonthFirst,
 }
 
 /// The order that a file's dates show, as 13/01/2026 does, unless they show none or both.
-fn order_of<'a>(dates: impl Iterator<Item = &'a WrittenDate<'a>>) -> Option<Order> {
-    let shown_by = |date: &WrittenDate<'_>| {
-        let first_number: i8 = date.written.split(['/', '-']).next()?.parse().ok()?;
-        let day = date.day().filter(|day| day.day() != day.month())?;
-        let is_numeric = !date.written.contains(char::is_alphabetic);
-        is_numeric.then_some(if first_number == day.day() {
-            Order::DayFirst
-        } else {
-            Order::MonthFirst
-        })
-    };
-    let mut shown = dates.filter_map(shown_by);
+fn order_of<'a>(dates: impl Iterator<Item = &'a WrittenDate<'a>>) -> Option<DayOrder> {
+    let mut shown = dates.filter_map(order_shown_by);
     let first = shown.next()?;
     shown.all(|order| order == first).then_some(first)
 }
 
-fn day_of(date: &WrittenDate<'_>, order: Option<Order>, line: usize) -> Result<Option<Date>> {
-    match (&date.days[..], order) {
-        (&[day, _], Some(Order::DayFirst)) | (&[_, day], Some(Order::MonthFirst)) => Ok(Some(day)),
-        ([_, _], None) => Err(Error::AmbiguousDate { line }),
-        _ => Ok(date.day()),
+/// Only a date in numbers that can mean just one day shows an order.
+fn order_shown_by(date: &WrittenDate<'_>) -> Option<DayOrder> {
+    let first_number: i8 = date.written.split(['/', '-']).next()?.parse().ok()?;
+    let day = date.day()?;
+    if day.day() == day.month() || date.written.contains(char::is_alphabetic) {
+        None
+    } else if first_number == day.day() {
+        Some(DayOrder::DayFirst)
+    } else {
+        Some(DayOrder::MonthFirst)
+    }
+}
+
+/// The day that a date means in this file. There is none for a day that does not exist.
+fn day_of(date: &WrittenDate<'_>, order: Option<DayOrder>, line: usize) -> Result<Option<Date>> {
+    let [day_first, month_first] = date.days[..] else {
+        return Ok(date.day());
+    };
+    match order {
+        Some(DayOrder::DayFirst) => Ok(Some(day_first)),
+        Some(DayOrder::MonthFirst) => Ok(Some(month_first)),
+        None => Err(Error::AmbiguousDate { line }),
     }
 }

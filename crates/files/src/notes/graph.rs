@@ -1,9 +1,9 @@
-//! The graph of the MCP reference memory server: entities with observations, and relations.
+//! Imports the graph of the MCP reference memory server: entities with observations, and relations.
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Found, Note};
+use super::content::{Found, Note};
 
 /// A store has a record among its first lines, even if the very first is damaged.
 const RECOGNISED_LINES: usize = 3;
@@ -27,6 +27,9 @@ enum Record {
     },
 }
 
+/// The number of a line or an item, with its record if it holds one.
+type NumberedRecord = (usize, Option<Record>);
+
 /// Gives nothing for a text of another kind.
 pub(super) fn read(text: &str) -> Option<Found> {
     let text = tomc_engine::mend_surrogates(text);
@@ -37,9 +40,11 @@ pub(super) fn read(text: &str) -> Option<Found> {
     let mut found = Found::new("MCP memory server");
     for (number, record) in records {
         match record {
-            Some(record) => notes_of(record)
-                .into_iter()
-                .for_each(|note| found.push(note)),
+            Some(record) => {
+                for note in notes_of(record) {
+                    found.push(note);
+                }
+            }
             None => found.skipped.push(format!(
                 "{unit} {number} is neither an entity nor a relation."
             )),
@@ -49,37 +54,37 @@ pub(super) fn read(text: &str) -> Option<Found> {
 }
 
 /// The server's own file has a record on each line.
-fn records_by_line(text: &str) -> Option<Vec<(usize, Option<Record>)>> {
+fn records_by_line(text: &str) -> Option<Vec<NumberedRecord>> {
+    if text.trim_start().starts_with('[') {
+        return None;
+    }
+    let record_in =
+        |line: &str| serde_json::from_str::<Record>(line.trim_start_matches('\u{feff}')).ok();
     let lines = (1..)
         .zip(text.lines())
         .filter(|(_, line)| !line.trim().is_empty());
-    let records = lines.map(|(number, line)| {
-        (
-            number,
-            serde_json::from_str(line.trim_start_matches('\u{feff}')).ok(),
-        )
-    });
-    let is_store = records
-        .clone()
-        .take(RECOGNISED_LINES)
-        .any(|(_, record): (_, Option<Record>)| record.is_some());
-    (is_store && !text.trim_start().starts_with('[')).then(|| records.collect())
+    let mut first_lines = lines.clone().take(RECOGNISED_LINES);
+    if !first_lines.any(|(_, line)| record_in(line).is_some()) {
+        return None;
+    }
+    Some(
+        lines
+            .map(|(number, line)| (number, record_in(line)))
+            .collect(),
+    )
 }
 
-/// A formatter has spread the records over lines or put them in a list, or they are the reply of the server's `read_graph`.
-fn records_in_documents(text: &str) -> Option<Vec<(usize, Option<Record>)>> {
+/// A formatter has spread the records over lines or put them in a list, or they are the reply of
+/// the server's `read_graph`.
+fn records_in_documents(text: &str) -> Option<Vec<NumberedRecord>> {
     let mut items = Vec::new();
     for document in serde_json::Deserializer::from_str(text).into_iter::<Value>() {
         match document.ok()? {
             Value::Array(list) => items.extend(list),
             Value::Object(graph) if graph.contains_key("entities") => {
-                items.extend(
-                    graph
-                        .values()
-                        .filter_map(Value::as_array)
-                        .flatten()
-                        .cloned(),
-                );
+                for list in graph.values().filter_map(Value::as_array) {
+                    items.extend_from_slice(list);
+                }
             }
             // One document of another kind is enough to tell, and may be large.
             record if items.is_empty() && Record::deserialize(&record).is_err() => return None,
@@ -89,12 +94,11 @@ fn records_in_documents(text: &str) -> Option<Vec<(usize, Option<Record>)>> {
     let records: Vec<_> = (1..)
         .zip(items.iter().map(|item| Record::deserialize(item).ok()))
         .collect();
-    records
-        .iter()
-        .any(|(_, record)| record.is_some())
-        .then_some(records)
+    let has_any_record = records.iter().any(|(_, record)| record.is_some());
+    has_any_record.then_some(records)
 }
 
+/// An entity becomes a note for itself and one for each observation. A relation becomes one note.
 fn notes_of(record: Record) -> Vec<Note> {
     let note = |category: &str, text| Note {
         category: Some(category.to_owned()),

@@ -1,55 +1,78 @@
-//! OptMem's folder: a log and a tree of summaries, each in padded records of a fixed number of bytes.
+//! Imports OptMem's folder: a log and a tree of summaries, each in padded records of a fixed number
+//! of bytes.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::{Found, Note, Summary};
+use super::content::{Found, Note, Summary};
 use crate::Result;
 use crate::dates::leading_date;
+use crate::text::without_byte_order_mark;
 
 pub(super) const LOG: &str = "LOG.txt";
+/// OptMem pads each note to this length.
 const NOTE_BYTES: usize = 320;
+/// OptMem pads each summary to this length.
 const SUMMARY_BYTES: usize = 288;
-/// An edit by hand may lengthen a record. A line longer than this belongs to some other kind of file.
+/// An edit by hand may lengthen a record. A line longer than this belongs to some other kind of
+/// file.
 const MAX_LINE_BYTES: u64 = 64 << 10;
 
+/// Whether the file starts with note number 0.
 pub(super) fn is_log(path: &Path) -> Result<bool> {
-    Ok(records(path, NOTE_BYTES)?
-        .next()
-        .transpose()?
-        .flatten()
-        .is_some_and(|first| note_in(&first).is_some_and(|note| note.id == 0)))
+    let first = Records::open(path, NOTE_BYTES)?.next_record()?;
+    let Some(Record::Whole(text)) = first else {
+        return Ok(false);
+    };
+    Ok(note_in(&text).is_some_and(|note| note.id == 0))
 }
 
-/// Each record's text, or nothing for one that is not UTF-8 or was cut short. A record ends its line, so
-/// a file whose line ends have been converted reads the same.
-fn records(
-    path: &Path,
+/// Each record's text, or nothing for one that is not UTF-8 or was cut short. A record ends its
+/// line, so a file whose line ends have been converted reads the same.
+enum Record {
+    Whole(String),
+    /// The record is not UTF-8, or was cut short.
+    Damaged,
+}
+
+/// Reads a file's records. Each ends its line, so a file whose line ends have been converted reads
+/// the same.
+struct Records {
+    reader: Box<dyn BufRead>,
     record_bytes: usize,
-) -> Result<impl Iterator<Item = Result<Option<String>>>> {
-    let mut reader = BufReader::new(
-        encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .strip_bom(true)
-            .utf8_passthru(true)
-            .build(File::open(path)?),
-    );
-    Ok(std::iter::from_fn(move || {
-        let mut record = Vec::new();
-        match reader
+}
+
+impl Records {
+    fn open(path: &Path, record_bytes: usize) -> Result<Self> {
+        let reader = BufReader::new(without_byte_order_mark(File::open(path)?));
+        Ok(Self {
+            reader: Box::new(reader),
+            record_bytes,
+        })
+    }
+
+    fn next_record(&mut self) -> Result<Option<Record>> {
+        let mut line = Vec::new();
+        let length = self
+            .reader
             .by_ref()
             .take(MAX_LINE_BYTES)
-            .read_until(b'\n', &mut record)
-        {
-            Ok(0) => None,
-            Ok(length) => Some(Ok(String::from_utf8(record).ok().filter(|text| {
-                text.ends_with('\n') || (record_bytes - 1..=record_bytes).contains(&length)
-            }))),
-            Err(error) => Some(Err(error.into())),
+            .read_until(b'\n', &mut line)?;
+        if length == 0 {
+            return Ok(None);
         }
-    }))
+        // An editor may have taken the line end from the last record.
+        let is_whole =
+            line.ends_with(b"\n") || (self.record_bytes - 1..=self.record_bytes).contains(&length);
+        match String::from_utf8(line) {
+            Ok(text) if is_whole => Ok(Some(Record::Whole(text))),
+            _ => Ok(Some(Record::Damaged)),
+        }
+    }
 }
 
+/// Reads a record such as `#12 2026-02-03 The text`.
 fn note_in(record: &str) -> Option<Note> {
     let (id, rest) = record.strip_prefix('#')?.split_once(char::is_whitespace)?;
     let (date, text) = rest.split_once(char::is_whitespace)?;
@@ -61,45 +84,64 @@ fn note_in(record: &str) -> Option<Note> {
     })
 }
 
+/// Reads the log, and the summaries in the folder `TREE` beside it.
 pub(super) fn read(log: &Path) -> Result<Found> {
     let mut found = Found::new("OptMem");
     found.notes.name = Some("optmem".to_owned());
-    for (number, record) in (1..).zip(records(log, NOTE_BYTES)?) {
-        match record?
-            .as_deref()
-            .map(|record| (record.trim().is_empty(), note_in(record)))
-        {
-            Some((true, _)) => {}
-            Some((_, Some(note))) => found.notes.entries.push(note),
-            _ => found.skipped.push(format!(
+    read_notes(log, &mut found)?;
+    // Each file of the tree is named for how many notes its summaries cover, a power of two.
+    for power in 1..usize::BITS {
+        let span = 1_usize << power;
+        let file = log.with_file_name("TREE").join(span.to_string());
+        if file.is_file() {
+            read_summaries(&file, span, &mut found)?;
+        }
+    }
+    Ok(found)
+}
+
+fn read_notes(log: &Path, found: &mut Found) -> Result<()> {
+    let mut records = Records::open(log, NOTE_BYTES)?;
+    let mut number = 0;
+    while let Some(record) = records.next_record()? {
+        number += 1;
+        let note = match record {
+            Record::Whole(text) if text.trim().is_empty() => continue,
+            Record::Whole(text) => note_in(&text),
+            Record::Damaged => None,
+        };
+        match note {
+            Some(note) => found.notes.entries.push(note),
+            None => found.skipped.push(format!(
                 "Line {number} of {LOG} is damaged or half written."
             )),
         }
     }
-    let lengths = std::iter::successors(Some(2_usize), |length| length.checked_mul(2));
-    for (length, file) in lengths
-        .map(|length| (length, log.with_file_name("TREE").join(length.to_string())))
-        .filter(|(_, file)| file.is_file())
-    {
-        // A record's place says what it summarises, and an empty line that an editor has added is no record.
-        let is_empty_line = |record: &Result<Option<String>>| matches!(record, Ok(Some(text)) if text.trim_matches(['\r', '\n']).is_empty());
-        for (at, record) in records(&file, SUMMARY_BYTES)?
-            .filter(|record| !is_empty_line(record))
-            .enumerate()
-        {
-            let first = at.saturating_mul(length);
-            match record? {
-                Some(text) => found.notes.summaries.push(Summary {
+    Ok(())
+}
+
+/// A record's position says which `span` notes it summarises.
+fn read_summaries(file: &Path, span: usize, found: &mut Found) -> Result<()> {
+    let mut records = Records::open(file, SUMMARY_BYTES)?;
+    let mut position = 0_usize;
+    while let Some(record) = records.next_record()? {
+        match record {
+            // An empty line that an editor has added is no record.
+            Record::Whole(text) if text.trim_matches(['\r', '\n']).is_empty() => continue,
+            Record::Whole(text) => {
+                let first = position.saturating_mul(span);
+                found.notes.summaries.push(Summary {
                     first,
-                    last: first.saturating_add(length - 1),
+                    last: first.saturating_add(span - 1),
                     text: text.trim_end().to_owned(),
-                }),
-                None => found.skipped.push(format!(
-                    "Line {} of TREE/{length} is damaged or half written.",
-                    at + 1
-                )),
+                });
             }
+            Record::Damaged => found.skipped.push(format!(
+                "Line {} of TREE/{span} is damaged or half written.",
+                position + 1
+            )),
         }
+        position += 1;
     }
-    Ok(found)
+    Ok(())
 }

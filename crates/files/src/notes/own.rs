@@ -1,4 +1,5 @@
-//! Our own export: JSON or TOON, which both import whole, and Markdown for reading.
+//! Writes and reads our own export: JSON or TOON, which both import whole, and Markdown for
+//! reading.
 
 use std::fmt::Write;
 use std::fs::File;
@@ -8,12 +9,15 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Found, Note, Notes};
+use super::content::{Found, Note, Notes, Summary};
 use crate::{Error, Result};
 
 const FORMAT: &str = "tomc-notebook";
 const FORMAT_VERSION: u64 = 1;
+/// An export in JSON names its format within this many bytes.
+const FORMAT_MARK_BYTES: u64 = 64;
 
+/// The language in which an export is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     Json,
@@ -29,11 +33,13 @@ struct Export<N> {
     notes: N,
 }
 
+/// Writes any data as TOON, a form of JSON that takes fewer tokens.
 pub fn to_toon(value: &impl Serialize) -> Result<String> {
     toon_format::encode_default(value).map_err(|_| Error::Damaged("it cannot be written as TOON"))
 }
 
 impl Notes {
+    /// The text of the notebook's export.
     pub fn written_as(&self, form: Form) -> Result<String> {
         let export = Export {
             format: FORMAT.to_owned(),
@@ -49,74 +55,61 @@ impl Notes {
 
     fn markdown(&self) -> String {
         let mut page = format!("# {}\n", self.name.as_deref().unwrap_or_default());
-        for Note {
-            id,
-            date,
-            key,
-            category,
-            text,
-            tags,
-            file,
-            role,
-            speaker,
-            pinned,
-            archived,
-            superseded_by,
-            ..
-        } in &self.entries
-        {
-            let heading = [
-                date.map(|date| date.to_string()),
-                key.clone(),
-                speaker.clone().or(role.clone()),
-            ];
-            let states = [
-                pinned.then(|| "pinned".to_owned()),
-                archived.then(|| "archived".to_owned()),
-                superseded_by.map(|by| format!("replaced by #{by}")),
-            ];
-            let about: Vec<String> = [category.clone(), file.clone()]
-                .into_iter()
-                .chain(states)
-                .flatten()
-                .chain(tags.iter().map(|tag| format!("#{tag}")))
-                .collect();
-            _ = writeln!(
-                page,
-                "\n## #{id} · {}\n",
-                heading
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>()
-                    .join(" · ")
-            );
-            if !about.is_empty() {
-                _ = writeln!(page, "({})\n", about.join(", "));
+        for note in &self.entries {
+            _ = writeln!(page, "\n## #{} · {}\n", note.id, heading_of(note));
+            let labels = labels_of(note);
+            if !labels.is_empty() {
+                _ = writeln!(page, "({})\n", labels.join(", "));
             }
             // As a quotation, a note's own headings and fences end with it.
-            text.lines().for_each(|line| _ = writeln!(page, "> {line}"));
+            for line in note.text.lines() {
+                _ = writeln!(page, "> {line}");
+            }
         }
-        for summary in &self.summaries {
-            _ = writeln!(
-                page,
-                "\n## Summary of #{}-{}\n\n> {}",
-                summary.first, summary.last, summary.text
-            );
+        for Summary { first, last, text } in &self.summaries {
+            _ = writeln!(page, "\n## Summary of #{first}-{last}\n\n> {text}");
         }
         page
     }
 }
 
-pub(super) fn parse(text: &str) -> Result<Value> {
-    if text.starts_with("format: ") {
-        return toon_format::decode_default(&text.replace("\r\n", "\n"))
-            .map_err(|_| Error::Damaged("it is not valid TOON"));
+/// A note's date, key and speaker, as far as it has them.
+fn heading_of(note: &Note) -> String {
+    let mut parts = Vec::new();
+    parts.extend(note.date.map(|date| date.to_string()));
+    parts.extend(note.key.clone());
+    parts.extend(note.speaker.clone().or(note.role.clone()));
+    parts.join(" · ")
+}
+
+fn labels_of(note: &Note) -> Vec<String> {
+    let mut labels = Vec::new();
+    labels.extend(note.category.clone());
+    labels.extend(note.file.clone());
+    if note.pinned {
+        labels.push("pinned".to_owned());
     }
-    text.starts_with('{').then_some(()).ok_or(Error::NotNotes)?;
-    serde_json::from_str(text).map_err(|error| Error::Syntax {
-        line: error.line(),
-        column: error.column(),
-    })
+    if note.archived {
+        labels.push("archived".to_owned());
+    }
+    if let Some(successor) = note.superseded_by {
+        labels.push(format!("replaced by #{successor}"));
+    }
+    labels.extend(note.tags.iter().map(|tag| format!("#{tag}")));
+    labels
+}
+
+/// The data of a text that starts as an export in TOON or JSON does. Any other text gives nothing.
+pub(super) fn parse(text: &str) -> Result<Option<Value>> {
+    let document = if text.starts_with("format: ") {
+        toon_format::decode_default(&text.replace("\r\n", "\n"))
+            .map_err(|_| Error::Damaged("it is not valid TOON"))?
+    } else if text.starts_with('{') {
+        serde_json::from_str(text).map_err(Error::json_syntax)?
+    } else {
+        return Ok(None);
+    };
+    Ok(Some(document))
 }
 
 pub(super) fn read(document: Value) -> Result<Found> {
@@ -136,20 +129,15 @@ pub(super) fn read(document: Value) -> Result<Found> {
     })
 }
 
-/// What we have written, we read at any size.
+/// Reads a file that is over the size limit. What we have written ourselves, we read at any size.
 pub(super) fn read_large(path: &Path) -> Result<Found> {
     let mut start = Vec::new();
-    File::open(path)?.take(64).read_to_end(&mut start)?;
-    String::from_utf8_lossy(&start)
-        .contains(&format!("\"{FORMAT}\""))
-        .then_some(())
-        .ok_or(Error::TooLarge)?;
-    read(
-        serde_json::from_reader(BufReader::new(File::open(path)?)).map_err(|error| {
-            Error::Syntax {
-                line: error.line(),
-                column: error.column(),
-            }
-        })?,
-    )
+    File::open(path)?
+        .take(FORMAT_MARK_BYTES)
+        .read_to_end(&mut start)?;
+    if !String::from_utf8_lossy(&start).contains(&format!("\"{FORMAT}\"")) {
+        return Err(Error::TooLarge);
+    }
+    let file = BufReader::new(File::open(path)?);
+    read(serde_json::from_reader(file).map_err(Error::json_syntax)?)
 }
