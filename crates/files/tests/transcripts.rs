@@ -10,6 +10,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use tomc_engine::{Action, Outcome, Step, TodoState, Transcript};
+use tomc_files::Error;
 use tomc_files::transcripts::{Content, Pick, read_chat, read_chat_from, read_history, skim};
 
 fn lines(records: &[Value]) -> String {
@@ -790,4 +791,33 @@ fn a_skim_of_a_long_file_has_its_opening_its_title_and_its_limit() {
             "Renamed"
         );
     }
+}
+
+#[test]
+fn a_fault_in_an_export_is_told_by_its_cause() {
+    let export = |text: &[u8], end: &str| {
+        let start = br#"[{"chat_messages": [{"sender": "human", "text": ""#;
+        read_chat_from(
+            [start, text, end.as_bytes()].concat().as_slice(),
+            Pick::Newest,
+        )
+    };
+    let end = r#""}]}]"#;
+    assert!(matches!(
+        export(b"caf\xe9", end),
+        Err(Error::UnknownEncoding)
+    ));
+    assert!(matches!(
+        export(b"cafe", r#""}}"#),
+        Err(Error::Syntax { line: 1, .. })
+    ));
+    assert!(matches!(
+        export(&"好".as_bytes()[..2], ""),
+        Err(Error::Damaged(_))
+    ));
+
+    // This is long enough for some character to lie across the end of a buffer.
+    let long = "好".repeat(400_000);
+    let (chat, _) = export(long.as_bytes(), end).unwrap();
+    assert_eq!(chat.events[0].step.said(), Some(long.as_str()));
 }

@@ -9,27 +9,31 @@ use tomc_engine::ChatText;
 use zip::ZipArchive;
 use zip::read::ZipFile;
 
-use super::{Sink, is_export_part, read_stream};
+use super::export_parts::is_export_part;
+use super::request::{Held, Sink};
+use super::stream::read_stream;
 use crate::{Error, MAX_INPUT_BYTES, Result, read_text};
 
 /// ChatGPT's privacy portal puts a zip in a zip, and people zip that again to send it.
 const MAX_INNER_DEPTH: usize = 2;
-/// The inner zips hold pictures as well as chats, so together they may be far larger than a history.
+/// The inner zips hold pictures as well as chats, so together they may be far larger than a
+/// history.
 const MAX_INNER_BYTES: u64 = 2 << 30;
 /// An inner zip of more than this waits in an unnamed temporary file, and not in memory.
 const MAX_INNER_BYTES_IN_MEMORY: usize = 64 << 20;
 
 /// Gives an assistant's chats to `sink`, or returns the text of a messenger's export.
-pub(super) fn read(source: impl Read + Seek, sink: Sink<'_>) -> Result<Option<String>> {
+pub(super) fn read(source: impl Read + Seek, sink: Sink<'_>) -> Result<Held> {
     let mut archive = Archive::open(source)?;
     let mut room = MAX_INNER_BYTES;
     if archive.read_assistant_chats(0, &mut room, sink)? {
-        return Ok(None);
+        return Ok(Held::Chats);
     }
-    match archive.slack_export()? {
-        Some(json) => Ok(Some(json)),
-        None => archive.chat_logs()?.ok_or(Error::NotAnExport).map(Some),
+    if let Some(json) = archive.slack_export()? {
+        return Ok(Held::Text(json));
     }
+    let chats = archive.whatsapp_export()?.ok_or(Error::NotAnExport)?;
+    Ok(Held::Text(chats))
 }
 
 struct Archive<R> {
@@ -41,19 +45,15 @@ struct Archive<R> {
 impl<R: Read + Seek> Archive<R> {
     fn open(source: R) -> Result<Self> {
         let zip = ZipArchive::new(source).map_err(|_| damaged())?;
-        let names = zip
-            .file_names()
-            .map(|name| name.map(String::from).map_err(|_| damaged()));
-        let mut paths: Vec<(String, usize)> = names
-            .zip(0..)
-            .map(|(name, index)| Ok((name?, index)))
-            .collect::<Result<_>>()?;
-        // The Finder adds a file of attributes for each real one.
-        paths.retain(|(path, _)| !path.starts_with("__MACOSX/"));
-        Ok(Self {
-            zip,
-            files: paths.into_iter().collect(),
-        })
+        let mut files = BTreeMap::new();
+        for (index, name) in zip.file_names().enumerate() {
+            let path = String::from(name.map_err(|_| damaged())?);
+            // The Finder adds a file of attributes for each real one.
+            if !path.starts_with("__MACOSX/") {
+                files.insert(path, index);
+            }
+        }
+        Ok(Self { zip, files })
     }
 
     fn paths_where(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
@@ -68,7 +68,8 @@ impl<R: Read + Seek> Archive<R> {
         self.zip.by_index(self.files[path]).map_err(|_| damaged())
     }
 
-    /// Says whether there were any. `room` is how many more bytes of inner zips may be unpacked.
+    /// Gives the chats of ChatGPT or claude.ai to `sink`, and says whether there were any. `room`
+    /// is how many more bytes of inner zips may be unpacked.
     fn read_assistant_chats(
         &mut self,
         depth: usize,
@@ -97,7 +98,8 @@ impl<R: Read + Seek> Archive<R> {
         Ok(has_chats)
     }
 
-    /// Slack has a list of users, and a file for each channel and day. They are joined as JSON documents.
+    /// Slack has a list of users, and a file for each channel and day. They are joined as JSON
+    /// documents.
     fn slack_export(&mut self) -> Result<Option<String>> {
         let days = self.paths_where(|path| channel_of_day(path).is_some());
         if days.is_empty() {
@@ -119,7 +121,7 @@ impl<R: Read + Seek> Archive<R> {
     }
 
     /// WhatsApp zips a chat's text together with its pictures and documents.
-    fn chat_logs(&mut self) -> Result<Option<String>> {
+    fn whatsapp_export(&mut self) -> Result<Option<String>> {
         let mut chats = String::new();
         for path in self.paths_where(|path| path.to_lowercase().ends_with(".txt")) {
             match read_text(self.file(&path)?) {
@@ -129,7 +131,7 @@ impl<R: Read + Seek> Archive<R> {
                 Err(error) => return Err(error),
             }
         }
-        Ok(Some(chats).filter(|chats| !chats.is_empty()))
+        Ok(if chats.is_empty() { None } else { Some(chats) })
     }
 }
 

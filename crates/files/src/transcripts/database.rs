@@ -1,38 +1,41 @@
 //! Opens another program's SQLite database so that nothing in its folder changes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Row};
 
-use super::{Sink, Want, cursor, opencode};
 use crate::{Error, Result};
 
-pub(super) fn read(path: &Path, want: Want<'_>, sink: Sink<'_>) -> Result<()> {
+/// The assistant holds its lock only for a moment, so a longer wait would not help.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
+
+pub(super) fn open(path: &Path) -> Result<Connection> {
     let path = path.canonicalize()?;
     let mut address = url::Url::from_file_path(&path).map_err(|()| Error::Missing)?;
-    // Even a reader creates the log and its index if they are missing. Without them no program has it open.
+    // Even a reader creates the log and its index if they are missing. Without them no program has
+    // the database open.
     if !log_of(&path).exists() {
         address.set_query(Some("immutable=1"));
     }
-    let mut database = Connection::open_with_flags(
-        address.as_str(),
-        OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI,
-    )?;
-    database.busy_timeout(Duration::from_secs(1))?;
-    let database = database.transaction()?;
-    if database.table_exists(None, "cursorDiskKV")? {
-        cursor::read_database(&database, want, sink)
-    } else if database.table_exists(None, "part")? && database.table_exists(None, "session")? {
-        opencode::read_database(&database, want, sink)
-    } else {
-        Err(Error::NotATranscript)
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    let connection = Connection::open_with_flags(address.as_str(), flags)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    Ok(connection)
+}
+
+pub(super) fn has_tables(connection: &Connection, tables: &[&str]) -> Result<bool> {
+    for &table in tables {
+        if !connection.table_exists(None, table)? {
+            return Ok(false);
+        }
     }
+    Ok(true)
 }
 
 /// The write-ahead log, where a running program's newest rows are.
-pub(super) fn log_of(database: &Path) -> std::path::PathBuf {
+pub(super) fn log_of(database: &Path) -> PathBuf {
     let mut name = database.as_os_str().to_owned();
     name.push("-wal");
     name.into()

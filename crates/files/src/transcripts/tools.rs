@@ -1,183 +1,191 @@
-//! What a tool call does, whichever client's name it has.
+//! Tells what a tool call does, whichever client's name it has.
 
 use serde_json::Value;
-use tomc_engine::{Action, BRIEF_FILE_PREFIX, FileChange, TodoState, start_of};
+use tomc_engine::{Action, BRIEF_FILE_PREFIX, FileChange, start_of};
 
-use super::records::{parse, string};
+use super::fields::{non_blank, parse, texts};
+use super::todos::TodoCall;
 
 /// What follows in a longer command is a script or a document.
 const MAX_COMMAND_BYTES: usize = 2000;
+/// A longer argument is a file's content, which may mention a brief without asking for one.
+const MAX_BRIEF_REQUEST_BYTES: usize = 1000;
+/// The clients give a file's path under one of these names.
+const PATH_FIELDS: [&str; 7] = [
+    "file_path",
+    "filePath",
+    "path",
+    "target_file",
+    "notebook_path",
+    "target_notebook",
+    "relativeWorkspacePath",
+];
+/// The clients put one of these between a line's number and its text.
+const LINE_NUMBER_MARKS: [&str; 6] = ["→", "\t", "| ", ": ", ":", "|"];
+/// The clients' notices of a usage limit have one of these in them.
+const LIMIT_SIGNS: [&str; 9] = [
+    "usage limit",
+    "rate limit",
+    "hour limit",
+    "weekly limit",
+    "hit your",
+    "quota",
+    "resource exhausted",
+    "out of extra usage",
+    "credit balance",
+];
 
-/// Names in lower case, without underscores.
-const SHELLS: &str = "bash shell powershell execcommand shellcommand localshell container.exec runshellcommand runterminalcmd runterminalcommand runterminalcommandv2";
-const EDITORS: &str = "edit write multiedit notebookedit editnotebook replace writefile strreplace searchreplace editfile editfilev2";
-const DELETERS: &str = "delete deletefile";
-const PATCHERS: &str = "applypatch patch";
-const TODO_LISTS: &str = "todowrite writetodos updateplan";
-
-pub(super) enum Tool {
+/// What a call means for a transcript.
+pub(super) enum ToolCall {
     Acts(Action),
-    Plans(TodoChanges),
+    Plans(TodoCall),
 }
 
-pub(super) struct TodoChanges {
-    /// They are the whole list, and not changes to it.
-    pub(super) is_whole: bool,
-    /// Each to-do's id if it has one, its text and its state.
-    pub(super) items: Vec<(Option<String>, Option<String>, Option<TodoState>)>,
-}
-
-pub(super) fn interpret(name: &str, input: &Value) -> Tool {
-    let plain = name.to_lowercase().replace('_', "");
-    let is = |names: &str| names.split(' ').any(|known| known == plain);
-    let field = |names: &[&str]| {
-        names
-            .iter()
-            .map(|name| &input[name])
-            .find(|value| !value.is_null())
-            .unwrap_or(&Value::Null)
-    };
-    let file = || {
-        string(field(&[
-            "file_path",
-            "filePath",
-            "path",
-            "target_file",
-            "notebook_path",
-            "target_notebook",
-            "relativeWorkspacePath",
-        ]))
-    };
-    let action = match () {
-        () if is(SHELLS) => command(field(&["command", "cmd"])),
-        () if is(EDITORS) || is(DELETERS) => file().map(|path| {
+pub(super) fn interpret(name: &str, input: &Value) -> ToolCall {
+    let changed_file = || non_blank(first_given(input, &PATH_FIELDS));
+    let action = match name.to_lowercase().replace('_', "").as_str() {
+        "bash"
+        | "shell"
+        | "powershell"
+        | "execcommand"
+        | "shellcommand"
+        | "localshell"
+        | "container.exec"
+        | "runshellcommand"
+        | "runterminalcmd"
+        | "runterminalcommand"
+        | "runterminalcommandv2" => command(first_given(input, &["command", "cmd"])),
+        "edit" | "write" | "multiedit" | "notebookedit" | "editnotebook" | "replace"
+        | "writefile" | "strreplace" | "searchreplace" | "editfile" | "editfilev2" => {
+            changed_file().map(|path| {
+                Action::Change(vec![FileChange {
+                    path,
+                    is_deleted: false,
+                }])
+            })
+        }
+        "delete" | "deletefile" => changed_file().map(|path| {
             Action::Change(vec![FileChange {
                 path,
-                is_deleted: is(DELETERS),
+                is_deleted: true,
             }])
         }),
-        () if is(PATCHERS) => input
-            .as_str()
-            .or(field(&["input", "patch", "patchText"]).as_str())
-            .and_then(patched),
-        () if is(TODO_LISTS) => return todos(field(&["todos", "plan"]), input["merge"] == true),
-        () if plain == "taskcreate" || plain == "taskupdate" => {
-            let id = string(&input["taskId"]).or(input["taskId"].as_u64().map(|id| id.to_string()));
-            return Tool::Plans(TodoChanges {
-                is_whole: false,
-                items: vec![(id, string(&input["subject"]), state(&input["status"]))],
-            });
+        "applypatch" | "patch" => {
+            let in_field = first_given(input, &["input", "patch", "patchText"]).as_str();
+            input.as_str().or(in_field).and_then(changes_in_patch)
         }
-        () => None,
+        "todowrite" | "writetodos" | "updateplan" => {
+            return ToolCall::Plans(TodoCall::of_list(input));
+        }
+        "taskcreate" | "taskupdate" => return ToolCall::Plans(TodoCall::of_task(input)),
+        _ => None,
     };
-    Tool::Acts(action.unwrap_or_else(|| Action::Use(name.to_owned())))
+    ToolCall::Acts(action.unwrap_or_else(|| Action::Use(name.to_owned())))
 }
 
-/// A command line, or the arguments of a process such as `bash -lc …`.
+/// The first of these fields that is not null, or else null.
+fn first_given<'a>(input: &'a Value, names: &[&str]) -> &'a Value {
+    let mut values = names.iter().map(|name| &input[name]);
+    values
+        .find(|value| !value.is_null())
+        .unwrap_or(&Value::Null)
+}
+
+/// The action of a command line, or of the arguments of a process such as `bash -lc …`.
 pub(super) fn command(given: &Value) -> Option<Action> {
-    let words: Vec<&str> = given.as_array().map_or_else(
-        || given.as_str().into_iter().collect(),
-        |words| words.iter().filter_map(Value::as_str).collect(),
-    );
+    let words: Vec<&str> = match given {
+        Value::String(line) => vec![line],
+        Value::Array(words) => words.iter().filter_map(Value::as_str).collect(),
+        _ => Vec::new(),
+    };
     let line = match words[..] {
         [] => return None,
         [.., "-lc" | "-c" | "-Command" | "/c", script] => script.to_owned(),
         _ => words.join(" "),
     };
-    let patch = line
-        .contains("apply_patch")
-        .then(|| patched(&line))
-        .flatten();
-    Some(patch.unwrap_or_else(|| Action::Run(start_of(&line, MAX_COMMAND_BYTES).into_owned())))
+    if line.contains("apply_patch")
+        && let Some(changes) = changes_in_patch(&line)
+    {
+        return Some(changes);
+    }
+    Some(Action::Run(start_of(&line, MAX_COMMAND_BYTES).into_owned()))
 }
 
-fn patched(patch: &str) -> Option<Action> {
+/// Reads the headings of a patch, such as `*** Update File: src/main.rs`.
+fn changes_in_patch(patch: &str) -> Option<Action> {
     let mut files: Vec<FileChange> = Vec::new();
-    for (verb, path) in patch
+    let headings = patch
         .lines()
-        .filter_map(|line| line.strip_prefix("*** ")?.split_once(": "))
-    {
-        if let Some(moved) = files.last_mut().filter(|_| verb == "Move to") {
+        .filter_map(|line| line.strip_prefix("*** ")?.split_once(": "));
+    for (verb, path) in headings {
+        if verb == "Move to"
+            && let Some(moved) = files.last_mut()
+        {
             moved.is_deleted = true;
         }
-        if ["Add File", "Update File", "Delete File", "Move to"].contains(&verb) {
+        if matches!(verb, "Add File" | "Update File" | "Delete File" | "Move to") {
             files.push(FileChange {
                 path: path.trim().to_owned(),
                 is_deleted: verb == "Delete File",
             });
         }
     }
-    (!files.is_empty()).then_some(Action::Change(files))
+    if files.is_empty() {
+        None
+    } else {
+        Some(Action::Change(files))
+    }
 }
 
-fn todos(list: &Value, merges: bool) -> Tool {
-    let items = list.as_array().into_iter().flatten();
-    let text = |item: &Value| {
-        ["content", "step", "description"]
-            .iter()
-            .find_map(|name| string(&item[name]))
+/// What a call's output may be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum ExpectedOutput {
+    Ordinary,
+    /// The call asks us for a brief, or reads the file of one.
+    Brief,
+}
+
+pub(super) fn expected_output(name: &str, input: &Value) -> ExpectedOutput {
+    let names_a_brief = |text: &str| {
+        text.len() < MAX_BRIEF_REQUEST_BYTES
+            && (text.contains(BRIEF_FILE_PREFIX) || text.contains("tomc handoff"))
     };
-    let items = items.map(|item| (string(&item["id"]), text(item), state(&item["status"])));
-    Tool::Plans(TodoChanges {
-        is_whole: !merges,
-        items: items.collect(),
-    })
-}
-
-fn state(status: &Value) -> Option<TodoState> {
-    Some(match status.as_str()? {
-        "in_progress" => TodoState::Started,
-        "completed" | "cancelled" | "deleted" => TodoState::Closed,
-        _ => TodoState::Pending,
-    })
-}
-
-/// Whether the call asks us for a brief, or reads the file of one.
-pub(super) fn may_give_brief(name: &str, input: &Value) -> bool {
-    let mut arguments = input
-        .as_object()
-        .into_iter()
-        .flat_map(|fields| fields.values())
-        .flat_map(super::records::texts);
-    name.ends_with("make_handoff")
-        || arguments.any(|text| {
-            text.len() < 1000 && (text.contains(BRIEF_FILE_PREFIX) || text.contains("tomc handoff"))
-        })
+    let fields = input.as_object().into_iter().flatten();
+    let mut arguments = fields.flat_map(|(_, value)| texts(value));
+    if name.ends_with("make_handoff") || arguments.any(names_a_brief) {
+        ExpectedOutput::Brief
+    } else {
+        ExpectedOutput::Ordinary
+    }
 }
 
 /// The brief in a tool's output, which is our result in JSON or a file with its lines numbered.
 pub(super) fn brief_in(output: &str) -> String {
-    let object = output
-        .find('{')
-        .and_then(|start| parse::<Value>(&output[start..]));
-    object
-        .and_then(|object| string(&object["prompt"]))
-        .unwrap_or_else(|| {
-            let lines = output.lines().map(|line| {
-                let number = line.trim_start();
-                let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
-                let text = ["→", "\t", "| ", ": ", ":", "|"]
-                    .iter()
-                    .find_map(|mark| rest.strip_prefix(mark));
-                text.filter(|_| rest.len() < number.len()).unwrap_or(line)
-            });
-            lines.collect::<Vec<_>>().join("\n")
-        })
+    if let Some(start) = output.find('{')
+        && let Some(result) = parse::<Value>(&output[start..])
+        && let Some(brief) = non_blank(&result["prompt"])
+    {
+        return brief;
+    }
+    let lines: Vec<&str> = output.lines().map(without_line_number).collect();
+    lines.join("\n")
 }
 
-/// Whether a client's error message is about a usage limit.
+fn without_line_number(line: &str) -> &str {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let numbered = line.trim_start();
+    if !numbered.starts_with(is_digit) {
+        return line;
+    }
+    let after_number = numbered.trim_start_matches(is_digit);
+    LINE_NUMBER_MARKS
+        .iter()
+        .find_map(|mark| after_number.strip_prefix(mark))
+        .unwrap_or(line)
+}
+
+/// Whether a client's error message is about a usage limit. Many clients record only its words.
 pub(super) fn tells_of_limit(notice: &str) -> bool {
     let notice = notice.to_lowercase().replace(['_', '-'], " ");
-    let signs = [
-        "usage limit",
-        "rate limit",
-        "hour limit",
-        "weekly limit",
-        "hit your",
-        "quota",
-        "resource exhausted",
-        "out of extra usage",
-        "credit balance",
-    ];
-    signs.iter().any(|sign| notice.contains(sign)) || notice.starts_with("limit reached")
+    LIMIT_SIGNS.iter().any(|sign| notice.contains(sign)) || notice.starts_with("limit reached")
 }

@@ -1,15 +1,39 @@
-//! Reads through gzip and Zstandard.
+//! Tells from a file's first bytes whether it is a container, and reads through gzip and Zstandard.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
-use super::END_BYTES;
-use super::sniff::Container;
+/// This much of a file's start is read to tell its format.
+pub(super) const HEAD_BYTES: u64 = 128 << 10;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Container {
+    Zstd,
+    Gzip,
+    Zip,
+    Database,
+}
+
+impl Container {
+    pub(super) fn of(head: &[u8]) -> Option<Self> {
+        const MAGIC: [(&[u8], Container); 4] = [
+            (b"\x28\xb5\x2f\xfd", Container::Zstd),
+            (b"\x1f\x8b", Container::Gzip),
+            (b"PK\x03\x04", Container::Zip),
+            (b"SQLite format 3\0", Container::Database),
+        ];
+        MAGIC
+            .iter()
+            .find(|(magic, _)| head.starts_with(magic))
+            .map(|&(_, container)| container)
+    }
+}
+
+/// Reads the start of a stream, which the caller must chain back before the rest.
 pub(super) fn head_of(source: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut head = Vec::new();
-    source.take(END_BYTES).read_to_end(&mut head)?;
+    source.take(HEAD_BYTES).read_to_end(&mut head)?;
     Ok(head)
 }
 
@@ -18,13 +42,14 @@ pub(super) fn unpacked<'a>(mut source: impl Read + 'a) -> io::Result<Box<dyn Rea
     let head = head_of(&mut source)?;
     let container = Container::of(&head);
     let source = BufReader::new(Cursor::new(head).chain(source));
-    Ok(match container {
-        Some(Container::Zstd) => Box::new(Frames(Some(
-            StreamingDecoder::new(source).map_err(io::Error::other)?,
-        ))),
-        Some(Container::Gzip) => Box::new(flate2::bufread::MultiGzDecoder::new(source)),
-        _ => Box::new(source),
-    })
+    match container {
+        Some(Container::Zstd) => {
+            let first_frame = StreamingDecoder::new(source).map_err(io::Error::other)?;
+            Ok(Box::new(Frames(Some(first_frame))))
+        }
+        Some(Container::Gzip) => Ok(Box::new(flate2::bufread::MultiGzDecoder::new(source))),
+        _ => Ok(Box::new(source)),
+    }
 }
 
 /// A file that was appended to has several frames, and the decoder stops after one.
@@ -39,11 +64,11 @@ impl<R: BufRead> Read for Frames<R> {
             if count > 0 || buffer.is_empty() || frame.get_mut().fill_buf()?.is_empty() {
                 return Ok(count);
             }
-            let next = self
-                .0
-                .take()
-                .map(|frame| StreamingDecoder::new(frame.into_inner()));
-            self.0 = next.transpose().map_err(io::Error::other)?;
+            if let Some(finished) = self.0.take() {
+                let next_frame =
+                    StreamingDecoder::new(finished.into_inner()).map_err(io::Error::other)?;
+                self.0 = Some(next_frame);
+            }
         }
         Ok(0)
     }

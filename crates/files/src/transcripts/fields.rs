@@ -1,0 +1,100 @@
+//! Takes texts and times out of a record's fields, whichever client has written it.
+
+use jiff::Timestamp;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tomc_engine::mend_surrogates;
+
+/// As seconds since 1970 this is in the year 5138, so a larger number is milliseconds.
+const MAX_SECONDS: f64 = 1e11;
+
+/// A record or a part of one, unless it is broken or has another shape.
+pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Option<T> {
+    serde_json::from_str(json)
+        .or_else(|_| serde_json::from_str(&mend_surrogates(json)))
+        .ok()
+}
+
+/// A string, or the empty one for a value of any other kind.
+pub(super) fn str_of(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// A string that is not blank.
+pub(super) fn non_blank(value: &Value) -> Option<String> {
+    let text = value.as_str().filter(|text| !text.trim().is_empty())?;
+    Some(text.to_owned())
+}
+
+/// The items of a list. A value of any other kind has none.
+pub(super) fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The text of content that is a string, a block with `text`, or a list of those. A block of the
+/// model's thinking is left out.
+pub(super) fn texts(content: &Value) -> Vec<&str> {
+    match content {
+        Value::String(text) => vec![text],
+        Value::Array(blocks) => blocks.iter().flat_map(texts).collect(),
+        Value::Object(_) if content["thought"] != true => Vec::from_iter(content["text"].as_str()),
+        _ => Vec::new(),
+    }
+}
+
+/// Joins the texts that are not empty, each on lines of its own.
+pub(super) fn join_non_empty<'a>(texts: impl Iterator<Item = &'a str>) -> String {
+    let texts: Vec<&str> = texts.filter(|text| !text.is_empty()).collect();
+    texts.join("\n")
+}
+
+/// An ISO time, or seconds or milliseconds since 1970.
+pub(super) fn time(value: &Value) -> Option<Timestamp> {
+    if let Some(text) = value.as_str() {
+        return text.parse().ok();
+    }
+    let number = value.as_f64()?;
+    let milliseconds = if number > MAX_SECONDS {
+        number
+    } else {
+        number * 1000.0
+    };
+    Timestamp::from_millisecond(milliseconds as i64).ok()
+}
+
+/// What stands between `<tag>` and `</tag>`.
+pub(super) fn within<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+    let (_, rest) = text.split_once(&format!("<{tag}>"))?;
+    let (content, _) = rest.rsplit_once(&format!("</{tag}>"))?;
+    Some(content.trim())
+}
+
+/// `text` without the elements at its start and end whose names `is_injected` knows. The same tag
+/// in the middle of a message is the user talking about it.
+pub(super) fn without_elements(text: &str, is_injected: impl Fn(&str) -> bool) -> &str {
+    let mut text = text.trim();
+    while let Some(rest) =
+        after_first_element(text, &is_injected).or_else(|| before_last_element(text, &is_injected))
+    {
+        text = rest.trim();
+    }
+    text
+}
+
+fn after_first_element(text: &str, is_injected: impl Fn(&str) -> bool) -> Option<&str> {
+    let tag = text.strip_prefix('<')?.split(['>', ' ']).next()?;
+    if !is_injected(tag) {
+        return None;
+    }
+    let (_, rest) = text.split_once(&format!("</{tag}>"))?;
+    Some(rest)
+}
+
+fn before_last_element(text: &str, is_injected: impl Fn(&str) -> bool) -> Option<&str> {
+    let (_, tag) = text.strip_suffix('>')?.rsplit_once("</")?;
+    if !is_injected(tag) {
+        return None;
+    }
+    let (rest, _) = text.rsplit_once(&format!("\n<{tag}>"))?;
+    Some(rest)
+}

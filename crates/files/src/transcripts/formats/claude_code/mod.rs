@@ -1,0 +1,51 @@
+//! Reads Claude Code's session files: a tree of records, of which one branch is live.
+
+mod reader;
+mod record;
+mod results;
+mod tree;
+mod typed;
+
+use std::path::{Path, PathBuf};
+
+use tomc_engine::Transcript;
+
+use crate::transcripts::folders::files_below;
+use crate::transcripts::records::Records;
+use crate::transcripts::signatures::Signature;
+use crate::{Places, Result};
+use reader::Reader;
+
+pub(super) const SIGNATURES: &[Signature] = &[
+    &["parentUuid", "isSidechain"],
+    &["parentUuid", "sessionId"],
+    &["type=user", "message.content"],
+    &["type=assistant", "message.content"],
+    &["type=summary", "leafUuid"],
+    &["type=file-history-snapshot"],
+    &["type=queue-operation", "sessionId"],
+    &["type=api-request-route", "sessionId"],
+    &["type=permission-mode", "sessionId"],
+    &["type=last-prompt", "sessionId"],
+];
+
+pub(super) fn files(places: &Places) -> Vec<PathBuf> {
+    let is_session = |name: &str| name.ends_with(".jsonl") && !name.starts_with("agent-");
+    files_below(&places.claude().join("projects"), 2..=2, is_session).collect()
+}
+
+pub(super) fn read(records: Records<'_>, path: Option<&Path>) -> Result<Transcript> {
+    let mut reader = Reader::new();
+    records.each(|json| {
+        if let Ok(record) = serde_json::from_str(json) {
+            reader.take(&record);
+        }
+    })?;
+    let mut chat = reader.finish();
+    if chat.id.is_none() {
+        chat.id = path
+            .and_then(|path| path.file_stem()?.to_str())
+            .map(str::to_owned);
+    }
+    Ok(chat)
+}

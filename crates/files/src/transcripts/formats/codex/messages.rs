@@ -1,0 +1,169 @@
+//! Adds each message once, although a rollout may tell it twice, and leaves out what the client
+//! injected.
+
+use std::collections::VecDeque;
+
+use serde_json::Value;
+use tomc_engine::Step;
+
+use crate::transcripts::builder::{Fingerprint, TranscriptBuilder};
+use crate::transcripts::fields::{join_non_empty, texts, without_elements};
+
+/// The two tellings of one message lie no more than this many messages apart.
+const MAX_UNPAIRED: usize = 200;
+/// The client puts these elements around what the user typed, and any that ends in `_instructions`.
+const INJECTED_ELEMENTS: [&str; 9] = [
+    "skill",
+    "image",
+    "INSTRUCTIONS",
+    "turn_aborted",
+    "user_shell_command",
+    "user_action",
+    "subagent_notification",
+    "hook_prompt",
+    "environment_context",
+];
+/// A text that starts with one of these is wholly the client's.
+const INJECTED_STARTS: [&str; 5] = [
+    "# AGENTS.md instructions",
+    "<image name=",
+    "<permissions instructions>",
+    "Warning: apply_patch was requested",
+    "Another language model started to solve",
+];
+
+/// The kind of record that tells of a message.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum ToldBy {
+    /// An event is what the client showed the user.
+    Event,
+    /// An item is what the model was given or gave.
+    Item,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Speaker {
+    User,
+    Assistant,
+}
+
+/// A message that has been added to the chat, and has been told only one way so far.
+struct Telling {
+    told_by: ToldBy,
+    speaker: Speaker,
+    text: Fingerprint,
+    position: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Messages {
+    unpaired: VecDeque<Telling>,
+    /// The rollout tells the user's messages as events. Within a task, its items then only repeat
+    /// or inject.
+    has_events: bool,
+    pub(super) is_in_task: bool,
+}
+
+impl Messages {
+    pub(super) fn take(
+        &mut self,
+        chat: &mut TranscriptBuilder,
+        told_by: ToldBy,
+        speaker: Speaker,
+        content: &Value,
+    ) {
+        let parts = texts(content).into_iter();
+        let text = match speaker {
+            Speaker::User => join_non_empty(parts.map(own_words)),
+            Speaker::Assistant => join_non_empty(parts.map(str::trim)),
+        };
+        if text.is_empty() || (told_by == ToldBy::Item && self.has_events && self.is_in_task) {
+            return;
+        }
+        let telling = Telling {
+            told_by,
+            speaker,
+            text: Fingerprint::of(&text),
+            position: chat.end(),
+        };
+        let twin = self.remove_twin_of(&telling);
+        if told_by == ToldBy::Event && speaker == Speaker::User {
+            self.has_events = true;
+            self.retract_injected(chat, twin.as_ref().unwrap_or(&telling).position);
+        }
+        if twin.is_some() {
+            return;
+        }
+        self.unpaired.push_back(telling);
+        if self.unpaired.len() > MAX_UNPAIRED {
+            self.unpaired.pop_front();
+        }
+        match speaker {
+            Speaker::User => chat.say(Step::User, &text),
+            Speaker::Assistant => chat.say(Step::Assistant, &text),
+        }
+    }
+
+    /// The latest telling of the same message by the other kind of record.
+    fn remove_twin_of(&mut self, telling: &Telling) -> Option<Telling> {
+        let is_twin = |other: &Telling| {
+            other.told_by != telling.told_by
+                && other.speaker == telling.speaker
+                && other.text == telling.text
+        };
+        let index = self.unpaired.iter().rposition(is_twin)?;
+        self.unpaired.remove(index)
+    }
+
+    /// Whatever else the model was given in the user's name, just before a prompt, was injected.
+    fn retract_injected(&mut self, chat: &mut TranscriptBuilder, prompt_position: usize) {
+        let mut next = prompt_position;
+        while let Some(last) = self.unpaired.back()
+            && last.speaker == Speaker::User
+            && last.told_by == ToldBy::Item
+            && last.position + 1 == next
+        {
+            chat.retract(last.position..next);
+            next = last.position;
+            self.unpaired.pop_back();
+        }
+    }
+
+    /// Takes back the user's last `turns` prompts, and everything since.
+    pub(super) fn roll_back(&mut self, chat: &mut TranscriptBuilder, turns: usize) {
+        let end = chat.end();
+        let prompts = (0..end)
+            .rev()
+            .filter(|&position| matches!(chat.step(position), Some(Step::User(_))));
+        let start = prompts.take(turns).last().unwrap_or(end);
+        chat.retract(start..end);
+        self.unpaired.clear();
+    }
+
+    /// Adds a compaction's summary. The model's answer to the request for it is recorded as a reply
+    /// too, and is taken back.
+    pub(super) fn take_summary(&self, chat: &mut TranscriptBuilder, summary: &str) {
+        if let Some(last) = self.unpaired.back()
+            && last.told_by == ToldBy::Item
+            && last.position + 1 == chat.end()
+            && let Some(Step::Assistant(reply)) = chat.step(last.position)
+            && summary.trim_end().ends_with(reply.as_str())
+        {
+            chat.retract(last.position..chat.end());
+        }
+        chat.say(Step::Summary, summary);
+    }
+}
+
+/// What the user typed, without what the client or the editor put around it.
+fn own_words(text: &str) -> &str {
+    let request = text
+        .split_once("## My request for Codex:")
+        .map_or(text, |(_, request)| request);
+    let is_injected =
+        |tag: &str| INJECTED_ELEMENTS.contains(&tag) || tag.ends_with("_instructions");
+    let words = without_elements(request, is_injected);
+    let is_clients = matches!(words, "<image>" | "</image>")
+        || INJECTED_STARTS.iter().any(|start| words.starts_with(start));
+    if is_clients { "" } else { words }
+}

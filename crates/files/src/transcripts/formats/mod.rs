@@ -1,0 +1,192 @@
+//! The formats of transcripts, each in a file of its own, and the table of them.
+//!
+//! To add a format, write a file with its signatures, a reader that fills a
+//! [`TranscriptBuilder`](super::builder::TranscriptBuilder), and a function that finds its files.
+//! Then give it a row in [`FORMATS`]. `cursor.rs` is a short example. No format is stable, so a
+//! reader skips whatever it does not know.
+
+mod chatgpt;
+mod claude_ai;
+mod claude_code;
+mod codex;
+mod cursor;
+mod cursor_editor;
+mod gemini;
+mod opencode;
+
+use std::path::{Path, PathBuf};
+
+use rusqlite::Connection;
+use tomc_engine::Transcript;
+
+use super::database;
+use super::records::Records;
+use super::request::{Extent, Sink};
+use super::signatures::{Signature, marks_of_records};
+use crate::{Error, Places, Result};
+
+/// One way in which an assistant writes chats down.
+pub(super) struct Format {
+    /// How the format is recognised, and what reads it.
+    storage: Storage,
+    /// Finds the files that the assistant keeps on this computer, without opening any.
+    files: fn(&Places) -> Vec<PathBuf>,
+}
+
+enum Storage {
+    /// A file is one chat, with a JSON record for each thing that happened.
+    Records {
+        signatures: &'static [Signature],
+        /// The path is given where the files around it may say more about the chat.
+        read: fn(Records<'_>, Option<&Path>) -> Result<Transcript>,
+    },
+    /// Each chat is one JSON document, and a file may hold a list of them.
+    Documents {
+        signatures: &'static [Signature],
+        read: fn(&str) -> Option<Transcript>,
+    },
+    /// The chats are in an SQLite database that has all of these tables.
+    Database {
+        tables: &'static [&'static str],
+        read: fn(&Connection, Extent<'_>, Sink<'_>) -> Result<()>,
+    },
+}
+
+/// A file that fits several rows is read by the first.
+const FORMATS: &[Format] = &[
+    Format {
+        storage: Storage::Records {
+            signatures: codex::SIGNATURES,
+            read: codex::read,
+        },
+        files: codex::files,
+    },
+    Format {
+        storage: Storage::Records {
+            signatures: claude_code::SIGNATURES,
+            read: claude_code::read,
+        },
+        files: claude_code::files,
+    },
+    Format {
+        storage: Storage::Records {
+            signatures: gemini::SIGNATURES,
+            read: gemini::read,
+        },
+        files: gemini::files,
+    },
+    Format {
+        storage: Storage::Records {
+            signatures: cursor::SIGNATURES,
+            read: cursor::read,
+        },
+        files: cursor::files,
+    },
+    Format {
+        storage: Storage::Database {
+            tables: cursor_editor::TABLES,
+            read: cursor_editor::read,
+        },
+        files: cursor_editor::files,
+    },
+    Format {
+        storage: Storage::Database {
+            tables: opencode::TABLES,
+            read: opencode::read_database,
+        },
+        files: opencode::files,
+    },
+    Format {
+        storage: Storage::Documents {
+            signatures: opencode::EXPORT_SIGNATURES,
+            read: opencode::read_export,
+        },
+        files: only_when_named,
+    },
+    Format {
+        storage: Storage::Documents {
+            signatures: chatgpt::SIGNATURES,
+            read: chatgpt::read,
+        },
+        files: only_when_named,
+    },
+    Format {
+        storage: Storage::Documents {
+            signatures: claude_ai::SIGNATURES,
+            read: claude_ai::read,
+        },
+        files: only_when_named,
+    },
+];
+
+/// An export lies wherever the user has put it, so it is never looked for.
+fn only_when_named(_: &Places) -> Vec<PathBuf> {
+    Vec::new()
+}
+
+/// The files of every format on this computer.
+pub(super) fn all_files(places: &Places) -> impl Iterator<Item = PathBuf> {
+    FORMATS.iter().flat_map(|format| (format.files)(places))
+}
+
+impl Format {
+    /// The format of the text that starts with `head`, which may end anywhere. A file's name is
+    /// never trusted, since people rename files.
+    pub(super) fn of_text(head: &str) -> Option<&'static Self> {
+        marks_of_records(head).find_map(|marks| {
+            FORMATS.iter().find(|format| {
+                format
+                    .signatures()
+                    .iter()
+                    .any(|signature| marks.fit(signature))
+            })
+        })
+    }
+
+    /// As [`Self::of_text`], for bytes that may start with a byte order mark.
+    pub(super) fn of_bytes(head: &[u8]) -> Option<&'static Self> {
+        let (text, ..) = encoding_rs::UTF_8.decode(head);
+        Self::of_text(&text)
+    }
+
+    fn signatures(&self) -> &'static [Signature] {
+        match self.storage {
+            Storage::Records { signatures, .. } | Storage::Documents { signatures, .. } => {
+                signatures
+            }
+            Storage::Database { .. } => &[],
+        }
+    }
+
+    /// Reads a text that has been recognised as this format.
+    pub(super) fn read(
+        &self,
+        records: Records<'_>,
+        path: Option<&Path>,
+        sink: Sink<'_>,
+    ) -> Result<()> {
+        match self.storage {
+            Storage::Records { read, .. } => sink(read(records, path)?),
+            Storage::Documents { read, .. } => records.each_document(|json| match read(json) {
+                Some(chat) => sink(chat),
+                None => Ok(()),
+            }),
+            Storage::Database { .. } => Err(Error::NotATranscript),
+        }
+    }
+}
+
+/// Reads an SQLite file as the first format whose tables it has.
+pub(super) fn read_database(path: &Path, extent: Extent<'_>, sink: Sink<'_>) -> Result<()> {
+    let mut connection = database::open(path)?;
+    // Within one transaction, every query sees the same state of a database that is in use.
+    let connection = connection.transaction()?;
+    for format in FORMATS {
+        if let Storage::Database { tables, read } = format.storage
+            && database::has_tables(&connection, tables)?
+        {
+            return read(&connection, extent, sink);
+        }
+    }
+    Err(Error::NotATranscript)
+}
