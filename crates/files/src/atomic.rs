@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::Result;
+use crate::error::Result;
 
 /// Linux follows no more links than this, so a longer chain is a loop.
 const MAX_LINKS: usize = 40;

@@ -4,7 +4,8 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::{Result, read_text};
+use crate::error::Result;
+use crate::text::read_text;
 
 /// Runs a program and returns what it prints. There is nothing if the output is not text, is over
 /// the size limit, or does not end in time.

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use crate::limits::MAX_INPUT_BYTES;
+
 /// The result of reading or writing a file.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -15,7 +17,7 @@ pub enum Error {
     IsFolder,
     #[error("already exists")]
     Exists,
-    #[error("is larger than the limit of {} MiB", crate::MAX_INPUT_BYTES >> 20)]
+    #[error("is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20)]
     TooLarge,
     #[error("is binary data, or UTF-16 without a byte order mark")]
     Binary,
@@ -55,7 +57,7 @@ pub enum Error {
     NoMessages,
     #[error("holds no chat with that id or title")]
     NoSuchChat,
-    #[error("holds more than the limit of {} MiB of messages", crate::MAX_INPUT_BYTES >> 20)]
+    #[error("holds more than the limit of {} MiB of messages", MAX_INPUT_BYTES >> 20)]
     TooMuchSaid,
     #[error("is damaged: {0}")]
     Damaged(&'static str),

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-use crate::clients::{BRIEF_FOLDER, PROMPT};
-use crate::{Client, Places};
+use crate::clients::{BRIEF_FOLDER, Client, PROMPT};
+use crate::places::Places;
 
 /// How long a terminal has to open its window. Many hand over to a server of theirs and exit at
 /// once.
@@ -151,7 +151,7 @@ impl Launch {
         use std::os::unix::process::CommandExt;
 
         let script = self.write_script()?;
-        let mut command = if places.system == crate::System::MacOs {
+        let mut command = if places.system == crate::places::System::MacOs {
             Command::new("/usr/bin/open")
         } else {
             terminal_command(places)?

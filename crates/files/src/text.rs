@@ -8,7 +8,8 @@ use std::path::Path;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-use crate::{Error, MAX_INPUT_BYTES, Result};
+use crate::error::{Error, Result};
+use crate::limits::MAX_INPUT_BYTES;
 
 /// The detector is slow, so it sees only this much, from the first byte that is not ASCII.
 const DETECTED_BYTES: usize = 256 << 10;

@@ -10,7 +10,9 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::{CONTEXT, FORMAT, METADATA, START_HERE};
 use crate::atomic::{IfExists, WriteOptions, write_atomically};
-use crate::{Error, MAX_INPUT_BYTES, Result, read_text, read_text_file};
+use crate::error::{Error, Result};
+use crate::limits::MAX_INPUT_BYTES;
+use crate::text::{read_text, read_text_file};
 
 const NO_METADATA: Error = Error::NotABundle("it has no metadata.json");
 const NO_CONTEXT: Error = Error::NotABundle("it has no CONTEXT.md");

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use crate::{Error, IfExists, MAX_INPUT_BYTES, Result};
+use crate::atomic::IfExists;
+use crate::error::{Error, Result};
+use crate::limits::MAX_INPUT_BYTES;
 
 const FORMAT: &str = "tomc-context";
 const FORMAT_VERSION: u64 = 1;

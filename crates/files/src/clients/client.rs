@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use tomc_engine::CharCap;
 
-use crate::Places;
+use crate::places::Places;
 
 /// In [`Client::start`], this stands for the line that tells the assistant to read the brief.
 pub(crate) const PROMPT: &str = "{prompt}";

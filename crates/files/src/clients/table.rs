@@ -7,7 +7,7 @@ use tomc_engine::CharCap;
 
 use super::client::{BRIEF_FOLDER, Client, HookLayout, Hooks, PROMPT, Settings, Shape};
 use crate::paths::entries_of;
-use crate::{Places, System};
+use crate::places::{Places, System};
 
 /// The longest result for a client whose own limit we do not know.
 pub const DEFAULT_CAP: CharCap = CharCap::Json(20_000);

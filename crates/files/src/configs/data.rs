@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The object or list under `key`, which is made like `empty` if it is missing.
 pub(super) fn container<'a>(

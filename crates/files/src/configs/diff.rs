@@ -9,7 +9,7 @@ use similar::TextDiff;
 
 use super::data::{changed_fields, is_empty};
 use super::file::{Edit, SettingsFile};
-use crate::Result;
+use crate::error::Result;
 
 const HIDDEN: &str = "…";
 

@@ -8,7 +8,8 @@ use super::command::{command_words, is_our_program, words};
 use super::data::{container, fields_of, is_empty, items_of};
 use super::database::{self, MEMORY_PATH_VARIABLE, STORE_OPTION};
 use crate::clients::{Settings, Shape};
-use crate::{Places, Result, System};
+use crate::error::Result;
+use crate::places::{Places, System};
 
 /// Setup writes our entry under this name.
 pub(super) const NAME: &str = "tomc";

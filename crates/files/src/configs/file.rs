@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 
 use super::data::is_empty;
 use super::{json, toml, yaml};
+use crate::error::{Error, Result};
+use crate::limits::MAX_INPUT_BYTES;
 use crate::paths::entries_of;
-use crate::{Error, MAX_INPUT_BYTES, Result};
 
 /// An error, and the file that has it.
 pub type Fault = (PathBuf, Error);

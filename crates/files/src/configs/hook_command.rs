@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 
 use super::command::{is_our_program, words};
 use super::shell::{self, Word};
-use crate::{Client, Error, Result, System};
+use crate::clients::Client;
+use crate::error::{Error, Result};
+use crate::places::System;
 
 /// Runs the words after it, and succeeds in silence whatever becomes of them. Gemini CLI refuses
 /// the prompt on the shell's 127 for a missing program, and every client does on a 2.

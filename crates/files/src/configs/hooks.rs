@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 
 use super::data::{container, fields_of, items_of};
 use super::hook_command::{self, Authorship, HookCommand};
-use crate::clients::HookLayout;
-use crate::{Client, Result, System};
+use crate::clients::{Client, HookLayout};
+use crate::error::Result;
+use crate::places::System;
 
 /// One of our hooks, as a client's settings have it.
 #[derive(Debug, Clone)]

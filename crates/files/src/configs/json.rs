@@ -5,7 +5,7 @@ use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode
 use serde_json::{Map, Value};
 
 use super::data::{changed_fields, removed_keys};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 fn tree(text: &str) -> Result<CstRootNode> {
     let options = ParseOptions {

@@ -12,8 +12,8 @@ use super::entries::{self, Entry, Server};
 use super::file::{Edit, Fault, SettingsFile};
 use super::hook_command::Authorship;
 use super::hooks::{self, Hook, WantedHooks};
-use crate::clients::Settings;
-use crate::{Client, Places};
+use crate::clients::{Client, Settings};
+use crate::places::Places;
 
 /// One client's files: the usual ones, or a settings file that the user named.
 #[derive(Debug)]
@@ -150,7 +150,7 @@ impl<'a> Target<'a> {
 
     /// What setup writes into an empty file, and the programs, databases and hook lines of ours in
     /// the edited one.
-    fn values_of_ours(&self, edit: &Edit, server: &Server) -> crate::Result<Vec<Value>> {
+    fn values_of_ours(&self, edit: &Edit, server: &Server) -> crate::error::Result<Vec<Value>> {
         let mut fresh = json!({});
         if let Some(settings) = &self.client.settings {
             entries::add(&mut fresh, settings, server, None, self.places)?;
@@ -190,7 +190,7 @@ impl<'a> Target<'a> {
 
     fn edit_each_file(
         &self,
-        mut edit_of: impl FnMut(&PathBuf) -> crate::Result<Option<Edit>>,
+        mut edit_of: impl FnMut(&PathBuf) -> crate::error::Result<Option<Edit>>,
     ) -> Result<Vec<Edit>, Fault> {
         let mut edits = Vec::new();
         for path in self.own_files() {

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 use super::data::{changed_fields, removed_keys};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<Value> {
     toml_edit::de::from_str(text).map_err(|error| {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::file::{BACKUP_MARK, Edit, Fault, text_at};
 use crate::atomic::{IfExists, Links, Permissions, StagedFile, WriteOptions, write_atomically};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// People link their settings into a repository of dotfiles, where the file may not exist yet.
 const LINKS: Links = Links::FollowEvenIfDangling;

@@ -4,7 +4,7 @@ use serde_json::Value;
 use yaml_edit::{Document, Mapping, Sequence, YamlFile};
 
 use super::data::changed_fields;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<Value> {
     serde_saphyr::from_str::<Option<Value>>(text)

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
 use crate::sections::{Section, sections_of};
-use crate::{Error, Result};
 
 /// A report names this many parts for each cause, and counts the rest.
 const MAX_NAMED_PARTS: usize = 5;

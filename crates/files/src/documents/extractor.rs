@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use super::extracted::Extracted;
 use crate::child::output_within;
-use crate::{Error, MAX_INPUT_BYTES, Result};
+use crate::error::{Error, Result};
+use crate::limits::MAX_INPUT_BYTES;
 
 /// A document gets this long, which is enough to recognise some dozens of scanned pages.
 pub(super) const EXTRACTION_TIMEOUT: Duration = Duration::from_secs(120);

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::extracted::{Extracted, damaged};
+use crate::error::Result;
+use crate::text::read_text_file;
 use crate::vault::read_markdown;
-use crate::{Result, read_text_file};
 
 /// The converter wraps lines at a width, and this one leaves a paragraph on one line.
 const LINE_WIDTH: usize = 100_000;

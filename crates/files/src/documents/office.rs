@@ -7,7 +7,7 @@ use roxmltree::Node;
 use super::extracted::Extracted;
 use super::markup::{attribute, blocks, line_of, lines_of, named};
 use super::package::{Package, RelatedPart, relationship_id};
-use crate::Result;
+use crate::error::Result;
 use crate::sections::{Section, sections_under};
 
 /// The kinds of related part that hold words, and what each is called in a citation.

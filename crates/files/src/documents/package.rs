@@ -9,8 +9,9 @@ use zip::result::ZipError;
 
 use super::extracted::damaged;
 use super::markup::{attribute, lines_of, named};
+use crate::error::{Error, Result};
 use crate::paths::resolve_dots;
-use crate::{Error, Result, read_text};
+use crate::text::read_text;
 
 pub(super) struct Package(ZipArchive<File>);
 

@@ -11,7 +11,7 @@ use pdf_extract::{
 
 use super::extracted::{Extracted, damaged};
 use super::pictures::recognise;
-use crate::Result;
+use crate::error::Result;
 
 /// No scan is begun after this time, so that the pages read so far are handed over before the
 /// process is ended.

@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use super::extracted::{Extracted, damaged};
 use super::extractor::EXTRACTION_TIMEOUT;
 use crate::child::{hide_console, output_within};
+use crate::error::{Error, Result};
 use crate::sections::sections_of;
-use crate::{Error, Result};
 
 /// How PNG, JPEG, TIFF in both byte orders, BMP, WebP and three kinds of Netpbm begin.
 const PICTURE_STARTS: [&[u8]; 9] = [

@@ -12,7 +12,7 @@ use super::markup::{attribute, named};
 use super::office::read_side_texts;
 use super::package::{Package, relationship_id};
 use super::tables::{Row, on_one_line, table_sections};
-use crate::Result;
+use crate::error::Result;
 use crate::text::read_file;
 
 const SECONDS_PER_DAY: f64 = 86_400.0;

@@ -4,9 +4,9 @@
 use std::path::Path;
 
 use super::extracted::Extracted;
+use crate::error::Result;
 use crate::sections::Section;
-use crate::text::with_unix_line_ends;
-use crate::{Result, read_text_file};
+use crate::text::{read_text_file, with_unix_line_ends};
 
 /// A section holds this many rows, so that a result can cite a small range.
 const ROWS_PER_SECTION: usize = 20;

@@ -6,7 +6,7 @@ use super::extracted::Extracted;
 use super::extractor::WorkerReply;
 use super::format::Format;
 use super::{html, office, pdf, pictures, sheets, tables};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Reads a document in this process, and returns what the child is to print.
 pub fn extract_here(path: &Path, tesseract: Option<&Path>) -> String {

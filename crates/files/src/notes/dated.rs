@@ -4,8 +4,8 @@ use jiff::civil::Date;
 
 use super::content::{Found, Note};
 use crate::dates::{WrittenDate, leading_date};
+use crate::error::{Error, Result};
 use crate::text::with_unix_line_ends;
-use crate::{Error, Result};
 
 /// A text with more lines of prose than this above its first date is no list of dated notes.
 const MAX_TITLE_LINES: usize = 3;

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::content::Found;
 use super::{dated, graph, optmem, own, toon_memory};
-use crate::{Error, Result, read_text_file};
+use crate::error::{Error, Result};
+use crate::text::read_text_file;
 
 /// A file that may hold notes.
 struct Candidate<'a> {

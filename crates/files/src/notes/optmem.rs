@@ -6,8 +6,8 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::content::{Found, Note, Summary};
-use crate::Result;
 use crate::dates::leading_date;
+use crate::error::Result;
 use crate::text::without_byte_order_mark;
 
 pub(super) const LOG: &str = "LOG.txt";

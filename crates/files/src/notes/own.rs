@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::content::{Found, Note, Notes, Summary};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 const FORMAT: &str = "tomc-notebook";
 const FORMAT_VERSION: u64 = 1;

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::{Project, ProjectKind};
-use crate::{read_text_file, worktree_of};
+use crate::repository::worktree_of;
+use crate::text::read_text_file;
 
 /// This much of a hash is plenty to tell one user's repositories apart.
 const BIRTH_HASH_BYTES: usize = 12;

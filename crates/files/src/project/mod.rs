@@ -91,7 +91,7 @@ impl Surroundings {
 /// An assistant keeps its plugins in clones, and may start one's server there. That is nobody's
 /// project.
 fn is_plugin_folder(folder: &Path) -> bool {
-    let worktree = crate::worktree_of(folder);
+    let worktree = crate::repository::worktree_of(folder);
     let names: Vec<_> = worktree.iter().map(|name| name.to_string_lossy()).collect();
     names
         .windows(2)

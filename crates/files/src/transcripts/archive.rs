@@ -12,7 +12,9 @@ use zip::read::ZipFile;
 use super::export_parts::is_export_part;
 use super::request::{Held, Sink};
 use super::stream::read_stream;
-use crate::{Error, MAX_INPUT_BYTES, Result, read_text};
+use crate::error::{Error, Result};
+use crate::limits::MAX_INPUT_BYTES;
+use crate::text::read_text;
 
 /// ChatGPT's privacy portal puts a zip in a zip, and people zip that again to send it.
 const MAX_INNER_DEPTH: usize = 2;

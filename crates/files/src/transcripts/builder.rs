@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::todos::{TodoCall, TodoList};
 use super::tools::{self, ExpectedOutput, ToolCall};
-use crate::MAX_INPUT_BYTES;
+use crate::limits::MAX_INPUT_BYTES;
 
 /// Once a chat has passed the size limit, the texts of its older events are cut to this.
 const SHORTENED_BYTES: usize = 120;

@@ -13,7 +13,8 @@ use super::records::Records;
 use super::request::{Extent, Held, Sink};
 use super::stream::read_stream;
 use super::unpack::HEAD_BYTES;
-use crate::{Error, MAX_INPUT_BYTES, Result};
+use crate::error::{Error, Result};
+use crate::limits::MAX_INPUT_BYTES;
 
 /// What a file holds.
 #[derive(Debug)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Row};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The assistant holds its lock only for a moment, so a longer wait would not help.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::database::log_of;
 use super::formats::all_files;
-use crate::Places;
+use crate::places::Places;
 
 /// A file that may hold chats. Its size and time change whenever they do.
 #[derive(Debug, Clone, PartialEq, Eq)]

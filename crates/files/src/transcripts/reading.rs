@@ -11,7 +11,8 @@ use super::records::Records;
 use super::request::{Extent, Held, Sink};
 use super::stream::read_stream;
 use super::unpack::{Container, HEAD_BYTES, head_of};
-use crate::{Error, MAX_INPUT_BYTES, Result};
+use crate::error::{Error, Result};
+use crate::limits::MAX_INPUT_BYTES;
 
 /// A listing reads this much of the end of a long file.
 const TAIL_BYTES: u64 = HEAD_BYTES;

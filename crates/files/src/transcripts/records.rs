@@ -7,8 +7,8 @@ use encoding_rs::{Decoder, DecoderResult};
 use serde::de::{self, Deserializer, IgnoredAny, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use crate::error::{Error, Result};
 use crate::text::without_byte_order_mark;
-use crate::{Error, Result};
 
 /// A longer line holds an attachment, and is passed over.
 const MAX_LINE_BYTES: u64 = 96 << 20;

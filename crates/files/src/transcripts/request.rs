@@ -2,7 +2,7 @@
 
 use tomc_engine::Transcript;
 
-use crate::Result;
+use crate::error::Result;
 
 /// How much of a file's chats is wanted. A reader may give more.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,7 +7,8 @@ use super::formats::Format;
 use super::records::Records;
 use super::request::{Held, Sink};
 use super::unpack::{head_of, unpacked};
-use crate::{Result, read_text};
+use crate::error::Result;
+use crate::text::read_text;
 
 /// `path` is given where the files around it may say more about the chat.
 pub(super) fn read_stream(source: impl Read, path: Option<&Path>, sink: Sink<'_>) -> Result<Held> {

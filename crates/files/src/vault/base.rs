@@ -10,8 +10,8 @@ use jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
 use crate::atomic::{IfExists, Links, Permissions, Placement, StagedFile, WriteOptions};
-use crate::text::{read_file, text_of};
-use crate::{Error, Result, read_text_file};
+use crate::error::{Error, Result};
+use crate::text::{read_file, read_text_file, text_of};
 
 /// The only folder of a vault that is ever written.
 pub const BASE: &str = "Knowledge Base";

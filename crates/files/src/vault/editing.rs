@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::frontmatter::{body_of, field_line, fields_in, split_frontmatter};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 fn line_end_of(page: &str) -> &'static str {
     if page.contains("\r\n") { "\r\n" } else { "\n" }

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
 use super::links::name_key;
+use crate::error::Error;
 use crate::paths::with_forward_slashes;
-use crate::text::{read_file, text_of};
-use crate::{Error, read_text_file};
+use crate::text::{read_file, read_text_file, text_of};
 
 pub(super) const OWN_IGNORE_FILE: &str = ".tomcignore";
 /// The files that hold ignore rules. A later one overrules an earlier one.

@@ -13,7 +13,7 @@ use super::exclusions::{
     ExcludedFiles, OWN_IGNORE_FILE, UnreadableList, enclosing_vault, rules_in_other_encodings,
 };
 use super::litter::is_litter;
-use crate::Result;
+use crate::error::Result;
 use crate::paths::with_forward_slashes;
 
 /// This number is part of every stamp. Raise it when files are read differently, and each is read

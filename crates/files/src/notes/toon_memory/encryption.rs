@@ -8,7 +8,8 @@ use aes_gcm::aead::{Aead, KeyInit};
 use aes_gcm::aes::Aes256;
 use serde_json::Value;
 
-use crate::{Error, Result, read_text_file};
+use crate::error::{Error, Result};
+use crate::text::read_text_file;
 
 pub(super) struct EncryptedText {
     nonce: [u8; 16],

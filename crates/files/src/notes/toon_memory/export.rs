@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::rows::{Row, add_in_order, day_in, file_summary, is_date};
 use super::store::DATA;
 use crate::dates::leading_date;
+use crate::error::{Error, Result};
 use crate::notes::content::Found;
-use crate::{Error, Result};
 
 pub(crate) fn read_export(mut export: Value) -> Result<Found> {
     let Value::Array(entries) = export["entries"].take() else {

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use super::encryption::EncryptedText;
 use super::rows::{Row, add_in_order, file_summary, is_date};
+use crate::error::Result;
 use crate::notes::content::{Found, Note};
-use crate::text::with_unix_line_ends;
-use crate::{Result, read_text_file};
+use crate::text::{read_text_file, with_unix_line_ends};
 
 /// The file with a project's current notes.
 pub(crate) const DATA: &str = "data.toon";

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use tomc_engine::{Step, Transcript};
 
+use crate::error::Result;
 use crate::paths::entries_of;
+use crate::places::Places;
 use crate::transcripts::builder::{NO_ID, TranscriptBuilder};
 use crate::transcripts::fields::{items, parse, str_of, texts, within, without_elements};
 use crate::transcripts::folders::{files_below, folder_above, in_each_project};
 use crate::transcripts::records::Records;
 use crate::transcripts::signatures::Signature;
-use crate::{Places, Result};
 
 pub(super) const SIGNATURES: &[Signature] = &[&["role", "message.content"]];
 const TRANSCRIPTS_FOLDER: &str = "agent-transcripts";

@@ -6,11 +6,12 @@ use rusqlite::{Connection, OptionalExtension, Statement};
 use serde_json::Value;
 use tomc_engine::{Step, Transcript};
 
+use crate::error::Result;
+use crate::places::Places;
 use crate::transcripts::builder::{Ending, NO_ID, TranscriptBuilder};
 use crate::transcripts::database::text_at;
 use crate::transcripts::fields::{items, non_blank, parse, str_of, time};
 use crate::transcripts::request::{Extent, Sink};
-use crate::{Places, Result};
 
 pub(super) const TABLES: &[&str] = &["cursorDiskKV"];
 /// A chat's key is `composerData:` and its id. The range lets SQLite use its index, since a

@@ -7,6 +7,9 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 use tomc_engine::{Event, Step, Transcript};
 
+use crate::error::Result;
+use crate::places::Places;
+use crate::text::read_text_file;
 use crate::transcripts::builder::{Ending, TranscriptBuilder};
 use crate::transcripts::fields::{
     items, join_non_empty, non_blank, parse, str_of, texts, time, without_elements,
@@ -15,7 +18,6 @@ use crate::transcripts::folders::{files_below, folder_above, in_each_project};
 use crate::transcripts::records::Records;
 use crate::transcripts::signatures::Signature;
 use crate::transcripts::tools::tells_of_limit;
-use crate::{Places, Result, read_text_file};
 
 pub(super) const SIGNATURES: &[Signature] = &[
     &["sessionId", "projectHash"],

@@ -2,8 +2,8 @@
 //!
 //! To add a format, write a file with its signatures, a reader that fills a
 //! [`TranscriptBuilder`](super::builder::TranscriptBuilder), and a function that finds its files.
-//! Then give it a row in [`FORMATS`]. `cursor.rs` is a short example. No format is stable, so a
-//! reader skips whatever it does not know.
+//! Then give it a `mod` line here and a row in [`FORMATS`]. `cursor.rs` is a short example. No
+//! format is stable, so a reader skips whatever it does not know.
 
 mod chatgpt;
 mod claude_ai;
@@ -23,7 +23,8 @@ use super::database;
 use super::records::Records;
 use super::request::{Extent, Sink};
 use super::signatures::{Signature, marks_of_records};
-use crate::{Error, Places, Result};
+use crate::error::{Error, Result};
+use crate::places::Places;
 
 /// One way in which an assistant writes chats down.
 pub(super) struct Format {

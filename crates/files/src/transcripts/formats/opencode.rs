@@ -6,6 +6,8 @@ use rusqlite::{Connection, Row};
 use serde_json::{Value, json};
 use tomc_engine::{Step, Transcript};
 
+use crate::error::Result;
+use crate::places::Places;
 use crate::transcripts::builder::{Ending, NO_ID, TranscriptBuilder};
 use crate::transcripts::database::text_at;
 use crate::transcripts::fields::{items, non_blank, parse, str_of, time};
@@ -13,7 +15,6 @@ use crate::transcripts::folders::files_below;
 use crate::transcripts::request::{Extent, Sink};
 use crate::transcripts::signatures::Signature;
 use crate::transcripts::tools::tells_of_limit;
-use crate::{Places, Result};
 
 pub(super) const TABLES: &[&str] = &["part", "session"];
 pub(super) const EXPORT_SIGNATURES: &[Signature] =

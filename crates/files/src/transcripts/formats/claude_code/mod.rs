@@ -10,10 +10,11 @@ use std::path::{Path, PathBuf};
 
 use tomc_engine::Transcript;
 
+use crate::error::Result;
+use crate::places::Places;
 use crate::transcripts::folders::files_below;
 use crate::transcripts::records::Records;
 use crate::transcripts::signatures::Signature;
-use crate::{Places, Result};
 use reader::Reader;
 
 pub(super) const SIGNATURES: &[Signature] = &[

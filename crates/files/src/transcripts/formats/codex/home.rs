@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::read_text_file;
+use crate::text::read_text_file;
 use crate::transcripts::fields::{non_blank, parse};
 use crate::transcripts::folders::{files_below, folder_above};
 use crate::transcripts::unpack::unpacked;

@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 
 use tomc_engine::Transcript;
 
+use crate::error::Result;
+use crate::places::Places;
 use crate::transcripts::records::Records;
 use crate::transcripts::signatures::Signature;
-use crate::{Places, Result};
 use home::CodexHome;
 use reader::Reader;
 

@@ -10,7 +10,7 @@ use tomc_engine::{Step, Transcript};
 use super::calls::{Calls, take_finished_command, take_finished_patch};
 use super::home::CodexHome;
 use super::messages::{Messages, Speaker, ToldBy};
-use crate::Result;
+use crate::error::Result;
 use crate::transcripts::builder::TranscriptBuilder;
 use crate::transcripts::fields::{non_blank, parse, str_of, texts, within};
 use crate::transcripts::records::Records;
