@@ -1,6 +1,14 @@
+//! The errors of this crate.
+
 use std::io;
 
-/// Why a file could not be read or written. Each reads on from the file's name, and none holds its text.
+use crate::limits::MAX_INPUT_BYTES;
+
+/// The result of reading or writing a file.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a file could not be read or written. Each message is the rest of a sentence that starts with
+/// the file's name, and none holds the file's text.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("does not exist")]
@@ -9,7 +17,7 @@ pub enum Error {
     IsFolder,
     #[error("already exists")]
     Exists,
-    #[error("is larger than the limit of {} MiB", crate::MAX_INPUT_BYTES >> 20)]
+    #[error("is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20)]
     TooLarge,
     #[error("is binary data, or UTF-16 without a byte order mark")]
     Binary,
@@ -28,7 +36,8 @@ pub enum Error {
     #[error("is not a transcript or export of a known assistant, nor message JSON")]
     NotATranscript,
     #[error(
-        "is a zip without conversations.json or a chat, so it is no export of ChatGPT, claude.ai, Slack or WhatsApp"
+        "is a zip without conversations.json or a chat, \
+         so it is no export of ChatGPT, claude.ai, Slack or WhatsApp"
     )]
     NotAnExport,
     #[error("is none of the stores or exports that TOMC imports")]
@@ -38,7 +47,8 @@ pub enum Error {
     #[error("is encrypted, and its key is missing or wrong")]
     Encrypted,
     #[error(
-        "is outside Knowledge Base/, or lies behind a symbolic link, and TOMC changes nothing there"
+        "is outside Knowledge Base/, or lies behind a symbolic link, \
+         and TOMC changes nothing there"
     )]
     OutsideBase,
     #[error("gives no text: {0}")]
@@ -47,7 +57,7 @@ pub enum Error {
     NoMessages,
     #[error("holds no chat with that id or title")]
     NoSuchChat,
-    #[error("holds more than the limit of {} MiB of messages", crate::MAX_INPUT_BYTES >> 20)]
+    #[error("holds more than the limit of {} MiB of messages", MAX_INPUT_BYTES >> 20)]
     TooMuchSaid,
     #[error("is damaged: {0}")]
     Damaged(&'static str),
@@ -69,6 +79,16 @@ pub enum Error {
     Changed,
     #[error("cannot be used: {0}")]
     Io(io::Error),
+}
+
+impl Error {
+    /// Keeps only the position of a JSON error, because the parser's message may quote the text.
+    pub(crate) fn json_syntax(error: serde_json::Error) -> Self {
+        Self::Syntax {
+            line: error.line(),
+            column: error.column(),
+        }
+    }
 }
 
 impl From<io::Error> for Error {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::notes::{Form, Note, Notes, Outdated, Summary};
+use tomc_files::{IfExists, WriteOptions, write_atomically};
 use tomc_store::{Address, Entry};
 use ts_rs::TS;
 
@@ -71,7 +72,8 @@ impl Operation for ExportNotes {
             report.text = Some(text.clone());
             return Ok(Reply::new(summary, report).with_body(text));
         };
-        tomc_files::write_whole(path, text.as_bytes(), self.replace == Some(true))
+        let if_exists = IfExists::replace_if(self.replace == Some(true));
+        write_atomically(path, text.as_bytes(), WriteOptions::private(if_exists))
             .map_err(|error| Error::file(path.display(), error))?;
         Ok(Reply::new(summary, report))
     }
