@@ -3,7 +3,6 @@
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use encoding_rs::{Decoder, DecoderResult};
 use serde::de::{self, Deserializer, IgnoredAny, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -13,6 +12,8 @@ use crate::text::without_byte_order_mark;
 /// A longer line holds an attachment, and is passed over.
 const MAX_LINE_BYTES: u64 = 96 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
+/// No character of UTF-8 is longer than this.
+const MAX_CHAR_BYTES: usize = 4;
 
 /// A stream of JSON that has not been read yet.
 pub(super) struct Records<'a>(BufReader<Box<dyn Read + 'a>>);
@@ -103,7 +104,6 @@ fn fault_of(error: serde_json::Error) -> Error {
 /// error.
 struct StrictUtf8<R> {
     source: R,
-    decoder: Decoder,
     has_met_invalid_byte: bool,
 }
 
@@ -111,30 +111,40 @@ impl<R> StrictUtf8<R> {
     fn new(source: R) -> Self {
         Self {
             source,
-            decoder: encoding_rs::UTF_8.new_decoder_without_bom_handling(),
             has_met_invalid_byte: false,
         }
     }
 }
 
-impl<R: BufRead> Read for StrictUtf8<R> {
-    /// `buffer` must have room for one whole character, as that of a `BufReader` does.
+impl<R: Read> Read for StrictUtf8<R> {
+    /// `buffer` must have room for more than one character, as that of a `BufReader` does.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while !self.has_met_invalid_byte {
-            let bytes = self.source.fill_buf()?;
-            if bytes.is_empty() {
-                return Ok(0);
-            }
-            let (outcome, read, written) = self
-                .decoder
-                .decode_to_utf8_without_replacement(bytes, buffer, false);
-            self.source.consume(read);
-            self.has_met_invalid_byte = matches!(outcome, DecoderResult::Malformed(..));
-            if written > 0 {
-                return Ok(written);
-            }
+        let invalid = || io::Error::other(Error::UnknownEncoding);
+        if self.has_met_invalid_byte {
+            return Err(invalid());
         }
-        Err(io::Error::other(Error::UnknownEncoding))
+        // Room is left to finish a character that the read has cut in two.
+        let room = buffer.len().saturating_sub(MAX_CHAR_BYTES);
+        let mut end = self.source.read(&mut buffer[..room])?;
+        let mut valid_end = 0;
+        while let Err(error) = str::from_utf8(&buffer[valid_end..end]) {
+            valid_end += error.valid_up_to();
+            let is_only_unfinished = error.error_len().is_none();
+            if !is_only_unfinished {
+                self.has_met_invalid_byte = true;
+                return if valid_end == 0 {
+                    Err(invalid())
+                } else {
+                    Ok(valid_end)
+                };
+            }
+            if self.source.read(&mut buffer[end..=end])? == 0 {
+                // The parser will report that the text is cut off.
+                break;
+            }
+            end += 1;
+        }
+        Ok(end)
     }
 }
 

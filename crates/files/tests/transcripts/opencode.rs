@@ -1,7 +1,7 @@
 //! OpenCode's database and its export.
 
 use serde_json::{Value, json};
-use tomc_files::transcripts::{read_chat, skim};
+use tomc_files::transcripts::{Pick, read_chat, skim};
 
 use crate::support::{check, outline, with};
 
