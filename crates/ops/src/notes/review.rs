@@ -21,7 +21,7 @@ const SNOOZE: SignedDuration = SignedDuration::from_hours(30 * 24);
 const MAX_ITEMS_PER_PAGE: usize = 100;
 const MAX_PAGE_CHARS: usize = 20_000;
 
-/// What to do with an item.
+// What to do with an item. A doc comment here would become part of the tool list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Triage {

@@ -14,8 +14,8 @@ use crate::sources::vault::Vault;
 use crate::sources::vault::syncing::fresh_address;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 
-/// What to do to an entry. A correction says that the old text was wrong, and superseding says that
-/// it was right in its time.
+// What to do to an entry. A correction says that the old text was wrong, and superseding says that
+// it was right in its time. A doc comment here would become part of the tool list.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Revision {

@@ -32,7 +32,7 @@ const DEFAULT_LIMIT: u32 = 10;
 /// If not even one result fits the caller's cap, the first is cut to this length.
 const SHORTENED_RESULT_CHARS: usize = 40;
 
-/// How the results are written as text.
+// How the results are written as text. A doc comment here would become part of the tool list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ListFormat {
