@@ -17,8 +17,7 @@ pub struct Deleted {
     pub preparations: usize,
     /// How many entries of a deleted entry's history remain.
     pub history_remains: usize,
-    /// How many older entries have a value that the deleted one had changed. Those values stay out
-    /// of date.
+    /// How many older entries have a value that the deleted one had changed. Those values stay out of date.
     pub outdated_remain: usize,
     /// The backups that are left, which may hold it.
     pub backups_remain: usize,
