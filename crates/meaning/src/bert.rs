@@ -8,7 +8,9 @@ use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub
 use crate::weights::Weights;
 use crate::{Result, WIDTH, damaged};
 
+/// Both models split a vector into twelve attention heads of this width.
 const HEAD_WIDTH: usize = 32;
+/// The models were trained with this added to a variance, so that it is never zero.
 const EPSILON: f32 = 1e-12;
 
 type Gemm = GemmExecutor<f32>;
@@ -21,6 +23,28 @@ fn matrix(
     NdTensorView::from_slice_with_strides(shape, data, strides).map_err(damaged)
 }
 
+/// Writes `left` times `right` times `scale` to `product`.
+fn multiply(
+    gemm: &Gemm,
+    product: &mut [f32],
+    left: NdTensorView<'_, f32, 2>,
+    right: NdTensorView<'_, f32, 2>,
+    scale: f32,
+) -> Result<()> {
+    let options = GemmOptions {
+        alpha: scale,
+        ..GemmOptions::default()
+    };
+    gemm.gemm(
+        product,
+        GemmInputA::Unpacked(left),
+        GemmInputB::Unpacked(right),
+        options,
+    )
+    .map_err(damaged)
+}
+
+/// A fully connected layer.
 struct Linear {
     weight: PackedBMatrix<f32>,
     bias: Vec<f32>,
@@ -29,10 +53,8 @@ struct Linear {
 
 impl Linear {
     fn load(weights: &Weights, name: &str) -> Result<Self> {
-        let (weight, bias) = (
-            weights.tensor(&format!("{name}.weight"))?,
-            weights.tensor(&format!("{name}.bias"))?,
-        );
+        let weight = weights.tensor(&format!("{name}.weight"))?;
+        let bias = weights.tensor(&format!("{name}.bias"))?;
         let inputs = weight.len() / bias.len();
         Ok(Self {
             weight: Gemm::new().prepack_b(matrix(&weight, [inputs, bias.len()], [1, inputs])?),
@@ -41,6 +63,7 @@ impl Linear {
         })
     }
 
+    /// Adds the layer's result to what `output` holds, which is BERT's residual connection.
     fn add_to(&self, output: &mut [f32], input: &[f32]) -> Result<()> {
         let input = GemmInputA::Unpacked(matrix(
             input,
@@ -59,7 +82,8 @@ impl Linear {
 
     fn apply(&self, input: &[f32]) -> Result<Vec<f32>> {
         let mut output = vec![0.0; input.len() / self.inputs * self.bias.len()];
-        self.add_to(&mut output, input).map(|()| output)
+        self.add_to(&mut output, input)?;
+        Ok(output)
     }
 }
 
@@ -93,6 +117,7 @@ impl LayerNorm {
     }
 }
 
+/// One transformer layer: attention, and then a feed-forward network.
 struct Layer {
     query: Linear,
     key: Linear,
@@ -130,58 +155,39 @@ impl Layer {
         Ok(())
     }
 
+    /// Lets each token attend to the tokens of its own text, one head at a time.
     fn attend(&self, tokens: &[f32], texts: &[Vec<u32>]) -> Result<Vec<f32>> {
-        let (queries, keys, values) = (
-            self.query.apply(tokens)?,
-            self.key.apply(tokens)?,
-            self.value.apply(tokens)?,
-        );
-        let (gemm, mut output, mut start) = (Gemm::new(), vec![0.0; tokens.len()], 0);
-        let multiply = |product: &mut [f32],
-                        a: NdTensorView<'_, f32, 2>,
-                        b: NdTensorView<'_, f32, 2>,
-                        alpha: f32| {
-            let options = GemmOptions {
-                alpha,
-                ..GemmOptions::default()
-            };
-            gemm.gemm(
-                product,
-                GemmInputA::Unpacked(a),
-                GemmInputB::Unpacked(b),
-                options,
-            )
-            .map_err(damaged)
-        };
+        let queries = self.query.apply(tokens)?;
+        let keys = self.key.apply(tokens)?;
+        let values = self.value.apply(tokens)?;
+        let gemm = Gemm::new();
+        let scale = (HEAD_WIDTH as f32).sqrt().recip();
+        let mut output = vec![0.0; tokens.len()];
+        let mut text_start = 0;
         for length in texts.iter().map(Vec::len) {
-            let (mut scores, mut mixed) =
-                (vec![0.0; length * length], vec![0.0; length * HEAD_WIDTH]);
-            for head in (start..start + WIDTH).step_by(HEAD_WIDTH) {
-                let of = |all| matrix(all, [length, HEAD_WIDTH], [WIDTH, 1]);
-                let scale = (HEAD_WIDTH as f32).sqrt().recip();
+            let mut scores = vec![0.0; length * length];
+            let mut mixed = vec![0.0; length * HEAD_WIDTH];
+            let head_of = |all| matrix(all, [length, HEAD_WIDTH], [WIDTH, 1]);
+            for head in (text_start..text_start + WIDTH).step_by(HEAD_WIDTH) {
+                let head_keys = head_of(&keys[head..])?.transposed();
                 multiply(
+                    &gemm,
                     &mut scores,
-                    of(&queries[head..])?,
-                    of(&keys[head..])?.transposed(),
+                    head_of(&queries[head..])?,
+                    head_keys,
                     scale,
                 )?;
-                scores
-                    .chunks_mut(length)
-                    .for_each(|row| _ = Softmax::new_mut(row).dispatch());
-                multiply(
-                    &mut mixed,
-                    matrix(&scores, [length, length], [length, 1])?,
-                    of(&values[head..])?,
-                    1.0,
-                )?;
-                for (token, part) in output[head..]
-                    .chunks_mut(WIDTH)
-                    .zip(mixed.chunks(HEAD_WIDTH))
-                {
+                for row in scores.chunks_mut(length) {
+                    Softmax::new_mut(row).dispatch();
+                }
+                let attention = matrix(&scores, [length, length], [length, 1])?;
+                multiply(&gemm, &mut mixed, attention, head_of(&values[head..])?, 1.0)?;
+                let output_rows = output[head..].chunks_mut(WIDTH);
+                for (token, part) in output_rows.zip(mixed.chunks(HEAD_WIDTH)) {
                     token[..HEAD_WIDTH].copy_from_slice(part);
                 }
             }
-            start += length * WIDTH;
+            text_start += length * WIDTH;
         }
         Ok(output)
     }
@@ -208,22 +214,21 @@ impl Bert {
         })
     }
 
-    /// A row for each token of each text.
+    /// Returns a row of `WIDTH` numbers for each token of each text.
     pub(crate) fn run(&self, texts: &[Vec<u32>]) -> Result<Vec<f32>> {
         let mut tokens = Vec::new();
-        for (&id, position) in texts
-            .iter()
-            .flat_map(|ids| ids.iter().zip(self.positions.chunks(WIDTH)))
-        {
-            let word = self
-                .weights
-                .row("embeddings.word_embeddings.weight", id as usize)?;
-            tokens.extend((0..WIDTH).map(|at| word[at] + position[at] + self.token_type[at]));
+        for ids in texts {
+            for (&id, position) in ids.iter().zip(self.positions.chunks(WIDTH)) {
+                let word = self
+                    .weights
+                    .row("embeddings.word_embeddings.weight", id as usize)?;
+                tokens.extend((0..WIDTH).map(|at| word[at] + position[at] + self.token_type[at]));
+            }
         }
         self.norm.apply(&mut tokens);
-        self.layers
-            .iter()
-            .try_for_each(|layer| layer.apply(&mut tokens, texts))?;
+        for layer in &self.layers {
+            layer.apply(&mut tokens, texts)?;
+        }
         Ok(tokens)
     }
 }

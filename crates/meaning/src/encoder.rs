@@ -10,8 +10,10 @@ use crate::models::{TOKENIZER, WEIGHTS};
 use crate::weights::Weights;
 use crate::{Model, Result, WIDTH, damaged};
 
+/// One thread runs this many texts together, which bounds the memory that it needs.
 const TEXTS_AT_ONCE: usize = 8;
 
+/// A model that is loaded and ready to run.
 pub struct Encoder {
     pub model: &'static Model,
     tokenizer: Tokenizer,
@@ -19,6 +21,7 @@ pub struct Encoder {
 }
 
 impl Encoder {
+    /// Loads `model` from the folder in which it was installed.
     pub fn load(model: &'static Model, folder: &Path) -> Result<Self> {
         let tokenizer = tokenizers::from_file(folder.join(TOKENIZER)).map_err(damaged)?;
         Ok(Self {
@@ -28,7 +31,7 @@ impl Encoder {
         })
     }
 
-    /// Keeps at most `threads` cores busy.
+    /// Returns a vector for each text, and keeps at most `threads` cores busy.
     pub fn encode(&self, texts: &[String], threads: usize) -> Result<Vec<[f32; WIDTH]>> {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
@@ -37,38 +40,38 @@ impl Encoder {
         let batches: Result<Vec<_>> = pool.install(|| {
             texts
                 .par_chunks(TEXTS_AT_ONCE)
-                .map(|batch| self.batch(batch))
+                .map(|batch| self.encode_batch(batch))
                 .collect()
         });
         Ok(batches?.concat())
     }
 
-    fn batch(&self, texts: &[String]) -> Result<Vec<[f32; WIDTH]>> {
-        let (mut options, mut truncation) = (EncodeOptions::default(), TruncationParams::default());
+    fn encode_batch(&self, texts: &[String]) -> Result<Vec<[f32; WIDTH]>> {
+        let token_ids = self.tokenize(texts)?;
+        let rows = self.bert.run(&token_ids)?;
+        let mut rows = rows.chunks(WIDTH);
+        let mut vectors = Vec::with_capacity(texts.len());
+        for ids in &token_ids {
+            vectors.push(mean_direction(rows.by_ref().take(ids.len())));
+        }
+        Ok(vectors)
+    }
+
+    fn tokenize(&self, texts: &[String]) -> Result<Vec<Vec<u32>>> {
+        let mut truncation = TruncationParams::default();
         truncation.max_length = self.model.max_tokens;
-        (options.padding, options.truncation) = (Override::Off, truncation.into());
+        let mut options = EncodeOptions::default();
+        options.padding = Override::Off;
+        options.truncation = truncation.into();
         let encodings = self
             .tokenizer
             .encode(texts.to_vec(), &options)
             .wait()
             .map_err(damaged)?;
-        let texts: Vec<Vec<u32>> = encodings
+        Ok(encodings
             .iter()
             .map(|encoding| encoding.ids().to_vec())
-            .collect();
-        let tokens = self.bert.run(&texts)?;
-        let mut tokens = tokens.chunks(WIDTH);
-        let pooled = |ids: &Vec<u32>| {
-            let mut sum = [0.0; WIDTH];
-            for token in tokens.by_ref().take(ids.len()) {
-                sum.iter_mut()
-                    .zip(token)
-                    .for_each(|(sum, value)| *sum += value);
-            }
-            let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
-            sum.map(|value| value / length)
-        };
-        Ok(texts.iter().map(pooled).collect())
+            .collect())
     }
 }
 
@@ -76,4 +79,16 @@ impl std::fmt::Debug for Encoder {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(self.model.name)
     }
+}
+
+/// Returns the mean of the rows, scaled to a length of one.
+fn mean_direction<'a>(rows: impl Iterator<Item = &'a [f32]>) -> [f32; WIDTH] {
+    let mut sums = [0.0; WIDTH];
+    for row in rows {
+        for (sum, value) in sums.iter_mut().zip(row) {
+            *sum += value;
+        }
+    }
+    let length = sums.iter().map(|sum| sum * sum).sum::<f32>().sqrt();
+    sums.map(|sum| sum / length)
 }

@@ -7,23 +7,28 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
+use ureq::http::StatusCode;
 use ureq::tls::{RootCerts, TlsConfig};
 
-use crate::models::Pinned;
+use crate::models::PinnedFile;
 use crate::{Error, Model, Result};
 
-/// For one request. A slower one is resumed, so this only bounds how long a stall lasts.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// Files are copied and hashed in blocks of this size, and progress is reported after each.
+const BLOCK_BYTES: usize = 1 << 20;
+/// A request that takes longer is resumed, so this only bounds how long a stall lasts.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// Where a model's files are copied from.
 #[derive(Debug, Clone, Copy)]
 pub enum Source<'a> {
     /// Hugging Face's address, or a mirror's.
     Hub(&'a str),
+    /// A folder that already holds the files.
     Folder(&'a Path),
 }
 
-impl Pinned {
-    fn part_in(&self, folder: &Path) -> PathBuf {
+impl PinnedFile {
+    fn partial_path_in(&self, folder: &Path) -> PathBuf {
         folder.join(format!("{}.part", self.name))
     }
 
@@ -34,25 +39,30 @@ impl Pinned {
             .is_ok_and(|file| file.len() == self.bytes)
     }
 
-    fn is_held_by(&self, file: &mut File) -> io::Result<bool> {
+    fn matches_hash_of(&self, file: &mut File) -> io::Result<bool> {
         file.rewind()?;
         let mut hash = Sha256::new();
-        in_blocks(file, |block| {
-            hash.update(block);
-            Ok(())
-        })?;
+        let mut block = vec![0; BLOCK_BYTES];
+        while let length @ 1.. = file.read(&mut block)? {
+            hash.update(&block[..length]);
+        }
         Ok(hex::encode(hash.finalize()) == self.sha256)
     }
 }
 
 impl Model {
+    /// Whether `folder` holds each of the model's files at its full size.
     pub fn is_in(&self, folder: &Path) -> bool {
         self.files.iter().all(|file| file.is_in(folder))
     }
 
-    /// How much of it has arrived.
+    /// Returns how many of the model's bytes have arrived in `folder`.
     pub fn bytes_in(&self, folder: &Path) -> u64 {
-        let arrived = |file: &Pinned| file.part_in(folder).metadata().map_or(0, |part| part.len());
+        let arrived = |file: &PinnedFile| {
+            file.partial_path_in(folder)
+                .metadata()
+                .map_or(0, |part| part.len())
+        };
         self.files
             .iter()
             .map(|file| {
@@ -65,58 +75,68 @@ impl Model {
             .sum()
     }
 
-    /// Files that are already right are left alone. `progress` is told the bytes so far.
+    /// Copies the files that are missing or wrong into `folder`. `progress` is told how many bytes
+    /// have arrived.
     pub fn install(&self, source: Source<'_>, folder: &Path, progress: &dyn Fn(u64)) -> Result<()> {
         for file in &self.files {
             let path = folder.join(file.name);
-            if file.is_in(folder) && file.is_held_by(&mut File::open(&path)?)? {
+            if file.is_in(folder) && file.matches_hash_of(&mut File::open(&path)?)? {
                 continue;
             }
             _ = fs::remove_file(&path);
-            let mut part = File::options()
-                .create(true)
-                .read(true)
-                .append(true)
-                .open(file.part_in(folder))?;
-            part.try_lock().map_err(|error| {
-                if let TryLockError::Error(error) = error {
-                    error.into()
-                } else {
-                    Error::Busy
-                }
+            let partial_path = file.partial_path_in(folder);
+            let mut partial = open_locked(&partial_path)?;
+            self.fetch_rest(file, source, &mut partial, &|| {
+                progress(self.bytes_in(folder))
             })?;
-            while let have = part.metadata()?.len()
-                && have < file.bytes
-            {
-                let input = self.rest_of(file, source, have)?.take(file.bytes - have);
-                let mut written = Ok(());
-                let read = in_blocks(input, |block| {
-                    written = part.write_all(block);
-                    progress(self.bytes_in(folder));
-                    written
-                        .as_ref()
-                        .copied()
-                        .map_err(|error| error.kind().into())
-                });
-                written?;
-                match read {
-                    _ if part.metadata()?.len() > have => {}
-                    Err(error) => return Err(Error::Network(error.to_string())),
-                    Ok(()) => break,
-                }
-            }
-            if !file.is_held_by(&mut part)? {
-                fs::remove_file(file.part_in(folder))?;
+            if !file.matches_hash_of(&mut partial)? {
+                fs::remove_file(partial_path)?;
                 return Err(Error::Corrupt(file.name));
             }
-            part.sync_all()?;
-            fs::rename(file.part_in(folder), path)?;
+            partial.sync_all()?;
+            fs::rename(partial_path, path)?;
         }
         Ok(())
     }
 
-    fn rest_of(&self, file: &Pinned, source: Source<'_>, offset: u64) -> Result<Box<dyn Read>> {
-        let network = |error: &dyn ToString| Error::Network(error.to_string());
+    /// Appends what `partial` lacks. A broken transfer is resumed for as long as each attempt
+    /// brings some bytes.
+    fn fetch_rest(
+        &self,
+        file: &PinnedFile,
+        source: Source<'_>,
+        partial: &mut File,
+        report_progress: &dyn Fn(),
+    ) -> Result<()> {
+        let mut block = vec![0; BLOCK_BYTES];
+        loop {
+            let bytes_before = partial.metadata()?.len();
+            if bytes_before >= file.bytes {
+                return Ok(());
+            }
+            let mut input = self
+                .open_at(file, source, bytes_before)?
+                .take(file.bytes - bytes_before);
+            let read_error = loop {
+                match input.read(&mut block) {
+                    Ok(0) => break None,
+                    Ok(length) => partial.write_all(&block[..length])?,
+                    Err(error) => break Some(error),
+                }
+                report_progress();
+            };
+            if partial.metadata()?.len() <= bytes_before {
+                // A source that ended early has left a file that fails the check of its hash.
+                return match read_error {
+                    Some(error) => Err(network_error(error)),
+                    None => Ok(()),
+                };
+            }
+        }
+    }
+
+    /// Opens one of the model's files at the source, for reading from `offset` on.
+    fn open_at(&self, file: &PinnedFile, source: Source<'_>, offset: u64) -> Result<Box<dyn Read>> {
         match source {
             Source::Folder(folder) => {
                 let mut input =
@@ -125,20 +145,24 @@ impl Model {
                 Ok(Box::new(input))
             }
             Source::Hub(hub) => {
-                let (hub, Self { name, revision, .. }) = (hub.trim_end_matches('/'), self);
-                let request = agent().get(format!(
-                    "{hub}/sentence-transformers/{name}/resolve/{revision}/{}",
+                let address = format!(
+                    "{}/sentence-transformers/{}/resolve/{}/{}",
+                    hub.trim_end_matches('/'),
+                    self.name,
+                    self.revision,
                     file.name
-                ));
-                let response = request
+                );
+                let response = agent()
+                    .get(address)
                     .header("Range", format!("bytes={offset}-"))
                     .call()
-                    .map_err(|error| network(&error))?;
-                // A mirror may ignore the range.
-                let known = if response.status() == 206 { 0 } else { offset };
+                    .map_err(network_error)?;
+                // A mirror may ignore the range, and send the file from its start.
+                let is_from_offset = response.status() == StatusCode::PARTIAL_CONTENT;
+                let bytes_to_skip = if is_from_offset { 0 } else { offset };
                 let mut body = response.into_body().into_reader();
-                io::copy(&mut body.by_ref().take(known), &mut io::sink())
-                    .map_err(|error| network(&error))?;
+                io::copy(&mut body.by_ref().take(bytes_to_skip), &mut io::sink())
+                    .map_err(network_error)?;
                 Ok(Box::new(body))
             }
         }
@@ -155,18 +179,25 @@ fn agent() -> ureq::Agent {
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
     ureq::Agent::config_builder()
         .tls_config(tls.build())
-        .timeout_global(Some(PATIENCE))
+        .timeout_global(Some(REQUEST_TIMEOUT))
         .build()
         .into()
 }
 
-fn in_blocks(
-    mut input: impl Read,
-    mut take: impl FnMut(&[u8]) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut block = vec![0; 1 << 20];
-    while let length @ 1.. = input.read(&mut block)? {
-        take(&block[..length])?;
+/// Opens a partial file for appending. The lock keeps two processes from both adding to it.
+fn open_locked(path: &Path) -> Result<File> {
+    let file = File::options()
+        .create(true)
+        .read(true)
+        .append(true)
+        .open(path)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(Error::Busy),
+        Err(TryLockError::Error(error)) => Err(error.into()),
     }
-    Ok(())
+}
+
+fn network_error(error: impl ToString) -> Error {
+    Error::Network(error.to_string())
 }

@@ -17,6 +17,7 @@ pub const WIDTH: usize = 384;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+/// Why a model could not be installed or run. No variant holds any text that was to be embedded.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the download failed: {0}")]
@@ -33,7 +34,7 @@ pub enum Error {
     Io(#[from] std::io::Error),
 }
 
-/// A library's own message may quote the text.
+/// Drops a library's own error, because its message may quote the text that was being embedded.
 fn damaged<E>(_: E) -> Error {
     Error::Damaged
 }

@@ -3,36 +3,39 @@
 pub(crate) const TOKENIZER: &str = "tokenizer.json";
 pub(crate) const WEIGHTS: &str = "model.safetensors";
 
+/// An embedding model, with all that is needed to fetch it and to run it.
 #[derive(Debug, PartialEq)]
 pub struct Model {
-    /// Its name on Hugging Face, within `sentence-transformers`.
+    /// The model's name on Hugging Face, within `sentence-transformers`.
     pub name: &'static str,
     pub(crate) revision: &'static str,
-    pub(crate) files: [Pinned; 2],
+    pub(crate) files: [PinnedFile; 2],
     pub(crate) layers: usize,
-    /// It was trained on no more, and the rest of a text is ignored.
+    /// The model was trained on no more tokens than this, so the rest of a text is ignored.
     pub(crate) max_tokens: usize,
     /// Below this cosine, two texts have nothing to do with each other.
     pub unrelated_below: f32,
 }
 
+/// A file that is accepted only with exactly this size and this hash.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Pinned {
+pub(crate) struct PinnedFile {
     pub(crate) name: &'static str,
     pub(crate) bytes: u64,
     pub(crate) sha256: &'static str,
 }
 
+/// The smaller and quicker model, which knows only English.
 pub const ENGLISH: Model = Model {
     name: "all-MiniLM-L6-v2",
     revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     files: [
-        Pinned {
+        PinnedFile {
             name: TOKENIZER,
             bytes: 466_247,
             sha256: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
         },
-        Pinned {
+        PinnedFile {
             name: WEIGHTS,
             bytes: 90_868_376,
             sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
@@ -43,16 +46,17 @@ pub const ENGLISH: Model = Model {
     unrelated_below: 0.25,
 };
 
+/// The larger model, which also knows Chinese and many other languages.
 pub const MULTILINGUAL: Model = Model {
     name: "paraphrase-multilingual-MiniLM-L12-v2",
     revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     files: [
-        Pinned {
+        PinnedFile {
             name: TOKENIZER,
             bytes: 9_081_518,
             sha256: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
         },
-        Pinned {
+        PinnedFile {
             name: WEIGHTS,
             bytes: 470_641_600,
             sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
@@ -64,6 +68,7 @@ pub const MULTILINGUAL: Model = Model {
 };
 
 impl Model {
+    /// Returns the size of the download.
     pub fn bytes(&self) -> u64 {
         self.files.iter().map(|file| file.bytes).sum()
     }

@@ -18,10 +18,13 @@ pub(crate) struct Weights {
 
 impl Weights {
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let (mut file, mut length, mut header) = (File::open(path)?, [0; 8], Vec::new());
-        file.read_exact(&mut length)?;
+        // The file opens with the length of a JSON header, which says where each tensor lies.
+        let mut file = File::open(path)?;
+        let mut header_length = [0; size_of::<u64>()];
+        file.read_exact(&mut header_length)?;
+        let mut header = Vec::new();
         (&file)
-            .take(u64::from_le_bytes(length))
+            .take(u64::from_le_bytes(header_length))
             .read_to_end(&mut header)?;
         let tensors = serde_json::from_slice(&header).map_err(damaged)?;
         Ok(Self {
@@ -32,29 +35,25 @@ impl Weights {
     }
 
     pub(crate) fn tensor(&self, name: &str) -> Result<Vec<f32>> {
-        self.read(self.place_of(name)?)
+        self.read(self.bytes_of(name)?)
     }
 
     pub(crate) fn row(&self, name: &str, row: usize) -> Result<Vec<f32>> {
-        let start = self.place_of(name)?.start + row * WIDTH * size_of::<f32>();
+        let start = self.bytes_of(name)?.start + row * WIDTH * size_of::<f32>();
         self.read(start..start + WIDTH * size_of::<f32>())
     }
 
-    fn place_of(&self, name: &str) -> Result<Range<usize>> {
+    fn bytes_of(&self, name: &str) -> Result<Range<usize>> {
         let (start, end) = self.tensors.info(name).ok_or(Error::Damaged)?.data_offsets;
         Ok(start..end)
     }
 
     fn read(&self, place: Range<usize>) -> Result<Vec<f32>> {
-        let (mut file, mut bytes) = (self.file.lock().map_err(damaged)?, vec![0; place.len()]);
+        let mut bytes = vec![0; place.len()];
+        let mut file = self.file.lock().map_err(damaged)?;
         file.seek(SeekFrom::Start(self.data_start + place.start as u64))?;
         file.read_exact(&mut bytes)?;
-        Ok(bytes
-            .as_chunks()
-            .0
-            .iter()
-            .copied()
-            .map(f32::from_le_bytes)
-            .collect())
+        let (numbers, _) = bytes.as_chunks();
+        Ok(numbers.iter().copied().map(f32::from_le_bytes).collect())
     }
 }
