@@ -9,104 +9,128 @@ use tomc_engine::fitting::terms;
 use crate::judge::SHORT_MESSAGE_CHARS;
 use crate::sets::Message;
 
-const K1: f64 = 1.2;
-const B: f64 = 0.75;
+/// BM25's usual `k1`, which says how soon the repeats of a term stop counting.
+const SATURATION: f64 = 1.2;
+/// BM25's usual `b`, which says how much a long text is marked down.
+const LENGTH_PENALTY: f64 = 0.75;
 
+/// A short message, or one line of a long one.
+struct Passage<'a> {
+    day: Option<&'a str>,
+    /// The passage as it is printed, after its speaker.
+    line: String,
+    tokens: usize,
+    term_count: f64,
+}
+
+impl Passage<'_> {
+    fn day_heading(&self) -> String {
+        self.day.map(|day| format!("{day}\n")).unwrap_or_default()
+    }
+}
+
+#[derive(Default)]
 pub(crate) struct Bm25<'a> {
-    /// For each piece of text: its message, how it is printed with its tokens, and its number of terms.
-    messages: Vec<&'a Message>,
-    lines: Vec<(String, usize)>,
-    lengths: Vec<f64>,
+    passages: Vec<Passage<'a>>,
+    /// For each term, how often each passage holds it.
     postings: HashMap<String, HashMap<usize, f64>>,
 }
 
 impl<'a> Bm25<'a> {
     pub(crate) fn new(messages: &'a [Message]) -> Self {
-        let mut index = Self {
-            messages: Vec::new(),
-            lines: Vec::new(),
-            lengths: Vec::new(),
-            postings: HashMap::new(),
-        };
-        let pieces = messages.iter().flat_map(|message| {
-            let is_long = message.content.chars().count() > SHORT_MESSAGE_CHARS;
-            let pieces = message
-                .content
-                .split(move |c| is_long && c == '\n')
-                .map(str::trim);
-            pieces
-                .filter(|piece| !piece.is_empty())
-                .map(move |piece| (message, piece))
-        });
-        for (number, (message, piece)) in pieces.enumerate() {
-            let line = format!(
-                "{}: {piece}\n",
-                message.name.as_ref().unwrap_or(&message.role)
-            );
-            index.messages.push(message);
-            let terms = terms(&line);
-            index.lengths.push(terms.len() as f64);
-            terms.into_iter().for_each(|term| {
-                *index
-                    .postings
-                    .entry(term)
-                    .or_default()
-                    .entry(number)
-                    .or_default() += 1.0
-            });
-            let tokens = count_tokens(&line);
-            index.lines.push((line, tokens));
+        let mut index = Self::default();
+        for message in messages {
+            if message.content.chars().count() > SHORT_MESSAGE_CHARS {
+                for line in message.content.split('\n') {
+                    index.add(message, line.trim());
+                }
+            } else {
+                index.add(message, message.content.trim());
+            }
         }
         index
     }
 
+    fn add(&mut self, message: &'a Message, text: &str) {
+        if text.is_empty() {
+            return;
+        }
+        let speaker = message.name.as_ref().unwrap_or(&message.role);
+        let line = format!("{speaker}: {text}\n");
+        let terms = terms(&line);
+        let number = self.passages.len();
+        self.passages.push(Passage {
+            day: message.day(),
+            tokens: count_tokens(&line),
+            term_count: terms.len() as f64,
+            line,
+        });
+        for term in terms {
+            let counts = self.postings.entry(term).or_default();
+            *counts.entry(number).or_default() += 1.0;
+        }
+    }
+
+    /// Returns the best passages that fit the budget, in the order of the history.
     pub(crate) fn select(&self, task: &str, budget_tokens: usize) -> String {
-        let total = self.lengths.len() as f64;
-        let mean_length = self.lengths.iter().sum::<f64>() / total;
-        let mut scores = vec![0.0; self.lengths.len()];
-        for postings in terms(task)
-            .iter()
-            .filter_map(|term| self.postings.get(term))
-        {
-            let rarity =
-                (1.0 + (total - postings.len() as f64 + 0.5) / (postings.len() as f64 + 0.5)).ln();
-            for (&number, count) in postings {
-                scores[number] += rarity * count * (K1 + 1.0)
-                    / (count + K1 * (1.0 - B + B * self.lengths[number] / mean_length));
+        let scores = self.scores(task);
+        // Of two passages with equal scores, the later one is taken first.
+        let mut best_first: Vec<usize> = (0..scores.len()).rev().collect();
+        best_first.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        let mut chosen = self.those_that_fit(&best_first, budget_tokens);
+        chosen.sort_unstable();
+
+        let mut text = String::new();
+        let mut written_days = HashSet::new();
+        for number in chosen {
+            let passage = &self.passages[number];
+            if written_days.insert(passage.day) {
+                text += &passage.day_heading();
+            }
+            text += &passage.line;
+        }
+        text
+    }
+
+    fn scores(&self, task: &str) -> Vec<f64> {
+        let total = self.passages.len() as f64;
+        let all_terms: f64 = self.passages.iter().map(|passage| passage.term_count).sum();
+        let mean_length = all_terms / total;
+        let mut scores = vec![0.0; self.passages.len()];
+        for term in terms(task) {
+            let Some(counts) = self.postings.get(&term) else {
+                continue;
+            };
+            let holding = counts.len() as f64;
+            let rarity = (1.0 + (total - holding + 0.5) / (holding + 0.5)).ln();
+            for (&number, count) in counts {
+                let length = self.passages[number].term_count;
+                let length_factor = 1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length / mean_length;
+                scores[number] +=
+                    rarity * count * (SATURATION + 1.0) / (count + SATURATION * length_factor);
             }
         }
-        let mut order: Vec<usize> = (0..scores.len()).rev().collect();
-        order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        scores
+    }
 
-        let heading = |number: usize| {
-            self.messages[number]
-                .day()
-                .map(|day| format!("{day}\n"))
-                .unwrap_or_default()
-        };
-        let heading_tokens = count_tokens(&heading(0));
-        let (mut days, mut spent) = (HashSet::new(), 0);
-        order.retain(|&number| {
-            let cost = self.lines[number].1
-                + if days.contains(&self.messages[number].day()) {
-                    0
-                } else {
-                    heading_tokens
-                };
-            let fits = spent + cost <= budget_tokens;
-            if fits {
-                days.insert(self.messages[number].day());
-                spent += cost;
+    /// The first passage that is taken from a day also pays for that day's heading.
+    fn those_that_fit(&self, best_first: &[usize], budget_tokens: usize) -> Vec<usize> {
+        let heading_tokens = count_tokens(&self.passages[0].day_heading());
+        let mut chosen = Vec::new();
+        let mut paid_days = HashSet::new();
+        let mut spent = 0;
+        for &number in best_first {
+            let passage = &self.passages[number];
+            let mut cost = passage.tokens;
+            if !paid_days.contains(&passage.day) {
+                cost += heading_tokens;
             }
-            fits
-        });
-        order.sort_unstable();
-        let text_of = |number: usize| {
-            days.take(&self.messages[number].day())
-                .map(|_| heading(number))
-                .unwrap_or_default()
-                + &self.lines[number].0
-        };
-        order.into_iter().map(text_of).collect()
+            if spent + cost <= budget_tokens {
+                paid_days.insert(passage.day);
+                spent += cost;
+                chosen.push(number);
+            }
+        }
+        chosen
     }
 }

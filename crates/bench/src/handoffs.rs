@@ -11,6 +11,12 @@ use serde_json::{Value, json};
 use crate::Result;
 use crate::product::Product;
 
+/// Generated sessions are made of these words, among which are some that a brief looks for.
+const SESSION_WORDS: &str = "the upload retry cache proxy test should not never use when because \
+    invoice queue worker timeout we moved column index fails after lock order client server \
+    缓存 订单 config error deploy branch schema and of to in it is";
+const WORDS_PER_SENTENCE: usize = 12;
+
 #[derive(Deserialize)]
 struct Labels {
     facts: Vec<Fact>,
@@ -22,7 +28,7 @@ struct Fact {
     any_of: Vec<String>,
 }
 
-fn plain(text: &str) -> String {
+fn normalised(text: &str) -> String {
     text.to_lowercase()
         .split_whitespace()
         .collect::<Vec<_>>()
@@ -30,125 +36,149 @@ fn plain(text: &str) -> String {
 }
 
 impl Fact {
+    /// A file's name counts only as a whole name, so that `a.rs` is not found in `data.rs`.
     fn is_in(&self, brief: &str) -> bool {
-        let names = || {
-            brief
-                .split(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
-                .map(|name| name.trim_end_matches('.'))
-        };
-        let holds = |words: String| {
-            if self.kind == "file" {
-                names().any(|name| name == words)
-            } else {
-                brief.contains(&words)
-            }
-        };
-        self.any_of.iter().any(|words| holds(plain(words)))
+        let mut wordings = self.any_of.iter().map(|words| normalised(words));
+        if self.kind != "file" {
+            return wordings.any(|words| brief.contains(&words));
+        }
+        let names: Vec<&str> = brief
+            .split(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
+            .map(|name| name.trim_end_matches('.'))
+            .collect();
+        wordings.any(|file| names.contains(&file.as_str()))
     }
 }
 
-pub(crate) fn print_facts(data: &Path, max_chars: usize) -> Result<()> {
-    let (product, mut scores) = (Product::new()?, Vec::new());
-    let mut names: Vec<String> = data
-        .read_dir()?
-        .flatten()
-        .filter_map(|entry| {
-            Some(
-                entry
-                    .file_name()
-                    .to_str()?
-                    .strip_suffix(".facts.json")?
-                    .to_owned(),
-            )
-        })
-        .collect();
+/// How many facts of one kind a brief kept.
+#[derive(Default)]
+struct Tally {
+    kept: f64,
+    all: f64,
+}
+
+/// Returns the names of the sessions in `data` that have labelled facts, in order.
+fn labelled_sessions(data: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in data.read_dir()? {
+        let file_name = entry?.file_name();
+        if let Some(name) = file_name.to_string_lossy().strip_suffix(".facts.json") {
+            names.push(name.to_owned());
+        }
+    }
     names.sort();
-    for name in names {
+    Ok(names)
+}
+
+/// Prints a score for each session, in which every kind of fact weighs the same.
+pub(crate) fn print_facts(data: &Path, max_chars: usize) -> Result<()> {
+    let product = Product::new()?;
+    let max_chars = max_chars.to_string();
+    let mut scores = Vec::new();
+    for name in labelled_sessions(data)? {
         let labels: Labels =
             serde_json::from_reader(File::open(data.join(format!("{name}.facts.json")))?)?;
         std::fs::copy(
             data.join(format!("{name}.jsonl.gz")),
             product.path("transcript")?,
         )?;
-        let brief = plain(
-            &product
-                .run(
-                    &[
-                        "handoff",
-                        "transcript",
-                        "--max-chars",
-                        &max_chars.to_string(),
-                    ],
-                    "",
-                )?
-                .output,
-        );
-        let mut kinds: BTreeMap<&str, (f64, f64)> = BTreeMap::new();
+        let run = product.run(&["handoff", "transcript", "--max-chars", &max_chars], "")?;
+        let brief = normalised(&run.output);
+
+        let mut kinds: BTreeMap<&str, Tally> = BTreeMap::new();
         for fact in &labels.facts {
-            let (kept, all) = kinds.entry(&fact.kind).or_default();
-            (*kept, *all) = (*kept + f64::from(fact.is_in(&brief)), *all + 1.0);
+            let tally = kinds.entry(&fact.kind).or_default();
+            tally.kept += f64::from(fact.is_in(&brief));
+            tally.all += 1.0;
         }
-        let score = scores.push_mut(
-            kinds.values().map(|(kept, all)| kept / all).sum::<f64>() / kinds.len() as f64,
-        );
+        let shares: f64 = kinds.values().map(|tally| tally.kept / tally.all).sum();
+        let score = shares / kinds.len() as f64;
         let counts: Vec<String> = kinds
             .iter()
-            .map(|(kind, (kept, all))| format!("{kind} {kept}/{all}"))
+            .map(|(kind, Tally { kept, all })| format!("{kind} {kept}/{all}"))
             .collect();
         println!("{name:<26}{score:.3}  {}", counts.join(", "));
+        scores.push(score);
     }
-    println!(
-        "{:<26}{:.3}",
-        "mean",
-        scores.iter().sum::<f64>() / scores.len() as f64
-    );
+    let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+    println!("{:<26}{mean:.3}", "mean");
     Ok(())
+}
+
+/// Writes a generated session in Claude Code's format.
+struct SessionWriter {
+    file: BufWriter<File>,
+    id: usize,
+    random: fastrand::Rng,
+    words: Vec<&'static str>,
+    written_records: usize,
+    written_bytes: usize,
+}
+
+impl SessionWriter {
+    fn prose(&mut self, sentences: usize) -> String {
+        let mut prose = String::new();
+        for _ in 0..sentences {
+            let words: Vec<&str> = (0..WORDS_PER_SENTENCE)
+                .map(|_| self.words[self.random.usize(..self.words.len())])
+                .collect();
+            prose += &words.join(" ");
+            prose += ". ";
+        }
+        prose
+    }
+
+    fn write(&mut self, role: &str, content: Value) -> Result<()> {
+        let record = json!({
+            "parentUuid": format!("{:036}", self.written_records),
+            "isSidechain": false,
+            "cwd": "/shop",
+            "sessionId": format!("{:036}", self.id),
+            "type": role,
+            "message": {"role": role, "content": content},
+            "uuid": format!("{:036}", self.written_records + 1),
+            "timestamp": "2026-05-01T10:00:00.000Z",
+        });
+        let line = format!("{record}\n");
+        self.written_records += 1;
+        self.written_bytes += line.len();
+        Ok(self.file.write_all(line.as_bytes())?)
+    }
+
+    /// Writes a request, this many tool calls with their results, and a reply.
+    fn write_exchange(&mut self, calls: usize) -> Result<()> {
+        let request = self.prose(3);
+        self.write("user", json!(request))?;
+        let offset = self.written_bytes;
+        for call in 0..calls {
+            let id = format!("{offset}-{call}");
+            let remark = json!({"type": "text", "text": self.prose(1)});
+            let input = json!({"command": format!("cargo test case_{id} | tail")});
+            let tool_use = json!({"type": "tool_use", "id": id, "name": "Bash", "input": input});
+            self.write("assistant", json!([remark, tool_use]))?;
+            let output = self.prose(60).replace(". ", "\n");
+            let result = json!({"type": "tool_result", "tool_use_id": id, "content": output});
+            self.write("user", json!([result]))?;
+        }
+        let reply = self.prose(12);
+        self.write("assistant", json!([{"type": "text", "text": reply}]))
+    }
 }
 
 /// Writes a Claude Code session of about `bytes`, in which each exchange has this many calls.
 fn write_session(path: &Path, id: usize, bytes: usize, calls: usize) -> Result<()> {
-    const WORDS: &str = "the upload retry cache proxy test should not never use when because invoice queue worker timeout we moved \
-        column index fails after lock order client server 缓存 订单 config error deploy branch schema and of to in it is";
-    let (words, mut random) = (
-        WORDS.split(' ').collect::<Vec<_>>(),
-        fastrand::Rng::with_seed(id as u64),
-    );
-    let mut prose = |sentences: usize| -> String {
-        let sentence = |_| {
-            (0..12)
-                .map(|_| words[random.usize(..words.len())])
-                .collect::<Vec<_>>()
-                .join(" ")
-                + ". "
-        };
-        (0..sentences).map(sentence).collect()
+    let mut session = SessionWriter {
+        file: BufWriter::new(File::create(path)?),
+        id,
+        random: fastrand::Rng::with_seed(id as u64),
+        words: SESSION_WORDS.split(' ').collect(),
+        written_records: 0,
+        written_bytes: 0,
     };
-    let (mut file, mut written, mut count) = (BufWriter::new(File::create(path)?), 0, 0);
-    let mut write = |kind: &str, content: Value| {
-        count += 1;
-        let record = json!({
-            "parentUuid": format!("{:036}", count - 1), "isSidechain": false, "cwd": "/shop", "sessionId": format!("{id:036}"), "type": kind,
-            "message": {"role": kind, "content": content}, "uuid": format!("{count:036}"), "timestamp": "2026-05-01T10:00:00.000Z",
-        });
-        let line = format!("{record}\n");
-        file.write_all(line.as_bytes()).map(|()| line.len())
-    };
-    while written < bytes {
-        written += write("user", json!(prose(3)))?;
-        for call in (0..calls).map(move |call| format!("{written}-{call}")) {
-            let input = json!({"command": format!("cargo test case_{call} | tail")});
-            written += write(
-                "assistant",
-                json!([{"type": "text", "text": prose(1)}, {"type": "tool_use", "id": call, "name": "Bash", "input": input}]),
-            )?;
-            written += write(
-                "user",
-                json!([{"type": "tool_result", "tool_use_id": call, "content": prose(60).replace(". ", "\n")}]),
-            )?;
-        }
-        written += write("assistant", json!([{"type": "text", "text": prose(12)}]))?;
+    while session.written_bytes < bytes {
+        session.write_exchange(calls)?;
     }
-    Ok(file.flush()?)
+    Ok(session.file.flush()?)
 }
 
 pub(crate) fn print_speed() -> Result<()> {
@@ -181,6 +211,11 @@ pub(crate) fn print_speed() -> Result<()> {
     }
     product.time("Listing 1,000 new sessions of 400 KB", 1, &["sessions"], "")?;
     product.time("Listing them again", 15, &["sessions"], "")?;
-    let prompt = json!({"hook_event_name": "UserPromptSubmit", "session_id": "s", "cwd": "/shop", "prompt": "Go on"});
+    let prompt = json!({
+        "hook_event_name": "UserPromptSubmit",
+        "session_id": "s",
+        "cwd": "/shop",
+        "prompt": "Go on",
+    });
     product.time("The prompt hook", 30, &["hook"], &prompt.to_string())
 }

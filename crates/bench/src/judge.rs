@@ -8,8 +8,11 @@ use tomc_engine::count_tokens;
 
 use crate::sets::{Message, Question};
 
+/// A message of up to this length must survive whole.
 pub(crate) const SHORT_MESSAGE_CHARS: usize = 600;
+/// Of a longer message, only this many sentences must survive.
 const KEY_SENTENCES: usize = 2;
+/// A shorter sentence could turn up by chance, so it is no proof that a message survived.
 const MIN_KEY_SENTENCE_CHARS: usize = 30;
 const MIN_COVERAGE: f64 = 0.9;
 
@@ -26,11 +29,13 @@ pub(crate) struct Verdict {
     pub(crate) recall: f64,
     pub(crate) tokens: usize,
     pub(crate) over_budget: bool,
-    /// Of the surviving evidence that has a day: how much there is, and how much stands after its day.
+    /// How many of the surviving messages have a day.
     pub(crate) datable: usize,
+    /// How many of those stand after their day in the output.
     pub(crate) dated: usize,
 }
 
+/// Replaces each run of white space with one space.
 pub(crate) fn squash(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -48,7 +53,7 @@ fn sentences(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// The judge's own words, unstemmed, so that it does not depend on what it judges.
+/// Returns the words of `text`. The judge finds its own, so as not to depend on what it judges.
 fn words(text: &str) -> BTreeSet<String> {
     let is_han = |c: char| ('\u{3400}'..='\u{9fff}').contains(&c);
     let text = text.to_lowercase();
@@ -68,15 +73,14 @@ pub(crate) fn label(messages: &[Message], questions: &mut [Question]) {
         .map(|message| (message.id.as_str(), message))
         .collect();
     let mut frequency: HashMap<String, f64> = HashMap::new();
-    messages
-        .iter()
-        .flat_map(|message| words(&message.content))
-        .for_each(|word| *frequency.entry(word).or_default() += 1.0);
+    for word in messages.iter().flat_map(|message| words(&message.content)) {
+        *frequency.entry(word).or_default() += 1.0;
+    }
     for question in questions {
-        let gold = words(&format!("{} {}", question.task, question.answers.join(" ")));
+        let wanted_words = words(&format!("{} {}", question.task, question.answers.join(" ")));
         let weight = |sentence: &str| -> f64 {
             words(sentence)
-                .intersection(&gold)
+                .intersection(&wanted_words)
                 .filter_map(|word| Some((messages.len() as f64 / frequency.get(word)?).ln()))
                 .sum()
         };
@@ -84,34 +88,31 @@ pub(crate) fn label(messages: &[Message], questions: &mut [Question]) {
         question.evidence = evidence
             .map(|message| Evidence {
                 message_id: message.id.clone(),
-                sentences: required(&message.content, &weight),
+                sentences: required_sentences(&message.content, &weight),
                 day: message.day().map(str::to_owned),
             })
             .collect();
     }
 }
 
-fn required(content: &str, weight: &impl Fn(&str) -> f64) -> Vec<String> {
+fn required_sentences(content: &str, weight: &impl Fn(&str) -> f64) -> Vec<String> {
     let all = sentences(content);
     if content.chars().count() <= SHORT_MESSAGE_CHARS {
         return all;
     }
     let mut seen = BTreeSet::new();
-    let long: Vec<&String> = all
-        .iter()
-        .filter(|sentence| {
-            sentence.chars().count() >= MIN_KEY_SENTENCE_CHARS && seen.insert(*sentence)
-        })
-        .collect();
-    let mut weighed: Vec<(f64, &String)> = if long.is_empty() {
-        all.iter().collect()
-    } else {
-        long
+    let mut candidates: Vec<&String> = all.iter().collect();
+    candidates.retain(|sentence| {
+        sentence.chars().count() >= MIN_KEY_SENTENCE_CHARS && seen.insert(*sentence)
+    });
+    if candidates.is_empty() {
+        candidates = all.iter().collect();
     }
-    .into_iter()
-    .map(|sentence| (weight(sentence), sentence))
-    .collect();
-    weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut weighed: Vec<(f64, &String)> = candidates
+        .into_iter()
+        .map(|sentence| (weight(sentence), sentence))
+        .collect();
+    weighed.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     weighed
         .into_iter()
         .take(KEY_SENTENCES)
@@ -120,25 +121,20 @@ fn required(content: &str, weight: &impl Fn(&str) -> f64) -> Vec<String> {
 }
 
 impl Evidence {
-    /// Where it stands in squashed text, if enough of it does.
+    /// Returns where the evidence stands in squashed text, if enough of it does.
     pub(crate) fn place_in(&self, text: &str) -> Option<usize> {
-        let length = |sentence: &&String| sentence.chars().count();
+        let length = |sentence: &String| sentence.chars().count();
         let found: Vec<&String> = self
             .sentences
             .iter()
             .filter(|sentence| text.contains(sentence.as_str()))
             .collect();
-        let needed = MIN_COVERAGE
-            * self
-                .sentences
-                .iter()
-                .map(|sentence| length(&sentence))
-                .sum::<usize>() as f64;
-        let longest = found
-            .iter()
-            .copied()
-            .max_by_key(length)
-            .filter(|_| found.iter().map(length).sum::<usize>() as f64 >= needed)?;
+        let all_chars: usize = self.sentences.iter().map(length).sum();
+        let found_chars: usize = found.iter().copied().map(length).sum();
+        if (found_chars as f64) < MIN_COVERAGE * all_chars as f64 {
+            return None;
+        }
+        let longest = found.into_iter().max_by_key(|sentence| length(sentence))?;
         text.rfind(longest.as_str())
     }
 }

@@ -4,6 +4,7 @@
 
 mod baseline;
 mod fit;
+mod generated;
 mod handoffs;
 mod judge;
 mod meaning;
@@ -13,23 +14,28 @@ mod redaction;
 mod report;
 mod rivals;
 mod scaling;
+mod server;
 mod sets;
 mod speed;
+mod timing;
 mod vaults;
 
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use tomc_engine::Request;
+
 use tomc_engine::fitting::Model;
 
 use fit::Example;
 use report::Report;
-use sets::{Chat, SETS, Set};
+use sets::{Chat, SETS, Set, sets_named};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+/// Cross-validation parts the histories into this many groups, and fits a model without each.
 const FOLDS: usize = 4;
+/// The questions of a set whose `fit_weight` is 1 weigh this much together in the loss.
+const WEIGHT_OF_A_SET: f32 = 200.0;
 
 /// DATA is a folder of `SET.jsonl.gz` files; docs/benchmarks.md describes them.
 #[derive(Parser)]
@@ -101,31 +107,7 @@ fn main() -> Result<()> {
                 chat.analysis.prepare(request)
             });
         }
-        Command::CrossValidate { data, report } => {
-            let sets = load(&data, &SETS)?;
-            let examples = examples(&sets);
-            let without = |fold| {
-                fit::fit(
-                    &examples
-                        .iter()
-                        .filter(|(chat, _)| chat % FOLDS != fold)
-                        .map(|(_, example)| example)
-                        .collect::<Vec<_>>(),
-                )
-            };
-            let models: Vec<Model> = std::thread::scope(|scope| {
-                let fitting: Vec<_> = (0..FOLDS)
-                    .map(|fold| scope.spawn(move || without(fold)))
-                    .collect();
-                fitting
-                    .into_iter()
-                    .map(|thread| thread.join().expect("fitting does not panic"))
-                    .collect()
-            });
-            report.print(&sets, |number, chat, request: &Request| {
-                chat.analysis.select_with(request, &models[number % FOLDS])
-            });
-        }
+        Command::CrossValidate { data, report } => cross_validate(&data, &report)?,
         Command::Speed { data } => {
             let largest = SETS
                 .into_iter()
@@ -141,54 +123,73 @@ fn main() -> Result<()> {
             data,
             names,
             choice,
-        } => {
-            let sets = SETS
-                .into_iter()
-                .filter(|set| names.is_empty() || names.iter().any(|name| name == set.name));
-            meaning::print_evidence(&data, &sets.collect::<Vec<_>>(), &choice)?;
-        }
+        } => meaning::print_evidence(&data, &sets_named(&names), &choice)?,
         Command::MeaningSpeed(choice) => meaning::print_speed(&choice)?,
         Command::SideBySide(rivals) => rivals::print(&rivals)?,
         Command::Scaling => scaling::print()?,
-        Command::SecretMisses { cases, show } => redaction::print_misses(&cases, show)?,
+        Command::SecretMisses { cases, show } => {
+            let detail = if show {
+                redaction::Detail::EachFault
+            } else {
+                redaction::Detail::Totals
+            };
+            redaction::print_misses(&cases, detail)?;
+        }
         Command::Redaction { transcripts } => redaction::print_changes(&transcripts)?,
-        Command::Values { data } => {
-            for (set, chats) in load(&data, &SETS)? {
-                for (analysis, record) in chats.iter().flat_map(|chat| {
-                    chat.analysis
-                        .values()
-                        .map(|record| (&chat.analysis, record))
-                }) {
-                    println!(
-                        "{}\t{record}\t{}",
-                        set.name,
-                        analysis
-                            .history()
-                            .words_at(record.sources[0])
-                            .unwrap_or_default()
-                    );
-                }
+        Command::Values { data } => print_values(&data)?,
+        Command::Fit { data } => print_fitted_model(&data)?,
+    }
+    Ok(())
+}
+
+fn cross_validate(data: &Path, report: &Report) -> Result<()> {
+    let sets = load(data, &SETS)?;
+    let examples = examples(&sets);
+    let fit_without = |fold: usize| {
+        let others: Vec<&Example> = examples
+            .iter()
+            .filter(|(chat_number, _)| chat_number % FOLDS != fold)
+            .map(|(_, example)| example)
+            .collect();
+        fit::fit(&others)
+    };
+    let models: Vec<Model> = std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..FOLDS)
+            .map(|fold| scope.spawn(move || fit_without(fold)))
+            .collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().expect("fitting does not panic"))
+            .collect()
+    });
+    report.print(&sets, |chat_number, chat, request| {
+        chat.analysis
+            .select_with(request, &models[chat_number % FOLDS])
+    });
+    Ok(())
+}
+
+fn print_values(data: &Path) -> Result<()> {
+    for (set, chats) in load(data, &SETS)? {
+        for chat in &chats {
+            for record in chat.analysis.values() {
+                let line = chat.analysis.history().words_at(record.sources[0]);
+                println!("{}\t{record}\t{}", set.name, line.unwrap_or_default());
             }
         }
-        Command::Fit { data } => {
-            let fitted: Vec<Set> = SETS
-                .into_iter()
-                .filter(|set| set.fit_weight > 0.0)
-                .collect();
-            let model = fit::fit(
-                &examples(&load(&data, &fitted)?)
-                    .iter()
-                    .map(|(_, example)| example)
-                    .collect::<Vec<_>>(),
-            );
-            println!(
-                "{}",
-                serde_json::to_string(&model)?
-                    .replace("{\"name\"", "\n{\"name\"")
-                    .replace("\"hidden_", "\n\"hidden_")
-            );
-        }
     }
+    Ok(())
+}
+
+fn print_fitted_model(data: &Path) -> Result<()> {
+    let fitted_sets: Vec<Set> = SETS.into_iter().filter(Set::is_fitted_on).collect();
+    let numbered = examples(&load(data, &fitted_sets)?);
+    let examples: Vec<&Example> = numbered.iter().map(|(_, example)| example).collect();
+    // Each feature gets a line of its own, so that a new fit gives a readable diff.
+    let json = serde_json::to_string(&fit::fit(&examples))?
+        .replace("{\"name\"", "\n{\"name\"")
+        .replace("\"hidden_", "\n\"hidden_");
+    println!("{json}");
     Ok(())
 }
 
@@ -196,18 +197,20 @@ fn load(data: &Path, sets: &[Set]) -> Result<Vec<(Set, Vec<Chat>)>> {
     sets.iter().map(|set| Ok((*set, set.load(data)?))).collect()
 }
 
-/// What may be fitted on, each with the number of its history within its set.
+/// Returns the questions that may be fitted on, each with the number of its history in its set.
 fn examples(sets: &[(Set, Vec<Chat>)]) -> Vec<(usize, Example)> {
     let mut examples = Vec::new();
-    for (set, chats) in sets.iter().filter(|(set, _)| set.fit_weight > 0.0) {
-        let weight = set.fit_weight * 200.0
-            / chats.iter().map(|chat| chat.questions.len()).sum::<usize>() as f32;
-        for (number, chat) in chats.iter().enumerate() {
+    for (set, chats) in sets.iter().filter(|(set, _)| set.is_fitted_on()) {
+        let question_count: usize = chats.iter().map(|chat| chat.questions.len()).sum();
+        let weight = set.fit_weight * WEIGHT_OF_A_SET / question_count as f32;
+        for (chat_number, chat) in chats.iter().enumerate() {
             let joined = chat.with_runs_joined();
-            for chat in [Some(chat), joined.as_ref()].into_iter().flatten() {
-                examples.extend(chat.questions.iter().filter_map(|question| {
-                    Some((number, Example::new(*set, chat, question, weight)?))
-                }));
+            for chat in std::iter::once(chat).chain(&joined) {
+                for question in &chat.questions {
+                    if let Some(example) = Example::new(*set, chat, question, weight) {
+                        examples.push((chat_number, example));
+                    }
+                }
             }
         }
     }

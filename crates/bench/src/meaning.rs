@@ -6,9 +6,11 @@ use fastrand::Rng;
 use serde_json::json;
 
 use crate::Result;
+use crate::generated::{file_of_notes, words};
 use crate::judge::judge;
-use crate::notebooks::{Server, note, words};
 use crate::product::Product;
+use crate::report::STANDARD_ERRORS_FOR_95_PERCENT;
+use crate::server::Server;
 use crate::sets::{Chat, Set};
 
 #[derive(clap::Args)]
@@ -25,11 +27,12 @@ pub(crate) struct Choice {
 }
 
 impl Choice {
-    /// A home that `fill` has filled, now or in an earlier run, and all of which is embedded.
+    /// Returns a home that `fill` has filled, now or in an earlier run, with every note embedded.
     fn embedded(&self, name: &str, fill: impl Fn(&Product) -> Result<()>) -> Result<Product> {
-        let product = self.keep.as_ref().map_or_else(Product::new, |keep| {
-            Product::at(&keep.join(format!("{}-{name}", self.model)))
-        })?;
+        let product = match &self.keep {
+            Some(folder) => Product::at(&folder.join(format!("{}-{name}", self.model)))?,
+            None => Product::new()?,
+        };
         if product.run(&["list"], "")?.output.is_empty() {
             fill(&product)?;
             product.run(&["settings", "--resources", "performance"], "")?;
@@ -46,7 +49,8 @@ impl Choice {
             )?;
             product.time(&format!("Embedding {name}"), 1, &["model", "embed"], "")?;
         }
-        product.run(&["model", "embed"], "").map(|_| product)
+        product.run(&["model", "embed"], "")?;
+        Ok(product)
     }
 }
 
@@ -68,43 +72,39 @@ pub(crate) fn print_evidence(data: &Path, sets: &[Set], choice: &Choice) -> Resu
         };
         let plain = Product::new()?;
         fill(&plain)?;
-        let (before, after) = (
-            recalls(&plain, *set, &chats)?,
-            recalls(&choice.embedded(set.name, fill)?, *set, &chats)?,
-        );
-        let count = before.len() as f64;
-        let [words, meaning] = [&before, &after].map(|recalls| recalls.iter().sum::<f64>() / count);
-        let squares: f64 = before
-            .iter()
-            .zip(&after)
-            .map(|(before, after)| (after - before - (meaning - words)).powi(2))
-            .sum();
-        let label = format!("{} at {}", set.name, set.budget_tokens);
-        println!(
-            "{label:<30}{count:>10}{words:>8.1}{meaning:>8.1}{:>+8.1}{:>8.1}",
-            meaning - words,
-            1.96 * squares.sqrt() / count
-        );
+        let without_model = recalls(&plain, *set, &chats)?;
+        let with_model = recalls(&choice.embedded(set.name, fill)?, *set, &chats)?;
+        print_row(*set, &without_model, &with_model);
     }
     Ok(())
 }
 
+fn print_row(set: Set, without_model: &[f64], with_model: &[f64]) {
+    let count = without_model.len() as f64;
+    let by_words = without_model.iter().sum::<f64>() / count;
+    let by_meaning = with_model.iter().sum::<f64>() / count;
+    let gain = by_meaning - by_words;
+    let pairs = without_model.iter().zip(with_model);
+    let squares: f64 = pairs
+        .map(|(without, with)| (with - without - gain).powi(2))
+        .sum();
+    let margin = STANDARD_ERRORS_FOR_95_PERCENT * squares.sqrt() / count;
+    let label = format!("{} at {}", set.name, set.budget_tokens);
+    println!("{label:<30}{count:>10}{by_words:>8.1}{by_meaning:>8.1}{gain:>+8.1}{margin:>8.1}");
+}
+
 /// For each question, the percentage of its evidence that a recall keeps.
 fn recalls(product: &Product, set: Set, chats: &[Chat]) -> Result<Vec<f64>> {
-    let (mut server, mut recalls) = (Server::start(product)?, Vec::new());
+    let mut server = Server::start(product)?;
+    let mut recalls = Vec::new();
     for (number, chat) in chats.iter().enumerate() {
         for question in &chat.questions {
-            let asked = json!({"name": format!("chat {number}"), "task": question.task, "budget": set.budget_tokens});
-            let reply = server.call("recall_memory", asked)?;
-            recalls.push(
-                100.0
-                    * judge(
-                        question,
-                        reply["memory"].as_str().unwrap_or_default(),
-                        set.budget_tokens,
-                    )
-                    .recall,
-            );
+            let name = format!("chat {number}");
+            let arguments =
+                json!({"name": name, "task": question.task, "budget": set.budget_tokens});
+            let reply = server.call("recall_memory", arguments)?;
+            let memory = reply["memory"].as_str().unwrap_or_default();
+            recalls.push(100.0 * judge(question, memory, set.budget_tokens).recall);
         }
     }
     Ok(recalls)
@@ -112,18 +112,13 @@ fn recalls(product: &Product, set: Set, chats: &[Chat]) -> Result<Vec<f64>> {
 
 pub(crate) fn print_speed(choice: &Choice) -> Result<()> {
     let product = choice.embedded("50,000 notes", |product| {
-        let random = &mut Rng::with_seed(7);
-        std::fs::write(
-            product.path("notes")?,
-            (0..50_000)
-                .map(|_| format!("2026-03-01 {}\n", note(random)))
-                .collect::<String>(),
-        )?;
-        product
-            .run(&["import", "notes", "--name", "n"], "")
-            .map(drop)
+        let notes = file_of_notes(&mut Rng::with_seed(7), 50_000);
+        std::fs::write(product.path("notes")?, notes)?;
+        product.run(&["import", "notes", "--name", "n"], "")?;
+        Ok(())
     })?;
-    let (mut server, asking) = (Server::start(&product)?, &mut Rng::with_seed(8));
+    let mut server = Server::start(&product)?;
+    let asking = &mut Rng::with_seed(8);
     let mut question = || format!("What is the {}?", words(asking, 5));
     server.time(
         "A search, once the model is loaded",

@@ -12,7 +12,7 @@ use crate::Result;
 
 pub(crate) struct Product {
     home: PathBuf,
-    _made: Option<TempDir>,
+    _removed_on_drop: Option<TempDir>,
 }
 
 pub(crate) struct Run {
@@ -23,28 +23,28 @@ pub(crate) struct Run {
 }
 
 impl Product {
-    /// With its database already made.
+    /// Makes a temporary home with its database.
     pub(crate) fn new() -> Result<Self> {
-        let made = tempfile::tempdir()?;
-        let product = Self::at(made.path())?;
+        let folder = tempfile::tempdir()?;
+        let product = Self::at(folder.path())?;
         Ok(Self {
-            _made: Some(made),
+            _removed_on_drop: Some(folder),
             ..product
         })
     }
 
-    /// In a home that stays.
+    /// Uses a home that is kept afterwards.
     pub(crate) fn at(home: &Path) -> Result<Self> {
         std::fs::create_dir_all(home)?;
         let product = Self {
             home: std::path::absolute(home)?,
-            _made: None,
+            _removed_on_drop: None,
         };
         product.run(&["status"], "")?;
         Ok(product)
     }
 
-    /// A path in the home, whose folder exists.
+    /// Returns a path in the home, and makes its folder.
     pub(crate) fn path(&self, name: &str) -> Result<PathBuf> {
         let path = self.home.join(name);
         std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
@@ -58,6 +58,7 @@ impl Product {
         ))
     }
 
+    /// Returns a command that sees nothing of the real home or the real environment.
     pub(crate) fn command_for(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         command
@@ -80,7 +81,8 @@ impl Product {
     }
 
     pub(crate) fn measure(command: &mut Command, input: &str) -> Result<Run> {
-        let (started, mut output) = (Instant::now(), String::new());
+        let started = Instant::now();
+        let mut output = String::new();
         let mut child = command
             .spawn()
             .map_err(|error| format!("build `tomc` first: {error}"))?;
@@ -119,10 +121,8 @@ impl Product {
             .iter()
             .map(|run| run.peak_megabytes)
             .fold(0.0, f64::max);
-        let (median, slowest) = (
-            runs[runs.len() / 2].milliseconds,
-            runs[runs.len() - 1].milliseconds,
-        );
+        let median = runs[runs.len() / 2].milliseconds;
+        let slowest = runs[runs.len() - 1].milliseconds;
         println!("{what:<52}{median:>8.0} ms, at most {slowest:>6.0} ms{peak:>6.0} MB");
         Ok(())
     }

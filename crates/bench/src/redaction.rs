@@ -33,9 +33,20 @@ fn is_left(secret: &str, redacted: &str) -> bool {
         .any(|run| redacted.contains(&String::from_iter(run)))
 }
 
-/// Redacts each case as a snapshot is redacted. A set that is to stay unread is scored without `shows_faults`.
-pub(crate) fn print_misses(cases: &Path, shows_faults: bool) -> Result<()> {
-    let (mut secrets, mut missed, mut harmless, mut replaced) = (0, 0, 0, 0);
+/// How much `print_misses` prints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// A set of cases that is to stay unread is scored this way.
+    Totals,
+    EachFault,
+}
+
+/// Redacts each case as a snapshot is redacted.
+pub(crate) fn print_misses(cases: &Path, detail: Detail) -> Result<()> {
+    let mut secrets = 0;
+    let mut missed = 0;
+    let mut harmless = 0;
+    let mut replaced = 0;
     for line in std::fs::read_to_string(cases)?.lines() {
         let case: Case = serde_json::from_str(line)?;
         let history = History::parse(&case.messages.to_string())?;
@@ -50,7 +61,7 @@ pub(crate) fn print_misses(cases: &Path, shows_faults: bool) -> Result<()> {
             .iter()
             .filter(|value| !redacted.contains(*value))
             .collect();
-        if shows_faults && left.len() + lost.len() > 0 {
+        if detail == Detail::EachFault && left.len() + lost.len() > 0 {
             println!("missed {left:?}, replaced {lost:?} in {redacted:?}");
         }
         secrets += case.secrets.len();
@@ -59,20 +70,27 @@ pub(crate) fn print_misses(cases: &Path, shows_faults: bool) -> Result<()> {
         replaced += lost.len();
     }
     println!(
-        "{missed} of {secrets} secrets were missed, and {replaced} of {harmless} harmless values were replaced"
+        "{missed} of {secrets} secrets were missed, \
+         and {replaced} of {harmless} harmless values were replaced"
     );
     Ok(())
 }
 
 fn collect_strings(value: Value, found: &mut BTreeSet<String>) {
     match value {
-        Value::String(text) => _ = found.insert(text),
-        Value::Array(items) => items
-            .into_iter()
-            .for_each(|item| collect_strings(item, found)),
-        Value::Object(fields) => fields
-            .into_iter()
-            .for_each(|(_, field)| collect_strings(field, found)),
+        Value::String(text) => {
+            found.insert(text);
+        }
+        Value::Array(items) => {
+            for item in items {
+                collect_strings(item, found);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.into_values() {
+                collect_strings(field, found);
+            }
+        }
         _ => {}
     }
 }
@@ -125,7 +143,8 @@ pub(crate) fn print_changes(transcripts: &[PathBuf]) -> Result<()> {
         .collect();
     let seconds = started.elapsed().as_secs_f64();
 
-    let (mut lines, mut changes) = (HashSet::new(), BTreeMap::new());
+    let mut lines = HashSet::new();
+    let mut changes = BTreeMap::new();
     for (text, redacted) in texts.iter().zip(&redacted) {
         lines.extend(text.lines().map(str::trim));
         if text != redacted {
@@ -134,7 +153,9 @@ pub(crate) fn print_changes(transcripts: &[PathBuf]) -> Result<()> {
             changes.extend(changed.map(|line| (line.trim(), change_in(line, redacted))));
         }
     }
-    changes.values().for_each(|change| println!("  {change}"));
+    for change in changes.values() {
+        println!("  {change}");
+    }
     let megabytes = texts.iter().map(String::len).sum::<usize>() / 1_000_000;
     println!(
         "{} of {} distinct lines were changed, in {megabytes} MB and {seconds:.1} s",

@@ -6,7 +6,17 @@ use tomc_engine::{Prepared, Request};
 
 use crate::baseline::Bm25;
 use crate::judge::{Verdict, judge, squash};
-use crate::sets::{Chat, Question, SETS, Set};
+use crate::sets::{Chat, Question, SETS, Set, sets_named};
+
+/// The true mean lies within this many standard errors of the measured one, 95 times in 100.
+pub(crate) const STANDARD_ERRORS_FOR_95_PERCENT: f64 = 1.96;
+
+/// How BM25 and the engine did on one question.
+#[derive(Clone, Copy)]
+struct Verdicts {
+    baseline: Verdict,
+    ours: Verdict,
+}
 
 #[derive(clap::Args)]
 pub(crate) struct Report {
@@ -26,11 +36,11 @@ pub(crate) struct Report {
 
 impl Report {
     pub(crate) fn sets(&self) -> Vec<Set> {
-        SETS.into_iter().filter(|set| self.includes(set)).collect()
+        sets_named(&self.names)
     }
 
     fn includes(&self, set: &Set) -> bool {
-        self.names.is_empty() || self.names.iter().any(|name| name == set.name)
+        self.sets().iter().any(|wanted| wanted.name == set.name)
     }
 
     /// `prepare` is given each history with its number within its set.
@@ -45,7 +55,7 @@ impl Report {
         );
         for (set, chats) in sets.iter().filter(|(set, _)| self.includes(set)) {
             let budget = self.budget.unwrap_or(set.budget_tokens);
-            let mut by_category: BTreeMap<&str, Vec<[Verdict; 2]>> = BTreeMap::new();
+            let mut by_category: BTreeMap<&str, Vec<Verdicts>> = BTreeMap::new();
             for (number, chat) in chats.iter().enumerate() {
                 let baseline = Bm25::new(&chat.messages);
                 for question in &chat.questions {
@@ -55,8 +65,10 @@ impl Report {
                     if self.misses {
                         print_misses(question, &ours);
                     }
-                    let verdicts = [baseline.select(&question.task, budget), ours]
-                        .map(|output| judge(question, &output, budget));
+                    let verdicts = Verdicts {
+                        baseline: judge(question, &baseline.select(&question.task, budget), budget),
+                        ours: judge(question, &ours, budget),
+                    };
                     by_category
                         .entry(&question.category)
                         .or_default()
@@ -67,10 +79,11 @@ impl Report {
                 &format!("{} at {budget}", set.name),
                 &by_category.values().flatten().copied().collect::<Vec<_>>(),
             );
-            by_category
-                .iter()
-                .filter(|_| self.categories)
-                .for_each(|(category, verdicts)| print_row(&format!("  {category}"), verdicts));
+            if self.categories {
+                for (category, verdicts) in &by_category {
+                    print_row(&format!("  {category}"), verdicts);
+                }
+            }
         }
     }
 }
@@ -83,14 +96,9 @@ fn print_misses(question: &Question, output: &str) {
         .filter(|evidence| evidence.place_in(&text).is_none())
     {
         let marked = evidence.sentences.iter().map(|sentence| {
-            format!(
-                "{} {sentence}",
-                if text.contains(sentence.as_str()) {
-                    "(+)"
-                } else {
-                    "(-)"
-                }
-            )
+            let is_kept = text.contains(sentence.as_str());
+            let mark = if is_kept { "(+)" } else { "(-)" };
+            format!("{mark} {sentence}")
         });
         println!(
             "{} 1/{} | {} | {}",
@@ -102,33 +110,29 @@ fn print_misses(question: &Question, output: &str) {
     }
 }
 
-fn print_row(label: &str, verdicts: &[[Verdict; 2]]) {
+fn print_row(label: &str, verdicts: &[Verdicts]) {
     let count = verdicts.len() as f64;
-    let mean = |value: &dyn Fn(&Verdict) -> f64| {
-        verdicts.iter().map(|[_, ours]| value(ours)).sum::<f64>() / count
+    let our_mean = |value: &dyn Fn(&Verdict) -> f64| {
+        verdicts.iter().map(|both| value(&both.ours)).sum::<f64>() / count
     };
-    let baseline = 100.0
-        * verdicts
-            .iter()
-            .map(|[baseline, _]| baseline.recall)
-            .sum::<f64>()
-        / count;
-    let recall = mean(&|verdict| verdict.recall);
-    let margin = 196.0 * (mean(&|verdict| (verdict.recall - recall).powi(2)) / count).sqrt();
-    let complete = 100.0 * mean(&|verdict| f64::from(verdict.recall == 1.0));
-    let dated =
-        100.0 * mean(&|verdict| verdict.dated as f64) / mean(&|verdict| verdict.datable as f64);
-    let dated = if dated.is_nan() {
-        "-".to_owned()
+    let baseline_total: f64 = verdicts.iter().map(|both| both.baseline.recall).sum();
+    let baseline = 100.0 * baseline_total / count;
+    let recall = our_mean(&|verdict| verdict.recall);
+    let variance = our_mean(&|verdict| (verdict.recall - recall).powi(2));
+    let margin = 100.0 * STANDARD_ERRORS_FOR_95_PERCENT * (variance / count).sqrt();
+    let complete = 100.0 * our_mean(&|verdict| f64::from(verdict.recall == 1.0));
+    let datable = our_mean(&|verdict| verdict.datable as f64);
+    let dated = if datable > 0.0 {
+        let percent = 100.0 * our_mean(&|verdict| verdict.dated as f64) / datable;
+        format!("{percent:.1}")
     } else {
-        format!("{dated:.1}")
+        "-".to_owned()
     };
-    let (tokens, over) = (
-        mean(&|verdict| verdict.tokens as f64),
-        verdicts.iter().filter(|[_, ours]| ours.over_budget).count(),
-    );
+    let tokens = our_mean(&|verdict| verdict.tokens as f64);
+    let over = verdicts.iter().filter(|both| both.ours.over_budget).count();
     println!(
-        "{label:<30}{count:>10}{baseline:>8.1}{:>8.1}{margin:>8.1}{complete:>10.1}{dated:>8}{tokens:>8.0}{over:>6}",
+        "{label:<30}{count:>10}{baseline:>8.1}{:>8.1}{margin:>8.1}\
+         {complete:>10.1}{dated:>8}{tokens:>8.0}{over:>6}",
         100.0 * recall
     );
 }

@@ -8,12 +8,17 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::Result;
-use crate::notebooks::{Server, median, note, word};
+use crate::generated::{note, word};
 use crate::product::Product;
+use crate::server::Server;
+use crate::timing::median;
 
+/// A start's time is the median of this many.
 const STARTS: usize = 21;
+/// A call's time is the median of this many.
 const CALLS: usize = 60;
-const BATCH: usize = 1000;
+/// A notebook is filled with this many notes at a time, outside the timing.
+const NOTES_PER_BATCH: usize = 1000;
 
 #[derive(clap::Args)]
 pub(crate) struct Rivals {
@@ -29,6 +34,12 @@ enum Entrant {
     Mcpmem,
     ServerMemory,
 }
+
+/// The name of a tool, and its arguments.
+type ToolCall = (&'static str, Value);
+
+/// One row of the table: what was measured, and the figure.
+type Measurement = (String, f64);
 
 impl Entrant {
     fn command(self, rivals: &Rivals, home: &Product) -> Result<Command> {
@@ -53,13 +64,17 @@ impl Entrant {
     }
 
     /// The others keep a note as an entity with one observation.
-    fn write(self, notes: &[(usize, String)]) -> (&'static str, Value) {
+    fn write(self, notes: &[(usize, String)]) -> ToolCall {
         let entities = |observation: fn(&str) -> Value| {
-            let entity = |(number, note): &(usize, String)| json!({"name": format!("n{number}"), "entityType": "note", "observations": [observation(note)]});
-            (
-                "create_entities",
-                json!({"entities": notes.iter().map(entity).collect::<Vec<_>>()}),
-            )
+            let mut entities = Vec::new();
+            for (number, note) in notes {
+                entities.push(json!({
+                    "name": format!("n{number}"),
+                    "entityType": "note",
+                    "observations": [observation(note)],
+                }));
+            }
+            ("create_entities", json!({"entities": entities}))
         };
         match (self, notes) {
             (Self::Tomc, [(_, note)]) => ("remember_memory", json!({"name": "n", "content": note})),
@@ -78,7 +93,7 @@ impl Entrant {
         }
     }
 
-    fn search(self, query: String) -> (&'static str, Value) {
+    fn search(self, query: String) -> ToolCall {
         match self {
             Self::Tomc => ("search_memory", json!({"name": "n", "query": query})),
             Self::Mcpmem => ("search_nodes", json!({"query": query, "limit": 10})),
@@ -86,62 +101,70 @@ impl Entrant {
         }
     }
 
-    fn measure(self, rivals: &Rivals) -> Result<Vec<(String, f64)>> {
+    fn measure(self, rivals: &Rivals) -> Result<Vec<Measurement>> {
         let home = Product::new()?;
         let start = || Server::spawn(&mut self.command(rivals, &home)?);
-        let mut rows = vec![("Start, ms".to_owned(), median(STARTS, start)?)];
+        let start_time = median(STARTS, start)?;
         let mut server = start()?;
         let tools = server.request("tools/list", json!({}))?["tools"].to_string();
+        // The server is given time to settle before its memory is read.
         std::thread::sleep(Duration::from_secs(2));
-        rows.push(("Idle memory, MB".to_owned(), server.megabytes("VmRSS:")?));
-        rows.push((
-            "Of which not shared, MB".to_owned(),
-            server.megabytes("RssAnon:")?,
-        ));
-        rows.push((
-            "Tool list, characters".to_owned(),
-            tools.chars().count() as f64,
-        ));
+        let mut rows = vec![
+            ("Start, ms".to_owned(), start_time),
+            ("Idle memory, MB".to_owned(), server.megabytes("VmRSS:")?),
+            (
+                "Of which not shared, MB".to_owned(),
+                server.megabytes("RssAnon:")?,
+            ),
+            (
+                "Tool list, characters".to_owned(),
+                tools.chars().count() as f64,
+            ),
+        ];
+        rows.extend(self.measure_calls(&mut server)?);
+        Ok(rows)
+    }
 
-        let (random, asking, mut count) = (&mut Rng::with_seed(7), &mut Rng::with_seed(8), 0);
-        let mut notes = |wanted: usize| {
-            (0..wanted)
-                .map(|_| (count += 1, (count, note(random))).1)
-                .collect::<Vec<_>>()
+    /// Times writes and searches as the notebook grows.
+    fn measure_calls(self, server: &mut Server) -> Result<Vec<Measurement>> {
+        let writing = &mut Rng::with_seed(7);
+        let asking = &mut Rng::with_seed(8);
+        let mut numbers = 1..;
+        let mut next_notes = |count: usize| -> Vec<(usize, String)> {
+            let numbers = numbers.by_ref().take(count);
+            numbers.map(|number| (number, note(writing))).collect()
         };
-        let mut call = |(tool, arguments): (&str, Value)| server.call(tool, arguments);
+        let mut call = |(tool, arguments): ToolCall| server.call(tool, arguments);
         if let Self::Mcpmem = self {
-            call((
-                "create_workspace",
-                json!({"name": "notes", "visibility": "private"}),
-            ))?;
+            let workspace = json!({"name": "notes", "visibility": "private"});
+            call(("create_workspace", workspace))?;
         }
+        let mut rows = Vec::new();
         for (size, batches) in [("1,000", 1), ("50,000", 49)] {
-            (0..batches).try_for_each(|_| call(self.write(&notes(BATCH))).map(drop))?;
-            rows.push((
-                format!("A write at {size}, ms"),
-                median(CALLS, || call(self.write(&notes(1))))?,
-            ));
-            rows.push((
-                format!("A search at {size}, ms"),
-                median(CALLS, || call(self.search(word(asking))))?,
-            ));
+            for _ in 0..batches {
+                call(self.write(&next_notes(NOTES_PER_BATCH)))?;
+            }
+            let write_time = median(CALLS, || call(self.write(&next_notes(1))))?;
+            rows.push((format!("A write at {size}, ms"), write_time));
+            let search_time = median(CALLS, || call(self.search(word(asking))))?;
+            rows.push((format!("A search at {size}, ms"), search_time));
         }
         Ok(rows)
     }
 }
 
 pub(crate) fn print(rivals: &Rivals) -> Result<()> {
-    let [tomc, mcpmem, server_memory] = [Entrant::Tomc, Entrant::Mcpmem, Entrant::ServerMemory]
-        .map(|entrant| entrant.measure(rivals));
+    let tomc = Entrant::Tomc.measure(rivals)?;
+    let mcpmem = Entrant::Mcpmem.measure(rivals)?;
+    let server_memory = Entrant::ServerMemory.measure(rivals)?;
     println!(
         "{:<28}{:>12}{:>12}{:>16}",
         "", "TOMC", "mcpmem", "server-memory"
     );
-    for (((what, tomc), (_, mcpmem)), (_, server_memory)) in
-        tomc?.into_iter().zip(mcpmem?).zip(server_memory?)
-    {
-        println!("{what:<28}{tomc:>12.1}{mcpmem:>12.1}{server_memory:>16.1}");
+    for (row, (what, ours)) in tomc.iter().enumerate() {
+        let (_, mcpmem) = mcpmem[row];
+        let (_, server_memory) = server_memory[row];
+        println!("{what:<28}{ours:>12.1}{mcpmem:>12.1}{server_memory:>16.1}");
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ use tomc_engine::{Analysis, History};
 use crate::Result;
 use crate::judge::Evidence;
 
+/// At most this many messages in a row are joined into one.
 const MAX_JOINED: usize = 4;
 
 #[derive(Debug, Clone, Copy)]
@@ -18,7 +19,7 @@ pub(crate) struct Set {
     pub(crate) name: &'static str,
     /// The budget at which the set tells methods apart.
     pub(crate) budget_tokens: usize,
-    /// How much it counts in fitting, for all its questions together.
+    /// How much the set counts in fitting, for all its questions together.
     pub(crate) fit_weight: f32,
 }
 
@@ -58,7 +59,7 @@ pub(crate) const SETS: [Set; 6] = [
 
 #[derive(Clone, Deserialize, Serialize)]
 pub(crate) struct Message {
-    /// The engine never sees it.
+    /// The engine never sees the id.
     #[serde(skip_serializing)]
     pub(crate) id: String,
     pub(crate) role: String,
@@ -69,7 +70,16 @@ pub(crate) struct Message {
 
 impl Message {
     pub(crate) fn day(&self) -> Option<&str> {
-        self.time.as_deref()?.get(..10)
+        self.time.as_deref()?.get(.."2026-01-31".len())
+    }
+}
+
+/// Joins a run of messages into one, which keeps the id of the first.
+fn joined(run: &[Message]) -> Message {
+    let contents: Vec<&str> = run.iter().map(|message| message.content.as_str()).collect();
+    Message {
+        content: contents.join("\n"),
+        ..run[0].clone()
     }
 }
 
@@ -84,6 +94,22 @@ pub(crate) struct Question {
     pub(crate) evidence: Vec<Evidence>,
 }
 
+impl Question {
+    /// Returns the same question, whose evidence is now the runs that hold its messages.
+    fn about_runs(&self, runs: &[&[Message]]) -> Self {
+        let is_evidence = |message: &Message| self.evidence_ids.contains(&message.id);
+        let holding = runs.iter().filter(|run| run.iter().any(is_evidence));
+        Self {
+            task: self.task.clone(),
+            category: self.category.clone(),
+            answers: self.answers.clone(),
+            evidence_ids: holding.map(|run| run[0].id.clone()).collect(),
+            evidence: Vec::new(),
+        }
+    }
+}
+
+/// One line of a set's file.
 #[derive(Deserialize)]
 struct Line {
     messages: Vec<Message>,
@@ -117,43 +143,28 @@ impl Chat {
             .chunk_by(|a, b| a.name.is_some() && (&a.name, a.day()) == (&b.name, b.day()))
             .flat_map(|run| run.chunks(MAX_JOINED))
             .collect();
-        let join = |run: &&[Message]| Message {
-            content: run
-                .iter()
-                .map(|message| message.content.as_str())
-                .collect::<Vec<_>>()
-                .join("\n"),
-            ..run[0].clone()
-        };
-        let relabel = |question: &Question| {
-            let holding = runs.iter().filter(|run| {
-                run.iter()
-                    .any(|message| question.evidence_ids.contains(&message.id))
-            });
-            let (task, category, answers) = (
-                question.task.clone(),
-                question.category.clone(),
-                question.answers.clone(),
-            );
-            Question {
-                task,
-                category,
-                answers,
-                evidence_ids: holding.map(|run| run[0].id.clone()).collect(),
-                evidence: Vec::new(),
-            }
-        };
-        (runs.len() < self.messages.len()).then(|| {
-            Self::new(
-                runs.iter().map(join).collect(),
-                self.questions.iter().map(relabel).collect(),
-            )
-            .ok()
-        })?
+        if runs.len() == self.messages.len() {
+            return None;
+        }
+        let messages = runs.iter().map(|run| joined(run)).collect();
+        let questions = self
+            .questions
+            .iter()
+            .map(|question| question.about_runs(&runs));
+        Self::new(messages, questions.collect()).ok()
     }
 }
 
+/// Returns the sets with these names, or every set if no name is given.
+pub(crate) fn sets_named(names: &[String]) -> Vec<Set> {
+    let is_wanted = |set: &Set| names.is_empty() || names.iter().any(|name| name == set.name);
+    SETS.into_iter().filter(is_wanted).collect()
+}
+
 impl Set {
+    pub(crate) fn is_fitted_on(&self) -> bool {
+        self.fit_weight > 0.0
+    }
     pub(crate) fn load(self, folder: &Path) -> Result<Vec<Chat>> {
         let path = folder.join(format!("{}.jsonl.gz", self.name));
         let file = File::open(&path).map_err(|error| format!("{}: {error}", path.display()))?;

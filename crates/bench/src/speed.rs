@@ -1,17 +1,10 @@
 //! Times the engine on the largest histories, in this process.
 
-use std::time::Instant;
-
 use tomc_engine::{Analysis, History, Request, count_tokens};
 
 use crate::Result;
 use crate::sets::{Chat, Set};
-
-fn milliseconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
-    let started = Instant::now();
-    let outcome = work();
-    (started.elapsed().as_secs_f64() * 1000.0, outcome)
-}
+use crate::timing::milliseconds;
 
 pub(crate) fn print(set: Set, chats: &[Chat]) -> Result<()> {
     println!(
@@ -28,14 +21,15 @@ pub(crate) fn print(set: Set, chats: &[Chat]) -> Result<()> {
         let (count, tokens) = milliseconds(|| count_tokens(chat.analysis.history().text()));
         let (first, analysis) = milliseconds(|| {
             let analysis = Analysis::new(History::parse(&json)?);
-            ask(&analysis, &chat.questions[0].task).map(|_| analysis)
+            ask(&analysis, &chat.questions[0].task)?;
+            Result::Ok(analysis)
         });
         let analysis = analysis?;
-        let mut later: Vec<f64> = chat
-            .questions
-            .iter()
-            .map(|question| milliseconds(|| ask(&analysis, &question.task)).0)
-            .collect();
+        let mut later = Vec::new();
+        for question in &chat.questions {
+            let (time, _) = milliseconds(|| ask(&analysis, &question.task));
+            later.push(time);
+        }
         later.sort_by(f64::total_cmp);
         println!(
             "{tokens:>10}{count:>10.0}{first:>14.0}{:>20.1}{:>12.1}",

@@ -8,42 +8,47 @@ use fastrand::Rng;
 use serde_json::json;
 
 use crate::Result;
-use crate::notebooks::{Server, median, note, words};
+use crate::generated::{note, words};
 use crate::product::Product;
+use crate::server::Server;
+use crate::timing::median;
 
 const NOTES: usize = 50_000;
+const FOLDERS: usize = 200;
+/// A start's time is the median of this many.
+const STARTS: usize = 31;
+
+fn section(random: &mut Rng) -> String {
+    let heading = words(random, 2);
+    let sentences: Vec<String> = (0..4).map(|_| note(random)).collect();
+    format!("## {heading}\n\n{}\n\n", sentences.join(" "))
+}
+
+/// Returns a page with a tag, a title, two sections and a link.
+fn page(random: &mut Rng) -> String {
+    let body = section(random) + &section(random);
+    let tag = words(random, 1);
+    let title = words(random, 3);
+    let linked = random.usize(..NOTES);
+    format!("---\ntags: [{tag}]\n---\n# {title}\n\n{body}See [[note-{linked}]].\n")
+}
 
 fn time_start(product: &Product, what: &str) -> Result<()> {
     println!(
         "{what:<52}{:>8.1} ms",
-        median(31, || Server::start(product))?
+        median(STARTS, || Server::start(product))?
     );
     Ok(())
 }
 
 /// `tray` is `tomc-desktop`, which gets this process's display.
 pub(crate) fn print_speed(tray: Option<&Path>) -> Result<()> {
-    let (product, random) = (Product::new()?, &mut Rng::with_seed(9));
+    let product = Product::new()?;
+    let random = &mut Rng::with_seed(9);
     time_start(&product, "A server's start, with no vault")?;
     for number in 0..NOTES {
-        let mut section = || {
-            format!(
-                "## {}\n\n{}\n\n",
-                words(random, 2),
-                (0..4).map(|_| note(random)).collect::<Vec<_>>().join(" ")
-            )
-        };
-        let body = section() + &section();
-        let page = format!(
-            "---\ntags: [{}]\n---\n# {}\n\n{body}See [[note-{}]].\n",
-            words(random, 1),
-            words(random, 3),
-            random.usize(..NOTES)
-        );
-        std::fs::write(
-            product.path(&format!("vault/folder-{}/note-{number}.md", number % 200))?,
-            page,
-        )?;
+        let name = format!("vault/folder-{}/note-{number}.md", number % FOLDERS);
+        std::fs::write(product.path(&name)?, page(random))?;
     }
     product.time("Indexing 50,000 notes", 1, &["vault", "add", "vault"], "")?;
     time_start(&product, "A server's start, with the vault")?;
