@@ -90,7 +90,7 @@ enum Command {
     Redaction { transcripts: Vec<PathBuf> },
     /// Print every value that the engine reads in the histories, with its line, to be checked by eye
     Values { data: PathBuf },
-    /// Fit the model, and print it for crates/engine/src/rank/model.json
+    /// Fit the model, and print it for crates/engine/src/retrieve/rank/model.json
     Fit { data: PathBuf },
 }
 

@@ -44,7 +44,10 @@ pub(crate) fn run() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => {
-            return output::usage_error(&error, env::args_os().any(|argument| argument == "--json"));
+            return output::usage_error(
+                &error,
+                env::args_os().any(|argument| argument == "--json"),
+            );
         }
     };
     if let Some(path) = cli.store {

@@ -1,0 +1,6 @@
+//! What one sentence says.
+
+pub(crate) mod intent;
+pub(crate) mod prose;
+pub(crate) mod rules;
+pub(crate) mod statements;

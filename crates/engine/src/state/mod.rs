@@ -1,0 +1,17 @@
+//! Replays every fact of a history in order, and answers a task with records.
+
+mod counts;
+mod graph;
+mod ledger;
+pub(crate) mod phrases;
+mod record;
+mod replay;
+pub(crate) mod rewording;
+pub(crate) mod standing;
+
+pub(crate) use counts::count_records;
+pub use counts::needs_every_line;
+pub(crate) use graph::Graph;
+pub(crate) use ledger::{Fact, FactId, Ledger, Origin};
+pub use record::{Record, RecordKind};
+pub(crate) use replay::replay;
