@@ -20,12 +20,14 @@ fn main() -> std::io::Result<()> {
 /// Writes the hash table that `text::tokens` reads. Building a tokenizer at run time takes 100 ms and 70 MB.
 fn write_vocabulary(folder: &Path) -> std::io::Result<()> {
     let vocabulary = &bpe_openai::o200k_base().bpe;
-    let (mut slots, mut starts, mut bytes) = (vec![0_u32; layout::SLOTS], vec![0_u32], Vec::new());
+    let mut slots = vec![layout::EMPTY_SLOT; layout::SLOTS];
+    let mut starts = vec![0_u32];
+    let mut bytes = Vec::new();
     for rank in 0..vocabulary.num_tokens() as u32 {
         let token = vocabulary.token_bytes(rank);
         let (tag, mut places) = layout::places(token);
         let free = places
-            .find(|&place| slots[place] == 0)
+            .find(|&place| slots[place] == layout::EMPTY_SLOT)
             .expect("the table has room");
         slots[free] = tag | (rank + 1);
         bytes.extend_from_slice(token);
@@ -47,12 +49,9 @@ fn write_simplified_forms(folder: &Path) -> std::io::Result<()> {
     let mut forms: BTreeMap<&str, &str> = BTreeMap::new();
     for (traditional, simplified) in RawDictionary::TSCharacters.var_iter() {
         // Some characters change only in certain words, as 覆 does in 回覆. A search needs one form for all words.
-        forms.extend(
-            simplified
-                .into_iter()
-                .find(|&form| form != traditional)
-                .map(|form| (traditional, form)),
-        );
+        if let Some(form) = simplified.into_iter().find(|&form| form != traditional) {
+            forms.insert(traditional, form);
+        }
     }
     // Taiwan and Hong Kong write some characters in their own way, such as 著 for 着.
     for (standard, regional) in RawDictionary::TWVariants

@@ -7,30 +7,32 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::prose::{is_assertion, states_a_value};
-use crate::source::history::{is_personal, is_talk, split_label};
+use super::speech::{is_personal, is_talk, split_label};
+use super::words::{alternatives, any_of, listed};
+use crate::text::pattern;
 use crate::text::script::{fold, is_unspaced};
 use crate::text::terms::is_stop_word;
-use crate::text::{pattern, word_set};
 
+/// A longer key or value is a stretch of prose that happens to hold a sign.
 const MAX_KEY_CHARS: usize = 80;
+const MAX_KEY_WORDS: usize = 4;
 const MAX_VALUE_CHARS: usize = 240;
+/// After a label in lower case, more words than this are a remark and no value.
+const MAX_LISTED_WORDS: usize = 12;
+/// This many labels may stand before a statement, as in `FYI: update: port = 7002`.
+const MAX_LABELS: usize = 2;
+/// An introduction of more Chinese characters than this is a clause, and no mere label.
+const MAX_LABEL_GLYPHS: usize = 5;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Statement<'a> {
     /// `key = value`
-    Assign {
-        key: &'a str,
-        value: &'a str,
-    },
+    Assign { key: &'a str, value: &'a str },
     /// `key: value`, which prose also uses for other things.
-    List {
-        key: &'a str,
-        value: &'a str,
-    },
-    Copy {
-        target: &'a str,
-        source: &'a str,
-    },
+    List { key: &'a str, value: &'a str },
+    /// `B copies A`
+    Copy { target: &'a str, source: &'a str },
+    /// `x -[relation]-> y`
     Edge {
         from: &'a str,
         relation: &'a str,
@@ -38,50 +40,23 @@ pub(crate) enum Statement<'a> {
     },
 }
 
-/// Labels that announce a statement.
-static ANNOUNCING: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    word_set(
-        "update updates updated correction note notes fyi decision decisions decided change changes changed edit \
-         reminder important final now new latest config settings set fact facts ps also again remember \
-         更新 更正 备注 注意 决定 变更 修改 通知 提醒 结论 最新 补充 配置 设置 现在",
-    )
-});
-
-/// Labels, or first words of labels, after which nothing is a fact.
-static DISCLAIMING: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    word_set(
-        "example examples e.g. eg sample usage syntax before old was previously wrong bad todo question q \
-         suggestion proposal idea option alternative hypothetically rejected \
-         例如 比如 示例 例子 举例 用法 以前 之前 原来 旧 问题 问 建议 提议 假设 待办",
-    )
-});
-
-/// Labels, or first words of labels, that structure a text and are never keys.
-static STRUCTURING: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    word_set(
-        "error warning warn tip hint answer a step http https \
-         here there yes no ok okay so well p.s. re fwd 答 错误 警告 提示 步骤",
-    )
-});
-
-static CODE_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    word_set(
-        "const let var int float def fn return assert elif else when unless say suppose assume try maybe check",
-    )
-});
+static ANNOUNCING: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| listed(|words| words.announcing_labels));
+static DISCLAIMING: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| listed(|words| words.disclaiming_labels));
+static STRUCTURING: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| listed(|words| words.structuring_labels));
+static CLOSING_ENDINGS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| listed(|words| words.closing_label_endings));
+static ENVIRONMENTS: LazyLock<Vec<&str>> = LazyLock::new(|| listed(|words| words.environments));
+static CODE_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| listed(|words| words.code_words));
+static KEY_LINKS: LazyLock<Vec<&str>> = LazyLock::new(|| listed(|words| words.key_links));
 
 static BULLET: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:[-*+•·]\s+(?:\[[xX]\]\s+)?|[0-9]{1,3}(?:[.)]\s+|、))"));
-static KEY_LEAD: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^(?:(?i:please|now|then|and|also|so|actually|set|update|export|the|our|new|current|final|updated),? +|现在|目前|然后|这个项目的? *|当前的?|请把|把|最新的?|新的)+",
-    )
-});
-static CHINESE_CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        "^[我你][^方]|[我你]们|如果|假如|假设|要是|比如|例如|举例|不要|别把|是不是|^(?:若|以前|之前|原来|当时|可能会|建议把)",
-    )
-});
+static KEY_LEAD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!("^(?:{})+", alternatives(|words| words.key_leads))));
+static CLAUSE_MARK: LazyLock<Regex> = LazyLock::new(|| any_of(|words| words.clause_marks));
 static EDGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s*-\[([^\[\]]{1,80})\]->\s*"));
 static COPY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(.{1,80}?)(?: copies | ?复制[自了]? ?)(.{1,80}?)(?: ?的值)?$"));
@@ -97,33 +72,32 @@ pub(crate) fn is_discourse_label(label: &str) -> bool {
         .split(' ')
         .skip(1)
         .all(|word| word.len() <= 1 || word.starts_with(char::is_numeric));
-    let closes_a_choice = [
-        "answer", "decision", "verdict", "决定", "结论", "更新", "通知",
-    ]
-    .iter()
-    .any(|ending| fold(label).ends_with(ending));
-    closes_a_choice
-        || is_alone_or_numbered
-            && [&ANNOUNCING, &DISCLAIMING, &STRUCTURING]
-                .iter()
-                .any(|set| set.contains(first.as_str()))
+    let folded = fold(label);
+    let closes_a_choice = CLOSING_ENDINGS
+        .iter()
+        .any(|ending| folded.ends_with(ending));
+    let is_listed = [&ANNOUNCING, &DISCLAIMING, &STRUCTURING]
+        .iter()
+        .any(|labels| labels.contains(first.as_str()));
+    closes_a_choice || (is_alone_or_numbered && is_listed)
 }
 
 /// Whether what follows `introduction` and a colon is an example, a proposal, a memory or an error message.
 pub(crate) fn disclaims(introduction: &str) -> bool {
-    introduction.ends_with("Error")
-        || introduction.ends_with("Exception")
-        || (is_discourse_label(introduction)
-            && DISCLAIMING.contains(first_word(introduction).as_str()))
-        || ((introduction.contains(' ') || introduction.matches(is_unspaced).count() > 5)
-            && !is_assertion(introduction))
+    if introduction.ends_with("Error") || introduction.ends_with("Exception") {
+        return true;
+    }
+    if is_discourse_label(introduction) && DISCLAIMING.contains(first_word(introduction).as_str()) {
+        return true;
+    }
+    let is_clause =
+        introduction.contains(' ') || introduction.matches(is_unspaced).count() > MAX_LABEL_GLYPHS;
+    is_clause && !is_assertion(introduction)
 }
 
 /// Whether `label:` names a place in which the keys after it have values of their own.
 pub(crate) fn is_environment(label: &str) -> bool {
-    "dev development local test testing qa staging stage prod production 开发 测试 预发 生产 线上"
-        .split(' ')
-        .any(|name| name == fold(label).trim_end_matches("环境"))
+    ENVIRONMENTS.contains(&fold(label).trim_end_matches("环境"))
 }
 
 /// The key with which a sentence opens, if a sign of assignment follows it.
@@ -131,15 +105,20 @@ pub(crate) fn attempted_key(sentence: &str) -> Option<&str> {
     let sentence = sentence.trim_start_matches(['>', '-', '*', ' ']);
     let head = &sentence[..sentence.floor_char_boundary(MAX_KEY_CHARS)];
     let at = head.find(['=', '＝', ':', '：'])?;
-    let rest = sentence[at..].chars().nth(1);
-    key_of(&head[..at]).filter(|_| rest.is_some_and(|next| !"=>:/".contains(next)))
+    let after_sign = sentence[at..].chars().nth(1)?;
+    // These make the sign a part of `==`, `=>`, `::` or `://`.
+    if "=>:/".contains(after_sign) {
+        return None;
+    }
+    key_of(&head[..at])
 }
 
+/// Whether the sentence states any fact outright.
 pub(crate) fn holds_statement(sentence: &str) -> bool {
     !statements(sentence).is_empty()
 }
 
-/// The statements of one sentence.
+/// Returns the statements of one sentence.
 pub(crate) fn statements(sentence: &str) -> Vec<Statement<'_>> {
     let may_hold_one = sentence.contains(['=', '＝', ':', '：'])
         || ["copies ", "]->", "复制"]
@@ -152,7 +131,7 @@ pub(crate) fn statements(sentence: &str) -> Vec<Statement<'_>> {
     let sentence = &sentence[BULLET.find(sentence).map_or(0, |bullet| bullet.end())..];
     let mut found = Vec::new();
     for part in parts(sentence) {
-        let read = read_part(part, 2);
+        let read = read_part(part, MAX_LABELS);
         // "For example: a = 1; b = 2" disclaims both.
         if read.is_empty() && disclaims(part.split([':', '：']).next().unwrap_or(part)) {
             break;
@@ -165,42 +144,43 @@ pub(crate) fn statements(sentence: &str) -> Vec<Statement<'_>> {
 /// Cuts at semicolons, and at commas between assignments, outside quotes and brackets.
 fn parts(sentence: &str) -> Vec<&str> {
     let mut parts = Vec::new();
-    let (mut start, mut depth, mut quoted, mut signs) = (0, 0_usize, false, 0);
+    let mut start = 0;
+    let mut open_brackets = 0_usize;
+    let mut is_quoted = false;
+    let mut equals_signs = 0;
     for (at, c) in sentence.char_indices() {
+        match c {
+            '"' => is_quoted = !is_quoted,
+            '(' | '[' | '{' => open_brackets += 1,
+            ')' | ']' | '}' => open_brackets = open_brackets.saturating_sub(1),
+            '=' | '＝' => equals_signs += 1,
+            _ => {}
+        }
+        if open_brackets > 0 || is_quoted {
+            continue;
+        }
         let rest = &sentence[at + c.len_utf8()..];
-        let assignment_follows =
-            || split_assignment(&rest[..rest.floor_char_boundary(MAX_KEY_CHARS)]).is_some();
-        let cuts = match c {
-            '"' => {
-                quoted = !quoted;
-                false
-            }
-            '(' | '[' | '{' => {
-                depth += 1;
-                false
-            }
-            ')' | ']' | '}' => {
-                depth = depth.saturating_sub(1);
-                false
-            }
-            '=' | '＝' => {
-                signs += 1;
-                false
-            }
+        let is_between_assignments = || {
+            equals_signs == 1
+                && split_assignment(&rest[..rest.floor_char_boundary(MAX_KEY_CHARS)]).is_some()
+        };
+        let ends_part = match c {
             '；' => true,
-            ';' => rest.is_empty() || rest.starts_with(' ') || (signs == 1 && assignment_follows()),
-            ',' | '，' => signs == 1 && assignment_follows(),
+            ';' => rest.is_empty() || rest.starts_with(' ') || is_between_assignments(),
+            ',' | '，' => is_between_assignments(),
             _ => false,
         };
-        if cuts && depth == 0 && !quoted {
+        if ends_part {
             parts.push(&sentence[start..at]);
-            (start, signs) = (at + c.len_utf8(), 0);
+            start = at + c.len_utf8();
+            equals_signs = 0;
         }
     }
     parts.push(&sentence[start..]);
     parts
 }
 
+/// Reads one part of a sentence, passing over at most `labels_left` labels before its statement.
 fn read_part(part: &str, labels_left: usize) -> Vec<Statement<'_>> {
     let part = unwrap_code(part.trim().trim_end_matches(['.', '。', '!', '！']));
     if let Some(statement) = assignment(part).or_else(|| copy(part)) {
@@ -213,13 +193,11 @@ fn read_part(part: &str, labels_left: usize) -> Vec<Statement<'_>> {
         if disclaims(introduction.trim_matches('*')) {
             return Vec::new();
         }
-        let announced = if labels_left > 0 {
-            read_part(rest.trim_start_matches('*'), labels_left - 1)
-        } else {
-            Vec::new()
-        };
-        if !announced.is_empty() {
-            return announced;
+        if labels_left > 0 {
+            let announced = read_part(rest.trim_start_matches('*'), labels_left - 1);
+            if !announced.is_empty() {
+                return announced;
+            }
         }
     }
     listing(part).into_iter().collect()
@@ -235,8 +213,10 @@ fn unwrap_code(text: &str) -> &str {
 fn split_assignment(part: &str) -> Option<(&str, &str)> {
     let (key, value) = part.split_once(['=', '＝'])?;
     // `-=` and `/=` end in characters that a key may hold; the other operators do not.
-    (!key.ends_with(['-', '/']) && !value.starts_with(['=', '>', '~']))
-        .then_some((key_of(key)?, value))
+    if key.ends_with(['-', '/']) || value.starts_with(['=', '>', '~']) {
+        return None;
+    }
+    Some((key_of(key)?, value))
 }
 
 fn assignment(part: &str) -> Option<Statement<'_>> {
@@ -250,10 +230,11 @@ fn assignment(part: &str) -> Option<Statement<'_>> {
 
 fn listing(part: &str) -> Option<Statement<'_>> {
     let (label, value) = split_label(part)?;
-    let (key, value) = (key_of(label)?, value_of(value)?);
+    let key = key_of(label)?;
+    let value = value_of(value)?;
     // A label in lower case is seldom a person, so its value may be a phrase.
     let is_remark = if key.starts_with(char::is_lowercase) && !key.contains(' ') {
-        is_personal(value) || value.split(' ').count() > 12
+        is_personal(value) || value.split(' ').count() > MAX_LISTED_WORDS
     } else {
         is_talk(value)
     };
@@ -261,8 +242,10 @@ fn listing(part: &str) -> Option<Statement<'_>> {
         last.starts_with(char::is_numeric) && key.starts_with(char::is_uppercase)
     });
     let is_heading = is_numbered || value.ends_with([':', '：']) || value.contains(": ");
-    (!is_discourse_label(label) && !is_remark && !is_heading && !states_a_value(value))
-        .then_some(Statement::List { key, value })
+    if is_discourse_label(label) || is_remark || is_heading || states_a_value(value) {
+        return None;
+    }
+    Some(Statement::List { key, value })
 }
 
 fn copy(part: &str) -> Option<Statement<'_>> {
@@ -281,56 +264,61 @@ fn edges(part: &str) -> Option<Vec<Statement<'_>>> {
         return None;
     }
     let nodes: Vec<&str> = EDGE.split(part).map(key_of).collect::<Option<_>>()?;
-    let relations = EDGE
-        .captures_iter(part)
-        .map(|found| found.extract::<1>().1[0].trim());
-    Some(
-        nodes
-            .windows(2)
-            .zip(relations)
-            .map(|(ends, relation)| Statement::Edge {
-                from: ends[0],
-                relation,
-                to: ends[1],
-            })
-            .collect(),
-    )
+    let mut edges = Vec::new();
+    for (ends, arrow) in nodes.windows(2).zip(EDGE.captures_iter(part)) {
+        let (_, [relation]) = arrow.extract();
+        edges.push(Statement::Edge {
+            from: ends[0],
+            relation: relation.trim(),
+            to: ends[1],
+        });
+    }
+    Some(edges)
 }
 
+/// Returns the key in `text`, without the markup and the words that lead up to it, if it can be one.
 fn key_of(text: &str) -> Option<&str> {
     let text = text.trim_matches([' ', '\t', '*', '`', '\u{a0}', '\u{3000}']);
-    if text.len() > MAX_KEY_CHARS * 3
-        || !text.chars().all(|c| {
-            c.is_alphanumeric() || " _.-/@".contains(c) || ('\u{300}'..'\u{e50}').contains(&c)
-        })
-    {
+    // A Chinese character takes three bytes. This test spares a long text the slower ones.
+    if text.len() > MAX_KEY_CHARS * 3 || !text.chars().all(may_stand_in_a_key) {
         return None;
     }
     let key = &text[KEY_LEAD.find(text).map_or(0, |lead| lead.end())..];
     let words: Vec<String> = key.split_whitespace().map(fold).collect();
-    let is_grammar = |word: &String| {
-        !"of on to for in by at".split(' ').any(|link| link == word)
-            && (word.len() > 1 || word == "i")
-            && is_stop_word(word)
-    };
-    let is_phrase =
-        words.len() > 1 && (words.iter().any(is_grammar) || CODE_WORDS.contains(words[0].as_str()));
+    let is_field_in_code = key.starts_with("self.") || key.starts_with("this.");
     let is_key = key.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         && key.contains(char::is_alphabetic)
-        && words.len() <= 4
+        && words.len() <= MAX_KEY_WORDS
         && key.chars().count() <= MAX_KEY_CHARS
-        && !is_phrase
-        && !["self.", "this."]
-            .iter()
-            .any(|receiver| key.starts_with(receiver))
-        && !CHINESE_CLAUSE.is_match(key);
+        && !is_phrase(&words)
+        && !is_field_in_code
+        && !CLAUSE_MARK.is_match(key);
     is_key.then_some(key)
 }
 
+fn may_stand_in_a_key(c: char) -> bool {
+    // This range holds the combining accents, and the marks of the scripts from Greek to Thai.
+    let may_be_a_mark = ('\u{300}'..'\u{e50}').contains(&c);
+    c.is_alphanumeric() || " _.-/@".contains(c) || may_be_a_mark
+}
+
+/// Whether folded words make a part of a sentence or of a program, rather than a name.
+fn is_phrase(words: &[String]) -> bool {
+    // A single letter is a name, as in "plan a", unless it is "I".
+    let is_grammar = |word: &String| {
+        (word.len() > 1 || word == "i") && is_stop_word(word) && !KEY_LINKS.contains(&word.as_str())
+    };
+    words.len() > 1 && (words.iter().any(is_grammar) || CODE_WORDS.contains(words[0].as_str()))
+}
+
+/// Returns the value in `text`, without its markup and any comment after it, if it can be one.
 fn value_of(text: &str) -> Option<&str> {
-    let uncommented = [" # ", " // ", " because ", "，因为"]
-        .iter()
-        .fold(text, |text, mark| text.split(mark).next().unwrap_or(text));
+    let mut uncommented = text;
+    for comment_mark in [" # ", " // ", " because ", "，因为"] {
+        if let Some((before, _)) = uncommented.split_once(comment_mark) {
+            uncommented = before;
+        }
+    }
     let value = unwrap_code(uncommented.trim().trim_end_matches([',', '，']));
     let value = value
         .strip_prefix("**")
@@ -346,10 +334,8 @@ fn value_of(text: &str) -> Option<&str> {
         && value.ends_with([']', '>'])
         && value.contains(' ')
         && !value.contains(',');
-    (!value.is_empty()
-        && !is_code
-        && !is_sum
-        && !is_blank_to_fill
-        && value.chars().count() <= MAX_VALUE_CHARS)
-        .then_some(value)
+    if value.is_empty() || is_code || is_sum || is_blank_to_fill {
+        return None;
+    }
+    (value.chars().count() <= MAX_VALUE_CHARS).then_some(value)
 }

@@ -7,6 +7,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::shape::{Shape, starts_part};
 use super::{last_line, text_after, text_before};
+use crate::read::words::listed;
 use crate::text::tokens::is_everyday_word;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,37 +25,6 @@ pub(super) enum Meaning {
     /// Something that looks like a key and is none.
     Harmless,
 }
-
-/// The words of each meaning, with commas between them. An English word also counts in the plural.
-const WORDS: [(Meaning, &str); 6] = [
-    (
-        Meaning::Password,
-        "password,passwd,passphrase,pass phrase,passcode,pass,pwd,pswd,pw,psk,pin,otp,mnemonic,seed phrase,\
-         recovery phrase,recovery code,backup code,access code,security code,verification code,unlock code,door code,2fa code,\
-         密码,密碼,口令,暗号,暗號,密语,密語,助记词,助記詞,验证码,驗證碼,恢复码,恢復碼,备用码,備用碼,pin码,pin碼,提取码,提取碼",
-    ),
-    (
-        Meaning::Secret,
-        "secret,secret id,secret_id,secret-id,secretid,密钥,密鑰,秘钥,秘鑰,金钥,金鑰,私钥,私鑰,授权码,授權碼,激活码,啟用碼",
-    ),
-    (Meaning::Token, "token,bearer,令牌,权杖,權杖"),
-    (
-        Meaning::Hint,
-        "key,auth,authorization,authenticate,cookie,signature,sig,hmac,jwt,salt,pepper,totp,2fa,dsn,pat,ak,sk,webhook,\
-         license,licence,签名,簽名,簽章,加签,鉴权,认证,認證",
-    ),
-    (
-        Meaning::Login,
-        "login,log in,logon,sign in,signin,credential,cred,username,wifi,wi-fi,unlock,decrypt,\
-         账号,帐号,帳號,賬號,账密,帳密,登录,登入,凭证,憑證,凭据,憑據",
-    ),
-    (
-        Meaning::Harmless,
-        "commit,revision,rev,sha,shasum,md5,h1,hash,checksum,digest,fingerprint,thumbprint,etag,integrity,\
-         id,uuid,guid,session,trace,address,ssh-rsa,ssh-ed25519,nistp256,\
-         提交,哈希,雜湊,摘要,校验和,校验值,指纹,指紋,编号,編號,序列号,序號,公钥,公鑰",
-    ),
-];
 
 /// Words that change the meaning of a "key" or a "token" that follows. With no meaning, the pair is no label.
 const QUALIFIERS: [(Option<Meaning>, &str); 3] = [
@@ -85,10 +55,18 @@ struct Vocabulary {
 }
 
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    let words: Vec<_> = WORDS
-        .iter()
-        .flat_map(|&(meaning, words)| words.split(',').map(move |word| (word, meaning)))
-        .collect();
+    let lists: [(Meaning, Vec<&str>); 6] = [
+        (Meaning::Password, listed(|words| words.password_labels)),
+        (Meaning::Secret, listed(|words| words.secret_labels)),
+        (Meaning::Token, listed(|words| words.token_labels)),
+        (Meaning::Hint, listed(|words| words.hint_labels)),
+        (Meaning::Login, listed(|words| words.login_labels)),
+        (Meaning::Harmless, listed(|words| words.harmless_labels)),
+    ];
+    let mut words = Vec::new();
+    for (meaning, list) in lists {
+        words.extend(list.into_iter().map(|word| (word, meaning)));
+    }
     let searcher = AhoCorasick::builder()
         .ascii_case_insensitive(true)
         .match_kind(MatchKind::LeftmostLongest)

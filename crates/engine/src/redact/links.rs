@@ -1,7 +1,7 @@
 //! How closely the words between a label and a value tie the two together.
 
 use super::{last_line, text_after, text_before};
-use crate::Role;
+use crate::source::history::Role;
 use crate::text::script::{fold, is_han};
 use crate::text::terms::is_stop_word;
 

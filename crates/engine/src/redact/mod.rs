@@ -19,7 +19,7 @@ use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use crate::Message;
+use crate::source::history::Message;
 use labels::Labels;
 use shape::Shape;
 

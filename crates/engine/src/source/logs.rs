@@ -28,6 +28,9 @@ const MAX_STATUS_CODES: usize = 8;
 /// A run of this many hexadecimal letters is an id that happens to have no digit.
 const HEX_ID_LETTERS: usize = 7;
 
+/// A status code has this many digits, as HTTP's do.
+const STATUS_CODE_DIGITS: usize = 3;
+
 /// One message that is mostly a log.
 #[derive(Debug)]
 pub(crate) struct Log {
@@ -51,12 +54,14 @@ struct LineKind {
     codes: Vec<Vec<Code>>,
 }
 
+/// One value that a number of three digits takes in a kind of line.
 struct Code {
     value: u64,
     uses: u32,
     first_line: Range<usize>,
 }
 
+/// Returns the messages of the history that are mostly logs.
 pub(crate) fn logs(history: &History) -> Vec<Log> {
     let ends = history
         .message_starts
@@ -76,34 +81,21 @@ pub(crate) fn logs(history: &History) -> Vec<Log> {
 }
 
 impl Log {
+    /// Returns a number that is the same for all the log's lines of one kind.
     pub(crate) fn kind_of(&self, segment: usize) -> u32 {
         self.kinds[segment - self.segments.start]
     }
 
     fn of(history: &History, segments: Range<usize>) -> Option<Self> {
-        if segments
+        let printed = segments
             .clone()
-            .filter(|&segment| looks_printed(history, segment))
-            .count()
-            * 2
-            < segments.len()
-        {
+            .filter(|&segment| looks_printed(history, segment));
+        if printed.count() * 2 < segments.len() {
             return None;
         }
         let (kinds, kind_of_segment) = sort_into_kinds(history, segments.clone());
-        let mut uses: FxHashMap<u64, u32> = FxHashMap::default();
-        for kind in &kinds {
-            for &word in &kind.words {
-                *uses.entry(word).or_default() += kind.lines;
-            }
-        }
-        let common: u64 = uses
-            .values()
-            .filter(|&&count| count >= COMMON_WORD_USES)
-            .map(|&count| u64::from(count))
-            .sum();
-        let all: u64 = uses.values().map(|&count| u64::from(count)).sum();
-        if common * 3 < all * 2 {
+        let uses = word_uses(&kinds);
+        if !is_repetitive(&uses) {
             return None;
         }
 
@@ -139,9 +131,34 @@ impl Log {
     }
 }
 
+/// Counts how often each word occurs, by its hash.
+fn word_uses(kinds: &[LineKind]) -> FxHashMap<u64, u32> {
+    let mut uses = FxHashMap::default();
+    for kind in kinds {
+        for &word in &kind.words {
+            *uses.entry(word).or_default() += kind.lines;
+        }
+    }
+    uses
+}
+
+/// Whether two words in three are common ones, as they are in a log and are not in a document.
+fn is_repetitive(uses: &FxHashMap<u64, u32>) -> bool {
+    let mut all = 0;
+    let mut common = 0;
+    for &count in uses.values() {
+        all += u64::from(count);
+        if count >= COMMON_WORD_USES {
+            common += u64::from(count);
+        }
+    }
+    common * 3 >= all * 2
+}
+
 /// Whether a segment has the punctuation of a program's output, and is not somebody's short remark.
 fn looks_printed(history: &History, segment: usize) -> bool {
-    let (turn, segment) = (history.turn_of(segment), &history.segments[segment]);
+    let turn = history.turn_of(segment);
+    let segment = &history.segments[segment];
     let is_remark = turn.speaker.is_some() && turn.is_short;
     let text = &history.text()[segment.span.clone()];
     !is_remark && segment.kind != Kind::Table && text.bytes().any(|byte| b":=[/|(".contains(&byte))
@@ -152,7 +169,8 @@ fn sort_into_kinds(history: &History, segments: Range<usize>) -> (Vec<LineKind>,
     let mut kinds: Vec<LineKind> = Vec::new();
     let mut numbers: FxHashMap<Vec<u64>, u32> = FxHashMap::default();
     let mut kind_of_segment = Vec::with_capacity(segments.len());
-    let (mut words, mut codes) = (Vec::new(), Vec::new());
+    let mut words = Vec::new();
+    let mut codes = Vec::new();
     let mut trace = Trace::default();
     for parts in history.segments[segments.clone()].chunk_by(|a, b| a.label.line == b.label.line) {
         let start = segments.start + kind_of_segment.len();
@@ -180,15 +198,12 @@ fn sort_into_kinds(history: &History, segments: Range<usize>) -> (Vec<LineKind>,
         let kind = &mut kinds[number as usize];
         kind.lines += 1;
         kind.count_codes(&codes, &line);
-        trace = if is_indented {
-            Trace {
-                frames: trace.frames + 1,
-                ..trace
-            }
+        if is_indented {
+            trace.frames += 1;
         } else {
-            Trace::under(kind.severity)
-        };
-        kind_of_segment.extend(line.map(|_| number));
+            trace = Trace::under(kind.severity);
+        }
+        kind_of_segment.extend(std::iter::repeat_n(number, line.len()));
     }
     (kinds, kind_of_segment)
 }
@@ -244,10 +259,12 @@ fn read_words(text: &str, words: &mut Vec<u64>, codes: &mut Vec<u64>) {
             word.len() >= HEX_ID_LETTERS && word.bytes().all(|byte| byte.is_ascii_hexdigit());
         if !is_hex_id && !word.bytes().any(|byte| byte.is_ascii_digit()) {
             words.push(xxh3_64(word.as_bytes()));
-        } else if word.len() == 3 {
+        } else if word.len() == STATUS_CODE_DIGITS {
             // A number in a path is an id.
             let follows_slash = text[..offset_in(text, word)].ends_with('/');
-            codes.extend(word.parse::<u64>().ok().filter(|_| !follows_slash));
+            if !follows_slash && let Ok(code) = word.parse() {
+                codes.push(code);
+            }
         }
     }
     if !text.is_ascii() {

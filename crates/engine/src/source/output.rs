@@ -7,38 +7,70 @@ use regex::Regex;
 use super::shell::invocations;
 use crate::text::{cue_pattern, start_of};
 
+/// A brief has room for about this many lines of one failure.
 const MAX_LINES: usize = 6;
 /// Runners name a failed test several times over, and must leave room for the reason.
 const MAX_NAMING_LINES: usize = 2;
 const MAX_LINE_BYTES: usize = 220;
+/// Where no line speaks of an error, this many of the last ones are quoted.
+const LAST_LINES: usize = 2;
 /// A verdict is looked for in this much of an output's end.
 const VERDICT_BYTES: usize = 1024;
+/// A line of Base64 that is this long may be a part of a private key.
+const MIN_ENCODED_BYTES: usize = 40;
+/// A line with one of these marks reports a pass, or is a frame of a stack trace.
+const HARMLESS_MARKS: [&str; 10] = [
+    "(pass)",
+    "--- PASS",
+    "=== RUN",
+    "... ok",
+    "PASSED",
+    "✓",
+    "✔",
+    " 0 failed",
+    "+0x",
+    "({0x",
+];
+
+/// What a command line's exit code says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Exit {
+    Success,
+    Failure,
+}
 
 /// A test runner's or a compiler's own verdict.
 static VERDICT: LazyLock<Regex> = LazyLock::new(|| {
-    cue_pattern(
-        r"(?m)^(?:--- )?FAIL(?:ED)?\b|^test result: FAILED|\b[1-9][0-9]* (?:failed|failing)\b|^error(?:\[E[0-9]+\])?: |: error TS[0-9]|^BUILD FAIL",
-    )
+    cue_pattern(concat!(
+        r"(?m)^(?:--- )?FAIL(?:ED)?\b|^test result: FAILED|\b[1-9][0-9]* (?:failed|failing)\b",
+        r"|^error(?:\[E[0-9]+\])?: |: error TS[0-9]|^BUILD FAIL",
+    ))
 });
 static NAMES_TEST: LazyLock<Regex> = LazyLock::new(|| {
     cue_pattern(r"^(?:--- )?FAIL(?:ED)?\b[: \t]+\S|^[×✗✘●] |^\(fail\) |\.\.\. FAILED$")
 });
 /// The forms in which tools give a reason.
 static REASON: LazyLock<Regex> = LazyLock::new(|| {
-    cue_pattern(
-        r"^E {2,}|^(?:error|fatal|panic|ERROR)(?:\[E[0-9]+\])?: |panicked at |^[A-Za-z_.]*(?:Error|Exception)(?:: |$)|: error(?::| [A-Z]+[0-9])|\.go:[0-9]+(?::[0-9]+)?: |^(?:Expected|Received|left|right): |^assertion\b",
-    )
+    cue_pattern(concat!(
+        r"^E {2,}|^(?:error|fatal|panic|ERROR)(?:\[E[0-9]+\])?: |panicked at ",
+        r"|^[A-Za-z_.]*(?:Error|Exception)(?:: |$)|: error(?::| [A-Z]+[0-9])",
+        r"|\.go:[0-9]+(?::[0-9]+)?: |^(?:Expected|Received|left|right): |^assertion\b",
+    ))
 });
+/// Anything that speaks of an error.
 static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-    cue_pattern(
-        r"(?i)\b(?:error|fatal|panic(?:ked)?|fail(?:ed|ure)?|cannot|can't|unable to|not found|no such|denied|refused|undefined|expected|conflict)\b|[a-z](?:error|exception)\b|^E  |^ *[×✗✘●] |\.[a-z]{1,4}:[0-9]+:[0-9]+: |错误|失败|异常",
-    )
+    cue_pattern(concat!(
+        r"(?i)\b(?:error|fatal|panic(?:ked)?|fail(?:ed|ure)?|cannot|can't|unable to|not found",
+        r"|no such|denied|refused|undefined|expected|conflict)\b|[a-z](?:error|exception)\b",
+        r"|^E  |^ *[×✗✘●] |\.[a-z]{1,4}:[0-9]+:[0-9]+: |错误|失败|异常",
+    ))
 });
 static COLOUR: LazyLock<Regex> = LazyLock::new(|| cue_pattern(r"\x1b\[[0-9;?]*[A-Za-z]"));
 
 /// Whether a command failed. In a pipe or a list, the exit code is that of the last program only.
-pub(crate) fn has_failed(command: &str, is_error: bool, output: &str) -> bool {
-    if is_error {
+pub(super) fn has_failed(command: &str, exit: Exit, output: &str) -> bool {
+    if exit == Exit::Failure {
+        // A search exits with a failure when it finds nothing, which may be good news.
         let ends_in_search = command.rsplit_once('|').is_some_and(|(_, last)| {
             ["grep ", "rg "]
                 .iter()
@@ -47,9 +79,7 @@ pub(crate) fn has_failed(command: &str, is_error: bool, output: &str) -> bool {
         return !ends_in_search || !error_lines(output).is_empty();
     }
 
-    command.contains(['|', ';'])
-        && VERDICT.is_match(ending_of(output))
-        && invocations(command).iter().any(|run| run.check.is_some())
+    command.contains(['|', ';']) && VERDICT.is_match(ending_of(output)) && runs_a_check(command)
 }
 
 /// Whether a check's own exit code is hidden, and its output does not end by saying that it passed.
@@ -59,15 +89,18 @@ pub(crate) fn hides_outcome(command: &str, output: &str) -> bool {
     static PASSED: LazyLock<Regex> = LazyLock::new(|| {
         cue_pattern(r"(?mi)\b(?:passed|passing|0 fail|success)|^(?:ok|PASS)\b|^ *Finished ")
     });
-    HIDING.is_match(command)
-        && invocations(command).iter().any(|run| run.check.is_some())
-        && !PASSED.is_match(ending_of(output))
+    HIDING.is_match(command) && runs_a_check(command) && !PASSED.is_match(ending_of(output))
+}
+
+fn runs_a_check(command: &str) -> bool {
+    invocations(command).iter().any(|run| run.check.is_some())
 }
 
 fn ending_of(output: &str) -> &str {
     &output[output.floor_char_boundary(output.len().saturating_sub(VERDICT_BYTES))..]
 }
 
+/// Whether a line speaks of an error in any way.
 pub(crate) fn looks_like_error(line: &str) -> bool {
     ERROR.is_match(line)
 }
@@ -77,71 +110,66 @@ pub(crate) fn is_from_tests(error: &str) -> bool {
     error.lines().any(|line| NAMES_TEST.is_match(line.trim()))
 }
 
-/// The first lines that name a failed test or give a reason; or else those that speak of an error; or else the last.
+/// Returns the first lines that name a failed test or give a reason. Failing those, it returns the
+/// ones that speak of an error, or else the last ones.
 pub(crate) fn error_lines(output: &str) -> String {
     let output = COLOUR.replace_all(output, "");
+    let mut named_tests = 0;
+    let mut chosen = first_lines_where(&output, |line| {
+        if NAMES_TEST.is_match(line) {
+            named_tests += 1;
+            return named_tests <= MAX_NAMING_LINES;
+        }
+        REASON.is_match(line)
+    });
+    if chosen.is_empty() {
+        chosen = first_lines_where(&output, |line| ERROR.is_match(line) && !is_harmless(line));
+    }
+    if chosen.is_empty() {
+        chosen.extend(quotable_lines(&output).rev().take(LAST_LINES));
+        chosen.reverse();
+    }
+    let shortened: Vec<_> = chosen
+        .iter()
+        .map(|line| start_of(line, MAX_LINE_BYTES))
+        .collect();
+    shortened.join("\n")
+}
+
+fn quotable_lines(output: &str) -> impl DoubleEndedIterator<Item = &str> {
     // One line of a private key cannot be told for a secret once it is parted from the rest.
-    let is_blob = |line: &str| {
-        line.len() >= 40
+    let is_encoded = |line: &str| {
+        line.len() >= MIN_ENCODED_BYTES
             && line
                 .chars()
                 .all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c))
     };
-    let lines = || {
-        let lines = output.split(['\n', '\r']).map(str::trim);
-        lines.filter(|line| {
-            line.contains(char::is_alphanumeric)
-                && !is_blob(line)
-                && !line.starts_with("Exit code ")
-        })
-    };
-    let choose = |is_wanted: &mut dyn FnMut(&str) -> bool| {
-        let (mut chosen, mut rest) = (Vec::new(), lines().peekable());
-        while let Some(line) = rest.next().filter(|_| chosen.len() < MAX_LINES) {
-            if !chosen.contains(&line) && is_wanted(line) {
-                chosen.push(line);
-                // The cause follows a line that only announces it.
-                chosen.extend(rest.next_if(|next| line.ends_with(':') || next.starts_with("--> ")));
-            }
+    let lines = output.split(['\n', '\r']).map(str::trim);
+    lines.filter(move |line| {
+        line.contains(char::is_alphanumeric) && !is_encoded(line) && !line.starts_with("Exit code ")
+    })
+}
+
+/// Returns the first distinct lines that are wanted, each with the line that completes it.
+fn first_lines_where(output: &str, mut is_wanted: impl FnMut(&str) -> bool) -> Vec<&str> {
+    let mut chosen = Vec::new();
+    let mut lines = quotable_lines(output).peekable();
+    while chosen.len() < MAX_LINES
+        && let Some(line) = lines.next()
+    {
+        if !chosen.contains(&line) && is_wanted(line) {
+            chosen.push(line);
+            // The cause follows a line that only announces it.
+            chosen.extend(lines.next_if(|next| line.ends_with(':') || next.starts_with("--> ")));
         }
-        Some(chosen).filter(|chosen| !chosen.is_empty())
-    };
-    let mut named = 0;
-    let mut is_telling = |line: &str| {
-        let names_test = NAMES_TEST.is_match(line);
-        named += usize::from(names_test);
-        if names_test {
-            named <= MAX_NAMING_LINES
-        } else {
-            REASON.is_match(line)
-        }
-    };
-    let is_harmless = |line: &str| {
-        let marks = [
-            "(pass)",
-            "--- PASS",
-            "=== RUN",
-            "... ok",
-            "PASSED",
-            "✓",
-            "✔",
-            " 0 failed",
-            "+0x",
-            "({0x",
-        ];
-        marks.iter().any(|mark| line.contains(mark))
-            || line.starts_with("at ")
-            || line.starts_with("warning")
-    };
-    let chosen = choose(&mut is_telling)
-        .or_else(|| choose(&mut |line| ERROR.is_match(line) && !is_harmless(line)));
-    let chosen =
-        chosen.unwrap_or_else(|| lines().skip(lines().count().saturating_sub(2)).collect());
+    }
     chosen
-        .iter()
-        .map(|line| start_of(line, MAX_LINE_BYTES))
-        .collect::<Vec<_>>()
-        .join("\n")
+}
+
+fn is_harmless(line: &str) -> bool {
+    HARMLESS_MARKS.iter().any(|mark| line.contains(mark))
+        || line.starts_with("at ")
+        || line.starts_with("warning")
 }
 
 #[test]
@@ -170,5 +198,9 @@ fn the_reason_is_quoted_rather_than_whatever_mentions_an_error() {
         hides_outcome("cargo test 2>&1 | head -3", "running 4 tests")
             && !hides_outcome("pytest | head", "4 passed")
     );
-    assert!(!has_failed("cargo test | grep FAILED", true, "Exit code 1"));
+    assert!(!has_failed(
+        "cargo test | grep FAILED",
+        Exit::Failure,
+        "Exit code 1"
+    ));
 }

@@ -37,31 +37,34 @@ pub(crate) fn passages(history: &History) -> Vec<Passage> {
     passages
 }
 
+/// Returns where the passage ends that starts at `start` in a long turn.
 fn passage_end(history: &History, start: usize, turn_end: usize) -> usize {
     let first = &history.segments[start];
     let bytes_through = |segment: usize| history.segments[segment].span.end - first.body;
-    let first_that = |stops: &dyn Fn(usize) -> bool| {
+    let end_where = |stops: &dyn Fn(usize) -> bool| {
         (start + 1..turn_end)
             .find(|&next| stops(next))
             .unwrap_or(turn_end)
     };
     let Some(block) = first.block else {
-        return first_that(&|next| {
+        // A sentence that was wrapped over several lines stays together.
+        return end_where(&|next| {
             bytes_through(next) > SHORT_TURN_CHARS
                 || !wraps(history.body(next - 1), history.body(next))
         });
     };
     let leaves_block = |next: usize| history.segments[next].block != Some(block);
-    let whole = first_that(&|next| leaves_block(next) || bytes_through(next) > SHORT_TURN_CHARS);
-    if block as usize == start && (whole == turn_end || leaves_block(whole)) {
-        return whole;
+    let end = end_where(&|next| leaves_block(next) || bytes_through(next) > SHORT_TURN_CHARS);
+    let is_whole_block = block as usize == start && (end == turn_end || leaves_block(end));
+    if is_whole_block {
+        return end;
     }
     if first.kind == Kind::Table {
         return start + 1;
     }
-    first_that(&|next| {
-        leaves_block(next)
-            || (bytes_through(next) > BLOCK_PART_BYTES
-                && history.segments[next].kind != Kind::Fence)
+    end_where(&|next| {
+        // A closing fence stays with the code before it.
+        let is_full = bytes_through(next) > BLOCK_PART_BYTES;
+        leaves_block(next) || (is_full && history.segments[next].kind != Kind::Fence)
     })
 }

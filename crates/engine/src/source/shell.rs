@@ -1,9 +1,12 @@
 //! What a shell command is for, and which later runs settle its failure.
 
 /// Programs that only look around, or set the scene for the next one. Their failure breaks nothing.
-const INCIDENTAL: &str = "[ [[ awk basename cat cd cut date diff dirname do done du echo else env exit export false fd fi file \
-    find for get-childitem get-content grep head if jq kill less ls lsof nl pgrep pkill popd printf ps pushd pwd read readlink realpath rg \
-    sed select-string set sleep sort source stat tail tee test then tr tree true type uniq wc which while xargs";
+const INCIDENTAL: &str = "[ [[ awk basename cat cd cut date diff dirname do done du echo else env \
+    exit export false fd fi file find for get-childitem get-content grep head if jq kill less ls \
+    lsof nl pgrep pkill popd printf ps pushd pwd read readlink realpath rg sed select-string set \
+    sleep sort source stat tail tee test then tr tree true type uniq wc which while xargs";
+/// These check nothing, whatever their arguments are called.
+const CHORES: [&str; 8] = ["git", "gh", "mkdir", "rm", "cp", "mv", "touch", "chmod"];
 /// Words that stand before the program that matters.
 const LAUNCHERS: &str =
     "sudo time timeout npx bunx uvx uv poetry pipenv bundle exec run python python3 -m";
@@ -12,7 +15,8 @@ const LAUNCHERS: &str =
 const DRY_FLAGS: &str =
     "--help --version --collect-only --co --no-run --list --listTests --dry-run";
 /// These pick some of the tests, by the word after them or by themselves.
-const PICKING_FLAGS: &str = "-k -m -t -g -p -run --grep --filter --package --test --bin --testPathPattern --testNamePattern --tests --project";
+const PICKING_FLAGS: &str = "-k -m -t -g -p -run --grep --filter --package --test --bin \
+    --testPathPattern --testNamePattern --tests --project";
 const NARROWING_FLAGS: &str =
     "--lib --doc --bins --lf --last-failed --changed --onlyChanged -short";
 /// As an argument, each of these means everything or nothing.
@@ -21,6 +25,7 @@ const UNNARROWING: &str = " . ./... run exec compose auto short long line test t
 const TASK_RUNNERS: &str = "make just mise task rake";
 const NODE_TOOLS: &str = "npm pnpm yarn bun jest vitest mocha playwright tsc eslint biome knip";
 
+/// What a run finds out about a project.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Check {
     Test,
@@ -29,12 +34,22 @@ pub(crate) enum Check {
     Build,
 }
 
-#[rustfmt::skip]
+/// The programs and the subcommands that make each kind of check.
 const CHECKS: [(Check, &str); 4] = [
-    (Check::Test, "test tests pytest unittest jest vitest mocha rspec phpunit nextest ctest tox playwright e2e"),
-    (Check::Lint, "lint clippy eslint ruff flake8 biome rubocop vet golangci knip shellcheck"),
+    (
+        Check::Test,
+        "test tests pytest unittest jest vitest mocha rspec phpunit nextest ctest tox \
+         playwright e2e",
+    ),
+    (
+        Check::Lint,
+        "lint clippy eslint ruff flake8 biome rubocop vet golangci knip shellcheck",
+    ),
     (Check::Types, "typecheck tsc mypy pyright"),
-    (Check::Build, "build compile check make verify ci xcodebuild gradlew mvn"),
+    (
+        Check::Build,
+        "build compile check make verify ci xcodebuild gradlew mvn",
+    ),
 ];
 
 fn is_listed(list: &str, word: &str) -> bool {
@@ -42,11 +57,18 @@ fn is_listed(list: &str, word: &str) -> bool {
         .any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
+/// A program and its subcommand, such as `cargo test` or `npm lint`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct CommandName<'a> {
+    program: &'a str,
+    /// This is empty if the program was given none.
+    subcommand: &'a str,
+}
+
 /// One program's run within a command line.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Invocation<'a> {
-    /// The program and its subcommand: `cargo test`, `npm lint`.
-    pub(crate) name: (&'a str, &'a str),
+    pub(crate) name: CommandName<'a>,
     pub(crate) check: Option<Check>,
     /// Where the command line went first, if anywhere.
     folder: Option<&'a str>,
@@ -57,83 +79,102 @@ pub(crate) struct Invocation<'a> {
 impl Invocation<'_> {
     /// Whether this run, had it passed, would show that `failed` no longer fails.
     pub(crate) fn covers(&self, failed: &Self) -> bool {
-        let is_within = |wide: &&str| {
-            let wide = wide.trim_start_matches("./").trim_end_matches(['.', '/']);
-            let is_below = |rest: &str| rest.is_empty() || rest.starts_with(['/', ':']);
-            failed.targets.iter().any(|narrow| {
-                narrow
-                    .trim_start_matches("./")
-                    .strip_prefix(wide)
-                    .is_some_and(is_below)
-            })
-        };
-        let is_elsewhere = self
-            .folder
-            .zip(failed.folder)
-            .is_some_and(|(here, there)| !here.ends_with(there) && !there.ends_with(here));
-        let (program, is_same_kind) = (self.name.0, self.check == failed.check);
-        match failed.check {
-            _ if is_elsewhere => false,
-            None => {
-                self.name == failed.name
-                    && (matches!(program, "git" | "gh")
-                        || self.targets.first() == failed.targets.first())
-            }
-            Some(_) if self.name == failed.name => self.targets.iter().all(is_within),
-            // These compile whatever they test or check.
-            Some(Check::Build)
-                if program == failed.name.0 && matches!(program, "cargo" | "go" | "dotnet") =>
-            {
-                self.check.is_some()
-            }
-            Some(_) if is_listed(NODE_TOOLS, program) => {
-                is_same_kind
-                    && self.targets.is_empty()
-                    && is_listed(NODE_TOOLS, failed.name.0)
-                    && !failed.name.1.contains(':')
-                    && !self.name.1.contains(':')
-            }
-            Some(_) => is_same_kind && self.targets.is_empty() && is_listed(TASK_RUNNERS, program),
+        if self.is_in_another_folder_than(failed) {
+            return false;
         }
+        let program = self.name.program;
+        let Some(failed_check) = failed.check else {
+            let has_same_target = self.targets.first() == failed.targets.first();
+            return self.name == failed.name
+                && (matches!(program, "git" | "gh") || has_same_target);
+        };
+        if self.name == failed.name {
+            return self
+                .targets
+                .iter()
+                .all(|wide| failed.has_target_within(wide));
+        }
+        let compiles_what_it_checks = matches!(program, "cargo" | "go" | "dotnet");
+        if failed_check == Check::Build && program == failed.name.program && compiles_what_it_checks
+        {
+            return self.check.is_some();
+        }
+        if self.check != failed.check || !self.targets.is_empty() {
+            return false;
+        }
+        is_listed(TASK_RUNNERS, program)
+            || (self.is_general_node_task() && failed.is_general_node_task())
+    }
+
+    /// Whether `word` is the first check that a container is told to run, as in `docker exec api pytest`.
+    fn is_contained_check(&self, word: &str) -> bool {
+        matches!(self.name.program, "docker" | "podman")
+            && check_of(word).is_some()
+            && check_of(self.name.subcommand).is_none()
+    }
+
+    fn is_in_another_folder_than(&self, other: &Self) -> bool {
+        match (self.folder, other.folder) {
+            (Some(here), Some(there)) => !here.ends_with(there) && !there.ends_with(here),
+            _ => false,
+        }
+    }
+
+    /// Whether one of this run's targets is `wide`, or lies below it.
+    fn has_target_within(&self, wide: &str) -> bool {
+        let wide = wide.trim_start_matches("./").trim_end_matches(['.', '/']);
+        self.targets.iter().any(|target| {
+            let rest = target.trim_start_matches("./").strip_prefix(wide);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':']))
+        })
+    }
+
+    /// Node's tools stand for one another, except in a script such as `test:e2e`, which runs a part.
+    fn is_general_node_task(&self) -> bool {
+        is_listed(NODE_TOOLS, self.name.program) && !self.name.subcommand.contains(':')
     }
 }
 
-/// The programs that a command line runs for their effect.
+/// Returns the programs that a command line runs for their effect.
 pub(crate) fn invocations(command: &str) -> Vec<Invocation<'_>> {
-    let (mut found, mut folder, mut rest) = (Vec::new(), None, command);
+    let mut found = Vec::new();
+    let mut folder = None;
+    let mut rest = command;
     while !rest.is_empty() {
-        // What follows `<<` is a document, up to the line that repeats its first word.
         let (code, document) = rest.split_once("<<").unwrap_or((rest, ""));
-        let end = document
-            .split_whitespace()
-            .next()
-            .unwrap_or_default()
-            .trim_matches(['-', '\'', '"']);
-        rest = document
-            .split_once(&format!("\n{end}\n"))
-            .map_or("", |(_, after)| after.trim_start_matches([')', '"']));
-        let mut quote = None;
-        let parts = code.split(|c: char| {
-            match quote {
-                None if c == '"' || c == '\'' => quote = Some(c),
-                Some(open) if c == open => quote = None,
-                _ => {}
+        rest = after_here_document(document);
+        for part in simple_commands(code) {
+            if let Some(path) = part.trim_start_matches([' ', '(']).strip_prefix("cd ") {
+                let path = path.trim_matches([' ', '"', '\'']);
+                folder = Some(path.trim_start_matches("./").trim_end_matches('/'));
             }
-            quote.is_none() && matches!(c, '&' | ';' | '|' | '\n')
-        });
-        for part in parts {
-            let entered = part.trim_start_matches([' ', '(']).strip_prefix("cd ");
-            folder = entered
-                .map(|path| {
-                    path.trim_matches([' ', '"', '\''])
-                        .trim_start_matches("./")
-                        .trim_end_matches('/')
-                })
-                .or(folder);
             found.extend(invocation(part, folder));
         }
     }
     found
+}
+
+/// Skips what follows `<<`, which is a document up to the line that repeats its first word.
+fn after_here_document(document: &str) -> &str {
+    let first_word = document.split_whitespace().next().unwrap_or_default();
+    let delimiter = first_word.trim_matches(['-', '\'', '"']);
+    match document.split_once(&format!("\n{delimiter}\n")) {
+        Some((_, after)) => after.trim_start_matches([')', '"']),
+        None => "",
+    }
+}
+
+/// Cuts shell code at each pipe and each end of a command that is not in quotes.
+fn simple_commands(code: &str) -> impl Iterator<Item = &str> {
+    let mut quote = None;
+    code.split(move |c: char| {
+        match quote {
+            None if c == '"' || c == '\'' => quote = Some(c),
+            Some(open) if c == open => quote = None,
+            _ => {}
+        }
+        quote.is_none() && matches!(c, '&' | ';' | '|' | '\n')
+    })
 }
 
 fn check_of(word: &str) -> Option<Check> {
@@ -144,12 +185,10 @@ fn check_of(word: &str) -> Option<Check> {
     CHECKS.iter().find(names).map(|&(check, _)| check)
 }
 
+/// Reads one simple command, unless it only looks around or describes its work.
 fn invocation<'a>(part: &'a str, folder: Option<&'a str>) -> Option<Invocation<'a>> {
-    let is_prelude = |word: &&str| {
-        word.contains('=')
-            || is_listed(LAUNCHERS, word)
-            || word.starts_with(|c: char| c.is_ascii_digit() || c == '-')
-    };
+    let is_prelude =
+        |word: &&str| word.contains('=') || is_listed(LAUNCHERS, word) || is_option_or_number(word);
     let mut words = part
         .split_whitespace()
         .map(|word| word.trim_matches(['(', ')', '"', '\'']))
@@ -158,52 +197,58 @@ fn invocation<'a>(part: &'a str, folder: Option<&'a str>) -> Option<Invocation<'
     if !program.starts_with(char::is_alphabetic) || is_listed(INCIDENTAL, program) {
         return None;
     }
-    let is_chore = matches!(
-        program,
-        "git" | "gh" | "mkdir" | "rm" | "cp" | "mv" | "touch" | "chmod"
-    );
-    let (mut subcommand, mut targets) = ("", Vec::new());
+    let mut run = Invocation {
+        name: CommandName {
+            program,
+            subcommand: "",
+        },
+        check: None,
+        folder,
+        targets: Vec::new(),
+    };
+    let is_chore = CHORES.contains(&program);
+    // After a program that is itself a test or a linter, a plain word is a target.
     let mut wants_subcommand = check_of(program).is_none_or(|check| check == Check::Build);
     while let Some(word) = words.next() {
-        let (flag, value) = word
-            .split_once('=')
-            .map_or((word, None), |(flag, value)| (flag, Some(value)));
-        let is_plain = word
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || ":-_".contains(c))
-            && !matches!(word, "" | "run" | "exec");
-        // In a container, the program that matters comes later.
-        let is_contained = matches!(program, "docker" | "podman")
-            && check_of(word).is_some()
-            && check_of(subcommand).is_none();
-        match () {
-            () if is_listed(DRY_FLAGS, flag) => return None,
-            () if is_listed(PICKING_FLAGS, flag) && !is_chore => {
-                targets.extend(value.or_else(|| words.next()))
-            }
-            () if is_listed(NARROWING_FLAGS, flag) => targets.push(flag),
-            () if word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) => {}
-            () if word.ends_with('>') => _ = words.next(),
-            () if is_plain && (wants_subcommand || is_contained) => {
-                (subcommand, wants_subcommand) = (word, false)
-            }
-            () if word.contains(['>', '<'])
-                || is_listed(UNNARROWING, word.trim_end_matches('/')) => {}
-            () => {
-                wants_subcommand = false;
-                targets.push(word);
-            }
+        let (flag, value) = match word.split_once('=') {
+            Some((flag, value)) => (flag, Some(value)),
+            None => (word, None),
+        };
+        if is_listed(DRY_FLAGS, flag) {
+            return None;
+        } else if is_listed(PICKING_FLAGS, flag) && !is_chore {
+            run.targets.extend(value.or_else(|| words.next()));
+        } else if is_listed(NARROWING_FLAGS, flag) {
+            run.targets.push(flag);
+        } else if is_option_or_number(word) {
+            continue;
+        } else if word.ends_with('>') {
+            // The next word is the file that takes the output.
+            words.next();
+        } else if may_be_subcommand(word) && (wants_subcommand || run.is_contained_check(word)) {
+            run.name.subcommand = word;
+            wants_subcommand = false;
+        } else if !word.contains(['>', '<']) && !is_listed(UNNARROWING, word.trim_end_matches('/'))
+        {
+            run.targets.push(word);
+            wants_subcommand = false;
         }
     }
-    let check = check_of(subcommand)
-        .or(check_of(program))
-        .filter(|_| !is_chore);
-    Some(Invocation {
-        name: (program, subcommand),
-        check,
-        folder,
-        targets,
-    })
+    if !is_chore {
+        run.check = check_of(run.name.subcommand).or(check_of(program));
+    }
+    Some(run)
+}
+
+fn is_option_or_number(word: &str) -> bool {
+    word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+}
+
+fn may_be_subcommand(word: &str) -> bool {
+    let is_plain = word
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || ":-_".contains(c));
+    is_plain && !matches!(word, "" | "run" | "exec")
 }
 
 #[test]

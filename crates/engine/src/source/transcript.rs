@@ -4,29 +4,34 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::history::{Message, Role};
-use super::output;
+use super::output::{self, Exit};
 
+/// One session of an assistant, as a list of what happened in it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Transcript {
     /// Our id for the client that wrote it.
     pub client: &'static str,
+    /// The client's own id for the session.
     pub id: Option<String>,
     /// The name that the user or the client gave it.
     pub title: Option<String>,
+    /// The folder in which the assistant worked.
     pub folder: Option<String>,
-    /// An assistant started it, rather than a person.
+    /// An assistant started the session, rather than a person.
     pub is_subagent: bool,
-    /// It held too much text to keep, so the middle of it is cut short.
+    /// The session held too much text to keep, so its middle is cut short.
     pub is_abridged: bool,
     pub events: Vec<Event>,
 }
 
+/// One step, with its time if the client wrote one.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Event {
     pub at: Option<Timestamp>,
     pub step: Step,
 }
 
+/// Something that was said or done in a session.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Step {
     User(String),
@@ -35,6 +40,7 @@ pub enum Step {
     /// What the user gave some other way: an answer in a dialog, or the arguments of a slash command.
     Aside(String),
     Assistant(String),
+    /// A call of a tool, and how it ended.
     Call(Action, Outcome),
     /// The whole list as it then stood.
     Todos(Vec<Todo>),
@@ -44,57 +50,73 @@ pub enum Step {
     Summary(String),
     /// A brief of ours that the assistant fetched with a tool.
     Brief(String),
+    /// The user stopped the assistant.
     Interrupted,
     /// The client's notice that a usage limit was reached.
     Limit(String),
 }
 
+/// What a call of a tool did.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Action {
+    /// A shell command.
     Run(String),
     Change(Vec<FileChange>),
     /// Any other tool, by its name.
     Use(String),
 }
 
+/// A file that a tool wrote or deleted.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct FileChange {
     pub path: String,
     pub is_deleted: bool,
 }
 
+/// How a call of a tool ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Outcome {
     Unknown,
     Succeeded,
-    /// With the lines of the output that say why.
+    /// The call failed, and these lines of its output say why.
     Failed(String),
-    /// It was refused or cancelled, and did not run to its end.
+    /// The call was refused or cancelled, and did not run to its end.
     Declined,
 }
 
 impl Outcome {
     /// Judges a finished call, and keeps no more of its output than a brief could quote.
     pub fn of(action: &Action, is_error: bool, output: &str) -> Self {
-        let has_failed = if let Action::Run(command) = action {
-            output::has_failed(command, is_error, output)
-        } else {
-            is_error
+        let Action::Run(command) = action else {
+            return if is_error {
+                Self::Failed(output::error_lines(output))
+            } else {
+                Self::Succeeded
+            };
         };
-        match action {
-            _ if has_failed => Self::Failed(output::error_lines(output)),
-            Action::Run(command) if output::hides_outcome(command, output) => Self::Unknown,
-            _ => Self::Succeeded,
+        let exit = if is_error {
+            Exit::Failure
+        } else {
+            Exit::Success
+        };
+        if output::has_failed(command, exit, output) {
+            Self::Failed(output::error_lines(output))
+        } else if output::hides_outcome(command, output) {
+            Self::Unknown
+        } else {
+            Self::Succeeded
         }
     }
 }
 
+/// One item of an assistant's to-do list.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Todo {
     pub text: String,
     pub state: TodoState,
 }
 
+/// How far a to-do has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TodoState {
     Pending,
@@ -122,7 +144,7 @@ impl Step {
 }
 
 impl Transcript {
-    /// The visible turns of the user and of the assistant.
+    /// Counts the visible turns of the user, and then those of the assistant.
     pub fn turns(&self) -> (usize, usize) {
         let count =
             |is: fn(&Step) -> bool| self.events.iter().filter(|event| is(&event.step)).count();
@@ -132,6 +154,7 @@ impl Transcript {
         )
     }
 
+    /// Returns the time of the latest event.
     pub fn last_active(&self) -> Option<Timestamp> {
         self.events.iter().filter_map(|event| event.at).max()
     }

@@ -1,5 +1,6 @@
 //! Answers "how many times…" by counting over the whole history.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
@@ -7,94 +8,45 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::{Record, RecordKind};
+use crate::read::words::{any_of, any_of_ignoring_case, listed};
 use crate::source::history::{History, Role};
+use crate::text::pattern;
 use crate::text::script::{fold, is_unspaced, is_word_char};
 use crate::text::terms::is_stop_word;
-use crate::text::{pattern, word_set};
 
+/// One task gets at most this many counts, so that they leave room for quotations.
 const MAX_TERMS: usize = 4;
+/// A term is also counted with one of these endings, if it has more than two letters.
+const ENDINGS: [&str; 5] = ["es", "s", "ed", "d", "ing"];
 
-static ASKS_FOR_A_COUNT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)how many (?:times|occurrences|mentions)|how often|number of (?:times|occurrences|mentions)|\bcount (?:the|of|all|how)\b|^count\b|how many \w+ (?:were there|are there|occurred|happened)|几次|多少次|次数|几遍",
-    )
-});
-static ABOUT_A_PERSON: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:times|often) (?:did|do|does|has|have|had) (?:I|he|she|they|[A-Z][a-z]+ [a-z]+ [a-z]+) |^[我他她][^们]",
-    )
-});
-static ABOUT_WORDS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)mention|appear|occur| say | said | word|提到|提及|出现|说[了过]")
-});
+static ASKS_FOR_A_COUNT: LazyLock<Regex> =
+    LazyLock::new(|| any_of_ignoring_case(|words| words.count_questions));
+static ABOUT_A_PERSON: LazyLock<Regex> = LazyLock::new(|| any_of(|words| words.counts_of_deeds));
+static ABOUT_WORDS: LazyLock<Regex> =
+    LazyLock::new(|| any_of_ignoring_case(|words| words.counts_of_words));
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"["“「『`]([^"”」』`]{1,80})["”」』`]|(?:^|\s)['‘]([^'’]{1,80})['’]"#)
 });
-/// The words that ask for a count, as opposed to what is counted.
-static ASKING: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    word_set(
-        "many times often number count occurrences mentions mention mentioned appear appears appeared occur occurs \
-         occurred happen happens happened come comes came up show shows showed say said see seen saw get got hit used \
-         word words term terms phrase history log logs chat conversation text notes total altogether overall far \
-         please tell talk talked discuss discussed",
-    )
-});
-static ASKING_IN_CHINESE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        "几次|多少次?|次数|几遍|一共|总共|到底|请问|统计|一下|出现|发生|提到|提及|遇到|这个词|一词|历史|记录|日志|对话|聊天|我们|[了过的是有在被和与里中我共]",
-    )
-});
+static ASKING: LazyLock<FxHashSet<&str>> = LazyLock::new(|| listed(|words| words.counting_words));
+static ASKING_UNSPACED: LazyLock<Regex> =
+    LazyLock::new(|| any_of(|words| words.unspaced_counting_words));
 
-/// A count for each term that `task` asks about, if it asks how often.
+/// Returns a count for each term that `task` asks about, if it asks how often.
 pub(crate) fn count_records(task: &str, history: &History) -> Vec<Record> {
     let Some(asking) = ASKS_FOR_A_COUNT.find(task) else {
         return Vec::new();
     };
-    let quoted = QUOTED
-        .captures_iter(task)
-        .map(|found| found.extract::<1>().1[0]);
-    let quoted: Vec<Record> = quoted
-        .take(MAX_TERMS)
-        .map(|term| count(term, history))
-        .collect();
-    if !quoted.is_empty() {
-        return quoted;
-    }
-    // "How many times did Ana bake?" is about her life, and a count of words would mislead.
-    let is_about_a_person = ABOUT_A_PERSON.is_match(task)
-        || history
-            .speakers
-            .iter()
-            .any(|name| Role::from_name(name).is_none() && task.contains(name));
-    if is_about_a_person && !ABOUT_WORDS.is_match(task) {
-        return Vec::new();
-    }
-    let question_end = task[asking.end()..]
-        .find(['?', '？', '\n'])
-        .map_or(task.len(), |at| asking.end() + at);
-    let question_start = task[..asking.start()].rfind(". ").map_or(0, |at| at + 2);
-    let question = ASKING_IN_CHINESE.replace_all(&task[question_start..question_end], ",");
     let mut records = Vec::new();
+    for quotation in QUOTED.captures_iter(task).take(MAX_TERMS) {
+        let (_, [term]) = quotation.extract();
+        records.push(count(term, history));
+    }
+    if !records.is_empty() || asks_about_deeds(task, history) {
+        return records;
+    }
+    let question = ASKING_UNSPACED.replace_all(question_around(task, asking.range()), ",");
     for phrase in phrases(&question, history).iter().take(MAX_TERMS) {
-        let words = phrase.join(" ");
-        let asks_in_the_plural = asking.as_str().contains(&words);
-        let whole = count(
-            words
-                .strip_suffix('s')
-                .filter(|_| asks_in_the_plural)
-                .unwrap_or(&words),
-            history,
-        );
-        if whole.sources.is_empty() && phrase.len() > 1 {
-            records.extend(
-                phrase
-                    .iter()
-                    .take(MAX_TERMS)
-                    .map(|word| count(word, history)),
-            );
-        } else {
-            records.push(whole);
-        }
+        records.extend(count_phrase(phrase, asking.as_str(), history));
     }
     // A zero answers a question about one term. Among several it marks a word that was not meant.
     if records.len() > 1 {
@@ -102,6 +54,44 @@ pub(crate) fn count_records(task: &str, history: &History) -> Vec<Record> {
     }
     records.truncate(MAX_TERMS);
     records
+}
+
+/// "How many times did Ana bake?" is about her life, and a count of words would mislead.
+fn asks_about_deeds(task: &str, history: &History) -> bool {
+    let is_named_person = |name: &String| Role::from_name(name).is_none() && task.contains(name);
+    let is_about_a_person =
+        ABOUT_A_PERSON.is_match(task) || history.speakers.iter().any(is_named_person);
+    is_about_a_person && !ABOUT_WORDS.is_match(task)
+}
+
+/// Returns the sentence of `task` that holds the words at `asking`.
+fn question_around(task: &str, asking: Range<usize>) -> &str {
+    let start = task[..asking.start]
+        .rfind(". ")
+        .map_or(0, |at| at + ". ".len());
+    let end = task[asking.end..]
+        .find(['?', '？', '\n'])
+        .map_or(task.len(), |at| asking.end + at);
+    &task[start..end]
+}
+
+/// Counts a phrase as a whole or, if it never occurs, each of its words.
+fn count_phrase(words: &[&str], asking: &str, history: &History) -> Vec<Record> {
+    let phrase = words.join(" ");
+    // "How many timeouts were there?" asks for "timeout".
+    let term = match phrase.strip_suffix('s') {
+        Some(singular) if asking.contains(&phrase) => singular,
+        _ => &phrase,
+    };
+    let whole = count(term, history);
+    if !whole.sources.is_empty() || words.len() == 1 {
+        return vec![whole];
+    }
+    words
+        .iter()
+        .take(MAX_TERMS)
+        .map(|word| count(word, history))
+        .collect()
 }
 
 /// Whether the task may ask for a count or a chain, which no selection of lines can give.
@@ -135,7 +125,8 @@ fn phrases<'a>(question: &'a str, history: &History) -> Vec<Vec<&'a str>> {
     found
 }
 
-/// "cared" and "caring" are not of "car", which would double its last letter, and "wind" is not of "win".
+/// Whether `term` can take `ending`. "Cared" and "caring" are no forms of "car", which would double
+/// its last letter, and "wind" is no form of "win".
 fn is_ending_of(term: &str, ending: &str) -> bool {
     let is_vowel = |c: &u8| b"aeiouwxy".contains(c);
     match (ending, term.as_bytes()) {
@@ -155,37 +146,33 @@ fn count(term: &str, history: &History) -> Record {
         .ascii_case_insensitive(true)
         .build([term])
         .expect("one short pattern always builds");
-    let joins = |edge: Option<char>, outside: Option<char>| {
-        edge.is_some_and(is_word_char) && outside.is_some_and(|c| is_word_char(c) || c == '_')
-    };
-    let (mut total, mut lines) = (0, Vec::new());
+    let mut lines = Vec::new();
     for found in finder.find_iter(text) {
-        let after = &text[found.end()..];
-        let is_inside_a_word = joins(
-            term.chars().next(),
-            text[..found.start()].chars().next_back(),
-        ) || joins(
-            term.chars().next_back(),
-            ["es", "s", "ed", "d", "ing"]
-                .iter()
-                .filter(|ending| is_ending_of(term, ending))
-                .find_map(|ending| after.strip_prefix(ending).filter(|_| term.len() > 2))
-                .unwrap_or(after)
-                .chars()
-                .next(),
-        );
-        let segment = history.segments.get(
-            history
-                .segments
-                .partition_point(|segment| segment.span.end <= found.start()),
-        );
-        if let Some(segment) =
-            segment.filter(|segment| !is_inside_a_word && segment.body <= found.start())
+        if is_inside_a_word(term, &text[..found.start()], &text[found.end()..]) {
+            continue;
+        }
+        let place = history
+            .segments
+            .partition_point(|segment| segment.span.end <= found.start());
+        // A match that starts before a segment's words is in a date or a speaker's name.
+        if let Some(segment) = history.segments.get(place)
+            && segment.body <= found.start()
         {
-            total += 1;
             lines.push(segment.label);
         }
     }
+    let total = lines.len();
     lines.dedup_by_key(|label| label.line);
     Record::new(RecordKind::Count, term.to_owned(), total.to_string(), lines)
+}
+
+/// Whether `term`, between `before` and `after`, is only a part of a longer word.
+fn is_inside_a_word(term: &str, before: &str, after: &str) -> bool {
+    let continues_word = |c: char| is_word_char(c) || c == '_';
+    let ending = ENDINGS
+        .into_iter()
+        .find(|ending| term.len() > 2 && after.starts_with(ending) && is_ending_of(term, ending));
+    let after_ending = &after[ending.map_or(0, str::len)..];
+    (term.starts_with(is_word_char) && before.ends_with(continues_word))
+        || (term.ends_with(is_word_char) && after_ending.starts_with(continues_word))
 }

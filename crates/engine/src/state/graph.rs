@@ -18,15 +18,24 @@ const MAX_PATHS: usize = 48;
 const MAX_STEPS: usize = 200_000;
 const MAX_PLAIN_HOPS: usize = 4;
 
+/// This finds the `owns > runs_on` of "relation: owns > runs_on".
 static ASKED_CHAIN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)(?:relations?|关系)\s*[:：]\s*((?:[\w-]+(?: [\w-]+){0,2}\s*[>＞]\s*)*[\w-]+)")
 });
 
+/// A node's place in the graph.
+type NodeId = usize;
+/// An edge's place in the graph.
+type EdgeId = usize;
+/// Edges that follow one another. A path that answers a task has at least one.
+type Path = Vec<EdgeId>;
+
 #[derive(Debug)]
 struct Edge {
-    from: usize,
+    from: NodeId,
     relation: String,
-    to: usize,
+    to: NodeId,
+    /// The latest line that states the relation.
     segment: usize,
     /// A later line that says the relation has ended.
     denial: Option<usize>,
@@ -35,31 +44,31 @@ struct Edge {
 #[derive(Debug, Default)]
 struct Node {
     name: String,
-    outgoing: Vec<usize>,
-    incoming: Vec<usize>,
+    outgoing: Vec<EdgeId>,
+    incoming: Vec<EdgeId>,
 }
 
+/// Every relation that a history states as `x -[relation]-> y`.
 #[derive(Debug, Default)]
 pub(crate) struct Graph {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
-    node_ids: FxHashMap<PhraseId, usize>,
-    edge_ids: FxHashMap<(usize, PhraseId, usize), usize>,
+    node_ids: FxHashMap<PhraseId, NodeId>,
+    edge_ids: FxHashMap<(NodeId, PhraseId, NodeId), EdgeId>,
     names: Phrases,
 }
 
 impl Graph {
     pub(super) fn add(&mut self, from: &str, relation: &str, to: &str, segment: usize) {
-        let (from, to) = (self.node(from), self.node(to));
-        let next = self.edges.len();
-        let id = *self
-            .edge_ids
-            .entry((from, PhraseId::of(relation), to))
-            .or_insert(next);
-        if id < next {
-            self.edges[id].segment = segment;
+        let from = self.node(from);
+        let to = self.node(to);
+        let ends_and_relation = (from, PhraseId::of(relation), to);
+        if let Some(&known) = self.edge_ids.get(&ends_and_relation) {
+            self.edges[known].segment = segment;
             return;
         }
+        let id = self.edges.len();
+        self.edge_ids.insert(ends_and_relation, id);
         self.edges.push(Edge {
             from,
             relation: relation.to_owned(),
@@ -71,7 +80,8 @@ impl Graph {
         self.nodes[to].incoming.push(id);
     }
 
-    fn node(&mut self, name: &str) -> usize {
+    /// Returns the node with this name, and adds it if it is new.
+    fn node(&mut self, name: &str) -> NodeId {
         *self.node_ids.entry(PhraseId::of(name)).or_insert_with(|| {
             self.names.insert(&atoms(name), self.nodes.len());
             self.nodes.push(Node {
@@ -87,19 +97,21 @@ impl Graph {
         let Some(first) = self.edges.iter().map(|edge| edge.segment).min() else {
             return;
         };
-        for segment in (first..history.segments.len())
-            .filter(|&segment| history.segments[segment].kind == Kind::Prose)
-        {
-            let text = history.body(segment);
-            let named = self.names.find(&atoms(text));
-            if named.is_empty() || !is_denial(text) {
-                continue;
+        for segment in first..history.segments.len() {
+            if history.segments[segment].kind == Kind::Prose {
+                self.deny_by(history.body(segment), segment);
             }
-            let said = terms(text);
-            for &id in named
-                .iter()
-                .flat_map(|&node| self.nodes[node].outgoing.iter().rev().take(MAX_PATHS))
-            {
+        }
+    }
+
+    fn deny_by(&mut self, text: &str, segment: usize) {
+        let named = self.names.find(&atoms(text));
+        if named.is_empty() || !is_denial(text) {
+            return;
+        }
+        let said = terms(text);
+        for &node in &named {
+            for &id in self.nodes[node].outgoing.iter().rev().take(MAX_PATHS) {
                 let edge = &mut self.edges[id];
                 let names_relation = || {
                     named.len() == 1 && terms(&edge.relation).iter().any(|term| said.contains(term))
@@ -118,13 +130,11 @@ impl Graph {
         }
         let named = self.names.find(&atoms(&ASKED_CHAIN.replace(task, " ")));
         let paths = match ASKED_CHAIN.captures(task) {
-            Some(found) => self.along(
-                &named,
-                &found[1]
-                    .split(['>', '＞'])
-                    .map(PhraseId::of)
-                    .collect::<Vec<_>>(),
-            ),
+            Some(chain) => {
+                let relations: Vec<PhraseId> =
+                    chain[1].split(['>', '＞']).map(PhraseId::of).collect();
+                self.along(&named, &relations)
+            }
             None => self.around(&named, task),
         };
         paths
@@ -133,30 +143,32 @@ impl Graph {
             .collect()
     }
 
-    /// The paths with exactly these relations: from the names, else to them, or with no names all.
-    fn along(&self, named: &[usize], relations: &[PhraseId]) -> Vec<Vec<usize>> {
-        let from = |starts: &[usize], ends: &[usize]| {
-            self.walk(
-                starts,
-                |path, edge| relations.get(path.len()) == Some(&PhraseId::of(&edge.relation)),
-                |path| {
-                    path.len() == relations.len()
-                        && (ends.is_empty() || ends.contains(&self.edges[path[path.len() - 1]].to))
-                },
-            )
+    /// Returns the paths that have exactly these relations and start at a named node. Failing those,
+    /// it returns the ones that end at a named node or, if the task names none, all of them.
+    fn along(&self, named: &[NodeId], relations: &[PhraseId]) -> Vec<Path> {
+        let is_next_relation = |path: &[EdgeId], edge: &Edge| {
+            relations.get(path.len()) == Some(&PhraseId::of(&edge.relation))
         };
-        let paths = from(named, &[]);
-        if paths.is_empty() {
-            from(&(0..self.nodes.len()).collect::<Vec<_>>(), named)
-        } else {
-            paths
+        let is_complete = |path: &[EdgeId]| path.len() == relations.len();
+        let from_named = self.walk(named, is_next_relation, is_complete);
+        if !from_named.is_empty() {
+            return from_named;
         }
+        let every_node: Vec<NodeId> = (0..self.nodes.len()).collect();
+        self.walk(&every_node, is_next_relation, |path| {
+            is_complete(path) && (named.is_empty() || named.contains(&self.end_of(path)))
+        })
+    }
+
+    fn end_of(&self, path: &[EdgeId]) -> NodeId {
+        self.edges[path[path.len() - 1]].to
     }
 
     /// The paths that leave the names, and the edges that reach them; the task's relations come first.
-    fn around(&self, named: &[usize], task: &str) -> Vec<Vec<usize>> {
-        let is_new =
-            |path: &[usize], edge: &Edge| path.iter().all(|&step| self.edges[step].from != edge.to);
+    fn around(&self, named: &[NodeId], task: &str) -> Vec<Path> {
+        let is_new = |path: &[EdgeId], edge: &Edge| {
+            path.iter().all(|&step| self.edges[step].from != edge.to)
+        };
         let mut paths = self.walk(
             named,
             |path, edge| path.len() < MAX_PLAIN_HOPS && is_new(path, edge),
@@ -170,7 +182,7 @@ impl Graph {
                 .map(|&id| vec![id]),
         );
         let asked: FxHashSet<String> = terms(task).into_iter().collect();
-        let is_asked = |&&id: &&usize| {
+        let is_asked = |&&id: &&EdgeId| {
             terms(&self.edges[id].relation)
                 .iter()
                 .any(|term| asked.contains(term))
@@ -179,16 +191,19 @@ impl Graph {
         paths
     }
 
+    /// Searches breadth first from `starts`, so that the shortest answers come first.
     fn walk(
         &self,
-        starts: &[usize],
-        may_follow: impl Fn(&[usize], &Edge) -> bool,
-        is_answer: impl Fn(&[usize]) -> bool,
-    ) -> Vec<Vec<usize>> {
-        let mut queue: VecDeque<(usize, Vec<usize>)> =
+        starts: &[NodeId],
+        may_follow: impl Fn(&[EdgeId], &Edge) -> bool,
+        is_answer: impl Fn(&[EdgeId]) -> bool,
+    ) -> Vec<Path> {
+        let mut queue: VecDeque<(NodeId, Path)> =
             starts.iter().map(|&start| (start, Vec::new())).collect();
+        // Of the equally long paths from one start that arrive by one relation, only the first goes on.
         let mut reached = FxHashSet::default();
-        let (mut answers, mut steps) = (Vec::new(), 0);
+        let mut answers = Vec::new();
+        let mut steps = 0;
         while let Some((node, path)) = queue.pop_front() {
             for &id in &self.nodes[node].outgoing {
                 steps += 1;
@@ -211,7 +226,7 @@ impl Graph {
         answers
     }
 
-    fn record(&self, path: &[usize], history: &History) -> (Record, Vec<usize>) {
+    fn record(&self, path: &[EdgeId], history: &History) -> (Record, Vec<usize>) {
         let edges: Vec<&Edge> = path.iter().map(|&id| &self.edges[id]).collect();
         let relations: Vec<&str> = edges.iter().map(|edge| edge.relation.as_str()).collect();
         let subject = format!(
@@ -230,13 +245,9 @@ impl Graph {
             .iter()
             .map(|&segment| history.segments[segment].label)
             .collect();
-        let end = self.nodes[edges[edges.len() - 1].to].name.clone();
-        (
-            Record {
-                later,
-                ..Record::new(RecordKind::Path, subject, end, sources)
-            },
-            denials,
-        )
+        let end = self.nodes[self.end_of(path)].name.clone();
+        let mut record = Record::new(RecordKind::Path, subject, end, sources);
+        record.later = later;
+        (record, denials)
     }
 }

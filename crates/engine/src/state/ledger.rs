@@ -8,13 +8,21 @@ use crate::source::history::History;
 use crate::text::script::fold;
 use crate::text::terms::is_stop_word;
 
+/// A copy of a key that was never set has this value.
 const UNKNOWN: &str = "<UNKNOWN>";
 /// A record names only the latest doubts, and the ends of a long chain of copies.
 const MAX_DOUBTS: usize = 2;
 const MAX_SOURCES: usize = 4;
-/// Bounds the work on a history in which thousands of keys end in the same word.
+/// This bounds the work on a history in which thousands of keys end in the same word.
 const MAX_KEYS_PER_ENDING: usize = 8;
 
+/// A key's endings are looked for among this many of its first atoms.
+const MAX_ENDING_START: usize = 12;
+/// A shorter value, or one of these, turns up in prose by chance, so it is not looked for there.
+const MIN_DISTINCTIVE_BYTES: usize = 3;
+const COMMON_VALUES: [&str; 5] = ["true", "false", "yes", "off", "none"];
+
+/// A fact's place in the ledger.
 pub(crate) type FactId = usize;
 
 /// How a value was given.
@@ -24,6 +32,7 @@ pub(crate) enum Origin {
     Assigned,
     /// `key: value`
     Listed,
+    /// An ordinary sentence, such as "we moved the port to 7002".
     Prose,
     /// Prose that may not give a value at all. It is never shown, but lets a later change find its key.
     Faint,
@@ -41,25 +50,26 @@ pub(crate) struct Fact {
     pub(crate) doubts: Vec<usize>,
     /// The line with the value before, if this one may not have replaced it.
     pub(crate) rival: Option<usize>,
-    /// Every earlier statement, oldest first.
+    /// Every earlier statement's value and line, oldest first.
     pub(crate) past: Vec<(String, usize)>,
 }
 
 impl Fact {
-    pub(crate) fn has_value(&self, value: &str) -> bool {
-        let gist = |value: &str| {
-            let marks = value.char_indices().filter(|&(at, c)| {
-                "$€£¥￥₹%％<>".contains(c)
-                    || ("-−".contains(c)
-                        && at <= 1
-                        && !value[..at].ends_with(char::is_alphanumeric))
-            });
-            (
-                PhraseId::of(value.trim_start_matches("the ")),
-                marks.map(|(_, c)| c).collect::<String>(),
-            )
-        };
-        gist(&self.value) == gist(value)
+    /// Whether `value` is the current one, to within case, punctuation and a leading "the".
+    pub(super) fn has_value(&self, value: &str) -> bool {
+        let words_of = |value: &str| PhraseId::of(value.trim_start_matches("the "));
+        words_of(&self.value) == words_of(value)
+            && telling_signs(&self.value).eq(telling_signs(value))
+    }
+
+    /// The line that gave the current value.
+    pub(super) fn source(&self) -> usize {
+        self.sources[0]
+    }
+
+    /// The line of the statement before the current one.
+    fn previous_source(&self) -> Option<usize> {
+        self.past.last().map(|&(_, segment)| segment)
     }
 
     /// The earlier statements that gave another value.
@@ -97,6 +107,7 @@ impl Fact {
     }
 }
 
+/// Every key that a history gives a value, in the order of their first mention.
 #[derive(Debug, Default)]
 pub(crate) struct Ledger {
     pub(crate) facts: Vec<Fact>,
@@ -115,26 +126,26 @@ impl Ledger {
         self.ids.get(&PhraseId::of_atoms(&key_atoms(key))).copied()
     }
 
+    /// Gives a key a value, and adds the key if it is new.
     pub(crate) fn set(&mut self, key: &str, value: &str, origin: Origin, segment: usize) -> FactId {
         let id = self.find(key).unwrap_or_else(|| self.add(key));
         self.replace(id, value, origin, segment);
         id
     }
 
-    pub(crate) fn replace(&mut self, id: FactId, value: &str, origin: Origin, segment: usize) {
+    /// Gives a known key a value that is certain, and moves the one before into its past.
+    pub(super) fn replace(&mut self, id: FactId, value: &str, origin: Origin, segment: usize) {
         let fact = &mut self.facts[id];
-        let before = std::mem::replace(&mut fact.value, value.to_owned());
-        fact.past
-            .extend(fact.sources.first().map(|&source| (before, source)));
-        (fact.origin, fact.sources, fact.rival) = (origin, vec![segment], None);
+        let old_value = std::mem::replace(&mut fact.value, value.to_owned());
+        // A key that was only just added has no source yet, and no value to remember.
+        if let Some(&old_source) = fact.sources.first() {
+            fact.past.push((old_value, old_source));
+        }
+        fact.origin = origin;
+        fact.sources = vec![segment];
+        fact.rival = None;
         fact.doubts.clear();
-        if origin != Origin::Faint
-            && value.len() >= 3
-            && !matches!(
-                fold(value).as_str(),
-                "true" | "false" | "yes" | "off" | "none"
-            )
-        {
+        if origin != Origin::Faint && is_distinctive(value) {
             self.values.insert(&atoms(value), id);
         }
     }
@@ -142,33 +153,40 @@ impl Ledger {
     /// Takes a value that probably replaces the current one, and keeps the current one's line in view.
     pub(crate) fn contest(&mut self, id: FactId, value: &str, origin: Origin, segment: usize) {
         let fact = &self.facts[id];
-        let rival = fact
-            .sources
-            .first()
-            .copied()
-            .filter(|&source| source != segment)
-            .or(fact.rival)
-            .or(fact.past.last().map(|&(_, source)| source));
+        let rival = if fact.source() == segment {
+            fact.rival.or(fact.previous_source())
+        } else {
+            Some(fact.source())
+        };
         self.replace(id, value, origin, segment);
         self.facts[id].rival = rival;
     }
 
+    /// Gives `target` the value that `source` has now, with the lines behind it and its doubts.
     pub(crate) fn copy(&mut self, target: &str, source: &str, segment: usize) {
-        let source = self.find(source).map(|id| &self.facts[id]);
-        let value = source.map_or(UNKNOWN, |fact| &fact.value).to_owned();
-        let (mut behind, doubts, rival) = source
-            .map(|fact| (fact.sources.clone(), fact.doubts.clone(), fact.rival))
-            .unwrap_or_default();
-        if behind.len() == MAX_SOURCES {
-            behind.remove(MAX_SOURCES - 2);
+        let Some(source) = self.find(source) else {
+            self.set(target, UNKNOWN, Origin::Assigned, segment);
+            return;
+        };
+        let original = &self.facts[source];
+        let value = original.value.clone();
+        let doubts = original.doubts.clone();
+        let rival = original.rival;
+        let mut lines_behind = original.sources.clone();
+        if lines_behind.len() == MAX_SOURCES {
+            // The last line is the one that first gave the value, so the copy before it goes.
+            lines_behind.remove(MAX_SOURCES - 2);
         }
+        lines_behind.retain(|&line| line != segment);
+
         let id = self.set(target, &value, Origin::Assigned, segment);
         let fact = &mut self.facts[id];
-        fact.sources
-            .extend(behind.into_iter().filter(|&source| source != segment));
-        (fact.doubts, fact.rival) = (doubts, rival);
+        fact.sources.extend(lines_behind);
+        fact.doubts = doubts;
+        fact.rival = rival;
     }
 
+    /// Notes that `segment` may have changed the fact's value.
     pub(crate) fn doubt(&mut self, id: FactId, segment: usize) {
         let fact = &mut self.facts[id];
         if fact.sources.first() != Some(&segment) && !fact.doubts.contains(&segment) {
@@ -183,40 +201,40 @@ impl Ledger {
     pub(crate) fn retract(&mut self, id: FactId, segment: usize) {
         self.doubt(id, segment);
         let fact = &mut self.facts[id];
-        fact.rival = fact.rival.or(fact
-            .past
-            .last()
-            .map(|&(_, source)| source)
-            .filter(|_| fact.sources[0] == segment));
+        if fact.rival.is_none() && fact.source() == segment {
+            fact.rival = fact.previous_source();
+        }
     }
 
     /// Flags each value that comes later in the text than another but is dated before it, as in an
     /// export that puts the newest first.
-    pub(crate) fn check_dates(&mut self, history: &History) {
-        for fact in &mut self.facts {
-            let day = |segment: usize| history.turn_of(segment).date;
-            let newest = fact
-                .replaced()
-                .map(|&(_, segment)| segment)
-                .max_by_key(|&segment| day(segment));
-            fact.rival = fact.rival.or(newest.filter(|&segment| {
-                day(fact.sources[0]).is_some_and(|own| Some(own) < day(segment))
-            }));
+    pub(super) fn check_dates(&mut self, history: &History) {
+        let day_of = |segment: usize| history.turn_of(segment).date;
+        for fact in self.facts.iter_mut().filter(|fact| fact.rival.is_none()) {
+            let Some(own_day) = day_of(fact.source()) else {
+                continue;
+            };
+            let replaced_lines = fact.replaced().map(|&(_, segment)| segment);
+            if let Some(newest) = replaced_lines.max_by_key(|&segment| day_of(segment))
+                && day_of(newest) > Some(own_day)
+            {
+                fact.rival = Some(newest);
+            }
         }
     }
 
     /// Flags each value that follows another under a different title, since two pages or keys may speak of two things.
-    pub(crate) fn check_titles(&mut self, history: &History) {
-        let title = |segment: usize| history.title_of(history.turn_of(segment));
-        for fact in self
-            .facts
-            .iter_mut()
-            .filter(|fact| !title(fact.sources[0]).is_empty())
-        {
-            let before = fact.replaced().last().map(|&(_, segment)| segment);
-            fact.rival =
-                fact.rival.or(before
-                    .filter(|&segment| !["", title(fact.sources[0])].contains(&title(segment))));
+    pub(super) fn check_titles(&mut self, history: &History) {
+        let title_of = |segment: usize| history.title_of(history.turn_of(segment));
+        for fact in self.facts.iter_mut().filter(|fact| fact.rival.is_none()) {
+            let Some(&(_, before)) = fact.replaced().last() else {
+                continue;
+            };
+            let own_title = title_of(fact.source());
+            let title_before = title_of(before);
+            if !own_title.is_empty() && !title_before.is_empty() && own_title != title_before {
+                fact.rival = Some(before);
+            }
         }
     }
 
@@ -237,30 +255,27 @@ impl Ledger {
             }
             keys.push(id);
         }
-        let (value, sources, doubts, past) = Default::default();
         self.facts.push(Fact {
             key: key.to_owned(),
-            value,
+            value: String::new(),
             origin: Origin::Prose,
-            sources,
-            doubts,
+            sources: Vec::new(),
+            doubts: Vec::new(),
             rival: None,
-            past,
+            past: Vec::new(),
         });
         id
     }
 
-    /// The segments that give a value which is, or may be, out of date, each with its fact; sorted.
+    /// Returns each segment that gives a value which is, or may be, out of date, with its fact.
+    /// They are sorted.
     pub(crate) fn outdated(&self) -> Vec<(usize, FactId)> {
         let mut outdated = Vec::new();
         for (id, fact) in self.facts.iter().enumerate() {
             outdated.extend(fact.replaced().map(|&(_, segment)| (segment, id)));
-            outdated.extend(
-                fact.sources
-                    .first()
-                    .filter(|_| !fact.is_certain() && fact.is_typed())
-                    .map(|&segment| (segment, id)),
-            );
+            if fact.is_typed() && !fact.is_certain() {
+                outdated.push((fact.source(), id));
+            }
         }
         outdated.sort_unstable();
         outdated
@@ -299,25 +314,34 @@ impl Ledger {
     }
 }
 
-/// Where a key's endings start. One Chinese character is too short to be a name.
+/// Returns the atoms at which a key's endings start. One Chinese character is too short to be a name.
 fn ending_starts(key: &str, atoms: &[u64]) -> std::ops::Range<usize> {
-    1..atoms
-        .len()
-        .saturating_sub(usize::from(!key.ends_with(|c: char| c.is_ascii())))
-        .min(12)
+    let end = if key.ends_with(|c: char| c.is_ascii()) {
+        atoms.len()
+    } else {
+        atoms.len().saturating_sub(1)
+    };
+    1..end.min(MAX_ENDING_START)
 }
 
-/// "The port for the staging server" is the "staging server port".
+fn is_distinctive(value: &str) -> bool {
+    value.len() >= MIN_DISTINCTIVE_BYTES && !COMMON_VALUES.contains(&fold(value).as_str())
+}
+
+/// Returns the signs that change what a value means: a currency, a percentage, a bound or a minus.
+fn telling_signs(value: &str) -> impl Iterator<Item = char> {
+    let is_telling = |&(at, c): &(usize, char)| {
+        let is_minus = "-−".contains(c) && at <= 1 && !value[..at].ends_with(char::is_alphanumeric);
+        is_minus || "$€£¥￥₹%％<>".contains(c)
+    };
+    value.char_indices().filter(is_telling).map(|(_, c)| c)
+}
+
+/// Returns the atoms of a key, such that "port for the staging server" is "staging server port".
 fn key_atoms(key: &str) -> Vec<u64> {
-    match [" of ", " for "]
-        .iter()
-        .find_map(|link| key.split_once(link))
-    {
-        Some((head, owner)) => [
-            atoms(owner.trim_start_matches("the ").trim_start_matches("our ")),
-            atoms(head),
-        ]
-        .concat(),
-        None => atoms(key),
-    }
+    let Some((head, owner)) = key.split_once(" of ").or_else(|| key.split_once(" for ")) else {
+        return atoms(key);
+    };
+    let owner = owner.trim_start_matches("the ").trim_start_matches("our ");
+    [atoms(owner), atoms(head)].concat()
 }

@@ -3,10 +3,12 @@
 mod counts;
 mod graph;
 mod ledger;
-pub(crate) mod phrases;
+mod phrases;
+mod prose;
 mod record;
 mod replay;
 pub(crate) mod rewording;
+pub(crate) mod rules;
 pub(crate) mod standing;
 
 pub(crate) use counts::count_records;

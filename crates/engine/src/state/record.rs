@@ -2,15 +2,20 @@
 
 use std::fmt;
 
-use crate::Label;
+use crate::source::history::Label;
 
+/// What a record tells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum RecordKind {
+    /// A key's current value.
     State,
+    /// Where a chain of relations leads.
     Path,
+    /// How often a term occurs.
     Count,
 }
 
+/// One claim of ours about a history, with the lines that it rests on.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Record {
     pub kind: RecordKind,
@@ -66,11 +71,8 @@ impl fmt::Display for Record {
             RecordKind::Path => write!(f, "[PATH{flag}] {subject} {value}")?,
             RecordKind::Count => {
                 let lines = self.sources.len();
-                return write!(
-                    f,
-                    "[COUNT] \"{subject}\" = {value} (in {lines} line{})",
-                    if lines == 1 { "" } else { "s" }
-                );
+                let noun = if lines == 1 { "line" } else { "lines" };
+                return write!(f, "[COUNT] \"{subject}\" = {value} (in {lines} {noun})");
             }
         }
         write!(f, " ({}", list(&self.sources))?;

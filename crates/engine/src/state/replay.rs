@@ -2,14 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
+use super::prose::{Reader, Remark};
 use super::{FactId, Graph, Ledger, Origin};
-use crate::read::prose::{Reader, Remark};
+use crate::read::speech::split_label;
 use crate::read::statements::{
     Statement, attempted_key, disclaims, is_discourse_label, is_environment, statements,
 };
-use crate::source::history::{History, Kind, Role, split_label};
+use crate::source::history::{History, Kind, Role, Turn};
 use crate::text::sentences::sentences;
 
+/// Reads every sentence of prose in the history, and returns the values and the relations.
 pub(crate) fn replay(history: &History) -> (Ledger, Graph) {
     let mut replay = Replay {
         history,
@@ -33,7 +35,9 @@ pub(crate) fn replay(history: &History) -> (Ledger, Graph) {
         // A tool's long output is a file or a log, whose lines nobody asserted.
         let is_dump = turn.role == Some(Role::Tool) && !turn.is_short;
         if segment.kind == Kind::Prose && !is_dump {
-            sentences(history.body(index)).for_each(|sentence| replay.read(sentence, index));
+            for sentence in sentences(history.body(index)) {
+                replay.read(sentence, index);
+            }
         }
     }
     replay.ledger.check_dates(history);
@@ -46,7 +50,7 @@ pub(crate) fn replay(history: &History) -> (Ledger, Graph) {
 #[derive(Clone, Copy)]
 enum Heading<'a> {
     None,
-    /// `For example:`; it is only read when a statement follows.
+    /// `For example:` or the like, which is judged only when a statement follows it.
     Introduction(&'a str),
     /// `Staging:` or `[staging]`, under which a key may mean something of its own.
     Section(&'a str),
@@ -65,59 +69,69 @@ struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     fn read(&mut self, sentence: &'a str, segment: usize) {
-        let turn = self.history.turn_of(segment);
-        // A long reply is mostly advice, whose lists and sums are not the user's facts.
-        let is_advice = !turn.is_human() && !turn.is_short;
-        let mut found = if is_advice && !sentence.contains('=') {
-            Vec::new()
-        } else {
-            statements(sentence)
-        };
+        let statements = self.trusted_statements(sentence, self.history.turn_of(segment));
+        if statements.is_empty() {
+            self.heading = heading_of(sentence);
+            self.read_prose(sentence, segment);
+            return;
+        }
+        if let Some(environment) = environment_of(sentence, &statements) {
+            self.heading = Heading::Section(environment);
+        }
+        if let Heading::Introduction(words) | Heading::Section(words) = self.heading
+            && disclaims(words)
+        {
+            return;
+        }
+        for statement in statements {
+            self.apply(statement, segment);
+        }
+    }
+
+    /// Returns the sentence's statements, without those that are only a speaker's label or advice.
+    fn trusted_statements(&self, sentence: &'a str, turn: &Turn) -> Vec<Statement<'a>> {
+        let is_advice = is_advice(turn);
+        if is_advice && !sentence.contains('=') {
+            return Vec::new();
+        }
+        let mut found = statements(sentence);
         found.retain(|statement| match statement {
             Statement::List { key, .. } => !is_advice && !self.history.labels.contains(*key),
             Statement::Assign { key, value } => {
-                !is_advice || (key.len() > 2 && !key.contains(' ') && !value.contains(' '))
+                let is_a_setting = key.len() > 2 && !key.contains(' ') && !value.contains(' ');
+                !is_advice || is_a_setting
             }
             Statement::Copy { .. } | Statement::Edge { .. } => true,
         });
-        if found.is_empty() {
-            self.heading = heading_of(sentence);
-            // A line that starts out as an assignment to a known key, and is not one that we can read.
-            if let Some(id) = attempted_key(sentence)
-                .and_then(|key| self.ledger.find(key))
-                .filter(|_| !is_advice)
-            {
-                self.ledger.doubt(id, segment);
-            }
-            let name = turn
-                .speaker
-                .filter(|_| self.has_several_people)
-                .map(|speaker| self.history.speakers[speaker].as_str());
-            let remark = Remark {
-                sentence,
-                segment,
-                turn: self.history.segments[segment].turn,
-                is_human: turn.is_human(),
-                is_advice,
-                name,
-                people: &self.history.labels,
-            };
-            return self.reader.read(&remark, &mut self.ledger);
-        }
-        if let Some((environment, _)) = split_label(sentence).filter(|(label, _)| {
-            is_environment(label)
-                && found
-                    .iter()
-                    .all(|found| !matches!(found, Statement::List { key, .. } if key == label))
-        }) {
-            self.heading = Heading::Section(environment);
-        }
-        if !matches!(self.heading, Heading::Introduction(words) | Heading::Section(words) if disclaims(words))
+        found
+    }
+
+    /// Reads a sentence that states nothing outright.
+    fn read_prose(&mut self, sentence: &'a str, segment: usize) {
+        let turn = self.history.turn_of(segment);
+        // The line may start out as an assignment to a known key, in a form that we cannot read.
+        if !is_advice(turn)
+            && let Some(key) = attempted_key(sentence)
+            && let Some(id) = self.ledger.find(key)
         {
-            found
-                .into_iter()
-                .for_each(|statement| self.apply(statement, segment));
+            self.ledger.doubt(id, segment);
         }
+        let name = match turn.speaker {
+            Some(speaker) if self.has_several_people => {
+                Some(self.history.speakers[speaker].as_str())
+            }
+            _ => None,
+        };
+        let remark = Remark {
+            sentence,
+            segment,
+            turn: self.history.segments[segment].turn,
+            is_human: turn.is_human(),
+            is_advice: is_advice(turn),
+            name,
+            people: &self.history.labels,
+        };
+        self.reader.read(&remark, &mut self.ledger);
     }
 
     fn apply(&mut self, statement: Statement<'a>, segment: usize) {
@@ -125,41 +139,42 @@ impl<'a> Replay<'a> {
             Statement::Assign { key, value } => self.set(key, value, Origin::Assigned, segment),
             Statement::List { key, value } => self.set(key, value, Origin::Listed, segment),
             Statement::Edge { from, relation, to } => self.graph.add(from, relation, to, segment),
-            Statement::Copy { target, source } => {
-                // "The script copies files" is a sentence, unless one of the two is a known key.
-                let is_known = self
-                    .ledger
-                    .find(source)
-                    .or(self.ledger.find(target))
-                    .is_some();
-                let written = self.history.body(segment);
-                let looks_like_keys = !target.contains(' ')
-                    && !source.contains(' ')
-                    && !written.starts_with("The ")
-                    && written.contains(" copies ");
-                let is_about_a_person = target.len() > 2
-                    && target.starts_with(char::is_uppercase)
-                    && source.starts_with(char::is_lowercase);
-                if is_known || (looks_like_keys && !is_about_a_person) {
-                    self.ledger.copy(target, source, segment);
-                }
-            }
+            Statement::Copy { target, source } => self.copy(target, source, segment),
         }
     }
 
-    /// "update port" changes a port that is known, but "update interval" is a key of its own.
+    /// "The script copies files" is only a sentence, unless one of the two names is a known key.
+    fn copy(&mut self, target: &str, source: &str, segment: usize) {
+        let is_known = self.ledger.find(source).is_some() || self.ledger.find(target).is_some();
+        let written = self.history.body(segment);
+        let looks_like_keys = !target.contains(' ')
+            && !source.contains(' ')
+            && !written.starts_with("The ")
+            && written.contains(" copies ");
+        let is_about_a_person = target.len() > 2
+            && target.starts_with(char::is_uppercase)
+            && source.starts_with(char::is_lowercase);
+        if is_known || (looks_like_keys && !is_about_a_person) {
+            self.ledger.copy(target, source, segment);
+        }
+    }
+
+    /// Puts back a leading word that is part of the key. "Update port" changes a port that is
+    /// known, but "update interval" is a key of its own.
     fn with_own_lead(&self, key: &'a str, segment: usize) -> &'a str {
+        if !key.chars().all(|c| c.is_ascii_lowercase() || c == ' ') {
+            return key;
+        }
         let body = self.history.body(segment);
         let longer = ["update ", "export "].iter().find_map(|lead| {
-            body.find(&format!("{lead}{key}"))
-                .map(|start| &body[start..start + lead.len() + key.len()])
+            let start = body.find(&format!("{lead}{key}"))?;
+            Some(&body[start..start + lead.len() + key.len()])
         });
-        let is_a_key =
-            |longer: &&str| self.ledger.find(longer).is_some() || self.ledger.find(key).is_none();
-        longer
-            .filter(|_| key.chars().all(|c| c.is_ascii_lowercase() || c == ' '))
-            .filter(is_a_key)
-            .unwrap_or(key)
+        let is_known = |key: &str| self.ledger.find(key).is_some();
+        match longer {
+            Some(longer) if is_known(longer) || !is_known(key) => longer,
+            _ => key,
+        }
     }
 
     fn set(&mut self, key: &'a str, value: &str, origin: Origin, segment: usize) {
@@ -168,21 +183,24 @@ impl<'a> Replay<'a> {
             Heading::Section(name) => Some(name),
             Heading::None | Heading::Introduction(_) => None,
         };
-        let in_another_section = self.ledger.find(key).filter(|id| {
-            let before = self.sections.remove(id);
-            before.is_some()
-                && section.is_some()
-                && before != section
-                && !self.ledger.facts[*id].has_value(value)
-        });
-        let id = match in_another_section {
+        let id = match self.ledger.find(key) {
             Some(id) => {
-                self.ledger.contest(id, value, origin, segment);
+                // Under another section the key may mean something else, so both values stay in view.
+                let section_before = self.sections.remove(&id);
+                let is_in_another_section =
+                    section_before.is_some() && section.is_some() && section_before != section;
+                if is_in_another_section && !self.ledger.facts[id].has_value(value) {
+                    self.ledger.contest(id, value, origin, segment);
+                } else {
+                    self.ledger.replace(id, value, origin, segment);
+                }
                 id
             }
             None => self.ledger.set(key, value, origin, segment),
         };
-        self.sections.extend(section.map(|name| (id, name)));
+        if let Some(name) = section {
+            self.sections.insert(id, name);
+        }
         self.reader.focus_on(id);
     }
 }
@@ -203,4 +221,16 @@ fn heading_of(sentence: &str) -> Heading<'_> {
         }
         _ => Heading::Introduction(introduction.trim_matches(['*', '#', ' '])),
     }
+}
+
+/// An assistant's long reply is mostly advice, whose lists and sums are not the user's facts.
+fn is_advice(turn: &Turn) -> bool {
+    !turn.is_human() && !turn.is_short
+}
+
+/// Returns the `Staging` of `Staging: port = 7002`, but not of `Staging: eu-west`, where it is the key.
+fn environment_of<'a>(sentence: &'a str, statements: &[Statement<'_>]) -> Option<&'a str> {
+    let (label, _) = split_label(sentence)?;
+    let is_its_key = |statement: &Statement<'_>| matches!(statement, Statement::List { key, .. } if *key == label);
+    (is_environment(label) && !statements.iter().any(is_its_key)).then_some(label)
 }

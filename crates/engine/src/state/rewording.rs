@@ -1,83 +1,106 @@
-//! A change of mind that gives no value which can be read: a later note says much the same, and that something has changed.
+//! Finds a change of mind that gives no value which can be read: a later note says much the same as
+//! an earlier one, and also says that something has changed.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use crate::retrieve::query::index_terms;
+use crate::read::words::{alternatives, any_of_ignoring_case};
 use crate::text::cue_pattern;
-use crate::text::terms::is_glyph;
+use crate::text::terms::{index_terms, is_glyph};
 
+/// A longer note speaks of several things, so a change in one of them does not overtake it.
 const MAX_NOTE_BYTES: usize = 400;
 /// A note of so few terms is about any name that it has.
 const MAX_TERSE_TERMS: usize = 4;
-/// In percent of the earlier note's terms.
-const MIN_SHARED: usize = 45;
+/// A rewording repeats at least this share of the earlier note's terms.
+const MIN_SHARED_PERCENT: usize = 45;
 
-static CHANGE: LazyLock<Regex> = LazyLock::new(|| {
-    cue_pattern(
-        r"(?i)\b(?:now|no longer|any ?more|instead|moved|switched|changed|replaced|renamed|migrated|stopped|took over)\b|[改换迁搬移][为成到用在至]|不再|现在|现已",
-    )
-});
-/// What was left: "from Heroku", "从 npm".
-static LEFT: LazyLock<Regex> =
-    LazyLock::new(|| cue_pattern(r"(?:\bfrom |从 ?)([A-Za-z][A-Za-z0-9.+#-]*)"));
-static MUSING: LazyLock<Regex> = LazyLock::new(|| {
-    cue_pattern(r"(?i)[?？]|\b(?:if|maybe|might|could|should we)\b|如果|也许|可能|要不要|[吗呢]")
+static CHANGE: LazyLock<Regex> = LazyLock::new(|| any_of_ignoring_case(|words| words.changes));
+static MUSING: LazyLock<Regex> = LazyLock::new(|| any_of_ignoring_case(|words| words.musings));
+/// This finds the name of what was left: "from Heroku", "从 npm".
+static LEFT_BEHIND: LazyLock<Regex> = LazyLock::new(|| {
+    let departure = alternatives(|words| words.departures);
+    cue_pattern(&format!("(?:{departure})([A-Za-z][A-Za-z0-9.+#-]*)"))
 });
 
-/// The earlier and the later note of each such pair, by their places among `notes`, which are in order.
-pub fn rewordings(notes: &[&str]) -> Vec<(usize, usize)> {
-    let is_short = |at: &usize| notes[*at].len() <= MAX_NOTE_BYTES;
-    let tells_change = |at: &usize| CHANGE.is_match(notes[*at]) && !MUSING.is_match(notes[*at]);
-    let changes: Vec<usize> = (1..notes.len())
-        .filter(is_short)
-        .filter(tells_change)
-        .collect();
+/// A note that tells of a change.
+struct Change {
+    place: usize,
+    terms: Vec<String>,
+    left_behind: FxHashSet<String>,
+}
+
+impl Change {
+    fn read(place: usize, note: &str) -> Option<Self> {
+        if note.len() > MAX_NOTE_BYTES || !CHANGE.is_match(note) || MUSING.is_match(note) {
+            return None;
+        }
+        let lower_case = note.to_lowercase();
+        let names = LEFT_BEHIND
+            .captures_iter(&lower_case)
+            .filter_map(|found| Some(found.get(1)?.as_str()));
+        Some(Self {
+            place,
+            terms: terms_of(note),
+            left_behind: index_terms(names),
+        })
+    }
+
+    /// Whether this says much the same as the earlier note. Notes that differ by a number alone are
+    /// about two things, as often as not.
+    fn repeats(&self, earlier: &[String]) -> bool {
+        let (shared, others): (Vec<_>, Vec<_>) =
+            earlier.iter().partition(|term| self.terms.contains(term));
+        shared.len() > 1
+            && shared.len() * 100 >= earlier.len() * MIN_SHARED_PERCENT
+            && others
+                .iter()
+                .any(|term| !term.starts_with(char::is_numeric))
+    }
+
+    /// Whether this leaves the very thing that a terse earlier note is about.
+    fn leaves(&self, earlier: &[String]) -> bool {
+        earlier.len() <= MAX_TERSE_TERMS
+            && earlier.iter().any(|term| self.left_behind.contains(term))
+            && earlier
+                .iter()
+                .filter(|term| !self.terms.contains(term))
+                .count()
+                <= 1
+    }
+}
+
+fn terms_of(note: &str) -> Vec<String> {
     // In lower case, a name such as FastAPI is one term, and not three.
-    let terms = |at: usize| {
-        index_terms([&*notes[at].to_lowercase()])
-            .into_iter()
-            .filter(|term| !is_glyph(term))
-            .collect::<Vec<_>>()
-    };
-    let left = |at: usize| {
-        index_terms(
-            LEFT.captures_iter(&notes[at].to_lowercase())
-                .filter_map(|found| Some(found.get(1)?.as_str())),
-        )
-    };
-    let changes: Vec<_> = changes
-        .into_iter()
-        .rev()
-        .map(|at| (at, terms(at), left(at)))
+    let terms = index_terms([note.to_lowercase().as_str()]);
+    terms.into_iter().filter(|term| !is_glyph(term)).collect()
+}
+
+/// Returns each note that a later one rewords, with the latest such note. Both are given by their
+/// places among `notes`, which are in order.
+pub fn rewordings(notes: &[&str]) -> Vec<(usize, usize)> {
+    let changes: Vec<Change> = (1..notes.len())
+        .filter_map(|place| Change::read(place, notes[place]))
         .collect();
-    let changed = |old: usize| {
-        let said = terms(old);
-        // Notes that differ by a number alone are about two things, as often as not.
-        let is_alike = |new: &[String]| {
-            let (shared, other): (Vec<_>, Vec<_>) =
-                said.iter().partition(|term| new.contains(term));
-            shared.len() > 1
-                && shared.len() * 100 >= said.len() * MIN_SHARED
-                && other.iter().any(|term| !term.starts_with(char::is_numeric))
-        };
-        let is_left = |new: &[String], left: &FxHashSet<String>| {
-            said.len() <= MAX_TERSE_TERMS
-                && said.iter().any(|term| left.contains(term))
-                && said.iter().filter(|term| !new.contains(term)).count() <= 1
-        };
-        changes
-            .iter()
-            .find(|(new, terms, left)| *new > old && (is_alike(terms) || is_left(terms, left)))
-            .map(|&(new, ..)| (old, new))
+    let Some(last_change) = changes.last() else {
+        return Vec::new();
     };
-    (0..changes.first().map_or(0, |&(last, ..)| last))
-        .filter(is_short)
-        .filter(|&old| !MUSING.is_match(notes[old]))
-        .filter_map(changed)
-        .collect()
+    let mut pairs = Vec::new();
+    for (place, note) in notes[..last_change.place].iter().enumerate() {
+        if note.len() > MAX_NOTE_BYTES || MUSING.is_match(note) {
+            continue;
+        }
+        let terms = terms_of(note);
+        let rewords = |change: &&Change| {
+            change.place > place && (change.repeats(&terms) || change.leaves(&terms))
+        };
+        if let Some(change) = changes.iter().rfind(rewords) {
+            pairs.push((place, change.place));
+        }
+    }
+    pairs
 }
 
 #[test]
@@ -126,7 +149,7 @@ fn only_a_like_note_that_tells_of_a_change_counts() {
             false,
         ),
     ];
-    cases.iter().for_each(|(old, new, is_one)| {
-        assert_eq!(rewordings(&[old, new]) == [(0, 1)], *is_one, "{new}")
-    });
+    for (old, new, is_rewording) in cases {
+        assert_eq!(rewordings(&[old, new]) == [(0, 1)], is_rewording, "{new}");
+    }
 }

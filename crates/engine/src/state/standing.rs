@@ -1,78 +1,130 @@
 //! Replays notes in order, by the same reading as a recall, and says what stands.
 
-use crate::read::rules::{Force, standing_rules};
-use crate::state::{Origin, replay};
-use crate::{History, Message};
+use super::rules::standing_rules;
+use super::{Fact, Origin, replay};
+use crate::read::rules::Force;
+use crate::source::history::{History, Message};
 
-/// A key's current value. Notes are given by their place among those that were replayed.
+/// A note's place among those that were given to [`Standing::of`].
+///
+/// It is not the entry's position in its notebook: a caller may replay any entries in any order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NoteIndex(usize);
+
+impl NoteIndex {
+    /// Returns the index into the slice of notes.
+    pub fn get(self) -> usize {
+        self.0
+    }
+
+    fn of_segment(segment: usize, history: &History) -> Self {
+        Self(history.message_of(segment))
+    }
+}
+
+/// A key's current value.
+///
+/// `Note` is how a note is named. The engine names it by a [`NoteIndex`], which
+/// [`NoteValue::map_notes`] turns into the position of its entry.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct NoteValue {
+pub struct NoteValue<Note = usize> {
     pub key: String,
     pub value: String,
-    pub note: usize,
-    /// It was put down as a value, or has changed, so it is no mere statement.
+    /// The note that gives the value.
+    pub note: Note,
+    /// The value was put down as one, or has changed, so it is no mere remark.
     pub is_notable: bool,
-    /// It is written as `key: value`.
+    /// The value is written as `key: value`.
     pub is_listed: bool,
-    /// It is sure to have replaced the values before it.
+    /// The value is sure to have replaced those before it.
     pub is_settled: bool,
     /// The note only says again what was already so.
     pub is_restated: bool,
-    /// Oldest first.
-    pub replaced: Vec<(String, usize)>,
-    /// Later notes that may have changed it.
-    pub doubts: Vec<usize>,
+    /// Each earlier value with its note, oldest first.
+    pub replaced: Vec<(String, Note)>,
+    /// The later notes that may have changed the value.
+    pub doubts: Vec<Note>,
 }
 
+impl<Note> NoteValue<Note> {
+    /// Names every note in another way.
+    pub fn map_notes<Other>(self, rename: impl Fn(Note) -> Other) -> NoteValue<Other> {
+        let replaced = self.replaced.into_iter();
+        NoteValue {
+            key: self.key,
+            value: self.value,
+            note: rename(self.note),
+            is_notable: self.is_notable,
+            is_listed: self.is_listed,
+            is_settled: self.is_settled,
+            is_restated: self.is_restated,
+            replaced: replaced
+                .map(|(value, note)| (value, rename(note)))
+                .collect(),
+            doubts: self.doubts.into_iter().map(&rename).collect(),
+        }
+    }
+}
+
+/// What a run of notes says, once the later ones have overruled the earlier.
 #[derive(Debug, Default)]
 pub struct Standing {
-    pub values: Vec<NoteValue>,
-    /// Each note that gives a value, current or not, with the place of its key among the values.
-    pub setting_values: Vec<(usize, usize)>,
+    /// The current value of each key.
+    pub values: Vec<NoteValue<NoteIndex>>,
+    /// Each note that gives a value, current or not, with the place of its key among `values`.
+    pub setting_values: Vec<(NoteIndex, usize)>,
     /// The notes that give a standing rule.
-    pub setting_rules: Vec<usize>,
+    pub setting_rules: Vec<NoteIndex>,
 }
 
 impl Standing {
+    /// Replays `notes`, which are in the order in which they were said.
     pub fn of(notes: &[Message<'_>]) -> Self {
-        let Ok(history) = History::from_messages(notes) else {
-            return Self::default();
-        };
-        let note_of = |segment: usize| history.message_of(segment);
         let mut standing = Self::default();
-        for fact in replay(&history)
-            .0
-            .facts
-            .into_iter()
-            .filter(|fact| fact.origin != Origin::Faint)
-        {
-            let replaced: Vec<(String, usize)> = fact
-                .replaced()
-                .map(|(value, at)| (value.clone(), note_of(*at)))
-                .collect();
-            let sources = fact.past.iter().map(|&(_, at)| at).chain([fact.sources[0]]);
-            standing
-                .setting_values
-                .extend(sources.map(|at| (note_of(at), standing.values.len())));
-            standing.values.push(NoteValue {
-                note: note_of(fact.sources[0]),
-                is_notable: fact.is_typed() || !replaced.is_empty(),
-                is_listed: fact.origin == Origin::Listed,
-                is_settled: fact.rival.is_none(),
-                is_restated: fact
-                    .past
-                    .last()
-                    .is_some_and(|(before, _)| before.eq_ignore_ascii_case(&fact.value)),
-                replaced,
-                doubts: fact.doubts.iter().copied().map(note_of).collect(),
-                key: fact.key,
-                value: fact.value,
-            });
+        let Ok(history) = History::from_messages(notes) else {
+            return standing;
+        };
+        let note_of = |segment: usize| NoteIndex::of_segment(segment, &history);
+        let (ledger, _) = replay(&history);
+        for fact in ledger.facts {
+            if fact.origin == Origin::Faint {
+                continue;
+            }
+            let place = standing.values.len();
+            let earlier_lines = fact.past.iter().map(|&(_, segment)| segment);
+            for segment in earlier_lines.chain([fact.source()]) {
+                standing.setting_values.push((note_of(segment), place));
+            }
+            standing.values.push(value_of(fact, &history));
         }
-        let rules = standing_rules(&history)
-            .into_iter()
-            .filter(|rule| rule.force == Force::Standing);
-        standing.setting_rules = rules.map(|rule| note_of(rule.segment)).collect();
+        for rule in standing_rules(&history) {
+            if rule.force == Force::Standing {
+                standing.setting_rules.push(note_of(rule.segment));
+            }
+        }
         standing
+    }
+}
+
+fn value_of(fact: Fact, history: &History) -> NoteValue<NoteIndex> {
+    let note_of = |segment: usize| NoteIndex::of_segment(segment, history);
+    let replaced: Vec<(String, NoteIndex)> = fact
+        .replaced()
+        .map(|(value, segment)| (value.clone(), note_of(*segment)))
+        .collect();
+    let is_restated = fact
+        .past
+        .last()
+        .is_some_and(|(before, _)| before.eq_ignore_ascii_case(&fact.value));
+    NoteValue {
+        note: note_of(fact.source()),
+        is_notable: fact.is_typed() || !replaced.is_empty(),
+        is_listed: fact.origin == Origin::Listed,
+        is_settled: fact.rival.is_none(),
+        is_restated,
+        replaced,
+        doubts: fact.doubts.iter().copied().map(note_of).collect(),
+        key: fact.key,
+        value: fact.value,
     }
 }

@@ -1,6 +1,5 @@
 //! What the engine knows about writing: scripts, sentences, search terms, dates and tokens.
 
-pub(crate) mod cues;
 pub(crate) mod dates;
 pub(crate) mod json;
 pub(crate) mod script;
@@ -14,6 +13,9 @@ use std::borrow::Cow;
 
 use regex::Regex;
 use rustc_hash::FxHashSet;
+
+/// A word that has to be cut may be a secret, so only this much of it is shown.
+const SHOWN_BYTES_OF_A_LONG_WORD: usize = 8;
 
 /// Compiles a pattern that is written in the source.
 pub(crate) fn pattern(source: &str) -> Regex {
@@ -35,7 +37,7 @@ pub(crate) fn cue_pattern(source: &str) -> Regex {
     pattern(&source.replace(r"\b", r"(?-u:\b)"))
 }
 
-/// `text` if it has at most `max_bytes`, or else its start and an ellipsis. It is cut between words
+/// Returns `text` if it has at most `max_bytes`, or else its start and an ellipsis. It is cut between words
 /// where it can be, so that no part of a secret is left without the rest.
 pub fn start_of(text: &str, max_bytes: usize) -> Cow<'_, str> {
     if text.len() <= max_bytes {
@@ -43,13 +45,10 @@ pub fn start_of(text: &str, max_bytes: usize) -> Cow<'_, str> {
     }
     let start = &text[..text.floor_char_boundary(max_bytes)];
     let whole_words = start.trim_end_matches(|c: char| c.is_ascii_graphic());
-    format!(
-        "{}…",
-        if whole_words.trim().is_empty() {
-            start.split_at(start.floor_char_boundary(8)).0
-        } else {
-            whole_words.trim_end()
-        }
-    )
-    .into()
+    let shown = if whole_words.trim().is_empty() {
+        &start[..start.floor_char_boundary(SHOWN_BYTES_OF_A_LONG_WORD)]
+    } else {
+        whole_words.trim_end()
+    };
+    format!("{shown}…").into()
 }

@@ -4,6 +4,11 @@ use std::borrow::Cow;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
+/// A text's language is judged by this many of its first characters.
+const JUDGED_CHARS: usize = 20_000;
+/// Chinese text is full of Latin names, so one Han character outweighs this many Latin letters.
+const LETTERS_PER_HAN_CHARACTER: usize = 8;
+
 /// Each Traditional Chinese character with its Simplified form, in order. The build script writes the table.
 static SIMPLIFIED_FORMS: &[(char, char)] =
     include!(concat!(env!("OUT_DIR"), "/simplified_forms.rs"));
@@ -16,14 +21,15 @@ pub enum Language {
 }
 
 impl Language {
-    /// Chinese when Han characters are about as many as the text's Latin words, or more.
+    /// Returns Chinese if the text has about as many Han characters as Latin words, or more.
     pub fn of(text: &str) -> Self {
-        let (mut han, mut latin) = (0, 0);
-        for c in text.chars().take(20_000) {
+        let mut han = 0;
+        let mut latin = 0;
+        for c in text.chars().take(JUDGED_CHARS) {
             han += usize::from(is_han(c));
             latin += usize::from(c.is_ascii_alphabetic());
         }
-        if han > 0 && han * 8 >= latin {
+        if han > 0 && han * LETTERS_PER_HAN_CHARACTER >= latin {
             Self::Chinese
         } else {
             Self::English
@@ -39,6 +45,7 @@ impl Language {
     }
 }
 
+/// Whether `c` is a Chinese character.
 pub(crate) fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }
@@ -46,11 +53,15 @@ pub(crate) fn is_han(c: char) -> bool {
 /// Whether `c` belongs to a script whose words cannot be found by looking for spaces. Korean has
 /// spaces, but glues particles to its nouns. Text from a PDF often has radicals in place of Han characters.
 pub(crate) fn is_unspaced(c: char) -> bool {
-    c >= '\u{e01}'
-        && (is_han(c)
-            || matches!(c, '\u{e01}'..='\u{e4e}' | '々' | '\u{3041}'..='\u{30fa}' | 'ー'
-                | '\u{1100}'..='\u{11ff}' | '\u{2f00}'..='\u{2fd5}'
-                | '\u{ac00}'..='\u{d7a3}' | '\u{ff66}'..='\u{ff9f}'))
+    // Thai is the first such script in Unicode, so this settles most characters at once.
+    if c < '\u{e01}' {
+        return false;
+    }
+    let is_thai = matches!(c, '\u{e01}'..='\u{e4e}');
+    let is_japanese = matches!(c, '々' | 'ー' | '\u{3041}'..='\u{30fa}' | '\u{ff66}'..='\u{ff9f}');
+    let is_korean = matches!(c, '\u{1100}'..='\u{11ff}' | '\u{ac00}'..='\u{d7a3}');
+    let is_radical = matches!(c, '\u{2f00}'..='\u{2fd5}');
+    is_han(c) || is_thai || is_japanese || is_korean || is_radical
 }
 
 /// Whether `c` is a part of the character before it: the vowel or the last consonant of a decomposed Korean
@@ -67,7 +78,9 @@ pub(crate) fn is_word_char(c: char) -> bool {
     if c.is_ascii() {
         return c.is_ascii_alphanumeric();
     }
-    !is_unspaced(c) && (c.is_alphanumeric() || matches!(c, '\u{300}'..='\u{36f}' | '\u{94d}'))
+    // Combining accents and Devanagari's virama are no letters, but they stand inside words.
+    let is_mark = matches!(c, '\u{300}'..='\u{36f}' | '\u{94d}');
+    !is_unspaced(c) && (c.is_alphanumeric() || is_mark)
 }
 
 /// `text` in Unicode's form NFKC: accents are composed, and full-width and half-width characters have their usual width.

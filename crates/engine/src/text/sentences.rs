@@ -4,6 +4,12 @@
 /// so that a part of it can still fit a budget.
 const MAX_SENTENCE_BYTES: usize = 1200;
 
+/// At most this many closing quotes and brackets after its last mark belong to a sentence.
+const MAX_CLOSERS: usize = 4;
+/// A list's number, with the marks before it, is no longer than this.
+const MAX_LIST_NUMBER_BYTES: usize = 6;
+
+/// A full stop after one of these does not end a sentence.
 const ABBREVIATIONS: [&str; 12] = [
     "e.g", "i.e", "vs", "mr", "mrs", "ms", "dr", "prof", "st", "approx", "fig", "cf",
 ];
@@ -49,7 +55,7 @@ fn first_sentence_end(text: &str) -> usize {
 fn past_closers(text: &str, from: usize) -> usize {
     let closers = text[from..]
         .chars()
-        .take(4)
+        .take(MAX_CLOSERS)
         .take_while(|c| "\"')*”’」』）！？".contains(*c));
     from + closers.map(char::len_utf8).sum::<usize>()
 }
@@ -58,14 +64,14 @@ fn past_closers(text: &str, from: usize) -> usize {
 fn is_abbreviated(before: &str) -> bool {
     let word = before.rsplit([' ', '(']).next().unwrap_or(before);
     let is_initial = word.len() == 1 && word != "I" && word.as_bytes()[0].is_ascii_uppercase();
-    let is_list_number = before.len() <= 6 && !before.contains(char::is_alphabetic);
-    let is_unit = word == "ms" && before.len() > 2;
-    is_initial
-        || is_list_number
-        || (!is_unit
-            && ABBREVIATIONS
-                .iter()
-                .any(|short| short.eq_ignore_ascii_case(word)))
+    let is_list_number =
+        before.len() <= MAX_LIST_NUMBER_BYTES && !before.contains(char::is_alphabetic);
+    // "800 ms." ends a sentence, where "Ms." does not.
+    let is_unit = word == "ms" && before.len() > word.len();
+    let is_listed = ABBREVIATIONS
+        .iter()
+        .any(|short| short.eq_ignore_ascii_case(word));
+    is_initial || is_list_number || (is_listed && !is_unit)
 }
 
 /// Whether `text` ends the way a sentence does.

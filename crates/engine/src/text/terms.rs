@@ -13,6 +13,12 @@ use super::word_set;
 /// Longer runs are hashes and encoded data, which only ever match exactly.
 const MAX_STEMMED_BYTES: usize = 40;
 
+/// A longer term is encoded data, and is indexed by its start.
+const MAX_TERM_BYTES: usize = 64;
+/// An identifier with more parts than this is generated, and its parts mean nothing.
+const MAX_IDENTIFIER_PARTS: usize = 6;
+
+/// The words of grammar in English, Chinese, Japanese and Korean, which give no term.
 static STOP_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
         "a about after again all also am an and any are aren as at be because been before being between both \
@@ -47,6 +53,7 @@ static IRREGULAR: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
         .collect()
 });
 
+/// Whether a folded word is one of grammar.
 pub(crate) fn is_stop_word(folded: &str) -> bool {
     STOP_WORDS.contains(folded)
 }
@@ -113,16 +120,12 @@ pub(crate) fn terms_of_word(word: &str) -> Vec<String> {
     if word.len() > MAX_STEMMED_BYTES {
         return vec![fold(word)];
     }
+    let mut terms = Vec::from_iter(stem(word));
     let parts = identifier_parts(word);
-    let parts = if (2..=6).contains(&parts.len()) {
-        parts.as_slice()
-    } else {
-        &[]
-    };
-    std::iter::once(&word)
-        .chain(parts)
-        .filter_map(|part| stem(part))
-        .collect()
+    if (2..=MAX_IDENTIFIER_PARTS).contains(&parts.len()) {
+        terms.extend(parts.into_iter().filter_map(stem));
+    }
+    terms
 }
 
 fn stem(word: &str) -> Option<String> {
@@ -134,20 +137,18 @@ fn stem(word: &str) -> Option<String> {
     Some(Stemmer::create(Algorithm::English).stem(base).into_owned())
 }
 
+/// Splits a word where digits meet letters, and where a capital starts a new word.
 fn identifier_parts(word: &str) -> Vec<&str> {
     let chars: Vec<(usize, char)> = word.char_indices().collect();
     let mut parts = Vec::new();
     let mut start = 0;
     for (i, pair) in chars.windows(2).enumerate() {
-        let ((_, before), (at, c)) = (pair[0], pair[1]);
-        let lower_follows = chars[i + 2..]
-            .iter()
-            .take(2)
-            .filter(|(_, next)| next.is_lowercase())
-            .count()
-            == 2;
-        let hump = c.is_uppercase() && (before.is_lowercase() || lower_follows);
-        if hump || before.is_numeric() != c.is_numeric() {
+        let (_, before) = pair[0];
+        let (at, c) = pair[1];
+        // The S of `HTTPServer` starts a word, and the L of `URLs` does not.
+        let lower_case_follows = matches!(chars[i + 2..], [(_, next), (_, after), ..] if next.is_lowercase() && after.is_lowercase());
+        let starts_word = c.is_uppercase() && (before.is_lowercase() || lower_case_follows);
+        if starts_word || before.is_numeric() != c.is_numeric() {
             parts.push(&word[start..at]);
             start = at;
         }
@@ -167,6 +168,27 @@ pub fn terms(text: &str) -> Vec<String> {
 pub(crate) fn is_glyph(term: &str) -> bool {
     let mut chars = term.chars();
     chars.next().is_some_and(is_unspaced) && chars.next().is_none()
+}
+
+/// Returns the distinct terms under which the texts are found in a notebook's index.
+pub fn index_terms<'a>(texts: impl IntoIterator<Item = &'a str>) -> FxHashSet<String> {
+    let mut words = FxHashSet::default();
+    for text in texts {
+        for_each_word(text, |word| {
+            words.insert(word);
+        });
+    }
+    words
+        .into_iter()
+        .flat_map(terms_of_word)
+        .map(shortened)
+        .collect()
+}
+
+/// Cuts a term to the length at which it is indexed.
+pub(crate) fn shortened(mut term: String) -> String {
+    term.truncate(term.floor_char_boundary(MAX_TERM_BYTES));
+    term
 }
 
 #[test]

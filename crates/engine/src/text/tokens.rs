@@ -8,28 +8,31 @@ use regex_automata::meta::Regex;
 use regex_automata::{Anchored, Input};
 use rustc_hash::FxHashMap;
 
-use super::vocabulary_layout::{RANK_BITS, places};
+use super::vocabulary_layout::{EMPTY_SLOT, RANK_BITS, places};
 
+/// The hash table of tokens, as `vocabulary_layout` describes it. The build script writes it.
 static SLOTS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/slots"));
+/// For each rank, where its token starts in `BYTES`.
 static STARTS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/starts"));
+/// The tokens, end to end, in the order of their ranks.
 static BYTES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/bytes"));
 
-/// Bounds the memory spent on text in which nothing repeats.
+/// This bounds the memory that is spent on text in which nothing repeats.
 const MAX_REMEMBERED_PIECES: usize = 1 << 17;
 /// A longer run of letters is counted in parts, with a token to spare for each cut.
 const MAX_PIECE_BYTES: usize = 1 << 16;
 
 /// The encoding's own pattern, whose look-ahead on white space is done in [`pieces`].
 static PIECE: LazyLock<Regex> = LazyLock::new(|| {
-    let (upper, lower) = (
-        r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]",
-        r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]",
-    );
-    let word =
-        format!(r"[^\r\n\p{{L}}\p{{N}}]?{upper}*{lower}+|[^\r\n\p{{L}}\p{{N}}]?{upper}+{lower}*");
-    let piece = format!(
-        r"(?:{word})(?i:'s|'t|'re|'ve|'m|'ll|'d)?|\p{{N}}{{1,3}}| ?[^\s\p{{L}}\p{{N}}]+[\r\n/]*|\s*[\r\n]+|\s+"
-    );
+    let upper = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]";
+    let lower = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]";
+    let lead = r"[^\r\n\p{L}\p{N}]?";
+    let contraction = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?";
+    let word = format!("(?:{lead}{upper}*{lower}+|{lead}{upper}+{lower}*){contraction}");
+    let digits = r"\p{N}{1,3}";
+    let signs = r" ?[^\s\p{L}\p{N}]+[\r\n/]*";
+    let space = r"\s*[\r\n]+|\s+";
+    let piece = format!("{word}|{digits}|{signs}|{space}");
     Regex::new(&piece).expect("built-in patterns are valid")
 });
 
@@ -40,35 +43,70 @@ fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
             .search_half(&Input::new(text).anchored(Anchored::Yes))?
             .offset();
         // The last space before a word belongs to the word.
-        let last = text[..end]
-            .chars()
-            .next_back()
-            .filter(|c| c.is_whitespace() && !matches!(c, '\r' | '\n'));
-        if let Some(last) = last.filter(|last| end < text.len() && end > last.len_utf8()) {
+        if let Some(last) = text[..end].chars().next_back()
+            && last.is_whitespace()
+            && !matches!(last, '\r' | '\n')
+            && end < text.len()
+            && end > last.len_utf8()
+        {
             end -= last.len_utf8();
         }
-        let piece;
-        (piece, text) = text.split_at(end);
+        let (piece, rest) = text.split_at(end);
+        text = rest;
         Some(piece)
     })
 }
 
-fn rank_of(token: &[u8]) -> Option<u32> {
-    let number = |table: &[u8], at: usize| u32::from_le_bytes(table.as_chunks().0[at]);
-    let (tag, places) = places(token);
-    let slots = places
-        .map(|place| number(SLOTS, place))
-        .take_while(|&slot| slot != 0);
-    let mut ranks = slots
-        .filter(|slot| slot & !RANK_BITS == tag)
-        .map(|slot| (slot & RANK_BITS) - 1);
-    ranks.find(|&rank| {
-        &BYTES[number(STARTS, rank as usize) as usize..number(STARTS, rank as usize + 1) as usize]
-            == token
-    })
+/// Reads one number of a table that the build script wrote.
+fn number_at(table: &[u8], index: usize) -> u32 {
+    let (numbers, _) = table.as_chunks();
+    u32::from_le_bytes(numbers[index])
 }
 
-/// Starts from single bytes, and joins the neighbours whose token ranks first until none make one.
+fn token_of(rank: u32) -> &'static [u8] {
+    let start = number_at(STARTS, rank as usize) as usize;
+    let end = number_at(STARTS, rank as usize + 1) as usize;
+    &BYTES[start..end]
+}
+
+/// Returns the rank of these bytes in the vocabulary, if they are one token.
+fn rank_of(token: &[u8]) -> Option<u32> {
+    let (tag, places) = places(token);
+    for place in places {
+        let slot = number_at(SLOTS, place);
+        if slot == EMPTY_SLOT {
+            break;
+        }
+        let rank = (slot & RANK_BITS) - 1;
+        if slot & !RANK_BITS == tag && token_of(rank) == token {
+            return Some(rank);
+        }
+    }
+    None
+}
+
+/// A run of a piece's bytes that is one token so far. Parts are indexed by their first byte.
+#[derive(Clone, Copy)]
+struct Part {
+    /// Where the part before this one starts. For the first part, this lies outside the piece.
+    previous_start: usize,
+    /// Where this part ends, or [`JOINED`].
+    end: usize,
+}
+
+/// A part has this end once it has been joined to the one before it.
+const JOINED: usize = 0;
+
+/// Two neighbouring parts that make a token. The best join sorts first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Join {
+    rank: u32,
+    start: u32,
+    end: u32,
+}
+
+/// Counts the tokens of one piece. It starts from single bytes, and joins the two neighbours whose
+/// token ranks first until no two make a token.
 pub(crate) fn count_piece(piece: &[u8]) -> usize {
     if piece.len() > MAX_PIECE_BYTES {
         return piece
@@ -79,30 +117,39 @@ pub(crate) fn count_piece(piece: &[u8]) -> usize {
     if rank_of(piece).is_some() {
         return 1;
     }
-    // For the part that starts at each byte: where the one before starts, and where it ends; 0 once it is joined.
-    let mut parts: Vec<(usize, usize)> = (0..piece.len())
-        .map(|at| (at.wrapping_sub(1), at + 1))
+    let mut parts: Vec<Part> = (0..piece.len())
+        .map(|at| Part {
+            previous_start: at.wrapping_sub(1),
+            end: at + 1,
+        })
         .collect();
-    let pair = |start: usize, end: usize| {
-        Some(Reverse((
-            rank_of(piece.get(start..end)?)?,
-            start as u32,
-            end as u32,
-        )))
+    let join_of = |start: usize, end: usize| {
+        let rank = rank_of(piece.get(start..end)?)?;
+        Some(Reverse(Join {
+            rank,
+            start: start as u32,
+            end: end as u32,
+        }))
     };
-    let mut pairs: BinaryHeap<_> = (0..piece.len()).filter_map(|at| pair(at, at + 2)).collect();
+    let mut joins: BinaryHeap<_> = (0..piece.len())
+        .filter_map(|at| join_of(at, at + 2))
+        .collect();
     let mut count = piece.len();
-    while let Some(Reverse((_, start, end))) = pairs.pop() {
-        let (start, end) = (start as usize, end as usize);
-        let (before, middle) = parts[start];
-        if middle == 0 || parts.get(middle).is_none_or(|right| right.1 != end) {
+    while let Some(Reverse(join)) = joins.pop() {
+        let start = join.start as usize;
+        let end = join.end as usize;
+        let left = parts[start];
+        // Either part may have been joined to another since this join was queued.
+        if left.end == JOINED || parts.get(left.end).is_none_or(|right| right.end != end) {
             continue;
         }
-        (parts[start].1, parts[middle].1, count) = (end, 0, count - 1);
-        pairs.extend(pair(before, end));
-        if let Some(after) = parts.get_mut(end) {
-            after.0 = start;
-            pairs.extend(pair(start, after.1));
+        parts[start].end = end;
+        parts[left.end].end = JOINED;
+        count -= 1;
+        joins.extend(join_of(left.previous_start, end));
+        if let Some(next) = parts.get_mut(end) {
+            next.previous_start = start;
+            joins.extend(join_of(start, next.end));
         }
     }
     count
@@ -124,10 +171,12 @@ pub(crate) fn count_stretches(
     let mut counts = vec![0; starts.len()];
     let mut later_starts = starts.skip(1).peekable();
     let mut seen: FxHashMap<&str, u32> = FxHashMap::default();
-    let (mut stretch, mut end) = (0, 0);
+    let mut stretch = 0;
+    let mut piece_end = 0;
     for piece in pieces(text) {
-        end += piece.len();
-        let mut left = seen.get(piece).copied().unwrap_or_else(|| {
+        let mut shared_until = piece_end;
+        piece_end += piece.len();
+        let count = seen.get(piece).copied().unwrap_or_else(|| {
             let count = count_piece(piece.as_bytes()) as u32;
             if seen.len() < MAX_REMEMBERED_PIECES {
                 seen.insert(piece, count);
@@ -135,13 +184,16 @@ pub(crate) fn count_stretches(
             count
         });
         // A piece that runs through several stretches is shared out by length.
-        let (count, mut from) = (left as usize, end - piece.len());
-        while let Some(start) = later_starts.next_if(|&start| start < end) {
-            let share = (count * start.saturating_sub(from) / piece.len()) as u32;
+        let mut unshared = count;
+        while let Some(next_start) = later_starts.next_if(|&start| start < piece_end) {
+            let bytes_here = next_start.saturating_sub(shared_until);
+            let share = (count as usize * bytes_here / piece.len()) as u32;
             counts[stretch] += share;
-            (left, from, stretch) = (left - share, start.max(from), stretch + 1);
+            unshared -= share;
+            shared_until = shared_until.max(next_start);
+            stretch += 1;
         }
-        counts[stretch] += left;
+        counts[stretch] += unshared;
     }
     counts
 }

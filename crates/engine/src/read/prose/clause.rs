@@ -2,7 +2,7 @@
 
 /// How a clause relates to what is the case here and now.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Mood {
+pub(crate) enum Mood {
     #[default]
     Plain,
     Question,
@@ -20,7 +20,7 @@ pub(super) enum Mood {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Act {
+pub(crate) enum Act {
     /// "the port is 7001"
     Describes,
     /// "use 7001 for the port"
@@ -31,7 +31,7 @@ pub(super) enum Act {
 
 /// How much a value looks like one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Look {
+pub(crate) enum Look {
     /// A number, a date, a name or an identifier.
     Distinct,
     /// An everyday word: "dark" is a value, but "scale" in "changed it to scale" is not.
@@ -42,30 +42,30 @@ pub(super) enum Look {
 
 /// A clause that gives a value.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Frame<'a> {
-    pub(super) act: Act,
+pub(crate) struct Frame<'a> {
+    pub(crate) act: Act,
     /// Absent in "make it Cedar".
-    pub(super) topic: Option<&'a str>,
-    pub(super) new: &'a str,
-    pub(super) old: Option<&'a str>,
-    pub(super) look: Look,
+    pub(crate) topic: Option<&'a str>,
+    pub(crate) new: &'a str,
+    pub(crate) old: Option<&'a str>,
+    pub(crate) look: Look,
     /// "port" and "7002" in "moved staging to port 7002".
-    pub(super) noun_and_number: Option<(&'a str, &'a str)>,
+    pub(crate) noun_and_number: Option<(&'a str, &'a str)>,
     /// It has an "it" or a "that" that stands for the topic.
-    pub(super) points_back: bool,
+    pub(crate) points_back: bool,
     /// "my …", which is another key for each speaker.
-    pub(super) is_personal: bool,
+    pub(crate) is_personal: bool,
     /// The wording may not be about a key at all, as in "the app uses Redis".
-    pub(super) needs_known_key: bool,
+    pub(crate) needs_known_key: bool,
     /// The value may hold only somewhere, as in "is 7002 on my laptop".
-    pub(super) is_scoped: bool,
+    pub(crate) is_scoped: bool,
     /// "should be", "I'd like", "can you"
-    pub(super) is_tentative: bool,
+    pub(crate) is_tentative: bool,
 }
 
 /// How a clause is joined to the one before. Only across a plain joint does a mood carry on.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Joint {
+pub(crate) enum Joint {
     #[default]
     Plain,
     /// "so", "because" or a semicolon
@@ -75,41 +75,41 @@ pub(super) enum Joint {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Clause<'a> {
-    pub(super) text: &'a str,
-    pub(super) mood: Mood,
-    pub(super) frame: Option<Frame<'a>>,
+pub(crate) struct Clause<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) mood: Mood,
+    pub(crate) frame: Option<Frame<'a>>,
     /// What the clause brings up without giving it a value: "about the meeting room".
-    pub(super) subject: Option<&'a str>,
+    pub(crate) subject: Option<&'a str>,
     /// Whatever in it could be a new value.
-    pub(super) values: Vec<&'a str>,
+    pub(crate) values: Vec<&'a str>,
     /// Its other lower-case words, among which a tool's name may be.
-    pub(super) words: Vec<&'a str>,
+    pub(crate) words: Vec<&'a str>,
     /// A value in it is tied to the rest by "is", "as" or "for".
-    pub(super) links: bool,
+    pub(crate) links: bool,
     /// It is plainly about something that it names, so it does not go on from the clause before.
-    pub(super) has_own_subject: bool,
+    pub(crate) has_own_subject: bool,
     /// It settles something: "approved", "that's what we'll go with".
-    pub(super) commits: bool,
+    pub(crate) commits: bool,
     /// It takes back what was just said: "scratch that", "we rolled it back".
-    pub(super) retracts: bool,
-    pub(super) joint: Joint,
+    pub(crate) retracts: bool,
+    pub(crate) joint: Joint,
     /// It has no verb, so its mood is meant for the next clause: "at my last job, …".
-    pub(super) is_fragment: bool,
+    pub(crate) is_fragment: bool,
     /// It has a verb of changing, choosing or replacing.
-    pub(super) signals_change: bool,
+    pub(crate) signals_change: bool,
     /// It gives something up: "forget Redis", "no longer".
-    pub(super) drops: bool,
+    pub(crate) drops: bool,
     /// It has "now", "actually", "instead" or the like.
-    pub(super) is_fresh: bool,
+    pub(crate) is_fresh: bool,
     /// It tells of something done, rather than asking for it.
-    pub(super) is_report: bool,
+    pub(crate) is_report: bool,
     /// "yes", "go ahead"
-    pub(super) assents: bool,
+    pub(crate) assents: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Certainty {
+pub(crate) enum Certainty {
     /// The old value stays, flagged.
     Possible,
     /// The new value is taken, flagged.
@@ -118,7 +118,7 @@ pub(super) enum Certainty {
 }
 
 /// How far the sentence asserts its clause `index`; `None` when it does not at all.
-pub(super) fn standing(clauses: &[Clause<'_>], index: usize) -> Option<Certainty> {
+pub(crate) fn standing(clauses: &[Clause<'_>], index: usize) -> Option<Certainty> {
     let clause = &clauses[index];
     let mut certainty = match clause.mood {
         Mood::Plain => Certainty::Sure,
@@ -177,7 +177,7 @@ pub(super) fn standing(clauses: &[Clause<'_>], index: usize) -> Option<Certainty
 }
 
 /// A question mark covers the sentence from its first asking clause on, or else all that follows a report.
-pub(super) fn spread_question(clauses: &mut [Clause<'_>]) {
+pub(crate) fn spread_question(clauses: &mut [Clause<'_>]) {
     let first = clauses
         .iter()
         .position(|clause| clause.mood == Mood::Question)

@@ -1,4 +1,4 @@
-//! The grammar of English statements about a value, over the classes of `english_words`.
+//! The grammar of English statements about a value, over the classes of `english_classes`.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex, RegexSet};
 
 use super::clause::{Act, Clause, Frame, Joint, Look, Mood, spread_question};
+use super::english_classes::Class;
 use super::english_lexer::{Token, tokens};
 use super::english_words::{COMMITS, RETRACTS, is_occasion, is_quantity, is_vague, look_of};
 use crate::text::script::fold;
@@ -102,7 +103,7 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     for end in 0..=tokens.len() {
         let Some(joint) = tokens
             .get(end)
-            .map_or(Some(b','), |_| joint_at(&tokens, end, sentence))
+            .map_or(Some(Class::Comma), |_| joint_at(&tokens, end, sentence))
         else {
             continue;
         };
@@ -110,7 +111,7 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
             // "that" stays with the clause that it closes, so that "not true that" can be seen.
             let text_end = tokens
                 .get(end)
-                .filter(|token| token.class == b'i')
+                .filter(|token| token.class == Class::It)
                 .unwrap_or(&tokens[end - 1])
                 .span
                 .end;
@@ -127,19 +128,20 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
                 extend_value(
                     sentence,
                     last,
-                    &rest[usize::from(rest.len() > 1 && rest[0].class == b'+')..],
+                    &rest[usize::from(rest.len() > 1 && rest[0].class == Class::And)..],
                 );
             }
-            is_request |=
-                clause.frame.is_some() && tokens[start].class == b'e' && clause.mood == Mood::Plain;
+            is_request |= clause.frame.is_some()
+                && tokens[start].class == Class::Wish
+                && clause.mood == Mood::Plain;
             clauses.push(clause);
         }
         opened_by = opened_by.max(match joint {
-            b'/' => Joint::Contrast,
-            b';' => Joint::Break,
+            Class::But => Joint::Contrast,
+            Class::Break => Joint::Break,
             _ => Joint::Plain,
         });
-        start = end + usize::from(joint != b'F');
+        start = end + usize::from(joint != Class::If);
     }
     if is_question && !is_request {
         spread_question(&mut clauses);
@@ -160,8 +162,8 @@ fn extend_value<'a>(sentence: &'a str, clause: &mut Clause<'a>, next: &[Token]) 
         sentence.get(start + frame.new.len()..next[0].span.start),
         Some(", " | ", and ")
     );
-    let is_more_of_it = b"NM9".contains(&next[0].class)
-        && next.iter().all(|token| b"NM9no+".contains(&token.class))
+    let is_more_of_it = next[0].class.can_start_value()
+        && next.iter().all(|token| token.class.can_continue_value())
         && next.len() <= 5;
     if follows_directly && is_more_of_it && is_quantity(rest) == is_quantity(frame.new) {
         frame.new = &sentence[start..offset_in(sentence, rest) + rest.len()];
@@ -169,32 +171,36 @@ fn extend_value<'a>(sentence: &'a str, clause: &mut Clause<'a>, next: &[Token]) 
 }
 
 /// The kind of joint at `index`, if a clause ends there.
-fn joint_at(tokens: &[Token], index: usize, sentence: &str) -> Option<u8> {
-    let next = tokens.get(index + 1).map_or(0, |token| token.class);
+fn joint_at(tokens: &[Token], index: usize, sentence: &str) -> Option<Class> {
+    let next = tokens
+        .get(index + 1)
+        .map_or(Class::Unclassified, |token| token.class);
     let class = tokens[index].class;
     let is_joint = match class {
-        b',' | b';' | b'/' => true,
+        Class::Comma | Class::Break | Class::But => true,
         // "and" also joins two values, or two nouns.
-        b'+' => {
-            let after_next = tokens.get(index + 2).map_or(0, |token| token.class);
-            let opens_a_clause = next == b'n'
+        Class::And => {
+            let after_next = tokens
+                .get(index + 2)
+                .map_or(Class::Unclassified, |token| token.class);
+            let opens_a_clause = next == Class::Noun
                 && look_of(&sentence[tokens[index + 1].span.clone()]) != Look::Distinct
                 && tokens[..index]
                     .iter()
-                    .any(|token| b"N9".contains(&token.class));
+                    .any(|token| token.class.is_name_or_number());
             // One word is no clause: "Orders and stock are relational".
-            !b"nN9".contains(&next)
+            !next.is_noun_or_value()
                 || opens_a_clause
-                || (index > 1 && b"bdayi".contains(&after_next))
+                || (index > 1 && after_next.can_follow_subject())
         }
-        b'i' => {
-            index > 0 && b"wdy".contains(&next) && &sentence[tokens[index].span.clone()] == "that"
+        Class::It => {
+            index > 0 && next.can_follow_that() && &sentence[tokens[index].span.clone()] == "that"
         }
-        b'F' => index > 0,
+        Class::If => index > 0,
         _ => false,
     };
-    is_joint.then_some(if class == b'+' || class == b'i' {
-        b','
+    is_joint.then_some(if class == Class::And || class == Class::It {
+        Class::Comma
     } else {
         class
     })
@@ -212,9 +218,9 @@ impl<'a, 't> Words<'a, 't> {
     fn new(sentence: &'a str, all: &'t [Token]) -> Self {
         let kept: Vec<&Token> = all
             .iter()
-            .filter(|token| !b"xzek".contains(&token.class))
+            .filter(|token| !token.class.leaves_frame_alone())
             .collect();
-        let classes = kept.iter().map(|token| char::from(token.class)).collect();
+        let classes = kept.iter().map(|token| token.class.letter()).collect();
         Self {
             sentence,
             all,
@@ -223,10 +229,8 @@ impl<'a, 't> Words<'a, 't> {
         }
     }
 
-    fn has(&self, classes: &str) -> bool {
-        self.all
-            .iter()
-            .any(|token| classes.as_bytes().contains(&token.class))
+    fn has(&self, classes: &[Class]) -> bool {
+        self.all.iter().any(|token| classes.contains(&token.class))
     }
 
     fn word(&self, token: &Token) -> &'a str {
@@ -236,7 +240,7 @@ impl<'a, 't> Words<'a, 't> {
     /// The text of some of the kept tokens, without a leading determiner.
     fn text(&self, range: Range<usize>) -> &'a str {
         let first = range.start
-            + usize::from(range.len() > 1 && matches!(self.kept[range.start].class, b'd' | b'y'));
+            + usize::from(range.len() > 1 && self.kept[range.start].class.is_determiner());
         &self.sentence[self.kept[first].span.start..self.kept[range.end - 1].span.end]
     }
 
@@ -246,9 +250,8 @@ impl<'a, 't> Words<'a, 't> {
         let mood = self.mood(whole.is_some(), is_question);
         // Words that fit no frame may still lead up to one: "the notes say we agreed on…".
         let starts = (1..self.kept.len()).filter(|&at| {
-            b"wdyUCGmN".contains(&self.kept[at].class)
-                && !b"Porhsft&+nN9".contains(&self.kept[at - 1].class)
-                || b"wU".contains(&self.kept[at].class)
+            self.kept[at].class.can_start_clause() && !self.kept[at - 1].class.binds_next_word()
+                || self.kept[at].class.always_starts_clause()
         });
         let within = || {
             starts
@@ -273,7 +276,7 @@ impl<'a, 't> Words<'a, 't> {
                 && self
                     .all
                     .iter()
-                    .any(|token| b"CGRUm".contains(&token.class) && is_past(token));
+                    .any(|token| token.class.is_verb_of_change() && is_past(token));
         Clause {
             mood,
             frame,
@@ -288,29 +291,52 @@ impl<'a, 't> Words<'a, 't> {
             words: self
                 .kept
                 .iter()
-                .filter(|token| token.class == b'n')
+                .filter(|token| token.class == Class::Noun)
                 .map(|token| self.word(token))
                 .collect(),
             links: LINKS.is_match(&self.classes),
             has_own_subject: OWN_SUBJECT.is_match(&self.classes),
             commits: COMMITS.is_match(text),
             retracts: RETRACTS.is_match(text),
-            is_fragment: !self.has("bpCGUumRDw") && self.all.len() <= 7,
-            signals_change: self.has("CGURI>")
-                || self.classes.contains("mi")
+            is_fragment: !self.has(&[
+                Class::Is,
+                Class::Was,
+                Class::Change,
+                Class::Move,
+                Class::Choose,
+                Class::RunsOn,
+                Class::Make,
+                Class::Replace,
+                Class::Abandon,
+                Class::Person,
+            ]) && self.all.len() <= 7,
+            signals_change: self.has(&[
+                Class::Change,
+                Class::Move,
+                Class::Choose,
+                Class::Replace,
+                Class::InsteadOf,
+                Class::Arrow,
+            ]) || self.classes.contains("mi")
                 || self.classes.contains("md"),
-            drops: self.has("D") || (text.contains("dropped") && !self.has("t")),
-            is_fresh: self.has("zI"),
-            is_report: (is_done && !self.has("e"))
-                || (self.has("z") && self.has("b") && !self.has("w")),
-            assents: self.kept.is_empty() && self.has("k"),
+            drops: self.has(&[Class::Abandon])
+                || (text.contains("dropped") && !self.has(&[Class::To])),
+            is_fresh: self.has(&[Class::Revision, Class::InsteadOf]),
+            is_report: (is_done && !self.has(&[Class::Wish]))
+                || (self.has(&[Class::Revision])
+                    && self.has(&[Class::Is])
+                    && !self.has(&[Class::Person])),
+            assents: self.kept.is_empty() && self.has(&[Class::Yes]),
             ..Clause::default()
         }
     }
 
     fn mood(&self, fits_a_frame: bool, is_question: bool) -> Mood {
         let first = fold(self.word(&self.all[0]));
-        let second = self.all.get(1).map_or(0, |token| token.class);
+        let second = self
+            .all
+            .get(1)
+            .map_or(Class::Unclassified, |token| token.class);
         let is_auxiliary = matches!(
             first.as_str(),
             "should"
@@ -327,47 +353,58 @@ impl<'a, 't> Words<'a, 't> {
                 | "has"
                 | "have"
         );
-        let is_unreal_inversion =
-            matches!(first.as_str(), "had" | "were") && b"wi".contains(&second);
-        let is_inverted = is_auxiliary && b"wdyia".contains(&second);
-        let asks_a_favour = first.ends_with(" you") && self.all[0].class == b'e' && !fits_a_frame;
-        let opens_a_question = matches!(first.as_str(), "why" | "what" | "how") && second != b'w';
+        let is_unreal_inversion = matches!(first.as_str(), "had" | "were") && second.is_pronoun();
+        let is_inverted = is_auxiliary && second.can_start_subject();
+        let asks_a_favour =
+            first.ends_with(" you") && self.all[0].class == Class::Wish && !fits_a_frame;
+        let opens_a_question =
+            matches!(first.as_str(), "why" | "what" | "how") && second != Class::Person;
         let holds_a_question = is_question && self.classes.contains('q') && first != "which";
         match () {
             () if is_inverted || asks_a_favour || opens_a_question || holds_a_question => {
                 Mood::Question
             }
-            () if self.all[0].class == b'F' || first == "when" || is_unreal_inversion => {
+            () if self.all[0].class == Class::If || first == "when" || is_unreal_inversion => {
                 Mood::Conditional
             }
             // "We should switch" proposes, while "it should be" corrects.
             () if fits_a_frame
-                && self
-                    .all
-                    .windows(2)
-                    .any(|pair| pair[0].class == b'w' && self.word(&pair[1]) == "should") =>
+                && self.all.windows(2).any(|pair| {
+                    pair[0].class == Class::Person && self.word(&pair[1]) == "should"
+                }) =>
             {
                 Mood::Reported
             }
             () if fits_a_frame => Mood::Plain,
-            () if self.has("V") => Mood::Veto,
-            () if self.has("H") => Mood::Unreal,
-            () if self.has("!") => Mood::Negated,
-            () if self.has("Y") || (self.has("p") && !self.has("CGURD")) => Mood::Elsewhere,
-            () if self.has("Seq") => Mood::Reported,
+            () if self.has(&[Class::Veto]) => Mood::Veto,
+            () if self.has(&[Class::Hypothesis]) => Mood::Unreal,
+            () if self.has(&[Class::Not]) => Mood::Negated,
+            () if self.has(&[Class::Elsewhere])
+                || (self.has(&[Class::Was])
+                    && !self.has(&[
+                        Class::Change,
+                        Class::Move,
+                        Class::Choose,
+                        Class::Replace,
+                        Class::Abandon,
+                    ])) =>
+            {
+                Mood::Elsewhere
+            }
+            () if self.has(&[Class::Hearsay, Class::Wish, Class::Asking]) => Mood::Reported,
             () => Mood::Plain,
         }
     }
 
     /// The runs of names and numbers that nothing marks as the old value.
     fn values(&self) -> Vec<&'a str> {
-        let classes = self.classes.as_bytes();
+        let classes: Vec<Class> = self.kept.iter().map(|token| token.class).collect();
         let is_value = |at: usize| {
-            matches!(classes[at], b'N' | b'9')
-                || (classes[at] == b'M'
+            classes[at].is_name_or_number()
+                || (classes[at] == Class::Capitalised
                     && classes
                         .get(at + 1)
-                        .is_some_and(|next| b"bRrs".contains(next)))
+                        .is_some_and(|next| next.can_follow_value()))
         };
         let mut values = Vec::new();
         let mut at = 0;
@@ -375,9 +412,9 @@ impl<'a, 't> Words<'a, 't> {
             let length = (at..classes.len())
                 .take_while(|&next| is_value(next))
                 .count();
-            if length > 0 && (at == 0 || !b"fIRDL".contains(&classes[at - 1])) {
-                let has_unit =
-                    classes[at + length - 1] == b'9' && classes.get(at + length) == Some(&b'n');
+            if length > 0 && (at == 0 || !classes[at - 1].precedes_old_value()) {
+                let has_unit = classes[at + length - 1] == Class::Number
+                    && classes.get(at + length) == Some(&Class::Noun);
                 values.push(self.text(at..at + length + usize::from(has_unit)));
             }
             at += length.max(1);
@@ -418,12 +455,21 @@ impl<'a, 't> Words<'a, 't> {
             || (topic.is_none()
                 && value_classes.starts_with('n')
                 && value.as_str().starts_with('d')
-                && !self.has("Cm"))
+                && !self.has(&[Class::Change, Class::Make]))
             || (act == Act::Describes
                 && value.as_str().starts_with('N')
                 && value_classes.ends_with("Nn"))
             || (topic.is_none()
-                && !self.has("wbCGURmD")
+                && !self.has(&[
+                    Class::Person,
+                    Class::Is,
+                    Class::Change,
+                    Class::Move,
+                    Class::Choose,
+                    Class::Replace,
+                    Class::Make,
+                    Class::Abandon,
+                ])
                 && (!is_alone || (value_classes.starts_with('M') && value.len() > 1)))
             || topic.is_some_and(|topic| self.text(topic.range()).contains(['`', '"']))
         {
@@ -457,7 +503,7 @@ impl<'a, 't> Words<'a, 't> {
             }
             // "Cats are the best"
             "dn" if act == Act::Describes && value.start() == 0 => {
-                !self.has("z") && self.word(self.kept[topic.start()]) != "our"
+                !self.has(&[Class::Revision]) && self.word(self.kept[topic.start()]) != "our"
             }
             classes => act == Act::Describes && !classes.contains(['n', 'd', 'y']),
         });
@@ -467,16 +513,15 @@ impl<'a, 't> Words<'a, 't> {
                 self.classes[..topic.start()].ends_with('r')
                     && (!topic.as_str().starts_with('d')
                         || self.kept.iter().any(|token| self.word(token) == "using")
-                            && !self.has("z"))
+                            && !self.has(&[Class::Revision]))
             });
         let is_numbered = value_classes == "n9"
             && self
                 .word(self.kept[value.end() - 1])
                 .starts_with(char::is_numeric);
         let scope = found.name("scope").map_or(0..0, |scope| scope.range());
-        let limits = |token: &&Token| {
-            token.class != b'9' && b"nNM".contains(&token.class) && !is_occasion(self.word(token))
-        };
+        let limits =
+            |token: &&Token| token.class.is_noun_or_name() && !is_occasion(self.word(token));
         Some(Frame {
             act,
             topic: topic.map(|topic| self.text(topic.range())),
@@ -504,7 +549,7 @@ impl<'a, 't> Words<'a, 't> {
                 || (found.name("named").is_some()
                     && found.name("old").is_none()
                     && !self.sentence.contains(" our ")),
-            is_tentative: self.has("e") || found.name("wish").is_some(),
+            is_tentative: self.has(&[Class::Wish]) || found.name("wish").is_some(),
         })
     }
 }

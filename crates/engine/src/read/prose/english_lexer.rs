@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::english_classes::Class;
 use super::english_words::{CLASS_OF, is_quantity};
 use crate::text::offset_in;
 use crate::text::script::fold;
@@ -9,7 +10,7 @@ use crate::text::terms::is_stop_word;
 
 #[derive(Debug, Clone)]
 pub(super) struct Token {
-    pub(super) class: u8,
+    pub(super) class: Class,
     pub(super) span: Range<usize>,
 }
 
@@ -30,22 +31,33 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
             mut span,
         } = pieces[at].clone();
         let mut length = 1;
-        if class == 0 {
-            let before = tokens.last().map_or(b',', |token| token.class);
+        if class == Class::Unclassified {
+            let before = tokens.last().map_or(Class::Comma, |token| token.class);
             (class, length) = classify(sentence, &pieces[at..], before, &mut phrase);
             span.end = pieces[at + length - 1].span.end;
         }
         let period = pieces
             .get(at + 1)
-            .filter(|next| next.class == 0 && &sentence[span.clone()] == "per");
+            .filter(|next| next.class == Class::Unclassified && &sentence[span.clone()] == "per");
         match (tokens.as_mut_slice(), period) {
             // "100 per minute" and "100 requests per minute" are one amount.
             (
-                [.., last @ Token { class: b'9', .. }]
+                [
+                    ..,
+                    last @ Token {
+                        class: Class::Number,
+                        ..
+                    },
+                ]
                 | [
                     ..,
-                    Token { class: b'9', .. },
-                    last @ Token { class: b'n', .. },
+                    Token {
+                        class: Class::Number,
+                        ..
+                    },
+                    last @ Token {
+                        class: Class::Noun, ..
+                    },
                 ],
                 Some(period),
             ) => {
@@ -53,7 +65,10 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
             }
             // The comma of "March 14, 2025" does not end a clause.
             ([.., day, comma], _)
-                if class == b'9' && day.class == b'9' && comma.class == b',' && span.len() == 4 =>
+                if class == Class::Number
+                    && day.class == Class::Number
+                    && comma.class == Class::Comma
+                    && span.len() == 4 =>
             {
                 day.span.end = span.end;
                 tokens.pop();
@@ -66,12 +81,17 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
 }
 
 /// The class of the longest phrase that opens `pieces`, and its length.
-fn classify(sentence: &str, pieces: &[Token], before: u8, phrase: &mut String) -> (u8, usize) {
+fn classify(
+    sentence: &str,
+    pieces: &[Token],
+    before: Class,
+    phrase: &mut String,
+) -> (Class, usize) {
     let word = &sentence[pieces[0].span.clone()];
     let next = pieces
         .get(1)
         .map_or("", |piece| &sentence[piece.span.clone()]);
-    let opens_clause = matches!(before, b',' | b';' | b'/');
+    let opens_clause = before.is_joint();
     let is_shouted =
         word.len() > 2 && !word.contains(char::is_lowercase) && is_stop_word(&fold(word));
     let is_capitalised = word.starts_with(char::is_uppercase) && word != "I" && !is_shouted;
@@ -82,7 +102,7 @@ fn classify(sentence: &str, pieces: &[Token], before: u8, phrase: &mut String) -
     phrase.clear();
     for (length, piece) in (1..)
         .zip(pieces)
-        .take_while(|(_, piece)| piece.class == 0 && !is_name)
+        .take_while(|(_, piece)| piece.class == Class::Unclassified && !is_name)
     {
         let piece = &sentence[piece.span.clone()];
         phrase.extend((length > 1).then_some(' '));
@@ -94,43 +114,45 @@ fn classify(sentence: &str, pieces: &[Token], before: u8, phrase: &mut String) -
             }
         }));
         match CLASS_OF.get(phrase.as_str()) {
-            Some(0) => {}
+            Some(Class::Unclassified) => {}
             Some(&class) => longest = Some((class, length)),
             None => break,
         }
     }
     match longest {
         // "the update interval", "after the call"
-        Some((b'C' | b'G' | b'U' | b'm' | b'D', 1)) if matches!(before, b'd' | b'y' | b'a') => {
-            (b'n', 1)
+        Some((Class::Change | Class::Move | Class::Choose | Class::Make | Class::Abandon, 1))
+            if matches!(before, Class::Definite | Class::Mine | Class::Indefinite) =>
+        {
+            (Class::Noun, 1)
         }
         // "the sample rate"
-        Some((b'H', 1))
-            if matches!(before, b'd' | b'y')
+        Some((Class::Hypothesis, 1))
+            if before.is_determiner()
                 && !next.ends_with('s')
                 && is_plain_noun(sentence, pieces.get(1)) =>
         {
-            (b'n', 1)
+            (Class::Noun, 1)
         }
         // "the team lead"
-        Some((b'w', 2))
+        Some((Class::Person, 2))
             if !word.starts_with(['l', 'L'])
                 && !next.is_empty()
                 && is_plain_noun(sentence, pieces.get(2)) =>
         {
-            (b'd', 1)
+            (Class::Definite, 1)
         }
         Some(found) => found,
-        None if is_quantity(word) && (word != "march" && word != "may") => (b'9', 1),
+        None if is_quantity(word) && (word != "march" && word != "may") => (Class::Number, 1),
         None if word
             .contains(|c: char| c.is_numeric() || "._/@+#:".contains(c) || !c.is_ascii()) =>
         {
-            (b'N', 1)
+            (Class::Name, 1)
         }
         None if word.chars().skip(1).any(char::is_uppercase)
             || (is_capitalised && !opens_clause) =>
         {
-            (b'N', 1)
+            (Class::Name, 1)
         }
         None if [
             "Something",
@@ -142,27 +164,27 @@ fn classify(sentence: &str, pieces: &[Token], before: u8, phrase: &mut String) -
         ]
         .contains(&word) =>
         {
-            (b'a', 1)
+            (Class::Indefinite, 1)
         }
-        None if is_capitalised && word.len() > 5 && word.ends_with("ly") => (b'x', 1),
-        None if is_capitalised && word.len() > 5 && word.ends_with("ed") => (b'n', 1),
-        None if is_capitalised => (b'M', 1),
-        None if is_stop_word(word) => (b'a', 1),
-        None => (b'n', 1),
+        None if is_capitalised && word.len() > 5 && word.ends_with("ly") => (Class::Filler, 1),
+        None if is_capitalised && word.len() > 5 && word.ends_with("ed") => (Class::Noun, 1),
+        None if is_capitalised => (Class::Capitalised, 1),
+        None if is_stop_word(word) => (Class::Indefinite, 1),
+        None => (Class::Noun, 1),
     }
 }
 
 fn is_plain_noun(sentence: &str, piece: Option<&Token>) -> bool {
     piece.is_some_and(|piece| {
         let word = &sentence[piece.span.clone()];
-        piece.class == 0
+        piece.class == Class::Unclassified
             && !word.ends_with("ed")
             && CLASS_OF.get(word).is_none()
             && !matches!(word, "went" | "chose")
     })
 }
 
-/// Words (class 0), punctuation that parts clauses, and quoted stretches, which count as names.
+/// Words (not yet classified), punctuation that parts clauses, and quoted stretches, which count as names.
 fn pieces(sentence: &str) -> Vec<Token> {
     let mut pieces = Vec::with_capacity(sentence.len() / 4);
     let mut quoted_until = 0;
@@ -174,7 +196,7 @@ fn pieces(sentence: &str) -> Vec<Token> {
         let word = chunk.trim_start_matches(['(', '*', '_', '[']);
         if chunk.starts_with('(') && chunk_start >= quoted_until {
             pieces.push(Token {
-                class: b',',
+                class: Class::Comma,
                 span: chunk_start..chunk_start,
             });
         }
@@ -188,12 +210,16 @@ fn pieces(sentence: &str) -> Vec<Token> {
                 let is_mention = sentence[inner.clone()].contains('=')
                     || sentence[inner.clone()].split(' ').count() > 3;
                 pieces.push(Token {
-                    class: if is_mention { b'H' } else { b'N' },
+                    class: if is_mention {
+                        Class::Hypothesis
+                    } else {
+                        Class::Name
+                    },
                     span: inner,
                 });
             } else if matches!(word, "-" | "--" | "–") {
                 pieces.push(Token {
-                    class: b';',
+                    class: Class::Break,
                     span: start..start,
                 });
             } else if !word.is_empty() {
@@ -205,9 +231,9 @@ fn pieces(sentence: &str) -> Vec<Token> {
         if end >= quoted_until && trailing.contains([',', ';', ':', ')', '—']) {
             pieces.push(Token {
                 class: if trailing.contains([';', '—']) {
-                    b';'
+                    Class::Break
                 } else {
-                    b','
+                    Class::Comma
                 },
                 span: end..end,
             });
@@ -244,7 +270,7 @@ fn push_word(word: &str, start: usize, pieces: &mut Vec<Token>) {
         .filter(|(stem, _)| !stem.is_empty())
     else {
         return pieces.push(Token {
-            class: 0,
+            class: Class::Unclassified,
             span: start..end,
         });
     };
@@ -267,28 +293,28 @@ fn push_word(word: &str, start: usize, pieces: &mut Vec<Token>) {
     let class = match ending {
         "t" if stem.eq_ignore_ascii_case("don") => {
             return pieces.push(Token {
-                class: 0,
+                class: Class::Unclassified,
                 span: start..end,
             });
         }
         "t" => {
             return pieces.push(Token {
-                class: b'!',
+                class: Class::Not,
                 span: start..end,
             });
         }
-        "re" | "m" => b'b',
-        "s" if is_pronoun => b'b',
-        "ve" | "ll" | "d" => 0,
+        "re" | "m" => Class::Is,
+        "s" if is_pronoun => Class::Is,
+        "ve" | "ll" | "d" => Class::Unclassified,
         _ => {
             return pieces.push(Token {
-                class: 0,
+                class: Class::Unclassified,
                 span: start..end,
             });
         }
     };
     pieces.push(Token {
-        class: 0,
+        class: Class::Unclassified,
         span: start..start + stem.len(),
     });
     pieces.push(Token {

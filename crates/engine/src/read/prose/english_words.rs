@@ -1,5 +1,4 @@
-//! English cue words, sorted into classes. A class is one letter, so that a clause becomes a short
-//! string and a frame a regular expression over it.
+//! The English words of the prose grammar, sorted into their classes.
 
 use std::sync::LazyLock;
 
@@ -7,105 +6,145 @@ use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clause::Look;
+use super::english_classes::Class;
 use crate::text::script::fold;
 use crate::text::tokens::is_everyday_word;
 use crate::text::{pattern, word_set};
 
-/// Words that are in no class: `n` in lower case, `N` a name, `M` a capital that may only be the
-/// start of the sentence, and `9` a number or a date.
+/// The lexer gives any other word a class by its form.
 #[rustfmt::skip]
-const CLASSES: &[(u8, &str)] = &[
+const CLASSES: &[(Class, &str)] = &[
     // Grammar.
-    (b'd', "the, our"),
-    (b'y', "my"),
-    (b'a', "a, an, some, any, another, each, every, your, these, those"),
-    (b'w', "we, i, you, let's, lets, let us, everyone, the team, our team"),
-    (b'i', "it, that, this, everything, that one, this one"),
-    (b'b', "is, are, am, be, been, being, becomes, become, became, remains, stays, stays at, equals, stands at, is at, is on"),
-    (b'p', "was, were"),
-    (b't', "to, into, onto"),
-    (b'>', "->, →, =>, ="),
-    (b'f', "from"),
-    (b's', "as"),
-    (b'r', "for, in favor of, in favour of"),
-    (b'o', "of"),
-    (b'h', "with"),
-    (b'B', "by"),
-    (b'P', "in, at, on, under, within, during, across, inside, until, till"),
-    (b'L', "after, from this, from next, since, following, as of, starting, starting from, effective, beginning, as per, because of, due to, thanks to, so that"),
-    (b'I', "instead of, rather than, in place of, replacing, and not"),
-    (b'T', "about, bring up, brought up, regarding, concerning, as for, re, back to the, discuss, revisit, on the subject of, speaking of"),
-    (b'A', "around, approximately, roughly, at least, at most"),
-    (b'a', "set up, setting up, sets up"),
-    (b'&', "or, nor, plus, than"),
-    // Verbs. `C` can take any word as its value; `G` also moves and edits things, so it needs a distinct one.
-    (b'C', "change, changed, changing, switch, switched, switching, switches, set, setting, reset, rename, renamed, flip, flipped, \
-            swap, swapped, swapping, correct, corrected"),
-    (b'G', "move, moved, moves, moving, changes, update, updated, updating, bump, bumped, bumping, raise, raised, raising, lower, lowered, \
-            lowering, increase, increased, increasing, decrease, decreased, reduce, reduced, reducing, cut, cutting, push, pushed, \
-            pushing, pull, pulled, brought, shift, shifted, shifting, migrate, migrated, migrating, upgrade, upgraded, upgrading, \
-            downgrade, downgraded, reschedule, rescheduled, postpone, postponed, delay, delayed, extend, extended, shorten, shortened, \
-            slip, slipped, slips, revert, reverted, roll, rolled, reassign, reassigned, adjust, adjusted, revise, revised, transfer, \
-            transferred, transitioned, relocate, relocated, convert, converted, ported, rotated, handed, pin, pinned, went, goes, gone, \
-            go back, going back, dropped, rose, jumped, grew, fell, improved, doubled, halved, amended, altered, modified, reconfigured"),
-    (b'U', "doing, use, using, pick, picked, choose, chose, chosen, select, selected, adopt, adopted, adopting, go with, going with, went with, \
-            gone with, go for, went for, start with, starting with, started with, begin with, stick with, sticking with, stay with, \
-            settle on, settled on, decide on, decided on, agree on, agreed on, land on, landed on, opt for, opted for, ended up with, \
-            standardize on, standardized on, standardised on, lock in, locked in, committed to, book, booked, appoint, appointed, \
-            assign, assigned, put, take, treat, taking, named, nominated, elected, let's do, let's say, let's have"),
-    (b'u', "uses, runs on, running on, run on, listens on, listening on, lives on, lives in, points to"),
-    (b'm', "make, made, making, call"),
-    (b'R', "replace, replaces, replaced, supersedes, superseded, succeeds, takes over, took over, taking over, taken over, take over, \
-            steps in, stepping in, stepped in"),
-    (b'D', "forget, forget about, drop, dropping, ditch, ditched, ditching, scrap, scrapped, abandon, abandoned, remove, removed, retire, \
-            retired, deleted, disabled, deprecated, cancelled, canceled, no longer, no more, anymore, any more, stop using, stopped using, \
-            done with, got rid of, get rid of, gave up on, is out, is gone, moved off, moved away from, moving off, left, quit, \
-            stepped down, revoked, unassigned, obsolete, outdated"),
+    (Class::Definite, "the, our"),
+    (Class::Mine, "my"),
+    (Class::Indefinite, "a, an, some, any, another, each, every, your, these, those"),
+    (Class::Person, "we, i, you, let's, lets, let us, everyone, the team, our team"),
+    (Class::It, "it, that, this, everything, that one, this one"),
+    (Class::Is, "is, are, am, be, been, being, becomes, become, became, remains, stays, \
+        stays at, equals, stands at, is at, is on"),
+    (Class::Was, "was, were"),
+    (Class::To, "to, into, onto"),
+    (Class::Arrow, "->, →, =>, ="),
+    (Class::From, "from"),
+    (Class::As, "as"),
+    (Class::For, "for, in favor of, in favour of"),
+    (Class::Of, "of"),
+    (Class::With, "with"),
+    (Class::By, "by"),
+    (Class::Place, "in, at, on, under, within, during, across, inside, until, till"),
+    (Class::Since, "after, from this, from next, since, following, as of, starting, \
+        starting from, effective, beginning, as per, because of, due to, thanks to, so that"),
+    (Class::InsteadOf, "instead of, rather than, in place of, replacing, and not"),
+    (Class::About, "about, bring up, brought up, regarding, concerning, as for, re, back to the, \
+        discuss, revisit, on the subject of, speaking of"),
+    (Class::Roughly, "around, approximately, roughly, at least, at most"),
+    (Class::Indefinite, "set up, setting up, sets up"),
+    (Class::Or, "or, nor, plus, than"),
+    // Verbs.
+    (Class::Change, "change, changed, changing, switch, switched, switching, switches, set, \
+        setting, reset, rename, renamed, flip, flipped, swap, swapped, swapping, correct, \
+        corrected"),
+    (Class::Move, "move, moved, moves, moving, changes, update, updated, updating, bump, bumped, \
+        bumping, raise, raised, raising, lower, lowered, lowering, increase, increased, \
+        increasing, decrease, decreased, reduce, reduced, reducing, cut, cutting, push, pushed, \
+        pushing, pull, pulled, brought, shift, shifted, shifting, migrate, migrated, migrating, \
+        upgrade, upgraded, upgrading, downgrade, downgraded, reschedule, rescheduled, postpone, \
+        postponed, delay, delayed, extend, extended, shorten, shortened, slip, slipped, slips, \
+        revert, reverted, roll, rolled, reassign, reassigned, adjust, adjusted, revise, revised, \
+        transfer, transferred, transitioned, relocate, relocated, convert, converted, ported, \
+        rotated, handed, pin, pinned, went, goes, gone, go back, going back, dropped, rose, \
+        jumped, grew, fell, improved, doubled, halved, amended, altered, modified, reconfigured"),
+    (Class::Choose, "doing, use, using, pick, picked, choose, chose, chosen, select, selected, \
+        adopt, adopted, adopting, go with, going with, went with, gone with, go for, went for, \
+        start with, starting with, started with, begin with, stick with, sticking with, \
+        stay with, settle on, settled on, decide on, decided on, agree on, agreed on, land on, \
+        landed on, opt for, opted for, ended up with, standardize on, standardized on, \
+        standardised on, lock in, locked in, committed to, book, booked, appoint, appointed, \
+        assign, assigned, put, take, treat, taking, named, nominated, elected, let's do, \
+        let's say, let's have"),
+    (Class::RunsOn, "uses, runs on, running on, run on, listens on, listening on, lives on, \
+        lives in, points to"),
+    (Class::Make, "make, made, making, call"),
+    (Class::Replace, "replace, replaces, replaced, supersedes, superseded, succeeds, takes over, \
+        took over, taking over, taken over, take over, steps in, stepping in, stepped in"),
+    (Class::Abandon, "forget, forget about, drop, dropping, ditch, ditched, ditching, scrap, \
+        scrapped, abandon, abandoned, remove, removed, retire, retired, deleted, disabled, \
+        deprecated, cancelled, canceled, no longer, no more, anymore, any more, stop using, \
+        stopped using, done with, got rid of, get rid of, gave up on, is out, is gone, \
+        moved off, moved away from, moving off, left, quit, stepped down, revoked, unassigned, \
+        obsolete, outdated"),
     // Moods.
-    (b'q', "what, which, who, whom, whose, when, where, why, how"),
-    (b'F', "if, unless, in case, provided, assuming, as long as, once, whenever, otherwise, depending"),
-    (b'H', "==, ===, !=, >=, <=, <, >, +=, -=, const, var, whether, might, may, could, would, 'd, can, maybe, perhaps, possibly, probably, potentially, consider, considering, considered, think, \
-            thinks, thinking, thought, wish, hope, hoping, hopes, suggest, suggests, suggested, suggesting, propose, proposes, proposed, \
-            proposing, recommend, recommends, recommended, wants, wanted, wonder, wondering, wondered, idea, proposal, suggestion, option, \
-            almost, nearly, tempted, tempting, pros and cons, compare, imagine, suppose, supposing, pretend, assume, hypothetically, in theory, ideally, someday, \
-            some day, one day, eventually, try, trying, tried, evaluating, debating, discussed, talked about, floated, pitched, dreamt, \
-            dreamed, illustration, doubt, guess, for example, for instance, e.g, example, such as, just say, you say, we say, something like, sample, tutorial, was going to, \
-            were going to, supposed to, argued, lobbying, pushing for, joked, rumor, rumour"),
-    (b'Y', "used to, ages ago, day one, once upon a time, different project, side project, first draft, first version, at one point, in college, at school, previously, originally, formerly, initially, at first, back in, back when, back then, at the time, years ago, \
-            year ago, months ago, long ago, last year, in the past, once upon, old, former, previous, legacy, historically, remember when, \
-            my last, our last, earlier version, their, theirs, his, her, they, he, she, other, others, competitor, competitors, competitor's, \
-            friend, friend's, neighbour, neighbor, elsewhere, many people, most people, some people, another team, another company, another project"),
-    (b'!', "not, never, don't, dont, cannot, nobody, nothing, no one, neither, none, without, avoid, against, no need, no way, no reason, no plan, no plans"),
-    (b'V', "rejected, ignore it, ignore that, declined, vetoed, refused, denied, said no, say no, turned down, turned it down, shot down, voted down, ruled out, \
-            overruled, dismissed, kidding, joking, called off, fell through, backed out, undid, undone, decided against, rolled it back, \
-            changed it back, switched it back, reverted it, reverted that, rolled back"),
-    (b'S', "said, say, says, told, tells, heard, claims, claimed, asked, asks, requested, prefers, apparently, according to, reportedly, seems, supposedly, plan to, \
-            plans to, planning to, intend to, aiming to"),
-    // Words that leave a frame as it is. `x` says nothing; `z` marks a revision, `e` a wish, and `k` a yes.
-    (b'x', "has, have, had, 've, will, 'll, shall, do, does, did, just, also, already, finally, officially, please, then, well, really, \
-            definitely, usually, normally, typically, got, gets, get, must, need to, needs to, has to, have to, going to, gonna, currently, current, still, today, \
-            yesterday, tonight, tomorrow, this morning, this afternoon, this evening, this week, last night, last week, earlier, \
-            earlier today, recently, over, back, up, down, out, forward, ahead, again, too, all, both, here, right away, immediately, asap, \
-            agreed to, decided to, voted to, chose to, ended up, agreed, decided, confirmed, go ahead and, went ahead and, make sure, \
-            note, remember, reminder, just so you know, heads up, heads-up, fyi, btw, by the way, for the record, let, hey, hi, oh, hmm, thanks, \
-            for now, for good, for the time being, to start, to begin with, to start with, in the end, at the moment, as agreed, as requested, as planned, as promised, had to, initial, onwards, note that, \
-            as discussed, successfully, simply, kindly, pls, plz, lol, folks, guys, this time, for real, firmly, basically, certainly, obviously, turns out, it turns out, permanently, final, official, don't forget, do not forget, not to forget"),
-    (b'z', "now, right now, actually, instead, from now on, from here on, from here, from today, from this point on, going forward, as of now, \
-            as of today, henceforth, these days, nowadays, new, correction, scratch that, scratch what i said, ignore what i said, forget what i said, strike that, never mind, nevermind, nvm, my mistake, my bad, final answer, no longer valid, from this point, latest, updated plan, \
-            on second thought, on second thoughts, on reflection, change of plan, change of plans, changed my mind, wait, sorry, oops, \
-            i meant, i mean, no, nope, nah, after all, rather, better"),
-    (b'e', "should, ought to, want, want to, would like, would like to, 'd like, 'd like to, prefer, 'd prefer, 'd rather, would rather, \
-            can you, could you, would you, will you"),
-    (b'k', "yes, yeah, yep, ok, okay, sure, alright, do it, do that, let's do it, let's do that, go ahead, go for it, sounds good, approved, done"),
-    // Joints between clauses. After `;` and `/` the mood of what came before has ended.
-    (b',', "while, whereas, meaning"),
-    (b';', "because, so, therefore"),
-    (b'/', "but, however, yet, although, though"),
-    (b'+', "and"),
+    (Class::Asking, "what, which, who, whom, whose, when, where, why, how"),
+    (Class::If, "if, unless, in case, provided, assuming, as long as, once, whenever, otherwise, \
+        depending"),
+    (Class::Hypothesis, "==, ===, !=, >=, <=, <, >, +=, -=, const, var, whether, might, may, \
+        could, would, 'd, can, maybe, perhaps, possibly, probably, potentially, consider, \
+        considering, considered, think, thinks, thinking, thought, wish, hope, hoping, hopes, \
+        suggest, suggests, suggested, suggesting, propose, proposes, proposed, proposing, \
+        recommend, recommends, recommended, wants, wanted, wonder, wondering, wondered, idea, \
+        proposal, suggestion, option, almost, nearly, tempted, tempting, pros and cons, compare, \
+        imagine, suppose, supposing, pretend, assume, hypothetically, in theory, ideally, \
+        someday, some day, one day, eventually, try, trying, tried, evaluating, debating, \
+        discussed, talked about, floated, pitched, dreamt, dreamed, illustration, doubt, guess, \
+        for example, for instance, e.g, example, such as, just say, you say, we say, \
+        something like, sample, tutorial, was going to, were going to, supposed to, argued, \
+        lobbying, pushing for, joked, rumor, rumour"),
+    (Class::Elsewhere, "used to, ages ago, day one, once upon a time, different project, \
+        side project, first draft, first version, at one point, in college, at school, \
+        previously, originally, formerly, initially, at first, back in, back when, back then, \
+        at the time, years ago, year ago, months ago, long ago, last year, in the past, \
+        once upon, old, former, previous, legacy, historically, remember when, my last, \
+        our last, earlier version, their, theirs, his, her, they, he, she, other, others, \
+        competitor, competitors, competitor's, friend, friend's, neighbour, neighbor, elsewhere, \
+        many people, most people, some people, another team, another company, another project"),
+    (Class::Not, "not, never, don't, dont, cannot, nobody, nothing, no one, neither, none, \
+        without, avoid, against, no need, no way, no reason, no plan, no plans"),
+    (Class::Veto, "rejected, ignore it, ignore that, declined, vetoed, refused, denied, said no, \
+        say no, turned down, turned it down, shot down, voted down, ruled out, overruled, \
+        dismissed, kidding, joking, called off, fell through, backed out, undid, undone, \
+        decided against, rolled it back, changed it back, switched it back, reverted it, \
+        reverted that, rolled back"),
+    (Class::Hearsay, "said, say, says, told, tells, heard, claims, claimed, asked, asks, \
+        requested, prefers, apparently, according to, reportedly, seems, supposedly, plan to, \
+        plans to, planning to, intend to, aiming to"),
+    // Words that leave a frame as it is.
+    (Class::Filler, "has, have, had, 've, will, 'll, shall, do, does, did, just, also, already, \
+        finally, officially, please, then, well, really, definitely, usually, normally, \
+        typically, got, gets, get, must, need to, needs to, has to, have to, going to, gonna, \
+        currently, current, still, today, yesterday, tonight, tomorrow, this morning, \
+        this afternoon, this evening, this week, last night, last week, earlier, earlier today, \
+        recently, over, back, up, down, out, forward, ahead, again, too, all, both, here, \
+        right away, immediately, asap, agreed to, decided to, voted to, chose to, ended up, \
+        agreed, decided, confirmed, go ahead and, went ahead and, make sure, note, remember, \
+        reminder, just so you know, heads up, heads-up, fyi, btw, by the way, for the record, \
+        let, hey, hi, oh, hmm, thanks, for now, for good, for the time being, to start, \
+        to begin with, to start with, in the end, at the moment, as agreed, as requested, \
+        as planned, as promised, had to, initial, onwards, note that, as discussed, \
+        successfully, simply, kindly, pls, plz, lol, folks, guys, this time, for real, firmly, \
+        basically, certainly, obviously, turns out, it turns out, permanently, final, official, \
+        don't forget, do not forget, not to forget"),
+    (Class::Revision, "now, right now, actually, instead, from now on, from here on, from here, \
+        from today, from this point on, going forward, as of now, as of today, henceforth, \
+        these days, nowadays, new, correction, scratch that, scratch what i said, \
+        ignore what i said, forget what i said, strike that, never mind, nevermind, nvm, \
+        my mistake, my bad, final answer, no longer valid, from this point, latest, \
+        updated plan, on second thought, on second thoughts, on reflection, change of plan, \
+        change of plans, changed my mind, wait, sorry, oops, i meant, i mean, no, nope, nah, \
+        after all, rather, better"),
+    (Class::Wish, "should, ought to, want, want to, would like, would like to, 'd like, \
+        'd like to, prefer, 'd prefer, 'd rather, would rather, can you, could you, would you, \
+        will you"),
+    (Class::Yes, "yes, yeah, yep, ok, okay, sure, alright, do it, do that, let's do it, \
+        let's do that, go ahead, go for it, sounds good, approved, done"),
+    // Joints between clauses.
+    (Class::Comma, "while, whereas, meaning"),
+    (Class::Break, "because, so, therefore"),
+    (Class::But, "but, however, yet, although, though"),
+    (Class::And, "and"),
 ];
 
-/// Each word or phrase with its class. A phrase's proper prefixes are there with class 0 if they have none.
-pub(super) static CLASS_OF: LazyLock<FxHashMap<String, u8>> = LazyLock::new(|| {
+/// Each word or phrase with its class. A phrase's proper prefixes are there too, unclassified.
+pub(super) static CLASS_OF: LazyLock<FxHashMap<String, Class>> = LazyLock::new(|| {
     let mut classes = FxHashMap::default();
     for (class, phrase) in CLASSES
         .iter()
@@ -113,7 +152,9 @@ pub(super) static CLASS_OF: LazyLock<FxHashMap<String, u8>> = LazyLock::new(|| {
     {
         classes.insert(phrase.to_owned(), class);
         for (at, _) in phrase.match_indices(' ') {
-            classes.entry(phrase[..at].to_owned()).or_insert(0);
+            classes
+                .entry(phrase[..at].to_owned())
+                .or_insert(Class::Unclassified);
         }
     }
     classes
@@ -170,7 +211,7 @@ static OCCASIONS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
 });
 
 /// Whether a value is a number, an amount or a date rather than a name.
-pub(super) fn is_quantity(value: &str) -> bool {
+pub(crate) fn is_quantity(value: &str) -> bool {
     let value = value.trim_start_matches(['$', '€', '£', '¥', '~', '"', '\'', '-', 'v']);
     value.starts_with(char::is_numeric)
         || value.starts_with(|c| {
@@ -191,7 +232,7 @@ pub(super) fn is_occasion(noun: &str) -> bool {
 }
 
 /// How much a lone lower-case word looks like a value.
-pub(super) fn look_of(word: &str) -> Look {
+pub(crate) fn look_of(word: &str) -> Look {
     const ADJECTIVE_ENDINGS: [&str; 11] = [
         "ed", "ing", "ly", "ble", "ful", "ive", "ous", "less", "ent", "ant", "ical",
     ];

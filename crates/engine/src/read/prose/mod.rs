@@ -1,28 +1,22 @@
 //! Reads values out of ordinary sentences.
 //!
-//! Each language cuts a sentence into [`clause::Clause`]s and says what each one does. The
-//! [`Reader`], which knows no language, then decides what that means for the ledger. Only a clause
-//! that fits a known frame from end to end can set a value for certain; anything else that might
-//! bear on a key casts doubt on it.
+//! Each language cuts a sentence into [`clause::Clause`]s and says what each one does. The reader
+//! in `state::prose` then decides what that means for the ledger.
 
 mod chinese;
-mod clause;
+pub(crate) mod clause;
 mod english;
+mod english_classes;
 mod english_lexer;
 mod english_words;
-mod reader;
-mod reading;
 
-pub(crate) use reader::Reader;
-pub(crate) use reading::Remark;
+pub(crate) use english_words::{is_quantity, look_of};
 
 use crate::text::script::is_han;
 use clause::{Clause, Look, Mood};
 
-/// In a longer sentence, unless a frame ties them, a key and a value may have nothing to do with each other.
-const MAX_GUESSED_BYTES: usize = 120;
-
-fn clauses(sentence: &str) -> Vec<Clause<'_>> {
+/// Cuts a sentence into clauses, by the grammar of the language that it is mostly in.
+pub(crate) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     let han = sentence.chars().filter(|&c| is_han(c)).count();
     // An English sentence may hold a Chinese name, and a Chinese one several English names.
     let is_chinese =

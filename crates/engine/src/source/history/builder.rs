@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lines::{Line, LineReader};
 use super::speakers::find_speakers;
 use super::{History, Kind, Label, Message, Role, SHORT_TURN_CHARS, Segment, Turn, normalised};
-use crate::Error;
+use crate::error::Error;
 use crate::text::dates::MessageDate;
 use crate::text::offset_in;
 use crate::text::sentences::sentences;
@@ -17,7 +17,10 @@ use crate::text::sentences::sentences;
 const LONG_LINE_BYTES: usize = 240;
 /// Code is split only when a line is too long to be anything but generated.
 const LONG_CODE_LINE_BYTES: usize = 1200;
+/// A speaker's name is cut to this length, since it is quoted before each of their lines.
 const MAX_NAME_CHARS: usize = 60;
+/// This much room is set aside for each message's date and speaker.
+const USUAL_LABEL_BYTES: usize = 24;
 /// This stands in place of a date, so that a message is not read under the date of the one before it.
 const UNREADABLE_DATE: &str = "(date not understood)";
 
@@ -26,15 +29,18 @@ pub(super) fn build(messages: &[Message<'_>]) -> Result<History, Error> {
         .iter()
         .map(|message| normalised(&message.text))
         .collect();
-    let typed = messages.iter().zip(&texts).filter(|(message, _)| {
-        message
-            .role
-            .map_or(message.name.is_none(), |role| role == Role::User)
-    });
+    let typed = messages
+        .iter()
+        .zip(&texts)
+        .filter(|(message, _)| may_hold_a_pasted_chat(message));
     let labels = find_speakers(typed.map(|(_, text)| text.as_ref()));
+    let capacity = texts
+        .iter()
+        .map(|text| text.len() + USUAL_LABEL_BYTES)
+        .sum();
     let mut builder = Builder {
         history: History {
-            text: String::with_capacity(texts.iter().map(|text| text.len() + 24).sum()),
+            text: String::with_capacity(capacity),
             ..History::default()
         },
         speaker_ids: FxHashMap::default(),
@@ -42,10 +48,6 @@ pub(super) fn build(messages: &[Message<'_>]) -> Result<History, Error> {
         line: 0,
     };
     for (message, text) in messages.iter().zip(&texts) {
-        builder
-            .history
-            .message_starts
-            .push(builder.history.segments.len());
         builder.add(message, text, &labels);
     }
     let mut history = builder.history;
@@ -65,16 +67,28 @@ pub(super) fn build(messages: &[Message<'_>]) -> Result<History, Error> {
     Ok(history)
 }
 
+/// Only what a user wrote, or plain text with no title, is searched for speakers of its own.
+fn may_hold_a_pasted_chat(message: &Message<'_>) -> bool {
+    match message.role {
+        Some(role) => role == Role::User,
+        None => message.name.is_none(),
+    }
+}
+
 struct Builder {
     history: History,
     speaker_ids: FxHashMap<String, usize>,
+    /// The date that was last written into the text.
     written_date: MessageDate,
+    /// The number that the next line gets.
     line: u32,
 }
 
 impl Builder {
     /// `labels` are the prefixes that open a turn in text with no roles.
     fn add(&mut self, message: &Message<'_>, text: &str, labels: &FxHashSet<&str>) {
+        let first_segment = self.history.segments.len();
+        self.history.message_starts.push(first_segment);
         let is_one_turn = message.is_one_turn();
         let text = if is_one_turn { text.trim() } else { text };
         if text.trim().is_empty() {
@@ -83,14 +97,15 @@ impl Builder {
         self.write_date(message.date);
         let label_start = self.history.text.len();
         let own_speaker = self.write_label(message);
-        let base = self.history.text.len();
+        let text_start = self.history.text.len();
         let title = if is_one_turn && message.role.is_none() {
-            label_start as u32..base as u32 - 1
+            label_start as u32..text_start as u32 - 1
         } else {
             0..0
         };
         self.history.text.push_str(text);
 
+        // This holds each line's first segment, by which later lines name it as their heading.
         let mut first_segments = Vec::new();
         for line in LineReader::new(message, text, labels) {
             let next = self.history.segments.len();
@@ -108,7 +123,7 @@ impl Builder {
                     title: title.clone(),
                 });
             }
-            let line_start = base + offset_in(text, line.text);
+            let line_start = text_start + offset_in(text, line.text);
             let start = if first_segments.is_empty() && is_one_turn {
                 label_start
             } else {
@@ -133,11 +148,10 @@ impl Builder {
             return;
         }
         self.written_date = date;
-        self.history.text.push_str(
-            &date
-                .day()
-                .map_or(UNREADABLE_DATE.to_owned(), |day| day.to_string()),
-        );
+        match date.day() {
+            Some(day) => self.history.text.push_str(&day.to_string()),
+            None => self.history.text.push_str(UNREADABLE_DATE),
+        }
         self.history.text.push('\n');
     }
 
@@ -190,12 +204,12 @@ impl Builder {
             _ if opens_block => Some(segments.len() as u32),
             _ => segments.last().and_then(|last| last.block),
         };
-        let long = if block.is_some() {
+        let max_whole_bytes = if block.is_some() {
             LONG_CODE_LINE_BYTES
         } else {
             LONG_LINE_BYTES
         };
-        let parts: Vec<&str> = if body.len() > long {
+        let parts: Vec<&str> = if body.len() > max_whole_bytes {
             sentences(body).collect()
         } else {
             vec![body]

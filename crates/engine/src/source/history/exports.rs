@@ -10,8 +10,9 @@ use serde_json::{Map, Value};
 use super::message_dates::{is_date_field, is_named, written_day};
 use super::messages::{claims_to_be_messages, malformed, unfenced};
 use super::{Message, Role};
+use crate::error::Error;
 use crate::text::dates::{DayOrder, MessageDate, WrittenDay};
-use crate::{Error, mend_surrogates};
+use crate::text::json::mend_surrogates;
 
 type Record = Map<String, Value>;
 
@@ -60,6 +61,8 @@ const MEDIA_FIELDS: &[&str] = &[
 const MAX_LIST_DEPTH: usize = 4;
 /// The start of the text is enough to tell whether it is worth parsing.
 const SNIFFED_BYTES: usize = 64 << 10;
+/// No field that names a sender is longer, so longer strings are not compared.
+const MAX_FIELD_BYTES: usize = 16;
 
 /// The messages of a messenger's JSON export, oldest first; `None` for any other text.
 pub fn parse_export(input: &str) -> Result<Option<Vec<Message<'static>>>, Error> {
@@ -84,17 +87,23 @@ pub fn parse_export(input: &str) -> Result<Option<Vec<Message<'static>>>, Error>
     }
     let mut messages = Vec::new();
     for chat in &export.chats {
-        let title = chat.title.filter(|_| export.chats.len() > 1);
+        // A title is needed only to tell one chat from another.
+        let title = if export.chats.len() > 1 {
+            chat.title
+        } else {
+            None
+        };
         messages.extend(export.messages_of(chat, title));
     }
     Ok(Some(messages))
 }
 
+/// This quick test spares most JSON from being parsed.
 fn may_have_senders(json: &str) -> bool {
     let start = &json[..json.floor_char_boundary(SNIFFED_BYTES)];
     start
         .split('"')
-        .any(|word| word.len() <= 16 && SENDER_FIELDS.iter().any(|name| is_named(word, name)))
+        .any(|word| word.len() <= MAX_FIELD_BYTES && is_any_of(word, SENDER_FIELDS))
 }
 
 /// Tells an export that is cut off or mistyped from a note that only begins with some JSON.
@@ -122,52 +131,37 @@ impl<'a> Export<'a> {
     fn gather(&mut self, list: &'a [Value], owner: Option<&'a Record>, depth: usize) {
         let records: Vec<&Record> = list.iter().filter_map(Value::as_object).collect();
         for record in &records {
-            let id = record
-                .get("user")
-                .or(record.get("id"))
-                .and_then(Value::as_str);
-            let name = record
-                .get("user_profile")
-                .or(record.get("profile"))
-                .or(record.get("real_name"));
-            self.names.extend(id.zip(name.and_then(name_in)));
+            self.learn_name(record);
         }
-        let is_message = |record: &Record| {
-            let is_declared = owner.is_some()
-                || record
-                    .get("type")
-                    .and_then(Value::as_str)
-                    .is_some_and(|kind| is_named(kind, "message"))
-                || field(record, &["messagetype"]).is_some();
-            let Some(sender) = field(record, SENDER_FIELDS).and_then(name_in) else {
-                return false;
-            };
-            let has_role = Role::from_name(sender).is_some();
-            // A `name` with a `value` or a `msg` is a measurement or a log's line.
-            let is_data =
-                !has_role && (record.contains_key("name") || record.contains_key("value"));
-            let is_plain_message = holds_nothing_else(record) && !is_data;
-            text_of(record).is_some()
-                && (has_role || day_of(record).is_some())
-                && (is_declared || is_plain_message)
-        };
         // One object alone may be data of any kind.
         let is_list = depth > 0 || records.len() > 1;
-        if is_list && records.iter().filter(|record| is_message(record)).count() * 2 > list.len() {
+        let messages = records.iter().filter(|record| is_message(record, owner));
+        if is_list && messages.count() * 2 > list.len() {
             let title =
                 owner.and_then(|owner| name_in(field(owner, &["name", "title", "channel"])?));
-            match self
-                .chats
-                .last_mut()
-                .filter(|last| title.is_some() && last.title == title)
-            {
-                Some(same_chat) => same_chat.records.extend(records),
-                None => self.chats.push(Chat { title, records }),
+            match self.chats.last_mut() {
+                Some(last) if title.is_some() && last.title == title => {
+                    last.records.extend(records)
+                }
+                _ => self.chats.push(Chat { title, records }),
             }
         } else if depth < MAX_LIST_DEPTH {
             for item in list {
                 self.gather_within(item, depth + 1);
             }
+        }
+    }
+
+    /// Notes which name goes with a user's id, if the record gives both.
+    fn learn_name(&mut self, record: &'a Record) {
+        let id = record.get("user").or(record.get("id"));
+        let profile = ["user_profile", "profile", "real_name"]
+            .into_iter()
+            .find_map(|field| record.get(field));
+        if let Some(id) = id.and_then(Value::as_str)
+            && let Some(name) = profile.and_then(name_in)
+        {
+            self.names.insert(id, name);
         }
     }
 
@@ -224,21 +218,27 @@ impl<'a> Export<'a> {
             .unwrap_or("unknown");
         let mut sender = self.names.get(sender).copied().unwrap_or(sender).to_owned();
         let mut text = text_of(record).unwrap_or_default();
+        // Only Slack has this field, and only Messenger and Instagram have the next.
         if record.contains_key("ts") {
             text = self.without_slack_markup(&text);
         }
         if record.contains_key("timestamp_ms") {
-            (sender, text) = (as_utf8(sender), as_utf8(text));
+            sender = as_utf8(sender);
+            text = as_utf8(text);
         }
         if text.trim().is_empty() {
-            field(record, MEDIA_FIELDS)
-                .filter(|media| media.as_array().is_none_or(|list| !list.is_empty()))?;
+            let media = field(record, MEDIA_FIELDS)?;
+            if media.as_array().is_some_and(Vec::is_empty) {
+                return None;
+            }
             text = "[attachment]".to_owned();
         }
-        let role = Role::from_name(&sender);
-        let name = role.is_none().then_some(sender);
+        let (role, name) = match Role::from_name(&sender) {
+            Some(role) => (role, None),
+            None => (Role::User, Some(sender)),
+        };
         Some(Message {
-            role: role.or(Some(Role::User)),
+            role: Some(role),
             name,
             date,
             text: text.into(),
@@ -263,6 +263,24 @@ impl<'a> Export<'a> {
             .replace("&gt;", ">")
             .replace("&amp;", "&")
     }
+}
+
+/// Whether a record is a message. `owner` is the object that lists it among its `messages`, if any.
+fn is_message(record: &Record, owner: Option<&Record>) -> bool {
+    let Some(sender) = field(record, SENDER_FIELDS).and_then(name_in) else {
+        return false;
+    };
+    let kind = record.get("type").and_then(Value::as_str);
+    let is_declared = owner.is_some()
+        || kind.is_some_and(|kind| is_named(kind, "message"))
+        || field(record, &["messagetype"]).is_some();
+    let has_role = Role::from_name(sender).is_some();
+    // A `name` with a `value` or a `msg` is a measurement or a log's line.
+    let is_data = !has_role && (record.contains_key("name") || record.contains_key("value"));
+    let is_plain_message = holds_nothing_else(record) && !is_data;
+    text_of(record).is_some()
+        && (has_role || day_of(record).is_some())
+        && (is_declared || is_plain_message)
 }
 
 /// The first of the named fields that has a value.
@@ -317,6 +335,8 @@ fn text_of(record: &Record) -> Option<String> {
     text_in(field(record, TEXT_FIELDS)?)
 }
 
+/// Whether a record has only a sender, a text, a time and ids, so that nothing is lost in reading
+/// it as a message.
 fn holds_nothing_else(record: &Record) -> bool {
     record.keys().all(|field| {
         let is_id = field == "id" || field.ends_with("_id") || field.ends_with("Id");
@@ -333,10 +353,8 @@ fn is_newest_first(records: &[&Record], messages: &[Message<'_>]) -> bool {
         let time = field(record, &["ts", "timestampms", "timestamp"])?;
         time.as_f64().or_else(|| time.as_str()?.parse().ok())
     };
-    if let Some((first, last)) = records
-        .first()
-        .and_then(unix_time)
-        .zip(records.last().and_then(unix_time))
+    if let Some(first) = records.first().and_then(unix_time)
+        && let Some(last) = records.last().and_then(unix_time)
     {
         return first > last;
     }

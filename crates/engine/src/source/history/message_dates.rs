@@ -31,6 +31,7 @@ pub(super) fn is_named(field: &str, plain_name: &str) -> bool {
         .eq(plain_name.chars())
 }
 
+/// Whether a field of this name says when a message was written.
 pub fn is_date_field(field: &str) -> bool {
     DATE_FIELDS.iter().any(|name| is_named(field, name))
 }

@@ -7,9 +7,14 @@ use serde_json::error::Category;
 use serde_json::{Map, Value};
 
 use super::message_dates::written_day;
+use crate::error::Error;
 use crate::text::dates::{DateFault, DayOrder, MessageDate, WrittenDay};
-use crate::{Error, mend_surrogates};
+use crate::text::json::mend_surrogates;
 
+/// This many characters tell whether a text opens as message JSON does.
+const OPENING_CHARS: usize = 32;
+
+/// Who a message is from, as the APIs of models name it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Role {
     System,
@@ -19,6 +24,7 @@ pub enum Role {
 }
 
 impl Role {
+    /// Returns the name under which a history's text shows the role.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::System => "system",
@@ -45,13 +51,14 @@ impl Role {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Message<'a> {
     pub role: Option<Role>,
-    /// The speaker; or with no role a title, under which the text is one turn.
+    /// The speaker or, if there is no role, a title under which the text is one turn.
     pub name: Option<String>,
     pub date: MessageDate,
     pub text: Cow<'a, str>,
 }
 
 impl<'a> Message<'a> {
+    /// Makes a message of plain text, with no speaker and no date.
     pub fn note(text: &'a str) -> Self {
         Self {
             role: None,
@@ -61,6 +68,7 @@ impl<'a> Message<'a> {
         }
     }
 
+    /// Whether the message has a role or a title, so that nothing in its text opens another turn.
     pub(super) fn is_one_turn(&self) -> bool {
         self.role.is_some() || self.name.is_some()
     }
@@ -92,23 +100,55 @@ pub fn parse_messages(input: &str) -> Result<Option<Vec<Message<'static>>>, Erro
     let objects = parse_objects(json).or_else(|_| parse_objects(&mend_surrogates(json)));
     let objects = objects.map_err(|error| malformed(&error))?;
 
-    // Each message comes with its number in the input, which a request's own system prompt does not have.
-    let mut dated: Vec<(Object, usize, Option<WrittenDay>)> = Vec::new();
+    let listed = list_messages(objects)?;
+
+    let order = DayOrder::of(listed.iter().filter_map(|message| message.day));
+    let mut messages = Vec::new();
+    for Listed {
+        object,
+        position,
+        day,
+    } in listed
+    {
+        let date = day.map_or(MessageDate::NotGiven, |day| order.read(day));
+        if let MessageDate::Unreadable(fault @ DateFault::AmbiguousOrder) = date {
+            return Err(Error::UnreadableDate { position, fault });
+        }
+        object.append_to(date, &mut messages);
+    }
+    Ok(Some(messages))
+}
+
+/// One message of the input, whose day cannot be read until all the days are known.
+struct Listed {
+    object: Object,
+    /// The message's number in the input, from 1. A request's own system prompt is not counted.
+    position: usize,
+    day: Option<WrittenDay>,
+}
+
+/// Takes the messages out of any request bodies, and finds the day that each one gives.
+fn list_messages(objects: Vec<Object>) -> Result<Vec<Listed>, Error> {
+    let mut listed = Vec::new();
     let mut position = 0;
-    for mut object in objects {
-        let mut day_of_chat = object
-            .messages
-            .as_ref()
-            .and_then(|_| written_day(object.other_fields.iter()));
-        if !object.system.is_null() {
-            let system = Object {
+    for mut outer in objects {
+        if !outer.system.is_null() {
+            let object = Object {
                 role: Some("system".into()),
-                content: object.system.take(),
+                content: outer.system.take(),
                 ..Object::default()
             };
-            dated.push((system, position, None));
+            listed.push(Listed {
+                object,
+                position,
+                day: None,
+            });
         }
-        for object in object.messages.take().unwrap_or_else(|| vec![object]) {
+        let (messages, mut day_of_chat) = match outer.messages.take() {
+            Some(messages) => (messages, written_day(outer.other_fields.iter())),
+            None => (vec![outer], None),
+        };
+        for object in messages {
             position += 1;
             if object.role.is_none() && !object.content.is_null() {
                 return Err(Error::MissingRole { position });
@@ -118,26 +158,17 @@ pub fn parse_messages(input: &str) -> Result<Option<Vec<Message<'static>>>, Erro
             if own_day.is_some() {
                 day_of_chat = None;
             }
-            dated.push((object, position, own_day.or(day_of_chat)));
-        }
-    }
-
-    let order = DayOrder::of(dated.iter().filter_map(|&(_, _, day)| day));
-    let mut messages = Vec::new();
-    for (object, position, day) in dated {
-        let date = day.map_or(MessageDate::NotGiven, |day| order.read(day));
-        if date == MessageDate::Unreadable(DateFault::AmbiguousOrder) {
-            return Err(Error::UnreadableDate {
+            listed.push(Listed {
+                object,
                 position,
-                fault: DateFault::AmbiguousOrder,
+                day: own_day.or(day_of_chat),
             });
         }
-        object.append_to(date, &mut messages);
     }
-    Ok(Some(messages))
+    Ok(listed)
 }
 
-/// The parser's own message may quote the text, so only its kind and its place are kept.
+/// Keeps only the kind and the place of a parser's error, because its message may quote the text.
 pub(super) fn malformed(error: &serde_json::Error) -> Error {
     let problem = match error.classify() {
         Category::Eof => "is cut off",
@@ -151,19 +182,19 @@ pub(super) fn malformed(error: &serde_json::Error) -> Error {
     }
 }
 
-/// JSON that was copied out of a chat often has its code fence around it, and an export may have comments above it.
+/// Strips what often stands around JSON: the code fence of a chat, or the comments above an export.
 pub(super) fn unfenced(mut text: &str) -> &str {
     while text.starts_with("//") {
         text = text.split_once('\n').map_or("", |(_, rest)| rest);
     }
-    let inside = text
-        .trim()
-        .strip_prefix("```")
-        .and_then(|rest| rest.strip_suffix("```"));
-    let inside = inside.filter(|inside| !inside.contains("\n```"));
-    inside.map_or(text, |inside| {
-        inside.trim_start_matches(char::is_alphabetic)
-    })
+    if let Some(opened) = text.trim().strip_prefix("```")
+        && let Some(inside) = opened.strip_suffix("```")
+        && !inside.contains("\n```")
+    {
+        // The fence may name its language.
+        return inside.trim_start_matches(char::is_alphabetic);
+    }
+    text
 }
 
 /// Tells message JSON, even broken, from a log or a configuration file that opens with a bracket.
@@ -171,7 +202,7 @@ pub(super) fn claims_to_be_messages(text: &str) -> bool {
     let opening: String = text
         .chars()
         .filter(|c| !c.is_whitespace())
-        .take(32)
+        .take(OPENING_CHARS)
         .collect();
     let is_empty_list = opening == "[]" || opening == r#"{"messages":[]}"#;
     let opens_an_object = opening.starts_with("{\"") || opening.starts_with("[{\"");
@@ -192,21 +223,22 @@ impl Object {
     fn append_to(self, date: MessageDate, messages: &mut Vec<Message<'static>>) {
         let role_name = self.role.unwrap_or_default();
         let known_role = Role::from_name(&role_name);
-        let name = self.name.or(known_role.is_none().then_some(role_name));
-
-        let (mut said, mut results) = (Vec::new(), Vec::new());
-        collect_blocks(self.content, &mut said, &mut results);
+        // A role that we do not know is a person's name.
+        let name = match known_role {
+            Some(_) => self.name,
+            None => self.name.or(Some(role_name)),
+        };
+        let mut content = Content::default();
+        content.add(self.content);
         for call in self.tool_calls.iter().flatten() {
-            said.push(tool_call(
-                &call["function"]["name"],
-                &call["function"]["arguments"],
-            ));
+            let function = &call["function"];
+            content
+                .said
+                .push(tool_call(&function["name"], &function["arguments"]));
         }
-        // Anthropic puts tool output inside a user message, but the user did not say it.
-        for (role, name, mut parts) in [
-            (Role::Tool, None, results),
-            (known_role.unwrap_or(Role::User), name, said),
-        ] {
+
+        let mut append = |role: Role, name: Option<String>, mut parts: Vec<String>| {
+            // A single part, which may be very long, is not copied.
             let text = if parts.len() == 1 {
                 parts.remove(0)
             } else {
@@ -220,36 +252,56 @@ impl Object {
                     text: text.into(),
                 });
             }
+        };
+        append(Role::Tool, None, content.tool_results);
+        append(known_role.unwrap_or(Role::User), name, content.said);
+    }
+}
+
+/// The texts in a message's content.
+#[derive(Default)]
+struct Content {
+    said: Vec<String>,
+    /// Anthropic puts a tool's output inside a user's message, but the user did not say it.
+    tool_results: Vec<String>,
+}
+
+impl Content {
+    fn add(&mut self, content: Value) {
+        match content {
+            Value::Null => {}
+            Value::String(text) => self.said.push(text),
+            Value::Array(blocks) => {
+                for block in blocks {
+                    self.add(block);
+                }
+            }
+            Value::Object(_) => self.add_block(content),
+            Value::Bool(_) | Value::Number(_) => self.said.push(content.to_string()),
         }
     }
-}
 
-fn collect_blocks(content: Value, said: &mut Vec<String>, results: &mut Vec<String>) {
-    match content {
-        Value::Null => {}
-        Value::String(text) => said.push(text),
-        Value::Array(blocks) => blocks
-            .into_iter()
-            .for_each(|block| collect_blocks(block, said, results)),
-        Value::Object(_) => collect_block(content, said, results),
-        Value::Bool(_) | Value::Number(_) => said.push(content.to_string()),
-    }
-}
-
-fn collect_block(mut block: Value, said: &mut Vec<String>, results: &mut Vec<String>) {
-    if block["text"].is_string() {
-        return collect_blocks(block["text"].take(), said, results);
-    }
-    match block["type"].as_str() {
-        Some("tool_result") => collect_blocks(block["content"].take(), results, &mut Vec::new()),
-        Some("tool_use") => said.push(tool_call(&block["name"], &block["input"])),
-        Some("refusal") => collect_blocks(block["refusal"].take(), said, results),
-        Some("thinking" | "redacted_thinking" | "reasoning") => {}
-        Some(kind) => said.push(format!(
-            "[{}]",
-            kind.trim_start_matches("input_").trim_end_matches("_url")
-        )),
-        None => said.push(block.to_string()),
+    fn add_block(&mut self, mut block: Value) {
+        if block["text"].is_string() {
+            self.add(block["text"].take());
+            return;
+        }
+        match block["type"].as_str() {
+            Some("tool_result") => {
+                let mut result = Self::default();
+                result.add(block["content"].take());
+                self.tool_results.extend(result.said);
+            }
+            Some("tool_use") => self.said.push(tool_call(&block["name"], &block["input"])),
+            Some("refusal") => self.add(block["refusal"].take()),
+            Some("thinking" | "redacted_thinking" | "reasoning") => {}
+            Some(kind) => {
+                // Both `image_url` and `input_image` are shown as `[image]`.
+                let medium = kind.trim_start_matches("input_").trim_end_matches("_url");
+                self.said.push(format!("[{medium}]"));
+            }
+            None => self.said.push(block.to_string()),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A history as numbered lines, grouped into turns.
+//! A history as numbered lines, grouped into turns, and the parsers of each form that one comes in.
 
 mod blocks;
 mod builder;
@@ -25,10 +25,10 @@ pub(crate) use lines::{labelling_stamp, wraps};
 pub use message_dates::is_date_field;
 pub use messages::{Message, Role, parse_messages};
 pub use saving::{ChatText, settle_dates};
-pub(crate) use speakers::{is_personal, is_talk, split_label};
 
+use crate::error::Error;
+use crate::text::dates::DateFault;
 use crate::text::pattern;
-use crate::{DateFault, Error};
 
 /// A turn of up to this many characters reads as one remark, and is kept or dropped whole.
 pub(crate) const SHORT_TURN_CHARS: usize = 600;
@@ -36,8 +36,9 @@ pub(crate) const SHORT_TURN_CHARS: usize = 600;
 /// Where a quotation comes from: `u12` is the thirteenth non-empty line, `u12.2` its second sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Label {
+    /// The number of the line among the non-empty ones, from 0.
     pub line: u32,
-    /// From 1, or 0 for a whole line.
+    /// The number of the sentence in its line, from 1, or 0 for a whole line.
     pub sentence: u32,
 }
 
@@ -50,6 +51,7 @@ impl fmt::Display for Label {
     }
 }
 
+/// What kind of text a segment is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Prose,
@@ -64,7 +66,7 @@ pub(crate) enum Kind {
 /// The smallest thing that is ever quoted: a line, or one sentence of a long line.
 #[derive(Debug)]
 pub(crate) struct Segment {
-    /// In the history's text, from the turn's label if the segment opens a turn.
+    /// Where the segment stands in the history's text, with the turn's label if it opens the turn.
     pub(crate) span: Range<usize>,
     /// Where the words start, after any time stamp and speaker.
     pub(crate) body: usize,
@@ -84,11 +86,12 @@ pub(crate) struct Turn {
     /// An index into the history's speakers.
     pub(crate) speaker: Option<usize>,
     pub(crate) date: Option<Date>,
-    /// Why it has no date, if its source gave one.
+    /// Why the turn has no date, if its source gave one.
     pub(crate) date_fault: Option<DateFault>,
     pub(crate) segments: Range<usize>,
+    /// The turn has at most [`SHORT_TURN_CHARS`] characters.
     pub(crate) is_short: bool,
-    /// Where a titled note's `(title)` stands in the text; else empty.
+    /// Where a titled note's `(title)` stands in the text. It is empty for any other turn.
     pub(crate) title: Range<u32>,
 }
 
@@ -121,6 +124,7 @@ impl History {
         }
     }
 
+    /// Lays out messages that are already parsed. It fails if none of them has any text.
     pub fn from_messages(messages: &[Message<'_>]) -> Result<Self, Error> {
         builder::build(messages)
     }
@@ -139,13 +143,10 @@ impl History {
 
     /// What the line or sentence with this label says.
     pub fn words_at(&self, label: Label) -> Option<&str> {
-        Some(
-            self.body(
-                self.segments
-                    .binary_search_by_key(&label, |segment| segment.label)
-                    .ok()?,
-            ),
-        )
+        let found = self
+            .segments
+            .binary_search_by_key(&label, |segment| segment.label);
+        Some(self.body(found.ok()?))
     }
 
     /// A segment's words, without its turn's label.
@@ -156,7 +157,9 @@ impl History {
 
     /// The words of a run of segments within one turn.
     pub(crate) fn body_of(&self, segments: &Range<usize>) -> &str {
-        &self.text[self.segments[segments.start].body..self.segments[segments.end - 1].span.end]
+        let first = &self.segments[segments.start];
+        let last = &self.segments[segments.end - 1];
+        &self.text[first.body..last.span.end]
     }
 
     pub(crate) fn title_of(&self, turn: &Turn) -> &str {

@@ -1,6 +1,6 @@
 //! Recognises headings, and keeps track of those that a line stands under.
 
-use super::speakers::is_talk;
+use crate::read::speech::is_talk;
 use crate::text::dates::{MessageDate, WrittenDay, is_blank, is_digit, stamps_in};
 use crate::text::script::is_unspaced;
 use crate::text::sentences::is_finished;
@@ -46,6 +46,7 @@ pub(super) struct Setting<'a> {
 }
 
 impl Setting<'_> {
+    /// Returns the kind of heading that the line is, if it is one.
     pub(super) fn rank(&self) -> Option<Rank> {
         let line = self.line.trim_start_matches('\u{3000}');
         if line.len() > MAX_HEADING_BYTES {
@@ -60,8 +61,9 @@ impl Setting<'_> {
         {
             return None;
         }
-        if let Some(level) =
-            underline_level(self.below).filter(|_| self.opens_paragraph && !is_finished(line))
+        if let Some(level) = underline_level(self.below)
+            && self.opens_paragraph
+            && !is_finished(line)
         {
             return Some(Rank::Markdown(level));
         }
@@ -77,6 +79,7 @@ impl Setting<'_> {
         chinese_rank(line).or_else(|| self.title_rank(line))
     }
 
+    /// Judges a short line that has neither Markdown's marks nor a Chinese number.
     fn title_rank(&self, line: &str) -> Option<Rank> {
         let title = line.trim_end_matches([':', '：']);
         let is_enclosed = |open: &str, close: &str| {
@@ -108,7 +111,8 @@ impl Setting<'_> {
             return Some(Rank::Numbered(depth));
         }
         let is_title = !title.starts_with(char::is_lowercase) && !is_talk(title);
-        (is_title || title.len() < line.len()).then_some(Rank::Plain)
+        let ends_with_colon = title.len() < line.len();
+        (is_title || ends_with_colon).then_some(Rank::Plain)
     }
 
     /// The day of a line that holds nothing else, or only a label such as `Date:` or the weather of a diary.
@@ -126,7 +130,8 @@ impl Setting<'_> {
         let (before, stamp, after) = stamps_in(self.line).next()?;
         let is_mark =
             |c: char| is_blank(c) || c.is_ascii_punctuation() || "：【】（）—".contains(c);
-        let (label, remark) = (before.trim_matches(is_mark), after.trim_matches(is_mark));
+        let label = before.trim_matches(is_mark);
+        let remark = after.trim_matches(is_mark);
         let is_date_label = ["date", "日期", "时间", "時間"]
             .iter()
             .any(|name| label.to_lowercase().ends_with(name));
@@ -142,7 +147,7 @@ impl Setting<'_> {
             && remark.chars().all(is_unspaced);
         let is_alone =
             (label.is_empty() || is_labelled || is_weekday) && (remark.is_empty() || is_weather);
-        stamp.day.filter(|_| is_alone)
+        if is_alone { stamp.day } else { None }
     }
 }
 
@@ -192,18 +197,18 @@ fn markdown_level(line: &str) -> Option<usize> {
     let title = line.trim_start_matches('#');
     let level = line.len() - title.len();
     // People who write Chinese often leave the space out.
-    ((1..=6).contains(&level) && title.starts_with(|c: char| c.is_whitespace() || is_unspaced(c)))
-        .then_some(level)
+    let is_set_off = title.starts_with(|c: char| c.is_whitespace() || is_unspaced(c));
+    ((1..=6).contains(&level) && is_set_off).then_some(level)
 }
 
+/// Returns the level that a row of `=`, `-` or `~` gives to the title above it.
 fn underline_level(line: &str) -> Option<usize> {
     let is_rule_of = |mark: char| line.len() >= 3 && line.trim_end().chars().all(|c| c == mark);
-    (1..)
-        .zip(['=', '-', '~'])
-        .find(|&(_, mark)| is_rule_of(mark))
-        .map(|(level, _)| level)
+    let place = ['=', '-', '~'].into_iter().position(is_rule_of)?;
+    Some(place + 1)
 }
 
+/// Recognises 第三章, 第三节, 三、 and （三）.
 fn chinese_rank(line: &str) -> Option<Rank> {
     fn after_numeral(text: &str) -> Option<&str> {
         let rest = text.trim_start_matches(|c| CHINESE_NUMERALS.contains(c));
@@ -236,6 +241,7 @@ fn is_release(title: &str) -> bool {
     title.split(' ').count() <= 2 && dotted_depth(number).is_some()
 }
 
+/// Returns the depth of a title that opens with a number such as `3.1`.
 fn section_depth(title: &str) -> Option<usize> {
     let (number, _) = title.split_once(' ')?;
     dotted_depth(number.trim_end_matches('.'))
@@ -288,6 +294,7 @@ impl Outline {
         self.open.iter().rev().find_map(|heading| heading.line)
     }
 
+    /// The date of the innermost heading that has one.
     pub(super) fn date(&self) -> Option<MessageDate> {
         self.open.iter().rev().find_map(|heading| heading.date)
     }

@@ -1,8 +1,8 @@
 //! Decides under which days a chat is saved, so that an old one never passes for today's.
 
-use super::speakers::is_personal;
 use super::{History, Kind, Message, Role, Turn, builder, chat_log, lines, normalised};
-use crate::Error;
+use crate::error::Error;
+use crate::read::speech::is_personal;
 use crate::text::dates::{DateFault, MessageDate};
 
 /// In a conversation, at least one message in this many asks, exclaims or speaks of the people in it.
@@ -15,6 +15,7 @@ pub struct ChatText {
 }
 
 impl ChatText {
+    /// Reads `text` if it has the headers of a messenger's export.
     pub fn parse(text: &str) -> Option<Self> {
         // Most notes are spared the building of a history.
         chat_log::ChatLog::find(&lines::non_empty_lines(&normalised(text)))?;
@@ -49,14 +50,14 @@ impl ChatText {
             return Ok(MessageDate::NotGiven);
         }
         settle_dates(&mut self.messages)?;
-        Ok(self
+        let days = self
             .messages
             .iter()
-            .filter_map(|message| message.date.day())
-            .max()
-            .into())
+            .filter_map(|message| message.date.day());
+        Ok(MessageDate::from(days.max()))
     }
 
+    /// Whether people take turns, on given days, and speak as people do.
     fn is_conversation(&self) -> bool {
         let mut speakers: Vec<&str> = self
             .messages
@@ -94,16 +95,21 @@ fn message_of_turn(history: &History, turn: &Turn) -> Option<Message<'static>> {
     let name = turn
         .speaker
         .map(|speaker| history.speakers[speaker].clone());
+    // A speaker with no role is a person.
+    let role = match turn.role {
+        None if name.is_some() => Some(Role::User),
+        role => role,
+    };
+    let date = match turn.date_fault {
+        Some(fault) => MessageDate::Unreadable(fault),
+        None => MessageDate::from(turn.date),
+    };
+    let text = history.body_of(&(first..turn.segments.end)).to_owned();
     Some(Message {
-        role: turn.role.or(name.as_ref().map(|_| Role::User)),
+        role,
         name,
-        date: turn
-            .date_fault
-            .map_or(turn.date.into(), MessageDate::Unreadable),
-        text: history
-            .body_of(&(first..turn.segments.end))
-            .to_owned()
-            .into(),
+        date,
+        text: text.into(),
     })
 }
 

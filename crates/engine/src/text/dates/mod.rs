@@ -3,6 +3,7 @@
 //! Reading has two steps. A [`Stamp`] holds a day as it is written. A [`DayOrder`], which is worked
 //! out from all the stamps of a file, then says which day 02/03/2026 means.
 
+mod clock;
 mod order;
 mod scanner;
 mod stamp;
@@ -12,9 +13,10 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
+pub(crate) use clock::Clock;
 pub(crate) use order::{DayOrder, WrittenDay};
 pub(crate) use scanner::{is_blank, is_digit};
-pub(crate) use stamp::{Clock, Stamp};
+pub(crate) use stamp::Stamp;
 
 /// The marks that may stand before and after a stamp that opens a line, as in `## 2026-02-03`.
 const OPENING_MARKS: &str = "#*=-[(【";
@@ -32,6 +34,7 @@ pub enum MessageDate {
     Unreadable(DateFault),
 }
 
+/// Why a written date names no single day.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error)]
 pub enum DateFault {
     #[error("does not show whether its day or its month comes first")]
@@ -43,6 +46,7 @@ pub enum DateFault {
 }
 
 impl MessageDate {
+    /// Returns the day, if one is known.
     pub fn day(self) -> Option<Date> {
         match self {
             Self::Day(day) => Some(day),
@@ -84,6 +88,7 @@ impl LeadingStamp<'_> {
     }
 }
 
+/// Returns the stamp with which a line opens, after any marks such as `##` or `[`.
 pub(crate) fn leading_stamp(line: &str) -> Option<LeadingStamp<'_>> {
     let start = line.trim_start_matches(|c| OPENING_MARKS.contains(c) || is_blank(c));
     if !start.chars().take(CHARS_BEFORE_FIRST_DIGIT).any(is_digit) {
@@ -100,6 +105,7 @@ pub(crate) fn leading_stamp(line: &str) -> Option<LeadingStamp<'_>> {
 
 /// Each stamp in a short text, with the text before it and after it.
 pub(crate) fn stamps_in(text: &str) -> impl Iterator<Item = (&str, Stamp, &str)> {
+    // Every stamp has a digit or the Chinese word for month, so other texts are not searched.
     let mut from = if text.contains(|c| is_digit(c) || c == '月') {
         0
     } else {
@@ -114,7 +120,8 @@ pub(crate) fn stamps_in(text: &str) -> impl Iterator<Item = (&str, Stamp, &str)>
             let (stamp, after) = Stamp::at_start_of(rest)?;
             Some((before, stamp, after))
         })?;
-        from = text.len() - found.2.len();
+        let (_, _, after) = found;
+        from = text.len() - after.len();
         Some(found)
     })
 }
@@ -159,11 +166,8 @@ fn unix_day(time: f64) -> Option<Date> {
         .into_iter()
         .map(|per_second| time / per_second);
     let seconds = readings.find(|seconds| PLAUSIBLE_SECONDS.contains(seconds))?;
-    Some(
-        TimeZone::UTC
-            .to_datetime(Timestamp::from_second(seconds as i64).ok()?)
-            .date(),
-    )
+    let instant = Timestamp::from_second(seconds as i64).ok()?;
+    Some(TimeZone::UTC.to_datetime(instant).date())
 }
 
 /// The days that a written date can mean: none, one, or two for 01/02/2024, of which the first has the day first.

@@ -64,7 +64,8 @@ impl DayOrder {
                 .map(|readings| readings.in_order(order))
                 .collect::<Option<Vec<Date>>>()
         };
-        let (day_first, month_first) = (read(Self::DayFirst), read(Self::MonthFirst));
+        let day_first = read(Self::DayFirst);
+        let month_first = read(Self::MonthFirst);
         if let Some(year_first) = read(Self::YearFirst) {
             let distance = days_travelled(&year_first) * YEAR_FIRST_CLOSENESS;
             if day_first
@@ -92,6 +93,8 @@ impl DayOrder {
         }
     }
 
+    /// Returns the day that a stamp means in this order or, if it has none there, in the only order
+    /// that can be meant.
     pub(crate) fn read(self, day: WrittenDay) -> MessageDate {
         let readings = match day {
             WrittenDay::Known(day) => return MessageDate::Day(day),

@@ -36,6 +36,7 @@ pub(super) struct Number {
     pub(super) digits: usize,
 }
 
+/// A place in a text. A method that returns `None` has taken nothing.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Scanner<'a> {
     pub(super) rest: &'a str,
@@ -57,6 +58,7 @@ impl<'a> Scanner<'a> {
             .trim_start_matches(|c| is_blank(c) || marks.contains(c));
     }
 
+    /// Takes one character, if it is among `marks`.
     pub(super) fn mark(&mut self, marks: &str) -> Option<char> {
         let mark = self.rest.chars().next().filter(|&c| marks.contains(c))?;
         self.rest = &self.rest[mark.len_utf8()..];
@@ -65,13 +67,19 @@ impl<'a> Scanner<'a> {
 
     /// Takes the longest run of characters that `belongs` accepts.
     pub(super) fn run(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
-        let (run, rest) = self
-            .rest
-            .split_at(self.rest.find(|c| !belongs(c)).unwrap_or(self.rest.len()));
+        let end = self.rest.find(|c| !belongs(c)).unwrap_or(self.rest.len());
+        let (run, rest) = self.rest.split_at(end);
         self.rest = rest;
         run
     }
 
+    /// Takes one of `marks` where it does not matter which.
+    pub(super) fn any_mark(&mut self, marks: &str) -> Option<()> {
+        self.mark(marks)?;
+        Some(())
+    }
+
+    /// Takes the letters of a script with spaces, if any stand here.
     pub(super) fn word(&mut self) -> &'a str {
         self.run(|c| c.is_alphabetic() && !is_unspaced(c))
     }

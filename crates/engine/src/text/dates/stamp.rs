@@ -3,11 +3,11 @@
 use jiff::civil::Date;
 
 use super::DateFault;
+use super::clock::{Clock, clock};
 use super::order::{Readings, WrittenDay};
 use super::scanner::{Number, Scanner, is_digit};
 use super::words::{
-    AFTER_A_TIME, AT, DAYS_AGO, PARTS_OF_THE_DAY, TODAY, UNIVERSAL_TIME, WEEK, WEEKDAYS,
-    chinese_number, is_chinese_numeral, month_named,
+    AT, DAYS_AGO, TODAY, WEEK, WEEKDAYS, chinese_number, is_chinese_numeral, month_named,
 };
 
 /// Thai phones count years from 543 BC.
@@ -21,20 +21,6 @@ pub(crate) struct Stamp {
     pub(crate) clock: Option<Clock>,
     /// The day is a real one and opens with a year of four digits, so it can be taken for nothing else.
     pub(crate) is_year_first: bool,
-}
-
-/// How a time of day is written. The time itself is of no use to us.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Clock {
-    has_seconds: bool,
-    /// A Chinese, Japanese or Korean word such as 下午 stands before it.
-    is_east_asian: bool,
-}
-
-impl Clock {
-    pub(crate) fn has_seconds(self) -> bool {
-        self.has_seconds
-    }
 }
 
 impl Stamp {
@@ -56,12 +42,12 @@ fn day_then_clock(scanner: &mut Scanner<'_>) -> Option<Stamp> {
         }
         day(scanner)
     });
-    scanner.attempt(|scanner| {
-        spelling.as_ref()?;
-        scanner.skip(",.");
-        weekday(scanner)
-    });
-    if spelling.is_none() && !has_weekday {
+    if spelling.is_some() {
+        scanner.attempt(|scanner| {
+            scanner.skip(",.");
+            weekday(scanner)
+        });
+    } else if !has_weekday {
         return None;
     }
     let clock = scanner.attempt(|scanner| {
@@ -71,31 +57,25 @@ fn day_then_clock(scanner: &mut Scanner<'_>) -> Option<Stamp> {
         clock(scanner, ":：.h")
     });
     // Unix tools put the year last, as in "Tue Feb 3 09:05:00 CET 2026".
-    if let (Some(Spelling::MonthAndDay(month, day)), Some(_)) = (spelling, clock) {
-        spelling = scanner
-            .attempt(year_after_clock)
-            .map(|year| Spelling::Whole(known(year, month, day)))
-            .or(spelling);
+    if let Some(Spelling::MonthAndDay(month, day)) = spelling
+        && clock.is_some()
+        && let Some(year) = scanner.attempt(year_after_clock)
+    {
+        spelling = Some(Spelling::Whole(known(year, month, day)));
     }
     let is_year_first = matches!(spelling, Some(Spelling::YearFirst(WrittenDay::Known(_))));
-    let day = match (spelling, clock) {
+    let mut day = match (spelling, clock) {
         (None | Some(Spelling::NeedsClock(_)), None) => return None,
         (None, Some(_)) => INCOMPLETE,
         (Some(spelling), _) => spelling.written(),
     };
-    let day = match (day, clock) {
-        (
-            WrittenDay::Numbers(Readings {
-                year_first: Some(day),
-                ..
-            }),
-            Some(Clock {
-                is_east_asian: true,
-                ..
-            }),
-        ) => WrittenDay::Known(day),
-        _ => day,
-    };
+    // Whoever writes the time in Chinese, Japanese or Korean also puts the year first.
+    if let WrittenDay::Numbers(readings) = day
+        && let Some(year_first) = readings.year_first
+        && clock.is_some_and(|clock| clock.is_east_asian)
+    {
+        day = WrittenDay::Known(year_first);
+    }
     Some(Stamp {
         day: Some(day),
         clock,
@@ -121,6 +101,7 @@ fn clock_then_day(scanner: &mut Scanner<'_>) -> Option<Stamp> {
     })
 }
 
+/// How a day was written, which decides what else the stamp needs to be believed.
 #[derive(Debug, Clone, Copy)]
 enum Spelling {
     YearFirst(WrittenDay),
@@ -166,9 +147,8 @@ fn three_numbers(scanner: &mut Scanner<'_>) -> Option<Spelling> {
     if separator == '.' {
         // Korean, Croatian and Hungarian close a date with a dot, before the time.
         scanner.attempt(|scanner| {
-            scanner
-                .mark(".")
-                .filter(|_| scanner.rest.starts_with([' ', ',']))
+            scanner.mark(".")?;
+            scanner.rest.starts_with([' ', ',']).then_some(())
         });
     }
     if first.digits == 4 && third.digits <= 2 {
@@ -202,6 +182,7 @@ fn three_numbers(scanner: &mut Scanner<'_>) -> Option<Spelling> {
 }
 
 fn number_separator(scanner: &mut Scanner<'_>) -> Option<char> {
+    // Arabic dates have a right-to-left mark before each separator.
     scanner.run(|c| c == '\u{200f}');
     let separator = scanner.mark("-/.／")?;
     if separator == '.' {
@@ -313,9 +294,8 @@ fn relative_day(scanner: &mut Scanner<'_>) -> Option<Spelling> {
     if scanner.phrase(TODAY).is_some() {
         return Some(Spelling::NeedsClock(WrittenDay::Today));
     }
-    scanner
-        .phrase(DAYS_AGO)
-        .map(|()| Spelling::NeedsClock(INCOMPLETE))
+    scanner.phrase(DAYS_AGO)?;
+    Some(Spelling::NeedsClock(INCOMPLETE))
 }
 
 /// Reads "Tue", "(Tue)", 星期二, (火) and 화요일.
@@ -326,60 +306,20 @@ fn weekday(scanner: &mut Scanner<'_>) -> Option<()> {
     if scanner.mark("(（").is_some() {
         scanner
             .attempt(weekday_name)
-            .or_else(|| scanner.mark("月火水木金土日一二三四五六").map(drop))?;
-        return scanner.mark(")）").map(drop);
+            .or_else(|| scanner.any_mark("月火水木金土日一二三四五六"))?;
+        return scanner.any_mark(")）");
     }
     weekday_name(scanner)
 }
 
 fn weekday_name(scanner: &mut Scanner<'_>) -> Option<()> {
     if scanner.phrase(WEEK).is_some() {
-        return scanner.mark("一二三四五六日天").map(drop);
+        return scanner.any_mark("一二三四五六日天");
     }
     if scanner.mark("月火水木金土日월화수목금토일").is_some() {
         return scanner.phrase(&["曜日", "요일"]);
     }
     scanner.phrase(WEEKDAYS)
-}
-
-/// Reads a time of day whose hours and minutes are joined by one of `separators`, with its zone.
-fn clock(scanner: &mut Scanner<'_>, separators: &str) -> Option<Clock> {
-    let is_east_asian = scanner.phrase(PARTS_OF_THE_DAY).is_some();
-    if is_east_asian {
-        scanner.skip("");
-    }
-    scanner.number(1..=2).filter(|hours| hours.value <= 24)?;
-    let separator = scanner.mark(separators)?;
-    scanner.number(2..=2).filter(|minutes| minutes.value < 60)?;
-    let seconds = scanner.attempt(|scanner| {
-        scanner.mark(separators).filter(|&mark| mark == separator)?;
-        scanner.number(2..=2)
-    });
-    if seconds.is_some() && scanner.continues_with(".,") {
-        scanner.mark(".,");
-        scanner.run(is_digit);
-    }
-    for suffixes in [AFTER_A_TIME, PARTS_OF_THE_DAY, UNIVERSAL_TIME] {
-        scanner.attempt(|scanner| {
-            scanner.run(|c| matches!(c, ' ' | '\u{a0}' | '\u{202f}'));
-            scanner.phrase(suffixes)
-        });
-    }
-    scanner.attempt(zone_offset);
-    Some(Clock {
-        has_seconds: seconds.is_some(),
-        is_east_asian,
-    })
-}
-
-fn zone_offset(scanner: &mut Scanner<'_>) -> Option<Number> {
-    scanner.mark(" ");
-    scanner.mark("+-")?;
-    scanner.number(4..=4).or_else(|| {
-        scanner.number(2..=2)?;
-        scanner.mark(":")?;
-        scanner.number(2..=2)
-    })
 }
 
 fn known(year: Number, month: u32, day: u32) -> WrittenDay {

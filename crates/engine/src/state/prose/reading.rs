@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::MAX_GUESSED_BYTES;
-use super::clause::{Act, Certainty, Clause, Frame, Look};
-use super::english_words::{is_quantity, look_of};
+use crate::read::prose::clause::{Act, Certainty, Clause, Frame, Look};
+use crate::read::prose::{is_quantity, look_of};
 use crate::state::phrases::atoms;
 use crate::state::{FactId, Ledger, Origin};
 use crate::text::script::is_han;
@@ -35,10 +35,12 @@ pub(super) enum Shape {
 
 impl Shape {
     pub(super) fn of(value: &str) -> Self {
-        match () {
-            () if value.bytes().all(|byte| byte.is_ascii_digit()) => Self::Number,
-            () if is_quantity(value) => Self::Quantity,
-            () => Self::Name,
+        if value.bytes().all(|byte| byte.is_ascii_digit()) {
+            Self::Number
+        } else if is_quantity(value) {
+            Self::Quantity
+        } else {
+            Self::Name
         }
     }
 

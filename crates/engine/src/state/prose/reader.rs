@@ -1,8 +1,9 @@
 //! Follows a conversation from clause to clause, and decides which key each one is about.
 
-use super::clause::{Act, Certainty, Clause, Frame, Look, Mood, standing};
+use super::MAX_GUESSED_BYTES;
 use super::reading::{Reading, Remark, Shape, is_specific};
-use super::{MAX_GUESSED_BYTES, clauses};
+use crate::read::prose::clause::{Act, Certainty, Clause, Frame, Look, Mood, standing};
+use crate::read::prose::clauses;
 use crate::state::{FactId, Ledger, Origin};
 use crate::text::script::is_han;
 

@@ -1,20 +1,27 @@
 //! Reads one message line by line: who speaks, on which day, under which heading, and in what kind of block.
 
+mod headers;
+
+use std::ops::RangeInclusive;
+
 use rustc_hash::FxHashSet;
 
-use super::blocks::Blocks;
-use super::chat_log::{ChatLog, Header};
+use super::blocks::{Above, Blocks, Placement};
+use super::chat_log::ChatLog;
 use super::outline::{
     Heading, MAX_HEADING_BYTES, Outline, Rank, Setting, day_in_title, is_list_item,
     words_before_day,
 };
-use super::speakers::split_label;
 use super::{Kind, Message, Role};
+use crate::read::speech::split_label;
 use crate::text::dates::{
     DateFault, DayOrder, LeadingStamp, MessageDate, WrittenDay, leading_stamp,
 };
 use crate::text::offset_in;
 use crate::text::sentences::is_finished;
+
+/// Editors and mail programs wrap prose at about these widths.
+const WRAPPED_LINE_BYTES: RangeInclusive<usize> = 55..=120;
 
 /// A non-empty line of a message.
 #[derive(Debug, Clone, Copy)]
@@ -37,6 +44,8 @@ pub(super) struct Voice<'a> {
     pub(super) date: MessageDate,
 }
 
+/// Yields a message's non-empty lines. The first fields are fixed once the message has been
+/// surveyed, and the rest follow the reading.
 pub(super) struct LineReader<'a> {
     text: &'a str,
     lines: Vec<&'a str>,
@@ -104,8 +113,8 @@ impl<'a> LineReader<'a> {
         reader
     }
 
+    /// Works out from all the message's dates in which order they are written.
     fn survey_dates(&mut self) {
-        let indexes = 0..self.lines.len();
         if let Some(chat) = &self.chat {
             let dividers = chat
                 .headers
@@ -123,11 +132,12 @@ impl<'a> LineReader<'a> {
             Some(leading) => leading.stamp.day,
             None => self.day_of_heading(index),
         };
-        let days: Vec<WrittenDay> = indexes.filter_map(day_at).collect();
+        let days: Vec<WrittenDay> = (0..self.lines.len()).filter_map(day_at).collect();
         self.is_dated_series = days.len() > 1;
         self.order = DayOrder::of(days.into_iter());
     }
 
+    /// Returns a line with what stands around it.
     fn setting(&self, index: usize) -> Setting<'a> {
         let line = self.lines[index];
         let rest = &self.text[offset_in(self.text, line) + line.len()..];
@@ -144,16 +154,22 @@ impl<'a> LineReader<'a> {
     }
 
     fn opens_paragraph(&self, index: usize) -> bool {
-        index == 0 || self.lines[index - 1].starts_with(['#', '=']) || self.follows_blank(index)
+        index == 0
+            || self.lines[index - 1].starts_with(['#', '='])
+            || self.above(index) == Above::BlankLine
     }
 
-    fn follows_blank(&self, index: usize) -> bool {
-        let Some(above) = index.checked_sub(1).map(|above| self.lines[above]) else {
-            return false;
+    fn above(&self, index: usize) -> Above {
+        let Some(previous) = self.lines[..index].last() else {
+            return Above::Text;
         };
-        let gap = &self.text
-            [offset_in(self.text, above) + above.len()..offset_in(self.text, self.lines[index])];
-        gap.matches('\n').count() > 1
+        let gap_start = offset_in(self.text, previous) + previous.len();
+        let gap = &self.text[gap_start..offset_in(self.text, self.lines[index])];
+        if gap.matches('\n').count() > 1 {
+            Above::BlankLine
+        } else {
+            Above::Text
+        }
     }
 
     /// The day that a line gives to its section. A plain title's date is only quoted, since it may be a deadline.
@@ -170,15 +186,6 @@ impl<'a> LineReader<'a> {
         }
     }
 
-    /// The day on the line above a header that has only a time, as in LINE and Slack.
-    fn divider_above(&self, header: &Header<'_>) -> Option<WrittenDay> {
-        let above = header
-            .first_line
-            .checked_sub(1)
-            .filter(|_| header.stamp.day.is_none())?;
-        self.setting(above).lone_day()
-    }
-
     /// What a written day means. Where that is unknown, a saved note keeps the day on which it was saved.
     fn date_of(&self, day: WrittenDay) -> MessageDate {
         let date = self.order.read(day);
@@ -189,6 +196,7 @@ impl<'a> LineReader<'a> {
         }
     }
 
+    /// Describes a line under the present speaker, date and heading.
     fn line(&self, index: usize, body: &'a str, kind: Kind) -> Line<'a> {
         Line {
             text: self.lines[index],
@@ -214,10 +222,10 @@ impl<'a> LineReader<'a> {
             has_speaker = self.take_speaker(index, &mut body);
         }
         let is_date_alone = body.is_empty() && !has_speaker;
-        let (kind, opens_block) = if is_date_alone {
-            (Kind::Header, false)
+        let Placement { kind, opens_block } = if is_date_alone {
+            Placement::within(Kind::Header)
         } else {
-            self.blocks.classify(body, self.follows_blank(index))
+            self.blocks.classify(body, self.above(index))
         };
         let had_speaker = self.voice.speaker.is_some();
         let mut heading = None;
@@ -232,8 +240,9 @@ impl<'a> LineReader<'a> {
             opens_block,
             ..self.line(index, body, kind)
         };
-        line.opens_turn |=
-            stamp_date.is_some() || has_speaker || (had_speaker && self.voice.speaker.is_none());
+        let ends_speech = had_speaker && self.voice.speaker.is_none();
+        line.opens_turn |= stamp_date.is_some() || has_speaker || ends_speech;
+        // Where nobody speaks, each block and each line that is not wrapped is a turn.
         if !self.is_one_turn && self.voice.speaker.is_none() {
             let is_wrapped = index > 0 && wraps(self.lines[index - 1], text);
             line.opens_turn |= opens_block || (kind == Kind::Prose && !is_wrapped);
@@ -246,8 +255,10 @@ impl<'a> LineReader<'a> {
 
     /// Takes a time stamp off the front of a line, which starts a turn with no speaker.
     fn take_stamp(&mut self, index: usize, body: &mut &'a str) -> Option<MessageDate> {
-        let leading = self.stamps[index]
-            .filter(|leading| leading.stamp.is_year_first || self.is_dated_series)?;
+        let leading = self.stamps[index]?;
+        if !leading.stamp.is_year_first && !self.is_dated_series {
+            return None;
+        }
         let date = self.date_of(leading.stamp.day?);
         self.end_speaker();
         self.voice.date = date;
@@ -255,6 +266,7 @@ impl<'a> LineReader<'a> {
         Some(date)
     }
 
+    /// Takes a speaker's label off the front of a line, and returns whether there was one.
     fn take_speaker(&mut self, index: usize, body: &mut &'a str) -> bool {
         let Some((label, said)) =
             split_label(body).filter(|(label, _)| self.labels.contains(label))
@@ -283,6 +295,8 @@ impl<'a> LineReader<'a> {
         }
     }
 
+    /// Returns the heading that a line makes, if any. A stamped line heads the lines that follow
+    /// it.
     fn heading_at(
         &mut self,
         index: usize,
@@ -291,9 +305,13 @@ impl<'a> LineReader<'a> {
     ) -> Option<Heading> {
         let text = self.lines[index];
         // A date that stands alone is written above its lines in any case.
-        let line = Some(index).filter(|_| kind != Kind::Header && text.len() <= MAX_HEADING_BYTES);
+        let is_quoted = kind != Kind::Header && text.len() <= MAX_HEADING_BYTES;
+        let line = is_quoted.then_some(index);
         if stamp_date.is_some() && !text.starts_with('#') {
-            return (!is_list_item(text)).then_some(Heading {
+            if is_list_item(text) {
+                return None;
+            }
+            return Some(Heading {
                 rank: Rank::Dated,
                 line,
                 date: stamp_date,
@@ -302,14 +320,11 @@ impl<'a> LineReader<'a> {
         let rank = self.rank_at(index)?;
         let is_own_day = self.is_dated_series
             || (index == 0 && rank == Rank::Dated && self.message_date.day().is_none());
-        let day = self
-            .day_of_heading(index)
-            .filter(|_| is_own_day && !self.is_one_turn);
-        Some(Heading {
-            rank,
-            line,
-            date: stamp_date.or(day.map(|day| self.date_of(day))),
-        })
+        let mut date = stamp_date;
+        if date.is_none() && is_own_day && !self.is_one_turn {
+            date = self.day_of_heading(index).map(|day| self.date_of(day));
+        }
+        Some(Heading { rank, line, date })
     }
 
     fn rank_at(&mut self, index: usize) -> Option<Rank> {
@@ -328,7 +343,10 @@ impl<'a> LineReader<'a> {
         let heads_a_label = split_label(setting.below).is_some_and(|(label, _)| {
             self.labels.contains(label) && Role::from_name(label).is_none()
         });
-        (rank != Rank::Plain || !is_said || heads_a_label).then_some(rank)
+        if rank == Rank::Plain && is_said && !heads_a_label {
+            return None;
+        }
+        Some(rank)
     }
 
     /// Closes the sections that `heading` ends, and with them their dates and their speaker.
@@ -342,9 +360,8 @@ impl<'a> LineReader<'a> {
             .outer_depth
             .is_some_and(|depth| self.outline.depth() >= depth);
         let is_assistants = self.voice.speaker.and_then(Role::from_name) == Some(Role::Assistant);
-        if is_within_speech
-            && (is_assistants || (heading.date.is_none() && heading.rank != Rank::Dated))
-        {
+        let starts_a_day = heading.date.is_some() || heading.rank == Rank::Dated;
+        if is_within_speech && (is_assistants || !starts_a_day) {
             return;
         }
         self.end_speaker();
@@ -354,81 +371,6 @@ impl<'a> LineReader<'a> {
                 .or(self.outline.date())
                 .unwrap_or(self.message_date);
         }
-    }
-
-    /// Reads the line if it is part of a message's header in an exported chat, or the date above one.
-    fn read_chat_header(&mut self, index: usize) -> Option<Line<'a>> {
-        let header = *self.chat.as_ref()?.headers.get(self.next_header)?;
-        let text = self.lines[index];
-        if index + 1 == header.first_line {
-            let is_message = self.next_header > 0 && self.follows_bare_header(index);
-            let day = self.divider_above(&header).filter(|_| !is_message)?;
-            self.end_speaker();
-            self.outline.close_to(0);
-            return Some(self.chat_heading(index, Rank::Dated, Some(day)));
-        }
-        if index < header.first_line {
-            return None;
-        }
-        if index == header.last_line {
-            self.next_header += 1;
-        }
-        if index > header.first_line {
-            return Some(Line {
-                opens_turn: false,
-                ..self.chat_heading(index, Rank::MessageHeader, header.stamp.day)
-            });
-        }
-        self.blocks = Blocks::new("");
-        self.begin_speaker(header.speaker.filter(|_| !self.is_one_turn));
-        if header.said.is_empty() {
-            return Some(self.chat_heading(index, Rank::MessageHeader, header.stamp.day));
-        }
-        if self.is_one_turn {
-            return Some(self.line(index, text, Kind::Prose));
-        }
-        if let Some(day) = header.stamp.day {
-            self.voice.date = self.date_of(day);
-        }
-        let (kind, opens_block) = self.blocks.classify(header.said, false);
-        Some(Line {
-            opens_block,
-            opens_turn: true,
-            ..self.line(index, header.said, kind)
-        })
-    }
-
-    /// Whether the line above is a header whose message has yet to begin.
-    fn follows_bare_header(&self, index: usize) -> bool {
-        let previous = self
-            .chat
-            .as_ref()
-            .map(|chat| &chat.headers[self.next_header - 1]);
-        previous.is_some_and(|header| header.last_line + 1 == index && header.said.is_empty())
-    }
-
-    /// A header is quoted above its message wherever the turn's own speaker and date cannot stand for it.
-    fn chat_heading(&mut self, index: usize, rank: Rank, day: Option<WrittenDay>) -> Line<'a> {
-        let text = self.lines[index];
-        if let Some(day) = day.filter(|_| !self.is_one_turn) {
-            self.voice.date = self.date_of(day);
-        }
-        let line = if self.is_one_turn {
-            self.line(index, text, Kind::Prose)
-        } else {
-            Line {
-                opens_turn: true,
-                ..self.line(index, &text[text.len()..], Kind::Header)
-            }
-        };
-        if self.is_one_turn || day.is_some_and(|day| self.order.read(day).day().is_none()) {
-            self.outline.open(Heading {
-                rank,
-                line: Some(index),
-                date: None,
-            });
-        }
-        line
     }
 }
 
@@ -464,7 +406,7 @@ pub(crate) fn labelling_stamp(line: &str) -> Option<LeadingStamp<'_>> {
 pub(crate) fn wraps(before: &str, line: &str) -> bool {
     let is_wrapped_prose =
         |text: &str| !text.contains(['=', ':']) && text.starts_with(char::is_alphabetic);
-    (55..=120).contains(&before.len())
+    WRAPPED_LINE_BYTES.contains(&before.len())
         && !is_finished(before)
         && is_wrapped_prose(before)
         && is_wrapped_prose(line)

@@ -1,0 +1,173 @@
+//! The cue words of every language, as data: one file a language, each of which fills [`CueWords`].
+//!
+//! A text may mix languages, so a reader always takes one list from all of them together. To add a
+//! language, write its file and add it to [`LANGUAGES`]. A list may be empty.
+
+mod chinese;
+mod english;
+
+use regex::Regex;
+
+use crate::text::cue_pattern;
+
+const LANGUAGES: [&CueWords; 2] = [&english::ENGLISH, &chinese::CHINESE];
+
+/// Words or phrases, with commas between them.
+type Words = &'static str;
+
+/// Regular expressions, of which any may match. `\b` is the edge of an ASCII word, so it also holds
+/// beside Chinese. `\<` and `\>` are the edges of a word in any script.
+type Patterns = &'static [&'static str];
+
+/// The lists of one language.
+pub(crate) struct CueWords {
+    // The hints that ranking counts in a passage.
+    /// The speaker speaks of themselves.
+    pub(crate) first_person: Words,
+    /// The speaker addresses someone.
+    pub(crate) second_person: Words,
+    /// These deny something.
+    pub(crate) negations: Words,
+    /// These place something in time.
+    pub(crate) times: Words,
+    /// These tell of something new or changed.
+    pub(crate) news: Words,
+    /// These tell of a taste.
+    pub(crate) likings: Words,
+    /// These mark the past where no ending does.
+    pub(crate) past_tense: Words,
+    /// These are numbers that are written out.
+    pub(crate) numbers: Words,
+
+    // Who speaks in a pasted chat.
+    /// These occur only in speech, and never in a value.
+    pub(crate) speech: Words,
+    /// These put a speaker or a listener in a text.
+    pub(crate) personal: Words,
+    /// In a chat, a label that is spelled exactly so is a speaker, whatever follows it.
+    pub(crate) sure_roles: Words,
+    /// A short label that starts with one of these is probably a person's name.
+    pub(crate) name_starts: Words,
+
+    // Statements such as `key = value`, and the labels before them.
+    /// These labels announce a statement.
+    pub(crate) announcing_labels: Words,
+    /// Nothing is a fact after a label that opens with one of these.
+    pub(crate) disclaiming_labels: Words,
+    /// A label that opens with one of these structures a text, and is never a key.
+    pub(crate) structuring_labels: Words,
+    /// A label that ends with one of these closes a choice, as "Final answer" does.
+    pub(crate) closing_label_endings: Words,
+    /// Under one of these labels, a key has a value of its own.
+    pub(crate) environments: Words,
+    /// Several words that open with one of these are code or a supposition, and no key.
+    pub(crate) code_words: Words,
+    /// These words of grammar may stand inside a key.
+    pub(crate) key_links: Words,
+    /// These may stand before a key without being part of it.
+    pub(crate) key_leads: Patterns,
+    /// In a script with no spaces, these show that a would-be key is a clause.
+    pub(crate) clause_marks: Patterns,
+
+    // Rules and preferences.
+    /// These give an instruction that holds from now on.
+    pub(crate) standing_rules: Patterns,
+    /// These look like a rule and instruct nobody, as "never mind" does.
+    pub(crate) rule_idioms: Patterns,
+    /// These give a preference, or an instruction that may hold only for now.
+    pub(crate) preferences: Patterns,
+
+    // What a user's sentence does. These are matched against folded text.
+    /// These constrain the work.
+    pub(crate) rules: Patterns,
+    /// These say that something was wrong.
+    pub(crate) corrections: Patterns,
+    /// These settle a choice.
+    pub(crate) decisions: Patterns,
+    /// These ask for work.
+    pub(crate) requests: Patterns,
+    /// These suggest something.
+    pub(crate) proposals: Patterns,
+    /// These ask something. A dictated question has no question mark.
+    pub(crate) questions: Patterns,
+    /// These show that the user is only thinking aloud.
+    pub(crate) hedges: Patterns,
+    /// These answer or urge on, and say nothing of the work.
+    pub(crate) small_talk: Words,
+    /// These speak of every case, and not only of the one in hand.
+    pub(crate) generalisations: Patterns,
+    /// These report that something is broken.
+    pub(crate) complaints: Patterns,
+    /// These open a reply that makes no sense without its question.
+    pub(crate) bare_answers: Patterns,
+
+    // What an assistant's sentence does. These are matched against folded text.
+    /// These only say what the assistant is about to do or show.
+    pub(crate) narration: Patterns,
+    /// These give a verdict, a cause or a result.
+    pub(crate) conclusions: Patterns,
+    /// These name the cause of a fault, or its cure.
+    pub(crate) diagnoses: Patterns,
+    /// These tell of work that is still to come.
+    pub(crate) open_work: Patterns,
+
+    // A note that rewords an earlier one.
+    /// These say that something has changed.
+    pub(crate) changes: Patterns,
+    /// These stand before the name of what was left, as in "from Heroku".
+    pub(crate) departures: Patterns,
+    /// These show that a change is only being considered.
+    pub(crate) musings: Patterns,
+
+    // A task that asks how often.
+    /// These ask for a count.
+    pub(crate) count_questions: Patterns,
+    /// These ask how often a person did something.
+    pub(crate) counts_of_deeds: Patterns,
+    /// These ask how often something was said.
+    pub(crate) counts_of_words: Patterns,
+    /// These belong to the asking, and not to what is counted.
+    pub(crate) counting_words: Words,
+    /// These do the same in a script with no spaces, where they are cut out of the question.
+    pub(crate) unspaced_counting_words: Patterns,
+
+    // The labels that tell redaction what a value is. An English one also counts in the plural.
+    /// These name a secret that a person chooses.
+    pub(crate) password_labels: Words,
+    /// These name a secret that a program issues.
+    pub(crate) secret_labels: Words,
+    /// These often name a secret.
+    pub(crate) token_labels: Words,
+    /// These sometimes name a secret, and mostly name other things.
+    pub(crate) hint_labels: Words,
+    /// These name an account, beside which its password may stand.
+    pub(crate) login_labels: Words,
+    /// These name something that looks like a key and is none.
+    pub(crate) harmless_labels: Words,
+}
+
+/// Collects the words of one list, from every language.
+pub(crate) fn listed<C: FromIterator<&'static str>>(list: fn(&CueWords) -> Words) -> C {
+    let words = LANGUAGES
+        .into_iter()
+        .flat_map(|language| list(language).split(','));
+    words
+        .map(str::trim)
+        .filter(|word| !word.is_empty())
+        .collect()
+}
+
+/// Joins the patterns of one list, from every language, for use within a larger pattern.
+pub(crate) fn alternatives(list: fn(&CueWords) -> Patterns) -> String {
+    LANGUAGES.map(list).concat().join("|")
+}
+
+/// Compiles a pattern that matches wherever one of a list's patterns does.
+pub(crate) fn any_of(list: fn(&CueWords) -> Patterns) -> Regex {
+    cue_pattern(&alternatives(list))
+}
+
+/// Does the same as [`any_of`], but takes capitals and lower case alike.
+pub(crate) fn any_of_ignoring_case(list: fn(&CueWords) -> Patterns) -> Regex {
+    cue_pattern(&format!("(?i){}", alternatives(list)))
+}
