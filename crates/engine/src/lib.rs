@@ -10,11 +10,11 @@ mod text;
 
 mod error;
 
+mod read;
+
 mod source;
 
 mod redact;
-
-mod read;
 
 mod state;
 
@@ -59,9 +59,10 @@ pub mod fitting {
 /// and the tree by which old notes are condensed.
 pub mod notes {
     pub use crate::retrieve::likeness::near_duplicates;
-    pub use crate::retrieve::query::{Part, Pattern, Query, index_terms};
+    pub use crate::retrieve::query::{Part, Pattern, Query};
     pub use crate::retrieve::vectors::{Piece, paraphrases, pieces, record};
     pub use crate::state::rewording::rewordings;
-    pub use crate::state::standing::{NoteValue, Standing};
+    pub use crate::state::standing::{NoteIndex, NoteValue, Standing};
+    pub use crate::text::terms::index_terms;
     pub use crate::views::cover::{cover, is_block};
 }

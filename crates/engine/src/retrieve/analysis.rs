@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use crate::pack::render;
-use crate::read::rules::{Rule, standing_rules};
 use crate::retrieve::index::Index;
 use crate::retrieve::rank::SHIPPED;
 use crate::retrieve::traits::Traits;
 use crate::source::logs::{Log, logs};
 use crate::source::passage::{Passage, passages};
+use crate::state::rules::{Rule, standing_rules};
 use crate::state::{FactId, Graph, Ledger, Origin, replay};
 use crate::text::tokens::count_stretches;
 use crate::views::plan;

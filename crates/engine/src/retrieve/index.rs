@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::read::cues::{CUES, Cue, cues_of};
 use crate::source::history::History;
 use crate::source::passage::Passage;
-use crate::text::cues::{CUES, Cue, cues_of};
 use crate::text::terms::{for_each_word, terms_of_word};
 
 const MIN_WORD_BYTES: usize = 4;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::query::index_terms;
+use crate::text::terms::index_terms;
 
 const MIN_TERMS: usize = 3;
 /// In percent of the terms of both.

@@ -5,31 +5,11 @@ use rustc_hash::FxHashSet;
 
 use crate::Error;
 use crate::text::script::{fold, is_unspaced, is_word_char};
-use crate::text::terms::{for_each_word, is_glyph, is_stop_word, terms, terms_of_word};
+use crate::text::terms::{index_terms, is_glyph, is_stop_word, shortened, terms};
 
-/// A longer term is encoded data, and is indexed by its start.
-const MAX_TERM_BYTES: usize = 64;
 const MAX_PARTS: usize = 24;
 /// They say that something is being asked, and not what.
 const ASKING: &str = "tell know rememb recal pleas find search anyth someth current now latest use decid say 用 存 放 做 叫 选 找";
-
-/// The distinct terms under which a text is found.
-pub fn index_terms<'a>(texts: impl IntoIterator<Item = &'a str>) -> FxHashSet<String> {
-    let mut words = FxHashSet::default();
-    texts
-        .into_iter()
-        .for_each(|text| for_each_word(text, |word| _ = words.insert(word)));
-    words
-        .into_iter()
-        .flat_map(terms_of_word)
-        .map(shortened)
-        .collect()
-}
-
-fn shortened(mut term: String) -> String {
-    term.truncate(term.floor_char_boundary(MAX_TERM_BYTES));
-    term
-}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Part {

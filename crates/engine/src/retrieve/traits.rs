@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::read::rules::{Force, Rule};
+use crate::read::cues::Cue;
+use crate::read::rules::Force;
 use crate::retrieve::index::{Index, TermId};
 use crate::source::history::History;
 use crate::source::passage::Passage;
-use crate::text::cues::Cue;
+use crate::state::rules::Rule;
 
 /// A history with no dates is taken in sittings of this many turns, and so is a very long day.
 const MAX_SITTING_TURNS: usize = 80;

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::links::{best, feedback, hops};
 use super::matches::{Matches, Scores, TermSet};
+use crate::read::cues::Cue;
 use crate::read::rules::Force;
 use crate::retrieve::task::{Intent, Task};
 use crate::source::history::Kind;
-use crate::text::cues::Cue;
 use crate::{Analysis, Reason};
 
 pub const FEATURES: usize = 83;
