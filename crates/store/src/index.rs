@@ -53,14 +53,14 @@ impl Digest {
             .iter()
             .map(|value| facet('k', &value.key))
             .collect();
-        for &(at, value) in &standing.setting_values {
-            digests[at].sets_value = true;
-            digests[at].terms.extend([" ", &keys[value]]);
+        for &(note, value) in &standing.setting_values {
+            let digest = &mut digests[note.get()];
+            digest.sets_value = true;
+            digest.terms.extend([" ", &keys[value]]);
         }
-        standing
-            .setting_rules
-            .iter()
-            .for_each(|&at| digests[at].sets_rule = true);
+        for note in standing.setting_rules {
+            digests[note.get()].sets_rule = true;
+        }
         digests
     }
 }

@@ -157,31 +157,14 @@ pub(crate) fn in_order_said<'a, 'e>(
     dated.into_iter().map(|(_, entry)| entry).collect()
 }
 
+/// Returns the current values, with each note named by its entry's position.
 fn values_in(entries: &[Entry<'_>]) -> Vec<NoteValue> {
     let entries = in_order_said(entries.iter());
-    let mut values = Standing::of(
-        &entries
-            .iter()
-            .copied()
-            .map(Entry::message)
-            .collect::<Vec<_>>(),
-    )
-    .values;
-    for NoteValue {
-        note,
-        replaced,
-        doubts,
-        ..
-    } in &mut values
-    {
-        let notes = replaced
-            .iter_mut()
-            .map(|(_, note)| note)
-            .chain(doubts)
-            .chain([note]);
-        notes.for_each(|note| *note = entries[*note].position);
-    }
+    let notes: Vec<_> = entries.iter().copied().map(Entry::message).collect();
+    let values = Standing::of(&notes).values.into_iter();
     values
+        .map(|value| value.map_notes(|note| entries[note.get()].position))
+        .collect()
 }
 
 /// Adds the newest entries that set the keys which these set; and for the first `closely_read` of them, those that
