@@ -11,12 +11,17 @@ use tomc_engine::{
 use tomc_files::Bundle;
 use tomc_files::transcripts::{Pick, read_chat_from};
 
-/// The first line is the task, and the rest the history.
+/// Notes are compared in pairs, so only this many are, as in a search.
+const MAX_COMPARED_NOTES: usize = 48;
+
+/// Prepares a context. The first line is the task, and the rest is the history.
 pub fn history(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let (task, history) = text.split_once('\n').unwrap_or(("port", &text));
     Redactor::studying(history).redact(history);
-    _ = tomc_engine::ChatText::parse(history).map(tomc_engine::ChatText::date_as_one_note);
+    if let Some(chat) = tomc_engine::ChatText::parse(history) {
+        _ = chat.date_as_one_note();
+    }
     _ = tomc_engine::parse_export(history);
     let Ok(history) = History::parse(history) else {
         return;
@@ -31,25 +36,25 @@ pub fn history(bytes: &[u8]) {
     }
 }
 
-/// Each line is a note.
+/// Takes each line for a note, and runs all that a notebook asks of the engine.
 pub fn facts(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let notes: Vec<&str> = text.lines().collect();
-    let standing = Standing::of(&notes.iter().copied().map(Message::note).collect::<Vec<_>>());
-    assert!(standing.values.iter().all(|value| value.note < notes.len()));
-    assert!(
-        rewordings(&notes[..notes.len().min(48)])
-            .iter()
-            .all(|(old, new)| old < new)
-    );
-    assert!(text.is_char_boundary(Query::new(notes.first().unwrap_or(&"")).best_place(&text)));
-    assert!(
-        pieces(&text)
-            .iter()
-            .all(|(end, piece)| text[..*end].ends_with(piece))
-    );
+    let messages: Vec<Message<'_>> = notes.iter().copied().map(Message::note).collect();
+    for value in Standing::of(&messages).values {
+        assert!(value.note.get() < notes.len());
+    }
+    for (earlier, later) in rewordings(&notes[..notes.len().min(MAX_COMPARED_NOTES)]) {
+        assert!(earlier < later);
+    }
+    let query = Query::new(notes.first().unwrap_or(&""));
+    assert!(text.is_char_boundary(query.best_place(&text)));
+    for (end, piece) in pieces(&text) {
+        assert!(text[..end].ends_with(piece));
+    }
 }
 
+/// Reads the bytes as a transcript, and writes its brief.
 pub fn transcripts(bytes: &[u8]) {
     let Ok((transcript, _)) = read_chat_from(bytes, Pick::Newest) else {
         return;
@@ -59,7 +64,7 @@ pub fn transcripts(bytes: &[u8]) {
     };
     let request = BriefRequest {
         purpose: Purpose::Handoff,
-        task: Some("port").filter(|_| bytes.len().is_multiple_of(2)),
+        task: bytes.len().is_multiple_of(2).then_some("port"),
         limits: limits_for(200 + bytes.len() % 1000),
         client: "Codex",
         file: "chat.jsonl",
@@ -74,7 +79,7 @@ pub fn transcripts(bytes: &[u8]) {
     }
 }
 
-/// As a file of notes, and as a vault's page.
+/// Reads the bytes as a file of notes, and as a vault's page.
 pub fn imports(bytes: &[u8]) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("data.toon");
@@ -83,7 +88,7 @@ pub fn imports(bytes: &[u8]) {
     tomc_files::vault::read_markdown("page.md", &String::from_utf8_lossy(bytes));
 }
 
-/// As a zip, or as a folder's two files with a zero byte between them.
+/// Reads the bytes as a zip, or as a folder's two files with a zero byte between them.
 pub fn bundles(bytes: &[u8]) {
     let folder = tempfile::tempdir().unwrap();
     let write =
@@ -92,14 +97,15 @@ pub fn bundles(bytes: &[u8]) {
         write("bundle.zip", bytes);
         _ = Bundle::read(&folder.path().join("bundle.zip"));
     } else {
-        ["metadata.json", "CONTEXT.md"]
-            .iter()
-            .zip(bytes.splitn(2, |&byte| byte == 0))
-            .for_each(|(name, content)| write(name, content));
+        let contents = bytes.splitn(2, |&byte| byte == 0);
+        for (name, content) in ["metadata.json", "CONTEXT.md"].into_iter().zip(contents) {
+            write(name, content);
+        }
         _ = Bundle::read(folder.path());
     }
 }
 
+/// Returns a budget that forces a selection, and for one input in three a cap on characters too.
 fn limits_for(tokens: usize) -> Limits {
     Limits {
         budget_tokens: tokens * 2 / 3 + 1,
@@ -110,10 +116,8 @@ fn limits_for(tokens: usize) -> Limits {
 }
 
 fn assert_within(text: &str, limits: Limits) {
-    assert!(
-        count_tokens(text) <= limits.budget_tokens
-            && limits
-                .max_chars
-                .is_none_or(|cap| text.chars().count() <= cap.max())
-    );
+    assert!(count_tokens(text) <= limits.budget_tokens);
+    if let Some(cap) = limits.max_chars {
+        assert!(text.chars().count() <= cap.max());
+    }
 }

@@ -4,7 +4,23 @@ use std::path::Path;
 
 use fastrand::Rng;
 
+/// Each seed is damaged in this many ways, which keeps the test to a few seconds.
 const ROUNDS: usize = 150;
+/// One edit inserts and removes fewer bytes than this, so that most copies still parse.
+const MAX_EDIT_BYTES: usize = 12;
+
+/// Returns a copy of `seed` in which a few stretches are replaced by other stretches of it.
+fn damaged(seed: &[u8], random: &mut Rng) -> Vec<u8> {
+    let mut bytes = seed.to_vec();
+    for _ in 0..random.usize(1..4) {
+        let from = random.usize(..=seed.len());
+        let to = random.usize(..=bytes.len());
+        let inserted = seed[from..].iter().take(random.usize(..MAX_EDIT_BYTES));
+        let removed_end = (to + random.usize(..MAX_EDIT_BYTES)).min(bytes.len());
+        bytes.splice(to..removed_end, inserted.copied());
+    }
+    bytes
+}
 
 #[test]
 fn seeds_and_damaged_copies_of_them_break_nothing() {
@@ -29,17 +45,7 @@ fn seeds_and_damaged_copies_of_them_break_nothing() {
             target(&seed);
             let mut random = Rng::with_seed(seed.len() as u64);
             for _ in 0..ROUNDS {
-                let mut bytes = seed.clone();
-                for _ in 0..random.usize(1..4) {
-                    let [from, to] =
-                        [seed.len(), bytes.len()].map(|length| random.usize(..=length));
-                    let [taken, dropped] = [random.usize(..12), random.usize(..12)];
-                    bytes.splice(
-                        to..(to + dropped).min(bytes.len()),
-                        seed[from..].iter().take(taken).copied(),
-                    );
-                }
-                target(&bytes);
+                target(&damaged(&seed, &mut random));
             }
         }
     }
