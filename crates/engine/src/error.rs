@@ -24,7 +24,7 @@ pub enum Error {
     #[error("the time of message {position} {fault}")]
     UnreadableDate {
         position: usize,
-        fault: crate::DateFault,
+        fault: crate::text::dates::DateFault,
     },
     #[error("no evidence fits; the best line needs about {tokens} tokens and {chars} characters")]
     NoRoom { tokens: usize, chars: usize },

@@ -3,33 +3,33 @@
 
 use std::ops::Range;
 
-use super::labels::{Label, Labels, Meaning};
+use super::labels::{Labels, Meaning};
 use super::phrases::MIN_PHRASE_WORDS;
 use super::shape::{PASSWORD_SIGNS, Shape};
-use super::{span_in, text_after, text_before};
+use super::signs::{Sign, sign_after};
+use super::span_in;
 use crate::text::script::{fold, is_han};
 use crate::text::terms::is_stop_word;
 
-/// A longer value is generated, and is found by its shape.
-const MAX_VALUE_BYTES: usize = 400;
 /// More words after an equals sign are a remark about the password.
 const MAX_BARE_WORDS: usize = 8;
+/// A shorter value is no secret, even in quotes after "password".
+const MIN_QUOTED_BYTES: usize = 3;
+/// Without quotes, a password has at least this many characters, as a PIN does.
+const MIN_PASSWORD_CHARS: usize = 4;
+/// A value in quotes after "secret" is taken from this length on, whatever it looks like.
+const MIN_QUOTED_SECRET_BYTES: usize = 6;
+/// Any other secret that a program issues is at least this long.
+const MIN_ISSUED_BYTES: usize = 8;
+/// Under a mere "key" or "salt", only this length and this many signs show that a value is secret.
+const MIN_HINTED_BYTES: usize = 24;
+const MIN_HINTED_SIGNS: usize = 4;
+/// Some services issue a password as groups of this many random letters.
+const GROUP_LETTERS: usize = 4;
 
-/// A name may end with the place where its value holds, as `DB_PASSWORD_PROD` does.
-const PLACES: [&str; 9] = [
-    "prod",
-    "production",
-    "dev",
-    "staging",
-    "test",
-    "live",
-    "local",
-    "old",
-    "new",
-];
 /// These are types and constants, and the words that documentation puts in a value's place.
-const NO_VALUES: &str = "none null nil true false undefined string str text bytes bool boolean int number any \
-    required optional empty unset hidden password secret token value example";
+const NO_VALUES: &str = "none null nil true false undefined string str text bytes bool boolean int \
+    number any required optional empty unset hidden password secret token value example";
 const QUOTES: [(&str, &str); 7] = [
     ("\\\"", "\\\""),
     ("\"", "\""),
@@ -40,142 +40,118 @@ const QUOTES: [(&str, &str); 7] = [
     ("『", "』"),
 ];
 
-/// What stands between a label and its value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Sign {
-    /// With no space after it, as in a shell.
-    Equals,
-    /// With a space after it, as in code, in a file of settings, and between a note's key and its text.
-    SpacedEquals,
-    Colon,
-    /// The label is an element's tag.
-    Tag,
-    /// "is" or 是, after which a sentence may go on in any way.
-    Verb,
-    /// "to", a bracket or a mere space, after which a sentence or a call nearly always goes on.
-    Loose,
+/// A label and its sign, with the text in which they stand.
+struct Assignment<'a> {
+    text: &'a str,
+    labels: &'a Labels,
+    meaning: Meaning,
+    sign: Sign,
 }
 
 pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
-    let assignable = |label: &&Label| label.meaning != Meaning::Login;
-    let values = labels.of_secrets().filter(assignable).filter_map(|label| {
-        let (sign, rest) = sign_after(text, label)?;
-        let names_a_secret = |value: &str| {
-            labels
-                .within(span_in(text, value))
-                .iter()
-                .any(|label| !label.is_harmless())
-        };
-        let value = match quoted(rest) {
-            Some(value) => is_secret_literal(label.meaning, sign, value, names_a_secret(value))
-                .then_some(value),
-            None => unquoted_secret(label.meaning, sign, rest, &names_a_secret),
-        };
-        Some(span_in(text, value?))
-    });
-    values.collect()
-}
-
-/// The sign that follows a label, and the text from its value on.
-fn sign_after<'a>(text: &'a str, label: &Label) -> Option<(Sign, &'a str)> {
-    let after = without_place(text_after(text, label.span.end, MAX_VALUE_BYTES));
-    let before_name = text_before(text, label.span.start, 80)
-        .trim_end_matches(|c: char| c.is_alphanumeric() || "_-.".contains(c));
-    if let Some(rest) = after
-        .strip_prefix('>')
-        .filter(|_| before_name.ends_with('<'))
-    {
-        return Some((Sign::Tag, rest));
-    }
-    if let Some(rest) = after.strip_prefix(") ").filter(|_| label.is_in_title(text)) {
-        return Some((Sign::SpacedEquals, rest));
-    }
-
-    let after = after.trim_start_matches(['\\', '"', '\'', '`', '*', ']']);
-    // Kubernetes gives a variable's name and its value in two lines.
-    let after = after
-        .trim_start()
-        .strip_prefix("value")
-        .unwrap_or(after)
-        .trim_start_matches([' ', '\t']);
-    let after = without_type(after);
-    let signs = [
-        ("==", None),
-        ("::", None),
-        ("=>", Some(Sign::SpacedEquals)),
-        (":=", Some(Sign::SpacedEquals)),
-        ("= ", Some(Sign::SpacedEquals)),
-        ("=", Some(Sign::Equals)),
-        ("＝", Some(Sign::Equals)),
-        (":", Some(Sign::Colon)),
-        ("：", Some(Sign::Colon)),
-        ("is: ", Some(Sign::Colon)),
-        ("是：", Some(Sign::Colon)),
-        ("is ", Some(Sign::Verb)),
-        ("was ", Some(Sign::Verb)),
-        ("to ", Some(Sign::Loose)),
-        ("是", Some(Sign::Verb)),
-        ("为", Some(Sign::Verb)),
-        ("為", Some(Sign::Verb)),
-        ("改成", Some(Sign::Verb)),
-        ("(", Some(Sign::Loose)),
-        ("", Some(Sign::Loose)),
-    ];
-    let (sign, rest) = signs
-        .iter()
-        .find_map(|&(written, sign)| Some((sign, after.strip_prefix(written)?)))?;
-    let rest = rest
-        .trim_start_matches("** ")
-        .trim_start_matches([' ', '\t']);
-    Some((
-        sign?,
-        value_in_next_line(rest)
-            .filter(|_| sign == Some(Sign::Colon))
-            .unwrap_or(rest),
-    ))
-}
-
-fn without_place(mut after: &str) -> &str {
-    while let Some(rest) = after.strip_prefix('_') {
-        let (ending, rest) = rest.split_at(
-            rest.find(|c: char| !c.is_ascii_alphanumeric())
-                .unwrap_or(rest.len()),
-        );
-        let ending = ending
-            .trim_end_matches(|c: char| c.is_ascii_digit())
-            .to_ascii_lowercase();
-        if ending.len() > 1 && !PLACES.contains(&ending.as_str()) {
-            break;
+    let mut secrets = Vec::new();
+    for label in labels.of_secrets() {
+        // What is assigned to "login" is an account's name.
+        if label.meaning == Meaning::Login {
+            continue;
         }
-        after = rest;
+        let Some((sign, rest)) = sign_after(text, label) else {
+            continue;
+        };
+        let assignment = Assignment {
+            text,
+            labels,
+            meaning: label.meaning,
+            sign,
+        };
+        if let Some(secret) = assignment.secret_in(rest) {
+            secrets.push(span_in(text, secret));
+        }
     }
-    after.trim_start_matches(|c: char| c.is_ascii_digit())
+    secrets
 }
 
-/// Passes over the type in `password: string = "…"`.
-fn without_type(after: &str) -> &str {
-    let Some(typed) = after.strip_prefix(": ") else {
-        return after;
-    };
-    let rest = typed.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '&');
-    if rest.starts_with(" = ") {
-        &rest[1..]
-    } else {
-        after
+impl Assignment<'_> {
+    /// Returns the value with which `rest` starts, if it is a secret.
+    fn secret_in<'t>(&self, rest: &'t str) -> Option<&'t str> {
+        match quoted(rest) {
+            Some(value) => self.is_secret_literal(value).then_some(value),
+            None => self.unquoted_secret(rest.lines().next()?),
+        }
+    }
+
+    fn names_a_secret(&self, value: &str) -> bool {
+        self.labels.name_a_secret_within(span_in(self.text, value))
+    }
+
+    /// Whether a value that stands in quotes is a secret.
+    fn is_secret_literal(&self, value: &str) -> bool {
+        let shape = Shape::of(value);
+        let is_words = matches!(shape, Shape::Word | Shape::Name | Shape::Other);
+        // The closing quote of `"password: " + name` opens no value.
+        let is_code = value.starts_with([' ', ',', ')', '+'])
+            || value.contains("${")
+            || value.starts_with("%s");
+        let only_names_one = is_words && self.names_a_secret(value);
+        if is_no_value(value) || is_code || shape == Shape::StandIn || only_names_one {
+            return false;
+        }
+        match self.meaning {
+            Meaning::Password => self.sign != Sign::Loose || shape != Shape::Name,
+            Meaning::Secret if matches!(self.sign, Sign::Verb | Sign::Loose) => !is_words,
+            Meaning::Secret => value.len() >= MIN_QUOTED_SECRET_BYTES,
+            Meaning::Hint => {
+                value.len() >= MIN_HINTED_BYTES
+                    && value.matches(PASSWORD_SIGNS).count() >= MIN_HINTED_SIGNS
+                    && !value.contains("  ")
+            }
+            _ => !is_words && shape != Shape::Digits && value.len() >= MIN_ISSUED_BYTES,
+        }
+    }
+
+    /// Returns the secret with which `line` starts, where no quotes show its end.
+    fn unquoted_secret<'t>(&self, line: &'t str) -> Option<&'t str> {
+        let is_password = self.meaning == Meaning::Password;
+        if is_password && let Some(phrase) = passphrase(self.sign, line) {
+            return Some(phrase);
+        }
+        if self.meaning == Meaning::Hint || matches!(self.sign, Sign::Verb | Sign::Loose) {
+            return None;
+        }
+        if line.starts_with(is_han) {
+            return if is_password {
+                chinese_password(line)
+            } else {
+                None
+            };
+        }
+        let written = unquoted(self.sign, line);
+        let value = written.trim_end_matches(['.', ',', ';', ')', '}', '"', '\'', '`']);
+        if is_no_value(value) || value.len() < MIN_PASSWORD_CHARS || is_expression(written) {
+            return None;
+        }
+        let is_long = value.len() >= MIN_ISSUED_BYTES;
+        let is_secret = match Shape::of(value) {
+            Shape::StandIn => false,
+            Shape::Word | Shape::Name => {
+                let rest = &line[written.len()..];
+                let is_variable = self.names_a_secret(value)
+                    || value.contains('.')
+                    || written.ends_with([';', ')']);
+                let is_field = written.ends_with(',') && rest.trim_end().is_empty();
+                let is_sentence = self.sign != Sign::Equals && opens_a_sentence(value, rest);
+                self.meaning != Meaning::Token && !is_variable && !is_field && !is_sentence
+            }
+            Shape::Digits | Shape::Other => {
+                is_password || (self.meaning == Meaning::Secret && is_long)
+            }
+            _ => is_password || is_long,
+        };
+        is_secret.then_some(value)
     }
 }
 
-/// YAML may put a value alone in the next line, indented.
-fn value_in_next_line(rest: &str) -> Option<&str> {
-    let line = rest
-        .trim_start_matches('\r')
-        .strip_prefix("\n ")?
-        .lines()
-        .next()?
-        .trim();
-    (!line.contains([' ', ':'])).then_some(line)
-}
-
+/// Returns what stands between the quotes with which `rest` opens, if they close in the same line.
 fn quoted(rest: &str) -> Option<&str> {
     let (inside, close) = QUOTES
         .iter()
@@ -185,72 +161,11 @@ fn quoted(rest: &str) -> Option<&str> {
 }
 
 fn is_no_value(value: &str) -> bool {
-    value.len() < 3
+    value.len() < MIN_QUOTED_BYTES
         || !value.contains(char::is_alphanumeric)
         || NO_VALUES
             .split(' ')
             .any(|word| word.eq_ignore_ascii_case(value))
-}
-
-/// `names_a_secret` says that the value itself holds a label, as "Enter your password" and `OPENAI_API_KEY` do.
-fn is_secret_literal(meaning: Meaning, sign: Sign, value: &str, names_a_secret: bool) -> bool {
-    let shape = Shape::of(value);
-    let is_words = matches!(shape, Shape::Word | Shape::Name | Shape::Other);
-    // The closing quote of `"password: " + name` opens no value.
-    let is_code =
-        value.starts_with([' ', ',', ')', '+']) || value.contains("${") || value.starts_with("%s");
-    if is_no_value(value) || is_code || shape == Shape::StandIn || (is_words && names_a_secret) {
-        return false;
-    }
-    match meaning {
-        Meaning::Password => sign != Sign::Loose || shape != Shape::Name,
-        Meaning::Secret if matches!(sign, Sign::Verb | Sign::Loose) => !is_words,
-        Meaning::Secret => value.len() >= 6,
-        // Under a mere "key" or "salt", only the signs of a generated value show that it is secret.
-        Meaning::Hint => {
-            value.len() >= 24 && value.matches(PASSWORD_SIGNS).count() >= 4 && !value.contains("  ")
-        }
-        _ => !is_words && shape != Shape::Digits && value.len() >= 8,
-    }
-}
-
-fn unquoted_secret<'a>(
-    meaning: Meaning,
-    sign: Sign,
-    rest: &'a str,
-    names_a_secret: &dyn Fn(&str) -> bool,
-) -> Option<&'a str> {
-    let line = rest.lines().next().filter(|_| meaning != Meaning::Hint)?;
-    if let Some(phrase) = passphrase(sign, line).filter(|_| meaning == Meaning::Password) {
-        return Some(phrase);
-    }
-    if matches!(sign, Sign::Verb | Sign::Loose) {
-        return None;
-    }
-    if line.starts_with(is_han) {
-        return chinese_password(line).filter(|_| meaning == Meaning::Password);
-    }
-    let written = unquoted(sign, line);
-    let value = written.trim_end_matches(['.', ',', ';', ')', '}', '"', '\'', '`']);
-    let shape = Shape::of(value);
-    if is_no_value(value) || value.len() < 4 || shape == Shape::StandIn || is_expression(written) {
-        return None;
-    }
-    let is_secret = match shape {
-        Shape::Word | Shape::Name => {
-            let is_variable =
-                names_a_secret(value) || value.contains('.') || written.ends_with([';', ')']);
-            let is_field = written.ends_with(',') && line.trim_end().len() == written.len();
-            let is_sentence =
-                sign != Sign::Equals && opens_a_sentence(value, &line[written.len()..]);
-            meaning != Meaning::Token && !is_variable && !is_field && !is_sentence
-        }
-        Shape::Digits | Shape::Other => {
-            meaning == Meaning::Password || (meaning == Meaning::Secret && value.len() >= 8)
-        }
-        _ => meaning == Meaning::Password || value.len() >= 8,
-    };
-    is_secret.then_some(value)
 }
 
 /// The value with which `line` starts. It ends at a space, or where the next setting of a query or a connection starts.
@@ -312,12 +227,17 @@ fn passphrase(sign: Sign, line: &str) -> Option<&str> {
     {
         return Some(line.trim());
     }
-    // Some services issue a password as groups of four random letters.
+
     let is_group = |word: &&str| {
-        word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_lowercase()) && !is_stop_word(word)
+        word.len() == GROUP_LETTERS
+            && word.bytes().all(|byte| byte.is_ascii_lowercase())
+            && !is_stop_word(word)
     };
     let groups: Vec<&str> = line.split([' ', ',', '.']).take_while(is_group).collect();
-    let last = groups.last().filter(|_| groups.len() >= MIN_PHRASE_WORDS)?;
+    if groups.len() < MIN_PHRASE_WORDS {
+        return None;
+    }
+    let last = groups.last()?;
     Some(&line[..span_in(line, last).end])
 }
 
@@ -330,5 +250,6 @@ fn chinese_password(line: &str) -> Option<&str> {
         .chars()
         .any(|c| is_han(c) && is_stop_word(c.encode_utf8(&mut [0; 4])));
     let counts_something = value.ends_with(is_han) && value.contains(|c: char| c.is_ascii_digit());
-    (value.chars().count() >= 4 && !has_grammar && !counts_something).then_some(value)
+    (value.chars().count() >= MIN_PASSWORD_CHARS && !has_grammar && !counts_something)
+        .then_some(value)
 }

@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 
 use redact_secret::{BuiltInRegistry, DefaultPolicy, DetectionSelection};
 
-use super::labels::Labels;
+use super::labels::{Labels, MAX_WHOLE_NAME_BYTES};
 use super::nearby::is_labelled_harmless;
-use super::shape::{Shape, is_hex, is_surely_a_password};
-use super::values::{padding_length, runs, values_in};
+use super::parts::is_hex;
+use super::shape::{SURE_PASSWORD_BYTES, Shape, is_surely_a_password};
+use super::values::{BYTES_AFTER_A_VALUE, padding_length, runs, values_in};
 use super::{span_in, text_after, text_before};
 
 /// No issued key is shorter.
@@ -20,9 +21,10 @@ const UNLABELLED_KEY_BYTES: Range<usize> = 32..300;
 
 /// The library knows each provider's exact format. These prefixes are of providers that it lacks, or of keys so common
 /// that one which was cut short or mistyped must go too.
-const PREFIXES: &str = "sk- sk_live_ sk_test_ rk_live_ rk_test_ xai- pplx- gsk_ hf_ ghp_ gho_ ghs_ ghu_ ghr_ github_pat_ \
-    glpat- npm_ pypi- xoxa- xoxb- xoxe- xoxo- xoxp- xoxr- xoxs- xapp- whsec_ dop_v1_ shpat_ shpss_ sbp_ lin_api_ tomc_ \
-    AKIA ASIA LTAI AKID AIza ya29. GOCSPX- SG. AGE-SECRET-KEY- eyJ";
+const PREFIXES: &str = "sk- sk_live_ sk_test_ rk_live_ rk_test_ xai- pplx- gsk_ hf_ ghp_ gho_ ghs_ \
+    ghu_ ghr_ github_pat_ glpat- npm_ pypi- xoxa- xoxb- xoxe- xoxo- xoxp- xoxr- xoxs- xapp- whsec_ \
+    dop_v1_ shpat_ shpss_ sbp_ lin_api_ tomc_ AKIA ASIA LTAI AKID AIza ya29. GOCSPX- SG. \
+    AGE-SECRET-KEY- eyJ";
 
 /// The library's rules. Its rule for any named value is left out, since the other modules do that work.
 static PROVIDERS: LazyLock<BuiltInRegistry> = LazyLock::new(|| {
@@ -34,7 +36,9 @@ static PROVIDERS: LazyLock<BuiltInRegistry> = LazyLock::new(|| {
 pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
     let mut secrets = Vec::new();
     for run in runs(text) {
-        secrets.extend(unlabelled_passwords(run).map(|password| span_in(text, password)));
+        if could_hold_a_password(run) {
+            secrets.extend(unlabelled_passwords(run).map(|password| span_in(text, password)));
+        }
         if !could_hold_a_key(run) {
             continue;
         }
@@ -43,15 +47,14 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
         if values_in(run).any(|value| could_hold_a_key(value) && !is_only_hex(value)) {
             let start = span_in(text, run).start;
             let found = PROVIDERS.scan(run, &DefaultPolicy).unwrap_or_default();
-            secrets.extend(
-                found
-                    .iter()
-                    .map(|finding| start + finding.range().start()..start + finding.range().end()),
-            );
+            for finding in &found {
+                let range = finding.range();
+                secrets.push(start + range.start()..start + range.end());
+            }
         }
         for value in values_in(run).filter(|value| could_hold_a_key(value)) {
             let mut span = span_in(text, value);
-            span.end += padding_length(text_after(text, span.end, 4));
+            span.end += padding_length(text_after(text, span.end, BYTES_AFTER_A_VALUE));
             if has_known_prefix(value)
                 || (is_unlabelled_key(text, &span) && !is_labelled_harmless(text, labels, &span))
             {
@@ -70,23 +73,20 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
 
 /// A password stands alone or in quotes, or after a name and a colon or a slash. Code may hold the same signs elsewhere.
 fn unlabelled_passwords(run: &str) -> impl Iterator<Item = &str> {
-    let could_hold_one = run.len() >= 8
-        && run
-            .bytes()
-            .any(|byte| matches!(byte, b'!' | b'@' | b'#' | b'$' | b'&'));
-    let pieces = Some(run)
-        .filter(|run| could_hold_one && !run.contains("://"))
-        .into_iter();
-    pieces
-        .flat_map(|run| run.split(['"', '\'', '`']))
-        .filter_map(|piece| {
-            let last = piece
-                .trim_end_matches(['.', ',', ';'])
-                .rsplit([':', '/'])
-                .next()?;
-            let value = last.strip_prefix("-p").unwrap_or(last);
-            is_surely_a_password(value).then_some(value)
-        })
+    run.split(['"', '\'', '`']).filter_map(|piece| {
+        let last = piece
+            .trim_end_matches(['.', ',', ';'])
+            .rsplit([':', '/'])
+            .next()?;
+        let value = last.strip_prefix("-p").unwrap_or(last);
+        is_surely_a_password(value).then_some(value)
+    })
+}
+
+/// This quick test spares most runs the search for a password. An address is left to `syntax`.
+fn could_hold_a_password(run: &str) -> bool {
+    let is_sign = |byte: u8| matches!(byte, b'!' | b'@' | b'#' | b'$' | b'&');
+    run.len() >= *SURE_PASSWORD_BYTES.start() && run.bytes().any(is_sign) && !run.contains("://")
 }
 
 /// This quick test spares nearly all text the slower ones.
@@ -116,14 +116,12 @@ fn has_known_prefix(value: &str) -> bool {
 
 fn is_unlabelled_key(text: &str, span: &Range<usize>) -> bool {
     let value = &text[span.clone()];
-    let before = text_before(text, span.start, 80);
+    let before = text_before(text, span.start, MAX_WHOLE_NAME_BYTES);
     // An id often starts with the kind of thing that it refers to, as in `msg_…`.
-    let own_length = value.len()
-        - value
-            .split_inclusive('_')
-            .take_while(|word| is_kind_of_thing(word))
-            .map(str::len)
-            .sum::<usize>();
+    let kinds = value
+        .split_inclusive('_')
+        .take_while(|word| is_kind_of_thing(word));
+    let own_length = value.len() - kinds.map(str::len).sum::<usize>();
     let uses_whole_alphabet =
         value.contains(char::is_uppercase) && value.contains(char::is_lowercase);
     match Shape::of(value) {

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use super::shape::{Shape, starts_part};
+use super::parts::starts_part;
+use super::shape::Shape;
 use super::{last_line, text_after, text_before};
 use crate::read::words::listed;
 use crate::text::tokens::is_everyday_word;
@@ -30,7 +31,8 @@ pub(super) enum Meaning {
 const QUALIFIERS: [(Option<Meaning>, &str); 3] = [
     (
         Some(Meaning::Secret),
-        "api,access,auth,secret,private,signing,encryption,master,license,licence,client,app,admin,bot,refresh,root",
+        "api,access,auth,secret,private,signing,encryption,master,license,licence,client,app,admin,\
+         bot,refresh,root",
     ),
     (
         Some(Meaning::Harmless),
@@ -46,8 +48,12 @@ const QUALIFIERS: [(Option<Meaning>, &str); 3] = [
 const ENDINGS: [&str; 8] = [
     "password", "passwd", "pass", "pwd", "key", "token", "secret", "id",
 ];
-/// No name is longer.
+/// A label's own word is judged by this much of the text on each side of it.
 const MAX_NAME_BYTES: usize = 64;
+/// The start of a variable's or a tag's name is looked for this far back.
+pub(super) const MAX_WHOLE_NAME_BYTES: usize = 80;
+/// With more letters and digits than this around it, a word may be a chance part of a random run.
+const MAX_SURROUNDING_BYTES: usize = 10;
 
 struct Vocabulary {
     searcher: AhoCorasick,
@@ -116,11 +122,17 @@ impl Labels {
         self.0.iter().filter(|label| !label.is_harmless())
     }
 
+    /// Whether a value itself holds a secret's label, as "Enter your password" and `OPENAI_API_KEY` do.
+    pub(super) fn name_a_secret_within(&self, span: Range<usize>) -> bool {
+        self.within(span).iter().any(|label| !label.is_harmless())
+    }
+
     /// The labels that lie wholly within `span`.
     pub(super) fn within(&self, span: Range<usize>) -> &[Label] {
-        let later = &self.0[self
+        let first = self
             .0
-            .partition_point(|label| label.span.start < span.start)..];
+            .partition_point(|label| label.span.start < span.start);
+        let later = &self.0[first..];
         &later[..later.partition_point(|label| label.span.end <= span.end)]
     }
 }
@@ -148,15 +160,7 @@ fn english_label(
             return None;
         }
     }
-    let is_in_run = |c: char| c.is_ascii_alphanumeric();
-    let run_start = span.start - (before.len() - before.trim_end_matches(is_in_run).len());
-    let run_end = span.end + (after.len() - after.trim_start_matches(is_in_run).len());
-    if run_end - run_start > span.len() + 10
-        && Shape::of(&text[run_start..run_end]) == Shape::Random
-    {
-        return None;
-    }
-    if is_within_path(before, after) {
+    if is_within_random_run(text, &span, before, after) || is_within_path(before, after) {
         return None;
     }
     let meaning = match word {
@@ -169,6 +173,15 @@ fn english_label(
         _ => meaning,
     };
     Some(Label { span, meaning })
+}
+
+/// Whether the word at `span` is only some letters of a generated value.
+fn is_within_random_run(text: &str, span: &Range<usize>, before: &str, after: &str) -> bool {
+    let is_in_run = |c: char| c.is_ascii_alphanumeric();
+    let bytes_before = before.len() - before.trim_end_matches(is_in_run).len();
+    let bytes_after = after.len() - after.trim_start_matches(is_in_run).len();
+    let run = &text[span.start - bytes_before..span.end + bytes_after];
+    bytes_before + bytes_after > MAX_SURROUNDING_BYTES && Shape::of(run) == Shape::Random
 }
 
 /// Whether the word is in the middle of a path or a branch's name, such as `fix/token-usage`.
@@ -192,6 +205,7 @@ fn last_word(before: &str) -> String {
     before[start..].to_ascii_lowercase()
 }
 
+/// Returns the meaning of a "key" or a "token" once the word before it is taken into account.
 fn qualified(meaning: Meaning, before: &str) -> Option<Meaning> {
     let qualifier = last_word(before.strip_suffix([' ', '_', '-']).unwrap_or(before));
     match QUALIFIERS

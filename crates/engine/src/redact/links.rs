@@ -1,5 +1,7 @@
 //! How closely the words between a label and a value tie the two together.
 
+use std::ops::Range;
+
 use super::{last_line, text_after, text_before};
 use crate::source::history::Role;
 use crate::text::script::{fold, is_han};
@@ -9,6 +11,8 @@ use crate::text::terms::is_stop_word;
 const MAX_STATEMENT_BYTES: usize = 80;
 /// A reply that only hands a value over has at most this many other words.
 const MAX_REPLY_WORDS: usize = 6;
+/// After more lines than this, the talk has moved on from the label.
+const MAX_LINES_BETWEEN: usize = 2;
 /// This much of a value's line is read on each side of it.
 const LINE_BYTES: usize = 160;
 
@@ -40,11 +44,7 @@ pub(super) enum Link {
 }
 
 /// The link between a label that ends at `label_end` and a value that follows it.
-pub(super) fn link_to_later_value(
-    text: &str,
-    label_end: usize,
-    value: &std::ops::Range<usize>,
-) -> Link {
+pub(super) fn link_to_later_value(text: &str, label_end: usize, value: &Range<usize>) -> Link {
     let gap = &text[label_end..value.start];
     match last_sentence_start(gap) {
         Some(start) => link_across_sentences(
@@ -59,7 +59,7 @@ pub(super) fn link_to_later_value(
 /// The link between a value and a label that follows it, as in "X is the key".
 pub(super) fn link_to_earlier_value(
     text: &str,
-    value: &std::ops::Range<usize>,
+    value: &Range<usize>,
     label_start: usize,
 ) -> Option<Link> {
     let gap = fold(&text[value.end..label_start]);
@@ -88,6 +88,7 @@ pub(super) fn link_to_earlier_value(
     })
 }
 
+/// Returns the link that `gap` makes between a label and a value in the same sentence.
 pub(super) fn link_within_sentence(gap: &str) -> Link {
     if gap.len() > MAX_STATEMENT_BYTES {
         return Link::Near;
@@ -101,11 +102,8 @@ pub(super) fn link_within_sentence(gap: &str) -> Link {
         || words
             .last()
             .is_some_and(|word| ENGLISH_LINKS.contains(word) && ending.ends_with(word));
-    let has_only_links = words.iter().all(|word| ENGLISH_LINKS.contains(word))
-        && gap
-            .chars()
-            .filter(|&c| is_han(c))
-            .all(|c| CHINESE_LINKS.contains(c));
+    let has_only_links =
+        words.iter().all(|word| ENGLISH_LINKS.contains(word)) && has_only_chinese_links(&gap);
     // In "the password for staging is", the words after the label only say which one is meant.
     let narrows_the_label = gap.starts_with(" (")
         || (gap.starts_with(' ')
@@ -143,10 +141,7 @@ fn link_after_aside(last_clause: &str) -> Link {
     let refers_back = |word: &str| is_stop_word(word) || ["one", "old", "new"].contains(&word);
     let has_no_subject = english_words(last_clause)
         .all(|word| refers_back(word) || ENGLISH_LINKS.contains(&word))
-        && last_clause
-            .chars()
-            .filter(|&c| is_han(c))
-            .all(|c| CHINESE_LINKS.contains(c));
+        && has_only_chinese_links(last_clause);
     if has_no_subject && !last_clause.trim_end().ends_with("to") {
         Link::Direct
     } else if last_clause.trim_end_matches([' ', '`']).ends_with(':') {
@@ -191,13 +186,12 @@ fn link_across_sentences(earlier: &str, before: &str, after: &str) -> Link {
         && link_within_sentence(before) >= Link::Stated
         && !is_presented;
     match other_words {
-        _ if lines_between > 2 => Link::Far,
+        _ if lines_between > MAX_LINES_BETWEEN => Link::Far,
         0 if is_asked_for => Link::Answered,
         1..=2 if is_asked_for => Link::Adjacent,
         0 if lines_between == 0 => Link::Adjacent,
         1..=MAX_REPLY_WORDS if lines_between == 0 && says_nothing_else => Link::Adjacent,
         0..=MAX_REPLY_WORDS if asks || is_presented => Link::Stated,
-
         0..=MAX_REPLY_WORDS => Link::Near,
         _ if is_asked_for => Link::Near,
         _ => Link::Far,
@@ -221,7 +215,7 @@ fn has_own_name(before: &str) -> bool {
     }
 }
 
-/// A history writes each message after its role.
+/// Strips the role that a history writes before each message.
 pub(super) fn without_role(line: &str) -> &str {
     match line.split_once(": ") {
         Some((role, said)) if Role::from_name(role).is_some() => said,
@@ -234,7 +228,13 @@ fn english_words(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-/// Two Chinese characters count as a word.
+/// Counts words. Two Chinese characters count as one.
 fn word_count(text: &str) -> usize {
     english_words(text).count() + text.matches(is_han).count().div_ceil(2)
+}
+
+/// Whether every Chinese character of `text` is one that links. This holds if it has none.
+fn has_only_chinese_links(text: &str) -> bool {
+    text.chars()
+        .all(|c| !is_han(c) || CHINESE_LINKS.contains(c))
 }

@@ -8,8 +8,11 @@ mod formats;
 mod labels;
 mod links;
 mod nearby;
+mod parts;
 mod phrases;
 mod shape;
+mod signs;
+mod stand_ins;
 mod syntax;
 mod tables;
 mod values;
@@ -23,12 +26,16 @@ use crate::source::history::Message;
 use labels::Labels;
 use shape::Shape;
 
+/// The text that takes a secret's place.
 pub const REDACTED: &str = "[REDACTED]";
 
 /// A shorter secret is not followed into other lines, since it would take ordinary text with it.
 const MIN_LEARNED_BYTES: usize = 4;
 /// A shorter secret is replaced in other lines only where it is a whole word.
 const MIN_BYTES_WITHIN_A_WORD: usize = 8;
+
+/// A role and its colon fit in this many bytes before a message.
+const MAX_ROLE_BYTES: usize = 20;
 
 /// Where the secrets in `text` stand. They are in no order, and may overlap.
 fn find_secrets(text: &str) -> Vec<Range<usize>> {
@@ -43,6 +50,7 @@ fn find_secrets(text: &str) -> Vec<Range<usize>> {
     secrets
 }
 
+/// Whether redaction would replace anything in `text`.
 pub fn holds_secret(text: &str) -> bool {
     !find_secrets(text).is_empty()
 }
@@ -55,8 +63,9 @@ pub struct Redactor {
 }
 
 impl Redactor {
-    /// A selection can part a secret from the words that give it away: one line of a private key, a record that
-    /// copies a password, or an answer without its question. So the secrets are learned from the whole source.
+    /// Learns the secrets of a whole source. A selection can part a secret from the words that give
+    /// it away: one line of a private key, a record that copies a password, or an answer without
+    /// its question.
     pub fn studying(source: &str) -> Self {
         let spans = find_secrets(source);
         if spans.is_empty() {
@@ -97,10 +106,13 @@ impl Redactor {
         Self::studying(&source)
     }
 
+    /// Whether the source that was studied holds a secret.
     pub fn has_seen_a_secret(&self) -> bool {
         self.has_seen_a_secret
     }
 
+    /// Returns `text` with [`REDACTED`] in place of each secret, or of each run of overlapping
+    /// ones.
     pub fn redact(&self, text: &str) -> String {
         let mut spans = find_secrets(text);
         if let Some(learned) = &self.learned {
@@ -132,7 +144,7 @@ fn is_distinctive(secret: &str) -> bool {
 }
 
 fn is_whole_line(text: &str, span: &Range<usize>) -> bool {
-    let before = links::without_role(last_line(text_before(text, span.start, 20)));
+    let before = links::without_role(last_line(text_before(text, span.start, MAX_ROLE_BYTES)));
     before.is_empty() && (span.end == text.len() || text[span.end..].starts_with('\n'))
 }
 

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::labels::{Label, Labels, Meaning};
 use super::links::{Link, link_to_earlier_value, link_to_later_value, link_within_sentence};
-use super::shape::{PASSWORD_SIGNS, Shape, is_hex};
-use super::values::{padding_length, runs, values_in};
+use super::parts::is_hex;
+use super::shape::{PASSWORD_SIGNS, Shape};
+use super::values::{BYTES_AFTER_A_VALUE, padding_length, runs, values_in};
 use super::{phrases, span_in, text_after};
 use crate::text::script::fold;
 use crate::text::tokens::is_frequent_word;
@@ -15,10 +16,19 @@ use crate::text::tokens::is_frequent_word;
 const REACH_FORWARD_BYTES: usize = 300;
 /// A label says nothing of a value that ends further before it than this.
 const REACH_BACK_BYTES: usize = 100;
-/// Only this many labels on each side of a value are weighed.
+/// Only this many of the labels before a value are weighed.
 const MAX_LABELS: usize = 4;
 /// A longer run with brackets in it is code.
 const MAX_PASSWORD_BYTES: usize = 32;
+/// No shorter value is a secret, and one of letters alone needs the greater length.
+const MIN_VALUE_BYTES: usize = 4;
+const MIN_WORD_BYTES: usize = 6;
+/// Equals signs after a shorter value are an assignment, and not Base64's padding.
+const MIN_BASE64_BYTES: usize = 13;
+/// A weak value is taken for a key or a token only from this length on.
+const MIN_WEAK_KEY_BYTES: usize = 10;
+/// Two values that stand further apart are not items of one list.
+const MAX_LIST_GAP_BYTES: usize = 16;
 
 /// The loosest link at which a value of this shape is taken for what the label names.
 fn loosest_link(meaning: Meaning, shape: Shape) -> Option<Link> {
@@ -93,6 +103,7 @@ fn stretches_around(text: &str, labels: &Labels) -> Vec<Range<usize>> {
     stretches
 }
 
+/// Returns the values in a run of visible characters that could be secrets.
 fn candidates_in(text: &str, run: &str) -> Vec<Value> {
     let pieces = values_in(run)
         .flat_map(split_login)
@@ -124,37 +135,38 @@ fn split_login(value: &str) -> impl Iterator<Item = &str> {
             && name.chars().all(|c| c.is_ascii_alphabetic())
             && Shape::of(password) == Shape::Strong
     });
-    [Some(value), password.map(|(_, password)| password)]
-        .into_iter()
-        .flatten()
+    std::iter::once(value).chain(password.map(|(_, password)| password))
 }
 
 fn candidate(text: &str, value: &str) -> Option<Value> {
     let mut span = span_in(text, value);
-    let after = text_after(text, span.end, 4);
-    let is_short_word = value.len() < 6 && !value.contains(|c: char| c.is_ascii_digit());
+    let after = text_after(text, span.end, BYTES_AFTER_A_VALUE);
+    let is_short_word =
+        value.len() < MIN_WORD_BYTES && !value.contains(|c: char| c.is_ascii_digit());
     let is_plain = value.bytes().all(|byte| byte.is_ascii_lowercase());
-    if value.len() < 4 || is_short_word || (is_plain && is_frequent_word(value)) {
+    if value.len() < MIN_VALUE_BYTES || is_short_word || (is_plain && is_frequent_word(value)) {
         return None;
     }
     let shape = Shape::of(value);
     let padding = padding_length(after);
-    let is_base64 = padding > 0 && value.len() > 12 && (value.len() + padding).is_multiple_of(4);
+    let is_base64 =
+        padding > 0 && value.len() >= MIN_BASE64_BYTES && (value.len() + padding).is_multiple_of(4);
     match shape {
         Shape::Word if is_plain && could_be_chosen(value, after) => {}
         Shape::Word | Shape::StandIn | Shape::Other => return None,
         Shape::Random => span.end += padding,
         Shape::Strong | Shape::Weak if is_base64 => span.end += padding,
-        // This is the name of a variable or a function.
-        _ if ["(", "=", " =", " :=", "\":", ":\n", "→\t"]
-            .iter()
-            .any(|sign| after.starts_with(sign)) =>
-        {
-            return None;
-        }
+        _ if follows_a_name(after) => return None,
         _ => {}
     }
     Some(Value { span, shape })
+}
+
+/// Whether `after` shows that what stands before it is the name of a variable or a function.
+fn follows_a_name(after: &str) -> bool {
+    ["(", "=", " =", " :=", "\":", ":\n", "→\t"]
+        .iter()
+        .any(|sign| after.starts_with(sign))
 }
 
 /// Whether an uncommon word is the password in "the password is sunshine", and does not describe it as in "the password
@@ -178,7 +190,7 @@ fn could_be_chosen(word: &str, after: &str) -> bool {
 fn continues_list(text: &str, previous: &Value, value: &Value) -> bool {
     let Some(gap) = text
         .get(previous.span.end..value.span.start)
-        .filter(|gap| gap.len() <= 16)
+        .filter(|gap| gap.len() <= MAX_LIST_GAP_BYTES)
     else {
         return false;
     };
@@ -193,77 +205,121 @@ fn continues_list(text: &str, previous: &Value, value: &Value) -> bool {
         || (is_enumeration && is_alike)
 }
 
+/// Whether a label near the value makes it a secret. `previous` is the secret that was found last.
 fn is_labelled_secret(
     text: &str,
     labels: &Labels,
     value: &Value,
     previous: Option<&Value>,
 ) -> bool {
-    let Value { span, shape } = value;
-    if is_labelled_harmless(text, labels, span) {
+    if is_labelled_harmless(text, labels, &value.span) {
         return false;
     }
-    let could_be_a_hash = *shape == Shape::Reference || is_hex(&text[span.clone()]);
-    let is_enough = |label: &Label, link: Link| {
-        let could_be_meant = *shape != Shape::Weak || suits(label.meaning, &text[span.clone()]);
-        could_be_meant && loosest_link(label.meaning, *shape).is_some_and(|least| link >= least)
-    };
+    let surroundings = Surroundings::of(text, labels, value);
+    surroundings.is_named_before(previous) || surroundings.is_named_after()
+}
 
-    let earlier = labels.within(span.start.saturating_sub(REACH_FORWARD_BYTES)..span.start);
-    let earlier = &earlier[earlier.len().saturating_sub(MAX_LABELS)..];
-    let later = labels.within(span.end..span.end + REACH_BACK_BYTES);
-    let later = &later[..later.len().min(MAX_LABELS)];
-    // A hash and a key look alike, so where both are spoken of, the label must be tied to the value.
-    let is_in_doubt =
-        could_be_a_hash && earlier.iter().chain(later.first()).any(Label::is_harmless);
+/// A value with the labels that stand near enough to speak of it.
+struct Surroundings<'a> {
+    text: &'a str,
+    value: &'a Value,
+    earlier: &'a [Label],
+    /// Of the labels after a value, only the nearest can speak of it.
+    next: Option<&'a Label>,
+    could_be_a_hash: bool,
+    /// A hash and a key look alike, so where both are spoken of, the label must be tied to the value.
+    is_in_doubt: bool,
+}
 
-    for label in earlier
-        .iter()
-        .filter(|label| loosest_link(label.meaning, *shape).is_some())
-    {
+impl<'a> Surroundings<'a> {
+    fn of(text: &'a str, labels: &'a Labels, value: &'a Value) -> Self {
+        let span = &value.span;
+        let earlier = labels.within(span.start.saturating_sub(REACH_FORWARD_BYTES)..span.start);
+        let earlier = &earlier[earlier.len().saturating_sub(MAX_LABELS)..];
+        let next = labels.within(span.end..span.end + REACH_BACK_BYTES).first();
+        let could_be_a_hash = value.shape == Shape::Reference || is_hex(&text[span.clone()]);
+        let is_in_doubt = could_be_a_hash && earlier.iter().chain(next).any(Label::is_harmless);
+        Self {
+            text,
+            value,
+            earlier,
+            next,
+            could_be_a_hash,
+            is_in_doubt,
+        }
+    }
+
+    fn is_named_before(&self, previous: Option<&Value>) -> bool {
+        self.earlier.iter().any(|label| {
+            let Some(link) = self.link_from(label, previous) else {
+                return false;
+            };
+            let is_tied = link >= Link::Stated
+                && (self.is_in_line_of(label) || !asks_for_a_hash(self.text, self.earlier, label));
+            self.is_close_enough(label, link) && (is_tied || !self.is_in_doubt)
+        })
+    }
+
+    /// Returns how closely an earlier label is tied to the value, if it can name it at all.
+    fn link_from(&self, label: &Label, previous: Option<&Value>) -> Option<Link> {
+        let text = self.text;
+        let Value { span, shape } = self.value;
+        loosest_link(label.meaning, *shape)?;
+        // After a sign, a name is a variable unless `assigned` finds otherwise. Only a sentence can
+        // make it a password.
+        let gap = &text[label.span.end..span.start];
+        let follows_sign = !gap.contains(char::is_alphabetic) && !gap.contains(['|', '\n']);
+        if matches!(shape, Shape::Name | Shape::Word) && follows_sign {
+            return None;
+        }
         let mut link = link_to_later_value(text, label.span.end, span);
-        // In `password_db = X`, the rest of the name only says which password is meant. A plural introduces a list.
+        // In `password_db = X`, the rest of the name only says which password is meant. A plural
+        // introduces a list.
         let is_narrowed = text[label.span.end..].starts_with(['_', '-'])
             || text[label.span.clone()].ends_with('s');
         if *shape == Shape::Weak && link == Link::Stated && is_narrowed {
             link = Link::Adjacent;
         }
-        // After a sign, a name is a variable unless `assigned` finds otherwise. Only a sentence can make it a password.
-        let gap = &text[label.span.end..span.start];
-        let follows_sign = !gap.contains(char::is_alphabetic) && !gap.contains(['|', '\n']);
-        if matches!(shape, Shape::Name | Shape::Word) && follows_sign {
-            continue;
-        }
-        let is_in_same_line = !gap.contains('\n');
-        if is_in_same_line && label.is_in_title(text) {
+        if self.is_in_line_of(label) && label.is_in_title(text) {
             link = link.max(Link::Stated);
         }
-        let is_used_up = previous.is_some_and(|previous| previous.span.start >= label.span.end);
-        if is_used_up {
-            link = link.min(if could_be_a_hash {
+        let has_had_its_value =
+            previous.is_some_and(|previous| previous.span.start >= label.span.end);
+        if has_had_its_value {
+            let closest = if self.could_be_a_hash {
                 Link::Named
             } else {
                 Link::Near
-            });
+            };
+            link = link.min(closest);
         }
+        Some(link)
+    }
 
-        let is_tied =
-            link >= Link::Stated && (is_in_same_line || !asks_for_a_hash(text, earlier, label));
-        if is_enough(label, link) && (is_tied || !is_in_doubt) {
-            return true;
+    fn is_in_line_of(&self, earlier_label: &Label) -> bool {
+        !self.text[earlier_label.span.end..self.value.span.start].contains('\n')
+    }
+
+    fn is_named_after(&self) -> bool {
+        let Some(label) = self.next.filter(|label| !has_own_value(self.text, label)) else {
+            return false;
+        };
+        match link_to_earlier_value(self.text, &self.value.span, label.span.start) {
+            Some(Link::Stated) if matches!(self.value.shape, Shape::Weak | Shape::Phrase) => {
+                label.meaning == Meaning::Password
+            }
+            Some(Link::Stated) => self.is_close_enough(label, Link::Stated),
+            Some(link) => !self.is_in_doubt && self.is_close_enough(label, link),
+            None => false,
         }
     }
-    // Only the nearest label after a value can speak of it, and only if no value of its own follows.
-    let Some(label) = later.first().filter(|label| !has_own_value(text, label)) else {
-        return false;
-    };
-    match link_to_earlier_value(text, span, label.span.start) {
-        Some(Link::Stated) if matches!(shape, Shape::Weak | Shape::Phrase) => {
-            label.meaning == Meaning::Password
-        }
-        Some(Link::Stated) => is_enough(label, Link::Stated),
-        Some(link) => !is_in_doubt && is_enough(label, link),
-        None => false,
+
+    /// Whether a value of this shape, at this link, is what the label names.
+    fn is_close_enough(&self, label: &Label, link: Link) -> bool {
+        let Value { span, shape } = self.value;
+        let could_be_meant =
+            *shape != Shape::Weak || suits(label.meaning, &self.text[span.clone()]);
+        could_be_meant && loosest_link(label.meaning, *shape).is_some_and(|loosest| link >= loosest)
     }
 }
 
@@ -276,7 +332,7 @@ fn suits(meaning: Meaning, weak_value: &str) -> bool {
         Meaning::Secret => has_digit,
         _ => {
             has_digit
-                && weak_value.len() >= 10
+                && weak_value.len() >= MIN_WEAK_KEY_BYTES
                 && weak_value.chars().all(|c| c.is_ascii_alphanumeric())
         }
     }
@@ -288,14 +344,13 @@ fn asks_for_a_hash(text: &str, earlier: &[Label], label: &Label) -> bool {
         .iter()
         .filter(|other| other.is_harmless())
         .any(|other| {
-            let (start, end) = (
-                other.span.start.min(label.span.start),
-                other.span.end.max(label.span.end),
-            );
+            let start = other.span.start.min(label.span.start);
+            let end = other.span.end.max(label.span.end);
             !text[start..end].contains('\n')
         })
 }
 
+/// Whether a sign or a generated value follows the label.
 fn has_own_value(text: &str, label: &Label) -> bool {
     let after =
         text_after(text, label.span.end, REACH_BACK_BYTES).trim_start_matches([' ', '"', '\'']);

@@ -12,11 +12,16 @@ const SEED_WORD_COUNTS: [usize; 5] = [12, 15, 18, 21, 24];
 /// The words of a recovery phrase have such lengths.
 const SEED_WORD_BYTES: Range<usize> = 3..9;
 
+/// The sentence that presents a recovery phrase may add this many words, as "my words are" does.
+const MAX_LEADING_WORDS: usize = 3;
+/// A shorter stretch cannot hold a phrase, and is not split into words.
+const MIN_STRETCH_BYTES: usize = 15;
+
 /// The stretches of `text` that are made of lower-case words with single spaces between them.
 fn plain_stretches(text: &str) -> impl Iterator<Item = Vec<&str>> {
     let pieces = text
         .split(|c: char| !c.is_ascii_lowercase() && c != ' ')
-        .filter(|piece| piece.len() >= 15);
+        .filter(|piece| piece.len() >= MIN_STRETCH_BYTES);
     pieces.map(|piece| {
         // A letter at either end may belong to a word that also has a capital or a digit.
         let span = span_in(text, piece);
@@ -48,32 +53,32 @@ pub(super) fn candidates(text: &str, stretch: &str) -> Vec<Range<usize>> {
     phrases
 }
 
-/// The recovery phrases of wallets, which need no label. Few of their words are words of grammar.
+/// Finds the recovery phrases of wallets, which need no label.
 pub(super) fn find_seeds(text: &str) -> Vec<Range<usize>> {
     let mut seeds = Vec::new();
     for words in plain_stretches(text).filter(|words| words.len() >= SEED_WORD_COUNTS[0]) {
         for row in words.split(|word| !SEED_WORD_BYTES.contains(&word.len())) {
-            // The sentence that presents the phrase may run into it, as in "my words are …".
             let Some(&count) = SEED_WORD_COUNTS.iter().rfind(|&&count| count <= row.len()) else {
                 continue;
             };
             let seed = &row[row.len() - count..];
-            let grammar = seed.iter().filter(|word| is_stop_word(word)).count();
-            let has_sentence_words = seed
-                .iter()
-                .any(|word| ["the", "and", "for", "with", "that"].contains(word));
-            let inflected = seed
-                .iter()
-                .filter(|word| word.ends_with('s') || word.ends_with("ed"))
-                .count();
-            if row.len() <= count + 3
-                && grammar * 6 <= count
-                && inflected * 4 <= count
-                && !has_sentence_words
-            {
+            if row.len() <= count + MAX_LEADING_WORDS && !reads_as_a_sentence(seed) {
                 seeds.extend(span_of(text, seed));
             }
         }
     }
     seeds
+}
+
+/// A wallet's words are seldom words of grammar, and seldom have an ending.
+fn reads_as_a_sentence(words: &[&str]) -> bool {
+    let grammar = words.iter().filter(|word| is_stop_word(word)).count();
+    let inflected = words
+        .iter()
+        .filter(|word| word.ends_with('s') || word.ends_with("ed"))
+        .count();
+    let has_sentence_words = words
+        .iter()
+        .any(|word| ["the", "and", "for", "with", "that"].contains(word));
+    grammar * 6 > words.len() || inflected * 4 > words.len() || has_sentence_words
 }

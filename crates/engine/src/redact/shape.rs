@@ -1,12 +1,30 @@
 //! What a value looks like, whatever stands around it.
 
-use crate::text::tokens::{count_piece, is_everyday_word};
+use std::ops::RangeInclusive;
+
+use super::parts::{SEPARATORS, is_hex, is_wordlike, parts};
+use super::stand_ins::is_stand_in;
+use crate::text::tokens::is_everyday_word;
 
 /// Generated keys are at least this long.
 const MIN_RANDOM_BYTES: usize = 16;
+/// A value is random if this many of its bytes, and this share of them, spell nothing.
+const MIN_SENSELESS_BYTES: usize = 11;
+const MIN_SENSELESS_PERCENT: usize = 55;
+/// A shorter run that spells nothing may be an abbreviation.
+const MIN_GENERATED_RUN_BYTES: usize = 8;
+/// A shorter value may change case often by chance.
+const MIN_JUMBLE_BYTES: usize = 10;
+/// A commit's hash has this many hexadecimal digits, and no hash in use has fewer than the next.
+const COMMIT_DIGITS: usize = 40;
+const MIN_HASH_DIGITS: usize = 32;
+/// Sites demand at least this length of a password, and a strong one has the next.
+const MIN_WEAK_BYTES: usize = 6;
+const MIN_STRONG_BYTES: usize = 8;
+/// A password that has no label is recognised only at such a length.
+pub(super) const SURE_PASSWORD_BYTES: RangeInclusive<usize> = 8..=32;
 /// People put these signs in passwords, and not in names.
 pub(super) const PASSWORD_SIGNS: [char; 10] = ['!', '@', '#', '$', '%', '^', '&', '*', '?', '+'];
-const SEPARATORS: [char; 3] = ['-', '_', '.'];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -41,14 +59,14 @@ impl Shape {
             return Self::Other;
         }
         if !value.contains(|c: char| c.is_ascii_alphabetic()) {
-            return match value.matches(|c: char| c.is_ascii_digit()).count() {
+            return match count_digits(value) {
                 4..=12 if value.chars().all(|c| c.is_ascii_digit()) => Self::Digits,
                 16.. if value.chars().all(|c| c.is_ascii_digit() || c == '-') => Self::Reference,
                 _ => Self::Other,
             };
         }
         let digits = value.strip_prefix("0x").unwrap_or(value);
-        if is_uuid(value) || (is_hex(digits) && digits.len() == 40) {
+        if is_uuid(value) || (is_hex(digits) && digits.len() == COMMIT_DIGITS) {
             Self::Reference
         } else if is_hex(digits) && digits.len() >= MIN_RANDOM_BYTES {
             Self::Hex
@@ -72,7 +90,7 @@ impl Shape {
 /// Tells a random value from a name that is built around a hash or a UUID, such as `Linux-node-e655547a1b93`.
 fn of_random(value: &str) -> Shape {
     let runs = || value.split(|c: char| !c.is_ascii_alphanumeric());
-    let is_generated = |run: &str| run.len() >= 8 && !is_wordlike(run);
+    let is_generated = |run: &str| run.len() >= MIN_GENERATED_RUN_BYTES && !is_wordlike(run);
     if runs().any(|run| is_generated(run) && !is_hex(run)) || !runs().any(is_generated) {
         return Shape::Random;
     }
@@ -80,7 +98,7 @@ fn of_random(value: &str) -> Shape {
         .filter(|run| is_wordlike(run) && !is_hex(run))
         .count()
     {
-        0 if runs().any(|run| run.len() >= 32) => Shape::Hex,
+        0 if runs().any(|run| run.len() >= MIN_HASH_DIGITS) => Shape::Hex,
         0 | 1 => Shape::Reference,
         _ => Shape::Other,
     }
@@ -88,70 +106,84 @@ fn of_random(value: &str) -> Shape {
 
 /// The shape of letters that are mixed with digits or signs.
 fn of_mixture(value: &str) -> Shape {
-    let digits = value.matches(|c: char| c.is_ascii_digit()).count();
-    let has_both_cases = value.contains(char::is_uppercase) && value.contains(char::is_lowercase);
-    let word_count = parts(value)
-        .into_iter()
-        .filter(|part| is_wordlike(part))
-        .count();
-    let is_exclamation = digits == 0
+    if value.len() < MIN_WEAK_BYTES {
+        // Letters and digits that alternate in so short a value, as in `7K2P`, make a code.
+        let is_code = value.len() >= 4 && parts(value).len() >= 3 && !value.contains(SEPARATORS);
+        return if is_code { Shape::Digits } else { Shape::Other };
+    }
+    if is_everyday_notation(value) {
+        return Shape::Other;
+    }
+    if value.contains(PASSWORD_SIGNS) {
+        let is_mention = value.starts_with(['@', '#', '&', '*', '!', '+'])
+            && !value[1..].contains(PASSWORD_SIGNS);
+        let is_well_mixed = count_digits(value) > 0 && has_both_cases(value);
+        return if is_mention && !is_well_mixed {
+            Shape::Other
+        } else {
+            Shape::Strong
+        };
+    }
+    if is_strong_without_signs(value) {
+        Shape::Strong
+    } else {
+        Shape::Weak
+    }
+}
+
+/// Whether a mixture is one that ordinary text is full of: `Thanks!`, `left-pad@1.3`, `30-minute`,
+/// `AES-256`, `**bold**` or `Ctrl+C`.
+fn is_everyday_notation(value: &str) -> bool {
+    let is_exclamation = count_digits(value) == 0
         && value
             .strip_suffix(['!', '?', '*'])
             .is_some_and(|rest| of_letters(rest.trim_end_matches('!')) == Shape::Word);
     let is_package = value.split_once('@').is_some_and(|(_, version)| {
         version.contains('.') && version.chars().all(|c| c.is_ascii_digit() || c == '.')
     });
-    let is_amount = value.starts_with(|c: char| c.is_ascii_digit())
-        && is_everyday_word(
-            value.trim_start_matches(|c: char| c.is_ascii_digit() || "-.+".contains(c)),
-        );
-    // A standard or a ticket is written as `AES-256`.
-    let is_numbered = value.split_once('-').is_some_and(|(name, number)| {
+    let unit = value.trim_start_matches(|c: char| c.is_ascii_digit() || "-.+".contains(c));
+    let is_amount = value.starts_with(|c: char| c.is_ascii_digit()) && is_everyday_word(unit);
+    let is_standard_or_ticket = value.split_once('-').is_some_and(|(name, number)| {
         name.chars().all(|c| c.is_ascii_uppercase()) && number.chars().all(|c| c.is_ascii_digit())
     });
     let is_markup = ["**", "++", "---", "?.", ".*", "/", "\\"]
         .iter()
         .any(|markup| value.contains(markup));
-    let is_shortcut = digits == 0 && value.chars().all(|c| c.is_ascii_alphabetic() || c == '+');
-    if (4..6).contains(&value.len()) && parts(value).len() >= 3 && !value.contains(SEPARATORS) {
-        return Shape::Digits;
-    }
-    if value.len() < 6
-        || is_exclamation
-        || is_amount
-        || is_numbered
-        || is_markup
-        || is_shortcut
-        || is_package
+    let is_shortcut = value.chars().all(|c| c.is_ascii_alphabetic() || c == '+');
+    is_exclamation || is_package || is_amount || is_standard_or_ticket || is_markup || is_shortcut
+}
+
+/// Whether letters and digits alone are mixed as in a password, rather than as in a product's name.
+fn is_strong_without_signs(value: &str) -> bool {
+    let digits = count_digits(value);
+    let separators = value.matches(SEPARATORS).count();
+    let parts = parts(value);
+    // A word and a number is the commonest form of password: `rex2019`.
+    if let [word, _] = parts[..]
+        && word.len() >= 3
+        && word.starts_with(char::is_alphabetic)
+        && digits >= 4
+        && separators == 0
     {
-        return Shape::Other;
+        return true;
     }
-    if value.contains(PASSWORD_SIGNS) {
-        let is_mention = value.starts_with(['@', '#', '&', '*', '!', '+'])
-            && !value[1..].contains(PASSWORD_SIGNS);
-        return if is_mention && !(digits > 0 && has_both_cases) {
-            Shape::Other
-        } else {
-            Shape::Strong
-        };
+    if value.len() < MIN_STRONG_BYTES || is_hex(value) {
+        return false;
     }
-    let is_strong = match value.matches(SEPARATORS).count() {
-        // A word and a number is the commonest form of password: `rex2019`.
-        0 if digits >= 4
-            && matches!(parts(value).as_slice(), [word, _] if word.len() >= 3 && word.starts_with(char::is_alphabetic)) =>
-        {
-            true
-        }
-        _ if value.len() < 8 || is_hex(value) => false,
-        0 => digits >= 2 || (has_both_cases && word_count < 3),
-        1 | 2 => has_both_cases && digits >= 2,
+    let word_count = parts.into_iter().filter(|part| is_wordlike(part)).count();
+    match separators {
+        0 => digits >= 2 || (has_both_cases(value) && word_count < 3),
+        1 | 2 => digits >= 2 && has_both_cases(value),
         _ => false,
-    };
-    if is_strong {
-        Shape::Strong
-    } else {
-        Shape::Weak
     }
+}
+
+fn count_digits(value: &str) -> usize {
+    value.bytes().filter(u8::is_ascii_digit).count()
+}
+
+fn has_both_cases(value: &str) -> bool {
+    value.contains(char::is_uppercase) && value.contains(char::is_lowercase)
 }
 
 /// The shape of a value that has no digit and no sign of a password.
@@ -172,7 +204,7 @@ fn of_letters(value: &str) -> Shape {
         let stem = ["ed", "ing", "ly", "able"]
             .iter()
             .find_map(|ending| word.strip_suffix(ending));
-        word.len() < 6 || is_everyday_word(&word) || stem.is_some_and(is_stem)
+        word.len() < MIN_WEAK_BYTES || is_everyday_word(&word) || stem.is_some_and(is_stem)
     };
     match parts(value).as_slice() {
         [word] if is_word(word) => Shape::Word,
@@ -186,7 +218,7 @@ fn of_letters(value: &str) -> Shape {
 /// Whether a value has the mixture that sites demand of a password, and that nothing else is given: `Summer2024!`.
 pub(super) fn is_surely_a_password(value: &str) -> bool {
     let is_sign = |c: char| "!@#$&".contains(c);
-    if !(8..=32).contains(&value.len())
+    if !SURE_PASSWORD_BYTES.contains(&value.len())
         || !value
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || is_sign(c))
@@ -211,10 +243,6 @@ pub(super) fn is_surely_a_password(value: &str) -> bool {
         && value.starts_with(char::is_alphanumeric)
 }
 
-pub(super) fn is_hex(value: &str) -> bool {
-    value.chars().all(|c| c.is_ascii_hexdigit())
-}
-
 fn is_uuid(value: &str) -> bool {
     value.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && value.split('-').all(is_hex)
 }
@@ -236,24 +264,29 @@ fn is_random(value: &str) -> bool {
     if is_camel_case || is_kebab_case {
         return false;
     }
-    let (mut random_bytes, mut all_bytes) = (0, 0);
+    let mut senseless_bytes = 0;
+    let mut all_bytes = 0;
     for run in runs() {
         all_bytes += run.len();
         // A short run is an abbreviation or a version, and a run of digits is a date or a count.
         if run.len() > 3 && !run.chars().all(|c| c.is_ascii_digit()) {
-            random_bytes += parts(run)
+            senseless_bytes += parts(run)
                 .into_iter()
                 .filter(|part| !is_wordlike(part))
                 .map(str::len)
                 .sum::<usize>();
         }
     }
-    random_bytes >= 11 && random_bytes * 100 >= all_bytes * 55
+    senseless_bytes >= MIN_SENSELESS_BYTES
+        && senseless_bytes * 100 >= all_bytes * MIN_SENSELESS_PERCENT
 }
 
 /// Whether a value that is too short to be called random changes case too often to be a name: `sZZNLgNxWCqN`.
 fn is_jumble(value: &str) -> bool {
-    if value.len() < 10 || !value.chars().all(|c| c.is_ascii_alphanumeric()) || is_hex(value) {
+    if value.len() < MIN_JUMBLE_BYTES
+        || !value.chars().all(|c| c.is_ascii_alphanumeric())
+        || is_hex(value)
+    {
         return false;
     }
     let parts = parts(value);
@@ -263,113 +296,4 @@ fn is_jumble(value: &str) -> bool {
         .map(|part| part.len())
         .sum();
     parts.len() * 3 >= value.len() && word_bytes * 3 <= value.len()
-}
-
-/// The runs of letters and of digits in a value. A run of letters also ends where a capital starts a new word.
-fn parts(value: &str) -> Vec<&str> {
-    let mut parts = Vec::new();
-    for run in value
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|run| !run.is_empty())
-    {
-        let mut start = 0;
-        for at in (1..run.len()).filter(|&at| starts_part(run.as_bytes(), at)) {
-            parts.push(&run[start..at]);
-            start = at;
-        }
-        parts.push(&run[start..]);
-    }
-    parts
-}
-
-/// Whether a part of a name starts at `at`, as `Key` does in `apiKey`, `APIKey`, `api_key` and `v3key`.
-pub(super) fn starts_part(text: &[u8], at: usize) -> bool {
-    let (Some(before), Some(here)) = (text[..at].last(), text.get(at)) else {
-        return true;
-    };
-    if before.is_ascii_alphabetic() && here.is_ascii_alphabetic() {
-        let lower_follows = text
-            .get(at + 1..at + 3)
-            .is_some_and(|next| next.iter().all(u8::is_ascii_lowercase));
-        return here.is_ascii_uppercase() && (before.is_ascii_lowercase() || lower_follows);
-    }
-    !(before.is_ascii_digit() && here.is_ascii_digit())
-}
-
-/// Whether letters spell something. The vocabulary covers words with long tokens, and random letters with short ones.
-fn is_wordlike(part: &str) -> bool {
-    if !(3..=30).contains(&part.len()) || part.starts_with(|c: char| c.is_ascii_digit()) {
-        return false;
-    }
-    let word = part.to_ascii_lowercase();
-    let has_vowel = word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
-    has_vowel
-        && (is_everyday_word(&word)
-            || (word.len() > 5 && count_piece(word.as_bytes()) * 3 <= word.len()))
-}
-
-fn is_stand_in(value: &str) -> bool {
-    // Git writes a range of commits as `a1b2c3d..HEAD`.
-    let is_range = value
-        .split_once("..")
-        .is_some_and(|(first, _)| first.len() >= 7 && is_hex(first));
-    is_variable(value) || is_mask(value) || is_place(value) || is_range
-}
-
-fn is_variable(value: &str) -> bool {
-    let is_name = |name: &str| {
-        name.chars()
-            .all(|c| c.is_ascii_alphabetic() || "_:.-".contains(c))
-    };
-    let is_capitals = |name: &str| {
-        name.chars()
-            .all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
-    };
-    let is_enclosed = [('<', '>'), ('{', '}'), ('[', ']'), ('%', '%')]
-        .iter()
-        .any(|&(open, close)| value.starts_with(open) && value.ends_with(close));
-    is_enclosed
-        || ["${", "$(", "{{", "#{", "%("]
-            .iter()
-            .any(|opening| value.starts_with(opening))
-        || value
-            .strip_prefix('$')
-            .is_some_and(|name| is_name(name) || is_capitals(name))
-}
-
-fn is_mask(value: &str) -> bool {
-    let lower = value.to_ascii_lowercase();
-    let is_addressed = parts(&lower).first().is_some_and(|&first| first == "your");
-    is_addressed
-        || value.starts_with("你的")
-        || lower.chars().all(|c| "*x.•…".contains(c))
-        || (value.len() < 80
-            && ["xxxxx", "***", "...", "…", "redacted"]
-                .iter()
-                .any(|mask| lower.contains(mask)))
-}
-
-/// Whether a value is a path, a file, a host or an address.
-fn is_place(value: &str) -> bool {
-    let is_folder = |segment: &str| {
-        let name = segment.trim_start_matches('.');
-        name.len() >= 3
-            && name
-                .split(SEPARATORS)
-                .all(|word| parts(word).len() == 1 && is_wordlike(word))
-    };
-    let has_folder = value.contains(['/', '\\'])
-        && !value.contains(['!', '#', '$', '^', '&', '+'])
-        && value.split(['/', '\\']).any(is_folder);
-    // Encoded data of any length has a short word between two slashes somewhere.
-    let is_path = (has_folder && value.len() < 200)
-        || ["./", "../", "~/", "//"]
-            .iter()
-            .any(|start| value.starts_with(start));
-    let has_extension = value.rsplit_once('.').is_some_and(|(_, ending)| {
-        (2..=5).contains(&ending.len()) && ending.chars().all(|c| c.is_ascii_lowercase())
-    });
-    value.contains("://")
-        || is_path
-        || (has_extension && !value.contains(['!', '#', '$', '%', '^', '&']))
 }

@@ -36,7 +36,10 @@ const ARGUMENT: &str = r#"["']?([!#-&(-,.-~][!#-&(-~]{3,})"#;
 const PLACES: [Place; 13] = [
     Place {
         signs: &["PRIVATE KEY"],
-        pattern: r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:[^-]|-{1,4}[^-])*-----END [A-Z ]*-----|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})*)",
+        pattern: concat!(
+            r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----",
+            r"(?:(?:[^-]|-{1,4}[^-])*-----END [A-Z ]*-----|(?:(?:\s|\\n)+[A-Za-z0-9+/=]{16,})*)"
+        ),
         check: always,
         sample: [
             "",
@@ -66,7 +69,10 @@ const PLACES: [Place; 13] = [
     },
     Place {
         signs: &["authorization"],
-        pattern: r#"(?i-u:authorization["']?[:=] *["']?(?:basic|token|bearer)) +([A-Za-z0-9._~+/=-]{8,})"#,
+        pattern: concat!(
+            r#"(?i-u:authorization["']?[:=] *["']?(?:basic|token|bearer))"#,
+            r" +([A-Za-z0-9._~+/=-]{8,})"
+        ),
         check: is_no_word,
         sample: ["Authorization: Basic ", "Ym9iOnRpZ2Vy", ""],
     },
@@ -116,7 +122,11 @@ const PLACES: [Place; 13] = [
             "zip ",
             "SecureString",
         ],
-        pattern: r"(?-u:\b)(?:(?:mysql(?:dump|admin)?|mariadb){options} -p|sshpass -p ?|login{options} -p |redis-cli{options} -a |(?:un)?zip{options} -P |ConvertTo-SecureString (?:-String )?){argument}",
+        pattern: concat!(
+            r"(?-u:\b)(?:(?:mysql(?:dump|admin)?|mariadb){options} -p|sshpass -p ?",
+            r"|login{options} -p |redis-cli{options} -a |(?:un)?zip{options} -P ",
+            r"|ConvertTo-SecureString (?:-String )?){argument}"
+        ),
         check: is_filled_in,
         sample: ["mysql -u root -p", "tiger42", ""],
     },
@@ -128,7 +138,10 @@ const PLACES: [Place; 13] = [
     },
     Place {
         signs: &["identified ", "password '"],
-        pattern: r#"(?:(?i-u:identified (?:with [a-z_0-9]+ )?by)|PASSWORD) +["']([^"'\r\n]{3,})["']"#,
+        pattern: concat!(
+            r"(?:(?i-u:identified (?:with [a-z_0-9]+ )?by)|PASSWORD)",
+            r#" +["']([^"'\r\n]{3,})["']"#
+        ),
         check: is_filled_in,
         sample: ["IDENTIFIED BY '", "tiger", "'"],
     },
@@ -136,20 +149,27 @@ const PLACES: [Place; 13] = [
 
 static PATTERNS: [OnceLock<Regex>; PLACES.len()] = [const { OnceLock::new() }; PLACES.len()];
 
-/// The searcher of all signs, and the row of each sign.
-static SIGNS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
-    let signs = PLACES
-        .iter()
-        .enumerate()
-        .flat_map(|(row, place)| place.signs.iter().map(move |&sign| (sign, row)));
-    let (signs, rows): (Vec<&str>, Vec<usize>) = signs.unzip();
-    (
-        AhoCorasick::builder()
-            .ascii_case_insensitive(true)
-            .build(signs)
-            .expect("the signs are few"),
-        rows,
-    )
+/// Finds the signs of all places in one pass.
+struct Signs {
+    searcher: AhoCorasick,
+    /// For each of the searcher's patterns, the row of its place.
+    rows: Vec<usize>,
+}
+
+static SIGNS: LazyLock<Signs> = LazyLock::new(|| {
+    let mut signs = Vec::new();
+    let mut rows = Vec::new();
+    for (row, place) in PLACES.iter().enumerate() {
+        for sign in place.signs {
+            signs.push(sign);
+            rows.push(row);
+        }
+    }
+    let searcher = AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .build(signs)
+        .expect("the signs are few");
+    Signs { searcher, rows }
 });
 
 fn always(_: &str) -> bool {
@@ -177,17 +197,16 @@ fn is_strong(value: &str) -> bool {
 }
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
-    let (searcher, rows) = &*SIGNS;
+    let Signs { searcher, rows } = &*SIGNS;
     let mut is_signalled = [false; PLACES.len()];
     for sign in searcher.find_overlapping_iter(text) {
         is_signalled[rows[sign.pattern()]] = true;
     }
     let mut secrets = Vec::new();
-    for (row, place) in PLACES
-        .iter()
-        .enumerate()
-        .filter(|&(row, _)| is_signalled[row])
-    {
+    for (row, place) in PLACES.iter().enumerate() {
+        if !is_signalled[row] {
+            continue;
+        }
         let compile = || {
             pattern(
                 &place

@@ -24,12 +24,11 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
         if let Some(Table { separator, columns }) = &table {
             let row = cells(line, separator);
             if row.len() == columns.len() {
-                let named_cells = row
-                    .into_iter()
-                    .zip(columns)
-                    .filter_map(|(cell, &meaning)| Some((cell, meaning?)));
-                let found = named_cells.filter(|&(cell, meaning)| is_secret(cell, meaning));
-                secrets.extend(found.map(|(cell, _)| span_in(text, cell)));
+                for (cell, meaning) in row.into_iter().zip(columns) {
+                    if meaning.is_some_and(|meaning| is_secret(cell, meaning)) {
+                        secrets.push(span_in(text, cell));
+                    }
+                }
                 continue;
             }
         }
@@ -71,14 +70,11 @@ fn headed_by(text: &str, line: &str, labels: &Labels) -> Option<Table> {
         (label.span.end == span.end && !label.is_harmless()).then_some(label.meaning)
     };
     let columns: Vec<Option<Meaning>> = headings.iter().map(meaning_of).collect();
-    let is_heading = headings
+    let filled = headings.iter().filter(|heading| !heading.is_empty());
+    let are_short = headings
         .iter()
-        .filter(|heading| !heading.is_empty())
-        .count()
-        > 1
-        && headings
-            .iter()
-            .all(|heading| heading.len() <= MAX_HEADING_BYTES);
+        .all(|heading| heading.len() <= MAX_HEADING_BYTES);
+    let is_heading = filled.count() > 1 && are_short;
     (is_heading && columns.iter().any(Option::is_some)).then_some(Table { separator, columns })
 }
 

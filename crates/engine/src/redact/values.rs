@@ -1,5 +1,8 @@
 //! Cuts text into the pieces that could be values.
 
+/// This much of the text after a value is enough to see its padding, or the sign that follows it.
+pub(super) const BYTES_AFTER_A_VALUE: usize = 4;
+
 /// These signs stand between values in code, in settings and in tables.
 const DELIMITERS: [char; 17] = [
     '"', '\'', '`', '=', ':', ',', ';', '(', ')', '[', ']', '{', '}', '<', '>', '|', '\\',
@@ -25,7 +28,7 @@ pub(super) fn values_in(run: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The length of the padding with which `after` may end a value in Base64.
+/// Returns the length of the padding with which `after` may end a value in Base64.
 pub(super) fn padding_length(after: &str) -> usize {
     let rest = after.trim_start_matches('=');
     if rest.starts_with(|c: char| c.is_ascii_alphanumeric()) {

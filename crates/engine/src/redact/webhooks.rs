@@ -13,6 +13,14 @@ const TRIGGERS: [&str; 10] = [
     "hook", "bot", "send", "push", "ping", "trigger", "notify", "invite", "reset", "verify",
 ];
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Address {
+    /// Any generated segment of its path is a key.
+    Webhook,
+    /// A generated segment is mostly an id, and is a key only in certain places.
+    Other,
+}
+
 pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
     let mut secrets = Vec::new();
     let mut done = 0;
@@ -21,7 +29,7 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
             continue;
         }
         let ends_address = |c: char| !c.is_ascii_graphic() || "\"'`<>()[]?#,;\\|".contains(c);
-        let address = text[at + 3..]
+        let address = text[at + "://".len()..]
             .split(ends_address)
             .next()
             .unwrap_or_default();
@@ -30,25 +38,27 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
         let nearest_label = labels.within(span_in(text, words_before)).last();
         let is_named = nearest_label
             .is_some_and(|label| text[label.span.clone()].eq_ignore_ascii_case("webhook"));
-        secrets.extend(
-            secret_segments(address, is_named)
-                .into_iter()
-                .map(|segment| span_in(text, segment)),
-        );
+        let (host, path) = address.split_once('/').unwrap_or_default();
+        let mut words = host.split(['.', '-']).chain(path.split(['/', '.']));
+        let kind = if is_named || words.any(is_trigger) {
+            Address::Webhook
+        } else {
+            Address::Other
+        };
+        for segment in secret_segments(path, kind) {
+            secrets.push(span_in(text, segment));
+        }
     }
     secrets
 }
 
-fn secret_segments(address: &str, is_named_a_webhook: bool) -> Vec<&str> {
-    let is_trigger = |word: &str| {
-        TRIGGERS.contains(&word.trim_start_matches("web").trim_end_matches(['s', '2']))
-    };
-    let (host, path) = address.split_once('/').unwrap_or_default();
-    let is_webhook = is_named_a_webhook
-        || host
-            .split(['.', '-'])
-            .chain(path.split(['/', '.']))
-            .any(is_trigger);
+fn is_trigger(word: &str) -> bool {
+    TRIGGERS.contains(&word.trim_start_matches("web").trim_end_matches(['s', '2']))
+}
+
+/// Returns the generated segments of a path that are keys.
+fn secret_segments(path: &str, address: Address) -> Vec<&str> {
+    let is_webhook = address == Address::Webhook;
     let mut secrets = Vec::new();
     let mut previous = "";
     for segment in path.split(['/', '.', ':', '@']) {

@@ -48,18 +48,14 @@ fn check(
     cases: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     run: impl Fn(&str) -> String,
 ) {
-    let outcomes = cases
-        .into_iter()
-        .map(|(input, expected)| (run(input.as_ref()), input, expected));
-    let wrong = outcomes.filter(|(found, _, expected)| found != expected.as_ref());
-    let wrong: Vec<String> = wrong
-        .map(|(found, input, expected)| {
-            format!(
-                "{}\n   gives {found}\n   wants {}",
-                input.as_ref(),
-                expected.as_ref()
-            )
-        })
-        .collect();
+    let mut wrong = Vec::new();
+    for (input, expected) in cases {
+        let input = input.as_ref();
+        let expected = expected.as_ref();
+        let found = run(input);
+        if found != expected {
+            wrong.push(format!("{input}\n   gives {found}\n   wants {expected}"));
+        }
+    }
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }

@@ -30,8 +30,10 @@ fn any_text_gives_verbatim_lines_in_order_within_both_limits_and_the_same_bytes_
     let rounds = std::env::var("TOMC_TEST_ROUNDS").map_or(600, |rounds| rounds.parse().unwrap());
     for seed in 0..rounds {
         let random = &mut Rng::with_seed(seed);
-        let (size, task_size) = (random.usize(1..900), random.usize(1..8));
-        let (text, task) = (noise(random, size), noise(random, task_size));
+        let size = random.usize(1..900);
+        let task_size = random.usize(1..8);
+        let text = noise(random, size);
+        let task = noise(random, task_size);
         let cap = [
             None,
             Some(CharCap::Plain(random.usize(1..1500))),
@@ -83,10 +85,10 @@ fn any_text_gives_verbatim_lines_in_order_within_both_limits_and_the_same_bytes_
                 lines[quote.label.line as usize].contains(quoted),
                 "seed {seed}"
             );
-            rest = &rest[rest
-                .find(quoted)
-                .unwrap_or_else(|| panic!("seed {seed}: {quoted:?} is missing or out of order"))
-                + quoted.len()..];
+            let Some((_, after)) = rest.split_once(quoted) else {
+                panic!("seed {seed}: {quoted:?} is missing or out of order");
+            };
+            rest = after;
         }
         assert_eq!(
             Delivered::new(&analysis, &prepared).delta_to(&analysis, &prepared, limits),
@@ -106,7 +108,8 @@ fn a_removed_line_is_never_quoted_and_a_pinned_one_is_while_it_has_room() {
         let removed: Vec<usize> = (0..analysis.lines().len())
             .filter(|&at| at != pinned[0] && random.bool())
             .collect();
-        let (task, budget) = (noise(random, 4), random.usize(400..2000));
+        let task = noise(random, 4);
+        let budget = random.usize(400..2000);
         let request = Request {
             edits: Edits {
                 pinned: &pinned,
@@ -130,13 +133,12 @@ fn replay_agrees_with_a_naive_oracle() {
     const KEYS: [&str; 5] = ["alpha", "beta_gamma", "端口", "delta.size", "K"];
     for seed in 0..300 {
         let random = &mut Rng::with_seed(seed);
-        let (mut lines, mut oracle) = (Vec::new(), BTreeMap::new());
+        let mut lines = Vec::new();
+        let mut oracle = BTreeMap::new();
         for _ in 0..random.usize(1..40) {
-            let (key, source, value) = (
-                KEYS[random.usize(..5)],
-                KEYS[random.usize(..5)],
-                format!("v{}", random.u8(..)),
-            );
+            let key = KEYS[random.usize(..KEYS.len())];
+            let source = KEYS[random.usize(..KEYS.len())];
+            let value = format!("v{}", random.u8(..));
             let (line, outcome) = match random.u8(..8) {
                 0 => (
                     format!("{key} copies {source}"),

@@ -17,10 +17,8 @@ fn check_replaced(values: &[&str], texts: &[&str]) {
     let mut faults = Vec::new();
     for text in texts {
         for value in values {
-            let (actual, expected) = (
-                redacted(&text.replace('§', value)),
-                text.replace('§', REDACTED),
-            );
+            let actual = redacted(&text.replace('§', value));
+            let expected = text.replace('§', REDACTED);
             if actual != expected || redacted(&actual) != actual {
                 faults.push(format!("{value}: {actual:?}"));
             }
