@@ -1,5 +1,6 @@
-//! Lays out two tables that the engine reads where they lie in the binary, so that no command pays for loading them:
-//! the `o200k_base` vocabulary, and the Simplified form of each Traditional Chinese character.
+//! Lays out two tables that the engine reads where they lie in the binary, so that no command pays
+//! for loading them: the `o200k_base` vocabulary, and the Simplified form of each Traditional
+//! Chinese character.
 
 #[path = "src/text/vocabulary_layout.rs"]
 mod layout;
@@ -17,7 +18,8 @@ fn main() -> std::io::Result<()> {
     Ok(())
 }
 
-/// Writes the hash table that `text::tokens` reads. Building a tokenizer at run time takes 100 ms and 70 MB.
+/// Writes the hash table that `text::tokens` reads. Building a tokenizer at run time takes 100 ms
+/// and 70 MB.
 fn write_vocabulary(folder: &Path) -> std::io::Result<()> {
     let vocabulary = &bpe_openai::o200k_base().bpe;
     let mut slots = vec![layout::EMPTY_SLOT; layout::SLOTS];
@@ -48,7 +50,8 @@ fn write_vocabulary(folder: &Path) -> std::io::Result<()> {
 fn write_simplified_forms(folder: &Path) -> std::io::Result<()> {
     let mut forms: BTreeMap<&str, &str> = BTreeMap::new();
     for (traditional, simplified) in RawDictionary::TSCharacters.var_iter() {
-        // Some characters change only in certain words, as 覆 does in 回覆. A search needs one form for all words.
+        // Some characters change only in certain words, as 覆 does in 回覆. A search needs one form
+        // for all words.
         if let Some(form) = simplified.into_iter().find(|&form| form != traditional) {
             forms.insert(traditional, form);
         }

@@ -1,4 +1,5 @@
-//! One function for each parser that we wrote. Any bytes may be refused; none may cause a panic or break a promise.
+//! One function for each parser that we wrote. Any bytes may be refused; none may cause a panic or
+//! break a promise.
 
 #![expect(clippy::unwrap_used, reason = "a panic is the finding")]
 

@@ -1,5 +1,5 @@
-//! Fits the ranking model. For each question, the softmax of the candidates' scores is pulled toward
-//! the share of the evidence that each one holds.
+//! Fits the ranking model. For each question, the softmax of the candidates' scores is pulled
+//! toward the share of the evidence that each one holds.
 
 use tomc_engine::Request;
 use tomc_engine::fitting::{Candidate, FEATURES, HIDDEN, Input, Model};
@@ -144,7 +144,8 @@ impl Network {
         }
     }
 
-    /// Scores an example's evidence and a sample of its other candidates, with some features hidden.
+    /// Scores an example's evidence and a sample of its other candidates, with some features
+    /// hidden.
     fn forward_sample(
         &self,
         example: &Example,

@@ -1,6 +1,6 @@
-//! Decides whether an evidence message survived: whole sentences of it, verbatim but for white space,
-//! must make up 90% of its required text. That is all of a short message, and of a long one the two
-//! sentences that best carry the question and its answer.
+//! Decides whether an evidence message survived: whole sentences of it, verbatim but for white
+//! space, must make up 90% of its required text. That is all of a short message, and of a long one
+//! the two sentences that best carry the question and its answer.
 
 use std::collections::{BTreeSet, HashMap};
 

@@ -85,7 +85,8 @@ enum Command {
     SideBySide(rivals::Rivals),
     /// Time awkward shapes of input at two sizes, and past the limit
     Scaling,
-    /// Count the made-up secrets that redaction misses; each line of CASES has `messages`, `secrets` and `keep`
+    /// Count the made-up secrets that redaction misses; each line of CASES has `messages`,
+    /// `secrets` and `keep`
     SecretMisses {
         cases: PathBuf,
         /// Print the cases that go wrong
@@ -94,7 +95,8 @@ enum Command {
     },
     /// Print what redaction replaces in these JSON transcripts
     Redaction { transcripts: Vec<PathBuf> },
-    /// Print every value that the engine reads in the histories, with its line, to be checked by eye
+    /// Print every value that the engine reads in the histories, with its line, to be checked by
+    /// eye
     Values { data: PathBuf },
     /// Fit the model, and print it for crates/engine/src/retrieve/rank/model.json
     Fit { data: PathBuf },

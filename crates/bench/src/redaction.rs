@@ -125,7 +125,8 @@ fn change_in(line: &str, redacted: &str) -> String {
     )
 }
 
-/// Redacts every string of the transcripts, and prints each distinct line that is changed, to be judged by eye.
+/// Redacts every string of the transcripts, and prints each distinct line that is changed, to be
+/// judged by eye.
 pub(crate) fn print_changes(transcripts: &[PathBuf]) -> Result<()> {
     let mut texts = BTreeSet::new();
     for path in transcripts {

@@ -1,4 +1,5 @@
-//! What ten times the input costs, for awkward shapes of it, and how soon input past the limit is refused.
+//! What ten times the input costs, for awkward shapes of it, and how soon input past the limit is
+//! refused.
 
 use std::convert::identity;
 

@@ -72,7 +72,8 @@ impl Server {
         Ok(result["structuredContent"].take())
     }
 
-    /// Prints the median and the 95th percentile of a tool's calls. `arguments` runs before the clock starts.
+    /// Prints the median and the 95th percentile of a tool's calls. `arguments` runs before the
+    /// clock starts.
     pub(crate) fn time(
         &mut self,
         what: &str,

@@ -1,4 +1,5 @@
-//! Turns texts into vectors of length one: the mean of their tokens, as sentence-transformers takes it.
+//! Turns texts into vectors of length one: the mean of their tokens, as sentence-transformers takes
+//! it.
 
 use std::path::Path;
 

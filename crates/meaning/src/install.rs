@@ -1,4 +1,5 @@
-//! Puts a model's files in a folder. A file gets its name only once its hash is right, and until then it can be resumed.
+//! Puts a model's files in a folder. A file gets its name only once its hash is right, and until
+//! then it can be resumed.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, Write};

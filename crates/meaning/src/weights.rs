@@ -1,4 +1,5 @@
-//! Reads parts of a safetensors file, so that its table of words, which is most of it, is never in memory.
+//! Reads parts of a safetensors file, so that its table of words, which is most of it, is never in
+//! memory.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};

@@ -1,4 +1,5 @@
-//! What one sentence of a chat does: sets a rule, decides, asks, concludes, or only keeps the talk going.
+//! What one sentence of a chat does: sets a rule, decides, asks, concludes, or only keeps the talk
+//! going.
 
 use std::sync::LazyLock;
 

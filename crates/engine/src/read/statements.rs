@@ -82,7 +82,8 @@ pub(crate) fn is_discourse_label(label: &str) -> bool {
     closes_a_choice || (is_alone_or_numbered && is_listed)
 }
 
-/// Whether what follows `introduction` and a colon is an example, a proposal, a memory or an error message.
+/// Whether what follows `introduction` and a colon is an example, a proposal, a memory or an error
+/// message.
 pub(crate) fn disclaims(introduction: &str) -> bool {
     if introduction.ends_with("Error") || introduction.ends_with("Exception") {
         return true;
@@ -276,7 +277,8 @@ fn edges(part: &str) -> Option<Vec<Statement<'_>>> {
     Some(edges)
 }
 
-/// Returns the key in `text`, without the markup and the words that lead up to it, if it can be one.
+/// Returns the key in `text`, without the markup and the words that lead up to it, if it can be
+/// one.
 fn key_of(text: &str) -> Option<&str> {
     let text = text.trim_matches([' ', '\t', '*', '`', '\u{a0}', '\u{3000}']);
     // A Chinese character takes three bytes. This test spares a long text the slower ones.

@@ -1,5 +1,5 @@
-//! Finds the values that are assigned to a label: `password = …`, `"token": "…"`, `<secret>…`. The sign shows where
-//! such a value starts, so it may hold any character, and may be an everyday word.
+//! Finds the values that are assigned to a label: `password = …`, `"token": "…"`, `<secret>…`. The
+//! sign shows where such a value starts, so it may hold any character, and may be an everyday word.
 
 use std::ops::Range;
 
@@ -168,7 +168,8 @@ fn is_no_value(value: &str) -> bool {
             .any(|word| word.eq_ignore_ascii_case(value))
 }
 
-/// The value with which `line` starts. It ends at a space, or where the next setting of a query or a connection starts.
+/// The value with which `line` starts. It ends at a space, or where the next setting of a query or
+/// a connection starts.
 fn unquoted(sign: Sign, line: &str) -> &str {
     let ends_value =
         |c: char| !c.is_ascii_graphic() || c == '\\' || (sign == Sign::Tag && c == '<');
@@ -187,7 +188,8 @@ fn unquoted(sign: Sign, line: &str) -> &str {
     &value[..next_setting.unwrap_or(value.len())]
 }
 
-/// Whether a value is a call, a look-up or a type, such as `getpass()`, `env["KEY"]` or `Option<String>`.
+/// Whether a value is a call, a look-up or a type, such as `getpass()`, `env["KEY"]` or
+/// `Option<String>`.
 fn is_expression(written: &str) -> bool {
     let Some((name, inside)) = written.split_once(['(', '[', '<', '{']) else {
         return written.starts_with(['&', '*', '!'])
@@ -204,7 +206,8 @@ fn is_expression(written: &str) -> bool {
     is_name && Shape::of(name) != Shape::Strong && !text_follows && !ends_like_a_password
 }
 
-/// Whether a word starts a sentence or an expression, as in "Wrong password: try again" and `secret = await load()`.
+/// Whether a word starts a sentence or an expression, as in "Wrong password: try again" and
+/// `secret = await load()`.
 fn opens_a_sentence(word: &str, rest: &str) -> bool {
     let next = rest
         .strip_prefix(' ')
@@ -215,9 +218,11 @@ fn opens_a_sentence(word: &str, rest: &str) -> bool {
     goes_on || is_stop_word(&fold(word))
 }
 
-/// The several words with which `line` starts, if they are one value. `nearby` finds other passphrases.
+/// The several words with which `line` starts, if they are one value. `nearby` finds other
+/// passphrases.
 fn passphrase(sign: Sign, line: &str) -> Option<&str> {
-    // All that is assigned is the value, if it is a few words with no punctuation of code or of a sentence.
+    // All that is assigned is the value, if it is a few words with no punctuation of code or of a
+    // sentence.
     let is_bare = line
         .chars()
         .all(|c| c.is_ascii_alphanumeric() || " -'!".contains(c));

@@ -16,17 +16,19 @@ use super::{span_in, text_after, text_before};
 const MIN_KEY_BYTES: usize = 16;
 /// An issued key has an unbroken run of this length that is no word, and little other text does.
 const MIN_UNBROKEN_BYTES: usize = 8;
-/// A random value of such a length is taken for a key. Ids are shorter, and encoded files are longer.
+/// A random value of such a length is taken for a key. Ids are shorter, and encoded files are
+/// longer.
 const UNLABELLED_KEY_BYTES: Range<usize> = 32..300;
 
-/// The library knows each provider's exact format. These prefixes are of providers that it lacks, or of keys so common
-/// that one which was cut short or mistyped must go too.
+/// The library knows each provider's exact format. These prefixes are of providers that it lacks,
+/// or of keys so common that one which was cut short or mistyped must go too.
 const PREFIXES: &str = "sk- sk_live_ sk_test_ rk_live_ rk_test_ xai- pplx- gsk_ hf_ ghp_ gho_ ghs_ \
     ghu_ ghr_ github_pat_ glpat- npm_ pypi- xoxa- xoxb- xoxe- xoxo- xoxp- xoxr- xoxs- xapp- whsec_ \
     dop_v1_ shpat_ shpss_ sbp_ lin_api_ tomc_ AKIA ASIA LTAI AKID AIza ya29. GOCSPX- SG. \
     AGE-SECRET-KEY- eyJ";
 
-/// The library's rules. Its rule for any named value is left out, since the other modules do that work.
+/// The library's rules. Its rule for any named value is left out, since the other modules do that
+/// work.
 static PROVIDERS: LazyLock<BuiltInRegistry> = LazyLock::new(|| {
     let all = BuiltInRegistry::with_built_in().expect("the library's own rules are valid");
     all.with_detection(&DetectionSelection::exclude(["generic-token"]))
@@ -71,7 +73,8 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
     secrets
 }
 
-/// A password stands alone or in quotes, or after a name and a colon or a slash. Code may hold the same signs elsewhere.
+/// A password stands alone or in quotes, or after a name and a colon or a slash. Code may hold the
+/// same signs elsewhere.
 fn unlabelled_passwords(run: &str) -> impl Iterator<Item = &str> {
     run.split(['"', '\'', '`']).filter_map(|piece| {
         let last = piece
@@ -138,7 +141,8 @@ fn is_kind_of_thing(word: &str) -> bool {
         .is_some_and(|word| word.chars().all(|c| c.is_ascii_lowercase()))
 }
 
-/// Whether `before` ends as `MAPS = "` does. Programs are given their keys in such variables, under any name.
+/// Whether `before` ends as `MAPS = "` does. Programs are given their keys in such variables, under
+/// any name.
 fn is_environment_variable(before: &str) -> bool {
     let Some(name) = before
         .trim_end_matches([' ', '"', '\''])

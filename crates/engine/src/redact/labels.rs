@@ -1,4 +1,5 @@
-//! Finds the words that say what a value is: a password, a key, or something harmless such as a commit.
+//! Finds the words that say what a value is: a password, a key, or something harmless such as a
+//! commit.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -27,7 +28,8 @@ pub(super) enum Meaning {
     Harmless,
 }
 
-/// Words that change the meaning of a "key" or a "token" that follows. With no meaning, the pair is no label.
+/// Words that change the meaning of a "key" or a "token" that follows. With no meaning, the pair is
+/// no label.
 const QUALIFIERS: [(Option<Meaning>, &str); 3] = [
     (
         Some(Meaning::Secret),
@@ -44,7 +46,8 @@ const QUALIFIERS: [(Option<Meaning>, &str); 3] = [
     ),
 ];
 
-/// These words also count at the end of a longer one that is in no dictionary, such as `PGPASSWORD` or `appid`.
+/// These words also count at the end of a longer one that is in no dictionary, such as `PGPASSWORD`
+/// or `appid`.
 const ENDINGS: [&str; 8] = [
     "password", "passwd", "pass", "pwd", "key", "token", "secret", "id",
 ];
@@ -122,7 +125,8 @@ impl Labels {
         self.0.iter().filter(|label| !label.is_harmless())
     }
 
-    /// Whether a value itself holds a secret's label, as "Enter your password" and `OPENAI_API_KEY` do.
+    /// Whether a value itself holds a secret's label, as "Enter your password" and `OPENAI_API_KEY`
+    /// do.
     pub(super) fn name_a_secret_within(&self, span: Range<usize>) -> bool {
         self.within(span).iter().any(|label| !label.is_harmless())
     }
@@ -168,7 +172,8 @@ fn english_label(
         "pass" | "pin" | "pwd" if is_ordinary_word(&text[span.clone()], before, after) => {
             return None;
         }
-        // "Tests pass: …" and "pass: …" look alike, so the word counts in full only where a field's name would stand.
+        // "Tests pass: …" and "pass: …" look alike, so the word counts in full only where a field's
+        // name would stand.
         "pass" if before.ends_with(' ') && !could_start_field(before) => Meaning::Login,
         _ => meaning,
     };

@@ -33,7 +33,8 @@ pub(super) enum Link {
     Far,
     /// They are in one sentence: "the password form rejects X".
     Near,
-    /// The sentence gives a value to something that has to do with the label: "password hashing is X".
+    /// The sentence gives a value to something that has to do with the label: "password hashing is
+    /// X".
     Stated,
     /// Nothing stands between them: "password X".
     Adjacent,
@@ -135,8 +136,8 @@ pub(super) fn link_within_sentence(gap: &str) -> Link {
     }
 }
 
-/// In "the key, if you need it, is X" the sentence comes back to the label. In "the key broke, and HEAD is X" it has
-/// moved on to another subject.
+/// In "the key, if you need it, is X" the sentence comes back to the label. In "the key broke, and
+/// HEAD is X" it has moved on to another subject.
 fn link_after_aside(last_clause: &str) -> Link {
     let refers_back = |word: &str| is_stop_word(word) || ["one", "old", "new"].contains(&word);
     let has_no_subject = english_words(last_clause)
@@ -151,8 +152,8 @@ fn link_after_aside(last_clause: &str) -> Link {
     }
 }
 
-/// A question in one message and a bare value in the next are as good as one sentence.
-/// `earlier` runs from the label to the value's sentence, and `before` and `after` stand around the value.
+/// A question in one message and a bare value in the next are as good as one sentence. `earlier`
+/// runs from the label to the value's sentence, and `before` and `after` stand around the value.
 fn link_across_sentences(earlier: &str, before: &str, after: &str) -> Link {
     let lines_between = earlier
         .trim_end()

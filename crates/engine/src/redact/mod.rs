@@ -1,7 +1,8 @@
 //! Replaces secrets in text that is about to be stored or handed on.
 //!
-//! `shape` says what a value looks like, and `labels` finds the words that say what it is. Each of the other modules
-//! finds the secrets that stand in one kind of place. docs/secrets.md describes the result.
+//! `shape` says what a value looks like, and `labels` finds the words that say what it is. Each of
+//! the other modules finds the secrets that stand in one kind of place. docs/secrets.md describes
+//! the result.
 
 mod assigned;
 mod formats;
@@ -71,7 +72,8 @@ impl Redactor {
         if spans.is_empty() {
             return Self::default();
         }
-        // A password that is an everyday word is replaced only where it is named, unless it was a whole answer.
+        // A password that is an everyday word is replaced only where it is named, unless it was a
+        // whole answer.
         let can_be_followed = |span: &Range<usize>| {
             Shape::of(&source[span.clone()]) != Shape::Word || is_whole_line(source, span)
         };
@@ -153,8 +155,8 @@ fn is_whole_word(text: &str, span: &Range<usize>) -> bool {
     !text[..span.start].ends_with(joins) && !text[span.end..].starts_with(joins)
 }
 
-/// At most `max_bytes` of the text before `end`. Every look around a value is bounded, so that the time to redact
-/// stays in proportion to the text.
+/// At most `max_bytes` of the text before `end`. Every look around a value is bounded, so that the
+/// time to redact stays in proportion to the text.
 fn text_before(text: &str, end: usize, max_bytes: usize) -> &str {
     &text[text.ceil_char_boundary(end.saturating_sub(max_bytes))..end]
 }

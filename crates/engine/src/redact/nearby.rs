@@ -1,5 +1,5 @@
-//! Finds the values that stand near a label, in any phrasing. The less a value looks like a secret, the more closely
-//! it must be tied to the label.
+//! Finds the values that stand near a label, in any phrasing. The less a value looks like a secret,
+//! the more closely it must be tied to the label.
 
 use std::ops::Range;
 
@@ -108,7 +108,8 @@ fn candidates_in(text: &str, run: &str) -> Vec<Value> {
     let pieces = values_in(run)
         .flat_map(split_login)
         .filter_map(|value| candidate(text, value));
-    // A generated password may hold the very signs that stand between values. It could also be code, so it is weak.
+    // A generated password may hold the very signs that stand between values. It could also be
+    // code, so it is weak.
     let whole = run
         .trim_matches(['"', '\'', '`'])
         .trim_end_matches(['.', ',']);
@@ -169,8 +170,8 @@ fn follows_a_name(after: &str) -> bool {
         .any(|sign| after.starts_with(sign))
 }
 
-/// Whether an uncommon word is the password in "the password is sunshine", and does not describe it as in "the password
-/// is insecure" or "the password is plaintext in the log".
+/// Whether an uncommon word is the password in "the password is sunshine", and does not describe it
+/// as in "the password is insecure" or "the password is plaintext in the log".
 fn could_be_chosen(word: &str, after: &str) -> bool {
     let ends_clause = !after
         .trim_start_matches(' ')
@@ -227,7 +228,8 @@ struct Surroundings<'a> {
     /// Of the labels after a value, only the nearest can speak of it.
     next: Option<&'a Label>,
     could_be_a_hash: bool,
-    /// A hash and a key look alike, so where both are spoken of, the label must be tied to the value.
+    /// A hash and a key look alike, so where both are spoken of, the label must be tied to the
+    /// value.
     is_in_doubt: bool,
 }
 
@@ -323,8 +325,8 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-/// Whether a weak value could be what the label names. Letters alone are a password or else a name, as in "the secret is
-/// Cloudflare's". A "key" with hyphens is mostly that of a row or a cache.
+/// Whether a weak value could be what the label names. Letters alone are a password or else a name,
+/// as in "the secret is Cloudflare's". A "key" with hyphens is mostly that of a row or a cache.
 fn suits(meaning: Meaning, weak_value: &str) -> bool {
     let has_digit = weak_value.contains(|c: char| c.is_ascii_digit());
     match meaning {
@@ -338,7 +340,8 @@ fn suits(meaning: Meaning, weak_value: &str) -> bool {
     }
 }
 
-/// Whether the line of `label` also speaks of something harmless, as in "Which commit broke the password form?"
+/// Whether the line of `label` also speaks of something harmless, as in "Which commit broke the
+/// password form?"
 fn asks_for_a_hash(text: &str, earlier: &[Label], label: &Label) -> bool {
     earlier
         .iter()

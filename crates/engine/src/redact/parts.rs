@@ -9,7 +9,8 @@ pub(super) fn is_hex(value: &str) -> bool {
     value.chars().all(|c| c.is_ascii_hexdigit())
 }
 
-/// The runs of letters and of digits in a value. A run of letters also ends where a capital starts a new word.
+/// The runs of letters and of digits in a value. A run of letters also ends where a capital starts
+/// a new word.
 pub(super) fn parts(value: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     for run in value
@@ -26,7 +27,8 @@ pub(super) fn parts(value: &str) -> Vec<&str> {
     parts
 }
 
-/// Whether a part of a name starts at `at`, as `Key` does in `apiKey`, `APIKey`, `api_key` and `v3key`.
+/// Whether a part of a name starts at `at`, as `Key` does in `apiKey`, `APIKey`, `api_key` and
+/// `v3key`.
 pub(super) fn starts_part(text: &[u8], at: usize) -> bool {
     let (Some(before), Some(here)) = (text[..at].last(), text.get(at)) else {
         return true;
@@ -40,7 +42,8 @@ pub(super) fn starts_part(text: &[u8], at: usize) -> bool {
     !(before.is_ascii_digit() && here.is_ascii_digit())
 }
 
-/// Whether letters spell something. The vocabulary covers words with long tokens, and random letters with short ones.
+/// Whether letters spell something. The vocabulary covers words with long tokens, and random
+/// letters with short ones.
 pub(super) fn is_wordlike(part: &str) -> bool {
     if !(3..=30).contains(&part.len()) || part.starts_with(|c: char| c.is_ascii_digit()) {
         return false;

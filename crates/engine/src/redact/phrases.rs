@@ -41,7 +41,8 @@ fn span_of(text: &str, words: &[&str]) -> Option<Range<usize>> {
     Some(span_in(text, words.first()?).start..span_in(text, words.last()?).end)
 }
 
-/// The rows of words in `stretch` that have no word of grammar among them. Only a label can tell whether one is secret.
+/// The rows of words in `stretch` that have no word of grammar among them. Only a label can tell
+/// whether one is secret.
 pub(super) fn candidates(text: &str, stretch: &str) -> Vec<Range<usize>> {
     let mut phrases = Vec::new();
     for words in plain_stretches(stretch) {

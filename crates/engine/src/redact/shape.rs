@@ -32,7 +32,8 @@ pub(super) enum Shape {
     Random,
     /// Sixteen hexadecimal digits or more.
     Hex,
-    /// A UUID, or as many hexadecimal digits as a commit has. Most of these refer to things, and a few are keys.
+    /// A UUID, or as many hexadecimal digits as a commit has. Most of these refer to things, and a
+    /// few are keys.
     Reference,
     /// It mixes letters with digits or signs as passwords do: `Tr0ub4dor&3`.
     Strong,
@@ -87,7 +88,8 @@ impl Shape {
     }
 }
 
-/// Tells a random value from a name that is built around a hash or a UUID, such as `Linux-node-e655547a1b93`.
+/// Tells a random value from a name that is built around a hash or a UUID, such as
+/// `Linux-node-e655547a1b93`.
 fn of_random(value: &str) -> Shape {
     let runs = || value.split(|c: char| !c.is_ascii_alphanumeric());
     let is_generated = |run: &str| run.len() >= MIN_GENERATED_RUN_BYTES && !is_wordlike(run);
@@ -215,7 +217,8 @@ fn of_letters(value: &str) -> Shape {
     }
 }
 
-/// Whether a value has the mixture that sites demand of a password, and that nothing else is given: `Summer2024!`.
+/// Whether a value has the mixture that sites demand of a password, and that nothing else is given:
+/// `Summer2024!`.
 pub(super) fn is_surely_a_password(value: &str) -> bool {
     let is_sign = |c: char| "!@#$&".contains(c);
     if !SURE_PASSWORD_BYTES.contains(&value.len())
@@ -257,7 +260,8 @@ fn is_random(value: &str) -> bool {
         return false;
     }
     let runs = || value.split(|c: char| !c.is_ascii_alphanumeric());
-    // A name may be made of words that are in no dictionary, but its parts are still as long as words.
+    // A name may be made of words that are in no dictionary, but its parts are still as long as
+    // words.
     let has_digit = value.contains(|c: char| c.is_ascii_digit());
     let is_camel_case = !has_digit && (2..=value.len() / 4).contains(&parts(value).len());
     let is_kebab_case = !value.contains(char::is_uppercase) && runs().all(|run| run.len() < 10);
@@ -281,7 +285,8 @@ fn is_random(value: &str) -> bool {
         && senseless_bytes * 100 >= all_bytes * MIN_SENSELESS_PERCENT
 }
 
-/// Whether a value that is too short to be called random changes case too often to be a name: `sZZNLgNxWCqN`.
+/// Whether a value that is too short to be called random changes case too often to be a name:
+/// `sZZNLgNxWCqN`.
 fn is_jumble(value: &str) -> bool {
     if value.len() < MIN_JUMBLE_BYTES
         || !value.chars().all(|c| c.is_ascii_alphanumeric())

@@ -24,7 +24,8 @@ const PLACES: [&str; 9] = [
 pub(super) enum Sign {
     /// With no space after it, as in a shell.
     Equals,
-    /// With a space after it, as in code, in a file of settings, and between a note's key and its text.
+    /// With a space after it, as in code, in a file of settings, and between a note's key and its
+    /// text.
     SpacedEquals,
     Colon,
     /// The label is an element's tag.

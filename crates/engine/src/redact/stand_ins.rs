@@ -1,4 +1,5 @@
-//! Recognises what stands for a value that is kept elsewhere: a variable, a mask, a path or an address.
+//! Recognises what stands for a value that is kept elsewhere: a variable, a mask, a path or an
+//! address.
 
 use super::parts::{SEPARATORS, is_hex, is_wordlike, parts};
 

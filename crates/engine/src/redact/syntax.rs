@@ -28,7 +28,8 @@ struct Place {
     sample: [&'static str; 3],
 }
 
-/// `{options}` in a pattern stands for this. It is bounded, since a match is followed to the end of all that it might be.
+/// `{options}` in a pattern stands for this. It is bounded, since a match is followed to the end of
+/// all that it might be.
 const OPTIONS: &str = r"(?: +[!-~]+){0,12}?";
 /// `{argument}` in a pattern stands for this.
 const ARGUMENT: &str = r#"["']?([!#-&(-,.-~][!#-&(-~]{3,})"#;

@@ -1,4 +1,5 @@
-//! Finds the cells of a table whose column is headed by a label, however far below the heading they stand.
+//! Finds the cells of a table whose column is headed by a label, however far below the heading they
+//! stand.
 
 use std::ops::Range;
 

@@ -8,7 +8,8 @@ const DELIMITERS: [char; 17] = [
     '"', '\'', '`', '=', ':', ',', ';', '(', ')', '[', ']', '{', '}', '<', '>', '|', '\\',
 ];
 
-/// The runs of visible ASCII in `text`. Chinese puts no spaces around a value, so its characters also end a run.
+/// The runs of visible ASCII in `text`. Chinese puts no spaces around a value, so its characters
+/// also end a run.
 pub(super) fn runs(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_graphic())
         .filter(|run| !run.is_empty())
@@ -16,7 +17,8 @@ pub(super) fn runs(text: &str) -> impl Iterator<Item = &str> {
 
 /// The possible values in a run, without the punctuation and the emphasis around them.
 pub(super) fn values_in(run: &str) -> impl Iterator<Item = &str> {
-    // In a query, `?` and `&` stand between the parameters. Elsewhere they may be part of a password.
+    // In a query, `?` and `&` stand between the parameters. Elsewhere they may be part of a
+    // password.
     let is_query = run.trim_end_matches('=').contains('=');
     let pieces =
         run.split(move |c: char| DELIMITERS.contains(&c) || (is_query && matches!(c, '?' | '&')));

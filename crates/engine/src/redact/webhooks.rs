@@ -8,7 +8,8 @@ use super::{last_line, span_in, text_before};
 
 /// A label this near before an address says that the address is secret.
 const LABEL_REACH_BYTES: usize = 40;
-/// An address with one of these words in its host or its path makes something happen when it is called.
+/// An address with one of these words in its host or its path makes something happen when it is
+/// called.
 const TRIGGERS: [&str; 10] = [
     "hook", "bot", "send", "push", "ping", "trigger", "notify", "invite", "reset", "verify",
 ];
@@ -62,12 +63,14 @@ fn secret_segments(path: &str, address: Address) -> Vec<&str> {
     let mut secrets = Vec::new();
     let mut previous = "";
     for segment in path.split(['/', '.', ':', '@']) {
-        // After an API's version comes the name of a collection. A generated value in that place is a key.
+        // After an API's version comes the name of a collection. A generated value in that place is
+        // a key.
         let follows_version = previous
             .strip_prefix('v')
             .is_some_and(|number| number.parse::<u8>().is_ok());
         let shape = Shape::of(segment);
-        // A commit is linked to as `…/commit/HASH` or `…/blob/HASH`, whatever its repository and files are called.
+        // A commit is linked to as `…/commit/HASH` or `…/blob/HASH`, whatever its repository and
+        // files are called.
         let is_commit =
             shape == Shape::Reference && !segment.contains('-') && !is_trigger(previous);
         let follows_action = previous.split('-').any(is_trigger);

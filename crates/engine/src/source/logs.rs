@@ -1,8 +1,8 @@
 //! Finds the logs in a history, and the lines that stand out in each.
 //!
-//! Ranking judges each line by itself, so 150 copies of one error can fill a budget and leave out the
-//! single crash that caused them. Here, lines that differ only in their numbers and ids are one kind,
-//! and a kind is worth one quotation, however many lines it has.
+//! Ranking judges each line by itself, so 150 copies of one error can fill a budget and leave out
+//! the single crash that caused them. Here, lines that differ only in their numbers and ids are one
+//! kind, and a kind is worth one quotation, however many lines it has.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -37,7 +37,8 @@ pub(crate) struct Log {
     pub(crate) segments: Range<usize>,
     /// For each segment, the number of its line's kind.
     kinds: Vec<u32>,
-    /// The first line of each kind that reports trouble: the worst first, and among those the rarest.
+    /// The first line of each kind that reports trouble: the worst first, and among those the
+    /// rarest.
     pub(crate) alarming: Vec<Range<usize>>,
     /// The other rare lines, those with the most unusual words first.
     pub(crate) unusual: Vec<Range<usize>>,
@@ -233,7 +234,8 @@ impl Trace {
     }
 }
 
-/// The line's own level or, where it has none, that of an exception such as `ValueError` that it names.
+/// The line's own level or, where it has none, that of an exception such as `ValueError` that it
+/// names.
 fn severity_of(text: &str) -> Severity {
     let words = || text.split(|c: char| !c.is_alphanumeric());
     let names_an_exception =
@@ -245,7 +247,8 @@ fn severity_of(text: &str) -> Severity {
     }
 }
 
-/// Puts the hashes of the line's fixed words in `words`, and its numbers of three digits in `codes`.
+/// Puts the hashes of the line's fixed words in `words`, and its numbers of three digits in
+/// `codes`.
 fn read_words(text: &str, words: &mut Vec<u64>, codes: &mut Vec<u64>) {
     words.clear();
     codes.clear();
@@ -290,7 +293,8 @@ impl LineKind {
         }
     }
 
-    /// The lines that differ from the rest of their kind in a status code, such as one 500 among many 200s.
+    /// The lines that differ from the rest of their kind in a status code, such as one 500 among
+    /// many 200s.
     fn rare_codes(&self) -> impl Iterator<Item = Range<usize>> {
         let is_status = |seen: &&Vec<Code>| {
             seen.len() <= MAX_STATUS_CODES && seen.iter().any(|code| code.uses >= COMMON_WORD_USES)

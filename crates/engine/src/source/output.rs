@@ -105,7 +105,8 @@ pub(crate) fn looks_like_error(line: &str) -> bool {
     ERROR.is_match(line)
 }
 
-/// Whether these error lines come from tests, rather than from another check on the same command line.
+/// Whether these error lines come from tests, rather than from another check on the same command
+/// line.
 pub(crate) fn is_from_tests(error: &str) -> bool {
     error.lines().any(|line| NAMES_TEST.is_match(line.trim()))
 }

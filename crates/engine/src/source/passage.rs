@@ -7,7 +7,8 @@ use crate::source::history::{History, Kind, SHORT_TURN_CHARS, wraps};
 /// A block too long to keep whole is offered in parts of about this size.
 const BLOCK_PART_BYTES: usize = 240;
 
-/// A short turn; or in a long turn a sentence, a line, a small block, or a row or part of a large one.
+/// A short turn; or in a long turn a sentence, a line, a small block, or a row or part of a large
+/// one.
 #[derive(Debug)]
 pub(crate) struct Passage {
     pub(crate) segments: Range<usize>,

@@ -106,7 +106,8 @@ impl Invocation<'_> {
             || (self.is_general_node_task() && failed.is_general_node_task())
     }
 
-    /// Whether `word` is the first check that a container is told to run, as in `docker exec api pytest`.
+    /// Whether `word` is the first check that a container is told to run, as in
+    /// `docker exec api pytest`.
     fn is_contained_check(&self, word: &str) -> bool {
         matches!(self.name.program, "docker" | "podman")
             && check_of(word).is_some()
@@ -129,7 +130,8 @@ impl Invocation<'_> {
         })
     }
 
-    /// Node's tools stand for one another, except in a script such as `test:e2e`, which runs a part.
+    /// Node's tools stand for one another, except in a script such as `test:e2e`, which runs a
+    /// part.
     fn is_general_node_task(&self) -> bool {
         is_listed(NODE_TOOLS, self.name.program) && !self.name.subcommand.contains(':')
     }

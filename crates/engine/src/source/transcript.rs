@@ -37,7 +37,8 @@ pub enum Step {
     User(String),
     /// What the user typed into a tool call that they refused.
     Correction(String),
-    /// What the user gave some other way: an answer in a dialog, or the arguments of a slash command.
+    /// What the user gave some other way: an answer in a dialog, or the arguments of a slash
+    /// command.
     Aside(String),
     Assistant(String),
     /// A call of a tool, and how it ended.

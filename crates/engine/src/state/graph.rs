@@ -92,7 +92,8 @@ impl Graph {
         })
     }
 
-    /// Marks each edge that later prose denies by naming both its ends, or one end and its relation.
+    /// Marks each edge that later prose denies by naming both its ends, or one end and its
+    /// relation.
     pub(super) fn find_denials(&mut self, history: &History) {
         let Some(first) = self.edges.iter().map(|edge| edge.segment).min() else {
             return;
@@ -123,7 +124,8 @@ impl Graph {
         }
     }
 
-    /// The chains that `task` asks for, shortest first, each with the segments that deny a link of it.
+    /// The chains that `task` asks for, shortest first, each with the segments that deny a link of
+    /// it.
     pub(crate) fn records(&self, task: &str, history: &History) -> Vec<(Record, Vec<usize>)> {
         if self.edges.is_empty() {
             return Vec::new();
@@ -143,8 +145,8 @@ impl Graph {
             .collect()
     }
 
-    /// Returns the paths that have exactly these relations and start at a named node. Failing those,
-    /// it returns the ones that end at a named node or, if the task names none, all of them.
+    /// Returns the paths that have exactly these relations and start at a named node. Failing
+    /// those, it returns the ones that end at a named node or, if the task names none, all of them.
     fn along(&self, named: &[NodeId], relations: &[PhraseId]) -> Vec<Path> {
         let is_next_relation = |path: &[EdgeId], edge: &Edge| {
             relations.get(path.len()) == Some(&PhraseId::of(&edge.relation))
@@ -164,7 +166,8 @@ impl Graph {
         self.edges[path[path.len() - 1]].to
     }
 
-    /// The paths that leave the names, and the edges that reach them; the task's relations come first.
+    /// The paths that leave the names, and the edges that reach them; the task's relations come
+    /// first.
     fn around(&self, named: &[NodeId], task: &str) -> Vec<Path> {
         let is_new = |path: &[EdgeId], edge: &Edge| {
             path.iter().all(|&step| self.edges[step].from != edge.to)
@@ -200,7 +203,8 @@ impl Graph {
     ) -> Vec<Path> {
         let mut queue: VecDeque<(NodeId, Path)> =
             starts.iter().map(|&start| (start, Vec::new())).collect();
-        // Of the equally long paths from one start that arrive by one relation, only the first goes on.
+        // Of the equally long paths from one start that arrive by one relation, only the first goes
+        // on.
         let mut reached = FxHashSet::default();
         let mut answers = Vec::new();
         let mut steps = 0;

@@ -34,7 +34,8 @@ pub(crate) enum Origin {
     Listed,
     /// An ordinary sentence, such as "we moved the port to 7002".
     Prose,
-    /// Prose that may not give a value at all. It is never shown, but lets a later change find its key.
+    /// Prose that may not give a value at all. It is never shown, but lets a later change find its
+    /// key.
     Faint,
 }
 
@@ -150,7 +151,8 @@ impl Ledger {
         }
     }
 
-    /// Takes a value that probably replaces the current one, and keeps the current one's line in view.
+    /// Takes a value that probably replaces the current one, and keeps the current one's line in
+    /// view.
     pub(crate) fn contest(&mut self, id: FactId, value: &str, origin: Origin, segment: usize) {
         let fact = &self.facts[id];
         let rival = if fact.source() == segment {
@@ -223,7 +225,8 @@ impl Ledger {
         }
     }
 
-    /// Flags each value that follows another under a different title, since two pages or keys may speak of two things.
+    /// Flags each value that follows another under a different title, since two pages or keys may
+    /// speak of two things.
     pub(super) fn check_titles(&mut self, history: &History) {
         let title_of = |segment: usize| history.title_of(history.turn_of(segment));
         for fact in self.facts.iter_mut().filter(|fact| fact.rival.is_none()) {
@@ -314,7 +317,8 @@ impl Ledger {
     }
 }
 
-/// Returns the atoms at which a key's endings start. One Chinese character is too short to be a name.
+/// Returns the atoms at which a key's endings start. One Chinese character is too short to be a
+/// name.
 fn ending_starts(key: &str, atoms: &[u64]) -> std::ops::Range<usize> {
     let end = if key.ends_with(|c: char| c.is_ascii()) {
         atoms.len()

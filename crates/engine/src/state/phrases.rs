@@ -1,4 +1,5 @@
-//! Finds known names in text, whatever their case or script and whether spaces or underscores join their words.
+//! Finds known names in text, whatever their case or script and whether spaces or underscores join
+//! their words.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

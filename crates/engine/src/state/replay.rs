@@ -185,7 +185,8 @@ impl<'a> Replay<'a> {
         };
         let id = match self.ledger.find(key) {
             Some(id) => {
-                // Under another section the key may mean something else, so both values stay in view.
+                // Under another section the key may mean something else, so both values stay in
+                // view.
                 let section_before = self.sections.remove(&id);
                 let is_in_another_section =
                     section_before.is_some() && section.is_some() && section_before != section;
@@ -228,9 +229,13 @@ fn is_advice(turn: &Turn) -> bool {
     !turn.is_human() && !turn.is_short
 }
 
-/// Returns the `Staging` of `Staging: port = 7002`, but not of `Staging: eu-west`, where it is the key.
+/// Returns the `Staging` of `Staging: port = 7002`, but not of `Staging: eu-west`, where it is the
+/// key.
 fn environment_of<'a>(sentence: &'a str, statements: &[Statement<'_>]) -> Option<&'a str> {
     let (label, _) = split_label(sentence)?;
-    let is_its_key = |statement: &Statement<'_>| matches!(statement, Statement::List { key, .. } if *key == label);
+    let is_its_key = |statement: &Statement<'_>| match statement {
+        Statement::List { key, .. } => *key == label,
+        _ => false,
+    };
     (is_environment(label) && !statements.iter().any(is_its_key)).then_some(label)
 }

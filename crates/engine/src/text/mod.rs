@@ -32,13 +32,14 @@ pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
-/// Compiles a pattern whose `\b` stands between ASCII words, which also holds beside Chinese and is far quicker.
+/// Compiles a pattern whose `\b` stands between ASCII words, which also holds beside Chinese and is
+/// far quicker.
 pub(crate) fn cue_pattern(source: &str) -> Regex {
     pattern(&source.replace(r"\b", r"(?-u:\b)"))
 }
 
-/// Returns `text` if it has at most `max_bytes`, or else its start and an ellipsis. It is cut between words
-/// where it can be, so that no part of a secret is left without the rest.
+/// Returns `text` if it has at most `max_bytes`, or else its start and an ellipsis. It is cut
+/// between words where it can be, so that no part of a secret is left without the rest.
 pub fn start_of(text: &str, max_bytes: usize) -> Cow<'_, str> {
     if text.len() <= max_bytes {
         return text.into();

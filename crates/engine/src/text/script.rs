@@ -9,7 +9,8 @@ const JUDGED_CHARS: usize = 20_000;
 /// Chinese text is full of Latin names, so one Han character outweighs this many Latin letters.
 const LETTERS_PER_HAN_CHARACTER: usize = 8;
 
-/// Each Traditional Chinese character with its Simplified form, in order. The build script writes the table.
+/// Each Traditional Chinese character with its Simplified form, in order. The build script writes
+/// the table.
 static SIMPLIFIED_FORMS: &[(char, char)] =
     include!(concat!(env!("OUT_DIR"), "/simplified_forms.rs"));
 
@@ -51,7 +52,8 @@ pub(crate) fn is_han(c: char) -> bool {
 }
 
 /// Whether `c` belongs to a script whose words cannot be found by looking for spaces. Korean has
-/// spaces, but glues particles to its nouns. Text from a PDF often has radicals in place of Han characters.
+/// spaces, but glues particles to its nouns. Text from a PDF often has radicals in place of Han
+/// characters.
 pub(crate) fn is_unspaced(c: char) -> bool {
     // Thai is the first such script in Unicode, so this settles most characters at once.
     if c < '\u{e01}' {
@@ -64,8 +66,8 @@ pub(crate) fn is_unspaced(c: char) -> bool {
     is_han(c) || is_thai || is_japanese || is_korean || is_radical
 }
 
-/// Whether `c` is a part of the character before it: the vowel or the last consonant of a decomposed Korean
-/// syllable, or the voicing mark of a decomposed or half-width kana.
+/// Whether `c` is a part of the character before it: the vowel or the last consonant of a
+/// decomposed Korean syllable, or the voicing mark of a decomposed or half-width kana.
 pub(crate) fn continues_glyph(c: char) -> bool {
     matches!(
         c,
@@ -83,7 +85,8 @@ pub(crate) fn is_word_char(c: char) -> bool {
     !is_unspaced(c) && (c.is_alphanumeric() || is_mark)
 }
 
-/// `text` in Unicode's form NFKC: accents are composed, and full-width and half-width characters have their usual width.
+/// `text` in Unicode's form NFKC: accents are composed, and full-width and half-width characters
+/// have their usual width.
 pub(crate) fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfkc_quick(text.chars()) == IsNormalized::Yes {
         return text.into();
@@ -91,7 +94,8 @@ pub(crate) fn composed(text: &str) -> Cow<'_, str> {
     text.nfkc().collect::<String>().into()
 }
 
-/// The Simplified form of a Traditional Chinese character. Any other character is returned as it is.
+/// The Simplified form of a Traditional Chinese character. Any other character is returned as it
+/// is.
 pub(crate) fn simplified(c: char) -> char {
     if !is_han(c) {
         return c;
@@ -102,7 +106,8 @@ pub(crate) fn simplified(c: char) -> char {
     }
 }
 
-/// The form in which texts are compared: composed, in lower case and in Simplified Chinese. It is never shown.
+/// The form in which texts are compared: composed, in lower case and in Simplified Chinese. It is
+/// never shown.
 pub(crate) fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();

@@ -21,30 +21,34 @@ const MAX_IDENTIFIER_PARTS: usize = 6;
 /// The words of grammar in English, Chinese, Japanese and Korean, which give no term.
 static STOP_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
-        "a about after again all also am an and any are aren as at be because been before being between both \
-         but by can could couldn d did didn do does doesn doing don during each for from had hadn has hasn \
-         have haven having he her here hers herself him himself his how i if in into is isn it its itself just \
-         ll m me might mine more most much must my myself no nor not of on once only or other our ours re s she \
-         should shouldn so some such t than that the their theirs them themselves then there these they this \
-         those through to too until us ve very was wasn we were weren what when where which while who whom \
-         whose why will with would wouldn you your yours yourself \
-         的 了 是 在 我 你 他 她 它 们 这 那 有 和 与 及 就 也 都 还 把 被 给 对 从 吗 呢 吧 啊 呀 哦 么 什 哪 怎 个 些 不 很 得 着 过 请 \
+        "a about after again all also am an and any are aren as at be because been before being \
+         between both but by can could couldn d did didn do does doesn doing don during each for \
+         from had hadn has hasn have haven having he her here hers herself him himself his how i \
+         if in into is isn it its itself just ll m me might mine more most much must my myself no \
+         nor not of on once only or other our ours re s she should shouldn so some such t than \
+         that the their theirs them themselves then there these they this those through to too \
+         until us ve very was wasn we were weren what when where which while who whom whose why \
+         will with would wouldn you your yours yourself \
+         的 了 是 在 我 你 他 她 它 们 这 那 有 和 与 及 就 也 都 还 把 被 给 对 从 吗 呢 吧 啊 \
+         呀 哦 么 什 哪 怎 个 些 不 很 得 着 过 请 \
          の は が を に で と も へ か す ま し た て い る な 은 는 이 가 을 를 에 의 도 다",
     )
 });
 
 /// Forms that a suffix stripper cannot bring together, each group led by its base form.
 static IRREGULAR: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
-    "become became, begin began begun, break broke broken, bring brought, build built, buy bought, \
-     catch caught, child children kid kids, choose chose chosen, come came, draw drew drawn, drink drank, \
-     drive drove driven, eat ate eaten, fall fell fallen, feed fed, feel felt, fight fought, find found, \
-     fly flew flown, foot feet, forget forgot forgotten, get got gotten, give gave given, go went gone goes, \
-     grow grew grown, hear heard, hide hid hidden, hold held, keep kept, know knew known, lead led, \
-     learn learnt, lend lent, lose lost, make made, man men, mean meant, meet met, pay paid, person people, \
-     ride rode ridden, run ran, say said, see saw seen, sell sold, send sent, shoot shot, sing sang sung, \
-     sit sat, sleep slept, speak spoke spoken, spend spent, stand stood, steal stole stolen, swim swam, \
-     take took taken, teach taught, tell told, think thought, throw threw thrown, tooth teeth, \
-     understand understood, wake woke, wear wore worn, win won, woman women, write wrote written"
+    "become became, begin began begun, break broke broken, bring brought, build built, \
+     buy bought, catch caught, child children kid kids, choose chose chosen, come came, \
+     draw drew drawn, drink drank, drive drove driven, eat ate eaten, fall fell fallen, feed fed, \
+     feel felt, fight fought, find found, fly flew flown, foot feet, forget forgot forgotten, \
+     get got gotten, give gave given, go went gone goes, grow grew grown, hear heard, \
+     hide hid hidden, hold held, keep kept, know knew known, lead led, learn learnt, lend lent, \
+     lose lost, make made, man men, mean meant, meet met, pay paid, person people, \
+     ride rode ridden, run ran, say said, see saw seen, sell sold, send sent, shoot shot, \
+     sing sang sung, sit sat, sleep slept, speak spoke spoken, spend spent, stand stood, \
+     steal stole stolen, swim swam, take took taken, teach taught, tell told, think thought, \
+     throw threw thrown, tooth teeth, understand understood, wake woke, wear wore worn, win won, \
+     woman women, write wrote written"
         .split(", ")
         .flat_map(|group| {
             let (base, forms) = group.split_once(' ').unwrap_or_default();
@@ -101,8 +105,8 @@ fn language_suffix(word: &str, after: &str) -> usize {
     }
 }
 
-/// The terms of one word from [`for_each_word`]: none for a stop word, and for an identifier such as
-/// `retryCount` or `250ms` the whole and then its parts.
+/// The terms of one word from [`for_each_word`]: none for a stop word, and for an identifier such
+/// as `retryCount` or `250ms` the whole and then its parts.
 pub(crate) fn terms_of_word(word: &str) -> Vec<String> {
     if word.starts_with(is_unspaced) {
         let folded = fold(word);

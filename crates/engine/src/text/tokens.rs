@@ -204,7 +204,8 @@ pub(crate) fn is_everyday_word(word: &str) -> bool {
     rank_of(format!(" {word}").as_bytes()).is_some()
 }
 
-/// Whether a lower-case word is among the few thousand that are met most often. Tokens are ranked by how common they are.
+/// Whether a lower-case word is among the few thousand that are met most often. Tokens are ranked
+/// by how common they are.
 pub(crate) fn is_frequent_word(word: &str) -> bool {
     const MAX_FREQUENT_RANK: u32 = 35_000;
     rank_of(format!(" {word}").as_bytes()).is_some_and(|rank| rank < MAX_FREQUENT_RANK)

@@ -1,4 +1,5 @@
-//! Where a token lies in the vocabulary's table. The build script writes by this, and `tokens` reads by it.
+//! Where a token lies in the vocabulary's table. The build script writes by this, and `tokens`
+//! reads by it.
 
 /// The table is less than half full with 200,000 tokens, so a search for one is short.
 pub(crate) const SLOTS: usize = 1 << 19;

@@ -18,7 +18,8 @@ fn message_json_in_every_shape_reads_as_one_chat() {
                 chat,
             ),
             (
-                "\u{feff}{\"role\":\"user\",\"content\":\"Hi\"}\r\n\r\n{\"content\":\"Hello\",\"role\":\"assistant\"}\r\n",
+                "\u{feff}{\"role\":\"user\",\"content\":\"Hi\"}\r\n\r\n\
+                 {\"content\":\"Hello\",\"role\":\"assistant\"}\r\n",
                 chat,
             ),
             (
@@ -116,9 +117,12 @@ fn what_cannot_be_read_says_why() {
 #[test]
 fn quotations_carry_their_date_speaker_and_line() {
     let padding =
-        "Nothing else of note happened in the rest of that long and rather quiet afternoon at the office. ".repeat(8);
+        "Nothing else of note happened in the rest of that long and rather quiet afternoon at the \
+         office. "
+            .repeat(8);
     let history = format!(
-        "## 2024-03-05\n\nAna: How was the trip?\nBo: {padding}The ferry was cancelled. {padding}\nAna: Oh no!\nBo: I know.\n2024-03-06"
+        "## 2024-03-05\n\nAna: How was the trip?\nBo: {padding}The ferry was cancelled. \
+         {padding}\nAna: Oh no!\nBo: I know.\n2024-03-06"
     );
     let text = select(&history, "ferry cancelled", 21).text;
     assert_eq!(text, "2024-03-05\nu2.9 Bo: The ferry was cancelled.");

@@ -11,9 +11,12 @@ use crate::{analyse, select, values};
 
 /// Pieces that the parsers care about, to be thrown together.
 const PIECES: &str = "port|staging|the|we|changed|to|is|now|from|not|make|it|about|Cedar|7001|March|14,|instead of|copies|if|'s|don't|and|that|my|for|last week|\
-    端口|改成|了|是|把|从|不要|用|的|如果|关于|几次|上周|3月4日|。|，|？|：|＝|=|: |; |, |. |? |(|)|\"|`|'|“|”|**|—|-[owns]->|relation: owns|how many times|```|---|\
-    \n|\n|\n|\n\n|\r\n|\nAna: |\nUser: |\nAssistant: |\n2024-03-04\n|\n- |\t|😀|é|İ|ß|\u{301}|\u{feff}|\u{2028}|\u{a0}|\\|[STATE]|u3|password=|C++|today is 1|\
-    \n# |\n## 3 May 2024|\n===|\n第三章|\nBo 2024-03-04 09:05:07\n|\n[2/3/24, 9:05 PM] Bo: |\n  下午9:05\n|\nDate: 13.01.2025|ERROR|\u{200e}";
+    端口|改成|了|是|把|从|不要|用|的|如果|关于|几次|上周|3月4日|。|，|？|：|＝|=|: |; |, |. |? |(|)|\"|`|'|“|”|**|—|\
+     -[owns]->|relation: owns|how many times|```|---|\
+    \n|\n|\n|\n\n|\r\n|\nAna: |\nUser: |\nAssistant: |\n2024-03-04\n|\n- |\t|😀|é|İ|ß|\u{301}|\
+     \u{feff}|\u{2028}|\u{a0}|\\|[STATE]|u3|password=|C++|today is 1|\
+    \n# |\n## 3 May 2024|\n===|\n第三章|\nBo 2024-03-04 09:05:07\n|\n[2/3/24, 9:05 PM] Bo: |\n  \
+     下午9:05\n|\nDate: 13.01.2025|ERROR|\u{200e}";
 
 fn noise(random: &mut Rng, pieces: usize) -> String {
     let choices: Vec<&str> = PIECES.split('|').chain(["\n| a | b |"]).collect();

@@ -310,7 +310,8 @@ fn keys_are_told_apart_and_brought_together() {
                 "meeting room = Cedar (u1)",
             ),
             (
-                "Ana: My favourite city is Lisbon.|Bo: My favourite city is Portland, Oregon.|Ana: I like that.|Bo: Thanks!",
+                "Ana: My favourite city is Lisbon.|Bo: My favourite city is Portland, Oregon.|\
+                 Ana: I like that.|Bo: Thanks!",
                 "Ana's favourite city = Lisbon (u0) | Bo's favourite city = Portland, Oregon (u1)",
             ),
             (
@@ -322,7 +323,8 @@ fn keys_are_told_apart_and_brought_together() {
                 "?linter = ruff (u0; later: u1)",
             ),
             (
-                "linter = ruff|Who picked the linter?|Switched to decaf after reading that long stack trace again.",
+                "linter = ruff|Who picked the linter?|Switched to decaf after reading that long \
+                 stack trace again.",
                 "?linter = ruff (u0; later: u2)",
             ),
             (
@@ -334,7 +336,8 @@ fn keys_are_told_apart_and_brought_together() {
                 "deadline = May 2 (u1)",
             ),
             (
-                "The theme is dark.|We changed the theme to light.|I updated the theme to handle errors.",
+                "The theme is dark.|We changed the theme to light.|I updated the theme to handle \
+                 errors.",
                 "?theme = light (u1; later: u2)",
             ),
             (

@@ -157,7 +157,8 @@ fn a_doubt_brings_its_line_and_an_old_value_brings_its_record() {
         "{doubted}"
     );
     let outdated = select(
-        "The staging port is 7001, which the firewall allows.\nWe changed the staging port to 7002.",
+        "The staging port is 7001, which the firewall allows.\nWe changed the staging port to \
+         7002.",
         "firewall",
         50,
     )
@@ -189,7 +190,8 @@ fn paths_follow_the_asked_relations_or_the_named_nodes() {
             ),
             (
                 "relation: assigned > owns",
-                "[PATH] alice -[assigned > owns]-> archive (u0, u1) | [PATH] bob -[assigned > owns]-> shop (u2)",
+                "[PATH] alice -[assigned > owns]-> archive (u0, u1) | [PATH] bob -[assigned > \
+                 owns]-> shop (u2)",
             ),
             (
                 "Who reaches shop? relation: assigned > owns",
@@ -197,7 +199,8 @@ fn paths_follow_the_asked_relations_or_the_named_nodes() {
             ),
             (
                 "What does Alice own?",
-                "[PATH] alice -[assigned > owns]-> archive (u0, u1) | [PATH] alice -[assigned]-> ops (u0)",
+                "[PATH] alice -[assigned > owns]-> archive (u0, u1) | [PATH] alice -[assigned]-> \
+                 ops (u0)",
             ),
             ("Who has the archive?", "[PATH] ops -[owns]-> archive (u1)"),
         ],

@@ -1,4 +1,5 @@
-//! Each text has `§` where a value stands. The values are joined from halves, so that scanners pass over this file.
+//! Each text has `§` where a value stands. The values are joined from halves, so that scanners pass
+//! over this file.
 
 use tomc_engine::{REDACTED, Redactor};
 
@@ -250,7 +251,8 @@ fn a_secret_is_followed_into_lines_that_do_not_give_it_away() {
 #[test]
 fn any_mixture_of_labels_signs_and_values_is_redacted_without_a_panic() {
     let pieces: Vec<&str> =
-        "password~密码~key~token~pass~id~ is ~是~=~: ~\n~ ~\"~'~「~」~(~) ~<~>~|~,~_~/~://~@~\\~。~?~é~😀~Hunter2~one two~4821~**"
+        "password~密码~key~token~pass~id~ is ~是~=~: ~\n~ ~\"~'~「~」~(~) ~<~>~|\
+         ~,~_~/~://~@~\\~。~?~é~😀~Hunter2~one two~4821~**"
             .split('~')
             .chain([RANDOM, HEX, UUID])
             .collect();

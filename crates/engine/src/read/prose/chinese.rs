@@ -1,5 +1,5 @@
-//! The grammar of Chinese statements about a value. With no spaces to go by, a frame finds the verb,
-//! and cue words are peeled off the edges of what stands on either side of it.
+//! The grammar of Chinese statements about a value. With no spaces to go by, a frame finds the
+//! verb, and cue words are peeled off the edges of what stands on either side of it.
 
 use std::sync::LazyLock;
 
@@ -448,7 +448,8 @@ fn peel_leads(mut text: &str) -> &str {
     }
 }
 
-/// `Some(None)` when nothing is left once the cue words are gone, and `None` when what is left is no topic.
+/// `Some(None)` when nothing is left once the cue words are gone, and `None` when what is left is
+/// no topic.
 fn topic_of(text: &str) -> Option<Option<&str>> {
     let mut topic = CUES
         .particles

@@ -176,7 +176,8 @@ pub(crate) fn standing(clauses: &[Clause<'_>], index: usize) -> Option<Certainty
     Some(certainty)
 }
 
-/// A question mark covers the sentence from its first asking clause on, or else all that follows a report.
+/// A question mark covers the sentence from its first asking clause on, or else all that follows a
+/// report.
 pub(crate) fn spread_question(clauses: &mut [Clause<'_>]) {
     let first = clauses
         .iter()

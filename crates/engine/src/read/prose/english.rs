@@ -230,7 +230,11 @@ impl<'a, 't> Words<'a, 't> {
     }
 
     fn has(&self, classes: &[Class]) -> bool {
-        self.all.iter().any(|token| classes.contains(&token.class))
+        self.has_any(|class| classes.contains(&class))
+    }
+
+    fn has_any(&self, is_wanted: impl Fn(Class) -> bool) -> bool {
+        self.all.iter().any(|token| is_wanted(token.class))
     }
 
     fn word(&self, token: &Token) -> &'a str {
@@ -298,26 +302,9 @@ impl<'a, 't> Words<'a, 't> {
             has_own_subject: OWN_SUBJECT.is_match(&self.classes),
             commits: COMMITS.is_match(text),
             retracts: RETRACTS.is_match(text),
-            is_fragment: !self.has(&[
-                Class::Is,
-                Class::Was,
-                Class::Change,
-                Class::Move,
-                Class::Choose,
-                Class::RunsOn,
-                Class::Make,
-                Class::Replace,
-                Class::Abandon,
-                Class::Person,
-            ]) && self.all.len() <= 7,
-            signals_change: self.has(&[
-                Class::Change,
-                Class::Move,
-                Class::Choose,
-                Class::Replace,
-                Class::InsteadOf,
-                Class::Arrow,
-            ]) || self.classes.contains("mi")
+            is_fragment: !self.has_any(Class::makes_a_full_clause) && self.all.len() <= 7,
+            signals_change: self.has_any(Class::signals_change)
+                || self.classes.contains("mi")
                 || self.classes.contains("md"),
             drops: self.has(&[Class::Abandon])
                 || (text.contains("dropped") && !self.has(&[Class::To])),
@@ -380,14 +367,7 @@ impl<'a, 't> Words<'a, 't> {
             () if self.has(&[Class::Hypothesis]) => Mood::Unreal,
             () if self.has(&[Class::Not]) => Mood::Negated,
             () if self.has(&[Class::Elsewhere])
-                || (self.has(&[Class::Was])
-                    && !self.has(&[
-                        Class::Change,
-                        Class::Move,
-                        Class::Choose,
-                        Class::Replace,
-                        Class::Abandon,
-                    ])) =>
+                || (self.has(&[Class::Was]) && !self.has_any(Class::acts_on_a_value)) =>
             {
                 Mood::Elsewhere
             }
@@ -460,16 +440,7 @@ impl<'a, 't> Words<'a, 't> {
                 && value.as_str().starts_with('N')
                 && value_classes.ends_with("Nn"))
             || (topic.is_none()
-                && !self.has(&[
-                    Class::Person,
-                    Class::Is,
-                    Class::Change,
-                    Class::Move,
-                    Class::Choose,
-                    Class::Replace,
-                    Class::Make,
-                    Class::Abandon,
-                ])
+                && !self.has_any(Class::can_present_a_value)
                 && (!is_alone || (value_classes.starts_with('M') && value.len() > 1)))
             || topic.is_some_and(|topic| self.text(topic.range()).contains(['`', '"']))
         {

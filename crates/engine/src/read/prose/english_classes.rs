@@ -225,6 +225,37 @@ impl Class {
         )
     }
 
+    /// Whether this sets a value or gives one up, so that "was" beside it tells of no other time.
+    pub(super) fn acts_on_a_value(self) -> bool {
+        matches!(
+            self,
+            Self::Change | Self::Move | Self::Choose | Self::Replace | Self::Abandon
+        )
+    }
+
+    /// Whether this can lead up to a value that has no topic.
+    pub(super) fn can_present_a_value(self) -> bool {
+        self.acts_on_a_value() || matches!(self, Self::Person | Self::Is | Self::Make)
+    }
+
+    /// Whether this is a verb or a subject, without which a short clause is a fragment.
+    pub(super) fn makes_a_full_clause(self) -> bool {
+        self.can_present_a_value() || matches!(self, Self::Was | Self::RunsOn)
+    }
+
+    /// Whether this tells of a change by itself, whatever follows it.
+    pub(super) fn signals_change(self) -> bool {
+        matches!(
+            self,
+            Self::Change
+                | Self::Move
+                | Self::Choose
+                | Self::Replace
+                | Self::InsteadOf
+                | Self::Arrow
+        )
+    }
+
     /// Whether this shows that a capitalised word before it is a value.
     pub(super) fn can_follow_value(self) -> bool {
         matches!(self, Self::Is | Self::Replace | Self::For | Self::As)

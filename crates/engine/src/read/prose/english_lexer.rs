@@ -184,7 +184,8 @@ fn is_plain_noun(sentence: &str, piece: Option<&Token>) -> bool {
     })
 }
 
-/// Words (not yet classified), punctuation that parts clauses, and quoted stretches, which count as names.
+/// Words (not yet classified), punctuation that parts clauses, and quoted stretches, which count as
+/// names.
 fn pieces(sentence: &str) -> Vec<Token> {
     let mut pieces = Vec::with_capacity(sentence.len() / 4);
     let mut quoted_until = 0;

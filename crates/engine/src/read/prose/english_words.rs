@@ -162,9 +162,10 @@ pub(super) static CLASS_OF: LazyLock<FxHashMap<String, Class>> = LazyLock::new(|
 
 static QUANTITIES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
-        "zero two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty ninety one half noon \
-         midnight january february march april may june july august september october november december jan feb mar apr jun jul aug \
-         sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday",
+        "zero two three four five six seven eight nine ten eleven twelve fifteen twenty thirty \
+         forty fifty sixty ninety one half noon midnight january february march april may june \
+         july august september october november december jan feb mar apr jun jul aug sep sept oct \
+         nov dec monday tuesday wednesday thursday friday saturday sunday",
     )
 });
 
@@ -184,18 +185,20 @@ pub(super) static RETRACTS: LazyLock<Regex> = LazyLock::new(|| {
 
 static JUDGEMENTS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
-        "fine good great bad slow fast ready wrong right broken busy full empty live open free safe nice hard easy clear \
-         huge big small long short high low late close tight key sick away there same different important urgent perfect \
-         flaky buggy tricky messy noisy unclear unknown unhappy unsafe unsure set work one mine ours yours",
+        "fine good great bad slow fast ready wrong right broken busy full empty live open free \
+         safe nice hard easy clear huge big small long short high low late close tight key sick \
+         away there same different important urgent perfect flaky buggy tricky messy noisy \
+         unclear unknown unhappy unsafe unsure set work one mine ours yours",
     )
 });
 
 /// Nouns too vague to be a key: "the problem is Redis".
 static VAGUE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
-        "thing things problem problems issue issues reason point question answer one ones part way result results \
-         difference rest best worst following there everything something nothing someone culprit cause catch fact lot bit \
-         tips advice help life mind attention focus eyes output error example",
+        "thing things problem problems issue issues reason point question answer one ones part \
+         way result results difference rest best worst following there everything something \
+         nothing someone culprit cause catch fact lot bit tips advice help life mind attention \
+         focus eyes output error example",
     )
 });
 
@@ -205,8 +208,9 @@ static VAGUE_ALONE: LazyLock<FxHashSet<&str>> =
 /// Nouns that say when or where a change was made, rather than where it holds.
 static OCCASIONS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
-        "call meeting stand-up standup sync review retro planning sprint week month quarter morning afternoon lunch \
-         config configuration settings project repo request next last future safety security performance reasons",
+        "call meeting stand-up standup sync review retro planning sprint week month quarter \
+         morning afternoon lunch config configuration settings project repo request next last \
+         future safety security performance reasons",
     )
 });
 

@@ -21,7 +21,8 @@ const LONG_CODE_LINE_BYTES: usize = 1200;
 const MAX_NAME_CHARS: usize = 60;
 /// This much room is set aside for each message's date and speaker.
 const USUAL_LABEL_BYTES: usize = 24;
-/// This stands in place of a date, so that a message is not read under the date of the one before it.
+/// This stands in place of a date, so that a message is not read under the date of the one before
+/// it.
 const UNREADABLE_DATE: &str = "(date not understood)";
 
 pub(super) fn build(messages: &[Message<'_>]) -> Result<History, Error> {

@@ -1,4 +1,5 @@
-//! Reads the JSON that messengers export: lists of records that each have a sender, a text and a time.
+//! Reads the JSON that messengers export: lists of records that each have a sender, a text and a
+//! time.
 //!
 //! Slack, Telegram, Discord, Teams, Google Chat and Messenger differ mainly in what they call those
 //! three. Other data has such fields too, and would lose its other ones if it were read as a chat.
@@ -57,7 +58,8 @@ const MEDIA_FIELDS: &[&str] = &[
     "sticker",
     "poll",
 ];
-/// Telegram keeps the messages of a whole account this deep: in `chats`, `list`, a chat and `messages`.
+/// Telegram keeps the messages of a whole account this deep: in `chats`, `list`, a chat and
+/// `messages`.
 const MAX_LIST_DEPTH: usize = 4;
 /// The start of the text is enough to tell whether it is worth parsing.
 const SNIFFED_BYTES: usize = 64 << 10;
@@ -127,7 +129,8 @@ struct Export<'a> {
 }
 
 impl<'a> Export<'a> {
-    /// Finds the chats in `list`, or within its items. `owner` is the object whose `messages` the list is.
+    /// Finds the chats in `list`, or within its items. `owner` is the object whose `messages` the
+    /// list is.
     fn gather(&mut self, list: &'a [Value], owner: Option<&'a Record>, depth: usize) {
         let records: Vec<&Record> = list.iter().filter_map(Value::as_object).collect();
         for record in &records {
@@ -318,7 +321,8 @@ fn day_of(record: &Record) -> Option<WrittenDay> {
     )
 }
 
-/// Telegram gives a text with links or formatting as a list of pieces, and Teams puts it in an object.
+/// Telegram gives a text with links or formatting as a list of pieces, and Teams puts it in an
+/// object.
 fn text_of(record: &Record) -> Option<String> {
     fn text_in(value: &Value) -> Option<String> {
         match value {

@@ -4,7 +4,8 @@ use serde_json::{Map, Value};
 
 use crate::text::dates::{DateFault, WrittenDay, day_in_field, leading_stamp};
 
-/// The fields that say when a message was written, in lower case and without `_`, the most telling first.
+/// The fields that say when a message was written, in lower case and without `_`, the most telling
+/// first.
 const DATE_FIELDS: &[&str] = &[
     "time",
     "timestamp",
@@ -82,7 +83,8 @@ fn day_in_parts(parts: &Map<String, Value>) -> Option<WrittenDay> {
         .find(|&day| is_readable(day))
 }
 
-/// A field of any other name counts if its value is nothing but a date, or if its name speaks of time.
+/// A field of any other name counts if its value is nothing but a date, or if its name speaks of
+/// time.
 fn day_in_other_field(field: &str, value: &Value) -> Option<WrittenDay> {
     if let Value::Object(inner) = value {
         return if field.starts_with("meta") {

@@ -88,7 +88,8 @@ struct Object {
     other_fields: Map<String, Value>,
 }
 
-/// The messages of a JSON array, a `{"messages": …}` object or JSON Lines; `None` for any other text.
+/// The messages of a JSON array, a `{"messages": …}` object or JSON Lines; `None` for any other
+/// text.
 pub fn parse_messages(input: &str) -> Result<Option<Vec<Message<'static>>>, Error> {
     if input.contains('\0') {
         return Err(Error::Binary);

@@ -33,7 +33,8 @@ use crate::text::pattern;
 /// A turn of up to this many characters reads as one remark, and is kept or dropped whole.
 pub(crate) const SHORT_TURN_CHARS: usize = 600;
 
-/// Where a quotation comes from: `u12` is the thirteenth non-empty line, `u12.2` its second sentence.
+/// Where a quotation comes from: `u12` is the thirteenth non-empty line, `u12.2` its second
+/// sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Label {
     /// The number of the line among the non-empty ones, from 0.
@@ -195,7 +196,8 @@ impl History {
     }
 }
 
-/// `text` with Unix line ends, and without a byte order mark or the codes that colour a terminal's output.
+/// `text` with Unix line ends, and without a byte order mark or the codes that colour a terminal's
+/// output.
 fn normalised(text: &str) -> Cow<'_, str> {
     static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[mK]"));
     let mut text = Cow::Borrowed(text.trim_start_matches('\u{feff}'));

@@ -115,9 +115,11 @@ impl Setting<'_> {
         (is_title || ends_with_colon).then_some(Rank::Plain)
     }
 
-    /// The day of a line that holds nothing else, or only a label such as `Date:` or the weather of a diary.
+    /// The day of a line that holds nothing else, or only a label such as `Date:` or the weather of
+    /// a diary.
     pub(super) fn lone_day(&self) -> Option<WrittenDay> {
-        /// This leaves room for 晴 or 多云, and for a weekday that we do not know, such as "Donnerstag".
+        /// This leaves room for 晴 or 多云, and for a weekday that we do not know, such as
+        /// "Donnerstag".
         const MAX_OTHER_BYTES: usize = 12;
         /// This is enough for "Date: Wednesday, September 24th, 2026 at 10:30 AM".
         const MAX_BYTES: usize = 56;
@@ -278,7 +280,8 @@ impl Outline {
         self.open.truncate(depth);
     }
 
-    /// Closes the headings that one of this rank ends. A diary's day may have Markdown headings within it.
+    /// Closes the headings that one of this rank ends. A diary's day may have Markdown headings
+    /// within it.
     pub(super) fn close_for(&mut self, rank: Rank) {
         let ends =
             |open: &Heading| open.rank >= rank && (open.rank != Rank::Dated || rank == Rank::Dated);

@@ -5,7 +5,8 @@ use crate::error::Error;
 use crate::read::speech::is_personal;
 use crate::text::dates::{DateFault, MessageDate};
 
-/// In a conversation, at least one message in this many asks, exclaims or speaks of the people in it.
+/// In a conversation, at least one message in this many asks, exclaims or speaks of the people in
+/// it.
 const MESSAGES_PER_PERSONAL_ONE: usize = 20;
 
 /// A text that is laid out as a messenger's export is.

@@ -79,7 +79,8 @@ impl Reader {
         for (index, reading) in readings.iter_mut().enumerate() {
             let clause = reading.clause;
             reading.revises = revises || was_revising;
-            // An assistant decides nothing. It counts when it tells what it did, or states a new fact briefly.
+            // An assistant decides nothing. It counts when it tells what it did, or states a new
+            // fact briefly.
             let describes = !remark.is_advice
                 && clause
                     .frame
@@ -199,7 +200,8 @@ impl Reader {
         }
     }
 
-    /// A question or a proposal changes nothing, but may be answered. Denying the current value does.
+    /// A question or a proposal changes nothing, but may be answered. Denying the current value
+    /// does.
     fn note_unsettled(&mut self, reading: &Reading<'_>, ledger: &mut Ledger) {
         let Reading {
             remark,
@@ -283,8 +285,8 @@ impl Reader {
             return reading.commit(id, value, certainty, frame, ledger);
         }
 
-        // Under another name, this may still be a key that is already known. Chinese has no spaces to
-        // show where a topic ends, so there any key within it may be the one that is meant.
+        // Under another name, this may still be a key that is already known. Chinese has no spaces
+        // to show where a topic ends, so there any key within it may be the one that is meant.
         let renames = frame.act != Act::Describes || reading.revises;
         let within = reading
             .named
@@ -415,7 +417,8 @@ impl Reader {
         settled
     }
 
-    /// A clause that fits no frame can still name a key, or follow one, and hold something like a value.
+    /// A clause that fits no frame can still name a key, or follow one, and hold something like a
+    /// value.
     fn suspect(
         &self,
         certainty: Certainty,

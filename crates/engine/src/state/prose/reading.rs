@@ -1,4 +1,5 @@
-//! One clause against the ledger: what it mentions, what value it offers, and how surely that is taken.
+//! One clause against the ledger: what it mentions, what value it offers, and how surely that is
+//! taken.
 
 use rustc_hash::FxHashSet;
 
@@ -52,7 +53,8 @@ impl Shape {
 pub(super) struct Reading<'a> {
     pub(super) remark: &'a Remark<'a>,
     pub(super) clause: &'a Clause<'a>,
-    /// The facts whose keys the clause mentions, and those whose values it did when its sentence began.
+    /// The facts whose keys the clause mentions, and those whose values it did when its sentence
+    /// began.
     pub(super) named: Vec<FactId>,
     pub(super) valued: Vec<FactId>,
     /// Whether the sentence revises something.
@@ -76,7 +78,8 @@ impl<'a> Reading<'a> {
         overlaps(self.clause.text, &ledger.facts[id].value)
     }
 
-    /// A faint key becomes a fact by a guess only where the sentence changes something, or is too short to wander.
+    /// A faint key becomes a fact by a guess only where the sentence changes something, or is too
+    /// short to wander.
     pub(super) fn may_confirm(&self, id: FactId, ledger: &Ledger) -> bool {
         let changes = self.revises || (self.clause.signals_change && self.clause.is_report);
         ledger.facts[id].origin != Origin::Faint
@@ -88,7 +91,8 @@ impl<'a> Reading<'a> {
     pub(super) fn candidates(&self, id: FactId, ledger: &Ledger) -> Vec<&'a str> {
         let fact = &ledger.facts[id];
         let shape = Shape::of(&fact.value);
-        // Where the value is a lower-case name such as "pnpm", any word that is not an everyday one may be.
+        // Where the value is a lower-case name such as "pnpm", any word that is not an everyday one
+        // may be.
         let is_lower_case = fact.value.starts_with(|c: char| c.is_ascii_lowercase());
         let words = self
             .clause
@@ -175,7 +179,8 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// Gives a key its first value. A doubtful one is kept faint: it is never shown, but makes the key known.
+    /// Gives a key its first value. A doubtful one is kept faint: it is never shown, but makes the
+    /// key known.
     pub(super) fn introduce(
         &self,
         key: &str,
@@ -226,7 +231,8 @@ impl<'a> Reading<'a> {
                 return Some(id);
             }
             Look::Distinct if fact.has_value(value) => Certainty::Sure,
-            // "The cache is warm" says nothing new where the cache is Redis, and "the theme is dark" may.
+            // "The cache is warm" says nothing new where the cache is Redis, and "the theme is
+            // dark" may.
             Look::Ordinary
                 if is_mere_description && !fact.value.starts_with(char::is_lowercase) =>
             {
@@ -269,7 +275,8 @@ impl Ledger {
             _ if is_same
                 && (certainty < Certainty::Sure
                     || (fact.is_certain() && fact.origin != Origin::Faint)) => {}
-            // Doubtful readings add up to a fact only where they agree on its kind, under a key that is no mere word.
+            // Doubtful readings add up to a fact only where they agree on its kind, under a key
+            // that is no mere word.
             Certainty::Possible if fact.origin == Origin::Faint => {}
             Certainty::Likely
                 if fact.origin == Origin::Faint

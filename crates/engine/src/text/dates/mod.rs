@@ -30,7 +30,8 @@ pub enum MessageDate {
     #[default]
     NotGiven,
     Day(Date),
-    /// The source gives a date, but not one that names a single day. It must not be taken for today.
+    /// The source gives a date, but not one that names a single day. It must not be taken for
+    /// today.
     Unreadable(DateFault),
 }
 
@@ -170,7 +171,8 @@ fn unix_day(time: f64) -> Option<Date> {
     Some(TimeZone::UTC.to_datetime(instant).date())
 }
 
-/// The days that a written date can mean: none, one, or two for 01/02/2024, of which the first has the day first.
+/// The days that a written date can mean: none, one, or two for 01/02/2024, of which the first has
+/// the day first.
 pub fn days_meant(written: &str) -> Vec<Date> {
     let Some(day) = day_in_field(written) else {
         return Vec::new();

@@ -4,7 +4,8 @@ use jiff::civil::Date;
 
 use super::{DateFault, MessageDate};
 
-/// 25/01/13 is read with its year first only if that brings the file's dates this many times closer together.
+/// 25/01/13 is read with its year first only if that brings the file's dates this many times closer
+/// together.
 const YEAR_FIRST_CLOSENESS: i64 = 30;
 
 /// A day as one stamp gives it.
@@ -48,7 +49,8 @@ impl Readings {
 }
 
 impl DayOrder {
-    /// The one order in which every date exists or, if both do, the one that keeps them in sequence.
+    /// The one order in which every date exists or, if both do, the one that keeps them in
+    /// sequence.
     pub(crate) fn of(days: impl Iterator<Item = WrittenDay>) -> Self {
         let mut written: Vec<Readings> = Vec::new();
         for day in days {

@@ -24,7 +24,8 @@ pub(crate) fn is_digit(c: char) -> bool {
     digit_value(c).is_some()
 }
 
-/// Whether `c` is a space, or one of the invisible direction marks that WhatsApp puts around dates and names.
+/// Whether `c` is a space, or one of the invisible direction marks that WhatsApp puts around dates
+/// and names.
 pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace()
         || matches!(c, '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -115,7 +116,8 @@ impl<'a> Scanner<'a> {
         Some(())
     }
 
-    /// Whether one of `marks` and a digit come next, which means that the number just taken goes on.
+    /// Whether one of `marks` and a digit come next, which means that the number just taken goes
+    /// on.
     pub(super) fn continues_with(mut self, marks: &str) -> bool {
         self.mark(marks).is_some() && self.rest.starts_with(is_digit)
     }

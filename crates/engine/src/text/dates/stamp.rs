@@ -19,7 +19,8 @@ const UNRECOGNISED: WrittenDay = WrittenDay::Unreadable(DateFault::Unrecognised)
 pub(crate) struct Stamp {
     pub(crate) day: Option<WrittenDay>,
     pub(crate) clock: Option<Clock>,
-    /// The day is a real one and opens with a year of four digits, so it can be taken for nothing else.
+    /// The day is a real one and opens with a year of four digits, so it can be taken for nothing
+    /// else.
     pub(crate) is_year_first: bool,
 }
 

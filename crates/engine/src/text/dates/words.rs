@@ -1,6 +1,7 @@
 //! The words of the calendar and the clock.
 
-/// Each month's name in English, German, Dutch, French, Spanish, Portuguese, Italian, Turkish and Russian.
+/// Each month's name in English, German, Dutch, French, Spanish, Portuguese, Italian, Turkish and
+/// Russian.
 const MONTHS: [&str; 12] = [
     "january januari janvier enero janeiro gennaio ocak января январь",
     "february februari février febrero fevereiro febbraio şubat февраля февраль",

@@ -1,4 +1,5 @@
-//! Finds the headers of a chat that a messenger exported as text, or that someone copied out of one.
+//! Finds the headers of a chat that a messenger exported as text, or that someone copied out of
+//! one.
 //!
 //! No messenger is known by name. A header is a name beside a time stamp, in one of a few layouts,
 //! and a text is a chat when such headers keep coming in one layout and people speak under them.
@@ -128,7 +129,8 @@ impl Layout {
         if self == Self::StampNameMessage {
             return speakers > 1 || (has_days && !headers[0].stamp.is_year_first);
         }
-        // The titles of a diary or an agenda stand beside times too, but they do not come back as people do.
+        // The titles of a diary or an agenda stand beside times too, but they do not come back as
+        // people do.
         let take_turns = speakers * 4 <= messages.len() * 3;
         let is_short_excerpt =
             has_days && headers[0].first_line == 0 && messages.len() <= MAX_EXCERPT_MESSAGES;
@@ -167,8 +169,8 @@ fn openings<'a>(headers: &[Header<'a>], lines: &[&'a str]) -> Vec<Opening<'a>> {
     openings
 }
 
-/// Drops the lines that only start with a time. "10:30 is fine" may be the second line of a message,
-/// in a chat whose own stamps have days.
+/// Drops the lines that only start with a time. "10:30 is fine" may be the second line of a
+/// message, in a chat whose own stamps have days.
 fn keep_like_most(headers: &mut Vec<Header<'_>>) {
     let has_day = |header: &Header<'_>| header.stamp.day.is_some();
     let dated = headers.iter().filter(|header| has_day(header)).count();
@@ -203,7 +205,8 @@ fn keep_regular(headers: &mut Vec<Header<'_>>) {
         let has_usual_shape = header.shape() == usual
             || (header.separator == usual.separator && header.is_machine_written());
         let is_regular = if has_usual_shape {
-            // Right under a header stands its message, unless that is someone who is known to speak.
+            // Right under a header stands its message, unless that is someone who is known to
+            // speak.
             let is_awaited_message = awaited_message == Some(header.first_line) && uses < 2;
             header.is_machine_written() || !(is_phrase || is_awaited_message)
         } else {

@@ -1,4 +1,5 @@
-//! Reads the lines that head a message in a messenger's export, and the dates that stand above them.
+//! Reads the lines that head a message in a messenger's export, and the dates that stand above
+//! them.
 
 use super::{Line, LineReader};
 use crate::source::history::Kind;

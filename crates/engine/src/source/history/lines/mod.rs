@@ -1,4 +1,5 @@
-//! Reads one message line by line: who speaks, on which day, under which heading, and in what kind of block.
+//! Reads one message line by line: who speaks, on which day, under which heading, and in what kind
+//! of block.
 
 mod headers;
 
@@ -61,7 +62,8 @@ pub(super) struct LineReader<'a> {
     order: DayOrder,
     /// Dates keep coming at the head of lines or sections, so they say when those were written.
     is_dated_series: bool,
-    /// The words of the dated titles so far. A line that has them again is the next title, even with no blank above it.
+    /// The words of the dated titles so far. A line that has them again is the next title, even
+    /// with no blank above it.
     dated_titles: FxHashSet<&'a str>,
 
     next: usize,
@@ -69,7 +71,8 @@ pub(super) struct LineReader<'a> {
     voice: Voice<'a>,
     blocks: Blocks,
     outline: Outline,
-    /// How many headings were open when the present speaker began, which are the document's and not the speaker's.
+    /// How many headings were open when the present speaker began, which are the document's and not
+    /// the speaker's.
     outer_depth: Option<usize>,
 }
 
@@ -172,7 +175,8 @@ impl<'a> LineReader<'a> {
         }
     }
 
-    /// The day that a line gives to its section. A plain title's date is only quoted, since it may be a deadline.
+    /// The day that a line gives to its section. A plain title's date is only quoted, since it may
+    /// be a deadline.
     fn day_of_heading(&self, index: usize) -> Option<WrittenDay> {
         if self.lines[index].len() > MAX_HEADING_BYTES
             || !self.lines[index].contains(|c: char| c.is_numeric() || c == '月')
@@ -186,7 +190,8 @@ impl<'a> LineReader<'a> {
         }
     }
 
-    /// What a written day means. Where that is unknown, a saved note keeps the day on which it was saved.
+    /// What a written day means. Where that is unknown, a saved note keeps the day on which it was
+    /// saved.
     fn date_of(&self, day: WrittenDay) -> MessageDate {
         let date = self.order.read(day);
         if date.day().is_none() && self.message_date.day().is_some() {
@@ -338,7 +343,8 @@ impl<'a> LineReader<'a> {
         if rank == Rank::Dated {
             self.dated_titles.extend(words_before_day(setting.line));
         }
-        // What somebody says often has short lines, which head nothing. A title above "Attendees:" is not one of those.
+        // What somebody says often has short lines, which head nothing. A title above "Attendees:"
+        // is not one of those.
         let is_said = self.role == Some(Role::Assistant) || self.voice.speaker.is_some();
         let heads_a_label = split_label(setting.below).is_some_and(|(label, _)| {
             self.labels.contains(label) && Role::from_name(label).is_none()
@@ -391,8 +397,9 @@ pub(super) fn non_empty_lines(text: &str) -> Vec<&str> {
         .collect()
 }
 
-/// The stamp that gives a line its day. A date that stands alone is one only if its year comes first:
-/// in any other spelling it may be the answer to the line above, and has to stay a line that can be found.
+/// The stamp that gives a line its day. A date that stands alone is one only if its year comes
+/// first: in any other spelling it may be the answer to the line above, and has to stay a line that
+/// can be found.
 pub(crate) fn labelling_stamp(line: &str) -> Option<LeadingStamp<'_>> {
     let leading = leading_stamp(line).filter(LeadingStamp::is_label)?;
     let has_day = !matches!(
