@@ -1,12 +1,15 @@
-//! Finds the words that say what a value is: a password, a key, or something harmless such as a commit.
+//! Finds the words that say what a value is: a password, a key, or something harmless such as a
+//! commit.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use super::shape::{Shape, starts_part};
+use super::parts::starts_part;
+use super::shape::Shape;
 use super::{last_line, text_after, text_before};
+use crate::read::words::listed;
 use crate::text::tokens::is_everyday_word;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,42 +28,13 @@ pub(super) enum Meaning {
     Harmless,
 }
 
-/// The words of each meaning, with commas between them. An English word also counts in the plural.
-const WORDS: [(Meaning, &str); 6] = [
-    (
-        Meaning::Password,
-        "password,passwd,passphrase,pass phrase,passcode,pass,pwd,pswd,pw,psk,pin,otp,mnemonic,seed phrase,\
-         recovery phrase,recovery code,backup code,access code,security code,verification code,unlock code,door code,2fa code,\
-         密码,密碼,口令,暗号,暗號,密语,密語,助记词,助記詞,验证码,驗證碼,恢复码,恢復碼,备用码,備用碼,pin码,pin碼,提取码,提取碼",
-    ),
-    (
-        Meaning::Secret,
-        "secret,secret id,secret_id,secret-id,secretid,密钥,密鑰,秘钥,秘鑰,金钥,金鑰,私钥,私鑰,授权码,授權碼,激活码,啟用碼",
-    ),
-    (Meaning::Token, "token,bearer,令牌,权杖,權杖"),
-    (
-        Meaning::Hint,
-        "key,auth,authorization,authenticate,cookie,signature,sig,hmac,jwt,salt,pepper,totp,2fa,dsn,pat,ak,sk,webhook,\
-         license,licence,签名,簽名,簽章,加签,鉴权,认证,認證",
-    ),
-    (
-        Meaning::Login,
-        "login,log in,logon,sign in,signin,credential,cred,username,wifi,wi-fi,unlock,decrypt,\
-         账号,帐号,帳號,賬號,账密,帳密,登录,登入,凭证,憑證,凭据,憑據",
-    ),
-    (
-        Meaning::Harmless,
-        "commit,revision,rev,sha,shasum,md5,h1,hash,checksum,digest,fingerprint,thumbprint,etag,integrity,\
-         id,uuid,guid,session,trace,address,ssh-rsa,ssh-ed25519,nistp256,\
-         提交,哈希,雜湊,摘要,校验和,校验值,指纹,指紋,编号,編號,序列号,序號,公钥,公鑰",
-    ),
-];
-
-/// Words that change the meaning of a "key" or a "token" that follows. With no meaning, the pair is no label.
+/// Words that change the meaning of a "key" or a "token" that follows. With no meaning, the pair is
+/// no label.
 const QUALIFIERS: [(Option<Meaning>, &str); 3] = [
     (
         Some(Meaning::Secret),
-        "api,access,auth,secret,private,signing,encryption,master,license,licence,client,app,admin,bot,refresh,root",
+        "api,access,auth,secret,private,signing,encryption,master,license,licence,client,app,admin,\
+         bot,refresh,root",
     ),
     (
         Some(Meaning::Harmless),
@@ -72,12 +46,17 @@ const QUALIFIERS: [(Option<Meaning>, &str); 3] = [
     ),
 ];
 
-/// These words also count at the end of a longer one that is in no dictionary, such as `PGPASSWORD` or `appid`.
+/// These words also count at the end of a longer one that is in no dictionary, such as `PGPASSWORD`
+/// or `appid`.
 const ENDINGS: [&str; 8] = [
     "password", "passwd", "pass", "pwd", "key", "token", "secret", "id",
 ];
-/// No name is longer.
+/// A label's own word is judged by this much of the text on each side of it.
 const MAX_NAME_BYTES: usize = 64;
+/// The start of a variable's or a tag's name is looked for this far back.
+pub(super) const MAX_WHOLE_NAME_BYTES: usize = 80;
+/// With more letters and digits than this around it, a word may be a chance part of a random run.
+const MAX_SURROUNDING_BYTES: usize = 10;
 
 struct Vocabulary {
     searcher: AhoCorasick,
@@ -85,10 +64,18 @@ struct Vocabulary {
 }
 
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    let words: Vec<_> = WORDS
-        .iter()
-        .flat_map(|&(meaning, words)| words.split(',').map(move |word| (word, meaning)))
-        .collect();
+    let lists: [(Meaning, Vec<&str>); 6] = [
+        (Meaning::Password, listed(|words| words.password_labels)),
+        (Meaning::Secret, listed(|words| words.secret_labels)),
+        (Meaning::Token, listed(|words| words.token_labels)),
+        (Meaning::Hint, listed(|words| words.hint_labels)),
+        (Meaning::Login, listed(|words| words.login_labels)),
+        (Meaning::Harmless, listed(|words| words.harmless_labels)),
+    ];
+    let mut words = Vec::new();
+    for (meaning, list) in lists {
+        words.extend(list.into_iter().map(|word| (word, meaning)));
+    }
     let searcher = AhoCorasick::builder()
         .ascii_case_insensitive(true)
         .match_kind(MatchKind::LeftmostLongest)
@@ -138,11 +125,18 @@ impl Labels {
         self.0.iter().filter(|label| !label.is_harmless())
     }
 
+    /// Whether a value itself holds a secret's label, as "Enter your password" and `OPENAI_API_KEY`
+    /// do.
+    pub(super) fn name_a_secret_within(&self, span: Range<usize>) -> bool {
+        self.within(span).iter().any(|label| !label.is_harmless())
+    }
+
     /// The labels that lie wholly within `span`.
     pub(super) fn within(&self, span: Range<usize>) -> &[Label] {
-        let later = &self.0[self
+        let first = self
             .0
-            .partition_point(|label| label.span.start < span.start)..];
+            .partition_point(|label| label.span.start < span.start);
+        let later = &self.0[first..];
         &later[..later.partition_point(|label| label.span.end <= span.end)]
     }
 }
@@ -170,15 +164,7 @@ fn english_label(
             return None;
         }
     }
-    let is_in_run = |c: char| c.is_ascii_alphanumeric();
-    let run_start = span.start - (before.len() - before.trim_end_matches(is_in_run).len());
-    let run_end = span.end + (after.len() - after.trim_start_matches(is_in_run).len());
-    if run_end - run_start > span.len() + 10
-        && Shape::of(&text[run_start..run_end]) == Shape::Random
-    {
-        return None;
-    }
-    if is_within_path(before, after) {
+    if is_within_random_run(text, &span, before, after) || is_within_path(before, after) {
         return None;
     }
     let meaning = match word {
@@ -186,11 +172,21 @@ fn english_label(
         "pass" | "pin" | "pwd" if is_ordinary_word(&text[span.clone()], before, after) => {
             return None;
         }
-        // "Tests pass: …" and "pass: …" look alike, so the word counts in full only where a field's name would stand.
+        // "Tests pass: …" and "pass: …" look alike, so the word counts in full only where a field's
+        // name would stand.
         "pass" if before.ends_with(' ') && !could_start_field(before) => Meaning::Login,
         _ => meaning,
     };
     Some(Label { span, meaning })
+}
+
+/// Whether the word at `span` is only some letters of a generated value.
+fn is_within_random_run(text: &str, span: &Range<usize>, before: &str, after: &str) -> bool {
+    let is_in_run = |c: char| c.is_ascii_alphanumeric();
+    let bytes_before = before.len() - before.trim_end_matches(is_in_run).len();
+    let bytes_after = after.len() - after.trim_start_matches(is_in_run).len();
+    let run = &text[span.start - bytes_before..span.end + bytes_after];
+    bytes_before + bytes_after > MAX_SURROUNDING_BYTES && Shape::of(run) == Shape::Random
 }
 
 /// Whether the word is in the middle of a path or a branch's name, such as `fix/token-usage`.
@@ -214,6 +210,7 @@ fn last_word(before: &str) -> String {
     before[start..].to_ascii_lowercase()
 }
 
+/// Returns the meaning of a "key" or a "token" once the word before it is taken into account.
 fn qualified(meaning: Meaning, before: &str) -> Option<Meaning> {
     let qualifier = last_word(before.strip_suffix([' ', '_', '-']).unwrap_or(before));
     match QUALIFIERS

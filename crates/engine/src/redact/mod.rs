@@ -1,15 +1,19 @@
 //! Replaces secrets in text that is about to be stored or handed on.
 //!
-//! `shape` says what a value looks like, and `labels` finds the words that say what it is. Each of the other modules
-//! finds the secrets that stand in one kind of place. docs/secrets.md describes the result.
+//! `shape` says what a value looks like, and `labels` finds the words that say what it is. Each of
+//! the other modules finds the secrets that stand in one kind of place. docs/secrets.md describes
+//! the result.
 
 mod assigned;
 mod formats;
 mod labels;
 mod links;
 mod nearby;
+mod parts;
 mod phrases;
 mod shape;
+mod signs;
+mod stand_ins;
 mod syntax;
 mod tables;
 mod values;
@@ -19,16 +23,20 @@ use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-use crate::Message;
+use crate::source::history::Message;
 use labels::Labels;
 use shape::Shape;
 
+/// The text that takes a secret's place.
 pub const REDACTED: &str = "[REDACTED]";
 
 /// A shorter secret is not followed into other lines, since it would take ordinary text with it.
 const MIN_LEARNED_BYTES: usize = 4;
 /// A shorter secret is replaced in other lines only where it is a whole word.
 const MIN_BYTES_WITHIN_A_WORD: usize = 8;
+
+/// A role and its colon fit in this many bytes before a message.
+const MAX_ROLE_BYTES: usize = 20;
 
 /// Where the secrets in `text` stand. They are in no order, and may overlap.
 fn find_secrets(text: &str) -> Vec<Range<usize>> {
@@ -43,6 +51,7 @@ fn find_secrets(text: &str) -> Vec<Range<usize>> {
     secrets
 }
 
+/// Whether redaction would replace anything in `text`.
 pub fn holds_secret(text: &str) -> bool {
     !find_secrets(text).is_empty()
 }
@@ -55,14 +64,16 @@ pub struct Redactor {
 }
 
 impl Redactor {
-    /// A selection can part a secret from the words that give it away: one line of a private key, a record that
-    /// copies a password, or an answer without its question. So the secrets are learned from the whole source.
+    /// Learns the secrets of a whole source. A selection can part a secret from the words that give
+    /// it away: one line of a private key, a record that copies a password, or an answer without
+    /// its question.
     pub fn studying(source: &str) -> Self {
         let spans = find_secrets(source);
         if spans.is_empty() {
             return Self::default();
         }
-        // A password that is an everyday word is replaced only where it is named, unless it was a whole answer.
+        // A password that is an everyday word is replaced only where it is named, unless it was a
+        // whole answer.
         let can_be_followed = |span: &Range<usize>| {
             Shape::of(&source[span.clone()]) != Shape::Word || is_whole_line(source, span)
         };
@@ -97,10 +108,13 @@ impl Redactor {
         Self::studying(&source)
     }
 
+    /// Whether the source that was studied holds a secret.
     pub fn has_seen_a_secret(&self) -> bool {
         self.has_seen_a_secret
     }
 
+    /// Returns `text` with [`REDACTED`] in place of each secret, or of each run of overlapping
+    /// ones.
     pub fn redact(&self, text: &str) -> String {
         let mut spans = find_secrets(text);
         if let Some(learned) = &self.learned {
@@ -132,7 +146,7 @@ fn is_distinctive(secret: &str) -> bool {
 }
 
 fn is_whole_line(text: &str, span: &Range<usize>) -> bool {
-    let before = links::without_role(last_line(text_before(text, span.start, 20)));
+    let before = links::without_role(last_line(text_before(text, span.start, MAX_ROLE_BYTES)));
     before.is_empty() && (span.end == text.len() || text[span.end..].starts_with('\n'))
 }
 
@@ -141,8 +155,8 @@ fn is_whole_word(text: &str, span: &Range<usize>) -> bool {
     !text[..span.start].ends_with(joins) && !text[span.end..].starts_with(joins)
 }
 
-/// At most `max_bytes` of the text before `end`. Every look around a value is bounded, so that the time to redact
-/// stays in proportion to the text.
+/// At most `max_bytes` of the text before `end`. Every look around a value is bounded, so that the
+/// time to redact stays in proportion to the text.
 fn text_before(text: &str, end: usize, max_bytes: usize) -> &str {
     &text[text.ceil_char_boundary(end.saturating_sub(max_bytes))..end]
 }

@@ -10,7 +10,7 @@ use tomc_store::{Book, Entry};
 use ts_rs::TS;
 
 use crate::core::limits::{ENVELOPE_CHARS, fit_list, fitting_start};
-use crate::core::notebooks::{Outcome, entry_named, range_in};
+use crate::core::notebooks::{Outcome, range_in};
 use crate::core::wording::counted;
 use crate::search::cards::EntryCard;
 use crate::search::standing::Verdicts;

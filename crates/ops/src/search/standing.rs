@@ -214,23 +214,14 @@ fn is_backdated(entry: &Entry<'_>) -> bool {
     entry.said_on.saturating_add(1.day()) < created_on
 }
 
-/// The current values in these entries, with each note named by its position.
+/// Returns the current values, with each note named by its entry's position.
 fn values_in(entries: &[Entry<'_>]) -> Vec<NoteValue> {
     let entries = in_order_said(entries.iter());
-    let messages: Vec<_> = entries.iter().map(|entry| entry.message()).collect();
-    let mut values = Standing::of(&messages).values;
-    // The engine names a note by its index among the messages.
-    let position_of = |index: usize| entries[index].position;
-    for value in &mut values {
-        value.note = position_of(value.note);
-        for (_, note) in &mut value.replaced {
-            *note = position_of(*note);
-        }
-        for note in &mut value.doubts {
-            *note = position_of(*note);
-        }
-    }
+    let notes: Vec<_> = entries.iter().copied().map(Entry::message).collect();
+    let values = Standing::of(&notes).values.into_iter();
     values
+        .map(|value| value.map_notes(|note| entries[note.get()].position))
+        .collect()
 }
 
 /// Adds the newest entries that set the keys which these entries set. For the first `closely_read`

@@ -38,13 +38,13 @@ impl EntryTerms {
             .map(|value| Facet::ValueKey.term(&value.key))
             .collect();
         for &(entry_index, value_index) in &standing.setting_values {
-            let entry_terms = &mut all_terms[entry_index];
+            let entry_terms = &mut all_terms[entry_index.get()];
             entry_terms.sets_value = true;
             entry_terms.terms.push(' ');
             entry_terms.terms.push_str(&value_terms[value_index]);
         }
         for &entry_index in &standing.setting_rules {
-            all_terms[entry_index].sets_rule = true;
+            all_terms[entry_index.get()].sets_rule = true;
         }
         all_terms
     }

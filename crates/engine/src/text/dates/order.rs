@@ -4,7 +4,8 @@ use jiff::civil::Date;
 
 use super::{DateFault, MessageDate};
 
-/// 25/01/13 is read with its year first only if that brings the file's dates this many times closer together.
+/// 25/01/13 is read with its year first only if that brings the file's dates this many times closer
+/// together.
 const YEAR_FIRST_CLOSENESS: i64 = 30;
 
 /// A day as one stamp gives it.
@@ -48,7 +49,8 @@ impl Readings {
 }
 
 impl DayOrder {
-    /// The one order in which every date exists or, if both do, the one that keeps them in sequence.
+    /// The one order in which every date exists or, if both do, the one that keeps them in
+    /// sequence.
     pub(crate) fn of(days: impl Iterator<Item = WrittenDay>) -> Self {
         let mut written: Vec<Readings> = Vec::new();
         for day in days {
@@ -64,7 +66,8 @@ impl DayOrder {
                 .map(|readings| readings.in_order(order))
                 .collect::<Option<Vec<Date>>>()
         };
-        let (day_first, month_first) = (read(Self::DayFirst), read(Self::MonthFirst));
+        let day_first = read(Self::DayFirst);
+        let month_first = read(Self::MonthFirst);
         if let Some(year_first) = read(Self::YearFirst) {
             let distance = days_travelled(&year_first) * YEAR_FIRST_CLOSENESS;
             if day_first
@@ -92,6 +95,8 @@ impl DayOrder {
         }
     }
 
+    /// Returns the day that a stamp means in this order or, if it has none there, in the only order
+    /// that can be meant.
     pub(crate) fn read(self, day: WrittenDay) -> MessageDate {
         let readings = match day {
             WrittenDay::Known(day) => return MessageDate::Day(day),
