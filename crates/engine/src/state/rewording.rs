@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use crate::retrieve::query::index_terms;
 use crate::text::cue_pattern;
-use crate::text::terms::is_glyph;
+use crate::text::terms::{index_terms, is_glyph};
 
 const MAX_NOTE_BYTES: usize = 400;
 /// A note of so few terms is about any name that it has.

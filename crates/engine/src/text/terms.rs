@@ -169,6 +169,31 @@ pub(crate) fn is_glyph(term: &str) -> bool {
     chars.next().is_some_and(is_unspaced) && chars.next().is_none()
 }
 
+/// A longer term is encoded data, and is indexed by its start.
+const MAX_TERM_BYTES: usize = 64;
+
+/// The distinct terms under which a text is found.
+pub fn index_terms<'a>(texts: impl IntoIterator<Item = &'a str>) -> FxHashSet<String> {
+    // Stemming is slow and words repeat, so each word is stemmed once.
+    let mut words = FxHashSet::default();
+    for text in texts {
+        for_each_word(text, |word| {
+            words.insert(word);
+        });
+    }
+    words
+        .into_iter()
+        .flat_map(terms_of_word)
+        .map(shortened)
+        .collect()
+}
+
+/// As much of a term as an index keeps.
+pub(crate) fn shortened(mut term: String) -> String {
+    term.truncate(term.floor_char_boundary(MAX_TERM_BYTES));
+    term
+}
+
 #[test]
 fn terms_cover_stems_identifiers_and_unspaced_scripts() {
     assert_eq!(
