@@ -20,15 +20,16 @@ mod state;
 
 mod retrieve;
 
-mod pack;
+pub mod pack;
 
 mod views;
 
 pub use error::Error;
-pub use pack::limits::{CharCap, Limits, default_budget};
-pub use pack::prepared::{Closeness, Edits, Method, Prepared, Quote, Reason, Request};
+pub use pack::{CharCap, Limits, default_budget};
 pub use redact::{REDACTED, Redactor, holds_secret};
 pub use retrieve::analysis::{Analysis, Line};
+pub use retrieve::rank::Closeness;
+pub use retrieve::reason::Reason;
 pub use source::history::is_date_field;
 pub use source::history::{
     ChatText, History, Label, Message, Role, parse_export, parse_messages, settle_dates,
@@ -44,10 +45,11 @@ pub use text::sentences::sentences;
 pub use text::start_of;
 pub use text::tokens::count_tokens;
 pub use views::brief::{
-    BRIEF_FILE_PREFIX, Brief, BriefLine, BriefRequest, Chat, Purpose, Repository, Section,
-    pointer_to,
+    BRIEF_FILE_PREFIX, Brief, BriefLine, BriefRequest, Chat, LineSource, Purpose, Repository,
+    Section, pointer_to,
 };
 pub use views::delta::{Delivered, Delta};
+pub use views::prepared::{Edits, Method, Prepared, Quote, Request};
 
 /// What the code that fits and measures the ranking model needs.
 pub mod fitting {
@@ -59,9 +61,10 @@ pub mod fitting {
 /// and the tree by which old notes are condensed.
 pub mod notes {
     pub use crate::retrieve::likeness::near_duplicates;
-    pub use crate::retrieve::query::{Part, Pattern, Query, index_terms};
+    pub use crate::retrieve::query::{Part, Pattern, Query};
     pub use crate::retrieve::vectors::{Piece, paraphrases, pieces, record};
     pub use crate::state::rewording::rewordings;
     pub use crate::state::standing::{NoteValue, Standing};
+    pub use crate::text::terms::index_terms;
     pub use crate::views::cover::{cover, is_block};
 }

@@ -1,8 +1,10 @@
-//! The two promises made about a result's size.
+//! The two promises made about a result's size: a budget of tokens, and a cap on characters.
 
-use crate::count_tokens;
+use super::size::Size;
+use crate::text::tokens::count_tokens;
 
-const MIN_DEFAULT_BUDGET: usize = 1024;
+/// A short history gains nothing from being cut, so no default budget is smaller than this.
+const MIN_DEFAULT_BUDGET_TOKENS: usize = 1024;
 
 /// The budget for a caller who names none: 80% of a history of up to 10K tokens, sliding on a log
 /// scale to 60% at 1M.
@@ -10,7 +12,12 @@ pub fn default_budget(history_tokens: usize) -> usize {
     let tokens = history_tokens as f64;
     let decades_past_10k = (tokens / 10_000.0).log10().clamp(0.0, 2.0);
     let percent = 80.0 - 10.0 * decades_past_10k;
-    ((tokens * percent / 100.0) as usize).max(MIN_DEFAULT_BUDGET)
+    ((tokens * percent / 100.0) as usize).max(MIN_DEFAULT_BUDGET_TOKENS)
+}
+
+/// A share of a limit, rounded down. The limit may be as large as `usize::MAX`.
+pub(crate) fn percent_of(limit: usize, percent: usize) -> usize {
+    limit.saturating_mul(percent) / 100
 }
 
 /// A cap on a result's length.
@@ -25,6 +32,7 @@ pub enum CharCap {
 }
 
 impl CharCap {
+    /// The greatest length that the cap allows.
     pub fn max(self) -> usize {
         match self {
             Self::Plain(max) | Self::Json(max) | Self::JsonBytes(max) => max,
@@ -40,6 +48,12 @@ impl CharCap {
         }
     }
 
+    /// A cap of `percent` of this one.
+    pub fn share(self, percent: usize) -> Self {
+        self.with_max(percent_of(self.max(), percent))
+    }
+
+    /// What is left of the cap once `taken` characters are used.
     pub fn less(self, taken: usize) -> Self {
         self.with_max(self.max().saturating_sub(taken))
     }
@@ -53,11 +67,26 @@ impl CharCap {
         }
     }
 
+    /// Whether `text` is within the cap.
     pub fn admits(self, text: &str) -> bool {
         self.width(text) <= self.max()
     }
 }
 
+/// The longest start of `text` that is within `cap`. It ends at a line end if it holds one.
+pub fn fitting_start(text: &str, cap: CharCap) -> &str {
+    let mut used = 0;
+    for (at, c) in text.char_indices() {
+        used += cap.width(&text[at..at + c.len_utf8()]);
+        if used > cap.max() {
+            let end = text[..at].rfind('\n').map_or(at, |line_end| line_end + 1);
+            return &text[..end];
+        }
+    }
+    text
+}
+
+/// The UTF-16 units that a character takes in a JSON string.
 fn json_width(c: char) -> usize {
     match c {
         '"' | '\\' | '\n' | '\r' | '\t' | '\u{8}' | '\u{c}' => 2,
@@ -74,9 +103,27 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// Whether `text` is within both limits.
     pub fn admit(self, text: &str) -> bool {
+        // Characters are far quicker to count than tokens, so the cap is tried first.
+        self.cap_admits(text) && count_tokens(text) <= self.budget_tokens
+    }
+
+    /// Whether a text whose tokens are already counted is within both limits.
+    pub(crate) fn admit_counted(self, text: &str, tokens: usize) -> bool {
+        tokens <= self.budget_tokens && self.cap_admits(text)
+    }
+
+    fn cap_admits(self, text: &str) -> bool {
         self.max_chars.is_none_or(|cap| cap.admits(text))
-            && count_tokens(text) <= self.budget_tokens
+    }
+
+    /// What is left of the limits once `taken` is used.
+    pub fn less(self, taken: Size) -> Self {
+        Self {
+            budget_tokens: self.budget_tokens.saturating_sub(taken.tokens),
+            max_chars: self.max_chars.map(|cap| cap.less(taken.chars)),
+        }
     }
 }
 

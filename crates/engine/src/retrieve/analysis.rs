@@ -2,17 +2,14 @@
 
 use std::ops::Range;
 
-use crate::pack::render;
+use super::index::Index;
+use super::traits::Traits;
 use crate::read::rules::{Rule, standing_rules};
-use crate::retrieve::index::Index;
-use crate::retrieve::rank::SHIPPED;
-use crate::retrieve::traits::Traits;
+use crate::source::history::{History, Label, Turn};
 use crate::source::logs::{Log, logs};
 use crate::source::passage::{Passage, passages};
-use crate::state::{FactId, Graph, Ledger, Origin, replay};
+use crate::state::{FactId, Graph, Ledger, Origin, Record, replay};
 use crate::text::tokens::count_stretches;
-use crate::views::plan;
-use crate::{Error, History, Label, Limits, Method, Prepared, Quote, Reason, Record, Request};
 
 /// Below this size a second thread costs more than it saves.
 const PARALLEL_BYTES: usize = 50_000;
@@ -28,78 +25,112 @@ pub struct Analysis {
     pub(crate) graph: Graph,
     pub(crate) rules: Vec<Rule>,
     pub(crate) logs: Vec<Log>,
-    /// The segments that give a value which is, or may be, out of date, each with its fact; sorted.
+    /// The segments that give a value which may be out of date, in order, each with its fact.
     outdated: Vec<(usize, FactId)>,
     /// Each segment's tokens, with the line break after it.
     pub(crate) segment_tokens: Vec<u32>,
     tokens: usize,
 }
 
+/// Something that can be quoted: a line, or a sentence of a long line.
 #[derive(Debug, Clone, Copy)]
 pub struct Line<'a> {
     pub label: Label,
     pub text: &'a str,
-    /// These two are given on the first line of a turn.
+    /// The speaker and the date are given on the first line of a turn.
     pub speaker: Option<&'a str>,
     pub date: Option<jiff::civil::Date>,
     /// It gives a value that is, or may be, out of date.
     pub is_outdated: bool,
 }
 
-impl Analysis {
-    pub fn new(history: History) -> Self {
-        let count = || {
-            // Stretch 0 holds whatever comes before the first segment, such as a date.
-            let starts = (0..history.segments.len() + 1).map(|next| {
-                next.checked_sub(1)
-                    .map_or(0, |at| history.segments[at].span.start)
-            });
-            (count_stretches(history.text(), starts), replay(&history))
-        };
-        let read = || {
-            let passages = passages(&history);
-            let (index, rules) = (Index::new(&history, &passages), standing_rules(&history));
-            (
-                Traits::new(&history, &passages, &index, &rules),
-                index,
-                passages,
-                rules,
-                logs(&history),
-            )
-        };
-        let ((mut counts, (ledger, graph)), (traits, index, passages, rules, logs)) =
-            if history.text().len() < PARALLEL_BYTES {
-                (count(), read())
-            } else {
-                std::thread::scope(|scope| {
-                    let counting = scope.spawn(count);
-                    let read = read();
-                    (
-                        counting
-                            .join()
-                            .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                        read,
-                    )
-                })
-            };
-        let tokens = counts.iter().map(|&count| count as usize).sum();
-        counts.remove(0);
-        let outdated = ledger.outdated();
+/// The half of an analysis that ranking reads.
+struct Indexed {
+    passages: Vec<Passage>,
+    index: Index,
+    traits: Traits,
+    rules: Vec<Rule>,
+    logs: Vec<Log>,
+}
+
+impl Indexed {
+    fn new(history: &History) -> Self {
+        let passages = passages(history);
+        let index = Index::new(history, &passages);
+        let rules = standing_rules(history);
         Self {
-            history,
+            traits: Traits::new(history, &passages, &index, &rules),
+            logs: logs(history),
             passages,
             index,
-            traits,
+            rules,
+        }
+    }
+}
+
+/// The other half: the counts of tokens, and the facts. It takes about as long as the first.
+struct Replayed {
+    tokens: usize,
+    segment_tokens: Vec<u32>,
+    ledger: Ledger,
+    graph: Graph,
+}
+
+impl Replayed {
+    fn new(history: &History) -> Self {
+        // The first stretch holds whatever comes before the first segment, such as a date.
+        let starts = (0..history.segments.len() + 1).map(|stretch| match stretch {
+            0 => 0,
+            _ => history.segments[stretch - 1].span.start,
+        });
+        let mut segment_tokens = count_stretches(history.text(), starts);
+        let tokens = segment_tokens.iter().map(|&count| count as usize).sum();
+        segment_tokens.remove(0);
+        let (ledger, graph) = replay(history);
+        Self {
+            tokens,
+            segment_tokens,
             ledger,
             graph,
-            rules,
-            logs,
-            outdated,
-            segment_tokens: counts,
-            tokens,
+        }
+    }
+}
+
+/// Works out both halves, side by side if the history is large.
+fn analyse(history: &History) -> (Replayed, Indexed) {
+    if history.text().len() < PARALLEL_BYTES {
+        return (Replayed::new(history), Indexed::new(history));
+    }
+    std::thread::scope(|scope| {
+        let replaying = scope.spawn(|| Replayed::new(history));
+        let indexed = Indexed::new(history);
+        match replaying.join() {
+            Ok(replayed) => (replayed, indexed),
+            Err(panic) => std::panic::resume_unwind(panic),
+        }
+    })
+}
+
+impl Analysis {
+    /// Does all the work that no task changes, so that each task is then quick.
+    pub fn new(history: History) -> Self {
+        let (replayed, indexed) = analyse(&history);
+        Self {
+            history,
+            passages: indexed.passages,
+            index: indexed.index,
+            traits: indexed.traits,
+            rules: indexed.rules,
+            logs: indexed.logs,
+            outdated: replayed.ledger.outdated(),
+            ledger: replayed.ledger,
+            graph: replayed.graph,
+            segment_tokens: replayed.segment_tokens,
+            tokens: replayed.tokens,
         }
     }
 
+    /// The history that was analysed.
     pub fn history(&self) -> &History {
         &self.history
     }
@@ -123,17 +154,22 @@ impl Analysis {
         (0..self.history.segments.len()).map(|index| self.line(index))
     }
 
+    /// The line at this place among [`Self::lines`].
     pub fn line(&self, index: usize) -> Line<'_> {
-        let (segment, turn) = (&self.history.segments[index], self.history.turn_of(index));
-        let opens_turn = turn.segments.start == index;
-        Line {
-            label: segment.label,
-            text: self.history.body(index),
-            speaker: turn
+        let turn = self.history.turn_of(index);
+        let mut speaker = None;
+        let mut date = None;
+        if turn.segments.start == index {
+            speaker = turn
                 .speaker
-                .filter(|_| opens_turn)
-                .map(|speaker| self.history.speakers[speaker].as_str()),
-            date: turn.date.filter(|_| opens_turn),
+                .map(|speaker| self.history.speakers[speaker].as_str());
+            date = turn.date;
+        }
+        Line {
+            label: self.history.segments[index].label,
+            text: self.history.body(index),
+            speaker,
+            date,
             is_outdated: self.outdated_in(&(index..index + 1)).next().is_some(),
         }
     }
@@ -145,59 +181,22 @@ impl Analysis {
             .partition_point(|segment| segment.label < label)
     }
 
-    pub(crate) fn fits(&self, limits: Limits) -> bool {
-        self.tokens <= limits.budget_tokens
-            && limits
-                .max_chars
-                .is_none_or(|cap| cap.admits(self.history.text()))
+    pub(crate) fn segments_of(&self, passage: usize) -> Range<usize> {
+        self.passages[passage].segments.clone()
     }
 
-    /// The records and lines that matter for a task, within the request's limits.
-    pub fn prepare(&self, request: &Request<'_>) -> Result<Prepared, Error> {
-        if request.task.trim().is_empty() {
-            return Err(Error::EmptyTask);
-        }
-        let (text, limits) = (self.history.text(), request.limits);
-        if !self.fits(limits) || !request.edits.removed.is_empty() {
-            return plan::select(self, request, &SHIPPED);
-        }
-        Ok(Prepared {
-            text: text.to_owned(),
-            tokens: self.tokens,
-            method: Method::Raw,
-            records: Vec::new(),
-            quotes: (0..self.history.segments.len())
-                .map(|segment| render::quote(&self.history, segment, Reason::Fits))
-                .collect(),
-            source_messages: (0..self.history.message_starts.len()).collect(),
-            nothing_matches: false,
-            hit_char_cap: false,
-        })
+    pub(super) fn turn_of(&self, passage: usize) -> &Turn {
+        &self.history.turns[self.traits.passages[passage].turn as usize]
     }
 
-    /// As [`Self::prepare`], for a history that is only a part of something, and so is never passed off as the whole.
-    pub fn select(&self, request: &Request<'_>) -> Result<Prepared, Error> {
-        plan::select(self, request, &SHIPPED)
+    pub(super) fn tokens_of(&self, passage: usize) -> u32 {
+        self.segment_tokens[self.segments_of(passage)].iter().sum()
     }
 
-    /// The sorted indexes of the messages that `records` and `quotes` come from.
-    pub(crate) fn messages_behind(&self, records: &[Record], quotes: &[Quote]) -> Vec<usize> {
-        let cited = records
-            .iter()
-            .flat_map(|record| &record.sources)
-            .map(|&label| self.place_of(label));
-        let quoted = quotes.iter().map(|quote| quote.segment);
-        let mut messages: Vec<usize> = cited
-            .chain(quoted)
-            .map(|segment| self.history.message_of(segment))
-            .collect();
-        messages.sort_unstable();
-        messages.dedup();
-        messages
-    }
-
-    pub(crate) fn tokens_of(&self, segments: &Range<usize>) -> u32 {
-        self.segment_tokens[segments.clone()].iter().sum()
+    /// Whether the passage starts in a code block or a table.
+    pub(super) fn is_in_block(&self, passage: usize) -> bool {
+        let first = self.passages[passage].segments.start;
+        self.history.segments[first].block.is_some()
     }
 
     /// The facts to which these segments give a value that is, or may be, out of date.

@@ -4,23 +4,26 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::variants::Alphabet;
 use crate::source::history::History;
 use crate::source::passage::Passage;
 use crate::text::cues::{CUES, Cue, cues_of};
 use crate::text::terms::{for_each_word, terms_of_word};
 
-const MIN_WORD_BYTES: usize = 4;
-const MAX_VARIANTS: usize = 16;
+/// This marks a term that has not been seen in any passage yet.
+const NO_PASSAGE: usize = usize::MAX;
 
 /// A term's number within one index.
 pub(crate) type TermId = u32;
 
+/// How often a term stands in one passage.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Posting {
     pub(crate) passage: u32,
     pub(crate) count: u32,
 }
 
+/// The terms of each passage, and the passages of each term.
 #[derive(Debug, Default)]
 pub(crate) struct Index {
     ids: FxHashMap<Box<str>, TermId>,
@@ -35,8 +38,23 @@ pub(crate) struct Index {
     /// For each term, whether it is always written with a capital.
     is_name: Vec<bool>,
     is_number: Vec<bool>,
-    /// The longer terms in alphabetical order.
-    alphabet: Vec<(Box<str>, TermId)>,
+    alphabet: Alphabet,
+}
+
+/// The words that have been met, as they were written. Stemming is slow and words repeat, so each
+/// spelling is analysed once.
+#[derive(Default)]
+struct Spellings<'a> {
+    known: FxHashMap<&'a str, Spelling>,
+    /// Every spelling's terms, one spelling after another.
+    terms: Vec<TermId>,
+}
+
+struct Spelling {
+    /// Where its terms stand in [`Spellings::terms`].
+    terms: Range<u32>,
+    /// A bit for each class of cue word that it belongs to.
+    cue_bits: u16,
 }
 
 impl Index {
@@ -45,137 +63,115 @@ impl Index {
             term_starts: vec![0],
             ..Self::default()
         };
-        // Stemming is slow and words repeat, so each spelling is analysed once.
-        let mut spellings: FxHashMap<&str, (Range<u32>, u16)> = FxHashMap::default();
-        let mut spelling_terms: Vec<TermId> = Vec::new();
+        let mut spellings = Spellings::default();
         for passage in passages {
-            let mut cues = [0_u8; CUES];
-            let texts = [
-                history.title_of(history.turn_of(passage.segments.start)),
-                history.body_of(&passage.segments),
-            ];
-            texts.into_iter().for_each(|text| {
+            let title = history.title_of(history.turn_of(passage.segments.start));
+            let mut cue_counts = [0; CUES];
+            for text in [title, history.body_of(&passage.segments)] {
                 for_each_word(text, |word| {
-                    let (found, bits) = spellings.entry(word).or_insert_with(|| {
-                        let start = spelling_terms.len() as u32;
-                        let bits = cues_of(word);
-                        for term in terms_of_word(word) {
-                            let next = index.ids.len() as TermId;
-                            let is_number = term.starts_with(char::is_numeric);
-                            let id = *index.ids.entry(term.into()).or_insert(next);
-                            index.is_number.resize(index.ids.len(), is_number);
-                            index.is_name.resize(index.ids.len(), true);
-                            index.is_name[id as usize] &= bits >> Cue::Capital as u16 & 1 == 1;
-                            spelling_terms.push(id);
-                        }
-                        (start..spelling_terms.len() as u32, bits)
-                    });
-                    index.terms.extend_from_slice(
-                        &spelling_terms[found.start as usize..found.end as usize],
-                    );
-                    if *bits != 0 {
-                        (0..).zip(&mut cues).for_each(|(cue, count)| {
-                            *count = count.saturating_add((*bits >> cue & 1) as u8)
-                        });
-                    }
-                })
-            });
-            index.cues.push(cues);
+                    index.add_word(word, &mut spellings, &mut cue_counts)
+                });
+            }
+            index.cues.push(cue_counts);
             index.term_starts.push(index.terms.len());
         }
-        index.invert();
-        index.alphabet = index
-            .ids
-            .iter()
-            .filter(|(term, _)| is_long_word(term))
-            .map(|(term, &id)| (term.clone(), id))
-            .collect();
-        index.alphabet.sort_unstable();
+        index.posting_starts = index.count_postings();
+        index.postings = index.fill_postings();
+        index.alphabet = Alphabet::new(&index.ids);
         index
     }
 
-    fn invert(&mut self) {
-        let passages = self.term_starts.len() - 1;
-        let mut last_seen = vec![usize::MAX; self.ids.len()];
-        let mut starts = vec![0; self.ids.len() + 1];
-        for passage in 0..passages {
+    /// Adds a word to the passage that is being read.
+    fn add_word<'a>(
+        &mut self,
+        word: &'a str,
+        spellings: &mut Spellings<'a>,
+        cue_counts: &mut [u8; CUES],
+    ) {
+        let spelling = spellings
+            .known
+            .entry(word)
+            .or_insert_with(|| self.learn_spelling(word, &mut spellings.terms));
+        let Range { start, end } = spelling.terms;
+        self.terms
+            .extend_from_slice(&spellings.terms[start as usize..end as usize]);
+        if spelling.cue_bits != 0 {
+            for (cue, count) in cue_counts.iter_mut().enumerate() {
+                *count = count.saturating_add(u8::from(has_bit(spelling.cue_bits, cue)));
+            }
+        }
+    }
+
+    /// Gives a new spelling's terms their ids, and appends those to `spelling_terms`.
+    fn learn_spelling(&mut self, word: &str, spelling_terms: &mut Vec<TermId>) -> Spelling {
+        let start = spelling_terms.len() as u32;
+        let cue_bits = cues_of(word);
+        for term in terms_of_word(word) {
+            let next_id = self.ids.len() as TermId;
+            let is_number = term.starts_with(char::is_numeric);
+            let id = *self.ids.entry(term.into()).or_insert(next_id);
+            if id == next_id {
+                self.is_number.push(is_number);
+                self.is_name.push(true);
+            }
+            self.is_name[id as usize] &= has_bit(cue_bits, Cue::Capital as usize);
+            spelling_terms.push(id);
+        }
+        Spelling {
+            terms: start..spelling_terms.len() as u32,
+            cue_bits,
+        }
+    }
+
+    fn passage_count(&self) -> usize {
+        self.term_starts.len() - 1
+    }
+
+    /// Where each term's postings will start, and at the end how many there are in all.
+    fn count_postings(&self) -> Vec<usize> {
+        let mut last_passage = vec![NO_PASSAGE; self.term_count()];
+        let mut starts = vec![0; self.term_count() + 1];
+        for passage in 0..self.passage_count() {
             for &term in self.terms_of(passage) {
-                starts[term as usize + 1] += usize::from(last_seen[term as usize] != passage);
-                last_seen[term as usize] = passage;
+                let term = term as usize;
+                starts[term + 1] += usize::from(last_passage[term] != passage);
+                last_passage[term] = passage;
             }
         }
         for term in 1..starts.len() {
             starts[term] += starts[term - 1];
         }
-        let mut postings = vec![Posting::default(); starts[self.ids.len()]];
-        let mut ends = starts.clone();
-        last_seen.fill(usize::MAX);
-        for passage in 0..passages {
-            for term in self.terms_of(passage).iter().map(|&term| term as usize) {
-                ends[term] += usize::from(last_seen[term] != passage);
-                last_seen[term] = passage;
+        starts
+    }
+
+    fn fill_postings(&self) -> Vec<Posting> {
+        let mut postings = vec![Posting::default(); self.posting_starts[self.term_count()]];
+        let mut last_passage = vec![NO_PASSAGE; self.term_count()];
+        let mut ends = self.posting_starts.clone();
+        for passage in 0..self.passage_count() {
+            for &term in self.terms_of(passage) {
+                let term = term as usize;
+                ends[term] += usize::from(last_passage[term] != passage);
+                last_passage[term] = passage;
                 let posting = &mut postings[ends[term] - 1];
-                *posting = Posting {
-                    passage: passage as u32,
-                    count: posting.count + 1,
-                };
+                posting.passage = passage as u32;
+                posting.count += 1;
             }
         }
-        (self.postings, self.posting_starts) = (postings, starts);
+        postings
     }
 
     pub(crate) fn id(&self, term: &str) -> Option<TermId> {
         self.ids.get(term).copied()
     }
 
-    /// The terms that differ from `term` by a short ending, as "injury" does from "injured"; and if
-    /// the history lacks `term` itself, those that differ by a slip of the finger.
+    /// The terms that differ from `term` by a short ending; and if the history lacks `term` itself,
+    /// those that differ by a slip of the finger.
     pub(crate) fn variants(&self, term: &str) -> Vec<TermId> {
-        if !is_long_word(term) {
-            return Vec::new();
+        let mut ids = self.alphabet.with_other_ending(term);
+        if self.id(term).is_none() {
+            ids.extend(self.alphabet.with_a_slip(term));
         }
-        let family = |prefix_length: usize| {
-            let prefix = &term[..prefix_length];
-            let from = self
-                .alphabet
-                .partition_point(|(other, _)| **other < *prefix);
-            self.alphabet[from..]
-                .iter()
-                .take_while(move |(other, _)| other.starts_with(prefix))
-                .filter(|(other, _)| **other != *term)
-        };
-        let shared = |other: &str| {
-            other
-                .bytes()
-                .zip(term.bytes())
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        let ends_differently = |other: &str| {
-            other.len() <= shared(other) + 4
-                && (shared(other) > MIN_WORD_BYTES || shared(other) == term.len().min(other.len()))
-        };
-        let is_slip = |other: &str| {
-            let (a, b) = (
-                &term.as_bytes()[shared(other)..],
-                &other.as_bytes()[shared(other)..],
-            );
-            let is_swap =
-                a.len() > 1 && b.len() > 1 && [a[0], a[1]] == [b[1], b[0]] && a[2..] == b[2..];
-            is_swap
-                || a.get(1..) == Some(b)
-                || b.get(1..) == Some(a)
-                || (term.len() > 6 && a.get(1..) == b.get(1..))
-        };
-        let endings = family(MIN_WORD_BYTES.max(term.len() - 2))
-            .take(MAX_VARIANTS)
-            .filter(|(other, _)| ends_differently(other));
-        let may_be_a_slip = term.len() > 5 && self.id(term).is_none();
-        let slips = family(2)
-            .take_while(|_| may_be_a_slip)
-            .filter(|(other, _)| is_slip(other))
-            .take(MAX_VARIANTS);
-        let mut ids: Vec<TermId> = endings.chain(slips).map(|&(_, id)| id).collect();
         ids.sort_unstable();
         ids.dedup();
         ids
@@ -193,8 +189,9 @@ impl Index {
         self.is_number[term as usize]
     }
 
-    pub(crate) fn cues_of(&self, passage: usize) -> [u8; CUES] {
-        self.cues[passage]
+    /// How often the passage has a word of this class.
+    pub(crate) fn cue_count(&self, passage: usize, cue: Cue) -> u8 {
+        self.cues[passage][cue as usize]
     }
 
     pub(crate) fn terms_of(&self, passage: usize) -> &[TermId] {
@@ -205,11 +202,12 @@ impl Index {
         &self.postings[self.posting_starts[term as usize]..self.posting_starts[term as usize + 1]]
     }
 
+    /// About how many terms a passage has.
     pub(crate) fn mean_length(&self) -> f32 {
         (self.terms.len() as f32 / self.term_starts.len() as f32).max(1.0)
     }
 }
 
-fn is_long_word(term: &str) -> bool {
-    term.len() >= MIN_WORD_BYTES && term.bytes().all(|byte| byte.is_ascii_lowercase())
+fn has_bit(bits: u16, bit: usize) -> bool {
+    (bits >> bit) & 1 == 1
 }

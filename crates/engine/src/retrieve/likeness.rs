@@ -1,63 +1,79 @@
-//! Finds notes that say nearly the same, without comparing every pair: alike sets of terms tend to share their smallest hashes.
+//! Finds notes that say nearly the same, without comparing every pair.
+//!
+//! The method is MinHash: two sets of terms that are alike tend to share their smallest hashes. So
+//! each note is put into a few buckets by those, and is compared only with others in its buckets.
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::query::index_terms;
+use crate::text::terms::index_terms;
 
+/// A note of fewer terms is too easily like another.
 const MIN_TERMS: usize = 3;
-/// In percent of the terms of both.
-const MIN_SHARED: usize = 80;
+/// Two notes are alike if they share this much of all their terms.
+const MIN_SHARED_PERCENT: usize = 80;
+/// Each note goes into this many buckets, and each bucket is named by this many smallest hashes.
 const BANDS: u64 = 8;
-const MAX_BUCKET: usize = 4;
+const HASHES_PER_BAND: u64 = 3;
+/// A bucket keeps only its first few notes, so that many copies of one note stay quick to check.
+const MAX_BUCKET_NOTES: usize = 4;
 
-/// Each note that is nearly the same as an earlier one, after that one.
+/// The places of an earlier note and of a later one, for each note that nearly repeats another.
 pub fn near_duplicates<'a>(notes: impl Iterator<Item = &'a str>) -> Vec<(usize, usize)> {
-    let (mut sets, mut buckets, mut pairs) = (
-        Vec::<Vec<u64>>::new(),
-        FxHashMap::<u64, Vec<u32>>::default(),
-        Vec::new(),
-    );
-    for (at, note) in notes.enumerate() {
-        let mut terms: Vec<u64> = index_terms([note])
-            .iter()
-            .map(|term| xxh3_64(term.as_bytes()))
-            .collect();
-        terms.sort_unstable();
-        let smallest = |seed: u64| {
-            terms
-                .iter()
-                .map(|term| {
-                    (term ^ seed.wrapping_mul(0x9e37_79b9_7f4a_7c15))
-                        .wrapping_mul(0xd6e8_feb8_6659_fd93)
-                })
-                .min()
-                .unwrap_or_default()
-        };
-        let is_alike = |other: &[u64]| {
-            let shared = other
-                .iter()
-                .filter(|term| terms.binary_search(term).is_ok())
-                .count();
-            shared * 100 >= (terms.len() + other.len() - shared) * MIN_SHARED
-        };
-        let mut twin = None;
-        for band in (0..BANDS).filter(|_| terms.len() >= MIN_TERMS) {
-            let bucket = buckets
-                .entry((0..3).fold(band, |key: u64, row| {
-                    key.rotate_left(21) ^ smallest(band * 3 + row)
-                }))
-                .or_default();
-            twin = twin.or_else(|| {
-                bucket
-                    .iter()
-                    .map(|&other| other as usize)
-                    .find(|&other| is_alike(&sets[other]))
-            });
-            bucket.extend((bucket.len() < MAX_BUCKET).then_some(at as u32));
+    let mut term_sets: Vec<Vec<u64>> = Vec::new();
+    let mut buckets: FxHashMap<u64, Vec<u32>> = FxHashMap::default();
+    let mut pairs = Vec::new();
+    for (place, note) in notes.enumerate() {
+        term_sets.push(sorted_term_hashes(note));
+        let terms = &term_sets[place];
+        if terms.len() < MIN_TERMS {
+            continue;
         }
-        pairs.extend(twin.map(|twin| (twin, at)));
-        sets.push(terms);
+        let mut twin = None;
+        for band in 0..BANDS {
+            let bucket = buckets.entry(bucket_key(terms, band)).or_default();
+            if twin.is_none() {
+                let mut others = bucket.iter().map(|&other| other as usize);
+                twin = others.find(|&other| are_alike(terms, &term_sets[other]));
+            }
+            if bucket.len() < MAX_BUCKET_NOTES {
+                bucket.push(place as u32);
+            }
+        }
+        if let Some(twin) = twin {
+            pairs.push((twin, place));
+        }
     }
     pairs
+}
+
+fn sorted_term_hashes(note: &str) -> Vec<u64> {
+    let terms = index_terms([note]);
+    let mut hashes: Vec<u64> = terms.iter().map(|term| xxh3_64(term.as_bytes())).collect();
+    hashes.sort_unstable();
+    hashes
+}
+
+fn bucket_key(terms: &[u64], band: u64) -> u64 {
+    let mut key = band;
+    for row in 0..HASHES_PER_BAND {
+        let seed = band * HASHES_PER_BAND + row;
+        let smallest = terms.iter().map(|&term| rehash(term, seed)).min();
+        key = key.rotate_left(u64::BITS / HASHES_PER_BAND as u32) ^ smallest.unwrap_or_default();
+    }
+    key
+}
+
+/// Another hash of a term for each seed. The factors are large odd numbers that mix bits well.
+fn rehash(term: u64, seed: u64) -> u64 {
+    (term ^ seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}
+
+fn are_alike(sorted: &[u64], other: &[u64]) -> bool {
+    let shared = other
+        .iter()
+        .filter(|term| sorted.binary_search(term).is_ok())
+        .count();
+    let all = sorted.len() + other.len() - shared;
+    shared * 100 >= all * MIN_SHARED_PERCENT
 }

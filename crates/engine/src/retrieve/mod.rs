@@ -1,10 +1,16 @@
-//! Finds the passages and notes that answer a task or a query.
+//! Finds the passages of a history, and the notes of a notebook, that answer a task or a query.
+//!
+//! A history is analysed once (`analysis`, `index`, `traits`). Each `task` is then read, and `rank`
+//! orders the passages for it. Notes are matched by their words (`query`), by their meaning
+//! (`vectors`) and against each other (`likeness`).
 
 pub(crate) mod analysis;
-pub(crate) mod index;
+mod index;
 pub(crate) mod likeness;
 pub(crate) mod query;
 pub(crate) mod rank;
+pub(crate) mod reason;
 pub(crate) mod task;
-pub(crate) mod traits;
+mod traits;
+mod variants;
 pub(crate) mod vectors;

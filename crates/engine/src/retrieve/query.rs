@@ -1,100 +1,122 @@
 //! A search's words, and how well a note answers them. No character of a query is syntax.
 
+use std::cmp::Reverse;
+
 use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
 
-use crate::Error;
+use crate::error::Error;
+use crate::text::offset_in;
 use crate::text::script::{fold, is_unspaced, is_word_char};
-use crate::text::terms::{for_each_word, is_glyph, is_stop_word, terms, terms_of_word};
+use crate::text::sentences::sentences;
+use crate::text::terms::{index_terms, is_glyph, is_stop_word, shortened, terms};
 
-/// A longer term is encoded data, and is indexed by its start.
-const MAX_TERM_BYTES: usize = 64;
+/// The parts that a note has must fit the bits of a `u32`, and each costs a look-up in the index.
 const MAX_PARTS: usize = 24;
-/// They say that something is being asked, and not what.
-const ASKING: &str = "tell know rememb recal pleas find search anyth someth current now latest use decid say 用 存 放 做 叫 选 找";
+/// The parts are chosen among this many of a long query's first terms.
+const MAX_TERMS_READ: usize = MAX_PARTS * 4;
+/// A note with less than this share of a query is noise. One word alone has to carry more.
+const MIN_SHARE: f32 = 0.2;
+const MIN_SHARE_OF_ONE_WORD: f32 = 0.27;
+/// The best sentence is looked for in only this much of a text.
+const MAX_READ_BYTES: usize = 200_000;
+/// These stems say that something is being asked, and not what.
+const ASKING: &str = "tell know rememb recal pleas find search anyth someth current now latest use \
+    decid say 用 存 放 做 叫 选 找";
+/// These characters serve the grammar of a question, though they are no stop words.
+const QUESTION_GRAMMAR: &str = "里多少为";
 
-/// The distinct terms under which a text is found.
-pub fn index_terms<'a>(texts: impl IntoIterator<Item = &'a str>) -> FxHashSet<String> {
-    let mut words = FxHashSet::default();
-    texts
-        .into_iter()
-        .for_each(|text| for_each_word(text, |word| _ = words.insert(word)));
-    words
-        .into_iter()
-        .flat_map(terms_of_word)
-        .map(shortened)
-        .collect()
+/// What a term does in a query.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum PartKind {
+    Word,
+    /// Two Chinese characters side by side.
+    Pair,
+    /// A word that only asks, or only serves the grammar. It adds to a match, and cannot make one.
+    Minor,
 }
 
-fn shortened(mut term: String) -> String {
-    term.truncate(term.floor_char_boundary(MAX_TERM_BYTES));
-    term
-}
-
+/// One term of a query.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Part {
     pub term: String,
-    weight: f32,
-    /// What it weighs if no note has it. Most pairs of Chinese characters straddle two words.
-    weight_if_unknown: f32,
-    /// It adds to a match, and cannot make one.
-    is_minor: bool,
+    kind: PartKind,
 }
 
 impl Part {
     /// Its worth where `found` of `all` notes have it.
     pub fn worth(&self, found: usize, all: usize) -> f32 {
         let rarity = (1.0 + all as f32 / found.max(1) as f32).ln() + 1.0;
-        rarity
-            * if found == 0 {
-                self.weight_if_unknown
-            } else {
-                self.weight
-            }
+        // A term that no note has counts against every note, so it weighs less. Most pairs of
+        // Chinese characters that no note has merely straddle two words.
+        let weight = match (self.kind, found) {
+            (PartKind::Word, 0) => 0.7,
+            (PartKind::Word, _) => 1.0,
+            (PartKind::Pair, 0) => 0.25,
+            (PartKind::Pair, _) => 0.7,
+            (PartKind::Minor, 0) => 0.0,
+            (PartKind::Minor, _) => 0.2,
+        };
+        rarity * weight
     }
 }
 
+fn is_pair(term: &str) -> bool {
+    term.starts_with(is_unspaced) && !is_glyph(term)
+}
+
+fn is_grammar(term: &str) -> bool {
+    term.chars()
+        .any(|c| is_stop_word(c.encode_utf8(&mut [0; 4])) || QUESTION_GRAMMAR.contains(c))
+}
+
+fn is_minor(term: &str) -> bool {
+    ASKING.split(' ').any(|word| word == term) || is_grammar(term)
+}
+
+/// Whether `glyph` is half of a pair among `terms` that may be a word, and so is counted already.
+fn is_within_a_word(glyph: &str, terms: &[String]) -> bool {
+    terms
+        .iter()
+        .any(|pair| is_pair(pair) && !is_grammar(pair) && pair.contains(glyph))
+}
+
+/// What a person or an assistant searches a notebook for.
 #[derive(Debug, Clone)]
 pub struct Query {
+    /// The parts that can make a match stand before the minor ones.
     pub parts: Vec<Part>,
+    /// The query as it was typed, folded for comparing.
     literal: String,
 }
 
 impl Query {
+    /// Reads any text as a query.
     pub fn new(text: &str) -> Self {
-        let mut found: Vec<String> = terms(text).into_iter().map(shortened).collect();
+        let mut distinct: Vec<String> = terms(text).into_iter().map(shortened).collect();
         let mut seen = FxHashSet::default();
-        found.retain(|term| seen.insert(term.clone()));
-        let is_pair = |term: &str| term.starts_with(is_unspaced) && !is_glyph(term);
-        let is_grammar = |pair: &str| {
-            pair.chars()
-                .any(|c| is_stop_word(c.encode_utf8(&mut [0; 4])) || "里多少为".contains(c))
-        };
-        let is_asking = |term: &str| ASKING.split(' ').any(|word| word == term);
-        let has_subject = found
-            .iter()
-            .any(|term| !is_asking(term) && !is_grammar(term));
-        let parts = found.iter().filter_map(|term| {
-            let is_in_word = || {
-                found
-                    .iter()
-                    .any(|pair| is_pair(pair) && !is_grammar(pair) && pair.contains(term))
+        distinct.retain(|term| seen.insert(term.clone()));
+        // In a query of minor words alone, those words are what is wanted.
+        let has_subject = distinct.iter().any(|term| !is_minor(term));
+
+        let mut parts = Vec::new();
+        for term in &distinct {
+            let kind = if has_subject && is_minor(term) {
+                PartKind::Minor
+            } else if is_pair(term) {
+                PartKind::Pair
+            } else if is_glyph(term) && is_within_a_word(term, &distinct) {
+                continue;
+            } else {
+                PartKind::Word
             };
-            let (weight, weight_if_unknown, is_minor) = match () {
-                () if has_subject && (is_asking(term) || is_grammar(term)) => (0.2, 0.0, true),
-                () if is_pair(term) => (0.7, 0.25, false),
-                () if is_glyph(term) && is_in_word() => return None,
-                () => (1.0, 0.7, false),
-            };
-            Some(Part {
-                term: term.clone(),
-                weight,
-                weight_if_unknown,
-                is_minor,
-            })
-        });
-        let mut parts: Vec<Part> = parts.take(MAX_PARTS * 4).collect();
-        parts.sort_by_key(|part| part.is_minor);
+            let term = term.clone();
+            parts.push(Part { term, kind });
+            if parts.len() == MAX_TERMS_READ {
+                break;
+            }
+        }
+        parts.sort_by_key(|part| part.kind == PartKind::Minor);
         parts.truncate(MAX_PARTS);
         Self {
             parts,
@@ -102,23 +124,28 @@ impl Query {
         }
     }
 
-    /// The share of the query that a note has, or nothing if that is too little to be more than noise.
-    /// `matched` has a bit for each part.
+    /// The share of the query that a note has, or nothing if that is too little to be more than
+    /// noise. `worths` has a number for each part, and `matched` a bit.
     pub fn share(&self, worths: &[f32], matched: u32) -> Option<f32> {
-        let has = |at: &usize| matched >> at & 1 == 1;
-        let share = (0..worths.len())
-            .filter(has)
-            .map(|at| worths[at])
-            .sum::<f32>()
-            / worths.iter().sum::<f32>();
-        let majors = (0..worths.len())
-            .filter(has)
-            .filter(|&at| !self.parts[at].is_minor)
-            .count();
-        (majors > 0 && share >= if majors == 1 { 0.27 } else { 0.2 }).then_some(share)
+        let mut matched_worth = 0.0;
+        let mut major_parts = 0;
+        for (at, worth) in worths.iter().enumerate() {
+            if (matched >> at) & 1 == 1 {
+                matched_worth += worth;
+                major_parts += usize::from(self.parts[at].kind != PartKind::Minor);
+            }
+        }
+        let least = match major_parts {
+            0 => return None,
+            1 => MIN_SHARE_OF_ONE_WORD,
+            _ => MIN_SHARE,
+        };
+        let share = matched_worth / worths.iter().sum::<f32>();
+        (share >= least).then_some(share)
     }
 
-    /// A name such as `app.config.ts` or `OPS-42`, of which a part is no match.
+    /// Whether the query is one name, such as `app.config.ts` or `OPS-42`, of which a part is no
+    /// match.
     pub fn is_one_name(&self) -> bool {
         let inside = self.literal.trim_matches(|c: char| !c.is_alphanumeric());
         !inside.contains(|c: char| c.is_whitespace() || is_unspaced(c) || c == ',')
@@ -127,7 +154,8 @@ impl Query {
 
     /// Whether the text holds the query as it was typed, and not within a longer word.
     pub fn stands_in(&self, text: &str) -> bool {
-        let (text, literal) = (fold(text), &self.literal);
+        let text = fold(text);
+        let literal = &self.literal;
         text.match_indices(literal).any(|(at, _)| {
             let joins_before =
                 literal.starts_with(is_word_char) && text[..at].ends_with(is_word_char);
@@ -139,20 +167,17 @@ impl Query {
 
     /// Where the sentence that has most of the query starts.
     pub fn best_place(&self, text: &str) -> usize {
-        const READ_BYTES: usize = 200_000;
-        let text = &text[..text.floor_char_boundary(READ_BYTES)];
+        let text = &text[..text.floor_char_boundary(MAX_READ_BYTES)];
         let score = |sentence: &str| {
             let held = index_terms([sentence]);
-            self.parts
-                .iter()
-                .filter(|part| held.contains(&part.term))
-                .count()
-                + usize::from(self.stands_in(sentence))
+            let parts = self.parts.iter().filter(|part| held.contains(&part.term));
+            parts.count() + usize::from(self.stands_in(sentence))
         };
-        let sentences = text.lines().flat_map(crate::text::sentences::sentences);
-        sentences
-            .min_by_key(|sentence| std::cmp::Reverse(score(sentence)))
-            .map_or(0, |best| crate::text::offset_in(text, best))
+        // Of sentences that score alike, `min_by_key` gives the first.
+        text.lines()
+            .flat_map(sentences)
+            .min_by_key(|sentence| Reverse(score(sentence)))
+            .map_or(0, |best| offset_in(text, best))
     }
 }
 
@@ -161,27 +186,28 @@ impl Query {
 pub struct Pattern(Regex);
 
 impl Pattern {
+    /// Compiles the expression, or says what is wrong with it.
     pub fn new(source: &str) -> Result<Self, Error> {
         let built = RegexBuilder::new(source)
             .case_insensitive(true)
             .multi_line(true)
             .crlf(true)
             .build();
-        // The last line of the library's message gives the cause, and the others quote the pattern.
-        let cause = |error: regex::Error| {
-            error
-                .to_string()
-                .lines()
-                .last()
-                .unwrap_or_default()
-                .replace("error: ", "")
-        };
-        built
-            .map(Self)
-            .map_err(|error| Error::BadPattern(cause(error)))
+        match built {
+            Ok(regex) => Ok(Self(regex)),
+            Err(error) => Err(Error::BadPattern(cause_of(&error))),
+        }
     }
 
+    /// Where the first match starts.
     pub fn place_in(&self, text: &str) -> Option<usize> {
         self.0.find(text).map(|found| found.start())
     }
+}
+
+/// The last line of the library's message gives the cause, and the others quote the pattern.
+fn cause_of(error: &regex::Error) -> String {
+    let message = error.to_string();
+    let last_line = message.lines().last().unwrap_or_default();
+    last_line.replace("error: ", "")
 }

@@ -1,16 +1,65 @@
 //! What can be said of each passage and turn before any task is known.
 
+use std::ops::{self, Range};
+
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::index::{Index, TermId};
 use crate::read::rules::{Force, Rule};
-use crate::retrieve::index::{Index, TermId};
-use crate::source::history::History;
+use crate::source::history::{History, Turn};
 use crate::source::passage::Passage;
 use crate::text::cues::Cue;
 
 /// A history with no dates is taken in sittings of this many turns, and so is a very long day.
 const MAX_SITTING_TURNS: usize = 80;
+/// Even a term that stands in every turn keeps this much weight.
+const MIN_RARITY: f32 = 0.05;
+/// Passages with fewer terms than this say the same only if their text is the same.
+const MIN_TELLING_TERMS: usize = 3;
+const QUESTION_MARKS: [char; 2] = ['?', '？'];
+
+/// Who a turn is from. An assistant's turns are far longer, so each side is measured by itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    People,
+    /// The assistant, and the tools that answer it.
+    Assistant,
+}
+
+impl Side {
+    pub(crate) fn of(turn: &Turn) -> Self {
+        if turn.is_human() {
+            Self::People
+        } else {
+            Self::Assistant
+        }
+    }
+}
+
+/// One number for each [`Side`].
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct BySide([f32; 2]);
+
+impl BySide {
+    pub(crate) fn both(value: f32) -> Self {
+        Self([value; 2])
+    }
+}
+
+impl ops::Index<Side> for BySide {
+    type Output = f32;
+
+    fn index(&self, side: Side) -> &f32 {
+        &self.0[side as usize]
+    }
+}
+
+impl ops::IndexMut<Side> for BySide {
+    fn index_mut(&mut self, side: Side) -> &mut f32 {
+        &mut self.0[side as usize]
+    }
+}
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct PassageTraits {
@@ -19,23 +68,32 @@ pub(crate) struct PassageTraits {
     pub(crate) information: f32,
     /// The same for the terms that no person has used before it, and that come up again.
     pub(crate) introduces: f32,
+    /// It ends with a question mark.
     pub(crate) asks: bool,
     pub(crate) rule: Option<Force>,
-    /// Equal for passages that say the same, to within case, punctuation, inflection and small words.
-    pub(crate) gist: u64,
+    /// Passages share this if they differ only in case, punctuation, endings and small words.
+    pub(crate) wording_hash: u64,
     /// How many other passages say the same but for their numbers.
     pub(crate) copies: u32,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct TurnTraits {
-    pub(crate) first_passage: u32,
-    pub(crate) passages: u32,
+    first_passage: u32,
+    passages: u32,
     pub(crate) terms: u32,
-    /// The run of turns on one day to which it belongs, and its place there.
+    /// The run of turns on one day to which it belongs.
     pub(crate) sitting: u32,
+    /// Its place in that sitting, from 0.
     pub(crate) place: u32,
+    /// It holds a question mark.
     pub(crate) asks: bool,
+}
+
+impl TurnTraits {
+    pub(crate) fn passage_range(&self) -> Range<usize> {
+        self.first_passage as usize..(self.first_passage + self.passages) as usize
+    }
 }
 
 #[derive(Debug)]
@@ -43,9 +101,8 @@ pub(crate) struct Traits {
     pub(crate) passages: Vec<PassageTraits>,
     pub(crate) turns: Vec<TurnTraits>,
     /// Each term's inverse frequency among turns.
-    pub(crate) rarity: Vec<f32>,
-    /// Of people's turns, and of the others.
-    pub(crate) mean_turn_terms: [f32; 2],
+    rarities: Vec<f32>,
+    pub(crate) mean_turn_terms: BySide,
     pub(crate) has_assistant: bool,
 }
 
@@ -56,123 +113,154 @@ impl Traits {
         index: &Index,
         rules: &[Rule],
     ) -> Self {
+        let in_its_turn = |passage: &Passage| PassageTraits {
+            turn: history.segments[passage.segments.start].turn as u32,
+            ..PassageTraits::default()
+        };
         let mut traits = Self {
-            passages: passages
-                .iter()
-                .map(|passage| PassageTraits {
-                    turn: history.segments[passage.segments.start].turn as u32,
-                    ..Default::default()
-                })
-                .collect(),
-            turns: sittings(history),
-            rarity: Vec::new(),
-            mean_turn_terms: [0.0; 2],
+            passages: passages.iter().map(in_its_turn).collect(),
+            turns: turns_in_sittings(history),
+            rarities: Vec::new(),
+            mean_turn_terms: BySide::both(1.0),
             has_assistant: history.turns.iter().any(|turn| !turn.is_human()),
         };
-        traits.rarity = (0..index.term_count())
-            .map(|term| traits.rarity_of(term as TermId, history, index))
+        traits.rarities = (0..index.term_count())
+            .map(|term| traits.measure_rarity(term as TermId, history, index))
             .collect();
-        traits.describe(history, passages, index);
+        traits.weigh_information(history, index);
+        traits.compare_wordings(history, passages, index);
+        traits.measure_turns(history, passages, index);
         for rule in rules {
-            let passage = &mut traits.passages
-                [passages.partition_point(|passage| passage.segments.end <= rule.segment)];
+            let holder = passages.partition_point(|passage| passage.segments.end <= rule.segment);
+            let passage = &mut traits.passages[holder];
             passage.rule = passage.rule.max(Some(rule.force));
         }
         traits
     }
 
-    /// Long replies touch on everything, so a term's rarity among people's turns counts as much as its rarity overall.
-    fn rarity_of(&self, term: TermId, history: &History, index: &Index) -> f32 {
-        let (mut holding, mut human, mut last) = (0.0, 0.0, u32::MAX);
-        for turn in index
-            .postings(term)
-            .iter()
-            .map(|posting| self.passages[posting.passage as usize].turn)
-        {
-            if std::mem::replace(&mut last, turn) != turn {
-                holding += 1.0;
-                human += f32::from(history.turns[turn as usize].is_human());
-            }
-        }
-        let holding: f32 = if self.has_assistant {
-            (holding * (2.0 * human + 1.0)).sqrt()
-        } else {
-            holding
-        };
-        ((history.turns.len() as f32 + 1.0) / (holding + 0.5))
-            .ln()
-            .max(0.05)
+    /// The term's inverse frequency among turns.
+    pub(crate) fn rarity(&self, term: TermId) -> f32 {
+        self.rarities[term as usize]
     }
 
-    fn describe(&mut self, history: &History, passages: &[Passage], index: &Index) {
+    pub(crate) fn sitting_count(&self) -> usize {
+        self.turns
+            .last()
+            .map_or(0, |turn| turn.sitting as usize + 1)
+    }
+
+    fn measure_rarity(&self, term: TermId, history: &History, index: &Index) -> f32 {
+        let mut turns: f32 = 0.0;
+        let mut peoples_turns: f32 = 0.0;
+        let mut last_turn = None;
+        for posting in index.postings(term) {
+            let turn = self.passages[posting.passage as usize].turn;
+            if last_turn != Some(turn) {
+                last_turn = Some(turn);
+                turns += 1.0;
+                peoples_turns += f32::from(history.turns[turn as usize].is_human());
+            }
+        }
+        // Long replies touch on everything, so a term's rarity among people's turns counts as much
+        // as its rarity overall.
+        if self.has_assistant {
+            turns = (turns * (2.0 * peoples_turns + 1.0)).sqrt();
+        }
+        let rarity = ((history.turns.len() as f32 + 1.0) / (turns + 0.5)).ln();
+        rarity.max(MIN_RARITY)
+    }
+
+    /// Fills in each passage's `information` and `introduces`.
+    fn weigh_information(&mut self, history: &History, index: &Index) {
         let mut is_introduced = vec![false; index.term_count()];
-        let mut copies: FxHashMap<u64, u32> = FxHashMap::default();
-        let mut templates = Vec::with_capacity(passages.len());
-        let mix = |hash: u64, term: TermId| {
-            (hash.rotate_left(5) ^ u64::from(term + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        };
-        let mut sums = [(0.0, 0.0); 2];
-        for (number, (traits, passage)) in self.passages.iter_mut().zip(passages).enumerate() {
-            let (terms, text) = (index.terms_of(number), history.body_of(&passage.segments));
-            let is_human = history.turns[traits.turn as usize].is_human();
-            traits.asks = text.ends_with(['?', '？']);
-            // "Not" is too small a word to be a term, and too big to ignore.
-            traits.gist = u64::from(index.cues_of(number)[Cue::Negation as usize]);
-            let mut template = traits.gist;
-            for &term in terms {
-                let rarity = self.rarity[term as usize];
-                traits.information += rarity;
-                traits.gist = mix(traits.gist, term);
-                template = if index.is_number(term) {
-                    template
-                } else {
-                    mix(template, term)
-                };
-                if is_human
-                    && !std::mem::replace(&mut is_introduced[term as usize], true)
-                    && index.postings(term).len() > 1
-                {
-                    traits.introduces += rarity;
+        for (number, passage) in self.passages.iter_mut().enumerate() {
+            let is_human = history.turns[passage.turn as usize].is_human();
+            for &term in index.terms_of(number) {
+                let rarity = self.rarities[term as usize];
+                passage.information += rarity;
+                if is_human && !is_introduced[term as usize] {
+                    is_introduced[term as usize] = true;
+                    if index.postings(term).len() > 1 {
+                        passage.introduces += rarity;
+                    }
                 }
             }
-            if terms.len() < 3 {
-                traits.gist ^= xxh3_64(text.as_bytes());
-            }
-            *copies.entry(template).or_default() += 1;
-            templates.push(template);
+        }
+    }
 
-            let turn = &mut self.turns[traits.turn as usize];
-            let sum = &mut sums[usize::from(!is_human)];
+    /// Fills in each passage's `wording_hash` and `copies`.
+    fn compare_wordings(&mut self, history: &History, passages: &[Passage], index: &Index) {
+        // A template is the hash of a passage's terms without its numbers.
+        let mut templates = Vec::with_capacity(passages.len());
+        let mut uses: FxHashMap<u64, u32> = FxHashMap::default();
+        for (number, passage) in passages.iter().enumerate() {
+            // "Not" is too small a word to be a term, and too big to ignore.
+            let negations = u64::from(index.cue_count(number, Cue::Negation));
+            let mut wording = negations;
+            let mut template = negations;
+            let terms = index.terms_of(number);
+            for &term in terms {
+                wording = mix(wording, term);
+                if !index.is_number(term) {
+                    template = mix(template, term);
+                }
+            }
+            if terms.len() < MIN_TELLING_TERMS {
+                wording ^= xxh3_64(history.body_of(&passage.segments).as_bytes());
+            }
+            self.passages[number].wording_hash = wording;
+            *uses.entry(template).or_default() += 1;
+            templates.push(template);
+        }
+        for (passage, template) in self.passages.iter_mut().zip(templates) {
+            passage.copies = uses[&template] - 1;
+        }
+    }
+
+    /// Fills in each turn's passages and terms, what asks a question, and a turn's mean length.
+    fn measure_turns(&mut self, history: &History, passages: &[Passage], index: &Index) {
+        let mut turn_counts = BySide::both(0.0);
+        let mut term_counts = BySide::both(0.0);
+        for (number, passage) in self.passages.iter_mut().enumerate() {
+            let text = history.body_of(&passages[number].segments);
+            let terms = index.terms_of(number).len();
+            let side = Side::of(&history.turns[passage.turn as usize]);
+            let turn = &mut self.turns[passage.turn as usize];
             if turn.passages == 0 {
                 turn.first_passage = number as u32;
-                sum.1 += 1.0;
+                turn_counts[side] += 1.0;
             }
             turn.passages += 1;
-            turn.terms += terms.len() as u32;
-            turn.asks |= text.contains(['?', '？']);
-            sum.0 += terms.len() as f32;
+            turn.terms += terms as u32;
+            term_counts[side] += terms as f32;
+            turn.asks |= text.contains(QUESTION_MARKS);
+            passage.asks = text.ends_with(QUESTION_MARKS);
         }
-        self.passages
-            .iter_mut()
-            .zip(templates)
-            .for_each(|(traits, template)| traits.copies = copies[&template] - 1);
-        self.mean_turn_terms =
-            sums.map(|(terms, turns): (f32, f32)| (terms / turns.max(1.0)).max(1.0));
+        for side in [Side::People, Side::Assistant] {
+            self.mean_turn_terms[side] = (term_counts[side] / turn_counts[side].max(1.0)).max(1.0);
+        }
     }
 }
 
-fn sittings(history: &History) -> Vec<TurnTraits> {
-    let days = history.turns.chunk_by(|a, b| a.date == b.date);
-    let sittings =
-        days.flat_map(|day| day.chunks(day.len().div_ceil(day.len().div_ceil(MAX_SITTING_TURNS))));
-    (0..)
-        .zip(sittings)
-        .flat_map(|(sitting, turns)| {
-            (0..turns.len() as u32).map(move |place| TurnTraits {
+/// Adds a term to a hash of the terms before it. The factor is 2^64 over the golden ratio.
+fn mix(hash: u64, term: TermId) -> u64 {
+    (hash.rotate_left(5) ^ u64::from(term + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// Gives each turn its sitting. A day that is too long for one is cut into equal sittings.
+fn turns_in_sittings(history: &History) -> Vec<TurnTraits> {
+    let mut turns = Vec::with_capacity(history.turns.len());
+    let mut sitting = 0;
+    for day in history.turns.chunk_by(|a, b| a.date == b.date) {
+        let sittings_of_day = day.len().div_ceil(MAX_SITTING_TURNS);
+        for in_sitting in day.chunks(day.len().div_ceil(sittings_of_day)) {
+            turns.extend((0..in_sitting.len() as u32).map(|place| TurnTraits {
                 sitting,
                 place,
-                ..Default::default()
-            })
-        })
-        .collect()
+                ..TurnTraits::default()
+            }));
+            sitting += 1;
+        }
+    }
+    turns
 }

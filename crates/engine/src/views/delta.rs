@@ -5,8 +5,12 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::pack::render::{render, without_loose_fences};
-use crate::{Analysis, Label, Limits, Prepared, Quote, Record, RecordKind};
+use super::prepared::render::{render, without_loose_fences};
+use super::prepared::{Prepared, Quote};
+use crate::pack::Limits;
+use crate::retrieve::analysis::Analysis;
+use crate::source::history::Label;
+use crate::state::{Record, RecordKind};
 
 /// How many of a history's lines are remembered in order to know it again.
 const SAMPLE_LINES: usize = 64;
@@ -15,18 +19,23 @@ const SAMPLE_LINES: usize = 64;
 #[derive(Debug, Clone)]
 pub struct Delivered {
     lines: BTreeMap<Label, u64>,
+    /// The records, by what each is about.
     records: BTreeMap<String, u64>,
+    /// Lines from all over the history, whether or not they were sent.
     sample: Vec<u64>,
 }
 
+/// How a result differs from an earlier one.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Delta {
     Unchanged,
-    /// The new and changed records and lines, and a `[GONE]` line for those that no longer hold or matter.
+    /// The new and changed records and lines, and a `[GONE]` line for those that no longer hold or
+    /// matter.
     Changed(String),
 }
 
 impl Delivered {
+    /// Remembers that `prepared` was sent.
     pub fn new(analysis: &Analysis, prepared: &Prepared) -> Self {
         let segments = analysis.history.segments.len();
         Self {
@@ -43,7 +52,8 @@ impl Delivered {
         }
     }
 
-    /// Whether `analysis` is of the same history, grown or lightly edited.
+    /// Whether `analysis` is of the same history, grown or lightly edited. It is if at least half
+    /// of the sample is still there.
     pub fn is_from(&self, analysis: &Analysis) -> bool {
         let mut missing: FxHashSet<u64> = self.sample.iter().copied().collect();
         let sampled = missing.len();
@@ -61,65 +71,70 @@ impl Delivered {
         limits: Limits,
     ) -> Option<Delta> {
         let now = Self::new(analysis, prepared);
-        let is_new = |record: &&Record| {
-            let (name, hash) = identify(record);
-            self.records.get(&name) != Some(&hash)
-        };
-        let records: Vec<Record> = prepared.records.iter().filter(is_new).cloned().collect();
-        let differs = |quote: &&Quote| self.lines.get(&quote.label) != now.lines.get(&quote.label);
-        let changed = prepared
-            .quotes
-            .iter()
-            .filter(differs)
-            .map(|quote| quote.segment);
-        // A heading is sent again with a new line, which would otherwise be read under another one.
-        let wanted: FxHashSet<usize> = changed
-            .flat_map(|segment| analysis.history.headings_of(segment).chain([segment]))
-            .collect();
-        let quotes: Vec<Quote> = prepared
-            .quotes
-            .iter()
-            .filter(|quote| wanted.contains(&quote.segment))
-            .cloned()
-            .collect();
+        let records = self.changed_records(prepared);
+        let quotes = self.changed_quotes(&now, analysis, prepared);
+        let note = self.note_on_what_is_gone(&now);
+        let text = render(&analysis.history, &records, note.as_deref(), &quotes);
+        if text.is_empty() {
+            Some(Delta::Unchanged)
+        } else if limits.admit(&text) {
+            Some(Delta::Changed(text))
+        } else {
+            None
+        }
+    }
 
-        let gone_lines: Vec<Label> = self
-            .lines
-            .keys()
-            .filter(|label| !now.lines.contains_key(label))
-            .copied()
-            .collect();
-        let runs = gone_lines
-            .chunk_by(|a, b| a.sentence == 0 && b.sentence == 0 && a.line + 1 == b.line)
-            .map(|run| match run {
+    fn changed_records(&self, prepared: &Prepared) -> Vec<Record> {
+        let mut changed = Vec::new();
+        for record in &prepared.records {
+            let (name, hash) = identify(record);
+            if self.records.get(&name) != Some(&hash) {
+                changed.push(record.clone());
+            }
+        }
+        changed
+    }
+
+    fn changed_quotes(&self, now: &Self, analysis: &Analysis, prepared: &Prepared) -> Vec<Quote> {
+        let mut wanted = FxHashSet::default();
+        for quote in &prepared.quotes {
+            if self.lines.get(&quote.label) != now.lines.get(&quote.label) {
+                wanted.insert(quote.segment);
+                // Without its headings, a new line would be read under another one.
+                wanted.extend(analysis.history.headings_of(quote.segment));
+            }
+        }
+        let mut quotes = prepared.quotes.clone();
+        quotes.retain(|quote| wanted.contains(&quote.segment));
+        without_loose_fences(&analysis.history, &quotes)
+    }
+
+    /// Names the records and lines that were sent before and are not now: `[GONE] port, u3-u7`.
+    fn note_on_what_is_gone(&self, now: &Self) -> Option<String> {
+        let mut gone: Vec<String> = self.records.keys().cloned().collect();
+        gone.retain(|name| !now.records.contains_key(name));
+
+        let mut labels: Vec<Label> = self.lines.keys().copied().collect();
+        labels.retain(|label| !now.lines.contains_key(label));
+        let are_adjacent_lines =
+            |a: &Label, b: &Label| a.sentence == 0 && b.sentence == 0 && a.line + 1 == b.line;
+        for run in labels.chunk_by(are_adjacent_lines) {
+            gone.push(match run {
                 [first, .., last] => format!("{first}-{last}"),
                 _ => run[0].to_string(),
             });
-        let gone: Vec<String> = self
-            .records
-            .keys()
-            .filter(|name| !now.records.contains_key(*name))
-            .cloned()
-            .chain(runs)
-            .collect();
-        let note = (!gone.is_empty()).then(|| format!("[GONE] {}", gone.join(", ")));
-
-        let text = render(
-            &analysis.history,
-            &records,
-            note.as_deref(),
-            &without_loose_fences(&analysis.history, &quotes),
-        );
-        if text.is_empty() {
-            Some(Delta::Unchanged)
-        } else {
-            limits.admit(&text).then_some(Delta::Changed(text))
         }
+
+        if gone.is_empty() {
+            return None;
+        }
+        Some(format!("[GONE] {}", gone.join(", ")))
     }
 }
 
 fn hash_of(analysis: &Analysis, segment: usize) -> u64 {
-    xxh3_64(analysis.history.text()[analysis.history.segments[segment].span.clone()].as_bytes())
+    let span = analysis.history.segments[segment].span.clone();
+    xxh3_64(analysis.history.text()[span].as_bytes())
 }
 
 /// What a record is about, and the hash of what it says.

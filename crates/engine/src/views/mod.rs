@@ -3,4 +3,4 @@
 pub(crate) mod brief;
 pub(crate) mod cover;
 pub(crate) mod delta;
-pub(crate) mod plan;
+pub(crate) mod prepared;

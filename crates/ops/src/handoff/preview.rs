@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_engine::{Analysis, BriefLine, Label, Prepared, Reason, Section};
+use tomc_engine::{Analysis, BriefLine, Label, LineSource, Prepared, Reason, Section};
 use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
@@ -278,10 +278,10 @@ impl<'a> Sheet<'a> {
         }: BriefLine,
     ) {
         match source {
-            Ok(place) => {
+            LineSource::Line(place) => {
                 self.trace(offset, place, section.into()).is_record = section == Section::Values
             }
-            Err(key) => self.row_at(offset).ids = vec![format!("{BULLET}{key}")],
+            LineSource::Bullet(key) => self.row_at(offset).ids = vec![format!("{BULLET}{key}")],
         }
     }
 

@@ -1,16 +1,30 @@
 //! Adds what an embedding model says of each passage to what its words say.
 
-use crate::{Analysis, Closeness};
+use super::scores::Scored;
+use crate::retrieve::analysis::Analysis;
+use crate::source::history::History;
 
-/// What the closeness of a passage, of the one before it and of the one after it each add to its score. An answer often
-/// says less of the subject than its question.
-const OWN: f32 = 8.0;
-const BEFORE: f32 = 2.0;
-const AFTER: f32 = 1.0;
-/// An assistant says much that is on the subject and is no evidence, and a sentence of a long turn shares its vector with others.
+/// What the closeness of a passage, of the one before it and of the one after it each add to its
+/// score. An answer often says less of the subject than its question.
+const OWN_WEIGHT: f32 = 8.0;
+const BEFORE_WEIGHT: f32 = 2.0;
+const AFTER_WEIGHT: f32 = 1.0;
+/// An assistant says much that is on the subject and is no evidence.
 const TRUST_IN_ASSISTANT: f32 = 0.25;
+/// A sentence of a long turn shares its vector with others.
 const TRUST_IN_LONG_TURN: f32 = 0.4;
 
+/// How near a piece of a message is to the task, by an embedding model.
+#[derive(Debug, Clone, Copy)]
+pub struct Closeness {
+    pub message: usize,
+    /// Where the piece ends in its message.
+    pub end: usize,
+    /// Above 0 it has to do with the task, and at 1 it means the same.
+    pub value: f32,
+}
+
+/// What closeness in meaning adds to the score of each passage.
 #[derive(Default)]
 pub(super) struct Lifts {
     /// For each passage, how far it is above the mean.
@@ -18,57 +32,65 @@ pub(super) struct Lifts {
 }
 
 impl Lifts {
-    /// A passage that has no vector yet counts as an average one.
     pub(super) fn new(analysis: &Analysis, pieces: &[Closeness]) -> Self {
         if pieces.is_empty() {
             return Self::default();
         }
         let mean = pieces.iter().map(|piece| piece.value).sum::<f32>() / pieces.len() as f32;
-        let history = &analysis.history;
-        let of_passage = |first: usize| {
-            let message = history.message_of(first);
-            let offset = history.segments[first].body
-                - history.segments[history.message_starts[message]].body;
-            let at =
-                pieces.partition_point(|piece| (piece.message, piece.end) <= (message, offset));
-            (message, at)
-        };
-        let closeness = analysis.passages.iter().map(|passage| {
-            let ((message, first), (_, last)) = (
-                of_passage(passage.segments.start),
-                of_passage(passage.segments.end - 1),
-            );
-            let own = pieces[first..(last + 1).min(pieces.len())]
-                .iter()
-                .filter(|piece| piece.message == message);
-            let turn = history.turn_of(passage.segments.start);
-            let trust = (if turn.is_human() {
-                1.0
-            } else {
-                TRUST_IN_ASSISTANT
-            }) * (if turn.is_short {
-                1.0
-            } else {
-                TRUST_IN_LONG_TURN
-            });
-            trust
-                * own
-                    .map(|piece| piece.value - mean)
-                    .reduce(f32::max)
-                    .unwrap_or_default()
-        });
-        Self {
-            closeness: closeness.collect(),
-        }
+        let closeness = (0..analysis.passages.len())
+            .map(|passage| {
+                trust_in(analysis, passage) * above_mean(analysis, passage, pieces, mean)
+            })
+            .collect();
+        Self { closeness }
     }
 
-    pub(super) fn closeness(&self) -> impl Iterator<Item = (usize, f32)> {
-        self.closeness.iter().copied().enumerate()
+    pub(super) fn closeness(&self) -> impl Iterator<Item = Scored> {
+        let passages = self.closeness.iter().enumerate();
+        passages.map(|(passage, &closeness)| Scored::new(passage, closeness))
     }
 
     /// What is added to the passage's score.
     pub(super) fn at(&self, passage: usize) -> f32 {
         let of = |passage: usize| self.closeness.get(passage).copied().unwrap_or_default();
-        OWN * of(passage) + BEFORE * of(passage.wrapping_sub(1)) + AFTER * of(passage + 1)
+        OWN_WEIGHT * of(passage)
+            + BEFORE_WEIGHT * of(passage.wrapping_sub(1))
+            + AFTER_WEIGHT * of(passage + 1)
     }
+}
+
+/// How far the closest piece of a passage is above the mean. A passage that has no vector yet
+/// counts as an average one.
+fn above_mean(analysis: &Analysis, passage: usize, pieces: &[Closeness], mean: f32) -> f32 {
+    let history = &analysis.history;
+    let segments = analysis.segments_of(passage);
+    let message = history.message_of(segments.start);
+    let first = piece_holding(history, segments.start, pieces);
+    let last = piece_holding(history, segments.end - 1, pieces);
+    pieces[first..(last + 1).min(pieces.len())]
+        .iter()
+        .filter(|piece| piece.message == message)
+        .map(|piece| piece.value - mean)
+        .reduce(f32::max)
+        .unwrap_or_default()
+}
+
+/// The place of the first piece that ends after the segment starts.
+fn piece_holding(history: &History, segment: usize, pieces: &[Closeness]) -> usize {
+    let message = history.message_of(segment);
+    let message_start = history.segments[history.message_starts[message]].body;
+    let offset = history.segments[segment].body - message_start;
+    pieces.partition_point(|piece| (piece.message, piece.end) <= (message, offset))
+}
+
+fn trust_in(analysis: &Analysis, passage: usize) -> f32 {
+    let turn = analysis.turn_of(passage);
+    let mut trust = 1.0;
+    if !turn.is_human() {
+        trust *= TRUST_IN_ASSISTANT;
+    }
+    if !turn.is_short {
+        trust *= TRUST_IN_LONG_TURN;
+    }
+    trust
 }

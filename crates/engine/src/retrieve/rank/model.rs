@@ -1,4 +1,4 @@
-//! The fitted model: a weighted sum of the features, plus one small hidden layer for how they combine.
+//! The fitted model: a weighted sum of the features, plus a small hidden layer that combines them.
 
 use std::sync::LazyLock;
 
@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::features::FEATURES;
 
+/// How many units the hidden layer has.
 pub const HIDDEN: usize = 64;
 
-/// Written by `tomc-bench fit`.
+/// The model that the product uses. `tomc-bench fit` writes it.
 pub(crate) static SHIPPED: LazyLock<Model> = LazyLock::new(|| {
     serde_json::from_str(include_str!("model.json")).expect("the shipped model is valid")
 });
@@ -16,7 +17,7 @@ pub(crate) static SHIPPED: LazyLock<Model> = LazyLock::new(|| {
 /// Gives a passage a score whose exponential is proportional to its expected share of the evidence.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Model {
-    /// In the order of the features.
+    /// There is one input for each feature, in their order.
     pub inputs: Vec<Input>,
     pub hidden_bias: Vec<f32>,
     pub hidden_weight: Vec<f32>,
@@ -34,25 +35,24 @@ impl Model {
     pub(super) fn score(&self, features: &[f32; FEATURES]) -> f32 {
         let mut hidden = [0.0; HIDDEN];
         let mut direct = 0.0;
-        for (input, &feature) in self
-            .inputs
-            .iter()
-            .zip(features)
-            .filter(|&(_, &feature)| feature != 0.0)
-        {
+        for (input, &feature) in self.inputs.iter().zip(features) {
+            // Most features of most passages are zero.
+            if feature == 0.0 {
+                continue;
+            }
             direct += input.direct * feature;
-            hidden
-                .iter_mut()
-                .zip(&input.hidden)
-                .for_each(|(sum, weight)| *sum += weight * feature);
+            for (sum, weight) in hidden.iter_mut().zip(&input.hidden) {
+                *sum += weight * feature;
+            }
         }
-        let units = hidden
+        let mut combined = 0.0;
+        for ((sum, bias), weight) in hidden
             .iter()
             .zip(&self.hidden_bias)
-            .zip(&self.hidden_weight);
-        direct
-            + units
-                .map(|((sum, bias), weight)| (sum + bias).max(0.0) * weight)
-                .sum::<f32>()
+            .zip(&self.hidden_weight)
+        {
+            combined += (sum + bias).max(0.0) * weight;
+        }
+        direct + combined
     }
 }

@@ -1,404 +1,214 @@
-//! Chooses among the things that a brief could say, within its limits, and writes them out.
+//! Chooses among the things that a brief could say, within its limits.
 
-use std::ops::Add;
+use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Section;
-use crate::{Language, Limits, count_tokens};
+use super::item::{Item, MIN_WORTH, Part, Voice};
+use crate::pack::{Limits, Room, Size, take_until_full};
+use crate::text::script::Language;
 
 /// After this many parts in a row have not fitted, the page is full.
-const MAX_MISSES: usize = 60;
-/// A part worth less than this is noise, however much room there is.
-pub(super) const MIN_WORTH: f32 = 1.5;
+const MAX_MISFITS: usize = 60;
+/// The share of the page, in percent, that holds no section back.
+const WHOLE_PAGE: usize = 100;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Voice {
-    User,
-    /// The assistant's question that the user was answering.
-    Asked,
-    Assistant,
-    /// Our own words, a command or its output.
-    Plain,
-    /// One name of several.
-    Listed,
+/// An item's place among those offered, and a part's within it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct PartId {
+    pub(super) item: usize,
+    pub(super) part: usize,
 }
 
-/// The least that is kept or left out.
-#[derive(Debug, Clone)]
-pub(super) struct Part {
-    pub(super) voice: Voice,
-    pub(super) text: String,
-    /// Parts whose places do not follow each other have something left out between them.
-    pub(super) place: usize,
-    pub(super) starts_line: bool,
-    pub(super) worth: f32,
-    /// It is taken first, within its section's share.
-    pub(super) is_essential: bool,
-    /// The part of the same item without which it means nothing.
-    pub(super) needs: Option<usize>,
-    /// The line of the chat that it comes from.
-    pub(super) segment: Option<usize>,
-    pub(super) is_pinned: bool,
-    /// Our own words on it, written after the quotation.
-    pub(super) remark: String,
-}
-
-impl Part {
-    pub(super) fn new(voice: Voice, text: impl Into<String>, worth: f32) -> Self {
-        let text = text.into();
-        Self {
-            voice,
-            text,
-            place: 0,
-            starts_line: false,
-            worth,
-            is_essential: false,
-            needs: None,
-            segment: None,
-            is_pinned: false,
-            remark: String::new(),
-        }
-    }
-
-    pub(super) fn essential(self) -> Self {
-        Self {
-            is_essential: true,
-            ..self
-        }
-    }
-}
-
-/// One bullet.
-#[derive(Debug, Clone)]
-pub(super) struct Item {
-    pub(super) section: Section,
-    /// The number of the user's message that it comes from or answers; 0 for an earlier chat.
-    pub(super) turn: Option<usize>,
-    /// Its place among the things from earlier chats, from 1.
-    pub(super) earlier_place: usize,
-    /// Its rank among its section's essentials, which the newest usually lead.
-    pub(super) urgency: usize,
-    /// Written before whichever parts are kept.
-    pub(super) lead: String,
-    pub(super) parts: Vec<Part>,
-}
-
-impl Item {
-    pub(super) fn new(section: Section, turn: Option<usize>, parts: Vec<Part>) -> Self {
-        Self {
-            section,
-            turn,
-            earlier_place: 0,
-            urgency: turn.unwrap_or_default(),
-            lead: String::new(),
-            parts,
-        }
-    }
-
-    /// An essential line of our own.
-    pub(super) fn note(section: Section, turn: Option<usize>, text: impl Into<String>) -> Self {
-        Self::new(
-            section,
-            turn,
-            vec![Part::new(Voice::Plain, text, 7.0).essential()],
-        )
-    }
-
-    /// Stands for it in an edit, when it quotes no line of the chat.
-    pub(super) fn key(&self) -> String {
-        let first = self.parts.first().filter(|_| self.lead.is_empty());
-        first.map_or(&self.lead, |part| &part.text).clone()
-    }
-
-    fn opening(&self) -> String {
-        let citation = match (self.turn, self.earlier_place) {
-            (None, _) => String::new(),
-            (Some(turn), 0) => format!("[{turn}] "),
-            (Some(turn), place) => format!("[{turn}.{place}] "),
-        };
-        format!("\n- {citation}{}", self.lead)
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-struct Size {
-    tokens: usize,
-    width: usize,
-}
-
-impl Add for Size {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            tokens: self.tokens + other.tokens,
-            width: self.width + other.width,
-        }
-    }
-}
-
-/// An item's index, and a part's within it.
-pub(super) type PartId = (usize, usize);
-
+/// The items that were offered, and which of their parts are taken.
 pub(super) struct Page<'a> {
     items: &'a [Item],
     language: Language,
-    limits: Limits,
-    used: Size,
+    room: Room,
     /// The most that talk beside the work may take.
     discussion_percent: usize,
-    /// In the order in which they were taken.
+    /// The parts, in the order in which they were taken.
     taken: Vec<PartId>,
     is_taken: FxHashSet<PartId>,
     opened_items: FxHashSet<usize>,
-    sections: FxHashMap<Section, Size>,
-    /// The user repeats things, and so does the assistant.
+    section_sizes: FxHashMap<Section, Size>,
+    /// The texts that are taken. The user repeats things, and so does the assistant.
     said: FxHashSet<&'a str>,
 }
 
 impl<'a> Page<'a> {
-    /// `frame` is as long as what will stand around the sections.
-    pub(super) fn new(items: &'a [Item], language: Language, limits: Limits, frame: &str) -> Self {
-        let (taken, is_taken, opened_items, sections, said) = Default::default();
-        let mut page = Self {
+    /// A page on which nothing is taken yet.
+    pub(super) fn new(
+        items: &'a [Item],
+        language: Language,
+        limits: Limits,
+        discussion_percent: usize,
+    ) -> Self {
+        Self {
             items,
             language,
-            limits,
-            used: Size::default(),
-            discussion_percent: 100,
-            taken,
-            is_taken,
-            opened_items,
-            sections,
-            said,
-        };
-        page.used = page.size_of(frame);
-        page
+            room: Room::new(limits),
+            discussion_percent,
+            taken: Vec::new(),
+            is_taken: FxHashSet::default(),
+            opened_items: FxHashSet::default(),
+            section_sizes: FxHashMap::default(),
+            said: FxHashSet::default(),
+        }
     }
 
-    /// Takes each section's essentials in turn, so that none starves a later one, and then whatever
-    /// says most for its length.
-    pub(super) fn fill(&mut self, discussion_percent: usize) {
-        self.discussion_percent = discussion_percent;
+    pub(super) fn items(&self) -> &'a [Item] {
+        self.items
+    }
+
+    pub(super) fn part(&self, id: PartId) -> &'a Part {
+        &self.items[id.item].parts[id.part]
+    }
+
+    /// Every part that was offered, in order.
+    pub(super) fn ids(&self) -> impl Iterator<Item = PartId> + use<'a> {
         let items = self.items;
-        let part = |(item, part): PartId| &items[item].parts[part];
-        let ids = items
-            .iter()
-            .enumerate()
-            .flat_map(|(at, item)| (0..item.parts.len()).map(move |part| (at, part)));
-        let mut ids: Vec<PartId> = ids
-            .filter(|&id| {
-                part(id).worth >= MIN_WORTH || part(id).is_essential || part(id).is_pinned
-            })
-            .collect();
-
-        let mut essentials: Vec<PartId> = ids
-            .iter()
-            .copied()
-            .filter(|&id| part(id).is_essential)
-            .collect();
-        // Every section gets its first line before any gets its second.
-        essentials.sort_by_key(|&(item, _)| {
-            (items[item].section, std::cmp::Reverse(items[item].urgency))
-        });
-        let by_section: Vec<&[PartId]> = essentials
-            .chunk_by(|a, b| items[a.0].section == items[b.0].section)
-            .collect();
-        let firsts = || by_section.iter().map(|section| section[0]);
-        let pins = ids.iter().copied().filter(|&id| part(id).is_pinned);
-        firsts()
-            .take(1)
-            .chain(pins)
-            .chain(firsts())
-            .for_each(|id| _ = self.take(id, 100));
-        for section in by_section {
-            self.take_all(section, items[section[0].0].section.share());
-        }
-
-        let density = |id: PartId| part(id).worth / (part(id).text.len() as f32 + 40.0).powf(0.3);
-        ids.sort_by(|&a, &b| density(b).total_cmp(&density(a)));
-        self.take_all(&ids, 100);
-    }
-
-    fn take_all(&mut self, ids: &[PartId], percent: usize) {
-        let mut misses = 0;
-        for &id in ids {
-            misses = if self.take(id, percent) {
-                0
-            } else {
-                misses + 1
-            };
-            if misses > MAX_MISSES {
-                break;
-            }
-        }
-    }
-
-    /// Takes a part with the one that it needs, if its section then holds at most `percent` of the
-    /// page. Returns false for lack of room.
-    fn take(&mut self, (at, index): PartId, percent: usize) -> bool {
-        let item = &self.items[at];
-        let part = &item.parts[index];
-        let is_quoted =
-            matches!(part.voice, Voice::User | Voice::Assistant) && !item.section.keeps_lines();
-        if self.is_taken.contains(&(at, index))
-            || (is_quoted && self.said.contains(part.text.as_str()))
-        {
-            return true;
-        }
-        let new: Vec<usize> = part
-            .needs
-            .filter(|&needed| needed != index)
-            .into_iter()
-            .chain([index])
-            .filter(|&part| !self.is_taken.contains(&(at, part)))
-            .collect();
-        let mut text = String::new();
-        if !self.sections.contains_key(&item.section) {
-            text = format!("\n\n## {}", item.section.heading(self.language));
-        }
-        if !self.opened_items.contains(&at) {
-            text += &item.opening();
-        }
-        for part in new.iter().map(|&part| &item.parts[part]) {
-            text.extend([
-                if part.voice == Voice::Asked {
-                    self.asked().0
-                } else {
-                    " / "
-                },
-                &part.text,
-                &part.remark,
-            ]);
-        }
-        let size = self.size_of(&text);
-        let in_section = self
-            .sections
-            .get(&item.section)
-            .copied()
-            .unwrap_or_default()
-            + size;
-        if !self.fits(self.used + size, 100) || !self.fits(in_section, percent) {
-            return false;
-        }
-        if item.section == Section::Discussion
-            && !part.is_pinned
-            && !self.fits(in_section, self.discussion_percent)
-        {
-            return true;
-        }
-        self.used = self.used + size;
-        self.sections.insert(item.section, in_section);
-        self.opened_items.insert(at);
-        for part in new {
-            self.taken.push((at, part));
-            self.is_taken.insert((at, part));
-            self.said.insert(&item.parts[part].text);
-        }
-        true
-    }
-
-    fn size_of(&self, text: &str) -> Size {
-        Size {
-            tokens: count_tokens(text),
-            width: self.limits.max_chars.map_or(0, |cap| cap.width(text)),
-        }
-    }
-
-    fn fits(&self, size: Size, percent: usize) -> bool {
-        let share = |whole: usize| whole.saturating_mul(percent) / 100;
-        size.tokens <= share(self.limits.budget_tokens)
-            && self
-                .limits
-                .max_chars
-                .is_none_or(|cap| size.width <= share(cap.max()))
-    }
-
-    /// Gives back the part that was taken last, since sizes do not add up exactly.
-    pub(super) fn give_back(&mut self) -> bool {
-        self.taken.pop().is_some_and(|id| self.is_taken.remove(&id))
+        (0..items.len()).flat_map(move |item| {
+            (0..items[item].parts.len()).map(move |part| PartId { item, part })
+        })
     }
 
     pub(super) fn has(&self, id: PartId) -> bool {
         self.is_taken.contains(&id)
     }
 
-    /// The sections, each after a blank line; and where in them each part starts.
-    pub(super) fn write(&self) -> (String, Vec<(usize, PartId)>) {
-        let (mut text, mut starts) = (String::new(), Vec::new());
-        for section in Section::all() {
-            let mut heading = Some(format!("\n\n## {}", section.heading(self.language)));
-            for (at, item) in self
-                .items
-                .iter()
-                .enumerate()
-                .filter(|(_, item)| item.section == section)
-            {
-                let kept = item
-                    .parts
-                    .iter()
-                    .enumerate()
-                    .filter(|&(part, _)| self.has((at, part)));
-                let (indices, kept): (Vec<usize>, Vec<&Part>) = kept.unzip();
-                if !kept.is_empty() {
-                    text.extend(heading.take());
-                    text += &item.opening();
-                    let offsets = self.write_parts(&kept, section, &mut text);
-                    starts.extend(
-                        offsets
-                            .into_iter()
-                            .zip(indices)
-                            .map(|(offset, index)| (offset, (at, index))),
-                    );
-                }
+    /// Fills the room that `frame` leaves. Each section's essentials are taken in turn, so that
+    /// none starves a later one, and then whatever says most for its length.
+    pub(super) fn fill_within(&mut self, frame: &str) {
+        self.room = self.room.with_used(self.room.size_of(frame));
+        let mut ids: Vec<PartId> = self.ids().collect();
+        ids.retain(|&id| {
+            let part = self.part(id);
+            part.worth >= MIN_WORTH || part.is_essential || part.is_pinned
+        });
+        self.take_essentials(&ids);
+        ids.sort_by(|&a, &b| density(self.part(b)).total_cmp(&density(self.part(a))));
+        take_until_full(ids, MAX_MISFITS, |id| self.take(id, WHOLE_PAGE));
+    }
+
+    fn take_essentials(&mut self, ids: &[PartId]) {
+        let items = self.items;
+        let section_of = |id: &PartId| items[id.item].section;
+        let mut essentials = ids.to_vec();
+        essentials.retain(|&id| self.part(id).is_essential);
+        essentials.sort_by_key(|id| (section_of(id), Reverse(items[id.item].urgency)));
+        let by_section: Vec<&[PartId]> = essentials
+            .chunk_by(|a, b| section_of(a) == section_of(b))
+            .collect();
+
+        // The last request comes before the pins. After those, every section gets its first line
+        // before any gets its second.
+        if let Some(first_section) = by_section.first() {
+            self.take(first_section[0], WHOLE_PAGE);
+        }
+        for &id in ids {
+            if self.part(id).is_pinned {
+                self.take(id, WHOLE_PAGE);
             }
         }
-        (text, starts)
+        for section in &by_section {
+            self.take(section[0], WHOLE_PAGE);
+        }
+        for section in by_section {
+            let percent = section_of(&section[0]).share_percent();
+            take_until_full(section, MAX_MISFITS, |&id| self.take(id, percent));
+        }
     }
 
-    fn asked(&self) -> (&'static str, &'static str) {
-        self.language
-            .pick((" (answering: ", ")"), ("（回答的是：", "）"))
+    /// Takes a part with the one that it needs, if its section then holds at most `percent` of the
+    /// page. Returns false only for lack of room.
+    fn take(&mut self, id: PartId, percent: usize) -> bool {
+        let section = self.items[id.item].section;
+        let part = self.part(id);
+        let is_quoted =
+            matches!(part.voice, Voice::User | Voice::Assistant) && !section.keeps_lines();
+        let is_repeat = is_quoted && self.said.contains(part.text.as_str());
+        if self.has(id) || is_repeat {
+            return true;
+        }
+
+        let new_parts = self.with_missing_need(id);
+        let size = self.estimate_size(id.item, &new_parts);
+        let section_size = self
+            .section_sizes
+            .get(&section)
+            .copied()
+            .unwrap_or_default()
+            + size;
+        if !self.room.has_space_for(size) || !self.is_within_share(section_size, percent) {
+            return false;
+        }
+        let is_too_much_talk = section == Section::Discussion
+            && !part.is_pinned
+            && !self.is_within_share(section_size, self.discussion_percent);
+        if is_too_much_talk {
+            return true;
+        }
+
+        self.room.take(size);
+        self.section_sizes.insert(section, section_size);
+        self.opened_items.insert(id.item);
+        for id in new_parts {
+            self.taken.push(id);
+            self.is_taken.insert(id);
+            self.said.insert(&self.part(id).text);
+        }
+        true
     }
 
-    fn write_parts(&self, parts: &[&Part], section: Section, text: &mut String) -> Vec<usize> {
-        let mut offsets = Vec::new();
-        for (number, run) in parts.chunk_by(|a, b| a.voice == b.voice).enumerate() {
-            let (open, close) = match run[0].voice {
-                Voice::User => (" “", "”"),
-                Voice::Asked => self.asked(),
-                Voice::Assistant => (" → ", ""),
-                Voice::Plain | Voice::Listed => (" ", ""),
+    /// The part, after the one that it needs if that is not taken yet.
+    fn with_missing_need(&self, id: PartId) -> Vec<PartId> {
+        let needed = self.part(id).needs.map(|part| PartId { part, ..id });
+        match needed {
+            Some(needed) if needed != id && !self.has(needed) => vec![needed, id],
+            _ => vec![id],
+        }
+    }
+
+    /// What these parts of one item would add, with the heading and the bullet if those are new.
+    fn estimate_size(&self, item: usize, parts: &[PartId]) -> Size {
+        let section = self.items[item].section;
+        let mut text = String::new();
+        if !self.section_sizes.contains_key(&section) {
+            text += &section.opening(self.language);
+        }
+        if !self.opened_items.contains(&item) {
+            text += &self.items[item].opening();
+        }
+        for &id in parts {
+            let part = self.part(id);
+            let (opening_mark, _) = part.voice.marks(self.language);
+            let separator = if part.voice == Voice::Asked {
+                opening_mark
+            } else {
+                " / "
             };
-            text.push_str(if number == 0 { open.trim_start() } else { open });
-            offsets.push(text.len());
-            text.push_str(&run[0].text);
-            for pair in run.windows(2) {
-                let (follows, breaks) = (pair[0].place + 1 == pair[1].place, pair[1].starts_line);
-                text.push_str(match pair[1].voice {
-                    Voice::Listed => ", ",
-                    // Indented, so that no quoted line can pass for a heading or a bullet of ours.
-                    _ if breaks && section.keeps_lines() => {
-                        if follows {
-                            "\n  "
-                        } else {
-                            " …\n  "
-                        }
-                    }
-                    _ if !follows => " … ",
-                    _ if breaks => " / ",
-                    _ if pair[0].text.ends_with(['。', '！', '？']) => "",
-                    _ => " ",
-                });
-                offsets.push(text.len());
-                text.push_str(&pair[1].text);
-            }
-            text.push_str(close);
-            let mut remarks: Vec<&str> = run.iter().map(|part| part.remark.as_str()).collect();
-            remarks.dedup();
-            text.extend(remarks);
+            text.extend([separator, &part.text, &part.remark]);
         }
-        offsets
+        self.room.size_of(&text)
     }
+
+    fn is_within_share(&self, size: Size, percent: usize) -> bool {
+        !self.room.share(percent).with_used(size).is_overfull()
+    }
+
+    /// Gives back the part that was taken last, and says whether there was one.
+    pub(super) fn give_back_newest(&mut self) -> bool {
+        let Some(newest) = self.taken.pop() else {
+            return false;
+        };
+        self.is_taken.remove(&newest);
+        true
+    }
+}
+
+/// A part's worth for its length. Length counts only weakly, or else fragments would win.
+fn density(part: &Part) -> f32 {
+    part.worth / (part.text.len() as f32 + 40.0).powf(0.3)
 }

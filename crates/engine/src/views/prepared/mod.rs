@@ -1,0 +1,62 @@
+//! A history prepared for one task: the current values, then the lines that matter, verbatim.
+//!
+//! `plan` decides what is offered and in what order, `contents` works out what each offer brings
+//! with it, `selection` keeps the offers that fit, and `render` writes them.
+
+mod contents;
+mod facts;
+mod plan;
+pub(super) mod render;
+mod request;
+mod result;
+mod selection;
+
+pub use request::{Edits, Request};
+pub use result::{Method, Prepared, Quote};
+
+use crate::error::Error;
+use crate::retrieve::analysis::Analysis;
+use crate::retrieve::rank::{Candidate, Model, SHIPPED, described_candidates};
+use crate::retrieve::reason::Reason;
+
+impl Analysis {
+    /// The records and lines that matter for a task, within the request's limits. A history that
+    /// fits is given whole.
+    pub fn prepare(&self, request: &Request<'_>) -> Result<Prepared, Error> {
+        if request.task.trim().is_empty() {
+            return Err(Error::EmptyTask);
+        }
+        if !plan::fits_whole(self, request) || !request.edits.removed.is_empty() {
+            return self.select(request);
+        }
+        let history = &self.history;
+        Ok(Prepared {
+            text: history.text().to_owned(),
+            tokens: self.tokens(),
+            method: Method::Raw,
+            records: Vec::new(),
+            quotes: (0..history.segments.len())
+                .map(|segment| Quote::new(history, segment, Reason::Fits))
+                .collect(),
+            source_messages: (0..history.message_starts.len()).collect(),
+            nothing_matches: false,
+            hit_char_cap: false,
+        })
+    }
+
+    /// Selects even from a history that fits. A history that is only a part of something must not
+    /// be passed off as the whole.
+    pub fn select(&self, request: &Request<'_>) -> Result<Prepared, Error> {
+        self.select_with(request, &SHIPPED)
+    }
+
+    /// Selects with another model than the shipped one, so that it can be cross-validated.
+    pub fn select_with(&self, request: &Request<'_>, model: &Model) -> Result<Prepared, Error> {
+        plan::select(self, request, model)
+    }
+
+    /// The passages that the model would judge for this request, for the code that fits the model.
+    pub fn candidates(&self, request: &Request<'_>) -> Vec<Candidate> {
+        described_candidates(self, request.task, request.limits.budget_tokens)
+    }
+}
