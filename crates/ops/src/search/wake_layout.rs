@@ -1,11 +1,13 @@
-//! A whole notebook within a budget: what is pinned and what is current, then everything in order, the
-//! recent verbatim and the older ever more condensed.
+//! Lays out a notebook within a budget: a foreword of what is pinned and what is current, then a
+//! log of everything in order, the recent verbatim and the older ever more condensed.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
 use jiff::Timestamp;
-use tomc_engine::notes::cover;
+use tomc_engine::notes::{NoteValue, cover};
+use tomc_engine::pack::{Room, Size};
 use tomc_engine::{count_tokens, start_of};
 use tomc_store::{Book, Entry, Result, Shelf, Wanted};
 
@@ -14,94 +16,299 @@ use crate::core::wording::one_line;
 use crate::search::cards::{EntryCard, EntryStatus};
 use crate::search::standing::Verdicts;
 
+/// An excerpt only hints at its block, so it is short.
 const EXCERPT_BYTES: usize = 100;
-/// Shares of the budget, in percent.
-const PINNED: usize = 30;
-const PINNED_AND_VALUES: usize = 55;
+/// The foreword may take these shares of the budget, which leaves nearly half for the log.
+const PINNED_PERCENT: usize = 30;
+const FOREWORD_PERCENT: usize = 55;
 /// No line of the log takes fewer tokens.
 const MIN_LINE_TOKENS: usize = 8;
+/// The search for the number of lines that fit starts from this guess at a line's size.
+const USUAL_LINE_TOKENS: usize = 32;
+/// The foreword is offered one entry with a key for every so many tokens of the budget.
+const KEYED_LINE_TOKENS: usize = 20;
+/// Long entries are shown cut, so the foreword reads many more bytes than it can hold.
+const FOREWORD_BYTES_READ_PER_TOKEN: usize = 64;
+/// Deleted entries take no room, so a sparse notebook tries up to this many times the lines.
+const MAX_SPARSENESS: usize = 8;
+/// The foreword and the log are fitted to each other this many times. More rounds gain little.
+const FOREWORD_ROUNDS: usize = 2;
 
+/// A bound on how many of the newest entries of some kind are read.
+#[derive(Clone, Copy)]
+struct Sample {
+    entries: usize,
+    bytes: usize,
+}
+
+// A wake must be quick in a notebook of any size, so it judges what is current from these samples.
+const PINNED_SAMPLE: Sample = Sample {
+    entries: 30,
+    bytes: 16 << 10,
+};
+const VALUES_SAMPLE: Sample = Sample {
+    entries: 150,
+    bytes: 32 << 10,
+};
+const RECENT_SAMPLE: Sample = Sample {
+    entries: 60,
+    bytes: 32 << 10,
+};
+/// An excerpt is chosen among the last few entries of its block.
+const EXCERPT_SAMPLE: Sample = Sample {
+    entries: 4,
+    bytes: 64 << 10,
+};
+/// Besides those of the pinned entries, the keys of this many entries are looked up elsewhere.
+const FOLLOWED_VALUES: usize = 12;
+
+/// What a row shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RowKind {
+    Entry,
+    /// A current value that was read from an entry.
+    Value,
+    /// The summary of a block.
+    Summary,
+    /// One entry of a block whose summary is still due.
+    Excerpt,
+}
+
+/// One line of a wake.
 #[derive(Debug, Clone)]
 pub(crate) struct Row {
+    pub(crate) kind: RowKind,
+    /// The positions of the entries that it stands for.
     pub(crate) block: Range<usize>,
     pub(crate) text: String,
-    tokens: usize,
-    /// An excerpt stands in for its summary.
-    pub(crate) is_due: bool,
-    /// The summary, the excerpt or the entry alone.
+    /// The summary, the excerpt or the entry, without its number and date.
     pub(crate) words: String,
+    size: Size,
 }
 
 impl Row {
-    fn new(block: Range<usize>, text: String, is_due: bool) -> Self {
+    fn new(kind: RowKind, block: Range<usize>, text: String, words: String) -> Self {
+        const LINE_BREAK_TOKENS: usize = 1;
         Self {
+            kind,
             block,
-            tokens: count_tokens(&text) + 1,
+            size: Size::of_tokens(count_tokens(&text) + LINE_BREAK_TOKENS),
             text,
-            is_due,
-            words: String::new(),
+            words,
         }
+    }
+
+    fn of_value(value: &NoteValue) -> Self {
+        let doubt = match value.doubts.last() {
+            Some(later) => format!("; later: #{later}"),
+            None => String::new(),
+        };
+        let is_certain = value.is_settled && doubt.is_empty();
+        let tag = if is_certain { "[STATE]" } else { "[STATE?]" };
+        let words = format!("{} = {}", value.key, value.value);
+        let text = format!("{tag} {words} (#{}{doubt})", value.note);
+        Self::new(RowKind::Value, value.note..value.note + 1, text, words)
     }
 }
 
+/// The rows, one to a line.
+pub(crate) fn text_of(rows: &[Row]) -> String {
+    let lines: Vec<&str> = rows.iter().map(|row| row.text.as_str()).collect();
+    lines.join("\n")
+}
+
+fn tokens_of(rows: &[Row]) -> usize {
+    rows.iter().map(|row| row.size.tokens).sum()
+}
+
+/// What a wake shows before it is cut into pages.
+#[derive(Default)]
+pub(crate) struct Layout {
+    pub(crate) foreword: Vec<Row>,
+    pub(crate) log: Vec<Row>,
+    /// The lines that the log was asked to have, by which a later page finds the same blocks.
+    pub(crate) lines: usize,
+    /// The foreword had no room for some pinned entries or current values.
+    pub(crate) has_more_values: bool,
+    /// The budget had no room for the oldest blocks.
+    pub(crate) starts_late: bool,
+}
+
+/// Lays out one range of a notebook. It remembers the rows that it has read, because finding the
+/// number of lines that fit takes several tries.
 pub(crate) struct Waker<'a> {
     book: &'a Book<'a>,
+    range: Range<usize>,
     now: Timestamp,
     /// The most of one entry that is shown.
     entry_bytes: usize,
     verdicts: Verdicts,
     rows: HashMap<Range<usize>, Option<Row>>,
-    /// The tokens of the log in so many lines.
-    sizes: HashMap<usize, usize>,
+    /// For each number of lines that was tried, the tokens of the log.
+    log_tokens: HashMap<usize, usize>,
 }
 
 impl<'a> Waker<'a> {
-    /// For the entries in `range`.
     pub(crate) fn new(
         book: &'a Book<'a>,
-        range: &Range<usize>,
+        range: Range<usize>,
         entry_bytes: usize,
         now: Timestamp,
     ) -> Result<Self> {
-        let mut in_hand = book.newest(
-            &Wanted {
-                shelf: Shelf::Pinned,
-                ..Wanted::default()
-            },
-            30,
-            16 << 10,
-        )?;
-        // Up to the present, every later setting of these values is among them.
-        let followed = if range.end < book.notebook.next_position {
-            usize::MAX
-        } else {
-            in_hand.len() + 12
-        };
-        in_hand.extend(book.newest(
-            &Wanted {
-                shelf: Shelf::Values,
-                positions: Some(range.clone()),
-                ..Wanted::default()
-            },
-            150,
-            32 << 10,
-        )?);
-        in_hand.extend(book.newest(
-            &Wanted {
-                positions: Some(range.clone()),
-                ..Wanted::default()
-            },
-            60,
-            32 << 10,
-        )?);
         Ok(Self {
+            verdicts: verdicts_for(book, &range)?,
             book,
+            range,
             now,
             entry_bytes,
-            verdicts: Verdicts::following(book, &in_hand, followed)?,
             rows: HashMap::new(),
-            sizes: HashMap::new(),
+            log_tokens: HashMap::new(),
         })
+    }
+
+    /// The foreword and the log within `budget_tokens`. A log of every entry needs no foreword.
+    pub(crate) fn lay_out(&mut self, budget_tokens: usize) -> Result<Layout> {
+        let mut layout = Layout {
+            lines: self.lines_within(budget_tokens)?,
+            ..Layout::default()
+        };
+        if layout.lines < self.range.len() {
+            self.fill_foreword(&mut layout, budget_tokens)?;
+            // What the log has verbatim need not be said twice, and that leaves it more room.
+            for _ in 0..FOREWORD_ROUNDS {
+                layout.lines = self.lines_within(budget_tokens - tokens_of(&layout.foreword))?;
+                let log = self.log(layout.lines)?;
+                layout
+                    .foreword
+                    .retain(|row| log.iter().all(|logged| logged.text != row.text));
+            }
+        }
+        self.fill_log(&mut layout, budget_tokens)?;
+        Ok(layout)
+    }
+
+    /// The log alone within `budget_tokens`.
+    pub(crate) fn lay_out_log(&mut self, budget_tokens: usize) -> Result<Layout> {
+        let mut layout = Layout {
+            lines: self.lines_within(budget_tokens)?,
+            ..Layout::default()
+        };
+        self.fill_log(&mut layout, budget_tokens)?;
+        Ok(layout)
+    }
+
+    /// The range in so many lines, whatever their size.
+    pub(crate) fn log(&mut self, lines: usize) -> Result<Vec<Row>> {
+        let start = self.range.start;
+        let mut rows = Vec::new();
+        for block in cover(self.range.len(), lines) {
+            if let Some(row) = self.row(start + block.start..start + block.end)? {
+                rows.push(row);
+            }
+        }
+        Ok(rows)
+    }
+
+    /// Adds the log. Even the fewest lines may be too many, and then the oldest are left out.
+    fn fill_log(&mut self, layout: &mut Layout, budget_tokens: usize) -> Result<()> {
+        let mut log = self.log(layout.lines)?;
+        let mut room =
+            Room::of_tokens(budget_tokens).with_used(Size::of_tokens(tokens_of(&layout.foreword)));
+        let newest_that_fit = room.take_leading(log.iter().rev().map(|row| row.size));
+        layout.starts_late = newest_that_fit < log.len();
+        layout.log = log.split_off(log.len() - newest_that_fit);
+        Ok(())
+    }
+
+    /// The most lines in which the range fits `tokens`; 1 if even the fewest do not.
+    fn lines_within(&mut self, tokens: usize) -> Result<usize> {
+        let notebook = &self.book.notebook;
+        let sparseness = notebook.next_position.div_ceil(notebook.entries.max(1));
+        let most_lines = (tokens / MIN_LINE_TOKENS).saturating_mul(sparseness.min(MAX_SPARSENESS));
+        let mut fitting = 1;
+        let mut too_many = self.range.len().min(most_lines) + 1;
+        while fitting + 1 < too_many {
+            // Each try reads its rows, so the search doubles from a guess before it bisects.
+            let guess = (fitting * 2).max(tokens / USUAL_LINE_TOKENS);
+            let lines = guess.min(fitting.midpoint(too_many)).max(fitting + 1);
+            if self.tokens_of_log(lines)? <= tokens {
+                fitting = lines;
+            } else {
+                too_many = lines;
+            }
+        }
+        Ok(fitting)
+    }
+
+    fn tokens_of_log(&mut self, lines: usize) -> Result<usize> {
+        if let Some(&known) = self.log_tokens.get(&lines) {
+            return Ok(known);
+        }
+        let tokens = tokens_of(&self.log(lines)?);
+        self.log_tokens.insert(lines, tokens);
+        Ok(tokens)
+    }
+
+    /// Adds the pinned entries that fit, then the current values that fit, each newest first.
+    fn fill_foreword(&self, layout: &mut Layout, budget_tokens: usize) -> Result<()> {
+        let sample = Sample {
+            entries: budget_tokens / MIN_LINE_TOKENS + 1,
+            bytes: budget_tokens * FOREWORD_BYTES_READ_PER_TOKEN,
+        };
+        let pinned = newest(self.book, &on_shelf(Shelf::Pinned), sample)?;
+        let pinned: Vec<Row> = pinned.iter().map(|entry| self.entry_row(entry)).collect();
+        let keyed = newest(self.book, &on_shelf(Shelf::Keyed), sample)?;
+        let values = self.value_rows(&keyed, budget_tokens);
+
+        for (rows, percent) in [(pinned, PINNED_PERCENT), (values, FOREWORD_PERCENT)] {
+            let used = Size::of_tokens(tokens_of(&layout.foreword));
+            let mut room = Room::of_tokens(budget_tokens)
+                .share(percent)
+                .with_used(used);
+            for row in rows {
+                if room.take(row.size) {
+                    layout.foreword.push(row);
+                } else {
+                    layout.has_more_values = true;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The entries with a key, and the values that were read from other entries, newest first.
+    fn value_rows(&self, keyed: &[Entry<'_>], budget_tokens: usize) -> Vec<Row> {
+        let mut rows: Vec<Row> = keyed
+            .iter()
+            .filter(|entry| !entry.is_pinned && !entry.is_archived)
+            .take(budget_tokens / KEYED_LINE_TOKENS + 1)
+            .map(|entry| self.entry_row(entry))
+            .collect();
+        for value in &self.verdicts.values {
+            if value.is_notable && keyed.iter().all(|entry| entry.position != value.note) {
+                rows.push(Row::of_value(value));
+            }
+        }
+        rows.sort_by_key(|row| Reverse(row.block.start));
+        rows
+    }
+
+    /// The row for a block. A block whose entries have all been deleted has none.
+    fn row(&mut self, block: Range<usize>) -> Result<Option<Row>> {
+        if let Some(known) = self.rows.get(&block) {
+            return Ok(known.clone());
+        }
+        let row = if block.len() == 1 {
+            let entry = self.book.entry(block.start)?;
+            entry.map(|entry| self.entry_row(&entry))
+        } else if let Some(summary) = self.book.summary(&block)? {
+            let text = format!("#{} {summary}", range_name(&block));
+            Some(Row::new(RowKind::Summary, block.clone(), text, summary))
+        } else {
+            self.excerpt_row(&block)?
+        };
+        self.rows.insert(block, row.clone());
+        Ok(row)
     }
 
     fn entry_row(&self, entry: &Entry<'_>) -> Row {
@@ -110,227 +317,69 @@ impl<'a> Waker<'a> {
         if card.status == EntryStatus::Archived && !entry.is_archived {
             card.status = EntryStatus::Current;
         }
-        Row {
-            words: card.text.clone(),
-            ..Row::new(entry.position..entry.position + 1, card.line(), false)
-        }
+        let block = entry.position..entry.position + 1;
+        Row::new(RowKind::Entry, block, card.line(), card.text)
     }
 
-    /// A block whose entries have all been deleted has none.
-    pub(crate) fn row(&mut self, block: &Range<usize>) -> Result<Option<Row>> {
-        if let Some(known) = self.rows.get(block) {
-            return Ok(known.clone());
-        }
-        let row = match block.len() {
-            1 => self
-                .book
-                .entry(block.start)?
-                .map(|entry| self.entry_row(&entry)),
-            _ => match self.book.summary(block)? {
-                Some(summary) => Some(Row {
-                    words: summary.clone(),
-                    ..Row::new(
-                        block.clone(),
-                        format!("#{} {summary}", range_name(block)),
-                        false,
-                    )
-                }),
-                None => self.excerpt(block)?,
-            },
-        };
-        self.rows.insert(block.clone(), row.clone());
-        Ok(row)
-    }
-
-    /// One of the block's last entries; if it can be, one with no value that may since have changed.
-    fn excerpt(&self, block: &Range<usize>) -> Result<Option<Row>> {
-        let last = self.book.newest(
-            &Wanted {
-                positions: Some(block.clone()),
-                ..Wanted::default()
-            },
-            4,
-            64 << 10,
-        )?;
+    /// Quotes one of the block's last entries; if it can, one with no value that may have changed.
+    fn excerpt_row(&self, block: &Range<usize>) -> Result<Option<Row>> {
         let is_old = |entry: &Entry<'_>| {
             entry.superseded_by.is_some()
                 || entry.is_archived
                 || self.verdicts.later.contains_key(&entry.position)
         };
-        Ok(last
+        let last_entries = newest(self.book, &within(block), EXCERPT_SAMPLE)?;
+        let chosen = last_entries
             .iter()
-            .min_by_key(|entry| (is_old(entry), entry.is_lasting))
-            .map(|entry| {
-                let (age, text) = (
-                    if is_old(entry) { ", out of date" } else { "" },
-                    one_line(&start_of(&entry.text, EXCERPT_BYTES), EXCERPT_BYTES),
-                );
-                let line = format!(
-                    "#{} (excerpt of #{}, {}{age}) {text}",
-                    range_name(block),
-                    entry.position,
-                    entry.said_on
-                );
-                Row {
-                    words: text,
-                    ..Row::new(block.clone(), line, true)
-                }
-            }))
-    }
-
-    /// `range` in so many lines. It starts where a block that holds it would.
-    pub(crate) fn log(&mut self, range: &Range<usize>, lines: usize) -> Result<Vec<Row>> {
-        let blocks = cover(range.len(), lines)
-            .into_iter()
-            .map(|block| block.start + range.start..block.end + range.start);
-        blocks
-            .filter_map(|block| self.row(&block).transpose())
-            .collect()
-    }
-
-    /// The most lines in which `range` fits `tokens`; 1 if even the fewest do not.
-    pub(crate) fn lines_within(&mut self, range: &Range<usize>, tokens: usize) -> Result<usize> {
-        let with_gaps = (tokens / MIN_LINE_TOKENS).saturating_mul(
-            self.book
-                .notebook
-                .next_position
-                .div_ceil(self.book.notebook.entries.max(1))
-                .min(8),
-        );
-        let (mut fitting, mut too_many) = (1, range.len().min(with_gaps) + 1);
-        while fitting + 1 < too_many {
-            let lines = (fitting * 2)
-                .max(tokens / 32)
-                .min(fitting.midpoint(too_many))
-                .max(fitting + 1);
-            let size = match self.sizes.get(&lines) {
-                Some(&size) => size,
-                None => tokens_of(&self.log(range, lines)?),
-            };
-            self.sizes.insert(lines, size);
-            if size <= tokens {
-                fitting = lines
-            } else {
-                too_many = lines
-            }
-        }
-        Ok(fitting)
-    }
-
-    /// The pinned entries, then the current values, newest first; and whether there are more.
-    pub(crate) fn foreword(&self, budget: usize) -> Result<(Vec<Row>, bool)> {
-        let on_shelf = |shelf: Shelf| {
-            self.book.newest(
-                &Wanted {
-                    shelf,
-                    ..Wanted::default()
-                },
-                budget / MIN_LINE_TOKENS + 1,
-                budget * 64,
-            )
+            .min_by_key(|entry| (is_old(entry), entry.is_lasting));
+        let Some(entry) = chosen else {
+            return Ok(None);
         };
-        let pinned: Vec<Row> = on_shelf(Shelf::Pinned)?
-            .iter()
-            .map(|entry| self.entry_row(entry))
-            .collect();
-        let keyed: Vec<Entry<'_>> = on_shelf(Shelf::Keyed)?;
-        let read = self
-            .verdicts
-            .values
-            .iter()
-            .filter(|value| {
-                value.is_notable && keyed.iter().all(|entry| entry.position != value.note)
-            })
-            .map(|value| {
-                let doubt = value
-                    .doubts
-                    .last()
-                    .map_or(String::new(), |later| format!("; later: #{later}"));
-                let flag = if value.is_settled && doubt.is_empty() {
-                    ""
-                } else {
-                    "?"
-                };
-                Row::new(
-                    value.note..value.note + 1,
-                    format!(
-                        "[STATE{flag}] {} = {} (#{}{doubt})",
-                        value.key, value.value, value.note
-                    ),
-                    false,
-                )
-            });
-        let is_listed = |entry: &&Entry<'_>| !entry.is_pinned && !entry.is_archived;
-        let mut values: Vec<Row> = keyed
-            .iter()
-            .filter(is_listed)
-            .take(budget / 20 + 1)
-            .map(|entry| self.entry_row(entry))
-            .chain(read)
-            .collect();
-        values.sort_by_key(|row| std::cmp::Reverse(row.block.start));
-
-        let (offered, mut rows, mut used) = (pinned.len() + values.len(), Vec::new(), 0);
-        for (candidates, share) in [(pinned, PINNED), (values, PINNED_AND_VALUES)] {
-            for row in candidates {
-                if used + row.tokens <= budget * share / 100 {
-                    used += row.tokens;
-                    rows.push(row);
-                }
-            }
-        }
-        let has_more = rows.len() < offered;
-        Ok((rows, has_more))
+        let age = if is_old(entry) { ", out of date" } else { "" };
+        let words = one_line(&start_of(&entry.text, EXCERPT_BYTES), EXCERPT_BYTES);
+        let text = format!(
+            "#{} (excerpt of #{}, {}{age}) {words}",
+            range_name(block),
+            entry.position,
+            entry.said_on
+        );
+        Ok(Some(Row::new(RowKind::Excerpt, block.clone(), text, words)))
     }
 }
 
-pub(crate) fn tokens_of(rows: &[Row]) -> usize {
-    rows.iter().map(|row| row.tokens).sum()
+/// Judges which of the entries that a wake of `range` is likely to show are still current.
+fn verdicts_for(book: &Book<'_>, range: &Range<usize>) -> Result<Verdicts> {
+    let mut entries = newest(book, &on_shelf(Shelf::Pinned), PINNED_SAMPLE)?;
+    // If the range reaches the present, every later setting of its values is in the samples.
+    let reaches_present = range.end >= book.notebook.next_position;
+    let followed = if reaches_present {
+        entries.len() + FOLLOWED_VALUES
+    } else {
+        usize::MAX
+    };
+    let with_values = Wanted {
+        shelf: Shelf::Values,
+        ..within(range)
+    };
+    entries.extend(newest(book, &with_values, VALUES_SAMPLE)?);
+    entries.extend(newest(book, &within(range), RECENT_SAMPLE)?);
+    Verdicts::following(book, &entries, followed)
 }
 
-/// What a wake shows before it is cut into pages.
-pub(crate) struct Layout {
-    pub(crate) foreword: Vec<Row>,
-    pub(crate) log: Vec<Row>,
-    /// What the log was asked to have, by which a later page finds the same blocks.
-    pub(crate) lines: usize,
-    pub(crate) has_more_values: bool,
-    /// The budget had no room for the oldest blocks.
-    pub(crate) starts_late: bool,
+fn newest(book: &Book<'_>, wanted: &Wanted<'_>, sample: Sample) -> Result<Vec<Entry<'static>>> {
+    book.newest(wanted, sample.entries, sample.bytes)
 }
 
-impl Waker<'_> {
-    /// Within `budget` tokens, of which the two headings have been taken. A part of a notebook has no foreword.
-    pub(crate) fn lay_out(
-        &mut self,
-        range: &Range<usize>,
-        budget: usize,
-        has_foreword: bool,
-    ) -> Result<Layout> {
-        let mut lines = self.lines_within(range, budget)?;
-        let (mut foreword, mut has_more_values) = (Vec::new(), false);
-        if has_foreword && lines < range.len() {
-            (foreword, has_more_values) = self.foreword(budget)?;
-            // What the log has verbatim need not be said twice, and that leaves it more room.
-            for _ in 0..2 {
-                lines = self.lines_within(range, budget - tokens_of(&foreword))?;
-                let log = self.log(range, lines)?;
-                foreword.retain(|row| log.iter().all(|logged| logged.text != row.text));
-            }
-        }
-        let mut log = self.log(range, lines)?;
-        let (all, mut tokens) = (log.len(), tokens_of(&foreword) + tokens_of(&log));
-        log.retain(|row| {
-            let fits = tokens <= budget;
-            tokens -= if fits { 0 } else { row.tokens };
-            fits
-        });
-        Ok(Layout {
-            starts_late: log.len() < all,
-            foreword,
-            log,
-            lines,
-            has_more_values,
-        })
+fn on_shelf(shelf: Shelf) -> Wanted<'static> {
+    Wanted {
+        shelf,
+        ..Wanted::default()
+    }
+}
+
+fn within(positions: &Range<usize>) -> Wanted<'static> {
+    Wanted {
+        positions: Some(positions.clone()),
+        ..Wanted::default()
     }
 }
