@@ -4,6 +4,8 @@ use std::io::Read;
 
 use serde::Serialize;
 use tomc_engine::CharCap;
+pub(crate) use tomc_engine::pack::fitting_start;
+use tomc_engine::pack::{Room, Size};
 pub use tomc_files::MAX_INPUT_BYTES;
 
 use crate::{Code, Error, Result};
@@ -74,29 +76,19 @@ pub(crate) fn checked_label(what: &str, label: &str) -> Result<String> {
 /// Drops items from the end until the list fits a capped reply.
 pub(crate) fn fit_list<T: Serialize>(items: &mut Vec<T>, cap: Option<CharCap>) {
     let Some(cap) = cap else { return };
-    let mut used = ENVELOPE_CHARS;
-    let fitting = items.iter().take_while(|item| {
-        // A client that writes the JSON out again may add a space after each colon and comma.
-        used += serde_json::to_string(item).map_or(0, |json| {
-            cap.width(&json) - json.matches(['"', '\\']).count()
-                + json.matches([':', ',']).count()
-                + 2
-        });
-        used <= cap.max()
-    });
-    items.truncate(fitting.count());
+    let mut room = Room::of_chars(Some(cap)).with_used(Size::of_chars(ENVELOPE_CHARS));
+    let fitting = room.take_leading(items.iter().map(|item| size_in_list(item, cap)));
+    items.truncate(fitting);
 }
 
-/// The longest start of `text` that fits `room`, ending at a line end if it holds one.
-pub(crate) fn fitting_start(text: &str, room: CharCap) -> &str {
-    let mut used = 0;
-    let overflow = text.char_indices().find(|&(at, c)| {
-        used += room.width(&text[at..at + c.len_utf8()]);
-        used > room.max()
-    });
-    overflow.map_or(text, |(at, _)| {
-        &text[..text[..at].rfind('\n').map_or(at, |line_end| line_end + 1)]
-    })
+/// What one item of a JSON list takes of `cap`.
+fn size_in_list(item: &impl Serialize, cap: CharCap) -> Size {
+    let json = serde_json::to_string(item).unwrap_or_default();
+    // The cap's measure escapes quotes and backslashes, and this text is JSON already.
+    let escaped_twice = json.matches(['"', '\\']).count();
+    // A client that writes the JSON out again may add a space after each colon and comma.
+    let spaces = json.matches([':', ',']).count();
+    Size::of_chars(cap.width(&json) - escaped_twice + spaces + ", ".len())
 }
 
 /// An id goes back to a model and onto the screen, so it may hold nothing but an id.

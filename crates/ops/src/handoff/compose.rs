@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
+use tomc_engine::pack::{Draft, Overflow, Room, Size, fit};
 use tomc_engine::{
-    Analysis, Brief, BriefLine, Edits, Language, Limits, Prepared, Purpose, Request, count_tokens,
+    Analysis, Brief, BriefLine, Edits, Language, Limits, Prepared, Purpose, Request,
 };
 use tomc_files::transcripts::Pick;
 
@@ -194,35 +195,66 @@ fn frame(
     limits: Limits,
     edits: Edits<'_>,
 ) -> Result<Composed> {
-    let (language, today) = (Language::of(&task), app.today().to_string());
-    let around = |text: &str| framed(language, &today, &task, &fenced(text, text));
-    let empty = around("");
-    let mut room = Limits {
-        budget_tokens: limits
-            .budget_tokens
-            .saturating_sub(count_tokens(&empty) + 2),
-        max_chars: limits.max_chars.map(|cap| cap.less(cap.width(&empty))),
-    };
-    loop {
-        let prepared = desk.analysis.prepare(&Request {
-            limits: room,
+    let mut draft = FramedHistory {
+        analysis: &desk.analysis,
+        request: Request {
+            limits,
             edits,
             ..Request::new(&task, 0)
-        })?;
-        let text = around(&prepared.text);
-        if limits.admit(&text) {
-            let start = text.rfind(&prepared.text).unwrap_or_default();
-            return Ok(Composed {
-                tokens: count_tokens(&text),
-                text,
-                makeup: Makeup::Prepared(prepared, task, start),
-            });
-        }
-        // The fence is longer around a text that holds one.
-        room = Limits {
-            budget_tokens: room.budget_tokens.saturating_sub(8),
-            max_chars: room.max_chars.map(|cap| cap.less(8)),
-        };
+        },
+        today: app.today().to_string(),
+    };
+    let room = Room::new(limits);
+    let frame_size = room.size_of(&draft.around("")) + FramedHistory::SEAMS;
+    draft.request.limits = limits.less(frame_size);
+    let fitted = fit(&mut draft, room)?;
+    let prepared = fitted.details;
+    let start = fitted.text.rfind(&prepared.text).unwrap_or_default();
+    Ok(Composed {
+        tokens: fitted.size.tokens,
+        text: fitted.text,
+        makeup: Makeup::Prepared(prepared, task, start),
+    })
+}
+
+/// A prepared history inside the prompt that hands it over.
+struct FramedHistory<'a> {
+    analysis: &'a Analysis,
+    /// Its limits are those of the history alone.
+    request: Request<'a>,
+    today: String,
+}
+
+impl FramedHistory<'_> {
+    /// The history may cost a token more at each end, where it meets the prompt.
+    const SEAMS: Size = Size {
+        tokens: 2,
+        chars: 0,
+    };
+    /// The fence is longer around a text that holds one, so each further try leaves it this much.
+    const LONGER_FENCE: Size = Size {
+        tokens: 8,
+        chars: 8,
+    };
+
+    fn around(&self, text: &str) -> String {
+        let task = self.request.task;
+        framed(Language::of(task), &self.today, task, &fenced(text, text))
+    }
+}
+
+impl Draft for FramedHistory<'_> {
+    type Details = Prepared;
+    type Error = Error;
+
+    fn render(&mut self) -> Result<(String, Prepared)> {
+        let prepared = self.analysis.prepare(&self.request)?;
+        Ok((self.around(&prepared.text), prepared))
+    }
+
+    fn give_back(&mut self, _: Overflow) -> Result<()> {
+        self.request.limits = self.request.limits.less(Self::LONGER_FENCE);
+        Ok(())
     }
 }
 
