@@ -1,6 +1,6 @@
 //! The crates keep to the table in docs/architecture.md.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::support::files_under;
 
@@ -88,27 +88,75 @@ fn each_part_uses_only_what_it_may() {
     assert_eq!(window, [root.join("ui/src/backend.ts")]);
 }
 
-/// The folders of the operations, in the order in which `lib.rs` declares them.
 #[test]
 fn a_folder_of_the_operations_imports_only_those_declared_before_it() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/ops/src");
-    let lib = std::fs::read_to_string(source.join("lib.rs")).unwrap();
-    let folders: Vec<&str> = lib
-        .lines()
-        .filter_map(|line| {
-            line.trim_start_matches("pub ")
-                .strip_prefix("mod ")?
-                .strip_suffix(';')
-        })
-        .collect();
+    check_order_of_folders("ops");
+}
+
+#[test]
+fn a_folder_of_the_engine_imports_only_those_declared_before_it() {
+    check_order_of_folders("engine");
+}
+
+/// A name that `lib.rs` exports would hide the folder that it comes from, and with it a cycle.
+#[test]
+fn the_engine_imports_each_name_by_its_folder() {
+    let source = source_of("engine");
+    let folders = folders_in_order(&source);
+    for folder in &folders {
+        for file in files_of(&source, folder) {
+            let code = std::fs::read_to_string(&file).unwrap();
+            let lines = code.lines().filter(|line| !line.trim().starts_with("//"));
+            for path in lines.flat_map(|line| line.split("crate::").skip(1)) {
+                let first = path.split("::").next().unwrap();
+                assert!(
+                    folders.iter().any(|folder| folder == first),
+                    "{}: crate::{path}",
+                    file.display()
+                );
+            }
+        }
+    }
+}
+
+fn check_order_of_folders(crate_name: &str) {
+    let source = source_of(crate_name);
+    let folders = folders_in_order(&source);
     assert_eq!(folders.len() + 1, source.read_dir().unwrap().count());
     for (rank, folder) in folders.iter().enumerate() {
-        for file in files_under(&source.join(folder)) {
+        for file in files_of(&source, folder) {
             let code = std::fs::read_to_string(&file).unwrap();
             let later = folders[rank + 1..]
                 .iter()
                 .find(|later| code.contains(&format!("crate::{later}::")));
             assert_eq!(later, None, "{}", file.display());
         }
+    }
+}
+
+fn source_of(crate_name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../crates/{crate_name}/src"))
+}
+
+/// The modules of a crate, in the order in which its `lib.rs` declares them.
+fn folders_in_order(source: &Path) -> Vec<String> {
+    let lib = std::fs::read_to_string(source.join("lib.rs")).unwrap();
+    lib.lines()
+        .filter_map(|line| {
+            line.trim_start_matches("pub ")
+                .strip_prefix("mod ")?
+                .strip_suffix(';')
+        })
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The files of a module, which is a folder or a single file.
+fn files_of(source: &Path, module: &str) -> Vec<PathBuf> {
+    let file = source.join(format!("{module}.rs"));
+    if file.exists() {
+        vec![file]
+    } else {
+        files_under(&source.join(module))
     }
 }
