@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tauri::AppHandle;
-use tomc_ops::handoff::operations::HandoffSource;
-use tomc_ops::sessions::list::{SessionCard, SessionState};
+use tomc_ops::input::Source;
+use tomc_ops::sessions::{SessionCard, SessionState};
 
 use crate::locale::Locale;
 
@@ -16,8 +16,8 @@ fn told() -> MutexGuard<'static, BTreeMap<(String, String), bool>> {
     TOLD.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(crate) fn source_of(session: &SessionCard) -> HandoffSource {
-    HandoffSource::Session {
+pub(crate) fn source_of(session: &SessionCard) -> Source {
+    Source::Session {
         host: session.host.clone(),
         id: session.id.clone(),
     }
@@ -41,8 +41,8 @@ pub(crate) fn review(handle: &AppHandle, locale: Locale, sessions: &[SessionCard
     told.values().any(|is_handed_off| !is_handed_off)
 }
 
-pub(crate) fn note_handed_off(source: &HandoffSource) {
-    if let HandoffSource::Session { host, id } = source {
+pub(crate) fn note_handed_off(source: &Source) {
+    if let Source::Session { host, id } = source {
         told()
             .entry((host.clone(), id.clone()))
             .and_modify(|is_handed_off| *is_handed_off = true);

@@ -6,8 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 use tauri::{AppHandle, Manager};
 use tomc_ops::admin::erase::EraseAllMemory;
-use tomc_ops::handoff::launch::ContinueIn;
-use tomc_ops::handoff::operations::WriteHandoff;
+use tomc_ops::handoff::{ContinueIn, WriteHandoff};
 use tomc_ops::{Effect, Error, Language, Operation, Response, Result, find_operation};
 
 use crate::desktop::{Desktop, caller};

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use arboard::Clipboard;
-use tomc_ops::handoff::operations::WriteHandoff;
+use tomc_ops::handoff::WriteHandoff;
 use tomc_ops::{App, Caller, Code, Error, Operation, Result};
 
 pub(crate) struct Desktop {

@@ -10,8 +10,9 @@ use tauri_plugin_notification::NotificationExt;
 use tomc_ops::admin::settings::{ChangeSettings, GetSettings};
 use tomc_ops::admin::usage::GetUsageByDay;
 use tomc_ops::core::settings::Settings;
-use tomc_ops::handoff::operations::{HandoffSource, SaveHandoff};
-use tomc_ops::sessions::list::{ListSessions, SessionState};
+use tomc_ops::handoff::SaveHandoff;
+use tomc_ops::input::Source;
+use tomc_ops::sessions::{ListSessions, SessionState};
 use tomc_ops::snapshots::browse::ListContexts;
 use tomc_ops::{Code, Result, one_line};
 
@@ -40,7 +41,7 @@ struct Shown {
 struct Data {
     settings: Settings,
     /// The sessions at their limit, then the other recent ones, then snapshots.
-    offers: [Vec<(HandoffSource, String)>; 3],
+    offers: [Vec<(Source, String)>; 3],
     is_alert: bool,
     reduced_today: i64,
 }
@@ -134,7 +135,7 @@ fn load(handle: &AppHandle, locale: Locale) -> Result<Data> {
         .into_iter();
     let snapshots = snapshots.map(|card| {
         (
-            HandoffSource::Context(card.id),
+            Source::Snapshot(card.id),
             one_line(&card.title, LABEL_CHARS),
         )
     });
@@ -162,7 +163,7 @@ fn menu(handle: &AppHandle, Shown { locale, data }: &Shown) -> tauri::Result<Men
             ..
         }) => {
             // A single ampersand would mark a shortcut.
-            let offer = |source: &HandoffSource, label: &str| {
+            let offer = |source: &Source, label: &str| {
                 MenuItemBuilder::with_id(serde_json::json!(source), label.replace('&', "&&"))
                     .build(handle)
             };
@@ -280,7 +281,7 @@ pub(crate) fn copy_latest(handle: &AppHandle) {
 }
 
 /// Copies a handoff, and tells the user how that went.
-pub(crate) fn copy_handoff(handle: &AppHandle, source: HandoffSource) {
+pub(crate) fn copy_handoff(handle: &AppHandle, source: Source) {
     let desktop = handle.state::<Desktop>();
     let outcome = match desktop.copy_handoff(source.clone().into()) {
         Ok(tokens) => {

@@ -8,7 +8,7 @@ import { Kitten } from "./components/Kitten";
 import { LimitBanner } from "./components/LimitBanner";
 import { Palette } from "./components/Palette";
 import { Recoverable } from "./components/States";
-import type { DeskSource } from "./generated/operations";
+import type { Source } from "./generated/operations";
 import { SCREENS, type Go, type Prepare, type Screen } from "./navigation";
 import { useDesktop, useOperation } from "./queries";
 import { Assistants } from "./screens/Assistants";
@@ -27,7 +27,7 @@ const LANGUAGE_KEY = "language";
 export function App(): ReactNode {
   const { t, i18n } = useTranslation();
   const [place, setPlace] = useState<{ screen: Screen; id?: string }>({ screen: "overview" });
-  const [history, setHistory] = useState<DeskSource>();
+  const [history, setHistory] = useState<Source>();
   const [isFinding, setIsFinding] = useState(false);
   const settings = useOperation("get_settings", {});
   const desktop = useDesktop();

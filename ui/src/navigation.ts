@@ -1,5 +1,5 @@
 import { BookMarked, FileText, LayoutDashboard, MessagesSquare, Plug, Scissors, Settings2 } from "lucide-react";
-import type { DeskSource } from "./generated/operations";
+import type { Source } from "./generated/operations";
 
 export const SCREENS = [
   ["overview", LayoutDashboard],
@@ -17,7 +17,7 @@ export type Screen = (typeof SCREENS)[number][0];
 export type Go = (screen: Screen, id?: string) => void;
 
 /** Shows the Prepare screen, on this history or on none. */
-export type Prepare = (source: DeskSource | undefined) => void;
+export type Prepare = (source: Source | undefined) => void;
 
 export function sessionKey(session: { host: string; id: string }): string {
   return `${session.host} ${session.id}`;

@@ -96,5 +96,5 @@ export function followFocus(): void {
 
 function isOfNotebook(asked: unknown): boolean {
   const { source } = (asked as { input: InputOf<"preview_handoff"> }).input.handoff;
-  return "history" in source && "notebook" in source.history;
+  return "notebook" in source;
 }

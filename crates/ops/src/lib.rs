@@ -17,6 +17,8 @@ pub mod snapshots;
 
 pub mod notes;
 
+pub mod input;
+
 pub mod prepare;
 
 pub mod handoff;

@@ -40,7 +40,7 @@ fn assistant() -> Caller {
 /// Arguments that fit the operation, made from the names and types of those that it requires.
 fn arguments_for(operation: &Declaration, folder: &Path) -> Value {
     let schema = (operation.input_schema)();
-    let source = json!({"history": {"notebook": "n"}});
+    let source = json!({"notebook": "n"});
     let required = schema
         .get("required")
         .and_then(Value::as_array)
@@ -50,8 +50,7 @@ fn arguments_for(operation: &Declaration, folder: &Path) -> Value {
         let name = name.as_str().unwrap();
         let value = match (name, schema["properties"][name]["type"].as_str()) {
             ("handoff", _) => json!({"source": source}),
-            ("source", _) => source.clone(),
-            ("input", _) => json!({"notebook": "n"}),
+            ("source" | "input", _) => source.clone(),
             ("path" | "folder", _) => json!(folder.join("given")),
             ("model", _) => json!("english"),
             (_, Some("boolean")) => json!(false),

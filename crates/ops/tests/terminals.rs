@@ -43,7 +43,7 @@ fn continuing_fails_unless_the_terminal_runs_the_assistant() {
         "prepare",
         json!({"input": {"text": "a = 1"}, "task": "a", "save": true, "as_messages": false}),
     );
-    let handoff = json!({"source": {"context": saved.unwrap().data["context_record"]["id"]}});
+    let handoff = json!({"source": {"snapshot": saved.unwrap().data["context_record"]["id"]}});
     let continue_with = |terminal: &str| {
         install("xdg-terminal-exec", terminal);
         call(

@@ -27,7 +27,7 @@ export function SnapshotRows({ cards, go }: { cards: ContextCard[]; go: Go }): R
       <Button className="link" onPress={() => go("contexts", card.id)}>
         <TwoLines title={card.title} detail={`${inOut(card, t)} · ${relativeTime(card.created, i18n.language)}`} />
       </Button>
-      <Button className="button" onPress={() => copyHandoff({ source: { context: card.id } })}>
+      <Button className="button" onPress={() => copyHandoff({ source: { snapshot: card.id } })}>
         <Copy aria-hidden /> {t("contexts.copy")}
       </Button>
     </div>

@@ -124,8 +124,6 @@ export type DeliveryReceipt = { id: string, mode: DeliveryMode, };
 
 export type Demonstration = { task: string, days: number, messages: number, context_reduction: Reduction, values: Array<LatestValue>, memory: string, };
 
-export type DeskSource = { "pasted": string } | { "file": string } | { "notebook": string } | { "sample": SampleLanguage };
-
 export type Details = {
 /**
  * `raw` or `selected`.
@@ -252,7 +250,7 @@ context_id: string,
  */
 offset?: number, };
 
-export type GetDraft = { source: HandoffSource, };
+export type GetDraft = { source: Source, };
 
 export type GetInstallLink = { client: string, };
 
@@ -277,8 +275,6 @@ period?: Period, };
 export type HandedSession = { host: string, id: string | null, folder: string | null, last_active: string, user_turns: number, assistant_turns: number, };
 
 export type Handoff = { prompt: string, tokens: number, context_id: string | null, session: HandedSession | null, };
-
-export type HandoffSource = { "context": string } | { "session": { host: string, id: string, } } | { "named": { name: string | null, folder: string, chat: string | null, } } | { "history": DeskSource } | { "text": { text: string, chat: string | null, } };
 
 export type ImportContext = { path: string, };
 
@@ -319,8 +315,6 @@ imported: boolean, id: string, title: string,
  * The assistant or door that asked for it.
  */
 client: string | null, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
-
-export type Input = { "text": string } | { "file": string } | { "notebook": string | null };
 
 export type InstallLink = { link: string, };
 
@@ -460,7 +454,7 @@ version: string | null, properties: Array<string>, outline: Array<string>, links
 
 export type PasteHistory = { text: string, };
 
-export type Pasted = { source: DeskSource, };
+export type Pasted = { source: Source, };
 
 export type PauseSession = {
 /**
@@ -482,7 +476,7 @@ messages?: unknown[], budget: number | null, max_chars: number | null, delivery:
 
 export type PreparationStatus = "prepared" | "paused";
 
-export type Prepare = { input: Input, task: string, budget?: number, max_chars?: number, save: boolean,
+export type Prepare = { input: Source, task: string, budget?: number, max_chars?: number, save: boolean,
 /**
  * Also gives the result as messages to send in place of the history.
  */
@@ -558,7 +552,7 @@ entry: string, offset?: number,
  */
 name?: string, };
 
-export type ReadSource = { source: HandoffSource, offset: number, limit: number, };
+export type ReadSource = { source: Source, offset: number, limit: number, };
 
 export type Reading = { name: string, entry: EntryCard | null, next_offset: number | null,
 /**
@@ -874,6 +868,8 @@ export type Setup = { written: boolean, changes: Array<SettingsChange>,
  */
 notes: Array<string>, };
 
+export type Source = { "text": string } | { "pasted": string } | { "file": string } | { "notebook": string | null } | { "sample": SampleLanguage } | { "snapshot": string } | { "session": { host: string, id: string, } } | { "transcript": { text: string, chat: string | null, } } | { "named": { name: string | null, folder: string, chat: string | null, } };
+
 export type SourceLine = { id: string, label: string,
 /**
  * These two are given on the first line of a turn.
@@ -972,7 +968,7 @@ export type Woken = { memory: string, name: string | null, entries: number, toke
  */
 summaries_due: Array<string>, };
 
-export type WriteHandoff = { source: HandoffSource, task?: string, budget?: number, max_chars?: number,
+export type WriteHandoff = { source: Source, task?: string, budget?: number, max_chars?: number,
 /**
  * Lines, by the ids that a preview gave them.
  */

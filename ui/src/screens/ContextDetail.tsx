@@ -28,7 +28,7 @@ export function ContextDetail({ card }: { card: ContextCard }): ReactNode {
   const context_id = card.id;
   const context = useOperation("get_context", { context_id });
 
-  useShortcut(["Enter"], () => copyHandoff({ source: { context: context_id } }));
+  useShortcut(["Enter"], () => copyHandoff({ source: { snapshot: context_id } }));
 
   const exportTo = async (path: string, replace: boolean): Promise<string | undefined> => {
     try {
@@ -66,7 +66,7 @@ export function ContextDetail({ card }: { card: ContextCard }): ReactNode {
         <p>{about.filter(Boolean).join(" · ")}</p>
       </header>
       <div className="toolbar">
-        <Button className="button primary" onPress={() => copyHandoff({ source: { context: context_id } })}>
+        <Button className="button primary" onPress={() => copyHandoff({ source: { snapshot: context_id } })}>
           <Copy aria-hidden /> {t("contexts.copy")}
         </Button>
         <MenuButton items={exports}>{t("contexts.export")}</MenuButton>

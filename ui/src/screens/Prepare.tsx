@@ -6,7 +6,7 @@ import { useAction, useOpenHistory } from "../actions";
 import { call } from "../backend";
 import { MenuButton } from "../components/MenuButton";
 import { Empty } from "../components/States";
-import type { DeskSource } from "../generated/operations";
+import type { Source } from "../generated/operations";
 import type { Prepare } from "../navigation";
 import { useOperation } from "../queries";
 import { keysFor } from "../shortcuts";
@@ -14,7 +14,7 @@ import { Workbench } from "../workbench/Workbench";
 
 const SAMPLE_BUDGET = 500;
 
-export function PrepareScreen({ source, prepare }: { source?: DeskSource; prepare: Prepare }): ReactNode {
+export function PrepareScreen({ source, prepare }: { source?: Source; prepare: Prepare }): ReactNode {
   const { t } = useTranslation();
   if (!source) return <ChooseHistory prepare={prepare} />;
   const name =
@@ -34,7 +34,7 @@ export function PrepareScreen({ source, prepare }: { source?: DeskSource; prepar
       </header>
       <Workbench
         key={JSON.stringify(source)}
-        source={{ history: source }}
+        source={source}
         autoFocus
         budget={"sample" in source ? SAMPLE_BUDGET : undefined}
       />

@@ -15,7 +15,7 @@ export function HandoffActions({ handoff, project }: { handoff: WriteHandoff; pr
   const { t } = useTranslation();
   const [run, copy, exportFile] = [useAction(), useCopyHandoff(), useSaveHandoff()];
   const [notebook, setNotebook] = useState<string>();
-  const isHistory = "history" in handoff.source;
+  const isHistory = !("session" in handoff.source);
   const save = (): void =>
     isHistory ? run(() => call("save_snapshot", { handoff }).then(() => t("bench.saved"))) : setNotebook(project ?? "");
   useShortcut(["Enter"], () => copy(handoff));

@@ -2,7 +2,7 @@ import { memo, useMemo, useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { call } from "../backend";
 import { RowList, type Cursor, type RowView } from "../components/RowList";
-import type { HandoffSource, KeptLine } from "../generated/operations";
+import type { KeptLine, Source } from "../generated/operations";
 import { usePages } from "../queries";
 import { speakerName } from "../wording";
 import { EDIT_KEYS, type Edit, type Edits } from "./edits";
@@ -10,7 +10,7 @@ import { LineButtons } from "./LineButtons";
 import { Strip } from "./Strip";
 
 interface SourcePaneProps {
-  source: HandoffSource;
+  source: Source;
   count: number;
   kept: KeptLine[];
   edits: Edits;

@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import type { Cursor } from "../components/RowList";
 import { Segments } from "../components/Segments";
 import { Loaded } from "../components/States";
-import type { HandoffSource, WriteHandoff } from "../generated/operations";
+import type { Source, WriteHandoff } from "../generated/operations";
 import { useLiveOperation, useOperation } from "../queries";
 import { inOut } from "../wording";
 import { BudgetSlider } from "./BudgetSlider";
@@ -17,7 +17,7 @@ import { SourcePane } from "./SourcePane";
 const DEFAULT_BUDGET = 2000;
 
 interface WorkbenchProps {
-  source: HandoffSource;
+  source: Source;
   /** Changes when the source has. */
   version?: string;
   project?: string | null;

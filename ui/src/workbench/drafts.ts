@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useState } from "react";
 import { call } from "../backend";
-import type { HandoffSource, WriteHandoff } from "../generated/operations";
+import type { Source, WriteHandoff } from "../generated/operations";
 import type { Edits } from "./edits";
 
 interface Draft {
@@ -11,7 +11,7 @@ interface Draft {
 
 /** What was typed and changed for a source. The app keeps it too, for the tray and every other way to copy. */
 export function useDraft(
-  source: HandoffSource,
+  source: Source,
   kept: WriteHandoff | null,
   firstBudget: number,
 ): [Draft, (change: Partial<Draft>) => void] {

@@ -9,8 +9,8 @@ use crate::core::clients::client_title;
 use crate::core::settings::Settings;
 use crate::core::sizes::Reduction;
 use crate::core::wording::{counted, figure, iso};
+use crate::sessions::ListSessions;
 use crate::sessions::hook::last_fault;
-use crate::sessions::list::ListSessions;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool, VERSION};
 
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]

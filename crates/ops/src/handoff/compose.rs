@@ -14,8 +14,9 @@ use crate::core::clients::known_client;
 use crate::core::held::{Held, Lifetime};
 use crate::handoff::chats::{Opened, session_for_person};
 use crate::handoff::drafts::draft_of;
-use crate::handoff::operations::{DEFAULT_BRIEF_TOKENS, HandoffSource, WriteHandoff};
+use crate::handoff::operations::{DEFAULT_BRIEF_TOKENS, WriteHandoff};
 use crate::handoff::preview_source::{Desk, places_of};
+use crate::input::Source;
 use crate::snapshots::prompt::{fenced, framed};
 use crate::sources::transcripts::Catalogue;
 use crate::{App, Code, Error, Result};
@@ -132,10 +133,12 @@ impl From<Brief> for Composed {
 }
 
 impl Material {
-    pub(crate) fn open(app: &App, source: &HandoffSource) -> Result<Self> {
+    pub(crate) fn open(app: &App, source: &Source) -> Result<Self> {
         match source {
-            HandoffSource::History(source) => Desk::open(app, source).map(Self::History),
-            source => open_chat(app, source).map(Self::Chat),
+            Source::Session { .. } | Source::Transcript { .. } | Source::Named { .. } => {
+                open_chat(app, source).map(Self::Chat)
+            }
+            _ => Desk::open(app, source).map(Self::History),
         }
     }
 
@@ -226,18 +229,18 @@ fn frame(
     }
 }
 
-fn open_chat(app: &App, source: &HandoffSource) -> Result<Arc<Opened>> {
+fn open_chat(app: &App, source: &Source) -> Result<Arc<Opened>> {
     fn pick(chat: &Option<String>) -> Pick<'_> {
         chat.as_deref().map_or(Pick::Newest, Pick::Like)
     }
     match source {
-        HandoffSource::Text { text, chat } => Opened::of_text(app, text, pick(chat)),
-        HandoffSource::Named {
+        Source::Transcript { text, chat } => Opened::of_text(app, text, pick(chat)),
+        Source::Named {
             name: Some(name),
             folder,
             chat,
         } if is_file_name(name, folder) => Opened::read(app, &folder.join(name), pick(chat), None),
-        HandoffSource::Named { name, folder, .. } => {
+        Source::Named { name, folder, .. } => {
             let session = session_for_person(app, name.as_deref(), folder).map_err(|error| Error {
                 message: error.message.replace(
                     "no session with that id",
@@ -247,7 +250,7 @@ fn open_chat(app: &App, source: &HandoffSource) -> Result<Arc<Opened>> {
             });
             Opened::listed(app, &session?)
         }
-        HandoffSource::Session { host, id } => {
+        Source::Session { host, id } => {
             let listed = Catalogue::load(app)?
                 .chats
                 .into_iter()
@@ -259,9 +262,7 @@ fn open_chat(app: &App, source: &HandoffSource) -> Result<Arc<Opened>> {
             );
             Opened::listed(app, &listed.ok_or(gone)?)
         }
-        HandoffSource::Context(_) | HandoffSource::History(_) => {
-            Err(Error::internal("that source has no transcript"))
-        }
+        _ => Err(Error::internal("that source has no transcript")),
     }
 }
 

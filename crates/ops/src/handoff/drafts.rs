@@ -8,7 +8,8 @@ use ts_rs::TS;
 
 use crate::core::app::lock;
 use crate::core::held::{Held, Lifetime};
-use crate::handoff::operations::{HandoffSource, WriteHandoff};
+use crate::handoff::operations::WriteHandoff;
+use crate::input::Source;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
 
 /// Each source has at most one draft.
@@ -26,7 +27,7 @@ pub struct Draft {
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct GetDraft {
-    pub source: HandoffSource,
+    pub source: Source,
 }
 
 impl Operation for GetDraft {
@@ -70,7 +71,7 @@ impl Operation for KeepDraft {
     }
 }
 
-pub(crate) fn draft_of(app: &App, source: &HandoffSource) -> Option<WriteHandoff> {
+pub(crate) fn draft_of(app: &App, source: &Source) -> Option<WriteHandoff> {
     lock(&app.held::<Drafts>())
         .0
         .iter()

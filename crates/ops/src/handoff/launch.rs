@@ -11,7 +11,8 @@ use ts_rs::TS;
 use crate::core::clients::known_client;
 use crate::core::handoff_files;
 use crate::core::wording::figure;
-use crate::handoff::operations::{Handoff, HandoffSource, WriteHandoff};
+use crate::handoff::operations::{Handoff, WriteHandoff};
+use crate::input::Source;
 use crate::{App, Call, Code, Consent, Effect, Error, Operation, Reply, Result, Scope};
 
 /// Starts an assistant on a handoff, in the project's folder.
@@ -57,7 +58,7 @@ impl Operation for ContinueIn {
             .ok_or_else(|| cannot_start("is not installed, or not on the PATH"))?;
 
         let here = match &self.handoff.source {
-            HandoffSource::Named { folder, .. } => Some(folder.clone()),
+            Source::Named { folder, .. } => Some(folder.clone()),
             _ => None,
         };
         let handoff = self.handoff.run(app, call)?.data;

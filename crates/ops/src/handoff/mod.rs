@@ -2,8 +2,13 @@
 
 pub(crate) mod chats;
 pub(crate) mod compose;
-pub mod drafts;
-pub mod launch;
-pub mod operations;
-pub mod preview;
-pub mod preview_source;
+mod drafts;
+mod launch;
+mod operations;
+mod preview;
+mod preview_source;
+
+pub use drafts::{GetDraft, KeepDraft};
+pub use launch::{ContinueIn, ListLaunchers};
+pub use operations::{MakeHandoff, RememberHandoff, SaveHandoff, WriteHandoff};
+pub use preview::{PasteHistory, PreviewHandoff, ReadSource, SaveSnapshot};

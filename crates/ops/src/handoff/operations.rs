@@ -13,14 +13,14 @@ use crate::core::sizes::Reduction;
 use crate::core::wording::{counted, figure, iso};
 use crate::handoff::chats::{Opened, session_for_assistant};
 use crate::handoff::compose::{Composed, Material, Written};
-use crate::handoff::preview_source::DeskSource;
+use crate::input::Source;
 use crate::notes::remember::{RememberMemory, Remembered};
 use crate::snapshots::browse::load;
 use crate::snapshots::prompt::prompt_for;
 use crate::snapshots::record::record;
 use crate::{App, Call, Consent, Effect, Error, Operation, Reply, Result, Scope, Tool};
 
-pub const DEFAULT_BRIEF_TOKENS: usize = 2000;
+pub(crate) const DEFAULT_BRIEF_TOKENS: usize = 2000;
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct Handoff {
@@ -186,32 +186,7 @@ fn deliver(app: &App, call: &Call, material: &Material, composed: &Composed) -> 
     .with_body(text)
 }
 
-/// What a person hands off.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum HandoffSource {
-    Context(String),
-    /// From the list of sessions.
-    Session {
-        host: String,
-        id: String,
-    },
-    /// As given in a command that was run in `folder`: a file, a snapshot or a session, or else the latest session there.
-    Named {
-        name: Option<String>,
-        folder: PathBuf,
-        chat: Option<String>,
-    },
-    /// Any history, to be prepared for the task.
-    History(DeskSource),
-    /// A transcript's text.
-    Text {
-        text: String,
-        chat: Option<String>,
-    },
-}
-
-impl HandoffSource {
+impl Source {
     /// A person who names a file or a session in a command has allowed it to be read. The window's list needs the setting.
     pub(crate) fn consent(&self) -> Option<Consent> {
         matches!(self, Self::Session { .. }).then_some(Consent::ReadTranscripts)
@@ -219,7 +194,7 @@ impl HandoffSource {
 
     fn snapshot_id(&self, app: &App) -> Option<&str> {
         match self {
-            Self::Context(id) => Some(id),
+            Self::Snapshot(id) => Some(id),
             Self::Named {
                 name: Some(id),
                 folder,
@@ -234,7 +209,7 @@ impl HandoffSource {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct WriteHandoff {
-    pub source: HandoffSource,
+    pub source: Source,
     pub task: Option<String>,
     pub budget: Option<NonZeroU32>,
     pub max_chars: Option<NonZeroU32>,
@@ -243,8 +218,8 @@ pub struct WriteHandoff {
     pub removed: Option<Vec<String>>,
 }
 
-impl From<HandoffSource> for WriteHandoff {
-    fn from(source: HandoffSource) -> Self {
+impl From<Source> for WriteHandoff {
+    fn from(source: Source) -> Self {
         Self {
             source,
             task: None,

@@ -9,9 +9,9 @@ use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
 use crate::handoff::compose::{BULLET, Composed, Makeup, Material, Written};
-use crate::handoff::operations::{DEFAULT_BRIEF_TOKENS, HandoffSource, WriteHandoff};
-use crate::handoff::preview_source::DeskSource;
+use crate::handoff::operations::{DEFAULT_BRIEF_TOKENS, WriteHandoff};
 use crate::handoff::preview_source::{Desk, line_id, places_of};
+use crate::input::Source;
 use crate::snapshots::browse::ContextCard;
 use crate::snapshots::record::RecordStatus;
 use crate::snapshots::record::{Outcome, entries_behind, new_snapshot, record};
@@ -28,7 +28,7 @@ pub struct PasteHistory {
 
 #[derive(Debug, Serialize, TS)]
 pub struct Pasted {
-    pub source: DeskSource,
+    pub source: Source,
 }
 
 impl Operation for PasteHistory {
@@ -41,7 +41,7 @@ impl Operation for PasteHistory {
         Ok(Reply::new(
             "",
             Pasted {
-                source: DeskSource::Pasted(Desk::paste(app, &self.text)?.version.clone()),
+                source: Source::Pasted(Desk::paste(app, &self.text)?.version.clone()),
             },
         ))
     }
@@ -316,7 +316,7 @@ impl<'a> Sheet<'a> {
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct ReadSource {
-    pub source: HandoffSource,
+    pub source: Source,
     pub offset: usize,
     pub limit: usize,
 }
@@ -404,7 +404,7 @@ impl Operation for SaveSnapshot {
             ));
         };
         let (notebook, purges) = match &self.handoff.source {
-            HandoffSource::History(DeskSource::Notebook(name)) => (Some(name.trim()), desk.purges),
+            Source::Notebook(Some(name)) => (Some(name.trim()), desk.purges),
             _ => (None, app.store(|store| store.purges())?),
         };
         let (sizes, budget) = (

@@ -1,35 +1,21 @@
 //! The history that the window is working on: redacted and analysed once, then asked at every keystroke.
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use tomc_engine::{Analysis, History, Language, Message, Redactor, parse_messages};
 use tomc_files::documents::Format;
 use tomc_files::transcripts::Located;
-use ts_rs::TS;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::core::app::lock;
 use crate::core::held::{Held, Lifetime};
 use crate::core::limits;
 use crate::core::notebooks::named;
-use crate::prepare::demo::SampleLanguage;
-use crate::prepare::sample::Sample;
+use crate::input::Source;
+use crate::input::sample::Sample;
 use crate::search::recall::{as_history, messages_of};
 use crate::sources::histories::{Read, read_history, transcript_in};
 use crate::{App, Code, Error, Result};
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum DeskSource {
-    /// What `paste_history` was last given, by the id that it returned.
-    Pasted(String),
-    File(PathBuf),
-    Notebook(String),
-    Sample(SampleLanguage),
-}
 
 /// How the version of a notebook begins.
 const NOTEBOOK: &str = "notebook ";
@@ -74,16 +60,16 @@ impl Desk {
         })
     }
 
-    pub(crate) fn open(app: &App, source: &DeskSource) -> Result<Arc<Self>> {
+    pub(crate) fn open(app: &App, source: &Source) -> Result<Arc<Self>> {
         match source {
-            DeskSource::Pasted(id) => Self::lay_out(app, id.clone(), None, || {
+            Source::Pasted(id) => Self::lay_out(app, id.clone(), None, || {
                 Err(Error::new(
                     Code::NotFound,
                     "The pasted history is no longer held.",
                     "Paste it again.",
                 ))
             }),
-            DeskSource::File(path) => {
+            Source::File(path) => {
                 let mut unread = None;
                 let desk = Self::lay_out(
                     app,
@@ -103,7 +89,7 @@ impl Desk {
                 }
                 Ok(desk)
             }
-            DeskSource::Notebook(name) => {
+            Source::Notebook(Some(name)) => {
                 let address = named(name)?;
                 crate::sources::vault::syncing::freshen(app, &address)?;
                 let (notebook, purges) = (
@@ -133,12 +119,13 @@ impl Desk {
                 }
                 Ok(desk)
             }
-            DeskSource::Sample(language) => {
+            Source::Sample(language) => {
                 let sample = Sample::new((*language).into());
                 Self::lay_out(app, format!("{language:?}"), Some(sample.task), || {
                     Ok(sample.messages)
                 })
             }
+            _ => Err(Error::internal("that source cannot be previewed")),
         }
     }
 

@@ -7,28 +7,11 @@ use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
 use crate::core::wording::figure;
-use crate::prepare::sample::Sample;
+use crate::input::sample::{Sample, SampleLanguage};
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool};
 
 const BUDGET_TOKENS: usize = 320;
 const ROOM_FOR_ALL_CHARS: usize = 2500;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum SampleLanguage {
-    #[default]
-    En,
-    Zh,
-}
-
-impl From<SampleLanguage> for Language {
-    fn from(language: SampleLanguage) -> Self {
-        match language {
-            SampleLanguage::En => Self::English,
-            SampleLanguage::Zh => Self::Chinese,
-        }
-    }
-}
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]

@@ -1,7 +1,9 @@
 //! Cutting a history or a notebook down to the lines that matter for a task.
 
 pub(crate) mod cache;
-pub mod demo;
-pub mod operations;
+mod demo;
+mod operations;
 pub(crate) mod pipeline;
-pub(crate) mod sample;
+
+pub use demo::TryTomc;
+pub use operations::{Prepare, PrepareContext, RecallMemory};

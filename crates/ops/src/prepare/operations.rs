@@ -1,7 +1,6 @@
 //! Preparing a history or a notebook for a task.
 
 use std::num::NonZeroU32;
-use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,6 +10,7 @@ use ts_rs::TS;
 
 use crate::core::limits::ENVELOPE_CHARS;
 use crate::core::sizes::Reduction;
+use crate::input;
 use crate::prepare::pipeline::{Job, Source, prepare};
 use crate::search::meaning::Ranking;
 use crate::snapshots::record::{ContextRecord, RecordStatus};
@@ -88,7 +88,7 @@ pub struct Details {
 /// The arguments that `prepare_context` and `recall_memory` share.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
-pub struct Question {
+struct Question {
     /// What it is needed for, in the history's words and language.
     task: String,
     /// Most tokens to return; 2000 suits most tasks.
@@ -178,20 +178,11 @@ impl Operation for RecallMemory {
     }
 }
 
-#[derive(Debug, Deserialize, JsonSchema, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Input {
-    Text(String),
-    File(PathBuf),
-    /// With no name, the project's.
-    Notebook(Option<String>),
-}
-
 /// A person's own preparation, which may name a file and is saved only on request.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct Prepare {
-    pub input: Input,
+    pub input: input::Source,
     pub task: String,
     pub budget: Option<NonZeroU32>,
     pub max_chars: Option<NonZeroU32>,
@@ -219,9 +210,9 @@ impl Operation for Prepare {
         let read;
         let mut unread = None;
         let source = match &self.input {
-            Input::Text(text) => Source::History(text),
-            Input::Notebook(name) => Source::Notebook(name.as_deref()),
-            Input::File(path) => {
+            input::Source::Text(text) => Source::History(text),
+            input::Source::Notebook(name) => Source::Notebook(name.as_deref()),
+            input::Source::File(path) => {
                 (read, unread) =
                     read_history(app, path, tomc_files::documents::Format::needs_extracting)?;
                 match &read {
@@ -229,6 +220,7 @@ impl Operation for Prepare {
                     Read::Messages(messages) => Source::Messages(messages),
                 }
             }
+            _ => return Err(crate::Error::internal("that source cannot be prepared")),
         };
         let original = match source {
             Source::History(text) if self.as_messages && transcript_in(text)?.is_none() => {

@@ -2,4 +2,6 @@
 
 pub(crate) mod connections;
 pub mod hook;
-pub mod list;
+mod list;
+
+pub use list::{ListSessions, PauseSession, SessionCard, SessionState};

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tomc_ops::admin::usage::Period;
 use tomc_ops::core::settings::{LanguageChoice, Prominence, Resources, Theme};
-use tomc_ops::prepare::demo::SampleLanguage;
+use tomc_ops::input::SampleLanguage;
 
 use super::typed_text::not_an_option;
 

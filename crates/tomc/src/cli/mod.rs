@@ -25,13 +25,12 @@ use tomc_ops::admin::erase::{ERASE_PHRASE, EraseAllMemory};
 use tomc_ops::admin::settings::{ChangeSettings, GetSettings};
 use tomc_ops::admin::status::GetStatus;
 use tomc_ops::admin::usage::GetUsageStats;
-use tomc_ops::handoff::launch::ContinueIn;
-use tomc_ops::handoff::operations::{HandoffSource, WriteHandoff};
+use tomc_ops::handoff::{ContinueIn, WriteHandoff};
+use tomc_ops::input::{SampleLanguage, Source};
 use tomc_ops::notes::forget::ForgetMemory;
 use tomc_ops::notes::list::{ListCategories, ListMemories};
-use tomc_ops::prepare::demo::{SampleLanguage, TryTomc};
-use tomc_ops::prepare::operations::{Input, Prepare};
-use tomc_ops::sessions::list::{ListSessions, PauseSession};
+use tomc_ops::prepare::{Prepare, TryTomc};
+use tomc_ops::sessions::{ListSessions, PauseSession};
 use tomc_ops::setup::doctor::RunDoctor;
 use tomc_ops::snapshots::browse::{DeleteContext, FindContexts, GetContext, RenameContext};
 use tomc_ops::snapshots::bundles::{ExportContext, ImportContext};
@@ -44,7 +43,10 @@ pub(crate) fn run() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => {
-            return output::usage_error(&error, env::args_os().any(|argument| argument == "--json"));
+            return output::usage_error(
+                &error,
+                env::args_os().any(|argument| argument == "--json"),
+            );
         }
     };
     if let Some(path) = cli.store {
@@ -91,10 +93,10 @@ fn execute(command: Command, as_json: bool, only_core_tools: bool) -> Result<Out
     let response = match command {
         Command::Try { language } => return try_it(language),
         Command::Prepare { file, question } if file.as_os_str() == "-" => {
-            return prepare(Input::Text(read_input(stdin())?), question);
+            return prepare(Source::Text(read_input(stdin())?), question);
         }
-        Command::Prepare { file, question } => return prepare(Input::File(file), question),
-        Command::Recall { name, question } => return prepare(Input::Notebook(name), question),
+        Command::Prepare { file, question } => return prepare(Source::File(file), question),
+        Command::Recall { name, question } => return prepare(Source::Notebook(name), question),
         Command::Handoff(given) => return handoff(given),
         Command::HoldClipboard => return clipboard::hold().map(|()| Output::Nothing),
         Command::Notebook(command) => return notebooks::execute(command),
@@ -215,7 +217,7 @@ fn try_it(language: Option<SampleLanguage>) -> Result<Output> {
 }
 
 fn prepare(
-    input: Input,
+    input: Source,
     Question {
         task,
         budget,
@@ -253,11 +255,11 @@ fn handoff(
     }: Handoff,
 ) -> Result<Output> {
     let source = match source.as_deref() {
-        Some("-") => HandoffSource::Text {
+        Some("-") => Source::Transcript {
             text: read_input(stdin())?,
             chat,
         },
-        _ => HandoffSource::Named {
+        _ => Source::Named {
             name: source,
             folder: env::current_dir().unwrap_or_default(),
             chat,

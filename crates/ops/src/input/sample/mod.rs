@@ -2,12 +2,31 @@
 
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use tomc_engine::{Language, Message, Role};
+use ts_rs::TS;
 
 const FIRST_DAY: Date = date(2026, 1, 5);
 const DAYS: usize = 120;
 const ROUTINE_EXCHANGES_A_DAY: usize = 3;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum SampleLanguage {
+    #[default]
+    En,
+    Zh,
+}
+
+impl From<SampleLanguage> for Language {
+    fn from(language: SampleLanguage) -> Self {
+        match language {
+            SampleLanguage::En => Self::English,
+            SampleLanguage::Zh => Self::Chinese,
+        }
+    }
+}
 
 #[derive(Deserialize)]
 struct Script {
