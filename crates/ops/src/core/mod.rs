@@ -19,6 +19,7 @@ pub(crate) mod operation;
 pub(crate) mod policy;
 pub(crate) mod projects;
 pub(crate) mod roster;
+pub(crate) mod session_event;
 pub mod settings;
 pub mod sizes;
 pub(crate) mod wording;

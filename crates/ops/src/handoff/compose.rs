@@ -1,192 +1,206 @@
 //! Writes a person's handoff from a chat or from any history, with their edits.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 use tomc_engine::{
     Analysis, Brief, BriefLine, Edits, Language, Limits, Prepared, Purpose, Request, count_tokens,
 };
-use tomc_files::transcripts::Pick;
+use tomc_store::Snapshot;
 
 use crate::core::app::lock;
-use crate::core::clients::known_client;
 use crate::core::held::{Held, Lifetime};
-use crate::handoff::chats::{Opened, session_for_person};
 use crate::handoff::drafts::draft_of;
-use crate::handoff::operations::{DEFAULT_BRIEF_TOKENS, WriteHandoff};
-use crate::handoff::preview_source::{Desk, places_of};
-use crate::input::Source;
+use crate::handoff::for_person::WriteHandoff;
+use crate::handoff::redacted_history::Desk;
+use crate::handoff::source_lines::places_of;
+use crate::handoff::{DEFAULT_BUDGET_TOKENS, checked_task};
+use crate::input::Content;
+use crate::input::chat::{BriefOptions, OpenChat};
 use crate::snapshots::prompt::{fenced, framed};
-use crate::sources::transcripts::Catalogue;
-use crate::{App, Code, Error, Result};
+use crate::{App, Call, Error, Result};
 
-/// How the id of a brief's bullet begins, when it quotes no line.
-pub(crate) const BULLET: &str = "bullet ";
+/// A bullet of a brief that quotes no line has an id that starts with this, followed by its key.
+pub(super) const BULLET: &str = "bullet ";
 /// After this long, the user is taken to have left a handoff that the window showed.
-const SHOWN_STANDS_FOR: SignedDuration = SignedDuration::from_mins(10);
+const PREVIEW_STANDS_FOR: SignedDuration = SignedDuration::from_mins(10);
 
+/// A handoff, with what it was made of.
 #[derive(Debug)]
-pub(crate) enum Material {
-    Chat(Arc<Opened>),
+pub(super) struct ComposedHandoff {
+    pub(super) input: HandoffInput,
+    pub(super) output: Composed,
+}
+
+/// An analysed source, from whose lines a handoff is composed.
+#[derive(Debug)]
+pub(super) enum HandoffInput {
+    Chat(Arc<OpenChat>),
     History(Arc<Desk>),
 }
 
-/// The very text that the next assistant gets, and what it was made of.
+/// The very text that the next assistant gets.
 #[derive(Debug)]
-pub(crate) struct Composed {
-    pub(crate) text: String,
-    pub(crate) tokens: usize,
-    pub(crate) makeup: Makeup,
+pub(super) struct Composed {
+    pub(super) text: String,
+    pub(super) tokens: usize,
+    pub(super) makeup: Makeup,
 }
 
+/// What a preview needs to trace the lines of a handoff back to its source.
 #[derive(Debug)]
-pub(crate) enum Makeup {
+pub(super) enum Makeup {
     Brief(Vec<BriefLine>),
-    /// With its task, and where it starts in the text.
+    /// The prepared history, its task, and the offset in the handoff at which its text starts.
     Prepared(Prepared, String, usize),
 }
 
-/// A handoff with the order that it was written for.
-#[derive(Debug)]
-pub(crate) struct Written {
-    order: WriteHandoff,
-    at: Timestamp,
-    pub(crate) material: Material,
-    pub(crate) composed: Composed,
+impl From<Brief> for Composed {
+    fn from(brief: Brief) -> Self {
+        Self {
+            text: brief.text,
+            tokens: brief.tokens,
+            makeup: Makeup::Brief(brief.lines),
+        }
+    }
 }
 
-/// The handoff that the window showed last.
-#[derive(Default)]
-struct Shown(Option<Arc<Written>>);
+/// What a person's request leads to.
+pub(super) enum HandoffToSend {
+    Composed(Arc<ComposedHandoff>),
+    /// A snapshot is sent as it was saved, so nothing is composed of it.
+    Snapshot(Box<Snapshot>),
+}
 
-impl Held for Shown {
+/// The handoff that the window showed last, so that the very same text can be sent.
+#[derive(Default)]
+struct LastPreview(Option<Previewed>);
+
+impl Held for LastPreview {
     const LIFETIME: Lifetime = Lifetime::UntilDeletion;
 }
 
-impl Written {
-    fn new(app: &App, material: Material, order: WriteHandoff) -> Result<Arc<Self>> {
-        let composed = material.compose(app, &order)?;
-        Ok(Arc::new(Self {
-            order,
-            at: app.now(),
-            material,
-            composed,
-        }))
+#[derive(Clone)]
+struct Previewed {
+    request: WriteHandoff,
+    at: Timestamp,
+    handoff: Arc<ComposedHandoff>,
+}
+
+impl Previewed {
+    /// Whether the preview is recent, and its source has not changed since.
+    fn still_stands(&self, input: &HandoffInput, now: Timestamp) -> bool {
+        // A source that has not changed is not analysed again.
+        let is_unchanged = std::ptr::eq(self.handoff.input.analysis(), input.analysis());
+        is_unchanged && now.duration_since(self.at) < PREVIEW_STANDS_FOR
+    }
+}
+
+/// Composes a handoff for the window to show, and keeps it to be sent.
+pub(super) fn handoff_to_show(
+    app: &App,
+    call: &Call,
+    request: &WriteHandoff,
+) -> Result<Arc<ComposedHandoff>> {
+    let last_preview = app.held::<LastPreview>();
+    let input = HandoffInput::new(app, request.source.open(app, call)?)?;
+    let handoff = compose(app, input, request)?;
+    lock(&last_preview).0 = Some(Previewed {
+        request: request.clone(),
+        at: app.now(),
+        handoff: Arc::clone(&handoff),
+    });
+    Ok(handoff)
+}
+
+/// Returns the very text that the window shows for this request, even if its file or its repository
+/// has changed since. If the window shows no such text, it is composed now.
+///
+/// A request with nothing but a source comes from a control that shows no text, such as the tray.
+/// It takes the source's draft, and whatever has been said in the chat since the preview.
+pub(super) fn handoff_to_send(
+    app: &App,
+    call: &Call,
+    given: &WriteHandoff,
+) -> Result<HandoffToSend> {
+    let draft = if given.has_only_source() {
+        draft_of(app, &given.source)
+    } else {
+        None
+    };
+    let request = draft.as_ref().unwrap_or(given);
+    let last_preview = lock(&app.held::<LastPreview>()).0.clone();
+    let preview = last_preview.filter(|preview| preview.request == *request);
+    if let Some(preview) = &preview
+        && !given.has_only_source()
+    {
+        return Ok(HandoffToSend::Composed(Arc::clone(&preview.handoff)));
     }
 
-    /// Writes a handoff for the window to show, and keeps it to be sent.
-    pub(crate) fn to_show(app: &App, order: WriteHandoff) -> Result<Arc<Self>> {
-        let shown = app.held::<Shown>();
-        let written = Self::new(app, Material::open(app, &order.source)?, order)?;
-        lock(&shown).0 = Some(Arc::clone(&written));
-        Ok(written)
-    }
+    let input = match request.source.open(app, call)? {
+        Content::Snapshot(snapshot) => return Ok(HandoffToSend::Snapshot(snapshot)),
+        content => HandoffInput::new(app, content)?,
+    };
+    let handoff = match preview {
+        Some(preview) if preview.still_stands(&input, app.now()) => preview.handoff,
+        _ => compose(app, input, request)?,
+    };
+    Ok(HandoffToSend::Composed(handoff))
+}
 
-    /// The very text that the window shows for this order, even if its file or its repository has changed since.
-    ///
-    /// An order with nothing but a source comes from a control that shows no text, such as the tray. It takes the
-    /// source's draft, and whatever has been said in the chat since it was shown.
-    pub(crate) fn to_send(app: &App, order: WriteHandoff) -> Result<Arc<Self>> {
-        let is_bare = order == WriteHandoff::from(order.source.clone());
-        let order = if is_bare {
-            draft_of(app, &order.source).unwrap_or(order)
-        } else {
-            order
-        };
-        let shown = lock(&app.held::<Shown>())
-            .0
-            .clone()
-            .filter(|shown| shown.order == order);
-        if let Some(shown) = &shown
-            && !is_bare
-        {
-            return Ok(Arc::clone(shown));
+impl HandoffInput {
+    pub(super) fn new(app: &App, content: Content<'_>) -> Result<Self> {
+        match content {
+            Content::Chat(chat) => Ok(Self::Chat(chat)),
+            Content::History(reader) => Desk::of_history(app, reader).map(Self::History),
+            Content::Notebook(notebook) => Desk::of_notebook(app, &notebook).map(Self::History),
+            Content::Snapshot(_) => Err(Error::invalid(
+                "A snapshot has no preview, since it is sent as it was saved.",
+                "Read it with `tomc contexts show`.",
+            )),
         }
-        let material = Material::open(app, &order.source)?;
-        let is_fresh = |shown: &Arc<Self>| {
-            std::ptr::eq(shown.material.analysis(), material.analysis())
-                && app.now().duration_since(shown.at) < SHOWN_STANDS_FOR
-        };
-        match shown.filter(is_fresh) {
-            Some(shown) => Ok(shown),
-            None => Self::new(app, material, order),
+    }
+
+    pub(super) fn analysis(&self) -> &Analysis {
+        match self {
+            Self::Chat(open) => open.chat.analysis(),
+            Self::History(history) => &history.analysis,
         }
     }
 }
 
-impl From<Brief> for Composed {
-    fn from(
-        Brief {
-            text,
-            tokens,
-            lines,
-            ..
-        }: Brief,
-    ) -> Self {
-        Self {
-            text,
-            tokens,
-            makeup: Makeup::Brief(lines),
-        }
-    }
-}
-
-impl Material {
-    pub(crate) fn open(app: &App, source: &Source) -> Result<Self> {
-        match source {
-            Source::Session { .. } | Source::Transcript { .. } | Source::Named { .. } => {
-                open_chat(app, source).map(Self::Chat)
-            }
-            _ => Desk::open(app, source).map(Self::History),
-        }
-    }
-
-    pub(crate) fn analysis(&self) -> &Analysis {
-        match self {
-            Self::Chat(opened) => opened.chat.analysis(),
-            Self::History(desk) => &desk.analysis,
-        }
-    }
-
-    fn compose(&self, app: &App, order: &WriteHandoff) -> Result<Composed> {
-        let [pinned_ids, removed_ids] =
-            [&order.pinned, &order.removed].map(|ids| ids.as_deref().unwrap_or_default());
-        let [pinned, removed] =
-            [pinned_ids, removed_ids].map(|ids| places_of(self.analysis(), ids));
-        let (edits, limits) = (
-            Edits {
-                pinned: &pinned,
-                removed: &removed,
-            },
-            order.limits(DEFAULT_BRIEF_TOKENS),
-        );
-        match self {
-            Self::Chat(opened) => {
-                let hidden: Vec<String> = removed_ids
-                    .iter()
-                    .filter_map(|id| Some(id.strip_prefix(BULLET)?.to_owned()))
-                    .collect();
-                Ok(opened
-                    .brief(
-                        app,
-                        Purpose::Handoff,
-                        order.task()?,
-                        limits,
-                        (edits, &hidden),
-                    )?
-                    .into())
-            }
-            Self::History(desk) => frame(
-                app,
-                desk,
-                desk.redactor
-                    .redact(order.task()?.unwrap_or(desk.first_task)),
+fn compose(app: &App, input: HandoffInput, request: &WriteHandoff) -> Result<Arc<ComposedHandoff>> {
+    let task = checked_task(&request.task)?;
+    let limits = request.limits(DEFAULT_BUDGET_TOKENS);
+    let edits = Edits {
+        pinned: &places_of(input.analysis(), request.pinned_ids()),
+        removed: &places_of(input.analysis(), request.removed_ids()),
+    };
+    let output = match &input {
+        HandoffInput::Chat(chat) => {
+            let options = BriefOptions {
+                purpose: Purpose::Handoff,
+                task,
                 limits,
                 edits,
-            ),
+                hidden_bullets: &bullet_keys(request.removed_ids()),
+            };
+            chat.brief(app, &options)?.into()
         }
-    }
+        HandoffInput::History(history) => {
+            let task = history
+                .redactor
+                .redact(task.unwrap_or(history.default_task));
+            frame(app, history, task, limits, edits)?
+        }
+    };
+    Ok(Arc::new(ComposedHandoff { input, output }))
+}
+
+/// The keys of the bullets among these ids. The other ids name lines.
+fn bullet_keys(ids: &[String]) -> Vec<String> {
+    let keys = ids.iter().filter_map(|id| id.strip_prefix(BULLET));
+    keys.map(str::to_owned).collect()
 }
 
 /// Prepares the history within what the prompt around it leaves of the limits.
@@ -227,48 +241,4 @@ fn frame(
             max_chars: room.max_chars.map(|cap| cap.less(8)),
         };
     }
-}
-
-fn open_chat(app: &App, source: &Source) -> Result<Arc<Opened>> {
-    fn pick(chat: &Option<String>) -> Pick<'_> {
-        chat.as_deref().map_or(Pick::Newest, Pick::Like)
-    }
-    match source {
-        Source::Transcript { text, chat } => Opened::of_text(app, text, pick(chat)),
-        Source::Named {
-            name: Some(name),
-            folder,
-            chat,
-        } if is_file_name(name, folder) => Opened::read(app, &folder.join(name), pick(chat), None),
-        Source::Named { name, folder, .. } => {
-            let session = session_for_person(app, name.as_deref(), folder).map_err(|error| Error {
-                message: error.message.replace(
-                    "no session with that id",
-                    "no snapshot, session or file of that name",
-                ),
-                ..error
-            });
-            Opened::listed(app, &session?)
-        }
-        Source::Session { host, id } => {
-            let listed = Catalogue::load(app)?
-                .chats
-                .into_iter()
-                .find(|chat| (&chat.client, &chat.id) == (host, id));
-            let gone = Error::new(
-                Code::NotFound,
-                "That session has no transcript on disk.",
-                "Choose another.",
-            );
-            Opened::listed(app, &listed.ok_or(gone)?)
-        }
-        _ => Err(Error::internal("that source has no transcript")),
-    }
-}
-
-/// A project may well have a folder named `codex` or `latest`.
-fn is_file_name(name: &str, folder: &Path) -> bool {
-    name.contains(['/', '\\', '.'])
-        || folder.join(name).is_file()
-        || (folder.join(name).is_dir() && name != "latest" && known_client(name).is_none())
 }

@@ -1,6 +1,7 @@
-//! What a person has typed, pinned and removed for a source, so that every copy control sends the same handoff.
+//! Holds what a person has typed, pinned and removed for each source, so that every control that
+//! copies a handoff sends the same one.
 //!
-//! Drafts are held in memory only. They outlast the window, since the tray can copy a handoff without one.
+//! Drafts are held in memory only. They outlast the window, since the tray works without it.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use ts_rs::TS;
 
 use crate::core::app::lock;
 use crate::core::held::{Held, Lifetime};
-use crate::handoff::operations::WriteHandoff;
+use crate::handoff::for_person::WriteHandoff;
 use crate::input::Source;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
 
@@ -20,11 +21,19 @@ impl Held for Drafts {
     const LIFETIME: Lifetime = Lifetime::UntilErased;
 }
 
+pub(super) fn draft_of(app: &App, source: &Source) -> Option<WriteHandoff> {
+    let held = app.held::<Drafts>();
+    let Drafts(drafts) = &*lock(&held);
+    drafts.iter().find(|draft| draft.source == *source).cloned()
+}
+
+/// The draft of a source, if it has one.
 #[derive(Debug, Serialize, TS)]
 pub struct Draft {
     pub handoff: Option<WriteHandoff>,
 }
 
+/// Gets the draft of a source, for the window to start from.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct GetDraft {
     pub source: Source,
@@ -37,15 +46,12 @@ impl Operation for GetDraft {
     type Output = Draft;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Draft>> {
-        Ok(Reply::new(
-            "",
-            Draft {
-                handoff: draft_of(app, &self.source),
-            },
-        ))
+        let handoff = draft_of(app, &self.source);
+        Ok(Reply::new("", Draft { handoff }))
     }
 }
 
+/// Replaces the draft of the handoff's source.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct KeepDraft {
     pub handoff: WriteHandoff,
@@ -62,19 +68,7 @@ impl Operation for KeepDraft {
         let Drafts(drafts) = &mut *lock(&held);
         drafts.retain(|draft| draft.source != self.handoff.source);
         drafts.push(self.handoff.clone());
-        Ok(Reply::new(
-            "",
-            Draft {
-                handoff: Some(self.handoff),
-            },
-        ))
+        let handoff = Some(self.handoff);
+        Ok(Reply::new("", Draft { handoff }))
     }
-}
-
-pub(crate) fn draft_of(app: &App, source: &Source) -> Option<WriteHandoff> {
-    lock(&app.held::<Drafts>())
-        .0
-        .iter()
-        .find(|draft| draft.source == *source)
-        .cloned()
 }

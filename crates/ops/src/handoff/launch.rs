@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::pointer_to;
-use tomc_files::{Assistant, CLIENTS, Client};
+use tomc_files::{Assistant, CLIENTS, Client, Launch};
 use ts_rs::TS;
 
 use crate::core::clients::known_client;
 use crate::core::handoff_files;
 use crate::core::wording::figure;
-use crate::handoff::operations::{Handoff, WriteHandoff};
+use crate::handoff::for_person::WriteHandoff;
+use crate::handoff::reply::Handoff;
 use crate::input::Source;
 use crate::{App, Call, Code, Consent, Effect, Error, Operation, Reply, Result, Scope};
 
@@ -20,7 +21,8 @@ use crate::{App, Call, Code, Consent, Effect, Error, Operation, Reply, Result, S
 pub struct ContinueIn {
     pub handoff: WriteHandoff,
     pub client: String,
-    /// In a terminal window of its own, rather than in the caller's terminal until it ends.
+    /// Whether the assistant gets a terminal window of its own. If not, it runs in the caller's
+    /// terminal, and the call returns when it ends.
     pub in_new_window: bool,
 }
 
@@ -39,61 +41,84 @@ impl Operation for ContinueIn {
     }
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Handoff>> {
-        let client = known_client(&self.client).filter(|client| client.can_be_started());
-        let client = client.ok_or_else(|| {
-            Error::invalid(
-                "TOMC cannot start that assistant.",
-                "Name claude-code, codex, gemini or opencode.",
-            )
-        })?;
-        let title = client.title;
-        let cannot_start = |cause: &str| {
-            Error::new(
-                Code::CannotStart,
-                format!("{title} {cause}."),
-                "Copy the handoff instead, and paste it there.",
-            )
-        };
+        let client = startable_client(&self.client)?;
         let assistant = Assistant::find(app.places(), client)
-            .ok_or_else(|| cannot_start("is not installed, or not on the PATH"))?;
+            .ok_or_else(|| cannot_start(client, "is not installed, or not on the PATH"))?;
 
-        let here = match &self.handoff.source {
+        let command_folder = match &self.handoff.source {
             Source::Named { folder, .. } => Some(folder.clone()),
             _ => None,
         };
         let handoff = self.handoff.run(app, call)?.data;
-        let project = handoff
-            .session
-            .as_ref()
-            .and_then(|session| session.folder.as_deref())
-            .map(PathBuf::from);
-        let project = project
-            .filter(|folder| folder.is_dir())
-            .or(here)
+        let project = session_folder(&handoff)
+            .or(command_folder)
             .unwrap_or_else(|| app.places().home().to_owned());
-        let brief = handoff_files::put(app, &handoff.prompt)?;
-        let prompt = pointer_to(&handoff.prompt, &brief.display().to_string());
-        let launch = assistant.on(app.places(), &project, &brief, &prompt);
-        let outcome = if self.in_new_window {
-            launch.open(app.places()).map(|()| true)
+
+        // Other users can read a command line, so it only points at the file with the handoff.
+        let file = handoff_files::put(app, &handoff.prompt)?;
+        let prompt = pointer_to(&handoff.prompt, &file.display().to_string());
+        let launch = assistant.on(app.places(), &project, &file, &prompt);
+        if self.in_new_window {
+            start_in_new_window(app, client, &launch)?;
         } else {
-            app.close();
-            launch.run().map(|status| status.success())
-        };
-        if !self.in_new_window || outcome.is_err() {
-            _ = std::fs::remove_dir_all(&launch.brief_folder);
+            run_in_this_terminal(app, client, &launch)?;
         }
-        match outcome {
-            Ok(true) => Ok(Reply::new(
-                format!("Handed {} tokens to {title}.", figure(handoff.tokens)),
-                handoff,
-            )),
-            Ok(false) => Err(cannot_start("ended with an error")),
-            Err(error) => Err(cannot_start(&format!("could not be started: {error}"))),
-        }
+        let tokens = figure(handoff.tokens);
+        let summary = format!("Handed {tokens} tokens to {}.", client.title);
+        Ok(Reply::new(summary, handoff))
     }
 }
 
+fn startable_client(name: &str) -> Result<&'static Client> {
+    match known_client(name) {
+        Some(client) if client.can_be_started() => Ok(client),
+        _ => Err(Error::invalid(
+            "TOMC cannot start that assistant.",
+            "Name claude-code, codex, gemini or opencode.",
+        )),
+    }
+}
+
+/// The folder of the session that is handed off, if it exists on this computer.
+fn session_folder(handoff: &Handoff) -> Option<PathBuf> {
+    let folder = handoff.session.as_ref()?.folder.as_ref();
+    folder.map(PathBuf::from).filter(|folder| folder.is_dir())
+}
+
+/// The handoff's file stays if the assistant has started, since it has yet to read the file.
+fn start_in_new_window(app: &App, client: &Client, launch: &Launch) -> Result<()> {
+    if let Err(error) = launch.open(app.places()) {
+        _ = std::fs::remove_dir_all(&launch.brief_folder);
+        return Err(failed_to_start(client, &error));
+    }
+    Ok(())
+}
+
+fn run_in_this_terminal(app: &App, client: &Client, launch: &Launch) -> Result<()> {
+    // The assistant may run for hours, and this process needs the database no more.
+    app.close();
+    let outcome = launch.run();
+    _ = std::fs::remove_dir_all(&launch.brief_folder);
+    match outcome {
+        Ok(status) if status.success() => Ok(()),
+        Ok(_) => Err(cannot_start(client, "ended with an error")),
+        Err(error) => Err(failed_to_start(client, &error)),
+    }
+}
+
+fn failed_to_start(client: &Client, error: &std::io::Error) -> Error {
+    cannot_start(client, &format!("could not be started: {error}"))
+}
+
+fn cannot_start(client: &Client, cause: &str) -> Error {
+    Error::new(
+        Code::CannotStart,
+        format!("{} {cause}.", client.title),
+        "Copy the handoff instead, and paste it there.",
+    )
+}
+
+/// Lists the assistants that TOMC knows how to start.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct ListLaunchers {}
 
@@ -105,7 +130,9 @@ pub struct Launchers {
 /// An assistant that work can be continued in.
 #[derive(Debug, Serialize, TS)]
 pub struct Launcher {
+    /// The client's id.
     pub host: String,
+    /// The client's name for people.
     pub client: String,
     pub is_installed: bool,
 }
@@ -117,20 +144,15 @@ impl Operation for ListLaunchers {
     type Output = Launchers;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Launchers>> {
-        let launcher = |client: &Client| Launcher {
-            host: client.id.to_owned(),
-            client: client.title.to_owned(),
-            is_installed: Assistant::find(app.places(), client).is_some(),
-        };
-        Ok(Reply::new(
-            "",
-            Launchers {
-                launchers: CLIENTS
-                    .iter()
-                    .filter(|client| client.can_be_started())
-                    .map(launcher)
-                    .collect(),
-            },
-        ))
+        let launchers = CLIENTS
+            .iter()
+            .filter(|client| client.can_be_started())
+            .map(|client| Launcher {
+                host: client.id.to_owned(),
+                client: client.title.to_owned(),
+                is_installed: Assistant::find(app.places(), client).is_some(),
+            })
+            .collect();
+        Ok(Reply::new("", Launchers { launchers }))
     }
 }

@@ -1,4 +1,4 @@
-//! What the window shows of a handoff before it is sent: each line's source and reason, and the source itself.
+//! Shows a handoff before it is sent, with the source of each line and the reason for keeping it.
 
 use std::collections::BTreeMap;
 
@@ -8,44 +8,10 @@ use tomc_engine::{Analysis, BriefLine, Label, Prepared, Reason, Section};
 use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
-use crate::handoff::compose::{BULLET, Composed, Makeup, Material, Written};
-use crate::handoff::operations::{DEFAULT_BRIEF_TOKENS, WriteHandoff};
-use crate::handoff::preview_source::{Desk, line_id, places_of};
-use crate::input::Source;
-use crate::snapshots::browse::ContextCard;
-use crate::snapshots::record::RecordStatus;
-use crate::snapshots::record::{Outcome, entries_behind, new_snapshot, record};
-use crate::{App, Call, Code, Consent, Effect, Error, Operation, Reply, Result, Scope};
-
-const MAX_SOURCE_LINES: usize = 1000;
-const SHOWN_BYTES: usize = 4000;
-
-/// Holds a history in memory, so that it need not be sent with every keystroke.
-#[derive(Debug, Deserialize, JsonSchema, TS)]
-pub struct PasteHistory {
-    pub text: String,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct Pasted {
-    pub source: Source,
-}
-
-impl Operation for PasteHistory {
-    const NAME: &str = "paste_history";
-    const EFFECT: Effect = Effect::Read;
-    const SCOPE: Scope = Scope::Program;
-    type Output = Pasted;
-
-    fn run(self, app: &App, _: &Call) -> Result<Reply<Pasted>> {
-        Ok(Reply::new(
-            "",
-            Pasted {
-                source: Source::Pasted(Desk::paste(app, &self.text)?.version.clone()),
-            },
-        ))
-    }
-}
+use crate::handoff::compose::{BULLET, HandoffInput, Makeup, handoff_to_show};
+use crate::handoff::for_person::WriteHandoff;
+use crate::handoff::source_lines::{line_id, places_of};
+use crate::{App, Call, Consent, Effect, Operation, Reply, Result, Scope};
 
 /// Why a line was kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -113,16 +79,18 @@ impl From<Section> for Why {
     }
 }
 
+/// Composes a handoff for the window to show. Nothing is counted in the statistics yet.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct PreviewHandoff {
     pub handoff: WriteHandoff,
 }
 
+/// A handoff, line by line. A place is the index of a line in the source.
 #[derive(Debug, Serialize, TS)]
 pub struct Preview {
     /// The handoff's own lines, in order.
     pub rows: Vec<PreviewRow>,
-    /// By their place in the source.
+    /// The lines of the source that were kept, in the order of their places.
     pub kept: Vec<KeptLine>,
     pub source_lines: usize,
     pub sizes: Reduction,
@@ -134,12 +102,13 @@ pub struct Preview {
     pub unread: Option<String>,
 }
 
+/// One line of a handoff.
 #[derive(Debug, Default, Serialize, TS)]
 pub struct PreviewRow {
     pub text: String,
-    /// What pinning or removing it acts on. The prompt's own words have nothing.
+    /// Pinning or removing the row acts on these ids. A row of the prompt's own words has none.
     pub ids: Vec<String>,
-    /// The first line of the source that it comes from.
+    /// The first line of the source that the row comes from.
     pub place: Option<usize>,
     pub why: Option<Why>,
     pub is_record: bool,
@@ -147,12 +116,14 @@ pub struct PreviewRow {
     pub replaced: Vec<ReplacedValue>,
 }
 
+/// An earlier value of a fact, and the line of the source that gave it.
 #[derive(Debug, Serialize, TS)]
 pub struct ReplacedValue {
     pub value: String,
     pub place: usize,
 }
 
+/// A line of the source that the handoff draws on.
 #[derive(Debug, Serialize, TS)]
 pub struct KeptLine {
     pub place: usize,
@@ -169,103 +140,106 @@ impl Operation for PreviewHandoff {
         self.handoff.consent()
     }
 
-    fn run(self, app: &App, _: &Call) -> Result<Reply<Preview>> {
-        let written = Written::to_show(app, self.handoff.clone())?;
-        let analysis = written.material.analysis();
-        let Composed {
-            text,
-            tokens,
-            makeup,
-        } = &written.composed;
-        let pinned = places_of(analysis, self.handoff.pinned.as_deref().unwrap_or_default());
-        let mut sheet = Sheet::new(analysis, text, &pinned);
-        let task = match makeup {
+    fn run(self, app: &App, call: &Call) -> Result<Reply<Preview>> {
+        let handoff = handoff_to_show(app, call, &self.handoff)?;
+        let analysis = handoff.input.analysis();
+        let pinned = places_of(analysis, self.handoff.pinned_ids());
+        let mut tracer = LineTracer::new(analysis, &handoff.output.text, &pinned);
+        let mut used_task = None;
+        match &handoff.output.makeup {
             Makeup::Brief(lines) => {
-                lines
-                    .iter()
-                    .cloned()
-                    .for_each(|line| sheet.trace_brief(line));
-                None
+                for line in lines {
+                    tracer.trace_brief(line.clone());
+                }
             }
             Makeup::Prepared(prepared, task, start) => {
-                sheet.trace_prepared(prepared, *start);
-                Some(task.clone())
+                tracer.trace_prepared(prepared, *start);
+                used_task = Some(task.clone());
             }
-        };
-        let unread = match &written.material {
-            Material::History(desk) => desk.unread.get().cloned(),
-            Material::Chat(_) => None,
+        }
+        let unread = match &handoff.input {
+            HandoffInput::History(history) => history.unread_parts.clone(),
+            HandoffInput::Chat(_) => None,
         };
         let preview = Preview {
-            unread,
-            unfitted_pins: pinned
-                .iter()
-                .filter(|place| !sheet.kept.contains_key(place))
-                .count(),
-            kept: sheet
-                .kept
-                .into_iter()
-                .map(|(place, why)| KeptLine { place, why })
-                .collect(),
-            rows: sheet.rows,
+            kept: tracer.kept_lines(),
+            unfitted_pins: tracer.count_unfitted_pins(),
+            rows: tracer.rows,
             source_lines: analysis.lines().len(),
-            sizes: Reduction::new(analysis.tokens(), *tokens),
-            task,
+            sizes: Reduction::new(analysis.tokens(), handoff.output.tokens),
+            task: used_task,
+            unread,
         };
         Ok(Reply::new("", preview))
     }
 }
 
-/// A handoff's lines, being traced to their sources.
-struct Sheet<'a> {
+/// Traces the rows of a handoff back to the lines of its source.
+struct LineTracer<'a> {
     analysis: &'a Analysis,
-    pinned: &'a [usize],
+    pinned_places: &'a [usize],
     rows: Vec<PreviewRow>,
-    /// Where each row starts in the text.
-    starts: Vec<usize>,
+    /// The offset in the handoff's text at which each row starts.
+    row_starts: Vec<usize>,
+    /// The first reason that was found for each place.
     kept: BTreeMap<usize, Why>,
 }
 
-impl<'a> Sheet<'a> {
-    fn new(analysis: &'a Analysis, text: &str, pinned: &'a [usize]) -> Self {
-        let rows = text
-            .split('\n')
-            .map(|line| PreviewRow {
+impl<'a> LineTracer<'a> {
+    fn new(analysis: &'a Analysis, text: &str, pinned_places: &'a [usize]) -> Self {
+        let mut rows = Vec::new();
+        let mut row_starts = Vec::new();
+        let mut offset = 0;
+        for line in text.split('\n') {
+            rows.push(PreviewRow {
                 text: line.to_owned(),
                 ..PreviewRow::default()
-            })
-            .collect();
-        let starts = [0]
-            .into_iter()
-            .chain(text.match_indices('\n').map(|(at, _)| at + 1))
-            .collect();
+            });
+            row_starts.push(offset);
+            offset += line.len() + 1;
+        }
         Self {
             analysis,
-            pinned,
+            pinned_places,
             rows,
-            starts,
+            row_starts,
             kept: BTreeMap::new(),
         }
     }
 
-    fn row_at(&mut self, offset: usize) -> &mut PreviewRow {
-        &mut self.rows[self.starts.partition_point(|&start| start <= offset) - 1]
+    fn kept_lines(&self) -> Vec<KeptLine> {
+        let kept = self.kept.iter();
+        kept.map(|(&place, &why)| KeptLine { place, why }).collect()
     }
 
+    fn count_unfitted_pins(&self) -> usize {
+        let pinned = self.pinned_places.iter();
+        pinned
+            .filter(|place| !self.kept.contains_key(place))
+            .count()
+    }
+
+    /// The row that holds this offset of the handoff's text.
+    fn row_at(&mut self, offset: usize) -> &mut PreviewRow {
+        let index = self.row_starts.partition_point(|&start| start <= offset) - 1;
+        &mut self.rows[index]
+    }
+
+    /// Notes that the text at `offset` comes from the line at `place`, and returns its row.
     fn trace(&mut self, offset: usize, place: usize, why: Why) -> &mut PreviewRow {
-        let (why, id) = (
-            if self.pinned.contains(&place) {
-                Why::Pinned
-            } else {
-                why
-            },
-            line_id(self.analysis, place),
-        );
+        let why = if self.pinned_places.contains(&place) {
+            Why::Pinned
+        } else {
+            why
+        };
         self.kept.entry(place).or_insert(why);
+        let id = line_id(self.analysis, place);
         let row = self.row_at(offset);
-        row.ids
-            .extend(Some(id).filter(|id| row.ids.last() != Some(id)));
-        (row.place, row.why) = (row.place.or(Some(place)), row.why.or(Some(why)));
+        if row.ids.last() != Some(&id) {
+            row.ids.push(id);
+        }
+        row.place.get_or_insert(place);
+        row.why.get_or_insert(why);
         row
     }
 
@@ -287,154 +261,33 @@ impl<'a> Sheet<'a> {
 
     /// Records come first, one to a line, and then the quotations in order.
     fn trace_prepared(&mut self, prepared: &Prepared, start: usize) {
-        let (analysis, mut done) = (self.analysis, 0);
-        let place = |label: &Label| analysis.place_of(*label);
+        let analysis = self.analysis;
+        let place_of = |label: &Label| analysis.place_of(*label);
+        let mut traced_bytes = 0;
         for record in &prepared.records {
-            if let Some(source) = record.sources.first() {
-                let row = self.trace(start + done, place(source), Why::SetsValue);
-                row.replaced = record
-                    .replaced
-                    .iter()
-                    .map(|(value, label)| ReplacedValue {
-                        value: value.clone(),
-                        place: place(label),
-                    })
-                    .collect();
+            let offset = start + traced_bytes;
+            if let Some(label) = record.sources.first() {
+                let row = self.trace(offset, place_of(label), Why::SetsValue);
+                let replaced = record.replaced.iter().map(|(value, label)| ReplacedValue {
+                    value: value.clone(),
+                    place: place_of(label),
+                });
+                row.replaced = replaced.collect();
             }
-            self.row_at(start + done).is_record = true;
-            done = (done + record.to_string().len() + 1).min(prepared.text.len());
+            self.row_at(offset).is_record = true;
+            let line_bytes = record.to_string().len() + 1;
+            traced_bytes = (traced_bytes + line_bytes).min(prepared.text.len());
         }
         for quote in &prepared.quotes {
             let words = &analysis.history().text()[quote.span.clone()];
-            if let Some(found) = prepared.text[done..].find(words) {
-                self.trace(start + done + found, quote.segment, quote.reason.into());
-                done += found + words.len();
+            if let Some(gap) = prepared.text[traced_bytes..].find(words) {
+                self.trace(
+                    start + traced_bytes + gap,
+                    quote.segment,
+                    quote.reason.into(),
+                );
+                traced_bytes += gap + words.len();
             }
-        }
-    }
-}
-
-#[derive(Debug, Deserialize, JsonSchema, TS)]
-pub struct ReadSource {
-    pub source: Source,
-    pub offset: usize,
-    pub limit: usize,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct SourceLines {
-    pub lines: Vec<SourceLine>,
-}
-
-#[derive(Debug, Serialize, TS)]
-pub struct SourceLine {
-    pub id: String,
-    pub label: String,
-    /// These two are given on the first line of a turn.
-    pub speaker: Option<String>,
-    pub date: Option<String>,
-    pub text: String,
-    pub is_outdated: bool,
-}
-
-impl Operation for ReadSource {
-    const NAME: &str = "read_source";
-    const EFFECT: Effect = Effect::Read;
-    const SCOPE: Scope = Scope::GivenText;
-    type Output = SourceLines;
-
-    fn consent(&self) -> Option<Consent> {
-        self.source.consent()
-    }
-
-    fn run(self, app: &App, _: &Call) -> Result<Reply<SourceLines>> {
-        let material = Material::open(app, &self.source)?;
-        let analysis = material.analysis();
-        let lines = (self.offset..analysis.lines().len())
-            .take(self.limit.min(MAX_SOURCE_LINES))
-            .map(|place| {
-                let line = analysis.line(place);
-                SourceLine {
-                    id: line_id(analysis, place),
-                    label: match &material {
-                        Material::Chat(opened) => line.speaker.map_or(String::new(), |_| {
-                            format!("[{}]", opened.chat.turn_at(place))
-                        }),
-                        Material::History(_) => line.label.to_string(),
-                    },
-                    speaker: line.speaker.map(str::to_owned),
-                    date: line.date.map(|date| date.to_string()),
-                    text: tomc_engine::start_of(line.text, SHOWN_BYTES).into_owned(),
-                    is_outdated: line.is_outdated,
-                }
-            });
-        Ok(Reply::new(
-            "",
-            SourceLines {
-                lines: lines.collect(),
-            },
-        ))
-    }
-}
-
-/// Keeps a previewed history's result as a snapshot.
-#[derive(Debug, Deserialize, JsonSchema, TS)]
-pub struct SaveSnapshot {
-    pub handoff: WriteHandoff,
-}
-
-impl Operation for SaveSnapshot {
-    const NAME: &str = "save_snapshot";
-    const EFFECT: Effect = Effect::Write;
-    const SCOPE: Scope = Scope::Memory;
-    type Output = ContextCard;
-
-    fn consent(&self) -> Option<Consent> {
-        Some(Consent::SaveSnapshots)
-    }
-
-    fn run(self, app: &App, call: &Call) -> Result<Reply<ContextCard>> {
-        let written = Written::to_send(app, self.handoff.clone())?;
-        let (Material::History(desk), Makeup::Prepared(prepared, task, _)) =
-            (&written.material, &written.composed.makeup)
-        else {
-            return Err(Error::invalid(
-                "A session's brief is not a snapshot.",
-                "Save it to a notebook or a file.",
-            ));
-        };
-        let (notebook, purges) = match &self.handoff.source {
-            Source::Notebook(Some(name)) => (Some(name.trim()), desk.purges),
-            _ => (None, app.store(|store| store.purges())?),
-        };
-        let (sizes, budget) = (
-            Reduction::new(desk.analysis.tokens(), prepared.tokens),
-            self.handoff.limits(DEFAULT_BRIEF_TOKENS).budget_tokens,
-        );
-        let drawn_from = desk
-            .positions
-            .get()
-            .map(|positions| entries_behind(prepared, positions));
-        let snapshot = new_snapshot(
-            app,
-            call,
-            Outcome {
-                task,
-                text: prepared.text.clone(),
-                notebook,
-                drawn_from,
-            },
-            budget.min(u32::MAX as usize),
-            sizes.input_tokens,
-        );
-        let card = ContextCard::new(&snapshot.header, &call.settings);
-        match record(app, call, "selected", sizes, Some((snapshot, purges))).status {
-            RecordStatus::Saved => Ok(Reply::new("Saved.", card)),
-            _ => Err(Error::new(
-                Code::DatabaseBusy,
-                "The snapshot could not be saved.",
-                "Try again in a moment.",
-            )),
         }
     }
 }

@@ -1,89 +1,72 @@
-//! What a process remembers of its preparations. It is bounded, and never written to disk.
+//! The latest analyses, held so that another task on the same history is answered at once. They are
+//! never written to disk.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use jiff::{SignedDuration, Timestamp};
-use tomc_engine::{Analysis, Delivered};
+use tomc_engine::{Analysis, History};
 
+use crate::core::app::lock;
 use crate::core::held::{Held, Lifetime};
+use crate::input::history::HistoryVersion;
 
+/// A chat seldom goes back and forth between more histories than this.
 const MAX_ANALYSES: usize = 4;
-/// Older analyses go once the histories together pass this size. The newest always stays.
+/// Older analyses go once their histories together pass this size. The newest always stays.
 const MAX_ANALYSED_BYTES: usize = 8 << 20;
-const MAX_DELIVERIES: usize = 32;
-const DELIVERY_LIFE: SignedDuration = SignedDuration::from_hours(2);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum SourceKey {
-    /// The hash of the history.
-    History(u128),
-    Notebook {
-        id: i64,
-        revision: i64,
-    },
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Delivery {
-    pub(crate) id: String,
-    /// The session that received it.
-    pub(crate) session: Option<String>,
-    pub(crate) source: SourceKey,
-    pub(crate) at: Timestamp,
-    pub(crate) delivered: Arc<Delivered>,
-}
 
 #[derive(Debug, Default)]
-pub(crate) struct Cache {
-    /// Both lists have the newest at the back.
-    analyses: VecDeque<(SourceKey, Arc<Analysis>)>,
-    deliveries: VecDeque<Delivery>,
+pub(super) struct AnalysisCache {
+    /// The analysis that was used last is at the back.
+    analyses: VecDeque<(HistoryVersion, Arc<Analysis>)>,
 }
 
-impl Held for Cache {
+impl Held for AnalysisCache {
     const LIFETIME: Lifetime = Lifetime::UntilDeletion;
 }
 
-impl Cache {
-    pub(crate) fn analysis(&mut self, key: SourceKey) -> Option<Arc<Analysis>> {
-        let found = self
-            .analyses
-            .remove(self.analyses.iter().position(|(known, _)| *known == key)?)?;
-        self.analyses.push_back(found.clone());
-        Some(found.1)
+impl AnalysisCache {
+    /// Returns the analysis of this version, and counts it as the one that was used last.
+    pub(super) fn get(&mut self, version: &HistoryVersion) -> Option<Arc<Analysis>> {
+        let index = self.analyses.iter().position(|(held, _)| held == version)?;
+        let (version, analysis) = self.analyses.remove(index)?;
+        self.analyses.push_back((version, Arc::clone(&analysis)));
+        Some(analysis)
     }
 
-    /// Frees what a history of `bytes` will displace, before its analysis is built.
-    pub(crate) fn make_room(&mut self, bytes: usize) {
-        let held = |analyses: &VecDeque<(_, Arc<Analysis>)>| {
-            analyses
-                .iter()
-                .map(|(_, analysis)| analysis.history().text().len())
-                .sum::<usize>()
-        };
-        while self.analyses.len() >= MAX_ANALYSES
-            || (!self.analyses.is_empty() && held(&self.analyses) + bytes > MAX_ANALYSED_BYTES)
-        {
+    /// Drops the oldest analyses until there is room for that of a history of `bytes`.
+    fn make_room(&mut self, bytes: usize) {
+        while !self.analyses.is_empty() && !self.has_room_for(bytes) {
             self.analyses.pop_front();
         }
     }
 
-    pub(crate) fn keep_analysis(&mut self, key: SourceKey, analysis: Arc<Analysis>) {
-        self.make_room(analysis.history().text().len());
-        self.analyses.push_back((key, analysis));
-    }
-
-    pub(crate) fn delivery(&self, id: &str, now: Timestamp) -> Option<Delivery> {
-        self.deliveries
+    fn has_room_for(&self, bytes: usize) -> bool {
+        let held_bytes: usize = self
+            .analyses
             .iter()
-            .find(|delivery| delivery.id == id && now.duration_since(delivery.at) < DELIVERY_LIFE)
-            .cloned()
+            .map(|(_, analysis)| analysis.history().text().len())
+            .sum();
+        self.analyses.len() < MAX_ANALYSES && held_bytes + bytes <= MAX_ANALYSED_BYTES
     }
+}
 
-    pub(crate) fn keep_delivery(&mut self, delivery: Delivery) {
-        self.deliveries.push_back(delivery);
-        self.deliveries
-            .drain(..self.deliveries.len().saturating_sub(MAX_DELIVERIES));
-    }
+/// Analyses a history and adds it to the cache, which is not locked during the analysis.
+pub(super) fn analyse_and_keep(
+    cache: &Mutex<AnalysisCache>,
+    version: &HistoryVersion,
+    history: History,
+) -> Arc<Analysis> {
+    let bytes = history.text().len();
+    // Room is made first, so that the old analyses and the new one are never in memory together.
+    lock(cache).make_room(bytes);
+    let analysis = Arc::new(Analysis::new(history));
+
+    let mut cache = lock(cache);
+    // Another call may have filled the room in the meantime.
+    cache.make_room(bytes);
+    cache
+        .analyses
+        .push_back((version.clone(), Arc::clone(&analysis)));
+    analysis
 }

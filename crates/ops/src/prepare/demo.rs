@@ -1,18 +1,21 @@
-//! The demonstration: the real engine on a built-in chat. It opens no database and saves nothing.
+//! The demonstration: the real engine on the sample chat. It opens no database and saves nothing.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_engine::{Analysis, History, Language, RecordKind, Request};
+use tomc_engine::{Analysis, History, Language, Prepared, RecordKind, Request};
 use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
 use crate::core::wording::figure;
-use crate::input::sample::{Sample, SampleLanguage};
+use crate::input::sample::{SAMPLE_DAYS, Sample, SampleLanguage};
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool};
 
+/// The budget is small enough for the result to be read at a glance.
 const BUDGET_TOKENS: usize = 320;
-const ROOM_FOR_ALL_CHARS: usize = 2500;
+/// A reply under a tighter cap has room only for the latest values, which are the point.
+const MIN_CAP_FOR_PREPARED_TEXT: usize = 2500;
 
+/// Prepares the sample chat, to show what TOMC does.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct TryTomc {
@@ -20,6 +23,7 @@ pub struct TryTomc {
     pub language: Option<SampleLanguage>,
 }
 
+/// What became of the sample chat.
 #[derive(Debug, Serialize, TS)]
 pub struct Demonstration {
     pub task: String,
@@ -30,12 +34,14 @@ pub struct Demonstration {
     pub memory: String,
 }
 
+/// A fact of the sample chat, as it stands at the end.
 #[derive(Debug, Serialize, TS)]
 pub struct LatestValue {
     pub key: String,
     pub value: String,
-    /// Where it comes from, and what that line says.
+    /// The label of the line that the value comes from.
     pub line: String,
+    /// What that line says.
     pub quote: String,
     /// The values before it, oldest first.
     pub replaced: Vec<String>,
@@ -49,7 +55,8 @@ impl Operation for TryTomc {
         can_be_long: false,
         takes_session: false,
         title: "Try TOMC",
-        description: "Run TOMC on a built-in 120-day project chat, and show the tokens before and after and the latest values. Saves nothing.",
+        description: "Run TOMC on a built-in 120-day project chat, and show the tokens before and \
+            after and the latest values. Saves nothing.",
     });
     type Output = Demonstration;
 
@@ -58,97 +65,101 @@ impl Operation for TryTomc {
         let sample = Sample::new(language);
         let analysis = Analysis::new(History::from_messages(&sample.messages)?);
         let prepared = analysis.prepare(&Request::new(sample.task, BUDGET_TOKENS))?;
-        let values = prepared
-            .records
-            .iter()
-            .filter(|record| record.kind == RecordKind::State)
-            .map(|record| LatestValue {
-                key: record.subject.clone(),
-                value: record.value.clone(),
-                line: record.sources[0].to_string(),
-                quote: analysis
-                    .history()
-                    .words_at(record.sources[0])
-                    .unwrap_or_default()
-                    .to_owned(),
-                replaced: record
-                    .replaced
-                    .iter()
-                    .map(|(value, _)| value.clone())
-                    .collect(),
-            });
-        let demonstration = Demonstration {
+        let mut demonstration = Demonstration {
             task: sample.task.to_owned(),
-            days: sample.days,
+            days: SAMPLE_DAYS,
             messages: sample.messages.len(),
             context_reduction: Reduction::new(analysis.tokens(), prepared.tokens),
-            values: values.collect(),
-            // The values are the point, and a tight cap has room for no more.
-            memory: if call
-                .caller
-                .cap
-                .is_some_and(|cap| cap.max() < ROOM_FOR_ALL_CHARS)
-            {
-                String::new()
-            } else {
-                prepared.text
-            },
+            values: latest_values(analysis.history(), &prepared),
+            memory: prepared.text,
         };
-
-        let Reduction {
-            input_tokens,
-            output_tokens,
-            percent,
-            ..
-        } = demonstration.context_reduction;
-        let (days, before, after) = (sample.days, figure(input_tokens), figure(output_tokens));
-        let summary = language.pick(
-            format!("A {days}-day chat went from {before} to {after} tokens ({percent}% less), with no model. Nothing was saved."),
-            format!("一段 {days} 天的对话从 {before} 个 token 缩减到 {after} 个（减少 {percent}%），没有调用模型，也没有保存任何内容。"),
-        );
-        let body = card(&demonstration, language);
+        if let Some(cap) = call.caller.cap
+            && cap.max() < MIN_CAP_FOR_PREPARED_TEXT
+        {
+            demonstration.memory.clear();
+        }
+        let summary = demonstration.summary(language);
+        let body = demonstration.describe(language);
         Ok(Reply::new(summary, demonstration).with_body(body))
     }
 }
 
-fn card(demonstration: &Demonstration, language: Language) -> String {
-    let Reduction {
-        input_tokens,
-        output_tokens,
-        ..
-    } = demonstration.context_reduction;
-    let (task, messages, before, after) = (
-        &demonstration.task,
-        demonstration.messages,
-        figure(input_tokens),
-        figure(output_tokens),
-    );
-    let mut card = language.pick(
-        format!(
-            "Task    {task}\nBefore  {before} tokens in {messages} messages\nAfter   {after} tokens\n\nLatest values"
-        ),
-        format!("任务  {task}\n之前  {before} 个 token，共 {messages} 条消息\n之后  {after} 个 token\n\n最新的值"),
-    );
-    for LatestValue {
-        key,
-        value,
-        line,
-        quote,
-        replaced,
-    } in &demonstration.values
-    {
-        let earlier = language.pick(
-            format!("  (was {})", replaced.join(", then ")),
-            format!("（之前是 {}）", replaced.join("、")),
-        );
-        card.push_str(&format!(
-            "\n  {key} = {value}{}\n      {line} {quote}",
-            if replaced.is_empty() { "" } else { &earlier }
-        ));
+fn latest_values(history: &History, prepared: &Prepared) -> Vec<LatestValue> {
+    let mut values = Vec::new();
+    for record in &prepared.records {
+        if record.kind != RecordKind::State {
+            continue;
+        }
+        let label = record.sources[0];
+        let replaced = record.replaced.iter().map(|(value, _)| value.clone());
+        values.push(LatestValue {
+            key: record.subject.clone(),
+            value: record.value.clone(),
+            line: label.to_string(),
+            quote: history.words_at(label).unwrap_or_default().to_owned(),
+            replaced: replaced.collect(),
+        });
     }
-    format!(
-        "{card}\n\n{}\n{}",
-        language.pick("What the next assistant gets", "下一个助手收到的内容"),
-        demonstration.memory
-    )
+    values
+}
+
+impl Demonstration {
+    fn summary(&self, language: Language) -> String {
+        let days = self.days;
+        let before = figure(self.context_reduction.input_tokens);
+        let after = figure(self.context_reduction.output_tokens);
+        let percent = self.context_reduction.percent;
+        match language {
+            Language::English => format!(
+                "A {days}-day chat went from {before} to {after} tokens ({percent}% less), \
+                 with no model. Nothing was saved."
+            ),
+            Language::Chinese => format!(
+                "一段 {days} 天的对话从 {before} 个 token 缩减到 {after} 个（减少 {percent}%），\
+                 没有调用模型，也没有保存任何内容。"
+            ),
+        }
+    }
+
+    fn describe(&self, language: Language) -> String {
+        let Self { task, messages, .. } = self;
+        let before = figure(self.context_reduction.input_tokens);
+        let after = figure(self.context_reduction.output_tokens);
+        let mut text = match language {
+            Language::English => format!(
+                "Task    {task}\n\
+                 Before  {before} tokens in {messages} messages\n\
+                 After   {after} tokens\n\n\
+                 Latest values"
+            ),
+            Language::Chinese => format!(
+                "任务  {task}\n\
+                 之前  {before} 个 token，共 {messages} 条消息\n\
+                 之后  {after} 个 token\n\n\
+                 最新的值"
+            ),
+        };
+        for value in &self.values {
+            text.push_str(&value.describe(language));
+        }
+        let heading = language.pick("What the next assistant gets", "下一个助手收到的内容");
+        format!("{text}\n\n{heading}\n{}", self.memory)
+    }
+}
+
+impl LatestValue {
+    fn describe(&self, language: Language) -> String {
+        let earlier = if self.replaced.is_empty() {
+            String::new()
+        } else {
+            language.pick(
+                format!("  (was {})", self.replaced.join(", then ")),
+                format!("（之前是 {}）", self.replaced.join("、")),
+            )
+        };
+        format!(
+            "\n  {} = {}{earlier}\n      {} {}",
+            self.key, self.value, self.line, self.quote
+        )
+    }
 }

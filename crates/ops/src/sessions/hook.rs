@@ -7,22 +7,26 @@ use tomc_files::transcripts::Pick;
 use tomc_store::Sighting;
 
 use crate::core::limits::checked_session_id;
+use crate::core::session_event::SessionEvent;
 use crate::core::wording::iso;
-use crate::handoff::chats::Opened;
+use crate::input::chat::{BriefOptions, OpenChat};
 use crate::search::offers::Occasion;
 use crate::{App, Call, Caller, Code, Effect, Operation, Reply, Result, Scope, client_id};
 
-/// Claude Code passes 10,000 characters on whole and Codex 10,000 bytes, of which the session's id takes some.
-const CONTEXT: CharCap = CharCap::JsonBytes(9600);
-const RECAP: Limits = Limits {
+/// Claude Code passes 10,000 characters on to its model whole, and Codex 10,000 bytes. The sentence
+/// with the session's id takes the rest.
+const CONTEXT_CAP: CharCap = CharCap::JsonBytes(9600);
+/// A recap leaves a part of that cap for what the project's notebook says.
+const RECAP_LIMITS: Limits = Limits {
     budget_tokens: 1500,
     max_chars: Some(CharCap::JsonBytes(9000)),
 };
 
+/// What has happened in a chat, in the same terms for every client.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Event {
     Start,
-    /// A start after which the model has lost what it was told.
+    /// The chat has started again, and its model has lost what it was told.
     Compacted,
     Resumed,
     Prompt,
@@ -31,6 +35,7 @@ pub enum Event {
     End,
 }
 
+/// What a client has told its hook.
 #[derive(Debug, Clone, Copy)]
 pub struct Notice<'a> {
     pub client: &'a str,
@@ -44,7 +49,7 @@ pub struct Notice<'a> {
 }
 
 impl Notice<'_> {
-    /// The hook as a caller. The gate finds its session, and that session's pause, by the id in the event.
+    /// The hook as a caller. The gate finds its session, and any pause, by the id in the event.
     pub fn caller(&self) -> Caller {
         Caller {
             client: client_id(self.client),
@@ -67,42 +72,56 @@ impl Operation for RegisterEvent<'_> {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Option<String>>> {
         let Self(notice) = self;
-        let (client, id, at) = (
-            &call.caller.client,
-            checked_session_id(notice.session_id)?,
-            app.now(),
-        );
-        let transcript_path = notice
-            .transcript_path
-            .filter(|path| call.settings.read_transcripts && Path::new(path).is_absolute());
-        let see = |event| {
-            let folder = notice.folder;
-            let sighting = Sighting {
-                client,
-                id,
-                is_connection: false,
-                folder,
-                transcript_path,
-                event,
-                at,
-            };
-            app.store(|store| store.see_session(sighting))
-        };
-        let is_news_to_the_model = match notice.event {
-            Event::Start | Event::Resumed => see("start").map(|_| true)?,
-            Event::Compacted => see("compact").map(|_| true)?,
-            Event::Prompt => see("prompt")?,
-            Event::Limit => see("limit").map(|_| false)?,
-            Event::End => app
-                .store(|store| store.end_session(client, id, at))
-                .map(|()| false)?,
-        };
+        let client = &call.caller.client;
+        let id = checked_session_id(notice.session_id)?;
+        let is_new_session = register(app, call, notice, id)?;
         clear_fault(app);
-        let words = is_news_to_the_model.then(|| {
-            format!("When a TOMC Memory tool takes them, pass tomc_host=\"{client}\" and tomc_session_id=\"{id}\".")
-        });
-        Ok(Reply::new("", words))
+
+        let model_lacks_id = match notice.event {
+            Event::Start | Event::Resumed | Event::Compacted => true,
+            // The hooks may have been installed after the chat had started.
+            Event::Prompt => is_new_session,
+            Event::Limit | Event::End => false,
+        };
+        if !model_lacks_id {
+            return Ok(Reply::new("", None));
+        }
+        let instruction = format!(
+            "When a TOMC Memory tool takes them, pass tomc_host=\"{client}\" and \
+             tomc_session_id=\"{id}\"."
+        );
+        Ok(Reply::new("", Some(instruction)))
     }
+}
+
+/// Stores the event with its session, and returns whether that session is new.
+fn register(app: &App, call: &Call, notice: Notice<'_>, id: &str) -> Result<bool> {
+    let client = &call.caller.client;
+    let event = match notice.event {
+        Event::Start | Event::Resumed => SessionEvent::Start,
+        Event::Compacted => SessionEvent::Compact,
+        Event::Prompt => SessionEvent::Prompt,
+        Event::Limit => SessionEvent::Limit,
+        Event::End => {
+            app.store(|store| store.end_session(client, id, app.now()))?;
+            return Ok(false);
+        }
+    };
+    // The path is kept only while the user allows transcripts to be read.
+    let transcript_path = match notice.transcript_path {
+        Some(path) if call.settings.read_transcripts && Path::new(path).is_absolute() => Some(path),
+        _ => None,
+    };
+    let sighting = Sighting {
+        client,
+        id,
+        is_connection: false,
+        folder: notice.folder,
+        transcript_path,
+        event: event.name(),
+        at: app.now(),
+    };
+    app.store(|store| store.see_session(sighting))
 }
 
 /// What else the model should know: a recap of its chat, and what its project's notebook says.
@@ -124,51 +143,61 @@ impl Operation for BriefModel<'_> {
         if notice.is_subagent {
             return Ok(Reply::new("", None));
         }
-        let recap = if call.settings.read_transcripts {
-            recap(app, notice)?
+        let is_restart = matches!(notice.event, Event::Compacted | Event::Resumed);
+        let recap = if is_restart && call.settings.read_transcripts {
+            recap_of_chat(app, notice)?
         } else {
             None
         };
-        let occasion = Occasion {
-            session_id: notice.session_id,
-            folder: call.folder.as_deref().unwrap_or_default(),
-            prominence: call.settings.prominence,
-            room: CONTEXT.less(recap.as_deref().map_or(0, |recap| CONTEXT.width(recap))),
+        let recap_width = recap.as_deref().map_or(0, |recap| CONTEXT_CAP.width(recap));
+        let offer = offer_from_notebook(app, call, notice, CONTEXT_CAP.less(recap_width))?;
+        let context = match (recap, offer) {
+            (Some(recap), Some(offer)) => Some(format!("{recap}\n\n{offer}")),
+            (recap, offer) => recap.or(offer),
         };
-        let offer = match notice.event {
-            Event::Start | Event::Compacted => {
-                app.store(|store| store.withdraw_offers(notice.session_id))?;
-                occasion.at_start(app)?
-            }
-            Event::Prompt => occasion.at_prompt(app, notice.prompt.unwrap_or_default())?,
-            // A chat that is resumed in another project has not been told of that one's notebook.
-            Event::Resumed => occasion.at_start(app)?,
-            Event::Limit | Event::End => None,
-        };
-        let words = [recap, offer]
-            .into_iter()
-            .flatten()
-            .reduce(|recap, offer| format!("{recap}\n\n{offer}"));
-        Ok(Reply::new("", words))
+        Ok(Reply::new("", context))
     }
 }
 
-/// What a summary is apt to lose, for a chat that has just been compacted or resumed.
-fn recap(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
-    let is_restart = matches!(notice.event, Event::Compacted | Event::Resumed);
-    let Some(path) = notice
-        .transcript_path
-        .map(Path::new)
-        .filter(|path| is_restart && path.is_file())
-    else {
-        return Ok(None);
+/// What a client's own summary is apt to lose, for a chat that has been compacted or resumed.
+fn recap_of_chat(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
+    let path = match notice.transcript_path.map(Path::new) {
+        Some(path) if path.is_file() => path,
+        _ => return Ok(None),
     };
-    match Opened::read(app, path, Pick::Newest, notice.folder)
-        .and_then(|opened| opened.brief(app, Purpose::Recap, None, RECAP, Default::default()))
-    {
-        Ok(recap) => Ok(Some(recap.text).filter(|text| !text.is_empty())),
+    let options = BriefOptions::new(Purpose::Recap, RECAP_LIMITS);
+    let chat = OpenChat::of_file(app, path, Pick::Newest, notice.folder);
+    match chat.and_then(|chat| chat.brief(app, &options)) {
+        Ok(recap) if recap.text.is_empty() => Ok(None),
+        Ok(recap) => Ok(Some(recap.text)),
         Err(error) if error.code == Code::NoMessages => Ok(None),
         Err(error) => Err(error),
+    }
+}
+
+/// What the project's notebook has to say at this event, within `room`.
+fn offer_from_notebook(
+    app: &App,
+    call: &Call,
+    notice: Notice<'_>,
+    room: CharCap,
+) -> Result<Option<String>> {
+    let occasion = Occasion {
+        session_id: notice.session_id,
+        folder: call.folder.as_deref().unwrap_or_default(),
+        prominence: call.settings.prominence,
+        room,
+    };
+    match notice.event {
+        Event::Start | Event::Compacted => {
+            // The model does not have what was offered before, so all of it may be offered again.
+            app.store(|store| store.withdraw_offers(notice.session_id))?;
+            occasion.at_start(app)
+        }
+        Event::Prompt => occasion.at_prompt(app, notice.prompt.unwrap_or_default()),
+        // A chat that is resumed in another project has not been told of that one's notebook.
+        Event::Resumed => occasion.at_start(app),
+        Event::Limit | Event::End => Ok(None),
     }
 }
 

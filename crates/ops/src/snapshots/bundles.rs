@@ -1,27 +1,32 @@
-//! Taking a snapshot to another machine, and bringing one in.
+//! Taking a snapshot to another machine as a bundle, and bringing one in.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::Redactor;
 use tomc_files::{Bundle, BundleForm, Provenance};
-use tomc_store::{Snapshot, SnapshotHeader, utc_time};
+use tomc_store::{Snapshot, SnapshotHeader, Store, utc_time};
 use ts_rs::TS;
 use uuid::Uuid;
 
 use crate::core::wording::one_line;
-use crate::snapshots::browse::{ContextCard, load, title_of};
+use crate::snapshots::card::{ContextCard, default_title};
+use crate::snapshots::lookup::find_snapshot;
 use crate::snapshots::prompt::start_here;
 use crate::{App, Call, Consent, Effect, Error, Operation, Reply, Result, Scope};
 
+/// The ids and names in a bundle's metadata are shown in lists, so none may be longer than this.
 const MAX_LABEL_CHARS: usize = 256;
 
+/// Writes a snapshot as a bundle.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct ExportContext {
     pub context_id: String,
     /// A name that ends in `.zip` gives a zip, and any other a folder.
     pub path: PathBuf,
+    /// Whether a bundle that is already there may be replaced.
     pub replace: bool,
 }
 
@@ -37,9 +42,33 @@ impl Operation for ExportContext {
     type Output = Exported;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Exported>> {
-        let (Snapshot { header, text, .. }, _) = load(app, &self.context_id)?;
-        let start_here = start_here(&header);
-        let provenance = Provenance {
+        let snapshot = find_snapshot(app, &self.context_id)?;
+        let start_here = start_here(&snapshot.header);
+        let form = form_for(&self.path);
+        let path = self.path.display().to_string();
+        let bundle = bundle_of(snapshot);
+        bundle
+            .write(&start_here, &self.path, form, self.replace)
+            .map_err(|error| Error::file(&path, error))?;
+        let summary =
+            format!("Exported to {path}. Any assistant can start from its START_HERE.md.");
+        Ok(Reply::new(summary, Exported { path }))
+    }
+}
+
+fn form_for(path: &Path) -> BundleForm {
+    match path.extension() {
+        Some(extension) if extension.eq_ignore_ascii_case("zip") => BundleForm::Zip,
+        _ => BundleForm::Folder,
+    }
+}
+
+fn bundle_of(snapshot: Snapshot) -> Bundle {
+    let header = snapshot.header;
+    Bundle {
+        title: header.title,
+        memory: snapshot.text,
+        provenance: Provenance {
             id: header.id,
             task: header.task,
             source: header.source,
@@ -53,32 +82,11 @@ impl Operation for ExportContext {
             counter: header.counter,
             created_utc: header.created_utc,
             compiler_version: header.version,
-        };
-        let is_zip = self
-            .path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-        let form = if is_zip {
-            BundleForm::Zip
-        } else {
-            BundleForm::Folder
-        };
-        let path = self.path.display().to_string();
-        let bundle = Bundle {
-            title: header.title,
-            memory: text,
-            provenance,
-        };
-        bundle
-            .write(&start_here, &self.path, form, self.replace)
-            .map_err(|error| Error::file(&path, error))?;
-        Ok(Reply::new(
-            format!("Exported to {path}. Any assistant can start from its START_HERE.md."),
-            Exported { path },
-        ))
+        },
     }
 }
 
+/// Verifies a bundle, and adds its snapshot.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct ImportContext {
     pub path: PathBuf,
@@ -88,7 +96,7 @@ pub struct ImportContext {
 pub struct Imported {
     #[serde(flatten)]
     pub card: ContextCard,
-    /// False when the same snapshot was already here.
+    /// This is false when the same snapshot was already here.
     pub imported: bool,
 }
 
@@ -103,100 +111,110 @@ impl Operation for ImportContext {
     }
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Imported>> {
-        let bundle = Bundle::read(&self.path)
-            .and_then(check)
+        let bundle = read_checked_bundle(&self.path)
             .map_err(|error| Error::file(self.path.display(), error))?;
-        let mut snapshot = snapshot_of(bundle, app);
-        let settings = call.settings;
-        let imported = app.store(|store| {
-            // One that has expired but is not yet deleted would pass for being here.
-            let known = store.snapshot(&snapshot.header.id)?;
-            if known.is_some_and(|known| known.header.stored_at < settings.cutoff(app.now())) {
-                store.delete_snapshot(&snapshot.header.id)?;
-            }
-            match store.snapshot(&snapshot.header.id)? {
-                Some(known)
-                    if (&known.text, &known.header.task)
-                        == (&snapshot.text, &snapshot.header.task) =>
-                {
-                    snapshot = known;
-                    return Ok(false);
-                }
-                Some(_) => snapshot.header.id = Uuid::new_v4().to_string(),
-                None => {}
-            }
-            store.add_snapshot(&snapshot).map(|()| true)
-        })?;
-        let card = ContextCard::new(&snapshot.header, &settings);
-        let summary = if imported {
-            "Imported. The SHA-256 of its text and of its metadata match."
-        } else {
-            "That snapshot is already here."
+        let snapshot = redacted_snapshot_of(bundle, app.now());
+        let cutoff = call.settings.cutoff(app.now());
+        let arrival = app.store(|store| add_unless_here(store, snapshot, cutoff))?;
+        let (header, summary) = match &arrival {
+            Arrival::Added(header) => (
+                header,
+                "Imported. The SHA-256 of its text and of its metadata match.",
+            ),
+            Arrival::AlreadyHere(header) => (header, "That snapshot is already here."),
         };
-        let body = card.id.clone();
-        Ok(Reply::new(summary, Imported { card, imported }).with_body(body))
+        let imported = Imported {
+            card: ContextCard::new(header, &call.settings),
+            imported: matches!(arrival, Arrival::Added(_)),
+        };
+        Ok(Reply::new(summary, imported).with_body(header.id.clone()))
     }
 }
 
-/// A matching hash shows that a bundle is whole, not that its author was careful.
-fn check(bundle: Bundle) -> tomc_files::Result<Bundle> {
-    let found = &bundle.provenance;
-    let labels = [
-        &found.id,
-        &found.source,
-        &found.counter,
-        &found.created_utc,
-        &found.compiler_version,
-    ];
-    let optional = [
-        &found.notebook_name,
-        &found.origin_host,
-        &found.origin_session_id,
-        &found.preparation_id,
-    ];
-    let is_label = |label: &String| {
-        !label.is_empty()
-            && label.chars().count() <= MAX_LABEL_CHARS
-            && !label.contains(char::is_control)
-    };
-    let is_sound = labels
-        .into_iter()
-        .chain(optional.into_iter().flatten())
-        .all(is_label)
-        && utc_time(&found.created_utc).is_some()
-        && [
-            found.budget,
-            found.input_estimated_tokens,
-            found.output_estimated_tokens,
-        ]
-        .iter()
-        .all(|&tokens| u32::try_from(tokens).is_ok());
-    if is_sound {
-        Ok(bundle)
-    } else {
-        Err(tomc_files::Error::NotABundle(
+/// What became of an imported snapshot, with the header of the one that is now stored.
+enum Arrival {
+    Added(SnapshotHeader),
+    AlreadyHere(SnapshotHeader),
+}
+
+/// Adds the snapshot, under a new id if a different snapshot has its own.
+fn add_unless_here(
+    store: &mut Store,
+    mut snapshot: Snapshot,
+    cutoff: Timestamp,
+) -> tomc_store::Result<Arrival> {
+    match store.snapshot(&snapshot.header.id)? {
+        // A snapshot that has expired but is not yet deleted must not pass for being here.
+        Some(stored) if stored.header.stored_at < cutoff => {
+            store.delete_snapshot(&stored.header.id)?;
+        }
+        Some(stored)
+            if stored.text == snapshot.text && stored.header.task == snapshot.header.task =>
+        {
+            return Ok(Arrival::AlreadyHere(stored.header));
+        }
+        Some(_) => snapshot.header.id = Uuid::new_v4().to_string(),
+        None => {}
+    }
+    store.add_snapshot(&snapshot)?;
+    Ok(Arrival::Added(snapshot.header))
+}
+
+/// Reading checks the hashes, which show that a bundle is whole but not that its values are sound.
+fn read_checked_bundle(path: &Path) -> tomc_files::Result<Bundle> {
+    let bundle = Bundle::read(path)?;
+    if !is_sound(&bundle.provenance) {
+        return Err(tomc_files::Error::NotABundle(
             "metadata.json has a value that is out of range",
-        ))
+        ));
     }
+    Ok(bundle)
 }
 
-fn snapshot_of(
-    Bundle {
-        title,
-        memory,
-        provenance,
-    }: Bundle,
-    app: &App,
-) -> Snapshot {
-    let redactor = Redactor::studying(&[&*title, &provenance.task, &memory].join("\n\n"));
+fn is_sound(provenance: &Provenance) -> bool {
+    let required_labels = [
+        &provenance.id,
+        &provenance.source,
+        &provenance.counter,
+        &provenance.created_utc,
+        &provenance.compiler_version,
+    ];
+    let optional_labels = [
+        &provenance.notebook_name,
+        &provenance.origin_host,
+        &provenance.origin_session_id,
+        &provenance.preparation_id,
+    ];
+    let sizes = [
+        provenance.budget,
+        provenance.input_estimated_tokens,
+        provenance.output_estimated_tokens,
+    ];
+    let given_optional_labels = optional_labels.into_iter().flatten();
+    let mut labels = required_labels.into_iter().chain(given_optional_labels);
+    labels.all(|label| is_sound_label(label))
+        && utc_time(&provenance.created_utc).is_some()
+        && sizes.iter().all(|&tokens| u32::try_from(tokens).is_ok())
+}
+
+fn is_sound_label(label: &str) -> bool {
+    (1..=MAX_LABEL_CHARS).contains(&label.chars().count()) && !label.contains(char::is_control)
+}
+
+/// Whoever wrote the bundle may have left secrets in it, and a snapshot must hold none.
+fn redacted_snapshot_of(bundle: Bundle, now: Timestamp) -> Snapshot {
+    let provenance = bundle.provenance;
+    let all_text = [&*bundle.title, &provenance.task, &bundle.memory].join("\n\n");
+    let redactor = Redactor::studying(&all_text);
     let task = redactor.redact(&provenance.task);
+    let title = if bundle.title.trim().is_empty() {
+        default_title(&task)
+    } else {
+        one_line(&redactor.redact(&bundle.title), MAX_LABEL_CHARS)
+    };
     let header = SnapshotHeader {
         id: provenance.id,
-        title: if title.trim().is_empty() {
-            title_of(&task)
-        } else {
-            one_line(&redactor.redact(&title), MAX_LABEL_CHARS)
-        },
+        title,
         task,
         source: provenance.source,
         notebook_name: provenance.notebook_name,
@@ -209,11 +227,11 @@ fn snapshot_of(
         counter: provenance.counter,
         version: provenance.compiler_version,
         created_utc: provenance.created_utc,
-        stored_at: app.now(),
+        stored_at: now,
     };
     Snapshot {
         header,
-        text: redactor.redact(&memory),
+        text: redactor.redact(&bundle.memory),
         drawn_from: None,
     }
 }

@@ -1,0 +1,154 @@
+//! The history that the window has open. It is redacted and analysed once, and then prepared again
+//! at every keystroke.
+
+use std::sync::{Arc, Mutex};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tomc_engine::{Analysis, History, Language, Redactor};
+use ts_rs::TS;
+
+use crate::core::app::lock;
+use crate::core::held::{Held, Lifetime};
+use crate::handoff::compose::HandoffInput;
+use crate::input::Source;
+use crate::input::history::{HistoryMessages, HistoryReader, HistoryVersion, pasted_id};
+use crate::input::notebook::OpenNotebook;
+use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
+
+/// A history that was redacted before its analysis, so that the preview shows what will be sent.
+#[derive(Debug)]
+pub(super) struct Desk {
+    pub(super) version: HistoryVersion,
+    pub(super) analysis: Analysis,
+    /// The redactor knows the history's secrets, and so can take them out of a task too.
+    pub(super) redactor: Redactor,
+    /// The history is prepared for this task until the person types one.
+    pub(super) default_task: &'static str,
+    /// For a notebook, the position of each message's entry.
+    pub(super) entry_positions: Option<Vec<usize>>,
+    /// For a document, a sentence that names the parts that were not read.
+    pub(super) unread_parts: Option<String>,
+}
+
+impl Desk {
+    pub(super) fn of_history(app: &App, reader: HistoryReader<'_>) -> Result<Arc<Self>> {
+        let slots = Slots::fetch(app);
+        if let Some(held) = slots.get(&reader.version) {
+            return Ok(held);
+        }
+        let history = Self::new(reader.version.clone(), reader.read()?)?;
+        Ok(slots.replace(history))
+    }
+
+    pub(super) fn of_notebook(app: &App, notebook: &OpenNotebook) -> Result<Arc<Self>> {
+        let slots = Slots::fetch(app);
+        if let Some(held) = slots.get(&notebook.version) {
+            return Ok(held);
+        }
+        let entries = notebook.all_entries(app)?;
+        let history = Self::new(
+            notebook.version.clone(),
+            HistoryMessages::of_entries(&entries),
+        )?;
+        Ok(slots.replace(history))
+    }
+
+    fn new(version: HistoryVersion, read: HistoryMessages<'_>) -> Result<Self> {
+        let mut messages = read.messages;
+        let redactor = Redactor::studying_messages(&messages);
+        if redactor.has_seen_a_secret() {
+            for message in &mut messages {
+                message.text = redactor.redact(&message.text).into();
+            }
+        }
+        let analysis = Analysis::new(History::from_messages(&messages)?);
+        let language = Language::of(analysis.history().text());
+        let general_task = language.pick("Summarise this history", "总结这段历史");
+        Ok(Self {
+            version,
+            analysis,
+            redactor,
+            default_task: read.suggested_task.unwrap_or(general_task),
+            entry_positions: read.entry_positions,
+            unread_parts: read.unread_parts,
+        })
+    }
+}
+
+/// Holds the open history if it is a notebook, which must go as soon as anything is deleted.
+#[derive(Default)]
+struct NotebookSlot(Option<Arc<Desk>>);
+
+impl Held for NotebookSlot {
+    const LIFETIME: Lifetime = Lifetime::UntilDeletion;
+}
+
+/// Holds any other history. It outlasts a deletion, since a pasted text cannot be read again.
+#[derive(Default)]
+struct HistorySlot(Option<Arc<Desk>>);
+
+impl Held for HistorySlot {
+    const LIFETIME: Lifetime = Lifetime::UntilWindowCloses;
+}
+
+/// The window has one history open, so at most one of the two slots is filled.
+struct Slots {
+    notebook: Arc<Mutex<NotebookSlot>>,
+    history: Arc<Mutex<HistorySlot>>,
+}
+
+impl Slots {
+    fn fetch(app: &App) -> Self {
+        Self {
+            notebook: app.held(),
+            history: app.held(),
+        }
+    }
+
+    fn get(&self, version: &HistoryVersion) -> Option<Arc<Desk>> {
+        let held = match version {
+            HistoryVersion::Notebook { .. } => lock(&self.notebook).0.clone(),
+            _ => lock(&self.history).0.clone(),
+        };
+        held.filter(|held| held.version == *version)
+    }
+
+    fn replace(&self, history: Desk) -> Arc<Desk> {
+        let history = Arc::new(history);
+        if matches!(history.version, HistoryVersion::Notebook { .. }) {
+            lock(&self.history).0 = None;
+            lock(&self.notebook).0 = Some(Arc::clone(&history));
+        } else {
+            lock(&self.history).0 = Some(Arc::clone(&history));
+            lock(&self.notebook).0 = None;
+        }
+        history
+    }
+}
+
+/// Holds a history in memory, so that it need not be sent with every keystroke.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct PasteHistory {
+    pub text: String,
+}
+
+/// Names the pasted history in later calls.
+#[derive(Debug, Serialize, TS)]
+pub struct Pasted {
+    pub source: Source,
+}
+
+impl Operation for PasteHistory {
+    const NAME: &str = "paste_history";
+    const EFFECT: Effect = Effect::Read;
+    const SCOPE: Scope = Scope::Program;
+    type Output = Pasted;
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<Pasted>> {
+        let source = Source::Pasted(pasted_id(&self.text));
+        // Opening the text makes it the history that is held.
+        HandoffInput::new(app, Source::Text(self.text).open(app, call)?)?;
+        Ok(Reply::new("", Pasted { source }))
+    }
+}

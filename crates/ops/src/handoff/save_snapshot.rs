@@ -1,0 +1,83 @@
+//! Saves the prepared history that the window shows as a snapshot.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use ts_rs::TS;
+
+use crate::core::sizes::Reduction;
+use crate::handoff::DEFAULT_BUDGET_TOKENS;
+use crate::handoff::compose::{HandoffInput, HandoffToSend, Makeup, handoff_to_send};
+use crate::handoff::for_person::WriteHandoff;
+use crate::input::history::HistoryVersion;
+use crate::snapshots::card::ContextCard;
+use crate::snapshots::record::{
+    PendingSnapshot, RecordStatus, RecordedMethod, RedactedResult, entries_behind, record,
+};
+use crate::{App, Call, Code, Consent, Effect, Error, Operation, Reply, Result, Scope};
+
+/// A bundle cannot hold a larger budget, so this one stands for a handoff that has only a cap.
+const MAX_SAVED_BUDGET_TOKENS: usize = u32::MAX as usize;
+
+/// Keeps a previewed history's result as a snapshot.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct SaveSnapshot {
+    pub handoff: WriteHandoff,
+}
+
+impl Operation for SaveSnapshot {
+    const NAME: &str = "save_snapshot";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Memory;
+    type Output = ContextCard;
+
+    fn consent(&self) -> Option<Consent> {
+        Some(Consent::SaveSnapshots)
+    }
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<ContextCard>> {
+        let HandoffToSend::Composed(handoff) = handoff_to_send(app, call, &self.handoff)? else {
+            return Err(Error::invalid(
+                "That is already a snapshot.",
+                "Save it to a notebook or a file.",
+            ));
+        };
+        let (HandoffInput::History(history), Makeup::Prepared(prepared, task, _)) =
+            (&handoff.input, &handoff.output.makeup)
+        else {
+            return Err(Error::invalid(
+                "A session's brief is not a snapshot.",
+                "Save it to a notebook or a file.",
+            ));
+        };
+
+        let sizes = Reduction::new(history.analysis.tokens(), prepared.tokens);
+        let budget_tokens = self.handoff.limits(DEFAULT_BUDGET_TOKENS).budget_tokens;
+        let positions = history.entry_positions.as_deref();
+        let result = RedactedResult {
+            task,
+            text: prepared.text.clone(),
+            notebook_name: history.version.notebook_name(),
+            drawn_from: positions.map(|positions| entries_behind(prepared, positions)),
+            budget_tokens: budget_tokens.min(MAX_SAVED_BUDGET_TOKENS),
+            input_tokens: sizes.input_tokens,
+        };
+        let pending = PendingSnapshot {
+            snapshot: result.into_snapshot(app, call),
+            purges_before_reading: match history.version {
+                HistoryVersion::Notebook { purges, .. } => purges,
+                // No other history was stored, so no deletion since it was read can concern it.
+                _ => app.store(|store| store.purges())?,
+            },
+        };
+        let card = ContextCard::new(&pending.snapshot.header, &call.settings);
+        let recorded = record(app, call, RecordedMethod::Selected, sizes, Some(pending));
+        if recorded.status != RecordStatus::Saved {
+            return Err(Error::new(
+                Code::DatabaseBusy,
+                "The snapshot could not be saved.",
+                "Try again in a moment.",
+            ));
+        }
+        Ok(Reply::new("Saved.", card))
+    }
+}

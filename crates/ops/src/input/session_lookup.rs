@@ -1,0 +1,214 @@
+//! Finds the session on disk that a person, an assistant or the window asks for.
+
+use std::path::{Path, PathBuf};
+
+use tomc_store::{Heading, Session};
+
+use crate::core::clients::known_client;
+use crate::core::roster::Roster;
+use crate::core::wording::counted;
+use crate::sources::transcripts::{Catalogue, is_in_project};
+use crate::{App, Call, Code, Error, Result};
+
+/// The word that asks for a project's latest session.
+pub(super) const LATEST: &str = "latest";
+/// A shorter word would match the start of some id by chance, so it has to be a whole id.
+const MIN_ID_PREFIX_BYTES: usize = 4;
+
+/// What a word asks for.
+enum WantedSession<'a> {
+    /// The word is `latest`, or the name of the client whose latest session is wanted.
+    Latest { client: Option<&'static str> },
+    /// The word is a session's id, or the start of one.
+    Id(&'a str),
+}
+
+impl<'a> WantedSession<'a> {
+    fn parse(word: &'a str) -> Self {
+        let word = word.trim();
+        if word.eq_ignore_ascii_case(LATEST) {
+            return Self::Latest { client: None };
+        }
+        match known_client(word) {
+            Some(client) => Self::Latest {
+                client: Some(client.id),
+            },
+            None => Self::Id(word),
+        }
+    }
+}
+
+/// The session that was chosen from the window's list.
+pub(super) fn listed_session(app: &App, client: &str, id: &str) -> Result<Heading> {
+    let mut chats = Catalogue::load(app)?.chats.into_iter();
+    let found = chats.find(|chat| chat.client == client && chat.id == id);
+    found.ok_or_else(|| {
+        Error::new(
+            Code::NotFound,
+            "That session has no transcript on disk.",
+            "Choose another.",
+        )
+    })
+}
+
+/// The session that a person names in a command, or else the latest in `folder`. Giving the
+/// command is their consent to look, but not to remember what was seen.
+pub(super) fn session_for_person(app: &App, word: Option<&str>, folder: &Path) -> Result<Heading> {
+    match WantedSession::parse(word.unwrap_or(LATEST)) {
+        WantedSession::Id(id) => {
+            let catalogue = Catalogue::back_to(app, |chat| chat.id == id);
+            // The word has already been tried as a snapshot's id and as a file.
+            let not_found = "There is no snapshot, session or file of that name.";
+            session_with_id(&catalogue, id, not_found)
+        }
+        WantedSession::Latest { client } => {
+            let is_here = is_in_project(folder);
+            let is_wanted = |chat: &Heading| is_of_client(chat, client) && is_here(chat);
+            newest_session(&Catalogue::back_to(app, is_wanted), is_wanted, Some(folder))
+        }
+    }
+}
+
+/// The session that an assistant names. An assistant may not read a session that is paused.
+pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Result<Heading> {
+    let catalogue = Catalogue::load(app)?;
+    let roster = Roster::load(app)?;
+    let chat = match WantedSession::parse(word) {
+        WantedSession::Id(id) => {
+            session_with_id(&catalogue, id, "There is no session with that id.")?
+        }
+        WantedSession::Latest { client } => previous_session(call, &catalogue, &roster, client)?,
+    };
+    if registered(&roster, &chat.client, &chat.id).is_some_and(|session| session.paused) {
+        return Err(Error::new(
+            Code::Paused,
+            "That session is paused, so it was not read.",
+            "The user can resume it in the window, or copy its handoff there.",
+        ));
+    }
+    Ok(chat)
+}
+
+/// The latest session in the calling assistant's project, other than the assistant's own chat.
+fn previous_session(
+    call: &Call,
+    catalogue: &Catalogue,
+    roster: &Roster,
+    client: Option<&str>,
+) -> Result<Heading> {
+    let folder = callers_folder(call, catalogue, roster);
+    let is_in_folder = folder.as_deref().map(is_in_project);
+    let is_here = |chat: &Heading| is_in_folder.as_ref().is_none_or(|is_in| is_in(chat));
+    let own_id = known_chat_id(call).or_else(|| guess_chat_id(call, catalogue, is_here));
+    let is_wanted = |chat: &Heading| {
+        own_id != Some(chat.id.as_str()) && is_of_client(chat, client) && is_here(chat)
+    };
+    newest_session(catalogue, is_wanted, folder.as_deref())
+}
+
+/// The id of the caller's own chat, if that is certain.
+fn known_chat_id(call: &Call) -> Option<&str> {
+    match &call.chat_id {
+        Some(id) => Some(id),
+        // Only Codex gives a fresh hint with every call.
+        None if call.caller.client == "codex" => call.caller.session_hint.as_deref(),
+        None => None,
+    }
+}
+
+/// The call has just been written to the caller's transcript, which is therefore the newest of its
+/// client. The guess is trusted if the client hinted at that chat, or wrote to it since connecting.
+fn guess_chat_id<'a>(
+    call: &Call,
+    catalogue: &'a Catalogue,
+    is_here: impl Fn(&Heading) -> bool,
+) -> Option<&'a str> {
+    let mut chats = catalogue.chats.iter();
+    let newest = chats.find(|chat| chat.client == call.client && is_here(chat))?;
+    let is_hinted = call.caller.session_hint.as_ref() == Some(&newest.id);
+    let connection = call.caller.connection.as_ref();
+    let is_written_since_connecting =
+        connection.is_some_and(|connection| newest.last_active_at >= connection.opened_at);
+    if is_hinted || is_written_since_connecting {
+        Some(&newest.id)
+    } else {
+        None
+    }
+}
+
+/// The folder of the caller's own chat, or else that of the call.
+fn callers_folder(call: &Call, catalogue: &Catalogue, roster: &Roster) -> Option<PathBuf> {
+    let folder_of_chat = |id: &str| {
+        if let Some(session) = registered(roster, &call.client, id)
+            && session.folder.is_some()
+        {
+            return session.folder.clone();
+        }
+        let on_disk = catalogue.chats.iter().find(|chat| chat.id == id)?;
+        on_disk.folder.clone()
+    };
+    let own_folder = known_chat_id(call).and_then(folder_of_chat);
+    let folder = own_folder.or(call.folder.clone()).map(PathBuf::from);
+    // A desktop app starts its servers in the root folder, and has no project.
+    folder.filter(|folder| folder.parent().is_some())
+}
+
+fn registered<'a>(roster: &'a Roster, client: &str, id: &str) -> Option<&'a Session> {
+    let mut sessions = roster.sessions.iter();
+    sessions.find(|session| session.client == client && session.id == id)
+}
+
+/// With no client named, a chat of any client counts.
+fn is_of_client(chat: &Heading, client: Option<&str>) -> bool {
+    client.is_none_or(|client| chat.client == client)
+}
+
+/// The newest chat that is wanted. The error names `folder` as the place that was searched.
+fn newest_session(
+    catalogue: &Catalogue,
+    is_wanted: impl Fn(&Heading) -> bool,
+    folder: Option<&Path>,
+) -> Result<Heading> {
+    if let Some(chat) = catalogue.chats.iter().find(|chat| is_wanted(chat)) {
+        return Ok(chat.clone());
+    }
+    let place = match folder {
+        Some(folder) => format!(" for {}", tomc_files::worktree_of(folder).display()),
+        None => String::new(),
+    };
+    let message = format!("No earlier session was found{place}.");
+    Err(no_session(catalogue, &message))
+}
+
+/// The chat with this id, or else the only one whose id starts with it.
+fn session_with_id(catalogue: &Catalogue, id: &str, not_found_message: &str) -> Result<Heading> {
+    if let Some(chat) = catalogue.chats.iter().find(|chat| chat.id == id) {
+        return Ok(chat.clone());
+    }
+    if id.len() < MIN_ID_PREFIX_BYTES {
+        return Err(no_session(catalogue, not_found_message));
+    }
+    let chats = catalogue.chats.iter();
+    let matches: Vec<&Heading> = chats.filter(|chat| chat.id.starts_with(id)).collect();
+    match matches[..] {
+        [] => Err(no_session(catalogue, not_found_message)),
+        [only] => Ok(only.clone()),
+        _ => Err(Error::invalid(
+            "Several sessions match that id.",
+            "Give more of it.",
+        )),
+    }
+}
+
+/// The error also counts the unreadable files, since the session may be in one of them.
+fn no_session(catalogue: &Catalogue, message: &str) -> Error {
+    let unreadable = match catalogue.unreadable.len() {
+        0 => String::new(),
+        count => format!(" {} could not be read.", counted(count, "file")),
+    };
+    Error::new(
+        Code::NotFound,
+        format!("{message}{unreadable}"),
+        "`tomc sessions` lists them with their ids, and `tomc handoff FILE` takes a transcript.",
+    )
+}
