@@ -3,6 +3,7 @@
 use tomc_store::Sighting;
 
 use crate::core::app::lock;
+use crate::core::session_event::SessionEvent;
 use crate::{App, Caller, Result};
 
 impl App {
@@ -15,16 +16,15 @@ impl App {
         if presence.is_some() {
             return Ok(());
         }
-        let (client, id, folder) = (&caller.client, &connection.id, connection.folder.as_deref());
         self.store(|store| {
-            let announced = store.announce(id)?;
+            let announced = store.announce(&connection.id)?;
             store.see_session(Sighting {
-                client,
-                id,
+                client: &caller.client,
+                id: &connection.id,
                 is_connection: true,
-                folder,
+                folder: connection.folder.as_deref(),
                 transcript_path: None,
-                event: "connect",
+                event: SessionEvent::Connect.name(),
                 at: self.now(),
             })?;
             *presence = Some(announced);
@@ -32,16 +32,22 @@ impl App {
         })
     }
 
-    /// Ends the connection's session at once, rather than when another process next looks.
+    /// Ends the connection's session at once, rather than when another process next looks. The
+    /// database is closed even if that fails.
     pub fn disconnect(&self, caller: &Caller) -> Result<()> {
-        let present = caller
-            .connection
-            .as_ref()
-            .filter(|connection| lock(&connection.presence).take().is_some());
-        let ended = present.map_or(Ok(()), |connection| {
-            self.store(|store| store.end_session(&caller.client, &connection.id, self.now()))
-        });
+        let outcome = self.end_connection(caller);
         self.close();
-        ended
+        outcome
+    }
+
+    fn end_connection(&self, caller: &Caller) -> Result<()> {
+        let Some(connection) = &caller.connection else {
+            return Ok(());
+        };
+        let was_counted = lock(&connection.presence).take().is_some();
+        if was_counted {
+            self.store(|store| store.end_session(&caller.client, &connection.id, self.now()))?;
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,14 @@
 //! The assistants' sessions: registering, listing and pausing them.
+//!
+//! A session is registered by a `hook` or by an MCP connection. A chat that neither has registered
+//! is known only from its transcript on disk.
 
+mod card;
 pub(crate) mod connections;
 pub mod hook;
 mod list;
+mod pause;
 
-pub use list::{ListSessions, PauseSession, SessionCard, SessionState};
+pub use card::{SessionCard, SessionState};
+pub use list::ListSessions;
+pub use pause::PauseSession;

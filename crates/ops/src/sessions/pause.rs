@@ -1,0 +1,141 @@
+//! Pauses and resumes one session. The gate then applies the pause to that session's calls.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tomc_store::{Heading, Session, Sighting};
+use ts_rs::TS;
+
+use crate::core::roster::Roster;
+use crate::core::session_event::SessionEvent;
+use crate::sessions::card::SessionCard;
+use crate::sources::transcripts::Catalogue;
+use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, client_id};
+
+/// Pauses or resumes a session.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct PauseSession {
+    /// The session's id, or enough of its start to tell it from the others.
+    pub id: String,
+    /// The client is needed only when two clients use the same id.
+    pub host: Option<String>,
+    pub paused: bool,
+}
+
+impl Operation for PauseSession {
+    const NAME: &str = "pause_session";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Housekeeping;
+    type Output = SessionCard;
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<SessionCard>> {
+        let given_id = self.id.trim();
+        let roster = Roster::load(app)?;
+        // A chat that no hook has registered is known only from its transcript.
+        let is_registered = roster.sessions.iter().any(|session| session.id == given_id);
+        let chats = if call.settings.read_transcripts || !is_registered {
+            Catalogue::load(app)?.chats
+        } else {
+            Vec::new()
+        };
+        let client = self.host.as_deref().map(client_id);
+        let key = only_match(&roster, &chats, given_id, client.as_deref())?;
+
+        let chat = chats.iter().find(|chat| SessionKey::of_chat(chat) == key);
+        app.store(|store| {
+            // A pause is stored with the session, so a chat that has none is registered first.
+            if let Some(chat) = chat
+                && key.find_in(&roster).is_none()
+            {
+                store.see_session(sighting_on_disk(chat))?;
+            }
+            store.pause_session(key.client, key.id, self.paused)
+        })?;
+
+        let updated_roster = Roster::load(app)?;
+        let session = key
+            .find_in(&updated_roster)
+            .ok_or_else(|| Error::internal("the session has just been erased"))?;
+        let summary = if self.paused {
+            "Paused. TOMC will not prepare, recall or remember for that session."
+        } else {
+            "Resumed."
+        };
+        let card = SessionCard::of_registered(app, &updated_roster, session, chat)?;
+        Ok(Reply::new(summary, card))
+    }
+}
+
+/// An id tells a session from the others only together with its client.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct SessionKey<'a> {
+    client: &'a str,
+    id: &'a str,
+}
+
+impl<'a> SessionKey<'a> {
+    fn of_session(session: &'a Session) -> Self {
+        Self {
+            client: &session.client,
+            id: &session.id,
+        }
+    }
+
+    fn of_chat(chat: &'a Heading) -> Self {
+        Self {
+            client: &chat.client,
+            id: &chat.id,
+        }
+    }
+
+    fn find_in(self, roster: &Roster) -> Option<&Session> {
+        let mut sessions = roster.sessions.iter();
+        sessions.find(|session| session.client == self.client && session.id == self.id)
+    }
+}
+
+/// The one session whose id is `given_id`, or else the one whose id starts with it.
+fn only_match<'a>(
+    roster: &'a Roster,
+    chats: &'a [Heading],
+    given_id: &str,
+    client: Option<&str>,
+) -> Result<SessionKey<'a>> {
+    let registered = roster.sessions.iter().map(SessionKey::of_session);
+    let on_disk = chats.iter().map(SessionKey::of_chat);
+    let mut matches: BTreeSet<SessionKey<'_>> = registered
+        .chain(on_disk)
+        .filter(|key| !given_id.is_empty() && key.id.starts_with(given_id))
+        .filter(|key| client.is_none_or(|client| key.client == client))
+        .collect();
+    if matches.iter().any(|key| key.id == given_id) {
+        matches.retain(|key| key.id == given_id);
+    }
+    if matches.len() > 1 {
+        return Err(Error::invalid(
+            "Several sessions match that id.",
+            "Give the whole id, and --client if two clients share it.",
+        ));
+    }
+    matches.pop_first().ok_or_else(|| {
+        Error::new(
+            Code::NotFound,
+            "There is no session with that id.",
+            "List them with `tomc sessions`.",
+        )
+    })
+}
+
+fn sighting_on_disk(chat: &Heading) -> Sighting<'_> {
+    Sighting {
+        client: &chat.client,
+        id: &chat.id,
+        is_connection: false,
+        folder: chat.folder.as_deref(),
+        transcript_path: None,
+        event: SessionEvent::Listed.name(),
+        at: chat.last_active_at,
+    }
+}
