@@ -1,22 +1,29 @@
 //! Connecting an assistant to TOMC, and disconnecting it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::configs::{Authorship, Fault, Server, Target, apply_all, has_client_variable};
+use tomc_files::configs::{Target, apply_all};
 use tomc_files::{CLIENTS, Client};
 use ts_rs::TS;
-use url::Url;
 
 use crate::core::clients::known_client;
-use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
+use crate::setup::advice::{notes_on_connecting, notes_on_removal};
+use crate::setup::server::{checked_server_url, local_server};
+use crate::setup::settings_error;
+use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope};
 
+/// The word that stands for every client that is found on this computer.
 pub const ALL_CLIENTS: &str = "all";
 
-const KEY_NOTE: &str = "No key is written. Set TOMC_API_KEY to one in the environment from which the assistant starts.";
+/// The name of a backup holds the time at which it was made, in this form.
+const BACKUP_TIME_FORMAT: &str = "%Y%m%dT%H%M%SZ";
 
-const WITHOUT_MCP: &str =
+const NOTE_ON_KEY: &str = "No key is written. Set TOMC_API_KEY to one in the environment from \
+    which the assistant starts.";
+
+const NOTE_ON_AIDER: &str =
     "Aider has no MCP client. Inside it, run TOMC and add the output to the chat:
 
   /run tomc handoff
@@ -26,14 +33,17 @@ Or start it on a brief:
 
   tomc handoff > handoff.md && aider --read handoff.md";
 
+/// Adds TOMC to a client's settings, or takes it out.
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct SetUpClient {
     /// A client's id, or `all` for each one that is found.
     pub client: String,
-    /// Without it, nothing is changed.
+    /// Unless this is set, the changes are only shown.
     pub write: bool,
+    /// Whether to add the hooks as well as the server.
     pub hooks: bool,
+    /// Whether to take TOMC out, rather than add it.
     pub remove: bool,
     /// Another settings file than the client's usual one.
     pub config: Option<PathBuf>,
@@ -41,6 +51,7 @@ pub struct SetUpClient {
     pub mcp_url: Option<String>,
 }
 
+/// The changes that were made to the clients' settings, or that would be.
 #[derive(Debug, Default, Serialize, TS)]
 pub struct Setup {
     pub written: bool,
@@ -49,13 +60,218 @@ pub struct Setup {
     pub notes: Vec<String>,
 }
 
+/// The change to one file.
 #[derive(Debug, Serialize, TS)]
 pub struct SettingsChange {
     pub host: String,
     pub path: String,
-    /// Only what changes. Every value that is the user's own is hidden, since it may be a key.
+    /// The diff hides every value that is the user's own, since it may be a key.
     pub diff: String,
     pub backup: Option<String>,
+}
+
+impl Operation for SetUpClient {
+    const NAME: &str = "set_up_client";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Program;
+    type Output = Setup;
+
+    fn run(self, app: &App, _: &Call) -> Result<Reply<Setup>> {
+        let clients = self.chosen_clients(app)?;
+        if let [only] = clients[..]
+            && only.settings.is_none()
+        {
+            return Ok(reply_for_aider());
+        }
+
+        let mut setup = Setup {
+            written: self.write,
+            ..Setup::default()
+        };
+        // One client's broken file must not keep the others from being done.
+        let mut failures = Vec::new();
+        for client in &clients {
+            if let Err(failure) = self.set_up(app, client, &mut setup) {
+                failures.push(failure);
+            }
+        }
+        if let Some(failure) = combined_failure(&failures, &clients, &setup) {
+            return Err(failure);
+        }
+
+        let mut lines = vec![self.headline(&clients, &setup)];
+        if self.names_either_claude()
+            && let [only] = clients[..]
+        {
+            setup.notes.push(format!(
+                "\"claude\" was taken to mean {}. To choose, name claude-code or claude-desktop.",
+                only.title
+            ));
+        }
+        for change in &setup.changes {
+            if let Some(backup) = &change.backup {
+                lines.push(format!("Backup: {backup}"));
+            }
+        }
+        lines.extend(setup.notes.iter().cloned());
+        let diffs = setup.changes.iter().map(|change| &*change.diff).collect();
+        Ok(Reply::new(lines.join("\n"), setup).with_body(diffs))
+    }
+}
+
+impl SetUpClient {
+    fn chosen_clients(&self, app: &App) -> Result<Vec<&'static Client>> {
+        if self.names_either_claude() {
+            return Ok(vec![client_named(self.likelier_claude(app))?]);
+        }
+        if self.client != ALL_CLIENTS {
+            return Ok(vec![client_named(&self.client)?]);
+        }
+        if self.config.is_some() {
+            return Err(Error::invalid(
+                "A settings file belongs to one client.",
+                "Name it with --client.",
+            ));
+        }
+        let found = CLIENTS
+            .iter()
+            .filter(|client| client.settings.is_some() && client.is_found(app.places()));
+        Ok(found.collect())
+    }
+
+    fn names_either_claude(&self) -> bool {
+        self.client.trim().eq_ignore_ascii_case("claude")
+    }
+
+    /// To the Python TOMC, "claude" is Claude Desktop. It is also the name of Claude Code's
+    /// program, so it means Claude Code when only that is installed, or when the user wants hooks,
+    /// which Claude Desktop does not have.
+    fn likelier_claude(&self, app: &App) -> &'static str {
+        let is_found =
+            |id: &str| Client::with_id(id).is_some_and(|client| client.is_found(app.places()));
+        let has_only_code = is_found("claude-code") && !is_found("claude-desktop");
+        if self.hooks || (has_only_code && self.config.is_none()) {
+            "claude-code"
+        } else {
+            "claude-desktop"
+        }
+    }
+
+    /// Works out the edits for one client, makes them if that was asked, and adds them to `setup`.
+    fn set_up(&self, app: &App, client: &'static Client, setup: &mut Setup) -> Result<()> {
+        let target = Target::new(client, app.places(), self.named_file()?.as_deref());
+        let mut url = None;
+        if let Some(given) = &self.mcp_url {
+            url = Some(checked_server_url(given, client)?);
+        }
+        // The note on the key is given once, ahead of the notes of the first client.
+        if url.is_some() && setup.notes.is_empty() {
+            setup.notes.push(NOTE_ON_KEY.to_owned());
+        }
+        let mut server = local_server(app)?;
+        server.url = url;
+
+        let edits = if self.remove {
+            target.disconnecting().map_err(settings_error)?
+        } else {
+            target
+                .connecting(&server, self.hooks)
+                .map_err(settings_error)?
+        };
+        let mut changes = Vec::new();
+        for edit in &edits {
+            changes.push(SettingsChange {
+                host: client.id.to_owned(),
+                path: edit.path.display().to_string(),
+                diff: target.diff(edit, &server).map_err(settings_error)?,
+                backup: None,
+            });
+        }
+        let notes = if self.remove {
+            notes_on_removal(client, &target)
+        } else {
+            notes_on_connecting(app, self, client, &target, &edits)
+        };
+
+        if self.write {
+            let time = app.now().strftime(BACKUP_TIME_FORMAT).to_string();
+            let backups = apply_all(&edits, &time).map_err(settings_error)?;
+            for (change, backup) in changes.iter_mut().zip(backups) {
+                change.backup = backup.map(|backup| backup.display().to_string());
+            }
+        }
+        setup.changes.extend(changes);
+        setup.notes.extend(notes);
+        Ok(())
+    }
+
+    /// The settings file that the user named, as an absolute path.
+    fn named_file(&self) -> Result<Option<PathBuf>> {
+        let Some(path) = &self.config else {
+            return Ok(None);
+        };
+        match std::path::absolute(path) {
+            Ok(path) => Ok(Some(path)),
+            Err(error) => Err(Error::file("That path", error.into())),
+        }
+    }
+
+    /// The first line of the summary.
+    fn headline(&self, clients: &[&Client], setup: &Setup) -> String {
+        if clients.is_empty() {
+            return "No assistant was found. Name one with --client.".to_owned();
+        }
+        if setup.changes.is_empty() {
+            return if !self.remove {
+                let titles: Vec<&str> = clients.iter().map(|client| client.title).collect();
+                format!("Already set up: {}.", titles.join(", "))
+            } else if setup.notes.is_empty() {
+                "There was nothing of TOMC's to remove.".to_owned()
+            } else {
+                "Nothing was removed.".to_owned()
+            };
+        }
+        let changed = titles_of_changed(clients, setup);
+        if !self.write {
+            "Nothing has been changed. Add --write to make this change.".to_owned()
+        } else if self.remove {
+            format!(
+                "Removed from {changed}. Your notes and snapshots stay; \
+                 `tomc erase-all` deletes them."
+            )
+        } else {
+            format!("Set up {changed}. Restart it, then ask it to \"try TOMC\".")
+        }
+    }
+}
+
+/// Aider is the one known client that has no settings for MCP.
+fn reply_for_aider() -> Reply<Setup> {
+    let setup = Setup {
+        notes: vec![NOTE_ON_AIDER.to_owned()],
+        ..Setup::default()
+    };
+    Reply::new("Nothing was changed.", setup).with_body(NOTE_ON_AIDER.to_owned())
+}
+
+/// One error that tells of every failure, and of the clients that were done in spite of them.
+fn combined_failure(failures: &[Error], clients: &[&Client], setup: &Setup) -> Option<Error> {
+    let first = failures.first()?;
+    let messages: Vec<&str> = failures.iter().map(|failure| &*failure.message).collect();
+    let mut message = messages.join(" ");
+    if setup.written && !setup.changes.is_empty() {
+        message += &format!(" Done for {}.", titles_of_changed(clients, setup));
+    }
+    Some(Error::new(first.code, message, &first.fix))
+}
+
+fn titles_of_changed(clients: &[&Client], setup: &Setup) -> String {
+    let titles: Vec<&str> = clients
+        .iter()
+        .filter(|client| setup.changes.iter().any(|change| change.host == client.id))
+        .map(|client| client.title)
+        .collect();
+    titles.join(", ")
 }
 
 fn client_named(name: &str) -> Result<&'static Client> {
@@ -72,323 +288,7 @@ fn client_named(name: &str) -> Result<&'static Client> {
     })
 }
 
-pub(crate) fn server(app: &App) -> Result<Server> {
-    let text = |path: &Path| {
-        path.to_str()
-            .map(str::to_owned)
-            .ok_or_else(|| Error::file(path.display(), tomc_files::Error::NotUtf8))
-    };
-    let is_default = app.database() == app.places().home().join(crate::DEFAULT_DATABASE);
-    Ok(Server {
-        program: text(&app.program())?,
-        memory_path: (!is_default).then(|| text(app.database())).transpose()?,
-        url: None,
-    })
-}
-
-fn shared_url(given: &str, client: &Client) -> Result<String> {
-    if client
-        .settings
-        .as_ref()
-        .is_none_or(|settings| settings.remote.is_none())
-    {
-        let message = format!(
-            "TOMC knows no way to have {} take a key from the environment.",
-            client.title
-        );
-        return Err(Error::invalid(
-            message,
-            "Add the URL and the header Authorization: Bearer KEY in its own settings.",
-        ));
-    }
-    let is_plain = |url: &Url| {
-        ["http", "https"].contains(&url.scheme())
-            && !url.authority().contains('@')
-            && url.query().is_none()
-    };
-    let mut url = Url::parse(given.trim())
-        .ok()
-        .filter(is_plain)
-        .ok_or_else(|| {
-            Error::invalid(
-                "That is not an HTTP address, or it holds a password or a query.",
-                "Give one such as http://127.0.0.1:8662/mcp.",
-            )
-        })?;
-    if url.path() == "/" {
-        url.set_path("/mcp");
-    }
-    Ok(url.into())
-}
-
-pub(crate) fn refusal((path, error): Fault) -> Error {
-    Error::file(path.display(), error)
-}
-
-impl Operation for SetUpClient {
-    const NAME: &str = "set_up_client";
-    const EFFECT: Effect = Effect::Write;
-    const SCOPE: Scope = Scope::Program;
-    type Output = Setup;
-
-    fn run(self, app: &App, _: &Call) -> Result<Reply<Setup>> {
-        let is_all = self.client == ALL_CLIENTS;
-        let means_either_claude = self.client.trim().eq_ignore_ascii_case("claude");
-        let clients = match () {
-            () if is_all && self.config.is_some() => {
-                return Err(Error::invalid(
-                    "A settings file belongs to one client.",
-                    "Name it with --client.",
-                ));
-            }
-            () if is_all => CLIENTS
-                .iter()
-                .filter(|client| client.settings.is_some() && client.is_found(app.places()))
-                .collect(),
-            () if means_either_claude => vec![client_named(self.likelier_claude(app))?],
-            () => vec![client_named(&self.client)?],
-        };
-        if let [Client { settings: None, .. }] = clients[..] {
-            return Ok(Reply::new(
-                "Nothing was changed.",
-                Setup {
-                    notes: vec![WITHOUT_MCP.to_owned()],
-                    ..Setup::default()
-                },
-            )
-            .with_body(WITHOUT_MCP.to_owned()));
-        }
-
-        let mut setup = Setup {
-            written: self.write,
-            ..Setup::default()
-        };
-        // One client's broken file must not keep the others from being done.
-        let failures: Vec<Error> = clients
-            .iter()
-            .filter_map(|client| self.set_up(app, client, &mut setup).err())
-            .collect();
-        let titles = |has_changed: bool| {
-            let titles = clients.iter().filter(|client| {
-                setup.changes.iter().any(|change| change.host == client.id) == has_changed
-            });
-            titles
-                .map(|client| client.title)
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        if let Some(first) = failures.first() {
-            let done = if self.write && !setup.changes.is_empty() {
-                format!(" Done for {}.", titles(true))
-            } else {
-                String::new()
-            };
-            let messages: Vec<&str> = failures.iter().map(|failure| &*failure.message).collect();
-            return Err(Error {
-                message: format!("{}{done}", messages.join(" ")),
-                ..first.clone()
-            });
-        }
-        let summary = match (setup.changes.is_empty(), self.write, self.remove) {
-            _ if clients.is_empty() => "No assistant was found. Name one with --client.".to_owned(),
-            (true, _, true) if !setup.notes.is_empty() => "Nothing was removed.".to_owned(),
-            (true, _, true) => "There was nothing of TOMC's to remove.".to_owned(),
-            (true, _, false) => format!("Already set up: {}.", titles(false)),
-            (false, false, _) => {
-                "Nothing has been changed. Add --write to make this change.".to_owned()
-            }
-            (false, true, true) => {
-                format!(
-                    "Removed from {}. Your notes and snapshots stay; `tomc erase-all` deletes them.",
-                    titles(true)
-                )
-            }
-            (false, true, false) => format!(
-                "Set up {}. Restart it, then ask it to \"try TOMC\".",
-                titles(true)
-            ),
-        };
-        if let (true, [client]) = (means_either_claude, &clients[..]) {
-            let title = client.title;
-            setup
-                .notes
-                .push(format!("\"claude\" was taken to mean {title}. To choose, name claude-code or claude-desktop."));
-        }
-        let backups = setup
-            .changes
-            .iter()
-            .filter_map(|change| Some(format!("Backup: {}", change.backup.as_ref()?)));
-        let summary = [summary]
-            .into_iter()
-            .chain(backups)
-            .chain(setup.notes.iter().cloned())
-            .collect::<Vec<_>>()
-            .join("\n");
-        let body = setup.changes.iter().map(|change| &*change.diff).collect();
-        Ok(Reply::new(summary, setup).with_body(body))
-    }
-}
-
-impl SetUpClient {
-    /// To the Python TOMC, "claude" is Claude Desktop. It is also the name of Claude Code's program, so it
-    /// means that when only Claude Code is installed, or when the user wants hooks, which only it has.
-    fn likelier_claude(&self, app: &App) -> &'static str {
-        let is_found =
-            |id: &str| Client::with_id(id).is_some_and(|client| client.is_found(app.places()));
-        let has_only_code = is_found("claude-code") && !is_found("claude-desktop");
-        if self.hooks || (has_only_code && self.config.is_none()) {
-            "claude-code"
-        } else {
-            "claude-desktop"
-        }
-    }
-
-    fn set_up(&self, app: &App, client: &'static Client, setup: &mut Setup) -> Result<()> {
-        let named = self
-            .config
-            .as_deref()
-            .map(std::path::absolute)
-            .transpose()
-            .map_err(|error| Error::file("That path", error.into()))?;
-        let target = Target::new(client, app.places(), named.as_deref());
-        let url = self
-            .mcp_url
-            .as_deref()
-            .map(|url| shared_url(url, client))
-            .transpose()?;
-        if url.is_some() && setup.notes.iter().all(|note| note != KEY_NOTE) {
-            setup.notes.push(KEY_NOTE.to_owned());
-        }
-        let server = Server {
-            url,
-            ..server(app)?
-        };
-        let edits = if self.remove {
-            target.disconnecting()
-        } else {
-            target.connecting(&server, self.hooks)
-        };
-        let edits = edits.map_err(refusal)?;
-        let diffs: Vec<String> = edits
-            .iter()
-            .map(|edit| target.diff(edit, &server).map_err(refusal))
-            .collect::<Result<_>>()?;
-        let changes_hooks = edits
-            .iter()
-            .any(|edit| target.hooks.as_ref() == Some(&edit.path));
-        let notes = if self.remove {
-            notes_on_removal(client, &target)
-        } else {
-            self.notes_on_setup(app, client, &target, changes_hooks)
-        };
-        let backups = if self.write {
-            apply_all(&edits, &app.now().strftime("%Y%m%dT%H%M%SZ").to_string()).map_err(refusal)?
-        } else {
-            vec![None; edits.len()]
-        };
-        for ((edit, diff), backup) in edits.iter().zip(diffs).zip(backups) {
-            setup.changes.push(SettingsChange {
-                host: client.id.to_owned(),
-                path: edit.path.display().to_string(),
-                diff,
-                backup: backup.map(|backup| backup.display().to_string()),
-            });
-        }
-        setup.notes.extend(notes);
-        Ok(())
-    }
-
-    /// What the user should know about the client's settings as they are before the change.
-    fn notes_on_setup(
-        &self,
-        app: &App,
-        client: &Client,
-        target: &Target<'_>,
-        changes_hooks: bool,
-    ) -> Vec<String> {
-        let (found, title, mut notes) = (target.inspect(None), client.title, Vec::new());
-        let has_hooks = client.hooks.is_some() && (self.hooks || !found.hooks.is_empty());
-        if found.entries.iter().any(|(_, entry)| entry.is_plugin) {
-            notes.push(format!(
-                "{title} already has TOMC's plugin, so with this it has TOMC twice. Keep only one."
-            ));
-        }
-        for entry in target.own_entries(&found).filter(|entry| !entry.is_plugin) {
-            if entry.name != "tomc" {
-                notes.push(format!(
-                    "{title} also has TOMC under the name \"{}\". Delete that entry.",
-                    entry.name
-                ));
-            }
-            if let Some(store) = &entry.store
-                && Path::new(store) != app.database()
-            {
-                notes.push(format!(
-                    "The entry \"{}\" keeps its notes in {store}. For commands to use them, set TOMC_MEMORY_PATH to that.",
-                    entry.name
-                ));
-            }
-            if has_hooks
-                && entry
-                    .memory_path
-                    .as_deref()
-                    .is_some_and(has_client_variable)
-            {
-                notes.push(format!(
-                    "A hook cannot expand the variable in the path of {title}'s database. Write the path out, and run setup again."
-                ));
-            }
-        }
-        for hook in found
-            .hooks
-            .iter()
-            .filter(|hook| hook.command.authorship != Authorship::Ours)
-        {
-            notes.push(format!(
-                "You have edited {title}'s {} hook, and your edit is kept.",
-                hook.event
-            ));
-        }
-        match &client.hooks {
-            // Codex skips a hook that has changed until the user approves it again.
-            Some(hooks) if self.hooks || (has_hooks && changes_hooks) => {
-                notes.push(hooks.trust.to_owned())
-            }
-            None if self.hooks && self.client != ALL_CLIENTS => {
-                notes.push(format!("{title} has no hooks that TOMC can use."));
-            }
-            _ => {}
-        }
-        notes
-    }
-}
-
-/// What of TOMC's stays in the client's settings, for the user to take out.
-fn notes_on_removal(client: &Client, target: &Target<'_>) -> Vec<String> {
-    let (found, mut notes) = (target.inspect(None), Vec::new());
-    if found.entries.iter().any(|(_, entry)| entry.is_plugin) {
-        notes.push(format!(
-            "{} also has TOMC's plugin. Remove that with its own plugin command.",
-            client.title
-        ));
-    }
-    let Some(file) = &target.hooks else {
-        return notes;
-    };
-    for hook in found
-        .hooks
-        .iter()
-        .filter(|hook| hook.command.authorship == Authorship::Shared)
-    {
-        notes.push(format!(
-            "A {} hook in {} runs `tomc hook` and a command of your own, so it stays. Take `tomc hook` out of it by hand.",
-            hook.event,
-            file.display()
-        ));
-    }
-    notes
-}
-
+/// Gets a link with which a client installs TOMC itself.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct GetInstallLink {
     pub client: String,
@@ -407,22 +307,15 @@ impl Operation for GetInstallLink {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<InstallLink>> {
         let client = client_named(&self.client)?;
-        let link = Target::new(client, app.places(), None)
-            .link(&server(app)?)
-            .ok_or_else(|| {
-                Error::new(
-                    Code::InvalidArgument,
-                    format!(
-                        "{} has no install links; only Cursor and TRAE do.",
-                        client.title
-                    ),
-                    "Use --write instead.",
-                )
-            })?;
-        Ok(Reply::new(
-            format!("Open this link, and {} asks to install TOMC.", client.title),
-            InstallLink { link: link.clone() },
-        )
-        .with_body(link))
+        let title = client.title;
+        let target = Target::new(client, app.places(), None);
+        let Some(link) = target.link(&local_server(app)?) else {
+            return Err(Error::invalid(
+                format!("{title} has no install links; only Cursor and TRAE do."),
+                "Use --write instead.",
+            ));
+        };
+        let summary = format!("Open this link, and {title} asks to install TOMC.");
+        Ok(Reply::new(summary, InstallLink { link: link.clone() }).with_body(link))
     }
 }

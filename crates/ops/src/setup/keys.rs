@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
@@ -11,12 +12,16 @@ use ts_rs::TS;
 use crate::core::wording::{counted, iso};
 use crate::{App, Call, Caller, Code, Effect, Error, Operation, Reply, Result, Scope};
 
+/// A shorter key could be guessed, so it is refused even if a file holds it.
 const MIN_KEY_BYTES: usize = 16;
+/// A key's name is also the name of its file, and a part of its sessions' ids.
 const MAX_NAME_BYTES: usize = 40;
-const FIRST_NAME: &str = "default";
-/// No file has this name.
-const GIVEN_NAME: &str = "TOMC_API_KEY";
+/// A server that finds no key makes one of this name.
+const DEFAULT_KEY_NAME: &str = "default";
+/// The key from the environment goes by its variable's name, which no stored key can have.
+const ENVIRONMENT_KEY_NAME: &str = "TOMC_API_KEY";
 
+/// A stored key, without its secret.
 #[derive(Debug, Serialize, TS)]
 pub struct ApiKey {
     pub name: String,
@@ -24,11 +29,12 @@ pub struct ApiKey {
     pub created: Option<String>,
 }
 
-fn folder(app: &App) -> PathBuf {
+fn keys_folder(app: &App) -> PathBuf {
     tomc_store::beside(app.database(), "-keys")
 }
 
-fn path_of(app: &App, name: &str) -> Result<PathBuf> {
+/// The file for the key of this name. A name that could lead out of the folder is refused.
+fn key_path(app: &App, name: &str) -> Result<PathBuf> {
     let is_plain = name
         .bytes()
         .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
@@ -37,89 +43,101 @@ fn path_of(app: &App, name: &str) -> Result<PathBuf> {
             format!("A key's name is 1 to {MAX_NAME_BYTES} small letters, digits and hyphens.");
         return Err(Error::invalid(message, "Give one such as work-laptop."));
     }
-    Ok(folder(app).join(name))
+    Ok(keys_folder(app).join(name))
 }
 
-fn stored(app: &App) -> Vec<ApiKey> {
-    let key = |file: fs::DirEntry| {
-        let name = file.file_name().into_string().ok()?;
-        let created = file
-            .metadata()
-            .and_then(|file| file.modified())
-            .ok()
-            .and_then(|time| time.try_into().ok());
-        Some(ApiKey {
-            path: path_of(app, &name).ok()?,
-            name,
-            created: created.map(iso),
-        })
+/// The stored keys in the order of their names. A folder that cannot be read holds none.
+fn stored_keys(app: &App) -> Vec<ApiKey> {
+    let Ok(files) = keys_folder(app).read_dir() else {
+        return Vec::new();
     };
-    let mut keys: Vec<ApiKey> = folder(app)
-        .read_dir()
-        .into_iter()
+    let mut keys: Vec<ApiKey> = files
         .flatten()
-        .flatten()
-        .filter_map(key)
+        .filter_map(|file| key_in(app, &file))
         .collect();
     keys.sort_by(|a, b| a.name.cmp(&b.name));
     keys
 }
 
-/// Tells who has sent a key. The files are read for each request, so revoking takes effect at once.
+/// A file counts as a key only if a key could have its name.
+fn key_in(app: &App, file: &fs::DirEntry) -> Option<ApiKey> {
+    let name = file.file_name().into_string().ok()?;
+    Some(ApiKey {
+        path: key_path(app, &name).ok()?,
+        name,
+        created: modified_at(file).map(iso),
+    })
+}
+
+fn modified_at(file: &fs::DirEntry) -> Option<Timestamp> {
+    let time = file.metadata().ok()?.modified().ok()?;
+    Timestamp::try_from(time).ok()
+}
+
+/// Tells whose key a request has. The files are read every time, so revoking takes effect at once.
 #[derive(Debug)]
 pub struct Gate {
-    given: Option<String>,
+    environment_key: Option<String>,
 }
 
 impl Gate {
-    /// `given` is the environment's key. With none there or stored, it makes one. It also says where the keys are.
-    pub fn open(app: &App, given: Option<String>) -> Result<(Self, String)> {
-        let given = given
-            .map(|key| key.trim().to_owned())
-            .filter(|key| !key.is_empty());
-        if given.as_ref().is_some_and(|key| {
-            key.len() < MIN_KEY_BYTES || !key.bytes().all(|byte| byte.is_ascii_graphic())
-        }) {
-            let message = format!(
-                "{GIVEN_NAME} must be at least {MIN_KEY_BYTES} ASCII characters, with no space."
-            );
-            return Err(Error::invalid(
-                message,
-                "Give a longer one, or unset it to have one made.",
-            ));
+    /// Makes a key if neither the environment nor the folder has one. The string lists where the
+    /// keys are, for the server to print.
+    pub fn open(app: &App, environment_value: Option<String>) -> Result<(Self, String)> {
+        let environment_key = checked_environment_key(&environment_value.unwrap_or_default())?;
+        if environment_key.is_none() && stored_keys(app).is_empty() {
+            let name = DEFAULT_KEY_NAME.to_owned();
+            app.perform(AddKey { name }, &Caller::default())?;
         }
-        if given.is_none() && stored(app).is_empty() {
-            app.perform(
-                AddKey {
-                    name: FIRST_NAME.to_owned(),
-                },
-                &Caller::default(),
-            )?;
+        let mut places = Vec::new();
+        if environment_key.is_some() {
+            places.push(ENVIRONMENT_KEY_NAME.to_owned());
         }
-        let files = stored(app)
-            .into_iter()
-            .map(|key| key.path.display().to_string());
-        let places: Vec<String> = given
-            .iter()
-            .map(|_| GIVEN_NAME.to_owned())
-            .chain(files)
-            .collect();
-        Ok((Self { given }, places.join(", ")))
+        for key in stored_keys(app) {
+            places.push(key.path.display().to_string());
+        }
+        Ok((Self { environment_key }, places.join(", ")))
     }
 
-    /// The key's name.
+    /// Returns the name of the key that was sent, if it is one of ours.
     pub fn admit(&self, app: &App, sent: &str) -> Option<String> {
-        let files = stored(app)
-            .into_iter()
-            .filter_map(|key| Some((key.name, fs::read_to_string(key.path).ok()?)));
-        let mut keys = files.chain(self.given.clone().map(|key| (GIVEN_NAME.to_owned(), key)));
-        let fits = |key: &str| {
-            key.len() >= MIN_KEY_BYTES && bool::from(key.as_bytes().ct_eq(sent.as_bytes()))
-        };
-        keys.find(|(_, key)| fits(key.trim())).map(|(name, _)| name)
+        for key in stored_keys(app) {
+            if fs::read_to_string(&key.path).is_ok_and(|secret| is_same_key(secret.trim(), sent)) {
+                return Some(key.name);
+            }
+        }
+        match &self.environment_key {
+            Some(secret) if is_same_key(secret, sent) => Some(ENVIRONMENT_KEY_NAME.to_owned()),
+            _ => None,
+        }
     }
 }
 
+/// A variable that is blank counts as not set.
+fn checked_environment_key(value: &str) -> Result<Option<String>> {
+    let key = value.trim();
+    if key.is_empty() {
+        return Ok(None);
+    }
+    if key.len() < MIN_KEY_BYTES || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
+        let message = format!(
+            "{ENVIRONMENT_KEY_NAME} must be at least {MIN_KEY_BYTES} ASCII characters, \
+             with no space."
+        );
+        return Err(Error::invalid(
+            message,
+            "Give a longer one, or unset it to have one made.",
+        ));
+    }
+    Ok(Some(key.to_owned()))
+}
+
+/// The comparison takes the same time wherever the keys differ, so its timing gives nothing away.
+fn is_same_key(secret: &str, sent: &str) -> bool {
+    secret.len() >= MIN_KEY_BYTES && bool::from(secret.as_bytes().ct_eq(sent.as_bytes()))
+}
+
+/// Lists the stored keys.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct ListKeys {}
 
@@ -135,24 +153,18 @@ impl Operation for ListKeys {
     type Output = ApiKeys;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<ApiKeys>> {
-        let keys = stored(app);
-        let line = |key: &ApiKey| {
-            format!(
-                "{}  {}  {}\n",
-                key.name,
-                key.created.as_deref().unwrap_or_default(),
-                key.path.display()
-            )
-        };
-        let body = keys.iter().map(line).collect();
-        Ok(Reply::new(
-            format!("{}.", counted(keys.len(), "stored key")),
-            ApiKeys { keys },
-        )
-        .with_body(body))
+        let keys = stored_keys(app);
+        let mut body = String::new();
+        for key in &keys {
+            let created = key.created.as_deref().unwrap_or_default();
+            body += &format!("{}  {created}  {}\n", key.name, key.path.display());
+        }
+        let summary = format!("{}.", counted(keys.len(), "stored key"));
+        Ok(Reply::new(summary, ApiKeys { keys }).with_body(body))
     }
 }
 
+/// Makes a random key, and stores it under this name.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct AddKey {
     pub name: String,
@@ -171,10 +183,7 @@ impl Operation for AddKey {
     type Output = NewKey;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<NewKey>> {
-        let (path, key) = (
-            path_of(app, &self.name)?,
-            format!("tomc_{}", hex::encode(tomc_store::new_key())),
-        );
+        let path = key_path(app, &self.name)?;
         if path.exists() {
             return Err(Error::new(
                 Code::AlreadyExists,
@@ -182,23 +191,19 @@ impl Operation for AddKey {
                 "Revoke it first, or choose another name.",
             ));
         }
+        let key = format!("tomc_{}", hex::encode(tomc_store::new_key()));
         tomc_store::write_private(&path, &key)
             .map_err(|error| Error::file(path.display(), error.into()))?;
         let summary = format!(
             "Whoever has this key can read, change and erase every notebook. It is also in {}.",
             path.display()
         );
-        Ok(Reply::new(
-            summary,
-            NewKey {
-                key: key.clone(),
-                path,
-            },
-        )
-        .with_body(key))
+        let body = key.clone();
+        Ok(Reply::new(summary, NewKey { key, path }).with_body(body))
     }
 }
 
+/// Deletes the key of this name, and lists those that remain.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct RevokeKey {
     pub name: String,
@@ -211,7 +216,7 @@ impl Operation for RevokeKey {
     type Output = ApiKeys;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<ApiKeys>> {
-        let path = path_of(app, &self.name)?;
+        let path = key_path(app, &self.name)?;
         if !path.exists() {
             return Err(Error::new(
                 Code::NotFound,
@@ -220,9 +225,8 @@ impl Operation for RevokeKey {
             ));
         }
         fs::remove_file(&path).map_err(|error| Error::file(path.display(), error.into()))?;
-        Ok(Reply::new(
-            "Revoked, also for a server that is running.",
-            ApiKeys { keys: stored(app) },
-        ))
+        let keys = stored_keys(app);
+        let summary = "Revoked, also for a server that is running.";
+        Ok(Reply::new(summary, ApiKeys { keys }))
     }
 }

@@ -1,0 +1,72 @@
+//! The result of one of the doctor's checks.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+/// How grave a finding is. Only a failure makes TOMC count as unhealthy.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Ok,
+    Warning,
+    Failed,
+}
+
+/// What a check found. The window words each kind itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckKind {
+    Database,
+    Permissions,
+    Paused,
+    Server,
+    HookFault,
+    Tesseract,
+    UnreadableSettings,
+    MissingProgram,
+    OtherProgram,
+    OtherDatabase,
+    Disabled,
+    Twice,
+    PartialHooks,
+    OutdatedHooks,
+}
+
+/// One finding, with what to do about it if anything is to be done.
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Check {
+    pub kind: CheckKind,
+    pub verdict: Verdict,
+    pub message: String,
+    pub fix: Option<String>,
+}
+
+impl Check {
+    pub(super) fn passed(kind: CheckKind, message: impl Into<String>) -> Self {
+        Self::new(Verdict::Ok, kind, message)
+    }
+
+    pub(super) fn warning(kind: CheckKind, message: impl Into<String>) -> Self {
+        Self::new(Verdict::Warning, kind, message)
+    }
+
+    pub(super) fn failed(kind: CheckKind, message: impl Into<String>) -> Self {
+        Self::new(Verdict::Failed, kind, message)
+    }
+
+    fn new(verdict: Verdict, kind: CheckKind, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            verdict,
+            message: message.into(),
+            fix: None,
+        }
+    }
+
+    pub(super) fn with_fix(self, fix: impl Into<String>) -> Self {
+        Self {
+            fix: Some(fix.into()),
+            ..self
+        }
+    }
+}
