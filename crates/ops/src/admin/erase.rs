@@ -9,10 +9,13 @@ use crate::core::deletion::{Deleted, deletion_reply};
 use crate::core::held::Lifetime;
 use crate::core::roster::Roster;
 use crate::core::wording::counted;
+use crate::sessions::hook::clear_fault;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Tool};
 
+/// The caller has to give this phrase, so that nothing is erased by a slip.
 pub const ERASE_PHRASE: &str = "ERASE ALL";
 
+/// Erases every notebook, snapshot, session and statistic.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct EraseAllMemory {
     /// Exactly `ERASE ALL`.
@@ -27,7 +30,8 @@ impl Operation for EraseAllMemory {
         can_be_long: false,
         takes_session: false,
         title: "Erase everything",
-        description: "Permanently delete every notebook, snapshot, session and statistic. Only when the user asks for exactly that.",
+        description: "Permanently delete every notebook, snapshot, session and statistic. Only \
+            when the user asks for exactly that.",
     });
     type Output = Deleted;
 
@@ -39,15 +43,9 @@ impl Operation for EraseAllMemory {
                 "Ask the user, then pass confirm = \"ERASE ALL\".",
             ));
         }
-        let roster = Roster::load(app)?;
-        let still_paused: Vec<(String, String)> = (roster.sessions.iter())
-            .filter(|session| {
-                session.paused && (call.caller.is_assistant || roster.is_live(session))
-            })
-            .map(|session| (session.client.clone(), session.id.clone()))
-            .collect();
+        let still_paused = pauses_to_keep(app, call)?;
         let purged = app.store(|store| store.erase_all(&still_paused))?;
-        crate::sessions::hook::clear_fault(app);
+        clear_fault(app);
         app.drop_held(Lifetime::UntilErased);
 
         let mut counts = vec![
@@ -66,6 +64,7 @@ impl Operation for EraseAllMemory {
         }
         let what = format!("{} and all statistics", counts.join(", "));
         let mut reply = deletion_reply(app, &what, " Read transcripts is off.", purged);
+        // The summary has ended by naming what remains, and these sentences go on from there.
         reply.summary += if still_paused.is_empty() {
             " So do your settings and HTTP keys."
         } else {
@@ -73,6 +72,19 @@ impl Operation for EraseAllMemory {
         };
         Ok(reply)
     }
+}
+
+/// The client and id of each session whose pause has to outlast the erasing. A chat that may still
+/// be running must not be resumed unasked, and an assistant may lift no pause at all.
+fn pauses_to_keep(app: &App, call: &Call) -> Result<Vec<(String, String)>> {
+    let roster = Roster::load(app)?;
+    let mut pauses = Vec::new();
+    for session in &roster.sessions {
+        if session.paused && (call.caller.is_assistant || roster.is_live(session)) {
+            pauses.push((session.client.clone(), session.id.clone()));
+        }
+    }
+    Ok(pauses)
 }
 
 fn erase_backups(app: &App) -> Result<usize> {

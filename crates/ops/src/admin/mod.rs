@@ -1,4 +1,4 @@
-//! Looking after TOMC itself: settings, status, statistics, backups, models, and erasing everything.
+//! Looking after TOMC itself: settings, status, statistics, backups, models and erasing everything.
 
 pub mod backups;
 pub mod erase;

@@ -10,6 +10,7 @@ use crate::core::settings::{
 };
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope};
 
+/// Shows the settings.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct GetSettings {}
 
@@ -20,18 +21,25 @@ impl Operation for GetSettings {
     type Output = Settings;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Settings>> {
-        let settings = app.store(|store| Settings::load(store))?;
-        let summary = match (settings.save_contexts, settings.save_mcp_results) {
-            _ if !settings.enabled => "TOMC is paused.",
-            (true, true) => "Assistants' results are saved as snapshots.",
-            (true, false) => "Only the snapshots that you ask for are saved.",
-            (false, _) => "No snapshots are saved.",
-        };
-        Ok(Reply::new(summary, settings).with_body(settings.describe()))
+        current_settings(app)
     }
 }
 
-/// Whatever is left out stays as it is.
+fn current_settings(app: &App) -> Result<Reply<Settings>> {
+    let settings = app.store(|store| Settings::load(store))?;
+    let summary = if !settings.enabled {
+        "TOMC is paused."
+    } else if !settings.save_contexts {
+        "No snapshots are saved."
+    } else if settings.save_mcp_results {
+        "Assistants' results are saved as snapshots."
+    } else {
+        "Only the snapshots that you ask for are saved."
+    };
+    Ok(Reply::new(summary, settings).with_body(settings.describe()))
+}
+
+/// Changes the settings that are given. Whatever is left out stays as it is.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields)]
@@ -55,10 +63,9 @@ impl Operation for ChangeSettings {
     const SCOPE: Scope = Scope::Housekeeping;
     type Output = Settings;
 
-    fn run(self, app: &App, call: &Call) -> Result<Reply<Settings>> {
-        if self
-            .retention_days
-            .is_some_and(|days| !RETENTION_DAYS.contains(&days))
+    fn run(self, app: &App, _: &Call) -> Result<Reply<Settings>> {
+        if let Some(days) = self.retention_days
+            && !RETENTION_DAYS.contains(&days)
         {
             return Err(Error::invalid(
                 "Retention must be from 1 to 3650 days.",
@@ -71,6 +78,7 @@ impl Operation for ChangeSettings {
         changes.retain(|_, value| !value.is_null());
         app.store(|store| {
             store.change_settings(&changes)?;
+            // What a setting no longer allows to be kept is deleted at once.
             if self.read_transcripts == Some(false) {
                 store.forget_transcripts()?;
             }
@@ -79,6 +87,6 @@ impl Operation for ChangeSettings {
             }
             Ok(())
         })?;
-        GetSettings {}.run(app, call)
+        current_settings(app)
     }
 }

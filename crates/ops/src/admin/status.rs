@@ -1,4 +1,4 @@
-//! One look at everything: the settings, what is stored, who is connected and what last happened.
+//! The status: the settings, what is stored, who is connected and what last happened.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,10 +9,14 @@ use crate::core::clients::client_title;
 use crate::core::settings::Settings;
 use crate::core::sizes::Reduction;
 use crate::core::wording::{counted, figure, iso};
-use crate::sessions::ListSessions;
 use crate::sessions::hook::last_fault;
+use crate::sessions::{ListSessions, SessionCard};
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool, VERSION};
 
+/// The value of each row of the status starts in this column, as that of each setting does.
+const NAME_WIDTH: usize = 18;
+
+/// Shows the status. It gives figures only, so no pause stops it.
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 pub struct GetStatus {}
 
@@ -31,10 +35,12 @@ pub struct Status {
     pub hooks_seen: Vec<String>,
     pub hook_fault: Option<String>,
     pub meaning: Meaning,
+    /// The cap on the caller's results, if it has one.
     pub max_chars: Option<usize>,
     pub last_preparation: Option<LastPreparation>,
 }
 
+/// The session that the call came from.
 #[derive(Debug, Serialize, TS)]
 pub struct OwnSession {
     pub host: String,
@@ -42,6 +48,7 @@ pub struct OwnSession {
     pub paused: bool,
 }
 
+/// The latest preparation or handoff, by any client.
 #[derive(Debug, Serialize, TS)]
 pub struct LastPreparation {
     pub at: String,
@@ -59,25 +66,17 @@ impl Operation for GetStatus {
         can_be_long: false,
         takes_session: true,
         title: "Show status",
-        description: "Show TOMC's settings, what is stored, whether this session is paused, and the last preparation.",
+        description: "Show TOMC's settings, what is stored, whether this session is paused, and \
+            the last preparation.",
     });
     type Output = Status;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Status>> {
         let settings = call.settings;
-        let sessions = ListSessions {
+        let registered_only = ListSessions {
             from_disk: Some(false),
-        }
-        .run(app, call)?
-        .data;
-        let mut hooks_seen: Vec<String> = sessions
-            .sessions
-            .iter()
-            .filter(|session| session.has_hook)
-            .map(|session| session.client.clone())
-            .collect();
-        hooks_seen.sort();
-        hooks_seen.dedup();
+        };
+        let sessions = registered_only.run(app, call)?.data;
         let (notebooks, contexts, last) = app.store(|store| {
             Ok((
                 store.notebooks()?.len(),
@@ -86,18 +85,6 @@ impl Operation for GetStatus {
             ))
         })?;
 
-        let is_paused = call.session_pause.is_some();
-        let state = match (settings.enabled, is_paused) {
-            (false, _) => "paused",
-            (true, true) => "on, but this session is paused",
-            (true, false) => "on",
-        };
-        let stored = [
-            (notebooks, "notebook"),
-            (contexts, "snapshot"),
-            (sessions.active, "active session"),
-        ]
-        .map(|(number, noun)| counted(number, noun));
         let status = Status {
             version: VERSION.to_owned(),
             database: app.database().display().to_string(),
@@ -105,13 +92,13 @@ impl Operation for GetStatus {
             session: call.session_id().map(|id| OwnSession {
                 host: call.client.clone(),
                 id: id.to_owned(),
-                paused: is_paused,
+                paused: call.session_pause.is_some(),
             }),
             notebooks,
             contexts,
             sessions: sessions.sessions.len(),
             active_sessions: sessions.active,
-            hooks_seen,
+            hooks_seen: clients_with_hooks(&sessions.sessions),
             hook_fault: last_fault(app),
             meaning: Meaning::of(app)?,
             max_chars: call.caller.cap.map(|cap| cap.max()),
@@ -123,51 +110,72 @@ impl Operation for GetStatus {
             }),
         };
         let body = describe(&status);
-        Ok(Reply::new(
-            format!("TOMC Memory {VERSION} is {state}: {}.", stored.join(", ")),
-            status,
-        )
-        .with_body(body))
+        Ok(Reply::new(summary_of(&status, call), status).with_body(body))
     }
 }
 
+fn clients_with_hooks(sessions: &[SessionCard]) -> Vec<String> {
+    let mut clients: Vec<String> = sessions
+        .iter()
+        .filter(|session| session.has_hook)
+        .map(|session| session.client.clone())
+        .collect();
+    clients.sort();
+    clients.dedup();
+    clients
+}
+
+fn summary_of(status: &Status, call: &Call) -> String {
+    let state = if !status.settings.enabled {
+        "paused"
+    } else if call.session_pause.is_some() {
+        "on, but this session is paused"
+    } else {
+        "on"
+    };
+    format!(
+        "TOMC Memory {VERSION} is {state}: {}, {}, {}.",
+        counted(status.notebooks, "notebook"),
+        counted(status.contexts, "snapshot"),
+        counted(status.active_sessions, "active session")
+    )
+}
+
+/// The settings, followed by one row for each other fact.
 fn describe(status: &Status) -> String {
-    let last = status.last_preparation.as_ref().map(|last| {
+    let mut text = status.settings.describe();
+    let mut add_row = |name: &str, value: &str| text += &format!("\n{name:<NAME_WIDTH$}{value}");
+    add_row("meaning", &status.meaning.describe());
+    add_row("database", &status.database);
+    if let Some(session) = &status.session {
+        add_row("session", &format!("{} {}", session.host, session.id));
+    }
+    if status.hooks_seen.is_empty() {
+        add_row("hooks seen", "none");
+    } else {
+        add_row("hooks seen", &status.hooks_seen.join(", "));
+    }
+    if let Some(fault) = &status.hook_fault {
+        add_row("last hook fault", fault);
+    }
+    if let Some(max_chars) = status.max_chars {
+        add_row("result cap", &counted(max_chars, "character"));
+    }
+    match &status.last_preparation {
+        Some(last) => add_row("last preparation", &last.describe()),
+        None => add_row("last preparation", "none"),
+    }
+    text
+}
+
+impl LastPreparation {
+    fn describe(&self) -> String {
         format!(
             "{}, {}, {} → {} tokens",
-            last.at,
-            last.client,
-            figure(last.reduction.input_tokens),
-            figure(last.reduction.output_tokens)
+            self.at,
+            self.client,
+            figure(self.reduction.input_tokens),
+            figure(self.reduction.output_tokens)
         )
-    });
-    let rows = [
-        ("meaning", Some(status.meaning.describe())),
-        ("database", Some(status.database.clone())),
-        (
-            "session",
-            status
-                .session
-                .as_ref()
-                .map(|session| format!("{} {}", session.host, session.id)),
-        ),
-        (
-            "hooks seen",
-            Some(if status.hooks_seen.is_empty() {
-                "none".to_owned()
-            } else {
-                status.hooks_seen.join(", ")
-            }),
-        ),
-        ("last hook fault", status.hook_fault.clone()),
-        (
-            "result cap",
-            status.max_chars.map(|max| counted(max, "character")),
-        ),
-        ("last preparation", Some(last.unwrap_or("none".to_owned()))),
-    ];
-    let lines = rows
-        .into_iter()
-        .filter_map(|(name, value)| Some(format!("\n{name:<18}{}", value?)));
-    status.settings.describe() + &lines.collect::<String>()
+    }
 }

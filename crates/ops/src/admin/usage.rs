@@ -1,9 +1,11 @@
 //! Estimates of how much context the preparations spared. They are never money.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::ops::RangeBounds;
 
+use jiff::ToSpan;
 use jiff::tz::TimeZone;
-use jiff::{Timestamp, ToSpan};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_store::{Slot, Totals};
@@ -14,9 +16,12 @@ use crate::core::limits::fit_list;
 use crate::core::sizes::Usage;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool};
 
+/// A chart covers at most a year, whatever the window asks for.
 const MAX_CHART_DAYS: u32 = 366;
+const HOURS_IN_DAY: i64 = 24;
+const DAYS_IN_WEEK: i64 = 7;
 
-/// The usage of one client, or of one day.
+/// The usage of one client, one project or one day.
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct NamedUsage {
     pub name: String,
@@ -24,73 +29,85 @@ pub struct NamedUsage {
     pub usage: Usage,
 }
 
-/// The recorded totals, each with how many days ago it falls in one time zone.
-struct Ledger(Vec<(i64, Slot)>);
+/// All the recorded usage, dated in one time zone.
+struct UsageHistory(Vec<DatedSlot>);
 
-impl Ledger {
+struct DatedSlot {
+    /// Today is 0, and yesterday 1.
+    days_ago: i64,
+    slot: Slot,
+}
+
+impl UsageHistory {
     fn load(app: &App, zone: &TimeZone) -> Result<Self> {
-        let day = |time: Timestamp| zone.to_datetime(time).date();
-        let today = day(app.now());
-        // What a clock that was fast has dated tomorrow counts for today.
-        let age = |slot: &Slot| (today.duration_since(day(slot.at)).as_hours() / 24).max(0);
-        Ok(Self(
-            app.store(|store| store.usage())?
-                .into_iter()
-                .map(|slot| (age(&slot), slot))
-                .collect(),
-        ))
+        let today = zone.to_datetime(app.now()).date();
+        let mut slots = Vec::new();
+        for slot in app.store(|store| store.usage())? {
+            let day = zone.to_datetime(slot.at).date();
+            // What a clock that was fast has dated tomorrow counts for today.
+            let days_ago = (today.duration_since(day).as_hours() / HOURS_IN_DAY).max(0);
+            slots.push(DatedSlot { days_ago, slot });
+        }
+        Ok(Self(slots))
     }
 
-    fn total(&self, days_ago: impl std::ops::RangeBounds<i64>) -> Usage {
+    fn total(&self, days_ago: impl RangeBounds<i64>) -> Usage {
         let mut sum = Totals::default();
-        self.0
-            .iter()
-            .filter(|(age, _)| days_ago.contains(age))
-            .for_each(|(_, slot)| sum += slot.totals);
+        for dated in &self.0 {
+            if days_ago.contains(&dated.days_ago) {
+                sum += dated.slot.totals;
+            }
+        }
         sum.into()
     }
 
-    /// The busiest first.
-    fn by(&self, days: i64, name: impl Fn(&Slot) -> String) -> Vec<NamedUsage> {
+    /// Sums the last `days` days under the name that each slot is given, with the busiest first.
+    fn grouped(&self, days: i64, name_of: impl Fn(&Slot) -> String) -> Vec<NamedUsage> {
         let mut sums: BTreeMap<String, Totals> = BTreeMap::new();
-        self.0
-            .iter()
-            .filter(|(age, _)| *age < days)
-            .for_each(|(_, slot)| *sums.entry(name(slot)).or_default() += slot.totals);
-        let mut named: Vec<NamedUsage> = sums
+        for dated in &self.0 {
+            if dated.days_ago < days {
+                *sums.entry(name_of(&dated.slot)).or_default() += dated.slot.totals;
+            }
+        }
+        let mut groups: Vec<NamedUsage> = sums
             .into_iter()
             .map(|(name, totals)| NamedUsage {
                 name,
                 usage: totals.into(),
             })
             .collect();
-        named.sort_by_key(|named| std::cmp::Reverse(named.usage.reduction.input_tokens));
-        named
+        groups.sort_by_key(|group| Reverse(group.usage.reduction.input_tokens));
+        groups
     }
 
     fn by_client(&self, days: i64) -> Vec<NamedUsage> {
-        self.by(days, |slot| client_title(&slot.client))
+        self.grouped(days, |slot| client_title(&slot.client))
     }
 
-    /// Each under its folder's name, with its parent's where two have the same. Work in no project has no name.
+    /// A project goes by its folder's name, and also by its parent's if another has the same name.
+    /// Work that was done in no project has an empty name.
     fn by_project(&self, days: i64) -> Vec<NamedUsage> {
-        let ending = |folder: &str, parts: usize| {
-            let names: Vec<&str> = folder.split(['/', '\\']).collect();
-            names[names.len().saturating_sub(parts)..].join("/")
-        };
-        let projects = self.by(days, |slot| slot.project.clone().unwrap_or_default());
-        let shortened = projects.iter().map(|project| {
-            let namesakes = projects
-                .iter()
-                .filter(|other| ending(&other.name, 1) == ending(&project.name, 1))
-                .count();
-            NamedUsage {
-                name: ending(&project.name, namesakes.min(2)),
-                usage: project.usage,
+        let by_path = self.grouped(days, |slot| slot.project.clone().unwrap_or_default());
+        let mut by_name = Vec::new();
+        for project in &by_path {
+            let mut name = end_of_path(&project.name, 1);
+            let has_that_name = |other: &&NamedUsage| end_of_path(&other.name, 1) == name;
+            if by_path.iter().filter(has_that_name).count() > 1 {
+                name = end_of_path(&project.name, 2);
             }
-        });
-        shortened.collect()
+            by_name.push(NamedUsage {
+                name,
+                usage: project.usage,
+            });
+        }
+        by_name
     }
+}
+
+/// The last `count` names of a path, which may have been recorded on any system.
+fn end_of_path(path: &str, count: usize) -> String {
+    let names: Vec<&str> = path.split(['/', '\\']).collect();
+    names[names.len().saturating_sub(count)..].join("/")
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
@@ -103,6 +120,7 @@ pub enum Period {
     SevenDays,
 }
 
+/// Sums the usage of a period, in all and by client.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct GetUsageStats {
@@ -126,7 +144,8 @@ impl Operation for GetUsageStats {
         can_be_long: false,
         takes_session: false,
         title: "Show usage",
-        description: "Estimate how much context TOMC's preparations have spared, in tokens. It is not a bill.",
+        description: "Estimate how much context TOMC's preparations have spared, in tokens. It is \
+            not a bill.",
     });
     type Output = UsageStats;
 
@@ -135,32 +154,35 @@ impl Operation for GetUsageStats {
         let (label, days) = match period {
             Period::All => ("In all", i64::MAX),
             Period::Today => ("Today (UTC)", 1),
-            Period::SevenDays => ("In the last 7 days (UTC)", 7),
+            Period::SevenDays => ("In the last 7 days (UTC)", DAYS_IN_WEEK),
         };
-        let ledger = Ledger::load(app, &TimeZone::UTC)?;
-        let (usage, mut by_client) = (ledger.total(..days), ledger.by_client(days));
+        let history = UsageHistory::load(app, &TimeZone::UTC)?;
+        let usage = history.total(..days);
+        let mut by_client = history.by_client(days);
         fit_list(&mut by_client, call.caller.cap);
-        let clients = by_client
-            .iter()
-            .map(|client| format!("{}: {}", client.name, client.usage));
-        let lines: Vec<String> = clients.chain([format!("Total: {usage}")]).collect();
+
+        let mut lines = lines_of(&by_client);
+        lines.push(format!("Total: {usage}"));
         let summary = format!(
-            "{label}, context was reduced by about {}%. This is an estimate of tokens, not of cost.",
+            "{label}, context was reduced by about {}%. \
+             This is an estimate of tokens, not of cost.",
             usage.reduction.percent
         );
-        Ok(Reply::new(
-            summary,
-            UsageStats {
-                period,
-                usage,
-                by_client,
-            },
-        )
-        .with_body(lines.join("\n")))
+        let stats = UsageStats {
+            period,
+            usage,
+            by_client,
+        };
+        Ok(Reply::new(summary, stats).with_body(lines.join("\n")))
     }
 }
 
-/// Usage by the user's own calendar.
+fn lines_of(groups: &[NamedUsage]) -> Vec<String> {
+    let line = |group: &NamedUsage| format!("{}: {}", group.name, group.usage);
+    groups.iter().map(line).collect()
+}
+
+/// Sums the usage by the days of the user's own time zone, for the window's charts.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct GetUsageByDay {
     /// How many days the lists cover, today included.
@@ -172,7 +194,7 @@ pub struct UsageByDay {
     pub today: Usage,
     pub week: Usage,
     pub all: Usage,
-    /// Oldest first, with the days of no use.
+    /// The oldest day comes first, and days of no use are included.
     pub days: Vec<NamedUsage>,
     pub by_client: Vec<NamedUsage>,
     pub by_project: Vec<NamedUsage>,
@@ -185,33 +207,26 @@ impl Operation for GetUsageByDay {
     type Output = UsageByDay;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<UsageByDay>> {
-        let zone = app.time_zone();
-        let (ledger, today) = (
-            Ledger::load(app, &zone)?,
-            zone.to_datetime(app.now()).date(),
-        );
-        let day = |age: i64| NamedUsage {
-            name: today.saturating_sub(age.days()).to_string(),
-            usage: ledger.total(age..=age),
-        };
-        let span = i64::from(self.days.min(MAX_CHART_DAYS));
-        let days: Vec<NamedUsage> = (0..span).rev().map(day).collect();
-        let lines: Vec<String> = days
-            .iter()
-            .map(|day| format!("{}: {}", day.name, day.usage))
-            .collect();
+        let history = UsageHistory::load(app, &app.time_zone())?;
+        let today = app.today();
+        let day_count = i64::from(self.days.min(MAX_CHART_DAYS));
+        let mut days = Vec::new();
+        for days_ago in (0..day_count).rev() {
+            days.push(NamedUsage {
+                name: today.saturating_sub(days_ago.days()).to_string(),
+                usage: history.total(days_ago..=days_ago),
+            });
+        }
+        let body = lines_of(&days).join("\n");
         let usage = UsageByDay {
-            today: ledger.total(..1),
-            week: ledger.total(..7),
-            all: ledger.total(..),
+            today: history.total(..1),
+            week: history.total(..DAYS_IN_WEEK),
+            all: history.total(..),
             days,
-            by_client: ledger.by_client(span),
-            by_project: ledger.by_project(span),
+            by_client: history.by_client(day_count),
+            by_project: history.by_project(day_count),
         };
-        Ok(Reply::new(
-            format!("Today: {}. This estimates context, not cost.", usage.today),
-            usage,
-        )
-        .with_body(lines.join("\n")))
+        let summary = format!("Today: {}. This estimates context, not cost.", usage.today);
+        Ok(Reply::new(summary, usage).with_body(body))
     }
 }

@@ -1,4 +1,5 @@
-//! Finds out which session a call belongs to, and whether that is paused. Identity comes from the call alone.
+//! Finds out which session a call belongs to, and whether that is paused. Identity comes from the
+//! call alone.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -32,66 +33,73 @@ pub(super) fn without_session(caller: &Caller, settings: Settings) -> Call {
     }
 }
 
+/// Loads the settings, and works out the call's chat, its folder and any pause on it.
 pub(super) fn identify(app: &App, caller: &Caller, arguments: &SessionArguments) -> Result<Call> {
-    let given_id = arguments
-        .tomc_session_id
-        .as_deref()
-        .map(checked_session_id)
-        .transpose()?;
+    let given_id = match &arguments.tomc_session_id {
+        Some(id) => Some(checked_session_id(id)?),
+        None => None,
+    };
     let mut call = without_session(caller, app.store(|store| Settings::load(store))?);
     if !caller.is_assistant && caller.session_hint.is_none() {
         return Ok(call);
     }
     let roster = Roster::load(app)?;
-    let claimed_client = arguments
-        .tomc_host
-        .as_deref()
-        .map_or_else(|| caller.client.clone(), client_id);
+    let claimed_client = match &arguments.tomc_host {
+        Some(host) => client_id(host),
+        None => caller.client.clone(),
+    };
     let find = |id: &str| find_session(&roster, &claimed_client, id);
 
     let named_chat = match given_id {
         Some(id) => find(id),
-        None => caller
-            .session_hint
-            .as_deref()
-            .and_then(find)
-            .filter(|chat| is_hint_credible(&roster, caller, chat)),
+        None => hinted_chat(&roster, caller, &claimed_client),
     };
-    // The holder of a key can name no session but its own.
-    let (own_id, chat) = match &caller.key_name {
-        Some(key) => {
-            let own_id = given_id.map(|id| format!("{key}:{id}"));
-            let chat = own_id.as_deref().and_then(find);
-            (own_id, chat)
-        }
-        None => (given_id.map(str::to_owned), named_chat),
+    let own_chat = if let Some(key_name) = &caller.key_name {
+        // The holder of a key can name no session but its own, so its ids start with its name.
+        call.chat_id = given_id.map(|id| format!("{key_name}:{id}"));
+        call.chat_id.as_deref().and_then(find)
+    } else {
+        let hinted_id = named_chat.map(|chat| chat.id.as_str());
+        call.chat_id = given_id.or(hinted_id).map(str::to_owned);
+        named_chat
     };
-    call.chat_id = own_id.or_else(|| chat.map(|chat| chat.id.clone()));
-    call.folder = folder_of(app, &roster, caller, chat);
-    if let Some(chat) = chat {
+    call.folder = folder_of(app, &roster, caller, own_chat);
+    if let Some(chat) = own_chat {
         call.client.clone_from(&chat.client);
     } else if call.chat_id.is_some() {
         call.client.clone_from(&claimed_client);
     }
 
-    let connection = caller
-        .connection
-        .as_ref()
-        .and_then(|connection| find(&connection.id));
-    let is_anonymous = call.chat_id.is_none() && caller.is_assistant && caller.key_name.is_none();
-    if [connection, chat, named_chat]
-        .into_iter()
-        .flatten()
-        .any(|session| session.paused)
+    let connection = caller.connection.as_ref();
+    let connection_session = connection.and_then(|connection| find(&connection.id));
+    let sessions = [connection_session, own_chat, named_chat];
+    call.session_pause = session_pause(app, &roster, &call, &sessions);
+    // A call that names no chat may come from any chat of its client, so its results are not saved
+    // while one of them is paused.
+    if given_id.is_none()
+        && (has_paused_chat(&roster, &claimed_client) || has_paused_chat(&roster, &caller.client))
     {
-        call.session_pause = Some(SessionPause::Certain);
-    } else if is_anonymous && seems_paused(app, &roster, caller, call.folder.as_deref()) {
-        call.session_pause = Some(SessionPause::Presumed);
-    }
-    if given_id.is_none() && has_paused_chat(&roster, &[&claimed_client, &caller.client]) {
         call.saves_results = false;
     }
     Ok(call)
+}
+
+/// The pause is certain if any of the call's known `sessions` is paused.
+fn session_pause(
+    app: &App,
+    roster: &Roster,
+    call: &Call,
+    sessions: &[Option<&Session>],
+) -> Option<SessionPause> {
+    if sessions.iter().flatten().any(|session| session.paused) {
+        return Some(SessionPause::Certain);
+    }
+    let caller = &call.caller;
+    let is_anonymous = call.chat_id.is_none() && caller.is_assistant && caller.key_name.is_none();
+    if is_anonymous && seems_paused(app, roster, &caller.client, call.folder.as_deref()) {
+        return Some(SessionPause::Presumed);
+    }
+    None
 }
 
 /// A model may get its host wrong, and the id alone still tells the chat.
@@ -102,56 +110,61 @@ fn find_session<'a>(roster: &'a Roster, client: &str, id: &str) -> Option<&'a Se
         .or_else(|| with_id().next())
 }
 
-/// A client's hint may be left over from an earlier chat, though Codex gives a fresh one with every call.
-///
-/// Without hooks, nothing tells that a paused chat has been taken up again, so its age does not count.
-fn is_hint_credible(roster: &Roster, caller: &Caller, chat: &Session) -> bool {
-    roster.is_live(chat) || (chat.paused && (!chat.ended || caller.client == "codex"))
+/// The chat that the client itself has named, if that can be believed. A hint may be left over from
+/// an earlier chat, though Codex gives a fresh one with every call.
+fn hinted_chat<'a>(roster: &'a Roster, caller: &Caller, client: &str) -> Option<&'a Session> {
+    let chat = find_session(roster, client, caller.session_hint.as_deref()?)?;
+    // Without hooks, nothing tells that a paused chat has been taken up again, so its age is
+    // ignored.
+    let may_be_running_while_paused = chat.paused && (!chat.ended || caller.client == "codex");
+    if roster.is_live(chat) || may_be_running_while_paused {
+        Some(chat)
+    } else {
+        None
+    }
 }
 
-/// Only a hook keeps a chat's folder up to date when the chat is resumed elsewhere.
+/// Whether a hook is keeping what we know of this chat up to date.
+fn has_live_hook(roster: &Roster, chat: &Session) -> bool {
+    chat.has_hook && roster.is_live(chat)
+}
+
+/// The folder that decides the call's project, from the most reliable source that names one.
 fn folder_of(
     app: &App,
     roster: &Roster,
     caller: &Caller,
     chat: Option<&Session>,
 ) -> Option<String> {
-    let hooked = chat
-        .filter(|chat| chat.has_hook && roster.is_live(chat))
-        .and_then(|chat| chat.folder.clone());
-    let servers = caller
-        .connection
-        .as_ref()
-        .and_then(|connection| connection.folder.clone());
-    hooked
-        .or_else(|| caller.folder.clone())
-        .or_else(|| {
-            servers
-                .clone()
-                .filter(|folder| app.project_of(folder).is_some())
-        })
-        .or_else(|| chat?.folder.clone())
-        .or(servers)
+    let chats_folder = chat.and_then(|chat| chat.folder.clone());
+    // Only a hook keeps a chat's folder up to date when the chat is resumed elsewhere.
+    if chats_folder.is_some() && chat.is_some_and(|chat| has_live_hook(roster, chat)) {
+        return chats_folder;
+    }
+    if caller.folder.is_some() {
+        return caller.folder.clone();
+    }
+    let connection = caller.connection.as_ref();
+    match connection.and_then(|connection| connection.folder.clone()) {
+        Some(servers_folder) if app.project_of(&servers_folder).is_some() => Some(servers_folder),
+        // A server that was started in the home or root folder tells less than its chat does.
+        servers_folder => chats_folder.or(servers_folder),
+    }
 }
 
-fn has_paused_chat(roster: &Roster, clients: &[&String]) -> bool {
-    roster.sessions.iter().any(|session| {
-        session.paused
-            && !session.is_connection
-            && roster.is_live(session)
-            && clients.contains(&&session.client)
-    })
+/// The client's registered chats, with the one that was seen last first.
+fn chats_of<'a>(roster: &'a Roster, client: &'a str) -> impl Iterator<Item = &'a Session> {
+    let sessions = roster.sessions.iter();
+    sessions.filter(move |session| !session.is_connection && session.client == client)
+}
+
+fn has_paused_chat(roster: &Roster, client: &str) -> bool {
+    chats_of(roster, client).any(|chat| chat.paused && roster.is_live(chat))
 }
 
 /// Whether a call that names no chat is likely to come from a paused one.
-fn seems_paused(app: &App, roster: &Roster, caller: &Caller, folder: Option<&str>) -> bool {
-    let chats = || {
-        roster
-            .sessions
-            .iter()
-            .filter(|session| !session.is_connection && session.client == caller.client)
-    };
-    if !chats().any(|chat| chat.paused) {
+fn seems_paused(app: &App, roster: &Roster, client: &str, folder: Option<&str>) -> bool {
+    if !chats_of(roster, client).any(|chat| chat.paused) {
         return false;
     }
     let project = folder.and_then(|folder| app.project_of(folder));
@@ -159,30 +172,34 @@ fn seems_paused(app: &App, roster: &Roster, caller: &Caller, folder: Option<&str
         project.is_none() || folder.and_then(|folder| app.project_of(folder)) == project
     };
 
-    let mut hooked = chats()
-        .filter(|chat| chat.has_hook && roster.is_live(chat) && is_here(chat.folder.as_deref()));
+    let mut hooked_here = chats_of(roster, client)
+        .filter(|chat| has_live_hook(roster, chat) && is_here(chat.folder.as_deref()));
     let is_hooked_chat_paused = match project {
-        Some(_) => hooked.any(|chat| chat.paused),
+        Some(_) => hooked_here.any(|chat| chat.paused),
         // With no project to tell them apart, the chat that had the last prompt is the caller.
-        None => hooked.next().is_some_and(|chat| chat.paused),
+        None => hooked_here.next().is_some_and(|chat| chat.paused),
     };
-    if is_hooked_chat_paused {
-        return true;
-    }
+    is_hooked_chat_paused || is_newest_transcript_paused(app, roster, client, is_here)
+}
 
-    // Without hooks, the caller's transcript is the one that its client wrote last.
-    let unhooked: Vec<&Session> = chats()
-        .filter(|chat| chat.paused && !(chat.has_hook && roster.is_live(chat)))
+/// Without hooks, the caller's chat is taken to be the one whose transcript its client wrote last.
+fn is_newest_transcript_paused(
+    app: &App,
+    roster: &Roster,
+    client: &str,
+    is_here: impl Fn(Option<&str>) -> bool,
+) -> bool {
+    let paused_without_hook: Vec<&Session> = chats_of(roster, client)
+        .filter(|chat| chat.paused && !has_live_hook(roster, chat))
         .collect();
-    if unhooked.is_empty() {
+    if paused_without_hook.is_empty() {
         return false;
     }
-    let is_candidate =
-        |chat: &Heading| chat.client == caller.client && is_here(chat.folder.as_deref());
+    let is_candidate = |chat: &Heading| chat.client == client && is_here(chat.folder.as_deref());
     let catalogue = Catalogue::back_to(app, is_candidate);
-    let newest = catalogue.chats.iter().find(|chat| is_candidate(chat));
-    newest.is_some_and(|newest| {
-        app.now().duration_since(newest.last_active_at) < LIVE_FOR
-            && unhooked.iter().any(|chat| chat.id == newest.id)
-    })
+    let Some(newest) = catalogue.chats.iter().find(|chat| is_candidate(chat)) else {
+        return false;
+    };
+    app.now().duration_since(newest.last_active_at) < LIVE_FOR
+        && paused_without_hook.iter().any(|chat| chat.id == newest.id)
 }

@@ -1,4 +1,5 @@
-//! Small questions that a server asks just before or after a call. They skip upkeep, and change nothing.
+//! Small questions that a server asks just before or after a call. They skip the upkeep, and change
+//! nothing.
 
 use jiff::Timestamp;
 
@@ -12,8 +13,11 @@ impl App {
 
     /// Whether the statistics have gained a preparation since `start`.
     pub fn has_counted_since(&self, start: Timestamp) -> bool {
-        let last = self.store(|store| store.last_preparation()).ok().flatten();
-        last.is_some_and(|last| last.at.as_millisecond() >= start.as_millisecond())
+        match self.store(|store| store.last_preparation()) {
+            // The database keeps times only to the millisecond.
+            Ok(Some(last)) => last.at.as_millisecond() >= start.as_millisecond(),
+            Ok(None) | Err(_) => false,
+        }
     }
 
     /// How many entries the notebook of exactly this name has.
@@ -25,6 +29,7 @@ impl App {
             .map(|notebook| notebook.entries)
     }
 
+    /// The title of the snapshot with exactly this id.
     pub fn snapshot_title(&self, id: &str) -> Option<String> {
         let snapshot = self.store(|store| store.snapshot(id)).ok()??;
         Some(snapshot.header.title)

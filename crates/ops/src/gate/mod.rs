@@ -1,4 +1,5 @@
-//! The one way into an operation. It applies the caller's rights, pauses and consent, and does the upkeep that is due.
+//! The one way into an operation. It applies the caller's rights, pauses and consent, and does the
+//! upkeep that is due.
 
 mod identify;
 mod lookups;
@@ -18,6 +19,7 @@ impl App {
     }
 }
 
+/// Takes an operation through every check, in the order in which a caller should hear of them.
 fn pass<O: Operation>(
     app: &App,
     operation: O,
@@ -34,10 +36,10 @@ fn pass<O: Operation>(
     let scope = operation.scope(app);
     let call = open_call(app, scope, caller, session)?;
     if let Some(pause) = pause_on(&call, scope) {
-        let result = operation.result_while_paused();
-        return result
-            .map(|result| Reply::new(pause.to_string(), result))
-            .ok_or(pause);
+        return match operation.result_while_paused() {
+            Some(result) => Ok(Reply::new(pause.to_string(), result)),
+            None => Err(pause),
+        };
     }
     if let Some(consent) = operation.consent() {
         check_consent(&call, consent)?;
@@ -49,6 +51,7 @@ fn pass<O: Operation>(
     outcome
 }
 
+/// Finds the call's settings and session, if its scope needs the database at all.
 fn open_call(app: &App, scope: Scope, caller: &Caller, session: &SessionArguments) -> Result<Call> {
     if scope == Scope::Program {
         return Ok(without_session(caller, Settings::default()));
@@ -59,6 +62,7 @@ fn open_call(app: &App, scope: Scope, caller: &Caller, session: &SessionArgument
         app.keep_up()
     };
     match kept_up.and_then(|()| identify(app, caller, session)) {
+        // A text that the caller gave can be prepared even when the database cannot be used.
         Err(error) if scope == Scope::GivenText && error.code.is_database_fault() => {
             Ok(without_session(caller, Settings::default()))
         }

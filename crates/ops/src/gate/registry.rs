@@ -1,4 +1,5 @@
-//! The one list of operations. MCP's tools, HTTP's routes, the window's types and the reference all come from it.
+//! The one list of operations. MCP's tools, HTTP's routes, the window's types and the reference all
+//! come from it.
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -14,6 +15,8 @@ use crate::{admin, handoff, notes, prepare, search, sessions, setup, snapshots};
 /// This many operations at the start of the list are the tools that the Python TOMC has.
 pub const CORE_TOOLS: usize = 12;
 
+/// Every operation that a door can call by name. The tools are offered in this order.
+///
 /// The hook's two operations are not listed, since no other door may register a session.
 pub const OPERATIONS: &[Declaration] = &[
     declare::<prepare::TryTomc>(),
@@ -88,6 +91,7 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<setup::doctor::RunDoctor>(),
 ];
 
+/// The operation of this name, such as `prepare_context`.
 pub fn find_operation(name: &str) -> Option<&'static Declaration> {
     OPERATIONS.iter().find(|operation| operation.name == name)
 }
@@ -99,10 +103,11 @@ pub struct Declaration {
     pub effect: Effect,
     pub scope: Scope,
     pub tool: Option<Tool>,
+    /// Returns the JSON Schema of the operation's arguments.
     pub input_schema: fn() -> Map<String, Value>,
     /// Takes JSON arguments through the gate.
     pub invoke: fn(&App, &Caller, Value) -> Result<Response>,
-    /// Collects its types, and returns its line of the `Operations` interface.
+    /// Collects the operation's types, and returns its line of the `Operations` interface.
     pub(super) describe: fn(&mut Types) -> String,
 }
 
@@ -137,19 +142,21 @@ fn invoke<O>(app: &App, caller: &Caller, arguments: Value) -> Result<Response>
 where
     O: Operation + DeserializeOwned + JsonSchema,
 {
+    // A model's arguments are checked against the schema, so that a mistake is named to it.
     let arguments = if O::TOOL.is_some() {
         conform(&input_schema::<O>(), arguments)?
     } else {
         arguments
     };
-    // The parser's own message may quote the arguments.
-    let misfit = |_| {
+    // The parser's own message is dropped, since it may quote the user's text.
+    let do_not_fit = |_| {
         Error::invalid(
             format!("The arguments do not fit `{}`.", O::NAME),
             "Check their names and types.",
         )
     };
-    let session: SessionArguments = serde::Deserialize::deserialize(&arguments).map_err(misfit)?;
-    let operation: O = serde_json::from_value(arguments).map_err(misfit)?;
+    let session: SessionArguments =
+        serde::Deserialize::deserialize(&arguments).map_err(do_not_fit)?;
+    let operation: O = serde_json::from_value(arguments).map_err(do_not_fit)?;
     super::pass(app, operation, caller, &session)?.into_response()
 }

@@ -6,6 +6,7 @@ use ts_rs::{TS, TypeVisitor};
 
 use crate::{Error, OPERATIONS, Operation};
 
+/// The declaration of each type that has been met so far, by its name.
 pub(super) struct Types {
     config: ts_rs::Config,
     declarations: BTreeMap<String, String>,
@@ -13,18 +14,19 @@ pub(super) struct Types {
 
 impl TypeVisitor for Types {
     fn visit<T: TS + 'static + ?Sized>(&mut self) {
-        let is_named = T::output_path().is_some();
-        if is_named
-            && self
-                .declarations
-                .insert(T::ident(&self.config), T::decl(&self.config))
-                .is_none()
-        {
+        // A built-in type such as `string` has no file of its own, and needs no declaration.
+        if T::output_path().is_none() {
+            return;
+        }
+        let name = T::ident(&self.config);
+        if !self.declarations.contains_key(&name) {
+            self.declarations.insert(name, T::decl(&self.config));
             T::visit_dependencies(self);
         }
     }
 }
 
+/// Collects the types of an operation, and returns its line of the `Operations` interface.
 pub(super) fn describe<O: Operation<Output: TS + 'static> + TS + 'static>(
     types: &mut Types,
 ) -> String {
@@ -49,12 +51,14 @@ pub fn typescript() -> String {
         .iter()
         .map(|operation| (operation.describe)(&mut types))
         .collect();
+    // The library leaves a space at the end of a line before a comment.
     let declarations: String = types
         .declarations
         .values()
         .map(|declaration| format!("export {}\n\n", declaration.replace(" \n", "\n")))
         .collect();
     format!(
-        "// Generated from the operations in crates/ops by `make generate`.\n\n{declarations}export interface Operations {{\n{operations}}}\n"
+        "// Generated from the operations in crates/ops by `make generate`.\n\n\
+         {declarations}export interface Operations {{\n{operations}}}\n"
     )
 }
