@@ -1,37 +1,31 @@
-//! With a clock and a time zone that the test chooses.
+//! Retention and statistics, under a clock and a time zone that the test chooses.
 
 #![expect(
     clippy::unwrap_used,
     reason = "in a test, a failed step is a failed test"
 )]
 
+mod common;
+
 use std::cell::Cell;
 use std::path::Path;
 
+use common::{call, config_in};
 use jiff::Timestamp;
 use jiff::tz::{Offset, TimeZone};
 use serde_json::{Map, Value, json};
-use tomc_ops::{App, Caller, Config, Places, System, find_operation};
+use tomc_ops::{App, Config};
 
 thread_local!(static NOW: Cell<Timestamp> = const { Cell::new(Timestamp::UNIX_EPOCH) });
 
-/// As a new process would.
+/// Calls an operation in a new app, as a new process would, in a time zone 5:45 ahead of UTC.
 fn call_in(folder: &Path, name: &str, input: Value) -> Map<String, Value> {
     let app = App::new(Config {
-        database: folder.join("memory.sqlite3"),
-        places: Places::new(System::THIS, folder.to_owned(), |_| None),
-        program: Default::default,
-        probe: |_| Ok(0),
-        keychain: tomc_ops::Keychain {
-            read: || Ok(None),
-            write: |_| Ok(()),
-        },
         clock: || NOW.get(),
         time_zone: || TimeZone::fixed(Offset::from_seconds(5 * 3600 + 45 * 60).unwrap()),
+        ..config_in(folder)
     });
-    (find_operation(name).unwrap().invoke)(&app, &Caller::person("cli"), input)
-        .unwrap()
-        .data
+    call(&app, name, input).unwrap().data
 }
 
 #[test]

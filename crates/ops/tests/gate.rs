@@ -5,30 +5,13 @@
     reason = "in a test, a failed step is a failed test"
 )]
 
+mod common;
+
 use std::path::Path;
 
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
+use common::{call, config_in};
 use serde_json::{Map, Value, json};
-use tomc_ops::{
-    App, Caller, Code, Config, Declaration, Effect, OPERATIONS, Places, Scope, System,
-    find_operation,
-};
-
-fn app_in(folder: &Path) -> App {
-    App::new(Config {
-        database: folder.join("data/memory.sqlite3"),
-        places: Places::new(System::THIS, folder.to_owned(), |_| None),
-        program: Default::default,
-        probe: |_| Ok(0),
-        keychain: tomc_ops::Keychain {
-            read: || Ok(None),
-            write: |_| Ok(()),
-        },
-        clock: Timestamp::now,
-        time_zone: || TimeZone::UTC,
-    })
-}
+use tomc_ops::{App, Caller, Code, Declaration, Effect, OPERATIONS, Scope};
 
 fn assistant() -> Caller {
     Caller {
@@ -75,9 +58,9 @@ fn is_stopped(app: &App, operation: &Declaration, caller: &Caller, folder: &Path
 #[test]
 fn a_pause_stops_every_operation_of_the_scopes_that_it_covers() {
     let folder = tempfile::tempdir().unwrap();
-    let (app, person) = (app_in(folder.path()), Caller::person("cli"));
-    (find_operation("change_settings").unwrap().invoke)(&app, &person, json!({"enabled": false}))
-        .unwrap();
+    let app = App::new(config_in(folder.path()));
+    let person = Caller::person("cli");
+    call(&app, "change_settings", json!({"enabled": false})).unwrap();
     for operation in OPERATIONS {
         let (stops_person, stops_assistant) = match operation.scope {
             Scope::Program | Scope::Housekeeping => continue,
@@ -119,7 +102,7 @@ fn the_tools_that_no_pause_stops_only_delete_or_give_figures() {
 #[test]
 fn an_assistant_can_run_nothing_but_the_tools() {
     let folder = tempfile::tempdir().unwrap();
-    let app = app_in(folder.path());
+    let app = App::new(config_in(folder.path()));
     for operation in OPERATIONS
         .iter()
         .filter(|operation| operation.tool.is_none())

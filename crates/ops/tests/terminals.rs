@@ -6,13 +6,14 @@
     reason = "in a test, a failed step is a failed test"
 )]
 
+mod common;
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
+use common::{call, config_in};
 use serde_json::json;
-use tomc_ops::{App, Caller, Code, Config, Keychain, Places, System, find_operation};
+use tomc_ops::{App, Code};
 
 #[test]
 fn continuing_fails_unless_the_terminal_runs_the_assistant() {
@@ -24,22 +25,9 @@ fn continuing_fails_unless_the_terminal_runs_the_assistant() {
         fs::set_permissions(program, PermissionsExt::from_mode(0o755)).unwrap();
     };
     install("codex", "exit 0");
-    let app = App::new(Config {
-        database: home.path().join("memory.sqlite3"),
-        places: Places::new(System::THIS, home.path().to_owned(), |_| None),
-        program: Default::default,
-        probe: |_| Ok(0),
-        keychain: Keychain {
-            read: || Ok(None),
-            write: |_| Ok(()),
-        },
-        clock: Timestamp::now,
-        time_zone: || TimeZone::UTC,
-    });
-    let call = |name, input| {
-        (find_operation(name).unwrap().invoke)(&app, &Caller::person("desktop"), input)
-    };
+    let app = App::new(config_in(home.path()));
     let saved = call(
+        &app,
         "prepare",
         json!({"input": {"text": "a = 1"}, "task": "a", "save": true, "as_messages": false}),
     );
@@ -47,6 +35,7 @@ fn continuing_fails_unless_the_terminal_runs_the_assistant() {
     let continue_with = |terminal: &str| {
         install("xdg-terminal-exec", terminal);
         call(
+            &app,
             "continue_in",
             json!({"handoff": handoff, "client": "codex", "in_new_window": true}),
         )
