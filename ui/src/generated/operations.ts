@@ -52,17 +52,37 @@ export type Check = { kind: CheckKind, verdict: Verdict, message: string, fix: s
 
 export type CheckKind = "database" | "permissions" | "paused" | "server" | "hook_fault" | "tesseract" | "unreadable_settings" | "missing_program" | "other_program" | "other_database" | "disabled" | "twice" | "partial_hooks" | "outdated_hooks";
 
-export type ClientState = { host: string, client: string, found: boolean, configured: boolean, has_plugin: boolean,
+export type ClientState = {
 /**
- * Null for a client that has no hooks.
+ * The client's id.
+ */
+host: string,
+/**
+ * The client's name for people.
+ */
+client: string,
+/**
+ * The client is on this computer.
+ */
+found: boolean,
+/**
+ * The client's settings name TOMC.
+ */
+configured: boolean, has_plugin: boolean,
+/**
+ * Whether TOMC's hooks are installed. It is null for a client that cannot have any.
  */
 hooks: boolean | null,
 /**
- * When it last started the server, and last ran a hook, within the retention period.
+ * When the client last started the server, within the retention period.
  */
-last_connected: string | null, last_hook: string | null, problems: Array<Check>,
+last_connected: string | null,
 /**
- * Setting it up again mends a problem.
+ * When the client last ran a hook, within the retention period.
+ */
+last_hook: string | null, problems: Array<Check>,
+/**
+ * Setting the client up again mends a problem.
  */
 can_repair: boolean, };
 
@@ -94,7 +114,8 @@ export type Contexts = { contexts: Array<ContextCard>, total: number, };
 
 export type ContinueIn = { handoff: WriteHandoff, client: string,
 /**
- * In a terminal window of its own, rather than in the caller's terminal until it ends.
+ * Whether the assistant gets a terminal window of its own. If not, it runs in the caller's
+ * terminal, and the call returns when it ends.
  */
 in_new_window: boolean, };
 
@@ -126,7 +147,7 @@ export type Demonstration = { task: string, days: number, messages: number, cont
 
 export type Details = {
 /**
- * `raw` or `selected`.
+ * The method is `raw` if the whole history fits, and otherwise `selected`.
  */
 method: string, lines: number, kept_lines: number, records: number, nothing_matches: boolean, hit_char_cap: boolean, rankings: Array<Ranking>, };
 
@@ -134,7 +155,11 @@ export type Diagnosis = {
 /**
  * No check has failed.
  */
-healthy: boolean, checks: Array<Check>, clients: Array<ClientState>, };
+healthy: boolean,
+/**
+ * The checks of TOMC itself. Each client has its own problems.
+ */
+checks: Array<Check>, clients: Array<ClientState>, };
 
 export type Download = { model: ModelChoice, bytes: number, arrived: number, };
 
@@ -190,7 +215,11 @@ export type ExportContext = { context_id: string,
 /**
  * A name that ends in `.zip` gives a zip, and any other a folder.
  */
-path: string, replace: boolean, };
+path: string,
+/**
+ * Whether a bundle that is already there may be replaced.
+ */
+replace: boolean, };
 
 export type ExportFormat = "json" | "toon" | "markdown";
 
@@ -308,7 +337,7 @@ recovery_key?: string, };
 
 export type Imported = {
 /**
- * False when the same snapshot was already here.
+ * This is false when the same snapshot was already here.
  */
 imported: boolean, id: string, title: string,
 /**
@@ -338,15 +367,27 @@ reduced_tokens: number, percent: number, };
 
 export type LatestValue = { key: string, value: string,
 /**
- * Where it comes from, and what that line says.
+ * The label of the line that the value comes from.
  */
-line: string, quote: string,
+line: string,
+/**
+ * What that line says.
+ */
+quote: string,
 /**
  * The values before it, oldest first.
  */
 replaced: Array<string>, };
 
-export type Launcher = { host: string, client: string, is_installed: boolean, };
+export type Launcher = {
+/**
+ * The client's id.
+ */
+host: string,
+/**
+ * The client's name for people.
+ */
+client: string, is_installed: boolean, };
 
 export type Launchers = { launchers: Array<Launcher>, };
 
@@ -462,13 +503,17 @@ export type PauseSession = {
  */
 id: string,
 /**
- * Needed only when two clients use the same id.
+ * The client is needed only when two clients use the same id.
  */
 host?: string, paused: boolean, };
 
 export type Period = "all" | "today" | "7d";
 
-export type Preparation = { status: PreparationStatus, memory: string,
+export type Preparation = { status: PreparationStatus,
+/**
+ * The prepared text.
+ */
+memory: string,
 /**
  * The result as a message list, when that was asked for.
  */
@@ -506,7 +551,7 @@ export type Preview = {
  */
 rows: Array<PreviewRow>,
 /**
- * By their place in the source.
+ * The lines of the source that were kept, in the order of their places.
  */
 kept: Array<KeptLine>, source_lines: number, sizes: Reduction,
 /**
@@ -526,11 +571,11 @@ export type PreviewHandoff = { handoff: WriteHandoff, };
 
 export type PreviewRow = { text: string,
 /**
- * What pinning or removing it acts on. The prompt's own words have nothing.
+ * Pinning or removing the row acts on these ids. A row of the prompt's own words has none.
  */
 ids: Array<string>,
 /**
- * The first line of the source that it comes from.
+ * The first line of the source that the row comes from.
  */
 place: number | null, why: Why | null, is_record: boolean,
 /**
@@ -754,7 +799,11 @@ export type Revision = "correct" | "supersede" | "pin" | "unpin" | "archive" | "
 
 export type RevokeKey = { name: string, };
 
-export type RunDoctor = { folder?: string, };
+export type RunDoctor = {
+/**
+ * A project whose own settings count too.
+ */
+folder?: string, };
 
 export type SampleLanguage = "en" | "zh";
 
@@ -802,21 +851,33 @@ name?: string, };
 
 export type SessionCard = { id: string,
 /**
- * The client's id, and its name for people.
+ * The client's id.
  */
-host: string, client: string,
+host: string,
 /**
- * Set when its transcript was found, so that it can be handed off.
+ * The client's name for people.
+ */
+client: string,
+/**
+ * The title is set when the transcript was found, so that the session can be handed off.
  */
 title: string | null, folder: string | null, project: string | null, state: SessionState, paused: boolean,
 /**
- * An MCP connection, which may serve several chats.
+ * Whether this is an MCP connection, which may serve several chats.
  */
 is_connection: boolean, has_hook: boolean, first_seen: string | null, last_seen: string, usage: Usage, };
 
 export type SessionState = "limited" | "active" | "idle" | "ended";
 
-export type Sessions = { sessions: Array<SessionCard>, active: number, unreadable: Array<Unreadable>, };
+export type Sessions = { sessions: Array<SessionCard>,
+/**
+ * How many of the sessions are active.
+ */
+active: number,
+/**
+ * The transcripts that could not be read.
+ */
+unreadable: Array<Unreadable>, };
 
 export type SetEncryption = { encrypted: boolean,
 /**
@@ -834,9 +895,17 @@ export type SetUpClient = {
  */
 client: string,
 /**
- * Without it, nothing is changed.
+ * Unless this is set, the changes are only shown.
  */
-write: boolean, hooks: boolean, remove: boolean,
+write: boolean,
+/**
+ * Whether to add the hooks as well as the server.
+ */
+hooks: boolean,
+/**
+ * Whether to take TOMC out, rather than add it.
+ */
+remove: boolean,
 /**
  * Another settings file than the client's usual one.
  */
@@ -858,7 +927,7 @@ model: ModelChoice | null, resources: Resources, };
 
 export type SettingsChange = { host: string, path: string,
 /**
- * Only what changes. Every value that is the user's own is hidden, since it may be a key.
+ * The diff hides every value that is the user's own, since it may be a key.
  */
 diff: string, backup: string | null, };
 
@@ -870,9 +939,13 @@ notes: Array<string>, };
 
 export type Source = { "text": string } | { "pasted": string } | { "file": string } | { "notebook": string | null } | { "sample": SampleLanguage } | { "snapshot": string } | { "session": { host: string, id: string, } } | { "transcript": { text: string, chat: string | null, } } | { "named": { name: string | null, folder: string, chat: string | null, } };
 
-export type SourceLine = { id: string, label: string,
+export type SourceLine = { id: string,
 /**
- * These two are given on the first line of a turn.
+ * What the handoff calls the line when it cites it.
+ */
+label: string,
+/**
+ * The speaker and the date are given only on the first line of a turn.
  */
 speaker: string | null, date: string | null, text: string, is_outdated: boolean, };
 
@@ -886,7 +959,11 @@ session: OwnSession | null, notebooks: number, contexts: number, sessions: numbe
 /**
  * The clients whose hooks have registered a session.
  */
-hooks_seen: Array<string>, hook_fault: string | null, meaning: Meaning, max_chars: number | null, last_preparation: LastPreparation | null, };
+hooks_seen: Array<string>, hook_fault: string | null, meaning: Meaning,
+/**
+ * The cap on the caller's results, if it has one.
+ */
+max_chars: number | null, last_preparation: LastPreparation | null, };
 
 export type SummarizeMemory = {
 /**
@@ -930,7 +1007,7 @@ reduced_tokens: number, percent: number, };
 
 export type UsageByDay = { today: Usage, week: Usage, all: Usage,
 /**
- * Oldest first, with the days of no use.
+ * The oldest day comes first, and days of no use are included.
  */
 days: Array<NamedUsage>, by_client: Array<NamedUsage>, by_project: Array<NamedUsage>, };
 
@@ -970,9 +1047,13 @@ summaries_due: Array<string>, };
 
 export type WriteHandoff = { source: Source, task?: string, budget?: number, max_chars?: number,
 /**
- * Lines, by the ids that a preview gave them.
+ * The lines to keep before any other, by the ids that a preview gave them.
  */
-pinned?: Array<string>, removed?: Array<string>, };
+pinned?: Array<string>,
+/**
+ * The lines to leave out, by the same ids.
+ */
+removed?: Array<string>, };
 
 export interface Operations {
   try_tomc: { input: TryTomc; output: Demonstration };
