@@ -67,7 +67,7 @@ impl From<Brief> for Composed {
 
 /// What a person's request leads to.
 pub(super) enum HandoffToSend {
-    Composed(Arc<ComposedHandoff>),
+    Written(Arc<ComposedHandoff>),
     /// A snapshot is sent as it was saved, so nothing is composed of it.
     Snapshot(Box<Snapshot>),
 }
@@ -134,7 +134,7 @@ pub(super) fn handoff_to_send(
     if let Some(preview) = &preview
         && !given.has_only_source()
     {
-        return Ok(HandoffToSend::Composed(Arc::clone(&preview.handoff)));
+        return Ok(HandoffToSend::Written(Arc::clone(&preview.handoff)));
     }
 
     let input = match request.source.open(app, call)? {
@@ -145,7 +145,7 @@ pub(super) fn handoff_to_send(
         Some(preview) if preview.still_stands(&input, app.now()) => preview.handoff,
         _ => compose(app, input, request)?,
     };
-    Ok(HandoffToSend::Composed(handoff))
+    Ok(HandoffToSend::Written(handoff))
 }
 
 impl HandoffInput {

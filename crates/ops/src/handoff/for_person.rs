@@ -63,7 +63,7 @@ impl Operation for WriteHandoff {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Handoff>> {
         match handoff_to_send(app, call, &self)? {
-            HandoffToSend::Composed(handoff) => Ok(record_and_reply(app, call, &handoff)),
+            HandoffToSend::Written(handoff) => Ok(record_and_reply(app, call, &handoff)),
             HandoffToSend::Snapshot(snapshot) => {
                 let task = checked_task(&self.task)?;
                 reply_with_snapshot(&snapshot, task, self.limits(usize::MAX))

@@ -35,7 +35,7 @@ impl Operation for SaveSnapshot {
     }
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<ContextCard>> {
-        let HandoffToSend::Composed(handoff) = handoff_to_send(app, call, &self.handoff)? else {
+        let HandoffToSend::Written(handoff) = handoff_to_send(app, call, &self.handoff)? else {
             return Err(Error::invalid(
                 "That is already a snapshot.",
                 "Save it to a notebook or a file.",
