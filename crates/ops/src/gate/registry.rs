@@ -1,4 +1,5 @@
-//! The one list of operations. MCP's tools, HTTP's routes, the window's types and the reference all come from it.
+//! The one list of operations. MCP's tools, HTTP's routes, the window's types and the reference all
+//! come from it.
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -14,12 +15,14 @@ use crate::{admin, handoff, jobs, notes, prepare, search, sessions, setup, snaps
 /// This many operations at the start of the list are the tools that the Python TOMC has.
 pub const CORE_TOOLS: usize = 12;
 
+/// Every operation that a door can call by name. The tools are offered in this order.
+///
 /// The hook's two operations are not listed, since no other door may register a session.
 pub const OPERATIONS: &[Declaration] = &[
-    declare::<prepare::demo::TryTomc>(),
-    declare::<prepare::operations::PrepareContext>(),
+    declare::<prepare::TryTomc>(),
+    declare::<prepare::PrepareContext>(),
     declare::<notes::remember::RememberMemory>(),
-    declare::<prepare::operations::RecallMemory>(),
+    declare::<prepare::RecallMemory>(),
     declare::<notes::list::ListMemories>(),
     declare::<notes::forget::ForgetMemory>(),
     declare::<admin::erase::EraseAllMemory>(),
@@ -27,7 +30,7 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<admin::usage::GetUsageStats>(),
     declare::<snapshots::browse::ListContexts>(),
     declare::<snapshots::browse::GetContext>(),
-    declare::<handoff::operations::MakeHandoff>(),
+    declare::<handoff::MakeHandoff>(),
     declare::<search::find::SearchMemory>(),
     declare::<notes::entries::ReadMemory>(),
     declare::<notes::revise::ReviseMemory>(),
@@ -40,7 +43,7 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<notes::vaults::AddVault>(),
     declare::<notes::vaults::RemoveVault>(),
     declare::<notes::vaults::ListTrash>(),
-    declare::<prepare::operations::Prepare>(),
+    declare::<prepare::Prepare>(),
     declare::<notes::remember::RememberFile>(),
     declare::<notes::list::ListCategories>(),
     declare::<notes::organise::RenameNotebook>(),
@@ -57,21 +60,21 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<snapshots::browse::FindContexts>(),
     declare::<snapshots::browse::RenameContext>(),
     declare::<snapshots::browse::DeleteContext>(),
-    declare::<handoff::operations::WriteHandoff>(),
-    declare::<handoff::operations::SaveHandoff>(),
-    declare::<handoff::operations::RememberHandoff>(),
-    declare::<handoff::preview::PasteHistory>(),
-    declare::<handoff::preview::PreviewHandoff>(),
-    declare::<handoff::drafts::GetDraft>(),
-    declare::<handoff::drafts::KeepDraft>(),
-    declare::<handoff::preview::ReadSource>(),
-    declare::<handoff::preview::SaveSnapshot>(),
-    declare::<handoff::launch::ContinueIn>(),
-    declare::<handoff::launch::ListLaunchers>(),
+    declare::<handoff::WriteHandoff>(),
+    declare::<handoff::SaveHandoff>(),
+    declare::<handoff::RememberHandoff>(),
+    declare::<handoff::PasteHistory>(),
+    declare::<handoff::PreviewHandoff>(),
+    declare::<handoff::GetDraft>(),
+    declare::<handoff::KeepDraft>(),
+    declare::<handoff::ReadSource>(),
+    declare::<handoff::SaveSnapshot>(),
+    declare::<handoff::ContinueIn>(),
+    declare::<handoff::ListLaunchers>(),
     declare::<snapshots::bundles::ExportContext>(),
     declare::<snapshots::bundles::ImportContext>(),
-    declare::<sessions::list::ListSessions>(),
-    declare::<sessions::list::PauseSession>(),
+    declare::<sessions::ListSessions>(),
+    declare::<sessions::PauseSession>(),
     declare::<admin::settings::GetSettings>(),
     declare::<admin::settings::ChangeSettings>(),
     declare::<admin::models::GetMeaning>(),
@@ -92,6 +95,7 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<setup::doctor::RunDoctor>(),
 ];
 
+/// The operation of this name, such as `prepare_context`.
 pub fn find_operation(name: &str) -> Option<&'static Declaration> {
     OPERATIONS.iter().find(|operation| operation.name == name)
 }
@@ -103,10 +107,11 @@ pub struct Declaration {
     pub effect: Effect,
     pub scope: Scope,
     pub tool: Option<Tool>,
+    /// Returns the JSON Schema of the operation's arguments.
     pub input_schema: fn() -> Map<String, Value>,
     /// Takes JSON arguments through the gate.
     pub invoke: fn(&App, &Caller, Value) -> Result<Response>,
-    /// Collects its types, and returns its line of the `Operations` interface.
+    /// Collects the operation's types, and returns its line of the `Operations` interface.
     pub(super) describe: fn(&mut Types) -> String,
 }
 
@@ -141,19 +146,21 @@ fn invoke<O>(app: &App, caller: &Caller, arguments: Value) -> Result<Response>
 where
     O: Operation + DeserializeOwned + JsonSchema,
 {
+    // A model's arguments are checked against the schema, so that a mistake is named to it.
     let arguments = if O::TOOL.is_some() {
         conform(&input_schema::<O>(), arguments)?
     } else {
         arguments
     };
-    // The parser's own message may quote the arguments.
-    let misfit = |_| {
+    // The parser's own message is dropped, since it may quote the user's text.
+    let do_not_fit = |_| {
         Error::invalid(
             format!("The arguments do not fit `{}`.", O::NAME),
             "Check their names and types.",
         )
     };
-    let session: SessionArguments = serde::Deserialize::deserialize(&arguments).map_err(misfit)?;
-    let operation: O = serde_json::from_value(arguments).map_err(misfit)?;
+    let session: SessionArguments =
+        serde::Deserialize::deserialize(&arguments).map_err(do_not_fit)?;
+    let operation: O = serde_json::from_value(arguments).map_err(do_not_fit)?;
     super::pass(app, operation, caller, &session)?.into_response()
 }

@@ -1,5 +1,14 @@
 //! The assistants' sessions: registering, listing and pausing them.
+//!
+//! A session is registered by a `hook` or by an MCP connection. A chat that neither has registered
+//! is known only from its transcript on disk.
 
+mod card;
 pub(crate) mod connections;
 pub mod hook;
-pub mod list;
+mod list;
+mod pause;
+
+pub use card::{SessionCard, SessionState};
+pub use list::ListSessions;
+pub use pause::PauseSession;
