@@ -1,0 +1,126 @@
+import { useCallback, useState, type ReactNode } from "react";
+import { Button, Input, Label, TextField } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+import type { Cursor } from "../core/components/RowList";
+import { Segments } from "../core/components/Segments";
+import { Loaded } from "../core/components/States";
+import { useLiveOperation, useOperation } from "../core/queries";
+import { inOut } from "../core/wording";
+import type { Source, WriteHandoff } from "../generated/operations";
+import { BudgetSlider } from "./BudgetSlider";
+import { useDraft } from "./drafts";
+import { NO_EDITS, toggled, type Edit } from "./edits";
+import { HandoffActions } from "./HandoffActions";
+import { ResultPane } from "./ResultPane";
+import { SourcePane } from "./SourcePane";
+
+const DEFAULT_BUDGET = 2000;
+
+interface WorkbenchProps {
+  source: Source;
+  /** Changes when the source has. */
+  version?: string;
+  project?: string | null;
+  budget?: number;
+  autoFocus?: boolean;
+}
+
+/** What the next assistant will get, beside what it was made from, and the means to change it and send it. */
+export function Workbench(props: WorkbenchProps): ReactNode {
+  const draft = useOperation("get_draft", { source: props.source });
+  return (
+    <Loaded query={draft}>
+      {({ handoff }) => <LoadedWorkbench key={JSON.stringify(props.source)} {...props} draft={handoff} />}
+    </Loaded>
+  );
+}
+
+function LoadedWorkbench({
+  source,
+  version,
+  project,
+  budget: firstBudget = DEFAULT_BUDGET,
+  autoFocus,
+  draft,
+}: WorkbenchProps & { draft: WriteHandoff | null }): ReactNode {
+  const { t } = useTranslation();
+  const [{ task, budget, edits }, change] = useDraft(source, draft, firstBudget);
+  const [cursor, setCursor] = useState<Cursor>();
+  // Only a narrow window shows one pane at a time.
+  const [pane, setPane] = useState<"result" | "source">("result");
+  const handoff = { source, task, budget, ...edits };
+  const preview = useLiveOperation("preview_handoff", { handoff }, version);
+  const shown = preview.isError ? undefined : preview.data;
+
+  // These stay the same from one keystroke to the next, so that the panes are drawn only for a new result.
+  const edit = useCallback<Edit>((kind, ids) => change({ edits: toggled(edits, kind, ids) }), [change, edits]);
+  const jump = useCallback((index: number): void => {
+    setCursor({ index, isJump: true });
+    setPane("source");
+  }, []);
+  const { pinned, removed } = edits;
+  return (
+    <div className="workbench" data-pane={pane}>
+      <div className="controls">
+        <TextField className="inline-field" value={task} onChange={(task) => change({ task })} autoFocus={autoFocus}>
+          <Label>{t("handoff.task")}</Label>
+          <Input placeholder={shown?.task ?? t("handoff.taskHint")} />
+        </TextField>
+        <BudgetSlider value={budget} onChange={(budget) => change({ budget })}>
+          {shown && inOut(shown.sizes, t)}
+        </BudgetSlider>
+      </div>
+      <Segments
+        label={t("sessions.view")}
+        options={["result", "source"]}
+        nameOf={(pane) => t(`bench.${pane}`)}
+        value={pane}
+        onChange={setPane}
+      />
+      <Loaded query={preview}>
+        {({ rows, kept, source_lines }) => (
+          <div className="panes">
+            <section className="pane result">
+              <h2>{t("bench.result")}</h2>
+              <ResultPane rows={rows} isBrief={"session" in source} edits={edits} edit={edit} jump={jump} />
+            </section>
+            <section className="pane source">
+              <h2>
+                {t("bench.source")} <small>{t("bench.kept", { kept: kept.length, all: source_lines })}</small>
+              </h2>
+              <SourcePane
+                source={source}
+                count={source_lines}
+                kept={kept}
+                edits={edits}
+                edit={edit}
+                cursor={cursor}
+                onCursor={setCursor}
+                jump={jump}
+              />
+            </section>
+          </div>
+        )}
+      </Loaded>
+      {shown?.unread && (
+        <small role="alert">
+          {t("bench.unread")} <span lang="en">{shown.unread}</span>
+        </small>
+      )}
+      <small className="edits" role="status">
+        {pinned.length + removed.length === 0 ? (
+          t("bench.hint")
+        ) : (
+          <>
+            {t("bench.edits", { pinned: pinned.length, removed: removed.length })}
+            {!!shown?.unfitted_pins && <strong>{t("bench.unfitted", { number: shown.unfitted_pins })}</strong>}
+            <Button className="inline-link" onPress={() => change({ edits: NO_EDITS })}>
+              {t("bench.undo")}
+            </Button>
+          </>
+        )}
+      </small>
+      <HandoffActions handoff={handoff} project={project} />
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import { useState, type ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import { call, choosePath } from "../backend";
+import { useAction } from "../core/actions";
+import { MenuButton } from "../core/components/MenuButton";
+import { Prompt } from "../core/components/Prompt";
+import { SavingPrompt } from "../core/components/SavingPrompt";
+import { TextBox } from "../core/components/TextBox";
+import { useToast } from "../core/components/Toasts";
+import { useOperation } from "../core/queries";
+
+interface OrganiseMenuProps {
+  name: string;
+  isVault: boolean;
+  /** Gets the name under which the notebook's entries now are. */
+  onChanged: (name: string) => void;
+}
+
+/** Renames a notebook, merges it into another, or links it to a project. */
+export function OrganiseMenu({ name, isVault, onChanged }: OrganiseMenuProps): ReactNode {
+  const { t } = useTranslation();
+  const run = useAction();
+  const toast = useToast();
+  const [newName, setNewName] = useState<string>();
+  const [isMerging, setIsMerging] = useState(false);
+
+  const rename = async (new_name: string): Promise<void> => {
+    const renamed = await call("rename_notebook", { name, new_name });
+    onChanged(renamed.name);
+    toast({ text: t("contexts.renamed") });
+  };
+  const link = async (): Promise<string | undefined> => {
+    const folder = await choosePath("open_project");
+    if (folder === null) return undefined;
+    await call("link_notebook", { name, folder });
+    return t("organise.linked", { name, folder });
+  };
+  const items = [
+    { label: t("organise.rename"), run: () => setNewName(name) },
+    { label: t("organise.merge"), run: () => setIsMerging(true), isDisabled: isVault },
+    { label: t("organise.link"), run: () => run(link), isDisabled: isVault },
+  ];
+  return (
+    <>
+      <MenuButton items={items}>{t("organise.title")}</MenuButton>
+      {newName !== undefined && (
+        <SavingPrompt
+          title={t("organise.renameTitle", { name })}
+          canSave={newName.trim() !== ""}
+          save={() => rename(newName)}
+          onClose={() => setNewName(undefined)}
+        >
+          <TextBox label={t("memory.name")} value={newName} onChange={setNewName} autoFocus />
+        </SavingPrompt>
+      )}
+      {isMerging && <MergePrompt name={name} onMerged={onChanged} onClose={() => setIsMerging(false)} />}
+    </>
+  );
+}
+
+interface MergePromptProps {
+  name: string;
+  onMerged: (into: string) => void;
+  onClose: () => void;
+}
+
+function MergePrompt({ name, onMerged, onClose }: MergePromptProps): ReactNode {
+  const { t } = useTranslation();
+  const run = useAction();
+  const [into, setInto] = useState<string>();
+  const notebooks = useOperation("list_memories", {}).data?.memories ?? [];
+  const isEncrypted = notebooks.some((notebook) => notebook.name === name && notebook.encrypted);
+  // An encrypted notebook cannot be merged into a plain one.
+  const choices = notebooks
+    .filter((other) => other.name !== name && other.folder === null && (other.encrypted || !isEncrypted))
+    .map((other) => ({ label: other.name, run: () => setInto(other.name) }));
+  const merge = async (into: string): Promise<string> => {
+    await call("merge_notebooks", { from: name, into });
+    onMerged(into);
+    return t("organise.merged", { name, into });
+  };
+  return (
+    <Prompt
+      title={t("organise.mergeTitle", { name })}
+      confirmLabel={t("organise.confirmMerge")}
+      canConfirm={into !== undefined}
+      onConfirm={() => into !== undefined && run(() => merge(into))}
+      onClose={onClose}
+    >
+      <p>{t(choices.length > 0 ? "organise.mergeBody" : "organise.nothingToMerge")}</p>
+      {choices.length > 0 && <MenuButton items={choices}>{into ?? t("organise.choose")}</MenuButton>}
+    </Prompt>
+  );
+}

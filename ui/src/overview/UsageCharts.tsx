@@ -1,0 +1,133 @@
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
+import { compact, shortDay } from "../core/format";
+import { clientName } from "../core/wording";
+import type { NamedUsage, UsageByDay } from "../generated/operations";
+
+const HEIGHT = 168;
+const MAX_BARS = 5;
+const MAX_NAME_CHARS = 16;
+const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--muted)", fontSize: 12 } };
+
+export default function UsageCharts({ usage }: { usage: UsageByDay }): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <>
+      <DailyChart days={usage.days} />
+      <ShareChart
+        title={t("overview.byAssistant")}
+        shares={usage.by_client.map((client) => ({ ...client, name: clientName(client.name, t) }))}
+      />
+      <ShareChart
+        title={t("overview.byProject")}
+        shares={usage.by_project.map((project) => ({ ...project, name: project.name || t("overview.noProject") }))}
+      />
+    </>
+  );
+}
+
+function DailyChart({ days }: { days: NamedUsage[] }): ReactNode {
+  const { t, i18n } = useTranslation();
+  const data = days.map((day) => ({ ...day, name: shortDay(day.name, i18n.language) }));
+  return (
+    <section className="panel chart" aria-label={t("overview.daily")}>
+      <header>
+        <h2>{t("overview.daily")}</h2>
+        <span className="legend">
+          <i className="in" /> {t("overview.in")} <i className="out" /> {t("overview.out")}
+        </span>
+      </header>
+      <BarChart
+        data={data}
+        responsive
+        width="100%"
+        height={HEIGHT}
+        barGap={days.length > 31 ? 0 : 2}
+        title={t("overview.daily")}
+        margin={{ top: 8, right: 16 }}
+      >
+        <CartesianGrid vertical={false} stroke="var(--line)" />
+        <XAxis dataKey="name" minTickGap={24} {...AXIS} />
+        <YAxis
+          width={52}
+          allowDecimals={false}
+          niceTicks="snap125"
+          tickFormatter={(tokens: number) => compact(tokens, i18n.language)}
+          {...AXIS}
+        />
+        <Series />
+      </BarChart>
+    </section>
+  );
+}
+
+function ShareChart({ title, shares }: { title: string; shares: NamedUsage[] }): ReactNode {
+  const { t, i18n } = useTranslation();
+  const data = shares.slice(0, MAX_BARS);
+  return (
+    <section className="panel chart" aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        {shares.length > MAX_BARS && <small>{t("overview.top", { shown: MAX_BARS, all: shares.length })}</small>}
+      </header>
+      {data.length === 0 ? (
+        <p className="nothing">{t("overview.noUse")}</p>
+      ) : (
+        <BarChart
+          data={data}
+          layout="vertical"
+          title={title}
+          responsive
+          width="100%"
+          height={HEIGHT}
+          barGap={2}
+          margin={{ top: 8, right: 16 }}
+        >
+          <CartesianGrid horizontal={false} stroke="var(--line)" />
+          <XAxis
+            type="number"
+            tickCount={4}
+            niceTicks="snap125"
+            tickFormatter={(tokens: number) => compact(tokens, i18n.language)}
+            {...AXIS}
+          />
+          <YAxis
+            type="category"
+            dataKey="name"
+            width="auto"
+            interval={0}
+            tickFormatter={(name: string) =>
+              (name.length > MAX_NAME_CHARS ? `${name.slice(0, MAX_NAME_CHARS - 1)}…` : name).replaceAll(" ", "\u00a0")
+            }
+            {...AXIS}
+          />
+          <Series />
+        </BarChart>
+      )}
+    </section>
+  );
+}
+
+/** The two bars and their tooltip. A small result beside a huge history still gets two pixels. */
+function Series(): ReactNode {
+  const { t, i18n } = useTranslation();
+  const bar = {
+    isAnimationActive: false,
+    maxBarSize: 14,
+    radius: 2,
+    minPointSize: (tokens?: number | null) => (tokens ? 2 : 0),
+  };
+  return (
+    <>
+      <Tooltip
+        wrapperClassName="chart-tip"
+        cursor={{ fill: "var(--hover)" }}
+        isAnimationActive={false}
+        formatter={(tokens) => Number(tokens).toLocaleString(i18n.language)}
+      />
+      <Bar dataKey="input_tokens" name={t("overview.in")} fill="var(--series-in)" {...bar} />
+      <Bar dataKey="output_tokens" name={t("overview.out")} fill="var(--series-out)" {...bar} />
+    </>
+  );
+}

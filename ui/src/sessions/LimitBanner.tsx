@@ -1,0 +1,44 @@
+import { Copy, X } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Button } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+import { call } from "../backend";
+import { useAction, useCopyHandoff } from "../core/actions";
+import { TwoLines } from "../core/components/CardList";
+import { IconButton } from "../core/components/IconButton";
+import { sessionKey } from "../core/navigation";
+import { useOperation } from "../core/queries";
+import { ContinueIn } from "../handoff/ContinueIn";
+
+/** Offers the handoff of a session that has hit its limit, on whichever screen the window opens. */
+export function LimitBanner({ mayRead, isHidden }: { mayRead: boolean; isHidden: boolean }): ReactNode {
+  const { t } = useTranslation();
+  const [run, copy] = [useAction(), useCopyHandoff()];
+  const [dismissed, setDismissed] = useState<string[]>([]);
+  const sessions = useOperation("list_sessions", {}).data?.sessions ?? [];
+  const session = sessions.find(
+    (session) => session.state === "limited" && !session.paused && !dismissed.includes(sessionKey(session)),
+  );
+  if (!session || isHidden) return null;
+  const handoff = { source: { session: { host: session.host, id: session.id } } };
+  const readAndCopy = (): void =>
+    run(async () => {
+      await call("change_settings", { read_transcripts: true });
+      copy(handoff);
+      return undefined;
+    });
+  return (
+    <div className="banner" role="status">
+      <TwoLines title={t("limit.title", { client: session.client })} detail={session.title ?? session.project ?? ""} />
+      <div className="actions">
+        <Button className="button primary" onPress={mayRead ? () => copy(handoff) : readAndCopy}>
+          <Copy aria-hidden /> {t(mayRead ? "contexts.copy" : "limit.readAndCopy")}
+        </Button>
+        {mayRead && <ContinueIn handoff={handoff} />}
+        <IconButton label={t("common.dismiss")} onPress={() => setDismissed([...dismissed, sessionKey(session)])}>
+          <X aria-hidden />
+        </IconButton>
+      </div>
+    </div>
+  );
+}
