@@ -26,6 +26,7 @@ export interface DesktopDescription {
   shortcut_is_active: boolean;
 }
 
+/** Runs one of the product's operations. */
 export function call<N extends OperationName>(name: N, input: InputOf<N>): Promise<OutputOf<N>> {
   return invoke("call", { name, input });
 }
@@ -50,14 +51,10 @@ export function startAtLogin(isOn: boolean): Promise<void> {
 
 /** Returns the function that stops listening. */
 export function onFileDrop(listener: (path: string) => void): () => void {
-  const listening = listen<{ paths: string[] }>(
-    TauriEvent.DRAG_DROP,
-    ({
-      payload: {
-        paths: [path],
-      },
-    }) => path && listener(path),
-  );
+  const listening = listen<{ paths: string[] }>(TauriEvent.DRAG_DROP, (event) => {
+    const firstPath = event.payload.paths[0];
+    if (firstPath) listener(firstPath);
+  });
   return () => void listening.then((stop) => stop());
 }
 
@@ -66,6 +63,7 @@ export async function onDataChange(listener: () => void): Promise<void> {
   await listen("changed", listener);
 }
 
+/** Anything that the product did not throw counts as an internal failure. */
 export function asFailure(error: unknown): Failure {
   const isFailure = typeof error === "object" && error !== null && "code" in error;
   return isFailure ? (error as Failure) : { code: "internal", message: "", fix: "" };

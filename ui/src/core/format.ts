@@ -1,13 +1,17 @@
 // Figures and times in the window's language.
 
-const UNITS: [Intl.RelativeTimeFormatUnit, number][] = [
-  ["year", 365 * 86_400],
-  ["month", 30.44 * 86_400],
-  ["day", 86_400],
-  ["hour", 3600],
-  ["minute", 60],
+const SECONDS_PER_DAY = 86_400;
+
+/** The longest unit comes first. */
+const UNITS: { name: Intl.RelativeTimeFormatUnit; seconds: number }[] = [
+  { name: "year", seconds: 365 * SECONDS_PER_DAY },
+  { name: "month", seconds: 30.44 * SECONDS_PER_DAY },
+  { name: "day", seconds: SECONDS_PER_DAY },
+  { name: "hour", seconds: 3600 },
+  { name: "minute", seconds: 60 },
 ];
 
+/** "182.4K" or "18.2万". */
 export function compact(number: number, language: string): string {
   return new Intl.NumberFormat(language, { notation: "compact", maximumFractionDigits: 1 }).format(number);
 }
@@ -16,17 +20,36 @@ export function compact(number: number, language: string): string {
 export function relativeTime(iso: string, language: string, now: number = Date.now()): string {
   const seconds = (Date.parse(iso) - now) / 1000;
   const format = new Intl.RelativeTimeFormat(language, { numeric: "auto" });
-  const unit = UNITS.find(([, length]) => Math.abs(seconds) >= length);
-  return unit ? format.format(Math.round(seconds / unit[1]), unit[0]) : format.format(0, "second");
+  const unit = UNITS.find((unit) => Math.abs(seconds) >= unit.seconds);
+  if (!unit) return format.format(0, "second");
+  return format.format(Math.round(seconds / unit.seconds), unit.name);
 }
 
-/** A YYYY-MM-DD day, which is already the user's own, so no time zone may shift it. */
-export function shortDay(day: string, language: string, year?: "numeric"): string {
-  return new Intl.DateTimeFormat(language, { year, month: "short", day: "numeric", timeZone: "UTC" }).format(
-    Date.parse(day),
-  );
+/** "Mar 1", from a YYYY-MM-DD day. */
+export function shortDay(day: string, language: string): string {
+  return formatDay(day, language, { month: "short", day: "numeric" });
 }
 
+/** "Mar 1, 2026", from a YYYY-MM-DD day. */
 export function longDay(day: string, language: string): string {
-  return shortDay(day, language, "numeric");
+  return formatDay(day, language, { year: "numeric", month: "short", day: "numeric" });
+}
+
+/** The day is already the user's own, so no time zone may shift it. */
+function formatDay(day: string, language: string, parts: Intl.DateTimeFormatOptions): string {
+  return new Intl.DateTimeFormat(language, { ...parts, timeZone: "UTC" }).format(Date.parse(day));
+}
+
+export function isWholeDay(text: string): boolean {
+  return /^\d{4}-\d\d-\d\d$/.test(text);
+}
+
+/** The last part of a path, on any system. */
+export function fileName(path: string): string {
+  return path.split(/[/\\]/).pop() ?? "";
+}
+
+/** "Codex · shop · 5 minutes ago". The facts that are missing are left out. */
+export function joinFacts(facts: (string | false | null | undefined)[]): string {
+  return facts.filter(Boolean).join(" · ");
 }

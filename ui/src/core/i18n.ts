@@ -1,3 +1,5 @@
+// Loads the window's texts. The app chooses the language once it has read the settings.
+
 import i18next from "i18next";
 import { initReactI18next } from "react-i18next";
 import en from "../locales/en.json";

@@ -1,17 +1,19 @@
+// The screens, and the ways in which one feature sends the user to another.
+
 import { BookMarked, FileText, LayoutDashboard, MessagesSquare, Plug, Scissors, Settings2 } from "lucide-react";
 import type { Source } from "../generated/operations";
 
 export const SCREENS = [
-  ["overview", LayoutDashboard],
-  ["sessions", MessagesSquare],
-  ["contexts", FileText],
-  ["prepare", Scissors],
-  ["memory", BookMarked],
-  ["assistants", Plug],
-  ["settings", Settings2],
+  { screen: "overview", Icon: LayoutDashboard },
+  { screen: "sessions", Icon: MessagesSquare },
+  { screen: "contexts", Icon: FileText },
+  { screen: "prepare", Icon: Scissors },
+  { screen: "memory", Icon: BookMarked },
+  { screen: "assistants", Icon: Plug },
+  { screen: "settings", Icon: Settings2 },
 ] as const;
 
-export type Screen = (typeof SCREENS)[number][0];
+export type Screen = (typeof SCREENS)[number]["screen"];
 
 /** Shows a screen, with one of its items selected. */
 export type Go = (screen: Screen, id?: string) => void;
@@ -19,6 +21,7 @@ export type Go = (screen: Screen, id?: string) => void;
 /** Shows the Prepare screen, on this history or on none. */
 export type Prepare = (source: Source | undefined) => void;
 
+/** Two assistants may use one id, so a session is known by both. */
 export function sessionKey(session: { host: string; id: string }): string {
   return `${session.host} ${session.id}`;
 }

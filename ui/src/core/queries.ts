@@ -1,3 +1,5 @@
+// Reads data from the product, and keeps what is on screen up to date.
+
 import {
   hashKey,
   keepPreviousData,
@@ -15,9 +17,15 @@ import {
   type OperationName,
   type OutputOf,
 } from "../backend";
+import type { Notebook, SessionCard } from "../generated/operations";
 
 /** A session that goes idle, or an edit to an assistant's settings, shows only by asking again. */
 const POLL_MS = 5000;
+
+const POLLED: OperationName[] = ["list_sessions", "list_clients"];
+
+/** The user changes the inputs of these in place, so the last answer stays until the next has come. */
+const KEPT_WHILE_ASKING: OperationName[] = ["find_contexts", "get_usage_by_day"];
 
 const PAGE_SIZE = 200;
 
@@ -26,13 +34,24 @@ export const queryClient = new QueryClient({
   defaultOptions: { queries: { retry: false, gcTime: 0, networkMode: "always" } },
 });
 
+/** Runs an operation that reads, and runs it again whenever the data changes. */
 export function useOperation<N extends OperationName>(name: N, input: InputOf<N>): UseQueryResult<OutputOf<N>> {
   return useQuery<OutputOf<N>>({
     queryKey: [name, input],
     queryFn: () => call(name, input),
-    placeholderData: name === "find_contexts" || name === "get_usage_by_day" ? keepPreviousData : undefined,
-    refetchInterval: (name === "list_sessions" || name === "list_clients") && POLL_MS,
+    placeholderData: KEPT_WHILE_ASKING.includes(name) ? keepPreviousData : undefined,
+    refetchInterval: POLLED.includes(name) ? POLL_MS : false,
   });
+}
+
+/** The list is empty until it has come. */
+export function useNotebooks(): Notebook[] {
+  return useOperation("list_memories", {}).data?.memories ?? [];
+}
+
+/** The list is empty until it has come. */
+export function useSessions(): SessionCard[] {
+  return useOperation("list_sessions", {}).data?.sessions ?? [];
 }
 
 /**
@@ -50,24 +69,33 @@ export function useLiveOperation<N extends OperationName>(
     queryFn: () => call(name, asked.input),
     placeholderData: keepPreviousData,
   });
-  if (!query.isFetching && hashKey([asked]) !== hashKey([{ input, version }])) setAsked({ input, version });
+  const hasChanged = hashKey([asked]) !== hashKey([{ input, version }]);
+  if (hasChanged && !query.isFetching) setAsked({ input, version });
   return query;
 }
 
-/** Fetches the pages of a long list that lie in or near `range`, and gives an item by its index once it has come. A failure goes to the nearest `Recoverable`. */
+/** The first and the last row in view, by their indexes. */
+export interface RowRange {
+  first: number;
+  last: number;
+}
+
+/**
+ * Fetches the pages of a long list that lie within half a page of `inView`, and gives an item by its index once it has
+ * come. A failure goes to the nearest `Recoverable`.
+ */
 export function usePages<T>(
   key: unknown[],
-  [first, last]: [number, number],
+  inView: RowRange,
   fetch: (offset: number, limit: number) => Promise<T[]>,
 ): (index: number) => T | undefined {
-  const firstPage = Math.max(0, Math.floor(first / PAGE_SIZE - 0.5));
-  const pages = useQueries({
-    queries: Array.from({ length: Math.floor(last / PAGE_SIZE + 0.5) - firstPage + 1 }, (_, page) => ({
-      queryKey: [...key, firstPage + page],
-      queryFn: () => fetch((firstPage + page) * PAGE_SIZE, PAGE_SIZE),
-      throwOnError: true,
-    })),
-  });
+  const firstPage = Math.max(0, Math.floor((inView.first - PAGE_SIZE / 2) / PAGE_SIZE));
+  const lastPage = Math.floor((inView.last + PAGE_SIZE / 2) / PAGE_SIZE);
+  const queries = [];
+  for (let page = firstPage; page <= lastPage; page++) {
+    queries.push({ queryKey: [...key, page], queryFn: () => fetch(page * PAGE_SIZE, PAGE_SIZE), throwOnError: true });
+  }
+  const pages = useQueries({ queries });
   return (index) => {
     const page = pages[Math.floor(index / PAGE_SIZE) - firstPage];
     return page?.isSuccess ? page.data[index % PAGE_SIZE] : undefined;

@@ -1,3 +1,5 @@
+// The window's keyboard shortcuts.
+
 import { useEffect, useEffectEvent } from "react";
 
 const IS_MAC = navigator.userAgent.includes("Mac");
@@ -7,12 +9,17 @@ export function keysFor(key: string): string {
   return IS_MAC ? `⌘${key}` : `Ctrl+${key}`;
 }
 
+/** While a dialog is open, keys and pasted text belong to it. */
+export function isDialogOpen(): boolean {
+  return document.querySelector(".overlay") !== null;
+}
+
 /** Runs `action` on Ctrl or Cmd with one of `keys`, unless a dialog is open. */
 export function useShortcut(keys: string[], action: (key: string) => void): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const key = keys.find((key) => key.toLowerCase() === event.key.toLowerCase());
     const isHeld = (IS_MAC ? event.metaKey : event.ctrlKey) && !event.altKey && !event.shiftKey;
-    if (key === undefined || !isHeld || document.querySelector(".overlay")) return;
+    if (key === undefined || !isHeld || isDialogOpen()) return;
     event.preventDefault();
     event.stopPropagation();
     action(key);

@@ -2,7 +2,7 @@
 
 import type { i18n, TFunction } from "i18next";
 import { asFailure } from "../backend";
-import type { Check, Code, Deleted, Remembered, SessionCard } from "../generated/operations";
+import type { Check, Code, Deleted, SessionCard } from "../generated/operations";
 
 /** The product's own message for these speaks of commands, which the window's user does not need. */
 const WORDED_HERE: Code[] = [
@@ -23,6 +23,7 @@ export function failureText(error: unknown, { t, language }: i18n): string {
   return code === "not_found" ? `${message} ${t("common.chooseAnother")}` : `${message} ${fix}`;
 }
 
+/** One of the doctor's checks. Other languages have one text for each kind of check. */
 export function checkText({ kind, verdict, message, fix }: Check, { t, language }: i18n): string {
   if (language === "en") return [message, fix].filter(Boolean).join(" ");
   const canPass = kind === "database" || kind === "permissions" || kind === "server";
@@ -31,7 +32,9 @@ export function checkText({ kind, verdict, message, fix }: Check, { t, language 
 
 /** Assistants keep their names in every language; our own door does not. */
 export function clientName(client: string, t: TFunction): string {
-  return client === "Command line" ? t("common.commandLine") : client === "TOMC window" ? t("common.window") : client;
+  if (client === "Command line") return t("common.commandLine");
+  if (client === "TOMC window") return t("common.window");
+  return client;
 }
 
 export function sessionTitle(session: SessionCard): string {
@@ -42,32 +45,16 @@ export function speakerName(speaker: string, t: TFunction): string {
   return speaker === "user" || speaker === "assistant" ? t(`common.${speaker}`) : speaker;
 }
 
-export function rememberedText(
-  { status, name, added_entries, has_secret, supersedes, replaces, links }: Remembered,
-  t: TFunction,
-): string {
-  if (status !== "saved") return t(status === "paused" ? "errors.paused" : "memory.alreadySaved");
-  if (links[0] && !has_secret) return t("memory.couldLink", { link: links[0] });
-  const replaced = supersedes ?? replaces[0]?.id;
-  if (replaced !== undefined && !has_secret)
-    return t(supersedes === null ? "memory.seemsToReplace" : "memory.replaces", { id: replaced });
-  return t(has_secret ? "memory.savedSecret" : "memory.saved", {
-    name,
-    entries: t("memory.entries", { count: added_entries }),
-  });
-}
-
 /** Says that something is deleted, and names whatever remains of it. */
 export function deletedText(done: string, deleted: Deleted, t: TFunction): string {
-  const remains = [
-    deleted.history_remains > 0 && t("remains.history", { count: deleted.history_remains }),
-    deleted.outdated_remain > 0 && t("remains.outdated"),
-    deleted.backups_remain > 0 && t("remains.backups"),
-    deleted.bytes_remain && t("remains.bytes"),
-  ].filter(Boolean);
+  const remains: string[] = [];
+  if (deleted.history_remains > 0) remains.push(t("remains.history", { count: deleted.history_remains }));
+  if (deleted.outdated_remain > 0) remains.push(t("remains.outdated"));
+  if (deleted.backups_remain > 0) remains.push(t("remains.backups"));
+  if (deleted.bytes_remain) remains.push(t("remains.bytes"));
   return remains.length === 0 ? done : t("remains.after", { done, remains: remains.join(" ") });
 }
 
-export function inOut(sizes: { input_tokens: number; output_tokens: number }, t: TFunction): string {
+export function tokensInAndOut(sizes: { input_tokens: number; output_tokens: number }, t: TFunction): string {
   return t("common.inOut", { input: sizes.input_tokens, output: sizes.output_tokens });
 }

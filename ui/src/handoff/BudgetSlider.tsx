@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Label, Slider, SliderThumb, SliderTrack } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
+/** The steps grow, so that a small budget can be set as finely as a large one. */
 const BUDGETS = [300, 500, 750, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 12_000, 16_000, 24_000, 32_000];
 
 interface BudgetSliderProps {

@@ -1,23 +1,33 @@
 import { BookMarked, Copy, Download, Save } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { Button, Input, Label, TextField } from "react-aria-components";
+import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { call } from "../backend";
-import { useAction, useCopyHandoff, useSaveHandoff } from "../core/actions";
+import { useAction } from "../core/actions";
 import { IconButton } from "../core/components/IconButton";
 import { Prompt } from "../core/components/Prompt";
+import { NameBox } from "../core/components/TextBox";
 import { keysFor, useShortcut } from "../core/shortcuts";
 import type { WriteHandoff } from "../generated/operations";
+import { useCopyHandoff, useSaveHandoff } from "./actions";
 import { ContinueIn } from "./ContinueIn";
 
 /** The ways to send a handoff on. A session's is saved to a notebook, and a history's as a snapshot. */
 export function HandoffActions({ handoff, project }: { handoff: WriteHandoff; project?: string | null }): ReactNode {
   const { t } = useTranslation();
-  const [run, copy, exportFile] = [useAction(), useCopyHandoff(), useSaveHandoff()];
-  const [notebook, setNotebook] = useState<string>();
+  const run = useAction();
+  const copy = useCopyHandoff();
+  const exportFile = useSaveHandoff();
+  const [isRemembering, setIsRemembering] = useState(false);
   const isHistory = !("session" in handoff.source);
-  const save = (): void =>
-    isHistory ? run(() => call("save_snapshot", { handoff }).then(() => t("bench.saved"))) : setNotebook(project ?? "");
+  const saveSnapshot = async (): Promise<string> => {
+    await call("save_snapshot", { handoff });
+    return t("bench.saved");
+  };
+  const save = (): void => {
+    if (isHistory) run(saveSnapshot);
+    else setIsRemembering(true);
+  };
   useShortcut(["Enter"], () => copy(handoff));
   useShortcut(["S"], save);
   useShortcut(["E"], () => exportFile(handoff));
@@ -33,23 +43,37 @@ export function HandoffActions({ handoff, project }: { handoff: WriteHandoff; pr
       <IconButton label={t("contexts.export")} keys={keysFor("E")} onPress={() => exportFile(handoff)}>
         <Download aria-hidden />
       </IconButton>
-      {notebook !== undefined && (
-        <Prompt
-          title={t("handoff.remember")}
-          confirmLabel={t("common.save")}
-          canConfirm={notebook.trim() !== ""}
-          onConfirm={() =>
-            run(async () => t("handoff.remembered", await call("remember_handoff", { handoff, name: notebook })))
-          }
-          onClose={() => setNotebook(undefined)}
-        >
-          <TextField className="field" value={notebook} onChange={setNotebook} maxLength={120} autoFocus>
-            <Label>{t("handoff.notebook")}</Label>
-            <Input onFocus={(event) => event.target.select()} />
-          </TextField>
-          <p>{t("handoff.rememberBody")}</p>
-        </Prompt>
+      {isRemembering && (
+        <RememberPrompt handoff={handoff} suggestedName={project ?? ""} onClose={() => setIsRemembering(false)} />
       )}
     </div>
+  );
+}
+
+interface RememberPromptProps {
+  handoff: WriteHandoff;
+  suggestedName: string;
+  onClose: () => void;
+}
+
+function RememberPrompt({ handoff, suggestedName, onClose }: RememberPromptProps): ReactNode {
+  const { t } = useTranslation();
+  const run = useAction();
+  const [name, setName] = useState(suggestedName);
+  const remember = async (): Promise<string> => {
+    const saved = await call("remember_handoff", { handoff, name });
+    return t("handoff.remembered", saved);
+  };
+  return (
+    <Prompt
+      title={t("handoff.remember")}
+      confirmLabel={t("common.save")}
+      canConfirm={name.trim() !== ""}
+      onConfirm={() => run(remember)}
+      onClose={onClose}
+    >
+      <NameBox label={t("handoff.notebook")} value={name} onChange={setName} />
+      <p>{t("handoff.rememberBody")}</p>
+    </Prompt>
   );
 }

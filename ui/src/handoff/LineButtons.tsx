@@ -10,11 +10,35 @@ interface LineButtonsProps {
   canPin?: boolean;
 }
 
-/** For the pointer. From the keyboard, P and Delete do the same on the current row. */
+/** The buttons that pin and remove a line with the pointer. From the keyboard, P and Delete do the same on the current row. */
 export function LineButtons({ ids, edits, edit, canPin = true }: LineButtonsProps): ReactNode {
   const { t } = useTranslation();
-  const [isPinned, isRemoved] = [edits.pinned, edits.removed].map((known) => ids.every((id) => known.includes(id)));
-  const button = (kind: keyof Edits, label: string, icon: ReactNode): ReactNode => (
+  const isPinned = ids.every((id) => edits.pinned.includes(id));
+  const isRemoved = ids.every((id) => edits.removed.includes(id));
+  return (
+    <span className="line-buttons">
+      {canPin && (
+        <RowButton label={t(isPinned ? "bench.unpin" : "bench.pin")} onClick={() => edit("pinned", ids)}>
+          {isPinned ? <PinOff aria-hidden /> : <Pin aria-hidden />}
+        </RowButton>
+      )}
+      <RowButton label={t(isRemoved ? "bench.restore" : "bench.remove")} onClick={() => edit("removed", ids)}>
+        {isRemoved ? <Undo2 aria-hidden /> : <X aria-hidden />}
+      </RowButton>
+    </span>
+  );
+}
+
+interface RowButtonProps {
+  /** The name of a button that shows only an icon. */
+  label?: string;
+  onClick: () => void;
+  children: ReactNode;
+}
+
+/** A button within a row of a list. It is no tab stop, and its click is not also the row's. */
+export function RowButton({ label, onClick, children }: RowButtonProps): ReactNode {
+  return (
     <button
       type="button"
       tabIndex={-1}
@@ -22,25 +46,10 @@ export function LineButtons({ ids, edits, edit, canPin = true }: LineButtonsProp
       aria-label={label}
       onClick={(event) => {
         event.stopPropagation();
-        edit(kind, ids);
+        onClick();
       }}
     >
-      {icon}
+      {children}
     </button>
-  );
-  return (
-    <span className="line-buttons">
-      {canPin &&
-        button(
-          "pinned",
-          t(isPinned ? "bench.unpin" : "bench.pin"),
-          isPinned ? <PinOff aria-hidden /> : <Pin aria-hidden />,
-        )}
-      {button(
-        "removed",
-        t(isRemoved ? "bench.restore" : "bench.remove"),
-        isRemoved ? <Undo2 aria-hidden /> : <X aria-hidden />,
-      )}
-    </span>
   );
 }

@@ -1,33 +1,32 @@
+import type { TFunction } from "i18next";
 import { FolderOpen, Sparkles, X } from "lucide-react";
 import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
 import { Button, TextArea, TextField } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { call } from "../backend";
-import { useAction, useOpenHistory } from "../core/actions";
+import { useAction } from "../core/actions";
 import { MenuButton } from "../core/components/MenuButton";
-import { Empty } from "../core/components/States";
+import { EmptyState } from "../core/components/States";
+import { fileName } from "../core/format";
 import type { Prepare } from "../core/navigation";
-import { useOperation } from "../core/queries";
-import { keysFor } from "../core/shortcuts";
+import { useNotebooks } from "../core/queries";
+import { isDialogOpen, keysFor } from "../core/shortcuts";
 import type { Source } from "../generated/operations";
+import { useOpenHistory } from "./actions";
 import { Workbench } from "./Workbench";
 
+/** This budget is small enough to show how far the sample shrinks. */
 const SAMPLE_BUDGET = 500;
 
+/** The workbench on a history, or with none the ways to choose one. */
 export function PrepareScreen({ source, prepare }: { source?: Source; prepare: Prepare }): ReactNode {
   const { t } = useTranslation();
   if (!source) return <ChooseHistory prepare={prepare} />;
-  const name =
-    "file" in source
-      ? source.file.split(/[/\\]/).pop()
-      : "notebook" in source
-        ? t("contexts.notebook", { name: source.notebook })
-        : t("sample" in source ? "prepare.sample" : "prepare.pasted");
   return (
     <article className="detail">
       <header className="with-control titled">
         <h1>{t("screens.prepare")}</h1>
-        <p>{name}</p>
+        <p>{sourceName(source, t)}</p>
         <Button className="button" onPress={() => prepare(undefined)}>
           <X aria-hidden /> {t("prepare.close")}
         </Button>
@@ -42,22 +41,30 @@ export function PrepareScreen({ source, prepare }: { source?: Source; prepare: P
   );
 }
 
+function sourceName(source: Source, t: TFunction): string {
+  if ("file" in source) return fileName(source.file);
+  if ("notebook" in source) return t("contexts.notebook", { name: source.notebook });
+  return t("sample" in source ? "prepare.sample" : "prepare.pasted");
+}
+
 function ChooseHistory({ prepare }: { prepare: Prepare }): ReactNode {
   const { t, i18n } = useTranslation();
-  const [run, openFile] = [useAction(), useOpenHistory(prepare)];
+  const run = useAction();
+  const openFile = useOpenHistory(prepare);
   const [typed, setTyped] = useState("");
   const [isReading, setIsReading] = useState(false);
-  const notebooks = useOperation("list_memories", {}).data?.memories ?? [];
+  const notebooks = useNotebooks();
   const take = (text: string): void =>
     run(async () => {
       setIsReading(true);
-      prepare((await call("paste_history", { text }).finally(() => setIsReading(false))).source);
+      const pasted = await call("paste_history", { text }).finally(() => setIsReading(false));
+      prepare(pasted.source);
       return undefined;
     });
   // A long history goes straight on, since laying it out in a text field takes seconds.
   const onPaste = useEffectEvent((event: ClipboardEvent) => {
     const text = event.clipboardData?.getData("text/plain");
-    if (!text || typed !== "" || document.querySelector(".overlay")) return;
+    if (!text || typed !== "" || isDialogOpen()) return;
     event.preventDefault();
     take(text);
   });
@@ -67,7 +74,7 @@ function ChooseHistory({ prepare }: { prepare: Prepare }): ReactNode {
   }, []);
 
   return (
-    <Empty mood="awake" title={t("prepare.empty")} body={t("prepare.emptyBody")} isScreen>
+    <EmptyState mood="awake" title={t("prepare.empty")} body={t("prepare.emptyBody")} isScreen>
       <TextField
         className="field drop"
         aria-label={t("prepare.history")}
@@ -95,6 +102,6 @@ function ChooseHistory({ prepare }: { prepare: Prepare }): ReactNode {
           <Sparkles aria-hidden /> {t("prepare.trySample")}
         </Button>
       </div>
-    </Empty>
+    </EmptyState>
   );
 }

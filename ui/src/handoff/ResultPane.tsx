@@ -1,9 +1,13 @@
 import { memo, useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { RowList, type Cursor, type RowView } from "../core/components/RowList";
-import type { PreviewRow } from "../generated/operations";
+import type { PreviewRow, ReplacedValue } from "../generated/operations";
 import { EDIT_KEYS, type Edit, type Edits } from "./edits";
-import { LineButtons } from "./LineButtons";
+import { LineButtons, RowButton } from "./LineButtons";
+
+const ROW_HEIGHT = 44;
+/** A quoted line starts with its turn, as in "u12.3 ", or in a brief with a bullet, as in "- [12.3] ". */
+const LINE_LABEL = /^(u\d+(\.\d+)?( |$)|- (\[[\d.]+\] )?)/;
 
 interface ResultPaneProps {
   rows: PreviewRow[];
@@ -11,6 +15,7 @@ interface ResultPaneProps {
   isBrief: boolean;
   edits: Edits;
   edit: Edit;
+  /** Shows the line at this place in the source. */
   jump: (place: number) => void;
 }
 
@@ -19,54 +24,76 @@ export const ResultPane = memo(function ResultPane({ rows, isBrief, edits, edit,
   const { t } = useTranslation();
   const [cursor, setCursor] = useState<Cursor>();
   const onKey = (index: number, key: string): void => {
-    const [row, kind] = [rows[index], EDIT_KEYS[key]];
-    if (key === "Enter" && typeof row?.place === "number") jump(row.place);
-    if (kind && row?.ids.length && (kind === "removed" || row.place !== null)) edit(kind, row.ids);
+    const row = rows[index];
+    if (!row) return;
+    if (key === "Enter" && row.place !== null) jump(row.place);
+    const kind = EDIT_KEYS[key];
+    if (kind === "pinned" && canPin(row)) edit(kind, row.ids);
+    if (kind === "removed" && isQuoted(row)) edit(kind, row.ids);
   };
-  const row = (index: number, isInHand: boolean): RowView | undefined => {
-    if (!rows[index]) return undefined;
-    const { text, ids, place, why, is_record, replaced } = rows[index];
-    const label = (ids.length > 0 && /^(u\d+(\.\d+)?( |$)|- (\[[\d.]+\] )?)/.exec(text)?.[0]) || "";
-    const own = text.startsWith("#") ? "heading" : "frame";
+  const rowAt = (index: number, isInHand: boolean): RowView | undefined => {
+    const row = rows[index];
+    if (!row) return undefined;
+    const showsWhy = !isBrief || row.why === "pinned";
     const content = (
       <>
-        <span className="words">
-          {label && <span className="label">{label}</span>}
-          {text.slice(label.length)}
-        </span>
-        {why && (!isBrief || why === "pinned") && <small className={`why ${why}`}>{t(`why.${why}`)}</small>}
-        {replaced.length > 0 && (
-          <small className="replaced">
-            {t("bench.replaced")}
-            {replaced.map(({ value, place }) => (
-              <button
-                key={place}
-                type="button"
-                tabIndex={-1}
-                onClick={(event) => {
-                  event.stopPropagation();
-                  jump(place);
-                }}
-              >
-                {value}
-              </button>
-            ))}
-          </small>
-        )}
-        {isInHand && ids.length > 0 && <LineButtons ids={ids} edits={edits} edit={edit} canPin={place !== null} />}
+        <RowText row={row} />
+        {row.why && showsWhy && <small className={`why ${row.why}`}>{t(`why.${row.why}`)}</small>}
+        {row.replaced.length > 0 && <ReplacedValues values={row.replaced} jump={jump} />}
+        {isInHand && isQuoted(row) && <LineButtons ids={row.ids} edits={edits} edit={edit} canPin={canPin(row)} />}
       </>
     );
-    return { className: `quote ${is_record ? "record" : ids.length === 0 ? own : ""}`, content };
+    return { className: `quote ${kindOf(row)}`, content };
   };
   return (
     <RowList
       label={t("bench.result")}
       count={rows.length}
-      rowHeight={44}
-      row={row}
+      rowHeight={ROW_HEIGHT}
+      row={rowAt}
       cursor={cursor}
       onCursor={setCursor}
       onKey={onKey}
     />
   );
 });
+
+/** Whether the row comes from the source, and is not among the prompt's own words. */
+function isQuoted(row: PreviewRow): boolean {
+  return row.ids.length > 0;
+}
+
+function canPin(row: PreviewRow): boolean {
+  return isQuoted(row) && row.place !== null;
+}
+
+/** The class that sets a row apart from an ordinary quotation. */
+function kindOf(row: PreviewRow): string {
+  if (row.is_record) return "record";
+  if (isQuoted(row)) return "";
+  return row.text.startsWith("#") ? "heading" : "frame";
+}
+
+function RowText({ row }: { row: PreviewRow }): ReactNode {
+  const label = isQuoted(row) ? (LINE_LABEL.exec(row.text)?.[0] ?? "") : "";
+  return (
+    <span className="words">
+      {label && <span className="label">{label}</span>}
+      {row.text.slice(label.length)}
+    </span>
+  );
+}
+
+function ReplacedValues({ values, jump }: { values: ReplacedValue[]; jump: (place: number) => void }): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <small className="replaced">
+      {t("bench.replaced")}
+      {values.map(({ value, place }) => (
+        <RowButton key={place} onClick={() => jump(place)}>
+          {value}
+        </RowButton>
+      ))}
+    </small>
+  );
+}

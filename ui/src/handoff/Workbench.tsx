@@ -5,15 +5,16 @@ import type { Cursor } from "../core/components/RowList";
 import { Segments } from "../core/components/Segments";
 import { Loaded } from "../core/components/States";
 import { useLiveOperation, useOperation } from "../core/queries";
-import { inOut } from "../core/wording";
+import { tokensInAndOut } from "../core/wording";
 import type { Source, WriteHandoff } from "../generated/operations";
 import { BudgetSlider } from "./BudgetSlider";
 import { useDraft } from "./drafts";
-import { NO_EDITS, toggled, type Edit } from "./edits";
+import { NO_EDITS, toggled, type Edit, type Edits } from "./edits";
 import { HandoffActions } from "./HandoffActions";
 import { ResultPane } from "./ResultPane";
 import { SourcePane } from "./SourcePane";
 
+/** This is the same as the default of `tomc handoff`. */
 const DEFAULT_BUDGET = 2000;
 
 interface WorkbenchProps {
@@ -58,7 +59,6 @@ function LoadedWorkbench({
     setCursor({ index, isJump: true });
     setPane("source");
   }, []);
-  const { pinned, removed } = edits;
   return (
     <div className="workbench" data-pane={pane}>
       <div className="controls">
@@ -67,7 +67,7 @@ function LoadedWorkbench({
           <Input placeholder={shown?.task ?? t("handoff.taskHint")} />
         </TextField>
         <BudgetSlider value={budget} onChange={(budget) => change({ budget })}>
-          {shown && inOut(shown.sizes, t)}
+          {shown && tokensInAndOut(shown.sizes, t)}
         </BudgetSlider>
       </div>
       <Segments
@@ -107,20 +107,37 @@ function LoadedWorkbench({
           {t("bench.unread")} <span lang="en">{shown.unread}</span>
         </small>
       )}
-      <small className="edits" role="status">
-        {pinned.length + removed.length === 0 ? (
-          t("bench.hint")
-        ) : (
-          <>
-            {t("bench.edits", { pinned: pinned.length, removed: removed.length })}
-            {!!shown?.unfitted_pins && <strong>{t("bench.unfitted", { number: shown.unfitted_pins })}</strong>}
-            <Button className="inline-link" onPress={() => change({ edits: NO_EDITS })}>
-              {t("bench.undo")}
-            </Button>
-          </>
-        )}
-      </small>
+      <EditsStatus edits={edits} unfittedPins={shown?.unfitted_pins ?? 0} onUndo={() => change({ edits: NO_EDITS })} />
       <HandoffActions handoff={handoff} project={project} />
     </div>
+  );
+}
+
+interface EditsStatusProps {
+  edits: Edits;
+  /** How many pinned lines the budget had no room for. */
+  unfittedPins: number;
+  onUndo: () => void;
+}
+
+/** Counts the pinned and removed lines, or with none says how to make some. */
+function EditsStatus({ edits, unfittedPins, onUndo }: EditsStatusProps): ReactNode {
+  const { t } = useTranslation();
+  const counts = { pinned: edits.pinned.length, removed: edits.removed.length };
+  if (counts.pinned + counts.removed === 0) {
+    return (
+      <small className="edits" role="status">
+        {t("bench.hint")}
+      </small>
+    );
+  }
+  return (
+    <small className="edits" role="status">
+      {t("bench.edits", counts)}
+      {unfittedPins > 0 && <strong>{t("bench.unfitted", { number: unfittedPins })}</strong>}
+      <Button className="inline-link" onPress={onUndo}>
+        {t("bench.undo")}
+      </Button>
+    </small>
   );
 }

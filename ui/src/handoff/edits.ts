@@ -8,6 +8,7 @@ export type Edit = (kind: keyof Edits, ids: string[]) => void;
 
 export const NO_EDITS: Edits = { pinned: [], removed: [] };
 
+/** What each key does to the current line. */
 export const EDIT_KEYS: Record<string, keyof Edits | undefined> = {
   p: "pinned",
   P: "pinned",
@@ -19,5 +20,6 @@ export const EDIT_KEYS: Record<string, keyof Edits | undefined> = {
 export function toggled(edits: Edits, kind: keyof Edits, ids: string[]): Edits {
   const without = (known: string[]): string[] => known.filter((id) => !ids.includes(id));
   const cleared = { pinned: without(edits.pinned), removed: without(edits.removed) };
-  return ids.every((id) => edits[kind].includes(id)) ? cleared : { ...cleared, [kind]: [...cleared[kind], ...ids] };
+  const isUndoing = ids.every((id) => edits[kind].includes(id));
+  return isUndoing ? cleared : { ...cleared, [kind]: [...cleared[kind], ...ids] };
 }

@@ -17,16 +17,18 @@ interface DeleteEntryPromptProps {
   onClose: () => void;
 }
 
+/** Asks before an entry is deleted, and for a key with a history whether all its values should go. */
 export function DeleteEntryPrompt({ entry, isPage, sharedKey, onConfirm, onClose }: DeleteEntryPromptProps): ReactNode {
   const { t } = useTranslation();
   const [reach, setReach] = useState<(typeof REACHES)[number]>("oneValue");
   const key = isPage ? undefined : sharedKey;
+  const toDelete = key !== undefined && reach === "wholeHistory" ? key : entry;
   return (
     <Prompt
       title={t("memory.deleteEntryTitle")}
       confirmLabel={t("contexts.delete")}
       isDestructive
-      onConfirm={() => onConfirm(key !== undefined && reach === "wholeHistory" ? key : entry)}
+      onConfirm={() => onConfirm(toDelete)}
       onClose={onClose}
     >
       {key !== undefined && (

@@ -12,50 +12,59 @@ interface EncryptionPromptProps {
   onClose: () => void;
 }
 
-export function EncryptionPrompt({ notebook: name, isEncrypted, onClose }: EncryptionPromptProps): ReactNode {
+/** Encrypts a notebook or undoes that. A new recovery key is shown afterwards. */
+export function EncryptionPrompt({ notebook, isEncrypted, onClose }: EncryptionPromptProps): ReactNode {
   const { t } = useTranslation();
-  const [run, toast] = [useAction(), useToast()];
-  const [way] = useState<"encrypt" | "decrypt">(isEncrypted ? "decrypt" : "encrypt");
+  const run = useAction();
+  const toast = useToast();
+  // The direction is fixed at the opening, since `isEncrypted` changes while the prompt is still open.
+  const [direction] = useState<"encrypt" | "decrypt">(isEncrypted ? "decrypt" : "encrypt");
   const [recoveryKey, setRecoveryKey] = useState<string>();
   const [isWorking, setIsWorking] = useState(false);
+
   const change = async (): Promise<undefined> => {
     setIsWorking(true);
-    const { recovery_key, plain_backups } = await call("set_encryption", {
-      name,
-      encrypted: way === "encrypt",
-    }).finally(() => setIsWorking(false));
-    toast(
-      plain_backups.length > 0
-        ? { text: t("memory.plainBackups", { paths: plain_backups.join(", ") }), isFailure: true }
-        : { text: t(`memory.did_${way}`) },
-    );
+    const work = call("set_encryption", { name: notebook, encrypted: direction === "encrypt" });
+    const { recovery_key, plain_backups } = await work.finally(() => setIsWorking(false));
+    if (plain_backups.length > 0) {
+      toast({ text: t("memory.plainBackups", { paths: plain_backups.join(", ") }), isFailure: true });
+    } else {
+      toast({ text: t(`memory.did_${direction}`) });
+    }
     if (recovery_key === null) onClose();
     else setRecoveryKey(recovery_key);
     return undefined;
   };
   // The key is shown only once, so the prompt must outlast the work.
-  return recoveryKey === undefined ? (
+  const closeUnlessWorking = (): void => {
+    if (!isWorking) onClose();
+  };
+
+  if (recoveryKey !== undefined) {
+    return (
+      <Prompt
+        title={t("memory.recoveryKey")}
+        confirmLabel={t("memory.keyKept")}
+        isWide
+        isNotice
+        staysOpen
+        onConfirm={onClose}
+        onClose={onClose}
+      >
+        <RecoveryKey value={recoveryKey} />
+      </Prompt>
+    );
+  }
+  return (
     <Prompt
-      title={t(`memory.${way}`)}
-      confirmLabel={t(`memory.${way}`)}
+      title={t(`memory.${direction}`)}
+      confirmLabel={t(`memory.${direction}`)}
       canConfirm={!isWorking}
       staysOpen
       onConfirm={() => run(change)}
-      onClose={() => isWorking || onClose()}
+      onClose={closeUnlessWorking}
     >
-      <p>{t(`memory.${way}Body`)}</p>
-    </Prompt>
-  ) : (
-    <Prompt
-      title={t("memory.recoveryKey")}
-      confirmLabel={t("memory.keyKept")}
-      isWide
-      isNotice
-      staysOpen
-      onConfirm={onClose}
-      onClose={onClose}
-    >
-      <RecoveryKey value={recoveryKey} />
+      <p>{t(`memory.${direction}Body`)}</p>
     </Prompt>
   );
 }

@@ -1,55 +1,52 @@
 import { Pin } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { longDay } from "../core/format";
+import { joinFacts, longDay } from "../core/format";
 import { speakerName } from "../core/wording";
 import type { EntryCard } from "../generated/operations";
+import { categoryName } from "./wording";
 
 /** An entry's labels, and under them its text. */
 export function EntryView({ entry }: { entry: EntryCard }): ReactNode {
   const { t, i18n } = useTranslation();
-  const {
-    notebook,
-    id,
-    date,
-    status,
-    replaced_by,
-    key,
-    category,
-    tags = [],
-    file,
-    title,
-    heading,
-    speaker,
-    text,
-    pinned,
-  } = entry;
-  const kind = category && t(`categories.${category}` as "categories.bug", { defaultValue: category });
-  const labels = [
-    heading !== title && heading,
-    speaker && speakerName(speaker, t),
-    kind,
-    ...tags.map((tag) => `#${tag}`),
-    file !== key && file,
-  ];
+  const name = entry.title ?? entry.key;
+  const labels = joinFacts([
+    entry.heading !== entry.title && entry.heading,
+    entry.speaker && speakerName(entry.speaker, t),
+    entry.category && categoryName(entry.category, t),
+    ...(entry.tags ?? []).map((tag) => `#${tag}`),
+    entry.file !== entry.key && entry.file,
+  ]);
+  const number = isOfPage(entry) ? undefined : `#${entry.id}`;
   return (
     <>
       <small className="about">
-        {pinned && status !== "superseded" && <Pin role="img" aria-label={t("why.pinned")} />}
-        {(title ?? key) && <strong>{title ?? key}</strong>}
-        <span className="one-line">{labels.filter(Boolean).join(" · ")}</span>
-        {status !== "current" && (
-          <span className="why">
-            {(title && status === "superseded") || (status !== "archived" && replaced_by === undefined)
-              ? t("memory.supersededPage")
-              : t(`memory.status_${status}`, { id: replaced_by })}
-          </span>
-        )}
-        <time>{[notebook, longDay(date, i18n.language), !title && `#${id}`].filter(Boolean).join(" · ")}</time>
+        {entry.pinned && entry.status !== "superseded" && <Pin role="img" aria-label={t("why.pinned")} />}
+        {name && <strong>{name}</strong>}
+        <span className="one-line">{labels}</span>
+        <StatusLabel entry={entry} />
+        <time>{joinFacts([entry.notebook, longDay(entry.date, i18n.language), number])}</time>
       </small>
-      <span className="words" data-status={status}>
-        {text}
+      <span className="words" data-status={entry.status}>
+        {entry.text}
       </span>
     </>
   );
+}
+
+/** Only a vault's page has a title. Its passages have numbers too, but those mean nothing to the user. */
+function isOfPage(entry: EntryCard): boolean {
+  return Boolean(entry.title);
+}
+
+/** Says why an entry is not current, and names the entry that replaced it where there is one to name. */
+function StatusLabel({ entry }: { entry: EntryCard }): ReactNode {
+  const { t } = useTranslation();
+  const { status, replaced_by } = entry;
+  if (status === "current") return null;
+  const isReplacedPage = isOfPage(entry) && status === "superseded";
+  const hasLostSuccessor = status !== "archived" && replaced_by === undefined;
+  const text =
+    isReplacedPage || hasLostSuccessor ? t("memory.supersededPage") : t(`memory.status_${status}`, { id: replaced_by });
+  return <span className="why">{text}</span>;
 }

@@ -2,20 +2,21 @@ import { useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { asFailure, call, choosePath, type PathPurpose } from "../backend";
 import { useAction } from "../core/actions";
-import { MenuButton } from "../core/components/MenuButton";
+import { MenuButton, type MenuChoice } from "../core/components/MenuButton";
 import { Prompt } from "../core/components/Prompt";
 import { Segments } from "../core/components/Segments";
 import { useToast } from "../core/components/Toasts";
-import { useOperation } from "../core/queries";
-import { rememberedText } from "../core/wording";
+import { fileName } from "../core/format";
+import { useNotebooks } from "../core/queries";
 import type { ImportReport, Notebook } from "../generated/operations";
 import { RecoveryKey } from "./EncryptionPrompt";
+import { rememberedText } from "./wording";
 
 /** A number must still fit within a notebook's name. */
 const MAX_BASE_NAME_CHARS = 110;
 
 interface ImportMenuProps {
-  /** With none, the source decides. */
+  /** The notebook to import into. With none, what is imported names a new one. */
   notebook?: string;
   isVault?: boolean;
   onImported?: (notebook: string) => void;
@@ -23,28 +24,16 @@ interface ImportMenuProps {
   onReport: (report: ImportReport) => void;
 }
 
+/** The menu that takes a file or a folder into a notebook, or adds a vault. */
 export function ImportMenu({ notebook, isVault, onImported, onReport }: ImportMenuProps): ReactNode {
   const { t } = useTranslation();
-  const [run, toast] = [useAction(), useToast()];
+  const run = useAction();
+  const toast = useToast();
   /** The path of an encrypted store, while the user is asked how to keep its notes. */
   const [encryptedStore, setEncryptedStore] = useState<string>();
-  const notebooks = useOperation("list_memories", {}).data?.memories ?? [];
-  const item = (
-    label: string,
-    purpose: PathPurpose,
-    take: (path: string) => Promise<string | null>,
-  ): { label: string; run: () => void } => ({
-    label,
-    run: () =>
-      run(async () => {
-        const path = await choosePath(purpose);
-        if (path === null) return undefined;
-        toast({ text: t("memory.importing"), isWorking: true });
-        const name = await take(path);
-        if (name) onImported?.(name);
-        return undefined;
-      }),
-  });
+  const notebooks = useNotebooks();
+
+  // Each of these takes a path in, tells the user how that went, and returns the notebook if anything was stored.
   const takeNotes = async (path: string, encrypted?: boolean): Promise<string | null> => {
     try {
       const report = await call("import_notes", { name: notebook, path, encrypted });
@@ -58,12 +47,6 @@ export function ImportMenu({ notebook, isVault, onImported, onReport }: ImportMe
       return null;
     }
   };
-  const takeEncrypted = (path: string, encrypted: boolean): void =>
-    run(async () => {
-      const name = await takeNotes(path, encrypted);
-      if (name) onImported?.(name);
-      return undefined;
-    });
   const takeText = async (path: string, category?: string): Promise<string> => {
     const saved = await call("remember_file", {
       name: notebook ?? freeName(path, notebooks),
@@ -78,22 +61,36 @@ export function ImportMenu({ notebook, isVault, onImported, onReport }: ImportMe
     toast({ text: t("memory.indexed", { ...added }), isFailure: added.problems > 0 });
     return added.name;
   };
-  const items = isVault
-    ? (["source", "evidence"] as const).map((category) =>
-        item(t(`memory.copy_${category}`), "open_history", (path) => takeText(path, category)),
-      )
-    : [
-        item(t("memory.importText"), "open_history", takeText),
-        item(t("memory.importFile"), "open_notes", takeNotes),
-        item(t("memory.importFolder"), "open_folder", takeNotes),
-      ];
-  if (!notebook) items.unshift(item(t("memory.addVault"), "open_vault", takeVault));
+
+  const announce = (name: string | null): undefined => {
+    if (name) onImported?.(name);
+  };
+  const item = (label: string, purpose: PathPurpose, take: (path: string) => Promise<string | null>): MenuChoice => {
+    const chooseAndTake = async (): Promise<undefined> => {
+      const path = await choosePath(purpose);
+      if (path === null) return;
+      toast({ text: t("memory.importing"), isWorking: true });
+      announce(await take(path));
+    };
+    return { label, run: () => run(chooseAndTake) };
+  };
+
+  const items: MenuChoice[] = [];
+  if (!notebook) items.push(item(t("memory.addVault"), "open_vault", takeVault));
+  if (isVault) {
+    items.push(item(t("memory.copy_source"), "open_history", (path) => takeText(path, "source")));
+    items.push(item(t("memory.copy_evidence"), "open_history", (path) => takeText(path, "evidence")));
+  } else {
+    items.push(item(t("memory.importText"), "open_history", takeText));
+    items.push(item(t("memory.importFile"), "open_notes", takeNotes));
+    items.push(item(t("memory.importFolder"), "open_folder", takeNotes));
+  }
   return (
     <>
       <MenuButton items={items}>{t(notebook ? "contexts.import" : "memory.importNew")}</MenuButton>
       {encryptedStore !== undefined && (
         <EncryptedStorePrompt
-          onConfirm={(encrypted) => takeEncrypted(encryptedStore, encrypted)}
+          onConfirm={(encrypted) => run(() => takeNotes(encryptedStore, encrypted).then(announce))}
           onClose={() => setEncryptedStore(undefined)}
         />
       )}
@@ -103,7 +100,7 @@ export function ImportMenu({ notebook, isVault, onImported, onReport }: ImportMe
 
 /** The file's name, with a number if a notebook has that name already. */
 function freeName(path: string, notebooks: Notebook[]): string {
-  const base = (path.split(/[/\\]/).pop() ?? "").slice(0, MAX_BASE_NAME_CHARS);
+  const base = fileName(path).slice(0, MAX_BASE_NAME_CHARS);
   const taken = new Set(notebooks.map(({ name }) => name.toLowerCase()));
   let name = base;
   for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${base} ${number}`;

@@ -3,8 +3,9 @@ import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { CardList, type Card } from "../core/components/CardList";
-import { Empty, Loaded } from "../core/components/States";
-import { relativeTime } from "../core/format";
+import { useFirstShown } from "../core/components/selection";
+import { EmptyState, Loaded } from "../core/components/States";
+import { joinFacts, relativeTime } from "../core/format";
 import type { Go, Prepare } from "../core/navigation";
 import { useOperation } from "../core/queries";
 import { useShortcut } from "../core/shortcuts";
@@ -13,85 +14,105 @@ import { ImportMenu, ImportRemarks } from "./ImportMenu";
 import { NotebookDetail } from "./NotebookDetail";
 import { NotePrompt } from "./NotePrompt";
 
-export function MemoryScreen({
-  selectedName,
-  go,
-  prepare,
-}: {
+interface MemoryScreenProps {
   selectedName?: string;
   go: Go;
   prepare: Prepare;
-}): ReactNode {
-  const { t, i18n } = useTranslation();
-  /** The notebook that a note is being written for; empty for a new one. */
-  const [writing, setWriting] = useState<string>();
+}
+
+/** The notebooks, beside the one that is selected. */
+export function MemoryScreen({ selectedName, go, prepare }: MemoryScreenProps): ReactNode {
+  // The prompts are kept here, so that they stay open when the list or the selection changes under them.
+  /** The notebook that a note is being written for. It is empty for a new one. */
+  const [writingTo, setWritingTo] = useState<string>();
   const [report, setReport] = useState<ImportReport>();
   const list = useOperation("list_memories", {});
-  const found = list.data?.memories ?? [];
-  // The list reorders itself as notebooks are written, and must not take the selection with it.
-  const [firstShown, setFirstShown] = useState<string>();
-  if (firstShown === undefined && found[0]) setFirstShown(found[0].name);
-  const selected = found.find(({ name }) => name === (selectedName ?? firstShown)) ?? found[0];
-  useShortcut(["N"], () => setWriting(selected?.name ?? ""));
+  const notebooks = list.data?.memories ?? [];
+  const firstShown = useFirstShown(notebooks[0]?.name);
+  const selected = notebooks.find(({ name }) => name === (selectedName ?? firstShown)) ?? notebooks[0];
+  const select = (name: string): void => go("memory", name);
+  const startNotebook = (): void => setWritingTo("");
+  useShortcut(["N"], () => setWritingTo(selected?.name ?? ""));
 
-  const cardOf = ({ name, entries, updated }: Notebook): Card => ({
-    title: name,
-    detail: `${t("memory.entries", { count: entries })} · ${relativeTime(updated, i18n.language)}`,
-    heading: t("memory.notebooks"),
-  });
-  const importMenu = <ImportMenu onImported={(name) => go("memory", name)} onReport={setReport} />;
+  const importMenu = <ImportMenu onImported={select} onReport={setReport} />;
+  const content = (): ReactNode => {
+    if (!selected) return <NoNotebooks importMenu={importMenu} onNew={startNotebook} />;
+    return (
+      <div className="split">
+        <NotebookList
+          notebooks={notebooks}
+          selected={selected}
+          importMenu={importMenu}
+          onSelect={select}
+          onNew={startNotebook}
+        />
+        <NotebookDetail
+          key={selected.name}
+          notebook={selected}
+          prepare={prepare}
+          importMenu={<ImportMenu notebook={selected.name} isVault={selected.folder !== null} onReport={setReport} />}
+          onWrite={() => setWritingTo(selected.name)}
+          onSelect={select}
+        />
+      </div>
+    );
+  };
   return (
     <>
-      <Loaded query={list}>
-        {({ total }) =>
-          total === 0 ? (
-            <Empty title={t("memory.empty")} body={t("memory.emptyBody")} isScreen>
-              <div className="actions">
-                <Button className="button primary" onPress={() => setWriting("")}>
-                  <Plus aria-hidden /> {t("memory.newNotebook")}
-                </Button>
-                {importMenu}
-              </div>
-            </Empty>
-          ) : (
-            <div className="split">
-              <div className="master">
-                <header>
-                  <h1>{t("screens.memory")}</h1>
-                  <Button className="button" aria-label={t("memory.newNotebook")} onPress={() => setWriting("")}>
-                    <Plus aria-hidden /> {t("memory.new")}
-                  </Button>
-                </header>
-
-                <CardList
-                  label={t("memory.notebooks")}
-                  items={found}
-                  cardOf={cardOf}
-                  selected={selected}
-                  onSelect={({ name }) => go("memory", name)}
-                />
-                <footer>{importMenu}</footer>
-              </div>
-              {selected && (
-                <NotebookDetail
-                  key={selected.name}
-                  notebook={selected}
-                  prepare={prepare}
-                  importMenu={
-                    <ImportMenu notebook={selected.name} isVault={selected.folder !== null} onReport={setReport} />
-                  }
-                  onWrite={() => setWriting(selected.name)}
-                  onSelect={(name) => go("memory", name)}
-                />
-              )}
-            </div>
-          )
-        }
-      </Loaded>
+      <Loaded query={list}>{content}</Loaded>
       {report && <ImportRemarks report={report} onClose={() => setReport(undefined)} />}
-      {writing !== undefined && (
-        <NotePrompt notebook={writing} onSaved={(name) => go("memory", name)} onClose={() => setWriting(undefined)} />
+      {writingTo !== undefined && (
+        <NotePrompt notebook={writingTo} onSaved={select} onClose={() => setWritingTo(undefined)} />
       )}
     </>
+  );
+}
+
+function NoNotebooks({ importMenu, onNew }: { importMenu: ReactNode; onNew: () => void }): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <EmptyState title={t("memory.empty")} body={t("memory.emptyBody")} isScreen>
+      <div className="actions">
+        <Button className="button primary" onPress={onNew}>
+          <Plus aria-hidden /> {t("memory.newNotebook")}
+        </Button>
+        {importMenu}
+      </div>
+    </EmptyState>
+  );
+}
+
+interface NotebookListProps {
+  notebooks: Notebook[];
+  selected: Notebook;
+  importMenu: ReactNode;
+  onSelect: (name: string) => void;
+  onNew: () => void;
+}
+
+function NotebookList({ notebooks, selected, importMenu, onSelect, onNew }: NotebookListProps): ReactNode {
+  const { t, i18n } = useTranslation();
+  const cardOf = ({ name, entries, updated }: Notebook): Card => ({
+    title: name,
+    detail: joinFacts([t("memory.entries", { count: entries }), relativeTime(updated, i18n.language)]),
+    heading: t("memory.notebooks"),
+  });
+  return (
+    <div className="master">
+      <header>
+        <h1>{t("screens.memory")}</h1>
+        <Button className="button" aria-label={t("memory.newNotebook")} onPress={onNew}>
+          <Plus aria-hidden /> {t("memory.new")}
+        </Button>
+      </header>
+      <CardList
+        label={t("memory.notebooks")}
+        items={notebooks}
+        cardOf={cardOf}
+        selected={selected}
+        onSelect={({ name }) => onSelect(name)}
+      />
+      <footer>{importMenu}</footer>
+    </div>
   );
 }

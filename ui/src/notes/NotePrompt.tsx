@@ -1,3 +1,5 @@
+// The prompts in which a note is written or corrected.
+
 import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
@@ -5,108 +7,149 @@ import { call } from "../backend";
 import { SavingPrompt } from "../core/components/SavingPrompt";
 import { TextBox } from "../core/components/TextBox";
 import { useToast } from "../core/components/Toasts";
-import { useOperation } from "../core/queries";
-import { rememberedText } from "../core/wording";
-import type { EntryCard, PageFacts } from "../generated/operations";
+import { useNotebooks } from "../core/queries";
+import type { EntryCard, PageFacts, ReviseMemory } from "../generated/operations";
+import { rememberedText } from "./wording";
 
 interface NotePromptProps {
-  /** Empty to ask for a name. */
+  /** With an empty name, the prompt asks for a new notebook's. */
   notebook: string;
-  /** The entry to correct, with all its text. */
-  entry?: EntryCard;
-  page?: PageFacts;
-  onSaved: (notebook: string, entry: string) => void;
+  onSaved: (notebook: string) => void;
   onClose: () => void;
 }
 
-export function NotePrompt({ notebook, entry, page, onSaved, onClose }: NotePromptProps): ReactNode {
+export function NotePrompt({ notebook, onSaved, onClose }: NotePromptProps): ReactNode {
   const { t } = useTranslation();
   const toast = useToast();
-  const [typed, setTyped] = useState({
-    name: notebook,
-    note: entry?.text ?? "",
-    key: "",
-    category: entry?.category ?? "",
-    tags: entry?.tags?.join(", ") ?? "",
-  });
-  const { name, note: content, key, category, tags } = typed;
-  const notebooks = useOperation("list_memories", {}).data?.memories ?? [];
-  const namesake = notebook
-    ? undefined
-    : notebooks.find((other) => other.name.toLowerCase() === name.trim().toLowerCase());
-  /** The notebook in use that the user has agreed to add to. */
-  const [agreed, setAgreed] = useState<string>();
-  const mustAsk = namesake !== undefined && agreed !== namesake.name;
-  // An edit must show the page as it was when the typing began.
-  const [version] = useState(page?.version ?? undefined);
+  const [name, setName] = useState(notebook);
+  const [content, setContent] = useState("");
+  const [key, setKey] = useState("");
+  const [labels, setLabels] = useState<Labels>({ category: "", tags: "" });
+  const isNewNotebook = notebook === "";
+
+  // A user who means to start a notebook must not add to an old one unawares.
+  const [agreedNotebook, setAgreedNotebook] = useState<string>();
+  const namesake = useNotebooks().find((other) => other.name.toLowerCase() === name.trim().toLowerCase());
+  const mustAsk = isNewNotebook && namesake !== undefined && namesake.name !== agreedNotebook;
+
   const save = async (): Promise<void> => {
-    if (entry) {
-      const labels =
-        category === (entry.category ?? "") && tags === (entry.tags?.join(", ") ?? "")
-          ? {}
-          : { category, tags: [tags] };
-      const { id, path } = await call("revise_memory", {
-        name,
-        entry: page?.path ?? String(entry.id),
-        content,
-        version,
-        ...labels,
-        category: labels.category?.padEnd(1),
-      });
-      onSaved(name, path ?? String(id));
-      toast({ text: t("memory.corrected") });
-      return;
-    }
-    const saved = await call("remember_memory", {
-      name,
-      content,
-      key: key.trim(),
-      category,
-      tags: tags ? [tags] : undefined,
-    });
+    const tags = labels.tags ? [labels.tags] : undefined;
+    const saved = await call("remember_memory", { name, content, key: key.trim(), category: labels.category, tags });
+    // A pause is a result to the product. Here it must fail, so that the prompt keeps what was typed.
     if (saved.status === "paused") throw Object.assign(new Error(), { code: "paused" });
     toast({ text: rememberedText(saved, t), isFailure: saved.has_secret });
-    onSaved(saved.name, saved.path ?? String(saved.id));
+    onSaved(saved.name);
   };
-  const box = (
-    field: keyof typeof typed,
-    more?: { hint?: string; isLong?: boolean; autoFocus?: boolean },
-  ): ReactNode => (
-    <TextBox
-      label={t(`memory.${field}`)}
-      value={typed[field]}
-      onChange={(value) => setTyped({ ...typed, [field]: value })}
-      {...more}
-    />
-  );
-  const title = entry
-    ? t("memory.correct")
-    : notebook
-      ? t("memory.addTo", { name: notebook })
-      : t("memory.newNotebook");
   return (
     <SavingPrompt
-      title={title}
+      title={isNewNotebook ? t("memory.newNotebook") : t("memory.addTo", { name: notebook })}
       canSave={name.trim() !== "" && content.trim() !== "" && !mustAsk}
       save={save}
       onClose={onClose}
     >
-      {!notebook && box("name", { autoFocus: true })}
+      {isNewNotebook && <TextBox label={t("memory.name")} value={name} onChange={setName} autoFocus />}
       {mustAsk && (
         <p role="alert">
           {t("memory.nameInUse", { name: namesake.name })}{" "}
-          <Button className="inline-link" onPress={() => setAgreed(namesake.name)}>
+          <Button className="inline-link" onPress={() => setAgreedNotebook(namesake.name)}>
             {t("memory.addToIt")}
           </Button>
         </p>
       )}
-      {box("note", { hint: t("memory.noteHint"), isLong: true, autoFocus: !!notebook })}
+      <TextBox
+        label={t("memory.note")}
+        hint={t("memory.noteHint")}
+        value={content}
+        onChange={setContent}
+        isLong
+        autoFocus={!isNewNotebook}
+      />
       <div className="filters">
-        {!entry && box("key", { hint: t("memory.optional") })}
-        {box("category", { hint: t("memory.optional") })}
-        {box("tags", { hint: t("memory.optional") })}
+        <TextBox label={t("memory.key")} hint={t("memory.optional")} value={key} onChange={setKey} />
+        <LabelBoxes labels={labels} onChange={setLabels} />
       </div>
-      <small>{t(page ? "memory.editHelp" : entry ? "memory.correctHelp" : "memory.keyHelp")}</small>
+      <small>{t("memory.keyHelp")}</small>
     </SavingPrompt>
+  );
+}
+
+interface CorrectionPromptProps {
+  notebook: string;
+  /** The entry to correct, with all its text. */
+  entry: EntryCard;
+  page?: PageFacts;
+  onSaved: (numberOrPath: string) => void;
+  onClose: () => void;
+}
+
+export function CorrectionPrompt({ notebook, entry, page, onSaved, onClose }: CorrectionPromptProps): ReactNode {
+  const { t } = useTranslation();
+  const toast = useToast();
+  const oldLabels = { category: entry.category ?? "", tags: entry.tags?.join(", ") ?? "" };
+  const [content, setContent] = useState(entry.text);
+  const [labels, setLabels] = useState(oldLabels);
+  // The version from when the typing began is sent, so that a change made meanwhile is not overwritten.
+  const [version] = useState(page?.version ?? undefined);
+
+  const save = async (): Promise<void> => {
+    const { id, path } = await call("revise_memory", {
+      name: notebook,
+      entry: page?.path ?? String(entry.id),
+      content,
+      version,
+      ...changedLabels(oldLabels, labels),
+    });
+    onSaved(path ?? String(id));
+    toast({ text: t("memory.corrected") });
+  };
+  return (
+    <SavingPrompt title={t("memory.correct")} canSave={content.trim() !== ""} save={save} onClose={onClose}>
+      <TextBox
+        label={t("memory.note")}
+        hint={t("memory.noteHint")}
+        value={content}
+        onChange={setContent}
+        isLong
+        autoFocus
+      />
+      <div className="filters">
+        <LabelBoxes labels={labels} onChange={setLabels} />
+      </div>
+      <small>{t(page ? "memory.editHelp" : "memory.correctHelp")}</small>
+    </SavingPrompt>
+  );
+}
+
+/** An entry's labels as they are typed. The tags are one text, which the product splits at its commas. */
+interface Labels {
+  category: string;
+  tags: string;
+}
+
+/** The product takes an empty argument for one that was not given, and a blank category for the removal of the old. */
+const NO_CATEGORY = " ";
+
+function changedLabels(before: Labels, after: Labels): Pick<ReviseMemory, "category" | "tags"> {
+  if (after.category === before.category && after.tags === before.tags) return {};
+  return { category: after.category || NO_CATEGORY, tags: [after.tags] };
+}
+
+function LabelBoxes({ labels, onChange }: { labels: Labels; onChange: (labels: Labels) => void }): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <>
+      <TextBox
+        label={t("memory.category")}
+        hint={t("memory.optional")}
+        value={labels.category}
+        onChange={(category) => onChange({ ...labels, category })}
+      />
+      <TextBox
+        label={t("memory.tags")}
+        hint={t("memory.optional")}
+        value={labels.tags}
+        onChange={(tags) => onChange({ ...labels, tags })}
+      />
+    </>
   );
 }

@@ -9,7 +9,7 @@ import { IconButton } from "../core/components/IconButton";
 import { Prompt } from "../core/components/Prompt";
 import { Segments } from "../core/components/Segments";
 import { Recoverable } from "../core/components/States";
-import { relativeTime } from "../core/format";
+import { joinFacts, relativeTime } from "../core/format";
 import type { Prepare } from "../core/navigation";
 import { deletedText } from "../core/wording";
 import type { Notebook } from "../generated/operations";
@@ -30,38 +30,26 @@ interface NotebookDetailProps {
   onSelect: (name: string) => void;
 }
 
-export function NotebookDetail({
-  notebook: { name, entries, updated, encrypted, project, folder, offline },
-  prepare,
-  importMenu,
-  onWrite,
-  onSelect,
-}: NotebookDetailProps): ReactNode {
+/** One notebook in one of its views, above what can be done to it. */
+export function NotebookDetail(props: NotebookDetailProps): ReactNode {
   const { t, i18n } = useTranslation();
-  const run = useAction();
+  const { name, entries, updated, encrypted, project, folder, offline } = props.notebook;
   const [view, setView] = useState<(typeof VIEWS)[number]>("entries");
-  const [asking, setAsking] = useState<"delete" | "encryption">();
-  const exportNotes = (): void =>
-    run(async () => {
-      const path = await choosePath("export_notes", "notes");
-      if (path === null) return undefined;
-      await call("export_notes", { name, path, replace: true });
-      return t("memory.exported", { path });
-    });
-  const about = [
+  const about = joinFacts([
     t("memory.entries", { count: entries }),
     relativeTime(updated, i18n.language),
     encrypted && t("memory.encrypted"),
     offline && t("memory.offline"),
     folder,
+    // A project is known by its repository's .git folder, and the user knows it by the folder around that.
     project?.replace(/[/\\]\.git$/, ""),
-  ];
+  ]);
   return (
     <article className="detail">
       <header className="with-control">
         <div>
           <h2>{name}</h2>
-          <p className="one-line">{about.filter(Boolean).join(" · ")}</p>
+          <p className="one-line">{about}</p>
         </div>
         <Segments
           label={t("sessions.view")}
@@ -72,57 +60,77 @@ export function NotebookDetail({
         />
       </header>
       <Recoverable key={view}>
-        {view === "entries" ? (
-          <Entries notebook={name} />
-        ) : view === "tree" ? (
-          <SummaryTree notebook={name} />
-        ) : (
-          <ReviewList notebook={name} />
-        )}
+        {view === "entries" && <Entries notebook={name} />}
+        {view === "tree" && <SummaryTree notebook={name} />}
+        {view === "review" && <ReviewList notebook={name} />}
       </Recoverable>
-      <div className="toolbar">
-        <Button className="button primary" onPress={onWrite}>
-          <Plus aria-hidden /> {t("memory.add")}
-        </Button>
-        {importMenu}
-        <OrganiseMenu name={name} isVault={folder !== null} onChanged={onSelect} />
-        <IconButton label={t("memory.prepare")} onPress={() => prepare({ notebook: name })}>
-          <Scissors aria-hidden />
+      <NotebookToolbar {...props} />
+    </article>
+  );
+}
+
+function NotebookToolbar({ notebook, prepare, importMenu, onWrite, onSelect }: NotebookDetailProps): ReactNode {
+  const { t } = useTranslation();
+  const run = useAction();
+  const [asking, setAsking] = useState<"delete" | "encryption">();
+  const { name, encrypted } = notebook;
+  const isVault = notebook.folder !== null;
+  const exportNotes = async (): Promise<string | undefined> => {
+    const path = await choosePath("export_notes", "notes");
+    if (path === null) return undefined;
+    await call("export_notes", { name, path, replace: true });
+    return t("memory.exported", { path });
+  };
+  return (
+    <div className="toolbar">
+      <Button className="button primary" onPress={onWrite}>
+        <Plus aria-hidden /> {t("memory.add")}
+      </Button>
+      {importMenu}
+      <OrganiseMenu name={name} isVault={isVault} onChanged={onSelect} />
+      <IconButton label={t("memory.prepare")} onPress={() => prepare({ notebook: name })}>
+        <Scissors aria-hidden />
+      </IconButton>
+      <IconButton label={t("memory.export")} onPress={() => run(exportNotes)}>
+        <Download aria-hidden />
+      </IconButton>
+      {!isVault && (
+        <IconButton label={t(encrypted ? "memory.decrypt" : "memory.encrypt")} onPress={() => setAsking("encryption")}>
+          {encrypted ? <LockOpen aria-hidden /> : <Lock aria-hidden />}
         </IconButton>
-        <IconButton label={t("memory.export")} onPress={exportNotes}>
-          <Download aria-hidden />
-        </IconButton>
-        {folder === null && (
-          <IconButton
-            label={t(encrypted ? "memory.decrypt" : "memory.encrypt")}
-            onPress={() => setAsking("encryption")}
-          >
-            {encrypted ? <LockOpen aria-hidden /> : <Lock aria-hidden />}
-          </IconButton>
-        )}
-        <IconButton label={t(folder ? "memory.removeVault" : "memory.delete")} onPress={() => setAsking("delete")}>
-          <Trash2 aria-hidden />
-        </IconButton>
-      </div>
+      )}
+      <IconButton label={t(isVault ? "memory.removeVault" : "memory.delete")} onPress={() => setAsking("delete")}>
+        <Trash2 aria-hidden />
+      </IconButton>
       {asking === "encryption" && (
         <EncryptionPrompt notebook={name} isEncrypted={encrypted} onClose={() => setAsking(undefined)} />
       )}
-      {asking === "delete" && (
-        <Prompt
-          title={t(folder ? "memory.removeVaultTitle" : "memory.deleteTitle", { name })}
-          confirmLabel={t(folder ? "bench.remove" : "contexts.delete")}
-          isDestructive
-          onConfirm={() => run(async () => deletedText(t("memory.deleted"), await call("forget_memory", { name }), t))}
-          onClose={() => setAsking(undefined)}
-        >
-          <p>
-            {t(folder ? "memory.removeVaultBody" : "memory.deleteBody", {
-              entries: t("memory.entries", { count: entries }),
-            })}
-          </p>
-          <BackupsNotice />
-        </Prompt>
-      )}
-    </article>
+      {asking === "delete" && <DeleteNotebookPrompt notebook={notebook} onClose={() => setAsking(undefined)} />}
+    </div>
+  );
+}
+
+/** Deleting a vault removes only its index, so its prompt has other words. */
+function DeleteNotebookPrompt({ notebook, onClose }: { notebook: Notebook; onClose: () => void }): ReactNode {
+  const { t } = useTranslation();
+  const run = useAction();
+  const { name } = notebook;
+  const isVault = notebook.folder !== null;
+  const entries = t("memory.entries", { count: notebook.entries });
+  const forget = async (): Promise<string> => {
+    const deleted = await call("forget_memory", { name });
+    return deletedText(t("memory.deleted"), deleted, t);
+  };
+  return (
+    <Prompt
+      title={t(isVault ? "memory.removeVaultTitle" : "memory.deleteTitle", { name })}
+      confirmLabel={t(isVault ? "bench.remove" : "contexts.delete")}
+      isDestructive
+      onConfirm={() => run(forget)}
+      onClose={onClose}
+    >
+      <p>{t(isVault ? "memory.removeVaultBody" : "memory.deleteBody", { entries })}</p>
+      <BackupsNotice />
+    </Prompt>
   );
 }

@@ -7,7 +7,8 @@ import { Prompt } from "../core/components/Prompt";
 import { SavingPrompt } from "../core/components/SavingPrompt";
 import { TextBox } from "../core/components/TextBox";
 import { useToast } from "../core/components/Toasts";
-import { useOperation } from "../core/queries";
+import { useNotebooks } from "../core/queries";
+import type { Notebook } from "../generated/operations";
 
 interface OrganiseMenuProps {
   name: string;
@@ -68,13 +69,14 @@ function MergePrompt({ name, onMerged, onClose }: MergePromptProps): ReactNode {
   const { t } = useTranslation();
   const run = useAction();
   const [into, setInto] = useState<string>();
-  const notebooks = useOperation("list_memories", {}).data?.memories ?? [];
+  const notebooks = useNotebooks();
   const isEncrypted = notebooks.some((notebook) => notebook.name === name && notebook.encrypted);
-  // An encrypted notebook cannot be merged into a plain one.
-  const choices = notebooks
-    .filter((other) => other.name !== name && other.folder === null && (other.encrypted || !isEncrypted))
-    .map((other) => ({ label: other.name, run: () => setInto(other.name) }));
-  const merge = async (into: string): Promise<string> => {
+  // A vault takes no entries, and a plain notebook takes no encrypted ones.
+  const canTakeIt = (other: Notebook): boolean =>
+    other.name !== name && other.folder === null && (other.encrypted || !isEncrypted);
+  const choices = notebooks.filter(canTakeIt).map((other) => ({ label: other.name, run: () => setInto(other.name) }));
+  const merge = async (): Promise<string | undefined> => {
+    if (into === undefined) return undefined;
     await call("merge_notebooks", { from: name, into });
     onMerged(into);
     return t("organise.merged", { name, into });
@@ -84,7 +86,7 @@ function MergePrompt({ name, onMerged, onClose }: MergePromptProps): ReactNode {
       title={t("organise.mergeTitle", { name })}
       confirmLabel={t("organise.confirmMerge")}
       canConfirm={into !== undefined}
-      onConfirm={() => into !== undefined && run(() => merge(into))}
+      onConfirm={() => run(merge)}
       onClose={onClose}
     >
       <p>{t(choices.length > 0 ? "organise.mergeBody" : "organise.nothingToMerge")}</p>

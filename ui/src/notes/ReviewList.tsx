@@ -5,16 +5,20 @@ import { useTranslation } from "react-i18next";
 import { call } from "../backend";
 import { useAction } from "../core/actions";
 import { IconButton } from "../core/components/IconButton";
-import { Empty, Loaded } from "../core/components/States";
+import { EmptyState, Loaded } from "../core/components/States";
 import { useToast } from "../core/components/Toasts";
+import { joinFacts } from "../core/format";
 import { useOperation } from "../core/queries";
-import type { Triage } from "../generated/operations";
+import type { ReviewItem, Triage } from "../generated/operations";
 import { EntryDialog } from "./EntryDialog";
 
+/** A notebook's conflicts, duplicates, broken links and stale notes. */
 export function ReviewList({ notebook: name }: { notebook: string }): ReactNode {
   const { t } = useTranslation();
-  const [run, toast] = [useAction(), useToast()];
+  const run = useAction();
+  const toast = useToast();
   const [open, setOpen] = useState<string>();
+  const review = useOperation("list_review", { name });
   const triage = (item: string, action: Triage): void =>
     run(async () => {
       await call("review_memory", { name, item, action });
@@ -24,30 +28,21 @@ export function ReviewList({ notebook: name }: { notebook: string }): ReactNode 
     });
   return (
     <div className="workbench">
-      <Loaded query={useOperation("list_review", { name })}>
+      <Loaded query={review}>
         {({ items, total }) =>
           total === 0 ? (
-            <Empty title={t("review.empty")} body={t("review.emptyBody")} />
+            <EmptyState title={t("review.empty")} body={t("review.emptyBody")} />
           ) : (
             <>
               <small>{t("review.shown", { shown: items.length, all: total })}</small>
               <ul className="pane review">
-                {items.map(({ id, kind, entry, other, detail }) => (
-                  <li key={id}>
-                    <Button className="link" onPress={() => setOpen(entry)}>
-                      <small className="about">
-                        <span className="why">{t(`review.${kind}`)}</span>
-                        <strong>{entry.split("/").pop()}</strong>
-                      </small>
-                      <span className="words">{[other, detail].filter(Boolean).join(" · ")}</span>
-                    </Button>
-                    <IconButton label={t("review.snooze")} onPress={() => triage(id, "snooze")}>
-                      <BellOff aria-hidden />
-                    </IconButton>
-                    <IconButton label={t("common.dismiss")} onPress={() => triage(id, "dismiss")}>
-                      <Check aria-hidden />
-                    </IconButton>
-                  </li>
+                {items.map((item) => (
+                  <ReviewRow
+                    key={item.id}
+                    item={item}
+                    onOpen={() => setOpen(item.entry)}
+                    onTriage={(action) => triage(item.id, action)}
+                  />
                 ))}
               </ul>
             </>
@@ -56,5 +51,32 @@ export function ReviewList({ notebook: name }: { notebook: string }): ReactNode 
       </Loaded>
       {open && <EntryDialog notebook={name} entry={open} onClose={() => setOpen(undefined)} />}
     </div>
+  );
+}
+
+interface ReviewRowProps {
+  item: ReviewItem;
+  onOpen: () => void;
+  onTriage: (action: Triage) => void;
+}
+
+function ReviewRow({ item, onOpen, onTriage }: ReviewRowProps): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <li>
+      <Button className="link" onPress={onOpen}>
+        <small className="about">
+          <span className="why">{t(`review.${item.kind}`)}</span>
+          <strong>{item.entry.split("/").pop()}</strong>
+        </small>
+        <span className="words">{joinFacts([item.other, item.detail])}</span>
+      </Button>
+      <IconButton label={t("review.snooze")} onPress={() => onTriage("snooze")}>
+        <BellOff aria-hidden />
+      </IconButton>
+      <IconButton label={t("common.dismiss")} onPress={() => onTriage("dismiss")}>
+        <Check aria-hidden />
+      </IconButton>
+    </li>
   );
 }

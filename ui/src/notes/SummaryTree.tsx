@@ -11,6 +11,9 @@ import { useToast } from "../core/components/Toasts";
 import { useOperation } from "../core/queries";
 import type { Block } from "../generated/operations";
 
+/** The product takes no longer summary. */
+const MAX_SUMMARY_CHARS = 400;
+
 /** The blocks by which a wake condenses old entries. Each opens into its two halves. */
 export function SummaryTree({ notebook }: { notebook: string }): ReactNode {
   const { t } = useTranslation();
@@ -24,9 +27,11 @@ export function SummaryTree({ notebook }: { notebook: string }): ReactNode {
   );
 }
 
+/** The halves of a range, or with no range the largest blocks of the notebook. */
 function Blocks({ notebook, range }: { notebook: string; range?: string }): ReactNode {
+  const list = useOperation("list_blocks", { name: notebook, range });
   return (
-    <Loaded query={useOperation("list_blocks", { name: notebook, range })}>
+    <Loaded query={list}>
       {({ blocks }) => (
         <ul>
           {blocks.map((block) => (
@@ -42,16 +47,18 @@ function Branch({ notebook, block: { first, last, text, is_due } }: { notebook: 
   const { t } = useTranslation();
   const toast = useToast();
   const [isOpen, setIsOpen] = useState(false);
+  /** The summary that is being typed, while its prompt is open. */
   const [summary, setSummary] = useState<string>();
   const range = `${first}-${last}`;
-  const save = (): Promise<void> =>
-    call("summarize_memory", { name: notebook, range, summary: summary ?? "" }).then(() =>
-      toast({ text: t("memory.summarySaved") }),
-    );
+  const isOneEntry = first === last;
+  const save = async (): Promise<void> => {
+    await call("summarize_memory", { name: notebook, range, summary: summary ?? "" });
+    toast({ text: t("memory.summarySaved") });
+  };
   return (
     <li>
       <div className="branch">
-        {first === last ? (
+        {isOneEntry ? (
           <small className="leaf">#{first}</small>
         ) : (
           <Button className="button quiet" aria-expanded={isOpen} onPress={() => setIsOpen(!isOpen)}>
@@ -61,7 +68,7 @@ function Branch({ notebook, block: { first, last, text, is_due } }: { notebook: 
         <span className={is_due ? "words excerpt" : "words"}>
           {is_due && <span className="why">{t("memory.excerpt")}</span>} {text}
         </span>
-        {first !== last && (
+        {!isOneEntry && (
           <IconButton label={t("memory.writeSummary", { range })} onPress={() => setSummary(is_due ? "" : text)}>
             <Pencil aria-hidden />
           </IconButton>
@@ -75,7 +82,14 @@ function Branch({ notebook, block: { first, last, text, is_due } }: { notebook: 
           save={save}
           onClose={() => setSummary(undefined)}
         >
-          <TextBox label={t("memory.summary")} value={summary} onChange={setSummary} maxLength={400} isLong autoFocus />
+          <TextBox
+            label={t("memory.summary")}
+            value={summary}
+            onChange={setSummary}
+            maxLength={MAX_SUMMARY_CHARS}
+            isLong
+            autoFocus
+          />
         </SavingPrompt>
       )}
     </li>

@@ -17,32 +17,19 @@ type Period = (typeof PERIODS)[number];
 // The chart library is half of the window's code, and the rest of the screen need not wait for it.
 const UsageCharts = lazy(() => import("./UsageCharts"));
 
+/** The first screen. It welcomes a new user, and shows the figures once there are any. */
 export function OverviewScreen({ go, prepare }: { go: Go; prepare: Prepare }): ReactNode {
-  const { t } = useTranslation();
   const [period, setPeriod] = useState<Period>("30");
-  const usage = useOperation("get_usage_by_day", { days: Number(period) });
-  const snapshots = useOperation("list_contexts", { limit: LATEST_SNAPSHOTS });
+  const usageQuery = useOperation("get_usage_by_day", { days: Number(period) });
+  const snapshotsQuery = useOperation("list_contexts", { limit: LATEST_SNAPSHOTS });
+  const content = (usage: UsageByDay, snapshots: ContextCard[]): ReactNode => {
+    const isNewUser = usage.all.preparations === 0 && snapshots.length === 0;
+    if (isNewUser) return <Welcome go={go} prepare={prepare} />;
+    return <Dashboard usage={usage} snapshots={snapshots} period={period} onPeriod={setPeriod} go={go} />;
+  };
   return (
-    <Loaded query={usage}>
-      {(usage) => (
-        <Loaded query={snapshots}>
-          {({ contexts }) =>
-            usage.all.preparations + contexts.length === 0 ? (
-              <Welcome go={go} prepare={prepare} />
-            ) : (
-              <Dashboard usage={usage} snapshots={contexts} go={go}>
-                <Segments
-                  label={t("overview.periodLabel")}
-                  options={PERIODS}
-                  nameOf={(days) => t("overview.days", { days })}
-                  value={period}
-                  onChange={setPeriod}
-                />
-              </Dashboard>
-            )
-          }
-        </Loaded>
-      )}
+    <Loaded query={usageQuery}>
+      {(usage) => <Loaded query={snapshotsQuery}>{({ contexts }) => content(usage, contexts)}</Loaded>}
     </Loaded>
   );
 }
@@ -50,34 +37,35 @@ export function OverviewScreen({ go, prepare }: { go: Go; prepare: Prepare }): R
 interface DashboardProps {
   usage: UsageByDay;
   snapshots: ContextCard[];
+  period: Period;
+  onPeriod: (period: Period) => void;
   go: Go;
-  /** The period switch. */
-  children: ReactNode;
 }
 
-function Dashboard({ usage, snapshots, go, children }: DashboardProps): ReactNode {
+function Dashboard({ usage, snapshots, period, onPeriod, go }: DashboardProps): ReactNode {
   const { t } = useTranslation();
-  const sessions = useOperation("list_sessions", {});
-  // The window's benchmark reads it.
-  useEffect(() => void requestAnimationFrame(() => performance.mark("usable")), []);
-  const active = sessions.data?.sessions.filter((session) => session.state === "active") ?? [];
-  const assistants = [...new Set(active.map((session) => session.client))].join(", ");
+  // The window's benchmark reads this mark.
+  useEffect(() => {
+    requestAnimationFrame(() => performance.mark("usable"));
+  }, []);
   return (
     <div className="page">
       <h1>{t("screens.overview")}</h1>
       <div className="figures">
-        <Button className="panel figure" onPress={() => go("sessions")}>
-          <span>{t("overview.active")}</span>
-          <strong>{sessions.isSuccess ? active.length : "–"}</strong>
-          <small>{assistants || t("overview.noneActive")}</small>
-        </Button>
+        <ActiveSessions go={go} />
         <Reduction label={t("overview.today")} usage={usage.today} />
         <Reduction label={t("overview.week")} usage={usage.week} />
         <Reduction label={t("overview.all")} usage={usage.all} />
       </div>
       <div className="with-control period">
         <small>{t("overview.estimate")}</small>
-        {children}
+        <Segments
+          label={t("overview.periodLabel")}
+          options={PERIODS}
+          nameOf={(days) => t("overview.days", { days })}
+          value={period}
+          onChange={onPeriod}
+        />
       </div>
       <div className="charts">
         <Suspense>
@@ -97,18 +85,38 @@ function Dashboard({ usage, snapshots, go, children }: DashboardProps): ReactNod
   );
 }
 
+function ActiveSessions({ go }: { go: Go }): ReactNode {
+  const { t } = useTranslation();
+  const sessions = useOperation("list_sessions", {});
+  const active = sessions.data?.sessions.filter((session) => session.state === "active") ?? [];
+  const assistants = new Set(active.map((session) => session.client));
+  return (
+    <Button className="panel figure" onPress={() => go("sessions")}>
+      <span>{t("overview.active")}</span>
+      <strong>{sessions.isSuccess ? active.length : "–"}</strong>
+      <small>{assistants.size > 0 ? [...assistants].join(", ") : t("overview.noneActive")}</small>
+    </Button>
+  );
+}
+
 function Reduction({ label, usage }: { label: string; usage: Usage }): ReactNode {
   const { t, i18n } = useTranslation();
-  const change = t(usage.reduced_tokens < 0 ? "overview.more" : "overview.less", { percent: Math.abs(usage.percent) });
+  const isIncrease = usage.reduced_tokens < 0;
+  const percentText = t(isIncrease ? "overview.more" : "overview.less", { percent: Math.abs(usage.percent) });
   return (
     <div className="panel figure">
       <span>{label}</span>
-      <strong className={usage.reduced_tokens < 0 ? "increase" : undefined}>
-        {usage.reduced_tokens === 0
-          ? "0"
-          : `${usage.reduced_tokens < 0 ? "+" : "−"}${compact(Math.abs(usage.reduced_tokens), i18n.language)}`}
+      <strong className={isIncrease ? "increase" : undefined}>
+        {signedChange(usage.reduced_tokens, i18n.language)}
       </strong>
-      <small>{usage.preparations === 0 ? t("overview.noUse") : change}</small>
+      <small>{usage.preparations === 0 ? t("overview.noUse") : percentText}</small>
     </div>
   );
+}
+
+/** A reduction shows with a minus sign, and an increase with a plus. */
+function signedChange(reducedTokens: number, language: string): string {
+  if (reducedTokens === 0) return "0";
+  const sign = reducedTokens < 0 ? "+" : "−";
+  return sign + compact(Math.abs(reducedTokens), language);
 }

@@ -1,3 +1,5 @@
+// The charts of tokens in and out: by day, by assistant and by project.
+
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
@@ -8,6 +10,8 @@ import type { NamedUsage, UsageByDay } from "../generated/operations";
 const HEIGHT = 168;
 const MAX_BARS = 5;
 const MAX_NAME_CHARS = 16;
+/** With more days than this, the bars are too thin to leave a gap between them. */
+const MAX_DAYS_WITH_GAP = 31;
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--muted)", fontSize: 12 } };
 
 export default function UsageCharts({ usage }: { usage: UsageByDay }): ReactNode {
@@ -43,7 +47,7 @@ function DailyChart({ days }: { days: NamedUsage[] }): ReactNode {
         responsive
         width="100%"
         height={HEIGHT}
-        barGap={days.length > 31 ? 0 : 2}
+        barGap={days.length > MAX_DAYS_WITH_GAP ? 0 : 2}
         title={t("overview.daily")}
         margin={{ top: 8, right: 16 }}
       >
@@ -92,21 +96,18 @@ function ShareChart({ title, shares }: { title: string; shares: NamedUsage[] }):
             tickFormatter={(tokens: number) => compact(tokens, i18n.language)}
             {...AXIS}
           />
-          <YAxis
-            type="category"
-            dataKey="name"
-            width="auto"
-            interval={0}
-            tickFormatter={(name: string) =>
-              (name.length > MAX_NAME_CHARS ? `${name.slice(0, MAX_NAME_CHARS - 1)}…` : name).replaceAll(" ", "\u00a0")
-            }
-            {...AXIS}
-          />
+          <YAxis type="category" dataKey="name" width="auto" interval={0} tickFormatter={axisName} {...AXIS} />
           <Series />
         </BarChart>
       )}
     </section>
   );
+}
+
+/** A name on one line. The chart library would break it at any ordinary space. */
+function axisName(name: string): string {
+  const shortName = name.length > MAX_NAME_CHARS ? `${name.slice(0, MAX_NAME_CHARS - 1)}…` : name;
+  return shortName.replaceAll(" ", "\u00a0");
 }
 
 /** The two bars and their tooltip. A small result beside a huge history still gets two pixels. */

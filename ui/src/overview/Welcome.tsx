@@ -2,25 +2,22 @@ import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { TwoLines } from "../core/components/CardList";
 import { Kitten } from "../core/components/Kitten";
 import { Loaded } from "../core/components/States";
-import { relativeTime } from "../core/format";
+import { TwoLines } from "../core/components/TwoLines";
+import { joinFacts, relativeTime } from "../core/format";
 import { sessionKey, type Go, type Prepare } from "../core/navigation";
 import { useOperation } from "../core/queries";
-import { inOut, sessionTitle } from "../core/wording";
-import { FindSessions } from "../sessions/SessionsScreen";
+import { sessionTitle, tokensInAndOut } from "../core/wording";
+import { FindSessions } from "../sessions/FindSessions";
 import { ClientRow } from "../setup/ClientRow";
+
+/** The first step's title names this many days until the sample has come and says so itself. */
+const SAMPLE_DAYS = 120;
 
 /** The Overview until something has been prepared or handed off. */
 export function Welcome({ go, prepare }: { go: Go; prepare: Prepare }): ReactNode {
-  const { t, i18n } = useTranslation();
-  const language = i18n.language === "zh" ? "zh" : "en";
-  const sample = useOperation("try_tomc", { language });
-  const clients = useOperation("list_clients", {}).data?.clients.filter((client) => client.found) ?? [];
-  const mayRead = useOperation("get_settings", {}).data?.read_transcripts;
-  const sessions = useOperation("list_sessions", {});
-  const latest = sessions.data?.sessions.find((session) => session.title !== null);
+  const { t } = useTranslation();
   return (
     <div className="page narrow">
       <header className="greeting">
@@ -30,71 +27,101 @@ export function Welcome({ go, prepare }: { go: Go; prepare: Prepare }): ReactNod
           <p>{t("welcome.body")}</p>
         </div>
       </header>
-      <Step number={1} title={t("welcome.sample", { days: sample.data?.days ?? 120 })}>
-        <Loaded query={sample}>
-          {({ context_reduction, values }) => (
-            <div className="row">
-              <div className="shrink">
-                <strong className="accent">{inOut(context_reduction, t)}</strong>
-                <p>
-                  {t("welcome.values", { values: values.map(({ key, value }) => `${key} = ${value}`).join(" · ") })}
-                </p>
-              </div>
-              <Button className="button" onPress={() => prepare({ sample: language })}>
-                {t("welcome.seeSample")}
-              </Button>
-            </div>
-          )}
-        </Loaded>
-      </Step>
-      <Step number={2} title={t("welcome.connect")} isDone={clients.some((client) => client.configured)}>
-        {clients.map((client) => (
-          <ClientRow key={client.host} state={client} />
-        ))}
-        {clients.length === 0 && (
-          <div className="row">
-            <p>{t("assistants.noneFound")}</p>
-            <Button className="button" onPress={() => go("assistants")}>
-              {t("common.seeAll")}
-            </Button>
-          </div>
-        )}
-      </Step>
+      <SampleStep prepare={prepare} />
+      <ConnectStep go={go} />
       <Step number={3} title={t("welcome.brief")}>
-        <div className="row">
-          {latest ? (
-            <>
-              <TwoLines
-                title={sessionTitle(latest)}
-                detail={`${latest.client} · ${relativeTime(latest.last_seen, i18n.language)}`}
-              />
-              <Button className="button primary" onPress={() => go("sessions", sessionKey(latest))}>
-                {t("welcome.seeBrief")}
-              </Button>
-            </>
-          ) : (
-            <>
-              <p>{t(!mayRead ? "sessions.findBody" : sessions.isFetching ? "common.loading" : "sessions.emptyBody")}</p>
-              {!mayRead && <FindSessions />}
-            </>
-          )}
-        </div>
+        <LatestSession go={go} />
       </Step>
     </div>
   );
 }
 
-function Step({
-  number,
-  title,
-  isDone,
-  children,
-}: {
+function SampleStep({ prepare }: { prepare: Prepare }): ReactNode {
+  const { t, i18n } = useTranslation();
+  const language = i18n.language === "zh" ? "zh" : "en";
+  const sample = useOperation("try_tomc", { language });
+  return (
+    <Step number={1} title={t("welcome.sample", { days: sample.data?.days ?? SAMPLE_DAYS })}>
+      <Loaded query={sample}>
+        {({ context_reduction, values }) => (
+          <div className="row">
+            <div className="shrink">
+              <strong className="accent">{tokensInAndOut(context_reduction, t)}</strong>
+              <p>{t("welcome.values", { values: joinFacts(values.map(({ key, value }) => `${key} = ${value}`)) })}</p>
+            </div>
+            <Button className="button" onPress={() => prepare({ sample: language })}>
+              {t("welcome.seeSample")}
+            </Button>
+          </div>
+        )}
+      </Loaded>
+    </Step>
+  );
+}
+
+function ConnectStep({ go }: { go: Go }): ReactNode {
+  const { t } = useTranslation();
+  const clients = useOperation("list_clients", {}).data?.clients ?? [];
+  const found = clients.filter((client) => client.found);
+  return (
+    <Step number={2} title={t("welcome.connect")} isDone={found.some((client) => client.configured)}>
+      {found.map((client) => (
+        <ClientRow key={client.host} state={client} />
+      ))}
+      {found.length === 0 && (
+        <div className="row">
+          <p>{t("assistants.noneFound")}</p>
+          <Button className="button" onPress={() => go("assistants")}>
+            {t("common.seeAll")}
+          </Button>
+        </div>
+      )}
+    </Step>
+  );
+}
+
+/** The latest session that has a brief, or else why there is none. */
+function LatestSession({ go }: { go: Go }): ReactNode {
+  const { t, i18n } = useTranslation();
+  const mayRead = useOperation("get_settings", {}).data?.read_transcripts;
+  const sessions = useOperation("list_sessions", {});
+  const latest = sessions.data?.sessions.find((session) => session.title !== null);
+  if (latest) {
+    return (
+      <div className="row">
+        <TwoLines
+          title={sessionTitle(latest)}
+          detail={joinFacts([latest.client, relativeTime(latest.last_seen, i18n.language)])}
+        />
+        <Button className="button primary" onPress={() => go("sessions", sessionKey(latest))}>
+          {t("welcome.seeBrief")}
+        </Button>
+      </div>
+    );
+  }
+  if (!mayRead) {
+    return (
+      <div className="row">
+        <p>{t("sessions.findBody")}</p>
+        <FindSessions />
+      </div>
+    );
+  }
+  return (
+    <div className="row">
+      <p>{t(sessions.isFetching ? "common.loading" : "sessions.emptyBody")}</p>
+    </div>
+  );
+}
+
+interface StepProps {
   number: number;
   title: string;
   isDone?: boolean;
   children: ReactNode;
-}): ReactNode {
+}
+
+function Step({ number, title, isDone, children }: StepProps): ReactNode {
   return (
     <section className="panel step">
       <header>

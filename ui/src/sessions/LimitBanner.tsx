@@ -3,19 +3,21 @@ import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { call } from "../backend";
-import { useAction, useCopyHandoff } from "../core/actions";
-import { TwoLines } from "../core/components/CardList";
+import { useAction } from "../core/actions";
 import { IconButton } from "../core/components/IconButton";
+import { TwoLines } from "../core/components/TwoLines";
 import { sessionKey } from "../core/navigation";
-import { useOperation } from "../core/queries";
+import { useSessions } from "../core/queries";
+import { useCopyHandoff } from "../handoff/actions";
 import { ContinueIn } from "../handoff/ContinueIn";
 
 /** Offers the handoff of a session that has hit its limit, on whichever screen the window opens. */
 export function LimitBanner({ mayRead, isHidden }: { mayRead: boolean; isHidden: boolean }): ReactNode {
   const { t } = useTranslation();
-  const [run, copy] = [useAction(), useCopyHandoff()];
+  const run = useAction();
+  const copy = useCopyHandoff();
   const [dismissed, setDismissed] = useState<string[]>([]);
-  const sessions = useOperation("list_sessions", {}).data?.sessions ?? [];
+  const sessions = useSessions();
   const session = sessions.find(
     (session) => session.state === "limited" && !session.paused && !dismissed.includes(sessionKey(session)),
   );

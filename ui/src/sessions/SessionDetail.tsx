@@ -2,14 +2,15 @@ import { useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { call } from "../backend";
 import { useAction } from "../core/actions";
+import { Fact } from "../core/components/Fact";
 import { SwitchRow } from "../core/components/Rows";
 import { Segments } from "../core/components/Segments";
 import { Loaded } from "../core/components/States";
-import { relativeTime } from "../core/format";
+import { joinFacts, relativeTime } from "../core/format";
 import type { Go } from "../core/navigation";
 import { useOperation } from "../core/queries";
-import { inOut, sessionTitle } from "../core/wording";
-import type { SessionCard } from "../generated/operations";
+import { sessionTitle, tokensInAndOut } from "../core/wording";
+import type { ContextCard, SessionCard } from "../generated/operations";
 import { Workbench } from "../handoff/Workbench";
 import { SnapshotRows } from "../snapshots/SnapshotRows";
 
@@ -20,6 +21,7 @@ interface SessionProps {
   go: Go;
 }
 
+/** A session's handoff, or its details where there is no transcript to make one from. */
 export function SessionDetail({ session, go }: SessionProps): ReactNode {
   const { t } = useTranslation();
   const [view, setView] = useState<"handoff" | "details">("handoff");
@@ -30,7 +32,7 @@ export function SessionDetail({ session, go }: SessionProps): ReactNode {
       <header className="with-control">
         <div>
           <h2>{sessionTitle(session)}</h2>
-          <p>{about.filter(Boolean).join(" · ")}</p>
+          <p>{joinFacts(about)}</p>
         </div>
         {hasTranscript && (
           <Segments
@@ -49,66 +51,69 @@ export function SessionDetail({ session, go }: SessionProps): ReactNode {
           project={session.project}
         />
       ) : (
-        <SessionFacts session={session} go={go} />
+        <SessionDetails session={session} go={go} />
       )}
     </article>
   );
 }
 
-function SessionFacts({ session, go }: SessionProps): ReactNode {
-  const { t, i18n } = useTranslation();
-  const run = useAction();
-  const snapshots = useOperation("find_contexts", { query: "" });
-  const pause = (paused: boolean): void =>
-    run(async () => {
-      await call("pause_session", { id: session.id, host: session.host, paused });
-      return t(paused ? "sessions.didPause" : "sessions.didResume");
-    });
-  const facts = [
-    [t("sessions.folder"), session.folder],
-    [t("sessions.started"), session.first_seen && relativeTime(session.first_seen, i18n.language)],
-    [t("sessions.lastActive"), relativeTime(session.last_seen, i18n.language)],
-    [t("sessions.preparations"), session.usage.preparations.toLocaleString(i18n.language)],
-    [t("sessions.tokens"), session.usage.preparations > 0 && inOut(session.usage, t)],
-  ] as const;
+function SessionDetails({ session, go }: SessionProps): ReactNode {
+  // A connection that has ended makes no more calls, so there is nothing to pause.
+  const canPause = !(session.is_connection && session.state === "ended");
   return (
     <div className="stack">
-      {!(session.is_connection && session.state === "ended") && (
-        <section className="panel">
-          <SwitchRow
-            label={t("sessions.pause")}
-            help={t(session.is_connection ? "sessions.pauseConnectionHelp" : "sessions.pauseHelp")}
-            isOn={session.paused}
-            onChange={pause}
-          />
-        </section>
-      )}
-      <dl className="panel facts">
-        {facts.map(
-          ([name, value]) =>
-            value && (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd>{value}</dd>
-              </div>
-            ),
-        )}
-      </dl>
-      <section className="panel">
-        <header>
-          <h2>{t("sessions.snapshots")}</h2>
-        </header>
-        <Loaded query={snapshots}>
-          {({ contexts }) => (
-            <SnapshotRows
-              cards={contexts
-                .filter((card) => card.session_id === session.id && card.client === session.client)
-                .slice(0, RECENT_SNAPSHOTS)}
-              go={go}
-            />
-          )}
-        </Loaded>
-      </section>
+      {canPause && <PauseSwitch session={session} />}
+      <SessionFacts session={session} />
+      <SessionSnapshots session={session} go={go} />
     </div>
+  );
+}
+
+function PauseSwitch({ session }: { session: SessionCard }): ReactNode {
+  const { t } = useTranslation();
+  const run = useAction();
+  const setPaused = async (paused: boolean): Promise<string> => {
+    await call("pause_session", { id: session.id, host: session.host, paused });
+    return t(paused ? "sessions.didPause" : "sessions.didResume");
+  };
+  return (
+    <section className="panel">
+      <SwitchRow
+        label={t("sessions.pause")}
+        help={t(session.is_connection ? "sessions.pauseConnectionHelp" : "sessions.pauseHelp")}
+        isOn={session.paused}
+        onChange={(paused) => run(() => setPaused(paused))}
+      />
+    </section>
+  );
+}
+
+function SessionFacts({ session }: { session: SessionCard }): ReactNode {
+  const { t, i18n } = useTranslation();
+  const { folder, first_seen, last_seen, usage } = session;
+  return (
+    <dl className="panel facts">
+      {folder && <Fact name={t("sessions.folder")}>{folder}</Fact>}
+      {first_seen && <Fact name={t("sessions.started")}>{relativeTime(first_seen, i18n.language)}</Fact>}
+      <Fact name={t("sessions.lastActive")}>{relativeTime(last_seen, i18n.language)}</Fact>
+      <Fact name={t("sessions.preparations")}>{usage.preparations.toLocaleString(i18n.language)}</Fact>
+      {usage.preparations > 0 && <Fact name={t("sessions.tokens")}>{tokensInAndOut(usage, t)}</Fact>}
+    </dl>
+  );
+}
+
+function SessionSnapshots({ session, go }: SessionProps): ReactNode {
+  const { t } = useTranslation();
+  const snapshots = useOperation("find_contexts", { query: "" });
+  const isOwn = (card: ContextCard): boolean => card.session_id === session.id && card.client === session.client;
+  return (
+    <section className="panel">
+      <header>
+        <h2>{t("sessions.snapshots")}</h2>
+      </header>
+      <Loaded query={snapshots}>
+        {({ contexts }) => <SnapshotRows cards={contexts.filter(isOwn).slice(0, RECENT_SNAPSHOTS)} go={go} />}
+      </Loaded>
+    </section>
   );
 }

@@ -1,54 +1,44 @@
+import type { i18n } from "i18next";
 import { useState, type ReactNode } from "react";
-import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { useChangeSettings } from "../core/actions";
 import { CardList, type Card } from "../core/components/CardList";
 import { SearchBox } from "../core/components/SearchBox";
-import { Empty, Loaded } from "../core/components/States";
-import { relativeTime } from "../core/format";
+import { useFirstShown } from "../core/components/selection";
+import { EmptyState, Loaded } from "../core/components/States";
+import { joinFacts, relativeTime } from "../core/format";
 import { sessionKey, type Go } from "../core/navigation";
 import { useOperation } from "../core/queries";
 import { failureText, sessionTitle } from "../core/wording";
 import type { SessionCard, Unreadable } from "../generated/operations";
+import { FindSessions } from "./FindSessions";
 import { SessionDetail } from "./SessionDetail";
 
+/** The sessions, grouped by their state, beside the one that is selected. */
 export function SessionsScreen({ selectedId, go }: { selectedId?: string; go: Go }): ReactNode {
   const { t, i18n } = useTranslation();
   const [words, setWords] = useState("");
-  // The list reorders itself as sessions work, and must not take the selection with it.
-  const [firstShown, setFirstShown] = useState<string>();
   const mayRead = useOperation("get_settings", {}).data?.read_transcripts ?? true;
   const list = useOperation("list_sessions", {});
   const first = list.data?.sessions[0];
-  if (firstShown === undefined && first) setFirstShown(sessionKey(first));
+  const firstShown = useFirstShown(first && sessionKey(first));
 
-  const matches = (session: SessionCard): boolean =>
-    [session.title, session.client, session.folder].join("\n").toLowerCase().includes(words.trim().toLowerCase());
   return (
     <Loaded query={list}>
       {({ sessions, unreadable }) => {
         if (sessions.length === 0) {
           return (
-            <Empty title={t("sessions.empty")} body={t(mayRead ? "sessions.emptyBody" : "sessions.findBody")} isScreen>
+            <EmptyState
+              title={t("sessions.empty")}
+              body={t(mayRead ? "sessions.emptyBody" : "sessions.findBody")}
+              isScreen
+            >
               {!mayRead && <FindSessions />}
               <UnreadableFiles files={unreadable} />
-            </Empty>
+            </EmptyState>
           );
         }
-        const found = sessions.filter(matches);
+        const found = sessions.filter((session) => mentions(session, words));
         const selected = found.find((session) => sessionKey(session) === (selectedId ?? firstShown)) ?? found[0];
-        const cardOf = (session: SessionCard): Card => ({
-          title: sessionTitle(session),
-          detail: [
-            session.client,
-            session.title !== null && session.project,
-            session.paused ? t("sessions.paused") : relativeTime(session.last_seen, i18n.language),
-          ]
-            .filter(Boolean)
-            .join(" · "),
-          heading: t(`sessions.${session.state}`),
-          mark: <i className={`dot ${session.paused ? "paused" : session.state}`} />,
-        });
         return (
           <div className="split">
             <div className="master">
@@ -60,7 +50,7 @@ export function SessionsScreen({ selectedId, go }: { selectedId?: string; go: Go
                 label={t("screens.sessions")}
                 items={found}
                 groupOf={({ state }) => state}
-                cardOf={cardOf}
+                cardOf={(session) => cardOf(session, i18n)}
                 selected={selected}
                 onSelect={(session) => go("sessions", sessionKey(session))}
               />
@@ -75,7 +65,7 @@ export function SessionsScreen({ selectedId, go }: { selectedId?: string; go: Go
             {selected ? (
               <SessionDetail key={sessionKey(selected)} session={selected} go={go} />
             ) : (
-              <Empty title={t("contexts.noMatch")} body={t("sessions.noMatchBody")} />
+              <EmptyState title={t("contexts.noMatch")} body={t("sessions.noMatchBody")} />
             )}
           </div>
         );
@@ -84,14 +74,21 @@ export function SessionsScreen({ selectedId, go }: { selectedId?: string; go: Go
   );
 }
 
-export function FindSessions(): ReactNode {
-  const { t } = useTranslation();
-  const change = useChangeSettings();
-  return (
-    <Button className="button primary" onPress={() => change({ read_transcripts: true })}>
-      {t("sessions.find")}
-    </Button>
-  );
+function mentions(session: SessionCard, words: string): boolean {
+  const text = [session.title, session.client, session.folder].join("\n");
+  return text.toLowerCase().includes(words.trim().toLowerCase());
+}
+
+function cardOf(session: SessionCard, { t, language }: i18n): Card {
+  // A session without a title already has its project as its title.
+  const project = session.title === null ? null : session.project;
+  const when = session.paused ? t("sessions.paused") : relativeTime(session.last_seen, language);
+  return {
+    title: sessionTitle(session),
+    detail: joinFacts([session.client, project, when]),
+    heading: t(`sessions.${session.state}`),
+    mark: <i className={`dot ${session.paused ? "paused" : session.state}`} />,
+  };
 }
 
 function UnreadableFiles({ files }: { files: Unreadable[] }): ReactNode {

@@ -7,46 +7,58 @@ import { Prompt } from "../core/components/Prompt";
 import { Row } from "../core/components/Rows";
 import type { Status } from "../generated/operations";
 
+/** The product erases nothing without this phrase, which is the same in every language. */
 const PHRASE = "ERASE ALL";
 
-export function ClearAll({ status, onCleared }: { status: Status; onCleared: () => void }): ReactNode {
+interface ClearAllProps {
+  status: Status;
+  onCleared: () => void;
+}
+
+export function ClearAll({ status, onCleared }: ClearAllProps): ReactNode {
+  const { t } = useTranslation();
+  const [isAsking, setIsAsking] = useState(false);
+  return (
+    <Row label={t("clear.title")} help={t("clear.help")}>
+      <Button className="button warning" onPress={() => setIsAsking(true)}>
+        {t("clear.open")}
+      </Button>
+      {isAsking && <ClearAllPrompt status={status} onCleared={onCleared} onClose={() => setIsAsking(false)} />}
+    </Row>
+  );
+}
+
+function ClearAllPrompt({ status, onCleared, onClose }: ClearAllProps & { onClose: () => void }): ReactNode {
   const { t } = useTranslation();
   const run = useAction();
-  const [typed, setTyped] = useState<string>();
-  const confirm = typed?.trim().toUpperCase() ?? "";
+  const [typed, setTyped] = useState("");
+  const confirm = typed.trim().toUpperCase();
   const erase = async (): Promise<string> => {
     const { bytes_remain } = await call("erase_all_memory", { confirm });
     onCleared();
     return t(bytes_remain ? "clear.pending" : "clear.done");
   };
   return (
-    <Row label={t("clear.title")} help={t("clear.help")}>
-      <Button className="button warning" onPress={() => setTyped("")}>
-        {t("clear.open")}
-      </Button>
-      {typed !== undefined && (
-        <Prompt
-          title={t("clear.title")}
-          confirmLabel={t("clear.title")}
-          isDestructive
-          canConfirm={confirm === PHRASE}
-          onConfirm={() => run(erase)}
-          onClose={() => setTyped(undefined)}
-        >
-          <p>{t("clear.goes")}</p>
-          <ul>
-            {(["notebooks", "contexts", "sessions"] as const).map((kind) => (
-              <li key={kind}>{t(`clear.${kind}`, { number: status[kind] })}</li>
-            ))}
-            <li>{t("clear.statistics")}</li>
-          </ul>
-          <p>{t("clear.stays")}</p>
-          <TextField className="field" value={typed} onChange={setTyped} autoComplete="off" autoFocus>
-            <Label>{t("clear.type", { phrase: PHRASE })}</Label>
-            <Input />
-          </TextField>
-        </Prompt>
-      )}
-    </Row>
+    <Prompt
+      title={t("clear.title")}
+      confirmLabel={t("clear.title")}
+      isDestructive
+      canConfirm={confirm === PHRASE}
+      onConfirm={() => run(erase)}
+      onClose={onClose}
+    >
+      <p>{t("clear.goes")}</p>
+      <ul>
+        <li>{t("clear.notebooks", { number: status.notebooks })}</li>
+        <li>{t("clear.contexts", { number: status.contexts })}</li>
+        <li>{t("clear.sessions", { number: status.sessions })}</li>
+        <li>{t("clear.statistics")}</li>
+      </ul>
+      <p>{t("clear.stays")}</p>
+      <TextField className="field" value={typed} onChange={setTyped} autoComplete="off" autoFocus>
+        <Label>{t("clear.type", { phrase: PHRASE })}</Label>
+        <Input />
+      </TextField>
+    </Prompt>
   );
 }

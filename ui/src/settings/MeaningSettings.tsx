@@ -1,72 +1,74 @@
 import { useQuery } from "@tanstack/react-query";
+import type { TFunction } from "i18next";
 import { useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { call } from "../backend";
 import { useAction, useChangeSettings } from "../core/actions";
 import { Prompt } from "../core/components/Prompt";
-import { Row } from "../core/components/Rows";
-import { Segments } from "../core/components/Segments";
+import { ChoiceRow } from "../core/components/Rows";
 import { TextBox } from "../core/components/TextBox";
 import type { Meaning, ModelChoice, Resources } from "../generated/operations";
 
 const CHOICES = ["off", "english", "multilingual"] as const;
 const RESOURCES = ["quiet", "normal", "performance"] as const;
-const PROGRESS_MS = 500;
+const PROGRESS_POLL_MS = 500;
+const BYTES_PER_MEGABYTE = 1e6;
 
+type Choice = (typeof CHOICES)[number];
+
+/** Turns search by meaning on or off, which downloads or deletes its model. */
 export function MeaningSettings({ meaning, resources }: { meaning: Meaning; resources: Resources }): ReactNode {
   const { t } = useTranslation();
-  const [run, change] = [useAction(), useChangeSettings()];
-  const [asked, setAsked] = useState<(typeof CHOICES)[number]>();
+  const run = useAction();
+  const change = useChangeSettings();
+  const [asked, setAsked] = useState<Choice>();
   const [installing, setInstalling] = useState<ModelChoice>();
-  const [from, setFrom] = useState("");
+  const [mirror, setMirror] = useState("");
   const { data: live = meaning } = useQuery({
     queryKey: ["get_meaning"],
     queryFn: () => call("get_meaning", {}),
-    refetchInterval: !!installing && PROGRESS_MS,
+    refetchInterval: installing ? PROGRESS_POLL_MS : false,
   });
-  const megabytes = (model: ModelChoice, part: "bytes" | "arrived"): number =>
-    Math.round((live.downloads.find((download) => download.model === model)?.[part] ?? 0) / 1e6);
-  const install = (model: ModelChoice): void =>
-    run(async () => {
-      setInstalling(model);
-      await call("install_model", { model, from }).finally(() => setInstalling(undefined));
-      return t("meaning.installed");
-    });
-  const state = (): string => {
-    if (installing) {
-      return t("meaning.downloading", { done: megabytes(installing, "arrived"), all: megabytes(installing, "bytes") });
-    }
-    if (!live.is_ready) return t("meaning.help");
-    return t(live.waiting > 0 ? "meaning.waiting" : "meaning.done", { done: live.embedded, waiting: live.waiting });
+  const installed = live.is_ready ? live.model : null;
+
+  const ask = (choice: Choice): void => {
+    if (!installing) setAsked(choice);
+  };
+  const install = async (model: ModelChoice): Promise<string> => {
+    setInstalling(model);
+    await call("install_model", { model, from: mirror }).finally(() => setInstalling(undefined));
+    return t("meaning.installed");
+  };
+  const remove = async (): Promise<string> => {
+    await call("remove_model", {});
+    return t("settings.saved");
   };
   return (
     <section className="panel" aria-label={t("meaning.title")}>
-      <Row label={t("meaning.title")} help={state()}>
-        <Segments
-          label={t("meaning.title")}
-          options={CHOICES}
-          nameOf={(choice) => t(`meaning.${choice}`)}
-          value={installing ?? (live.is_ready ? live.model : null) ?? "off"}
-          onChange={(choice) => installing ?? setAsked(choice)}
-        />
-      </Row>
+      <ChoiceRow
+        label={t("meaning.title")}
+        help={progressText(live, installing, t)}
+        options={CHOICES}
+        nameOf={(choice) => t(`meaning.${choice}`)}
+        value={installing ?? installed ?? "off"}
+        onChange={ask}
+      />
       {live.is_ready && (
-        <Row label={t("meaning.resources")} help={t(`meaning.${resources}Help`)}>
-          <Segments
-            label={t("meaning.resources")}
-            options={RESOURCES}
-            nameOf={(level) => t(`meaning.${level}`)}
-            value={resources}
-            onChange={(level) => change({ resources: level })}
-          />
-        </Row>
+        <ChoiceRow
+          label={t("meaning.resources")}
+          help={t(`meaning.${resources}Help`)}
+          options={RESOURCES}
+          nameOf={(level) => t(`meaning.${level}`)}
+          value={resources}
+          onChange={(level) => change({ resources: level })}
+        />
       )}
       {asked === "off" && (
         <Prompt
           title={t("meaning.removeTitle")}
           confirmLabel={t("meaning.remove")}
           isDestructive
-          onConfirm={() => run(() => call("remove_model", {}).then(() => t("settings.saved")))}
+          onConfirm={() => run(remove)}
           onClose={() => setAsked(undefined)}
         >
           <p>{t("meaning.removeBody")}</p>
@@ -74,15 +76,30 @@ export function MeaningSettings({ meaning, resources }: { meaning: Meaning; reso
       )}
       {asked && asked !== "off" && (
         <Prompt
-          title={t("meaning.installTitle", { size: megabytes(asked, "bytes") })}
+          title={t("meaning.installTitle", { size: downloadInMegabytes(live, asked).all })}
           confirmLabel={t("meaning.install")}
-          onConfirm={() => install(asked)}
+          onConfirm={() => run(() => install(asked))}
           onClose={() => setAsked(undefined)}
         >
           <p>{t(`meaning.${asked}Body`)}</p>
-          <TextBox label={t("meaning.from")} value={from} onChange={setFrom} />
+          <TextBox label={t("meaning.from")} value={mirror} onChange={setMirror} />
         </Prompt>
       )}
     </section>
   );
+}
+
+function progressText(meaning: Meaning, installing: ModelChoice | undefined, t: TFunction): string {
+  if (installing) return t("meaning.downloading", downloadInMegabytes(meaning, installing));
+  if (!meaning.is_ready) return t("meaning.help");
+  const counts = { done: meaning.embedded, waiting: meaning.waiting };
+  return t(meaning.waiting > 0 ? "meaning.waiting" : "meaning.done", counts);
+}
+
+function downloadInMegabytes(meaning: Meaning, model: ModelChoice): { done: number; all: number } {
+  const download = meaning.downloads.find((download) => download.model === model);
+  return {
+    done: Math.round((download?.arrived ?? 0) / BYTES_PER_MEGABYTE),
+    all: Math.round((download?.bytes ?? 0) / BYTES_PER_MEGABYTE),
+  };
 }

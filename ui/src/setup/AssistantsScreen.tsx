@@ -7,52 +7,57 @@ import { call } from "../backend";
 import { Loaded } from "../core/components/States";
 import { useOperation } from "../core/queries";
 import { checkText } from "../core/wording";
-import type { Check } from "../generated/operations";
+import type { Check, ClientState } from "../generated/operations";
 import { ClientRow } from "./ClientRow";
 
+/** Every assistant that TOMC can connect to, and the doctor's checks. */
 export function AssistantsScreen(): ReactNode {
   const { t } = useTranslation();
-  const [checks, setChecks] = useState(0);
+  const [checkRound, setCheckRound] = useState(0);
   const list = useOperation("list_clients", {});
+  const checkAgain = (): void => {
+    setCheckRound(checkRound + 1);
+    void list.refetch();
+  };
   return (
     <Loaded query={list}>
-      {({ clients }) => (
-        <div className="page narrow">
-          <header className="with-control">
-            <h1>{t("screens.assistants")}</h1>
-            <Button
-              className="button"
-              onPress={() => {
-                setChecks(checks + 1);
-                void list.refetch();
-              }}
-            >
-              <Stethoscope aria-hidden /> {t("assistants.check")}
-            </Button>
-          </header>
-          {checks > 0 && <Diagnosis round={checks} />}
-          {[true, false].map((found) => {
-            const group = clients.filter((client) => client.found === found);
-            return (
-              (found || group.length > 0) && (
-                <section key={String(found)} className="panel">
-                  <header>
-                    <h2>{t(found ? "assistants.found" : "assistants.others")}</h2>
-                  </header>
-                  {group.length === 0 && <p className="row">{t("assistants.noneFound")}</p>}
-                  {group.map((client) => (
-                    <ClientRow key={client.host} state={client} />
-                  ))}
-                </section>
-              )
-            );
-          })}
-        </div>
-      )}
+      {({ clients }) => {
+        const found = clients.filter((client) => client.found);
+        const others = clients.filter((client) => !client.found);
+        return (
+          <div className="page narrow">
+            <header className="with-control">
+              <h1>{t("screens.assistants")}</h1>
+              <Button className="button" onPress={checkAgain}>
+                <Stethoscope aria-hidden /> {t("assistants.check")}
+              </Button>
+            </header>
+            {checkRound > 0 && <Diagnosis round={checkRound} />}
+            <ClientGroup title={t("assistants.found")} clients={found} />
+            {others.length > 0 && <ClientGroup title={t("assistants.others")} clients={others} />}
+          </div>
+        );
+      }}
     </Loaded>
   );
 }
 
+function ClientGroup({ title, clients }: { title: string; clients: ClientState[] }): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <section className="panel">
+      <header>
+        <h2>{title}</h2>
+      </header>
+      {clients.length === 0 && <p className="row">{t("assistants.noneFound")}</p>}
+      {clients.map((client) => (
+        <ClientRow key={client.host} state={client} />
+      ))}
+    </section>
+  );
+}
+
+/** Runs the doctor once for each new `round`. */
 function Diagnosis({ round }: { round: number }): ReactNode {
   const { t } = useTranslation();
   // It starts a server, so a change to the data must not run it again.

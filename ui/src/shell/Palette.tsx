@@ -1,3 +1,4 @@
+import type { TFunction } from "i18next";
 import {
   BookMarked,
   Copy,
@@ -12,15 +13,19 @@ import {
 import { useState, type ReactNode } from "react";
 import { Autocomplete, Dialog, Input, Menu, MenuItem, Modal, ModalOverlay, TextField } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { useChangeSettings, useCopyHandoff, useOpenHistory } from "../core/actions";
+import { useChangeSettings } from "../core/actions";
+import { joinFacts } from "../core/format";
 import { SCREENS, sessionKey, type Go, type Prepare } from "../core/navigation";
-import { useLiveOperation, useOperation } from "../core/queries";
+import { useLiveOperation, useNotebooks, useOperation, useSessions } from "../core/queries";
 import { keysFor } from "../core/shortcuts";
 import { sessionTitle } from "../core/wording";
+import type { ContextCard, Notebook, SessionCard } from "../generated/operations";
+import { useCopyHandoff, useOpenHistory } from "../handoff/actions";
 
-/** They fit the smallest window without scrolling. */
-const MOST_CHOICES = 12;
-const MOST_OF_A_KIND = 6;
+/** This many choices fit the smallest window without scrolling. */
+const MAX_CHOICES = 12;
+/** One kind of thing must not crowd out the others. */
+const MAX_OF_A_KIND = 6;
 
 interface Choice {
   id: string;
@@ -33,70 +38,24 @@ interface Choice {
 /** Finds any screen, action, session, snapshot or notebook by its words. */
 export function Palette({ go, prepare, onClose }: { go: Go; prepare: Prepare; onClose: () => void }): ReactNode {
   const { t } = useTranslation();
-  const [openFile, copy, change] = [useOpenHistory(prepare), useCopyHandoff(), useChangeSettings()];
   const [typed, setTyped] = useState("");
-  const sessions = useOperation("list_sessions", {}).data?.sessions ?? [];
-  const notebooks = useOperation("list_memories", {}).data?.memories ?? [];
+  const actions = useActionChoices(go, prepare);
+  const sessions = useSessions().map((session) => sessionChoice(session, go));
+  const notebooks = useNotebooks().map((notebook) => notebookChoice(notebook, go, t));
+  // The product searches the snapshots, since it can look into their text too.
   const snapshots = useLiveOperation("find_contexts", { query: typed }).data?.contexts ?? [];
-  const isOn = useOperation("get_settings", {}).data?.enabled ?? true;
 
   const words = typed.toLowerCase().split(/\s+/);
-  const matches = ({ title, detail = "" }: Choice): boolean =>
-    words.every((word) => `${title} ${detail}`.toLowerCase().includes(word));
-  const latest = sessions.filter((session) => session.title !== null).slice(0, 1);
-  const actions: Choice[] = [
-    ...latest.map(({ host, id }) => ({
-      id: "copy",
-      Icon: Copy,
-      title: t("palette.copyLatest"),
-      run: () => copy({ source: { session: { host, id } } }),
-    })),
-    { id: "open", Icon: FolderOpen, title: t("palette.prepareFile"), run: openFile },
-    {
-      id: "pause",
-      Icon: isOn ? Pause : Play,
-      title: t(isOn ? "palette.pause" : "palette.resume"),
-      run: () => change({ enabled: !isOn }),
-    },
-    ...SCREENS.map(([screen, Icon], index) => ({
-      id: screen,
-      Icon,
-      title: t(`screens.${screen}`),
-      detail: keysFor(String(index + 1)),
-      run: () => go(screen),
-    })),
-  ];
-  const found: Choice[][] = [
-    sessions
-      .map((session) => ({
-        id: `session ${sessionKey(session)}`,
-        Icon: MessagesSquare,
-        title: sessionTitle(session),
-        detail: [session.client, session.project].filter(Boolean).join(" · "),
-        run: () => go("sessions", sessionKey(session)),
-      }))
-      .filter(matches),
-    notebooks
-      .map(({ name }) => ({
-        id: `notebook ${name}`,
-        Icon: BookMarked,
-        title: name,
-        detail: t("handoff.notebook"),
-        run: () => go("memory", name),
-      }))
-      .filter(matches),
-    snapshots.slice(0, MOST_OF_A_KIND).map(({ id, title }) => ({
-      id: `snapshot ${id}`,
-      Icon: FileText,
-      title,
-      detail: t("palette.snapshot"),
-      run: () => go("contexts", id),
-    })),
-  ];
-  const choices = [...actions.filter(matches), ...found.flatMap((kind) => kind.slice(0, MOST_OF_A_KIND))].slice(
-    0,
-    MOST_CHOICES,
-  );
+  const matches = ({ title, detail = "" }: Choice): boolean => {
+    const text = `${title} ${detail}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  const choices = [
+    ...actions.filter(matches),
+    ...sessions.filter(matches).slice(0, MAX_OF_A_KIND),
+    ...notebooks.filter(matches).slice(0, MAX_OF_A_KIND),
+    ...snapshots.slice(0, MAX_OF_A_KIND).map((snapshot) => snapshotChoice(snapshot, go, t)),
+  ].slice(0, MAX_CHOICES);
 
   return (
     <ModalOverlay className="overlay top" isOpen isDismissable onOpenChange={onClose}>
@@ -130,4 +89,62 @@ export function Palette({ go, prepare, onClose }: { go: Go; prepare: Prepare; on
       </Modal>
     </ModalOverlay>
   );
+}
+
+/** The things to do, and after them the screens. */
+function useActionChoices(go: Go, prepare: Prepare): Choice[] {
+  const { t } = useTranslation();
+  const openHistory = useOpenHistory(prepare);
+  const copyHandoff = useCopyHandoff();
+  const changeSettings = useChangeSettings();
+  const isOn = useOperation("get_settings", {}).data?.enabled ?? true;
+  const latest = useSessions().find((session) => session.title !== null);
+
+  const choices: Choice[] = [];
+  if (latest) {
+    const source = { session: { host: latest.host, id: latest.id } };
+    choices.push({ id: "copy", Icon: Copy, title: t("palette.copyLatest"), run: () => copyHandoff({ source }) });
+  }
+  choices.push({ id: "open", Icon: FolderOpen, title: t("palette.prepareFile"), run: openHistory });
+  choices.push({
+    id: "pause",
+    Icon: isOn ? Pause : Play,
+    title: t(isOn ? "palette.pause" : "palette.resume"),
+    run: () => changeSettings({ enabled: !isOn }),
+  });
+  for (const [index, { screen, Icon }] of SCREENS.entries()) {
+    const detail = keysFor(String(index + 1));
+    choices.push({ id: screen, Icon, title: t(`screens.${screen}`), detail, run: () => go(screen) });
+  }
+  return choices;
+}
+
+function sessionChoice(session: SessionCard, go: Go): Choice {
+  return {
+    id: `session ${sessionKey(session)}`,
+    Icon: MessagesSquare,
+    title: sessionTitle(session),
+    detail: joinFacts([session.client, session.project]),
+    run: () => go("sessions", sessionKey(session)),
+  };
+}
+
+function notebookChoice({ name }: Notebook, go: Go, t: TFunction): Choice {
+  return {
+    id: `notebook ${name}`,
+    Icon: BookMarked,
+    title: name,
+    detail: t("handoff.notebook"),
+    run: () => go("memory", name),
+  };
+}
+
+function snapshotChoice({ id, title }: ContextCard, go: Go, t: TFunction): Choice {
+  return {
+    id: `snapshot ${id}`,
+    Icon: FileText,
+    title,
+    detail: t("palette.snapshot"),
+    run: () => go("contexts", id),
+  };
 }

@@ -1,3 +1,5 @@
+// Starts the window. The styles are listed here, since a later one overrides an earlier one.
+
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
@@ -19,7 +21,9 @@ import "../settings/settings.css";
 import "../overview/overview.css";
 import "./shell.css";
 
-function start(root: HTMLElement): void {
+function start(): void {
+  const root = document.getElementById("root");
+  if (!root) return;
   createRoot(root).render(
     <StrictMode>
       <QueryClientProvider client={queryClient}>
@@ -34,5 +38,4 @@ function start(root: HTMLElement): void {
 window.addEventListener("focus", followFocus);
 
 // Listening starts first, so that no change falls between the first answer and the first event.
-const root = document.getElementById("root");
-void onDataChange(followDataChange).finally(() => root && start(root));
+void onDataChange(followDataChange).finally(start);

@@ -1,5 +1,12 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useMemo, useRef, type ReactNode } from "react";
+import { isWholeDay } from "../core/format";
+
+const LINE_HEIGHT = 44;
+/** A quoted line starts with its turn, such as "u12" or "u12.3". */
+const TURN_LABEL = /^u\d+(\.\d+)?(?= |$)/;
+/** A record is a line that TOMC wrote, such as "[STATE] port = 7002". */
+const RECORD = /^\[(STATE|PATH|COUNT)\??\]/;
 
 /** A prepared text of any length. Only the lines in view exist, and every one is plain text. */
 export function PreparedText({ text, label }: { text: string; label: string }): ReactNode {
@@ -8,7 +15,7 @@ export function PreparedText({ text, label }: { text: string; label: string }): 
   const virtualizer = useVirtualizer({
     count: lines.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => 44,
+    estimateSize: () => LINE_HEIGHT,
     overscan: 24,
   });
   return (
@@ -25,14 +32,12 @@ export function PreparedText({ text, label }: { text: string; label: string }): 
 }
 
 function Line({ text }: { text: string }): ReactNode {
-  if (/^\d{4}-\d\d-\d\d$/.test(text)) return <time>{text}</time>;
-  const label = /^u\d+(\.\d+)?(?= |$)/.exec(text)?.[0] ?? "";
+  if (isWholeDay(text)) return <time>{text}</time>;
+  const label = TURN_LABEL.exec(text)?.[0] ?? "";
   return (
     <>
       <span className="label">{label}</span>
-      <span className={/^\[(STATE|PATH|COUNT)\??\]/.test(text) ? "record" : undefined}>
-        {label ? text.slice(label.length + 1) : text}
-      </span>
+      <span className={RECORD.test(text) ? "record" : undefined}>{label ? text.slice(label.length + 1) : text}</span>
     </>
   );
 }

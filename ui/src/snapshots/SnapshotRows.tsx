@@ -2,13 +2,14 @@ import { Copy } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { useChangeSettings, useCopyHandoff } from "../core/actions";
-import { TwoLines } from "../core/components/CardList";
+import { useChangeSettings } from "../core/actions";
+import { TwoLines } from "../core/components/TwoLines";
 import { relativeTime } from "../core/format";
 import type { Go } from "../core/navigation";
 import { useOperation } from "../core/queries";
-import { inOut } from "../core/wording";
+import { tokensInAndOut } from "../core/wording";
 import type { ContextCard } from "../generated/operations";
+import { useCopyHandoff } from "../handoff/actions";
 
 /** A few snapshots, each of which opens or copies in one click. */
 export function SnapshotRows({ cards, go }: { cards: ContextCard[]; go: Go }): ReactNode {
@@ -25,7 +26,10 @@ export function SnapshotRows({ cards, go }: { cards: ContextCard[]; go: Go }): R
   return cards.map((card) => (
     <div key={card.id} className="row snapshot">
       <Button className="link" onPress={() => go("contexts", card.id)}>
-        <TwoLines title={card.title} detail={`${inOut(card, t)} · ${relativeTime(card.created, i18n.language)}`} />
+        <TwoLines
+          title={card.title}
+          detail={`${tokensInAndOut(card, t)} · ${relativeTime(card.created, i18n.language)}`}
+        />
       </Button>
       <Button className="button" onPress={() => copyHandoff({ source: { snapshot: card.id } })}>
         <Copy aria-hidden /> {t("contexts.copy")}

@@ -1,5 +1,8 @@
 import { useMemo, type ReactNode } from "react";
-import { RowList, type RowView } from "./RowList";
+import { RowList, type Cursor, type RowView } from "./RowList";
+import { TwoLines } from "./TwoLines";
+
+const CARD_HEIGHT = 56;
 
 export interface Card {
   title: string;
@@ -41,9 +44,10 @@ export function CardList<T>({
     const item = ordered[index];
     if (item === undefined) return undefined;
     const { title, detail, heading, mark } = cardOf(item);
+    const startsGroup = groups.get(groupOf(item))?.[0] === item;
     const content = (
       <>
-        {groups.get(groupOf(item))?.[0] === item && <div className="cards-heading">{heading}</div>}
+        {startsGroup && <div className="cards-heading">{heading}</div>}
         <div className="card">
           {mark}
           <TwoLines title={title} detail={detail} />
@@ -52,23 +56,11 @@ export function CardList<T>({
     );
     return { className: "card-row", content };
   };
+  const select = ({ index }: Cursor): void => {
+    const item = ordered[index];
+    if (item !== undefined) onSelect(item);
+  };
   return (
-    <RowList
-      label={label}
-      count={ordered.length}
-      rowHeight={56}
-      row={row}
-      cursor={cursor}
-      onCursor={({ index }) => ordered[index] && onSelect(ordered[index])}
-    />
-  );
-}
-
-export function TwoLines({ title, detail }: { title: string; detail: string }): ReactNode {
-  return (
-    <span className="two-lines">
-      <strong>{title}</strong>
-      <small>{detail}</small>
-    </span>
+    <RowList label={label} count={ordered.length} rowHeight={CARD_HEIGHT} row={row} cursor={cursor} onCursor={select} />
   );
 }

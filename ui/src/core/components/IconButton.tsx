@@ -3,11 +3,13 @@ import { Button, Tooltip, TooltipTrigger } from "react-aria-components";
 
 interface IconButtonProps {
   label: string;
+  /** The shortcut, as the tooltip shows it. */
   keys?: string;
   onPress: () => void;
   children: ReactNode;
 }
 
+/** A button that shows only an icon, and names itself in a tooltip. */
 export function IconButton({ label, keys, onPress, children }: IconButtonProps): ReactNode {
   return (
     <TooltipTrigger delay={300}>

@@ -2,8 +2,14 @@ import { ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, Menu, MenuItem, MenuTrigger, Popover } from "react-aria-components";
 
+export interface MenuChoice {
+  label: string;
+  run: () => void;
+  isDisabled?: boolean;
+}
+
 interface MenuButtonProps {
-  items: { label: string; run: () => void; isDisabled?: boolean }[];
+  items: MenuChoice[];
   children: ReactNode;
 }
 

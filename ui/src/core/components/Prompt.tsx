@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { ReactNode, SyntheticEvent } from "react";
 import { Button, Dialog, Form, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
@@ -31,6 +31,12 @@ export function Prompt({
   children,
 }: PromptProps): ReactNode {
   const { t } = useTranslation();
+  const submit = (event: SyntheticEvent): void => {
+    event.preventDefault();
+    if (!canConfirm) return;
+    onConfirm();
+    if (!staysOpen) onClose();
+  };
   return (
     <ModalOverlay
       className="overlay"
@@ -41,14 +47,7 @@ export function Prompt({
     >
       <Modal className={isWide ? "modal wide" : "modal"}>
         <Dialog role={isDestructive ? "alertdialog" : "dialog"}>
-          <Form
-            onSubmit={(event) => {
-              event.preventDefault();
-              if (!canConfirm) return;
-              onConfirm();
-              if (!staysOpen) onClose();
-            }}
-          >
+          <Form onSubmit={submit}>
             <Heading slot="title">{title}</Heading>
             {children}
             <div className="actions">

@@ -1,6 +1,8 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import type { RowRange } from "../queries";
 
+/** How many rows each key moves by. */
 const STEPS: Record<string, number> = {
   ArrowDown: 1,
   ArrowUp: -1,
@@ -13,6 +15,7 @@ const STEPS: Record<string, number> = {
 /** The current row. Each new object brings its row into view. */
 export interface Cursor {
   index: number;
+  /** A jump puts its row in the middle of the view, and a step scrolls no further than it must. */
   isJump?: boolean;
 }
 
@@ -24,13 +27,14 @@ export interface RowView {
 interface RowListProps {
   label: string;
   count: number;
+  /** An estimate, which holds until a row has been drawn. */
   rowHeight: number;
   /** Gives nothing while the row is being fetched. It is in hand when it is current or under the pointer. */
   row: (index: number, isInHand: boolean) => RowView | undefined;
   cursor: Cursor | undefined;
   onCursor: (cursor: Cursor) => void;
   /** Gets the first and last rows in view, when those change. */
-  onRange?: (range: [number, number]) => void;
+  onRange?: (range: RowRange) => void;
   /** Gets the key that was pressed on the current row; a click is Enter. */
   onKey?: (index: number, key: string) => void;
 }
@@ -56,13 +60,16 @@ export function RowList({ label, count, rowHeight, row, cursor, onCursor, onRang
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = STEPS[event.key];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (step === undefined) return current < 0 ? undefined : onKey?.(current, event.key);
+    if (step === undefined) {
+      if (current >= 0) onKey?.(current, event.key);
+      return;
+    }
     event.preventDefault();
     onCursor({ index: Math.max(0, Math.min(count - 1, current + step)) });
   };
   const shown = virtualizer.getVirtualItems();
   const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
-  useEffect(() => onRange?.([startIndex, endIndex]), [onRange, startIndex, endIndex]);
+  useEffect(() => onRange?.({ first: startIndex, last: endIndex }), [onRange, startIndex, endIndex]);
   return (
     <div
       className="rows"
@@ -77,17 +84,20 @@ export function RowList({ label, count, rowHeight, row, cursor, onCursor, onRang
     >
       <div role="rowgroup" style={{ height: virtualizer.getTotalSize() }}>
         {shown.map(({ index, start, size }) => {
-          const { className = "", content } = row(index, index === current || index === hovered) ?? {};
+          const isInHand = index === current || index === hovered;
+          const { className = "", content } = row(index, isInHand) ?? {};
+          // A row that is still to come keeps its estimated height, and is measured once it is here.
+          const isToCome = content === undefined;
           return (
             <div
-              key={content === undefined ? `${index} to come` : index}
+              key={isToCome ? `${index} to come` : index}
               id={`${id}${index}`}
               role="row"
               aria-rowindex={index + 1}
               aria-selected={index === current}
               data-index={index}
-              ref={content === undefined ? undefined : virtualizer.measureElement}
-              style={{ top: start, height: content === undefined ? size : undefined }}
+              ref={isToCome ? undefined : virtualizer.measureElement}
+              style={{ top: start, height: isToCome ? size : undefined }}
               onPointerMove={() => setHovered(index)}
               onClick={() => {
                 onCursor({ index });

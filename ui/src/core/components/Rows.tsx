@@ -2,6 +2,7 @@
 
 import { useId, type ReactNode } from "react";
 import { SwitchButton, SwitchField } from "react-aria-components";
+import { Segments, type SegmentsProps } from "./Segments";
 
 interface RowProps {
   label: string;
@@ -45,5 +46,14 @@ export function SwitchRow({ label, help, isOn, isDisabled, onChange }: SwitchRow
         <span className="track" />
       </SwitchButton>
     </SwitchField>
+  );
+}
+
+/** A setting that is one of a few options. */
+export function ChoiceRow<T extends string>({ help, ...choice }: RowProps & SegmentsProps<T>): ReactNode {
+  return (
+    <Row label={choice.label} help={help}>
+      <Segments {...choice} />
+    </Row>
   );
 }

@@ -10,14 +10,16 @@ interface SearchBoxProps {
   onChange: (words: string) => void;
 }
 
+/** A search field, which Ctrl+F goes to. */
 export function SearchBox({ label, value, onChange }: SearchBoxProps): ReactNode {
   const { t } = useTranslation();
+  const hint = label ?? t("contexts.search");
   const input = useRef<HTMLInputElement>(null);
   useShortcut(["F"], () => input.current?.focus());
   return (
-    <SearchField className="search" aria-label={label ?? t("contexts.search")} value={value} onChange={onChange}>
+    <SearchField className="search" aria-label={hint} value={value} onChange={onChange}>
       <Search aria-hidden />
-      <Input ref={input} placeholder={label ?? t("contexts.search")} />
+      <Input ref={input} placeholder={hint} />
     </SearchField>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { ToggleButton, ToggleButtonGroup } from "react-aria-components";
 
-interface SegmentsProps<T> {
+export interface SegmentsProps<T> {
   label: string;
   options: readonly T[];
   nameOf: (option: T) => string;

@@ -1,3 +1,5 @@
+// What stands in place of content that is absent, still to come, or has failed.
+
 import type { UseQueryResult } from "@tanstack/react-query";
 import { LoaderCircle } from "lucide-react";
 import { Component, type ReactNode } from "react";
@@ -6,7 +8,7 @@ import { useTranslation } from "react-i18next";
 import { failureText } from "../wording";
 import { Kitten, type Mood } from "./Kitten";
 
-interface EmptyProps {
+interface EmptyStateProps {
   mood?: Mood;
   title: string;
   body: string;
@@ -15,7 +17,7 @@ interface EmptyProps {
   children?: ReactNode;
 }
 
-export function Empty({ mood = "asleep", title, body, isScreen, children }: EmptyProps): ReactNode {
+export function EmptyState({ mood = "asleep", title, body, isScreen, children }: EmptyStateProps): ReactNode {
   return (
     <div className="empty">
       <Kitten mood={mood} size={88} />
@@ -26,33 +28,33 @@ export function Empty({ mood = "asleep", title, body, isScreen, children }: Empt
   );
 }
 
-/** Shows a query's data, or else why not. Data from before a failure is never shown. */
-export function Loaded<T>({
-  query,
-  children,
-}: {
+interface LoadedProps<T> {
   query: UseQueryResult<T>;
   children: (data: T) => ReactNode;
-}): ReactNode {
+}
+
+/** Shows a query's data, or else why not. Data from before a failure is never shown. */
+export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
   const { t } = useTranslation();
   if (query.isError) return <Failed error={query.error} retry={() => void query.refetch()} />;
-  return query.isPending ? (
-    <p className="loading">
-      <LoaderCircle className="spins" aria-hidden /> {t("common.loading")}
-    </p>
-  ) : (
-    children(query.data)
-  );
+  if (query.isPending) {
+    return (
+      <p className="loading">
+        <LoaderCircle className="spins" aria-hidden /> {t("common.loading")}
+      </p>
+    );
+  }
+  return children(query.data);
 }
 
 function Failed({ error, retry }: { error: unknown; retry: () => void }): ReactNode {
   const { t, i18n } = useTranslation();
   return (
-    <Empty mood="alert" title={t("common.failed")} body={failureText(error, i18n)}>
+    <EmptyState mood="alert" title={t("common.failed")} body={failureText(error, i18n)}>
       <Button className="button" onPress={retry}>
         {t("common.retry")}
       </Button>
-    </Empty>
+    </EmptyState>
   );
 }
 

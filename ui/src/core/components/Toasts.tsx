@@ -1,9 +1,11 @@
+// The one short message at the foot of the window, which says how an action went.
+
 import { Check, CircleAlert, LoaderCircle, X } from "lucide-react";
 import { createContext, useContext, useEffect, useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
-const SHOWN_MS = 4000;
+const MIN_SHOWN_MS = 4000;
 /** A longer text stays for as long as it takes to read. */
 const MS_PER_CHAR = 90;
 
@@ -27,7 +29,8 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
   const [toast, setToast] = useState<Toast>();
   useEffect(() => {
     if (!toast || toast.isFailure || toast.isWorking) return;
-    const timer = setTimeout(() => setToast(undefined), Math.max(SHOWN_MS, toast.text.length * MS_PER_CHAR));
+    const shownMs = Math.max(MIN_SHOWN_MS, toast.text.length * MS_PER_CHAR);
+    const timer = setTimeout(() => setToast(undefined), shownMs);
     return () => clearTimeout(timer);
   }, [toast]);
 
@@ -37,13 +40,7 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
       <div className="toasts" role="status">
         {toast && (
           <div className="toast">
-            {toast.isFailure ? (
-              <CircleAlert aria-hidden />
-            ) : toast.isWorking ? (
-              <LoaderCircle className="spins" aria-hidden />
-            ) : (
-              <Check aria-hidden />
-            )}
+            <ToastIcon toast={toast} />
             <span>{toast.text}</span>
             {toast.action && (
               <Button className="button" onPress={toast.action.run}>
@@ -64,4 +61,10 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
       </div>
     </ShowToast>
   );
+}
+
+function ToastIcon({ toast }: { toast: Toast }): ReactNode {
+  if (toast.isFailure) return <CircleAlert aria-hidden />;
+  if (toast.isWorking) return <LoaderCircle className="spins" aria-hidden />;
+  return <Check aria-hidden />;
 }
