@@ -1,4 +1,4 @@
-//! What the process takes from its surroundings.
+//! What the process takes from its surroundings: the database, its own path, a display and a log.
 
 use std::env;
 use std::ffi::OsString;
@@ -21,21 +21,20 @@ pub(crate) fn use_database(path: PathBuf) {
 
 /// The product, on the user's database and the system's clock.
 pub fn app() -> Result<App> {
-    app_on(
-        NAMED_DATABASE
-            .get()
-            .map(OsString::from)
-            .or_else(|| env::var_os("TOMC_MEMORY_PATH")),
-    )
+    let memory_path = match NAMED_DATABASE.get() {
+        Some(named) => Some(OsString::from(named)),
+        None => env::var_os("TOMC_MEMORY_PATH"),
+    };
+    app_on(memory_path)
 }
 
+/// The product on this database, or with none on the default one.
 pub(crate) fn app_on(memory_path: Option<OsString>) -> Result<App> {
-    let (database, probe) = (database(memory_path)?, crate::mcp::probe::probe);
     Ok(App::new(Config {
-        database,
+        database: database_path(memory_path)?,
         places: places(),
         program,
-        probe,
+        probe: crate::mcp::probe::probe,
         keychain: crate::keychain::KEYCHAIN,
         clock: Timestamp::now,
         time_zone: TimeZone::system,
@@ -43,48 +42,54 @@ pub(crate) fn app_on(memory_path: Option<OsString>) -> Result<App> {
 }
 
 fn places() -> Places {
-    Places::new(System::THIS, env::home_dir().unwrap_or_default(), |name| {
-        env::var_os(name)
-    })
+    let home = env::home_dir().unwrap_or_default();
+    Places::new(System::THIS, home, |name| env::var_os(name))
 }
 
-/// Package managers keep each release in a folder of its own behind a link, so a link is preferred
-/// to the file itself. `tomc` is preferred to the desktop app, since it loads no web view.
+/// The path by which an assistant's settings should name this program.
+///
+/// Package managers keep each release in a folder of its own behind a link. A link is preferred to
+/// the file itself, since it still works after an upgrade.
 fn program() -> PathBuf {
-    let lean = |path: PathBuf| {
-        Some(path.with_file_name(format!("tomc{}", env::consts::EXE_SUFFIX)))
-            .filter(|lean| lean.is_file())
-            .unwrap_or(path)
-    };
-    let file = lean(env::current_exe().unwrap_or_default());
-    let real = file.canonicalize().ok();
-    let typed = env::args_os()
-        .next()
-        .map(PathBuf::from)
-        .filter(|typed| typed.components().count() > 1);
-    let names = [
-        typed
-            .and_then(|typed| std::path::absolute(typed).ok())
-            .map(lean),
-        places().program("tomc"),
-    ];
-    let is_link_to_it = |name: &PathBuf| {
-        name.canonicalize().ok() == real
-            && name.file_name() == file.file_name()
-            && name.ancestors().any(|part| part.is_symlink())
-            && !name.components().any(|part| part == Component::ParentDir)
-    };
-    names
-        .into_iter()
-        .flatten()
-        .find(is_link_to_it)
-        .unwrap_or(file)
+    let file = prefer_tomc(env::current_exe().unwrap_or_default());
+    let candidates = [path_as_typed().map(prefer_tomc), places().program("tomc")];
+    for candidate in candidates.into_iter().flatten() {
+        if is_link_to(&candidate, &file) {
+            return candidate;
+        }
+    }
+    file
 }
 
-fn database(named: Option<OsString>) -> Result<PathBuf> {
-    let named = named
-        .filter(|path| !path.is_empty())
-        .map_or(Path::new("~").join(DEFAULT_DATABASE), PathBuf::from);
+/// The `tomc` beside a program, if there is one. Unlike the desktop app, it loads no web view.
+fn prefer_tomc(program: PathBuf) -> PathBuf {
+    let tomc = program.with_file_name(format!("tomc{}", env::consts::EXE_SUFFIX));
+    if tomc.is_file() { tomc } else { program }
+}
+
+/// The path by which this process was started, unless that was a bare name.
+fn path_as_typed() -> Option<PathBuf> {
+    let typed = PathBuf::from(env::args_os().next()?);
+    if typed.components().count() <= 1 {
+        return None;
+    }
+    std::path::absolute(typed).ok()
+}
+
+fn is_link_to(candidate: &Path, file: &Path) -> bool {
+    candidate.canonicalize().ok() == file.canonicalize().ok()
+        && candidate.file_name() == file.file_name()
+        && candidate.ancestors().any(Path::is_symlink)
+        && !candidate
+            .components()
+            .any(|part| part == Component::ParentDir)
+}
+
+fn database_path(named: Option<OsString>) -> Result<PathBuf> {
+    let named = match named {
+        Some(path) if !path.is_empty() => PathBuf::from(path),
+        _ => Path::new("~").join(DEFAULT_DATABASE),
+    };
     // A client's configuration file passes through no shell that would expand the tilde.
     let path = match named.strip_prefix("~") {
         Ok(within_home) => env::home_dir().map(|home| home.join(within_home)),
@@ -101,27 +106,23 @@ fn database(named: Option<OsString>) -> Result<PathBuf> {
 
 /// Whether a window could open.
 pub fn has_display() -> bool {
-    !cfg!(target_os = "linux")
-        || ["DISPLAY", "WAYLAND_DISPLAY"]
-            .iter()
-            .any(|name| env::var_os(name).is_some_and(|value| !value.is_empty()))
+    if !cfg!(target_os = "linux") {
+        return true;
+    }
+    let is_set = |name: &str| env::var_os(name).is_some_and(|value| !value.is_empty());
+    is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
 /// Sends our own warnings to stderr. Libraries' logs and panic messages can quote what they were
 /// given, so they are left out.
 pub fn start_logging() {
-    let ours = Targets::new().with_target("tomc", Level::WARN);
-    _ = tracing_subscriber::registry()
-        .with(
-            tracing_subscriber::fmt::layer()
-                .with_writer(std::io::stderr)
-                .with_filter(ours),
-        )
-        .try_init();
-    std::panic::set_hook(Box::new(|panic| {
-        tracing::error!(
-            "internal error at {}",
-            panic.location().map_or("?".to_owned(), ToString::to_string)
-        )
+    let our_warnings = Targets::new().with_target("tomc", Level::WARN);
+    let log = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .with_filter(our_warnings);
+    _ = tracing_subscriber::registry().with(log).try_init();
+    std::panic::set_hook(Box::new(|panic| match panic.location() {
+        Some(location) => tracing::error!("internal error at {location}"),
+        None => tracing::error!("internal error at ?"),
     }));
 }

@@ -9,26 +9,29 @@ fn entry() -> Result<Entry, Error> {
     Entry::new("tomc-memory", "notebook-key")
 }
 
-/// The library's own messages may quote what is stored.
-fn unreachable(_: Error) -> String {
+/// The library's own message is not passed on, since it may quote what is stored.
+fn out_of_reach(_: Error) -> String {
     "the system's keychain is locked or missing, and TOMC_KEY is not set".to_owned()
 }
 
 fn read() -> Result<Option<Key>, String> {
-    let (place, digits) = match std::env::var_os("TOMC_KEY").filter(|digits| !digits.is_empty()) {
-        Some(digits) => ("TOMC_KEY", digits.to_string_lossy().into_owned()),
-        None => match entry().and_then(|entry| entry.get_password()) {
-            Err(Error::NoEntry) => return Ok(None),
-            stored => ("the keychain's entry", stored.map_err(unreachable)?),
-        },
-    };
-    hex::FromHex::from_hex(digits.trim())
-        .map(Some)
-        .map_err(|_| format!("{place} is not 64 hex digits"))
+    if let Some(digits) = std::env::var_os("TOMC_KEY")
+        && !digits.is_empty()
+    {
+        return parse_key(&digits.to_string_lossy(), "TOMC_KEY").map(Some);
+    }
+    match entry().and_then(|entry| entry.get_password()) {
+        Ok(digits) => parse_key(&digits, "the keychain's entry").map(Some),
+        Err(Error::NoEntry) => Ok(None),
+        Err(error) => Err(out_of_reach(error)),
+    }
+}
+
+fn parse_key(digits: &str, origin: &str) -> Result<Key, String> {
+    hex::FromHex::from_hex(digits.trim()).map_err(|_| format!("{origin} is not 64 hex digits"))
 }
 
 fn write(key: Key) -> Result<(), String> {
-    entry()
-        .and_then(|entry| entry.set_password(&hex::encode(key)))
-        .map_err(unreachable)
+    let entry = entry().map_err(out_of_reach)?;
+    entry.set_password(&hex::encode(key)).map_err(out_of_reach)
 }

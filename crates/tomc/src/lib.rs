@@ -9,6 +9,7 @@ mod http;
 mod keychain;
 mod mcp;
 
+use std::env;
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
@@ -19,12 +20,10 @@ pub use environment::{app, has_display, start_logging};
 /// Runs whichever door the process's arguments ask for.
 pub fn run() -> ExitCode {
     start_logging();
-    // Before any parsing, since a usage error from a hook would block the user's prompt.
-    if std::env::args_os()
-        .nth(1)
-        .is_some_and(|first| first == "hook")
-        && !std::env::args_os().any(|argument| argument == "--help")
-    {
+    // The hook is recognised before any parsing, since its usage error would block the user's prompt.
+    let is_hook = env::args_os().nth(1).is_some_and(|first| first == "hook");
+    let asks_for_help = env::args_os().any(|argument| argument == "--help");
+    if is_hook && !asks_for_help {
         hook::run();
         return ExitCode::SUCCESS;
     }
@@ -33,8 +32,8 @@ pub fn run() -> ExitCode {
 
 /// What `--json` prints and the HTTP API sends.
 fn envelope(outcome: Result<&Response, &Error>) -> Value {
-    outcome.map_or_else(
-        |error| json!({"success": false, "error": error}),
-        |data| json!({"success": true, "data": data}),
-    )
+    match outcome {
+        Ok(data) => json!({"success": true, "data": data}),
+        Err(error) => json!({"success": false, "error": error}),
+    }
 }

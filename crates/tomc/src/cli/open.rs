@@ -1,6 +1,7 @@
 //! Starts the tray app, or has the one that is running show its window.
 
 use std::env;
+use std::path::PathBuf;
 use std::process::Command;
 
 use tomc_ops::{Code, Error, Response, Result};
@@ -13,22 +14,27 @@ pub(super) fn open() -> Result<Response> {
             "Use the commands instead: `tomc --help` lists them.",
         ));
     }
-    let name = format!("tomc-desktop{}", env::consts::EXE_SUFFIX);
-    let beside_us = env::current_exe()
-        .map(|ours| ours.with_file_name(&name))
-        .ok()
-        .filter(|path| path.is_file());
-    tomc_ops::start_apart(&mut Command::new(beside_us.unwrap_or(name.into()))).map_err(
-        |error| {
-            Error::new(
-                Code::NotFound,
-                format!("The desktop app could not be started: {error}."),
-                "Build it with `make run`, or put tomc-desktop on your PATH.",
-            )
-        },
-    )?;
+    if let Err(error) = tomc_ops::start_apart(&mut Command::new(desktop_program())) {
+        return Err(Error::new(
+            Code::NotFound,
+            format!("The desktop app could not be started: {error}."),
+            "Build it with `make run`, or put tomc-desktop on your PATH.",
+        ));
+    }
     Ok(Response {
         summary: "Opening the window.".to_owned(),
         ..Response::default()
     })
+}
+
+/// The desktop app beside this program, or else its bare name, for the system to find on the PATH.
+fn desktop_program() -> PathBuf {
+    let name = format!("tomc-desktop{}", env::consts::EXE_SUFFIX);
+    if let Ok(this_program) = env::current_exe() {
+        let beside_it = this_program.with_file_name(&name);
+        if beside_it.is_file() {
+            return beside_it;
+        }
+    }
+    PathBuf::from(name)
 }

@@ -10,121 +10,172 @@ use crate::envelope;
 const USAGE_ERROR: u8 = 2;
 /// TOMC is paused and did nothing, which a script must not take for an empty result.
 const PAUSED: u8 = 3;
+/// The progress line is padded to this width, so that it covers the one before it.
+const PROGRESS_COLUMNS: usize = 32;
 
-pub(super) enum Output {
-    Nothing,
-    Lines(Response),
-    /// Text whose size is promised, so that a pipe gets it without an added line end.
-    Exact(Response),
-    WithAdvice(Response, String),
+/// Whether the output is for a person or, with `--json`, for a program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    Text,
+    Json,
 }
 
-pub(super) fn print(outcome: Result<Output>, as_json: bool) -> ExitCode {
-    let (response, is_exact, advice) = match outcome {
-        Ok(Output::Nothing) => return ExitCode::SUCCESS,
-        Ok(Output::Lines(response)) => (response, false, None),
-        Ok(Output::Exact(response)) => (response, true, None),
-        Ok(Output::WithAdvice(response, advice)) => (response, false, Some(advice)),
-        Err(error) if error.code == Code::Paused => return fail(&error, as_json, PAUSED.into()),
-        Err(error) => return fail(&error, as_json, ExitCode::FAILURE),
-    };
-    let done = if response
-        .data
-        .get("healthy")
-        .is_some_and(|healthy| healthy == false)
-    {
-        ExitCode::FAILURE
-    } else {
-        ExitCode::SUCCESS
-    };
-    if as_json {
-        return finish(&format!("{}\n", envelope(Ok(&response))), done);
+impl Style {
+    pub(super) fn from_json_option(is_given: bool) -> Self {
+        if is_given { Self::Json } else { Self::Text }
     }
+}
 
-    let mut body = response.body;
-    let is_terminal = io::stdout().is_terminal();
-    if is_terminal {
-        // Stored text must not be able to drive the terminal.
-        body = body.replace(
-            |c: char| c.is_control() && c != '\n' && c != '\t',
-            "\u{fffd}",
-        );
+/// What a command has to print.
+pub(super) enum Output {
+    /// The command has used stdout in its own way.
+    Nothing,
+    /// The body is printed with a line end after it.
+    Lines(Response),
+    /// The body's size is promised, so a pipe gets it without an added line end.
+    Exact(Response),
+    /// The lines are followed by a word on what to run next.
+    WithAdvice(Response, &'static str),
+}
+
+/// Prints a command's outcome, and returns the exit code that goes with it.
+pub(super) fn print(outcome: Result<Output>, style: Style) -> ExitCode {
+    let output = match outcome {
+        Ok(output) => output,
+        Err(error) if error.code == Code::Paused => return fail(&error, style, PAUSED.into()),
+        Err(error) => return fail(&error, style, ExitCode::FAILURE),
+    };
+    let is_exact = matches!(output, Output::Exact(_));
+    let (mut response, advice) = match output {
+        Output::Nothing => return ExitCode::SUCCESS,
+        Output::Lines(response) | Output::Exact(response) => (response, None),
+        Output::WithAdvice(response, advice) => (response, Some(advice)),
+    };
+    let code = exit_code(&response, style);
+    if style == Style::Json {
+        return write_stdout(&format!("{}\n", envelope(Ok(&response))), code);
     }
-    if !body.is_empty() && !body.ends_with('\n') && (is_terminal || !is_exact) {
-        body.push('\n');
+    let code = if io::stdout().is_terminal() {
+        print_to_terminal(&response, code)
+    } else {
+        if !is_exact {
+            end_last_line(&mut response.body);
+        }
+        print_to_pipe(&response, code)
+    };
+    if let Some(advice) = advice {
+        _ = writeln!(io::stderr(), "\n{advice}");
     }
+    code
+}
+
+fn exit_code(response: &Response, style: Style) -> ExitCode {
     let is_paused = response
         .data
         .get("status")
         .is_some_and(|status| status == "paused");
-    // A reader sees the summary best at the end; in a pipe it goes first, so that it joins no unended line.
-    let summarise = |gap: &str| {
-        (!response.summary.is_empty()).then(|| writeln!(io::stderr(), "{gap}{}", response.summary))
-    };
-    (!is_terminal).then(|| summarise(""));
-    let code = finish(&body, if is_paused { PAUSED.into() } else { done });
-    is_terminal.then(|| {
-        summarise(if body.lines().nth(1).is_some() {
-            "\n"
-        } else {
-            ""
-        })
-    });
-    advice.map(|advice| writeln!(io::stderr(), "\n{advice}"));
+    let is_unhealthy = response
+        .data
+        .get("healthy")
+        .is_some_and(|healthy| healthy == false);
+    // A program that reads JSON sees the pause in the status.
+    if is_paused && style == Style::Text {
+        PAUSED.into()
+    } else if is_unhealthy {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    }
+}
+
+/// The summary goes last, where a reader sees it best.
+fn print_to_terminal(response: &Response, code: ExitCode) -> ExitCode {
+    // Stored text must not be able to drive the terminal.
+    let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
+    let mut body = response.body.replace(is_unsafe, "\u{fffd}");
+    end_last_line(&mut body);
+    let code = write_stdout(&body, code);
+    if !response.summary.is_empty() {
+        let has_several_lines = body.lines().nth(1).is_some();
+        let gap = if has_several_lines { "\n" } else { "" };
+        _ = writeln!(io::stderr(), "{gap}{}", response.summary);
+    }
     code
 }
 
-/// On a terminal, a line that is written over and then cleared.
-pub(super) fn progress(done: usize, all: usize) {
-    if io::stderr().is_terminal() {
-        let line = if done < all {
-            format!("{} of {}", figure(done), figure(all))
-        } else {
-            String::new()
-        };
-        _ = write!(io::stderr(), "{line:<32}\r");
+/// The summary goes first, so that it does not join a last line that has no end.
+fn print_to_pipe(response: &Response, code: ExitCode) -> ExitCode {
+    if !response.summary.is_empty() {
+        _ = writeln!(io::stderr(), "{}", response.summary);
+    }
+    write_stdout(&response.body, code)
+}
+
+fn end_last_line(text: &mut String) {
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
     }
 }
 
-pub(super) fn usage_error(error: &clap::Error, as_json: bool) -> ExitCode {
-    if !as_json || !error.use_stderr() {
-        _ = error.print();
-        return match error.kind() {
-            // A client that drops a hook's arguments would take 2 for an order to block the prompt.
-            clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => ExitCode::FAILURE,
-            _ if error.use_stderr() => USAGE_ERROR.into(),
-            _ => ExitCode::SUCCESS,
-        };
+/// Shows progress on a terminal, in one line that is written over and at last cleared.
+pub(super) fn progress(done: usize, all: usize) {
+    if !io::stderr().is_terminal() {
+        return;
     }
+    let line = if done < all {
+        format!("{} of {}", figure(done), figure(all))
+    } else {
+        String::new()
+    };
+    _ = write!(io::stderr(), "{line:<PROGRESS_COLUMNS$}\r");
+}
+
+/// Prints what clap has to say in place of a command: a mistake, the help or the version.
+pub(super) fn usage_error(error: &clap::Error, style: Style) -> ExitCode {
+    let is_mistake = error.use_stderr();
+    if is_mistake && style == Style::Json {
+        let error = Error::invalid(first_paragraph(error), "Run the command with --help.");
+        return fail(&error, style, USAGE_ERROR.into());
+    }
+    _ = error.print();
+    if error.kind() == clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        // A client that drops a hook's arguments would take 2 for an order to block the prompt.
+        ExitCode::FAILURE
+    } else if is_mistake {
+        USAGE_ERROR.into()
+    } else {
+        ExitCode::SUCCESS
+    }
+}
+
+/// The cause that clap gives, on one line and without the usage that follows it.
+fn first_paragraph(error: &clap::Error) -> String {
     let text = error.to_string();
-    let cause: Vec<&str> = text
+    let lines: Vec<&str> = text
         .trim_start_matches("error: ")
         .lines()
         .take_while(|line| !line.is_empty())
         .map(str::trim)
         .collect();
-    fail(
-        &Error::invalid(cause.join(" "), "Run the command with --help."),
-        true,
-        USAGE_ERROR.into(),
-    )
+    lines.join(" ")
 }
 
-fn fail(error: &Error, as_json: bool, code: ExitCode) -> ExitCode {
-    if as_json {
-        return finish(&format!("{}\n", envelope(Err(error))), code);
+fn fail(error: &Error, style: Style, code: ExitCode) -> ExitCode {
+    if style == Style::Json {
+        return write_stdout(&format!("{}\n", envelope(Err(error))), code);
     }
     _ = writeln!(io::stderr(), "error: {}\n{}", error.message, error.fix);
     code
 }
 
-/// A reader that has seen enough, such as `head`, is no failure.
-fn finish(text: &str, code: ExitCode) -> ExitCode {
+/// Returns `code`, unless the write fails. A reader that has seen enough, such as `head`, is no
+/// failure.
+fn write_stdout(text: &str, code: ExitCode) -> ExitCode {
     let mut stdout = io::stdout().lock();
-    match stdout
+    let written = stdout
         .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
-    {
+        .and_then(|()| stdout.flush());
+    match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             _ = writeln!(
                 io::stderr(),

@@ -2,118 +2,120 @@
 
 use clap::{Arg, Command, CommandFactory};
 use serde_json::Value;
-use tomc_ops::OPERATIONS;
+use tomc_ops::{Declaration, OPERATIONS};
 
 use super::arguments::Cli;
 
-const INTRODUCTION: &str = "# Reference\n\n`make generate` writes this page from the program's own descriptions.\n\n## Tools\n\n\
-    `?` marks an optional argument. `tomc_host?` and `tomc_session_id?`, which [name the chat](mcp.md#sessions-and-pausing), are left out.\n";
+const INTRODUCTION: &str = "# Reference\n\n\
+    `make generate` writes this page from the program's own descriptions.\n";
+const TOOLS_HEADING: &str = "\n## Tools\n\n\
+    `?` marks an optional argument. `tomc_host?` and `tomc_session_id?`, which \
+    [name the chat](mcp.md#sessions-and-pausing), are left out.\n";
+const COMMANDS_HEADING: &str = "\n## Commands\n\nEach also takes [`--json`](cli.md#output).\n";
+
+/// One argument of a tool, or one option of a command.
+struct Row {
+    name: String,
+    meaning: String,
+}
 
 pub(super) fn page() -> String {
+    let mut page = format!("{INTRODUCTION}{TOOLS_HEADING}");
+    for operation in OPERATIONS {
+        if let Some(tool) = operation.tool
+            && let Some(rows) = tool_rows(operation)
+        {
+            page.push_str(&section(operation.name, tool.description, &rows));
+        }
+    }
+    page.push_str(COMMANDS_HEADING);
     let mut cli = Cli::command();
     cli.build();
-    format!(
-        "{INTRODUCTION}{}\n## Commands\n\nEach also takes [`--json`](cli.md#output).\n{}",
-        tools(),
-        commands(&cli)
-    )
+    add_subcommands(&mut page, &cli);
+    page
 }
 
-fn section(title: &str, about: &str, rows: impl Iterator<Item = (String, String)>) -> String {
-    let rows: String = rows
-        .map(|(name, meaning)| {
-            format!(
-                "- `{name}`{}{meaning}\n",
-                if meaning.is_empty() { "" } else { ": " }
-            )
-        })
-        .collect();
-    format!(
-        "\n### `{title}`\n\n{about}\n{}{rows}",
-        if rows.is_empty() { "" } else { "\n" }
-    )
+fn section(title: &str, about: &str, rows: &[Row]) -> String {
+    let mut text = format!("\n### `{title}`\n\n{about}\n");
+    if !rows.is_empty() {
+        text.push('\n');
+    }
+    for Row { name, meaning } in rows {
+        let colon = if meaning.is_empty() { "" } else { ": " };
+        text.push_str(&format!("- `{name}`{colon}{meaning}\n"));
+    }
+    text
 }
 
-fn tools() -> String {
-    let tool = |operation: &tomc_ops::Declaration| {
-        let schema = Value::Object((operation.input_schema)());
-        let is_required = |name: &str| {
-            schema["required"]
-                .as_array()
-                .is_some_and(|names| names.contains(&name.into()))
-        };
-        let fields = schema["properties"]
-            .as_object()?
-            .iter()
-            .filter(|(name, _)| !name.starts_with("tomc_"));
-        let rows = fields.map(|(name, field)| {
-            let choices = field["enum"].as_array().map(|choices| {
-                choices
-                    .iter()
-                    .filter_map(Value::as_str)
-                    .collect::<Vec<_>>()
-                    .join(" | ")
-            });
-            let kind = choices
-                .as_deref()
-                .or(field["type"].as_str())
-                .unwrap_or_default();
-            (
-                format!("{name}{}: {kind}", if is_required(name) { "" } else { "?" }),
-                field["description"].as_str().unwrap_or_default().to_owned(),
-            )
+fn tool_rows(operation: &Declaration) -> Option<Vec<Row>> {
+    let schema = Value::Object((operation.input_schema)());
+    let required = schema["required"].as_array().cloned().unwrap_or_default();
+    let mut rows = Vec::new();
+    for (name, field) in schema["properties"].as_object()? {
+        // The heading speaks of these once for all tools.
+        if name.starts_with("tomc_") {
+            continue;
+        }
+        let is_required = required.iter().any(|other| other == name);
+        let mark = if is_required { "" } else { "?" };
+        rows.push(Row {
+            name: format!("{name}{mark}: {}", choices_or_type(field)),
+            meaning: field["description"].as_str().unwrap_or_default().to_owned(),
         });
-        Some(section(operation.name, operation.tool?.description, rows))
-    };
-    OPERATIONS.iter().filter_map(tool).collect()
+    }
+    Some(rows)
 }
 
-fn commands(parent: &Command) -> String {
-    let row = |argument: &Arg| {
-        let choices = argument
-            .get_possible_values()
-            .into_iter()
-            .filter(|_| !argument.is_hide_possible_values_set());
-        let choices: Vec<String> = choices
-            .map(|choice| format!("`{}`", choice.get_name()))
+fn choices_or_type(field: &Value) -> String {
+    let Some(choices) = field["enum"].as_array() else {
+        return field["type"].as_str().unwrap_or_default().to_owned();
+    };
+    let choices: Vec<&str> = choices.iter().filter_map(Value::as_str).collect();
+    choices.join(" | ")
+}
+
+/// Adds a section for each command under `parent`, and after it those of its own subcommands.
+fn add_subcommands(page: &mut String, parent: &Command) {
+    for command in parent.get_subcommands() {
+        if command.is_hide_set() || command.get_name() == "help" {
+            continue;
+        }
+        let title = command.get_bin_name().unwrap_or_default();
+        let about = command.get_about().map(ToString::to_string);
+        let rows: Vec<Row> = command
+            .get_arguments()
+            .filter(|argument| is_listed(argument))
+            .map(option_row)
             .collect();
-        let defaults = argument
-            .get_default_values()
-            .iter()
-            .filter(|_| argument.get_action().takes_values());
-        let remarks = (!choices.is_empty())
-            .then(|| format!("({})", choices.join(", ")))
-            .into_iter();
-        let remarks =
-            remarks.chain(defaults.map(|value| format!("[default: {}]", value.display())));
-        (
-            argument.to_string(),
-            argument
-                .get_help()
-                .map(ToString::to_string)
-                .into_iter()
-                .chain(remarks)
-                .collect::<Vec<_>>()
-                .join(" "),
-        )
-    };
-    let command = |command: &Command| {
-        let own = command.get_arguments().filter(|argument| {
-            !argument.is_hide_set() && !argument.is_global_set() && argument.get_id() != "help"
-        });
-        let about = command
-            .get_about()
-            .map(ToString::to_string)
-            .unwrap_or_default();
-        section(
-            command.get_bin_name().unwrap_or_default(),
-            &about,
-            own.map(row),
-        ) + &commands(command)
-    };
-    parent
-        .get_subcommands()
-        .filter(|command| !command.is_hide_set() && command.get_name() != "help")
-        .map(command)
-        .collect()
+        page.push_str(&section(title, &about.unwrap_or_default(), &rows));
+        add_subcommands(page, command);
+    }
+}
+
+fn is_listed(argument: &Arg) -> bool {
+    !argument.is_hide_set() && !argument.is_global_set() && argument.get_id() != "help"
+}
+
+fn option_row(argument: &Arg) -> Row {
+    let mut remarks = Vec::new();
+    if let Some(help) = argument.get_help() {
+        remarks.push(help.to_string());
+    }
+    let choices: Vec<String> = argument
+        .get_possible_values()
+        .iter()
+        .map(|choice| format!("`{}`", choice.get_name()))
+        .collect();
+    if !choices.is_empty() && !argument.is_hide_possible_values_set() {
+        remarks.push(format!("({})", choices.join(", ")));
+    }
+    if argument.get_action().takes_values() {
+        for value in argument.get_default_values() {
+            remarks.push(format!("[default: {}]", value.display()));
+        }
+    }
+    Row {
+        name: argument.to_string(),
+        meaning: remarks.join(" "),
+    }
 }

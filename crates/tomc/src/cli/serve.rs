@@ -35,19 +35,16 @@ enum Command {
     RevokeKey { name: String },
 }
 
-pub(super) fn execute(
-    Serve {
-        port,
-        host,
-        allow_host,
-        command,
-    }: Serve,
-) -> Result<Output> {
-    match command {
-        None => crate::http::serve(crate::app()?, SocketAddr::new(host, port), allow_host)
-            .map(|()| Output::Nothing),
-        Some(Command::Keys) => call(ListKeys {}).map(Output::Lines),
-        Some(Command::AddKey { name }) => call(AddKey { name }).map(Output::Lines),
-        Some(Command::RevokeKey { name }) => call(RevokeKey { name }).map(Output::Lines),
-    }
+pub(super) fn execute(given: Serve) -> Result<Output> {
+    let Some(command) = given.command else {
+        let address = SocketAddr::new(given.host, given.port);
+        crate::http::serve(crate::app()?, address, given.allow_host)?;
+        return Ok(Output::Nothing);
+    };
+    let response = match command {
+        Command::Keys => call(ListKeys {}),
+        Command::AddKey { name } => call(AddKey { name }),
+        Command::RevokeKey { name } => call(RevokeKey { name }),
+    };
+    response.map(Output::Lines)
 }

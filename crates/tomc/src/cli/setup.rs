@@ -1,114 +1,144 @@
-//! `tomc setup`, which asks what it has not been told.
+//! `tomc setup`, which asks what it has not been told. The doc comments on the options are the
+//! help text.
 
 use std::io::{IsTerminal, Write, stderr, stdin};
+use std::path::PathBuf;
 
-use serde_json::json;
+use clap::Args;
+use serde_json::{Map, json};
 use tomc_ops::setup::connect::{ALL_CLIENTS, GetInstallLink, SetUpClient};
 use tomc_ops::setup::doctor::{ClientState, ListClients};
 use tomc_ops::{Caller, Error, Response, Result};
 
-use super::arguments::Setup;
 use super::call;
 
-pub(super) fn setup(
-    Setup {
+/// The empty answer agrees, as the prompt's capital Y says.
+const AGREEING_ANSWERS: [&str; 5] = ["", "y", "yes", "是", "好"];
+
+#[derive(Args)]
+pub(super) struct Setup {
+    /// claude-code, codex, gemini, opencode, cursor, claude-desktop, vscode, trae, workbuddy, windsurf, cline, continue, zed, aider, or all [default: ask about those that are found]
+    #[arg(long)]
+    client: Option<String>,
+    /// Make the change, rather than only show it
+    #[arg(long)]
+    write: bool,
+    /// Another settings file than the client's usual one
+    #[arg(long, value_name = "FILE", requires = "client")]
+    config: Option<PathBuf>,
+    /// Also add the hooks that register sessions and usage limits
+    #[arg(long)]
+    hooks: bool,
+    /// Take out what setup added, from one client or from all; your data stays
+    #[arg(long)]
+    remove: bool,
+    /// Point the client at a `tomc serve`, with the key from its TOMC_API_KEY
+    #[arg(long, value_name = "URL", requires = "client", conflicts_with_all = ["remove", "link"])]
+    mcp_url: Option<String>,
+    /// Print Cursor's or TRAE's install link
+    #[arg(long, requires = "client", conflicts_with_all = ["write", "remove", "config", "hooks"])]
+    link: bool,
+}
+
+pub(super) fn execute(given: Setup) -> Result<Response> {
+    let client = match given.client {
+        Some(client) => client,
+        None if given.remove => ALL_CLIENTS.to_owned(),
+        None => return offer_found_clients(),
+    };
+    if given.link {
+        return call(GetInstallLink { client });
+    }
+    call(SetUpClient {
         client,
-        write,
-        config,
-        hooks,
-        remove,
-        mcp_url,
-        link,
-    }: Setup,
-) -> Result<Response> {
-    match client.or(remove.then(|| ALL_CLIENTS.to_owned())) {
-        Some(client) if link => call(GetInstallLink { client }),
-        Some(client) => call(SetUpClient {
-            client,
-            write,
-            hooks,
-            remove,
-            config,
-            mcp_url,
-        }),
-        None => {
-            let mut clients = crate::app()?
-                .perform(ListClients { folder: None }, &Caller::person("cli"))?
-                .data
-                .clients;
-            clients.retain(|client| client.found);
-            let (waiting, done): (Vec<_>, Vec<_>) = clients
-                .iter()
-                .partition(|client| !client.configured || client.can_repair);
-            let summary = match (&waiting[..], &done[..]) {
-                ([], []) => {
-                    "No assistant was found. Name one with --client; `tomc setup --help` lists them.".to_owned()
-                }
-                ([], _) => format!(
-                    "Already set up: {}.",
-                    done.iter().map(|client| &*client.client).collect::<Vec<_>>().join(", ")
-                ),
-                _ if stdin().is_terminal() && stderr().is_terminal() => return ask_about_each(&waiting),
-                _ => "These assistants were found. Run a line to connect one.".to_owned(),
-            };
-            let command = |client: &&ClientState| {
-                format!(
-                    "tomc setup --client {} --write{}",
-                    client.host,
-                    if client.hooks.is_some() {
-                        " --hooks"
-                    } else {
-                        ""
-                    }
-                )
-            };
-            let commands: Vec<String> = waiting.iter().map(command).collect();
-            let data = json!({"commands": commands, "clients": clients})
-                .as_object()
-                .cloned()
-                .unwrap_or_default();
-            Ok(Response {
-                summary,
-                data,
-                body: commands.join("\n"),
-            })
-        }
+        write: given.write,
+        hooks: given.hooks,
+        remove: given.remove,
+        config: given.config,
+        mcp_url: given.mcp_url,
+    })
+}
+
+/// Asks about each assistant that is not set up. Without a terminal, it prints the commands to run.
+fn offer_found_clients() -> Result<Response> {
+    let listed = crate::app()?.perform(ListClients { folder: None }, &Caller::person("cli"))?;
+    let mut found = listed.data.clients;
+    found.retain(|client| client.found);
+    let waiting: Vec<&ClientState> = found
+        .iter()
+        .filter(|client| !client.configured || client.can_repair)
+        .collect();
+
+    let summary = if found.is_empty() {
+        "No assistant was found. Name one with --client; `tomc setup --help` lists them.".to_owned()
+    } else if waiting.is_empty() {
+        let names: Vec<&str> = found.iter().map(|client| &*client.client).collect();
+        format!("Already set up: {}.", names.join(", "))
+    } else if stdin().is_terminal() && stderr().is_terminal() {
+        return Ok(ask_about_each(&waiting));
+    } else {
+        "These assistants were found. Run a line to connect one.".to_owned()
+    };
+    let commands: Vec<String> = waiting.into_iter().map(connecting_command).collect();
+    let mut data = Map::new();
+    data.insert("commands".to_owned(), json!(commands));
+    data.insert("clients".to_owned(), json!(found));
+    Ok(Response {
+        summary,
+        data,
+        body: commands.join("\n"),
+    })
+}
+
+fn connecting_command(client: &ClientState) -> String {
+    let hooks = if client.hooks.is_some() {
+        " --hooks"
+    } else {
+        ""
+    };
+    format!("tomc setup --client {} --write{hooks}", client.host)
+}
+
+/// A failure with one assistant does not stop the questions about the others.
+fn ask_about_each(clients: &[&ClientState]) -> Response {
+    for client in clients {
+        let outcome = match connect_if_wanted(client) {
+            Ok(summary) => summary,
+            Err(error) => format!("{}: {error}", client.client),
+        };
+        _ = writeln!(stderr(), "{outcome}");
+    }
+    Response {
+        summary: "\n`tomc doctor` shows which have connected.".to_owned(),
+        ..Response::default()
     }
 }
 
-fn ask_about_each(clients: &[&ClientState]) -> Result<Response> {
-    for client in clients {
-        let order = |write| SetUpClient {
-            client: client.host.clone(),
-            write,
-            hooks: client.hooks.is_some(),
-            ..SetUpClient::default()
-        };
-        let outcome = call(order(false)).and_then(|preview| {
-            _ = write!(
-                stderr(),
-                "\n{}\nConnect {}? [Y/n] ",
-                preview.body,
-                client.client
-            );
-            let mut answer = String::new();
-            let is_answered = stdin().read_line(&mut answer).map_err(Error::internal)? > 0;
-            let is_wanted = is_answered
-                && ["", "y", "yes", "是", "好"].contains(&answer.trim().to_lowercase().as_str());
-            if is_wanted {
-                call(order(true)).map(|done| done.summary)
-            } else {
-                Ok("Skipped.".to_owned())
-            }
-        });
-        _ = writeln!(
-            stderr(),
-            "{}",
-            outcome.unwrap_or_else(|error| format!("{}: {error}", client.client))
-        );
+/// Shows the change, makes it if the user agrees, and says what was done.
+fn connect_if_wanted(client: &ClientState) -> Result<String> {
+    let set_up = || SetUpClient {
+        client: client.host.clone(),
+        hooks: client.hooks.is_some(),
+        ..SetUpClient::default()
+    };
+    let preview = call(set_up())?.body;
+    _ = write!(stderr(), "\n{preview}\nConnect {}? [Y/n] ", client.client);
+    if !user_agrees()? {
+        return Ok("Skipped.".to_owned());
     }
-    Ok(Response {
-        summary: "\n`tomc doctor` shows which have connected.".to_owned(),
-        ..Response::default()
-    })
+    let written = call(SetUpClient {
+        write: true,
+        ..set_up()
+    })?;
+    Ok(written.summary)
+}
+
+fn user_agrees() -> Result<bool> {
+    let mut answer = String::new();
+    stdin().read_line(&mut answer).map_err(Error::internal)?;
+    // Enter gives a line end, and only the end of the input gives nothing at all.
+    if answer.is_empty() {
+        return Ok(false);
+    }
+    Ok(AGREEING_ANSWERS.contains(&answer.trim().to_lowercase().as_str()))
 }

@@ -18,6 +18,7 @@ pub(super) fn typed_words(prompt: &str) -> String {
     while !rest.is_empty() {
         if let Some(name) = envelope_name(rest) {
             let Some((_, after)) = rest.split_once(&format!("</{name}>")) else {
+                // An element that never closes is no envelope, so the user may have typed it.
                 lines.push(rest);
                 break;
             };
@@ -41,10 +42,18 @@ fn envelope_name(text: &str) -> Option<&str> {
     let first_field = text
         .split_once('>')
         .and_then(|(_, content)| element_name(content.trim_start()));
-    let has_several_words = |name: &str| name.contains(['-', '_']);
-    (has_several_words(name) || first_field.is_some_and(has_several_words)).then_some(name)
+    if has_several_words(name) || first_field.is_some_and(has_several_words) {
+        Some(name)
+    } else {
+        None
+    }
 }
 
+fn has_several_words(element_name: &str) -> bool {
+    element_name.contains(['-', '_'])
+}
+
+/// The name in the opening tag that `text` starts with.
 fn element_name(text: &str) -> Option<&str> {
     let tag = text.strip_prefix('<')?;
     let length = tag.find(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_')?;

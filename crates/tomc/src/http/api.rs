@@ -15,6 +15,7 @@ use super::clients::Client;
 use crate::envelope;
 use crate::mcp::invoke;
 
+/// An error as an HTTP response.
 pub(super) struct Refusal(Error);
 
 impl From<Error> for Refusal {
@@ -25,53 +26,54 @@ impl From<Error> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let status = match self.0.code {
-            Code::Unauthorized => StatusCode::UNAUTHORIZED,
-            Code::Forbidden | Code::ReadingDisabled | Code::SavingDisabled => StatusCode::FORBIDDEN,
-            Code::NotFound => StatusCode::NOT_FOUND,
-            Code::TimedOut => StatusCode::REQUEST_TIMEOUT,
-            Code::AlreadyExists | Code::PageChanged | Code::Paused => StatusCode::CONFLICT,
-            Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Code::Busy | Code::DatabaseBusy | Code::KeyUnavailable => {
-                StatusCode::SERVICE_UNAVAILABLE
-            }
-            Code::DatabaseDamaged
-            | Code::DatabaseNewer
-            | Code::DatabaseUnusable
-            | Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
-            _ => StatusCode::BAD_REQUEST,
-        };
-        let challenge =
-            (status == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
-        (status, challenge, Json(envelope(Err(&self.0)))).into_response()
+        let Self(error) = self;
+        let status = status_for(error.code);
+        let body = Json(envelope(Err(&error)));
+        if status == StatusCode::UNAUTHORIZED {
+            return (status, [(header::WWW_AUTHENTICATE, "Bearer")], body).into_response();
+        }
+        (status, body).into_response()
     }
 }
 
+fn status_for(code: Code) -> StatusCode {
+    match code {
+        Code::Unauthorized => StatusCode::UNAUTHORIZED,
+        Code::Forbidden | Code::ReadingDisabled | Code::SavingDisabled => StatusCode::FORBIDDEN,
+        Code::NotFound => StatusCode::NOT_FOUND,
+        Code::TimedOut => StatusCode::REQUEST_TIMEOUT,
+        Code::AlreadyExists | Code::PageChanged | Code::Paused => StatusCode::CONFLICT,
+        Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        Code::Busy | Code::DatabaseBusy | Code::KeyUnavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Code::DatabaseDamaged | Code::DatabaseNewer | Code::DatabaseUnusable | Code::Internal => {
+            StatusCode::INTERNAL_SERVER_ERROR
+        }
+        _ => StatusCode::BAD_REQUEST,
+    }
+}
+
+/// Answers a request for a path or an operation that does not exist.
 pub(super) async fn unknown() -> Refusal {
-    Error::new(
+    Refusal(Error::new(
         Code::NotFound,
         "There is no such operation.",
         "POST to /api/NAME; /openapi.json lists the names.",
-    )
-    .into()
+    ))
 }
 
+/// Runs the tool that the path names. The request keeps its slot until this returns.
 pub(super) async fn call(
     Extension(client): Extension<Arc<Client>>,
-    Extension(_place): Extension<Arc<OwnedSemaphorePermit>>,
+    Extension(_slot): Extension<Arc<OwnedSemaphorePermit>>,
     Path(name): Path<String>,
     body: Bytes,
 ) -> Result<Json<Value>, Refusal> {
     let Some(operation) = find_operation(&name).filter(|operation| operation.tool.is_some()) else {
         return Err(unknown().await);
     };
-    let response = invoke(
-        operation,
-        Arc::clone(&client.app),
-        client.caller.clone(),
-        arguments_in(body)?,
-    )
-    .await?;
+    let arguments = arguments_in(body)?;
+    let app = Arc::clone(&client.app);
+    let response = invoke(operation, app, client.caller.clone(), arguments).await?;
     Ok(Json(envelope(Ok(&response))))
 }
 
@@ -79,13 +81,16 @@ fn arguments_in(body: Bytes) -> tomc_ops::Result<Value> {
     if body.trim_ascii().is_empty() {
         return Ok(json!({}));
     }
-    serde_json::from_slice(&body).or_else(|_| {
-        serde_json::from_str(&mend_surrogates(&read_input(&*body)?)).map_err(|error| {
-            let place = format!("line {}, column {}", error.line(), error.column());
-            Error::invalid(
-                format!("The body is not JSON, from {place}."),
-                "Send one object with the operation's arguments.",
-            )
-        })
+    if let Ok(arguments) = serde_json::from_slice(&body) {
+        return Ok(arguments);
+    }
+    // The body may be a file in another encoding, or may hold half an emoji.
+    let text = read_input(&*body)?;
+    serde_json::from_str(&mend_surrogates(&text)).map_err(|error| {
+        let place = format!("line {}, column {}", error.line(), error.column());
+        Error::invalid(
+            format!("The body is not JSON, from {place}."),
+            "Send one object with the operation's arguments.",
+        )
     })
 }

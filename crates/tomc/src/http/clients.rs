@@ -16,17 +16,21 @@ use tomc_ops::{App, Caller, Code, Connection, Error, OPERATIONS};
 
 use super::api::Refusal;
 use super::batch;
-use crate::mcp::{MAX_MESSAGE_BYTES, Server, too_large};
+use crate::mcp::{MAX_MESSAGE_BYTES, Peer, Server, too_large};
 
 pub(super) const SESSION_HEADER: &str = "mcp-session-id";
+/// Each open session takes memory, so one key may have only this many.
 const MAX_SESSIONS: usize = 1000;
-const SESSION_LIFE: Duration = Duration::from_hours(2);
+/// Many clients never end their sessions, so one that is idle for this long is dropped.
+const SESSION_IDLE_TIMEOUT: Duration = Duration::from_hours(2);
 
+/// The clients that have called so far, by the names of their keys.
 pub(super) struct Clients {
     pub(super) app: Arc<App>,
     known: Mutex<HashMap<String, Arc<Client>>>,
 }
 
+/// The holder of one key.
 pub(super) struct Client {
     pub(super) app: Arc<App>,
     pub(super) caller: Caller,
@@ -44,11 +48,10 @@ impl Clients {
 
     pub(super) fn with_key(&self, name: String) -> Arc<Client> {
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(
-            known
-                .entry(name)
-                .or_insert_with_key(|name| Arc::new(Client::new(&self.app, name))),
-        )
+        let client = known
+            .entry(name)
+            .or_insert_with_key(|name| Arc::new(Client::new(&self.app, name)));
+        Arc::clone(client)
     }
 }
 
@@ -62,26 +65,29 @@ impl Client {
             ..Caller::default()
         };
         let mut sessions = LocalSessionManager::default();
-        sessions.session_config.keep_alive = Some(SESSION_LIFE);
+        sessions.session_config.keep_alive = Some(SESSION_IDLE_TIMEOUT);
         sessions.session_config.completed_cache_ttl = Duration::ZERO;
-        let (sessions, shared) = (Arc::new(sessions), (Arc::clone(app), caller.clone()));
+        let sessions = Arc::new(sessions);
         // The guard has checked the host.
         let config = StreamableHttpServerConfig::default()
             .disable_allowed_hosts()
             .with_max_request_body_bytes(MAX_MESSAGE_BYTES);
-        let server = move || {
-            Ok(Server::new(
-                Arc::clone(&shared.0),
-                OPERATIONS,
-                Some(shared.1.clone()),
-            ))
+        let server_app = Arc::clone(app);
+        let key_holder = caller.clone();
+        let new_server = move || {
+            let peer = Peer::Remote(key_holder.clone());
+            Ok(Server::new(Arc::clone(&server_app), OPERATIONS, peer))
         };
         Self {
             app: Arc::clone(app),
             caller,
-            service: StreamableHttpService::new(server, Arc::clone(&sessions), config),
+            service: StreamableHttpService::new(new_server, Arc::clone(&sessions), config),
             sessions,
         }
+    }
+
+    async fn has_too_many_sessions(&self) -> bool {
+        self.sessions.sessions.read().await.len() >= MAX_SESSIONS
     }
 
     /// Passes one MCP message to rmcp.
@@ -90,14 +96,14 @@ impl Client {
     }
 }
 
+/// Answers a request to `/mcp`.
 pub(super) async fn mcp(
     Extension(client): Extension<Arc<Client>>,
     head: Parts,
     body: Body,
 ) -> Result<Response, Refusal> {
-    if !head.headers.contains_key(SESSION_HEADER)
-        && client.sessions.sessions.read().await.len() >= MAX_SESSIONS
-    {
+    let may_open_session = !head.headers.contains_key(SESSION_HEADER);
+    if may_open_session && client.has_too_many_sessions().await {
         return Err(Error::new(
             Code::Busy,
             "This key has too many open sessions.",
@@ -115,7 +121,6 @@ pub(super) async fn mcp(
     if batch::is_batch(&body) {
         return Ok(batch::answer(&client, head, &body).await);
     }
-    Ok(client
-        .handle(Request::from_parts(head, Body::from(body)))
-        .await)
+    let request = Request::from_parts(head, Body::from(body));
+    Ok(client.handle(request).await)
 }

@@ -1,4 +1,5 @@
-//! Lets a request in only with a known host, its own origin and a key, and within the limits of size, time and number.
+//! Lets a request in only with a known host, its own origin and a key, and within the limits of
+//! size, time and number.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderName, Method, header};
 use axum::middleware::Next;
 use axum::response::Response;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 use tomc_ops::setup::keys::Gate;
 use tomc_ops::{App, Code, Error, Result};
@@ -19,17 +20,17 @@ use super::api::Refusal;
 use super::clients::Clients;
 use crate::mcp::{MAX_MESSAGE_BYTES, too_large};
 
-/// So many bodies are in memory at once.
-const PLACES: usize = 16;
-/// For the headers, for a place, and for the body.
-pub(super) const PATIENCE: Duration = Duration::from_secs(30);
+/// A request with a body needs a slot, so that only this many bodies are in memory at once.
+const SLOTS: usize = 16;
+/// A request may take this long for each of three things: its headers, a free slot and its body.
+pub(super) const STEP_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(super) struct Guard {
     clients: Clients,
     gate: Gate,
     host_names: Vec<String>,
-    is_local: bool,
-    places: Arc<Semaphore>,
+    listening_on: IpAddr,
+    slots: Arc<Semaphore>,
 }
 
 impl Guard {
@@ -37,109 +38,130 @@ impl Guard {
         app: Arc<App>,
         gate: Gate,
         mut host_names: Vec<String>,
-        is_local: bool,
+        listening_on: IpAddr,
     ) -> Self {
         host_names.push("localhost".to_owned());
         Self {
             clients: Clients::new(app),
             gate,
             host_names,
-            is_local,
-            places: Arc::new(Semaphore::new(PLACES)),
+            listening_on,
+            slots: Arc::new(Semaphore::new(SLOTS)),
         }
     }
 
-    /// A web page can point a name of its own at this computer, but cannot pass for an address.
-    fn knows(&self, host: &str) -> bool {
-        host.parse::<Authority>().is_ok_and(|authority| {
-            match authority.host().trim_matches(['[', ']']).parse::<IpAddr>() {
-                Ok(address) => address.is_loopback() || !self.is_local,
-                Err(_) => self
-                    .host_names
-                    .iter()
-                    .any(|name| name.eq_ignore_ascii_case(authority.host())),
-            }
+    /// The request's `Host`, if the server is known by it.
+    fn check_host<'a>(&self, request: &'a Request) -> Result<&'a str> {
+        match header_text(request, header::HOST) {
+            Some(host) if self.is_known_as(host) => Ok(host),
+            _ => Err(Error::new(
+                Code::Forbidden,
+                "The server is not known by that host name.",
+                "Start it with --allow-host and the name.",
+            )),
+        }
+    }
+
+    /// A web page can point a name of its own at this computer, so a name must be listed. It cannot
+    /// pass for an address, so an address need not be.
+    fn is_known_as(&self, host_and_port: &str) -> bool {
+        let Ok(authority) = host_and_port.parse::<Authority>() else {
+            return false;
+        };
+        let host = authority.host();
+        if let Ok(address) = host.trim_matches(['[', ']']).parse::<IpAddr>() {
+            return address.is_loopback() || !self.listening_on.is_loopback();
+        }
+        self.host_names
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(host))
+    }
+
+    /// The name of the key that the request came with.
+    fn check_key(&self, request: &Request) -> Result<String> {
+        let key_name = bearer_key(request).and_then(|key| self.gate.admit(&self.clients.app, key));
+        key_name.ok_or_else(|| {
+            Error::new(
+                Code::Unauthorized,
+                "The key is missing, wrong or revoked.",
+                "Send the header Authorization: Bearer KEY.",
+            )
         })
     }
 
-    fn key_name(&self, request: &Request) -> Result<String> {
-        let text = |name: HeaderName| {
-            request
-                .headers()
-                .get(name)
-                .map(|value| value.to_str().unwrap_or_default())
-        };
-        let host = text(header::HOST)
-            .filter(|host| self.knows(host))
-            .ok_or_else(|| {
-                Error::new(
-                    Code::Forbidden,
-                    "The server is not known by that host name.",
-                    "Start it with --allow-host and the name.",
-                )
-            })?;
-        if text(header::ORIGIN).is_some_and(|origin| {
-            origin
-                .split_once("://")
-                .is_none_or(|(_, from)| !from.eq_ignore_ascii_case(host))
-        }) {
-            return Err(Error::new(
-                Code::Forbidden,
-                "Requests from another origin are refused.",
-                "Call it from a program, not a web page.",
-            ));
+    async fn wait_for_slot(&self) -> Result<OwnedSemaphorePermit> {
+        match timeout(STEP_TIMEOUT, Arc::clone(&self.slots).acquire_owned()).await {
+            Ok(Ok(slot)) => Ok(slot),
+            _ => Err(Error::new(
+                Code::Busy,
+                "The server has too many requests.",
+                "Try again in a moment.",
+            )),
         }
-        let sent = text(header::AUTHORIZATION).and_then(|value| value.split_once(' '));
-        let sent = sent.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        sent.and_then(|(_, key)| self.gate.admit(&self.clients.app, key.trim()))
-            .ok_or_else(|| {
-                Error::new(
-                    Code::Unauthorized,
-                    "The key is missing, wrong or revoked.",
-                    "Send the header Authorization: Bearer KEY.",
-                )
-            })
     }
 }
 
+/// Passes the request on with its client attached and its body read, or refuses it.
 pub(super) async fn check(
     State(guard): State<Arc<Guard>>,
     request: Request,
     next: Next,
 ) -> std::result::Result<Response, Refusal> {
-    let client = guard.clients.with_key(guard.key_name(&request)?);
-    let (mut parts, mut body) = request.into_parts();
-    parts.extensions.insert(client);
-    if parts.method == Method::POST {
+    let host = guard.check_host(&request)?;
+    check_origin(&request, host)?;
+    let key_name = guard.check_key(&request)?;
+
+    let (mut head, mut body) = request.into_parts();
+    head.extensions.insert(guard.clients.with_key(key_name));
+    if head.method == Method::POST {
         if body.size_hint().lower() > MAX_MESSAGE_BYTES as u64 {
             return Err(too_large().into());
         }
-        let place = timeout(PATIENCE, Arc::clone(&guard.places).acquire_owned())
-            .await
-            .ok()
-            .and_then(|place| place.ok());
-        let place = place.ok_or_else(|| {
-            Error::new(
-                Code::Busy,
-                "The server has too many requests.",
-                "Try again in a moment.",
-            )
-        })?;
+        let slot = guard.wait_for_slot().await?;
         // rmcp keeps the extensions until the call has ended, which is after its response has begun.
-        parts.extensions.insert(Arc::new(place));
-        let slow = |_| {
-            Error::new(
-                Code::TimedOut,
-                "The body did not arrive in 30 seconds.",
-                "Send less, or over a faster link.",
-            )
-        };
-        body = Body::from(
-            timeout(PATIENCE, to_bytes(body, MAX_MESSAGE_BYTES))
-                .await
-                .map_err(slow)?
-                .map_err(|_| too_large())?,
-        );
+        head.extensions.insert(Arc::new(slot));
+        body = read_whole(body).await?;
     }
-    Ok(next.run(Request::from_parts(parts, body)).await)
+    Ok(next.run(Request::from_parts(head, body)).await)
+}
+
+/// A header that is not text reads as empty, so that it fails a check and does not skip it.
+fn header_text(request: &Request, name: HeaderName) -> Option<&str> {
+    let value = request.headers().get(name)?;
+    Some(value.to_str().unwrap_or_default())
+}
+
+/// Only a browser sends an origin, and then it must be this server's own.
+fn check_origin(request: &Request, host: &str) -> Result<()> {
+    let Some(origin) = header_text(request, header::ORIGIN) else {
+        return Ok(());
+    };
+    match origin.split_once("://") {
+        Some((_scheme, origin_host)) if origin_host.eq_ignore_ascii_case(host) => Ok(()),
+        _ => Err(Error::new(
+            Code::Forbidden,
+            "Requests from another origin are refused.",
+            "Call it from a program, not a web page.",
+        )),
+    }
+}
+
+fn bearer_key(request: &Request) -> Option<&str> {
+    let (scheme, key) = header_text(request, header::AUTHORIZATION)?.split_once(' ')?;
+    if !scheme.eq_ignore_ascii_case("bearer") {
+        return None;
+    }
+    Some(key.trim())
+}
+
+async fn read_whole(body: Body) -> Result<Body> {
+    match timeout(STEP_TIMEOUT, to_bytes(body, MAX_MESSAGE_BYTES)).await {
+        Ok(Ok(bytes)) => Ok(Body::from(bytes)),
+        Ok(Err(_)) => Err(too_large()),
+        Err(_) => Err(Error::new(
+            Code::TimedOut,
+            "The body did not arrive in 30 seconds.",
+            "Send less, or over a faster link.",
+        )),
+    }
 }

@@ -23,68 +23,76 @@ use tomc_ops::{App, Code, Error, Result};
 
 use guard::Guard;
 
-/// So many calls run at once, and the others wait their turn.
+/// Only this many calls run at once, and the others wait their turn.
 const WORKERS: usize = 4;
+/// Each connection takes a file descriptor, of which some systems give a process only 256.
 const MAX_CONNECTIONS: usize = 200;
 
 /// Serves until the process is ended.
 pub(crate) fn serve(app: App, address: SocketAddr, host_names: Vec<String>) -> Result<()> {
     let (gate, key_places) = Gate::open(&app, std::env::var("TOMC_API_KEY").ok())?;
-    let guard = Guard::new(Arc::new(app), gate, host_names, address.ip().is_loopback());
-    let routes = Router::new()
-        .route("/api/{name}", post(api::call).fallback(api::unknown))
-        .route("/openapi.json", get(async || Json(openapi::document())))
-        // The server sends nothing unasked, so it needs no stream that would outlast a key.
-        .route("/mcp", post(clients::mcp).delete(clients::mcp))
-        .fallback(api::unknown)
-        .layer(DefaultBodyLimit::disable())
-        .layer(middleware::from_fn_with_state(
-            Arc::new(guard),
-            guard::check,
-        ));
+    let guard = Guard::new(Arc::new(app), gate, host_names, address.ip());
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .max_blocking_threads(WORKERS)
-        .build();
-    runtime.map_err(Error::internal)?.block_on(async {
-        let listener = TcpListener::bind(address).await.map_err(|error| {
-            Error::new(
-                Code::CannotStart,
-                format!("{address} cannot be listened on: {error}."),
-                "Choose another with --port or --host.",
-            )
-        })?;
-        eprintln!(
-            "Listening on http://{}",
-            listener.local_addr().map_err(Error::internal)?
-        );
+        .build()
+        .map_err(Error::internal)?;
+    runtime.block_on(async {
+        let listener = listen(address).await?;
+        // The user may have asked for any free port.
+        let real_address = listener.local_addr().map_err(Error::internal)?;
+        eprintln!("Listening on http://{real_address}");
         eprintln!("It takes the bearer keys in: {key_places}");
         if !address.ip().is_loopback() {
             eprintln!(
                 "Keys and notes cross the network unencrypted. Use a VPN, or a proxy with TLS."
             );
         }
-        accept(listener, routes).await
+        accept(listener, routes(guard)).await
+    })
+}
+
+fn routes(guard: Guard) -> Router {
+    let check_first = middleware::from_fn_with_state(Arc::new(guard), guard::check);
+    Router::new()
+        .route("/api/{name}", post(api::call).fallback(api::unknown))
+        .route("/openapi.json", get(async || Json(openapi::document())))
+        // The server sends nothing unasked, so it needs no stream that would outlast a key.
+        .route("/mcp", post(clients::mcp).delete(clients::mcp))
+        .fallback(api::unknown)
+        // The guard has its own limit, and names it when it refuses.
+        .layer(DefaultBodyLimit::disable())
+        .layer(check_first)
+}
+
+async fn listen(address: SocketAddr) -> Result<TcpListener> {
+    TcpListener::bind(address).await.map_err(|error| {
+        Error::new(
+            Code::CannotStart,
+            format!("{address} cannot be listened on: {error}."),
+            "Choose another with --port or --host.",
+        )
     })
 }
 
 /// `axum::serve` would let a connection that sends nothing stay for ever, and any number of them.
 async fn accept(mut listener: TcpListener, routes: Router) -> Result<()> {
-    let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    let permits = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     loop {
-        let place = Arc::clone(&places)
+        let permit = Arc::clone(&permits)
             .acquire_owned()
             .await
             .map_err(Error::internal)?;
         let (stream, _) = Listener::accept(&mut listener).await;
         _ = stream.set_nodelay(true);
+        let service = TowerToHyperService::new(routes.clone());
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
-            .header_read_timeout(guard::PATIENCE)
-            .serve_connection(
-                TokioIo::new(stream),
-                TowerToHyperService::new(routes.clone()),
-            );
-        tokio::spawn(async move { (connection.await, place).0 });
+            .header_read_timeout(guard::STEP_TIMEOUT)
+            .serve_connection(TokioIo::new(stream), service);
+        tokio::spawn(async move {
+            _ = connection.await;
+            drop(permit);
+        });
     }
 }

@@ -15,6 +15,7 @@ pub(super) struct Answers {
     batches: Vec<Batch>,
 }
 
+/// Requests that came as one list, whose answers must go back as one list.
 struct Batch {
     awaited: HashSet<RequestId>,
     answers: Vec<ServerJsonRpcMessage>,
@@ -35,7 +36,9 @@ impl Answers {
             });
         } else {
             self.awaited.extend(ids);
-            incoming.refusals.iter().try_for_each(write_line)?;
+            for refusal in &incoming.refusals {
+                write_line(refusal)?;
+            }
         }
         // A cancelled request gets no answer, so its batch must not wait for one.
         for id in incoming.messages.iter().filter_map(cancelled_id) {
@@ -71,10 +74,8 @@ impl Answers {
     }
 
     fn write_finished_batches(&mut self) -> io::Result<()> {
-        for batch in self
-            .batches
-            .extract_if(.., |batch| batch.awaited.is_empty())
-        {
+        let is_finished = |batch: &mut Batch| batch.awaited.is_empty();
+        for batch in self.batches.extract_if(.., is_finished) {
             // JSON-RPC answers a batch of notifications with nothing, and never with an empty list.
             if !batch.answers.is_empty() {
                 write_line(&batch.answers)?;

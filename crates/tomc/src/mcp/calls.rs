@@ -1,4 +1,4 @@
-//! Runs a call off the thread that serves, unless its caller has given up by the time its turn comes.
+//! Runs a call on a worker thread, unless its caller has given up by the time its turn comes.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,11 +6,13 @@ use std::time::Duration;
 use serde_json::Value;
 use tomc_ops::{App, Caller, Code, Declaration, Effect, Error, Response, Result};
 
+/// A call over HTTP holds one of a few slots, so it is given up after this long.
 const REMOTE_TIMEOUT: Duration = Duration::from_mins(2);
 
 /// An operation's own `invoke`, or a function around it.
 pub(super) type Invoke = fn(&Declaration, &App, Caller, Value) -> Result<Response>;
 
+/// Runs an operation with its arguments as they were given.
 pub(crate) async fn invoke(
     operation: &'static Declaration,
     app: Arc<App>,
@@ -22,7 +24,7 @@ pub(crate) async fn invoke(
     invoke_through(directly, operation, app, caller, arguments).await
 }
 
-/// Dropping the future cancels the call. One that has begun cannot be stopped.
+/// Runs an operation by way of `invoke`. Dropping the future cancels a call that has not begun.
 pub(super) async fn invoke_through(
     invoke: Invoke,
     operation: &'static Declaration,

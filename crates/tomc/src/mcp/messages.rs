@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tomc_ops::mend_surrogates;
 
+/// What one line of stdin, or one request body, holds.
 #[derive(Default)]
 pub(crate) struct Incoming {
     pub(crate) messages: Vec<ClientJsonRpcMessage>,
@@ -21,13 +22,8 @@ pub(crate) struct Incoming {
 
 impl Incoming {
     pub(crate) fn parse(bytes: &[u8]) -> Self {
-        let mended = || {
-            serde_json::from_str(&mend_surrogates(
-                String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'),
-            ))
-        };
         let mut incoming = Self::default();
-        match serde_json::from_slice(bytes).or_else(|_| mended()) {
+        match parse_json(bytes) {
             Ok(Value::Array(parts)) if !parts.is_empty() => {
                 incoming.is_batch = true;
                 let mut ids = HashSet::new();
@@ -49,20 +45,35 @@ impl Incoming {
             .get("id")
             .and_then(|id| RequestId::deserialize(id).ok());
         let is_notification = json.is_object() && id.is_none();
-        match message_in(json) {
-            Some(message)
-                if request_id(&message).is_some_and(|id| !used_ids.insert(id.clone())) =>
-            {
-                self.refusals
-                    .push(refusal("Another request in the batch has this id.", id));
+        let Some(message) = message_in(json) else {
+            // JSON-RPC never answers a notification, not even to refuse it.
+            if !is_notification {
+                self.refuse("The request is not valid MCP.", id);
             }
-            Some(message) => self.messages.push(message),
-            None if is_notification => {}
-            None => self
-                .refusals
-                .push(refusal("The request is not valid MCP.", id)),
+            return;
+        };
+        if let Some(own_id) = request_id(&message) {
+            let is_new = used_ids.insert(own_id.clone());
+            if !is_new {
+                self.refuse("Another request in the batch has this id.", id);
+                return;
+            }
         }
+        self.messages.push(message);
     }
+
+    fn refuse(&mut self, reason: &'static str, id: Option<RequestId>) {
+        self.refusals.push(refusal(reason, id));
+    }
+}
+
+/// Also reads a message that has a byte order mark, bytes that are not UTF-8, or half an emoji.
+fn parse_json(bytes: &[u8]) -> serde_json::Result<Value> {
+    if let Ok(json) = serde_json::from_slice(bytes) {
+        return Ok(json);
+    }
+    let text = String::from_utf8_lossy(bytes);
+    serde_json::from_str(&mend_surrogates(text.trim_start_matches('\u{feff}')))
 }
 
 /// A call's arguments are set aside while rmcp reads the rest, since it would copy a history several times.

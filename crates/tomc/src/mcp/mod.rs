@@ -1,10 +1,12 @@
 //! The MCP server on stdio. Nothing but protocol may be written to stdout.
 
 mod answers;
+mod callers;
 mod calls;
 pub(crate) mod messages;
 mod parent;
 pub(crate) mod probe;
+mod prompts;
 mod python;
 mod roots;
 mod server;
@@ -19,65 +21,84 @@ use rmcp::ServiceExt;
 use tomc_ops::{App, CORE_TOOLS, Code, Error, MAX_INPUT_BYTES, OPERATIONS, Result};
 
 pub(crate) use calls::invoke;
-pub(crate) use server::Server;
+pub(crate) use server::{Peer, Server};
 
-/// The largest history, with room for the task and the rest of the request.
-pub(crate) const MAX_MESSAGE_BYTES: usize = MAX_INPUT_BYTES + (256 << 10);
+const KIB: usize = 1024;
+const MIB: usize = 1024 * KIB;
 
-/// How long leaving may wait for the database.
-const FAREWELL: Duration = Duration::from_millis(300);
+/// A message may hold the largest history, with room for the task and the rest of the request.
+pub(crate) const MAX_MESSAGE_BYTES: usize = MAX_INPUT_BYTES + 256 * KIB;
 
+/// A client soon kills a server that stays, so ending the session waits only this long.
+const DISCONNECT_TIMEOUT: Duration = Duration::from_millis(300);
+
+/// Which tools are served.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum ToolSet {
+    Core,
+    All,
+}
+
+/// The refusal of a message that passes [`MAX_MESSAGE_BYTES`].
 pub(crate) fn too_large() -> Error {
-    let message = format!(
-        "The request is larger than the limit of {} MiB.",
-        MAX_INPUT_BYTES >> 20
-    );
+    let limit = MAX_INPUT_BYTES / MIB;
+    let message = format!("The request is larger than the limit of {limit} MiB.");
     Error::new(Code::TooLarge, message, "Use a smaller part of it.")
 }
 
 /// Serves until the input closes or the parent process dies.
-pub(crate) fn serve(app: App, only_core: bool) -> Result<()> {
+pub(crate) fn serve(app: App, tool_set: ToolSet) -> Result<()> {
     if std::io::stdin().is_terminal() {
         eprintln!(
             "This is an MCP server, for an assistant to start. To see TOMC at work, run `tomc try`."
         );
         return Ok(());
     }
+    let served = match tool_set {
+        ToolSet::Core => &OPERATIONS[..CORE_TOOLS],
+        ToolSet::All => OPERATIONS,
+    };
+    let server = Arc::new(Server::new(Arc::new(app), served, Peer::Local));
+
+    // Three threads can each find a reason to stop, and the first to find one ends the process.
     let (stop, stopped) = mpsc::channel();
     parent::watch(stop.clone());
     let transport = stdio::Stdio::start(stop.clone());
-    let server = Arc::new(Server::new(
-        Arc::new(app),
-        if only_core {
-            &OPERATIONS[..CORE_TOOLS]
-        } else {
-            OPERATIONS
-        },
-        None,
-    ));
+    answer_in_background(Arc::clone(&server), transport, stop)?;
+    _ = stopped.recv();
 
-    // With one worker, calls run in the order of their arrival, so a note is there for the recall after it.
+    disconnect_in_time(server);
+    Ok(())
+}
+
+fn answer_in_background(
+    server: Arc<Server>,
+    transport: stdio::Stdio,
+    stop: mpsc::Sender<()>,
+) -> Result<()> {
+    // With one worker, calls run in the order of their arrival, so a recall finds the note before it.
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .max_blocking_threads(1)
         .build()
         .map_err(Error::internal)?;
-    let (serving, service_ended) = (Arc::clone(&server), stop);
     std::thread::spawn(move || {
         runtime.block_on(async {
-            if let Ok(service) = serving.serve(transport).await {
+            if let Ok(service) = server.serve(transport).await {
                 _ = service.waiting().await;
             }
-            service_ended.send(())
-        })
+            _ = stop.send(());
+        });
     });
-
-    _ = stopped.recv();
-    let (left, has_left) = mpsc::channel();
-    std::thread::spawn(move || {
-        server.leave();
-        left.send(())
-    });
-    _ = has_left.recv_timeout(FAREWELL);
     Ok(())
+}
+
+/// Ends the client's session, unless the database stays locked for too long.
+fn disconnect_in_time(server: Arc<Server>) {
+    let (done, is_done) = mpsc::channel();
+    std::thread::spawn(move || {
+        server.disconnect();
+        _ = done.send(());
+    });
+    _ = is_done.recv_timeout(DISCONNECT_TIMEOUT);
 }

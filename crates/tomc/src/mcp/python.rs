@@ -1,4 +1,4 @@
-//! The tool arguments and result fields of the Python TOMC, for prompts and scripts that were written for it.
+//! The Python TOMC's tool arguments and result fields, for prompts and scripts written for it.
 //!
 //! No schema lists them, so they cost a model nothing until it calls. They are added beside our own
 //! fields, and only over MCP.
@@ -9,13 +9,14 @@ use tomc_ops::{App, Caller, CharCap, Code, Declaration, Error, Response, Result,
 
 /// A prepared text leaves this much of the client's cap for the added fields.
 const PREPARATION_FIELDS_CHARS: usize = 800;
-/// None of this much of a small cap is given up, since the text and our own fields need it.
+/// This much of the cap is never given up, since the text and our own fields need it.
 const OWN_CHARS: usize = 1600;
 const DELTA_NOTE: &str =
     "Only the changes. If the earlier result is gone, call again without since_delivery_id.";
 
 type Fields = Map<String, Value>;
 
+/// Runs a tool with the Python TOMC's arguments translated, and adds its fields to the result.
 pub(super) fn invoke(
     operation: &Declaration,
     app: &App,
@@ -23,33 +24,34 @@ pub(super) fn invoke(
     mut arguments: Value,
 ) -> Result<Response> {
     if let Value::Object(arguments) = &mut arguments {
-        translate_arguments(operation, &caller, arguments);
+        name_session_from_environment(operation, &caller, arguments);
+        translate_arguments(operation.name, arguments);
     }
-    let cap = caller.cap;
-    let spare_chars = cap.map_or(0, |cap| cap.less(OWN_CHARS).max());
-    caller.reserved_chars = spare_chars.min(PREPARATION_FIELDS_CHARS);
-    if operation.name == "list_memories" {
-        // Each notebook is listed again in short, which adds about half to the reply.
-        caller.cap = cap.map(|cap| cap.less(spare_chars * 2 / 5));
-    }
-    let name = arguments["name"]
-        .as_str()
-        .filter(|name| !name.is_empty())
-        .map(str::to_owned);
-    let start = Timestamp::now();
+    let whole_cap = caller.cap;
+    reserve_room(operation.name, &mut caller);
+    let notebook_name = arguments["name"].as_str().unwrap_or_default().to_owned();
+    let started_at = Timestamp::now();
     let response = (operation.invoke)(app, &caller, arguments)?;
 
     let mut extended = response.clone();
-    add_missing(
-        &mut extended.data,
-        result_fields(operation.name, &response, app, start),
-    );
-    if let ("recall_memory" | "forget_memory", Some(name)) = (operation.name, name) {
-        extended.data.entry("name").or_insert(name.into());
+    let added = result_fields(operation.name, &response, app, started_at);
+    add_missing(&mut extended.data, added);
+    if matches!(operation.name, "recall_memory" | "forget_memory") && !notebook_name.is_empty() {
+        add_missing(&mut extended.data, json!({"name": notebook_name}));
     }
     // The cap is a promise, and outranks these fields.
-    let fits = cap.is_none_or(|cap| length_as_json(&extended, cap) <= cap.max());
+    let fits = whole_cap.is_none_or(|cap| length_as_json(&extended, cap) <= cap.max());
     Ok(if fits { extended } else { response })
+}
+
+/// Has the operation leave some of the caller's cap free for the added fields.
+fn reserve_room(tool: &str, caller: &mut Caller) {
+    let spare_chars = caller.cap.map_or(0, |cap| cap.less(OWN_CHARS).max());
+    caller.reserved_chars = spare_chars.min(PREPARATION_FIELDS_CHARS);
+    if tool == "list_memories" {
+        // Each notebook is listed again in short, which takes up to two fifths of the whole reply.
+        caller.cap = caller.cap.map(|cap| cap.less(spare_chars * 2 / 5));
+    }
 }
 
 fn length_as_json(response: &Response, cap: CharCap) -> usize {
@@ -58,96 +60,119 @@ fn length_as_json(response: &Response, cap: CharCap) -> usize {
     cap.width(&json) - json.matches(['"', '\\']).count()
 }
 
-fn translate_arguments(operation: &Declaration, caller: &Caller, arguments: &mut Fields) {
+/// A local server may be told its chat by `TOMC_SESSION_ID` and `TOMC_HOST`. A call that names its
+/// own chat outranks them.
+fn name_session_from_environment(operation: &Declaration, caller: &Caller, arguments: &mut Fields) {
     let is_given = |name: &str| {
-        arguments
-            .get(name)
-            .is_some_and(|value| !value.is_null() && value != "")
+        let value = field(arguments, name);
+        !value.is_null() && value != ""
     };
-    if caller.key_name.is_none()
-        && !is_given("tomc_host")
-        && !is_given("tomc_session_id")
-        && let Ok(id) = std::env::var("TOMC_SESSION_ID")
-        && (operation.input_schema)()["properties"]
-            .get("tomc_session_id")
-            .is_some()
-    {
-        arguments.insert("tomc_session_id".to_owned(), id.into());
-        arguments.insert(
-            "tomc_host".to_owned(),
-            std::env::var("TOMC_HOST").ok().into(),
-        );
+    let is_remote = caller.key_name.is_some();
+    if is_remote || is_given("tomc_host") || is_given("tomc_session_id") {
+        return;
     }
-    if let Some(host) = arguments
-        .get_mut("tomc_host")
-        .filter(|host| *host == "claude")
-    {
-        *host = json!("claude-code");
-    }
-    match operation.name {
-        "get_status" => _ = arguments.remove("language"),
-        "erase_all_memory" if arguments.get("confirm").is_none_or(Value::is_null) => {
-            arguments.insert("confirm".to_owned(), json!(""));
-        }
-        _ => {}
+    let Ok(session_id) = std::env::var("TOMC_SESSION_ID") else {
+        return;
+    };
+    let schema = (operation.input_schema)();
+    if schema["properties"].get("tomc_session_id").is_some() {
+        let host = std::env::var("TOMC_HOST").ok();
+        arguments.insert("tomc_session_id".to_owned(), json!(session_id));
+        arguments.insert("tomc_host".to_owned(), json!(host));
     }
 }
 
-fn result_fields(tool: &str, response: &Response, app: &App, start: Timestamp) -> Value {
-    let field = |name: &str| response.data.get(name).unwrap_or(&Value::Null);
+fn translate_arguments(tool: &str, arguments: &mut Fields) {
+    if field(arguments, "tomc_host") == "claude" {
+        arguments.insert("tomc_host".to_owned(), json!("claude-code"));
+    }
+    if tool == "get_status" {
+        arguments.remove("language");
+    }
+    // A call with no phrase is to be asked for the phrase, and not refused for a missing argument.
+    if tool == "erase_all_memory" && field(arguments, "confirm").is_null() {
+        arguments.insert("confirm".to_owned(), json!(""));
+    }
+}
+
+/// The field of this name, or null.
+fn field<'a>(fields: &'a Fields, name: &str) -> &'a Value {
+    fields.get(name).unwrap_or(&Value::Null)
+}
+
+/// The fields that the Python TOMC's result has for this tool.
+fn result_fields(tool: &str, response: &Response, app: &App, started_at: Timestamp) -> Value {
+    let ours = |name: &str| field(&response.data, name);
     match tool {
-        "prepare_context" | "recall_memory" if field("status") == "prepared" => {
-            preparation_fields(&response.data, app, start)
+        "prepare_context" | "recall_memory" if ours("status") == "prepared" => {
+            preparation_fields(&response.data, app, started_at)
         }
         "prepare_context" | "recall_memory" => {
             json!({"prepared": false, "message": response.summary})
         }
         "remember_memory" => json!({
-            "saved": field("status") == "saved",
-            "entries": field("name").as_str().and_then(|name| app.entry_count(name)),
+            "saved": ours("status") == "saved",
+            "entries": ours("name").as_str().and_then(|name| app.entry_count(name)),
         }),
-        "list_memories" => {
-            let in_short = |ours: &Value| json!({"name": ours["name"], "entries": ours["entries"], "updated": ours["updated"]});
-            json!({"notebooks": field("memories").as_array().into_iter().flatten().map(in_short).collect::<Value>()})
-        }
+        "list_memories" => json!({"notebooks": notebooks_in_short(ours("memories"))}),
         "forget_memory" => {
-            json!({"deleted_entries": field("entries"), "deleted_snapshots": field("contexts")})
+            json!({"deleted_entries": ours("entries"), "deleted_snapshots": ours("contexts")})
         }
         "erase_all_memory" => json!({"erased": true}),
         "get_status" => {
-            json!({"effective_enabled": field("settings")["enabled"] == true && field("session")["paused"] != true})
+            let is_enabled = ours("settings")["enabled"] == true;
+            let is_session_paused = ours("session")["paused"] == true;
+            json!({"effective_enabled": is_enabled && !is_session_paused})
         }
         "get_usage_stats" => json!({"by_counter": [{
             "counter": "o200k_base",
-            "preparations": field("preparations"),
-            "input_tokens": field("input_tokens"),
-            "memory_tokens": field("output_tokens"),
-            "reduced_tokens": field("reduced_tokens"),
+            "preparations": ours("preparations"),
+            "input_tokens": ours("input_tokens"),
+            "memory_tokens": ours("output_tokens"),
+            "reduced_tokens": ours("reduced_tokens"),
         }]}),
-        "try_tomc" => {
-            // The text ends with a heading and the prepared sample, which `memory` already holds.
-            let with_heading = response
-                .body
-                .strip_suffix(field("memory").as_str().unwrap_or_default());
-            json!({"card": with_heading.and_then(|text| text.rsplit_once("\n\n")).map(|(card, _)| card)})
-        }
+        "try_tomc" => json!({"card": demonstration_card(response)}),
         _ => Value::Null,
     }
 }
 
-fn preparation_fields(ours: &Fields, app: &App, start: Timestamp) -> Value {
-    let field = |name: &str| ours.get(name).unwrap_or(&Value::Null);
-    let (reduction, details) = (field("context_reduction"), field("details"));
-    let [before, after] = ["input_tokens", "output_tokens"]
-        .map(|name| reduction[name].as_u64().unwrap_or_default() as usize);
-    let warnings: Vec<&str> = [
-        ("nothing_matches", "No line has the task's words."),
-        ("hit_char_cap", "Lines were left out to fit max_chars."),
-    ]
-    .into_iter()
-    .filter_map(|(flag, warning)| (details[flag] == true).then_some(warning))
-    .collect();
-    let mode = &field("delivery")["mode"];
+fn notebooks_in_short(notebooks: &Value) -> Vec<Value> {
+    let mut in_short = Vec::new();
+    for notebook in notebooks.as_array().into_iter().flatten() {
+        in_short.push(json!({
+            "name": notebook["name"],
+            "entries": notebook["entries"],
+            "updated": notebook["updated"],
+        }));
+    }
+    in_short
+}
+
+/// The demonstration's text without its last heading and the prepared sample, which is in `memory`.
+fn demonstration_card(response: &Response) -> Option<&str> {
+    let sample = field(&response.data, "memory").as_str().unwrap_or_default();
+    let without_sample = response.body.strip_suffix(sample)?;
+    let (card, _heading) = without_sample.rsplit_once("\n\n")?;
+    Some(card)
+}
+
+fn preparation_warnings(details: &Value) -> Vec<&'static str> {
+    let mut warnings = Vec::new();
+    if details["nothing_matches"] == true {
+        warnings.push("No line has the task's words.");
+    }
+    if details["hit_char_cap"] == true {
+        warnings.push("Lines were left out to fit max_chars.");
+    }
+    warnings
+}
+
+fn preparation_fields(ours: &Fields, app: &App, started_at: Timestamp) -> Value {
+    let reduction = field(ours, "context_reduction");
+    let details = field(ours, "details");
+    let before = reduction["input_tokens"].as_u64().unwrap_or_default() as usize;
+    let after = reduction["output_tokens"].as_u64().unwrap_or_default() as usize;
+    let mode = &field(ours, "delivery")["mode"];
     let kind = if mode == "delta" {
         json!("update")
     } else {
@@ -156,8 +181,8 @@ fn preparation_fields(ours: &Fields, app: &App, start: Timestamp) -> Value {
     let mut fields = json!({
         "context_reduction": {
             "summary": format!("{} → {} tokens.", figure(before), figure(after)),
-            "usable": field("memory") != "",
-            "recorded": app.has_counted_since(start),
+            "usable": field(ours, "memory") != "",
+            "recorded": app.has_counted_since(started_at),
             "memory_tokens": after,
             "reduction_percent": reduction["percent"],
         },
@@ -166,19 +191,19 @@ fn preparation_fields(ours: &Fields, app: &App, start: Timestamp) -> Value {
             "selected_method": details["method"],
             "input_estimated_tokens": before,
             "memory_estimated_tokens": after,
-            "warnings": warnings,
+            "warnings": preparation_warnings(details),
         },
     });
     if mode != "full" {
         fields["note"] = json!(DELTA_NOTE);
     }
-    if let Some(id) = field("context_record")["id"].as_str() {
+    if let Some(id) = field(ours, "context_record")["id"].as_str() {
         fields["context_record"] = json!({"title": app.snapshot_title(id)});
     }
     fields
 }
 
-/// The fields that its refusals have.
+/// The fields that the Python TOMC's refusals have.
 pub(super) fn failure_fields(error: &Error) -> Fields {
     if error.code != Code::ConfirmationRequired {
         return Fields::new();
@@ -196,7 +221,9 @@ fn add_missing(fields: &mut Fields, added: Value) {
         match fields.get_mut(&name) {
             Some(Value::Object(inner)) => add_missing(inner, value),
             Some(_) => {}
-            None => _ = fields.insert(name, value),
+            None => {
+                fields.insert(name, value);
+            }
         }
     }
 }

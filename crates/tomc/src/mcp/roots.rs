@@ -33,11 +33,11 @@ pub(super) struct Roots {
 }
 
 impl Roots {
+    /// Asks the client for its roots, if it offers any.
     pub(super) async fn refresh(&self, client: &Peer<RoleServer>) {
-        if client
-            .peer_info()
-            .is_none_or(|info| info.capabilities.roots.is_none())
-        {
+        let info = client.peer_info();
+        let offers_roots = info.is_some_and(|info| info.capabilities.roots.is_some());
+        if !offers_roots {
             return;
         }
         let asking = self.asking.lock().await;
@@ -46,6 +46,7 @@ impl Roots {
         let answer = match answer {
             Ok(answer) => answer,
             Err(_) => {
+                // Calls go on with the old roots, and a late answer still counts.
                 drop(asking);
                 question.await
             }
@@ -54,13 +55,15 @@ impl Roots {
         *self.folders.lock().unwrap_or_else(PoisonError::into_inner) = folders;
     }
 
-    /// Waits for an open question, so that a call just after a change does not go to the old project.
-    pub(super) async fn current(&self) -> Vec<PathBuf> {
+    /// The roots that a repeated call brings, or else the last that were listed. It waits for an
+    /// open question, so that a call just after a change does not go to the old project.
+    pub(super) async fn for_call(&self, call: &CallToolRequestParams) -> Vec<PathBuf> {
         let _answered = self.asking.lock().await;
-        self.folders
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+        if let Some(brought) = answered_in(call) {
+            return brought;
+        }
+        let folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        folders.clone()
     }
 }
 
@@ -77,18 +80,17 @@ pub(super) fn question_for(
     if !is_without_initialize || is_repeated || context.client_capabilities()?.roots.is_none() {
         return None;
     }
-    let questions = InputRequests::from([(
-        QUESTION_ID.to_owned(),
-        InputRequest::ListRoots(ListRootsRequest::default()),
-    )]);
+    let question = InputRequest::ListRoots(ListRootsRequest::default());
+    let questions = InputRequests::from([(QUESTION_ID.to_owned(), question)]);
+    let request_state = QUESTION_ID.to_owned();
     Some(InputRequiredResult::new(
         Some(questions),
-        Some(QUESTION_ID.to_owned()),
+        Some(request_state),
     ))
 }
 
 /// The roots that a repeated call brings.
-pub(super) fn answered_in(call: &CallToolRequestParams) -> Option<Vec<PathBuf>> {
+fn answered_in(call: &CallToolRequestParams) -> Option<Vec<PathBuf>> {
     let answer = call.input_responses.as_ref()?.get(QUESTION_ID)?;
     Some(folders_in(&ListRootsResult::deserialize(answer).ok()?))
 }
