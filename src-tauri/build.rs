@@ -1,3 +1,5 @@
+//! Has Tauri read its configuration, and names the commands that the window may call.
+
 use tauri_build::{AppManifest, Attributes};
 
 fn main() {

@@ -9,11 +9,23 @@ use tomc_ops::sessions::{SessionCard, SessionState};
 
 use crate::locale::Locale;
 
-/// The sessions at their limit that the user has been told of, and whether each has been handed off.
-static TOLD: Mutex<BTreeMap<(String, String), bool>> = Mutex::new(BTreeMap::new());
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SessionKey {
+    host: String,
+    id: String,
+}
 
-fn told() -> MutexGuard<'static, BTreeMap<(String, String), bool>> {
-    TOLD.lock().unwrap_or_else(PoisonError::into_inner)
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Handoff {
+    Awaited,
+    Made,
+}
+
+/// The sessions at their limit that the user has been told of.
+static ANNOUNCED: Mutex<BTreeMap<SessionKey, Handoff>> = Mutex::new(BTreeMap::new());
+
+fn announced() -> MutexGuard<'static, BTreeMap<SessionKey, Handoff>> {
+    ANNOUNCED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) fn source_of(session: &SessionCard) -> Source {
@@ -23,39 +35,57 @@ pub(crate) fn source_of(session: &SessionCard) -> Source {
     }
 }
 
-/// Announces new limits, and says whether any still waits for its handoff.
-pub(crate) fn review(handle: &AppHandle, locale: Locale, sessions: &[SessionCard]) -> bool {
-    let mut told = told();
-    let before = std::mem::take(&mut *told);
-    for session in sessions
-        .iter()
-        .filter(|session| session.state == SessionState::Limited && !session.paused)
-    {
-        let key = (session.host.clone(), session.id.clone());
-        let is_handed_off = before.get(&key).copied().unwrap_or_else(|| {
+/// Notifies the user of each session that is newly at its limit. A session that has left its limit
+/// is forgotten, so that its next one is announced too.
+pub(crate) fn announce_new_limits(handle: &AppHandle, locale: Locale, sessions: &[SessionCard]) {
+    let mut announced = announced();
+    let before = std::mem::take(&mut *announced);
+    for session in sessions {
+        if session.state != SessionState::Limited || session.paused {
+            continue;
+        }
+        let key = SessionKey {
+            host: session.host.clone(),
+            id: session.id.clone(),
+        };
+        let known = before.get(&key).copied();
+        if known.is_none() {
             notify(handle, locale, session);
-            false
-        });
-        told.insert(key, is_handed_off);
+        }
+        announced.insert(key, known.unwrap_or(Handoff::Awaited));
     }
-    told.values().any(|is_handed_off| !is_handed_off)
 }
 
+/// Whether a session at its limit still waits for its handoff.
+pub(crate) fn is_handoff_awaited() -> bool {
+    announced()
+        .values()
+        .any(|handoff| *handoff == Handoff::Awaited)
+}
+
+/// Ends the alert for this source, if it is a session that has one.
 pub(crate) fn note_handed_off(source: &Source) {
-    if let Source::Session { host, id } = source {
-        told()
-            .entry((host.clone(), id.clone()))
-            .and_modify(|is_handed_off| *is_handed_off = true);
+    let Source::Session { host, id } = source else {
+        return;
+    };
+    let key = SessionKey {
+        host: host.clone(),
+        id: id.clone(),
+    };
+    if let Some(handoff) = announced().get_mut(&key) {
+        *handoff = Handoff::Made;
     }
 }
 
-/// It names no chat, since notifications show on a locked screen and stay in the desktop's history.
+/// The headline names no chat, since notifications show on a locked screen and stay in the
+/// desktop's history.
 fn headline(locale: Locale, session: &SessionCard) -> String {
     locale
         .text("limit.title")
         .replace("{{client}}", &session.client)
 }
 
+/// Only on Linux does the notification have buttons, which Tauri's own does not offer.
 #[cfg(target_os = "linux")]
 fn notify(handle: &AppHandle, locale: Locale, session: &SessionCard) {
     let mut notification = notify_rust::Notification::new();
@@ -69,13 +99,14 @@ fn notify(handle: &AppHandle, locale: Locale, session: &SessionCard) {
         Some(_) => notification.action("copy", &locale.text("contexts.copy")),
         None => notification.action("open", &locale.text("tray.open")),
     };
-    let (handle, source) = (handle.clone(), source_of(session));
+    let handle = handle.clone();
+    let source = source_of(session);
     std::thread::spawn(move || {
         let Ok(shown) = notification.show() else {
             return;
         };
         shown.wait_for_action(|action| match action {
-            "copy" => crate::tray::copy_handoff(&handle, source),
+            "copy" => crate::copying::copy_handoff(&handle, source),
             "default" | "open" => crate::window::show(&handle),
             _ => {}
         });

@@ -7,7 +7,8 @@ use serde_json::Value;
 use tauri::{AppHandle, Manager};
 use tomc_ops::admin::erase::EraseAllMemory;
 use tomc_ops::handoff::{ContinueIn, WriteHandoff};
-use tomc_ops::{Effect, Error, Language, Operation, Response, Result, find_operation};
+use tomc_ops::input::Source;
+use tomc_ops::{Effect, Error, Operation, Response, Result, find_operation};
 
 use crate::desktop::{Desktop, caller};
 use crate::dialogs::{self, Purpose};
@@ -28,10 +29,9 @@ pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Resul
         .ok_or_else(|| Error::internal("the window asked for an unknown operation"))?;
     in_background(move || {
         let desktop = handle.state::<Desktop>();
-        let continued =
-            (operation.name == ContinueIn::NAME).then(|| input["handoff"]["source"].clone());
+        let continued = source_to_continue(operation.name, &input);
         let response = (operation.invoke)(&desktop.app, &caller(), input)?;
-        if let Some(source) = continued.and_then(|source| serde_json::from_value(source).ok()) {
+        if let Some(source) = continued {
             alerts::note_handed_off(&source);
         }
         if operation.name == EraseAllMemory::NAME {
@@ -45,33 +45,37 @@ pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Resul
     .await
 }
 
+/// The source that this call hands to another assistant, if it is such a call.
+fn source_to_continue(operation: &str, input: &Value) -> Option<Source> {
+    if operation != ContinueIn::NAME {
+        return None;
+    }
+    serde_json::from_value(input["handoff"]["source"].clone()).ok()
+}
+
+/// Puts a handoff on the clipboard, and returns its size in tokens.
 #[tauri::command]
 pub(crate) async fn copy_handoff(handle: AppHandle, handoff: WriteHandoff) -> Result<usize> {
     in_background(move || {
-        handle
-            .state::<Desktop>()
-            .copy_handoff(handoff)
-            .inspect(|_| watch::announce_change(&handle))
+        let tokens = handle.state::<Desktop>().copy_handoff(handoff)?;
+        watch::announce_change(&handle);
+        Ok(tokens)
     })
     .await
 }
 
+/// Opens the system's file dialog. It returns nothing if the user cancels.
 #[tauri::command]
 pub(crate) async fn choose_path(
     handle: AppHandle,
     purpose: Purpose,
     id: Option<String>,
 ) -> Result<Option<PathBuf>> {
-    in_background(move || {
-        Ok(dialogs::choose_path(
-            &handle,
-            purpose,
-            id.as_deref().unwrap_or_default(),
-        ))
-    })
-    .await
+    let id = id.unwrap_or_default();
+    in_background(move || Ok(dialogs::choose_path(&handle, purpose, &id))).await
 }
 
+/// What the window shows that the system knows and the database does not.
 #[derive(Serialize)]
 pub(crate) struct Description {
     system_language: &'static str,
@@ -82,7 +86,7 @@ pub(crate) struct Description {
 #[tauri::command]
 pub(crate) async fn describe_desktop(handle: AppHandle) -> Description {
     Description {
-        system_language: Language::pick(locale::system_language(), "en", "zh"),
+        system_language: locale::system_language().pick("en", "zh"),
         starts_at_login: login::is_on(),
         shortcut_is_active: shortcut::is_active(&handle),
     }

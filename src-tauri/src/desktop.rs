@@ -1,6 +1,6 @@
 //! What the tray and the window share: the product, and the clipboard.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use arboard::Clipboard;
 use tomc_ops::handoff::WriteHandoff;
@@ -9,9 +9,10 @@ use tomc_ops::{App, Caller, Code, Error, Operation, Result};
 pub(crate) struct Desktop {
     pub(crate) app: App,
     /// On Linux the copied text lives in this process, and goes when the `Clipboard` does.
-    clipboard: Mutex<Option<Copied>>,
+    copied: Mutex<Option<Copied>>,
 }
 
+/// The handoff that we last put on the clipboard.
 struct Copied {
     clipboard: Clipboard,
     text: String,
@@ -25,10 +26,11 @@ impl Desktop {
     pub(crate) fn new(app: App) -> Self {
         Self {
             app,
-            clipboard: Mutex::default(),
+            copied: Mutex::default(),
         }
     }
 
+    /// Runs an operation for the person at the desktop.
     pub(crate) fn run<O: Operation>(&self, operation: O) -> Result<O::Output> {
         Ok(self.app.perform(operation, &caller())?.data)
     }
@@ -37,46 +39,43 @@ impl Desktop {
     pub(crate) fn copy_handoff(&self, order: WriteHandoff) -> Result<usize> {
         let source = order.source.clone();
         let handoff = self.run(order)?;
-        let mut copied = self
-            .clipboard
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let mut copy = || {
-            let mut clipboard = copied
-                .take()
-                .map_or_else(Clipboard::new, |copied| Ok(copied.clipboard))?;
-            clipboard.set_text(&handoff.prompt)?;
-            Ok::<_, arboard::Error>(clipboard)
-        };
-        let clipboard = copy().map_err(|error| {
+        self.copy_text(handoff.prompt).map_err(|error| {
             Error::new(
                 Code::ClipboardUnavailable,
                 format!("The clipboard did not take the handoff: {error}"),
                 "Save it to a file instead.",
             )
         })?;
-        *copied = Some(Copied {
-            clipboard,
-            text: handoff.prompt,
-        });
         crate::alerts::note_handed_off(&source);
         Ok(handoff.tokens)
     }
 
+    fn copy_text(&self, text: String) -> std::result::Result<(), arboard::Error> {
+        let mut copied = self.copied();
+        let mut clipboard = match copied.take() {
+            Some(earlier) => earlier.clipboard,
+            None => Clipboard::new()?,
+        };
+        clipboard.set_text(&text)?;
+        *copied = Some(Copied { clipboard, text });
+        Ok(())
+    }
+
     /// Empties the clipboard if it still holds our handoff.
     pub(crate) fn take_back_handoff(&self) {
-        let copied = self
+        let Some(mut copied) = self.copied().take() else {
+            return;
+        };
+        if copied
             .clipboard
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take();
-        if let Some(Copied {
-            mut clipboard,
-            text,
-        }) = copied
-            && clipboard.get_text().is_ok_and(|held| held == text)
+            .get_text()
+            .is_ok_and(|held| held == copied.text)
         {
-            _ = clipboard.clear();
+            _ = copied.clipboard.clear();
         }
+    }
+
+    fn copied(&self) -> MutexGuard<'_, Option<Copied>> {
+        self.copied.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

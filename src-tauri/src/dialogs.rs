@@ -5,10 +5,15 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use tauri::{AppHandle, Manager};
 use tauri_plugin_dialog::{DialogExt, MessageDialogButtons};
+use tomc_ops::Error;
 
 use crate::locale::Locale;
 use crate::window;
 
+/// This much of an id tells one exported file from another.
+const ID_CHARS_IN_FILE_NAME: usize = 8;
+
+/// Why a path is wanted, which decides the dialog's title, its kind and the name that it suggests.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Purpose {
@@ -25,17 +30,25 @@ pub(crate) enum Purpose {
     ExportNotes,
 }
 
+impl Purpose {
+    fn title_key(self) -> &'static str {
+        match self {
+            Self::ExportZip | Self::ExportFolder => "dialog.export",
+            Self::ImportZip | Self::ImportFolder => "dialog.import",
+            Self::SaveHandoff => "dialog.save",
+            Self::OpenHistory => "dialog.open",
+            Self::OpenNotes | Self::OpenFolder => "dialog.notes",
+            Self::OpenVault => "dialog.vault",
+            Self::OpenProject => "dialog.project",
+            Self::ExportNotes => "dialog.exportNotes",
+        }
+    }
+}
+
+/// Asks the user for a path. A new file is named after `id`.
 pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, id: &str) -> Option<PathBuf> {
-    let locale = Locale::of(handle);
-    // Not the title: desktops keep lists of recent files, which Clear all records cannot reach.
-    let name = format!(
-        "tomc-{}",
-        id.chars()
-            .filter(char::is_ascii_alphanumeric)
-            .take(8)
-            .collect::<String>()
-    );
-    let mut dialog = handle.dialog().file();
+    let title = Locale::of(handle).text(purpose.title_key());
+    let mut dialog = handle.dialog().file().set_title(title);
     if let Some(window) = handle.get_webview_window(window::LABEL) {
         dialog = dialog.set_parent(&window);
     }
@@ -43,70 +56,60 @@ pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, id: &str) -> Opt
     if let Ok(home) = handle.path().home_dir() {
         dialog = dialog.set_directory(home);
     }
+    let name = file_stem(id);
     let chosen = match purpose {
         Purpose::ExportZip => dialog
-            .set_title(locale.text("dialog.export"))
             .set_file_name(format!("{name}.zip"))
             .blocking_save_file(),
-        Purpose::ExportFolder => dialog
-            .set_title(locale.text("dialog.export"))
-            .set_file_name(name)
-            .blocking_save_file(),
-        Purpose::ImportZip => dialog
-            .set_title(locale.text("dialog.import"))
-            .add_filter("zip", &["zip"])
-            .blocking_pick_file(),
-        Purpose::ImportFolder => dialog
-            .set_title(locale.text("dialog.import"))
-            .blocking_pick_folder(),
-        Purpose::OpenHistory => dialog
-            .set_title(locale.text("dialog.open"))
-            .blocking_pick_file(),
-        Purpose::OpenNotes => dialog
-            .set_title(locale.text("dialog.notes"))
-            .blocking_pick_file(),
-        Purpose::OpenVault => dialog
-            .set_title(locale.text("dialog.vault"))
-            .blocking_pick_folder(),
-        Purpose::OpenProject => dialog
-            .set_title(locale.text("dialog.project"))
-            .blocking_pick_folder(),
-        Purpose::OpenFolder => dialog
-            .set_title(locale.text("dialog.notes"))
-            .blocking_pick_folder(),
-        Purpose::ExportNotes => {
-            let dialog = dialog
-                .set_title(locale.text("dialog.exportNotes"))
-                .set_file_name(format!("{name}.json"));
-            dialog
-                .add_filter("JSON", &["json"])
-                .add_filter("TOON", &["toon"])
-                .add_filter("Markdown", &["md"])
-                .blocking_save_file()
-        }
+        Purpose::ExportFolder => dialog.set_file_name(name).blocking_save_file(),
         Purpose::SaveHandoff => dialog
-            .set_title(locale.text("dialog.save"))
             .set_file_name(format!("{name}.md"))
             .blocking_save_file(),
+        Purpose::ExportNotes => dialog
+            .set_file_name(format!("{name}.json"))
+            .add_filter("JSON", &["json"])
+            .add_filter("TOON", &["toon"])
+            .add_filter("Markdown", &["md"])
+            .blocking_save_file(),
+        Purpose::ImportZip => dialog.add_filter("zip", &["zip"]).blocking_pick_file(),
+        Purpose::OpenHistory | Purpose::OpenNotes => dialog.blocking_pick_file(),
+        Purpose::ImportFolder | Purpose::OpenFolder | Purpose::OpenVault | Purpose::OpenProject => {
+            dialog.blocking_pick_folder()
+        }
     };
     chosen?.into_path().ok()
 }
 
-/// Shows a failure, with a button for a way forward if there is one, and says whether that was chosen.
-pub(crate) fn report(
-    handle: &AppHandle,
-    error: &tomc_ops::Error,
-    way_forward: Option<&str>,
-) -> bool {
+/// A file is named after an id and never after a title. Desktops keep lists of recent files, which
+/// "Clear all records" cannot reach.
+fn file_stem(id: &str) -> String {
+    let short_id: String = id
+        .chars()
+        .filter(char::is_ascii_alphanumeric)
+        .take(ID_CHARS_IN_FILE_NAME)
+        .collect();
+    format!("tomc-{short_id}")
+}
+
+/// Shows a failure.
+pub(crate) fn report(handle: &AppHandle, error: &Error) {
+    show_failure(handle, error, MessageDialogButtons::Ok);
+}
+
+/// Shows a failure with a button for a way forward, and returns whether the user chose that.
+pub(crate) fn report_and_offer(handle: &AppHandle, error: &Error, button_key: &str) -> bool {
     let locale = Locale::of(handle);
-    let buttons = way_forward.map_or(MessageDialogButtons::Ok, |key| {
-        MessageDialogButtons::OkCancelCustom(locale.text(key), locale.text("common.cancel"))
-    });
+    let buttons =
+        MessageDialogButtons::OkCancelCustom(locale.text(button_key), locale.text("common.cancel"));
+    show_failure(handle, error, buttons)
+}
+
+fn show_failure(handle: &AppHandle, error: &Error, buttons: MessageDialogButtons) -> bool {
+    let locale = Locale::of(handle);
     handle
         .dialog()
         .message(locale.failure(error))
         .title(locale.text("app.title"))
         .buttons(buttons)
         .blocking_show()
-        && way_forward.is_some()
 }

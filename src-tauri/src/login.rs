@@ -13,22 +13,21 @@ pub(crate) fn is_on() -> bool {
 }
 
 pub(crate) fn set(is_on: bool) -> Result<()> {
-    entry()
-        .and_then(|entry| {
-            if is_on {
-                entry.enable()
-            } else {
-                entry.disable()
-            }
-        })
-        .map_err(|error| {
-            let message = format!("The system did not take that change: {error}.");
-            Error::new(
-                Code::FileUnusable,
-                message,
-                "Use its own list of programs that start at login.",
-            )
-        })
+    let entry = entry().map_err(refused)?;
+    let outcome = if is_on {
+        entry.enable()
+    } else {
+        entry.disable()
+    };
+    outcome.map_err(refused)
+}
+
+fn refused(error: auto_launch::Error) -> Error {
+    Error::new(
+        Code::FileUnusable,
+        format!("The system did not take that change: {error}."),
+        "Use its own list of programs that start at login.",
+    )
 }
 
 fn entry() -> auto_launch::Result<AutoLaunch> {
@@ -39,24 +38,25 @@ fn entry() -> auto_launch::Result<AutoLaunch> {
         "windows" => format!("\"{program}\""),
         _ => exec_word(&program),
     };
-    let mut builder = AutoLaunchBuilder::new();
-    builder
+    AutoLaunchBuilder::new()
         .set_app_name("tomc-memory")
         .set_app_path(&program)
-        .set_args(&[HIDDEN]);
-    builder
+        .set_args(&[HIDDEN])
         .set_windows_enable_mode(WindowsEnableMode::CurrentUser)
         .build()
 }
 
-/// One word of a desktop entry's `Exec`, which is unescaped twice.
+/// One word of a desktop entry's `Exec`. The desktop unescapes the line, and then the quoted word.
 fn exec_word(word: &str) -> String {
-    let escaped = ['\\', '"', '`', '$']
-        .iter()
-        .fold(word.to_owned(), |word, &c| {
-            word.replace(c, &format!("\\{c}"))
-        });
-    format!("\"{}\"", escaped.replace('\\', "\\\\").replace('%', "%%"))
+    let mut quoted = String::from('"');
+    for character in word.chars() {
+        if matches!(character, '\\' | '"' | '`' | '$') {
+            quoted.push('\\');
+        }
+        quoted.push(character);
+    }
+    quoted.push('"');
+    quoted.replace('\\', "\\\\").replace('%', "%%")
 }
 
 #[cfg(test)]

@@ -1,9 +1,11 @@
-//! The tray app. Given an argument other than `--hidden`, such as `--mcp`, it is `tomc` and creates nothing of Tauri's.
+//! The tray app. Given an argument other than `--hidden`, such as `--mcp`, it is `tomc` and creates
+//! nothing of Tauri's.
 
 #![cfg_attr(windows, windows_subsystem = "windows")]
 
 mod alerts;
 mod commands;
+mod copying;
 mod desktop;
 mod dialogs;
 mod locale;
@@ -17,7 +19,7 @@ mod window;
 use std::error::Error;
 use std::process::ExitCode;
 
-use tauri::{Manager, RunEvent};
+use tauri::{AppHandle, Manager, RunEvent};
 
 use desktop::Desktop;
 
@@ -44,20 +46,13 @@ fn main() -> ExitCode {
 }
 
 fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
+    let window_state = tauri_plugin_window_state::Builder::new()
+        .with_state_flags(window::REMEMBERED_STATE)
+        .build();
     let app = tauri::Builder::default()
-        .plugin(tauri_plugin_single_instance::init(
-            |handle, arguments, _| {
-                if !arguments.iter().any(|argument| argument == login::HIDDEN) {
-                    window::show(handle);
-                }
-            },
-        ))
+        .plugin(tauri_plugin_single_instance::init(on_second_start))
         .plugin(tauri_plugin_global_shortcut::Builder::new().build())
-        .plugin(
-            tauri_plugin_window_state::Builder::new()
-                .with_state_flags(window::REMEMBERED)
-                .build(),
-        )
+        .plugin(window_state)
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .manage(Desktop::new(tomc::app()?))
@@ -81,8 +76,20 @@ fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
             Ok(())
         })
         .build(tauri::generate_context!())?;
-    app.run(|handle, event| match event {
-        // No code means that the last window has closed.
+    app.run(on_event);
+    Ok(())
+}
+
+/// The app was started again while it runs. That process ends, and this one shows its window.
+fn on_second_start(handle: &AppHandle, arguments: Vec<String>, _folder: String) {
+    if !arguments.iter().any(|argument| argument == login::HIDDEN) {
+        window::show(handle);
+    }
+}
+
+fn on_event(handle: &AppHandle, event: RunEvent) {
+    match event {
+        // A request without a code means that the last window has closed.
         RunEvent::ExitRequested {
             code: None, api, ..
         } if tray::is_visible(handle) => api.prevent_exit(),
@@ -90,6 +97,5 @@ fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => window::show(handle),
         _ => {}
-    });
-    Ok(())
+    }
 }

@@ -9,13 +9,14 @@ pub(crate) fn has_tray() -> bool {
     use zbus::blocking::fdo::DBusProxy;
 
     static BUS: LazyLock<Option<Connection>> = LazyLock::new(|| Connection::session().ok());
-    let ask = |bus| {
-        DBusProxy::new(bus)
-            .ok()?
-            .name_has_owner("org.kde.StatusNotifierWatcher".try_into().ok()?)
-            .ok()
-    };
-    BUS.as_ref().and_then(ask).unwrap_or(false)
+    const TRAY_HOST: &str = "org.kde.StatusNotifierWatcher";
+    if let Some(bus) = BUS.as_ref()
+        && let Ok(proxy) = DBusProxy::new(bus)
+        && let Ok(name) = TRAY_HOST.try_into()
+    {
+        return proxy.name_has_owner(name).unwrap_or(false);
+    }
+    false
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -23,15 +24,44 @@ pub(crate) fn has_tray() -> bool {
     true
 }
 
-/// Sets the switches that this machine's graphics need, where the user has not. Call it before any thread starts.
+/// How a Linux machine draws.
+#[derive(Clone, Copy)]
+enum Graphics {
+    Nvidia,
+    OtherGpu,
+    NoGpu,
+}
+
+impl Graphics {
+    fn of_this_machine() -> Self {
+        let has = |path: &str| std::path::Path::new(path).exists();
+        if has("/proc/driver/nvidia") {
+            Self::Nvidia
+        } else if has("/dev/dri") || has("/dev/dxg") {
+            Self::OtherGpu
+        } else {
+            Self::NoGpu
+        }
+    }
+
+    /// The environment variable that WebKitGTK needs here. Either would slow any other machine.
+    fn webkit_switch(self) -> Option<&'static str> {
+        match self {
+            // Through DMA-BUF, it draws a blank window on this driver.
+            Self::Nvidia => Some("WEBKIT_DISABLE_DMABUF_RENDERER"),
+            // With no GPU, it composites at a third of the speed of plain drawing.
+            Self::NoGpu => Some("WEBKIT_DISABLE_COMPOSITING_MODE"),
+            Self::OtherGpu => None,
+        }
+    }
+}
+
+/// Sets the switch that this machine's graphics need, unless the user has set it. Call this before
+/// any thread starts.
 pub(crate) fn prepare_graphics() {
-    let has = |path: &str| std::path::Path::new(path).exists();
-    let switch = graphics_switch(
-        has("/proc/driver/nvidia"),
-        has("/dev/dri") || has("/dev/dxg"),
-    );
-    if let Some(switch) =
-        switch.filter(|switch| cfg!(target_os = "linux") && std::env::var_os(switch).is_none())
+    if cfg!(target_os = "linux")
+        && let Some(switch) = Graphics::of_this_machine().webkit_switch()
+        && std::env::var_os(switch).is_none()
     {
         #[expect(
             unsafe_code,
@@ -44,41 +74,45 @@ pub(crate) fn prepare_graphics() {
     }
 }
 
-/// WebKitGTK draws a blank window through DMA-BUF on NVIDIA's driver, and with no GPU it composites at a third of the
-/// speed of plain drawing. Either switch would slow any other machine.
-fn graphics_switch(has_nvidia_driver: bool, has_gpu: bool) -> Option<&'static str> {
-    match (has_nvidia_driver, has_gpu) {
-        (true, _) => Some("WEBKIT_DISABLE_DMABUF_RENDERER"),
-        (false, false) => Some("WEBKIT_DISABLE_COMPOSITING_MODE"),
-        (false, true) => None,
-    }
-}
-
-/// Tauri keeps WebKit's network process for ever, though with no window it has nothing to do. WebKit starts it again
-/// when it is next needed.
+/// Tauri keeps WebKit's network process for ever, though with no window it has nothing to do.
+/// WebKit starts it again when it is next needed.
+#[cfg(target_os = "linux")]
 pub(crate) fn end_idle_helpers() {
-    #[cfg(target_os = "linux")]
-    for thread in std::fs::read_dir("/proc/self/task")
-        .into_iter()
-        .flatten()
-        .flatten()
-    {
-        let children = std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
-        let is_idle = |id: &&str| {
-            std::fs::read_to_string(format!("/proc/{id}/comm"))
-                .is_ok_and(|name| name.starts_with("WebKitNetwork"))
-        };
-        for child in children
-            .split_whitespace()
-            .filter(is_idle)
-            .filter_map(|id| rustix::process::Pid::from_raw(id.parse().ok()?))
+    use rustix::process::{Pid, Signal, kill_process};
+
+    for id in child_process_ids() {
+        let name = std::fs::read_to_string(format!("/proc/{id}/comm")).unwrap_or_default();
+        if name.starts_with("WebKitNetwork")
+            && let Some(child) = Pid::from_raw(id)
         {
-            _ = rustix::process::kill_process(child, rustix::process::Signal::TERM);
+            _ = kill_process(child, Signal::TERM);
         }
     }
 }
 
-/// Gives freed memory back to the system, which glibc does not do by itself for a long history's many small blocks.
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn end_idle_helpers() {}
+
+/// Linux lists a process's children under the thread that started each.
+#[cfg(target_os = "linux")]
+fn child_process_ids() -> Vec<i32> {
+    let Ok(threads) = std::fs::read_dir("/proc/self/task") else {
+        return Vec::new();
+    };
+    let mut ids = Vec::new();
+    for thread in threads.flatten() {
+        let children = std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+        ids.extend(
+            children
+                .split_whitespace()
+                .filter_map(|id| id.parse::<i32>().ok()),
+        );
+    }
+    ids
+}
+
+/// Gives freed memory back to the system, which glibc does not do by itself for a long
+/// history's many small blocks.
 pub(crate) fn release_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code, reason = "it has no safe wrapper")]
@@ -90,11 +124,11 @@ pub(crate) fn release_memory() {
 
 #[test]
 fn the_dmabuf_workaround_is_only_for_nvidia() {
-    let is_dmabuf = |(nvidia, gpu)| {
-        graphics_switch(nvidia, gpu).is_some_and(|switch| switch.contains("DMABUF"))
+    let avoids_dmabuf = |graphics: Graphics| {
+        let switch = graphics.webkit_switch();
+        switch.is_some_and(|switch| switch.contains("DMABUF"))
     };
-    assert_eq!(
-        [(true, true), (false, true), (false, false)].map(is_dmabuf),
-        [true, false, false]
-    );
+    assert!(avoids_dmabuf(Graphics::Nvidia));
+    assert!(!avoids_dmabuf(Graphics::OtherGpu));
+    assert!(!avoids_dmabuf(Graphics::NoGpu));
 }

@@ -1,0 +1,54 @@
+//! Copies a handoff from outside the window, and tells the user how that went. The tray, the
+//! shortcut and a notification's button all use this.
+
+use tauri::{AppHandle, Manager};
+use tauri_plugin_notification::NotificationExt;
+use tomc_ops::handoff::SaveHandoff;
+use tomc_ops::input::Source;
+use tomc_ops::{Code, Error};
+
+use crate::desktop::Desktop;
+use crate::dialogs::{self, Purpose};
+use crate::locale::Locale;
+use crate::tray;
+
+/// Copies the handoff that the tray's menu offers first.
+pub(crate) fn copy_latest(handle: &AppHandle) {
+    match tray::first_offer(handle) {
+        Ok(Some(source)) => copy_handoff(handle, source),
+        Ok(None) => notify(handle, Locale::of(handle).text("tray.nothingToCopy")),
+        Err(error) => dialogs::report(handle, &error),
+    }
+}
+
+pub(crate) fn copy_handoff(handle: &AppHandle, source: Source) {
+    let desktop = handle.state::<Desktop>();
+    match desktop.copy_handoff(source.clone().into()) {
+        Ok(tokens) => {
+            let locale = Locale::of(handle);
+            notify(handle, locale.text_with_tokens("contexts.copied", tokens));
+            tray::refresh(handle);
+        }
+        Err(error) if error.code == Code::ClipboardUnavailable => {
+            offer_to_save(handle, &error, source);
+        }
+        Err(error) => dialogs::report(handle, &error),
+    }
+}
+
+fn offer_to_save(handle: &AppHandle, clipboard_error: &Error, source: Source) {
+    if !dialogs::report_and_offer(handle, clipboard_error, "contexts.saveInstead") {
+        return;
+    }
+    let Some(path) = dialogs::choose_path(handle, Purpose::SaveHandoff, "handoff") else {
+        return;
+    };
+    let handoff = source.into();
+    if let Err(error) = handle.state::<Desktop>().run(SaveHandoff { handoff, path }) {
+        dialogs::report(handle, &error);
+    }
+}
+
+fn notify(handle: &AppHandle, title: String) {
+    _ = handle.notification().builder().title(title).show();
+}

@@ -1,0 +1,141 @@
+//! The kitten in the tray. Its menu has everything, since some desktops deliver no clicks.
+
+mod contents;
+mod menu;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tauri::image::Image;
+use tauri::menu::MenuEvent;
+use tauri::tray::{MouseButton, MouseButtonState, TrayIcon, TrayIconBuilder, TrayIconEvent};
+use tauri::{AppHandle, Manager, include_image};
+use tomc_ops::Result;
+use tomc_ops::admin::settings::ChangeSettings;
+use tomc_ops::input::Source;
+
+use crate::desktop::Desktop;
+use crate::locale::Locale;
+use crate::{copying, dialogs, platform, watch, window};
+use contents::Contents;
+use menu::Action;
+
+const TRAY_ID: &str = "kitten";
+
+const AWAKE: Image<'_> = include_image!("../icons/tray-awake.png");
+const ASLEEP: Image<'_> = include_image!("../icons/tray-asleep.png");
+const ALERT: Image<'_> = include_image!("../icons/tray-alert.png");
+
+/// What the tray shows. The menu is rebuilt only when this changes, since that closes an open menu.
+#[derive(Debug, PartialEq)]
+struct Shown {
+    locale: Locale,
+    contents: Result<Contents>,
+}
+
+static SHOWN: Mutex<Option<Shown>> = Mutex::new(None);
+
+fn shown() -> MutexGuard<'static, Option<Shown>> {
+    SHOWN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Creates the icon. It gets its menu at the first [`refresh`].
+pub(crate) fn create(handle: &AppHandle) -> tauri::Result<()> {
+    TrayIconBuilder::with_id(TRAY_ID)
+        .icon(AWAKE)
+        .tooltip("TOMC Memory")
+        .show_menu_on_left_click(false)
+        .on_tray_icon_event(on_icon_event)
+        .on_menu_event(on_menu_event)
+        .build(handle)?;
+    Ok(())
+}
+
+pub(crate) fn is_visible(handle: &AppHandle) -> bool {
+    handle.tray_by_id(TRAY_ID).is_some() && platform::has_tray()
+}
+
+/// Brings the icon and the menu up to date with the data.
+pub(crate) fn refresh(handle: &AppHandle) {
+    let Some(tray) = handle.tray_by_id(TRAY_ID) else {
+        return;
+    };
+    let mut shown = shown();
+    let locale = Locale::of(handle);
+    let current = Shown {
+        locale,
+        contents: Contents::load(handle, locale),
+    };
+    if shown.as_ref() == Some(&current) {
+        return;
+    }
+    match draw(&tray, &current) {
+        Ok(()) => *shown = Some(current),
+        Err(error) => tracing::warn!("the tray could not be updated: {error}"),
+    }
+}
+
+/// The source of the handoff that the menu offers first.
+pub(crate) fn first_offer(handle: &AppHandle) -> Result<Option<Source>> {
+    let contents = Contents::load(handle, Locale::of(handle))?;
+    let first = contents
+        .limited_sessions
+        .first()
+        .or(contents.other_sessions.first())
+        .or(contents.snapshots.first());
+    Ok(first.map(|offer| offer.source.clone()))
+}
+
+fn draw(tray: &TrayIcon, shown: &Shown) -> tauri::Result<()> {
+    let icon = match &shown.contents {
+        Ok(contents) if contents.is_handoff_awaited => ALERT,
+        Ok(contents) if contents.settings.enabled => AWAKE,
+        Ok(_) => ASLEEP,
+        Err(_) => ALERT,
+    };
+    let menu = menu::build(tray.app_handle(), shown.locale, &shown.contents)?;
+    tray.set_menu(Some(menu))?;
+    tray.set_icon(Some(icon))
+}
+
+fn on_icon_event(tray: &TrayIcon, event: TrayIconEvent) {
+    if let TrayIconEvent::Click {
+        button: MouseButton::Left,
+        button_state: MouseButtonState::Up,
+        ..
+    } = event
+    {
+        window::show(tray.app_handle());
+    }
+}
+
+fn on_menu_event(handle: &AppHandle, event: MenuEvent) {
+    let Some(action) = Action::from_id(event.id()) else {
+        return;
+    };
+    // An action may wait for the database or open a dialog, and the main thread must do neither.
+    let handle = handle.clone();
+    std::thread::spawn(move || act(&handle, action));
+}
+
+fn act(handle: &AppHandle, action: Action) {
+    let mut changes = ChangeSettings::default();
+    match action {
+        Action::OpenWindow => return window::show(handle),
+        Action::Quit => return handle.exit(0),
+        Action::CopyHandoff(source) => return copying::copy_handoff(handle, source),
+        Action::SetEnabled(is_on) => changes.enabled = Some(is_on),
+        Action::SetSavingResults(is_on) => changes.save_mcp_results = Some(is_on),
+        Action::AllowReadingTranscripts => changes.read_transcripts = Some(true),
+    }
+    change_settings(handle, changes);
+}
+
+fn change_settings(handle: &AppHandle, changes: ChangeSettings) {
+    let outcome = handle.state::<Desktop>().run(changes);
+    // A click ticks the item by itself, so the menu is rebuilt even if the change failed.
+    *shown() = None;
+    watch::announce_change(handle);
+    if let Err(error) = outcome {
+        dialogs::report(handle, &error);
+    }
+}
