@@ -1,6 +1,7 @@
 //! The doors that need no window: the MCP server, the command line, the hook and the HTTP server.
 //!
-//! A door turns its protocol into an operation's input and back. It holds no SQL and no product rule.
+//! A door turns its protocol into an operation's input and back. It holds no SQL and no product
+//! rule.
 
 mod cli;
 mod environment;
@@ -20,7 +21,8 @@ pub use environment::{app, has_display, start_logging};
 /// Runs whichever door the process's arguments ask for.
 pub fn run() -> ExitCode {
     start_logging();
-    // The hook is recognised before any parsing, since its usage error would block the user's prompt.
+    // The hook is recognised before any parsing, since its usage error would block the user's
+    // prompt.
     let is_hook = env::args_os().nth(1).is_some_and(|first| first == "hook");
     let asks_for_help = env::args_os().any(|argument| argument == "--help");
     if is_hook && !asks_for_help {

@@ -14,7 +14,8 @@ use super::output::{self, Output, Style};
 #[derive(Args)]
 pub(super) struct Backup {
     /// Go on, and make another every so many minutes if anything has changed
-    #[arg(long, value_name = "MINUTES", value_parser = positive, num_args = 0..=1, default_missing_value = "5")]
+    #[arg(long, value_name = "MINUTES", value_parser = positive)]
+    #[arg(num_args = 0..=1, default_missing_value = "5")]
     watch: Option<NonZeroU32>,
     /// How many of the newest to keep [default: 10]
     #[arg(long, value_name = "N", value_parser = positive)]

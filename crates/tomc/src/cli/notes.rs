@@ -100,7 +100,9 @@ pub(super) struct Remember {
 pub(super) struct Revise {
     #[command(flatten)]
     choice: EntryChoice,
-    #[arg(value_parser = one_of::<Revision>(&["correct", "supersede", "pin", "unpin", "archive", "restore"]))]
+    #[arg(value_parser = one_of::<Revision>(&[
+        "correct", "supersede", "pin", "unpin", "archive", "restore",
+    ]))]
     action: Revision,
     /// The corrected text; `-` reads stdin
     text: Option<String>,

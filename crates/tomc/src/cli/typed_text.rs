@@ -26,8 +26,9 @@ pub(super) fn or_stdin(text: String) -> Result<String> {
     }
 }
 
-/// Parses text, which may start with a dash as a list item or a negative number does. What is shaped
-/// like an option is refused, unless it comes after `--` or is joined to its own option by `=`.
+/// Parses text, which may start with a dash as a list item or a negative number does. What is
+/// shaped like an option is refused, unless it comes after `--` or is joined to its own option by
+/// `=`.
 pub(super) fn not_an_option(text: &str) -> std::result::Result<String, &'static str> {
     let stands_alone = std::env::args_os()
         .take_while(|argument| argument != "--")

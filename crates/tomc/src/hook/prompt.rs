@@ -1,8 +1,8 @@
 //! Tells the user's own words from what a client sends through the same hook.
 //!
 //! A background task's notification, a teammate's message and an editor's open file all arrive as
-//! prompts. Clients put each in an envelope: an element such as `<task-notification>`, which starts a
-//! line. Its name, or that of its first field, has several words, unlike the names of HTML.
+//! prompts. Clients put each in an envelope: an element such as `<task-notification>`, which starts
+//! a line. Its name, or that of its first field, has several words, unlike the names of HTML.
 
 /// A shorter line in capitals, such as `[BUILD FAILED]`, may start a log that the user has pasted.
 const MIN_BANNER_WORDS: usize = 4;
@@ -61,7 +61,8 @@ fn element_name(text: &str) -> Option<&str> {
     (name.starts_with(char::is_alphabetic) && after.starts_with(['>', ' ', '\n'])).then_some(name)
 }
 
-/// A line in capitals and brackets, with which a client tells its model that the user is not speaking.
+/// A line in capitals and brackets, with which a client tells its model that the user is not
+/// speaking.
 fn is_banner(line: &str) -> bool {
     let Some(words) = line
         .trim_end()

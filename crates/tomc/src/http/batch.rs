@@ -1,4 +1,5 @@
-//! JSON-RPC batches at `/mcp`. rmcp takes one message for each request, so each is handed to it in turn.
+//! JSON-RPC batches at `/mcp`. rmcp takes one message for each request, so each is handed to it in
+//! turn.
 
 use axum::Json;
 use axum::body::{Body, to_bytes};
@@ -36,7 +37,8 @@ pub(super) async fn answer(client: &Client, mut head: Parts, body: &[u8]) -> Res
     }
     head.headers.remove(header::CONTENT_LENGTH);
 
-    // Every call is handed over before any is awaited, so that a later request can cancel any of them.
+    // Every call is handed over before any is awaited, so that a later request can cancel any of
+    // them.
     let mut answers: Vec<Value> = refusals.iter().map(|refusal| json!(refusal)).collect();
     let mut streams = Vec::new();
     for (position, message) in without_cancelled(messages).into_iter().enumerate() {

@@ -111,7 +111,8 @@ pub(super) async fn mcp(
         )
         .into());
     }
-    // The guard has already read the body of a POST, within the limits, and no other method has one.
+    // The guard has already read the body of a POST, within the limits, and no other method has
+    // one.
     let body = match head.method {
         Method::POST => to_bytes(body, MAX_MESSAGE_BYTES)
             .await

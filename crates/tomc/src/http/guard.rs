@@ -118,7 +118,8 @@ pub(super) async fn check(
             return Err(too_large().into());
         }
         let slot = guard.wait_for_slot().await?;
-        // rmcp keeps the extensions until the call has ended, which is after its response has begun.
+        // rmcp keeps the extensions until the call has ended, which is after its response has
+        // begun.
         head.extensions.insert(Arc::new(slot));
         body = read_whole(body).await?;
     }

@@ -76,7 +76,8 @@ fn parse_json(bytes: &[u8]) -> serde_json::Result<Value> {
     serde_json::from_str(&mend_surrogates(text.trim_start_matches('\u{feff}')))
 }
 
-/// A call's arguments are set aside while rmcp reads the rest, since it would copy a history several times.
+/// A call's arguments are set aside while rmcp reads the rest, since it would copy a history
+/// several times.
 fn message_in(mut json: Value) -> Option<ClientJsonRpcMessage> {
     let is_call = json["method"] == "tools/call";
     let arguments = match json.get_mut("params").and_then(Value::as_object_mut) {
@@ -120,8 +121,8 @@ pub(super) fn cancelled_id(message: &ClientJsonRpcMessage) -> Option<&RequestId>
     cancellation.params.request_id.as_ref()
 }
 
-/// Leaves out each request that a later one of these messages cancels. An idle server would otherwise
-/// start the call before it came to the cancellation.
+/// Leaves out each request that a later one of these messages cancels. An idle server would
+/// otherwise start the call before it came to the cancellation.
 pub(crate) fn without_cancelled(messages: Vec<ClientJsonRpcMessage>) -> Vec<ClientJsonRpcMessage> {
     let mut kept = Vec::new();
     for message in messages {

@@ -76,7 +76,8 @@ fn answer_in_background(
     transport: stdio::Stdio,
     stop: mpsc::Sender<()>,
 ) -> Result<()> {
-    // With one worker, calls run in the order of their arrival, so a recall finds the note before it.
+    // With one worker, calls run in the order of their arrival, so a recall finds the note before
+    // it.
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .max_blocking_threads(1)

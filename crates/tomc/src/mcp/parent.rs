@@ -1,4 +1,5 @@
-//! Notices that the client has died, which a pipe does not show while another process holds it open.
+//! Notices that the client has died, which a pipe does not show while another process holds it
+//! open.
 
 use std::sync::mpsc::Sender;
 use std::time::Duration;

@@ -1,5 +1,5 @@
-//! The folders that a client says it has open. An editor may start us in the home folder, and say only
-//! in this way which project the user is in.
+//! The folders that a client says it has open. An editor may start us in the home folder, and say
+//! only in this way which project the user is in.
 
 #![expect(
     deprecated,
@@ -24,11 +24,13 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(3);
 /// The name of our question in a result, and of its answer in the repeated call.
 const QUESTION_ID: &str = "roots";
 
-/// The roots of a client that began with `initialize`, which is asked then and whenever they change.
+/// The roots of a client that began with `initialize`, which is asked then and whenever they
+/// change.
 #[derive(Default)]
 pub(super) struct Roots {
     folders: Mutex<Vec<PathBuf>>,
-    /// This is held while a question is open. It is fair, so the calls that wait for it keep their order.
+    /// This is held while a question is open. It is fair, so the calls that wait for it keep their
+    /// order.
     asking: tokio::sync::Mutex<()>,
 }
 
@@ -67,8 +69,8 @@ impl Roots {
     }
 }
 
-/// Without `initialize` a server sends no requests. It answers a call with this question instead, and
-/// the client repeats the call with its roots.
+/// Without `initialize` a server sends no requests. It answers a call with this question instead,
+/// and the client repeats the call with its roots.
 pub(super) fn question_for(
     call: &CallToolRequestParams,
     context: &RequestContext<RoleServer>,

@@ -20,7 +20,8 @@ use super::messages::{Incoming, refusal, without_cancelled};
 use super::tools::failure;
 use super::{MAX_MESSAGE_BYTES, too_large};
 
-/// Calls may go on for this long once the input has closed. A client soon kills a server that stays.
+/// Calls may go on for this long once the input has closed. A client soon kills a server that
+/// stays.
 const LAST_ANSWERS_TIMEOUT: Duration = Duration::from_millis(1400);
 const LAST_ANSWERS_POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// A pipe usually holds this much, so one read takes all that has arrived.
@@ -37,7 +38,8 @@ pub(super) struct Stdio {
 }
 
 impl Stdio {
-    /// Starts reading. `stop` is told once the input has closed and what it asked has been answered.
+    /// Starts reading. `stop` is told once the input has closed and what it asked has been
+    /// answered.
     pub(super) fn start(stop: mpsc::Sender<()>) -> Self {
         let (messages, incoming) = unbounded_channel();
         let answers = Arc::new(Mutex::new(Answers::default()));
