@@ -31,6 +31,7 @@ export function DeleteEntryPrompt({ entry, isPage, sharedKey, onConfirm, onClose
       onConfirm={() => onConfirm(toDelete)}
       onClose={onClose}
     >
+      <p>{t(isPage ? "memory.trashBody" : "memory.deleteEntryBody")}</p>
       {key !== undefined && (
         <>
           <Segments
@@ -43,7 +44,6 @@ export function DeleteEntryPrompt({ entry, isPage, sharedKey, onConfirm, onClose
           <p>{t(`memory.${reach}Body`, { key })}</p>
         </>
       )}
-      <p>{t(isPage ? "memory.trashBody" : "memory.deleteEntryBody")}</p>
       {!isPage && <BackupsNotice />}
     </Prompt>
   );

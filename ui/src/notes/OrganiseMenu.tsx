@@ -90,7 +90,11 @@ function MergePrompt({ name, onMerged, onClose }: MergePromptProps): ReactNode {
       onClose={onClose}
     >
       <p>{t(choices.length > 0 ? "organise.mergeBody" : "organise.nothingToMerge")}</p>
-      {choices.length > 0 && <MenuButton items={choices}>{into ?? t("organise.choose")}</MenuButton>}
+      {choices.length > 0 && (
+        <MenuButton items={choices}>
+          <span className="one-line">{into ?? t("organise.choose")}</span>
+        </MenuButton>
+      )}
     </Prompt>
   );
 }
