@@ -198,3 +198,30 @@ fn a_notebook_is_renamed_linked_and_merged_with_buttons() {
         json!("other")
     );
 }
+
+#[test]
+fn the_memory_screen_and_its_merge_dialog_fit_the_smallest_window() {
+    let home = Home::new();
+    let long_name = "warehouse".repeat(12);
+    home.out(&["remember", &long_name, "Logos are round."]);
+    home.out(&["remember", "shop", "Refunds take five days."]);
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    desktop.resize_window([880, 600]);
+    let overflow_of = |selector: &str| {
+        window.evaluate(&format!(
+            "const box = document.querySelector('{selector}');
+             return box.scrollWidth - box.clientWidth"
+        ))
+    };
+    window.click("Memory");
+    window.shows("//h2[.='shop']");
+    assert_eq!(overflow_of(".toolbar"), json!(0));
+
+    window.click("Organise");
+    window.click("Merge into another notebook…");
+    window.click("Choose a notebook");
+    window.click_on("//*[@role='menuitem']");
+    window.shows(&format!("//form/button[contains(., '{long_name}')]"));
+    assert_eq!(overflow_of(".modal"), json!(0));
+}
