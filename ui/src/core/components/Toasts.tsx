@@ -1,0 +1,70 @@
+// The one short message at the foot of the window, which says how an action went.
+
+import { Check, CircleAlert, LoaderCircle, X } from "lucide-react";
+import { createContext, useContext, useEffect, useState, type ReactNode } from "react";
+import { Button } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+
+const MIN_SHOWN_MS = 4000;
+/** A longer text stays for as long as it takes to read. */
+const MS_PER_CHAR = 90;
+
+interface Toast {
+  text: string;
+  /** A failure stays until it is dismissed. */
+  isFailure?: boolean;
+  /** It stays until the next one. */
+  isWorking?: boolean;
+  action?: { label: string; run: () => void };
+}
+
+const ShowToast = createContext<(toast: Toast) => void>(() => undefined);
+
+export function useToast(): (toast: Toast) => void {
+  return useContext(ShowToast);
+}
+
+export function ToastProvider({ children }: { children: ReactNode }): ReactNode {
+  const { t } = useTranslation();
+  const [toast, setToast] = useState<Toast>();
+  useEffect(() => {
+    if (!toast || toast.isFailure || toast.isWorking) return;
+    const shownMs = Math.max(MIN_SHOWN_MS, toast.text.length * MS_PER_CHAR);
+    const timer = setTimeout(() => setToast(undefined), shownMs);
+    return () => clearTimeout(timer);
+  }, [toast]);
+
+  return (
+    <ShowToast value={setToast}>
+      {children}
+      <div className="toasts" role="status">
+        {toast && (
+          <div className="toast">
+            <ToastIcon toast={toast} />
+            <span>{toast.text}</span>
+            {toast.action && (
+              <Button className="button" onPress={toast.action.run}>
+                {toast.action.label}
+              </Button>
+            )}
+            {toast.isFailure && (
+              <Button
+                className="button icon quiet"
+                aria-label={t("common.dismiss")}
+                onPress={() => setToast(undefined)}
+              >
+                <X aria-hidden />
+              </Button>
+            )}
+          </div>
+        )}
+      </div>
+    </ShowToast>
+  );
+}
+
+function ToastIcon({ toast }: { toast: Toast }): ReactNode {
+  if (toast.isFailure) return <CircleAlert aria-hidden />;
+  if (toast.isWorking) return <LoaderCircle className="spins" aria-hidden />;
+  return <Check aria-hidden />;
+}

@@ -1,0 +1,79 @@
+import { BookMarked, Copy, Download, Save } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Button } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+import { call } from "../backend";
+import { useAction } from "../core/actions";
+import { IconButton } from "../core/components/IconButton";
+import { Prompt } from "../core/components/Prompt";
+import { NameBox } from "../core/components/TextBox";
+import { keysFor, useShortcut } from "../core/shortcuts";
+import type { WriteHandoff } from "../generated/operations";
+import { useCopyHandoff, useSaveHandoff } from "./actions";
+import { ContinueIn } from "./ContinueIn";
+
+/** The ways to send a handoff on. A session's is saved to a notebook, and a history's as a snapshot. */
+export function HandoffActions({ handoff, project }: { handoff: WriteHandoff; project?: string | null }): ReactNode {
+  const { t } = useTranslation();
+  const run = useAction();
+  const copy = useCopyHandoff();
+  const exportFile = useSaveHandoff();
+  const [isRemembering, setIsRemembering] = useState(false);
+  const isHistory = !("session" in handoff.source);
+  const saveSnapshot = async (): Promise<string> => {
+    await call("save_snapshot", { handoff });
+    return t("bench.saved");
+  };
+  const save = (): void => {
+    if (isHistory) run(saveSnapshot);
+    else setIsRemembering(true);
+  };
+  useShortcut(["Enter"], () => copy(handoff));
+  useShortcut(["S"], save);
+  useShortcut(["E"], () => exportFile(handoff));
+  return (
+    <div className="toolbar">
+      <Button className="button primary" onPress={() => copy(handoff)}>
+        <Copy aria-hidden /> <span>{t("contexts.copy")}</span> <kbd>{keysFor("↵")}</kbd>
+      </Button>
+      <ContinueIn handoff={handoff} />
+      <IconButton label={t(isHistory ? "bench.save" : "handoff.remember")} keys={keysFor("S")} onPress={save}>
+        {isHistory ? <Save aria-hidden /> : <BookMarked aria-hidden />}
+      </IconButton>
+      <IconButton label={t("contexts.export")} keys={keysFor("E")} onPress={() => exportFile(handoff)}>
+        <Download aria-hidden />
+      </IconButton>
+      {isRemembering && (
+        <RememberPrompt handoff={handoff} suggestedName={project ?? ""} onClose={() => setIsRemembering(false)} />
+      )}
+    </div>
+  );
+}
+
+interface RememberPromptProps {
+  handoff: WriteHandoff;
+  suggestedName: string;
+  onClose: () => void;
+}
+
+function RememberPrompt({ handoff, suggestedName, onClose }: RememberPromptProps): ReactNode {
+  const { t } = useTranslation();
+  const run = useAction();
+  const [name, setName] = useState(suggestedName);
+  const remember = async (): Promise<string> => {
+    const saved = await call("remember_handoff", { handoff, name });
+    return t("handoff.remembered", saved);
+  };
+  return (
+    <Prompt
+      title={t("handoff.remember")}
+      confirmLabel={t("common.save")}
+      canConfirm={name.trim() !== ""}
+      onConfirm={() => run(remember)}
+      onClose={onClose}
+    >
+      <NameBox label={t("handoff.notebook")} value={name} onChange={setName} />
+      <p>{t("handoff.rememberBody")}</p>
+    </Prompt>
+  );
+}

@@ -1,0 +1,166 @@
+import { Archive, ArchiveRestore, Pencil, Pin, PinOff, Trash2, X, type LucideIcon } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Button, Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+import { call } from "../backend";
+import { useAction } from "../core/actions";
+import { IconButton } from "../core/components/IconButton";
+import { Loaded } from "../core/components/States";
+import { useToast } from "../core/components/Toasts";
+import { useOperation } from "../core/queries";
+import { deletedText } from "../core/wording";
+import type { EntryCard, PageFacts, Revision } from "../generated/operations";
+import { DeleteEntryPrompt } from "./DeleteEntryPrompt";
+import { PageDetails, Timeline } from "./EntryHistory";
+import { CorrectionPrompt } from "./NotePrompt";
+
+/** The revisions that take one click and no text. */
+type QuickRevision = Exclude<Revision, "correct" | "supersede">;
+
+const REVISION_ICONS: Record<QuickRevision, LucideIcon> = {
+  archive: Archive,
+  restore: ArchiveRestore,
+  pin: Pin,
+  unpin: PinOff,
+};
+
+interface EntryDialogProps {
+  notebook: string;
+  /** An entry's number, or a page's path. */
+  entry: string;
+  onClose: () => void;
+}
+
+/** One entry among the others of its history, newest first, and what can be done to it. */
+export function EntryDialog({ notebook, entry: firstEntry, onClose }: EntryDialogProps): ReactNode {
+  const { t } = useTranslation();
+  // A revision or a link leads on to another entry, within the same dialog.
+  const [numberOrPath, setNumberOrPath] = useState(firstEntry);
+  const reading = useOperation("read_memory", { name: notebook, entry: numberOrPath });
+  return (
+    <ModalOverlay className="overlay" isOpen isDismissable onOpenChange={onClose}>
+      <Modal className="modal wide">
+        <Dialog className="sheet">
+          <div className="with-control">
+            <Heading slot="title">{t("memory.history")}</Heading>
+            <IconButton label={t("prepare.close")} onPress={onClose}>
+              <X aria-hidden />
+            </IconButton>
+          </div>
+          <Loaded query={reading}>
+            {({ entry, history, page }) =>
+              entry && (
+                <>
+                  <Timeline entry={entry} history={history} />
+                  {page && <PageDetails page={page} onOpen={setNumberOrPath} />}
+                  <EntryActions
+                    notebook={notebook}
+                    numberOrPath={numberOrPath}
+                    entry={entry}
+                    history={history}
+                    page={page ?? undefined}
+                    onOpen={setNumberOrPath}
+                    onClose={onClose}
+                  />
+                </>
+              )
+            }
+          </Loaded>
+        </Dialog>
+      </Modal>
+    </ModalOverlay>
+  );
+}
+
+interface EntryActionsProps {
+  notebook: string;
+  numberOrPath: string;
+  entry: EntryCard;
+  history: EntryCard[];
+  page?: PageFacts;
+  onOpen: (numberOrPath: string) => void;
+  onClose: () => void;
+}
+
+function EntryActions({ notebook, numberOrPath, entry, history, page, onOpen, onClose }: EntryActionsProps): ReactNode {
+  const { t } = useTranslation();
+  const run = useAction();
+  const toast = useToast();
+  const [asking, setAsking] = useState<"correct" | "delete">();
+
+  const revise = (action: QuickRevision): void =>
+    run(async () => {
+      const { id, path } = await call("revise_memory", { name: notebook, entry: numberOrPath, action });
+      onOpen(path ?? String(id));
+      return t(`memory.did_${action}`);
+    });
+  const forget = async (numberOrKey: string): Promise<string | undefined> => {
+    onClose();
+    const deleted = await call("forget_entry", { name: notebook, entry: numberOrKey });
+    if (!page) return deletedText(t("memory.entryDeleted"), deleted, t);
+    toast({ text: t("memory.trashed"), action: { label: t("review.undo"), run: () => revise("restore") } });
+    return undefined;
+  };
+
+  const canChange = !page || isWrittenByTomc(page);
+  const isInUse = entry.status === "current" || entry.status === "uncertain";
+  const hasOtherValues = history.some((other) => other.key !== undefined);
+  return (
+    <>
+      {!canChange && <small>{t("memory.notOurs")}</small>}
+      <div className="actions" hidden={!canChange}>
+        <IconButton label={t("memory.deleteEntry")} onPress={() => setAsking("delete")}>
+          <Trash2 aria-hidden />
+        </IconButton>
+        <RevisionButton action={isInUse ? "archive" : "restore"} revise={revise} />
+        {entry.status !== "superseded" && (
+          <>
+            <RevisionButton action={entry.pinned ? "unpin" : "pin"} revise={revise} />
+            <Button className="button primary" onPress={() => setAsking("correct")}>
+              <Pencil aria-hidden /> {t("memory.correct")}
+            </Button>
+          </>
+        )}
+      </div>
+      {asking === "correct" && (
+        <CorrectionPrompt
+          notebook={notebook}
+          entry={entry}
+          page={page}
+          onSaved={onOpen}
+          onClose={() => setAsking(undefined)}
+        />
+      )}
+      {asking === "delete" && (
+        <DeleteEntryPrompt
+          entry={page ? numberOrPath : String(entry.id)}
+          isPage={page !== undefined}
+          sharedKey={hasOtherValues ? entry.key : undefined}
+          onConfirm={(numberOrKey) => run(() => forget(numberOrKey))}
+          onClose={() => setAsking(undefined)}
+        />
+      )}
+    </>
+  );
+}
+
+/** TOMC changes only the pages in its own folder of a vault, and never what is kept there as evidence. */
+function isWrittenByTomc({ path, version }: PageFacts): boolean {
+  return path.startsWith("Knowledge Base/") && !path.includes("/Evidence/") && version !== null;
+}
+
+function RevisionButton({
+  action,
+  revise,
+}: {
+  action: QuickRevision;
+  revise: (action: QuickRevision) => void;
+}): ReactNode {
+  const { t } = useTranslation();
+  const Icon = REVISION_ICONS[action];
+  return (
+    <Button className="button" onPress={() => revise(action)}>
+      <Icon aria-hidden /> {t(`memory.do_${action}`)}
+    </Button>
+  );
+}

@@ -1,0 +1,52 @@
+import { Pin } from "lucide-react";
+import type { ReactNode } from "react";
+import { useTranslation } from "react-i18next";
+import { joinFacts, longDay } from "../core/format";
+import { speakerName } from "../core/wording";
+import type { EntryCard } from "../generated/operations";
+import { categoryName } from "./wording";
+
+/** An entry's labels, and under them its text. */
+export function EntryView({ entry }: { entry: EntryCard }): ReactNode {
+  const { t, i18n } = useTranslation();
+  const name = entry.title ?? entry.key;
+  const labels = joinFacts([
+    entry.heading !== entry.title && entry.heading,
+    entry.speaker && speakerName(entry.speaker, t),
+    entry.category && categoryName(entry.category, t),
+    ...(entry.tags ?? []).map((tag) => `#${tag}`),
+    entry.file !== entry.key && entry.file,
+  ]);
+  const number = isOfPage(entry) ? undefined : `#${entry.id}`;
+  return (
+    <>
+      <small className="about">
+        {entry.pinned && entry.status !== "superseded" && <Pin role="img" aria-label={t("why.pinned")} />}
+        {name && <strong>{name}</strong>}
+        <span className="one-line">{labels}</span>
+        <StatusLabel entry={entry} />
+        <time>{joinFacts([entry.notebook, longDay(entry.date, i18n.language), number])}</time>
+      </small>
+      <span className="words" data-status={entry.status}>
+        {entry.text}
+      </span>
+    </>
+  );
+}
+
+/** Only a vault's page has a title. Its passages have numbers too, but those mean nothing to the user. */
+function isOfPage(entry: EntryCard): boolean {
+  return Boolean(entry.title);
+}
+
+/** Says why an entry is not current, and names the entry that replaced it where there is one to name. */
+function StatusLabel({ entry }: { entry: EntryCard }): ReactNode {
+  const { t } = useTranslation();
+  const { status, replaced_by } = entry;
+  if (status === "current") return null;
+  const isReplacedPage = isOfPage(entry) && status === "superseded";
+  const hasLostSuccessor = status !== "archived" && replaced_by === undefined;
+  const text =
+    isReplacedPage || hasLostSuccessor ? t("memory.supersededPage") : t(`memory.status_${status}`, { id: replaced_by });
+  return <span className="why">{text}</span>;
+}

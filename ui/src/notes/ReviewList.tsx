@@ -1,0 +1,82 @@
+import { BellOff, Check } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Button } from "react-aria-components";
+import { useTranslation } from "react-i18next";
+import { call } from "../backend";
+import { useAction } from "../core/actions";
+import { IconButton } from "../core/components/IconButton";
+import { EmptyState, Loaded } from "../core/components/States";
+import { useToast } from "../core/components/Toasts";
+import { joinFacts } from "../core/format";
+import { useOperation } from "../core/queries";
+import type { ReviewItem, Triage } from "../generated/operations";
+import { EntryDialog } from "./EntryDialog";
+
+/** A notebook's conflicts, duplicates, broken links and stale notes. */
+export function ReviewList({ notebook: name }: { notebook: string }): ReactNode {
+  const { t } = useTranslation();
+  const run = useAction();
+  const toast = useToast();
+  const [open, setOpen] = useState<string>();
+  const review = useOperation("list_review", { name });
+  const triage = (item: string, action: Triage): void =>
+    run(async () => {
+      await call("review_memory", { name, item, action });
+      const undo = { label: t("review.undo"), run: () => triage(item, "reopen") };
+      toast({ text: t(`review.did_${action}`), action: action === "reopen" ? undefined : undo });
+      return undefined;
+    });
+  return (
+    <div className="workbench">
+      <Loaded query={review}>
+        {({ items, total }) =>
+          total === 0 ? (
+            <EmptyState title={t("review.empty")} body={t("review.emptyBody")} />
+          ) : (
+            <>
+              <small>{t("review.shown", { shown: items.length, all: total })}</small>
+              <ul className="pane review">
+                {items.map((item) => (
+                  <ReviewRow
+                    key={item.id}
+                    item={item}
+                    onOpen={() => setOpen(item.entry)}
+                    onTriage={(action) => triage(item.id, action)}
+                  />
+                ))}
+              </ul>
+            </>
+          )
+        }
+      </Loaded>
+      {open && <EntryDialog notebook={name} entry={open} onClose={() => setOpen(undefined)} />}
+    </div>
+  );
+}
+
+interface ReviewRowProps {
+  item: ReviewItem;
+  onOpen: () => void;
+  onTriage: (action: Triage) => void;
+}
+
+function ReviewRow({ item, onOpen, onTriage }: ReviewRowProps): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <li>
+      <Button className="link" onPress={onOpen}>
+        <small className="about">
+          <span className="why">{t(`review.${item.kind}`)}</span>
+          <strong>{item.entry.split("/").pop()}</strong>
+        </small>
+        <span className="words">{joinFacts([item.other, item.detail])}</span>
+      </Button>
+      <IconButton label={t("review.snooze")} onPress={() => onTriage("snooze")}>
+        <BellOff aria-hidden />
+      </IconButton>
+      <IconButton label={t("common.dismiss")} onPress={() => onTriage("dismiss")}>
+        <Check aria-hidden />
+      </IconButton>
+    </li>
+  );
+}
