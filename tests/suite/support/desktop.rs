@@ -333,6 +333,8 @@ impl<'a> Desktop<'a> {
             ],
         )
         .unwrap();
+        // Without this pause the dialog may complete the name, as from `ours` to `ours.zip`.
+        self.output("xdotool", &["sleep", "1"]);
         // The dialog ignores Return while it is still completing the path.
         wait_until("the dialog to close", || {
             self.output("xdotool", &["key", "Delete", "Return", "sleep", "0.5"]);
