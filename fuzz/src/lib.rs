@@ -10,7 +10,7 @@ use tomc_engine::{
     Request, count_tokens,
 };
 use tomc_files::Bundle;
-use tomc_files::transcripts::{Pick, read_chat_from};
+use tomc_files::transcripts::{ChatChoice, read_chat_from};
 
 /// Notes are compared in pairs, so only this many are, as in a search.
 const MAX_COMPARED_NOTES: usize = 48;
@@ -57,7 +57,7 @@ pub fn facts(bytes: &[u8]) {
 
 /// Reads the bytes as a transcript, and writes its brief.
 pub fn transcripts(bytes: &[u8]) {
-    let Ok((transcript, _)) = read_chat_from(bytes, Pick::Newest) else {
+    let Ok((transcript, _)) = read_chat_from(bytes, ChatChoice::Newest) else {
         return;
     };
     let Ok(chat) = Chat::new(&transcript) else {

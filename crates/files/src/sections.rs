@@ -9,7 +9,7 @@ const SPLIT_AT_LINE_BYTES: usize = 3600;
 
 /// A stretch of a vault's page or of a document.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Section {
+pub struct PageSection {
     /// What the section is cited by: a heading, or the name of a page, slide or sheet.
     pub heading: Option<String>,
     pub text: String,
@@ -17,7 +17,7 @@ pub struct Section {
 
 /// As [`sections_of`], but a heading with nothing under it becomes its own text, so that it can be
 /// found.
-pub(crate) fn sections_under(heading: Option<&str>, text: &str) -> Vec<Section> {
+pub(crate) fn sections_under(heading: Option<&str>, text: &str) -> Vec<PageSection> {
     match heading {
         Some(heading) if text.trim().is_empty() => sections_of(Some(heading), heading),
         _ => sections_of(heading, text),
@@ -25,12 +25,12 @@ pub(crate) fn sections_under(heading: Option<&str>, text: &str) -> Vec<Section> 
 }
 
 /// Splits `text` between paragraphs, or failing that between lines, but never within a code fence.
-pub(crate) fn sections_of(heading: Option<&str>, text: &str) -> Vec<Section> {
+pub(crate) fn sections_of(heading: Option<&str>, text: &str) -> Vec<PageSection> {
     let mut sections = Vec::new();
     let mut add = |part: &str| {
         let part = part.trim_matches('\n').trim_end();
         if !part.is_empty() {
-            sections.push(Section {
+            sections.push(PageSection {
                 heading: heading.map(str::to_owned),
                 text: part.to_owned(),
             });

@@ -5,7 +5,7 @@ CREATE TABLE checkout (
     place       TEXT,                                   -- its Git folder, or its own; NULL if it is on another computer
     stamp       TEXT,                                   -- names that folder on its disk, and survives a move
     remote      TEXT,                                   -- where its origin is, without credentials
-    birth       TEXT,                                   -- a hash of its last reflog line, which survives a copy
+    reflog_line TEXT,                                   -- a hash of its last reflog line, which survives a copy
     root_commit TEXT,                                   -- only from an export
     linked_at   INTEGER NOT NULL
 ) STRICT;

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tomc_ops::App;
-use tomc_ops::sessions::hook::{BriefModel, Event, Notice, RegisterEvent, record_fault};
+use tomc_ops::sessions::hook::{BriefModel, Event, HookNotice, RegisterEvent, record_fault};
 
 use payload::{CURSOR, Payload};
 
@@ -91,7 +91,7 @@ fn register_and_brief(app: &App, reporter: &Sender<Report>) -> Result<(), String
         Some(prompt) if client != CURSOR => Some(prompt::typed_words(prompt)),
         _ => None,
     };
-    let notice = Notice {
+    let notice = HookNotice {
         client: &client,
         session_id: payload.session_id(),
         folder: payload.folder(),

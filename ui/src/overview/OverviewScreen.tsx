@@ -6,7 +6,7 @@ import { Loaded } from "../core/components/States";
 import { compact } from "../core/format";
 import type { Go, Prepare } from "../core/navigation";
 import { useOperation } from "../core/queries";
-import type { ContextCard, Usage, UsageByDay } from "../generated/operations";
+import type { SnapshotCard, Usage, UsageByDay } from "../generated/operations";
 import { SnapshotRows } from "../snapshots/SnapshotRows";
 import { Welcome } from "./Welcome";
 
@@ -22,7 +22,7 @@ export function OverviewScreen({ go, prepare }: { go: Go; prepare: Prepare }): R
   const [period, setPeriod] = useState<Period>("30");
   const usageQuery = useOperation("get_usage_by_day", { days: Number(period) });
   const snapshotsQuery = useOperation("list_contexts", { limit: LATEST_SNAPSHOTS });
-  const content = (usage: UsageByDay, snapshots: ContextCard[]): ReactNode => {
+  const content = (usage: UsageByDay, snapshots: SnapshotCard[]): ReactNode => {
     const isNewUser = usage.all.preparations === 0 && snapshots.length === 0;
     if (isNewUser) return <Welcome go={go} prepare={prepare} />;
     return <Dashboard usage={usage} snapshots={snapshots} period={period} onPeriod={setPeriod} go={go} />;
@@ -36,7 +36,7 @@ export function OverviewScreen({ go, prepare }: { go: Go; prepare: Prepare }): R
 
 interface DashboardProps {
   usage: UsageByDay;
-  snapshots: ContextCard[];
+  snapshots: SnapshotCard[];
   period: Period;
   onPeriod: (period: Period) => void;
   go: Go;

@@ -10,7 +10,7 @@ import { joinFacts, relativeTime } from "../core/format";
 import type { Go } from "../core/navigation";
 import { useOperation } from "../core/queries";
 import { sessionTitle, tokensInAndOut } from "../core/wording";
-import type { ContextCard, SessionCard } from "../generated/operations";
+import type { SnapshotCard, SessionCard } from "../generated/operations";
 import { Workbench } from "../handoff/Workbench";
 import { SnapshotRows } from "../snapshots/SnapshotRows";
 
@@ -105,7 +105,7 @@ function SessionFacts({ session }: { session: SessionCard }): ReactNode {
 function SessionSnapshots({ session, go }: SessionProps): ReactNode {
   const { t } = useTranslation();
   const snapshots = useOperation("find_contexts", { query: "" });
-  const isOwn = (card: ContextCard): boolean => card.session_id === session.id && card.client === session.client;
+  const isOwn = (card: SnapshotCard): boolean => card.session_id === session.id && card.client === session.client;
   return (
     <section className="panel">
       <header>

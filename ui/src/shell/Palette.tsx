@@ -19,7 +19,7 @@ import { SCREENS, sessionKey, type Go, type Prepare } from "../core/navigation";
 import { useLiveOperation, useNotebooks, useOperation, useSessions } from "../core/queries";
 import { keysFor } from "../core/shortcuts";
 import { sessionTitle } from "../core/wording";
-import type { ContextCard, Notebook, SessionCard } from "../generated/operations";
+import type { SnapshotCard, Notebook, SessionCard } from "../generated/operations";
 import { useCopyHandoff, useOpenHistory } from "../handoff/actions";
 
 /** This many choices fit the smallest window without scrolling. */
@@ -139,7 +139,7 @@ function notebookChoice({ name }: Notebook, go: Go, t: TFunction): Choice {
   };
 }
 
-function snapshotChoice({ id, title }: ContextCard, go: Go, t: TFunction): Choice {
+function snapshotChoice({ id, title }: SnapshotCard, go: Go, t: TFunction): Choice {
   return {
     id: `snapshot ${id}`,
     Icon: FileText,

@@ -13,13 +13,13 @@ import { joinFacts, relativeTime } from "../core/format";
 import { useOperation } from "../core/queries";
 import { useShortcut } from "../core/shortcuts";
 import { deletedText, tokensInAndOut } from "../core/wording";
-import type { ContextCard } from "../generated/operations";
+import type { SnapshotCard } from "../generated/operations";
 import { useCopyHandoff } from "../handoff/actions";
 import { ExportMenu } from "./BundleMenus";
 import { PreparedText } from "./PreparedText";
 
 /** One snapshot's text, and what can be done to it. */
-export function SnapshotDetail({ card }: { card: ContextCard }): ReactNode {
+export function SnapshotDetail({ card }: { card: SnapshotCard }): ReactNode {
   const { t, i18n } = useTranslation();
   const copyHandoff = useCopyHandoff();
   const [asking, setAsking] = useState<"rename" | "delete">();
@@ -70,7 +70,7 @@ export function SnapshotDetail({ card }: { card: ContextCard }): ReactNode {
 }
 
 interface SnapshotPromptProps {
-  card: ContextCard;
+  card: SnapshotCard;
   onClose: () => void;
 }
 

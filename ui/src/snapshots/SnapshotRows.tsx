@@ -8,11 +8,11 @@ import { relativeTime } from "../core/format";
 import type { Go } from "../core/navigation";
 import { useOperation } from "../core/queries";
 import { tokensInAndOut } from "../core/wording";
-import type { ContextCard } from "../generated/operations";
+import type { SnapshotCard } from "../generated/operations";
 import { useCopyHandoff } from "../handoff/actions";
 
 /** A few snapshots, each of which opens or copies in one click. */
-export function SnapshotRows({ cards, go }: { cards: ContextCard[]; go: Go }): ReactNode {
+export function SnapshotRows({ cards, go }: { cards: SnapshotCard[]; go: Go }): ReactNode {
   const { t, i18n } = useTranslation();
   const copyHandoff = useCopyHandoff();
   if (cards.length === 0) {

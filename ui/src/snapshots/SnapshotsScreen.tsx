@@ -7,7 +7,7 @@ import { joinFacts, relativeTime } from "../core/format";
 import type { Go } from "../core/navigation";
 import { useOperation, useSessions } from "../core/queries";
 import { clientName } from "../core/wording";
-import type { ContextCard } from "../generated/operations";
+import type { SnapshotCard } from "../generated/operations";
 import { ImportBundleMenu } from "./BundleMenus";
 import { SnapshotDetail } from "./SnapshotDetail";
 import { StartSaving } from "./SnapshotRows";
@@ -21,7 +21,7 @@ export function SnapshotsScreen({ selectedId, go }: { selectedId?: string; go: G
   const sessions = useSessions();
   const projects = new Map(sessions.map((session) => [session.id, session.project]));
 
-  const cardOf = (snapshot: ContextCard): Card => {
+  const cardOf = (snapshot: SnapshotCard): Card => {
     const client = snapshot.client === null ? t("contexts.unknownSource") : clientName(snapshot.client, t);
     const size = t("contexts.tokens", { tokens: snapshot.output_tokens });
     return {

@@ -24,5 +24,5 @@ pub use entries::{Entry, Server};
 pub use file::{Edit, Fault, SettingsFile};
 pub use hook_command::{Authorship, HookCommand};
 pub use hooks::Hook;
-pub use target::{Found, HookChoice, Target};
+pub use target::{HookChoice, SetupInspection, Target};
 pub use writing::apply_all;

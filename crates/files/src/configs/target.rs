@@ -28,7 +28,7 @@ pub struct Target<'a> {
 
 /// What of ours a client's files hold.
 #[derive(Debug, Default)]
-pub struct Found {
+pub struct SetupInspection {
     /// Each registration, with the file that has it.
     pub entries: Vec<(PathBuf, Entry)>,
     pub hooks: Vec<Hook>,
@@ -114,7 +114,7 @@ impl<'a> Target<'a> {
     }
 
     /// The database that the client's entries name, or else its hooks.
-    fn known_database(&self, known: &Found) -> Option<String> {
+    fn known_database(&self, known: &SetupInspection) -> Option<String> {
         let of_entries = self.own_entries(known).find_map(database_for_hooks);
         of_entries.or_else(|| {
             known
@@ -125,7 +125,7 @@ impl<'a> Target<'a> {
     }
 
     /// The registrations in the files that setup edits.
-    pub fn own_entries<'f>(&self, found: &'f Found) -> impl Iterator<Item = &'f Entry> {
+    pub fn own_entries<'f>(&self, found: &'f SetupInspection) -> impl Iterator<Item = &'f Entry> {
         found
             .entries
             .iter()
@@ -201,8 +201,8 @@ impl<'a> Target<'a> {
     }
 
     /// Looks in the files that setup edits, and in the others that the client reads in `project`.
-    pub fn inspect(&self, project: Option<&Path>) -> Found {
-        let mut found = Found::default();
+    pub fn inspect(&self, project: Option<&Path>) -> SetupInspection {
+        let mut found = SetupInspection::default();
         let Some(settings) = &self.client.settings else {
             return found;
         };
@@ -241,7 +241,7 @@ impl<'a> Target<'a> {
         path: &PathBuf,
         data: &Value,
         project: Option<&Path>,
-        found: &mut Found,
+        found: &mut SetupInspection,
     ) {
         // Claude Code takes plugins from its settings.json, but no servers.
         let lists_servers = self.settings.contains(path) || !self.is_hooks_file(path);
@@ -253,7 +253,7 @@ impl<'a> Target<'a> {
     }
 
     /// The hooks are compared with the server's entry, which `found` must already hold.
-    fn inspect_hooks(&self, data: &Value, found: &mut Found) {
+    fn inspect_hooks(&self, data: &Value, found: &mut SetupInspection) {
         let Some(client_hooks) = &self.client.hooks else {
             return;
         };

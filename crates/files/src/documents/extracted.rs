@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::sections::{Section, sections_of};
+use crate::sections::{PageSection, sections_of};
 
 /// A report names this many parts for each cause, and counts the rest.
 const MAX_NAMED_PARTS: usize = 5;
@@ -12,13 +12,13 @@ const MAX_NAMED_PARTS: usize = 5;
 /// The text of a document.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Extracted {
-    pub sections: Vec<Section>,
+    pub sections: Vec<PageSection>,
     /// Each part that was not read, with the cause.
     unread: Vec<(String, String)>,
 }
 
-impl From<Vec<Section>> for Extracted {
-    fn from(sections: Vec<Section>) -> Self {
+impl From<Vec<PageSection>> for Extracted {
+    fn from(sections: Vec<PageSection>) -> Self {
         Self {
             sections,
             unread: Vec::new(),

@@ -8,7 +8,7 @@ use super::extracted::Extracted;
 use super::markup::{attribute, blocks, line_of, lines_of, named};
 use super::package::{Package, RelatedPart, relationship_id};
 use crate::error::Result;
-use crate::sections::{Section, sections_under};
+use crate::sections::{PageSection, sections_under};
 
 /// The kinds of related part that hold words, and what each is called in a citation.
 const SIDE_TEXTS: [(&str, &str); 9] = [
@@ -109,7 +109,7 @@ fn is_heading(block: Node<'_, '_>, heading_styles: &[String]) -> bool {
     names_a_heading(style) || heading_styles.iter().any(|known| known == style)
 }
 
-fn word_sections(root: Node<'_, '_>, heading_styles: &[String]) -> Vec<Section> {
+fn word_sections(root: Node<'_, '_>, heading_styles: &[String]) -> Vec<PageSection> {
     let mut sections = Vec::new();
     let mut heading: Option<String> = None;
     let mut text = String::new();

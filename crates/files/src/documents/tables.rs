@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::extracted::Extracted;
 use crate::error::Result;
-use crate::sections::Section;
+use crate::sections::PageSection;
 use crate::text::{read_text_file, with_unix_line_ends};
 
 /// A section holds this many rows, so that a result can cite a small range.
@@ -95,7 +95,10 @@ fn has_numbers(row: &Row) -> bool {
 }
 
 /// The sections of one table. `sheet` is its name within a workbook.
-pub(super) fn table_sections(sheet: Option<&str>, rows: impl Iterator<Item = Row>) -> Vec<Section> {
+pub(super) fn table_sections(
+    sheet: Option<&str>,
+    rows: impl Iterator<Item = Row>,
+) -> Vec<PageSection> {
     let rows = without_padding(rows);
     let (titles, rows) = rows.split_at(rows_above_header(&rows));
     let Some((header, rows)) = rows.split_first() else {
@@ -106,7 +109,7 @@ pub(super) fn table_sections(sheet: Option<&str>, rows: impl Iterator<Item = Row
             Some(sheet) => format!("sheet {sheet}, {part}"),
             None => part,
         };
-        Section {
+        PageSection {
             heading: Some(heading),
             text,
         }
@@ -175,7 +178,7 @@ fn likely_delimiter(text: &str) -> u8 {
         .unwrap_or(b',')
 }
 
-fn read_delimited(path: &Path, text: &str) -> Vec<Section> {
+fn read_delimited(path: &Path, text: &str) -> Vec<PageSection> {
     let is_tabbed = path
         .extension()
         .is_some_and(|ending| ending.eq_ignore_ascii_case("tsv"));

@@ -81,7 +81,7 @@ pub struct Summary {
 
 /// What an import has found.
 #[derive(Debug, Default)]
-pub struct Found {
+pub struct ImportedNotes {
     /// The name of the format, for a person to read.
     pub format: &'static str,
     pub notes: Notes,
@@ -95,7 +95,7 @@ pub struct Found {
     pub was_encrypted: bool,
 }
 
-impl Found {
+impl ImportedNotes {
     pub(super) fn new(format: &'static str) -> Self {
         Self {
             format,

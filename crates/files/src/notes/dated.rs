@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::content::{Found, Note};
+use super::content::{ImportedNotes, Note};
 use crate::dates::{WrittenDate, leading_date};
 use crate::error::{Error, Result};
 use crate::text::with_unix_line_ends;
@@ -11,12 +11,12 @@ use crate::text::with_unix_line_ends;
 const MAX_TITLE_LINES: usize = 3;
 
 /// Gives nothing for a text of another kind.
-pub(super) fn read(text: &str) -> Result<Option<Found>> {
+pub(super) fn read(text: &str) -> Result<Option<ImportedNotes>> {
     let text = with_unix_line_ends(text);
     let Some(marker) = marker_of(&text) else {
         return Ok(None);
     };
-    let mut found = Found::new("dated lines");
+    let mut found = ImportedNotes::new("dated lines");
     let mut notes = notes_in(&text, marker, &mut found.skipped)?;
     // A file with its newest note first has the notes of one day in that order too.
     if notes.first().map(|note| note.date) > notes.last().map(|note| note.date) {

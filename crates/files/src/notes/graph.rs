@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::content::{Found, Note};
+use super::content::{ImportedNotes, Note};
 
 /// A store has a record among its first lines, even if the very first is damaged.
 const RECOGNISED_LINES: usize = 3;
@@ -31,13 +31,13 @@ enum Record {
 type NumberedRecord = (usize, Option<Record>);
 
 /// Gives nothing for a text of another kind.
-pub(super) fn read(text: &str) -> Option<Found> {
+pub(super) fn read(text: &str) -> Option<ImportedNotes> {
     let text = tomc_engine::mend_surrogates(text);
     let (unit, records) = match records_by_line(&text) {
         Some(records) => ("Line", records),
         None => ("Item", records_in_documents(&text)?),
     };
-    let mut found = Found::new("MCP memory server");
+    let mut found = ImportedNotes::new("MCP memory server");
     for (number, record) in records {
         match record {
             Some(record) => {

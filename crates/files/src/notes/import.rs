@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::content::Found;
+use super::content::ImportedNotes;
 use super::{dated, graph, optmem, own, toon_memory};
 use crate::error::{Error, Result};
 use crate::text::read_text_file;
@@ -15,7 +15,7 @@ struct Candidate<'a> {
 }
 
 /// A reader gives nothing for a text that is not in its format.
-type TextReader = fn(&Candidate<'_>) -> Result<Option<Found>>;
+type TextReader = fn(&Candidate<'_>) -> Result<Option<ImportedNotes>>;
 
 /// The readers in the order in which they are tried. The more certain a format's signs, the earlier
 /// it stands.
@@ -36,7 +36,7 @@ const STORE_FOLDERS: [&str; 5] = [
 ];
 
 /// Recognises a file or folder by what it holds. `toon_key` opens an encrypted toon-memory store.
-pub fn read(path: &Path, toon_key: Option<&str>) -> Result<Found> {
+pub fn read(path: &Path, toon_key: Option<&str>) -> Result<ImportedNotes> {
     if path.is_dir() {
         return read_folder(path, toon_key);
     }
@@ -63,7 +63,7 @@ pub fn read(path: &Path, toon_key: Option<&str>) -> Result<Found> {
 
 /// Our export and toon-memory's are each one document, which is parsed only once to tell them
 /// apart.
-fn read_export(text: &str) -> Result<Option<Found>> {
+fn read_export(text: &str) -> Result<Option<ImportedNotes>> {
     let Some(document) = own::parse(text.trim_start())? else {
         return Ok(None);
     };
@@ -76,7 +76,7 @@ fn read_export(text: &str) -> Result<Option<Found>> {
 }
 
 /// Reads the first store that a folder has, and names any other.
-fn read_folder(folder: &Path, toon_key: Option<&str>) -> Result<Found> {
+fn read_folder(folder: &Path, toon_key: Option<&str>) -> Result<ImportedNotes> {
     let stores = stores_within(folder);
     let (first, others) = stores.split_first().ok_or(Error::NotNotes)?;
     let store = folder.join(first);

@@ -11,6 +11,6 @@ mod optmem;
 mod own;
 mod toon_memory;
 
-pub use content::{Found, Note, Notes, Outdated, RepositoryMarks, Summary};
+pub use content::{ImportedNotes, Note, Notes, Outdated, RepositoryMarks, Summary};
 pub use import::read;
 pub use own::{Form, to_toon};

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::content::{Found, Note, Summary};
+use super::content::{ImportedNotes, Note, Summary};
 use crate::dates::leading_date;
 use crate::error::Result;
 use crate::text::without_byte_order_mark;
@@ -85,8 +85,8 @@ fn note_in(record: &str) -> Option<Note> {
 }
 
 /// Reads the log, and the summaries in the folder `TREE` beside it.
-pub(super) fn read(log: &Path) -> Result<Found> {
-    let mut found = Found::new("OptMem");
+pub(super) fn read(log: &Path) -> Result<ImportedNotes> {
+    let mut found = ImportedNotes::new("OptMem");
     found.notes.name = Some("optmem".to_owned());
     read_notes(log, &mut found)?;
     // Each file of the tree is named for how many notes its summaries cover, a power of two.
@@ -100,7 +100,7 @@ pub(super) fn read(log: &Path) -> Result<Found> {
     Ok(found)
 }
 
-fn read_notes(log: &Path, found: &mut Found) -> Result<()> {
+fn read_notes(log: &Path, found: &mut ImportedNotes) -> Result<()> {
     let mut records = Records::open(log, NOTE_BYTES)?;
     let mut number = 0;
     while let Some(record) = records.next_record()? {
@@ -121,7 +121,7 @@ fn read_notes(log: &Path, found: &mut Found) -> Result<()> {
 }
 
 /// A record's position says which `span` notes it summarises.
-fn read_summaries(file: &Path, span: usize, found: &mut Found) -> Result<()> {
+fn read_summaries(file: &Path, span: usize, found: &mut ImportedNotes) -> Result<()> {
     let mut records = Records::open(file, SUMMARY_BYTES)?;
     let mut position = 0_usize;
     while let Some(record) = records.next_record()? {

@@ -9,7 +9,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::content::{Found, Note, Notes, Summary};
+use super::content::{ImportedNotes, Note, Notes, Summary};
 use crate::error::{Error, Result};
 
 const FORMAT: &str = "tomc-notebook";
@@ -112,7 +112,7 @@ pub(super) fn parse(text: &str) -> Result<Option<Value>> {
     Ok(Some(document))
 }
 
-pub(super) fn read(document: Value) -> Result<Found> {
+pub(super) fn read(document: Value) -> Result<ImportedNotes> {
     match (
         document["format"].as_str(),
         document["format_version"].as_u64(),
@@ -123,14 +123,14 @@ pub(super) fn read(document: Value) -> Result<Found> {
     }
     let notes = Notes::deserialize(document)
         .map_err(|_| Error::Damaged("a field has a value of the wrong type"))?;
-    Ok(Found {
+    Ok(ImportedNotes {
         notes,
-        ..Found::new("TOMC export")
+        ..ImportedNotes::new("TOMC export")
     })
 }
 
 /// Reads a file that is over the size limit. What we have written ourselves, we read at any size.
-pub(super) fn read_large(path: &Path) -> Result<Found> {
+pub(super) fn read_large(path: &Path) -> Result<ImportedNotes> {
     let mut start = Vec::new();
     File::open(path)?
         .take(FORMAT_MARK_BYTES)

@@ -83,14 +83,14 @@ fn has_messages(chat: &Transcript) -> bool {
 
 /// Which of a file's chats to read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Pick<'a> {
+pub enum ChatChoice<'a> {
     Newest,
     Id(&'a str),
     /// The newest whose id starts with this, or whose title holds it.
     Like(&'a str),
 }
 
-impl Pick<'_> {
+impl ChatChoice<'_> {
     fn accepts(self, chat: &Transcript) -> bool {
         match self {
             // An id has already narrowed a database. Any other file that was listed holds one chat.
@@ -106,21 +106,21 @@ impl Pick<'_> {
 }
 
 /// Reads one chat, and counts those that the file holds.
-pub fn read_chat(path: &Path, choice: Pick<'_>) -> Result<(Transcript, usize)> {
+pub fn read_chat(path: &Path, choice: ChatChoice<'_>) -> Result<(Transcript, usize)> {
     let extent = match choice {
-        Pick::Id(id) => Extent::Chat(id),
-        Pick::Newest | Pick::Like(_) => Extent::Everything,
+        ChatChoice::Id(id) => Extent::Chat(id),
+        ChatChoice::Newest | ChatChoice::Like(_) => Extent::Everything,
     };
     choose(choice, |sink| read_path(path, extent, sink))
 }
 
 /// As [`read_chat`], from a stream.
-pub fn read_chat_from(source: impl Read, choice: Pick<'_>) -> Result<(Transcript, usize)> {
+pub fn read_chat_from(source: impl Read, choice: ChatChoice<'_>) -> Result<(Transcript, usize)> {
     choose(choice, |sink| read_stream(source, None, sink))
 }
 
 fn choose(
-    choice: Pick<'_>,
+    choice: ChatChoice<'_>,
     read: impl FnOnce(Sink<'_>) -> Result<Held>,
 ) -> Result<(Transcript, usize)> {
     // A chat of the user's own comes before a subagent's, however new that is.

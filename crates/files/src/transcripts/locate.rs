@@ -10,13 +10,13 @@ use crate::places::Places;
 
 /// A file that may hold chats. Its size and time change whenever they do.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Located {
+pub struct TranscriptFile {
     pub path: PathBuf,
     pub size: u64,
     pub modified: Timestamp,
 }
 
-impl Located {
+impl TranscriptFile {
     /// The regular file at `path`, if there is one. A database is counted together with its log.
     pub fn at(path: PathBuf) -> Option<Self> {
         let mut file = Self::alone(path)?;
@@ -48,6 +48,6 @@ impl Located {
 }
 
 /// Every assistant's files, in no order.
-pub fn locate(places: &Places) -> Vec<Located> {
-    all_files(places).filter_map(Located::at).collect()
+pub fn locate(places: &Places) -> Vec<TranscriptFile> {
+    all_files(places).filter_map(TranscriptFile::at).collect()
 }

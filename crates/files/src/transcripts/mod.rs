@@ -21,5 +21,5 @@ mod todos;
 mod tools;
 mod unpack;
 
-pub use chats::{Content, Pick, chats_in, read_chat, read_chat_from, read_history, skim};
-pub use locate::{Located, locate};
+pub use chats::{ChatChoice, Content, chats_in, read_chat, read_chat_from, read_history, skim};
+pub use locate::{TranscriptFile, locate};

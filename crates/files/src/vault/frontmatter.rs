@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde_json::Value;
 
-use super::page::About;
+use super::page::PageMetadata;
 use crate::dates::leading_date;
 
 /// The fields that we read, or that we, exomem or Obsidian keep about a page. Any other is searched
@@ -168,7 +168,7 @@ fn date_in<'a>(fields: &Value, names: &[&'a str]) -> Result<Option<Date>, &'a st
 }
 
 /// What the frontmatter alone says about a page.
-pub(super) fn about_in(fields: &Value) -> About {
+pub(super) fn about_in(fields: &Value) -> PageMetadata {
     let superseded_by = without_brackets(words_of(fields, "superseded_by"));
     // Being superseded updates a page, and must not make what it says the newer.
     let date = if superseded_by.is_empty() {
@@ -177,7 +177,7 @@ pub(super) fn about_in(fields: &Value) -> About {
         date_in(fields, &["created", "date", "updated"])
     };
     let episode = first_word_of(fields, "source_type").filter(|kind| kind == "episode");
-    About {
+    PageMetadata {
         title: first_word_of(fields, "title").unwrap_or_default(),
         aliases: aliases_in(fields),
         tags: tags_in(fields),
@@ -190,7 +190,7 @@ pub(super) fn about_in(fields: &Value) -> About {
         links: links_in(fields),
         supersedes: without_brackets(words_of(fields, "supersedes")),
         superseded_by,
-        ..About::default()
+        ..PageMetadata::default()
     }
 }
 

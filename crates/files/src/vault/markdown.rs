@@ -12,9 +12,9 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::frontmatter::{about_in, fields_in, own_fields, split_frontmatter};
 use super::links::{from_root, link_key, local_target};
-use super::page::{About, Page};
+use super::page::{PageMetadata, VaultPage};
 use crate::dates::leading_date;
-use crate::sections::{Section, sections_of, sections_under};
+use crate::sections::{PageSection, sections_of, sections_under};
 use crate::text::with_unix_line_ends;
 
 /// A page keeps at most this many tags, links, aliases and headings, so that a generated one stays
@@ -28,13 +28,13 @@ const MAX_OBSERVATIONS: usize = 100;
 const MAX_TAG_CHARS: usize = 80;
 
 /// Reads a page into its sections and what it says about itself. `path` is from the vault's root.
-pub fn read_markdown(path: &str, text: &str) -> Page {
+pub fn read_markdown(path: &str, text: &str) -> VaultPage {
     let text = with_unix_line_ends(text);
     let (yaml, mut body) = split_frontmatter(&text);
     let parsed = yaml.map_or(Ok(Value::Null), fields_in);
     let fields = parsed.as_ref().unwrap_or(&Value::Null);
     let summary = fields["summary"].as_str().unwrap_or_default();
-    let mut page = Page {
+    let mut page = VaultPage {
         about: about_in(fields),
         sections: sections_of(None, summary),
     };
@@ -61,7 +61,7 @@ pub fn read_markdown(path: &str, text: &str) -> Page {
 /// Adds the sections, headings, links and tags of a page's body to the page.
 struct BodyReader<'a> {
     body: &'a str,
-    page: &'a mut Page,
+    page: &'a mut VaultPage,
     /// The heading of the section that is being read.
     heading: Option<String>,
     /// Where in the body that section starts.
@@ -72,7 +72,7 @@ struct BodyReader<'a> {
 }
 
 impl<'a> BodyReader<'a> {
-    fn read(body: &'a str, page: &'a mut Page) {
+    fn read(body: &'a str, page: &'a mut VaultPage) {
         let options = Options::ENABLE_WIKILINKS
             | Options::ENABLE_TABLES
             | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
@@ -176,8 +176,9 @@ fn link_target(link_type: LinkType, address: &str) -> Option<String> {
 }
 
 /// exomem repeats a note's claim as an observation, which would then be found twice.
-fn drop_repeated_observations(sections: &mut Vec<Section>) {
-    let is_observations = |section: &Section| section.heading.as_deref() == Some("Observations");
+fn drop_repeated_observations(sections: &mut Vec<PageSection>) {
+    let is_observations =
+        |section: &PageSection| section.heading.as_deref() == Some("Observations");
     let mut said_elsewhere = String::new();
     let mut observation_lines = 0;
     for section in sections.iter() {
@@ -199,7 +200,7 @@ fn drop_repeated_observations(sections: &mut Vec<Section>) {
 }
 
 /// A page that gives no title or no date takes it from its file's name.
-fn fill_in_from_name(about: &mut About, path: &str) {
+fn fill_in_from_name(about: &mut PageMetadata, path: &str) {
     let name = path.rsplit('/').next().unwrap_or_default();
     if about.date.is_none() {
         about.date = leading_date(name).and_then(|date| date.day());
@@ -213,7 +214,7 @@ fn fill_in_from_name(about: &mut About, path: &str) {
 }
 
 /// Makes links start from the vault's root, and rids the lists of repeats and of excess.
-fn tidy_lists(about: &mut About, path: &str) {
+fn tidy_lists(about: &mut PageMetadata, path: &str) {
     for links in [
         &mut about.links,
         &mut about.supersedes,

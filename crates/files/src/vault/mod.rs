@@ -12,7 +12,7 @@ mod markdown;
 mod page;
 mod walk;
 
-pub use crate::sections::Section;
+pub use crate::sections::PageSection;
 pub use base::{BASE, Base, Edit, version_of};
 pub use compose::{Draft, Kind};
 pub use editing::{with_body, with_fields};
@@ -21,5 +21,5 @@ pub use frontmatter::{body_of, properties_of};
 pub use links::{link_key, name_key, path_key};
 pub use litter::is_bare;
 pub use markdown::read_markdown;
-pub use page::{About, Page};
-pub use walk::{Listed, Listing, Obstacle, walk};
+pub use page::{PageMetadata, VaultPage};
+pub use walk::{ListedFile, Listing, Obstacle, walk};

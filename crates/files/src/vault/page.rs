@@ -3,20 +3,20 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use crate::sections::Section;
+use crate::sections::PageSection;
 
 /// A Markdown page or a document, ready to be indexed.
 #[derive(Debug, Default)]
-pub struct Page {
-    pub about: About,
-    pub sections: Vec<Section>,
+pub struct VaultPage {
+    pub about: PageMetadata,
+    pub sections: Vec<PageSection>,
 }
 
 /// What a page says about itself. Links are as they were written, except that a relative one starts
 /// from the vault's root.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct About {
+pub struct PageMetadata {
     pub title: String,
     pub aliases: Vec<String>,
     pub tags: Vec<String>,
@@ -40,7 +40,7 @@ pub struct About {
     pub may_pass: bool,
 }
 
-impl About {
+impl PageMetadata {
     /// Whether the page says that another has replaced it.
     pub fn is_superseded(&self) -> bool {
         self.status.as_deref() == Some("superseded") || !self.superseded_by.is_empty()

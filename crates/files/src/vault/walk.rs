@@ -22,7 +22,7 @@ const READER_VERSION: u64 = 1;
 
 /// A file of a vault, as it is known without being opened.
 #[derive(Debug, Clone)]
-pub struct Listed {
+pub struct ListedFile {
     /// The path from the vault's root, with forward slashes.
     pub path: String,
     /// A number that changes whenever the file does.
@@ -46,7 +46,7 @@ pub enum Obstacle {
 /// Everything that a walk has found.
 #[derive(Debug, Default)]
 pub struct Listing {
-    pub files: Vec<Listed>,
+    pub files: Vec<ListedFile>,
     /// The paths that Obsidian's settings exclude. A link may still lead to one.
     pub excluded: Vec<String>,
 }
@@ -62,7 +62,7 @@ impl Listing {
 
 /// What one of the walker's threads reports.
 enum Sighting {
-    File(PathBuf, Listed),
+    File(PathBuf, ListedFile),
     /// A vault may lie within the folder, with exclusions of its own.
     Exclusions(std::result::Result<ExcludedFiles, UnreadableList>),
 }
@@ -74,7 +74,8 @@ pub fn walk(root: &Path) -> Result<Listing> {
     match list(root) {
         Ok(listing) => Ok(listing),
         Err(UnreadableList { file, cause }) => {
-            let at_fault = Listed::obstructed(root, &file, Obstacle::UnreadableExclusions(cause));
+            let at_fault =
+                ListedFile::obstructed(root, &file, Obstacle::UnreadableExclusions(cause));
             Ok(Listing {
                 files: vec![at_fault],
                 excluded: Vec::new(),
@@ -142,7 +143,7 @@ fn look_at(root: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> 
     let obstructed = |place: &Path, obstacle| {
         Some(Sighting::File(
             place.to_owned(),
-            Listed::obstructed(root, place, obstacle),
+            ListedFile::obstructed(root, place, obstacle),
         ))
     };
     let entry = match entry {
@@ -165,7 +166,7 @@ fn look_at(root: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> 
     }
     match entry.metadata() {
         Ok(metadata) if metadata.is_file() => {
-            let file = Listed::new(path_within(root, place), &metadata);
+            let file = ListedFile::new(path_within(root, place), &metadata);
             Some(Sighting::File(entry.into_path(), file))
         }
         Ok(_) => None,
@@ -185,7 +186,7 @@ fn path_within(root: &Path, place: &Path) -> String {
     with_forward_slashes(place.strip_prefix(root).unwrap_or(place))
 }
 
-impl Listed {
+impl ListedFile {
     fn new(path: String, metadata: &Metadata) -> Self {
         let modified: Timestamp = metadata
             .modified()

@@ -1,7 +1,7 @@
 //! Codex's rollouts.
 
 use serde_json::{Value, json};
-use tomc_files::transcripts::{Pick, read_chat, read_chat_from};
+use tomc_files::transcripts::{ChatChoice, read_chat, read_chat_from};
 
 use crate::support::{check, lines, outline, write};
 
@@ -73,7 +73,7 @@ fn a_codex_exchange_appears_once_however_it_is_recorded() {
             &["user yes", "assistant Done", "user yes", "assistant Done"],
         );
     }
-    let error = read_chat_from(lines(&injected).as_bytes(), Pick::Newest).unwrap_err();
+    let error = read_chat_from(lines(&injected).as_bytes(), ChatChoice::Newest).unwrap_err();
     assert_eq!(error.to_string(), "holds no message that TOMC recognises");
 }
 
@@ -178,7 +178,7 @@ fn a_codex_fork_begins_with_its_part_of_the_parent() {
         "sessions/2026/05/01/rollout-2-child.jsonl",
         lines(&[header(base), said("user", "Own")]),
     );
-    let (chat, _) = read_chat(&fork, Pick::Newest).unwrap();
+    let (chat, _) = read_chat(&fork, ChatChoice::Newest).unwrap();
     assert_eq!(
         (outline(&chat), chat.id, chat.title),
         (

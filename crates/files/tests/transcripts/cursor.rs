@@ -1,7 +1,7 @@
 //! Cursor's transcripts and its editor's database.
 
 use serde_json::{Value, json};
-use tomc_files::transcripts::{Pick, read_chat};
+use tomc_files::transcripts::{ChatChoice, read_chat};
 
 use crate::support::{check, outline};
 
@@ -77,12 +77,12 @@ fn cursor_is_read_from_its_transcripts_and_its_database() {
     }
     let expected = ["user Build it", "assistant Building", "run make: no rule"];
     assert_eq!(
-        outline(&read_chat(&path, Pick::Id("c")).unwrap().0),
+        outline(&read_chat(&path, ChatChoice::Id("c")).unwrap().0),
         expected
     );
     drop(database);
     assert_eq!(
-        outline(&read_chat(&path, Pick::Like("cart")).unwrap().0),
+        outline(&read_chat(&path, ChatChoice::Like("cart")).unwrap().0),
         expected
     );
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde_json::{Value, json};
 use tomc_files::Error;
-use tomc_files::transcripts::{Content, Pick, read_chat, read_chat_from, read_history};
+use tomc_files::transcripts::{ChatChoice, Content, read_chat, read_chat_from, read_history};
 
 use crate::support::{check, write};
 
@@ -81,7 +81,7 @@ fn exports_follow_the_live_branch_in_json_in_a_zip_and_in_a_folder() {
                 .unwrap()
         };
         assert_eq!(
-            [Pick::Newest, Pick::Like("MIDD")].map(title),
+            [ChatChoice::Newest, ChatChoice::Like("MIDD")].map(title),
             ["new of 3", "middle of 3"]
         );
         let Content::Chats(chats) = read_history(&path).unwrap() else {
@@ -116,7 +116,7 @@ fn a_fault_in_an_export_is_told_by_its_cause() {
         let start = br#"[{"chat_messages": [{"sender": "human", "text": ""#;
         read_chat_from(
             [start, text, end.as_bytes()].concat().as_slice(),
-            Pick::Newest,
+            ChatChoice::Newest,
         )
     };
     let end = r#""}]}]"#;

@@ -1,7 +1,7 @@
 //! OpenCode's database and its export.
 
 use serde_json::{Value, json};
-use tomc_files::transcripts::{Pick, read_chat, skim};
+use tomc_files::transcripts::{ChatChoice, read_chat, skim};
 
 use crate::support::{check, outline, with};
 
@@ -89,7 +89,7 @@ fn opencode_gives_the_same_from_its_database_and_its_export() {
     }
     assert_eq!(
         outline(
-            &read_chat(&folder.path().join("opencode.db"), Pick::Id("s"))
+            &read_chat(&folder.path().join("opencode.db"), ChatChoice::Id("s"))
                 .unwrap()
                 .0
         ),

@@ -5,14 +5,14 @@ use std::path::Path;
 
 use serde_json::Value;
 use tomc_engine::{Action, Outcome, Step, TodoState, Transcript};
-use tomc_files::transcripts::{Pick, read_chat_from};
+use tomc_files::transcripts::{ChatChoice, read_chat_from};
 
 pub(crate) fn lines(records: &[Value]) -> String {
     records.iter().map(|record| format!("{record}\n")).collect()
 }
 
 pub(crate) fn read(text: impl AsRef<[u8]>) -> Transcript {
-    read_chat_from(text.as_ref(), Pick::Newest).unwrap().0
+    read_chat_from(text.as_ref(), ChatChoice::Newest).unwrap().0
 }
 
 pub(crate) fn outline(chat: &Transcript) -> Vec<String> {

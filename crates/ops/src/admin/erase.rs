@@ -6,8 +6,8 @@ use tomc_store::Backups;
 use ts_rs::TS;
 
 use crate::core::deletion::{Deleted, deletion_reply};
-use crate::core::held::Lifetime;
-use crate::core::roster::Roster;
+use crate::core::kept::KeptUntil;
+use crate::core::known_sessions::KnownSessions;
 use crate::core::wording::counted;
 use crate::sessions::hook::clear_fault;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Tool};
@@ -46,7 +46,7 @@ impl Operation for EraseAllMemory {
         let still_paused = pauses_to_keep(app, call)?;
         let purged = app.store(|store| store.erase_all(&still_paused))?;
         clear_fault(app);
-        app.drop_held(Lifetime::UntilErased);
+        app.drop_kept(KeptUntil::Erased);
 
         let mut counts = vec![
             counted(purged.notebooks, "notebook"),
@@ -77,10 +77,10 @@ impl Operation for EraseAllMemory {
 /// The client and id of each session whose pause has to outlast the erasing. A chat that may still
 /// be running must not be resumed unasked, and an assistant may lift no pause at all.
 fn pauses_to_keep(app: &App, call: &Call) -> Result<Vec<(String, String)>> {
-    let roster = Roster::load(app)?;
+    let known_sessions = KnownSessions::load(app)?;
     let mut pauses = Vec::new();
-    for session in &roster.sessions {
-        if session.paused && (call.caller.is_assistant || roster.is_live(session)) {
+    for session in &known_sessions.sessions {
+        if session.paused && (call.caller.is_assistant || known_sessions.is_live(session)) {
             pauses.push((session.client.clone(), session.id.clone()));
         }
     }

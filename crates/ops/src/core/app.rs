@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 use tomc_files::Places;
 use tomc_store::{Key, KeySource, Store};
 
-use crate::core::held::{Held, HeldByType, Lifetime};
+use crate::core::kept::{KeptByType, KeptInMemory, KeptUntil};
 use crate::{Error, Result};
 
 /// No database has this count of purges, so no snapshot is saved under it.
@@ -44,7 +44,7 @@ pub struct App {
     store: Mutex<Option<Store>>,
     /// The count of purges that this process saw last.
     seen_purges: AtomicI64,
-    held: Mutex<HeldByType>,
+    kept: Mutex<KeptByType>,
     pub(crate) last_upkeep: Mutex<Option<Timestamp>>,
     /// A notebook has changed since the gate last looked.
     pub(crate) has_changed_notebook: AtomicBool,
@@ -58,7 +58,7 @@ impl App {
             config,
             store: Mutex::default(),
             seen_purges: AtomicI64::default(),
-            held: Mutex::default(),
+            kept: Mutex::default(),
             last_upkeep: Mutex::default(),
             has_changed_notebook: AtomicBool::default(),
             is_worker: AtomicBool::default(),
@@ -92,17 +92,17 @@ impl App {
 
     /// Lets go of every history that is held in memory.
     pub fn drop_histories(&self) {
-        self.drop_held(Lifetime::UntilWindowCloses);
+        self.drop_kept(KeptUntil::WindowCloses);
     }
 
     /// Lets go of whatever is held for this lifetime or a shorter one.
-    pub(crate) fn drop_held(&self, lifetime: Lifetime) {
-        lock(&self.held).end(lifetime);
+    pub(crate) fn drop_kept(&self, lifetime: KeptUntil) {
+        lock(&self.kept).end(lifetime);
     }
 
     /// A feature's state in memory, which is made at its first use.
-    pub(crate) fn held<T: Held>(&self) -> Arc<Mutex<T>> {
-        lock(&self.held).get()
+    pub(crate) fn kept<T: KeptInMemory>(&self) -> Arc<Mutex<T>> {
+        lock(&self.kept).get()
     }
 
     /// The worktree of a folder that work was done in. The home and root folders are nobody's
@@ -164,13 +164,13 @@ impl App {
         let Ok(purges) = store.purges() else { return };
         let seen_before = self.seen_purges.swap(purges, Ordering::Relaxed);
         if purges != seen_before {
-            self.drop_held(Lifetime::UntilDeletion);
+            self.drop_kept(KeptUntil::AnyDeletion);
         }
     }
 
     fn open_if_needed<'a>(&self, slot: &'a mut Option<Store>) -> tomc_store::Result<&'a mut Store> {
         if slot.take_if(|store| store.is_stale()).is_some() {
-            self.drop_held(Lifetime::UntilDeletion);
+            self.drop_kept(KeptUntil::AnyDeletion);
         }
         let store = match slot.take() {
             Some(store) => store,

@@ -19,7 +19,7 @@ impl App {
     }
 
     /// Takes the lock of this name until the file is dropped, or gives `None` after `timeout`.
-    pub(crate) fn take_turn(&self, name: &str, timeout: Duration) -> Result<Option<File>> {
+    pub(crate) fn take_lock(&self, name: &str, timeout: Duration) -> Result<Option<File>> {
         let started = Instant::now();
         let path = self.lock_file(name);
         let file = tomc_store::open_private(&path)

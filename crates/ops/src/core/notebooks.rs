@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tomc_store::{Address, Book, Entry, Notebook, name_for_folder};
+use tomc_store::{Address, Entry, Notebook, NotebookHandle, name_for_folder};
 use ts_rs::TS;
 
 use crate::core::limits::checked_name;
@@ -124,7 +124,7 @@ pub(crate) enum TransactionError {
 }
 
 /// The result of work within a notebook's transaction. An error rolls the transaction back.
-pub(crate) type Outcome<T> = std::result::Result<T, TransactionError>;
+pub(crate) type BookResult<T> = std::result::Result<T, TransactionError>;
 
 impl From<tomc_store::Error> for TransactionError {
     fn from(error: tomc_store::Error) -> Self {
@@ -158,7 +158,7 @@ impl App {
     pub(crate) fn read_book<T>(
         &self,
         address: &Address,
-        look: impl FnOnce(&Book<'_>) -> Outcome<T>,
+        look: impl FnOnce(&NotebookHandle<'_>) -> BookResult<T>,
     ) -> Result<T> {
         self.read_book_if_any(address, look)?
             .ok_or_else(|| no_such_notebook(self, address))
@@ -168,7 +168,7 @@ impl App {
     pub(crate) fn read_book_if_any<T>(
         &self,
         address: &Address,
-        look: impl FnOnce(&Book<'_>) -> Outcome<T>,
+        look: impl FnOnce(&NotebookHandle<'_>) -> BookResult<T>,
     ) -> Result<Option<T>> {
         self.store(|store| split_errors(store.read(address, look)))?
     }
@@ -179,7 +179,7 @@ impl App {
         &self,
         address: &Address,
         create: bool,
-        change: impl FnOnce(&mut Book<'_>) -> Outcome<T>,
+        change: impl FnOnce(&mut NotebookHandle<'_>) -> BookResult<T>,
     ) -> Result<T> {
         let changed =
             self.store(|store| split_errors(store.change(address, create, self.now(), change)))??;
@@ -190,7 +190,7 @@ impl App {
 
 /// Puts a database failure outside, for [`App::store`] to word, and a refusal inside, to pass as
 /// is.
-fn split_errors<T>(outcome: Outcome<T>) -> tomc_store::Result<Result<T>> {
+fn split_errors<T>(outcome: BookResult<T>) -> tomc_store::Result<Result<T>> {
     match outcome {
         Ok(value) => Ok(Ok(value)),
         Err(TransactionError::Refused(error)) => Ok(Err(error)),
@@ -220,7 +220,7 @@ pub(crate) fn range_name(range: &Range<usize>) -> String {
 }
 
 /// The entry with this number, or the current one with this key.
-pub(crate) fn entry_named(book: &Book<'_>, word: &str) -> Outcome<Entry<'static>> {
+pub(crate) fn entry_named(book: &NotebookHandle<'_>, word: &str) -> BookResult<Entry<'static>> {
     let found = match position_in(word) {
         Some(position) => book.entry(position)?,
         None => book.keyed(word)?,

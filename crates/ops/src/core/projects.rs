@@ -87,7 +87,7 @@ pub(crate) fn marks_of(project: &Project) -> Marks {
         place: Some(project.place.display().to_string()),
         stamp: stamp_of(&project.place),
         remote: project.remote(),
-        birth: project.last_reflog_line(),
+        reflog_line: project.last_reflog_line(),
         root_commit: None,
     }
 }
@@ -126,7 +126,7 @@ fn place_of(known: &Checkout) -> Option<&Path> {
 /// Whether the project is a checkout that is known by its path alone. A checkout has no stamp if
 /// its disk gives none, or if it was linked before stamps were kept.
 fn is_unstamped_at(known: &Checkout, project: &Project) -> bool {
-    let reflog_line = known.marks.birth.as_deref();
+    let reflog_line = known.marks.reflog_line.as_deref();
     known.marks.stamp.is_none()
         && place_of(known) == Some(&project.place)
         && is_made_after_link(known, project) != Some(true)
@@ -136,7 +136,7 @@ fn is_unstamped_at(known: &Checkout, project: &Project) -> bool {
 /// A move to another disk is a copy and a deletion. A copy whose original remains is another
 /// project, and so is one that was made before the original had any notes.
 fn has_moved_between_disks(known: &Checkout, project: &Project, marks: &Marks) -> bool {
-    let reflog_line = known.marks.birth.as_deref();
+    let reflog_line = known.marks.reflog_line.as_deref();
     known.marks.remote == marks.remote
         && is_made_after_link(known, project) != Some(false)
         && !is_in_place(known)

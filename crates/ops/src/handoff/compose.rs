@@ -10,10 +10,10 @@ use tomc_engine::{
 use tomc_store::Snapshot;
 
 use crate::core::app::lock;
-use crate::core::held::{Held, Lifetime};
+use crate::core::kept::{KeptInMemory, KeptUntil};
 use crate::handoff::drafts::draft_of;
 use crate::handoff::for_person::WriteHandoff;
-use crate::handoff::redacted_history::Desk;
+use crate::handoff::redacted_history::RedactedHistory;
 use crate::handoff::source_lines::places_of;
 use crate::handoff::{DEFAULT_BUDGET_TOKENS, checked_task};
 use crate::input::Content;
@@ -22,7 +22,7 @@ use crate::snapshots::prompt::{fenced, framed};
 use crate::{App, Call, Error, Result};
 
 /// A bullet of a brief that quotes no line has an id that starts with this, followed by its key.
-pub(super) const BULLET: &str = "bullet ";
+pub(super) const BULLET_ID_PREFIX: &str = "bullet ";
 /// After this long, the user is taken to have left a handoff that the window showed.
 const PREVIEW_STANDS_FOR: SignedDuration = SignedDuration::from_mins(10);
 
@@ -30,38 +30,38 @@ const PREVIEW_STANDS_FOR: SignedDuration = SignedDuration::from_mins(10);
 #[derive(Debug)]
 pub(super) struct ComposedHandoff {
     pub(super) input: HandoffInput,
-    pub(super) output: Composed,
+    pub(super) output: HandoffText,
 }
 
 /// An analysed source, from whose lines a handoff is composed.
 #[derive(Debug)]
 pub(super) enum HandoffInput {
     Chat(Arc<OpenChat>),
-    History(Arc<Desk>),
+    History(Arc<RedactedHistory>),
 }
 
 /// The very text that the next assistant gets.
 #[derive(Debug)]
-pub(super) struct Composed {
+pub(super) struct HandoffText {
     pub(super) text: String,
     pub(super) tokens: usize,
-    pub(super) makeup: Makeup,
+    pub(super) origins: LineOrigins,
 }
 
 /// What a preview needs to trace the lines of a handoff back to its source.
 #[derive(Debug)]
-pub(super) enum Makeup {
+pub(super) enum LineOrigins {
     Brief(Vec<BriefLine>),
     /// The prepared history, its task, and the offset in the handoff at which its text starts.
     Prepared(Prepared, String, usize),
 }
 
-impl From<Brief> for Composed {
+impl From<Brief> for HandoffText {
     fn from(brief: Brief) -> Self {
         Self {
             text: brief.text,
             tokens: brief.tokens,
-            makeup: Makeup::Brief(brief.lines),
+            origins: LineOrigins::Brief(brief.lines),
         }
     }
 }
@@ -77,8 +77,8 @@ pub(super) enum HandoffToSend {
 #[derive(Default)]
 struct LastPreview(Option<Previewed>);
 
-impl Held for LastPreview {
-    const LIFETIME: Lifetime = Lifetime::UntilDeletion;
+impl KeptInMemory for LastPreview {
+    const LIFETIME: KeptUntil = KeptUntil::AnyDeletion;
 }
 
 #[derive(Clone)]
@@ -103,7 +103,7 @@ pub(super) fn handoff_to_show(
     call: &Call,
     request: &WriteHandoff,
 ) -> Result<Arc<ComposedHandoff>> {
-    let last_preview = app.held::<LastPreview>();
+    let last_preview = app.kept::<LastPreview>();
     let input = HandoffInput::new(app, request.source.open(app, call)?)?;
     let handoff = compose(app, input, request)?;
     lock(&last_preview).0 = Some(Previewed {
@@ -130,7 +130,7 @@ pub(super) fn handoff_to_send(
         None
     };
     let request = draft.as_ref().unwrap_or(given);
-    let last_preview = lock(&app.held::<LastPreview>()).0.clone();
+    let last_preview = lock(&app.kept::<LastPreview>()).0.clone();
     let preview = last_preview.filter(|preview| preview.request == *request);
     if let Some(preview) = &preview
         && !given.has_only_source()
@@ -153,8 +153,10 @@ impl HandoffInput {
     pub(super) fn new(app: &App, content: Content<'_>) -> Result<Self> {
         match content {
             Content::Chat(chat) => Ok(Self::Chat(chat)),
-            Content::History(reader) => Desk::of_history(app, reader).map(Self::History),
-            Content::Notebook(notebook) => Desk::of_notebook(app, &notebook).map(Self::History),
+            Content::History(reader) => RedactedHistory::of_history(app, reader).map(Self::History),
+            Content::Notebook(notebook) => {
+                RedactedHistory::of_notebook(app, &notebook).map(Self::History)
+            }
             Content::Snapshot(_) => Err(Error::invalid(
                 "A snapshot has no preview, since it is sent as it was saved.",
                 "Read it with `tomc contexts show`.",
@@ -200,20 +202,22 @@ fn compose(app: &App, input: HandoffInput, request: &WriteHandoff) -> Result<Arc
 
 /// The keys of the bullets among these ids. The other ids name lines.
 fn bullet_keys(ids: &[String]) -> Vec<String> {
-    let keys = ids.iter().filter_map(|id| id.strip_prefix(BULLET));
+    let keys = ids
+        .iter()
+        .filter_map(|id| id.strip_prefix(BULLET_ID_PREFIX));
     keys.map(str::to_owned).collect()
 }
 
 /// Prepares the history within what the prompt around it leaves of the limits.
 fn frame(
     app: &App,
-    desk: &Desk,
+    history: &RedactedHistory,
     task: String,
     limits: Limits,
     edits: Edits<'_>,
-) -> Result<Composed> {
+) -> Result<HandoffText> {
     let mut draft = FramedHistory {
-        analysis: &desk.analysis,
+        analysis: &history.analysis,
         request: Request {
             limits,
             edits,
@@ -227,10 +231,10 @@ fn frame(
     let fitted = fit(&mut draft, room)?;
     let prepared = fitted.details;
     let start = fitted.text.rfind(&prepared.text).unwrap_or_default();
-    Ok(Composed {
+    Ok(HandoffText {
         tokens: fitted.size.tokens,
         text: fitted.text,
-        makeup: Makeup::Prepared(prepared, task, start),
+        origins: LineOrigins::Prepared(prepared, task, start),
     })
 }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::core::app::lock;
-use crate::core::held::{Held, Lifetime};
+use crate::core::kept::{KeptInMemory, KeptUntil};
 use crate::handoff::for_person::WriteHandoff;
 use crate::input::Source;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
@@ -17,12 +17,12 @@ use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
 #[derive(Default)]
 struct Drafts(Vec<WriteHandoff>);
 
-impl Held for Drafts {
-    const LIFETIME: Lifetime = Lifetime::UntilErased;
+impl KeptInMemory for Drafts {
+    const LIFETIME: KeptUntil = KeptUntil::Erased;
 }
 
 pub(super) fn draft_of(app: &App, source: &Source) -> Option<WriteHandoff> {
-    let held = app.held::<Drafts>();
+    let held = app.kept::<Drafts>();
     let Drafts(drafts) = &*lock(&held);
     drafts.iter().find(|draft| draft.source == *source).cloned()
 }
@@ -64,7 +64,7 @@ impl Operation for KeepDraft {
     type Output = Draft;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Draft>> {
-        let held = app.held::<Drafts>();
+        let held = app.kept::<Drafts>();
         let Drafts(drafts) = &mut *lock(&held);
         drafts.retain(|draft| draft.source != self.handoff.source);
         drafts.push(self.handoff.clone());

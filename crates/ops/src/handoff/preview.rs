@@ -8,7 +8,7 @@ use tomc_engine::{Analysis, BriefLine, Label, LineSource, Prepared, Reason, Sect
 use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
-use crate::handoff::compose::{BULLET, HandoffInput, Makeup, handoff_to_show};
+use crate::handoff::compose::{BULLET_ID_PREFIX, HandoffInput, LineOrigins, handoff_to_show};
 use crate::handoff::for_person::WriteHandoff;
 use crate::handoff::source_lines::{line_id, places_of};
 use crate::{App, Call, Consent, Effect, Operation, Reply, Result, Scope};
@@ -146,13 +146,13 @@ impl Operation for PreviewHandoff {
         let pinned = places_of(analysis, self.handoff.pinned_ids());
         let mut tracer = LineTracer::new(analysis, &handoff.output.text, &pinned);
         let mut used_task = None;
-        match &handoff.output.makeup {
-            Makeup::Brief(lines) => {
+        match &handoff.output.origins {
+            LineOrigins::Brief(lines) => {
                 for line in lines {
                     tracer.trace_brief(line.clone());
                 }
             }
-            Makeup::Prepared(prepared, task, start) => {
+            LineOrigins::Prepared(prepared, task, start) => {
                 tracer.trace_prepared(prepared, *start);
                 used_task = Some(task.clone());
             }
@@ -255,7 +255,9 @@ impl<'a> LineTracer<'a> {
             LineSource::Line(place) => {
                 self.trace(offset, place, section.into()).is_record = section == Section::Values
             }
-            LineSource::Bullet(key) => self.row_at(offset).ids = vec![format!("{BULLET}{key}")],
+            LineSource::Bullet(key) => {
+                self.row_at(offset).ids = vec![format!("{BULLET_ID_PREFIX}{key}")]
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use tomc_engine::{Analysis, History, Language, Redactor};
 use ts_rs::TS;
 
 use crate::core::app::lock;
-use crate::core::held::{Held, Lifetime};
+use crate::core::kept::{KeptInMemory, KeptUntil};
 use crate::handoff::compose::HandoffInput;
 use crate::input::Source;
 use crate::input::history::{HistoryMessages, HistoryReader, HistoryVersion, pasted_id};
@@ -18,7 +18,7 @@ use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
 
 /// A history that was redacted before its analysis, so that the preview shows what will be sent.
 #[derive(Debug)]
-pub(super) struct Desk {
+pub(super) struct RedactedHistory {
     pub(super) version: HistoryVersion,
     pub(super) analysis: Analysis,
     /// The redactor knows the history's secrets, and so can take them out of a task too.
@@ -31,7 +31,7 @@ pub(super) struct Desk {
     pub(super) unread_parts: Option<String>,
 }
 
-impl Desk {
+impl RedactedHistory {
     pub(super) fn of_history(app: &App, reader: HistoryReader<'_>) -> Result<Arc<Self>> {
         let slots = Slots::fetch(app);
         if let Some(held) = slots.get(&reader.version) {
@@ -78,18 +78,18 @@ impl Desk {
 
 /// Holds the open history if it is a notebook, which must go as soon as anything is deleted.
 #[derive(Default)]
-struct NotebookSlot(Option<Arc<Desk>>);
+struct NotebookSlot(Option<Arc<RedactedHistory>>);
 
-impl Held for NotebookSlot {
-    const LIFETIME: Lifetime = Lifetime::UntilDeletion;
+impl KeptInMemory for NotebookSlot {
+    const LIFETIME: KeptUntil = KeptUntil::AnyDeletion;
 }
 
 /// Holds any other history. It outlasts a deletion, since a pasted text cannot be read again.
 #[derive(Default)]
-struct HistorySlot(Option<Arc<Desk>>);
+struct HistorySlot(Option<Arc<RedactedHistory>>);
 
-impl Held for HistorySlot {
-    const LIFETIME: Lifetime = Lifetime::UntilWindowCloses;
+impl KeptInMemory for HistorySlot {
+    const LIFETIME: KeptUntil = KeptUntil::WindowCloses;
 }
 
 /// The window has one history open, so at most one of the two slots is filled.
@@ -101,12 +101,12 @@ struct Slots {
 impl Slots {
     fn fetch(app: &App) -> Self {
         Self {
-            notebook: app.held(),
-            history: app.held(),
+            notebook: app.kept(),
+            history: app.kept(),
         }
     }
 
-    fn get(&self, version: &HistoryVersion) -> Option<Arc<Desk>> {
+    fn get(&self, version: &HistoryVersion) -> Option<Arc<RedactedHistory>> {
         let held = match version {
             HistoryVersion::Notebook { .. } => lock(&self.notebook).0.clone(),
             _ => lock(&self.history).0.clone(),
@@ -114,7 +114,7 @@ impl Slots {
         held.filter(|held| held.version == *version)
     }
 
-    fn replace(&self, history: Desk) -> Arc<Desk> {
+    fn replace(&self, history: RedactedHistory) -> Arc<RedactedHistory> {
         let history = Arc::new(history);
         if matches!(history.version, HistoryVersion::Notebook { .. }) {
             lock(&self.history).0 = None;

@@ -6,10 +6,10 @@ use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
 use crate::handoff::DEFAULT_BUDGET_TOKENS;
-use crate::handoff::compose::{HandoffInput, HandoffToSend, Makeup, handoff_to_send};
+use crate::handoff::compose::{HandoffInput, HandoffToSend, LineOrigins, handoff_to_send};
 use crate::handoff::for_person::WriteHandoff;
 use crate::input::history::HistoryVersion;
-use crate::snapshots::card::ContextCard;
+use crate::snapshots::card::SnapshotCard;
 use crate::snapshots::record::{
     PendingSnapshot, RecordStatus, RecordedMethod, RedactedResult, entries_behind, record,
 };
@@ -28,21 +28,21 @@ impl Operation for SaveSnapshot {
     const NAME: &str = "save_snapshot";
     const EFFECT: Effect = Effect::Write;
     const SCOPE: Scope = Scope::Memory;
-    type Output = ContextCard;
+    type Output = SnapshotCard;
 
     fn consent(&self) -> Option<Consent> {
         Some(Consent::SaveSnapshots)
     }
 
-    fn run(self, app: &App, call: &Call) -> Result<Reply<ContextCard>> {
+    fn run(self, app: &App, call: &Call) -> Result<Reply<SnapshotCard>> {
         let HandoffToSend::Written(handoff) = handoff_to_send(app, call, &self.handoff)? else {
             return Err(Error::invalid(
                 "That is already a snapshot.",
                 "Save it to a notebook or a file.",
             ));
         };
-        let (HandoffInput::History(history), Makeup::Prepared(prepared, task, _)) =
-            (&handoff.input, &handoff.output.makeup)
+        let (HandoffInput::History(history), LineOrigins::Prepared(prepared, task, _)) =
+            (&handoff.input, &handoff.output.origins)
         else {
             return Err(Error::invalid(
                 "A session's brief is not a snapshot.",
@@ -69,7 +69,7 @@ impl Operation for SaveSnapshot {
                 _ => app.store(|store| store.purges())?,
             },
         };
-        let card = ContextCard::new(&pending.snapshot.header, &call.settings);
+        let card = SnapshotCard::new(&pending.snapshot.header, &call.settings);
         let recorded = record(app, call, RecordedMethod::Selected, sizes, Some(pending));
         if recorded.status != RecordStatus::Saved {
             return Err(Error::new(

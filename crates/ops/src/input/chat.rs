@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex};
 
 use jiff::{SignedDuration, Timestamp};
 use tomc_engine::{Brief, BriefRequest, Chat, Edits, Limits, Purpose, Repository, Transcript};
-use tomc_files::transcripts::{Located, Pick, read_chat, read_chat_from};
-use tomc_store::Heading;
+use tomc_files::transcripts::{ChatChoice, TranscriptFile, read_chat, read_chat_from};
+use tomc_store::ListedChat;
 
 use crate::core::app::lock;
 use crate::core::clients::client_title;
-use crate::core::held::{Held, Lifetime};
+use crate::core::kept::{KeptInMemory, KeptUntil};
 use crate::sources::transcripts::last_active;
 use crate::{App, Error, Result};
 
@@ -66,9 +66,14 @@ impl BriefOptions<'_> {
 
 impl OpenChat {
     /// Reads the transcript of a session that has been found on disk.
-    pub(crate) fn of_session(app: &App, session: &Heading) -> Result<Arc<Self>> {
+    pub(crate) fn of_session(app: &App, session: &ListedChat) -> Result<Arc<Self>> {
         let path = Path::new(&session.path);
-        Self::of_file(app, path, Pick::Id(&session.id), session.folder.as_deref())
+        Self::of_file(
+            app,
+            path,
+            ChatChoice::Id(&session.id),
+            session.folder.as_deref(),
+        )
     }
 
     /// Reads a chat from a file, unless it is the chat that was read last and the file is
@@ -76,14 +81,14 @@ impl OpenChat {
     pub(crate) fn of_file(
         app: &App,
         path: &Path,
-        pick: Pick<'_>,
+        pick: ChatChoice<'_>,
         default_folder: Option<&str>,
     ) -> Result<Arc<Self>> {
         let file_error = |error| Error::file(path.display(), error);
         let path = std::path::absolute(path).map_err(|error| file_error(error.into()))?;
-        let file = Located::at(path.clone());
+        let file = TranscriptFile::at(path.clone());
         let key = format!("{file:?} {pick:?}");
-        let last_read = app.held::<LastReadChat>();
+        let last_read = app.kept::<LastReadChat>();
         if let Some(chat) = lock(&last_read).reuse_or_drop(&key) {
             return Ok(chat);
         }
@@ -111,7 +116,7 @@ impl OpenChat {
     }
 
     /// Reads a chat from a transcript that was given on standard input.
-    pub(super) fn of_text(app: &App, text: &str, pick: Pick<'_>) -> Result<Arc<Self>> {
+    pub(super) fn of_text(app: &App, text: &str, pick: ChatChoice<'_>) -> Result<Arc<Self>> {
         let (transcript, chats_in_file) = read_chat_from(text.as_bytes(), pick)
             .map_err(|error| Error::file("The input", error))?;
         let now = app.now();
@@ -183,8 +188,8 @@ struct LastReadChat {
     chat: Option<Arc<OpenChat>>,
 }
 
-impl Held for LastReadChat {
-    const LIFETIME: Lifetime = Lifetime::UntilDeletion;
+impl KeptInMemory for LastReadChat {
+    const LIFETIME: KeptUntil = KeptUntil::AnyDeletion;
 }
 
 impl LastReadChat {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tomc_engine::{Message, parse_messages};
 use tomc_files::documents::Format;
-use tomc_files::transcripts::Located;
+use tomc_files::transcripts::TranscriptFile;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::core::limits::check_size;
@@ -22,7 +22,7 @@ pub(crate) enum HistoryVersion {
     File {
         path: PathBuf,
         /// The file's size and time. A pipe has none.
-        state: Option<Located>,
+        state: Option<TranscriptFile>,
     },
     Notebook {
         id: i64,
@@ -76,7 +76,7 @@ impl<'a> HistoryReader<'a> {
         Self {
             version: HistoryVersion::File {
                 path: path.to_owned(),
-                state: Located::at(path.to_owned()),
+                state: TranscriptFile::at(path.to_owned()),
             },
             read: Box::new(|| HistoryMessages::of_file(app, path)),
         }

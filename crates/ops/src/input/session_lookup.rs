@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use tomc_store::{Heading, Session};
+use tomc_store::{ListedChat, Session};
 
 use crate::core::clients::known_client;
-use crate::core::roster::Roster;
+use crate::core::known_sessions::KnownSessions;
 use crate::core::wording::counted;
-use crate::sources::transcripts::{Catalogue, is_in_project};
+use crate::sources::transcripts::{ChatList, is_in_project};
 use crate::{App, Call, Code, Error, Result};
 
 /// The word that asks for a project's latest session.
@@ -39,8 +39,8 @@ impl<'a> WantedSession<'a> {
 }
 
 /// The session that was chosen from the window's list.
-pub(super) fn listed_session(app: &App, client: &str, id: &str) -> Result<Heading> {
-    let mut chats = Catalogue::load(app)?.chats.into_iter();
+pub(super) fn listed_session(app: &App, client: &str, id: &str) -> Result<ListedChat> {
+    let mut chats = ChatList::load(app)?.chats.into_iter();
     let found = chats.find(|chat| chat.client == client && chat.id == id);
     found.ok_or_else(|| {
         Error::new(
@@ -53,33 +53,39 @@ pub(super) fn listed_session(app: &App, client: &str, id: &str) -> Result<Headin
 
 /// The session that a person names in a command, or else the latest in `folder`. Giving the
 /// command is their consent to look, but not to remember what was seen.
-pub(super) fn session_for_person(app: &App, word: Option<&str>, folder: &Path) -> Result<Heading> {
+pub(super) fn session_for_person(
+    app: &App,
+    word: Option<&str>,
+    folder: &Path,
+) -> Result<ListedChat> {
     match WantedSession::parse(word.unwrap_or(LATEST)) {
         WantedSession::Id(id) => {
-            let catalogue = Catalogue::back_to(app, |chat| chat.id == id);
+            let catalogue = ChatList::back_to(app, |chat| chat.id == id);
             // The word has already been tried as a snapshot's id and as a file.
             let not_found = "There is no snapshot, session or file of that name.";
             session_with_id(&catalogue, id, not_found)
         }
         WantedSession::Latest { client } => {
             let is_here = is_in_project(folder);
-            let is_wanted = |chat: &Heading| is_of_client(chat, client) && is_here(chat);
-            newest_session(&Catalogue::back_to(app, is_wanted), is_wanted, Some(folder))
+            let is_wanted = |chat: &ListedChat| is_of_client(chat, client) && is_here(chat);
+            newest_session(&ChatList::back_to(app, is_wanted), is_wanted, Some(folder))
         }
     }
 }
 
 /// The session that an assistant names. An assistant may not read a session that is paused.
-pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Result<Heading> {
-    let catalogue = Catalogue::load(app)?;
-    let roster = Roster::load(app)?;
+pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Result<ListedChat> {
+    let catalogue = ChatList::load(app)?;
+    let known_sessions = KnownSessions::load(app)?;
     let chat = match WantedSession::parse(word) {
         WantedSession::Id(id) => {
             session_with_id(&catalogue, id, "There is no session with that id.")?
         }
-        WantedSession::Latest { client } => previous_session(call, &catalogue, &roster, client)?,
+        WantedSession::Latest { client } => {
+            previous_session(call, &catalogue, &known_sessions, client)?
+        }
     };
-    if registered(&roster, &chat.client, &chat.id).is_some_and(|session| session.paused) {
+    if registered(&known_sessions, &chat.client, &chat.id).is_some_and(|session| session.paused) {
         return Err(Error::new(
             Code::Paused,
             "That session is paused, so it was not read.",
@@ -92,15 +98,15 @@ pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Resul
 /// The latest session in the calling assistant's project, other than the assistant's own chat.
 fn previous_session(
     call: &Call,
-    catalogue: &Catalogue,
-    roster: &Roster,
+    catalogue: &ChatList,
+    known_sessions: &KnownSessions,
     client: Option<&str>,
-) -> Result<Heading> {
-    let folder = callers_folder(call, catalogue, roster);
+) -> Result<ListedChat> {
+    let folder = callers_folder(call, catalogue, known_sessions);
     let is_in_folder = folder.as_deref().map(is_in_project);
-    let is_here = |chat: &Heading| is_in_folder.as_ref().is_none_or(|is_in| is_in(chat));
+    let is_here = |chat: &ListedChat| is_in_folder.as_ref().is_none_or(|is_in| is_in(chat));
     let own_id = known_chat_id(call).or_else(|| guess_chat_id(call, catalogue, is_here));
-    let is_wanted = |chat: &Heading| {
+    let is_wanted = |chat: &ListedChat| {
         own_id != Some(chat.id.as_str()) && is_of_client(chat, client) && is_here(chat)
     };
     newest_session(catalogue, is_wanted, folder.as_deref())
@@ -120,8 +126,8 @@ fn known_chat_id(call: &Call) -> Option<&str> {
 /// client. The guess is trusted if the client hinted at that chat, or wrote to it since connecting.
 fn guess_chat_id<'a>(
     call: &Call,
-    catalogue: &'a Catalogue,
-    is_here: impl Fn(&Heading) -> bool,
+    catalogue: &'a ChatList,
+    is_here: impl Fn(&ListedChat) -> bool,
 ) -> Option<&'a str> {
     let mut chats = catalogue.chats.iter();
     let newest = chats.find(|chat| chat.client == call.client && is_here(chat))?;
@@ -137,9 +143,13 @@ fn guess_chat_id<'a>(
 }
 
 /// The folder of the caller's own chat, or else that of the call.
-fn callers_folder(call: &Call, catalogue: &Catalogue, roster: &Roster) -> Option<PathBuf> {
+fn callers_folder(
+    call: &Call,
+    catalogue: &ChatList,
+    known_sessions: &KnownSessions,
+) -> Option<PathBuf> {
     let folder_of_chat = |id: &str| {
-        if let Some(session) = registered(roster, &call.client, id)
+        if let Some(session) = registered(known_sessions, &call.client, id)
             && session.folder.is_some()
         {
             return session.folder.clone();
@@ -153,22 +163,26 @@ fn callers_folder(call: &Call, catalogue: &Catalogue, roster: &Roster) -> Option
     folder.filter(|folder| folder.parent().is_some())
 }
 
-fn registered<'a>(roster: &'a Roster, client: &str, id: &str) -> Option<&'a Session> {
-    let mut sessions = roster.sessions.iter();
+fn registered<'a>(
+    known_sessions: &'a KnownSessions,
+    client: &str,
+    id: &str,
+) -> Option<&'a Session> {
+    let mut sessions = known_sessions.sessions.iter();
     sessions.find(|session| session.client == client && session.id == id)
 }
 
 /// With no client named, a chat of any client counts.
-fn is_of_client(chat: &Heading, client: Option<&str>) -> bool {
+fn is_of_client(chat: &ListedChat, client: Option<&str>) -> bool {
     client.is_none_or(|client| chat.client == client)
 }
 
 /// The newest chat that is wanted. The error names `folder` as the place that was searched.
 fn newest_session(
-    catalogue: &Catalogue,
-    is_wanted: impl Fn(&Heading) -> bool,
+    catalogue: &ChatList,
+    is_wanted: impl Fn(&ListedChat) -> bool,
     folder: Option<&Path>,
-) -> Result<Heading> {
+) -> Result<ListedChat> {
     if let Some(chat) = catalogue.chats.iter().find(|chat| is_wanted(chat)) {
         return Ok(chat.clone());
     }
@@ -181,7 +195,7 @@ fn newest_session(
 }
 
 /// The chat with this id, or else the only one whose id starts with it.
-fn session_with_id(catalogue: &Catalogue, id: &str, not_found_message: &str) -> Result<Heading> {
+fn session_with_id(catalogue: &ChatList, id: &str, not_found_message: &str) -> Result<ListedChat> {
     if let Some(chat) = catalogue.chats.iter().find(|chat| chat.id == id) {
         return Ok(chat.clone());
     }
@@ -189,7 +203,7 @@ fn session_with_id(catalogue: &Catalogue, id: &str, not_found_message: &str) -> 
         return Err(no_session(catalogue, not_found_message));
     }
     let chats = catalogue.chats.iter();
-    let matches: Vec<&Heading> = chats.filter(|chat| chat.id.starts_with(id)).collect();
+    let matches: Vec<&ListedChat> = chats.filter(|chat| chat.id.starts_with(id)).collect();
     match matches[..] {
         [] => Err(no_session(catalogue, not_found_message)),
         [only] => Ok(only.clone()),
@@ -201,7 +215,7 @@ fn session_with_id(catalogue: &Catalogue, id: &str, not_found_message: &str) -> 
 }
 
 /// The error also counts the unreadable files, since the session may be in one of them.
-fn no_session(catalogue: &Catalogue, message: &str) -> Error {
+fn no_session(catalogue: &ChatList, message: &str) -> Error {
     let unreadable = match catalogue.unreadable.len() {
         0 => String::new(),
         count => format!(" {} could not be read.", counted(count, "file")),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::transcripts::Pick;
+use tomc_files::transcripts::ChatChoice;
 use tomc_store::Snapshot;
 use ts_rs::TS;
 
@@ -106,8 +106,8 @@ impl Source {
     }
 }
 
-fn pick(title_or_id: Option<&str>) -> Pick<'_> {
-    title_or_id.map_or(Pick::Newest, Pick::Like)
+fn pick(title_or_id: Option<&str>) -> ChatChoice<'_> {
+    title_or_id.map_or(ChatChoice::Newest, ChatChoice::Like)
 }
 
 /// Tries a word from a command as a snapshot's id, then as a file, and then as a session.
@@ -115,7 +115,7 @@ fn open_named<'a>(
     app: &App,
     name: Option<&str>,
     folder: &Path,
-    pick: Pick<'_>,
+    pick: ChatChoice<'_>,
 ) -> Result<Content<'a>> {
     if let Some(name) = name {
         if let Some(snapshot) = snapshot_named(app, name, folder) {

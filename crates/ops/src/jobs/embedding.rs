@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use tomc_engine::notes::{pieces, record};
 use tomc_meaning::Encoder;
-use tomc_store::{Address, Book, Entry, JobKind, JobTask, Notebook};
+use tomc_store::{Address, Entry, JobKind, JobTask, Notebook, NotebookHandle};
 
 use crate::core::models::ModelChoice;
 use crate::core::settings::{Resources, Settings};
@@ -28,7 +28,7 @@ const PIECES_IN_BATCH: usize = 128;
 const QUIET_REST_FACTOR: u32 = 3;
 
 /// Queues the job, if a model is on. A failure is only logged, since the next search asks again.
-pub(crate) fn start_if_needed(app: &App) {
+pub(crate) fn request_if_model_is_on(app: &App) {
     let outcome = app.store(|store| {
         if Settings::load(store)?.model.is_some() {
             store.request_job(EMBEDDING, app.now())?;
@@ -43,7 +43,7 @@ pub(crate) fn start_if_needed(app: &App) {
 /// Queues the job if this process has changed a notebook since it last did so.
 pub(crate) fn request_after_change(app: &App) {
     if app.has_changed_notebook.swap(false, Ordering::Relaxed) {
-        start_if_needed(app);
+        request_if_model_is_on(app);
     }
 }
 
@@ -112,7 +112,7 @@ impl Embedder {
             return Ok(Vec::new());
         }
         let address = Address::Name(notebook.name.clone());
-        let look = |book: &Book<'_>| Ok(book.without_vectors(MAX_ENTRIES_IN_ROUND)?);
+        let look = |book: &NotebookHandle<'_>| Ok(book.without_vectors(MAX_ENTRIES_IN_ROUND)?);
         match app.read_book_if_any(&address, look) {
             Err(error) if error.code == Code::KeyUnavailable => {
                 self.locked_notebooks.insert(notebook.id);
@@ -145,7 +145,7 @@ impl Embedder {
                 Runner::Worker => settings.resources,
                 Runner::Command(_) => Resources::Performance,
             };
-            let read = |book: &Book<'_>| Ok(next_batch(book, &mut positions)?);
+            let read = |book: &NotebookHandle<'_>| Ok(next_batch(book, &mut positions)?);
             let Some(batch) = app.read_book_if_any(address, read)? else {
                 break;
             };
@@ -214,7 +214,7 @@ fn threads_for(resources: Resources) -> usize {
 
 /// Reads entries from the start of `positions` until they fill a batch.
 fn next_batch(
-    book: &Book<'_>,
+    book: &NotebookHandle<'_>,
     positions: &mut impl Iterator<Item = usize>,
 ) -> tomc_store::Result<Vec<Unembedded>> {
     let mut batch = Vec::new();

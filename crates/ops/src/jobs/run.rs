@@ -46,7 +46,7 @@ impl<'a> Run<'a> {
         task: JobTask,
         work: impl FnOnce(&Self) -> Result<Ending<T>>,
     ) -> Result<Ending<T>> {
-        let Some(_lock) = app.take_turn(&lock_name(task), LOCK_TIMEOUT)? else {
+        let Some(_lock) = app.take_lock(&lock_name(task), LOCK_TIMEOUT)? else {
             return Ok(Ending::Interrupted);
         };
         let runner = Runner::Worker;
@@ -62,7 +62,7 @@ impl<'a> Run<'a> {
         work: impl FnOnce(&Self) -> Result<Ending<T>>,
     ) -> Result<Ending<T>> {
         // The lock comes before the request, so that the worker does not take the job first.
-        let free_lock = app.take_turn(&lock_name(task), Duration::ZERO)?;
+        let free_lock = app.take_lock(&lock_name(task), Duration::ZERO)?;
         app.store(|store| store.restart_job(task))?;
         let _lock = match free_lock {
             Some(lock) => lock,
@@ -132,7 +132,7 @@ impl<'a> Run<'a> {
 /// Shows the progress of the process that has a job, and takes the job's lock when that lets go.
 fn take_over(app: &App, task: JobTask, show_progress: ShowProgress) -> Result<File> {
     loop {
-        let lock = app.take_turn(&lock_name(task), LOCK_TIMEOUT)?;
+        let lock = app.take_lock(&lock_name(task), LOCK_TIMEOUT)?;
         check_database_exists(app)?;
         let job = app.store(|store| store.job(task))?;
         if let Some(lock) = lock {

@@ -47,7 +47,7 @@ pub(crate) fn make(app: &App) -> Result<()> {
     if !app.database().exists() {
         return Ok(());
     }
-    let Some(_lock) = app.take_turn(COPYING_LOCK, Duration::ZERO)? else {
+    let Some(_lock) = app.take_lock(COPYING_LOCK, Duration::ZERO)? else {
         return Ok(());
     };
     let backups = Backups::of(app.database());

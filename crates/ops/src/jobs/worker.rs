@@ -40,7 +40,7 @@ pub(super) fn work(app: &App) -> Result<()> {
     let mut embedder = Embedder::default();
     // This asks again once the lock is free, since a call that saw it held has started no worker.
     while has_work(app)? {
-        let Some(_lock) = app.take_turn(WORKER_LOCK, LOCK_TIMEOUT)? else {
+        let Some(_lock) = app.take_lock(WORKER_LOCK, LOCK_TIMEOUT)? else {
             break;
         };
         work_until_idle(app, &mut embedder)?;

@@ -6,14 +6,14 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::CharCap;
-use tomc_store::{Book, Entry};
+use tomc_store::{Entry, NotebookHandle};
 use ts_rs::TS;
 
 use crate::core::limits::{ENVELOPE_CHARS, fit_list, fitting_start};
-use crate::core::notebooks::{Outcome, range_in};
+use crate::core::notebooks::{BookResult, range_in};
 use crate::core::wording::counted;
 use crate::search::cards::EntryCard;
-use crate::search::standing::Verdicts;
+use crate::search::standing::ValueChanges;
 use crate::search::wake::zoom;
 use crate::sources::notebooks::{look_up, refresh};
 use crate::sources::vault::page_facts::PageFacts;
@@ -87,12 +87,12 @@ impl Operation for ReadMemory {
 impl ReadMemory {
     fn read_entry(
         &self,
-        book: &Book<'_>,
+        book: &NotebookHandle<'_>,
         cap: Option<CharCap>,
         now: Timestamp,
-    ) -> Outcome<Reply<Reading>> {
+    ) -> BookResult<Reply<Reading>> {
         let (entry, page) = self.entry_or_page(book, cap)?;
-        let changes = Verdicts::for_entry(book, &entry)?;
+        let changes = ValueChanges::for_entry(book, &entry)?;
         let related = history_of(book, &entry, &changes)?;
         let mut history: Vec<EntryCard> = related
             .iter()
@@ -143,9 +143,9 @@ impl ReadMemory {
     /// The entry that the call names. In a vault it is a whole page, which comes with its facts.
     fn entry_or_page(
         &self,
-        book: &Book<'_>,
+        book: &NotebookHandle<'_>,
         cap: Option<CharCap>,
-    ) -> Outcome<(Entry<'static>, Option<PageFacts>)> {
+    ) -> BookResult<(Entry<'static>, Option<PageFacts>)> {
         let (entry, facts) = look_up(book, &self.entry)?;
         let Some(mut facts) = facts else {
             return Ok((entry, None));
@@ -162,10 +162,10 @@ impl ReadMemory {
 /// The other entries that have had this one's key or one of its values. Those that nothing has
 /// superseded come first, and then the newest.
 fn history_of(
-    book: &Book<'_>,
+    book: &NotebookHandle<'_>,
     entry: &Entry<'_>,
-    changes: &Verdicts,
-) -> Outcome<Vec<Entry<'static>>> {
+    changes: &ValueChanges,
+) -> BookResult<Vec<Entry<'static>>> {
     let mut related = book.history(entry)?;
     for value in &changes.values {
         let mut positions: Vec<usize> = value.replaced.iter().map(|&(_, old)| old).collect();

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use tomc_engine::Message;
 use tomc_engine::notes::{NoteValue, Standing};
-use tomc_store::{Book, Entry, OutdatedValue, Result, Shelf, Wanted};
+use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle, OutdatedValue, Result};
 
 use crate::search::index_matches::with_related;
-use crate::search::standing::Verdicts;
+use crate::search::standing::ValueChanges;
 
 /// Only this many of the newest entries that give a key a value are followed in a large notebook.
 const MAX_VALUES_FOLLOWED: usize = 2000;
@@ -34,7 +34,7 @@ pub(crate) struct DeletionPlan {
 
 /// Plans the deletion of `entry`.
 pub(crate) fn plan_deletion(
-    book: &Book<'_>,
+    book: &NotebookHandle<'_>,
     entry: &Entry<'static>,
     reach: Reach,
 ) -> Result<DeletionPlan> {
@@ -96,10 +96,13 @@ fn with_earlier_wordings(entry: &Entry<'_>, history: &[Entry<'_>]) -> BTreeSet<u
 }
 
 /// The older entries that one of these may have changed, without that being certain.
-fn doubted_by(book: &Book<'_>, entries: &[Entry<'static>]) -> Result<Vec<Entry<'static>>> {
+fn doubted_by(
+    book: &NotebookHandle<'_>,
+    entries: &[Entry<'static>],
+) -> Result<Vec<Entry<'static>>> {
     let mut doubted = Vec::new();
     for entry in entries.iter().filter(|entry| entry.superseded_by.is_none()) {
-        let changes = Verdicts::following(book, &with_related(book, entry)?, 1)?;
+        let changes = ValueChanges::following(book, &with_related(book, entry)?, 1)?;
         for (&position, change) in &changes.later {
             if change.position == entry.position && !change.is_sure {
                 doubted.extend(book.entry(position)?);
@@ -110,23 +113,26 @@ fn doubted_by(book: &Book<'_>, entries: &[Entry<'static>]) -> Result<Vec<Entry<'
 }
 
 /// The current values that come from these entries alone, each with all that it replaced.
-fn values_given_by(book: &Book<'_>, mut entries: Vec<Entry<'static>>) -> Result<Vec<NoteValue>> {
+fn values_given_by(
+    book: &NotebookHandle<'_>,
+    mut entries: Vec<Entry<'static>>,
+) -> Result<Vec<NoteValue>> {
     entries.retain(|entry| entry.superseded_by.is_none());
     entries.sort_by_key(|entry| entry.position);
     let positions: Vec<usize> = entries.iter().map(|entry| entry.position).collect();
     let is_theirs = |value: &NoteValue| positions.contains(&value.note) && !value.is_restated;
 
     // In a large notebook, all the other entries that set those keys have to be fetched first.
-    let values_in_hand = Verdicts::for_entries(book, &entries)?.values;
+    let values_in_hand = ValueChanges::for_entries(book, &entries)?.values;
     for value in values_in_hand.into_iter().filter(is_theirs) {
-        let wanted = Wanted {
+        let wanted = EntryFilter {
             value_key: Some(&value.key),
-            shelf: Shelf::Current,
-            ..Wanted::default()
+            entry_state: EntryState::Current,
+            ..EntryFilter::default()
         };
         entries.extend(book.newest(&wanted, MAX_VALUES_FOLLOWED, usize::MAX)?);
     }
-    let mut values = Verdicts::following(book, &entries, positions.len())?.values;
+    let mut values = ValueChanges::following(book, &entries, positions.len())?.values;
     values.retain(is_theirs);
     Ok(values)
 }

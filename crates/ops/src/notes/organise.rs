@@ -96,7 +96,7 @@ impl Operation for MergeNotebooks {
         let moved =
             app.store(|store| store.merge_notebooks(&from_address, &into_address, app.now()))?;
         app.drop_histories();
-        crate::jobs::embedding::start_if_needed(app);
+        crate::jobs::embedding::request_if_model_is_on(app);
 
         let mut summary = format!(
             "Merged \"{}\" into \"{}\": {}, {} and {}. The entries that moved have new numbers.",

@@ -44,7 +44,7 @@ pub struct ReviewMemory {
 /// The kinds of item, the most pressing first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
-pub enum Concern {
+pub enum ReviewItemKind {
     Unreadable,
     BrokenSupersession,
     Conflict,
@@ -57,7 +57,7 @@ pub enum Concern {
 /// One thing that deserves a look.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 pub struct ReviewItem {
-    pub kind: Concern,
+    pub kind: ReviewItemKind,
     /// A page's path, or an entry's number.
     pub entry: String,
     /// The other page or entry, the link, or the cause.
@@ -79,18 +79,18 @@ impl ReviewItem {
             notebook,
         } = self;
         let what = match kind {
-            Concern::Unreadable => format!("could not be read whole. {other}"),
-            Concern::BrokenSupersession if other.is_empty() => {
+            ReviewItemKind::Unreadable => format!("could not be read whole. {other}"),
+            ReviewItemKind::BrokenSupersession if other.is_empty() => {
                 "is superseded, and has no successor".to_owned()
             }
-            Concern::BrokenSupersession => {
+            ReviewItemKind::BrokenSupersession => {
                 format!("and {other} disagree on what supersedes what, or one is missing")
             }
-            Concern::Conflict => format!("may conflict with {other}"),
-            Concern::BrokenLink => format!("links to [[{other}]], which is not there"),
-            Concern::NearDuplicate => format!("says nearly the same as {other}"),
-            Concern::UncitedSource => "is a source that no note cites".to_owned(),
-            Concern::Stale => format!("has not been touched since {other}"),
+            ReviewItemKind::Conflict => format!("may conflict with {other}"),
+            ReviewItemKind::BrokenLink => format!("links to [[{other}]], which is not there"),
+            ReviewItemKind::NearDuplicate => format!("says nearly the same as {other}"),
+            ReviewItemKind::UncitedSource => "is a source that no note cites".to_owned(),
+            ReviewItemKind::Stale => format!("has not been touched since {other}"),
         };
         let separator = if detail.is_empty() { "" } else { ": " };
         format!("{id}  {notebook}: {entry} {what}{separator}{detail}")

@@ -2,14 +2,14 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_store::{Book, Digest, Entry};
+use tomc_store::{Entry, EntryTerms, NotebookHandle};
 use ts_rs::TS;
 
 use crate::core::limits::check_size;
-use crate::core::notebooks::{Outcome, entry_named};
+use crate::core::notebooks::{BookResult, entry_named};
 use crate::notes::remember::Labelling;
 use crate::notes::remember::splitting::one_note;
-use crate::search::standing::Verdicts;
+use crate::search::standing::ValueChanges;
 use crate::sources::vault::Vault;
 use crate::sources::vault::syncing::fresh_address;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
@@ -98,7 +98,7 @@ impl ReviseMemory {
         Ok(())
     }
 
-    fn revise_entry(&self, app: &App, book: &mut Book<'_>) -> Outcome<Reply<Revised>> {
+    fn revise_entry(&self, app: &App, book: &mut NotebookHandle<'_>) -> BookResult<Reply<Revised>> {
         let old = entry_named(book, &self.entry)?;
         let id = old.position;
         if let Some(successor) = old.superseded_by
@@ -166,10 +166,10 @@ impl ReviseMemory {
     fn add_as_successor(
         &self,
         app: &App,
-        book: &mut Book<'_>,
+        book: &mut NotebookHandle<'_>,
         old: &Entry<'_>,
         mut new: Entry<'_>,
-    ) -> Outcome<usize> {
+    ) -> BookResult<usize> {
         let position = book.reserve(1, 1)?;
         for mut current in book.history(old)? {
             if current.superseded_by.is_some() {
@@ -192,7 +192,7 @@ impl ReviseMemory {
             created_at: app.now(),
             ..new
         }];
-        book.insert(&added, &Digest::of(&added))?;
+        book.insert(&added, &EntryTerms::of(&added))?;
         Ok(position)
     }
 }
@@ -209,26 +209,30 @@ fn past_tense(revision: Revision) -> &'static str {
 
 /// Whether a later note has, or may have, changed an entry. Restoring an archived entry only takes
 /// it out of the archive, so that one does not count.
-fn is_overtaken(book: &Book<'_>, entry: &Entry<'static>) -> Outcome<bool> {
+fn is_overtaken(book: &NotebookHandle<'_>, entry: &Entry<'static>) -> BookResult<bool> {
     if entry.is_archived {
         return Ok(false);
     }
     if entry.labels.is_doubted || !entry.labels.outdated.is_empty() {
         return Ok(true);
     }
-    let changes = Verdicts::for_entry(book, entry)?;
+    let changes = ValueChanges::for_entry(book, entry)?;
     Ok(changes.later.contains_key(&entry.position))
 }
 
 /// A correction becomes the newest entry. So it is refused if it repeats a value that has been
 /// changed since, which it would make current again by accident.
-fn refuse_revived_value(book: &Book<'_>, old: &Entry<'static>, new: &Entry<'_>) -> Outcome<()> {
+fn refuse_revived_value(
+    book: &NotebookHandle<'_>,
+    old: &Entry<'static>,
+    new: &Entry<'_>,
+) -> BookResult<()> {
     if old.text == new.text {
         return Ok(());
     }
     let changer = if repeats_marked_value(old, new) {
         "A deleted entry".to_owned()
-    } else if let Some(change) = Verdicts::for_entry(book, old)?.later.get(&old.position)
+    } else if let Some(change) = ValueChanges::for_entry(book, old)?.later.get(&old.position)
         && change.is_sure
         && let Some(key) = &change.key
         && let Some(old_value) = start_of_value(old, key)
@@ -258,7 +262,7 @@ fn repeats_marked_value(old: &Entry<'_>, new: &Entry<'_>) -> bool {
 /// The value that an entry gives a key, up to its first comma. What follows the comma may be the
 /// very remark that is being corrected.
 fn start_of_value(entry: &Entry<'_>, key: &str) -> Option<String> {
-    let values = Verdicts::replaying(std::slice::from_ref(entry)).values;
+    let values = ValueChanges::replaying(std::slice::from_ref(entry)).values;
     let value = values.iter().find(|value| value.key == key)?;
     value.value.split([',', '，']).next().map(str::to_owned)
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use tomc_engine::notes::Query;
 use tomc_files::documents::Format;
 use tomc_files::vault::{BASE, Base, Draft, Kind, body_of, name_key, read_markdown};
-use tomc_store::{Book, Entry, Wanted};
+use tomc_store::{Entry, EntryFilter, NotebookHandle};
 
 use crate::core::limits::MAX_LABEL_CHARS;
 use crate::core::wording::one_line;
@@ -142,7 +142,7 @@ impl Vault {
             let linked = linked_pages(book, start)?;
             let query = Query::new(start);
             let matches =
-                IndexMatches::look_up(book, &query, &Wanted::default(), SUGGESTION_DEPTH)?;
+                IndexMatches::look_up(book, &query, &EntryFilter::default(), SUGGESTION_DEPTH)?;
             let mut links = Vec::new();
             for candidate in matches.found.iter().take(MAX_SUGGESTION_CANDIDATES) {
                 if candidate.part_bits.count_ones() >= MIN_SHARED_TERMS
@@ -227,7 +227,7 @@ fn safe_ending(file: &Path) -> String {
 }
 
 /// The pages that a text links to.
-fn linked_pages(book: &Book<'_>, text: &str) -> tomc_store::Result<Vec<Indexed>> {
+fn linked_pages(book: &NotebookHandle<'_>, text: &str) -> tomc_store::Result<Vec<Indexed>> {
     let links = read_markdown("", text).about.links;
     let mut pages = Vec::new();
     for link in links.iter().take(MAX_LINKS_RESOLVED) {

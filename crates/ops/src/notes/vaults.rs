@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::documents::{Extractor, Format};
-use tomc_files::vault::{About, BASE, Base, Listed, Obstacle, walk};
+use tomc_files::vault::{BASE, Base, ListedFile, Obstacle, PageMetadata, walk};
 use ts_rs::TS;
 
 use crate::core::deletion::Deleted;
@@ -101,7 +101,7 @@ struct Scanner {
 }
 
 impl Scanner {
-    fn count(&mut self, file: &Listed) {
+    fn count(&mut self, file: &ListedFile) {
         if let Some(obstacle) = &file.obstacle {
             if *obstacle == Obstacle::SymbolicLink {
                 self.scan.symbolic_links += 1;
@@ -125,7 +125,7 @@ impl Scanner {
         }
     }
 
-    fn read_and_note_problem(&mut self, file: &Listed) -> About {
+    fn read_and_note_problem(&mut self, file: &ListedFile) -> PageMetadata {
         let about = read_page(&self.root, file, &self.extractor).about;
         if let Some(problem) = &about.problem {
             self.scan.problems.push(format!("{}: {problem}", file.path));

@@ -12,7 +12,7 @@ use crate::input::notebook::{OpenNotebook, entry_positions};
 use crate::prepare::cache::{AnalysisCache, analyse_and_keep};
 use crate::prepare::message_list::MessageList;
 use crate::prepare::pipeline::{PreparationRequest, ResultForm};
-use crate::search::meaning::{Gist, Ranking, by_message, closest};
+use crate::search::meaning::{QueryVector, Ranking, by_message, closest};
 use crate::search::recall::{as_history, is_read_whole, messages_of, part_for};
 use crate::{App, Call, Code, Error, Result};
 
@@ -75,7 +75,7 @@ pub(super) fn analyse(
     call: &Call,
     request: &PreparationRequest<'_>,
 ) -> Result<AnalysedSource> {
-    let cache = app.held::<AnalysisCache>();
+    let cache = app.kept::<AnalysisCache>();
     match request.source.open(app, call)? {
         Content::History(reader) => analyse_history(&cache, reader, request.form),
         Content::Notebook(notebook) => analyse_notebook(app, call, &cache, &notebook, request),
@@ -129,7 +129,7 @@ fn analyse_notebook(
     open: &OpenNotebook,
     request: &PreparationRequest<'_>,
 ) -> Result<AnalysedSource> {
-    let mut task_meaning = Gist::of(app, call.settings, request.task);
+    let mut task_meaning = QueryVector::of(app, call.settings, request.task);
     let compared = app.read_book(&open.address, |book| Ok(task_meaning.compare(book)?))?;
     let max_tokens = max_result_tokens(request);
 

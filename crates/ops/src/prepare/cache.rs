@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use tomc_engine::{Analysis, History};
 
 use crate::core::app::lock;
-use crate::core::held::{Held, Lifetime};
+use crate::core::kept::{KeptInMemory, KeptUntil};
 use crate::input::history::HistoryVersion;
 
 /// A chat seldom goes back and forth between more histories than this.
@@ -21,8 +21,8 @@ pub(super) struct AnalysisCache {
     analyses: VecDeque<(HistoryVersion, Arc<Analysis>)>,
 }
 
-impl Held for AnalysisCache {
-    const LIFETIME: Lifetime = Lifetime::UntilDeletion;
+impl KeptInMemory for AnalysisCache {
+    const LIFETIME: KeptUntil = KeptUntil::AnyDeletion;
 }
 
 impl AnalysisCache {

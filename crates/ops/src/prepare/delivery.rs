@@ -10,7 +10,7 @@ use ts_rs::TS;
 use uuid::Uuid;
 
 use crate::core::app::lock;
-use crate::core::held::{Held, Lifetime};
+use crate::core::kept::{KeptInMemory, KeptUntil};
 use crate::input::history::HistoryVersion;
 use crate::prepare::analyse::AnalysedSource;
 use crate::{App, Call};
@@ -67,8 +67,8 @@ impl Delivery {
 #[derive(Debug, Default)]
 pub(super) struct Deliveries(VecDeque<Arc<Delivery>>);
 
-impl Held for Deliveries {
-    const LIFETIME: Lifetime = Lifetime::UntilDeletion;
+impl KeptInMemory for Deliveries {
+    const LIFETIME: KeptUntil = KeptUntil::AnyDeletion;
 }
 
 impl Deliveries {

@@ -51,7 +51,7 @@ pub(super) fn prepare(
 ) -> Result<Reply<Preparation>> {
     check_task(request.task)?;
     // Both are fetched before the source is read, so that a deletion meanwhile leaves no copy.
-    let deliveries = app.held::<Deliveries>();
+    let deliveries = app.kept::<Deliveries>();
     let purges = app.purges();
 
     let source = analyse(app, call, request)?;

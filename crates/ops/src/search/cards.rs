@@ -6,7 +6,7 @@ use tomc_engine::start_of;
 use tomc_store::Entry;
 use ts_rs::TS;
 
-use crate::search::standing::{LaterChange, Verdicts};
+use crate::search::standing::{LaterChange, ValueChanges};
 
 /// An untouched entry leaves the default lists after this long, unless it has a reason to last.
 pub(crate) const FRESH_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -64,7 +64,7 @@ impl EntryCard {
     /// Makes a card with at most `max_bytes` of the text. A longer text is shown from byte `from`.
     pub(crate) fn new(
         entry: &Entry<'_>,
-        changes: &Verdicts,
+        changes: &ValueChanges,
         now: Timestamp,
         (from, max_bytes): (usize, usize),
     ) -> Self {
@@ -156,7 +156,7 @@ impl EntryCard {
 }
 
 /// The later change to an entry, unless the entry's own marks say something more certain.
-fn change_to_show<'a>(entry: &Entry<'_>, changes: &'a Verdicts) -> Option<&'a LaterChange> {
+fn change_to_show<'a>(entry: &Entry<'_>, changes: &'a ValueChanges) -> Option<&'a LaterChange> {
     if entry.superseded_by.is_some() {
         return None;
     }

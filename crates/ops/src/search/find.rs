@@ -10,18 +10,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::CharCap;
 use tomc_engine::notes::{Pattern, Query};
-use tomc_store::{Address, Book, Entry, Shelf, Wanted};
+use tomc_store::{Address, Entry, EntryFilter, EntryState, NotebookHandle};
 use ts_rs::TS;
 
 use crate::core::limits::{check_task, fit_list, tags_in};
-use crate::core::notebooks::{Outcome, address_of, no_such_notebook};
+use crate::core::notebooks::{BookResult, address_of, no_such_notebook};
 use crate::core::projects::left_behind_remark;
 use crate::core::settings::Settings;
 use crate::core::wording::{counted, one_line};
 use crate::search::cards::{EntryCard, FRESH_FOR};
-use crate::search::meaning::{Gist, Near, Ranking, closest};
+use crate::search::meaning::{PieceCloseness, QueryVector, Ranking, closest};
 use crate::search::ranking::rank;
-use crate::search::standing::Verdicts;
+use crate::search::standing::ValueChanges;
 use crate::search::text_query::{SHOWN_BYTES, TextQuery};
 use crate::search::toon_table::toon_table;
 use crate::sources::notebooks::{Selection, list_entries, refresh};
@@ -97,13 +97,13 @@ enum Merit {
 struct Search<'a> {
     app: &'a App,
     text_query: TextQuery<'a>,
-    filter: Wanted<'a>,
+    filter: EntryFilter<'a>,
     offset: usize,
     limit: usize,
     is_of_all_notebooks: bool,
     found: Vec<Found>,
     /// The changes that ranking has already worked out, by the index of the notebook.
-    known_changes: HashMap<usize, Verdicts>,
+    known_changes: HashMap<usize, ValueChanges>,
     /// The names of the encrypted notebooks that could not be opened.
     locked: Vec<String>,
     /// Sentences about the notebooks, for the end of the summary.
@@ -162,7 +162,8 @@ impl Operation for SearchMemory {
             rankings,
             locked: search.locked,
         };
-        let summary = summary_of(&results, search.filter.shelf) + &ranking_remark + &search.remarks;
+        let summary =
+            summary_of(&results, search.filter.entry_state) + &ranking_remark + &search.remarks;
         let body = self.body_of(&results.results)?;
         Ok(Reply::new(summary, results).with_body(body))
     }
@@ -190,25 +191,25 @@ impl SearchMemory {
         text_query: &TextQuery<'_>,
         tags: &'a [String],
         now: Timestamp,
-    ) -> Result<Wanted<'a>> {
+    ) -> Result<EntryFilter<'a>> {
         let from = self.from.as_deref().map(parse_day).transpose()?;
         let to = self.to.as_deref().map(parse_day).transpose()?;
         let is_plain_list = matches!(text_query, TextQuery::Any) && from.is_none() && to.is_none();
-        let shelf = if self.archived == Some(true) {
-            Shelf::Archived(now - FRESH_FOR)
+        let entry_state = if self.archived == Some(true) {
+            EntryState::Archived(now - FRESH_FOR)
         } else if is_plain_list {
-            Shelf::Fresh(now - FRESH_FOR)
+            EntryState::Fresh(now - FRESH_FOR)
         } else {
-            Shelf::All
+            EntryState::All
         };
         let category = self.category.as_deref();
-        Ok(Wanted {
+        Ok(EntryFilter {
             category: category.filter(|category| !category.trim().is_empty()),
             tags,
             from,
             to,
-            shelf,
-            ..Wanted::default()
+            entry_state,
+            ..EntryFilter::default()
         })
     }
 
@@ -246,15 +247,15 @@ impl SearchMemory {
 
 impl Search<'_> {
     /// The query's meaning. A query that is one name is looked for only as it is written.
-    fn query_vector(&self) -> Result<Gist> {
+    fn query_vector(&self) -> Result<QueryVector> {
         match &self.text_query {
             TextQuery::Words { typed, query }
                 if !query.parts.is_empty() && !query.is_one_name() =>
             {
                 let settings = self.app.store(|store| Settings::load(store))?;
-                Ok(Gist::of(self.app, settings, typed))
+                Ok(QueryVector::of(self.app, settings, typed))
             }
-            _ => Ok(Gist::default()),
+            _ => Ok(QueryVector::default()),
         }
     }
 
@@ -263,7 +264,7 @@ impl Search<'_> {
         &mut self,
         notebook_index: usize,
         address: &Address,
-        query_vector: &mut Gist,
+        query_vector: &mut QueryVector,
     ) -> Result<()> {
         let app = self.app;
         self.remarks += &refresh(app, address)?.remark();
@@ -297,10 +298,10 @@ impl Search<'_> {
     /// Ranks the entries if the query has words that are indexed, and otherwise lists them.
     fn find_entries(
         &mut self,
-        book: &Book<'_>,
+        book: &NotebookHandle<'_>,
         notebook_index: usize,
-        near: &[Near],
-    ) -> Outcome<()> {
+        near: &[PieceCloseness],
+    ) -> BookResult<()> {
         let (hits, changes) = match &self.text_query {
             TextQuery::Words { typed, query } if !query.parts.is_empty() => {
                 rank(book, typed, query, near, &self.filter)?
@@ -319,7 +320,7 @@ impl Search<'_> {
     }
 
     /// Scans from the newest entry back, until enough entries have matched.
-    fn list_newest(&mut self, book: &Book<'_>, notebook_index: usize) -> Outcome<()> {
+    fn list_newest(&mut self, book: &NotebookHandle<'_>, notebook_index: usize) -> BookResult<()> {
         let enough = self.found.len() + self.needed_per_notebook();
         let matches = |entry: &Entry<'_>| self.text_query.matches(entry);
         let selection = match self.text_query {
@@ -377,15 +378,15 @@ impl Search<'_> {
 
     fn cards_of(
         &self,
-        book: &Book<'_>,
+        book: &NotebookHandle<'_>,
         notebook_index: usize,
         entries: &[Entry<'static>],
-    ) -> Outcome<Vec<EntryCard>> {
+    ) -> BookResult<Vec<EntryCard>> {
         // Ranking read only its best hits closely, so what it learnt serves only the first page.
         let is_first_page = self.offset + self.limit <= DEFAULT_LIMIT as usize;
         let changes = match self.known_changes.get(&notebook_index) {
             Some(known) if is_first_page => known,
-            _ => &Verdicts::for_entries(book, entries)?,
+            _ => &ValueChanges::for_entries(book, entries)?,
         };
         let mut cards = Vec::new();
         for entry in entries {
@@ -426,9 +427,9 @@ fn fit_but_keep_one(cards: &mut Vec<EntryCard>, cap: Option<CharCap>) {
     }
 }
 
-fn summary_of(results: &Results, shelf: Shelf) -> String {
-    let mut summary = match (results.results.len(), shelf) {
-        (0, Shelf::Fresh(_)) => {
+fn summary_of(results: &Results, entry_state: EntryState) -> String {
+    let mut summary = match (results.results.len(), entry_state) {
+        (0, EntryState::Fresh(_)) => {
             "Nothing is listed. A query also finds archived entries.".to_owned()
         }
         (0, _) => "Nothing matches.".to_owned(),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use tomc_engine::notes::Query;
-use tomc_store::{Book, Entry, Result, Wanted};
+use tomc_store::{Entry, EntryFilter, NotebookHandle, Result};
 
 /// A search looks at only this many of the newest entries that have each term. A term that is in
 /// more entries is common, and says little by itself.
@@ -39,16 +39,16 @@ pub(crate) struct IndexMatches {
 impl IndexMatches {
     /// Looks up each part of the query, as far as the newest `depth` entries that have it.
     pub(crate) fn look_up(
-        book: &Book<'_>,
+        book: &NotebookHandle<'_>,
         query: &Query,
-        filter: &Wanted<'_>,
+        filter: &EntryFilter<'_>,
         depth: usize,
     ) -> Result<Self> {
         let mut bits_by_position = HashMap::<usize, u32>::new();
         let mut part_worths = Vec::new();
         let mut common_parts = Vec::new();
         for (part_index, part) in query.parts.iter().enumerate() {
-            let mut wanted = Wanted {
+            let mut wanted = EntryFilter {
                 terms: vec![&part.term],
                 ..filter.clone()
             };
@@ -73,7 +73,7 @@ impl IndexMatches {
                 common_parts.sort_by(|&a, &b| part_worths[b].total_cmp(&part_worths[a]));
                 common_parts.truncate(MAX_TERMS_IN_SHALLOW_JOIN);
             }
-            let mut together = Wanted {
+            let mut together = EntryFilter {
                 terms: Vec::new(),
                 ..filter.clone()
             };
@@ -101,7 +101,7 @@ fn may_be_half_typed(term: &str, query: &Query) -> bool {
 
 /// How many entries have a term, given the newest that do. If the look stopped at `depth`, the
 /// older entries are assumed to have it as often as the newer ones.
-fn entries_with_term(book: &Book<'_>, newest_positions: &[usize], depth: usize) -> usize {
+fn entries_with_term(book: &NotebookHandle<'_>, newest_positions: &[usize], depth: usize) -> usize {
     let Some(&oldest_seen) = newest_positions.get(depth - 1) else {
         return newest_positions.len();
     };
@@ -131,7 +131,10 @@ fn best_first(bits_by_position: HashMap<usize, u32>, part_worths: &[f32]) -> Vec
 }
 
 /// An entry, and after it the few earlier ones that it is most likely to have changed.
-pub(crate) fn with_related(book: &Book<'_>, entry: &Entry<'static>) -> Result<Vec<Entry<'static>>> {
+pub(crate) fn with_related(
+    book: &NotebookHandle<'_>,
+    entry: &Entry<'static>,
+) -> Result<Vec<Entry<'static>>> {
     /// This runs for every saved note, so the look is shallow.
     const DEPTH: usize = 40;
     const MAX_MATCHES: usize = 5;
@@ -139,7 +142,7 @@ pub(crate) fn with_related(book: &Book<'_>, entry: &Entry<'static>) -> Result<Ve
     const MAX_RELATED_BYTES: usize = 4000;
 
     let start = &entry.text[..entry.text.floor_char_boundary(NOTE_AS_QUERY_BYTES)];
-    let matches = IndexMatches::look_up(book, &Query::new(start), &Wanted::default(), DEPTH)?;
+    let matches = IndexMatches::look_up(book, &Query::new(start), &EntryFilter::default(), DEPTH)?;
     // The entry just before is always taken, whether it matches or not.
     let previous = entry.position.checked_sub(1);
     let earlier_matches = matches

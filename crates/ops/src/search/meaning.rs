@@ -7,12 +7,12 @@ use serde::Serialize;
 use tomc_engine::Closeness;
 use tomc_engine::notes::{Piece, record};
 use tomc_meaning::Encoder;
-use tomc_store::{Book, Entry, Result};
+use tomc_store::{Entry, NotebookHandle, Result};
 use ts_rs::TS;
 
 use crate::App;
 use crate::core::app::lock;
-use crate::core::held::{Held, Lifetime};
+use crate::core::kept::{KeptInMemory, KeptUntil};
 use crate::core::models::ModelChoice;
 use crate::core::settings::Settings;
 use crate::core::wording::counted;
@@ -31,8 +31,8 @@ struct LoadedModel {
     used_at: Instant,
 }
 
-impl Held for HeldModel {
-    const LIFETIME: Lifetime = Lifetime::UntilErased;
+impl KeptInMemory for HeldModel {
+    const LIFETIME: KeptUntil = KeptUntil::Erased;
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -44,7 +44,7 @@ pub enum Ranking {
 
 /// A question's vector, or why it has none.
 #[derive(Debug, Default)]
-pub(crate) enum Gist {
+pub(crate) enum QueryVector {
     /// No model is on, or the question is not one to ask it.
     #[default]
     Unused,
@@ -62,7 +62,7 @@ pub(crate) enum Gist {
 
 /// How near one piece of an entry is to the question.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Near {
+pub(crate) struct PieceCloseness {
     /// The entry's position.
     pub(crate) position: usize,
     /// Where the piece ends in the entry's text.
@@ -71,7 +71,7 @@ pub(crate) struct Near {
     pub(crate) closeness: f32,
 }
 
-impl Gist {
+impl QueryVector {
     /// Embeds a question. Words still work when the model does not, so this never fails.
     pub(crate) fn of(app: &App, settings: Settings, question: &str) -> Self {
         let Some(choice) = settings.model else {
@@ -88,7 +88,7 @@ impl Gist {
     }
 
     /// Compares the question with every piece that has a vector, in the notebook's order.
-    pub(crate) fn compare(&mut self, book: &Book<'_>) -> Result<Vec<Near>> {
+    pub(crate) fn compare(&mut self, book: &NotebookHandle<'_>) -> Result<Vec<PieceCloseness>> {
         let Self::Ready {
             record,
             unrelated_below,
@@ -106,7 +106,7 @@ impl Gist {
         book.scan_vectors(|position, records| {
             embedded += 1;
             for piece in Piece::all_in(records) {
-                pieces.push(Near {
+                pieces.push(PieceCloseness {
                     position,
                     end: piece.end(),
                     closeness: (piece.cosine(question) - unrelated_below) / (1.0 - unrelated_below),
@@ -131,7 +131,7 @@ impl Gist {
         let remark = if unembedded == 0 {
             " Ranked by words and meaning.".to_owned()
         } else {
-            embedding::start_if_needed(app);
+            embedding::request_if_model_is_on(app);
             let entries = counted(unembedded, "entry");
             format!(" Ranked by words and meaning, but for {entries} not yet embedded.")
         };
@@ -140,8 +140,8 @@ impl Gist {
 }
 
 /// The best piece of each entry that has to do with the question, the closest first.
-pub(crate) fn closest(pieces: &[Near]) -> Vec<Near> {
-    let by_closeness = |a: &Near, b: &Near| a.closeness.total_cmp(&b.closeness);
+pub(crate) fn closest(pieces: &[PieceCloseness]) -> Vec<PieceCloseness> {
+    let by_closeness = |a: &PieceCloseness, b: &PieceCloseness| a.closeness.total_cmp(&b.closeness);
     let mut related = Vec::new();
     for pieces_of_entry in pieces.chunk_by(|a, b| a.position == b.position) {
         if let Some(best) = pieces_of_entry.iter().copied().max_by(by_closeness)
@@ -155,7 +155,7 @@ pub(crate) fn closest(pieces: &[Near]) -> Vec<Near> {
 }
 
 /// The closeness of the pieces as the engine takes it, for a history whose messages are `entries`.
-pub(crate) fn by_message(pieces: &[Near], entries: &[&Entry<'_>]) -> Vec<Closeness> {
+pub(crate) fn by_message(pieces: &[PieceCloseness], entries: &[&Entry<'_>]) -> Vec<Closeness> {
     let mut closeness = Vec::new();
     for (message, entry) in entries.iter().enumerate() {
         let first = pieces.partition_point(|piece| piece.position < entry.position);
@@ -173,7 +173,7 @@ pub(crate) fn by_message(pieces: &[Near], entries: &[&Entry<'_>]) -> Vec<Closene
 
 /// Embeds a question, and loads the model first if this process does not hold it.
 fn encode(app: &App, choice: ModelChoice, question: &str) -> tomc_meaning::Result<Vec<u8>> {
-    let held = app.held::<HeldModel>();
+    let held = app.kept::<HeldModel>();
     let HeldModel(slot) = &mut *lock(&held);
     slot.take_if(|loaded| loaded.encoder.model != choice.model());
     let encoder = match slot.take() {

@@ -5,9 +5,9 @@ use std::path::Path;
 use tomc_engine::CharCap;
 use tomc_engine::notes::Query;
 use tomc_engine::pack::{Room, Size};
-use tomc_store::{Address, Book, Wanted};
+use tomc_store::{Address, EntryFilter, NotebookHandle};
 
-use crate::core::notebooks::Outcome;
+use crate::core::notebooks::BookResult;
 use crate::core::projects::{Access, notebook_at};
 use crate::core::settings::Prominence;
 use crate::core::wording::counted;
@@ -149,7 +149,7 @@ impl Occasion<'_> {
         app: &App,
         address: &Address,
         lead: &str,
-        choose: impl FnOnce(&Book<'_>) -> Outcome<Lines>,
+        choose: impl FnOnce(&NotebookHandle<'_>) -> BookResult<Lines>,
     ) -> Result<Option<String>> {
         // An encrypted notebook is read only on request.
         let notebook = app.store(|store| store.notebook(address))?;
@@ -190,7 +190,7 @@ impl Occasion<'_> {
 }
 
 /// A short wake of the notebook, without excerpts and without anything private.
-fn overview(app: &App, book: &Book<'_>, level: &Level) -> Outcome<Lines> {
+fn overview(app: &App, book: &NotebookHandle<'_>, level: &Level) -> BookResult<Lines> {
     let mut lines = Lines::new();
     if level.wake_tokens == 0 {
         return Ok(lines);
@@ -212,8 +212,19 @@ fn overview(app: &App, book: &Book<'_>, level: &Level) -> Outcome<Lines> {
 }
 
 /// The entries that best match the prompt, if they are current and not private.
-fn best_hits(app: &App, book: &Book<'_>, prompt: &str, level: &Level) -> Outcome<Lines> {
-    let (hits, verdicts) = rank(book, prompt, &Query::new(prompt), &[], &Wanted::default())?;
+fn best_hits(
+    app: &App,
+    book: &NotebookHandle<'_>,
+    prompt: &str,
+    level: &Level,
+) -> BookResult<Lines> {
+    let (hits, changes) = rank(
+        book,
+        prompt,
+        &Query::new(prompt),
+        &[],
+        &EntryFilter::default(),
+    )?;
     let private = private_positions(book)?;
     let mut lines = Lines::new();
     let best = hits.iter().take(level.max_hits);
@@ -224,7 +235,7 @@ fn best_hits(app: &App, book: &Book<'_>, prompt: &str, level: &Level) -> Outcome
         if entry.is_archived || private.contains(&entry.position) {
             continue;
         }
-        let card = EntryCard::new(&entry, &verdicts, app.now(), (0, ENTRY_BYTES));
+        let card = EntryCard::new(&entry, &changes, app.now(), (0, ENTRY_BYTES));
         if !matches!(card.status, EntryStatus::Superseded | EntryStatus::Outdated) {
             lines.push((Some(card.id), card.line()));
         }
@@ -233,10 +244,10 @@ fn best_hits(app: &App, book: &Book<'_>, prompt: &str, level: &Level) -> Outcome
 }
 
 /// The entries with the private tag, or with one nested under it.
-fn private_positions(book: &Book<'_>) -> tomc_store::Result<Vec<usize>> {
-    let private = Wanted {
+fn private_positions(book: &NotebookHandle<'_>) -> tomc_store::Result<Vec<usize>> {
+    let private = EntryFilter {
         tags: &[PRIVATE_TAG.to_owned()],
-        ..Wanted::default()
+        ..EntryFilter::default()
     };
     book.positions(&private, usize::MAX)
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use tomc_store::{Book, Entry, Result, Wanted};
+use tomc_store::{Entry, EntryFilter, NotebookHandle, Result};
 
 use crate::search::ranking::Hit;
-use crate::search::standing::Verdicts;
+use crate::search::standing::ValueChanges;
 
 /// The score of a replaced entry is multiplied by this, so that it falls below what replaced it.
 const REPLACED_FACTOR: f32 = 0.8;
@@ -13,8 +13,12 @@ const REPLACED_FACTOR: f32 = 0.8;
 const CURRENT_VALUE_FACTOR: f32 = 1.15;
 
 /// Whether the entry at `position` meets the search's conditions on labels and dates.
-pub(super) fn passes_filter(book: &Book<'_>, position: usize, filter: &Wanted<'_>) -> Result<bool> {
-    let only_this = Wanted {
+pub(super) fn passes_filter(
+    book: &NotebookHandle<'_>,
+    position: usize,
+    filter: &EntryFilter<'_>,
+) -> Result<bool> {
+    let only_this = EntryFilter {
         positions: Some(position..position + 1),
         ..filter.clone()
     };
@@ -24,11 +28,11 @@ pub(super) fn passes_filter(book: &Book<'_>, position: usize, filter: &Wanted<'_
 /// Sorts the entries by score. Whatever replaced an entry takes its place, even if it has none of
 /// the query's words, and the replaced entry moves down.
 pub(super) fn current_first(
-    book: &Book<'_>,
+    book: &NotebookHandle<'_>,
     entries: &[Entry<'static>],
     scores: &[f32],
-    changes: &Verdicts,
-    filter: &Wanted<'_>,
+    changes: &ValueChanges,
+    filter: &EntryFilter<'_>,
 ) -> Result<Vec<Hit>> {
     let mut best_scores = HashMap::<usize, f32>::new();
     let mut raise_to = |position: usize, score: f32| {
@@ -65,9 +69,9 @@ pub(super) fn current_first(
 /// The position of the entry that now stands for this one, which may be itself. Gives nothing if
 /// its last successor has been deleted.
 fn current_version_of(
-    book: &Book<'_>,
+    book: &NotebookHandle<'_>,
     entry: &Entry<'_>,
-    changes: &Verdicts,
+    changes: &ValueChanges,
 ) -> Result<Option<usize>> {
     let mut position = entry.position;
     if entry.superseded_by.is_some() {
@@ -84,7 +88,7 @@ fn current_version_of(
     Ok(Some(position))
 }
 
-fn gives_a_value(entry: &Entry<'_>, changes: &Verdicts) -> bool {
+fn gives_a_value(entry: &Entry<'_>, changes: &ValueChanges) -> bool {
     entry.labels.key.is_some()
         || changes
             .values
@@ -116,7 +120,10 @@ struct Row {
 }
 
 /// Lists a page once, by its best section, and puts straight after a hit one that it superseded.
-pub(super) fn group_pages_and_predecessors(book: &Book<'_>, hits: &[Hit]) -> Result<Vec<Hit>> {
+pub(super) fn group_pages_and_predecessors(
+    book: &NotebookHandle<'_>,
+    hits: &[Hit],
+) -> Result<Vec<Hit>> {
     let mut rows: Vec<Row> = Vec::new();
     for &hit in hits {
         let Some(entry) = book.entry(hit.position)? else {
@@ -144,7 +151,11 @@ pub(super) fn group_pages_and_predecessors(book: &Book<'_>, hits: &[Hit]) -> Res
 }
 
 /// The index of the row that superseded this entry, if it has room for the entry under it.
-fn row_of_successor(book: &Book<'_>, entry: &Entry<'_>, rows: &[Row]) -> Result<Option<usize>> {
+fn row_of_successor(
+    book: &NotebookHandle<'_>,
+    entry: &Entry<'_>,
+    rows: &[Row],
+) -> Result<Option<usize>> {
     let Some(position) = entry.superseded_by else {
         return Ok(None);
     };

@@ -4,12 +4,12 @@
 //! meaning. Then `ordering` puts each current value before those that it replaced.
 
 use tomc_engine::notes::{Query, index_terms};
-use tomc_store::{Book, Entry, Result, Wanted, label_key};
+use tomc_store::{Entry, EntryFilter, NotebookHandle, Result, label_key};
 
 use crate::search::index_matches::{FULL_DEPTH, IndexMatch, IndexMatches};
-use crate::search::meaning::Near;
+use crate::search::meaning::PieceCloseness;
 use crate::search::ordering::{current_first, group_pages_and_predecessors, passes_filter};
-use crate::search::standing::Verdicts;
+use crate::search::standing::ValueChanges;
 
 /// Only this many candidates are rescored. The number is the same whichever page of results is
 /// asked for, so that pages neither overlap nor skip.
@@ -62,12 +62,12 @@ struct Rescored {
 /// Gives the hits, the best first, and what is known of changes to their values. `text` is the
 /// query as typed, and `near` has the entries that are near it in meaning, the closest first.
 pub(crate) fn rank(
-    book: &Book<'_>,
+    book: &NotebookHandle<'_>,
     text: &str,
     query: &Query,
-    near: &[Near],
-    filter: &Wanted<'_>,
-) -> Result<(Vec<Hit>, Verdicts)> {
+    near: &[PieceCloseness],
+    filter: &EntryFilter<'_>,
+) -> Result<(Vec<Hit>, ValueChanges)> {
     let matches = IndexMatches::look_up(book, query, filter, FULL_DEPTH)?;
     let (candidates, unread) = matches
         .found
@@ -99,7 +99,7 @@ pub(crate) fn rank(
         .unzip();
     add_meaning(book, &mut entries, &mut scores, near, filter)?;
 
-    let changes = Verdicts::for_entries(book, &entries)?;
+    let changes = ValueChanges::for_entries(book, &entries)?;
     let ordered = current_first(book, &entries, &scores, &changes, filter)?;
     let mut hits = group_pages_and_predecessors(book, &ordered)?;
     if was_every_candidate_a_hit {
@@ -200,16 +200,16 @@ fn keep_only_whole_name(rescored: &mut Vec<Rescored>, query: &Query) {
 /// Raises the scores of the entries that are also near in meaning, and adds the nearest of the
 /// other entries. `entries` and `scores` run in step.
 fn add_meaning(
-    book: &Book<'_>,
+    book: &NotebookHandle<'_>,
     entries: &mut Vec<Entry<'static>>,
     scores: &mut Vec<f32>,
-    near: &[Near],
-    filter: &Wanted<'_>,
+    near: &[PieceCloseness],
+    filter: &EntryFilter<'_>,
 ) -> Result<()> {
     let mut added = 0;
     // This is the closeness of the nearest entry that the filter lets through.
     let mut best_closeness = None;
-    for &Near {
+    for &PieceCloseness {
         position,
         closeness,
         ..

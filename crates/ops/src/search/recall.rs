@@ -3,10 +3,10 @@
 
 use tomc_engine::notes::Query;
 use tomc_engine::{Message, needs_every_line};
-use tomc_store::{Book, Entry, Notebook, Result, Shelf, Wanted};
+use tomc_store::{Entry, EntryFilter, EntryState, Notebook, NotebookHandle, Result};
 
 use crate::search::index_matches::{FULL_DEPTH, IndexMatch, IndexMatches};
-use crate::search::meaning::Near;
+use crate::search::meaning::PieceCloseness;
 use crate::search::standing::{in_order_said, with_later_words};
 
 /// Up to these sizes, analysing all of a notebook takes about a tenth of a second.
@@ -23,10 +23,10 @@ const PART_BYTES_PER_TOKEN: usize = 8;
 /// Only this many entries come with their neighbours and with later mentions of their values.
 const MAX_CLOSELY_READ: usize = 40;
 /// This many of the newest entries of each kind are read, whatever the task is.
-const ALWAYS_READ: [(Shelf, usize); 3] = [
-    (Shelf::Pinned, 50),
-    (Shelf::Rules, 50),
-    (Shelf::Current, 30),
+const ALWAYS_READ: [(EntryState, usize); 3] = [
+    (EntryState::Pinned, 50),
+    (EntryState::Rules, 50),
+    (EntryState::Current, 30),
 ];
 
 /// Whether the engine is given all of the notebook, and not only [`part_for`] the task.
@@ -53,19 +53,19 @@ pub(crate) fn messages_of<'a>(entries: &'a [Entry<'_>]) -> Vec<Message<'a>> {
 /// Reads the best matches and their neighbours, what is pinned, the rules, the latest entries, and
 /// every later word on their values.
 pub(crate) fn part_for(
-    book: &Book<'_>,
+    book: &NotebookHandle<'_>,
     task: &str,
-    near: &[Near],
+    near: &[PieceCloseness],
     budget_tokens: usize,
 ) -> Result<Vec<Entry<'static>>> {
     let limit = MIN_MATCHES.max(budget_tokens / TOKENS_PER_SHORT_ENTRY);
     let depth = FULL_DEPTH.max(limit);
-    let matches = IndexMatches::look_up(book, &Query::new(task), &Wanted::default(), depth)?;
+    let matches = IndexMatches::look_up(book, &Query::new(task), &EntryFilter::default(), depth)?;
     let mut positions = best_with_neighbours(&matches.found, near, limit);
-    for (shelf, count) in ALWAYS_READ {
-        let wanted = Wanted {
-            shelf,
-            ..Wanted::default()
+    for (entry_state, count) in ALWAYS_READ {
+        let wanted = EntryFilter {
+            entry_state,
+            ..EntryFilter::default()
         };
         positions.extend(book.positions(&wanted, count)?);
     }
@@ -92,7 +92,11 @@ pub(crate) fn part_for(
 
 /// The positions of the best entries by words and by meaning, and then of the first ones'
 /// neighbours.
-fn best_with_neighbours(by_words: &[IndexMatch], by_meaning: &[Near], limit: usize) -> Vec<usize> {
+fn best_with_neighbours(
+    by_words: &[IndexMatch],
+    by_meaning: &[PieceCloseness],
+    limit: usize,
+) -> Vec<usize> {
     // The first positions are read most closely, so words and meaning each get half of those.
     let half = MAX_CLOSELY_READ / 2;
     let by_words = by_words.iter().take(limit).map(|matched| matched.position);

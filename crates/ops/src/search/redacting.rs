@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use tomc_engine::{Message, Redactor, start_of};
-use tomc_store::{Book, Entry, Shelf, Wanted};
+use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle};
 
-use crate::core::notebooks::Outcome;
+use crate::core::notebooks::BookResult;
 
 /// A hook must be quick, so only this many of the newest entries with a key are studied.
 const MAX_KEYED_ENTRIES: usize = 200;
@@ -18,15 +18,15 @@ const MAX_ENTRY_BYTES: usize = 2000;
 /// What marks a value as a secret may stand outside the lines: in the entry that asked for it, or
 /// in the key of an entry that a summary repeats.
 pub(super) fn redactor_for(
-    book: &Book<'_>,
+    book: &NotebookHandle<'_>,
     lines: &[(Option<usize>, String)],
-) -> Outcome<Redactor> {
+) -> BookResult<Redactor> {
     if lines.is_empty() {
         return Ok(Redactor::default());
     }
-    let keyed = Wanted {
-        shelf: Shelf::Keyed,
-        ..Wanted::default()
+    let keyed = EntryFilter {
+        entry_state: EntryState::Keyed,
+        ..EntryFilter::default()
     };
     let mut entries = book.newest(&keyed, MAX_KEYED_ENTRIES, MAX_KEYED_BYTES)?;
     let shown = lines.iter().filter_map(|(position, _)| *position);

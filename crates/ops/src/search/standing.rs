@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use tomc_engine::notes::{NoteValue, Standing, index_terms, rewordings};
-use tomc_store::{Book, Entry, Result, Shelf, Wanted};
+use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle, Result};
 
 /// A notebook of up to this size is replayed whole, which takes a millisecond or two.
 const MAX_BYTES_REPLAYED_WHOLE: usize = 48 << 10;
@@ -46,27 +46,30 @@ impl LaterChange {
 
 /// The current values among some entries, and the entries that those have overtaken.
 #[derive(Debug, Default)]
-pub(crate) struct Verdicts {
+pub(crate) struct ValueChanges {
     /// Each value names its notes by their positions in the notebook.
     pub(crate) values: Vec<NoteValue>,
     /// The change to each overtaken entry, by that entry's position.
     pub(crate) later: HashMap<usize, LaterChange>,
 }
 
-impl Verdicts {
+impl ValueChanges {
     /// Finds the changes to these entries, which have the most important first.
-    pub(crate) fn for_entries(book: &Book<'_>, entries: &[Entry<'static>]) -> Result<Self> {
+    pub(crate) fn for_entries(
+        book: &NotebookHandle<'_>,
+        entries: &[Entry<'static>],
+    ) -> Result<Self> {
         Self::following(book, entries, usize::MAX)
     }
 
     /// Finds the changes to one entry.
-    pub(crate) fn for_entry(book: &Book<'_>, entry: &Entry<'static>) -> Result<Self> {
+    pub(crate) fn for_entry(book: &NotebookHandle<'_>, entry: &Entry<'static>) -> Result<Self> {
         Self::for_entries(book, std::slice::from_ref(entry))
     }
 
     /// As [`Self::for_entries`], but later words are looked up for only the first `followed`.
     pub(crate) fn following(
-        book: &Book<'_>,
+        book: &NotebookHandle<'_>,
         entries: &[Entry<'static>],
         followed: usize,
     ) -> Result<Self> {
@@ -119,7 +122,7 @@ impl Verdicts {
 
 /// What is replayed of a large notebook, in order of position.
 fn part_to_replay(
-    book: &Book<'_>,
+    book: &NotebookHandle<'_>,
     entries: &[Entry<'static>],
     followed: usize,
 ) -> Result<Vec<Entry<'static>>> {
@@ -228,7 +231,7 @@ fn values_in(entries: &[Entry<'_>]) -> Vec<NoteValue> {
 /// entries it also adds those that only speak of such a key or its value. The result is in order of
 /// position, and has no superseded entry.
 pub(crate) fn with_later_words(
-    book: &Book<'_>,
+    book: &NotebookHandle<'_>,
     entries: Vec<Entry<'static>>,
     closely_read: usize,
 ) -> Result<Vec<Entry<'static>>> {
@@ -252,10 +255,10 @@ pub(crate) fn with_later_words(
         .rev()
         .take(closely_read * VALUES_FOLLOWED_PER_ENTRY)
     {
-        let sets_key = Wanted {
+        let sets_key = EntryFilter {
             value_key: Some(&value.key),
-            shelf: Shelf::Current,
-            ..Wanted::default()
+            entry_state: EntryState::Current,
+            ..EntryFilter::default()
         };
         later_positions.extend(book.positions(&sets_key, MAX_SETTINGS_OF_KEY)?);
 
@@ -287,16 +290,21 @@ pub(crate) fn with_later_words(
 }
 
 /// The positions of the newest current entries, from position `from` on, that have all of `words`.
-fn mentions(book: &Book<'_>, words: &str, from: usize, limit: usize) -> Result<Vec<usize>> {
+fn mentions(
+    book: &NotebookHandle<'_>,
+    words: &str,
+    from: usize,
+    limit: usize,
+) -> Result<Vec<usize>> {
     let terms = index_terms([words]);
     if terms.is_empty() {
         return Ok(Vec::new());
     }
-    let wanted = Wanted {
+    let wanted = EntryFilter {
         terms: terms.iter().map(String::as_str).collect(),
         positions: Some(from..usize::MAX),
-        shelf: Shelf::Current,
-        ..Wanted::default()
+        entry_state: EntryState::Current,
+        ..EntryFilter::default()
     };
     book.positions(&wanted, limit)
 }

@@ -9,12 +9,12 @@ use jiff::Timestamp;
 use tomc_engine::notes::{NoteValue, cover};
 use tomc_engine::pack::{Room, Size};
 use tomc_engine::{count_tokens, start_of};
-use tomc_store::{Book, Entry, Result, Shelf, Wanted};
+use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle, Result};
 
 use crate::core::notebooks::range_name;
 use crate::core::wording::one_line;
 use crate::search::cards::{EntryCard, EntryStatus};
-use crate::search::standing::Verdicts;
+use crate::search::standing::ValueChanges;
 
 /// An excerpt only hints at its block, so it is short.
 const EXCERPT_BYTES: usize = 100;
@@ -137,12 +137,12 @@ pub(crate) struct Layout {
 /// Lays out one range of a notebook. It remembers the rows that it has read, because finding the
 /// number of lines that fit takes several tries.
 pub(crate) struct Waker<'a> {
-    book: &'a Book<'a>,
+    book: &'a NotebookHandle<'a>,
     range: Range<usize>,
     now: Timestamp,
     /// The most of one entry that is shown.
     entry_bytes: usize,
-    verdicts: Verdicts,
+    changes: ValueChanges,
     rows: HashMap<Range<usize>, Option<Row>>,
     /// For each number of lines that was tried, the tokens of the log.
     log_tokens: HashMap<usize, usize>,
@@ -150,13 +150,13 @@ pub(crate) struct Waker<'a> {
 
 impl<'a> Waker<'a> {
     pub(crate) fn new(
-        book: &'a Book<'a>,
+        book: &'a NotebookHandle<'a>,
         range: Range<usize>,
         entry_bytes: usize,
         now: Timestamp,
     ) -> Result<Self> {
         Ok(Self {
-            verdicts: verdicts_for(book, &range)?,
+            changes: verdicts_for(book, &range)?,
             book,
             range,
             now,
@@ -255,9 +255,9 @@ impl<'a> Waker<'a> {
             entries: budget_tokens / MIN_LINE_TOKENS + 1,
             bytes: budget_tokens * FOREWORD_BYTES_READ_PER_TOKEN,
         };
-        let pinned = newest(self.book, &on_shelf(Shelf::Pinned), sample)?;
+        let pinned = newest(self.book, &on_shelf(EntryState::Pinned), sample)?;
         let pinned: Vec<Row> = pinned.iter().map(|entry| self.entry_row(entry)).collect();
-        let keyed = newest(self.book, &on_shelf(Shelf::Keyed), sample)?;
+        let keyed = newest(self.book, &on_shelf(EntryState::Keyed), sample)?;
         let values = self.value_rows(&keyed, budget_tokens);
 
         for (rows, percent) in [(pinned, PINNED_PERCENT), (values, FOREWORD_PERCENT)] {
@@ -284,7 +284,7 @@ impl<'a> Waker<'a> {
             .take(budget_tokens / KEYED_LINE_TOKENS + 1)
             .map(|entry| self.entry_row(entry))
             .collect();
-        for value in &self.verdicts.values {
+        for value in &self.changes.values {
             if value.is_notable && keyed.iter().all(|entry| entry.position != value.note) {
                 rows.push(Row::of_value(value));
             }
@@ -312,7 +312,7 @@ impl<'a> Waker<'a> {
     }
 
     fn entry_row(&self, entry: &Entry<'_>) -> Row {
-        let mut card = EntryCard::new(entry, &self.verdicts, self.now, (0, self.entry_bytes));
+        let mut card = EntryCard::new(entry, &self.changes, self.now, (0, self.entry_bytes));
         // In a log, the date already says that it is old.
         if card.status == EntryStatus::Archived && !entry.is_archived {
             card.status = EntryStatus::Current;
@@ -326,7 +326,7 @@ impl<'a> Waker<'a> {
         let is_old = |entry: &Entry<'_>| {
             entry.superseded_by.is_some()
                 || entry.is_archived
-                || self.verdicts.later.contains_key(&entry.position)
+                || self.changes.later.contains_key(&entry.position)
         };
         let last_entries = newest(self.book, &within(block), EXCERPT_SAMPLE)?;
         let chosen = last_entries
@@ -348,8 +348,8 @@ impl<'a> Waker<'a> {
 }
 
 /// Judges which of the entries that a wake of `range` is likely to show are still current.
-fn verdicts_for(book: &Book<'_>, range: &Range<usize>) -> Result<Verdicts> {
-    let mut entries = newest(book, &on_shelf(Shelf::Pinned), PINNED_SAMPLE)?;
+fn verdicts_for(book: &NotebookHandle<'_>, range: &Range<usize>) -> Result<ValueChanges> {
+    let mut entries = newest(book, &on_shelf(EntryState::Pinned), PINNED_SAMPLE)?;
     // If the range reaches the present, every later setting of its values is in the samples.
     let reaches_present = range.end >= book.notebook.next_position;
     let followed = if reaches_present {
@@ -357,29 +357,33 @@ fn verdicts_for(book: &Book<'_>, range: &Range<usize>) -> Result<Verdicts> {
     } else {
         usize::MAX
     };
-    let with_values = Wanted {
-        shelf: Shelf::Values,
+    let with_values = EntryFilter {
+        entry_state: EntryState::Values,
         ..within(range)
     };
     entries.extend(newest(book, &with_values, VALUES_SAMPLE)?);
     entries.extend(newest(book, &within(range), RECENT_SAMPLE)?);
-    Verdicts::following(book, &entries, followed)
+    ValueChanges::following(book, &entries, followed)
 }
 
-fn newest(book: &Book<'_>, wanted: &Wanted<'_>, sample: Sample) -> Result<Vec<Entry<'static>>> {
+fn newest(
+    book: &NotebookHandle<'_>,
+    wanted: &EntryFilter<'_>,
+    sample: Sample,
+) -> Result<Vec<Entry<'static>>> {
     book.newest(wanted, sample.entries, sample.bytes)
 }
 
-fn on_shelf(shelf: Shelf) -> Wanted<'static> {
-    Wanted {
-        shelf,
-        ..Wanted::default()
+fn on_shelf(entry_state: EntryState) -> EntryFilter<'static> {
+    EntryFilter {
+        entry_state,
+        ..EntryFilter::default()
     }
 }
 
-fn within(positions: &Range<usize>) -> Wanted<'static> {
-    Wanted {
+fn within(positions: &Range<usize>) -> EntryFilter<'static> {
+    EntryFilter {
         positions: Some(positions.clone()),
-        ..Wanted::default()
+        ..EntryFilter::default()
     }
 }

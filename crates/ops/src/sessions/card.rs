@@ -4,11 +4,11 @@ use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
-use tomc_store::{Heading, Session, Totals};
+use tomc_store::{ListedChat, Session, Totals};
 use ts_rs::TS;
 
 use crate::core::clients::client_title;
-use crate::core::roster::{LIVE_FOR, Roster};
+use crate::core::known_sessions::{KnownSessions, LIVE_FOR};
 use crate::core::sizes::Usage;
 use crate::core::wording::iso;
 use crate::{App, Result};
@@ -55,7 +55,7 @@ pub enum SessionState {
 
 impl SessionCard {
     /// The card of a chat that is known only from its transcript.
-    pub(super) fn of_transcript(chat: &Heading, now: Timestamp) -> Self {
+    pub(super) fn of_transcript(chat: &ListedChat, now: Timestamp) -> Self {
         let silence = now.duration_since(chat.last_active_at);
         let state = if chat.is_at_limit && silence < LIMITED_FOR {
             SessionState::Limited
@@ -86,9 +86,9 @@ impl SessionCard {
     /// The card of a registered session. `chat` is its transcript, if that was found.
     pub(super) fn of_registered(
         app: &App,
-        roster: &Roster,
+        known_sessions: &KnownSessions,
         session: &Session,
-        chat: Option<&Heading>,
+        chat: Option<&ListedChat>,
     ) -> Result<Self> {
         let folder = session.folder.clone().or_else(|| chat?.folder.clone());
         let usage = app.store(|store| store.usage_of_session(&session.client, &session.id))?;
@@ -99,7 +99,7 @@ impl SessionCard {
             title: chat.map(|chat| chat.title.clone()),
             project: folder.as_deref().and_then(folder_name),
             folder,
-            state: state_of(roster, session, chat, app.now()),
+            state: state_of(known_sessions, session, chat, app.now()),
             paused: session.paused,
             is_connection: session.is_connection,
             has_hook: session.has_hook,
@@ -111,22 +111,22 @@ impl SessionCard {
 }
 
 fn state_of(
-    roster: &Roster,
+    known_sessions: &KnownSessions,
     session: &Session,
-    chat: Option<&Heading>,
+    chat: Option<&ListedChat>,
     now: Timestamp,
 ) -> SessionState {
     if limit_reached_at(session, chat).is_some_and(|at| now.duration_since(at) < LIMITED_FOR) {
         return SessionState::Limited;
     }
     let is_active = if session.is_connection {
-        roster.is_live(session)
+        known_sessions.is_live(session)
     } else {
         !session.ended && now.duration_since(last_seen(session, chat)) < ACTIVE_FOR
     };
     if is_active {
         SessionState::Active
-    } else if roster.is_live(session) {
+    } else if known_sessions.is_live(session) {
         SessionState::Idle
     } else {
         SessionState::Ended
@@ -135,7 +135,7 @@ fn state_of(
 
 /// When the session stopped on a usage limit. The hook's word holds unless the chat has gone on
 /// since, and otherwise the transcript decides.
-fn limit_reached_at(session: &Session, chat: Option<&Heading>) -> Option<Timestamp> {
+fn limit_reached_at(session: &Session, chat: Option<&ListedChat>) -> Option<Timestamp> {
     let Some(chat) = chat else {
         return session.limit_at;
     };
@@ -146,7 +146,7 @@ fn limit_reached_at(session: &Session, chat: Option<&Heading>) -> Option<Timesta
     }
 }
 
-fn last_seen(session: &Session, chat: Option<&Heading>) -> Timestamp {
+fn last_seen(session: &Session, chat: Option<&ListedChat>) -> Timestamp {
     match chat {
         Some(chat) => chat.last_active_at.max(session.last_seen_at),
         None => session.last_seen_at,

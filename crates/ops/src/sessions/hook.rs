@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tomc_engine::{CharCap, Limits, Purpose};
-use tomc_files::transcripts::Pick;
+use tomc_files::transcripts::ChatChoice;
 use tomc_store::Sighting;
 
 use crate::core::limits::checked_session_id;
@@ -37,7 +37,7 @@ pub enum Event {
 
 /// What a client has told its hook.
 #[derive(Debug, Clone, Copy)]
-pub struct Notice<'a> {
+pub struct HookNotice<'a> {
     pub client: &'a str,
     pub session_id: &'a str,
     pub folder: Option<&'a str>,
@@ -48,7 +48,7 @@ pub struct Notice<'a> {
     pub event: Event,
 }
 
-impl Notice<'_> {
+impl HookNotice<'_> {
     /// The hook as a caller. The gate finds its session, and any pause, by the id in the event.
     pub fn caller(&self) -> Caller {
         Caller {
@@ -62,7 +62,7 @@ impl Notice<'_> {
 
 /// Registers the event. The result is what the model should be told, if anything.
 #[derive(Debug)]
-pub struct RegisterEvent<'a>(pub Notice<'a>);
+pub struct RegisterEvent<'a>(pub HookNotice<'a>);
 
 impl Operation for RegisterEvent<'_> {
     const NAME: &'static str = "register_event";
@@ -95,7 +95,7 @@ impl Operation for RegisterEvent<'_> {
 }
 
 /// Stores the event with its session, and returns whether that session is new.
-fn register(app: &App, call: &Call, notice: Notice<'_>, id: &str) -> Result<bool> {
+fn register(app: &App, call: &Call, notice: HookNotice<'_>, id: &str) -> Result<bool> {
     let client = &call.caller.client;
     let event = match notice.event {
         Event::Start | Event::Resumed => SessionEvent::Start,
@@ -126,7 +126,7 @@ fn register(app: &App, call: &Call, notice: Notice<'_>, id: &str) -> Result<bool
 
 /// What else the model should know: a recap of its chat, and what its project's notebook says.
 #[derive(Debug)]
-pub struct BriefModel<'a>(pub Notice<'a>);
+pub struct BriefModel<'a>(pub HookNotice<'a>);
 
 impl Operation for BriefModel<'_> {
     const NAME: &'static str = "brief_model";
@@ -160,13 +160,13 @@ impl Operation for BriefModel<'_> {
 }
 
 /// What a client's own summary is apt to lose, for a chat that has been compacted or resumed.
-fn recap_of_chat(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
+fn recap_of_chat(app: &App, notice: HookNotice<'_>) -> Result<Option<String>> {
     let path = match notice.transcript_path.map(Path::new) {
         Some(path) if path.is_file() => path,
         _ => return Ok(None),
     };
     let options = BriefOptions::new(Purpose::Recap, RECAP_LIMITS);
-    let chat = OpenChat::of_file(app, path, Pick::Newest, notice.folder);
+    let chat = OpenChat::of_file(app, path, ChatChoice::Newest, notice.folder);
     match chat.and_then(|chat| chat.brief(app, &options)) {
         Ok(recap) if recap.text.is_empty() => Ok(None),
         Ok(recap) => Ok(Some(recap.text)),
@@ -179,7 +179,7 @@ fn recap_of_chat(app: &App, notice: Notice<'_>) -> Result<Option<String>> {
 fn offer_from_notebook(
     app: &App,
     call: &Call,
-    notice: Notice<'_>,
+    notice: HookNotice<'_>,
     room: CharCap,
 ) -> Result<Option<String>> {
     let occasion = Occasion {

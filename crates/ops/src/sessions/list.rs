@@ -5,13 +5,13 @@ use std::collections::HashMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_store::Heading;
+use tomc_store::ListedChat;
 use ts_rs::TS;
 
-use crate::core::roster::Roster;
+use crate::core::known_sessions::KnownSessions;
 use crate::core::wording::{counted, one_line};
 use crate::sessions::card::{SessionCard, SessionState};
-use crate::sources::transcripts::{Catalogue, Unreadable};
+use crate::sources::transcripts::{ChatList, Unreadable};
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
 
 /// The summary gives the cause for only this many unreadable files. The data has them all.
@@ -43,14 +43,14 @@ impl Operation for ListSessions {
     type Output = Sessions;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Sessions>> {
-        let roster = Roster::load(app)?;
+        let known_sessions = KnownSessions::load(app)?;
         let is_reading_allowed = call.settings.read_transcripts && call.settings.enabled;
         let catalogue = if self.from_disk.unwrap_or(is_reading_allowed) {
-            Catalogue::load(app)?
+            ChatList::load(app)?
         } else {
-            Catalogue::default()
+            ChatList::default()
         };
-        let mut cards = cards_of(app, &roster, &catalogue.chats)?;
+        let mut cards = cards_of(app, &known_sessions, &catalogue.chats)?;
         drop_redundant_connections(&mut cards);
         cards.sort_by_cached_key(|card| (card.state, Reverse(card.last_seen.clone())));
 
@@ -66,15 +66,24 @@ impl Operation for ListSessions {
 }
 
 /// One card for each registered session, and one for each other chat on disk.
-fn cards_of(app: &App, roster: &Roster, chats: &[Heading]) -> Result<Vec<SessionCard>> {
-    let mut unregistered: HashMap<(&str, &str), &Heading> = chats
+fn cards_of(
+    app: &App,
+    known_sessions: &KnownSessions,
+    chats: &[ListedChat],
+) -> Result<Vec<SessionCard>> {
+    let mut unregistered: HashMap<(&str, &str), &ListedChat> = chats
         .iter()
         .map(|chat| ((&*chat.client, &*chat.id), chat))
         .collect();
     let mut cards = Vec::new();
-    for session in &roster.sessions {
+    for session in &known_sessions.sessions {
         let chat = unregistered.remove(&(&*session.client, &*session.id));
-        cards.push(SessionCard::of_registered(app, roster, session, chat)?);
+        cards.push(SessionCard::of_registered(
+            app,
+            known_sessions,
+            session,
+            chat,
+        )?);
     }
     for chat in chats {
         if unregistered.contains_key(&(&*chat.client, &*chat.id)) {

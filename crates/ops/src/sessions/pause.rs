@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tomc_store::{Heading, Session, Sighting};
+use tomc_store::{ListedChat, Session, Sighting};
 use ts_rs::TS;
 
-use crate::core::roster::Roster;
+use crate::core::known_sessions::KnownSessions;
 use crate::core::session_event::SessionEvent;
 use crate::sessions::card::SessionCard;
-use crate::sources::transcripts::Catalogue;
+use crate::sources::transcripts::ChatList;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, client_id};
 
 /// Pauses or resumes a session.
@@ -32,29 +32,32 @@ impl Operation for PauseSession {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<SessionCard>> {
         let given_id = self.id.trim();
-        let roster = Roster::load(app)?;
+        let known_sessions = KnownSessions::load(app)?;
         // A chat that no hook has registered is known only from its transcript.
-        let is_registered = roster.sessions.iter().any(|session| session.id == given_id);
+        let is_registered = known_sessions
+            .sessions
+            .iter()
+            .any(|session| session.id == given_id);
         let chats = if call.settings.read_transcripts || !is_registered {
-            Catalogue::load(app)?.chats
+            ChatList::load(app)?.chats
         } else {
             Vec::new()
         };
         let client = self.host.as_deref().map(client_id);
-        let key = only_match(&roster, &chats, given_id, client.as_deref())?;
+        let key = only_match(&known_sessions, &chats, given_id, client.as_deref())?;
 
         let chat = chats.iter().find(|chat| SessionKey::of_chat(chat) == key);
         app.store(|store| {
             // A pause is stored with the session, so a chat that has none is registered first.
             if let Some(chat) = chat
-                && key.find_in(&roster).is_none()
+                && key.find_in(&known_sessions).is_none()
             {
                 store.see_session(sighting_on_disk(chat))?;
             }
             store.pause_session(key.client, key.id, self.paused)
         })?;
 
-        let updated_roster = Roster::load(app)?;
+        let updated_roster = KnownSessions::load(app)?;
         let session = key
             .find_in(&updated_roster)
             .ok_or_else(|| Error::internal("the session has just been erased"))?;
@@ -83,27 +86,27 @@ impl<'a> SessionKey<'a> {
         }
     }
 
-    fn of_chat(chat: &'a Heading) -> Self {
+    fn of_chat(chat: &'a ListedChat) -> Self {
         Self {
             client: &chat.client,
             id: &chat.id,
         }
     }
 
-    fn find_in(self, roster: &Roster) -> Option<&Session> {
-        let mut sessions = roster.sessions.iter();
+    fn find_in(self, known_sessions: &KnownSessions) -> Option<&Session> {
+        let mut sessions = known_sessions.sessions.iter();
         sessions.find(|session| session.client == self.client && session.id == self.id)
     }
 }
 
 /// The one session whose id is `given_id`, or else the one whose id starts with it.
 fn only_match<'a>(
-    roster: &'a Roster,
-    chats: &'a [Heading],
+    known_sessions: &'a KnownSessions,
+    chats: &'a [ListedChat],
     given_id: &str,
     client: Option<&str>,
 ) -> Result<SessionKey<'a>> {
-    let registered = roster.sessions.iter().map(SessionKey::of_session);
+    let registered = known_sessions.sessions.iter().map(SessionKey::of_session);
     let on_disk = chats.iter().map(SessionKey::of_chat);
     let mut matches: BTreeSet<SessionKey<'_>> = registered
         .chain(on_disk)
@@ -128,7 +131,7 @@ fn only_match<'a>(
     })
 }
 
-fn sighting_on_disk(chat: &Heading) -> Sighting<'_> {
+fn sighting_on_disk(chat: &ListedChat) -> Sighting<'_> {
     Sighting {
         client: &chat.client,
         id: &chat.id,

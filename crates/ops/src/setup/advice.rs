@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use tomc_files::Client;
-use tomc_files::configs::{Authorship, Edit, Entry, Found, Target, has_client_variable};
+use tomc_files::configs::{Authorship, Edit, Entry, SetupInspection, Target, has_client_variable};
 
 use crate::App;
 use crate::setup::connect::{ALL_CLIENTS, SetUpClient};
@@ -105,6 +105,6 @@ pub(super) fn notes_on_removal(client: &Client, target: &Target<'_>) -> Vec<Stri
     notes
 }
 
-pub(super) fn has_plugin(found: &Found) -> bool {
+pub(super) fn has_plugin(found: &SetupInspection) -> bool {
     found.entries.iter().any(|(_, entry)| entry.is_plugin)
 }

@@ -76,11 +76,11 @@ fn modified_at(file: &fs::DirEntry) -> Option<Timestamp> {
 
 /// Tells whose key a request has. The files are read every time, so revoking takes effect at once.
 #[derive(Debug)]
-pub struct Gate {
+pub struct KeyChecker {
     environment_key: Option<String>,
 }
 
-impl Gate {
+impl KeyChecker {
     /// Makes a key if neither the environment nor the folder has one. The string lists where the
     /// keys are, for the server to print.
     pub fn open(app: &App, environment_value: Option<String>) -> Result<(Self, String)> {

@@ -9,7 +9,7 @@ use ts_rs::TS;
 use crate::core::deletion::{Deleted, deletion_reply};
 use crate::core::limits::{ENVELOPE_CHARS, checked_name, fit_list, fitting_start};
 use crate::core::wording::{counted, figure};
-use crate::snapshots::card::ContextCard;
+use crate::snapshots::card::SnapshotCard;
 use crate::snapshots::lookup::find_snapshot;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool};
 
@@ -23,7 +23,7 @@ const MIN_PART_CHARS: usize = 8;
 /// The newest snapshots, and how many there are in all.
 #[derive(Debug, Serialize, TS)]
 pub struct Contexts {
-    pub contexts: Vec<ContextCard>,
+    pub contexts: Vec<SnapshotCard>,
     pub total: usize,
 }
 
@@ -32,10 +32,10 @@ fn list_snapshots(app: &App, call: &Call, query: &str, limit: usize) -> Result<R
     let cutoff = call.settings.cutoff(app.now());
     let headers = app.store(|store| store.snapshots(cutoff, query.trim()))?;
     let total = headers.len();
-    let mut contexts: Vec<ContextCard> = headers
+    let mut contexts: Vec<SnapshotCard> = headers
         .iter()
         .take(limit)
-        .map(|header| ContextCard::new(header, &call.settings))
+        .map(|header| SnapshotCard::new(header, &call.settings))
         .collect();
     fit_list(&mut contexts, call.caller.cap);
 
@@ -54,7 +54,7 @@ fn list_snapshots(app: &App, call: &Call, query: &str, limit: usize) -> Result<R
     Ok(Reply::new(summary, Contexts { contexts, total }).with_body(lines.join("\n")))
 }
 
-fn list_line(card: &ContextCard) -> String {
+fn list_line(card: &SnapshotCard) -> String {
     format!(
         "{}  {}  {:>7} tokens  {}",
         card.id,
@@ -123,7 +123,7 @@ pub struct GetContext {
 #[derive(Debug, Serialize, TS)]
 pub struct Context {
     #[serde(flatten)]
-    pub card: ContextCard,
+    pub card: SnapshotCard,
     pub task: String,
     pub memory: String,
     /// Where the rest of a text that did not fit starts, in characters.
@@ -161,7 +161,7 @@ impl Operation for GetContext {
 impl Context {
     /// As many whole lines as fit the caller's cap, starting `offset` characters into the text.
     fn fitting(snapshot: &Snapshot, offset: usize, call: &Call) -> Self {
-        let card = ContextCard::new(&snapshot.header, &call.settings);
+        let card = SnapshotCard::new(&snapshot.header, &call.settings);
         // The card is measured, so only half the usual allowance is kept for the rest of the reply.
         let card_bytes = serde_json::to_string(&card).map_or(0, |json| json.len());
         let room = match call.caller.cap {
@@ -203,14 +203,14 @@ impl Operation for RenameContext {
     const NAME: &str = "rename_context";
     const EFFECT: Effect = Effect::Write;
     const SCOPE: Scope = Scope::Housekeeping;
-    type Output = ContextCard;
+    type Output = SnapshotCard;
 
-    fn run(self, app: &App, call: &Call) -> Result<Reply<ContextCard>> {
+    fn run(self, app: &App, call: &Call) -> Result<Reply<SnapshotCard>> {
         let title = Redactor::default().redact(checked_name("A title", &self.title)?);
         let mut header = find_snapshot(app, &self.context_id)?.header;
         app.store(|store| store.rename_snapshot(&header.id, &title))?;
         header.title = title;
-        let card = ContextCard::new(&header, &call.settings);
+        let card = SnapshotCard::new(&header, &call.settings);
         Ok(Reply::new("Renamed.", card))
     }
 }

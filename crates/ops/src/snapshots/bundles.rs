@@ -12,7 +12,7 @@ use ts_rs::TS;
 use uuid::Uuid;
 
 use crate::core::wording::one_line;
-use crate::snapshots::card::{ContextCard, default_title};
+use crate::snapshots::card::{SnapshotCard, default_title};
 use crate::snapshots::lookup::find_snapshot;
 use crate::snapshots::prompt::start_here;
 use crate::{App, Call, Consent, Effect, Error, Operation, Reply, Result, Scope};
@@ -96,7 +96,7 @@ pub struct ImportContext {
 #[derive(Debug, Serialize, TS)]
 pub struct Imported {
     #[serde(flatten)]
-    pub card: ContextCard,
+    pub card: SnapshotCard,
     /// This is false when the same snapshot was already here.
     pub imported: bool,
 }
@@ -125,7 +125,7 @@ impl Operation for ImportContext {
             Arrival::AlreadyHere(header) => (header, "That snapshot is already here."),
         };
         let imported = Imported {
-            card: ContextCard::new(header, &call.settings),
+            card: SnapshotCard::new(header, &call.settings),
             imported: matches!(arrival, Arrival::Added(_)),
         };
         Ok(Reply::new(summary, imported).with_body(header.id.clone()))

@@ -13,7 +13,7 @@ const MAX_TITLE_CHARS: usize = 100;
 
 /// A snapshot without its text.
 #[derive(Debug, Clone, Serialize, TS)]
-pub struct ContextCard {
+pub struct SnapshotCard {
     pub id: String,
     pub title: String,
     /// The assistant or door that asked for it.
@@ -26,7 +26,7 @@ pub struct ContextCard {
     pub expires: String,
 }
 
-impl ContextCard {
+impl SnapshotCard {
     pub(crate) fn new(header: &SnapshotHeader, settings: &Settings) -> Self {
         Self {
             id: header.id.clone(),

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use jiff::Timestamp;
-use tomc_store::{Address, Book, Entry, Shelf, Wanted};
+use tomc_store::{Address, Entry, EntryFilter, EntryState, NotebookHandle};
 
-use crate::core::notebooks::{Outcome, entry_named};
+use crate::core::notebooks::{BookResult, entry_named};
 use crate::sources::vault::Vault;
 use crate::sources::vault::page_facts::{PageFacts, read_whole};
 use crate::sources::vault::pages::page_named;
@@ -62,7 +62,10 @@ impl Refreshed {
 }
 
 /// The entry that a number, a key or a page's name means. A page comes whole, and with its facts.
-pub(crate) fn look_up(book: &Book<'_>, word: &str) -> Outcome<(Entry<'static>, Option<PageFacts>)> {
+pub(crate) fn look_up(
+    book: &NotebookHandle<'_>,
+    word: &str,
+) -> BookResult<(Entry<'static>, Option<PageFacts>)> {
     if book.notebook.folder.is_none() {
         return Ok((entry_named(book, word)?, None));
     }
@@ -83,14 +86,16 @@ pub(crate) enum Selection<'a> {
 /// A vault's pages do not age, and each is listed once: at the section that matches, or at its
 /// start.
 pub(crate) fn list_entries(
-    book: &Book<'_>,
-    wanted: &Wanted<'_>,
+    book: &NotebookHandle<'_>,
+    wanted: &EntryFilter<'_>,
     selection: Selection<'_>,
     mut visit: impl FnMut(usize, &Entry<'_>) -> ControlFlow<()>,
 ) -> tomc_store::Result<()> {
     let is_vault = book.notebook.folder.is_some();
     let mut wanted = wanted.clone();
-    if is_vault && let Shelf::Fresh(since) | Shelf::Archived(since) = &mut wanted.shelf {
+    if is_vault
+        && let EntryState::Fresh(since) | EntryState::Archived(since) = &mut wanted.entry_state
+    {
         *since = Timestamp::MIN;
     }
     let mut last_page = None;
@@ -108,7 +113,7 @@ pub(crate) fn list_entries(
     })
 }
 
-fn start_of_page(book: &Book<'_>, section: &Entry<'_>) -> usize {
+fn start_of_page(book: &NotebookHandle<'_>, section: &Entry<'_>) -> usize {
     let path = section.labels.file.as_deref();
     let page = path.and_then(|path| book.page(path).ok().flatten());
     page.map_or(section.position, |page| page.positions.start)

@@ -8,8 +8,8 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::Serialize;
 use tomc_engine::{Redactor, Transcript, start_of};
-use tomc_files::transcripts::{Located, locate, skim};
-use tomc_store::{Heading, Session, Skimmed};
+use tomc_files::transcripts::{TranscriptFile, locate, skim};
+use tomc_store::{ListedChat, ListedTranscript, Session};
 use ts_rs::TS;
 
 use crate::core::settings::Settings;
@@ -24,7 +24,7 @@ const MAX_TITLE_CHARS: usize = 100;
 const REDACTED_NAME_LENGTH: usize = 4000;
 
 /// The assistants' transcript files, the one written last first.
-struct TranscriptFiles(Vec<Located>);
+struct TranscriptFiles(Vec<TranscriptFile>);
 
 impl TranscriptFiles {
     fn find(app: &App, sessions: Vec<Session>) -> Self {
@@ -33,7 +33,7 @@ impl TranscriptFiles {
         let reported_paths = sessions
             .into_iter()
             .filter_map(|session| session.transcript_path);
-        files.extend(reported_paths.filter_map(|path| Located::at(path.into())));
+        files.extend(reported_paths.filter_map(|path| TranscriptFile::at(path.into())));
         files.sort_by(|a, b| {
             b.modified
                 .cmp(&a.modified)
@@ -45,32 +45,32 @@ impl TranscriptFiles {
 }
 
 impl Source for TranscriptFiles {
-    type File = Located;
+    type File = TranscriptFile;
     /// The file's size, and when it was last written.
     type Stamp = (u64, Timestamp);
-    type Content = tomc_files::Result<Skimmed>;
-    type Stored = Skimmed;
+    type Content = tomc_files::Result<ListedTranscript>;
+    type Stored = ListedTranscript;
 
-    fn list(&self) -> &[Located] {
+    fn list(&self) -> &[TranscriptFile] {
         &self.0
     }
 
-    fn path(file: &Located) -> Cow<'_, str> {
+    fn path(file: &TranscriptFile) -> Cow<'_, str> {
         file.path.to_string_lossy()
     }
 
-    fn stamp(file: &Located) -> Self::Stamp {
+    fn stamp(file: &TranscriptFile) -> Self::Stamp {
         (file.size, file.modified)
     }
 
-    fn stored_stamp(stored: &Skimmed) -> Self::Stamp {
+    fn stored_stamp(stored: &ListedTranscript) -> Self::Stamp {
         (stored.size, stored.modified_at)
     }
 
-    fn read(&self, file: &Located) -> Self::Content {
+    fn read(&self, file: &TranscriptFile) -> Self::Content {
         let chats = skim(&file.path)?;
         let headings = chats.iter().filter_map(|chat| heading(file, chat));
-        Ok(Skimmed {
+        Ok(ListedTranscript {
             size: file.size,
             modified_at: file.modified,
             chats: headings.collect(),
@@ -80,9 +80,9 @@ impl Source for TranscriptFiles {
 
 /// The list of the assistants' chats.
 #[derive(Debug, Default)]
-pub(crate) struct Catalogue {
+pub(crate) struct ChatList {
     /// The chat that was active last comes first.
-    pub(crate) chats: Vec<Heading>,
+    pub(crate) chats: Vec<ListedChat>,
     pub(crate) unreadable: Vec<Unreadable>,
 }
 
@@ -93,9 +93,9 @@ pub struct Unreadable {
 }
 
 /// A path with what should now be stored about it, or with `None` if nothing should.
-type StoreUpdate = (String, Option<Skimmed>);
+type StoreUpdate = (String, Option<ListedTranscript>);
 
-impl Catalogue {
+impl ChatList {
     /// Lists every chat. What is found is stored only while the user allows transcripts to be read.
     pub(crate) fn load(app: &App) -> Result<Self> {
         let purges = app.store(|store| store.purges())?;
@@ -112,14 +112,14 @@ impl Catalogue {
     }
 
     /// Lists the chats back to the newest that `is_wanted`. Nothing is stored.
-    pub(crate) fn back_to(app: &App, is_wanted: impl Fn(&Heading) -> bool) -> Self {
+    pub(crate) fn back_to(app: &App, is_wanted: impl Fn(&ListedChat) -> bool) -> Self {
         let (list, _) = Self::scan(app, is_wanted);
         list
     }
 
     /// Goes through the files from the newest, until none that is left can hold a chat that is
     /// newer than one which `ends_search`.
-    fn scan(app: &App, ends_search: impl Fn(&Heading) -> bool) -> (Self, Vec<StoreUpdate>) {
+    fn scan(app: &App, ends_search: impl Fn(&ListedChat) -> bool) -> (Self, Vec<StoreUpdate>) {
         // Without a usable database, every file is simply read.
         let (stored, sessions) = app
             .store(|store| Ok((store.transcripts()?, store.sessions()?)))
@@ -160,8 +160,8 @@ impl Catalogue {
     fn unless_unreadable(
         &mut self,
         path: &str,
-        outcome: tomc_files::Result<Skimmed>,
-    ) -> Option<Skimmed> {
+        outcome: tomc_files::Result<ListedTranscript>,
+    ) -> Option<ListedTranscript> {
         match outcome {
             Ok(skimmed) => Some(skimmed),
             Err(error) => {
@@ -192,7 +192,7 @@ impl Catalogue {
 }
 
 /// How a chat is listed, or `None` if it is not worth listing.
-fn heading(file: &Located, chat: &Transcript) -> Option<Heading> {
+fn heading(file: &TranscriptFile, chat: &Transcript) -> Option<ListedChat> {
     if !chat.is_real() {
         return None;
     }
@@ -202,7 +202,7 @@ fn heading(file: &Located, chat: &Transcript) -> Option<Heading> {
         Some(id) => id.clone(),
         None => file.path.file_stem()?.to_string_lossy().into_owned(),
     };
-    Some(Heading {
+    Some(ListedChat {
         path: file.path.display().to_string(),
         client: chat.client.to_owned(),
         id: one_line(&id, MAX_TITLE_CHARS),
@@ -214,13 +214,13 @@ fn heading(file: &Located, chat: &Transcript) -> Option<Heading> {
 }
 
 /// When a chat was last active. Opening it, or copying its file, changes only the file's time.
-pub(crate) fn last_active(file: &Located, chat: &Transcript) -> Timestamp {
+pub(crate) fn last_active(file: &TranscriptFile, chat: &Transcript) -> Timestamp {
     chat.last_active()
         .map_or(file.modified, |time| time.min(file.modified))
 }
 
 /// Gives a test for the chats that belong to the worktree which holds `folder`.
-pub(crate) fn is_in_project(folder: &Path) -> impl Fn(&Heading) -> bool + use<> {
+pub(crate) fn is_in_project(folder: &Path) -> impl Fn(&ListedChat) -> bool + use<> {
     let project = tomc_files::worktree_of(folder);
     move |chat| {
         chat.folder

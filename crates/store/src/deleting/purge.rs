@@ -7,7 +7,7 @@ use rusqlite::{Connection, Transaction};
 use crate::deleting::scrub::{self, SCRUB_TIMEOUT};
 use crate::notebooks::search_index;
 use crate::{
-    Address, Book, Entry, Result, Store, name_key, notebooks, python, settings, snapshots,
+    Address, Entry, NotebookHandle, Result, Store, name_key, notebooks, python, settings, snapshots,
 };
 
 /// What a purge removed.
@@ -204,7 +204,7 @@ pub(crate) fn delete_entries(connection: &Connection, notebook_id: i64) -> Resul
 }
 
 /// Points the entries that a deleted one had superseded at its own successor, if it has one.
-fn pass_on_predecessors(book: &Book<'_>, deleted: &Entry<'_>) -> Result<()> {
+fn pass_on_predecessors(book: &NotebookHandle<'_>, deleted: &Entry<'_>) -> Result<()> {
     let Some(successor) = deleted.superseded_by else {
         return Ok(());
     };

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use crate::encryption::seal::Seal;
-use crate::{Address, Book, Error, Key, Purged, Result, Store, python, snapshots};
+use crate::{Address, Error, Key, NotebookHandle, Purged, Result, Store, python, snapshots};
 
 impl Store {
     /// The key that a sealed notebook is known to open with.
@@ -40,7 +40,7 @@ impl Store {
 }
 
 /// Writes a notebook's entries, summaries and snapshots again under `new_seal`.
-fn change_seal(book: &mut Book<'_>, new_seal: Seal) -> Result<Purged> {
+fn change_seal(book: &mut NotebookHandle<'_>, new_seal: Seal) -> Result<Purged> {
     let entries = book.entries()?;
     let summaries = book.summaries()?;
     let old_seal = std::mem::replace(&mut book.seal, new_seal);

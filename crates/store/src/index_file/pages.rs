@@ -9,7 +9,7 @@ use sha2::{Digest as _, Sha256};
 use crate::deleting::scrub;
 use crate::encryption::seal::short_hash;
 use crate::notebooks::book::Home;
-use crate::{Book, Error, Result};
+use crate::{Error, NotebookHandle, Result};
 
 /// One file of a vault.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub struct PageRow {
     pub about: String,
 }
 
-impl Book<'_> {
+impl NotebookHandle<'_> {
     /// Makes an empty notebook the vault of `folder`. For a vault, it records `stamp`, which stands
     /// for all its files once they are all indexed.
     pub fn set_folder(&mut self, folder: &str, stamp: Option<u64>) -> Result<()> {

@@ -7,7 +7,9 @@ use crate::database::connection;
 use crate::deleting::{purge, scrub};
 use crate::encryption::seal::Seal;
 use crate::notebooks::book::Home;
-use crate::{Address, Book, CallerError, Error, Notebook, Result, Store, notebooks, time_at};
+use crate::{
+    Address, CallerError, Error, Notebook, NotebookHandle, Result, Store, notebooks, time_at,
+};
 
 /// Matches the row of a vault, and not that of another database's vault with the same id.
 const SAME_VAULT: &str = "id = ?1 AND created_at = ?2 AND folder IS ?3";
@@ -36,7 +38,7 @@ impl Store {
     pub(crate) fn read_vault<T, E: CallerError>(
         &self,
         vault: Notebook,
-        look: impl FnOnce(&Book<'_>) -> std::result::Result<T, E>,
+        look: impl FnOnce(&NotebookHandle<'_>) -> std::result::Result<T, E>,
     ) -> std::result::Result<T, E> {
         self.use_index(|index| {
             if holds_impostor(index, &vault)? {
@@ -52,7 +54,7 @@ impl Store {
     pub(crate) fn change_vault<T, E: CallerError>(
         &self,
         address: &Address,
-        change: impl FnOnce(&mut Book<'_>) -> std::result::Result<T, E>,
+        change: impl FnOnce(&mut NotebookHandle<'_>) -> std::result::Result<T, E>,
     ) -> std::result::Result<Option<T>, E> {
         self.use_index(|index| {
             let transaction = connection::begin_write(index)?;
@@ -71,8 +73,12 @@ impl Store {
         })
     }
 
-    pub(super) fn vault_book<'a>(&'a self, index: &'a Connection, vault: Notebook) -> Book<'a> {
-        Book {
+    pub(super) fn vault_book<'a>(
+        &'a self,
+        index: &'a Connection,
+        vault: Notebook,
+    ) -> NotebookHandle<'a> {
+        NotebookHandle {
             notebook: vault,
             store: self,
             home: Home::IndexFile,

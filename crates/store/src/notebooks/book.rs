@@ -9,7 +9,7 @@ use crate::index_file::vaults;
 use crate::{Address, CallerError, Error, Notebook, Result, Store, notebooks};
 
 /// An open notebook. All the entries that are read through it are from one moment.
-pub struct Book<'a> {
+pub struct NotebookHandle<'a> {
     pub notebook: Notebook,
     pub(crate) store: &'a Store,
     pub(crate) home: Home,
@@ -30,7 +30,7 @@ impl Store {
     pub fn read<T, E: CallerError>(
         &self,
         address: &Address,
-        look: impl FnOnce(&Book<'_>) -> std::result::Result<T, E>,
+        look: impl FnOnce(&NotebookHandle<'_>) -> std::result::Result<T, E>,
     ) -> std::result::Result<Option<T>, E> {
         let moment = self
             .connection
@@ -56,9 +56,9 @@ impl Store {
         address: &Address,
         create: bool,
         now: Timestamp,
-        change: impl FnOnce(&mut Book<'_>) -> std::result::Result<T, E>,
+        change: impl FnOnce(&mut NotebookHandle<'_>) -> std::result::Result<T, E>,
     ) -> std::result::Result<Option<T>, E> {
-        let change_and_save = |book: &mut Book<'_>| {
+        let change_and_save = |book: &mut NotebookHandle<'_>| {
             let outcome = change(book)?;
             book.save(now)?;
             Ok(outcome)
@@ -95,7 +95,7 @@ impl Store {
     }
 
     /// Opens what the main file has of the notebook at an address, within the caller's transaction.
-    pub(crate) fn book_at(&self, address: &Address) -> Result<Option<Book<'_>>> {
+    pub(crate) fn book_at(&self, address: &Address) -> Result<Option<NotebookHandle<'_>>> {
         match notebooks::find(&self.connection, address)? {
             Some(notebook) => Ok(Some(self.book(notebook)?)),
             None => Ok(None),
@@ -103,8 +103,8 @@ impl Store {
     }
 
     /// Opens what the main file has of a notebook. A sealed one needs its key.
-    pub(crate) fn book(&self, notebook: Notebook) -> Result<Book<'_>> {
-        Ok(Book {
+    pub(crate) fn book(&self, notebook: Notebook) -> Result<NotebookHandle<'_>> {
+        Ok(NotebookHandle {
             seal: self.keyring.seal_for(notebook.key_check.as_deref())?,
             notebook,
             store: self,
@@ -114,7 +114,7 @@ impl Store {
     }
 }
 
-impl Book<'_> {
+impl NotebookHandle<'_> {
     /// The main file, which holds even a vault's summaries, dismissals and snapshots.
     pub(crate) fn main(&self) -> &Connection {
         &self.store.connection

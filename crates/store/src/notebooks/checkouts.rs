@@ -16,7 +16,7 @@ pub struct Marks {
     /// Where its origin is, without credentials.
     pub remote: Option<String>,
     /// A hash of its first reflog line, which survives a copy.
-    pub birth: Option<String>,
+    pub reflog_line: Option<String>,
     /// Its first commit, which is known only from an export.
     pub root_commit: Option<String>,
 }
@@ -43,7 +43,7 @@ impl Store {
                 place: row.get("place")?,
                 stamp: row.get("stamp")?,
                 remote: row.get("remote")?,
-                birth: row.get("birth")?,
+                reflog_line: row.get("reflog_line")?,
                 root_commit: row.get("root_commit")?,
             };
             Ok(Checkout {
@@ -64,8 +64,15 @@ impl Store {
 
     /// Records that a checkout has moved, or that its marks have changed.
     pub fn update_checkout(&self, id: i64, marks: &Marks) -> Result<()> {
-        let sql = "UPDATE checkout SET place = ?, stamp = ?, remote = ?, birth = ? WHERE id = ?";
-        let values = params![marks.place, marks.stamp, marks.remote, marks.birth, id];
+        let sql =
+            "UPDATE checkout SET place = ?, stamp = ?, remote = ?, reflog_line = ? WHERE id = ?";
+        let values = params![
+            marks.place,
+            marks.stamp,
+            marks.remote,
+            marks.reflog_line,
+            id
+        ];
         self.write_one(sql, values)
     }
 }
@@ -80,7 +87,7 @@ pub(super) fn link(
         place,
         stamp,
         remote,
-        birth,
+        reflog_line,
         root_commit,
     } = marks;
     connection.execute(
@@ -88,14 +95,14 @@ pub(super) fn link(
         (place, stamp),
     )?;
     connection.execute(
-        "INSERT INTO checkout (notebook_id, place, stamp, remote, birth, root_commit, linked_at)
+        "INSERT INTO checkout (notebook_id, place, stamp, remote, reflog_line, root_commit, linked_at)
          VALUES (?, ?, ?, ?, ?, ?, ?)",
         params![
             notebook_id,
             place,
             stamp,
             remote,
-            birth,
+            reflog_line,
             root_commit,
             now.as_millisecond()
         ],

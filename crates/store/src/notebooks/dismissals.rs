@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 
-use crate::{Book, Result};
+use crate::{NotebookHandle, Result};
 
-impl Book<'_> {
+impl NotebookHandle<'_> {
     /// A short id for an item, which holds none of its words.
     pub fn item_id(&self, identity: &str) -> String {
         format!("r{:08x}", self.seal.hash(self.notebook.id, identity) as u32)

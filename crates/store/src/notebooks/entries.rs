@@ -7,14 +7,16 @@ use rusqlite::{Params, Row, named_params, params};
 use tomc_engine::Role;
 
 use crate::notebooks::position_of;
-use crate::{Book, Entry, EntryTerms, Error, Labels, MAX_POSITION, Result, label_key, time_at};
+use crate::{
+    Entry, EntryTerms, Error, Labels, MAX_POSITION, NotebookHandle, Result, label_key, time_at,
+};
 
-/// The columns that [`Book::read_entry`] reads. It takes them by their order, which is faster.
+/// The columns that [`NotebookHandle::read_entry`] reads. It takes them by their order, which is faster.
 pub(super) const ENTRY_COLUMNS: &str = "entry.id, created_at, touched_at, said_on, role, \
     is_pinned, is_archived, superseded_by, sets_value OR sets_rule, is_corrected, is_moved_in, \
     category, speaker, labels, text";
 
-impl Book<'_> {
+impl NotebookHandle<'_> {
     /// Sets aside `count` positions that start at a multiple of `alignment`, and returns the first.
     pub fn reserve(&mut self, count: usize, alignment: usize) -> Result<usize> {
         let start = self.notebook.next_position.next_multiple_of(alignment);

@@ -5,7 +5,8 @@ use rusqlite::Connection;
 
 use crate::deleting::purge;
 use crate::{
-    Address, Book, EntryTerms, Error, Notebook, Purged, Result, Store, name_key, python, snapshots,
+    Address, EntryTerms, Error, Notebook, NotebookHandle, Purged, Result, Store, name_key, python,
+    snapshots,
 };
 
 impl Store {
@@ -92,7 +93,11 @@ impl Store {
 }
 
 /// Copies the entries of `from` into the positions from `start` on, which have been reserved.
-fn move_entries(from: &Book<'_>, into: &mut Book<'_>, start: usize) -> Result<()> {
+fn move_entries(
+    from: &NotebookHandle<'_>,
+    into: &mut NotebookHandle<'_>,
+    start: usize,
+) -> Result<()> {
     let mut entries = from.entries()?;
     for entry in &mut entries {
         entry.position += start;

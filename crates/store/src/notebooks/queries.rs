@@ -10,7 +10,7 @@ use rusqlite::{Row, params_from_iter};
 use crate::notebooks::entries::ENTRY_COLUMNS;
 use crate::notebooks::position_of;
 use crate::notebooks::terms::Facet;
-use crate::{Book, Entry, MAX_POSITION, Result};
+use crate::{Entry, MAX_POSITION, NotebookHandle, Result};
 
 /// The SQL for a fresh entry. Its parameter is the time since which a touch counts.
 const IS_FRESH: &str = "superseded_by ISNULL AND NOT is_archived
@@ -18,7 +18,7 @@ const IS_FRESH: &str = "superseded_by ISNULL AND NOT is_archived
 
 /// The state that an entry must be in to be picked.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Shelf {
+pub enum EntryState {
     #[default]
     All,
     /// Nothing has superseded the entry.
@@ -37,7 +37,7 @@ pub enum Shelf {
     Archived(Timestamp),
 }
 
-impl Shelf {
+impl EntryState {
     /// The partial index that lists these entries, which SQLite would not choose by itself.
     fn index(self) -> Option<&'static str> {
         match self {
@@ -52,7 +52,7 @@ impl Shelf {
 
 /// Which entries to pick. Every condition must hold.
 #[derive(Debug, Clone, Default)]
-pub struct Wanted<'a> {
+pub struct EntryFilter<'a> {
     pub terms: Vec<&'a str>,
     /// The entry's terms need only start with `terms`.
     pub is_prefix: bool,
@@ -64,10 +64,10 @@ pub struct Wanted<'a> {
     pub from: Option<Date>,
     pub to: Option<Date>,
     pub positions: Option<Range<usize>>,
-    pub shelf: Shelf,
+    pub entry_state: EntryState,
 }
 
-impl Wanted<'_> {
+impl EntryFilter<'_> {
     /// The conditions on the entry's own row.
     fn row_conditions(&self) -> Conditions {
         let mut conditions = Conditions::default();
@@ -77,15 +77,15 @@ impl Wanted<'_> {
         if let Some(day) = self.to {
             conditions.add_with("said_on <= ?", day.to_string());
         }
-        match self.shelf {
-            Shelf::All => {}
-            Shelf::Current => conditions.add("superseded_by ISNULL"),
-            Shelf::Pinned => conditions.add("is_pinned AND superseded_by ISNULL"),
-            Shelf::Keyed => conditions.add("key_id NOT NULL AND superseded_by ISNULL"),
-            Shelf::Values => conditions.add("sets_value AND superseded_by ISNULL"),
-            Shelf::Rules => conditions.add("sets_rule AND superseded_by ISNULL"),
-            Shelf::Fresh(since) => conditions.add_with(IS_FRESH, since.as_millisecond()),
-            Shelf::Archived(since) => {
+        match self.entry_state {
+            EntryState::All => {}
+            EntryState::Current => conditions.add("superseded_by ISNULL"),
+            EntryState::Pinned => conditions.add("is_pinned AND superseded_by ISNULL"),
+            EntryState::Keyed => conditions.add("key_id NOT NULL AND superseded_by ISNULL"),
+            EntryState::Values => conditions.add("sets_value AND superseded_by ISNULL"),
+            EntryState::Rules => conditions.add("sets_rule AND superseded_by ISNULL"),
+            EntryState::Fresh(since) => conditions.add_with(IS_FRESH, since.as_millisecond()),
+            EntryState::Archived(since) => {
                 conditions.add_with(&format!("NOT ({IS_FRESH})"), since.as_millisecond());
             }
         }
@@ -141,9 +141,9 @@ enum Columns {
     WholeEntry,
 }
 
-impl Book<'_> {
+impl NotebookHandle<'_> {
     /// Up to `limit` positions, newest first.
-    pub fn positions(&self, wanted: &Wanted<'_>, limit: usize) -> Result<Vec<usize>> {
+    pub fn positions(&self, wanted: &EntryFilter<'_>, limit: usize) -> Result<Vec<usize>> {
         let mut found = Vec::new();
         self.select(wanted, Columns::IdOnly, |row| {
             found.push(position_of(row.get(0)?));
@@ -155,7 +155,7 @@ impl Book<'_> {
     /// Visits entries from the newest back.
     pub fn scan(
         &self,
-        wanted: &Wanted<'_>,
+        wanted: &EntryFilter<'_>,
         mut visit: impl FnMut(Entry<'static>) -> ControlFlow<()>,
     ) -> Result<()> {
         self.select(wanted, Columns::WholeEntry, |row| {
@@ -166,7 +166,7 @@ impl Book<'_> {
     /// The newest entries, until there are `limit` or they pass `max_bytes`.
     pub fn newest(
         &self,
-        wanted: &Wanted<'_>,
+        wanted: &EntryFilter<'_>,
         limit: usize,
         max_bytes: usize,
     ) -> Result<Vec<Entry<'static>>> {
@@ -182,7 +182,7 @@ impl Book<'_> {
 
     fn select(
         &self,
-        wanted: &Wanted<'_>,
+        wanted: &EntryFilter<'_>,
         columns: Columns,
         mut visit: impl FnMut(&Row<'_>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
@@ -198,7 +198,11 @@ impl Book<'_> {
     }
 
     /// The SQL that picks the entries, newest first, and the values of its parameters.
-    fn statement_for(&self, wanted: &Wanted<'_>, columns: Columns) -> Result<(String, Vec<Value>)> {
+    fn statement_for(
+        &self,
+        wanted: &EntryFilter<'_>,
+        columns: Columns,
+    ) -> Result<(String, Vec<Value>)> {
         let mut conditions = wanted.row_conditions();
         let full_text_query = wanted.full_text_query();
         let mut source = "entry".to_owned();
@@ -213,7 +217,7 @@ impl Book<'_> {
                 source += &format!(" CROSS JOIN entry ON entry.id = {id}");
             }
             conditions.add_with(&format!("{table} MATCH ?"), full_text_query);
-        } else if let Some(index) = wanted.shelf.index() {
+        } else if let Some(index) = wanted.entry_state.index() {
             source += &format!(" INDEXED BY {index}");
         }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use rusqlite::Connection;
 
-use crate::{Book, Entry, EntryTerms, Notebook, Result, notebooks};
+use crate::{Entry, EntryTerms, Notebook, NotebookHandle, Result, notebooks};
 
 const STORED_TABLE: &str = "entry_index";
 const MEMORY_TABLE: &str = "sealed_index";
@@ -44,7 +44,7 @@ impl MemoryIndexes {
     }
 }
 
-impl Book<'_> {
+impl NotebookHandle<'_> {
     /// Makes the entry at `position` findable.
     pub(super) fn add_terms(&self, position: usize, terms: &EntryTerms) -> Result<()> {
         if !self.seal.is_on() {

@@ -12,7 +12,7 @@ use rusqlite::{Connection, OptionalExtension};
 use crate::database::connection;
 use crate::index_file::pages::hash_of_block;
 use crate::notebooks::book::Home;
-use crate::{Book, Result};
+use crate::{NotebookHandle, Result};
 
 /// A summary as it is stored. Its text is still sealed if its notebook is.
 struct StoredSummary {
@@ -21,7 +21,7 @@ struct StoredSummary {
     pages_hash: Option<i64>,
 }
 
-impl Book<'_> {
+impl NotebookHandle<'_> {
     /// The summary of exactly this block.
     pub fn summary(&self, block: &Range<usize>) -> Result<Option<String>> {
         let mut query = self.main().prepare_cached(

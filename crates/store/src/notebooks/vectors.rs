@@ -11,9 +11,9 @@ use crate::deleting::scrub;
 use crate::index_file::vaults;
 use crate::notebooks::book::Home;
 use crate::notebooks::position_of;
-use crate::{Address, Book, Entry, Error, Purged, Result, Store, notebooks, settings};
+use crate::{Address, Entry, Error, NotebookHandle, Purged, Result, Store, notebooks, settings};
 
-impl Book<'_> {
+impl NotebookHandle<'_> {
     /// Visits the position and the vectors of each entry that has any, oldest first.
     pub fn scan_vectors(&self, mut visit: impl FnMut(usize, &[u8])) -> Result<()> {
         if !self.has_vectors_of_chosen_model()? {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use rusqlite::{OptionalExtension, params};
 
 use crate::notebooks::book::Home;
-use crate::{Book, Result};
+use crate::{NotebookHandle, Result};
 
 /// How far a write of many batches has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub struct WriteProgress {
     pub added: usize,
 }
 
-impl Book<'_> {
+impl NotebookHandle<'_> {
     /// Whether the last write to the notebook had this hash, and came at or after `since`.
     pub fn last_wrote(&self, hash: &str, since: Timestamp) -> Result<bool> {
         let sql = "SELECT last_write_hash IS ? AND updated_at >= ? FROM notebook WHERE id = ?";

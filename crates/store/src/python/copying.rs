@@ -12,8 +12,8 @@ use crate::python::{
     ENTRIES, PREFERENCES, SESSIONS, SETTINGS, SNAPSHOTS, has_table, has_tables, tables,
 };
 use crate::{
-    Address, Book, Entry, EntryTerms, Result, Sighting, Snapshot, SnapshotHeader, Store, notebooks,
-    sessions, settings, utc_time,
+    Address, Entry, EntryTerms, NotebookHandle, Result, Sighting, Snapshot, SnapshotHeader, Store,
+    notebooks, sessions, settings, utc_time,
 };
 
 /// A snapshot with no title is named by this much of its task.
@@ -106,7 +106,7 @@ fn entries_in(payload: String, created: Timestamp) -> Vec<Entry<'static>> {
 }
 
 /// Adds entries at the end of a notebook.
-pub(super) fn append(book: &mut Book<'_>, mut entries: Vec<Entry<'_>>) -> Result<()> {
+pub(super) fn append(book: &mut NotebookHandle<'_>, mut entries: Vec<Entry<'_>>) -> Result<()> {
     let start = book.reserve(entries.len(), 1)?;
     for (offset, entry) in entries.iter_mut().enumerate() {
         entry.position = start + offset;

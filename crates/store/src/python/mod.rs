@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use rusqlite::Connection;
 
-use crate::{Book, Result, name_key};
+use crate::{NotebookHandle, Result, name_key};
 
 pub(crate) use copying::{copy_once, copy_preferences};
 
@@ -32,7 +32,7 @@ pub(crate) fn has_tables(main: &Connection) -> Result<bool> {
 }
 
 /// Adds to a notebook whatever the Python TOMC has added to its own copy, and deletes that copy.
-pub(crate) fn take_over_notebook(book: &mut Book<'_>, now: Timestamp) -> Result<()> {
+pub(crate) fn take_over_notebook(book: &mut NotebookHandle<'_>, now: Timestamp) -> Result<()> {
     // A vault holds only its files' sections, so notes under its name are left where they are.
     if book.notebook.is_vault() {
         return Ok(());

@@ -10,7 +10,7 @@ use crate::{Result, Store, time_at};
 
 /// A chat as it is listed.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Heading {
+pub struct ListedChat {
     /// The file that holds the chat.
     pub path: String,
     pub client: String,
@@ -24,29 +24,29 @@ pub struct Heading {
 
 /// The chats that a file held when it had this size and time.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Skimmed {
+pub struct ListedTranscript {
     pub size: u64,
     pub modified_at: Timestamp,
-    pub chats: Vec<Heading>,
+    pub chats: Vec<ListedChat>,
 }
 
 impl Store {
     /// Every file that has been listed, by its path.
-    pub fn transcripts(&self) -> Result<HashMap<String, Skimmed>> {
+    pub fn transcripts(&self) -> Result<HashMap<String, ListedTranscript>> {
         let mut files = HashMap::new();
         let mut query = self
             .connection
             .prepare_cached("SELECT * FROM transcript LEFT JOIN chat USING (path)")?;
         let mut rows = query.query([])?;
         while let Some(row) = rows.next()? {
-            let skimmed = Skimmed {
+            let skimmed = ListedTranscript {
                 size: row.get("size")?,
                 modified_at: time_at(row, "modified_at")?,
                 chats: Vec::new(),
             };
             let file = files.entry(row.get("path")?).or_insert(skimmed);
             if let Some(id) = row.get("id")? {
-                file.chats.push(Heading {
+                file.chats.push(ListedChat {
                     path: row.get("path")?,
                     client: row.get("client")?,
                     id,
@@ -64,7 +64,7 @@ impl Store {
     /// of purges is no longer `purges`, since the user may have just asked for all of it to go.
     pub fn update_transcripts(
         &self,
-        changes: &[(String, Option<Skimmed>)],
+        changes: &[(String, Option<ListedTranscript>)],
         purges: i64,
     ) -> Result<()> {
         self.write(|transaction| {
@@ -84,7 +84,7 @@ impl Store {
     }
 }
 
-fn insert_transcript(main: &Connection, path: &str, listing: &Skimmed) -> Result<()> {
+fn insert_transcript(main: &Connection, path: &str, listing: &ListedTranscript) -> Result<()> {
     main.prepare_cached("INSERT INTO transcript VALUES (?, ?, ?)")?
         .execute((path, listing.size, listing.modified_at.as_millisecond()))?;
     let mut insert_chat = main.prepare_cached("INSERT INTO chat VALUES (?, ?, ?, ?, ?, ?, ?)")?;

@@ -5,13 +5,13 @@ use tomc_engine::notes::index_terms;
 
 use crate::encryption::seal::Seal;
 use crate::snapshots::{delete_made_from, put, read_snapshot};
-use crate::{Book, Entry, Result, Snapshot, Wanted, name_key};
+use crate::{Entry, EntryFilter, NotebookHandle, Result, Snapshot, name_key};
 
 /// A shorter term may be in a snapshot by chance.
 const MIN_TELLING_TERM_BYTES: usize = 4;
 
 /// The snapshots of a notebook, which are stored under `seal`.
-fn made_from(book: &Book<'_>, seal: &Seal) -> Result<Vec<Snapshot>> {
+fn made_from(book: &NotebookHandle<'_>, seal: &Seal) -> Result<Vec<Snapshot>> {
     let mut query = book
         .main()
         .prepare_cached("SELECT * FROM snapshot WHERE notebook_key = ?")?;
@@ -22,7 +22,7 @@ fn made_from(book: &Book<'_>, seal: &Seal) -> Result<Vec<Snapshot>> {
 }
 
 /// Writes a notebook's snapshots again under the seal that it has now, and counts them.
-pub(crate) fn reseal(book: &Book<'_>, old_seal: &Seal) -> Result<usize> {
+pub(crate) fn reseal(book: &NotebookHandle<'_>, old_seal: &Seal) -> Result<usize> {
     let snapshots = made_from(book, old_seal)?;
     delete_made_from(book.main(), &book.notebook.name)?;
     for snapshot in &snapshots {
@@ -32,7 +32,11 @@ pub(crate) fn reseal(book: &Book<'_>, old_seal: &Seal) -> Result<usize> {
 }
 
 /// Moves a notebook's snapshots to another, in which its entries now begin at `start`.
-pub(crate) fn hand_over(from: &Book<'_>, into: &Book<'_>, start: usize) -> Result<usize> {
+pub(crate) fn hand_over(
+    from: &NotebookHandle<'_>,
+    into: &NotebookHandle<'_>,
+    start: usize,
+) -> Result<usize> {
     let mut snapshots = made_from(from, &from.seal)?;
     delete_made_from(from.main(), &from.notebook.name)?;
     for snapshot in &mut snapshots {
@@ -46,7 +50,7 @@ pub(crate) fn hand_over(from: &Book<'_>, into: &Book<'_>, start: usize) -> Resul
 }
 
 /// Deletes the notebook's snapshots that drew on entries that have just gone.
-pub(crate) fn delete_drawn_from(book: &Book<'_>, entries: &[Entry<'_>]) -> Result<usize> {
+pub(crate) fn delete_drawn_from(book: &NotebookHandle<'_>, entries: &[Entry<'_>]) -> Result<usize> {
     let mut deleted = 0;
     for snapshot in made_from(book, &book.seal)? {
         let drew_on_them = match &snapshot.drawn_from {
@@ -66,7 +70,11 @@ pub(crate) fn delete_drawn_from(book: &Book<'_>, entries: &[Entry<'_>]) -> Resul
 
 /// Judges a snapshot whose sources are unknown, such as an imported one. It drew on an entry if it
 /// holds one of the entry's sentences, or a word that no remaining entry has.
-fn seems_drawn_from(book: &Book<'_>, snapshot: &Snapshot, entries: &[Entry<'_>]) -> Result<bool> {
+fn seems_drawn_from(
+    book: &NotebookHandle<'_>,
+    snapshot: &Snapshot,
+    entries: &[Entry<'_>],
+) -> Result<bool> {
     let snapshot_terms = index_terms([&*snapshot.text, &*snapshot.header.task]);
     for entry in entries {
         if entry.created_at > snapshot.header.stored_at {
@@ -87,10 +95,10 @@ fn seems_drawn_from(book: &Book<'_>, snapshot: &Snapshot, entries: &[Entry<'_>])
     Ok(false)
 }
 
-fn has_term(book: &Book<'_>, term: &str) -> Result<bool> {
-    let with_term = Wanted {
+fn has_term(book: &NotebookHandle<'_>, term: &str) -> Result<bool> {
+    let with_term = EntryFilter {
         terms: vec![term],
-        ..Wanted::default()
+        ..EntryFilter::default()
     };
     Ok(!book.positions(&with_term, 1)?.is_empty())
 }

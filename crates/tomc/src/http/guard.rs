@@ -13,7 +13,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
-use tomc_ops::setup::keys::Gate;
+use tomc_ops::setup::keys::KeyChecker;
 use tomc_ops::{App, Code, Error, Result};
 
 use super::api::Refusal;
@@ -27,7 +27,7 @@ pub(super) const STEP_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(super) struct Guard {
     clients: Clients,
-    gate: Gate,
+    gate: KeyChecker,
     host_names: Vec<String>,
     listening_on: IpAddr,
     slots: Arc<Semaphore>,
@@ -36,7 +36,7 @@ pub(super) struct Guard {
 impl Guard {
     pub(super) fn new(
         app: Arc<App>,
-        gate: Gate,
+        gate: KeyChecker,
         mut host_names: Vec<String>,
         listening_on: IpAddr,
     ) -> Self {

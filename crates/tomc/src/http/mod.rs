@@ -18,7 +18,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
-use tomc_ops::setup::keys::Gate;
+use tomc_ops::setup::keys::KeyChecker;
 use tomc_ops::{App, Code, Error, Result};
 
 use guard::Guard;
@@ -30,7 +30,7 @@ const MAX_CONNECTIONS: usize = 200;
 
 /// Serves until the process is ended.
 pub(crate) fn serve(app: App, address: SocketAddr, host_names: Vec<String>) -> Result<()> {
-    let (gate, key_places) = Gate::open(&app, std::env::var("TOMC_API_KEY").ok())?;
+    let (gate, key_places) = KeyChecker::open(&app, std::env::var("TOMC_API_KEY").ok())?;
     let guard = Guard::new(Arc::new(app), gate, host_names, address.ip());
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()

@@ -9,13 +9,13 @@ use super::rows::{Row, add_in_order, day_in, file_summary, is_date};
 use super::store::DATA;
 use crate::dates::leading_date;
 use crate::error::{Error, Result};
-use crate::notes::content::Found;
+use crate::notes::content::ImportedNotes;
 
-pub(crate) fn read_export(mut export: Value) -> Result<Found> {
+pub(crate) fn read_export(mut export: Value) -> Result<ImportedNotes> {
     let Value::Array(entries) = export["entries"].take() else {
         return Err(Error::NotNotes);
     };
-    let mut found = Found::new("toon-memory export");
+    let mut found = ImportedNotes::new("toon-memory export");
     found.notes.name = export["project"].as_str().map(str::to_owned);
     found.remarks.push(format!(
         "An export lacks the archive, and does not say what was forgotten. {DATA} has both."

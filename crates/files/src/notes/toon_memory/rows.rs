@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use serde_json::{Map, Value};
 
 use crate::dates::leading_date;
-use crate::notes::content::{Found, Note};
+use crate::notes::content::{ImportedNotes, Note};
 
 /// Every release writes this many fields first. They are those of [`Row`].
 const BASIC_FIELDS: usize = 7;
@@ -129,7 +129,11 @@ pub(super) fn file_summary(file: &str, text: String) -> Note {
 
 /// Adds the notes by date, and then the summaries. An obsolete note points at its successor if that
 /// is among them, and is otherwise archived.
-pub(super) fn add_in_order(found: &mut Found, mut notes: Vec<Note>, file_summaries: Vec<Note>) {
+pub(super) fn add_in_order(
+    found: &mut ImportedNotes,
+    mut notes: Vec<Note>,
+    file_summaries: Vec<Note>,
+) {
     notes.sort_by_key(|note| note.date);
     let mut id_by_key = HashMap::new();
     for (id, note) in notes.iter().enumerate() {

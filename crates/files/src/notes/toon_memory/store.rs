@@ -7,7 +7,7 @@ use std::path::Path;
 use super::encryption::EncryptedText;
 use super::rows::{Row, add_in_order, file_summary, is_date};
 use crate::error::Result;
-use crate::notes::content::{Found, Note};
+use crate::notes::content::{ImportedNotes, Note};
 use crate::text::{read_text_file, with_unix_line_ends};
 
 /// The file with a project's current notes.
@@ -27,7 +27,11 @@ const SUMMARIES_HEADING: &str = "summaries:";
 const ID_DIGITS: usize = 8;
 
 /// Gives nothing unless `text`, which is that of the file at `path`, belongs to a store.
-pub(crate) fn read_if_store(path: &Path, text: &str, key: Option<&str>) -> Result<Option<Found>> {
+pub(crate) fn read_if_store(
+    path: &Path,
+    text: &str,
+    key: Option<&str>,
+) -> Result<Option<ImportedNotes>> {
     let first_line = text
         .trim_start()
         .split(['\r', '\n'])
@@ -40,8 +44,8 @@ pub(crate) fn read_if_store(path: &Path, text: &str, key: Option<&str>) -> Resul
 }
 
 /// Reads a file of a store, and before the main file its archive.
-pub(crate) fn read(store: &Path, key: Option<&str>) -> Result<Found> {
-    let mut found = Found::new("toon-memory");
+pub(crate) fn read(store: &Path, key: Option<&str>) -> Result<ImportedNotes> {
+    let mut found = ImportedNotes::new("toon-memory");
     let mut files = vec![store.to_owned()];
     if store.ends_with(DATA) {
         files.insert(0, store.with_file_name(ARCHIVE));
@@ -70,7 +74,7 @@ pub(crate) fn read(store: &Path, key: Option<&str>) -> Result<Found> {
     Ok(found)
 }
 
-fn plain_text_of(file: &Path, key: Option<&str>, found: &mut Found) -> Result<String> {
+fn plain_text_of(file: &Path, key: Option<&str>, found: &mut ImportedNotes) -> Result<String> {
     let text = read_text_file(file)?;
     let Some(encrypted) = EncryptedText::parse(&text) else {
         return Ok(text);
@@ -84,7 +88,7 @@ fn plain_text_of(file: &Path, key: Option<&str>, found: &mut Found) -> Result<St
 /// Collects the rows of one file, and its summaries of a project's files.
 struct FileReader<'a> {
     file_name: &'a str,
-    found: &'a mut Found,
+    found: &'a mut ImportedNotes,
     newest_first: Vec<Note>,
     summaries: Vec<Note>,
     is_archive: bool,
@@ -93,7 +97,7 @@ struct FileReader<'a> {
 }
 
 impl<'a> FileReader<'a> {
-    fn new(file_name: &'a str, found: &'a mut Found) -> Self {
+    fn new(file_name: &'a str, found: &'a mut ImportedNotes) -> Self {
         Self {
             file_name,
             found,

@@ -7,9 +7,11 @@ use jiff::civil::Date;
 use tomc_engine::Role;
 use tomc_engine::notes::is_block;
 use tomc_files::notes::{Note, Notes, Summary};
-use tomc_store::{Address, Book, Digest, Entry, Labels, MAX_POSITION, OutdatedValue, Wanted};
+use tomc_store::{
+    Address, Entry, EntryFilter, EntryTerms, Labels, MAX_POSITION, NotebookHandle, OutdatedValue,
+};
 
-use crate::core::notebooks::{BATCH_ENTRIES, BATCH_PAUSE, Outcome};
+use crate::core::notebooks::{BATCH_ENTRIES, BATCH_PAUSE, BookResult};
 use crate::core::wording::{figure, one_line};
 use crate::notes::import::{ImportReport, MAX_SOURCE_ID};
 use crate::sources::histories::hash_of;
@@ -74,9 +76,9 @@ pub(super) fn add_notes(
 }
 
 /// The positions of the notes that the notebook already has. Each entry stands for one note only.
-pub(super) fn find_known(book: &Book<'_>, notes: &[Note]) -> Outcome<PositionsById> {
+pub(super) fn find_known(book: &NotebookHandle<'_>, notes: &[Note]) -> BookResult<PositionsById> {
     let mut positions_by_fingerprint = HashMap::<u128, Vec<usize>>::new();
-    book.scan(&Wanted::default(), |entry| {
+    book.scan(&EntryFilter::default(), |entry| {
         let key = entry.labels.key.as_deref();
         // A source may or may not give dates, so each entry is filed both ways.
         for date in [Some(entry.said_on), None] {
@@ -112,10 +114,10 @@ impl Import<'_> {
     /// Reserves room for the new notes, and gives each its position.
     fn assign_positions(
         &mut self,
-        book: &mut Book<'_>,
+        book: &mut NotebookHandle<'_>,
         new_notes: &[Note],
         summaries: &[Summary],
-    ) -> Outcome<()> {
+    ) -> BookResult<()> {
         self.report.name = Some(book.notebook.name.clone());
         self.joins_other_entries = book.notebook.entries > self.positions.len();
 
@@ -141,7 +143,11 @@ impl Import<'_> {
     }
 
     /// Where an import that was cut short began, if the room that it reserved is still free.
-    fn start_of_unfinished_import(&self, book: &Book<'_>, new_notes: &[Note]) -> Option<usize> {
+    fn start_of_unfinished_import(
+        &self,
+        book: &NotebookHandle<'_>,
+        new_notes: &[Note],
+    ) -> Option<usize> {
         let (&any_id, &its_position) = self.positions.iter().next()?;
         let start = its_position.checked_sub(any_id)?;
         let has_source_spacing = self
@@ -152,9 +158,9 @@ impl Import<'_> {
         if !has_source_spacing || room.end > book.notebook.next_position {
             return None;
         }
-        let in_room = Wanted {
+        let in_room = EntryFilter {
             positions: Some(room),
-            ..Wanted::default()
+            ..EntryFilter::default()
         };
         let is_free = book.positions(&in_room, 1).ok()?.is_empty();
         is_free.then_some(start)
@@ -188,7 +194,7 @@ impl Import<'_> {
 
     fn add_batch(&self, batch: Vec<Entry<'_>>) -> Result<()> {
         // Digests take time, so they are made before other writers are locked out.
-        let digests = Digest::of(&batch);
+        let digests = EntryTerms::of(&batch);
         self.app.change_book(self.address, false, |book| {
             for (entry, digest) in batch.into_iter().zip(digests) {
                 book.take_in(entry, digest)?;
@@ -198,7 +204,11 @@ impl Import<'_> {
     }
 
     /// Stores the summaries of blocks that have none, and gives a sentence for each that it skips.
-    fn add_summaries(&mut self, book: &Book<'_>, summaries: &[Summary]) -> Outcome<Vec<String>> {
+    fn add_summaries(
+        &mut self,
+        book: &NotebookHandle<'_>,
+        summaries: &[Summary],
+    ) -> BookResult<Vec<String>> {
         let mut skipped = Vec::new();
         for summary in summaries {
             if summary.text.trim().is_empty() {
@@ -238,7 +248,7 @@ impl Import<'_> {
     }
 
     /// A note that the source has replaced since an earlier import is replaced here too.
-    fn mark_superseded(&self, book: &Book<'_>, known_notes: &[Note]) -> Outcome<()> {
+    fn mark_superseded(&self, book: &NotebookHandle<'_>, known_notes: &[Note]) -> BookResult<()> {
         for note in known_notes {
             if let Some(successor_id) = note.superseded_by
                 && let Some(mut entry) = book.entry(self.positions[&note.id])?

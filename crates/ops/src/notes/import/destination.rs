@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tomc_files::notes::{Found, Notes, RepositoryMarks};
+use tomc_files::notes::{ImportedNotes, Notes, RepositoryMarks};
 use tomc_files::{Project, ProjectKind};
 use tomc_store::{Address, Marks};
 
@@ -42,7 +42,12 @@ enum Relation {
 }
 
 impl Origin {
-    pub(super) fn new(app: &App, path: &Path, found: &Found, caller_folder: Option<&str>) -> Self {
+    pub(super) fn new(
+        app: &App,
+        path: &Path,
+        found: &ImportedNotes,
+        caller_folder: Option<&str>,
+    ) -> Self {
         // A folder in which a file merely lies, or a command is merely given, is not yet a project.
         let project_at = |folder: &Path| {
             surroundings(app, folder)

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::notes::{self, Found};
+use tomc_files::notes::{self, ImportedNotes};
 use tomc_store::{Address, MAX_POSITION};
 use ts_rs::TS;
 
@@ -83,7 +83,7 @@ impl Operation for ImportNotes {
             return Ok(Reply::new(summary, report));
         }
 
-        let _import_lock = app.take_turn("import", Duration::MAX)?;
+        let _import_lock = app.take_lock("import", Duration::MAX)?;
         let origin = Origin::new(app, &self.path, &found, call.folder.as_deref());
         let address = origin.destination(app, self.target.name.as_deref(), &found.notes)?;
         refuse_vault(app, &address, "imported into")?;
@@ -129,7 +129,7 @@ fn import_bundle(app: &App, call: &Call, path: PathBuf) -> Result<Reply<ImportRe
 }
 
 /// Leaves only the notes that have text, and whose ids rise and are not too large.
-fn skip_unsound_notes(found: &mut Found) {
+fn skip_unsound_notes(found: &mut ImportedNotes) {
     let mut last_id = None;
     for note in std::mem::take(&mut found.notes.entries) {
         let id = note.id;

@@ -4,10 +4,10 @@
 use std::time::Duration;
 
 use jiff::SignedDuration;
-use tomc_store::{Address, Book, Digest, Entry, Labels, WriteProgress};
+use tomc_store::{Address, Entry, EntryTerms, Labels, NotebookHandle, WriteProgress};
 
 use super::{Labelling, RememberStatus, Remembered};
-use crate::core::notebooks::{BATCH_ENTRIES, BATCH_PAUSE, Outcome};
+use crate::core::notebooks::{BATCH_ENTRIES, BATCH_PAUSE, BookResult};
 use crate::core::wording::counted;
 use crate::{App, Result};
 
@@ -70,7 +70,7 @@ impl Write<'_> {
         let app = self.app;
         let mut _import_lock = None;
         if self.has_several_batches() {
-            _import_lock = app.take_turn("import", Duration::MAX)?;
+            _import_lock = app.take_lock("import", Duration::MAX)?;
             self.resume_if_unfinished(address)?;
         }
         for batch in entries[self.report.added_entries..].chunks_mut(BATCH_ENTRIES) {
@@ -79,7 +79,7 @@ impl Write<'_> {
                 std::thread::sleep(BATCH_PAUSE);
             }
             // Digests take time, so they are made before other writers are locked out.
-            let digests = Digest::of(batch);
+            let digests = EntryTerms::of(batch);
             match app.change_book(address, is_first_batch, |book| {
                 self.add_batch(book, batch, digests)
             })? {
@@ -111,10 +111,10 @@ impl Write<'_> {
 
     fn add_batch(
         &mut self,
-        book: &mut Book<'_>,
+        book: &mut NotebookHandle<'_>,
         batch: &mut [Entry<'_>],
-        mut digests: Vec<Digest>,
-    ) -> Outcome<BatchResult> {
+        mut digests: Vec<EntryTerms>,
+    ) -> BookResult<BatchResult> {
         self.report.name = book.notebook.name.clone();
         if self.start.is_none() && book.last_wrote(self.hash, self.app.now() - RETRY_WINDOW)? {
             return Ok(BatchResult::AlreadySaved(book.notebook.next_position - 1));
@@ -134,7 +134,7 @@ impl Write<'_> {
                 return Ok(BatchResult::AlreadySaved(old.position));
             }
             inherit_labels(&mut batch[0], relabelled);
-            digests = Digest::of(batch);
+            digests = EntryTerms::of(batch);
         }
 
         // Room is reserved for all the entries at once, so that a chat stays together although
@@ -160,7 +160,11 @@ impl Write<'_> {
         Ok(BatchResult::Added)
     }
 
-    fn record_progress(&self, book: &mut Book<'_>, progress: WriteProgress) -> Outcome<()> {
+    fn record_progress(
+        &self,
+        book: &mut NotebookHandle<'_>,
+        progress: WriteProgress,
+    ) -> BookResult<()> {
         if progress.added < self.total_entries {
             book.set_write_progress(self.hash, Some(progress))?;
             return Ok(());
@@ -174,7 +178,10 @@ impl Write<'_> {
     }
 }
 
-fn current_entry_with_key_of(book: &Book<'_>, new: &Entry<'_>) -> Outcome<Option<Entry<'static>>> {
+fn current_entry_with_key_of(
+    book: &NotebookHandle<'_>,
+    new: &Entry<'_>,
+) -> BookResult<Option<Entry<'static>>> {
     let Some(key) = &new.labels.key else {
         return Ok(None);
     };

@@ -1,12 +1,12 @@
 //! Finds what a new note changes: the values that it replaces, and the summary that it makes due.
 
-use tomc_store::{Book, Entry};
+use tomc_store::{Entry, NotebookHandle};
 
 use super::{Remembered, Replaced};
-use crate::core::notebooks::{Outcome, range_name};
+use crate::core::notebooks::{BookResult, range_name};
 use crate::core::wording::one_line;
 use crate::search::index_matches::with_related;
-use crate::search::standing::Verdicts;
+use crate::search::standing::ValueChanges;
 
 /// The reply stays short, so it names only this many replaced entries, with this much of each.
 const MAX_REPLACED: usize = 3;
@@ -19,7 +19,10 @@ const MIN_ENTRIES_TO_SUMMARISE: usize = 64;
 const RECENT_BLOCKS: usize = 4;
 
 /// Adds to the report of a note that has just been saved.
-pub(super) fn report_consequences(book: &Book<'_>, report: &mut Remembered) -> Outcome<()> {
+pub(super) fn report_consequences(
+    book: &NotebookHandle<'_>,
+    report: &mut Remembered,
+) -> BookResult<()> {
     if let Some(position) = report.id
         && let Some(note) = book.entry(position)?
     {
@@ -30,9 +33,9 @@ pub(super) fn report_consequences(book: &Book<'_>, report: &mut Remembered) -> O
 }
 
 /// The entries whose values the note changes, and then those that it seems to reword.
-fn replaced_by(book: &Book<'_>, note: &Entry<'static>) -> Outcome<Vec<Replaced>> {
+fn replaced_by(book: &NotebookHandle<'_>, note: &Entry<'static>) -> BookResult<Vec<Replaced>> {
     let related = with_related(book, note)?;
-    let changes = Verdicts::following(book, &related, 1)?;
+    let changes = ValueChanges::following(book, &related, 1)?;
     let mut replaced = Vec::new();
     for value in &changes.values {
         if value.note == note.position
@@ -62,7 +65,7 @@ fn replaced_by(book: &Book<'_>, note: &Entry<'static>) -> Outcome<Vec<Replaced>>
 }
 
 /// If the entry before `end` completes a block, this names the oldest recent block with no summary.
-fn summary_due(book: &Book<'_>, end: usize) -> Option<String> {
+fn summary_due(book: &NotebookHandle<'_>, end: usize) -> Option<String> {
     if end < MIN_ENTRIES_TO_SUMMARISE || !end.is_multiple_of(SUMMARY_BLOCK) {
         return None;
     }

@@ -6,9 +6,9 @@ use tomc_engine::notes::{near_duplicates, paraphrases};
 use tomc_store::Entry;
 
 use super::Findings;
-use crate::core::notebooks::Outcome;
-use crate::notes::review::Concern;
-use crate::search::standing::Verdicts;
+use crate::core::notebooks::BookResult;
+use crate::notes::review::ReviewItemKind;
+use crate::search::standing::ValueChanges;
 
 /// Values are compared in only this much of the newest text, which bounds a review's time.
 const MAX_REPLAYED_BYTES: usize = 16 << 20;
@@ -26,7 +26,7 @@ impl Findings<'_> {
             .iter()
             .map(|entry| (entry.position, entry))
             .collect();
-        for value in Verdicts::replaying(replayed).values {
+        for value in ValueChanges::replaying(replayed).values {
             let entry = by_position[&value.note];
             let key = &value.key;
             let new_value = &value.value;
@@ -47,12 +47,12 @@ impl Findings<'_> {
         let name = self.name_of(entry);
         let other_name = self.name_of(other);
         if name != other_name {
-            self.add(Concern::Conflict, &name, &other_name, detail);
+            self.add(ReviewItemKind::Conflict, &name, &other_name, detail);
         }
     }
 
     /// Finds the notes that say nearly the same as an older one, in meaning or in words.
-    pub(super) fn find_near_duplicates(&mut self, current: &[Entry<'_>]) -> Outcome<()> {
+    pub(super) fn find_near_duplicates(&mut self, current: &[Entry<'_>]) -> BookResult<()> {
         let notes: Vec<Note<'_>> = current
             .chunk_by(is_same_page)
             .filter(|note| is_written_note(&note[0]))
@@ -68,13 +68,18 @@ impl Findings<'_> {
         for (newer, older) in older_by_newer {
             let name = self.name_of(&notes[newer][0]);
             let older_name = self.name_of(&notes[older][0]);
-            self.add(Concern::NearDuplicate, &name, &older_name, &starts[newer]);
+            self.add(
+                ReviewItemKind::NearDuplicate,
+                &name,
+                &older_name,
+                &starts[newer],
+            );
         }
         Ok(())
     }
 
     /// The stored vectors of each note. They are empty if it has not been embedded.
-    fn vectors_of(&self, notes: &[Note<'_>]) -> Outcome<Vec<Vec<u8>>> {
+    fn vectors_of(&self, notes: &[Note<'_>]) -> BookResult<Vec<Vec<u8>>> {
         let mut vectors = vec![Vec::new(); notes.len()];
         self.book.scan_vectors(|position, pieces| {
             let index = notes.partition_point(|note| note[note.len() - 1].position < position);

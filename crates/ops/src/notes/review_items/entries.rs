@@ -7,29 +7,34 @@ use tomc_files::vault::{link_key, read_markdown};
 use tomc_store::Entry;
 
 use super::Findings;
-use crate::core::notebooks::Outcome;
-use crate::notes::review::Concern;
+use crate::core::notebooks::BookResult;
+use crate::notes::review::ReviewItemKind;
 
 impl Findings<'_> {
     /// Checks every entry that is not archived.
-    pub(super) fn check_entries(&mut self, entries: &[Entry<'_>]) -> Outcome<()> {
+    pub(super) fn check_entries(&mut self, entries: &[Entry<'_>]) -> BookResult<()> {
         for entry in entries.iter().filter(|entry| !entry.is_archived) {
             let name = self.name_of(entry);
             if let Some(successor) = entry.superseded_by {
                 if self.book.entry(successor)?.is_none() {
-                    self.add(Concern::BrokenSupersession, &name, "", &entry.text);
+                    self.add(ReviewItemKind::BrokenSupersession, &name, "", &entry.text);
                 }
                 continue;
             }
             for link in links_of(entry) {
                 if self.book.keyed(&link_key(&link))?.is_none() {
-                    self.add(Concern::BrokenLink, &name, &link, "");
+                    self.add(ReviewItemKind::BrokenLink, &name, &link, "");
                 }
             }
             // An entry without a key ages out by itself, and a pinned one is meant to stay.
             let touched_on = last_touched_on(entry);
             if touched_on < self.stale_before && entry.labels.key.is_some() && !entry.is_pinned {
-                self.add(Concern::Stale, &name, &touched_on.to_string(), &entry.text);
+                self.add(
+                    ReviewItemKind::Stale,
+                    &name,
+                    &touched_on.to_string(),
+                    &entry.text,
+                );
             }
         }
         Ok(())

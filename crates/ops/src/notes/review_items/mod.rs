@@ -8,11 +8,11 @@ use std::path::Path;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
-use tomc_store::{Book, Entry};
+use tomc_store::{Entry, NotebookHandle};
 
-use crate::core::notebooks::Outcome;
+use crate::core::notebooks::BookResult;
 use crate::core::wording::one_line;
-use crate::notes::review::{Concern, ReviewItem};
+use crate::notes::review::{ReviewItem, ReviewItemKind};
 use crate::sources::vault::pages::Indexed;
 
 /// A note that nobody has touched for a year may no longer be true.
@@ -22,7 +22,7 @@ const MAX_OTHER_CHARS: usize = 200;
 const MAX_DETAIL_CHARS: usize = 120;
 
 /// Every item of a notebook, dismissed or not, the most pressing first.
-pub(crate) fn items_of(book: &Book<'_>, today: Date) -> Outcome<Vec<ReviewItem>> {
+pub(crate) fn items_of(book: &NotebookHandle<'_>, today: Date) -> BookResult<Vec<ReviewItem>> {
     let mut findings = Findings {
         book,
         items: Vec::new(),
@@ -48,7 +48,7 @@ pub(crate) fn items_of(book: &Book<'_>, today: Date) -> Outcome<Vec<ReviewItem>>
 
 /// The items that have been found so far in one notebook.
 struct Findings<'a> {
-    book: &'a Book<'a>,
+    book: &'a NotebookHandle<'a>,
     items: Vec<ReviewItem>,
     stale_before: Date,
 }
@@ -56,13 +56,20 @@ struct Findings<'a> {
 impl Findings<'_> {
     /// Adds an item. Its id is a hash of what it says, so a dismissed item returns if that changes.
     /// Dismissals are stored under the id, so the names of the kinds must not change.
-    fn add(&mut self, kind: Concern, entry: &str, other: &str, detail: &str) {
+    fn add(&mut self, kind: ReviewItemKind, entry: &str, other: &str, detail: &str) {
         let description = format!("{kind:?}\n{entry}\n{other}\n{detail}");
         let id = self.book.item_id(&description);
         self.add_with_id(id, kind, entry, other, detail);
     }
 
-    fn add_with_id(&mut self, id: String, kind: Concern, entry: &str, other: &str, detail: &str) {
+    fn add_with_id(
+        &mut self,
+        id: String,
+        kind: ReviewItemKind,
+        entry: &str,
+        other: &str,
+        detail: &str,
+    ) {
         self.items.push(ReviewItem {
             kind,
             entry: entry.to_owned(),

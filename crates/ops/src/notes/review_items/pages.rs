@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use tomc_files::vault::{About, walk};
+use tomc_files::vault::{PageMetadata, walk};
 
 use super::Findings;
-use crate::notes::review::Concern;
+use crate::notes::review::ReviewItemKind;
 use crate::notes::vault_writing::is_raw_material;
 use crate::sources::vault::pages::{Indexed, LinkTargets};
 
@@ -28,7 +28,7 @@ impl Findings<'_> {
         let mut unresolved = Vec::new();
         for page in pages {
             if let Some(problem) = &page.about.problem {
-                self.add(Concern::Unreadable, &page.path, problem, "");
+                self.add(ReviewItemKind::Unreadable, &page.path, problem, "");
             }
             let reported = self.check_supersession(page, &targets);
             for link in page
@@ -80,10 +80,10 @@ impl Findings<'_> {
             }
         }
         for link in &broken {
-            self.add(Concern::BrokenSupersession, &page.path, link, "");
+            self.add(ReviewItemKind::BrokenSupersession, &page.path, link, "");
         }
         if about.is_superseded() && about.superseded_by.is_empty() {
-            self.add(Concern::BrokenSupersession, &page.path, "", "");
+            self.add(ReviewItemKind::BrokenSupersession, &page.path, "", "");
         }
         broken
     }
@@ -100,13 +100,13 @@ impl Findings<'_> {
             .map(|path| Indexed {
                 path,
                 positions: 0..0,
-                about: About::default(),
+                about: PageMetadata::default(),
             })
             .collect();
         let targets = LinkTargets::among(&excluded);
         for UnresolvedLink { from_path, link } in links {
             if targets.follow(link, from_path).is_none() {
-                self.add(Concern::BrokenLink, from_path, link, "");
+                self.add(ReviewItemKind::BrokenLink, from_path, link, "");
             }
         }
     }
@@ -125,10 +125,10 @@ impl Findings<'_> {
                 let others = format!("{reason} The same goes for {} more.", paths.len() - 1);
                 // The id rests on the reason alone, so another such file does not undo a dismissal.
                 let id = self.book.item_id(reason);
-                self.add_with_id(id, Concern::Unreadable, paths[0], &others, "");
+                self.add_with_id(id, ReviewItemKind::Unreadable, paths[0], &others, "");
             } else {
                 for path in paths {
-                    self.add(Concern::Unreadable, path, reason, "");
+                    self.add(ReviewItemKind::Unreadable, path, reason, "");
                 }
             }
         }
@@ -142,7 +142,7 @@ impl Findings<'_> {
             let is_file_cited = cited_paths.contains(page.path.trim_end_matches(".md"));
             let is_evidence = page.path.contains("/Evidence/");
             if about.kind.is_some() && !is_evidence && !is_file_cited {
-                self.add(Concern::UncitedSource, &page.path, "", "");
+                self.add(ReviewItemKind::UncitedSource, &page.path, "", "");
             }
             return;
         }
@@ -153,7 +153,7 @@ impl Findings<'_> {
             && is_active
             && !about.is_pinned
         {
-            self.add(Concern::Stale, &page.path, &date.to_string(), "");
+            self.add(ReviewItemKind::Stale, &page.path, &date.to_string(), "");
         }
     }
 }

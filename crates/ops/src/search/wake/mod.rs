@@ -12,14 +12,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::pack::{Room, fitting_start};
 use tomc_engine::{CharCap, count_tokens};
-use tomc_store::Book;
+use tomc_store::NotebookHandle;
 use ts_rs::TS;
 
 pub use summaries::{Block, Blocks, ListBlocks, SummarizeMemory, Summarized};
 pub(crate) use zoom::zoom;
 
 use crate::core::limits::ENVELOPE_CHARS;
-use crate::core::notebooks::{Outcome, no_such_notebook, range_name};
+use crate::core::notebooks::{BookResult, no_such_notebook, range_name};
 use crate::core::projects::left_behind_remark;
 use crate::core::wording::{counted, figure};
 use crate::search::wake_layout::{Layout, Row, RowKind, Waker, text_of};
@@ -109,11 +109,11 @@ impl WakeMemory {
 
     fn wake(
         &self,
-        book: &Book<'_>,
+        book: &NotebookHandle<'_>,
         cursor: Option<Cursor>,
         cap: Option<CharCap>,
         now: Timestamp,
-    ) -> Outcome<Reply<Woken>> {
+    ) -> BookResult<Reply<Woken>> {
         let (layout, cursor) = match cursor {
             Some(cursor) => {
                 let mut waker = waker_within(book, cursor.end, cursor.entry_bytes, cap, now)?;
@@ -140,10 +140,10 @@ impl WakeMemory {
     /// Lays the notebook out as it is now, and gives the cursor of the first page with it.
     fn lay_out_anew(
         &self,
-        book: &Book<'_>,
+        book: &NotebookHandle<'_>,
         cap: Option<CharCap>,
         now: Timestamp,
-    ) -> Outcome<(Layout, Cursor)> {
+    ) -> BookResult<(Layout, Cursor)> {
         let budget_tokens = self.budget_tokens();
         // An entry of as many bytes as the budget has tokens takes about a quarter of that budget.
         let entry_bytes = budget_tokens;
@@ -173,7 +173,7 @@ impl WakeMemory {
 
 /// A waker for the entries before `end`, which cuts each one short enough for a page.
 fn waker_within<'a>(
-    book: &'a Book<'a>,
+    book: &'a NotebookHandle<'a>,
     end: usize,
     entry_bytes: usize,
     cap: Option<CharCap>,

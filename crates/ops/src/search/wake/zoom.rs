@@ -5,10 +5,10 @@ use std::ops::Range;
 use jiff::Timestamp;
 use tomc_engine::CharCap;
 use tomc_engine::pack::{Draft, Overflow, Room, fit};
-use tomc_store::Book;
+use tomc_store::NotebookHandle;
 
 use crate::core::limits::ENVELOPE_CHARS;
-use crate::core::notebooks::{Outcome, range_name};
+use crate::core::notebooks::{BookResult, range_name};
 use crate::search::wake_layout::{Layout, Waker, text_of};
 use crate::{Code, Error};
 
@@ -19,11 +19,11 @@ const ENTRY_PERCENT: usize = 25;
 
 /// A range as finely as it fits: the reply's summary line, and the range's lines.
 pub(crate) fn zoom(
-    book: &Book<'_>,
+    book: &NotebookHandle<'_>,
     range: Range<usize>,
     cap: Option<CharCap>,
     now: Timestamp,
-) -> Outcome<(String, String)> {
+) -> BookResult<(String, String)> {
     let name = &book.notebook.name;
     let range = range.start..range.end.min(book.notebook.next_position);
     if range.is_empty() {

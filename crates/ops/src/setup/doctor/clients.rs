@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::configs::{Authorship, Entry, Found, Hook, Target};
+use tomc_files::configs::{Authorship, Entry, Hook, SetupInspection, Target};
 use tomc_files::{CLIENTS, Client};
 use tomc_store::Session;
 use ts_rs::TS;
@@ -147,7 +147,11 @@ impl Problem {
     }
 }
 
-fn problems_of(app: &App, client: &'static Client, mut found: Found) -> Result<Vec<Problem>> {
+fn problems_of(
+    app: &App,
+    client: &'static Client,
+    mut found: SetupInspection,
+) -> Result<Vec<Problem>> {
     let usual_files = client.files(app.places());
     let mut problems = Vec::new();
     for error in found.faults.drain(..).map(settings_error) {
@@ -242,7 +246,7 @@ fn other_database_problem(entry: &Entry, usual_remedy: Remedy) -> Problem {
 }
 
 /// Reports a client that would start TOMC twice.
-fn duplicate_problem(usual_files: &[PathBuf], found: &Found) -> Option<Problem> {
+fn duplicate_problem(usual_files: &[PathBuf], found: &SetupInspection) -> Option<Problem> {
     let entry_files = || found.entries.iter().map(|(file, _)| file);
     // Two releases of a client each read their own usual file, so only the fullest one counts.
     let most_in_one_usual_file = usual_files
@@ -269,13 +273,13 @@ fn duplicate_problem(usual_files: &[PathBuf], found: &Found) -> Option<Problem> 
 }
 
 /// The gravest thing that is wrong with a client's hooks.
-fn hook_problem(app: &App, found: &Found) -> Option<Problem> {
+fn hook_problem(app: &App, found: &SetupInspection) -> Option<Problem> {
     missing_hook_program(app, found)
         .or_else(|| missing_hooks(found))
         .or_else(|| outdated_hooks(found))
 }
 
-fn missing_hook_program(app: &App, found: &Found) -> Option<Problem> {
+fn missing_hook_program(app: &App, found: &SetupInspection) -> Option<Problem> {
     let mut hooks = found.hooks.iter();
     let hook = hooks.find(|hook| is_missing(app, &hook.command.program))?;
     let program = &hook.command.program;
@@ -291,7 +295,7 @@ fn missing_hook_program(app: &App, found: &Found) -> Option<Problem> {
 }
 
 /// A client with no hooks at all is fine, but one with only some of them is not.
-fn missing_hooks(found: &Found) -> Option<Problem> {
+fn missing_hooks(found: &SetupInspection) -> Option<Problem> {
     if found.hooks.is_empty() || found.unhooked_events.is_empty() {
         return None;
     }
@@ -302,7 +306,7 @@ fn missing_hooks(found: &Found) -> Option<Problem> {
     })
 }
 
-fn outdated_hooks(found: &Found) -> Option<Problem> {
+fn outdated_hooks(found: &SetupInspection) -> Option<Problem> {
     // The hook that the user has edited least is the likeliest to be mended by setup.
     let hook = found
         .hooks

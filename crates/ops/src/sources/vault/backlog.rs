@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::time::{Duration, Instant};
 
-use tomc_files::vault::{Listed, Page};
+use tomc_files::vault::{ListedFile, VaultPage};
 
 use crate::sources::source::{Source, Status};
 use crate::sources::vault::Vault;
@@ -30,7 +30,7 @@ pub(crate) struct Backlog<'a> {
 /// A file that is yet to be read.
 #[derive(Clone, Copy)]
 pub(crate) struct Waiting<'a> {
-    pub(super) file: &'a Listed,
+    pub(super) file: &'a ListedFile,
     /// How many bytes reading it takes, which is none for a file that is left out.
     pub(super) bytes_to_read: u64,
     /// A call has stored it as it is now, ahead of the backlog.
@@ -39,9 +39,9 @@ pub(crate) struct Waiting<'a> {
 
 /// A file that has been read, and the stamp under which to store it.
 pub(crate) struct ReadFile<'a> {
-    pub(super) file: &'a Listed,
+    pub(super) file: &'a ListedFile,
     pub(super) stamp: u64,
-    pub(super) page: Page,
+    pub(super) page: VaultPage,
 }
 
 impl VaultFiles {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use tomc_files::documents::{Extractor, Format};
-use tomc_files::vault::{Listed, Obstacle, Page, is_bare, walk};
+use tomc_files::vault::{ListedFile, Obstacle, VaultPage, is_bare, walk};
 
 use crate::sources::source::Source;
 use crate::sources::vault::Vault;
@@ -26,7 +26,7 @@ pub(super) const OUT_OF_TURN: u64 = 1 << 2;
 pub(crate) struct VaultFiles {
     root: PathBuf,
     extractor: Extractor,
-    files: Vec<Listed>,
+    files: Vec<ListedFile>,
     /// The paths that could not be opened, each with a slash at its end.
     unopened_folders: Vec<String>,
     /// The list of excluded files cannot be read, so no page is listed.
@@ -84,7 +84,7 @@ impl VaultFiles {
     }
 
     /// What it takes to read a file.
-    pub(super) fn effort(&self, file: &Listed) -> Effort {
+    pub(super) fn effort(&self, file: &ListedFile) -> Effort {
         if file.obstacle.is_some() {
             return Effort::None;
         }
@@ -111,20 +111,20 @@ pub(super) enum Effort {
 }
 
 impl Source for VaultFiles {
-    type File = Listed;
+    type File = ListedFile;
     type Stamp = u64;
-    type Content = Page;
+    type Content = VaultPage;
     type Stored = u64;
 
-    fn list(&self) -> &[Listed] {
+    fn list(&self) -> &[ListedFile] {
         &self.files
     }
 
-    fn path(file: &Listed) -> Cow<'_, str> {
+    fn path(file: &ListedFile) -> Cow<'_, str> {
         Cow::Borrowed(&file.path)
     }
 
-    fn stamp(file: &Listed) -> u64 {
+    fn stamp(file: &ListedFile) -> u64 {
         file.stamp
     }
 
@@ -132,7 +132,7 @@ impl Source for VaultFiles {
         *stored
     }
 
-    fn read(&self, file: &Listed) -> Page {
+    fn read(&self, file: &ListedFile) -> VaultPage {
         read_page(&self.root, file, &self.extractor)
     }
 
@@ -142,6 +142,6 @@ impl Source for VaultFiles {
     }
 }
 
-fn format_of(file: &Listed) -> Option<Format> {
+fn format_of(file: &ListedFile) -> Option<Format> {
     Format::of(Path::new(&file.path))
 }

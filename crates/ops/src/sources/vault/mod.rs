@@ -63,7 +63,7 @@ impl Vault {
 
     /// Takes this vault's own lock for a purpose, or gives `None` after `timeout`.
     pub(crate) fn lock(&self, app: &App, purpose: &str, timeout: Duration) -> Result<Option<File>> {
-        app.take_turn(&format!("{purpose}-{}", self.id), timeout)
+        app.take_lock(&format!("{purpose}-{}", self.id), timeout)
     }
 }
 

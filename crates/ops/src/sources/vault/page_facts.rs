@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 use tomc_files::documents::Format;
 use tomc_files::vault::{body_of, properties_of, version_of};
-use tomc_store::{Book, Entry, Result, Wanted};
+use tomc_store::{Entry, EntryFilter, NotebookHandle, Result};
 use ts_rs::TS;
 
 use crate::core::wording::one_line;
@@ -45,7 +45,10 @@ impl PageFacts {
 }
 
 /// A page as one entry. Its text is a Markdown file's as it is now, or else what was indexed.
-pub(crate) fn read_whole(book: &Book<'_>, page: &Indexed) -> Result<(Entry<'static>, PageFacts)> {
+pub(crate) fn read_whole(
+    book: &NotebookHandle<'_>,
+    page: &Indexed,
+) -> Result<(Entry<'static>, PageFacts)> {
     let markdown = current_markdown(book, page);
     let entry = whole_entry(page, sections_of(book, page)?, markdown.as_deref());
     let properties = markdown
@@ -66,7 +69,7 @@ pub(crate) fn read_whole(book: &Book<'_>, page: &Indexed) -> Result<(Entry<'stat
 }
 
 /// What the page's file holds now, if it is Markdown and can be read.
-fn current_markdown(book: &Book<'_>, page: &Indexed) -> Option<String> {
+fn current_markdown(book: &NotebookHandle<'_>, page: &Indexed) -> Option<String> {
     let file = Path::new(book.notebook.folder.as_deref()?).join(&page.path);
     // A symbolic link is a page too, and must not be followed.
     if Format::of(&file) != Some(Format::Markdown) || file.is_symlink() {
@@ -76,10 +79,10 @@ fn current_markdown(book: &Book<'_>, page: &Indexed) -> Option<String> {
 }
 
 /// The page's sections, in the order of its file.
-fn sections_of(book: &Book<'_>, page: &Indexed) -> Result<Vec<Entry<'static>>> {
-    let wanted = Wanted {
+fn sections_of(book: &NotebookHandle<'_>, page: &Indexed) -> Result<Vec<Entry<'static>>> {
+    let wanted = EntryFilter {
         positions: Some(page.positions.clone()),
-        ..Wanted::default()
+        ..EntryFilter::default()
     };
     let mut sections = book.newest(&wanted, usize::MAX, usize::MAX)?;
     sections.reverse();

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use tomc_files::vault::{About, link_key, name_key, path_key};
-use tomc_store::{Book, PageRow, Result};
+use tomc_files::vault::{PageMetadata, link_key, name_key, path_key};
+use tomc_store::{NotebookHandle, PageRow, Result};
 
-use crate::core::notebooks::{Outcome, position_in};
+use crate::core::notebooks::{BookResult, position_in};
 use crate::{Code, Error};
 
 /// A page's title or alias is cut to this length, since it goes with each section into replies.
@@ -23,7 +23,7 @@ pub(crate) struct Indexed {
     pub(crate) path: String,
     /// The positions of the entries that are its sections.
     pub(crate) positions: Range<usize>,
-    pub(crate) about: About,
+    pub(crate) about: PageMetadata,
 }
 
 impl From<PageRow> for Indexed {
@@ -132,7 +132,7 @@ fn last_part(path: &str) -> &str {
 }
 
 /// The pages that have this key within one of their names or links.
-fn pages_mentioning(book: &Book<'_>, key: &str) -> Result<Vec<Indexed>> {
+fn pages_mentioning(book: &NotebookHandle<'_>, key: &str) -> Result<Vec<Indexed>> {
     if key.is_empty() {
         return Ok(Vec::new());
     }
@@ -141,7 +141,11 @@ fn pages_mentioning(book: &Book<'_>, key: &str) -> Result<Vec<Indexed>> {
 }
 
 /// Where a link on the page at `linking_path` leads.
-pub(crate) fn resolve(book: &Book<'_>, link: &str, linking_path: &str) -> Result<Option<Indexed>> {
+pub(crate) fn resolve(
+    book: &NotebookHandle<'_>,
+    link: &str,
+    linking_path: &str,
+) -> Result<Option<Indexed>> {
     for path in [link.to_owned(), format!("{link}.md")] {
         if let Some(page) = book.page(&path)? {
             return Ok(Some(page.into()));
@@ -153,7 +157,7 @@ pub(crate) fn resolve(book: &Book<'_>, link: &str, linking_path: &str) -> Result
 }
 
 /// The paths of the other pages with a link that leads to this one, and not to a namesake.
-pub(super) fn backlinks_of(book: &Book<'_>, page: &Indexed) -> Result<Vec<String>> {
+pub(super) fn backlinks_of(book: &NotebookHandle<'_>, page: &Indexed) -> Result<Vec<String>> {
     let mut mentioning = BTreeMap::new();
     for key in page.name_keys().iter().take(MAX_BACKLINKED_NAMES) {
         for other in pages_mentioning(book, key)? {
@@ -174,7 +178,7 @@ pub(super) fn backlinks_of(book: &Book<'_>, page: &Indexed) -> Result<Vec<String
 
 /// The page that a person means by its path, its title or an alias, as typed or as a link, or else
 /// by the number of one of its sections.
-pub(crate) fn page_named(book: &Book<'_>, word: &str) -> Outcome<Indexed> {
+pub(crate) fn page_named(book: &NotebookHandle<'_>, word: &str) -> BookResult<Indexed> {
     let word = word.trim();
     if let Some(page) = book.page(word)? {
         return Ok(page.into());
@@ -220,7 +224,7 @@ fn only_best_match(mut pages: Vec<Indexed>, key: &str) -> crate::Result<Option<I
 }
 
 /// The page that has the section whose number is `word`.
-fn page_with_section(book: &Book<'_>, word: &str) -> Result<Option<Indexed>> {
+fn page_with_section(book: &NotebookHandle<'_>, word: &str) -> Result<Option<Indexed>> {
     if let Some(position) = position_in(word)
         && let Some(section) = book.entry(position)?
         && let Some(path) = section.labels.file

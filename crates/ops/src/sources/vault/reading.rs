@@ -4,10 +4,12 @@ use std::path::Path;
 
 use tomc_files::documents::{Extractor, Format, read_plain};
 use tomc_files::read_text_file;
-use tomc_files::vault::{About, BASE, Listed, Obstacle, Page, Section, read_markdown};
+use tomc_files::vault::{
+    BASE, ListedFile, Obstacle, PageMetadata, PageSection, VaultPage, read_markdown,
+};
 
 /// Reads a file. One that is not read is still a page with no sections, at which a link can point.
-pub(crate) fn read_page(root: &Path, file: &Listed, extractor: &Extractor) -> Page {
+pub(crate) fn read_page(root: &Path, file: &ListedFile, extractor: &Extractor) -> VaultPage {
     if let Some(obstacle) = &file.obstacle {
         return obstructed_page(file, obstacle);
     }
@@ -35,9 +37,9 @@ pub(crate) fn read_page(root: &Path, file: &Listed, extractor: &Extractor) -> Pa
 
 fn read_document(
     full_path: &Path,
-    file: &Listed,
+    file: &ListedFile,
     extractor: &Extractor,
-) -> tomc_files::Result<Page> {
+) -> tomc_files::Result<VaultPage> {
     let extracted = extractor.extract(full_path)?;
     let mut page = empty_page(file);
     page.about.problem = extracted.problem();
@@ -45,10 +47,10 @@ fn read_document(
     Ok(page)
 }
 
-fn read_text(full_path: &Path, file: &Listed, format: Format) -> tomc_files::Result<Page> {
+fn read_text(full_path: &Path, file: &ListedFile, format: Format) -> tomc_files::Result<VaultPage> {
     let text = read_text_file(full_path)?;
     if format != Format::Markdown {
-        return Ok(Page {
+        return Ok(VaultPage {
             sections: read_plain(&text, format),
             ..empty_page(file)
         });
@@ -56,7 +58,7 @@ fn read_text(full_path: &Path, file: &Listed, format: Format) -> tomc_files::Res
     let mut page = read_markdown(&file.path, &text);
     // A search finds only sections, and should find an empty page by its title.
     if page.sections.is_empty() {
-        page.sections.push(Section {
+        page.sections.push(PageSection {
             heading: None,
             text: page.about.title.clone(),
         });
@@ -64,7 +66,7 @@ fn read_text(full_path: &Path, file: &Listed, format: Format) -> tomc_files::Res
     Ok(page)
 }
 
-fn obstructed_page(file: &Listed, obstacle: &Obstacle) -> Page {
+fn obstructed_page(file: &ListedFile, obstacle: &Obstacle) -> VaultPage {
     match obstacle {
         Obstacle::SymbolicLink => left_out_page(file, "TOMC follows no symbolic link."),
         Obstacle::CannotOpen => failed_page(file, "It cannot be opened."),
@@ -87,26 +89,26 @@ fn why_format_is_unread(path: &Path) -> String {
 }
 
 /// A page with no sections, whose title is the file's name.
-fn empty_page(file: &Listed) -> Page {
+fn empty_page(file: &ListedFile) -> VaultPage {
     let file_name = file.path.rsplit('/').next().unwrap_or_default();
-    Page {
-        about: About {
+    VaultPage {
+        about: PageMetadata {
             title: file_name.to_owned(),
-            ..About::default()
+            ..PageMetadata::default()
         },
         sections: Vec::new(),
     }
 }
 
 /// The page of a file that should have been read, and could not be.
-fn failed_page(file: &Listed, problem: &str) -> Page {
+fn failed_page(file: &ListedFile, problem: &str) -> VaultPage {
     let mut page = empty_page(file);
     page.about.problem = Some(problem.to_owned());
     page
 }
 
 /// The page of a file of a kind that TOMC does not read.
-fn left_out_page(file: &Listed, reason: &str) -> Page {
+fn left_out_page(file: &ListedFile, reason: &str) -> VaultPage {
     let mut page = empty_page(file);
     page.about.left_out = Some(reason.to_owned());
     page

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use tomc_files::vault::{About, BASE, Listed, Section, name_key};
-use tomc_store::{Book, Digest, Entry, Labels, PageRow};
+use tomc_files::vault::{BASE, ListedFile, PageMetadata, PageSection, name_key};
+use tomc_store::{Entry, EntryTerms, Labels, NotebookHandle, PageRow};
 
-use crate::core::notebooks::Outcome;
+use crate::core::notebooks::BookResult;
 use crate::core::wording::one_line;
 use crate::sources::vault::Vault;
 use crate::sources::vault::backlog::{MAX_BATCH_PAGES, ReadFile};
@@ -44,7 +44,7 @@ impl Vault {
             return Ok(());
         }
         let (pages, mut entries) = pages_and_entries(app, batch);
-        let digests = Digest::of(&entries);
+        let digests = EntryTerms::of(&entries);
         self.change_index(app, None, |book| {
             for page in &pages {
                 book.drop_page(&page.row.path)?;
@@ -77,7 +77,7 @@ impl Vault {
         &self,
         app: &App,
         folder_stamp: Option<u64>,
-        change: impl FnOnce(&mut Book<'_>) -> Outcome<()>,
+        change: impl FnOnce(&mut NotebookHandle<'_>) -> BookResult<()>,
     ) -> Result<()> {
         app.change_book(&self.address(), false, |book| {
             // While the files were read, the user may have given the name to another notebook.
@@ -118,7 +118,7 @@ fn pages_and_entries(app: &App, batch: Vec<ReadFile<'_>>) -> (Vec<NewPage>, Vec<
 }
 
 /// The keys of a page's names and links, one a line, by which links and backlinks find it.
-fn mentions_of(file: &Listed, about: &About) -> String {
+fn mentions_of(file: &ListedFile, about: &PageMetadata) -> String {
     let names = [&file.path, &about.title]
         .into_iter()
         .chain(&about.aliases)
@@ -127,7 +127,7 @@ fn mentions_of(file: &Listed, about: &About) -> String {
     keys.join("\n")
 }
 
-fn entry_of(file: &Listed, about: &About, section: Section) -> Entry<'static> {
+fn entry_of(file: &ListedFile, about: &PageMetadata, section: PageSection) -> Entry<'static> {
     let tags = about.tags.iter().take(MAX_TAGS);
     let names = [&about.title]
         .into_iter()
@@ -153,7 +153,7 @@ fn entry_of(file: &Listed, about: &About, section: Section) -> Entry<'static> {
     }
 }
 
-fn category_of(file: &Listed, about: &About) -> Option<String> {
+fn category_of(file: &ListedFile, about: &PageMetadata) -> Option<String> {
     if file.path.starts_with(&format!("{BASE}/Evidence/")) {
         return Some("evidence".to_owned());
     }
@@ -163,7 +163,7 @@ fn category_of(file: &Listed, about: &About) -> Option<String> {
 
 /// Points the sections of each superseded page at its successor, wherever that now stands. A
 /// section with no successor points at itself.
-fn link_successors(book: &Book<'_>) -> Outcome<()> {
+fn link_successors(book: &NotebookHandle<'_>) -> BookResult<()> {
     for page in book.superseded_pages()?.into_iter().map(Indexed::from) {
         let successor = match page.about.superseded_by.first() {
             Some(link) => resolve(book, link, &page.path)?,

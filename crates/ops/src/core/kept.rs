@@ -8,36 +8,36 @@ use std::sync::{Arc, Mutex};
 
 /// How long something is held. Whatever ends a longer life also ends the shorter ones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Lifetime {
+pub(crate) enum KeptUntil {
     /// The value may hold stored text, so it goes when any process deletes anything.
-    UntilDeletion,
+    AnyDeletion,
     /// The value holds a history that was never stored.
-    UntilWindowCloses,
+    WindowCloses,
     /// The value goes only when the user erases everything.
-    UntilErased,
+    Erased,
 }
 
 /// A feature's own state.
 ///
 /// Fetch it before reading what will go into it. If a deletion falls in between, the text then
 /// lands in a copy that the app has already let go of.
-pub(crate) trait Held: Default + Send + 'static {
-    const LIFETIME: Lifetime;
+pub(crate) trait KeptInMemory: Default + Send + 'static {
+    const LIFETIME: KeptUntil;
 }
 
 /// One value of each type that a feature has asked for.
 #[derive(Debug, Default)]
-pub(crate) struct HeldByType(HashMap<TypeId, Slot>);
+pub(crate) struct KeptByType(HashMap<TypeId, Slot>);
 
 #[derive(Debug)]
 struct Slot {
-    lifetime: Lifetime,
+    lifetime: KeptUntil,
     value: Arc<dyn Any + Send + Sync>,
 }
 
-impl HeldByType {
+impl KeptByType {
     /// The value of this type, which starts as the type's default.
-    pub(crate) fn get<T: Held>(&mut self) -> Arc<Mutex<T>> {
+    pub(crate) fn get<T: KeptInMemory>(&mut self) -> Arc<Mutex<T>> {
         let slot = self.0.entry(TypeId::of::<T>()).or_insert_with(|| Slot {
             lifetime: T::LIFETIME,
             value: Arc::new(Mutex::new(T::default())),
@@ -48,7 +48,7 @@ impl HeldByType {
     }
 
     /// Drops the values that have this lifetime or a shorter one.
-    pub(crate) fn end(&mut self, lifetime: Lifetime) {
+    pub(crate) fn end(&mut self, lifetime: KeptUntil) {
         self.0.retain(|_, slot| slot.lifetime > lifetime);
     }
 }

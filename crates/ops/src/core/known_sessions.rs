@@ -9,13 +9,13 @@ use crate::{App, Result};
 pub(crate) const LIVE_FOR: SignedDuration = SignedDuration::from_hours(12);
 
 /// The sessions, and which connections among them are still open.
-pub(crate) struct Roster {
+pub(crate) struct KnownSessions {
     pub(crate) sessions: Vec<Session>,
     open_connection_ids: Vec<String>,
     now: Timestamp,
 }
 
-impl Roster {
+impl KnownSessions {
     pub(crate) fn load(app: &App) -> Result<Self> {
         app.store(|store| {
             Ok(Self {
