@@ -96,8 +96,6 @@ export type Clients = { clients: Array<ClientState>, };
 
 export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "folder_in_use" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "invalid_settings" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "page_changed" | "key_unavailable" | "model_unavailable" | "unauthorized" | "forbidden" | "timed_out" | "busy" | "invalid_backup" | "clipboard_unavailable" | "cannot_start" | "internal";
 
-export type Concern = "unreadable" | "broken_supersession" | "conflict" | "broken_link" | "near_duplicate" | "uncited_source" | "stale";
-
 export type Context = { task: string, memory: string,
 /**
  * Where the rest of a text that did not fit starts, in characters.
@@ -108,15 +106,9 @@ next_offset: number | null, id: string, title: string,
  */
 client: string | null, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
 
-export type ContextCard = { id: string, title: string,
-/**
- * The assistant or door that asked for it.
- */
-client: string | null, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
-
 export type ContextRecord = { status: RecordStatus, id: string | null, };
 
-export type Contexts = { contexts: Array<ContextCard>, total: number, };
+export type Contexts = { contexts: Array<SnapshotCard>, total: number, };
 
 export type ContinueIn = { handoff: WriteHandoff, client: string,
 /**
@@ -779,7 +771,7 @@ id?: number, };
 
 export type Review = { items: Array<ReviewItem>, total: number, next_offset: number | null, };
 
-export type ReviewItem = { kind: Concern,
+export type ReviewItem = { kind: ReviewItemKind,
 /**
  * A page's path, or an entry's number.
  */
@@ -792,6 +784,8 @@ other: string,
  * The values in question, or the entry's first words.
  */
 detail: string, id: string, notebook: string, };
+
+export type ReviewItemKind = "unreadable" | "broken_supersession" | "conflict" | "broken_link" | "near_duplicate" | "uncited_source" | "stale";
 
 export type ReviewMemory = { item?: string, action?: Triage, offset?: number,
 /**
@@ -975,6 +969,12 @@ export type Setup = { written: boolean, changes: Array<SettingsChange>,
  */
 notes: Array<string>, };
 
+export type SnapshotCard = { id: string, title: string,
+/**
+ * The assistant or door that asked for it.
+ */
+client: string | null, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
+
 export type Source = { "text": string } | { "pasted": string } | { "file": string } | { "notebook": string | null } | { "sample": SampleLanguage } | { "snapshot": string } | { "session": { host: string, id: string, } } | { "transcript": { text: string, chat: string | null, } } | { "named": { name: string | null, folder: string, chat: string | null, } };
 
 export type SourceLine = { id: string,
@@ -1133,7 +1133,7 @@ export interface Operations {
   list_backups: { input: ListBackups; output: BackupList };
   restore_backup: { input: RestoreBackup; output: Restored };
   find_contexts: { input: FindContexts; output: Contexts };
-  rename_context: { input: RenameContext; output: ContextCard };
+  rename_context: { input: RenameContext; output: SnapshotCard };
   delete_context: { input: DeleteContext; output: Deleted };
   write_handoff: { input: WriteHandoff; output: Handoff };
   save_handoff: { input: SaveHandoff; output: Handoff };
@@ -1143,7 +1143,7 @@ export interface Operations {
   get_draft: { input: GetDraft; output: Draft };
   keep_draft: { input: KeepDraft; output: Draft };
   read_source: { input: ReadSource; output: SourceLines };
-  save_snapshot: { input: SaveSnapshot; output: ContextCard };
+  save_snapshot: { input: SaveSnapshot; output: SnapshotCard };
   continue_in: { input: ContinueIn; output: Handoff };
   list_launchers: { input: ListLaunchers; output: Launchers };
   export_context: { input: ExportContext; output: Exported };
