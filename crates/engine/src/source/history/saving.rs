@@ -13,13 +13,16 @@ const MESSAGES_PER_PERSONAL_ONE: usize = 20;
 #[derive(Debug)]
 pub struct ChatText {
     messages: Vec<Message<'static>>,
+    is_surely_an_export: bool,
 }
 
 impl ChatText {
     /// Reads `text` if it has the headers of a messenger's export.
     pub fn parse(text: &str) -> Option<Self> {
         // Most notes are spared the building of a history.
-        chat_log::ChatLog::find(&lines::non_empty_lines(&normalised(text)))?;
+        let is_surely_an_export =
+            chat_log::ChatLog::find(&lines::non_empty_lines(&normalised(text)))?
+                .is_surely_an_export;
         let history = builder::build(&[Message::note(text)]).ok()?;
         Some(Self {
             messages: history
@@ -27,6 +30,7 @@ impl ChatText {
                 .iter()
                 .filter_map(|turn| message_of_turn(&history, turn))
                 .collect(),
+            is_surely_an_export,
         })
     }
 
@@ -58,8 +62,12 @@ impl ChatText {
         Ok(MessageDate::from(days.max()))
     }
 
-    /// Whether people take turns, on given days, and speak as people do.
+    /// Whether a messenger wrote the text, or else people take turns, on given days, and speak as
+    /// people do.
     fn is_conversation(&self) -> bool {
+        if self.is_surely_an_export {
+            return true;
+        }
         let mut speakers: Vec<&str> = self
             .messages
             .iter()

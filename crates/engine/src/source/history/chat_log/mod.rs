@@ -1,10 +1,12 @@
 //! Finds the headers of a chat that a messenger exported as text, or that someone copied out of
 //! one.
 //!
-//! No messenger is known by name. A header is a name beside a time stamp, in one of a few layouts,
-//! and a text is a chat when such headers keep coming in one layout and people speak under them.
+//! A header is a name beside a time stamp, in one of a few layouts, and a text is a chat when such
+//! headers keep coming in one layout and people speak under them. WhatsApp's layout is so much its
+//! own that it decides alone.
 
 mod headers;
+mod whatsapp;
 
 use rustc_hash::FxHashMap;
 
@@ -55,6 +57,8 @@ pub(super) struct Header<'a> {
 #[derive(Debug)]
 pub(super) struct ChatLog<'a> {
     pub(super) headers: Vec<Header<'a>>,
+    /// The layout alone shows that a messenger wrote the text, whatever its words are.
+    pub(super) is_surely_an_export: bool,
 }
 
 impl<'a> ChatLog<'a> {
@@ -64,13 +68,25 @@ impl<'a> ChatLog<'a> {
         if sample.iter().filter(|line| has_clock(line)).count() < 2 {
             return None;
         }
-        let readings = Layout::ALL
+        let readings = Layout::ALL.map(|layout| (layout, layout.headers(sample)));
+        let is_whatsapp = readings.iter().any(|(layout, headers)| {
+            *layout == Layout::StampNameMessage && whatsapp::is_export(headers, sample)
+        });
+        if is_whatsapp {
+            return Some(Self {
+                headers: Layout::StampNameMessage.headers(lines),
+                is_surely_an_export: true,
+            });
+        }
+        let chats = readings
             .into_iter()
-            .map(|layout| (layout, layout.headers(sample)));
-        let chats = readings.filter(|(layout, headers)| layout.is_chat(headers, sample));
+            .filter(|(layout, headers)| layout.is_chat(headers, sample));
         let (layout, _) = chats.max_by_key(|(_, headers)| headers.len())?;
         let headers = layout.headers(lines);
-        (headers.len() * MAX_LINES_PER_HEADER >= lines.len()).then_some(Self { headers })
+        (headers.len() * MAX_LINES_PER_HEADER >= lines.len()).then_some(Self {
+            headers,
+            is_surely_an_export: false,
+        })
     }
 
     pub(super) fn days(&self) -> impl Iterator<Item = WrittenDay> {
