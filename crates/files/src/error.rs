@@ -61,6 +61,12 @@ pub enum Error {
     TooMuchSaid,
     #[error("is damaged: {0}")]
     Damaged(&'static str),
+    #[error("is an export of TOMC in which `{field}` is not {expected}")]
+    WrongField {
+        /// The way to the field, such as `entries[2].date`.
+        field: String,
+        expected: &'static str,
+    },
     #[error("has a JSON syntax error at line {line}, column {column}")]
     Syntax { line: usize, column: usize },
     #[error("cannot be read: {0}")]

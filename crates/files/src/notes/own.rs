@@ -8,6 +8,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_path_to_error::Segment;
 
 use super::content::{ImportedNotes, Note, Notes, Summary};
 use crate::error::{Error, Result};
@@ -16,6 +17,7 @@ const FORMAT: &str = "tomc-notebook";
 const FORMAT_VERSION: u64 = 1;
 /// An export in JSON names its format within this many bytes.
 const FORMAT_MARK_BYTES: u64 = 64;
+const WHOLE_NUMBER: &str = "a whole number without quotation marks";
 
 /// The language in which an export is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -119,14 +121,53 @@ pub(super) fn read(document: Value) -> Result<ImportedNotes> {
     ) {
         (Some(FORMAT), Some(FORMAT_VERSION)) => {}
         (Some(FORMAT), Some(version)) => return Err(Error::NewerBundle(version)),
+        (Some(FORMAT), None) => {
+            return Err(Error::WrongField {
+                field: "format_version".to_owned(),
+                expected: WHOLE_NUMBER,
+            });
+        }
         _ => return Err(Error::NotNotes),
     }
-    let notes = Notes::deserialize(document)
-        .map_err(|_| Error::Damaged("a field has a value of the wrong type"))?;
+    let notes: Notes =
+        serde_path_to_error::deserialize(document).map_err(|error| wrong_field(error.path()))?;
     Ok(ImportedNotes {
         notes,
         ..ImportedNotes::new("TOMC export")
     })
+}
+
+/// Names a field and what belongs in it. The parser's own message would quote the value.
+fn wrong_field(path: &serde_path_to_error::Path) -> Error {
+    let innermost_field = path.iter().rev().find_map(|segment| match segment {
+        Segment::Map { key } => Some(key.as_str()),
+        _ => None,
+    });
+    // The fault lies in the export as a whole only if it lacks its one required field.
+    let Some(name) = innermost_field else {
+        return Error::WrongField {
+            field: "entries".to_owned(),
+            expected: "given",
+        };
+    };
+    let is_item = matches!(path.iter().next_back(), Some(Segment::Seq { .. }));
+    let expected = match name {
+        "date" => "a date written as YYYY-MM-DD",
+        "created" | "touched" => "a time written as YYYY-MM-DDThh:mm:ssZ",
+        "id" | "superseded_by" | "first" | "last" | "start" | "end" => WHOLE_NUMBER,
+        "pinned" | "archived" | "corrected" | "moved_in" | "doubted" => {
+            "true or false, without quotation marks"
+        }
+        "entries" | "summaries" | "outdated" | "tags" if !is_item => "a list",
+        "summaries" => "an object with first, last and text",
+        "outdated" => "an object with key, start and end",
+        "entries" | "repository" | "extra" => "an object",
+        _ => "text in quotation marks",
+    };
+    Error::WrongField {
+        field: path.to_string(),
+        expected,
+    }
 }
 
 /// Reads a file that is over the size limit. What we have written ourselves, we read at any size.

@@ -54,6 +54,10 @@ impl Error {
                 Code::NotFound,
                 "Give a word of its title, or the start of its id.",
             ),
+            File::WrongField { .. } => (
+                Code::MalformedHistory,
+                "Correct that field and any like it, or export the notebook again.",
+            ),
             File::Damaged(_) | File::Syntax { .. } | File::History(_) => {
                 (Code::MalformedHistory, "Export or copy it again.")
             }
