@@ -276,3 +276,74 @@ fn an_export_from_earlier_in_the_day_does_not_override_a_key() {
         "7002"
     );
 }
+
+#[test]
+fn all_the_dated_lines_decide_the_order_of_day_month_and_year() {
+    let home = Home::new();
+    for (name, lines, days) in [
+        (
+            "year",
+            "25/03/14 买了服务器\n25/03/15 部署\n25/03/16 上线\n",
+            ["2025-03-14", "2025-03-15", "2025-03-16"],
+        ),
+        (
+            "day",
+            "14/03/25 Bought\n15/03/25 Deployed\n16/03/25 Live\n",
+            ["2025-03-14", "2025-03-15", "2025-03-16"],
+        ),
+        (
+            "sequence",
+            "11/01/2026 Bought\n12/01/2026 Deployed\n01/02/2026 Live\n",
+            ["2026-01-11", "2026-01-12", "2026-02-01"],
+        ),
+    ] {
+        home.write("diary.txt", lines);
+        import(&home, "diary.txt", name);
+        assert_eq!(column(&exported(&home, name), "date"), json!(days));
+    }
+    home.write("diary.txt", "02/03/2026 Tea\n02/04/2026 Cake\n");
+    home.fails(
+        &["import", "diary.txt"],
+        "invalid_argument",
+        "line 1 that could be either of two days",
+    );
+}
+
+#[test]
+fn a_retyped_field_of_an_export_is_named_and_its_value_is_not() {
+    let home = Home::new();
+    home.out(&["remember", "n", "Tea"]);
+    home.out(&["remember", "n", "Cake"]);
+    for (pointer, value, cause) in [
+        (
+            "/entries/1/date",
+            json!("14.03.2025"),
+            "`entries[1].date` is not a date written as YYYY-MM-DD.",
+        ),
+        (
+            "/entries/0/id",
+            json!("0"),
+            "`entries[0].id` is not a whole number without quotation marks.",
+        ),
+        (
+            "/entries/0/text",
+            json!(4821),
+            "`entries[0].text` is not text in quotation marks.",
+        ),
+        (
+            "/entries/1/tags",
+            json!("private"),
+            "`entries[1].tags` is not a list.",
+        ),
+        (
+            "/format_version",
+            json!("1"),
+            "`format_version` is not a whole number",
+        ),
+    ] {
+        let mut export = exported(&home, "n");
+        *export.pointer_mut(pointer).unwrap() = value;
+        home.write("n.json", export.to_string());
+        home.fails(&["import", "n.json"], "malformed_history", cause);
+    }
+}

@@ -38,7 +38,7 @@ pub use source::transcript::{
     Action, Event, FileChange, Outcome, Step, Todo, TodoState, Transcript,
 };
 pub use state::{Record, RecordKind, needs_every_line};
-pub use text::dates::{DateFault, MessageDate, days_meant};
+pub use text::dates::{DateFault, DayOrder, MessageDate};
 pub use text::json::mend_surrogates;
 pub use text::script::Language;
 pub use text::sentences::sentences;

@@ -1,10 +1,11 @@
-//! Finds the date with which a line, a field or a file's name starts. The engine says which days it
-//! can mean.
+//! Finds the date with which a line, a field or a file's name starts. The engine says which day it
+//! means.
 
 use std::sync::LazyLock;
 
 use jiff::civil::Date;
 use regex::Regex;
+use tomc_engine::{DayOrder, MessageDate};
 
 /// Every date has at least this many digits, as 1/2/26 does.
 const MIN_DIGITS: usize = 4;
@@ -23,12 +24,11 @@ static DATE_SHAPE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&shape.replace("MONTH", month)).expect("the pattern is valid")
 });
 
-/// A date as a text spells it, and the days that it can mean.
+/// A date as a text spells it.
 #[derive(Debug)]
 pub(crate) struct WrittenDate<'a> {
-    /// There is none for 2026-02-30. For 01/02/2026 there are two, and the first reads the day
-    /// before the month.
-    pub(crate) days: Vec<Date>,
+    /// The day, if it is written as YYYY-MM-DD and so needs no further reading.
+    iso_day: Option<Date>,
     pub(crate) written: &'a str,
     /// What follows the date.
     pub(crate) rest: &'a str,
@@ -37,11 +37,22 @@ pub(crate) struct WrittenDate<'a> {
 impl WrittenDate<'_> {
     /// The day, if it can be only one.
     pub(crate) fn day(&self) -> Option<Date> {
-        match self.days[..] {
-            [day] => Some(day),
-            _ => None,
+        self.day_in(DayOrder::Unknown).day()
+    }
+
+    /// What the date means in a file whose dates have this order.
+    pub(crate) fn day_in(&self, order: DayOrder) -> MessageDate {
+        match self.iso_day {
+            Some(day) => MessageDate::Day(day),
+            None => order.read_spelt(self.written),
         }
     }
+}
+
+/// The order that all the dates of one file show.
+pub(crate) fn order_of<'a>(dates: impl Iterator<Item = &'a WrittenDate<'a>>) -> DayOrder {
+    let unread = dates.filter(|date| date.iso_day.is_none());
+    DayOrder::of_spelt(unread.map(|date| date.written))
 }
 
 /// The date with which `text` starts, if it starts with one.
@@ -52,7 +63,7 @@ pub(crate) fn leading_date(text: &str) -> Option<WrittenDate<'_>> {
         && let Ok(day) = written.parse()
     {
         return Some(WrittenDate {
-            days: vec![day],
+            iso_day: Some(day),
             written,
             rest,
         });
@@ -63,7 +74,7 @@ pub(crate) fn leading_date(text: &str) -> Option<WrittenDate<'_>> {
     }
     let (written, rest) = text.split_at(DATE_SHAPE.find(text)?.end());
     Some(WrittenDate {
-        days: tomc_engine::days_meant(written),
+        iso_day: None,
         written,
         rest,
     })

@@ -1,9 +1,10 @@
 //! Imports lines that start with a date. A line with no date goes on with the note above it.
 
 use jiff::civil::Date;
+use tomc_engine::{DateFault, DayOrder, MessageDate};
 
 use super::content::{ImportedNotes, Note};
-use crate::dates::{WrittenDate, leading_date};
+use crate::dates::{WrittenDate, leading_date, order_of};
 use crate::error::{Error, Result};
 use crate::text::with_unix_line_ends;
 
@@ -134,40 +135,10 @@ fn words_after<'a>(date: &WrittenDate<'a>) -> &'a str {
         .trim_start()
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum DayOrder {
-    DayFirst,
-    MonthFirst,
-}
-
-/// The order that a file's dates show, as 13/01/2026 does, unless they show none or both.
-fn order_of<'a>(dates: impl Iterator<Item = &'a WrittenDate<'a>>) -> Option<DayOrder> {
-    let mut shown = dates.filter_map(order_shown_by);
-    let first = shown.next()?;
-    shown.all(|order| order == first).then_some(first)
-}
-
-/// Only a date in numbers that can mean just one day shows an order.
-fn order_shown_by(date: &WrittenDate<'_>) -> Option<DayOrder> {
-    let first_number: i8 = date.written.split(['/', '-']).next()?.parse().ok()?;
-    let day = date.day()?;
-    if day.day() == day.month() || date.written.contains(char::is_alphabetic) {
-        None
-    } else if first_number == day.day() {
-        Some(DayOrder::DayFirst)
-    } else {
-        Some(DayOrder::MonthFirst)
-    }
-}
-
 /// The day that a date means in this file. There is none for a day that does not exist.
-fn day_of(date: &WrittenDate<'_>, order: Option<DayOrder>, line: usize) -> Result<Option<Date>> {
-    let [day_first, month_first] = date.days[..] else {
-        return Ok(date.day());
-    };
-    match order {
-        Some(DayOrder::DayFirst) => Ok(Some(day_first)),
-        Some(DayOrder::MonthFirst) => Ok(Some(month_first)),
-        None => Err(Error::AmbiguousDate { line }),
+fn day_of(date: &WrittenDate<'_>, order: DayOrder, line: usize) -> Result<Option<Date>> {
+    match date.day_in(order) {
+        MessageDate::Unreadable(DateFault::AmbiguousOrder) => Err(Error::AmbiguousDate { line }),
+        meant => Ok(meant.day()),
     }
 }

@@ -14,7 +14,8 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 pub(crate) use clock::Clock;
-pub(crate) use order::{DayOrder, WrittenDay};
+pub use order::DayOrder;
+pub(crate) use order::WrittenDay;
 pub(crate) use scanner::{is_blank, is_digit};
 pub(crate) use stamp::Stamp;
 
@@ -169,21 +170,4 @@ fn unix_day(time: f64) -> Option<Date> {
     let seconds = readings.find(|seconds| PLAUSIBLE_SECONDS.contains(seconds))?;
     let instant = Timestamp::from_second(seconds as i64).ok()?;
     Some(TimeZone::UTC.to_datetime(instant).date())
-}
-
-/// The days that a written date can mean: none, one, or two for 01/02/2024, of which the first has
-/// the day first.
-pub fn days_meant(written: &str) -> Vec<Date> {
-    let Some(day) = day_in_field(written) else {
-        return Vec::new();
-    };
-    match DayOrder::Unknown.read(day) {
-        MessageDate::Unreadable(DateFault::AmbiguousOrder) => {
-            [DayOrder::DayFirst, DayOrder::MonthFirst]
-                .into_iter()
-                .filter_map(|order| order.read(day).day())
-                .collect()
-        }
-        date => date.day().into_iter().collect(),
-    }
 }

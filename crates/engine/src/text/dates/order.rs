@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::{DateFault, MessageDate};
+use super::{DateFault, MessageDate, day_in_field};
 
 /// 25/01/13 is read with its year first only if that brings the file's dates this many times closer
 /// together.
@@ -28,8 +28,9 @@ pub(crate) struct Readings {
     pub(super) is_dotted: bool,
 }
 
+/// Which number comes first in a file's dates.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum DayOrder {
+pub enum DayOrder {
     DayFirst,
     MonthFirst,
     YearFirst,
@@ -49,6 +50,16 @@ impl Readings {
 }
 
 impl DayOrder {
+    /// The order that a file's dates show. Each is given as it is spelt, in the file's sequence.
+    pub fn of_spelt<'a>(dates: impl Iterator<Item = &'a str>) -> Self {
+        Self::of(dates.filter_map(day_in_field))
+    }
+
+    /// Returns the day that a date, given as it is spelt, means in a file of this order.
+    pub fn read_spelt(self, date: &str) -> MessageDate {
+        day_in_field(date).map_or(MessageDate::NotGiven, |day| self.read(day))
+    }
+
     /// The one order in which every date exists or, if both do, the one that keeps them in
     /// sequence.
     pub(crate) fn of(days: impl Iterator<Item = WrittenDay>) -> Self {
