@@ -71,11 +71,16 @@ fn last_before_promise<'a>(
 
 #[track_caller]
 fn check_promise(export: impl AsRef<[u8]>, what: &str) {
+    check_promise_in("export", export, what);
+}
+
+#[track_caller]
+fn check_promise_in(file: &str, export: impl AsRef<[u8]>, what: &str) {
     let home = Home::new();
-    home.write("export", export);
+    home.write(file, export);
     let prepared = home.out(&[
         "prepare",
-        "export",
+        file,
         "--task",
         "Who will book the coach?",
         "--budget",
@@ -95,7 +100,7 @@ fn check_promise(export: impl AsRef<[u8]>, what: &str) {
         "{what}\n{prepared}"
     );
 
-    home.out(&["remember", "trip", "--file", "export"]);
+    home.out(&["remember", "trip", "--file", file]);
     let found = home.out(&["search", "coach", "--name", "trip"]);
     assert!(
         found.contains("2025-02-03") && found.contains(&format!("Omar: {PROMISE}")),
@@ -422,5 +427,150 @@ fn a_date_that_cannot_be_read_is_named_and_never_saved_as_today() {
     assert!(
         prepared.contains("[NOTE] Some dates do not show") && prepared.contains("2/3/25"),
         "{prepared}"
+    );
+}
+
+/// Saves a file, and returns each entry as its day, its speaker and its text.
+fn saved(file: &str, content: &str) -> Vec<String> {
+    let home = Home::new();
+    home.write(file, content);
+    home.out(&["remember", "n", "--file", file]);
+    let export: Value = serde_json::from_str(&home.out(&["export", "n"])).unwrap();
+    let shown = |entry: &Value| {
+        let speaker = entry["speaker"].as_str().unwrap_or("nobody");
+        format!(
+            "{} {speaker}: {}",
+            text(&entry["date"]),
+            text(&entry["text"])
+        )
+    };
+    export["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(shown)
+        .collect()
+}
+
+#[test]
+fn whatsapps_layout_decides_whatever_is_said_and_whoever_says_it() {
+    let layouts = [
+        "DAY/03/2025, 09:05 - NAME: TEXT\n",
+        "DAY/03/2025 09:05 - NAME: TEXT\n",
+        "3/DAY/25, 9:05\u{202f}AM - NAME: TEXT\n",
+        "2025/3/DAY 上午9:05 - NAME: TEXT\n",
+        "[DAY.03.25, 09:05:07] NAME: TEXT\r\n",
+        "\u{200e}[DAY/03/2025 09:05:07] NAME: TEXT\n",
+    ];
+    let said = [
+        "Invoice sent",
+        "Etwa 120 pro Nacht",
+        "Trae las entradas",
+        "Error 4",
+    ];
+    let casts = [
+        ["Ana", "Bo", "Ana", "Bo"],
+        ["Ana", "Ana", "Ana", "+49 170 1234567"],
+        ["Ana"; 4],
+    ];
+    for layout in layouts {
+        for names in casts {
+            let mut chat = String::new();
+            let mut expected = Vec::new();
+            for (day, (name, said)) in (14..).zip(names.into_iter().zip(said)) {
+                let line = layout.replace("DAY", &day.to_string());
+                chat += &line.replace("NAME", name).replace("TEXT", said);
+                expected.push(format!("2025-03-{day} {name}: {said}"));
+            }
+            assert_eq!(saved("chat.txt", &chat), expected, "{chat}");
+        }
+    }
+}
+
+#[test]
+fn logs_diaries_and_other_tables_stay_whole() {
+    for content in [
+        "[14/03/2025 09:05:07] Server: started\n[14/03/2025 09:05:08] Server: listening",
+        "[14/03/2025, 09:05:07] nginx: started\n[14/03/2025, 09:05:08] nginx: stopped",
+        "[14/03/2025, 09:05:07] Server: started\n[14/03/2025, 09:05:08] ERROR: disk full",
+        "14/03/2025 09:05:07 - Worker: started\n14/03/2025 09:05:08 - Worker: done",
+        "2025-03-14 09:05 - Alert: disk full\n2025-03-14 09:15 - Alert: cleared",
+        "14/03/2025 08:00 - Breakfast: eggs\n14/03/2025 13:00 - Lunch: soup",
+        "14/03/2025, 08:00 - Woke early\n14/03/2025, 13:00 - Walked to town",
+        "date,author,text,stars\n2025-03-14,Ana,Good,5\n2025-03-15,Bo,Poor,1",
+        "date,name,value\n2025-03-14,weight,71\n2025-03-15,weight,70",
+        "time,speaker,text\n1.5,Ana,Welcome\n4.25,Bo,Thanks",
+    ] {
+        let entries = saved("file", content);
+        assert!(
+            entries.len() == 1 && entries[0].ends_with(&format!("nobody: {content}")),
+            "{entries:?}"
+        );
+    }
+}
+
+#[test]
+fn a_chat_exported_as_a_table_or_a_web_page_keeps_its_speakers_and_dates() {
+    let wechat = "\u{feff}localId,Type,IsSender,StrContent,StrTime,Remark,NickName,Sender\r\n"
+        .to_owned()
+        + &chat_log("7,1,0,TEXT,%Y-%m-%d %H:%M:%S,,NAME,wxid_1\r\n");
+    let plain = "Date;Time;From;Message\n".to_owned() + &chat_log("%d.%m.%Y;%H:%M;NAME;TEXT\n");
+    let telegram = "<!DOCTYPE html>\n".to_owned()
+        + &chat_log(
+            r#"<div class="message default clearfix"><div class="body">
+            <div class="pull_right date details" title="%d.%m.%Y %H:%M:%S UTC+01:00">%H:%M</div>
+            <div class="from_name">NAME</div><div class="text">TEXT</div></div></div>"#,
+        );
+    for (file, export) in [
+        ("a.csv", wechat),
+        ("b.csv", plain),
+        ("messages.html", telegram),
+    ] {
+        check_promise_in(file, &export, file);
+        check_promise(&export, file);
+    }
+}
+
+#[test]
+fn wechats_table_gives_the_local_day_whole_texts_and_no_markup() {
+    let table = "CreateTime,StrContent,StrTime,NickName\n\
+        1741906800,\"好,\n周四见\",2025-03-14 07:00:00,小明\n\
+        1741906860,<msg><img length='9'/></msg>,2025-03-14 07:01:00,小红\n";
+    assert_eq!(
+        saved("chat.csv", table),
+        [
+            "2025-03-14 小明: 好,\n周四见",
+            "2025-03-14 小红: [attachment]"
+        ]
+    );
+}
+
+#[test]
+fn telegrams_page_gives_joined_and_forwarded_messages_to_their_sender() {
+    let page = r#"<html><body><div class="text bold">Trip</div>
+        <div class="message service"><div class="body details">2 March 2025</div></div>
+        <div class="message default clearfix"><div class="body">
+          <div class="pull_right date details" title="02.03.2025 23:59:00">23:59</div>
+          <div class="from_name">Ana <span class="details">via @gif</span></div>
+          <div class="text">Tea &amp; <strong>cake</strong><br>See <a href="https://a.example/m">the map</a></div>
+        </div></div>
+        <div class="message default clearfix joined"><div class="body">
+          <div class="pull_right date details" title="03.03.2025 00:01:00">00:01</div>
+          <div class="forwarded body">
+            <div class="from_name">Bo <span class="date details" title="01.01.2020 10:00:00">2020</span></div>
+            <div class="text">Gate 4</div>
+          </div>
+        </div></div>
+        <div class="message default clearfix joined"><div class="body">
+          <div class="pull_right date details" title="03.03.2025 00:02:00">00:02</div>
+          <div class="media_wrap clearfix"><div class="title bold">plan.pdf</div><div class="status details">2 KB</div></div>
+        </div></div></body></html>"#;
+    assert_eq!(
+        saved("messages.html", page),
+        [
+            "2025-03-02 Ana: Tea & cake\nSee the map (https://a.example/m)",
+            "2025-03-03 Ana: [forwarded from Bo]\nGate 4",
+            "2025-03-03 Ana: [attachment] plan.pdf",
+        ]
     );
 }

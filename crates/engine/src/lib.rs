@@ -32,7 +32,8 @@ pub use retrieve::rank::Closeness;
 pub use retrieve::reason::Reason;
 pub use source::history::is_date_field;
 pub use source::history::{
-    ChatText, History, Label, Message, Role, parse_export, parse_messages, settle_dates,
+    ATTACHMENT, ChatColumns, ChatText, History, Label, Message, Role, parse_export, parse_messages,
+    settle_dates,
 };
 pub use source::transcript::{
     Action, Event, FileChange, Outcome, Step, Todo, TodoState, Transcript,

@@ -8,7 +8,7 @@ use crate::text::read_text_file;
 use crate::vault::read_markdown;
 
 /// The converter wraps lines at a width, and this one leaves a paragraph on one line.
-const LINE_WIDTH: usize = 100_000;
+pub(super) const LINE_WIDTH: usize = 100_000;
 
 pub(super) fn read(path: &Path) -> Result<Extracted> {
     let markdown = html2text::config::plain()

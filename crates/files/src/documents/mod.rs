@@ -4,6 +4,7 @@
 //! To add a format, give it a row in `format` and a reader. The compiler then asks for its arm in
 //! `worker::read`.
 
+mod chats;
 mod extracted;
 mod extractor;
 mod format;
@@ -18,6 +19,7 @@ mod sheets;
 mod tables;
 mod worker;
 
+pub use chats::chat_in_document;
 pub use extracted::Extracted;
 pub use extractor::Extractor;
 pub use format::Format;

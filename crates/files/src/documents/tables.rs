@@ -162,7 +162,7 @@ fn description(titles: &[Row], header: &Row, row_count: usize) -> String {
 
 /// The mark that occurs in most of the top lines, or on a tie most often in its first.
 /// Where the decimal mark is a comma, a spreadsheet parts its cells with semicolons.
-fn likely_delimiter(text: &str) -> u8 {
+pub(super) fn likely_delimiter(text: &str) -> u8 {
     let evidence_for = |&mark: &u8| {
         let top = text.trim_start().lines().take(TOP_ROWS);
         let counts: Vec<usize> = top

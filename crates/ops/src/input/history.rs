@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use tomc_engine::{Message, parse_messages};
-use tomc_files::documents::Format;
+use tomc_files::documents::{Format, chat_in_document};
 use tomc_files::transcripts::TranscriptFile;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -136,6 +136,9 @@ impl<'a> HistoryMessages<'a> {
                 message_list_json: Some(text),
                 ..Self::new(messages)
             });
+        }
+        if let Some(messages) = chat_in_document(&text) {
+            return Ok(Self::new(messages));
         }
         let plain_text = Message {
             text,

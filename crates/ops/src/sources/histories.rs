@@ -4,7 +4,8 @@ use std::hash::Hash;
 use std::path::Path;
 
 use tomc_engine::{Message, Transcript, parse_export};
-use tomc_files::documents::Format;
+use tomc_files::documents::{Format, chat_in_document};
+use tomc_files::read_text_file;
 use tomc_files::transcripts::{self, Content};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -25,6 +26,9 @@ pub(crate) fn read_history(
     is_extracted: fn(Format) -> bool,
 ) -> Result<(Read, Option<String>)> {
     if Format::of(path).is_some_and(is_extracted) {
+        if let Some(messages) = chat_in_table_or_page(path) {
+            return Ok((Read::Messages(messages), None));
+        }
         let document = documents::read_as_notes(app, path)?;
         return Ok((Read::Messages(document.notes), document.problem));
     }
@@ -35,6 +39,15 @@ pub(crate) fn read_history(
         Content::Chats(chats) => Read::Messages(messages_of(chats)),
     };
     Ok((read, None))
+}
+
+/// The messages of a file that a messenger exported as CSV or HTML.
+fn chat_in_table_or_page(path: &Path) -> Option<Vec<Message<'static>>> {
+    if !matches!(Format::of(path)?, Format::Table | Format::Html) {
+        return None;
+    }
+    // If the file cannot be read, the extractor goes on to say why.
+    chat_in_document(&read_text_file(path).ok()?)
 }
 
 /// The messages of a text that is an assistant's transcript, or a messenger's JSON export.

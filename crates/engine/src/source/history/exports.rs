@@ -18,7 +18,7 @@ use crate::text::json::mend_surrogates;
 type Record = Map<String, Value>;
 
 /// Each list has plain names, as [`is_named`] takes them, with the most telling first.
-const SENDER_FIELDS: &[&str] = &[
+pub(super) const SENDER_FIELDS: &[&str] = &[
     "userprofile",
     "sendername",
     "from",
@@ -44,7 +44,7 @@ const NAME_FIELDS: &[&str] = &[
     "role",
     "id",
 ];
-const TEXT_FIELDS: &[&str] = &[
+pub(super) const TEXT_FIELDS: &[&str] = &[
     "text", "content", "body", "message", "msg", "parts", "value",
 ];
 /// These say what a message with no text was.
@@ -58,6 +58,8 @@ const MEDIA_FIELDS: &[&str] = &[
     "sticker",
     "poll",
 ];
+/// This stands for a picture, a file or the like in a message.
+pub const ATTACHMENT: &str = "[attachment]";
 /// Telegram keeps the messages of a whole account this deep: in `chats`, `list`, a chat and
 /// `messages`.
 const MAX_LIST_DEPTH: usize = 4;
@@ -82,10 +84,15 @@ pub fn parse_export(input: &str) -> Result<Option<Vec<Message<'static>>>, Error>
         Err(error) if is_broken_export(json, &error) => return Err(malformed(&error)),
         Err(_) => return Ok(None),
     };
+    Ok(messages_in(&documents))
+}
+
+/// The messages of every chat in `documents`, if there is one.
+pub(super) fn messages_in(documents: &[Value]) -> Option<Vec<Message<'static>>> {
     let mut export = Export::default();
-    export.gather(&documents, None, 0);
+    export.gather(documents, None, 0);
     if export.chats.is_empty() {
-        return Ok(None);
+        return None;
     }
     let mut messages = Vec::new();
     for chat in &export.chats {
@@ -97,7 +104,7 @@ pub fn parse_export(input: &str) -> Result<Option<Vec<Message<'static>>>, Error>
         };
         messages.extend(export.messages_of(chat, title));
     }
-    Ok(Some(messages))
+    Some(messages)
 }
 
 /// This quick test spares most JSON from being parsed.
@@ -234,7 +241,7 @@ impl<'a> Export<'a> {
             if media.as_array().is_some_and(Vec::is_empty) {
                 return None;
             }
-            text = "[attachment]".to_owned();
+            text = ATTACHMENT.to_owned();
         }
         let (role, name) = match Role::from_name(&sender) {
             Some(role) => (role, None),
@@ -299,7 +306,7 @@ fn field<'a>(record: &'a Record, plain_names: &[&str]) -> Option<&'a Value> {
         .map(|(_, value)| value)
 }
 
-fn is_any_of(field: &str, plain_names: &[&str]) -> bool {
+pub(super) fn is_any_of(field: &str, plain_names: &[&str]) -> bool {
     plain_names.iter().any(|name| is_named(field, name))
 }
 
@@ -343,12 +350,15 @@ fn text_of(record: &Record) -> Option<String> {
 /// it as a message.
 fn holds_nothing_else(record: &Record) -> bool {
     record.keys().all(|field| {
-        let is_id = field == "id" || field.ends_with("_id") || field.ends_with("Id");
-        is_id
+        is_id_field(field)
             || is_date_field(field)
             || is_any_of(field, SENDER_FIELDS)
             || is_any_of(field, TEXT_FIELDS)
     })
+}
+
+pub(super) fn is_id_field(field: &str) -> bool {
+    field == "id" || field.ends_with("_id") || field.ends_with("Id")
 }
 
 /// Messenger and the APIs of Slack and Teams give the newest message first.

@@ -10,6 +10,7 @@ mod messages;
 mod outline;
 mod saving;
 mod speakers;
+mod tables;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -20,11 +21,12 @@ use jiff::civil::Date;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-pub use exports::parse_export;
+pub use exports::{ATTACHMENT, parse_export};
 pub(crate) use lines::{labelling_stamp, wraps};
 pub use message_dates::is_date_field;
 pub use messages::{Message, Role, parse_messages};
 pub use saving::{ChatText, settle_dates};
+pub use tables::ChatColumns;
 
 use crate::error::Error;
 use crate::text::dates::DateFault;

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_engine::{ChatText, Message, MessageDate, holds_secret, settle_dates};
+use tomc_engine::{Message, MessageDate, holds_secret, settle_dates};
 use tomc_files::documents::Format;
 use tomc_store::{Entry, label_key};
 use ts_rs::TS;
@@ -26,7 +26,7 @@ use appending::append;
 use consequences::report_consequences;
 use json_data::{GivenAs, is_data};
 pub use labelling::Labelling;
-use splitting::{chat_or_note, one_note};
+use splitting::{chat_or_note, exported_chat, one_note};
 
 /// Saves a note, or each message of a chat.
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
@@ -185,7 +185,7 @@ impl RememberMemory {
         let messages = if self.key.is_some() {
             vec![one_note(content)?]
         } else if given == GivenAs::File
-            && let Some(messages) = ChatText::parse(content).and_then(ChatText::into_conversation)
+            && let Some(messages) = exported_chat(content)
         {
             messages
         } else if is_data(content, given) {

@@ -1,6 +1,7 @@
 //! Turns the text that a call gives into the messages that will become entries.
 
 use tomc_engine::{ChatText, Message, parse_messages};
+use tomc_files::documents::chat_in_document;
 
 use crate::sources::histories::transcript_in;
 use crate::{Error, Result};
@@ -14,6 +15,11 @@ pub(crate) fn one_note(content: &str) -> Result<Message<'_>> {
         return Err(empty_note());
     }
     Ok(Message::note(content))
+}
+
+/// The messages of a file that a messenger exported as a table, a web page or text.
+pub(super) fn exported_chat(content: &str) -> Option<Vec<Message<'static>>> {
+    chat_in_document(content).or_else(|| ChatText::parse(content)?.into_conversation())
 }
 
 /// A chat gives each of its messages. Any other text is one note, exactly as written.
