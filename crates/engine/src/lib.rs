@@ -32,13 +32,14 @@ pub use retrieve::rank::Closeness;
 pub use retrieve::reason::Reason;
 pub use source::history::is_date_field;
 pub use source::history::{
-    ChatText, History, Label, Message, Role, parse_export, parse_messages, settle_dates,
+    ATTACHMENT, ChatColumns, ChatText, History, Label, Message, Role, parse_export, parse_messages,
+    settle_dates,
 };
 pub use source::transcript::{
     Action, Event, FileChange, Outcome, Step, Todo, TodoState, Transcript,
 };
 pub use state::{Record, RecordKind, needs_every_line};
-pub use text::dates::{DateFault, MessageDate, days_meant};
+pub use text::dates::{DateFault, DayOrder, MessageDate};
 pub use text::json::mend_surrogates;
 pub use text::script::Language;
 pub use text::sentences::sentences;
