@@ -46,6 +46,7 @@ function StatusLabel({ entry }: { entry: EntryCard }): ReactNode {
   if (status === "current") return null;
   const isReplacedPage = isOfPage(entry) && status === "superseded";
   const hasLostSuccessor = status !== "archived" && replaced_by === undefined;
+  if (status === "uncertain" && hasLostSuccessor) return <span className="why">{t("memory.mayHaveChanged")}</span>;
   const text =
     isReplacedPage || hasLostSuccessor ? t("memory.supersededPage") : t(`memory.status_${status}`, { id: replaced_by });
   return <span className="why">{text}</span>;
