@@ -108,6 +108,7 @@ fn documents_are_left_to_a_worker_that_shows_progress_and_exits() {
             .contains("extraction of \"Zqxvault\", 0 of 2 done")
     );
     assert!(summary(&call(&home, &["review", VAULT])).contains("still being indexed"));
+    assert!(summary(&call(&home, &["wake", VAULT])).contains("still being indexed"));
     let read = ["read", "a.png", "--name", VAULT];
     home.fails(&read, "not_found", "still being indexed");
 

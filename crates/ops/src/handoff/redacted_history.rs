@@ -27,7 +27,7 @@ pub(super) struct RedactedHistory {
     pub(super) default_task: &'static str,
     /// For a notebook, the position of each message's entry.
     pub(super) entry_positions: Option<Vec<usize>>,
-    /// For a document, a sentence that names the parts that were not read.
+    /// A sentence on what was not read: parts of a document, or files of a vault.
     pub(super) unread_parts: Option<String>,
 }
 
@@ -43,14 +43,19 @@ impl RedactedHistory {
 
     pub(super) fn of_notebook(app: &App, notebook: &OpenNotebook) -> Result<Arc<Self>> {
         let slots = Slots::fetch(app);
-        if let Some(held) = slots.get(&notebook.version) {
+        let remark = notebook.freshness_remark.trim();
+        let unread_parts = (!remark.is_empty()).then(|| remark.to_owned());
+        if let Some(held) = slots.get(&notebook.version)
+            && held.unread_parts == unread_parts
+        {
             return Ok(held);
         }
         let entries = notebook.all_entries(app)?;
-        let history = Self::new(
-            notebook.version.clone(),
-            HistoryMessages::of_entries(&entries),
-        )?;
+        let messages = HistoryMessages {
+            unread_parts,
+            ..HistoryMessages::of_entries(&entries)
+        };
+        let history = Self::new(notebook.version.clone(), messages)?;
         Ok(slots.replace(history))
     }
 

@@ -80,7 +80,7 @@ impl Operation for ReadMemory {
             };
             Ok(Reply::new(summary, reading).with_body(text))
         });
-        refreshed.with_remark_on_backlog(outcome)
+        refreshed.with_remark_on_unindexed_files(outcome)
     }
 }
 

@@ -7,7 +7,7 @@ use ts_rs::TS;
 
 use crate::core::limits::fit_list;
 use crate::core::wording::{counted, iso};
-use crate::sources::vault::syncing::fresh_address;
+use crate::sources::notebooks::refresh;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Target, Tool};
 
 /// Lists the notebooks, without their content.
@@ -135,8 +135,9 @@ impl Operation for ListCategories {
     type Output = Categories;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Categories>> {
-        let address = fresh_address(app, call, &self.target)?;
-        app.read_book(&address, |book| {
+        let address = self.target.address(app, call)?;
+        let refreshed = refresh(app, &address)?;
+        let outcome = app.read_book(&address, |book| {
             let categories = book.categories()?;
             let lines: Vec<String> = categories
                 .iter()
@@ -145,6 +146,7 @@ impl Operation for ListCategories {
             let entries = counted(book.notebook.entries, "entry");
             let summary = format!("\"{}\" has {entries}.", book.notebook.name);
             Ok(Reply::new(summary, Categories { categories }).with_body(lines.join("\n")))
-        })
+        });
+        refreshed.with_remark_on_unindexed_files(outcome)
     }
 }

@@ -124,7 +124,8 @@ impl Operation for ReviewMemory {
         let mut remarks = String::new();
         for target in notebooks_to_review(app, call, self.target)? {
             let address = target.address(app, call)?;
-            remarks += &refresh(app, &address)?.remark_on_backlog();
+            let refreshed = refresh(app, &address)?;
+            remarks += &refreshed.remark_on_unindexed_files();
             app.read_book(&address, |book| {
                 items.extend(items_of(book, app.today())?);
                 dismissed_ids.extend(book.dismissed(app.now())?);

@@ -37,23 +37,24 @@ impl Refreshed {
         self.freshness.remark(&self.name)
     }
 
-    /// That sentence only if some files are left for a job.
-    pub(crate) fn remark_on_backlog(&self) -> String {
+    /// A sentence to append to a reply, if some of a vault's files still wait to be indexed.
+    pub(crate) fn remark_on_unindexed_files(&self) -> String {
         match self.freshness {
             Freshness::Indexing | Freshness::Halted => self.remark(),
             Freshness::Current | Freshness::Offline | Freshness::Withheld => String::new(),
         }
     }
 
-    /// Appends that sentence to a reply, or to the error that something is not there.
-    pub(crate) fn with_remark_on_backlog<T>(
+    /// Appends the remark on unindexed files to a reply. A "not found" error gets it too, since what
+    /// was asked for may be in one of those files.
+    pub(crate) fn with_remark_on_unindexed_files<T>(
         &self,
         mut outcome: Result<Reply<T>>,
     ) -> Result<Reply<T>> {
         match &mut outcome {
-            Ok(reply) => reply.summary += &self.remark_on_backlog(),
+            Ok(reply) => reply.summary += &self.remark_on_unindexed_files(),
             Err(error) if error.code == Code::NotFound => {
-                error.message += &self.remark_on_backlog();
+                error.message += &self.remark_on_unindexed_files();
             }
             Err(_) => {}
         }

@@ -23,7 +23,7 @@ use crate::core::notebooks::{BookResult, no_such_notebook, range_name};
 use crate::core::projects::left_behind_remark;
 use crate::core::wording::{counted, figure};
 use crate::search::wake_layout::{Layout, Row, RowKind, Waker, text_of};
-use crate::sources::vault::syncing::fresh_address;
+use crate::sources::notebooks::refresh;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 use cursor::Cursor;
 
@@ -80,13 +80,14 @@ impl Operation for WakeMemory {
     type Output = Woken;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Woken>> {
-        let address = fresh_address(app, call, &self.target)?;
+        let address = self.target.address(app, call)?;
+        let refreshed = refresh(app, &address)?;
         let cursor = self.page.as_deref().map(Cursor::parse).transpose()?;
         let cap = call.caller.cap.map(|cap| cap.less(ENVELOPE_CHARS));
         let reply =
             app.read_book_if_any(&address, |book| self.wake(book, cursor, cap, app.now()))?;
         if let Some(reply) = reply {
-            return Ok(reply);
+            return refreshed.with_remark_on_unindexed_files(Ok(reply));
         }
         if self.target.name.is_some() {
             return Err(no_such_notebook(app, &address));

@@ -113,6 +113,7 @@ pub struct Block {
     pub last: usize,
     /// Its summary, an excerpt if it has none, or the one entry that it is.
     pub text: String,
+    /// Whether the block still needs a summary. Until it has one, `text` is an excerpt.
     pub is_due: bool,
 }
 
