@@ -18,7 +18,7 @@ use super::{call, clipboard};
 pub(super) struct Handoff {
     /// A transcript or export (`-` reads stdin), a session's or snapshot's id, or an assistant's name [default: the latest session in this worktree]
     source: Option<String>,
-    /// What comes next; adds the evidence for it
+    /// The next assistant's task; adds the session's lines that are relevant to it
     #[arg(long, allow_hyphen_values = true, value_parser = not_an_option)]
     task: Option<String>,
     /// The most tokens to return [default for a session: 2000, unless --max-chars is given]

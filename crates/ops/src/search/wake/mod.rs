@@ -108,6 +108,7 @@ impl WakeMemory {
         }
     }
 
+    /// Returns one page of the notebook. A later page goes on from the cursor, with entries only.
     fn wake(
         &self,
         book: &NotebookHandle<'_>,
