@@ -1,10 +1,6 @@
 //! "Continue in" from the window, with stand-ins for the terminal and the assistant.
 
 #![cfg(target_os = "linux")]
-#![expect(
-    clippy::unwrap_used,
-    reason = "in a test, a failed step is a failed test"
-)]
 
 mod common;
 
