@@ -158,3 +158,104 @@ fn a_session_is_listed_without_the_secret_in_its_first_message() {
             .all(|file| file.starts_with(home.path(".claude")))
     );
 }
+
+/// Remembers one note, and returns the reply and each kind of copy that is then made of it.
+fn reply_and_copies(note_and_labels: &[&str]) -> (String, [String; 3]) {
+    let home = Home::new();
+    home.git("shop", &["init"]);
+    home.out(&["settings", "--prominence", "maximal"]);
+    let remember = |arguments: &[&str]| {
+        let command = [&["remember"], arguments].concat();
+        home.json_in("shop", &[], &command).to_string()
+    };
+    let reply = remember(note_and_labels);
+    remember(&["It is rotated in spring."]);
+    home.out(&["recall", "shop", "--task", "all", "--save"]);
+    let id: String = home
+        .sql()
+        .query_row("SELECT id FROM snapshot", [], |row| row.get(0))
+        .unwrap();
+    let event =
+        json!({"hook_event_name": "SessionStart", "session_id": "s", "cwd": home.path("shop")});
+    let offer = home.run_with_input(&["hook"], event.to_string().as_bytes());
+    let copies = [
+        home.out(&["contexts", "show", &id]),
+        home.out(&["handoff", &id]),
+        String::from_utf8(offer.stdout).unwrap(),
+    ];
+    (reply, copies)
+}
+
+#[test]
+fn a_secret_that_reads_like_code_or_like_a_word_is_in_no_copy() {
+    let notes: [(&[&str], &str); 11] = [
+        (&["POSTGRES_PASSWORD: super_secret"], "super_secret"),
+        (&["POSTGRES_PASSWORD=dev_password"], "dev_password"),
+        (&["export PGPASSWORD=hello.world"], "hello.world"),
+        (
+            &["admin / sunflower7", "--key", "router login"],
+            "sunflower",
+        ),
+        (
+            &["user bob, sunflower", "--key", "credentials"],
+            "sunflower",
+        ),
+        (&["my_secret", "--key", "password"], "my_secret"),
+        (&["hello.world", "--key", "password for the NAS"], "hello"),
+        (
+            &["user: bob\nsunflower", "--key", "mail login"],
+            "sunflower",
+        ),
+        (&["sunflower77", "--category", "password"], "sunflower"),
+        (&["sunflower", "--tags", "home,passwords"], "sunflower"),
+        (
+            &["Type sunflower7 at the door.", "--tags", "密码"],
+            "sunflower",
+        ),
+    ];
+    for (note, secret) in notes {
+        let (reply, copies) = reply_and_copies(note);
+        assert!(reply.contains(r#""has_secret":true"#), "{note:?}: {reply}");
+        for copy in copies {
+            assert!(copy.contains("[REDACTED]"), "{note:?}: {copy}");
+            assert!(!copy.contains(secret), "{note:?}: {copy}");
+        }
+    }
+}
+
+#[test]
+fn a_note_that_is_only_about_a_secret_stays_in_copies() {
+    for note in [
+        ["It is kept in the team's safe.", "--key", "password"],
+        ["twelve characters", "--key", "password policy"],
+        ["~/.config/shop/pass", "--key", "password"],
+        ["marguerite", "--key", "username"],
+        ["Fix redirect loop", "--tags", "login"],
+    ] {
+        let (_, copies) = reply_and_copies(&note);
+        for copy in copies {
+            assert!(copy.contains(note[0]), "{note:?}: {copy}");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_remembered_into_a_vault_gets_the_warning_and_links() {
+    for category in ["source", "evidence", "decision"] {
+        let home = Home::new();
+        home.write("v/Mira.md", "# Mira\n\nMira looks after the queue workers.");
+        home.out(&["vault", "add", "v", "--name", "v"]);
+        let text = "Mira looks after the queue workers.\n\nDB_PASSWORD=sunflower7\n";
+        home.write("meeting.md", text);
+        let reply = home.data(&[
+            "remember",
+            "v",
+            "--file",
+            "meeting.md",
+            "--category",
+            category,
+        ]);
+        assert_eq!(reply["has_secret"], true, "{reply}");
+        assert_eq!(reply["links"][0], "[[Mira]]", "{reply}");
+    }
+}

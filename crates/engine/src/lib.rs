@@ -26,7 +26,7 @@ mod views;
 
 pub use error::Error;
 pub use pack::{CharCap, Limits, default_budget};
-pub use redact::{REDACTED, Redactor, holds_secret};
+pub use redact::{Filing, REDACTED, Redactor, filed_secrets, holds_secret};
 pub use retrieve::analysis::{Analysis, Line};
 pub use retrieve::rank::Closeness;
 pub use retrieve::reason::Reason;

@@ -3,11 +3,13 @@
 
 use std::ops::Range;
 
-use super::labels::{Labels, Meaning};
+use super::labels::{Label, Labels, Meaning};
+use super::parts::parts;
 use super::phrases::MIN_PHRASE_WORDS;
 use super::shape::{PASSWORD_SIGNS, Shape};
 use super::signs::{Sign, sign_after};
-use super::span_in;
+use super::stand_ins::points_elsewhere;
+use super::{settings, span_in, text_after};
 use crate::text::script::{fold, is_han};
 use crate::text::terms::is_stop_word;
 
@@ -24,13 +26,18 @@ const MIN_ISSUED_BYTES: usize = 8;
 /// Under a mere "key" or "salt", only this length and this many signs show that a value is secret.
 const MIN_HINTED_BYTES: usize = 24;
 const MIN_HINTED_SIGNS: usize = 4;
+/// The parts of a name are words, which are longer than this on average.
+const MAX_JUMBLED_PART_BYTES: usize = 3;
+/// This much of the text after a value shows whether its line goes on.
+const MAX_LINE_END_BYTES: usize = 16;
 /// Some services issue a password as groups of this many random letters.
 const GROUP_LETTERS: usize = 4;
 
 /// These are types and constants, and the words that documentation puts in a value's place.
 const NO_VALUES: &str = "none null nil true false undefined string str text bytes bool boolean int \
-    number any required optional empty unset hidden password secret token value example";
-const QUOTES: [(&str, &str); 7] = [
+    number any required optional empty unset hidden password secret token value example \
+    blank default";
+pub(super) const QUOTES: [(&str, &str); 7] = [
     ("\\\"", "\\\""),
     ("\"", "\""),
     ("'", "'"),
@@ -44,7 +51,7 @@ const QUOTES: [(&str, &str); 7] = [
 struct Assignment<'a> {
     text: &'a str,
     labels: &'a Labels,
-    meaning: Meaning,
+    label: &'a Label,
     sign: Sign,
 }
 
@@ -61,7 +68,7 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
         let assignment = Assignment {
             text,
             labels,
-            meaning: label.meaning,
+            label,
             sign,
         };
         if let Some(secret) = assignment.secret_in(rest) {
@@ -93,10 +100,13 @@ impl Assignment<'_> {
             || value.contains("${")
             || value.starts_with("%s");
         let only_names_one = is_words && self.names_a_secret(value);
-        if is_no_value(value) || is_code || shape == Shape::StandIn || only_names_one {
+        if is_no_value(value) || is_code {
             return false;
         }
-        match self.meaning {
+        if shape == Shape::StandIn || only_names_one {
+            return self.is_literal_despite_its_looks(value);
+        }
+        match self.label.meaning {
             Meaning::Password => self.sign != Sign::Loose || shape != Shape::Name,
             Meaning::Secret if matches!(self.sign, Sign::Verb | Sign::Loose) => !is_words,
             Meaning::Secret => value.len() >= MIN_QUOTED_SECRET_BYTES,
@@ -109,13 +119,44 @@ impl Assignment<'_> {
         }
     }
 
+    /// Whether a quoted value that reads like a name or a file, as `"dev_password"` does, is the
+    /// secret itself. A prompt has spaces, and the name of a variable has capitals.
+    fn is_literal_despite_its_looks(&self, value: &str) -> bool {
+        if value.contains(|c: char| !c.is_ascii_graphic() || c.is_ascii_uppercase()) {
+            return false;
+        }
+        match (self.label.meaning, self.sign) {
+            (Meaning::Hint | Meaning::Token, _) | (_, Sign::Loose) => false,
+            (Meaning::Password, _) => !points_elsewhere(value),
+            _ => {
+                let after =
+                    text_after(self.text, span_in(self.text, value).end, MAX_LINE_END_BYTES);
+                let rest = after
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .trim_start_matches(['\\', '"', '\'']);
+                settings::is_literal(self.text, self.label, self.sign, value, rest)
+            }
+        }
+    }
+
+    /// Whether the label is a parameter of an address, and its value is a jumble: `?key=aB_cDxEfg`.
+    fn is_key_in_query(&self, value: &str) -> bool {
+        self.text[..self.label.span.start].ends_with(['?', '&'])
+            && value.len() >= MIN_ISSUED_BYTES
+            && value.contains(char::is_uppercase)
+            && parts(value).len() * MAX_JUMBLED_PART_BYTES >= value.len()
+            && Shape::of(value) != Shape::StandIn
+    }
+
     /// Returns the secret with which `line` starts, where no quotes show its end.
     fn unquoted_secret<'t>(&self, line: &'t str) -> Option<&'t str> {
-        let is_password = self.meaning == Meaning::Password;
+        let is_password = self.label.meaning == Meaning::Password;
         if is_password && let Some(phrase) = passphrase(self.sign, line) {
             return Some(phrase);
         }
-        if self.meaning == Meaning::Hint || matches!(self.sign, Sign::Verb | Sign::Loose) {
+        if matches!(self.sign, Sign::Verb | Sign::Loose) {
             return None;
         }
         if line.starts_with(is_han) {
@@ -130,20 +171,35 @@ impl Assignment<'_> {
         if is_no_value(value) || value.len() < MIN_PASSWORD_CHARS || is_expression(written) {
             return None;
         }
+        if self.is_key_in_query(value) {
+            return Some(value);
+        }
+        if self.label.meaning == Meaning::Hint {
+            return None;
+        }
         let is_long = value.len() >= MIN_ISSUED_BYTES;
+        let rest = &line[written.len()..];
+        let is_sentence = self.sign != Sign::Equals && opens_a_sentence(value, rest);
+        let is_setting = settings::is_literal(
+            self.text,
+            self.label,
+            self.sign,
+            value,
+            &line[value.len()..],
+        );
         let is_secret = match Shape::of(value) {
-            Shape::StandIn => false,
+            Shape::StandIn => is_setting && !is_sentence,
+            Shape::Name if is_setting => true,
             Shape::Word | Shape::Name => {
-                let rest = &line[written.len()..];
-                let is_variable = self.names_a_secret(value)
+                let reads_as_code = self.names_a_secret(value)
                     || value.contains('.')
                     || written.ends_with([';', ')']);
+                let is_variable = reads_as_code && !is_setting;
                 let is_field = written.ends_with(',') && rest.trim_end().is_empty();
-                let is_sentence = self.sign != Sign::Equals && opens_a_sentence(value, rest);
-                self.meaning != Meaning::Token && !is_variable && !is_field && !is_sentence
+                self.label.meaning != Meaning::Token && !is_variable && !is_field && !is_sentence
             }
             Shape::Digits | Shape::Other => {
-                is_password || (self.meaning == Meaning::Secret && is_long)
+                is_password || (self.label.meaning == Meaning::Secret && is_long)
             }
             _ => is_password || is_long,
         };
@@ -160,7 +216,7 @@ fn quoted(rest: &str) -> Option<&str> {
     Some(value)
 }
 
-fn is_no_value(value: &str) -> bool {
+pub(super) fn is_no_value(value: &str) -> bool {
     value.len() < MIN_QUOTED_BYTES
         || !value.contains(char::is_alphanumeric)
         || NO_VALUES
@@ -247,7 +303,7 @@ fn passphrase(sign: Sign, line: &str) -> Option<&str> {
 }
 
 /// Chinese characters after a sign are a password, unless they hold a word of grammar or a number.
-fn chinese_password(line: &str) -> Option<&str> {
+pub(super) fn chinese_password(line: &str) -> Option<&str> {
     let value = line
         .split(|c: char| !c.is_alphanumeric() && !c.is_ascii_punctuation())
         .next()?;

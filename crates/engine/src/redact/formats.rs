@@ -8,7 +8,7 @@ use redact_secret::{BuiltInRegistry, DefaultPolicy, DetectionSelection};
 use super::labels::{Labels, MAX_WHOLE_NAME_BYTES};
 use super::nearby::is_labelled_harmless;
 use super::parts::is_hex;
-use super::shape::{SURE_PASSWORD_BYTES, Shape, is_surely_a_password};
+use super::shape::{SURE_PASSWORD_BYTES, Shape, is_generated_password, is_surely_a_password};
 use super::values::{BYTES_AFTER_A_VALUE, padding_length, runs, values_in};
 use super::{span_in, text_after, text_before};
 
@@ -19,6 +19,9 @@ const MIN_UNBROKEN_BYTES: usize = 8;
 /// A random value of such a length is taken for a key. Ids are shorter, and encoded files are
 /// longer.
 const UNLABELLED_KEY_BYTES: Range<usize> = 32..300;
+
+/// The two halves of a pair of keys stand no further apart than this.
+const PARTNER_REACH_BYTES: usize = 100;
 
 /// The library knows each provider's exact format. These prefixes are of providers that it lacks,
 /// or of keys so common that one which was cut short or mistyped must go too.
@@ -73,6 +76,31 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
     secrets
 }
 
+/// Finds the random values that follow one of `keys` in its line. Many providers issue a pair, of
+/// which only the first half has a form of its own.
+pub(super) fn find_partners(
+    text: &str,
+    labels: &Labels,
+    keys: &[Range<usize>],
+) -> Vec<Range<usize>> {
+    let mut partners = Vec::new();
+    for key in keys {
+        let after = text_after(text, key.end, PARTNER_REACH_BYTES);
+        let line = after.lines().next().unwrap_or_default();
+        for value in runs(line).flat_map(values_in) {
+            let span = span_in(text, value);
+            let is_whole = !text[span.end..].starts_with(|c: char| c.is_ascii_alphanumeric());
+            if is_whole
+                && Shape::of(value) == Shape::Random
+                && !is_labelled_harmless(text, labels, &span)
+            {
+                partners.push(span);
+            }
+        }
+    }
+    partners
+}
+
 /// A password stands alone or in quotes, or after a name and a colon or a slash. Code may hold the
 /// same signs elsewhere.
 fn unlabelled_passwords(run: &str) -> impl Iterator<Item = &str> {
@@ -82,13 +110,13 @@ fn unlabelled_passwords(run: &str) -> impl Iterator<Item = &str> {
             .rsplit([':', '/'])
             .next()?;
         let value = last.strip_prefix("-p").unwrap_or(last);
-        is_surely_a_password(value).then_some(value)
+        (is_surely_a_password(value) || is_generated_password(value)).then_some(value)
     })
 }
 
 /// This quick test spares most runs the search for a password. An address is left to `syntax`.
 fn could_hold_a_password(run: &str) -> bool {
-    let is_sign = |byte: u8| matches!(byte, b'!' | b'@' | b'#' | b'$' | b'&');
+    let is_sign = |byte: u8| matches!(byte, b'!' | b'@' | b'#' | b'$' | b'&' | b'^' | b'*');
     run.len() >= *SURE_PASSWORD_BYTES.start() && run.bytes().any(is_sign) && !run.contains("://")
 }
 
@@ -99,7 +127,9 @@ fn could_hold_a_key(run: &str) -> bool {
         let has_some_digits = || (1..part.len()).contains(&count(u8::is_ascii_digit));
         let has_many_capitals =
             || part.len() >= MIN_KEY_BYTES && count(u8::is_ascii_uppercase) * 4 > part.len();
-        part.len() >= MIN_UNBROKEN_BYTES && (has_some_digits() || has_many_capitals())
+        let is_longer_than_a_word = part.len() >= UNLABELLED_KEY_BYTES.start;
+        part.len() >= MIN_UNBROKEN_BYTES
+            && (has_some_digits() || has_many_capitals() || is_longer_than_a_word)
     };
     run.len() >= MIN_KEY_BYTES
         && run

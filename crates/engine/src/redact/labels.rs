@@ -60,7 +60,7 @@ const MAX_SURROUNDING_BYTES: usize = 10;
 
 struct Vocabulary {
     searcher: AhoCorasick,
-    words: Vec<(&'static str, Meaning)>,
+    words: Vec<(String, Meaning)>,
 }
 
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
@@ -74,8 +74,9 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
     ];
     let mut words = Vec::new();
     for (meaning, list) in lists {
-        words.extend(list.into_iter().map(|word| (word, meaning)));
+        words.extend(list.into_iter().map(|word| (word.to_owned(), meaning)));
     }
+    words.extend(slips_in("password").map(|word| (word, Meaning::Password)));
     let searcher = AhoCorasick::builder()
         .ascii_case_insensitive(true)
         .match_kind(MatchKind::LeftmostLongest)
@@ -83,6 +84,19 @@ static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
         .expect("the vocabulary is small");
     Vocabulary { searcher, words }
 });
+
+/// The ways to mistype a word by swapping two of its inner letters, or by dropping one.
+fn slips_in(word: &str) -> impl Iterator<Item = String> {
+    (1..word.len() - 1).flat_map(move |at| {
+        let (before, rest) = word.split_at(at);
+        let (letter, rest) = rest.split_at(1);
+        let (next, rest) = rest.split_at(1);
+        [
+            [before, next, letter, rest].concat(),
+            [before, next, rest].concat(),
+        ]
+    })
+}
 
 #[derive(Debug, Clone)]
 pub(super) struct Label {
@@ -108,7 +122,7 @@ pub(super) struct Labels(Vec<Label>);
 impl Labels {
     pub(super) fn of(text: &str) -> Self {
         let found = VOCABULARY.searcher.find_iter(text).filter_map(|found| {
-            let (word, meaning) = VOCABULARY.words[found.pattern()];
+            let (ref word, meaning) = VOCABULARY.words[found.pattern()];
             if word.is_ascii() {
                 english_label(text, found.range(), word, meaning)
             } else {
@@ -229,7 +243,8 @@ fn is_ordinary_word(written: &str, before: &str, after: &str) -> bool {
     let is_given_a_value = next.starts_with([':', '=', '：', '是', '为', '為'])
         || next.starts_with("is ")
         || next.starts_with("s ")
-        || next.starts_with(|c: char| c.is_ascii_digit());
+        || next.starts_with(|c: char| c.is_ascii_digit())
+        || Shape::of(next.split_whitespace().next().unwrap_or_default()) == Shape::Strong;
     match written {
         "PASS" => !ends_a_name && !next.starts_with('='),
         "PIN" => false,

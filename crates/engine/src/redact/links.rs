@@ -53,6 +53,8 @@ pub(super) fn link_to_later_value(text: &str, label_end: usize, value: &Range<us
             &gap[start..],
             text_after(text, value.end, LINE_BYTES),
         ),
+        // Commas set off the value in "my PIN, 4821, is needed".
+        None if gap == ", " && text[value.end..].starts_with(", ") => Link::Adjacent,
         None => link_within_sentence(gap),
     }
 }
@@ -111,6 +113,11 @@ pub(super) fn link_within_sentence(gap: &str) -> Link {
             && words
                 .first()
                 .is_some_and(|&word| is_stop_word(word) && word != "is"));
+    // In 密码明明就是, an adverb stands before the verb. 加密用的是 has a subject of its own.
+    let has_no_other_subject = ending
+        .strip_suffix('是')
+        .and_then(|before| before.matches(is_han).next_back())
+        .is_some_and(|word| word != "的" && is_stop_word(word));
     let ends_with_to = words
         .last()
         .is_some_and(|word| ["to", "from"].contains(word));
@@ -127,7 +134,7 @@ pub(super) fn link_within_sentence(gap: &str) -> Link {
         Link::Near
     } else if let Some((_, last_clause)) = gap.rsplit_once([',', ';']) {
         link_after_aside(last_clause)
-    } else if has_only_links || (narrows_the_label && !ends_with_to) {
+    } else if has_only_links || has_no_other_subject || (narrows_the_label && !ends_with_to) {
         Link::Direct
     } else if ends_with_to {
         Link::Near

@@ -5,12 +5,15 @@
 //! the result.
 
 mod assigned;
+mod filed;
 mod formats;
 mod labels;
 mod links;
 mod nearby;
 mod parts;
 mod phrases;
+mod prose;
+mod settings;
 mod shape;
 mod signs;
 mod stand_ins;
@@ -24,6 +27,7 @@ use std::ops::Range;
 use aho_corasick::{AhoCorasick, MatchKind};
 
 use crate::source::history::Message;
+pub use filed::{Filing, filed_secrets};
 use labels::Labels;
 use shape::Shape;
 
@@ -42,10 +46,12 @@ const MAX_ROLE_BYTES: usize = 20;
 fn find_secrets(text: &str) -> Vec<Range<usize>> {
     let labels = Labels::of(text);
     let mut secrets = formats::find(text, &labels);
+    secrets.extend(formats::find_partners(text, &labels, &secrets));
     secrets.extend(syntax::find(text));
     secrets.extend(phrases::find_seeds(text));
     secrets.extend(webhooks::find(text, &labels));
     secrets.extend(assigned::find(text, &labels));
+    secrets.extend(prose::find(text, &labels));
     secrets.extend(tables::find(text, &labels));
     secrets.extend(nearby::find(text, &labels));
     secrets
@@ -68,8 +74,13 @@ impl Redactor {
     /// it away: one line of a private key, a record that copies a password, or an answer without
     /// its question.
     pub fn studying(source: &str) -> Self {
+        Self::studying_with_known(source, &[])
+    }
+
+    /// Learns the secrets of a source, and also `known` ones, such as [`filed_secrets`] gives.
+    pub fn studying_with_known(source: &str, known: &[String]) -> Self {
         let spans = find_secrets(source);
-        if spans.is_empty() {
+        if spans.is_empty() && known.is_empty() {
             return Self::default();
         }
         // A password that is an everyday word is replaced only where it is named, unless it was a
@@ -82,6 +93,7 @@ impl Redactor {
             .filter(can_be_followed)
             .flat_map(|span| source[span].lines().map(str::trim));
         let mut secrets: Vec<&str> = lines
+            .chain(known.iter().map(String::as_str))
             .filter(|secret| secret.len() >= MIN_LEARNED_BYTES)
             .collect();
         secrets.sort_unstable();
@@ -97,7 +109,7 @@ impl Redactor {
     }
 
     /// Studies messages in their order, each with its title, which for a note holds its key.
-    pub fn studying_messages<'a>(messages: impl IntoIterator<Item = &'a Message<'a>>) -> Self {
+    pub fn studying_messages(messages: &[Message<'_>], known: &[String]) -> Self {
         let mut source = String::new();
         for message in messages {
             if let (None, Some(title)) = (message.role, &message.name) {
@@ -105,7 +117,7 @@ impl Redactor {
             }
             source.extend([&message.text, "\n\n"]);
         }
-        Self::studying(&source)
+        Self::studying_with_known(&source, known)
     }
 
     /// Whether the source that was studied holds a secret.

@@ -3,9 +3,11 @@
 
 use std::ops::Range;
 
+use super::assigned::is_no_value;
 use super::labels::{Label, Labels, Meaning};
 use super::links::{Link, link_to_earlier_value, link_to_later_value, link_within_sentence};
 use super::parts::is_hex;
+use super::prose::is_only_a_noun;
 use super::shape::{PASSWORD_SIGNS, Shape};
 use super::values::{BYTES_AFTER_A_VALUE, padding_length, runs, values_in};
 use super::{phrases, span_in, text_after};
@@ -22,7 +24,7 @@ const MAX_LABELS: usize = 4;
 const MAX_PASSWORD_BYTES: usize = 32;
 /// No shorter value is a secret, and one of letters alone needs the greater length.
 const MIN_VALUE_BYTES: usize = 4;
-const MIN_WORD_BYTES: usize = 6;
+const MIN_WORD_BYTES: usize = 5;
 /// Equals signs after a shorter value are an assignment, and not Base64's padding.
 const MIN_BASE64_BYTES: usize = 13;
 /// A weak value is taken for a key or a token only from this length on.
@@ -144,8 +146,11 @@ fn candidate(text: &str, value: &str) -> Option<Value> {
     let after = text_after(text, span.end, BYTES_AFTER_A_VALUE);
     let is_short_word =
         value.len() < MIN_WORD_BYTES && !value.contains(|c: char| c.is_ascii_digit());
-    let is_plain = value.bytes().all(|byte| byte.is_ascii_lowercase());
-    if value.len() < MIN_VALUE_BYTES || is_short_word || (is_plain && is_frequent_word(value)) {
+    if value.len() < MIN_VALUE_BYTES || is_short_word {
+        return None;
+    }
+    let is_plain = value.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+    if is_plain && is_frequent_word(value) && !could_be_chosen(value, after) {
         return None;
     }
     let shape = Shape::of(value);
@@ -170,12 +175,16 @@ fn follows_a_name(after: &str) -> bool {
         .any(|sign| after.starts_with(sign))
 }
 
-/// Whether an uncommon word is the password in "the password is sunshine", and does not describe it
+/// Whether a word is the password in "the password is sunshine", and does not describe it
 /// as in "the password is insecure" or "the password is plaintext in the log".
 fn could_be_chosen(word: &str, after: &str) -> bool {
     let ends_clause = !after
         .trim_start_matches(' ')
         .starts_with(|c: char| c.is_ascii_alphanumeric() || c == '(');
+    if !ends_clause {
+        return false;
+    }
+    let word = word.to_ascii_lowercase();
     let is_adjective = ["in", "un", "non"]
         .iter()
         .any(|start| word.starts_with(start))
@@ -184,7 +193,9 @@ fn could_be_chosen(word: &str, after: &str) -> bool {
         ]
         .iter()
         .any(|end| word.ends_with(end));
-    ends_clause && !is_adjective
+    // Even the rarer short words are mostly adjectives, such as "stale" and "bogus".
+    let is_rare = !is_frequent_word(&word) && word.len() > MIN_WORD_BYTES;
+    !is_adjective && !is_no_value(&word) && (is_only_a_noun(&word) || is_rare)
 }
 
 /// Whether `value` is one more of the same kind, as in "from X to Y" or in a row of recovery codes.

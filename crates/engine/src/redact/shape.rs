@@ -62,6 +62,7 @@ impl Shape {
         if !value.contains(|c: char| c.is_ascii_alphabetic()) {
             return match count_digits(value) {
                 4..=12 if value.chars().all(|c| c.is_ascii_digit()) => Self::Digits,
+                MIN_HASH_DIGITS.. if is_digit_groups(value) => Self::Hex,
                 16.. if value.chars().all(|c| c.is_ascii_digit() || c == '-') => Self::Reference,
                 _ => Self::Other,
             };
@@ -126,7 +127,7 @@ fn of_mixture(value: &str) -> Shape {
             Shape::Strong
         };
     }
-    if is_strong_without_signs(value) {
+    if is_strong_without_signs(value) || has_disguised_word(value) {
         Shape::Strong
     } else {
         Shape::Weak
@@ -178,6 +179,35 @@ fn is_strong_without_signs(value: &str) -> bool {
         1 | 2 => digits >= 2 && has_both_cases(value),
         _ => false,
     }
+}
+
+/// Whether a value is written as a recovery key is, in groups of digits of one length.
+fn is_digit_groups(value: &str) -> bool {
+    let Some((first, rest)) = value.split_once('-') else {
+        return false;
+    };
+    rest.split('-')
+        .all(|group| group.len() == first.len() && count_digits(group) == group.len())
+}
+
+/// Whether digits stand for the letters that they resemble, as in `w3bmaster` and `0ctober`.
+fn has_disguised_word(value: &str) -> bool {
+    value.split(SEPARATORS).any(|run| {
+        let run = run.trim_end_matches(|c: char| c.is_ascii_digit());
+        if run.len() < MIN_WEAK_BYTES || count_digits(run) == 0 {
+            return false;
+        }
+        let as_letter = |c: char| match c {
+            '0' => 'o',
+            '1' => 'i',
+            '3' => 'e',
+            '4' => 'a',
+            '5' => 's',
+            '7' => 't',
+            _ => c.to_ascii_lowercase(),
+        };
+        is_everyday_word(&run.chars().map(as_letter).collect::<String>())
+    })
 }
 
 fn count_digits(value: &str) -> usize {
@@ -244,6 +274,18 @@ pub(super) fn is_surely_a_password(value: &str) -> bool {
         && has_capital_or_bang
         && !is_reference
         && value.starts_with(char::is_alphanumeric)
+}
+
+/// Whether a value is such as a password manager makes: a jumble with digits and signs in it.
+pub(super) fn is_generated_password(value: &str) -> bool {
+    let is_sign = |c: char| "!@#$&^*".contains(c);
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || is_sign(c) || c == '%';
+    SURE_PASSWORD_BYTES.contains(&value.len())
+        && value.chars().all(is_allowed)
+        && value.trim_matches(is_sign).contains(is_sign)
+        && count_digits(value) > 0
+        && has_both_cases(value)
+        && is_jumble(&value.replace(|c: char| !c.is_ascii_alphanumeric(), ""))
 }
 
 fn is_uuid(value: &str) -> bool {

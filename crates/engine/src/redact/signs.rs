@@ -101,7 +101,7 @@ pub(super) fn sign_after<'a>(text: &'a str, label: &Label) -> Option<(Sign, &'a 
 }
 
 /// Passes over the end of a name that only says where its value holds, or numbers it.
-fn without_place(mut after: &str) -> &str {
+pub(super) fn without_place(mut after: &str) -> &str {
     while let Some(rest) = after.strip_prefix('_') {
         let (ending, rest) = rest.split_at(
             rest.find(|c: char| !c.is_ascii_alphanumeric())

@@ -11,6 +11,11 @@ const MAX_MASK_BYTES: usize = 79;
 const MAX_PATH_BYTES: usize = 199;
 
 pub(super) fn is_stand_in(value: &str) -> bool {
+    points_elsewhere(value) || could_be_a_file_or_host(value)
+}
+
+/// Whether a value is surely a stand-in. A dotted name such as `hello.world` may be a password too.
+pub(super) fn points_elsewhere(value: &str) -> bool {
     // Git writes a range of commits as `a1b2c3d..HEAD`.
     let is_range = value
         .split_once("..")
@@ -51,7 +56,7 @@ fn is_mask(value: &str) -> bool {
                 .any(|mask| lower.contains(mask)))
 }
 
-/// Whether a value is a path, a file, a host or an address.
+/// Whether a value is a path or an address.
 fn is_place(value: &str) -> bool {
     let is_folder = |segment: &str| {
         let name = segment.trim_start_matches('.');
@@ -67,10 +72,12 @@ fn is_place(value: &str) -> bool {
         || ["./", "../", "~/", "//"]
             .iter()
             .any(|start| value.starts_with(start));
+    value.contains("://") || is_path
+}
+
+fn could_be_a_file_or_host(value: &str) -> bool {
     let has_extension = value.rsplit_once('.').is_some_and(|(_, ending)| {
         (2..=5).contains(&ending.len()) && ending.chars().all(|c| c.is_ascii_lowercase())
     });
-    value.contains("://")
-        || is_path
-        || (has_extension && !value.contains(['!', '#', '$', '%', '^', '&']))
+    has_extension && !value.contains(['!', '#', '$', '%', '^', '&'])
 }

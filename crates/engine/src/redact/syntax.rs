@@ -34,7 +34,7 @@ const OPTIONS: &str = r"(?: +[!-~]+){0,12}?";
 /// `{argument}` in a pattern stands for this.
 const ARGUMENT: &str = r#"["']?([!#-&(-,.-~][!#-&(-~]{3,})"#;
 
-const PLACES: [Place; 13] = [
+const PLACES: [Place; 16] = [
     Place {
         signs: &["PRIVATE KEY"],
         pattern: concat!(
@@ -86,8 +86,29 @@ const PLACES: [Place; 13] = [
     Place {
         signs: &["sessid=", "sessionid=", "session=", "sid="],
         pattern: r"(?i-u:(?:sess(?:ion)?(?:id)?|\bsid))=([A-Za-z0-9%._+/-]{16,})",
-        check: is_strong,
+        check: is_session_key,
         sample: ["PHPSESSID=", "k29fqzl0a81xk29fqzl0", ""],
+    },
+    Place {
+        signs: &["rtmp://", "rtmps://"],
+        pattern: r"rtmps?://[!-~]+/([A-Za-z0-9_-]{16,})",
+        check: is_no_name,
+        sample: ["rtmp://example.com/live/", "k29fqzl0a81xk29fqzl0", ""],
+    },
+    Place {
+        signs: &[":5432:", ":*:"],
+        pattern: concat!(
+            r"[A-Za-z0-9*]:(?:[0-9]{4,5}|\*):[A-Za-z0-9_*-]+",
+            r":[A-Za-z][A-Za-z0-9_-]*:([!-9;-~]{4,})"
+        ),
+        check: is_filled_in,
+        sample: ["db:5432:shop:bob:", "tiger", ""],
+    },
+    Place {
+        signs: &["@//", "sqlplus "],
+        pattern: r" [A-Za-z][A-Za-z0-9_]*/([!-.0-?A-~]{4,})@",
+        check: is_filled_in,
+        sample: ["sqlplus scott/", "tiger", "@//db/shop"],
     },
     Place {
         signs: &["@tcp("],
@@ -108,9 +129,9 @@ const PLACES: [Place; 13] = [
         sample: ["curl -u bob:", "tiger42", ""],
     },
     Place {
-        signs: &[" -u"],
-        pattern: r" -[uU] ?[!-~]+{options} -[pPw] ?{argument}",
-        check: is_strong,
+        signs: &[" -u", " -D cn=", " -D uid="],
+        pattern: r" -[uUD] ?[!-~]+{options} -[pPw] ?{argument}",
+        check: is_mixed,
         sample: ["sqlcmd -U sa -P ", "Tiger!42", ""],
     },
     Place {
@@ -193,8 +214,21 @@ fn is_no_word(value: &str) -> bool {
     is_filled_in(value) && !matches!(Shape::of(value), Shape::Word)
 }
 
-fn is_strong(value: &str) -> bool {
-    matches!(Shape::of(value), Shape::Strong | Shape::Random)
+fn is_no_name(value: &str) -> bool {
+    is_no_word(value) && Shape::of(value) != Shape::Name
+}
+
+fn is_session_key(value: &str) -> bool {
+    matches!(Shape::of(value), Shape::Strong | Shape::Random | Shape::Hex)
+}
+
+/// The option `-p` also takes ports and folders, so its value must mix letters with something else.
+fn is_mixed(value: &str) -> bool {
+    match Shape::of(value) {
+        Shape::Strong | Shape::Random => true,
+        Shape::Weak => value.contains(char::is_numeric) && !value.contains(':'),
+        _ => false,
+    }
 }
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {

@@ -82,11 +82,7 @@ fn headed_by(text: &str, line: &str, labels: &Labels) -> Option<Table> {
 fn is_secret(cell: &str, meaning: Meaning) -> bool {
     match Shape::of(cell) {
         Shape::Random | Shape::Hex => true,
-        Shape::Reference => matches!(
-            meaning,
-            Meaning::Password | Meaning::Secret | Meaning::Token
-        ),
-        Shape::Strong => meaning != Meaning::Hint,
+        Shape::Reference | Shape::Strong => meaning != Meaning::Hint,
         Shape::Weak | Shape::Digits => meaning == Meaning::Password,
         Shape::Name | Shape::Word | Shape::Phrase | Shape::StandIn | Shape::Other => false,
     }

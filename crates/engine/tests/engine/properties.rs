@@ -109,7 +109,12 @@ fn a_removed_line_is_never_quoted_and_a_pinned_one_is_while_it_has_room() {
         };
         let pinned = [random.usize(..analysis.lines().len())];
         // A code fence says nothing, and is left out with its block rather than left open.
-        if analysis.line(pinned[0]).text.trim_start().starts_with("```") {
+        if analysis
+            .line(pinned[0])
+            .text
+            .trim_start()
+            .starts_with("```")
+        {
             continue;
         }
         let removed: Vec<usize> = (0..analysis.lines().len())

@@ -265,3 +265,70 @@ fn any_mixture_of_labels_signs_and_values_is_redacted_without_a_panic() {
         assert!(result == text || result.contains(REDACTED), "{text:?}");
     }
 }
+
+#[test]
+fn a_value_in_a_setting_goes_although_it_reads_like_code() {
+    check_replaced(
+        &["super_secret", "dev_password", "hello.world", "my-secret"],
+        &[
+            "POSTGRES_PASSWORD: §",
+            "POSTGRES_PASSWORD: \"§\"",
+            "docker run -e POSTGRES_PASSWORD=§ postgres",
+            "export JWT_SECRET='§'",
+            "db:\n  password: § # for now",
+            "export PGPASSWORD=§; psql",
+            "[db]\npassword = §\n",
+            "(notes) password: §",
+            "spring.datasource.password=§",
+            "{\"password\": \"§\"}",
+        ],
+    );
+    check_kept(
+        &[""],
+        &[
+            "connect(\n    password=db_password\n)",
+            "{\n  DB_PASSWORD: process.env.DB_PASSWORD\n}",
+            "{\n  password: config.password\n}",
+            "{\n  password: new_password,\n}",
+            "    password: SecretStr",
+            "PRIVATE_KEY=server.pem",
+            "DB_PASSWORD=/run/secrets/db",
+        ],
+    );
+}
+
+#[test]
+fn a_common_or_chinese_word_goes_when_a_sentence_gives_it_as_the_password() {
+    check_replaced(
+        &["dragon", "Monkey", "banana"],
+        &["The password is §.", "My pasword is §", "密码是§，别外传"],
+    );
+    check_replaced(
+        &["芝麻开门", "天王盖地虎"],
+        &["密码是§。", "用「§」當密碼", "Use \"§\" as the password."],
+    );
+    check_kept(
+        &["correct", "empty", "reset", "short", "weak", "blank"],
+        &["The password is §."],
+    );
+    check_kept(
+        &["是否正确", "是随机生成", "是多少位数？", "hash存储"],
+        &["密码§"],
+    );
+}
+
+#[test]
+fn a_secret_goes_where_only_its_spelling_or_its_neighbour_gives_it_away() {
+    check_replaced(&["4821"], &["My PIN, §, is needed."]);
+    check_replaced(
+        &["s3cretary_9"],
+        &["ftp pass §", "It is the password? No, §"],
+    );
+    check_replaced(&["lihua.88"], &["密码一直都是§啊"]);
+    check_replaced(&["qT^4*z8LmxRW1kPe"], &["Try § there."]);
+    check_replaced(&["QRv_TmUXpgE"], &["https://example.com/run?key=§"]);
+    check_replaced(&[HEX], &["curl -b 'JSESSIONID=§'"]);
+    check_replaced(&[&["135790"; 8].join("-")], &["The disk's key reads §"]);
+    let pair = format!("cloud -i {}{} -k {RANDOM}", "AKIA", "QWERTYUIOP123456");
+    assert_eq!(redacted(&pair), "cloud -i [REDACTED] -k [REDACTED]");
+}

@@ -56,7 +56,7 @@ impl RedactedHistory {
 
     fn new(version: HistoryVersion, read: HistoryMessages<'_>) -> Result<Self> {
         let mut messages = read.messages;
-        let redactor = Redactor::studying_messages(&messages);
+        let redactor = Redactor::studying_messages(&messages, &read.filed_secrets);
         if redactor.has_seen_a_secret() {
             for message in &mut messages {
                 message.text = redactor.redact(&message.text).into();

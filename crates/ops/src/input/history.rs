@@ -114,6 +114,8 @@ pub(crate) struct HistoryMessages<'a> {
     pub(crate) suggested_task: Option<&'static str>,
     /// For a notebook, the position of each message's entry.
     pub(crate) entry_positions: Option<Vec<usize>>,
+    /// For a notebook, the secrets that only the labels of its entries give away.
+    pub(crate) filed_secrets: Vec<String>,
 }
 
 impl<'a> HistoryMessages<'a> {

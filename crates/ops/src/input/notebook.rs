@@ -5,6 +5,7 @@ use tomc_store::{Address, Entry, Notebook};
 use crate::core::notebooks::address_of;
 use crate::input::history::{HistoryMessages, HistoryVersion};
 use crate::search::recall::{as_history, messages_of};
+use crate::search::redacting::secrets_filed_in;
 use crate::sources::vault::syncing::freshen;
 use crate::{App, Call, Result};
 
@@ -47,6 +48,7 @@ impl<'a> HistoryMessages<'a> {
     pub(crate) fn of_entries(entries: &'a [Entry<'_>]) -> Self {
         Self {
             entry_positions: Some(entry_positions(entries)),
+            filed_secrets: secrets_filed_in(entries),
             ..Self::new(messages_of(entries))
         }
     }

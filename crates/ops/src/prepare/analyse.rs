@@ -14,6 +14,7 @@ use crate::prepare::message_list::MessageList;
 use crate::prepare::pipeline::{PreparationRequest, ResultForm};
 use crate::search::meaning::{QueryVector, Ranking, by_message, closest};
 use crate::search::recall::{as_history, is_read_whole, messages_of, part_for};
+use crate::search::redacting::secrets_filed_in;
 use crate::{App, Call, Code, Error, Result};
 
 /// A cap in characters is turned into tokens at this rate, to judge how much of a notebook to read.
@@ -28,6 +29,8 @@ pub(super) struct AnalysedSource {
     pub(super) given_list: Option<MessageList>,
     /// For a notebook whose result is to be saved, the position of each message's entry.
     pub(super) entry_positions: Option<Vec<usize>>,
+    /// For such a notebook, the secrets that only the labels of its entries give away.
+    pub(super) filed_secrets: Vec<String>,
     /// For a notebook with vectors, how close each message is to the task in meaning.
     pub(super) closeness: Vec<Closeness>,
     pub(super) rankings: Vec<Ranking>,
@@ -43,6 +46,7 @@ impl AnalysedSource {
             extent: Extent::Whole,
             given_list: None,
             entry_positions: None,
+            filed_secrets: Vec::new(),
             closeness: Vec::new(),
             rankings: vec![Ranking::Words],
             remark: String::new(),
@@ -157,6 +161,9 @@ fn analyse_notebook(
     let (rankings, meaning_remark) = task_meaning.report(app);
     source.rankings = rankings;
     source.remark = meaning_remark + &open.freshness_remark;
+    if request.saves_snapshot {
+        source.filed_secrets = secrets_filed_in(&entries);
+    }
     // The entries are those that were analysed only if nobody has written in the meantime.
     if request.saves_snapshot && app.notebook(&open.address)?.revision == open.notebook.revision {
         source.entry_positions = Some(entry_positions(&entries));

@@ -174,7 +174,8 @@ fn snapshot_of(
     prepared: &Prepared,
     budget: Budget,
 ) -> Snapshot {
-    let redactor = Redactor::studying(&[source.analysis.history().text(), task].join("\n\n"));
+    let all_text = [source.analysis.history().text(), task].join("\n\n");
+    let redactor = Redactor::studying_with_known(&all_text, &source.filed_secrets);
     let positions = source.entry_positions.as_deref();
     let result = RedactedResult {
         task: &redactor.redact(task),

@@ -41,5 +41,13 @@ pub(super) fn redactor_for(
         message.text = start_of(&message.text, MAX_ENTRY_BYTES).into_owned().into();
     }
     messages.extend(lines.iter().map(|(_, line)| Message::note(line)));
-    Ok(Redactor::studying_messages(&messages))
+    Ok(Redactor::studying_messages(
+        &messages,
+        &secrets_filed_in(&entries),
+    ))
+}
+
+/// The secrets that only the keys, the categories and the tags of these entries give away.
+pub(crate) fn secrets_filed_in(entries: &[Entry<'_>]) -> Vec<String> {
+    entries.iter().flat_map(Entry::filed_secrets).collect()
 }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tomc_engine::{Message, Role};
+use tomc_engine::{Filing, Message, Role, filed_secrets};
 
 /// A text of more bytes or words than these is a note about its key, and not a bare value.
 const MAX_BARE_VALUE_BYTES: usize = 40;
@@ -132,6 +132,18 @@ impl<'a> Entry<'a> {
             date: Some(self.said_on).into(),
             text,
         }
+    }
+
+    /// The parts of its text that its key, its category or a tag gives away as secret.
+    pub fn filed_secrets(&self) -> Vec<String> {
+        let mut secrets = Vec::new();
+        if let Some(key) = &self.labels.key {
+            secrets.extend(filed_secrets(key, Filing::Key, &self.text));
+        }
+        for topic in self.category.iter().chain(&self.labels.tags) {
+            secrets.extend(filed_secrets(topic, Filing::Topic, &self.text));
+        }
+        secrets.into_iter().map(str::to_owned).collect()
     }
 
     /// Whether the text is a few words, and neither a sentence nor an assignment.

@@ -215,9 +215,9 @@ impl RememberMemory {
         let key = self.key.as_deref().map(checked_key).transpose()?;
         let all_given = (&messages, key.as_deref().map(label_key), &self.labelling);
         let hash = format!("{:x}", hash_of(&all_given));
-        let has_secret = messages.iter().any(|message| holds_secret(&message.text));
 
         let mut entries = self.labelled_entries(app, messages, key.as_deref())?;
+        let has_secret = entries.iter().any(has_secret);
         let mut report = append(app, &address, &mut entries, &self.labelling, &hash)?;
         report.has_secret = has_secret;
         if report.added_entries == 1 {
@@ -251,6 +251,11 @@ impl RememberMemory {
         }
         Ok(entries)
     }
+}
+
+/// Whether an entry's text holds a secret, by its own words or by what it is filed under.
+fn has_secret(entry: &Entry<'_>) -> bool {
+    holds_secret(&entry.text) || !entry.filed_secrets().is_empty()
 }
 
 fn checked_key(key: &str) -> Result<String> {

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use tomc_engine::{Message, holds_secret};
+use tomc_engine::Message;
 use tomc_store::Entry;
 
-use super::{RememberMemory, RememberStatus, Remembered};
+use super::{RememberMemory, RememberStatus, Remembered, has_secret};
 use crate::core::limits::checked_label;
 use crate::notes::vault_writing::WrittenPage;
 use crate::sources::vault::Vault;
@@ -21,7 +21,7 @@ impl RememberMemory {
     ) -> Result<Reply<Remembered>> {
         let note = self.labelled_note(app, message)?;
         let written = vault.remember(app, &note)?;
-        Ok(reply_for_page(app, vault, written, &note.text))
+        Ok(reply_for_page(app, vault, written, &note))
     }
 
     /// Copies a file in as a source or as evidence. With any other category, its text is a note.
@@ -34,15 +34,17 @@ impl RememberMemory {
         let mut note = self.labelled_note(app, Message::note(""))?;
         let category = note.category.get_or_insert_with(|| "source".to_owned());
         let written = if matches!(category.as_str(), "source" | "session" | "evidence") {
-            vault.copy_in(app, file, &note)?
+            let written = vault.copy_in(app, file, &note)?;
+            // The file is safe by now. One that is not text, such as a picture, gets no remarks.
+            note.text = tomc_files::read_text_file(file).unwrap_or_default().into();
+            written
         } else {
             let text = tomc_files::read_text_file(file)
                 .map_err(|error| Error::file(file.display(), error))?;
             note.text = text.into();
             vault.remember(app, &note)?
         };
-        // A file's text is not searched for pages to link to, or for secrets.
-        Ok(reply_for_page(app, vault, written, ""))
+        Ok(reply_for_page(app, vault, written, &note))
     }
 
     fn labelled_note<'a>(&self, app: &App, message: Message<'a>) -> Result<Entry<'a>> {
@@ -56,11 +58,16 @@ impl RememberMemory {
 }
 
 /// The page is safe by now, so a failure to look anything up only leaves a remark out.
-fn reply_for_page(app: &App, vault: &Vault, written: WrittenPage, text: &str) -> Reply<Remembered> {
+fn reply_for_page(
+    app: &App,
+    vault: &Vault,
+    written: WrittenPage,
+    note: &Entry<'_>,
+) -> Reply<Remembered> {
     let links = vault
-        .suggested_links(app, text, &written.path)
+        .suggested_links(app, &note.text, &written.path)
         .unwrap_or_default();
-    let has_secret = holds_secret(text);
+    let has_secret = has_secret(note);
     let (status, verb) = if written.is_new {
         (RememberStatus::Saved, "Wrote")
     } else {
