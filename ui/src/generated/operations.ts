@@ -36,7 +36,7 @@ export type Block = { first: number, last: number,
 /**
  * Its summary, an excerpt if it has none, or the one entry that it is.
  */
-text: string, 
+text: string,
 /**
  * Whether the block still needs a summary. Until it has one, `text` is an excerpt.
  */
