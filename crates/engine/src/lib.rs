@@ -35,8 +35,14 @@ pub use source::history::{
     ATTACHMENT, ChatColumns, ChatText, History, Label, Message, Role, parse_export, parse_messages,
     settle_dates,
 };
+pub use source::receipt::Receipt;
+pub use source::shell::syntax::shortened_command;
 pub use source::transcript::{
     Action, Event, FileChange, Outcome, Step, Todo, TodoState, Transcript,
+};
+pub use source::verdict::Exit;
+pub use source::work::{
+    ChangedFile, Commit, EarlierRun, Failure, PassingCheck, PullRequest, WorkState,
 };
 pub use state::{Record, RecordKind, needs_every_line};
 pub use text::dates::{DateFault, DayOrder, MessageDate};

@@ -20,7 +20,7 @@ const INSTALL_FOLDERS: [&str; 8] = [
 const HOMEBREW_FOLDERS: [&str; 2] = ["/opt/homebrew/bin", "/usr/local/bin"];
 
 /// The variables that move an assistant's folders, or say where programs are.
-const VARIABLES: [&str; 12] = [
+const VARIABLES: [&str; 13] = [
     "APPDATA",
     "CLAUDE_CONFIG_DIR",
     "CLINE_MCP_SETTINGS_PATH",
@@ -29,6 +29,7 @@ const VARIABLES: [&str; 12] = [
     "GEMINI_CLI_HOME",
     "LOCALAPPDATA",
     "OPENCODE_CONFIG",
+    "OPENCODE_DB",
     "PATH",
     "TERMINAL",
     "XDG_CONFIG_HOME",
@@ -106,6 +107,11 @@ impl Places {
 
     pub(crate) fn gemini(&self) -> PathBuf {
         self.folder("GEMINI_CLI_HOME", "").join(".gemini")
+    }
+
+    /// In the sandbox of macOS, Gemini CLI keeps its chats here instead.
+    pub(crate) fn gemini_in_sandbox(&self) -> PathBuf {
+        self.folder("GEMINI_CLI_HOME", "").join(".cache/.gemini")
     }
 
     pub(crate) fn xdg_config(&self) -> PathBuf {

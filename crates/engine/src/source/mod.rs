@@ -1,8 +1,12 @@
-//! What the engine is given: histories, chat exports, transcripts, logs and shell commands.
+//! What the engine is given: histories, chat exports, transcripts, logs and shell commands, and
+//! how the work in a transcript stands.
 
 pub(crate) mod history;
 pub(crate) mod logs;
 pub(crate) mod output;
 pub(crate) mod passage;
+pub(crate) mod receipt;
 pub(crate) mod shell;
 pub(crate) mod transcript;
+pub(crate) mod verdict;
+pub(crate) mod work;

@@ -1,10 +1,10 @@
-//! Whether a command's output tells of a failure, and which of its lines say why.
+//! Which lines of a failed command's output say why it failed, and what kind of failure it was.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::shell::invocations;
 use crate::text::{cue_pattern, start_of};
 
 /// A brief has room for about this many lines of one failure.
@@ -14,8 +14,6 @@ const MAX_NAMING_LINES: usize = 2;
 const MAX_LINE_BYTES: usize = 220;
 /// Where no line speaks of an error, this many of the last ones are quoted.
 const LAST_LINES: usize = 2;
-/// A verdict is looked for in this much of an output's end.
-const VERDICT_BYTES: usize = 1024;
 /// A line of Base64 that is this long may be a part of a private key.
 const MIN_ENCODED_BYTES: usize = 40;
 /// A line with one of these marks reports a pass, or is a frame of a stack trace.
@@ -32,22 +30,10 @@ const HARMLESS_MARKS: [&str; 10] = [
     "({0x",
 ];
 
-/// What a command line's exit code says.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Exit {
-    Success,
-    Failure,
-}
-
-/// A test runner's or a compiler's own verdict.
-static VERDICT: LazyLock<Regex> = LazyLock::new(|| {
-    cue_pattern(concat!(
-        r"(?m)^(?:--- )?FAIL(?:ED)?\b|^test result: FAILED|\b[1-9][0-9]* (?:failed|failing)\b",
-        r"|^error(?:\[E[0-9]+\])?: |: error TS[0-9]|^BUILD FAIL",
-    ))
-});
 static NAMES_TEST: LazyLock<Regex> = LazyLock::new(|| {
-    cue_pattern(r"^(?:--- )?FAIL(?:ED)?\b[: \t]+\S|^[×✗✘●] |^\(fail\) |\.\.\. FAILED$")
+    cue_pattern(
+        r"^(?:--- )?FAIL(?:ED)?\b[: \t]+\S|^[×✗✘●] |^\(fail\) |\.\.\. FAILED$|^Test [Cc]ase .* failed",
+    )
 });
 /// The forms in which tools give a reason.
 static REASON: LazyLock<Regex> = LazyLock::new(|| {
@@ -67,37 +53,27 @@ static ERROR: LazyLock<Regex> = LazyLock::new(|| {
 });
 static COLOUR: LazyLock<Regex> = LazyLock::new(|| cue_pattern(r"\x1b\[[0-9;?]*[A-Za-z]"));
 
-/// Whether a command failed. In a pipe or a list, the exit code is that of the last program only.
-pub(super) fn has_failed(command: &str, exit: Exit, output: &str) -> bool {
-    if exit == Exit::Failure {
-        // A search exits with a failure when it finds nothing, which may be good news.
-        let ends_in_search = command.rsplit_once('|').is_some_and(|(_, last)| {
-            ["grep ", "rg "]
-                .iter()
-                .any(|search| last.trim_start().starts_with(search))
-        });
-        return !ends_in_search || !error_lines(output).is_empty();
-    }
+/// How shells and programs say that a command line was wrongly typed.
+static MISUSE: LazyLock<Regex> = LazyLock::new(|| {
+    cue_pattern(concat!(
+        r"(?im)\b(?:unknown|unrecogni[sz]ed|unexpected|invalid|illegal) ",
+        r"(?:shorthand flag|flag|option|argument|command|subcommand)s?\b",
+        r"|^usage:|command not found|flag provided but not defined|missing script|no such command",
+        r"|no rule to make target|no task .* found|^\(eval\):[0-9]+: |no matches found",
+    ))
+});
 
-    command.contains(['|', ';']) && VERDICT.is_match(ending_of(output)) && runs_a_check(command)
+pub(super) fn without_colour(output: &str) -> Cow<'_, str> {
+    COLOUR.replace_all(output, "")
 }
 
-/// Whether a check's own exit code is hidden, and its output does not end by saying that it passed.
-pub(crate) fn hides_outcome(command: &str, output: &str) -> bool {
-    static HIDING: LazyLock<Regex> =
-        LazyLock::new(|| cue_pattern(r"\| *(?:head|grep|rg|wc)\b|\|\| *(?:true|:|echo)"));
-    static PASSED: LazyLock<Regex> = LazyLock::new(|| {
-        cue_pattern(r"(?mi)\b(?:passed|passing|0 fail|success)|^(?:ok|PASS)\b|^ *Finished ")
-    });
-    HIDING.is_match(command) && runs_a_check(command) && !PASSED.is_match(ending_of(output))
-}
-
-fn runs_a_check(command: &str) -> bool {
-    invocations(command).iter().any(|run| run.check.is_some())
-}
-
-fn ending_of(output: &str) -> &str {
-    &output[output.floor_char_boundary(output.len().saturating_sub(VERDICT_BYTES))..]
+/// Whether these error lines say that the command was wrongly typed, so that it checked nothing.
+pub(crate) fn is_misuse(error: &str) -> bool {
+    !is_from_tests(error)
+        && error
+            .lines()
+            .next()
+            .is_some_and(|line| MISUSE.is_match(line))
 }
 
 /// Whether a line speaks of an error in any way.
@@ -114,7 +90,7 @@ pub(crate) fn is_from_tests(error: &str) -> bool {
 /// Returns the first lines that name a failed test or give a reason. Failing those, it returns the
 /// ones that speak of an error, or else the last ones.
 pub(crate) fn error_lines(output: &str) -> String {
-    let output = COLOUR.replace_all(output, "");
+    let output = without_colour(output);
     let mut named_tests = 0;
     let mut chosen = first_lines_where(&output, |line| {
         if NAMES_TEST.is_match(line) {
@@ -123,6 +99,9 @@ pub(crate) fn error_lines(output: &str) -> String {
         }
         REASON.is_match(line)
     });
+    if chosen.is_empty() {
+        chosen = first_lines_where(&output, |line| MISUSE.is_match(line));
+    }
     if chosen.is_empty() {
         chosen = first_lines_where(&output, |line| ERROR.is_match(line) && !is_harmless(line));
     }
@@ -167,7 +146,7 @@ fn first_lines_where(output: &str, mut is_wanted: impl FnMut(&str) -> bool) -> V
     chosen
 }
 
-fn is_harmless(line: &str) -> bool {
+pub(super) fn is_harmless(line: &str) -> bool {
     HARMLESS_MARKS.iter().any(|mark| line.contains(mark))
         || line.starts_with("at ")
         || line.starts_with("warning")
@@ -195,13 +174,4 @@ fn the_reason_is_quoted_rather_than_whatever_mentions_an_error() {
         cases.map(|(output, _)| error_lines(output)),
         cases.map(|(_, lines)| lines)
     );
-    assert!(
-        hides_outcome("cargo test 2>&1 | head -3", "running 4 tests")
-            && !hides_outcome("pytest | head", "4 passed")
-    );
-    assert!(!has_failed(
-        "cargo test | grep FAILED",
-        Exit::Failure,
-        "Exit code 1"
-    ));
 }

@@ -4,7 +4,9 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::history::{Message, Role};
-use super::output::{self, Exit};
+use super::output::error_lines;
+use super::receipt::Receipt;
+use super::verdict::{self, Exit};
 
 /// One session of an assistant, as a list of what happened in it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -17,6 +19,8 @@ pub struct Transcript {
     pub title: Option<String>,
     /// The folder in which the assistant worked.
     pub folder: Option<String>,
+    /// The latest Git branch that the client recorded.
+    pub branch: Option<String>,
     /// An assistant started the session, rather than a person.
     pub is_subagent: bool,
     /// The session held too much text to keep, so its middle is cut short.
@@ -29,6 +33,18 @@ pub struct Transcript {
 pub struct Event {
     pub at: Option<Timestamp>,
     pub step: Step,
+    /// What became known of the repository with this step.
+    pub receipts: Box<[Receipt]>,
+}
+
+impl Event {
+    pub fn new(at: Option<Timestamp>, step: Step) -> Self {
+        Self {
+            at,
+            step,
+            receipts: Box::default(),
+        }
+    }
 }
 
 /// Something that was said or done in a session.
@@ -37,8 +53,8 @@ pub enum Step {
     User(String),
     /// What the user typed into a tool call that they refused.
     Correction(String),
-    /// What the user gave some other way: an answer in a dialog, or the arguments of a slash
-    /// command.
+    /// What the user gave some other way: a message in the middle of a turn, a slash command with
+    /// its arguments, or the answers to a dialog, each on a line as `question → answer`.
     Aside(String),
     Assistant(String),
     /// A call of a tool, and how it ended.
@@ -47,7 +63,11 @@ pub enum Step {
     Todos(Vec<Todo>),
     /// A plan that the user approved.
     Plan(String),
-    /// What a compaction put in place of the turns before it.
+    /// A plan that was proposed, and that the user has not approved.
+    Proposal(String),
+    /// What a subagent or a teammate reported when it had finished.
+    Report(String),
+    /// What a compaction put in place of the turns before it, without the client's own words.
     Summary(String),
     /// A brief of ours that the assistant fetched with a tool.
     Brief(String),
@@ -77,7 +97,10 @@ pub struct FileChange {
 /// How a call of a tool ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Outcome {
+    /// The call has not ended, or the client did not record how it did.
     Unknown,
+    /// The command line ran to its end, but a pipe or a later command hid whether its checks passed.
+    Hidden,
     Succeeded,
     /// The call failed, and these lines of its output say why.
     Failed(String),
@@ -87,25 +110,12 @@ pub enum Outcome {
 
 impl Outcome {
     /// Judges a finished call, and keeps no more of its output than a brief could quote.
-    pub fn of(action: &Action, is_error: bool, output: &str) -> Self {
-        let Action::Run(command) = action else {
-            return if is_error {
-                Self::Failed(output::error_lines(output))
-            } else {
-                Self::Succeeded
-            };
-        };
-        let exit = if is_error {
-            Exit::Failure
-        } else {
-            Exit::Success
-        };
-        if output::has_failed(command, exit, output) {
-            Self::Failed(output::error_lines(output))
-        } else if output::hides_outcome(command, output) {
-            Self::Unknown
-        } else {
-            Self::Succeeded
+    pub fn of(action: &Action, exit: Exit, output: &str) -> Self {
+        match (action, exit) {
+            (Action::Run(command), _) => verdict::of(command, exit, output),
+            (_, Exit::Failure) => Self::Failed(error_lines(output)),
+            (_, Exit::Success | Exit::SuccessWithoutOutput) => Self::Succeeded,
+            (_, Exit::Unrecorded) => Self::Unknown,
         }
     }
 }
@@ -175,19 +185,23 @@ impl Transcript {
 
     /// What was said, as the engine takes it.
     pub fn into_messages(self) -> impl Iterator<Item = Message<'static>> {
-        self.events.into_iter().filter_map(|Event { at, step }| {
-            let (role, text) = match step {
-                Step::User(text) | Step::Correction(text) | Step::Aside(text) => (Role::User, text),
-                Step::Assistant(text) => (Role::Assistant, text),
-                _ => return None,
-            };
-            let date = at.map(|at| TimeZone::UTC.to_datetime(at).date());
-            Some(Message {
-                role: Some(role),
-                name: None,
-                date: date.into(),
-                text: text.into(),
+        self.events
+            .into_iter()
+            .filter_map(|Event { at, step, .. }| {
+                let (role, text) = match step {
+                    Step::User(text) | Step::Correction(text) | Step::Aside(text) => {
+                        (Role::User, text)
+                    }
+                    Step::Assistant(text) => (Role::Assistant, text),
+                    _ => return None,
+                };
+                let date = at.map(|at| TimeZone::UTC.to_datetime(at).date());
+                Some(Message {
+                    role: Some(role),
+                    name: None,
+                    date: date.into(),
+                    text: text.into(),
+                })
             })
-        })
     }
 }

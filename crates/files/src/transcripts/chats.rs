@@ -175,7 +175,7 @@ fn event_of(message: Message<'_>) -> Option<Event> {
     // Only the day is known, and the message is no later than its end.
     let end_of_day = message.date.day().map(|day| day.to_datetime(Time::MAX));
     let at = end_of_day.and_then(|time| TimeZone::UTC.to_timestamp(time).ok());
-    Some(Event { at, step })
+    Some(Event::new(at, step))
 }
 
 /// The ends of each chat in a file, which is enough to list it by.

@@ -69,6 +69,24 @@ pub(super) fn within<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
     Some(content.trim())
 }
 
+/// What stands in each element with this name, whatever attributes it has.
+pub(super) fn each_within<'a>(text: &'a str, tag: &str) -> Vec<&'a str> {
+    let opening = format!("<{tag}");
+    let content_of = |piece: &'a str| {
+        let (_, element) = piece.split_once(&opening)?;
+        let (_attributes, content) = element.split_once('>')?;
+        Some(content.trim())
+    };
+    text.split(&format!("</{tag}>"))
+        .filter_map(content_of)
+        .collect()
+}
+
+/// The name of the element with which a text starts.
+pub(super) fn first_tag(text: &str) -> Option<&str> {
+    text.strip_prefix('<')?.split(['>', ' ']).next()
+}
+
 /// `text` without the elements at its start and end whose names `is_injected` knows. The same tag
 /// in the middle of a message is the user talking about it.
 pub(super) fn without_elements(text: &str, is_injected: impl Fn(&str) -> bool) -> &str {
@@ -82,7 +100,7 @@ pub(super) fn without_elements(text: &str, is_injected: impl Fn(&str) -> bool) -
 }
 
 fn after_first_element(text: &str, is_injected: impl Fn(&str) -> bool) -> Option<&str> {
-    let tag = text.strip_prefix('<')?.split(['>', ' ']).next()?;
+    let tag = first_tag(text)?;
     if !is_injected(tag) {
         return None;
     }

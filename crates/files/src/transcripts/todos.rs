@@ -14,6 +14,8 @@ pub(super) enum TodoCall {
     Replace(Vec<TodoChange>),
     /// These are added, or change the to-dos that have their ids.
     Merge(Vec<TodoChange>),
+    /// This is added. If its id is in use, the numbers have started again and so has the list.
+    Create(TodoChange),
 }
 
 /// What a call says of one to-do. What it does not say stays as it was.
@@ -39,14 +41,32 @@ impl TodoCall {
         }
     }
 
-    /// Reads one of Claude Code's calls that create or update a single task.
-    pub(super) fn of_task(input: &Value) -> Self {
-        let numeric_id = input["taskId"].as_u64().map(|id| id.to_string());
-        Self::Merge(vec![TodoChange {
-            id: non_blank(&input["taskId"]).or(numeric_id),
-            text: non_blank(&input["subject"]),
-            state: state_of(&input["status"]),
-        }])
+    /// Reads Claude Code's call that makes a single task.
+    pub(super) fn creating(input: &Value) -> Self {
+        Self::Create(change_of_task(input))
+    }
+
+    /// Reads Claude Code's call that changes a single task.
+    pub(super) fn updating(input: &Value) -> Self {
+        Self::Merge(vec![change_of_task(input)])
+    }
+}
+
+/// The number in a result such as `Task #3 created successfully`.
+pub(super) fn task_number_in(output: &str) -> Option<usize> {
+    let (_, rest) = output.split_once('#')?;
+    rest.split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
+}
+
+fn change_of_task(input: &Value) -> TodoChange {
+    let numeric_id = input["taskId"].as_u64().map(|id| id.to_string());
+    TodoChange {
+        id: non_blank(&input["taskId"]).or(numeric_id),
+        text: non_blank(&input["subject"]),
+        state: state_of(&input["status"]),
     }
 }
 
@@ -86,6 +106,12 @@ impl TodoList {
                 changes
             }
             TodoCall::Merge(changes) => changes,
+            TodoCall::Create(change) => {
+                if self.0.iter().any(|known| known.id == change.id) {
+                    self.0.clear();
+                }
+                vec![change]
+            }
         };
         for change in changes {
             let todo = self.find_or_add(change.id);

@@ -1,13 +1,11 @@
 //! Tells what a tool call does, whichever client's name it has.
 
 use serde_json::Value;
-use tomc_engine::{Action, BRIEF_FILE_PREFIX, FileChange, start_of};
+use tomc_engine::{Action, BRIEF_FILE_PREFIX, FileChange, Receipt, shortened_command};
 
 use super::fields::{non_blank, parse, texts};
 use super::todos::TodoCall;
 
-/// What follows in a longer command is a script or a document.
-const MAX_COMMAND_BYTES: usize = 2000;
 /// A longer argument is a file's content, which may mention a brief without asking for one.
 const MAX_BRIEF_REQUEST_BYTES: usize = 1000;
 /// The clients give a file's path under one of these names.
@@ -19,6 +17,14 @@ const PATH_FIELDS: [&str; 7] = [
     "notebook_path",
     "target_notebook",
     "relativeWorkspacePath",
+];
+/// The clients give the folder in which a command runs under one of these names.
+const FOLDER_FIELDS: [&str; 5] = [
+    "workdir",
+    "cwd",
+    "dir_path",
+    "directory",
+    "working_directory",
 ];
 /// The clients put one of these between a line's number and its text.
 const LINE_NUMBER_MARKS: [&str; 6] = ["→", "\t", "| ", ": ", ":", "|"];
@@ -43,7 +49,7 @@ pub(super) enum ToolCall {
 
 pub(super) fn interpret(name: &str, input: &Value) -> ToolCall {
     let changed_file = || non_blank(first_given(input, &PATH_FIELDS));
-    let action = match name.to_lowercase().replace('_', "").as_str() {
+    let action = match plain_name(name).as_str() {
         "bash"
         | "shell"
         | "powershell"
@@ -54,6 +60,7 @@ pub(super) fn interpret(name: &str, input: &Value) -> ToolCall {
         | "runshellcommand"
         | "runterminalcmd"
         | "runterminalcommand"
+        | "runinterminal"
         | "runterminalcommandv2" => command(first_given(input, &["command", "cmd"])),
         "edit" | "write" | "multiedit" | "notebookedit" | "editnotebook" | "replace"
         | "writefile" | "strreplace" | "searchreplace" | "editfile" | "editfilev2" => {
@@ -77,10 +84,36 @@ pub(super) fn interpret(name: &str, input: &Value) -> ToolCall {
         "todowrite" | "writetodos" | "updateplan" => {
             return ToolCall::Plans(TodoCall::of_list(input));
         }
-        "taskcreate" | "taskupdate" => return ToolCall::Plans(TodoCall::of_task(input)),
+        "taskcreate" => return ToolCall::Plans(TodoCall::creating(input)),
+        "taskupdate" => return ToolCall::Plans(TodoCall::updating(input)),
         _ => None,
     };
     ToolCall::Acts(action.unwrap_or_else(|| Action::Use(name.to_owned())))
+}
+
+/// A tool's name without the case and the underscores in which the clients differ.
+fn plain_name(name: &str) -> String {
+    name.to_lowercase().replace('_', "")
+}
+
+/// The folder that a call names for its command.
+pub(super) fn folder_in(input: &Value) -> Option<&str> {
+    let folder = first_given(input, &FOLDER_FIELDS).as_str()?;
+    Some(folder.trim_start_matches("file://"))
+}
+
+/// The same command in another folder is another command, so it is given a `cd`.
+pub(super) fn command_in_folder(command: String, folder: &str, project: &str) -> String {
+    let within_project = match folder.strip_prefix(project) {
+        Some("") => ".",
+        Some(rest) if !project.is_empty() => rest.strip_prefix(['/', '\\']).unwrap_or(folder),
+        _ => folder,
+    };
+    if matches!(within_project, "" | ".") || command.starts_with("cd /") {
+        return command;
+    }
+    let quoted = shlex::try_quote(within_project).unwrap_or_default();
+    format!("cd {quoted} && {command}")
 }
 
 /// The first of these fields that is not null, or else null.
@@ -108,7 +141,7 @@ pub(super) fn command(given: &Value) -> Option<Action> {
     {
         return Some(changes);
     }
-    Some(Action::Run(start_of(&line, MAX_COMMAND_BYTES).into_owned()))
+    Some(Action::Run(shortened_command(&line)))
 }
 
 /// Reads the headings of a patch, such as `*** Update File: src/main.rs`.
@@ -143,9 +176,41 @@ pub(super) enum ExpectedOutput {
     Ordinary,
     /// The call asks us for a brief, or reads the file of one.
     Brief,
+    /// The call runs a subagent to its end.
+    Report,
+    /// The call asks the user some questions.
+    Answers,
+    /// The call asks the user to approve a plan.
+    Approval,
+    /// The call makes a task, and its output gives that a number.
+    TaskNumber,
+    /// The call asks how something in the background is doing.
+    Progress,
+    /// The call opens a pull request.
+    Receipt,
 }
 
 pub(super) fn expected_output(name: &str, input: &Value) -> ExpectedOutput {
+    match plain_name(name).as_str() {
+        "task"
+        | "agent"
+        | "subagent"
+        | "invokeagent"
+        | "delegatetoagent"
+        | "codebaseinvestigator" => {
+            return ExpectedOutput::Report;
+        }
+        "askuserquestion" | "askuser" | "requestuserinput" | "question" => {
+            return ExpectedOutput::Answers;
+        }
+        "exitplanmode" | "planexit" => return ExpectedOutput::Approval,
+        "taskcreate" => return ExpectedOutput::TaskNumber,
+        "taskoutput" | "bashoutput" | "agentoutputtool" | "wait" | "waitagent" => {
+            return ExpectedOutput::Progress;
+        }
+        _ if Receipt::is_given_by(name) => return ExpectedOutput::Receipt,
+        _ => {}
+    }
     let names_a_brief = |text: &str| {
         text.len() < MAX_BRIEF_REQUEST_BYTES
             && (text.contains(BRIEF_FILE_PREFIX) || text.contains("tomc handoff"))

@@ -84,7 +84,12 @@ fn claude_code_follows_the_live_branch_through_compactions_and_parallel_calls() 
                 "logicalParentUuid": "u2",
             }),
             with(
-                claude("user", "s", "c", json!("This session is being continued")),
+                claude(
+                    "user",
+                    "s",
+                    "c",
+                    json!("This session is being continued.\n\nSummary:\nSo far"),
+                ),
                 json!({"isCompactSummary": true}),
             ),
             claude("user", "u3", "never-written", json!("Go on")),
@@ -99,7 +104,7 @@ fn claude_code_follows_the_live_branch_through_compactions_and_parallel_calls() 
             "run make test: error: no table",
             "change db.rs Succeeded",
             "user SQLite",
-            "summary",
+            "summary So far",
             "user Go on",
         ],
     );

@@ -49,7 +49,7 @@ fn gemini_replays_replacements_rewinds_and_patches_but_keeps_what_a_compression_
             message("5", "gemini", "MySQL it is"),
             json!({"$rewindTo": "4"}),
             message("6", "user", "Use SQL"),
-            message("7", "user", "Never mind"),
+            message("7", "gemini", "Never mind"),
             json!({
                 "$patch": {"updates": [{"id": "6", "content": "Use SQLite"}], "removeIds": ["7"]},
             }),
@@ -66,7 +66,7 @@ fn gemini_replays_replacements_rewinds_and_patches_but_keeps_what_a_compression_
             "assistant Testing",
             "run npm test: FAIL cart",
             "user Use SQLite",
-            "summary",
+            "summary So far",
             "limit",
         ],
     );

@@ -47,7 +47,7 @@ fn opencode_gives_the_same_from_its_database_and_its_export() {
     let expected = [
         "user Build it",
         "run make: no rule",
-        "summary",
+        "summary So far",
         "assistant Again",
         "run make Declined",
         "correction use just",

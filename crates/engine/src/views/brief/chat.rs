@@ -4,6 +4,7 @@
 use super::Section;
 use super::carried::Bullets;
 use super::item::Voice;
+use super::runs::earlier_runs;
 use super::steps::{Said, Saying, Steps, Work};
 use super::values::assignment_in;
 use crate::error::Error;
@@ -11,6 +12,7 @@ use crate::redact::Redactor;
 use crate::retrieve::analysis::Analysis;
 use crate::source::history::{History, Kind, Message};
 use crate::source::transcript::Transcript;
+use crate::source::work::WorkState;
 use crate::text::script::Language;
 use crate::text::sentences::sentences;
 
@@ -63,6 +65,9 @@ pub struct Chat {
     pub(super) turns: Vec<usize>,
     pub(super) user_turns: usize,
     pub(super) work: Vec<Work>,
+    pub(super) state: WorkState,
+    /// The turn in which each event of the transcript began.
+    pub(super) event_turns: Vec<usize>,
     /// How much of `work` was done before the last message.
     pub(super) work_before_last_word: usize,
     /// The message that holds the last approved plan.
@@ -110,6 +115,8 @@ impl Chat {
             exchanges,
             turns: steps.said.iter().map(|said| said.turn).collect(),
             user_turns: steps.turn,
+            state: WorkState::of(transcript, &earlier_runs(&steps.carried)),
+            event_turns: steps.event_turns,
             work: steps.work,
             work_before_last_word: steps.work_before_last_word,
             plan: steps

@@ -1,11 +1,8 @@
 //! The files that a chat changed, and the state of its repository.
 
-use rustc_hash::FxHashSet;
-
 use super::chat::Chat;
 use super::item::{Item, MOST_URGENT, Part, Voice};
 use super::{Repository, Section};
-use crate::source::transcript::{Action, Outcome, Step};
 
 /// No brief has room for more files than this.
 const MAX_FILES: usize = 400;
@@ -55,18 +52,8 @@ impl Chat {
 
     /// The files that this chat changed, newest first, each as its last change left it.
     fn changed_files(&self) -> Vec<ListedFile> {
-        let changes = self.work.iter().rev().flat_map(|work| match &work.step {
-            Step::Call(Action::Change(files), Outcome::Succeeded | Outcome::Unknown) => {
-                files.as_slice()
-            }
-            _ => &[],
-        });
-        let mut seen = FxHashSet::default();
         let mut files = Vec::new();
-        for change in changes
-            .filter(|change| seen.insert(&change.path))
-            .take(MAX_FILES)
-        {
+        for change in self.state.files.iter().rev().take(MAX_FILES) {
             let mut folder = self.shown_path(&change.path);
             let name_start = folder
                 .rfind(SEPARATORS)

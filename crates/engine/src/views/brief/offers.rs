@@ -15,13 +15,12 @@ const RECAP_SECTIONS: [Section; 4] = [
 
 impl Chat {
     pub(super) fn offers(&self, request: &BriefRequest<'_>) -> Vec<Item> {
-        let runs = self.runs();
         let mut items = self.request_items();
         items.extend(self.stop_items());
-        items.extend(self.failure_items(&runs));
+        items.extend(self.failure_items());
         items.extend(self.todo_items());
         items.extend(self.file_items());
-        items.extend(self.command_items(&runs));
+        items.extend(self.command_items());
         if let Some(repository) = request.repository {
             items.extend(self.repository_items(repository));
         }

@@ -80,6 +80,8 @@ pub(super) struct Steps<'a> {
     pub(super) work_before_last_word: usize,
     /// The number of calls in each turn, from the one before the user's first message.
     pub(super) calls: Vec<usize>,
+    /// The turn in which each event of the transcript began.
+    pub(super) event_turns: Vec<usize>,
     pub(super) carried: Bullets,
     pub(super) carried_after_turn: usize,
     /// The assistant has been interrupted since the user's last message.
@@ -97,16 +99,17 @@ impl<'a> Steps<'a> {
             .filter(|step| matches!(step, Step::Call(..)))
             .count();
         for step in steps() {
+            sorted.event_turns.push(sorted.turn);
             match step {
                 Step::User(text) | Step::Correction(text) | Step::Aside(text) => {
                     let words = sorted.own_words(text, transcript.folder.as_deref());
                     sorted.add_request(step, words);
                 }
                 Step::Assistant(text) => sorted.say(Saying::Reply, text.into()),
-                Step::Plan(text) => sorted.say(Saying::Plan, text.into()),
+                Step::Plan(text) | Step::Proposal(text) => sorted.say(Saying::Plan, text.into()),
                 Step::Summary(text) if sorted.turn == 0 => sorted.say(Saying::Summary, text.into()),
                 // The turns that a later summary stands for are in the transcript themselves.
-                Step::Summary(_) => {}
+                Step::Summary(_) | Step::Report(_) => {}
                 Step::Brief(text) => {
                     let (_, bullets) = without_brief(text);
                     sorted.carry(bullets);

@@ -154,7 +154,9 @@ impl Chat {
             _ => None,
         })?;
         let (english, chinese) = match outcome {
-            Outcome::Unknown => ("Last call, outcome unknown: ", "最后一次调用，结果未知："),
+            Outcome::Unknown | Outcome::Hidden => {
+                ("Last call, outcome unknown: ", "最后一次调用，结果未知：")
+            }
             Outcome::Succeeded => ("Last call, which succeeded: ", "最后一次调用，已成功："),
             Outcome::Failed(_) => ("Last call, which failed: ", "最后一次调用，失败了："),
             Outcome::Declined => ("Last call, which was refused: ", "最后一次调用，被拒绝："),

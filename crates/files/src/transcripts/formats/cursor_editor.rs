@@ -106,7 +106,7 @@ fn take_tool_call(chat: &mut TranscriptBuilder, call: &Value) {
     let output = str_of(&result["output"]);
     match str_of(&call["status"]) {
         "completed" => chat.settle(NO_ID, Ending::failed_if(has_failed), output),
-        "error" => chat.settle(NO_ID, Ending::Failed, output),
+        "error" => chat.settle(NO_ID, Ending::FAILED, output),
         "cancelled" | "rejected" => chat.settle(NO_ID, Ending::Declined, ""),
         _ => {}
     }

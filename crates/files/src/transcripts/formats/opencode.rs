@@ -146,7 +146,9 @@ fn take_tool_call(chat: &mut TranscriptBuilder, part: &Value) {
     let error = str_of(&state["error"]);
     match str_of(&state["status"]) {
         "completed" => {
-            let ending = Ending::of_exit_code(state["metadata"]["exit"].as_i64());
+            let ending = state["metadata"]["exit"]
+                .as_i64()
+                .map_or(Ending::DONE, Ending::of_exit_code);
             chat.settle(NO_ID, ending, str_of(&state["output"]));
         }
         "error" if error.contains("rejected permission") || error.contains("execution aborted") => {
@@ -155,7 +157,7 @@ fn take_tool_call(chat: &mut TranscriptBuilder, part: &Value) {
                 chat.say(Step::Correction, feedback);
             }
         }
-        "error" => chat.settle(NO_ID, Ending::Failed, error),
+        "error" => chat.settle(NO_ID, Ending::FAILED, error),
         _ => {}
     }
 }

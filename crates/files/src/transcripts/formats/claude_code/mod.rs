@@ -1,8 +1,10 @@
 //! Reads Claude Code's session files: a tree of records, of which one branch is live.
 
+mod background;
 mod reader;
 mod record;
 mod results;
+mod summary;
 mod tree;
 mod typed;
 

@@ -3,13 +3,30 @@
 use serde_json::value::RawValue;
 use tomc_engine::{Step, Transcript};
 
+use super::background::{Background, is_from_agent};
 use super::record::{Record, decoded};
 use super::results::take_result;
+use super::summary;
 use super::tree::Tree;
-use super::typed::{own_words, take_texts};
+use super::typed::{take_plan_to_implement, take_texts};
 use crate::transcripts::builder::{Fingerprint, TranscriptBuilder};
-use crate::transcripts::fields::texts;
+use crate::transcripts::fields::{str_of, texts};
 use crate::transcripts::tools::tells_of_limit;
+
+/// A message whose `origin` is of one of these kinds is no person's.
+const AGENT_ORIGINS: [&str; 4] = [
+    "task-notification",
+    "peer",
+    "coordinator",
+    "auto-continuation",
+];
+
+/// Newer releases record a text that was slipped into a running turn in both of these ways.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Delivery {
+    Queue,
+    Attachment,
+}
 
 /// A message of the assistant's, whose text may go on in later records.
 struct OpenReply {
@@ -30,8 +47,9 @@ pub(super) struct Reader {
     open_reply: Option<OpenReply>,
     /// What was typed while the assistant worked, and has not been delivered.
     queue: Vec<String>,
-    /// The last such text to be delivered, which newer releases record twice.
-    last_interjection: String,
+    /// The texts of this turn whose delivery has been recorded in only one way so far.
+    unpaired: Vec<(Delivery, Fingerprint)>,
+    background: Background,
     /// A message has come that is not a subagent's.
     has_main_chain: bool,
     custom_title: Option<String>,
@@ -93,24 +111,38 @@ impl Reader {
         if header.folder.is_none() {
             header.folder = message.cwd.clone();
         }
+        self.chat.shell_folder.clone_from(&message.cwd);
+        self.chat
+            .note_branch(message.git_branch.as_deref().unwrap_or_default());
     }
 
     fn take_user_message(&mut self, record: &Record<'_>) {
         let mut typed = Vec::new();
         for block in record.message.blocks() {
             match block.kind {
-                "tool_result" => take_result(&mut self.chat, &block),
-                "text" if record.is_meta != Some(true) => typed.extend(block.text()),
+                "tool_result" => take_result(&mut self.chat, &mut self.background, record, &block),
+                "text" => typed.extend(block.text()),
                 _ => {}
             }
         }
         if record.is_compact_summary == Some(true) {
-            self.chat.say(Step::Summary, &typed.join("\n"));
+            self.chat
+                .say(Step::Summary, summary::own_text(&typed.join("\n")));
             return;
         }
+        if record.is_meta == Some(true) || is_agents(&decoded(record.origin)) {
+            typed.retain(|text| is_from_agent(text));
+        }
         let end_before = self.chat.end();
-        take_texts(&mut self.chat, typed);
-        if self.chat.end() > end_before {
+        let is_prompt = !typed.iter().all(|text| is_from_agent(text));
+        match (decoded(record.plan_content).as_str(), &typed[..]) {
+            (Some(plan), [message]) if message.contains(plan) => {
+                take_plan_to_implement(&mut self.chat, message, plan);
+            }
+            _ => take_texts(&mut self.chat, &self.background, Step::User, typed),
+        }
+        if is_prompt && self.chat.end() > end_before {
+            self.unpaired.clear();
             self.tree.mark_prompt();
         }
     }
@@ -156,8 +188,11 @@ impl Reader {
         match record.operation.unwrap_or_default() {
             "enqueue" => self.queue.push(texts(&decoded(record.content)).join("\n")),
             "remove" if !self.queue.is_empty() => {
-                let text = self.queue.remove(0);
-                self.interject(text);
+                // Newer releases say which text it is.
+                let named = texts(&decoded(record.content)).join("\n");
+                let place = self.queue.iter().position(|text| *text == named);
+                let text = self.queue.remove(place.unwrap_or(0));
+                self.interject(Delivery::Queue, text);
             }
             "dequeue" if !self.queue.is_empty() => {
                 self.queue.remove(0);
@@ -172,8 +207,10 @@ impl Reader {
             return;
         }
         let attachment = decoded(raw);
-        if attachment["type"] == "queued_command" && attachment["isMeta"] != true {
-            self.interject(texts(&attachment["prompt"]).join("\n"));
+        let text = texts(&attachment["prompt"]).join("\n");
+        let is_typed = attachment["isMeta"] != true && !is_agents(&attachment["origin"]);
+        if attachment["type"] == "queued_command" && (is_typed || is_from_agent(&text)) {
+            self.interject(Delivery::Attachment, text);
         }
     }
 
@@ -188,10 +225,15 @@ impl Reader {
         }
     }
 
-    fn interject(&mut self, text: String) {
-        if text != self.last_interjection {
-            self.chat.say(Step::Aside, own_words(&text));
-            self.last_interjection = text;
+    fn interject(&mut self, delivery: Delivery, text: String) {
+        let fingerprint = Fingerprint::of(&text);
+        let is_twin =
+            |&(other, known): &(Delivery, Fingerprint)| other != delivery && known == fingerprint;
+        if let Some(twin) = self.unpaired.iter().position(is_twin) {
+            self.unpaired.remove(twin);
+        } else {
+            self.unpaired.push((delivery, fingerprint));
+            take_texts(&mut self.chat, &self.background, Step::Aside, vec![text]);
         }
     }
 
@@ -207,7 +249,7 @@ impl Reader {
         };
         self.chat.retract(last..last + 1);
         for text in std::mem::take(&mut self.queue) {
-            self.interject(text);
+            self.interject(Delivery::Queue, text);
         }
         self.chat.push(limit);
     }
@@ -225,4 +267,8 @@ impl Reader {
         chat.title = self.custom_title.or(chat.title).or(own_summary);
         chat
     }
+}
+
+fn is_agents(origin: &serde_json::Value) -> bool {
+    AGENT_ORIGINS.contains(&str_of(&origin["kind"]))
 }

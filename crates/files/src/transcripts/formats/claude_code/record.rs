@@ -20,6 +20,7 @@ pub(super) struct Record<'a> {
     pub(super) session_id: Option<&'a str>,
     pub(super) timestamp: Option<&'a str>,
     pub(super) cwd: Option<String>,
+    pub(super) git_branch: Option<String>,
     /// The record is a subagent's.
     pub(super) is_sidechain: Option<bool>,
     /// The client wrote the message in the user's name.
@@ -36,6 +37,15 @@ pub(super) struct Record<'a> {
     pub(super) content: Option<&'a RawValue>,
     #[serde(borrow)]
     pub(super) attachment: Option<&'a RawValue>,
+    /// What the client recorded of a tool's result, beside what it gave the model.
+    #[serde(borrow)]
+    pub(super) tool_use_result: Option<&'a RawValue>,
+    /// Who sent a message that stands in the user's name.
+    #[serde(borrow)]
+    pub(super) origin: Option<&'a RawValue>,
+    /// The approved plan with which the client has begun a fresh context.
+    #[serde(borrow)]
+    pub(super) plan_content: Option<&'a RawValue>,
     #[serde(borrow)]
     pub(super) message: Message<'a>,
 }

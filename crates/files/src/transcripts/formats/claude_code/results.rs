@@ -1,61 +1,88 @@
-//! Reads a tool's result. The client records the user's refusals and answers there too, in set
-//! words.
+//! Reads a tool's result. The client records the user's refusals, answers and approvals there too.
 
+use serde_json::Value;
 use tomc_engine::Step;
 
-use super::record::{Block, decoded};
+use super::background::Background;
+use super::record::{Block, Record, decoded};
 use super::typed::{INTERRUPTION, own_words};
 use crate::transcripts::builder::{Ending, TranscriptBuilder};
 use crate::transcripts::fields::texts;
+use crate::transcripts::tools::ExpectedOutput;
 
 /// An error that starts with one of these means that the tool did not run.
-const REFUSALS: [&str; 6] = [
+const REFUSALS: [&str; 8] = [
     "The user doesn't want to",
     "Permission to use",
     "Permission for this",
     INTERRUPTION,
+    SKIPPED,
+    "PreToolUse:",
     "<tool_use_error>Sibling",
     "<tool_use_error>Cancelled",
 ];
+const SKIPPED: &str = "[Tool call ";
 /// In a refusal, the user's own words follow one of these.
 const CORRECTION_LEADS: [&str; 2] = ["the user said:", "reason for the rejection:"];
-/// The JSON of the user's answer to a dialog has one of these near its start.
-const DIALOG_STARTS: [&str; 2] = ["\"User has a", "\"Your questions have"];
-/// Only this much of a result's JSON is searched for those, so that most results are never decoded.
-const DIALOG_START_BYTES: usize = 60;
 
-pub(super) fn take_result(chat: &mut TranscriptBuilder, block: &Block<'_>) {
+pub(super) fn take_result(
+    chat: &mut TranscriptBuilder,
+    background: &mut Background,
+    record: &Record<'_>,
+    block: &Block<'_>,
+) {
+    let id = block.id;
     let is_error = block.is_error == Some(true);
-    let is_dialog = is_answer_to_dialog(block);
-    let output = if is_error || is_dialog || chat.wants_output(block.id) {
+    let output = if is_error || chat.wants_output(id) {
         texts(&decoded(block.content)).join("\n")
     } else {
         String::new()
     };
-    if is_error && REFUSALS.iter().any(|start| output.starts_with(start)) {
-        chat.settle(block.id, Ending::Declined, "");
+    let is_refused = is_error && REFUSALS.iter().any(|start| output.starts_with(start));
+    if is_refused || output.starts_with(SKIPPED) {
+        chat.settle(id, Ending::Declined, "");
         if let Some(correction) = correction_in(&output) {
             chat.say(Step::Correction, correction);
         }
         return;
     }
-    // A command in the background gets its outcome from a later notice.
-    if !output.starts_with("Command running in background") {
-        chat.settle(block.id, Ending::failed_if(is_error), &output);
-    }
-    if output.starts_with("User has approved your plan") {
-        if let Some(plan) = plan_in(&output) {
-            chat.say(Step::Plan, plan);
-        }
-    } else if is_dialog && let Some(answers) = answers_in(&output) {
-        chat.say(Step::Aside, answers);
+    let ending = if !chat.is_command(id) {
+        Ending::failed_if(is_error)
+    } else if is_error {
+        ending_of_failed_command(&output)
+    } else if background.take_start(id, &output) {
+        Ending::Unfinished
+    } else {
+        Ending::DONE
+    };
+    let expected = chat.expected_output(id);
+    let fields = match expected {
+        ExpectedOutput::Answers => decoded(record.tool_use_result),
+        _ => Value::Null,
+    };
+    chat.settle_with_fields(id, ending, &output, &fields);
+    match expected {
+        ExpectedOutput::Approval if !is_error => chat.approve_plan(plan_in(&output)),
+        ExpectedOutput::Progress => background.take_progress(chat, &output),
+        _ => {}
     }
 }
 
-fn is_answer_to_dialog(block: &Block<'_>) -> bool {
-    let json = block.content.map_or("", |raw| raw.get());
-    let opening = &json[..json.floor_char_boundary(DIALOG_START_BYTES)];
-    DIALOG_STARTS.iter().any(|start| opening.contains(start))
+fn ending_of_failed_command(output: &str) -> Ending {
+    // The client's own error means that the shell was never started.
+    if output.starts_with("<tool_use_error>") {
+        return Ending::Declined;
+    }
+    let is_stopped =
+        |line: &str| line.starts_with("Command timed out") || line.starts_with(INTERRUPTION);
+    if output.lines().any(is_stopped) {
+        return Ending::Unfinished;
+    }
+    let first_line = output.lines().next().unwrap_or_default();
+    let code = first_line
+        .strip_prefix("Exit code ")
+        .and_then(|code| code.parse().ok());
+    code.map_or(Ending::FAILED, Ending::of_exit_code)
 }
 
 fn correction_in(refusal: &str) -> Option<&str> {
@@ -70,12 +97,4 @@ fn plan_in(approval: &str) -> Option<&str> {
     let (_, rest) = approval.split_once("## Approved Plan")?;
     let (_end_of_heading, plan) = rest.split_once('\n')?;
     Some(plan)
-}
-
-fn answers_in(output: &str) -> Option<&str> {
-    let (_, rest) = output.split_once(": ")?;
-    Some(
-        rest.rsplit_once(". You can now continue")
-            .map_or(rest, |(answers, _)| answers),
-    )
 }

@@ -2,12 +2,14 @@
 
 use tomc_engine::Step;
 
-use crate::transcripts::builder::{Ending, TranscriptBuilder};
+use super::background::{Background, is_from_agent};
+use crate::transcripts::builder::TranscriptBuilder;
 use crate::transcripts::fields::{join_non_empty, within, without_elements};
 
 /// The starts of the names of the elements that the client adds to the user's messages.
-const INJECTED: [&str; 9] = [
+const INJECTED: [&str; 10] = [
     "system-reminder",
+    "system-note",
     "command-",
     "local-command-",
     "bash-",
@@ -31,8 +33,17 @@ pub(super) fn own_words(text: &str) -> &str {
     })
 }
 
-/// Adds the events in the blocks of text of one of the user's messages.
-pub(super) fn take_texts(chat: &mut TranscriptBuilder, mut texts: Vec<String>) {
+/// Adds the events in the blocks of text of one message in the user's name. `kind` makes the step
+/// for what the user typed.
+pub(super) fn take_texts(
+    chat: &mut TranscriptBuilder,
+    background: &Background,
+    kind: fn(String) -> Step,
+    mut texts: Vec<String>,
+) {
+    for message in texts.extract_if(.., |text| is_from_agent(text)) {
+        background.take_message(chat, &message);
+    }
     if texts.iter().any(|text| text.starts_with(INTERRUPTION)) {
         texts.retain(|text| !text.starts_with(INTERRUPTION));
         chat.push(Step::Interrupted);
@@ -40,14 +51,20 @@ pub(super) fn take_texts(chat: &mut TranscriptBuilder, mut texts: Vec<String>) {
     for command in texts.iter().filter_map(|text| command_for_assistant(text)) {
         chat.say(Step::Aside, &command);
     }
-    for notice in texts
-        .iter()
-        .filter_map(|text| within(text, "task-notification"))
-    {
-        settle_background_command(chat, notice);
-    }
     let words = join_non_empty(texts.iter().map(|text| own_words(text)));
-    chat.say(Step::User, &words);
+    chat.say(kind, &words);
+}
+
+/// Reads the message with which the client begins a fresh context on an approved plan. The user
+/// chose to send it, but the plan is the assistant's, so only its title stays in the request.
+pub(super) fn take_plan_to_implement(chat: &mut TranscriptBuilder, message: &str, plan: &str) {
+    let (lead, rest) = message.split_once(plan).unwrap_or_default();
+    let title = plan.trim().lines().next().unwrap_or_default();
+    chat.say(Step::User, &format!("{lead}{title}"));
+    chat.approve_plan(Some(plan));
+    if let Some((_, feedback)) = rest.split_once("User feedback on this plan: ") {
+        chat.say(Step::Aside, feedback);
+    }
 }
 
 /// The slash command in a text, with its arguments, if it asks something of the assistant.
@@ -64,17 +81,4 @@ fn command_for_assistant(text: &str) -> Option<String> {
         return None;
     }
     Some(format!("{name} {arguments}"))
-}
-
-/// A command that ran in the background ends with a notice in the user's name.
-fn settle_background_command(chat: &mut TranscriptBuilder, notice: &str) {
-    let Some(id) = within(notice, "tool-use-id") else {
-        return;
-    };
-    let ending = match within(notice, "status") {
-        Some("completed") => Ending::Done,
-        Some("failed") => Ending::Failed,
-        _ => Ending::Declined,
-    };
-    chat.settle(id, ending, within(notice, "summary").unwrap_or_default());
 }

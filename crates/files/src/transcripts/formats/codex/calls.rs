@@ -1,12 +1,16 @@
 //! Reads tool calls and their outcomes, and follows a command that is polled while it runs.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use tomc_engine::{Action, FileChange};
 
-use crate::transcripts::builder::{Ending, TranscriptBuilder};
-use crate::transcripts::fields::{parse, str_of};
-use crate::transcripts::tools::{self, ExpectedOutput};
+use super::script::calls_in;
+use crate::transcripts::builder::{Ending, NO_ID, TranscriptBuilder};
+use crate::transcripts::fields::{parse, str_of, texts};
+use crate::transcripts::reports::reports_in_statuses;
+use crate::transcripts::tools::ExpectedOutput;
 
 /// Of a running command's earlier output, only this much of the end is kept.
 const MAX_OUTPUT_BYTES: usize = 64 << 10;
@@ -28,53 +32,109 @@ pub(super) struct Calls {
     running_by_terminal: FxHashMap<String, RunningCommand>,
     /// The terminal that each polling call asks about, by that call's id.
     terminal_by_poll: FxHashMap<String, String>,
+    /// The positions of the commands that were read from the text of the running script.
+    scripted_commands: Range<usize>,
 }
 
 impl Calls {
     pub(super) fn take_function_call(&mut self, chat: &mut TranscriptBuilder, item: &Value) {
-        let id = str_of(&item["call_id"]);
-        let name = str_of(&item["name"]);
-        let mut input: Value = item["arguments"]
+        let input = item["arguments"]
             .as_str()
             .and_then(parse)
             .unwrap_or_default();
+        self.take_call(
+            chat,
+            str_of(&item["call_id"]),
+            str_of(&item["name"]),
+            &input,
+        );
+    }
+
+    fn take_call(&mut self, chat: &mut TranscriptBuilder, id: &str, name: &str, input: &Value) {
         if name == "write_stdin" {
-            // A terminal's id may be a number or a string.
-            let terminal = input["session_id"].to_string().replace('"', "");
-            self.terminal_by_poll.insert(id.to_owned(), terminal);
-            return;
+            self.terminal_by_poll
+                .insert(id.to_owned(), terminal_of(&input["session_id"]));
+        } else {
+            chat.call(id, name, input);
         }
-        if let Some(project) = &chat.header.folder
-            && let Some(command) = command_elsewhere(&input, project)
-        {
-            input["cmd"] = command.into();
+    }
+
+    /// Reads a script of code mode. Its patches and MCP calls always have events of their own, its
+    /// commands have them only in newer rollouts, and its to-dos never do.
+    pub(super) fn take_script(&mut self, chat: &mut TranscriptBuilder, id: &str, script: &str) {
+        let calls = calls_in(script);
+        for (name, input) in &calls {
+            if *name == "update_plan" && input["plan"].is_array() {
+                chat.call(NO_ID, name, input);
+            }
         }
-        chat.call(id, name, &input);
+        let start = chat.end();
+        // The script's output is that of a call only if it makes no other.
+        let id = if calls.len() == 1 { id } else { NO_ID };
+        for (name, input) in &calls {
+            if *name == "write_stdin" || input["cmd"].is_string() || input["command"].is_string() {
+                self.take_call(chat, id, name, input);
+            }
+        }
+        self.scripted_commands = start..chat.end();
     }
 
     pub(super) fn take_output(&mut self, chat: &mut TranscriptBuilder, id: &str, text: &str) {
-        // Older releases wrap the output in JSON, and newer ones put lines of their own before it.
-        let wrapper: Value = if text.starts_with("{\"output\"") {
-            parse(text).unwrap_or_default()
-        } else {
-            Value::Null
-        };
+        self.scripted_commands = 0..0;
+        if chat.expected_output(id) == ExpectedOutput::Progress {
+            for report in reports_in_statuses(text) {
+                chat.report(&report);
+            }
+        }
+        // Newer releases put lines of their own before the output.
         let (preamble, body) = match text.split_once("Output:\n") {
             Some((preamble, body)) if preamble.len() < MAX_PREAMBLE_BYTES => (preamble, body),
             _ => ("", text),
         };
+        // Older releases wrap it in JSON, and a script may print the whole result as JSON.
+        let is_script = preamble.starts_with("Script ");
+        let wrapper: Value = if is_script || text.starts_with("{\"output\"") {
+            parse(if is_script { body } else { text }).unwrap_or_default()
+        } else {
+            Value::Null
+        };
         let mut command = self.command_answered_by(id);
         command.append(wrapper["output"].as_str().unwrap_or(body));
-        if let Some(terminal) = value_after(preamble, "Process running with session ID ") {
-            self.running_by_terminal
-                .insert(terminal.to_owned(), command);
-            return;
-        }
-        let ending = match exit_code_in(preamble).or(wrapper["metadata"]["exit_code"].as_i64()) {
-            Some(code) => Ending::failed_if(code != 0),
-            None => ending_told_in(&command.output),
+        let code = exit_code_in(preamble)
+            .or(wrapper["metadata"]["exit_code"].as_i64())
+            .or(wrapper["exit_code"].as_i64());
+        let terminal = value_after(preamble, "Process running with session ID ")
+            .map(str::to_owned)
+            .or(wrapper.get("session_id").map(terminal_of));
+        let ending = match (code, terminal) {
+            (Some(code), _) => Ending::of_exit_code(code),
+            (None, Some(terminal)) => {
+                self.running_by_terminal.insert(terminal, command);
+                return;
+            }
+            (None, None) if is_script => Ending::UNRECORDED,
+            (None, None) => ending_told_in(&command.output),
         };
         chat.settle(&command.call_id, ending, &command.output);
+    }
+
+    /// Reads the event at the end of a command, which tells more than a script's text did.
+    pub(super) fn take_finished_command(
+        &mut self,
+        chat: &mut TranscriptBuilder,
+        id: &str,
+        run: &Value,
+    ) {
+        chat.retract(std::mem::take(&mut self.scripted_commands));
+        chat.call(id, "shell", run);
+        if run["status"] == "declined" {
+            chat.settle(id, Ending::Declined, "");
+        } else if let Some(code) = run["exit_code"].as_i64() {
+            let output = run["aggregated_output"]
+                .as_str()
+                .unwrap_or(str_of(&run["stderr"]));
+            chat.settle(id, Ending::of_exit_code(code), output);
+        }
     }
 
     /// The running command that the call `id` polls, or else that call itself.
@@ -96,18 +156,9 @@ impl RunningCommand {
     }
 }
 
-/// The same command in another folder is another command, so it is given a `cd`.
-fn command_elsewhere(input: &Value, project: &str) -> Option<String> {
-    let command = input["cmd"].as_str()?;
-    let folder = input["workdir"].as_str()?;
-    if folder == project {
-        return None;
-    }
-    let within_project = folder
-        .strip_prefix(project)
-        .and_then(|rest| rest.strip_prefix('/'));
-    let quoted = shlex::try_quote(within_project.unwrap_or(folder)).unwrap_or_default();
-    Some(format!("cd {quoted} && {command}"))
+/// A terminal's id may be a number or a string.
+fn terminal_of(id: &Value) -> String {
+    id.to_string().replace('"', "")
 }
 
 /// The rest of the first line that starts with `lead`.
@@ -132,29 +183,36 @@ fn ending_told_in(output: &str) -> Ending {
         || opening == "aborted"
     {
         Ending::Declined
+    } else if opening.contains("command timed out") {
+        Ending::Unfinished
     } else if opening.contains("verification failed")
         || opening.starts_with("failed ")
         || opening.contains("_command failed")
     {
-        Ending::Failed
+        Ending::FAILED
     } else {
-        Ending::Done
+        Ending::DONE
     }
 }
 
-/// Reads the event at the end of a command.
-pub(super) fn take_finished_command(chat: &mut TranscriptBuilder, id: &str, run: &Value) {
-    if let Some(action) = tools::command(&run["command"]) {
-        chat.act(id, action, tools::expected_output("", run));
-    }
-    if run["status"] == "declined" {
-        chat.settle(id, Ending::Declined, "");
-    } else if let Some(code) = run["exit_code"].as_i64() {
-        let output = run["aggregated_output"]
-            .as_str()
-            .unwrap_or(str_of(&run["stderr"]));
-        chat.settle(id, Ending::failed_if(code != 0), output);
-    }
+/// Reads the event at the end of a call to an MCP server.
+pub(super) fn take_finished_mcp_call(chat: &mut TranscriptBuilder, id: &str, event: &Value) {
+    let call = event.get("invocation").unwrap_or(event);
+    let result = event["result"].get("Ok").unwrap_or(&event["result"]);
+    let name = format!(
+        "mcp__{}__{}",
+        str_of(&call["server"]),
+        str_of(&call["tool"])
+    );
+    chat.call(id, &name, &call["arguments"]);
+    let output = match &result["structuredContent"] {
+        _ if !chat.wants_output(id) => String::new(),
+        Value::Null => texts(&result["content"]).join("\n"),
+        structured => structured.to_string(),
+    };
+    let has_failed =
+        event["status"] == "failed" || result["isError"] == true || result.get("Err").is_some();
+    chat.settle(id, Ending::failed_if(has_failed), &output);
 }
 
 /// Reads the event at the end of a patch.

@@ -7,7 +7,8 @@ use serde_json::Value;
 use tomc_engine::Step;
 
 use crate::transcripts::builder::{Fingerprint, TranscriptBuilder};
-use crate::transcripts::fields::{join_non_empty, texts, without_elements};
+use crate::transcripts::fields::{first_tag, join_non_empty, texts, within, without_elements};
+use crate::transcripts::reports::reports_in_statuses;
 
 /// The two tellings of one message lie no more than this many messages apart.
 const MAX_UNPAIRED: usize = 200;
@@ -29,8 +30,12 @@ const INJECTED_STARTS: [&str; 5] = [
     "<image name=",
     "<permissions instructions>",
     "Warning: apply_patch was requested",
-    "Another language model started to solve",
+    SUMMARY_LEAD,
 ];
+/// The client puts a paragraph that starts like this before a compaction's summary.
+const SUMMARY_LEAD: &str = "Another language model started to solve";
+/// The client sends this in the user's name when they accept a plan.
+const PLAN_APPROVALS: [&str; 2] = ["Implement the plan.", "PLEASE IMPLEMENT THIS PLAN"];
 
 /// The kind of record that tells of a message.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -74,11 +79,18 @@ impl Messages {
     ) {
         let parts = texts(content).into_iter();
         let text = match speaker {
-            Speaker::User => join_non_empty(parts.map(own_words)),
-            Speaker::Assistant => join_non_empty(parts.map(str::trim)),
+            Speaker::User => {
+                take_notifications(chat, content);
+                let is_typed = |part: &&str| told_by == ToldBy::Event || !is_one_element(part);
+                join_non_empty(parts.filter(is_typed).map(own_words))
+            }
+            Speaker::Assistant => without_proposal(chat, join_non_empty(parts.map(str::trim))),
         };
         if text.is_empty() || (told_by == ToldBy::Item && self.has_events && self.is_in_task) {
             return;
+        }
+        if speaker == Speaker::User && PLAN_APPROVALS.iter().any(|start| text.starts_with(start)) {
+            chat.approve_plan(None);
         }
         let telling = Telling {
             told_by,
@@ -101,6 +113,14 @@ impl Messages {
         match speaker {
             Speaker::User => chat.say(Step::User, &text),
             Speaker::Assistant => chat.say(Step::Assistant, &text),
+        }
+    }
+
+    /// Adds the goal that the user has set, which the client shows as their message.
+    pub(super) fn take_goal(&mut self, chat: &mut TranscriptBuilder, objective: &str) {
+        let last = chat.end().checked_sub(1).and_then(|last| chat.step(last));
+        if last.and_then(Step::typed) != Some(objective.trim()) {
+            self.take(chat, ToldBy::Event, Speaker::User, &objective.into());
         }
     }
 
@@ -151,8 +171,40 @@ impl Messages {
         {
             chat.retract(last.position..chat.end());
         }
-        chat.say(Step::Summary, summary);
+        let own_text = match summary.split_once('\n') {
+            Some((lead, rest)) if lead.starts_with(SUMMARY_LEAD) => rest,
+            _ => summary,
+        };
+        chat.say(Step::Summary, own_text);
     }
+}
+
+/// Older releases give the model a subagent's report in the user's name.
+fn take_notifications(chat: &mut TranscriptBuilder, content: &Value) {
+    let notifications = texts(content)
+        .into_iter()
+        .filter_map(|text| within(text, "subagent_notification"));
+    for report in notifications.flat_map(reports_in_statuses) {
+        chat.report(&report);
+    }
+}
+
+/// Whether a text is wholly one element with a name such as `recommended_plugins`. Each release
+/// gives the model new ones in the user's name.
+fn is_one_element(text: &str) -> bool {
+    let text = text.trim();
+    first_tag(text).is_some_and(|tag| tag.contains('_') && text.ends_with(&format!("</{tag}>")))
+}
+
+/// Adds the plan that a reply proposes, and returns the rest of the reply.
+fn without_proposal(chat: &mut TranscriptBuilder, reply: String) -> String {
+    if let Some((before, rest)) = reply.split_once("<proposed_plan>")
+        && let Some((plan, after)) = rest.split_once("</proposed_plan>")
+    {
+        chat.propose(plan);
+        return join_non_empty([before.trim(), after.trim()].into_iter());
+    }
+    reply
 }
 
 /// What the user typed, without what the client or the editor put around it.

@@ -5,6 +5,7 @@ mod calls;
 mod home;
 mod messages;
 mod reader;
+mod script;
 
 use std::path::{Path, PathBuf};
 

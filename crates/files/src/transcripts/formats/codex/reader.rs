@@ -7,7 +7,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use tomc_engine::{Step, Transcript};
 
-use super::calls::{Calls, take_finished_command, take_finished_patch};
+use super::calls::{Calls, take_finished_mcp_call, take_finished_patch};
 use super::home::CodexHome;
 use super::messages::{Messages, Speaker, ToldBy};
 use crate::error::Result;
@@ -35,6 +35,7 @@ pub(super) struct Reader<'a> {
     chat: TranscriptBuilder,
     messages: Messages,
     calls: Calls,
+    goal: String,
     home: Option<CodexHome<'a>>,
     /// This is 0 in the rollout that was asked for, 1 in its parent, and so on.
     fork_depth: usize,
@@ -92,6 +93,7 @@ impl<'a> Reader<'a> {
             }
             header.id = non_blank(&fields["id"]);
             header.folder = non_blank(&fields["cwd"]);
+            header.branch = non_blank(&fields["git"]["branch"]);
             header.is_subagent =
                 fields["source"].get("subagent").is_some() || fields["thread_source"] == "subagent";
         }
@@ -121,7 +123,11 @@ impl<'a> Reader<'a> {
                 self.take_message(ToldBy::Event, Speaker::Assistant, &event["message"])
             }
             "item_completed" => self.take_completed(&event["item"]),
-            "exec_command_end" => take_finished_command(&mut self.chat, call_id, event),
+            "exec_command_end" => self
+                .calls
+                .take_finished_command(&mut self.chat, call_id, event),
+            "mcp_tool_call_end" => take_finished_mcp_call(&mut self.chat, call_id, event),
+            "thread_goal_updated" => self.take_goal(event),
             "patch_apply_end" => take_finished_patch(&mut self.chat, call_id, event),
             "task_started" | "turn_started" => self.messages.is_in_task = true,
             "task_complete" | "turn_complete" => {
@@ -149,9 +155,33 @@ impl<'a> Reader<'a> {
         match str_of(&item["type"]) {
             "UserMessage" => self.take_message(ToldBy::Event, Speaker::User, content),
             "AgentMessage" => self.take_message(ToldBy::Event, Speaker::Assistant, content),
-            "CommandExecution" => take_finished_command(&mut self.chat, id, item),
+            "CommandExecution" => self.calls.take_finished_command(&mut self.chat, id, item),
+            "McpToolCall" => take_finished_mcp_call(&mut self.chat, id, item),
+            "Plan" => self.chat.propose(str_of(&item["text"])),
             "FileChange" => take_finished_patch(&mut self.chat, id, item),
             _ => {}
+        }
+    }
+
+    /// The event comes again whenever the goal's status changes. A goal that is new within a turn
+    /// was set by the model.
+    fn take_goal(&mut self, event: &Value) {
+        let objective = str_of(&event["goal"]["objective"]);
+        if objective != self.goal {
+            objective.clone_into(&mut self.goal);
+            if event["turnId"].is_null() {
+                self.messages.take_goal(&mut self.chat, objective);
+            }
+        }
+    }
+
+    /// Of the messages that subagents send, only the last of each can be read.
+    fn take_subagent_message(&mut self, item: &Value) {
+        let text = texts(&item["content"]).concat();
+        if let Some((heading, report)) = text.split_once("\nPayload:\n")
+            && heading.contains("FINAL_ANSWER")
+        {
+            self.chat.report(report);
         }
     }
 
@@ -168,6 +198,11 @@ impl<'a> Reader<'a> {
         match str_of(&item["type"]) {
             "message" => self.take_message_item(item),
             "function_call" => self.calls.take_function_call(&mut self.chat, item),
+            "agent_message" => self.take_subagent_message(item),
+            "custom_tool_call" if item["name"] == "exec" => {
+                self.calls
+                    .take_script(&mut self.chat, id, str_of(&item["input"]));
+            }
             "custom_tool_call" => self.chat.call(id, str_of(&item["name"]), &item["input"]),
             "local_shell_call" => self.chat.call(id, "shell", &item["action"]),
             "function_call_output" | "custom_tool_call_output" => {

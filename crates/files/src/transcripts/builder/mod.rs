@@ -1,16 +1,22 @@
-//! A transcript in the making. It matches results to calls, and bounds the memory that text takes.
+//! A transcript in the making. It bounds the memory that text takes, and `calls` matches results
+//! to calls.
+
+mod calls;
 
 use std::ops::Range;
 
 use jiff::Timestamp;
-use rustc_hash::FxHashMap;
-use serde_json::Value;
-use tomc_engine::{Action, Event, Outcome, Step, Transcript, start_of};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tomc_engine::{Action, Event, Receipt, Step, Transcript, start_of};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::todos::{TodoCall, TodoList};
-use super::tools::{self, ExpectedOutput, ToolCall};
+use super::dialogs::Dialog;
+use super::plans::PlanDraft;
+use super::reports;
+use super::todos::TodoCall;
 use crate::limits::MAX_INPUT_BYTES;
+pub(super) use calls::Ending;
+use calls::KnownCall;
 
 /// Once a chat has passed the size limit, the texts of its older events are cut to this.
 const SHORTENED_BYTES: usize = 120;
@@ -29,31 +35,6 @@ impl Fingerprint {
     }
 }
 
-/// How a call ended, as its client tells it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ending {
-    Done,
-    Failed,
-    Declined,
-}
-
-impl Ending {
-    pub(super) fn failed_if(is_error: bool) -> Self {
-        if is_error { Self::Failed } else { Self::Done }
-    }
-
-    /// A call that gives no exit code counts as done.
-    pub(super) fn of_exit_code(code: Option<i64>) -> Self {
-        Self::failed_if(code.is_some_and(|code| code != 0))
-    }
-}
-
-#[derive(Clone, Copy)]
-struct KnownCall {
-    position: usize,
-    output: ExpectedOutput,
-}
-
 /// Every format's reader fills one of these.
 #[derive(Default)]
 pub(super) struct TranscriptBuilder {
@@ -61,12 +42,22 @@ pub(super) struct TranscriptBuilder {
     pub(super) header: Transcript,
     /// The time of the record that is being read, which each new event gets.
     pub(super) time: Option<Timestamp>,
+    /// Where a command runs if its call does not say, for a client whose shell remembers `cd`.
+    pub(super) shell_folder: Option<String>,
     /// An event that was taken back leaves a gap, so that positions hold.
     events: Vec<Option<Event>>,
     calls: FxHashMap<Fingerprint, KnownCall>,
     /// Each call that changes the to-do list, with the position of its event.
     todo_calls: Vec<(usize, TodoCall)>,
-    tasks_made: usize,
+    /// The number of the task that was made last.
+    task_number: usize,
+    /// The dialogs that have not been answered, by their calls.
+    dialogs: FxHashMap<Fingerprint, Dialog>,
+    pub(super) plan_draft: PlanDraft,
+    /// The position of the latest plan that has not been approved.
+    proposal: Option<usize>,
+    /// A client may deliver one report in several ways.
+    reports: FxHashSet<Fingerprint>,
     text_bytes: usize,
     next_to_shorten: usize,
 }
@@ -98,12 +89,13 @@ impl TranscriptBuilder {
         Some(&mut self.events.get_mut(position)?.as_mut()?.step)
     }
 
-    pub(super) fn push(&mut self, mut step: Step) {
-        self.text_bytes += text_of(&mut step).map_or(0, |text| text.len());
-        self.events.push(Some(Event {
-            at: self.time,
-            step,
-        }));
+    pub(super) fn push(&mut self, step: Step) {
+        self.push_event(Event::new(self.time, step));
+    }
+
+    pub(super) fn push_event(&mut self, mut event: Event) {
+        self.text_bytes += text_of(&mut event.step).map_or(0, |text| text.len());
+        self.events.push(Some(event));
         while self.text_bytes > MAX_INPUT_BYTES
             && self.next_to_shorten + WHOLE_AT_EACH_END < self.events.len()
         {
@@ -144,77 +136,53 @@ impl TranscriptBuilder {
         self.events[positions].fill(None);
     }
 
-    /// Adds a call of the tool `name`.
-    pub(super) fn call(&mut self, id: &str, name: &str, input: &Value) {
-        match tools::interpret(name, input) {
-            ToolCall::Acts(action) => self.act(id, action, tools::expected_output(name, input)),
-            ToolCall::Plans(call) => self.plan(call),
+    /// Adds a subagent's final report, unless it has been delivered before.
+    pub(super) fn report(&mut self, text: &str) {
+        if self.reports.insert(Fingerprint::of(text.trim())) {
+            self.say(Step::Report, &reports::bounded(text.trim()));
         }
     }
 
-    /// Adds a call whose action is known, unless another record has told of it.
-    pub(super) fn act(&mut self, id: &str, action: Action, output: ExpectedOutput) {
-        let fingerprint = Fingerprint::of(id);
-        if id == NO_ID || !self.calls.contains_key(&fingerprint) {
-            let position = self.end();
-            self.calls
-                .insert(fingerprint, KnownCall { position, output });
-            self.push(Step::Call(action, Outcome::Unknown));
+    /// The text of the latest plan that has not been approved.
+    fn proposed_plan(&self) -> Option<&str> {
+        match self.step(self.proposal?)? {
+            Step::Proposal(plan) => Some(plan),
+            _ => None,
         }
     }
 
-    /// The event's list stays empty until the end, because an earlier call may yet be taken back.
-    fn plan(&mut self, mut call: TodoCall) {
-        if let TodoCall::Merge(changes) = &mut call {
-            // Claude Code numbers its tasks from 1, in the order of their making.
-            for change in changes.iter_mut().filter(|change| change.id.is_none()) {
-                self.tasks_made += 1;
-                change.id = Some(self.tasks_made.to_string());
-            }
-        }
-        self.todo_calls.push((self.end(), call));
-        self.push(Step::Todos(Vec::new()));
-    }
-
-    /// Gives each to-do event that is still live the list as it then stood.
-    fn replay_todos(&mut self) {
-        let mut list = TodoList::default();
-        for (position, call) in std::mem::take(&mut self.todo_calls) {
-            if let Some(Step::Todos(open)) = self.step_mut(position) {
-                list.apply(call);
-                *open = list.open();
-            }
+    /// Adds a plan that awaits approval, unless another record has told of it.
+    pub(super) fn propose(&mut self, plan: &str) {
+        if self.proposed_plan() != Some(plan.trim()) && !plan.trim().is_empty() {
+            self.proposal = Some(self.end());
+            self.say(Step::Proposal, plan);
         }
     }
 
-    /// Whether the output of this call could change what a brief says. Most outputs are never
-    /// decoded.
-    pub(super) fn wants_output(&self, id: &str) -> bool {
-        let Some(call) = self.calls.get(&Fingerprint::of(id)) else {
-            return false;
-        };
-        let is_command = matches!(
-            self.step(call.position),
-            Some(Step::Call(Action::Run(_), _))
-        );
-        is_command || call.output == ExpectedOutput::Brief
+    /// Replaces the latest proposal with an approved plan. `as_approved` is its text where the
+    /// client repeats that, since the user may have edited it.
+    pub(super) fn approve_plan(&mut self, as_approved: Option<&str>) {
+        let plan = as_approved
+            .or(self.proposed_plan())
+            .unwrap_or_default()
+            .to_owned();
+        if let Some(position) = self.proposal.take() {
+            self.retract(position..position + 1);
+        }
+        self.say(Step::Plan, &plan);
     }
 
-    /// Gives a call its outcome, unless it has one.
-    pub(super) fn settle(&mut self, id: &str, ending: Ending, output: &str) {
-        let Some(&call) = self.calls.get(&Fingerprint::of(id)) else {
+    /// Notes the branch that a record names. A change is also noted on the latest event, which
+    /// orders it among the checkouts that the assistant made.
+    pub(super) fn note_branch(&mut self, name: &str) {
+        // Outside a repository, and on no branch, the clients write `HEAD` or nothing.
+        if matches!(name, "" | "HEAD") || self.header.branch.as_deref() == Some(name) {
             return;
-        };
-        let Some(Step::Call(action, outcome @ Outcome::Unknown)) = self.step_mut(call.position)
-        else {
-            return;
-        };
-        *outcome = match ending {
-            Ending::Declined => Outcome::Declined,
-            Ending::Done | Ending::Failed => Outcome::of(action, ending == Ending::Failed, output),
-        };
-        if call.output == ExpectedOutput::Brief && ending == Ending::Done {
-            self.say(Step::Brief, &tools::brief_in(output));
+        }
+        let is_change = self.header.branch.replace(name.to_owned()).is_some();
+        if is_change && let Some(event) = self.events.iter_mut().flatten().next_back() {
+            let change = [Receipt::Branch(name.to_owned())];
+            event.receipts = [&event.receipts[..], &change].concat().into();
         }
     }
 
@@ -241,6 +209,8 @@ fn text_of(step: &mut Step) -> Option<&mut String> {
         | Step::Assistant(text)
         | Step::Summary(text)
         | Step::Plan(text)
+        | Step::Proposal(text)
+        | Step::Report(text)
         | Step::Call(Action::Run(text), _) => Some(text),
         _ => None,
     }
