@@ -21,7 +21,7 @@ impl Size {
         Self { tokens: 0, chars }
     }
 
-    pub(super) fn saturating_sub(self, other: Self) -> Self {
+    pub(crate) fn saturating_sub(self, other: Self) -> Self {
         Self {
             tokens: self.tokens.saturating_sub(other.tokens),
             chars: self.chars.saturating_sub(other.chars),

@@ -9,4 +9,5 @@ pub(crate) mod prose;
 pub(crate) mod rules;
 pub(crate) mod speech;
 pub(crate) mod statements;
+pub(crate) mod substance;
 pub(crate) mod words;

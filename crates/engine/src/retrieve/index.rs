@@ -59,15 +59,26 @@ struct Spelling {
 
 impl Index {
     pub(crate) fn new(history: &History, passages: &[Passage]) -> Self {
+        Self::of_titled_texts(passages.iter().map(|passage| {
+            let title = history.title_of(history.turn_of(passage.segments.start));
+            [title, history.body_of(&passage.segments)]
+        }))
+    }
+
+    /// Indexes each text as a passage of its own.
+    pub(crate) fn of_texts<'a>(texts: impl Iterator<Item = &'a str>) -> Self {
+        Self::of_titled_texts(texts.map(|text| ["", text]))
+    }
+
+    fn of_titled_texts<'a>(passages: impl Iterator<Item = [&'a str; 2]>) -> Self {
         let mut index = Self {
             term_starts: vec![0],
             ..Self::default()
         };
         let mut spellings = Spellings::default();
-        for passage in passages {
-            let title = history.title_of(history.turn_of(passage.segments.start));
+        for title_and_text in passages {
             let mut cue_counts = [0; CUES];
-            for text in [title, history.body_of(&passage.segments)] {
+            for text in title_and_text {
                 for_each_word(text, |word| {
                     index.add_word(word, &mut spellings, &mut cue_counts)
                 });

@@ -5,7 +5,7 @@
 //! (`vectors`) and against each other (`likeness`).
 
 pub(crate) mod analysis;
-mod index;
+pub(crate) mod index;
 pub(crate) mod likeness;
 pub(crate) mod query;
 pub(crate) mod rank;

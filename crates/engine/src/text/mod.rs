@@ -27,6 +27,12 @@ pub(crate) fn word_set(words: &'static str) -> FxHashSet<&'static str> {
     words.split_whitespace().collect()
 }
 
+/// The text with each run of white space, line breaks included, as one space.
+pub(crate) fn on_one_line(text: &str) -> String {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    words.join(" ")
+}
+
 /// Where `part`, which must be a slice of `whole`, starts in it.
 pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()

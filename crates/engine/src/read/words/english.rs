@@ -65,126 +65,12 @@ pub(super) const ENGLISH: CueWords = CueWords {
         r"\bmy preference",
         r"^[-* ]*(?:please )?(?:do not|don['’]t|avoid|make sure|only use|use only) ",
     ],
-    rules: &[
-        concat!(
-            r"\b(?:must|avoid|no need|be careful|keep in mind|remember (?:to|that)|note (?:this",
-            r"|that)|stick (?:to|with)|prefer|rather than|not allowed|without (?:chang|break",
-            r"|touch|add)[a-z]+)\b",
-        ),
-        r"\b(?:we|you) (?:do not|don't|dont|never|no longer|really) (?:need|want|have to|use)\b",
-        r"\bi (?:do not|don't|dont) want\b",
-        concat!(
-            r"(?:^|[,;] |\band |\bbut |\bplease |\bjust )(?:do not|don't|dont|never|always|only",
-            r"|keep|leave) [a-z`]",
-        ),
-    ],
-    corrections: &[
-        r"^(?:no|nope|nah|wait|stop|sorry|actually|hold on|undo|revert)\b",
-        concat!(
-            r"\b(?:let's not|lets not|instead|i meant?|i said|i told you|that's (?:not|wrong)",
-            r"|is wrong|not what|the (?:real )?(?:issue|problem|bug) is|(?:is|are|way|it's",
-            r"|that's) too? (?:much|many|big|long|slow|complex|complicated)|should(?: not",
-            r"|n't) (?:be|have|use)|still (?:fails|failing|broken|not|does)|does(?:n't",
-            r"| not) work)\b",
-        ),
-        r", not [a-z`]",
-    ],
-    decisions: &[
-        r"^but\b",
-        concat!(
-            r"\b(?:ensure|make sure|let's|lets|we(?:'ll| will|'re going to| are going to| should",
-            r"| need| want| decided|'re [a-z]+ing)|i(?:'d| would) like|i (?:just )?want|i agree",
-            r"|agreed|go with|going with|decided|better to|for now|from here|out of scope|defer",
-            r"|sounds (?:good|right|better)|(?:is|are|be|that's|it's) (?:fine|ok|okay|enough",
-            r"|acceptable|valid|better)|suffices?|(?:it|this|that|they|[a-z]+s) should",
-            r"|needs? to)\b",
-        ),
-        r"^(?:yes|yeah|yep|yup|sure|ok|okay|right)\b[^?]*$",
-        r"^[0-9]+[.)] ",
-    ],
-    requests: &[
-        r"\b(?:please|(?:can|could|would|will) (?:we|you)|you can)\b",
-        concat!(
-            r"^(?:(?:also|and|then|now|so|next|first|just),? )*(?:add|fix|make|create|write",
-            r"|implement|update|change|remove|delete|move|rename|refactor|use|run|commit|push",
-            r"|merge|rebase|open|review|check|test|build|set|switch|investigate|research|find",
-            r"|document|log|draft|start|try|split|replace|put|deploy|install|help)\b",
-        ),
-    ],
-    proposals: &[concat!(
-        r"\b(?:(?:should|shouldn't|wouldn't|couldn't|can't|aren't|are|do|don't) we|(?:is",
-        r"|isn't|wouldn't|would) it (?:be )?(?:possible|better|worth|make sense)|how about",
-        r"|what about|what if|why not|i (?:think|wonder if|thought|believe)|maybe)\b",
-    )],
-    questions: &[
-        r"[?][^a-z]{0,8}$",
-        concat!(
-            r"^(?:(?:also|and|so|but|or|ok|wait|hmm),? )*(?:what|why|how|when|where|which|who|is",
-            r"|are|does|do (?:we|you|i|they)|did|explain)\b",
-        ),
-        r"\b(?:do you think|should we|do we|how (?:do|does|are|is))\b",
-    ],
-    hedges: &[concat!(
-        r"\b(?:i guess|perhaps|thinking aloud|not sure|i'm less worried|a chance|might",
-        r"|hypothetical|curious)\b",
-    )],
     small_talk: "yes, yeah, yep, yup, no, nope, ok, okay, sure, please, thanks, thank, good, \
         great, nice, cool, perfect, excellent, awesome, fine, right, correct, exactly, agreed, \
         done, go, going, ahead, continue, proceed, resume, keep, next, again, try, let, lets, \
         now, hmm, mmm, uh, uhh, oh, ah, ha, ooh, wait, sorry, question, call, point, catch, \
         idea, absolutely, fair, enough, sounds, looks, lgtm, hi, hello, hey",
-    generalisations: &[
-        concat!(
-            r"\b(?:(?:ask|tell|check with)(?: me)? (?:first|before)|(?:before|after) (?:every",
-            r"|each|any)|whenever you|every time you|in (?:the )?future)\b",
-        ),
-        r"^(?:please )?(?:stop|quit) [a-z]+ing\b",
-        r"^all (?:[a-z]+ ){1,3}(?:in|must|should|go|needs?)\b",
-        r"(?:^|\bso |, )no (?:new |more )?[a-z]+(?:s| [a-z]+s?)(?: please)?[.!]?$",
-        r"\bso no [a-z]",
-    ],
-    complaints: &[
-        r"\b(?:does(?:n't| not) work|not working|is broken|still (?:fails|failing|broken))\b",
-    ],
-    bare_answers: &[
-        concat!(
-            r"^(?:(?:uh+|oh|ah|hm+),? )?(?:yes|yeah|yep|yup|no|nope|nah|sure|ok|okay|both|neither",
-            r"|go ahead|do it|option|the (?:first|second|last)|[0-9a-c][.)]?(?: |$))(?:\b|$)",
-        ),
-        r"^[a-z]+ (?:it|that|them)\b",
-    ],
-    narration: &[
-        concat!(
-            r"^(?:(?:now|first|next|ok|okay|so),? )?(?:let me|let's|i'll|i will|i'm [a-z]+ing",
-            r"|i am [a-z]+ing|i need to|i have a|here's|here is|here are)\b",
-        ),
-        concat!(
-            r"^(?:you're|that's a|this is a) (?:absolutely |really )?(?:right|good|great",
-            r"|important|crucial|clever)",
-        ),
-        r":[*]*$",
-    ],
-    conclusions: &[
-        r"^[*]*(?:yes|no|agreed|correct)\b",
-        concat!(
-            r"\b(?:root cause|the (?:real )?(?:problem|issue|fix|cause|culprit|answer) (?:is|was)",
-            r"|caused by|i recommend|we should|decided|created|logged|filed|merged|closed",
-            r"|cancelled|renamed|replaced|removed|added|fixed|rebased)\b",
-        ),
-        r"\b[a-z]{2,6}-[0-9]{2,}\b",
-        r"/pull/[0-9]",
-    ],
-    diagnoses: &[concat!(
-        r"\b(?:the (?:root |real |actual |underlying )?(?:cause|problem|issue|bug|culprit|fix",
-        r"|solution) (?:is|was)|root cause:|is caused by)",
-    )],
-    open_work: &[concat!(
-        r"\b(?:still (?:running|needs?|open|pending|failing|missing|to do)|not yet|ha(?:ve",
-        r"|s)(?:n't| not) (?:yet|been)|remains? to|remaining (?:work|step|task|item)s? (?:is",
-        r"|are)|next step is|to-?do:|as a follow-up|blocked (?:on|by)|did(?: not|n't) (?:run",
-        r"|test|commit|push|verify)|(?:i'll|i will|you'll need to",
-        r"|you need to) [^.]*\b(?:after|once|later))\b",
-    )],
+    ordinals: "first, second, third, fourth, fifth, sixth",
     changes: &[concat!(
         r"\b(?:now|no longer|any ?more|instead|moved|switched|changed|replaced|renamed",
         r"|migrated|stopped|took over)\b",

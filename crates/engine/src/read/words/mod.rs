@@ -77,39 +77,11 @@ pub(crate) struct CueWords {
     /// These give a preference, or an instruction that may hold only for now.
     pub(crate) preferences: Patterns,
 
-    // What a user's sentence does. These are matched against folded text.
-    /// These constrain the work.
-    pub(crate) rules: Patterns,
-    /// These say that something was wrong.
-    pub(crate) corrections: Patterns,
-    /// These settle a choice.
-    pub(crate) decisions: Patterns,
-    /// These ask for work.
-    pub(crate) requests: Patterns,
-    /// These suggest something.
-    pub(crate) proposals: Patterns,
-    /// These ask something. A dictated question has no question mark.
-    pub(crate) questions: Patterns,
-    /// These show that the user is only thinking aloud.
-    pub(crate) hedges: Patterns,
+    // A user's reply.
     /// These answer or urge on, and say nothing of the work.
     pub(crate) small_talk: Words,
-    /// These speak of every case, and not only of the one in hand.
-    pub(crate) generalisations: Patterns,
-    /// These report that something is broken.
-    pub(crate) complaints: Patterns,
-    /// These open a reply that makes no sense without its question.
-    pub(crate) bare_answers: Patterns,
-
-    // What an assistant's sentence does. These are matched against folded text.
-    /// These only say what the assistant is about to do or show.
-    pub(crate) narration: Patterns,
-    /// These give a verdict, a cause or a result.
-    pub(crate) conclusions: Patterns,
-    /// These name the cause of a fault, or its cure.
-    pub(crate) diagnoses: Patterns,
-    /// These tell of work that is still to come.
-    pub(crate) open_work: Patterns,
+    /// These name the first, the second and each further one of some options, in that order.
+    pub(crate) ordinals: Words,
 
     // A note that rewords an earlier one.
     /// These say that something has changed.
@@ -155,6 +127,14 @@ pub(crate) fn listed<C: FromIterator<&'static str>>(list: fn(&CueWords) -> Words
         .map(str::trim)
         .filter(|word| !word.is_empty())
         .collect()
+}
+
+/// The place of a word in its own language's list, from 0.
+pub(crate) fn place_in_list(list: fn(&CueWords) -> Words, word: &str) -> Option<usize> {
+    LANGUAGES.into_iter().find_map(|language| {
+        let mut words = list(language).split(',');
+        words.position(|listed| listed.trim() == word)
+    })
 }
 
 /// Joins the patterns of one list, from every language, for use within a larger pattern.

@@ -11,7 +11,7 @@ use crate::retrieve::task::Answer;
 use crate::source::history::Kind;
 
 /// How many features a passage has.
-pub const FEATURES: usize = 83;
+pub(super) const FEATURES: usize = 83;
 
 /// A passage is compared with only this many others of its turn on either side.
 const MAX_SIBLINGS: usize = 60;

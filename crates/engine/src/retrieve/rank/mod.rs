@@ -1,6 +1,6 @@
 //! Orders passages by the evidence that each is expected to bring for its tokens.
 //!
-//! A `survey` finds where the task's words stand, and picks the candidates. The fitted `model`
+//! A `survey` finds where the task's words stand, and picks the candidates. The fitted model
 //! scores each candidate from its `features`, and `order` weighs the scores against their cost.
 //! A task that points at nothing is ordered by `coverage` instead.
 
@@ -9,25 +9,29 @@ mod coverage;
 mod features;
 mod links;
 mod matches;
-mod model;
 mod order;
 mod scores;
 mod survey;
 mod timing;
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::analysis::Analysis;
 use super::reason::Reason;
 use super::task::{Scope, Task};
+use crate::fitted::network::Model;
 pub use closeness::Closeness;
 use closeness::Lifts;
-pub use features::FEATURES;
+use features::FEATURES;
 pub(crate) use matches::score_passages;
-pub(crate) use model::SHIPPED;
-pub use model::{HIDDEN, Input, Model};
 use scores::{Scored, best};
 use survey::Survey;
+
+/// The model that the product uses, which `tomc-bench fit` writes. The exponential of its score is
+/// proportional to a passage's expected share of the evidence.
+pub(crate) static SHIPPED: LazyLock<Model> =
+    LazyLock::new(|| Model::shipped(include_str!("model.json")));
 
 /// The model judges at least this many passages, and more for a larger budget.
 const MIN_CANDIDATES: usize = 1500;

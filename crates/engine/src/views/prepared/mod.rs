@@ -15,8 +15,9 @@ pub use request::{Edits, Request};
 pub use result::{Method, Prepared, Quote};
 
 use crate::error::Error;
+use crate::fitted::network::Model;
 use crate::retrieve::analysis::Analysis;
-use crate::retrieve::rank::{Candidate, Model, SHIPPED, described_candidates};
+use crate::retrieve::rank::{Candidate, SHIPPED, described_candidates};
 use crate::retrieve::reason::Reason;
 
 impl Analysis {

@@ -1,20 +1,11 @@
-//! The fitted model: a weighted sum of the features, plus a small hidden layer that combines them.
-
-use std::sync::LazyLock;
+//! A small network: a weighted sum of some features, plus a hidden layer that combines them.
 
 use serde::{Deserialize, Serialize};
-
-use super::features::FEATURES;
 
 /// How many units the hidden layer has.
 pub const HIDDEN: usize = 64;
 
-/// The model that the product uses. `tomc-bench fit` writes it.
-pub(crate) static SHIPPED: LazyLock<Model> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("model.json")).expect("the shipped model is valid")
-});
-
-/// Gives a passage a score whose exponential is proportional to its expected share of the evidence.
+/// Turns the features of a passage or a sentence into a score.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Model {
     /// There is one input for each feature, in their order.
@@ -32,7 +23,13 @@ pub struct Input {
 }
 
 impl Model {
-    pub(super) fn score(&self, features: &[f32; FEATURES]) -> f32 {
+    /// Reads a model that is built into the program.
+    pub(crate) fn shipped(json: &str) -> Self {
+        serde_json::from_str(json).expect("a shipped model is valid")
+    }
+
+    /// The features must come in the order of the inputs.
+    pub fn score(&self, features: &[f32]) -> f32 {
         let mut hidden = [0.0; HIDDEN];
         let mut direct = 0.0;
         for (input, &feature) in self.inputs.iter().zip(features) {
