@@ -10,6 +10,8 @@ mod text;
 
 mod error;
 
+mod fitted;
+
 mod read;
 
 mod source;
@@ -52,16 +54,19 @@ pub use text::sentences::sentences;
 pub use text::start_of;
 pub use text::tokens::count_tokens;
 pub use views::brief::{
-    BRIEF_FILE_PREFIX, Brief, BriefLine, BriefRequest, Chat, LineSource, Purpose, Repository,
-    Section, pointer_to,
+    BRIEF_FILE_PREFIX, Brief, BriefLine, BriefRequest, Chat, Ground, LineSource, Purpose,
+    Repository, pointer_to,
 };
 pub use views::delta::{Delivered, Delta};
 pub use views::prepared::{Edits, Method, Prepared, Quote, Request};
 
-/// What the code that fits and measures the ranking model needs.
+/// What the code that fits and measures the models needs.
 pub mod fitting {
-    pub use crate::retrieve::rank::{Candidate, FEATURES, HIDDEN, Input, Model};
+    pub use crate::fitted::network::{HIDDEN, Input, Model};
+    pub use crate::fitted::wording::{SLOTS, Wording, WordingModel};
+    pub use crate::retrieve::rank::Candidate;
     pub use crate::text::terms::terms;
+    pub use crate::views::brief::{Quotable, WordingScores};
 }
 
 /// What a notebook needs beyond preparing: matching a query, telling which notes are out of date,

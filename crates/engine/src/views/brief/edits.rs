@@ -1,70 +1,40 @@
 //! Applies what a person has pinned or removed to the things that a brief could say.
 
-use super::Section;
-use super::chat::Chat;
-use super::item::{Item, Part};
+use super::page::ground::Ground;
+use super::page::offers::Offers;
+use super::talk::Talk;
+use crate::views::prepared::Edits;
 
-/// Nothing is worth more than a line that a person has pinned.
-const PINNED_WORTH: f32 = 10.0;
-
-impl Chat {
-    /// Pins each line where the brief would have it, or else under a heading of its own.
-    pub(super) fn add_pins(&self, items: &mut Vec<Item>, pinned: &[usize]) {
-        let mut pinned = pinned.to_vec();
-        pinned.sort_unstable();
-        for segment in pinned {
-            let message = self.message_at(segment);
-            let mut missing = Vec::new();
-            for sentence in self.sentences_of(message) {
-                if sentence.segment != segment {
-                    continue;
-                }
-                let offered = items
-                    .iter_mut()
-                    .flat_map(|item| &mut item.parts)
-                    .find(|part| part.segment == Some(segment) && part.text == sentence.text);
-                match offered {
-                    Some(part) => part.is_pinned = true,
-                    None => missing.push(Part {
-                        is_pinned: true,
-                        ..Part::quoting(self.voice_of(message), &sentence, PINNED_WORTH)
-                    }),
-                }
-            }
-            items.push(Item::new(
-                Section::Pinned,
-                Some(self.turns[message]),
-                missing,
-            ));
+/// `hidden` holds the keys of the bullets to leave out.
+pub(super) fn apply(talk: &Talk, edits: Edits<'_>, hidden: &[String], offers: &mut Offers<'_>) {
+    for &segment in edits.pinned {
+        for sentence in talk.sentences_at(segment) {
+            offers.parts[sentence].claim(Ground::Pinned, 0.0);
         }
     }
-}
-
-/// Drops the parts that quote a `removed` line, the items with a `hidden` key, and empty items.
-pub(super) fn remove(items: &mut Vec<Item>, removed: &[usize], hidden: &[String]) {
-    for item in items.iter_mut() {
-        remove_parts(&mut item.parts, removed);
-    }
-    items.retain(|item| !item.parts.is_empty());
-    if !hidden.is_empty() {
-        items.retain(|item| !hidden.contains(&item.key()));
-    }
-}
-
-fn remove_parts(parts: &mut Vec<Part>, removed: &[usize]) {
-    let is_kept = |part: &Part| {
-        part.segment
-            .is_none_or(|segment| !removed.contains(&segment))
-    };
-    if parts.iter().all(is_kept) {
+    if edits.removed.is_empty() && hidden.is_empty() {
         return;
     }
-    // A part's need is an index, which moves as others go.
-    let old_places: Vec<usize> = (0..parts.len()).filter(|&at| is_kept(&parts[at])).collect();
-    parts.retain(is_kept);
-    for part in parts {
-        part.needs = part
-            .needs
-            .and_then(|needed| old_places.binary_search(&needed).ok());
+    for id in 0..offers.parts.len() {
+        let segments = &offers.parts[id].segments;
+        offers.parts[id].is_withheld |= if segments.is_empty() {
+            hidden.iter().any(|key| key == offers.key_of(id))
+        } else {
+            edits
+                .removed
+                .iter()
+                .any(|removed| segments.contains(removed))
+        };
+    }
+    // A line would pass for current without the one that overtook it, so it goes too. That one is
+    // always later, and is therefore settled first.
+    for id in (0..offers.parts.len()).rev() {
+        let part = &offers.parts[id];
+        let is_stranded = part
+            .overtaken_by
+            .is_some_and(|later| offers.parts[later].is_withheld);
+        if is_stranded && !part.has_claim(Ground::Pinned) {
+            offers.parts[id].is_withheld = true;
+        }
     }
 }

@@ -3,52 +3,27 @@
 use jiff::SignedDuration;
 use rustc_hash::FxHashSet;
 
-use super::chat::Chat;
-use super::item::Voice;
 use super::page::Page;
-use super::{BriefRequest, Purpose, Section};
+use super::page::ground::Ground;
+use super::page::offers::Voice;
+use super::page::phrase::{LEFT_OUT, OPENING};
+use super::request::{BriefRequest, Purpose};
+use super::talk::Talk;
 use crate::text::script::Language;
-use crate::text::start_of;
+use crate::text::{on_one_line, start_of};
 
-/// Words that we write in either language, and read back in both.
-#[derive(Clone, Copy)]
-pub(super) struct Phrase {
-    pub(super) english: &'static str,
-    pub(super) chinese: &'static str,
-}
-
-impl Phrase {
-    pub(super) fn in_language(self, language: Language) -> &'static str {
-        language.pick(self.english, self.chinese)
-    }
-
-    pub(super) fn both(self) -> impl Iterator<Item = &'static str> {
-        [self.english, self.chinese].into_iter()
-    }
-}
-
-/// How a brief's first line begins.
-pub(super) const OPENING: Phrase = Phrase {
-    english: "# Handoff from ",
-    chinese: "# 交接：来自 ",
-};
-/// How a brief's last line begins.
-pub(super) const LEFT_OUT: Phrase = Phrase {
-    english: "Left out: ",
-    chinese: "未列出：",
-};
-/// The sections whose missing essentials the last line counts, with the words after each count.
-const COUNTED_SECTIONS: [(Section, &str, &str); 5] = [
-    (Section::Rules, " more of the rules", " 条规则"),
-    (Section::Values, " of the values", " 个取值"),
-    (Section::Failing, " of the failures", " 个失败"),
-    (Section::Todos, " of the to-dos", " 个事项"),
-    (Section::Files, " of the files", " 个文件"),
+/// The grounds whose missing parts the last line counts, with the words after each count.
+const COUNTED_GROUNDS: [(Ground, &str, &str); 5] = [
+    (Ground::Rule, " of the rules", " 条规则"),
+    (Ground::Value, " of the values", " 个取值"),
+    (Ground::Failure, " of the failures", " 个失败"),
+    (Ground::Todo, " of the to-dos", " 个事项"),
+    (Ground::File, " of the files", " 个文件"),
 ];
 /// The head counts against the budget, so a title or a folder is cut to this length.
 const MAX_NAME_BYTES: usize = 200;
 
-impl Chat {
+impl Talk {
     pub(super) fn head(&self, request: &BriefRequest<'_>) -> String {
         let legend = self.legend();
         if request.purpose == Purpose::Recap {
@@ -111,12 +86,12 @@ impl Chat {
     /// Explains the marks by which a brief shows who said what.
     fn legend(&self) -> String {
         let mut legend = String::from(self.language.pick(
-            "Quotes are verbatim: “…” is the user, → the assistant, [n] the user's nth message; \
+            "Excerpts are verbatim: “…” is the user, → the assistant, [n] the user's nth message; \
              later ones override earlier.",
             "引文均为原文：“…”是用户的话，→ 是助手的话，[n] 指用户的第 n 条消息；\
              前后冲突时以靠后的为准。",
         ));
-        if !self.carried.is_empty() {
+        if !self.carried.bullets.is_empty() {
             legend += self.language.pick(
                 " [0] and [0.n] are from earlier chats.",
                 "[0] 和 [0.n] 来自更早的对话。",
@@ -127,28 +102,21 @@ impl Chat {
 
     /// The last line, which counts what the page leaves out and says where the whole chat is.
     pub(super) fn foot(&self, request: &BriefRequest<'_>, page: &Page<'_>) -> String {
+        self.foot_listing(request, &self.list_left_out(page))
+    }
+
+    /// The last line of a page that leaves nothing out.
+    pub(super) fn shortest_foot(&self, request: &BriefRequest<'_>) -> String {
+        self.foot_listing(request, "")
+    }
+
+    fn foot_listing(&self, request: &BriefRequest<'_>, left_out: &str) -> String {
         if request.purpose == Purpose::Recap {
             return String::new();
         }
         let language = self.language;
-        let comma = language.pick(", ", "、");
-        let mut foot = format!("\n\n{}", LEFT_OUT.in_language(language));
-
-        let total = self.user_turns;
-        let unquoted = total.saturating_sub(count_quoted_turns(page));
-        if unquoted > 0 {
-            foot += &language.pick(
-                format!("{unquoted} of {total} user messages{comma}"),
-                format!("{unquoted} 条用户消息（共 {total} 条）{comma}"),
-            );
-        }
-        for (section, english, chinese) in COUNTED_SECTIONS {
-            let missing = count_missing_essentials(page, section);
-            if missing > 0 {
-                foot += &format!("{missing}{}{comma}", language.pick(english, chinese));
-            }
-        }
-        foot += language.pick("most replies and tool output.", "大部分回复和工具输出。");
+        let mut foot = format!("\n\n{}{left_out}", LEFT_OUT.in_language(language));
+        foot += language.pick("tool output.", "工具输出。");
         if self.is_abridged {
             foot += language.pick(
                 " The chat is so long that its middle was only skimmed.",
@@ -159,30 +127,49 @@ impl Chat {
         foot += &request.file.replace(char::is_control, " ");
         foot
     }
-}
 
-/// How many of the user's messages the page quotes from.
-fn count_quoted_turns(page: &Page<'_>) -> usize {
-    let turns: FxHashSet<usize> = page
-        .ids()
-        .filter(|&id| page.part(id).voice == Voice::User && page.has(id))
-        .filter_map(|id| page.items()[id.item].turn)
-        .collect();
-    turns.len()
-}
+    /// Each kind of thing that the page lacks, with a comma after it.
+    fn list_left_out(&self, page: &Page<'_>) -> String {
+        let language = self.language;
+        let comma = language.pick(", ", "、");
+        let mut list = String::new();
 
-/// How many essential parts of a section are left out, not counting those that only add to another.
-fn count_missing_essentials(page: &Page<'_>, section: Section) -> usize {
-    page.ids()
-        .filter(|id| page.items()[id.item].section == section)
-        .filter(|&id| page.part(id).is_essential && page.part(id).needs.is_none() && !page.has(id))
-        .count()
-}
+        let unquoted = self.count_unquoted_turns(page);
+        if unquoted > 0 {
+            let total = self.user_turns;
+            list += &language.pick(
+                format!("{unquoted} of {total} user messages{comma}"),
+                format!("{unquoted} 条用户消息（共 {total} 条）{comma}"),
+            );
+        }
+        let left_out = || page.left_out().map(|part| &page.offers.parts[part]);
+        for (ground, english, chinese) in COUNTED_GROUNDS {
+            // A part that only adds to another, as a line of a failure's output does, is not counted.
+            let missing = left_out().filter(|part| part.has_claim(ground) && part.needs.is_none());
+            let missing = missing.count();
+            if missing > 0 {
+                list += &format!("{missing}{}{comma}", language.pick(english, chinese));
+            }
+        }
+        if (0..self.sentences.len()).any(|part| page.offers.parts[part].is_talk && !page.has(part))
+        {
+            list += language.pick("some of what was said, ", "部分对话内容、");
+        }
+        list
+    }
 
-/// The text with each run of white space, line breaks included, as one space.
-pub(super) fn on_one_line(text: &str) -> String {
-    let words: Vec<&str> = text.split_whitespace().collect();
-    words.join(" ")
+    /// How many of the user's messages the page quotes nothing from, in any section.
+    fn count_unquoted_turns(&self, page: &Page<'_>) -> usize {
+        let taken = (0..page.offers.parts.len()).filter(|&part| page.has(part));
+        let quoted: FxHashSet<usize> = taken
+            .map(|part| page.offers.bullet_of(part))
+            .filter(|bullet| bullet.voice == Voice::User)
+            .filter_map(|bullet| Some(bullet.citation?.turn))
+            .collect();
+        (1..=self.user_turns)
+            .filter(|turn| !quoted.contains(turn))
+            .count()
+    }
 }
 
 fn short_name(name: &str) -> String {

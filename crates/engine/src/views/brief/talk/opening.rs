@@ -1,17 +1,11 @@
 //! What a transcript's opening says of it, once any brief of ours is taken out of that opening.
 
-use super::Section;
-use super::carried::{is_pointer, without_brief};
-use super::chat::OPENING_BYTES;
-use super::requests::MIN_REQUEST_SUBSTANCE;
-use crate::read::intent::substance;
+use super::carried::without_brief;
+use super::pointer::is_pointer;
+use super::retelling::split_quotation;
+use super::said::{asks_for_something, opening_substance};
 use crate::source::transcript::{Step, Transcript};
-use crate::text::start_of;
-
-/// How much the start of a message says.
-pub(super) fn opening_substance(message: &str) -> usize {
-    substance(&start_of(message, OPENING_BYTES))
-}
+use crate::views::brief::page::section::Section;
 
 impl Transcript {
     /// Whether a person started it, and it holds more than a greeting that was never answered.
@@ -41,12 +35,13 @@ impl Transcript {
         if let Some(title) = &self.title {
             return Some(title.clone());
         }
-        let (words, bullets) = without_brief(opening);
-        let mut bullets = bullets.iter().flatten();
-        if let Some(request) = bullets.find(|bullet| bullet.section == Section::LastRequest)
-            && opening_substance(&words) < MIN_REQUEST_SUBSTANCE
+        let (words, brief) = without_brief(opening);
+        if let Some(brief) = brief
+            && let Some(bullet) = brief.texts_in(Section::LastRequest).next()
+            && let (Some(request), _) = split_quotation(bullet)
+            && !asks_for_something(&words)
         {
-            return Some(format!("↪ {}", request.text.replace(['“', '”'], "")));
+            return Some(format!("↪ {request}"));
         }
         Some(words.into_owned())
     }

@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::chat::Chat;
 use crate::source::output::looks_like_error;
 use crate::state::{Fact, Origin};
 use crate::text::script::fold;
 use crate::text::terms::terms;
+use crate::views::brief::talk::Talk;
+use crate::views::brief::talk::said::Saying;
 
 /// No brief has room for more values than this.
 const MAX_VALUES: usize = 100;
@@ -25,7 +26,7 @@ pub(super) struct Standing<'a> {
     pub(super) replaced: Vec<Setting<'a>>,
 }
 
-impl Chat {
+impl Talk {
     /// The facts that the user set or changed, newest first.
     pub(super) fn standings(&self) -> Vec<Standing<'_>> {
         let facts = self.analysis.ledger.facts.iter();
@@ -48,7 +49,7 @@ impl Chat {
         let is_worth_a_line = match fact.origin {
             Origin::Assigned => true,
             Origin::Listed | Origin::Prose => {
-                !settings.is_empty() || self.turn_at(current.segment) == 0
+                !settings.is_empty() || self.is_recalled(current.segment)
             }
             Origin::Faint => false,
         };
@@ -59,10 +60,19 @@ impl Chat {
         })
     }
 
+    fn kind_at(&self, segment: usize) -> Saying {
+        self.messages[self.analysis.history.segments[segment].turn].kind()
+    }
+
+    /// Whether the line is a value that an earlier brief stated.
+    fn is_recalled(&self, segment: usize) -> bool {
+        self.kind_at(segment) == Saying::Recalled
+    }
+
     /// Whether the user typed the line, or an earlier brief stated it.
     fn is_typed_by_user(&self, segment: usize) -> bool {
         let turn = self.analysis.history.turn_of(segment);
-        turn.is_human() && (turn.is_short || self.turn_at(segment) == 0)
+        turn.is_human() && (turn.is_short || self.is_recalled(segment))
     }
 
     /// Logs and reports are full of `word: something`, and an assistant's replies of passing
@@ -72,7 +82,12 @@ impl Chat {
         let is_noise = !setting.value.contains(char::is_alphanumeric)
             || setting.value.contains("REDACTED")
             || (!line.contains(['=', '＝']) && looks_like_error(&fact.key));
-        if is_noise {
+        // A summary or a report tells of the past, however late in the chat it stands.
+        let is_retold = matches!(
+            self.kind_at(setting.segment),
+            Saying::Summary | Saying::Report
+        );
+        if is_noise || is_retold {
             return false;
         }
         if self.is_typed_by_user(setting.segment) {

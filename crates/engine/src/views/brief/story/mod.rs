@@ -1,0 +1,101 @@
+//! Offers the chat's own sentences, in order, and says which of them have a claim to room.
+//!
+//! The story is offered before anything else, so a sentence's place in the chat is also its part's
+//! place among the offers.
+
+pub(super) mod evidence;
+mod options;
+mod requests;
+mod rules;
+
+use rustc_hash::FxHashMap;
+
+use super::page::offers::{Bullet, Offers, Part, Voice};
+use super::page::section::Section;
+use super::talk::Talk;
+use super::talk::retelling::LEADS;
+use super::talk::said::Saying;
+use super::talk::sentences::Form;
+
+/// `worths` holds the selector's score for each sentence.
+pub(super) fn offer<'a>(talk: &'a Talk, worths: &[f32]) -> Offers<'a> {
+    let mut offers = Offers::default();
+    let last_request = requests::last_request_messages(talk);
+    for (place, message) in talk.messages.iter().enumerate() {
+        let section = if place < last_request.start {
+            Section::Story
+        } else if place < last_request.end {
+            Section::LastRequest
+        } else {
+            Section::Since
+        };
+        let parts = message.sentences.clone().map(|sentence| Part {
+            worth: Some(worths[sentence]),
+            is_talk: message.kind().is_talk(),
+            ..quoting(talk, sentence)
+        });
+        offers.add(bullet_for(talk, place, section), parts);
+    }
+    demote_repeats(talk, worths, &mut offers);
+    tie_rows_to_their_headers(talk, &mut offers);
+    requests::add_claims(talk, worths, &mut offers);
+    rules::add_claims(talk, &mut offers);
+    offers
+}
+
+/// The bullet that quotes a message.
+fn bullet_for(talk: &Talk, message: usize, section: Section) -> Bullet {
+    let occasion = talk.messages[message].occasion;
+    let voice = match occasion.kind {
+        Saying::Request | Saying::Nudge => Voice::User,
+        Saying::Reply => Voice::Assistant,
+        _ => Voice::Plain,
+    };
+    let mut bullet = Bullet::new(section, Some(occasion.citation), voice);
+    if let Some((_, lead)) = LEADS.iter().find(|(kind, _)| *kind == occasion.kind) {
+        bullet.lead = lead.in_language(talk.language).to_owned();
+    }
+    bullet
+}
+
+/// The part that quotes a sentence.
+fn quoting(talk: &Talk, place: usize) -> Part<'_> {
+    let sentence = &talk.sentences[place];
+    Part {
+        text: talk.text_of(place).into(),
+        starts_line: sentence.place_in_line == 0,
+        is_code: sentence.form == Form::Code,
+        segments: sentence.segments.clone(),
+        ..Part::default()
+    }
+}
+
+/// Of sentences that are the same word for word, only the best competes for room.
+fn demote_repeats(talk: &Talk, worths: &[f32], offers: &mut Offers<'_>) {
+    let mut best_of_text: FxHashMap<&str, usize> = FxHashMap::default();
+    for sentence in 0..talk.sentences.len() {
+        let best = best_of_text
+            .entry(talk.text_of(sentence))
+            .or_insert(sentence);
+        if worths[sentence] > worths[*best] {
+            offers.parts[*best].worth = None;
+            *best = sentence;
+        } else if sentence != *best {
+            offers.parts[sentence].worth = None;
+        }
+    }
+}
+
+fn tie_rows_to_their_headers(talk: &Talk, offers: &mut Offers<'_>) {
+    for message in &talk.messages {
+        let mut header = None;
+        for sentence in message.sentences.clone() {
+            if talk.sentences[sentence].form == Form::TableRow {
+                offers.parts[sentence].needs = header;
+                header.get_or_insert(sentence);
+            } else {
+                header = None;
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Lists the user's standing rules, and keeps the sentences that may be rules in the story.
+//!
+//! To list a rule is a claim of our own, so it takes a high chance. A sentence with a lower chance
+//! is only quoted where it was said, and the reader judges it.
+
+use rustc_hash::FxHashSet;
+
+use super::{bullet_for, quoting};
+use crate::views::brief::page::ground::Ground;
+use crate::views::brief::page::offers::Offers;
+use crate::views::brief::page::section::Section;
+use crate::views::brief::talk::Talk;
+use crate::views::brief::talk::sentences::is_question;
+
+/// A typed sentence is listed from this chance of being a rule, and quoted from this one.
+const MIN_CHANCE_TO_LIST: f32 = 0.85;
+const MIN_CHANCE_TO_QUOTE: f32 = 0.04;
+/// Pasted plans and reviews are full of lines that read like rules, so a pasted line counts as this
+/// many times less likely to be one.
+const PASTED_ODDS_DIVISOR: f32 = 20.0;
+/// A sentence may take something back from this chance of being a correction.
+const MIN_CHANCE_OF_CORRECTION: f32 = 0.3;
+/// A correction bears on a sentence if either holds this share of the other.
+const MIN_CORRECTED_SHARE: f32 = 0.2;
+/// Any later sentence of the user's bears on a rule if it holds this share of it.
+const MIN_RESTATED_SHARE: f32 = 0.5;
+/// Each rule is compared with each later sentence, so only this many of the last ones are used.
+const MAX_LATER_SENTENCES: usize = 300;
+
+pub(super) fn add_claims<'a>(talk: &'a Talk, offers: &mut Offers<'a>) {
+    let users: Vec<usize> = (0..talk.sentences.len())
+        .filter(|&at| talk.message_of(at).kind().is_users())
+        .collect();
+    let mut possible_reversals = users.clone();
+    possible_reversals.retain(|&at| talk.is_typed(at) && !is_question(talk.text_of(at)));
+    possible_reversals.drain(..possible_reversals.len().saturating_sub(MAX_LATER_SENTENCES));
+
+    let mut listed = FxHashSet::default();
+    let mut rules = Vec::new();
+    for &sentence in users.iter().rev() {
+        let chance = chance_of_rule(talk, sentence);
+        if chance < MIN_CHANCE_TO_QUOTE || !listed.insert(talk.text_of(sentence)) {
+            continue;
+        }
+        let reversal = possible_reversals
+            .iter()
+            .copied()
+            .find(|&later| takes_back(talk, later, sentence));
+        offers.parts[sentence].overtaken_by = reversal;
+        if chance >= MIN_CHANCE_TO_LIST && reversal.is_none() && stands_alone(talk, sentence) {
+            rules.push(sentence);
+        } else {
+            offers.parts[sentence].claim(Ground::LikelyRule, chance);
+        }
+    }
+    for &rule in rules.iter().rev() {
+        // The story repeats the rule only if there is room to spare.
+        offers.parts[rule].worth = None;
+        let mut part = quoting(talk, rule);
+        part.claim(Ground::Rule, urgency_of_rule(talk, rule));
+        offers.add(
+            bullet_for(talk, talk.sentences[rule].message, Section::Rules),
+            [part],
+        );
+    }
+}
+
+/// A question may be the assistant's, in a dialog, and the answer to it needs that question.
+fn stands_alone(talk: &Talk, sentence: usize) -> bool {
+    let text = talk.text_of(sentence);
+    !is_question(text) && !text.contains('→')
+}
+
+fn chance_of_rule(talk: &Talk, sentence: usize) -> f32 {
+    let mut chance = talk.sentences[sentence].intent.rule;
+    if talk.message_of(sentence).occasion.held_rule {
+        return chance.max(MIN_CHANCE_TO_QUOTE);
+    }
+    if !talk.is_typed(sentence) {
+        chance /= chance + (1.0 - chance) * PASTED_ODDS_DIVISOR;
+    }
+    chance
+}
+
+/// When the rules do not all fit, the newest come first.
+fn urgency_of_rule(talk: &Talk, rule: usize) -> f32 {
+    rule as f32 / talk.sentences.len() as f32
+}
+
+/// Whether a sentence of a later message may have lifted or changed what `earlier` says. A rule
+/// that follows another needs no tie, since both are listed in order.
+fn takes_back(talk: &Talk, later: usize, earlier: usize) -> bool {
+    let intent = talk.sentences[later].intent;
+    if talk.sentences[later].message <= talk.sentences[earlier].message
+        || intent.rule >= MIN_CHANCE_TO_LIST
+    {
+        return false;
+    }
+    let share_of_earlier = talk.vocabulary.share_held_by(earlier, later);
+    if intent.correction < MIN_CHANCE_OF_CORRECTION {
+        return share_of_earlier >= MIN_RESTATED_SHARE;
+    }
+    share_of_earlier.max(talk.vocabulary.share_held_by(later, earlier)) >= MIN_CORRECTED_SHARE
+}
