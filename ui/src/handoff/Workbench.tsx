@@ -15,7 +15,7 @@ import { ResultPane } from "./ResultPane";
 import { SourcePane } from "./SourcePane";
 
 /** This is the same as the default of `tomc handoff`. */
-const DEFAULT_BUDGET = 2000;
+const DEFAULT_BUDGET = 3000;
 
 interface WorkbenchProps {
   source: Source;

@@ -35,7 +35,7 @@ impl Operation for MakeHandoff {
         takes_session: true,
         title: "Make a handoff",
         description: "Get a self-contained brief of an earlier session with any assistant, from \
-            its transcript: the last request, rules, failures and files. Use it when asked to \
+            its transcript: the story, rules, failures and files. Use it when asked to \
             continue earlier work. Or turn a snapshot into a prompt. Sends nothing and leaves the \
             clipboard alone.",
     });

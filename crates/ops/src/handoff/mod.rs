@@ -40,7 +40,7 @@ use crate::Result;
 use crate::core::limits::check_task;
 
 /// The budget of a handoff for which none is given. It leaves the next chat nearly all its context.
-const DEFAULT_BUDGET_TOKENS: usize = 2000;
+const DEFAULT_BUDGET_TOKENS: usize = 3000;
 
 /// An argument that holds only spaces counts as left out.
 fn unless_blank(argument: &Option<String>) -> Option<&str> {

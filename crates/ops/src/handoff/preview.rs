@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_engine::{Analysis, BriefLine, Label, LineSource, Prepared, Reason, Section};
+use tomc_engine::{Analysis, BriefLine, Ground, Label, LineSource, Prepared, Reason};
 use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
@@ -32,10 +32,11 @@ pub enum Why {
     Coverage,
     LastRequest,
     Stopped,
-    Goal,
-    Decision,
+    Approved,
+    LikelyRule,
+    EarlierTask,
     Open,
-    Discussed,
+    Selected,
 }
 
 impl From<Reason> for Why {
@@ -58,23 +59,26 @@ impl From<Reason> for Why {
     }
 }
 
-impl From<Section> for Why {
-    fn from(section: Section) -> Self {
-        match section {
-            Section::LastRequest => Self::LastRequest,
-            Section::Stopped => Self::Stopped,
-            Section::Pinned => Self::Pinned,
-            Section::Goal => Self::Goal,
-            Section::Rules => Self::Rule,
-            Section::Values => Self::SetsValue,
-            Section::Decisions => Self::Decision,
-            Section::Failing
-            | Section::Todos
-            | Section::Files
-            | Section::Commands
-            | Section::Repository => Self::Open,
-            Section::Discussion => Self::Discussed,
-            Section::Evidence => Self::MatchesTask,
+impl From<Ground> for Why {
+    fn from(ground: Ground) -> Self {
+        match ground {
+            Ground::LastRequest => Self::LastRequest,
+            Ground::Pinned => Self::Pinned,
+            Ground::Stopped => Self::Stopped,
+            Ground::Rule => Self::Rule,
+            Ground::MatchesTask => Self::MatchesTask,
+            Ground::Approved => Self::Approved,
+            Ground::Value => Self::SetsValue,
+            Ground::LikelyRule => Self::LikelyRule,
+            Ground::EarlierTask => Self::EarlierTask,
+            Ground::Failure
+            | Ground::Todo
+            | Ground::File
+            | Ground::Commit
+            | Ground::Repository
+            | Ground::Check => Self::Open,
+            Ground::Selected => Self::Selected,
+            Ground::Fits => Self::Fits,
         }
     }
 }
@@ -247,13 +251,13 @@ impl<'a> LineTracer<'a> {
         &mut self,
         BriefLine {
             offset,
-            section,
+            ground,
             source,
         }: BriefLine,
     ) {
         match source {
             LineSource::Line(place) => {
-                self.trace(offset, place, section.into()).is_record = section == Section::Values
+                self.trace(offset, place, ground.into()).is_record = ground == Ground::Value
             }
             LineSource::Bullet(key) => {
                 self.row_at(offset).ids = vec![format!("{BULLET_ID_PREFIX}{key}")]

@@ -66,9 +66,7 @@ fn source_line(input: &HandoffInput, place: usize) -> SourceLine {
     let label = match input {
         HandoffInput::History(_) => line.label.to_string(),
         // A brief cites turns, so only the line that opens one has a label.
-        HandoffInput::Chat(open) if line.speaker.is_some() => {
-            format!("[{}]", open.chat.turn_at(place))
-        }
+        HandoffInput::Chat(open) if line.speaker.is_some() => open.chat.citation_at(place),
         HandoffInput::Chat(_) => String::new(),
     };
     SourceLine {

@@ -168,7 +168,6 @@ fn recap_of_chat(app: &App, notice: HookNotice<'_>) -> Result<Option<String>> {
     let options = BriefOptions::new(Purpose::Recap, RECAP_LIMITS);
     let chat = OpenChat::of_file(app, path, ChatChoice::Newest, notice.folder);
     match chat.and_then(|chat| chat.brief(app, &options)) {
-        Ok(recap) if recap.text.is_empty() => Ok(None),
         Ok(recap) => Ok(Some(recap.text)),
         Err(error) if error.code == Code::NoMessages => Ok(None),
         Err(error) => Err(error),

@@ -21,7 +21,7 @@ pub(super) struct Handoff {
     /// The next assistant's task; adds the session's lines that are relevant to it
     #[arg(long, allow_hyphen_values = true, value_parser = not_an_option)]
     task: Option<String>,
-    /// The most tokens to return [default for a session: 2000, unless --max-chars is given]
+    /// The most tokens to return [default for a session: 3000, unless --max-chars is given]
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
     budget: Option<NonZeroU32>,
     /// The most characters to return
