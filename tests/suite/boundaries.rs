@@ -49,7 +49,7 @@ const PARTS: [(&str, Names, &[Names]); 8] = [
         &[&["rusqlite", "ureq", "tauri", "gtk"]],
     ),
     ("src-tauri", &["ops"], &[&["rusqlite", "ureq"]]),
-    ("crates/bench", &["engine"], &[&["rusqlite"]]),
+    ("crates/bench", &["engine", "files"], &[&["rusqlite"]]),
 ];
 
 #[test]

@@ -1,9 +1,9 @@
-//! Measures what the product keeps and how quick it is, and fits the ranking model.
+//! Measures what the product keeps and how quick it is, and fits the engine's models.
 
 #![expect(clippy::print_stdout, reason = "the tables are this program's output")]
 
 mod baseline;
-mod fit;
+mod fitting;
 mod generated;
 mod handoffs;
 mod judge;
@@ -24,18 +24,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 
-use tomc_engine::fitting::Model;
-
-use fit::Example;
+use handoffs::cuts::CutChoice;
 use report::Report;
-use sets::{Chat, SETS, Set, sets_named};
+use sets::{SETS, load, sets_named};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
-
-/// Cross-validation parts the histories into this many groups, and fits a model without each.
-const FOLDS: usize = 4;
-/// The questions of a set whose `fit_weight` is 1 weigh this much together in the loss.
-const WEIGHT_OF_A_SET: f32 = 200.0;
 
 /// DATA is a folder of `SET.jsonl.gz` files; docs/benchmarks.md describes them.
 #[derive(Parser)]
@@ -54,12 +47,11 @@ enum Command {
     },
     /// Time a first and a later task on each history of beam500k
     Speed { data: PathBuf },
-    /// Count the labelled facts that briefs keep; DATA holds NAME.jsonl.gz beside NAME.facts.json
-    HandoffFacts {
-        data: PathBuf,
-        #[arg(long, default_value_t = 6144)]
-        max_chars: usize,
-    },
+    /// Count the labelled facts that briefs keep, beside the end of the chat
+    HandoffFacts(CutChoice),
+    /// Count the standing rules that survive a small brief; each line of RULES is `R`, a tab and a
+    /// rule
+    HandoffRules { sessions: PathBuf, rules: PathBuf },
     /// Time briefs, listing and the prompt hook on generated transcripts
     HandoffSpeed,
     /// Time imports, and a running server on notebooks of 50,000 and a million generated notes
@@ -100,6 +92,16 @@ enum Command {
     Values { data: PathBuf },
     /// Fit the model, and print it for crates/engine/src/retrieve/rank/model.json
     Fit { data: PathBuf },
+    /// Fit the models that tell rules and corrections; INTO is crates/engine/src/read/intent
+    FitIntents { sessions: PathBuf, into: PathBuf },
+    /// Fit the selector of briefs; INTO is crates/engine/src/views/brief/selector
+    FitBriefs {
+        #[command(flatten)]
+        choice: CutChoice,
+        into: PathBuf,
+    },
+    /// Measure the brief of each cut for fitting, with a selector that was fitted without it
+    CrossValidateBriefs(CutChoice),
 }
 
 fn main() -> Result<()> {
@@ -109,7 +111,9 @@ fn main() -> Result<()> {
                 chat.analysis.prepare(request)
             });
         }
-        Command::CrossValidate { data, report } => cross_validate(&data, &report)?,
+        Command::CrossValidate { data, report } => {
+            fitting::ranking::cross_validate(&data, &report)?
+        }
         Command::Speed { data } => {
             let largest = SETS
                 .into_iter()
@@ -117,8 +121,11 @@ fn main() -> Result<()> {
                 .ok_or("there are no sets")?;
             speed::print(largest, &largest.load(&data)?)?;
         }
-        Command::HandoffFacts { data, max_chars } => handoffs::print_facts(&data, max_chars)?,
-        Command::HandoffSpeed => handoffs::print_speed()?,
+        Command::HandoffFacts(choice) => handoffs::facts::print_for_shipped_model(&choice)?,
+        Command::HandoffRules { sessions, rules } => {
+            handoffs::rules::print_survival(&sessions, &rules)?
+        }
+        Command::HandoffSpeed => handoffs::speed::print()?,
         Command::NotebookSpeed => notebooks::print_speed()?,
         Command::VaultSpeed { tray } => vaults::print_speed(tray.as_deref())?,
         Command::MeaningEvidence {
@@ -139,35 +146,11 @@ fn main() -> Result<()> {
         }
         Command::Redaction { transcripts } => redaction::print_changes(&transcripts)?,
         Command::Values { data } => print_values(&data)?,
-        Command::Fit { data } => print_fitted_model(&data)?,
+        Command::Fit { data } => fitting::ranking::print_model(&data)?,
+        Command::FitIntents { sessions, into } => fitting::intents::write_models(&sessions, &into)?,
+        Command::FitBriefs { choice, into } => fitting::briefs::write_models(&choice, &into)?,
+        Command::CrossValidateBriefs(choice) => fitting::briefs::cross_validate(&choice)?,
     }
-    Ok(())
-}
-
-fn cross_validate(data: &Path, report: &Report) -> Result<()> {
-    let sets = load(data, &SETS)?;
-    let examples = examples(&sets);
-    let fit_without = |fold: usize| {
-        let others: Vec<&Example> = examples
-            .iter()
-            .filter(|(chat_number, _)| chat_number % FOLDS != fold)
-            .map(|(_, example)| example)
-            .collect();
-        fit::fit(&others)
-    };
-    let models: Vec<Model> = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..FOLDS)
-            .map(|fold| scope.spawn(move || fit_without(fold)))
-            .collect();
-        threads
-            .into_iter()
-            .map(|thread| thread.join().expect("fitting does not panic"))
-            .collect()
-    });
-    report.print(&sets, |chat_number, chat, request| {
-        chat.analysis
-            .select_with(request, &models[chat_number % FOLDS])
-    });
     Ok(())
 }
 
@@ -181,40 +164,4 @@ fn print_values(data: &Path) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn print_fitted_model(data: &Path) -> Result<()> {
-    let fitted_sets: Vec<Set> = SETS.into_iter().filter(Set::is_fitted_on).collect();
-    let numbered = examples(&load(data, &fitted_sets)?);
-    let examples: Vec<&Example> = numbered.iter().map(|(_, example)| example).collect();
-    // Each feature gets a line of its own, so that a new fit gives a readable diff.
-    let json = serde_json::to_string(&fit::fit(&examples))?
-        .replace("{\"name\"", "\n{\"name\"")
-        .replace("\"hidden_", "\n\"hidden_");
-    println!("{json}");
-    Ok(())
-}
-
-fn load(data: &Path, sets: &[Set]) -> Result<Vec<(Set, Vec<Chat>)>> {
-    sets.iter().map(|set| Ok((*set, set.load(data)?))).collect()
-}
-
-/// Returns the questions that may be fitted on, each with the number of its history in its set.
-fn examples(sets: &[(Set, Vec<Chat>)]) -> Vec<(usize, Example)> {
-    let mut examples = Vec::new();
-    for (set, chats) in sets.iter().filter(|(set, _)| set.is_fitted_on()) {
-        let question_count: usize = chats.iter().map(|chat| chat.questions.len()).sum();
-        let weight = set.fit_weight * WEIGHT_OF_A_SET / question_count as f32;
-        for (chat_number, chat) in chats.iter().enumerate() {
-            let joined = chat.with_runs_joined();
-            for chat in std::iter::once(chat).chain(&joined) {
-                for question in &chat.questions {
-                    if let Some(example) = Example::new(*set, chat, question, weight) {
-                        examples.push((chat_number, example));
-                    }
-                }
-            }
-        }
-    }
-    examples
 }

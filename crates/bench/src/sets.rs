@@ -178,3 +178,8 @@ impl Set {
         chats.collect()
     }
 }
+
+/// Loads each of these sets from a folder.
+pub(crate) fn load(data: &Path, sets: &[Set]) -> Result<Vec<(Set, Vec<Chat>)>> {
+    sets.iter().map(|set| Ok((*set, set.load(data)?))).collect()
+}

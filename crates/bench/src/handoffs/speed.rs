@@ -1,11 +1,9 @@
-//! Measures briefs: how many labelled facts they keep, and how long they take.
+//! Times briefs, listing and the prompt hook on generated transcripts.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::Result;
@@ -16,94 +14,6 @@ const SESSION_WORDS: &str = "the upload retry cache proxy test should not never 
     invoice queue worker timeout we moved column index fails after lock order client server \
     缓存 订单 config error deploy branch schema and of to in it is";
 const WORDS_PER_SENTENCE: usize = 12;
-
-#[derive(Deserialize)]
-struct Labels {
-    facts: Vec<Fact>,
-}
-
-#[derive(Deserialize)]
-struct Fact {
-    kind: String,
-    any_of: Vec<String>,
-}
-
-fn normalised(text: &str) -> String {
-    text.to_lowercase()
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
-impl Fact {
-    /// A file's name counts only as a whole name, so that `a.rs` is not found in `data.rs`.
-    fn is_in(&self, brief: &str) -> bool {
-        let mut wordings = self.any_of.iter().map(|words| normalised(words));
-        if self.kind != "file" {
-            return wordings.any(|words| brief.contains(&words));
-        }
-        let names: Vec<&str> = brief
-            .split(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
-            .map(|name| name.trim_end_matches('.'))
-            .collect();
-        wordings.any(|file| names.contains(&file.as_str()))
-    }
-}
-
-/// How many facts of one kind a brief kept.
-#[derive(Default)]
-struct Tally {
-    kept: f64,
-    all: f64,
-}
-
-/// Returns the names of the sessions in `data` that have labelled facts, in order.
-fn labelled_sessions(data: &Path) -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    for entry in data.read_dir()? {
-        let file_name = entry?.file_name();
-        if let Some(name) = file_name.to_string_lossy().strip_suffix(".facts.json") {
-            names.push(name.to_owned());
-        }
-    }
-    names.sort();
-    Ok(names)
-}
-
-/// Prints a score for each session, in which every kind of fact weighs the same.
-pub(crate) fn print_facts(data: &Path, max_chars: usize) -> Result<()> {
-    let product = Product::new()?;
-    let max_chars = max_chars.to_string();
-    let mut scores = Vec::new();
-    for name in labelled_sessions(data)? {
-        let labels: Labels =
-            serde_json::from_reader(File::open(data.join(format!("{name}.facts.json")))?)?;
-        std::fs::copy(
-            data.join(format!("{name}.jsonl.gz")),
-            product.path("transcript")?,
-        )?;
-        let run = product.run(&["handoff", "transcript", "--max-chars", &max_chars], "")?;
-        let brief = normalised(&run.output);
-
-        let mut kinds: BTreeMap<&str, Tally> = BTreeMap::new();
-        for fact in &labels.facts {
-            let tally = kinds.entry(&fact.kind).or_default();
-            tally.kept += f64::from(fact.is_in(&brief));
-            tally.all += 1.0;
-        }
-        let shares: f64 = kinds.values().map(|tally| tally.kept / tally.all).sum();
-        let score = shares / kinds.len() as f64;
-        let counts: Vec<String> = kinds
-            .iter()
-            .map(|(kind, Tally { kept, all })| format!("{kind} {kept}/{all}"))
-            .collect();
-        println!("{name:<26}{score:.3}  {}", counts.join(", "));
-        scores.push(score);
-    }
-    let mean = scores.iter().sum::<f64>() / scores.len() as f64;
-    println!("{:<26}{mean:.3}", "mean");
-    Ok(())
-}
 
 /// Writes a generated session in Claude Code's format.
 struct SessionWriter {
@@ -181,7 +91,7 @@ fn write_session(path: &Path, id: usize, bytes: usize, calls: usize) -> Result<(
     Ok(session.file.flush()?)
 }
 
-pub(crate) fn print_speed() -> Result<()> {
+pub(crate) fn print() -> Result<()> {
     let product = Product::new()?;
     for (what, megabytes, calls, runs) in [
         ("4 MB", 4, 10, 15),

@@ -1,27 +1,14 @@
-//! Fits the ranking model. For each question, the softmax of the candidates' scores is pulled
-//! toward the share of the evidence that each one holds.
+//! Fits the engine's small network by gradient descent, for any loss over groups of candidates.
 
-use tomc_engine::Request;
-use tomc_engine::fitting::{Candidate, FEATURES, HIDDEN, Input, Model};
+use tomc_engine::fitting::{HIDDEN, Input, Model};
 
-use crate::judge::squash;
-use crate::sets::{Chat, Question, Set};
+use crate::Result;
 
 /// The model is the mean of this many small networks, which steadies it on so little data.
 const NETWORKS: usize = 4;
 const UNITS: usize = HIDDEN / NETWORKS;
-const EPOCHS: usize = 16;
-const LEARNING_RATE: f32 = 0.006;
-const WEIGHT_DECAY: f32 = 0.3;
 /// This is large, so that a weight whose gradient is only rounding error stays where it is.
 const ADAM_EPSILON: f32 = 0.01;
-/// Each step hides this share of the features, so that the model leans on no single one.
-const DROPOUT: f32 = 0.1;
-/// One step looks at this many questions.
-const BATCH: usize = 8;
-/// How many of a question's other candidates one step looks at.
-const NEGATIVES: usize = 300;
-
 /// A candidate with a smaller error is skipped, which saves most of the work.
 const NEGLIGIBLE_ERROR: f32 = 1e-5;
 /// The scale is measured on one candidate in this many.
@@ -31,63 +18,33 @@ const MIN_DEVIATION: f32 = 0.3;
 /// The first weights are spread evenly over a range of this width around zero.
 const INITIAL_SPREAD: f32 = 0.2;
 
-type Row = [f32; FEATURES];
+/// The features of one candidate.
+pub(crate) type Row = Vec<f32>;
 
-/// One question's candidates.
-pub(crate) struct Example {
-    names: [&'static str; FEATURES],
-    /// The candidates' features. The candidates that hold evidence come first.
-    rows: Vec<Row>,
-    /// The share of the evidence that each of those first candidates holds.
-    shares: Vec<f32>,
-    weight: f32,
-}
+/// Candidates that compete with each other, as the passages for one question do.
+pub(crate) trait Example {
+    fn feature_names(&self) -> &[&'static str];
 
-impl Example {
-    /// `weight` is the question's weight in the loss. A question gives no example if none of its
-    /// candidates holds any evidence.
-    pub(crate) fn new(set: Set, chat: &Chat, question: &Question, weight: f32) -> Option<Self> {
-        let candidates = chat
-            .analysis
-            .candidates(&Request::new(&question.task, set.budget_tokens));
-        let mut rows: Vec<(f32, Row)> = Vec::new();
-        for candidate in &candidates {
-            let share = share_of_evidence(chat, question, candidate);
-            rows.push((share, candidate.features.map(|(_, value)| value)));
-        }
-        rows.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-        let (mut shares, rows): (Vec<f32>, Vec<Row>) = rows.into_iter().unzip();
-        shares.truncate(shares.iter().take_while(|&&share| share > 0.0).count());
-        if shares.is_empty() {
-            return None;
-        }
-        let names = candidates.first()?.features.map(|(name, _)| name);
-        Some(Self {
-            names,
-            rows,
-            shares,
-            weight,
-        })
+    fn rows(&self) -> &[Row];
+
+    /// The places of the candidates that one step looks at.
+    fn sample(&self, _random: &mut fastrand::Rng) -> Vec<usize> {
+        (0..self.rows().len()).collect()
     }
+
+    /// The slope of the loss at each of the sampled candidates' scores.
+    fn errors(&self, scores: &[f32], random: &mut fastrand::Rng) -> Vec<f32>;
 }
 
-/// Returns the share of the question's evidence that the candidate holds.
-fn share_of_evidence(chat: &Chat, question: &Question, candidate: &Candidate) -> f32 {
-    let message_id = &chat.messages[candidate.turn].id;
-    let Some(evidence) = question
-        .evidence
-        .iter()
-        .find(|evidence| evidence.message_id == *message_id)
-    else {
-        return 0.0;
-    };
-    let text = squash(&chat.analysis.history().text()[candidate.span.clone()]);
-    let held = evidence
-        .sentences
-        .iter()
-        .filter(|sentence| text.contains(sentence.as_str()))
-        .count();
-    held as f32 / evidence.sentences.len() as f32 / question.evidence.len() as f32
+/// How long and how boldly a model is trained.
+#[derive(Clone, Copy)]
+pub(crate) struct Schedule {
+    pub(crate) epochs: usize,
+    pub(crate) examples_per_step: usize,
+    pub(crate) learning_rate: f32,
+    pub(crate) weight_decay: f32,
+    /// Each step hides this share of the features, so that the model leans on no single one.
+    pub(crate) dropout: f32,
 }
 
 /// One candidate's way through a network.
@@ -108,17 +65,23 @@ fn add_scaled(sums: &mut [f32], values: &[f32], factor: f32) {
 #[derive(Clone)]
 struct Network {
     /// For each feature and then for the bias: its weight in each unit.
-    hidden: [[f32; UNITS]; FEATURES + 1],
+    hidden: Vec<[f32; UNITS]>,
     output: [f32; UNITS],
     direct: Row,
 }
 
 impl Network {
-    const ZERO: Self = Self {
-        hidden: [[0.0; UNITS]; FEATURES + 1],
-        output: [0.0; UNITS],
-        direct: [0.0; FEATURES],
-    };
+    fn zero(features: usize) -> Self {
+        Self {
+            hidden: vec![[0.0; UNITS]; features + 1],
+            output: [0.0; UNITS],
+            direct: vec![0.0; features],
+        }
+    }
+
+    fn bias(&self) -> [f32; UNITS] {
+        self.hidden[self.direct.len()]
+    }
 
     fn weights(&mut self) -> impl Iterator<Item = &mut f32> {
         self.hidden
@@ -130,8 +93,8 @@ impl Network {
 
     /// Scores one candidate.
     fn forward(&self, features: Row) -> Pass {
-        let mut sums = self.hidden[FEATURES];
-        for (weights, feature) in self.hidden.iter().zip(features) {
+        let mut sums = self.bias();
+        for (weights, &feature) in self.hidden.iter().zip(&features) {
             add_scaled(&mut sums, weights, feature);
         }
         let activations = sums.map(|sum| sum.max(0.0));
@@ -144,36 +107,28 @@ impl Network {
         }
     }
 
-    /// Scores an example's evidence and a sample of its other candidates, with some features
-    /// hidden.
+    /// Scores a sample of an example's candidates, with some features hidden.
     fn forward_sample(
         &self,
-        example: &Example,
+        example: &impl Example,
         scale: &Scale,
+        dropout: f32,
         random: &mut fastrand::Rng,
     ) -> Vec<Pass> {
-        let positives = example.shares.len();
-        let stride = (example.rows.len() - positives).div_ceil(NEGATIVES).max(1);
-        let negatives = (positives + random.usize(..stride)..example.rows.len()).step_by(stride);
-        let dropout_factors: Row = std::array::from_fn(|_| {
-            if random.f32() < DROPOUT {
-                0.0
-            } else {
-                1.0 / (1.0 - DROPOUT)
+        let sample = example.sample(random);
+        let mut dropout_factors = vec![1.0 / (1.0 - dropout); self.direct.len()];
+        for factor in &mut dropout_factors {
+            if random.f32() < dropout {
+                *factor = 0.0;
             }
-        });
+        }
         let mut passes = Vec::new();
-        for at in (0..positives).chain(negatives) {
-            let mut features = scale.apply(&example.rows[at]);
-            for (feature, factor) in features.iter_mut().zip(dropout_factors) {
+        for at in sample {
+            let mut features = scale.apply(&example.rows()[at]);
+            for (feature, factor) in features.iter_mut().zip(&dropout_factors) {
                 *feature *= factor;
             }
-            let mut pass = self.forward(features);
-            if at >= positives {
-                // A sampled candidate stands for those that were skipped.
-                pass.score += (stride as f32).ln();
-            }
-            passes.push(pass);
+            passes.push(self.forward(features));
         }
         passes
     }
@@ -181,23 +136,15 @@ impl Network {
     /// Adds one example's gradient to `gradient`.
     fn backward(
         &self,
-        example: &Example,
+        example: &impl Example,
         scale: &Scale,
+        dropout: f32,
         random: &mut fastrand::Rng,
         gradient: &mut Self,
     ) {
-        let passes = self.forward_sample(example, scale, random);
-        let top_score = passes
-            .iter()
-            .map(|pass| pass.score)
-            .fold(f32::MIN, f32::max);
-        let odds = |pass: &Pass| (pass.score - top_score).exp();
-        let total_odds: f32 = passes.iter().map(odds).sum();
-        let total_share: f32 = example.shares.iter().sum();
-        for (at, pass) in passes.iter().enumerate() {
-            let predicted_share = total_share * odds(pass) / total_odds;
-            let true_share = example.shares.get(at).unwrap_or(&0.0);
-            let error = example.weight * (predicted_share - true_share);
+        let passes = self.forward_sample(example, scale, dropout, random);
+        let scores: Vec<f32> = passes.iter().map(|pass| pass.score).collect();
+        for (pass, error) in passes.iter().zip(example.errors(&scores, random)) {
             if error.abs() < NEGLIGIBLE_ERROR {
                 continue;
             }
@@ -225,48 +172,60 @@ struct Scale {
 }
 
 impl Scale {
-    fn new(examples: &[&Example]) -> Self {
+    fn new(examples: &[&impl Example]) -> Self {
         let rows: Vec<&Row> = examples
             .iter()
-            .flat_map(|example| example.rows.iter().step_by(SCALE_SAMPLE_STRIDE))
+            .flat_map(|example| example.rows().iter().step_by(SCALE_SAMPLE_STRIDE))
             .collect();
         let average = |value: &dyn Fn(&Row) -> f32| {
             (rows.iter().map(|row| f64::from(value(row))).sum::<f64>() / rows.len() as f64) as f32
         };
-        let mean: Row = std::array::from_fn(|at| average(&|row| row[at]));
-        let factor = std::array::from_fn(|at| {
-            let deviation = average(&|row| (row[at] - mean[at]).powi(2)).sqrt();
-            1.0 / deviation.max(MIN_DEVIATION)
-        });
+        let features = 0..examples[0].feature_names().len();
+        let mean: Row = features.clone().map(|at| average(&|row| row[at])).collect();
+        let deviations = features.map(|at| average(&|row| (row[at] - mean[at]).powi(2)).sqrt());
+        let factor = deviations
+            .map(|deviation| 1.0 / deviation.max(MIN_DEVIATION))
+            .collect();
         Self { mean, factor }
     }
 
-    fn apply(&self, row: &Row) -> Row {
-        std::array::from_fn(|at| (row[at] - self.mean[at]) * self.factor[at])
+    fn apply(&self, row: &[f32]) -> Row {
+        let columns = row.iter().zip(&self.mean).zip(&self.factor);
+        columns
+            .map(|((value, mean), factor)| (value - mean) * factor)
+            .collect()
     }
 }
 
 /// Trains one network by AdamW, with a rate that falls to zero.
-fn train(examples: &[&Example], scale: &Scale, seed: u64) -> Network {
+fn train(examples: &[&impl Example], schedule: Schedule, scale: &Scale, seed: u64) -> Network {
+    let features = scale.mean.len();
     let mut random = fastrand::Rng::with_seed(seed);
-    let mut network = Network::ZERO;
+    let mut network = Network::zero(features);
     let hidden_weights = network.hidden.as_flattened_mut().iter_mut();
     for weight in hidden_weights.chain(&mut network.output) {
         *weight = (random.f32() - 0.5) * INITIAL_SPREAD;
     }
     let mut optimiser = AdamW {
-        momentum: Network::ZERO,
-        energy: Network::ZERO,
+        momentum: Network::zero(features),
+        energy: Network::zero(features),
+        schedule,
         step: 0,
-        total_steps: EPOCHS * examples.len().div_ceil(BATCH),
+        total_steps: schedule.epochs * examples.len().div_ceil(schedule.examples_per_step),
     };
     let mut order = examples.to_vec();
-    for _ in 0..EPOCHS {
+    for _ in 0..schedule.epochs {
         random.shuffle(&mut order);
-        for batch in order.chunks(BATCH) {
-            let mut gradient = Network::ZERO;
+        for batch in order.chunks(schedule.examples_per_step) {
+            let mut gradient = Network::zero(features);
             for example in batch {
-                network.backward(example, scale, &mut random, &mut gradient);
+                network.backward(
+                    *example,
+                    scale,
+                    schedule.dropout,
+                    &mut random,
+                    &mut gradient,
+                );
             }
             optimiser.update(&mut network, gradient);
         }
@@ -279,6 +238,7 @@ struct AdamW {
     momentum: Network,
     /// The moving average of the square of each weight's slope.
     energy: Network,
+    schedule: Schedule,
     step: i32,
     total_steps: usize,
 }
@@ -287,7 +247,7 @@ impl AdamW {
     /// Takes one step. The averages decay at Adam's usual rates, 0.9 and 0.999.
     fn update(&mut self, network: &mut Network, mut gradient: Network) {
         self.step += 1;
-        let rate = LEARNING_RATE * (1.0 - self.step as f32 / self.total_steps as f32);
+        let rate = self.schedule.learning_rate * (1.0 - self.step as f32 / self.total_steps as f32);
         let momentum_bias = 1.0 - 0.9_f32.powi(self.step);
         let energy_bias = 1.0 - 0.999_f32.powi(self.step);
         let slopes = network.weights().zip(gradient.weights());
@@ -296,17 +256,19 @@ impl AdamW {
             *momentum += 0.1 * (*slope - *momentum);
             *energy += 0.001 * (*slope * *slope - *energy);
             let usual_slope = (*energy / energy_bias).sqrt() + ADAM_EPSILON;
-            *weight -= rate * (*momentum / momentum_bias / usual_slope + WEIGHT_DECAY * *weight);
+            *weight -= rate
+                * (*momentum / momentum_bias / usual_slope + self.schedule.weight_decay * *weight);
         }
     }
 }
 
 /// Trains the networks and sets them side by side as one model, with the scaling folded into its
 /// weights.
-pub(crate) fn fit(examples: &[&Example]) -> Model {
+pub(crate) fn fit(examples: &[&impl Example], schedule: Schedule) -> Model {
+    let names = examples[0].feature_names();
     let scale = Scale::new(examples);
     let networks: Vec<Network> = (0..NETWORKS as u64)
-        .map(|seed| train(examples, &scale, seed))
+        .map(|seed| train(examples, schedule, &scale, seed))
         .collect();
     let round = |weight: f32| (weight * 1000.0).round() / 1000.0;
     let each_unit = |value: &dyn Fn(&Network, usize) -> f32| {
@@ -316,7 +278,7 @@ pub(crate) fn fit(examples: &[&Example]) -> Model {
             .collect()
     };
     let input = |at: usize| Input {
-        name: examples[0].names[at].to_owned(),
+        name: names[at].to_owned(),
         direct: round(
             networks
                 .iter()
@@ -328,15 +290,23 @@ pub(crate) fn fit(examples: &[&Example]) -> Model {
         hidden: each_unit(&|network, unit| network.hidden[at][unit] * scale.factor[at]),
     };
     let shift = |network: &Network, unit: usize| {
-        (0..FEATURES)
+        (0..names.len())
             .map(|at| network.hidden[at][unit] * scale.factor[at] * scale.mean[at])
             .sum::<f32>()
     };
     Model {
-        inputs: (0..FEATURES).map(input).collect(),
-        hidden_bias: each_unit(&|network, unit| {
-            network.hidden[FEATURES][unit] - shift(network, unit)
-        }),
+        inputs: (0..names.len()).map(input).collect(),
+        hidden_bias: each_unit(&|network, unit| network.bias()[unit] - shift(network, unit)),
         hidden_weight: each_unit(&|network, unit| network.output[unit] / NETWORKS as f32),
     }
+}
+
+/// A model as the engine reads it. Each feature gets a line of its own, so that a new fit gives a
+/// readable diff.
+pub(crate) fn as_json(model: &Model) -> Result<String> {
+    let json = serde_json::to_string(model)?;
+    Ok(json
+        .replace("{\"name\"", "\n{\"name\"")
+        .replace("\"hidden_", "\n\"hidden_")
+        + "\n")
 }

@@ -1,0 +1,29 @@
+//! Fits the engine's models. `network` and `wording` are the two ways of fitting, and each other
+//! module holds the cases and the loss of one model.
+
+pub(crate) mod briefs;
+pub(crate) mod intents;
+pub(crate) mod network;
+pub(crate) mod ranking;
+mod wording;
+
+/// Cross-validation parts the cases into this many groups, and fits a model without each.
+pub(crate) const FOLDS: usize = 4;
+
+/// Calls `fit_without` for each fold, side by side.
+pub(crate) fn for_each_fold<T: Send>(fit_without: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let fit_without = &fit_without;
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..FOLDS)
+            .map(|fold| scope.spawn(move || fit_without(fold)))
+            .collect();
+        let results = threads.into_iter().map(|thread| thread.join());
+        results
+            .map(|result| result.expect("fitting does not panic"))
+            .collect()
+    })
+}
+
+fn sigmoid(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
