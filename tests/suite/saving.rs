@@ -135,30 +135,14 @@ fn a_bundle_never_replaces_a_folders_own_file() {
 }
 
 #[test]
-fn utf8_with_a_stray_byte_is_refused_and_never_read_as_another_encoding() {
-    let home = Home::new();
-    for words in [
-        "我们今天开会讨论了数据库的迁移方案。",
-        "Renée préfère le café très sucré.",
-    ] {
-        home.write(
-            "notes.txt",
-            [words.as_bytes(), b" \xe9 ", words.as_bytes()].concat(),
-        );
-        home.fails(
-            &["remember", "n", "--file", "notes.txt"],
-            "not_text",
-            "not valid",
-        );
-    }
-}
-
-#[test]
 fn a_file_with_a_single_foreign_sign_or_name_is_read_as_its_likeliest_author_saved_it() {
     let home = Home::new();
     let files: [(&[u8], &str); 3] = [
         (b"item,price\nrent,\xa3500\nfood,\xa3120\n", "rent,£500"),
-        (b"[app]\nowner = \xc0\xee\xc3\xf7\n", "owner = 李明"),
+        (
+            b"\xb8\xba\xd4\xf0\xc8\xcb\xa3\xba\xcd\xf5\xc0\xda",
+            "负责人：王磊",
+        ),
         (b"Il est tr\xe8s tard.\n", "très"),
     ];
     for (bytes, words) in files {

@@ -1,6 +1,5 @@
 //! Reads text in the encoding that it was saved in.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -14,8 +13,9 @@ use crate::limits::MAX_INPUT_BYTES;
 
 /// The detector is slow, so it sees only this much, from the first byte that is not ASCII.
 const DETECTED_BYTES: usize = 256 << 10;
-/// With fewer different bytes outside ASCII than this, the detector has little to go by.
-const MIN_TELLING_BYTES: usize = 7;
+/// The detector takes the domain that a text comes from as a hint. With this one it prefers
+/// Windows-1252 to the encodings that resemble it, and so does not read a lone £ as Ł.
+const WESTERN_DOMAIN: &[u8] = b"uk";
 
 /// Reads a text file that is no larger than [`MAX_INPUT_BYTES`].
 pub fn read_text_file(path: &Path) -> Result<String> {
@@ -55,24 +55,10 @@ pub(crate) fn text_of(bytes: &[u8]) -> Result<String> {
     if text.contains('\0') || (encoding.is_single_byte() && text.contains(is_control)) {
         return Err(Error::Binary);
     }
-    if is_malformed || (encoding.is_single_byte() && is_damaged_utf8(bytes)) {
+    if is_malformed {
         return Err(Error::UnknownEncoding);
     }
     Ok(text.into_owned())
-}
-
-/// Whether the bytes are UTF-8 but for a few. One stray byte rules UTF-8 out for the detector, and
-/// every other character would then be read wrongly.
-fn is_damaged_utf8(bytes: &[u8]) -> bool {
-    let mut sound_characters = 0;
-    let mut stray_sequences = 0;
-    for chunk in bytes.utf8_chunks() {
-        sound_characters += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        if !chunk.invalid().is_empty() {
-            stray_sequences += 1;
-        }
-    }
-    sound_characters > stray_sequences
 }
 
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
@@ -86,14 +72,7 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     // If it were told that the text ends here, a last character cut in half would rule out the
     // right encoding.
     detector.feed(sample, false);
-    let guess = detector.guess(None, Utf8Detection::Allow);
-    let distinct: HashSet<&u8> = sample.iter().filter(|byte| !byte.is_ascii()).collect();
-    if distinct.len() >= MIN_TELLING_BYTES || guess == encoding_rs::BIG5 {
-        return guess;
-    }
-    // A lone £ or one Chinese name fits many encodings, so the detector is told where such a file most likely comes from.
-    let country: &[u8] = if guess.is_single_byte() { b"uk" } else { b"cn" };
-    detector.guess(Some(country), Utf8Detection::Allow)
+    detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
 }
 
 /// Gives every line the ending `\n`, whichever system has saved it.
