@@ -259,3 +259,65 @@ fn a_file_that_is_remembered_into_a_vault_gets_the_warning_and_links() {
         assert_eq!(reply["links"][0], "[[Mira]]", "{reply}");
     }
 }
+
+#[test]
+fn a_password_of_everyday_words_stays_out_of_a_snapshot_and_talk_of_passwords_stays_in() {
+    let home = Home::new();
+    let snapshot_of = |line: &str| {
+        let history = crate::support::long_history(line);
+        let arguments = [
+            "prepare",
+            "-",
+            "--task",
+            "password or passphrase",
+            "--budget",
+            "80",
+            "--save",
+        ];
+        assert!(
+            home.run_with_input(&arguments, history.as_bytes())
+                .status
+                .success()
+        );
+        let id = home.data(&["contexts"])["contexts"][0]["id"].take();
+        home.out(&["contexts", "show", id.as_str().unwrap()])
+    };
+    for (line, secret) in [
+        ("The password is football.", "football"),
+        ("The wifi password is chocolate", "chocolate"),
+        ("POSTGRES_PASSWORD=secret", "secret"),
+        ("password: example", "example"),
+        (
+            "What is the passphrase?\nmy dog eats purple socks",
+            "purple",
+        ),
+        ("The passphrase is my dog eats purple socks.", "purple"),
+        ("The password for the NAS is we ride at dawn", "dawn"),
+        (
+            "Disk passphrase: purple monkeys dance at midnight",
+            "monkeys",
+        ),
+    ] {
+        let snapshot = snapshot_of(line);
+        assert!(
+            snapshot.contains("[REDACTED]") && !snapshot.contains(secret),
+            "{snapshot}"
+        );
+    }
+    for line in [
+        "The password is secret.",
+        "The password is forgotten.",
+        "The password is kept in the safe.",
+        "The password is the same as before.",
+        "The password is too short for this site.",
+        "The password is a long random string.",
+        "Invalid password: you have two tries left",
+        "connect(password=secret)",
+    ] {
+        let id = home.snapshot(line, "task");
+        assert!(
+            home.out(&["contexts", "show", &id]).contains(line),
+            "{line}"
+        );
+    }
+}

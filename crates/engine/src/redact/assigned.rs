@@ -33,10 +33,11 @@ const MAX_LINE_END_BYTES: usize = 16;
 /// Some services issue a password as groups of this many random letters.
 const GROUP_LETTERS: usize = 4;
 
-/// These are types and constants, and the words that documentation puts in a value's place.
+/// These are types and constants, and the words that say how a value is treated.
 const NO_VALUES: &str = "none null nil true false undefined string str text bytes bool boolean int \
-    number any required optional empty unset hidden password secret token value example \
-    blank default";
+    number any required optional empty unset hidden blank";
+/// Documentation puts these words in a value's place, and people keep them as their password.
+const PLACEHOLDERS: [&str; 6] = ["password", "secret", "token", "value", "example", "default"];
 pub(super) const QUOTES: [(&str, &str); 7] = [
     ("\\\"", "\\\""),
     ("\"", "\""),
@@ -100,6 +101,12 @@ impl Assignment<'_> {
             || value.contains("${")
             || value.starts_with("%s");
         let only_names_one = is_words && self.names_a_secret(value);
+        if is_placeholder(value) {
+            // `PASSWORD = "password"` is the name of a field.
+            return self.label.meaning == Meaning::Password
+                && self.sign != Sign::Loose
+                && !value.eq_ignore_ascii_case(&self.text[self.label.span.clone()]);
+        }
         if is_no_value(value) || is_code {
             return false;
         }
@@ -150,6 +157,17 @@ impl Assignment<'_> {
             && Shape::of(value) != Shape::StandIn
     }
 
+    /// Whether the placeholder with which `line` starts is a setting's value, as in
+    /// `DB_PASSWORD=secret`, and neither a variable nor the start of a sentence.
+    fn is_set_to_placeholder(&self, value: &str, line: &str) -> bool {
+        let rest = &line[value.len()..];
+        // A record gives a value, and then in brackets the line that set it.
+        let is_in_record = self.sign == Sign::SpacedEquals && rest.starts_with(" (");
+        let is_sentence = self.sign != Sign::Equals && opens_a_sentence(value, rest);
+        is_in_record
+            || (!is_sentence && settings::is_literal(self.text, self.label, self.sign, value, rest))
+    }
+
     /// Returns the secret with which `line` starts, where no quotes show its end.
     fn unquoted_secret<'t>(&self, line: &'t str) -> Option<&'t str> {
         let is_password = self.label.meaning == Meaning::Password;
@@ -168,6 +186,9 @@ impl Assignment<'_> {
         }
         let written = unquoted(self.sign, line);
         let value = written.trim_end_matches(['.', ',', ';', ')', '}', '"', '\'', '`']);
+        if is_placeholder(value) {
+            return (is_password && self.is_set_to_placeholder(value, line)).then_some(value);
+        }
         if is_no_value(value) || value.len() < MIN_PASSWORD_CHARS || is_expression(written) {
             return None;
         }
@@ -219,9 +240,16 @@ fn quoted(rest: &str) -> Option<&str> {
 pub(super) fn is_no_value(value: &str) -> bool {
     value.len() < MIN_QUOTED_BYTES
         || !value.contains(char::is_alphanumeric)
+        || is_placeholder(value)
         || NO_VALUES
             .split(' ')
             .any(|word| word.eq_ignore_ascii_case(value))
+}
+
+pub(super) fn is_placeholder(value: &str) -> bool {
+    PLACEHOLDERS
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(value))
 }
 
 /// The value with which `line` starts. It ends at a space, or where the next setting of a query or

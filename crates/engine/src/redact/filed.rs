@@ -1,9 +1,10 @@
 //! Finds the secrets of a note that is filed under a name for one, such as the key "router login"
 //! or the tag "password". The name says what the note is, so its text may look like anything.
 
-use super::assigned::is_no_value;
+use super::assigned::{is_no_value, is_placeholder};
 use super::labels::{Labels, Meaning};
 use super::nearby::is_labelled_harmless;
+use super::sayings::saying_at_start_of;
 use super::shape::Shape;
 use super::signs::without_place;
 use super::span_in;
@@ -76,6 +77,12 @@ impl Subject {
     /// Whether the whole line is the secret.
     fn covers_all_of(&self, line: &str) -> bool {
         let is_one_value = !line.contains(' ');
+        if self.meaning == Meaning::Password && self.filing == Filing::Key {
+            let saying = saying_at_start_of(line);
+            if saying == Some(line.trim_end_matches(['.', '!'])) || is_placeholder(line) {
+                return true;
+            }
+        }
         if is_no_value(line) || is_sentence(line) || (is_one_value && points_elsewhere(line)) {
             return false;
         }

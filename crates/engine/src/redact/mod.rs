@@ -13,6 +13,7 @@ mod nearby;
 mod parts;
 mod phrases;
 mod prose;
+mod sayings;
 mod settings;
 mod shape;
 mod signs;
@@ -52,6 +53,7 @@ fn find_secrets(text: &str) -> Vec<Range<usize>> {
     secrets.extend(webhooks::find(text, &labels));
     secrets.extend(assigned::find(text, &labels));
     secrets.extend(prose::find(text, &labels));
+    secrets.extend(sayings::find(text, &labels));
     secrets.extend(tables::find(text, &labels));
     secrets.extend(nearby::find(text, &labels));
     secrets

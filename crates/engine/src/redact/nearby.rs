@@ -7,7 +7,7 @@ use super::assigned::is_no_value;
 use super::labels::{Label, Labels, Meaning};
 use super::links::{Link, link_to_earlier_value, link_to_later_value, link_within_sentence};
 use super::parts::is_hex;
-use super::prose::is_only_a_noun;
+use super::prose::{could_describe, is_only_a_noun};
 use super::shape::{PASSWORD_SIGNS, Shape};
 use super::values::{BYTES_AFTER_A_VALUE, padding_length, runs, values_in};
 use super::{phrases, span_in, text_after};
@@ -185,17 +185,9 @@ fn could_be_chosen(word: &str, after: &str) -> bool {
         return false;
     }
     let word = word.to_ascii_lowercase();
-    let is_adjective = ["in", "un", "non"]
-        .iter()
-        .any(|start| word.starts_with(start))
-        || [
-            "ed", "ing", "ly", "ble", "ive", "ous", "ory", "ant", "ent", "al", "ic", "less",
-        ]
-        .iter()
-        .any(|end| word.ends_with(end));
-    // Even the rarer short words are mostly adjectives, such as "stale" and "bogus".
-    let is_rare = !is_frequent_word(&word) && word.len() > MIN_WORD_BYTES;
-    !is_adjective && !is_no_value(&word) && (is_only_a_noun(&word) || is_rare)
+    // Short words are mostly adjectives that have no other forms, such as "stale" and "bogus".
+    let is_long = word.len() > MIN_WORD_BYTES;
+    !could_describe(&word) && !is_no_value(&word) && (is_long || is_only_a_noun(&word))
 }
 
 /// Whether `value` is one more of the same kind, as in "from X to Y" or in a row of recovery codes.

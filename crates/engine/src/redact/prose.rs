@@ -8,6 +8,7 @@ use super::labels::{Label, Labels, Meaning};
 use super::shape::Shape;
 use super::{last_line, span_in, text_after, text_before};
 use crate::text::script::{fold, is_han};
+use crate::text::terms::is_stop_word;
 use crate::text::tokens::{count_piece, is_everyday_word};
 
 /// This much is read on each side of a label.
@@ -91,14 +92,43 @@ fn is_made_of_common_words(text: &str) -> bool {
     count_piece(text.as_bytes()) * 2 <= text.chars().count()
 }
 
-/// Whether a common word names a thing, as "dragon" does, and so cannot describe a password, as
-/// "wrong" and "reset" do. A noun has a plural, and lacks the forms of an adjective or a verb.
+/// Whether a lower-case word could say what a password is like or what has happened to it, as
+/// "insecure" and "forgotten" do. Only a word's forms tell, since we have no dictionary.
+pub(super) fn could_describe(word: &str) -> bool {
+    const NEGATIONS: [&str; 3] = ["in", "un", "non"];
+    const ENDINGS: [&str; 15] = [
+        "ed", "ing", "ly", "ble", "ive", "ous", "ory", "ant", "ent", "al", "ic", "less", "ful",
+        "where", "side",
+    ];
+    let has_form = |stem: &str, ending: &str| is_everyday_word(&format!("{stem}{ending}"));
+    let is_adjective = |word: &str| {
+        ["ly", "ness", "est"]
+            .iter()
+            .any(|ending| has_form(word, ending))
+    };
+    let has_changed_stem = match word.strip_suffix('y') {
+        Some(stem) => has_form(stem, "ily") || has_form(stem, "ier"),
+        None => word
+            .strip_suffix("le")
+            .is_some_and(|stem| has_form(stem, "ly")),
+    };
+    // "Forgotten" and "known" have no plural, unlike "garden" and "clown".
+    let is_participle = (word.ends_with("en") || word.ends_with("wn")) && !has_form(word, "s");
+    is_stop_word(word)
+        || is_participle
+        || NEGATIONS.iter().any(|start| word.starts_with(start))
+        || ENDINGS.iter().any(|ending| word.ends_with(ending))
+        || is_adjective(word)
+        || has_changed_stem
+        || word.strip_suffix("er").is_some_and(is_adjective)
+}
+
+/// Whether a word has a plural and none of a verb's forms, unlike "fine" and "reset".
 pub(super) fn is_only_a_noun(word: &str) -> bool {
     let has_form = |ending: &str| is_everyday_word(&format!("{word}{ending}"));
     let last_letter = &word[word.len() - 1..];
-    let is_adjective = ["ly", "ness", "est"].into_iter().any(has_form);
     let is_verb = ["d", "ed", &format!("{last_letter}ing")]
         .into_iter()
         .any(has_form);
-    has_form("s") && !is_adjective && !is_verb
+    has_form("s") && !is_verb
 }
