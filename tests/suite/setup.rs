@@ -281,9 +281,41 @@ fn a_file_that_cannot_be_edited_safely_is_left_byte_for_byte() {
     home.fails(
         &["setup", "--client", "all", "--write"],
         "invalid_settings",
-        "Done for Codex",
+        "mcp.json",
     );
+    assert_eq!(home.read(FILES[1].1), "");
     assert_eq!(problems(&home, "cursor"), ["unreadable_settings"]);
+}
+
+#[test]
+fn all_clients_are_set_up_together_or_not_at_all() {
+    let home = Home::new();
+    let (codex, cursor, workbuddy) = (FILES[1].1, FILES[4].1, ".workbuddy/mcp.json");
+    home.write(codex, "");
+    home.write(cursor, "{}");
+    fs::create_dir(home.path(".workbuddy")).unwrap();
+    let set_mode = |mode| {
+        let permissions = std::os::unix::fs::PermissionsExt::from_mode(mode);
+        fs::set_permissions(home.path(cursor), permissions).unwrap();
+    };
+    let set_up_all = ["setup", "--client", "all", "--write"];
+    set_mode(0o400);
+    home.fails(&set_up_all, "file_unusable", "read-only");
+    assert_eq!(home.read(codex), "");
+    assert_eq!(home.path(".codex").read_dir().unwrap().count(), 1);
+
+    set_mode(0o600);
+    symlink(home.path(cursor), home.path(workbuddy)).unwrap();
+    home.fails(&set_up_all, "invalid_argument", "linked");
+    assert_eq!(home.read(codex), "");
+
+    fs::remove_file(home.path(workbuddy)).unwrap();
+    home.out(&set_up_all);
+    assert!(
+        [codex, cursor, workbuddy]
+            .iter()
+            .all(|file| home.read(file).contains("tomc"))
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Makes the edits to one client's files: all of them, or none.
+//! Makes the edits to clients' files: all of them, or none.
 //!
 //! Everything that can be refused or can need space is done first, in temporary files beside the
 //! real ones. What remains is one rename for each file, and one more to take it back.

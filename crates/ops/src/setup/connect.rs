@@ -1,10 +1,11 @@
 //! Connecting an assistant to TOMC, and disconnecting it.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::configs::{HookChoice, Target, apply_all};
+use tomc_files::configs::{Edit, HookChoice, Target, apply_all};
 use tomc_files::{CLIENTS, Client};
 use ts_rs::TS;
 
@@ -88,15 +89,14 @@ impl Operation for SetUpClient {
             written: self.write,
             ..Setup::default()
         };
-        // One client's broken file must not keep the others from being done.
-        let mut failures = Vec::new();
-        for client in &clients {
-            if let Err(failure) = self.set_up(app, client, &mut setup) {
-                failures.push(failure);
+        let edits = self.plan_all(app, &clients, &mut setup)?;
+        if self.write {
+            let time = app.now().strftime(BACKUP_TIME_FORMAT).to_string();
+            let backups = apply_all(&edits, &time)
+                .map_err(|fault| for_all_clients(settings_error(fault), &clients))?;
+            for (change, backup) in setup.changes.iter_mut().zip(backups) {
+                change.backup = backup.map(|backup| backup.display().to_string());
             }
-        }
-        if let Some(failure) = combined_failure(&failures, &clients, &setup) {
-            return Err(failure);
         }
 
         let mut lines = vec![self.headline(&clients, &setup)];
@@ -157,8 +157,31 @@ impl SetUpClient {
         }
     }
 
-    /// Works out the edits for one client, makes them if that was asked, and adds them to `setup`.
-    fn set_up(&self, app: &App, client: &'static Client, setup: &mut Setup) -> Result<()> {
+    /// Works out the edits for every client, in the order of `setup.changes`. The error tells of
+    /// every client that stands in the way.
+    fn plan_all(
+        &self,
+        app: &App,
+        clients: &[&'static Client],
+        setup: &mut Setup,
+    ) -> Result<Vec<Edit>> {
+        let mut edits = Vec::new();
+        let mut failure: Option<Error> = None;
+        for client in clients {
+            match (self.plan(app, client, setup), &mut failure) {
+                (Ok(own_edits), _) => edits.extend(own_edits),
+                (Err(next), Some(first)) => first.message += &format!(" {}", next.message),
+                (Err(first), None) => failure = Some(first),
+            }
+        }
+        match failure.or_else(|| shared_file_error(&edits)) {
+            Some(failure) => Err(for_all_clients(failure, clients)),
+            None => Ok(edits),
+        }
+    }
+
+    /// Works out the edits for one client, and describes them in `setup`.
+    fn plan(&self, app: &App, client: &'static Client, setup: &mut Setup) -> Result<Vec<Edit>> {
         let target = Target::new(client, app.places(), self.named_file()?.as_deref());
         let mut url = None;
         if let Some(given) = &self.mcp_url {
@@ -196,16 +219,9 @@ impl SetUpClient {
             notes_on_connecting(app, self, client, &target, &edits)
         };
 
-        if self.write {
-            let time = app.now().strftime(BACKUP_TIME_FORMAT).to_string();
-            let backups = apply_all(&edits, &time).map_err(settings_error)?;
-            for (change, backup) in changes.iter_mut().zip(backups) {
-                change.backup = backup.map(|backup| backup.display().to_string());
-            }
-        }
         setup.changes.extend(changes);
         setup.notes.extend(notes);
-        Ok(())
+        Ok(edits)
     }
 
     /// The settings file that the user named, as an absolute path.
@@ -257,15 +273,28 @@ fn reply_for_aider() -> Reply<Setup> {
     Reply::new("Nothing was changed.", setup).with_body(NOTE_ON_AIDER.to_owned())
 }
 
-/// One error that tells of every failure, and of the clients that were done in spite of them.
-fn combined_failure(failures: &[Error], clients: &[&Client], setup: &Setup) -> Option<Error> {
-    let first = failures.first()?;
-    let messages: Vec<&str> = failures.iter().map(|failure| &*failure.message).collect();
-    let mut message = messages.join(" ");
-    if setup.written && !setup.changes.is_empty() {
-        message += &format!(" Done for {}.", titles_of_changed(clients, setup));
+/// Each edit starts from the file as it is now, so two that reach one file would undo each other.
+fn shared_file_error(edits: &[Edit]) -> Option<Error> {
+    let mut files = HashSet::new();
+    let is_repeated = |edit: &&Edit| {
+        edit.path
+            .canonicalize()
+            .is_ok_and(|file| !files.insert(file))
+    };
+    let path = edits.iter().find(is_repeated)?.path.display();
+    Some(Error::invalid(
+        format!("{path} is linked to another of the settings files, so nothing was changed."),
+        "Set up the clients that share it one at a time.",
+    ))
+}
+
+/// Where several clients were to be done, the error says how to do the others all the same.
+fn for_all_clients(mut error: Error, clients: &[&Client]) -> Error {
+    if clients.len() > 1 {
+        error.fix += " The clients are changed together or not at all, \
+            so to do only one, name it with --client.";
     }
-    Some(Error::new(first.code, message, &first.fix))
+    error
 }
 
 fn titles_of_changed(clients: &[&Client], setup: &Setup) -> String {
