@@ -40,10 +40,27 @@ fn no_tool_reads_anything_while_tomc_is_paused() {
             "{tool}: {result}"
         );
     }
-    assert!(
-        home.out(&["contexts", "show", &id])
-            .contains("Quokkamarker")
-    );
+}
+
+#[test]
+fn a_person_can_list_delete_and_back_up_while_tomc_is_paused_but_reads_no_text() {
+    let home = Home::new();
+    home.out(&["remember", "n", "Quokkamarker"]);
+    let id = home.snapshot("Quokkamarker", "task");
+    home.out(&["settings", "--enabled", "off"]);
+    let reads: [&[&str]; 4] = [
+        &["contexts", "show", &id],
+        &["contexts", "export", &id, "bundle"],
+        &["export", "n"],
+        &["read", "0", "--name", "n"],
+    ];
+    for read in reads {
+        home.fails(read, "paused", "paused");
+    }
+    assert!(home.out(&["contexts", "list"]).contains(&id));
+    assert!(home.out(&["list"]).contains("1 entry"));
+    home.out(&["backup"]);
+    home.out(&["contexts", "delete", &id]);
 }
 
 #[test]

@@ -15,12 +15,13 @@ pub enum Scope {
     /// The program and its own files, as in setup or a restore. The gate does not open the
     /// database, so the call has the default settings, and no pause applies.
     Program,
-    /// Looking after what is stored, as in changing a setting, exporting or deleting. No pause
+    /// Looking after what is stored, as in changing a setting, backing up or deleting. No pause
     /// applies.
     Housekeeping,
-    /// Looking at what is stored. A pause stops an assistant, and not a person.
+    /// Listing what is stored, without its text. A pause stops an assistant, and not a person, who
+    /// needs the lists to choose what to delete.
     Browsing,
-    /// Using or adding to the memory. A pause stops everyone.
+    /// Reading stored text, or adding to it. A pause stops everyone.
     Memory,
     /// Working on a text or a file that the caller gives. A pause stops everyone, and an unusable
     /// database does not.

@@ -48,7 +48,7 @@ pub struct ExportReport {
 impl Operation for ExportNotes {
     const NAME: &str = "export_notes";
     const EFFECT: Effect = Effect::Read;
-    const SCOPE: Scope = Scope::Browsing;
+    const SCOPE: Scope = Scope::Memory;
     type Output = ExportReport;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<ExportReport>> {

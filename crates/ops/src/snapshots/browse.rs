@@ -133,7 +133,7 @@ pub struct Context {
 impl Operation for GetContext {
     const NAME: &str = "get_context";
     const EFFECT: Effect = Effect::Read;
-    const SCOPE: Scope = Scope::Browsing;
+    const SCOPE: Scope = Scope::Memory;
     const TOOL: Option<Tool> = Some(Tool {
         can_be_long: true,
         takes_session: true,

@@ -38,7 +38,7 @@ pub struct Exported {
 impl Operation for ExportContext {
     const NAME: &str = "export_context";
     const EFFECT: Effect = Effect::Read;
-    const SCOPE: Scope = Scope::Browsing;
+    const SCOPE: Scope = Scope::Memory;
     type Output = Exported;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Exported>> {
