@@ -376,7 +376,13 @@ fn the_whole_file_decides_whether_the_day_or_the_month_comes_first() {
         (&["02/03/2026", "01/13/2026"][..], "2026-02-03"),
         (&["02/03/2026", "13/01/2026"], "2026-03-02"),
         (&["11/01/2026", "12/01/2026", "01/02/2026"], "2026-01-11"),
-        (&["25/01/13", "25/01/14"], "2025-01-13"),
+        (
+            &["25/01/30", "25/01/31", "25/02/01", "25/02/02"],
+            "2025-01-30",
+        ),
+        (&["14/03/25"], "2025-03-14"),
+        (&["28/03/25, 09:05"], "2025-03-28"),
+        (&["28/03/25", "29/03/25"], "2025-03-28"),
     ] {
         write(times);
         assert!(
@@ -496,6 +502,10 @@ fn logs_diaries_and_other_tables_stay_whole() {
         "14/03/2025 09:05:07 - Worker: started\n14/03/2025 09:05:08 - Worker: done",
         "2025-03-14 09:05 - Alert: disk full\n2025-03-14 09:15 - Alert: cleared",
         "14/03/2025 08:00 - Breakfast: eggs\n14/03/2025 13:00 - Lunch: soup",
+        "14/03/2025, 08:00 - Breakfast: eggs\n14/03/2025, 13:00 - Lunch: soup",
+        "14/03/2025, 08:00 - Mood: I feel fine!\n14/03/2025, 09:00 - Gym: legs\n\
+         14/03/2025, 22:00 - Sleep: early\n15/03/2025, 08:00 - Mood: I am tired",
+        "[14/03/2025, 08:00:00] 早餐: 鸡蛋\n[14/03/2025, 13:00:00] 工作: 写周报",
         "14/03/2025, 08:00 - Woke early\n14/03/2025, 13:00 - Walked to town",
         "date,author,text,stars\n2025-03-14,Ana,Good,5\n2025-03-15,Bo,Poor,1",
         "date,name,value\n2025-03-14,weight,71\n2025-03-15,weight,70",
@@ -572,5 +582,87 @@ fn telegrams_page_gives_joined_and_forwarded_messages_to_their_sender() {
             "2025-03-03 Ana: [forwarded from Bo]\nGate 4",
             "2025-03-03 Ana: [attachment] plan.pdf",
         ]
+    );
+}
+
+#[test]
+fn a_short_year_that_could_stand_at_either_end_is_refused() {
+    let home = Home::new();
+    let cause = "year comes first or last";
+    for dates in [&["14/03/23", "14/03/24", "14/03/25"][..], &["25/03/14"]] {
+        let lines: String = dates
+            .iter()
+            .map(|date| format!("{date} A note\n"))
+            .collect();
+        home.write("diary.txt", lines);
+        home.fails(&["import", "diary.txt"], "invalid_argument", cause);
+        let chat: Value = dates
+            .iter()
+            .map(|date| json!({"role": "user", "content": "Hello", "time": date}))
+            .collect();
+        home.fails(
+            &["remember", "n", &chat.to_string()],
+            "malformed_history",
+            cause,
+        );
+    }
+    assert_eq!(home.data(&["status"])["notebooks"], 0);
+}
+
+#[test]
+fn one_message_or_a_chat_in_a_logs_layout_keeps_its_day() {
+    let home = Home::new();
+    let chats = [
+        "13/01/2025, 09:00 - Ana: port = 7001",
+        "[13/01/2025, 09:00:07] Ana: port = 7001",
+        "王磊 2025-01-13 09:00\nport = 7001",
+        "2025-01-13 09:05 - Ana: port = 7001\n2025-01-13 09:06 - Ana: Done",
+        "2025-01-13 09:05 - Ana: Done\n2025-01-13 09:06 - Bo: Invoice 7001",
+        "[13/01/2025 09:05:07] Ana: Done\n[13/01/2025 09:05:09] Bo: Invoice 7001",
+    ];
+    for (number, chat) in chats.into_iter().enumerate() {
+        assert_eq!(
+            saved("chat.txt", chat),
+            [format!("2025-01-13 nobody: {chat}")]
+        );
+        check_that_todays_port_stands(&home, &format!("pasted {number}"), &[chat]);
+    }
+    home.fails(
+        &["remember", "n", "2/3/25, 09:00 - Ana: port = 7001"],
+        "malformed_history",
+        "day or its month",
+    );
+    assert!(
+        !saved("note.txt", "The cert expired 2025-01-13 09:00\nRenew it.")[0].starts_with("2025")
+    );
+}
+
+#[test]
+fn an_imported_note_with_no_date_is_as_old_as_its_file_and_replaces_nothing() {
+    let home = Home::new();
+    let entity = json!({"name": "shop", "entityType": "app", "observations": ["port = 7001"]});
+    home.out(&["remember", "own", "port = 7002"]);
+    home.write("memory.jsonl", entity.to_string());
+    let reply = home.data(&["import", "memory.jsonl", "--name", "own"]);
+    assert!(text(&reply["remarks"][0]).contains("no date for 2 entries"));
+    let recalled = home.out(&["recall", "own", "--task", "port"]);
+    assert!(recalled.find("7001") < recalled.rfind("7002"), "{recalled}");
+    let found = home.out(&["search", "port", "--name", "own"]);
+    assert!(
+        found
+            .lines()
+            .any(|line| line.contains("7001") && line.contains("(old")),
+        "{found}"
+    );
+
+    let noon = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_736_769_600);
+    let file = std::fs::File::options()
+        .write(true)
+        .open(home.path("memory.jsonl"));
+    file.unwrap().set_modified(noon).unwrap();
+    home.out(&["import", "memory.jsonl", "--name", "fresh"]);
+    assert!(
+        home.out(&["search", "port", "--name", "fresh"])
+            .contains("2025-01-13")
     );
 }

@@ -201,8 +201,8 @@ fn the_memory_servers_graph_and_dated_lines_are_read_past_a_bad_line() {
     ];
     home.write("memory.jsonl", lines.join("\n"));
     assert_eq!(
-        import(&home, "memory.jsonl", "g")["remarks"],
-        json!(["Line 2 is neither an entity nor a relation."])
+        import(&home, "memory.jsonl", "g")["remarks"][0],
+        "Line 2 is neither an entity nor a relation."
     );
     assert!(
         home.out(&["recall", "g", "--task", "Mira"])
@@ -283,12 +283,12 @@ fn all_the_dated_lines_decide_the_order_of_day_month_and_year() {
     for (name, lines, days) in [
         (
             "year",
-            "25/03/14 买了服务器\n25/03/15 部署\n25/03/16 上线\n",
-            ["2025-03-14", "2025-03-15", "2025-03-16"],
+            "25/03/14 买了服务器\n25/03/30 部署\n25/04/16 上线\n",
+            ["2025-03-14", "2025-03-30", "2025-04-16"],
         ),
         (
             "day",
-            "14/03/25 Bought\n15/03/25 Deployed\n16/03/25 Live\n",
+            "14/03/25 Bought\n\x1b[32m15/03/25 Deployed\x1b[0m\n16/03/25 Live\n",
             ["2025-03-14", "2025-03-15", "2025-03-16"],
         ),
         (

@@ -32,8 +32,8 @@ pub use retrieve::rank::Closeness;
 pub use retrieve::reason::Reason;
 pub use source::history::is_date_field;
 pub use source::history::{
-    ATTACHMENT, ChatColumns, ChatText, History, Label, Message, Role, parse_export, parse_messages,
-    settle_dates,
+    ATTACHMENT, ChatColumns, ChatText, History, Label, Message, Role, date_of_note, normalised,
+    parse_export, parse_messages, settle_dates,
 };
 pub use source::transcript::{
     Action, Event, FileChange, Outcome, Step, Todo, TodoState, Transcript,
@@ -66,6 +66,7 @@ pub mod notes {
     pub use crate::retrieve::vectors::{Piece, paraphrases, pieces, record};
     pub use crate::state::rewording::rewordings;
     pub use crate::state::standing::{NoteIndex, NoteValue, Standing};
+    pub use crate::text::script::one_spelling;
     pub use crate::text::terms::index_terms;
     pub use crate::views::cover::{cover, is_block};
 }

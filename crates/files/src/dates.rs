@@ -37,7 +37,7 @@ pub(crate) struct WrittenDate<'a> {
 impl WrittenDate<'_> {
     /// The day, if it can be only one.
     pub(crate) fn day(&self) -> Option<Date> {
-        self.day_in(DayOrder::Unknown).day()
+        self.day_in(order_of(std::iter::once(self))).day()
     }
 
     /// What the date means in a file whose dates have this order.

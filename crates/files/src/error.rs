@@ -42,8 +42,11 @@ pub enum Error {
     NotAnExport,
     #[error("is none of the stores or exports that TOMC imports")]
     NotNotes,
-    #[error("has a date at line {line} that could be either of two days")]
-    AmbiguousDate { line: usize },
+    #[error("has a date at line {line} that could be either of two days, since it {fault}")]
+    AmbiguousDate {
+        line: usize,
+        fault: tomc_engine::DateFault,
+    },
     #[error("is encrypted, and its key is missing or wrong")]
     Encrypted,
     #[error(

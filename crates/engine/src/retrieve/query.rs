@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::error::Error;
 use crate::text::offset_in;
-use crate::text::script::{fold, is_unspaced, is_word_char};
+use crate::text::script::{fold, is_unspaced, is_word_char, one_spelling};
 use crate::text::sentences::sentences;
 use crate::text::terms::{index_terms, is_glyph, is_stop_word, shortened, terms};
 
@@ -183,26 +183,42 @@ impl Query {
 
 /// A user's regular expression. It ignores case, and takes time in proportion to the text.
 #[derive(Debug, Clone)]
-pub struct Pattern(Regex);
+pub struct Pattern {
+    as_typed: Regex,
+    /// The expression in [`one_spelling`]. One that is all ASCII needs none.
+    respelt: Option<Regex>,
+}
 
 impl Pattern {
     /// Compiles the expression, or says what is wrong with it.
     pub fn new(source: &str) -> Result<Self, Error> {
-        let built = RegexBuilder::new(source)
-            .case_insensitive(true)
-            .multi_line(true)
-            .crlf(true)
-            .build();
-        match built {
-            Ok(regex) => Ok(Self(regex)),
-            Err(error) => Err(Error::BadPattern(cause_of(&error))),
-        }
+        let as_typed = compiled(source).map_err(|error| Error::BadPattern(cause_of(&error)))?;
+        // Respelling can turn a range of characters round, which leaves only the typed form.
+        let respelt = if source.is_ascii() {
+            None
+        } else {
+            compiled(&one_spelling(source)).ok()
+        };
+        Ok(Self { as_typed, respelt })
     }
 
-    /// Where the first match starts.
+    /// Where the first match starts. In a text with decomposed letters, it may start a bit later.
     pub fn place_in(&self, text: &str) -> Option<usize> {
-        self.0.find(text).map(|found| found.start())
+        if let Some(found) = self.as_typed.find(text) {
+            return Some(found.start());
+        }
+        let respelt = self.respelt.as_ref().filter(|_| !text.is_ascii())?;
+        let found = respelt.find(&one_spelling(text))?.start();
+        Some(text.floor_char_boundary(found))
     }
+}
+
+fn compiled(source: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(source)
+        .case_insensitive(true)
+        .multi_line(true)
+        .crlf(true)
+        .build()
 }
 
 /// The last line of the library's message gives the cause, and the others quote the pattern.

@@ -106,6 +106,12 @@ pub(crate) fn simplified(c: char) -> char {
     }
 }
 
+/// `text` with composed accents and in Simplified Chinese. Unlike [`fold`], this keeps case and
+/// full-width signs, which mean something in a regular expression.
+pub fn one_spelling(text: &str) -> String {
+    text.nfc().map(simplified).collect()
+}
+
 /// The form in which texts are compared: composed, in lower case and in Simplified Chinese. It is
 /// never shown.
 pub(crate) fn fold(text: &str) -> String {

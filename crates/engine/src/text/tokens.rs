@@ -211,6 +211,24 @@ pub(crate) fn is_frequent_word(word: &str) -> bool {
     rank_of(format!(" {word}").as_bytes()).is_some_and(|rank| rank < MAX_FREQUENT_RANK)
 }
 
+/// Whether a lower-case word is an ordinary one and no name. A name is met more often with a
+/// capital than without, and a Chinese one takes several tokens.
+pub(crate) fn is_common_noun(word: &str) -> bool {
+    /// A shorter name, such as "Ben", is also a common part of longer words.
+    const MIN_LETTERS: usize = 4;
+    if word.starts_with(super::script::is_han) {
+        return count_piece(word.as_bytes()) == 1;
+    }
+    let mut letters = word.chars();
+    let Some(first) = letters.next().filter(|first| first.is_alphabetic()) else {
+        return false;
+    };
+    let with_capital = format!(" {}{}", first.to_uppercase(), letters.as_str());
+    let capital_rank = rank_of(with_capital.as_bytes()).unwrap_or(u32::MAX);
+    word.chars().count() >= MIN_LETTERS
+        && rank_of(format!(" {word}").as_bytes()).is_some_and(|rank| rank < capital_rank)
+}
+
 #[test]
 fn counts_are_those_of_the_reference_tokenizer() {
     let reference = bpe_openai::o200k_base();

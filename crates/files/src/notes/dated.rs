@@ -1,19 +1,18 @@
 //! Imports lines that start with a date. A line with no date goes on with the note above it.
 
 use jiff::civil::Date;
-use tomc_engine::{DateFault, DayOrder, MessageDate};
+use tomc_engine::{DayOrder, MessageDate, normalised};
 
 use super::content::{ImportedNotes, Note};
 use crate::dates::{WrittenDate, leading_date, order_of};
 use crate::error::{Error, Result};
-use crate::text::with_unix_line_ends;
 
 /// A text with more lines of prose than this above its first date is no list of dated notes.
 const MAX_TITLE_LINES: usize = 3;
 
 /// Gives nothing for a text of another kind.
 pub(super) fn read(text: &str) -> Result<Option<ImportedNotes>> {
-    let text = with_unix_line_ends(text);
+    let text = normalised(text);
     let Some(marker) = marker_of(&text) else {
         return Ok(None);
     };
@@ -138,7 +137,9 @@ fn words_after<'a>(date: &WrittenDate<'a>) -> &'a str {
 /// The day that a date means in this file. There is none for a day that does not exist.
 fn day_of(date: &WrittenDate<'_>, order: DayOrder, line: usize) -> Result<Option<Date>> {
     match date.day_in(order) {
-        MessageDate::Unreadable(DateFault::AmbiguousOrder) => Err(Error::AmbiguousDate { line }),
+        MessageDate::Unreadable(fault) if fault.is_ambiguous() => {
+            Err(Error::AmbiguousDate { line, fault })
+        }
         meant => Ok(meant.day()),
     }
 }

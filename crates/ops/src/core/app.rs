@@ -132,7 +132,12 @@ impl App {
     }
 
     pub(crate) fn today(&self) -> Date {
-        self.time_zone().to_datetime(self.now()).date()
+        self.day_of(self.now())
+    }
+
+    /// The user's own day at this time.
+    pub(crate) fn day_of(&self, time: Timestamp) -> Date {
+        self.time_zone().to_datetime(time).date()
     }
 
     pub(crate) fn keychain(&self) -> Keychain {

@@ -1,7 +1,7 @@
 //! Works out the terms under which an entry is found.
 
 use sha2::{Digest as _, Sha256};
-use tomc_engine::notes::{Standing, index_terms};
+use tomc_engine::notes::{Standing, index_terms, one_spelling};
 
 use crate::{Entry, label_key};
 
@@ -117,7 +117,7 @@ impl Facet {
             Self::Tag => "_t",
             Self::ValueKey => "_k",
         };
-        let hash = Sha256::digest(label_key(label));
+        let hash = Sha256::digest(one_spelling(&label_key(label)));
         format!("{prefix}{}", hex::encode(&hash[..FACET_HASH_BYTES]))
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::message_dates::written_day;
 use crate::error::Error;
-use crate::text::dates::{DateFault, DayOrder, MessageDate, WrittenDay};
+use crate::text::dates::{DayOrder, MessageDate, WrittenDay};
 use crate::text::json::mend_surrogates;
 
 /// This many characters tell whether a text opens as message JSON does.
@@ -112,7 +112,9 @@ pub fn parse_messages(input: &str) -> Result<Option<Vec<Message<'static>>>, Erro
     } in listed
     {
         let date = day.map_or(MessageDate::NotGiven, |day| order.read(day));
-        if let MessageDate::Unreadable(fault @ DateFault::AmbiguousOrder) = date {
+        if let MessageDate::Unreadable(fault) = date
+            && fault.is_ambiguous()
+        {
             return Err(Error::UnreadableDate { position, fault });
         }
         object.append_to(date, &mut messages);

@@ -25,7 +25,7 @@ pub use exports::{ATTACHMENT, parse_export};
 pub(crate) use lines::{labelling_stamp, wraps};
 pub use message_dates::is_date_field;
 pub use messages::{Message, Role, parse_messages};
-pub use saving::{ChatText, settle_dates};
+pub use saving::{ChatText, date_of_note, settle_dates};
 pub use tables::ChatColumns;
 
 use crate::error::Error;
@@ -200,7 +200,7 @@ impl History {
 
 /// `text` with Unix line ends, and without a byte order mark or the codes that colour a terminal's
 /// output.
-fn normalised(text: &str) -> Cow<'_, str> {
+pub fn normalised(text: &str) -> Cow<'_, str> {
     static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[mK]"));
     let mut text = Cow::Borrowed(text.trim_start_matches('\u{feff}'));
     if text.contains('\r') {

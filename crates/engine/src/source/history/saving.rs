@@ -1,9 +1,14 @@
 //! Decides under which days a chat is saved, so that an old one never passes for today's.
 
+use std::collections::BTreeSet;
+
 use super::{History, Kind, Message, Role, Turn, builder, chat_log, lines, normalised};
 use crate::error::Error;
 use crate::read::speech::is_personal;
-use crate::text::dates::{DateFault, MessageDate};
+use crate::text::dates::{DateFault, DayOrder, MessageDate};
+use crate::text::script::fold;
+use crate::text::terms::is_stop_word;
+use crate::text::tokens::is_common_noun;
 
 /// In a conversation, at least one message in this many asks, exclaims or speaks of the people in
 /// it.
@@ -35,14 +40,12 @@ impl ChatText {
     }
 
     /// Its messages, if it is surely a dated conversation. Messages have no time of day, which a
-    /// timeline or a log in the same layout could not do without.
+    /// diary, a timeline or a log in the same layout could not do without.
     pub fn into_conversation(self) -> Option<Vec<Message<'static>>> {
-        self.is_conversation().then_some(self.messages)
+        (self.is_conversation() && !self.is_diary()).then_some(self.messages)
     }
 
-    /// The date of a note that holds the whole text, which is the day of its last message. A text
-    /// that opens with words of the user's own is today's, whatever it goes on to quote.
-    pub fn date_as_one_note(mut self) -> Result<MessageDate, Error> {
+    fn date_as_one_note(mut self) -> Result<MessageDate, Error> {
         let lacks_years = self
             .messages
             .iter()
@@ -60,6 +63,20 @@ impl ChatText {
             .iter()
             .filter_map(|message| message.date.day());
         Ok(MessageDate::from(days.max()))
+    }
+
+    /// Whether the names are mostly topics, such as "Lunch" and "Mood", and none answers another.
+    fn is_diary(&self) -> bool {
+        let is_answered = |pair: &[Message<'_>]| {
+            pair[0].text.trim_end().ends_with(['?', '？']) && pair[0].name != pair[1].name
+        };
+        let names: BTreeSet<&str> = self
+            .messages
+            .iter()
+            .filter_map(|message| message.name.as_deref())
+            .collect();
+        let topics = names.iter().filter(|name| is_topic(name)).count();
+        topics * 2 > names.len() && !self.messages.windows(2).any(is_answered)
     }
 
     /// Whether a messenger wrote the text, or else people take turns, on given days, and speak as
@@ -93,6 +110,36 @@ impl ChatText {
             .any(|message| message.date != MessageDate::NotGiven);
         someone_returns && has_dates && spoken * MESSAGES_PER_PERSONAL_ONE >= self.messages.len()
     }
+}
+
+/// The date of a note that holds the whole of `text`. For a chat, even of one message, that is the
+/// day of its last message. A text that opens with words of the user's own has no date, whatever it
+/// goes on to quote.
+pub fn date_of_note(text: &str) -> Result<MessageDate, Error> {
+    if let Some(chat) = ChatText::parse(text) {
+        return chat.date_as_one_note();
+    }
+    let days = chat_log::days_if_opened_by_header(&lines::non_empty_lines(&normalised(text)));
+    let order = DayOrder::of(days.iter().copied());
+    let mut last_day = None;
+    for (position, day) in (1..).zip(days) {
+        match order.read(day) {
+            MessageDate::Day(day) => last_day = last_day.max(Some(day)),
+            // People leave the year out of a plan for the days ahead.
+            MessageDate::NotGiven | MessageDate::Unreadable(DateFault::Incomplete) => {}
+            MessageDate::Unreadable(fault) => {
+                return Err(Error::UnreadableDate { position, fault });
+            }
+        }
+    }
+    Ok(last_day.into())
+}
+
+/// Whether what stands in a speaker's place is ordinary words, and no person's name.
+fn is_topic(label: &str) -> bool {
+    let label = fold(label);
+    let is_ordinary = |word: &str| is_stop_word(word) || is_common_noun(word);
+    label.split_whitespace().next().is_some_and(is_ordinary)
 }
 
 /// A turn as a message of its own, unless it holds nothing but a header.

@@ -41,10 +41,19 @@ pub enum MessageDate {
 pub enum DateFault {
     #[error("does not show whether its day or its month comes first")]
     AmbiguousOrder,
+    #[error("does not show whether its year comes first or last")]
+    AmbiguousYear,
     #[error("has no year, or counts from an unknown day as \"yesterday\" does")]
     Incomplete,
     #[error("is not a date in a known spelling")]
     Unrecognised,
+}
+
+impl DateFault {
+    /// Whether the date can be read, but as more than one day.
+    pub fn is_ambiguous(self) -> bool {
+        matches!(self, Self::AmbiguousOrder | Self::AmbiguousYear)
+    }
 }
 
 impl MessageDate {

@@ -1,11 +1,10 @@
-//! Decides from all the dates of a file whether its days or its months come first.
+//! Decides from all the dates of a file whether its days, its months or its years come first.
 
 use jiff::civil::Date;
 
 use super::{DateFault, MessageDate, day_in_field};
 
-/// 25/01/13 is read with its year first only if that brings the file's dates this many times closer
-/// together.
+/// A reading that brings a file's dates this many times closer together than any other is no chance.
 const YEAR_FIRST_CLOSENESS: i64 = 30;
 
 /// A day as one stamp gives it.
@@ -34,6 +33,8 @@ pub enum DayOrder {
     DayFirst,
     MonthFirst,
     YearFirst,
+    /// The dates make as much sense with their years first as with their years last.
+    YearAtEitherEnd,
     #[default]
     Unknown,
 }
@@ -44,7 +45,7 @@ impl Readings {
             DayOrder::DayFirst => self.day_first,
             DayOrder::MonthFirst => self.month_first,
             DayOrder::YearFirst => self.year_first,
-            DayOrder::Unknown => None,
+            DayOrder::YearAtEitherEnd | DayOrder::Unknown => None,
         }
     }
 }
@@ -79,23 +80,29 @@ impl DayOrder {
         };
         let day_first = read(Self::DayFirst);
         let month_first = read(Self::MonthFirst);
+        let is_dotted = written.iter().all(|readings| readings.is_dotted);
         if let Some(year_first) = read(Self::YearFirst) {
-            let distance = days_travelled(&year_first) * YEAR_FIRST_CLOSENESS;
-            if day_first
-                .iter()
-                .chain(&month_first)
-                .all(|other| distance < days_travelled(other))
-            {
-                return Self::YearFirst;
+            let year_last: Vec<&[Date]> = [&day_first, &month_first]
+                .into_iter()
+                .filter_map(Option::as_deref)
+                .collect();
+            if is_far_closer(&year_first, &year_last) {
+                // 14/03/23 and 14/03/24 are two days in a row, or one day of two years in a row.
+                return if year_last.iter().any(|days| is_in_sequence(days)) {
+                    Self::YearAtEitherEnd
+                } else {
+                    Self::YearFirst
+                };
+            }
+            if !is_dotted && is_as_close_and_later(&year_first, &year_last) {
+                return Self::YearAtEitherEnd;
             }
         }
         match (day_first, month_first) {
             (Some(_), None) => Self::DayFirst,
             (None, Some(_)) => Self::MonthFirst,
             (None, None) => Self::Unknown,
-            (Some(_), Some(_)) if written.iter().all(|readings| readings.is_dotted) => {
-                Self::DayFirst
-            }
+            (Some(_), Some(_)) if is_dotted => Self::DayFirst,
             (Some(day_first), Some(month_first)) => {
                 match (is_in_sequence(&day_first), is_in_sequence(&month_first)) {
                     (true, false) => Self::DayFirst,
@@ -118,6 +125,9 @@ impl DayOrder {
         if let Some(day) = readings.in_order(self) {
             return MessageDate::Day(day);
         }
+        if self == Self::YearAtEitherEnd {
+            return MessageDate::Unreadable(DateFault::AmbiguousYear);
+        }
         match (readings.day_first, readings.month_first) {
             (Some(one), Some(other)) if one != other && !readings.is_dotted => {
                 MessageDate::Unreadable(DateFault::AmbiguousOrder)
@@ -126,6 +136,21 @@ impl DayOrder {
             (None, None) => MessageDate::Unreadable(DateFault::Unrecognised),
         }
     }
+}
+
+fn is_far_closer(days: &[Date], other_readings: &[&[Date]]) -> bool {
+    let distance = days_travelled(days) * YEAR_FIRST_CLOSENESS;
+    other_readings
+        .iter()
+        .all(|other| distance < days_travelled(other))
+}
+
+/// Most people put a short year last, and most files are recent. For 14/03/25 both point to 2025,
+/// but for 25/03/14 they disagree.
+fn is_as_close_and_later(days: &[Date], other_readings: &[&[Date]]) -> bool {
+    other_readings.iter().all(|other| {
+        days_travelled(days) <= days_travelled(other) && days.iter().max() > other.iter().max()
+    })
 }
 
 /// Whether the days run from the oldest to the newest, or from the newest to the oldest.

@@ -51,6 +51,7 @@ fn day_then_clock(scanner: &mut Scanner<'_>) -> Option<Stamp> {
     } else if !has_weekday {
         return None;
     }
+    let has_comma_after_day = scanner.rest.starts_with(',');
     let clock = scanner.attempt(|scanner| {
         scanner.skip(",،:·_");
         scanner.phrase(AT);
@@ -76,6 +77,14 @@ fn day_then_clock(scanner: &mut Scanner<'_>) -> Option<Stamp> {
         && clock.is_some_and(|clock| clock.is_east_asian)
     {
         day = WrittenDay::Known(year_first);
+    }
+    // The regions that put a comma between the day and the time put a short year last.
+    if let WrittenDay::Numbers(readings) = &mut day
+        && has_comma_after_day
+        && clock.is_some()
+        && readings.day_first.or(readings.month_first).is_some()
+    {
+        readings.year_first = None;
     }
     Some(Stamp {
         day: Some(day),

@@ -279,6 +279,10 @@ fn note_on_dates(analysis: &Analysis, language: Language) -> Option<&'static str
             "[NOTE] Some dates do not show whether the day or the month comes first.",
             "[NOTE] 部分日期看不出是日在前还是月在前。",
         )),
+        DateFault::AmbiguousYear => Some(language.pick(
+            "[NOTE] Some dates do not show whether the year comes first or last.",
+            "[NOTE] 部分日期看不出年份在前还是在后。",
+        )),
         DateFault::Unrecognised => Some(language.pick(
             "[NOTE] Some dates are in a spelling that was not understood.",
             "[NOTE] 部分日期的写法无法识别。",

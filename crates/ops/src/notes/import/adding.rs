@@ -274,6 +274,7 @@ impl Import<'_> {
 
     fn entry_of(&self, note: Note) -> Entry<'static> {
         let now = self.app.now();
+        let created_at = note.created.unwrap_or(now);
         let superseded_by = self.successor_position(&note);
         let has_expired = expiry_of(&note).is_some_and(|day| day <= self.app.today());
         let outdated = note.outdated.into_iter().map(|value| OutdatedValue {
@@ -285,7 +286,7 @@ impl Import<'_> {
             text: note.text.into(),
             role: note.role.and_then(|role| Role::from_name(&role)),
             speaker: note.speaker,
-            said_on: note.date.unwrap_or_else(|| self.app.today()),
+            said_on: note.date.unwrap_or_else(|| self.app.day_of(created_at)),
             category: note
                 .category
                 .and_then(clean_label)
@@ -299,7 +300,7 @@ impl Import<'_> {
                 extra: note.extra,
                 ..Labels::default()
             },
-            created_at: note.created.unwrap_or(now),
+            created_at,
             touched_at: note.touched.unwrap_or(now),
             is_pinned: note.pinned,
             is_archived: note.archived || has_expired,

@@ -1,6 +1,6 @@
 //! Turns the text that a call gives into the messages that will become entries.
 
-use tomc_engine::{ChatText, Message, parse_messages};
+use tomc_engine::{ChatText, Message, date_of_note, parse_messages};
 use tomc_files::documents::chat_in_document;
 
 use crate::sources::histories::transcript_in;
@@ -47,11 +47,10 @@ fn chat_in(content: &str) -> Result<Option<Vec<Message<'_>>>> {
 
 /// A pasted chat stays one note, and takes its date from its own times.
 fn dated_note(content: &str) -> Result<Message<'_>> {
-    let mut note = Message::note(content);
-    if let Some(chat) = ChatText::parse(content) {
-        note.date = chat.date_as_one_note()?;
-    }
-    Ok(note)
+    Ok(Message {
+        date: date_of_note(content)?,
+        ..Message::note(content)
+    })
 }
 
 fn is_blank(text: &str) -> bool {

@@ -18,6 +18,8 @@ use crate::text::severity::is_log_label;
 
 /// The layout is chosen from this many lines at the start.
 const SAMPLE_LINES: usize = 120;
+/// A header and the first line of its message take at most this many lines.
+const MAX_OPENING_LINES: usize = 3;
 /// A chat has a header at least this often, on average. A document may have a few by chance.
 const MAX_LINES_PER_HEADER: usize = 25;
 /// At least one message in this many reads as speech, where none of a log's or a timetable's does.
@@ -92,6 +94,27 @@ impl<'a> ChatLog<'a> {
     pub(super) fn days(&self) -> impl Iterator<Item = WrittenDay> {
         self.headers.iter().filter_map(|header| header.stamp.day)
     }
+}
+
+/// The days on the headers of a text that opens with one, even if the text is too short or too much
+/// like a log to count as a chat.
+pub(super) fn days_if_opened_by_header(lines: &[&str]) -> Vec<WrittenDay> {
+    let opening = &lines[..lines.len().min(MAX_OPENING_LINES)];
+    let opens_with_header = |layout: &Layout| {
+        let headers = layout.headers(opening);
+        let is_dated_and_first = headers
+            .first()
+            .is_some_and(|first| first.first_line == 0 && first.stamp.day.is_some());
+        is_dated_and_first && !openings(&headers[..1], opening).is_empty()
+    };
+    let Some(layout) = Layout::ALL.into_iter().rfind(opens_with_header) else {
+        return Vec::new();
+    };
+    let headers = layout.headers(lines);
+    headers
+        .iter()
+        .filter_map(|header| header.stamp.day)
+        .collect()
 }
 
 impl Layout {
