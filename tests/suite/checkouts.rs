@@ -243,10 +243,9 @@ fn a_resumed_chat_belongs_to_where_it_is_now() {
     );
 }
 
-#[test]
-fn a_notebook_of_the_first_release_keeps_its_project_and_then_follows_it() {
-    let home = Home::new();
-    home.repository("shop");
+/// Installs the first release's database, whose last note for the project in "shop" was written
+/// at `last_note`. Returns that notebook's name.
+fn install_first_release(home: &Home, last_note: jiff::Timestamp) -> String {
     let mut database = Vec::new();
     let release = fs::File::open(concat!(
         env!("CARGO_MANIFEST_DIR"),
@@ -263,12 +262,19 @@ fn a_notebook_of_the_first_release_keeps_its_project_and_then_follows_it() {
         .unwrap()
         .display()
         .to_string();
-    let sql = "UPDATE notebook SET project = ? WHERE id = (SELECT min(id) FROM notebook WHERE key_check ISNULL) RETURNING name";
-    let name: String = home
-        .sql()
-        .query_row(sql, [git_folder], |row| row.get(0))
-        .unwrap();
+    let sql = "UPDATE notebook SET project = ?, updated_at = ? WHERE id = (SELECT min(id) FROM notebook WHERE key_check ISNULL) RETURNING name";
+    home.sql()
+        .query_row(sql, (git_folder, last_note.as_millisecond()), |row| {
+            row.get(0)
+        })
+        .unwrap()
+}
 
+#[test]
+fn a_notebook_of_the_first_release_keeps_its_project_and_then_follows_it() {
+    let home = Home::new();
+    home.repository("shop");
+    let name = install_first_release(&home, jiff::Timestamp::now());
     home.out(&["list"]);
     rename(&home, "shop", "market");
     assert_eq!(remember(&home, "market", NOTE), name);
@@ -313,4 +319,138 @@ fn a_hook_offers_nothing_of_a_notebook_that_only_shares_the_projects_name() {
         told.contains("tomc_session_id") && !told.contains(NOTE),
         "{told}"
     );
+}
+
+const SHARING: &str = "link NAME --new";
+
+#[test]
+fn a_stranger_that_took_the_path_before_the_upgrade_gets_no_notes() {
+    let yesterday = jiff::Timestamp::now() - jiff::SignedDuration::from_hours(24);
+    let stranger = Home::new();
+    stranger.repository("shop");
+    let name = install_first_release(&stranger, yesterday);
+    assert!(wake(&stranger, "shop").contains("tomc notebook link"));
+    assert_ne!(remember(&stranger, "shop", NOTE), name);
+
+    let cloned_again = Home::new();
+    cloned_again.repository("origin");
+    cloned_again.git("", &["clone", "origin", "shop"]);
+    install_first_release(&cloned_again, yesterday);
+    assert!(wake(&cloned_again, "shop").contains(SHARING));
+    assert_eq!(remember(&cloned_again, "shop", NOTE), name);
+
+    // A repository from a backup is new on its disk, but its reflog is old.
+    let restored = Home::new();
+    restored.repository("shop");
+    let commit = ["0".repeat(40), "1".repeat(40)].join(" ");
+    let reflog = format!("{commit} T <t@example.com> 1600000000 +0000\tcommit (initial): Start\n");
+    restored.write("shop/.git/logs/HEAD", reflog);
+    install_first_release(&restored, yesterday);
+    assert!(!wake(&restored, "shop").contains(SHARING));
+    assert_eq!(remember(&restored, "shop", NOTE), name);
+}
+
+fn home_with_clones(origin: &str, clones: &[&str]) -> Home {
+    let home = Home::new();
+    home.repository(origin);
+    for clone in clones {
+        home.git("", &["clone", origin, clone]);
+    }
+    remember(&home, clones[0], NOTE);
+    home
+}
+
+fn commit(home: &Home, folder: &str) {
+    home.git(folder, &["commit", "--allow-empty", "-m", folder]);
+}
+
+#[test]
+fn projects_that_still_have_their_templates_origin_part_once_each_has_its_own_work() {
+    let home = home_with_clones("starter", &["blog", "api"]);
+    commit(&home, "blog");
+    commit(&home, "api");
+    assert!(!knows(&home, "api") && wake(&home, "api").contains("tomc notebook link"));
+    assert_eq!(remember(&home, "api", "Routes are versioned."), "api");
+    assert!(knows(&home, "blog") && !wake(&home, "blog").contains("Routes"));
+}
+
+#[test]
+fn clones_that_bear_their_origins_name_or_push_to_it_share_without_a_word() {
+    let home = home_with_clones("hosted/shop", &["shop", "shop-review", "hotfix"]);
+    for clone in ["shop", "shop-review", "hotfix"] {
+        home.git(clone, &["checkout", "-b", &format!("work/{clone}")]);
+        commit(&home, clone);
+    }
+    home.git("hotfix", &["push", "origin", "work/hotfix"]);
+    for clone in ["shop-review", "hotfix"] {
+        assert!(
+            knows(&home, clone) && !wake(&home, clone).contains(SHARING),
+            "{clone}"
+        );
+    }
+}
+
+#[test]
+fn where_nothing_tells_a_clone_from_a_sibling_every_reply_says_so_until_the_user_decides() {
+    let home = home_with_clones("starter", &["blog", "api", "drafts"]);
+    let commands: [&[&str]; 4] = [
+        &["wake"],
+        &["search", "releases"],
+        &["recall", "--task", "releases"],
+        &["remember", "Posts are short."],
+    ];
+    for command in commands {
+        let reply = home.json_in("drafts", &[], command);
+        assert!(text(&reply["data"]["summary"]).contains(SHARING), "{reply}");
+    }
+    let event =
+        json!({"hook_event_name": "SessionStart", "session_id": "s", "cwd": home.path("api")});
+    let told = home.run_with_input(&["hook"], event.to_string().as_bytes());
+    assert!(String::from_utf8(told.stdout).unwrap().contains(SHARING));
+
+    home.fails(
+        &["notebook", "link", "blog", "api", "--new"],
+        "already_exists",
+        "blog",
+    );
+    home.out(&["notebook", "link", "api", "api", "--new"]);
+    assert!(!knows(&home, "api") && knows(&home, "blog"));
+    home.out(&["notebook", "link", "blog", "drafts"]);
+    assert!(knows(&home, "drafts") && !wake(&home, "drafts").contains(SHARING));
+}
+
+#[test]
+fn a_notebook_that_only_shares_a_projects_name_is_not_read_from_there() {
+    let home = Home::new();
+    home.repository("blog");
+    for name in ["blog", "journal"] {
+        home.out(&["remember", name, NOTE]);
+    }
+    // A disk's clock is coarser than the one that dated the notebook.
+    std::thread::sleep(std::time::Duration::from_millis(20));
+    home.repository("code/journal");
+    for folder in ["blog", "code/journal"] {
+        assert!(!knows(&home, folder) && wake(&home, folder).contains("tomc notebook link"));
+    }
+    assert_eq!(
+        remember(&home, "code/journal", "Entries are Markdown."),
+        "code/journal"
+    );
+    let claimed = home.json_in("blog", &[], &["remember", "Posts are short."]);
+    assert!(
+        text(&claimed["data"]["summary"]).contains(SHARING),
+        "{claimed}"
+    );
+}
+
+#[test]
+fn an_export_of_a_folder_without_git_is_found_in_the_folder_where_it_was_imported() {
+    let (first, second) = (Home::new(), Home::new());
+    for home in [&first, &second] {
+        home.write("thesis/one.txt", "");
+    }
+    remember(&first, "thesis", NOTE);
+    second.write("notes.json", first.out(&["export", "thesis"]));
+    second.json_in("thesis", &[], &["import", "../notes.json"]);
+    assert!(knows(&second, "thesis"));
 }

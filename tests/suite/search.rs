@@ -211,3 +211,52 @@ fn a_value_set_in_one_chinese_script_is_replaced_in_the_other() {
         "{woken}"
     );
 }
+
+#[test]
+fn a_regex_a_key_and_a_tag_find_the_other_chinese_script_and_merge_nothing() {
+    let home = Home::new();
+    home.out(&[
+        "remember",
+        "n",
+        "訂單逾時 30 分鐘後退貨。",
+        "--key",
+        "訂單規則",
+        "--tags",
+        "後端",
+    ]);
+    home.out(&["remember", "n", "Bu\u{308}ro 12", "--key", "bu\u{308}ro"]);
+    let finds: [(&[&str], &str); 5] = [
+        (&["search", "--regex", r"订单逾时 \d+"], "退貨"),
+        (&["search", "--tags", "后端"], "退貨"),
+        (&["read", "订单规则"], "退貨"),
+        (&["search", "--regex", r"büro \d"], "ro 12"),
+        (&["read", "büro"], "ro 12"),
+    ];
+    for (command, words) in finds {
+        let found = home.out(&[command, &["--name", "n"]].concat());
+        assert!(found.contains(words), "{command:?}: {found}");
+    }
+
+    home.out(&[
+        "remember",
+        "n",
+        "Noodles are served at noon.",
+        "--key",
+        "麵",
+    ]);
+    home.fails(
+        &["forget-entry", "面", "--name", "n", "--yes"],
+        "not_found",
+        "no entry",
+    );
+    let face = home.data(&[
+        "remember",
+        "n",
+        "Faces are blurred in photos.",
+        "--key",
+        "面",
+    ]);
+    assert!(face["supersedes"].is_null());
+    assert!(home.out(&["read", "麵", "--name", "n"]).contains("Noodles"));
+    assert!(home.out(&["read", "面", "--name", "n"]).contains("Faces"));
+}

@@ -32,6 +32,6 @@ pub use error::{Error, Result};
 pub use launch::{Assistant, Launch};
 pub use limits::MAX_INPUT_BYTES;
 pub use places::{Places, System};
-pub use project::{Project, ProjectKind, Surroundings, origin_of, stamp_of};
+pub use project::{Beginning, Project, ProjectKind, Surroundings, origin_of, stamp_of};
 pub use repository::{repository_at, root_commit, worktree_of};
 pub use text::{read_text, read_text_file};

@@ -10,8 +10,9 @@ CREATE TABLE checkout (
     linked_at   INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX checkout_by_notebook ON checkout (notebook_id);
+-- A repository that came to this path after the notebook's last note may be a stranger.
 INSERT INTO checkout (notebook_id, place, linked_at)
-SELECT id, project, CAST(unixepoch('subsec') * 1000 AS INTEGER) FROM notebook WHERE project NOTNULL;
+SELECT id, project, updated_at FROM notebook WHERE project NOTNULL;
 DROP INDEX notebook_by_project;
 ALTER TABLE notebook DROP COLUMN project;
 

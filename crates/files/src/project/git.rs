@@ -1,21 +1,10 @@
 //! Reads what identifies a repository from the files in its Git folder.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-
-use sha2::{Digest, Sha256};
 
 use super::{Project, ProjectKind};
 use crate::repository::worktree_of;
 use crate::text::read_text_file;
-
-/// This much of a hash is plenty to tell one user's repositories apart.
-const LINE_HASH_BYTES: usize = 12;
-
-const REFLOG: &str = "logs/HEAD";
-/// The reflog can be long, and its last line lies within this many bytes of its end.
-const REFLOG_TAIL_BYTES: u64 = 8 << 10;
 
 /// The repository that holds `folder` and, for as long as that is a submodule, its parents.
 pub(super) fn repositories_around(folder: &Path) -> Vec<Project> {
@@ -111,36 +100,6 @@ fn local_origin(git_folder: &Path, url: &str) -> Option<String> {
         &path
     };
     Some(folder.display().to_string())
-}
-
-/// A hash of the reflog's last line, which tells who last moved `HEAD`, when, and to which commit.
-pub(super) fn last_reflog_line(git_folder: &Path) -> Option<String> {
-    let mut reflog = File::open(git_folder.join(REFLOG)).ok()?;
-    let start = reflog
-        .metadata()
-        .ok()?
-        .len()
-        .saturating_sub(REFLOG_TAIL_BYTES);
-    reflog.seek(SeekFrom::Start(start)).ok()?;
-    let last = BufReader::new(reflog)
-        .split(b'\n')
-        .map_while(Result::ok)
-        .last()?;
-    Some(hash_of_line(&last))
-}
-
-pub(super) fn has_reflog_line(git_folder: &Path, hash: &str) -> bool {
-    let Ok(reflog) = File::open(git_folder.join(REFLOG)) else {
-        return false;
-    };
-    BufReader::new(reflog)
-        .split(b'\n')
-        .map_while(Result::ok)
-        .any(|line| hash_of_line(&line) == hash)
-}
-
-fn hash_of_line(line: &[u8]) -> String {
-    hex::encode(&Sha256::digest(line)[..LINE_HASH_BYTES])
 }
 
 /// The values of `key` in those sections of a Git configuration file whose headings start with

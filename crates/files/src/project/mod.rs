@@ -5,11 +5,15 @@
 
 mod git;
 mod plain;
+mod reflog;
 
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use jiff::Timestamp;
+
 pub use git::origin_of;
+pub use reflog::Beginning;
 
 /// What shows that a folder is a project.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,11 +52,29 @@ impl Project {
 
     /// A mark that a later copy of the repository has too, and that another clone does not.
     pub fn last_reflog_line(&self) -> Option<String> {
-        git::last_reflog_line(&self.place)
+        reflog::last_reflog_line(&self.place)
     }
 
     pub fn has_reflog_line(&self, hash: &str) -> bool {
-        git::has_reflog_line(&self.place, hash)
+        reflog::has_reflog_line(&self.place, hash)
+    }
+
+    pub fn beginning(&self) -> Option<Beginning> {
+        reflog::beginning(&self.place)
+    }
+
+    /// Whether a commit was made in this very copy.
+    pub fn has_own_commits(&self) -> bool {
+        reflog::has_own_commits(&self.place)
+    }
+
+    pub fn has_pushed_to_origin(&self) -> bool {
+        reflog::has_pushed_to_origin(&self.place)
+    }
+
+    /// When its folder was made, if its disk keeps that.
+    pub fn created_at(&self) -> Option<Timestamp> {
+        self.place.metadata().ok()?.created().ok()?.try_into().ok()
     }
 }
 

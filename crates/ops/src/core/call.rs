@@ -1,5 +1,7 @@
 //! What the gate has found out about a call, for the operation that it lets through.
 
+use std::sync::OnceLock;
+
 use jiff::Timestamp;
 use tomc_store::Sighting;
 
@@ -22,6 +24,9 @@ pub struct Call {
     /// The user lets assistants' results be saved, and this call cannot have come from a
     /// paused chat.
     pub(crate) saves_results: bool,
+    /// This is set once the call has used a notebook that may be another project's. The gate adds
+    /// it to the reply.
+    pub(crate) sharing_remark: OnceLock<String>,
 }
 
 /// How sure it is that a call comes from a paused session.

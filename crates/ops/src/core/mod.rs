@@ -12,6 +12,7 @@ pub(crate) mod error;
 pub(crate) mod handoff_files;
 pub(crate) mod job_locks;
 pub(crate) mod kept;
+mod kinship;
 pub(crate) mod known_sessions;
 pub(crate) mod limits;
 pub(crate) mod models;

@@ -1,13 +1,17 @@
 //! Works out which notebook or entry a call means, and opens the notebook.
 
-use std::ops::Range;
+use std::collections::BTreeSet;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tomc_store::{Address, Entry, Notebook, NotebookHandle, name_for_folder};
+use tomc_engine::notes::one_spelling;
+use tomc_store::{
+    Address, Entry, EntryFilter, EntryState, Notebook, NotebookHandle, label_key, name_for_folder,
+};
 use ts_rs::TS;
 
 use crate::core::limits::checked_name;
@@ -35,7 +39,7 @@ impl From<Option<String>> for Target {
 impl Target {
     /// The notebook that this call reads.
     pub(crate) fn address(&self, app: &App, call: &Call) -> Result<Address> {
-        address_of(app, self.name.as_deref(), call.folder.as_deref())
+        address_of(app, call, self.name.as_deref())
     }
 }
 
@@ -46,30 +50,27 @@ pub(crate) fn named(name: &str) -> Result<Address> {
     ))
 }
 
-/// The notebook that is named, or else that of the project which holds `folder`.
-pub(crate) fn address_of(app: &App, name: Option<&str>, folder: Option<&str>) -> Result<Address> {
+/// The notebook that is named, or else that of the call's project.
+pub(crate) fn address_of(app: &App, call: &Call, name: Option<&str>) -> Result<Address> {
     match name {
         Some(name) => named(name),
-        None => project_address(app, folder, Access::Read),
+        None => project_address(app, call, Access::Read),
     }
 }
 
 /// As [`address_of`], but for a write. The project's own name gives the project's notebook, so that
 /// a call with that name and a call with none reach the same one.
-pub(crate) fn address_to_write(
-    app: &App,
-    name: Option<&str>,
-    folder: Option<&str>,
-) -> Result<Address> {
+pub(crate) fn address_to_write(app: &App, call: &Call, name: Option<&str>) -> Result<Address> {
     let Some(name) = name else {
-        return project_address(app, folder, Access::Write);
+        return project_address(app, call, Access::Write);
     };
     let address = named(name)?;
+    let folder = call.folder.as_deref();
     if !folder.is_some_and(|folder| is_name_of_project(app, name, folder)) {
         return Ok(address);
     }
     // This also claims a notebook of that name which has no project yet.
-    let projects_own = project_address(app, folder, Access::Write)?;
+    let projects_own = project_address(app, call, Access::WriteByName)?;
     // Where another project of the same name has that notebook, the user still means this one's.
     let named_notebook = app.store(|store| store.notebook(&address))?;
     if named_notebook.is_some_and(|notebook| notebook.project.is_none()) {
@@ -85,16 +86,19 @@ fn is_name_of_project(app: &App, name: &str, folder: &str) -> bool {
     name_for_folder(&project.folder).to_lowercase() == name.trim().to_lowercase()
 }
 
-fn project_address(app: &App, folder: Option<&str>, access: Access) -> Result<Address> {
-    if let Some(folder) = folder
-        && let Some(address) = notebook_at(app, Path::new(folder), access)?
+fn project_address(app: &App, call: &Call, access: Access) -> Result<Address> {
+    if let Some(folder) = &call.folder
+        && let Some(notebook) = notebook_at(app, Path::new(folder), access)?
     {
-        return Ok(address);
+        return Ok(notebook.used_by(call));
     }
-    Err(Error::invalid(
-        "No notebook was named, and no project is known for this call.",
-        "Give the notebook's name.",
-    ))
+    let message = if call.caller.key_name.is_some() {
+        "No notebook was named. Over HTTP a call has no project, since the client's folders and \
+         roots may be on another computer."
+    } else {
+        "No notebook was named, and no project is known for this call."
+    };
+    Err(Error::invalid(message, "Give the notebook's name."))
 }
 
 /// The error for an address at which there is no notebook.
@@ -217,6 +221,29 @@ pub(crate) fn range_in(word: &str) -> Option<Range<usize>> {
 /// Writes a range as [`range_in`] reads it.
 pub(crate) fn range_name(range: &Range<usize>) -> String {
     format!("{}-{}", range.start, range.end - 1)
+}
+
+/// As [`entry_named`], but a key that no entry has may also be in the other Chinese script, or have
+/// its accents encoded the other way. Only a read takes such a key, since 面 and 麵 are two words.
+pub(crate) fn entry_to_read(book: &NotebookHandle<'_>, word: &str) -> BookResult<Entry<'static>> {
+    if word.is_ascii() || book.keyed(word)?.is_some() {
+        return entry_named(book, word);
+    }
+    let wanted = one_spelling(&label_key(word));
+    let keyed = EntryFilter {
+        entry_state: EntryState::Keyed,
+        ..EntryFilter::default()
+    };
+    let mut spellings = BTreeSet::new();
+    book.scan(&keyed, |entry| {
+        let key = entry.labels.key.as_deref().map(label_key);
+        spellings.extend(key.filter(|key| one_spelling(key) == wanted));
+        ControlFlow::Continue(())
+    })?;
+    match spellings.first() {
+        Some(only) if spellings.len() == 1 => entry_named(book, only),
+        _ => entry_named(book, word),
+    }
 }
 
 /// The entry with this number, or the current one with this key.

@@ -10,17 +10,24 @@ use tomc_files::notes::RepositoryMarks;
 use tomc_files::{Project, ProjectKind, Surroundings, origin_of, root_commit, stamp_of};
 use tomc_store::{Address, Checkout, Marks, Notebook, Store, name_for_folder};
 
-use crate::{App, Result};
+use crate::core::kinship::{self, Kinship};
+use crate::{App, Call, Result};
 
 /// What a call wants with the project's notebook.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
     Read,
-    /// A hook offers notes unasked, so a notebook that only shares the project's name is not
-    /// enough.
+    /// A hook must be quick, so it does not start Git to recognise an imported notebook.
     Offer,
-    /// A write claims a notebook that so far only shares the project's name.
     Write,
+    /// The call gives the project's own name, which claims a notebook of that name.
+    WriteByName,
+}
+
+impl Access {
+    fn is_write(self) -> bool {
+        matches!(self, Self::Write | Self::WriteByName)
+    }
 }
 
 /// Why a notebook is a project's.
@@ -29,16 +36,62 @@ enum NotebookMatch<'a> {
     SameCheckout(&'a Checkout),
     /// The project is a clone of the same remote, or a copy whose original is gone.
     Clone(&'a Checkout),
-    /// No project here has the notebook, which is named as this one is.
+    /// The project has the checkout's remote, but may only have begun from the same template.
+    PossibleClone(&'a Checkout),
+    /// The project was cloned to the path of a checkout that is known by nothing else.
+    PossibleSuccessor(&'a Checkout),
+    /// No project here has the notebook, which is named as this one is and is known to be its own.
     Namesake(Notebook),
+    /// The same, but only the name says that it is this project's.
+    PossibleNamesake(Notebook),
 }
 
 impl NotebookMatch<'_> {
-    fn into_notebook_name(self) -> String {
+    fn notebook_name(&self) -> &str {
         match self {
-            Self::SameCheckout(known) | Self::Clone(known) => known.notebook_name.clone(),
-            Self::Namesake(notebook) => notebook.name,
+            Self::SameCheckout(known)
+            | Self::Clone(known)
+            | Self::PossibleClone(known)
+            | Self::PossibleSuccessor(known) => &known.notebook_name,
+            Self::Namesake(notebook) | Self::PossibleNamesake(notebook) => &notebook.name,
         }
+    }
+
+    fn into_notebook(self) -> ProjectNotebook {
+        let name = self.notebook_name().to_owned();
+        let reason = match self {
+            Self::SameCheckout(_) | Self::Clone(_) | Self::Namesake(_) => None,
+            Self::PossibleClone(_) => Some("another repository that has the same origin"),
+            Self::PossibleSuccessor(_) => Some("the repository that was at this path before"),
+            Self::PossibleNamesake(_) => Some("whatever else was saved under that name"),
+        };
+        let sharing_remark = reason.map(|reason| {
+            format!(
+                " Tell the user: this project shares \"{name}\" with {reason}. \
+                 `tomc notebook link NAME --new` parts them; linking \"{name}\" confirms it."
+            )
+        });
+        ProjectNotebook {
+            address: Address::Name(name),
+            sharing_remark,
+        }
+    }
+}
+
+/// The notebook that a project uses.
+pub(crate) struct ProjectNotebook {
+    pub(crate) address: Address,
+    /// Sentences for the reply, if the notebook may in truth be another project's.
+    pub(crate) sharing_remark: Option<String>,
+}
+
+impl ProjectNotebook {
+    /// Gives the address, and has the call's reply tell of any sharing.
+    pub(crate) fn used_by(self, call: &Call) -> Address {
+        if let Some(remark) = self.sharing_remark {
+            call.sharing_remark.get_or_init(|| remark);
+        }
+        self.address
     }
 }
 
@@ -48,37 +101,41 @@ pub(crate) fn surroundings(app: &App, folder: &Path) -> Surroundings {
 }
 
 /// The notebook of the project that holds `folder`, or the address at which a write would make one.
-pub(crate) fn notebook_at(app: &App, folder: &Path, access: Access) -> Result<Option<Address>> {
+pub(crate) fn notebook_at(
+    app: &App,
+    folder: &Path,
+    access: Access,
+) -> Result<Option<ProjectNotebook>> {
     let Surroundings { projects, default } = surroundings(app, folder);
     if projects.is_empty() {
         return Ok(None);
     }
-    let linked_name = app.store(|store| {
+    let linked = app.store(|store| {
         let checkouts = store.checkouts()?;
         for project in &projects {
             let marks = marks_of(project);
             if let Some(found) = find_checkout(&checkouts, project, &marks) {
                 record_match(store, &found, &marks, access, app.now());
-                return Ok(Some(found.into_notebook_name()));
+                return Ok(Some(found.into_notebook()));
             }
         }
         if access != Access::Offer
             && let Some(project) = &default
-            && let Some(notebook) = find_namesake(store, &checkouts, project)?
+            && let Some(found) = find_namesake(store, &checkouts, project, access)?
         {
-            let found = NotebookMatch::Namesake(notebook);
             record_match(store, &found, &marks_of(project), access, app.now());
-            return Ok(Some(found.into_notebook_name()));
+            return Ok(Some(found.into_notebook()));
         }
         Ok(None)
     })?;
-    if let Some(name) = linked_name {
-        return Ok(Some(Address::Name(name)));
-    }
-    Ok(default.map(|project| Address::Project {
-        marks: marks_of(&project),
-        folder: project.folder.display().to_string(),
-    }))
+    let unmade = |project: Project| ProjectNotebook {
+        address: Address::Project {
+            marks: marks_of(&project),
+            folder: project.folder.display().to_string(),
+        },
+        sharing_remark: None,
+    };
+    Ok(linked.or_else(|| default.map(unmade)))
 }
 
 /// The marks by which a project will be recognised again.
@@ -101,21 +158,24 @@ fn find_checkout<'a>(
     let stamps = [marks.stamp.clone(), stamp_of(&project.folder)];
     let has_stamp =
         |known: &&Checkout| known.marks.stamp.is_some() && stamps.contains(&known.marks.stamp);
-    let by_stamp = checkouts.iter().find(has_stamp);
-    let same = by_stamp.or_else(|| {
-        checkouts
-            .iter()
-            .find(|known| is_unstamped_at(known, project))
-    });
-    if let Some(known) = same {
+    if let Some(known) = checkouts.iter().find(has_stamp) {
         return Some(NotebookMatch::SameCheckout(known));
     }
-    checkouts
-        .iter()
-        .find(|known| {
-            shares_remote(known, project, marks) || has_moved_between_disks(known, project, marks)
-        })
-        .map(NotebookMatch::Clone)
+    let closest = |kinship_of: &dyn Fn(&Checkout) -> Kinship| {
+        let judged = checkouts.iter().map(|known| (kinship_of(known), known));
+        judged.min_by_key(|&(kinship, _)| kinship)
+    };
+    let by_path = closest(&|known| kinship_by_path(known, project))?;
+    if let (Kinship::SameProject, known) = by_path {
+        return Some(NotebookMatch::SameCheckout(known));
+    }
+    let by_origin = closest(&|known| kinship_by_origin(known, project, marks))?;
+    match (by_origin, by_path) {
+        ((Kinship::SameProject, known), _) => Some(NotebookMatch::Clone(known)),
+        ((Kinship::Unclear, known), _) => Some(NotebookMatch::PossibleClone(known)),
+        (_, (Kinship::Unclear, known)) => Some(NotebookMatch::PossibleSuccessor(known)),
+        _ => None,
+    }
 }
 
 /// Where a checkout was last seen. One that is known only from an export has no place.
@@ -123,14 +183,29 @@ fn place_of(known: &Checkout) -> Option<&Path> {
     known.marks.place.as_deref().map(Path::new)
 }
 
-/// Whether the project is a checkout that is known by its path alone. A checkout has no stamp if
+/// How the project stands to a checkout that is known by its path alone. A checkout has no stamp if
 /// its disk gives none, or if it was linked before stamps were kept.
-fn is_unstamped_at(known: &Checkout, project: &Project) -> bool {
+fn kinship_by_path(known: &Checkout, project: &Project) -> Kinship {
     let reflog_line = known.marks.reflog_line.as_deref();
-    known.marks.stamp.is_none()
+    let is_at_its_path = known.marks.stamp.is_none()
         && place_of(known) == Some(&project.place)
-        && is_made_after_link(known, project) != Some(true)
-        && reflog_line.is_none_or(|line| project.has_reflog_line(line))
+        && reflog_line.is_none_or(|line| project.has_reflog_line(line));
+    if is_at_its_path {
+        kinship::at_same_path(project, known.linked_at)
+    } else {
+        Kinship::Separate
+    }
+}
+
+/// How the project stands to a checkout of which it may be a clone or a copy.
+fn kinship_by_origin(known: &Checkout, project: &Project, marks: &Marks) -> Kinship {
+    if has_moved_between_disks(known, project, marks) {
+        return Kinship::SameProject;
+    }
+    match shared_remote(known, project, marks) {
+        Some(remote) => kinship::of_clones(known, project, &remote),
+        None => Kinship::Separate,
+    }
 }
 
 /// A move to another disk is a copy and a deletion. A copy whose original remains is another
@@ -138,25 +213,20 @@ fn is_unstamped_at(known: &Checkout, project: &Project) -> bool {
 fn has_moved_between_disks(known: &Checkout, project: &Project, marks: &Marks) -> bool {
     let reflog_line = known.marks.reflog_line.as_deref();
     known.marks.remote == marks.remote
-        && is_made_after_link(known, project) != Some(false)
+        && project
+            .created_at()
+            .is_none_or(|created| created > known.linked_at)
         && !is_in_place(known)
         && reflog_line.is_some_and(|line| project.has_reflog_line(line))
 }
 
-/// Whether the project was created after the checkout was linked. This gives nothing on a disk that
-/// does not keep the time of creation.
-fn is_made_after_link(known: &Checkout, project: &Project) -> Option<bool> {
-    let created = project.place.metadata().ok()?.created().ok()?;
-    Some(Timestamp::try_from(created).ok()? > known.linked_at)
-}
-
-/// Whether the project and the checkout have one remote, or one of them is the other's remote.
-fn shares_remote(known: &Checkout, project: &Project, marks: &Marks) -> bool {
+/// The remote that the project and the checkout both have, or that one of them is to the other.
+fn shared_remote(known: &Checkout, project: &Project, marks: &Marks) -> Option<String> {
     if project.kind != ProjectKind::Repository {
-        return false;
+        return None;
     }
     if is_remote_at(marks.remote.as_deref(), known.marks.place.as_deref()) {
-        return is_in_place(known);
+        return marks.remote.clone().filter(|_| is_in_place(known));
     }
     // A project that began from a template has since been given an origin of its own, so the
     // checkout's present origin counts if it can still be read.
@@ -164,8 +234,9 @@ fn shares_remote(known: &Checkout, project: &Project, marks: &Marks) -> bool {
         Some(place) if is_in_place(known) => origin_of(place),
         _ => known.marks.remote.clone(),
     };
-    let is_same_remote = known_remote.is_some() && known_remote == marks.remote;
-    is_same_remote || is_remote_at(known_remote.as_deref(), marks.place.as_deref())
+    known_remote.filter(|remote| {
+        marks.remote.as_ref() == Some(remote) || is_remote_at(Some(remote), marks.place.as_deref())
+    })
 }
 
 /// Whether a remote is the local repository that has this Git folder.
@@ -183,32 +254,46 @@ fn is_in_place(known: &Checkout) -> bool {
     };
     match &known.marks.stamp {
         Some(stamp) => stamp_of(place).as_ref() == Some(stamp),
-        None => place.exists(),
+        None => {
+            let present = Project::at_place(place);
+            place.exists() && kinship_by_path(known, &present) == Kinship::SameProject
+        }
     }
 }
 
-/// The notebook that has the project's name, unless it is a vault or belongs to another project.
+/// The notebook that has this folder's name, unless it is a vault or a project here has it.
+fn unlinked_namesake(store: &Store, folder: &Path) -> tomc_store::Result<Option<Notebook>> {
+    let notebook = store.notebook(&Address::Name(name_for_folder(folder)))?;
+    Ok(notebook.filter(|notebook| notebook.folder.is_none() && notebook.project.is_none()))
+}
+
+/// The notebook that has the project's name, if more than the name speaks for it.
 fn find_namesake(
     store: &Store,
     checkouts: &[Checkout],
     project: &Project,
-) -> tomc_store::Result<Option<Notebook>> {
-    let address = Address::Name(name_for_folder(&project.folder));
-    let Some(notebook) = store.notebook(&address)? else {
+    access: Access,
+) -> tomc_store::Result<Option<NotebookMatch<'static>>> {
+    let Some(notebook) = unlinked_namesake(store, &project.folder)? else {
         return Ok(None);
     };
-    if notebook.folder.is_some() || notebook.project.is_some() {
-        return Ok(None);
-    }
     // An imported notebook remembers the repository that it was exported from.
-    let is_from_another_repository = checkouts
+    if let Some(exported) = checkouts
         .iter()
-        .filter(|known| known.notebook_id == notebook.id)
-        .any(|known| !is_same_repository(&repository_marks(&known.marks), project));
-    if is_from_another_repository {
-        return Ok(None);
+        .find(|known| known.notebook_id == notebook.id)
+    {
+        let is_own = is_same_repository(&repository_marks(&exported.marks), project);
+        return Ok(is_own.then_some(NotebookMatch::Namesake(notebook)));
     }
-    Ok(Some(notebook))
+    // A notebook that is older than the project cannot have been named after it.
+    let may_be_named_after_it = project
+        .created_at()
+        .is_none_or(|created| created <= notebook.created_at);
+    Ok(match access {
+        Access::WriteByName => Some(NotebookMatch::Namesake(notebook)),
+        Access::Write if may_be_named_after_it => Some(NotebookMatch::PossibleNamesake(notebook)),
+        Access::Write | Access::Read | Access::Offer => None,
+    })
 }
 
 fn repository_marks(marks: &Marks) -> RepositoryMarks {
@@ -246,10 +331,16 @@ fn record_match(
         }
         // While the first checkout is still here, a clone is not linked. It can then part from the
         // notebook by being given a new origin.
-        NotebookMatch::Clone(known) if access == Access::Write && !is_in_place(known) => {
+        NotebookMatch::Clone(known)
+        | NotebookMatch::PossibleClone(known)
+        | NotebookMatch::PossibleSuccessor(known)
+            if access.is_write() && !is_in_place(known) =>
+        {
             store.link_checkout(known.notebook_id, marks, now)
         }
-        NotebookMatch::Namesake(notebook) if access == Access::Write => {
+        NotebookMatch::Namesake(notebook) | NotebookMatch::PossibleNamesake(notebook)
+            if access.is_write() =>
+        {
             store.link_checkout(notebook.id, marks, now)
         }
         _ => return,
@@ -271,7 +362,7 @@ pub(crate) fn stamp_checkouts(store: &Store) -> tomc_store::Result<()> {
         };
         let project = Project::at_place(place);
         let marks = marks_of(&project);
-        if marks.stamp.is_some() && is_unstamped_at(&known, &project) {
+        if marks.stamp.is_some() && kinship_by_path(&known, &project) == Kinship::SameProject {
             store.update_checkout(known.id, &marks)?;
         }
     }
@@ -301,7 +392,7 @@ pub(crate) fn marks_for_export(app: &App, notebook_id: i64) -> Result<Option<Rep
 }
 
 /// Tells the user of a notebook that may be this project's: its checkout had this path or this name
-/// and is gone, or its remote differs only in the host.
+/// and is gone, its remote is the same but for the host, or it has this name and no project.
 pub(crate) fn left_behind_remark(app: &App, address: &Address) -> Option<String> {
     let Address::Project { marks, folder } = address else {
         return None;
@@ -319,15 +410,23 @@ pub(crate) fn left_behind_remark(app: &App, address: &Address) -> Option<String>
         is_alike && !is_still_used(known.notebook_id)
     };
     let own_path = remote_without_host(marks);
-    let has_like_remote =
-        |known: &Checkout| own_path.is_some() && own_path == remote_without_host(&known.marks);
+    let has_like_remote = |known: &Checkout| match own_path {
+        Some(_) => own_path == remote_without_host(&known.marks),
+        None => marks.remote.is_some() && marks.remote == known.marks.remote,
+    };
     let likely = checkouts
         .iter()
-        .find(|known| is_left_behind(known) || has_like_remote(known))?;
+        .find(|known| is_left_behind(known) || has_like_remote(known));
+    let notebook_name = match likely {
+        Some(known) => known.notebook_name.clone(),
+        None => {
+            let namesake = app.store(|store| unlinked_namesake(store, Path::new(folder)));
+            namesake.ok()??.name
+        }
+    };
     Some(format!(
-        " The notebook \"{}\" belongs to a project like this one. If this is that project, \
-         the user can run `tomc notebook link` with its name.",
-        likely.notebook_name
+        " The notebook \"{notebook_name}\" may be meant for a project like this one. If this is \
+         that project, the user can run `tomc notebook link` with its name."
     ))
 }
 

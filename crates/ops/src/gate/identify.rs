@@ -1,6 +1,8 @@
 //! Finds out which session a call belongs to, and whether that is paused. Identity comes from the
 //! call alone.
 
+use std::sync::OnceLock;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tomc_store::{ListedChat, Session};
@@ -30,6 +32,7 @@ pub(super) fn without_session(caller: &Caller, settings: Settings) -> Call {
         folder: caller.folder.clone(),
         session_pause: None,
         saves_results: settings.save_contexts && settings.save_mcp_results,
+        sharing_remark: OnceLock::new(),
     }
 }
 

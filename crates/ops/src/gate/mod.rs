@@ -44,7 +44,10 @@ fn pass<O: Operation>(
     if let Some(consent) = operation.consent() {
         check_consent(&call, consent)?;
     }
-    let outcome = operation.run(app, &call);
+    let mut outcome = operation.run(app, &call);
+    if let (Ok(reply), Some(remark)) = (&mut outcome, call.sharing_remark.get()) {
+        reply.summary += remark;
+    }
     if !caller.must_be_quick {
         upkeep::after_call(app);
     }

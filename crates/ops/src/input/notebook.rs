@@ -21,7 +21,7 @@ pub(crate) struct OpenNotebook {
 impl OpenNotebook {
     /// Opens the notebook of that name, or else that of the call's project.
     pub(super) fn open(app: &App, call: &Call, name: Option<&str>) -> Result<Self> {
-        let address = address_of(app, name, call.folder.as_deref())?;
+        let address = address_of(app, call, name)?;
         let freshness = freshen(app, &address)?;
         let notebook = app.read_book(&address, |book| Ok(book.notebook.clone()))?;
         let version = HistoryVersion::Notebook {

@@ -40,7 +40,7 @@ impl Operation for SetEncryption {
     type Output = Encryption;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Encryption>> {
-        let address = address_of(app, self.target.name.as_deref(), call.folder.as_deref())?;
+        let address = address_of(app, call, self.target.name.as_deref())?;
         let notebook = app.notebook(&address)?;
         crate::sources::vault::refuse_vault(app, &address, "encrypted")?;
         let mut key = None;

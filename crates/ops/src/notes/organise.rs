@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::ProjectKind;
-use tomc_store::Address;
+use tomc_store::{Address, Notebook};
 use ts_rs::TS;
 
 use crate::core::limits::checked_name;
@@ -43,9 +43,8 @@ impl Operation for RenameNotebook {
         if let Some(namesake) = namesake
             && namesake.id != notebook.id
         {
-            return Err(Error::new(
-                Code::AlreadyExists,
-                format!("There is already a notebook named \"{}\".", namesake.name),
+            return Err(name_in_use(
+                &namesake,
                 "Choose another name, or join the two with `tomc notebook merge`.",
             ));
         }
@@ -118,9 +117,11 @@ impl Operation for MergeNotebooks {
 
 /// Makes a notebook the one that calls with no name use in a project.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
 pub struct LinkNotebook {
     pub name: String,
     pub folder: PathBuf,
+    pub create: Option<bool>,
 }
 
 impl Operation for LinkNotebook {
@@ -131,7 +132,6 @@ impl Operation for LinkNotebook {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Organised>> {
         let address = named(&self.name)?;
-        let notebook = app.notebook(&address)?;
         refuse_vault(app, &address, "linked to a project")?;
         let folder = self
             .folder
@@ -151,7 +151,12 @@ impl Operation for LinkNotebook {
                 ));
             }
         };
-        let before = notebook_at(app, &folder, Access::Read)?;
+        let before = notebook_at(app, &folder, Access::Read)?.map(|notebook| notebook.address);
+        let notebook = if self.create == Some(true) {
+            new_notebook(app, &address)?
+        } else {
+            app.notebook(&address)?
+        };
         app.store(|store| store.link_checkout(notebook.id, &marks_of(project), app.now()))?;
 
         let what = if project.kind == ProjectKind::Repository {
@@ -178,4 +183,20 @@ impl Operation for LinkNotebook {
             },
         ))
     }
+}
+
+/// Makes an empty notebook, under a name that no other has.
+fn new_notebook(app: &App, address: &Address) -> Result<Notebook> {
+    if let Some(namesake) = app.store(|store| store.notebook(address))? {
+        return Err(name_in_use(
+            &namesake,
+            "Choose another name, or leave --new out.",
+        ));
+    }
+    app.change_book(address, true, |book| Ok(book.notebook.clone()))
+}
+
+fn name_in_use(namesake: &Notebook, fix: &str) -> Error {
+    let message = format!("There is already a notebook named \"{}\".", namesake.name);
+    Error::new(Code::AlreadyExists, message, fix)
 }

@@ -217,7 +217,7 @@ impl SearchMemory {
     fn addresses(&self, app: &App, call: &Call) -> Result<Vec<Address>> {
         let name = self.target.name.as_deref();
         if self.all != Some(true) {
-            let address = address_of(app, name, call.folder.as_deref()).map_err(|error| Error {
+            let address = address_of(app, call, name).map_err(|error| Error {
                 fix: "Give the notebook's name, or search all.".to_owned(),
                 ..error
             })?;

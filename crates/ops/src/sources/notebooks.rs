@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use jiff::Timestamp;
 use tomc_store::{Address, Entry, EntryFilter, EntryState, NotebookHandle};
 
-use crate::core::notebooks::{BookResult, entry_named};
+use crate::core::notebooks::{BookResult, entry_to_read};
 use crate::sources::vault::Vault;
 use crate::sources::vault::page_facts::{PageFacts, read_whole};
 use crate::sources::vault::pages::page_named;
@@ -68,7 +68,7 @@ pub(crate) fn look_up(
     word: &str,
 ) -> BookResult<(Entry<'static>, Option<PageFacts>)> {
     if book.notebook.folder.is_none() {
-        return Ok((entry_named(book, word)?, None));
+        return Ok((entry_to_read(book, word)?, None));
     }
     let page = page_named(book, word)?;
     let (entry, facts) = read_whole(book, &page)?;

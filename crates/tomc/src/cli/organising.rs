@@ -21,6 +21,9 @@ pub(super) enum Command {
         /// The project's folder
         #[arg(default_value = ".")]
         folder: PathBuf,
+        /// Make the notebook, to part this project from one whose notes it shares
+        #[arg(long)]
+        new: bool,
     },
 }
 
@@ -31,6 +34,10 @@ pub(super) fn execute(command: Command) -> Result<Response> {
             new_name: new,
         }),
         Command::Merge { from, into } => call(MergeNotebooks { from, into }),
-        Command::Link { name, folder } => call(LinkNotebook { name, folder }),
+        Command::Link { name, folder, new } => call(LinkNotebook {
+            name,
+            folder,
+            create: Some(new),
+        }),
     }
 }

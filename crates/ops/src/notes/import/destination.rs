@@ -13,7 +13,7 @@ use crate::core::projects::{Access, is_same_repository, notebook_at, surrounding
 use crate::core::wording::one_line;
 use crate::notes::import::adding::find_known;
 use crate::sources::histories::hash_of;
-use crate::{App, Result};
+use crate::{App, Call, Result};
 
 /// A number must still fit after a name that is made from a file's or an export's.
 const MAX_NAME_CHARS: usize = 110;
@@ -27,7 +27,6 @@ pub(super) struct Origin {
     holding_project: Option<Project>,
     /// The project in which the command was given.
     current_project: Option<Project>,
-    caller_folder: Option<String>,
     exported_repository: Option<RepositoryMarks>,
 }
 
@@ -69,7 +68,6 @@ impl Origin {
                 .into_owned(),
             holding_project: found.folder.as_deref().and_then(project_at),
             current_project: caller_folder.and_then(|folder| project_at(Path::new(folder))),
-            caller_folder: caller_folder.map(str::to_owned),
             exported_repository: found.notes.repository.clone(),
         }
     }
@@ -78,22 +76,23 @@ impl Origin {
     pub(super) fn destination(
         &self,
         app: &App,
+        call: &Call,
         name: Option<&str>,
         notes: &Notes,
     ) -> Result<Address> {
         if name.is_some() {
-            return address_to_write(app, name, self.caller_folder.as_deref());
+            return address_to_write(app, call, name);
         }
         // An export that is imported in a clone of its own repository joins that project.
         if let Some(project) = &self.current_project
             && let Some(exported) = &self.exported_repository
             && is_same_repository(exported, project)
-            && let Some(address) = notebook_of(app, project)?
+            && let Some(address) = notebook_of(app, call, project)?
         {
             return Ok(address);
         }
         if let Some(project) = self.likely_project(notes)
-            && let Some(address) = notebook_of(app, project)?
+            && let Some(address) = notebook_of(app, call, project)?
             && !matches!(self.relation(app, &address, notes)?, Relation::OtherSource)
         {
             return Ok(address);
@@ -152,12 +151,14 @@ impl Origin {
     }
 
     /// Records the source, and for an export the repository whose clones should find the notebook.
-    pub(super) fn record(&self, app: &App, address: &Address) -> Result<()> {
+    pub(super) fn record(&self, app: &App, call: &Call, address: &Address) -> Result<()> {
         let notebook = app.change_book(address, false, |book| {
             book.add_import_source(&self.source_hash)?;
             Ok(book.notebook.clone())
         })?;
         let Some(exported) = self.exported_repository.clone() else {
+            // A project without Git is known only by its name, which claims the notebook here.
+            address_to_write(app, call, Some(&notebook.name))?;
             return Ok(());
         };
         let marks = Marks {
@@ -180,6 +181,7 @@ impl Origin {
     }
 }
 
-fn notebook_of(app: &App, project: &Project) -> Result<Option<Address>> {
-    notebook_at(app, &project.folder, Access::Write)
+fn notebook_of(app: &App, call: &Call, project: &Project) -> Result<Option<Address>> {
+    let notebook = notebook_at(app, &project.folder, Access::Write)?;
+    Ok(notebook.map(|notebook| notebook.used_by(call)))
 }

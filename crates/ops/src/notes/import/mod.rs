@@ -2,6 +2,7 @@
 
 mod adding;
 mod destination;
+mod undated;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -85,9 +86,10 @@ impl Operation for ImportNotes {
 
         let _import_lock = app.take_lock("import", Duration::MAX)?;
         let origin = Origin::new(app, &self.path, &found, call.folder.as_deref());
-        let address = origin.destination(app, self.target.name.as_deref(), &found.notes)?;
+        let address = origin.destination(app, call, self.target.name.as_deref(), &found.notes)?;
         refuse_vault(app, &address, "imported into")?;
         let notebook = app.store(|store| store.notebook(&address))?;
+        undated::settle_times(app, &self.path, notebook.as_ref(), &mut found);
         let is_encrypted = notebook.is_some_and(|notebook| notebook.is_sealed());
         match self.encrypted {
             Some(true) if !is_encrypted => {
@@ -98,7 +100,7 @@ impl Operation for ImportNotes {
         }
         let mut skipped = found.skipped;
         skipped.extend(add_notes(app, call, &address, found.notes, &mut report)?);
-        origin.record(app, &address)?;
+        origin.record(app, call, &address)?;
 
         report.skipped = skipped.len();
         report.remarks.extend(skipped.into_iter().take(MAX_REMARKS));

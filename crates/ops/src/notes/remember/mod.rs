@@ -211,7 +211,7 @@ impl RememberMemory {
         mut messages: Vec<Message<'_>>,
     ) -> Result<Reply<Remembered>> {
         settle_dates(&mut messages)?;
-        let address = address_to_write(app, self.target.name.as_deref(), call.folder.as_deref())?;
+        let address = address_to_write(app, call, self.target.name.as_deref())?;
         let key = self.key.as_deref().map(checked_key).transpose()?;
         let all_given = (&messages, key.as_deref().map(label_key), &self.labelling);
         let hash = format!("{:x}", hash_of(&all_given));
