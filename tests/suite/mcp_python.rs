@@ -55,6 +55,9 @@ fn notebooks_answer_with_its_fields() {
         (&json!(2), &json!(1))
     );
 
+    let unknown = server.result("forget_memory", json!({"name": "shop"}));
+    assert_eq!(unknown["structuredContent"]["deleted_entries"], 0);
+
     let unconfirmed = server.result("erase_all_memory", json!({}))["structuredContent"].take();
     assert_eq!(
         (&unconfirmed["erased"], &unconfirmed["status"]),

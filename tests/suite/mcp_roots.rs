@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Home, Server, binary};
+use crate::support::{Home, Http, Server, binary, text};
 
 fn home_with_projects() -> Home {
     let home = Home::new();
@@ -116,4 +116,32 @@ fn without_initialize_the_roots_come_with_the_repeated_call() {
         editor.request("tools/call", call)["result"]["structuredContent"]["name"],
         "shop"
     );
+}
+
+#[test]
+fn over_http_a_client_with_roots_is_told_that_it_must_name_its_notebook() {
+    let home = home_with_projects();
+    let server = Http::start(&home, &[], &[]);
+    let client = json!({"name": "editor", "version": "1"});
+    let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {"roots": {}}, "clientInfo": client});
+    let request = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello});
+    let (_, _, result) = server.mcp(&server.key, None, &request);
+    let instructions = text(&result["instructions"]);
+    assert!(
+        instructions.contains("always give a notebook's name")
+            && !instructions.contains("this project's")
+    );
+
+    let session = server.open_session(&server.key);
+    let (_, reply) = server.tool(
+        &server.key,
+        &session,
+        "remember_memory",
+        &json!({"content": "A note"}),
+    );
+    assert!(
+        text(&reply["error"]["message"]).contains("Over HTTP"),
+        "{reply}"
+    );
+    assert_eq!(home.data(&["status"])["notebooks"], 0);
 }

@@ -204,14 +204,17 @@ fn preparation_fields(ours: &Fields, app: &App, started_at: Timestamp) -> Value 
 }
 
 /// The fields that the Python TOMC's refusals have.
-pub(super) fn failure_fields(error: &Error) -> Fields {
-    if error.code != Code::ConfirmationRequired {
-        return Fields::new();
-    }
-    Fields::from_iter([
-        ("erased".to_owned(), json!(false)),
-        ("status".to_owned(), json!(error.code)),
-    ])
+pub(super) fn failure_fields(tool: &str, error: &Error) -> Fields {
+    let added = match (tool, error.code) {
+        ("erase_all_memory", Code::ConfirmationRequired) => {
+            json!({"erased": false, "status": error.code})
+        }
+        ("forget_memory", Code::NotFound) => json!({"deleted_entries": 0, "deleted_snapshots": 0}),
+        _ => Value::Null,
+    };
+    let mut fields = Fields::new();
+    add_missing(&mut fields, added);
+    fields
 }
 
 /// Merges `added` into `fields`, and replaces no value of ours.

@@ -169,9 +169,10 @@ fn refuse_oversized(start: &[u8], input: &mut impl BufRead) -> io::Result<()> {
     let envelope = Envelope::deserialize(&mut serde_json::Deserializer::from_reader(whole_line));
     input.skip_until(b'\n')?;
     let answer: ServerJsonRpcMessage = match envelope {
-        Ok(Envelope { id }) => {
-            JsonRpcMessage::response(ServerResult::CallToolResult(failure(&too_large())), id)
-        }
+        Ok(Envelope { id }) => JsonRpcMessage::response(
+            ServerResult::CallToolResult(failure(&too_large(), Default::default())),
+            id,
+        ),
         Err(_) => refusal(
             "The line is too long. Send its requests one at a time.",
             None,

@@ -43,11 +43,11 @@ pub(super) fn success(response: &Response) -> CallToolResult {
 }
 
 /// A failure is a result and not a protocol error, so that the model reads what to do about it.
-pub(super) fn failure(error: &Error) -> CallToolResult {
+pub(super) fn failure(error: &Error, added_fields: Map<String, Value>) -> CallToolResult {
     let mut object = Map::new();
     object.insert("summary".to_owned(), json!(error.to_string()));
     object.insert("error".to_owned(), json!(error));
-    object.extend(super::python::failure_fields(error));
+    object.extend(added_fields);
     let mut result = CallToolResult::error(vec![ContentBlock::text(error.to_string())]);
     result.structured_content = Some(Value::Object(object));
     result
