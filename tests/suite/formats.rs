@@ -77,3 +77,28 @@ fn every_releases_database_and_bundle_open_whole() {
         );
     }
 }
+
+#[test]
+fn a_secret_in_a_snapshot_of_the_first_release_is_gone_after_the_upgrade() {
+    let home = Home::new();
+    let release = Path::new(env!("CARGO_MANIFEST_DIR")).join("formats/0.1.0/memory.sqlite3.gz");
+    let mut database = Vec::new();
+    flate2::read::GzDecoder::new(std::fs::File::open(release).unwrap())
+        .read_to_end(&mut database)
+        .unwrap();
+    home.write(".tomc/memory.sqlite3", database);
+    let leak =
+        "UPDATE snapshot SET title = ?1, task = ?1, text = 'Lunch is at noon.' || char(10) || ?1,
+        stored_at = unixepoch() * 1000 WHERE NOT is_sealed RETURNING id";
+    let id: String = home
+        .sql()
+        .query_row(leak, ["The password is Quokkamarker"], |row| row.get(0))
+        .unwrap();
+    let shown = home.out(&["contexts", "show", &id]);
+    assert!(
+        shown.contains("at noon") && shown.contains("[REDACTED]"),
+        "{shown}"
+    );
+    home.out(&["contexts", "export", &id, "bundle"]);
+    assert_eq!(home.files_holding("Quokkamarker"), [] as [&Path; 0]);
+}

@@ -14,7 +14,7 @@ fn python_home() -> Home {
         r#"CREATE TABLE entries (id INTEGER PRIMARY KEY, name TEXT, payload TEXT, created TEXT);
         INSERT INTO entries (name, payload, created) VALUES
             ('Shop', '[{{"role": "user", "content": "code = Quokkamarker"}}]', '2020-02-03T04:05:06+00:00'),
-            ('shop', '[{{"role": "user", "content": "端口 = 7002"}}, {{"role": "assistant", "content": "好"}}]', '2020-02-04T00:00:00'),
+            ('Shop', '[{{"role": "user", "content": "端口 = 7002"}}, {{"role": "assistant", "content": "好"}}]', '2020-02-04T00:00:00'),
             ('other', 'Wombatmarker, in no format', NULL);
         CREATE TABLE tomc_context_snapshots (id, payload, content_hash, title, host, session_id, preparation_id, created_utc);
         INSERT INTO tomc_context_snapshots VALUES ('{SNAPSHOT_ID}', '{payload}', '', 'Release', 'codex', 's1', NULL, '2020-02-03T04:05:06+00:00');
@@ -97,4 +97,41 @@ fn its_store_option_its_preferences_and_its_pauses_are_kept() {
         true
     );
     assert!(!home.database().exists());
+}
+
+#[test]
+fn its_notebooks_that_differ_only_by_case_stay_two() {
+    for (forgotten, kept, its_note) in [
+        ("Shop", "shop", "Numbatmarker"),
+        ("shop", "Shop", "Quokkamarker"),
+    ] {
+        let home = python_home();
+        let twin = "INSERT INTO entries (name, payload) VALUES ('shop', 'Numbatmarker')";
+        home.sql().execute(twin, []).unwrap();
+        assert_eq!(
+            home.out(&["search", "marker", "--regex", "--name", "shop"])
+                .lines()
+                .count(),
+            1
+        );
+        home.out(&["remember", "shop", "Dingomarker"]);
+        assert!(!home.out(&["wake", "Shop"]).contains("Dingomarker"));
+        home.out(&["settings", "--save-contexts", "on"]);
+        home.out(&["recall", "shop", "--task", "marker", "--save"]);
+
+        let deleted = home.data(&["forget", forgotten, "--yes"]);
+        assert_eq!(deleted["contexts"], 1);
+        assert!(home.out(&["wake", kept]).contains(its_note));
+        assert_eq!(
+            home.data(&["contexts"])["contexts"][0]["notebook_name"],
+            kept
+        );
+        for note in ["Numbatmarker", "Quokkamarker"] {
+            assert_eq!(
+                home.files_holding(note).is_empty(),
+                note != its_note,
+                "{note}"
+            );
+        }
+    }
 }

@@ -20,6 +20,8 @@ const STEPS: [&str; 10] = [
 pub(super) const LATEST: usize = STEPS.len();
 /// The last step that changed which terms an entry is found under.
 const TERMS_CHANGED_IN: usize = 8;
+/// The last step that came with a redaction that finds more.
+const REDACTION_CHANGED_IN: usize = 8;
 /// "TOMC" in ASCII.
 const APPLICATION_ID: i32 = 0x544f_4d43;
 
@@ -56,6 +58,9 @@ pub(super) fn migrate(store: &Store, transaction: &Transaction<'_>) -> Result<()
                 store.book(notebook)?.reindex()?;
             }
         }
+    }
+    if found < REDACTION_CHANGED_IN {
+        store.redact_stored_snapshots()?;
     }
     // An earlier release copied the Python TOMC's data, but left its preferences out.
     python::copy_preferences(transaction)?;

@@ -7,7 +7,7 @@ use rusqlite::{Connection, Transaction};
 use crate::deleting::scrub::{self, SCRUB_TIMEOUT};
 use crate::notebooks::search_index;
 use crate::{
-    Address, Entry, NotebookHandle, Result, Store, name_key, notebooks, python, settings, snapshots,
+    Address, Entry, NotebookHandle, Result, Store, notebooks, python, settings, snapshots,
 };
 
 /// What a purge removed.
@@ -49,10 +49,14 @@ impl Store {
 
     /// Deletes a notebook and the snapshots made from it. A vault's own files are not touched.
     pub fn forget(&self, name: &str) -> Result<Purged> {
-        let key = name_key(name);
         self.purge(|transaction| {
-            let mut purged = Purged::default();
-            if let Some(notebook) = self.notebook(&Address::Name(key.clone()))? {
+            // These go first, since a name may mean another notebook once this one is gone.
+            let mut purged = Purged {
+                snapshots: snapshots::delete_made_from(transaction, name)?,
+                ..Purged::default()
+            };
+            let theirs = python::delete_notebook(transaction, name)?;
+            if let Some(notebook) = self.notebook(&Address::Name(name.to_owned()))? {
                 purged.notebooks = 1;
                 purged.entries = delete_notebook(transaction, notebook.id)?;
                 if notebook.is_vault() {
@@ -60,9 +64,7 @@ impl Store {
                     self.request_index_scrub()?;
                 }
             }
-            purged.snapshots = snapshots::delete_made_from(transaction, name)?;
             // The Python TOMC may have added rows since they were copied, and those count as well.
-            let theirs = python::delete_notebook(transaction, name)?;
             purged.entries = purged.entries.max(theirs.entries);
             purged.snapshots = purged.snapshots.max(theirs.snapshots);
             Ok(purged)

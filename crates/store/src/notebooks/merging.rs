@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 
 use crate::deleting::purge;
+use crate::notebooks::key_of;
 use crate::{
     Address, EntryTerms, Error, Notebook, NotebookHandle, Purged, Result, Store, name_key, python,
     snapshots,
@@ -16,13 +17,15 @@ impl Store {
             let mut book = self.book_at(address)?.ok_or(Error::Replaced)?;
             // Rows of the Python TOMC under the old name would otherwise outlive a later deletion.
             python::take_over_notebook(&mut book, now)?;
+            let old_key = key_of(transaction, &book.notebook.name)?;
+            let key = key_of(transaction, name)?;
             transaction.execute(
                 "UPDATE snapshot SET notebook_name = ?, notebook_key = ? WHERE notebook_key = ?",
-                (name, name_key(name), name_key(&book.notebook.name)),
+                (name, &key, old_key),
             )?;
             transaction.execute(
                 "UPDATE notebook SET name = ?, name_key = ? WHERE id = ?",
-                (name, name_key(name), book.notebook.id),
+                (name, &key, book.notebook.id),
             )?;
             book.save(book.notebook.updated_at)
         })

@@ -147,12 +147,40 @@ pub(crate) fn vaults(main: &Connection) -> Result<Vec<Notebook>> {
     Ok(notebooks)
 }
 
+/// The key of the notebook that a name means. Case counts only for a twin, which is a notebook of
+/// the Python TOMC whose name differs from another's by case alone.
+pub(crate) fn key_of(main: &Connection, name: &str) -> Result<String> {
+    let twin_key = twin_key(name);
+    let has_twin = main
+        .prepare_cached("SELECT 1 FROM notebook WHERE name_key = ?")?
+        .exists([&twin_key])?;
+    Ok(if has_twin { twin_key } else { name_key(name) })
+}
+
+/// No other key has a capital, so this one cannot clash.
+fn twin_key(name: &str) -> String {
+    format!("TWIN {}", name.trim())
+}
+
+/// Makes a notebook that only this very spelling of its name reaches.
+pub(crate) fn create_twin(main: &Connection, name: &str, now: Timestamp) -> Result<()> {
+    insert(main, name, &twin_key(name), now)
+}
+
+fn insert(main: &Connection, name: &str, key: &str, now: Timestamp) -> Result<()> {
+    main.execute(
+        "INSERT INTO notebook (name, name_key, created_at, updated_at) VALUES (?1, ?2, ?3, ?3)",
+        params![name, key, now.as_millisecond()],
+    )?;
+    Ok(())
+}
+
 /// One notebook as the main file has it, which for a vault is without its counts.
 pub(crate) fn find(main: &Connection, address: &Address) -> Result<Option<Notebook>> {
     let found = match address {
         Address::Name(name) => main
             .prepare_cached(&format!("{SELECT_NOTEBOOKS} WHERE name_key = ?"))?
-            .query_row([name_key(name)], read_notebook),
+            .query_row([key_of(main, name)?], read_notebook),
         Address::Project { marks, .. } => main
             .prepare_cached(&format!(
                 "{SELECT_NOTEBOOKS}
@@ -175,10 +203,7 @@ pub(crate) fn find_or_create(
         Address::Name(name) => name.clone(),
         Address::Project { folder, .. } => free_name_for(main, Path::new(folder))?,
     };
-    main.execute(
-        "INSERT INTO notebook (name, name_key, created_at, updated_at) VALUES (?1, ?2, ?3, ?3)",
-        params![name, name_key(&name), now.as_millisecond()],
-    )?;
+    insert(main, &name, &name_key(&name), now)?;
     if let Address::Project { marks, .. } = address {
         checkouts::link(main, main.last_insert_rowid(), marks, now)?;
     }

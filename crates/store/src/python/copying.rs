@@ -1,5 +1,6 @@
 //! Copies the Python TOMC's notes, snapshots, settings and pauses into our own tables.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
@@ -13,7 +14,7 @@ use crate::python::{
 };
 use crate::{
     Address, Entry, EntryTerms, NotebookHandle, Result, Sighting, Snapshot, SnapshotHeader, Store,
-    notebooks, sessions, settings, utc_time,
+    name_key, notebooks, sessions, settings, utc_time,
 };
 
 /// A snapshot with no title is named by this much of its task.
@@ -39,9 +40,12 @@ pub(crate) fn copy_once(store: &Store, now: Timestamp) -> Result<()> {
         }
         main.execute("UPDATE upkeep SET python_imported = 1", [])?;
         copy_preferences(main)?;
+        // The notebooks come first, since a snapshot is filed under its notebook.
+        if has_table(main, ENTRIES)? {
+            copy_entries(store, now)?;
+        }
         for table in tables(main)? {
             match table.as_str() {
-                ENTRIES => copy_entries(store, now)?,
                 SNAPSHOTS => copy_snapshots(store, now)?,
                 SETTINGS => copy_settings(main)?,
                 SESSIONS => copy_pauses(main, now)?,
@@ -57,8 +61,15 @@ fn is_copied(main: &Connection) -> Result<bool> {
 }
 
 fn copy_entries(store: &Store, now: Timestamp) -> Result<()> {
+    let mut spellings = HashSet::new();
+    let mut keys = HashSet::new();
     for write in read_writes(&store.connection, now)? {
         let written_at = write.entries.first().map_or(now, |entry| entry.created_at);
+        // To the Python TOMC, "Shop" and "shop" are two notebooks.
+        let name = &write.notebook_name;
+        if spellings.insert(name.clone()) && !keys.insert(name_key(name)) {
+            notebooks::create_twin(&store.connection, name, written_at)?;
+        }
         let address = Address::Name(write.notebook_name);
         let notebook = notebooks::find_or_create(&store.connection, &address, written_at)?;
         // A vault holds only its files' sections, so notes under its name are left where they are.

@@ -10,7 +10,8 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use rusqlite::Connection;
 
-use crate::{NotebookHandle, Result, name_key};
+use crate::notebooks::key_of;
+use crate::{NotebookHandle, Result};
 
 pub(crate) use copying::{copy_once, copy_preferences};
 
@@ -38,7 +39,7 @@ pub(crate) fn take_over_notebook(book: &mut NotebookHandle<'_>, now: Timestamp) 
         return Ok(());
     }
     if has_table(book.main(), ENTRIES)? {
-        let key = name_key(&book.notebook.name);
+        let key = key_of(book.main(), &book.notebook.name)?;
         let known_texts: HashSet<_> = book
             .entries()?
             .into_iter()
@@ -46,7 +47,7 @@ pub(crate) fn take_over_notebook(book: &mut NotebookHandle<'_>, now: Timestamp) 
             .collect();
         let mut added = Vec::new();
         for write in copying::read_writes(book.main(), now)? {
-            if name_key(&write.notebook_name) == key {
+            if key_of(book.main(), &write.notebook_name)? == key {
                 added.extend(write.entries);
             }
         }
@@ -86,7 +87,7 @@ pub(crate) fn delete_everything(main: &Connection) -> Result<()> {
     Ok(())
 }
 
-/// Deletes the rows for which the SQL in `name_of_row` gives this notebook's name, in any case.
+/// Deletes the rows for which the SQL in `name_of_row` gives a name that means this notebook.
 fn delete_named(main: &Connection, table: &str, name_of_row: &str, name: &str) -> Result<usize> {
     if !has_table(main, table)? {
         return Ok(0);
@@ -100,7 +101,7 @@ fn delete_named(main: &Connection, table: &str, name_of_row: &str, name: &str) -
         .collect::<rusqlite::Result<_>>()?;
     let mut deleted = 0;
     for spelling in spellings {
-        if name_key(&spelling) == name_key(name) {
+        if key_of(main, &spelling)? == key_of(main, name)? {
             let sql = format!("DELETE FROM {table} WHERE {name_of_row} = ?");
             deleted += main.execute(&sql, [spelling])?;
         }

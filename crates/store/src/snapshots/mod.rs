@@ -1,12 +1,14 @@
 //! Saved results. Whatever is handed to this module has already been redacted.
 
+mod redacting;
 pub(crate) mod sources;
 
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
+use tomc_engine::Redactor;
 
 use crate::encryption::seal::Seal;
-use crate::{Address, Result, Store, name_key, notebooks, time_at};
+use crate::{Address, Result, Store, notebooks, time_at};
 
 /// The title of a sealed snapshot whose key is not at hand.
 const LOCKED_TITLE: &str = "(encrypted)";
@@ -99,7 +101,9 @@ impl Store {
                 ..read_header(row, &Seal::default())?
             }));
         };
-        let header = read_header(row, &seal)?;
+        let mut header = read_header(row, &seal)?;
+        // The upgrade could not go over a sealed title.
+        header.title = Redactor::default().redact(&header.title);
         if needle.is_empty() {
             return Ok(Some(header));
         }
@@ -129,10 +133,18 @@ impl Store {
         let mut query = self
             .connection
             .prepare_cached(&format!("SELECT *, {KEY_CHECK} FROM snapshot WHERE id = ?"))?;
-        match query.query([id])?.next()? {
-            Some(row) => Ok(Some(read_snapshot(row, &self.seal_of_row(row)?)?)),
-            None => Ok(None),
+        let mut rows = query.query([id])?;
+        let Some(row) = rows.next()? else {
+            return Ok(None);
+        };
+        let seal = self.seal_of_row(row)?;
+        let snapshot = read_snapshot(row, &seal)?;
+        // Release 0.1.0 did not record what a snapshot drew on.
+        if seal.is_on() && snapshot.drawn_from.is_none() {
+            let known = self.filed_secrets_behind(&snapshot)?;
+            return Ok(Some(redacting::redacted(snapshot, &known)));
         }
+        Ok(Some(snapshot))
     }
 
     /// Starts the retention period again for the snapshots that were stored before `cutoff`.
@@ -177,7 +189,7 @@ impl Store {
 /// Deletes the snapshots that were made from a notebook, and counts them.
 pub(crate) fn delete_made_from(main: &Connection, notebook_name: &str) -> Result<usize> {
     let sql = "DELETE FROM snapshot WHERE notebook_key = ?";
-    Ok(main.execute(sql, [name_key(notebook_name)])?)
+    Ok(main.execute(sql, [notebooks::key_of(main, notebook_name)?])?)
 }
 
 fn put(connection: &Connection, snapshot: &Snapshot, seal: &Seal) -> Result<()> {
@@ -186,6 +198,10 @@ fn put(connection: &Connection, snapshot: &Snapshot, seal: &Seal) -> Result<()> 
         text,
         drawn_from,
     } = snapshot;
+    let notebook_key = match &header.notebook_name {
+        Some(name) => Some(notebooks::key_of(connection, name)?),
+        None => None,
+    };
     let sql = format!(
         "INSERT INTO snapshot ({HEADER_COLUMNS}, notebook_key, text, is_sealed, drawn_from)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -206,7 +222,7 @@ fn put(connection: &Connection, snapshot: &Snapshot, seal: &Seal) -> Result<()> 
         header.created_utc,
         header.stored_at.as_millisecond(),
         seal.close(&header.task),
-        header.notebook_name.as_deref().map(name_key),
+        notebook_key,
         seal.close(text),
         seal.is_on(),
         drawn_from

@@ -4,8 +4,9 @@
 use tomc_engine::notes::index_terms;
 
 use crate::encryption::seal::Seal;
+use crate::notebooks::key_of;
 use crate::snapshots::{delete_made_from, put, read_snapshot};
-use crate::{Entry, EntryFilter, NotebookHandle, Result, Snapshot, name_key};
+use crate::{Entry, EntryFilter, NotebookHandle, Result, Snapshot};
 
 /// A shorter term may be in a snapshot by chance.
 const MIN_TELLING_TERM_BYTES: usize = 4;
@@ -16,7 +17,7 @@ fn made_from(book: &NotebookHandle<'_>, seal: &Seal) -> Result<Vec<Snapshot>> {
         .main()
         .prepare_cached("SELECT * FROM snapshot WHERE notebook_key = ?")?;
     query
-        .query([name_key(&book.notebook.name)])?
+        .query([key_of(book.main(), &book.notebook.name)?])?
         .and_then(|row| read_snapshot(row, seal))
         .collect()
 }
