@@ -156,7 +156,9 @@ fn a_newer_damaged_or_foreign_database_is_reported_and_left_untouched() {
         spoil(&home);
         let before = fs::read(home.database()).unwrap();
         home.fails(&["remember", "n", "y"], code, cause);
-        home.fails(&["erase-all", "--yes"], code, cause);
+        if code != "database_damaged" {
+            home.fails(&["erase-all", "--yes"], code, cause);
+        }
         assert!(
             Server::start(&home, "test")
                 .refusal("list_memories", json!({}))

@@ -204,3 +204,54 @@ fn handoff_and_prepare_need_no_database() {
             .starts_with("This is not a database.")
     );
 }
+
+#[test]
+fn a_person_can_erase_a_damaged_database_and_an_assistant_cannot() {
+    let home = Home::new();
+    home.write("v/page.md", "Quokkamarker");
+    home.out(&["vault", "add", "v"]);
+    home.out(&["remember", "n", "Quokkamarker"]);
+    home.out(&["backup"]);
+    let mut bytes = std::fs::read(home.database()).unwrap();
+    bytes[..16].fill(0xa5);
+    home.write(".tomc/memory.sqlite3", &bytes);
+    let refusal =
+        Server::start(&home, "test").refusal("erase_all_memory", json!({"confirm": "ERASE ALL"}));
+    assert!(refusal.contains("damaged") && home.database().exists());
+
+    let reply = home.data(&["erase-all", "--yes"]);
+    assert!(
+        text(&reply["summary"]).contains("back at their defaults"),
+        "{reply}"
+    );
+    assert_eq!(home.files_holding("Quokkamarker"), [home.path("v/page.md")]);
+    home.out(&["remember", "n", "Afresh."]);
+
+    home.write("thesis.txt", "This is not a database. ".repeat(100));
+    home.fails(
+        &["erase-all", "--yes", "--store", "thesis.txt"],
+        "database_damaged",
+        "damaged",
+    );
+    assert!(home.path("thesis.txt").exists());
+}
+
+#[test]
+fn the_doctor_tells_of_a_lost_database_until_its_safety_copy_is_restored() {
+    let home = Home::new();
+    let lost_database = || {
+        let checks = home.data(&["doctor"])["checks"].take();
+        let mut checks = checks.as_array().unwrap().iter();
+        checks
+            .find(|check| check["kind"] == "lost_database")
+            .cloned()
+    };
+    home.out(&["remember", "n", "Quokkamarker"]);
+    assert_eq!(lost_database(), None);
+    std::fs::remove_file(home.database()).unwrap();
+    let warning = lost_database().unwrap();
+    let command = text(&warning["fix"]).split('`').nth(1).unwrap();
+    home.out(&["restore", command.strip_prefix("tomc restore ").unwrap()]);
+    assert!(home.out(&["wake", "n"]).contains("Quokkamarker"));
+    assert_eq!(lost_database(), None);
+}

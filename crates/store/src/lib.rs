@@ -32,6 +32,7 @@ pub use backups::{Backups, Unpacked};
 pub use database::private::{
     beside, create_folder, is_open_to_others, open_private, write_private,
 };
+pub use deleting::files::{delete_database, is_meant_as_database};
 pub use deleting::purge::Purged;
 pub use encryption::seal::{Key, KeySource, new_key};
 pub use error::{CallerError, Error};

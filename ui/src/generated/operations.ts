@@ -60,7 +60,7 @@ export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_
 
 export type Check = { kind: CheckKind, verdict: Verdict, message: string, fix: string | null, };
 
-export type CheckKind = "database" | "permissions" | "paused" | "server" | "hook_fault" | "tesseract" | "unreadable_settings" | "missing_program" | "other_program" | "other_database" | "disabled" | "twice" | "partial_hooks" | "outdated_hooks";
+export type CheckKind = "database" | "lost_database" | "permissions" | "paused" | "server" | "hook_fault" | "tesseract" | "unreadable_settings" | "missing_program" | "other_program" | "other_database" | "disabled" | "twice" | "partial_hooks" | "outdated_hooks";
 
 export type ClientState = {
 /**
@@ -397,7 +397,7 @@ client: string, is_installed: boolean, };
 
 export type Launchers = { launchers: Array<Launcher>, };
 
-export type LinkNotebook = { name: string, folder: string, };
+export type LinkNotebook = { name: string, folder: string, create?: boolean, };
 
 export type ListBackups = Record<symbol, never>;
 

@@ -11,7 +11,8 @@ import type { Status } from "../generated/operations";
 const PHRASE = "ERASE ALL";
 
 interface ClearAllProps {
-  status: Status;
+  /** A damaged database cannot say how much it holds. */
+  status?: Status;
   onCleared: () => void;
 }
 
@@ -47,14 +48,20 @@ function ClearAllPrompt({ status, onCleared, onClose }: ClearAllProps & { onClos
       onConfirm={() => run(erase)}
       onClose={onClose}
     >
-      <p>{t("clear.goes")}</p>
-      <ul>
-        <li>{t("clear.notebooks", { number: status.notebooks })}</li>
-        <li>{t("clear.contexts", { number: status.contexts })}</li>
-        <li>{t("clear.sessions", { number: status.sessions })}</li>
-        <li>{t("clear.statistics")}</li>
-      </ul>
-      <p>{t("clear.stays")}</p>
+      {status === undefined ? (
+        <p>{t("clear.damaged")}</p>
+      ) : (
+        <>
+          <p>{t("clear.goes")}</p>
+          <ul>
+            <li>{t("clear.notebooks", { number: status.notebooks })}</li>
+            <li>{t("clear.contexts", { number: status.contexts })}</li>
+            <li>{t("clear.sessions", { number: status.sessions })}</li>
+            <li>{t("clear.statistics")}</li>
+          </ul>
+          <p>{t("clear.stays")}</p>
+        </>
+      )}
       <TextField className="field" value={typed} onChange={setTyped} autoComplete="off" autoFocus>
         <Label>{t("clear.type", { phrase: PHRASE })}</Label>
         <Input />

@@ -15,7 +15,7 @@ import { StoringSettings } from "./StoringSettings";
 export function SettingsScreen({ onCleared }: { onCleared: () => void }): ReactNode {
   const { t } = useTranslation();
   const query = useOperation("get_status", {});
-  if (query.isError && asFailure(query.error).code === "database_damaged") return <Rescue />;
+  if (query.isError && asFailure(query.error).code === "database_damaged") return <Rescue onCleared={onCleared} />;
   return (
     <Loaded query={query}>
       {(status) => (
@@ -62,7 +62,7 @@ function AppearanceSettings({ settings }: { settings: Settings }): ReactNode {
 }
 
 /** All that Settings can offer while the database is damaged. */
-function Rescue(): ReactNode {
+function Rescue({ onCleared }: { onCleared: () => void }): ReactNode {
   const { t } = useTranslation();
   return (
     <div className="page narrow">
@@ -70,6 +70,7 @@ function Rescue(): ReactNode {
       <p role="alert">{t("backups.damaged")}</p>
       <section className="panel" aria-label={t("settings.data")}>
         <Backups canBackUp={false} />
+        <ClearAll onCleared={onCleared} />
       </section>
     </div>
   );

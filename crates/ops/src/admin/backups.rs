@@ -34,7 +34,7 @@ impl BackupKind {
         match self {
             Self::Requested => "",
             Self::Scheduled => "-scheduled",
-            Self::Replaced => "-replaced",
+            Self::Replaced => Backups::REPLACED,
         }
     }
 }

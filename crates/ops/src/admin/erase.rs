@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tomc_store::Backups;
+use tomc_store::{Backups, Purged};
 use ts_rs::TS;
 
 use crate::core::deletion::{Deleted, deletion_reply};
@@ -25,7 +25,8 @@ pub struct EraseAllMemory {
 impl Operation for EraseAllMemory {
     const NAME: &str = "erase_all_memory";
     const EFFECT: Effect = Effect::Destroy;
-    const SCOPE: Scope = Scope::Housekeeping;
+    // The gate must not open the database, since a damaged one can be erased too.
+    const SCOPE: Scope = Scope::Program;
     const TOOL: Option<Tool> = Some(Tool {
         can_be_long: false,
         takes_session: false,
@@ -43,35 +44,71 @@ impl Operation for EraseAllMemory {
                 "Ask the user, then pass confirm = \"ERASE ALL\".",
             ));
         }
-        let still_paused = pauses_to_keep(app, call)?;
-        let purged = app.store(|store| store.erase_all(&still_paused))?;
-        clear_fault(app);
-        app.drop_kept(KeptUntil::Erased);
-
-        let mut counts = vec![
-            counted(purged.notebooks, "notebook"),
-            counted(purged.snapshots, "snapshot"),
-            counted(purged.sessions, "session"),
-        ];
-        // An assistant that has been talked into erasing must not be able to take the backups too.
-        let erased_backups = if call.caller.is_assistant {
-            0
-        } else {
-            erase_backups(app)?
-        };
-        if erased_backups > 0 {
-            counts.push(counted(erased_backups, "backup"));
+        match erase_records(app, call) {
+            // Deleting the file would lift the pauses in it, which an assistant may not do.
+            Err(error) if error.code == Code::DatabaseDamaged && !call.caller.is_assistant => {
+                if !tomc_store::is_meant_as_database(app.database()) {
+                    return Err(error);
+                }
+                erase_damaged_database(app)
+            }
+            outcome => outcome,
         }
-        let what = format!("{} and all statistics", counts.join(", "));
-        let mut reply = deletion_reply(app, &what, " Read transcripts is off.", purged);
-        // The summary has ended by naming what remains, and these sentences go on from there.
-        reply.summary += if still_paused.is_empty() {
-            " So do your settings and HTTP keys."
-        } else {
-            " So do your settings and HTTP keys, and the pause on paused sessions."
-        };
-        Ok(reply)
     }
+}
+
+fn erase_records(app: &App, call: &Call) -> Result<Reply<Deleted>> {
+    let still_paused = pauses_to_keep(app, call)?;
+    let purged = app.store(|store| store.erase_all(&still_paused))?;
+    if purged.bytes_remain && !call.caller.is_assistant {
+        // Damage that the deletion did not reach can keep the file from ever being rewritten.
+        match app.store(|store| store.check_integrity()) {
+            Err(error) if error.code == Code::DatabaseDamaged => return Err(error),
+            _ => {}
+        }
+    }
+    clear_fault(app);
+    app.drop_kept(KeptUntil::Erased);
+
+    let mut counts = vec![
+        counted(purged.notebooks, "notebook"),
+        counted(purged.snapshots, "snapshot"),
+        counted(purged.sessions, "session"),
+    ];
+    // An assistant that has been talked into erasing must not be able to take the backups too.
+    let erased_backups = if call.caller.is_assistant {
+        0
+    } else {
+        erase_backups(app)?
+    };
+    if erased_backups > 0 {
+        counts.push(counted(erased_backups, "backup"));
+    }
+    let what = format!("{} and all statistics", counts.join(", "));
+    let mut reply = deletion_reply(app, &what, " Read transcripts is off.", purged);
+    // The summary has ended by naming what remains, and these sentences go on from there.
+    reply.summary += if still_paused.is_empty() {
+        " So do your settings and HTTP keys."
+    } else {
+        " So do your settings and HTTP keys, and the pause on paused sessions."
+    };
+    Ok(reply)
+}
+
+/// The rows of a damaged database cannot be deleted one by one, so its files go.
+fn erase_damaged_database(app: &App) -> Result<Reply<Deleted>> {
+    app.close();
+    tomc_store::delete_database(app.database())
+        .map_err(|error| Error::store(app.database(), &error))?;
+    clear_fault(app);
+    app.drop_kept(KeptUntil::Erased);
+    let backups = counted(erase_backups(app)?, "backup");
+    let what = format!("the damaged database, its safety copy and {backups}");
+    let remark =
+        " Your settings and pauses were in it, so the settings are back at their defaults.";
+    let mut reply = deletion_reply(app, &what, remark, Purged::default());
+    reply.summary += " So do your HTTP keys.";
+    Ok(reply)
 }
 
 /// The client and id of each session whose pause has to outlast the erasing. A chat that may still

@@ -102,7 +102,11 @@ impl Operation for ListMemories {
         let notebooks = counted(total, "notebook");
         let summary = if shown < total {
             format!("The newest {shown} of {notebooks}; `tomc list` shows all.")
-        } else if total == 0 && Backups::of(app.database()).has_copy_of_lost_database() {
+        } else if total == 0
+            && Backups::of(app.database())
+                .copy_of_lost_database()
+                .is_some()
+        {
             "0 notebooks. There is a copy of an earlier database, \
              which `tomc backup --list` names."
                 .to_owned()

@@ -37,6 +37,9 @@ pub struct Unpacked {
 }
 
 impl Backups {
+    /// The remark of a backup that holds what a restore has replaced.
+    pub const REPLACED: &str = "-replaced";
+
     /// The backups of the database at this path. It touches no file.
     pub fn of(database: &Path) -> Self {
         Self {
@@ -122,10 +125,19 @@ impl Backups {
         private::remove_if_present(&self.safety_copy())
     }
 
-    /// Whether a safety copy has outlived its database.
-    pub fn has_copy_of_lost_database(&self) -> bool {
+    /// The newest safety copy that has outlived its database.
+    pub fn copy_of_lost_database(&self) -> Option<PathBuf> {
         let ending = format!("-{SAFETY_COPY}{SUFFIX}");
-        !self.files_named(|name| name.ends_with(&ending)).is_empty()
+        self.files_named(|name| name.ends_with(&ending))
+            .into_iter()
+            .max()
+    }
+
+    /// Whether a restore has replaced the database since this backup was made.
+    pub fn was_restored_since(&self, backup: &Path) -> bool {
+        let is_later_restore =
+            |other: &PathBuf| other.as_path() > backup && Self::has_remark(other, Self::REPLACED);
+        self.list().iter().any(is_later_restore)
     }
 
     /// Turns the safety copy into a backup, which no copy of a new and empty database will replace.

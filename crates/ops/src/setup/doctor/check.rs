@@ -17,6 +17,7 @@ pub enum Verdict {
 #[serde(rename_all = "snake_case")]
 pub enum CheckKind {
     Database,
+    LostDatabase,
     Permissions,
     Paused,
     Server,

@@ -11,11 +11,11 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_store::Notebook;
+use tomc_store::{Backups, Notebook};
 use ts_rs::TS;
 
 use crate::core::settings::Settings;
-use crate::core::wording::counted;
+use crate::core::wording::{counted, iso};
 use crate::sessions::hook::last_fault;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
 pub use check::{Check, CheckKind, Verdict};
@@ -103,6 +103,8 @@ fn database_checks(app: &App) -> Result<Vec<Check>> {
     let whole = format!("The database is whole and can be written: {path}");
     let mut checks = vec![Check::passed(CheckKind::Database, whole)];
 
+    checks.extend(lost_database_check(app));
+
     let kind = CheckKind::Permissions;
     if tomc_store::is_open_to_others(app.database()) {
         let fix = format!("Run `chmod 600 {path}`, or move it to a disk that has permissions.");
@@ -119,6 +121,24 @@ fn database_checks(app: &App) -> Result<Vec<Check>> {
         checks.push(paused.with_fix("Run `tomc settings --enabled on`."));
     }
     Ok(checks)
+}
+
+/// A new and empty database is whole too, so the user is told that it stands in for a lost one.
+fn lost_database_check(app: &App) -> Option<Check> {
+    let backups = Backups::of(app.database());
+    let copy = backups
+        .copy_of_lost_database()
+        .filter(|copy| !backups.was_restored_since(copy))?;
+    let message = format!(
+        "An earlier database was lost, and this one was begun in its place. \
+         Its safety copy of {} is still here.",
+        iso(Backups::time_of(&copy)?)
+    );
+    let fix = format!(
+        "Run `tomc restore {}`, or delete that file if you meant to start afresh.",
+        copy.display()
+    );
+    Some(Check::warning(CheckKind::LostDatabase, message).with_fix(fix))
 }
 
 /// Starts the server as a client would, and tries it.
