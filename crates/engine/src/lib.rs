@@ -34,8 +34,8 @@ pub use retrieve::rank::Closeness;
 pub use retrieve::reason::Reason;
 pub use source::history::is_date_field;
 pub use source::history::{
-    ATTACHMENT, ChatColumns, ChatText, History, Label, Message, Role, parse_export, parse_messages,
-    settle_dates,
+    ATTACHMENT, ChatColumns, ChatText, History, Label, Message, Role, date_of_note, normalised,
+    parse_export, parse_messages, settle_dates,
 };
 pub use source::receipt::Receipt;
 pub use source::shell::syntax::shortened_command;
@@ -77,6 +77,7 @@ pub mod notes {
     pub use crate::retrieve::vectors::{Piece, paraphrases, pieces, record};
     pub use crate::state::rewording::rewordings;
     pub use crate::state::standing::{NoteIndex, NoteValue, Standing};
+    pub use crate::text::script::one_spelling;
     pub use crate::text::terms::index_terms;
     pub use crate::views::cover::{cover, is_block};
 }
