@@ -5,7 +5,7 @@ set -eu
 packages="build-essential"
 tools="cargo"
 if [ "$1" = clients ]; then
-  packages="$packages iproute2 util-linux"
+  packages="$packages iproute2 util-linux bsdutils"
   tools="$tools npm"
 elif [ "$1" != server ]; then
   packages="$packages pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev libdbus-1-dev"

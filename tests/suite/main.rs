@@ -55,6 +55,7 @@ mod projects;
 mod python;
 #[cfg(target_os = "linux")]
 mod real_clients;
+mod real_sessions;
 mod restoring;
 mod saving;
 mod search;
@@ -66,6 +67,7 @@ mod setup;
 mod setup_safety;
 mod support;
 #[cfg(target_os = "linux")]
+mod transcripts;
 mod tray;
 #[cfg(target_os = "linux")]
 mod vault_exclusions;

@@ -40,6 +40,8 @@ pub enum Error {
          so it is no export of ChatGPT, claude.ai, Slack or WhatsApp"
     )]
     NotAnExport,
+    #[error("is the manifest of a claude.ai export, which holds download links and no chats")]
+    ExportManifest,
     #[error("is none of the stores or exports that TOMC imports")]
     NotNotes,
     #[error("has a date at line {line} that could be either of two days")]

@@ -74,6 +74,21 @@ impl Home {
         command
     }
 
+    /// The brief of an assistant's latest session in a folder of the home, or else the error.
+    pub(crate) fn handoff_in(
+        &self,
+        folder: &str,
+        client: &str,
+        variables: &[(&str, &str)],
+    ) -> String {
+        let mut command = self.command(binary("tomc"));
+        command
+            .args(["handoff", client])
+            .envs(variables.iter().copied());
+        let output = command.current_dir(self.path(folder)).output().unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    }
+
     pub(crate) fn run_with_input(&self, arguments: &[&str], input: &[u8]) -> Output {
         let mut command = self.command(binary("tomc"));
         let mut child = command

@@ -1,4 +1,5 @@
 mod chat;
+pub(crate) mod clients;
 #[cfg(target_os = "linux")]
 pub(crate) mod desktop;
 mod home;

@@ -13,6 +13,8 @@ struct Script {
     /// Each is made once a tool whose name ends so is on offer.
     calls: VecDeque<(String, Value)>,
     is_out_of_quota: bool,
+    /// In the API that Codex speaks, the model says this in place of its last word.
+    last_reply: Option<String>,
     requests: Vec<Value>,
 }
 
@@ -37,8 +39,12 @@ impl Model {
                     body,
                     &format!("{}x{number}", server.server_addr().to_ip().unwrap().port()),
                 );
-                let headers = [("content-type", kind), ("x-should-retry", "false")]
-                    .map(|(name, value)| Header::from_bytes(name, value).unwrap());
+                let headers = [
+                    ("content-type", kind),
+                    ("x-should-retry", "false"),
+                    ("retry-after-ms", "1"),
+                ]
+                .map(|(name, value)| Header::from_bytes(name, value).unwrap());
                 _ = request.respond(headers.into_iter().fold(
                     Response::from_string(text).with_status_code(status),
                     Response::with_header,
@@ -57,8 +63,13 @@ impl Model {
         *self.script.lock().unwrap() = Script {
             calls,
             is_out_of_quota,
-            requests: Vec::new(),
+            ..Script::default()
         };
+    }
+
+    /// Has the present script end with this reply to Codex.
+    pub(crate) fn will_end_with(&self, reply: &str) {
+        self.script.lock().unwrap().last_reply = Some(reply.to_owned());
     }
 
     /// The names of the tools that it has been offered.
@@ -148,26 +159,19 @@ impl Script {
         let tool = self.calls.front().and_then(|(wanted, _)| {
             tools_in(&request)
                 .into_iter()
-                .find(|(_, name)| name.ends_with(wanted))
+                .filter(|(_, name)| name.ends_with(wanted))
+                .min_by_key(|(_, name)| name.len())
         });
         let call =
             tool.and_then(|(namespace, name)| Some((namespace, name, self.calls.pop_front()?.1)));
         self.requests.push(request);
         if call.is_none() && self.is_out_of_quota {
-            let kind = if path.contains("/responses") {
-                "usage_limit_reached"
-            } else {
-                "rate_limit_error"
-            };
-            return (
-                429,
-                JSON,
-                json!({"type": "error", "error": {"type": kind, "message": "Try again later"}})
-                    .to_string(),
-            );
+            return (429, JSON, refusal(path).to_string());
         }
         let events = match () {
-            () if path.contains("/responses") => responses(call, id),
+            () if path.contains("/responses") => {
+                responses(call, id, self.last_reply.as_deref().unwrap_or(LAST_WORD))
+            }
             () if path.contains("/messages") => messages(call, id),
             () if path.contains("/chat/completions") => completions(call, id),
             () => {
@@ -194,15 +198,29 @@ impl Script {
     }
 }
 
+/// Each API's error for a limit that no retry will get past.
+fn refusal(path: &str) -> Value {
+    if path.contains("/models/") {
+        let daily = json!({"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": [{"quotaId": "RequestsPerDay"}]});
+        return json!({"error": {"code": 429, "status": "RESOURCE_EXHAUSTED", "message": "Quota exceeded", "details": [daily]}});
+    }
+    let kind = if path.contains("/responses") {
+        "usage_limit_reached"
+    } else {
+        "rate_limit_error"
+    };
+    json!({"type": "error", "error": {"type": kind, "message": "Try again later"}})
+}
+
 type Call = Option<(Value, String, Value)>;
 
-fn responses(call: Call, id: &str) -> Vec<Value> {
+fn responses(call: Call, id: &str, reply: &str) -> Vec<Value> {
     let item = match call {
         Some((namespace, name, input)) => {
             json!({"type": "function_call", "call_id": id, "namespace": namespace, "name": name, "arguments": input.to_string()})
         }
         None => {
-            json!({"type": "message", "role": "assistant", "id": id, "content": [{"type": "output_text", "text": LAST_WORD}]})
+            json!({"type": "message", "role": "assistant", "id": id, "content": [{"type": "output_text", "text": reply}]})
         }
     };
     let edge = |kind: &str| json!({"type": kind, "response": {"id": id}});

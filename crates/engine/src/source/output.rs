@@ -40,9 +40,13 @@ static REASON: LazyLock<Regex> = LazyLock::new(|| {
     cue_pattern(concat!(
         r"^E {2,}|^(?:error|fatal|panic|ERROR)(?:\[E[0-9]+\])?: |panicked at ",
         r"|^[A-Za-z_.]*(?:Error|Exception)(?:: |$)|: error(?::| [A-Z]+[0-9])",
-        r"|\.go:[0-9]+(?::[0-9]+)?: |^(?:Expected|Received|left|right): |^assertion\b",
+        r"|\.go:[0-9]+:[0-9]+: |\.go:[0-9]+: .*(?i:fail|error|expect|want|got|should|must)",
+        r"|^(?:Expected|Received|left|right): |^assertion\b|^CONFLICT \(",
     ))
 });
+/// A line that starts with a place in a file. It may be a complaint, or only what a test logged.
+static PLACED: LazyLock<Regex> =
+    LazyLock::new(|| cue_pattern(r"^(?:\[[^\]]+\] )?[^ :]+\.[a-z]{1,5}:[0-9]+(?::[0-9]+)?: "));
 /// Anything that speaks of an error.
 static ERROR: LazyLock<Regex> = LazyLock::new(|| {
     cue_pattern(concat!(
@@ -91,19 +95,22 @@ pub(crate) fn is_from_tests(error: &str) -> bool {
 /// ones that speak of an error, or else the last ones.
 pub(crate) fn error_lines(output: &str) -> String {
     let output = without_colour(output);
-    let mut named_tests = 0;
     let mut chosen = first_lines_where(&output, |line| {
-        if NAMES_TEST.is_match(line) {
-            named_tests += 1;
-            return named_tests <= MAX_NAMING_LINES;
-        }
-        REASON.is_match(line)
+        REASON.is_match(line) && !NAMES_TEST.is_match(line)
     });
-    if chosen.is_empty() {
-        chosen = first_lines_where(&output, |line| MISUSE.is_match(line));
-    }
-    if chosen.is_empty() {
-        chosen = first_lines_where(&output, |line| ERROR.is_match(line) && !is_harmless(line));
+    let mut names = first_lines_where(&output, |line| NAMES_TEST.is_match(line));
+    names.truncate(MAX_NAMING_LINES);
+    chosen.retain(|line| !names.contains(line));
+    chosen.truncate(MAX_LINES - names.len());
+    chosen.append(&mut names);
+    // The lines are parts of one string, so their addresses give their order.
+    chosen.sort_by_key(|line| line.as_ptr());
+    for weaker_sign in [&MISUSE, &PLACED, &ERROR] {
+        if chosen.is_empty() {
+            chosen = first_lines_where(&output, |line| {
+                weaker_sign.is_match(line) && !is_harmless(line)
+            });
+        }
     }
     if chosen.is_empty() {
         chosen.extend(quotable_lines(&output).rev().take(LAST_LINES));
@@ -126,7 +133,8 @@ fn quotable_lines(output: &str) -> impl DoubleEndedIterator<Item = &str> {
     };
     let lines = output.split(['\n', '\r']).map(str::trim);
     lines.filter(move |line| {
-        line.contains(char::is_alphanumeric) && !is_encoded(line) && !line.starts_with("Exit code ")
+        let is_about_the_run = line.starts_with("Exit code ") || line.starts_with("hint: ");
+        line.contains(char::is_alphanumeric) && !is_encoded(line) && !is_about_the_run
     })
 }
 
@@ -150,6 +158,7 @@ pub(super) fn is_harmless(line: &str) -> bool {
     HARMLESS_MARKS.iter().any(|mark| line.contains(mark))
         || line.starts_with("at ")
         || line.starts_with("warning")
+        || line.contains(": warning: ")
 }
 
 #[test]

@@ -7,7 +7,7 @@ use jiff::civil::Time;
 use jiff::tz::TimeZone;
 use tomc_engine::{Event, Message, Role, Step, Transcript, parse_export, parse_messages};
 
-use super::formats::Format;
+use super::formats::{Format, read_rendered};
 use super::reading::read_path;
 use super::records::Records;
 use super::request::{Extent, Held, Sink};
@@ -137,7 +137,11 @@ fn choose(
         Ok(())
     })?;
     if let Held::Text(text) = held {
-        return Ok((from_messages(&text)?, 1));
+        return match read_rendered(&text) {
+            Some(chat) if has_messages(&chat) => Ok((chat, 1)),
+            Some(_) => Err(Error::NoMessages),
+            None => Ok((from_messages(&text)?, 1)),
+        };
     }
     match best {
         Some(chat) => Ok((chat, count)),

@@ -63,14 +63,13 @@ pub(super) fn interpret(name: &str, input: &Value) -> ToolCall {
         | "runinterminal"
         | "runterminalcommandv2" => command(first_given(input, &["command", "cmd"])),
         "edit" | "write" | "multiedit" | "notebookedit" | "editnotebook" | "replace"
-        | "writefile" | "strreplace" | "searchreplace" | "editfile" | "editfilev2" => {
-            changed_file().map(|path| {
-                Action::Change(vec![FileChange {
-                    path,
-                    is_deleted: false,
-                }])
-            })
-        }
+        | "writefile" | "strreplace" | "searchreplace" | "editfile" | "editfilev2"
+        | "createfile" | "replacestring" => changed_file().map(|path| {
+            Action::Change(vec![FileChange {
+                path,
+                is_deleted: false,
+            }])
+        }),
         "delete" | "deletefile" => changed_file().map(|path| {
             Action::Change(vec![FileChange {
                 path,

@@ -5,15 +5,15 @@ use tomc_files::transcripts::{ChatChoice, read_chat, read_chat_from};
 
 use crate::support::{check, lines, outline, write};
 
-fn event(payload: Value) -> Value {
+pub(crate) fn event(payload: Value) -> Value {
     json!({"timestamp": "2026-05-01T10:00:00Z", "type": "event_msg", "payload": payload})
 }
 
-fn item(payload: Value) -> Value {
+pub(crate) fn item(payload: Value) -> Value {
     json!({"timestamp": "2026-05-01T10:00:00Z", "type": "response_item", "payload": payload})
 }
 
-fn said(role: &str, text: &str) -> Value {
+pub(crate) fn said(role: &str, text: &str) -> Value {
     item(
         json!({"type": "message", "role": role, "content": [{"type": "input_text", "text": text}]}),
     )

@@ -6,9 +6,12 @@
 )]
 
 mod claude_code;
+mod claude_code_results;
 mod codex;
+mod codex_modes;
 mod cursor;
 mod exports;
 mod gemini;
 mod opencode;
+mod rendered;
 mod support;

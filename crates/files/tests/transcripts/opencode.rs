@@ -102,3 +102,102 @@ fn opencode_gives_the_same_from_its_database_and_its_export() {
         "Build it"
     );
 }
+
+#[test]
+fn opencode_2_is_read_with_its_parts_in_either_place_beside_the_old_sessions() {
+    let tool = |name: &str, state: Value| json!({"type": "tool", "name": name, "state": with(json!({"status": "completed"}), state)});
+    let parts = [
+        json!({"type": "reasoning", "text": "hm"}),
+        json!({"type": "text", "text": "Trying"}),
+        tool(
+            "shell",
+            json!({"input": {"command": "make"}, "content": [{"text": "no rule"}], "metadata": {"exit": 2}}),
+        ),
+        tool(
+            "shell",
+            json!({"input": {"command": "make test"}, "metadata": {"timeout": true}}),
+        ),
+        tool(
+            "edit",
+            json!({"input": {"path": "a.c"}, "status": "error", "error": {"message": "Not found"}}),
+        ),
+        tool(
+            "question",
+            json!({"input": {"questions": [{"question": "Which?"}]}, "metadata": {"answers": [["A", "B"]]}}),
+        ),
+        tool(
+            "task",
+            json!({"content": [{"text": "task_id: 1\n<task_result>No bugs</task_result>"}]}),
+        ),
+    ];
+    for has_part_table in [true, false] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("opencode.db");
+        let database = rusqlite::Connection::open(&path).unwrap();
+        database
+            .execute_batch(
+                r#"CREATE TABLE session_v2 (id, revert);
+                CREATE TABLE session_message (id, session_id, type, seq, time_created, data);
+                INSERT INTO session_v2 VALUES ('new', '{"messageID":"m4"}');
+                CREATE TABLE session (id);
+                CREATE TABLE message (id, session_id, time_created, data);
+                CREATE TABLE part (id, message_id, data);
+                INSERT INTO session VALUES ('old'), ('new');
+                INSERT INTO message VALUES ('a', 'old', 1, '{"role":"user"}'), ('b', 'new', 1, '{"role":"user"}');
+                INSERT INTO part VALUES (1, 'a', '{"type":"text","text":"Before"}'), (2, 'b', '{"type":"text","text":"Frozen"}')"#,
+            )
+            .unwrap();
+        let mut reply = json!({"content": parts});
+        if has_part_table {
+            reply = json!({});
+            database
+                .execute("CREATE TABLE session_part (message_id, ordinal, data)", ())
+                .unwrap();
+            for (part, ordinal) in parts.iter().zip(0..) {
+                database
+                    .execute(
+                        "INSERT INTO session_part VALUES ('m2', ?, ?)",
+                        (ordinal, part.to_string()),
+                    )
+                    .unwrap();
+            }
+        }
+        let messages = [
+            ("user", json!({"text": "Build it"})),
+            ("synthetic", json!({"text": "Go on"})),
+            ("assistant", reply),
+            (
+                "compaction",
+                json!({"status": "completed", "summary": "So far"}),
+            ),
+            ("user", json!({"text": "Undone"})),
+        ];
+        for ((kind, data), number) in messages.iter().zip(0..) {
+            let insert = "INSERT INTO session_message VALUES ('m' || ?1, 'new', ?2, ?1, 9, ?3)";
+            database
+                .execute(insert, (number, kind, data.to_string()))
+                .unwrap();
+        }
+        let (newest, count) = read_chat(&path, ChatChoice::Newest).unwrap();
+        assert_eq!(
+            outline(&newest),
+            [
+                "user Build it",
+                "assistant Trying",
+                "run make: no rule",
+                "run make test Unknown",
+                "change a.c: Not found",
+                "use question Succeeded",
+                "aside Which? → A; B",
+                "use task Succeeded",
+                "report No bugs",
+                "summary So far",
+            ]
+        );
+        assert_eq!(count, 2);
+        assert_eq!(
+            outline(&read_chat(&path, ChatChoice::Id("old")).unwrap().0),
+            ["user Before"]
+        );
+    }
+}

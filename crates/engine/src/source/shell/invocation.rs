@@ -12,7 +12,7 @@ const INCIDENTAL: &str = "[ [[ awk basename break case cat cd chmod cmp command 
     strings tail tee test touch tr tree true type uniq unset wait wc which xargs xxd";
 /// Words that stand before the program that matters.
 const LAUNCHERS: &str = "sudo time timeout env nice nohup npx bunx uvx uv poetry pipenv bundle \
-    corepack exec run python python3 bash sh -m";
+    corepack fnm asdf direnv conda exec run python python3 bash sh -m";
 /// With any other subcommand, Git and the forges' programs only look around or prepare.
 const REPOSITORY_ACTIONS: &str = "commit push pull merge rebase cherry-pick revert am apply \
     checkout switch stash clone create";
@@ -227,7 +227,8 @@ impl Invocation {
     fn is_later_check(&self, word: &str) -> bool {
         let takes_several =
             matches!(&*self.program, "docker" | "podman") || is_listed(BUILD_TOOLS, &self.program);
-        takes_several && check_of(word).is_some() && check_of(&self.subcommand).is_none()
+        let is_check = check_of(word).is_some() || is_listed(BUILD_GOALS, word);
+        takes_several && is_check && check_of(&self.subcommand).is_none()
     }
 
     fn kind_of_check(&self) -> Option<Check> {
@@ -288,6 +289,22 @@ impl Invocation {
             || (self.is_general_node_task() && failed.is_general_node_task())
     }
 
+    /// Whether both are checks of one kind that may well try some of the same code.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let shares_target = || {
+            self.targets
+                .iter()
+                .any(|target| other.targets.contains(target))
+        };
+        let is_either_whole = self.targets.is_empty() || other.targets.is_empty();
+        let is_same_place =
+            !self.is_in_another_folder_than(other) || !other.is_in_another_folder_than(self);
+        self.check.is_some()
+            && self.check == other.check
+            && is_same_place
+            && (is_either_whole || shares_target() || other.covers(self))
+    }
+
     /// Whether this run was narrowed to a test or a file that the lines of `error` name.
     pub(crate) fn aims_at(&self, error: &str) -> bool {
         /// A shorter name could stand in an error by chance.
@@ -329,6 +346,10 @@ impl Invocation {
 /// Whether the target `part` is `wide`, or lies below it.
 fn is_within(wide: &str, part: &str) -> bool {
     let wide = wide.trim_start_matches("./").trim_end_matches(['.', '/']);
+    // A test's name picks every test whose name holds it, whereas a path must match whole.
+    if !part.contains(['/', '.']) && !wide.starts_with('-') {
+        return part.contains(wide);
+    }
     let rest = part.trim_start_matches("./").strip_prefix(wide);
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':']))
 }

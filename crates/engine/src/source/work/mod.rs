@@ -107,7 +107,7 @@ impl WorkState {
                     let line = CommandLine::parse(command, &project);
                     let run = Run::new(Some(index), command, &line, outcome);
                     tree.take_run(&run, &event.receipts);
-                    runs.take(&run);
+                    runs.take(&run, tree.last_change);
                 }
                 step => {
                     if let Step::Call(
@@ -151,6 +151,6 @@ fn take_earlier_runs(runs: &mut Runs, earlier: &[EarlierRun<'_>], project: &str)
     for EarlierRun { command, error } in earlier {
         let outcome = error.map_or(Outcome::Succeeded, |error| Outcome::Failed(error.into()));
         let line = CommandLine::parse(command, project);
-        runs.take(&Run::new(None, command, &line, &outcome));
+        runs.take(&Run::new(None, command, &line, &outcome), Moment::default());
     }
 }

@@ -11,6 +11,8 @@ const MAX_FOLLOWED: usize = 50;
 /// of later runs.
 const CHORE_TURNS: usize = 2;
 const CHORE_RUNS: usize = 10;
+/// Each of these may stop at a conflict, which is settled by other commands than itself.
+const MERGES: &str = "merge pull rebase cherry-pick revert am apply stash checkout switch";
 /// A longer command line is a script, of which only the check is worth running again.
 const MAX_PASSING_BYTES: usize = 240;
 
@@ -115,25 +117,28 @@ struct OpenFailure {
 }
 
 impl OpenFailure {
-    /// Whether a later run of `program` takes this failure's place, however that run ended.
-    fn is_overtaken_by(&self, program: &Invocation) -> bool {
-        self.is_misuse
-            || self.suspects.iter().any(|suspect| {
-                // A commit concludes a merge, and shows that the work went on after a conflict.
-                let is_concluded = program.is_git("commit push")
-                    && suspect.is_git(
-                        "merge pull rebase cherry-pick revert am apply stash checkout switch",
-                    );
-                is_concluded || program.covers(suspect)
-            })
-    }
-
-    /// Whether a passing check was narrowed to the very test or file that had failed.
-    fn is_answered_by(&self, passed: &Invocation) -> bool {
-        let is_of_same_kind = |suspect: &Invocation| suspect.check == passed.check;
-        passed.check.is_some()
-            && self.suspects.iter().any(is_of_same_kind)
-            && passed.aims_at(&self.error)
+    /// Whether a later run of `program`, which has ended, settles this failure or takes its place.
+    /// `last_change` is when a file last changed before that run.
+    fn is_outdated_by(&self, program: &Invocation, outcome: &Outcome, last_change: Moment) -> bool {
+        let has_passed = *outcome == Outcome::Succeeded;
+        let is_outdated = |suspect: &Invocation| {
+            if suspect.is_git(MERGES) && has_passed {
+                // Code with a conflict in it is neither committed nor passes a check.
+                return program.is_git("commit push")
+                    || program.check.is_some()
+                    || program.covers(suspect);
+            }
+            // Once the code has changed, a run of a part of it puts the earlier result in doubt.
+            let is_in_doubt = last_change > self.moment
+                && *outcome != Outcome::Hidden
+                && program.overlaps(suspect);
+            let passes_what_failed = has_passed
+                && program.check.is_some()
+                && program.check == suspect.check
+                && program.aims_at(&self.error);
+            program.covers(suspect) || is_in_doubt || passes_what_failed
+        };
+        self.is_misuse || self.suspects.iter().any(is_outdated)
     }
 }
 
@@ -157,7 +162,7 @@ impl Runs {
         self.turn += 1;
     }
 
-    pub(super) fn take(&mut self, run: &Run<'_>) {
+    pub(super) fn take(&mut self, run: &Run<'_>, last_change: Moment) {
         let is_misuse = matches!(run.outcome, Outcome::Failed(error) if is_misuse(error));
         let programs: Vec<&Invocation> = run.programs().collect();
         if programs.is_empty() {
@@ -168,7 +173,7 @@ impl Runs {
             if is_misuse {
                 self.failures.retain(|failure| !failure.is_misuse);
             } else {
-                self.overtake(program, run.outcome);
+                self.overtake(program, run.outcome, last_change);
             }
         }
         match run.outcome {
@@ -179,7 +184,7 @@ impl Runs {
     }
 
     /// Forgets the earlier results that a run of `program` has outdated.
-    fn overtake(&mut self, program: &Invocation, outcome: &Outcome) {
+    fn overtake(&mut self, program: &Invocation, outcome: &Outcome, last_change: Moment) {
         let has_failed = matches!(outcome, Outcome::Failed(_));
         let is_outdated = |check: &Invocation| {
             check.is_like(program)
@@ -189,10 +194,8 @@ impl Runs {
             .retain(|pass| !pass.checks.iter().any(is_outdated));
         // A run that has not ended leaves a failure as it was.
         if *outcome != Outcome::Unknown {
-            self.failures.retain(|failure| {
-                let is_answered = !has_failed && failure.is_answered_by(program);
-                !is_answered && !failure.is_overtaken_by(program)
-            });
+            self.failures
+                .retain(|failure| !failure.is_outdated_by(program, outcome, last_change));
         }
     }
 

@@ -9,6 +9,8 @@ use crate::transcripts::fields::{items, non_blank, parse, texts, time};
 use crate::transcripts::signatures::Signature;
 
 pub(super) const SIGNATURES: &[Signature] = &[&["chat_messages"]];
+/// The export of a large account is only a list of links to its zips.
+pub(super) const MANIFEST_SIGNATURES: &[Signature] = &[&["data_files", "total_files"]];
 
 pub(super) fn read(json: &str) -> Option<Transcript> {
     let conversation: Value = parse(json)?;

@@ -8,11 +8,13 @@
 mod chatgpt;
 mod claude_ai;
 mod claude_code;
+mod claude_code_export;
 mod codex;
 mod cursor;
 mod cursor_editor;
 mod gemini;
 mod opencode;
+mod specstory;
 
 use std::path::{Path, PathBuf};
 
@@ -46,6 +48,8 @@ enum Storage {
         signatures: &'static [Signature],
         read: fn(&str) -> Option<Transcript>,
     },
+    /// The file says where the chats can be downloaded, and holds none.
+    Manifest { signatures: &'static [Signature] },
     /// The chats are in an SQLite database that has all of these tables.
     Database {
         tables: &'static [&'static str],
@@ -92,15 +96,22 @@ const FORMATS: &[Format] = &[
     },
     Format {
         storage: Storage::Database {
-            tables: opencode::TABLES,
-            read: opencode::read_database,
+            tables: opencode::version_2::TABLES,
+            read: opencode::version_2::read_database,
         },
         files: opencode::files,
     },
     Format {
+        storage: Storage::Database {
+            tables: opencode::version_1::TABLES,
+            read: opencode::version_1::read_database,
+        },
+        files: only_when_named,
+    },
+    Format {
         storage: Storage::Documents {
-            signatures: opencode::EXPORT_SIGNATURES,
-            read: opencode::read_export,
+            signatures: opencode::version_1::EXPORT_SIGNATURES,
+            read: opencode::version_1::read_export,
         },
         files: only_when_named,
     },
@@ -118,9 +129,22 @@ const FORMATS: &[Format] = &[
         },
         files: only_when_named,
     },
+    Format {
+        storage: Storage::Manifest {
+            signatures: claude_ai::MANIFEST_SIGNATURES,
+        },
+        files: only_when_named,
+    },
 ];
 
-/// An export lies wherever the user has put it, so it is never looked for.
+/// Reads a chat that was saved for people to read. Only a handoff needs its turns, and anything
+/// else takes it as the text that it is.
+pub(super) fn read_rendered(text: &str) -> Option<Transcript> {
+    specstory::read(text).or_else(|| claude_code_export::read(text))
+}
+
+/// An export lies wherever the user has put it, so it is never looked for. Nor is a file that
+/// another row finds.
 fn only_when_named(_: &Places) -> Vec<PathBuf> {
     Vec::new()
 }
@@ -152,9 +176,9 @@ impl Format {
 
     fn signatures(&self) -> &'static [Signature] {
         match self.storage {
-            Storage::Records { signatures, .. } | Storage::Documents { signatures, .. } => {
-                signatures
-            }
+            Storage::Records { signatures, .. }
+            | Storage::Documents { signatures, .. }
+            | Storage::Manifest { signatures } => signatures,
             Storage::Database { .. } => &[],
         }
     }
@@ -172,6 +196,7 @@ impl Format {
                 Some(chat) => sink(chat),
                 None => Ok(()),
             }),
+            Storage::Manifest { .. } => Err(Error::ExportManifest),
             Storage::Database { .. } => Err(Error::NotATranscript),
         }
     }

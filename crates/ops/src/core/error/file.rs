@@ -28,7 +28,12 @@ impl Error {
             File::NotATranscript | File::NotAnExport => (
                 Code::NotATranscript,
                 "Give a session file of Claude Code, Codex, Gemini CLI, Cursor or OpenCode, \
-                 or an export of ChatGPT or claude.ai. `tomc prepare` takes any text.",
+                 an export of ChatGPT, claude.ai or Claude Code, or a SpecStory history. \
+                 `tomc prepare` takes any text.",
+            ),
+            File::ExportManifest => (
+                Code::NotATranscript,
+                "Open the links to its conversations in your browser, and give the zip that you get.",
             ),
             File::NoMessages => (
                 Code::NoMessages,

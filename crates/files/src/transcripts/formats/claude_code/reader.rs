@@ -8,7 +8,7 @@ use super::record::{Record, decoded};
 use super::results::take_result;
 use super::summary;
 use super::tree::Tree;
-use super::typed::{take_plan_to_implement, take_texts};
+use super::typed::{is_client_command, take_plan_to_implement, take_texts};
 use crate::transcripts::builder::{Fingerprint, TranscriptBuilder};
 use crate::transcripts::fields::{str_of, texts};
 use crate::transcripts::tools::tells_of_limit;
@@ -118,7 +118,10 @@ impl Reader {
 
     fn take_user_message(&mut self, record: &Record<'_>) {
         let mut typed = Vec::new();
-        for block in record.message.blocks() {
+        let blocks = record.message.blocks();
+        // Beside a result stands what the user typed as they allowed the call.
+        let is_within_turn = blocks.iter().any(|block| block.kind == "tool_result");
+        for block in blocks {
             match block.kind {
                 "tool_result" => take_result(&mut self.chat, &mut self.background, record, &block),
                 "text" => typed.extend(block.text()),
@@ -134,11 +137,12 @@ impl Reader {
             typed.retain(|text| is_from_agent(text));
         }
         let end_before = self.chat.end();
-        let is_prompt = !typed.iter().all(|text| is_from_agent(text));
+        let is_prompt = !is_within_turn && !typed.iter().all(|text| is_from_agent(text));
         match (decoded(record.plan_content).as_str(), &typed[..]) {
             (Some(plan), [message]) if message.contains(plan) => {
                 take_plan_to_implement(&mut self.chat, message, plan);
             }
+            _ if is_within_turn => take_texts(&mut self.chat, &self.background, Step::Aside, typed),
             _ => take_texts(&mut self.chat, &self.background, Step::User, typed),
         }
         if is_prompt && self.chat.end() > end_before {
@@ -185,20 +189,24 @@ impl Reader {
     /// A queued text that is dequeued becomes a prompt. One that is removed was slipped into the
     /// running turn.
     fn take_queue_operation(&mut self, record: &Record<'_>) {
+        let text = texts(&decoded(record.content)).join("\n");
         match record.operation.unwrap_or_default() {
-            "enqueue" => self.queue.push(texts(&decoded(record.content)).join("\n")),
-            "remove" if !self.queue.is_empty() => {
-                // Newer releases say which text it is.
-                let named = texts(&decoded(record.content)).join("\n");
-                let place = self.queue.iter().position(|text| *text == named);
-                let text = self.queue.remove(place.unwrap_or(0));
-                self.interject(Delivery::Queue, text);
+            "enqueue" => self.queue.push(text),
+            "remove" => {
+                if let Some(delivered) = self.take_from_queue(&text) {
+                    self.interject(Delivery::Queue, delivered);
+                }
             }
-            "dequeue" if !self.queue.is_empty() => {
-                self.queue.remove(0);
-            }
+            "dequeue" => _ = self.take_from_queue(&text),
             _ => self.queue.clear(),
         }
+    }
+
+    /// Only newer releases name the text that leaves the queue. The user's go before any notice.
+    fn take_from_queue(&mut self, named: &str) -> Option<String> {
+        let place = self.queue.iter().position(|text| text == named);
+        let place = place.or_else(|| self.queue.iter().position(|text| !is_from_agent(text)));
+        (!self.queue.is_empty()).then(|| self.queue.remove(place.unwrap_or(0)))
     }
 
     /// Only an attachment that delivers a queued text matters, and the others are not decoded.
@@ -231,7 +239,7 @@ impl Reader {
             |&(other, known): &(Delivery, Fingerprint)| other != delivery && known == fingerprint;
         if let Some(twin) = self.unpaired.iter().position(is_twin) {
             self.unpaired.remove(twin);
-        } else {
+        } else if !is_client_command(&text) {
             self.unpaired.push((delivery, fingerprint));
             take_texts(&mut self.chat, &self.background, Step::Aside, vec![text]);
         }

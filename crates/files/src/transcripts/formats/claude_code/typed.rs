@@ -20,9 +20,9 @@ const INJECTED: [&str; 10] = [
     "teammate-message",
 ];
 /// The arguments of these commands are for the client, not for the assistant.
-const CLIENT_COMMANDS: [&str; 16] = [
+const CLIENT_COMMANDS: [&str; 18] = [
     "/add-dir", "/clear", "/color", "/compact", "/config", "/copy", "/effort", "/export", "/fast",
-    "/login", "/mcp", "/model", "/plugin", "/rename", "/resume", "/theme",
+    "/help", "/ide", "/login", "/mcp", "/model", "/plugin", "/rename", "/resume", "/theme",
 ];
 /// The client writes a text that starts like this when the user stops the assistant.
 pub(super) const INTERRUPTION: &str = "[Request interrupted";
@@ -31,6 +31,12 @@ pub(super) fn own_words(text: &str) -> &str {
     without_elements(text, |tag| {
         INJECTED.iter().any(|start| tag.starts_with(start))
     })
+}
+
+/// Whether a text that was typed during a turn is a command for the client.
+pub(super) fn is_client_command(text: &str) -> bool {
+    let name = text.split_whitespace().next().unwrap_or_default();
+    CLIENT_COMMANDS.contains(&name)
 }
 
 /// Adds the events in the blocks of text of one message in the user's name. `kind` makes the step

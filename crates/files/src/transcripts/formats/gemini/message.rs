@@ -118,7 +118,14 @@ fn take_text(part: &mut TranscriptBuilder, message: &Value) {
 
 fn take_tool_call(chat: &mut TranscriptBuilder, call: &Value) {
     let id = str_of(&call["id"]);
-    chat.call(id, str_of(&call["name"]), &call["args"]);
+    let mut input = call["args"].clone();
+    // In plan mode a relative path is within the folder of plans, which only the result shows.
+    if let Some(given) = input.get_mut("file_path")
+        && let Some(resolved) = call["resultDisplay"].get("filePath")
+    {
+        given.clone_from(resolved);
+    }
+    chat.call(id, str_of(&call["name"]), &input);
     let response = &call["result"][0]["functionResponse"]["response"];
     let reported = response["output"]
         .as_str()
