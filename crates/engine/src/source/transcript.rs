@@ -99,7 +99,7 @@ pub struct FileChange {
 pub enum Outcome {
     /// The call has not ended, or the client did not record how it did.
     Unknown,
-    /// The command line ran to its end, but a pipe or a later command hid whether its checks passed.
+    /// The command line ran to its end, but a pipe or a later command hid how its checks ended.
     Hidden,
     Succeeded,
     /// The call failed, and these lines of its output say why.

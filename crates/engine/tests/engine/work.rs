@@ -1,8 +1,8 @@
 //! How a session's work stands after some calls.
 //!
 //! A case is a session, with `¶` between its calls. A call is `edit PATH` or a command line. `⇒`
-//! comes before what a command printed as it succeeded, and `✗` before what it printed as it failed.
-//! `…` marks a command that has not ended.
+//! comes before what a command printed as it succeeded, and `✗` before what it printed as it
+//! failed. `…` marks a command that has not ended.
 
 use tomc_engine::{
     Action, EarlierRun, Event, Exit, FileChange, Outcome, Receipt, Step, Transcript, WorkState,

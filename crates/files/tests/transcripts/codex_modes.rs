@@ -56,6 +56,7 @@ fn plan_mode_gives_answers_proposals_and_the_approved_plan() {
             said("assistant", "<proposed_plan>\nTwo queues\n</proposed_plan>"),
             said("user", "Implement the plan."),
             user("Implement the plan."),
+            user("PLEASE IMPLEMENT THIS PLAN:\nThree queues"),
         ],
         &[
             "user Plan a queue",
@@ -64,8 +65,10 @@ fn plan_mode_gives_answers_proposals_and_the_approved_plan() {
             "proposal One queue",
             "assistant Here it is.",
             "user Use two",
-            "plan Two queues",
             "user Implement the plan.",
+            "plan Two queues",
+            "user PLEASE IMPLEMENT THIS PLAN:",
+            "plan Three queues",
         ],
     );
 }

@@ -9,6 +9,8 @@ use crate::text::start_of;
 
 /// Deeper brackets than this are read as plain text, so that no input can exhaust the stack.
 const MAX_DEPTH: usize = 16;
+/// What follows this many commands in one list is not read, since no transcript keeps it.
+const MAX_COMMANDS: usize = MAX_COMMAND_BYTES / 2;
 /// A longer command line is kept without the bodies of its here-documents, and then cut.
 const MAX_COMMAND_BYTES: usize = 2000;
 /// These words open or close a compound command, and the real command follows them.
@@ -145,6 +147,9 @@ impl<'a> Parser<'a> {
                 }
                 commands.push(command);
                 is_joint_due = true;
+            }
+            if commands.len() >= MAX_COMMANDS {
+                self.position = self.line.len();
             }
             let joint = match self.next_char() {
                 None => return commands,

@@ -35,7 +35,14 @@ const INJECTED_STARTS: [&str; 5] = [
 /// The client puts a paragraph that starts like this before a compaction's summary.
 const SUMMARY_LEAD: &str = "Another language model started to solve";
 /// The client sends this in the user's name when they accept a plan.
-const PLAN_APPROVALS: [&str; 2] = ["Implement the plan.", "PLEASE IMPLEMENT THIS PLAN"];
+const PLAN_APPROVAL: &str = "Implement the plan.";
+/// Other releases send a line that starts like this, and then the whole plan.
+const PLAN_LEADS: [&str; 2] = [
+    "PLEASE IMPLEMENT THIS PLAN:",
+    "A previous agent produced the plan below",
+];
+/// An editor puts its context before one of these headings, and the user's words after it.
+const REQUEST_HEADINGS: [&str; 2] = ["## My request for Codex:", "\n## My request:\n"];
 
 /// The kind of record that tells of a message.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,9 +96,6 @@ impl Messages {
         if text.is_empty() || (told_by == ToldBy::Item && self.has_events && self.is_in_task) {
             return;
         }
-        if speaker == Speaker::User && PLAN_APPROVALS.iter().any(|start| text.starts_with(start)) {
-            chat.approve_plan(None);
-        }
         let telling = Telling {
             told_by,
             speaker,
@@ -111,7 +115,7 @@ impl Messages {
             self.unpaired.pop_front();
         }
         match speaker {
-            Speaker::User => chat.say(Step::User, &text),
+            Speaker::User => take_request(chat, &text),
             Speaker::Assistant => chat.say(Step::Assistant, &text),
         }
     }
@@ -179,6 +183,21 @@ impl Messages {
     }
 }
 
+fn take_request(chat: &mut TranscriptBuilder, text: &str) {
+    match text.split_once('\n') {
+        Some((lead, plan)) if PLAN_LEADS.iter().any(|start| lead.starts_with(start)) => {
+            chat.say(Step::User, lead);
+            chat.approve_plan(Some(plan));
+        }
+        _ => {
+            chat.say(Step::User, text);
+            if text.starts_with(PLAN_APPROVAL) {
+                chat.approve_plan(None);
+            }
+        }
+    }
+}
+
 /// Older releases give the model a subagent's report in the user's name.
 fn take_notifications(chat: &mut TranscriptBuilder, content: &Value) {
     let notifications = texts(content)
@@ -209,9 +228,15 @@ fn without_proposal(chat: &mut TranscriptBuilder, reply: String) -> String {
 
 /// What the user typed, without what the client or the editor put around it.
 fn own_words(text: &str) -> &str {
-    let request = text
-        .split_once("## My request for Codex:")
-        .map_or(text, |(_, request)| request);
+    // The context opens with a heading or an element, which a user's own message seldom does.
+    let has_context = text.trim_start().starts_with(['#', '<']);
+    let halves = REQUEST_HEADINGS
+        .iter()
+        .find_map(|heading| text.split_once(heading));
+    let request = match halves {
+        Some((_context, request)) if has_context => request,
+        _ => text,
+    };
     let is_injected =
         |tag: &str| INJECTED_ELEMENTS.contains(&tag) || tag.ends_with("_instructions");
     let words = without_elements(request, is_injected);
