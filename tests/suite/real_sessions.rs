@@ -206,9 +206,10 @@ fn answers_in_the_terminal_and_meets_a_limit(
         keys.write_all(b"\r").unwrap();
         brief_of(&bench, client).contains(FIRST_CHOICE)
     });
-    // Gemini CLI asks what to do at its quota. The last choice is to stop.
+    // At its quota Gemini CLI asks what to do, and the second choice is to stop. Anywhere else a
+    // digit sends nothing.
     wait_until("the limit", || {
-        keys.write_all(b"\x1b[A\r").unwrap();
+        keys.write_all(b"2").unwrap();
         bench.home.data(&["sessions"])["sessions"][0]["state"] == "limited"
     });
     assert_handed_off(&bench, client, &[REQUEST, QUESTION, FIRST_CHOICE]);
