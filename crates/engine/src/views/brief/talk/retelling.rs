@@ -28,9 +28,14 @@ pub(crate) const LEADS: [(Saying, Phrase); 4] = [
     (Saying::Report, REPORT),
 ];
 
+/// The first release wrote this after a bare answer, before the question.
+const ANSWERING: Phrase = Phrase::new("” (answering: ", "”（回答的是：");
+
 /// What an earlier brief quoted of one turn, in whichever sections.
 #[derive(Default)]
 struct RetoldTurn {
+    /// The assistant's question that the user was answering, as the first release wrote it.
+    question: String,
     users_words: String,
     /// The brief gave these words as the request in hand.
     is_request_in_hand: bool,
@@ -49,6 +54,9 @@ impl RetoldTurn {
                     self.users_words.extend([line, "\n"]);
                 }
             }
+        }
+        if let Some(question) = question_in(&bullet.text) {
+            question.clone_into(&mut self.question);
         }
         for message in rest.split(NEXT_REPLY) {
             let introduced = LEADS
@@ -69,6 +77,11 @@ pub(super) fn retell(brief: &CarriedBrief) -> Vec<Said<'static>> {
             turn: 0,
             earlier_place: number + 1,
         };
+        let turn_before = Citation {
+            turn: 0,
+            earlier_place: number,
+        };
+        messages.push(Said::new(Saying::Reply, turn_before, turn.question));
         let kind = if turn.is_request_in_hand {
             Saying::Request
         } else {
@@ -129,6 +142,7 @@ pub(super) fn split_quotation(bullet: &str) -> (Option<&str>, &str) {
         format!("”{NEXT_REPLY}"),
         "” → ".to_owned(),
         ") → ".to_owned(),
+        "） → ".to_owned(),
     ];
     let split = reply_marks.iter().find_map(|mark| {
         let (before, after) = quotation.split_once(mark.as_str())?;
@@ -140,6 +154,11 @@ pub(super) fn split_quotation(bullet: &str) -> (Option<&str>, &str) {
         .rsplit_once('”')
         .map_or(with_closing_mark, |(words, _)| words);
     (Some(words), replies)
+}
+
+fn question_in(bullet: &str) -> Option<&str> {
+    let (_, rest) = ANSWERING.both().find_map(|mark| bullet.split_once(mark))?;
+    rest.split(" → ").next()?.strip_suffix([')', '）'])
 }
 
 /// A quotation without our indentation, and with a line break where something was left out.
