@@ -9,6 +9,7 @@
 mod backups;
 mod bad_input;
 mod boundaries;
+mod brief_stories;
 mod briefs;
 mod bundles;
 mod chat_exports;
