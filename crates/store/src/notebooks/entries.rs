@@ -31,27 +31,25 @@ impl NotebookHandle<'_> {
 
     /// Adds entries, each with its terms, at positions that were reserved for them.
     pub fn insert(&mut self, entries: &[Entry<'_>], all_terms: &[EntryTerms]) -> Result<()> {
-        let mut entry_with_id = self
-            .connection
-            .prepare_cached("SELECT 1 FROM entry WHERE id = ?")?;
         for (entry, terms) in entries.iter().zip(all_terms) {
-            // A position that is unreserved or taken was reserved in a notebook that has since
-            // gone.
-            if entry.position >= self.notebook.next_position
-                || entry_with_id.exists([self.notebook.id_of(entry.position)])?
-            {
-                return Err(Error::Replaced);
-            }
-            self.put(entry, terms)?;
-            self.notebook.entries += 1;
-            self.notebook.bytes += entry.text.len();
+            self.insert_row(entry, terms)?;
         }
-        Ok(())
+        self.add_terms(entries, all_terms)
     }
 
-    /// Adds an entry that was written elsewhere. Of two entries with one key, the one with the
-    /// later date, or on one day the later time, is current.
-    pub fn take_in(&mut self, mut entry: Entry<'_>, terms: EntryTerms) -> Result<()> {
+    /// As [`Self::insert`], for entries that were written elsewhere and may have a key that is
+    /// already in use here.
+    pub fn take_in(&mut self, entries: &mut [Entry<'_>], all_terms: &[EntryTerms]) -> Result<()> {
+        for (entry, terms) in entries.iter_mut().zip(all_terms) {
+            self.settle_key(entry)?;
+            self.insert_row(entry, terms)?;
+        }
+        self.add_terms(entries, all_terms)
+    }
+
+    /// Of two entries with one key, the one with the later date, or on one day the later time, is
+    /// current.
+    fn settle_key(&self, entry: &mut Entry<'_>) -> Result<()> {
         if entry.superseded_by.is_none()
             && let Some(key) = &entry.labels.key
             && let Some(mut rival) = self.keyed(key)?
@@ -70,11 +68,26 @@ impl NotebookHandle<'_> {
                 self.update_state(&rival)?;
             }
         }
-        self.insert(&[entry], &[terms])
+        Ok(())
     }
 
-    /// Writes an entry's row and its terms. Any row that it had goes, and with it its vectors.
-    pub(super) fn put(&self, entry: &Entry<'_>, terms: &EntryTerms) -> Result<()> {
+    fn insert_row(&mut self, entry: &Entry<'_>, terms: &EntryTerms) -> Result<()> {
+        let is_taken = self
+            .connection
+            .prepare_cached("SELECT 1 FROM entry WHERE id = ?")?
+            .exists([self.notebook.id_of(entry.position)])?;
+        // A position that is unreserved or taken was reserved in a notebook that has since gone.
+        if entry.position >= self.notebook.next_position || is_taken {
+            return Err(Error::Replaced);
+        }
+        self.put_row(entry, terms)?;
+        self.notebook.entries += 1;
+        self.notebook.bytes += entry.text.len();
+        Ok(())
+    }
+
+    /// Writes an entry's row. Any row that it had goes, and with it its vectors.
+    pub(super) fn put_row(&self, entry: &Entry<'_>, terms: &EntryTerms) -> Result<()> {
         let close = |text: Option<&str>| text.map(|text| self.seal.close(text).into_owned());
         let labels = if entry.labels == Labels::default() {
             None
@@ -104,7 +117,7 @@ impl NotebookHandle<'_> {
             entry.is_corrected,
             entry.is_moved_in,
         ])?;
-        self.add_terms(entry.position, terms)
+        Ok(())
     }
 
     /// Deletes an entry's row, its terms and its vectors.

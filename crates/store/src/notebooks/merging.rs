@@ -105,10 +105,7 @@ fn move_entries(
         entry.is_moved_in = true;
     }
     let all_terms = EntryTerms::of(&entries);
-    for (entry, terms) in entries.into_iter().zip(all_terms) {
-        into.take_in(entry, terms)?;
-    }
-    Ok(())
+    into.take_in(&mut entries, &all_terms)
 }
 
 /// Gives `into` the checkouts and the imports of `from`, and records that `from` has become it.

@@ -45,14 +45,15 @@ impl MemoryIndexes {
 }
 
 impl NotebookHandle<'_> {
-    /// Makes the entry at `position` findable.
-    pub(super) fn add_terms(&self, position: usize, terms: &EntryTerms) -> Result<()> {
+    /// Makes entries findable. It takes a whole batch, since FTS5 writes out the terms that it has
+    /// gathered whenever a row of `entry` is written in between.
+    pub(super) fn add_terms(&self, entries: &[Entry<'_>], all_terms: &[EntryTerms]) -> Result<()> {
         if !self.seal.is_on() {
-            return self.insert_terms(STORED_TABLE, position, terms);
+            return self.insert_terms(STORED_TABLE, entries, all_terms);
         }
         // An index in memory that is missing or behind is built whole when it is next needed.
         if self.has_memory_index()? {
-            self.insert_terms(MEMORY_TABLE, position, terms)?;
+            self.insert_terms(MEMORY_TABLE, entries, all_terms)?;
         }
         Ok(())
     }
@@ -95,26 +96,34 @@ impl NotebookHandle<'_> {
             .connection
             .prepare_cached("UPDATE entry SET sets_value = ?, sets_rule = ? WHERE id = ?")?;
         let entries = self.entries()?;
-        for (entry, terms) in entries.iter().zip(EntryTerms::of(&entries)) {
+        let all_terms = EntryTerms::of(&entries);
+        for (entry, terms) in entries.iter().zip(&all_terms) {
             let id = self.notebook.id_of(entry.position);
             update.execute((terms.sets_value, terms.sets_rule, id))?;
-            self.add_terms(entry.position, &terms)?;
         }
-        Ok(())
+        self.add_terms(&entries, &all_terms)
     }
 
     fn put_again(&self, entries: &[Entry<'_>]) -> Result<()> {
         self.store.memory_indexes.mark_all_outdated();
-        for (entry, terms) in entries.iter().zip(EntryTerms::of(entries)) {
-            self.put(entry, &terms)?;
+        let all_terms = EntryTerms::of(entries);
+        for (entry, terms) in entries.iter().zip(&all_terms) {
+            self.put_row(entry, terms)?;
         }
-        Ok(())
+        self.add_terms(entries, &all_terms)
     }
 
-    fn insert_terms(&self, table: &str, position: usize, terms: &EntryTerms) -> Result<()> {
-        self.connection
-            .prepare_cached(&format!("INSERT INTO {table} (rowid, terms) VALUES (?, ?)"))?
-            .execute((self.notebook.id_of(position), &terms.terms))?;
+    fn insert_terms(
+        &self,
+        table: &str,
+        entries: &[Entry<'_>],
+        all_terms: &[EntryTerms],
+    ) -> Result<()> {
+        let sql = format!("INSERT INTO {table} (rowid, terms) VALUES (?, ?)");
+        let mut insert = self.connection.prepare_cached(&sql)?;
+        for (entry, terms) in entries.iter().zip(all_terms) {
+            insert.execute((self.notebook.id_of(entry.position), &terms.terms))?;
+        }
         Ok(())
     }
 
@@ -139,9 +148,7 @@ impl NotebookHandle<'_> {
              DELETE FROM {MEMORY_TABLE} WHERE rowid BETWEEN {first_id} AND {last_id}"
         ))?;
         let entries = self.entries()?;
-        for (entry, terms) in entries.iter().zip(EntryTerms::of(&entries)) {
-            self.insert_terms(MEMORY_TABLE, entry.position, &terms)?;
-        }
+        self.insert_terms(MEMORY_TABLE, &entries, &EntryTerms::of(&entries))?;
         let mut indexes = self.store.memory_indexes.0.borrow_mut();
         indexes.insert(self.notebook.id, self.present_state()?);
         Ok(())

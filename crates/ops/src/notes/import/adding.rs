@@ -192,14 +192,11 @@ impl Import<'_> {
         Ok(())
     }
 
-    fn add_batch(&self, batch: Vec<Entry<'_>>) -> Result<()> {
+    fn add_batch(&self, mut batch: Vec<Entry<'_>>) -> Result<()> {
         // Digests take time, so they are made before other writers are locked out.
         let digests = EntryTerms::of(&batch);
         self.app.change_book(self.address, false, |book| {
-            for (entry, digest) in batch.into_iter().zip(digests) {
-                book.take_in(entry, digest)?;
-            }
-            Ok(())
+            Ok(book.take_in(&mut batch, &digests)?)
         })
     }
 
