@@ -24,9 +24,10 @@ pub(super) fn read(text: &str) -> Result<Option<ImportedNotes>> {
         notes.reverse();
     }
     notes.sort_by_key(|note| note.date);
-    for note in notes {
-        found.push(note);
+    for (id, note) in notes.iter_mut().enumerate() {
+        note.id = id;
     }
+    found.notes.entries = notes;
     Ok(Some(found))
 }
 

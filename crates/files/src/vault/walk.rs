@@ -1,7 +1,7 @@
 //! Lists a vault's files. It follows no link, and leaves out what is hidden or excluded.
 
 use std::fs::Metadata;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc;
 
 use ignore::gitignore::Gitignore;
@@ -62,7 +62,7 @@ impl Listing {
 
 /// What one of the walker's threads reports.
 enum Sighting {
-    File(PathBuf, ListedFile),
+    File(ListedFile),
     /// A vault may lie within the folder, with exclusions of its own.
     Exclusions(std::result::Result<ExcludedFiles, UnreadableList>),
 }
@@ -90,26 +90,29 @@ fn list(root: &Path) -> std::result::Result<Listing, UnreadableList> {
     if let Some(outer) = enclosing_vault(root) {
         exclusions.extend(ExcludedFiles::of(outer)?);
     }
-    let mut files = Vec::new();
+    let mut listing = Listing::default();
     for sighting in look_at_everything(root, further_rules) {
         match sighting {
-            Sighting::File(place, file) => files.push((place, file)),
+            Sighting::File(file) => listing.files.push(file),
             Sighting::Exclusions(list) => exclusions.push(list?),
         }
     }
-    let mut listing = Listing::default();
-    for (mut place, file) in files {
-        // A folder is excluded if whatever it holds would be.
-        if file.obstacle == Some(Obstacle::CannotOpen) && place.is_dir() {
-            place.push("*");
-        }
-        if exclusions.iter().any(|list| list.excludes(&place)) {
-            listing.excluded.push(file.path);
-        } else {
-            listing.files.push(file);
-        }
+    for list in &exclusions {
+        let excluded = listing
+            .files
+            .extract_if(.., |file| is_excluded(root, file, list));
+        listing.excluded.extend(excluded.map(|file| file.path));
     }
     Ok(listing)
+}
+
+fn is_excluded(root: &Path, file: &ListedFile, list: &ExcludedFiles) -> bool {
+    let mut place = root.join(&file.path);
+    // A folder is excluded if whatever it holds would be.
+    if file.obstacle == Some(Obstacle::CannotOpen) && place.is_dir() {
+        place.push("*");
+    }
+    list.excludes(&place)
 }
 
 /// Walks the folder on several threads. Only the ignore files within it count, and `further_rules`.
@@ -141,10 +144,9 @@ fn look_at_everything(root: &Path, further_rules: Gitignore) -> mpsc::Receiver<S
 
 fn look_at(root: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> Option<Sighting> {
     let obstructed = |place: &Path, obstacle| {
-        Some(Sighting::File(
-            place.to_owned(),
-            ListedFile::obstructed(root, place, obstacle),
-        ))
+        Some(Sighting::File(ListedFile::obstructed(
+            root, place, obstacle,
+        )))
     };
     let entry = match entry {
         Ok(entry) => entry,
@@ -167,7 +169,7 @@ fn look_at(root: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> 
     match entry.metadata() {
         Ok(metadata) if metadata.is_file() => {
             let file = ListedFile::new(path_within(root, place), &metadata);
-            Some(Sighting::File(entry.into_path(), file))
+            Some(Sighting::File(file))
         }
         Ok(_) => None,
         Err(_) => obstructed(place, Obstacle::CannotOpen),

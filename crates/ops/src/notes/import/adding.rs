@@ -49,10 +49,10 @@ pub(super) fn add_notes(
         .read_book_if_any(address, |book| find_known(book, &source.entries))?
         .unwrap_or_default();
     report.already_here = positions.len();
-    let (known_notes, new_notes): (Vec<Note>, Vec<Note>) = source
-        .entries
-        .into_iter()
-        .partition(|note| positions.contains_key(&note.id));
+    let mut new_notes = source.entries;
+    let known_notes: Vec<Note> = new_notes
+        .extract_if(.., |note| positions.contains_key(&note.id))
+        .collect();
 
     let mut import = Import {
         app,

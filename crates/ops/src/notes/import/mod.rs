@@ -131,19 +131,20 @@ fn import_bundle(app: &App, call: &Call, path: PathBuf) -> Result<Reply<ImportRe
 /// Leaves only the notes that have text, and whose ids rise and are not too large.
 fn skip_unsound_notes(found: &mut ImportedNotes) {
     let mut last_id = None;
-    for note in std::mem::take(&mut found.notes.entries) {
+    found.notes.entries.retain(|note| {
         let id = note.id;
         let is_text = !note.text.trim().is_empty() && !note.text.contains('\0');
         let is_in_order = last_id.is_none_or(|last_id| id > last_id) && id < MAX_SOURCE_ID;
-        if is_text && is_in_order {
+        let is_sound = is_text && is_in_order;
+        if is_sound {
             last_id = Some(id);
-            found.notes.entries.push(note);
         } else {
             found
                 .skipped
                 .push(format!("Entry {id} is empty, binary or out of order."));
         }
-    }
+        is_sound
+    });
 }
 
 fn reply_with(report: ImportReport) -> Reply<ImportReport> {
