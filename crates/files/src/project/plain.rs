@@ -78,6 +78,9 @@ pub(super) fn folders_around(folder: &Path, home: &Path) -> Surroundings {
             projects.push(project(ProjectKind::BareFolder));
         }
     }
+    if projects.is_empty() {
+        return Surroundings::default();
+    }
     let default = match nearest_marked {
         Some(marked) => Some(marked),
         None if SYSTEM_FOLDERS.contains(&top.as_str()) || holds_projects(folder) => None,

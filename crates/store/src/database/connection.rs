@@ -97,7 +97,9 @@ pub(crate) fn application_id(connection: &Connection) -> Result<i32> {
 
 /// The version of the file's schema.
 pub(crate) fn schema_version(connection: &Connection) -> Result<usize> {
-    let version: i32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    // This is asked before every use of the database, so the statement is kept.
+    let mut query = connection.prepare_cached("PRAGMA user_version")?;
+    let version: i32 = query.query_row([], |row| row.get(0))?;
     Ok(version.unsigned_abs() as usize)
 }
 
