@@ -18,21 +18,22 @@ const OUTSIDE: [&str; 7] = [
 ];
 
 /// Each part, the crates of ours that it may use, and what may stand in neither its manifest nor its code.
-const PARTS: [(&str, Names, &[Names]); 8] = [
+const PARTS: [(&str, Names, &[Names]); 9] = [
+    ("crates/atomic", &[], &[&DOORS, &["rusqlite", "ureq"]]),
     (
         "crates/engine",
         &[],
         &[&DOORS, &OUTSIDE, &["rusqlite", "ureq"]],
     ),
-    ("crates/meaning", &[], &[&DOORS, &["rusqlite"]]),
+    ("crates/meaning", &["atomic"], &[&DOORS, &["rusqlite"]]),
     (
         "crates/store",
-        &["engine"],
+        &["atomic", "engine"],
         &[&DOORS, &["ureq", "Timestamp::now"]],
     ),
     (
         "crates/files",
-        &["engine"],
+        &["atomic", "engine"],
         &[&DOORS, &["ureq", "TcpStream"]],
     ),
     (

@@ -4,7 +4,6 @@
 //! `bundle`, another memory tool's `notes`, a `vault`, `documents`, and the marks of a `project`.
 //! They share the loose modules, and only `documents` imports another folder, `vault`.
 
-mod atomic;
 mod bundle;
 mod child;
 mod clients;
@@ -24,7 +23,6 @@ mod text;
 pub mod transcripts;
 pub mod vault;
 
-pub use atomic::{IfExists, WriteOptions, write_atomically};
 pub use bundle::{Bundle, BundleForm, Provenance};
 pub use child::{hide_console, start_apart};
 pub use clients::{CLIENTS, Client, DEFAULT_CAP};
@@ -35,3 +33,4 @@ pub use places::{Places, System};
 pub use project::{Project, ProjectKind, Surroundings, origin_of, stamp_of};
 pub use repository::{repository_at, root_commit, worktree_of};
 pub use text::{read_text, read_text_file};
+pub use tomc_atomic::{IfExists, WriteOptions, write_atomically};

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
+use tomc_atomic::StagedFile;
 use ureq::http::StatusCode;
 use ureq::tls::{RootCerts, TlsConfig};
 
@@ -94,8 +95,7 @@ impl Model {
                 fs::remove_file(partial_path)?;
                 return Err(Error::Corrupt(file.name));
             }
-            partial.sync_all()?;
-            fs::rename(partial_path, path)?;
+            StagedFile::adopt(partial, &partial_path, &path)?.commit()?;
         }
         Ok(())
     }

@@ -4,12 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, Cursor, Write};
 use std::path::{Component, Path, PathBuf};
 
+use tomc_atomic::{IfExists, WriteOptions, write_atomically};
 use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::{CONTEXT, FORMAT, METADATA, START_HERE};
-use crate::atomic::{IfExists, WriteOptions, write_atomically};
 use crate::error::{Error, Result};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::text::{read_text, read_text_file};
@@ -125,7 +125,8 @@ pub(super) fn write_zip(path: &Path, files: &[(&str, &str)], if_exists: IfExists
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
-    write_atomically(path, &bytes, WriteOptions::private(if_exists))
+    let options = WriteOptions::private(if_exists);
+    Ok(write_atomically(path, &bytes, options)?)
 }
 
 fn zipped(files: &[(&str, &str)]) -> std::result::Result<Vec<u8>, ZipError> {
@@ -168,8 +169,8 @@ fn write_git_attributes(folder: &Path) -> Result<()> {
     let rule = format!("/{CONTEXT} -text\n");
     let options = WriteOptions::private(IfExists::Refuse);
     match write_atomically(&folder.join(".gitattributes"), rule.as_bytes(), options) {
-        Err(Error::Exists) => Ok(()),
-        outcome => outcome,
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        outcome => Ok(outcome?),
     }
 }
 

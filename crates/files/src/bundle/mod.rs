@@ -9,8 +9,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
+use tomc_atomic::IfExists;
 
-use crate::atomic::IfExists;
 use crate::error::{Error, Result};
 use crate::limits::MAX_INPUT_BYTES;
 

@@ -7,8 +7,9 @@ use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use tomc_atomic::{IfExists, Links, Permissions, StagedFile, WriteOptions, write_atomically};
+
 use super::file::{BACKUP_MARK, Edit, Fault, text_at};
-use crate::atomic::{IfExists, Links, Permissions, StagedFile, WriteOptions, write_atomically};
 use crate::error::{Error, Result};
 
 /// People link their settings into a repository of dotfiles, where the file may not exist yet.

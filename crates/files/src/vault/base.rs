@@ -8,8 +8,8 @@ use std::path::{Component, Path, PathBuf};
 
 use jiff::Timestamp;
 use sha2::{Digest, Sha256};
+use tomc_atomic::{IfExists, Links, Permissions, Placement, StagedFile, WriteOptions};
 
-use crate::atomic::{IfExists, Links, Permissions, Placement, StagedFile, WriteOptions};
 use crate::error::{Error, Result};
 use crate::text::{read_file, read_text_file, text_of};
 

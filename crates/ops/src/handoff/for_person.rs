@@ -135,7 +135,7 @@ impl Operation for SaveHandoff {
         let handoff = self.handoff.run(app, call)?.data;
         let options = WriteOptions::private(IfExists::Replace);
         write_atomically(&self.path, handoff.prompt.as_bytes(), options)
-            .map_err(|error| Error::file(self.path.display(), error))?;
+            .map_err(|error| Error::file(self.path.display(), error.into()))?;
         let summary = format!("Saved the handoff to {}.", self.path.display());
         Ok(Reply::new(summary, handoff))
     }

@@ -74,7 +74,7 @@ impl Operation for ExportNotes {
         };
         let if_exists = IfExists::replace_if(self.replace == Some(true));
         write_atomically(path, text.as_bytes(), WriteOptions::private(if_exists))
-            .map_err(|error| Error::file(path.display(), error))?;
+            .map_err(|error| Error::file(path.display(), error.into()))?;
         Ok(Reply::new(summary, report))
     }
 }

@@ -11,7 +11,6 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use rusqlite::Connection;
-use tempfile::NamedTempFile;
 
 use crate::database::private;
 use crate::{KeySource, Result, Store};
@@ -94,7 +93,7 @@ impl Backups {
     fn write_from(&self, source: &Connection, path: &Path) -> Result<()> {
         let workplace = Workplace::within(self)?;
         let copy = workplace.copy(source)?;
-        persist(workplace.pack(copy.file.path())?, path)
+        Ok(workplace.pack(copy.file, path)?.commit()?)
     }
 
     /// The one automatic copy. It is no backup of the user's: every purge deletes it.
@@ -106,12 +105,12 @@ impl Backups {
     pub fn write_safety_copy(&self, store: &Store) -> Result<bool> {
         let workplace = Workplace::within(self)?;
         let copy = workplace.copy(&store.connection)?;
-        let packed = workplace.pack(copy.file.path())?;
+        let packed = workplace.pack(copy.file, &self.safety_copy())?;
         // The write lock keeps a purge from falling between the check and the rename.
         store.write(|_| {
             let is_current = store.purges()? == copy.purges;
             if is_current {
-                persist(packed, &self.safety_copy())?;
+                packed.commit()?;
             }
             Ok(is_current)
         })
@@ -140,12 +139,12 @@ impl Backups {
     /// Packs a damaged database into `path`, and its log beside that, and then deletes them.
     pub fn set_aside(&self, database: &Path, path: &Path) -> Result<()> {
         let workplace = Workplace::within(self)?;
-        persist(workplace.pack(database)?, path)?;
+        workplace.pack(File::open(database)?, path)?.commit()?;
         let [log, log_index, _] = private::with_side_files(database);
         if log.metadata().is_ok_and(|metadata| metadata.len() > 0) {
             let without_suffix = path.with_extension("").with_extension("");
             let packed_log = private::beside(&without_suffix, &format!("-log{SUFFIX}"));
-            persist(workplace.pack(&log)?, &packed_log)?;
+            workplace.pack(File::open(&log)?, &packed_log)?.commit()?;
         }
         _ = fs::remove_file(log);
         _ = fs::remove_file(log_index);
@@ -173,9 +172,4 @@ impl Backups {
             _workplace: workplace,
         })
     }
-}
-
-fn persist(file: NamedTempFile, path: &Path) -> Result<()> {
-    file.persist(path).map_err(io::Error::from)?;
-    Ok(())
 }

@@ -1,14 +1,15 @@
 //! The temporary folders in which a database is copied, packed and unpacked.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
-use flate2::write::GzEncoder;
+use flate2::read::GzEncoder;
 use rusqlite::Connection;
 use tempfile::{NamedTempFile, TempDir};
+use tomc_atomic::{IfExists, StagedFile, WriteOptions};
 
 use crate::database::private;
 use crate::deleting::scrub;
@@ -55,13 +56,11 @@ impl Workplace {
         Ok(PlainCopy { file, purges })
     }
 
-    pub(super) fn pack(&self, file: &Path) -> Result<NamedTempFile> {
-        let output = NamedTempFile::new_in(&self.folder)?;
-        let mut encoder = GzEncoder::new(output, Compression::new(GZIP_LEVEL));
-        io::copy(&mut File::open(file)?, &mut encoder)?;
-        let packed = encoder.finish()?;
-        packed.as_file().sync_all()?;
-        Ok(packed)
+    /// Compresses `plain` into a file that waits here until it is committed to `target`.
+    pub(super) fn pack(&self, plain: impl Read, target: &Path) -> io::Result<StagedFile> {
+        let packed = GzEncoder::new(plain, Compression::new(GZIP_LEVEL));
+        let options = WriteOptions::private(IfExists::Replace);
+        StagedFile::in_folder(self.folder.path(), target, packed, options)
     }
 
     /// Unpacks a backup, and returns the path of the plain file.

@@ -1,4 +1,4 @@
-//! The one way in which this crate writes a file, so that it appears whole or not at all.
+//! The one way in which TOMC writes a file, so that it appears whole or not at all.
 //!
 //! The content goes into a temporary file in the same folder, is synced to disk, and is then
 //! renamed. [`write_atomically`] does all of that. A caller that has something to check just before
@@ -8,9 +8,7 @@ use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
-use crate::error::Result;
+use tempfile::{NamedTempFile, TempPath};
 
 /// Linux follows no more links than this, so a longer chain is a loop.
 const MAX_LINKS: usize = 40;
@@ -19,7 +17,7 @@ const MAX_LINKS: usize = 40;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum IfExists {
     Replace,
-    /// The write fails with [`Error::Exists`](crate::Error::Exists).
+    /// The write fails with [`io::ErrorKind::AlreadyExists`].
     Refuse,
 }
 
@@ -36,7 +34,7 @@ impl IfExists {
 
 /// Who may read and write the new file.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Permissions<'a> {
+pub enum Permissions<'a> {
     OwnerOnly,
     /// Everyone whom the umask allows, as for a file that an editor saves.
     Ordinary,
@@ -48,7 +46,7 @@ pub(crate) enum Permissions<'a> {
 
 /// What happens when the path is a symbolic link. A link that is followed stays a link.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Links {
+pub enum Links {
     /// A link that leads nowhere is refused, and so is a device or a pipe.
     Follow,
     /// A link that leads nowhere gets its target made.
@@ -59,7 +57,7 @@ pub(crate) enum Links {
 
 impl Links {
     /// The path that a write to `path` would rename its file to.
-    pub(crate) fn target_of(self, path: &Path) -> io::Result<PathBuf> {
+    pub fn target_of(self, path: &Path) -> io::Result<PathBuf> {
         match self {
             Self::Follow => ordinary_target(path),
             Self::FollowEvenIfDangling => Ok(end_of_links(path)),
@@ -93,9 +91,9 @@ fn end_of_links(path: &Path) -> PathBuf {
 /// How a file is written.
 #[derive(Debug, Clone, Copy)]
 pub struct WriteOptions<'a> {
-    pub(crate) if_exists: IfExists,
-    pub(crate) permissions: Permissions<'a>,
-    pub(crate) links: Links,
+    pub if_exists: IfExists,
+    pub permissions: Permissions<'a>,
+    pub links: Links,
 }
 
 impl WriteOptions<'_> {
@@ -110,19 +108,21 @@ impl WriteOptions<'_> {
 }
 
 /// Writes a file that appears whole or not at all. Its folder must exist.
-pub fn write_atomically(path: &Path, content: &[u8], options: WriteOptions<'_>) -> Result<()> {
-    Ok(StagedFile::new(path, content, options)?.commit()?)
+pub fn write_atomically(path: &Path, content: &[u8], options: WriteOptions<'_>) -> io::Result<()> {
+    StagedFile::new(path, content, options)?.commit()
 }
 
 /// A file that is on disk under a temporary name. Dropping it deletes it.
-pub(crate) struct StagedFile {
+#[derive(Debug)]
+pub struct StagedFile {
     temporary: NamedTempFile,
     target: PathBuf,
     if_exists: IfExists,
 }
 
 /// The result of [`StagedFile::commit_if_free`].
-pub(crate) enum Placement {
+#[derive(Debug)]
+pub enum Placement {
     Placed,
     /// The file is still staged, so that another name can be tried.
     NameTaken(StagedFile),
@@ -130,13 +130,20 @@ pub(crate) enum Placement {
 
 impl StagedFile {
     /// Does everything that needs space on the disk, and changes nothing at `path`.
-    pub(crate) fn new(
-        path: &Path,
+    pub fn new(path: &Path, content: impl Read, options: WriteOptions<'_>) -> io::Result<Self> {
+        let target = options.links.target_of(path)?;
+        let folder = target.parent().unwrap_or(Path::new(""));
+        Self::in_folder(folder, &target, content, options)
+    }
+
+    /// As [`Self::new`], but the file waits in `folder`, which must be on the same disk as
+    /// `target`. No link is followed.
+    pub fn in_folder(
+        folder: &Path,
+        target: &Path,
         mut content: impl Read,
         options: WriteOptions<'_>,
     ) -> io::Result<Self> {
-        let target = options.links.target_of(path)?;
-        let folder = target.parent().unwrap_or(Path::new(""));
         let mut temporary = match options.permissions {
             Permissions::Ordinary => ordinary_temporary_file(folder)?,
             // A temporary file starts as its owner's alone.
@@ -152,16 +159,27 @@ impl StagedFile {
                 file.set_permissions(original.permissions())?;
             }
         }
-        file.sync_all()?;
+        Self::synced(temporary, target, options.if_exists)
+    }
+
+    /// Takes over a file that the caller has written at `written_at`, such as a download that was
+    /// resumed under that name.
+    pub fn adopt(file: File, written_at: &Path, target: &Path) -> io::Result<Self> {
+        let temporary = NamedTempFile::from_parts(file, TempPath::try_from_path(written_at)?);
+        Self::synced(temporary, target, IfExists::Replace)
+    }
+
+    fn synced(temporary: NamedTempFile, target: &Path, if_exists: IfExists) -> io::Result<Self> {
+        temporary.as_file().sync_all()?;
         Ok(Self {
             temporary,
-            target,
-            if_exists: options.if_exists,
+            target: target.to_owned(),
+            if_exists,
         })
     }
 
     /// Renames the file into place.
-    pub(crate) fn commit(self) -> io::Result<()> {
+    pub fn commit(self) -> io::Result<()> {
         match self.if_exists {
             IfExists::Replace => self.temporary.persist(self.target)?,
             IfExists::Refuse => self.temporary.persist_noclobber(self.target)?,
@@ -170,7 +188,7 @@ impl StagedFile {
     }
 
     /// Renames the file to another name in its folder, unless that name is taken.
-    pub(crate) fn commit_if_free(self, path: &Path) -> io::Result<Placement> {
+    pub fn commit_if_free(self, path: &Path) -> io::Result<Placement> {
         match self.temporary.persist_noclobber(path) {
             Ok(_) => Ok(Placement::Placed),
             Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
