@@ -15,6 +15,8 @@ pub enum Error {
          this one reads up to format {known}"
     )]
     Newer { found: usize, known: usize },
+    #[error("the database was deleted while a job was at work on it")]
+    Deleted,
     #[error("the file is another program's database")]
     Foreign,
     #[error("the notebook is encrypted, and its key cannot be had: {0}")]

@@ -1,7 +1,7 @@
 //! What one process shares among its calls: the database, opened at first use, and its caches.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jiff::Timestamp;
@@ -49,6 +49,7 @@ pub struct App {
     /// A notebook has changed since the gate last looked.
     pub(crate) has_changed_notebook: AtomicBool,
     is_worker: AtomicBool,
+    running_jobs: AtomicUsize,
 }
 
 impl App {
@@ -62,6 +63,7 @@ impl App {
             last_upkeep: Mutex::default(),
             has_changed_notebook: AtomicBool::default(),
             is_worker: AtomicBool::default(),
+            running_jobs: AtomicUsize::default(),
         }
     }
 
@@ -72,6 +74,19 @@ impl App {
 
     pub(crate) fn is_worker(&self) -> bool {
         self.is_worker.load(Ordering::Relaxed)
+    }
+
+    /// Runs a job. Until it ends, a database that the user has deleted is an error, and is not
+    /// made again.
+    pub(crate) fn as_job<T>(&self, job: impl FnOnce() -> T) -> T {
+        self.running_jobs.fetch_add(1, Ordering::Relaxed);
+        let outcome = job();
+        self.running_jobs.fetch_sub(1, Ordering::Relaxed);
+        outcome
+    }
+
+    fn may_create_database(&self) -> bool {
+        !self.is_worker() && self.running_jobs.load(Ordering::Relaxed) == 0
     }
 
     /// The path of the database.
@@ -174,8 +189,8 @@ impl App {
         }
         let store = match slot.take() {
             Some(store) => store,
-            None if self.is_worker() && !self.database().exists() => {
-                return Err(std::io::Error::from(std::io::ErrorKind::NotFound).into());
+            None if !self.may_create_database() && !self.database().exists() => {
+                return Err(tomc_store::Error::Deleted);
             }
             None => Store::open(self.database(), self.now(), self.keychain().read)?,
         };

@@ -11,7 +11,7 @@ use tomc_store::{Address, Entry, JobKind, JobTask, Notebook, NotebookHandle};
 
 use crate::core::models::ModelChoice;
 use crate::core::settings::{Resources, Settings};
-use crate::jobs::run::{Ending, Run, Runner, ShowProgress, check_database_exists};
+use crate::jobs::run::{Ending, Run, Runner, ShowProgress};
 use crate::{App, Code, Result};
 
 /// One job embeds the entries of all notebooks.
@@ -182,7 +182,6 @@ impl Embedder {
             }
             embedded.push((entry, records));
         }
-        check_database_exists(app)?;
         app.store(|store| store.keep_vectors(address, Some(choice.id()), &embedded))?;
         if resources == Resources::Quiet {
             std::thread::sleep(time_worked * QUIET_REST_FACTOR);

@@ -64,12 +64,14 @@ impl<'a> Run<'a> {
         // The lock comes before the request, so that the worker does not take the job first.
         let free_lock = app.take_lock(&lock_name(task), Duration::ZERO)?;
         app.store(|store| store.restart_job(task))?;
-        let _lock = match free_lock {
-            Some(lock) => lock,
-            None => take_over(app, task, show_progress)?,
-        };
-        let runner = Runner::Command(show_progress);
-        Self { app, task, runner }.record(work)
+        app.as_job(|| {
+            let _lock = match free_lock {
+                Some(lock) => lock,
+                None => take_over(app, task, show_progress)?,
+            };
+            let runner = Runner::Command(show_progress);
+            Self { app, task, runner }.record(work)
+        })
     }
 
     /// Does the work, and records in the queue how it has ended.
@@ -77,7 +79,6 @@ impl<'a> Run<'a> {
         let Self { app, task, .. } = *self;
         app.store(|store| store.start_job(task))?;
         let outcome = work(self);
-        check_database_exists(app)?;
         match outcome {
             Ok(Ending::Finished(result)) => {
                 app.store(|store| store.finish_job(task))?;
@@ -104,7 +105,6 @@ impl<'a> Run<'a> {
     /// Whether the work must stop now. The work asks this before each batch.
     pub(super) fn must_stop(&self) -> Result<bool> {
         let app = self.app;
-        check_database_exists(app)?;
         let job = app.store(|store| store.job(self.task))?;
         if job.is_none_or(|job| job.stage.is_halted()) {
             return Ok(true);
@@ -123,7 +123,6 @@ impl<'a> Run<'a> {
         if let Runner::Command(Some(show)) = self.runner {
             show(done, total);
         }
-        check_database_exists(self.app)?;
         self.app
             .store(|store| store.set_job_progress(self.task, done, total))
     }
@@ -133,7 +132,6 @@ impl<'a> Run<'a> {
 fn take_over(app: &App, task: JobTask, show_progress: ShowProgress) -> Result<File> {
     loop {
         let lock = app.take_lock(&lock_name(task), LOCK_TIMEOUT)?;
-        check_database_exists(app)?;
         let job = app.store(|store| store.job(task))?;
         if let Some(lock) = lock {
             // The other process may have finished or failed for want of a key that this one has.
@@ -155,15 +153,4 @@ fn is_worth_another_run(error: &Error) -> bool {
 
 pub(super) fn is_paused(app: &App) -> Result<bool> {
     Ok(!app.store(|store| Settings::load(store))?.enabled)
-}
-
-/// Fails if the user has deleted the database, since using it would make it again.
-pub(super) fn check_database_exists(app: &App) -> Result<()> {
-    if app.database().exists() {
-        return Ok(());
-    }
-    Err(Error::file(
-        app.database().display(),
-        tomc_files::Error::Missing,
-    ))
 }

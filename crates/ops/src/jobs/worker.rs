@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use tomc_store::{JobKind, JobTask};
 
 use crate::jobs::embedding::{self, Embedder};
-use crate::jobs::run::{LOCK_TIMEOUT, Run, check_database_exists, is_paused};
+use crate::jobs::run::{LOCK_TIMEOUT, Run, is_paused};
 use crate::jobs::state::next_waiting;
 use crate::jobs::{indexing, start_in_background};
 use crate::{App, Code, Result};
@@ -70,8 +70,6 @@ fn run_job(app: &App, task: JobTask, embedder: &mut Embedder) -> Result<()> {
         JobKind::Indexing | JobKind::Extraction => Run::in_worker(app, task, indexing::work).err(),
         JobKind::Embedding => Run::in_worker(app, task, |run| embedder.work(run)).err(),
     };
-    // A deleted database is "not found" too, and no later run would find it.
-    check_database_exists(app)?;
     match error {
         // The notebook was renamed or forgotten meanwhile, and the next run looks it up again.
         Some(error) if error.code != Code::NotFound => Err(error),

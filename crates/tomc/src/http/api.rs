@@ -45,9 +45,11 @@ fn status_for(code: Code) -> StatusCode {
         Code::AlreadyExists | Code::PageChanged | Code::Paused => StatusCode::CONFLICT,
         Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         Code::Busy | Code::DatabaseBusy | Code::KeyUnavailable => StatusCode::SERVICE_UNAVAILABLE,
-        Code::DatabaseDamaged | Code::DatabaseNewer | Code::DatabaseUnusable | Code::Internal => {
-            StatusCode::INTERNAL_SERVER_ERROR
-        }
+        Code::DatabaseDamaged
+        | Code::DatabaseDeleted
+        | Code::DatabaseNewer
+        | Code::DatabaseUnusable
+        | Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         _ => StatusCode::BAD_REQUEST,
     }
 }

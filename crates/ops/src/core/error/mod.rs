@@ -32,6 +32,7 @@ pub enum Code {
     InvalidSettings,
     DatabaseBusy,
     DatabaseDamaged,
+    DatabaseDeleted,
     DatabaseNewer,
     DatabaseUnusable,
     PageChanged,
@@ -54,6 +55,7 @@ impl Code {
             self,
             Self::DatabaseBusy
                 | Self::DatabaseDamaged
+                | Self::DatabaseDeleted
                 | Self::DatabaseNewer
                 | Self::DatabaseUnusable
         )

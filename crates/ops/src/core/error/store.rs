@@ -16,6 +16,10 @@ impl Error {
                  or move it aside to start afresh.",
             ),
             Store::Newer { .. } => (Code::DatabaseNewer, "Upgrade TOMC Memory."),
+            Store::Deleted => (
+                Code::DatabaseDeleted,
+                "Run the command again to start afresh.",
+            ),
             Store::Foreign => (
                 Code::DatabaseUnusable,
                 "Point TOMC_MEMORY_PATH at another file.",
