@@ -44,7 +44,7 @@ impl Operation for EraseAllMemory {
             ));
         }
         let still_paused = pauses_to_keep(app, call)?;
-        let purged = app.store(|store| store.erase_all(&still_paused))?;
+        let purged = app.purge(|store| store.erase_all(&still_paused))?;
         clear_fault(app);
         app.drop_kept(KeptUntil::Erased);
 

@@ -139,7 +139,7 @@ impl Operation for InstallModel {
         let choice = self.model;
         self.fetch_and_try(app, call)
             .map_err(|error| choice.failure(&error))?;
-        app.store(|store| store.set_model(Some(choice.id())))?;
+        app.purge(|store| store.set_model(Some(choice.id())))?;
         for other in ModelChoice::ALL {
             if other != choice {
                 remove_folder(&other.folder(app))?;
@@ -193,7 +193,7 @@ impl Operation for RemoveModel {
     type Output = Meaning;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Meaning>> {
-        app.store(|store| store.set_model(None))?;
+        app.purge(|store| store.set_model(None))?;
         app.store(|store| store.drop_job(EMBEDDING))?;
         remove_folder(&models_folder(app))?;
         Ok(Reply::new(

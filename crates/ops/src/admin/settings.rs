@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tomc_store::Store;
 use ts_rs::TS;
 
 use crate::core::settings::{
@@ -76,17 +77,14 @@ impl Operation for ChangeSettings {
             return Err(Error::internal("settings are not an object"));
         };
         changes.retain(|_, value| !value.is_null());
-        app.store(|store| {
-            store.change_settings(&changes)?;
-            // What a setting no longer allows to be kept is deleted at once.
-            if self.read_transcripts == Some(false) {
-                store.forget_transcripts()?;
-            }
-            if self.retention_days.is_some() {
-                store.expire(Settings::load(store)?.cutoff(app.now()))?;
-            }
-            Ok(())
-        })?;
+        app.store(|store| store.change_settings(&changes))?;
+        // What a setting no longer allows to be kept is deleted at once.
+        if self.read_transcripts == Some(false) {
+            app.purge(Store::forget_transcripts)?;
+        }
+        if self.retention_days.is_some() {
+            app.purge(|store| store.expire(Settings::load(store)?.cutoff(app.now())))?;
+        }
         current_settings(app)
     }
 }

@@ -164,13 +164,32 @@ impl App {
         query: impl FnOnce(&mut Store) -> tomc_store::Result<T>,
     ) -> Result<T> {
         let mut slot = lock(&self.store);
-        let result = self.open_if_needed(&mut slot).and_then(|store| {
+        let result = self.take_or_open(&mut slot).and_then(|store| {
+            let store = slot.insert(store);
             let value = query(store)?;
             self.notice_purges(store);
             Ok(value)
         });
         // A connection that keeps other processes out is not kept beyond one use.
         slot.take_if(|store| store.is_held_alone());
+        result.map_err(|error| Error::store(self.database(), &error))
+    }
+
+    /// As [`Self::store`], for work that may take seconds. The other threads of this process open
+    /// another connection meanwhile, and so do not wait for it.
+    pub(crate) fn store_for_long<T>(
+        &self,
+        work: impl FnOnce(&Store) -> tomc_store::Result<T>,
+    ) -> Result<T> {
+        let taken = self.take_or_open(&mut lock(&self.store));
+        let result = taken.and_then(|store| {
+            let outcome = work(&store);
+            self.notice_purges(&store);
+            if !store.is_held_alone() {
+                *lock(&self.store) = Some(store);
+            }
+            outcome
+        });
         result.map_err(|error| Error::store(self.database(), &error))
     }
 
@@ -183,18 +202,17 @@ impl App {
         }
     }
 
-    fn open_if_needed<'a>(&self, slot: &'a mut Option<Store>) -> tomc_store::Result<&'a mut Store> {
+    fn take_or_open(&self, slot: &mut Option<Store>) -> tomc_store::Result<Store> {
         if slot.take_if(|store| store.is_stale()).is_some() {
             self.drop_kept(KeptUntil::AnyDeletion);
         }
-        let store = match slot.take() {
-            Some(store) => store,
+        match slot.take() {
+            Some(store) => Ok(store),
             None if !self.may_create_database() && !self.database().exists() => {
-                return Err(tomc_store::Error::Deleted);
+                Err(tomc_store::Error::Deleted)
             }
-            None => Store::open(self.database(), self.now(), self.keychain().read)?,
-        };
-        Ok(slot.insert(store))
+            None => Store::open(self.database(), self.now(), self.keychain().read),
+        }
     }
 
     pub(crate) fn has_opened_store(&self) -> bool {

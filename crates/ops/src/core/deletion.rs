@@ -1,11 +1,45 @@
-//! The reply to a deletion, which always says what remains.
+//! How a deletion is run, and its reply, which always says what remains.
+
+use std::time::Duration;
 
 use serde::Serialize;
-use tomc_store::{Backups, Purged};
+use tomc_store::{Backups, Purged, Store};
 use ts_rs::TS;
 
 use crate::core::wording::counted;
-use crate::{App, Reply};
+use crate::{App, Reply, Result};
+
+/// While a deletion holds this lock, nobody else scrubs the database or begins a safety copy.
+const DELETION_LOCK: &str = "deletion";
+
+impl App {
+    /// Runs one of the store's deletions, and removes the half-made copies that hold its text.
+    pub(crate) fn purge<T>(
+        &self,
+        delete: impl FnOnce(&Store) -> tomc_store::Result<T>,
+    ) -> Result<T> {
+        self.store_for_long(|store| {
+            // A deletion must work on a full disk too, where the lock's file cannot be made.
+            let _lock = self.take_lock(DELETION_LOCK, Duration::MAX);
+            let purges_before = store.purges()?;
+            let deleted = delete(store)?;
+            if store.purges().ok() != Some(purges_before) {
+                _ = Backups::of(self.database()).sweep(true);
+            }
+            Ok(deleted)
+        })
+    }
+
+    /// Whether this process or another is deleting something.
+    pub(crate) fn is_purging(&self) -> bool {
+        self.is_lock_held(DELETION_LOCK)
+    }
+
+    pub(crate) fn wait_for_purge(&self) -> Result<()> {
+        self.take_lock(DELETION_LOCK, Duration::MAX)?;
+        Ok(())
+    }
+}
 
 /// What was deleted, and what remains.
 #[derive(Debug, Default, Serialize, TS)]
@@ -35,7 +69,6 @@ pub(crate) fn deletion_reply(
 ) -> Reply<Deleted> {
     crate::core::handoff_files::empty(app);
     let backups = Backups::of(app.database());
-    _ = backups.sweep(true);
     let deleted = Deleted {
         notebooks: purged.notebooks,
         entries: purged.entries,

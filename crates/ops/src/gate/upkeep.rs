@@ -23,6 +23,10 @@ impl App {
         if last_upkeep.is_some_and(|last| now.duration_since(last).abs() <= UPKEEP_INTERVAL) {
             return Ok(());
         }
+        // The deletion that is under way scrubs the database, and this call must not wait for it.
+        if self.is_purging() {
+            return Ok(());
+        }
         self.store(|store| {
             *last_upkeep = Some(now);
             handoff_files::expire(self);

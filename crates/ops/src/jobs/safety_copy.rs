@@ -38,6 +38,7 @@ fn is_due(app: &App) -> bool {
     let copy = Backups::of(app.database()).safety_copy();
     !was_written_within(app, &copy, RENEWED_AFTER)
         && !was_written_within(app, &attempt_file(app), RETRIED_AFTER)
+        && !app.is_purging()
         && app.store(|store| store.is_empty()) == Ok(false)
 }
 
@@ -51,9 +52,10 @@ pub(crate) fn make(app: &App) -> Result<()> {
         return Ok(());
     };
     let backups = Backups::of(app.database());
-    // A copy is thrown away if something was deleted while it was made, and is then made again.
+    // A copy gives way to a deletion, and is made again when that has ended.
     let mut is_done = false;
     while !is_done {
+        app.wait_for_purge()?;
         is_done = app.store(|store| Ok(store.is_empty()? || backups.write_safety_copy(store)?))?;
     }
     _ = std::fs::remove_file(attempt_file(app));

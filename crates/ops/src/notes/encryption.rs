@@ -50,7 +50,7 @@ impl Operation for SetEncryption {
             key = Some(users_key);
             is_key_new = is_new;
         }
-        let purged = app.store(|store| store.set_seal(&address, key, app.now()))?;
+        let purged = app.purge(|store| store.set_seal(&address, key, app.now()))?;
         app.drop_histories();
 
         let mut encryption = Encryption {
@@ -134,7 +134,6 @@ fn no_key_can_be_kept(cause: String) -> Error {
 /// Seals the notebook within each backup too, and returns those in which it could not.
 pub(crate) fn seal_in_backups(app: &App, notebook: &Notebook) -> Vec<String> {
     let backups = Backups::of(app.database());
-    _ = backups.sweep(true);
     crate::core::handoff_files::empty(app);
     let mut failed = Vec::new();
     for path in backups.list() {

@@ -58,7 +58,7 @@ impl Operation for ForgetEntry {
             let entry = entry_named(book, &self.entry)?;
             Ok(plan_deletion(book, &entry, reach)?)
         })?;
-        let purged = app.store(|store| {
+        let purged = app.purge(|store| {
             store.forget_entries(&address, &plan.deleted, &plan.outdated, app.now())
         })?;
 
@@ -114,7 +114,7 @@ impl Operation for ForgetMemory {
     fn run(self, app: &App, _: &Call) -> Result<Reply<Deleted>> {
         let address = named(&self.name)?;
         let name = self.name.trim();
-        let purged = app.store(|store| store.forget(name))?;
+        let purged = app.purge(|store| store.forget(name))?;
         if purged.notebooks + purged.entries + purged.snapshots == 0 {
             return Err(no_such_notebook(app, &address));
         }

@@ -94,7 +94,7 @@ impl Operation for MergeNotebooks {
             ));
         }
         let moved =
-            app.store(|store| store.merge_notebooks(&from_address, &into_address, app.now()))?;
+            app.purge(|store| store.merge_notebooks(&from_address, &into_address, app.now()))?;
         app.drop_histories();
         crate::jobs::embedding::request_if_model_is_on(app);
 

@@ -229,7 +229,7 @@ impl Operation for DeleteContext {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Deleted>> {
         let id = find_snapshot(app, &self.context_id)?.header.id;
-        let purged = app.store(|store| store.delete_snapshot(&id))?;
+        let purged = app.purge(|store| store.delete_snapshot(&id))?;
         Ok(deletion_reply(app, "the snapshot", "", purged))
     }
 }

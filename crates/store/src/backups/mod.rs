@@ -1,5 +1,6 @@
 //! Backups and the safety copy: the main file at one moment, in gzip. None holds the index file.
 
+mod giving_way;
 mod restoring;
 mod workplace;
 
@@ -14,6 +15,7 @@ use rusqlite::Connection;
 
 use crate::database::private;
 use crate::{KeySource, Result, Store};
+use giving_way::PurgeWatch;
 use workplace::Workplace;
 
 /// A backup's name is the prefix, its time in UTC, a `Z`, any remark, and the suffix.
@@ -104,11 +106,17 @@ impl Backups {
     /// Replaces the safety copy, and says whether it has. It has not if a purge came meanwhile.
     pub fn write_safety_copy(&self, store: &Store) -> Result<bool> {
         let workplace = Workplace::within(self)?;
-        let copy = workplace.copy(&store.connection)?;
-        let packed = workplace.pack(copy.file, &self.safety_copy())?;
+        let staged = PurgeWatch::during(store, |watch| {
+            let copy = workplace.copy(&store.connection)?;
+            let packed = workplace.pack(watch.guard(copy.file), &self.safety_copy())?;
+            Ok((packed, copy.purges))
+        })?;
+        let Some((packed, purges)) = staged else {
+            return Ok(false);
+        };
         // The write lock keeps a purge from falling between the check and the rename.
         store.write(|_| {
-            let is_current = store.purges()? == copy.purges;
+            let is_current = store.purges()? == purges;
             if is_current {
                 packed.commit()?;
             }

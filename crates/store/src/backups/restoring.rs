@@ -46,6 +46,8 @@ impl Store {
         let index_purges = self.index_purges()?.max(backup.index_purges()?) + 1;
         let sql = "UPDATE upkeep SET purges = ?, index_purges = ?";
         backup.write_one(sql, [purges, index_purges])?;
+        // A backup's pages may hold stray copies of its rows, which no later deletion would reach.
+        backup.connection.execute_batch("VACUUM")?;
         self.swap_in(backup, replaced)?;
         // The restore has happened. If either of these fails, a later call finishes it.
         _ = self.move_vaults_to_index_file();

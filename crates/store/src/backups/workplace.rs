@@ -50,8 +50,8 @@ impl Workplace {
         source.execute("VACUUM INTO ?", [file.path().to_string_lossy()])?;
         // The copy must not keep the words that a purge has yet to scrub.
         let copied = Connection::open(file.path())?;
-        copied.pragma_update(None, "temp_store", "MEMORY")?;
-        scrub::vacuum(&copied)?;
+        copied.execute_batch("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")?;
+        scrub::clear(&copied)?;
         let purges = scrub::purges(&copied)?;
         Ok(PlainCopy { file, purges })
     }

@@ -74,6 +74,11 @@ pub(crate) fn check_if_small(connection: &Connection, path: &Path) -> Result<()>
     if path.metadata()?.len() > MAX_CHECKED_BYTES {
         return Ok(());
     }
+    check_pages(connection)
+}
+
+/// Fails if any page of the file is damaged. It does not compare the indexes with their tables.
+pub(crate) fn check_pages(connection: &Connection) -> Result<()> {
     run_check(connection, "PRAGMA quick_check(1)")
 }
 
@@ -132,12 +137,20 @@ pub(crate) fn write<T>(
     Ok(result)
 }
 
+/// Opens a further connection, which fails at once rather than wait for a lock.
+pub(crate) fn connect_without_waiting(path: &Path) -> Result<Connection> {
+    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    connection.busy_timeout(Duration::ZERO)?;
+    Ok(connection)
+}
+
 /// Folds the log into the file and empties it. A checkpoint that waits for readers keeps writers
 /// out meanwhile, so this tries again and again instead.
 pub(crate) fn empty_log(path: &Path, timeout: Duration) -> Result<()> {
-    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    connection.busy_timeout(Duration::ZERO)?;
+    let connection = connect_without_waiting(path)?;
     retry_while_busy(timeout, || {
+        // This copies the pages while others go on writing, and leaves the next step little to do.
+        connection.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?;
         let is_busy =
             connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
         if is_busy { Err(Error::Busy) } else { Ok(()) }

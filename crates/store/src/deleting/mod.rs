@@ -1,5 +1,6 @@
 //! Deleting: a purge takes the rows, a scrub takes the bytes, and the clock says what has expired.
 
+mod clearing;
 mod clock;
 pub(crate) mod purge;
 pub(crate) mod scrub;

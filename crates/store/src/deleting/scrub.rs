@@ -1,8 +1,8 @@
-//! Rewrites a file after a purge, so that no byte of the deleted text remains.
+//! Makes sure, after a purge, that no byte of the deleted text remains in a file.
 //!
-//! Zeroing the deleted rows is not enough. Copies stay in the log, in the search index, and in
-//! pages that were split or that another program freed. Each file counts its purges in its `upkeep`
-//! table, with how far they have been scrubbed, so a scrub that is cut short is finished later.
+//! A scrub clears the file's pages, deletes the safety copy and empties the log. Each file counts its
+//! purges in its `upkeep` table, with how far they have been scrubbed, so a scrub that is cut short
+//! is finished later.
 
 use std::path::Path;
 use std::time::Duration;
@@ -10,6 +10,7 @@ use std::time::Duration;
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::database::connection;
+use crate::deleting::clearing;
 use crate::{Backups, Error, Result, Store};
 
 /// How long a purge waits for readers to let go of the old bytes.
@@ -21,7 +22,7 @@ impl Store {
         purges(&self.connection)
     }
 
-    /// Rewrites each file in which a purge has left bytes. It waits up to `timeout` for readers.
+    /// Scrubs each file in which a purge has left bytes. It waits up to `timeout` for readers.
     pub fn scrub(&self, timeout: Duration) -> Result<()> {
         // The index file goes first, since its scrub may delete summaries from the main file.
         let index_outcome = self.scrub_index_file(timeout);
@@ -34,13 +35,23 @@ impl Store {
             return Ok(());
         };
         self.memory_indexes.drop_all(&self.connection)?;
-        let vacuumed = vacuum(&self.connection);
+        let cleared = clear(&self.connection).and_then(|()| self.check_unread_pages());
         // The safety copy holds what was deleted. It stays only if it is now the one sound copy.
-        if !matches!(vacuumed, Err(Error::Damaged)) {
+        if !matches!(cleared, Err(Error::Damaged)) {
             Backups::of(&self.path).remove_safety_copy()?;
         }
-        vacuumed?;
+        cleared?;
         finish(&self.connection, &self.path, purges, timeout)
+    }
+
+    /// Clearing a large file reads only a part of it, so damage elsewhere is looked for before the
+    /// safety copy goes. That keeps no writer out.
+    fn check_unread_pages(&self) -> Result<()> {
+        if clearing::is_small(&self.connection)? || !Backups::of(&self.path).safety_copy().exists()
+        {
+            return Ok(());
+        }
+        connection::check_pages(&self.connection)
     }
 }
 
@@ -70,24 +81,19 @@ pub(crate) fn unscrubbed_purges(connection: &Connection) -> Result<Option<i64>> 
     Ok(connection.query_row(sql, [], |row| row.get(0)).optional()?)
 }
 
-/// Writes the file's pages afresh, unless that has been done since its last purge.
-pub(crate) fn vacuum(connection: &Connection) -> Result<()> {
+/// Clears the file's pages, unless that has been done since its last purge.
+pub(crate) fn clear(connection: &Connection) -> Result<()> {
     let sql = "SELECT purges FROM upkeep WHERE purges > max(vacuumed, scrubbed)";
     let due: Option<i64> = connection.query_row(sql, [], |row| row.get(0)).optional()?;
     let Some(purges) = due else {
         return Ok(());
     };
-    // The search index keeps a deleted word until its segments are merged.
-    connection.execute(
-        "INSERT INTO entry_index (entry_index) VALUES ('optimize')",
-        [],
-    )?;
-    connection.execute_batch("VACUUM")?;
+    clearing::clear_pages(connection)?;
     connection.execute("UPDATE upkeep SET vacuumed = max(vacuumed, ?)", [purges])?;
     Ok(())
 }
 
-/// Empties the log of a file that has been vacuumed, and records that `purges` are scrubbed.
+/// Empties the log of a file that has been cleared, and records that `purges` are scrubbed.
 pub(crate) fn finish(
     connection: &Connection,
     path: &Path,

@@ -67,7 +67,7 @@ impl Store {
             return Ok(());
         };
         scrub::make_caches_expire(&self.connection)?;
-        scrub::vacuum(index)?;
+        scrub::clear(index)?;
         scrub::finish(index, &self.index_file.path, purges, timeout)
     }
 

@@ -10,6 +10,7 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use rusqlite::Connection;
 
+use crate::database::connection;
 use crate::{NotebookHandle, Result, name_key};
 
 pub(crate) use copying::{copy_once, copy_preferences};
@@ -39,18 +40,21 @@ pub(crate) fn take_over_notebook(book: &mut NotebookHandle<'_>, now: Timestamp) 
     }
     if has_table(book.main(), ENTRIES)? {
         let key = name_key(&book.notebook.name);
-        let known_texts: HashSet<_> = book
-            .entries()?
-            .into_iter()
-            .map(|entry| entry.text)
-            .collect();
         let mut added = Vec::new();
         for write in copying::read_writes(book.main(), now)? {
             if name_key(&write.notebook_name) == key {
                 added.extend(write.entries);
             }
         }
-        added.retain(|entry| !known_texts.contains(&entry.text));
+        // Reading a large notebook takes long, and other writers are waiting.
+        if !added.is_empty() {
+            let known_texts: HashSet<_> = book
+                .entries()?
+                .into_iter()
+                .map(|entry| entry.text)
+                .collect();
+            added.retain(|entry| !known_texts.contains(&entry.text));
+        }
         copying::append(book, added)?;
     }
     delete_notebook(book.main(), &book.notebook.name)?;
@@ -79,11 +83,34 @@ pub(crate) fn delete_everything(main: &Connection) -> Result<()> {
     main.pragma_update(None, "defer_foreign_keys", true)?;
     for table in tables(main)? {
         if table != SETTINGS && table != PREFERENCES {
-            let quoted_table = table.replace('"', "\"\"");
-            main.execute(&format!("DELETE FROM \"{quoted_table}\""), [])?;
+            main.execute(&format!("DELETE FROM {}", quoted(&table)), [])?;
         }
     }
     Ok(())
+}
+
+/// Writes each table's rows afresh, since its pages may hold stray copies of rows that are gone.
+pub(crate) fn rewrite_tables(main: &Connection) -> Result<()> {
+    // Emptying a table for a moment must not delete the rows that refer to it.
+    main.pragma_update(None, "foreign_keys", false)?;
+    let outcome = connection::write(main, |main| {
+        for table in tables(main)? {
+            let table = quoted(&table);
+            main.execute_batch(&format!(
+                "CREATE TEMP TABLE held AS SELECT * FROM {table};
+                 DELETE FROM {table};
+                 INSERT INTO {table} SELECT * FROM temp.held;
+                 DROP TABLE temp.held"
+            ))?;
+        }
+        Ok(())
+    });
+    main.pragma_update(None, "foreign_keys", true)?;
+    outcome
+}
+
+fn quoted(table: &str) -> String {
+    format!("\"{}\"", table.replace('"', "\"\""))
 }
 
 /// Deletes the rows for which the SQL in `name_of_row` gives this notebook's name, in any case.
