@@ -110,3 +110,78 @@ fn snapshots_expire_and_notes_do_not() {
             .contains("an old note")
     );
 }
+
+/// Makes the database too large to be rewritten by a deletion.
+fn pad(home: &Home) {
+    let sql = "CREATE TABLE padding (zeros); INSERT INTO padding VALUES (zeroblob(20000000))";
+    home.sql().execute_batch(sql).unwrap();
+}
+
+/// A rewrite of the whole file raises this number.
+fn schema_version(home: &Home) -> i64 {
+    home.sql()
+        .query_row("PRAGMA schema_version", [], |row| row.get(0))
+        .unwrap()
+}
+
+#[test]
+fn a_large_database_is_scrubbed_in_place_while_another_process_writes() {
+    let home = Home::new();
+    let note = |n: usize| format!("Quokkamarker{n} {}", "and so on ".repeat(n % 37));
+    home.import("secret", (0..3000).map(note));
+    home.import("kept", (0..3000).map(|n| format!("Wombatmarker{n}")));
+    // A row that changes its size moves its neighbours between pages, which can leave copies.
+    let shuffle = "UPDATE entry SET text = text || hex(zeroblob(id * 7 % 300)) WHERE id % 3 = 0";
+    let sql = home.sql();
+    sql.execute_batch(&format!("PRAGMA secure_delete = ON; {shuffle}"))
+        .unwrap();
+    drop(sql);
+    pad(&home);
+    let version = schema_version(&home);
+
+    let mut server = Server::start(&home, "test");
+    std::thread::scope(|scope| {
+        let deleting = scope.spawn(|| {
+            let entry = home.data(&["forget-entry", "2999", "--name", "kept", "--yes"]);
+            [entry, home.data(&["forget", "secret", "--yes"])]
+        });
+        for n in (0..).take_while(|_| !deleting.is_finished()) {
+            let note = json!({"name": "kept", "content": format!("Meanwhile {n}")});
+            server.call("remember_memory", note);
+        }
+        for deleted in deleting.join().unwrap() {
+            assert_eq!(deleted["bytes_remain"], false);
+        }
+    });
+    // The search index holds a word in lower case.
+    for word in ["Quokkamarker", "quokkamarker", "Wombatmarker2999"] {
+        assert!(home.files_holding(word).is_empty(), "{word}");
+    }
+    assert_eq!(schema_version(&home), version);
+    let found = home.out(&["search", "Wombatmarker1234", "--name", "kept"]);
+    assert!(found.contains("Wombatmarker1234"), "{found}");
+}
+
+#[test]
+fn what_the_python_tomc_left_unzeroed_in_a_large_database_is_scrubbed() {
+    let home = Home::new();
+    home.out(&["remember", "secret", "Quokkamarker"]);
+    pad(&home);
+    let python = "PRAGMA secure_delete = OFF;
+        CREATE TABLE entries (id INTEGER PRIMARY KEY, name TEXT, payload TEXT, created TEXT);
+        INSERT INTO entries (name, payload) VALUES ('other', 'Wombatmarker'),
+            ('secret', replace(hex(zeroblob(9000)), '00', 'Quokkamarker'));
+        DELETE FROM entries WHERE name = 'secret'";
+    home.sql().execute_batch(python).unwrap();
+
+    assert_eq!(
+        home.data(&["forget", "secret", "--yes"])["bytes_remain"],
+        false
+    );
+    assert!(home.files_holding("Quokkamarker").is_empty());
+    let kept: String = home
+        .sql()
+        .query_row("SELECT payload FROM entries", [], |row| row.get(0))
+        .unwrap();
+    assert_eq!(kept, "Wombatmarker");
+}

@@ -1,5 +1,6 @@
 //! How a deletion is run, and its reply, which always says what remains.
 
+use std::fs::File;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -20,7 +21,7 @@ impl App {
     ) -> Result<T> {
         self.store_for_long(|store| {
             // A deletion must work on a full disk too, where the lock's file cannot be made.
-            let _lock = self.take_lock(DELETION_LOCK, Duration::MAX);
+            let _lock = self.lock_deletions(Duration::MAX);
             let purges_before = store.purges()?;
             let deleted = delete(store)?;
             if store.purges().ok() != Some(purges_before) {
@@ -35,9 +36,9 @@ impl App {
         self.is_lock_held(DELETION_LOCK)
     }
 
-    pub(crate) fn wait_for_purge(&self) -> Result<()> {
-        self.take_lock(DELETION_LOCK, Duration::MAX)?;
-        Ok(())
+    /// Takes the lock that a deletion holds, or gives `None` after `timeout`.
+    pub(crate) fn lock_deletions(&self, timeout: Duration) -> Result<Option<File>> {
+        self.take_lock(DELETION_LOCK, timeout)
     }
 }
 

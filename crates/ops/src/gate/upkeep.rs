@@ -23,11 +23,12 @@ impl App {
         if last_upkeep.is_some_and(|last| now.duration_since(last).abs() <= UPKEEP_INTERVAL) {
             return Ok(());
         }
-        // The deletion that is under way scrubs the database, and this call must not wait for it.
-        if self.is_purging() {
-            return Ok(());
-        }
         self.store(|store| {
+            // A deletion that is under way scrubs the database, and this call must not wait for it.
+            let deletion_lock = self.lock_deletions(Duration::ZERO);
+            if matches!(deletion_lock, Ok(None)) {
+                return Ok(());
+            }
             *last_upkeep = Some(now);
             handoff_files::expire(self);
             _ = Backups::of(self.database()).sweep(false);

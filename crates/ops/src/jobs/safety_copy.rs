@@ -55,7 +55,7 @@ pub(crate) fn make(app: &App) -> Result<()> {
     // A copy gives way to a deletion, and is made again when that has ended.
     let mut is_done = false;
     while !is_done {
-        app.wait_for_purge()?;
+        drop(app.lock_deletions(Duration::MAX)?);
         is_done = app.store(|store| Ok(store.is_empty()? || backups.write_safety_copy(store)?))?;
     }
     _ = std::fs::remove_file(attempt_file(app));

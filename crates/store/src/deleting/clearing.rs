@@ -78,11 +78,16 @@ fn zero_free_pages(connection: &Connection) -> Result<()> {
         "INSERT INTO filler SELECT zeroblob(min(freelist_count, {PAGES_IN_STEP}) * page_size)
          FROM pragma_freelist_count, pragma_page_size WHERE freelist_count > 0"
     );
-    let free = "DELETE FROM filler WHERE rowid = (SELECT max(rowid) FROM filler)";
-    for step in [&fill, free] {
-        while connection::write(connection, |transaction| Ok(transaction.execute(step, [])?))? > 0 {
-            std::thread::sleep(STEP_PAUSE);
-        }
+    let step = |sql: &str| {
+        std::thread::sleep(STEP_PAUSE);
+        connection::write(connection, |transaction| Ok(transaction.execute(sql, [])?))
+    };
+    let mut rows = 0;
+    while step(&fill)? > 0 {
+        rows += 1;
+    }
+    for _ in 0..rows {
+        step("DELETE FROM filler WHERE rowid = (SELECT max(rowid) FROM filler)")?;
     }
     Ok(connection.execute_batch("DROP TABLE filler")?)
 }
