@@ -178,10 +178,10 @@ fn event_of(message: Message<'_>) -> Option<Event> {
     Some(Event { at, step })
 }
 
-/// The ends of each chat in a file, which is enough to list it by.
-pub fn skim(path: &Path) -> Result<Vec<Transcript>> {
+/// Each chat's start, and at least what the file holds from `offset` on. That is enough to list it.
+pub fn skim(path: &Path, offset: u64) -> Result<Vec<Transcript>> {
     let mut chats = Vec::new();
-    let held = read_path(path, Extent::Ends, &mut |chat| {
+    let held = read_path(path, Extent::Ends { offset }, &mut |chat| {
         chats.push(chat);
         Ok(())
     })?;

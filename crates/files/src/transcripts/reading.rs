@@ -14,10 +14,8 @@ use super::unpack::{Container, HEAD_BYTES, head_of};
 use crate::error::{Error, Result};
 use crate::limits::MAX_INPUT_BYTES;
 
-/// A listing reads this much of the end of a long file.
-const TAIL_BYTES: u64 = HEAD_BYTES;
-/// A file of up to this size is read whole even for a listing, since little would be saved.
-const MAX_BYTES_LISTED_WHOLE: u64 = 3 * HEAD_BYTES;
+/// A file is read whole if its wanted end starts no later than this, since little would be saved.
+const MAX_OFFSET_READ_THROUGH: u64 = 2 * HEAD_BYTES;
 
 pub(super) fn read_path(path: &Path, extent: Extent<'_>, sink: Sink<'_>) -> Result<Held> {
     if path.is_dir() {
@@ -34,11 +32,12 @@ pub(super) fn read_path(path: &Path, extent: Extent<'_>, sink: Sink<'_>) -> Resu
         Some(Container::Zip) => return archive::read(BufReader::new(file), sink),
         Some(Container::Gzip | Container::Zstd) => {}
         None => {
-            let needs_only_ends = extent == Extent::Ends && size > MAX_BYTES_LISTED_WHOLE;
-            match Format::of_bytes(&head) {
-                None if size > MAX_INPUT_BYTES as u64 => return Err(Error::TooLarge),
-                Some(format) if needs_only_ends && is_named_within(&head, format) => {
-                    file.seek(SeekFrom::Start(size - TAIL_BYTES))?;
+            match (Format::of_bytes(&head), extent) {
+                (None, _) if size > MAX_INPUT_BYTES as u64 => return Err(Error::TooLarge),
+                (Some(format), Extent::Ends { offset })
+                    if offset > MAX_OFFSET_READ_THROUGH && is_named_within(&head, format) =>
+                {
+                    file.seek(SeekFrom::Start(offset))?;
                     // The two lines that are cut in half do not parse, and are passed over.
                     let ends = head.as_slice().chain(&b"\n"[..]).chain(file);
                     format.read(Records::new(ends), Some(path), sink)?;

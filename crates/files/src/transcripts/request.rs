@@ -10,8 +10,11 @@ pub(super) enum Extent<'a> {
     Everything,
     /// In a database, only the chat with this id need be read.
     Chat(&'a str),
-    /// Enough of each chat is wanted to give its name and its last event.
-    Ends,
+    /// Enough of each chat is wanted to give its name and its last event. Of a file of
+    /// lines, that is its start and all from the byte at `offset` on.
+    Ends {
+        offset: u64,
+    },
 }
 
 impl<'a> Extent<'a> {
@@ -19,7 +22,7 @@ impl<'a> Extent<'a> {
     pub(super) fn id_or_empty(self) -> &'a str {
         match self {
             Self::Chat(id) => id,
-            Self::Everything | Self::Ends => "",
+            Self::Everything | Self::Ends { .. } => "",
         }
     }
 }

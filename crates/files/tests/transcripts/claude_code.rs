@@ -258,7 +258,7 @@ fn a_skim_of_a_long_file_has_its_opening_its_title_and_its_limit() {
             claude("assistant", "end", "2999", json!("Limit reached")),
             json!({"isApiErrorMessage": true}),
         ));
-        let chat = skim(&write(folder.path(), "long.jsonl", lines(&records)))
+        let chat = skim_as_listing(&write(folder.path(), "long.jsonl", lines(&records)))
             .unwrap()
             .remove(0);
         assert_eq!(
@@ -268,10 +268,16 @@ fn a_skim_of_a_long_file_has_its_opening_its_title_and_its_limit() {
         assert_eq!(chat.events.len() < 3000, preamble == 0);
         records.push(json!({"type": "custom-title", "customTitle": "Renamed"}));
         assert_eq!(
-            skim(&write(folder.path(), "long.jsonl", lines(&records))).unwrap()[0]
+            skim_as_listing(&write(folder.path(), "long.jsonl", lines(&records))).unwrap()[0]
                 .name()
                 .unwrap(),
             "Renamed"
         );
     }
+}
+
+/// Reads a file's start and its last 128 KiB.
+fn skim_as_listing(path: &std::path::Path) -> tomc_files::Result<Vec<tomc_engine::Transcript>> {
+    let size = path.metadata()?.len();
+    skim(path, size.saturating_sub(128 << 10))
 }

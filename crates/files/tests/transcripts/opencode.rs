@@ -96,7 +96,7 @@ fn opencode_gives_the_same_from_its_database_and_its_export() {
         expected
     );
     assert_eq!(
-        skim(&folder.path().join("opencode.db")).unwrap()[0]
+        skim(&folder.path().join("opencode.db"), 0).unwrap()[0]
             .name()
             .unwrap(),
         "Build it"

@@ -68,11 +68,10 @@ impl Operation for ScanVault {
     const SCOPE: Scope = Scope::Program;
     type Output = Scan;
 
-    fn run(self, app: &App, call: &Call) -> Result<Reply<Scan>> {
+    fn run(self, _: &App, call: &Call) -> Result<Reply<Scan>> {
         let root = folder_at(&self.folder)?;
         let listing = walk(&root).map_err(|error| Error::file(root.display(), error))?;
         let mut scanner = Scanner {
-            extractor: app.extractor(),
             scan: Scan::default(),
             tags: HashSet::new(),
             root,
@@ -95,7 +94,6 @@ impl Operation for ScanVault {
 /// A scan that is under way.
 struct Scanner {
     root: PathBuf,
-    extractor: Extractor,
     scan: Scan,
     tags: HashSet<String>,
 }
@@ -126,7 +124,7 @@ impl Scanner {
     }
 
     fn read_and_note_problem(&mut self, file: &ListedFile) -> PageMetadata {
-        let about = read_page(&self.root, file, &self.extractor).about;
+        let about = read_page(&self.root, file).about;
         if let Some(problem) = &about.problem {
             self.scan.problems.push(format!("{}: {problem}", file.path));
         }

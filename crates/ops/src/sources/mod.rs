@@ -1,6 +1,6 @@
 //! The files that TOMC reads and does not own: vaults, transcripts and documents.
 //!
-//! A collection of files that TOMC keeps an index of implements [`source::Source`].
+//! Each of the three implements [`source::Source`].
 
 pub(crate) mod documents;
 pub(crate) mod histories;

@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+/// The offset from which the whole of a file is read.
+pub(super) const START: u64 = 0;
+
 /// A collection of the user's files, as it was at one moment.
 pub(crate) trait Source {
     /// A file as it is listed, before it is opened.
@@ -26,43 +29,24 @@ pub(crate) trait Source {
     /// The stamp that a file had when it was read.
     fn stored_stamp(stored: &Self::Stored) -> Self::Stamp;
 
-    fn read(&self, file: &Self::File) -> Self::Content;
+    /// Reads at least what a file holds from the byte at `offset` on. A format that cannot be
+    /// entered in its middle, such as PDF, is read whole.
+    fn read(&self, file: &Self::File, offset: u64) -> Self::Content;
 
-    /// Whether a file that is not listed may still exist, in a place that could not be looked at.
-    fn is_out_of_reach(&self, _path: &str) -> bool {
-        false
+    /// Gives each file with how it stands to what is stored about it, and takes that out of
+    /// `stored`. What is left there in the end belongs to no file of this source.
+    fn compare(
+        &self,
+        stored: &mut HashMap<String, Self::Stored>,
+    ) -> Vec<(&Self::File, Status<Self::Stored>)> {
+        let mut status_of = |file| match stored.remove(&*Self::path(file)) {
+            None => Status::New,
+            Some(old) if Self::stored_stamp(&old) == Self::stamp(file) => Status::Unchanged(old),
+            Some(old) => Status::Changed(old),
+        };
+        let files = self.list().iter();
+        files.map(|file| (file, status_of(file))).collect()
     }
-
-    /// Tells the files that must be read from those that need not be, and finds those that are
-    /// gone.
-    fn compare(&self, mut stored: HashMap<String, Self::Stored>) -> Comparison<'_, Self> {
-        let mut files = Vec::with_capacity(self.list().len());
-        for file in self.list() {
-            let status = match stored.remove(&*Self::path(file)) {
-                None => Status::New,
-                Some(old) if Self::stored_stamp(&old) == Self::stamp(file) => {
-                    Status::Unchanged(old)
-                }
-                Some(old) => Status::Changed(old),
-            };
-            files.push((file, status));
-        }
-        let unlisted = stored.into_keys();
-        Comparison {
-            files,
-            gone: unlisted
-                .filter(|path| !self.is_out_of_reach(path))
-                .collect(),
-        }
-    }
-}
-
-/// How a source differs from what is stored about it.
-pub(crate) struct Comparison<'a, S: Source + ?Sized> {
-    /// Every file, in the order of the source's list.
-    pub(crate) files: Vec<(&'a S::File, Status<S::Stored>)>,
-    /// The paths of the stored files that no longer exist.
-    pub(crate) gone: Vec<String>,
 }
 
 /// How one file stands to what is stored about it.

@@ -22,6 +22,8 @@ const MAX_TITLE_CHARS: usize = 100;
 /// This much of a chat's name is redacted before it is cut to a title, so that the cut cannot make
 /// a secret unrecognisable.
 const REDACTED_NAME_LENGTH: usize = 4000;
+/// A listing reads this much of a file's end, which has the chat's last events.
+const LISTED_END_BYTES: u64 = 128 << 10;
 
 /// The assistants' transcript files, the one written last first.
 struct TranscriptFiles(Vec<TranscriptFile>);
@@ -67,8 +69,8 @@ impl Source for TranscriptFiles {
         (stored.size, stored.modified_at)
     }
 
-    fn read(&self, file: &TranscriptFile) -> Self::Content {
-        let chats = skim(&file.path)?;
+    fn read(&self, file: &TranscriptFile, offset: u64) -> Self::Content {
+        let chats = skim(&file.path, offset)?;
         let headings = chats.iter().filter_map(|chat| heading(file, chat));
         Ok(ListedTranscript {
             size: file.size,
@@ -121,16 +123,16 @@ impl ChatList {
     /// newer than one which `ends_search`.
     fn scan(app: &App, ends_search: impl Fn(&ListedChat) -> bool) -> (Self, Vec<StoreUpdate>) {
         // Without a usable database, every file is simply read.
-        let (stored, sessions) = app
+        let (mut stored, sessions) = app
             .store(|store| Ok((store.transcripts()?, store.sessions()?)))
             .unwrap_or_default();
         let source = TranscriptFiles::find(app, sessions);
-        let comparison = source.compare(stored);
+        let files = source.compare(&mut stored);
 
         let mut list = Self::default();
         let mut updates: Vec<StoreUpdate> = Vec::new();
         let mut newest_found = None;
-        for (file, status) in comparison.files {
+        for (file, status) in files {
             if newest_found.is_some_and(|time| time > file.modified) {
                 break;
             }
@@ -138,7 +140,8 @@ impl ChatList {
                 Status::Unchanged(stored) => stored.chats,
                 Status::New | Status::Changed(_) => {
                     let path = TranscriptFiles::path(file).into_owned();
-                    let skimmed = list.unless_unreadable(&path, source.read(file));
+                    let offset = file.size.saturating_sub(LISTED_END_BYTES);
+                    let skimmed = list.unless_unreadable(&path, source.read(file, offset));
                     if skimmed.is_some() || matches!(status, Status::Changed(_)) {
                         updates.push((path, skimmed.clone()));
                     }
@@ -150,7 +153,8 @@ impl ChatList {
             }
             list.chats.extend(chats);
         }
-        updates.extend(comparison.gone.into_iter().map(|path| (path, None)));
+        // What is still left belongs to files that are gone.
+        updates.extend(stored.into_keys().map(|path| (path, None)));
         list.chats.sort_by_key(|chat| Reverse(chat.last_active_at));
         list.merge_duplicates();
         (list, updates)

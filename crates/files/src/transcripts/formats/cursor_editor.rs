@@ -59,7 +59,7 @@ fn read_composer(
         Value::Array(headers) => headers,
         _ => items(&composer["conversation"]),
     };
-    let is_listing = extent == Extent::Ends;
+    let is_listing = matches!(extent, Extent::Ends { .. });
     let count = if is_listing {
         BUBBLES_FOR_LISTING
     } else {

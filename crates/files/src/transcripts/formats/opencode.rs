@@ -100,7 +100,7 @@ fn messages_to_read(mut ids: Vec<String>, session: &Row<'_>, extent: Extent<'_>)
     {
         ids.truncate(count);
     }
-    if extent == Extent::Ends && ids.len() > 1 + LAST_MESSAGES_FOR_LISTING {
+    if matches!(extent, Extent::Ends { .. }) && ids.len() > 1 + LAST_MESSAGES_FOR_LISTING {
         ids.drain(1..ids.len() - LAST_MESSAGES_FOR_LISTING);
     }
     ids

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use tomc_files::vault::{ListedFile, VaultPage};
 
-use crate::sources::source::{Source, Status};
+use crate::sources::source::Status;
 use crate::sources::vault::Vault;
 use crate::sources::vault::files::{Effort, OUT_OF_TURN, TO_BE_RETRIED, VaultFiles};
 use crate::{App, Result};
@@ -105,7 +105,7 @@ impl Vault {
             });
         }
         for list in [&mut backlog.pages, &mut backlog.documents] {
-            list.sort_by_key(|waiting| (waiting.file.modified, &waiting.file.path));
+            list.sort_unstable_by_key(|waiting| (waiting.file.modified, &waiting.file.path));
         }
         Ok(backlog)
     }

@@ -1,21 +1,20 @@
-//! A vault's folder as a source: its pages and documents, and their stamps.
+//! A vault's folder as two sources: its pages and its documents.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
 
-use tomc_files::documents::{Extractor, Format};
 use tomc_files::vault::{ListedFile, Obstacle, VaultPage, is_bare, walk};
 
-use crate::sources::source::Source;
+use crate::sources::documents::{Documents, format_of, is_document};
+use crate::sources::source::{START, Source, Status};
 use crate::sources::vault::Vault;
-use crate::sources::vault::reading::read_page;
+use crate::sources::vault::reading::{read_document, read_page};
 use crate::{App, Result};
 
 // Each of these marks flips one bit of a file's stamp. A stored stamp that bears other marks than
-// the listed one differs from it, and so the file is read again.
+// the listed one differs from it, and so the file is read again. The lowest bit is the documents'.
 
-/// Marks the pictures and scans that are listed while Tesseract is installed.
-const WITH_TESSERACT: u64 = 1;
 /// Marks a stored file whose error may pass. It is tried again with the next change to any file.
 pub(super) const TO_BE_RETRIED: u64 = 1 << 1;
 /// Marks a page that a call has stored ahead of a backlog. The job stores it again in its turn, so
@@ -24,9 +23,8 @@ pub(super) const OUT_OF_TURN: u64 = 1 << 2;
 
 /// The files that a vault's folder held when it was walked.
 pub(crate) struct VaultFiles {
-    root: PathBuf,
-    extractor: Extractor,
-    files: Vec<ListedFile>,
+    pages: Pages,
+    documents: Documents,
     /// The paths that could not be opened, each with a slash at its end.
     unopened_folders: Vec<String>,
     /// The list of excluded files cannot be read, so no page is listed.
@@ -47,23 +45,18 @@ impl Vault {
             return Ok(None);
         }
         let is_withheld = listing.is_withheld();
-        let extractor = app.extractor();
         let mut files = listing.files;
-        let mut unopened_folders = Vec::new();
-        for file in &mut files {
-            if extractor.tesseract.is_some()
-                && matches!(format_of(file), Some(Format::Image | Format::Pdf))
-            {
-                file.stamp ^= WITH_TESSERACT;
-            }
-            if file.obstacle == Some(Obstacle::CannotOpen) {
-                unopened_folders.push(format!("{}/", file.path));
-            }
-        }
+        let unopened_folders = files
+            .iter()
+            .filter(|file| file.obstacle == Some(Obstacle::CannotOpen))
+            .map(|file| format!("{}/", file.path))
+            .collect();
         Ok(Some(VaultFiles {
-            root: self.root.clone(),
-            extractor,
-            files,
+            documents: Documents::taken_from(app, &self.root, &mut files),
+            pages: Pages {
+                root: self.root.clone(),
+                files,
+            },
             unopened_folders,
             is_withheld,
             indexed_stamp: notebook.folder_stamp,
@@ -74,8 +67,8 @@ impl Vault {
 impl VaultFiles {
     /// One stamp for the whole folder, which changes whenever any file does.
     pub(super) fn folder_stamp(&self) -> u64 {
-        let stamps = self.files.iter().map(|file| file.stamp);
-        stamps.fold(0, u64::wrapping_add)
+        let files = self.pages.list().iter().chain(self.documents.list());
+        files.map(|file| file.stamp).fold(0, u64::wrapping_add)
     }
 
     /// Whether the index already matched these files before the walk.
@@ -83,20 +76,50 @@ impl VaultFiles {
         self.indexed_stamp == Some(self.folder_stamp())
     }
 
-    /// What it takes to read a file.
-    pub(super) fn effort(&self, file: &ListedFile) -> Effort {
-        if file.obstacle.is_some() {
-            return Effort::None;
-        }
-        match format_of(file) {
-            None => Effort::None,
-            Some(Format::Image) if self.extractor.tesseract.is_none() => Effort::None,
-            Some(format) if !format.needs_extracting() => Effort::Parsing,
-            // A locked or forbidden document is retried often, and must not pass for a backlog.
-            Some(_) if std::fs::File::open(self.root.join(&file.path)).is_err() => Effort::None,
-            Some(_) => Effort::Extraction,
+    /// Compares the files with the stamps that are stored under their paths.
+    pub(super) fn compare(&self, mut stamps: HashMap<String, u64>) -> Comparison<'_> {
+        let mut files = self.pages.compare(&mut stamps);
+        files.extend(self.documents.compare(&mut stamps));
+        let mut gone: Vec<String> = stamps.into_keys().collect();
+        gone.retain(|path| !self.is_out_of_reach(path));
+        Comparison { files, gone }
+    }
+
+    /// Whether a file that is not listed may still exist, in a folder that could not be opened.
+    fn is_out_of_reach(&self, path: &str) -> bool {
+        let mut folders = self.unopened_folders.iter();
+        folders.any(|folder| path.starts_with(folder))
+    }
+
+    pub(super) fn read(&self, file: &ListedFile) -> VaultPage {
+        if is_document(file) {
+            read_document(&self.documents, file)
+        } else {
+            self.pages.read(file, START)
         }
     }
+
+    /// What it takes to read a file.
+    pub(super) fn effort(&self, file: &ListedFile) -> Effort {
+        if file.obstacle.is_some() || format_of(file).is_none() {
+            return Effort::None;
+        }
+        if !is_document(file) {
+            return Effort::Parsing;
+        }
+        // A locked or forbidden document is retried often, and must not pass for a backlog.
+        if self.documents.lacks_reader_for(file) || !self.documents.can_open(file) {
+            return Effort::None;
+        }
+        Effort::Extraction
+    }
+}
+
+/// How a vault's folder differs from its index.
+pub(super) struct Comparison<'a> {
+    pub(super) files: Vec<(&'a ListedFile, Status<u64>)>,
+    /// The paths of the indexed files that no longer exist.
+    pub(super) gone: Vec<String>,
 }
 
 /// What it takes to read a file.
@@ -110,7 +133,13 @@ pub(super) enum Effort {
     Extraction,
 }
 
-impl Source for VaultFiles {
+/// The files of a vault that are no documents.
+struct Pages {
+    root: PathBuf,
+    files: Vec<ListedFile>,
+}
+
+impl Source for Pages {
     type File = ListedFile;
     type Stamp = u64;
     type Content = VaultPage;
@@ -132,16 +161,8 @@ impl Source for VaultFiles {
         *stored
     }
 
-    fn read(&self, file: &ListedFile) -> VaultPage {
-        read_page(&self.root, file, &self.extractor)
+    /// A page's properties and headings bear on all that follows them, so it is read whole.
+    fn read(&self, file: &ListedFile, _offset: u64) -> VaultPage {
+        read_page(&self.root, file)
     }
-
-    fn is_out_of_reach(&self, path: &str) -> bool {
-        let mut folders = self.unopened_folders.iter();
-        folders.any(|folder| path.starts_with(folder))
-    }
-}
-
-fn format_of(file: &ListedFile) -> Option<Format> {
-    Format::of(Path::new(&file.path))
 }

@@ -2,49 +2,61 @@
 
 use std::path::Path;
 
-use tomc_files::documents::{Extractor, Format, read_plain};
+use tomc_files::documents::{Extracted, Format, read_plain};
 use tomc_files::read_text_file;
 use tomc_files::vault::{
     BASE, ListedFile, Obstacle, PageMetadata, PageSection, VaultPage, read_markdown,
 };
 
-/// Reads a file. One that is not read is still a page with no sections, at which a link can point.
-pub(crate) fn read_page(root: &Path, file: &ListedFile, extractor: &Extractor) -> VaultPage {
-    if let Some(obstacle) = &file.obstacle {
-        return obstructed_page(file, obstacle);
-    }
-    if is_generated(&file.path) {
-        return empty_page(file);
+use crate::sources::documents::Documents;
+use crate::sources::source::{START, Source};
+
+/// Reads a file that is no document. One that is not read is still a page with no sections, at
+/// which a link can point.
+pub(crate) fn read_page(root: &Path, file: &ListedFile) -> VaultPage {
+    if let Some(page) = page_without_reading(file) {
+        return page;
     }
     let full_path = root.join(&file.path);
     let Some(format) = Format::of(&full_path) else {
         return left_out_page(file, &why_format_is_unread(&full_path));
     };
-    if format == Format::Image && extractor.tesseract.is_none() {
-        return left_out_page(file, "Pictures are read only if Tesseract is installed.");
-    }
-    let outcome = if format.needs_extracting() {
-        read_document(&full_path, file, extractor)
-    } else {
-        read_text(&full_path, file, format)
-    };
-    outcome.unwrap_or_else(|error| {
-        let mut page = failed_page(file, &format!("It {error}."));
-        page.about.may_pass = matches!(error, tomc_files::Error::Io(_));
-        page
-    })
+    read_text(&full_path, file, format).unwrap_or_else(|error| unreadable_page(file, &error))
 }
 
-fn read_document(
-    full_path: &Path,
-    file: &ListedFile,
-    extractor: &Extractor,
-) -> tomc_files::Result<VaultPage> {
-    let extracted = extractor.extract(full_path)?;
+/// Reads one of a vault's documents as a page.
+pub(super) fn read_document(documents: &Documents, file: &ListedFile) -> VaultPage {
+    if let Some(page) = page_without_reading(file) {
+        return page;
+    }
+    if documents.lacks_reader_for(file) {
+        return left_out_page(file, "Pictures are read only if Tesseract is installed.");
+    }
+    match documents.read(file, START) {
+        Ok(extracted) => extracted_page(file, extracted),
+        Err(error) => unreadable_page(file, &error),
+    }
+}
+
+/// The page of a file that must not be opened, whatever its format.
+fn page_without_reading(file: &ListedFile) -> Option<VaultPage> {
+    if let Some(obstacle) = &file.obstacle {
+        return Some(obstructed_page(file, obstacle));
+    }
+    is_generated(&file.path).then(|| empty_page(file))
+}
+
+fn extracted_page(file: &ListedFile, extracted: Extracted) -> VaultPage {
     let mut page = empty_page(file);
     page.about.problem = extracted.problem();
     page.sections = extracted.sections;
-    Ok(page)
+    page
+}
+
+fn unreadable_page(file: &ListedFile, error: &tomc_files::Error) -> VaultPage {
+    let mut page = failed_page(file, &format!("It {error}."));
+    page.about.may_pass = matches!(error, tomc_files::Error::Io(_));
+    page
 }
 
 fn read_text(full_path: &Path, file: &ListedFile, format: Format) -> tomc_files::Result<VaultPage> {
