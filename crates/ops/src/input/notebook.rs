@@ -6,7 +6,7 @@ use crate::core::notebooks::address_of;
 use crate::input::history::{HistoryMessages, HistoryVersion};
 use crate::search::recall::{as_history, messages_of};
 use crate::search::redacting::secrets_filed_in;
-use crate::sources::vault::syncing::freshen;
+use crate::sources::notebooks::refresh;
 use crate::{App, Call, Result};
 
 /// A notebook that has been found, and brought up to date if it is a vault.
@@ -22,7 +22,7 @@ impl OpenNotebook {
     /// Opens the notebook of that name, or else that of the call's project.
     pub(super) fn open(app: &App, call: &Call, name: Option<&str>) -> Result<Self> {
         let address = address_of(app, name, call.folder.as_deref())?;
-        let freshness = freshen(app, &address)?;
+        let refreshed = refresh(app, &address)?;
         let notebook = app.read_book(&address, |book| Ok(book.notebook.clone()))?;
         let version = HistoryVersion::Notebook {
             id: notebook.id,
@@ -31,7 +31,7 @@ impl OpenNotebook {
             purges: app.store(|store| store.purges())?,
         };
         Ok(Self {
-            freshness_remark: freshness.remark(&notebook.name),
+            freshness_remark: refreshed.remark(),
             address,
             notebook,
             version,

@@ -181,10 +181,8 @@ fn history_of(
         }
     }
     related.retain(|other| other.position != entry.position);
-    if book.notebook.folder.is_some() {
-        // The other sections of a page are part of what is being read.
-        related.retain(|other| other.labels.file != entry.labels.file);
-    }
+    // The other sections of a page are part of what is being read.
+    related.retain(|other| !other.labels.is_on_page_of(&entry.labels));
     related.sort_by_key(|other| {
         Reverse((other.superseded_by.is_none(), other.said_on, other.position))
     });

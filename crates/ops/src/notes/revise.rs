@@ -10,8 +10,8 @@ use crate::core::notebooks::{BookResult, entry_named};
 use crate::notes::remember::Labelling;
 use crate::notes::remember::splitting::one_note;
 use crate::search::standing::ValueChanges;
+use crate::sources::notebooks::refresh;
 use crate::sources::vault::Vault;
-use crate::sources::vault::syncing::fresh_address;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 
 // What to do to an entry. A correction says that the old text was wrong, and superseding says that
@@ -69,7 +69,8 @@ impl Operation for ReviseMemory {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Revised>> {
         self.check_arguments()?;
-        let address = fresh_address(app, call, &self.target)?;
+        let address = self.target.address(app, call)?;
+        refresh(app, &address)?;
         match Vault::at(app, &address)? {
             Some(vault) => vault.revise(app, &self),
             None => app.change_book(&address, false, |book| self.revise_entry(app, book)),

@@ -7,9 +7,10 @@ use serde_json::json;
 use tomc_files::vault::{BASE, Base, Draft, Edit, with_fields};
 
 use crate::core::wording::iso;
+use crate::sources::notebooks::refresh;
 use crate::sources::vault::Vault;
 use crate::sources::vault::pages::Indexed;
-use crate::sources::vault::syncing::{Freshness, freshen};
+use crate::sources::vault::syncing::Freshness;
 use crate::{App, Code, Error, Result};
 
 /// A change waits this long for another process's, which is longer than any one change should take.
@@ -63,7 +64,7 @@ impl Vault {
     }
 
     fn freshen_before_change(&self, app: &App) -> Result<()> {
-        let (cause, fix) = match freshen(app, &self.address())? {
+        let (cause, fix) = match refresh(app, &self.address())?.freshness {
             Freshness::Current | Freshness::Indexing | Freshness::Halted => return Ok(()),
             Freshness::Offline => ("cannot be reached", "Connect it, and try again."),
             Freshness::Withheld => (

@@ -1,14 +1,16 @@
 //! Reads a notebook in one way, whether it holds notes or indexes a vault's files.
 
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use jiff::Timestamp;
+use tomc_files::vault::{PageMetadata, walk};
 use tomc_store::{Address, Entry, EntryFilter, EntryState, NotebookHandle};
 
 use crate::core::notebooks::{BookResult, entry_named};
 use crate::sources::vault::Vault;
 use crate::sources::vault::page_facts::{PageFacts, read_whole};
-use crate::sources::vault::pages::page_named;
+use crate::sources::vault::pages::{Indexed, page_named};
 use crate::sources::vault::syncing::Freshness;
 use crate::{App, Code, Reply, Result};
 
@@ -16,7 +18,7 @@ use crate::{App, Code, Reply, Result};
 #[derive(Debug, Default)]
 pub(crate) struct Refreshed {
     name: String,
-    freshness: Freshness,
+    pub(crate) freshness: Freshness,
 }
 
 /// Brings a notebook up to date, as far as a call can. One that holds notes, or is missing, always
@@ -73,6 +75,26 @@ pub(crate) fn look_up(
     let page = page_named(book, word)?;
     let (entry, facts) = read_whole(book, &page)?;
     Ok((entry, Some(facts)))
+}
+
+/// Every page that a notebook indexes. A notebook of notes has none.
+pub(crate) fn pages_of(book: &NotebookHandle<'_>) -> tomc_store::Result<Vec<Indexed>> {
+    let rows = book.pages_mentioning("")?;
+    Ok(rows.into_iter().map(Indexed::from).collect())
+}
+
+/// The pages that the user keeps out of a notebook's index, of which only the paths are known.
+pub(crate) fn excluded_pages_of(book: &NotebookHandle<'_>) -> Vec<Indexed> {
+    let Some(folder) = &book.notebook.folder else {
+        return Vec::new();
+    };
+    let paths = walk(Path::new(folder)).unwrap_or_default().excluded;
+    let page_at = |path| Indexed {
+        path,
+        positions: 0..0,
+        about: PageMetadata::default(),
+    };
+    paths.into_iter().map(page_at).collect()
 }
 
 /// Which of the wanted entries a list shows.

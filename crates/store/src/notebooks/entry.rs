@@ -66,6 +66,11 @@ impl Labels {
         }
     }
 
+    /// Whether the entry is a section of the page that `other` names.
+    pub fn is_on_page_of(&self, other: &Self) -> bool {
+        self.is_of_page() && self.file == other.file
+    }
+
     /// The entry's file, with its heading if it has one.
     pub fn citation(&self) -> Option<String> {
         let file = self.file.as_ref()?;

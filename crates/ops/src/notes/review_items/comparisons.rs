@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tomc_engine::notes::{near_duplicates, paraphrases};
 use tomc_store::Entry;
 
-use super::Findings;
+use super::{Findings, name_of};
 use crate::core::notebooks::BookResult;
 use crate::notes::review::ReviewItemKind;
 use crate::search::standing::ValueChanges;
@@ -44,8 +44,8 @@ impl Findings<'_> {
 
     /// An entry or a page is never said to conflict with itself.
     fn add_conflict(&mut self, entry: &Entry<'_>, other: &Entry<'_>, detail: &str) {
-        let name = self.name_of(entry);
-        let other_name = self.name_of(other);
+        let name = name_of(entry);
+        let other_name = name_of(other);
         if name != other_name {
             self.add(ReviewItemKind::Conflict, &name, &other_name, detail);
         }
@@ -54,7 +54,7 @@ impl Findings<'_> {
     /// Finds the notes that say nearly the same as an older one, in meaning or in words.
     pub(super) fn find_near_duplicates(&mut self, current: &[Entry<'_>]) -> BookResult<()> {
         let notes: Vec<Note<'_>> = current
-            .chunk_by(is_same_page)
+            .chunk_by(|first, second| first.labels.is_on_page_of(&second.labels))
             .filter(|note| is_written_note(&note[0]))
             .collect();
         let starts: Vec<String> = notes.iter().map(|note| start_of_note(note)).collect();
@@ -66,8 +66,8 @@ impl Findings<'_> {
             older_by_newer.insert(newer, older);
         }
         for (newer, older) in older_by_newer {
-            let name = self.name_of(&notes[newer][0]);
-            let older_name = self.name_of(&notes[older][0]);
+            let name = name_of(&notes[newer][0]);
+            let older_name = name_of(&notes[older][0]);
             self.add(
                 ReviewItemKind::NearDuplicate,
                 &name,
@@ -103,10 +103,6 @@ fn newest_within<'a, 'e>(entries: &'a [Entry<'e>], max_bytes: usize) -> &'a [Ent
         }
     }
     entries
-}
-
-fn is_same_page(first: &Entry<'_>, second: &Entry<'_>) -> bool {
-    first.labels.is_of_page() && first.labels.page() == second.labels.page()
 }
 
 /// A chat's messages and captured material repeat themselves, and nobody would merge them.

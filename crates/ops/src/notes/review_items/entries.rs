@@ -6,15 +6,18 @@ use jiff::tz::TimeZone;
 use tomc_files::vault::{link_key, read_markdown};
 use tomc_store::Entry;
 
-use super::Findings;
+use super::{Findings, name_of};
 use crate::core::notebooks::BookResult;
 use crate::notes::review::ReviewItemKind;
 
 impl Findings<'_> {
-    /// Checks every entry that is not archived.
+    /// Checks every entry that is not archived. A page's sections are checked with their page.
     pub(super) fn check_entries(&mut self, entries: &[Entry<'_>]) -> BookResult<()> {
-        for entry in entries.iter().filter(|entry| !entry.is_archived) {
-            let name = self.name_of(entry);
+        for entry in entries {
+            if entry.is_archived || entry.labels.is_of_page() {
+                continue;
+            }
+            let name = name_of(entry);
             if let Some(successor) = entry.superseded_by {
                 if self.book.entry(successor)?.is_none() {
                     self.add(ReviewItemKind::BrokenSupersession, &name, "", &entry.text);

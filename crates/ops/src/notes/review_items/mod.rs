@@ -13,7 +13,7 @@ use tomc_store::{Entry, NotebookHandle};
 use crate::core::notebooks::BookResult;
 use crate::core::wording::one_line;
 use crate::notes::review::{ReviewItem, ReviewItemKind};
-use crate::sources::vault::pages::Indexed;
+use crate::sources::notebooks::pages_of;
 
 /// A note that nobody has touched for a year may no longer be true.
 const STALE_DAYS: i64 = 365;
@@ -29,13 +29,8 @@ pub(crate) fn items_of(book: &NotebookHandle<'_>, today: Date) -> BookResult<Vec
         stale_before: today.saturating_sub(STALE_DAYS.days()),
     };
     let mut entries = book.entries()?;
-    if let Some(folder) = &book.notebook.folder {
-        let every_page = book.pages_mentioning("")?;
-        let pages: Vec<Indexed> = every_page.into_iter().map(Indexed::from).collect();
-        findings.check_pages(Path::new(folder), &pages);
-    } else {
-        findings.check_entries(&entries)?;
-    }
+    findings.check_entries(&entries)?;
+    findings.check_pages(&pages_of(book)?);
     entries.retain(|entry| entry.superseded_by.is_none() && !entry.is_archived);
     findings.find_conflicts(&entries);
     findings.find_near_duplicates(&entries)?;
@@ -79,12 +74,12 @@ impl Findings<'_> {
             notebook: self.book.notebook.name.clone(),
         });
     }
+}
 
-    /// An item names an entry by its number, or in a vault by its page's path.
-    fn name_of(&self, entry: &Entry<'_>) -> String {
-        match &entry.labels.file {
-            Some(path) if self.book.notebook.folder.is_some() => path.clone(),
-            _ => format!("#{}", entry.position),
-        }
+/// An item names an entry by its number, and a section by its page's path.
+fn name_of(entry: &Entry<'_>) -> String {
+    match entry.labels.page() {
+        Some(path) => path.to_owned(),
+        None => format!("#{}", entry.position),
     }
 }

@@ -8,6 +8,7 @@ use tomc_files::vault::{PageMetadata, walk};
 use super::Findings;
 use crate::notes::review::ReviewItemKind;
 use crate::notes::vault_writing::is_raw_material;
+use crate::sources::notebooks::excluded_pages_of;
 use crate::sources::vault::pages::{Indexed, LinkTargets};
 
 /// If more files than this are left out for one reason, they are one item, and bury no others.
@@ -20,8 +21,8 @@ struct UnresolvedLink<'a> {
 }
 
 impl Findings<'_> {
-    /// Checks all the pages of the vault in `folder`.
-    pub(super) fn check_pages(&mut self, folder: &Path, pages: &[Indexed]) {
+    /// Checks all the pages that the notebook has.
+    pub(super) fn check_pages(&mut self, pages: &[Indexed]) {
         let targets = LinkTargets::among(pages);
         // These are the pages that a note links to. A link from raw material does not count.
         let mut cited_paths = HashSet::new();
@@ -49,7 +50,7 @@ impl Findings<'_> {
                 }
             }
         }
-        self.check_unresolved_links(folder, &unresolved);
+        self.check_unresolved_links(&unresolved);
         self.check_left_out(pages);
         for page in pages {
             if !page.positions.is_empty() && !cited_paths.contains(page.path.as_str()) {
@@ -90,19 +91,11 @@ impl Findings<'_> {
 
     /// A link to a file that Obsidian's settings exclude is whole, although the index lacks the
     /// file.
-    fn check_unresolved_links(&mut self, folder: &Path, links: &[UnresolvedLink<'_>]) {
+    fn check_unresolved_links(&mut self, links: &[UnresolvedLink<'_>]) {
         if links.is_empty() {
             return;
         }
-        let excluded_paths = walk(folder).unwrap_or_default().excluded;
-        let excluded: Vec<Indexed> = excluded_paths
-            .into_iter()
-            .map(|path| Indexed {
-                path,
-                positions: 0..0,
-                about: PageMetadata::default(),
-            })
-            .collect();
+        let excluded = excluded_pages_of(self.book);
         let targets = LinkTargets::among(&excluded);
         for UnresolvedLink { from_path, link } in links {
             if targets.follow(link, from_path).is_none() {

@@ -10,7 +10,7 @@ use ts_rs::TS;
 use crate::core::notebooks::{range_in, range_name};
 use crate::core::wording::one_line;
 use crate::search::wake_layout::{Row, RowKind, Waker, text_of};
-use crate::sources::vault::syncing::fresh_address;
+use crate::sources::notebooks::refresh;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 
 /// A summary is one line of a wake, so it is short.
@@ -50,7 +50,8 @@ impl Operation for SummarizeMemory {
     fn run(self, app: &App, call: &Call) -> Result<Reply<Summarized>> {
         let block = checked_block(&self.range)?;
         let summary = checked_summary(&self.summary)?;
-        let address = fresh_address(app, call, &self.target)?;
+        let address = self.target.address(app, call)?;
+        refresh(app, &address)?;
         app.change_book(&address, false, |book| {
             let name = book.notebook.name.clone();
             let range = range_name(&block);
@@ -135,7 +136,8 @@ impl Operation for ListBlocks {
     type Output = Blocks;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Blocks>> {
-        let address = fresh_address(app, call, &self.target)?;
+        let address = self.target.address(app, call)?;
+        refresh(app, &address)?;
         app.read_book(&address, |book| {
             // Two lines halve a block, and one line gives as few blocks as there can be.
             let (range, lines) = match self.range.as_deref().and_then(range_in) {

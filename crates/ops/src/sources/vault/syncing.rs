@@ -65,21 +65,6 @@ impl Freshness {
     }
 }
 
-/// The notebook that a call names. If that is a vault, it is brought up to date first.
-pub(crate) fn fresh_address(app: &App, call: &Call, target: &Target) -> Result<Address> {
-    let address = target.address(app, call)?;
-    freshen(app, &address)?;
-    Ok(address)
-}
-
-/// If the notebook is a vault, takes in what has changed there.
-pub(crate) fn freshen(app: &App, address: &Address) -> Result<Freshness> {
-    match Vault::at(app, address)? {
-        Some(vault) => vault.freshen(app),
-        None => Ok(Freshness::Current),
-    }
-}
-
 /// What came of comparing a vault's folder with its index.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Synced {
