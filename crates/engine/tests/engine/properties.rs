@@ -108,17 +108,14 @@ fn a_removed_line_is_never_quoted_and_a_pinned_one_is_while_it_has_room() {
             continue;
         };
         let pinned = [random.usize(..analysis.lines().len())];
-        // A code fence says nothing, and is left out with its block rather than left open.
-        if analysis
+        // A fence is quoted only with its whole block, which a removal might break.
+        let is_fence = analysis
             .line(pinned[0])
             .text
             .trim_start()
-            .starts_with("```")
-        {
-            continue;
-        }
+            .starts_with("```");
         let removed: Vec<usize> = (0..analysis.lines().len())
-            .filter(|&at| at != pinned[0] && random.bool())
+            .filter(|&at| at != pinned[0] && random.bool() && !is_fence)
             .collect();
         let task = noise(random, 4);
         let budget = random.usize(400..2000);
@@ -203,5 +200,28 @@ fn a_graph_with_cycles_and_heavy_branching_stays_bounded() {
                 && prepared.records.is_empty() == task.ends_with("missing"),
             "{task}"
         );
+    }
+}
+
+#[test]
+fn a_pinned_code_fence_keeps_its_block() {
+    let block = "```sh\nmake quokka\nmake wombat\n```";
+    let talk: String = (0..200)
+        .map(|n| format!("The garden has {n} roses.\n"))
+        .collect();
+    let analysis = Analysis::new(History::parse(&format!("{talk}{block}\n{talk}")).unwrap());
+    let is_fence = |&at: &usize| analysis.line(at).text.starts_with("```");
+    let fences: Vec<usize> = (0..analysis.lines().len()).filter(is_fence).collect();
+    assert_eq!(fences.len(), 2);
+    for fence in fences {
+        let request = Request {
+            edits: Edits {
+                pinned: &[fence],
+                removed: &[],
+            },
+            ..Request::new("roses", 100)
+        };
+        let text = analysis.prepare(&request).unwrap().text;
+        assert!(text.contains(block), "{text}");
     }
 }

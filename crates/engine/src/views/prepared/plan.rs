@@ -17,6 +17,7 @@ use crate::retrieve::analysis::Analysis;
 use crate::retrieve::rank::{Model, Ranked, rank, score_passages};
 use crate::retrieve::reason::Reason;
 use crate::retrieve::task::{Scope, Task};
+use crate::source::history::{History, Kind};
 use crate::source::logs::Log;
 use crate::state::count_records;
 use crate::text::dates::DateFault;
@@ -58,7 +59,10 @@ pub(super) fn select(
 ) -> Result<Prepared, Error> {
     let mut selection = Selection::new(analysis, request);
     for &segment in request.edits.pinned {
-        selection.take(Offer::line(segment, Reason::Pinned));
+        selection.take(Offer::Lines(
+            pinned_with(&analysis.history, segment),
+            Reason::Pinned,
+        ));
     }
     // The history fits, and only a removal keeps it from going out unchanged.
     if !request.edits.removed.is_empty() && fits_whole(analysis, request) {
@@ -82,6 +86,18 @@ pub(super) fn select(
         selection,
     };
     plan.carry_out()
+}
+
+/// The lines that a pin keeps. A code fence is quoted only with its whole block, so a pin on one
+/// keeps the block.
+fn pinned_with(history: &History, segment: usize) -> Range<usize> {
+    let pinned = &history.segments[segment];
+    let Some(first) = pinned.block.filter(|_| pinned.kind == Kind::Fence) else {
+        return segment..segment + 1;
+    };
+    let from_pinned = history.segments[segment..].iter();
+    let rest = from_pinned.take_while(|other| other.block == pinned.block);
+    first as usize..segment + rest.count()
 }
 
 /// The steps by which one task's selection is filled.
