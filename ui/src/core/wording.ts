@@ -2,7 +2,7 @@
 
 import type { i18n, TFunction } from "i18next";
 import { asFailure } from "../backend";
-import type { Check, Code, Deleted, SessionCard } from "../generated/operations";
+import type { Check, Code, Deleted, OwnClient, SessionCard } from "../generated/operations";
 
 /** The product's own message for these speaks of commands, which the window's user does not need. */
 const WORDED_HERE: Code[] = [
@@ -31,9 +31,9 @@ export function checkText({ kind, verdict, message, fix }: Check, { t, language 
 }
 
 /** Assistants keep their names in every language; our own door does not. */
-export function clientName(client: string, t: TFunction): string {
-  if (client === "Command line") return t("common.commandLine");
-  if (client === "TOMC window") return t("common.window");
+export function clientName(client: string, own: OwnClient | undefined, t: TFunction): string {
+  if (own === "command_line") return t("common.commandLine");
+  if (own === "window") return t("common.window");
   return client;
 }
 

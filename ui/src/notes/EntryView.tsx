@@ -1,3 +1,4 @@
+import type { TFunction } from "i18next";
 import { Pin } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
@@ -42,12 +43,24 @@ function isOfPage(entry: EntryCard): boolean {
 /** Says why an entry is not current, and names the entry that replaced it where there is one to name. */
 function StatusLabel({ entry }: { entry: EntryCard }): ReactNode {
   const { t } = useTranslation();
-  const { status, replaced_by } = entry;
-  if (status === "current") return null;
-  const isReplacedPage = isOfPage(entry) && status === "superseded";
-  const hasLostSuccessor = status !== "archived" && replaced_by === undefined;
-  if (status === "uncertain" && hasLostSuccessor) return <span className="why">{t("memory.mayHaveChanged")}</span>;
-  const text =
-    isReplacedPage || hasLostSuccessor ? t("memory.supersededPage") : t(`memory.status_${status}`, { id: replaced_by });
-  return <span className="why">{text}</span>;
+  const label = statusText(entry, t);
+  return label && <span className="why">{label}</span>;
+}
+
+/** Why an entry no longer holds. It names the entry that took its place, if there is one to show. */
+function statusText(entry: EntryCard, t: TFunction): string | undefined {
+  const id = entry.replaced_by;
+  switch (entry.status) {
+    case "current":
+      return undefined;
+    case "archived":
+      return t("memory.status_archived");
+    case "uncertain":
+      return id === undefined ? t("memory.mayHaveChanged") : t("memory.status_uncertain", { id });
+    case "outdated":
+      return id === undefined ? t("memory.supersededPage") : t("memory.status_outdated", { id });
+    case "superseded":
+      // A page has no number that the window shows.
+      return id === undefined || isOfPage(entry) ? t("memory.supersededPage") : t("memory.status_superseded", { id });
+  }
 }

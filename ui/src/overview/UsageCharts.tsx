@@ -21,7 +21,7 @@ export default function UsageCharts({ usage }: { usage: UsageByDay }): ReactNode
       <DailyChart days={usage.days} />
       <ShareChart
         title={t("overview.byAssistant")}
-        shares={usage.by_client.map((client) => ({ ...client, name: clientName(client.name, t) }))}
+        shares={usage.by_client.map((client) => ({ ...client, name: clientName(client.name, client.own_client, t) }))}
       />
       <ShareChart
         title={t("overview.byProject")}

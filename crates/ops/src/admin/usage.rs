@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tomc_store::{Slot, Totals};
 use ts_rs::TS;
 
-use crate::core::clients::client_title;
+use crate::core::clients::{OwnClient, client_title};
 use crate::core::limits::fit_list;
 use crate::core::sizes::Usage;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool};
@@ -25,6 +25,10 @@ const DAYS_IN_WEEK: i64 = 7;
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct NamedUsage {
     pub name: String,
+    /// Given if the client is a part of TOMC.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub own_client: Option<OwnClient>,
     #[serde(flatten)]
     pub usage: Usage,
 }
@@ -62,8 +66,12 @@ impl UsageHistory {
     }
 
     /// Sums the last `days` days under the name that each slot is given, with the busiest first.
-    fn grouped(&self, days: i64, name_of: impl Fn(&Slot) -> String) -> Vec<NamedUsage> {
-        let mut sums: BTreeMap<String, Totals> = BTreeMap::new();
+    fn grouped(
+        &self,
+        days: i64,
+        name_of: impl Fn(&Slot) -> (String, Option<OwnClient>),
+    ) -> Vec<NamedUsage> {
+        let mut sums: BTreeMap<_, Totals> = BTreeMap::new();
         for dated in &self.0 {
             if dated.days_ago < days {
                 *sums.entry(name_of(&dated.slot)).or_default() += dated.slot.totals;
@@ -71,8 +79,9 @@ impl UsageHistory {
         }
         let mut groups: Vec<NamedUsage> = sums
             .into_iter()
-            .map(|(name, totals)| NamedUsage {
+            .map(|((name, own_client), totals)| NamedUsage {
                 name,
+                own_client,
                 usage: totals.into(),
             })
             .collect();
@@ -81,13 +90,17 @@ impl UsageHistory {
     }
 
     fn by_client(&self, days: i64) -> Vec<NamedUsage> {
-        self.grouped(days, |slot| client_title(&slot.client))
+        self.grouped(days, |slot| {
+            (client_title(&slot.client), OwnClient::with_id(&slot.client))
+        })
     }
 
     /// A project goes by its folder's name, and also by its parent's if another has the same name.
     /// Work that was done in no project has an empty name.
     fn by_project(&self, days: i64) -> Vec<NamedUsage> {
-        let by_path = self.grouped(days, |slot| slot.project.clone().unwrap_or_default());
+        let by_path = self.grouped(days, |slot| {
+            (slot.project.clone().unwrap_or_default(), None)
+        });
         let mut by_name = Vec::new();
         for project in &by_path {
             let mut name = end_of_path(&project.name, 1);
@@ -97,6 +110,7 @@ impl UsageHistory {
             }
             by_name.push(NamedUsage {
                 name,
+                own_client: None,
                 usage: project.usage,
             });
         }
@@ -214,6 +228,7 @@ impl Operation for GetUsageByDay {
         for days_ago in (0..day_count).rev() {
             days.push(NamedUsage {
                 name: today.saturating_sub(days_ago.days()).to_string(),
+                own_client: None,
                 usage: history.total(days_ago..=days_ago),
             });
         }

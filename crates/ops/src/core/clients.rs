@@ -1,12 +1,32 @@
 //! The names by which assistants, people and models refer to a client.
 
+use serde::Serialize;
 use tomc_engine::CharCap;
 use tomc_files::{CLIENTS, Client, DEFAULT_CAP};
+use ts_rs::TS;
 
 /// A client chooses its own name, so only this much of it is kept and shown.
 const MAX_ID_CHARS: usize = 40;
 /// Codex gives only this much room to a model that is not in its catalogue.
 const CODEX_CAP_FOR_OTHER_MODELS: CharCap = CharCap::JsonBytes(11_500);
+
+/// A client that is a part of TOMC. The window names these in its own language.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum OwnClient {
+    CommandLine,
+    Window,
+}
+
+impl OwnClient {
+    pub(crate) fn with_id(id: &str) -> Option<Self> {
+        match id {
+            "cli" => Some(Self::CommandLine),
+            "desktop" => Some(Self::Window),
+            _ => None,
+        }
+    }
+}
 
 /// Our id for a client that calls itself `name`.
 pub fn client_id(name: &str) -> String {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use tomc_store::{SnapshotHeader, utc_time};
 use ts_rs::TS;
 
-use crate::core::clients::client_title;
+use crate::core::clients::{OwnClient, client_title};
 use crate::core::settings::Settings;
 use crate::core::wording::{iso, one_line};
 
@@ -18,6 +18,10 @@ pub struct SnapshotCard {
     pub title: String,
     /// The assistant or door that asked for it.
     pub client: Option<String>,
+    /// Given if the client is a part of TOMC.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub own_client: Option<OwnClient>,
     pub session_id: Option<String>,
     pub notebook_name: Option<String>,
     pub input_tokens: usize,
@@ -32,6 +36,7 @@ impl SnapshotCard {
             id: header.id.clone(),
             title: header.title.clone(),
             client: header.client.as_deref().map(client_title),
+            own_client: header.client.as_deref().and_then(OwnClient::with_id),
             session_id: header.session_id.clone(),
             notebook_name: header.notebook_name.clone(),
             input_tokens: header.input_tokens,

@@ -11,7 +11,7 @@ const INTRODUCTION: &str = "# Reference\n\n\
 const TOOLS_HEADING: &str = "\n## Tools\n\n\
     `?` marks an optional argument. `tomc_host?` and `tomc_session_id?`, which \
     [name the chat](mcp.md#sessions-and-pausing), are left out.\n";
-const COMMANDS_HEADING: &str = "\n## Commands\n\nEach also takes [`--json`](cli.md#output).\n";
+const COMMANDS_HEADING: &str = "\n## Commands\n\nEvery command takes these options:\n\n";
 
 /// One argument of a tool, or one option of a command.
 struct Row {
@@ -31,6 +31,10 @@ pub(super) fn page() -> String {
     page.push_str(COMMANDS_HEADING);
     let mut cli = Cli::command();
     cli.build();
+    let shared = cli
+        .get_arguments()
+        .filter(|argument| argument.is_global_set());
+    page.push_str(&list(&shared.map(option_row).collect::<Vec<_>>()));
     add_subcommands(&mut page, &cli);
     page
 }
@@ -40,6 +44,11 @@ fn section(title: &str, about: &str, rows: &[Row]) -> String {
     if !rows.is_empty() {
         text.push('\n');
     }
+    text + &list(rows)
+}
+
+fn list(rows: &[Row]) -> String {
+    let mut text = String::new();
     for Row { name, meaning } in rows {
         let colon = if meaning.is_empty() { "" } else { ": " };
         text.push_str(&format!("- `{name}`{colon}{meaning}\n"));
