@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::TermId;
 use super::variants::Alphabet;
 use crate::read::cues::{CUES, Cue, cues_of};
 use crate::source::history::History;
@@ -12,9 +13,6 @@ use crate::text::terms::{for_each_word, terms_of_word};
 
 /// This marks a term that has not been seen in any passage yet.
 const NO_PASSAGE: usize = usize::MAX;
-
-/// A term's number within one index.
-pub(crate) type TermId = u32;
 
 /// How often a term stands in one passage.
 #[derive(Debug, Clone, Copy, Default)]

@@ -14,3 +14,6 @@ pub(crate) mod task;
 mod traits;
 mod variants;
 pub(crate) mod vectors;
+
+/// A term's number within one index.
+pub(crate) type TermId = u32;

@@ -5,7 +5,8 @@ use std::ops::{self, Range};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::index::{Index, TermId};
+use super::TermId;
+use super::index::Index;
 use crate::read::cues::Cue;
 use crate::read::rules::Force;
 use crate::source::history::{History, Turn};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::index::TermId;
+use super::TermId;
 
 /// A shorter word is too easily taken for another.
 const MIN_WORD_BYTES: usize = 4;

@@ -11,13 +11,14 @@ use tomc_store::Snapshot;
 
 use crate::core::app::lock;
 use crate::core::kept::{KeptInMemory, KeptUntil};
+use crate::handoff::analysed::HandoffInput;
 use crate::handoff::drafts::draft_of;
-use crate::handoff::for_person::WriteHandoff;
 use crate::handoff::redacted_history::RedactedHistory;
+use crate::handoff::request::WriteHandoff;
 use crate::handoff::source_lines::places_of;
 use crate::handoff::{DEFAULT_BUDGET_TOKENS, checked_task};
 use crate::input::Content;
-use crate::input::chat::{BriefOptions, OpenChat};
+use crate::input::chat::BriefOptions;
 use crate::snapshots::prompt::{fenced, framed};
 use crate::{App, Call, Error, Result};
 
@@ -31,13 +32,6 @@ const PREVIEW_STANDS_FOR: SignedDuration = SignedDuration::from_mins(10);
 pub(super) struct ComposedHandoff {
     pub(super) input: HandoffInput,
     pub(super) output: HandoffText,
-}
-
-/// An analysed source, from whose lines a handoff is composed.
-#[derive(Debug)]
-pub(super) enum HandoffInput {
-    Chat(Arc<OpenChat>),
-    History(Arc<RedactedHistory>),
 }
 
 /// The very text that the next assistant gets.
@@ -147,29 +141,6 @@ pub(super) fn handoff_to_send(
         _ => compose(app, input, request)?,
     };
     Ok(HandoffToSend::Written(handoff))
-}
-
-impl HandoffInput {
-    pub(super) fn new(app: &App, content: Content<'_>) -> Result<Self> {
-        match content {
-            Content::Chat(chat) => Ok(Self::Chat(chat)),
-            Content::History(reader) => RedactedHistory::of_history(app, reader).map(Self::History),
-            Content::Notebook(notebook) => {
-                RedactedHistory::of_notebook(app, &notebook).map(Self::History)
-            }
-            Content::Snapshot(_) => Err(Error::invalid(
-                "A snapshot has no preview, since it is sent as it was saved.",
-                "Read it with `tomc contexts show`.",
-            )),
-        }
-    }
-
-    pub(super) fn analysis(&self) -> &Analysis {
-        match self {
-            Self::Chat(open) => open.chat.analysis(),
-            Self::History(history) => &history.analysis,
-        }
-    }
 }
 
 fn compose(app: &App, input: HandoffInput, request: &WriteHandoff) -> Result<Arc<ComposedHandoff>> {

@@ -9,7 +9,7 @@ use ts_rs::TS;
 
 use crate::core::app::lock;
 use crate::core::kept::{KeptInMemory, KeptUntil};
-use crate::handoff::for_person::WriteHandoff;
+use crate::handoff::request::WriteHandoff;
 use crate::input::Source;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
 

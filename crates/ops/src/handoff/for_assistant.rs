@@ -6,7 +6,8 @@ use tomc_engine::{Limits, Purpose};
 use ts_rs::TS;
 
 use crate::core::limits::ENVELOPE_CHARS;
-use crate::handoff::compose::{ComposedHandoff, HandoffInput};
+use crate::handoff::analysed::HandoffInput;
+use crate::handoff::compose::ComposedHandoff;
 use crate::handoff::reply::{Handoff, record_and_reply, reply_with_snapshot};
 use crate::handoff::{DEFAULT_BUDGET_TOKENS, checked_task, unless_blank};
 use crate::input::chat::{BriefOptions, OpenChat};

@@ -1,47 +1,18 @@
 //! The operations with which a person gets a handoff: as text, in a file, or as a note.
 
-use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use tomc_engine::{CharCap, Limits};
+use serde::Deserialize;
 use tomc_files::{IfExists, WriteOptions, write_atomically};
 use ts_rs::TS;
 
 use crate::handoff::checked_task;
 use crate::handoff::compose::{HandoffToSend, handoff_to_send};
 use crate::handoff::reply::{Handoff, record_and_reply, reply_with_snapshot};
-use crate::input::Source;
+use crate::handoff::request::WriteHandoff;
 use crate::notes::remember::{RememberMemory, Remembered};
 use crate::{App, Call, Consent, Effect, Error, Operation, Reply, Result, Scope};
-
-/// A person's own handoff.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
-#[ts(optional_fields)]
-pub struct WriteHandoff {
-    pub source: Source,
-    pub task: Option<String>,
-    pub budget: Option<NonZeroU32>,
-    pub max_chars: Option<NonZeroU32>,
-    /// The lines to keep before any other, by the ids that a preview gave them.
-    pub pinned: Option<Vec<String>>,
-    /// The lines to leave out, by the same ids.
-    pub removed: Option<Vec<String>>,
-}
-
-impl From<Source> for WriteHandoff {
-    fn from(source: Source) -> Self {
-        Self {
-            source,
-            task: None,
-            budget: None,
-            max_chars: None,
-            pinned: None,
-            removed: None,
-        }
-    }
-}
 
 impl Operation for WriteHandoff {
     const NAME: &str = "write_handoff";
@@ -70,43 +41,6 @@ impl Operation for WriteHandoff {
                 reply_with_snapshot(&snapshot, task, self.limits(usize::MAX))
             }
         }
-    }
-}
-
-impl WriteHandoff {
-    /// The default budget applies only if the person gave neither a budget nor a cap.
-    pub(super) fn limits(&self, default_budget_tokens: usize) -> Limits {
-        let budget_tokens = match (self.budget, self.max_chars) {
-            (Some(budget), _) => budget.get() as usize,
-            (None, Some(_)) => usize::MAX,
-            (None, None) => default_budget_tokens,
-        };
-        Limits {
-            budget_tokens,
-            max_chars: self.max_chars.map(|max| CharCap::Plain(max.get() as usize)),
-        }
-    }
-
-    pub(super) fn has_only_source(&self) -> bool {
-        matches!(
-            self,
-            Self {
-                source: _,
-                task: None,
-                budget: None,
-                max_chars: None,
-                pinned: None,
-                removed: None,
-            }
-        )
-    }
-
-    pub(super) fn pinned_ids(&self) -> &[String] {
-        self.pinned.as_deref().unwrap_or_default()
-    }
-
-    pub(super) fn removed_ids(&self) -> &[String] {
-        self.removed.as_deref().unwrap_or_default()
     }
 }
 

@@ -11,8 +11,8 @@ use ts_rs::TS;
 use crate::core::clients::known_client;
 use crate::core::handoff_files;
 use crate::core::wording::figure;
-use crate::handoff::for_person::WriteHandoff;
 use crate::handoff::reply::Handoff;
+use crate::handoff::request::WriteHandoff;
 use crate::input::Source;
 use crate::{App, Call, Code, Consent, Effect, Error, Operation, Reply, Result, Scope};
 

@@ -9,30 +9,34 @@
 //! | A snapshot | The saved text, in a prompt |
 //!
 //! An assistant asks for one in `for_assistant`, and a person in `for_person`. For a person,
-//! `compose` opens the source and writes the text, and `reply` counts and describes it. `launch`
+//! `analysed` opens the source, `compose` writes the text, and `reply` counts and describes it. `launch`
 //! can then start an assistant on it.
 //!
 //! The other modules serve the window, where a person edits a handoff before sending it:
 //! `redacted_history` holds the open history, `source_lines` lists its lines, `preview` traces the
 //! handoff back to them, `drafts` holds the edits, and `save_snapshot` saves the result.
 
+mod analysed;
 mod compose;
 mod drafts;
 mod for_assistant;
 mod for_person;
 mod launch;
+mod paste;
 mod preview;
 mod redacted_history;
 mod reply;
+mod request;
 mod save_snapshot;
 mod source_lines;
 
 pub use drafts::{GetDraft, KeepDraft};
 pub use for_assistant::MakeHandoff;
-pub use for_person::{RememberHandoff, SaveHandoff, WriteHandoff};
+pub use for_person::{RememberHandoff, SaveHandoff};
 pub use launch::{ContinueIn, ListLaunchers};
+pub use paste::PasteHistory;
 pub use preview::PreviewHandoff;
-pub use redacted_history::PasteHistory;
+pub use request::WriteHandoff;
 pub use save_snapshot::SaveSnapshot;
 pub use source_lines::ReadSource;
 

@@ -8,8 +8,9 @@ use tomc_engine::{Analysis, BriefLine, Label, LineSource, Prepared, Reason, Sect
 use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
-use crate::handoff::compose::{BULLET_ID_PREFIX, HandoffInput, LineOrigins, handoff_to_show};
-use crate::handoff::for_person::WriteHandoff;
+use crate::handoff::analysed::HandoffInput;
+use crate::handoff::compose::{BULLET_ID_PREFIX, LineOrigins, handoff_to_show};
+use crate::handoff::request::WriteHandoff;
 use crate::handoff::source_lines::{line_id, places_of};
 use crate::{App, Call, Consent, Effect, Operation, Reply, Result, Scope};
 

@@ -3,18 +3,13 @@
 
 use std::sync::{Arc, Mutex};
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use tomc_engine::{Analysis, History, Language, Redactor};
-use ts_rs::TS;
 
 use crate::core::app::lock;
 use crate::core::kept::{KeptInMemory, KeptUntil};
-use crate::handoff::compose::HandoffInput;
-use crate::input::Source;
-use crate::input::history::{HistoryMessages, HistoryReader, HistoryVersion, pasted_id};
+use crate::input::history::{HistoryMessages, HistoryReader, HistoryVersion};
 use crate::input::notebook::OpenNotebook;
-use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
+use crate::{App, Result};
 
 /// A history that was redacted before its analysis, so that the preview shows what will be sent.
 #[derive(Debug)]
@@ -129,31 +124,5 @@ impl Slots {
             lock(&self.notebook).0 = None;
         }
         history
-    }
-}
-
-/// Holds a history in memory, so that it need not be sent with every keystroke.
-#[derive(Debug, Deserialize, JsonSchema, TS)]
-pub struct PasteHistory {
-    pub text: String,
-}
-
-/// Names the pasted history in later calls.
-#[derive(Debug, Serialize, TS)]
-pub struct Pasted {
-    pub source: Source,
-}
-
-impl Operation for PasteHistory {
-    const NAME: &str = "paste_history";
-    const EFFECT: Effect = Effect::Read;
-    const SCOPE: Scope = Scope::Program;
-    type Output = Pasted;
-
-    fn run(self, app: &App, call: &Call) -> Result<Reply<Pasted>> {
-        let source = Source::Pasted(pasted_id(&self.text));
-        // Opening the text makes it the history that is held.
-        HandoffInput::new(app, Source::Text(self.text).open(app, call)?)?;
-        Ok(Reply::new("", Pasted { source }))
     }
 }

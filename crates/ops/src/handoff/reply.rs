@@ -7,7 +7,8 @@ use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
 use crate::core::wording::{counted, figure, iso};
-use crate::handoff::compose::{ComposedHandoff, HandoffInput};
+use crate::handoff::analysed::HandoffInput;
+use crate::handoff::compose::ComposedHandoff;
 use crate::input::chat::OpenChat;
 use crate::snapshots::prompt::prompt_for;
 use crate::snapshots::record::{RecordedMethod, record};

@@ -6,8 +6,9 @@ use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
 use crate::handoff::DEFAULT_BUDGET_TOKENS;
-use crate::handoff::compose::{HandoffInput, HandoffToSend, LineOrigins, handoff_to_send};
-use crate::handoff::for_person::WriteHandoff;
+use crate::handoff::analysed::HandoffInput;
+use crate::handoff::compose::{HandoffToSend, LineOrigins, handoff_to_send};
+use crate::handoff::request::WriteHandoff;
 use crate::input::history::HistoryVersion;
 use crate::snapshots::card::SnapshotCard;
 use crate::snapshots::record::{

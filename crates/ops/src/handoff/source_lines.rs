@@ -6,7 +6,7 @@ use tomc_engine::{Analysis, start_of};
 use ts_rs::TS;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::handoff::compose::HandoffInput;
+use crate::handoff::analysed::HandoffInput;
 use crate::input::Source;
 use crate::{App, Call, Consent, Effect, Operation, Reply, Result, Scope};
 

@@ -11,6 +11,7 @@ use ts_rs::TS;
 
 use crate::core::limits::fit_list;
 use crate::core::wording::counted;
+use crate::notes::review_items::item::ReviewItem;
 use crate::notes::review_items::items_of;
 use crate::sources::notebooks::refresh;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
@@ -39,62 +40,6 @@ pub struct ReviewMemory {
     pub offset: Option<u32>,
     #[serde(flatten)]
     pub target: Target,
-}
-
-/// The kinds of item, the most pressing first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum ReviewItemKind {
-    Unreadable,
-    BrokenSupersession,
-    Conflict,
-    BrokenLink,
-    NearDuplicate,
-    UncitedSource,
-    Stale,
-}
-
-/// One thing that deserves a look.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
-pub struct ReviewItem {
-    pub kind: ReviewItemKind,
-    /// A page's path, or an entry's number.
-    pub entry: String,
-    /// The other page or entry, the link, or the cause.
-    pub other: String,
-    /// The values in question, or the entry's first words.
-    pub detail: String,
-    pub id: String,
-    pub notebook: String,
-}
-
-impl ReviewItem {
-    fn line(&self) -> String {
-        let Self {
-            kind,
-            entry,
-            other,
-            detail,
-            id,
-            notebook,
-        } = self;
-        let what = match kind {
-            ReviewItemKind::Unreadable => format!("could not be read whole. {other}"),
-            ReviewItemKind::BrokenSupersession if other.is_empty() => {
-                "is superseded, and has no successor".to_owned()
-            }
-            ReviewItemKind::BrokenSupersession => {
-                format!("and {other} disagree on what supersedes what, or one is missing")
-            }
-            ReviewItemKind::Conflict => format!("may conflict with {other}"),
-            ReviewItemKind::BrokenLink => format!("links to [[{other}]], which is not there"),
-            ReviewItemKind::NearDuplicate => format!("says nearly the same as {other}"),
-            ReviewItemKind::UncitedSource => "is a source that no note cites".to_owned(),
-            ReviewItemKind::Stale => format!("has not been touched since {other}"),
-        };
-        let separator = if detail.is_empty() { "" } else { ": " };
-        format!("{id}  {notebook}: {entry} {what}{separator}{detail}")
-    }
 }
 
 /// One page of items.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::documents::{Extractor, Format};
+use tomc_files::documents::Format;
 use tomc_files::vault::{BASE, Base, ListedFile, Obstacle, PageMetadata, walk};
 use ts_rs::TS;
 

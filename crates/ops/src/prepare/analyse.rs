@@ -11,7 +11,7 @@ use crate::input::history::{HistoryReader, HistoryVersion};
 use crate::input::notebook::{OpenNotebook, entry_positions};
 use crate::prepare::cache::{AnalysisCache, analyse_and_keep};
 use crate::prepare::message_list::MessageList;
-use crate::prepare::pipeline::{PreparationRequest, ResultForm};
+use crate::prepare::request::{PreparationRequest, ResultForm};
 use crate::search::meaning::{QueryVector, Ranking, by_message, closest};
 use crate::search::recall::{as_history, is_read_whole, messages_of, part_for};
 use crate::search::redacting::secrets_filed_in;

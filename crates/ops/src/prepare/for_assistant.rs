@@ -8,8 +8,9 @@ use ts_rs::TS;
 
 use crate::core::limits::ENVELOPE_CHARS;
 use crate::input::Source;
-use crate::prepare::pipeline::{PreparationRequest, ResultCap, ResultForm, prepare};
+use crate::prepare::pipeline::prepare;
 use crate::prepare::reply::Preparation;
+use crate::prepare::request::{PreparationRequest, ResultCap, ResultForm};
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool};
 
 /// The arguments that `prepare_context` and `recall_memory` share.

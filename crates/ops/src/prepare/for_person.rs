@@ -8,8 +8,9 @@ use tomc_engine::CharCap;
 use ts_rs::TS;
 
 use crate::input::Source;
-use crate::prepare::pipeline::{PreparationRequest, ResultCap, ResultForm, prepare};
+use crate::prepare::pipeline::prepare;
 use crate::prepare::reply::Preparation;
+use crate::prepare::request::{PreparationRequest, ResultCap, ResultForm};
 use crate::{App, Call, Consent, Effect, Operation, Reply, Result, Scope};
 
 /// A person's own preparation, which may name a file and is saved only on request.

@@ -18,6 +18,7 @@ mod for_person;
 mod message_list;
 mod pipeline;
 mod reply;
+mod request;
 
 pub use demo::TryTomc;
 pub use for_assistant::{PrepareContext, RecallMemory};

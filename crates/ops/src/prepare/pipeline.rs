@@ -1,48 +1,20 @@
 //! The one path from a source and a task to a result: analyse, choose, deliver, record, reply.
 
-use tomc_engine::{CharCap, Limits, Prepared, Redactor, Request, count_tokens, default_budget};
+use tomc_engine::{Limits, Prepared, Redactor, Request, count_tokens, default_budget};
 use tomc_store::Snapshot;
 
 use crate::core::limits::check_task;
 use crate::core::sizes::Reduction;
 use crate::core::wording::figure;
-use crate::input::Source;
 use crate::prepare::analyse::{AnalysedSource, Extent, analyse};
 use crate::prepare::delivery::{Deliveries, DeliveryMode, deliver};
 use crate::prepare::message_list::{MessageList, result_as_messages};
 use crate::prepare::reply::{Details, Preparation, PreparationStatus, SummaryFacts};
+use crate::prepare::request::{PreparationRequest, ResultForm};
 use crate::snapshots::record::{
     PendingSnapshot, RecordedMethod, RedactedResult, entries_behind, record,
 };
 use crate::{App, Call, Code, Error, Reply, Result};
-
-/// What an operation asks of the pipeline.
-pub(super) struct PreparationRequest<'a> {
-    pub(super) source: &'a Source,
-    pub(super) task: &'a str,
-    /// With no budget given, it depends on the size of the source.
-    pub(super) budget_tokens: Option<usize>,
-    pub(super) cap: Option<ResultCap>,
-    pub(super) since_delivery_id: Option<&'a str>,
-    pub(super) saves_snapshot: bool,
-    pub(super) form: ResultForm,
-}
-
-/// The most characters that the caller can take.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct ResultCap {
-    /// The prepared text has to fit this cap, which leaves room for the rest of the reply.
-    pub(super) on_text: CharCap,
-    /// The reply names this figure, since it is the one that the caller knows.
-    pub(super) stated_max_chars: usize,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum ResultForm {
-    Text,
-    /// The reply also holds messages to send to a model's API in place of the history.
-    MessageList,
-}
 
 pub(super) fn prepare(
     app: &App,

@@ -8,7 +8,7 @@ use ts_rs::TS;
 use crate::core::sizes::Reduction;
 use crate::core::wording::figure;
 use crate::prepare::delivery::{DeliveryMode, DeliveryReceipt};
-use crate::prepare::pipeline::ResultCap;
+use crate::prepare::request::ResultCap;
 use crate::search::meaning::Ranking;
 use crate::snapshots::record::{ContextRecord, RecordStatus};
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod cards;
 pub mod find;
+mod hit;
 pub(crate) mod index_matches;
 pub(crate) mod meaning;
 pub(crate) mod offers;

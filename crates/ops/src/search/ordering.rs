@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use tomc_store::{Entry, EntryFilter, NotebookHandle, Result};
 
-use crate::search::ranking::Hit;
+use crate::search::hit::Hit;
 use crate::search::standing::ValueChanges;
 
 /// The score of a replaced entry is multiplied by this, so that it falls below what replaced it.

@@ -6,6 +6,7 @@
 use tomc_engine::notes::{Query, index_terms};
 use tomc_store::{Entry, EntryFilter, NotebookHandle, Result, label_key};
 
+use crate::search::hit::Hit;
 use crate::search::index_matches::{FULL_DEPTH, IndexMatch, IndexMatches};
 use crate::search::meaning::PieceCloseness;
 use crate::search::ordering::{current_first, group_pages_and_predecessors, passes_filter};
@@ -41,14 +42,6 @@ const MEANING_WORTH: f32 = 1.5;
 const MIN_SHARE_OF_CLOSEST: f32 = 0.3;
 /// Only this many entries are added by meaning alone, since each has to be read.
 const MAX_ADDED_BY_MEANING: usize = 20;
-
-/// An entry that answers a query.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Hit {
-    pub(crate) position: usize,
-    /// The score is roughly the share of the query that the entry has.
-    pub(crate) score: f32,
-}
 
 /// A candidate that has been read.
 struct Rescored {

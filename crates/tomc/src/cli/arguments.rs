@@ -3,18 +3,17 @@
 //! A command with more than a few options declares them in its own module, beside the code that
 //! runs it.
 
-use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
-use serde::de::DeserializeOwned;
 use tomc_ops::Target;
 use tomc_ops::admin::usage::Period;
 use tomc_ops::input::SampleLanguage;
 
 use super::prepare::Question;
+use super::values::one_of;
 use crate::mcp::ToolSet;
 
 /// Local memory for AI assistants. Start with `tomc try`, then `tomc setup`.
@@ -178,17 +177,4 @@ impl From<NotebookOption> for Target {
     fn from(option: NotebookOption) -> Self {
         option.name.into()
     }
-}
-
-/// Parses a count that may not be zero.
-pub(super) fn positive(text: &str) -> Result<NonZeroU32, &'static str> {
-    text.parse()
-        .map_err(|_| "it must be a positive integer, such as 2000")
-}
-
-/// Parses an operation's enum, by the names that it has in JSON.
-pub(super) fn one_of<T: DeserializeOwned + Clone + Send + Sync + 'static>(
-    names: &'static [&'static str],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
 }

@@ -7,9 +7,9 @@ use clap::Args;
 use tomc_ops::admin::backups::{BackUp, ListBackups};
 use tomc_ops::{Caller, Reply, Result};
 
-use super::arguments::positive;
 use super::call;
 use super::output::{self, Output, Style};
+use super::values::positive;
 
 #[derive(Args)]
 pub(super) struct Backup {

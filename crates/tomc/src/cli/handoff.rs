@@ -9,9 +9,9 @@ use tomc_ops::handoff::{ContinueIn, WriteHandoff};
 use tomc_ops::input::Source;
 use tomc_ops::{Response, Result, read_input};
 
-use super::arguments::positive;
 use super::output::Output;
 use super::typed_text::{STDIN, not_an_option};
+use super::values::positive;
 use super::{call, clipboard};
 
 #[derive(Args)]

@@ -19,6 +19,7 @@ mod settings;
 mod setup;
 mod snapshots;
 mod typed_text;
+mod values;
 mod vaults;
 
 use std::env;

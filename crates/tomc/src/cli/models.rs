@@ -4,8 +4,8 @@ use clap::Subcommand;
 use tomc_ops::admin::models::{EmbedWaiting, GetMeaning, InstallModel, RemoveModel};
 use tomc_ops::{ModelChoice, Response, Result};
 
-use super::arguments::one_of;
 use super::call;
+use super::values::one_of;
 
 #[derive(Subcommand)]
 pub(super) enum Command {

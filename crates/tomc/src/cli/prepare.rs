@@ -10,10 +10,10 @@ use tomc_ops::input::{SampleLanguage, Source};
 use tomc_ops::prepare::{Prepare, TryTomc};
 use tomc_ops::{Response, Result, read_input};
 
-use super::arguments::positive;
 use super::call;
 use super::output::Output;
 use super::typed_text::{STDIN, not_an_option};
+use super::values::positive;
 
 #[derive(Args)]
 pub(super) struct Question {

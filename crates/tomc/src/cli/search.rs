@@ -6,8 +6,9 @@ use clap::Args;
 use tomc_ops::search::find::{ListFormat, SearchMemory};
 use tomc_ops::{Response, Result};
 
-use super::arguments::{NotebookOption, one_of, positive};
+use super::arguments::NotebookOption;
 use super::call;
+use super::values::{one_of, positive};
 
 #[derive(Args)]
 pub(super) struct Search {

@@ -7,8 +7,8 @@ use tomc_ops::admin::settings::{ChangeSettings, GetSettings};
 use tomc_ops::core::settings::{LanguageChoice, Prominence, Resources, Theme};
 use tomc_ops::{Error, Response, Result};
 
-use super::arguments::one_of;
 use super::call;
+use super::values::one_of;
 
 #[derive(Args, Serialize)]
 pub(super) struct Settings {

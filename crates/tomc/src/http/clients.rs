@@ -4,19 +4,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use axum::Extension;
-use axum::body::{Body, Bytes, to_bytes};
+use axum::body::Body;
 use axum::extract::Request;
-use axum::http::Method;
-use axum::http::request::Parts;
 use axum::response::Response;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
-use tomc_ops::{App, Caller, Code, Connection, Error, OPERATIONS};
+use tomc_ops::{App, Caller, Connection, OPERATIONS};
 
-use super::api::Refusal;
-use super::batch;
-use crate::mcp::{MAX_MESSAGE_BYTES, Peer, Server, too_large};
+use crate::mcp::{MAX_MESSAGE_BYTES, Peer, Server};
 
 pub(super) const SESSION_HEADER: &str = "mcp-session-id";
 /// Each open session takes memory, so one key may have only this many.
@@ -86,7 +81,7 @@ impl Client {
         }
     }
 
-    async fn has_too_many_sessions(&self) -> bool {
+    pub(super) async fn has_too_many_sessions(&self) -> bool {
         self.sessions.sessions.read().await.len() >= MAX_SESSIONS
     }
 
@@ -94,34 +89,4 @@ impl Client {
     pub(super) async fn handle(&self, request: Request) -> Response {
         self.service.handle(request).await.map(Body::new)
     }
-}
-
-/// Answers a request to `/mcp`.
-pub(super) async fn mcp(
-    Extension(client): Extension<Arc<Client>>,
-    head: Parts,
-    body: Body,
-) -> Result<Response, Refusal> {
-    let may_open_session = !head.headers.contains_key(SESSION_HEADER);
-    if may_open_session && client.has_too_many_sessions().await {
-        return Err(Error::new(
-            Code::Busy,
-            "This key has too many open sessions.",
-            "End some with DELETE.",
-        )
-        .into());
-    }
-    // The guard has already read the body of a POST, within the limits, and no other method has
-    // one.
-    let body = match head.method {
-        Method::POST => to_bytes(body, MAX_MESSAGE_BYTES)
-            .await
-            .map_err(|_| too_large())?,
-        _ => Bytes::new(),
-    };
-    if batch::is_batch(&body) {
-        return Ok(batch::answer(&client, head, &body).await);
-    }
-    let request = Request::from_parts(head, Body::from(body));
-    Ok(client.handle(request).await)
 }

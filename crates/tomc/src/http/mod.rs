@@ -4,6 +4,7 @@ mod api;
 mod batch;
 mod clients;
 mod guard;
+mod mcp;
 mod openapi;
 
 use std::net::SocketAddr;
@@ -58,7 +59,7 @@ fn routes(guard: Guard) -> Router {
         .route("/api/{name}", post(api::call).fallback(api::unknown))
         .route("/openapi.json", get(async || Json(openapi::document())))
         // The server sends nothing unasked, so it needs no stream that would outlast a key.
-        .route("/mcp", post(clients::mcp).delete(clients::mcp))
+        .route("/mcp", post(mcp::answer).delete(mcp::answer))
         .fallback(api::unknown)
         // The guard has its own limit, and names it when it refuses.
         .layer(DefaultBodyLimit::disable())

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matches::{Matches, TermSet, score_passages};
 use super::scores::{Scored, Scores, best};
+use crate::retrieve::TermId;
 use crate::retrieve::analysis::Analysis;
-use crate::retrieve::index::TermId;
 use crate::retrieve::task::{Task, Term};
 
 /// Feedback searches again for this many words, taken from this many of the best hits.

@@ -8,8 +8,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
+use super::TermId;
 use super::analysis::Analysis;
-use super::index::{Index, TermId};
+use super::index::Index;
 use crate::source::history::Role;
 use crate::text::script::Language;
 use crate::text::terms::{is_glyph, terms};

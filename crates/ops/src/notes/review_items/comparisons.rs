@@ -7,7 +7,7 @@ use tomc_store::Entry;
 
 use super::{Findings, name_of};
 use crate::core::notebooks::BookResult;
-use crate::notes::review::ReviewItemKind;
+use crate::notes::review_items::item::ReviewItemKind;
 use crate::search::standing::ValueChanges;
 
 /// Values are compared in only this much of the newest text, which bounds a review's time.

@@ -8,7 +8,7 @@ use tomc_store::Entry;
 
 use super::{Findings, name_of};
 use crate::core::notebooks::BookResult;
-use crate::notes::review::ReviewItemKind;
+use crate::notes::review_items::item::ReviewItemKind;
 
 impl Findings<'_> {
     /// Checks every entry that is not archived. A page's sections are checked with their page.

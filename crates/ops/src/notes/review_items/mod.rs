@@ -2,9 +2,8 @@
 
 mod comparisons;
 mod entries;
+pub(crate) mod item;
 mod pages;
-
-use std::path::Path;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -12,7 +11,7 @@ use tomc_store::{Entry, NotebookHandle};
 
 use crate::core::notebooks::BookResult;
 use crate::core::wording::one_line;
-use crate::notes::review::{ReviewItem, ReviewItemKind};
+use crate::notes::review_items::item::{ReviewItem, ReviewItemKind};
 use crate::sources::notebooks::pages_of;
 
 /// A note that nobody has touched for a year may no longer be true.

@@ -1,12 +1,9 @@
 //! Checks a vault's pages for unreadable files, broken links, uncited sources and age.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
-
-use tomc_files::vault::{PageMetadata, walk};
 
 use super::Findings;
-use crate::notes::review::ReviewItemKind;
+use crate::notes::review_items::item::ReviewItemKind;
 use crate::notes::vault_writing::is_raw_material;
 use crate::sources::notebooks::excluded_pages_of;
 use crate::sources::vault::pages::{Indexed, LinkTargets};

@@ -3,12 +3,12 @@
 
 use std::time::Duration;
 
-use tomc_store::{Address, JobKind};
+use tomc_store::JobKind;
 
 use crate::sources::vault::Vault;
 use crate::sources::vault::backlog::Waiting;
 use crate::sources::vault::files::{OUT_OF_TURN, VaultFiles};
-use crate::{App, Call, Result, Target};
+use crate::{App, Result};
 
 /// A call waits this long for another process that is changing the index, and then answers.
 const INDEX_LOCK_TIMEOUT: Duration = Duration::from_secs(1);

@@ -1,0 +1,46 @@
+//! Answers MCP over HTTP.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::body::{Body, Bytes, to_bytes};
+use axum::extract::Request;
+use axum::http::Method;
+use axum::http::request::Parts;
+use axum::response::Response;
+use tomc_ops::{Code, Error};
+
+use super::api::Refusal;
+use super::batch;
+use super::clients::{Client, SESSION_HEADER};
+use crate::mcp::{MAX_MESSAGE_BYTES, too_large};
+
+/// Answers a request to `/mcp`.
+pub(super) async fn answer(
+    Extension(client): Extension<Arc<Client>>,
+    head: Parts,
+    body: Body,
+) -> Result<Response, Refusal> {
+    let may_open_session = !head.headers.contains_key(SESSION_HEADER);
+    if may_open_session && client.has_too_many_sessions().await {
+        return Err(Error::new(
+            Code::Busy,
+            "This key has too many open sessions.",
+            "End some with DELETE.",
+        )
+        .into());
+    }
+    // The guard has already read the body of a POST, within the limits, and no other method has
+    // one.
+    let body = match head.method {
+        Method::POST => to_bytes(body, MAX_MESSAGE_BYTES)
+            .await
+            .map_err(|_| too_large())?,
+        _ => Bytes::new(),
+    };
+    if batch::is_batch(&body) {
+        return Ok(batch::answer(&client, head, &body).await);
+    }
+    let request = Request::from_parts(head, Body::from(body));
+    Ok(client.handle(request).await)
+}
