@@ -12,6 +12,7 @@ mod boundaries;
 mod briefs;
 mod bundles;
 mod chat_exports;
+mod chat_formats;
 mod checkouts;
 mod cli;
 #[cfg(target_os = "linux")]
@@ -72,9 +73,17 @@ mod vault_exclusions;
 #[cfg(target_os = "linux")]
 mod vault_links;
 #[cfg(target_os = "linux")]
+mod vault_pages;
+#[cfg(target_os = "linux")]
+mod vault_writing;
+#[cfg(target_os = "linux")]
 mod vaults;
 mod wake;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod window_handoffs;
+#[cfg(target_os = "linux")]
+mod window_notes;
 #[cfg(target_os = "linux")]
 mod window_trust;
