@@ -1,7 +1,5 @@
 //! What is saved of a chat: who said what on which day. An old chat never passes for today's.
 
-use std::io::Write;
-
 use serde_json::{Value, json};
 
 use crate::chat_formats::chat_log;

@@ -98,7 +98,7 @@ can_repair: boolean, };
 
 export type Clients = { clients: Array<ClientState>, };
 
-export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "folder_in_use" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "invalid_settings" | "database_busy" | "database_damaged" | "database_newer" | "database_unusable" | "page_changed" | "key_unavailable" | "model_unavailable" | "unauthorized" | "forbidden" | "timed_out" | "busy" | "invalid_backup" | "clipboard_unavailable" | "cannot_start" | "internal";
+export type Code = "invalid_argument" | "not_found" | "too_large" | "not_text" | "malformed_history" | "not_a_transcript" | "no_messages" | "budget_too_small" | "confirmation_required" | "saving_disabled" | "reading_disabled" | "paused" | "already_exists" | "folder_in_use" | "invalid_bundle" | "tampered_bundle" | "file_unusable" | "invalid_settings" | "database_busy" | "database_damaged" | "database_deleted" | "database_newer" | "database_unusable" | "page_changed" | "key_unavailable" | "model_unavailable" | "unauthorized" | "forbidden" | "timed_out" | "busy" | "invalid_backup" | "clipboard_unavailable" | "cannot_start" | "internal";
 
 export type Context = { task: string, memory: string,
 /**
@@ -108,7 +108,11 @@ next_offset: number | null, id: string, title: string,
 /**
  * The assistant or door that asked for it.
  */
-client: string | null, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
+client: string | null,
+/**
+ * Given if the client is a part of TOMC.
+ */
+own_client?: OwnClient, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
 
 export type ContextRecord = { status: RecordStatus, id: string | null, };
 
@@ -341,7 +345,11 @@ imported: boolean, id: string, title: string,
 /**
  * The assistant or door that asked for it.
  */
-client: string | null, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
+client: string | null,
+/**
+ * Given if the client is a part of TOMC.
+ */
+own_client?: OwnClient, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
 
 export type InstallLink = { link: string, };
 
@@ -489,7 +497,11 @@ export type MergeNotebooks = { from: string, into: string, };
 
 export type ModelChoice = "english" | "multilingual";
 
-export type NamedUsage = { name: string, preparations: number, input_tokens: number, output_tokens: number,
+export type NamedUsage = { name: string,
+/**
+ * Given if the client is a part of TOMC.
+ */
+own_client?: OwnClient, preparations: number, input_tokens: number, output_tokens: number,
 /**
  * Negative when more went out than came in.
  */
@@ -510,6 +522,8 @@ folder: string | null, offline: boolean, };
 export type Notebooks = { memories: Array<Notebook>, total: number, };
 
 export type Organised = { name: string, };
+
+export type OwnClient = "command_line" | "window";
 
 export type OwnSession = { host: string, id: string, paused: boolean, };
 
@@ -977,7 +991,11 @@ export type SnapshotCard = { id: string, title: string,
 /**
  * The assistant or door that asked for it.
  */
-client: string | null, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
+client: string | null,
+/**
+ * Given if the client is a part of TOMC.
+ */
+own_client?: OwnClient, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
 
 export type Source = { "text": string } | { "pasted": string } | { "file": string } | { "notebook": string | null } | { "sample": SampleLanguage } | { "snapshot": string } | { "session": { host: string, id: string, } } | { "transcript": { text: string, chat: string | null, } } | { "named": { name: string | null, folder: string, chat: string | null, } };
 

@@ -2,7 +2,6 @@
 
 use std::num::NonZeroU32;
 
-use clap::Parser;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
 
