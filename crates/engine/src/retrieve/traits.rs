@@ -235,7 +235,7 @@ impl Traits {
             turn.passages += 1;
             turn.terms += terms as u32;
             term_counts[side] += terms as f32;
-            turn.asks |= text.contains(QUESTION_MARKS);
+            turn.asks |= QUESTION_MARKS.iter().any(|&mark| text.contains(mark));
             passage.asks = text.ends_with(QUESTION_MARKS);
         }
         for side in [Side::People, Side::Assistant] {

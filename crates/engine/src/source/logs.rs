@@ -94,11 +94,12 @@ impl Log {
         if printed.count() * 2 < segments.len() {
             return None;
         }
-        let (kinds, kind_of_segment) = sort_into_kinds(history, segments.clone());
+        let (mut kinds, kind_of_segment) = sort_into_kinds(history, segments.clone());
         let uses = word_uses(&kinds);
         if !is_repetitive(&uses) {
             return None;
         }
+        judge_severities(history, segments.clone(), &kind_of_segment, &mut kinds);
 
         let rare_words = |kind: &LineKind| {
             kind.words
@@ -172,41 +173,66 @@ fn sort_into_kinds(history: &History, segments: Range<usize>) -> (Vec<LineKind>,
     let mut kind_of_segment = Vec::with_capacity(segments.len());
     let mut words = Vec::new();
     let mut codes = Vec::new();
-    let mut trace = Trace::default();
-    for parts in history.segments[segments.clone()].chunk_by(|a, b| a.label.line == b.label.line) {
-        let start = segments.start + kind_of_segment.len();
-        let line = start..start + parts.len();
+    for line in lines_in(history, segments) {
         let text = history.body_of(&line);
         read_words(text, &mut words, &mut codes);
         let known = numbers.get(&words).copied();
         let number = known.unwrap_or(kinds.len() as u32);
-        let is_indented = text.starts_with(char::is_whitespace);
         if known.is_none() {
             numbers.insert(words.clone(), number);
-            let severity = if is_indented {
-                trace.severity_of_frame()
-            } else {
-                severity_of(text)
-            };
             kinds.push(LineKind {
                 first_line: line.clone(),
                 lines: 0,
                 words: words.clone(),
-                severity,
+                severity: Severity::Routine,
                 codes: Vec::new(),
             });
         }
         let kind = &mut kinds[number as usize];
         kind.lines += 1;
         kind.count_codes(&codes, &line);
+        kind_of_segment.extend(std::iter::repeat_n(number, line.len()));
+    }
+    (kinds, kind_of_segment)
+}
+
+/// The segments of each line, since a long line is cut into sentences.
+fn lines_in(history: &History, segments: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let mut end = segments.start;
+    let lines = history.segments[segments].chunk_by(|a, b| a.label.line == b.label.line);
+    lines.map(move |parts| {
+        let start = end;
+        end += parts.len();
+        start..end
+    })
+}
+
+/// Gives each kind the severity of its first line. Most long texts turn out to be no logs, and are
+/// spared this.
+fn judge_severities(
+    history: &History,
+    segments: Range<usize>,
+    kind_of_segment: &[u32],
+    kinds: &mut [LineKind],
+) {
+    let mut trace = Trace::default();
+    for line in lines_in(history, segments.clone()) {
+        let kind = &mut kinds[kind_of_segment[line.start - segments.start] as usize];
+        let text = history.body_of(&line);
+        let is_indented = text.starts_with(char::is_whitespace);
+        if line == kind.first_line {
+            kind.severity = if is_indented {
+                trace.severity_of_frame()
+            } else {
+                severity_of(text)
+            };
+        }
         if is_indented {
             trace.frames += 1;
         } else {
             trace = Trace::under(kind.severity);
         }
-        kind_of_segment.extend(std::iter::repeat_n(number, line.len()));
     }
-    (kinds, kind_of_segment)
 }
 
 /// The indented lines under the last line that was not indented.

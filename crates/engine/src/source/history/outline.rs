@@ -1,7 +1,9 @@
 //! Recognises headings, and keeps track of those that a line stands under.
 
 use crate::read::speech::is_talk;
-use crate::text::dates::{MessageDate, WrittenDay, is_blank, is_digit, stamps_in};
+use crate::text::dates::{
+    MessageDate, WrittenDay, is_blank, is_digit, stamps_in, starts_with_stamp,
+};
 use crate::text::script::is_unspaced;
 use crate::text::sentences::is_finished;
 
@@ -184,14 +186,8 @@ pub(super) fn is_list_item(line: &str) -> bool {
     let is_numbered = (1..=2).contains(&(line.len() - after_number.len()))
         && (has_mark(after_number, &['.', ')']) || after_number.starts_with('、'));
     // "13. Januar 2026" is a date.
-    let is_a_date = || {
-        stamps_in(line)
-            .next()
-            .is_some_and(|(before, ..)| before.is_empty())
-    };
-    line.starts_with('•')
-        || has_mark(line, &['-', '*', '+', '·'])
-        || (is_numbered && !(line.len() <= MAX_TITLE_BYTES && is_a_date()))
+    let is_a_date = || line.len() <= MAX_TITLE_BYTES && starts_with_stamp(line);
+    line.starts_with('•') || has_mark(line, &['-', '*', '+', '·']) || (is_numbered && !is_a_date())
 }
 
 fn markdown_level(line: &str) -> Option<usize> {

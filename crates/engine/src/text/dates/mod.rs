@@ -105,6 +105,10 @@ pub(crate) fn leading_stamp(line: &str) -> Option<LeadingStamp<'_>> {
     })
 }
 
+pub(crate) fn starts_with_stamp(text: &str) -> bool {
+    Stamp::at_start_of(text).is_some()
+}
+
 /// Each stamp in a short text, with the text before it and after it.
 pub(crate) fn stamps_in(text: &str) -> impl Iterator<Item = (&str, Stamp, &str)> {
     // Every stamp has a digit or the Chinese word for month, so other texts are not searched.

@@ -124,7 +124,11 @@ impl<'a> Header<'a> {
 /// A quick test that spares most lines the full reading: a digit, a colon or a dot, and a digit.
 pub(super) fn has_clock(line: &str) -> bool {
     let start = &line[..line.floor_char_boundary(MAX_HEADER_BYTES)];
-    start.match_indices([':', '.', '：']).any(|(at, mark)| {
+    // A search for one character is far quicker than one for any of three.
+    let mut marks = [':', '.', '：']
+        .into_iter()
+        .flat_map(|mark| start.match_indices(mark));
+    marks.any(|(at, mark)| {
         start[..at].ends_with(is_digit) && start[at + mark.len()..].starts_with(is_digit)
     })
 }
