@@ -1,6 +1,9 @@
 //! The one list of operations. MCP's tools, HTTP's routes, the window's types and the reference all
 //! come from it.
 
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -8,6 +11,7 @@ use ts_rs::TS;
 
 use super::identify::SessionArguments;
 use super::typescript::{Types, describe};
+use crate::core::app::lock;
 use crate::core::arguments::{conform, flat_schema};
 use crate::{App, Caller, Effect, Error, Operation, Response, Result, Scope, Tool};
 use crate::{admin, handoff, jobs, notes, prepare, search, sessions, setup, snapshots};
@@ -100,6 +104,8 @@ pub fn find_operation(name: &str) -> Option<&'static Declaration> {
     OPERATIONS.iter().find(|operation| operation.name == name)
 }
 
+type Schema = Map<String, Value>;
+
 /// An operation whose types are no longer known, for a door that is given its name and JSON.
 #[derive(Debug)]
 pub struct Declaration {
@@ -108,7 +114,7 @@ pub struct Declaration {
     pub scope: Scope,
     pub tool: Option<Tool>,
     /// Returns the JSON Schema of the operation's arguments.
-    pub input_schema: fn() -> Map<String, Value>,
+    pub input_schema: fn() -> Arc<Schema>,
     /// Takes JSON arguments through the gate.
     pub invoke: fn(&App, &Caller, Value) -> Result<Response>,
     /// Collects the operation's types, and returns its line of the `Operations` interface.
@@ -130,8 +136,18 @@ where
     }
 }
 
+/// Every call of a tool needs its schema, so each is derived only once.
+fn input_schema<O: Operation + JsonSchema>() -> Arc<Schema> {
+    static DERIVED: Mutex<BTreeMap<&str, Arc<Schema>>> = Mutex::new(BTreeMap::new());
+    let mut derived = lock(&DERIVED);
+    let schema = derived
+        .entry(O::NAME)
+        .or_insert_with(|| Arc::new(derive_schema::<O>()));
+    Arc::clone(schema)
+}
+
 /// The operation's own arguments, and after them those that name the chat.
-fn input_schema<O: Operation + JsonSchema>() -> Map<String, Value> {
+fn derive_schema<O: Operation + JsonSchema>() -> Schema {
     let mut schema = flat_schema::<O>();
     if O::TOOL.is_some_and(|tool| tool.takes_session)
         && let Some(Value::Object(own)) = schema.get_mut("properties")

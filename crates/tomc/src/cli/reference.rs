@@ -57,7 +57,7 @@ fn list(rows: &[Row]) -> String {
 }
 
 fn tool_rows(operation: &Declaration) -> Option<Vec<Row>> {
-    let schema = Value::Object((operation.input_schema)());
+    let schema = Value::Object((operation.input_schema)().as_ref().clone());
     let required = schema["required"].as_array().cloned().unwrap_or_default();
     let mut rows = Vec::new();
     for (name, field) in schema["properties"].as_object()? {
