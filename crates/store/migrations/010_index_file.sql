@@ -10,3 +10,7 @@ ALTER TABLE upkeep ADD COLUMN index_scrubbed INTEGER NOT NULL DEFAULT 0;
 
 -- For a vault's summary: a hash of the pages in its block, since a rebuilt index may number them anew.
 ALTER TABLE summary ADD COLUMN pages_hash INTEGER;
+
+-- Each note adds a segment to the search index, and each search looks into every segment. By
+-- default FTS5 lets 16 of them gather before it must merge them.
+INSERT INTO entry_index (entry_index, rank) VALUES ('crisismerge', 8);
