@@ -1,5 +1,7 @@
 //! Times a running server on large notebooks of generated notes.
 
+use std::time::{Duration, Instant};
+
 use fastrand::Rng;
 use serde_json::json;
 
@@ -7,6 +9,10 @@ use crate::Result;
 use crate::generated::{file_of_notes, note, word, words};
 use crate::product::Product;
 use crate::server::Server;
+use crate::timing::milliseconds;
+
+/// A writer that never paused would keep the deletion from getting the lock.
+const PAUSE_BETWEEN_WRITES: Duration = Duration::from_millis(5);
 
 pub(crate) fn print_speed() -> Result<()> {
     let product = Product::new()?;
@@ -50,5 +56,32 @@ pub(crate) fn print_speed() -> Result<()> {
     import("third", 475_000)?;
     server.time("A wake of 2,000 tokens at a million", "wake_memory", |_| {
         Ok(json!({"name": "n"}))
-    })
+    })?;
+    time_writes_during_deletion(&product, &mut server, asking)
+}
+
+/// Deletes one note in another process, and has the server write until that has ended.
+fn time_writes_during_deletion(
+    product: &Product,
+    server: &mut Server,
+    random: &mut Rng,
+) -> Result<()> {
+    let arguments = ["forget-entry", "7", "--name", "n", "--yes"];
+    let started = Instant::now();
+    let mut deletion = product.command()?.args(arguments).spawn()?;
+    let mut slowest: f64 = 0.0;
+    while deletion.try_wait()?.is_none() {
+        let write = json!({"name": "other", "content": note(random)});
+        let (time, reply) = milliseconds(|| server.call("remember_memory", write));
+        reply?;
+        slowest = slowest.max(time);
+        std::thread::sleep(PAUSE_BETWEEN_WRITES);
+    }
+    if !deletion.wait()?.success() {
+        return Err("the deletion failed".into());
+    }
+    let total = started.elapsed().as_millis();
+    println!("{:<52}{total:>8} ms", "Deleting a note at a million");
+    println!("{:<52}{slowest:>8.0} ms", "The slowest write meanwhile");
+    Ok(())
 }
