@@ -20,9 +20,7 @@ pub fn history(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let (task, history) = text.split_once('\n').unwrap_or(("port", &text));
     Redactor::studying(history).redact(history);
-    if let Some(chat) = tomc_engine::ChatText::parse(history) {
-        _ = chat.date_as_one_note();
-    }
+    _ = tomc_engine::date_of_note(history);
     _ = tomc_engine::parse_export(history);
     let Ok(history) = History::parse(history) else {
         return;

@@ -5,7 +5,8 @@ use std::ops::{self, Range};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::index::{Index, TermId};
+use super::TermId;
+use super::index::Index;
 use crate::read::cues::Cue;
 use crate::read::rules::Force;
 use crate::source::history::{History, Turn};
@@ -234,7 +235,7 @@ impl Traits {
             turn.passages += 1;
             turn.terms += terms as u32;
             term_counts[side] += terms as f32;
-            turn.asks |= text.contains(QUESTION_MARKS);
+            turn.asks |= QUESTION_MARKS.iter().any(|&mark| text.contains(mark));
             passage.asks = text.ends_with(QUESTION_MARKS);
         }
         for side in [Side::People, Side::Assistant] {

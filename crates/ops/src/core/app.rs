@@ -1,7 +1,7 @@
 //! What one process shares among its calls: the database, opened at first use, and its caches.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jiff::Timestamp;
@@ -49,6 +49,7 @@ pub struct App {
     /// A notebook has changed since the gate last looked.
     pub(crate) has_changed_notebook: AtomicBool,
     is_worker: AtomicBool,
+    running_jobs: AtomicUsize,
 }
 
 impl App {
@@ -62,6 +63,7 @@ impl App {
             last_upkeep: Mutex::default(),
             has_changed_notebook: AtomicBool::default(),
             is_worker: AtomicBool::default(),
+            running_jobs: AtomicUsize::default(),
         }
     }
 
@@ -72,6 +74,19 @@ impl App {
 
     pub(crate) fn is_worker(&self) -> bool {
         self.is_worker.load(Ordering::Relaxed)
+    }
+
+    /// Runs a job. Until it ends, a database that the user has deleted is an error, and is not
+    /// made again.
+    pub(crate) fn as_job<T>(&self, job: impl FnOnce() -> T) -> T {
+        self.running_jobs.fetch_add(1, Ordering::Relaxed);
+        let outcome = job();
+        self.running_jobs.fetch_sub(1, Ordering::Relaxed);
+        outcome
+    }
+
+    fn may_create_database(&self) -> bool {
+        !self.is_worker() && self.running_jobs.load(Ordering::Relaxed) == 0
     }
 
     /// The path of the database.
@@ -154,13 +169,32 @@ impl App {
         query: impl FnOnce(&mut Store) -> tomc_store::Result<T>,
     ) -> Result<T> {
         let mut slot = lock(&self.store);
-        let result = self.open_if_needed(&mut slot).and_then(|store| {
+        let result = self.take_or_open(&mut slot).and_then(|store| {
+            let store = slot.insert(store);
             let value = query(store)?;
             self.notice_purges(store);
             Ok(value)
         });
         // A connection that keeps other processes out is not kept beyond one use.
         slot.take_if(|store| store.is_held_alone());
+        result.map_err(|error| Error::store(self.database(), &error))
+    }
+
+    /// As [`Self::store`], for work that may take seconds. The other threads of this process open
+    /// another connection meanwhile, and so do not wait for it.
+    pub(crate) fn store_for_long<T>(
+        &self,
+        work: impl FnOnce(&Store) -> tomc_store::Result<T>,
+    ) -> Result<T> {
+        let taken = self.take_or_open(&mut lock(&self.store));
+        let result = taken.and_then(|store| {
+            let outcome = work(&store);
+            self.notice_purges(&store);
+            if !store.is_held_alone() {
+                *lock(&self.store) = Some(store);
+            }
+            outcome
+        });
         result.map_err(|error| Error::store(self.database(), &error))
     }
 
@@ -173,18 +207,17 @@ impl App {
         }
     }
 
-    fn open_if_needed<'a>(&self, slot: &'a mut Option<Store>) -> tomc_store::Result<&'a mut Store> {
+    fn take_or_open(&self, slot: &mut Option<Store>) -> tomc_store::Result<Store> {
         if slot.take_if(|store| store.is_stale()).is_some() {
             self.drop_kept(KeptUntil::AnyDeletion);
         }
-        let store = match slot.take() {
-            Some(store) => store,
-            None if self.is_worker() && !self.database().exists() => {
-                return Err(std::io::Error::from(std::io::ErrorKind::NotFound).into());
+        match slot.take() {
+            Some(store) => Ok(store),
+            None if !self.may_create_database() && !self.database().exists() => {
+                Err(tomc_store::Error::Deleted)
             }
-            None => Store::open(self.database(), self.now(), self.keychain().read)?,
-        };
-        Ok(slot.insert(store))
+            None => Store::open(self.database(), self.now(), self.keychain().read),
+        }
     }
 
     pub(crate) fn has_opened_store(&self) -> bool {

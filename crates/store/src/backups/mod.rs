@@ -1,5 +1,6 @@
 //! Backups and the safety copy: the main file at one moment, in gzip. None holds the index file.
 
+mod giving_way;
 mod restoring;
 mod workplace;
 
@@ -11,10 +12,10 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use rusqlite::Connection;
-use tempfile::NamedTempFile;
 
 use crate::database::private;
 use crate::{KeySource, Result, Store};
+use giving_way::PurgeWatch;
 use workplace::Workplace;
 
 /// A backup's name is the prefix, its time in UTC, a `Z`, any remark, and the suffix.
@@ -97,7 +98,7 @@ impl Backups {
     fn write_from(&self, source: &Connection, path: &Path) -> Result<()> {
         let workplace = Workplace::within(self)?;
         let copy = workplace.copy(source)?;
-        persist(workplace.pack(copy.file.path())?, path)
+        Ok(workplace.pack(copy.file, path)?.commit()?)
     }
 
     /// The one automatic copy. It is no backup of the user's: every purge deletes it.
@@ -108,13 +109,19 @@ impl Backups {
     /// Replaces the safety copy, and says whether it has. It has not if a purge came meanwhile.
     pub fn write_safety_copy(&self, store: &Store) -> Result<bool> {
         let workplace = Workplace::within(self)?;
-        let copy = workplace.copy(&store.connection)?;
-        let packed = workplace.pack(copy.file.path())?;
+        let staged = PurgeWatch::during(store, |watch| {
+            let copy = workplace.copy(&store.connection)?;
+            let packed = workplace.pack(watch.guard(copy.file), &self.safety_copy())?;
+            Ok((packed, copy.purges))
+        })?;
+        let Some((packed, purges)) = staged else {
+            return Ok(false);
+        };
         // The write lock keeps a purge from falling between the check and the rename.
         store.write(|_| {
-            let is_current = store.purges()? == copy.purges;
+            let is_current = store.purges()? == purges;
             if is_current {
-                persist(packed, &self.safety_copy())?;
+                packed.commit()?;
             }
             Ok(is_current)
         })
@@ -152,12 +159,12 @@ impl Backups {
     /// Packs a damaged database into `path`, and its log beside that, and then deletes them.
     pub fn set_aside(&self, database: &Path, path: &Path) -> Result<()> {
         let workplace = Workplace::within(self)?;
-        persist(workplace.pack(database)?, path)?;
+        workplace.pack(File::open(database)?, path)?.commit()?;
         let [log, log_index, _] = private::with_side_files(database);
         if log.metadata().is_ok_and(|metadata| metadata.len() > 0) {
             let without_suffix = path.with_extension("").with_extension("");
             let packed_log = private::beside(&without_suffix, &format!("-log{SUFFIX}"));
-            persist(workplace.pack(&log)?, &packed_log)?;
+            workplace.pack(File::open(&log)?, &packed_log)?.commit()?;
         }
         _ = fs::remove_file(log);
         _ = fs::remove_file(log_index);
@@ -185,9 +192,4 @@ impl Backups {
             _workplace: workplace,
         })
     }
-}
-
-fn persist(file: NamedTempFile, path: &Path) -> Result<()> {
-    file.persist(path).map_err(io::Error::from)?;
-    Ok(())
 }

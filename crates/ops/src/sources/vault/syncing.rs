@@ -3,12 +3,12 @@
 
 use std::time::Duration;
 
-use tomc_store::{Address, JobKind};
+use tomc_store::JobKind;
 
 use crate::sources::vault::Vault;
 use crate::sources::vault::backlog::Waiting;
 use crate::sources::vault::files::{OUT_OF_TURN, VaultFiles};
-use crate::{App, Call, Result, Target};
+use crate::{App, Result};
 
 /// A call waits this long for another process that is changing the index, and then answers.
 const INDEX_LOCK_TIMEOUT: Duration = Duration::from_secs(1);
@@ -62,21 +62,6 @@ impl Freshness {
                  `tomc review` says why."
             ),
         }
-    }
-}
-
-/// The notebook that a call names. If that is a vault, it is brought up to date first.
-pub(crate) fn fresh_address(app: &App, call: &Call, target: &Target) -> Result<Address> {
-    let address = target.address(app, call)?;
-    freshen(app, &address)?;
-    Ok(address)
-}
-
-/// If the notebook is a vault, takes in what has changed there.
-pub(crate) fn freshen(app: &App, address: &Address) -> Result<Freshness> {
-    match Vault::at(app, address)? {
-        Some(vault) => vault.freshen(app),
-        None => Ok(Freshness::Current),
     }
 }
 

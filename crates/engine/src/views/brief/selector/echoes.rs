@@ -2,7 +2,7 @@
 //! whether its words come back, and whether another sentence says the same.
 
 use super::{Features, log};
-use crate::retrieve::index::TermId;
+use crate::retrieve::TermId;
 use crate::text::terms::terms;
 use crate::views::brief::talk::Talk;
 use crate::views::brief::talk::said::Saying;

@@ -1,6 +1,7 @@
 //! The terms of each sentence of a chat, and how much two sentences have in common.
 
-use crate::retrieve::index::{Index, Posting, TermId};
+use crate::retrieve::TermId;
+use crate::retrieve::index::{Index, Posting};
 
 /// Every sentence counts as this much heavier than its terms, so that one shared word does not make
 /// two very short sentences alike.
