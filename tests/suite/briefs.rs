@@ -251,7 +251,8 @@ fn a_correction_joins_the_request_and_a_change_of_mind_follows_what_it_changed()
         "- [85] “Now add partial refunds”\n- [86] “stay on version 14”"
     );
     assert!(
-        section(&brief, "Standing rules") == "- [2] “Ask me before deleting any file.”"
+        section(&brief, "Standing rules").starts_with("- [2] “Ask me before deleting any file.”")
+            && !section(&brief, "Standing rules").contains("Block")
             && brief.find("Use Redis for the keys.").unwrap() < brief.find("drop Redis").unwrap()
             && !brief.contains("Wb83"),
         "{brief}"

@@ -18,6 +18,7 @@ use citation::Citation;
 use ground::Ground;
 use offers::{Claim, Offers, PartId, Voice};
 use section::Section;
+use writing::NEXT_REPLY;
 
 /// After this many parts in a row have not fitted, the page is full.
 const MAX_MISFITS: usize = 40;
@@ -192,7 +193,12 @@ impl<'a> Page<'a> {
             let is_turn_open = bullet
                 .citation
                 .is_some_and(|citation| self.opened_turns.contains(&(bullet.section, citation)));
-            text += &bullet.opening(is_turn_open);
+            // A turn is cited once, whichever of its messages comes to be written first.
+            if is_turn_open && bullet.voice == Voice::User {
+                text += NEXT_REPLY;
+            } else {
+                text += &bullet.opening(is_turn_open);
+            }
         } else if bullet.voice == Voice::Listed {
             text += ", ";
         } else {
