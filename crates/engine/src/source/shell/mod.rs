@@ -8,6 +8,7 @@ pub(crate) mod syntax;
 
 /// Whether `word` is one of the words of `list`, in any case.
 fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ')
-        .any(|listed| listed.eq_ignore_ascii_case(word))
+    // The words are short, and splitting bytes spares a search for each of them.
+    let mut words = list.as_bytes().split(|&byte| byte == b' ');
+    words.any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }
