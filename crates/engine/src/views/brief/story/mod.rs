@@ -16,6 +16,7 @@ use super::talk::Talk;
 use super::talk::retelling::LEADS;
 use super::talk::said::Saying;
 use super::talk::sentences::Form;
+use crate::read::substance::substance;
 
 /// `worths` holds the selector's score for each sentence.
 pub(super) fn offer<'a>(talk: &'a Talk, worths: &[f32]) -> Offers<'a> {
@@ -30,7 +31,7 @@ pub(super) fn offer<'a>(talk: &'a Talk, worths: &[f32]) -> Offers<'a> {
             Section::Since
         };
         let parts = message.sentences.clone().map(|sentence| Part {
-            worth: Some(worths[sentence]),
+            worth: says_something(talk, sentence).then_some(worths[sentence]),
             is_talk: message.kind().is_talk(),
             ..quoting(talk, sentence)
         });
@@ -38,9 +39,15 @@ pub(super) fn offer<'a>(talk: &'a Talk, worths: &[f32]) -> Offers<'a> {
     }
     demote_repeats(talk, worths, &mut offers);
     tie_rows_to_their_headers(talk, &mut offers);
+    tie_openers_to_what_they_open(talk, worths, &mut offers);
     requests::add_claims(talk, worths, &mut offers);
     rules::add_claims(talk, &mut offers);
     offers
+}
+
+/// The assistant's "Good question!" is quoted only where there is room to spare.
+fn says_something(talk: &Talk, sentence: usize) -> bool {
+    talk.message_of(sentence).kind().is_users() || substance(talk.text_of(sentence)) > 0
 }
 
 /// The bullet that quotes a message.
@@ -96,6 +103,19 @@ fn tie_rows_to_their_headers(talk: &Talk, offers: &mut Offers<'_>) {
             } else {
                 header = None;
             }
+        }
+    }
+}
+
+/// A heading, or a line that ends with a colon, comes with the best of the lines below it.
+fn tie_openers_to_what_they_open(talk: &Talk, worths: &[f32], offers: &mut Offers<'_>) {
+    for (place, sentence) in talk.sentences.iter().enumerate() {
+        let Some(opener) = sentence.heading_distance.map(|distance| place - distance) else {
+            continue;
+        };
+        let best = offers.parts[opener].needs.get_or_insert(place);
+        if worths[place] > worths[*best] {
+            *best = place;
         }
     }
 }

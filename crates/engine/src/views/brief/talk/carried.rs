@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::redact::Redactor;
 use crate::source::work::EarlierRun;
 use crate::views::brief::page::citation::Citation;
 use crate::views::brief::page::phrase::{DOUBTED, LEFT_OUT, OPENING, WAS};
@@ -29,6 +30,13 @@ impl CarriedBrief {
         bullets
             .filter(move |bullet| bullet.section == section)
             .map(|bullet| bullet.text.as_str())
+    }
+
+    pub(super) fn redacted(mut self, redactor: &Redactor) -> Self {
+        for bullet in &mut self.bullets {
+            bullet.text = redactor.redact(&bullet.text);
+        }
+        self
     }
 
     /// The commands that it listed as passing or as failing.

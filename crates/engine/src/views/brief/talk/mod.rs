@@ -78,11 +78,21 @@ impl Talk {
     pub(crate) fn new(transcript: &Transcript) -> Result<Self, Error> {
         let mut steps = Steps::of(transcript);
         let is_abridged = bounds::abridge(&mut steps.said) || transcript.is_abridged;
-        let redactor = steps.redact();
+        // Replaying the calls takes about as long as redacting the messages.
+        let carried = std::mem::take(&mut steps.carried);
+        let (work, redactor) = std::thread::scope(|scope| {
+            let replaying = scope.spawn(|| WorkState::of(transcript, &carried.runs()));
+            let redactor = steps.redact();
+            let work = replaying
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            (work, redactor)
+        });
+        let carried = carried.redacted(&redactor);
         steps.said.retain(Said::is_visible);
         let texts: Vec<_> = steps.said.iter().map(Said::message).collect();
         let history = History::from_messages(&texts)?;
-        if steps.turn == 0 && steps.carried.bullets.is_empty() {
+        if steps.turn == 0 && carried.bullets.is_empty() {
             return Err(Error::NoRequest);
         }
         let (messages, sentences) = split_into_sentences(&steps.said, &history);
@@ -101,10 +111,10 @@ impl Talk {
             folder: transcript.folder.clone(),
             user_turns: steps.turn,
             progress: steps.progress,
-            work: WorkState::of(transcript, &steps.carried.runs()),
+            work,
             todos: steps.todos.map(<[Todo]>::to_vec),
             ending: steps.ending(),
-            carried: steps.carried,
+            carried,
             is_abridged,
             redactor,
             event_turns: steps.event_turns,

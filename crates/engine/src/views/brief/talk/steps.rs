@@ -220,9 +220,6 @@ impl<'a> Steps<'a> {
         for said in &mut self.said {
             said.text = redactor.redact(&said.text).into();
         }
-        for bullet in &mut self.carried.bullets {
-            bullet.text = redactor.redact(&bullet.text);
-        }
         redactor
     }
 }
