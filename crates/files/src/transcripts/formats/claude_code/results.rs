@@ -24,6 +24,8 @@ const REFUSALS: [&str; 8] = [
 const SKIPPED: &str = "[Tool call ";
 /// In a refusal, the user's own words follow one of these.
 const CORRECTION_LEADS: [&str; 2] = ["the user said:", "reason for the rejection:"];
+/// When the user leaves a dialog in order to talk it over, the client writes this in their name.
+const LEFT_DIALOG: &str = "The user wants to clarify";
 
 pub(super) fn take_result(
     chat: &mut TranscriptBuilder,
@@ -90,6 +92,9 @@ fn correction_in(refusal: &str) -> Option<&str> {
         .iter()
         .find_map(|lead| refusal.split_once(lead))?;
     let words = rest.split("\n\nNote: The user's next message").next()?;
+    if words.trim_start().starts_with(LEFT_DIALOG) {
+        return None;
+    }
     Some(own_words(words))
 }
 
