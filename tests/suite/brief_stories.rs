@@ -265,3 +265,22 @@ fn a_brief_of_the_first_release_is_carried_on_without_nesting() {
         "{brief}"
     );
 }
+
+#[test]
+fn a_failed_edit_is_told_with_its_error_and_leaving_a_dialog_is_no_request() {
+    let home = Home::new();
+    let left_dialog = "The user doesn't want to proceed with this tool use. To tell you how to \
+        proceed, the user said:\nThe user wants to clarify these questions.";
+    let chat = Chat::new(&home, "c", "shop")
+        .user("Renumber the tasks in the plan.")
+        .call("AskUserQuestion", json!({"questions": []}))
+        .result(true, left_dialog)
+        .call("Edit", json!({"file_path": "plan.md"}))
+        .result(true, "String to replace not found in file.");
+    let brief = brief_of(&home, &chat, 1000);
+    assert_eq!(
+        section(&brief, "Where work stopped"),
+        "- Last call, which failed: an edit of plan.md\n  String to replace not found in file."
+    );
+    assert!(!brief.contains("clarify"), "{brief}");
+}

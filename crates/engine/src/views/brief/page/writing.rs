@@ -63,8 +63,10 @@ impl Page<'_> {
             if in_section.is_none() {
                 text.push_str(&bullet.section.opening(self.language));
             }
-            let is_turn_open =
-                in_section.is_some_and(|previous| previous.citation == bullet.citation);
+            // Under a plan or a report, a reply could be taken for a part of it.
+            let is_turn_open = in_section.is_some_and(|previous| {
+                previous.citation == bullet.citation && previous.lead.is_empty()
+            });
             text.push_str(&bullet.opening(is_turn_open));
             self.write_parts(parts, bullet.voice, text, &mut lines);
             previous = Some(bullet);

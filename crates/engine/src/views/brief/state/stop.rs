@@ -63,7 +63,15 @@ fn note_on_last_call(talk: &Talk) -> Option<String> {
             )
         }
     };
-    Some(format!("{}{call}", talk.language.pick(english, chinese)))
+    let mut note = format!("{}{call}", talk.language.pick(english, chinese));
+    // A command's error stands among the failures, and any other tool's is told only here.
+    if let Outcome::Failed(error) = outcome
+        && !matches!(action, Action::Run(_))
+        && let Some(line) = talk.redactor.redact(error).lines().next()
+    {
+        note.extend(["\n", line]);
+    }
+    Some(note)
 }
 
 /// An earlier brief's last command stands while this chat has made no call but the one that read

@@ -8,7 +8,7 @@ use crate::views::brief::talk::Talk;
 use crate::views::brief::talk::said::Saying;
 use crate::views::brief::talk::sentences::Form;
 
-/// In a longer message, a number is more likely to count something than to pick an option.
+/// In a longer message, a number picks an option only if it opens a line.
 const MAX_CHOICE_BYTES: usize = 300;
 /// An option is quoted for at most this many sentences.
 const MAX_OPTION_SENTENCES: usize = 16;
@@ -55,7 +55,8 @@ struct OptionStart<'a> {
     style: (Form, &'a str),
 }
 
-/// The sentences of the options that the user's message picks from the reply before it.
+/// The sentences of the options that the user's message picks from the reply before it. Their
+/// first lines come first.
 pub(super) fn chosen_sentences(talk: &Talk, message: usize) -> Vec<usize> {
     let words = talk.words_of(message);
     let Some(reply) = talk.messages[..message].last() else {
@@ -63,8 +64,14 @@ pub(super) fn chosen_sentences(talk: &Talk, message: usize) -> Vec<usize> {
     };
     let labels = if words.len() <= MAX_CHOICE_BYTES {
         labels_in(words)
-    } else {
+    } else if talk.messages[message].is_pasted {
         Vec::new()
+    } else {
+        // The user may be answering numbered questions, a line for each.
+        let sentences = talk.messages[message].sentences.clone();
+        sentences
+            .filter_map(|sentence| Some(option_start(talk, sentence)?.label))
+            .collect()
     };
     if labels.is_empty() || !matches!(reply.kind(), Saying::Reply | Saying::Proposal) {
         return Vec::new();
@@ -86,6 +93,7 @@ pub(super) fn chosen_sentences(talk: &Talk, message: usize) -> Vec<usize> {
             chosen.extend(extent_of(start, &starts, reply.sentences.end));
         }
     }
+    chosen.sort_by_key(|&sentence| starts.iter().all(|start| start.sentence != sentence));
     chosen
 }
 

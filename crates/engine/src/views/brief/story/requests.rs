@@ -21,8 +21,9 @@ const CLOSING_SENTENCES: usize = 2;
 const REPEATED_SENTENCES: usize = 3;
 /// A sentence needs this much substance to stand for a whole task.
 const MIN_TASK_LINE_SUBSTANCE: usize = 4;
-/// This urgency is above any score of the selector's.
+/// These urgencies are far above any score of the selector's.
 const FIRST: f32 = f32::MAX;
+const CHOSEN_URGENCY: f32 = 10_000.0;
 
 /// The request in hand, and the user's messages that follow it with no reply between them.
 pub(super) fn last_request_messages(talk: &Talk) -> Range<usize> {
@@ -66,8 +67,8 @@ fn claim_request(talk: &Talk, request: usize, worths: &[f32], offers: &mut Offer
         offers.parts[sentence].claim(Ground::LastRequest, urgency);
     }
     let chosen = chosen_sentences(talk, request);
-    for &sentence in &chosen {
-        offers.parts[sentence].claim(Ground::Approved, FIRST);
+    for (rank, &sentence) in chosen.iter().enumerate() {
+        offers.parts[sentence].claim(Ground::Approved, CHOSEN_URGENCY - rank as f32);
     }
     if chosen.is_empty() && closing_question_before(talk, request).is_some() {
         for sentence in talk.messages[request - 1].sentences.clone() {
