@@ -65,10 +65,11 @@ const FORMATS: [(Format, Reading, &[&str]); 10] = [
 impl Format {
     /// The format that the ending of a file's name stands for.
     pub fn of(path: &Path) -> Option<Self> {
-        let ending = path.extension()?.to_str()?.to_ascii_lowercase();
+        let ending = path.extension()?.to_str()?;
+        let is_ending = |known: &&str| known.eq_ignore_ascii_case(ending);
         let (format, ..) = FORMATS
             .iter()
-            .find(|(_, _, endings)| endings.contains(&ending.as_str()))?;
+            .find(|(_, _, endings)| endings.iter().any(is_ending))?;
         Some(*format)
     }
 
