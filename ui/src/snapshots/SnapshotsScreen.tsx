@@ -22,7 +22,8 @@ export function SnapshotsScreen({ selectedId, go }: { selectedId?: string; go: G
   const projects = new Map(sessions.map((session) => [session.id, session.project]));
 
   const cardOf = (snapshot: SnapshotCard): Card => {
-    const client = snapshot.client === null ? t("contexts.unknownSource") : clientName(snapshot.client, snapshot.own_client, t);
+    const client =
+      snapshot.client === null ? t("contexts.unknownSource") : clientName(snapshot.client, snapshot.own_client, t);
     const size = t("contexts.tokens", { tokens: snapshot.output_tokens });
     return {
       title: snapshot.title,

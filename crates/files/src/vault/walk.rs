@@ -1,7 +1,7 @@
 //! Lists a vault's files. It follows no link, and leaves out what is hidden or excluded.
 
 use std::fs::Metadata;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::sync::mpsc;
 
 use ignore::gitignore::Gitignore;
@@ -119,8 +119,7 @@ fn is_excluded(root: &Path, file: &ListedFile, list: &ExcludedFiles) -> bool {
 fn look_at_everything(root: &Path, further_rules: Gitignore) -> mpsc::Receiver<Sighting> {
     let is_wanted = move |entry: &DirEntry| {
         let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        !is_litter(&entry.file_name().to_string_lossy())
-            && !further_rules.matched(entry.path(), is_folder).is_ignore()
+        !is_litter(entry.file_name()) && !further_rules.matched(entry.path(), is_folder).is_ignore()
     };
     let walker = WalkBuilder::new(root)
         .parents(false)
@@ -163,13 +162,17 @@ fn look_at(root: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> 
     if kind.is_symlink() {
         return obstructed(place, Obstacle::SymbolicLink);
     }
-    if place.to_str().is_none() {
+    // The walker has joined the path onto the root. Cutting that off by its length is far quicker
+    // than comparing the two, and every search does so for each file.
+    let root_length = root.as_os_str().len();
+    let Some(within) = place.to_str().and_then(|place| place.get(root_length..)) else {
         return obstructed(place, Obstacle::NameNotUnicode);
-    }
+    };
     match entry.metadata() {
         Ok(metadata) if metadata.is_file() => {
-            let file = ListedFile::new(path_within(root, place), &metadata);
-            Some(Sighting::File(file))
+            let within = within.trim_start_matches(MAIN_SEPARATOR);
+            let path = within.replace(MAIN_SEPARATOR, "/");
+            Some(Sighting::File(ListedFile::new(path, &metadata)))
         }
         Ok(_) => None,
         Err(_) => obstructed(place, Obstacle::CannotOpen),
@@ -182,10 +185,6 @@ fn path_in(error: &ignore::Error) -> Option<&Path> {
         ignore::Error::WithDepth { err, .. } => path_in(err),
         _ => None,
     }
-}
-
-fn path_within(root: &Path, place: &Path) -> String {
-    with_forward_slashes(place.strip_prefix(root).unwrap_or(place))
 }
 
 impl ListedFile {
@@ -215,7 +214,7 @@ impl ListedFile {
     }
 
     fn obstructed(root: &Path, place: &Path, obstacle: Obstacle) -> Self {
-        let path = path_within(root, place);
+        let path = with_forward_slashes(place.strip_prefix(root).unwrap_or(place));
         let stamp = xxh3_64_with_seed(format!("{path} {obstacle:?}").as_bytes(), READER_VERSION);
         Self {
             path,
