@@ -1097,7 +1097,7 @@ lines?: number,
  */
 name?: string, };
 
-export type Why = "fits" | "pinned" | "sets_value" | "may_change_value" | "rule" | "matches_task" | "near_match" | "linked" | "named_date" | "named_speaker" | "same_topic" | "recent" | "coverage" | "last_request" | "stopped" | "goal" | "decision" | "open" | "discussed";
+export type Why = "fits" | "pinned" | "sets_value" | "may_change_value" | "rule" | "matches_task" | "near_match" | "linked" | "named_date" | "named_speaker" | "same_topic" | "recent" | "coverage" | "last_request" | "stopped" | "approved" | "likely_rule" | "earlier_task" | "open" | "selected";
 
 export type Woken = { memory: string, name: string | null, entries: number, tokens: number, next_page: string | null,
 /**
