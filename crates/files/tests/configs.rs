@@ -122,3 +122,12 @@ fn an_install_link_holds_the_entry() {
         json!({"type": "stdio", "command": PROGRAM, "args": ["mcp"]})
     );
 }
+
+#[test]
+fn a_session_is_resumed_by_its_id_which_stays_one_argument() {
+    let arguments = |client, id| Client::with_id(client).unwrap().resume_arguments(id);
+    assert_eq!(arguments("codex", "a b; c").unwrap(), ["resume", "a b; c"]);
+    assert_eq!(arguments("claude-code", "1").unwrap(), ["--resume", "1"]);
+    assert_eq!(arguments("claude-code", "--help"), None);
+    assert_eq!(arguments("zed", "1"), None);
+}

@@ -11,6 +11,8 @@ use crate::places::Places;
 pub(crate) const PROMPT: &str = "{prompt}";
 /// In [`Client::start`], this stands for the folder that holds the brief.
 pub(crate) const BRIEF_FOLDER: &str = "{folder}";
+/// In [`Client::resume`], this stands for the session's id.
+pub(super) const SESSION_ID: &str = "{id}";
 
 /// An assistant, or another door through which calls arrive.
 #[derive(Debug)]
@@ -24,10 +26,12 @@ pub struct Client {
     /// The longest result that the client passes to its model whole.
     pub cap: CharCap,
     /// The name of the client's executable.
-    pub(crate) program: Option<&'static str>,
+    pub program: Option<&'static str>,
     /// The arguments that start the client on a brief. A client that asks before reading outside
     /// the project is given the brief's folder.
     pub(crate) start: &'static [&'static str],
+    /// The arguments that open one of the client's own sessions again.
+    pub(super) resume: &'static [&'static str],
     pub settings: Option<Settings>,
     pub hooks: Option<Hooks>,
 }
@@ -93,6 +97,17 @@ impl Client {
     /// Whether we know how to start the client on a brief.
     pub fn can_be_started(&self) -> bool {
         !self.start.is_empty()
+    }
+
+    /// The arguments with which [`Self::program`] resumes a session, when it is run in that
+    /// session's folder. There are none if we know no such command, or if the client would take
+    /// the id for an option.
+    pub fn resume_arguments(&self, id: &str) -> Option<Vec<String>> {
+        if self.resume.is_empty() || id.is_empty() || id.starts_with('-') {
+            return None;
+        }
+        let filled_in = |argument: &&str| argument.replace(SESSION_ID, id);
+        Some(self.resume.iter().map(filled_in).collect())
     }
 
     /// The files that the client's servers go in.

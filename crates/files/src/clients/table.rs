@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use tomc_engine::CharCap;
 
-use super::client::{BRIEF_FOLDER, Client, HookLayout, Hooks, PROMPT, Settings, Shape};
+use super::client::{BRIEF_FOLDER, Client, HookLayout, Hooks, PROMPT, SESSION_ID, Settings, Shape};
 use crate::paths::entries_of;
 use crate::places::{Places, System};
 
@@ -23,6 +23,7 @@ const fn client(id: &'static str, title: &'static str, aliases: &'static [&'stat
         cap: DEFAULT_CAP,
         program: None,
         start: &[],
+        resume: &[],
         settings: None,
         hooks: None,
     }
@@ -53,6 +54,7 @@ pub const CLIENTS: &[Client] = &[
         program: Some("claude"),
         // `--add-dir` takes a list, so it must follow the prompt.
         start: &[PROMPT, "--add-dir", BRIEF_FOLDER],
+        resume: &["--resume", SESSION_ID],
         settings: Some(Settings {
             shape: Shape::Typed,
             remote: Some(
@@ -82,6 +84,7 @@ pub const CLIENTS: &[Client] = &[
         cap: BYTE_CAP,
         program: Some("codex"),
         start: &[PROMPT],
+        resume: &["resume", SESSION_ID],
         settings: Some(Settings {
             root: "mcp_servers",
             remote: Some(|url| json!({"url": url, "bearer_token_env_var": "TOMC_API_KEY"})),
@@ -103,6 +106,7 @@ pub const CLIENTS: &[Client] = &[
     Client {
         program: Some("gemini"),
         start: &["--include-directories", BRIEF_FOLDER, "-i", PROMPT],
+        resume: &["--resume", SESSION_ID],
         settings: Some(Settings {
             remote: Some(|url| json!({"httpUrl": url, "headers": bearer("${TOMC_API_KEY}")})),
             ..settings(
@@ -123,6 +127,7 @@ pub const CLIENTS: &[Client] = &[
         cap: BYTE_CAP,
         program: Some("opencode"),
         start: &["--prompt", PROMPT],
+        resume: &["-s", SESSION_ID],
         settings: Some(Settings {
             root: "mcp",
             shape: Shape::OpenCode,
@@ -232,10 +237,15 @@ pub const CLIENTS: &[Client] = &[
         ..client("windsurf", "Windsurf", &["windsurf", "devin"])
     },
     Client {
+        program: Some("cline"),
+        resume: &["--id", SESSION_ID],
         settings: Some(settings(cline, &[])),
         ..client("cline", "Cline", &["cline"])
     },
     Client {
+        program: Some("cn"),
+        // It can resume only its latest session, so any other goes on under a new id.
+        resume: &["--fork", SESSION_ID],
         settings: Some(Settings {
             shape: Shape::List,
             ..settings(continue_dev, &[])
