@@ -13,7 +13,7 @@ use crate::views::brief::talk::Talk;
 use crate::views::brief::talk::sentences::is_question;
 
 /// A typed sentence is listed from this chance of being a rule, and quoted from this one.
-const MIN_CHANCE_TO_LIST: f32 = 0.85;
+const MIN_CHANCE_TO_LIST: f32 = 0.9;
 const MIN_CHANCE_TO_QUOTE: f32 = 0.04;
 /// Pasted plans and reviews are full of lines that read like rules, so a pasted line counts as this
 /// many times less likely to be one.
