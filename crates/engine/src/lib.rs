@@ -64,7 +64,9 @@ pub use views::prepared::{Edits, Method, Prepared, Quote, Request};
 pub mod fitting {
     pub use crate::fitted::network::{HIDDEN, Input, Model};
     pub use crate::fitted::wording::{SLOTS, Wording, WordingModel};
+    pub use crate::retrieve::past::{Lexicon, terms_of_question};
     pub use crate::retrieve::rank::Candidate;
+    pub use crate::source::chunk::passages_of;
     pub use crate::text::terms::terms;
     pub use crate::views::brief::{Quotable, WordingScores};
 }
@@ -80,4 +82,19 @@ pub mod notes {
     pub use crate::text::script::one_spelling;
     pub use crate::text::terms::index_terms;
     pub use crate::views::cover::{cover, is_block};
+}
+
+/// What the search of past sessions needs: cutting a transcript into chunks, ranking them for a
+/// question, and quoting them within a budget.
+pub mod past {
+    pub use crate::retrieve::past::{
+        ChunkIndex, Findings, PastCandidates, PastPassage, ReadChunks, SearchScope, SearchedSession,
+    };
+    pub use crate::source::chunk::{
+        Chunk, ChunkId, ChunkPiece, PieceKind, Position, SessionNumber,
+    };
+    pub use crate::views::past::{
+        Bookmark, Chunked, Heading, PastPage, Quotation, QuotedSession, Sequel, digest, error_in,
+        turns_around,
+    };
 }

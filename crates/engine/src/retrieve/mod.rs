@@ -2,11 +2,12 @@
 //!
 //! A history is analysed once (`analysis`, `index`, `traits`). Each `task` is then read, and `rank`
 //! orders the passages for it. Notes are matched by their words (`query`), by their meaning
-//! (`vectors`) and against each other (`likeness`).
+//! (`vectors`) and against each other (`likeness`). `past` searches past sessions.
 
 pub(crate) mod analysis;
 pub(crate) mod index;
 pub(crate) mod likeness;
+pub(crate) mod past;
 pub(crate) mod query;
 pub(crate) mod rank;
 pub(crate) mod reason;

@@ -137,8 +137,16 @@ fn stem(word: &str) -> Option<String> {
     if folded.is_empty() || is_stop_word(&folded) {
         return None;
     }
-    let base = IRREGULAR.get(folded.as_str()).copied().unwrap_or(&folded);
-    Some(Stemmer::create(Algorithm::English).stem(base).into_owned())
+    Some(
+        Stemmer::create(Algorithm::English)
+            .stem(base_form(&folded))
+            .into_owned(),
+    )
+}
+
+/// The base form of a folded word that is irregular, as "go" is of "went". Any other is its own.
+pub(crate) fn base_form(folded: &str) -> &str {
+    IRREGULAR.get(folded).copied().unwrap_or(folded)
 }
 
 /// Splits a word where digits meet letters, and where a capital starts a new word.

@@ -3,4 +3,5 @@
 pub(crate) mod brief;
 pub(crate) mod cover;
 pub(crate) mod delta;
+pub(crate) mod past;
 pub(crate) mod prepared;

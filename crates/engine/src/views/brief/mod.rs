@@ -16,7 +16,7 @@ mod request;
 mod selector;
 mod state;
 mod story;
-mod talk;
+pub(crate) mod talk;
 
 pub use page::ground::Ground;
 pub use page::writing::{BriefLine, LineSource};

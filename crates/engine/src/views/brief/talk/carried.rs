@@ -82,7 +82,7 @@ pub(crate) fn assignment_in(bullet: &str) -> Option<&str> {
 }
 
 /// What a message says besides a brief, and that brief if it holds one.
-pub(super) fn without_brief(message: &str) -> (Cow<'_, str>, Option<CarriedBrief>) {
+pub(crate) fn without_brief(message: &str) -> (Cow<'_, str>, Option<CarriedBrief>) {
     let Some(start) = OPENING
         .both()
         .filter_map(|opening| message.find(opening))

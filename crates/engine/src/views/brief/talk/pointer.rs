@@ -29,7 +29,7 @@ pub fn pointer_to(brief: &str, path: &str) -> String {
 }
 
 /// Whether a message is the prompt that [`pointer_to`] writes.
-pub(super) fn is_pointer(message: &str) -> bool {
+pub(crate) fn is_pointer(message: &str) -> bool {
     // OpenCode puts quotation marks around a prompt.
     let message = message.trim().trim_matches('"');
     let mut pointers = POINTER_START.both().zip(POINTER_END.both());
