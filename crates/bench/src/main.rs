@@ -9,6 +9,7 @@ mod handoffs;
 mod judge;
 mod meaning;
 mod notebooks;
+mod past;
 mod product;
 mod redaction;
 mod report;
@@ -54,6 +55,18 @@ enum Command {
     HandoffRules { sessions: PathBuf, rules: PathBuf },
     /// Time briefs, listing and the prompt hook on generated transcripts
     HandoffSpeed,
+    /// Measure the search of past sessions on the questions that nothing was fitted on
+    SessionSearch { sessions: PathBuf },
+    /// Time indexing and searching some copies of the sessions
+    SessionSpeed {
+        sessions: PathBuf,
+        #[arg(long, default_value_t = 1)]
+        copies: usize,
+    },
+    /// Fit the search of past sessions; INTO is crates/engine/src/retrieve/past
+    FitSessions { sessions: PathBuf, into: PathBuf },
+    /// Measure each question for fitting, with a search that was fitted without it
+    CrossValidateSessions { sessions: PathBuf },
     /// Time imports, and a running server on notebooks of 50,000 and a million generated notes
     NotebookSpeed,
     /// Time a generated vault of 50,000 notes
@@ -126,6 +139,16 @@ fn main() -> Result<()> {
             handoffs::rules::print_survival(&sessions, &rules)?
         }
         Command::HandoffSpeed => handoffs::speed::print()?,
+        Command::SessionSearch { sessions } => past::through_server::print_verdicts(&sessions)?,
+        Command::SessionSpeed { sessions, copies } => {
+            past::through_server::print_speed(&sessions, copies)?
+        }
+        Command::FitSessions { sessions, into } => {
+            fitting::sessions::write_models(&sessions, &into)?
+        }
+        Command::CrossValidateSessions { sessions } => {
+            fitting::sessions::cross_validate(&sessions)?
+        }
         Command::NotebookSpeed => notebooks::print_speed()?,
         Command::VaultSpeed { tray } => vaults::print_speed(tray.as_deref())?,
         Command::MeaningEvidence {

@@ -19,6 +19,7 @@ pub(crate) struct Run {
     pub(crate) output: String,
     pub(crate) code: Option<i32>,
     pub(crate) milliseconds: f64,
+    pub(crate) cpu_seconds: f64,
     pub(crate) peak_megabytes: f64,
 }
 
@@ -101,6 +102,7 @@ impl Product {
             output,
             code: ended.status.code(),
             milliseconds: started.elapsed().as_secs_f64() * 1e3,
+            cpu_seconds: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
             peak_megabytes: ended.rusage.maxrss as f64 / 1e6,
         })
     }

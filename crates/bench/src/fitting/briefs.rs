@@ -113,7 +113,7 @@ impl Example for Story {
         &self.rows
     }
 
-    fn errors(&self, scores: &[f32], random: &mut fastrand::Rng) -> Vec<f32> {
+    fn errors(&self, _: &[usize], scores: &[f32], random: &mut fastrand::Rng) -> Vec<f32> {
         let budget = STORY_BUDGETS[random.usize(..STORY_BUDGETS.len())];
         let chances = self.chances(
             scores,

@@ -3,8 +3,10 @@
 
 pub(crate) mod briefs;
 pub(crate) mod intents;
+mod lexicon;
 pub(crate) mod network;
 pub(crate) mod ranking;
+pub(crate) mod sessions;
 mod wording;
 
 /// Cross-validation parts the cases into this many groups, and fits a model without each.

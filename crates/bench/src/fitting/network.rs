@@ -32,8 +32,8 @@ pub(crate) trait Example {
         (0..self.rows().len()).collect()
     }
 
-    /// The slope of the loss at each of the sampled candidates' scores.
-    fn errors(&self, scores: &[f32], random: &mut fastrand::Rng) -> Vec<f32>;
+    /// The slope of the loss at the score of each candidate that was sampled, at these places.
+    fn errors(&self, places: &[usize], scores: &[f32], random: &mut fastrand::Rng) -> Vec<f32>;
 }
 
 /// How long and how boldly a model is trained.
@@ -111,11 +111,11 @@ impl Network {
     fn forward_sample(
         &self,
         example: &impl Example,
+        sample: &[usize],
         scale: &Scale,
         dropout: f32,
         random: &mut fastrand::Rng,
     ) -> Vec<Pass> {
-        let sample = example.sample(random);
         let mut dropout_factors = vec![1.0 / (1.0 - dropout); self.direct.len()];
         for factor in &mut dropout_factors {
             if random.f32() < dropout {
@@ -123,7 +123,7 @@ impl Network {
             }
         }
         let mut passes = Vec::new();
-        for at in sample {
+        for &at in sample {
             let mut features = scale.apply(&example.rows()[at]);
             for (feature, factor) in features.iter_mut().zip(&dropout_factors) {
                 *feature *= factor;
@@ -142,9 +142,10 @@ impl Network {
         random: &mut fastrand::Rng,
         gradient: &mut Self,
     ) {
-        let passes = self.forward_sample(example, scale, dropout, random);
+        let sample = example.sample(random);
+        let passes = self.forward_sample(example, &sample, scale, dropout, random);
         let scores: Vec<f32> = passes.iter().map(|pass| pass.score).collect();
-        for (pass, error) in passes.iter().zip(example.errors(&scores, random)) {
+        for (pass, error) in passes.iter().zip(example.errors(&sample, &scores, random)) {
             if error.abs() < NEGLIGIBLE_ERROR {
                 continue;
             }

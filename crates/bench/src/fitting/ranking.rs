@@ -86,7 +86,7 @@ impl Example for Contest {
         (0..positives).chain(negatives).collect()
     }
 
-    fn errors(&self, scores: &[f32], _: &mut fastrand::Rng) -> Vec<f32> {
+    fn errors(&self, _: &[usize], scores: &[f32], _: &mut fastrand::Rng) -> Vec<f32> {
         let mut scores = scores.to_vec();
         // A sampled candidate stands for those that were skipped.
         for score in &mut scores[self.shares.len()..] {
