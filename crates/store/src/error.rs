@@ -27,7 +27,7 @@ pub enum Error {
     NotebookFull,
     #[error("the notebook was deleted or restored meanwhile")]
     Replaced,
-    #[error("the index of the vaults was damaged or deleted meanwhile, and will be rebuilt")]
+    #[error("an index was damaged or deleted meanwhile, and will be rebuilt")]
     IndexLost,
     #[error("the disk is full")]
     DiskFull,

@@ -14,6 +14,8 @@ use crate::{Result, Store, time_if_any};
 pub enum JobKind {
     /// Reading a vault's Markdown and text files.
     Indexing,
+    /// Reading the assistants' transcripts, for the search of past sessions.
+    SessionIndexing,
     /// Reading a vault's documents and pictures, each in a process of its own.
     Extraction,
     /// Making the vectors of all the entries that have none.
@@ -21,12 +23,18 @@ pub enum JobKind {
 }
 
 impl JobKind {
-    const ALL: [Self; 3] = [Self::Indexing, Self::Extraction, Self::Embedding];
+    const ALL: [Self; 4] = [
+        Self::Indexing,
+        Self::SessionIndexing,
+        Self::Extraction,
+        Self::Embedding,
+    ];
 
     /// The word for this kind, in the database and for people.
     pub fn name(self) -> &'static str {
         match self {
             Self::Indexing => "indexing",
+            Self::SessionIndexing => "session-indexing",
             Self::Extraction => "extraction",
             Self::Embedding => "embedding",
         }

@@ -1,8 +1,9 @@
-//! The two SQLite files: their schemas, their migrations and every query on them.
+//! The SQLite files: their schemas, their migrations and every query on them.
 //!
 //! The main file holds what the user wrote or chose. The index file beside it holds what can be
-//! rebuilt from a vault. Many processes use both at once. Each write is one short `BEGIN IMMEDIATE`
-//! transaction that is on disk when it returns. This crate knows no protocol and decides no policy.
+//! rebuilt from a vault, and a third file the text of past sessions. Many processes use them at once.
+//! Each write is one short `BEGIN IMMEDIATE` transaction. This crate knows no protocol and decides no
+//! policy.
 
 mod backups;
 mod database;
@@ -13,6 +14,7 @@ mod index_file;
 mod jobs;
 mod notebooks;
 mod python;
+mod session_index;
 mod sessions;
 mod settings;
 mod snapshots;
@@ -45,6 +47,9 @@ pub use notebooks::queries::{EntryFilter, EntryState};
 pub use notebooks::terms::EntryTerms;
 pub use notebooks::writes::WriteProgress;
 pub use notebooks::{Address, MAX_POSITION, Notebook, name_for_folder};
+pub use session_index::SessionIndex;
+pub use session_index::catalogue::{FileEdit, IndexedFile, IndexedSession, SessionFacts};
+pub use session_index::writing::IndexWriter;
 pub use sessions::presence::Presence;
 pub use sessions::transcripts::{ListedChat, ListedTranscript};
 pub use sessions::usage::{Preparation, Slot, Totals};

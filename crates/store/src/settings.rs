@@ -5,8 +5,9 @@ use serde_json::{Map, Value};
 
 use crate::{Result, Store};
 
-/// The store acts on these two settings itself, so it knows their names.
+/// The store acts on these settings itself, so it knows their names.
 pub(crate) const READ_TRANSCRIPTS: &str = "read_transcripts";
+pub(crate) const SEARCH_SESSIONS: &str = "search_sessions";
 pub(crate) const MODEL: &str = "model";
 
 impl Store {
@@ -25,9 +26,17 @@ impl Store {
 
     /// Stores these settings together, and leaves the others as they are.
     pub fn change_settings(&self, changes: &Map<String, Value>) -> Result<()> {
+        self.revise_settings(|_| Ok(changes.clone()))
+    }
+
+    /// Stores the changes that `revise` makes of the settings, with no other write between the two.
+    pub fn revise_settings(
+        &self,
+        revise: impl FnOnce(Map<String, Value>) -> Result<Map<String, Value>>,
+    ) -> Result<()> {
         self.write(|transaction| {
-            for (name, value) in changes {
-                set(transaction, name, value)?;
+            for (name, value) in revise(self.settings()?)? {
+                set(transaction, &name, &value)?;
             }
             Ok(())
         })

@@ -51,7 +51,7 @@ impl Workplace {
         // The copy must not keep the words that a purge has yet to scrub.
         let copied = Connection::open(file.path())?;
         copied.execute_batch("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")?;
-        scrub::clear(&copied)?;
+        scrub::clear(&copied, scrub::ENTRY_INDEX)?;
         let purges = scrub::purges(&copied)?;
         Ok(PlainCopy { file, purges })
     }

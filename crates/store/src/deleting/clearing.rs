@@ -23,8 +23,9 @@ const STEP_PAUSE: Duration = Duration::from_millis(3);
 /// format, which SQLite's source gives as `FTS5_TOMBSTONE_ROWID`.
 const FIRST_TOMBSTONE_ID: i64 = 1 << 53;
 
-pub(super) fn clear_pages(connection: &Connection) -> Result<()> {
-    merge_search_index(connection)?;
+/// `search_index` is the name of the file's FTS5 table.
+pub(super) fn clear_pages(connection: &Connection, search_index: &str) -> Result<()> {
+    merge_search_index(connection, search_index)?;
     if is_small(connection)? {
         return Ok(connection.execute_batch("VACUUM")?);
     }
@@ -44,16 +45,16 @@ pub(super) fn is_small(connection: &Connection) -> Result<bool> {
 }
 
 /// Merges the search index's segments until none has the terms of a deleted row.
-fn merge_search_index(connection: &Connection) -> Result<()> {
+fn merge_search_index(connection: &Connection, table: &str) -> Result<()> {
     let pages = i64::from(PAGES_IN_STEP);
-    let sql = "SELECT 1 FROM entry_index_data WHERE id >= ?";
+    let sql = format!("SELECT 1 FROM {table}_data WHERE id >= ?");
     while connection
-        .prepare_cached(sql)?
+        .prepare_cached(&sql)?
         .exists([FIRST_TOMBSTONE_ID])?
     {
         // A positive count goes on with the merge that is under way. A negative one begins a merge
         // of all segments anew, which would never end if it were done after every other write.
-        if !merge_step(connection, pages)? && !merge_step(connection, -pages)? {
+        if !merge_step(connection, table, pages)? && !merge_step(connection, table, -pages)? {
             break;
         }
         std::thread::sleep(STEP_PAUSE);
@@ -62,11 +63,11 @@ fn merge_search_index(connection: &Connection) -> Result<()> {
 }
 
 /// Says whether there was anything to merge, which FTS5 shows by making more than one change.
-fn merge_step(connection: &Connection, pages: i64) -> Result<bool> {
+fn merge_step(connection: &Connection, table: &str, pages: i64) -> Result<bool> {
     let changes_before = connection.total_changes();
     connection::write(connection, |transaction| {
-        let sql = "INSERT INTO entry_index (entry_index, rank) VALUES ('merge', ?)";
-        Ok(transaction.execute(sql, [pages])?)
+        let sql = format!("INSERT INTO {table} ({table}, rank) VALUES ('merge', ?)");
+        Ok(transaction.execute(&sql, [pages])?)
     })?;
     Ok(connection.total_changes() - changes_before > 1)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::database::private::{beside, remove_if_present, with_side_files};
-use crate::{Backups, Result, index_file};
+use crate::{Backups, Result, SessionIndex, index_file};
 
 /// Whether a file that SQLite cannot read has been a database of ours. A wrong path may name any
 /// file of the user's, which must not be deleted.
@@ -11,10 +11,11 @@ pub fn is_meant_as_database(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "sqlite3") || Backups::of(path).folder.exists()
 }
 
-/// Deletes the main file, the index file, their logs and the safety copy.
+/// Deletes the main file, the two indexes, their logs and the safety copy.
 pub fn delete_database(path: &Path) -> Result<()> {
     // The main file goes last, so that a failure leaves it for the same command to find again.
     Backups::of(path).remove_safety_copy()?;
+    SessionIndex::delete(path)?;
     for database in [&beside(path, index_file::SUFFIX), path] {
         for file in with_side_files(database) {
             remove_if_present(&file)?;

@@ -133,6 +133,7 @@ impl Store {
             scrub::count_purge(transaction)?;
             delete_transcripts(transaction)?;
             settings::set(transaction, settings::READ_TRANSCRIPTS, &false.into())?;
+            settings::set(transaction, settings::SEARCH_SESSIONS, &false.into())?;
             transaction.execute_batch(
                 "INSERT INTO entry_index (entry_index) VALUES ('delete-all'); DELETE FROM entry",
             )?;

@@ -15,6 +15,8 @@ use crate::{Backups, Error, Result, Store};
 
 /// How long a purge waits for readers to let go of the old bytes.
 pub(crate) const SCRUB_TIMEOUT: Duration = Duration::from_secs(5);
+/// The FTS5 table of the main file, and of the index of the vaults.
+pub(crate) const ENTRY_INDEX: &str = "entry_index";
 
 impl Store {
     /// How many purges there have been. A process drops its caches when this changes.
@@ -35,7 +37,7 @@ impl Store {
             return Ok(());
         };
         self.memory_indexes.drop_all(&self.connection)?;
-        let cleared = clear(&self.connection).and_then(|()| self.check_unread_pages());
+        let cleared = clear(&self.connection, ENTRY_INDEX).and_then(|()| self.check_unread_pages());
         // The safety copy holds what was deleted. It stays only if it is now the one sound copy.
         if !matches!(cleared, Err(Error::Damaged)) {
             Backups::of(&self.path).remove_safety_copy()?;
@@ -82,13 +84,13 @@ pub(crate) fn unscrubbed_purges(connection: &Connection) -> Result<Option<i64>> 
 }
 
 /// Clears the file's pages, unless that has been done since its last purge.
-pub(crate) fn clear(connection: &Connection) -> Result<()> {
+pub(crate) fn clear(connection: &Connection, search_index: &str) -> Result<()> {
     let sql = "SELECT purges FROM upkeep WHERE purges > max(vacuumed, scrubbed)";
     let due: Option<i64> = connection.query_row(sql, [], |row| row.get(0)).optional()?;
     let Some(purges) = due else {
         return Ok(());
     };
-    clearing::clear_pages(connection)?;
+    clearing::clear_pages(connection, search_index)?;
     connection.execute("UPDATE upkeep SET vacuumed = max(vacuumed, ?)", [purges])?;
     Ok(())
 }

@@ -67,7 +67,7 @@ impl Store {
             return Ok(());
         };
         scrub::make_caches_expire(&self.connection)?;
-        scrub::clear(index)?;
+        scrub::clear(index, scrub::ENTRY_INDEX)?;
         scrub::finish(index, &self.index_file.path, purges, timeout)
     }
 
