@@ -52,6 +52,8 @@ mod mcp_results;
 mod mcp_roots;
 mod meaning;
 mod organising;
+mod past_privacy;
+mod past_sessions;
 mod pauses;
 mod projects;
 mod python;
@@ -88,5 +90,7 @@ mod window;
 mod window_handoffs;
 #[cfg(target_os = "linux")]
 mod window_notes;
+#[cfg(target_os = "linux")]
+mod window_past;
 #[cfg(target_os = "linux")]
 mod window_trust;

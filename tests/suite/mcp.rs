@@ -63,6 +63,8 @@ fn the_tool_list_is_the_contract() {
             "read wake_memory budget? page? name? tomc_host? tomc_session_id?",
             "summarize_memory range summary name? tomc_host? tomc_session_id?",
             "review_memory item? action? offset? name? tomc_host? tomc_session_id?",
+            "read search_sessions query? file? client? from? to? all? budget? offset? tomc_host? tomc_session_id?",
+            "read read_session session turn? budget? tomc_host? tomc_session_id?",
         ]
     );
     assert!(tools.to_string().len() < 14_000);

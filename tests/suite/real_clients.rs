@@ -126,6 +126,45 @@ fn codex_saves_a_note_and_claude_code_recalls_it() {
 
 #[test]
 #[ignore = "needs the real clients"]
+fn claude_code_finds_a_fix_that_was_made_in_codex_and_is_offered_it_when_the_error_returns() {
+    let bench = Bench::connected(&["claude-code", "codex"]);
+    bench.home.out(&["sessions", "index"]);
+    let error = "error: the quokka cache is locked by another process";
+    bench.home.write(
+        "shop/build.sh",
+        format!("test -e unlocked || {{ echo '{error}'; exit 1; }}"),
+    );
+    let run = |command: &str| ("exec_command", json!({"cmd": command}));
+    bench.turn(
+        "codex",
+        "Mend the build",
+        &[
+            run("sh build.sh"),
+            run("touch unlocked"),
+            run("sh build.sh"),
+        ],
+    );
+
+    let search = [("search_sessions", json!({"query": error}))];
+    let sent = bench.turn("claude-code", "What fixed this last time?", &search);
+    assert!(
+        sent.contains("touch unlocked"),
+        "{}",
+        bench.home.out(&["sessions", "search", "--all", error])
+    );
+
+    bench.home.out(&["settings", "--prominence", "balanced"]);
+    std::fs::remove_file(bench.home.path("shop/unlocked")).unwrap();
+    let sent = bench.turn(
+        "claude-code",
+        "Build it",
+        &[("Bash", json!({"command": "sh build.sh"}))],
+    );
+    assert!(sent.contains("an earlier session met this error") && sent.contains("touch unlocked"));
+}
+
+#[test]
+#[ignore = "needs the real clients"]
 fn work_goes_from_claude_codes_limit_to_codex_and_from_its_limit_back() {
     let bench = Bench::connected(&["claude-code", "codex"]);
     bench.home.out(&["settings", "--read-transcripts", "on"]);

@@ -45,18 +45,21 @@ impl Assistant {
                 option => option.into(),
             });
         }
-        // A program that npm installed needs the `node` that lies beside it.
-        let path = places.variable("PATH").unwrap_or_default();
-        let program_folder = self.program.parent().map(Path::to_owned);
-        let folders = std::env::split_paths(&path).chain(program_folder);
         Launch {
-            path: std::env::join_paths(folders).unwrap_or_default(),
+            path: path_with_folder_of(&self.program, places),
             arguments,
             program: self.program,
             project: project.to_owned(),
             brief_folder,
         }
     }
+}
+
+/// The value of `PATH` for a program. One that npm installed needs the `node` that lies beside it.
+pub(crate) fn path_with_folder_of(program: &Path, places: &Places) -> OsString {
+    let path = places.variable("PATH").unwrap_or_default();
+    let folders = std::env::split_paths(&path).chain(program.parent().map(Path::to_owned));
+    std::env::join_paths(folders).unwrap_or_default()
 }
 
 /// An assistant that is ready to start on a brief.

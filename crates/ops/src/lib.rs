@@ -11,6 +11,8 @@ mod sources;
 
 pub mod jobs;
 
+pub mod past;
+
 pub mod search;
 
 pub mod snapshots;

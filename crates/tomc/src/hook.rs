@@ -97,6 +97,7 @@ fn register_and_brief(app: &App, reporter: &Sender<Report>) -> Result<(), String
         folder: payload.folder(),
         transcript_path: payload.transcript_path.as_deref(),
         prompt: typed_words.as_deref(),
+        failed_output: payload.failed_output(),
         is_subagent: payload.is_from_subagent(),
         event,
     };

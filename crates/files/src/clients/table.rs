@@ -72,6 +72,7 @@ pub const CLIENTS: &[Client] = &[
             events: &[
                 "SessionStart",
                 "UserPromptSubmit",
+                "PostToolUseFailure",
                 "StopFailure",
                 "SessionEnd",
             ],

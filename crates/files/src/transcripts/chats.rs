@@ -184,8 +184,20 @@ fn event_of(message: Message<'_>) -> Option<Event> {
 
 /// Each chat's start, and at least what the file holds from `offset` on. That is enough to list it.
 pub fn skim(path: &Path, offset: u64) -> Result<Vec<Transcript>> {
+    every_chat(path, Extent::Ends { offset })
+}
+
+/// Every chat whole, if `offset` is 0. With another, a file of lines is read as by [`skim`].
+pub fn read_chats(path: &Path, offset: u64) -> Result<Vec<Transcript>> {
+    match offset {
+        0 => every_chat(path, Extent::Everything),
+        _ => skim(path, offset),
+    }
+}
+
+fn every_chat(path: &Path, extent: Extent<'_>) -> Result<Vec<Transcript>> {
     let mut chats = Vec::new();
-    let held = read_path(path, Extent::Ends { offset }, &mut |chat| {
+    let held = read_path(path, extent, &mut |chat| {
         chats.push(chat);
         Ok(())
     })?;

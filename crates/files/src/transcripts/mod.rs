@@ -24,5 +24,7 @@ mod todos;
 mod tools;
 mod unpack;
 
-pub use chats::{ChatChoice, Content, chats_in, read_chat, read_chat_from, read_history, skim};
+pub use chats::{
+    ChatChoice, Content, chats_in, read_chat, read_chat_from, read_chats, read_history, skim,
+};
 pub use locate::{TranscriptFile, locate};

@@ -60,6 +60,7 @@ impl Operation for EraseAllMemory {
 fn erase_records(app: &App, call: &Call) -> Result<Reply<Deleted>> {
     let still_paused = pauses_to_keep(app, call)?;
     let purged = app.purge(|store| store.erase_all(&still_paused))?;
+    app.delete_session_index_if_off()?;
     if purged.bytes_remain && !call.caller.is_assistant {
         // Damage that the deletion did not reach can keep the file from ever being rewritten.
         match app.store(|store| store.check_integrity()) {

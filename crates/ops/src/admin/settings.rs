@@ -9,6 +9,8 @@ use ts_rs::TS;
 use crate::core::settings::{
     LanguageChoice, Prominence, RETENTION_DAYS, Resources, Settings, Theme,
 };
+use crate::jobs::session_indexing;
+use crate::sources::past::storing::apply_choices;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope};
 
 /// Shows the settings.
@@ -50,6 +52,8 @@ pub struct ChangeSettings {
     pub save_mcp_results: Option<bool>,
     pub retention_days: Option<u32>,
     pub read_transcripts: Option<bool>,
+    pub search_sessions: Option<bool>,
+    pub keep_pruned_sessions: Option<bool>,
     pub language: Option<LanguageChoice>,
     pub theme: Option<Theme>,
     pub handoff_shortcut: Option<bool>,
@@ -64,7 +68,8 @@ impl Operation for ChangeSettings {
     const SCOPE: Scope = Scope::Housekeeping;
     type Output = Settings;
 
-    fn run(self, app: &App, _: &Call) -> Result<Reply<Settings>> {
+    fn run(mut self, app: &App, _: &Call) -> Result<Reply<Settings>> {
+        self.tie_searching_to_reading()?;
         if let Some(days) = self.retention_days
             && !RETENTION_DAYS.contains(&days)
         {
@@ -82,9 +87,42 @@ impl Operation for ChangeSettings {
         if self.read_transcripts == Some(false) {
             app.purge(Store::forget_transcripts)?;
         }
+        if self.search_sessions == Some(false) || self.keep_pruned_sessions == Some(false) {
+            apply_choices(app)?;
+        }
+        if self.search_sessions == Some(true) {
+            session_indexing::request(app)?;
+        }
         if self.retention_days.is_some() {
             app.purge(|store| store.expire(Settings::load(store)?.cutoff(app.now())))?;
         }
         current_settings(app)
+    }
+}
+
+impl ChangeSettings {
+    /// Sessions can be searched only while their transcripts may be read.
+    fn tie_searching_to_reading(&mut self) -> Result<()> {
+        match (self.read_transcripts, self.search_sessions) {
+            (Some(false), Some(true)) => {
+                return Err(Error::invalid(
+                    "Search sessions cannot be on while Read transcripts is off.",
+                    "Turn both on, or both off.",
+                ));
+            }
+            (Some(false), _) => self.search_sessions = Some(false),
+            (_, Some(true)) => self.read_transcripts = Some(true),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl App {
+    /// Whether the user has ever turned the search of past sessions on or off, so that setup asks once.
+    pub fn has_chosen_about_session_search(&self) -> Result<bool> {
+        Ok(self
+            .store(|store| store.settings())?
+            .contains_key("search_sessions"))
     }
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::time::Duration;
 
 use serde::Serialize;
-use tomc_store::{Backups, Purged, Store};
+use tomc_store::{Backups, Purged, SessionIndex, Store};
 use ts_rs::TS;
 
 use crate::core::wording::counted;
@@ -89,6 +89,10 @@ pub(crate) fn deletion_reply(
     if deleted.backups_remain > 0 {
         let backups = counted(deleted.backups_remain, "backup");
         summary += &format!(" It may still be in {backups}, which only a person can erase.");
+    }
+    if SessionIndex::exists(app.database()) {
+        summary +=
+            " A past session that mentions it can still be searched, until you forget that too.";
     }
     summary += " Your own files, such as exports and vaults, \
         and text already given to an assistant, remain.";

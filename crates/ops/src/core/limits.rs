@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use jiff::civil::Date;
 use serde::Serialize;
 use tomc_engine::CharCap;
 pub(crate) use tomc_engine::pack::fitting_start;
@@ -85,7 +86,7 @@ pub(crate) fn fit_list<T: Serialize>(items: &mut Vec<T>, cap: Option<CharCap>) {
 }
 
 /// What one item of a JSON list takes of `cap`.
-fn size_in_list(item: &impl Serialize, cap: CharCap) -> Size {
+pub(crate) fn size_in_list(item: &impl Serialize, cap: CharCap) -> Size {
     let json = serde_json::to_string(item).unwrap_or_default();
     // The cap's measure escapes quotes and backslashes, and this text is JSON already.
     let escaped_twice = json.matches(['"', '\\']).count();
@@ -114,4 +115,14 @@ pub(crate) fn tags_in(tags: &[String]) -> impl Iterator<Item = &str> {
         .flat_map(|tags| tags.split([',', ';', '，', '；', '、']))
         .map(|tag| tag.trim().trim_start_matches('#'))
         .filter(|tag| !tag.is_empty())
+}
+
+/// A day that a caller has given as the start or the end of a search.
+pub(crate) fn parse_day(text: &str) -> Result<Date> {
+    text.trim().parse().map_err(|_| {
+        Error::invalid(
+            "A date is not one of the form YYYY-MM-DD.",
+            "Write it as in 2026-03-01.",
+        )
+    })
 }

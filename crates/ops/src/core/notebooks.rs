@@ -26,7 +26,7 @@ pub(crate) const BATCH_PAUSE: Duration = Duration::from_millis(4);
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct Target {
-    /// Notebook; default: this project's.
+    /// Notebook, if not the project's.
     pub name: Option<String>,
 }
 

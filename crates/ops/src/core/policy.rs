@@ -34,4 +34,6 @@ pub enum Consent {
     SaveSnapshots,
     /// Reading the assistants' transcripts without being given a path.
     ReadTranscripts,
+    /// Keeping an index of the text of those transcripts, and searching it.
+    SearchSessions,
 }

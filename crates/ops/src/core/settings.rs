@@ -22,6 +22,10 @@ pub struct Settings {
     pub save_mcp_results: bool,
     pub retention_days: u32,
     pub read_transcripts: bool,
+    /// It is on only while `read_transcripts` is.
+    pub search_sessions: bool,
+    /// A session stays searchable when its transcript is deleted.
+    pub keep_pruned_sessions: bool,
     pub language: LanguageChoice,
     pub theme: Theme,
     pub handoff_shortcut: bool,
@@ -41,6 +45,8 @@ impl Default for Settings {
             save_mcp_results: false,
             retention_days: 30,
             read_transcripts: false,
+            search_sessions: false,
+            keep_pruned_sessions: false,
             language: LanguageChoice::System,
             theme: Theme::System,
             handoff_shortcut: false,
@@ -125,7 +131,7 @@ impl Settings {
                 Value::String(text) => text,
                 other => other.to_string(),
             };
-            lines.push(format!("{:<18}{shown}", name.replace('_', "-")));
+            lines.push(format!("{:<22}{shown}", name.replace('_', "-")));
         }
         lines.join("\n")
     }

@@ -108,17 +108,24 @@ fn check_consent(call: &Call, consent: Consent) -> Result<()> {
             "Nothing was saved, since Save contexts is off.",
             "Turn it on with `tomc settings --save-contexts on`.",
         )),
-        Consent::ReadTranscripts if call.caller.key_name.is_some() => Err(Error::new(
-            Code::Forbidden,
-            "Transcripts are not shared over HTTP.",
-            "Run `tomc handoff` on the computer that has the chat.",
-        )),
+        Consent::ReadTranscripts | Consent::SearchSessions if call.caller.key_name.is_some() => {
+            Err(Error::new(
+                Code::Forbidden,
+                "Transcripts are not shared over HTTP.",
+                "Run `tomc handoff` on the computer that has the chat.",
+            ))
+        }
         Consent::ReadTranscripts if !call.settings.read_transcripts => Err(Error::new(
             Code::ReadingDisabled,
             "No transcript was read, since Read transcripts is off.",
             "The user can turn it on in the window or with `tomc settings --read-transcripts on`, \
              or run `tomc handoff` themselves.",
         )),
-        Consent::SaveSnapshots | Consent::ReadTranscripts => Ok(()),
+        Consent::SearchSessions if !call.settings.search_sessions => Err(Error::new(
+            Code::ReadingDisabled,
+            "No past session was read, since Search sessions is off.",
+            "The user can turn it on in the window, or with `tomc sessions index`.",
+        )),
+        Consent::SaveSnapshots | Consent::ReadTranscripts | Consent::SearchSessions => Ok(()),
     }
 }

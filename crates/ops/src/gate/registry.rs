@@ -14,7 +14,7 @@ use super::typescript::{Types, describe};
 use crate::core::app::lock;
 use crate::core::arguments::{conform, flat_schema};
 use crate::{App, Caller, Effect, Error, Operation, Response, Result, Scope, Tool};
-use crate::{admin, handoff, jobs, notes, prepare, search, sessions, setup, snapshots};
+use crate::{admin, handoff, jobs, notes, past, prepare, search, sessions, setup, snapshots};
 
 /// This many operations at the start of the list are the tools that the Python TOMC has.
 pub const CORE_TOOLS: usize = 12;
@@ -42,6 +42,12 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<search::wake::WakeMemory>(),
     declare::<search::wake::SummarizeMemory>(),
     declare::<notes::review::ReviewMemory>(),
+    declare::<past::SearchSessions>(),
+    declare::<past::ReadSession>(),
+    declare::<past::CatchUp>(),
+    declare::<past::IndexSessions>(),
+    declare::<past::ForgetSession>(),
+    declare::<past::ExcludeProject>(),
     declare::<notes::review::ListReview>(),
     declare::<notes::vaults::ScanVault>(),
     declare::<notes::vaults::AddVault>(),
@@ -79,6 +85,7 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<snapshots::bundles::ImportContext>(),
     declare::<sessions::ListSessions>(),
     declare::<sessions::PauseSession>(),
+    declare::<sessions::ResumeSession>(),
     declare::<admin::settings::GetSettings>(),
     declare::<admin::settings::ChangeSettings>(),
     declare::<admin::models::GetMeaning>(),

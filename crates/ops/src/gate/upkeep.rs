@@ -38,7 +38,12 @@ impl App {
                 tracing::warn!("upkeep is postponed: {error}");
             }
             Ok(())
-        })
+        })?;
+        // A process may have been killed between turning the search off and deleting its index.
+        if let Err(error) = self.delete_session_index_if_off() {
+            tracing::warn!("upkeep is postponed: {error}");
+        }
+        Ok(())
     }
 }
 

@@ -19,9 +19,9 @@ use crate::{App, Call, Consent, Effect, Error, Operation, Reply, Result, Scope, 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct MakeHandoff {
-    /// `latest` for the previous session in this project, an assistant's name such as `codex` for its latest, or a session's id.
+    /// `latest` in this project, an assistant such as `codex`, a session's id, or its subject.
     session: Option<String>,
-    /// A snapshot from list_contexts, in place of a session.
+    /// Or a snapshot, from list_contexts.
     context_id: Option<String>,
     /// What comes next, to add the evidence for it.
     task: Option<String>,
@@ -37,8 +37,7 @@ impl Operation for MakeHandoff {
         title: "Make a handoff",
         description: "Get a self-contained brief of an earlier session with any assistant, from \
             its transcript: the story, rules, failures and files. Use it when asked to \
-            continue earlier work. Or turn a snapshot into a prompt. Sends nothing and leaves the \
-            clipboard alone.",
+            continue earlier work. Or turn a snapshot into a prompt.",
     });
     type Output = Handoff;
 

@@ -7,6 +7,7 @@ use tomc_store::{ListedChat, Session};
 use crate::core::clients::known_client;
 use crate::core::known_sessions::KnownSessions;
 use crate::core::wording::counted;
+use crate::past::lookups::session_about;
 use crate::sources::transcripts::{ChatList, is_in_project};
 use crate::{App, Call, Code, Error, Result};
 
@@ -79,7 +80,8 @@ pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Resul
     let known_sessions = KnownSessions::load(app)?;
     let chat = match WantedSession::parse(word) {
         WantedSession::Id(id) => {
-            session_with_id(&catalogue, id, "There is no session with that id.")?
+            session_with_id(&catalogue, id, "There is no session with that id.")
+                .or_else(|error| session_with_subject(app, call, &catalogue, id).ok_or(error))?
         }
         WantedSession::Latest { client } => {
             previous_session(call, &catalogue, &known_sessions, client)?
@@ -93,6 +95,20 @@ pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Resul
         ));
     }
     Ok(chat)
+}
+
+/// The past session that is most about `words`. An id that is mistyped is no subject.
+fn session_with_subject(
+    app: &App,
+    call: &Call,
+    catalogue: &ChatList,
+    words: &str,
+) -> Option<ListedChat> {
+    if words.chars().all(|c| c.is_ascii_hexdigit() || c == '-') {
+        return None;
+    }
+    let id = session_about(app, call, words)?;
+    catalogue.chats.iter().find(|chat| chat.id == id).cloned()
 }
 
 /// The latest session in the calling assistant's project, other than the assistant's own chat.

@@ -9,6 +9,7 @@ pub(crate) mod indexing;
 pub mod operations;
 mod run;
 pub(crate) mod safety_copy;
+pub(crate) mod session_indexing;
 pub(crate) mod state;
 pub(crate) mod worker;
 

@@ -19,7 +19,7 @@ pub struct JobList {
 #[derive(Debug, Serialize, TS)]
 pub struct ListedJob {
     pub id: i64,
-    /// `indexing`, `extraction` or `embedding`.
+    /// `indexing`, `session-indexing`, `extraction` or `embedding`.
     pub kind: String,
     /// The vault that it works on. Embedding is for all notebooks.
     pub notebook: Option<String>,

@@ -7,7 +7,7 @@ use tomc_store::{JobKind, JobTask};
 use crate::jobs::embedding::{self, Embedder};
 use crate::jobs::run::{LOCK_TIMEOUT, Run, is_paused};
 use crate::jobs::state::next_waiting;
-use crate::jobs::{indexing, start_in_background};
+use crate::jobs::{indexing, session_indexing, start_in_background};
 use crate::{App, Code, Result};
 
 const WORKER_LOCK: &str = "worker";
@@ -68,6 +68,7 @@ fn work_until_idle(app: &App, embedder: &mut Embedder) -> Result<()> {
 fn run_job(app: &App, task: JobTask, embedder: &mut Embedder) -> Result<()> {
     let error = match task.kind {
         JobKind::Indexing | JobKind::Extraction => Run::in_worker(app, task, indexing::work).err(),
+        JobKind::SessionIndexing => Run::in_worker(app, task, session_indexing::work).err(),
         JobKind::Embedding => Run::in_worker(app, task, |run| embedder.work(run)).err(),
     };
     match error {

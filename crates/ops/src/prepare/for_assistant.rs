@@ -17,11 +17,11 @@ use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool};
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 struct Question {
-    /// What it is needed for, in the history's words and language.
+    /// What it is for, in the history's words and language.
     task: String,
-    /// Most tokens to return; 2000 suits most tasks.
+    /// Most tokens; 2000 suits most tasks.
     budget: Option<NonZeroU32>,
-    /// The last delivery id, to get only changes; omit it if that result has left your context.
+    /// The last delivery id, for changes only; omit if that result left your context.
     since_delivery_id: Option<String>,
 }
 
@@ -81,7 +81,7 @@ impl Operation for PrepareContext {
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct RecallMemory {
-    /// Notebook; default: this project's.
+    /// Notebook, if not the project's.
     name: Option<String>,
     #[serde(flatten)]
     question: Question,

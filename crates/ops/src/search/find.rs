@@ -13,11 +13,12 @@ use tomc_engine::notes::{Pattern, Query};
 use tomc_store::{Address, Entry, EntryFilter, EntryState, NotebookHandle};
 use ts_rs::TS;
 
-use crate::core::limits::{check_task, fit_list, tags_in};
+use crate::core::limits::{check_task, fit_list, parse_day, tags_in};
 use crate::core::notebooks::{BookResult, address_of, no_such_notebook};
 use crate::core::projects::left_behind_remark;
 use crate::core::settings::Settings;
 use crate::core::wording::{counted, one_line};
+use crate::past::lookups::remark_on_sessions;
 use crate::search::cards::{EntryCard, FRESH_FOR};
 use crate::search::meaning::{PieceCloseness, QueryVector, Ranking, closest};
 use crate::search::ranking::rank;
@@ -46,7 +47,6 @@ pub enum ListFormat {
 pub struct SearchMemory {
     /// Words or a question; omit to list.
     pub query: Option<String>,
-    /// The query is a regex.
     pub regex: Option<bool>,
     /// Search every notebook.
     pub all: Option<bool>,
@@ -162,8 +162,14 @@ impl Operation for SearchMemory {
             rankings,
             locked: search.locked,
         };
-        let summary =
+        let mut summary =
             summary_of(&results, search.filter.entry_state) + &ranking_remark + &search.remarks;
+        // An assistant has a tool for past sessions, and its search must stay quick.
+        if let TextQuery::Words { typed, .. } = search.text_query
+            && !call.caller.is_assistant
+        {
+            summary.extend(remark_on_sessions(app, call, typed));
+        }
         let body = self.body_of(&results.results)?;
         Ok(Reply::new(summary, results).with_body(body))
     }
@@ -399,15 +405,6 @@ impl Search<'_> {
         }
         Ok(cards)
     }
-}
-
-fn parse_day(text: &str) -> Result<Date> {
-    text.trim().parse().map_err(|_| {
-        Error::invalid(
-            "A date is not one of the form YYYY-MM-DD.",
-            "Write it as in 2026-03-01.",
-        )
-    })
 }
 
 /// Drops the cards that do not fit the cap. If none fits, a shortened first card stays, so that the

@@ -4,6 +4,8 @@ use tomc_store::Sighting;
 
 use crate::core::app::lock;
 use crate::core::session_event::SessionEvent;
+use crate::core::settings::Settings;
+use crate::jobs::{session_indexing, worker};
 use crate::{App, Caller, Result};
 
 impl App {
@@ -29,7 +31,12 @@ impl App {
             })?;
             *presence = Some(announced);
             Ok(())
-        })
+        })?;
+        if caller.key_name.is_none() && self.store(|store| Settings::load(store))?.search_sessions {
+            session_indexing::request(self)?;
+            worker::start_if_jobs_wait(self);
+        }
+        Ok(())
     }
 
     /// Ends the connection's session at once, rather than when another process next looks. The

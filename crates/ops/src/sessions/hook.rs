@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use tomc_engine::past::error_in;
 use tomc_engine::{CharCap, Limits, Purpose};
 use tomc_files::transcripts::ChatChoice;
 use tomc_store::Sighting;
 
 use crate::core::limits::checked_session_id;
 use crate::core::session_event::SessionEvent;
+use crate::core::settings::Prominence;
 use crate::core::wording::iso;
 use crate::input::chat::{BriefOptions, OpenChat};
+use crate::jobs::{session_indexing, worker};
+use crate::past::lookups::offer_of_earlier_fix;
 use crate::search::offers::Occasion;
 use crate::{App, Call, Caller, Code, Effect, Operation, Reply, Result, Scope, client_id};
 
@@ -30,6 +34,7 @@ pub enum Event {
     Compacted,
     Resumed,
     Prompt,
+    CommandFailed,
     /// A turn has failed on a usage limit.
     Limit,
     End,
@@ -43,6 +48,8 @@ pub struct HookNotice<'a> {
     pub folder: Option<&'a str>,
     pub transcript_path: Option<&'a str>,
     pub prompt: Option<&'a str>,
+    /// What a command that has failed has printed.
+    pub failed_output: Option<&'a str>,
     /// The event is from one of the assistant's subagents.
     pub is_subagent: bool,
     pub event: Event,
@@ -76,12 +83,16 @@ impl Operation for RegisterEvent<'_> {
         let id = checked_session_id(notice.session_id)?;
         let is_new_session = register(app, call, notice, id)?;
         clear_fault(app);
+        if matches!(notice.event, Event::Start | Event::End) && call.settings.search_sessions {
+            session_indexing::request(app)?;
+            worker::start_if_jobs_wait(app);
+        }
 
         let model_lacks_id = match notice.event {
             Event::Start | Event::Resumed | Event::Compacted => true,
             // The hooks may have been installed after the chat had started.
             Event::Prompt => is_new_session,
-            Event::Limit | Event::End => false,
+            Event::CommandFailed | Event::Limit | Event::End => false,
         };
         if !model_lacks_id {
             return Ok(Reply::new("", None));
@@ -102,6 +113,7 @@ fn register(app: &App, call: &Call, notice: HookNotice<'_>, id: &str) -> Result<
         Event::Compacted => SessionEvent::Compact,
         Event::Prompt => SessionEvent::Prompt,
         Event::Limit => SessionEvent::Limit,
+        Event::CommandFailed => return Ok(false),
         Event::End => {
             app.store(|store| store.end_session(client, id, app.now()))?;
             return Ok(false);
@@ -144,16 +156,16 @@ impl Operation for BriefModel<'_> {
             return Ok(Reply::new("", None));
         }
         let is_restart = matches!(notice.event, Event::Compacted | Event::Resumed);
-        let recap = if is_restart && call.settings.read_transcripts {
+        let past = if is_restart && call.settings.read_transcripts {
             recap_of_chat(app, notice)?
         } else {
-            None
+            earlier_fix(app, call, notice)
         };
-        let recap_width = recap.as_deref().map_or(0, |recap| CONTEXT_CAP.width(recap));
-        let offer = offer_from_notebook(app, call, notice, CONTEXT_CAP.less(recap_width))?;
-        let context = match (recap, offer) {
-            (Some(recap), Some(offer)) => Some(format!("{recap}\n\n{offer}")),
-            (recap, offer) => recap.or(offer),
+        let past_width = past.as_deref().map_or(0, |past| CONTEXT_CAP.width(past));
+        let offer = offer_from_notebook(app, call, notice, CONTEXT_CAP.less(past_width))?;
+        let context = match (past, offer) {
+            (Some(past), Some(offer)) => Some(format!("{past}\n\n{offer}")),
+            (past, offer) => past.or(offer),
         };
         Ok(Reply::new("", context))
     }
@@ -172,6 +184,19 @@ fn recap_of_chat(app: &App, notice: HookNotice<'_>) -> Result<Option<String>> {
         Err(error) if error.code == Code::NoMessages => Ok(None),
         Err(error) => Err(error),
     }
+}
+
+/// What an earlier session did about the error in a prompt, or in the output of a failed command.
+fn earlier_fix(app: &App, call: &Call, notice: HookNotice<'_>) -> Option<String> {
+    let may_offer = matches!(
+        call.settings.prominence,
+        Prominence::Balanced | Prominence::Maximal
+    );
+    if !may_offer || !call.settings.search_sessions {
+        return None;
+    }
+    let error = error_in(notice.prompt.or(notice.failed_output)?)?;
+    offer_of_earlier_fix(app, call, &error, CONTEXT_CAP)
 }
 
 /// What the project's notebook has to say at this event, within `room`.
@@ -196,7 +221,7 @@ fn offer_from_notebook(
         Event::Prompt => occasion.at_prompt(app, notice.prompt.unwrap_or_default()),
         // A chat that is resumed in another project has not been told of that one's notebook.
         Event::Resumed => occasion.at_start(app),
-        Event::Limit | Event::End => Ok(None),
+        Event::CommandFailed | Event::Limit | Event::End => Ok(None),
     }
 }
 

@@ -8,7 +8,9 @@ pub(crate) mod connections;
 pub mod hook;
 mod list;
 mod pause;
+mod resume;
 
 pub use card::{SessionCard, SessionState};
 pub use list::ListSessions;
 pub use pause::PauseSession;
+pub use resume::ResumeSession;

@@ -10,6 +10,7 @@ use ts_rs::TS;
 use crate::core::known_sessions::KnownSessions;
 use crate::core::session_event::SessionEvent;
 use crate::sessions::card::SessionCard;
+use crate::sources::past::storing::apply_choices;
 use crate::sources::transcripts::ChatList;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, client_id};
 
@@ -31,44 +32,64 @@ impl Operation for PauseSession {
     type Output = SessionCard;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<SessionCard>> {
-        let given_id = self.id.trim();
-        let known_sessions = KnownSessions::load(app)?;
-        // A chat that no hook has registered is known only from its transcript.
-        let is_registered = known_sessions
-            .sessions
-            .iter()
-            .any(|session| session.id == given_id);
-        let chats = if call.settings.read_transcripts || !is_registered {
-            ChatList::load(app)?.chats
-        } else {
-            Vec::new()
-        };
-        let client = self.host.as_deref().map(client_id);
-        let key = only_match(&known_sessions, &chats, given_id, client.as_deref())?;
-
-        let chat = chats.iter().find(|chat| SessionKey::of_chat(chat) == key);
-        app.store(|store| {
-            // A pause is stored with the session, so a chat that has none is registered first.
-            if let Some(chat) = chat
-                && key.find_in(&known_sessions).is_none()
-            {
-                store.see_session(sighting_on_disk(chat))?;
-            }
-            store.pause_session(key.client, key.id, self.paused)
-        })?;
-
-        let updated_roster = KnownSessions::load(app)?;
-        let session = key
-            .find_in(&updated_roster)
-            .ok_or_else(|| Error::internal("the session has just been erased"))?;
+        let (card, _) = set_pause(app, call, &self.id, self.host.as_deref(), self.paused)?;
         let summary = if self.paused {
             "Paused. TOMC will not prepare, recall or remember for that session."
         } else {
             "Resumed."
         };
-        let card = SessionCard::of_registered(app, &updated_roster, session, chat)?;
         Ok(Reply::new(summary, card))
     }
+}
+
+/// Pauses or resumes the session that `id` names. Gives its card, and whether it was paused before.
+pub(super) fn set_pause(
+    app: &App,
+    call: &Call,
+    id: &str,
+    host: Option<&str>,
+    paused: bool,
+) -> Result<(SessionCard, bool)> {
+    let given_id = id.trim();
+    let known_sessions = KnownSessions::load(app)?;
+    // A chat that no hook has registered is known only from its transcript.
+    let is_registered = known_sessions
+        .sessions
+        .iter()
+        .any(|session| session.id == given_id);
+    let chats = if call.settings.read_transcripts || !is_registered {
+        ChatList::load(app)?.chats
+    } else {
+        Vec::new()
+    };
+    let client = host.map(client_id);
+    let key = only_match(&known_sessions, &chats, given_id, client.as_deref())?;
+
+    let chat = chats.iter().find(|chat| SessionKey::of_chat(chat) == key);
+    app.store(|store| {
+        // A pause is stored with the session, so a chat that has none is registered first.
+        if let Some(chat) = chat
+            && key.find_in(&known_sessions).is_none()
+        {
+            store.see_session(sighting_on_disk(chat))?;
+        }
+        store.pause_session(key.client, key.id, paused)
+    })?;
+
+    if paused {
+        apply_choices(app)?;
+    }
+
+    let updated_roster = KnownSessions::load(app)?;
+    let session = key
+        .find_in(&updated_roster)
+        .ok_or_else(|| Error::internal("the session has just been erased"))?;
+    let card = SessionCard::of_registered(app, &updated_roster, session, chat)?;
+    Ok((
+        card,
+        key.find_in(&known_sessions)
+            .is_some_and(|before| before.paused),
+    ))
 }
 
 /// An id tells a session from the others only together with its client.

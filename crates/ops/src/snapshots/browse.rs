@@ -115,7 +115,7 @@ impl Operation for FindContexts {
 pub struct GetContext {
     /// From list_contexts.
     pub context_id: String,
-    /// Where to go on from, when a reply gave `next_offset`.
+    /// The last reply's next_offset.
     pub offset: Option<u32>,
 }
 

@@ -5,6 +5,7 @@
 pub(crate) mod documents;
 pub(crate) mod histories;
 pub(crate) mod notebooks;
+pub(crate) mod past;
 mod source;
 pub(crate) mod transcripts;
 pub(crate) mod vault;

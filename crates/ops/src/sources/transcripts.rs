@@ -28,22 +28,21 @@ const LISTED_END_BYTES: u64 = 128 << 10;
 /// The assistants' transcript files, the one written last first.
 struct TranscriptFiles(Vec<TranscriptFile>);
 
-impl TranscriptFiles {
-    fn find(app: &App, sessions: Vec<Session>) -> Self {
-        let mut files = locate(app.places());
-        // A client may keep its files where only its own environment says, and tell the hook.
-        let reported_paths = sessions
-            .into_iter()
-            .filter_map(|session| session.transcript_path);
-        files.extend(reported_paths.filter_map(|path| TranscriptFile::at(path.into())));
-        files.sort_by(|a, b| {
-            b.modified
-                .cmp(&a.modified)
-                .then_with(|| a.path.cmp(&b.path))
-        });
-        files.dedup();
-        Self(files)
-    }
+/// Finds the assistants' transcript files, the one written last first.
+pub(super) fn transcript_files(app: &App, sessions: Vec<Session>) -> Vec<TranscriptFile> {
+    let mut files = locate(app.places());
+    // A client may keep its files where only its own environment says, and tell the hook.
+    let reported_paths = sessions
+        .into_iter()
+        .filter_map(|session| session.transcript_path);
+    files.extend(reported_paths.filter_map(|path| TranscriptFile::at(path.into())));
+    files.sort_by(|a, b| {
+        b.modified
+            .cmp(&a.modified)
+            .then_with(|| a.path.cmp(&b.path))
+    });
+    files.dedup();
+    files
 }
 
 impl Source for TranscriptFiles {
@@ -126,7 +125,7 @@ impl ChatList {
         let (mut stored, sessions) = app
             .store(|store| Ok((store.transcripts()?, store.sessions()?)))
             .unwrap_or_default();
-        let source = TranscriptFiles::find(app, sessions);
+        let source = TranscriptFiles(transcript_files(app, sessions));
         let files = source.compare(&mut stored);
 
         let mut list = Self::default();
@@ -196,7 +195,7 @@ impl ChatList {
 }
 
 /// How a chat is listed, or `None` if it is not worth listing.
-fn heading(file: &TranscriptFile, chat: &Transcript) -> Option<ListedChat> {
+pub(super) fn heading(file: &TranscriptFile, chat: &Transcript) -> Option<ListedChat> {
     if !chat.is_real() {
         return None;
     }

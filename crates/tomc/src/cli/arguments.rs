@@ -131,11 +131,13 @@ pub(super) enum Command {
     Handoff(super::handoff::Handoff),
     /// Show the settings, or change some
     Settings(super::settings::Settings),
-    /// List the assistants' sessions, from their transcripts too, or pause one
+    /// List the assistants' sessions, or search, show, pause or resume them
     Sessions {
         #[command(subcommand)]
         command: Option<super::sessions::Command>,
     },
+    /// Tell what has happened in this project lately, across assistants
+    CatchUp(super::sessions::RecentWork),
     /// Open the window
     Open,
     /// Serve MCP on stdin and stdout

@@ -129,6 +129,7 @@ fn execute(command: Command, style: Style, tool_set: ToolSet) -> Result<Output> 
         Command::Contexts { command } => snapshots::execute(command),
         Command::Settings(given) => settings::execute(given),
         Command::Sessions { command } => sessions::execute(command),
+        Command::CatchUp(given) => sessions::catch_up(given),
         Command::Reference => Ok(only_text(reference::page())),
         Command::Completions { shell } => Ok(only_text(completion_script(shell))),
         Command::Open => open::open(),

@@ -31,6 +31,14 @@ pub(super) struct Settings {
     #[arg(long, value_name = "on|off", hide_possible_values = true)]
     #[arg(value_parser = BoolishValueParser::new())]
     read_transcripts: Option<bool>,
+    /// Keep an index of past sessions, and allow searching it; off deletes the index
+    #[arg(long, value_name = "on|off", hide_possible_values = true)]
+    #[arg(value_parser = BoolishValueParser::new())]
+    search_sessions: Option<bool>,
+    /// Keep a session searchable when its transcript is deleted, as some assistants do after 30 days
+    #[arg(long, value_name = "on|off", hide_possible_values = true)]
+    #[arg(value_parser = BoolishValueParser::new())]
+    keep_pruned_sessions: Option<bool>,
     /// Of the window and the tray
     #[arg(long, value_parser = one_of::<LanguageChoice>(&["system", "en", "zh"]))]
     language: Option<LanguageChoice>,

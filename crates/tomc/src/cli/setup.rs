@@ -6,14 +6,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Map, json};
+use tomc_ops::admin::settings::ChangeSettings;
 use tomc_ops::setup::connect::{ALL_CLIENTS, GetInstallLink, SetUpClient};
 use tomc_ops::setup::doctor::{ClientState, ListClients};
 use tomc_ops::{Caller, Error, Response, Result};
 
 use super::call;
 
-/// The empty answer agrees, as the prompt's capital Y says.
-const AGREEING_ANSWERS: [&str; 5] = ["", "y", "yes", "是", "好"];
+const AGREEING_ANSWERS: [&str; 4] = ["y", "yes", "是", "好"];
 
 #[derive(Args)]
 pub(super) struct Setup {
@@ -108,6 +108,9 @@ fn ask_about_each(clients: &[&ClientState]) -> Response {
         };
         _ = writeln!(stderr(), "{outcome}");
     }
+    if let Err(error) = offer_session_search() {
+        _ = writeln!(stderr(), "{error}");
+    }
     Response {
         summary: "\n`tomc doctor` shows which have connected.".to_owned(),
         ..Response::default()
@@ -123,7 +126,7 @@ fn connect_if_wanted(client: &ClientState) -> Result<String> {
     };
     let preview = call(set_up())?.body;
     _ = write!(stderr(), "\n{preview}\nConnect {}? [Y/n] ", client.client);
-    if !user_agrees()? {
+    if !user_agrees(true)? {
         return Ok("Skipped.".to_owned());
     }
     let written = call(SetUpClient {
@@ -133,12 +136,41 @@ fn connect_if_wanted(client: &ClientState) -> Result<String> {
     Ok(written.summary)
 }
 
-fn user_agrees() -> Result<bool> {
+/// Asks for the consent to read and to index transcripts, unless the user has answered that before.
+fn offer_session_search() -> Result<()> {
+    if crate::app()?.has_chosen_about_session_search()? {
+        return Ok(());
+    }
+    _ = write!(
+        stderr(),
+        "\nLet your assistants search all your past sessions, and fetch handoffs from them?\n\
+         TOMC reads their transcripts, and keeps a copy of the talk on this computer, without secrets. [y/N] "
+    );
+    let search_sessions = user_agrees(false)?;
+    if search_sessions {
+        _ = write!(
+            stderr(),
+            "Claude Code and Gemini CLI delete a session after 30 days. Keep such sessions searchable? [y/N] "
+        );
+    }
+    call(ChangeSettings {
+        search_sessions: Some(search_sessions),
+        keep_pruned_sessions: Some(search_sessions && user_agrees(false)?),
+        ..ChangeSettings::default()
+    })?;
+    Ok(())
+}
+
+/// `by_default` is what Enter alone means, which the prompt shows by a capital letter.
+fn user_agrees(by_default: bool) -> Result<bool> {
     let mut answer = String::new();
     stdin().read_line(&mut answer).map_err(Error::internal)?;
     // Enter gives a line end, and only the end of the input gives nothing at all.
     if answer.is_empty() {
         return Ok(false);
     }
-    Ok(AGREEING_ANSWERS.contains(&answer.trim().to_lowercase().as_str()))
+    match answer.trim().to_lowercase().as_str() {
+        "" => Ok(by_default),
+        answer => Ok(AGREEING_ANSWERS.contains(&answer)),
+    }
 }

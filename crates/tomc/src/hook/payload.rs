@@ -10,7 +10,7 @@ use tomc_ops::sessions::hook::Event;
 
 pub(super) const CURSOR: &str = "cursor";
 
-/// The fields that we use. Tool data is skipped, and the prompt is never stored.
+/// The fields that we use. Neither the prompt nor a command's output is ever stored from here.
 ///
 /// A field is a `Value` where an unexpected type must not make the whole event unreadable.
 #[derive(Deserialize)]
@@ -25,6 +25,7 @@ pub(super) struct Payload {
     agent_id: Option<Value>,
     source: Option<Value>,
     error: Option<Value>,
+    tool_name: Option<Value>,
     turn_id: Option<Value>,
     timestamp: Option<Value>,
     cursor_version: Option<Value>,
@@ -49,6 +50,9 @@ impl Payload {
             },
             "sessionStart" => Some(Event::Start),
             "UserPromptSubmit" | "BeforeAgent" | "beforeSubmitPrompt" => Some(Event::Prompt),
+            "PostToolUseFailure" if text_of(&self.tool_name) == Some("Bash") => {
+                Some(Event::CommandFailed)
+            }
             "StopFailure" => match text_of(&self.error) {
                 Some("rate_limit" | "billing_error") => Some(Event::Limit),
                 _ => None,
@@ -98,6 +102,11 @@ impl Payload {
 
     pub(super) fn prompt(&self) -> Option<&str> {
         text_of(&self.prompt)
+    }
+
+    /// What a command that has failed has printed.
+    pub(super) fn failed_output(&self) -> Option<&str> {
+        text_of(&self.error).filter(|_| self.event() == Some(Event::CommandFailed))
     }
 
     pub(super) fn is_from_subagent(&self) -> bool {

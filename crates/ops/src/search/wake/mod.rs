@@ -44,7 +44,7 @@ const LASTING_BLOCK_ENTRIES: usize = 8;
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct WakeMemory {
-    /// The most tokens to return; 2000 by default.
+    /// Most tokens; 2000 by default.
     pub budget: Option<NonZeroU32>,
     /// The last reply's next_page.
     pub page: Option<String>,

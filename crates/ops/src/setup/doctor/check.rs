@@ -20,6 +20,8 @@ pub enum CheckKind {
     LostDatabase,
     Permissions,
     Paused,
+    ReadingOff,
+    SearchingOff,
     Server,
     HookFault,
     Tesseract,

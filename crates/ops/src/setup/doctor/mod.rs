@@ -120,7 +120,23 @@ fn database_checks(app: &App) -> Result<Vec<Check>> {
         let paused = Check::warning(CheckKind::Paused, "TOMC is paused.");
         checks.push(paused.with_fix("Run `tomc settings --enabled on`."));
     }
+    checks.extend(consent_check(&settings));
     Ok(checks)
+}
+
+/// Either switch may be off by the user's choice, so that is told, and is no warning.
+fn consent_check(settings: &Settings) -> Option<Check> {
+    let check = if !settings.read_transcripts {
+        let message = "Read transcripts and Search sessions are off, so an assistant can neither \
+            fetch a handoff nor search past sessions.";
+        Check::passed(CheckKind::ReadingOff, message)
+    } else if !settings.search_sessions {
+        let message = "Search sessions is off, so past sessions cannot be searched.";
+        Check::passed(CheckKind::SearchingOff, message)
+    } else {
+        return None;
+    };
+    Some(check.with_fix("Run `tomc sessions index` if you want that."))
 }
 
 /// A new and empty database is whole too, so the user is told that it stands in for a lost one.

@@ -1,0 +1,181 @@
+//! The past sessions that one call may see.
+
+use std::collections::HashMap;
+
+use tomc_engine::past::{SearchScope, SearchedSession, SessionNumber};
+use tomc_store::{IndexedSession, SessionIndex};
+
+use crate::core::notebooks::BookResult;
+use crate::core::wording::counted;
+use crate::jobs::session_indexing::{Lag, catch_up_briefly};
+use crate::sources::past::exclusions::Exclusions;
+use crate::sources::past::project::ProjectMarks;
+use crate::{App, Call, Code, Error, Result};
+
+/// A shorter word would match the start of some id by chance, so it has to be a whole id.
+const MIN_ID_PREFIX_BYTES: usize = 4;
+
+/// Whether a call first reads what has changed on disk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Freshness {
+    CaughtUp,
+    /// The call is about something else, and must not be slowed.
+    AsIndexed,
+}
+
+pub(super) struct Library<'a> {
+    pub(super) app: &'a App,
+    pub(super) index: &'a SessionIndex,
+    /// The session that was active last comes first.
+    pub(super) sessions: Vec<IndexedSession>,
+    pub(super) lag: Lag,
+    listed_chunks: usize,
+}
+
+/// Lets `look` see the sessions as they are at one moment.
+pub(super) fn with_library<T>(
+    app: &App,
+    call: &Call,
+    freshness: Freshness,
+    look: impl FnOnce(&Library<'_>) -> BookResult<T>,
+) -> Result<T> {
+    let exclusions = Exclusions::load(app)?;
+    app.session_index(|index| {
+        let lag = match freshness {
+            Freshness::CaughtUp => catch_up_briefly(app, index, &exclusions, &call.settings)?,
+            Freshness::AsIndexed => Lag::default(),
+        };
+        index.at_one_moment(|| {
+            let mut sessions = index.sessions()?;
+            let listed_chunks = sessions.iter().map(|session| session.listed_chunks).sum();
+            sessions.retain(|session| {
+                !lag.gone.contains(&session.path) && !exclusions.keep_out(&session.facts)
+            });
+            look(&Library {
+                app,
+                index,
+                sessions,
+                lag,
+                listed_chunks,
+            })
+        })
+    })
+}
+
+impl Library<'_> {
+    pub(super) fn session(&self, number: SessionNumber) -> Option<&IndexedSession> {
+        self.sessions
+            .iter()
+            .find(|session| session.number == number)
+    }
+
+    /// The session with this id, or else the only one whose id starts with it.
+    pub(super) fn session_with_id(&self, id: &str) -> Result<&IndexedSession> {
+        let id = id.trim();
+        if let Some(session) = self.sessions.iter().find(|session| session.facts.id == id) {
+            return Ok(session);
+        }
+        let starts_so = |session: &&IndexedSession| {
+            id.len() >= MIN_ID_PREFIX_BYTES && session.facts.id.starts_with(id)
+        };
+        let mut matches = self.sessions.iter().filter(starts_so);
+        let Some(first) = matches.next() else {
+            return Err(Error::new(
+                Code::NotFound,
+                format!(
+                    "No session with that id is in the index.{}",
+                    self.remark_on_lag()
+                ),
+                "Take the id from search_sessions or `tomc sessions search`.",
+            ));
+        };
+        if matches.any(|other| other.facts.id != first.facts.id) {
+            return Err(Error::invalid(
+                "Several sessions match that id.",
+                "Give more of it.",
+            ));
+        }
+        Ok(first)
+    }
+
+    /// The sessions of a project, or with none all of them.
+    pub(super) fn sessions_of(&self, project: Option<&ProjectMarks>) -> Vec<&IndexedSession> {
+        let Some(project) = project else {
+            return self.sessions.iter().collect();
+        };
+        // Thousands of sessions have only a few projects among them.
+        let mut verdicts = HashMap::new();
+        let is_of_project = |session: &&IndexedSession| {
+            let marks = (session.facts.project.clone(), session.facts.folder.clone());
+            *verdicts.entry(marks).or_insert_with(|| {
+                project_of(session).is_some_and(|other| project.includes(&other))
+            })
+        };
+        self.sessions.iter().filter(is_of_project).collect()
+    }
+
+    /// The scope of a search in these sessions. The turn in which an assistant is asking would match
+    /// its question best of all, so that one is left out.
+    pub(super) fn scope_of(&self, sessions: &[&IndexedSession], call: &Call) -> SearchScope {
+        let own = self.callers_session(call);
+        let searched = sessions.iter().map(|session| {
+            let is_own = Some(session.number) == own;
+            let size = SearchedSession {
+                chunks: session.chunks,
+                last_turn: session.turns.saturating_sub(is_own.into()),
+            };
+            (session.number, size)
+        });
+        SearchScope {
+            chunks_in_index: self.listed_chunks,
+            sessions: searched.collect(),
+            period: None,
+        }
+    }
+
+    /// A call that does not name its chat has just been written to its client's newest transcript.
+    pub(super) fn callers_session(&self, call: &Call) -> Option<SessionNumber> {
+        let mut of_client = self
+            .sessions
+            .iter()
+            .filter(|session| session.facts.client == call.client);
+        let own = match &call.chat_id {
+            Some(id) => of_client.find(|session| session.facts.id == *id),
+            None => {
+                let connected_at = call.caller.connection.as_ref()?.opened_at;
+                of_client
+                    .next()
+                    .filter(|newest| newest.facts.last_active_at >= connected_at)
+            }
+        };
+        own.map(|session| session.number)
+    }
+
+    /// Sentences for the end of a summary, if some transcripts are not in the index.
+    pub(super) fn remark_on_lag(&self) -> String {
+        let mut remark = String::new();
+        let waiting = counted(self.lag.waiting, "transcript");
+        if self.lag.waiting > 0 && self.lag.is_halted {
+            remark += &format!(" Not indexed: {waiting}; `tomc jobs` says why.");
+        } else if self.lag.waiting > 0 {
+            remark += &format!(" Still being indexed: {waiting}.");
+        }
+        if self.lag.unreadable > 0 {
+            let unreadable = counted(self.lag.unreadable, "transcript");
+            remark += &format!(" Unreadable: {unreadable}; `tomc sessions` says why.");
+        }
+        remark
+    }
+}
+
+pub(super) fn project_of(session: &IndexedSession) -> Option<ProjectMarks> {
+    ProjectMarks::of_session(
+        session.facts.project.as_deref(),
+        session.facts.folder.as_deref(),
+    )
+}
+
+/// The project that a call comes from. A desktop app's calls come from none.
+pub(super) fn callers_project(app: &App, call: &Call) -> Option<ProjectMarks> {
+    ProjectMarks::around(app, call.folder.as_deref()?)
+}

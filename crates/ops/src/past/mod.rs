@@ -1,0 +1,17 @@
+//! Searching and reading the past sessions of every assistant.
+//!
+//! `library` is the index as one call sees it, and `hits` words what is found there. Each other file
+//! holds an operation or two.
+
+mod catch_up;
+mod choices;
+mod hits;
+mod library;
+pub(crate) mod lookups;
+mod read;
+mod search;
+
+pub use catch_up::CatchUp;
+pub use choices::{ExcludeProject, ForgetSession, IndexSessions};
+pub use read::ReadSession;
+pub use search::SearchSessions;

@@ -1,0 +1,74 @@
+//! Resumes a session: it lifts the session's pause, or else continues it in its own assistant.
+
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tomc_files::{Client, Resumption};
+use ts_rs::TS;
+
+use crate::sessions::card::SessionCard;
+use crate::sessions::pause::set_pause;
+use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
+
+/// Lifts a session's pause. A session that has none is continued in its own assistant.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
+pub struct ResumeSession {
+    /// The session's id, or enough of its start to tell it from the others.
+    pub id: String,
+    /// The client is needed only when two clients use the same id.
+    pub host: Option<String>,
+    /// Whether to run the assistant in the caller's terminal until it ends. If not, the reply only
+    /// gives the command.
+    pub in_this_terminal: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ResumedSession {
+    #[serde(flatten)]
+    pub card: SessionCard,
+    /// The shell command that continues the session, if its assistant has one.
+    pub command: Option<String>,
+}
+
+impl Operation for ResumeSession {
+    const NAME: &str = "resume_session";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Housekeeping;
+    type Output = ResumedSession;
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<ResumedSession>> {
+        let (card, was_paused) = set_pause(app, call, &self.id, self.host.as_deref(), false)?;
+        let client = Client::with_id(&card.host).filter(|_| !card.is_connection);
+        let folder = card.folder.as_deref().map(Path::new);
+        let resumption = client.and_then(|client| Resumption::of(client, &card.id, folder));
+        let command = resumption.as_ref().map(Resumption::command_line);
+        let (summary, body) = match resumption {
+            _ if was_paused => ("Resumed.", None),
+            None => (
+                "That session is not paused, and TOMC knows no command that continues it.",
+                None,
+            ),
+            Some(resumption) if self.in_this_terminal => {
+                // The assistant may run for hours, and this process needs the database no more.
+                app.close();
+                resumption.run(app.places()).map_err(|error| {
+                    let message = format!("{} could not be started: {error}.", card.client);
+                    Error::new(
+                        Code::CannotStart,
+                        message,
+                        "Use `tomc handoff` with the session's id instead.",
+                    )
+                })?;
+                ("The assistant has ended.", None)
+            }
+            Some(_) => (
+                "That session is not paused. This command continues it:",
+                command.clone(),
+            ),
+        };
+        Ok(Reply::new(summary, ResumedSession { card, command })
+            .with_body(body.unwrap_or_default()))
+    }
+}

@@ -1,0 +1,126 @@
+//! Reads a transcript for the index: only what was appended, where that is enough.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::json;
+use tomc_engine::Transcript;
+use tomc_engine::past::{Bookmark, Chunked};
+use tomc_files::transcripts::TranscriptFile;
+use tomc_store::SessionFacts;
+
+use super::backlog::{SearchedFiles, WaitingFile};
+use super::project::ProjectMarks;
+use crate::App;
+use crate::sources::source::{START, Source};
+use crate::sources::transcripts::heading;
+
+/// A bookmark lies a little before the old end of its file. Reading starts this far before that
+/// end, and if the bookmark is not found, at the next distance, and at last at the file's start.
+const OVERLAPS_BYTES: [u64; 2] = [256 << 10, 4 << 20];
+/// More threads than this would only wait for the one that writes.
+const MAX_THREADS: usize = 4;
+
+/// A session, or its end, that is ready to be stored.
+pub(super) struct ReadSession {
+    pub(super) facts: SessionFacts,
+    pub(super) chunked: Chunked,
+    /// The name that the user or the client gave it, as it is listed.
+    pub(super) given_title: Option<String>,
+}
+
+/// What a waiting file has turned out to hold.
+pub(crate) struct ReadFile<'a> {
+    pub(super) waiting: &'a WaitingFile,
+    /// There are none if the file could not be read.
+    pub(super) sessions: Option<Vec<ReadSession>>,
+    /// Only the end of its one session was read.
+    pub(super) is_sequel: bool,
+}
+
+/// Reads the files side by side, and gives them in their order.
+pub(crate) fn read_files<'a>(app: &App, files: &'a [WaitingFile]) -> Vec<ReadFile<'a>> {
+    let next = AtomicUsize::new(0);
+    let read_some = || {
+        let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let read = places.map_while(|place| Some((place, read_file(app, files.get(place)?))));
+        read.collect::<Vec<_>>()
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut read = std::thread::scope(|scope| {
+        let helpers = 1..cores.min(MAX_THREADS).min(files.len());
+        let helpers: Vec<_> = helpers.map(|_| scope.spawn(read_some)).collect();
+        let mut read = read_some();
+        for helper in helpers {
+            read.extend(helper.join().unwrap_or_default());
+        }
+        read
+    });
+    read.sort_by_key(|&(place, _)| place);
+    read.into_iter().map(|(_, file)| file).collect()
+}
+
+fn read_file<'a>(app: &App, waiting: &'a WaitingFile) -> ReadFile<'a> {
+    if let Some(sequel) = read_sequel(app, waiting) {
+        return ReadFile {
+            waiting,
+            sessions: Some(vec![sequel]),
+            is_sequel: true,
+        };
+    }
+    let file = &waiting.file;
+    let sessions = SearchedFiles::default()
+        .read(file, START)
+        .ok()
+        .map(|chats| {
+            let real = chats.iter().filter(|chat| chat.is_real());
+            real.filter_map(|chat| session_of(app, file, chat, chat.chunks()))
+                .collect()
+        });
+    ReadFile {
+        waiting,
+        sessions,
+        is_sequel: false,
+    }
+}
+
+fn read_sequel(app: &App, waiting: &WaitingFile) -> Option<ReadSession> {
+    let WaitingFile { file, stored } = waiting;
+    let stored = stored.as_ref().filter(|stored| stored.size < file.size)?;
+    let bookmark: Bookmark = serde_json::from_str(stored.bookmark.as_deref()?).ok()?;
+    OVERLAPS_BYTES.iter().find_map(|&overlap| {
+        let offset = stored.size.checked_sub(overlap)?;
+        let [chat] = &SearchedFiles::default().read(file, offset).ok()?[..] else {
+            return None;
+        };
+        session_of(app, file, chat, chat.chunks_from(&bookmark)?)
+    })
+}
+
+fn session_of(
+    app: &App,
+    file: &TranscriptFile,
+    chat: &Transcript,
+    chunked: Chunked,
+) -> Option<ReadSession> {
+    let listed = heading(file, chat)?;
+    let project = listed
+        .folder
+        .as_deref()
+        .and_then(|folder| ProjectMarks::around(app, folder));
+    let first_time = chat.events.iter().find_map(|event| event.at);
+    Some(ReadSession {
+        given_title: chat.title.is_some().then(|| listed.title.clone()),
+        facts: SessionFacts {
+            client: listed.client,
+            id: listed.id,
+            title: listed.title,
+            folder: listed.folder,
+            project: project.map(|project| json!(project).to_string()),
+            started_at: first_time
+                .unwrap_or(listed.last_active_at)
+                .min(listed.last_active_at),
+            last_active_at: listed.last_active_at,
+        },
+        chunked,
+    })
+}
