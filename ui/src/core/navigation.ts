@@ -15,8 +15,8 @@ export const SCREENS = [
 
 export type Screen = (typeof SCREENS)[number]["screen"];
 
-/** Shows a screen, with one of its items selected. */
-export type Go = (screen: Screen, id?: string) => void;
+/** Shows a screen, with one of its items selected, and these words in its search box. */
+export type Go = (screen: Screen, id?: string, words?: string) => void;
 
 /** Shows the Prepare screen, on this history or on none. */
 export type Prepare = (source: Source | undefined) => void;

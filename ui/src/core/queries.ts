@@ -56,18 +56,20 @@ export function useSessions(): SessionCard[] {
 
 /**
  * Follows an input that changes with every keystroke. One call runs at a time, the next takes the latest input, and the
- * last answer stays meanwhile. A new `version` asks again.
+ * last answer stays meanwhile. A new `version` asks again. Nothing is asked unless it `isWanted`.
  */
 export function useLiveOperation<N extends OperationName>(
   name: N,
   input: InputOf<N>,
   version?: string,
+  isWanted = true,
 ): UseQueryResult<OutputOf<N>> {
   const [asked, setAsked] = useState({ input, version });
   const query = useQuery<OutputOf<N>>({
     queryKey: [name, asked],
     queryFn: () => call(name, asked.input),
     placeholderData: keepPreviousData,
+    enabled: isWanted,
   });
   const hasChanged = hashKey([asked]) !== hashKey([{ input, version }]);
   if (hasChanged && !query.isFetching) setAsked({ input, version });

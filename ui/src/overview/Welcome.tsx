@@ -10,6 +10,7 @@ import { sessionKey, type Go, type Prepare } from "../core/navigation";
 import { useOperation } from "../core/queries";
 import { sessionTitle, tokensInAndOut } from "../core/wording";
 import { FindSessions } from "../sessions/FindSessions";
+import { SearchConsent } from "../sessions/SearchConsent";
 import { ClientRow } from "../setup/ClientRow";
 
 /** The first step's title names this many days until the sample has come and says so itself. */
@@ -32,7 +33,27 @@ export function Welcome({ go, prepare }: { go: Go; prepare: Prepare }): ReactNod
       <Step number={3} title={t("welcome.brief")}>
         <LatestSession go={go} />
       </Step>
+      <SearchStep go={go} />
     </div>
+  );
+}
+
+function SearchStep({ go }: { go: Go }): ReactNode {
+  const { t } = useTranslation();
+  const maySearch = useOperation("get_settings", {}).data?.search_sessions;
+  return (
+    <Step number={4} title={t("past.welcome")} isDone={maySearch}>
+      <div className="row">
+        <p>{t("past.welcomeBody")}</p>
+        {maySearch ? (
+          <Button className="button" onPress={() => go("sessions")}>
+            {t("past.goSearch")}
+          </Button>
+        ) : (
+          <SearchConsent />
+        )}
+      </div>
+    </Step>
   );
 }
 

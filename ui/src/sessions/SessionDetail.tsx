@@ -10,9 +10,10 @@ import { joinFacts, relativeTime } from "../core/format";
 import type { Go } from "../core/navigation";
 import { useOperation } from "../core/queries";
 import { sessionTitle, tokensInAndOut } from "../core/wording";
-import type { SnapshotCard, SessionCard } from "../generated/operations";
+import type { SnapshotCard, SessionCard, SessionHit } from "../generated/operations";
 import { Workbench } from "../handoff/Workbench";
 import { SnapshotRows } from "../snapshots/SnapshotRows";
+import { Transcript } from "./Transcript";
 
 const RECENT_SNAPSHOTS = 10;
 
@@ -21,11 +22,22 @@ interface SessionProps {
   go: Go;
 }
 
-/** A session's handoff, or its details where there is no transcript to make one from. */
-export function SessionDetail({ session, go }: SessionProps): ReactNode {
+interface FoundProps {
+  /** The search that led here, and what it found in this session. */
+  words: string;
+  hit?: SessionHit;
+}
+
+type View = "handoff" | "transcript" | "details";
+
+/** A session's handoff or its text, or its details where there is no transcript to show. */
+export function SessionDetail({ session, hit, words, go }: SessionProps & FoundProps): ReactNode {
   const { t } = useTranslation();
-  const [view, setView] = useState<"handoff" | "details">("handoff");
+  const [chosenView, setView] = useState<View>(hit ? "transcript" : "handoff");
   const hasTranscript = session.title !== null;
+  const isIndexed = useOperation("get_settings", {}).data?.search_sessions !== false && !session.paused;
+  const views: View[] = isIndexed ? ["handoff", "transcript", "details"] : ["handoff", "details"];
+  const view = hasTranscript && views.includes(chosenView) ? chosenView : "details";
   const about = [session.client, session.project, t(`sessions.${session.paused ? "paused" : session.state}`)];
   return (
     <article className="detail">
@@ -37,22 +49,36 @@ export function SessionDetail({ session, go }: SessionProps): ReactNode {
         {hasTranscript && (
           <Segments
             label={t("sessions.view")}
-            options={["handoff", "details"]}
+            options={views}
             nameOf={(option) => t(`sessions.${option}`)}
             value={view}
             onChange={setView}
           />
         )}
       </header>
-      {hasTranscript && view === "handoff" ? (
+      {view === "handoff" && (
         <Workbench
           source={{ session: { host: session.host, id: session.id } }}
           version={session.last_seen}
           project={session.project}
         />
-      ) : (
-        <SessionDetails session={session} go={go} />
       )}
+      {view === "transcript" && <Transcript sessionId={session.id} words={words} hit={hit} />}
+      {view === "details" && <SessionDetails session={session} go={go} />}
+    </article>
+  );
+}
+
+/** A session of which only the index is left. */
+export function PrunedSessionDetail({ hit, words }: Required<FoundProps>): ReactNode {
+  const { t } = useTranslation();
+  return (
+    <article className="detail">
+      <header>
+        <h2>{hit.title}</h2>
+        <p>{joinFacts([hit.project, hit.date, t("past.pruned")])}</p>
+      </header>
+      <Transcript sessionId={hit.session} words={words} hit={hit} />
     </article>
   );
 }

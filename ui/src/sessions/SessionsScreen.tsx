@@ -9,15 +9,33 @@ import { joinFacts, relativeTime } from "../core/format";
 import { sessionKey, type Go } from "../core/navigation";
 import { useOperation } from "../core/queries";
 import { failureText, sessionTitle } from "../core/wording";
-import type { SessionCard, Unreadable } from "../generated/operations";
+import type { SessionCard, SessionHit, Unreadable } from "../generated/operations";
 import { FindSessions } from "./FindSessions";
-import { SessionDetail } from "./SessionDetail";
+import { SearchConsent } from "./SearchConsent";
+import { PrunedSessionDetail, SessionDetail } from "./SessionDetail";
+import { TextFilterChips } from "./TextFilterChips";
+import { keyOfHit, useTextSearch, type TextFilters } from "./textSearch";
+
+/** A row of the list. A hit has no session if its assistant has deleted the transcript. */
+type Listed = { key: string } & ({ session: SessionCard; hit?: undefined } | { session?: SessionCard; hit: SessionHit });
+
+interface SessionsScreenProps {
+  selectedId?: string;
+  /** The words that the search box starts with. */
+  searchedFor?: string;
+  go: Go;
+}
 
 /** The sessions, grouped by their state, beside the one that is selected. */
-export function SessionsScreen({ selectedId, go }: { selectedId?: string; go: Go }): ReactNode {
+export function SessionsScreen({ selectedId, searchedFor = "", go }: SessionsScreenProps): ReactNode {
   const { t, i18n } = useTranslation();
-  const [words, setWords] = useState("");
-  const mayRead = useOperation("get_settings", {}).data?.read_transcripts ?? true;
+  const [words, setWords] = useState(searchedFor);
+  const [filters, setFilters] = useState<TextFilters>({});
+  const settings = useOperation("get_settings", {}).data;
+  const mayRead = settings?.read_transcripts ?? true;
+  const maySearch = settings?.search_sessions ?? true;
+  const isSearching = words.trim() !== "";
+  const { hits, waiting } = useTextSearch(words, filters);
   const list = useOperation("list_sessions", {});
   const first = list.data?.sessions[0];
   const firstShown = useFirstShown(first && sessionKey(first));
@@ -25,7 +43,7 @@ export function SessionsScreen({ selectedId, go }: { selectedId?: string; go: Go
   return (
     <Loaded query={list}>
       {({ sessions, unreadable }) => {
-        if (sessions.length === 0) {
+        if (sessions.length === 0 && !settings?.keep_pruned_sessions) {
           return (
             <EmptyState
               title={t("sessions.empty")}
@@ -37,8 +55,9 @@ export function SessionsScreen({ selectedId, go }: { selectedId?: string; go: Go
             </EmptyState>
           );
         }
-        const found = sessions.filter((session) => mentions(session, words));
-        const selected = found.find((session) => sessionKey(session) === (selectedId ?? firstShown)) ?? found[0];
+        const found = rowsOf(sessions, hits, words, isSearching ? filters : {});
+        const wantedKey = selectedId ?? (isSearching ? undefined : firstShown);
+        const selected = found.find(({ key }) => key === wantedKey) ?? found[0];
         return (
           <div className="split">
             <div className="master">
@@ -46,32 +65,73 @@ export function SessionsScreen({ selectedId, go }: { selectedId?: string; go: Go
                 <h1>{t("screens.sessions")}</h1>
               </header>
               <SearchBox value={words} onChange={setWords} />
+              {isSearching && maySearch && (
+                <TextFilterChips sessions={sessions} filters={filters} onChange={setFilters} />
+              )}
               <CardList
                 label={t("screens.sessions")}
                 items={found}
-                groupOf={({ state }) => state}
-                cardOf={(session) => cardOf(session, i18n)}
+                groupOf={({ session, hit }) => (hit ? "text" : session.state)}
+                cardOf={({ session, hit }) => (hit ? cardOfHit(hit, i18n) : cardOf(session, i18n))}
                 selected={selected}
-                onSelect={(session) => go("sessions", sessionKey(session))}
+                onSelect={({ key }) => go("sessions", key, searchedFor)}
               />
+              {waiting > 0 && (
+                <footer role="status">
+                  <small>{t("past.indexing", { number: waiting })}</small>
+                </footer>
+              )}
               {!mayRead && (
                 <footer>
                   <small>{t("sessions.findBody")}</small>
                   <FindSessions />
                 </footer>
               )}
+              {mayRead && !maySearch && isSearching && (
+                <footer>
+                  <small>{t("sessions.noMatchBody")}</small>
+                  <SearchConsent />
+                </footer>
+              )}
               <UnreadableFiles files={unreadable} />
             </div>
             {selected ? (
-              <SessionDetail key={sessionKey(selected)} session={selected} go={go} />
+              <Detail key={`${selected.key} ${selected.hit?.turn ?? ""}`} row={selected} words={words} go={go} />
             ) : (
-              <EmptyState title={t("contexts.noMatch")} body={t("sessions.noMatchBody")} />
+              <EmptyState
+                title={t("contexts.noMatch")}
+                body={t(maySearch ? "past.noMatchBody" : "sessions.noMatchBody")}
+              />
             )}
           </div>
         );
       }}
     </Loaded>
   );
+}
+
+function Detail({ row: { session, hit }, words, go }: { row: Listed; words: string; go: Go }): ReactNode {
+  if (session) return <SessionDetail session={session} hit={hit} words={words} go={go} />;
+  return hit && <PrunedSessionDetail hit={hit} words={words} />;
+}
+
+/** The sessions whose text matches, and after them the others whose titles do. */
+function rowsOf(sessions: SessionCard[], hits: SessionHit[], words: string, { client, from }: TextFilters): Listed[] {
+  const byKey = new Map(sessions.map((session) => [sessionKey(session), session]));
+  const rows = new Map<string, Listed>();
+  for (const hit of hits) {
+    const key = keyOfHit(hit);
+    if (!rows.has(key)) rows.set(key, { key, hit, session: byKey.get(key) });
+  }
+  for (const [key, session] of byKey) {
+    const passesFilters = (client ?? session.host) === session.host && session.last_seen >= (from ?? "");
+    if (!rows.has(key) && passesFilters && mentions(session, words)) rows.set(key, { key, session });
+  }
+  return [...rows.values()];
+}
+
+function cardOfHit(hit: SessionHit, { t }: i18n): Card {
+  return { title: hit.title, detail: joinFacts([hit.project, hit.date]), heading: t("past.inText") };
 }
 
 function mentions(session: SessionCard, words: string): boolean {

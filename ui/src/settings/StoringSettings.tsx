@@ -7,7 +7,16 @@ import { ChoiceRow, Row, SwitchRow } from "../core/components/Rows";
 import type { Settings } from "../generated/operations";
 
 const PROMINENCES = ["off", "light", "balanced", "maximal"] as const;
-const SWITCHES = ["enabled", "save_contexts", "save_mcp_results", "read_transcripts"] as const;
+const SWITCHES = [
+  "enabled",
+  "save_contexts",
+  "save_mcp_results",
+  "read_transcripts",
+  "search_sessions",
+  "keep_pruned_sessions",
+] as const;
+/** A session whose transcript is gone stays only while all of these are on. */
+const KEEPING_SWITCHES = ["read_transcripts", "search_sessions", "keep_pruned_sessions"];
 /** The product keeps a snapshot for ten years at most. */
 const MAX_RETENTION_DAYS = 3650;
 
@@ -15,6 +24,9 @@ const MAX_RETENTION_DAYS = 3650;
 export function StoringSettings({ settings }: { settings: Settings }): ReactNode {
   const { t } = useTranslation();
   const change = useChangeSettings();
+  const [turningOff, setTurningOff] = useState<string>();
+  const losesKeptSessions = (name: string): boolean =>
+    settings.search_sessions && settings.keep_pruned_sessions && KEEPING_SWITCHES.includes(name);
   return (
     <section className="panel" aria-label={t("settings.storing")}>
       {SWITCHES.map((name) => (
@@ -23,10 +35,24 @@ export function StoringSettings({ settings }: { settings: Settings }): ReactNode
           label={t(`settings.${name}`)}
           help={t(`settings.${name}Help`)}
           isOn={settings[name]}
-          isDisabled={name === "save_mcp_results" && !settings.save_contexts}
-          onChange={(isOn) => change({ [name]: isOn })}
+          isDisabled={
+            (name === "save_mcp_results" && !settings.save_contexts) ||
+            (name === "keep_pruned_sessions" && !settings.search_sessions)
+          }
+          onChange={(isOn) => (!isOn && losesKeptSessions(name) ? setTurningOff(name) : change({ [name]: isOn }))}
         />
       ))}
+      {turningOff && (
+        <Prompt
+          title={t("past.loseKeptTitle")}
+          confirmLabel={t("past.turnOff")}
+          isDestructive
+          onConfirm={() => change({ [turningOff]: false })}
+          onClose={() => setTurningOff(undefined)}
+        >
+          <p>{t("past.loseKeptBody")}</p>
+        </Prompt>
+      )}
       <Retention days={settings.retention_days} />
       <ChoiceRow
         label={t("settings.prominence")}

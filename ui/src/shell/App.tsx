@@ -30,6 +30,7 @@ const SCREEN_KEYS = SCREENS.map((_, index) => String(index + 1));
 interface Place {
   screen: Screen;
   id?: string;
+  words?: string;
 }
 
 /** The whole window: the sidebar, the banners, and one screen. */
@@ -41,7 +42,7 @@ export function App(): ReactNode {
   const desktop = useDesktop();
   const language = useAppearance(settings.data, desktop);
 
-  const go: Go = (screen, id) => setPlace({ screen, id });
+  const go: Go = (screen, id, words) => setPlace({ screen, id, words });
   const prepare: Prepare = (source) => {
     setHistory(source);
     go("prepare");
@@ -67,7 +68,9 @@ export function App(): ReactNode {
         <LimitBanner mayRead={mayRead} isHidden={isPaused || showsHandoffs} />
         <Recoverable key={place.screen}>
           {place.screen === "overview" && <OverviewScreen go={go} prepare={prepare} />}
-          {place.screen === "sessions" && <SessionsScreen selectedId={place.id} go={go} />}
+          {place.screen === "sessions" && (
+            <SessionsScreen key={place.words ?? ""} selectedId={place.id} searchedFor={place.words} go={go} />
+          )}
           {place.screen === "contexts" && <SnapshotsScreen selectedId={place.id} go={go} />}
           {place.screen === "prepare" && <PrepareScreen source={history} prepare={prepare} />}
           {place.screen === "memory" && <MemoryScreen selectedName={place.id} go={go} prepare={prepare} />}

@@ -8,6 +8,7 @@ import {
   Pause,
   Play,
   Search,
+  TextSearch,
   type LucideIcon,
 } from "lucide-react";
 import { useState, type ReactNode } from "react";
@@ -19,8 +20,9 @@ import { SCREENS, sessionKey, type Go, type Prepare } from "../core/navigation";
 import { useLiveOperation, useNotebooks, useOperation, useSessions } from "../core/queries";
 import { keysFor } from "../core/shortcuts";
 import { sessionTitle } from "../core/wording";
-import type { SnapshotCard, Notebook, SessionCard } from "../generated/operations";
+import type { SnapshotCard, Notebook, SessionCard, SessionHit } from "../generated/operations";
 import { useCopyHandoff, useOpenHistory } from "../handoff/actions";
+import { keyOfHit, useTextSearch } from "../sessions/textSearch";
 
 /** This many choices fit the smallest window without scrolling. */
 const MAX_CHOICES = 12;
@@ -44,6 +46,7 @@ export function Palette({ go, prepare, onClose }: { go: Go; prepare: Prepare; on
   const notebooks = useNotebooks().map((notebook) => notebookChoice(notebook, go, t));
   // The product searches the snapshots, since it can look into their text too.
   const snapshots = useLiveOperation("find_contexts", { query: typed }).data?.contexts ?? [];
+  const { hits } = useTextSearch(typed);
 
   const words = typed.toLowerCase().split(/\s+/);
   const matches = ({ title, detail = "" }: Choice): boolean => {
@@ -55,6 +58,7 @@ export function Palette({ go, prepare, onClose }: { go: Go; prepare: Prepare; on
     ...sessions.filter(matches).slice(0, MAX_OF_A_KIND),
     ...notebooks.filter(matches).slice(0, MAX_OF_A_KIND),
     ...snapshots.slice(0, MAX_OF_A_KIND).map((snapshot) => snapshotChoice(snapshot, go, t)),
+    ...hits.slice(0, MAX_OF_A_KIND).map((hit, place) => hitChoice(hit, place, typed, go)),
   ].slice(0, MAX_CHOICES);
 
   return (
@@ -126,6 +130,16 @@ function sessionChoice(session: SessionCard, go: Go): Choice {
     title: sessionTitle(session),
     detail: joinFacts([session.client, session.project]),
     run: () => go("sessions", sessionKey(session)),
+  };
+}
+
+function hitChoice(hit: SessionHit, place: number, words: string, go: Go): Choice {
+  return {
+    id: `hit ${place}`,
+    Icon: TextSearch,
+    title: hit.title,
+    detail: joinFacts([hit.project, hit.date]),
+    run: () => go("sessions", keyOfHit(hit), words),
   };
 }
 
