@@ -67,7 +67,7 @@ fn each_part_uses_only_what_it_may() {
             .filter_map(|line| line.strip_prefix("tomc-")?.split(['.', ' ']).next())
             .collect();
         assert_eq!(used, allowed, "{part}");
-        for file in files_under(&root.join(part).join("src"))
+        for file in rust_files_under(&root.join(part).join("src"))
             .into_iter()
             .chain([root.join(part).join("Cargo.toml")])
         {
@@ -158,6 +158,12 @@ fn files_of(source: &Path, module: &str) -> Vec<PathBuf> {
     if file.exists() {
         vec![file]
     } else {
-        files_under(&source.join(module))
+        rust_files_under(&source.join(module))
     }
+}
+
+fn rust_files_under(folder: &Path) -> Vec<PathBuf> {
+    let mut files = files_under(folder);
+    files.retain(|file| file.extension().is_some_and(|ending| ending == "rs"));
+    files
 }
