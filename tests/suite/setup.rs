@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Home, Server, binary, text, wait_until};
 
-const FILES: [(&str, &str); 13] = [
+const FILES: [(&str, &str); 22] = [
     ("claude-code", ".claude.json"),
     ("codex", ".codex/config.toml"),
     ("gemini", ".gemini/settings.json"),
@@ -25,6 +25,18 @@ const FILES: [(&str, &str); 13] = [
     ("cline", ".cline/data/settings/cline_mcp_settings.json"),
     ("continue", ".continue/config.yaml"),
     ("zed", ".config/zed/settings.json"),
+    ("goose", ".config/goose/config.yaml"),
+    ("copilot", ".copilot/mcp-config.json"),
+    ("amp", ".config/amp/settings.json"),
+    (
+        "roo",
+        ".config/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json",
+    ),
+    ("kilo", ".config/kilo/kilo.jsonc"),
+    ("qwen", ".qwen/settings.json"),
+    ("kimi", ".kimi-code/mcp.json"),
+    ("codebuddy", ".codebuddy/.mcp.json"),
+    ("droid", ".factory/mcp.json"),
 ];
 
 fn program() -> String {
@@ -88,6 +100,21 @@ fn every_client_is_shown_written_once_and_removed_without_a_trace() {
         entry(FILES[12].1, "context_servers"),
         json!({"command": program(), "args": ["mcp"]})
     );
+    assert_eq!(
+        entry(FILES[14].1, "mcpServers"),
+        json!({"type": "local", "tools": ["*"], "command": program(), "args": ["mcp"]})
+    );
+    assert_eq!(entry(FILES[15].1, "amp.mcpServers")["command"], program());
+    let goose = home.read(FILES[13].1);
+    for field in [
+        "name: tomc",
+        "type: stdio",
+        "enabled: true",
+        "cmd: /",
+        "timeout: 300",
+    ] {
+        assert!(goose.contains(field), "{goose}");
+    }
 
     home.out(&["remember", "n", "Quokkamarker"]);
     home.out(&["setup", "--remove", "--write"]);
@@ -103,6 +130,10 @@ fn every_client_is_shown_written_once_and_removed_without_a_trace() {
         home.out(&["setup", "--client", "aider"])
             .contains("/run tomc handoff")
     );
+    assert!(
+        home.out(&["setup", "--client", "trae-cli"])
+            .contains("no MCP settings of TRAE CLI")
+    );
     home.fails(
         &["setup", "--client", "notepad"],
         "invalid_argument",
@@ -111,7 +142,17 @@ fn every_client_is_shown_written_once_and_removed_without_a_trace() {
 }
 
 /// Settings as people keep them. Each has the word "mine" in a comment or a value on every line that matters.
-const KEPT: [(&str, &str, &str); 9] = [
+const KEPT: [(&str, &str, &str); 11] = [
+    (
+        "goose",
+        FILES[13].1,
+        "# mine\nextensions:\n  # mine\n  other:\n    cmd: mine # mine\n    args:\n    - mine\nGOOSE_MODEL: mine\n",
+    ),
+    (
+        "goose",
+        FILES[13].1,
+        "GOOSE_MODEL: mine\nextensions:\n    other:\n        cmd: mine",
+    ),
     (
         "zed",
         FILES[12].1,
@@ -186,6 +227,32 @@ fn everything_else_in_a_file_survives_setup_and_removal() {
         );
         assert_eq!(problems(&home, client), [""; 0]);
     }
+}
+
+#[test]
+fn gooses_own_layout_of_our_entry_is_brought_up_to_date() {
+    let home = Home::new();
+    home.write(
+        FILES[13].1,
+        "extensions:\n  tomc:\n    cmd: /old/tomc\n    args:\n    - mcp\n    timeout: 45\n  other: # mine\n    cmd: x\n",
+    );
+    assert_eq!(problems(&home, "goose"), ["missing_program"]);
+    connect(&home, "goose");
+    assert_eq!(problems(&home, "goose"), [""; 0]);
+    let after = home.read(FILES[13].1);
+    assert!(
+        after.contains(": 45") && after.contains("# mine"),
+        "{after}"
+    );
+}
+
+#[test]
+fn codebuddy_is_set_up_in_the_one_file_that_it_reads() {
+    let home = Home::new();
+    home.write(".codebuddy.json", "{}");
+    connect(&home, "codebuddy");
+    assert!(home.read(".codebuddy.json").contains(&program()));
+    assert!(!home.path(".codebuddy/.mcp.json").exists());
 }
 
 #[test]

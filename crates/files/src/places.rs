@@ -18,20 +18,38 @@ const INSTALL_FOLDERS: [&str; 8] = [
     ".claude/local",
 ];
 const HOMEBREW_FOLDERS: [&str; 2] = ["/opt/homebrew/bin", "/usr/local/bin"];
+/// VS Code and the editors that are built on it, as their folders are named.
+const EDITORS: [&str; 5] = ["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"];
 
 /// The variables that move an assistant's folders, or say where programs are.
-const VARIABLES: [&str; 13] = [
+const VARIABLES: &[&str] = &[
+    "AIDER_CHAT_HISTORY_FILE",
     "APPDATA",
     "CLAUDE_CONFIG_DIR",
+    "CLINE_DATA_DIR",
+    "CLINE_DIR",
     "CLINE_MCP_SETTINGS_PATH",
+    "CLINE_SESSION_DATA_DIR",
+    "CODEBUDDY_CONFIG_DIR",
     "CODEX_HOME",
+    "CONTINUE_GLOBAL_DIR",
     "COPILOT_HOME",
+    "FLATPAK_XDG_DATA_HOME",
     "GEMINI_CLI_HOME",
+    "GOOSE_PATH_ROOT",
+    "KIMI_CODE_HOME",
+    "KIMI_SHARE_DIR",
     "LOCALAPPDATA",
     "OPENCODE_CONFIG",
     "OPENCODE_DB",
     "PATH",
+    "PI_CODING_AGENT_DIR",
+    "QWEN_HOME",
+    "QWEN_RUNTIME_DIR",
     "TERMINAL",
+    "TRAECLI_HOME",
+    "TRAE_HOME",
+    "WORKBUDDY_CONFIG_DIR",
     "XDG_CONFIG_HOME",
     "XDG_DATA_HOME",
 ];
@@ -60,6 +78,8 @@ impl System {
 pub struct Places {
     pub(crate) system: System,
     pub(crate) home: PathBuf,
+    /// The folder that this program was started in.
+    pub(crate) working_folder: Option<PathBuf>,
     variables: BTreeMap<&'static str, OsString>,
 }
 
@@ -67,7 +87,7 @@ impl Places {
     /// `variable` looks up one variable of the environment. An empty one counts as unset.
     pub fn new(system: System, home: PathBuf, variable: impl Fn(&str) -> Option<OsString>) -> Self {
         let mut variables = BTreeMap::new();
-        for name in VARIABLES {
+        for &name in VARIABLES {
             if let Some(value) = variable(name)
                 && !value.is_empty()
             {
@@ -77,7 +97,17 @@ impl Places {
         Self {
             system,
             home,
+            working_folder: None,
             variables,
+        }
+    }
+
+    /// Adds the folder that this program was started in. Aider keeps its chats in each project,
+    /// and lists them nowhere else.
+    pub fn started_in(self, working_folder: Option<PathBuf>) -> Self {
+        Self {
+            working_folder,
+            ..self
         }
     }
 
@@ -112,6 +142,44 @@ impl Places {
     /// In the sandbox of macOS, Gemini CLI keeps its chats here instead.
     pub(crate) fn gemini_in_sandbox(&self) -> PathBuf {
         self.folder("GEMINI_CLI_HOME", "").join(".cache/.gemini")
+    }
+
+    pub(crate) fn copilot(&self) -> PathBuf {
+        self.folder("COPILOT_HOME", ".copilot")
+    }
+
+    pub(crate) fn qwen(&self) -> PathBuf {
+        self.folder("QWEN_HOME", ".qwen")
+    }
+
+    pub(crate) fn kimi(&self) -> PathBuf {
+        self.folder("KIMI_CODE_HOME", ".kimi-code")
+    }
+
+    /// The folder of Kimi CLI, which came before Kimi Code.
+    pub(crate) fn older_kimi(&self) -> PathBuf {
+        self.folder("KIMI_SHARE_DIR", ".kimi")
+    }
+
+    pub(crate) fn codebuddy(&self) -> PathBuf {
+        self.folder("CODEBUDDY_CONFIG_DIR", ".codebuddy")
+    }
+
+    /// Goose's folder of this `kind`, which is `config` or `data`. On Linux and macOS it lies in
+    /// `unix_parent`.
+    pub(crate) fn goose(&self, kind: &str, unix_parent: &Path) -> PathBuf {
+        match self.variable("GOOSE_PATH_ROOT") {
+            Some(root) => root.join(kind),
+            None if self.system == System::Windows => {
+                self.applications().join("Block/goose").join(kind)
+            }
+            None => unix_parent.join("goose"),
+        }
+    }
+
+    /// The folder `User` of VS Code, and then that of each editor which is built on it.
+    pub(crate) fn editors(&self) -> [PathBuf; EDITORS.len()] {
+        EDITORS.map(|name| self.applications().join(name).join("User"))
     }
 
     pub(crate) fn xdg_config(&self) -> PathBuf {

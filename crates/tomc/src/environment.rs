@@ -43,7 +43,7 @@ pub(crate) fn app_on(memory_path: Option<OsString>) -> Result<App> {
 
 fn places() -> Places {
     let home = env::home_dir().unwrap_or_default();
-    Places::new(System::THIS, home, |name| env::var_os(name))
+    Places::new(System::THIS, home, |name| env::var_os(name)).started_in(env::current_dir().ok())
 }
 
 /// The path by which an assistant's settings should name this program.

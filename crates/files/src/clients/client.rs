@@ -21,7 +21,8 @@ pub struct Client {
     pub id: &'static str,
     /// The name that a person is shown.
     pub title: &'static str,
-    /// A client that introduces itself with a name that starts with one of these is this one.
+    /// A client that introduces itself with a name that starts with one of these is this one. The
+    /// first row that fits is taken.
     pub aliases: &'static [&'static str],
     /// The longest result that the client passes to its model whole.
     pub cap: CharCap,
@@ -67,6 +68,10 @@ pub(crate) enum Shape {
     Unspaced,
     /// The program and its arguments in one `command` list, and `environment`.
     OpenCode,
+    /// Like `Standard`, with `"type": "local"` and the `tools` that may be used.
+    Copilot,
+    /// `cmd`, `args` and `envs`, with the server's `name` and whether it is `enabled`.
+    Goose,
     /// A list of standard entries, each with its `name`.
     List,
 }

@@ -185,19 +185,31 @@ pub const CLIENTS: &[Client] = &[
                 |url| json!({"type": "http", "url": url, "headers": bearer("${env:TOMC_API_KEY}")}),
             ),
             shape: Shape::Typed,
-            others: |places| {
-                vec![
-                    places
-                        .folder("COPILOT_HOME", ".copilot")
-                        .join("mcp-config.json"),
-                ]
-            },
+            others: copilot,
             ..settings(
                 |places| vec![places.applications().join("Code/User/mcp.json")],
                 &[".vscode/mcp.json", ".mcp.json"],
             )
         }),
-        ..client("vscode", "VS Code", &["vscode", "visual-studio-code"])
+        ..client(
+            "vscode",
+            "VS Code",
+            &["vscode", "visual-studio-code", "copilot-chat"],
+        )
+    },
+    Client {
+        program: Some("copilot"),
+        resume: &["--resume", SESSION_ID],
+        settings: Some(Settings {
+            shape: Shape::Copilot,
+            ..settings(copilot, &[".github/mcp.json"])
+        }),
+        ..client("copilot", "Copilot CLI", &["copilot"])
+    },
+    Client {
+        program: Some("traex"),
+        resume: &["resume", SESSION_ID],
+        ..client("trae-cli", "TRAE CLI", &["trae-cli", "traex"])
     },
     Client {
         settings: Some(Settings {
@@ -260,6 +272,103 @@ pub const CLIENTS: &[Client] = &[
         ..client("zed", "Zed", &["zed"])
     },
     Client {
+        program: Some("roo"),
+        resume: &["--session-id", SESSION_ID],
+        settings: Some(settings(roo, &[".roo/mcp.json"])),
+        ..client("roo", "Roo Code", &["roo", "roo-code"])
+    },
+    Client {
+        cap: BYTE_CAP,
+        program: Some("kilo"),
+        resume: &["-s", SESSION_ID],
+        settings: Some(Settings {
+            root: "mcp",
+            shape: Shape::OpenCode,
+            ..settings(
+                |places| vec![places.xdg_config().join("kilo/kilo.jsonc")],
+                &[],
+            )
+        }),
+        ..client("kilo", "Kilo Code", &["kilo", "kilo-code"])
+    },
+    Client {
+        program: Some("qwen"),
+        resume: &["-r", SESSION_ID],
+        settings: Some(settings(
+            |places| vec![places.qwen().join("settings.json")],
+            &[".qwen/settings.json"],
+        )),
+        ..client("qwen", "Qwen Code", &["qwen", "qwen-code"])
+    },
+    Client {
+        program: Some("kimi"),
+        resume: &["--session", SESSION_ID],
+        settings: Some(settings(
+            |places| {
+                [places.kimi(), places.older_kimi()]
+                    .map(|folder| folder.join("mcp.json"))
+                    .into()
+            },
+            &[".kimi-code/mcp.json"],
+        )),
+        ..client("kimi", "Kimi Code", &["kimi", "kimi-code"])
+    },
+    Client {
+        program: Some("codebuddy"),
+        // Without `-c`, it loses what a hook adds at the start.
+        resume: &["-c", "-r", SESSION_ID],
+        settings: Some(settings(codebuddy, &[])),
+        ..client("codebuddy", "CodeBuddy", &["codebuddy"])
+    },
+    Client {
+        program: Some("goose"),
+        resume: &["session", "--resume", "--session-id", SESSION_ID],
+        settings: Some(Settings {
+            root: "extensions",
+            shape: Shape::Goose,
+            ..settings(
+                |places| {
+                    vec![
+                        places
+                            .goose("config", &places.xdg_config())
+                            .join("config.yaml"),
+                    ]
+                },
+                &[],
+            )
+        }),
+        ..client("goose", "Goose", &["goose"])
+    },
+    Client {
+        program: Some("amp"),
+        resume: &["threads", "continue", SESSION_ID],
+        settings: Some(Settings {
+            root: "amp.mcpServers",
+            ..settings(
+                |places| vec![places.home.join(".config/amp/settings.json")],
+                &[".amp/settings.json"],
+            )
+        }),
+        ..client("amp", "Amp", &["amp"])
+    },
+    Client {
+        program: Some("droid"),
+        resume: &["--resume", SESSION_ID],
+        settings: Some(Settings {
+            shape: Shape::Typed,
+            ..settings(
+                |places| vec![places.home.join(".factory/mcp.json")],
+                &[".factory/mcp.json"],
+            )
+        }),
+        ..client("droid", "Droid", &["droid"])
+    },
+    Client {
+        program: Some("pi"),
+        resume: &["--session", SESSION_ID],
+        ..client("pi", "Pi", &["pi"])
+    },
+    Client {
         program: Some("aider"),
         ..client("aider", "Aider", &["aider"])
     },
@@ -318,6 +427,31 @@ fn cline(places: &Places) -> Vec<PathBuf> {
     vec![
         places.home.join(".cline/data").join(FILE),
         extension.join(FILE),
+    ]
+}
+
+fn copilot(places: &Places) -> Vec<PathBuf> {
+    vec![places.copilot().join("mcp-config.json")]
+}
+
+fn roo(places: &Places) -> Vec<PathBuf> {
+    const FILE: &str = "globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json";
+    places.editors().map(|editor| editor.join(FILE)).into()
+}
+
+/// CodeBuddy reads only the first of its files that exists, so a new one would hide a later one.
+fn codebuddy(places: &Places) -> Vec<PathBuf> {
+    let usual = places.codebuddy().join(".mcp.json");
+    let files = [
+        usual.clone(),
+        places.codebuddy().join("mcp.json"),
+        places.home.join(".codebuddy.json"),
+    ];
+    vec![
+        files
+            .into_iter()
+            .find(|file| file.exists())
+            .unwrap_or(usual),
     ]
 }
 

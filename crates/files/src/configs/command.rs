@@ -4,10 +4,11 @@ use serde_json::Value;
 
 use super::shell::{self, Word};
 
-/// The program and its arguments, however they are divided between `command` and `args`.
+/// The program and its arguments, however they are divided between `command` and `args`. Goose
+/// writes `cmd` for `command`.
 pub(super) fn words(entry: &Value) -> Vec<&str> {
     let mut words = Vec::new();
-    for part in [&entry["command"], &entry["args"]] {
+    for part in [&entry["command"], &entry["cmd"], &entry["args"]] {
         match part {
             Value::String(word) => words.push(word.as_str()),
             Value::Array(list) => words.extend(list.iter().filter_map(Value::as_str)),

@@ -29,7 +29,7 @@ pub(super) fn named_by_option(entry: &Value, home: &Path) -> Option<String> {
 }
 
 pub(super) fn named_by_variable(entry: &Value, home: &Path) -> Option<String> {
-    let path = ["env", "environment"]
+    let path = ["env", "envs", "environment"]
         .into_iter()
         .find_map(|key| entry[key][MEMORY_PATH_VARIABLE].as_str())?;
     resolved(path, entry, home)

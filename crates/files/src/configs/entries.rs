@@ -25,13 +25,17 @@ const REMOTE_FIELDS: [&str; 6] = [
     "bearer_token_env_var",
 ];
 /// The clients list their servers under one of these keys.
-const ROOTS: [&str; 5] = [
+const ROOTS: [&str; 7] = [
     "mcpServers",
     "mcp_servers",
     "servers",
     "mcp",
     "context_servers",
+    "amp.mcpServers",
+    "extensions",
 ];
+/// Goose waits this long for a call, as it does for the servers that it adds itself.
+const GOOSE_TIMEOUT_SECONDS: u32 = 300;
 
 /// What a client should start.
 #[derive(Debug, Clone)]
@@ -115,6 +119,17 @@ pub(super) fn local_entry(
         Shape::List => entry["name"] = json!(NAME),
         Shape::OpenCode => entry["type"] = json!("local"),
         Shape::Typed => entry["type"] = json!("stdio"),
+        Shape::Copilot => {
+            entry["type"] = json!("local");
+            set_if_missing(&mut entry, "tools", json!(["*"]));
+        }
+        Shape::Goose => {
+            entry["name"] = json!(NAME);
+            entry["type"] = json!("stdio");
+            set_if_missing(&mut entry, "enabled", json!(true));
+            set_if_missing(&mut entry, "envs", json!({}));
+            set_if_missing(&mut entry, "timeout", json!(GOOSE_TIMEOUT_SECONDS));
+        }
         // These need no type, but one that is there may still say `http`.
         Shape::Standard | Shape::Unspaced => {
             if let Some(kind) = entry.get_mut("type") {
@@ -122,26 +137,32 @@ pub(super) fn local_entry(
             }
         }
     }
+    let (program_key, variables_key) = match shape {
+        Shape::OpenCode => ("command", "environment"),
+        Shape::Goose => ("cmd", "envs"),
+        _ => ("command", "env"),
+    };
     if shape == Shape::OpenCode {
-        entry["command"] = json!(command);
+        entry[program_key] = json!(command);
     } else {
-        entry["command"] = json!(command[0]);
+        entry[program_key] = json!(command[0]);
         entry["args"] = json!(command[1..]);
     }
     if store.is_none()
         && let Some(path) = &server.memory_path
     {
-        let key = if shape == Shape::OpenCode {
-            "environment"
-        } else {
-            "env"
-        };
-        if !entry[key].is_object() {
-            entry[key] = json!({});
+        if !entry[variables_key].is_object() {
+            entry[variables_key] = json!({});
         }
-        entry[key][MEMORY_PATH_VARIABLE] = json!(path);
+        entry[variables_key][MEMORY_PATH_VARIABLE] = json!(path);
     }
     entry
+}
+
+fn set_if_missing(entry: &mut Value, key: &str, default: Value) {
+    if entry[key].is_null() {
+        entry[key] = default;
+    }
 }
 
 /// A client that cuts its command at a space gets a launcher, to which our path is an argument.

@@ -1,9 +1,9 @@
-//! Reads YAML, and changes its top-level values and the items of its top-level lists.
+//! Reads YAML, and changes its top-level values and what stands directly within them.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use yaml_edit::{Document, Mapping, Sequence, YamlFile};
 
-use super::data::changed_fields;
+use super::data::{changed_fields, removed_keys};
 use crate::error::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<Value> {
@@ -21,8 +21,9 @@ pub(super) fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String> {
     };
     let file: YamlFile = text.parse().map_err(|_| Error::Unsafe)?;
     let top = file.document().and_then(|document| document.as_mapping());
-    // A list with items is changed where it stands. Any other value is written anew at the end.
-    let mut appended = serde_json::Map::new();
+    // A list or a mapping that holds something is changed where it stands. Any other value is
+    // written anew at the end.
+    let mut appended = Map::new();
     for (key, value) in changed_fields(old, new) {
         if let Some(list) = top.as_ref().and_then(|top| top.get_sequence(key.as_str()))
             && let Some(Value::Array(old_items)) = old.get(key)
@@ -30,6 +31,12 @@ pub(super) fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String> {
             && !old_items.is_empty()
         {
             change_list(&list, old_items, new_items)?;
+        } else if let Some(mapping) = top.as_ref().and_then(|top| top.get_mapping(key.as_str()))
+            && let Some(Value::Object(old_fields)) = old.get(key)
+            && let Value::Object(new_fields) = value
+            && !old_fields.is_empty()
+        {
+            change_mapping(&mapping, old_fields, new_fields)?;
         } else {
             appended.insert(key.clone(), value.clone());
         }
@@ -73,7 +80,21 @@ fn change_list(list: &Sequence, old: &[Value], new: &[Value]) -> Result<()> {
     Ok(())
 }
 
-/// JSON is YAML too, and needs no knowledge of the list's indentation.
+fn change_mapping(
+    mapping: &Mapping,
+    old: &Map<String, Value>,
+    new: &Map<String, Value>,
+) -> Result<()> {
+    for (key, value) in changed_fields(old, new) {
+        mapping.set(key.as_str(), inline_mapping(value)?);
+    }
+    for key in removed_keys(old, new) {
+        mapping.remove(key.as_str());
+    }
+    Ok(())
+}
+
+/// JSON is YAML too, and needs no knowledge of the indentation around it.
 fn inline_mapping(item: &Value) -> Result<Mapping> {
     let spaced = item
         .to_string()

@@ -7,6 +7,8 @@ use ts_rs::TS;
 
 /// A client chooses its own name, so only this much of it is kept and shown.
 const MAX_ID_CHARS: usize = 40;
+/// An alias that is no longer than this, such as `pi`, also begins many unrelated names.
+const MAX_SHORT_ALIAS_BYTES: usize = 3;
 /// Codex gives only this much room to a model that is not in its catalogue.
 const CODEX_CAP_FOR_OTHER_MODELS: CharCap = CharCap::JsonBytes(11_500);
 
@@ -44,14 +46,24 @@ pub fn client_id(name: &str) -> String {
         .map(plain_character)
         .take(MAX_ID_CHARS)
         .collect();
-    let known = CLIENTS
-        .iter()
-        .find(|client| client.aliases.iter().any(|alias| name.starts_with(alias)));
+    let known = CLIENTS.iter().find(|client| {
+        client
+            .aliases
+            .iter()
+            .any(|alias| starts_with_alias(&name, alias))
+    });
     match known {
         Some(client) => client.id.to_owned(),
         None if name.is_empty() => "mcp".to_owned(),
         None => name,
     }
+}
+
+/// A short alias counts only as a whole word.
+fn starts_with_alias(name: &str, alias: &str) -> bool {
+    name.strip_prefix(alias).is_some_and(|rest| {
+        alias.len() > MAX_SHORT_ALIAS_BYTES || !rest.starts_with(char::is_alphanumeric)
+    })
 }
 
 /// The assistant that a person or a model means by the whole of `word`.
@@ -60,9 +72,14 @@ pub(crate) fn known_client(word: &str) -> Option<&'static Client> {
     let word = if word == "claude" {
         "claude-code"
     } else {
-        word.trim_end_matches("-cli")
+        &word
     };
-    CLIENTS.iter().find(|client| client.aliases.contains(&word))
+    let with_alias = |alias: &str| {
+        CLIENTS
+            .iter()
+            .find(|client| client.aliases.contains(&alias))
+    };
+    with_alias(word).or_else(|| with_alias(word.trim_end_matches("-cli")))
 }
 
 /// The name under which a client is shown. An unknown client is shown by its id.
@@ -82,4 +99,23 @@ pub fn mcp_cap(id: &str, model: Option<&str>) -> CharCap {
 
 fn is_in_codex_catalogue(model: &str) -> bool {
     (model.starts_with("gpt-") && !model.contains("oss")) || model.starts_with("codex")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::client_id;
+
+    #[test]
+    fn a_short_alias_is_a_whole_word_and_a_longer_one_is_a_start() {
+        for (name, id) in [
+            ("Roo Code", "roo"),
+            ("pi", "pi"),
+            ("pipeline", "pipeline"),
+            ("kilocode", "kilo"),
+            ("trae-cli", "trae-cli"),
+            ("Trae", "trae"),
+        ] {
+            assert_eq!(client_id(name), id);
+        }
+    }
 }

@@ -82,7 +82,7 @@ impl Operation for SetUpClient {
         if let [only] = clients[..]
             && only.settings.is_none()
         {
-            return Ok(reply_for_aider());
+            return Ok(reply_without_settings(only));
         }
 
         let mut setup = Setup {
@@ -264,13 +264,21 @@ impl SetUpClient {
     }
 }
 
-/// Aider is the one known client that has no settings for MCP.
-fn reply_for_aider() -> Reply<Setup> {
+/// Says what to do with a client that has no settings for MCP, or none that we know.
+fn reply_without_settings(client: &Client) -> Reply<Setup> {
+    let note = match client.id {
+        "aider" => NOTE_ON_AIDER.to_owned(),
+        _ => format!(
+            "TOMC knows no MCP settings of {}. It reads its sessions all the same: \
+             try `tomc handoff {}`.",
+            client.title, client.id
+        ),
+    };
     let setup = Setup {
-        notes: vec![NOTE_ON_AIDER.to_owned()],
+        notes: vec![note.clone()],
         ..Setup::default()
     };
-    Reply::new("Nothing was changed.", setup).with_body(NOTE_ON_AIDER.to_owned())
+    Reply::new("Nothing was changed.", setup).with_body(note)
 }
 
 /// Each edit starts from the file as it is now, so two that reach one file would undo each other.

@@ -17,7 +17,7 @@ const AGREEING_ANSWERS: [&str; 5] = ["", "y", "yes", "是", "好"];
 
 #[derive(Args)]
 pub(super) struct Setup {
-    /// claude-code, codex, gemini, opencode, cursor, claude-desktop, vscode, trae, workbuddy, windsurf, cline, continue, zed, aider, or all [default: ask about those that are found]
+    /// claude-code, codex, gemini, opencode, cursor, claude-desktop, vscode, copilot, trae, workbuddy, windsurf, cline, continue, zed, roo, kilo, qwen, kimi, codebuddy, goose, amp, droid, aider, or all [default: ask about those that are found]
     #[arg(long)]
     client: Option<String>,
     /// Make the change, rather than only show it
