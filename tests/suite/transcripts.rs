@@ -105,3 +105,23 @@ fn the_manifest_of_an_export_is_told_for_what_it_is() {
         );
     }
 }
+
+#[test]
+fn aider_is_found_in_the_project_and_windsurfs_own_store_is_told_to_be_encrypted() {
+    let home = Home::new();
+    home.write(
+        "shop/.aider.chat.history.md",
+        "\n# aider chat started at 2026-03-01 09:00:00\n\n#### Add paging to the orders.  \n\nDone.\n",
+    );
+    let brief = home.handoff_in("shop", "aider", &[]);
+    assert!(
+        brief.contains("from Aider") && brief.contains("Add paging"),
+        "{brief}"
+    );
+
+    let encrypted = ".codeium/windsurf/cascade/a.pb";
+    home.write(encrypted, "\u{7}\0");
+    home.fails(&["handoff", encrypted], "not_a_transcript", "encrypted");
+    let refusal = home.handoff_in("shop", "windsurf", &[]);
+    assert!(refusal.contains("1 file could not be read"), "{refusal}");
+}

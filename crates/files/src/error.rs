@@ -60,6 +60,10 @@ pub enum Error {
     Unextracted(String),
     #[error("holds no message that TOMC recognises")]
     NoMessages,
+    #[error("is in a version of its format that this release cannot read")]
+    UnknownVersion,
+    #[error("is a chat that Windsurf has encrypted")]
+    EncryptedChat,
     #[error("holds no chat with that id or title")]
     NoSuchChat,
     #[error("holds more than the limit of {} MiB of messages", MAX_INPUT_BYTES >> 20)]

@@ -37,7 +37,7 @@ pub fn read_history(path: &Path) -> Result<Content> {
 /// The chats in a text that was pasted or piped, if it is a transcript.
 pub fn chats_in(text: &str) -> Result<Option<Vec<Transcript>>> {
     let head = &text[..text.floor_char_boundary(HEAD_BYTES as usize)];
-    let Some(format) = Format::of_text(head) else {
+    let Some(format) = Format::of_text(head, None) else {
         return Ok(None);
     };
     let mut chats = AllChats::default();
@@ -93,7 +93,7 @@ pub enum ChatChoice<'a> {
 impl ChatChoice<'_> {
     fn accepts(self, chat: &Transcript) -> bool {
         match self {
-            // An id has already narrowed a database. Any other file that was listed holds one chat.
+            // A chat with no id of its own is listed under its file's name, so an id only ranks.
             Self::Newest | Self::Id(_) => true,
             Self::Like(words) => {
                 chat.id.as_ref().is_some_and(|id| id.starts_with(words))
@@ -124,7 +124,10 @@ fn choose(
     read: impl FnOnce(Sink<'_>) -> Result<Held>,
 ) -> Result<(Transcript, usize)> {
     // A chat of the user's own comes before a subagent's, however new that is.
-    let rank = |chat: &Transcript| (!chat.is_subagent, chat.last_active());
+    let rank = |chat: &Transcript| {
+        let is_named = chat.id.as_deref().map(ChatChoice::Id) == Some(choice);
+        (is_named, !chat.is_subagent, chat.last_active())
+    };
     let mut best: Option<Transcript> = None;
     let mut count = 0;
     let held = read(&mut |chat| {

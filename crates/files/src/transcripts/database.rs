@@ -41,6 +41,11 @@ pub(super) fn log_of(database: &Path) -> PathBuf {
     name.into()
 }
 
+/// The text in a column that not every release of the client has.
+pub(super) fn column(row: &Row<'_>, name: &str) -> Option<String> {
+    row.get(name).ok()
+}
+
 /// A column that holds text, whether it is stored as text or as a blob.
 pub(super) fn text_at(row: &Row<'_>, column: usize) -> rusqlite::Result<String> {
     Ok(match row.get_ref(column)? {

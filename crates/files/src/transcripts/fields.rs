@@ -26,6 +26,25 @@ pub(super) fn non_blank(value: &Value) -> Option<String> {
     Some(text.to_owned())
 }
 
+/// A call's arguments or its result, which some clients write as JSON within a string.
+pub(super) fn decoded(value: &Value) -> Value {
+    let within_string = value.as_str().and_then(parse);
+    within_string.unwrap_or_else(|| value.clone())
+}
+
+/// The path that a `file:` address names, or the text itself if it is no such address. The result
+/// is the same on every system, since a transcript may come from another.
+pub(super) fn path_of_uri(uri: &Value) -> Option<String> {
+    let text = non_blank(uri)?;
+    let Some(encoded) = text.strip_prefix("file://") else {
+        return Some(text);
+    };
+    let path = percent_encoding::percent_decode_str(encoded).decode_utf8_lossy();
+    // On Windows, a slash stands before the drive.
+    let has_drive = path.starts_with('/') && path.get(2..3) == Some(":");
+    Some(path[usize::from(has_drive)..].to_owned())
+}
+
 /// The items of a list. A value of any other kind has none.
 pub(super) fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)

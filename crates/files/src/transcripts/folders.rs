@@ -23,6 +23,15 @@ pub(super) fn files_below(
         .map(walkdir::DirEntry::into_path)
 }
 
+pub(super) fn is_json_lines(name: &str) -> bool {
+    name.ends_with(".jsonl")
+}
+
+/// A file's name without its ending, or a folder's name. Many clients make it the chat's id.
+pub(super) fn stem_of(path: &Path) -> Option<String> {
+    Some(path.file_stem()?.to_string_lossy().into_owned())
+}
+
 /// The folder `name` within each project's folder in `projects`.
 pub(super) fn in_each_project(
     projects: &Path,

@@ -4,10 +4,13 @@
 //! and hands it to its format, and `chats` has what callers ask for.
 
 mod archive;
+mod blocks;
+mod branches;
 mod builder;
 mod chats;
 mod database;
 mod dialogs;
+mod endings;
 mod export_parts;
 mod fields;
 mod folders;
@@ -18,6 +21,7 @@ mod reading;
 mod records;
 mod reports;
 mod request;
+mod side_files;
 mod signatures;
 mod stream;
 mod todos;

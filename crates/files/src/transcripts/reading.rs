@@ -32,7 +32,7 @@ pub(super) fn read_path(path: &Path, extent: Extent<'_>, sink: Sink<'_>) -> Resu
         Some(Container::Zip) => return archive::read(BufReader::new(file), sink),
         Some(Container::Gzip | Container::Zstd) => {}
         None => {
-            match (Format::of_bytes(&head), extent) {
+            match (Format::of_bytes(&head, Some(path)), extent) {
                 (None, _) if size > MAX_INPUT_BYTES as u64 => return Err(Error::TooLarge),
                 (Some(format), Extent::Ends { offset })
                     if offset > MAX_OFFSET_READ_THROUGH && is_named_within(&head, format) =>
@@ -64,6 +64,9 @@ fn read_unzipped_export(folder: &Path, sink: Sink<'_>) -> Result<Held> {
 /// Whether the file has a record on each line, and `head` is enough to give its chat a name. A
 /// single document never does, because it cannot be read when it is cut short.
 fn is_named_within(head: &[u8], format: &Format) -> bool {
+    if !format.can_be_skimmed() {
+        return false;
+    }
     let mut has_name = false;
     let outcome = format.read(Records::new(head), None, &mut |chat| {
         has_name = chat.name().is_some();

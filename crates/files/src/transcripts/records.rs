@@ -4,10 +4,12 @@ use std::fmt;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use serde::de::{self, Deserializer, IgnoredAny, SeqAccess, Visitor};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::fields::parse;
 use crate::error::{Error, Result};
-use crate::text::without_byte_order_mark;
+use crate::text::{read_text, without_byte_order_mark};
 
 /// A longer line holds an attachment, and is passed over.
 const MAX_LINE_BYTES: u64 = 96 << 20;
@@ -52,6 +54,21 @@ impl<'a> Records<'a> {
             line.clear();
         }
         Ok(())
+    }
+
+    /// The one document that the stream holds.
+    pub(super) fn into_document(self) -> Result<Value> {
+        let mut document = None;
+        self.each_document(|json| {
+            document = parse(json);
+            Ok(())
+        })?;
+        document.ok_or(Error::NotATranscript)
+    }
+
+    /// The whole text, for a format that is not JSON.
+    pub(super) fn into_text(self) -> Result<String> {
+        read_text(self.0)
     }
 
     fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<usize> {

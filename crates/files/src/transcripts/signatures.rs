@@ -7,7 +7,7 @@ use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess,
 /// Only this many records are looked at. The first ones may be of kinds that we do not know.
 const MAX_RECORDS: usize = 100;
 /// Only within these keys are marks collected. Every other value is skipped, since it may be large.
-const OPENED_KEYS: [&str; 3] = ["type", "message", "info"];
+const OPENED_KEYS: [&str; 4] = ["type", "message", "info", "v"];
 
 /// A record that has all of these marks is of the format. A mark is a key (`sessionId`), a key
 /// within one of [`OPENED_KEYS`] (`message.content`), or the value of `type` (`type=user`).
@@ -77,6 +77,11 @@ impl<'de> Visitor<'de> for MarkCollector<'_> {
         if self.within == Some("type") {
             self.found.push(format!("type={value}"));
         }
+        Ok(())
+    }
+
+    /// Amp's `v` is a number, and the marks after it are still wanted.
+    fn visit_u64<E>(self, _: u64) -> Result<(), E> {
         Ok(())
     }
 

@@ -14,7 +14,7 @@ use crate::text::read_text;
 pub(super) fn read_stream(source: impl Read, path: Option<&Path>, sink: Sink<'_>) -> Result<Held> {
     let mut source = unpacked(source)?;
     let head = head_of(&mut source)?;
-    let format = Format::of_bytes(&head);
+    let format = Format::of_bytes(&head, path);
     let source = Cursor::new(head).chain(source);
     let Some(format) = format else {
         return Ok(Held::Text(read_text(source)?));

@@ -33,7 +33,10 @@ impl TodoCall {
         } else {
             &input["todos"]
         };
-        let changes = items(list).iter().map(change_in_list).collect();
+        let changes = match list.as_str() {
+            Some(checklist) => checklist.lines().filter_map(change_in_line).collect(),
+            None => items(list).iter().map(change_in_list).collect(),
+        };
         if input["merge"] == true {
             Self::Merge(changes)
         } else {
@@ -71,7 +74,7 @@ fn change_of_task(input: &Value) -> TodoChange {
 }
 
 fn change_in_list(item: &Value) -> TodoChange {
-    let text = ["content", "step", "description"]
+    let text = ["content", "step", "description", "title"]
         .iter()
         .find_map(|name| non_blank(&item[name]));
     TodoChange {
@@ -81,10 +84,21 @@ fn change_in_list(item: &Value) -> TodoChange {
     }
 }
 
+/// Reads a line such as `1. [in_progress] Add tests` or `- [x] Add tests`.
+fn change_in_line(line: &str) -> Option<TodoChange> {
+    let (_bullet, rest) = line.split_once('[')?;
+    let (status, text) = rest.split_once(']')?;
+    Some(TodoChange {
+        id: None,
+        text: Some(text.trim().to_owned()),
+        state: state_of(&status.into()),
+    })
+}
+
 fn state_of(status: &Value) -> Option<TodoState> {
     Some(match status.as_str()? {
-        "in_progress" => TodoState::Started,
-        "completed" | "cancelled" | "deleted" => TodoState::Closed,
+        "in_progress" | "-" => TodoState::Started,
+        "completed" | "done" | "x" | "cancelled" | "deleted" => TodoState::Closed,
         _ => TodoState::Pending,
     })
 }

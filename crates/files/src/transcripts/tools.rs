@@ -9,9 +9,10 @@ use super::todos::TodoCall;
 /// A longer argument is a file's content, which may mention a brief without asking for one.
 const MAX_BRIEF_REQUEST_BYTES: usize = 1000;
 /// The clients give a file's path under one of these names.
-const PATH_FIELDS: [&str; 7] = [
+const PATH_FIELDS: [&str; 8] = [
     "file_path",
     "filePath",
+    "filepath",
     "path",
     "target_file",
     "notebook_path",
@@ -61,10 +62,38 @@ pub(super) fn interpret(name: &str, input: &Value) -> ToolCall {
         | "runterminalcmd"
         | "runterminalcommand"
         | "runinterminal"
+        | "runcommand"
+        | "execute"
+        | "executecommand"
+        | "terminal"
         | "runterminalcommandv2" => command(first_given(input, &["command", "cmd"])),
-        "edit" | "write" | "multiedit" | "notebookedit" | "editnotebook" | "replace"
-        | "writefile" | "strreplace" | "searchreplace" | "editfile" | "editfilev2"
-        | "createfile" | "replacestring" => changed_file().map(|path| {
+        "texteditor" | "strreplaceeditor" if input["command"] == "view" => None,
+        "edit"
+        | "write"
+        | "multiedit"
+        | "notebookedit"
+        | "editnotebook"
+        | "replace"
+        | "writefile"
+        | "strreplace"
+        | "searchreplace"
+        | "editfile"
+        | "editfilev2"
+        | "createfile"
+        | "replacestring"
+        | "create"
+        | "editor"
+        | "texteditor"
+        | "strreplaceeditor"
+        | "strreplacefile"
+        | "applydiff"
+        | "writetofile"
+        | "replaceinfile"
+        | "insertcontent"
+        | "searchandreplace"
+        | "createnewfile"
+        | "editexistingfile"
+        | "singlefindandreplace" => changed_file().map(|path| {
             Action::Change(vec![FileChange {
                 path,
                 is_deleted: false,
@@ -81,6 +110,10 @@ pub(super) fn interpret(name: &str, input: &Value) -> ToolCall {
             input.as_str().or(in_field).and_then(changes_in_patch)
         }
         "todowrite" | "writetodos" | "updateplan" => {
+            return ToolCall::Plans(TodoCall::of_list(input));
+        }
+        // Without a list, such a call only asks what the list is.
+        "todolist" | "settodolist" | "updatetodolist" if !input["todos"].is_null() => {
             return ToolCall::Plans(TodoCall::of_list(input));
         }
         "taskcreate" => return ToolCall::Plans(TodoCall::creating(input)),

@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tomc_engine::{Action, Outcome, Step, TodoState, Transcript};
-use tomc_files::transcripts::{ChatChoice, read_chat_from};
+use tomc_files::transcripts::{ChatChoice, locate, read_chat_from, skim};
+use tomc_files::{Places, System};
 
 pub(crate) fn lines(records: &[Value]) -> String {
     records.iter().map(|record| format!("{record}\n")).collect()
@@ -102,4 +103,57 @@ pub(crate) fn write(folder: &Path, name: &str, content: impl AsRef<[u8]>) -> std
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(&path, content).unwrap();
     path
+}
+
+/// The chat's client, id, title, folder and last time, with a dash for each that it lacks.
+pub(crate) fn heading(chat: &Transcript) -> String {
+    let time = chat.last_active().map(|time| time.as_second().to_string());
+    let fields = [&chat.id, &chat.title, &chat.folder, &time];
+    let fields = fields.map(|field| field.as_deref().unwrap_or("-"));
+    format!("{} | {}", chat.client, fields.join(" | "))
+}
+
+/// A home folder on Linux, with these variables naming paths within it.
+pub(crate) fn places_at(home: &Path, variables: &[(&str, &str)]) -> Places {
+    Places::new(System::Linux, home.to_owned(), |name| {
+        let (_, path) = variables.iter().find(|(known, _)| *known == name)?;
+        Some(home.join(path).into())
+    })
+}
+
+/// The heading of each chat that is found in a home folder, sorted.
+pub(crate) fn listed(home: &Path, variables: &[(&str, &str)]) -> Vec<String> {
+    let files = locate(&places_at(home, variables));
+    let chats = files.iter().flat_map(|file| skim(&file.path, 0).unwrap());
+    let mut headings: Vec<String> = chats.map(|chat| heading(&chat)).collect();
+    headings.sort();
+    headings
+}
+
+/// Checks that a file is found in the `usual` folder, and in the one that `variable` names. It lies
+/// at `name` within either.
+#[track_caller]
+pub(crate) fn check_found(
+    usual: &str,
+    variable: &str,
+    name: &str,
+    records: &[Value],
+    expected: &str,
+) {
+    for (folder, variables) in [(usual, &[][..]), ("moved", &[(variable, "moved")])] {
+        let home = tempfile::tempdir().unwrap();
+        write(&home.path().join(folder), name, lines(records));
+        assert_eq!(listed(home.path(), variables), [expected], "{folder}");
+    }
+}
+
+/// Content that is one block of text.
+pub(crate) fn text(words: &str) -> Value {
+    json!([{"type": "text", "text": words}])
+}
+
+/// Why a text cannot be read as a chat.
+pub(crate) fn fault(text: impl AsRef<[u8]>) -> String {
+    let outcome = read_chat_from(text.as_ref(), ChatChoice::Newest);
+    outcome.unwrap_err().to_string()
 }

@@ -12,13 +12,14 @@ use crate::source::shell::paths::{below, is_absolute, is_temporary, joined};
 use crate::source::transcript::{FileChange, Outcome};
 
 /// The assistants keep their own plans and notes in these folders, and Git its own files.
-const PRIVATE_FOLDERS: [&str; 7] = [
+const PRIVATE_FOLDERS: [&str; 8] = [
     "/.claude/plans/",
     "/.claude/projects/",
     "/.gemini/tmp/",
     "/.cursor/plans/",
     "/.opencode/plans/",
     "/opencode/plans/",
+    "/.kimi-code/sessions/",
     "/.git/",
 ];
 /// Tools fill these folders, so a command that empties one has changed nobody's work.

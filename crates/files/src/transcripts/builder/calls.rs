@@ -94,6 +94,11 @@ impl TranscriptBuilder {
             .insert(Fingerprint::of(id), KnownCall { position, output });
     }
 
+    /// Makes the next result with this id go to no call.
+    pub(in crate::transcripts) fn forget_call(&mut self, id: &str) {
+        self.calls.remove(&Fingerprint::of(id));
+    }
+
     fn known_call(&self, id: &str) -> Option<KnownCall> {
         self.calls.get(&Fingerprint::of(id)).copied()
     }

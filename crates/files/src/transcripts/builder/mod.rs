@@ -14,6 +14,7 @@ use super::dialogs::Dialog;
 use super::plans::PlanDraft;
 use super::reports;
 use super::todos::TodoCall;
+use crate::error::{Error, Result};
 use crate::limits::MAX_INPUT_BYTES;
 pub(super) use calls::Ending;
 use calls::KnownCall;
@@ -136,6 +137,16 @@ impl TranscriptBuilder {
         self.events[positions].fill(None);
     }
 
+    /// Takes back the user's last `count` prompts, and everything since.
+    pub(super) fn retract_turns(&mut self, count: usize) {
+        let end = self.end();
+        let prompts = (0..end)
+            .rev()
+            .filter(|&position| matches!(self.step(position), Some(Step::User(_))));
+        let start = prompts.take(count).last().unwrap_or(end);
+        self.retract(start..end);
+    }
+
     /// Adds a subagent's final report, unless it has been delivered before.
     pub(super) fn report(&mut self, text: &str) {
         if self.reports.insert(Fingerprint::of(text.trim())) {
@@ -183,6 +194,17 @@ impl TranscriptBuilder {
         if is_change && let Some(event) = self.events.iter_mut().flatten().next_back() {
             let change = [Receipt::Branch(name.to_owned())];
             event.receipts = [&event.receipts[..], &change].concat().into();
+        }
+    }
+
+    /// As [`Self::finish`], for a file that gives the version of its format. One that we do not
+    /// know is read as far as it can be, but is never taken for an empty chat.
+    pub(super) fn finish_version(self, is_known: bool) -> Result<Transcript> {
+        let chat = self.finish();
+        if is_known || chat.events.iter().any(|event| event.step.said().is_some()) {
+            Ok(chat)
+        } else {
+            Err(Error::UnknownVersion)
         }
     }
 

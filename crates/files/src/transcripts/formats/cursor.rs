@@ -10,7 +10,9 @@ use crate::paths::entries_of;
 use crate::places::Places;
 use crate::transcripts::builder::{NO_ID, TranscriptBuilder};
 use crate::transcripts::fields::{items, parse, str_of, texts, within, without_elements};
-use crate::transcripts::folders::{files_below, folder_above, in_each_project};
+use crate::transcripts::folders::{
+    files_below, folder_above, in_each_project, is_json_lines, stem_of,
+};
 use crate::transcripts::records::Records;
 use crate::transcripts::signatures::Signature;
 
@@ -21,7 +23,7 @@ const REMOVED_THINKING: &str = "[REDACTED]";
 
 pub(super) fn files(places: &Places) -> Vec<PathBuf> {
     in_each_project(&places.home.join(".cursor/projects"), TRANSCRIPTS_FOLDER)
-        .flat_map(|folder| files_below(&folder, 1..=2, |name| name.ends_with(".jsonl")))
+        .flat_map(|folder| files_below(&folder, 1..=2, is_json_lines))
         .collect()
 }
 
@@ -29,9 +31,7 @@ pub(super) fn read(records: Records<'_>, path: Option<&Path>) -> Result<Transcri
     let mut chat = TranscriptBuilder::new("cursor");
     records.each(|json| take_record(&mut chat, &parse(json).unwrap_or_default()))?;
     if let Some(path) = path {
-        chat.header.id = path
-            .file_stem()
-            .map(|name| name.to_string_lossy().into_owned());
+        chat.header.id = stem_of(path);
         chat.header.folder = project_of(path);
         chat.header.is_subagent = path
             .parent()

@@ -27,13 +27,19 @@ impl Error {
             ),
             File::NotATranscript | File::NotAnExport => (
                 Code::NotATranscript,
-                "Give a session file of Claude Code, Codex, Gemini CLI, Cursor or OpenCode, \
+                "Give a session file of an assistant such as Claude Code, Codex or Cursor, \
                  an export of ChatGPT, claude.ai or Claude Code, or a SpecStory history. \
                  `tomc prepare` takes any text.",
             ),
             File::ExportManifest => (
                 Code::NotATranscript,
                 "Open the links to its conversations in your browser, and give the zip that you get.",
+            ),
+            File::UnknownVersion => (Code::NotATranscript, "Upgrade TOMC Memory."),
+            File::EncryptedChat => (
+                Code::NotATranscript,
+                "Give Windsurf a `post_cascade_response_with_transcript` hook. \
+                 It then also writes chats to ~/.windsurf/transcripts, where TOMC reads them.",
             ),
             File::NoMessages => (
                 Code::NoMessages,

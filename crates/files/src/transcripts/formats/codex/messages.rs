@@ -155,12 +155,7 @@ impl Messages {
 
     /// Takes back the user's last `turns` prompts, and everything since.
     pub(super) fn roll_back(&mut self, chat: &mut TranscriptBuilder, turns: usize) {
-        let end = chat.end();
-        let prompts = (0..end)
-            .rev()
-            .filter(|&position| matches!(chat.step(position), Some(Step::User(_))));
-        let start = prompts.take(turns).last().unwrap_or(end);
-        chat.retract(start..end);
+        chat.retract_turns(turns);
         self.unpaired.clear();
     }
 

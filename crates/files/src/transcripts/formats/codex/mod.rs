@@ -1,11 +1,12 @@
 //! Reads Codex's rollouts, which tell each exchange as the client's events, as the model's items,
-//! or as both.
+//! or as both. TRAE CLI writes them too.
 
 mod calls;
 mod home;
 mod messages;
 mod reader;
 mod script;
+mod trae;
 
 use std::path::{Path, PathBuf};
 
@@ -27,12 +28,19 @@ pub(super) const SIGNATURES: &[Signature] = &[
 ];
 
 pub(super) fn files(places: &Places) -> Vec<PathBuf> {
-    CodexHome(&places.codex()).rollouts().collect()
+    let homes = [places.codex(), trae::home(places)];
+    homes
+        .iter()
+        .flat_map(|home| CodexHome(home).rollouts())
+        .collect()
 }
 
 pub(super) fn read(records: Records<'_>, path: Option<&Path>) -> Result<Transcript> {
     let home = path.and_then(CodexHome::around);
     let mut reader = Reader::new(home);
+    if home.is_some_and(|home| home.0.ends_with(trae::USUAL_HOME)) {
+        reader.expect_trae();
+    }
     reader.read(records)?;
     let mut chat = reader.finish();
     if let Some(home) = home

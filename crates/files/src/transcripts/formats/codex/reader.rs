@@ -10,9 +10,10 @@ use tomc_engine::{Step, Transcript};
 use super::calls::{Calls, take_finished_mcp_call, take_finished_patch};
 use super::home::CodexHome;
 use super::messages::{Messages, Speaker, ToldBy};
+use super::trae::Repeats;
 use crate::error::Result;
 use crate::transcripts::builder::TranscriptBuilder;
-use crate::transcripts::fields::{non_blank, parse, str_of, texts, within};
+use crate::transcripts::fields::{items, non_blank, parse, str_of, texts, within};
 use crate::transcripts::records::Records;
 use crate::transcripts::tools::tells_of_limit;
 
@@ -36,6 +37,8 @@ pub(super) struct Reader<'a> {
     messages: Messages,
     calls: Calls,
     goal: String,
+    /// Only a rollout of TRAE CLI has these.
+    repeats: Option<Repeats>,
     home: Option<CodexHome<'a>>,
     /// This is 0 in the rollout that was asked for, 1 in its parent, and so on.
     fork_depth: usize,
@@ -48,6 +51,12 @@ impl<'a> Reader<'a> {
             home,
             ..Self::default()
         }
+    }
+
+    /// Reads what follows as TRAE CLI writes it.
+    pub(super) fn expect_trae(&mut self) {
+        self.chat.header.client = "trae-cli";
+        self.repeats.get_or_insert_default();
     }
 
     pub(super) fn read(&mut self, records: Records<'_>) -> Result<()> {
@@ -77,6 +86,7 @@ impl<'a> Reader<'a> {
             "session_meta" => self.take_header(&decoded()),
             "event_msg" => self.take_event(&decoded()),
             "response_item" => self.take_item(&decoded()),
+            "history_mutation" => self.take_mutation(&decoded()),
             "compacted" => self
                 .messages
                 .take_summary(&mut self.chat, str_of(&decoded()["message"])),
@@ -84,7 +94,19 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Reads TRAE CLI's change to the model's items. One that replaces them only repeats them.
+    fn take_mutation(&mut self, mutation: &Value) {
+        if mutation["operation"] == "append" {
+            for item in items(&mutation["items"]) {
+                self.take_item(item);
+            }
+        }
+    }
+
     fn take_header(&mut self, fields: &Value) {
+        if fields["model_provider"] == "trae" {
+            self.expect_trae();
+        }
         if self.fork_depth == 0 {
             let header = &mut self.chat.header;
             // An old fork repeats its parent's header after its own.
@@ -231,8 +253,15 @@ impl<'a> Reader<'a> {
     }
 
     fn take_message(&mut self, told_by: ToldBy, speaker: Speaker, content: &Value) {
-        self.messages
-            .take(&mut self.chat, told_by, speaker, content);
+        let Some(repeats) = &mut self.repeats else {
+            self.messages
+                .take(&mut self.chat, told_by, speaker, content);
+            return;
+        };
+        if repeats.is_first_telling(&self.chat, told_by, speaker, content) {
+            self.messages
+                .take(&mut self.chat, ToldBy::Event, speaker, content);
+        }
     }
 }
 

@@ -39,7 +39,7 @@ const STEERING_STARTS: [&str; 2] = ["User steering update:", "User hints:"];
 const INJECTED_STARTS: [&str; 2] = ["System: Please continue", "Background execution update:"];
 
 /// What the user typed, without the context and the files that the client has added.
-pub(super) fn own_words(content: &Value) -> String {
+pub(in crate::transcripts) fn own_words(content: &Value) -> String {
     let is_injected = |tag: &str| matches!(tag, "session_context" | "hook_context");
     let parts = texts(content).into_iter();
     let text = join_non_empty(parts.map(|part| without_elements(part, is_injected)));
@@ -54,7 +54,7 @@ pub(super) fn is_acknowledgement(message: &Value) -> bool {
     message["type"] == "gemini" && texts(&message["content"]) == [ACKNOWLEDGEMENT]
 }
 
-pub(super) fn summary_in(text: &str) -> &str {
+pub(in crate::transcripts) fn summary_in(text: &str) -> &str {
     let after_notes = text
         .rsplit_once("</scratchpad>")
         .map_or(text, |(_, rest)| rest);
@@ -127,6 +127,16 @@ fn take_tool_call(chat: &mut TranscriptBuilder, call: &Value) {
     }
     chat.call(id, str_of(&call["name"]), &input);
     let response = &call["result"][0]["functionResponse"]["response"];
+    take_result(chat, id, str_of(&call["status"]), response);
+}
+
+/// Gives the call `id` its outcome. Qwen Code writes the same statuses and responses.
+pub(in crate::transcripts) fn take_result(
+    chat: &mut TranscriptBuilder,
+    id: &str,
+    status: &str,
+    response: &Value,
+) {
     let reported = response["output"]
         .as_str()
         .unwrap_or(str_of(&response["error"]));
@@ -135,7 +145,7 @@ fn take_tool_call(chat: &mut TranscriptBuilder, call: &Value) {
     } else {
         String::new()
     };
-    match str_of(&call["status"]) {
+    match status {
         "success" | "error"
             if UNFINISHED_STARTS
                 .iter()

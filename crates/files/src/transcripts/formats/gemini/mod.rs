@@ -1,7 +1,7 @@
 //! Reads Gemini CLI's chats: one document, or a journal of messages and of changes to them.
 
 mod journal;
-mod message;
+pub(super) mod message;
 
 use std::path::{Path, PathBuf};
 

@@ -1,18 +1,18 @@
 //! Reads OpenCode's database, whose tables changed with version 2, and what `opencode export`
-//! prints from it.
+//! prints from it. Kilo Code has the database of version 1.
 
 pub(super) mod version_1;
 pub(super) mod version_2;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use rusqlite::Row;
+use rusqlite::{Connection, Row};
 use serde_json::{Value, json};
 use tomc_engine::Step;
 
 use crate::places::Places;
 use crate::transcripts::builder::{Ending, NO_ID, TranscriptBuilder};
-use crate::transcripts::database::text_at;
+use crate::transcripts::database::{column, text_at};
 use crate::transcripts::fields::{non_blank, parse, str_of, texts};
 use crate::transcripts::folders::files_below;
 use crate::transcripts::request::Extent;
@@ -36,12 +36,25 @@ pub(super) fn files(places: &Places) -> Vec<PathBuf> {
     // The variable holds a full path, or one within that folder.
     let moved = places.variable("OPENCODE_DB").map(|path| folder.join(path));
     files.extend(moved.filter(|path| !files.contains(path)));
+    let kilo = places.xdg_data().join("kilo");
+    files.extend(files_below(&kilo, 1..=1, is_kilos_database));
     files
 }
 
-/// A column of a session's row. Releases differ in which columns they have.
-fn column(session: &Row<'_>, name: &str) -> Option<String> {
-    session.get(name).ok()
+fn is_kilos_database(name: &str) -> bool {
+    name.starts_with("kilo") && name.ends_with(".db")
+}
+
+/// Only a database's name tells which of the two clients has written it.
+fn client_of(database: &Connection) -> &'static str {
+    let name = database
+        .path()
+        .and_then(|path| Path::new(path).file_name()?.to_str());
+    if name.is_some_and(is_kilos_database) {
+        "kilo"
+    } else {
+        "opencode"
+    }
 }
 
 /// The JSON in a row's first column.

@@ -4,9 +4,10 @@ use rusqlite::Connection;
 use serde_json::Value;
 use tomc_engine::{Step, Transcript};
 
-use super::{as_exported, begin, column, data_of, messages_to_read, take_error, take_tool_call};
+use super::{as_exported, begin, client_of, data_of, messages_to_read, take_error, take_tool_call};
 use crate::error::Result;
 use crate::transcripts::builder::TranscriptBuilder;
+use crate::transcripts::database::column;
 use crate::transcripts::fields::{items, parse, time};
 use crate::transcripts::request::{Extent, Sink};
 use crate::transcripts::signatures::Signature;
@@ -45,6 +46,7 @@ pub(in crate::transcripts) fn read_database(
         let ids = select_ids.query_map([column(session, "id")], |row| row.get(0))?;
         let ids = ids.collect::<rusqlite::Result<Vec<String>>>()?;
         let mut chat = begin(&as_exported(session));
+        chat.header.client = client_of(database);
         for id in messages_to_read(ids, session, extent) {
             let (info, created): (Value, i64) =
                 select_message.query_row([&id], |row| Ok((data_of(row)?, row.get(1)?)))?;

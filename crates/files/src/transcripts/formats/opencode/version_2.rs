@@ -6,11 +6,11 @@ use serde_json::Value;
 use tomc_engine::Step;
 
 use super::{
-    as_exported, begin, column, data_of, messages_to_read, take_error, take_tool_call, version_1,
+    as_exported, begin, client_of, data_of, messages_to_read, take_error, take_tool_call, version_1,
 };
 use crate::error::Result;
 use crate::transcripts::builder::{Ending, NO_ID, TranscriptBuilder};
-use crate::transcripts::database::has_tables;
+use crate::transcripts::database::{column, has_tables};
 use crate::transcripts::fields::{items, str_of, time};
 use crate::transcripts::request::{Extent, Sink};
 
@@ -61,6 +61,7 @@ fn read_sessions(database: &Connection, extent: Extent<'_>, sink: Sink<'_>) -> R
         let ids = select_ids.query_map([column(session, "id")], |row| row.get(0))?;
         let ids = ids.collect::<rusqlite::Result<Vec<String>>>()?;
         let mut chat = begin(&as_exported(session));
+        chat.header.client = client_of(database);
         for id in messages_to_read(ids, session, extent) {
             let (message, kind, created): (Value, String, i64) = select_message
                 .query_row([&id], |row| Ok((data_of(row)?, row.get(1)?, row.get(2)?)))?;
