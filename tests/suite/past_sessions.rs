@@ -418,3 +418,46 @@ fn at_balanced_a_repeated_error_is_offered_its_fix_once() {
     );
     assert_eq!(context_for("c", prompt("Make the static build work")), "");
 }
+
+#[test]
+fn an_instruction_of_three_sessions_is_offered_in_the_review_until_it_is_pinned() {
+    const RULE: &str = "Always run the linter before you commit.";
+    let home = Home::new();
+    home.repository("shop");
+    home.json_in("shop", &[], &["remember", "Logos are SVG."]);
+    home.out(&["remember", "other", "Logos are PNG."]);
+    for (id, words) in [
+        (
+            "a",
+            format!("Add a cart. {RULE} Never push to the main branch."),
+        ),
+        (
+            "b",
+            "Add a cart. always run the linter before committing".to_owned(),
+        ),
+        (
+            "c",
+            format!("Add a cart. Never push to the main branch. {RULE}"),
+        ),
+        ("d", "Always push to the main branch.".to_owned()),
+    ] {
+        Chat::new(&home, id, "shop")
+            .user(&words)
+            .assistant("Done.")
+            .save(&home);
+    }
+    home.out(&["sessions", "index"]);
+    let items = home.data(&["review"])["items"].take();
+    let [item] = &items.as_array().unwrap()[..] else {
+        panic!("{items}")
+    };
+    assert_eq!([&item["notebook"], &item["entry"]], ["shop", "3 sessions"]);
+    assert!(text(&item["other"]).contains("run the linter"));
+
+    home.out(&["review", "--pin", text(&item["id"])]);
+    assert_eq!(home.data(&["review"])["items"], json!([]));
+    assert_eq!(
+        home.data(&["search", "linter", "--name", "shop"])["results"][0]["pinned"],
+        true
+    );
+}

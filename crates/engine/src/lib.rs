@@ -94,7 +94,7 @@ pub mod past {
         Chunk, ChunkId, ChunkPiece, PieceKind, Position, SessionNumber,
     };
     pub use crate::views::past::{
-        Bookmark, Chunked, Heading, PastPage, Quotation, QuotedSession, Sequel, digest, error_in,
-        turns_around,
+        Bookmark, Chunked, Heading, PastPage, Quotation, QuotedSession, RepeatedInstruction,
+        Sequel, digest, error_in, repeated_instructions, turns_around,
     };
 }

@@ -50,17 +50,27 @@ export type CancelJobs = {
  */
 id?: number, };
 
+export type CatchUp = {
+/**
+ * A span such as `7d`, `36h` or `2w`, or a day as YYYY-MM-DD.
+ */
+since?: string,
+/**
+ * Every project.
+ */
+all?: boolean, budget?: number, };
+
 export type Categories = {
 /**
  * With how many current entries each has, the largest first.
  */
 categories: Array<[string, number]>, };
 
-export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_mcp_results?: boolean, retention_days?: number, read_transcripts?: boolean, language?: LanguageChoice, theme?: Theme, handoff_shortcut?: boolean, prominence?: Prominence, backup_hours?: number, resources?: Resources, };
+export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_mcp_results?: boolean, retention_days?: number, read_transcripts?: boolean, search_sessions?: boolean, keep_pruned_sessions?: boolean, language?: LanguageChoice, theme?: Theme, handoff_shortcut?: boolean, prominence?: Prominence, backup_hours?: number, resources?: Resources, };
 
 export type Check = { kind: CheckKind, verdict: Verdict, message: string, fix: string | null, };
 
-export type CheckKind = "database" | "lost_database" | "permissions" | "paused" | "server" | "hook_fault" | "tesseract" | "unreadable_settings" | "missing_program" | "other_program" | "other_database" | "disabled" | "twice" | "partial_hooks" | "outdated_hooks";
+export type CheckKind = "database" | "lost_database" | "permissions" | "paused" | "reading_off" | "searching_off" | "server" | "hook_fault" | "tesseract" | "unreadable_settings" | "missing_program" | "other_program" | "other_database" | "disabled" | "twice" | "partial_hooks" | "outdated_hooks";
 
 export type ClientState = {
 /**
@@ -213,6 +223,12 @@ export type EraseAllMemory = {
  */
 confirm: string, };
 
+export type ExcludeProject = {
+/**
+ * An absolute path. Everything below it is meant too.
+ */
+folder?: string, excluded: boolean, };
+
 export type ExportContext = { context_id: string,
 /**
  * A name that ends in `.zip` gives a zip, and any other a folder.
@@ -235,7 +251,7 @@ format?: ExportFormat,
  */
 path?: string, replace?: boolean,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
 
@@ -261,7 +277,7 @@ export type ForgetEntry = {
  */
 entry: string,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
 
@@ -271,13 +287,19 @@ export type ForgetMemory = {
  */
 name: string, };
 
+export type ForgetSession = {
+/**
+ * The session's id, or enough of its start to tell it from the others.
+ */
+session: string, };
+
 export type GetContext = {
 /**
  * From list_contexts.
  */
 context_id: string,
 /**
- * Where to go on from, when a reply gave `next_offset`.
+ * The last reply's next_offset.
  */
 offset?: number, };
 
@@ -319,7 +341,7 @@ toon_key?: string,
  */
 encrypted?: boolean,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
 
@@ -350,6 +372,14 @@ client: string | null,
  * Given if the client is a part of TOMC.
  */
 own_client?: OwnClient, session_id: string | null, notebook_name: string | null, input_tokens: number, output_tokens: number, created: string, expires: string, };
+
+export type IndexSessions = Record<symbol, never>;
+
+export type IndexSize = { sessions: number,
+/**
+ * How many transcripts could not be read.
+ */
+unreadable: number, };
 
 export type InstallLink = { link: string, };
 
@@ -405,19 +435,33 @@ client: string, is_installed: boolean, };
 
 export type Launchers = { launchers: Array<Launcher>, };
 
+export type LeftOut = {
+/**
+ * How many sessions this call has deleted from the index.
+ */
+deleted: number,
+/**
+ * A resumed chat still has some of their turns.
+ */
+has_copies: boolean,
+/**
+ * The folders of the excluded projects.
+ */
+excluded: Array<string>, };
+
 export type LinkNotebook = { name: string, folder: string, create?: boolean, };
 
 export type ListBackups = Record<symbol, never>;
 
 export type ListBlocks = { range?: string,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
 
 export type ListCategories = {
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
 
@@ -455,7 +499,7 @@ export type ListTrash = { name: string, };
 
 export type ListedJob = { id: number,
 /**
- * `indexing`, `extraction` or `embedding`.
+ * `indexing`, `session-indexing`, `extraction` or `embedding`.
  */
 kind: string,
 /**
@@ -473,11 +517,11 @@ cause: string | null, };
 
 export type MakeHandoff = {
 /**
- * `latest` for the previous session in this project, an assistant's name such as `codex` for its latest, or a session's id.
+ * `latest` in this project, an assistant such as `codex`, a session's id, or its subject.
  */
 session?: string,
 /**
- * A snapshot from list_contexts, in place of a session.
+ * Or a snapshot, from list_contexts.
  */
 context_id?: string,
 /**
@@ -573,15 +617,15 @@ export type PrepareContext = {
  */
 history: string,
 /**
- * What it is needed for, in the history's words and language.
+ * What it is for, in the history's words and language.
  */
 task: string,
 /**
- * Most tokens to return; 2000 suits most tasks.
+ * Most tokens; 2000 suits most tasks.
  */
 budget?: number,
 /**
- * The last delivery id, to get only changes; omit it if that result has left your context.
+ * The last delivery id, for changes only; omit if that result left your context.
  */
 since_delivery_id?: string, };
 
@@ -625,6 +669,12 @@ replaced: Array<ReplacedValue>, };
 
 export type Prominence = "off" | "light" | "balanced" | "maximal";
 
+export type QuotedPassage = { turn: number,
+/**
+ * A command is `succeeded`, `failed`, `declined`, or `ran` if its outcome is not known.
+ */
+kind: "title" | "user" | "assistant" | "plan" | "summary" | "report" | "ran" | "succeeded" | "failed" | "declined" | "error" | "edited", text: string, };
+
 export type Ranking = "words" | "meaning";
 
 export type ReadMemory = {
@@ -633,9 +683,11 @@ export type ReadMemory = {
  */
 entry: string, offset?: number,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
+
+export type ReadSession = { session: string, turn?: number, budget?: number, };
 
 export type ReadSource = { source: Source, offset: number, limit: number, };
 
@@ -651,21 +703,31 @@ memory: string | null, };
 
 export type RecallMemory = {
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string,
 /**
- * What it is needed for, in the history's words and language.
+ * What it is for, in the history's words and language.
  */
 task: string,
 /**
- * Most tokens to return; 2000 suits most tasks.
+ * Most tokens; 2000 suits most tasks.
  */
 budget?: number,
 /**
- * The last delivery id, to get only changes; omit it if that result has left your context.
+ * The last delivery id, for changes only; omit if that result left your context.
  */
 since_delivery_id?: string, };
+
+export type RecentWork = {
+/**
+ * The oldest session comes first.
+ */
+sessions: Array<SessionHit>,
+/**
+ * How many sessions of that time had no room.
+ */
+left_out: number, };
 
 export type RecordStatus = "saved" | "disabled" | "failed";
 
@@ -689,7 +751,7 @@ category?: string, tags?: Array<string>,
  */
 file?: string,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
 
@@ -713,7 +775,7 @@ category?: string, tags?: Array<string>,
  */
 file?: string,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
 
@@ -781,6 +843,43 @@ rankings: Array<Ranking>,
  */
 locked: Array<string>, };
 
+export type ResumeSession = {
+/**
+ * The session's id, or enough of its start to tell it from the others.
+ */
+id: string,
+/**
+ * The client is needed only when two clients use the same id.
+ */
+host?: string,
+/**
+ * Whether to run the assistant in the caller's terminal until it ends. If not, the reply only
+ * gives the command.
+ */
+in_this_terminal: boolean, };
+
+export type ResumedSession = {
+/**
+ * The shell command that continues the session, if its assistant has one.
+ */
+command: string | null, id: string,
+/**
+ * The client's id.
+ */
+host: string,
+/**
+ * The client's name for people.
+ */
+client: string,
+/**
+ * The title is set when the transcript was found, so that the session can be handed off.
+ */
+title: string | null, folder: string | null, project: string | null, state: SessionState, paused: boolean,
+/**
+ * Whether this is an MCP connection, which may serve several chats.
+ */
+is_connection: boolean, has_hook: boolean, first_seen: string | null, last_seen: string, usage: Usage, };
+
 export type RetryJobs = {
 /**
  * By default every such job.
@@ -791,11 +890,11 @@ export type Review = { items: Array<ReviewItem>, total: number, next_offset: num
 
 export type ReviewItem = { kind: ReviewItemKind,
 /**
- * A page's path, or an entry's number.
+ * A page's path or an entry's number, or how many sessions repeat an instruction.
  */
 entry: string,
 /**
- * The other page or entry, the link, or the cause.
+ * The other page or entry, the link, the cause, or the instruction.
  */
 other: string,
 /**
@@ -803,11 +902,11 @@ other: string,
  */
 detail: string, id: string, notebook: string, };
 
-export type ReviewItemKind = "unreadable" | "broken_supersession" | "conflict" | "broken_link" | "near_duplicate" | "uncited_source" | "stale";
+export type ReviewItemKind = "unreadable" | "broken_supersession" | "conflict" | "repeated_instruction" | "broken_link" | "near_duplicate" | "uncited_source" | "stale";
 
 export type ReviewMemory = { item?: string, action?: Triage, offset?: number,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
 
@@ -829,7 +928,7 @@ category?: string, tags?: Array<string>,
  */
 file?: string,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
 
@@ -877,11 +976,7 @@ export type SearchMemory = {
 /**
  * Words or a question; omit to list.
  */
-query?: string,
-/**
- * The query is a regex.
- */
-regex?: boolean,
+query?: string, regex?: boolean,
 /**
  * Search every notebook.
  */
@@ -895,9 +990,27 @@ from?: string, to?: string,
  */
 archived?: boolean, limit?: number, offset?: number, format?: ListFormat,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
+
+export type SearchSessions = {
+/**
+ * A question or a pasted error; omit for the newest.
+ */
+query?: string,
+/**
+ * Only sessions that changed this file.
+ */
+file?: string, client?: string,
+/**
+ * YYYY-MM-DD
+ */
+from?: string, to?: string,
+/**
+ * Every project.
+ */
+all?: boolean, budget?: number, offset?: number, };
 
 export type SessionCard = { id: string,
 /**
@@ -917,6 +1030,38 @@ title: string | null, folder: string | null, project: string | null, state: Sess
  */
 is_connection: boolean, has_hook: boolean, first_seen: string | null, last_seen: string, usage: Usage, };
 
+export type SessionHit = {
+/**
+ * The assistant's own id for the session.
+ */
+session: string,
+/**
+ * The client's id.
+ */
+client: string, project: string | null,
+/**
+ * The day on which it was last active.
+ */
+date: string, title: string, turns: number,
+/**
+ * The turn that matches best, or that was asked for.
+ */
+turn: number | null,
+/**
+ * Some of the files that it changed, and that have been changed or deleted since.
+ */
+changed_since: Array<string>, passages: Array<QuotedPassage>, };
+
+export type SessionResults = { results: Array<SessionHit>, next_offset: number | null,
+/**
+ * No session fits the query closely.
+ */
+is_loose: boolean,
+/**
+ * How many transcripts are not in the index yet.
+ */
+waiting: number, };
+
 export type SessionState = "limited" | "active" | "idle" | "ended";
 
 export type Sessions = { sessions: Array<SessionCard>,
@@ -935,7 +1080,7 @@ export type SetEncryption = { encrypted: boolean,
  */
 show_key?: boolean,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
 
@@ -965,7 +1110,15 @@ config?: string,
  */
 mcp_url?: string, };
 
-export type Settings = { enabled: boolean, save_contexts: boolean, save_mcp_results: boolean, retention_days: number, read_transcripts: boolean, language: LanguageChoice, theme: Theme, handoff_shortcut: boolean, prominence: Prominence,
+export type Settings = { enabled: boolean, save_contexts: boolean, save_mcp_results: boolean, retention_days: number, read_transcripts: boolean,
+/**
+ * It is on only while `read_transcripts` is.
+ */
+search_sessions: boolean,
+/**
+ * A session stays searchable when its transcript is deleted.
+ */
+keep_pruned_sessions: boolean, language: LanguageChoice, theme: Theme, handoff_shortcut: boolean, prominence: Prominence,
 /**
  * How often the tray backs up; 0 for never.
  */
@@ -1035,7 +1188,7 @@ range: string,
  */
 summary: string,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
 
@@ -1049,7 +1202,7 @@ export type Trash = {
  */
 paths: Array<string>, };
 
-export type Triage = "dismiss" | "snooze" | "reopen";
+export type Triage = "dismiss" | "snooze" | "reopen" | "pin";
 
 export type TryTomc = {
 /**
@@ -1081,7 +1234,7 @@ export type Verdict = "ok" | "warning" | "failed";
 
 export type WakeMemory = {
 /**
- * The most tokens to return; 2000 by default.
+ * Most tokens; 2000 by default.
  */
 budget?: number,
 /**
@@ -1093,7 +1246,7 @@ page?: string,
  */
 lines?: number,
 /**
- * Notebook; default: this project's.
+ * Notebook, if not the project's.
  */
 name?: string, };
 
@@ -1135,6 +1288,12 @@ export interface Operations {
   wake_memory: { input: WakeMemory; output: Woken };
   summarize_memory: { input: SummarizeMemory; output: Summarized };
   review_memory: { input: ReviewMemory; output: Review };
+  search_sessions: { input: SearchSessions; output: SessionResults };
+  read_session: { input: ReadSession; output: SessionHit };
+  catch_up: { input: CatchUp; output: RecentWork };
+  index_sessions: { input: IndexSessions; output: IndexSize };
+  forget_session: { input: ForgetSession; output: LeftOut };
+  exclude_project: { input: ExcludeProject; output: LeftOut };
   list_review: { input: ListReview; output: Review };
   scan_vault: { input: ScanVault; output: Scan };
   add_vault: { input: AddVault; output: AddedVault };
@@ -1172,6 +1331,7 @@ export interface Operations {
   import_context: { input: ImportContext; output: Imported };
   list_sessions: { input: ListSessions; output: Sessions };
   pause_session: { input: PauseSession; output: SessionCard };
+  resume_session: { input: ResumeSession; output: ResumedSession };
   get_settings: { input: GetSettings; output: Settings };
   change_settings: { input: ChangeSettings; output: Settings };
   get_meaning: { input: GetMeaning; output: Meaning };

@@ -1,4 +1,4 @@
-import { BellOff, Check } from "lucide-react";
+import { BellOff, Check, Pin } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
@@ -23,7 +23,7 @@ export function ReviewList({ notebook: name }: { notebook: string }): ReactNode 
     run(async () => {
       await call("review_memory", { name, item, action });
       const undo = { label: t("review.undo"), run: () => triage(item, "reopen") };
-      toast({ text: t(`review.did_${action}`), action: action === "reopen" ? undefined : undo });
+      toast({ text: t(`review.did_${action}`), action: action === "reopen" || action === "pin" ? undefined : undo });
       return undefined;
     });
   return (
@@ -62,15 +62,22 @@ interface ReviewRowProps {
 
 function ReviewRow({ item, onOpen, onTriage }: ReviewRowProps): ReactNode {
   const { t } = useTranslation();
+  // An instruction is in the sessions, and has no entry to open yet.
+  const isInstruction = item.kind === "repeated_instruction";
   return (
     <li>
-      <Button className="link" onPress={onOpen}>
+      <Button className="link" onPress={isInstruction ? undefined : onOpen}>
         <small className="about">
           <span className="why">{t(`review.${item.kind}`)}</span>
-          <strong>{item.entry.split("/").pop()}</strong>
+          {!isInstruction && <strong>{item.entry.split("/").pop()}</strong>}
         </small>
         <span className="words">{joinFacts([item.other, item.detail])}</span>
       </Button>
+      {isInstruction && (
+        <IconButton label={t("review.pin")} onPress={() => onTriage("pin")}>
+          <Pin aria-hidden />
+        </IconButton>
+      )}
       <IconButton label={t("review.snooze")} onPress={() => onTriage("snooze")}>
         <BellOff aria-hidden />
       </IconButton>

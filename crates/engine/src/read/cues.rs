@@ -24,7 +24,7 @@ pub(crate) enum Cue {
 }
 
 impl Cue {
-    fn bit(self) -> u16 {
+    pub(crate) fn bit(self) -> u16 {
         1 << self as u16
     }
 }

@@ -1,4 +1,5 @@
-//! The operations that list what deserves a look in a notebook. They change no note.
+//! The operations that list what deserves a look in a notebook. They change no note,
+//! and add one only when the user pins a repeated instruction.
 
 use std::collections::HashSet;
 
@@ -11,8 +12,11 @@ use ts_rs::TS;
 
 use crate::core::limits::fit_list;
 use crate::core::wording::counted;
-use crate::notes::review_items::item::ReviewItem;
+use crate::notes::remember::{Labelling, RememberMemory};
+use crate::notes::review_items::item::{ReviewItem, ReviewItemKind};
 use crate::notes::review_items::items_of;
+use crate::notes::revise::{ReviseMemory, Revision};
+use crate::past::instructions::repeated_in_project_of;
 use crate::sources::notebooks::refresh;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 
@@ -29,6 +33,7 @@ pub enum Triage {
     Dismiss,
     Snooze,
     Reopen,
+    Pin,
 }
 
 /// Lists the items of a review, or with an item and an action puts one aside or back.
@@ -71,14 +76,15 @@ impl Operation for ReviewMemory {
             let address = target.address(app, call)?;
             let refreshed = refresh(app, &address)?;
             remarks += &refreshed.remark_on_unindexed_files();
+            let repeated = repeated_in_project_of(app, call, &app.notebook(&address)?)?;
             app.read_book(&address, |book| {
-                items.extend(items_of(book, app.today())?);
+                items.extend(items_of(book, &repeated, app.today())?);
                 dismissed_ids.extend(book.dismissed(app.now())?);
                 Ok(())
             })?;
         }
         match (self.item, self.action) {
-            (Some(id), Some(action)) => triage(app, &items, id.trim(), action),
+            (Some(id), Some(action)) => triage(app, call, &items, id.trim(), action),
             (None, None) => {
                 items.retain(|item| !dismissed_ids.contains(&item.id));
                 let offset = self.offset.unwrap_or_default() as usize;
@@ -109,8 +115,14 @@ fn notebooks_to_review(app: &App, call: &Call, target: Target) -> Result<Vec<Tar
         .collect())
 }
 
-/// Stores the time until which the item with this id is hidden.
-fn triage(app: &App, items: &[ReviewItem], id: &str, action: Triage) -> Result<Reply<Review>> {
+/// Stores the time until which the item with this id is hidden, or pins its instruction.
+fn triage(
+    app: &App,
+    call: &Call,
+    items: &[ReviewItem],
+    id: &str,
+    action: Triage,
+) -> Result<Reply<Review>> {
     let Some(item) = items.iter().find(|item| item.id == id) else {
         return Err(Error::new(
             Code::NotFound,
@@ -119,6 +131,7 @@ fn triage(app: &App, items: &[ReviewItem], id: &str, action: Triage) -> Result<R
         ));
     };
     let (hidden_until, summary) = match action {
+        Triage::Pin => return pin(app, call, item),
         Triage::Dismiss => (Timestamp::MAX, "Dismissed."),
         Triage::Snooze => (app.now() + SNOOZE, "Snoozed for 30 days."),
         Triage::Reopen => (Timestamp::UNIX_EPOCH, "Reopened."),
@@ -126,6 +139,39 @@ fn triage(app: &App, items: &[ReviewItem], id: &str, action: Triage) -> Result<R
     let address = Address::Name(item.notebook.clone());
     app.change_book(&address, false, |book| Ok(book.dismiss(id, hidden_until)?))?;
     Ok(Reply::new(summary, Review::default()))
+}
+
+fn pin(app: &App, call: &Call, item: &ReviewItem) -> Result<Reply<Review>> {
+    if item.kind != ReviewItemKind::RepeatedInstruction {
+        return Err(Error::invalid(
+            "Only a repeated instruction can be pinned from the review.",
+            "Pin an entry by revising it.",
+        ));
+    }
+    let target = || Target::from(Some(item.notebook.clone()));
+    let note = RememberMemory {
+        content: item.other.clone(),
+        target: target(),
+        ..RememberMemory::default()
+    };
+    let number = note
+        .run(app, call)?
+        .data
+        .id
+        .ok_or_else(|| Error::internal("the note has no number"))?;
+    let pinning = ReviseMemory {
+        entry: number.to_string(),
+        action: Some(Revision::Pin),
+        content: None,
+        version: None,
+        labelling: Labelling::default(),
+        target: target(),
+    };
+    pinning.run(app, call)?;
+    Ok(Reply::new(
+        format!("Saved and pinned as #{number}."),
+        Review::default(),
+    ))
 }
 
 fn page_of(all_items: Vec<ReviewItem>, offset: usize, cap: Option<CharCap>) -> Reply<Review> {

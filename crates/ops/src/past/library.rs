@@ -32,6 +32,13 @@ pub(super) struct Library<'a> {
     listed_chunks: usize,
 }
 
+/// Whether a call that is about something else may draw on past sessions too.
+pub(super) fn may_search(app: &App, call: &Call) -> bool {
+    call.settings.search_sessions
+        && call.caller.key_name.is_none()
+        && SessionIndex::exists(app.database())
+}
+
 /// Lets `look` see the sessions as they are at one moment.
 pub(super) fn with_library<T>(
     app: &App,

@@ -2,10 +2,10 @@
 
 use tomc_engine::past::{Findings, PastCandidates};
 use tomc_engine::{CharCap, Limits};
-use tomc_store::{IndexedSession, SessionIndex};
+use tomc_store::IndexedSession;
 
 use super::hits::{SessionHit, show};
-use super::library::{Freshness, Library, callers_project, with_library};
+use super::library::{Freshness, Library, callers_project, may_search, with_library};
 use crate::core::notebooks::BookResult;
 use crate::core::wording::one_line;
 use crate::{App, Call};
@@ -23,8 +23,7 @@ fn in_project<T>(
     freshness: Freshness,
     look: impl FnOnce(&Library<'_>, &[&IndexedSession]) -> BookResult<Option<T>>,
 ) -> Option<T> {
-    let is_allowed = call.settings.search_sessions && call.caller.key_name.is_none();
-    if !is_allowed || !SessionIndex::exists(app.database()) {
+    if !may_search(app, call) {
         return None;
     }
     let outcome = with_library(app, call, freshness, |library| {

@@ -6,6 +6,7 @@
 mod catch_up;
 mod choices;
 mod hits;
+pub(crate) mod instructions;
 mod library;
 pub(crate) mod lookups;
 mod read;

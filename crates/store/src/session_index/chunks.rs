@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use rusqlite::Row;
-use tomc_engine::past::{Chunk, ChunkId, ChunkIndex, ReadChunks};
+use tomc_engine::past::{Chunk, ChunkId, ChunkIndex, Position, ReadChunks, SessionNumber};
 
 use crate::{Error, Result, SessionIndex, time_if_any};
 
@@ -11,6 +11,23 @@ impl SessionIndex {
     /// Adds the chunks within a range of ids to `chunks`.
     pub fn read_chunks(&self, ids: RangeInclusive<ChunkId>, chunks: &mut ReadChunks) -> Result<()> {
         let sql = "SELECT id, at, pieces FROM chunk WHERE id BETWEEN ? AND ?";
+        self.read_where(sql, ids, chunks)
+    }
+
+    /// Adds the chunks that hold a message of the user's and are no copies, of one session.
+    pub fn read_requests(&self, session: SessionNumber, chunks: &mut ReadChunks) -> Result<()> {
+        let sql = r#"SELECT id, at, pieces FROM chunk
+            WHERE id BETWEEN ? AND ? AND is_listed AND pieces LIKE '[["user"%'"#;
+        let first = ChunkId::new(session, Position::default());
+        self.read_where(sql, first..=first.at(Position::LAST), chunks)
+    }
+
+    fn read_where(
+        &self,
+        sql: &str,
+        ids: RangeInclusive<ChunkId>,
+        chunks: &mut ReadChunks,
+    ) -> Result<()> {
         let mut query = self.connection.prepare_cached(sql)?;
         let mut rows = query.query([ids.start().0, ids.end().0])?;
         while let Some(row) = rows.next()? {

@@ -48,19 +48,24 @@ pub(super) struct Review {
     /// Undo either
     #[arg(long, value_name = "ID", group = "triage")]
     reopen: Option<String>,
+    /// Save a repeated instruction as a pinned note
+    #[arg(long, value_name = "ID", group = "triage")]
+    pin: Option<String>,
     /// Skip so many, for the next page
     #[arg(long, value_name = "N")]
     offset: Option<u32>,
 }
 
 pub(super) fn review(given: Review) -> Result<Response> {
-    // The parser lets at most one of these three through.
+    // The parser lets at most one of these through.
     let (item, action) = if given.dismiss.is_some() {
         (given.dismiss, Some(Triage::Dismiss))
     } else if given.snooze.is_some() {
         (given.snooze, Some(Triage::Snooze))
     } else if given.reopen.is_some() {
         (given.reopen, Some(Triage::Reopen))
+    } else if given.pin.is_some() {
+        (given.pin, Some(Triage::Pin))
     } else {
         (None, None)
     };

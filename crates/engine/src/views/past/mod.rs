@@ -6,12 +6,14 @@
 mod answer;
 mod chunking;
 mod digest;
+mod instructions;
 mod page;
 mod reading;
 mod repeated_error;
 
 pub use chunking::{Bookmark, Chunked};
 pub use digest::digest;
+pub use instructions::{RepeatedInstruction, repeated_instructions};
 pub use page::{Heading, PastPage, Quotation, QuotedSession};
 pub use reading::turns_around;
 pub use repeated_error::{Sequel, error_in};

@@ -10,6 +10,7 @@ pub enum ReviewItemKind {
     Unreadable,
     BrokenSupersession,
     Conflict,
+    RepeatedInstruction,
     BrokenLink,
     NearDuplicate,
     UncitedSource,
@@ -20,9 +21,9 @@ pub enum ReviewItemKind {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 pub struct ReviewItem {
     pub kind: ReviewItemKind,
-    /// A page's path, or an entry's number.
+    /// A page's path or an entry's number, or how many sessions repeat an instruction.
     pub entry: String,
-    /// The other page or entry, the link, or the cause.
+    /// The other page or entry, the link, the cause, or the instruction.
     pub other: String,
     /// The values in question, or the entry's first words.
     pub detail: String,
@@ -49,6 +50,9 @@ impl ReviewItem {
                 format!("and {other} disagree on what supersedes what, or one is missing")
             }
             ReviewItemKind::Conflict => format!("may conflict with {other}"),
+            ReviewItemKind::RepeatedInstruction => {
+                format!("repeat this instruction, which you can pin: {other}")
+            }
             ReviewItemKind::BrokenLink => format!("links to [[{other}]], which is not there"),
             ReviewItemKind::NearDuplicate => format!("says nearly the same as {other}"),
             ReviewItemKind::UncitedSource => "is a source that no note cites".to_owned(),

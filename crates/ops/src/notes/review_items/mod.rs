@@ -7,10 +7,11 @@ mod pages;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+use tomc_engine::past::RepeatedInstruction;
 use tomc_store::{Entry, NotebookHandle};
 
 use crate::core::notebooks::BookResult;
-use crate::core::wording::one_line;
+use crate::core::wording::{counted, one_line};
 use crate::notes::review_items::item::{ReviewItem, ReviewItemKind};
 use crate::sources::notebooks::pages_of;
 
@@ -21,7 +22,11 @@ const MAX_OTHER_CHARS: usize = 200;
 const MAX_DETAIL_CHARS: usize = 120;
 
 /// Every item of a notebook, dismissed or not, the most pressing first.
-pub(crate) fn items_of(book: &NotebookHandle<'_>, today: Date) -> BookResult<Vec<ReviewItem>> {
+pub(crate) fn items_of(
+    book: &NotebookHandle<'_>,
+    repeated: &[RepeatedInstruction],
+    today: Date,
+) -> BookResult<Vec<ReviewItem>> {
     let mut findings = Findings {
         book,
         items: Vec::new(),
@@ -33,6 +38,7 @@ pub(crate) fn items_of(book: &NotebookHandle<'_>, today: Date) -> BookResult<Vec
     entries.retain(|entry| entry.superseded_by.is_none() && !entry.is_archived);
     findings.find_conflicts(&entries);
     findings.find_near_duplicates(&entries)?;
+    findings.offer_unpinned(repeated, &entries);
 
     let mut items = findings.items;
     items.sort();
@@ -48,6 +54,21 @@ struct Findings<'a> {
 }
 
 impl Findings<'_> {
+    /// The count of sessions is no part of an item's id, so that a dismissed one stays dismissed.
+    fn offer_unpinned(&mut self, repeated: &[RepeatedInstruction], entries: &[Entry<'_>]) {
+        let kind = ReviewItemKind::RepeatedInstruction;
+        for RepeatedInstruction { text, sessions } in repeated {
+            let text = one_line(text, MAX_OTHER_CHARS);
+            if !entries
+                .iter()
+                .any(|entry| entry.is_pinned && entry.text.contains(&text))
+            {
+                let id = self.book.item_id(&format!("{kind:?}\n{text}"));
+                self.add_with_id(id, kind, &counted(*sessions, "session"), &text, "");
+            }
+        }
+    }
+
     /// Adds an item. Its id is a hash of what it says, so a dismissed item returns if that changes.
     /// Dismissals are stored under the id, so the names of the kinds must not change.
     fn add(&mut self, kind: ReviewItemKind, entry: &str, other: &str, detail: &str) {
