@@ -17,7 +17,9 @@ import { TextFilterChips } from "./TextFilterChips";
 import { keyOfHit, useTextSearch, type TextFilters } from "./textSearch";
 
 /** A row of the list. A hit has no session if its assistant has deleted the transcript. */
-type Listed = { key: string } & ({ session: SessionCard; hit?: undefined } | { session?: SessionCard; hit: SessionHit });
+type Listed = { key: string } & (
+  { session: SessionCard; hit?: undefined } | { session?: SessionCard; hit: SessionHit }
+);
 
 interface SessionsScreenProps {
   selectedId?: string;

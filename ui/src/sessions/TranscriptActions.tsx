@@ -23,7 +23,11 @@ export function TranscriptActions({ session, found }: TranscriptActionsProps): R
   const [command, setCommand] = useState<string>();
   const close = (): void => setAsking(undefined);
   const resume = async (): Promise<string | undefined> => {
-    const resumed = await call("resume_session", { id: session.session, host: session.client, in_this_terminal: false });
+    const resumed = await call("resume_session", {
+      id: session.session,
+      host: session.client,
+      in_this_terminal: false,
+    });
     setCommand(resumed.command ?? undefined);
     return resumed.command ? undefined : t("past.cannotResume");
   };

@@ -14,11 +14,11 @@ use crate::core::settings::Settings;
 use crate::sources::transcripts::ChatList;
 use crate::{App, Call, Caller, Result, client_id};
 
-/// The arguments with which a model names its chat.
+/// The arguments with which a model names its chat. The server's instructions explain them once, since
+/// a description here would be repeated in nearly every tool.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 pub(super) struct SessionArguments {
     tomc_host: Option<String>,
-    /// From the hook.
     tomc_session_id: Option<String>,
 }
 

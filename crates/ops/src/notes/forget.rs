@@ -94,7 +94,6 @@ fn what_remains(plan: &DeletionPlan) -> String {
 /// Deletes a whole notebook for good.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct ForgetMemory {
-    /// The notebook.
     pub name: String,
 }
 

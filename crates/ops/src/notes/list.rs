@@ -89,7 +89,7 @@ impl Operation for ListMemories {
         can_be_long: true,
         takes_session: true,
         title: "List notebooks",
-        description: "List the notebooks' names, entry counts and times, without their content.",
+        description: "List the notebooks, without their content.",
     });
     type Output = Notebooks;
 

@@ -68,7 +68,7 @@ fn list_line(card: &SnapshotCard) -> String {
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct ListContexts {
-    /// 1 to 1000; 100 by default.
+    /// 100 by default.
     #[schemars(range(min = 1, max = 1000))]
     pub limit: Option<u32>,
 }
@@ -81,7 +81,7 @@ impl Operation for ListContexts {
         can_be_long: true,
         takes_session: true,
         title: "List snapshots",
-        description: "List the saved snapshots of prepared context, newest first, without their \
+        description: "List the saved snapshots, newest first, without their \
             text.",
     });
     type Output = Contexts;
