@@ -15,6 +15,9 @@ use crate::views::brief::talk::sentences::is_question;
 /// A typed sentence is listed from this chance of being a rule, and quoted from this one.
 const MIN_CHANCE_TO_LIST: f32 = 0.9;
 const MIN_CHANCE_TO_QUOTE: f32 = 0.04;
+/// A sentence within a request may be a limit on that request only. One that is a whole message has
+/// nothing to limit, and is listed from this lower chance.
+const MIN_CHANCE_TO_LIST_ALONE: f32 = 0.7;
 /// Pasted plans and reviews are full of lines that read like rules, so a pasted line counts as this
 /// many times less likely to be one.
 const PASTED_ODDS_DIVISOR: f32 = 20.0;
@@ -47,7 +50,7 @@ pub(super) fn add_claims<'a>(talk: &'a Talk, offers: &mut Offers<'a>) {
             .copied()
             .find(|&later| takes_back(talk, later, sentence));
         offers.parts[sentence].overtaken_by = reversal;
-        if chance >= MIN_CHANCE_TO_LIST && reversal.is_none() && stands_alone(talk, sentence) {
+        if chance >= min_chance_to_list(talk, sentence) && reversal.is_none() && stands_alone(talk, sentence) {
             rules.push(sentence);
         } else {
             offers.parts[sentence].claim(Ground::LikelyRule, chance);
@@ -62,6 +65,14 @@ pub(super) fn add_claims<'a>(talk: &'a Talk, offers: &mut Offers<'a>) {
             bullet_for(talk, talk.sentences[rule].message, Section::Rules),
             [part],
         );
+    }
+}
+
+fn min_chance_to_list(talk: &Talk, sentence: usize) -> f32 {
+    if talk.message_of(sentence).sentences.len() == 1 {
+        MIN_CHANCE_TO_LIST_ALONE
+    } else {
+        MIN_CHANCE_TO_LIST
     }
 }
 
