@@ -69,6 +69,18 @@ impl<'a> Page<'a> {
     /// Fills the room that `frame` leaves.
     pub(crate) fn fill_within(&mut self, frame: &str) {
         self.room = self.room.with_used(self.room.size_of(frame));
+        let claims = self.open_claims();
+        self.serve_claims(&claims);
+        self.take_the_best(&claims);
+        // Tokens merge where two parts meet, so the estimates may have left room unused.
+        let mut text = frame.to_owned();
+        self.write(&mut text);
+        self.room = self.room.with_used(self.room.size_of(&text));
+        self.take_the_best(&claims);
+    }
+
+    /// The claims of the parts that are not taken, in the order in which they are served.
+    fn open_claims(&self) -> Vec<(PartId, Claim)> {
         let parts = &self.offers.parts;
         let mut claims: Vec<(PartId, Claim)> = Vec::new();
         for part in self.left_out() {
@@ -79,8 +91,12 @@ impl<'a> Page<'a> {
                 .cmp(&b.ground)
                 .then(b.urgency.total_cmp(&a.urgency))
         });
-        self.serve_claims(&claims);
+        claims
+    }
 
+    /// Takes parts by their scores, then the claims that had no share left, and then the rest.
+    fn take_the_best(&mut self, claims: &[(PartId, Claim)]) {
+        let parts = &self.offers.parts;
         let mut by_worth: Vec<PartId> = self.left_out().collect();
         let worth = |part: PartId| parts[part].worth.unwrap_or(f32::MIN);
         by_worth.sort_by(|&a, &b| worth(b).total_cmp(&worth(a)));
