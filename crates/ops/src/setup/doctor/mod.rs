@@ -69,11 +69,13 @@ impl Operation for RunDoctor {
         let mut checks = Vec::new();
         let mut sessions = Vec::new();
         let mut notebooks = Vec::new();
+        let mut settings = None;
         match database_checks(app) {
             Ok(found) => {
                 checks.extend(found);
                 sessions = app.store(|store| store.sessions()).unwrap_or_default();
                 notebooks = app.store(|store| store.notebooks()).unwrap_or_default();
+                settings = app.store(|store| Settings::load(store)).ok();
             }
             // The database is asked nothing more, since a locked one would keep us waiting again.
             Err(error) => {
@@ -83,6 +85,7 @@ impl Operation for RunDoctor {
         checks.push(server_check(app));
         checks.extend(tesseract_check(app, &notebooks));
         checks.extend(hook_fault_check(app));
+        checks.extend(settings.as_ref().and_then(consent_check));
         let clients = client_states(app, &sessions, self.folder.as_deref())?;
 
         let diagnosis = Diagnosis::new(checks, clients);
@@ -120,7 +123,6 @@ fn database_checks(app: &App) -> Result<Vec<Check>> {
         let paused = Check::warning(CheckKind::Paused, "TOMC is paused.");
         checks.push(paused.with_fix("Run `tomc settings --enabled on`."));
     }
-    checks.extend(consent_check(&settings));
     Ok(checks)
 }
 
