@@ -66,7 +66,6 @@ pub mod fitting {
     pub use crate::fitted::wording::{SLOTS, Wording, WordingModel};
     pub use crate::retrieve::past::{Lexicon, terms_of_question};
     pub use crate::retrieve::rank::Candidate;
-    pub use crate::source::chunk::passages_of;
     pub use crate::text::terms::terms;
     pub use crate::views::brief::{Quotable, WordingScores};
 }

@@ -1,9 +1,9 @@
-//! Fits what the search of past sessions knows of the words that questions and answers use.
+//! Fits what the search of past sessions knows of the words that questions use.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use tomc_engine::fitting::{Lexicon, SLOTS, Wording, WordingModel, passages_of, terms_of_question};
+use tomc_engine::fitting::{Lexicon, SLOTS, Wording, WordingModel, terms_of_question};
 use tomc_engine::past::{ChunkId, ChunkPiece, Position};
 
 use super::wording::{self, Case};
@@ -21,35 +21,14 @@ const WORDING_PENALTY: f32 = 1.0;
 
 pub(super) struct FittedLexicon {
     emphases: BTreeMap<String, f32>,
-    answers: Box<[u8; SLOTS]>,
     asks_for_command: Box<[u8; SLOTS]>,
 }
 
 impl FittedLexicon {
     pub(super) fn fit(corpus: &Corpus, questions: &[&Question]) -> Self {
-        // A passage is judged against the others of its chunk, which are about the same subject.
-        let mut passages: BTreeMap<&str, bool> = BTreeMap::new();
-        let mut asked: Vec<(&str, bool)> = Vec::new();
-        for question in questions
-            .iter()
-            .filter(|question| question.session.is_some())
-        {
-            let mut is_answered_by_command = false;
-            for ChunkPiece(kind, text) in
-                listed_chunks(question).flat_map(|id| &corpus.chunks[&id].pieces)
-            {
-                for passage in passages_of(text).into_iter().map(|span| &text[span]) {
-                    let is_answer = question.is_answered_by(passage);
-                    *passages.entry(passage).or_default() |= is_answer;
-                    is_answered_by_command |= is_answer && kind.is_command();
-                }
-            }
-            asked.push((&question.text, is_answered_by_command));
-        }
         Self {
             emphases: fit_emphasis(corpus, questions),
-            answers: fit_wording(passages),
-            asks_for_command: fit_wording(asked),
+            asks_for_command: fit_asks_for_command(corpus, questions),
         }
     }
 
@@ -59,7 +38,6 @@ impl FittedLexicon {
             emphases: emphases
                 .map(|(term, &emphasis)| (term.as_str(), emphasis))
                 .collect(),
-            answers: WordingModel(&self.answers),
             asks_for_command: WordingModel(&self.asks_for_command),
         }
     }
@@ -70,7 +48,6 @@ impl FittedLexicon {
             .iter()
             .map(|(term, emphasis)| format!("{term}\t{emphasis:.2}\n"));
         std::fs::write(folder.join("emphasis.tsv"), lines.collect::<String>())?;
-        std::fs::write(folder.join("answers.weights"), *self.answers)?;
         Ok(std::fs::write(
             folder.join("asks_for_command.weights"),
             *self.asks_for_command,
@@ -86,14 +63,20 @@ fn listed_chunks(question: &Question) -> impl Iterator<Item = ChunkId> {
     listed.map(|&(id, _)| id).take(MAX_CHUNKS_OF_QUESTION)
 }
 
-fn fit_wording<'a>(texts: impl IntoIterator<Item = (&'a str, bool)>) -> Box<[u8; SLOTS]> {
-    let texts = texts.into_iter();
-    let wordings: Vec<(Wording, bool)> = texts
-        .map(|(text, label)| (Wording::of(text), label))
-        .collect();
-    let cases = wordings.iter().map(|(wording, is_positive)| Case {
+fn fit_asks_for_command(corpus: &Corpus, questions: &[&Question]) -> Box<[u8; SLOTS]> {
+    let mut wordings = Vec::new();
+    for question in questions
+        .iter()
+        .filter(|question| question.session.is_some())
+    {
+        let mut pieces = listed_chunks(question).flat_map(|id| &corpus.chunks[&id].pieces);
+        let is_command =
+            pieces.any(|ChunkPiece(kind, text)| kind.is_command() && question.is_answered_by(text));
+        wordings.push((Wording::of(&question.text), is_command));
+    }
+    let cases = wordings.iter().map(|(wording, is_command)| Case {
         wording,
-        is_positive: *is_positive,
+        is_positive: *is_command,
         weight: 1.0,
     });
     wording::fit(&cases.collect::<Vec<_>>(), WORDING_PENALTY)

@@ -185,7 +185,7 @@ pub(crate) fn lines_and_sentences(text: &str) -> Vec<Range<usize>> {
 }
 
 /// Splits a piece into passages, each a few lines long. A passage is quoted whole or not at all.
-pub fn passages_of(text: &str) -> Vec<Range<usize>> {
+pub(crate) fn passages_of(text: &str) -> Vec<Range<usize>> {
     let mut passages: Vec<Range<usize>> = Vec::new();
     for span in lines_and_sentences(text) {
         if let Some(open) = passages.last_mut() {

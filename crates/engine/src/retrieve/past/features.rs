@@ -7,8 +7,7 @@ use super::candidates::Candidate;
 use super::matches::Matches;
 use super::question::{TermKind, TermSet};
 use super::scanning::{Scan, Scanner};
-use super::{Lexicon, PastCandidates, PastPassage, ReadChunks, SearchScope};
-use crate::fitted::wording::Wording;
+use super::{PastCandidates, PastPassage, ReadChunks, SearchScope};
 use crate::source::chunk::{ChunkPiece, PieceKind, Position, passages_of};
 
 /// Features, each under the name that the model's file gives it.
@@ -48,7 +47,6 @@ struct Scanned<'a> {
 pub(super) fn describe(
     matches: &Matches,
     scope: &SearchScope,
-    lexicon: &Lexicon<'_>,
     candidates: &[Candidate],
     chunks: ReadChunks,
 ) -> PastCandidates {
@@ -73,8 +71,8 @@ pub(super) fn describe(
         let votes: f32 = votes.map(|other| 1.0 / (other.rank as f32 + 3.0)).sum();
         shared.push(("session_votes", votes));
         for (place, passage) in passages.iter().enumerate() {
-            let mut features = shared.clone();
-            add_wording(matches, lexicon, passage, &mut features);
+            let mut features = Features::with_capacity(described.last().map_or(0, Vec::len));
+            features.extend(&shared);
             add_match(matches, passages, place, &mut features);
             add_form(passages, place, &mut features);
             features.push(("copies", log(copies[passage.text] - 1)));
@@ -143,7 +141,8 @@ fn compared_rows(
 
     let mut rows = Vec::with_capacity(described.len() + 1);
     for features in described {
-        let mut row: Vec<f32> = features.iter().map(|&(_, value)| value).collect();
+        let mut row = Vec::with_capacity(names.len());
+        row.extend(features.iter().map(|&(_, value)| value));
         let gaps = columns.iter().zip(best);
         row.extend(gaps.map(|(&column, best)| best - features[column].1));
         row.resize(names.len(), 0.0);
@@ -286,26 +285,6 @@ fn add_chunk(matches: &Matches, passages: &[Scanned<'_>], features: &mut Feature
     ]);
 }
 
-fn add_wording(
-    matches: &Matches,
-    lexicon: &Lexicon<'_>,
-    passage: &Scanned<'_>,
-    features: &mut Features,
-) {
-    let wish_for_command = (matches.asks_for_command - UNLIKELY_LOG_ODDS).max(0.0);
-    let holds_command = passage.kind.is_command() || passage.text.contains("```");
-    features.extend([
-        (
-            "reads_as_answer",
-            lexicon.answers.log_odds(&Wording::of(passage.text)),
-        ),
-        (
-            "is_wanted_command",
-            wish_for_command * f32::from(holds_command),
-        ),
-    ]);
-}
-
 fn add_match(matches: &Matches, passages: &[Scanned<'_>], place: usize, features: &mut Features) {
     let own = &passages[place];
     let terms_at = |place: Option<usize>| {
@@ -318,7 +297,13 @@ fn add_match(matches: &Matches, passages: &[Scanned<'_>], place: usize, features
     let faded =
         |so_far: f32, other: &Scanned<'_>| (FADING * so_far).max(matches.share(other.scan.terms));
     let terms = own.scan.terms;
+    let wish_for_command = (matches.asks_for_command - UNLIKELY_LOG_ODDS).max(0.0);
+    let holds_command = own.kind.is_command() || own.text.contains("```");
     features.extend([
+        (
+            "is_wanted_command",
+            wish_for_command * f32::from(holds_command),
+        ),
         ("passage", matches.share(terms)),
         ("passage_sharp", matches.sharp_share(terms)),
         ("passage_phrases", matches.share(own.scan.in_phrases)),

@@ -1,4 +1,4 @@
-//! What has been learned of the words that questions and answers use.
+//! What has been learned of the words that questions use.
 
 use std::sync::LazyLock;
 
@@ -17,7 +17,6 @@ pub(super) static SHIPPED: LazyLock<Lexicon<'static>> = LazyLock::new(|| {
             .lines()
             .filter_map(row)
             .collect(),
-        answers: WordingModel(include_bytes!("answers.weights")),
         asks_for_command: WordingModel(include_bytes!("asks_for_command.weights")),
     }
 });
@@ -27,8 +26,6 @@ pub struct Lexicon<'a> {
     /// How far to trust the terms that people use in asking, and that are seldom in the answer,
     /// such as "remember". Any other term has an emphasis of 1.
     pub emphases: FxHashMap<&'a str, f32>,
-    /// Judges whether a passage reads like an answer, whatever the question.
-    pub answers: WordingModel<'a>,
     /// Judges whether a question's answer is a command.
     pub asks_for_command: WordingModel<'a>,
 }

@@ -110,13 +110,7 @@ impl PastCandidates {
         let lexicon = lexicon.unwrap_or_else(|| &lexicon::SHIPPED);
         let matches = Matches::find(index, scope, question, lexicon)?;
         let (candidates, chunks) = read_candidates(index, scope, &matches)?;
-        Ok(features::describe(
-            &matches,
-            scope,
-            lexicon,
-            &candidates,
-            chunks,
-        ))
+        Ok(features::describe(&matches, scope, &candidates, chunks))
     }
 
     /// Scores the candidates with the network that was shipped, or with another.
