@@ -423,6 +423,34 @@ fn the_doctor_tells_configured_from_connected_and_finds_a_second_registration() 
 }
 
 #[test]
+fn the_first_setup_offers_a_model_in_the_users_language_and_enter_declines() {
+    let offers = [
+        ("en_GB.UTF-8", "its model of 91 MB"),
+        ("zh_CN.UTF-8", "模型（480 MB）"),
+    ];
+    for (locale, offer) in offers {
+        let home = Home::new();
+        home.write(FILES[1].1, "");
+        home.write(FILES[12].1, "{}");
+        let set_up = |answers: &str| {
+            home.write("answers", answers);
+            let mut terminal = home.command("script");
+            terminal
+                .args(["-qec", &format!("'{}' setup", program()), "/dev/null"])
+                .env("LANG", locale)
+                .stdin(fs::File::open(home.path("answers")).unwrap());
+            String::from_utf8(terminal.output().unwrap().stdout).unwrap()
+        };
+        let first = set_up("n\ny\n\n");
+        assert!(first.contains(offer), "{first}");
+        assert!(!first.contains("is not ready"), "{first}");
+        assert!(home.data(&["model"])["model"].is_null());
+        let second = set_up("y\n");
+        assert!(second.contains("Connect Codex?") && !second.contains(offer));
+    }
+}
+
+#[test]
 fn with_no_client_it_asks_in_a_terminal_and_otherwise_prints_the_commands() {
     let home = Home::new();
     home.write(FILES[1].1, "");

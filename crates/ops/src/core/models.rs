@@ -34,6 +34,11 @@ impl ModelChoice {
         }
     }
 
+    /// The size of the download, to the nearest megabyte.
+    pub fn download_megabytes(self) -> u64 {
+        (self.model().bytes() as f64 / 1e6).round() as u64
+    }
+
     pub(crate) fn folder(self, app: &App) -> PathBuf {
         models_folder(app).join(self.id())
     }

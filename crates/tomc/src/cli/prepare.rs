@@ -82,7 +82,7 @@ pub(super) fn demonstrate(language: Option<SampleLanguage>) -> Result<Output> {
 }
 
 /// The first of these variables that is set decides, as POSIX says.
-fn language_of_locale() -> SampleLanguage {
+pub(super) fn language_of_locale() -> SampleLanguage {
     let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
         .into_iter()
         .filter_map(|name| env::var(name).ok())

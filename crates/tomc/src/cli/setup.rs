@@ -6,14 +6,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Map, json};
+use tomc_ops::admin::models::{GetMeaning, InstallModel};
+use tomc_ops::input::SampleLanguage;
 use tomc_ops::setup::connect::{ALL_CLIENTS, GetInstallLink, SetUpClient};
 use tomc_ops::setup::doctor::{ClientState, ListClients};
-use tomc_ops::{Caller, Error, Response, Result};
+use tomc_ops::{Caller, Error, ModelChoice, Response, Result};
 
 use super::call;
+use super::prepare::language_of_locale;
 
-/// The empty answer agrees, as the prompt's capital Y says.
-const AGREEING_ANSWERS: [&str; 5] = ["", "y", "yes", "是", "好"];
+const AGREEING_ANSWERS: [&str; 4] = ["y", "yes", "是", "好"];
 
 #[derive(Args)]
 pub(super) struct Setup {
@@ -61,9 +63,7 @@ pub(super) fn execute(given: Setup) -> Result<Response> {
 
 /// Asks about each assistant that is not set up. Without a terminal, it prints the commands to run.
 fn offer_found_clients() -> Result<Response> {
-    let listed = crate::app()?.perform(ListClients { folder: None }, &Caller::person("cli"))?;
-    let mut found = listed.data.clients;
-    found.retain(|client| client.found);
+    let found = found_clients()?;
     let waiting: Vec<&ClientState> = found
         .iter()
         .filter(|client| !client.configured || client.can_repair)
@@ -75,7 +75,12 @@ fn offer_found_clients() -> Result<Response> {
         let names: Vec<&str> = found.iter().map(|client| &*client.client).collect();
         format!("Already set up: {}.", names.join(", "))
     } else if stdin().is_terminal() && stderr().is_terminal() {
-        return Ok(ask_about_each(&waiting));
+        let response = ask_about_each(&waiting);
+        // The model is offered once, in the run that connects the first assistant.
+        if found.iter().all(|client| !client.configured) && is_any_connected()? {
+            offer_model()?;
+        }
+        return Ok(response);
     } else {
         "These assistants were found. Run a line to connect one.".to_owned()
     };
@@ -88,6 +93,51 @@ fn offer_found_clients() -> Result<Response> {
         data,
         body: commands.join("\n"),
     })
+}
+
+fn found_clients() -> Result<Vec<ClientState>> {
+    let listed = crate::app()?.perform(ListClients { folder: None }, &Caller::person("cli"))?;
+    let mut clients = listed.data.clients;
+    clients.retain(|client| client.found);
+    Ok(clients)
+}
+
+fn is_any_connected() -> Result<bool> {
+    Ok(found_clients()?.iter().any(|client| client.configured))
+}
+
+/// Offers the model that understands the user's language. Only a plain yes starts a download.
+fn offer_model() -> Result<()> {
+    let person = Caller::person("cli");
+    let meaning = crate::app()?.perform(GetMeaning {}, &person)?.data;
+    if meaning.model.is_some() {
+        return Ok(());
+    }
+    let language = language_of_locale();
+    let model = match language {
+        SampleLanguage::En => ModelChoice::English,
+        SampleLanguage::Zh => ModelChoice::Multilingual,
+    };
+    let size = model.download_megabytes();
+    let question = match language {
+        SampleLanguage::En => format!(
+            "Search by meaning finds a note by other words than its own, and runs on this \
+             computer.\nDownload its model of {size} MB from Hugging Face?"
+        ),
+        SampleLanguage::Zh => format!(
+            "按语义搜索能用不同的说法找到笔记，只在本机运行。\n\
+             要从 Hugging Face 下载它的模型（{size} MB）吗？"
+        ),
+    };
+    _ = write!(stderr(), "\n{question} [y/N] ");
+    if answer()?.is_some_and(|answer| is_yes(&answer)) {
+        let outcome = match call(InstallModel { model, from: None }) {
+            Ok(installed) => installed.summary,
+            Err(error) => error.to_string(),
+        };
+        _ = writeln!(stderr(), "{outcome}");
+    }
+    Ok(())
 }
 
 fn connecting_command(client: &ClientState) -> String {
@@ -123,7 +173,8 @@ fn connect_if_wanted(client: &ClientState) -> Result<String> {
     };
     let preview = call(set_up())?.body;
     _ = write!(stderr(), "\n{preview}\nConnect {}? [Y/n] ", client.client);
-    if !user_agrees()? {
+    // The empty answer agrees, as the prompt's capital Y says.
+    if !answer()?.is_some_and(|answer| answer.is_empty() || is_yes(&answer)) {
         return Ok("Skipped.".to_owned());
     }
     let written = call(SetUpClient {
@@ -133,12 +184,13 @@ fn connect_if_wanted(client: &ClientState) -> Result<String> {
     Ok(written.summary)
 }
 
-fn user_agrees() -> Result<bool> {
-    let mut answer = String::new();
-    stdin().read_line(&mut answer).map_err(Error::internal)?;
-    // Enter gives a line end, and only the end of the input gives nothing at all.
-    if answer.is_empty() {
-        return Ok(false);
-    }
-    Ok(AGREEING_ANSWERS.contains(&answer.trim().to_lowercase().as_str()))
+/// The next line that the user types, in lower case. Gives nothing at the end of the input.
+fn answer() -> Result<Option<String>> {
+    let mut line = String::new();
+    let bytes = stdin().read_line(&mut line).map_err(Error::internal)?;
+    Ok((bytes > 0).then(|| line.trim().to_lowercase()))
+}
+
+fn is_yes(answer: &str) -> bool {
+    AGREEING_ANSWERS.contains(&answer)
 }
