@@ -4,7 +4,8 @@
 #![expect(clippy::unwrap_used, reason = "a panic is the finding")]
 
 use jiff::Timestamp;
-use tomc_engine::notes::{Query, Standing, pieces, rewordings};
+use tomc_engine::fitting::NoteList;
+use tomc_engine::notes::{Look, Query, Standing, Threads, pieces};
 use tomc_engine::{
     Analysis, BriefRequest, CharCap, Chat, Edits, History, Limits, Message, Purpose, Redactor,
     Request, count_tokens,
@@ -43,8 +44,14 @@ pub fn facts(bytes: &[u8]) {
     for value in Standing::of(&messages).values {
         assert!(value.note.get() < notes.len());
     }
-    for (earlier, later) in rewordings(&notes[..notes.len().min(MAX_COMPARED_NOTES)]) {
-        assert!(earlier < later);
+    let compared = notes.iter().take(MAX_COMPARED_NOTES);
+    let compared: Vec<String> = compared.map(|&note| note.to_owned()).collect();
+    let mut threads = Threads::new(NoteList::new(&compared, &[]));
+    for position in 0..compared.len() {
+        let Ok(links) = threads.links(position, Look::Back);
+        for link in links {
+            assert!(link.position < position && (0.0..=1.0).contains(&link.chance));
+        }
     }
     let query = Query::new(notes.first().unwrap_or(&""));
     assert!(text.is_char_boundary(query.best_place(&text)));

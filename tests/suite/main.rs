@@ -58,6 +58,7 @@ mod python;
 #[cfg(target_os = "linux")]
 mod real_clients;
 mod real_sessions;
+mod replacing;
 mod restoring;
 mod saving;
 mod search;
@@ -69,6 +70,7 @@ mod setup;
 mod setup_safety;
 mod support;
 #[cfg(target_os = "linux")]
+mod threads;
 mod transcripts;
 mod tray;
 #[cfg(target_os = "linux")]

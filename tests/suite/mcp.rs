@@ -46,7 +46,7 @@ fn the_tool_list_is_the_contract() {
         [
             "read try_tomc language?",
             "prepare_context history task budget? since_delivery_id? tomc_host? tomc_session_id?",
-            "remember_memory content key? category? tags? file? name? tomc_host? tomc_session_id?",
+            "remember_memory content key? replaces? category? tags? file? name? tomc_host? tomc_session_id?",
             "recall_memory name? task budget? since_delivery_id? tomc_host? tomc_session_id?",
             "read list_memories tomc_host? tomc_session_id?",
             "destroy forget_memory name",
@@ -58,7 +58,7 @@ fn the_tool_list_is_the_contract() {
             "read make_handoff session? context_id? task? tomc_host? tomc_session_id?",
             "read search_memory query? regex? all? category? tags? from? to? archived? limit? offset? format? name? tomc_host? tomc_session_id?",
             "read read_memory entry offset? name? tomc_host? tomc_session_id?",
-            "revise_memory entry action? content? version? category? tags? file? name? tomc_host? tomc_session_id?",
+            "revise_memory entry action? content? replaces? version? category? tags? file? name? tomc_host? tomc_session_id?",
             "destroy forget_entry entry name? tomc_host? tomc_session_id?",
             "read wake_memory budget? page? name? tomc_host? tomc_session_id?",
             "summarize_memory range summary name? tomc_host? tomc_session_id?",

@@ -285,3 +285,21 @@ fn a_cut_download_resumes_and_a_corrupt_one_changes_nothing() {
     );
     assert_eq!(*starts.lock().unwrap(), [1000, 60_001_000]);
 }
+
+#[test]
+fn a_hook_and_a_save_go_by_meaning_too() {
+    let home = Home::new();
+    home.git("garage", &["init"]);
+    home.out(&["settings", "--prominence", "balanced"]);
+    home.json_in("garage", &[], &["remember", SEDAN]);
+    let filler = (0..150).map(|number| format!("Ticket {number} is waiting for a review."));
+    home.import("garage", filler);
+    let question = "Which car is mine?";
+    assert!(!home.offer_for("garage", question).contains(SEDAN));
+
+    install(&home, "english");
+    assert!(home.offer_for("garage", question).contains(SEDAN));
+    assert_eq!(home.offer_for("garage", "Explain quantum physics"), "");
+    let saved = home.data(&["remember", "garage", "Sold the car, and drive a van now."]);
+    assert_eq!(saved["related"][0]["said"], SEDAN);
+}

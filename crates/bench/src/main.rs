@@ -19,6 +19,7 @@ mod sets;
 mod speed;
 mod timing;
 mod vaults;
+mod written_notebooks;
 
 use std::path::{Path, PathBuf};
 
@@ -56,6 +57,8 @@ enum Command {
     HandoffSpeed,
     /// Time imports, and a running server on notebooks of 50,000 and a million generated notes
     NotebookSpeed,
+    /// Measure how often the labelled notebooks answer with today's note
+    NotebookAnswers(written_notebooks::Choice),
     /// Time a generated vault of 50,000 notes
     VaultSpeed {
         /// `tomc-desktop`, to measure with it running too; it needs a display
@@ -94,6 +97,9 @@ enum Command {
     Fit { data: PathBuf },
     /// Fit the models that tell rules and corrections; INTO is crates/engine/src/read/intent
     FitIntents { sessions: PathBuf, into: PathBuf },
+    /// Fit the models that link notes; MODEL is the folder of the multilingual model, and INTO is
+    /// crates/engine/src/retrieve/thread
+    FitThreads { model: PathBuf, into: PathBuf },
     /// Fit the selector of briefs; INTO is crates/engine/src/views/brief/selector
     FitBriefs {
         #[command(flatten)]
@@ -127,6 +133,7 @@ fn main() -> Result<()> {
         }
         Command::HandoffSpeed => handoffs::speed::print()?,
         Command::NotebookSpeed => notebooks::print_speed()?,
+        Command::NotebookAnswers(choice) => written_notebooks::print_answers(&choice)?,
         Command::VaultSpeed { tray } => vaults::print_speed(tray.as_deref())?,
         Command::MeaningEvidence {
             data,
@@ -148,6 +155,7 @@ fn main() -> Result<()> {
         Command::Values { data } => print_values(&data)?,
         Command::Fit { data } => fitting::ranking::print_model(&data)?,
         Command::FitIntents { sessions, into } => fitting::intents::write_models(&sessions, &into)?,
+        Command::FitThreads { model, into } => fitting::threads::write_models(&model, &into)?,
         Command::FitBriefs { choice, into } => fitting::briefs::write_models(&choice, &into)?,
         Command::CrossValidateBriefs(choice) => fitting::briefs::cross_validate(&choice)?,
     }

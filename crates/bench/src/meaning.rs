@@ -36,22 +36,19 @@ impl Choice {
         if product.run(&["list"], "")?.output.is_empty() {
             fill(&product)?;
             product.run(&["settings", "--resources", "performance"], "")?;
-            let from = std::path::absolute(&self.from)?;
-            product.run(
-                &[
-                    "model",
-                    "install",
-                    &self.model,
-                    "--from",
-                    &from.to_string_lossy(),
-                ],
-                "",
-            )?;
+            install_model(&product, &self.model, &self.from)?;
             product.time(&format!("Embedding {name}"), 1, &["model", "embed"], "")?;
         }
         product.run(&["model", "embed"], "")?;
         Ok(product)
     }
+}
+
+pub(crate) fn install_model(product: &Product, model: &str, folder: &Path) -> Result<()> {
+    let folder = std::path::absolute(folder)?;
+    let from = folder.to_string_lossy();
+    product.run(&["model", "install", model, "--from", &from], "")?;
+    Ok(())
 }
 
 pub(crate) fn print_evidence(data: &Path, sets: &[Set], choice: &Choice) -> Result<()> {

@@ -65,6 +65,7 @@ pub mod fitting {
     pub use crate::fitted::network::{HIDDEN, Input, Model};
     pub use crate::fitted::wording::{SLOTS, Wording, WordingModel};
     pub use crate::retrieve::rank::Candidate;
+    pub use crate::retrieve::thread::{NoteList, NoteReaders, PAIR_FEATURES};
     pub use crate::text::terms::terms;
     pub use crate::views::brief::{Quotable, WordingScores};
 }
@@ -74,8 +75,10 @@ pub mod fitting {
 pub mod notes {
     pub use crate::retrieve::likeness::near_duplicates;
     pub use crate::retrieve::query::{Part, Pattern, Query};
+    pub use crate::retrieve::thread::{
+        LABELLED_CHANCE, Link, Look, NoteSource, Threads, rule_chance, tells_of_change,
+    };
     pub use crate::retrieve::vectors::{Piece, paraphrases, pieces, record};
-    pub use crate::state::rewording::rewordings;
     pub use crate::state::standing::{NoteIndex, NoteValue, Standing};
     pub use crate::text::script::one_spelling;
     pub use crate::text::terms::index_terms;

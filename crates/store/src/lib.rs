@@ -42,7 +42,7 @@ pub use notebooks::book::NotebookHandle;
 pub use notebooks::checkouts::{Checkout, Marks};
 pub use notebooks::entry::{Entry, Labels, OutdatedValue, label_key};
 pub use notebooks::queries::{EntryFilter, EntryState};
-pub use notebooks::terms::EntryTerms;
+pub use notebooks::terms::{EntryTerms, Sign};
 pub use notebooks::writes::WriteProgress;
 pub use notebooks::{Address, MAX_POSITION, Notebook, name_for_folder};
 pub use sessions::presence::Presence;

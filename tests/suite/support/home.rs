@@ -177,6 +177,18 @@ impl Home {
         assert!(!super::text(&reply["error"]["fix"]).is_empty());
     }
 
+    /// What the hook prints for a prompt of one chat in a folder of the home.
+    pub(crate) fn offer_for(&self, folder: &str, prompt: &str) -> String {
+        let event = serde_json::json!({
+            "hook_event_name": "UserPromptSubmit",
+            "session_id": "chat",
+            "cwd": self.path(folder),
+            "prompt": prompt,
+        });
+        let output = self.run_with_input(&["hook"], event.to_string().as_bytes());
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     /// Imports notes into a notebook, all dated 2026-03-01.
     pub(crate) fn import(
         &self,

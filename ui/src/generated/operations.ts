@@ -679,7 +679,7 @@ export type RememberFile = { path: string,
 /**
  * The file's text, where the door has already read it from a pipe.
  */
-text?: string, key?: string,
+text?: string, key?: string, replaces?: Array<number>,
 /**
  * decision, pattern, bug, knowledge…; in a vault also source, evidence, person.
  */
@@ -704,6 +704,10 @@ content: string,
  * A short name, a summarised file's path, or a vault page's title. Reusing one replaces the entry.
  */
 key?: string,
+/**
+ * The numbers of entries that it makes out of date.
+ */
+replaces?: Array<number>,
 /**
  * decision, pattern, bug, knowledge…; in a vault also source, evidence, person.
  */
@@ -736,6 +740,14 @@ supersedes: number | null,
  * Entries with a value that it seems to change.
  */
 replaces: Array<Replaced>,
+/**
+ * Other entries that it may bear on, and those with similar keys.
+ */
+related: Array<Replaced>,
+/**
+ * The entries that the call said it replaces.
+ */
+replaced: Array<number>,
 /**
  * A range that `summarize_memory` should be given a summary of.
  */
@@ -816,6 +828,10 @@ export type ReviseMemory = {
  * An entry's number or key.
  */
 entry: string, action?: Revision, content?: string,
+/**
+ * Alone: entries that this one makes out of date.
+ */
+replaces?: Array<number>,
 /**
  * A vault page's, from read_memory.
  */

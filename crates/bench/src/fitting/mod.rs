@@ -5,6 +5,7 @@ pub(crate) mod briefs;
 pub(crate) mod intents;
 pub(crate) mod network;
 pub(crate) mod ranking;
+pub(crate) mod threads;
 mod wording;
 
 /// Cross-validation parts the cases into this many groups, and fits a model without each.

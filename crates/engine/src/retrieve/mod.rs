@@ -2,7 +2,7 @@
 //!
 //! A history is analysed once (`analysis`, `index`, `traits`). Each `task` is then read, and `rank`
 //! orders the passages for it. Notes are matched by their words (`query`), by their meaning
-//! (`vectors`) and against each other (`likeness`).
+//! (`vectors`) and against each other (`likeness`, `thread`).
 
 pub(crate) mod analysis;
 pub(crate) mod index;
@@ -11,6 +11,7 @@ pub(crate) mod query;
 pub(crate) mod rank;
 pub(crate) mod reason;
 pub(crate) mod task;
+pub(crate) mod thread;
 mod traits;
 mod variants;
 pub(crate) mod vectors;

@@ -32,7 +32,8 @@ enum PartKind {
     Word,
     /// Two Chinese characters side by side.
     Pair,
-    /// A word that only asks, or only serves the grammar. It adds to a match, and cannot make one.
+    /// A word that only asks or only serves the grammar, or one character of a pair. It adds to a
+    /// match, and cannot make one.
     Minor,
 }
 
@@ -106,7 +107,7 @@ impl Query {
             } else if is_pair(term) {
                 PartKind::Pair
             } else if is_glyph(term) && is_within_a_word(term, &distinct) {
-                continue;
+                PartKind::Minor
             } else {
                 PartKind::Word
             };
@@ -127,21 +128,29 @@ impl Query {
     /// The share of the query that a note has, or nothing if that is too little to be more than
     /// noise. `worths` has a number for each part, and `matched` a bit.
     pub fn share(&self, worths: &[f32], matched: u32) -> Option<f32> {
-        let mut matched_worth = 0.0;
-        let mut major_parts = 0;
-        for (at, worth) in worths.iter().enumerate() {
-            if (matched >> at) & 1 == 1 {
-                matched_worth += worth;
-                major_parts += usize::from(self.parts[at].kind != PartKind::Minor);
-            }
-        }
-        let least = match major_parts {
-            0 => return None,
+        let least = match self.major_parts_among(matched) {
             1 => MIN_SHARE_OF_ONE_WORD,
             _ => MIN_SHARE,
         };
-        let share = matched_worth / worths.iter().sum::<f32>();
+        let share = self.share_however_small(worths, matched)?;
         (share >= least).then_some(share)
+    }
+
+    /// As [`Self::share`], but it gives nothing only for a note that has minor parts alone.
+    pub fn share_however_small(&self, worths: &[f32], matched: u32) -> Option<f32> {
+        if self.major_parts_among(matched) == 0 {
+            return None;
+        }
+        let matched_parts = (0..worths.len()).filter(|at| (matched >> at) & 1 == 1);
+        let matched_worth: f32 = matched_parts.map(|at| worths[at]).sum();
+        Some(matched_worth / worths.iter().sum::<f32>())
+    }
+
+    fn major_parts_among(&self, matched: u32) -> usize {
+        let parts = self.parts.iter().enumerate();
+        parts
+            .filter(|(at, part)| (matched >> at) & 1 == 1 && part.kind != PartKind::Minor)
+            .count()
     }
 
     /// Whether the query is one name, such as `app.config.ts` or `OPS-42`, of which a part is no

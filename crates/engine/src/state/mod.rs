@@ -7,7 +7,6 @@ mod phrases;
 mod prose;
 mod record;
 mod replay;
-pub(crate) mod rewording;
 pub(crate) mod rules;
 pub(crate) mod standing;
 

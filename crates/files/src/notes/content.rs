@@ -64,6 +64,9 @@ pub struct Note {
     /// A later note, since deleted, may have changed this one.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub doubted: bool,
+    /// Whether the note's successor is another note that was said to replace it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub replaced: bool,
     pub created: Option<Timestamp>,
     pub touched: Option<Timestamp>,
     /// The source's other fields.

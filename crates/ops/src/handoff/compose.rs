@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 use tomc_engine::pack::{Draft, Overflow, Room, Size, fit};
 use tomc_engine::{
-    Analysis, Brief, BriefLine, Edits, Language, Limits, Prepared, Purpose, Request,
+    Analysis, Brief, BriefLine, Closeness, Edits, Language, Limits, Prepared, Purpose, Request,
 };
 use tomc_store::Snapshot;
 
@@ -162,10 +162,14 @@ fn compose(app: &App, input: HandoffInput, request: &WriteHandoff) -> Result<Arc
             chat.brief(app, &options)?.into()
         }
         HandoffInput::History(history) => {
+            let closeness = match task {
+                Some(task) => history.closeness_to(app, task)?,
+                None => Vec::new(),
+            };
             let task = history
                 .redactor
                 .redact(task.unwrap_or(history.default_task));
-            frame(app, history, task, limits, edits)?
+            frame(app, history, task, &closeness, limits, edits)?
         }
     };
     Ok(Arc::new(ComposedHandoff { input, output }))
@@ -184,6 +188,7 @@ fn frame(
     app: &App,
     history: &RedactedHistory,
     task: String,
+    closeness: &[Closeness],
     limits: Limits,
     edits: Edits<'_>,
 ) -> Result<HandoffText> {
@@ -192,6 +197,7 @@ fn frame(
         request: Request {
             limits,
             edits,
+            closeness,
             ..Request::new(&task, 0)
         },
         today: app.today().to_string(),

@@ -3,12 +3,15 @@
 
 use std::sync::{Arc, Mutex};
 
-use tomc_engine::{Analysis, History, Language, Redactor};
+use tomc_engine::{Analysis, Closeness, History, Language, Redactor};
+use tomc_store::Address;
 
 use crate::core::app::lock;
 use crate::core::kept::{KeptInMemory, KeptUntil};
+use crate::core::settings::Settings;
 use crate::input::history::{HistoryMessages, HistoryReader, HistoryVersion};
 use crate::input::notebook::OpenNotebook;
+use crate::search::meaning::{QueryVector, by_message};
 use crate::{App, Result};
 
 /// A history that was redacted before its analysis, so that the preview shows what will be sent.
@@ -52,6 +55,21 @@ impl RedactedHistory {
         };
         let history = Self::new(notebook.version.clone(), messages)?;
         Ok(slots.replace(history))
+    }
+
+    /// How close in meaning each entry of a notebook is to the task. It is empty for any other
+    /// history, and without a model.
+    pub(super) fn closeness_to(&self, app: &App, task: &str) -> Result<Vec<Closeness>> {
+        let (HistoryVersion::Notebook { name, .. }, Some(positions)) =
+            (&self.version, &self.entry_positions)
+        else {
+            return Ok(Vec::new());
+        };
+        let settings = app.store(|store| Settings::load(store))?;
+        let mut vector = QueryVector::of(app, settings, task);
+        let address = Address::Name(name.clone());
+        let pieces = app.read_book(&address, |book| Ok(vector.compare(book)?))?;
+        Ok(by_message(&pieces, positions))
     }
 
     fn new(version: HistoryVersion, read: HistoryMessages<'_>) -> Result<Self> {

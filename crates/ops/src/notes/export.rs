@@ -129,6 +129,7 @@ fn note_of(entry: Entry<'_>) -> Note {
         corrected: entry.is_corrected,
         moved_in: entry.is_moved_in,
         doubted: labels.is_doubted,
+        replaced: labels.is_replaced,
         outdated: labels
             .outdated
             .into_iter()

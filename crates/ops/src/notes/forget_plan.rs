@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use tomc_engine::Message;
-use tomc_engine::notes::{NoteValue, Standing};
-use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle, OutdatedValue, Result};
+use tomc_engine::notes::{Look, NoteValue, Standing};
+use tomc_store::{
+    Entry, EntryFilter, EntryState, NotebookHandle, OutdatedValue, Result, label_key,
+};
 
-use crate::search::index_matches::with_related;
 use crate::search::standing::ValueChanges;
+use crate::search::threads::NotebookThreads;
 
 /// Only this many of the newest entries that give a key a value are followed in a large notebook.
 const MAX_VALUES_FOLLOWED: usize = 2000;
@@ -41,7 +43,7 @@ pub(crate) fn plan_deletion(
     let history = book.history(entry)?;
     let deleted = match reach {
         Reach::OneValue => with_earlier_wordings(entry, &history),
-        Reach::WholeHistory => history.iter().map(|entry| entry.position).collect(),
+        Reach::WholeHistory => without_other_notes(entry, &history),
     };
     let (going, kept): (Vec<_>, Vec<_>) = history
         .into_iter()
@@ -74,6 +76,29 @@ pub(crate) fn plan_deletion(
     })
 }
 
+/// The entry's history, less the notes that are in it only because of `replaces`.
+fn without_other_notes(entry: &Entry<'_>, history: &[Entry<'_>]) -> BTreeSet<usize> {
+    if history.iter().all(|other| !other.labels.is_replaced) {
+        return history.iter().map(|other| other.position).collect();
+    }
+    let key_of = |entry: &Entry<'_>| entry.labels.key.as_deref().map(label_key);
+    let leads_to = |earlier: &Entry<'_>, later: &Entry<'_>| {
+        earlier.superseded_by == Some(later.position) && !earlier.labels.is_replaced
+    };
+    let mut deleted = BTreeSet::from([entry.position]);
+    let mut unfollowed = vec![entry];
+    while let Some(known) = unfollowed.pop() {
+        for other in history {
+            let has_same_key = key_of(known).is_some() && key_of(known) == key_of(other);
+            let is_joined = has_same_key || leads_to(known, other) || leads_to(other, known);
+            if is_joined && deleted.insert(other.position) {
+                unfollowed.push(other);
+            }
+        }
+    }
+    deleted
+}
+
 /// The entry, whatever it corrected, and any earlier copy of those, as a restore leaves one.
 fn with_earlier_wordings(entry: &Entry<'_>, history: &[Entry<'_>]) -> BTreeSet<usize> {
     let mut deleted = BTreeSet::from([entry.position]);
@@ -83,8 +108,9 @@ fn with_earlier_wordings(entry: &Entry<'_>, history: &[Entry<'_>]) -> BTreeSet<u
             .iter()
             .filter(|earlier| earlier.superseded_by.is_some())
         {
-            // Only a key can take a new value. Any other note is succeeded by its own correction.
-            let is_wording = earlier.is_corrected || earlier.labels.key.is_none();
+            // A note without a key is succeeded by its own correction, unless it was replaced.
+            let labels = &earlier.labels;
+            let is_wording = earlier.is_corrected || (labels.key.is_none() && !labels.is_replaced);
             let was_corrected = is_wording && earlier.superseded_by == Some(later.position);
             let is_copy = earlier.position < later.position && earlier.text == later.text;
             if (was_corrected || is_copy) && deleted.insert(earlier.position) {
@@ -101,8 +127,10 @@ fn doubted_by(
     entries: &[Entry<'static>],
 ) -> Result<Vec<Entry<'static>>> {
     let mut doubted = Vec::new();
+    let mut threads = NotebookThreads::of(book);
     for entry in entries.iter().filter(|entry| entry.superseded_by.is_none()) {
-        let changes = ValueChanges::following(book, &with_related(book, entry)?, 1)?;
+        let linked = threads.linked(entry, Look::Back, 0.0)?;
+        let changes = ValueChanges::made_by(book, &mut threads, entry, &linked)?;
         for (&position, change) in &changes.later {
             if change.position == entry.position && !change.is_sure {
                 doubted.extend(book.entry(position)?);
@@ -123,7 +151,7 @@ fn values_given_by(
     let is_theirs = |value: &NoteValue| positions.contains(&value.note) && !value.is_restated;
 
     // In a large notebook, all the other entries that set those keys have to be fetched first.
-    let values_in_hand = ValueChanges::for_entries(book, &entries)?.values;
+    let values_in_hand = ValueChanges::following(book, &entries, usize::MAX)?.values;
     for value in values_in_hand.into_iter().filter(is_theirs) {
         let wanted = EntryFilter {
             value_key: Some(&value.key),

@@ -9,6 +9,7 @@ pub mod import;
 pub mod list;
 pub mod organise;
 pub mod remember;
+mod replacing;
 pub mod review;
 pub(crate) mod review_items;
 pub mod revise;

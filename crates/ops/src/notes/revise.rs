@@ -9,6 +9,7 @@ use crate::core::limits::check_size;
 use crate::core::notebooks::{BookResult, entry_named};
 use crate::notes::remember::Labelling;
 use crate::notes::remember::splitting::one_note;
+use crate::notes::replacing::{listed, not_in_a_vault, replace};
 use crate::search::standing::ValueChanges;
 use crate::sources::notebooks::refresh;
 use crate::sources::vault::Vault;
@@ -36,6 +37,8 @@ pub struct ReviseMemory {
     pub entry: String,
     pub action: Option<Revision>,
     pub content: Option<String>,
+    /// Alone: entries that this one makes out of date.
+    pub replaces: Option<Vec<u32>>,
     /// A vault page's, from read_memory.
     pub version: Option<String>,
     #[serde(flatten)]
@@ -72,6 +75,7 @@ impl Operation for ReviseMemory {
         let address = self.target.address(app, call)?;
         refresh(app, &address)?;
         match Vault::at(app, &address)? {
+            Some(_) if self.replaces.is_some() => Err(not_in_a_vault()),
             Some(vault) => vault.revise(app, &self),
             None => app.change_book(&address, false, |book| self.revise_entry(app, book)),
         }
@@ -86,7 +90,14 @@ impl ReviseMemory {
     fn check_arguments(&self) -> Result<()> {
         let needs_changes = matches!(self.revision(), Revision::Correct | Revision::Supersede);
         let has_changes = self.content.is_some() || !self.labelling.is_empty();
-        if needs_changes != has_changes {
+        if self.replaces.is_some() {
+            if has_changes || !needs_changes {
+                return Err(Error::invalid(
+                    "Replacing other entries takes no content, labels or action.",
+                    "Make two calls.",
+                ));
+            }
+        } else if needs_changes != has_changes {
             return Err(Error::invalid(
                 "A correction needs content or labels, and no other action takes them.",
                 "Give the one or the other.",
@@ -109,6 +120,20 @@ impl ReviseMemory {
             let fix = "Revise the current entry, or restore this one first.";
             return Err(Error::invalid(message, fix).into());
         }
+        let name = book.notebook.name.clone();
+        if let Some(numbers) = &self.replaces {
+            replace(book, numbers, id)?;
+            let summary = format!(
+                "#{id} of \"{name}\" replaces {}, kept in its history.",
+                listed(numbers)
+            );
+            let revised = Revised {
+                name,
+                id: Some(id),
+                path: None,
+            };
+            return Ok(Reply::new(summary, revised));
+        }
         let mut new = Entry {
             touched_at: app.now(),
             ..old.clone()
@@ -116,7 +141,6 @@ impl ReviseMemory {
         self.apply(&mut new)?;
         refuse_revived_value(book, &old, &new)?;
 
-        let name = book.notebook.name.clone();
         let mut summary = format!("{} #{id} of \"{name}\".", past_tense(self.revision()));
         // What is newest counts as current, so only a new entry can bring an old value back.
         let needs_new_entry = old.superseded_by.is_some()
@@ -173,17 +197,26 @@ impl ReviseMemory {
     ) -> BookResult<usize> {
         let position = book.reserve(1, 1)?;
         for mut current in book.history(old)? {
-            if current.superseded_by.is_some() {
+            // Through `replaces`, the history of a current entry may hold another current one.
+            let is_other = old.superseded_by.is_none() && current.position != old.position;
+            if current.superseded_by.is_some() || is_other {
                 continue;
             }
             new.is_pinned = current.is_pinned;
             current.superseded_by = Some(position);
             current.is_corrected =
                 self.revision() == Revision::Correct && current.position == old.position;
-            book.update_state(&current)?;
+            if old.labels.is_replaced {
+                // The restored note is no correction of the one that had replaced it.
+                current.labels.is_replaced = true;
+                book.relabel(&current)?;
+            } else {
+                book.update_state(&current)?;
+            }
         }
         new.labels.outdated.clear();
         new.labels.is_doubted = false;
+        new.labels.is_replaced = false;
         let added = [Entry {
             position,
             superseded_by: None,

@@ -13,7 +13,7 @@ use crate::prepare::cache::{AnalysisCache, analyse_and_keep};
 use crate::prepare::message_list::MessageList;
 use crate::prepare::request::{PreparationRequest, ResultForm};
 use crate::search::meaning::{QueryVector, Ranking, by_message, closest};
-use crate::search::recall::{as_history, is_read_whole, messages_of, part_for};
+use crate::search::recall::{is_read_whole, messages_of, part_for};
 use crate::search::redacting::secrets_filed_in;
 use crate::{App, Call, Code, Error, Result};
 
@@ -157,7 +157,7 @@ fn analyse_notebook(
         source = analyse_part_of_notebook(open, &entries)?;
     }
 
-    source.closeness = by_message(&compared, &as_history(&entries));
+    source.closeness = by_message(&compared, &entry_positions(&entries));
     let (rankings, meaning_remark) = task_meaning.report(app);
     source.rankings = rankings;
     source.remark = meaning_remark + &open.freshness_remark;

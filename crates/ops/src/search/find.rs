@@ -19,7 +19,7 @@ use crate::core::projects::left_behind_remark;
 use crate::core::settings::Settings;
 use crate::core::wording::{counted, one_line};
 use crate::search::cards::{EntryCard, FRESH_FOR};
-use crate::search::meaning::{PieceCloseness, QueryVector, Ranking, closest};
+use crate::search::meaning::{QueryMeaning, QueryVector, Ranking};
 use crate::search::ranking::rank;
 use crate::search::standing::ValueChanges;
 use crate::search::text_query::{SHOWN_BYTES, TextQuery};
@@ -119,7 +119,7 @@ impl Operation for SearchMemory {
         takes_session: true,
         title: "Search notes",
         description: "Find entries by words, a question, a regex, labels or dates. \
-            The current value comes first, and old ones are labelled.",
+            Later notes on a subject come first, and old ones are labelled.",
     });
     type Output = Results;
 
@@ -140,7 +140,7 @@ impl Operation for SearchMemory {
             remarks: String::new(),
         };
         let addresses = self.addresses(app, call)?;
-        let mut query_vector = search.query_vector()?;
+        let mut query_vector = search.query_vector(call.settings);
         for (notebook_index, address) in addresses.iter().enumerate() {
             search.look_in(notebook_index, address, &mut query_vector)?;
         }
@@ -246,16 +246,12 @@ impl SearchMemory {
 }
 
 impl Search<'_> {
-    /// The query's meaning. A query that is one name is looked for only as it is written.
-    fn query_vector(&self) -> Result<QueryVector> {
+    fn query_vector(&self, settings: Settings) -> QueryVector {
         match &self.text_query {
-            TextQuery::Words { typed, query }
-                if !query.parts.is_empty() && !query.is_one_name() =>
-            {
-                let settings = self.app.store(|store| Settings::load(store))?;
-                Ok(QueryVector::of(self.app, settings, typed))
+            TextQuery::Words { typed, query } => {
+                QueryVector::of_query(self.app, settings, typed, query)
             }
-            _ => Ok(QueryVector::default()),
+            TextQuery::Any | TextQuery::Regex(_) => QueryVector::Unused,
         }
     }
 
@@ -269,8 +265,7 @@ impl Search<'_> {
         let app = self.app;
         self.remarks += &refresh(app, address)?.remark();
         let searched = app.read_book_if_any(address, |book| {
-            let near = closest(&query_vector.compare(book)?);
-            self.find_entries(book, notebook_index, &near)
+            self.find_entries(book, notebook_index, &query_vector.meaning_in(book)?)
         });
         match (searched, address) {
             (Ok(None), Address::Name(_)) if !self.is_of_all_notebooks => {
@@ -300,11 +295,11 @@ impl Search<'_> {
         &mut self,
         book: &NotebookHandle<'_>,
         notebook_index: usize,
-        near: &[PieceCloseness],
+        meaning: &QueryMeaning,
     ) -> BookResult<()> {
         let (hits, changes) = match &self.text_query {
             TextQuery::Words { typed, query } if !query.parts.is_empty() => {
-                rank(book, typed, query, near, &self.filter)?
+                rank(book, typed, query, meaning, &self.filter)?
             }
             _ => return self.list_newest(book, notebook_index),
         };
@@ -384,14 +379,15 @@ impl Search<'_> {
     ) -> BookResult<Vec<EntryCard>> {
         // Ranking read only its best hits closely, so what it learnt serves only the first page.
         let is_first_page = self.offset + self.limit <= DEFAULT_LIMIT as usize;
-        let changes = match self.known_changes.get(&notebook_index) {
-            Some(known) if is_first_page => known,
-            _ => &ValueChanges::for_entries(book, entries)?,
+        let mut changes = match self.known_changes.get(&notebook_index) {
+            Some(known) if is_first_page => known.clone(),
+            _ => ValueChanges::default(),
         };
+        changes.include(book, entries)?;
         let mut cards = Vec::new();
         for entry in entries {
             let start = self.text_query.excerpt_start(&entry.text);
-            let mut card = EntryCard::new(entry, changes, self.app.now(), (start, SHOWN_BYTES));
+            let mut card = EntryCard::new(entry, &changes, self.app.now(), (start, SHOWN_BYTES));
             if self.is_of_all_notebooks {
                 card.notebook = Some(book.notebook.name.clone());
             }

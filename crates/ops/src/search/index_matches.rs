@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use tomc_engine::notes::Query;
-use tomc_store::{Entry, EntryFilter, NotebookHandle, Result};
+use tomc_store::{EntryFilter, NotebookHandle, Result};
 
 /// A search looks at only this many of the newest entries that have each term. A term that is in
 /// more entries is common, and says little by itself.
@@ -128,36 +128,4 @@ fn best_first(bits_by_position: HashMap<usize, u32>, part_worths: &[f32]) -> Vec
         Reverse((worth.to_bits(), matched.position))
     });
     found
-}
-
-/// An entry, and after it the few earlier ones that it is most likely to have changed.
-pub(crate) fn with_related(
-    book: &NotebookHandle<'_>,
-    entry: &Entry<'static>,
-) -> Result<Vec<Entry<'static>>> {
-    /// This runs for every saved note, so the look is shallow.
-    const DEPTH: usize = 40;
-    const MAX_MATCHES: usize = 5;
-    /// A longer entry is a document, and not a statement that a note replaces.
-    const MAX_RELATED_BYTES: usize = 4000;
-
-    let start = &entry.text[..entry.text.floor_char_boundary(NOTE_AS_QUERY_BYTES)];
-    let matches = IndexMatches::look_up(book, &Query::new(start), &EntryFilter::default(), DEPTH)?;
-    // The entry just before is always taken, whether it matches or not.
-    let previous = entry.position.checked_sub(1);
-    let earlier_matches = matches
-        .found
-        .iter()
-        .map(|matched| matched.position)
-        .filter(|&position| position + 1 < entry.position)
-        .take(MAX_MATCHES);
-    let mut entries = vec![entry.clone()];
-    for position in earlier_matches.chain(previous) {
-        if let Some(other) = book.entry(position)?
-            && other.text.len() < MAX_RELATED_BYTES
-        {
-            entries.push(other);
-        }
-    }
-    Ok(entries)
 }

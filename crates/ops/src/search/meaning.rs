@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use tomc_engine::Closeness;
-use tomc_engine::notes::{Piece, record};
+use tomc_engine::notes::{Piece, Query, record};
 use tomc_meaning::Encoder;
-use tomc_store::{Entry, NotebookHandle, Result};
+use tomc_store::{NotebookHandle, Result};
 use ts_rs::TS;
 
 use crate::App;
@@ -53,8 +53,7 @@ pub(crate) enum QueryVector {
     Ready {
         /// The vector, in the form in which an entry's piece is stored.
         record: Vec<u8>,
-        /// The model's cosine below which two texts have nothing to do with each other.
-        unrelated_below: f32,
+        choice: ModelChoice,
         /// How many entries of the notebooks compared so far have no vectors yet.
         unembedded: usize,
     },
@@ -71,7 +70,22 @@ pub(crate) struct PieceCloseness {
     pub(crate) closeness: f32,
 }
 
+/// What a model makes of a query in one notebook. It is empty if none is on.
+pub(crate) struct QueryMeaning {
+    pub(crate) model: Option<ModelChoice>,
+    /// The entries that are near the query in meaning, the closest first.
+    pub(crate) near: Vec<PieceCloseness>,
+}
+
 impl QueryVector {
+    /// Embeds a search's query. One that is a single name is looked for only as it is written.
+    pub(crate) fn of_query(app: &App, settings: Settings, typed: &str, query: &Query) -> Self {
+        if query.parts.is_empty() || query.is_one_name() {
+            return Self::Unused;
+        }
+        Self::of(app, settings, typed)
+    }
+
     /// Embeds a question. Words still work when the model does not, so this never fails.
     pub(crate) fn of(app: &App, settings: Settings, question: &str) -> Self {
         let Some(choice) = settings.model else {
@@ -80,27 +94,42 @@ impl QueryVector {
         match encode(app, choice, question) {
             Ok(record) => Self::Ready {
                 record,
-                unrelated_below: choice.model().unrelated_below,
+                choice,
                 unembedded: 0,
             },
             Err(error) => Self::Failed(choice.failure(&error)),
         }
     }
 
+    /// The model that has embedded the question.
+    pub(crate) fn model(&self) -> Option<ModelChoice> {
+        match self {
+            Self::Ready { choice, .. } => Some(*choice),
+            Self::Unused | Self::Failed(_) => None,
+        }
+    }
+
+    pub(crate) fn piece(&self) -> Option<Piece<'_>> {
+        match self {
+            Self::Ready { record, .. } => Piece::all_in(record).next(),
+            Self::Unused | Self::Failed(_) => None,
+        }
+    }
+
+    /// What the question means for the ranking of one notebook's entries.
+    pub(crate) fn meaning_in(&mut self, book: &NotebookHandle<'_>) -> Result<QueryMeaning> {
+        Ok(QueryMeaning {
+            near: closest(&self.compare(book)?),
+            model: self.model(),
+        })
+    }
+
     /// Compares the question with every piece that has a vector, in the notebook's order.
     pub(crate) fn compare(&mut self, book: &NotebookHandle<'_>) -> Result<Vec<PieceCloseness>> {
-        let Self::Ready {
-            record,
-            unrelated_below,
-            unembedded,
-        } = self
-        else {
+        let (Some(choice), Some(question)) = (self.model(), self.piece()) else {
             return Ok(Vec::new());
         };
-        let Some(question) = Piece::all_in(record).next() else {
-            return Ok(Vec::new());
-        };
-        let unrelated_below = *unrelated_below;
+        let model = choice.model();
         let mut pieces = Vec::new();
         let mut embedded = 0;
         book.scan_vectors(|position, records| {
@@ -109,11 +138,13 @@ impl QueryVector {
                 pieces.push(PieceCloseness {
                     position,
                     end: piece.end(),
-                    closeness: (piece.cosine(question) - unrelated_below) / (1.0 - unrelated_below),
+                    closeness: model.closeness(piece.cosine(question)),
                 });
             }
         })?;
-        *unembedded += book.notebook.entries.saturating_sub(embedded);
+        if let Self::Ready { unembedded, .. } = self {
+            *unembedded += book.notebook.entries.saturating_sub(embedded);
+        }
         Ok(pieces)
     }
 
@@ -154,14 +185,15 @@ pub(crate) fn closest(pieces: &[PieceCloseness]) -> Vec<PieceCloseness> {
     related
 }
 
-/// The closeness of the pieces as the engine takes it, for a history whose messages are `entries`.
-pub(crate) fn by_message(pieces: &[PieceCloseness], entries: &[&Entry<'_>]) -> Vec<Closeness> {
+/// The closeness of the pieces as the engine takes it, for a history whose messages are the entries
+/// at these positions.
+pub(crate) fn by_message(pieces: &[PieceCloseness], positions: &[usize]) -> Vec<Closeness> {
     let mut closeness = Vec::new();
-    for (message, entry) in entries.iter().enumerate() {
-        let first = pieces.partition_point(|piece| piece.position < entry.position);
+    for (message, &position) in positions.iter().enumerate() {
+        let first = pieces.partition_point(|piece| piece.position < position);
         let pieces_of_entry = pieces[first..]
             .iter()
-            .take_while(|piece| piece.position == entry.position);
+            .take_while(|piece| piece.position == position);
         closeness.extend(pieces_of_entry.map(|piece| Closeness {
             message,
             end: piece.end,

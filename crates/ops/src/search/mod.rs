@@ -1,7 +1,9 @@
 //! Reading a notebook: search, recall, wake, and what the hooks offer.
 
 pub(crate) mod cards;
+mod exact_matches;
 pub mod find;
+mod following;
 mod hit;
 pub(crate) mod index_matches;
 pub(crate) mod meaning;
@@ -12,6 +14,7 @@ pub(crate) mod recall;
 pub(crate) mod redacting;
 pub(crate) mod standing;
 mod text_query;
+pub(crate) mod threads;
 mod toon_table;
 pub mod wake;
 pub(crate) mod wake_layout;

@@ -9,9 +9,10 @@ use tomc_store::{Address, EntryFilter, NotebookHandle};
 
 use crate::core::notebooks::BookResult;
 use crate::core::projects::{Access, ProjectNotebook, notebook_at};
-use crate::core::settings::Prominence;
+use crate::core::settings::{Prominence, Settings};
 use crate::core::wording::counted;
 use crate::search::cards::{EntryCard, EntryStatus};
+use crate::search::meaning::QueryVector;
 use crate::search::ranking::rank;
 use crate::search::redacting::redactor_for;
 use crate::search::wake_layout::{RowKind, Waker};
@@ -80,7 +81,7 @@ impl Level {
 pub(crate) struct Occasion<'a> {
     pub(crate) session_id: &'a str,
     pub(crate) folder: &'a str,
-    pub(crate) prominence: Prominence,
+    pub(crate) settings: Settings,
     pub(crate) room: CharCap,
 }
 
@@ -102,7 +103,7 @@ impl Occasion<'_> {
         else {
             return Ok(None);
         };
-        let Some(level) = Level::of(self.prominence) else {
+        let Some(level) = Level::of(self.settings.prominence) else {
             return Ok(None);
         };
         let advice = level
@@ -132,7 +133,7 @@ impl Occasion<'_> {
 
     /// The entries that may bear on what the user has just typed.
     pub(crate) fn at_prompt(&self, app: &App, prompt: &str) -> Result<Option<String>> {
-        let Some(level) = Level::of(self.prominence) else {
+        let Some(level) = Level::of(self.settings.prominence) else {
             return Ok(None);
         };
         if level.max_hits == 0 || !asks_something(prompt) {
@@ -144,7 +145,7 @@ impl Occasion<'_> {
         let prompt = &prompt[..prompt.floor_char_boundary(MAX_PROMPT_BYTES)];
         let lead = format!("TOMC Memory has notes that may bear on this. {EVIDENCE}");
         self.offer(app, &address, &lead, |book| {
-            best_hits(app, book, prompt, &level)
+            best_hits(app, book, prompt, self.settings, &level)
         })
     }
 
@@ -208,7 +209,7 @@ fn overview(app: &App, book: &NotebookHandle<'_>, level: &Level) -> BookResult<L
             continue;
         }
         match row.kind {
-            RowKind::Entry => lines.push((Some(row.block.start), row.text)),
+            RowKind::Entry | RowKind::LikelyRule => lines.push((Some(row.block.start), row.text)),
             RowKind::Value | RowKind::Summary => lines.push((None, row.text)),
             RowKind::Excerpt => {}
         }
@@ -221,15 +222,12 @@ fn best_hits(
     app: &App,
     book: &NotebookHandle<'_>,
     prompt: &str,
+    settings: Settings,
     level: &Level,
 ) -> BookResult<Lines> {
-    let (hits, changes) = rank(
-        book,
-        prompt,
-        &Query::new(prompt),
-        &[],
-        &EntryFilter::default(),
-    )?;
+    let query = Query::new(prompt);
+    let meaning = QueryVector::of_query(app, settings, prompt, &query).meaning_in(book)?;
+    let (hits, mut changes) = rank(book, prompt, &query, &meaning, &EntryFilter::default())?;
     let private = private_positions(book)?;
     let mut lines = Lines::new();
     let best = hits.iter().take(level.max_hits);
@@ -240,6 +238,7 @@ fn best_hits(
         if entry.is_archived || private.contains(&entry.position) {
             continue;
         }
+        changes.include(book, std::slice::from_ref(&entry))?;
         let card = EntryCard::new(&entry, &changes, app.now(), (0, ENTRY_BYTES));
         if !matches!(card.status, EntryStatus::Superseded | EntryStatus::Outdated) {
             lines.push((Some(card.id), card.line()));
@@ -249,7 +248,7 @@ fn best_hits(
 }
 
 /// The entries with the private tag, or with one nested under it.
-fn private_positions(book: &NotebookHandle<'_>) -> tomc_store::Result<Vec<usize>> {
+pub(crate) fn private_positions(book: &NotebookHandle<'_>) -> tomc_store::Result<Vec<usize>> {
     let private = EntryFilter {
         tags: &[PRIVATE_TAG.to_owned()],
         ..EntryFilter::default()

@@ -1,21 +1,28 @@
 //! Scores a notebook's entries for a query.
 //!
 //! The index proposes candidates. The best of them are read, and rescored by their text and their
-//! meaning. Then `ordering` puts each current value before those that it replaced.
+//! meaning. Then `ordering` puts each current value before those that it replaced, and
+//! `following` puts the later entries on its subject before the best hit.
 
 use tomc_engine::notes::{Query, index_terms};
 use tomc_store::{Entry, EntryFilter, NotebookHandle, Result, label_key};
 
+use crate::search::exact_matches::{named, word_for_word};
+use crate::search::following::{Aim, Follower};
 use crate::search::hit::Hit;
 use crate::search::index_matches::{FULL_DEPTH, IndexMatch, IndexMatches};
-use crate::search::meaning::PieceCloseness;
+use crate::search::meaning::{PieceCloseness, QueryMeaning};
 use crate::search::ordering::{current_first, group_pages_and_predecessors, passes_filter};
 use crate::search::standing::ValueChanges;
+use crate::search::threads::NotebookThreads;
 
 /// Only this many candidates are rescored. The number is the same whichever page of results is
 /// asked for, so that pages neither overlap nor skip.
 const MAX_RESCORED: usize = 40;
-/// Only this much of an entry is searched for the query's exact wording, which bounds the time.
+/// Only the threads of this many hits are followed for a label before the hits are ordered.
+const MAX_LABELLED: usize = 3;
+/// Only this much of an entry is searched for a phrase, which bounds the time. A name is looked for
+/// in all of it.
 const MAX_SCANNED_BYTES: usize = 100_000;
 /// Only a shorter entry is split into terms again, to find common ones that the index passed over.
 const MAX_RESPLIT_BYTES: usize = 2000;
@@ -50,15 +57,26 @@ struct Rescored {
     /// The share of the query that the entry has, before any bonus or penalty.
     share: f32,
     has_exact_wording: bool,
+    /// It has too little of the query to be an answer by itself.
+    is_faint: bool,
+}
+
+impl Rescored {
+    fn hit(&self) -> Hit {
+        Hit {
+            position: self.entry.position,
+            score: self.score,
+        }
+    }
 }
 
 /// Gives the hits, the best first, and what is known of changes to their values. `text` is the
-/// query as typed, and `near` has the entries that are near it in meaning, the closest first.
+/// query as typed.
 pub(crate) fn rank(
     book: &NotebookHandle<'_>,
     text: &str,
     query: &Query,
-    near: &[PieceCloseness],
+    meaning: &QueryMeaning,
     filter: &EntryFilter<'_>,
 ) -> Result<(Vec<Hit>, ValueChanges)> {
     let matches = IndexMatches::look_up(book, query, filter, FULL_DEPTH)?;
@@ -72,28 +90,49 @@ pub(crate) fn rank(
             rescored.extend(rescore(entry, candidate.part_bits, text, query, &matches));
         }
     }
-    if query.is_one_name() {
-        keep_only_whole_name(&mut rescored, query);
+    if let Some(next) = unread.first() {
+        let is_answered = rescored.iter().any(|candidate| candidate.has_exact_wording);
+        let all_bits = (1 << query.parts.len()) - 1;
+        let mut exact = named(book, text, filter)?;
+        // Reading on is slow, so it is done only if no entry in hand is as good, or for a name.
+        if next.part_bits == all_bits
+            && query.parts.len() > 1
+            && (query.is_one_name() || !is_answered)
+        {
+            exact.extend(word_for_word(book, query, filter)?);
+        }
+        for entry in exact {
+            let mut known = rescored.iter().map(|known| known.entry.position);
+            if known.all(|position| position != entry.position) {
+                rescored.extend(rescore(entry, all_bits, text, query, &matches));
+            }
+        }
     }
-    rescored.sort_by(|a, b| {
-        b.score
-            .total_cmp(&a.score)
-            .then(b.entry.position.cmp(&a.entry.position))
-    });
-    let min_share = rescored
-        .first()
-        .map_or(0.0, |best| best.share * MIN_SHARE_OF_BEST);
-    rescored.retain(|candidate| candidate.share >= min_share);
-    let was_every_candidate_a_hit = rescored.len() == MAX_RESCORED;
+    let by_words: Vec<Hit> = rescored.iter().map(Rescored::hit).collect();
+    let min_share = sort_and_drop_noise(&mut rescored, query);
+    let was_every_candidate_a_hit = rescored.len() >= MAX_RESCORED;
 
     let (mut entries, mut scores): (Vec<_>, Vec<_>) = rescored
         .into_iter()
         .map(|candidate| (candidate.entry, candidate.score))
         .unzip();
-    add_meaning(book, &mut entries, &mut scores, near, filter)?;
+    add_meaning(book, &mut entries, &mut scores, &meaning.near, filter)?;
 
-    let changes = ValueChanges::for_entries(book, &entries)?;
-    let ordered = current_first(book, &entries, &scores, &changes, filter)?;
+    let mut threads = NotebookThreads::with_model(book, meaning.model);
+    let mut changes = ValueChanges::following(book, &entries, usize::MAX)?;
+    for entry in entries.iter().take(MAX_LABELLED) {
+        changes.follow_thread(&mut threads, entry)?;
+    }
+    let mut ordered = current_first(book, &entries, &scores, &changes, filter)?;
+    let is_name = query.is_one_name() || entries.iter().any(|entry| is_named(entry, text));
+    let aim = if is_name { Aim::Name } else { Aim::Subject };
+    let mut follower = Follower {
+        book,
+        threads: &mut threads,
+        filter,
+        by_words: &by_words,
+    };
+    follower.put_later_first(&mut ordered, aim)?;
     let mut hits = group_pages_and_predecessors(book, &ordered)?;
     if was_every_candidate_a_hit {
         // The unread candidates follow in the order of the index, and never outscore a read one.
@@ -119,7 +158,29 @@ pub(crate) fn rank(
     Ok((hits, changes))
 }
 
-/// Scores a candidate by its text and labels. Gives nothing if it has too little of the query.
+/// Puts the best candidates first, and drops those that are far behind. Gives the least share of
+/// the query that a hit needs.
+fn sort_and_drop_noise(rescored: &mut Vec<Rescored>, query: &Query) -> f32 {
+    if query.is_one_name() {
+        keep_only_whole_name(rescored, query);
+    }
+    // A faint candidate is worth a look only beside a clear one that is not much better.
+    if rescored.iter().all(|candidate| candidate.is_faint) {
+        rescored.clear();
+    }
+    rescored.sort_by(|a, b| {
+        b.score
+            .total_cmp(&a.score)
+            .then(b.entry.position.cmp(&a.entry.position))
+    });
+    let min_share = rescored
+        .first()
+        .map_or(0.0, |best| best.share * MIN_SHARE_OF_BEST);
+    rescored.retain(|candidate| candidate.share >= min_share);
+    min_share
+}
+
+/// Scores a candidate by its text and labels. Gives nothing if it has none of the query.
 fn rescore(
     entry: Entry<'static>,
     mut part_bits: u32,
@@ -127,22 +188,26 @@ fn rescore(
     query: &Query,
     matches: &IndexMatches,
 ) -> Option<Rescored> {
-    let start = &entry.text[..entry.text.floor_char_boundary(MAX_SCANNED_BYTES)];
+    let start = if query.is_one_name() {
+        &*entry.text
+    } else {
+        &entry.text[..entry.text.floor_char_boundary(MAX_SCANNED_BYTES)]
+    };
     if matches.is_partial && start.len() < MAX_RESPLIT_BYTES {
         part_bits |= parts_in(start, query);
     }
     let has_exact_wording =
-        names_of(&entry).any(|name| query.stands_in(name)) || query.stands_in(start);
-    let is_named = names_of(&entry).any(|name| label_key(name) == label_key(text));
-    let share = match query.share(&matches.part_worths, part_bits) {
+        entry.labels.all_names().any(|name| query.stands_in(name)) || query.stands_in(start);
+    let clear_share = query.share(&matches.part_worths, part_bits);
+    let share = match clear_share {
         Some(share) => share,
         None if has_exact_wording => 1.0,
-        None => return None,
+        None => query.share_however_small(&matches.part_worths, part_bits)?,
     };
 
     let bonus = 1.0
         + EXACT_WORDING_BONUS * f32::from(has_exact_wording)
-        + NAMED_BONUS * f32::from(is_named)
+        + NAMED_BONUS * f32::from(is_named(&entry, text))
         + PINNED_BONUS * f32::from(entry.is_pinned);
     let length_steps = (1.0 + entry.text.len() as f32 / LENGTH_UNIT_BYTES)
         .ln()
@@ -154,6 +219,7 @@ fn rescore(
         score: share * bonus / length_penalty / archived_penalty,
         share,
         has_exact_wording,
+        is_faint: clear_share.is_none() && !has_exact_wording,
     })
 }
 
@@ -169,15 +235,10 @@ fn parts_in(text: &str, query: &Query) -> u32 {
     part_bits
 }
 
-/// The entry's key and file, and the names of its page.
-fn names_of<'a>(entry: &'a Entry<'_>) -> impl Iterator<Item = &'a str> {
-    let labels = &entry.labels;
-    labels
-        .key
-        .iter()
-        .chain(&labels.file)
-        .chain(&labels.names)
-        .map(String::as_str)
+/// Whether the query is the entry's key or file, or a name of its page.
+fn is_named(entry: &Entry<'_>, text: &str) -> bool {
+    let mut names = entry.labels.all_names();
+    names.any(|name| label_key(name) == label_key(text))
 }
 
 /// A query that is one name, such as `retry_count`, must be found as written. Only if no entry has

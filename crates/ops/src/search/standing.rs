@@ -3,13 +3,16 @@
 //! The engine replays the whole of a small notebook. Of a large one it replays the entries in hand,
 //! together with the later entries that speak of their values.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashSet};
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
-use tomc_engine::notes::{NoteValue, Standing, index_terms, rewordings};
-use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle, Result};
+use tomc_engine::notes::{NoteValue, Standing, index_terms};
+use tomc_engine::sentences;
+use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle, Result, Sign};
+
+use crate::search::threads::{LinkedEntry, MAX_LINKED_BYTES, NotebookThreads};
 
 /// A notebook of up to this size is replayed whole, which takes a millisecond or two.
 const MAX_BYTES_REPLAYED_WHOLE: usize = 48 << 10;
@@ -17,8 +20,12 @@ const MAX_BYTES_REPLAYED_WHOLE: usize = 48 << 10;
 const MAX_ENTRY_BYTES: usize = 256 << 10;
 /// Only this many entries are read closely, since that takes several look-ups for each value.
 const MAX_CLOSELY_READ: usize = 12;
-/// Only this many entries are compared with each other to find rewordings.
-const MAX_COMPARED_FOR_REWORDING: usize = 48;
+/// A new note is replayed with this many of the entries that it is linked to.
+const MAX_REPLAYED_WITH_NOTE: usize = 5;
+/// A less likely link from a new note is not checked from the other side for a label.
+const MIN_CHANCE_TO_CHECK: f32 = 0.4;
+/// A page's section of more sentences is an explanation, and its values are examples.
+const MAX_SENTENCES_OF_PAGE_FACT: usize = 2;
 
 // These limits bound the look-ups in a large notebook. The first two are for each close reading.
 const VALUES_FOLLOWED_PER_ENTRY: usize = 40;
@@ -45,77 +52,165 @@ impl LaterChange {
 }
 
 /// The current values among some entries, and the entries that those have overtaken.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct ValueChanges {
     /// Each value names its notes by their positions in the notebook.
     pub(crate) values: Vec<NoteValue>,
     /// The change to each overtaken entry, by that entry's position.
-    pub(crate) later: HashMap<usize, LaterChange>,
+    pub(crate) later: BTreeMap<usize, LaterChange>,
+    /// The doubts that the replay has about entries, which count only once a thread bears them out.
+    suspected: BTreeMap<usize, LaterChange>,
+    /// The positions of the entries that were replayed, and of those whose threads were followed.
+    replayed: HashSet<usize>,
+    followed: HashSet<usize>,
 }
 
 impl ValueChanges {
-    /// Finds the changes to these entries, which have the most important first.
-    pub(crate) fn for_entries(
-        book: &NotebookHandle<'_>,
-        entries: &[Entry<'static>],
-    ) -> Result<Self> {
-        Self::following(book, entries, usize::MAX)
-    }
-
     /// Finds the changes to one entry.
     pub(crate) fn for_entry(book: &NotebookHandle<'_>, entry: &Entry<'static>) -> Result<Self> {
-        Self::for_entries(book, std::slice::from_ref(entry))
+        let mut changes = Self::default();
+        changes.include(book, std::slice::from_ref(entry))?;
+        Ok(changes)
     }
 
-    /// As [`Self::for_entries`], but later words are looked up for only the first `followed`.
+    /// Finds the changes that a note makes. `linked` has its links to earlier entries.
+    pub(crate) fn made_by(
+        book: &NotebookHandle<'_>,
+        threads: &mut NotebookThreads<'_>,
+        note: &Entry<'static>,
+        linked: &[LinkedEntry],
+    ) -> Result<Self> {
+        let linked = &linked[..linked.len().min(MAX_REPLAYED_WITH_NOTE)];
+        let mut entries = vec![note.clone()];
+        entries.extend(linked.iter().map(|link| link.entry.clone()));
+        // A note may change the one just before it without naming it.
+        if let Some(previous) = note.position.checked_sub(1) {
+            entries.extend(
+                book.entry(previous)?
+                    .filter(|entry| entry.text.len() <= MAX_LINKED_BYTES),
+            );
+        }
+        let mut changes = Self::following(book, &entries, 1)?;
+        let likely = linked
+            .iter()
+            .filter(|link| link.chance >= MIN_CHANCE_TO_CHECK);
+        let mut to_check: Vec<usize> = likely.map(|link| link.entry.position).collect();
+        for (&position, change) in &changes.suspected {
+            if change.position == note.position {
+                to_check.push(position);
+            }
+        }
+        for position in to_check {
+            if let Some(entry) = book.entry(position)? {
+                changes.follow_thread(threads, &entry)?;
+            }
+        }
+        Ok(changes)
+    }
+
+    /// Finds whatever is not yet known of these entries, so that their cards can be made.
+    pub(crate) fn include(
+        &mut self,
+        book: &NotebookHandle<'_>,
+        entries: &[Entry<'static>],
+    ) -> Result<()> {
+        let is_new = |entry: &&Entry<'_>| !self.replayed.contains(&entry.position);
+        let new: Vec<Entry<'static>> = entries.iter().filter(is_new).cloned().collect();
+        if !new.is_empty() {
+            let found = Self::following(book, &new, usize::MAX)?;
+            self.values.extend(found.values);
+            self.replayed.extend(found.replayed);
+            for (position, change) in found.later {
+                self.later.entry(position).or_insert(change);
+            }
+            self.suspected.extend(found.suspected);
+        }
+        let mut threads = NotebookThreads::of(book);
+        for entry in entries {
+            self.follow_thread(&mut threads, entry)?;
+        }
+        Ok(())
+    }
+
+    /// Looks for a later entry that is likely to change this one, unless a new value already tells.
+    pub(crate) fn follow_thread(
+        &mut self,
+        threads: &mut NotebookThreads<'_>,
+        entry: &Entry<'_>,
+    ) -> Result<()> {
+        if self.later.contains_key(&entry.position) || !self.followed.insert(entry.position) {
+            return Ok(());
+        }
+        if let Some(change) = self.suspected.get(&entry.position)
+            && threads.bears_out_doubt(entry, change.position)?
+        {
+            self.later.insert(entry.position, change.clone());
+        } else if let Some(position) = threads.likely_change(entry)? {
+            let change = LaterChange {
+                position,
+                key: None,
+                is_sure: false,
+            };
+            self.later.insert(entry.position, change);
+        }
+        Ok(())
+    }
+
+    /// Finds the changes to the values of these entries, which have the most important first. Later
+    /// words are looked up for only the first `followed`.
     pub(crate) fn following(
         book: &NotebookHandle<'_>,
         entries: &[Entry<'static>],
         followed: usize,
     ) -> Result<Self> {
-        let mut replayed = if book.notebook.bytes <= MAX_BYTES_REPLAYED_WHOLE {
+        let is_replayed_whole = book.notebook.bytes <= MAX_BYTES_REPLAYED_WHOLE;
+        let mut replayed = if is_replayed_whole {
             book.entries()?
         } else {
             part_to_replay(book, entries, followed)?
         };
         replayed.retain(|entry| entry.superseded_by.is_none());
         let mut changes = Self::replaying(&replayed);
-        changes.add_rewordings(entries);
+        let known = if is_replayed_whole {
+            &replayed
+        } else {
+            entries
+        };
+        changes.replayed = known.iter().map(|entry| entry.position).collect();
         Ok(changes)
     }
 
     /// Replays exactly these entries, which must be in order of position.
     pub(crate) fn replaying(entries: &[Entry<'_>]) -> Self {
         let mut values = values_in(entries);
-        let mut later = HashMap::new();
+        let mut changes = Self::default();
         for value in &mut values {
             apply_page_bounds(value, entries);
-            record_changes(value, &mut later);
+            changes.record(value);
         }
-        Self { values, later }
+        changes.values = values;
+        changes
     }
 
-    fn add_rewordings(&mut self, entries: &[Entry<'_>]) {
-        let mut compared: Vec<&Entry<'_>> = entries
-            .iter()
-            .take(MAX_COMPARED_FOR_REWORDING)
-            .filter(|entry| entry.superseded_by.is_none())
-            .collect();
-        compared.sort_by_key(|entry| entry.position);
-        let texts: Vec<&str> = compared.iter().map(|entry| &*entry.text).collect();
-        let is_named = |entry: &Entry<'_>| entry.labels.key.is_some() || entry.labels.is_of_page();
-        for (old_index, new_index) in rewordings(&texts) {
-            let old = compared[old_index];
-            let new = compared[new_index];
-            // Two keys, or two pages, name two things, however alike their texts are.
-            if is_named(old) && is_named(new) {
-                continue;
+    /// Notes that a value has overtaken those before it, and may itself have been overtaken.
+    fn record(&mut self, value: &NoteValue) {
+        let mut record = |old: usize, new: usize, is_sure: bool| {
+            let change = LaterChange {
+                position: new,
+                key: Some(value.key.clone()),
+                is_sure,
+            };
+            if old != new && is_sure {
+                self.later.entry(old).or_insert(change);
+            } else if old != new {
+                self.suspected.insert(old, change);
             }
-            self.later.entry(old.position).or_insert(LaterChange {
-                position: new.position,
-                key: None,
-                is_sure: false,
-            });
+        };
+        for &(_, old) in &value.replaced {
+            record(old, value.note, value.is_settled);
+        }
+        if let Some(&doubt) = value.doubts.last() {
+            record(value.note, doubt, false);
         }
     }
 }
@@ -161,28 +256,6 @@ fn apply_page_bounds(value: &mut NoteValue, entries: &[Entry<'_>]) {
     }
 }
 
-/// Notes that a value has overtaken those before it, and may itself have been overtaken. A change
-/// that is sure is never overwritten.
-fn record_changes(value: &NoteValue, later: &mut HashMap<usize, LaterChange>) {
-    let mut record = |old: usize, new: usize, is_sure: bool| {
-        let is_already_sure = later.get(&old).is_some_and(|known| known.is_sure);
-        if old != new && !is_already_sure {
-            let change = LaterChange {
-                position: new,
-                key: Some(value.key.clone()),
-                is_sure,
-            };
-            later.insert(old, change);
-        }
-    };
-    for &(_, old) in &value.replaced {
-        record(old, value.note, value.is_settled);
-    }
-    if let Some(&doubt) = value.doubts.last() {
-        record(value.note, doubt, false);
-    }
-}
-
 /// Sorts entries by when they were said.
 ///
 /// An entry that came with an older date, as an imported one does, goes back to that day, and one
@@ -217,9 +290,21 @@ fn is_backdated(entry: &Entry<'_>) -> bool {
     entry.said_on.saturating_add(1.day()) < created_on
 }
 
+/// Whether an entry is running text on a vault's page. A page that was filed under a category, as
+/// every saved note is, states facts however long it is.
+fn is_explanation(entry: &Entry<'_>) -> bool {
+    let lines = entry.text.lines().filter(|line| !line.starts_with('#'));
+    entry.labels.is_of_page()
+        && entry.category.is_none()
+        && lines
+            .flat_map(sentences)
+            .nth(MAX_SENTENCES_OF_PAGE_FACT)
+            .is_some()
+}
+
 /// Returns the current values, with each note named by its entry's position.
 fn values_in(entries: &[Entry<'_>]) -> Vec<NoteValue> {
-    let entries = in_order_said(entries.iter());
+    let entries = in_order_said(entries.iter().filter(|entry| !is_explanation(entry)));
     let notes: Vec<_> = entries.iter().copied().map(Entry::message).collect();
     let values = Standing::of(&notes).values.into_iter();
     values
@@ -290,6 +375,7 @@ pub(crate) fn with_later_words(
 }
 
 /// The positions of the newest current entries, from position `from` on, that have all of `words`.
+/// Mere mentions must not hide a change, so as many more are taken that tell of one.
 fn mentions(
     book: &NotebookHandle<'_>,
     words: &str,
@@ -306,5 +392,14 @@ fn mentions(
         entry_state: EntryState::Current,
         ..EntryFilter::default()
     };
-    book.positions(&wanted, limit)
+    let mut positions = book.positions(&wanted, limit)?;
+    if let Some(&oldest_seen) = positions.get(limit - 1) {
+        let changes = EntryFilter {
+            sign: Some(Sign::Change),
+            positions: Some(from..oldest_seen),
+            ..wanted
+        };
+        positions.extend(book.positions(&changes, limit)?);
+    }
+    Ok(positions)
 }

@@ -1,4 +1,4 @@
-//! Lays out a notebook within a budget: a foreword of what is pinned and what is current, then a
+//! Lays out a notebook within a budget: a foreword of pins, likely rules and current values, then a
 //! log of everything in order, the recent verbatim and the older ever more condensed.
 
 use std::cmp::Reverse;
@@ -6,21 +6,23 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use jiff::Timestamp;
-use tomc_engine::notes::{NoteValue, cover};
+use tomc_engine::notes::{NoteValue, cover, rule_chance};
 use tomc_engine::pack::{Room, Size};
 use tomc_engine::{count_tokens, start_of};
-use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle, Result};
+use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle, Result, Sign};
 
 use crate::core::notebooks::range_name;
 use crate::core::wording::one_line;
 use crate::search::cards::{EntryCard, EntryStatus};
 use crate::search::standing::ValueChanges;
+use crate::search::threads::NotebookThreads;
 
 /// An excerpt only hints at its block, so it is short.
 const EXCERPT_BYTES: usize = 100;
-/// The foreword may take these shares of the budget, which leaves nearly half for the log.
+/// The foreword may take these shares of the budget, each counting those before it.
 const PINNED_PERCENT: usize = 30;
-const FOREWORD_PERCENT: usize = 55;
+const RULES_PERCENT: usize = 50;
+const FOREWORD_PERCENT: usize = 62;
 /// No line of the log takes fewer tokens.
 const MIN_LINE_TOKENS: usize = 8;
 /// The search for the number of lines that fit starts from this guess at a line's size.
@@ -50,6 +52,10 @@ const VALUES_SAMPLE: Sample = Sample {
     entries: 150,
     bytes: 32 << 10,
 };
+const RULES_SAMPLE: Sample = Sample {
+    entries: 200,
+    bytes: 48 << 10,
+};
 const RECENT_SAMPLE: Sample = Sample {
     entries: 60,
     bytes: 32 << 10,
@@ -66,6 +72,8 @@ const FOLLOWED_VALUES: usize = 12;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RowKind {
     Entry,
+    /// An entry that leads the wake because it reads like a standing rule.
+    LikelyRule,
     /// A current value that was read from an entry.
     Value,
     /// The summary of a block.
@@ -143,6 +151,7 @@ pub(crate) struct Waker<'a> {
     /// The most of one entry that is shown.
     entry_bytes: usize,
     changes: ValueChanges,
+    threads: NotebookThreads<'a>,
     rows: HashMap<Range<usize>, Option<Row>>,
     /// For each number of lines that was tried, the tokens of the log.
     log_tokens: HashMap<usize, usize>,
@@ -157,6 +166,7 @@ impl<'a> Waker<'a> {
     ) -> Result<Self> {
         Ok(Self {
             changes: verdicts_for(book, &range)?,
+            threads: NotebookThreads::of(book),
             book,
             range,
             now,
@@ -249,26 +259,34 @@ impl<'a> Waker<'a> {
         Ok(tokens)
     }
 
-    /// Adds the pinned entries that fit, then the current values that fit, each newest first.
-    fn fill_foreword(&self, layout: &mut Layout, budget_tokens: usize) -> Result<()> {
+    /// Adds what fits of the pinned entries, then of the likely rules, then of the current values.
+    fn fill_foreword(&mut self, layout: &mut Layout, budget_tokens: usize) -> Result<()> {
         let sample = Sample {
             entries: budget_tokens / MIN_LINE_TOKENS + 1,
             bytes: budget_tokens * FOREWORD_BYTES_READ_PER_TOKEN,
         };
         let pinned = newest(self.book, &on_shelf(EntryState::Pinned), sample)?;
-        let pinned: Vec<Row> = pinned.iter().map(|entry| self.entry_row(entry)).collect();
+        let pinned = self.entry_rows(pinned.iter())?;
+        let rules = self.rule_rows(budget_tokens)?;
         let keyed = newest(self.book, &on_shelf(EntryState::Keyed), sample)?;
-        let values = self.value_rows(&keyed, budget_tokens);
+        let values = self.value_rows(&keyed, budget_tokens)?;
 
-        for (rows, percent) in [(pinned, PINNED_PERCENT), (values, FOREWORD_PERCENT)] {
+        for (rows, percent) in [
+            (pinned, PINNED_PERCENT),
+            (rules, RULES_PERCENT),
+            (values, FOREWORD_PERCENT),
+        ] {
             let used = Size::of_tokens(tokens_of(&layout.foreword));
             let mut room = Room::of_tokens(budget_tokens)
                 .share(percent)
                 .with_used(used);
             for row in rows {
+                if layout.foreword.iter().any(|shown| shown.text == row.text) {
+                    continue;
+                }
                 if room.take(row.size) {
                     layout.foreword.push(row);
-                } else {
+                } else if row.kind != RowKind::LikelyRule {
                     layout.has_more_values = true;
                 }
             }
@@ -276,21 +294,40 @@ impl<'a> Waker<'a> {
         Ok(())
     }
 
+    /// The entries that read most like standing rules and are not known to have changed, the
+    /// likeliest first.
+    fn rule_rows(&mut self, budget_tokens: usize) -> Result<Vec<Row>> {
+        let wanted = EntryFilter {
+            sign: Some(Sign::Rule),
+            ..on_shelf(EntryState::Current)
+        };
+        let mut rules = newest(self.book, &wanted, RULES_SAMPLE)?;
+        rules.retain(|entry| !entry.is_pinned && !entry.is_archived);
+        // The bits of positive floats sort as their values do.
+        rules.sort_by_cached_key(|entry| Reverse(rule_chance(&entry.text).to_bits()));
+        let most = budget_tokens / USUAL_LINE_TOKENS + 1;
+        let mut rows = self.entry_rows(rules.iter().take(most))?;
+        rows.retain(|row| !self.changes.later.contains_key(&row.block.start));
+        for row in &mut rows {
+            row.kind = RowKind::LikelyRule;
+        }
+        Ok(rows)
+    }
+
     /// The entries with a key, and the values that were read from other entries, newest first.
-    fn value_rows(&self, keyed: &[Entry<'_>], budget_tokens: usize) -> Vec<Row> {
-        let mut rows: Vec<Row> = keyed
+    fn value_rows(&mut self, keyed: &[Entry<'_>], budget_tokens: usize) -> Result<Vec<Row>> {
+        let shown = keyed
             .iter()
             .filter(|entry| !entry.is_pinned && !entry.is_archived)
-            .take(budget_tokens / KEYED_LINE_TOKENS + 1)
-            .map(|entry| self.entry_row(entry))
-            .collect();
+            .take(budget_tokens / KEYED_LINE_TOKENS + 1);
+        let mut rows = self.entry_rows(shown)?;
         for value in &self.changes.values {
             if value.is_notable && keyed.iter().all(|entry| entry.position != value.note) {
                 rows.push(Row::of_value(value));
             }
         }
         rows.sort_by_key(|row| Reverse(row.block.start));
-        rows
+        Ok(rows)
     }
 
     /// The row for a block. A block whose entries have all been deleted has none.
@@ -300,7 +337,7 @@ impl<'a> Waker<'a> {
         }
         let row = if block.len() == 1 {
             let entry = self.book.entry(block.start)?;
-            entry.map(|entry| self.entry_row(&entry))
+            self.entry_rows(entry.iter())?.pop()
         } else if let Some(summary) = self.book.summary(&block)? {
             let text = format!("#{} {summary}", range_name(&block));
             Some(Row::new(RowKind::Summary, block.clone(), text, summary))
@@ -309,6 +346,15 @@ impl<'a> Waker<'a> {
         };
         self.rows.insert(block, row.clone());
         Ok(row)
+    }
+
+    fn entry_rows<'e>(&mut self, entries: impl Iterator<Item = &'e Entry<'e>>) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for entry in entries {
+            self.changes.follow_thread(&mut self.threads, entry)?;
+            rows.push(self.entry_row(entry));
+        }
+        Ok(rows)
     }
 
     fn entry_row(&self, entry: &Entry<'_>) -> Row {

@@ -184,7 +184,7 @@ fn offer_from_notebook(
     let occasion = Occasion {
         session_id: notice.session_id,
         folder: call.folder.as_deref().unwrap_or_default(),
-        prominence: call.settings.prominence,
+        settings: call.settings,
         room,
     };
     match notice.event {

@@ -46,6 +46,9 @@ pub struct Labels {
     /// A later entry may have changed this one, and that later entry has been deleted.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_doubted: bool,
+    /// Its successor is another note that was said to replace it, and not its own correction.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_replaced: bool,
     /// What an import had that we have no use for.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub extra: Map<String, Value>,
@@ -69,6 +72,12 @@ impl Labels {
     /// Whether the entry is a section of the page that `other` names.
     pub fn is_on_page_of(&self, other: &Self) -> bool {
         self.is_of_page() && self.file == other.file
+    }
+
+    /// The entry's key and file, and the names of its page.
+    pub fn all_names(&self) -> impl Iterator<Item = &str> {
+        let names = self.key.iter().chain(&self.file).chain(&self.names);
+        names.map(String::as_str)
     }
 
     /// The entry's file, with its heading if it has one.

@@ -9,7 +9,7 @@ use rusqlite::{Row, params_from_iter};
 
 use crate::notebooks::entries::ENTRY_COLUMNS;
 use crate::notebooks::position_of;
-use crate::notebooks::terms::Facet;
+use crate::notebooks::terms::{Facet, Sign};
 use crate::{Entry, MAX_POSITION, NotebookHandle, Result};
 
 /// The SQL for a fresh entry. Its parameter is the time since which a touch counts.
@@ -58,6 +58,9 @@ pub struct EntryFilter<'a> {
     pub is_prefix: bool,
     pub category: Option<&'a str>,
     pub tags: &'a [String],
+    /// This is the entry's key or file, or a name of its page.
+    pub name: Option<&'a str>,
+    pub sign: Option<Sign>,
     /// The entry gives this key a value.
     pub value_key: Option<&'a str>,
     /// The first and the last day on which the entry may have been said.
@@ -105,6 +108,10 @@ impl EntryFilter<'_> {
         for tag in self.tags {
             phrases.push(quoted(&Facet::Tag.term(tag)));
         }
+        if let Some(name) = self.name {
+            phrases.push(quoted(&Facet::Name.term(name)));
+        }
+        phrases.extend(self.sign.map(|sign| quoted(sign.term())));
         if let Some(key) = self.value_key {
             phrases.push(quoted(&Facet::ValueKey.term(key)));
         }

@@ -1,7 +1,8 @@
 //! Works out the terms under which an entry is found.
 
 use sha2::{Digest as _, Sha256};
-use tomc_engine::notes::{Standing, index_terms, one_spelling};
+use tomc_engine::Role;
+use tomc_engine::notes::{Standing, index_terms, one_spelling, rule_chance, tells_of_change};
 
 use crate::{Entry, label_key};
 
@@ -9,6 +10,40 @@ use crate::{Entry, label_key};
 const MIN_ENTRIES_FOR_TWO_THREADS: usize = 100;
 /// A facet's term holds this much of its label's hash, which is enough for no two labels to meet.
 const FACET_HASH_BYTES: usize = 8;
+
+/// A note is indexed as one that may be a rule from this chance on.
+const MIN_RULE_CHANCE: f32 = 0.1;
+
+/// What an entry's wording suggests, by which entries can be picked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sign {
+    /// It has a word such as "switched".
+    Change,
+    /// It may lay down a standing rule.
+    Rule,
+}
+
+impl Sign {
+    /// The term that stands for the sign. No text has such a term.
+    pub(super) fn term(self) -> &'static str {
+        match self {
+            Self::Change => "_schange",
+            Self::Rule => "_srule",
+        }
+    }
+
+    fn is_shown_by(self, entry: &Entry<'_>) -> bool {
+        match self {
+            Self::Change => tells_of_change(&entry.text),
+            // A rule is the user's to give, and a page of instructions is full of false ones.
+            Self::Rule => {
+                matches!(entry.role, None | Some(Role::User | Role::System))
+                    && !entry.labels.is_of_page()
+                    && rule_chance(&entry.text) >= MIN_RULE_CHANCE
+            }
+        }
+    }
+}
 
 /// What the engine makes of an entry. That takes time, so it is done before the write lock is
 /// taken.
@@ -49,7 +84,7 @@ impl EntryTerms {
         all_terms
     }
 
-    /// The terms of an entry's words, category and tags.
+    /// The terms of an entry's words, labels and signs.
     fn of_words(entry: &Entry<'_>) -> Self {
         let mut terms: Vec<String> = index_terms(searched_texts(entry)).into_iter().collect();
         if let Some(category) = &entry.category {
@@ -61,6 +96,12 @@ impl EntryTerms {
                 terms.push(Facet::Tag.term(&tag[..parent_end]));
             }
             terms.push(Facet::Tag.term(tag));
+        }
+        terms.extend(entry.labels.all_names().map(|name| Facet::Name.term(name)));
+        for sign in [Sign::Change, Sign::Rule] {
+            if sign.is_shown_by(entry) {
+                terms.push(sign.term().to_owned());
+            }
         }
         Self {
             terms: terms.join(" "),
@@ -105,6 +146,8 @@ fn in_parallel<A, B: Send>(here: impl FnOnce() -> A, apart: impl FnOnce() -> B +
 pub(super) enum Facet {
     Category,
     Tag,
+    /// A key, a file, or a title or alias of a page.
+    Name,
     /// The key to which an entry gives a value.
     ValueKey,
 }
@@ -115,6 +158,7 @@ impl Facet {
         let prefix = match self {
             Self::Category => "_c",
             Self::Tag => "_t",
+            Self::Name => "_n",
             Self::ValueKey => "_k",
         };
         let hash = Sha256::digest(one_spelling(&label_key(label)));

@@ -5,6 +5,8 @@
 //! cannot, so it records which model made its vectors, and they count only while that one is
 //! chosen.
 
+use std::ops::Range;
+
 use rusqlite::Connection;
 
 use crate::deleting::scrub;
@@ -15,14 +17,25 @@ use crate::{Address, Entry, Error, NotebookHandle, Purged, Result, Store, notebo
 
 impl NotebookHandle<'_> {
     /// Visits the position and the vectors of each entry that has any, oldest first.
-    pub fn scan_vectors(&self, mut visit: impl FnMut(usize, &[u8])) -> Result<()> {
+    pub fn scan_vectors(&self, visit: impl FnMut(usize, &[u8])) -> Result<()> {
+        self.scan_vectors_among(0..self.notebook.next_position, visit)
+    }
+
+    /// As [`Self::scan_vectors`], for only these positions.
+    pub fn scan_vectors_among(
+        &self,
+        positions: Range<usize>,
+        mut visit: impl FnMut(usize, &[u8]),
+    ) -> Result<()> {
         if !self.has_vectors_of_chosen_model()? {
             return Ok(());
         }
         let mut query = self
             .connection
-            .prepare_cached("SELECT id, pieces FROM vector WHERE id BETWEEN ? AND ? ORDER BY id")?;
-        let mut rows = query.query(self.notebook.id_bounds())?;
+            .prepare_cached("SELECT id, pieces FROM vector WHERE id >= ? AND id < ? ORDER BY id")?;
+        let mut rows = query.query(
+            [positions.start, positions.end].map(|position| self.notebook.id_of(position)),
+        )?;
         while let Some(row) = rows.next()? {
             let stored = row.get_ref(1)?.as_blob().map_err(rusqlite::Error::from)?;
             visit(position_of(row.get(0)?), &self.seal.open_bytes(stored)?);

@@ -94,6 +94,9 @@ pub(super) struct Remember {
     /// Replaces the entry that has this key, and keeps its history
     #[arg(long)]
     key: Option<String>,
+    /// The numbers of entries that the note makes out of date, such as 3,7
+    #[arg(long, value_name = "NUMBERS", value_delimiter = ',')]
+    replaces: Option<Vec<u32>>,
     #[command(flatten)]
     labels: Labels,
 }
@@ -105,7 +108,16 @@ pub(super) struct Revise {
     #[arg(value_parser = one_of::<Revision>(&[
         "correct", "supersede", "pin", "unpin", "archive", "restore",
     ]))]
-    action: Revision,
+    #[arg(required_unless_present = "replaces")]
+    action: Option<Revision>,
+    /// In place of an action: the numbers of entries that this one makes out of date
+    #[arg(
+        long,
+        value_name = "NUMBERS",
+        value_delimiter = ',',
+        conflicts_with = "action"
+    )]
+    replaces: Option<Vec<u32>>,
     /// The corrected text; `-` reads stdin
     text: Option<String>,
     /// For a vault's page, the version that `tomc read` gave
@@ -242,6 +254,7 @@ fn remember(given: Remember) -> Result<Response> {
             path,
             text,
             key,
+            replaces: given.replaces,
             labelling,
             target,
         });
@@ -256,6 +269,7 @@ fn remember(given: Remember) -> Result<Response> {
     call(RememberMemory {
         content: or_stdin(note)?,
         key,
+        replaces: given.replaces,
         labelling,
         target: notebook.into(),
     })
@@ -264,7 +278,8 @@ fn remember(given: Remember) -> Result<Response> {
 fn revise(given: Revise) -> Result<Response> {
     call(ReviseMemory {
         entry: given.choice.entry,
-        action: Some(given.action),
+        action: given.action,
+        replaces: given.replaces,
         content: given.text.map(or_stdin).transpose()?,
         version: given.version,
         labelling: given.labels.into(),

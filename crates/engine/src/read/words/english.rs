@@ -71,6 +71,16 @@ pub(super) const ENGLISH: CueWords = CueWords {
         now, hmm, mmm, uh, uhh, oh, ah, ha, ooh, wait, sorry, question, call, point, catch, \
         idea, absolutely, fair, enough, sounds, looks, lgtm, hi, hello, hey",
     ordinals: "first, second, third, fourth, fifth, sixth",
+    kinds_of_value: [
+        "$, £, €, dollar, euro, pound, cent",
+        "monday, tuesday, wednesday, thursday, friday, saturday, sunday",
+        "january, february, march, april, june, july, august, september, october, november, \
+            december",
+        "pm, noon, midnight, morning, afternoon, evening, night",
+        "second, minute, min, hour, day, week, month, year, hourly, daily, weekly, monthly",
+        "%, percent",
+        "two, three, four, five, six, seven, eight, nine, ten, twelve, twenty, hundred",
+    ],
     changes: &[concat!(
         r"\b(?:now|no longer|any ?more|instead|moved|switched|changed|replaced|renamed",
         r"|migrated|stopped|took over)\b",

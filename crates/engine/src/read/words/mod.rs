@@ -83,7 +83,10 @@ pub(crate) struct CueWords {
     /// These name the first, the second and each further one of some options, in that order.
     pub(crate) ordinals: Words,
 
-    // A note that rewords an earlier one.
+    // A note that changes an earlier one.
+    /// These mark a kind of value: money, a weekday, a month, a time of day, a length of time, a
+    /// share, and a number in words. Every language has its lists in that order.
+    pub(crate) kinds_of_value: [Words; 7],
     /// These say that something has changed.
     pub(crate) changes: Patterns,
     /// These stand before the name of what was left, as in "from Heroku".
@@ -119,7 +122,7 @@ pub(crate) struct CueWords {
 }
 
 /// Collects the words of one list, from every language.
-pub(crate) fn listed<C: FromIterator<&'static str>>(list: fn(&CueWords) -> Words) -> C {
+pub(crate) fn listed<C: FromIterator<&'static str>>(list: impl Fn(&CueWords) -> Words) -> C {
     let words = LANGUAGES
         .into_iter()
         .flat_map(|language| list(language).split(','));

@@ -293,6 +293,7 @@ impl Import<'_> {
                 tags: note.tags.into_iter().filter_map(clean_label).collect(),
                 file: note.file.and_then(clean_label),
                 is_doubted: note.doubted,
+                is_replaced: note.replaced,
                 outdated: outdated.collect(),
                 extra: note.extra,
                 ..Labels::default()

@@ -4,20 +4,27 @@
 use std::time::Duration;
 
 use jiff::SignedDuration;
-use tomc_store::{Address, Entry, EntryTerms, Labels, NotebookHandle, WriteProgress};
+use tomc_store::{
+    Address, Entry, EntryFilter, EntryState, EntryTerms, Labels, NotebookHandle, WriteProgress,
+};
 
-use super::{Labelling, RememberStatus, Remembered};
+use super::{Labelling, RememberMemory, RememberStatus, Remembered};
 use crate::core::notebooks::{BATCH_ENTRIES, BATCH_PAUSE, BookResult};
 use crate::core::wording::counted;
+use crate::notes::replacing::replace;
 use crate::{App, Result};
 
 /// The same write again after this long is a new note, and not a retry.
 const RETRY_WINDOW: SignedDuration = SignedDuration::from_mins(10);
+/// A note that is given again with `replaces` is looked for among this many of the newest entries.
+const MAX_SEARCHED_FOR_COPY: usize = 50;
 
 /// One write, and how far it has got.
 struct Write<'a> {
     app: &'a App,
     labelling: &'a Labelling,
+    /// The numbers of the entries that the write's one entry replaces.
+    replaces: &'a [u32],
     /// The hash of all that the call gave, by which a retry is recognised.
     hash: &'a str,
     total_entries: usize,
@@ -38,12 +45,13 @@ pub(super) fn append(
     app: &App,
     address: &Address,
     entries: &mut [Entry<'_>],
-    labelling: &Labelling,
+    given: &RememberMemory,
     hash: &str,
 ) -> Result<Remembered> {
     let mut write = Write {
         app,
-        labelling,
+        labelling: &given.labelling,
+        replaces: given.replaced_numbers(),
         hash,
         total_entries: entries.len(),
         start: None,
@@ -116,8 +124,11 @@ impl Write<'_> {
         mut digests: Vec<EntryTerms>,
     ) -> BookResult<BatchResult> {
         self.report.name = book.notebook.name.clone();
-        if self.start.is_none() && book.last_wrote(self.hash, self.app.now() - RETRY_WINDOW)? {
-            return Ok(BatchResult::AlreadySaved(book.notebook.next_position - 1));
+        if self.start.is_none()
+            && let Some(position) = self.earlier_copy(book, &batch[0])?
+        {
+            replace(book, self.replaces, position)?;
+            return Ok(BatchResult::AlreadySaved(position));
         }
 
         // A write with a key has only one entry.
@@ -131,6 +142,7 @@ impl Write<'_> {
                     is_archived: false,
                     ..relabelled
                 })?;
+                replace(book, self.replaces, old.position)?;
                 return Ok(BatchResult::AlreadySaved(old.position));
             }
             inherit_labels(&mut batch[0], relabelled);
@@ -155,9 +167,32 @@ impl Write<'_> {
                 ..old
             })?;
         }
+        replace(book, self.replaces, start)?;
         let added = self.report.added_entries + batch.len();
         self.record_progress(book, WriteProgress { start, added })?;
         Ok(BatchResult::Added)
+    }
+
+    /// Where the write ends, if it has been saved already. It may be a retry of the last write, or
+    /// a recent note that is given again to say what it replaces.
+    fn earlier_copy(
+        &self,
+        book: &NotebookHandle<'_>,
+        first: &Entry<'_>,
+    ) -> BookResult<Option<usize>> {
+        if book.last_wrote(self.hash, self.app.now() - RETRY_WINDOW)? {
+            return Ok(Some(book.notebook.next_position - 1));
+        }
+        if self.replaces.is_empty() || first.labels.key.is_some() {
+            return Ok(None);
+        }
+        let current = EntryFilter {
+            entry_state: EntryState::Current,
+            ..EntryFilter::default()
+        };
+        let recent = book.newest(&current, MAX_SEARCHED_FOR_COPY, usize::MAX)?;
+        let copy = recent.iter().find(|entry| entry.text == first.text);
+        Ok(copy.map(|entry| entry.position))
     }
 
     fn record_progress(

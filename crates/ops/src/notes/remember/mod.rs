@@ -19,11 +19,12 @@ use ts_rs::TS;
 use crate::core::limits::{check_size, checked_label};
 use crate::core::notebooks::{address_to_write, named, position_in, range_in};
 use crate::core::wording::counted;
+use crate::notes::replacing::{listed, not_in_a_vault};
 use crate::sources::histories::{Read, hash_of, read_history};
 use crate::sources::vault::Vault;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 use appending::append;
-use consequences::report_consequences;
+use consequences::{report_consequences, vector_of};
 use json_data::{GivenAs, is_data};
 pub use labelling::Labelling;
 use splitting::{chat_or_note, exported_chat, one_note};
@@ -36,6 +37,8 @@ pub struct RememberMemory {
     pub content: String,
     /// A short name, a summarised file's path, or a vault page's title. Reusing one replaces the entry.
     pub key: Option<String>,
+    /// The numbers of entries that it makes out of date.
+    pub replaces: Option<Vec<u32>>,
     #[serde(flatten)]
     pub labelling: Labelling,
     #[serde(flatten)]
@@ -57,6 +60,10 @@ pub struct Remembered {
     pub supersedes: Option<usize>,
     /// Entries with a value that it seems to change.
     pub replaces: Vec<Replaced>,
+    /// Other entries that it may bear on, and those with similar keys.
+    pub related: Vec<Replaced>,
+    /// The entries that the call said it replaces.
+    pub replaced: Vec<u32>,
     /// A range that `summarize_memory` should be given a summary of.
     pub summary_due: Option<String>,
     /// The note looks as if it holds a secret.
@@ -73,7 +80,7 @@ impl Remembered {
     }
 }
 
-/// An older entry that a new note seems to replace.
+/// An older entry that a new note may replace.
 #[derive(Debug, Serialize, TS)]
 pub struct Replaced {
     pub id: usize,
@@ -101,6 +108,7 @@ impl Operation for RememberMemory {
         title: "Remember a note",
         description: "Save a note on this computer, for later chats and other assistants, \
             when the user or TOMC's hook asks. To change a fact, save its new value. \
+            If the reply names an entry that is now out of date, repeat the call with replaces. \
             Subagents must not call this.",
     });
     type Output = Remembered;
@@ -122,6 +130,7 @@ pub struct RememberFile {
     /// The file's text, where the door has already read it from a pipe.
     pub text: Option<String>,
     pub key: Option<String>,
+    pub replaces: Option<Vec<u32>>,
     #[serde(flatten)]
     pub labelling: Labelling,
     #[serde(flatten)]
@@ -142,6 +151,7 @@ impl Operation for RememberFile {
         let note = RememberMemory {
             content: String::new(),
             key: self.key,
+            replaces: self.replaces,
             labelling: self.labelling,
             target: self.target,
         };
@@ -198,10 +208,18 @@ impl RememberMemory {
 
     /// The vault that the call names. A project's own notebook is never a vault.
     fn vault(&self, app: &App) -> Result<Option<Vault>> {
-        match &self.target.name {
-            Some(name) => Vault::at(app, &named(name)?),
-            None => Ok(None),
+        let Some(name) = &self.target.name else {
+            return Ok(None);
+        };
+        let vault = Vault::at(app, &named(name)?)?;
+        if vault.is_some() && !self.replaced_numbers().is_empty() {
+            return Err(not_in_a_vault());
         }
+        Ok(vault)
+    }
+
+    fn replaced_numbers(&self) -> &[u32] {
+        self.replaces.as_deref().unwrap_or_default()
     }
 
     fn save_entries(
@@ -210,6 +228,12 @@ impl RememberMemory {
         call: &Call,
         mut messages: Vec<Message<'_>>,
     ) -> Result<Reply<Remembered>> {
+        if messages.len() > 1 && !self.replaced_numbers().is_empty() {
+            return Err(Error::invalid(
+                "A chat or a document is many entries, and only one can replace others.",
+                "Save a single note with replaces.",
+            ));
+        }
         settle_dates(&mut messages)?;
         let address = address_to_write(app, call, self.target.name.as_deref())?;
         let key = self.key.as_deref().map(checked_key).transpose()?;
@@ -218,11 +242,15 @@ impl RememberMemory {
 
         let mut entries = self.labelled_entries(app, messages, key.as_deref())?;
         let has_secret = entries.iter().any(has_secret);
-        let mut report = append(app, &address, &mut entries, &self.labelling, &hash)?;
+        let mut report = append(app, &address, &mut entries, self, &hash)?;
+        report.replaced = self.replaced_numbers().to_vec();
         report.has_secret = has_secret;
         if report.added_entries == 1 {
             // The note is safe by now, so a failure here only leaves remarks out of the reply.
-            _ = app.read_book(&address, |book| report_consequences(book, &mut report));
+            let vector = vector_of(app, call.settings, &entries[0], &report);
+            _ = app.read_book(&address, |book| {
+                report_consequences(book, &vector, &mut report)
+            });
         }
         Ok(Reply::new(summary_of(&report), report))
     }
@@ -279,8 +307,24 @@ fn summary_of(report: &Remembered) -> String {
     if let Some(old) = report.supersedes {
         summary += &format!(" It replaces #{old}, which stays in its history.");
     }
+    if !report.replaced.is_empty() {
+        summary += &format!(
+            " It replaces {}, kept in its history.",
+            listed(&report.replaced)
+        );
+    }
     for old in &report.replaces {
         summary += &format!(" It seems to replace #{} ({}).", old.id, old.said);
+    }
+    if !report.related.is_empty() {
+        let related = report
+            .related
+            .iter()
+            .map(|old| format!("#{} ({})", old.id, old.said));
+        summary += &format!(
+            " Perhaps related: {}. If it makes one out of date, save it again with replaces.",
+            related.collect::<Vec<_>>().join(", ")
+        );
     }
     if let Some(range) = &report.summary_due {
         summary += &format!(

@@ -1,45 +1,88 @@
-//! Compares current entries with each other, to find conflicting values and near duplicates.
+//! Compares current entries with each other, to find conflicts and near duplicates.
 
 use std::collections::HashMap;
 
-use tomc_engine::notes::{near_duplicates, paraphrases};
+use tomc_engine::notes::{Look, near_duplicates, paraphrases};
 use tomc_store::Entry;
 
 use super::{Findings, name_of};
 use crate::core::notebooks::BookResult;
+use crate::core::wording::one_line;
 use crate::notes::review_items::item::ReviewItemKind;
 use crate::search::standing::ValueChanges;
+use crate::search::threads::NotebookThreads;
 
 /// Values are compared in only this much of the newest text, which bounds a review's time.
 const MAX_REPLAYED_BYTES: usize = 16 << 20;
 /// Two notes are compared by only this much of their starts, for the same reason.
 const MAX_COMPARED_CHARS: usize = 2000;
+/// Only this many of the newest notes are checked for an earlier one that they may change.
+const MAX_FOLLOWED_NOTES: usize = 1000;
+/// A pair is worth a person's look from this chance on.
+const MIN_OFFERED_CHANCE: f32 = 0.5;
+/// An item quotes this much of each note of a pair.
+const QUOTED_CHARS: usize = 56;
 
 /// One entry, or all the sections of one page. It is never empty.
 type Note<'a> = &'a [Entry<'a>];
 
 impl Findings<'_> {
-    /// Finds the values of which it is not certain whether they replaced another, or were replaced.
-    pub(super) fn find_conflicts(&mut self, current: &[Entry<'_>]) {
+    /// Finds the values of which it is not certain whether they replaced another, or were replaced,
+    /// and then the likely changes that give no value.
+    pub(super) fn find_conflicts(&mut self, current: &[Entry<'_>]) -> BookResult<()> {
         let replayed = newest_within(current, MAX_REPLAYED_BYTES);
         let by_position: HashMap<usize, &Entry<'_>> = replayed
             .iter()
             .map(|entry| (entry.position, entry))
             .collect();
-        for value in ValueChanges::replaying(replayed).values {
+        let changes = ValueChanges::replaying(replayed);
+        let threads = NotebookThreads::of(self.book);
+        for value in &changes.values {
             let entry = by_position[&value.note];
             let key = &value.key;
             let new_value = &value.value;
             if !value.is_settled
                 && let Some((old_value, old_position)) = value.replaced.last()
+                && threads.bears_out_doubt(by_position[old_position], value.note)?
             {
                 let detail = format!("{key} = {new_value}, or {old_value}");
                 self.add_conflict(entry, by_position[old_position], &detail);
             }
-            if let Some(doubt) = value.doubts.last() {
+            if let Some(doubt) = value.doubts.last()
+                && threads.bears_out_doubt(entry, *doubt)?
+            {
                 self.add_conflict(entry, by_position[doubt], &format!("{key} = {new_value}"));
             }
         }
+        self.find_likely_changes(current, &changes)
+    }
+
+    /// Finds the notes that are likely to change an earlier one, where nobody has said if they do.
+    fn find_likely_changes(
+        &mut self,
+        current: &[Entry<'_>],
+        changes: &ValueChanges,
+    ) -> BookResult<()> {
+        let mut threads = NotebookThreads::of(self.book);
+        let notes = current.iter().rev().filter(|entry| is_written_note(entry));
+        let mut pairs = Vec::new();
+        for note in notes.take(MAX_FOLLOWED_NOTES) {
+            let linked = threads.linked(note, Look::Back, MIN_OFFERED_CHANCE)?;
+            let likeliest = linked.into_iter().find(|link| !link.entry.is_archived);
+            pairs.extend(likeliest.map(|link| (note, link.entry)));
+        }
+        // What a value has settled, or has already put on the list, is not offered again.
+        for (note, earlier) in pairs {
+            let name = name_of(&earlier);
+            let mut listed = self.items.iter();
+            let is_listed = listed.any(|item| item.entry == name && item.other == name_of(note));
+            if !is_listed && !changes.later.contains_key(&earlier.position) {
+                let [new, old] =
+                    [&*note.text, &*earlier.text].map(|text| one_line(text, QUOTED_CHARS));
+                self.add_conflict(note, &earlier, &format!("{new} / {old}"));
+            }
+        }
+        Ok(())
     }
 
     /// An entry or a page is never said to conflict with itself.

@@ -31,7 +31,7 @@ pub(crate) fn items_of(book: &NotebookHandle<'_>, today: Date) -> BookResult<Vec
     findings.check_entries(&entries)?;
     findings.check_pages(&pages_of(book)?);
     entries.retain(|entry| entry.superseded_by.is_none() && !entry.is_archived);
-    findings.find_conflicts(&entries);
+    findings.find_conflicts(&entries)?;
     findings.find_near_duplicates(&entries)?;
 
     let mut items = findings.items;

@@ -31,6 +31,8 @@ const DEFAULT_BUDGET_TOKENS: usize = 2000;
 /// No model reads more than this, and a larger budget would only cost time.
 const MAX_BUDGET_TOKENS: usize = 1_000_000;
 const FOREWORD_HEADING: &str = "Pinned and current:";
+/// That an entry is a rule is only a guess, and the heading says so.
+const FOREWORD_HEADING_WITH_RULES: &str = "Pinned, current, or perhaps a rule:";
 const LOG_HEADING: &str = "In order, oldest first:";
 /// The foreword may take this much of the cap, so that the first page has some of the log too.
 const FOREWORD_CAP_PERCENT: usize = 50;
@@ -75,7 +77,7 @@ impl Operation for WakeMemory {
         takes_session: true,
         title: "Read a whole notebook",
         description: "At the start of work, get a whole notebook within a budget: pinned entries, \
-            current values, recent entries verbatim and older ones condensed.",
+            rules, current values, recent entries verbatim and older ones condensed.",
     });
     type Output = Woken;
 
@@ -198,7 +200,7 @@ fn log_alone(waker: &mut Waker<'_>, lines: usize) -> tomc_store::Result<Layout> 
 
 /// The tokens of the two headings, each with its line break.
 fn heading_tokens() -> usize {
-    count_tokens(FOREWORD_HEADING) + count_tokens(LOG_HEADING) + 2
+    count_tokens(FOREWORD_HEADING_WITH_RULES) + count_tokens(LOG_HEADING) + 2
 }
 
 /// As much of a layout as one reply holds.
@@ -223,7 +225,16 @@ impl<'a> Page<'a> {
         };
         let mut text = String::new();
         if !kept.is_empty() {
-            text = format!("{FOREWORD_HEADING}\n{kept}\n{LOG_HEADING}\n");
+            let has_rules = layout
+                .foreword
+                .iter()
+                .any(|row| row.kind == RowKind::LikelyRule);
+            let heading = if has_rules {
+                FOREWORD_HEADING_WITH_RULES
+            } else {
+                FOREWORD_HEADING
+            };
+            text = format!("{heading}\n{kept}\n{LOG_HEADING}\n");
         }
 
         let first = layout.log.partition_point(|row| row.block.start < position);

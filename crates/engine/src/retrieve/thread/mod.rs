@@ -1,0 +1,174 @@
+//! Judges how likely a later note is to change what an earlier one says.
+//!
+//! The notebook's index proposes the few notes that share rare words with a note (`neighbours`).
+//! Each is read (`note`), the pair is described (`features`), and a fitted network gives its chance.
+//! The work for one note is bounded, whatever the size of the notebook. `tomc-bench fit-threads`
+//! writes the weights.
+
+mod features;
+mod neighbours;
+mod note;
+mod note_list;
+mod value_kinds;
+
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::fitted::network::Model;
+pub use features::PAIR_FEATURES;
+use features::Pair;
+use neighbours::{Neighbourhood, TermCache};
+use note::Note;
+pub use note::{NoteReaders, rule_chance, tells_of_change};
+pub use note_list::NoteList;
+
+/// From this chance on, an earlier note is labelled as one that may have changed.
+pub const LABELLED_CHANCE: f32 = 0.9;
+/// Below these log odds a note reports an event, or says something else that no later note changes.
+/// Most notes do, and looking for their repeats would take most of a search's time.
+const MIN_LOG_ODDS_OF_CHANGE: f32 = -2.0;
+
+static MODEL: LazyLock<Model> = LazyLock::new(|| Model::shipped(include_str!("model.json")));
+
+/// The notes of one notebook, each known by its position.
+pub trait NoteSource {
+    type Error;
+
+    fn note_count(&self) -> usize;
+
+    /// The position that the next note will get.
+    fn end(&self) -> usize;
+
+    /// Up to `limit` of the notes `among` these that have all the terms, the newest first.
+    fn newest_with(
+        &self,
+        terms: &[&str],
+        among: Range<usize>,
+        limit: usize,
+    ) -> Result<Vec<usize>, Self::Error>;
+
+    /// Gives nothing for a note that is gone, or that takes no part in any thread.
+    fn text_of(&self, position: usize) -> Result<Option<String>, Self::Error>;
+
+    /// How close in meaning the notes `among` these are to the one at `position`, up to 1. It is
+    /// empty without a model.
+    fn closeness(
+        &self,
+        position: usize,
+        among: Range<usize>,
+    ) -> Result<Vec<(usize, f32)>, Self::Error>;
+}
+
+/// Which neighbours of a note are wanted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Look {
+    /// The earlier notes that it may change.
+    Back,
+    /// The later notes that may change it.
+    Ahead,
+    /// Only the later notes that repeat much of it. This reads the fewest notes, and gives the same
+    /// links with a model as without.
+    AheadForRepeats,
+}
+
+/// Another note, and the chance that the later of the two changes the earlier.
+#[derive(Debug, Clone, Copy)]
+pub struct Link {
+    pub position: usize,
+    pub chance: f32,
+}
+
+/// Finds links within one notebook. It remembers what it has looked up, so it must not outlive a
+/// change to the notebook.
+pub struct Threads<'a, Source> {
+    source: Source,
+    readers: NoteReaders<'a>,
+    terms: TermCache,
+    notes: FxHashMap<usize, Option<Rc<Note>>>,
+}
+
+impl<'a, Source: NoteSource> Threads<'a, Source> {
+    pub fn new(source: Source) -> Self {
+        Self::with_readers(source, NoteReaders::SHIPPED)
+    }
+
+    /// Fitting gives readers that have not seen the notebook.
+    pub fn with_readers(source: Source, readers: NoteReaders<'a>) -> Self {
+        Self {
+            source,
+            readers,
+            terms: TermCache::default(),
+            notes: FxHashMap::default(),
+        }
+    }
+
+    /// The links of the note at `position`, the likeliest first.
+    pub fn links(&mut self, position: usize, look: Look) -> Result<Vec<Link>, Source::Error> {
+        let mut links = Vec::new();
+        for (position, features) in self.described_neighbours(position, look)? {
+            let chance = 1.0 / (1.0 + (-MODEL.score(&features)).exp());
+            links.push(Link { position, chance });
+        }
+        links.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        Ok(links)
+    }
+
+    /// The position of each neighbour, with the [`PAIR_FEATURES`] of the two notes.
+    pub fn described_neighbours(
+        &mut self,
+        position: usize,
+        look: Look,
+    ) -> Result<Vec<(usize, Vec<f32>)>, Source::Error> {
+        if look != Look::Back && position + 1 >= self.source.end() {
+            return Ok(Vec::new());
+        }
+        let Some(own) = self.note(position)? else {
+            return Ok(Vec::new());
+        };
+        if look == Look::AheadForRepeats && own.changed < MIN_LOG_ODDS_OF_CHANGE {
+            return Ok(Vec::new());
+        }
+        let around = Neighbourhood::of(&own, look, &self.source, &mut self.terms)?;
+        let mut described = Vec::new();
+        for neighbour in &around.neighbours {
+            let Some(other) = self.note(neighbour.position)? else {
+                continue;
+            };
+            let (earlier, later) = match look {
+                Look::Back => (&*other, &*own),
+                _ => (&*own, &*other),
+            };
+            if later.is_question {
+                continue;
+            }
+            let pair = Pair {
+                earlier,
+                later,
+                look,
+                neighbour,
+                around: &around,
+            };
+            described.push((neighbour.position, pair.features().to_vec()));
+        }
+        Ok(described)
+    }
+
+    fn note(&mut self, position: usize) -> Result<Option<Rc<Note>>, Source::Error> {
+        if let Some(known) = self.notes.get(&position) {
+            return Ok(known.clone());
+        }
+        let text = self.source.text_of(position)?;
+        let note = text.map(|text| Rc::new(Note::read(position, &text, self.readers)));
+        self.notes.insert(position, note.clone());
+        Ok(note)
+    }
+}
+
+#[test]
+fn the_shipped_model_was_fitted_on_these_features() {
+    let names: Vec<&str> = MODEL.inputs.iter().map(|input| &*input.name).collect();
+    assert_eq!(names, PAIR_FEATURES);
+}

@@ -1,0 +1,2 @@
+-- No table changes. The search index gains a term for each name of an entry, and for the signs of a
+-- change and of a rule, so src/database/migrations.rs indexes every notebook again.
