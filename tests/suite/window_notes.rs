@@ -2,7 +2,7 @@
 
 use crate::support::desktop::Desktop;
 use crate::support::webdriver::Window;
-use crate::support::{Home, wait_until};
+use crate::support::{Home, model_folder, wait_until};
 use crate::window::row;
 
 #[test]
@@ -137,4 +137,52 @@ fn search_by_meaning_is_turned_on_and_off_in_settings() {
     window.click_in_dialog("Turn off");
     window.says("find “sedan”");
     assert_eq!(home.data(&["model"])["model"], serde_json::json!(null));
+}
+
+#[test]
+fn a_note_replaces_another_by_its_number_from_the_reply_and_from_the_review() {
+    let home = Home::new();
+    let notes = [
+        "Lunch comes from the bakery.",
+        "The greenhouse vents open at 24 degrees.",
+        "Minutes are sent out on paper each week.",
+        "Minutes are now sent out by email each week.",
+    ];
+    home.import("n", notes);
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.click("Memory");
+    window.click("Add a note");
+    window.fill("Note", "Everybody brings a sandwich.");
+    window.fill("Replaces", "#0");
+    window.click_in_dialog("Save");
+    window.says("It replaces #0");
+
+    window.click("Add a note");
+    window.fill("Note", "We lowered the greenhouse vents to 21.");
+    window.click_in_dialog("Save");
+    window.click("Replace #1");
+    window.says("#5 replaces #1");
+
+    window.click("Review");
+    window.click("Replace #2");
+    window.says("Nothing to review");
+    for (old, new) in [("0", 4), ("1", 5), ("2", 3)] {
+        let entry = &home.data(&["read", old, "--name", "n"])["entry"];
+        assert!(entry["status"] == "superseded" && entry["replaced_by"] == new);
+    }
+}
+
+#[test]
+fn the_welcome_offers_the_model_for_the_windows_language() {
+    let home = Home::new();
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.click("Get the model");
+    window.says("Download a model of 91 MB?");
+    let mirror = "A mirror or a folder to take it from (optional)";
+    window.fill(mirror, &model_folder("english"));
+    window.click_in_dialog("Download");
+    window.says("Search by meaning is on");
+    assert_eq!(home.data(&["model"])["model"], "english");
 }

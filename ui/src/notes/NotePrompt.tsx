@@ -8,7 +8,8 @@ import { SavingPrompt } from "../core/components/SavingPrompt";
 import { TextBox } from "../core/components/TextBox";
 import { useToast } from "../core/components/Toasts";
 import { useNotebooks } from "../core/queries";
-import type { EntryCard, PageFacts, ReviseMemory } from "../generated/operations";
+import type { EntryCard, PageFacts, Remembered, ReviseMemory } from "../generated/operations";
+import { entryNumbers, useReplace } from "./replacing";
 import { rememberedText } from "./wording";
 
 interface NotePromptProps {
@@ -20,11 +21,13 @@ interface NotePromptProps {
 
 export function NotePrompt({ notebook, onSaved, onClose }: NotePromptProps): ReactNode {
   const { t } = useTranslation();
-  const toast = useToast();
   const [name, setName] = useState(notebook);
   const [content, setContent] = useState("");
   const [key, setKey] = useState("");
   const [labels, setLabels] = useState<Labels>({ category: "", tags: "" });
+  const [replacesText, setReplacesText] = useState("");
+  const replaces = entryNumbers(replacesText);
+  const announce = useAnnounceSaved();
   const isNewNotebook = notebook === "";
 
   // A user who means to start a notebook must not add to an old one unawares.
@@ -34,16 +37,17 @@ export function NotePrompt({ notebook, onSaved, onClose }: NotePromptProps): Rea
 
   const save = async (): Promise<void> => {
     const tags = labels.tags ? [labels.tags] : undefined;
-    const saved = await call("remember_memory", { name, content, key: key.trim(), category: labels.category, tags });
+    const note = { name, content, key: key.trim(), category: labels.category, tags, replaces };
+    const saved = await call("remember_memory", note);
     // A pause is a result to the product. Here it must fail, so that the prompt keeps what was typed.
     if (saved.status === "paused") throw Object.assign(new Error(), { code: "paused" });
-    toast({ text: rememberedText(saved, t), isFailure: saved.has_secret });
+    announce(saved);
     onSaved(saved.name);
   };
   return (
     <SavingPrompt
       title={isNewNotebook ? t("memory.newNotebook") : t("memory.addTo", { name: notebook })}
-      canSave={name.trim() !== "" && content.trim() !== "" && !mustAsk}
+      canSave={name.trim() !== "" && content.trim() !== "" && replaces !== undefined && !mustAsk}
       save={save}
       onClose={onClose}
     >
@@ -69,8 +73,34 @@ export function NotePrompt({ notebook, onSaved, onClose }: NotePromptProps): Rea
         <LabelBoxes labels={labels} onChange={setLabels} />
       </div>
       <small>{t("memory.keyHelp")}</small>
+      {!isNewNotebook && (
+        <TextBox
+          label={t("memory.replacesEntries")}
+          hint={t("memory.replacesHint")}
+          value={replacesText}
+          onChange={setReplacesText}
+        />
+      )}
     </SavingPrompt>
   );
+}
+
+/** Says that a note is saved, and offers to replace the entry that it is likeliest to have changed. */
+function useAnnounceSaved(): (saved: Remembered) => void {
+  const { t } = useTranslation();
+  const toast = useToast();
+  const replace = useReplace();
+  return (saved) => {
+    const { id, name } = saved;
+    const isSettled = saved.supersedes !== null || saved.replaced.length > 0;
+    const older = saved.replaces[0] ?? saved.related[0];
+    if (!older || id === null || isSettled || saved.has_secret) {
+      toast({ text: rememberedText(saved, t), isFailure: saved.has_secret });
+      return;
+    }
+    const action = { label: t("memory.replaceEntry", { id: older.id }), run: () => replace(name, id, older.id) };
+    toast({ text: t("memory.mayReplace", { id: older.id, said: older.said }), action });
+  };
 }
 
 interface CorrectionPromptProps {

@@ -11,6 +11,7 @@ import { joinFacts } from "../core/format";
 import { useOperation } from "../core/queries";
 import type { ReviewItem, Triage } from "../generated/operations";
 import { EntryDialog } from "./EntryDialog";
+import { entryNumbers, useReplace } from "./replacing";
 
 /** A notebook's conflicts, duplicates, broken links and stale notes. */
 export function ReviewList({ notebook: name }: { notebook: string }): ReactNode {
@@ -54,6 +55,20 @@ export function ReviewList({ notebook: name }: { notebook: string }): ReactNode 
   );
 }
 
+/** Settles a conflict between two entries in favour of the later. A vault's pages have no numbers, and get none. */
+function ReplaceButton({ item }: { item: ReviewItem }): ReactNode {
+  const { t } = useTranslation();
+  const replace = useReplace();
+  const numbers = entryNumbers(`${item.entry} ${item.other}`);
+  if (!numbers) return null;
+  const earlier = Math.min(...numbers);
+  return (
+    <Button className="button" onPress={() => replace(item.notebook, Math.max(...numbers), earlier)}>
+      {t("memory.replaceEntry", { id: earlier })}
+    </Button>
+  );
+}
+
 interface ReviewRowProps {
   item: ReviewItem;
   onOpen: () => void;
@@ -71,6 +86,7 @@ function ReviewRow({ item, onOpen, onTriage }: ReviewRowProps): ReactNode {
         </small>
         <span className="words">{joinFacts([item.other, item.detail])}</span>
       </Button>
+      {item.kind === "conflict" && <ReplaceButton item={item} />}
       <IconButton label={t("review.snooze")} onPress={() => onTriage("snooze")}>
         <BellOff aria-hidden />
       </IconButton>

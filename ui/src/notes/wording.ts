@@ -11,7 +11,8 @@ export function rememberedText(saved: Remembered, t: TFunction): string {
   const added = { name: saved.name, entries: t("memory.entries", { count: saved.added_entries }) };
   if (saved.has_secret) return t("memory.savedSecret", added);
   if (saved.links[0]) return t("memory.couldLink", { link: saved.links[0] });
-  if (saved.supersedes !== null) return t("memory.replaces", { id: saved.supersedes });
+  const replaced = saved.supersedes ?? saved.replaced[0];
+  if (replaced !== undefined) return t("memory.replaces", { id: replaced });
   if (saved.replaces[0]) return t("memory.seemsToReplace", { id: saved.replaces[0].id });
   return t("memory.saved", added);
 }

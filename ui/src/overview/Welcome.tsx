@@ -1,5 +1,5 @@
 import { Check } from "lucide-react";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { Kitten } from "../core/components/Kitten";
@@ -10,6 +10,7 @@ import { sessionKey, type Go, type Prepare } from "../core/navigation";
 import { useOperation } from "../core/queries";
 import { sessionTitle, tokensInAndOut } from "../core/wording";
 import { FindSessions } from "../sessions/FindSessions";
+import { DownloadPrompt, progressText, useModelDownload } from "../settings/ModelDownload";
 import { ClientRow } from "../setup/ClientRow";
 
 /** The first step's title names this many days until the sample has come and says so itself. */
@@ -32,6 +33,7 @@ export function Welcome({ go, prepare }: { go: Go; prepare: Prepare }): ReactNod
       <Step number={3} title={t("welcome.brief")}>
         <LatestSession go={go} />
       </Step>
+      <MeaningStep />
     </div>
   );
 }
@@ -111,6 +113,30 @@ function LatestSession({ go }: { go: Go }): ReactNode {
     <div className="row">
       <p>{t(sessions.isFetching ? "common.loading" : "sessions.emptyBody")}</p>
     </div>
+  );
+}
+
+/** Offers the model that understands the window's language. */
+function MeaningStep(): ReactNode {
+  const { t, i18n } = useTranslation();
+  const { meaning, installing, install } = useModelDownload();
+  const [isAsking, setIsAsking] = useState(false);
+  if (!meaning) return null;
+  const model = i18n.language === "en" ? "english" : "multilingual";
+  return (
+    <Step number={4} title={t("welcome.meaning")} isDone={meaning.is_ready}>
+      <div className="row">
+        <p>{progressText(meaning, installing, t)}</p>
+        {!meaning.is_ready && !installing && (
+          <Button className="button" onPress={() => setIsAsking(true)}>
+            {t("welcome.getModel")}
+          </Button>
+        )}
+      </div>
+      {isAsking && (
+        <DownloadPrompt meaning={meaning} model={model} install={install} onClose={() => setIsAsking(false)} />
+      )}
+    </Step>
   );
 }
 
