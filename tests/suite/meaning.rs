@@ -303,3 +303,13 @@ fn a_hook_and_a_save_go_by_meaning_too() {
     let saved = home.data(&["remember", "garage", "Sold the car, and drive a van now."]);
     assert_eq!(saved["related"][0]["said"], SEDAN);
 }
+
+#[test]
+fn an_entry_with_the_query_as_its_key_stands_before_a_closer_paraphrase() {
+    let home = Home::new();
+    let code = "The locker code is 4711; ask Ines about invoices, payroll and the office plants.";
+    home.out(&["remember", "n", code, "--key", "car"]);
+    home.out(&["remember", "n", "A car."]);
+    install(&home, "english");
+    assert_eq!(ids(&home.data(&["search", "car", "--name", "n"])), [0, 1]);
+}

@@ -57,6 +57,27 @@ fn a_thread_is_followed_in_chinese() {
 }
 
 #[test]
+fn a_single_character_of_a_chinese_query_adds_to_a_match() {
+    let home = Home::new();
+    home.out(&["remember", "n", "仓库的门很重。", "--key", "a"]);
+    home.out(&["remember", "n", "仓库的灯很亮。", "--key", "b"]);
+    assert_eq!(ids(&search(&home, "仓库大门"))[0], 0);
+    assert!(ids(&search(&home, "大门")).is_empty());
+}
+
+#[test]
+fn a_doubt_about_a_value_needs_a_note_on_its_subject() {
+    let home = Home::new();
+    let later = "分式和根号识别错误太多，已改接 Mathpix。";
+    home.import("n", ["题目查重采用 SimHash。", "周会改在二楼。", later]);
+    let found = search(&home, "SimHash");
+    let cards = found["results"].as_array().unwrap();
+    let card = cards.iter().find(|card| card["id"] == 0).unwrap();
+    assert_eq!(card["status"], "current");
+    assert!(!home.out(&["review", "n"]).contains("may conflict"));
+}
+
+#[test]
 fn a_label_does_not_depend_on_the_query() {
     let home = Home::new();
     let old = "Minutes are sent out on paper each week.";
@@ -115,17 +136,25 @@ fn the_review_offers_a_likely_pair_until_it_is_settled() {
 }
 
 #[test]
-fn a_wake_leads_with_the_rules_among_old_notes() {
+fn a_wake_leads_with_the_rules_among_old_notes_even_after_an_upgrade() {
     let home = Home::new();
     let rules = [
         "Never push to main without a review.",
         "以后提交信息一律用英文。",
     ];
     home.import("n", rules.map(str::to_owned).into_iter().chain(filler(300)));
-    let wake = home.out(&["wake", "n", "--budget", "400"]);
-    let (foreword, _) = wake.split_once("In order").unwrap();
-    assert!(rules.iter().all(|rule| foreword.contains(rule)), "{wake}");
-    assert!(!foreword.contains("letter"), "{wake}");
+    let check = || {
+        let wake = home.out(&["wake", "n", "--budget", "400"]);
+        let (foreword, _) = wake.split_once("In order").unwrap();
+        assert!(rules.iter().all(|rule| foreword.contains(rule)), "{wake}");
+        assert!(!foreword.contains("letter"), "{wake}");
+    };
+    check();
+
+    // Version 10 has no term for a rule, so the upgrade has to index the notes again.
+    let downgrade = "DELETE FROM entry_index WHERE rowid >= 0; PRAGMA user_version = 10";
+    home.sql().execute_batch(downgrade).unwrap();
+    check();
 }
 
 #[test]

@@ -97,6 +97,8 @@ enum Command {
     Fit { data: PathBuf },
     /// Fit the models that tell rules and corrections; INTO is crates/engine/src/read/intent
     FitIntents { sessions: PathBuf, into: PathBuf },
+    /// Fit the model that tells rules among notes; INTO is crates/engine/src/read/note_rule
+    FitNoteRules { into: PathBuf },
     /// Fit the models that link notes; MODEL is the folder of the multilingual model, and INTO is
     /// crates/engine/src/retrieve/thread
     FitThreads { model: PathBuf, into: PathBuf },
@@ -155,6 +157,7 @@ fn main() -> Result<()> {
         Command::Values { data } => print_values(&data)?,
         Command::Fit { data } => fitting::ranking::print_model(&data)?,
         Command::FitIntents { sessions, into } => fitting::intents::write_models(&sessions, &into)?,
+        Command::FitNoteRules { into } => fitting::note_rules::write_model(&into)?,
         Command::FitThreads { model, into } => fitting::threads::write_models(&model, &into)?,
         Command::FitBriefs { choice, into } => fitting::briefs::write_models(&choice, &into)?,
         Command::CrossValidateBriefs(choice) => fitting::briefs::cross_validate(&choice)?,

@@ -64,6 +64,7 @@ pub use views::prepared::{Edits, Method, Prepared, Quote, Request};
 pub mod fitting {
     pub use crate::fitted::network::{HIDDEN, Input, Model};
     pub use crate::fitted::wording::{SLOTS, Wording, WordingModel};
+    pub use crate::read::note_rule::rule_chance_with;
     pub use crate::retrieve::rank::Candidate;
     pub use crate::retrieve::thread::{NoteList, NoteReaders, PAIR_FEATURES};
     pub use crate::text::terms::terms;
@@ -73,10 +74,11 @@ pub mod fitting {
 /// What a notebook needs beyond preparing: matching a query, telling which notes are out of date,
 /// and the tree by which old notes are condensed.
 pub mod notes {
+    pub use crate::read::note_rule::rule_chance;
     pub use crate::retrieve::likeness::near_duplicates;
     pub use crate::retrieve::query::{Part, Pattern, Query};
     pub use crate::retrieve::thread::{
-        LABELLED_CHANCE, Link, Look, NoteSource, Threads, rule_chance, tells_of_change,
+        LABELLED_CHANCE, Link, Look, NoteSource, Threads, tells_of_change,
     };
     pub use crate::retrieve::vectors::{Piece, paraphrases, pieces, record};
     pub use crate::state::standing::{NoteIndex, NoteValue, Standing};

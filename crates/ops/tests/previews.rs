@@ -138,15 +138,15 @@ fn the_sample_is_prepared_for_its_own_task_until_another_is_typed() {
 fn a_notebook_is_previewed_by_meaning_once_a_model_is_on() {
     let home = tempfile::tempdir().unwrap();
     let app = App::new(config_in(home.path()));
-    let mut notes: Vec<String> = (0..150)
-        .map(|number| format!("Ticket {number} is waiting for a review."))
-        .collect();
-    notes[40] = "I bought a used sedan last spring.".to_owned();
-    for note in notes {
-        let note = json!({"name": "n", "content": note});
+    let things = "lamp kettle sofa violin tent camera ladder blanket clock mirror printer hammer \
+        guitar pillow sedan basket candle jacket toaster shovel piano carpet laptop wallet teapot \
+        curtain scarf drill vase easel";
+    for thing in things.split(' ') {
+        let content = format!("I bought a used {thing} last spring, and it was not expensive.");
+        let note = json!({"name": "n", "content": content});
         data(&app, "remember_memory", note);
     }
-    let handoff = json!({"source": {"notebook": "n"}, "task": "Which car is mine?", "budget": 200});
+    let handoff = json!({"source": {"notebook": "n"}, "task": "Which car did I buy?", "budget": 200});
     assert!(!previewed(&app, &handoff).contains("sedan"));
 
     let from = concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/models/english");

@@ -4,6 +4,7 @@
 pub(crate) mod briefs;
 pub(crate) mod intents;
 pub(crate) mod network;
+pub(crate) mod note_rules;
 pub(crate) mod ranking;
 pub(crate) mod threads;
 mod wording;
@@ -27,4 +28,18 @@ pub(crate) fn for_each_fold<T: Send>(fit_without: impl Fn(usize) -> T + Sync) ->
 
 fn sigmoid(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
+}
+
+/// The cases of a fold, and all the others.
+fn split<T>(cases: &[T], fold: usize) -> (Vec<&T>, Vec<&T>) {
+    let mut own = Vec::new();
+    let mut others = Vec::new();
+    for (place, case) in cases.iter().enumerate() {
+        if place % FOLDS == fold {
+            own.push(case);
+        } else {
+            others.push(case);
+        }
+    }
+    (own, others)
 }

@@ -10,7 +10,7 @@ use tomc_meaning::{Encoder, MULTILINGUAL};
 
 use super::network::{self, Example, Row, Schedule};
 use super::wording::{self, Case};
-use super::{FOLDS, for_each_fold, sigmoid};
+use super::{FOLDS, for_each_fold, sigmoid, split};
 use crate::Result;
 use crate::handoffs::cuts::labels_folder;
 use crate::written_notebooks::{self, Notebook};
@@ -128,20 +128,6 @@ fn written_pairs() -> Result<Vec<Notebook>> {
     }
     fastrand::Rng::with_seed(0).shuffle(&mut pairs);
     Ok(pairs)
-}
-
-/// The notebooks of a fold, and all the others.
-fn split(notebooks: &[Notebook], fold: usize) -> (Vec<&Notebook>, Vec<&Notebook>) {
-    let mut own = Vec::new();
-    let mut others = Vec::new();
-    for (place, notebook) in notebooks.iter().enumerate() {
-        if place % FOLDS == fold {
-            own.push(notebook);
-        } else {
-            others.push(notebook);
-        }
-    }
-    (own, others)
 }
 
 /// The weights that tell a note which changes another, and those that tell one which is changed.

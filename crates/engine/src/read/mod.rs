@@ -5,6 +5,7 @@
 
 pub(crate) mod cues;
 pub(crate) mod intent;
+pub(crate) mod note_rule;
 pub(crate) mod prose;
 pub(crate) mod rules;
 pub(crate) mod speech;

@@ -89,7 +89,9 @@ impl Follower<'_, '_> {
         hits: &[Hit],
     ) -> Result<Vec<Contender>> {
         let weight_of = |hit: Hit| (hit.score / hits[0].score).powi(SHARE_POWER);
-        if let Some(&second) = hits.get(1) {
+        if let Some(&second) = hits.get(1)
+            && self.threads.is_changeable(second.position)?
+        {
             for mut contender in self.later_than(second, aim, hits)? {
                 contender.merit *= weight_of(second);
                 later.push(contender);

@@ -116,7 +116,14 @@ pub(crate) fn rank(
         .into_iter()
         .map(|candidate| (candidate.entry, candidate.score))
         .unzip();
+    let is_name = query.is_one_name() || entries.iter().any(|entry| is_named(entry, text));
     add_meaning(book, &mut entries, &mut scores, &meaning.near, filter)?;
+    if meaning.model.is_some() {
+        // An entry means all that its own name does, so no paraphrase may pass it.
+        for (entry, score) in entries.iter().zip(&mut scores) {
+            *score += MEANING_WORTH * f32::from(is_named(entry, text));
+        }
+    }
 
     let mut threads = NotebookThreads::with_model(book, meaning.model);
     let mut changes = ValueChanges::following(book, &entries, usize::MAX)?;
@@ -124,7 +131,6 @@ pub(crate) fn rank(
         changes.follow_thread(&mut threads, entry)?;
     }
     let mut ordered = current_first(book, &entries, &scores, &changes, filter)?;
-    let is_name = query.is_one_name() || entries.iter().any(|entry| is_named(entry, text));
     let aim = if is_name { Aim::Name } else { Aim::Subject };
     let mut follower = Follower {
         book,

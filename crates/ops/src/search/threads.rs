@@ -89,10 +89,14 @@ impl<'a> NotebookThreads<'a> {
         Ok(linked)
     }
 
+    pub(crate) fn is_changeable(&mut self, position: usize) -> Result<bool> {
+        self.threads.is_changeable(position)
+    }
+
     /// The position of the later entry for which this one is labelled as perhaps changed. It
     /// depends on the notebook alone, so every query and every door gives the same label.
     pub(crate) fn likely_change(&mut self, entry: &Entry<'_>) -> Result<Option<usize>> {
-        if entry.text.len() > MAX_LABELLED_BYTES {
+        if entry.text.len() > MAX_LABELLED_BYTES || !self.is_changeable(entry.position)? {
             return Ok(None);
         }
         let later = self.linked(entry, Look::AheadForRepeats, LABELLED_CHANCE)?;

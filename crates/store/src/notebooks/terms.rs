@@ -12,7 +12,7 @@ const MIN_ENTRIES_FOR_TWO_THREADS: usize = 100;
 const FACET_HASH_BYTES: usize = 8;
 
 /// A note is indexed as one that may be a rule from this chance on.
-const MIN_RULE_CHANCE: f32 = 0.1;
+const MIN_RULE_CHANCE: f32 = 0.12;
 
 /// What an entry's wording suggests, by which entries can be picked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

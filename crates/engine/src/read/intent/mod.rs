@@ -4,7 +4,7 @@
 
 use crate::fitted::wording::{Wording, WordingModel};
 
-const RULE: WordingModel = WordingModel(include_bytes!("rule.weights"));
+pub(super) const RULE: WordingModel = WordingModel(include_bytes!("rule.weights"));
 const CORRECTION: WordingModel = WordingModel(include_bytes!("correction.weights"));
 
 /// How likely a sentence is to do each thing, from 0 to 1.

@@ -22,14 +22,13 @@ pub use features::PAIR_FEATURES;
 use features::Pair;
 use neighbours::{Neighbourhood, TermCache};
 use note::Note;
-pub use note::{NoteReaders, rule_chance, tells_of_change};
+pub use note::{NoteReaders, tells_of_change};
 pub use note_list::NoteList;
 
 /// From this chance on, an earlier note is labelled as one that may have changed.
 pub const LABELLED_CHANCE: f32 = 0.9;
-/// Below these log odds a note reports an event, or says something else that no later note changes.
-/// Most notes do, and looking for their repeats would take most of a search's time.
-const MIN_LOG_ODDS_OF_CHANGE: f32 = -2.0;
+/// Below these log odds a note reports an event, or says something else that is seldom changed.
+const MIN_CHANGEABLE_LOG_ODDS: f32 = -2.0;
 
 static MODEL: LazyLock<Model> = LazyLock::new(|| Model::shipped(include_str!("model.json")));
 
@@ -116,6 +115,13 @@ impl<'a, Source: NoteSource> Threads<'a, Source> {
         Ok(links)
     }
 
+    /// Whether a note says the kind of thing that later notes change. This takes no look-up in the
+    /// index, so it can spare a caller the search for links that are seldom there.
+    pub fn is_changeable(&mut self, position: usize) -> Result<bool, Source::Error> {
+        let note = self.note(position)?;
+        Ok(note.is_some_and(|note| note.changed >= MIN_CHANGEABLE_LOG_ODDS))
+    }
+
     /// The position of each neighbour, with the [`PAIR_FEATURES`] of the two notes.
     pub fn described_neighbours(
         &mut self,
@@ -128,9 +134,6 @@ impl<'a, Source: NoteSource> Threads<'a, Source> {
         let Some(own) = self.note(position)? else {
             return Ok(Vec::new());
         };
-        if look == Look::AheadForRepeats && own.changed < MIN_LOG_ODDS_OF_CHANGE {
-            return Ok(Vec::new());
-        }
         let around = Neighbourhood::of(&own, look, &self.source, &mut self.terms)?;
         let mut described = Vec::new();
         for neighbour in &around.neighbours {

@@ -7,10 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::value_kinds::ValueKinds;
 use crate::fitted::wording::{Wording, WordingModel};
-use crate::read::intent::Intent;
 use crate::read::words::{alternatives, any_of_ignoring_case};
 use crate::text::cue_pattern;
-use crate::text::sentences::sentences;
 use crate::text::terms::{index_terms, is_glyph, shortened, terms};
 
 /// The start of a note says what it is about, so only this much of it is read.
@@ -111,12 +109,4 @@ fn is_identifier(word: &str) -> bool {
 /// Whether a note has a word such as "switched" or "改成".
 pub fn tells_of_change(text: &str) -> bool {
     CHANGE.is_match(start_of(text))
-}
-
-/// How likely a note is to lay down a standing rule, by the likeliest of its first sentences.
-pub fn rule_chance(text: &str) -> f32 {
-    let sentences = start_of(text).lines().flat_map(sentences);
-    sentences
-        .map(|sentence| Intent::of(&Wording::of(sentence)).rule)
-        .fold(0.0, f32::max)
 }
