@@ -146,7 +146,8 @@ fn a_notebook_is_previewed_by_meaning_once_a_model_is_on() {
         let note = json!({"name": "n", "content": content});
         data(&app, "remember_memory", note);
     }
-    let handoff = json!({"source": {"notebook": "n"}, "task": "Which car did I buy?", "budget": 200});
+    let handoff =
+        json!({"source": {"notebook": "n"}, "task": "Which car did I buy?", "budget": 200});
     assert!(!previewed(&app, &handoff).contains("sedan"));
 
     let from = concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/models/english");
