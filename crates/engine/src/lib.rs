@@ -65,7 +65,9 @@ pub mod fitting {
     pub use crate::fitted::network::{HIDDEN, Input, Model};
     pub use crate::fitted::wording::{SLOTS, Wording, WordingModel};
     pub use crate::retrieve::past::{Lexicon, terms_of_question};
+    pub use crate::read::note_rule::rule_chance_with;
     pub use crate::retrieve::rank::Candidate;
+    pub use crate::retrieve::thread::{NoteList, NoteReaders, PAIR_FEATURES};
     pub use crate::text::terms::terms;
     pub use crate::views::brief::{Quotable, WordingScores};
 }
@@ -73,10 +75,13 @@ pub mod fitting {
 /// What a notebook needs beyond preparing: matching a query, telling which notes are out of date,
 /// and the tree by which old notes are condensed.
 pub mod notes {
+    pub use crate::read::note_rule::rule_chance;
     pub use crate::retrieve::likeness::near_duplicates;
     pub use crate::retrieve::query::{Part, Pattern, Query};
+    pub use crate::retrieve::thread::{
+        LABELLED_CHANCE, Link, Look, NoteSource, Threads, tells_of_change,
+    };
     pub use crate::retrieve::vectors::{Piece, paraphrases, pieces, record};
-    pub use crate::state::rewording::rewordings;
     pub use crate::state::standing::{NoteIndex, NoteValue, Standing};
     pub use crate::text::script::one_spelling;
     pub use crate::text::terms::index_terms;
