@@ -114,6 +114,16 @@ pub(crate) fn attempted_key(sentence: &str) -> Option<&str> {
     key_of(&head[..at])
 }
 
+/// Writes the statement that gives exactly this key a value. "New version" would be read as
+/// "version", so such a key stands between backticks.
+pub fn assignment_to(key: &str, value: &str) -> String {
+    if KEY_LEAD.is_match(key) {
+        format!("`{key}` = {value}")
+    } else {
+        format!("{key} = {value}")
+    }
+}
+
 /// Whether the sentence states any fact outright.
 pub(crate) fn holds_statement(sentence: &str) -> bool {
     !statements(sentence).is_empty()
@@ -280,12 +290,15 @@ fn edges(part: &str) -> Option<Vec<Statement<'_>>> {
 /// Returns the key in `text`, without the markup and the words that lead up to it, if it can be
 /// one.
 fn key_of(text: &str) -> Option<&str> {
+    // Between backticks, every word belongs to the key.
+    let is_exact = unwrap_code(text.trim()) != text.trim();
     let text = text.trim_matches([' ', '\t', '*', '`', '\u{a0}', '\u{3000}']);
     // A Chinese character takes three bytes. This test spares a long text the slower ones.
     if text.len() > MAX_KEY_CHARS * 3 || !text.chars().all(may_stand_in_a_key) {
         return None;
     }
-    let key = &text[KEY_LEAD.find(text).map_or(0, |lead| lead.end())..];
+    let lead = KEY_LEAD.find(text).filter(|_| !is_exact);
+    let key = &text[lead.map_or(0, |lead| lead.end())..];
     let words: Vec<String> = key.split_whitespace().map(fold).collect();
     let is_field_in_code = key.starts_with("self.") || key.starts_with("this.");
     let is_key = key.starts_with(|c: char| c.is_alphanumeric() || c == '_')

@@ -22,6 +22,8 @@ const ENDINGS: [&str; 5] = ["es", "s", "ed", "d", "ing"];
 static ASKS_FOR_A_COUNT: LazyLock<Regex> =
     LazyLock::new(|| any_of_ignoring_case(|words| words.count_questions));
 static ABOUT_A_PERSON: LazyLock<Regex> = LazyLock::new(|| any_of(|words| words.counts_of_deeds));
+static ASKS_FOR_A_RATE: LazyLock<Regex> =
+    LazyLock::new(|| any_of_ignoring_case(|words| words.rate_questions));
 static ABOUT_WORDS: LazyLock<Regex> =
     LazyLock::new(|| any_of_ignoring_case(|words| words.counts_of_words));
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
@@ -56,12 +58,13 @@ pub(crate) fn count_records(task: &str, history: &History) -> Vec<Record> {
     records
 }
 
-/// "How many times did Ana bake?" is about her life, and a count of words would mislead.
+/// "How many times did Ana bake?" is about her life, and "how often do backups run?" about a
+/// schedule. A count of words would mislead.
 fn asks_about_deeds(task: &str, history: &History) -> bool {
     let is_named_person = |name: &String| Role::from_name(name).is_none() && task.contains(name);
     let is_about_a_person =
         ABOUT_A_PERSON.is_match(task) || history.speakers.iter().any(is_named_person);
-    is_about_a_person && !ABOUT_WORDS.is_match(task)
+    (is_about_a_person || ASKS_FOR_A_RATE.is_match(task)) && !ABOUT_WORDS.is_match(task)
 }
 
 /// Returns the sentence of `task` that holds the words at `asking`.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::phrases::{PhraseId, Phrases, atoms};
 use super::{Record, RecordKind};
 use crate::source::history::History;
-use crate::text::script::fold;
+use crate::text::script::{fold, is_unspaced};
 use crate::text::terms::is_stop_word;
 
 /// A copy of a key that was never set has this value.
@@ -34,9 +34,19 @@ pub(crate) enum Origin {
     Listed,
     /// An ordinary sentence, such as "we moved the port to 7002".
     Prose,
-    /// Prose that may not give a value at all. It is never shown, but lets a later change find its
-    /// key.
-    Faint,
+}
+
+/// How firmly a line gives its value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Footing {
+    /// It describes or chooses a value, or changes something that it does not name.
+    Mentioned,
+    /// It asks for a change, which may not have been made: "set the port to 7002".
+    Requested,
+    /// It reports a change, and names what has changed: "the port is now 7002".
+    Announced,
+    /// It reports a change from one value to another: "we moved it from 7001 to 7002".
+    Confirmed,
 }
 
 /// One key. Lines are given as the numbers of their segments.
@@ -53,9 +63,29 @@ pub(crate) struct Fact {
     pub(crate) rival: Option<usize>,
     /// Every earlier statement's value and line, oldest first.
     pub(crate) past: Vec<(String, usize)>,
+    /// A chat gave the value once and went on, so any reply may have overturned it.
+    pub(super) is_talked_over: bool,
 }
 
 impl Fact {
+    pub(super) fn without_value(key: String) -> Self {
+        Self {
+            key,
+            value: String::new(),
+            origin: Origin::Prose,
+            sources: Vec::new(),
+            doubts: Vec::new(),
+            rival: None,
+            past: Vec::new(),
+            is_talked_over: false,
+        }
+    }
+
+    /// Whether it may be given as a record.
+    pub(crate) fn is_shown(&self) -> bool {
+        !self.is_talked_over
+    }
+
     /// Whether `value` is the current one, to within case, punctuation and a leading "the".
     pub(super) fn has_value(&self, value: &str) -> bool {
         let words_of = |value: &str| PhraseId::of(value.trim_start_matches("the "));
@@ -120,11 +150,24 @@ pub(crate) struct Ledger {
     values: Phrases,
     /// The keys that end in a phrase: "staging port" is under "port".
     endings: FxHashMap<PhraseId, Vec<FactId>>,
+    /// The keys that have a word among others: "launch date" is under "launch" and under "date".
+    words: FxHashMap<PhraseId, Vec<FactId>>,
+    /// The footing of each segment that does more than mention a value.
+    footings: FxHashMap<usize, Footing>,
 }
 
 impl Ledger {
     pub(crate) fn find(&self, key: &str) -> Option<FactId> {
         self.ids.get(&PhraseId::of_atoms(&key_atoms(key))).copied()
+    }
+
+    pub(super) fn footing_at(&self, segment: usize) -> Footing {
+        let footing = self.footings.get(&segment);
+        footing.copied().unwrap_or(Footing::Mentioned)
+    }
+
+    pub(super) fn set_footing(&mut self, segment: usize, footing: Footing) {
+        self.footings.insert(segment, footing);
     }
 
     /// Gives a key a value, and adds the key if it is new.
@@ -146,7 +189,7 @@ impl Ledger {
         fact.sources = vec![segment];
         fact.rival = None;
         fact.doubts.clear();
-        if origin != Origin::Faint && is_distinctive(value) {
+        if is_distinctive(value) {
             self.values.insert(&atoms(value), id);
         }
     }
@@ -249,24 +292,13 @@ impl Ledger {
             self.keys.insert(&atoms, id);
         }
         for start in ending_starts(key, &atoms) {
-            let keys = self
-                .endings
-                .entry(PhraseId::of_atoms(&atoms[start..]))
-                .or_default();
-            if keys.len() == MAX_KEYS_PER_ENDING {
-                keys.remove(0);
-            }
-            keys.push(id);
+            let ending = PhraseId::of_atoms(&atoms[start..]);
+            file_under(self.endings.entry(ending).or_default(), id);
         }
-        self.facts.push(Fact {
-            key: key.to_owned(),
-            value: String::new(),
-            origin: Origin::Prose,
-            sources: Vec::new(),
-            doubts: Vec::new(),
-            rival: None,
-            past: Vec::new(),
-        });
+        for word in words_of_key(key) {
+            file_under(self.words.entry(word).or_default(), id);
+        }
+        self.facts.push(Fact::without_value(key.to_owned()));
         id
     }
 
@@ -289,6 +321,16 @@ impl Ledger {
         self.keys.find(atoms)
     }
 
+    /// The facts of whose keys one word stands among `atoms`.
+    pub(super) fn partly_named_in(&self, atoms: &[u64]) -> Vec<FactId> {
+        let words = atoms.chunks(1).chain(atoms.windows(2));
+        let keys = words.filter_map(|word| self.words.get(&PhraseId::of_atoms(word)));
+        let mut found: Vec<FactId> = keys.flatten().copied().collect();
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
     /// The facts whose current values stand among `text_atoms`.
     pub(crate) fn valued_in(&self, text_atoms: &[u64]) -> Vec<FactId> {
         let mut found = self.values.find(text_atoms);
@@ -302,19 +344,42 @@ impl Ledger {
         found
     }
 
-    /// The facts of which `key` may be a short name: "port" for "staging port".
-    pub(crate) fn ending_in(&self, key: &str) -> &[FactId] {
-        self.endings
-            .get(&PhraseId::of_atoms(&key_atoms(key)))
-            .map_or(&[], Vec::as_slice)
-    }
-
-    /// The fact of which `key` may be a fuller name: "production database" for "database".
-    pub(crate) fn ending_of(&self, key: &str) -> Option<FactId> {
+    /// The facts of which `key` may be a shorter or a fuller name: "port" for "staging port", and
+    /// "production database" for "database".
+    pub(super) fn similar_to(&self, key: &str) -> Vec<FactId> {
         let atoms = key_atoms(key);
-        ending_starts(key, &atoms)
-            .find_map(|start| self.ids.get(&PhraseId::of_atoms(&atoms[start..])).copied())
+        let longer = self.endings.get(&PhraseId::of_atoms(&atoms));
+        let shorter = ending_starts(key, &atoms)
+            .find_map(|start| self.ids.get(&PhraseId::of_atoms(&atoms[start..])));
+        longer
+            .into_iter()
+            .flatten()
+            .chain(shorter)
+            .copied()
+            .collect()
     }
+}
+
+/// Adds a key to the list of those with some word or ending, which keeps only the latest.
+fn file_under(keys: &mut Vec<FactId>, id: FactId) {
+    if keys.len() == MAX_KEYS_PER_ENDING {
+        keys.remove(0);
+    }
+    keys.push(id);
+}
+
+/// Returns the words of a key that has several. In Chinese, any two neighbours may be a word.
+fn words_of_key(key: &str) -> Vec<PhraseId> {
+    let mut words = Vec::new();
+    for part in key.split([' ', '_']) {
+        if part.contains(is_unspaced) {
+            words.extend(atoms(part).windows(2).map(PhraseId::of_atoms));
+        } else if part.len() >= MIN_DISTINCTIVE_BYTES && !is_stop_word(&fold(part)) {
+            words.push(PhraseId::of(part));
+        }
+    }
+    words.retain(|&word| word != PhraseId::of(key));
+    words
 }
 
 /// Returns the atoms at which a key's endings start. One Chinese character is too short to be a

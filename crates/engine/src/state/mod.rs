@@ -7,13 +7,16 @@ mod phrases;
 mod prose;
 mod record;
 mod replay;
+mod replies;
 pub(crate) mod rewording;
 pub(crate) mod rules;
 pub(crate) mod standing;
+mod subjects;
+mod voices;
 
 pub(crate) use counts::count_records;
 pub use counts::needs_every_line;
 pub(crate) use graph::Graph;
-pub(crate) use ledger::{Fact, FactId, Ledger, Origin};
+pub(crate) use ledger::{Fact, FactId, Footing, Ledger, Origin};
 pub use record::{Record, RecordKind};
 pub(crate) use replay::replay;

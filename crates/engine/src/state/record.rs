@@ -50,7 +50,8 @@ impl Record {
         }
     }
 
-    pub(crate) fn is_certain(&self) -> bool {
+    /// Whether no other line competes with it, so that it is written without a question mark.
+    pub fn is_certain(&self) -> bool {
         self.later.is_empty() && self.earlier.is_none()
     }
 }
@@ -60,11 +61,10 @@ impl fmt::Display for Record {
         let Self { subject, value, .. } = self;
         let flag = if self.is_certain() { "" } else { "?" };
         let list = |labels: &[Label]| {
-            labels
-                .iter()
-                .map(Label::to_string)
-                .collect::<Vec<_>>()
-                .join(", ")
+            let mut cited: Vec<String> = labels.iter().map(Label::to_string).collect();
+            // The lines of one entry all have its number.
+            cited.dedup();
+            cited.join(", ")
         };
         match self.kind {
             RecordKind::State => write!(f, "[STATE{flag}] {subject} = {value}")?,

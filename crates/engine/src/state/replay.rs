@@ -3,6 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::prose::{Reader, Remark};
+use super::replies::weigh_replies;
+use super::subjects::separate_subjects;
+use super::voices::opening_name;
 use super::{FactId, Graph, Ledger, Origin};
 use crate::read::speech::split_label;
 use crate::read::statements::{
@@ -32,6 +35,10 @@ pub(crate) fn replay(history: &History) -> (Ledger, Graph) {
         if turn.segments.start == index && (turn.speaker.is_some() || !turn.title.is_empty()) {
             replay.heading = Heading::None;
         }
+        // A note stands by itself, so an "it" in it does not refer to the note before.
+        if turn.role.is_none() && history.message_starts.binary_search(&index).is_ok() {
+            replay.reader = Reader::default();
+        }
         // A tool's long output is a file or a log, whose lines nobody asserted.
         let is_dump = turn.role == Some(Role::Tool) && !turn.is_short;
         if segment.kind == Kind::Prose && !is_dump {
@@ -40,6 +47,8 @@ pub(crate) fn replay(history: &History) -> (Ledger, Graph) {
             }
         }
     }
+    weigh_replies(&mut replay.ledger, history);
+    separate_subjects(&mut replay.ledger, history);
     replay.ledger.check_dates(history);
     replay.ledger.check_titles(history);
     replay.graph.find_denials(history);
@@ -69,7 +78,7 @@ struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     fn read(&mut self, sentence: &'a str, segment: usize) {
-        let statements = self.trusted_statements(sentence, self.history.turn_of(segment));
+        let statements = self.trusted_statements(sentence, self.history.segments[segment].turn);
         if statements.is_empty() {
             self.heading = heading_of(sentence);
             self.read_prose(sentence, segment);
@@ -89,14 +98,18 @@ impl<'a> Replay<'a> {
     }
 
     /// Returns the sentence's statements, without those that are only a speaker's label or advice.
-    fn trusted_statements(&self, sentence: &'a str, turn: &Turn) -> Vec<Statement<'a>> {
-        let is_advice = is_advice(turn);
+    fn trusted_statements(&self, sentence: &'a str, turn: usize) -> Vec<Statement<'a>> {
+        let is_advice = is_advice(&self.history.turns[turn]);
         if is_advice && !sentence.contains('=') {
             return Vec::new();
         }
         let mut found = statements(sentence);
         found.retain(|statement| match statement {
-            Statement::List { key, .. } => !is_advice && !self.history.labels.contains(*key),
+            Statement::List { key, .. } => {
+                !is_advice
+                    && !self.history.labels.contains(*key)
+                    && opening_name(self.history, turn) != Some(key)
+            }
             Statement::Assign { key, value } => {
                 let is_a_setting = key.len() > 2 && !key.contains(' ') && !value.contains(' ');
                 !is_advice || is_a_setting

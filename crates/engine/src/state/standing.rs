@@ -87,9 +87,6 @@ impl Standing {
         let note_of = |segment: usize| NoteIndex::of_segment(segment, &history);
         let (ledger, _) = replay(&history);
         for fact in ledger.facts {
-            if fact.origin == Origin::Faint {
-                continue;
-            }
             let place = standing.values.len();
             let earlier_lines = fact.past.iter().map(|&(_, segment)| segment);
             for segment in earlier_lines.chain([fact.source()]) {

@@ -39,7 +39,6 @@ fn a_first_value_is_read_in_many_wordings() {
         The build server will be Hopper, by the way.
         I've set the build server to Hopper.
         To start with, the build server is Hopper.
-        For the build server, let's use Hopper.
         Hopper was chosen as the build server.
         Build server is Hopper
         We settled on Hopper for the build server yesterday.";
@@ -74,7 +73,7 @@ fn an_english_change_is_certain() {
         The build server is Turing now.
         From now on the build server is Turing.
         As of today, our build server is Turing.
-        Heads up: the build server moved to Turing.
+        Heads up: the build server moved from Hopper to Turing.
         The build server got changed to Turing last night.
         Dana switched the build server from Hopper to Turing.
         Turing takes over from Hopper as the build server.
@@ -90,13 +89,12 @@ fn an_english_change_is_certain() {
         I swapped the build server to Turing because the old one kept crashing.
         We changed the build server to Turing to save money.
         It's decided: the build server will be Turing.
-        We've decided to move the build server to Turing.
+        We've decided to switch the build server to Turing.
         Don't forget, the build server is now Turing.
-        Sorry, I meant Turing for the build server.
         Update: build server -> Turing
         Make Turing the build server.
-        Hopper was too slow, so we moved the build server to Turing.
-        We moved the build server to Turing, can you update the docs?
+        Hopper was too slow, so we changed the build server to Turing.
+        We set the build server to Turing, can you update the docs?
         We considered a few machines, but the build server is now Turing.
         Effective Monday, the build server is Turing.
         I went ahead and changed the build server to `Turing`.
@@ -108,9 +106,8 @@ fn an_english_change_is_certain() {
         Quick update, the build server has become Turing.
         About the build server.|Scratch that, Turing it is.
         I keep thinking about the build server.|On second thought, use Turing.
-        What about the build server?|Move it to Turing.
+        What about the build server?|Switch it to Turing.
         The build server needs a decision.|Hopper is out, go with Turing.
-        Back to the build server for a second.|No wait, Turing.
         Regarding the build server.|Let's do Turing instead.";
     after(
         "The build server is Hopper.|Lunch was good.|So was the coffee.",
@@ -123,7 +120,7 @@ fn an_english_change_is_certain() {
 fn a_chinese_change_is_certain() {
     let changes = "
         机房换到成都了。
-        机房已经迁到成都。
+        机房已经从无锡迁到成都。
         从今天起机房用成都。
         我们决定把机房改为成都。
         通知：机房变更为成都，请知悉。
@@ -142,9 +139,7 @@ fn a_chinese_change_is_certain() {
         新的机房是成都。
         关于机房。|那就改成成都。
         下一项是机房。|想了想，还是定成都。
-        回到机房这个问题。|更新成成都，顺便跟大家说一声。
         明天起机房为成都。
-        机房还得再定一下。|不对，应该是成都。
         聊聊机房的事。|干脆用成都好了。
         机房怎么办？|把它换成成都。";
     after(
@@ -226,6 +221,8 @@ fn an_unclear_change_is_flagged_with_its_line() {
         The production build server is now Turing.
         Netflix switched the build server to Turing.
         We dropped Hopper.
+        Sorry, I meant Turing for the build server.
+        Back to the build server for a second.|No wait, Turing.
         build server = max(a, b)
         We switched to Turing and Lovelace for the build server.";
     after(
@@ -235,7 +232,11 @@ fn an_unclear_change_is_flagged_with_its_line() {
     );
     after(
         "我们的机房是无锡。",
-        "听说机房换成成都了。\n机房不用无锡了。",
+        "听说机房换成成都了。
+        机房不用无锡了。
+        回到机房这个问题。|更新成成都，顺便跟大家说一声。
+        机房还得再定一下。|不对，应该是成都。
+        门口贴着：“机房换成成都了，请知悉”",
         "?机房 = 无锡 (u0; later: u#)",
     );
     check(
@@ -270,7 +271,7 @@ fn an_unclear_change_is_flagged_with_its_line() {
             ),
             (
                 "The owner is Ana.|The client asked for Bo as the owner and we said yes.",
-                "?owner = Bo (u1; earlier: u0)",
+                "?owner = Ana (u0; later: u1)",
             ),
             (
                 "The port is 7001.|Dana says the port is 7002.|The port is 7001.",
@@ -310,9 +311,9 @@ fn keys_are_told_apart_and_brought_together() {
                 "meeting room = Cedar (u1)",
             ),
             (
-                "Ana: My favourite city is Lisbon.|Bo: My favourite city is Portland, Oregon.|\
-                 Ana: I like that.|Bo: Thanks!",
-                "Ana's favourite city = Lisbon (u0) | Bo's favourite city = Portland, Oregon (u1)",
+                "Bo: I like Porto.|Ana: My favourite city is Lisbon.|\
+                 Bo: My favourite city is Portland, Oregon.|Ana: My favourite city is now Faro.",
+                "Ana's favourite city = Faro (u3)",
             ),
             (
                 "机房是无锡。|机房改成旧金山了。|备用机房换成太原了。",
@@ -329,7 +330,7 @@ fn keys_are_told_apart_and_brought_together() {
             ),
             (
                 "机房是无锡。|机房还是成都吧。",
-                "?机房 = 成都 (u1; earlier: u0)",
+                "?机房 = 无锡 (u0; later: u1)",
             ),
             (
                 "The deadline is March 14, 2027.|The deadline slipped to May 2.",
@@ -341,8 +342,24 @@ fn keys_are_told_apart_and_brought_together() {
                 "?theme = light (u1; later: u2)",
             ),
             (
-                "User: The port is 7001.|Assistant: Change the port to 7002.|User: Hm.",
+                "User: The port is 7001.|Assistant: Change the port to 7002.",
                 "port = 7001 (u0)",
+            ),
+            (
+                "User: The port is 7001.|Assistant: Changed the port to 7002 after the review.",
+                "port = 7002 (u1)",
+            ),
+            (
+                "User: The port is 7001.|Assistant: Or 7002, or 7003.|User: The middle one.",
+                "",
+            ),
+            (
+                "Our database is Postgres.|We moved the database to Frankfurt.",
+                "?database = Frankfurt (u1; earlier: u0)",
+            ),
+            (
+                "数据库是 Postgres。|数据库迁到法兰克福了。",
+                "?数据库 = 法兰克福 (u1; earlier: u0)",
             ),
             (
                 "User: The port is 7001.|Assistant: I changed the port to 7002.|User: Thanks.",

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tomc_engine::{Filing, Message, Role, filed_secrets};
+use tomc_engine::{Filing, Message, Role, assignment_to, filed_secrets};
 
 /// A text of more bytes or words than these is a note about its key, and not a bare value.
 const MAX_BARE_VALUE_BYTES: usize = 40;
@@ -124,7 +124,7 @@ impl<'a> Entry<'a> {
     /// The entry as the engine reads it. A bare value is assigned to its key, as in `port = 8080`.
     pub fn message(&self) -> Message<'_> {
         let text = match &self.labels.key {
-            Some(key) if self.is_bare_value() => format!("{key} = {}", self.text.trim()).into(),
+            Some(key) if self.is_bare_value() => assignment_to(key, self.text.trim()).into(),
             _ => self.text_that_holds(),
         };
         let name = match self.role {

@@ -32,7 +32,6 @@ const FRAMES: &[(Act, &str, &str)] = &[
     (Act::Chooses, "(?P<topic>.*?)(?:{choose})(?P<new>.+)", "端口就用7002吧"),
     (Act::Changes, "(?P<topic>.*?)[换改变](?P<new>.+)", "算了，换7002"),
     (Act::Describes, "(?P<topic>.+?)为(?P<new>.+)", "端口为7002"),
-    (Act::Chooses, "(?P<topic>.*?)那?就(?P<new>[^是]{2,12})", "端口那就7002"),
     (Act::Describes, "(?P<new>[A-Za-z0-9][A-Za-z0-9.+#/_-]* ?\\p{Han}?)[吧了]?", "那就7002吧"),
 ];
 
@@ -64,6 +63,7 @@ struct Cues {
     change: Regex,
     strong_change: Regex,
     strong_choice: Regex,
+    movement: Regex,
     grammar: Regex,
     verb: Regex,
     fresh: Regex,
@@ -150,6 +150,7 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
         "{CHANGE}|取代|代替|替代|替换|接替|接手|接任|担任|负责|成为"
     )),
     strong_choice: pattern(&format!("{CHOOSE}|为准|作为|按")),
+    movement: pattern("(?:迁移|转移|[迁挪移搬])[到至]"),
     grammar: pattern(&format!(
         "{CHANGE}|{CHOOSE}|{TRAILS}|今天|一下|关于|[那这][个边块]?|[的了是有把和对说聊看个得好吧吗呢嗯你写提到]"
     )),
@@ -193,6 +194,7 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
 pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     let mut clauses: Vec<Clause> = Vec::new();
     let (mut start, mut follows_semicolon) = (0, false);
+    let mut is_in_quotation = false;
     let joints =
         CUES.joint
             .find_iter(sentence)
@@ -208,10 +210,19 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
                 () if follows_semicolon || CUES.consequence.is_match(text) => Joint::Break,
                 () => Joint::Plain,
             };
-            clauses.push(Clause {
+            let mut clause = Clause {
                 joint,
                 ..clause(text)
-            });
+            };
+            // A sentence in quotation marks is someone else's.
+            let opens_a_quotation = text.starts_with('“') && !text.contains('”');
+            if (is_in_quotation || opens_a_quotation) && clause.mood == Mood::Plain {
+                clause.mood = Mood::Reported;
+            }
+            clauses.push(clause);
+            if let Some(mark) = text.chars().rfind(|c| ['“', '”'].contains(c)) {
+                is_in_quotation = mark == '“';
+            }
         }
         follows_semicolon = sentence[joint.clone()].starts_with(['；', ';']);
         start = joint.end;
@@ -367,7 +378,13 @@ fn frame<'a>(text: &'a str, masked: &str) -> Option<Frame<'a>> {
                 )
             })
     };
-    fit(peeled).or_else(|| fit(object))
+    let frame = fit(peeled).or_else(|| fit(object))?;
+    // What 楼下邻居 did may not be about ours.
+    let names_who_did_it = object > 0 && !peel_leads(text).starts_with('把');
+    Some(Frame {
+        is_doubtful: frame.is_doubtful || (names_who_did_it && frame.old.is_none()),
+        ..frame
+    })
 }
 
 fn fill<'a>(
@@ -411,12 +428,12 @@ fn fill<'a>(
         }),
         points_back: clause.contains(['它', '这', '那']),
         is_personal: clause.contains("我的"),
-        needs_known_key: false,
         // One character is weak evidence of a verb, and so of what follows being a name.
-        is_scoped: is_han_only
+        is_doubtful: is_han_only
             && act != Act::Describes
             && !CUES.strong_change.is_match(clause)
             && !CUES.strong_choice.is_match(clause),
+        may_be_a_place: old.is_none() && CUES.movement.is_match(clause),
         // Nothing marks a Chinese name, so in 数据库是X the X may be a remark.
         is_tentative: clause.contains("应该")
             || clause.ends_with('吗')

@@ -55,10 +55,12 @@ pub(crate) struct Frame<'a> {
     pub(crate) points_back: bool,
     /// "my …", which is another key for each speaker.
     pub(crate) is_personal: bool,
-    /// The wording may not be about a key at all, as in "the app uses Redis".
-    pub(crate) needs_known_key: bool,
-    /// The value may hold only somewhere, as in "is 7002 on my laptop".
-    pub(crate) is_scoped: bool,
+    /// The wording may be about something else, or hold only somewhere, as "is 7002 on my laptop"
+    /// does. It can cast doubt on a value, and never gives one.
+    pub(crate) is_doubtful: bool,
+    /// Its verb also moves things and it names no old value, as in "we moved the database to
+    /// Frankfurt". A name after it may be a place, and no value.
+    pub(crate) may_be_a_place: bool,
     /// "should be", "I'd like", "can you"
     pub(crate) is_tentative: bool,
 }
@@ -108,6 +110,18 @@ pub(crate) struct Clause<'a> {
     pub(crate) assents: bool,
 }
 
+impl Clause<'_> {
+    /// Whether it is said to be so here and now, at first or at second hand.
+    pub(crate) fn is_asserted(&self) -> bool {
+        matches!(self.mood, Mood::Plain | Mood::Reported)
+    }
+
+    /// Whether it only asks, supposes or proposes.
+    pub(crate) fn is_supposed(&self) -> bool {
+        matches!(self.mood, Mood::Question | Mood::Conditional | Mood::Unreal)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Certainty {
     /// The old value stays, flagged.
@@ -126,54 +140,50 @@ pub(crate) fn standing(clauses: &[Clause<'_>], index: usize) -> Option<Certainty
         Mood::Elsewhere if clause.is_fresh => Certainty::Possible,
         _ => return None,
     };
-    for earlier in (0..index)
-        .rev()
-        .take_while(|&earlier| clauses[earlier + 1].joint == Joint::Plain)
-        .map(|earlier| &clauses[earlier])
-    {
-        certainty = certainty.min(match earlier.mood {
-            Mood::Plain | Mood::Veto | Mood::Question => Certainty::Sure,
-            Mood::Negated if !earlier.text.ends_with("that") => Certainty::Sure,
-            Mood::Elsewhere if clause.is_fresh => Certainty::Sure,
-            // "If you missed it, the port has become 7002" is no condition.
-            Mood::Conditional if clause.is_fresh || clause.is_report => Certainty::Likely,
-            Mood::Unreal | Mood::Elsewhere if !earlier.is_fragment && clause.is_report => {
-                Certainty::Likely
-            }
-            Mood::Reported if clause.is_fresh && !earlier.is_fragment => Certainty::Sure,
-            Mood::Reported => Certainty::Possible,
-            Mood::Conditional
-                if clause
-                    .frame
-                    .is_some_and(|frame| frame.act == Act::Describes) =>
-            {
-                Certainty::Possible
-            }
-            _ if earlier.is_fragment || earlier.mood == Mood::Conditional => return None,
-            _ => Certainty::Possible,
-        });
+    for earlier in (0..index).rev() {
+        if clauses[earlier + 1].joint != Joint::Plain {
+            break;
+        }
+        certainty = certainty.min(standing_after(&clauses[earlier], clause)?);
     }
-    for (distance, later) in clauses[index + 1..].iter().enumerate() {
-        certainty = certainty.min(match (later.mood, later.joint) {
-            (Mood::Veto, _) => Certainty::Possible,
-            (Mood::Conditional, Joint::Plain) if distance == 0 => Certainty::Possible,
-            // "…, right?"
-            (Mood::Question, Joint::Plain) if later.is_fragment && clause.is_report => {
-                Certainty::Likely
-            }
-            (Mood::Unreal | Mood::Elsewhere | Mood::Question, Joint::Plain)
-                if later.is_fragment =>
-            {
-                Certainty::Possible
-            }
-            (Mood::Negated | Mood::Elsewhere, Joint::Contrast) if clause.is_report => {
-                Certainty::Likely
-            }
-            (Mood::Negated | Mood::Elsewhere, Joint::Contrast) => Certainty::Possible,
-            _ => Certainty::Sure,
-        });
+    let mut later_clauses = clauses[index + 1..].iter().enumerate();
+    if later_clauses.any(|(between, later)| weakens(later, between == 0)) {
+        certainty = Certainty::Possible;
     }
     Some(certainty)
+}
+
+/// How far a clause can be asserted when it goes on from an earlier one.
+fn standing_after(earlier: &Clause<'_>, clause: &Clause<'_>) -> Option<Certainty> {
+    let describes = clause
+        .frame
+        .is_some_and(|frame| frame.act == Act::Describes);
+    match earlier.mood {
+        Mood::Plain | Mood::Veto | Mood::Question => Some(Certainty::Sure),
+        // "It's not true that…" denies what follows.
+        Mood::Negated if !earlier.text.ends_with("that") => Some(Certainty::Sure),
+        Mood::Elsewhere if clause.is_fresh => Some(Certainty::Sure),
+        Mood::Reported if clause.is_fresh && !earlier.is_fragment => Some(Certainty::Sure),
+        // "If you missed it, the port has become 7002" may be no condition.
+        Mood::Conditional => {
+            (clause.is_fresh || clause.is_report || describes).then_some(Certainty::Possible)
+        }
+        Mood::Negated | Mood::Elsewhere | Mood::Unreal if earlier.is_fragment => None,
+        Mood::Negated | Mood::Elsewhere | Mood::Unreal | Mood::Reported => {
+            Some(Certainty::Possible)
+        }
+    }
+}
+
+/// Whether a later clause of the sentence limits an assertion, or takes it back.
+fn weakens(later: &Clause<'_>, is_next: bool) -> bool {
+    match (later.mood, later.joint) {
+        (Mood::Veto, _) | (Mood::Negated | Mood::Elsewhere, Joint::Contrast) => true,
+        (Mood::Conditional, Joint::Plain) => is_next,
+        // "…, right?"
+        (Mood::Unreal | Mood::Elsewhere | Mood::Question, Joint::Plain) => later.is_fragment,
+        _ => false,
+    }
 }
 
 /// A question mark covers the sentence from its first asking clause on, or else all that follows a

@@ -1,97 +1,43 @@
-//! The grammar of English statements about a value, over the classes of `english_classes`.
+//! Cuts an English sentence into clauses, and says what each one does.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex, RegexSet};
+use regex::{Captures, Regex};
 
 use super::clause::{Act, Clause, Frame, Joint, Look, Mood, spread_question};
 use super::english_classes::Class;
+use super::english_frames::{frames_fitting, word_pattern};
 use super::english_lexer::{Token, tokens};
 use super::english_words::{COMMITS, RETRACTS, is_occasion, is_quantity, is_vague, look_of};
+use crate::text::offset_in;
 use crate::text::script::fold;
 use crate::text::tokens::is_everyday_word;
-use crate::text::{offset_in, pattern};
 
 const MAX_FRAME_WORDS: usize = 28;
 
-/// Each frame with a sentence that it reads as topic "port" (or none) and value "7002".
-/// `{who}` is a subject or none; `{change}` either class of verbs of change.
-#[rustfmt::skip]
-const FRAMES: &[(Act, &str, &str)] = &[
-    (Act::Changes, "{who}{change}{topic}(?:f{old})?[t>]{new}", "We moved the port from 7001 to 7002"),
-    (Act::Changes, "{who}{change}{topic}t{new}f{old}", "Raise the port to 7002 from 7001"),
-    (Act::Changes, "w?{topic}[bp]*{change}(?:f{old})?t{new}", "The port has been changed to 7002"),
-    (Act::Changes, "{topic}[bp]*{change}t{new}f{old}", "The port went to 7002 from 7001"),
-    (Act::Changes, "{topic}(?P<old>[N9]{1,2}n?)?>{new}", "port 7001 -> 7002"),
-    (Act::Changes, "{who}{change}(?:f{old})?t{new}[sr]{topic}", "We switched to 7002 for the port"),
-    (Act::Changes, "{who}[CGDR]{old}[rht]{new}[sr]{topic}", "Swap 7001 for 7002 as the port"),
-    (Act::Changes, "{who}[CR]{topic}h{new}", "Replace the port with 7002"),
-    (Act::Changes, "{new}b*R(?:[fr]?{old})?[sr]{topic}", "7002 replaces 7001 as the port"),
-    (Act::Changes, "{new}b*Rs{topic}f{old}", "7002 takes over as port from 7001"),
-    (Act::Changes, "{old}[bp]+R[Bh]{new}[sr]{topic}", "7001 was replaced by 7002 as the port"),
-    (Act::Changes, "{who}m(?P<topic>[dy][nN]{0,3}n)(?P<new>[N9]{1,3}n?)", "Make the port 7002"),
-    (Act::Changes, "{who}m{new}(?P<topic>[dy][nN]{0,3}n)", "Make 7002 the port"),
-    (Act::Changes, "(?:{who}{change}i?|i[bp]*{change})(?:f{old})?t{new}", "Let's switch it to 7002"),
-    (Act::Changes, "{who}mi{new}", "Make that 7002"),
-    (Act::Changes, "{who}[CGDR](?:i|(?P<old>[N9]{1,3}n?|n))[rh]{new}", "Replace 7001 with 7002"),
-    (Act::Changes, "{new}b*R[fr]?{old}", "7002 replaces 7001"),
-    (Act::Changes, "{topic}[bp]+R[Bh]{new}", "The port was replaced by 7002"),
-    (Act::Chooses, "{who}U{new}(?:I{old})?(?:[sr]|tb){topic}", "Let's use 7002 for the port"),
-    (Act::Chooses, "w(?:b+P?|P){new}[sr]{topic}", "We're on 7002 for the port"),
-    (Act::Chooses, "{new}[bp]+U[sr]{topic}", "7002 was chosen as the port"),
-    (Act::Chooses, "[rs]{topic}{who}(?:U|{change}t){new}", "For the port we start with 7002"),
-    (Act::Chooses, "w{topic}t?b{new}", "I want the port to be 7002"),
-    (Act::Chooses, "(?P<new>[NM9]{1,3}n?)(?P<wish>[sr])(?P<topic>[dy][nN]{0,3}n)", "Sorry, 7002 for the port"),
-    (Act::Chooses, "w{new}s{topic}", "We have 7002 as the port"),
-    (Act::Chooses, "{who}[CU]{topic}s{new}", "Put the port down as 7002"),
-    (Act::Chooses, "wb+P{new}", "We're on 7002 now"),
-    (Act::Chooses, "(?P<wish>w)(?P<new>[N9]{1,3}n?)", "Let's just do 7002"),
-    (Act::Chooses, "{new}bP", "7002 is in"),
-    (Act::Chooses, "{who}U{new}", "Go with 7002"),
-    (Act::Chooses, "{new}ib", "7002 it is"),
-    (Act::Describes, "(?P<new>[NM9]{1,3}n?)b+(?P<topic>[dy][nN]{0,3}n)", "7002 is our port"),
-    (Act::Describes, "{topic}b+{new}", "The port is now 7002"),
-    (Act::Describes, "{topic}b*(?P<loose>u){new}", "The port points to 7002"),
-    (Act::Describes, "i?b+{new}", "It's 7002 now"),
-    (Act::Describes, "(?P<new>[NM9]{1,3}n?)", "7002 instead"),
-];
-
-const VALUE: &str = "(?:d?(?:9o9|9an|[AT]9{1,2}n?|[NM9]{1,4}(?:P9)?n?)|n9|n|dn{1,2})";
-
-static PATTERNS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let expand = |frame: &str| {
-        let frame = frame
-            .replace("{who}", "(?:w|(?P<named>[MN]))?b*")
-            .replace("{change}", "[CG]")
-            .replace(
-                "{topic}",
-                "(?P<topic>[dy]?[nNM][nNM9]{0,4}?(?:[or]d?[nNM9]{1,6}?)??)(?:[Pr]in?|Pdn|wU)??",
-            )
-            .replace("{new}", &format!("(?P<new>{VALUE})"))
-            .replace("{old}", &format!("(?P<old>{VALUE})"));
-        // Before: "after the call". After: "instead of 7001", "on staging", "to avoid a clash".
-        format!(
-            "^(?:L[day]?[nNM9]{{0,3}})?{frame}(?:I(?P<instead>{VALUE}))?(?P<scope>(?:[PrBh][daiy]?[nNM9]{{1,4}})*)(?:(?:L|t[nCGUmDRb!]).*)?$"
-        )
-    };
-    FRAMES.iter().map(|(_, frame, _)| expand(frame)).collect()
-});
-static ANY_FRAME: LazyLock<RegexSet> =
-    LazyLock::new(|| RegexSet::new(PATTERNS.iter()).expect("built-in patterns are valid"));
-static EACH_FRAME: LazyLock<Vec<Regex>> =
-    LazyLock::new(|| PATTERNS.iter().map(|source| pattern(source)).collect());
 /// "about the room", "which room", or else the last thing that has a "the"
 static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        "^(?:.*T[di]?(n{1,2}N|[nN]{0,2}n)(?:$|[^nN])|q(n{1,2})[^n]|.*[dy](n{1,2}N|[nN]{0,2}n)(?:$|[^nN]))",
+    let thing = "Noun{1,2} Name | [Noun Name]{0,2} Noun";
+    word_pattern(&format!(
+        "^( .* About [Definite It]? (?<discussed> {thing}) ($ | [^Noun Name]) \
+          | Asking (?<asked> Noun{{1,2}}) [^Noun] \
+          | .* [Definite Mine] (?<last> {thing}) ($ | [^Noun Name]) )"
+    ))
+});
+/// "is Redis", "Redis as"
+static LINKS: LazyLock<Regex> =
+    LazyLock::new(|| word_pattern("[Is As] Definite? [Name Number] | DISTINCT Noun? [Is As]"));
+/// "the backup", "Ticket 12", "12 new sign-ups", "Sales rose", "we sold 12 units", "12 of them"
+static OWN_SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
+    word_pattern(
+        "[Definite Mine Indefinite] Noun | [Capitalised Noun] Number | Number Noun Noun \
+         | ^Capitalised [Noun Move]{2} | [Person Capitalised] [Noun Move Change]+ Number Noun \
+         | Number Noun? [Of Place From]",
     )
 });
-
-static LINKS: LazyLock<Regex> = LazyLock::new(|| pattern("[bs]d?[N9]|[NM9]n?[bs]"));
-/// "the backup", "Ticket 12", "12 new sign-ups", "Sales rose"
-static OWN_SUBJECT: LazyLock<Regex> =
-    LazyLock::new(|| pattern("[dya]n|[Mn]9|9nn|^M[nG]{2}|[wM][nGC]+9n|9n?[oPf]"));
+/// "make it", "make the"
+static MAKES: LazyLock<Regex> = LazyLock::new(|| word_pattern("Make [It Definite]"));
 
 pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
     let tokens = tokens(sentence);
@@ -164,7 +110,8 @@ fn extend_value<'a>(sentence: &'a str, clause: &mut Clause<'a>, next: &[Token]) 
     );
     let is_more_of_it = next[0].class.can_start_value()
         && next.iter().all(|token| token.class.can_continue_value())
-        && next.len() <= 5;
+        && next.len() <= 5
+        && !rest.contains(['\'', '’']);
     if follows_directly && is_more_of_it && is_quantity(rest) == is_quantity(frame.new) {
         frame.new = &sentence[start..offset_in(sentence, rest) + rest.len()];
     }
@@ -211,7 +158,9 @@ struct Words<'a, 't> {
     sentence: &'a str,
     all: &'t [Token],
     kept: Vec<&'t Token>,
-    classes: String,
+    /// The classes of the kept tokens, and their letters.
+    classes: Vec<Class>,
+    letters: String,
 }
 
 impl<'a, 't> Words<'a, 't> {
@@ -220,11 +169,12 @@ impl<'a, 't> Words<'a, 't> {
             .iter()
             .filter(|token| !token.class.leaves_frame_alone())
             .collect();
-        let classes = kept.iter().map(|token| token.class.letter()).collect();
+        let classes: Vec<Class> = kept.iter().map(|token| token.class).collect();
         Self {
             sentence,
             all,
             kept,
+            letters: classes.iter().map(|class| class.letter()).collect(),
             classes,
         }
     }
@@ -250,42 +200,14 @@ impl<'a, 't> Words<'a, 't> {
 
     fn clause(&self, is_question: bool) -> Clause<'a> {
         let text = &self.sentence[self.all[0].span.start..self.all[self.all.len() - 1].span.end];
-        let whole = self.frame(0);
-        let mood = self.mood(whole.is_some(), is_question);
-        // Words that fit no frame may still lead up to one: "the notes say we agreed on…".
-        let starts = (1..self.kept.len()).filter(|&at| {
-            self.kept[at].class.can_start_clause() && !self.kept[at - 1].class.binds_next_word()
-                || self.kept[at].class.always_starts_clause()
-        });
-        let within = || {
-            starts
-                .take(4)
-                .find_map(|at| self.frame(at).filter(|frame| frame.topic.is_some()))
-                .map(|frame| Frame {
-                    is_scoped: true,
-                    ..frame
-                })
-        };
-        let frame = whole.or_else(|| {
-            matches!(mood, Mood::Plain | Mood::Reported)
-                .then(within)
-                .flatten()
-        });
-        let is_past = |token: &Token| {
-            self.word(token).ends_with("ed")
-                || matches!(self.word(token), "set" | "cut" | "made" | "went" | "chose")
-        };
-        let is_done = text.contains("has become")
-            || self.classes.starts_with(['w', 'd', 'M'])
-                && self
-                    .all
-                    .iter()
-                    .any(|token| token.class.is_verb_of_change() && is_past(token));
+        let frame = self.frame();
+        let mood = self.mood(frame.is_some(), is_question);
+        let is_done = text.contains("has become") || self.tells_of_a_deed();
         Clause {
             mood,
             frame,
             subject: SUBJECT
-                .captures(&self.classes)
+                .captures(&self.letters)
                 .and_then(|found| found.iter().skip(1).flatten().next())
                 .map(|found| self.text(found.range()))
                 .filter(|topic| {
@@ -298,14 +220,12 @@ impl<'a, 't> Words<'a, 't> {
                 .filter(|token| token.class == Class::Noun)
                 .map(|token| self.word(token))
                 .collect(),
-            links: LINKS.is_match(&self.classes),
-            has_own_subject: OWN_SUBJECT.is_match(&self.classes),
+            links: LINKS.is_match(&self.letters),
+            has_own_subject: OWN_SUBJECT.is_match(&self.letters),
             commits: COMMITS.is_match(text),
             retracts: RETRACTS.is_match(text),
             is_fragment: !self.has_any(Class::makes_a_full_clause) && self.all.len() <= 7,
-            signals_change: self.has_any(Class::signals_change)
-                || self.classes.contains("mi")
-                || self.classes.contains("md"),
+            signals_change: self.has_any(Class::signals_change) || MAKES.is_match(&self.letters),
             drops: self.has(&[Class::Abandon])
                 || (text.contains("dropped") && !self.has(&[Class::To])),
             is_fresh: self.has(&[Class::Revision, Class::InsteadOf]),
@@ -315,6 +235,23 @@ impl<'a, 't> Words<'a, 't> {
                     && !self.has(&[Class::Person])),
             assents: self.kept.is_empty() && self.has(&[Class::Yes]),
             ..Clause::default()
+        }
+    }
+
+    /// Whether it has a verb of change in the past tense. "Changed the port" leaves out its "I".
+    fn tells_of_a_deed(&self) -> bool {
+        let Some(first) = self.kept.first() else {
+            return false;
+        };
+        let is_a_deed = |token: &Token| {
+            let word = self.word(token);
+            let is_past =
+                word.ends_with("ed") || matches!(word, "set" | "cut" | "made" | "went" | "chose");
+            token.class.is_verb_of_change() && is_past
+        };
+        match first.class {
+            Class::Person | Class::Definite | Class::Capitalised => self.all.iter().any(is_a_deed),
+            _ => is_a_deed(first) && self.word(first).ends_with("ed"),
         }
     }
 
@@ -346,7 +283,7 @@ impl<'a, 't> Words<'a, 't> {
             first.ends_with(" you") && self.all[0].class == Class::Wish && !fits_a_frame;
         let opens_a_question =
             matches!(first.as_str(), "why" | "what" | "how") && second != Class::Person;
-        let holds_a_question = is_question && self.classes.contains('q') && first != "which";
+        let holds_a_question = is_question && self.has(&[Class::Asking]) && first != "which";
         match () {
             () if is_inverted || asks_a_favour || opens_a_question || holds_a_question => {
                 Mood::Question
@@ -378,7 +315,7 @@ impl<'a, 't> Words<'a, 't> {
 
     /// The runs of names and numbers that nothing marks as the old value.
     fn values(&self) -> Vec<&'a str> {
-        let classes: Vec<Class> = self.kept.iter().map(|token| token.class).collect();
+        let classes = &self.classes;
         let is_value = |at: usize| {
             classes[at].is_name_or_number()
                 || (classes[at] == Class::Capitalised
@@ -402,137 +339,216 @@ impl<'a, 't> Words<'a, 't> {
         values
     }
 
-    /// The frame that the clause fits once its first `skipped` words are left out.
-    fn frame(&self, skipped: usize) -> Option<Frame<'a>> {
+    /// The first frame that the clause fits from end to end.
+    fn frame(&self) -> Option<Frame<'a>> {
         if self.kept.len() > MAX_FRAME_WORDS {
             return None;
         }
-        if skipped > 0 {
-            let rest = self
-                .all
-                .partition_point(|token| token.span.start < self.kept[skipped].span.start);
-            return Words::new(self.sentence, &self.all[rest..]).frame(0);
-        }
-        let fitting = ANY_FRAME.matches(&self.classes);
-        fitting.iter().find_map(|index| {
-            self.fill(FRAMES[index].0, &EACH_FRAME[index].captures(&self.classes)?)
+        frames_fitting(&self.letters).find_map(|(act, found)| Fit::new(self, act, found)?.frame())
+    }
+}
+
+/// How the kept words of a clause fill one frame.
+struct Fit<'w, 'a, 't> {
+    words: &'w Words<'a, 't>,
+    act: Act,
+    found: Captures<'w>,
+    topic: Option<Range<usize>>,
+    value: Range<usize>,
+}
+
+impl<'w, 'a, 't> Fit<'w, 'a, 't> {
+    fn new(words: &'w Words<'a, 't>, act: Act, found: Captures<'w>) -> Option<Self> {
+        Some(Self {
+            words,
+            act,
+            topic: found.name("topic").map(|topic| topic.range()),
+            value: found.name("new")?.range(),
+            found,
         })
     }
 
-    fn fill(&self, act: Act, found: &Captures<'_>) -> Option<Frame<'a>> {
-        let value = found.name("new")?;
-        let topic = found.name("topic");
-        let value_classes = value.as_str().trim_start_matches('d');
-        let new = &self.sentence
-            [self.kept[value.start()].span.start..self.kept[value.end() - 1].span.end];
-        let is_alone = value.len() == self.classes.len();
-        let skips_words = |range: Range<usize>| {
-            self.text(range.clone()).split_whitespace().count() > range.len() + 2
-        };
-        if topic
-            .is_some_and(|topic| is_vague(self.text(topic.range())) || skips_words(topic.range()))
-            || (new.contains(['(', '[']) || new.ends_with("'s") || new.ends_with("’s"))
-            || (topic.is_none()
-                && value_classes.starts_with('n')
-                && value.as_str().starts_with('d')
-                && !self.has(&[Class::Change, Class::Make]))
-            || (act == Act::Describes
-                && value.as_str().starts_with('N')
-                && value_classes.ends_with("Nn"))
-            || (topic.is_none()
-                && !self.has_any(Class::can_present_a_value)
-                && (!is_alone || (value_classes.starts_with('M') && value.len() > 1)))
-            || topic.is_some_and(|topic| self.text(topic.range()).contains(['`', '"']))
+    fn frame(&self) -> Option<Frame<'a>> {
+        let words = self.words;
+        if self
+            .topic
+            .clone()
+            .is_some_and(|topic| !self.is_a_topic(topic))
+            || !self.has_a_value()
         {
             return None;
         }
-        let look = match value_classes {
-            "n" | "nn" if value.as_str().starts_with('d') => Look::Ordinary,
-            "n" if act == Act::Changes
-                && !self.classes.contains(['C', 'R'])
-                && look_of(new) == Look::Ordinary =>
-            {
-                return None;
+        let old = self.found.name("old").or(self.found.name("instead"));
+        let before_value = &words.classes[..self.value.start];
+        Some(Frame {
+            act: self.act,
+            topic: self.topic.clone().map(|topic| words.text(topic)),
+            new: self.value_text(),
+            old: old.map(|old| words.text(old.range())),
+            look: self.look()?,
+            noun_and_number: self.noun_and_number(),
+            points_back: before_value.contains(&Class::It)
+                || words.classes.ends_with(&[Class::It, Class::Is]),
+            is_personal: self.topic_classes().first() == Some(&Class::Mine),
+            is_doubtful: self.is_about_a_name()
+                || (self.tells_a_purpose() && self.noun_and_number().is_none())
+                || self.holds_only_somewhere()
+                || self.may_be_anothers_deed(),
+            may_be_a_place: old.is_none() && before_value.contains(&Class::Move),
+            is_tentative: words.has(&[Class::Wish]),
+        })
+    }
+
+    fn topic_classes(&self) -> &[Class] {
+        &self.words.classes[self.topic.clone().unwrap_or_default()]
+    }
+
+    fn value_classes(&self) -> &[Class] {
+        &self.words.classes[self.value.clone()]
+    }
+
+    /// The value, with its "the".
+    fn value_text(&self) -> &'a str {
+        let kept = &self.words.kept[self.value.clone()];
+        &self.words.sentence[kept[0].span.start..kept[kept.len() - 1].span.end]
+    }
+
+    fn is_a_topic(&self, topic: Range<usize>) -> bool {
+        let text = self.words.text(topic.clone());
+        let skips_words = text.split_whitespace().count() > topic.len() + 2;
+        !is_vague(text) && !skips_words && !text.contains(['`', '"'])
+    }
+
+    fn has_a_value(&self) -> bool {
+        let text = self.value_text();
+        if text.contains(['(', '[']) || text.ends_with("'s") || text.ends_with("’s") {
+            return false;
+        }
+        let classes = self.value_classes();
+        // "These are Redis clients" gives a kind of thing, and no name.
+        let is_a_kind = classes[0] == Class::Name && classes.ends_with(&[Class::Name, Class::Noun]);
+        if self.act == Act::Describes && is_a_kind {
+            return false;
+        }
+        if self.topic.is_some() {
+            return true;
+        }
+        // "Go with the flow" chooses nothing.
+        if classes.starts_with(&[Class::Definite, Class::Noun]) {
+            return self.words.has(&[Class::Change, Class::Make]);
+        }
+        let is_all_of_the_clause = classes.len() == self.words.classes.len();
+        let may_be_a_sentence = classes[0] == Class::Capitalised && classes.len() > 1;
+        self.words.has_any(Class::can_present_a_value)
+            || (is_all_of_the_clause && !may_be_a_sentence)
+    }
+
+    /// How much the value looks like one, or `None` if it is surely none.
+    fn look(&self) -> Option<Look> {
+        match self.value_classes() {
+            [Class::Definite, Class::Noun] | [Class::Definite, Class::Noun, Class::Noun] => {
+                Some(Look::Ordinary)
             }
-            // "set a reminder to go to bed"
-            "n" if self.classes[value.end()..].starts_with('t') => return None,
-            // With no capital to go by, "the code is secure" must not read as a name.
-            "n" if act == Act::Describes
-                && topic.is_some_and(|topic| topic.len() < 3)
-                && !self.sentence.to_lowercase().contains("our ") =>
-            {
-                look_of(new).max(Look::Ordinary)
-            }
-            "n" => look_of(new),
-            _ => Look::Distinct,
+            [Class::Noun] => self.look_of_lone_word(),
+            _ => Some(Look::Distinct),
+        }
+    }
+
+    fn look_of_lone_word(&self) -> Option<Look> {
+        let words = self.words;
+        let look = look_of(self.value_text());
+        // "I updated the theme to handle errors" and "set a reminder to go to bed" have a verb there.
+        let needs_a_distinct_value =
+            self.act == Act::Changes && !words.has(&[Class::Change, Class::Replace]);
+        if (needs_a_distinct_value && look == Look::Ordinary)
+            || words.classes.get(self.value.end) == Some(&Class::To)
+        {
+            return None;
+        }
+        // With no capital to go by, "the code is secure" must not read as a name.
+        let may_be_a_remark = self.act == Act::Describes
+            && matches!(self.topic_classes().len(), 1 | 2)
+            && !words.sentence.to_lowercase().contains("our ");
+        Some(if may_be_a_remark {
+            look.max(Look::Ordinary)
+        } else {
+            look
+        })
+    }
+
+    fn noun_and_number(&self) -> Option<(&'a str, &'a str)> {
+        let ([Class::Noun, Class::Number] | [Class::Definite, Class::Noun, Class::Number]) =
+            self.value_classes()
+        else {
+            return None;
         };
-        // "Caroline is Swedish" is not about a key; "Database is Postgres" is.
-        let is_about_a_name = topic.is_some_and(|topic| match topic.as_str() {
-            "M" => {
-                self.text(topic.range()).ends_with("ly")
-                    || !is_everyday_word(&fold(self.text(topic.range())))
+        let word_at = |at: usize| self.words.word(self.words.kept[at]);
+        let number = word_at(self.value.end - 1);
+        number
+            .starts_with(char::is_numeric)
+            .then(|| (word_at(self.value.end - 2), number))
+    }
+
+    /// "Caroline is Swedish" is not about a key, while "Database is Postgres" is.
+    fn is_about_a_name(&self) -> bool {
+        let Some(topic) = self.topic.clone() else {
+            return false;
+        };
+        let words = self.words;
+        let describes = self.act == Act::Describes;
+        match self.topic_classes() {
+            [Class::Capitalised] => {
+                let word = words.text(topic);
+                word.ends_with("ly") || !is_everyday_word(&fold(word))
             }
             // "Cats are the best"
-            "dn" if act == Act::Describes && value.start() == 0 => {
-                !self.has(&[Class::Revision]) && self.word(self.kept[topic.start()]) != "our"
+            [Class::Definite, Class::Noun] if describes && self.value.start == 0 => {
+                !words.has(&[Class::Revision]) && words.word(words.kept[topic.start]) != "our"
             }
-            classes => act == Act::Describes && !classes.contains(['n', 'd', 'y']),
-        });
-        // People use several things "for testing", or "for my thesis", and none replaces another.
-        let is_purpose = act == Act::Chooses
-            && topic.is_some_and(|topic| {
-                self.classes[..topic.start()].ends_with('r')
-                    && (!topic.as_str().starts_with('d')
-                        || self.kept.iter().any(|token| self.word(token) == "using")
-                            && !self.has(&[Class::Revision]))
-            });
-        let is_numbered = value_classes == "n9"
-            && self
-                .word(self.kept[value.end() - 1])
-                .starts_with(char::is_numeric);
-        let scope = found.name("scope").map_or(0..0, |scope| scope.range());
+            classes => {
+                let is_common = |class: &Class| *class == Class::Noun || class.is_determiner();
+                describes && !classes.iter().any(is_common)
+            }
+        }
+    }
+
+    /// People use several things "for testing", or "for my thesis", and none replaces another.
+    fn tells_a_purpose(&self) -> bool {
+        let words = self.words;
+        let Some(topic) = &self.topic else {
+            return false;
+        };
+        let is_using = words.kept.iter().any(|token| words.word(token) == "using");
+        self.act == Act::Chooses
+            && words.classes[..topic.start].ends_with(&[Class::For])
+            && (words.classes[topic.start] != Class::Definite
+                || (is_using && !words.has(&[Class::Revision])))
+    }
+
+    /// "On my laptop" limits a value, while "in the meeting" only says when it was chosen.
+    fn holds_only_somewhere(&self) -> bool {
+        let scope = self.found.name("scope").map_or(0..0, |scope| scope.range());
         let limits =
-            |token: &&Token| token.class.is_noun_or_name() && !is_occasion(self.word(token));
-        Some(Frame {
-            act,
-            topic: topic.map(|topic| self.text(topic.range())),
-            new,
-            old: found
-                .name("old")
-                .or(found.name("instead"))
-                .map(|old| self.text(old.range())),
-            look,
-            noun_and_number: is_numbered.then(|| {
-                (
-                    self.word(self.kept[value.end() - 2]),
-                    self.word(self.kept[value.end() - 1]),
-                )
-            }),
-            points_back: self.classes[..value.start()].contains('i')
-                || self.classes.ends_with("ib"),
-            is_personal: topic.is_some_and(|topic| topic.as_str().starts_with('y')),
-            needs_known_key: is_about_a_name
-                || found.name("wish").is_some()
-                || (!is_numbered && (is_purpose || found.name("loose").is_some()))
-                || (act == Act::Chooses && found.name("named").is_some()),
-            // "Netflix switched the database" may not be about ours.
-            is_scoped: self.kept[scope].iter().any(limits)
-                || (found.name("named").is_some()
-                    && found.name("old").is_none()
-                    && !self.sentence.contains(" our ")),
-            is_tentative: self.has(&[Class::Wish]) || found.name("wish").is_some(),
-        })
+            |token: &&Token| token.class.is_noun_or_name() && !is_occasion(self.words.word(token));
+        self.words.kept[scope].iter().any(limits)
+    }
+
+    /// "Netflix switched the database" may not be about ours.
+    fn may_be_anothers_deed(&self) -> bool {
+        let is_surely_ours = self.act == Act::Changes
+            && (self.found.name("old").is_some() || self.words.sentence.contains(" our "));
+        self.found.name("doer").is_some() && !is_surely_ours
     }
 }
 
 #[test]
 fn every_frame_reads_its_sample() {
-    for (act, frame, sample) in FRAMES {
+    for (act, frame, sample) in super::english_frames::FRAMES {
         let found = clauses(sample)
             .pop()
             .and_then(|clause| clause.frame)
             .unwrap_or_else(|| panic!("no frame in {sample}"));
-        let topic = frame.contains("topic").then_some("port");
+        let topic = frame.to_lowercase().contains("topic").then_some("port");
         assert_eq!(
             (found.act, found.topic, found.new),
             (*act, topic, "7002"),

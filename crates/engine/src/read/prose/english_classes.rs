@@ -1,151 +1,111 @@
 //! The classes of English words, and what each can do in a clause.
 
-/// A class of English words. Each has a letter, so that a clause becomes a short string and a frame
-/// a regular expression over it.
+/// A class of English words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[repr(u8)]
 pub(super) enum Class {
     /// A word that is still to be looked up, or the start of a listed phrase.
-    Unclassified = 0,
+    Unclassified,
     /// "the", "our"
-    Definite = b'd',
+    Definite,
     /// "my"
-    Mine = b'y',
+    Mine,
     /// "a", "some", and any word of grammar that is in no other class
-    Indefinite = b'a',
+    Indefinite,
     /// "we", "you", "let's"
-    Person = b'w',
+    Person,
     /// "it", "that"
-    It = b'i',
+    It,
     /// "is", "becomes"
-    Is = b'b',
+    Is,
     /// "was", "were"
-    Was = b'p',
+    Was,
     /// "to", "into"
-    To = b't',
+    To,
     /// "->", "="
-    Arrow = b'>',
+    Arrow,
     /// "from"
-    From = b'f',
+    From,
     /// "as"
-    As = b's',
+    As,
     /// "for"
-    For = b'r',
+    For,
     /// "of"
-    Of = b'o',
+    Of,
     /// "with"
-    With = b'h',
+    With,
     /// "by"
-    By = b'B',
+    By,
     /// "in", "at", "during"
-    Place = b'P',
+    Place,
     /// "after", "since", "because of"
-    Since = b'L',
+    Since,
     /// "instead of", "rather than"
-    InsteadOf = b'I',
+    InsteadOf,
     /// "about", "regarding"
-    About = b'T',
+    About,
     /// "around", "at least"
-    Roughly = b'A',
+    Roughly,
     /// "or", "than"
-    Or = b'&',
+    Or,
     /// A verb that can take any word as its value: "change", "set"
-    Change = b'C',
+    Change,
     /// A verb that also moves and edits things, so it needs a distinct value: "move", "update"
-    Move = b'G',
+    Move,
     /// "use", "go with"
-    Choose = b'U',
+    Choose,
     /// "uses", "runs on"
-    RunsOn = b'u',
+    RunsOn,
     /// "make", "call"
-    Make = b'm',
+    Make,
     /// "replace", "takes over"
-    Replace = b'R',
+    Replace,
     /// "drop", "no longer"
-    Abandon = b'D',
+    Abandon,
     /// "what", "how"
-    Asking = b'q',
+    Asking,
     /// "if", "unless"
-    If = b'F',
+    If,
     /// "might", "for example", and a quotation that is only talked about
-    Hypothesis = b'H',
+    Hypothesis,
     /// "used to", "their"
-    Elsewhere = b'Y',
+    Elsewhere,
     /// "not", "never"
-    Not = b'!',
+    Not,
     /// "rejected", "rolled back"
-    Veto = b'V',
+    Veto,
     /// "said", "plans to"
-    Hearsay = b'S',
+    Hearsay,
     /// "just", "please"
-    Filler = b'x',
+    Filler,
     /// "now", "actually"
-    Revision = b'z',
+    Revision,
     /// "should", "would like"
-    Wish = b'e',
+    Wish,
     /// "yes", "go ahead"
-    Yes = b'k',
+    Yes,
     /// A joint between clauses, across which a mood carries on
-    Comma = b',',
+    Comma,
     /// A semicolon, "so" or "because", after which the mood has ended
-    Break = b';',
+    Break,
     /// "but", "although"
-    But = b'/',
+    But,
     /// "and"
-    And = b'+',
+    And,
     /// Any other word in lower case
-    Noun = b'n',
+    Noun,
     /// A name or an identifier
-    Name = b'N',
+    Name,
     /// A capital that may only be the start of the sentence
-    Capitalised = b'M',
+    Capitalised,
     /// A number, an amount or a date
-    Number = b'9',
+    Number,
 }
 
 impl Class {
-    /// The letter that stands for this class in a frame.
+    /// A letter of its own, so that a clause becomes a short string that a pattern can match.
     pub(super) fn letter(self) -> char {
-        char::from(self as u8)
-    }
-
-    /// Whether a frame may start here, in the middle of other words.
-    pub(super) fn can_start_clause(self) -> bool {
-        matches!(
-            self,
-            Self::Person
-                | Self::Definite
-                | Self::Mine
-                | Self::Choose
-                | Self::Change
-                | Self::Move
-                | Self::Make
-                | Self::Name
-        )
-    }
-
-    /// Whether a frame may start here whatever stands before.
-    pub(super) fn always_starts_clause(self) -> bool {
-        matches!(self, Self::Person | Self::Choose)
-    }
-
-    /// Whether the next word belongs to the same phrase, and so cannot start a frame.
-    pub(super) fn binds_next_word(self) -> bool {
-        matches!(
-            self,
-            Self::Place
-                | Self::Of
-                | Self::For
-                | Self::With
-                | Self::As
-                | Self::From
-                | Self::To
-                | Self::Or
-                | Self::And
-                | Self::Noun
-                | Self::Name
-                | Self::Number
-        )
+        const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+        char::from(LETTERS[self as usize])
     }
 
     /// Whether a frame reads the same without this word.

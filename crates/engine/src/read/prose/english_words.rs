@@ -160,6 +160,15 @@ pub(super) static CLASS_OF: LazyLock<FxHashMap<String, Class>> = LazyLock::new(|
     classes
 });
 
+/// The class with this name, as a frame spells it.
+pub(super) fn class_named(name: &str) -> Class {
+    let by_form = [Class::Noun, Class::Name, Class::Capitalised, Class::Number];
+    let mut classes = CLASSES.iter().map(|(class, _)| *class).chain(by_form);
+    classes
+        .find(|class| format!("{class:?}") == name)
+        .expect("a built-in frame names only known classes")
+}
+
 static QUANTITIES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
     word_set(
         "zero two three four five six seven eight nine ten eleven twelve fifteen twenty thirty \

@@ -7,6 +7,7 @@ mod chinese;
 pub(crate) mod clause;
 mod english;
 mod english_classes;
+mod english_frames;
 mod english_lexer;
 mod english_words;
 
@@ -30,9 +31,7 @@ pub(crate) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
 
 /// Whether `text` is free of questions, conditions, examples, memories and negations.
 pub(crate) fn is_assertion(text: &str) -> bool {
-    clauses(text)
-        .iter()
-        .all(|clause| matches!(clause.mood, Mood::Plain | Mood::Reported))
+    clauses(text).iter().all(Clause::is_asserted)
 }
 
 /// Whether `text` is itself a sentence about some topic's value.

@@ -47,6 +47,7 @@ pub(super) const CHINESE: CueWords = CueWords {
     departures: &[r"从 ?"],
     musings: &[r"如果|也许|可能|要不要|[吗呢]"],
     count_questions: &[r"几次|多少次|次数|几遍"],
+    rate_questions: &[r"[每一](?:小时|天|周|个?月|年)"],
     counts_of_deeds: &[r"^[我他她][^们]"],
     counts_of_words: &[r"提到|提及|出现|说[了过]"],
     counting_words: "",

@@ -85,6 +85,11 @@ pub(super) const ENGLISH: CueWords = CueWords {
         r"^count\>",
         r"how many \w+ (?:were there|are there|occurred|happened)",
     ],
+    rate_questions: &[
+        r"how often",
+        r"times (?:do|does) ",
+        r" (?:per|a|each) (?:hour|day|week|month|year)",
+    ],
     counts_of_deeds: &[concat!(
         r"(?:times|often) (?:did|do|does|has|have|had) (?:I|he|she|they",
         r"|[A-Z][a-z]+ [a-z]+ [a-z]+) ",

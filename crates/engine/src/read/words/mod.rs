@@ -94,6 +94,8 @@ pub(crate) struct CueWords {
     // A task that asks how often.
     /// These ask for a count.
     pub(crate) count_questions: Patterns,
+    /// These may ask for a rate, such as "every six hours", rather than for a count.
+    pub(crate) rate_questions: Patterns,
     /// These ask how often a person did something.
     pub(crate) counts_of_deeds: Patterns,
     /// These ask how often something was said.

@@ -1,14 +1,14 @@
-//! Decides what the clauses of an ordinary sentence mean for the ledger. It knows no language.
+//! Lets ordinary sentences set, change or cast doubt on the ledger's values.
 //!
-//! Only a clause that fits a known frame from end to end can set a value for certain. Anything else
-//! that might bear on a key casts doubt on it.
+//! Only a clause that fits a known frame from end to end can give a value (`setting`). Anything else
+//! that might bear on a key casts doubt on it (`doubts`). The `reader` takes the clauses in order,
+//! and the `focus` remembers what an "it" would mean.
 
+mod doubts;
+mod focus;
 mod reader;
 mod reading;
+mod setting;
 
 pub(super) use reader::Reader;
-pub(super) use reading::Remark;
-
-/// In a longer sentence, a key and a value may have nothing to do with each other, unless a frame
-/// ties them.
-const MAX_GUESSED_BYTES: usize = 120;
+pub(super) use reading::{Remark, Shape};

@@ -1,14 +1,15 @@
-//! One clause against the ledger: what it mentions, what value it offers, and how surely that is
-//! taken.
+//! One clause against the ledger: the facts that it mentions, and the values that it offers.
 
 use rustc_hash::FxHashSet;
 
-use super::MAX_GUESSED_BYTES;
-use crate::read::prose::clause::{Act, Certainty, Clause, Frame, Look};
+use crate::read::prose::clause::{Act, Clause, Frame, Look, Mood};
 use crate::read::prose::{is_quantity, look_of};
 use crate::state::phrases::atoms;
-use crate::state::{FactId, Ledger, Origin};
+use crate::state::{FactId, Ledger};
 use crate::text::script::is_han;
+
+/// A sentence this short has no room to be about anything of its own.
+const BRIEF_BYTES: usize = 44;
 
 /// One sentence that holds no explicit statement.
 pub(crate) struct Remark<'a> {
@@ -26,7 +27,7 @@ pub(crate) struct Remark<'a> {
 
 /// A new value is usually of the old one's kind.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Name,
     /// Digits alone.
     Number,
@@ -35,7 +36,7 @@ pub(super) enum Shape {
 }
 
 impl Shape {
-    pub(super) fn of(value: &str) -> Self {
+    pub(crate) fn of(value: &str) -> Self {
         if value.bytes().all(|byte| byte.is_ascii_digit()) {
             Self::Number
         } else if is_quantity(value) {
@@ -78,61 +79,53 @@ impl<'a> Reading<'a> {
         overlaps(self.clause.text, &ledger.facts[id].value)
     }
 
-    /// A faint key becomes a fact by a guess only where the sentence changes something, or is too
-    /// short to wander.
-    pub(super) fn may_confirm(&self, id: FactId, ledger: &Ledger) -> bool {
-        let changes = self.revises || (self.clause.signals_change && self.clause.is_report);
-        ledger.facts[id].origin != Origin::Faint
-            || changes
-            || self.remark.sentence.len() <= MAX_GUESSED_BYTES / 2
+    pub(super) fn is_brief(&self) -> bool {
+        self.remark.sentence.len() <= BRIEF_BYTES
     }
 
-    /// What in the clause could be a new value for the fact.
-    pub(super) fn candidates(&self, id: FactId, ledger: &Ledger) -> Vec<&'a str> {
+    /// Whether the clause has a "now" or an "actually", or gives up or denies a value.
+    pub(super) fn is_a_revision(&self) -> bool {
+        let denies_a_value = self.clause.mood == Mood::Negated && !self.valued.is_empty();
+        self.clause.is_fresh || self.clause.drops || denies_a_value
+    }
+
+    /// An assistant decides nothing. It counts when it tells what it did, or states a fact briefly.
+    pub(super) fn speaker_counts(&self) -> bool {
+        let frame = self.clause.frame;
+        let describes = frame.is_some_and(|frame| frame.act == Act::Describes);
+        self.remark.is_human || self.clause.is_report || (describes && !self.remark.is_advice)
+    }
+
+    /// Whether anything in the clause could be a new value for the fact.
+    pub(super) fn offers_a_value_for(&self, id: FactId, ledger: &Ledger) -> bool {
         let fact = &ledger.facts[id];
-        let shape = Shape::of(&fact.value);
-        // Where the value is a lower-case name such as "pnpm", any word that is not an everyday one
-        // may be.
-        let is_lower_case = fact.value.starts_with(|c: char| c.is_ascii_lowercase());
-        let words = self
-            .clause
-            .words
-            .iter()
-            .filter(|word| is_lower_case && look_of(word) == Look::Distinct);
-        let was_replaced = |value: &str| {
-            fact.sources[0] == self.remark.segment
-                && fact
-                    .past
-                    .last()
-                    .is_some_and(|(old, _)| overlaps(old, value))
+        let mut offered = self.clause.values.clone();
+        // Beside a lower-case name such as "pnpm", any word that is not an everyday one may be one.
+        if fact.value.starts_with(|c: char| c.is_ascii_lowercase()) {
+            let words = self.clause.words.iter();
+            offered.extend(words.filter(|word| look_of(word) == Look::Distinct));
+        }
+        let was_just_replaced = |value: &str| {
+            let old = fact.past.last();
+            fact.source() == self.remark.segment && old.is_some_and(|(old, _)| overlaps(old, value))
         };
-        let is_new = |value: &&str| {
-            !self.remark.people.contains(*value)
+        let is_new = |value: &str| {
+            !self.remark.people.contains(value)
                 && !overlaps(&fact.value, value)
                 && !overlaps(&fact.key, value)
-                && !was_replaced(value)
+                && !was_just_replaced(value)
         };
-        let fits = |value: &&str| {
+        let shape = Shape::of(&fact.value);
+        let fits = |value: &str| {
             if self.named.contains(&id) {
                 Shape::of(value).is_like(shape)
             } else {
                 Shape::of(value) == shape
             }
         };
-        self.clause
-            .values
-            .iter()
-            .chain(words)
-            .copied()
-            .filter(is_new)
-            .filter(fits)
-            .collect()
-    }
-
-    pub(super) fn only_candidate(&self, id: FactId, ledger: &Ledger) -> Option<&'a str> {
-        <[_; 1]>::try_from(self.candidates(id, ledger))
-            .ok()
-            .map(|[value]| value)
+        offered
+            .into_iter()
+            .any(|value| fits(value) && is_new(value))
     }
 
     /// The key that a frame names, and the value for it.
@@ -160,138 +153,13 @@ impl<'a> Reading<'a> {
                 }
             }
             (None, Some((noun, number)))
-                if is_known(noun) || !ledger.ending_in(noun).is_empty() =>
+                if is_known(noun) || !ledger.similar_to(noun).is_empty() =>
             {
                 (Some(noun.to_owned()), number)
-            }
-            // "小周是值班人" names the value first.
-            (Some(topic), None)
-                if frame.act == Act::Describes
-                    && topic.contains(is_han)
-                    && topic.chars().count() <= 4
-                    && !topic.contains('个')
-                    && is_known(frame.new)
-                    && !is_known(&topic) =>
-            {
-                (Some(frame.new.to_owned()), frame.topic.unwrap_or_default())
             }
             (topic, _) => (topic, frame.new),
         }
     }
-
-    /// Gives a key its first value. A doubtful one is kept faint: it is never shown, but makes the
-    /// key known.
-    pub(super) fn introduce(
-        &self,
-        key: &str,
-        value: &str,
-        certainty: Certainty,
-        frame: &Frame<'_>,
-        ledger: &mut Ledger,
-    ) -> Option<FactId> {
-        if let Some(id) = ledger.find(key) {
-            return self.commit(id, value, certainty, frame, ledger);
-        }
-        if frame.look == Look::Judgement || frame.needs_known_key {
-            return None;
-        }
-        let is_value =
-            frame.look == Look::Distinct || (frame.act == Act::Changes && !value.contains(' '));
-        let is_clear = certainty == Certainty::Sure && is_value && !frame.is_scoped;
-        Some(ledger.set(
-            key,
-            value,
-            if is_clear {
-                Origin::Prose
-            } else {
-                Origin::Faint
-            },
-            self.remark.segment,
-        ))
-    }
-
-    /// Gives a known key a value, as surely as the wording allows.
-    pub(super) fn commit(
-        &self,
-        id: FactId,
-        value: &str,
-        certainty: Certainty,
-        frame: &Frame<'_>,
-        ledger: &mut Ledger,
-    ) -> Option<FactId> {
-        let fact = &ledger.facts[id];
-        let is_mere_description = frame.act == Act::Describes && !self.revises;
-        let is_like_current = Shape::of(value).is_like(Shape::of(&fact.value));
-        let allowed = match frame.look {
-            Look::Judgement => return Some(id),
-            _ if fact.origin == Origin::Faint
-                && ((frame.look != Look::Distinct && frame.act != Act::Changes)
-                    || frame.needs_known_key) =>
-            {
-                return Some(id);
-            }
-            Look::Distinct if fact.has_value(value) => Certainty::Sure,
-            // "The cache is warm" says nothing new where the cache is Redis, and "the theme is
-            // dark" may.
-            Look::Ordinary
-                if is_mere_description && !fact.value.starts_with(char::is_lowercase) =>
-            {
-                return Some(id);
-            }
-            Look::Ordinary if is_mere_description || !is_like_current => Certainty::Possible,
-            Look::Ordinary if frame.act != Act::Changes || value.contains(' ') => Certainty::Likely,
-            _ if is_mere_description && (!is_like_current || !self.remark.is_human) => {
-                Certainty::Possible
-            }
-            _ if frame.needs_known_key
-                && !self.revises
-                && !(frame.act == Act::Chooses && frame.is_tentative) =>
-            {
-                Certainty::Possible
-            }
-            _ if frame.is_scoped && self.remark.sentence.len() > MAX_GUESSED_BYTES => {
-                Certainty::Possible
-            }
-            _ if frame.is_scoped || !is_like_current || (frame.is_tentative && !self.revises) => {
-                Certainty::Likely
-            }
-            _ => Certainty::Sure,
-        };
-        let certainty = certainty.min(allowed);
-        if certainty == Certainty::Sure || frame.act == Act::Changes || self.may_confirm(id, ledger)
-        {
-            ledger.weigh(id, value, certainty, self.remark.segment);
-        }
-        Some(id)
-    }
-}
-
-impl Ledger {
-    /// Takes a value from prose: outright, flagged, or only as a doubt on the current one.
-    pub(super) fn weigh(&mut self, id: FactId, value: &str, certainty: Certainty, segment: usize) {
-        let fact = &self.facts[id];
-        let (is_same, is_typed) = (fact.has_value(value), fact.is_typed());
-        match certainty {
-            _ if is_same
-                && (certainty < Certainty::Sure
-                    || (fact.is_certain() && fact.origin != Origin::Faint)) => {}
-            // Doubtful readings add up to a fact only where they agree on its kind, under a key
-            // that is no mere word.
-            Certainty::Possible if fact.origin == Origin::Faint => {}
-            Certainty::Likely
-                if fact.origin == Origin::Faint
-                    && !(is_specific(&fact.key)
-                        && Shape::of(value).is_like(Shape::of(&fact.value))) => {}
-            Certainty::Sure => self.replace(id, value, Origin::Prose, segment),
-            // Only a certain reading displaces a value that was typed as one.
-            Certainty::Likely if !is_typed => self.contest(id, value, Origin::Prose, segment),
-            Certainty::Likely | Certainty::Possible => self.doubt(id, segment),
-        }
-    }
-}
-
-pub(super) fn is_specific(key: &str) -> bool {
-    key.contains(' ') || key.matches(is_han).count() > 2
 }
 
 /// Whether one of two phrases holds the other.

@@ -27,7 +27,7 @@ pub(super) fn asked_facts(analysis: &Analysis, task: &Task<'_>) -> Vec<FactId> {
     let mut named = Vec::new();
     let mut related = Vec::new();
     for (id, fact) in analysis.ledger.facts.iter().enumerate() {
-        if fact.origin == Origin::Faint {
+        if !fact.is_shown() {
             continue;
         }
         // Stemming every key of a large ledger is slow. A key that prose gave only once stands in
@@ -94,7 +94,6 @@ fn mention_of(fact: &Fact, analysis: &Analysis, task: &Task<'_>) -> Option<Menti
     let percent = shared * 100 / key.len();
     let is_related = match fact.origin {
         Origin::Assigned => true,
-        Origin::Faint => false,
         Origin::Listed => percent >= MIN_RELATED_PERCENT && is_typed_by_person(fact, analysis),
         Origin::Prose => {
             let shares_last_word = key.last().is_some_and(|last| task.words.contains(last));
@@ -112,7 +111,6 @@ pub(super) fn other_facts(analysis: &Analysis, task: &Task<'_>) -> Vec<FactId> {
     let is_focused = task.scope == Scope::Focused;
     let matters = |fact: &Fact| match fact.origin {
         Origin::Assigned => is_typed_by_person(fact, analysis) || !is_focused,
-        Origin::Faint => false,
         Origin::Listed => is_typed_by_person(fact, analysis) && (has_changed(fact) || !is_focused),
         Origin::Prose => has_changed(fact) && fact.is_certain() && !is_focused,
     };

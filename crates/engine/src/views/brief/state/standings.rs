@@ -51,7 +51,6 @@ impl Talk {
             Origin::Listed | Origin::Prose => {
                 !settings.is_empty() || self.is_recalled(current.segment)
             }
-            Origin::Faint => false,
         };
         is_worth_a_line.then_some(Standing {
             fact,
