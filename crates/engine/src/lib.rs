@@ -28,9 +28,10 @@ mod views;
 
 pub use error::Error;
 pub use pack::{CharCap, Limits, default_budget};
+pub use read::statements::assignment_to;
 pub use redact::{Filing, REDACTED, Redactor, filed_secrets, holds_secret};
 pub use retrieve::analysis::{Analysis, Line};
-pub use retrieve::rank::Closeness;
+pub use retrieve::rank::{Closeness, Meaning};
 pub use retrieve::reason::Reason;
 pub use source::history::is_date_field;
 pub use source::history::{

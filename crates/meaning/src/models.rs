@@ -68,6 +68,11 @@ pub const MULTILINGUAL: Model = Model {
 };
 
 impl Model {
+    /// Turns a cosine into a closeness: above 0 two texts are related, and at 1 they mean the same.
+    pub fn closeness(&self, cosine: f32) -> f32 {
+        (cosine - self.unrelated_below) / (1.0 - self.unrelated_below)
+    }
+
     /// Returns the size of the download.
     pub fn bytes(&self) -> u64 {
         self.files.iter().map(|file| file.bytes).sum()

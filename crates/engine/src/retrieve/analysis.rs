@@ -8,7 +8,7 @@ use crate::source::history::{History, Label, Turn};
 use crate::source::logs::{Log, logs};
 use crate::source::passage::{Passage, passages};
 use crate::state::rules::{Rule, standing_rules};
-use crate::state::{FactId, Graph, Ledger, Origin, Record, replay};
+use crate::state::{FactId, Graph, Ledger, Record, replay};
 use crate::text::tokens::count_stretches;
 
 /// Below this size a second thread costs more than it saves.
@@ -145,7 +145,7 @@ impl Analysis {
         self.ledger
             .facts
             .iter()
-            .filter(|fact| fact.origin != Origin::Faint)
+            .filter(|fact| fact.is_shown())
             .map(|fact| fact.record(&self.history))
     }
 

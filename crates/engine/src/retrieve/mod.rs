@@ -5,6 +5,7 @@
 //! (`vectors`) and against each other (`likeness`).
 
 pub(crate) mod analysis;
+mod gist;
 pub(crate) mod index;
 pub(crate) mod likeness;
 pub(crate) mod query;

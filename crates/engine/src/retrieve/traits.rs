@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::TermId;
+use super::gist::{Gist, gists};
 use super::index::Index;
 use crate::read::cues::Cue;
 use crate::read::rules::Force;
@@ -19,6 +20,8 @@ const MAX_SITTING_TURNS: usize = 80;
 const MIN_RARITY: f32 = 0.05;
 /// Passages with fewer terms than this say the same only if their text is the same.
 const MIN_TELLING_TERMS: usize = 3;
+/// A word ties two turns together if they are at most this many turns apart.
+const MAX_TIE_TURNS: u32 = 4;
 const QUESTION_MARKS: [char; 2] = ['?', '？'];
 
 /// Who a turn is from. An assistant's turns are far longer, so each side is measured by itself.
@@ -63,6 +66,14 @@ impl ops::IndexMut<Side> for BySide {
     }
 }
 
+/// The weight of the rare words that a passage shares with the passages near it.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct SharedWords {
+    pub(crate) with_turns_before: f32,
+    pub(crate) with_turns_after: f32,
+    pub(crate) with_own_turn: f32,
+}
+
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct PassageTraits {
     pub(crate) turn: u32,
@@ -77,6 +88,7 @@ pub(crate) struct PassageTraits {
     pub(crate) wording_hash: u64,
     /// How many other passages say the same but for their numbers.
     pub(crate) copies: u32,
+    pub(crate) shared: SharedWords,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -90,6 +102,13 @@ pub(crate) struct TurnTraits {
     pub(crate) place: u32,
     /// It holds a question mark.
     pub(crate) asks: bool,
+    /// The weight, from 0 to 1, of the rarest word that is said both shortly before it, and in it or
+    /// shortly after. Where the talk turns to another subject, this is low.
+    pub(crate) tie: f32,
+    /// The `information` of its most informative passage.
+    pub(crate) most_information: f32,
+    /// The sum of what its passages introduce.
+    pub(crate) introduces: f32,
 }
 
 impl TurnTraits {
@@ -102,6 +121,8 @@ impl TurnTraits {
 pub(crate) struct Traits {
     pub(crate) passages: Vec<PassageTraits>,
     pub(crate) turns: Vec<TurnTraits>,
+    /// There is one for each passage.
+    pub(crate) gists: Vec<Gist>,
     /// Each term's inverse frequency among turns.
     rarities: Vec<f32>,
     pub(crate) mean_turn_terms: BySide,
@@ -122,6 +143,7 @@ impl Traits {
         let mut traits = Self {
             passages: passages.iter().map(in_its_turn).collect(),
             turns: turns_in_sittings(history),
+            gists: Vec::new(),
             rarities: Vec::new(),
             mean_turn_terms: BySide::both(1.0),
             has_assistant: history.turns.iter().any(|turn| !turn.is_human()),
@@ -132,6 +154,8 @@ impl Traits {
         traits.weigh_information(history, index);
         traits.compare_wordings(history, passages, index);
         traits.measure_turns(history, passages, index);
+        traits.find_shared_words(index);
+        traits.gists = gists(history, passages, index, &traits);
         for rule in rules {
             let holder = passages.partition_point(|passage| passage.segments.end <= rule.segment);
             let passage = &mut traits.passages[holder];
@@ -190,6 +214,30 @@ impl Traits {
         }
     }
 
+    /// Fills in each passage's `shared` and each turn's `tie`.
+    fn find_shared_words(&mut self, index: &Index) {
+        let highest_rarity = (self.turns.len() as f32).ln_1p();
+        for (term, rarity) in self.rarities.iter().enumerate() {
+            // The square lets one rare word outweigh several common ones.
+            let weight = (rarity / highest_rarity).min(1.0).powi(2);
+            for pair in index.postings(term as TermId).windows(2) {
+                let (earlier, later) = (pair[0].passage as usize, pair[1].passage as usize);
+                let (first_turn, last_turn) =
+                    (self.passages[earlier].turn, self.passages[later].turn);
+                if first_turn == last_turn {
+                    self.passages[earlier].shared.with_own_turn += weight;
+                    self.passages[later].shared.with_own_turn += weight;
+                } else if last_turn - first_turn <= MAX_TIE_TURNS {
+                    self.passages[earlier].shared.with_turns_after += weight;
+                    self.passages[later].shared.with_turns_before += weight;
+                    for turn in &mut self.turns[first_turn as usize + 1..=last_turn as usize] {
+                        turn.tie = turn.tie.max(weight);
+                    }
+                }
+            }
+        }
+    }
+
     /// Fills in each passage's `wording_hash` and `copies`.
     fn compare_wordings(&mut self, history: &History, passages: &[Passage], index: &Index) {
         // A template is the hash of a passage's terms without its numbers.
@@ -234,6 +282,8 @@ impl Traits {
             }
             turn.passages += 1;
             turn.terms += terms as u32;
+            turn.most_information = turn.most_information.max(passage.information);
+            turn.introduces += passage.introduces;
             term_counts[side] += terms as f32;
             turn.asks |= QUESTION_MARKS.iter().any(|&mark| text.contains(mark));
             passage.asks = text.ends_with(QUESTION_MARKS);

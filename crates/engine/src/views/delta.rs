@@ -120,11 +120,15 @@ impl Delivered {
             |a: &Label, b: &Label| a.sentence == 0 && b.sentence == 0 && a.line + 1 == b.line;
         for run in labels.chunk_by(are_adjacent_lines) {
             gone.push(match run {
-                [first, .., last] => format!("{first}-{last}"),
+                [first, .., last] if first.to_string() != last.to_string() => {
+                    format!("{first}-{last}")
+                }
                 _ => run[0].to_string(),
             });
         }
 
+        // The lines of one entry all have its number.
+        gone.dedup();
         if gone.is_empty() {
             return None;
         }

@@ -227,6 +227,21 @@ fn a_task_that_points_at_nothing_gets_the_start_the_end_and_what_is_new_between(
 }
 
 #[test]
+fn a_summary_gets_how_a_long_reply_opens_and_closes_rather_than_its_steps() {
+    let request = "Help me with greenhouse irrigation: drip lines, a rain barrel, a solar pump.";
+    let opening = "Let's plan the greenhouse irrigation around drip lines and a rain barrel.";
+    let closing = "With the solar pump in place, the drip lines will water every bed unattended.";
+    let steps: String = (1..=12)
+        .map(|n| format!("- Check fitting {n} twice, and write down what you find there.\n"))
+        .collect();
+    let reply = format!("Sure!\n{opening}\n{steps}{closing}");
+    let history = chat(ENGLISH, &[(80, "user", request), (81, "assistant", &reply)]);
+    let text = prepare(&history, "Summarise our greenhouse plans", 100).text;
+    assert!(text.contains(opening) && text.contains(closing), "{text}");
+    assert!(text.matches("fitting").count() <= 2, "{text}");
+}
+
+#[test]
 fn when_nothing_is_relevant_the_result_says_so_and_is_short() {
     let prepared = prepare(&chat(ENGLISH, &[]), "Where is the zebra enclosure?", 2000);
     assert!(

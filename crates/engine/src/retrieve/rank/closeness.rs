@@ -1,6 +1,7 @@
 //! Adds what an embedding model says of each passage to what its words say.
 
 use super::scores::Scored;
+use super::shortlist;
 use crate::retrieve::analysis::Analysis;
 use crate::source::history::History;
 
@@ -13,6 +14,8 @@ const AFTER_WEIGHT: f32 = 1.0;
 const TRUST_IN_ASSISTANT: f32 = 0.25;
 /// A sentence of a long turn shares its vector with others.
 const TRUST_IN_LONG_TURN: f32 = 0.4;
+/// A shortlist holds the likeliest passages, so an ordinary one is like its less close ones.
+const ORDINARY_PERCENTILE: usize = 25;
 
 /// How near a piece of a message is to the task, by an embedding model.
 #[derive(Debug, Clone, Copy)]
@@ -24,15 +27,18 @@ pub struct Closeness {
     pub value: f32,
 }
 
-/// What closeness in meaning adds to the score of each passage.
-#[derive(Default)]
-pub(super) struct Lifts {
-    /// For each passage, how far it is above the mean.
+/// How near in meaning each passage of one history is to one task.
+#[derive(Debug, Default)]
+pub struct Meaning {
+    /// For each passage, how far it is above an ordinary one.
     closeness: Vec<f32>,
+    /// Whether any passage has to do with the task.
+    pub(crate) finds_something: bool,
 }
 
-impl Lifts {
-    pub(super) fn new(analysis: &Analysis, pieces: &[Closeness]) -> Self {
+impl Meaning {
+    /// Takes the pieces of a notebook's entries, in the history's order.
+    pub fn of_pieces(analysis: &Analysis, pieces: &[Closeness]) -> Self {
         if pieces.is_empty() {
             return Self::default();
         }
@@ -42,7 +48,39 @@ impl Lifts {
                 trust_in(analysis, passage) * above_mean(analysis, passage, pieces, mean)
             })
             .collect();
-        Self { closeness }
+        Self {
+            closeness,
+            finds_something: pieces.iter().any(|piece| piece.value > 0.0),
+        }
+    }
+
+    /// Has `compare` say how near the passages that promise most by their words are to the task, as
+    /// a [`Closeness::value`] for each text. The other passages count as ordinary ones.
+    pub fn of_shortlist<E>(
+        analysis: &Analysis,
+        task: &str,
+        compare: impl FnOnce(&[&str]) -> Result<Vec<f32>, E>,
+    ) -> Result<Self, E> {
+        let passages = shortlist(analysis, task);
+        if passages.is_empty() {
+            return Ok(Self::default());
+        }
+        let text_of = |&passage: &usize| analysis.history.body_of(&analysis.segments_of(passage));
+        let texts: Vec<&str> = passages.iter().map(text_of).collect();
+        let values = compare(&texts)?;
+
+        let mut sorted = values.clone();
+        sorted.sort_by(f32::total_cmp);
+        let ordinary_place = sorted.len() * ORDINARY_PERCENTILE / 100;
+        let ordinary = sorted.get(ordinary_place).copied().unwrap_or_default();
+        let mut closeness = vec![0.0; analysis.passages.len()];
+        for (&passage, value) in passages.iter().zip(&values) {
+            closeness[passage] = trust_in(analysis, passage) * (value - ordinary);
+        }
+        Ok(Self {
+            closeness,
+            finds_something: values.iter().any(|&value| value > 0.0),
+        })
     }
 
     pub(super) fn closeness(&self) -> impl Iterator<Item = Scored> {
@@ -51,7 +89,7 @@ impl Lifts {
     }
 
     /// What is added to the passage's score.
-    pub(super) fn at(&self, passage: usize) -> f32 {
+    pub(super) fn lift(&self, passage: usize) -> f32 {
         let of = |passage: usize| self.closeness.get(passage).copied().unwrap_or_default();
         OWN_WEIGHT * of(passage)
             + BEFORE_WEIGHT * of(passage.wrapping_sub(1))

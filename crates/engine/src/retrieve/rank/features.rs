@@ -11,7 +11,7 @@ use crate::retrieve::task::Answer;
 use crate::source::history::Kind;
 
 /// How many features a passage has.
-pub(super) const FEATURES: usize = 83;
+pub(super) const FEATURES: usize = 123;
 
 /// A passage is compared with only this many others of its turn on either side.
 const MAX_SIBLINGS: usize = 60;
@@ -24,11 +24,15 @@ type Feature = (&'static str, f32);
 impl Survey<'_> {
     pub(super) fn features(&self, passage: usize) -> [Feature; FEATURES] {
         let turn = self.analysis.traits.passages[passage].turn as usize;
-        let groups: [&[Feature]; 8] = [
+        let groups: [&[Feature]; 12] = [
             &self.words_in_passage(passage, turn),
             &self.words_in_turn(turn),
             &self.words_around_turn(turn),
             &self.words_of_best_hits(passage),
+            &self.place_in_thread(passage, turn),
+            &self.words_shared_nearby(passage, turn),
+            &self.gist_of_turn(passage, turn),
+            &self.gist_for_a_summary(passage, turn),
             &self.who_and_when(turn),
             &self.kind_of_passage(passage, turn),
             &self.cue_words(passage),
@@ -145,6 +149,110 @@ impl Survey<'_> {
         ]
     }
 
+    /// How the passage stands to the turns that bring up the task's subject.
+    fn place_in_thread(&self, passage: usize, turn: usize) -> [Feature; 14] {
+        let threads = &self.threads;
+        let opening_before = |distance| threads.openings.at(turn.wrapping_sub(distance));
+        let pull = threads.pull_from_before(turn);
+        let echo = threads.echo(passage);
+        let may_give_a_value =
+            self.cue(passage, Cue::Number) > 0.0 || self.cue(passage, Cue::Capital) > 0.0;
+        [
+            ("opens_thread", opening_before(0)),
+            ("opening_one_turn_before", opening_before(1)),
+            ("opening_two_turns_before", opening_before(2)),
+            ("opening_three_turns_before", opening_before(3)),
+            ("opening_four_turns_before", opening_before(4)),
+            ("thread_before", pull),
+            ("thread_after", threads.pull_from_after(turn)),
+            ("unbroken_thread", threads.unbroken_pull(turn)),
+            ("place_in_best_thread", threads.place_in_best_thread(turn)),
+            ("rival_thread", threads.rival_opening),
+            ("value_in_thread", pull * flag(may_give_a_value)),
+            ("coverage_so_far", self.matches.coverage_around(turn, 5, 0)),
+            ("echoes_an_earlier_hit", echo.of_words.ln_1p()),
+            ("echoes_its_value", echo.of_values),
+        ]
+    }
+
+    /// How the passage hangs together with the talk around it, whatever the task.
+    fn words_shared_nearby(&self, passage: usize, turn: usize) -> [Feature; 7] {
+        let traits = &self.analysis.traits;
+        let shared = traits.passages[passage].shared;
+        let tie_after = traits.turns.get(turn + 1).map_or(0.0, |next| next.tie);
+        let most_in_turn = traits.turns[turn].most_information.max(f32::MIN_POSITIVE);
+        let information = traits.passages[passage].information;
+        let follows_assistant = turn > 0 && !self.analysis.history.turns[turn - 1].is_human();
+        [
+            ("shares_with_turns_before", shared.with_turns_before.ln_1p()),
+            ("shares_with_turns_after", shared.with_turns_after.ln_1p()),
+            ("shares_with_own_turn", shared.with_own_turn.ln_1p()),
+            ("tie_before", traits.turns[turn].tie),
+            ("tie_after", tie_after),
+            ("information_in_turn", information / most_in_turn),
+            ("follows_the_assistant", flag(follows_assistant)),
+        ]
+    }
+
+    /// How well the passage stands for its turn, and how much is new in that exchange.
+    fn gist_of_turn(&self, passage: usize, turn: usize) -> [Feature; 9] {
+        let traits = &self.analysis.traits;
+        let gist = traits.gists[passage];
+        let rarity_scale = log(traits.turns.len());
+        let request = self.request_behind(turn);
+        let news = traits.turns[request].introduces / rarity_scale;
+        [
+            ("opens_turn", gist.opens),
+            ("closes_turn", gist.closes),
+            ("listed", flag(gist.is_listed)),
+            ("restates", (gist.restates / rarity_scale).ln_1p()),
+            ("sums_up", (gist.sums_up / rarity_scale).ln_1p()),
+            ("standing_in_turn", gist.standing),
+            ("request_introduces", news.ln_1p()),
+            ("request_match", self.matches.turn_among_peers.at(request)),
+            ("request_feedback", self.turn_feedback(request)),
+        ]
+    }
+
+    /// A summary needs other sentences than a question does. Few of the tasks that the model is
+    /// fitted on ask for one, so it is given these products ready made.
+    fn gist_for_a_summary(&self, passage: usize, turn: usize) -> [Feature; 9] {
+        let gist = self.analysis.traits.gists[passage];
+        let rarity_scale = log(self.analysis.traits.turns.len());
+        let by_assistant = flag(!self.analysis.history.turns[turn].is_human());
+        let features = [
+            ("summary_by_assistant", by_assistant),
+            ("summary_opens", gist.opens * gist.opens),
+            ("summary_closes", gist.closes * gist.closes),
+            ("summary_listed", flag(gist.is_listed)),
+            ("summary_sums_up", (gist.sums_up / rarity_scale).ln_1p()),
+            ("summary_standing", gist.standing),
+            ("summary_match", self.matches.passage.at(passage)),
+            ("summary_turn_match", self.matches.turn_among_peers.at(turn)),
+            ("summary_wide", self.matches.wide.at(turn)),
+        ];
+        let is_wanted = flag(self.task.wants(Answer::Summary));
+        features.map(|(name, value)| (name, is_wanted * value))
+    }
+
+    /// The turn itself if a person spoke it, or else the one that it answers.
+    fn request_behind(&self, turn: usize) -> usize {
+        if self.analysis.history.turns[turn].is_human() {
+            turn
+        } else {
+            turn.saturating_sub(1)
+        }
+    }
+
+    /// The best feedback score among the first passages of a turn.
+    fn turn_feedback(&self, turn: usize) -> f32 {
+        let passages = self.analysis.traits.turns[turn].passage_range();
+        let scores = passages
+            .take(MAX_SIBLINGS)
+            .map(|passage| self.feedback.at(passage));
+        scores.fold(0.0, f32::max)
+    }
+
     /// Who spoke the turn, and when.
     fn who_and_when(&self, turn: usize) -> [Feature; 12] {
         let turns = &self.analysis.history.turns;
@@ -225,12 +333,13 @@ impl Survey<'_> {
     }
 
     /// What kind of task and history it is. These are the same for every passage.
-    fn kind_of_task(&self) -> [Feature; 10] {
+    fn kind_of_task(&self) -> [Feature; 11] {
         let wants = |answer| flag(self.task.wants(answer));
         [
             ("wants_a_time", wants(Answer::Time)),
             ("wants_an_amount", wants(Answer::Amount)),
-            ("wants_an_overview", wants(Answer::Overview)),
+            ("wants_a_summary", wants(Answer::Summary)),
+            ("wants_a_sequence", wants(Answer::Sequence)),
             ("wants_what_the_assistant_said", wants(Answer::Recall)),
             ("wants_advice", wants(Answer::Advice)),
             ("wants_yes_or_no", wants(Answer::YesOrNo)),

@@ -65,7 +65,7 @@ fn feedback_terms(analysis: &Analysis, task: &Task<'_>, hits: &[Scored]) -> Vec<
 }
 
 /// A passage's terms that the task lacks and some other passage has, each once.
-fn other_terms(analysis: &Analysis, task: &Task<'_>, passage: usize) -> Vec<TermId> {
+pub(super) fn other_terms(analysis: &Analysis, task: &Task<'_>, passage: usize) -> Vec<TermId> {
     let mut terms = analysis.index.terms_of(passage).to_vec();
     terms.sort_unstable();
     terms.dedup();

@@ -12,6 +12,7 @@ mod matches;
 mod order;
 mod scores;
 mod survey;
+mod threads;
 mod timing;
 
 use std::ops::Range;
@@ -21,8 +22,7 @@ use super::analysis::Analysis;
 use super::reason::Reason;
 use super::task::{Scope, Task};
 use crate::fitted::network::Model;
-pub use closeness::Closeness;
-use closeness::Lifts;
+pub use closeness::{Closeness, Meaning};
 use features::FEATURES;
 pub(crate) use matches::score_passages;
 use scores::{Scored, best};
@@ -40,6 +40,8 @@ const BUDGET_TOKENS_PER_CANDIDATE: usize = 6;
 /// many of each are judged besides.
 const LINKED_CANDIDATES: usize = 200;
 const CLOSE_CANDIDATES: usize = 300;
+/// An embedding model reads this much of a history for one task, which takes a second or two.
+const SHORTLIST_TOKENS: u32 = 8000;
 
 /// A passage that is worth keeping, with the strongest thing to be said for it.
 #[derive(Debug, Clone, Copy)]
@@ -52,7 +54,7 @@ pub(crate) struct Ranked {
 pub(crate) fn rank(
     analysis: &Analysis,
     task: &Task<'_>,
-    closeness: &[Closeness],
+    meaning: &Meaning,
     budget_tokens: usize,
     model: &Model,
 ) -> Vec<Ranked> {
@@ -60,30 +62,55 @@ pub(crate) fn rank(
         return coverage::rank(analysis);
     }
     let survey = Survey::new(analysis, task);
-    let lifts = Lifts::new(analysis, closeness);
+    let scores = scores(&survey, meaning, budget_tokens, model);
+    order::by_worth_per_token(analysis, &scores, |passage| survey.reason(passage))
+}
+
+/// The score of each candidate, in the history's order.
+fn scores(
+    survey: &Survey<'_>,
+    meaning: &Meaning,
+    budget_tokens: usize,
+    model: &Model,
+) -> Vec<Scored> {
     let mut scores = Vec::new();
-    for passage in candidates(&survey, &lifts, budget_tokens) {
+    for passage in candidates(survey, meaning, budget_tokens) {
         let features = survey.features(passage).map(|(_name, value)| value);
-        let score = model.score(&features) + survey.prior(passage) + lifts.at(passage);
+        let score = model.score(&features) + survey.prior(passage) + meaning.lift(passage);
         scores.push(Scored::new(passage, score));
     }
-    order::by_worth_per_token(analysis, &scores)
-        .into_iter()
-        .map(|passage| Ranked {
-            passage,
-            reason: survey.reason(passage),
-        })
+    scores
+}
+
+/// The passages that are worth embedding for a task, best first. A task that names nothing has none.
+fn shortlist(analysis: &Analysis, task: &str) -> Vec<usize> {
+    let task = Task::new(task, analysis);
+    if task.scope == Scope::Broad {
+        return Vec::new();
+    }
+    let survey = Survey::new(analysis, &task);
+    let mut scores = scores(&survey, &Meaning::default(), 0, &SHIPPED);
+    scores.sort_unstable_by(Scored::best_first);
+    let mut tokens = 0;
+    let fits = |&passage: &usize| {
+        tokens += analysis.tokens_of(passage);
+        tokens <= SHORTLIST_TOKENS
+    };
+    scores
+        .iter()
+        .map(|scored| scored.index)
+        .take_while(fits)
         .collect()
 }
 
 /// The passages that the model judges, in the history's order.
-fn candidates(survey: &Survey<'_>, lifts: &Lifts, budget_tokens: usize) -> Vec<usize> {
+fn candidates(survey: &Survey<'_>, meaning: &Meaning, budget_tokens: usize) -> Vec<usize> {
     let count = MIN_CANDIDATES.max(budget_tokens / BUDGET_TOKENS_PER_CANDIDATE);
     let passages = 0..survey.analysis.passages.len();
     let promises = passages.map(|passage| Scored::new(passage, survey.promise(passage)));
     let mut chosen = best(promises, count);
     chosen.extend(best(survey.linked(), LINKED_CANDIDATES));
-    chosen.extend(best(lifts.closeness(), CLOSE_CANDIDATES));
+    chosen.extend(best(meaning.closeness(), CLOSE_CANDIDATES));
 
     let mut candidates: Vec<usize> = chosen.iter().map(|scored| scored.index).collect();
     candidates.sort_unstable();
@@ -117,6 +144,6 @@ pub(crate) fn described_candidates(
             features: survey.features(passage),
         }
     };
-    let passages = candidates(&survey, &Lifts::default(), budget_tokens);
+    let passages = candidates(&survey, &Meaning::default(), budget_tokens);
     passages.into_iter().map(describe).collect()
 }

@@ -5,8 +5,11 @@ use std::cmp::Reverse;
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
+use super::Ranked;
 use super::scores::Scored;
 use crate::retrieve::analysis::Analysis;
+use crate::retrieve::reason::Reason;
+use crate::source::history::Role;
 
 /// What a quotation's label costs.
 const LABEL_TOKENS: f32 = 3.0;
@@ -17,6 +20,17 @@ const NEGLIGIBLE_SHARE: f32 = 0.005;
 /// The model can be too sure of itself, so up to this size only the worthless is dropped.
 const CHEAP_TOKENS: u32 = 2000;
 const WORTHLESS_SHARE: f32 = 1e-6;
+/// The answer is clear if the best passages hold this share of the evidence in so few tokens.
+const CLEAR_SHARE: f32 = 0.9;
+const CLEAR_TOKENS: u32 = 200;
+/// Beside a clear answer, a passage needs this share of the evidence, or more if nothing but a few
+/// common words ties it to the task.
+const MIN_SHARE_IF_TIED: f32 = 1e-4;
+const MIN_SHARE_IF_LOOSE: f32 = 1e-3;
+/// This many of the best sentences of an assistant's long reply are taken together. Each keeps this
+/// much of its own worth, so that the best of them still comes first.
+const POOLED_SENTENCES: usize = 3;
+const UNPOOLED_SHARE: f32 = 0.02;
 /// A question of no more terms than this tells nothing by itself.
 const MAX_BARE_QUESTION_TERMS: u32 = 16;
 /// A short answer is worth at least this much of such a question.
@@ -35,7 +49,11 @@ struct Worth {
 }
 
 /// The passages that are worth sending, best first. `scores` is in the history's order.
-pub(super) fn by_worth_per_token(analysis: &Analysis, scores: &[Scored]) -> Vec<usize> {
+pub(super) fn by_worth_per_token(
+    analysis: &Analysis,
+    scores: &[Scored],
+    reason_for: impl Fn(usize) -> Reason,
+) -> Vec<Ranked> {
     let top = scores
         .iter()
         .map(|scored| scored.score)
@@ -48,6 +66,7 @@ pub(super) fn by_worth_per_token(analysis: &Analysis, scores: &[Scored]) -> Vec<
         })
         .collect();
     lift_answers(analysis, &mut worths);
+    pool_replies(analysis, &mut worths);
 
     let costs = Costs::new(analysis, &worths);
     costs.sort(&mut worths);
@@ -56,7 +75,57 @@ pub(super) fn by_worth_per_token(analysis: &Analysis, scores: &[Scored]) -> Vec<
     costs.sort(&mut worths);
 
     worths.truncate(count_worthwhile(analysis, &worths));
-    worths.iter().map(|worth| worth.passage).collect()
+    without_padding(analysis, &worths, reason_for)
+}
+
+/// Beside a clear answer, leaves out the small talk, however much room there is for it.
+fn without_padding(
+    analysis: &Analysis,
+    worths: &[Worth],
+    reason_for: impl Fn(usize) -> Reason,
+) -> Vec<Ranked> {
+    let total: f32 = worths.iter().map(|worth| worth.evidence).sum();
+    let mut tokens = 0;
+    let best = worths.iter().take_while(|worth| {
+        tokens += analysis.tokens_of(worth.passage) + LABEL_TOKENS as u32;
+        tokens <= CLEAR_TOKENS
+    });
+    let is_clear = best.map(|worth| worth.evidence).sum::<f32>() >= CLEAR_SHARE * total;
+
+    let mut ranked = Vec::new();
+    for &Worth { passage, evidence } in worths {
+        let reason = reason_for(passage);
+        let min_share = match reason {
+            Reason::SameTopic => MIN_SHARE_IF_LOOSE,
+            Reason::Linked | Reason::Rule => 0.0,
+            _ => MIN_SHARE_IF_TIED,
+        };
+        if !is_clear || evidence >= min_share * total {
+            ranked.push(Ranked { passage, reason });
+        }
+    }
+    ranked
+}
+
+/// One sentence of a long reply seldom makes its point alone. So the best few share their worth by
+/// their lengths, and are taken or left together.
+fn pool_replies(analysis: &Analysis, worths: &mut [Worth]) {
+    let turn_of = |worth: &Worth| analysis.traits.passages[worth.passage].turn;
+    let tokens_of = |worth: &Worth| analysis.tokens_of(worth.passage) as f32 + LABEL_TOKENS;
+    for reply in worths.chunk_by_mut(|a, b| turn_of(a) == turn_of(b)) {
+        if analysis.turn_of(reply[0].passage).role != Some(Role::Assistant) {
+            continue;
+        }
+        reply.sort_by(|a, b| b.evidence.total_cmp(&a.evidence));
+        let count = reply.len().min(POOLED_SENTENCES);
+        let pool = &mut reply[..count];
+        let evidence: f32 = pool.iter().map(|worth| worth.evidence).sum();
+        let per_token = evidence / pool.iter().map(tokens_of).sum::<f32>();
+        for worth in pool {
+            let pooled = per_token * tokens_of(worth);
+            worth.evidence = pooled + UNPOOLED_SHARE * (worth.evidence - pooled);
+        }
+    }
 }
 
 /// A question is of little use without its answer, and a line that brings up a topic without the

@@ -5,11 +5,12 @@ use rustc_hash::FxHashMap;
 use super::links::{HOPS, Strengths, feedback, hops};
 use super::matches::{Matches, TermSet};
 use super::scores::{Scored, Scores, best};
+use super::threads::Threads;
 use super::timing::Timing;
 use crate::read::rules::Force;
 use crate::retrieve::analysis::Analysis;
 use crate::retrieve::reason::Reason;
-use crate::retrieve::task::Task;
+use crate::retrieve::task::{Answer, Task};
 use crate::retrieve::traits::Side;
 
 /// Only this many of the best passages, and of the best turns, have a place.
@@ -22,6 +23,8 @@ const STRONG_MATCH: f32 = 0.6;
 const NEARBY_TURNS: usize = 10;
 /// What the matches around a passage add to its score.
 const CLUSTERING_WEIGHT: f32 = 0.9;
+/// What it adds that the task names its day.
+const NAMED_PERIOD_WEIGHT: f32 = 0.5;
 /// "Yes" is said often and may still be the answer, so boilerplate has at least this many terms.
 const MIN_BOILERPLATE_TERMS: usize = 3;
 
@@ -63,6 +66,7 @@ pub(super) struct Survey<'a> {
     /// How well each passage matches the other words of the best hits.
     pub(super) feedback: Scores,
     hops: [Strengths; HOPS],
+    pub(super) threads: Threads<'a>,
     /// The best passages by their own words.
     pub(super) passage_places: Places,
     /// The best of people's turns, and the best of the others.
@@ -103,6 +107,7 @@ impl<'a> Survey<'a> {
         Self {
             feedback: feedback(analysis, task, &hits),
             hops: hops(analysis, task, &matches, &hits),
+            threads: Threads::new(analysis, task, &matches, &hits),
             passage_places,
             turn_places,
             named_places: places_of_named_turns(analysis, task, &matches),
@@ -138,7 +143,10 @@ impl<'a> Survey<'a> {
         let kind = 0.5 * flag(is_persons_prose)
             + 0.3 * flag(traits.rule.is_some())
             + 0.1 * flag(self.is_named(turn));
-        FLOOR + own + context + kind
+        let gist = self.analysis.traits.gists[passage];
+        let sums_up =
+            flag(self.task.wants(Answer::Summary)) * gist.standing.max(gist.opens).max(gist.closes);
+        FLOOR + own + context + kind + sums_up
     }
 
     /// The passages that names lead to, with their strengths.
@@ -162,14 +170,16 @@ impl<'a> Survey<'a> {
             .fold(0.0, f32::max)
     }
 
-    /// What is added to the model's score by hand, for two things that it has too little data to
-    /// learn: talk about one thing stays together, and a log's boilerplate tells nothing.
+    /// What is added to the model's score by hand, for three things that it has too little data to
+    /// learn: talk about one thing stays together, a day that the task names counts for more than
+    /// the days after it, and a log's boilerplate tells nothing.
     pub(super) fn prior(&self, passage: usize) -> f32 {
         let traits = &self.analysis.traits.passages[passage];
         let turn = traits.turn as usize;
         let may_be_boilerplate = self.matches.passage_terms[passage] == 0
             && self.analysis.index.terms_of(passage).len() >= MIN_BOILERPLATE_TERMS;
         CLUSTERING_WEIGHT * (self.best_turn_nearby(turn) + self.matches.near.at(turn))
+            + NAMED_PERIOD_WEIGHT * self.timing[turn].within
             - flag(may_be_boilerplate) * log(traits.copies)
     }
 
@@ -183,7 +193,8 @@ impl<'a> Survey<'a> {
         let beside = peers
             .at(turn.wrapping_sub(1))
             .max(peers.at(turn))
-            .max(peers.at(turn + 1));
+            .max(peers.at(turn + 1))
+            .max(self.threads.pull_from_before(turn));
         let rule = match traits.rule {
             Some(Force::Standing) => 0.5,
             Some(Force::Preference) => 0.2,

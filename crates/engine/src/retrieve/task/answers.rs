@@ -11,8 +11,10 @@ use crate::text::script::fold;
 pub(crate) enum Answer {
     Time,
     Amount,
-    /// A summary or a sequence, which needs coverage rather than the top hits.
-    Overview,
+    /// What was discussed, on both sides of the chat.
+    Summary,
+    /// The order in which things came up.
+    Sequence,
     /// Something that the assistant said.
     Recall,
     Advice,
@@ -20,7 +22,7 @@ pub(crate) enum Answer {
 }
 
 /// Each kind with the ways of asking for it, in English and then in Chinese.
-const WORDINGS: [(Answer, &str); 6] = [
+const WORDINGS: [(Answer, &str); 7] = [
     (
         Answer::Time,
         concat!(
@@ -37,11 +39,17 @@ const WORDINGS: [(Answer, &str); 6] = [
         ),
     ),
     (
-        Answer::Overview,
+        Answer::Summary,
         concat!(
-            r"(?i-u)\b(?:summar|recap|overview|in order|the order|timeline|progress|evolve",
-            r"|walk me through)",
-            r"|(?u:总结|概括|回顾|顺序|梳理|进展|历程)",
+            r"(?i-u)\b(?:summar|recap|overview)",
+            r"|(?u:总结|概括|回顾|梳理)",
+        ),
+    ),
+    (
+        Answer::Sequence,
+        concat!(
+            r"(?i-u)\b(?:in order|the order|timeline|progress|evolve|walk me through)",
+            r"|(?u:顺序|进展|历程)",
         ),
     ),
     (

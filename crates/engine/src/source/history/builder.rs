@@ -233,6 +233,7 @@ impl Builder {
                 label: Label {
                     line: self.line,
                     sentence,
+                    entry: None,
                 },
                 turn: turns.len() - 1,
                 kind,

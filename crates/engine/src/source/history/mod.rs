@@ -36,20 +36,23 @@ use crate::text::pattern;
 pub(crate) const SHORT_TURN_CHARS: usize = 600;
 
 /// Where a quotation comes from: `u12` is the thirteenth non-empty line, `u12.2` its second
-/// sentence.
+/// sentence. In a notebook, every line is cited by its entry's number, as `#3`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Label {
     /// The number of the line among the non-empty ones, from 0.
     pub line: u32,
     /// The number of the sentence in its line, from 1, or 0 for a whole line.
     pub sentence: u32,
+    /// The number of the notebook's entry that holds the line.
+    pub entry: Option<u32>,
 }
 
 impl fmt::Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.sentence {
-            0 => write!(f, "u{}", self.line),
-            sentence => write!(f, "u{}.{sentence}", self.line),
+        match (self.entry, self.sentence) {
+            (Some(entry), _) => write!(f, "#{entry}"),
+            (None, 0) => write!(f, "u{}", self.line),
+            (None, sentence) => write!(f, "u{}.{sentence}", self.line),
         }
     }
 }
@@ -80,6 +83,14 @@ pub(crate) struct Segment {
     pub(crate) block: Option<u32>,
     /// The innermost heading that this stands under, which for a heading is the next one out.
     pub(crate) heading: Option<u32>,
+}
+
+impl Segment {
+    /// Code starts on a line of its own, so that its fence and its indentation still work.
+    pub(crate) fn separator_after_label(&self) -> char {
+        let needs_own_line = self.block.is_some() && self.span.start == self.body;
+        if needs_own_line { '\n' } else { ' ' }
+    }
 }
 
 /// What one speaker said at one time. In text with no speakers, each line or block is a turn.
@@ -130,6 +141,30 @@ impl History {
     /// Lays out messages that are already parsed. It fails if none of them has any text.
     pub fn from_messages(messages: &[Message<'_>]) -> Result<Self, Error> {
         builder::build(messages)
+    }
+
+    /// Makes it the history of a notebook, in which each message is the entry with the next of
+    /// these numbers.
+    pub fn with_entry_numbers(mut self, numbers: &[usize]) -> Self {
+        let ends = self.message_starts.iter().copied().skip(1);
+        let ends = ends.chain([self.segments.len()]);
+        for ((&start, end), &number) in self.message_starts.iter().zip(ends).zip(numbers) {
+            for segment in &mut self.segments[start..end] {
+                segment.label.entry = u32::try_from(number).ok();
+            }
+        }
+        self
+    }
+
+    pub(crate) fn is_notebook(&self) -> bool {
+        let first = self.segments.first();
+        first.is_some_and(|first| first.label.entry.is_some())
+    }
+
+    /// Whether the segment is the first of a notebook's entry, and so always has its label.
+    pub(crate) fn opens_entry(&self, segment: usize) -> bool {
+        let entry_at = |segment: usize| self.segments.get(segment)?.label.entry;
+        entry_at(segment).is_some() && entry_at(segment) != entry_at(segment.wrapping_sub(1))
     }
 
     /// The whole history as a model would read it. For plain text, that is the text itself.

@@ -249,8 +249,10 @@ impl<'a> Contents<'a> {
             tokens: self.analysis.segment_tokens[segment] as usize,
             chars: self.measure.chars_of(text) + LINE_BREAK_CHARS,
         };
-        let joins_a_run = (segment > 0 && self.is_kept(segment - 1)) || self.is_kept(segment + 1);
-        if !joins_a_run {
+        let joins_run_before =
+            segment > 0 && self.is_kept(segment - 1) && !history.opens_entry(segment);
+        let joins_run_after = self.is_kept(segment + 1) && !history.opens_entry(segment + 1);
+        if !joins_run_before && !joins_run_after {
             addition.size += self.size_of_opening(segment);
         }
         if let Some(date) = turn.date {
@@ -292,12 +294,12 @@ impl<'a> Contents<'a> {
 
 /// The size of a label such as `u12`, with the space after it.
 fn size_of_label(label: Label) -> Size {
-    let digits = label.line.max(1).ilog10() as usize + 1;
+    let digits = label.entry.unwrap_or(label.line).max(1).ilog10() as usize + 1;
     let mut size = Size {
         tokens: 1 + digits.div_ceil(DIGITS_PER_TOKEN),
         chars: "u ".len() + digits,
     };
-    if label.sentence > 0 {
+    if label.sentence > 0 && label.entry.is_none() {
         size += SENTENCE_NUMBER;
     }
     size

@@ -10,39 +10,36 @@ pub(super) mod render;
 mod request;
 mod result;
 mod selection;
+mod whole;
 
 pub use request::{Edits, Request};
 pub use result::{Method, Prepared, Quote};
 
 use crate::error::Error;
 use crate::fitted::network::Model;
+use crate::pack::Limits;
 use crate::retrieve::analysis::Analysis;
 use crate::retrieve::rank::{Candidate, SHIPPED, described_candidates};
-use crate::retrieve::reason::Reason;
 
 impl Analysis {
+    /// Whether the whole history is within these limits as it stands.
+    pub fn fits(&self, limits: Limits) -> bool {
+        limits.admit_counted(self.history.text(), self.tokens())
+    }
+
     /// The records and lines that matter for a task, within the request's limits. A history that
     /// fits is given whole.
     pub fn prepare(&self, request: &Request<'_>) -> Result<Prepared, Error> {
         if request.task.trim().is_empty() {
             return Err(Error::EmptyTask);
         }
-        if !plan::fits_whole(self, request) || !request.edits.removed.is_empty() {
-            return self.select(request);
+        if self.fits(request.limits)
+            && request.edits.removed.is_empty()
+            && let Some(prepared) = whole::whole(self, request)
+        {
+            return Ok(prepared);
         }
-        let history = &self.history;
-        Ok(Prepared {
-            text: history.text().to_owned(),
-            tokens: self.tokens(),
-            method: Method::Raw,
-            records: Vec::new(),
-            quotes: (0..history.segments.len())
-                .map(|segment| Quote::new(history, segment, Reason::Fits))
-                .collect(),
-            source_messages: (0..history.message_starts.len()).collect(),
-            nothing_matches: false,
-            hit_char_cap: false,
-        })
+        self.select(request)
     }
 
     /// Selects even from a history that fits. A history that is only a part of something must not

@@ -15,7 +15,7 @@ use crate::fitted::network::Model;
 use crate::pack::percent_of;
 use crate::read::rules::Force;
 use crate::retrieve::analysis::Analysis;
-use crate::retrieve::rank::{Ranked, rank, score_passages};
+use crate::retrieve::rank::{Meaning, Ranked, rank, score_passages};
 use crate::retrieve::reason::Reason;
 use crate::retrieve::task::{Scope, Task};
 use crate::source::history::{History, Kind};
@@ -45,13 +45,6 @@ const MIN_OTHER_VALUES_TOKENS: usize = 48;
 /// When nothing matches, a longer result than this would only be noise.
 const UNMATCHED_TOKENS: usize = 320;
 
-/// Whether the whole history is within the request's limits as it stands.
-pub(super) fn fits_whole(analysis: &Analysis, request: &Request<'_>) -> bool {
-    request
-        .limits
-        .admit_counted(analysis.history.text(), analysis.tokens())
-}
-
 /// Chooses the records and lines that matter most to the task, within the request's limits.
 pub(super) fn select(
     analysis: &Analysis,
@@ -66,19 +59,20 @@ pub(super) fn select(
         ));
     }
     // The history fits, and only a removal keeps it from going out unchanged.
-    if !request.edits.removed.is_empty() && fits_whole(analysis, request) {
+    if !request.edits.removed.is_empty() && analysis.fits(request.limits) {
         let passages = analysis.passages.iter();
         return selection
             .finish(passages.map(|passage| Offer::Lines(passage.segments.clone(), Reason::Fits)));
     }
 
     let mut task = Task::new(request.task, analysis);
-    let is_close_in_meaning = request.closeness.iter().any(|piece| piece.value > 0.0);
-    if task.scope == Scope::Unmatched && is_close_in_meaning {
+    let no_meaning = Meaning::default();
+    let meaning = request.meaning.unwrap_or(&no_meaning);
+    if task.scope == Scope::Unmatched && meaning.finds_something {
         task.scope = Scope::Focused;
     }
     let budget_tokens = request.limits.budget_tokens;
-    let ranked = rank(analysis, &task, request.closeness, budget_tokens, model);
+    let ranked = rank(analysis, &task, meaning, budget_tokens, model);
     let plan = Plan {
         analysis,
         task: &task,

@@ -120,7 +120,7 @@ impl Writer<'_> {
         }
 
         let follows_on = date == previous_date && self.previous.is_some_and(|at| at + 1 == segment);
-        if follows_on {
+        if follows_on && !self.history.opens_entry(segment) {
             self.write_continuation(quotes);
         } else {
             self.write_labelled(quotes);
@@ -183,9 +183,7 @@ impl Writer<'_> {
         if !continues_block && index > 0 && self.is_content_of_same_block(index - 1, index) {
             self.text.extend([" ", GAP]);
         }
-        // Code starts on a line of its own, so that its fence and its indentation still work.
-        let needs_own_line = segment.block.is_some() && segment.span.start == segment.body;
-        self.text.push(if needs_own_line { '\n' } else { ' ' });
+        self.text.push(segment.separator_after_label());
         self.text.push_str(&history.text()[segment.span.clone()]);
     }
 
@@ -202,7 +200,7 @@ impl Writer<'_> {
 fn could_pass_for_ours(text: &str) -> bool {
     let text = text.trim_start();
     let looks_like_label = text
-        .strip_prefix('u')
+        .strip_prefix(['u', '#'])
         .is_some_and(|rest| rest.starts_with(char::is_numeric));
     text.starts_with('[')
         || looks_like_label

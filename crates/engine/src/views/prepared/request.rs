@@ -1,7 +1,7 @@
 //! What the engine is asked to prepare.
 
 use crate::pack::Limits;
-use crate::retrieve::rank::Closeness;
+use crate::retrieve::rank::Meaning;
 
 /// A task, and the limits within which a history is prepared for it.
 #[derive(Debug, Clone, Copy)]
@@ -11,8 +11,8 @@ pub struct Request<'a> {
     /// Leaves system messages out of a selection, for a caller that sends them separately.
     pub omit_system: bool,
     pub edits: Edits<'a>,
-    /// The pieces are in the history's order. With none, words alone decide.
-    pub closeness: &'a [Closeness],
+    /// What an embedding model says of this history and task. With none, words alone decide.
+    pub meaning: Option<&'a Meaning>,
 }
 
 /// What a person has changed by hand. Each line is given by its place in `Analysis::lines`.
@@ -35,7 +35,7 @@ impl<'a> Request<'a> {
             },
             omit_system: false,
             edits: Edits::default(),
-            closeness: &[],
+            meaning: None,
         }
     }
 }

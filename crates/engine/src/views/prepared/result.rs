@@ -9,7 +9,7 @@ use crate::state::Record;
 /// How a history became a prepared text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Method {
-    /// The history fits, and comes back unchanged.
+    /// The history fits, and comes back whole. Only a notebook's gains numbers and records.
     Raw,
     /// Records and lines were chosen from it.
     Selected,
