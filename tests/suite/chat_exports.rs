@@ -33,8 +33,9 @@ fn check_that_todays_port_stands(home: &Home, name: &str, save_old_chat: &[&str]
     home.out(&[&["remember", name], save_old_chat].concat());
     let recalled = home.data(&["recall", name, "--task", "port"]);
     let memory = text(&recalled["memory"]);
+    let entries = memory.trim_start_matches("[STATE] port = 7002 (#0)\n");
     assert!(
-        memory.starts_with("2025-01-13\n") && memory.find("7001") < memory.find("7002"),
+        entries.starts_with("2025-01-13\n") && entries.find("7001") < entries.find("7002"),
         "{name}: {memory}"
     );
 }

@@ -168,11 +168,11 @@ fn notebooks_match_in_any_case_and_store_a_retry_once() {
     );
     assert!(
         home.out(&["recall", "équipe", "--task", "port"])
-            .starts_with("2025-03-01\nAna: Hello\n")
+            .starts_with("[STATE] port = 1 (#4)\n2025-03-01\n#0 Ana: Hello\n")
     );
     assert!(
         home.out(&["recall", "équipe", "--task", "port", "--budget", "12"])
-            .starts_with("[STATE] port = 1 (u4)")
+            .starts_with("[STATE] port = 1 (#4)")
     );
 }
 

@@ -58,7 +58,7 @@ fn a_full_disk_is_named_and_loses_nothing() {
         .iter()
         .for_each(|reply| assert_refused(reply, "full"));
     assert!(
-        text(&replies[5]["data"]["memory"]).ends_with("\nfirst\nthird"),
+        text(&replies[5]["data"]["memory"]).ends_with("\n#0 first\n#1 third"),
         "{}",
         replies[5]
     );
@@ -73,7 +73,7 @@ fn a_read_only_folder_is_named_and_loses_nothing() {
         .iter()
         .for_each(|reply| assert_refused(reply, "ead-only"));
     assert!(
-        text(&replies[2]["data"]["memory"]).ends_with("\nfirst"),
+        text(&replies[2]["data"]["memory"]).ends_with("\n#0 first"),
         "{}",
         replies[2]
     );

@@ -53,7 +53,7 @@ fn every_acknowledged_note_survives_a_kill_in_the_order_sent() {
         )
     });
     drop(server);
-    let expected: String = (0..20).map(|n| format!("\nnote {n}.")).collect();
+    let expected: String = (0..20).map(|n| format!("\n#{n} note {n}.")).collect();
     assert!(
         home.out(&["recall", "n", "--task", "notes", "--budget", "5000"])
             .contains(&expected)
@@ -178,7 +178,7 @@ fn a_server_whose_data_folder_is_deleted_writes_to_a_new_one_not_to_the_void() {
     server.call("remember_memory", json!({"name": "n", "content": "after"}));
     assert!(
         home.out(&["recall", "n", "--task", "x"])
-            .ends_with("\nafter")
+            .ends_with("\n#0 after")
     );
 }
 

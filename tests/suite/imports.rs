@@ -204,10 +204,9 @@ fn the_memory_servers_graph_and_dated_lines_are_read_past_a_bad_line() {
         import(&home, "memory.jsonl", "g")["remarks"][0],
         "Line 2 is neither an entity nor a relation."
     );
-    assert!(
-        home.out(&["recall", "g", "--task", "Mira"])
-            .ends_with("Mira = person\nMira: Likes tea\nMira: Likes tea\nMira -[maintains]-> shop")
-    );
+    assert!(home.out(&["recall", "g", "--task", "Mira"]).ends_with(
+        "#0 Mira = person\n#1 Mira: Likes tea\n#2 Mira: Likes tea\n#3 Mira -[maintains]-> shop"
+    ));
 
     home.write(
         "log.txt",

@@ -58,6 +58,7 @@ mod python;
 #[cfg(target_os = "linux")]
 mod real_clients;
 mod real_sessions;
+mod recall;
 mod restoring;
 mod saving;
 mod search;

@@ -108,6 +108,30 @@ fn a_paraphrase_is_found_in_notes_and_vaults_and_nonsense_is_not() {
 }
 
 #[test]
+fn a_history_is_prepared_by_meaning_and_by_words_alone_if_the_model_is_damaged() {
+    let home = Home::new();
+    let mut lines: Vec<String> = (0..80)
+        .map(|number| format!("Ticket {number} is waiting for a review of its wording."))
+        .collect();
+    lines[37] = SEDAN.to_owned();
+    lines[52] =
+        "We adopted a kitten from the shelter on Tuesday, and she hides all day.".to_owned();
+    lines[61] = "The landlord repainted the stairwell and replaced every window frame.".to_owned();
+    home.write("chat.txt", lines.join("\n"));
+    let task = "Which vehicle do we own?";
+    let prepare = || home.data(&["prepare", "chat.txt", "--task", task, "--budget", "20"]);
+    assert!(!text(&prepare()["memory"]).contains(SEDAN));
+
+    install(&home, "english");
+    let prepared = prepare();
+    assert_eq!(prepared["memory"], format!("u37 {SEDAN}"));
+    assert_eq!(prepared["details"]["rankings"], json!(["words", "meaning"]));
+
+    home.write(".tomc/memory.sqlite3-models/english/tokenizer.json", "{");
+    assert_eq!(prepare()["details"]["rankings"], json!(["words"]));
+}
+
+#[test]
 fn a_chinese_question_finds_an_english_note_and_its_current_value_first() {
     let home = Home::new();
     home.out(&["remember", "n", SEDAN]);

@@ -50,7 +50,7 @@ fn its_data_is_copied_once_and_its_rows_are_left_alone() {
     for _ in 0..2 {
         assert_eq!(
             home.out(&["recall", "shop", "--task", "code"]),
-            "2020-02-03\nuser: code = Quokkamarker\n2020-02-04\nuser: 端口 = 7002\nassistant: 好"
+            "2020-02-03\n#0 user: code = Quokkamarker\n2020-02-04\n#1 user: 端口 = 7002\n#2 assistant: 好"
         );
     }
     assert!(

@@ -19,6 +19,7 @@ use crate::handoff::source_lines::places_of;
 use crate::handoff::{DEFAULT_BUDGET_TOKENS, checked_task};
 use crate::input::Content;
 use crate::input::chat::BriefOptions;
+use crate::search::shortlist::meaning_of_history;
 use crate::snapshots::prompt::{fenced, framed};
 use crate::{App, Call, Error, Result};
 
@@ -99,7 +100,7 @@ pub(super) fn handoff_to_show(
 ) -> Result<Arc<ComposedHandoff>> {
     let last_preview = app.kept::<LastPreview>();
     let input = HandoffInput::new(app, request.source.open(app, call)?)?;
-    let handoff = compose(app, input, request)?;
+    let handoff = compose(app, call, input, request)?;
     lock(&last_preview).0 = Some(Previewed {
         request: request.clone(),
         at: app.now(),
@@ -138,12 +139,17 @@ pub(super) fn handoff_to_send(
     };
     let handoff = match preview {
         Some(preview) if preview.still_stands(&input, app.now()) => preview.handoff,
-        _ => compose(app, input, request)?,
+        _ => compose(app, call, input, request)?,
     };
     Ok(HandoffToSend::Written(handoff))
 }
 
-fn compose(app: &App, input: HandoffInput, request: &WriteHandoff) -> Result<Arc<ComposedHandoff>> {
+fn compose(
+    app: &App,
+    call: &Call,
+    input: HandoffInput,
+    request: &WriteHandoff,
+) -> Result<Arc<ComposedHandoff>> {
     let task = checked_task(&request.task)?;
     let limits = request.limits(DEFAULT_BUDGET_TOKENS);
     let edits = Edits {
@@ -165,7 +171,7 @@ fn compose(app: &App, input: HandoffInput, request: &WriteHandoff) -> Result<Arc
             let task = history
                 .redactor
                 .redact(task.unwrap_or(history.default_task));
-            frame(app, history, task, limits, edits)?
+            frame(app, call, history, task, limits, edits)?
         }
     };
     Ok(Arc::new(ComposedHandoff { input, output }))
@@ -182,16 +188,24 @@ fn bullet_keys(ids: &[String]) -> Vec<String> {
 /// Prepares the history within what the prompt around it leaves of the limits.
 fn frame(
     app: &App,
+    call: &Call,
     history: &RedactedHistory,
     task: String,
     limits: Limits,
     edits: Edits<'_>,
 ) -> Result<HandoffText> {
+    let mut meaning = None;
+    if !history.analysis.fits(limits) {
+        // If the model fails, words still work, and the settings say what is wrong with it.
+        meaning =
+            meaning_of_history(app, call.settings, &history.analysis, &task).unwrap_or_default();
+    }
     let mut draft = FramedHistory {
         analysis: &history.analysis,
         request: Request {
             limits,
             edits,
+            meaning: meaning.as_ref(),
             ..Request::new(&task, 0)
         },
         today: app.today().to_string(),

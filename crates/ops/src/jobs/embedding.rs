@@ -202,7 +202,7 @@ impl Embedder {
     }
 }
 
-fn threads_for(resources: Resources) -> usize {
+pub(crate) fn threads_for(resources: Resources) -> usize {
     let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
     match resources {
         Resources::Quiet => 1,

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use tomc_engine::{Analysis, Closeness, History};
+use tomc_engine::{Analysis, History, Meaning};
 use tomc_store::Entry;
 
 use crate::core::app::lock;
@@ -12,9 +12,12 @@ use crate::input::notebook::{OpenNotebook, entry_positions};
 use crate::prepare::cache::{AnalysisCache, analyse_and_keep};
 use crate::prepare::message_list::MessageList;
 use crate::prepare::request::{PreparationRequest, ResultForm};
-use crate::search::meaning::{QueryVector, Ranking, by_message, closest};
-use crate::search::recall::{as_history, is_read_whole, messages_of, part_for};
+use crate::search::meaning::{QueryVector, Ranking, by_message, closest, words_alone};
+use crate::search::recall::{
+    DEFAULT_RECALL_TOKENS, as_history, is_read_whole, messages_of, part_for,
+};
 use crate::search::redacting::secrets_filed_in;
+use crate::search::shortlist::meaning_of_history;
 use crate::{App, Call, Code, Error, Result};
 
 /// A cap in characters is turned into tokens at this rate, to judge how much of a notebook to read.
@@ -31,8 +34,8 @@ pub(super) struct AnalysedSource {
     pub(super) entry_positions: Option<Vec<usize>>,
     /// For such a notebook, the secrets that only the labels of its entries give away.
     pub(super) filed_secrets: Vec<String>,
-    /// For a notebook with vectors, how close each message is to the task in meaning.
-    pub(super) closeness: Vec<Closeness>,
+    /// If a model is on, how close each passage is to the task in meaning.
+    pub(super) meaning: Option<Meaning>,
     pub(super) rankings: Vec<Ranking>,
     /// Sentences about the source for the end of the summary. Each starts with a space.
     pub(super) remark: String,
@@ -47,9 +50,21 @@ impl AnalysedSource {
             given_list: None,
             entry_positions: None,
             filed_secrets: Vec::new(),
-            closeness: Vec::new(),
+            meaning: None,
             rankings: vec![Ranking::Words],
             remark: String::new(),
+        }
+    }
+
+    /// Weighs a history by meaning too, if a model is on. Words still work when the model does not.
+    pub(super) fn weigh_by_meaning(&mut self, app: &App, call: &Call, task: &str) {
+        match meaning_of_history(app, call.settings, &self.analysis, task) {
+            Ok(None) => {}
+            Ok(meaning) => {
+                self.meaning = meaning;
+                self.rankings.push(Ranking::Meaning);
+            }
+            Err(error) => self.remark += &words_alone(&error),
         }
     }
 }
@@ -157,7 +172,8 @@ fn analyse_notebook(
         source = analyse_part_of_notebook(open, &entries)?;
     }
 
-    source.closeness = by_message(&compared, &as_history(&entries));
+    let pieces = by_message(&compared, &as_history(&entries));
+    source.meaning = Some(Meaning::of_pieces(&source.analysis, &pieces));
     let (rankings, meaning_remark) = task_meaning.report(app);
     source.rankings = rankings;
     source.remark = meaning_remark + &open.freshness_remark;
@@ -173,7 +189,7 @@ fn analyse_notebook(
 
 /// The most tokens that the result can have, by its budget and by its cap.
 fn max_result_tokens(request: &PreparationRequest<'_>) -> usize {
-    let budget_tokens = request.budget_tokens.unwrap_or(usize::MAX);
+    let budget_tokens = request.budget_tokens.unwrap_or(DEFAULT_RECALL_TOKENS);
     match request.cap {
         Some(cap) => budget_tokens.min(cap.on_text.max() / CHARS_PER_TOKEN),
         None => budget_tokens,
@@ -205,11 +221,12 @@ fn analyse_part_of_notebook(open: &OpenNotebook, part: &[Entry<'_>]) -> Result<A
 }
 
 fn history_of(open: &OpenNotebook, entries: &[Entry<'_>]) -> Result<History> {
-    History::from_messages(&messages_of(entries)).map_err(|_| {
+    let history = History::from_messages(&messages_of(entries)).map_err(|_| {
         Error::new(
             Code::NotFound,
             format!("\"{}\" has no current entry.", open.notebook.name),
             "Remember something first.",
         )
-    })
+    })?;
+    Ok(history.with_entry_numbers(&entry_positions(entries)))
 }

@@ -1,16 +1,18 @@
 //! The one path from a source and a task to a result: analyse, choose, deliver, record, reply.
 
-use tomc_engine::{Limits, Prepared, Redactor, Request, count_tokens, default_budget};
+use tomc_engine::{Limits, Method, Prepared, Redactor, Request, count_tokens, default_budget};
 use tomc_store::Snapshot;
 
 use crate::core::limits::check_task;
 use crate::core::sizes::Reduction;
 use crate::core::wording::figure;
+use crate::input::history::HistoryVersion;
 use crate::prepare::analyse::{AnalysedSource, Extent, analyse};
 use crate::prepare::delivery::{Deliveries, DeliveryMode, deliver};
 use crate::prepare::message_list::{MessageList, result_as_messages};
 use crate::prepare::reply::{Details, Preparation, PreparationStatus, SummaryFacts};
 use crate::prepare::request::{PreparationRequest, ResultForm};
+use crate::search::recall::DEFAULT_RECALL_TOKENS;
 use crate::snapshots::record::{
     PendingSnapshot, RecordedMethod, RedactedResult, entries_behind, record,
 };
@@ -26,12 +28,16 @@ pub(super) fn prepare(
     let deliveries = app.kept::<Deliveries>();
     let purges = app.purges();
 
-    let source = analyse(app, call, request)?;
+    let mut source = analyse(app, call, request)?;
     let budget = Budget::new(request, &source)?;
     let limits = Limits {
         budget_tokens: budget.total_tokens - budget.system_tokens,
         max_chars: request.cap.map(|cap| cap.on_text),
     };
+    // A notebook has been weighed already, by the vectors that it stores.
+    if source.meaning.is_none() && !source.analysis.fits(limits) {
+        source.weigh_by_meaning(app, call, request.task);
+    }
     let prepared = choose_lines(request, &source, limits)?;
 
     let since = request.since_delivery_id;
@@ -40,7 +46,11 @@ pub(super) fn prepare(
         DeliveryMode::Full => prepared.tokens + budget.system_tokens,
         DeliveryMode::Delta | DeliveryMode::Unchanged => count_tokens(&text),
     };
-    let input_tokens = source.extent.scale_up(source.analysis.tokens());
+    let input_tokens = match prepared.method {
+        // A whole notebook is measured with its entries' numbers, so that it counts no loss.
+        Method::Raw => prepared.tokens,
+        Method::Selected => source.extent.scale_up(source.analysis.tokens()),
+    };
     let sizes = Reduction::new(input_tokens, output_tokens);
 
     let snapshot = request.saves_snapshot.then(|| PendingSnapshot {
@@ -87,9 +97,11 @@ struct Budget {
 impl Budget {
     fn new(request: &PreparationRequest<'_>, source: &AnalysedSource) -> Result<Self> {
         let source_tokens = source.analysis.tokens();
-        let total_tokens = request
-            .budget_tokens
-            .unwrap_or_else(|| default_budget(source_tokens));
+        let total_tokens = match (request.budget_tokens, &source.version) {
+            (Some(given), _) => given,
+            (None, HistoryVersion::Notebook { .. }) => DEFAULT_RECALL_TOKENS,
+            (None, _) => default_budget(source_tokens),
+        };
         // A history that fits is given whole, and its size already counts its system messages.
         let system_tokens = if source_tokens > total_tokens {
             source
@@ -126,7 +138,7 @@ fn choose_lines(
     let engine_request = Request {
         limits,
         omit_system: source.given_list.is_some(),
-        closeness: &source.closeness,
+        meaning: source.meaning.as_ref(),
         ..Request::new(request.task, 0)
     };
     let prepared = match source.extent {

@@ -7,7 +7,7 @@ use crate::input::Source;
 pub(super) struct PreparationRequest<'a> {
     pub(super) source: &'a Source,
     pub(super) task: &'a str,
-    /// With no budget given, it depends on the size of the source.
+    /// With no budget given, a notebook gets a fixed one, and a history one that suits its size.
     pub(super) budget_tokens: Option<usize>,
     pub(super) cap: Option<ResultCap>,
     pub(super) since_delivery_id: Option<&'a str>,

@@ -122,10 +122,7 @@ impl QueryVector {
     pub(crate) fn report(self, app: &App) -> (Vec<Ranking>, String) {
         let unembedded = match self {
             Self::Unused => return (vec![Ranking::Words], String::new()),
-            Self::Failed(error) => {
-                let remark = format!(" Ranked by words alone. {error}");
-                return (vec![Ranking::Words], remark);
-            }
+            Self::Failed(error) => return (vec![Ranking::Words], words_alone(&error)),
             Self::Ready { unembedded, .. } => unembedded,
         };
         let remark = if unembedded == 0 {
@@ -137,6 +134,11 @@ impl QueryVector {
         };
         (vec![Ranking::Words, Ranking::Meaning], remark)
     }
+}
+
+/// The sentence that tells why the model was not used. It starts with a space.
+pub(crate) fn words_alone(error: &crate::Error) -> String {
+    format!(" Ranked by words alone. {error}")
 }
 
 /// The best piece of each entry that has to do with the question, the closest first.
@@ -171,8 +173,18 @@ pub(crate) fn by_message(pieces: &[PieceCloseness], entries: &[&Entry<'_>]) -> V
     closeness
 }
 
-/// Embeds a question, and loads the model first if this process does not hold it.
 fn encode(app: &App, choice: ModelChoice, question: &str) -> tomc_meaning::Result<Vec<u8>> {
+    Ok(encode_all(app, choice, &[question.to_owned()], 1)?.concat())
+}
+
+/// Returns the record of each text's vector, and loads the model first if this process does not
+/// hold it.
+pub(crate) fn encode_all(
+    app: &App,
+    choice: ModelChoice,
+    texts: &[String],
+    threads: usize,
+) -> tomc_meaning::Result<Vec<Vec<u8>>> {
     let held = app.kept::<HeldModel>();
     let HeldModel(slot) = &mut *lock(&held);
     slot.take_if(|loaded| loaded.encoder.model != choice.model());
@@ -188,9 +200,8 @@ fn encode(app: &App, choice: ModelChoice, question: &str) -> tomc_meaning::Resul
         encoder,
         used_at: Instant::now(),
     });
-    let vectors = loaded.encoder.encode(&[question.to_owned()], 1)?;
-    let records = vectors.iter().flat_map(|vector| record(0, vector));
-    Ok(records.collect())
+    let vectors = loaded.encoder.encode(texts, threads)?;
+    Ok(vectors.iter().map(|vector| record(0, vector)).collect())
 }
 
 fn unload_when_idle(held: Arc<Mutex<HeldModel>>) {

@@ -10,6 +10,7 @@ mod ordering;
 pub(crate) mod ranking;
 pub(crate) mod recall;
 pub(crate) mod redacting;
+pub(crate) mod shortlist;
 pub(crate) mod standing;
 mod text_query;
 mod toon_table;

@@ -1,13 +1,19 @@
 //! Turns a notebook into a history for the engine: all of it, or of a very large notebook the part
 //! that a task can need.
 
-use tomc_engine::notes::Query;
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use tomc_engine::notes::{Query, index_terms};
 use tomc_engine::{Message, needs_every_line};
 use tomc_store::{Entry, EntryFilter, EntryState, Notebook, NotebookHandle, Result};
 
 use crate::search::index_matches::{FULL_DEPTH, IndexMatch, IndexMatches};
 use crate::search::meaning::PieceCloseness;
 use crate::search::standing::{in_order_said, with_later_words};
+
+/// A recall that is given no budget has this one, however large the notebook is.
+pub(crate) const DEFAULT_RECALL_TOKENS: usize = 4000;
 
 /// Up to these sizes, analysing all of a notebook takes about a tenth of a second.
 const MAX_BYTES_READ_WHOLE: usize = 2 << 20;
@@ -22,6 +28,16 @@ const BASE_PART_BYTES: usize = MAX_BYTES_READ_WHOLE / 2;
 const PART_BYTES_PER_TOKEN: usize = 8;
 /// Only this many entries come with their neighbours and with later mentions of their values.
 const MAX_CLOSELY_READ: usize = 40;
+/// A larger entry is a whole file. Such entries have an allowance of their own, so that one of them
+/// cannot crowd out the notes.
+const MAX_NOTE_BYTES: usize = 64 << 10;
+/// This many of the best matches are followed: by so many of the next entries, and by the later
+/// entries that share one of so many of their words.
+const FOLLOWED_MATCHES: usize = 4;
+const THREAD_ENTRIES: usize = 6;
+const FOLLOWED_WORDS: usize = 6;
+/// A word that more of the later entries have is not rare, and leads nowhere in particular.
+const MAX_ENTRIES_WITH_RARE_WORD: usize = 24;
 /// This many of the newest entries of each kind are read, whatever the task is.
 const ALWAYS_READ: [(EntryState, usize); 3] = [
     (EntryState::Pinned, 50),
@@ -50,7 +66,7 @@ pub(crate) fn messages_of<'a>(entries: &'a [Entry<'_>]) -> Vec<Message<'a>> {
         .collect()
 }
 
-/// Reads the best matches and their neighbours, what is pinned, the rules, the latest entries, and
+/// Reads the best matches and their threads, what is pinned, the rules, the latest entries, and
 /// every later word on their values.
 pub(crate) fn part_for(
     book: &NotebookHandle<'_>,
@@ -62,6 +78,9 @@ pub(crate) fn part_for(
     let depth = FULL_DEPTH.max(limit);
     let matches = IndexMatches::look_up(book, &Query::new(task), &EntryFilter::default(), depth)?;
     let mut positions = best_with_neighbours(&matches.found, near, limit);
+    for matched in matches.found.iter().take(FOLLOWED_MATCHES) {
+        positions.extend(thread_after(book, matched.position, task)?);
+    }
     for (entry_state, count) in ALWAYS_READ {
         let wanted = EntryFilter {
             entry_state,
@@ -76,18 +95,68 @@ pub(crate) fn part_for(
     positions.extend((0..end).step_by(step).take(missing));
 
     let max_bytes = BASE_PART_BYTES + budget_tokens * PART_BYTES_PER_TOKEN;
+    let entries = read_within(book, positions, max_bytes)?;
+    with_later_words(book, entries, MAX_CLOSELY_READ)
+}
+
+/// Reads each of the entries once, until the notes have `max_bytes`. The files may have as many.
+fn read_within(
+    book: &NotebookHandle<'_>,
+    mut positions: Vec<usize>,
+    max_bytes: usize,
+) -> Result<Vec<Entry<'static>>> {
+    let mut seen = HashSet::new();
+    positions.retain(|&position| seen.insert(position));
     let mut entries = Vec::new();
-    let mut bytes = 0;
+    let mut note_bytes = 0;
+    let mut file_bytes = 0;
     for position in positions {
-        if bytes >= max_bytes {
+        if note_bytes >= max_bytes {
             break;
         }
-        if let Some(entry) = book.entry(position)? {
-            bytes += entry.text.len();
+        let Some(entry) = book.entry(position)? else {
+            continue;
+        };
+        let bytes_of_its_kind = if entry.text.len() <= MAX_NOTE_BYTES {
+            &mut note_bytes
+        } else {
+            &mut file_bytes
+        };
+        if *bytes_of_its_kind < max_bytes {
+            *bytes_of_its_kind += entry.text.len();
             entries.push(entry);
         }
     }
-    with_later_words(book, entries, MAX_CLOSELY_READ)
+    Ok(entries)
+}
+
+/// The positions of the entries just after a match, and of the later ones that share a rare word
+/// with it. The engine would find these in a small notebook, so a large one must offer them too.
+fn thread_after(book: &NotebookHandle<'_>, position: usize, task: &str) -> Result<Vec<usize>> {
+    let next = position + 1;
+    let mut thread: Vec<usize> = (next..next + THREAD_ENTRIES).collect();
+    let entry = book.entry(position)?;
+    let Some(note) = entry.filter(|entry| entry.text.len() <= MAX_NOTE_BYTES) else {
+        return Ok(thread);
+    };
+    let own_words = index_terms([&*note.text]);
+    let asked_words = index_terms([task]);
+    let mut words: Vec<&String> = own_words.difference(&asked_words).collect();
+    // A longer word is more often a rare one.
+    words.sort_by_key(|&word| (Reverse(word.len()), word));
+    for word in words.into_iter().take(FOLLOWED_WORDS) {
+        let later_with_word = EntryFilter {
+            terms: vec![word],
+            positions: Some(next..usize::MAX),
+            entry_state: EntryState::Current,
+            ..EntryFilter::default()
+        };
+        let holders = book.positions(&later_with_word, MAX_ENTRIES_WITH_RARE_WORD + 1)?;
+        if holders.len() <= MAX_ENTRIES_WITH_RARE_WORD {
+            thread.extend(holders);
+        }
+    }
+    Ok(thread)
 }
 
 /// The positions of the best entries by words and by meaning, and then of the first ones'
