@@ -50,7 +50,11 @@ const PARTS: [(&str, Names, &[Names]); 9] = [
         &[&["rusqlite", "ureq", "tauri", "gtk"]],
     ),
     ("src-tauri", &["ops"], &[&["rusqlite", "ureq"]]),
-    ("crates/bench", &["engine", "files"], &[&["rusqlite"]]),
+    (
+        "crates/bench",
+        &["engine", "files", "meaning"],
+        &[&["rusqlite"]],
+    ),
 ];
 
 #[test]

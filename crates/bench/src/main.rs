@@ -3,6 +3,8 @@
 #![expect(clippy::print_stdout, reason = "the tables are this program's output")]
 
 mod baseline;
+mod current_values;
+mod embedder;
 mod fitting;
 mod generated;
 mod handoffs;
@@ -19,6 +21,7 @@ mod sets;
 mod speed;
 mod timing;
 mod vaults;
+mod written_chats;
 
 use std::path::{Path, PathBuf};
 
@@ -44,6 +47,11 @@ enum Command {
         data: PathBuf,
         #[command(flatten)]
         report: Report,
+    },
+    /// Count the written chats whose result leads to today's value, and those whose result misleads
+    CurrentValues {
+        data: PathBuf,
+        part: written_chats::Part,
     },
     /// Time a first and a later task on each history of beam500k
     Speed { data: PathBuf },
@@ -109,11 +117,12 @@ fn main() -> Result<()> {
         Command::Evidence { data, report } => {
             report.print(&load(&data, &report.sets())?, |_, chat, request| {
                 chat.analysis.prepare(request)
-            });
+            })?;
         }
         Command::CrossValidate { data, report } => {
             fitting::ranking::cross_validate(&data, &report)?
         }
+        Command::CurrentValues { data, part } => current_values::print(&data, part)?,
         Command::Speed { data } => {
             let largest = SETS
                 .into_iter()

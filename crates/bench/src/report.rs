@@ -1,10 +1,12 @@
 //! Runs every question, and prints the table.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use tomc_engine::{Prepared, Request};
 
 use crate::baseline::Bm25;
+use crate::embedder::Embedder;
 use crate::judge::{Verdict, judge, squash};
 use crate::sets::{Chat, Question, SETS, Set, sets_named};
 
@@ -32,6 +34,9 @@ pub(crate) struct Report {
     /// Print the evidence that was lost
     #[arg(long)]
     misses: bool,
+    /// Rank by meaning too, with the English model whose files are in this folder
+    #[arg(long)]
+    meaning: Option<PathBuf>,
 }
 
 impl Report {
@@ -48,7 +53,8 @@ impl Report {
         &self,
         sets: &[(Set, Vec<Chat>)],
         prepare: impl Fn(usize, &Chat, &Request<'_>) -> Result<Prepared, tomc_engine::Error>,
-    ) {
+    ) -> crate::Result<()> {
+        let mut embedder = self.meaning.as_deref().map(Embedder::load).transpose()?;
         println!(
             "{:<30}{:>10}{:>8}{:>8}{:>8}{:>10}{:>8}{:>8}{:>6}",
             "", "questions", "BM25", "TOMC", "±95%", "complete", "dated", "tokens", "over"
@@ -59,7 +65,17 @@ impl Report {
             for (number, chat) in chats.iter().enumerate() {
                 let baseline = Bm25::new(&chat.messages);
                 for question in &chat.questions {
-                    let ours = prepare(number, chat, &Request::new(&question.task, budget))
+                    let meaning = match &mut embedder {
+                        Some(embedder) => {
+                            Some(embedder.meaning_of(&chat.analysis, &question.task)?)
+                        }
+                        None => None,
+                    };
+                    let request = Request {
+                        meaning: meaning.as_ref(),
+                        ..Request::new(&question.task, budget)
+                    };
+                    let ours = prepare(number, chat, &request)
                         .map(|prepared| prepared.text)
                         .unwrap_or_default();
                     if self.misses {
@@ -85,6 +101,7 @@ impl Report {
                 }
             }
         }
+        Ok(())
     }
 }
 

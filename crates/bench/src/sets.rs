@@ -10,6 +10,7 @@ use tomc_engine::{Analysis, History};
 
 use crate::Result;
 use crate::judge::Evidence;
+use crate::written_chats::{self, Part};
 
 /// At most this many messages in a row are joined into one.
 const MAX_JOINED: usize = 4;
@@ -23,7 +24,14 @@ pub(crate) struct Set {
     pub(crate) fit_weight: f32,
 }
 
-pub(crate) const SETS: [Set; 6] = [
+/// This set is made from the project's own labels, and has no file among the public ones.
+pub(crate) const WRITTEN_CHATS: Set = Set {
+    name: "chats",
+    budget_tokens: 300,
+    fit_weight: 0.5,
+};
+
+pub(crate) const SETS: [Set; 7] = [
     // Its licence is non-commercial, so it is only ever measured.
     Set {
         name: "locomo",
@@ -33,7 +41,7 @@ pub(crate) const SETS: [Set; 6] = [
     Set {
         name: "realtalk",
         budget_tokens: 2048,
-        fit_weight: 1.5,
+        fit_weight: 2.25,
     },
     Set {
         name: "beam100k",
@@ -53,8 +61,9 @@ pub(crate) const SETS: [Set; 6] = [
     Set {
         name: "factconsolidation",
         budget_tokens: 1024,
-        fit_weight: 0.6,
+        fit_weight: 0.9,
     },
+    WRITTEN_CHATS,
 ];
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -111,8 +120,8 @@ impl Question {
 
 /// One line of a set's file.
 #[derive(Deserialize)]
-struct Line {
-    messages: Vec<Message>,
+pub(crate) struct Line {
+    pub(crate) messages: Vec<Message>,
     questions: Vec<Question>,
 }
 
@@ -123,7 +132,7 @@ pub(crate) struct Chat {
 }
 
 impl Chat {
-    fn new(mut messages: Vec<Message>, mut questions: Vec<Question>) -> Result<Self> {
+    pub(crate) fn new(mut messages: Vec<Message>, mut questions: Vec<Question>) -> Result<Self> {
         crate::judge::label(&messages, &mut questions);
         // The engine skips empty messages, and without them a turn's number is its message's.
         messages.retain(|message| !message.content.trim().is_empty());
@@ -165,18 +174,27 @@ impl Set {
     pub(crate) fn is_fitted_on(&self) -> bool {
         self.fit_weight > 0.0
     }
+
     pub(crate) fn load(self, folder: &Path) -> Result<Vec<Chat>> {
-        let path = folder.join(format!("{}.jsonl.gz", self.name));
-        let file = File::open(&path).map_err(|error| format!("{}: {error}", path.display()))?;
-        let chats = BufReader::new(GzDecoder::new(file)).lines().map(|line| {
-            let Line {
-                messages,
-                questions,
-            } = serde_json::from_str(&line?)?;
-            Chat::new(messages, questions)
-        });
-        chats.collect()
+        if self.name == WRITTEN_CHATS.name {
+            let cases = written_chats::load(folder, Part::Fitting)?;
+            return Ok(cases.into_iter().map(|(_, chat)| chat).collect());
+        }
+        let lines = read_lines(folder, self.name)?.into_iter();
+        lines
+            .map(|line| Chat::new(line.messages, line.questions))
+            .collect()
     }
+}
+
+/// Reads the file of the public set with this name.
+pub(crate) fn read_lines(folder: &Path, name: &str) -> Result<Vec<Line>> {
+    let path = folder.join(format!("{name}.jsonl.gz"));
+    let file = File::open(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let lines = BufReader::new(GzDecoder::new(file)).lines();
+    lines
+        .map(|line| Ok(serde_json::from_str(&line?)?))
+        .collect()
 }
 
 /// Loads each of these sets from a folder.

@@ -24,6 +24,8 @@ const SCHEDULE: Schedule = Schedule {
 const NEGATIVES: usize = 300;
 /// The questions of a set whose `fit_weight` is 1 weigh this much together in the loss.
 const WEIGHT_OF_A_SET: f32 = 200.0;
+/// A part of a message is of use only if the rest is kept too, so it counts for this much.
+const WORTH_OF_A_PART: f32 = 0.4;
 
 /// One question's candidates.
 struct Contest {
@@ -123,7 +125,12 @@ fn share_of_evidence(chat: &Chat, question: &Question, candidate: &Candidate) ->
         .iter()
         .filter(|sentence| text.contains(sentence.as_str()))
         .count();
-    held as f32 / evidence.sentences.len() as f32 / question.evidence.len() as f32
+    let share = held as f32 / evidence.sentences.len() as f32 / question.evidence.len() as f32;
+    if held < evidence.sentences.len() {
+        WORTH_OF_A_PART * share
+    } else {
+        share
+    }
 }
 
 /// Measures each history with a model that was fitted without it.
@@ -141,8 +148,7 @@ pub(crate) fn cross_validate(data: &Path, report: &Report) -> Result<()> {
     report.print(&sets, |chat_number, chat, request| {
         chat.analysis
             .select_with(request, &models[chat_number % FOLDS])
-    });
-    Ok(())
+    })
 }
 
 pub(crate) fn print_model(data: &Path) -> Result<()> {
