@@ -10,6 +10,9 @@ use crate::source::history::History;
 const OWN_WEIGHT: f32 = 8.0;
 const BEFORE_WEIGHT: f32 = 2.0;
 const AFTER_WEIGHT: f32 = 1.0;
+/// Words and meaning tell partly the same, so their plain sum would be too sure of its best
+/// passages, and the result would stop too early.
+const COMBINED_SCALE: f32 = 0.7;
 /// An assistant says much that is on the subject and is no evidence.
 const TRUST_IN_ASSISTANT: f32 = 0.25;
 /// A sentence of a long turn shares its vector with others.
@@ -88,12 +91,16 @@ impl Meaning {
         passages.map(|(passage, &closeness)| Scored::new(passage, closeness))
     }
 
-    /// What is added to the passage's score.
-    pub(super) fn lift(&self, passage: usize) -> f32 {
+    /// Adds what meaning says of a passage to the score that its words earned.
+    pub(super) fn combine(&self, passage: usize, score_by_words: f32) -> f32 {
+        if self.closeness.is_empty() {
+            return score_by_words;
+        }
         let of = |passage: usize| self.closeness.get(passage).copied().unwrap_or_default();
-        OWN_WEIGHT * of(passage)
+        let lift = OWN_WEIGHT * of(passage)
             + BEFORE_WEIGHT * of(passage.wrapping_sub(1))
-            + AFTER_WEIGHT * of(passage + 1)
+            + AFTER_WEIGHT * of(passage + 1);
+        COMBINED_SCALE * (score_by_words + lift)
     }
 }
 

@@ -76,8 +76,8 @@ fn scores(
     let mut scores = Vec::new();
     for passage in candidates(survey, meaning, budget_tokens) {
         let features = survey.features(passage).map(|(_name, value)| value);
-        let score = model.score(&features) + survey.prior(passage) + meaning.lift(passage);
-        scores.push(Scored::new(passage, score));
+        let by_words = model.score(&features) + survey.prior(passage);
+        scores.push(Scored::new(passage, meaning.combine(passage, by_words)));
     }
     scores
 }
