@@ -60,6 +60,7 @@ mod python;
 #[cfg(target_os = "linux")]
 mod real_clients;
 mod real_sessions;
+mod recall;
 mod replacing;
 mod restoring;
 mod saving;

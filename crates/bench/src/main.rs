@@ -3,6 +3,8 @@
 #![expect(clippy::print_stdout, reason = "the tables are this program's output")]
 
 mod baseline;
+mod current_values;
+mod embedder;
 mod fitting;
 mod generated;
 mod handoffs;
@@ -20,6 +22,7 @@ mod sets;
 mod speed;
 mod timing;
 mod vaults;
+mod written_chats;
 mod written_notebooks;
 
 use std::path::{Path, PathBuf};
@@ -46,6 +49,11 @@ enum Command {
         data: PathBuf,
         #[command(flatten)]
         report: Report,
+    },
+    /// Count the written chats whose result leads to today's value, and those whose result misleads
+    CurrentValues {
+        data: PathBuf,
+        part: written_chats::Part,
     },
     /// Time a first and a later task on each history of beam500k
     Speed { data: PathBuf },
@@ -130,11 +138,12 @@ fn main() -> Result<()> {
         Command::Evidence { data, report } => {
             report.print(&load(&data, &report.sets())?, |_, chat, request| {
                 chat.analysis.prepare(request)
-            });
+            })?;
         }
         Command::CrossValidate { data, report } => {
             fitting::ranking::cross_validate(&data, &report)?
         }
+        Command::CurrentValues { data, part } => current_values::print(&data, part)?,
         Command::Speed { data } => {
             let largest = SETS
                 .into_iter()

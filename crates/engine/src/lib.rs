@@ -28,9 +28,10 @@ mod views;
 
 pub use error::Error;
 pub use pack::{CharCap, Limits, default_budget};
+pub use read::statements::assignment_to;
 pub use redact::{Filing, REDACTED, Redactor, filed_secrets, holds_secret};
 pub use retrieve::analysis::{Analysis, Line};
-pub use retrieve::rank::Closeness;
+pub use retrieve::rank::{Closeness, Meaning};
 pub use retrieve::reason::Reason;
 pub use source::history::is_date_field;
 pub use source::history::{
@@ -64,8 +65,8 @@ pub use views::prepared::{Edits, Method, Prepared, Quote, Request};
 pub mod fitting {
     pub use crate::fitted::network::{HIDDEN, Input, Model};
     pub use crate::fitted::wording::{SLOTS, Wording, WordingModel};
-    pub use crate::retrieve::past::{Lexicon, terms_of_question};
     pub use crate::read::note_rule::rule_chance_with;
+    pub use crate::retrieve::past::{Lexicon, terms_of_question};
     pub use crate::retrieve::rank::Candidate;
     pub use crate::retrieve::thread::{NoteList, NoteReaders, PAIR_FEATURES};
     pub use crate::text::terms::terms;

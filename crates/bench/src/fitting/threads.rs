@@ -60,7 +60,7 @@ impl Example for Neighbours {
         &self.rows
     }
 
-    fn errors(&self, scores: &[f32], _random: &mut fastrand::Rng) -> Vec<f32> {
+    fn errors(&self, _: &[usize], scores: &[f32], _random: &mut fastrand::Rng) -> Vec<f32> {
         let labelled = scores.iter().zip(&self.are_linked);
         labelled
             .map(|(score, &is_linked)| sigmoid(score + PRIOR_LOG_ODDS) - f32::from(is_linked))

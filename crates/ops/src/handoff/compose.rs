@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 use tomc_engine::pack::{Draft, Overflow, Room, Size, fit};
 use tomc_engine::{
-    Analysis, Brief, BriefLine, Closeness, Edits, Language, Limits, Prepared, Purpose, Request,
+    Analysis, Brief, BriefLine, Edits, Language, Limits, Prepared, Purpose, Request,
 };
 use tomc_store::Snapshot;
 
@@ -99,7 +99,7 @@ pub(super) fn handoff_to_show(
 ) -> Result<Arc<ComposedHandoff>> {
     let last_preview = app.kept::<LastPreview>();
     let input = HandoffInput::new(app, request.source.open(app, call)?)?;
-    let handoff = compose(app, input, request)?;
+    let handoff = compose(app, call, input, request)?;
     lock(&last_preview).0 = Some(Previewed {
         request: request.clone(),
         at: app.now(),
@@ -138,12 +138,17 @@ pub(super) fn handoff_to_send(
     };
     let handoff = match preview {
         Some(preview) if preview.still_stands(&input, app.now()) => preview.handoff,
-        _ => compose(app, input, request)?,
+        _ => compose(app, call, input, request)?,
     };
     Ok(HandoffToSend::Written(handoff))
 }
 
-fn compose(app: &App, input: HandoffInput, request: &WriteHandoff) -> Result<Arc<ComposedHandoff>> {
+fn compose(
+    app: &App,
+    call: &Call,
+    input: HandoffInput,
+    request: &WriteHandoff,
+) -> Result<Arc<ComposedHandoff>> {
     let task = checked_task(&request.task)?;
     let limits = request.limits(DEFAULT_BUDGET_TOKENS);
     let edits = Edits {
@@ -162,14 +167,10 @@ fn compose(app: &App, input: HandoffInput, request: &WriteHandoff) -> Result<Arc
             chat.brief(app, &options)?.into()
         }
         HandoffInput::History(history) => {
-            let closeness = match task {
-                Some(task) => history.closeness_to(app, task)?,
-                None => Vec::new(),
-            };
             let task = history
                 .redactor
                 .redact(task.unwrap_or(history.default_task));
-            frame(app, history, task, &closeness, limits, edits)?
+            frame(app, call, history, task, limits, edits)?
         }
     };
     Ok(Arc::new(ComposedHandoff { input, output }))
@@ -186,18 +187,22 @@ fn bullet_keys(ids: &[String]) -> Vec<String> {
 /// Prepares the history within what the prompt around it leaves of the limits.
 fn frame(
     app: &App,
+    call: &Call,
     history: &RedactedHistory,
     task: String,
-    closeness: &[Closeness],
     limits: Limits,
     edits: Edits<'_>,
 ) -> Result<HandoffText> {
+    let mut meaning = None;
+    if !history.analysis.fits(limits) {
+        meaning = history.meaning_for(app, call.settings, &task)?;
+    }
     let mut draft = FramedHistory {
         analysis: &history.analysis,
         request: Request {
             limits,
             edits,
-            closeness,
+            meaning: meaning.as_ref(),
             ..Request::new(&task, 0)
         },
         today: app.today().to_string(),

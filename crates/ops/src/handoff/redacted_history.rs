@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use tomc_engine::{Analysis, Closeness, History, Language, Redactor};
+use tomc_engine::{Analysis, History, Language, Meaning, Redactor};
 use tomc_store::Address;
 
 use crate::core::app::lock;
@@ -12,6 +12,7 @@ use crate::core::settings::Settings;
 use crate::input::history::{HistoryMessages, HistoryReader, HistoryVersion};
 use crate::input::notebook::OpenNotebook;
 use crate::search::meaning::{QueryVector, by_message};
+use crate::search::shortlist::meaning_of_history;
 use crate::{App, Result};
 
 /// A history that was redacted before its analysis, so that the preview shows what will be sent.
@@ -57,19 +58,27 @@ impl RedactedHistory {
         Ok(slots.replace(history))
     }
 
-    /// How close in meaning each entry of a notebook is to the task. It is empty for any other
-    /// history, and without a model.
-    pub(super) fn closeness_to(&self, app: &App, task: &str) -> Result<Vec<Closeness>> {
+    /// How close in meaning its passages are to the task. A notebook has stored vectors, and of any
+    /// other history the best passages are embedded now.
+    pub(super) fn meaning_for(
+        &self,
+        app: &App,
+        settings: Settings,
+        task: &str,
+    ) -> Result<Option<Meaning>> {
         let (HistoryVersion::Notebook { name, .. }, Some(positions)) =
             (&self.version, &self.entry_positions)
         else {
-            return Ok(Vec::new());
+            // If the model fails, words still work, and the settings say what is wrong with it.
+            return Ok(meaning_of_history(app, settings, &self.analysis, task).unwrap_or_default());
         };
-        let settings = app.store(|store| Settings::load(store))?;
         let mut vector = QueryVector::of(app, settings, task);
         let address = Address::Name(name.clone());
         let pieces = app.read_book(&address, |book| Ok(vector.compare(book)?))?;
-        Ok(by_message(&pieces, positions))
+        Ok(Some(Meaning::of_pieces(
+            &self.analysis,
+            &by_message(&pieces, positions),
+        )))
     }
 
     fn new(version: HistoryVersion, read: HistoryMessages<'_>) -> Result<Self> {

@@ -12,6 +12,7 @@ mod ordering;
 pub(crate) mod ranking;
 pub(crate) mod recall;
 pub(crate) mod redacting;
+pub(crate) mod shortlist;
 pub(crate) mod standing;
 mod text_query;
 pub(crate) mod threads;

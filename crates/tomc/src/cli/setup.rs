@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Map, json};
-use tomc_ops::admin::settings::ChangeSettings;
 use tomc_ops::admin::models::{GetMeaning, InstallModel};
+use tomc_ops::admin::settings::ChangeSettings;
 use tomc_ops::input::SampleLanguage;
 use tomc_ops::setup::connect::{ALL_CLIENTS, GetInstallLink, SetUpClient};
 use tomc_ops::setup::doctor::{ClientState, ListClients};
@@ -131,7 +131,7 @@ fn offer_model() -> Result<()> {
         ),
     };
     _ = write!(stderr(), "\n{question} [y/N] ");
-    if answer()?.is_some_and(|answer| is_yes(&answer)) {
+    if says_yes()? {
         let outcome = match call(InstallModel { model, from: None }) {
             Ok(installed) => installed.summary,
             Err(error) => error.to_string(),

@@ -50,7 +50,10 @@ pub(super) fn add_claims<'a>(talk: &'a Talk, offers: &mut Offers<'a>) {
             .copied()
             .find(|&later| takes_back(talk, later, sentence));
         offers.parts[sentence].overtaken_by = reversal;
-        if chance >= min_chance_to_list(talk, sentence) && reversal.is_none() && stands_alone(talk, sentence) {
+        if chance >= min_chance_to_list(talk, sentence)
+            && reversal.is_none()
+            && stands_alone(talk, sentence)
+        {
             rules.push(sentence);
         } else {
             offers.parts[sentence].claim(Ground::LikelyRule, chance);
