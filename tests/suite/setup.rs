@@ -508,12 +508,38 @@ fn the_first_setup_offers_a_model_in_the_users_language_and_enter_declines() {
                 .stdin(fs::File::open(home.path("answers")).unwrap());
             String::from_utf8(terminal.output().unwrap().stdout).unwrap()
         };
-        let first = set_up("n\ny\n\n");
+        let first = set_up("n\ny\n\n\n");
         assert!(first.contains(offer), "{first}");
         assert!(!first.contains("is not ready"), "{first}");
         assert!(home.data(&["model"])["model"].is_null());
         let second = set_up("y\n");
         assert!(second.contains("Connect Codex?") && !second.contains(offer));
+    }
+}
+
+#[test]
+fn it_asks_once_whether_past_sessions_may_be_searched_and_enter_declines() {
+    for (answers, is_allowed) in [("n\n\n", false), ("n\ny\ny\n", true)] {
+        let home = Home::new();
+        home.write(FILES[1].1, "");
+        let set_up = |answers: &str| {
+            home.write("answers", answers);
+            let mut terminal = home.command("script");
+            terminal
+                .args(["-qec", &format!("'{}' setup", program()), "/dev/null"])
+                .stdin(fs::File::open(home.path("answers")).unwrap());
+            String::from_utf8(terminal.output().unwrap().stdout).unwrap()
+        };
+        assert!(set_up(answers).contains("past sessions"));
+        let settings = home.data(&["settings"]);
+        for name in [
+            "read_transcripts",
+            "search_sessions",
+            "keep_pruned_sessions",
+        ] {
+            assert_eq!(settings[name], is_allowed, "{name}");
+        }
+        assert!(!set_up("n\n").contains("past sessions"));
     }
 }
 

@@ -281,11 +281,7 @@ entry: string,
  */
 name?: string, };
 
-export type ForgetMemory = {
-/**
- * The notebook.
- */
-name: string, };
+export type ForgetMemory = { name: string, };
 
 export type ForgetSession = {
 /**
@@ -473,7 +469,7 @@ folder?: string, };
 
 export type ListContexts = {
 /**
- * 1 to 1000; 100 by default.
+ * 100 by default.
  */
 limit?: number, };
 
@@ -1222,7 +1218,7 @@ export type Triage = "dismiss" | "snooze" | "reopen" | "pin";
 
 export type TryTomc = {
 /**
- * The user's language; `en` by default.
+ * The user's language.
  */
 language?: SampleLanguage, };
 

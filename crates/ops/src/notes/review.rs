@@ -164,6 +164,7 @@ fn pin(app: &App, call: &Call, item: &ReviewItem) -> Result<Reply<Review>> {
         action: Some(Revision::Pin),
         content: None,
         version: None,
+        replaces: None,
         labelling: Labelling::default(),
         target: target(),
     };
