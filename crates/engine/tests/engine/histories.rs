@@ -160,3 +160,16 @@ fn a_result_names_the_messages_that_it_drew_on() {
     assert_eq!(sources(1000), [0, 1, 2, 3, 4, 5]);
     assert_eq!(sources(24), [3, 5]);
 }
+
+#[test]
+fn a_clear_answer_keeps_a_telling_line_that_shares_no_word_with_the_task() {
+    let chatter = "Dana: merged\nOmar: anyone for lunch?\n".repeat(100);
+    let history = format!(
+        "Priya: We will move the database on Saturday.\n{chatter}Lee: I am on call for the migration.\n{chatter}"
+    );
+    let text = select(&history, "when is the migration and who is on call?", 400).text;
+    assert!(
+        text.contains("Saturday") && text.lines().count() < 20,
+        "{text}"
+    );
+}

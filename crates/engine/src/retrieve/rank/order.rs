@@ -27,6 +27,11 @@ const CLEAR_TOKENS: u32 = 200;
 /// common words ties it to the task.
 const MIN_SHARE_IF_TIED: f32 = 1e-4;
 const MIN_SHARE_IF_LOOSE: f32 = 1e-3;
+/// A part of the answer may share no word with the task. So this many of the best other passages stay,
+/// if each has so many terms that few passages have.
+const SPARE_PLACES: usize = 3;
+const MIN_RARE_TERMS: usize = 3;
+const MAX_PASSAGES_WITH_RARE_TERM: usize = 3;
 /// This many of the best sentences of an assistant's long reply are taken together. Each keeps this
 /// much of its own worth, so that the best of them still comes first.
 const POOLED_SENTENCES: usize = 3;
@@ -92,6 +97,7 @@ fn without_padding(
     });
     let is_clear = best.map(|worth| worth.evidence).sum::<f32>() >= CLEAR_SHARE * total;
 
+    let mut spare_places = SPARE_PLACES;
     let mut ranked = Vec::new();
     for &Worth { passage, evidence } in worths {
         let reason = reason_for(passage);
@@ -100,11 +106,22 @@ fn without_padding(
             Reason::Linked | Reason::Rule => 0.0,
             _ => MIN_SHARE_IF_TIED,
         };
-        if !is_clear || evidence >= min_share * total {
-            ranked.push(Ranked { passage, reason });
+        if is_clear && evidence < min_share * total {
+            if spare_places == 0 || is_small_talk(analysis, passage) {
+                continue;
+            }
+            spare_places -= 1;
         }
+        ranked.push(Ranked { passage, reason });
     }
     ranked
+}
+
+/// Whether a passage says next to nothing, or says what the history says again and again.
+fn is_small_talk(analysis: &Analysis, passage: usize) -> bool {
+    let terms = analysis.index.terms_of(passage);
+    let is_rare = |&term| analysis.index.postings(term).len() <= MAX_PASSAGES_WITH_RARE_TERM;
+    terms.iter().filter(|term| is_rare(term)).count() < MIN_RARE_TERMS
 }
 
 /// One sentence of a long reply seldom makes its point alone. So the best few share their worth by
