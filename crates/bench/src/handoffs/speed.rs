@@ -119,6 +119,8 @@ pub(crate) fn print() -> Result<()> {
             10,
         )?;
     }
+    // The list is kept between commands only with this consent.
+    product.run(&["settings", "--read-transcripts", "on"], "")?;
     product.time("Listing 1,000 new sessions of 400 KB", 1, &["sessions"], "")?;
     product.time("Listing them again", 15, &["sessions"], "")?;
     let prompt = json!({

@@ -68,7 +68,6 @@ pub(crate) fn print_verdicts(sessions: &Path) -> Result<()> {
 }
 
 pub(crate) fn print_speed(sessions: &Path, copies: usize) -> Result<()> {
-    let questions = load_questions(sessions, &Corpus::default(), Part::Fitting)?;
     let product = Product::new()?;
     let growing = lay_out(sessions, &product, copies)?;
     let run = product.run(&["sessions", "index"], "")?;
@@ -83,7 +82,16 @@ pub(crate) fn print_speed(sessions: &Path, copies: usize) -> Result<()> {
         run.peak_megabytes,
         index_bytes as f64 / 1e6
     );
+    let command = [
+        "sessions",
+        "search",
+        "--all",
+        "why did the release build fail",
+    ];
+    product.time("A search as a command", 21, &command, "")?;
 
+    // A child's peak memory counts its parent's, so the sessions are loaded here only now.
+    let questions = load_questions(sessions, &Corpus::default(), Part::Fitting)?;
     let mut server = Server::start(&product)?;
     let mut questions = questions.iter().cycle().map(|question| &question.text);
     server.time("A search in a server", "search_sessions", |_| {
@@ -104,11 +112,5 @@ pub(crate) fn print_speed(sessions: &Path, copies: usize) -> Result<()> {
             Ok(json!({"query": question, "all": true}))
         },
     )?;
-    let command = [
-        "sessions",
-        "search",
-        "--all",
-        "why did the release build fail",
-    ];
-    product.time("A search as a command", 21, &command, "")
+    Ok(())
 }
