@@ -552,7 +552,7 @@ fn with_no_client_it_asks_in_a_terminal_and_otherwise_prints_the_commands() {
         home.out(&["setup", "--write"]),
         "tomc setup --client codex --write --hooks\ntomc setup --client zed --write\n"
     );
-    home.write("answers", "n\n\n");
+    home.write("answers", "n\n\n\n\n");
     let mut terminal = home.command("script");
     terminal
         .args(["-qec", &format!("'{}' setup", program()), "/dev/null"])

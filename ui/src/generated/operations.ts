@@ -273,7 +273,7 @@ export type FindContexts = { query: string, };
 
 export type ForgetEntry = {
 /**
- * A number, for one note or value; or a key, for its whole history.
+ * A number for one entry, or a key for its whole history.
  */
 entry: string,
 /**
@@ -289,11 +289,7 @@ export type ForgetSession = {
  */
 session: string, };
 
-export type GetContext = {
-/**
- * From list_contexts.
- */
-context_id: string,
+export type GetContext = { context_id: string,
 /**
  * The last reply's next_offset.
  */
@@ -517,11 +513,11 @@ export type MakeHandoff = {
  */
 session?: string,
 /**
- * Or a snapshot, from list_contexts.
+ * Or a snapshot.
  */
 context_id?: string,
 /**
- * What comes next, to add the evidence for it.
+ * What comes next, to add its evidence.
  */
 task?: string, };
 
@@ -621,7 +617,7 @@ task: string,
  */
 budget?: number,
 /**
- * The last delivery id, for changes only; omit if that result left your context.
+ * For changes only; omit if that delivery left your context.
  */
 since_delivery_id?: string, };
 
@@ -711,7 +707,7 @@ task: string,
  */
 budget?: number,
 /**
- * The last delivery id, for changes only; omit if that result left your context.
+ * For changes only; omit if that delivery left your context.
  */
 since_delivery_id?: string, };
 
@@ -739,7 +735,7 @@ export type RememberFile = { path: string,
  */
 text?: string, key?: string, replaces?: Array<number>,
 /**
- * decision, pattern, bug, knowledge…; in a vault also source, evidence, person.
+ * decision, bug…; in a vault also source, evidence, person.
  */
 category?: string, tags?: Array<string>,
 /**
@@ -750,6 +746,8 @@ file?: string,
  * Notebook, if not the project's.
  */
 name?: string, };
+
+export type RememberFromSession = { session: string, content: string, };
 
 export type RememberHandoff = { handoff: WriteHandoff, name: string, };
 
@@ -767,7 +765,7 @@ key?: string,
  */
 replaces?: Array<number>,
 /**
- * decision, pattern, bug, knowledge…; in a vault also source, evidence, person.
+ * decision, bug…; in a vault also source, evidence, person.
  */
 category?: string, tags?: Array<string>,
 /**
@@ -932,7 +930,7 @@ replaces?: Array<number>,
  */
 version?: string,
 /**
- * decision, pattern, bug, knowledge…; in a vault also source, evidence, person.
+ * decision, bug…; in a vault also source, evidence, person.
  */
 category?: string, tags?: Array<string>,
 /**
@@ -998,7 +996,7 @@ all?: boolean, category?: string, tags?: Array<string>,
  */
 from?: string, to?: string,
 /**
- * Only archived and replaced ones.
+ * Only archived or replaced.
  */
 archived?: boolean, limit?: number, offset?: number, format?: ListFormat,
 /**
@@ -1012,7 +1010,7 @@ export type SearchSessions = {
  */
 query?: string,
 /**
- * Only sessions that changed this file.
+ * A file that they changed.
  */
 file?: string, client?: string,
 /**
@@ -1192,11 +1190,11 @@ max_chars: number | null, last_preparation: LastPreparation | null, };
 
 export type SummarizeMemory = {
 /**
- * As wake_memory names it, such as 16-31.
+ * As wake_memory names it.
  */
 range: string,
 /**
- * One line of up to 400 characters, with what will still matter.
+ * What will still matter, in up to 400 characters.
  */
 summary: string,
 /**
@@ -1344,6 +1342,7 @@ export interface Operations {
   list_sessions: { input: ListSessions; output: Sessions };
   pause_session: { input: PauseSession; output: SessionCard };
   resume_session: { input: ResumeSession; output: ResumedSession };
+  remember_from_session: { input: RememberFromSession; output: Remembered };
   get_settings: { input: GetSettings; output: Settings };
   change_settings: { input: ChangeSettings; output: Settings };
   get_meaning: { input: GetMeaning; output: Meaning };

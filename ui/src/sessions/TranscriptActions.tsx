@@ -77,22 +77,13 @@ export function TranscriptActions({ session, found }: TranscriptActionsProps): R
 function PassageNotePrompt({ session, found, onClose }: TranscriptActionsProps & { onClose: () => void }): ReactNode {
   const { t } = useTranslation();
   const toast = useToast();
-  const [name, setName] = useState(session.project ?? "");
   const [content, setContent] = useState(found.map(({ text }) => text).join("\n"));
   const save = async (): Promise<void> => {
-    const saved = await call("remember_memory", { name, content });
-    // A pause is a result to the product. Here it must fail, so that the prompt keeps what was typed.
-    if (saved.status === "paused") throw Object.assign(new Error(), { code: "paused" });
+    const saved = await call("remember_from_session", { session: session.session, content });
     toast({ text: t("past.didSave", { name: saved.name }) });
   };
   return (
-    <SavingPrompt
-      title={t("past.saveNote")}
-      canSave={name.trim() !== "" && content.trim() !== ""}
-      save={save}
-      onClose={onClose}
-    >
-      <TextBox label={t("handoff.notebook")} value={name} onChange={setName} />
+    <SavingPrompt title={t("past.saveNote")} canSave={content.trim() !== ""} save={save} onClose={onClose}>
       <TextBox label={t("memory.note")} value={content} onChange={setContent} isLong autoFocus />
     </SavingPrompt>
   );

@@ -86,6 +86,7 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<sessions::ListSessions>(),
     declare::<sessions::PauseSession>(),
     declare::<sessions::ResumeSession>(),
+    declare::<sessions::RememberFromSession>(),
     declare::<admin::settings::GetSettings>(),
     declare::<admin::settings::ChangeSettings>(),
     declare::<admin::models::GetMeaning>(),

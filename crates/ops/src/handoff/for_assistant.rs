@@ -21,9 +21,9 @@ use crate::{App, Call, Consent, Effect, Error, Operation, Reply, Result, Scope, 
 pub struct MakeHandoff {
     /// `latest` in this project, an assistant such as `codex`, a session's id, or its subject.
     session: Option<String>,
-    /// Or a snapshot, from list_contexts.
+    /// Or a snapshot.
     context_id: Option<String>,
-    /// What comes next, to add the evidence for it.
+    /// What comes next, to add its evidence.
     task: Option<String>,
 }
 

@@ -16,7 +16,7 @@ use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Target, Tool};
 /// Deletes an entry for good, or moves a vault's page to its trash.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct ForgetEntry {
-    /// A number, for one note or value; or a key, for its whole history.
+    /// A number for one entry, or a key for its whole history.
     pub entry: String,
     #[serde(flatten)]
     pub target: Target,

@@ -35,7 +35,7 @@ const WIDER_SEARCH: &str = "`all` searches every project.";
 pub struct SearchSessions {
     /// A question or a pasted error; omit for the newest.
     pub query: Option<String>,
-    /// Only sessions that changed this file.
+    /// A file that they changed.
     pub file: Option<String>,
     pub client: Option<String>,
     /// YYYY-MM-DD

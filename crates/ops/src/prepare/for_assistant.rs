@@ -21,7 +21,7 @@ struct Question {
     task: String,
     /// Most tokens; 2000 suits most tasks.
     budget: Option<NonZeroU32>,
-    /// The last delivery id, for changes only; omit if that result left your context.
+    /// For changes only; omit if that delivery left your context.
     since_delivery_id: Option<String>,
 }
 

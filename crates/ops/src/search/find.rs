@@ -55,7 +55,7 @@ pub struct SearchMemory {
     /// YYYY-MM-DD
     pub from: Option<String>,
     pub to: Option<String>,
-    /// Only archived and replaced ones.
+    /// Only archived or replaced.
     pub archived: Option<bool>,
     #[schemars(range(min = 1, max = 200))]
     pub limit: Option<u32>,

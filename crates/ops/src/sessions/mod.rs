@@ -7,10 +7,12 @@ mod card;
 pub(crate) mod connections;
 pub mod hook;
 mod list;
+mod note;
 mod pause;
 mod resume;
 
 pub use card::{SessionCard, SessionState};
 pub use list::ListSessions;
+pub use note::RememberFromSession;
 pub use pause::PauseSession;
 pub use resume::ResumeSession;

@@ -113,7 +113,6 @@ impl Operation for FindContexts {
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct GetContext {
-    /// From list_contexts.
     pub context_id: String,
     /// The last reply's next_offset.
     pub offset: Option<u32>,

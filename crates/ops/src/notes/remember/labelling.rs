@@ -15,7 +15,7 @@ const MAX_TAGS: usize = 20;
 #[derive(Debug, Clone, Default, Hash, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct Labelling {
-    /// decision, pattern, bug, knowledge…; in a vault also source, evidence, person.
+    /// decision, bug…; in a vault also source, evidence, person.
     pub category: Option<String>,
     pub tags: Option<Vec<String>>,
     /// A file it is about.

@@ -20,9 +20,9 @@ const LISTED_ENTRY_BYTES: usize = 300;
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct SummarizeMemory {
-    /// As wake_memory names it, such as 16-31.
+    /// As wake_memory names it.
     pub range: String,
-    /// One line of up to 400 characters, with what will still matter.
+    /// What will still matter, in up to 400 characters.
     pub summary: String,
     #[serde(flatten)]
     pub target: Target,

@@ -54,6 +54,11 @@ impl ProjectMarks {
         }
     }
 
+    /// Whether its folder still holds this project, and not another or none.
+    pub(crate) fn is_still_there(&self, app: &App) -> bool {
+        Self::around(app, &self.folder).is_some_and(|present| present.includes(self))
+    }
+
     pub(crate) fn lies_around(&self, folder: &str) -> bool {
         Path::new(folder).starts_with(&self.folder)
     }
