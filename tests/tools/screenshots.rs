@@ -20,7 +20,8 @@ fn main() {
     use support::webdriver::Window;
     use support::{Home, showcase};
 
-    const IN_MANUAL: [&str; 6] = [
+    const IN_MANUAL: [&str; 7] = [
+        "search-en-light",
         "welcome-en-light",
         "overview-en-light",
         "sessions-en-light",
@@ -119,6 +120,15 @@ fn main() {
                 take("sessions-file");
             }
             showcase::tour(&desktop, &window, take);
+            home.out(&["sessions", "index"]);
+            window.click_on("(//nav//button)[2]");
+            let (label, words) = match language {
+                "zh" => ("搜索", "大文件上传为什么超时"),
+                _ => ("Search", "why did large uploads time out"),
+            };
+            window.fill(label, words);
+            window.shows("//mark");
+            take("search");
         }
     }
 }
