@@ -6,6 +6,18 @@ use tomc_engine::count_tokens;
 use crate::support::{Home, binary, long_history, text};
 
 #[test]
+fn the_version_comes_as_json_on_either_side_of_that_option() {
+    let home = Home::new();
+    let version = env!("CARGO_PKG_VERSION");
+    assert_eq!(home.out(&["--version"]), format!("tomc {version}\n"));
+    assert_eq!(home.data(&["--version"])["version"], version);
+    assert_eq!(
+        home.json_in("", &[], &["--version"])["data"]["version"],
+        version
+    );
+}
+
+#[test]
 fn try_computes_its_card_in_both_languages_and_saves_nothing() {
     let home = Home::new();
     for (language, latest) in [

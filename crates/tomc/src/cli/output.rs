@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
-use tomc_ops::{Code, Error, Response, Result, figure};
+use tomc_ops::{Code, Error, Response, Result, VERSION, figure};
 
 use crate::envelope;
 
@@ -136,6 +136,14 @@ pub(super) fn usage_error(error: &clap::Error, style: Style) -> ExitCode {
     if is_mistake && style == Style::Json {
         let error = Error::invalid(first_paragraph(error), "Run the command with --help.");
         return fail(&error, style, USAGE_ERROR.into());
+    }
+    if error.kind() == clap::error::ErrorKind::DisplayVersion && style == Style::Json {
+        let mut response = Response {
+            summary: format!("tomc {VERSION}"),
+            ..Response::default()
+        };
+        response.data.insert("version".to_owned(), VERSION.into());
+        return print(Ok(Output::Lines(response)), style);
     }
     _ = error.print();
     if error.kind() == clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
