@@ -7,6 +7,7 @@ mod cli;
 mod environment;
 mod hook;
 mod http;
+mod installation;
 mod keychain;
 mod mcp;
 

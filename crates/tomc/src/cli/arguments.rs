@@ -47,6 +47,8 @@ pub(super) enum Command {
     Setup(super::setup::Setup),
     /// Check the database, the server and each assistant
     Doctor,
+    /// Install the newest release, also while assistants are running
+    Upgrade(super::upgrade::Upgrade),
     /// Reduce a history to the lines that matter for a task
     Prepare {
         /// Plain text, message JSON, a document, or an assistant's transcript or export; `-` reads stdin

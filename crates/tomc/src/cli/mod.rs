@@ -19,6 +19,7 @@ mod settings;
 mod setup;
 mod snapshots;
 mod typed_text;
+mod upgrade;
 mod values;
 mod vaults;
 
@@ -109,6 +110,7 @@ fn execute(command: Command, style: Style, tool_set: ToolSet) -> Result<Output> 
         ))),
         Command::Restore { file } => call(RestoreBackup { path: file }),
         Command::Setup(given) => setup::execute(given),
+        Command::Upgrade(given) => upgrade::execute(given),
         Command::Doctor => call(RunDoctor {
             folder: env::current_dir().ok(),
         }),
