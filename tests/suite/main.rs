@@ -32,6 +32,8 @@ mod encryption;
 mod entries;
 mod forgetting;
 mod formats;
+#[cfg(target_os = "linux")]
+mod guided_setup;
 mod handoffs;
 #[cfg(target_os = "linux")]
 mod hook_lines;

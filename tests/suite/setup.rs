@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::Stdio;
 
 use serde_json::{Value, json};
 
@@ -487,79 +486,4 @@ fn the_doctor_tells_configured_from_connected_and_finds_a_second_registration() 
         String::from_utf8_lossy(&home.run(&["doctor"]).stdout)
             .contains("FAILED   The database is damaged")
     );
-}
-
-#[test]
-fn the_first_setup_offers_a_model_in_the_users_language_and_enter_declines() {
-    let offers = [
-        ("en_GB.UTF-8", "its model of 91 MB"),
-        ("zh_CN.UTF-8", "模型（480 MB）"),
-    ];
-    for (locale, offer) in offers {
-        let home = Home::new();
-        home.write(FILES[1].1, "");
-        home.write(FILES[12].1, "{}");
-        let set_up = |answers: &str| {
-            home.write("answers", answers);
-            let mut terminal = home.command("script");
-            terminal
-                .args(["-qec", &format!("'{}' setup", program()), "/dev/null"])
-                .env("LANG", locale)
-                .stdin(fs::File::open(home.path("answers")).unwrap());
-            String::from_utf8(terminal.output().unwrap().stdout).unwrap()
-        };
-        let first = set_up("n\ny\n\n\n");
-        assert!(first.contains(offer), "{first}");
-        assert!(!first.contains("is not ready"), "{first}");
-        assert!(home.data(&["model"])["model"].is_null());
-        let second = set_up("y\n");
-        assert!(second.contains("Connect Codex?") && !second.contains(offer));
-    }
-}
-
-#[test]
-fn it_asks_once_whether_past_sessions_may_be_searched_and_enter_declines() {
-    for (answers, is_allowed) in [("n\n\n", false), ("n\ny\ny\n", true)] {
-        let home = Home::new();
-        home.write(FILES[1].1, "");
-        let set_up = |answers: &str| {
-            home.write("answers", answers);
-            let mut terminal = home.command("script");
-            terminal
-                .args(["-qec", &format!("'{}' setup", program()), "/dev/null"])
-                .stdin(fs::File::open(home.path("answers")).unwrap());
-            String::from_utf8(terminal.output().unwrap().stdout).unwrap()
-        };
-        assert!(set_up(answers).contains("past sessions"));
-        let settings = home.data(&["settings"]);
-        for name in [
-            "read_transcripts",
-            "search_sessions",
-            "keep_pruned_sessions",
-        ] {
-            assert_eq!(settings[name], is_allowed, "{name}");
-        }
-        assert!(!set_up("n\n").contains("past sessions"));
-    }
-}
-
-#[test]
-fn with_no_client_it_asks_in_a_terminal_and_otherwise_prints_the_commands() {
-    let home = Home::new();
-    home.write(FILES[1].1, "");
-    home.write(FILES[12].1, "{}");
-    assert_eq!(
-        home.out(&["setup", "--write"]),
-        "tomc setup --client codex --write --hooks\ntomc setup --client zed --write\n"
-    );
-    home.write("answers", "n\n\n\n\n");
-    let mut terminal = home.command("script");
-    terminal
-        .args(["-qec", &format!("'{}' setup", program()), "/dev/null"])
-        .stdin(fs::File::open(home.path("answers")).unwrap());
-    assert!(
-        String::from_utf8_lossy(&terminal.stderr(Stdio::null()).output().unwrap().stdout)
-            .contains("Connect Codex? [Y/n]")
-    );
-    assert!(home.read(FILES[1].1).is_empty() && home.read(FILES[12].1).contains("tomc"));
 }

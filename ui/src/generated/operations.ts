@@ -1108,6 +1108,10 @@ write: boolean,
  */
 hooks: boolean,
 /**
+ * Whether to add the skill, which tells the assistant when to use TOMC.
+ */
+skill?: boolean,
+/**
  * Whether to take TOMC out, rather than add it.
  */
 remove: boolean,

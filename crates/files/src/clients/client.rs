@@ -35,6 +35,8 @@ pub struct Client {
     pub(super) resume: &'static [&'static str],
     pub settings: Option<Settings>,
     pub hooks: Option<Hooks>,
+    /// The folder in which the client looks for the user's skills.
+    pub(crate) skills: Option<fn(&Places) -> PathBuf>,
 }
 
 /// Where and how a client lists its MCP servers.

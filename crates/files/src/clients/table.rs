@@ -26,6 +26,7 @@ const fn client(id: &'static str, title: &'static str, aliases: &'static [&'stat
         resume: &[],
         settings: None,
         hooks: None,
+        skills: None,
     }
 }
 
@@ -79,6 +80,7 @@ pub const CLIENTS: &[Client] = &[
             layout: HookLayout::Grouped,
             trust: "Claude Code runs hooks only in folders that you have trusted.",
         }),
+        skills: Some(|places| places.claude().join("skills")),
         ..client("claude-code", "Claude Code", &["claude-code"])
     },
     Client {
@@ -102,6 +104,7 @@ pub const CLIENTS: &[Client] = &[
             trust: "In Codex, type /hooks and approve TOMC's hooks. \
                     It skips them silently until then, and again after any change to them.",
         }),
+        skills: Some(|places| places.codex().join("skills")),
         ..client("codex", "Codex", &["codex"])
     },
     Client {
@@ -122,6 +125,7 @@ pub const CLIENTS: &[Client] = &[
             layout: HookLayout::Grouped,
             trust: "Gemini CLI runs servers and hooks only in folders that you have trusted.",
         }),
+        skills: Some(|places| places.gemini().join("skills")),
         ..client("gemini", "Gemini CLI", &["gemini"])
     },
     Client {

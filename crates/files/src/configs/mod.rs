@@ -1,4 +1,4 @@
-//! Puts our server and hooks into an assistant's settings, finds them there, and takes them out.
+//! Puts our server, hooks and skill into an assistant's settings, finds them, and takes them out.
 //!
 //! `target` is the way in. `entries` and `hooks` say what a file's data should become. `file` then
 //! has the format's module make the least change to the text, and checks that the text reads back
@@ -14,6 +14,7 @@ mod hook_command;
 mod hooks;
 mod json;
 mod shell;
+mod skill;
 mod target;
 mod toml;
 mod writing;
@@ -24,5 +25,6 @@ pub use entries::{Entry, Server};
 pub use file::{Edit, Fault, SettingsFile};
 pub use hook_command::{Authorship, HookCommand};
 pub use hooks::Hook;
+pub use skill::Skill;
 pub use target::{HookChoice, SetupInspection, Target};
 pub use writing::apply_all;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::configs::{Edit, HookChoice, Target, apply_all};
+use tomc_files::configs::{Edit, HookChoice, Skill, Target, apply_all};
 use tomc_files::{CLIENTS, Client};
 use ts_rs::TS;
 
@@ -44,6 +44,8 @@ pub struct SetUpClient {
     pub write: bool,
     /// Whether to add the hooks as well as the server.
     pub hooks: bool,
+    /// Whether to add the skill, which tells the assistant when to use TOMC.
+    pub skill: Option<bool>,
     /// Whether to take TOMC out, rather than add it.
     pub remove: bool,
     /// Another settings file than the client's usual one.
@@ -96,6 +98,14 @@ impl Operation for SetUpClient {
                 .map_err(|fault| for_all_clients(settings_error(fault), &clients))?;
             for (change, backup) in setup.changes.iter_mut().zip(backups) {
                 change.backup = backup.map(|backup| backup.display().to_string());
+            }
+            if self.remove {
+                for skill in clients
+                    .iter()
+                    .filter_map(|client| self.skill_of(app, client))
+                {
+                    skill.remove_empty_folders();
+                }
             }
         }
 
@@ -194,7 +204,7 @@ impl SetUpClient {
         let mut server = local_server(app)?;
         server.url = url;
 
-        let edits = if self.remove {
+        let mut edits = if self.remove {
             target.disconnecting().map_err(settings_error)?
         } else {
             let hooks = if self.hooks {
@@ -218,10 +228,42 @@ impl SetUpClient {
         } else {
             notes_on_connecting(app, self, client, &target, &edits)
         };
+        if let Some((edit, change)) = self.plan_skill(app, client) {
+            edits.push(edit);
+            changes.push(change);
+        }
 
         setup.changes.extend(changes);
         setup.notes.extend(notes);
         Ok(edits)
+    }
+
+    /// The skill serves every project, so a setup of one named settings file leaves it alone.
+    fn skill_of(&self, app: &App, client: &Client) -> Option<Skill> {
+        if self.config.is_some() {
+            return None;
+        }
+        Skill::of(client, app.places())
+    }
+
+    /// The skill's text is long and is no setting, so its diff only names the file.
+    fn plan_skill(&self, app: &App, client: &Client) -> Option<(Edit, SettingsChange)> {
+        let skill = self.skill_of(app, client)?;
+        let (edit, sign) = if self.remove {
+            (skill.removing()?, "---")
+        } else if self.skill == Some(true) {
+            (skill.installing()?, "+++")
+        } else {
+            return None;
+        };
+        let path = edit.path.display().to_string();
+        let change = SettingsChange {
+            host: client.id.to_owned(),
+            diff: format!("{sign} {path}\n"),
+            path,
+            backup: None,
+        };
+        Some((edit, change))
     }
 
     /// The settings file that the user named, as an absolute path.

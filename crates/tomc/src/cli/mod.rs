@@ -3,6 +3,7 @@
 mod arguments;
 mod backups;
 mod clipboard;
+mod guided_setup;
 mod handoff;
 mod jobs;
 mod models;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::configs::{Authorship, Entry, Hook, SetupInspection, Target};
+use tomc_files::configs::{Authorship, Entry, Hook, SetupInspection, Skill, Target};
 use tomc_files::{CLIENTS, Client};
 use tomc_store::Session;
 use ts_rs::TS;
@@ -37,6 +37,9 @@ pub struct ClientState {
     pub problems: Vec<Check>,
     /// Setting the client up again mends a problem.
     pub can_repair: bool,
+    /// The client starts its own server and has no problem, but lacks the hooks or today's skill.
+    #[serde(skip)]
+    pub can_complete: bool,
 }
 
 /// Lists every client that TOMC can set up, whether it is installed or not.
@@ -103,6 +106,11 @@ fn state_of(
     let has_plugin = has_plugin(&found);
     // The plugin brings its own hooks.
     let has_hooks = has_plugin || !found.hooks.is_empty();
+    let hooks = client.hooks.is_some().then_some(has_hooks);
+    let is_local = is_configured && found.entries.iter().all(|(_, entry)| !entry.is_remote);
+    let lacks_skill =
+        Skill::of(client, app.places()).is_some_and(|skill| skill.installing().is_some());
+    let lacks_a_part = !has_plugin && (hooks == Some(false) || lacks_skill);
     let problems = problems_of(app, client, found)?;
     Ok(ClientState {
         host: client.id.to_owned(),
@@ -110,10 +118,11 @@ fn state_of(
         found: is_configured || last_connected.is_some() || client.is_found(app.places()),
         configured: is_configured,
         has_plugin,
-        hooks: client.hooks.is_some().then_some(has_hooks),
+        hooks,
         last_connected: last_connected.map(iso),
         last_hook: last_hook.map(iso),
         can_repair: problems.iter().any(Problem::is_mended_by_setup),
+        can_complete: is_local && lacks_a_part && problems.is_empty(),
         problems: problems
             .into_iter()
             .map(|problem| problem.into_check(client))

@@ -1,0 +1,286 @@
+//! `tomc setup` with no client named. It connects the assistants, asks the first run's questions,
+//! and ends with the doctor. Whatever is done already is skipped.
+
+use std::env;
+use std::fmt::Display;
+use std::io::{IsTerminal, Write, stderr, stdin};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, json};
+use tomc_ops::admin::models::{GetMeaning, InstallModel};
+use tomc_ops::admin::settings::ChangeSettings;
+use tomc_ops::input::SampleLanguage;
+use tomc_ops::notes::vaults::AddVault;
+use tomc_ops::setup::connect::SetUpClient;
+use tomc_ops::setup::doctor::{ClientState, ListClients, RunDoctor};
+use tomc_ops::{Caller, Error, ModelChoice, Response, Result};
+
+use super::call;
+use super::prepare::language_of_locale;
+
+const AGREEING_ANSWERS: [&str; 4] = ["y", "yes", "是", "好"];
+
+/// Asks about each step. Without a terminal, it changes nothing and prints the commands to run.
+pub(super) fn asking() -> Result<Response> {
+    let found = found_clients()?;
+    if !stdin().is_terminal() || !stderr().is_terminal() {
+        return Ok(list_commands(&found));
+    }
+    let is_first_run = !crate::app()?.has_chosen_about_session_search()?;
+    let outcome = connect_each(&found, ask_to_connect);
+    if is_first_run {
+        report_failure(offer_session_search());
+    }
+    let has_connected_first =
+        !outcome.connected.is_empty() && found.iter().all(|client| !client.configured);
+    if is_first_run || has_connected_first {
+        report_failure(offer_model());
+        report_failure(offer_vault());
+    }
+    finish_with_doctor(outcome)
+}
+
+/// Takes each question's default answer. Reading transcripts and downloading a model each need a
+/// person's consent, so they stay as they are.
+pub(super) fn without_asking() -> Result<Response> {
+    let outcome = connect_each(&found_clients()?, |_| Ok(true));
+    if !has_model().unwrap_or(true) {
+        say("Search by meaning is off. `tomc model install` downloads its model.");
+    }
+    finish_with_doctor(outcome)
+}
+
+fn found_clients() -> Result<Vec<ClientState>> {
+    let listed = crate::app()?.perform(ListClients { folder: None }, &Caller::person("cli"))?;
+    let mut clients = listed.data.clients;
+    clients.retain(|client| client.found);
+    Ok(clients)
+}
+
+fn needs_setup(client: &ClientState) -> bool {
+    !client.configured || client.can_repair || client.can_complete
+}
+
+/// What there is to say when no assistant needs to be set up.
+fn nothing_to_connect(found: &[ClientState]) -> Option<String> {
+    if found.is_empty() {
+        let advice = "Name one with --client; `tomc setup --help` lists them.";
+        return Some(format!("No assistant was found. {advice}"));
+    }
+    if found.iter().any(needs_setup) {
+        return None;
+    }
+    let names: Vec<&str> = found.iter().map(|client| &*client.client).collect();
+    Some(format!("Already set up: {}.", names.join(", ")))
+}
+
+fn list_commands(found: &[ClientState]) -> Response {
+    let summary = nothing_to_connect(found).unwrap_or_else(|| {
+        "These assistants were found. Run a line to connect one, or `tomc setup --yes` for all."
+            .to_owned()
+    });
+    let commands: Vec<String> = found
+        .iter()
+        .filter(|client| needs_setup(client))
+        .map(connecting_command)
+        .collect();
+    let mut data = Map::new();
+    data.insert("commands".to_owned(), json!(commands));
+    data.insert("clients".to_owned(), json!(found));
+    Response {
+        summary,
+        data,
+        body: commands.join("\n"),
+    }
+}
+
+fn connecting_command(client: &ClientState) -> String {
+    let extras = if client.hooks.is_some() {
+        " --hooks --skill"
+    } else {
+        ""
+    };
+    format!("tomc setup --client {} --write{extras}", client.host)
+}
+
+/// The ids of the clients that this run has changed, and of those that it could not.
+#[derive(Default)]
+struct Outcome {
+    connected: Vec<String>,
+    failed: Vec<String>,
+}
+
+/// A failure with one assistant does not stop the others from being connected.
+fn connect_each(found: &[ClientState], is_wanted: fn(&ClientState) -> Result<bool>) -> Outcome {
+    if let Some(reason) = nothing_to_connect(found) {
+        say(reason);
+    }
+    let mut outcome = Outcome::default();
+    for client in found.iter().filter(|client| needs_setup(client)) {
+        let written = match is_wanted(client) {
+            Ok(true) => call(whole_setup(client, true)),
+            Ok(false) => {
+                say("Skipped.");
+                continue;
+            }
+            Err(error) => Err(error),
+        };
+        match written {
+            Ok(written) => {
+                say(written.summary);
+                outcome.connected.push(client.host.clone());
+            }
+            Err(error) => {
+                say(format!("{}: {error}", client.client));
+                outcome.failed.push(client.host.clone());
+            }
+        }
+    }
+    outcome
+}
+
+fn whole_setup(client: &ClientState, write: bool) -> SetUpClient {
+    SetUpClient {
+        client: client.host.clone(),
+        write,
+        hooks: client.hooks.is_some(),
+        skill: Some(true),
+        ..SetUpClient::default()
+    }
+}
+
+/// Shows the change first. The empty answer agrees, as the prompt's capital Y says.
+fn ask_to_connect(client: &ClientState) -> Result<bool> {
+    let preview = call(whole_setup(client, false))?.body;
+    let answer = ask(&format!("\n{preview}\nConnect {}? [Y/n]", client.client))?;
+    Ok(answer.is_some_and(|answer| answer.is_empty() || is_yes(&answer)))
+}
+
+/// Asks for the consent to read and to index transcripts.
+fn offer_session_search() -> Result<()> {
+    let search_sessions = agrees_to(
+        "\nLet your assistants search all your past sessions, and fetch handoffs from them?\n\
+         TOMC reads their transcripts, and keeps a copy of the talk on this computer, \
+         without secrets.",
+    )?;
+    let keep_pruned_sessions = search_sessions
+        && agrees_to(
+            "Claude Code and Gemini CLI delete a session after 30 days. \
+             Keep such sessions searchable?",
+        )?;
+    call(ChangeSettings {
+        search_sessions: Some(search_sessions),
+        keep_pruned_sessions: Some(keep_pruned_sessions),
+        ..ChangeSettings::default()
+    })?;
+    Ok(())
+}
+
+fn has_model() -> Result<bool> {
+    let meaning = crate::app()?.perform(GetMeaning {}, &Caller::person("cli"))?;
+    Ok(meaning.data.model.is_some())
+}
+
+/// Offers the model that understands the user's language.
+fn offer_model() -> Result<()> {
+    if has_model()? {
+        return Ok(());
+    }
+    let language = language_of_locale();
+    let model = match language {
+        SampleLanguage::En => ModelChoice::English,
+        SampleLanguage::Zh => ModelChoice::Multilingual,
+    };
+    let size = model.download_megabytes();
+    let question = match language {
+        SampleLanguage::En => format!(
+            "\nSearch by meaning finds a note by other words than its own, and runs on this \
+             computer.\nDownload its model of {size} MB from Hugging Face?"
+        ),
+        SampleLanguage::Zh => format!(
+            "\n按语义搜索能用不同的说法找到笔记，只在本机运行。\n\
+             要从 Hugging Face 下载它的模型（{size} MB）吗？"
+        ),
+    };
+    if agrees_to(&question)? {
+        say(call(InstallModel { model, from: None })?.summary);
+    }
+    Ok(())
+}
+
+/// A folder that cannot be added is asked for again, since the usual cause is a slip in its path.
+fn offer_vault() -> Result<()> {
+    say("\nYour assistants can also search a folder of your notes, such as an Obsidian vault.");
+    while let Some(answer) = ask("Type its path, or press Enter to skip:")? {
+        if answer.is_empty() {
+            break;
+        }
+        let folder = typed_folder(&answer);
+        match call(AddVault { folder, name: None }) {
+            Ok(added) => {
+                say(added.summary);
+                break;
+            }
+            Err(error) => say(error.message),
+        }
+    }
+    Ok(())
+}
+
+/// No shell reads the answer. A folder that is dragged into a terminal comes in quotes, or on
+/// macOS with a backslash before each space.
+fn typed_folder(answer: &str) -> PathBuf {
+    let mut path = answer.trim_matches(['"', '\'']).to_owned();
+    if !cfg!(windows) {
+        path = path.replace("\\ ", " ");
+    }
+    match (Path::new(&path).strip_prefix("~"), env::home_dir()) {
+        (Ok(within_home), Some(home)) => home.join(within_home),
+        _ => PathBuf::from(path),
+    }
+}
+
+/// The doctor's report is the result. A client that could not be changed makes it a failure.
+fn finish_with_doctor(outcome: Outcome) -> Result<Response> {
+    say("");
+    let mut report = call(RunDoctor {
+        folder: env::current_dir().ok(),
+    })?;
+    if !outcome.failed.is_empty() {
+        report.data.insert("healthy".to_owned(), json!(false));
+        report.summary = format!("Not connected: {}.", outcome.failed.join(", "));
+    }
+    let data = &mut report.data;
+    data.insert("connected".to_owned(), json!(outcome.connected));
+    data.insert("failed".to_owned(), json!(outcome.failed));
+    Ok(report)
+}
+
+/// An optional step that fails does not stop the later ones.
+fn report_failure(step: Result<()>) {
+    if let Err(error) = step {
+        say(error);
+    }
+}
+
+fn say(line: impl Display) {
+    _ = writeln!(stderr(), "{line}");
+}
+
+/// Enter alone declines, as the prompt's capital N says.
+fn agrees_to(question: &str) -> Result<bool> {
+    let answer = ask(&format!("{question} [y/N]"))?;
+    Ok(answer.is_some_and(|answer| is_yes(&answer)))
+}
+
+/// The next line that the user types. Gives nothing at the end of the input.
+fn ask(question: &str) -> Result<Option<String>> {
+    _ = write!(stderr(), "{question} ");
+    let mut line = String::new();
+    let bytes = stdin().read_line(&mut line).map_err(Error::internal)?;
+    Ok((bytes > 0).then(|| line.trim().to_owned()))
+}
+
+fn is_yes(answer: &str) -> bool {
+    AGREEING_ANSWERS.contains(&answer.to_lowercase().as_str())
+}
