@@ -12,22 +12,24 @@ case $(uname) in
   Darwin) platform=darwin ;;
   *) platform=win32 exe=.exe ;;
 esac
-fill() {
-  sed "s/@VERSION@/$version/; s/@PLATFORM@/$platform/; s/@EXE@/$exe/" "$1" >"$2"
-}
 
 plugin=$folder/tomc-plugins/plugins/tomc
 mkdir -p "$plugin/server" "$folder/mcpb/server"
-cp -R "$here/marketplace/." "$folder/tomc-plugins"
-cp -R "$here/plugin/." "$plugin"
-for manifest in .claude-plugin/plugin.json .codex-plugin/plugin.json; do
-  fill "$here/plugin/$manifest" "$plugin/$manifest"
+for marketplace in .claude-plugin .agents/plugins; do
+  mkdir -p "$folder/tomc-plugins/$marketplace"
+  sed 's#installers/plugin#plugins/tomc#' "$here/../$marketplace/marketplace.json" >"$folder/tomc-plugins/$marketplace/marketplace.json"
 done
+# The repository's plugin runs the `tomc` on the PATH. This one brings its own.
+cp -R "$here/plugin/." "$plugin"
+cp -R "$here/plugin-with-program/." "$plugin"
 if [ "$platform" = win32 ]; then
-  # Only Git Bash has a /bin/sh there. Claude Code and Codex block a prompt on exit code 2 alone, which a missing program does not give.
-  sed "s#/bin/sh -c '[^']*' sh ##" "$here/plugin/hooks/hooks.json" >"$plugin/hooks/hooks.json"
+  # The shell may be Git Bash, PowerShell or cmd. With `args` Claude Code uses none, and Codex takes `commandWindows`.
+  # shellcheck disable=SC2016 # the assistant expands the variable
+  path='${CLAUDE_PLUGIN_ROOT}/server/tomc.exe'
+  handler='"command": "'$path'", "args": ["hook"], "commandWindows": "cmd /d /c call \\"'$path'\\" hook"'
+  sed "s#\"command\": \"/bin/sh.* hook\"#$handler#" "$here/plugin-with-program/hooks/hooks.json" >"$plugin/hooks/hooks.json"
 fi
-fill "$here/mcpb-manifest.json" "$folder/mcpb/manifest.json"
+sed "s/@VERSION@/$version/; s/@PLATFORM@/$platform/; s/@EXE@/$exe/" "$here/mcpb-manifest.json" >"$folder/mcpb/manifest.json"
 cp "$here/../icons/icon.png" "$folder/mcpb"
 for root in "$plugin" "$folder/mcpb"; do
   cp "$program" "$root/server/tomc$exe"

@@ -67,7 +67,8 @@ fn a_hook_line_succeeds_in_silence_whatever_has_become_of_tomc() {
     let installed = home.path("the plugin/server/tomc");
     let quoted = format!("'{}'", installed.display());
     let plugin = fs::read_to_string(
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../installers/plugin/hooks/hooks.json"),
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../installers/plugin-with-program/hooks/hooks.json"),
     );
     let mut lines = commands(&plugin.unwrap(), "UserPromptSubmit");
     for (client, file, event) in CLIENTS {

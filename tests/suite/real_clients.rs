@@ -1,5 +1,7 @@
 //! The real Claude Code, Codex, Gemini CLI and OpenCode, against a scripted model. `make test-clients` runs these.
 
+use std::path::Path;
+
 use serde_json::json;
 
 use crate::support::clients::{API_KEY, Bench, project};
@@ -227,38 +229,48 @@ fn work_goes_from_claude_codes_limit_to_codex_and_from_its_limit_back() {
 
 #[test]
 #[ignore = "needs the real clients"]
-fn the_plugin_installs_into_claude_code_and_codex() {
+fn the_plugin_with_its_own_program_installs_from_a_folder() {
     let bench = Bench::new();
-    assert!(
-        bench
-            .home
-            .command(project().join("installers/plugins.sh"))
-            .arg(binary("tomc"))
-            .arg("built here")
-            .status()
-            .unwrap()
-            .success()
+    let mut lay_out = bench.home.command(project().join("installers/plugins.sh"));
+    lay_out.arg(binary("tomc")).arg("built here");
+    assert!(lay_out.status().unwrap().success());
+    let folder = bench.home.path("built here/tomc-plugins");
+    validate_plugin(&bench, &folder, "plugins/tomc");
+    check_plugin(&bench, &folder.display().to_string());
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn the_plugin_installs_from_the_git_url_of_the_repository() {
+    let bench = Bench::new();
+    validate_plugin(&bench, project(), "installers/plugin");
+    let bin = bench.home.path(".local/bin");
+    std::fs::create_dir_all(&bin).unwrap();
+    std::os::unix::fs::symlink(binary("tomc"), bin.join("tomc")).unwrap();
+    // Claude Code takes no file:// address, so Git is told where this one leads.
+    let url = "https://localhost/tomc.git";
+    let checkout = project().display();
+    bench.home.write(
+        ".gitconfig",
+        format!("[url \"file://{checkout}\"]\ninsteadOf = {url}\n[safe]\ndirectory = *\n"),
     );
-    let marketplace = bench
-        .home
-        .path("built here/tomc-plugins")
-        .display()
-        .to_string();
-    bench.must("claude", &["plugin", "validate", "--strict", &marketplace]);
-    bench.must(
-        "claude",
-        &[
-            "plugin",
-            "validate",
-            "--strict",
-            &format!("{marketplace}/plugins/tomc"),
-        ],
-    );
+    check_plugin(&bench, url);
+}
+
+fn validate_plugin(bench: &Bench, marketplace: &Path, plugin: &str) {
+    for folder in [marketplace, &marketplace.join(plugin)] {
+        let folder = folder.display().to_string();
+        bench.must("claude", &["plugin", "validate", "--strict", &folder]);
+    }
+}
+
+/// Claude Code and Codex install the plugin, and then have its server, its skills and its hooks.
+fn check_plugin(bench: &Bench, marketplace: &str) {
     for (client, program, install) in [
         ("claude-code", "claude", "install"),
         ("codex", "codex", "add"),
     ] {
-        bench.must(program, &["plugin", "marketplace", "add", &marketplace]);
+        bench.must(program, &["plugin", "marketplace", "add", marketplace]);
         bench.must(program, &["plugin", install, "tomc@tomc"]);
         let sent = bench.turn(client, "Try TOMC", &[("try_tomc", json!({}))]);
         for sign in [
@@ -268,16 +280,22 @@ fn the_plugin_installs_into_claude_code_and_codex() {
         ] {
             assert!(sent.contains(sign), "{client}: {sign}");
         }
-        assert!(
-            bench.state(client)["has_plugin"] == true
-                && bench.state(client)["problems"] == json!([])
-        );
+        let state = bench.state(client);
+        assert!(state["has_plugin"] == true && state["problems"] == json!([]));
     }
-    assert!(
-        bench
-            .turn("claude-code", "/tomc:try", &[])
-            .contains("Show the tokens before and after")
-    );
+    let sent = bench.turn("claude-code", "/tomc:try", &[]);
+    assert!(sent.contains("Show the tokens before and after"));
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn one_setup_gives_each_client_the_skill() {
+    let bench = Bench::new();
+    bench.home.out(&["setup", "--yes"]);
+    for client in ["claude-code", "codex", "gemini"] {
+        let sent = bench.turn(client, "Hello", &[]);
+        assert!(sent.contains("tomc-memory"), "{client}");
+    }
 }
 
 #[test]

@@ -85,7 +85,11 @@ impl Bench {
             .stdin(Stdio::null());
         command.env(
             "PATH",
-            format!("{}:/usr/bin:/bin", node.parent().unwrap().display()),
+            format!(
+                "{}:{}:/usr/bin:/bin",
+                self.home.path(".local/bin").display(),
+                node.parent().unwrap().display()
+            ),
         );
         command.envs(
             ["ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL"].map(|name| (name, &self.model.url)),
