@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian or Ubuntu packages that are missing for a purpose: server, desktop, test, screenshots, clients or packages.
+# Installs the Debian or Ubuntu packages that are missing for a purpose: server, desktop, test, screenshots, clients, packages or lint.
 set -eu
 
 packages="build-essential"
@@ -7,6 +7,8 @@ tools="cargo"
 if [ "$1" = clients ]; then
   packages="$packages iproute2 util-linux bsdutils"
   tools="$tools npm"
+elif [ "$1" = lint ]; then
+  packages="git python3-venv shellcheck"
 elif [ "$1" != server ]; then
   packages="$packages pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev libdbus-1-dev"
   tools="$tools npm"
@@ -18,7 +20,7 @@ fi
 if [ "$1" = screenshots ]; then
   packages="$packages fonts-inter fonts-noto-cjk optipng"
 elif [ "$1" = packages ]; then
-  packages="$packages zip openssl"
+  packages="$packages zip openssl curl python3-venv"
 fi
 
 for tool in $tools; do

@@ -8,6 +8,10 @@ on:
 permissions:
   contents: read
 
+# Every address in the install scripts and the manifests comes from this one.
+env:
+  TOMC_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
+
 defaults:
   run:
     shell: bash
@@ -21,6 +25,7 @@ jobs:
         system: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
     runs-on: ${{ matrix.system }}
     steps:
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
@@ -37,19 +42,34 @@ jobs:
           path: target/packages
           if-no-files-found: error
 
+  container:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: docker build --file Containerfile --tag tomc .
+      - run: docker run --rm tomc try
+
   release:
     if: github.ref_type == 'tag'
-    needs: packages
+    needs: [packages, container]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v5
         with:
           path: built
       # Every system builds the skill, so later copies replace earlier ones together with their sums.
       - run: mkdir packages && for system in built/*; do cp "$system"/* packages; done
-      - run: sha256sum --check ./*.sha256
+      - name: Check that the tag is the program's version
+        run: ls packages/"tomc-${GITHUB_REF_NAME#v}"-*.tar.gz
+      - run: installers/index.sh packages
+      - run: sha256sum --check SHA256SUMS
         working-directory: packages
       - run: gh release create "$GITHUB_REF_NAME" packages/* --repo "$GITHUB_REPOSITORY" --draft --generate-notes
         env:

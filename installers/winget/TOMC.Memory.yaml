@@ -1,0 +1,5 @@
+PackageIdentifier: TOMC.Memory
+PackageVersion: "@VERSION@"
+DefaultLocale: en-US
+ManifestType: version
+ManifestVersion: 1.10.0
