@@ -1,4 +1,4 @@
-.PHONY: run test test-clients packages screenshots side-by-side fuzz lint generate ui
+.PHONY: run test test-clients test-packages packages screenshots side-by-side fuzz lint generate ui
 
 HAS_DISPLAY := $(or $(DISPLAY),$(WAYLAND_DISPLAY),$(filter-out Linux,$(shell uname)))
 BUILT := $(or $(CARGO_TARGET_DIR),target)
@@ -29,6 +29,12 @@ test-clients:
 	@installers/prerequisites.sh clients
 	tests/clients/run.sh
 
+# Packs the debug build, and installs each package into a throwaway home.
+test-packages: ui
+	@installers/prerequisites.sh packages
+	cargo build --locked --workspace
+	tests/packages/run.sh "$(BUILT)/debug"
+
 packages:
 	installers/build.sh
 
@@ -52,6 +58,7 @@ lint: ui
 	cargo clippy --locked --workspace --all-targets -- --deny warnings
 	npm --prefix ui run lint
 	npm --prefix ui run typecheck
+	.ci/lint-scripts.sh
 
 # Rewrites the window's types and the reference after a change to an operation or a command.
 generate:
