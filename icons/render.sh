@@ -4,6 +4,7 @@ set -eu
 cd "$(dirname "$0")"
 for mood in awake asleep alert; do
   rsvg-convert --width 64 "kitten-$mood.svg" --output "tray-$mood.png"
+  rsvg-convert --width 44 "template-$mood.svg" --output "template-$mood.png"
 done
 for size in 32 128 256; do
   rsvg-convert --width "$size" kitten-awake.svg --output "${size}x$size.png"

@@ -5,6 +5,8 @@ use tomc_ops::{Code, Error, Result};
 
 /// Starts the app in the tray, with no window.
 pub(crate) const HIDDEN: &str = "--hidden";
+/// With the identifier from `tauri.conf.json`, macOS lists the login item under the app's name.
+const BUNDLE_IDENTIFIER: &str = "app.tomc.memory";
 
 pub(crate) fn is_on() -> bool {
     entry()
@@ -42,6 +44,7 @@ fn entry() -> auto_launch::Result<AutoLaunch> {
         .set_app_name("tomc-memory")
         .set_app_path(&program)
         .set_args(&[HIDDEN])
+        .set_bundle_identifiers(&[BUNDLE_IDENTIFIER])
         .set_windows_enable_mode(WindowsEnableMode::CurrentUser)
         .build()
 }

@@ -49,6 +49,7 @@ fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
     let window_state = tauri_plugin_window_state::Builder::new()
         .with_state_flags(window::REMEMBERED_STATE)
         .build();
+    // On macOS the builder adds the standard menus, through which copy and paste work.
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(on_second_start))
         .plugin(tauri_plugin_global_shortcut::Builder::new().build())
@@ -76,6 +77,13 @@ fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
             Ok(())
         })
         .build(tauri::generate_context!())?;
+    // Set before the event loop starts, this keeps the icon from flashing up in the Dock at login.
+    #[cfg(target_os = "macos")]
+    let mut app = app;
+    #[cfg(target_os = "macos")]
+    if is_hidden {
+        app.set_activation_policy(tauri::ActivationPolicy::Accessory);
+    }
     app.run(on_event);
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! What differs between desktops.
 
+use tauri::AppHandle;
+
 /// Whether anything is there to show a tray icon. On Linux, creating one succeeds either way.
 #[cfg(target_os = "linux")]
 pub(crate) fn has_tray() -> bool {
@@ -23,6 +25,18 @@ pub(crate) fn has_tray() -> bool {
 pub(crate) fn has_tray() -> bool {
     true
 }
+
+/// Shows or hides the app in the Dock and the app switcher of macOS. Only an app that is shown
+/// there has a menu bar, and with it the keys that copy and paste.
+#[cfg(target_os = "macos")]
+pub(crate) fn show_in_dock(handle: &AppHandle, is_shown: bool) {
+    use tauri::ActivationPolicy::{Accessory, Regular};
+
+    _ = handle.set_activation_policy(if is_shown { Regular } else { Accessory });
+}
+
+#[cfg(not(target_os = "macos"))]
+pub(crate) fn show_in_dock(_: &AppHandle, _: bool) {}
 
 /// How a Linux machine draws.
 #[derive(Clone, Copy)]

@@ -33,6 +33,7 @@ pub(crate) fn on_event(window: &Window, event: &WindowEvent) {
         }
         WindowEvent::Destroyed => {
             window.state::<Desktop>().app.drop_histories();
+            platform::show_in_dock(window.app_handle(), false);
             let handle = window.app_handle().clone();
             std::thread::spawn(move || clean_up_after_closing(&handle));
         }
@@ -63,12 +64,13 @@ pub(crate) fn show(handle: &AppHandle) {
 }
 
 fn raise_or_build(handle: &AppHandle) -> tauri::Result<()> {
+    platform::show_in_dock(handle, true);
     if let Some(window) = handle.get_webview_window(LABEL) {
         window.unminimize()?;
         window.show()?;
         return window.set_focus();
     }
-    WebviewWindowBuilder::new(handle, LABEL, WebviewUrl::default())
+    let window = WebviewWindowBuilder::new(handle, LABEL, WebviewUrl::default())
         .title(TITLE)
         .inner_size(FIRST_WIDTH, FIRST_HEIGHT)
         .min_inner_size(MIN_WIDTH, MIN_HEIGHT)
@@ -76,6 +78,10 @@ fn raise_or_build(handle: &AppHandle) -> tauri::Result<()> {
         .prevent_overflow()
         .on_navigation(is_own_page)
         .build()?;
+    // macOS does not bring an app forward only because it has opened a window.
+    if cfg!(target_os = "macos") {
+        window.set_focus()?;
+    }
     Ok(())
 }
 

@@ -1,14 +1,14 @@
 //! The kitten in the tray. Its menu has everything, since some desktops deliver no clicks.
 
 mod contents;
+mod icon;
 mod menu;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tauri::image::Image;
 use tauri::menu::MenuEvent;
 use tauri::tray::{MouseButton, MouseButtonState, TrayIcon, TrayIconBuilder, TrayIconEvent};
-use tauri::{AppHandle, Manager, include_image};
+use tauri::{AppHandle, Manager};
 use tomc_ops::Result;
 use tomc_ops::admin::settings::ChangeSettings;
 use tomc_ops::input::Source;
@@ -17,13 +17,12 @@ use crate::desktop::Desktop;
 use crate::locale::Locale;
 use crate::{copying, dialogs, platform, watch, window};
 use contents::Contents;
+use icon::{ALERT, ASLEEP, AWAKE};
 use menu::Action;
 
 const TRAY_ID: &str = "kitten";
-
-const AWAKE: Image<'_> = include_image!("../icons/tray-awake.png");
-const ASLEEP: Image<'_> = include_image!("../icons/tray-asleep.png");
-const ALERT: Image<'_> = include_image!("../icons/tray-alert.png");
+/// In the menu bar of macOS, a click opens a menu. Elsewhere it opens the window.
+const CLICK_OPENS_MENU: bool = cfg!(target_os = "macos");
 
 /// What the tray shows. The menu is rebuilt only when this changes, since that closes an open menu.
 #[derive(Debug, PartialEq)]
@@ -41,9 +40,9 @@ fn shown() -> MutexGuard<'static, Option<Shown>> {
 /// Creates the icon. It gets its menu at the first [`refresh`].
 pub(crate) fn create(handle: &AppHandle) -> tauri::Result<()> {
     TrayIconBuilder::with_id(TRAY_ID)
-        .icon(AWAKE)
+        .icon_templated(AWAKE)
         .tooltip("TOMC Memory")
-        .show_menu_on_left_click(false)
+        .show_menu_on_left_click(CLICK_OPENS_MENU)
         .on_tray_icon_event(on_icon_event)
         .on_menu_event(on_menu_event)
         .build(handle)?;
@@ -94,7 +93,7 @@ fn draw(tray: &TrayIcon, shown: &Shown) -> tauri::Result<()> {
     };
     let menu = menu::build(tray.app_handle(), shown.locale, &shown.contents)?;
     tray.set_menu(Some(menu))?;
-    tray.set_icon(Some(icon))
+    tray.set_icon_templated(Some(icon))
 }
 
 fn on_icon_event(tray: &TrayIcon, event: TrayIconEvent) {
@@ -103,6 +102,7 @@ fn on_icon_event(tray: &TrayIcon, event: TrayIconEvent) {
         button_state: MouseButtonState::Up,
         ..
     } = event
+        && !CLICK_OPENS_MENU
     {
         window::show(tray.app_handle());
     }
