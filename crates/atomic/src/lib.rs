@@ -9,6 +9,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
+use tomc_system::{gives_rights_to_others, real_path, restrict_to_owner};
 
 /// Linux follows no more links than this, so a longer chain is a loop.
 const MAX_LINKS: usize = 40;
@@ -44,6 +45,19 @@ pub enum Permissions<'a> {
     LikeWithOwner(&'a Metadata),
 }
 
+impl Permissions<'_> {
+    /// On Windows a file's metadata does not say who may read it, so the file at `target` is asked.
+    fn is_private_at(self, target: &Path) -> bool {
+        match self {
+            Self::OwnerOnly => true,
+            Self::Ordinary => false,
+            Self::Like(_) | Self::LikeWithOwner(_) => {
+                target.exists() && !gives_rights_to_others(target)
+            }
+        }
+    }
+}
+
 /// What happens when the path is a symbolic link. A link that is followed stays a link.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Links {
@@ -67,7 +81,7 @@ impl Links {
 }
 
 fn ordinary_target(path: &Path) -> io::Result<PathBuf> {
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let target = real_path(path).unwrap_or_else(|_| path.to_owned());
     let is_special = target
         .symlink_metadata()
         .is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
@@ -146,9 +160,12 @@ impl StagedFile {
     ) -> io::Result<Self> {
         let mut temporary = match options.permissions {
             Permissions::Ordinary => ordinary_temporary_file(folder)?,
-            // A temporary file starts as its owner's alone.
+            // On Unix, a temporary file starts as its owner's alone.
             _ => NamedTempFile::new_in(folder)?,
         };
+        if cfg!(windows) && options.permissions.is_private_at(target) {
+            restrict_to_owner(temporary.path());
+        }
         io::copy(&mut content, &mut temporary)?;
         let file = temporary.as_file();
         match options.permissions {

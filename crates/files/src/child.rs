@@ -29,6 +29,7 @@ pub(crate) fn output_within(command: &mut Command, timeout: Duration) -> Result<
 
 /// Starts a program that outlives this one and its terminal.
 pub fn start_apart(command: &mut Command) -> std::io::Result<()> {
+    tomc_system::keep_streams_from_children();
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     let mut child = hide_console(command)

@@ -28,10 +28,14 @@ pub use bundle::{Bundle, BundleForm, Provenance};
 pub use child::{hide_console, start_apart};
 pub use clients::{CLIENTS, Client, DEFAULT_CAP};
 pub use error::{Error, Result};
+#[cfg(windows)]
+pub use launch::console::{HOST_ASSISTANT, host_assistant};
 pub use launch::{Assistant, Launch};
 pub use limits::MAX_INPUT_BYTES;
 pub use places::{Places, System};
-pub use project::{Beginning, Project, ProjectKind, Surroundings, origin_of, stamp_of};
+pub use project::{
+    Beginning, Project, ProjectKind, Surroundings, creation_stamp_of, origin_of, stamp_of,
+};
 pub use repository::{repository_at, root_commit, worktree_of};
 pub use resumption::Resumption;
 pub use text::{read_text, read_text_file};

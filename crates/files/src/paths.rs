@@ -1,7 +1,7 @@
 //! Small steps on paths and folders that several kinds of file need.
 
 use std::fs::DirEntry;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 /// The entries of a folder. One that cannot be read has none.
 pub(crate) fn entries_of(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
@@ -11,6 +11,11 @@ pub(crate) fn entries_of(folder: &Path) -> impl Iterator<Item = DirEntry> + use<
 /// A path as a vault spells it on every system.
 pub(crate) fn with_forward_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// A path as people write it on this system, though it was joined from parts with slashes.
+pub(crate) fn with_native_slashes(path: PathBuf) -> PathBuf {
+    path.components().collect()
 }
 
 /// Joins the names of a path with slashes, resolving `.` and `..` without looking at any disk.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::paths::entries_of;
 
 /// Installers put programs in these folders, within the home folder.
-const INSTALL_FOLDERS: [&str; 8] = [
+const INSTALL_FOLDERS: [&str; 12] = [
     ".local/bin",
     ".npm-global/bin",
     ".opencode/bin",
@@ -16,8 +16,23 @@ const INSTALL_FOLDERS: [&str; 8] = [
     ".local/share/pnpm",
     ".local/share/mise/shims",
     ".claude/local",
+    ".asdf/shims",
+    ".nix-profile/bin",
+    "Library/pnpm",
+    "scoop/shims",
 ];
-const HOMEBREW_FOLDERS: [&str; 2] = ["/opt/homebrew/bin", "/usr/local/bin"];
+/// Managers of Node keep a folder for each version in the first of these, within the home folder.
+/// A version's programs are in the second.
+const NODE_VERSIONS: [(&str, &str); 3] = [
+    (".nvm/versions/node", "bin"),
+    (".local/share/fnm/node-versions", "installation/bin"),
+    (
+        "Library/Application Support/fnm/node-versions",
+        "installation/bin",
+    ),
+];
+/// The folders of Homebrew and MacPorts. An app that the Finder starts has none on its `PATH`.
+const MACOS_FOLDERS: [&str; 3] = ["/opt/homebrew/bin", "/usr/local/bin", "/opt/local/bin"];
 /// VS Code and the editors that are built on it, as their folders are named.
 const EDITORS: [&str; 5] = ["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"];
 
@@ -44,6 +59,7 @@ const VARIABLES: &[&str] = &[
     "OPENCODE_DB",
     "PATH",
     "PI_CODING_AGENT_DIR",
+    "ProgramFiles",
     "QWEN_HOME",
     "QWEN_RUNTIME_DIR",
     "TERMINAL",
@@ -216,11 +232,19 @@ impl Places {
             .filter(|folder| folder.is_absolute())
             .collect();
         folders.extend(INSTALL_FOLDERS.map(|folder| self.home.join(folder)));
-        for node_version in entries_of(&self.home.join(".nvm/versions/node")) {
-            folders.push(node_version.path().join("bin"));
+        for (versions, programs) in NODE_VERSIONS {
+            let versions = entries_of(&self.home.join(versions));
+            folders.extend(versions.map(|version| version.path().join(programs)));
         }
-        if self.system == System::MacOs {
-            folders.extend(HOMEBREW_FOLDERS.map(PathBuf::from));
+        match self.system {
+            System::Linux => {}
+            System::MacOs => folders.extend(MACOS_FOLDERS.map(PathBuf::from)),
+            System::Windows => {
+                folders.push(self.applications().join("npm"));
+                // Tesseract's installer does not add its folder to the `PATH`.
+                let programs = self.variable("ProgramFiles");
+                folders.extend(programs.map(|folder| folder.join("Tesseract-OCR")));
+            }
         }
         which::which_in(name, std::env::join_paths(folders).ok(), &self.home).ok()
     }

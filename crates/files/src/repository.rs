@@ -5,6 +5,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use tomc_engine::Repository;
+use tomc_system::real_path;
 
 use crate::child::output_within;
 
@@ -13,7 +14,7 @@ const GIT_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The worktree that holds `folder`, or the folder itself if there is none.
 pub fn worktree_of(folder: &Path) -> PathBuf {
-    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let folder = real_path(folder).unwrap_or_else(|_| folder.to_owned());
     folder
         .ancestors()
         .find(|candidate| candidate.join(".git").exists())

@@ -34,13 +34,18 @@ impl Resumption {
         })
     }
 
-    /// The command as it is typed into a shell.
+    /// The command as it is typed into a shell, which on Windows is PowerShell.
     pub fn command_line(&self) -> String {
         let command = format!("{} {}", self.program, self.arguments.join(" "));
-        let folder = self.folder.as_deref().map(Path::to_string_lossy);
-        match folder.as_deref().map(shlex::try_quote) {
-            Some(Ok(folder)) => format!("cd {folder} && {command}"),
-            _ => command,
+        let Some(folder) = self.folder.as_deref().map(Path::to_string_lossy) else {
+            return command;
+        };
+        if cfg!(windows) {
+            return format!("cd -LiteralPath {}; {command}", powershell_word(&folder));
+        }
+        match shlex::try_quote(&folder) {
+            Ok(folder) => format!("cd {folder} && {command}"),
+            Err(_) => command,
         }
     }
 
@@ -57,4 +62,22 @@ impl Resumption {
         }
         command.status()
     }
+}
+
+/// Quotes text for PowerShell, which takes curly quotes for quotes too.
+fn powershell_word(text: &str) -> String {
+    let mut word = String::from('\'');
+    for character in text.chars() {
+        if matches!(character, '\'' | '\u{2018}'..='\u{201b}') {
+            word.push(character);
+        }
+        word.push(character);
+    }
+    word.push('\'');
+    word
+}
+
+#[test]
+fn a_quote_stays_within_a_word_of_powershell() {
+    assert_eq!(powershell_word(r"C:\O'Neil’s $x"), r"'C:\O''Neil’’s $x'");
 }

@@ -35,6 +35,8 @@ mod gate;
 
 pub use tomc_engine::{CharCap, Language, mend_surrogates};
 pub use tomc_files::documents::extract_here;
+#[cfg(windows)]
+pub use tomc_files::{HOST_ASSISTANT, host_assistant};
 pub use tomc_files::{Places, System, hide_console, start_apart};
 pub use tomc_store::Key;
 

@@ -93,8 +93,10 @@ fn database_path(named: Option<OsString>) -> Result<PathBuf> {
     // A client's configuration file passes through no shell that would expand the tilde.
     let path = match named.strip_prefix("~") {
         Ok(within_home) => env::home_dir().map(|home| home.join(within_home)),
-        Err(_) => std::path::absolute(&named).ok(),
+        Err(_) => Some(named),
     };
+    // On Windows, this also turns every slash into a backslash.
+    let path = path.and_then(|path| std::path::absolute(path).ok());
     path.ok_or_else(|| {
         Error::new(
             Code::DatabaseUnusable,

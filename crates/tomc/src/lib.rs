@@ -30,6 +30,15 @@ pub fn run() -> ExitCode {
         hook::run();
         return ExitCode::SUCCESS;
     }
+    #[cfg(windows)]
+    if let [_, first, rest @ ..] = &env::args_os().collect::<Vec<_>>()[..]
+        && first == tomc_ops::HOST_ASSISTANT
+    {
+        return match tomc_ops::host_assistant(rest) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(_) => ExitCode::FAILURE,
+        };
+    }
     cli::run()
 }
 

@@ -13,6 +13,7 @@ use super::file::{Edit, Fault, SettingsFile};
 use super::hook_command::Authorship;
 use super::hooks::{self, Hook, WantedHooks};
 use crate::clients::{Client, Settings};
+use crate::paths::with_native_slashes;
 use crate::places::Places;
 
 /// One client's files: the usual ones, or a settings file that the user named.
@@ -60,8 +61,8 @@ impl<'a> Target<'a> {
         Self {
             client,
             places,
-            settings,
-            hooks,
+            settings: settings.into_iter().map(with_native_slashes).collect(),
+            hooks: hooks.map(with_native_slashes),
         }
     }
 

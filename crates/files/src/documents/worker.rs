@@ -2,16 +2,22 @@
 
 use std::path::Path;
 
+use tomc_system::{Limits, limit_this_process};
+
 use super::extracted::Extracted;
-use super::extractor::WorkerReply;
+use super::extractor::{EXTRACTION_TIMEOUT, WorkerReply};
 use super::format::Format;
 use super::{html, office, pdf, pictures, sheets, tables};
 use crate::error::{Error, Result};
 
+const LIMITS: Limits = Limits {
+    memory_bytes: 1 << 30,
+    processor_time: EXTRACTION_TIMEOUT,
+};
+
 /// Reads a document in this process, and returns what the child is to print.
 pub fn extract_here(path: &Path, tesseract: Option<&Path>) -> String {
-    #[cfg(unix)]
-    limit_this_process();
+    limit_this_process(LIMITS);
     let reply: WorkerReply =
         match read(path, tesseract).and_then(Extracted::unless_nothing_was_read) {
             Ok(extracted) => Ok(extracted),
@@ -34,27 +40,5 @@ fn read(path: &Path, tesseract: Option<&Path>) -> Result<Extracted> {
         Some(Format::Markdown | Format::Text | Format::Data) | None => {
             pictures::read(path, tesseract)
         }
-    }
-}
-
-/// Bounds memory and time, and forbids a core dump, which would hold the document's text.
-#[cfg(unix)]
-fn limit_this_process() {
-    use rustix::process::{Resource, Rlimit, setrlimit};
-
-    use super::extractor::EXTRACTION_TIMEOUT;
-
-    const MAX_MEMORY_BYTES: u64 = 1 << 30;
-    let limits = [
-        (Resource::Data, MAX_MEMORY_BYTES),
-        (Resource::Cpu, EXTRACTION_TIMEOUT.as_secs()),
-        (Resource::Core, 0),
-    ];
-    for (resource, most) in limits {
-        let limit = Rlimit {
-            current: Some(most),
-            maximum: Some(most),
-        };
-        _ = setrlimit(resource, limit);
     }
 }

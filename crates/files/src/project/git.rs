@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use tomc_system::real_path;
+
 use super::{Project, ProjectKind};
 use crate::repository::worktree_of;
 use crate::text::read_text_file;
@@ -24,14 +26,14 @@ fn repository_of(worktree: &Path) -> Option<Project> {
     // In a linked worktree or a submodule, `.git` is a file that points on.
     let own = pointed_at_by(&worktree.join(".git")).unwrap_or_else(|| worktree.join(".git"));
     let Some(shared) = pointed_at_by(&own.join("commondir")) else {
-        let place = own.canonicalize().ok()?;
+        let place = real_path(&own).ok()?;
         return Some(Project {
             kind: ProjectKind::Repository,
             folder: worktree.to_owned(),
             place,
         });
     };
-    let place = shared.canonicalize().ok()?;
+    let place = real_path(&shared).ok()?;
     // A bare repository has no main worktree, so its own folder names it.
     let is_within_a_worktree = place.file_name()?.to_string_lossy().starts_with('.');
     let folder = if is_within_a_worktree {
@@ -93,7 +95,7 @@ fn split_network_address(url: &str) -> Option<(&str, &str)> {
 fn local_origin(git_folder: &Path, url: &str) -> Option<String> {
     let without_protocol = url.split_once("://").map_or(url, |(_, rest)| rest);
     let path = git_folder.parent()?.join(without_protocol);
-    let path = path.canonicalize().unwrap_or(path);
+    let path = real_path(&path).unwrap_or(path);
     let folder = if path.ends_with(".git") {
         path.parent()?
     } else {

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use jiff::Timestamp;
+use tomc_system::{lasting_id, real_path};
 
 pub use git::origin_of;
 pub use reflog::Beginning;
@@ -94,10 +95,10 @@ impl Surroundings {
         if !folder.is_absolute() {
             return Self::default();
         }
-        let Ok(folder) = folder.canonicalize() else {
+        let Ok(folder) = real_path(folder) else {
             return Self::default();
         };
-        let home = home.canonicalize().unwrap_or_else(|_| home.to_owned());
+        let home = real_path(home).unwrap_or_else(|_| home.to_owned());
         if is_plugin_folder(&folder) {
             return Self::default();
         }
@@ -127,8 +128,16 @@ fn is_plugin_folder(folder: &Path) -> bool {
 /// Names a folder on its disk. A move keeps the stamp, and a new folder at the old path has
 /// another.
 ///
-/// A disk reuses its inode numbers, so one that does not keep the time of creation gives no stamp.
+/// Windows gives a new folder the time of creation of the one that has just left its path, so the
+/// folder's id comes first.
 pub fn stamp_of(folder: &Path) -> Option<String> {
+    lasting_id(folder).or_else(|| creation_stamp_of(folder))
+}
+
+/// The stamp of a folder that has no lasting id, and on Windows of any that release 0.1 linked.
+///
+/// A disk reuses its inode numbers, so one that does not keep the time of creation gives no stamp.
+pub fn creation_stamp_of(folder: &Path) -> Option<String> {
     let metadata = folder.metadata().ok()?;
     let created = metadata.created().ok()?.duration_since(UNIX_EPOCH).ok()?;
     if created.is_zero() {

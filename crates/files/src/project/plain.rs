@@ -1,9 +1,11 @@
 //! Tells which folder without Git is a project.
 
-use crate::paths::entries_of;
 use std::path::{Component, Path};
 
+use tomc_system::real_path;
+
 use super::{Project, ProjectKind, Surroundings};
+use crate::paths::entries_of;
 
 /// An assistant, an editor or a build tool keeps one of these at the top of a project.
 const MARKERS: [&str; 19] = [
@@ -103,9 +105,7 @@ fn is_shared_ground(folder: &Path, home: &Path) -> bool {
     let is_catch_all =
         folder.starts_with(home) && CATCH_ALL_FOLDERS.iter().any(|name| folder.ends_with(name));
     let is_temporary = ["tmp", "Temp"].iter().any(|name| folder.ends_with(name))
-        || std::env::temp_dir()
-            .canonicalize()
-            .is_ok_and(|temporary| temporary == folder);
+        || real_path(&std::env::temp_dir()).is_ok_and(|temporary| temporary == folder);
     folder.parent().is_none() || home.starts_with(folder) || is_catch_all || is_temporary
 }
 

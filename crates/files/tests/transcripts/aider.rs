@@ -99,7 +99,7 @@ fn the_history_is_found_in_the_present_repository_or_where_its_variable_says() {
     let places = places_at(home.path(), &[]);
     assert_eq!(locate(&places), []);
     let found = locate(&places.started_in(Some(home.path().join("shop/src"))));
-    assert_eq!(found[0].path, path.canonicalize().unwrap());
+    assert_eq!(found[0].path, tomc_system::real_path(&path).unwrap());
     write(home.path(), "chats.md", HISTORY);
     assert_eq!(
         listed(home.path(), &[("AIDER_CHAT_HISTORY_FILE", "chats.md")]).len(),

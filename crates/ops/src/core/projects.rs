@@ -7,7 +7,9 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use tomc_files::notes::RepositoryMarks;
-use tomc_files::{Project, ProjectKind, Surroundings, origin_of, root_commit, stamp_of};
+use tomc_files::{
+    Project, ProjectKind, Surroundings, creation_stamp_of, origin_of, root_commit, stamp_of,
+};
 use tomc_store::{Address, Checkout, Marks, Notebook, Store, name_for_folder};
 
 use crate::core::kinship::{self, Kinship};
@@ -155,7 +157,10 @@ fn find_checkout<'a>(
     marks: &Marks,
 ) -> Option<NotebookMatch<'a>> {
     // A plain folder stays the same project after `git init`.
-    let stamps = [marks.stamp.clone(), stamp_of(&project.folder)];
+    let mut stamps = vec![marks.stamp.clone(), stamp_of(&project.folder)];
+    if cfg!(windows) {
+        stamps.push(creation_stamp_of(&project.place));
+    }
     let has_stamp =
         |known: &&Checkout| known.marks.stamp.is_some() && stamps.contains(&known.marks.stamp);
     if let Some(known) = checkouts.iter().find(has_stamp) {

@@ -87,7 +87,7 @@ fn session_folder(handoff: &Handoff) -> Option<PathBuf> {
 
 /// The handoff's file stays if the assistant has started, since it has yet to read the file.
 fn start_in_new_window(app: &App, client: &Client, launch: &Launch) -> Result<()> {
-    if let Err(error) = launch.open(app.places()) {
+    if let Err(error) = launch.open(app.places(), &app.program()) {
         _ = std::fs::remove_dir_all(&launch.brief_folder);
         return Err(failed_to_start(client, &error));
     }

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::ProjectKind;
 use tomc_store::{Address, Notebook};
+use tomc_system::real_path;
 use ts_rs::TS;
 
 use crate::core::limits::checked_name;
@@ -133,9 +134,7 @@ impl Operation for LinkNotebook {
     fn run(self, app: &App, _: &Call) -> Result<Reply<Organised>> {
         let address = named(&self.name)?;
         refuse_vault(app, &address, "linked to a project")?;
-        let folder = self
-            .folder
-            .canonicalize()
+        let folder = real_path(&self.folder)
             .map_err(|error| Error::file(self.folder.display(), error.into()))?;
 
         let around = surroundings(app, &folder);

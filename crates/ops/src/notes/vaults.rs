@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::documents::Format;
 use tomc_files::vault::{BASE, Base, ListedFile, Obstacle, PageMetadata, walk};
+use tomc_system::real_path;
 use ts_rs::TS;
 
 use crate::core::deletion::Deleted;
@@ -27,9 +28,7 @@ const MAX_NAME_CHARS: usize = 120;
 
 /// The real path of a folder that could be a vault.
 fn folder_at(path: &Path) -> Result<PathBuf> {
-    let folder = path
-        .canonicalize()
-        .map_err(|error| Error::file(path.display(), error.into()))?;
+    let folder = real_path(path).map_err(|error| Error::file(path.display(), error.into()))?;
     if !folder.is_dir() || folder.to_str().is_none() {
         let path = path.display();
         return Err(Error::invalid(

@@ -66,7 +66,7 @@ impl Workplace {
     /// Unpacks a backup, and returns the path of the plain file.
     pub(super) fn unpack(&self, backup: File) -> Result<PathBuf> {
         let path = self.folder.path().join("unpacked");
-        let mut output = private::options().create_new(true).open(&path)?;
+        let mut output = private::create_new(&path)?;
         match io::copy(&mut GzDecoder::new(BufReader::new(backup)), &mut output) {
             Err(error) if error.kind() == io::ErrorKind::StorageFull => Err(Error::DiskFull),
             Err(_) | Ok(0) => Err(Error::Damaged),

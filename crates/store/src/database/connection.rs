@@ -39,7 +39,7 @@ pub(crate) fn shared_if_possible<T>(open: impl Fn(Sharing) -> Result<T>) -> Resu
 
 /// Connects to a file, which is made if it is missing. An existing file is not changed.
 pub(crate) fn connect(path: &Path, sharing: Sharing) -> Result<Connection> {
-    // SQLite would make the file readable by all. Its side files take this file's mode.
+    // SQLite would make the file readable by all. On Unix, its side files take this file's mode.
     private::create_if_missing(path)?;
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let mut connection = Connection::open_with_flags(path, flags)?;
@@ -52,13 +52,16 @@ pub(crate) fn connect(path: &Path, sharing: Sharing) -> Result<Connection> {
 
 /// Sets up a connection to a file that is known to be ours to change.
 pub(crate) fn configure(connection: &Connection, path: &Path) -> Result<()> {
-    for file in private::with_side_files(path) {
-        private::restrict(&file);
-    }
+    private::restrict_database(path);
     // The switch upgrades a read lock, and SQLite fails that at once rather than wait.
     retry_while_busy(LOCK_POLL * MAX_LOCK_POLLS.unsigned_abs(), || {
         Ok(connection.pragma_update(None, "journal_mode", "wal")?)
     })?;
+    if cfg!(windows) {
+        // The first read makes the side files, which get the rights of their folder.
+        schema_version(connection)?;
+        private::restrict_database(path);
+    }
     connection.execute_batch(
         "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
          PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;",

@@ -42,7 +42,7 @@ impl Store {
 
         // A folder that the user chose may hold other things, and is theirs to manage.
         if folder.ends_with(OWN_FOLDER) {
-            private::restrict(folder);
+            tomc_system::restrict_to_owner(folder);
         }
         connection::configure(&connection, path)?;
         let store = Self {

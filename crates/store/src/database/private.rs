@@ -1,16 +1,14 @@
-//! Files and folders that only their owner can read. On Windows the user's profile ensures that.
+//! Files and folders that only their owner can read.
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Write};
 #[cfg(unix)]
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
-use crate::index_file;
+use tomc_system::{gives_rights_to_others, restrict_to_owner};
 
-/// The bits of a mode that give rights to the group and to other users.
-#[cfg(unix)]
-const RIGHTS_OF_OTHERS: u32 = 0o077;
+use crate::index_file;
 
 /// Tells a file from another that later takes its path.
 pub(crate) type FileId = (u64, u64);
@@ -26,24 +24,35 @@ pub(crate) fn file_id(path: &Path) -> Option<FileId> {
 
 /// Makes a folder, and any that are missing above it.
 pub fn create_folder(path: &Path) -> io::Result<()> {
+    if path.is_dir() {
+        return Ok(());
+    }
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     builder.mode(0o700);
-    builder.recursive(true).create(path)
+    builder.recursive(true).create(path)?;
+    restrict_to_owner(path);
+    Ok(())
 }
 
-/// The options with which a file is opened for writing, and made private if it is new.
-pub(crate) fn options() -> OpenOptions {
-    let mut options = File::options();
+/// Opens a file for writing, and makes it private.
+fn open(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
     #[cfg(unix)]
     options.mode(0o600);
-    options.write(true);
-    options
+    let file = options.write(true).open(path)?;
+    // Windows has given a new file the rights of its folder.
+    restrict_to_owner(path);
+    Ok(file)
+}
+
+/// Makes a file, and fails if there is one already.
+pub(crate) fn create_new(path: &Path) -> io::Result<File> {
+    open(path, File::options().create_new(true))
 }
 
 /// Makes an empty file, unless there is a file already.
 pub(crate) fn create_if_missing(path: &Path) -> io::Result<()> {
-    match options().create_new(true).open(path) {
+    match create_new(path) {
         Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
         _ => Ok(()),
     }
@@ -56,35 +65,18 @@ pub(crate) fn remove_if_present(path: &Path) -> io::Result<()> {
     }
 }
 
-/// Takes away whatever rights others have on a file or folder that was already there.
-#[cfg(unix)]
-pub(crate) fn restrict(path: &Path) {
-    if let Ok(metadata) = fs::metadata(path)
-        && metadata.mode() & RIGHTS_OF_OTHERS != 0
-    {
-        // Not every file system has modes, and then there is nothing to take away.
-        _ = fs::set_permissions(path, fs::Permissions::from_mode(metadata.mode() & 0o700));
+/// Takes away whatever rights others have to a database and its side files.
+pub(crate) fn restrict_database(database: &Path) {
+    for file in with_side_files(database) {
+        restrict_to_owner(&file);
     }
 }
-
-#[cfg(not(unix))]
-pub(crate) fn restrict(_: &Path) {}
 
 /// Whether other users have any right to the main file, the index file or their side files.
 pub fn is_open_to_others(database: &Path) -> bool {
     let mut files = with_side_files(database).to_vec();
     files.extend(with_side_files(&beside(database, index_file::SUFFIX)));
     files.iter().any(|file| gives_rights_to_others(file))
-}
-
-#[cfg(unix)]
-fn gives_rights_to_others(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|metadata| metadata.mode() & RIGHTS_OF_OTHERS != 0)
-}
-
-#[cfg(not(unix))]
-fn gives_rights_to_others(_: &Path) -> bool {
-    false
 }
 
 /// The paths of a database's log, of the log's index and, last, of the database itself.
@@ -109,5 +101,5 @@ pub fn open_private(path: &Path) -> io::Result<File> {
     if let Some(folder) = path.parent() {
         create_folder(folder)?;
     }
-    options().create(true).truncate(true).open(path)
+    open(path, File::options().create(true).truncate(true))
 }

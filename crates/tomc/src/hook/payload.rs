@@ -97,7 +97,12 @@ impl Payload {
             .workspace_roots
             .as_ref()
             .and_then(|roots| roots.first());
-        first_root.or(self.cwd.as_ref()).map(String::as_str)
+        let folder = first_root.or(self.cwd.as_ref())?;
+        // On Windows, Cursor gives the path of a URL, such as `/c:/Users/ana/shop`.
+        match folder.as_bytes() {
+            [b'/', _, b':', ..] if cfg!(windows) => Some(&folder[1..]),
+            _ => Some(folder),
+        }
     }
 
     pub(super) fn prompt(&self) -> Option<&str> {
