@@ -1,4 +1,4 @@
-.PHONY: run test test-clients test-packages packages screenshots side-by-side fuzz lint generate ui
+.PHONY: run test test-windows test-clients test-packages packages screenshots side-by-side fuzz lint generate ui
 
 HAS_DISPLAY := $(or $(DISPLAY),$(WAYLAND_DISPLAY),$(filter-out Linux,$(shell uname)))
 BUILT := $(or $(CARGO_TARGET_DIR),target)
@@ -23,6 +23,11 @@ test:
 	npm --prefix ui test
 	cargo build --locked --workspace
 	cargo test --locked --workspace --no-fail-fast
+
+# The suite against tomc.exe, under Wine. Linux only.
+test-windows:
+	@tests/models.sh
+	tests/systems/wine.sh
 
 # The real assistants, against a scripted model. Linux only.
 test-clients:

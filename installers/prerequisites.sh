@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian or Ubuntu packages that are missing for a purpose: server, desktop, test, screenshots, clients, packages or lint.
+# Installs the Debian or Ubuntu packages that are missing for a purpose: server, desktop, test, screenshots, clients, wine, packages or lint.
 set -eu
 
 packages="build-essential"
@@ -9,6 +9,8 @@ if [ "$1" = clients ]; then
   tools="$tools npm"
 elif [ "$1" = lint ]; then
   packages="git python3-venv shellcheck"
+elif [ "$1" = wine ]; then
+  packages="$packages wine wine64 gcc-mingw-w64-x86-64-win32 git"
 elif [ "$1" != server ]; then
   packages="$packages pkg-config libwebkit2gtk-4.1-dev libayatana-appindicator3-dev librsvg2-dev libdbus-1-dev"
   tools="$tools npm"

@@ -18,8 +18,13 @@ const OUTSIDE: [&str; 7] = [
 ];
 
 /// Each part, the crates of ours that it may use, and what may stand in neither its manifest nor its code.
-const PARTS: [(&str, Names, &[Names]); 9] = [
-    ("crates/atomic", &[], &[&DOORS, &["rusqlite", "ureq"]]),
+const PARTS: [(&str, Names, &[Names]); 10] = [
+    ("crates/system", &[], &[&DOORS, &["rusqlite", "ureq"]]),
+    (
+        "crates/atomic",
+        &["system"],
+        &[&DOORS, &["rusqlite", "ureq"]],
+    ),
     (
         "crates/engine",
         &[],
@@ -28,17 +33,17 @@ const PARTS: [(&str, Names, &[Names]); 9] = [
     ("crates/meaning", &["atomic"], &[&DOORS, &["rusqlite"]]),
     (
         "crates/store",
-        &["atomic", "engine"],
+        &["atomic", "engine", "system"],
         &[&DOORS, &["ureq", "Timestamp::now"]],
     ),
     (
         "crates/files",
-        &["atomic", "engine"],
+        &["atomic", "engine", "system"],
         &[&DOORS, &["ureq", "TcpStream"]],
     ),
     (
         "crates/ops",
-        &["engine", "files", "meaning", "store"],
+        &["engine", "files", "meaning", "store", "system"],
         &[
             &DOORS,
             &["rusqlite", "ureq", "Timestamp::now", "TimeZone::system"],
@@ -46,10 +51,10 @@ const PARTS: [(&str, Names, &[Names]); 9] = [
     ),
     (
         "crates/tomc",
-        &["ops"],
+        &["ops", "system"],
         &[&["rusqlite", "ureq", "tauri", "gtk"]],
     ),
-    ("src-tauri", &["ops"], &[&["rusqlite", "ureq"]]),
+    ("src-tauri", &["ops", "system"], &[&["rusqlite", "ureq"]]),
     (
         "crates/bench",
         &["engine", "files", "meaning"],

@@ -33,14 +33,18 @@ fn rename(home: &Home, from: &str, to: &str) {
     fs::rename(home.path(from), home.path(to)).unwrap();
 }
 
+/// Copies a folder. As with `cp -r`, every copy is new, with today's times.
 fn copy(home: &Home, from: &str, to: &str) {
-    assert!(
-        home.command("cp")
-            .args(["-r", from, to])
-            .status()
-            .unwrap()
-            .success()
-    );
+    fs::create_dir_all(home.path(to)).unwrap();
+    for entry in home.path(from).read_dir().unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let (from, to) = (format!("{from}/{name}"), format!("{to}/{name}"));
+        if home.path(&from).is_dir() {
+            copy(home, &from, &to);
+        } else {
+            home.write(&to, fs::read(home.path(&from)).unwrap());
+        }
+    }
 }
 
 #[test]
@@ -256,12 +260,7 @@ fn install_first_release(home: &Home, last_note: jiff::Timestamp) -> String {
         .read_to_end(&mut database)
         .unwrap();
     home.write(".tomc/memory.sqlite3", database);
-    let git_folder = home
-        .path("shop/.git")
-        .canonicalize()
-        .unwrap()
-        .display()
-        .to_string();
+    let git_folder = home.path("shop/.git").display().to_string();
     let sql = "UPDATE notebook SET project = ?, updated_at = ? WHERE id = (SELECT min(id) FROM notebook WHERE key_check ISNULL) RETURNING name";
     home.sql()
         .query_row(sql, (git_folder, last_note.as_millisecond()), |row| {

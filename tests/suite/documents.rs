@@ -14,16 +14,21 @@ fn zip_of(parts: &[(&str, &str)]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
+fn stream(entries: &str, content: &[u8]) -> Vec<u8> {
+    let start = format!("<< {entries} /Length {} >>\nstream\n", content.len());
+    [start.as_bytes(), content, b"\nendstream"].concat()
+}
+
 /// A page of text, and then a page that is a grey picture.
-fn pdf_of(words: &str, (width, height, pixels): (usize, usize, &[u8])) -> Vec<u8> {
-    let stream = |entries: &str, content: &[u8]| {
-        [
-            format!("<< {entries} /Length {} >>\nstream\n", content.len()).as_bytes(),
-            content,
-            b"\nendstream",
-        ]
-        .concat()
-    };
+fn pdf_of(words: &str, picture: (usize, usize, &[u8])) -> Vec<u8> {
+    let drawing = format!("BT /F 12 Tf 50 700 Td ({words}) Tj ET");
+    pdf_with_first_page(stream("", drawing.as_bytes()), picture)
+}
+
+fn pdf_with_first_page(
+    drawing: Vec<u8>,
+    (width, height, pixels): (usize, usize, &[u8]),
+) -> Vec<u8> {
     let page = |resources: &str, contents: usize| {
         format!("<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources << {resources} >> /Contents {contents} 0 R >>").into_bytes()
     };
@@ -35,10 +40,7 @@ fn pdf_of(words: &str, (width, height, pixels): (usize, usize, &[u8])) -> Vec<u8
             5,
         ),
         page("/XObject << /I 7 0 R >>", 6),
-        stream(
-            "",
-            format!("BT /F 12 Tf 50 700 Td ({words}) Tj ET").as_bytes(),
-        ),
+        drawing,
         stream("", b"600 0 0 100 0 0 cm"),
         stream(
             &format!(
@@ -70,7 +72,8 @@ fn pdf_of(words: &str, (width, height, pixels): (usize, usize, &[u8])) -> Vec<u8
 }
 
 #[test]
-fn each_kind_is_found_with_its_citation_and_a_bad_file_is_one_item() {
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Tesseract and ImageMagick")]
+fn pictures_and_scans_are_read_but_a_list_of_files_is_not() {
     let home = Home::new();
     let draw = |target: &str, words: &str| {
         assert!(
@@ -102,6 +105,43 @@ fn each_kind_is_found_with_its_citation_and_a_bad_file_is_one_item() {
         ),
     );
     draw("v/shot.png", "Penguin receipt");
+    home.write("v/list.png", home.path("v/shot.png").to_str().unwrap());
+    assert_eq!(home.data(&["vault", "add", "v"])["problems"], 1);
+    assert_cited(
+        &home,
+        &[
+            ("badger", "a.pdf#page 1: The badger report"),
+            ("walrus", "a.pdf#page 2: Walrus invoice"),
+            ("penguin", "shot.png: Penguin receipt"),
+        ],
+    );
+}
+
+/// A zlib stream of so many mebibytes of spaces. It lacks its end, which no reader should reach.
+fn packed_spaces(mebibytes: usize) -> Vec<u8> {
+    let mut packer = flate2::Compress::new(flate2::Compression::fast(), false);
+    let mut block = Vec::with_capacity(1 << 20);
+    let spaces = vec![b' '; 1 << 20];
+    let flush = flate2::FlushCompress::Full;
+    packer.compress_vec(&spaces, &mut block, flush).unwrap();
+    [b"\x78\x01".to_vec(), block.repeat(mebibytes)].concat()
+}
+
+#[test]
+fn a_document_that_needs_too_much_memory_is_given_up() {
+    let home = Home::new();
+    let page = stream("/Filter /FlateDecode", &packed_spaces(1500));
+    home.write("bomb.pdf", pdf_with_first_page(page, (1, 1, &[255])));
+    home.fails(
+        &["prepare", "bomb.pdf", "--task", "x"],
+        "file_unusable",
+        "memory",
+    );
+}
+
+#[test]
+fn each_kind_is_found_with_its_citation_and_a_bad_file_is_one_item() {
+    let home = Home::new();
     let word = r#"<w:document xmlns:w="w"><w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr><w:r><w:t>预算</w:t></w:r></w:p><w:p><w:r><w:t>Oce</w:t></w:r><w:r><w:t>lot &amp; co</w:t></w:r></w:p></w:document>"#;
     home.write("v/b.docx", zip_of(&[("word/document.xml", word)]));
     let relations = |id: &str, target: &str, kind: &str| {
@@ -159,17 +199,13 @@ fn each_kind_is_found_with_its_citation_and_a_bad_file_is_one_item() {
     );
     home.write("v/g.toml", "pet = 'ferret'");
     home.write("v/cut.pdf", "%PDF-1.4 and no more");
-    home.write("v/list.png", home.path("v/shot.png").to_str().unwrap());
     home.write(
         "v/bomb.docx",
         zip_of(&[("word/document.xml", &" ".repeat(65 << 20))]),
     );
 
-    assert_eq!(home.data(&["vault", "add", "v"])["problems"], 3);
+    assert_eq!(home.data(&["vault", "add", "v"])["problems"], 2);
     let cases = [
-        ("badger", "a.pdf#page 1: The badger report"),
-        ("walrus", "a.pdf#page 2: Walrus invoice"),
-        ("penguin", "shot.png: Penguin receipt"),
         ("ocelot", "b.docx#预算: Ocelot & co"),
         ("lemur", "c.pptx#slide 1: Lemur launch"),
         (
@@ -184,18 +220,11 @@ fn each_kind_is_found_with_its_citation_and_a_bad_file_is_one_item() {
         ("marmot", "f.html#Zoo: Marmot & friends"),
         ("ferret", "g.toml: "),
     ];
-    for (query, cited) in cases {
-        let found = home.out(&["search", query, "--name", "v"]);
-        assert!(
-            found.contains(cited),
-            "{query}: {found} {}",
-            home.out(&["review", "v"])
-        );
-    }
+    assert_cited(&home, &cases);
     assert_eq!(home.out(&["search", "zebra", "--name", "v"]), "");
     let review = home.data(&["review", "v"]);
     assert!(
-        review["total"] == 3 && text(&review["items"][0]["other"]).contains("64 MiB"),
+        review["total"] == 2 && text(&review["items"][0]["other"]).contains("64 MiB"),
         "{review}"
     );
     assert!(
@@ -387,6 +416,7 @@ fn a_damaged_slide_sheet_or_page_is_reported_and_the_others_are_read_with_their_
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn files_that_are_left_out_are_reported_without_burying_the_review() {
     let home = Home::new();

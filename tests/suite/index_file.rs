@@ -3,12 +3,12 @@
 
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
+#[cfg(target_os = "linux")]
 use crate::disks::on_a_small_disk;
 use crate::support::{Home, Server, model_folder, text};
 
@@ -93,7 +93,7 @@ fn only_the_private_index_file_holds_a_vaults_text() {
     assert_eq!(copies_of(&home, "Quokkamarker"), [home.index_file()]);
     for ending in ["", "-wal", "-shm"] {
         let file = home.path(&format!(".tomc/memory.sqlite3-index{ending}"));
-        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        assert!(file.exists() && !tomc_system::gives_rights_to_others(&file));
     }
 }
 
@@ -284,6 +284,7 @@ fn removing_the_model_takes_the_bytes_of_a_vaults_vectors() {
     assert!(home.files_holding(vector).is_empty());
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_vault_is_searched_on_a_disk_with_no_byte_free() {
     let replies = on_a_small_disk(
@@ -351,8 +352,11 @@ fn an_older_database_or_backup_keeps_the_index_of_a_vault_whose_drive_is_away() 
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_move_that_stops_between_the_two_files_is_finished_later() {
+    use std::os::unix::fs::MetadataExt;
+
     let home = with_old_format(7);
     let obstacle = "CREATE TRIGGER obstacle BEFORE DELETE ON page
         BEGIN SELECT raise(ABORT, 'stopped'); END";

@@ -196,6 +196,7 @@ fn after_erasing_no_byte_holds_a_marker_though_others_were_reading() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs strace")]
 fn no_command_opens_a_socket_unasked() {
     let home = Home::new();
     home.write("chat.txt", history());

@@ -5,6 +5,14 @@
     clippy::unwrap_used,
     reason = "in a test, a failed step is a failed test"
 )]
+#![cfg_attr(
+    not(target_os = "linux"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "some helpers serve only tests that need Linux"
+    )
+)]
 
 mod backups;
 mod bad_input;
@@ -23,7 +31,6 @@ mod crowd;
 mod deleting;
 #[cfg(target_os = "linux")]
 mod disks;
-#[cfg(target_os = "linux")]
 mod documents;
 mod documents_and_logs;
 mod durability;
@@ -41,10 +48,9 @@ mod hook_prompts;
 mod http;
 mod import_readers;
 mod imports;
-#[cfg(target_os = "linux")]
 mod index_file;
-mod jobs;
 #[cfg(target_os = "linux")]
+mod jobs;
 mod leaks;
 mod mcp;
 mod mcp_batches;
@@ -61,6 +67,7 @@ mod projects;
 mod python;
 #[cfg(target_os = "linux")]
 mod real_clients;
+#[cfg(target_os = "linux")]
 mod real_sessions;
 mod recall;
 mod replacing;
@@ -71,22 +78,16 @@ mod secrets;
 mod sessions;
 #[cfg(target_os = "linux")]
 mod setup;
-#[cfg(target_os = "linux")]
 mod setup_safety;
 mod support;
-#[cfg(target_os = "linux")]
 mod threads;
 mod transcripts;
+#[cfg(target_os = "linux")]
 mod tray;
-#[cfg(target_os = "linux")]
 mod vault_exclusions;
-#[cfg(target_os = "linux")]
 mod vault_links;
-#[cfg(target_os = "linux")]
 mod vault_pages;
-#[cfg(target_os = "linux")]
 mod vault_writing;
-#[cfg(target_os = "linux")]
 mod vaults;
 mod wake;
 #[cfg(target_os = "linux")]
@@ -99,3 +100,5 @@ mod window_notes;
 mod window_past;
 #[cfg(target_os = "linux")]
 mod window_trust;
+#[cfg(windows)]
+mod windows;

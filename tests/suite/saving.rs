@@ -58,6 +58,7 @@ fn an_unknown_option_is_never_taken_for_text() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs a Unix shell")]
 fn a_name_before_a_pipe_is_not_saved_as_the_note() {
     let home = Home::new();
     home.repository("site");

@@ -1,7 +1,6 @@
 //! Setup makes all of a change or none, shows nothing of the user's, and keeps the Python TOMC's database.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
@@ -21,8 +20,10 @@ fn cursor_files(home: &Home) -> Vec<(PathBuf, Vec<u8>)> {
         .collect()
 }
 
-fn set_mode(home: &Home, file: &str, mode: u32) {
-    fs::set_permissions(home.path(file), PermissionsExt::from_mode(mode)).unwrap();
+fn set_read_only(home: &Home, file: &str, is_read_only: bool) {
+    let mut permissions = home.path(file).metadata().unwrap().permissions();
+    permissions.set_readonly(is_read_only);
+    fs::set_permissions(home.path(file), permissions).unwrap();
 }
 
 #[test]
@@ -34,11 +35,11 @@ fn one_read_only_file_leaves_all_of_a_clients_files_as_they_were() {
         for change in ["--hooks", "--remove"] {
             let arguments = ["setup", "--client", "cursor", "--write", change];
             let before = cursor_files(&home);
-            set_mode(&home, read_only, 0o444);
+            set_read_only(&home, read_only, true);
             home.fails(&arguments, "file_unusable", "read-only");
             assert_eq!(cursor_files(&home), before, "{change}");
 
-            set_mode(&home, read_only, 0o644);
+            set_read_only(&home, read_only, false);
             assert_eq!(
                 home.data(&arguments)["changes"].as_array().unwrap().len(),
                 2
@@ -47,6 +48,7 @@ fn one_read_only_file_leaves_all_of_a_clients_files_as_they_were() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_hooks_file_that_cannot_be_made_leaves_no_server_entry() {
     let home = Home::new();

@@ -1,11 +1,10 @@
 //! Writing to a vault: pages, evidence, the trash, and the bounds of the knowledge base.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
 
-use crate::support::{Server, text};
+use crate::support::{Server, symlink, text};
 use crate::vaults::{adopted, bytes_outside_the_base, files_found};
 
 #[test]

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use serde_json::json;
 
-use crate::support::{Home, Server, text};
+use crate::support::{Home, Server, symlink, text};
 
 const OLD: &str = "---\r\ntype: insight # mine\r\nstatus: superseded\r\ncreated: 2026-01-05\r\nsuperseded_by:\r\n  - \"[[Knowledge Base/Notes/new]]\"\r\n---\r\n# Queue\r\n\r\nThe queue is cron.\r\n";
 const NEW: &str = "---\ntitle: Queue again\naliases: [Jobs]\ntags: ops\ncreated: 2026-02-05T10:00:00Z\nsupersedes: \"[[old]]\"\n---\nThe queue is Redis. #infra/redis\n\n## Limits\n\n每个任务最多重试三次。See [[Mira|her]] and [the plan](../../Plans/big%20plan.md).\n\n```\n# not a heading [[nor a link]]\n```\n";
@@ -147,7 +146,13 @@ fn edits_show_at_once(home: &Home) {
 }
 
 #[test]
-fn an_edit_made_elsewhere_shows_in_the_next_search_with_or_without_the_tray() {
+fn an_edit_made_elsewhere_shows_in_the_next_search() {
+    edits_show_at_once(&adopted());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_tray_indexes_an_edit_unasked_and_a_search_still_shows_the_next_at_once() {
     let home = adopted();
     edits_show_at_once(&home);
     let mut desktop = crate::support::desktop::Desktop::with_tray(&home);

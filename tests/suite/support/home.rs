@@ -1,9 +1,9 @@
 //! A throwaway home, and commands that see nothing else.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
@@ -28,11 +28,15 @@ pub(crate) struct Home(TempDir);
 
 impl Home {
     pub(crate) fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        // On Windows a profile's folder is named after its user.
+        let name = if cfg!(windows) { "张 三 " } else { ".tmp" };
+        // On macOS the temporary folder lies behind a link.
+        let parent = tomc_system::real_path(&std::env::temp_dir()).unwrap();
+        Self(TempDir::with_prefix_in(name, parent).unwrap())
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.0.path().join(name.replace('/', MAIN_SEPARATOR_STR))
     }
 
     pub(crate) fn database(&self) -> PathBuf {
@@ -69,6 +73,9 @@ impl Home {
             .current_dir(self.0.path())
             .envs(["HOME", "USERPROFILE", "TMPDIR"].map(|name| (name, self.0.path())));
         command.envs([("PATH", "/usr/bin:/bin"), ("LANG", "C.UTF-8")]);
+        if cfg!(windows) {
+            command.env("TMP", self.0.path()).envs(windows_variables());
+        }
         // With neither, a keychain's library would look for the real user's session bus.
         command.env("XDG_RUNTIME_DIR", self.0.path());
         command
@@ -260,6 +267,19 @@ impl Home {
     }
 }
 
+/// What every program on Windows needs. The `PATH` has only Windows's own programs and Git.
+fn windows_variables() -> [(&'static str, OsString); 3] {
+    let windows = std::env::var_os("SystemRoot").unwrap();
+    let path = std::env::var_os("PATH").unwrap();
+    let git = std::env::split_paths(&path).find(|folder| folder.join("git.exe").is_file());
+    let folders = [Path::new(&windows).join("System32"), git.unwrap()];
+    [
+        ("PATH", std::env::join_paths(folders).unwrap()),
+        ("PATHEXT", ".COM;.EXE;.BAT;.CMD".into()),
+        ("SystemRoot", windows),
+    ]
+}
+
 fn unpacked_bytes(path: &Path) -> Vec<u8> {
     let bytes = fs::read(path).unwrap_or_default();
     let mut unpacked = Vec::new();
@@ -278,4 +298,16 @@ pub(crate) fn files_under(folder: &Path) -> Vec<PathBuf> {
             _ => Vec::new(),
         })
         .collect()
+}
+
+/// Makes a symbolic link. Windows allows that only in developer mode, or to an administrator.
+pub(crate) fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> std::io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, link);
+    #[cfg(windows)]
+    if target.as_ref().is_dir() {
+        std::os::windows::fs::symlink_dir(target, link)
+    } else {
+        std::os::windows::fs::symlink_file(target, link)
+    }
 }

@@ -1,4 +1,5 @@
 mod chat;
+#[cfg(target_os = "linux")]
 pub(crate) mod clients;
 #[cfg(target_os = "linux")]
 pub(crate) mod desktop;
@@ -17,7 +18,7 @@ pub(crate) mod webdriver;
 use std::time::{Duration, Instant};
 
 pub(crate) use chat::{Chat, save_codex};
-pub(crate) use home::{Home, binary, files_under};
+pub(crate) use home::{Home, binary, files_under, symlink};
 pub(crate) use http::Http;
 pub(crate) use server::Server;
 
