@@ -40,6 +40,7 @@ pub use source::history::{
 };
 pub use source::receipt::Receipt;
 pub use source::shell::syntax::shortened_command;
+pub use source::token_use::{TokenCounts, TokenUse};
 pub use source::transcript::{
     Action, Event, FileChange, Outcome, Step, Todo, TodoState, Transcript,
 };

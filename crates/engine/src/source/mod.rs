@@ -8,6 +8,7 @@ pub(crate) mod output;
 pub(crate) mod passage;
 pub(crate) mod receipt;
 pub(crate) mod shell;
+pub(crate) mod token_use;
 pub(crate) mod transcript;
 pub(crate) mod verdict;
 pub(crate) mod work;

@@ -6,6 +6,7 @@ use jiff::tz::TimeZone;
 use super::history::{Message, Role};
 use super::output::error_lines;
 use super::receipt::Receipt;
+use super::token_use::TokenUse;
 use super::verdict::{self, Exit};
 
 /// One session of an assistant, as a list of what happened in it.
@@ -26,6 +27,8 @@ pub struct Transcript {
     /// The session held too much text to keep, so its middle is cut short.
     pub is_abridged: bool,
     pub events: Vec<Event>,
+    /// There is one for each reply whose tokens the client has recorded.
+    pub token_uses: Vec<TokenUse>,
 }
 
 /// One step, with its time if the client wrote one.

@@ -25,10 +25,12 @@ mod side_files;
 mod signatures;
 mod stream;
 mod todos;
+mod token_uses;
 mod tools;
 mod unpack;
 
 pub use chats::{
     ChatChoice, Content, chats_in, read_chat, read_chat_from, read_chats, read_history, skim,
 };
+pub use formats::subagents_token_uses;
 pub use locate::{TranscriptFile, locate};

@@ -28,5 +28,6 @@ mod qwen;
 mod rendered;
 mod support;
 mod task_folders;
+mod token_uses;
 mod windsurf;
 mod zed;

@@ -14,6 +14,7 @@ use super::dialogs::Dialog;
 use super::plans::PlanDraft;
 use super::reports;
 use super::todos::TodoCall;
+use super::token_uses::TokenUses;
 use crate::error::{Error, Result};
 use crate::limits::MAX_INPUT_BYTES;
 pub(super) use calls::Ending;
@@ -45,6 +46,7 @@ pub(super) struct TranscriptBuilder {
     pub(super) time: Option<Timestamp>,
     /// Where a command runs if its call does not say, for a client whose shell remembers `cd`.
     pub(super) shell_folder: Option<String>,
+    pub(super) token_uses: TokenUses,
     /// An event that was taken back leaves a gap, so that positions hold.
     events: Vec<Option<Event>>,
     calls: FxHashMap<Fingerprint, KnownCall>,
@@ -217,6 +219,7 @@ impl TranscriptBuilder {
         let events = self.events.into_iter().filter_map(|event| event).collect();
         Transcript {
             events,
+            token_uses: self.token_uses.into_list(),
             ..self.header
         }
     }

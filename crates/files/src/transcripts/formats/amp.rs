@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use tomc_engine::{Step, Transcript};
+use tomc_engine::{Step, TokenCounts, Transcript};
 
 use crate::error::Result;
 use crate::places::Places;
@@ -13,6 +13,7 @@ use crate::transcripts::fields::{items, non_blank, path_of_uri, str_of, time};
 use crate::transcripts::folders::files_below;
 use crate::transcripts::records::Records;
 use crate::transcripts::signatures::Signature;
+use crate::transcripts::token_uses::sum_of;
 
 pub(super) const SIGNATURES: &[Signature] = &[&["v", "id", "created"], &["v", "id", "messages"]];
 
@@ -39,6 +40,7 @@ pub(super) fn read(records: Records<'_>, _: Option<&Path>) -> Result<Transcript>
 fn take_message(chat: &mut TranscriptBuilder, message: &Value) {
     let sent = time(&message["meta"]["sentAt"]).or(time(&message["usage"]["timestamp"]));
     chat.time = sent.or(chat.time);
+    take_tokens(chat, &message["usage"]);
     let content = &message["content"];
     match str_of(&message["role"]) {
         "user" => {
@@ -53,6 +55,16 @@ fn take_message(chat: &mut TranscriptBuilder, message: &Value) {
     if message["state"]["type"] == "cancelled" {
         chat.push(Step::Interrupted);
     }
+}
+
+fn take_tokens(chat: &mut TranscriptBuilder, usage: &Value) {
+    let counts = TokenCounts {
+        input: sum_of(usage, &["inputTokens", "cacheCreationInputTokens"]),
+        cached: sum_of(usage, &["cacheReadInputTokens"]),
+        output: sum_of(usage, &["outputTokens"]),
+    };
+    chat.token_uses
+        .record_by_time(chat.time, usage["model"].as_str(), counts);
 }
 
 fn take_result(chat: &mut TranscriptBuilder, id: &str, run: &Value) {

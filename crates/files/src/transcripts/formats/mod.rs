@@ -42,6 +42,7 @@ use super::request::{Extent, Sink};
 use super::signatures::{Signature, marks_of_records};
 use crate::error::{Error, Result};
 use crate::places::Places;
+pub use claude_code::subagents_token_uses;
 
 /// One way in which an assistant writes chats down.
 pub(super) struct Format {

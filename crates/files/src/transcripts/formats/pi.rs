@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use tomc_engine::{Step, Transcript};
+use tomc_engine::{Step, TokenCounts, Transcript};
 
 use crate::error::Result;
 use crate::places::Places;
@@ -15,6 +15,7 @@ use crate::transcripts::fields::{non_blank, parse, str_of, time};
 use crate::transcripts::folders::{files_below, is_json_lines};
 use crate::transcripts::records::Records;
 use crate::transcripts::signatures::Signature;
+use crate::transcripts::token_uses::sum_of;
 use crate::transcripts::tools::tells_of_limit;
 
 pub(super) const SIGNATURES: &[Signature] = &[&["type=session", "id", "cwd"]];
@@ -61,6 +62,7 @@ fn take_message(chat: &mut TranscriptBuilder, message: &Value) {
     match str_of(&message["role"]) {
         "user" => take_prompt(chat, words_in(content)),
         "assistant" => {
+            take_tokens(chat, message);
             take_words(chat, content);
             for call in blocks_of(content, "toolCall") {
                 chat.call(
@@ -95,4 +97,15 @@ fn take_message(chat: &mut TranscriptBuilder, message: &Value) {
         }
         _ => {}
     }
+}
+
+fn take_tokens(chat: &mut TranscriptBuilder, message: &Value) {
+    let usage = &message["usage"];
+    let counts = TokenCounts {
+        input: sum_of(usage, &["input", "cacheWrite"]),
+        cached: sum_of(usage, &["cacheRead"]),
+        output: sum_of(usage, &["output"]),
+    };
+    chat.token_uses
+        .record_by_time(chat.time, message["model"].as_str(), counts);
 }

@@ -15,6 +15,7 @@ use crate::transcripts::fields::{first_tag, items, non_blank, parse, str_of, tex
 use crate::transcripts::folders::{files_below, in_each_project, is_json_lines};
 use crate::transcripts::records::Records;
 use crate::transcripts::signatures::Signature;
+use crate::transcripts::token_uses::{sum_of, with_cache_in_input};
 
 pub(super) const SIGNATURES: &[Signature] = &[
     &["parentUuid", "message.parts"],
@@ -94,6 +95,7 @@ impl Reader {
 
     /// Records that share an id are parts of one message.
     fn take_reply(&mut self, record: &Value) {
+        take_tokens(&mut self.chat, record);
         let parts = &record["message"]["parts"];
         let text = texts(parts).concat();
         match &self.reply {
@@ -114,6 +116,17 @@ impl Reader {
                 .call(str_of(&call["id"]), str_of(&call["name"]), &call["args"]);
         }
     }
+}
+
+/// Only some providers count the reasoning among the candidates, and the total always has it.
+fn take_tokens(chat: &mut TranscriptBuilder, record: &Value) {
+    let count = |name| sum_of(&record["usageMetadata"], &[name]);
+    let input = count("promptTokenCount");
+    let output = count("candidatesTokenCount").max(count("totalTokenCount").saturating_sub(input));
+    let counts = with_cache_in_input(input, count("cachedContentTokenCount"), output);
+    let model = record["model"].as_str();
+    chat.token_uses
+        .record(str_of(&record["uuid"]), chat.time, model, counts);
 }
 
 /// The client adds what a hook has given as an element whose name starts with `qwen:`.

@@ -5,6 +5,7 @@ mod reader;
 mod record;
 mod results;
 mod summary;
+mod tokens;
 mod tree;
 mod typed;
 
@@ -18,6 +19,7 @@ use crate::transcripts::folders::files_below;
 use crate::transcripts::records::Records;
 use crate::transcripts::signatures::Signature;
 use reader::Reader;
+pub use tokens::subagents_token_uses;
 
 pub(super) const SIGNATURES: &[Signature] = &[
     &["parentUuid", "isSidechain"],

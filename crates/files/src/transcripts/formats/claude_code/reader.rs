@@ -7,6 +7,7 @@ use super::background::{Background, is_from_agent};
 use super::record::{Record, decoded};
 use super::results::take_result;
 use super::summary;
+use super::tokens::take_tokens;
 use super::tree::Tree;
 use super::typed::{is_client_command, take_plan_to_implement, take_texts};
 use crate::transcripts::builder::{Fingerprint, TranscriptBuilder};
@@ -65,6 +66,7 @@ impl Reader {
     }
 
     pub(super) fn take(&mut self, record: &Record<'_>) {
+        take_tokens(&mut self.chat.token_uses, record);
         let is_sidechain = record.is_sidechain == Some(true);
         if record.is_message() && !is_sidechain && !self.has_main_chain {
             self.begin_main_chain();

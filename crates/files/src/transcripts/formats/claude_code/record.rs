@@ -46,6 +46,9 @@ pub(super) struct Record<'a> {
     /// The approved plan with which the client has begun a fresh context.
     #[serde(borrow)]
     pub(super) plan_content: Option<&'a RawValue>,
+    /// What a record of progress tells, which may be a subagent's message.
+    #[serde(borrow)]
+    pub(super) data: Option<&'a RawValue>,
     #[serde(borrow)]
     pub(super) message: Message<'a>,
 }
@@ -65,6 +68,8 @@ impl Record<'_> {
 pub(super) struct Message<'a> {
     pub(super) id: Option<&'a str>,
     pub(super) model: Option<&'a str>,
+    #[serde(borrow)]
+    pub(super) usage: Option<&'a RawValue>,
     #[serde(borrow)]
     content: Option<&'a RawValue>,
 }

@@ -6,6 +6,7 @@ mod home;
 mod messages;
 mod reader;
 mod script;
+mod tokens;
 mod trae;
 
 use std::path::{Path, PathBuf};

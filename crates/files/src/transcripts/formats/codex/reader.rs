@@ -10,6 +10,7 @@ use tomc_engine::{Step, Transcript};
 use super::calls::{Calls, take_finished_mcp_call, take_finished_patch};
 use super::home::CodexHome;
 use super::messages::{Messages, Speaker, ToldBy};
+use super::tokens::TokenReader;
 use super::trae::Repeats;
 use crate::error::Result;
 use crate::transcripts::builder::TranscriptBuilder;
@@ -20,7 +21,7 @@ use crate::transcripts::tools::tells_of_limit;
 /// A fork may be of a fork. A longer chain than this is taken for a loop.
 const MAX_FORK_DEPTH: usize = 16;
 /// Payloads of these types are frequent or big, and tell us nothing.
-const SKIPPED_TYPES: [&str; 3] = ["token_count", "reasoning", "agent_reasoning"];
+const SKIPPED_TYPES: [&str; 2] = ["reasoning", "agent_reasoning"];
 
 #[derive(Deserialize)]
 struct Record<'a> {
@@ -36,6 +37,7 @@ pub(super) struct Reader<'a> {
     chat: TranscriptBuilder,
     messages: Messages,
     calls: Calls,
+    tokens: TokenReader,
     goal: String,
     /// Only a rollout of TRAE CLI has these.
     repeats: Option<Repeats>,
@@ -69,6 +71,9 @@ impl<'a> Reader<'a> {
 
     fn take_record(&mut self, json: &str) {
         let Ok(record) = serde_json::from_str::<Record<'_>>(json) else {
+            if !json.is_empty() {
+                self.tokens.note_gap();
+            }
             return;
         };
         self.chat.time = record.timestamp.and_then(|time| time.parse().ok());
@@ -78,12 +83,15 @@ impl<'a> Reader<'a> {
             None if record.kind.is_empty() => ("session_meta", json),
             None => ("response_item", json),
         };
-        if is_skipped(payload) {
-            return;
+        match leading_type(payload) {
+            Some("token_count") => return self.tokens.take_count(&mut self.chat, payload),
+            Some(kind) if SKIPPED_TYPES.contains(&kind) => return,
+            _ => {}
         }
         let decoded = || parse::<Value>(payload).unwrap_or_default();
         match kind {
             "session_meta" => self.take_header(&decoded()),
+            "turn_context" => self.tokens.take_turn_context(payload),
             "event_msg" => self.take_event(&decoded()),
             "response_item" => self.take_item(&decoded()),
             "history_mutation" => self.take_mutation(&decoded()),
@@ -104,6 +112,7 @@ impl<'a> Reader<'a> {
     }
 
     fn take_header(&mut self, fields: &Value) {
+        str_of(&fields["id"]).clone_into(&mut self.tokens.thread_id);
         if fields["model_provider"] == "trae" {
             self.expect_trae();
         }
@@ -130,10 +139,12 @@ impl<'a> Reader<'a> {
             && let Some(parent) = home.open_rollout(thread_id)
         {
             let shared_bytes = base["end_byte_offset"].as_u64().unwrap_or(u64::MAX);
+            let own_id = std::mem::take(&mut self.tokens.thread_id);
             self.fork_depth += 1;
             // A damaged parent does not cost the fork its own part.
             _ = self.read(Records::new(parent.take(shared_bytes)));
             self.fork_depth -= 1;
+            self.tokens.thread_id = own_id;
         }
     }
 
@@ -149,6 +160,7 @@ impl<'a> Reader<'a> {
                 .calls
                 .take_finished_command(&mut self.chat, call_id, event),
             "mcp_tool_call_end" => take_finished_mcp_call(&mut self.chat, call_id, event),
+            "token_count" => self.tokens.take_count(&mut self.chat, &event.to_string()),
             "thread_goal_updated" => self.take_goal(event),
             "patch_apply_end" => take_finished_patch(&mut self.chat, call_id, event),
             "task_started" | "turn_started" => self.messages.is_in_task = true,
@@ -265,12 +277,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Looks at a payload's first bytes, so that one that is skipped is never decoded.
-fn is_skipped(payload: &str) -> bool {
-    let Some(rest) = payload.strip_prefix("{\"type\":\"") else {
-        return false;
-    };
-    rest.split('"')
-        .next()
-        .is_some_and(|kind| SKIPPED_TYPES.contains(&kind))
+/// A payload's type, if that is its first field. A payload that is skipped is then never decoded.
+fn leading_type(payload: &str) -> Option<&str> {
+    payload.strip_prefix("{\"type\":\"")?.split('"').next()
 }

@@ -11,7 +11,8 @@ use tomc_engine::{Event, Step};
 
 use super::message::{MessageReader, is_acknowledgement, own_words, summary_in};
 use crate::transcripts::builder::TranscriptBuilder;
-use crate::transcripts::fields::{items, non_blank, texts};
+use crate::transcripts::fields::{items, non_blank, str_of, texts, time};
+use crate::transcripts::token_uses::{TokenUses, sum_of, with_cache_in_input};
 
 #[derive(Default)]
 pub(super) struct Journal {
@@ -28,6 +29,7 @@ pub(super) struct Journal {
     /// The id of the request whose turn has just failed. The client may try it again.
     failed_request: Option<String>,
     reader: MessageReader,
+    token_uses: TokenUses,
 }
 
 impl Journal {
@@ -43,6 +45,7 @@ impl Journal {
         chat.header.title = self.title;
         chat.header.is_subagent = self.is_subagent;
         chat.header.folder = self.reader.project;
+        chat.token_uses = self.token_uses;
         for event in self.messages.into_values().flatten() {
             chat.push_event(event);
         }
@@ -88,6 +91,7 @@ impl Journal {
 
     /// Adds a message, or replaces the one with its id.
     fn put_message(&mut self, message: &Value) {
+        self.take_tokens(message);
         let events = self.reader.events_of(message);
         if message["type"] == "error" || first_step(&events) == Some(&Step::Interrupted) {
             self.give_back_rewound();
@@ -101,6 +105,18 @@ impl Journal {
         }
         let id = non_blank(&message["id"]).unwrap_or_else(|| self.messages.len().to_string());
         self.messages.insert(id, events);
+    }
+
+    fn take_tokens(&mut self, message: &Value) {
+        let tokens = &message["tokens"];
+        let counts = with_cache_in_input(
+            sum_of(tokens, &["input", "tool"]),
+            sum_of(tokens, &["cached"]),
+            sum_of(tokens, &["output", "thoughts"]),
+        );
+        let (at, model) = (time(&message["timestamp"]), message["model"].as_str());
+        self.token_uses
+            .record(str_of(&message["id"]), at, model, counts);
     }
 
     /// A request that is sent again after it failed counts once.

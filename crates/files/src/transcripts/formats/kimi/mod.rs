@@ -7,7 +7,7 @@ mod reply;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use tomc_engine::{Step, Transcript};
+use tomc_engine::{Step, TokenCounts, Transcript};
 
 use crate::error::Result;
 use crate::places::Places;
@@ -18,6 +18,7 @@ use crate::transcripts::folders::{files_below, stem_of};
 use crate::transcripts::records::Records;
 use crate::transcripts::side_files::json_above;
 use crate::transcripts::signatures::Signature;
+use crate::transcripts::token_uses::sum_of;
 use reply::{Reply, take_result};
 
 pub(super) const SIGNATURES: &[Signature] = &[
@@ -77,9 +78,21 @@ fn take_record(chat: &mut TranscriptBuilder, reply: &mut Reply, record: &Value) 
         "context.apply_compaction" => chat.say(Step::Summary, str_of(&record["summary"])),
         "context.undo" => chat.retract_turns(record["count"].as_u64().unwrap_or(1) as usize),
         "context.clear" => chat.retract(0..chat.end()),
+        "usage.record" => take_tokens(chat, record),
         "turn.cancel" => chat.push(Step::Interrupted),
         _ => {}
     }
+}
+
+fn take_tokens(chat: &mut TranscriptBuilder, record: &Value) {
+    let usage = &record["usage"];
+    let counts = TokenCounts {
+        input: sum_of(usage, &["inputOther", "inputCacheCreation"]),
+        cached: sum_of(usage, &["inputCacheRead"]),
+        output: sum_of(usage, &["output"]),
+    };
+    chat.token_uses
+        .record_by_time(chat.time, record["model"].as_str(), counts);
 }
 
 fn take_message(chat: &mut TranscriptBuilder, message: &Value) {

@@ -8,14 +8,15 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, Row};
 use serde_json::{Value, json};
-use tomc_engine::Step;
+use tomc_engine::{Step, TokenCounts};
 
 use crate::places::Places;
 use crate::transcripts::builder::{Ending, NO_ID, TranscriptBuilder};
 use crate::transcripts::database::{column, text_at};
-use crate::transcripts::fields::{non_blank, parse, str_of, texts};
+use crate::transcripts::fields::{non_blank, parse, str_of, texts, time};
 use crate::transcripts::folders::files_below;
 use crate::transcripts::request::Extent;
+use crate::transcripts::token_uses::sum_of;
 use crate::transcripts::tools::{ExpectedOutput, tells_of_limit};
 
 /// A listing reads a session's first message, and this many of its last.
@@ -95,6 +96,22 @@ fn begin(session: &Value) -> TranscriptBuilder {
     chat.header.folder = non_blank(&session["directory"]);
     chat.header.is_subagent = session["parentID"].is_string();
     chat
+}
+
+/// Reads a message's tokens, in the fields of either version.
+fn take_tokens(chat: &mut TranscriptBuilder, message: &Value) {
+    let tokens = &message["tokens"];
+    let counts = TokenCounts {
+        input: sum_of(tokens, &["input"]).saturating_add(sum_of(&tokens["cache"], &["write"])),
+        cached: sum_of(&tokens["cache"], &["read"]),
+        output: sum_of(tokens, &["output", "reasoning"]),
+    };
+    let model = message["modelID"]
+        .as_str()
+        .or(message["model"]["id"].as_str());
+    // A fork gives its copy of a message a new row, and keeps the time within it.
+    let at = time(&message["time"]["created"]).or(chat.time);
+    chat.token_uses.record_by_time(at, model, counts);
 }
 
 /// Reads a part of the type `tool`, in the fields of either version.

@@ -4,7 +4,10 @@ use rusqlite::Connection;
 use serde_json::Value;
 use tomc_engine::{Step, Transcript};
 
-use super::{as_exported, begin, client_of, data_of, messages_to_read, take_error, take_tool_call};
+use super::{
+    as_exported, begin, client_of, data_of, messages_to_read, take_error, take_tokens,
+    take_tool_call,
+};
 use crate::error::Result;
 use crate::transcripts::builder::TranscriptBuilder;
 use crate::transcripts::database::column;
@@ -62,6 +65,7 @@ pub(in crate::transcripts) fn read_database(
 
 fn take_message(chat: &mut TranscriptBuilder, info: &Value, parts: &[Value]) {
     chat.time = time(&info["time"]["created"]).or(chat.time);
+    take_tokens(chat, info);
     let is_said = |part: &&Value| {
         part["type"] == "text" && part["synthetic"] != true && part["ignored"] != true
     };

@@ -6,7 +6,8 @@ use serde_json::Value;
 use tomc_engine::Step;
 
 use super::{
-    as_exported, begin, client_of, data_of, messages_to_read, take_error, take_tool_call, version_1,
+    as_exported, begin, client_of, data_of, messages_to_read, take_error, take_tokens,
+    take_tool_call, version_1,
 };
 use crate::error::Result;
 use crate::transcripts::builder::{Ending, NO_ID, TranscriptBuilder};
@@ -80,6 +81,7 @@ fn read_sessions(database: &Connection, extent: Extent<'_>, sink: Sink<'_>) -> R
 }
 
 fn take_message(chat: &mut TranscriptBuilder, kind: &str, message: &Value, parts: &[Value]) {
+    take_tokens(chat, message);
     match kind {
         "user" => chat.say(Step::User, str_of(&message["text"])),
         "compaction" if message["status"] == "completed" => {
