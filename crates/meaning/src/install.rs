@@ -3,6 +3,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -78,8 +79,13 @@ impl Model {
     }
 
     /// Copies the files that are missing or wrong into `folder`. `progress` is told how many bytes
-    /// have arrived.
-    pub fn install(&self, source: Source<'_>, folder: &Path, progress: &dyn Fn(u64)) -> Result<()> {
+    /// have arrived, and may break off. What has arrived is then kept for the next time.
+    pub fn install(
+        &self,
+        source: Source<'_>,
+        folder: &Path,
+        progress: &dyn Fn(u64) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>> {
         for file in &self.files {
             let path = folder.join(file.name);
             if file.is_in(folder) && file.matches_hash_of(&mut File::open(&path)?)? {
@@ -88,16 +94,19 @@ impl Model {
             _ = fs::remove_file(&path);
             let partial_path = file.partial_path_in(folder);
             let mut partial = open_locked(&partial_path)?;
-            self.fetch_rest(file, source, &mut partial, &|| {
+            let flow = self.fetch_rest(file, source, &mut partial, &|| {
                 progress(self.bytes_in(folder))
             })?;
+            if flow.is_break() {
+                return Ok(flow);
+            }
             if !file.matches_hash_of(&mut partial)? {
                 fs::remove_file(partial_path)?;
                 return Err(Error::Corrupt(file.name));
             }
             StagedFile::adopt(partial, &partial_path, &path)?.commit()?;
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     }
 
     /// Appends what `partial` lacks. A broken transfer is resumed for as long as each attempt
@@ -107,13 +116,13 @@ impl Model {
         file: &PinnedFile,
         source: Source<'_>,
         partial: &mut File,
-        report_progress: &dyn Fn(),
-    ) -> Result<()> {
+        report_progress: &dyn Fn() -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>> {
         let mut block = vec![0; BLOCK_BYTES];
         loop {
             let bytes_before = partial.metadata()?.len();
             if bytes_before >= file.bytes {
-                return Ok(());
+                return Ok(ControlFlow::Continue(()));
             }
             let mut input = self
                 .open_at(file, source, bytes_before)?
@@ -124,13 +133,15 @@ impl Model {
                     Ok(length) => partial.write_all(&block[..length])?,
                     Err(error) => break Some(error),
                 }
-                report_progress();
+                if report_progress().is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
             };
             if partial.metadata()?.len() <= bytes_before {
                 // A source that ended early has left a file that fails the check of its hash.
                 return match read_error {
                     Some(error) => Err(network_error(error)),
-                    None => Ok(()),
+                    None => Ok(ControlFlow::Continue(())),
                 };
             }
         }

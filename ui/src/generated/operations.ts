@@ -1,5 +1,33 @@
 // Generated from the operations in crates/ops by `make generate`.
 
+export type Activity = { total: ActivityGroup,
+/**
+ * The oldest day comes first, and days of no use are included.
+ */
+days: Array<ActivityGroup>,
+/**
+ * In each of these lists, the group with the most tokens comes first.
+ */
+by_client: Array<ActivityGroup>, by_model: Array<ActivityGroup>, by_project: Array<ActivityGroup>,
+/**
+ * How many transcripts are not in the index yet.
+ */
+waiting: number, };
+
+export type ActivityGroup = {
+/**
+ * It is empty for a model or a project that is not known.
+ */
+name: string,
+/**
+ * A subagent adds its tokens, and is no session of its own.
+ */
+sessions: number,
+/**
+ * These do not include the cached tokens.
+ */
+input_tokens: number, cached_tokens: number, output_tokens: number, };
+
 export type AddKey = { name: string, };
 
 export type AddVault = { folder: string,
@@ -20,7 +48,11 @@ export type BackUp = {
  */
 keep?: number, };
 
-export type Backup = { path: string, created: string, bytes: number, };
+export type Backup = { path: string, created: string, bytes: number, kind: BackupKind, };
+
+export type BackupContents = { notebooks: number, entries: number, snapshots: number, };
+
+export type BackupKind = "requested" | "scheduled" | "replaced" | "safety_copy";
 
 export type BackupList = {
 /**
@@ -43,6 +75,14 @@ text: string,
 is_due: boolean, };
 
 export type Blocks = { blocks: Array<Block>, };
+
+export type BundleRecognition = {
+/**
+ * It has a bundle's files. They may yet turn out to be damaged.
+ */
+is_bundle: boolean, };
+
+export type CancelInstall = Record<symbol, never>;
 
 export type CancelJobs = {
 /**
@@ -289,6 +329,12 @@ export type ForgetSession = {
  */
 session: string, };
 
+export type GetActivity = {
+/**
+ * How many days it covers, today included. They are those of the user's own time zone.
+ */
+days: number, };
+
 export type GetContext = { context_id: string,
 /**
  * The last reply's next_offset.
@@ -300,6 +346,12 @@ export type GetDraft = { source: Source, };
 export type GetInstallLink = { client: string, };
 
 export type GetMeaning = Record<symbol, never>;
+
+export type GetPageAbilities = {
+/**
+ * The vault.
+ */
+name: string, path: string, };
 
 export type GetSettings = Record<symbol, never>;
 
@@ -372,6 +424,8 @@ export type IndexSize = { sessions: number,
  * How many transcripts could not be read.
  */
 unreadable: number, };
+
+export type InspectBackup = { path: string, };
 
 export type InstallLink = { link: string, };
 
@@ -527,7 +581,11 @@ export type Meaning = { model: ModelChoice | null,
 /**
  * The model is on, and its files are there.
  */
-is_ready: boolean, embedded: number, waiting: number, is_embedding: boolean, downloads: Array<Download>, };
+is_ready: boolean, embedded: number, waiting: number, is_embedding: boolean, downloads: Array<Download>,
+/**
+ * The model that this process is downloading.
+ */
+installing?: ModelChoice, };
 
 export type MergeNotebooks = { from: string, into: string, };
 
@@ -562,6 +620,16 @@ export type Organised = { name: string, };
 export type OwnClient = "command_line" | "window";
 
 export type OwnSession = { host: string, id: string, paused: boolean, };
+
+export type PageAbilities = { can_delete: boolean,
+/**
+ * It can be pinned and archived, and those can be undone.
+ */
+can_mark: boolean, can_correct: boolean,
+/**
+ * The page that each link leads to, or null for a link that leads to none.
+ */
+link_targets: { [key in string]: string | null }, };
 
 export type PageFacts = { path: string, title: string,
 /**
@@ -720,6 +788,8 @@ sessions: Array<SessionHit>,
  * How many sessions of that time had no room.
  */
 left_out: number, };
+
+export type RecogniseBundle = { path: string, };
 
 export type RecordStatus = "saved" | "disabled" | "failed";
 
@@ -880,7 +950,11 @@ client: string,
 /**
  * The title is set when the transcript was found, so that the session can be handed off.
  */
-title: string | null, folder: string | null, project: string | null, state: SessionState, paused: boolean,
+title: string | null, folder: string | null, project: string | null, state: SessionState,
+/**
+ * When it reached its limit, while that is its state.
+ */
+limited_at: string | null, paused: boolean,
 /**
  * Whether this is an MCP connection, which may serve several chats.
  */
@@ -1034,7 +1108,11 @@ client: string,
 /**
  * The title is set when the transcript was found, so that the session can be handed off.
  */
-title: string | null, folder: string | null, project: string | null, state: SessionState, paused: boolean,
+title: string | null, folder: string | null, project: string | null, state: SessionState,
+/**
+ * When it reached its limit, while that is its state.
+ */
+limited_at: string | null, paused: boolean,
 /**
  * Whether this is an MCP connection, which may serve several chats.
  */
@@ -1224,6 +1302,12 @@ export type TryTomc = {
  */
 language?: SampleLanguage, };
 
+export type Unlocked = {
+/**
+ * How many notebooks the key opens.
+ */
+notebooks: number, };
+
 export type Unreadable = { path: string, failure: Failure, };
 
 export type Usage = { preparations: number, input_tokens: number, output_tokens: number,
@@ -1243,6 +1327,8 @@ export type UsageStats = { period: Period, by_client: Array<NamedUsage>, prepara
  * Negative when more went out than came in.
  */
 reduced_tokens: number, percent: number, };
+
+export type UseRecoveryKey = { recovery_key: string, };
 
 export type Verdict = "ok" | "warning" | "failed";
 
@@ -1305,6 +1391,7 @@ export interface Operations {
   search_sessions: { input: SearchSessions; output: SessionResults };
   read_session: { input: ReadSession; output: SessionHit };
   catch_up: { input: CatchUp; output: RecentWork };
+  get_activity: { input: GetActivity; output: Activity };
   index_sessions: { input: IndexSessions; output: IndexSize };
   forget_session: { input: ForgetSession; output: LeftOut };
   exclude_project: { input: ExcludeProject; output: LeftOut };
@@ -1312,6 +1399,7 @@ export interface Operations {
   scan_vault: { input: ScanVault; output: Scan };
   add_vault: { input: AddVault; output: AddedVault };
   remove_vault: { input: RemoveVault; output: Deleted };
+  get_page_abilities: { input: GetPageAbilities; output: PageAbilities };
   list_trash: { input: ListTrash; output: Trash };
   prepare: { input: Prepare; output: Preparation };
   remember_file: { input: RememberFile; output: Remembered };
@@ -1323,9 +1411,11 @@ export interface Operations {
   import_notes: { input: ImportNotes; output: ImportReport };
   export_notes: { input: ExportNotes; output: ExportReport };
   set_encryption: { input: SetEncryption; output: Encryption };
+  use_recovery_key: { input: UseRecoveryKey; output: Unlocked };
   back_up: { input: BackUp; output: Backup };
   make_safety_copy: { input: MakeSafetyCopy; output: BackupList };
   list_backups: { input: ListBackups; output: BackupList };
+  inspect_backup: { input: InspectBackup; output: BackupContents };
   restore_backup: { input: RestoreBackup; output: Restored };
   find_contexts: { input: FindContexts; output: Contexts };
   rename_context: { input: RenameContext; output: SnapshotCard };
@@ -1342,6 +1432,7 @@ export interface Operations {
   continue_in: { input: ContinueIn; output: Handoff };
   list_launchers: { input: ListLaunchers; output: Launchers };
   export_context: { input: ExportContext; output: Exported };
+  recognise_bundle: { input: RecogniseBundle; output: BundleRecognition };
   import_context: { input: ImportContext; output: Imported };
   list_sessions: { input: ListSessions; output: Sessions };
   pause_session: { input: PauseSession; output: SessionCard };
@@ -1351,6 +1442,7 @@ export interface Operations {
   change_settings: { input: ChangeSettings; output: Settings };
   get_meaning: { input: GetMeaning; output: Meaning };
   install_model: { input: InstallModel; output: Meaning };
+  cancel_install: { input: CancelInstall; output: Meaning };
   remove_model: { input: RemoveModel; output: Meaning };
   embed_waiting: { input: EmbedWaiting; output: Meaning };
   list_jobs: { input: ListJobs; output: JobList };

@@ -71,6 +71,11 @@ impl Bundle {
     /// The name of the file that holds the prepared text, for a prompt to point at.
     pub const CONTEXT_FILE: &str = CONTEXT;
 
+    /// Whether [`Self::read`] would find a bundle's files at this path.
+    pub fn is_at(path: &Path) -> bool {
+        container::read(path).is_ok()
+    }
+
     /// Reads and verifies a bundle from its folder, its zip, or a file within its folder.
     pub fn read(path: &Path) -> Result<Self> {
         let texts = container::read(path)?;

@@ -20,21 +20,32 @@ use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
 const DEFAULT_KEEP: usize = 10;
 
 /// Why a backup was made. A new one only ever pushes out older ones of its own kind.
-#[derive(Debug, Clone, Copy)]
-enum BackupKind {
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum BackupKind {
     Requested,
     Scheduled,
     /// It holds what a restore has replaced, and is never pushed out.
     Replaced,
+    /// It is the daily safety copy, or was that of a database which has been lost.
+    SafetyCopy,
 }
 
 impl BackupKind {
+    fn of(path: &Path) -> Self {
+        [Self::Requested, Self::Scheduled, Self::Replaced]
+            .into_iter()
+            .find(|kind| Backups::has_remark(path, kind.remark()))
+            .unwrap_or(Self::SafetyCopy)
+    }
+
     /// What ends the name of such a backup.
     fn remark(self) -> &'static str {
         match self {
             Self::Requested => "",
             Self::Scheduled => "-scheduled",
             Self::Replaced => Backups::REPLACED,
+            Self::SafetyCopy => Backups::LOST,
         }
     }
 }
@@ -51,6 +62,7 @@ pub struct Backup {
     pub path: String,
     pub created: String,
     pub bytes: u64,
+    pub kind: BackupKind,
 }
 
 fn made_at(path: &Path) -> Timestamp {
@@ -62,6 +74,7 @@ fn describe(path: &Path) -> Backup {
         path: path.display().to_string(),
         created: iso(made_at(path)),
         bytes: path.metadata().map_or(0, |metadata| metadata.len()),
+        kind: BackupKind::of(path),
     }
 }
 
@@ -203,6 +216,40 @@ impl Operation for ListBackups {
     }
 }
 
+/// Counts what a backup holds. It unpacks the backup to do so, and changes nothing.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct InspectBackup {
+    pub path: PathBuf,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct BackupContents {
+    pub notebooks: usize,
+    pub entries: usize,
+    pub snapshots: usize,
+}
+
+impl Operation for InspectBackup {
+    const NAME: &str = "inspect_backup";
+    const EFFECT: Effect = Effect::Read;
+    const SCOPE: Scope = Scope::Program;
+    type Output = BackupContents;
+
+    fn run(self, app: &App, _: &Call) -> Result<Reply<BackupContents>> {
+        let unpacked = unpack(app, &self.path)?;
+        let count = |backup: &Store| {
+            let notebooks = backup.notebooks()?;
+            Ok(BackupContents {
+                notebooks: notebooks.len(),
+                entries: notebooks.iter().map(|notebook| notebook.entries).sum(),
+                snapshots: backup.snapshot_total()?,
+            })
+        };
+        let contents = count(&unpacked.store).map_err(|error| Error::store(&self.path, &error))?;
+        Ok(Reply::new("", contents))
+    }
+}
+
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct RestoreBackup {
     pub path: PathBuf,
@@ -223,7 +270,7 @@ impl Operation for RestoreBackup {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Restored>> {
         let backups = Backups::of(app.database());
-        let unpacked = self.unpack(app, &backups)?;
+        let unpacked = unpack(app, &self.path)?;
         let replaced = backups.path_for(app.now(), BackupKind::Replaced.remark());
         let outcome = app.store(|store| {
             carry_over(app, store, &unpacked.store)?;
@@ -253,21 +300,21 @@ impl Operation for RestoreBackup {
     }
 }
 
-impl RestoreBackup {
-    fn unpack(&self, app: &App, backups: &Backups) -> Result<Unpacked> {
-        let path = self.path.display();
-        let file = fs::File::open(&self.path).map_err(|error| Error::file(&path, error.into()))?;
-        match backups.unpack(file, app.now(), app.keychain().read) {
-            Ok(unpacked) => Ok(unpacked),
-            Err(tomc_store::Error::Damaged | tomc_store::Error::Foreign) => Err(Error::new(
-                Code::InvalidBackup,
-                format!("{path} is damaged, or is not a TOMC backup. Nothing was changed."),
-                "Choose another backup.",
-            )),
-            Err(error) => Err(Error::store(&self.path, &error)),
-        }
+fn unpack(app: &App, backup: &Path) -> Result<Unpacked> {
+    let path = backup.display();
+    let file = fs::File::open(backup).map_err(|error| Error::file(&path, error.into()))?;
+    match Backups::of(app.database()).unpack(file, app.now(), app.keychain().read) {
+        Ok(unpacked) => Ok(unpacked),
+        Err(tomc_store::Error::Damaged | tomc_store::Error::Foreign) => Err(Error::new(
+            Code::InvalidBackup,
+            format!("{path} is damaged, or is not a TOMC backup. Nothing was changed."),
+            "Choose another backup.",
+        )),
+        Err(error) => Err(Error::store(backup, &error)),
     }
+}
 
+impl RestoreBackup {
     /// Moves a damaged database to `replaced`, and restores the backup into a new one.
     fn replace_damaged(&self, app: &App, backup: &Store, replaced: &Path) -> Result<()> {
         let database = app.database();

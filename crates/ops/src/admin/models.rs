@@ -1,5 +1,6 @@
 //! Installing and removing an embedding model, and telling how much it has left to do.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use schemars::JsonSchema;
@@ -8,6 +9,8 @@ use tomc_meaning::{Encoder, Source};
 use tomc_store::Notebook;
 use ts_rs::TS;
 
+use crate::core::app::lock;
+use crate::core::kept::{KeptInMemory, KeptUntil};
 use crate::core::models::{ModelChoice, models_folder};
 use crate::core::settings::Settings;
 use crate::core::wording::{counted, figure};
@@ -29,6 +32,10 @@ pub struct Meaning {
     pub waiting: usize,
     pub is_embedding: bool,
     pub downloads: Vec<Download>,
+    /// The model that this process is downloading.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub installing: Option<ModelChoice>,
     #[serde(skip)]
     job_state: Option<JobState>,
 }
@@ -38,6 +45,16 @@ pub struct Download {
     pub model: ModelChoice,
     pub bytes: u64,
     pub arrived: u64,
+}
+
+/// The download that this process has under way. A download stops when `model` is no longer its own.
+#[derive(Default)]
+struct Installation {
+    model: Option<ModelChoice>,
+}
+
+impl KeptInMemory for Installation {
+    const LIFETIME: KeptUntil = KeptUntil::ProcessEnds;
 }
 
 impl Download {
@@ -74,6 +91,7 @@ impl Meaning {
             waiting,
             is_embedding: waiting > 0 && is_in_hand,
             downloads: downloads.into(),
+            installing: lock(&app.kept::<Installation>()).model,
             job_state,
         })
     }
@@ -137,8 +155,13 @@ impl Operation for InstallModel {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Meaning>> {
         let choice = self.model;
-        self.fetch_and_try(app, call)
-            .map_err(|error| choice.failure(&error))?;
+        let installation = app.kept::<Installation>();
+        lock(&installation).model = Some(choice);
+        let outcome = self.fetch_and_try(app, call);
+        lock(&installation).model.take_if(|model| *model == choice);
+        if outcome.map_err(|error| choice.failure(&error))?.is_break() {
+            return GetMeaning {}.run(app, call);
+        }
         app.purge(|store| store.set_model(Some(choice.id())))?;
         for other in ModelChoice::ALL {
             if other != choice {
@@ -167,7 +190,7 @@ impl InstallModel {
     }
 
     /// Downloads or copies the model's files, and loads them once to see that they work.
-    fn fetch_and_try(&self, app: &App, call: &Call) -> tomc_meaning::Result<()> {
+    fn fetch_and_try(&self, app: &App, call: &Call) -> tomc_meaning::Result<ControlFlow<()>> {
         let model = self.model.model();
         let folder = self.model.folder(app);
         let in_megabytes = |bytes: u64| (bytes / MEGABYTE) as usize;
@@ -175,11 +198,34 @@ impl InstallModel {
             if let Some(show) = call.caller.progress {
                 show(in_megabytes(arrived), in_megabytes(model.bytes()));
             }
+            if lock(&app.kept::<Installation>()).model == Some(self.model) {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         };
         tomc_store::create_folder(&folder)?;
-        model.install(self.source(), &folder, &on_progress)?;
-        Encoder::load(model, &folder)?;
-        Ok(())
+        let flow = model.install(self.source(), &folder, &on_progress)?;
+        if flow.is_continue() {
+            Encoder::load(model, &folder)?;
+        }
+        Ok(flow)
+    }
+}
+
+/// Stops the download that this process has under way. The next one goes on from where it stopped.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct CancelInstall {}
+
+impl Operation for CancelInstall {
+    const NAME: &str = "cancel_install";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Housekeeping;
+    type Output = Meaning;
+
+    fn run(self, app: &App, call: &Call) -> Result<Reply<Meaning>> {
+        lock(&app.kept::<Installation>()).model = None;
+        GetMeaning {}.run(app, call)
     }
 }
 

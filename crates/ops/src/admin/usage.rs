@@ -11,13 +11,12 @@ use serde::{Deserialize, Serialize};
 use tomc_store::{Slot, Totals};
 use ts_rs::TS;
 
+use crate::core::charts::{MAX_CHART_DAYS, name_among};
 use crate::core::clients::{OwnClient, client_title};
 use crate::core::limits::fit_list;
 use crate::core::sizes::Usage;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool};
 
-/// A chart covers at most a year, whatever the window asks for.
-const MAX_CHART_DAYS: u32 = 366;
 const HOURS_IN_DAY: i64 = 24;
 const DAYS_IN_WEEK: i64 = 7;
 
@@ -95,33 +94,19 @@ impl UsageHistory {
         })
     }
 
-    /// A project goes by its folder's name, and also by its parent's if another has the same name.
     /// Work that was done in no project has an empty name.
     fn by_project(&self, days: i64) -> Vec<NamedUsage> {
         let by_path = self.grouped(days, |slot| {
             (slot.project.clone().unwrap_or_default(), None)
         });
-        let mut by_name = Vec::new();
-        for project in &by_path {
-            let mut name = end_of_path(&project.name, 1);
-            let has_that_name = |other: &&NamedUsage| end_of_path(&other.name, 1) == name;
-            if by_path.iter().filter(has_that_name).count() > 1 {
-                name = end_of_path(&project.name, 2);
-            }
-            by_name.push(NamedUsage {
-                name,
-                own_client: None,
-                usage: project.usage,
-            });
-        }
-        by_name
+        let paths: Vec<&str> = by_path.iter().map(|project| &*project.name).collect();
+        let by_name = by_path.iter().map(|project| NamedUsage {
+            name: name_among(&project.name, &paths),
+            own_client: None,
+            usage: project.usage,
+        });
+        by_name.collect()
     }
-}
-
-/// The last `count` names of a path, which may have been recorded on any system.
-fn end_of_path(path: &str, count: usize) -> String {
-    let names: Vec<&str> = path.split(['/', '\\']).collect();
-    names[names.len().saturating_sub(count)..].join("/")
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]

@@ -16,7 +16,8 @@ pub struct Connection {
     pub(crate) id: String,
     pub(crate) folder: Option<String>,
     pub(crate) opened_at: Timestamp,
-    pub(crate) presence: Mutex<Option<Presence>>,
+    /// These are empty until the connection has been counted.
+    pub(crate) presence: Mutex<Vec<Presence>>,
 }
 
 impl Connection {

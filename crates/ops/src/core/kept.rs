@@ -15,6 +15,8 @@ pub(crate) enum KeptUntil {
     WindowCloses,
     /// The value goes only when the user erases everything.
     Erased,
+    /// The value holds nothing of the user's.
+    ProcessEnds,
 }
 
 /// A feature's own state.

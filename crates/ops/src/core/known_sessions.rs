@@ -1,6 +1,7 @@
 //! The sessions that TOMC knows, and which of them are live.
 
 use jiff::{SignedDuration, Timestamp};
+use tomc_files::{CLIENTS, Client};
 use tomc_store::Session;
 
 use crate::{App, Result};
@@ -33,4 +34,20 @@ impl KnownSessions {
         }
         !session.ended && self.now.duration_since(session.last_seen_at) < LIVE_FOR
     }
+}
+
+/// A server also announces itself under a name that starts with its client's. That outlasts its
+/// session's row, which erasing or a restore deletes.
+pub(crate) fn client_presence_prefix(client: &Client) -> String {
+    format!("{}+", client.id)
+}
+
+/// The clients of which a server is running now. It does not open the database.
+pub(crate) fn connected_clients(app: &App) -> Vec<&'static Client> {
+    let present = tomc_store::present_beside(app.database());
+    let is_present = |client: &&Client| {
+        let prefix = client_presence_prefix(client);
+        present.iter().any(|name| name.starts_with(&prefix))
+    };
+    CLIENTS.iter().filter(is_present).collect()
 }

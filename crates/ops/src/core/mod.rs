@@ -6,6 +6,7 @@ pub(crate) mod app;
 pub(crate) mod arguments;
 pub(crate) mod call;
 pub(crate) mod caller;
+pub(crate) mod charts;
 pub(crate) mod clients;
 pub mod deletion;
 pub(crate) mod error;

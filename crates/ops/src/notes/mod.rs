@@ -8,6 +8,8 @@ pub(crate) mod forget_plan;
 pub mod import;
 pub mod list;
 pub mod organise;
+pub mod page_abilities;
+pub mod recovery_key;
 pub mod remember;
 mod replacing;
 pub mod review;

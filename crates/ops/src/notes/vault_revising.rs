@@ -151,11 +151,16 @@ fn restore_from_trash(base: &Base<'_>, name: &str) -> Result<Option<String>> {
     Ok(None)
 }
 
+/// Whether a page is Markdown that was read, and is not kept as evidence.
+pub(super) fn is_note(page: &Indexed) -> bool {
+    let is_markdown = Format::of(Path::new(&page.path)) == Some(Format::Markdown);
+    is_markdown && !page.positions.is_empty() && !is_in_folder(page, "Evidence")
+}
+
 /// The text of a page, or an error if we may not change it.
 fn editable_text(base: &Base<'_>, page: &Indexed) -> Result<String> {
     let path = &page.path;
-    let is_markdown = Format::of(Path::new(path)) == Some(Format::Markdown);
-    if is_in_folder(page, "Evidence") || page.positions.is_empty() || !is_markdown {
+    if !is_note(page) {
         return Err(Error::invalid(
             format!("{path} is evidence, or not a note, and TOMC does not change it."),
             "Add a new page instead.",

@@ -117,13 +117,7 @@ impl Operation for ForgetSession {
     }
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<LeftOut>> {
-        // While TOMC is paused, no transcript is read.
-        let freshness = if call.settings.enabled {
-            Freshness::CaughtUp
-        } else {
-            Freshness::AsIndexed
-        };
-        let name = with_library(app, call, freshness, |library| {
+        let name = with_library(app, call, Freshness::unless_paused(call), |library| {
             let facts = &library.session_with_id(&self.session)?.facts;
             Ok((facts.client.clone(), facts.id.clone()))
         })?;

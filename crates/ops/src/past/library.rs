@@ -23,11 +23,24 @@ pub(super) enum Freshness {
     AsIndexed,
 }
 
+impl Freshness {
+    /// While TOMC is paused, no transcript is read.
+    pub(super) fn unless_paused(call: &Call) -> Self {
+        if call.settings.enabled {
+            Self::CaughtUp
+        } else {
+            Self::AsIndexed
+        }
+    }
+}
+
 pub(super) struct Library<'a> {
     pub(super) app: &'a App,
     pub(super) index: &'a SessionIndex,
     /// The session that was active last comes first.
     pub(super) sessions: Vec<IndexedSession>,
+    /// These are not searched, and count only for their tokens.
+    pub(super) subagents: Vec<IndexedSession>,
     pub(super) lag: Lag,
     listed_chunks: usize,
 }
@@ -53,15 +66,19 @@ pub(super) fn with_library<T>(
             Freshness::AsIndexed => Lag::default(),
         };
         index.at_one_moment(|| {
-            let mut sessions = index.sessions()?;
+            let mut sessions = index.all_sessions()?;
             let listed_chunks = sessions.iter().map(|session| session.listed_chunks).sum();
             sessions.retain(|session| {
                 !lag.gone.contains(&session.path) && !exclusions.keep_out(&session.facts)
             });
+            let (sessions, subagents) = sessions
+                .into_iter()
+                .partition(|session| session.facts.is_searched);
             look(&Library {
                 app,
                 index,
                 sessions,
+                subagents,
                 lag,
                 listed_chunks,
             })

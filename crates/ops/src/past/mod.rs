@@ -3,6 +3,7 @@
 //! `library` is the index as one call sees it, and `hits` words what is found there. Each other file
 //! holds an operation or two.
 
+mod activity;
 mod catch_up;
 mod choices;
 mod hits;
@@ -12,6 +13,7 @@ pub(crate) mod lookups;
 mod read;
 mod search;
 
+pub use activity::GetActivity;
 pub use catch_up::CatchUp;
 pub use choices::{ExcludeProject, ForgetSession, IndexSessions};
 pub use read::ReadSession;

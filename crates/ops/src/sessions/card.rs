@@ -1,7 +1,5 @@
 //! How a session is shown, and how its state is judged from its hooks and its transcript.
 
-use std::path::Path;
-
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 use tomc_store::{ListedChat, Session, Totals};
@@ -11,6 +9,7 @@ use crate::core::clients::client_title;
 use crate::core::known_sessions::{KnownSessions, LIVE_FOR};
 use crate::core::sizes::Usage;
 use crate::core::wording::iso;
+use crate::sessions::project_names::ProjectNames;
 use crate::{App, Result};
 
 /// A chat that has been silent for longer than this counts as idle.
@@ -33,6 +32,8 @@ pub struct SessionCard {
     pub folder: Option<String>,
     pub project: Option<String>,
     pub state: SessionState,
+    /// When it reached its limit, while that is its state.
+    pub limited_at: Option<String>,
     pub paused: bool,
     /// Whether this is an MCP connection, which may serve several chats.
     pub is_connection: bool,
@@ -55,8 +56,12 @@ pub enum SessionState {
 
 impl SessionCard {
     /// The card of a chat that is known only from its transcript.
-    pub(super) fn of_transcript(chat: &ListedChat, now: Timestamp) -> Self {
-        let silence = now.duration_since(chat.last_active_at);
+    pub(super) fn of_transcript(
+        app: &App,
+        chat: &ListedChat,
+        names: &mut ProjectNames<'_>,
+    ) -> Self {
+        let silence = app.now().duration_since(chat.last_active_at);
         let state = if chat.is_at_limit && silence < LIMITED_FOR {
             SessionState::Limited
         } else if silence < ACTIVE_FOR {
@@ -72,8 +77,9 @@ impl SessionCard {
             client: client_title(&chat.client),
             title: Some(chat.title.clone()),
             folder: chat.folder.clone(),
-            project: chat.folder.as_deref().and_then(folder_name),
+            project: names.of(chat.folder.as_deref()),
             state,
+            limited_at: (state == SessionState::Limited).then(|| iso(chat.last_active_at)),
             paused: false,
             is_connection: false,
             has_hook: false,
@@ -89,17 +95,24 @@ impl SessionCard {
         known_sessions: &KnownSessions,
         session: &Session,
         chat: Option<&ListedChat>,
+        names: &mut ProjectNames<'_>,
     ) -> Result<Self> {
         let folder = session.folder.clone().or_else(|| chat?.folder.clone());
         let usage = app.store(|store| store.usage_of_session(&session.client, &session.id))?;
+        let state = state_of(known_sessions, session, chat, app.now());
+        let limited_at = match state {
+            SessionState::Limited => limit_reached_at(session, chat),
+            _ => None,
+        };
         Ok(Self {
             id: session.id.clone(),
             host: session.client.clone(),
             client: client_title(&session.client),
             title: chat.map(|chat| chat.title.clone()),
-            project: folder.as_deref().and_then(folder_name),
+            project: names.of(folder.as_deref()),
             folder,
-            state: state_of(known_sessions, session, chat, app.now()),
+            state,
+            limited_at: limited_at.map(iso),
             paused: session.paused,
             is_connection: session.is_connection,
             has_hook: session.has_hook,
@@ -151,9 +164,4 @@ fn last_seen(session: &Session, chat: Option<&ListedChat>) -> Timestamp {
         Some(chat) => chat.last_active_at.max(session.last_seen_at),
         None => session.last_seen_at,
     }
-}
-
-fn folder_name(folder: &str) -> Option<String> {
-    let name = Path::new(folder).file_name()?;
-    Some(name.to_string_lossy().into_owned())
 }

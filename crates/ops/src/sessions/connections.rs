@@ -1,8 +1,10 @@
 //! Counts an MCP connection as a session for as long as it is open.
 
+use tomc_files::CLIENTS;
 use tomc_store::Sighting;
 
 use crate::core::app::lock;
+use crate::core::known_sessions::client_presence_prefix;
 use crate::core::session_event::SessionEvent;
 use crate::core::settings::Settings;
 use crate::jobs::{session_indexing, worker};
@@ -15,11 +17,15 @@ impl App {
             return Ok(());
         };
         let mut presence = lock(&connection.presence);
-        if presence.is_some() {
+        if !presence.is_empty() {
             return Ok(());
         }
         self.store(|store| {
-            let announced = store.announce(&connection.id)?;
+            let mut announced = vec![store.announce(&connection.id)?];
+            if let Some(client) = CLIENTS.iter().find(|client| client.id == caller.client) {
+                let name = format!("{}{}", client_presence_prefix(client), connection.id);
+                announced.push(store.announce(&name)?);
+            }
             store.see_session(Sighting {
                 client: &caller.client,
                 id: &connection.id,
@@ -29,7 +35,7 @@ impl App {
                 event: SessionEvent::Connect.name(),
                 at: self.now(),
             })?;
-            *presence = Some(announced);
+            *presence = announced;
             Ok(())
         })?;
         if caller.key_name.is_none() && self.store(|store| Settings::load(store))?.search_sessions {
@@ -51,7 +57,7 @@ impl App {
         let Some(connection) = &caller.connection else {
             return Ok(());
         };
-        let was_counted = lock(&connection.presence).take().is_some();
+        let was_counted = !std::mem::take(&mut *lock(&connection.presence)).is_empty();
         if was_counted {
             self.store(|store| store.end_session(&caller.client, &connection.id, self.now()))?;
         }

@@ -11,6 +11,7 @@ use ts_rs::TS;
 use crate::core::known_sessions::KnownSessions;
 use crate::core::wording::{counted, one_line};
 use crate::sessions::card::{SessionCard, SessionState};
+use crate::sessions::project_names::ProjectNames;
 use crate::sources::transcripts::{ChatList, Unreadable};
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
 
@@ -47,6 +48,9 @@ impl Operation for ListSessions {
         let is_reading_allowed = call.settings.read_transcripts && call.settings.enabled;
         let catalogue = if self.from_disk.unwrap_or(is_reading_allowed) {
             ChatList::load(app)?
+        } else if self.from_disk.is_none() && call.settings.read_transcripts {
+            // A pause stops the reading, and what was listed before it stays.
+            ChatList::as_stored(app)?
         } else {
             ChatList::default()
         };
@@ -76,6 +80,7 @@ fn cards_of(
         .map(|chat| ((&*chat.client, &*chat.id), chat))
         .collect();
     let mut cards = Vec::new();
+    let mut names = ProjectNames::new(app);
     for session in &known_sessions.sessions {
         let chat = unregistered.remove(&(&*session.client, &*session.id));
         cards.push(SessionCard::of_registered(
@@ -83,11 +88,12 @@ fn cards_of(
             known_sessions,
             session,
             chat,
+            &mut names,
         )?);
     }
     for chat in chats {
         if unregistered.contains_key(&(&*chat.client, &*chat.id)) {
-            cards.push(SessionCard::of_transcript(chat, app.now()));
+            cards.push(SessionCard::of_transcript(app, chat, &mut names));
         }
     }
     Ok(cards)

@@ -9,6 +9,7 @@ pub mod hook;
 mod list;
 mod note;
 mod pause;
+mod project_names;
 mod resume;
 
 pub use card::{SessionCard, SessionState};

@@ -10,6 +10,7 @@ use ts_rs::TS;
 use crate::core::known_sessions::KnownSessions;
 use crate::core::session_event::SessionEvent;
 use crate::sessions::card::SessionCard;
+use crate::sessions::project_names::ProjectNames;
 use crate::sources::past::storing::apply_choices;
 use crate::sources::transcripts::ChatList;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, client_id};
@@ -84,7 +85,13 @@ pub(super) fn set_pause(
     let session = key
         .find_in(&updated_roster)
         .ok_or_else(|| Error::internal("the session has just been erased"))?;
-    let card = SessionCard::of_registered(app, &updated_roster, session, chat)?;
+    let card = SessionCard::of_registered(
+        app,
+        &updated_roster,
+        session,
+        chat,
+        &mut ProjectNames::new(app),
+    )?;
     Ok((
         card,
         key.find_in(&known_sessions)

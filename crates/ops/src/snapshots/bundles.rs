@@ -236,3 +236,27 @@ fn redacted_snapshot_of(bundle: Bundle, now: Timestamp) -> Snapshot {
         drawn_from: None,
     }
 }
+
+/// Tells a bundle from any other file or folder, so that a door knows what to do with a path.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct RecogniseBundle {
+    pub path: PathBuf,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct BundleRecognition {
+    /// It has a bundle's files. They may yet turn out to be damaged.
+    pub is_bundle: bool,
+}
+
+impl Operation for RecogniseBundle {
+    const NAME: &str = "recognise_bundle";
+    const EFFECT: Effect = Effect::Read;
+    const SCOPE: Scope = Scope::Program;
+    type Output = BundleRecognition;
+
+    fn run(self, _: &App, _: &Call) -> Result<Reply<BundleRecognition>> {
+        let is_bundle = Bundle::is_at(&self.path);
+        Ok(Reply::new("", BundleRecognition { is_bundle }))
+    }
+}

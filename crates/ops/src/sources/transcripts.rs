@@ -112,6 +112,17 @@ impl ChatList {
         Ok(list)
     }
 
+    /// Lists the chats as they were last found, and opens no transcript.
+    pub(crate) fn as_stored(app: &App) -> Result<Self> {
+        let files = app.store(|store| store.transcripts())?.into_values();
+        let mut list = Self {
+            chats: files.flat_map(|file| file.chats).collect(),
+            unreadable: Vec::new(),
+        };
+        list.merge_duplicates();
+        Ok(list)
+    }
+
     /// Lists the chats back to the newest that `is_wanted`. Nothing is stored.
     pub(crate) fn back_to(app: &App, is_wanted: impl Fn(&ListedChat) -> bool) -> Self {
         let (list, _) = Self::scan(app, is_wanted);
@@ -154,7 +165,6 @@ impl ChatList {
         }
         // What is still left belongs to files that are gone.
         updates.extend(stored.into_keys().map(|path| (path, None)));
-        list.chats.sort_by_key(|chat| Reverse(chat.last_active_at));
         list.merge_duplicates();
         (list, updates)
     }
@@ -177,9 +187,10 @@ impl ChatList {
         }
     }
 
-    /// Keeps the newest copy of a chat that is in two files: one that was resumed or archived, or
-    /// one that is in both of Cursor's stores.
+    /// Puts the newest chat first, and keeps the newest copy of one that is in two files: one that
+    /// was resumed or archived, or one that is in both of Cursor's stores.
     fn merge_duplicates(&mut self) {
+        self.chats.sort_by_key(|chat| Reverse(chat.last_active_at));
         let mut index_by_id: HashMap<(String, String), usize> = HashMap::new();
         for chat in std::mem::take(&mut self.chats) {
             let id = (chat.client.clone(), chat.id.clone());
@@ -201,19 +212,24 @@ pub(super) fn heading(file: &TranscriptFile, chat: &Transcript) -> Option<Listed
     }
     let name = chat.name()?;
     let title = Redactor::default().redact(&start_of(&name, REDACTED_NAME_LENGTH));
-    let id = match &chat.id {
-        Some(id) => id.clone(),
-        None => file.path.file_stem()?.to_string_lossy().into_owned(),
-    };
     Some(ListedChat {
         path: file.path.display().to_string(),
         client: chat.client.to_owned(),
-        id: one_line(&id, MAX_TITLE_CHARS),
+        id: id_of(file, chat)?,
         title: one_line(&title, MAX_TITLE_CHARS),
         folder: chat.folder.clone(),
         last_active_at: last_active(file, chat),
         is_at_limit: chat.limit().is_some(),
     })
+}
+
+/// A chat with no id of its own goes by its file's name.
+pub(super) fn id_of(file: &TranscriptFile, chat: &Transcript) -> Option<String> {
+    let id = match &chat.id {
+        Some(id) => Cow::from(id),
+        None => file.path.file_stem()?.to_string_lossy(),
+    };
+    Some(one_line(&id, MAX_TITLE_CHARS))
 }
 
 /// When a chat was last active. Opening it, or copying its file, changes only the file's time.

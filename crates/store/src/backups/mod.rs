@@ -40,6 +40,8 @@ pub struct Unpacked {
 impl Backups {
     /// The remark of a backup that holds what a restore has replaced.
     pub const REPLACED: &str = "-replaced";
+    /// The remark of a backup that was the safety copy of a database which has been lost.
+    pub const LOST: &str = "-safety-copy";
 
     /// The backups of the database at this path. It touches no file.
     pub fn of(database: &Path) -> Self {
@@ -134,7 +136,7 @@ impl Backups {
 
     /// The newest safety copy that has outlived its database.
     pub fn copy_of_lost_database(&self) -> Option<PathBuf> {
-        let ending = format!("-{SAFETY_COPY}{SUFFIX}");
+        let ending = format!("{}{SUFFIX}", Self::LOST);
         self.files_named(|name| name.ends_with(&ending))
             .into_iter()
             .max()
@@ -152,7 +154,7 @@ impl Backups {
         let Some(made_at) = Self::time_of(&self.safety_copy()) else {
             return Ok(());
         };
-        let backup = self.path_for(made_at, &format!("-{SAFETY_COPY}"));
+        let backup = self.path_for(made_at, Self::LOST);
         fs::rename(self.safety_copy(), backup)
     }
 

@@ -3,7 +3,17 @@
 use jiff::Timestamp;
 
 use crate::encryption::seal::Seal;
-use crate::{Address, Error, Key, NotebookHandle, Purged, Result, Store, python, snapshots};
+use crate::{
+    Address, Error, Key, Notebook, NotebookHandle, Purged, Result, Store, python, snapshots,
+};
+
+impl Notebook {
+    /// Whether the notebook is sealed, and with this key.
+    pub fn opens_with(&self, key: Key) -> bool {
+        let check = self.key_check.clone();
+        check.is_some_and(|check| Seal::with(key).open(check).is_ok())
+    }
+}
 
 impl Store {
     /// The key that a sealed notebook is known to open with.

@@ -31,6 +31,8 @@ pub struct SessionFacts {
     pub project: Option<String>,
     pub started_at: Timestamp,
     pub last_active_at: Timestamp,
+    /// A subagent's session is not searched, and only its tokens are kept.
+    pub is_searched: bool,
 }
 
 /// A session in the index.
@@ -69,8 +71,15 @@ impl SessionIndex {
         Ok(query.query_row([path], file_in).optional()?)
     }
 
-    /// Every session, the one that was active last first.
+    /// Every session that is searched, the one that was active last first.
     pub fn sessions(&self) -> Result<Vec<IndexedSession>> {
+        let mut sessions = self.all_sessions()?;
+        sessions.retain(|session| session.facts.is_searched);
+        Ok(sessions)
+    }
+
+    /// As [`Self::sessions`], with those of which only the tokens are kept.
+    pub fn all_sessions(&self) -> Result<Vec<IndexedSession>> {
         let mut query = self.connection.prepare_cached("SELECT * FROM session")?;
         let mut sessions: Vec<IndexedSession> = query
             .query_map([], session_in)?
@@ -136,6 +145,7 @@ fn session_in(row: &Row<'_>) -> rusqlite::Result<IndexedSession> {
             project: row.get(6)?,
             started_at: time_at(row, 7)?,
             last_active_at: time_at(row, 8)?,
+            is_searched: row.get(12)?,
         },
         turns: row.get(9)?,
         chunks: row.get(10)?,

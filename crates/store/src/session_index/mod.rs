@@ -1,12 +1,13 @@
 //! The file that holds the searchable text of past sessions.
 //!
 //! It is a file of its own, so that turning the search off can simply delete it. No process keeps
-//! it open between calls. `catalogue` lists what it holds, `chunks` reads their text, and `writing`
-//! changes it.
+//! it open between calls. `catalogue` lists what it holds, `chunks` reads their text, `token_uses`
+//! keeps their counts of tokens, and `writing` changes it.
 
 pub(crate) mod catalogue;
 mod chunks;
 mod offers;
+pub(crate) mod token_uses;
 pub(crate) mod writing;
 
 use std::path::{Path, PathBuf};

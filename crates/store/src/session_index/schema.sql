@@ -24,6 +24,7 @@ CREATE TABLE session (
     turns          INTEGER NOT NULL,
     chunks         INTEGER NOT NULL DEFAULT 0,
     listed_chunks  INTEGER NOT NULL DEFAULT 0,
+    is_searched    INTEGER NOT NULL,                    -- if not, only its tokens are kept
     UNIQUE (path, id)
 ) STRICT;
 
@@ -45,6 +46,18 @@ CREATE TABLE changed_file (
     path    TEXT NOT NULL,
     turn    INTEGER NOT NULL,
     PRIMARY KEY (session, path, turn)
+) STRICT, WITHOUT ROWID;
+
+-- The tokens of one reply. A resumed chat has a copy, with the same fingerprint.
+CREATE TABLE token_use (
+    session     INTEGER NOT NULL REFERENCES session ON DELETE CASCADE,
+    fingerprint INTEGER NOT NULL,
+    at          INTEGER NOT NULL,
+    model       TEXT NOT NULL,
+    input       INTEGER NOT NULL,
+    cached      INTEGER NOT NULL,
+    output      INTEGER NOT NULL,
+    PRIMARY KEY (session, fingerprint)
 ) STRICT, WITHOUT ROWID;
 
 -- A session that a hook has told a chat of.

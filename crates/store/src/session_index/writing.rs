@@ -18,7 +18,7 @@ use crate::{Error, IndexedFile, Result, SessionFacts, SessionIndex};
 #[derive(Debug)]
 pub struct IndexWriter<'a> {
     index: &'a SessionIndex,
-    transaction: Transaction<'a>,
+    pub(super) transaction: Transaction<'a>,
 }
 
 impl SessionIndex {
@@ -35,7 +35,7 @@ impl IndexWriter<'_> {
         Ok(self.transaction.commit()?)
     }
 
-    fn execute(&self, sql: &str, values: impl rusqlite::Params) -> Result<usize> {
+    pub(super) fn execute(&self, sql: &str, values: impl rusqlite::Params) -> Result<usize> {
         Ok(self.transaction.prepare_cached(sql)?.execute(values)?)
     }
 
@@ -60,7 +60,12 @@ impl IndexWriter<'_> {
     }
 
     /// Adds a session, or brings it up to date. Only the chunks that differ are written.
-    pub fn put_session(&self, path: &str, facts: &SessionFacts, chunked: &Chunked) -> Result<()> {
+    pub fn put_session(
+        &self,
+        path: &str,
+        facts: &SessionFacts,
+        chunked: &Chunked,
+    ) -> Result<SessionNumber> {
         let number = self.put_facts(path, facts, chunked.turns)?;
         let first = ChunkId::new(number, chunked.from);
         let mut outdated = self.fingerprints_in(first..=first.at(Position::LAST))?;
@@ -90,7 +95,7 @@ impl IndexWriter<'_> {
             let sql = "INSERT OR IGNORE INTO changed_file VALUES (?, ?, ?)";
             self.execute(sql, params![number.0, path, turn])?;
         }
-        Ok(())
+        Ok(number)
     }
 
     /// Deletes a session, and makes a scrub due. Returns how many of its chunks remain as copies
@@ -105,11 +110,13 @@ impl IndexWriter<'_> {
 
     fn put_facts(&self, path: &str, facts: &SessionFacts, turns: u32) -> Result<SessionNumber> {
         let sql = "INSERT INTO session
-                (path, client, id, title, folder, project, started_at, last_active_at, turns)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+                (path, client, id, title, folder, project, started_at, last_active_at, turns,
+                is_searched)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT DO UPDATE SET title = excluded.title, folder = excluded.folder,
                 project = excluded.project, started_at = excluded.started_at,
-                last_active_at = excluded.last_active_at, turns = excluded.turns
+                last_active_at = excluded.last_active_at, turns = excluded.turns,
+                is_searched = excluded.is_searched
             RETURNING number";
         let values = params![
             path,
@@ -121,6 +128,7 @@ impl IndexWriter<'_> {
             facts.started_at.as_millisecond(),
             facts.last_active_at.as_millisecond(),
             turns,
+            facts.is_searched,
         ];
         let mut insert = self.transaction.prepare_cached(sql)?;
         Ok(SessionNumber(insert.query_row(values, |row| row.get(0))?))

@@ -23,7 +23,7 @@ impl Drop for Presence {
 impl Store {
     /// Counts a connection as present. `id` must be fit for a file name.
     pub fn announce(&self, id: &str) -> Result<Presence> {
-        let folder = self.presence_folder();
+        let folder = folder_beside(&self.path);
         // The file is hidden until it is locked, or another process could delete it as a dead
         // one's.
         let hidden_path = folder.join(format!(".{id}"));
@@ -36,30 +36,35 @@ impl Store {
 
     /// The ids of the connections that are present. The files of dead ones are removed.
     pub fn present(&self) -> Vec<String> {
-        let Ok(files) = fs::read_dir(self.presence_folder()) else {
-            return Vec::new();
-        };
-        let mut ids = Vec::new();
-        for file in files.flatten() {
-            let Ok(id) = file.file_name().into_string() else {
-                continue;
-            };
-            if id.starts_with('.') {
-                continue;
-            }
-            match is_locked(&file.path()) {
-                Ok(true) => ids.push(id),
-                Ok(false) => _ = fs::remove_file(file.path()),
-                // Its owner has just removed it.
-                Err(_) => {}
-            }
-        }
-        ids
+        present_beside(&self.path)
     }
+}
 
-    fn presence_folder(&self) -> PathBuf {
-        private::beside(&self.path, "-live")
+/// As [`Store::present`], for a database that need not be open.
+pub fn present_beside(database: &Path) -> Vec<String> {
+    let Ok(files) = fs::read_dir(folder_beside(database)) else {
+        return Vec::new();
+    };
+    let mut ids = Vec::new();
+    for file in files.flatten() {
+        let Ok(id) = file.file_name().into_string() else {
+            continue;
+        };
+        if id.starts_with('.') {
+            continue;
+        }
+        match is_locked(&file.path()) {
+            Ok(true) => ids.push(id),
+            Ok(false) => _ = fs::remove_file(file.path()),
+            // Its owner has just removed it.
+            Err(_) => {}
+        }
     }
+    ids
+}
+
+fn folder_beside(database: &Path) -> PathBuf {
+    private::beside(database, "-live")
 }
 
 fn is_locked(path: &Path) -> std::io::Result<bool> {

@@ -60,22 +60,39 @@ impl Store {
         self.write(|_| self.insert_snapshot(snapshot))
     }
 
+    /// How many snapshots there are, those that have expired included.
+    pub fn snapshot_total(&self) -> Result<usize> {
+        let sql = "SELECT count(*) FROM snapshot";
+        Ok(self.connection.query_row(sql, [], |row| row.get(0))?)
+    }
+
     /// The snapshots stored since `cutoff` with `needle` in their title, task or text, newest
     /// first.
     pub fn snapshots(&self, cutoff: Timestamp, needle: &str) -> Result<Vec<SnapshotHeader>> {
-        // SQL searches the plain snapshots. The sealed ones are all selected, and searched below.
+        // SQL can neither open a sealed snapshot nor fold the case of letters outside ASCII. What it
+        // cannot search is all selected, and searched below.
+        let needle = &needle.to_lowercase();
+        let is_beyond_sql = needle
+            .chars()
+            .any(|letter| !letter.is_ascii() && letter.is_lowercase());
         let mut query = self.connection.prepare_cached(&format!(
             "SELECT {HEADER_COLUMNS}, {KEY_CHECK},
-                 iif(is_sealed AND ?2 != '', text, NULL) AS sealed_text
+                 iif((is_sealed OR ?3) AND ?2 != '', text, NULL) AS unsearched_text
              FROM snapshot
-             WHERE stored_at >= ?1 AND (?2 = '' OR is_sealed
-                 OR instr(lower(title || char(10) || task || char(10) || text), lower(?2)))
+             WHERE stored_at >= ?1 AND (?2 = '' OR is_sealed OR ?3
+                 OR instr(lower(title || char(10) || task || char(10) || text), ?2))
              ORDER BY stored_at DESC, rowid DESC"
         ))?;
-        let mut rows = query.query(params![cutoff.as_millisecond(), needle])?;
+        let mut rows = query.query(params![cutoff.as_millisecond(), needle, is_beyond_sql])?;
         let mut headers = Vec::new();
         while let Some(row) = rows.next()? {
             match row.get::<_, Option<String>>("key_check")? {
+                None if is_beyond_sql => {
+                    let header = read_header(row, &Seal::default())?;
+                    if holds(&header, &row.get::<_, String>("unsearched_text")?, needle) {
+                        headers.push(header);
+                    }
+                }
                 None => headers.push(read_header(row, &Seal::default())?),
                 Some(key_check) => headers.extend(self.sealed_match(row, &key_check, needle)?),
             }
@@ -107,12 +124,8 @@ impl Store {
         if needle.is_empty() {
             return Ok(Some(header));
         }
-        let text = seal.open(row.get("sealed_text")?)?;
-        let needle = needle.to_lowercase();
-        let is_match = [&header.title, &header.task, &text]
-            .iter()
-            .any(|part| part.to_lowercase().contains(&needle));
-        Ok(is_match.then_some(header))
+        let text = seal.open(row.get("unsearched_text")?)?;
+        Ok(holds(&header, &text, needle).then_some(header))
     }
 
     /// The ids that start with `prefix`, of snapshots stored since `cutoff`. An exact one comes
@@ -242,6 +255,13 @@ fn read_snapshot(row: &Row<'_>, seal: &Seal) -> Result<Snapshot> {
         text: seal.open(row.get("text")?)?,
         drawn_from,
     })
+}
+
+/// Whether a snapshot has `needle`, which is in lower case, in its title, task or text.
+fn holds(header: &SnapshotHeader, text: &str, needle: &str) -> bool {
+    [header.title.as_str(), header.task.as_str(), text]
+        .iter()
+        .any(|part| part.to_lowercase().contains(needle))
 }
 
 fn read_header(row: &Row<'_>, seal: &Seal) -> Result<SnapshotHeader> {

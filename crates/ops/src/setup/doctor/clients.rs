@@ -10,6 +10,7 @@ use tomc_store::Session;
 use ts_rs::TS;
 
 use super::{Check, CheckKind};
+use crate::core::known_sessions::connected_clients;
 use crate::core::wording::iso;
 use crate::setup::advice::has_plugin;
 use crate::setup::server::{SERVER_NAME, local_server};
@@ -74,10 +75,11 @@ pub(super) fn client_states(
     sessions: &[Session],
     project: Option<&Path>,
 ) -> Result<Vec<ClientState>> {
+    let connected = connected_clients(app);
     CLIENTS
         .iter()
         .filter(|client| client.settings.is_some())
-        .map(|client| state_of(app, client, sessions, project))
+        .map(|client| state_of(app, client, sessions, &connected, project))
         .collect()
 }
 
@@ -85,6 +87,7 @@ fn state_of(
     app: &App,
     client: &'static Client,
     sessions: &[Session],
+    connected: &[&Client],
     project: Option<&Path>,
 ) -> Result<ClientState> {
     let mut last_connected = None;
@@ -99,6 +102,9 @@ fn state_of(
         if session.has_hook {
             last_hook = last_hook.max(Some(session.last_seen_at));
         }
+    }
+    if last_connected.is_none() && connected.iter().any(|other| other.id == client.id) {
+        last_connected = Some(app.now());
     }
 
     let found = Target::new(client, app.places(), None).inspect(project);

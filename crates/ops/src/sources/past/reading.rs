@@ -2,17 +2,18 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use jiff::Timestamp;
 use serde_json::json;
-use tomc_engine::Transcript;
 use tomc_engine::past::{Bookmark, Chunked};
-use tomc_files::transcripts::TranscriptFile;
+use tomc_engine::{TokenUse, Transcript};
+use tomc_files::transcripts::{TranscriptFile, subagents_token_uses};
 use tomc_store::SessionFacts;
 
 use super::backlog::{SearchedFiles, WaitingFile};
 use super::project::ProjectMarks;
 use crate::App;
 use crate::sources::source::{START, Source};
-use crate::sources::transcripts::heading;
+use crate::sources::transcripts::{heading, id_of, last_active};
 
 /// A bookmark lies a little before the old end of its file. Reading starts this far before that
 /// end, and if the bookmark is not found, at the next distance, and at last at the file's start.
@@ -24,6 +25,7 @@ const MAX_THREADS: usize = 4;
 pub(super) struct ReadSession {
     pub(super) facts: SessionFacts,
     pub(super) chunked: Chunked,
+    pub(super) token_uses: Vec<TokenUse>,
     /// The name that the user or the client gave it, as it is listed.
     pub(super) given_title: Option<String>,
 }
@@ -72,9 +74,15 @@ fn read_file<'a>(app: &App, waiting: &'a WaitingFile) -> ReadFile<'a> {
         .read(file, START)
         .ok()
         .map(|chats| {
-            let real = chats.iter().filter(|chat| chat.is_real());
-            real.filter_map(|chat| session_of(app, file, chat, chat.chunks()))
-                .collect()
+            let session_in = |chat: &Transcript| {
+                let chunked = if chat.is_real() {
+                    chat.chunks()
+                } else {
+                    Chunked::default()
+                };
+                session_of(app, file, chat, chunked, None)
+            };
+            chats.iter().filter_map(session_in).collect()
         });
     ReadFile {
         waiting,
@@ -92,35 +100,46 @@ fn read_sequel(app: &App, waiting: &WaitingFile) -> Option<ReadSession> {
         let [chat] = &SearchedFiles::default().read(file, offset).ok()?[..] else {
             return None;
         };
-        session_of(app, file, chat, chat.chunks_from(&bookmark)?)
+        let chunked = chat.chunks_from(&bookmark)?;
+        session_of(app, file, chat, chunked, Some(stored.modified_at))
+            .filter(|sequel| sequel.facts.is_searched)
     })
 }
 
+/// A chat that is not worth listing, such as a subagent's, is kept only for its tokens.
+/// `read_until` is the file's time when its earlier part was stored.
 fn session_of(
     app: &App,
     file: &TranscriptFile,
     chat: &Transcript,
     chunked: Chunked,
+    read_until: Option<Timestamp>,
 ) -> Option<ReadSession> {
-    let listed = heading(file, chat)?;
-    let project = listed
+    let title = heading(file, chat).map(|listed| listed.title);
+    if title.is_none() && chat.token_uses.is_empty() {
+        return None;
+    }
+    let project = chat
         .folder
         .as_deref()
         .and_then(|folder| ProjectMarks::around(app, folder));
+    let last_active_at = last_active(file, chat);
     let first_time = chat.events.iter().find_map(|event| event.at);
+    let mut token_uses = chat.token_uses.clone();
+    token_uses.extend(subagents_token_uses(&file.path, read_until));
     Some(ReadSession {
-        given_title: chat.title.is_some().then(|| listed.title.clone()),
+        given_title: chat.title.as_ref().and(title.clone()),
         facts: SessionFacts {
-            client: listed.client,
-            id: listed.id,
-            title: listed.title,
-            folder: listed.folder,
+            client: chat.client.to_owned(),
+            id: id_of(file, chat)?,
+            is_searched: title.is_some(),
+            title: title.unwrap_or_default(),
+            folder: chat.folder.clone(),
             project: project.map(|project| json!(project).to_string()),
-            started_at: first_time
-                .unwrap_or(listed.last_active_at)
-                .min(listed.last_active_at),
-            last_active_at: listed.last_active_at,
+            started_at: first_time.unwrap_or(last_active_at).min(last_active_at),
+            last_active_at,
         },
         chunked,
+        token_uses,
     })
 }

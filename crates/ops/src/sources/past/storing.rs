@@ -75,7 +75,8 @@ fn store_file(
         if let Some(place) = stored {
             earlier.swap_remove(place);
         }
-        writer.put_session(&path, &session.facts, &session.chunked)?;
+        let number = writer.put_session(&path, &session.facts, &session.chunked)?;
+        writer.put_token_uses(number, &session.token_uses, session.facts.last_active_at)?;
         let bookmark = session.chunked.bookmark.filter(|_| can_be_read_on);
         record.bookmark = bookmark.map(|bookmark| json!(bookmark).to_string());
     }
@@ -118,12 +119,15 @@ pub(crate) fn take_out(
     let writer = index.begin_write()?;
     let exclusions = Exclusions::load(app)?;
     let mut taken = TakenOut::default();
-    for session in index.sessions()? {
+    for session in index.all_sessions()? {
         if !gone.contains(&session.path) && !exclusions.keep_out(&session.facts) {
             continue;
         }
-        taken.sessions += 1;
-        taken.has_copies = writer.delete_session(session.number)? > 0;
+        let copied_chunks = writer.delete_session(session.number)?;
+        if session.facts.is_searched {
+            taken.sessions += 1;
+            taken.has_copies = copied_chunks > 0;
+        }
         if let Some(file) = index.file(&session.path)? {
             let left_out = IndexedFile {
                 bookmark: None,
