@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{SystemTime, UNIX_EPOCH};
 
+use serde::Serialize;
 use tauri::AppHandle;
 use tomc_ops::input::Source;
 use tomc_ops::sessions::{SessionCard, SessionState};
@@ -23,6 +25,31 @@ enum Handoff {
 
 /// The sessions at their limit that the user has been told of.
 static ANNOUNCED: Mutex<BTreeMap<SessionKey, Handoff>> = Mutex::new(BTreeMap::new());
+
+/// When each session was last handed off, by any door of this app. The window's banner follows it.
+static HANDED_OFF: Mutex<BTreeMap<SessionKey, SystemTime>> = Mutex::new(BTreeMap::new());
+
+/// A session that has been handed off.
+#[derive(Serialize)]
+pub(crate) struct HandedOff {
+    host: String,
+    id: String,
+    /// In milliseconds since 1970.
+    at: u128,
+}
+
+pub(crate) fn handed_off() -> Vec<HandedOff> {
+    let times = HANDED_OFF.lock().unwrap_or_else(PoisonError::into_inner);
+    let sessions = times.iter().map(|(key, time)| HandedOff {
+        host: key.host.clone(),
+        id: key.id.clone(),
+        at: time
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default()
+            .as_millis(),
+    });
+    sessions.collect()
+}
 
 fn announced() -> MutexGuard<'static, BTreeMap<SessionKey, Handoff>> {
     ANNOUNCED.lock().unwrap_or_else(PoisonError::into_inner)
@@ -75,6 +102,8 @@ pub(crate) fn note_handed_off(source: &Source) {
     if let Some(handoff) = announced().get_mut(&key) {
         *handoff = Handoff::Made;
     }
+    let mut times = HANDED_OFF.lock().unwrap_or_else(PoisonError::into_inner);
+    times.insert(key, SystemTime::now());
 }
 
 /// The headline names no chat, since notifications show on a locked screen and stay in the

@@ -81,6 +81,7 @@ pub(crate) struct Description {
     system_language: &'static str,
     starts_at_login: bool,
     shortcut_is_active: bool,
+    handed_off: Vec<alerts::HandedOff>,
 }
 
 #[tauri::command]
@@ -89,6 +90,7 @@ pub(crate) async fn describe_desktop(handle: AppHandle) -> Description {
         system_language: locale::system_language().pick("en", "zh"),
         starts_at_login: login::is_on(),
         shortcut_is_active: shortcut::is_active(&handle),
+        handed_off: alerts::handed_off(),
     }
 }
 

@@ -24,6 +24,8 @@ export interface DesktopDescription {
   system_language: "en" | "zh";
   starts_at_login: boolean;
   shortcut_is_active: boolean;
+  /** When each session was last copied or continued, in milliseconds since 1970. */
+  handed_off: { host: string; id: string; at: number }[];
 }
 
 /** Runs one of the product's operations. */
@@ -67,4 +69,9 @@ export async function onDataChange(listener: () => void): Promise<void> {
 export function asFailure(error: unknown): Failure {
   const isFailure = typeof error === "object" && error !== null && "code" in error;
   return isFailure ? (error as Failure) : { code: "internal", message: "", fix: "" };
+}
+
+/** To the product a save during a pause is a result. A prompt throws this instead, so that it keeps what was typed. */
+export function pausedFailure(): Error & Failure {
+  return Object.assign(new Error(), { code: "paused" as const, fix: "" });
 }

@@ -11,7 +11,6 @@ use tauri::tray::{MouseButton, MouseButtonState, TrayIcon, TrayIconBuilder, Tray
 use tauri::{AppHandle, Manager};
 use tomc_ops::Result;
 use tomc_ops::admin::settings::ChangeSettings;
-use tomc_ops::input::Source;
 
 use crate::desktop::Desktop;
 use crate::locale::Locale;
@@ -71,17 +70,6 @@ pub(crate) fn refresh(handle: &AppHandle) {
         Ok(()) => *shown = Some(current),
         Err(error) => tracing::warn!("the tray could not be updated: {error}"),
     }
-}
-
-/// The source of the handoff that the menu offers first.
-pub(crate) fn first_offer(handle: &AppHandle) -> Result<Option<Source>> {
-    let contents = Contents::load(handle, Locale::of(handle))?;
-    let first = contents
-        .limited_sessions
-        .first()
-        .or(contents.other_sessions.first())
-        .or(contents.snapshots.first());
-    Ok(first.map(|offer| offer.source.clone()))
 }
 
 fn draw(tray: &TrayIcon, shown: &Shown) -> tauri::Result<()> {

@@ -2,11 +2,12 @@ import { BookMarked, Copy, Download, Save } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { call } from "../backend";
-import { useAction } from "../core/actions";
+import { call, pausedFailure } from "../backend";
+import { useSingleAction } from "../core/actions";
 import { IconButton } from "../core/components/IconButton";
-import { Prompt } from "../core/components/Prompt";
+import { SavingPrompt } from "../core/components/SavingPrompt";
 import { NameBox } from "../core/components/TextBox";
+import { useToast } from "../core/components/Toasts";
 import { keysFor, useShortcut } from "../core/shortcuts";
 import type { WriteHandoff } from "../generated/operations";
 import { useCopyHandoff, useSaveHandoff } from "./actions";
@@ -15,7 +16,7 @@ import { ContinueIn } from "./ContinueIn";
 /** The ways to send a handoff on. A session's is saved to a notebook, and a history's as a snapshot. */
 export function HandoffActions({ handoff, project }: { handoff: WriteHandoff; project?: string | null }): ReactNode {
   const { t } = useTranslation();
-  const run = useAction();
+  const run = useSingleAction();
   const copy = useCopyHandoff();
   const exportFile = useSaveHandoff();
   const [isRemembering, setIsRemembering] = useState(false);
@@ -58,22 +59,17 @@ interface RememberPromptProps {
 
 function RememberPrompt({ handoff, suggestedName, onClose }: RememberPromptProps): ReactNode {
   const { t } = useTranslation();
-  const run = useAction();
+  const toast = useToast();
   const [name, setName] = useState(suggestedName);
-  const remember = async (): Promise<string> => {
+  const remember = async (): Promise<void> => {
     const saved = await call("remember_handoff", { handoff, name });
-    return t("handoff.remembered", saved);
+    if (saved.status === "paused") throw pausedFailure();
+    toast({ text: t("handoff.remembered", saved) });
   };
   return (
-    <Prompt
-      title={t("handoff.remember")}
-      confirmLabel={t("common.save")}
-      canConfirm={name.trim() !== ""}
-      onConfirm={() => run(remember)}
-      onClose={onClose}
-    >
+    <SavingPrompt title={t("handoff.remember")} isNarrow canSave={name.trim() !== ""} save={remember} onClose={onClose}>
       <NameBox label={t("handoff.notebook")} value={name} onChange={setName} />
       <p>{t("handoff.rememberBody")}</p>
-    </Prompt>
+    </SavingPrompt>
   );
 }

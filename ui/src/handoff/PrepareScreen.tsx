@@ -18,16 +18,23 @@ import { Workbench } from "./Workbench";
 /** This budget is small enough to show how far the sample shrinks. */
 const SAMPLE_BUDGET = 500;
 
+interface ChooseHistoryProps {
+  /** The window keeps what is typed, so that it is still there after a visit to another screen. */
+  typed: string;
+  onType: (text: string) => void;
+  prepare: Prepare;
+}
+
 /** The workbench on a history, or with none the ways to choose one. */
-export function PrepareScreen({ source, prepare }: { source?: Source; prepare: Prepare }): ReactNode {
+export function PrepareScreen({ source, ...choice }: ChooseHistoryProps & { source?: Source }): ReactNode {
   const { t } = useTranslation();
-  if (!source) return <ChooseHistory prepare={prepare} />;
+  if (!source) return <ChooseHistory {...choice} />;
   return (
     <article className="detail">
       <header className="with-control titled">
         <h1>{t("screens.prepare")}</h1>
         <p>{sourceName(source, t)}</p>
-        <Button className="button" onPress={() => prepare(undefined)}>
+        <Button className="button" onPress={() => choice.prepare(undefined)}>
           <X aria-hidden /> {t("prepare.close")}
         </Button>
       </header>
@@ -47,17 +54,17 @@ function sourceName(source: Source, t: TFunction): string {
   return t("sample" in source ? "prepare.sample" : "prepare.pasted");
 }
 
-function ChooseHistory({ prepare }: { prepare: Prepare }): ReactNode {
+function ChooseHistory({ typed, onType, prepare }: ChooseHistoryProps): ReactNode {
   const { t, i18n } = useTranslation();
   const run = useAction();
   const openFile = useOpenHistory(prepare);
-  const [typed, setTyped] = useState("");
   const [isReading, setIsReading] = useState(false);
   const notebooks = useNotebooks();
   const take = (text: string): void =>
     run(async () => {
       setIsReading(true);
       const pasted = await call("paste_history", { text }).finally(() => setIsReading(false));
+      onType("");
       prepare(pasted.source);
       return undefined;
     });
@@ -79,7 +86,7 @@ function ChooseHistory({ prepare }: { prepare: Prepare }): ReactNode {
         className="field drop"
         aria-label={t("prepare.history")}
         value={typed}
-        onChange={setTyped}
+        onChange={onType}
         isReadOnly={isReading}
       >
         <TextArea placeholder={isReading ? t("common.loading") : t("prepare.paste", { keys: keysFor("V") })} />

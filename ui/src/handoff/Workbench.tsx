@@ -1,6 +1,8 @@
+import { BookOpen } from "lucide-react";
 import { useCallback, useState, type ReactNode } from "react";
-import { Button, Input, Label, TextField } from "react-aria-components";
+import { Button, Input, Label, TextField, ToggleButton } from "react-aria-components";
 import { useTranslation } from "react-i18next";
+import { Formatted } from "../core/components/Formatted";
 import type { Cursor } from "../core/components/RowList";
 import { Segments } from "../core/components/Segments";
 import { Loaded } from "../core/components/States";
@@ -49,6 +51,8 @@ function LoadedWorkbench({
   const [cursor, setCursor] = useState<Cursor>();
   // Only a narrow window shows one pane at a time.
   const [pane, setPane] = useState<"result" | "source">("result");
+  const [isFormatted, setIsFormatted] = useState(false);
+  const isBrief = "session" in source;
   const handoff = { source, task, budget, ...edits };
   const preview = useLiveOperation("preview_handoff", { handoff }, version);
   const shown = preview.isError ? undefined : preview.data;
@@ -59,6 +63,11 @@ function LoadedWorkbench({
     setCursor({ index, isJump: true });
     setPane("source");
   }, []);
+  const formatSwitch = isBrief && (
+    <ToggleButton className="chip" isSelected={isFormatted} onChange={setIsFormatted}>
+      <BookOpen aria-hidden /> {t("bench.formatted")}
+    </ToggleButton>
+  );
   return (
     <div className="workbench" data-pane={pane}>
       <div className="controls">
@@ -70,24 +79,37 @@ function LoadedWorkbench({
           {shown && tokensInAndOut(shown.sizes, t)}
         </BudgetSlider>
       </div>
-      <Segments
-        label={t("sessions.view")}
-        options={["result", "source"]}
-        nameOf={(pane) => t(`bench.${pane}`)}
-        value={pane}
-        onChange={setPane}
-      />
+      <div className="pane-choice">
+        <Segments
+          label={t("sessions.view")}
+          options={["result", "source"]}
+          nameOf={(pane) => t(`bench.${pane}`)}
+          value={pane}
+          onChange={setPane}
+        />
+        {pane === "result" && formatSwitch}
+      </div>
       <Loaded query={preview}>
         {({ rows, kept, source_lines }) => (
           <div className="panes">
             <section className="pane result">
-              <h2>{t("bench.result")}</h2>
-              <ResultPane rows={rows} isBrief={"session" in source} edits={edits} edit={edit} jump={jump} />
+              <header>
+                <h2>{t("bench.result")}</h2>
+                {formatSwitch}
+              </header>
+              {isFormatted ? (
+                <div className="reading" role="region" aria-label={t("bench.formatted")} tabIndex={0}>
+                  <Formatted text={rows.map(({ text }) => text).join("\n")} />
+                </div>
+              ) : (
+                <ResultPane rows={rows} isBrief={isBrief} edits={edits} edit={edit} jump={jump} />
+              )}
             </section>
             <section className="pane source">
-              <h2>
-                {t("bench.source")} <small>{t("bench.kept", { kept: kept.length, all: source_lines })}</small>
-              </h2>
+              <header>
+                <h2>{t("bench.source")}</h2>
+                <small>{t("bench.kept", { kept: kept.length, all: source_lines })}</small>
+              </header>
               <SourcePane
                 source={source}
                 count={source_lines}
@@ -107,27 +129,33 @@ function LoadedWorkbench({
           {t("bench.unread")} <span lang="en">{shown.unread}</span>
         </small>
       )}
-      <EditsStatus edits={edits} unfittedPins={shown?.unfitted_pins ?? 0} onUndo={() => change({ edits: NO_EDITS })} />
+      <EditsStatus
+        hint={t(isFormatted ? "bench.formattedHint" : "bench.hint")}
+        edits={edits}
+        unfittedPins={shown?.unfitted_pins ?? 0}
+        onUndo={() => change({ edits: NO_EDITS })}
+      />
       <HandoffActions handoff={handoff} project={project} />
     </div>
   );
 }
 
 interface EditsStatusProps {
+  hint: string;
   edits: Edits;
   /** How many pinned lines the budget had no room for. */
   unfittedPins: number;
   onUndo: () => void;
 }
 
-/** Counts the pinned and removed lines, or with none says how to make some. */
-function EditsStatus({ edits, unfittedPins, onUndo }: EditsStatusProps): ReactNode {
+/** Counts the pinned and removed lines, or with none gives the hint. */
+function EditsStatus({ hint, edits, unfittedPins, onUndo }: EditsStatusProps): ReactNode {
   const { t } = useTranslation();
   const counts = { pinned: edits.pinned.length, removed: edits.removed.length };
   if (counts.pinned + counts.removed === 0) {
     return (
       <small className="edits" role="status">
-        {t("bench.hint")}
+        {hint}
       </small>
     );
   }

@@ -21,16 +21,17 @@ export function useSaveHandoff(): (handoff: WriteHandoff) => void {
     });
 }
 
-/** Copies a handoff, and offers a file instead if the clipboard does not take it. */
-export function useCopyHandoff(): (handoff: WriteHandoff) => void {
+/** Copies a handoff, and offers a file instead if the clipboard does not take it. A `title` names it in the toast. */
+export function useCopyHandoff(): (handoff: WriteHandoff, title?: string) => void {
   const { t, i18n } = useTranslation();
   const run = useAction();
   const toast = useToast();
   const saveToFile = useSaveHandoff();
-  return (handoff) =>
+  return (handoff, title) =>
     run(async () => {
       try {
-        return t("contexts.copied", { tokens: await copyHandoff(handoff) });
+        const tokens = await copyHandoff(handoff);
+        return title === undefined ? t("contexts.copied", { tokens }) : t("contexts.copiedNamed", { title, tokens });
       } catch (error) {
         if (asFailure(error).code !== "clipboard_unavailable") throw error;
         const action = { label: t("contexts.saveInstead"), run: () => saveToFile(handoff) };

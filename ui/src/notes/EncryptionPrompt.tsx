@@ -25,11 +25,12 @@ export function EncryptionPrompt({ notebook, isEncrypted, onClose }: EncryptionP
   const change = async (): Promise<undefined> => {
     setIsWorking(true);
     const work = call("set_encryption", { name: notebook, encrypted: direction === "encrypt" });
-    const { recovery_key, plain_backups } = await work.finally(() => setIsWorking(false));
+    const { recovery_key, plain_backups, bytes_remain } = await work.finally(() => setIsWorking(false));
     if (plain_backups.length > 0) {
       toast({ text: t("memory.plainBackups", { paths: plain_backups.join(", ") }), isFailure: true });
     } else {
-      toast({ text: t(`memory.did_${direction}`) });
+      const done = t(`memory.did_${direction}`);
+      toast({ text: bytes_remain ? t("remains.after", { done, remains: t("remains.bytes") }) : done });
     }
     if (recovery_key === null) onClose();
     else setRecoveryKey(recovery_key);

@@ -3,13 +3,12 @@ import { useEffect, useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { call } from "../backend";
 import { RowList, type Cursor, type RowView } from "../core/components/RowList";
-import { EmptyState } from "../core/components/States";
+import { EmptyState, Failed } from "../core/components/States";
 import type { RowRange } from "../core/queries";
-import { failureText } from "../core/wording";
 import type { EntryCard, SearchMemory } from "../generated/operations";
 import { EntryDialog } from "./EntryDialog";
-import { EntryView } from "./EntryView";
-import { NO_FILTERS, SearchControls, searchFor } from "./SearchControls";
+import { EntryView, numberOrPath } from "./EntryView";
+import { NO_FILTERS, SearchControls, searchFor, type Filters } from "./SearchControls";
 
 const PAGE_SIZE = 100;
 /** The next page is fetched when only this many rows are left below the view. */
@@ -18,12 +17,17 @@ const ROW_HEIGHT = 64;
 
 /** A notebook's entries: the newest, or those that a search finds. */
 export function Entries({ notebook }: { notebook: string }): ReactNode {
-  const { t, i18n } = useTranslation();
+  const { t } = useTranslation();
   const [filters, setFilters] = useState(NO_FILTERS);
   const [cursor, setCursor] = useState<Cursor>();
   const [inView, setInView] = useState<RowRange>({ first: 0, last: 0 });
   const [opened, setOpened] = useState<EntryCard>();
-  const { entries, hasCome, error } = useFoundEntries(searchFor(notebook, filters), inView);
+  const search = searchFor(notebook, filters);
+  const { entries, locked, hasCome, error, retry } = useFoundEntries(search, inView);
+  const changeFilters = (changed: Filters): void => {
+    setFilters(changed);
+    setCursor(undefined);
+  };
 
   const rowAt = (index: number): RowView | undefined => {
     const entry = entries[index];
@@ -33,13 +37,15 @@ export function Entries({ notebook }: { notebook: string }): ReactNode {
     if (key === "Enter") setOpened(entries[index]);
   };
   const results = (): ReactNode => {
-    if (error) return <EmptyState mood="alert" title={t("common.failed")} body={failureText(error, i18n)} />;
+    if (error) return <Failed error={error} retry={retry} />;
     if (hasCome && entries.length === 0) {
       const body = t(filters.query ? "memory.nothingFound" : "memory.nothingListed");
       return <EmptyState title={t("contexts.noMatch")} body={body} />;
     }
     return (
+      // Each search has a list of its own, which starts at the top.
       <RowList
+        key={JSON.stringify(search)}
         label={t("memory.view_entries")}
         count={entries.length}
         rowHeight={ROW_HEIGHT}
@@ -53,7 +59,8 @@ export function Entries({ notebook }: { notebook: string }): ReactNode {
   };
   return (
     <div className="workbench">
-      <SearchControls notebook={notebook} filters={filters} onChange={setFilters} />
+      <SearchControls notebook={notebook} filters={filters} onChange={changeFilters} />
+      {locked.length > 0 && <small role="alert">{t("memory.notSearched", { names: locked.join(", ") })}</small>}
       <div className="pane">{results()}</div>
       {opened && (
         <EntryDialog
@@ -68,13 +75,16 @@ export function Entries({ notebook }: { notebook: string }): ReactNode {
 
 interface FoundEntries {
   entries: EntryCard[];
+  /** The encrypted notebooks that could not be searched. */
+  locked: string[];
   hasCome: boolean;
   error: Error | null;
+  retry: () => void;
 }
 
 /** Runs a search, and fetches more of its results as the user scrolls towards their end. */
 function useFoundEntries(search: SearchMemory, inView: RowRange): FoundEntries {
-  const { data, error, hasNextPage, isFetching, fetchNextPage } = useInfiniteQuery({
+  const { data, error, hasNextPage, isFetching, fetchNextPage, refetch } = useInfiniteQuery({
     queryKey: ["search_memory", search],
     queryFn: ({ pageParam }) => call("search_memory", { ...search, limit: PAGE_SIZE, offset: pageParam }),
     initialPageParam: 0,
@@ -87,10 +97,11 @@ function useFoundEntries(search: SearchMemory, inView: RowRange): FoundEntries {
   useEffect(() => {
     if (wantsMore) void fetchNextPage();
   }, [wantsMore, fetchNextPage]);
-  return { entries, hasCome: data !== undefined, error };
-}
-
-/** Only a passage of a vault's page has a title, and it opens as its whole page. */
-function numberOrPath(entry: EntryCard): string {
-  return entry.title && entry.file ? entry.file : String(entry.id);
+  return {
+    entries,
+    locked: data?.pages[0]?.locked ?? [],
+    hasCome: data !== undefined,
+    error,
+    retry: () => void refetch(),
+  };
 }

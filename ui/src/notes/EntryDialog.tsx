@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { Archive, ArchiveRestore, Pencil, Pin, PinOff, Trash2, X, type LucideIcon } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button, Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
@@ -9,7 +10,7 @@ import { Loaded } from "../core/components/States";
 import { useToast } from "../core/components/Toasts";
 import { useOperation } from "../core/queries";
 import { deletedText } from "../core/wording";
-import type { EntryCard, PageFacts, Revision } from "../generated/operations";
+import type { EntryCard, PageAbilities, PageFacts, Revision } from "../generated/operations";
 import { DeleteEntryPrompt } from "./DeleteEntryPrompt";
 import { PageDetails, Timeline } from "./EntryHistory";
 import { CorrectionPrompt } from "./NotePrompt";
@@ -37,6 +38,12 @@ export function EntryDialog({ notebook, entry: firstEntry, onClose }: EntryDialo
   // A revision or a link leads on to another entry, within the same dialog.
   const [numberOrPath, setNumberOrPath] = useState(firstEntry);
   const reading = useOperation("read_memory", { name: notebook, entry: numberOrPath });
+  const path = reading.data?.page?.path;
+  const { data: pageAbilities } = useQuery({
+    queryKey: ["get_page_abilities", notebook, path],
+    queryFn: () => call("get_page_abilities", { name: notebook, path: path ?? "" }),
+    enabled: path !== undefined,
+  });
   return (
     <ModalOverlay className="overlay" isOpen isDismissable onOpenChange={onClose}>
       <Modal className="modal wide">
@@ -51,14 +58,17 @@ export function EntryDialog({ notebook, entry: firstEntry, onClose }: EntryDialo
             {({ entry, history, page }) =>
               entry && (
                 <>
-                  <Timeline entry={entry} history={history} />
-                  {page && <PageDetails page={page} onOpen={setNumberOrPath} />}
+                  <Timeline entry={entry} history={history} onOpen={setNumberOrPath} />
+                  {page && (
+                    <PageDetails page={page} linkTargets={pageAbilities?.link_targets} onOpen={setNumberOrPath} />
+                  )}
                   <EntryActions
                     notebook={notebook}
                     numberOrPath={numberOrPath}
                     entry={entry}
                     history={history}
                     page={page ?? undefined}
+                    abilities={page ? pageAbilities : abilitiesOf(entry)}
                     onOpen={setNumberOrPath}
                     onClose={onClose}
                   />
@@ -72,17 +82,35 @@ export function EntryDialog({ notebook, entry: firstEntry, onClose }: EntryDialo
   );
 }
 
+type Abilities = Omit<PageAbilities, "link_targets">;
+
+/** What can be done with a notebook's entry. For a page, the product says. */
+function abilitiesOf({ status }: EntryCard): Abilities {
+  return { can_delete: true, can_mark: status !== "superseded", can_correct: status !== "superseded" };
+}
+
 interface EntryActionsProps {
   notebook: string;
   numberOrPath: string;
   entry: EntryCard;
   history: EntryCard[];
   page?: PageFacts;
+  /** They are missing until the product has answered. */
+  abilities?: Abilities;
   onOpen: (numberOrPath: string) => void;
   onClose: () => void;
 }
 
-function EntryActions({ notebook, numberOrPath, entry, history, page, onOpen, onClose }: EntryActionsProps): ReactNode {
+function EntryActions({
+  notebook,
+  numberOrPath,
+  entry,
+  history,
+  page,
+  abilities,
+  onOpen,
+  onClose,
+}: EntryActionsProps): ReactNode {
   const { t } = useTranslation();
   const run = useAction();
   const toast = useToast();
@@ -102,24 +130,23 @@ function EntryActions({ notebook, numberOrPath, entry, history, page, onOpen, on
     return undefined;
   };
 
-  const canChange = !page || isWrittenByTomc(page);
-  const isInUse = entry.status === "current" || entry.status === "uncertain";
+  if (!abilities) return null;
+  if (!abilities.can_delete) return <small>{t("memory.notOurs")}</small>;
+  // An entry can be brought back from any state, and a page only from the archive.
+  const isInUse = page ? entry.status !== "archived" : entry.status === "current" || entry.status === "uncertain";
   const hasOtherValues = history.some((other) => other.key !== undefined);
   return (
     <>
-      {!canChange && <small>{t("memory.notOurs")}</small>}
-      <div className="actions" hidden={!canChange}>
+      <div className="actions">
         <IconButton label={t("memory.deleteEntry")} onPress={() => setAsking("delete")}>
           <Trash2 aria-hidden />
         </IconButton>
-        <RevisionButton action={isInUse ? "archive" : "restore"} revise={revise} />
-        {entry.status !== "superseded" && (
-          <>
-            <RevisionButton action={entry.pinned ? "unpin" : "pin"} revise={revise} />
-            <Button className="button primary" onPress={() => setAsking("correct")}>
-              <Pencil aria-hidden /> {t("memory.correct")}
-            </Button>
-          </>
+        {(abilities.can_mark || !page) && <RevisionButton action={isInUse ? "archive" : "restore"} revise={revise} />}
+        {abilities.can_mark && <RevisionButton action={entry.pinned ? "unpin" : "pin"} revise={revise} />}
+        {abilities.can_correct && (
+          <Button className="button primary" onPress={() => setAsking("correct")}>
+            <Pencil aria-hidden /> {t("memory.correct")}
+          </Button>
         )}
       </div>
       {asking === "correct" && (
@@ -142,11 +169,6 @@ function EntryActions({ notebook, numberOrPath, entry, history, page, onOpen, on
       )}
     </>
   );
-}
-
-/** TOMC changes only the pages in its own folder of a vault, and never what is kept there as evidence. */
-function isWrittenByTomc({ path, version }: PageFacts): boolean {
-  return path.startsWith("Knowledge Base/") && !path.includes("/Evidence/") && version !== null;
 }
 
 function RevisionButton({

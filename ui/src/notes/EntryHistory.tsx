@@ -4,16 +4,22 @@ import type { ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { Fact } from "../core/components/Fact";
-import type { EntryCard, PageFacts } from "../generated/operations";
-import { EntryView } from "./EntryView";
+import type { EntryCard, PageAbilities, PageFacts } from "../generated/operations";
+import { EntryView, numberOrPath } from "./EntryView";
 
 /** Laying out more than this takes seconds. The Prepare screen shows a text of any length. */
-const MAX_SHOWN_CHARS = 50_000;
+export const MAX_SHOWN_CHARS = 50_000;
 const MAX_SHOWN_HISTORY = 100;
 const MAX_SHOWN_IN_LIST = 12;
 
-/** An entry among the others of its history. */
-export function Timeline({ entry, history }: { entry: EntryCard; history: EntryCard[] }): ReactNode {
+interface TimelineProps {
+  entry: EntryCard;
+  history: EntryCard[];
+  onOpen: (numberOrPath: string) => void;
+}
+
+/** An entry among the others of its history. Those are shown by their starts, and a click opens one whole. */
+export function Timeline({ entry, history, onOpen }: TimelineProps): ReactNode {
   const { t } = useTranslation();
   const shownEntry = { ...entry, text: entry.text.slice(0, MAX_SHOWN_CHARS) };
   const isCut = shownEntry.text.length < entry.text.length;
@@ -24,7 +30,13 @@ export function Timeline({ entry, history }: { entry: EntryCard; history: EntryC
         const isOpened = step.id === entry.id;
         return (
           <li key={step.id} className={isOpened ? "entry current" : "entry"} aria-current={isOpened}>
-            <EntryView entry={step} />
+            {isOpened ? (
+              <EntryView entry={step} />
+            ) : (
+              <Button className="link" onPress={() => onOpen(numberOrPath(step))}>
+                <EntryView entry={step} />
+              </Button>
+            )}
             {isOpened && isCut && <small>{t("memory.cut")}</small>}
           </li>
         );
@@ -41,7 +53,14 @@ function inTimelineOrder(a: EntryCard, b: EntryCard): number {
   return b.id - a.id;
 }
 
-export function PageDetails({ page, onOpen }: { page: PageFacts; onOpen: (path: string) => void }): ReactNode {
+interface PageDetailsProps {
+  page: PageFacts;
+  /** The page that each link leads to. A link that has none is only text. */
+  linkTargets: PageAbilities["link_targets"] | undefined;
+  onOpen: (path: string) => void;
+}
+
+export function PageDetails({ page, linkTargets, onOpen }: PageDetailsProps): ReactNode {
   const { t } = useTranslation();
   const list = (
     name: "properties" | "outline" | "links" | "backlinks",
@@ -50,11 +69,15 @@ export function PageDetails({ page, onOpen }: { page: PageFacts; onOpen: (path: 
     if (page[name].length === 0) return null;
     return <Fact name={t(`memory.${name}`)}>{page[name].slice(0, MAX_SHOWN_IN_LIST).map(draw)}</Fact>;
   };
-  const link = (path: string): ReactNode => (
-    <Button key={path} className="inline-link" onPress={() => onOpen(path)}>
-      {path.split("/").pop()}
-    </Button>
-  );
+  const link = (name: string, path: string | null | undefined): ReactNode => {
+    const label = name.split("/").pop() ?? name;
+    if (!path) return <span key={name}>{path === null ? t("memory.brokenLink", { name: label }) : label}</span>;
+    return (
+      <Button key={name} className="inline-link" onPress={() => onOpen(path)}>
+        {label}
+      </Button>
+    );
+  };
   return (
     <dl className="facts">
       {list("properties", (property) => (
@@ -63,8 +86,8 @@ export function PageDetails({ page, onOpen }: { page: PageFacts; onOpen: (path: 
       {list("outline", (heading) => (
         <span key={heading}>{heading} </span>
       ))}
-      {list("links", link)}
-      {list("backlinks", link)}
+      {list("links", (name) => link(name, linkTargets?.[name]))}
+      {list("backlinks", (path) => link(path, path))}
     </dl>
   );
 }

@@ -64,3 +64,8 @@ function statusText(entry: EntryCard, t: TFunction): string | undefined {
       return id === undefined || isOfPage(entry) ? t("memory.supersededPage") : t("memory.status_superseded", { id });
   }
 }
+
+/** Only a passage of a vault's page has a title, and it opens as its whole page. */
+export function numberOrPath(entry: EntryCard): string {
+  return entry.title && entry.file ? entry.file : String(entry.id);
+}

@@ -3,17 +3,19 @@ import { useTranslation } from "react-i18next";
 import { asFailure, call, choosePath, type PathPurpose } from "../backend";
 import { useAction } from "../core/actions";
 import { MenuButton, type MenuChoice } from "../core/components/MenuButton";
-import { Prompt } from "../core/components/Prompt";
-import { Segments } from "../core/components/Segments";
 import { useToast } from "../core/components/Toasts";
 import { fileName } from "../core/format";
 import { useNotebooks } from "../core/queries";
-import type { ImportReport, Notebook } from "../generated/operations";
-import { RecoveryKey } from "./EncryptionPrompt";
+import type { Code, ImportReport, Notebook } from "../generated/operations";
+import { EncryptedStorePrompt, VaultNamePrompt, type StoreAnswers } from "./ImportPrompts";
 import { rememberedText } from "./wording";
 
 /** A number must still fit within a notebook's name. */
 const MAX_BASE_NAME_CHARS = 110;
+
+/** What must be asked before a path can be taken in, and the failure that shows it. */
+const QUESTIONS = { storeKey: "key_unavailable", vaultName: "already_exists" } satisfies Record<string, Code>;
+type Question = keyof typeof QUESTIONS;
 
 interface ImportMenuProps {
   /** The notebook to import into. With none, what is imported names a new one. */
@@ -29,69 +31,74 @@ export function ImportMenu({ notebook, isVault, onImported, onReport }: ImportMe
   const { t } = useTranslation();
   const run = useAction();
   const toast = useToast();
-  /** The path of an encrypted store, while the user is asked how to keep its notes. */
-  const [encryptedStore, setEncryptedStore] = useState<string>();
+  const [asking, setAsking] = useState<{ question: Question; path: string }>();
   const notebooks = useNotebooks();
 
-  // Each of these takes a path in, tells the user how that went, and returns the notebook if anything was stored.
-  const takeNotes = async (path: string, encrypted?: boolean): Promise<string | null> => {
-    try {
-      const report = await call("import_notes", { name: notebook, path, encrypted });
-      toast({ text: t("memory.imported", { ...report }), isFailure: report.skipped > 0 });
-      if (report.remarks.length > 0 || report.recovery_key !== undefined) onReport(report);
-      return report.name;
-    } catch (error) {
-      if (asFailure(error).code !== "confirmation_required") throw error;
-      toast({ text: t("memory.storeIsEncrypted") });
-      setEncryptedStore(path);
-      return null;
-    }
+  // Each of these takes a path in, and tells the user how that went.
+  const takeNotes = async (path: string, answers?: StoreAnswers): Promise<void> => {
+    const report = await call("import_notes", { name: notebook, path, ...answers });
+    toast({ text: t("memory.imported", { ...report }), isFailure: report.skipped > 0 });
+    if (report.remarks.length > 0 || report.recovery_key !== undefined) onReport(report);
+    if (report.name) onImported?.(report.name);
   };
-  const takeText = async (path: string, category?: string): Promise<string> => {
-    const saved = await call("remember_file", {
-      name: notebook ?? freeName(path, notebooks),
-      path,
-      category,
-    });
+  const takeText = async (path: string, category?: string): Promise<void> => {
+    const saved = await call("remember_file", { name: notebook ?? freeName(path, notebooks), path, category });
     toast({ text: rememberedText(saved, t), isFailure: saved.has_secret || saved.status === "paused" });
-    return saved.name;
+    onImported?.(saved.name);
   };
-  const takeVault = async (folder: string): Promise<string> => {
-    const added = await call("add_vault", { folder });
-    toast({ text: t("memory.indexed", { ...added }), isFailure: added.problems > 0 });
-    return added.name;
+  const takeVault = async (folder: string, name?: string): Promise<void> => {
+    const added = await call("add_vault", { folder, name });
+    onImported?.(added.name);
+    const { total } = await call("list_review", { name: added.name });
+    toast({ text: t("memory.indexed", { pages: added.pages, problems: total }), isFailure: added.problems > 0 });
   };
 
-  const announce = (name: string | null): undefined => {
-    if (name) onImported?.(name);
-  };
-  const item = (label: string, purpose: PathPurpose, take: (path: string) => Promise<string | null>): MenuChoice => {
+  const item = (
+    label: string,
+    purpose: PathPurpose,
+    take: (path: string) => Promise<void>,
+    question?: Question,
+  ): MenuChoice => {
+    const takeOrAsk = async (path: string): Promise<undefined> => {
+      toast({ text: t("memory.importing"), isWorking: true });
+      try {
+        await take(path);
+      } catch (error) {
+        if (question === undefined || asFailure(error).code !== QUESTIONS[question]) throw error;
+        toast(undefined);
+        setAsking({ question, path });
+      }
+    };
     const chooseAndTake = async (): Promise<undefined> => {
       const path = await choosePath(purpose);
-      if (path === null) return;
-      toast({ text: t("memory.importing"), isWorking: true });
-      announce(await take(path));
+      if (path !== null) run(() => takeOrAsk(path));
     };
     return { label, run: () => run(chooseAndTake) };
   };
 
   const items: MenuChoice[] = [];
-  if (!notebook) items.push(item(t("memory.addVault"), "open_vault", takeVault));
+  if (!notebook) items.push(item(t("memory.addVault"), "open_vault", takeVault, "vaultName"));
   if (isVault) {
     items.push(item(t("memory.copy_source"), "open_history", (path) => takeText(path, "source")));
     items.push(item(t("memory.copy_evidence"), "open_history", (path) => takeText(path, "evidence")));
   } else {
     items.push(item(t("memory.importText"), "open_history", takeText));
-    items.push(item(t("memory.importFile"), "open_notes", takeNotes));
-    items.push(item(t("memory.importFolder"), "open_folder", takeNotes));
+    items.push(item(t("memory.importFile"), "open_notes", takeNotes, "storeKey"));
+    items.push(item(t("memory.importFolder"), "open_folder", takeNotes, "storeKey"));
   }
+  const close = (): void => setAsking(undefined);
   return (
     <>
       <MenuButton items={items}>{t(notebook ? "contexts.import" : "memory.importNew")}</MenuButton>
-      {encryptedStore !== undefined && (
-        <EncryptedStorePrompt
-          onConfirm={(encrypted) => run(() => takeNotes(encryptedStore, encrypted).then(announce))}
-          onClose={() => setEncryptedStore(undefined)}
+      {asking?.question === "storeKey" && (
+        <EncryptedStorePrompt onConfirm={(answers) => takeNotes(asking.path, answers)} onClose={close} />
+      )}
+      {asking?.question === "vaultName" && (
+        <VaultNamePrompt
+          takenName={fileName(asking.path)}
+          suggestedName={freeName(asking.path, notebooks)}
+          onConfirm={(name) => takeVault(asking.path, name)}
+          onClose={close}
         />
       )}
     </>
@@ -105,53 +112,4 @@ function freeName(path: string, notebooks: Notebook[]): string {
   let name = base;
   for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${base} ${number}`;
   return name;
-}
-
-interface EncryptedStorePromptProps {
-  onConfirm: (encrypted: boolean) => void;
-  onClose: () => void;
-}
-
-function EncryptedStorePrompt({ onConfirm, onClose }: EncryptedStorePromptProps): ReactNode {
-  const { t } = useTranslation();
-  const [way, setWay] = useState<"keepEncrypted" | "asPlainText">("keepEncrypted");
-  return (
-    <Prompt
-      title={t("memory.storeIsEncrypted")}
-      confirmLabel={t("contexts.import")}
-      onConfirm={() => onConfirm(way === "keepEncrypted")}
-      onClose={onClose}
-    >
-      <Segments
-        label={t("memory.storeIsEncrypted")}
-        options={["keepEncrypted", "asPlainText"]}
-        nameOf={(way) => t(`memory.${way}`)}
-        value={way}
-        onChange={setWay}
-      />
-      <p>{t(way === "keepEncrypted" ? "memory.encryptBody" : "memory.asPlainTextBody")}</p>
-    </Prompt>
-  );
-}
-
-export function ImportRemarks({ report, onClose }: { report: ImportReport; onClose: () => void }): ReactNode {
-  const { t } = useTranslation();
-  return (
-    <Prompt
-      title={t("memory.imported", { ...report })}
-      confirmLabel={t("prepare.close")}
-      isWide
-      isNotice
-      staysOpen={report.recovery_key !== undefined}
-      onConfirm={onClose}
-      onClose={onClose}
-    >
-      {report.recovery_key !== undefined && <RecoveryKey value={report.recovery_key} />}
-      <ul lang="en">
-        {report.remarks.map((remark) => (
-          <li key={remark}>{remark}</li>
-        ))}
-      </ul>
-    </Prompt>
-  );
 }

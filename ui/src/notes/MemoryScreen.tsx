@@ -3,34 +3,33 @@ import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { CardList, type Card } from "../core/components/CardList";
-import { useFirstShown } from "../core/components/selection";
+import { useSteadyChoice } from "../core/components/selection";
 import { EmptyState, Loaded } from "../core/components/States";
 import { joinFacts, relativeTime } from "../core/format";
-import type { Go, Prepare } from "../core/navigation";
+import type { Prepare } from "../core/navigation";
 import { useOperation } from "../core/queries";
 import { useShortcut } from "../core/shortcuts";
 import type { ImportReport, Notebook } from "../generated/operations";
-import { ImportMenu, ImportRemarks } from "./ImportMenu";
+import { ImportMenu } from "./ImportMenu";
+import { ImportRemarks } from "./ImportPrompts";
 import { NotebookDetail } from "./NotebookDetail";
 import { NotePrompt } from "./NotePrompt";
 
 interface MemoryScreenProps {
   selectedName?: string;
-  go: Go;
   prepare: Prepare;
 }
 
 /** The notebooks, beside the one that is selected. */
-export function MemoryScreen({ selectedName, go, prepare }: MemoryScreenProps): ReactNode {
+export function MemoryScreen({ selectedName, prepare }: MemoryScreenProps): ReactNode {
   // The prompts are kept here, so that they stay open when the list or the selection changes under them.
   /** The notebook that a note is being written for. It is empty for a new one. */
   const [writingTo, setWritingTo] = useState<string>();
   const [report, setReport] = useState<ImportReport>();
   const list = useOperation("list_memories", {});
   const notebooks = list.data?.memories ?? [];
-  const firstShown = useFirstShown(notebooks[0]?.name);
-  const selected = notebooks.find(({ name }) => name === (selectedName ?? firstShown)) ?? notebooks[0];
-  const select = (name: string): void => go("memory", name);
+  const [chosenName, select] = useState(selectedName);
+  const selected = useSteadyChoice(notebooks, ({ name }) => name, chosenName);
   const startNotebook = (): void => setWritingTo("");
   useShortcut(["N"], () => setWritingTo(selected?.name ?? ""));
 
@@ -92,9 +91,12 @@ interface NotebookListProps {
 
 function NotebookList({ notebooks, selected, importMenu, onSelect, onNew }: NotebookListProps): ReactNode {
   const { t, i18n } = useTranslation();
-  const cardOf = ({ name, entries, updated }: Notebook): Card => ({
+  const cardOf = ({ name, entries, updated, offline }: Notebook): Card => ({
     title: name,
-    detail: joinFacts([t("memory.entries", { count: entries }), relativeTime(updated, i18n.language)]),
+    detail: joinFacts([
+      t("memory.entries", { count: entries }),
+      offline ? t("memory.offline") : relativeTime(updated, i18n.language),
+    ]),
     heading: t("memory.notebooks"),
   });
   return (

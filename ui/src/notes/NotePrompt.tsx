@@ -3,7 +3,7 @@
 import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { call } from "../backend";
+import { call, pausedFailure } from "../backend";
 import { SavingPrompt } from "../core/components/SavingPrompt";
 import { TextBox } from "../core/components/TextBox";
 import { useToast } from "../core/components/Toasts";
@@ -39,8 +39,7 @@ export function NotePrompt({ notebook, onSaved, onClose }: NotePromptProps): Rea
     const tags = labels.tags ? [labels.tags] : undefined;
     const note = { name, content, key: key.trim(), category: labels.category, tags, replaces };
     const saved = await call("remember_memory", note);
-    // A pause is a result to the product. Here it must fail, so that the prompt keeps what was typed.
-    if (saved.status === "paused") throw Object.assign(new Error(), { code: "paused" });
+    if (saved.status === "paused") throw pausedFailure();
     announce(saved);
     onSaved(saved.name);
   };

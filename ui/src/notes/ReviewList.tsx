@@ -7,10 +7,11 @@ import { useAction } from "../core/actions";
 import { IconButton } from "../core/components/IconButton";
 import { EmptyState, Loaded } from "../core/components/States";
 import { useToast } from "../core/components/Toasts";
-import { joinFacts } from "../core/format";
+import { fileName, joinFacts } from "../core/format";
 import { useOperation } from "../core/queries";
 import type { ReviewItem, Triage } from "../generated/operations";
 import { EntryDialog } from "./EntryDialog";
+import { PairPrompt } from "./PairPrompt";
 import { entryNumbers, useReplace } from "./replacing";
 
 /** A notebook's conflicts, duplicates, broken links and stale notes. */
@@ -19,6 +20,11 @@ export function ReviewList({ notebook: name }: { notebook: string }): ReactNode 
   const run = useAction();
   const toast = useToast();
   const [open, setOpen] = useState<string>();
+  const [pair, setPair] = useState<ReviewItem>();
+  const openOneOfPair = (entry: string): void => {
+    setPair(undefined);
+    setOpen(entry);
+  };
   const review = useOperation("list_review", { name });
   const triage = (item: string, action: Triage): void =>
     run(async () => {
@@ -41,7 +47,7 @@ export function ReviewList({ notebook: name }: { notebook: string }): ReactNode 
                   <ReviewRow
                     key={item.id}
                     item={item}
-                    onOpen={() => setOpen(item.entry)}
+                    onOpen={() => (isPair(item) ? setPair(item) : setOpen(item.entry))}
                     onTriage={(action) => triage(item.id, action)}
                   />
                 ))}
@@ -50,12 +56,17 @@ export function ReviewList({ notebook: name }: { notebook: string }): ReactNode 
           )
         }
       </Loaded>
+      {pair && <PairPrompt item={pair} onOpen={openOneOfPair} onClose={() => setPair(undefined)} />}
       {open && <EntryDialog notebook={name} entry={open} onClose={() => setOpen(undefined)} />}
     </div>
   );
 }
 
-/** Settles a conflict between two entries in favour of the later. A vault's pages have no numbers, and get none. */
+function isPair({ kind }: ReviewItem): boolean {
+  return kind === "conflict" || kind === "near_duplicate";
+}
+
+/** Settles a conflict or a duplicate in favour of the later entry. A vault's pages have no numbers, and get none. */
 function ReplaceButton({ item }: { item: ReviewItem }): ReactNode {
   const { t } = useTranslation();
   const replace = useReplace();
@@ -79,21 +90,22 @@ function ReviewRow({ item, onOpen, onTriage }: ReviewRowProps): ReactNode {
   const { t } = useTranslation();
   // An instruction is in the sessions, and has no entry to open yet.
   const isInstruction = item.kind === "repeated_instruction";
+  const names = isPair(item) ? [item.entry, item.other] : [item.entry];
   return (
     <li>
       <Button className="link" onPress={isInstruction ? undefined : onOpen}>
         <small className="about">
           <span className="why">{t(`review.${item.kind}`)}</span>
-          {!isInstruction && <strong>{item.entry.split("/").pop()}</strong>}
+          {!isInstruction && <strong>{joinFacts(names.map(fileName))}</strong>}
         </small>
-        <span className="words">{joinFacts([item.other, item.detail])}</span>
+        <span className="words">{joinFacts([!isPair(item) && item.other, item.detail])}</span>
       </Button>
       {isInstruction && (
         <IconButton label={t("review.pin")} onPress={() => onTriage("pin")}>
           <Pin aria-hidden />
         </IconButton>
       )}
-      {item.kind === "conflict" && <ReplaceButton item={item} />}
+      {isPair(item) && <ReplaceButton item={item} />}
       <IconButton label={t("review.snooze")} onPress={() => onTriage("snooze")}>
         <BellOff aria-hidden />
       </IconButton>

@@ -1,10 +1,10 @@
 import { SlidersHorizontal } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
 import { ToggleButton } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { SearchBox } from "../core/components/SearchBox";
 import { TextBox } from "../core/components/TextBox";
-import { isWholeDay } from "../core/format";
+import { typedDay } from "../core/format";
 import { useOperation } from "../core/queries";
 import type { SearchMemory } from "../generated/operations";
 import { categoryName } from "./wording";
@@ -28,8 +28,8 @@ export function searchFor(notebook: string, filters: Filters): SearchMemory {
     ...filters,
     name: filters.all ? undefined : notebook,
     tags: [filters.tags],
-    from: isWholeDay(filters.from) ? filters.from : undefined,
-    to: isWholeDay(filters.to) ? filters.to : undefined,
+    from: typedDay(filters.from),
+    to: typedDay(filters.to),
   };
 }
 
@@ -43,10 +43,26 @@ interface SearchControlsProps {
 export function SearchControls({ notebook, filters, onChange }: SearchControlsProps): ReactNode {
   const { t, i18n } = useTranslation();
   const [isUnfolded, setIsUnfolded] = useState(false);
-  const categories = useOperation("list_categories", { name: notebook }).data?.categories ?? [];
+  const categories = useOperation("list_categories", { name: notebook }).data?.categories;
   const change = (changes: Partial<Filters>): void => onChange({ ...filters, ...changes });
-  const usesFields = filters.tags !== "" || isWholeDay(filters.from) || isWholeDay(filters.to);
+  const usesFields = filters.tags !== "" || filters.from !== "" || filters.to !== "";
+  // A filter that has lost its chip would hide every entry, with no way to turn it off.
+  const chips = categories?.filter(([category], place) => place < MAX_CATEGORIES || category === filters.category);
+  const isCategoryGone = filters.category !== undefined && chips?.every(([category]) => category !== filters.category);
+  const dropCategory = useEffectEvent(() => change({ category: undefined }));
+  useEffect(() => {
+    if (isCategoryGone) dropCategory();
+  }, [isCategoryGone]);
 
+  const dayBox = (end: "from" | "to", hint: string): ReactNode => (
+    <TextBox
+      label={t(`memory.${end}`)}
+      hint={hint}
+      value={filters[end]}
+      isInvalid={filters[end].trim() !== "" && typedDay(filters[end]) === undefined}
+      onChange={(day) => change({ [end]: day })}
+    />
+  );
   const flagChip = (flag: "regex" | "all" | "archived"): ReactNode => (
     <ToggleButton className="chip" isSelected={filters[flag] === true} onChange={(isOn) => change({ [flag]: isOn })}>
       {t(`memory.flag_${flag}`)}
@@ -63,17 +79,12 @@ export function SearchControls({ notebook, filters, onChange }: SearchControlsPr
       {(isUnfolded || usesFields) && (
         <div className="filters">
           <TextBox label={t("memory.tags")} value={filters.tags} onChange={(tags) => change({ tags })} />
-          <TextBox
-            label={t("memory.from")}
-            hint="2026-01-31"
-            value={filters.from}
-            onChange={(from) => change({ from })}
-          />
-          <TextBox label={t("memory.to")} hint="2026-12-31" value={filters.to} onChange={(to) => change({ to })} />
+          {dayBox("from", "2026-01-31")}
+          {dayBox("to", "2026-12-31")}
         </div>
       )}
       <div className="chips">
-        {categories.slice(0, MAX_CATEGORIES).map(([category, count]) => (
+        {chips?.map(([category, count]) => (
           <ToggleButton
             key={category}
             className="chip"

@@ -2,17 +2,14 @@
 
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
-import { compact, shortDay } from "../core/format";
+import { Bar, BarChart, CartesianGrid, XAxis, YAxis } from "recharts";
+import { compact } from "../core/format";
 import { clientName } from "../core/wording";
 import type { NamedUsage, UsageByDay } from "../generated/operations";
+import { AXIS, DailyBars, FiguresTooltip, HEIGHT } from "./chartParts";
 
-const HEIGHT = 168;
 const MAX_BARS = 5;
 const MAX_NAME_CHARS = 16;
-/** With more days than this, the bars are too thin to leave a gap between them. */
-const MAX_DAYS_WITH_GAP = 31;
-const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--muted)", fontSize: 12 } };
 
 export default function UsageCharts({ usage }: { usage: UsageByDay }): ReactNode {
   const { t } = useTranslation();
@@ -32,8 +29,7 @@ export default function UsageCharts({ usage }: { usage: UsageByDay }): ReactNode
 }
 
 function DailyChart({ days }: { days: NamedUsage[] }): ReactNode {
-  const { t, i18n } = useTranslation();
-  const data = days.map((day) => ({ ...day, name: shortDay(day.name, i18n.language) }));
+  const { t } = useTranslation();
   return (
     <section className="panel chart" aria-label={t("overview.daily")}>
       <header>
@@ -42,26 +38,9 @@ function DailyChart({ days }: { days: NamedUsage[] }): ReactNode {
           <i className="in" /> {t("overview.in")} <i className="out" /> {t("overview.out")}
         </span>
       </header>
-      <BarChart
-        data={data}
-        responsive
-        width="100%"
-        height={HEIGHT}
-        barGap={days.length > MAX_DAYS_WITH_GAP ? 0 : 2}
-        title={t("overview.daily")}
-        margin={{ top: 8, right: 16 }}
-      >
-        <CartesianGrid vertical={false} stroke="var(--line)" />
-        <XAxis dataKey="name" minTickGap={24} {...AXIS} />
-        <YAxis
-          width={52}
-          allowDecimals={false}
-          niceTicks="snap125"
-          tickFormatter={(tokens: number) => compact(tokens, i18n.language)}
-          {...AXIS}
-        />
+      <DailyBars title={t("overview.daily")} days={days}>
         <Series />
-      </BarChart>
+      </DailyBars>
     </section>
   );
 }
@@ -112,7 +91,7 @@ function axisName(name: string): string {
 
 /** The two bars and their tooltip. A small result beside a huge history still gets two pixels. */
 function Series(): ReactNode {
-  const { t, i18n } = useTranslation();
+  const { t } = useTranslation();
   const bar = {
     isAnimationActive: false,
     maxBarSize: 14,
@@ -121,12 +100,7 @@ function Series(): ReactNode {
   };
   return (
     <>
-      <Tooltip
-        wrapperClassName="chart-tip"
-        cursor={{ fill: "var(--hover)" }}
-        isAnimationActive={false}
-        formatter={(tokens) => Number(tokens).toLocaleString(i18n.language)}
-      />
+      <FiguresTooltip />
       <Bar dataKey="input_tokens" name={t("overview.in")} fill="var(--series-in)" {...bar} />
       <Bar dataKey="output_tokens" name={t("overview.out")} fill="var(--series-out)" {...bar} />
     </>

@@ -10,15 +10,22 @@ import { sessionKey, type Go, type Prepare } from "../core/navigation";
 import { useOperation } from "../core/queries";
 import { sessionTitle, tokensInAndOut } from "../core/wording";
 import { FindSessions } from "../sessions/FindSessions";
+import { latestSession } from "../sessions/latest";
 import { SearchConsent } from "../sessions/SearchConsent";
-import { DownloadPrompt, progressText, useModelDownload } from "../settings/ModelDownload";
+import { DownloadProgress, DownloadPrompt, progressText, useModelDownload } from "../settings/ModelDownload";
 import { ClientRow } from "../setup/ClientRow";
 
 /** The first step's title names this many days until the sample has come and says so itself. */
 const SAMPLE_DAYS = 120;
 
-/** The Overview until something has been prepared or handed off. */
-export function Welcome({ go, prepare }: { go: Go; prepare: Prepare }): ReactNode {
+interface WelcomeProps {
+  go: Go;
+  prepare: Prepare;
+  onActivity: () => void;
+}
+
+/** The Overview until it has something to show. */
+export function Welcome({ go, prepare, onActivity }: WelcomeProps): ReactNode {
   const { t } = useTranslation();
   return (
     <div className="page narrow">
@@ -34,13 +41,13 @@ export function Welcome({ go, prepare }: { go: Go; prepare: Prepare }): ReactNod
       <Step number={3} title={t("welcome.brief")}>
         <LatestSession go={go} />
       </Step>
-      <SearchStep go={go} />
+      <SearchStep go={go} onActivity={onActivity} />
       <MeaningStep />
     </div>
   );
 }
 
-function SearchStep({ go }: { go: Go }): ReactNode {
+function SearchStep({ go, onActivity }: Omit<WelcomeProps, "prepare">): ReactNode {
   const { t } = useTranslation();
   const maySearch = useOperation("get_settings", {}).data?.search_sessions;
   return (
@@ -48,9 +55,14 @@ function SearchStep({ go }: { go: Go }): ReactNode {
       <div className="row">
         <p>{t("past.welcomeBody")}</p>
         {maySearch ? (
-          <Button className="button" onPress={() => go("sessions")}>
-            {t("past.goSearch")}
-          </Button>
+          <div className="actions">
+            <Button className="button" onPress={onActivity}>
+              {t("activity.see")}
+            </Button>
+            <Button className="button" onPress={() => go("sessions")}>
+              {t("past.goSearch")}
+            </Button>
+          </div>
         ) : (
           <SearchConsent />
         )}
@@ -108,7 +120,7 @@ function LatestSession({ go }: { go: Go }): ReactNode {
   const { t, i18n } = useTranslation();
   const mayRead = useOperation("get_settings", {}).data?.read_transcripts;
   const sessions = useOperation("list_sessions", {});
-  const latest = sessions.data?.sessions.find((session) => session.title !== null);
+  const latest = latestSession(sessions.data?.sessions ?? []);
   if (latest) {
     return (
       <div className="row">
@@ -140,20 +152,21 @@ function LatestSession({ go }: { go: Go }): ReactNode {
 /** Offers the model that understands the window's language. */
 function MeaningStep(): ReactNode {
   const { t, i18n } = useTranslation();
-  const { meaning, installing, install } = useModelDownload();
+  const { meaning, install } = useModelDownload();
   const [isAsking, setIsAsking] = useState(false);
   if (!meaning) return null;
   const model = i18n.language === "en" ? "english" : "multilingual";
   return (
     <Step number={5} title={t("welcome.meaning")} isDone={meaning.is_ready}>
       <div className="row">
-        <p>{progressText(meaning, installing, t)}</p>
-        {!meaning.is_ready && !installing && (
+        <p>{progressText(meaning, t)}</p>
+        {!meaning.is_ready && !meaning.installing && (
           <Button className="button" onPress={() => setIsAsking(true)}>
             {t("welcome.getModel")}
           </Button>
         )}
       </div>
+      <DownloadProgress />
       {isAsking && (
         <DownloadPrompt meaning={meaning} model={model} install={install} onClose={() => setIsAsking(false)} />
       )}

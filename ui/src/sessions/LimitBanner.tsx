@@ -6,23 +6,29 @@ import { call } from "../backend";
 import { useAction } from "../core/actions";
 import { IconButton } from "../core/components/IconButton";
 import { TwoLines } from "../core/components/TwoLines";
-import { sessionKey } from "../core/navigation";
-import { useSessions } from "../core/queries";
+import { useDesktop, useSessions } from "../core/queries";
 import { useCopyHandoff } from "../handoff/actions";
 import { ContinueIn } from "../handoff/ContinueIn";
+import { limitToAnnounce, type Answer } from "./limits";
+
+interface LimitBannerProps {
+  mayRead: boolean;
+  isHidden: boolean;
+  /** The session that is on show needs no banner. */
+  shownKey?: string;
+}
 
 /** Offers the handoff of a session that has hit its limit, on whichever screen the window opens. */
-export function LimitBanner({ mayRead, isHidden }: { mayRead: boolean; isHidden: boolean }): ReactNode {
+export function LimitBanner({ mayRead, isHidden, shownKey }: LimitBannerProps): ReactNode {
   const { t } = useTranslation();
   const run = useAction();
   const copy = useCopyHandoff();
-  const [dismissed, setDismissed] = useState<string[]>([]);
-  const sessions = useSessions();
-  const session = sessions.find(
-    (session) => session.state === "limited" && !session.paused && !dismissed.includes(sessionKey(session)),
-  );
+  const [dismissed, setDismissed] = useState<Answer[]>([]);
+  const handedOff = useDesktop()?.handed_off ?? [];
+  const session = limitToAnnounce(useSessions(), [...dismissed, ...handedOff], shownKey);
   if (!session || isHidden) return null;
-  const handoff = { source: { session: { host: session.host, id: session.id } } };
+  const { host, id } = session;
+  const handoff = { source: { session: { host, id } } };
   const readAndCopy = (): void =>
     run(async () => {
       await call("change_settings", { read_transcripts: true });
@@ -37,7 +43,10 @@ export function LimitBanner({ mayRead, isHidden }: { mayRead: boolean; isHidden:
           <Copy aria-hidden /> {t(mayRead ? "contexts.copy" : "limit.readAndCopy")}
         </Button>
         {mayRead && <ContinueIn handoff={handoff} />}
-        <IconButton label={t("common.dismiss")} onPress={() => setDismissed([...dismissed, sessionKey(session)])}>
+        <IconButton
+          label={t("common.dismiss")}
+          onPress={() => setDismissed([...dismissed, { host, id, at: Date.now() }])}
+        >
           <X aria-hidden />
         </IconButton>
       </div>

@@ -6,7 +6,7 @@ import { Prompt } from "../core/components/Prompt";
 import { SwitchRow } from "../core/components/Rows";
 
 /** The button, and the question behind it, by which the user allows past sessions to be indexed. */
-export function SearchConsent(): ReactNode {
+export function SearchConsent({ label }: { label?: string }): ReactNode {
   const { t } = useTranslation();
   const change = useChangeSettings();
   const [isAsking, setIsAsking] = useState(false);
@@ -14,7 +14,7 @@ export function SearchConsent(): ReactNode {
   return (
     <>
       <Button className="button" onPress={() => setIsAsking(true)}>
-        {t("past.offer")}
+        {label ?? t("past.offer")}
       </Button>
       {isAsking && (
         <Prompt

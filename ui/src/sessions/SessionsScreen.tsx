@@ -1,11 +1,11 @@
 import type { i18n } from "i18next";
-import { useState, type ReactNode } from "react";
+import { useEffect, useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { CardList, type Card } from "../core/components/CardList";
 import { SearchBox } from "../core/components/SearchBox";
-import { useFirstShown } from "../core/components/selection";
+import { useSteadyChoice } from "../core/components/selection";
 import { EmptyState, Loaded } from "../core/components/States";
-import { joinFacts, relativeTime } from "../core/format";
+import { joinFacts, longDay, relativeTime } from "../core/format";
 import { sessionKey, type Go } from "../core/navigation";
 import { useOperation } from "../core/queries";
 import { failureText, sessionTitle } from "../core/wording";
@@ -25,22 +25,34 @@ interface SessionsScreenProps {
   selectedId?: string;
   /** The words that the search box starts with. */
   searchedFor?: string;
+  /** Gets the key of the session whose detail is on show. */
+  onShow: (key: string | undefined) => void;
   go: Go;
 }
 
 /** The sessions, grouped by their state, beside the one that is selected. */
-export function SessionsScreen({ selectedId, searchedFor = "", go }: SessionsScreenProps): ReactNode {
+export function SessionsScreen({ selectedId, searchedFor = "", onShow, go }: SessionsScreenProps): ReactNode {
   const { t, i18n } = useTranslation();
   const [words, setWords] = useState(searchedFor);
+  const [chosenKey, setChosenKey] = useState(selectedId);
   const [filters, setFilters] = useState<TextFilters>({});
   const settings = useOperation("get_settings", {}).data;
   const mayRead = settings?.read_transcripts ?? true;
   const maySearch = settings?.search_sessions ?? true;
   const isSearching = words.trim() !== "";
-  const { hits, waiting } = useTextSearch(words, filters);
+  const { hits, waiting, isLoose, isBehind } = useTextSearch(words, filters);
   const list = useOperation("list_sessions", {});
-  const first = list.data?.sessions[0];
-  const firstShown = useFirstShown(first && sessionKey(first));
+  const found = rowsOf(list.data?.sessions ?? [], hits, words, isSearching ? filters : {});
+  // The best hit is shown once it has come. After that, nothing that the index finds takes its place.
+  const search = JSON.stringify([words, filters, isBehind, hits.length > 0]);
+  const selected = useSteadyChoice(found, ({ key }) => key, chosenKey, search);
+  const shownKey = selected?.key;
+  useEffect(() => onShow(shownKey), [onShow, shownKey]);
+  const searchFor = (typed: string): void => {
+    setWords(typed);
+    // Ending a search keeps the session that it has led to.
+    setChosenKey(typed.trim() === "" ? shownKey : undefined);
+  };
 
   return (
     <Loaded query={list}>
@@ -57,26 +69,24 @@ export function SessionsScreen({ selectedId, searchedFor = "", go }: SessionsScr
             </EmptyState>
           );
         }
-        const found = rowsOf(sessions, hits, words, isSearching ? filters : {});
-        const wantedKey = selectedId ?? (isSearching ? undefined : firstShown);
-        const selected = found.find(({ key }) => key === wantedKey) ?? found[0];
         return (
           <div className="split">
             <div className="master">
               <header>
                 <h1>{t("screens.sessions")}</h1>
               </header>
-              <SearchBox value={words} onChange={setWords} />
+              <SearchBox value={words} onChange={searchFor} />
               {isSearching && maySearch && (
                 <TextFilterChips sessions={sessions} filters={filters} onChange={setFilters} />
               )}
               <CardList
+                key={words}
                 label={t("screens.sessions")}
                 items={found}
                 groupOf={({ session, hit }) => (hit ? "text" : session.state)}
-                cardOf={({ session, hit }) => (hit ? cardOfHit(hit, i18n) : cardOf(session, i18n))}
+                cardOf={({ session, hit }) => (hit ? cardOfHit(hit, session, isLoose, i18n) : cardOf(session, i18n))}
                 selected={selected}
-                onSelect={({ key }) => go("sessions", key, searchedFor)}
+                onSelect={({ key }) => setChosenKey(key)}
               />
               {waiting > 0 && (
                 <footer role="status">
@@ -132,8 +142,12 @@ function rowsOf(sessions: SessionCard[], hits: SessionHit[], words: string, { cl
   return [...rows.values()];
 }
 
-function cardOfHit(hit: SessionHit, { t }: i18n): Card {
-  return { title: hit.title, detail: joinFacts([hit.project, hit.date]), heading: t("past.inText") };
+function cardOfHit(hit: SessionHit, session: SessionCard | undefined, isLoose: boolean, { t, language }: i18n): Card {
+  return {
+    title: hit.title,
+    detail: joinFacts([session?.client, hit.project, longDay(hit.date, language)]),
+    heading: t(isLoose ? "past.loose" : "past.inText"),
+  };
 }
 
 function mentions(session: SessionCard, words: string): boolean {

@@ -1,6 +1,7 @@
 import { useCallback, useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
+import { Formatted } from "../core/components/Formatted";
 import { Loaded } from "../core/components/States";
 import { useOperation } from "../core/queries";
 import type { QuotedPassage, SessionHit } from "../generated/operations";
@@ -9,7 +10,8 @@ import { TranscriptActions } from "./TranscriptActions";
 
 /** The turns around one are shown up to this size, which is some dozens of screens. */
 const BUDGET_TOKENS = 30_000;
-const SPOKEN: QuotedPassage["kind"][] = ["user", "assistant", "plan", "summary", "report", "title"];
+/** An assistant writes Markdown. What a user types or pastes seldom is, and stays as it was. */
+const IN_MARKDOWN: QuotedPassage["kind"][] = ["assistant", "plan", "summary", "report"];
 
 interface TranscriptProps {
   sessionId: string;
@@ -59,11 +61,20 @@ export function Transcript({ sessionId, words, hit }: TranscriptProps): ReactNod
 
 function Passage({ passage: { kind, turn, text }, words }: { passage: QuotedPassage; words: string }): ReactNode {
   const { t } = useTranslation();
-  const parts = splitAtWords(text, words).map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part));
+  const withMarks = useCallback(
+    (run: string) =>
+      splitAtWords(run, words).map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part)),
+    [words],
+  );
+  const body = (): ReactNode => {
+    if (IN_MARKDOWN.includes(kind)) return <Formatted text={text} drawWords={withMarks} />;
+    if (kind === "user" || kind === "title") return <p className="words">{withMarks(text)}</p>;
+    return <code className="words">{withMarks(text)}</code>;
+  };
   return (
     <>
       <small>{kind === "user" ? t("past.turn", { turn }) : t(`past.${kind}`)}</small>
-      {SPOKEN.includes(kind) ? <p className="words">{parts}</p> : <code className="words">{parts}</code>}
+      {body()}
     </>
   );
 }

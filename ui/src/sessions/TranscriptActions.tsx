@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { call } from "../backend";
+import { call, pausedFailure } from "../backend";
 import { useAction } from "../core/actions";
 import { Prompt } from "../core/components/Prompt";
 import { SavingPrompt } from "../core/components/SavingPrompt";
@@ -80,6 +80,7 @@ function PassageNotePrompt({ session, found, onClose }: TranscriptActionsProps &
   const [content, setContent] = useState(found.map(({ text }) => text).join("\n"));
   const save = async (): Promise<void> => {
     const saved = await call("remember_from_session", { session: session.session, content });
+    if (saved.status === "paused") throw pausedFailure();
     toast({ text: t("past.didSave", { name: saved.name }) });
   };
   return (

@@ -16,6 +16,10 @@ interface TextSearch {
   hits: SessionHit[];
   /** How many transcripts are not in the index yet. */
   waiting: number;
+  /** No session fits the words closely. */
+  isLoose: boolean;
+  /** The hits are still those of the words before. */
+  isBehind: boolean;
 }
 
 /** Finds nothing while there are no words, or the search is off or paused. */
@@ -23,7 +27,12 @@ export function useTextSearch(words: string, filters: TextFilters = {}): TextSea
   const settings = useOperation("get_settings", {}).data;
   const isWanted = settings?.search_sessions === true && settings.enabled && words.trim() !== "";
   const input = { ...filters, query: words, all: true, budget: BUDGET_TOKENS };
-  const { data, isError, refetch } = useLiveOperation("search_sessions", input, undefined, isWanted);
+  const { data, isError, isPending, isPlaceholderData, refetch } = useLiveOperation(
+    "search_sessions",
+    input,
+    undefined,
+    isWanted,
+  );
   const found = isWanted && !isError ? data : undefined;
   const waiting = found?.waiting ?? 0;
   useEffect(() => {
@@ -31,7 +40,12 @@ export function useTextSearch(words: string, filters: TextFilters = {}): TextSea
     const timer = setInterval(() => void refetch(), INDEXING_POLL_MS);
     return () => clearInterval(timer);
   }, [waiting, refetch]);
-  return { hits: found?.results ?? [], waiting };
+  return {
+    hits: found?.results ?? [],
+    waiting,
+    isLoose: found?.is_loose ?? false,
+    isBehind: isWanted && (isPending || isPlaceholderData),
+  };
 }
 
 export function keyOfHit(hit: SessionHit): string {

@@ -5,7 +5,7 @@ import { useAction, useChangeSettings } from "../core/actions";
 import { Prompt } from "../core/components/Prompt";
 import { ChoiceRow } from "../core/components/Rows";
 import type { Meaning, Resources } from "../generated/operations";
-import { DownloadPrompt, progressText, useModelDownload } from "./ModelDownload";
+import { DownloadProgress, DownloadPrompt, progressText, useModelDownload } from "./ModelDownload";
 
 const CHOICES = ["off", "english", "multilingual"] as const;
 const RESOURCES = ["quiet", "normal", "performance"] as const;
@@ -18,11 +18,12 @@ export function MeaningSettings({ meaning, resources }: { meaning: Meaning; reso
   const run = useAction();
   const change = useChangeSettings();
   const [asked, setAsked] = useState<Choice>();
-  const { meaning: live = meaning, installing, install } = useModelDownload();
+  const { meaning: live = meaning, install } = useModelDownload();
+  const { installing } = live;
   const installed = live.is_ready ? live.model : null;
 
   const ask = (choice: Choice): void => {
-    if (!installing) setAsked(choice);
+    if (!installing && choice !== (installed ?? "off")) setAsked(choice);
   };
   const remove = async (): Promise<string> => {
     await call("remove_model", {});
@@ -32,12 +33,13 @@ export function MeaningSettings({ meaning, resources }: { meaning: Meaning; reso
     <section className="panel" aria-label={t("meaning.title")}>
       <ChoiceRow
         label={t("meaning.title")}
-        help={progressText(live, installing, t)}
+        help={progressText(live, t)}
         options={CHOICES}
         nameOf={(choice) => t(`meaning.${choice}`)}
         value={installing ?? installed ?? "off"}
         onChange={ask}
       />
+      <DownloadProgress />
       {live.is_ready && (
         <ChoiceRow
           label={t("meaning.resources")}

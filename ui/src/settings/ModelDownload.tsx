@@ -1,41 +1,72 @@
 // Downloading an embedding model, which both the settings and the welcome offer.
 
-import { useQuery } from "@tanstack/react-query";
+import { useIsMutating, useMutation, useQuery } from "@tanstack/react-query";
 import type { TFunction } from "i18next";
 import { useState, type ReactNode } from "react";
+import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { call } from "../backend";
 import { useAction } from "../core/actions";
 import { Prompt } from "../core/components/Prompt";
 import { TextBox } from "../core/components/TextBox";
-import type { Meaning, ModelChoice } from "../generated/operations";
+import type { InstallModel, Meaning, ModelChoice } from "../generated/operations";
 
 const PROGRESS_POLL_MS = 500;
 const BYTES_PER_MEGABYTE = 1e6;
+const INSTALLING = ["install_model"];
+
+interface Megabytes {
+  done: number;
+  all: number;
+}
 
 interface ModelDownload {
   /** The state of search by meaning, which is kept up to date during a download. */
   meaning?: Meaning;
-  installing?: ModelChoice;
+  /** How far the download has come, while there is one. */
+  progress?: Megabytes;
   install: (model: ModelChoice, mirror: string) => void;
+  cancel: () => void;
 }
 
+/** The product knows what it is downloading, so a download outlasts the screen on which it began. */
 export function useModelDownload(): ModelDownload {
   const { t } = useTranslation();
   const run = useAction();
-  const [installing, setInstalling] = useState<ModelChoice>();
+  const { mutateAsync } = useMutation({
+    mutationKey: INSTALLING,
+    mutationFn: (order: InstallModel) => call("install_model", order),
+    networkMode: "always",
+  });
+  const hasBegun = useIsMutating({ mutationKey: INSTALLING }) > 0;
   const { data: meaning } = useQuery({
     queryKey: ["get_meaning"],
     queryFn: () => call("get_meaning", {}),
-    refetchInterval: installing ? PROGRESS_POLL_MS : false,
+    refetchInterval: ({ state }) => (hasBegun || state.data?.installing ? PROGRESS_POLL_MS : false),
   });
   const install = (model: ModelChoice, mirror: string): void =>
     run(async () => {
-      setInstalling(model);
-      await call("install_model", { model, from: mirror }).finally(() => setInstalling(undefined));
-      return t("meaning.installed");
+      const after = await mutateAsync({ model, from: mirror });
+      return after.is_ready && after.model === model ? t("meaning.installed") : undefined;
     });
-  return { meaning, installing, install };
+  const cancel = (): void => run(() => call("cancel_install", {}).then(() => t("meaning.cancelled")));
+  const progress = meaning?.installing && downloadInMegabytes(meaning, meaning.installing);
+  return { meaning, progress, install, cancel };
+}
+
+/** The progress of the download that is under way, and the button that stops it. */
+export function DownloadProgress(): ReactNode {
+  const { t } = useTranslation();
+  const { progress, cancel } = useModelDownload();
+  if (!progress) return null;
+  return (
+    <div className="row">
+      <progress aria-label={t("meaning.title")} value={progress.done} max={progress.all} />
+      <Button className="button" onPress={cancel}>
+        {t("common.cancel")}
+      </Button>
+    </div>
+  );
 }
 
 interface DownloadPromptProps {
@@ -61,14 +92,14 @@ export function DownloadPrompt({ meaning, model, install, onClose }: DownloadPro
   );
 }
 
-export function progressText(meaning: Meaning, installing: ModelChoice | undefined, t: TFunction): string {
-  if (installing) return t("meaning.downloading", downloadInMegabytes(meaning, installing));
+export function progressText(meaning: Meaning, t: TFunction): string {
+  if (meaning.installing) return t("meaning.downloading", { ...downloadInMegabytes(meaning, meaning.installing) });
   if (!meaning.is_ready) return t("meaning.help");
   const counts = { done: meaning.embedded, waiting: meaning.waiting };
   return t(meaning.waiting > 0 ? "meaning.waiting" : "meaning.done", counts);
 }
 
-function downloadInMegabytes(meaning: Meaning, model: ModelChoice): { done: number; all: number } {
+function downloadInMegabytes(meaning: Meaning, model: ModelChoice): Megabytes {
   const download = meaning.downloads.find((download) => download.model === model);
   return {
     done: Math.round((download?.arrived ?? 0) / BYTES_PER_MEGABYTE),

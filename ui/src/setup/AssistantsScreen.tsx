@@ -1,10 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { Check as Tick, CircleAlert, Stethoscope } from "lucide-react";
+import { Check as Tick, CircleAlert, Info, Stethoscope } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { call } from "../backend";
 import { Loaded } from "../core/components/States";
+import { joinFacts } from "../core/format";
 import { useOperation } from "../core/queries";
 import { checkText } from "../core/wording";
 import type { Check, ClientState } from "../generated/operations";
@@ -69,18 +70,34 @@ function Diagnosis({ round }: { round: number }): ReactNode {
   return (
     <section className="panel checks" aria-label={t("assistants.check")} aria-live="polite">
       <Loaded query={diagnosis}>
-        {({ checks }) => checks.map((check) => <CheckLine key={check.kind} check={check} />)}
+        {({ checks, clients }) => (
+          <>
+            {checks.map((check) => (
+              <CheckLine key={check.kind} check={check} />
+            ))}
+            {clients.flatMap(({ client, problems }) =>
+              problems.map((problem, index) => (
+                <CheckLine key={`${client} ${index}`} check={problem} client={client} />
+              )),
+            )}
+          </>
+        )}
       </Loaded>
     </section>
   );
 }
 
-function CheckLine({ check }: { check: Check }): ReactNode {
+const MARKS = { ok: Tick, notice: Info, warning: CircleAlert, failed: CircleAlert };
+
+function CheckLine({ check, client }: { check: Check; client?: string }): ReactNode {
   const { i18n } = useTranslation();
+  // A check that passes and still has advice tells of something that is off or missing, which earns no tick.
+  const mark = check.verdict === "ok" && check.fix !== null ? "notice" : check.verdict;
+  const Mark = MARKS[mark];
   return (
-    <p className={`check ${check.verdict}`}>
-      {check.verdict === "ok" ? <Tick aria-hidden /> : <CircleAlert aria-hidden />}
-      {checkText(check, i18n)}
+    <p className={`check ${mark}`}>
+      <Mark aria-hidden />
+      {joinFacts([client, checkText(check, i18n)])}
     </p>
   );
 }

@@ -2,13 +2,14 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
 import { Button, I18nProvider } from "react-aria-components";
 import { useTranslation } from "react-i18next";
-import { onFileDrop } from "../backend";
-import { useChangeSettings } from "../core/actions";
+import { call, onFileDrop } from "../backend";
+import { useAction, useChangeSettings } from "../core/actions";
 import type { Mood } from "../core/components/Kitten";
 import { Recoverable } from "../core/components/States";
+import { useToast } from "../core/components/Toasts";
 import { SCREENS, type Go, type Prepare, type Screen } from "../core/navigation";
 import { useDesktop, useOperation } from "../core/queries";
-import { useShortcut } from "../core/shortcuts";
+import { isDialogOpen, useShortcut } from "../core/shortcuts";
 import type { Settings, Source } from "../generated/operations";
 import { useOpenHistory } from "../handoff/actions";
 import { PrepareScreen } from "../handoff/PrepareScreen";
@@ -18,6 +19,7 @@ import { LimitBanner } from "../sessions/LimitBanner";
 import { SessionsScreen } from "../sessions/SessionsScreen";
 import { SettingsScreen } from "../settings/SettingsScreen";
 import { AssistantsScreen } from "../setup/AssistantsScreen";
+import { useImportBundle } from "../snapshots/BundleMenus";
 import { SnapshotsScreen } from "../snapshots/SnapshotsScreen";
 import { useAppearance } from "./appearance";
 import { Palette } from "./Palette";
@@ -31,18 +33,26 @@ interface Place {
   screen: Screen;
   id?: string;
   words?: string;
+  /** A screen starts afresh with each visit, so that no earlier search hides the item that it was asked for. */
+  visit: number;
 }
 
 /** The whole window: the sidebar, the banners, and one screen. */
 export function App(): ReactNode {
-  const [place, setPlace] = useState<Place>({ screen: "overview" });
+  const [place, setPlace] = useState<Place>({ screen: "overview", visit: 0 });
   const [history, setHistory] = useState<Source>();
+  const [typedHistory, setTypedHistory] = useState("");
+  const [shownSession, setShownSession] = useState<string>();
   const [isFinding, setIsFinding] = useState(false);
   const settings = useOperation("get_settings", {});
   const desktop = useDesktop();
   const language = useAppearance(settings.data, desktop);
 
-  const go: Go = (screen, id, words) => setPlace({ screen, id, words });
+  const go: Go = (screen, id, words) =>
+    setPlace((place) => {
+      const isThere = place.screen === screen && id === undefined;
+      return isThere ? place : { screen, id, words, visit: place.visit + 1 };
+    });
   const prepare: Prepare = (source) => {
     setHistory(source);
     go("prepare");
@@ -52,35 +62,60 @@ export function App(): ReactNode {
   useShortcut([","], () => go("settings"));
   useShortcut(["O"], openHistory);
   useShortcut(["K"], () => setIsFinding(true));
-  const onDrop = useEffectEvent((file: string) => prepare({ file }));
-  useEffect(() => onFileDrop((file) => onDrop(file)), []);
+  useDroppedFiles(go, prepare);
+  const forgetHistories = (): void => {
+    setHistory(undefined);
+    setTypedHistory("");
+  };
 
   // Nothing is drawn until the language and the theme are known, so that neither flashes.
   if (!desktop || settings.isPending) return null;
   const mayRead = settings.data?.read_transcripts === true;
   const isPaused = settings.data?.enabled === false;
-  const showsHandoffs = place.screen === "sessions" && mayRead;
+  const shownKey = place.screen === "sessions" && mayRead ? shownSession : undefined;
   return (
     <I18nProvider locale={language}>
       <Sidebar current={place.screen} mood={moodOf(settings)} go={go} onFind={() => setIsFinding(true)} />
       <main>
         {isPaused && <PausedBanner />}
-        <LimitBanner mayRead={mayRead} isHidden={isPaused || showsHandoffs} />
-        <Recoverable key={place.screen}>
+        <LimitBanner mayRead={mayRead} isHidden={isPaused} shownKey={shownKey} />
+        <Recoverable key={place.visit}>
           {place.screen === "overview" && <OverviewScreen go={go} prepare={prepare} />}
           {place.screen === "sessions" && (
-            <SessionsScreen key={place.words ?? ""} selectedId={place.id} searchedFor={place.words} go={go} />
+            <SessionsScreen selectedId={place.id} searchedFor={place.words} onShow={setShownSession} go={go} />
           )}
           {place.screen === "contexts" && <SnapshotsScreen selectedId={place.id} go={go} />}
-          {place.screen === "prepare" && <PrepareScreen source={history} prepare={prepare} />}
-          {place.screen === "memory" && <MemoryScreen selectedName={place.id} go={go} prepare={prepare} />}
+          {place.screen === "prepare" && (
+            <PrepareScreen source={history} typed={typedHistory} onType={setTypedHistory} prepare={prepare} />
+          )}
+          {place.screen === "memory" && <MemoryScreen selectedName={place.id} prepare={prepare} />}
           {place.screen === "assistants" && <AssistantsScreen />}
-          {place.screen === "settings" && <SettingsScreen onCleared={() => setHistory(undefined)} />}
+          {place.screen === "settings" && <SettingsScreen onCleared={forgetHistories} />}
         </Recoverable>
       </main>
       {isFinding && <Palette go={go} prepare={prepare} onClose={() => setIsFinding(false)} />}
     </I18nProvider>
   );
+}
+
+/** Imports a bundle that is dropped on the window, and prepares anything else. */
+function useDroppedFiles(go: Go, prepare: Prepare): void {
+  const { t } = useTranslation();
+  const run = useAction();
+  const toast = useToast();
+  const importBundle = useImportBundle(go);
+  const take = async (path: string): Promise<string | undefined> => {
+    const { is_bundle } = await call("recognise_bundle", { path });
+    if (is_bundle) return importBundle(path);
+    prepare({ file: path });
+    return undefined;
+  };
+  const onDrop = useEffectEvent((path: string) => {
+    // Leaving the screen would close the dialog, and lose what is typed in it.
+    if (isDialogOpen()) toast({ text: t("app.closeDialogFirst"), isFailure: true });
+    else run(() => take(path));
+  });
+  useEffect(() => onFileDrop((path) => onDrop(path)), []);
 }
 
 function moodOf(settings: UseQueryResult<Settings>): Mood {

@@ -22,6 +22,7 @@ import { keysFor } from "../core/shortcuts";
 import { sessionTitle } from "../core/wording";
 import type { SnapshotCard, Notebook, SessionCard, SessionHit } from "../generated/operations";
 import { useCopyHandoff, useOpenHistory } from "../handoff/actions";
+import { latestSession } from "../sessions/latest";
 import { keyOfHit, useTextSearch } from "../sessions/textSearch";
 
 /** This many choices fit the smallest window without scrolling. */
@@ -49,12 +50,10 @@ export function Palette({ go, prepare, onClose }: { go: Go; prepare: Prepare; on
   const { hits } = useTextSearch(typed);
 
   const words = typed.toLowerCase().split(/\s+/);
-  const matches = ({ title, detail = "" }: Choice): boolean => {
-    const text = `${title} ${detail}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  };
+  const hasWords = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
+  const matches = ({ title, detail = "" }: Choice): boolean => hasWords(`${title} ${detail}`);
   const choices = [
-    ...actions.filter(matches),
+    ...actions.filter(({ title }) => hasWords(title)),
     ...sessions.filter(matches).slice(0, MAX_OF_A_KIND),
     ...notebooks.filter(matches).slice(0, MAX_OF_A_KIND),
     ...snapshots.slice(0, MAX_OF_A_KIND).map((snapshot) => snapshotChoice(snapshot, go, t)),
@@ -102,12 +101,19 @@ function useActionChoices(go: Go, prepare: Prepare): Choice[] {
   const copyHandoff = useCopyHandoff();
   const changeSettings = useChangeSettings();
   const isOn = useOperation("get_settings", {}).data?.enabled ?? true;
-  const latest = useSessions().find((session) => session.title !== null);
+  const latest = latestSession(useSessions());
 
   const choices: Choice[] = [];
   if (latest) {
     const source = { session: { host: latest.host, id: latest.id } };
-    choices.push({ id: "copy", Icon: Copy, title: t("palette.copyLatest"), run: () => copyHandoff({ source }) });
+    const title = sessionTitle(latest);
+    choices.push({
+      id: "copy",
+      Icon: Copy,
+      title: t("palette.copyLatest"),
+      detail: title,
+      run: () => copyHandoff({ source }, title),
+    });
   }
   choices.push({ id: "open", Icon: FolderOpen, title: t("palette.prepareFile"), run: openHistory });
   choices.push({

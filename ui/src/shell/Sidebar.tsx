@@ -5,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import { Kitten, type Mood } from "../core/components/Kitten";
 import { SCREENS, type Go, type Screen } from "../core/navigation";
 import { keysFor } from "../core/shortcuts";
+import { BackgroundWork } from "./BackgroundWork";
 
 interface SidebarProps {
   current: Screen;
@@ -31,9 +32,12 @@ export function Sidebar({ current, mood, go, onFind }: SidebarProps): ReactNode 
           <Icon aria-hidden /> <span>{t(`screens.${screen}`)}</span>
         </Button>
       ))}
-      <Button className="nav-item find" onPress={onFind}>
-        <Search aria-hidden /> <span>{t("palette.open")}</span> <kbd>{keysFor("K")}</kbd>
-      </Button>
+      <footer>
+        <BackgroundWork />
+        <Button className="nav-item" onPress={onFind}>
+          <Search aria-hidden /> <span>{t("palette.open")}</span> <kbd>{keysFor("K")}</kbd>
+        </Button>
+      </footer>
     </nav>
   );
 }

@@ -7,6 +7,7 @@ import { useAction } from "../core/actions";
 import { MenuButton } from "../core/components/MenuButton";
 import { Prompt } from "../core/components/Prompt";
 import type { Go } from "../core/navigation";
+import { useShortcut } from "../core/shortcuts";
 
 /** What stands where a bundle was to be written. */
 interface Obstacle {
@@ -43,6 +44,7 @@ export function ExportMenu({ snapshotId }: { snapshotId: string }): ReactNode {
     if (path === null) return undefined;
     return exportTo(path, { replace: false });
   };
+  useShortcut(["E"], () => run(exportZip));
 
   const items = [
     { label: t("contexts.export_zip"), run: () => run(exportZip) },
@@ -76,15 +78,23 @@ export function ExportMenu({ snapshotId }: { snapshotId: string }): ReactNode {
   );
 }
 
-export function ImportBundleMenu({ go }: { go: Go }): ReactNode {
+/** Takes in the bundle at a path and shows its snapshot. It resolves to what to tell the user. */
+export function useImportBundle(go: Go): (path: string) => Promise<string> {
   const { t } = useTranslation();
-  const run = useAction();
-  const importBundle = async (purpose: PathPurpose): Promise<string | undefined> => {
-    const path = await choosePath(purpose);
-    if (path === null) return undefined;
+  return async (path) => {
     const { id, imported } = await call("import_context", { path });
     go("contexts", id);
     return t(imported ? "contexts.imported" : "contexts.alreadyHere");
+  };
+}
+
+export function ImportBundleMenu({ go }: { go: Go }): ReactNode {
+  const { t } = useTranslation();
+  const run = useAction();
+  const importFrom = useImportBundle(go);
+  const importBundle = async (purpose: PathPurpose): Promise<string | undefined> => {
+    const path = await choosePath(purpose);
+    return path === null ? undefined : importFrom(path);
   };
   const items = [
     { label: t("contexts.import_zip"), run: () => run(() => importBundle("import_zip")) },

@@ -7,8 +7,10 @@ import { useAction } from "../core/actions";
 import { BackupsNotice } from "../core/components/BackupsNotice";
 import { IconButton } from "../core/components/IconButton";
 import { Prompt } from "../core/components/Prompt";
+import { SavingPrompt } from "../core/components/SavingPrompt";
 import { Loaded } from "../core/components/States";
 import { NameBox } from "../core/components/TextBox";
+import { useToast } from "../core/components/Toasts";
 import { joinFacts, relativeTime } from "../core/format";
 import { useOperation } from "../core/queries";
 import { useShortcut } from "../core/shortcuts";
@@ -76,22 +78,16 @@ interface SnapshotPromptProps {
 
 function RenamePrompt({ card, onClose }: SnapshotPromptProps): ReactNode {
   const { t } = useTranslation();
-  const run = useAction();
+  const toast = useToast();
   const [title, setTitle] = useState(card.title);
-  const rename = async (): Promise<string> => {
+  const rename = async (): Promise<void> => {
     await call("rename_context", { context_id: card.id, title });
-    return t("contexts.renamed");
+    toast({ text: t("contexts.renamed") });
   };
   return (
-    <Prompt
-      title={t("contexts.rename")}
-      confirmLabel={t("common.save")}
-      canConfirm={title.trim() !== ""}
-      onConfirm={() => run(rename)}
-      onClose={onClose}
-    >
+    <SavingPrompt title={t("contexts.rename")} isNarrow canSave={title.trim() !== ""} save={rename} onClose={onClose}>
       <NameBox label={t("contexts.title")} value={title} onChange={setTitle} />
-    </Prompt>
+    </SavingPrompt>
   );
 }
 

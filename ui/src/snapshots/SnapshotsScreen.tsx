@@ -2,6 +2,7 @@ import { useDeferredValue, useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { CardList, type Card } from "../core/components/CardList";
 import { SearchBox } from "../core/components/SearchBox";
+import { useSteadyChoice } from "../core/components/selection";
 import { EmptyState, Loaded } from "../core/components/States";
 import { joinFacts, relativeTime } from "../core/format";
 import type { Go } from "../core/navigation";
@@ -16,8 +17,11 @@ import { StartSaving } from "./SnapshotRows";
 export function SnapshotsScreen({ selectedId, go }: { selectedId?: string; go: Go }): ReactNode {
   const { t, i18n } = useTranslation();
   const [typed, setTyped] = useState("");
+  const [chosenId, setChosenId] = useState(selectedId);
   const query = useDeferredValue(typed);
   const found = useOperation("find_contexts", { query });
+  const search = found.isPlaceholderData ? "" : query;
+  const selected = useSteadyChoice(found.data?.contexts ?? [], ({ id }) => id, chosenId, search);
   const sessions = useSessions();
   const projects = new Map(sessions.map((session) => [session.id, session.project]));
 
@@ -35,7 +39,6 @@ export function SnapshotsScreen({ selectedId, go }: { selectedId?: string; go: G
   return (
     <Loaded query={found}>
       {({ contexts }) => {
-        const selected = contexts.find((context) => context.id === selectedId) ?? contexts[0];
         const hasNoSnapshots = !selected && query === "" && !found.isPlaceholderData;
         if (hasNoSnapshots) return <NoSnapshots go={go} />;
         return (
@@ -47,12 +50,13 @@ export function SnapshotsScreen({ selectedId, go }: { selectedId?: string; go: G
               </header>
               <SearchBox value={typed} onChange={setTyped} />
               <CardList
+                key={query}
                 label={t("screens.contexts")}
                 items={contexts}
                 groupOf={({ client, session_id }) => `${client ?? ""} ${session_id ?? ""}`}
                 cardOf={cardOf}
                 selected={selected}
-                onSelect={({ id }) => go("contexts", id)}
+                onSelect={({ id }) => setChosenId(id)}
               />
             </div>
             {selected ? (

@@ -1,4 +1,4 @@
-import type { ReactNode, SyntheticEvent } from "react";
+import { useState, type ReactNode, type SyntheticEvent } from "react";
 import { Button, Dialog, Form, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
@@ -17,7 +17,7 @@ interface PromptProps {
   children: ReactNode;
 }
 
-/** A modal question. It is open for as long as it is rendered. */
+/** A modal question. It is open for as long as it is rendered. Once text is typed, only a button closes it. */
 export function Prompt({
   title,
   confirmLabel,
@@ -31,6 +31,12 @@ export function Prompt({
   children,
 }: PromptProps): ReactNode {
   const { t } = useTranslation();
+  const [hasTyping, setHasTyping] = useState(false);
+  const [wasEscaped, setWasEscaped] = useState(false);
+  const noteTyping = ({ target }: SyntheticEvent): void => {
+    const isSwitch = target instanceof HTMLInputElement && target.type === "checkbox";
+    if (!isSwitch) setHasTyping(true);
+  };
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
     if (!canConfirm) return;
@@ -43,17 +49,18 @@ export function Prompt({
       isOpen
       isDismissable={!staysOpen}
       isKeyboardDismissDisabled={isNotice && staysOpen}
-      onOpenChange={onClose}
+      onOpenChange={hasTyping ? () => setWasEscaped(true) : onClose}
     >
       <Modal className={isWide ? "modal wide" : "modal"}>
         <Dialog role={isDestructive ? "alertdialog" : "dialog"}>
-          <Form onSubmit={submit}>
+          <Form onSubmit={submit} onInput={noteTyping}>
             <Heading slot="title">{title}</Heading>
             {children}
             <div className="actions">
+              {wasEscaped && <small role="status">{t("common.typingKept")}</small>}
               {!isNotice && (
                 <Button className="button" onPress={onClose}>
-                  {t("common.cancel")}
+                  {t(wasEscaped ? "common.discard" : "common.cancel")}
                 </Button>
               )}
               <Button

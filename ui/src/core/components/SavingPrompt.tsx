@@ -5,6 +5,9 @@ import { Prompt } from "./Prompt";
 
 interface SavingPromptProps {
   title: string;
+  /** By default it says Save. */
+  confirmLabel?: string;
+  isNarrow?: boolean;
   canSave: boolean;
   save: () => Promise<unknown>;
   onClose: () => void;
@@ -12,7 +15,15 @@ interface SavingPromptProps {
 }
 
 /** It stays open until what was typed is stored, so that a failure loses nothing. */
-export function SavingPrompt({ title, canSave, save, onClose, children }: SavingPromptProps): ReactNode {
+export function SavingPrompt({
+  title,
+  confirmLabel,
+  isNarrow,
+  canSave,
+  save,
+  onClose,
+  children,
+}: SavingPromptProps): ReactNode {
   const { t, i18n } = useTranslation();
   const [failure, setFailure] = useState<string>();
   const [isSaving, setIsSaving] = useState(false);
@@ -26,9 +37,9 @@ export function SavingPrompt({ title, canSave, save, onClose, children }: Saving
   return (
     <Prompt
       title={title}
-      confirmLabel={t("common.save")}
+      confirmLabel={confirmLabel ?? t("common.save")}
       canConfirm={canSave && !isSaving}
-      isWide
+      isWide={!isNarrow}
       staysOpen
       onConfirm={confirm}
       onClose={onClose}

@@ -2,11 +2,14 @@
 
 import type { UseQueryResult } from "@tanstack/react-query";
 import { LoaderCircle } from "lucide-react";
-import { Component, type ReactNode } from "react";
+import { Component, useState, type ReactNode } from "react";
 import { Button } from "react-aria-components";
 import { useTranslation } from "react-i18next";
+import { asFailure } from "../../backend";
+import { mendingOf, useChangeSettings } from "../actions";
 import { failureText } from "../wording";
 import { Kitten, type Mood } from "./Kitten";
+import { RecoveryKeyPrompt } from "./RecoveryKeyPrompt";
 
 interface EmptyStateProps {
   mood?: Mood;
@@ -33,9 +36,13 @@ interface LoadedProps<T> {
   children: (data: T) => ReactNode;
 }
 
-/** Shows a query's data, or else why not. Data from before a failure is never shown. */
+/**
+ * Shows a query's data, or else why not. Data from before a failure is not shown, unless the database was only busy:
+ * that passes, and must not take away what the user is reading or typing.
+ */
 export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
   const { t } = useTranslation();
+  if (query.isRefetchError && asFailure(query.error).code === "database_busy") return children(query.data);
   if (query.isError) return <Failed error={query.error} retry={() => void query.refetch()} />;
   if (query.isPending) {
     return (
@@ -47,13 +54,34 @@ export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
   return children(query.data);
 }
 
-function Failed({ error, retry }: { error: unknown; retry: () => void }): ReactNode {
+/** Says what went wrong, and offers what mends it. */
+export function Failed({ error, retry }: { error: unknown; retry: () => void }): ReactNode {
   const { t, i18n } = useTranslation();
+  const changeSettings = useChangeSettings();
+  const [isAskingForKey, setIsAskingForKey] = useState(false);
+  const mending = mendingOf(error);
+  if (mending?.code === "paused") {
+    return (
+      <EmptyState title={t("remedy.pausedTitle")} body={t("remedy.pausedBody")}>
+        <Button className="button primary" onPress={() => changeSettings(mending.changes)}>
+          {t("remedy.paused")}
+        </Button>
+      </EmptyState>
+    );
+  }
   return (
     <EmptyState mood="alert" title={t("common.failed")} body={failureText(error, i18n)}>
-      <Button className="button" onPress={retry}>
-        {t("common.retry")}
-      </Button>
+      <div className="actions">
+        {asFailure(error).code === "key_unavailable" && (
+          <Button className="button primary" onPress={() => setIsAskingForKey(true)}>
+            {t("remedy.recovery")}
+          </Button>
+        )}
+        <Button className="button" onPress={retry}>
+          {t("common.retry")}
+        </Button>
+      </div>
+      {isAskingForKey && <RecoveryKeyPrompt onClose={() => setIsAskingForKey(false)} />}
     </EmptyState>
   );
 }

@@ -8,12 +8,13 @@ interface TextBoxProps {
   isLong?: boolean;
   autoFocus?: boolean;
   maxLength?: number;
+  isInvalid?: boolean;
   onChange: (value: string) => void;
 }
 
 export function TextBox({ label, hint, isLong, ...field }: TextBoxProps): ReactNode {
   return (
-    <TextField className="field" {...field}>
+    <TextField className="field" validationBehavior="aria" {...field}>
       <Label>{label}</Label>
       {isLong ? <TextArea placeholder={hint} /> : <Input placeholder={hint} />}
     </TextField>

@@ -18,9 +18,12 @@ interface Toast {
   action?: { label: string; run: () => void };
 }
 
-const ShowToast = createContext<(toast: Toast) => void>(() => undefined);
+/** Shows a toast in place of the last one, or with nothing only takes that away. */
+type Show = (toast: Toast | undefined) => void;
 
-export function useToast(): (toast: Toast) => void {
+const ShowToast = createContext<Show>(() => undefined);
+
+export function useToast(): Show {
   return useContext(ShowToast);
 }
 
@@ -33,6 +36,10 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
     const timer = setTimeout(() => setToast(undefined), shownMs);
     return () => clearTimeout(timer);
   }, [toast]);
+  const act = ({ action }: Toast): void => {
+    setToast(undefined);
+    action?.run();
+  };
 
   return (
     <ShowToast value={setToast}>
@@ -43,7 +50,7 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
             <ToastIcon toast={toast} />
             <span>{toast.text}</span>
             {toast.action && (
-              <Button className="button" onPress={toast.action.run}>
+              <Button className="button" onPress={() => act(toast)}>
                 {toast.action.label}
               </Button>
             )}
