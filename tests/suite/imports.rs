@@ -125,18 +125,20 @@ fn recent_toon_memory_keeps_status_pins_and_unknown_fields_and_never_overrides_a
     );
 }
 
-#[test]
-fn an_encrypted_toon_store_needs_its_key_and_is_not_made_plain_unasked() {
+/// A store of three entries, as toon-memory seals it.
+pub(crate) fn encrypted_toon_store(key: [u8; 32]) -> String {
     use aes_gcm::aead::{Aead, KeyInit, consts::U16};
-    let home = Home::new();
-    let sealed = aes_gcm::AesGcm::<aes_gcm::aes::Aes256, U16>::new(&[7; 32].into())
+    let sealed = aes_gcm::AesGcm::<aes_gcm::aes::Aes256, U16>::new(&key.into())
         .encrypt(&[1; 16].into(), RECENT.as_bytes())
         .unwrap();
     let (body, tag) = sealed.split_at(RECENT.len());
-    home.write(
-        "data.toon",
-        [&[1; 16], tag, body].map(hex::encode).join(":"),
-    );
+    [&[1; 16], tag, body].map(hex::encode).join(":")
+}
+
+#[test]
+fn an_encrypted_toon_store_needs_its_key_and_is_not_made_plain_unasked() {
+    let home = Home::new();
+    home.write("data.toon", encrypted_toon_store([7; 32]));
     home.fails(&["import", "data.toon"], "key_unavailable", "encrypted");
     let (theirs, ours) = ("07".repeat(32), "08".repeat(32));
     let import = |options: &[&str]| {

@@ -99,6 +99,12 @@ mod window_notes;
 #[cfg(target_os = "linux")]
 mod window_past;
 #[cfg(target_os = "linux")]
+mod window_remedies;
+#[cfg(target_os = "linux")]
+mod window_steady;
+#[cfg(target_os = "linux")]
+mod window_system;
+#[cfg(target_os = "linux")]
 mod window_trust;
 #[cfg(windows)]
 mod windows;

@@ -6,6 +6,9 @@ use crate::support::desktop::Desktop;
 use crate::support::webdriver::Window;
 use crate::support::{Chat, Home, Server, binary, showcase, wait_until};
 
+/// The label of the field that Ctrl+K opens.
+pub(crate) const PALETTE: &str = "Find a session, snapshot, notebook or action";
+
 /// The row that holds these words, in one of the workbench's panes.
 pub(crate) fn row(pane: &str, words: &str) -> String {
     format!(
@@ -87,6 +90,7 @@ fn every_screen_passes_axe_in_both_themes() {
     check("welcome");
     showcase::fill(&home, "en");
     showcase::tour(&desktop, &window, &mut check);
+    showcase::tour_of_past(&home, &window, "en", &mut check);
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 

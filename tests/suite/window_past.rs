@@ -4,6 +4,7 @@ use crate::past_sessions::{FIX, mended_build};
 use crate::support::desktop::Desktop;
 use crate::support::webdriver::Window;
 use crate::support::{Chat, Home, wait_until};
+use crate::window::PALETTE;
 
 #[test]
 fn words_in_a_session_open_it_at_their_turn_to_be_kept_or_forgotten() {
@@ -53,14 +54,35 @@ fn the_palette_finds_a_session_by_its_text_which_stays_text() {
     let mut desktop = Desktop::without_tray(&home);
     let window = Window::launch(&mut desktop);
     window.click("Find");
-    window.fill(&hint_of_palette(), "quokka mascots");
+    window.fill(PALETTE, "quokka mascots");
     window.click("Draw the logo");
     window.shows("//*[@aria-label='Transcript']//mark[.='Quokka']");
     assert!(!window.has("//b[@id='bold']"));
 }
 
-fn hint_of_palette() -> String {
-    let locale: serde_json::Value =
-        serde_json::from_str(include_str!("../../ui/src/locales/en.json")).unwrap();
-    crate::support::text(&locale["palette"]["hint"]).to_owned()
+#[test]
+fn the_overview_sums_the_sessions_as_soon_as_they_may_be_indexed() {
+    let home = Home::new();
+    for (project, days_ago, model) in [("shop", 1, "opus"), ("billing", 40, "haiku")] {
+        Chat::new(&home, project, project)
+            .user("Draw the logo")
+            .assistant("Drawn.")
+            .costing(days_ago, model, [150, 800, 50])
+            .save(&home);
+    }
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    let ranked = |list: &str, name: &str, size: &str| {
+        format!("//section[@aria-label='{list}']//li[span='{name}' and strong='{size}']")
+    };
+    window.click("Search their text");
+    window.click_in_dialog("Turn on");
+    window.click("See the figures");
+    window.shows("//*[span='All tokens' and strong='1K' and contains(., '80% read from')]");
+    window.shows(&ranked("By model", "opus", "1K"));
+    assert!(!window.has(&ranked("By project", "billing", "1K")));
+    window.click("90 days");
+    window.shows(&ranked("By project", "billing", "1K"));
+    window.click_in("Measure", "Sessions");
+    window.shows(&ranked("By assistant", "Claude Code", "2"));
 }

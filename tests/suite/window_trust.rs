@@ -114,7 +114,7 @@ fn every_copy_control_sends_the_brief_as_it_was_edited() {
         window.click_on("//*[@class='banner']//button[contains(., 'Copy handoff')]")
     });
     check("the palette", &|| {
-        window.click_on("//button[contains(@class, 'find')]");
+        window.click("Find");
         window.click_on("//*[@role='menuitem' and contains(., 'Copy the latest')]");
     });
     desktop.close_window();

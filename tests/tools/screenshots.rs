@@ -23,7 +23,7 @@ fn main() {
     const IN_MANUAL: [&str; 7] = [
         "search-en-light",
         "welcome-en-light",
-        "overview-en-light",
+        "activity-en-light",
         "sessions-en-light",
         "prepare-en-light",
         "memory-en-dark",
@@ -120,15 +120,7 @@ fn main() {
                 take("sessions-file");
             }
             showcase::tour(&desktop, &window, take);
-            home.out(&["sessions", "index"]);
-            window.click_on("(//nav//button)[2]");
-            let (label, words) = match language {
-                "zh" => ("搜索", "大文件上传为什么超时"),
-                _ => ("Search", "why did large uploads time out"),
-            };
-            window.fill(label, words);
-            window.shows("//mark");
-            take("search");
+            showcase::tour_of_past(&home, &window, language, take);
         }
     }
 }

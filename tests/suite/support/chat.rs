@@ -1,5 +1,6 @@
 //! Writes made-up sessions where the assistants keep theirs.
 
+use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use super::Home;
@@ -62,6 +63,20 @@ impl Chat {
         let path = format!("{}/{file}", self.folder);
         self.call("Edit", json!({"file_path": path}))
             .result(false, "Updated")
+    }
+
+    /// Dates the last record, a reply, and gives it a model and its new, cached and output tokens.
+    pub(crate) fn costing(mut self, days_ago: i64, model: &str, tokens: [i64; 3]) -> Self {
+        let at = Timestamp::now() - SignedDuration::from_hours(24 * days_ago);
+        let id = format!("{} {}", self.id, self.records.len());
+        let reply = self.records.last_mut().unwrap();
+        reply["timestamp"] = json!(at.to_string());
+        reply["message"]["id"] = json!(id);
+        reply["message"]["model"] = json!(model);
+        reply["message"]["usage"] = json!({
+            "input_tokens": tokens[0], "cache_read_input_tokens": tokens[1], "output_tokens": tokens[2],
+        });
+        self
     }
 
     pub(crate) fn limit(self) -> Self {

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Home, wait_for, wait_until};
+use super::{Home, binary, wait_for, wait_until};
 
 /// The bus may start the panel's settings store and nothing else, so no portal mounts anything.
 const BUS: &str = r#"<busconfig><type>session</type><listen>unix:dir={home}</listen><servicedir>{home}/services</servicedir>
@@ -321,6 +321,18 @@ impl<'a> Desktop<'a> {
 
     /// Types a path into the system's file dialog.
     pub(crate) fn answer_dialog(&self, title: &str, name: &str) {
+        self.type_path_until(title, name, || self.windows(title).is_empty());
+    }
+
+    /// Types the path of a file that exists, and waits for the question whether to replace it.
+    pub(crate) fn answer_dialog_until_asked(&self, title: &str, name: &str) {
+        self.type_path_until(title, name, || {
+            let active = self.output("xdotool", &["getactivewindow", "getwindowname"]);
+            active.is_some_and(|name| name.trim().is_empty())
+        });
+    }
+
+    fn type_path_until(&self, title: &str, name: &str, is_taken: impl Fn() -> bool) {
         self.focus(title);
         self.output(
             "xdotool",
@@ -336,10 +348,26 @@ impl<'a> Desktop<'a> {
         // Without this pause the dialog may complete the name, as from `ours` to `ours.zip`.
         self.output("xdotool", &["sleep", "1"]);
         // The dialog ignores Return while it is still completing the path.
-        wait_until("the dialog to close", || {
+        wait_until("the dialog to take the path", || {
             self.output("xdotool", &["key", "Delete", "Return", "sleep", "0.5"]);
-            self.windows(title).is_empty()
+            is_taken()
         });
+    }
+
+    /// Drags a file of the home from another program, and lets go of it over the app's window.
+    pub(crate) fn drop_on_window(&mut self, name: &str) {
+        let path = self.home.path(name);
+        self.start(binary("examples/drag-source"), &[path.to_str().unwrap()]);
+        self.focus("^Drag source$");
+        let source = self.windows("^Drag source$").remove(0);
+        let app = self.windows("TOMC").remove(0);
+        let steps = format!(
+            "mousemove --window {source} 20 20 sleep 0.5 mousedown 1 sleep 0.3 \
+             mousemove --window {source} 60 60 sleep 0.5 mousemove --window {app} 300 100 \
+             sleep 0.5 mousemove --window {app} 320 120 sleep 1 mouseup 1"
+        );
+        self.output("xdotool", &steps.split(' ').collect::<Vec<_>>());
+        wait_until("the drag to end", || self.last_started_has_exited());
     }
 
     pub(crate) fn clipboard(&self) -> String {

@@ -14,6 +14,8 @@ struct Story {
     /// Said many times, with a number for its braces.
     aside: &'static str,
     other_requests: [&'static str; 3],
+    past_requests: [&'static str; 8],
+    past_reply: &'static str,
     notes: [&'static str; 6],
     summary: &'static str,
     tasks: [&'static str; 3],
@@ -37,6 +39,17 @@ const ENGLISH: &Story = &Story {
         "Export invoices as CSV",
         "Speed up the product search",
     ],
+    past_requests: [
+        "Add a wish list",
+        "Why do large uploads of product photos time out?",
+        "Round VAT per line",
+        "Translate the order emails",
+        "Cache the category pages",
+        "Refund a part of an order",
+        "Fix the flaky basket test",
+        "Log slow queries",
+    ],
+    past_reply: "That is on the branch now, with a test.",
     notes: [
         "The shop is built on Flask.",
         "Never run migrations against production. Rehearse them on the staging copy first.",
@@ -67,6 +80,17 @@ const CHINESE: &Story = &Story {
     ],
     aside: "第 {} 次试传顺利完成。各分块按顺序到达，存下的文件与发出的文件逐字节一致。",
     other_requests: ["把路由升级到 2.0", "把发票导出为 CSV", "加快商品搜索"],
+    past_requests: [
+        "添加心愿单",
+        "商品大图上传为什么超时？",
+        "增值税按行取整",
+        "翻译订单邮件",
+        "缓存分类页",
+        "支持部分退款",
+        "修复不稳定的购物车测试",
+        "记录慢查询",
+    ],
+    past_reply: "已经提交到分支，并附带了测试。",
     notes: [
         "商店基于 Flask 开发。",
         "不要在生产环境执行迁移，先在测试副本上演练。",
@@ -97,6 +121,45 @@ pub(crate) fn record_use(
         .unwrap();
 }
 
+/// Sessions of Claude Code and Codex on most days of a month, with the tokens that they took.
+fn save_past_month(home: &Home, story: &Story) {
+    for day in (1..30).filter(|day| day % 7 < 5) {
+        let place = day as usize;
+        let size = 200_000 + (day * 79_190 + 40_010) % 610_000;
+        let project = ["shop", "billing", "shop", "website", "mobile"][place % 5];
+        let request = story.past_requests[place % story.past_requests.len()];
+        let id = format!("day-{day}");
+        let model = ["claude-opus-4-7", "claude-sonnet-4-6", "claude-opus-4-7"][place % 3];
+        let chat = Chat::new(home, &id, project)
+            .user(request)
+            .assistant(story.past_reply)
+            .costing(day, model, [size, size * 7, size / 3]);
+        if day % 4 > 0 {
+            chat.save(home);
+            continue;
+        }
+        let at = (Timestamp::now() - SignedDuration::from_hours(24 * day)).to_string();
+        let usage = json!({"input_tokens": size * 7, "cached_input_tokens": size * 6, "output_tokens": size / 4});
+        let info = json!({"total_token_usage": usage, "last_token_usage": usage});
+        let records = [
+            ("session_meta", json!({"id": id, "cwd": home.path(project)})),
+            ("turn_context", json!({"model": "gpt-5.5"})),
+            (
+                "event_msg",
+                json!({"type": "user_message", "message": request}),
+            ),
+            ("event_msg", json!({"type": "token_count", "info": info})),
+        ];
+        let lines = records.map(|(kind, payload)| {
+            json!({"timestamp": at, "type": kind, "payload": payload}).to_string()
+        });
+        home.write(
+            &format!(".codex/sessions/rollout-{id}.jsonl"),
+            lines.join("\n"),
+        );
+    }
+}
+
 pub(crate) fn fill(home: &Home, language: &str) {
     let story = if language == "zh" { CHINESE } else { ENGLISH };
     home.out(&[
@@ -112,6 +175,7 @@ pub(crate) fn fill(home: &Home, language: &str) {
         .save(home);
     save_codex(home, "invoices", "billing", story.other_requests[1]);
     save_codex(home, "search", "shop", story.other_requests[2]);
+    save_past_month(home, story);
     let mut chat = Chat::new(home, "uploads", "shop");
     for (round, pair) in story.chat.chunks(2).enumerate() {
         for aside in (0..90).filter(|_| round == 3) {
@@ -238,4 +302,27 @@ pub(crate) fn tour(desktop: &Desktop<'_>, window: &Window, mut look: impl FnMut(
     look("find");
     desktop.press("Escape");
     window.no_longer_shows("//*[@role='menu']");
+}
+
+/// As [`tour`], for the scenes that need the index of past sessions.
+pub(crate) fn tour_of_past(
+    home: &Home,
+    window: &Window,
+    language: &str,
+    mut look: impl FnMut(&str),
+) {
+    home.out(&["sessions", "index"]);
+    window.click_on("(//nav//button)[2]");
+    window.shows("(//article//*[@class='segments']/button)[3]");
+    window.click_on("(//nav//button)[1]");
+    window.shows("//*[@class='plot']//*[contains(@class, 'recharts-rectangle')]");
+    look("activity");
+    window.click_on("(//nav//button)[2]");
+    let (label, words) = match language {
+        "zh" => ("搜索", "大文件上传为什么超时"),
+        _ => ("Search", "why did large uploads time out"),
+    };
+    window.fill(label, words);
+    window.shows("//mark");
+    look("search");
 }

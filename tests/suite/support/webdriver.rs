@@ -142,12 +142,17 @@ impl Window {
         });
     }
 
+    /// What the field with this label holds.
+    #[track_caller]
+    pub(crate) fn typed_in(&self, label: &str) -> String {
+        let field = wait_for(label, || self.element(&field_labelled(label)));
+        text(&self.get(&format!("{field}/property/value")).unwrap()).to_owned()
+    }
+
     /// Types into the field with this label.
     #[track_caller]
     pub(crate) fn fill(&self, label: &str, words: &str) {
-        let xpath = format!(
-            "//*[self::input or self::textarea][@aria-label='{label}' or @id=//label[.='{label}']/@for]"
-        );
+        let xpath = field_labelled(label);
         wait_for(label, || {
             self.post(
                 &format!("{}/value", self.element(&xpath)?),
@@ -155,6 +160,12 @@ impl Window {
             )
         });
     }
+}
+
+fn field_labelled(label: &str) -> String {
+    format!(
+        "//*[self::input or self::textarea][@aria-label='{label}' or @id=//label[.='{label}']/@for]"
+    )
 }
 
 fn value_of(mut response: ureq::http::Response<ureq::Body>) -> Option<Value> {
