@@ -18,7 +18,8 @@ const OUTSIDE: [&str; 7] = [
 ];
 
 /// Each part, the crates of ours that it may use, and what may stand in neither its manifest nor its code.
-const PARTS: [(&str, Names, &[Names]); 10] = [
+const PARTS: [(&str, Names, &[Names]); 11] = [
+    ("crates/messages", &[], &[&DOORS, &OUTSIDE]),
     ("crates/system", &[], &[&DOORS, &["rusqlite", "ureq"]]),
     (
         "crates/atomic",
@@ -27,23 +28,23 @@ const PARTS: [(&str, Names, &[Names]); 10] = [
     ),
     (
         "crates/engine",
-        &[],
+        &["messages"],
         &[&DOORS, &OUTSIDE, &["rusqlite", "ureq"]],
     ),
-    ("crates/meaning", &["atomic"], &[&DOORS, &["rusqlite"]]),
+    ("crates/meaning", &["atomic", "messages"], &[&DOORS, &["rusqlite"]]),
     (
         "crates/store",
-        &["atomic", "engine", "system"],
+        &["atomic", "engine", "messages", "system"],
         &[&DOORS, &["ureq", "Timestamp::now"]],
     ),
     (
         "crates/files",
-        &["atomic", "engine", "system"],
+        &["atomic", "engine", "messages", "system"],
         &[&DOORS, &["ureq", "TcpStream"]],
     ),
     (
         "crates/ops",
-        &["engine", "files", "meaning", "store", "system"],
+        &["engine", "files", "meaning", "messages", "store", "system"],
         &[
             &DOORS,
             &["rusqlite", "ureq", "Timestamp::now", "TimeZone::system"],
@@ -51,10 +52,10 @@ const PARTS: [(&str, Names, &[Names]); 10] = [
     ),
     (
         "crates/tomc",
-        &["ops", "system"],
+        &["messages", "ops", "system"],
         &[&["rusqlite", "ureq", "tauri", "gtk"]],
     ),
-    ("src-tauri", &["ops", "system"], &[&["rusqlite", "ureq"]]),
+    ("src-tauri", &["messages", "ops", "system"], &[&["rusqlite", "ureq"]]),
     (
         "crates/bench",
         &["engine", "files", "meaning"],

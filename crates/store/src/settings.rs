@@ -1,8 +1,11 @@
 //! Settings as named JSON values. Their meaning and defaults belong to the operations.
 
+use std::path::Path;
+
 use rusqlite::Connection;
 use serde_json::{Map, Value};
 
+use crate::database::connection::connect_without_waiting;
 use crate::{Result, Store};
 
 /// The store acts on these settings itself, so it knows their names.
@@ -22,6 +25,15 @@ impl Store {
             Ok((row.get("name")?, value))
         })?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// One setting of the database at `path`, if it can be read at once. Unlike [`Self::open`],
+    /// this never makes, checks or migrates the database, and never waits for it.
+    pub fn peek_at_setting(path: &Path, name: &str) -> Option<Value> {
+        let connection = connect_without_waiting(path).ok()?;
+        let sql = "SELECT value FROM setting WHERE name = ?";
+        let json: String = connection.query_row(sql, [name], |row| row.get(0)).ok()?;
+        serde_json::from_str(&json).ok()
     }
 
     /// Stores these settings together, and leaves the others as they are.

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 
 use jiff::Timestamp;
+use tomc_messages::{message};
 use jiff::tz::TimeZone;
 use tomc_ops::{App, Code, Config, DEFAULT_DATABASE, Error, Places, Result, System};
 use tracing::Level;
@@ -100,7 +101,7 @@ fn database_path(named: Option<OsString>) -> Result<PathBuf> {
     path.ok_or_else(|| {
         Error::new(
             Code::DatabaseUnusable,
-            "The home folder is unknown.",
+            message!(doors.no_home).to_string(),
             "Set TOMC_MEMORY_PATH to where the database should be.",
         )
     })

@@ -9,6 +9,7 @@ mod hook;
 mod http;
 mod installation;
 mod keychain;
+mod language;
 mod mcp;
 
 use std::env;
@@ -18,6 +19,11 @@ use serde_json::{Value, json};
 use tomc_ops::{Error, Response};
 
 pub use environment::{app, has_display, start_logging};
+pub use language::{current_locale, system_locale};
+
+tomc_messages::catalogue!(in "../messages" =>
+    doors,
+);
 
 /// Runs whichever door the process's arguments ask for.
 pub fn run() -> ExitCode {

@@ -4,11 +4,12 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tomc_messages::Locale;
 use tomc_store::Store;
 use ts_rs::TS;
 
-use crate::ModelChoice;
 use crate::core::wording::on_off;
+use crate::{App, ModelChoice};
 
 /// Snapshots can be kept for between a day and ten years.
 pub(crate) const RETENTION_DAYS: std::ops::RangeInclusive<u32> = 1..=3650;
@@ -65,6 +66,19 @@ pub enum LanguageChoice {
     System,
     En,
     Zh,
+}
+
+impl App {
+    /// The language that the user has chosen, unless they follow the system's. A missing or
+    /// unreadable database gives none, so that help and errors can always be shown.
+    pub fn chosen_locale(&self) -> Option<Locale> {
+        let stored = Store::peek_at_setting(self.database(), "language")?;
+        match serde_json::from_value(stored).ok()? {
+            LanguageChoice::System => None,
+            LanguageChoice::En => Some(Locale::English),
+            LanguageChoice::Zh => Some(Locale::Chinese),
+        }
+    }
 }
 
 /// The colours of the window.

@@ -1,0 +1,3 @@
+### What the command line, the MCP server and the HTTP server say about themselves.
+
+no_home = The home folder is unknown.
