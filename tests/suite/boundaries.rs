@@ -31,7 +31,11 @@ const PARTS: [(&str, Names, &[Names]); 11] = [
         &["messages"],
         &[&DOORS, &OUTSIDE, &["rusqlite", "ureq"]],
     ),
-    ("crates/meaning", &["atomic", "messages"], &[&DOORS, &["rusqlite"]]),
+    (
+        "crates/meaning",
+        &["atomic", "messages"],
+        &[&DOORS, &["rusqlite"]],
+    ),
     (
         "crates/store",
         &["atomic", "engine", "messages", "system"],

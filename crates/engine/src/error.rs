@@ -1,31 +1,66 @@
+use tomc_messages::{Message, message};
+
 /// Why a history could not be read or prepared. No variant holds any of the history's text.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Error {
-    #[error("the regular expression cannot be used: {0}")]
     BadPattern(String),
-    #[error("the task is empty")]
+
     EmptyTask,
-    #[error("the history is empty")]
+
     EmptyHistory,
-    #[error("the user said nothing in that chat")]
+
     NoRequest,
-    #[error(
-        "the text holds NUL characters, so it is binary data or UTF-16 without a byte order mark"
-    )]
+
     Binary,
-    #[error("the message JSON {problem} at line {line}, column {column}")]
+
     MalformedJson {
-        problem: &'static str,
+        problem: Message,
         line: usize,
         column: usize,
     },
-    #[error("message {position} has no \"role\"")]
-    MissingRole { position: usize },
-    #[error("the time of message {position} {fault}")]
+
+    MissingRole {
+        position: usize,
+    },
+
     UnreadableDate {
         position: usize,
         fault: crate::text::dates::DateFault,
     },
-    #[error("no evidence fits; the best line needs about {tokens} tokens and {chars} characters")]
-    NoRoom { tokens: usize, chars: usize },
+
+    NoRoom {
+        tokens: usize,
+        chars: usize,
+    },
 }
+
+impl Error {
+    /// The cause, as a clause.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::BadPattern(cause) => message!(engine.bad_pattern, cause),
+            Self::EmptyTask => message!(engine.empty_task),
+            Self::EmptyHistory => message!(engine.empty_history),
+            Self::NoRequest => message!(engine.no_request),
+            Self::Binary => message!(engine.binary),
+            Self::MalformedJson {
+                problem,
+                line,
+                column,
+            } => message!(engine.malformed_json, problem, line, column),
+            Self::MissingRole { position } => message!(engine.missing_role, position),
+            Self::UnreadableDate { position, fault } => {
+                message!(engine.unreadable_date, position, fault = fault.message())
+            }
+            Self::NoRoom { tokens, chars } => message!(engine.no_room, tokens, chars),
+        }
+    }
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.message().fmt(formatter)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -62,6 +62,10 @@ pub use views::brief::{
 pub use views::delta::{Delivered, Delta};
 pub use views::prepared::{Edits, Method, Prepared, Quote, Request};
 
+tomc_messages::catalogue!(in "../messages" =>
+    engine,
+);
+
 /// What the code that fits and measures the models needs.
 pub mod fitting {
     pub use crate::fitted::network::{HIDDEN, Input, Model};

@@ -2,101 +2,145 @@
 
 use std::io;
 
+use tomc_messages::{Message, message};
+
 use crate::limits::MAX_INPUT_BYTES;
 
 /// The result of reading or writing a file.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Why a file could not be read or written. Each message is the rest of a sentence that starts with
-/// the file's name, and none holds the file's text.
-#[derive(Debug, thiserror::Error)]
+/// Why a file could not be read or written. No variant holds the file's text.
+#[derive(Debug)]
 pub enum Error {
-    #[error("does not exist")]
     Missing,
-    #[error("is a folder, not a file")]
+
     IsFolder,
-    #[error("already exists")]
+
     Exists,
-    #[error("is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20)]
+
     TooLarge,
-    #[error("is binary data, or UTF-16 without a byte order mark")]
+
     Binary,
-    #[error("has bytes that are not valid in its encoding, or is cut off within a character")]
+
     UnknownEncoding,
-    #[error("is not a TOMC bundle: {0}")]
-    NotABundle(&'static str),
-    #[error("is no bundle, and has a {0} of its own, which was left as it is")]
+
+    NotABundle(Message),
+
     HasOwnFile(&'static str),
-    #[error("has format {0}, from a newer release")]
+
     NewerBundle(u64),
-    #[error("has an entry that points outside the bundle")]
+
     Escapes,
-    #[error("has been changed since it was exported: the SHA-256 of {0} does not match")]
+
     Tampered(&'static str),
-    #[error("is not a transcript or export of a known assistant, nor message JSON")]
+
     NotATranscript,
-    #[error(
-        "is a zip without conversations.json or a chat, \
-         so it is no export of ChatGPT, claude.ai, Slack or WhatsApp"
-    )]
+
     NotAnExport,
-    #[error("is the manifest of a claude.ai export, which holds download links and no chats")]
+
     ExportManifest,
-    #[error("is none of the stores or exports that TOMC imports")]
+
     NotNotes,
-    #[error("has a date at line {line} that could be either of two days, since it {fault}")]
+
     AmbiguousDate {
         line: usize,
         fault: tomc_engine::DateFault,
     },
-    #[error("is encrypted, and its key is missing or wrong")]
+
     Encrypted,
-    #[error(
-        "is outside Knowledge Base/, or lies behind a symbolic link, \
-         and TOMC changes nothing there"
-    )]
+
     OutsideBase,
-    #[error("gives no text: {0}")]
-    Unextracted(String),
-    #[error("holds no message that TOMC recognises")]
+
+    Unextracted(Message),
+
     NoMessages,
-    #[error("is in a version of its format that this release cannot read")]
+
     UnknownVersion,
-    #[error("is a chat that Windsurf has encrypted")]
+
     EncryptedChat,
-    #[error("holds no chat with that id or title")]
+
     NoSuchChat,
-    #[error("holds more than the limit of {} MiB of messages", MAX_INPUT_BYTES >> 20)]
+
     TooMuchSaid,
-    #[error("is damaged: {0}")]
-    Damaged(&'static str),
-    #[error("is an export of TOMC in which `{field}` is not {expected}")]
+
+    Damaged(Message),
+
     WrongField {
         /// The way to the field, such as `entries[2].date`.
         field: String,
-        expected: &'static str,
+        expected: Message,
     },
-    #[error("has a JSON syntax error at line {line}, column {column}")]
-    Syntax { line: usize, column: usize },
-    #[error("cannot be read: {0}")]
+
+    Syntax {
+        line: usize,
+        column: usize,
+    },
+
     History(tomc_engine::Error),
-    #[error("is not valid {format}, at line {line}, and was left as it is")]
-    Unparsed { format: &'static str, line: usize },
-    #[error("has a value of the wrong kind at {0}, and was left as it is")]
-    Misshapen(&'static str),
-    #[error("is not UTF-8, and was left as it is")]
+
+    Unparsed {
+        format: &'static str,
+        line: usize,
+    },
+
+    Misshapen(Message),
+
     NotUtf8,
-    #[error("could not be edited without changing something else, and was left as it is")]
+
     Unsafe,
-    #[error("is read-only, and was left as it is")]
+
     ReadOnly,
-    #[error("was changed by another program just now, and was left as it is")]
+
     Changed,
-    #[error("cannot be used: {0}")]
+
     Io(io::Error),
 }
 
 impl Error {
+    /// The cause, as the rest of a sentence that starts with the file's name.
+    pub fn message(&self) -> Message {
+        let limit = MAX_INPUT_BYTES >> 20;
+        match self {
+            Self::Missing => message!(files.missing),
+            Self::IsFolder => message!(files.is_folder),
+            Self::Exists => message!(files.exists),
+            Self::TooLarge => message!(files.too_large, limit),
+            Self::Binary => message!(files.binary),
+            Self::UnknownEncoding => message!(files.unknown_encoding),
+            Self::NotABundle(cause) => message!(files.not_a_bundle, cause),
+            Self::HasOwnFile(file) => message!(files.has_own_file, file),
+            Self::NewerBundle(version) => message!(files.newer_bundle, version),
+            Self::Escapes => message!(files.escapes),
+            Self::Tampered(file) => message!(files.tampered, file),
+            Self::NotATranscript => message!(files.not_a_transcript),
+            Self::NotAnExport => message!(files.not_an_export),
+            Self::ExportManifest => message!(files.export_manifest),
+            Self::NotNotes => message!(files.not_notes),
+            Self::AmbiguousDate { line, fault } => {
+                message!(files.ambiguous_date, line, fault = fault.message())
+            }
+            Self::Encrypted => message!(files.encrypted),
+            Self::OutsideBase => message!(files.outside_base),
+            Self::Unextracted(cause) => message!(files.unextracted, cause),
+            Self::NoMessages => message!(files.no_messages),
+            Self::UnknownVersion => message!(files.unknown_version),
+            Self::EncryptedChat => message!(files.encrypted_chat),
+            Self::NoSuchChat => message!(files.no_such_chat),
+            Self::TooMuchSaid => message!(files.too_much_said, limit),
+            Self::Damaged(cause) => message!(files.damaged, cause),
+            Self::WrongField { field, expected } => message!(files.wrong_field, field, expected),
+            Self::Syntax { line, column } => message!(files.syntax, line, column),
+            Self::History(error) => message!(files.history, cause = error.message()),
+            Self::Unparsed { format, line } => message!(files.unparsed, format, line),
+            Self::Misshapen(place) => message!(files.misshapen, place),
+            Self::NotUtf8 => message!(files.not_utf8),
+            Self::Unsafe => message!(files.unsafe_edit),
+            Self::ReadOnly => message!(files.read_only),
+            Self::Changed => message!(files.changed),
+            Self::Io(error) => message!(files.unusable, error),
+        }
+    }
+
     /// Keeps only the position of a JSON error, because the parser's message may quote the text.
     pub(crate) fn json_syntax(error: serde_json::Error) -> Self {
         Self::Syntax {
@@ -105,6 +149,14 @@ impl Error {
         }
     }
 }
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.message().fmt(formatter)
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {

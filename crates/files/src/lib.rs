@@ -40,3 +40,9 @@ pub use repository::{repository_at, root_commit, worktree_of};
 pub use resumption::Resumption;
 pub use text::{read_text, read_text_file};
 pub use tomc_atomic::{IfExists, WriteOptions, write_atomically};
+
+tomc_messages::catalogue!(in "../messages" =>
+    documents,
+    files,
+    imports,
+);

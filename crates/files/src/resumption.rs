@@ -4,6 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
+use tomc_messages::message;
+
 use crate::clients::Client;
 use crate::launch::path_with_folder_of;
 use crate::places::Places;
@@ -52,7 +54,7 @@ impl Resumption {
     /// Runs the assistant in this process's terminal, until it ends.
     pub fn run(&self, places: &Places) -> io::Result<ExitStatus> {
         let program = places.program(self.program);
-        let program = program.ok_or(io::Error::other("it is not installed, or not on the PATH"))?;
+        let program = program.ok_or(io::Error::other(message!(files.not_installed)))?;
         let mut command = Command::new(&program);
         command
             .args(&self.arguments)

@@ -8,9 +8,15 @@ mod install;
 mod models;
 mod weights;
 
+use tomc_messages::{Message, message};
+
 pub use encoder::Encoder;
 pub use install::Source;
 pub use models::{ENGLISH, MULTILINGUAL, Model};
+
+tomc_messages::catalogue!(in "../messages" =>
+    meaning,
+);
 
 /// The length of a vector.
 pub const WIDTH: usize = 384;
@@ -18,20 +24,47 @@ pub const WIDTH: usize = 384;
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a model could not be installed or run. No variant holds any text that was to be embedded.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub enum Error {
-    #[error("the download failed: {0}")]
     Network(String),
-    #[error("{0} is not the file that was published: its SHA-256 differs")]
+
     Corrupt(&'static str),
-    #[error("{0} is not in that folder")]
+
     Missing(&'static str),
-    #[error("another process is installing it")]
+
     Busy,
-    #[error("its files are damaged")]
+
     Damaged,
-    #[error("its files cannot be used: {0}")]
-    Io(#[from] std::io::Error),
+
+    Io(std::io::Error),
+}
+
+impl Error {
+    /// The cause, as a clause about the model.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Network(error) => message!(meaning.network, error),
+            Self::Corrupt(file) => message!(meaning.corrupt, file),
+            Self::Missing(file) => message!(meaning.missing, file),
+            Self::Busy => message!(meaning.busy),
+            Self::Damaged => message!(meaning.damaged),
+            Self::Io(error) => message!(meaning.unusable, error),
+        }
+    }
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.message().fmt(formatter)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error)
+    }
 }
 
 /// Drops a library's own error, because its message may quote the text that was being embedded.

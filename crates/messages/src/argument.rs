@@ -103,5 +103,13 @@ macro_rules! as_number {
 }
 
 // An entry chooses by a `bool` with the variants `[true]` and `*[false]`.
-as_text!(str, String, Cow<'_, str>, char, bool, f64, std::path::Display<'_>);
+as_text!(
+    str,
+    String,
+    Cow<'_, str>,
+    char,
+    bool,
+    f64,
+    std::path::Display<'_>
+);
 as_number!(u8, u16, u32, u64, usize, i32, i64);

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
 
-use crate::message::{Entry, Reader};
 use crate::functions::{capitalised_function, count_function, number_function};
+use crate::message::{Entry, Reader};
 use crate::{Argument, Locale, Message};
 
 type Bundle = FluentBundle<FluentResource>;

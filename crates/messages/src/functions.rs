@@ -44,7 +44,10 @@ pub(crate) fn count_function<'a>(values: &[FluentValue<'a>], _: &FluentArgs) -> 
 }
 
 /// `CAPITALISED($clause)`, for a clause that starts an English sentence.
-pub(crate) fn capitalised_function<'a>(values: &[FluentValue<'a>], _: &FluentArgs) -> FluentValue<'a> {
+pub(crate) fn capitalised_function<'a>(
+    values: &[FluentValue<'a>],
+    _: &FluentArgs,
+) -> FluentValue<'a> {
     let [FluentValue::String(clause)] = values else {
         return FluentValue::Error;
     };

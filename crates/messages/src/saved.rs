@@ -10,7 +10,10 @@ use crate::{Locale, Message};
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum SavedMessage {
-    Translated { en: Wordings, zh: Wordings },
+    Translated {
+        en: Wordings,
+        zh: Wordings,
+    },
     /// Earlier releases stored only English.
     English(String),
 }

@@ -69,7 +69,10 @@ fn a_saved_message_keeps_every_wording() {
     assert_eq!(saved.to_string(), "Pass --force.");
     assert_eq!(saved.text(Locale::Chinese), "请加上 --force。");
     assert_eq!(saved.window_text(Locale::Chinese), "请换一个名称。");
-    assert_eq!(read(json!("Only this.")).text(Locale::Chinese), "Only this.");
+    assert_eq!(
+        read(json!("Only this.")).text(Locale::Chinese),
+        "Only this."
+    );
 }
 
 #[test]

@@ -55,6 +55,31 @@ pub use crate::gate::registry::{CORE_TOOLS, Declaration, OPERATIONS, find_operat
 pub use crate::gate::typescript::typescript;
 pub use crate::sources::vault::watching::VaultWatcher;
 
+tomc_messages::catalogue!(in "../messages" =>
+    arguments,
+    backups,
+    common,
+    consent,
+    deleting,
+    doctor,
+    errors,
+    handoffs,
+    importing,
+    keys,
+    models,
+    notebooks,
+    notes,
+    past,
+    prepare,
+    review,
+    search,
+    sessions,
+    settings,
+    setup,
+    snapshots,
+    vaults,
+);
+
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Where the database is, within the home folder.

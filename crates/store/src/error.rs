@@ -2,41 +2,74 @@
 
 use rusqlite::ErrorCode;
 use rusqlite::ffi::SQLITE_IOERR_SHMSIZE;
+use tomc_messages::{Message, message};
 
 /// Why the database could not be used. No variant holds stored text.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub enum Error {
-    #[error("another process has held the database locked for too long")]
     Busy,
-    #[error("the database is damaged, or is not a database")]
+
     Damaged,
-    #[error(
-        "the database has format {found}, from a newer release; \
-         this one reads up to format {known}"
-    )]
+
     Newer { found: usize, known: usize },
-    #[error("the database was deleted while a job was at work on it")]
+
     Deleted,
-    #[error("the file is another program's database")]
+
     Foreign,
-    #[error("the notebook is encrypted, and its key cannot be had: {0}")]
-    NoKey(String),
-    #[error("the notebook is encrypted with another key")]
+
+    NoKey(Message),
+
     WrongKey,
-    #[error("the notebook has no room for more entries")]
+
     NotebookFull,
-    #[error("the notebook was deleted or restored meanwhile")]
+
     Replaced,
-    #[error("an index was damaged or deleted meanwhile, and will be rebuilt")]
+
     IndexLost,
-    #[error("the disk is full")]
+
     DiskFull,
-    #[error("the database or its folder is read-only, or cannot be opened")]
+
     ReadOnly,
-    #[error("the data folder cannot be used: {0}")]
-    Folder(#[from] std::io::Error),
-    #[error("the database failed: {0}")]
+
+    Folder(std::io::Error),
+
     Sqlite(rusqlite::Error),
+}
+
+impl Error {
+    /// The cause, as a clause.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Busy => message!(store.busy),
+            Self::Damaged => message!(store.damaged),
+            Self::Newer { found, known } => message!(store.newer, found, known),
+            Self::Deleted => message!(store.deleted),
+            Self::Foreign => message!(store.foreign),
+            Self::NoKey(cause) => message!(store.no_key, cause),
+            Self::WrongKey => message!(store.wrong_key),
+            Self::NotebookFull => message!(store.notebook_full),
+            Self::Replaced => message!(store.replaced),
+            Self::IndexLost => message!(store.index_lost),
+            Self::DiskFull => message!(store.disk_full),
+            Self::ReadOnly => message!(store.read_only),
+            Self::Folder(error) => message!(store.folder, error),
+            Self::Sqlite(error) => message!(store.sqlite, error = error.to_string()),
+        }
+    }
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.message().fmt(formatter)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Folder(error)
+    }
 }
 
 /// The error of the code that a caller runs on an open notebook. It may be one of the store's own.

@@ -57,6 +57,10 @@ pub use sessions::usage::{Preparation, Slot, Totals};
 pub use sessions::{Session, Sighting};
 pub use snapshots::{Snapshot, SnapshotHeader};
 
+tomc_messages::catalogue!(in "../messages" =>
+    store,
+);
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// One process's connection to the main file and, once a vault is used, to the index file.

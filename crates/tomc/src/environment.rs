@@ -6,8 +6,8 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 
 use jiff::Timestamp;
-use tomc_messages::{message};
 use jiff::tz::TimeZone;
+use tomc_messages::message;
 use tomc_ops::{App, Code, Config, DEFAULT_DATABASE, Error, Places, Result, System};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -101,8 +101,8 @@ fn database_path(named: Option<OsString>) -> Result<PathBuf> {
     path.ok_or_else(|| {
         Error::new(
             Code::DatabaseUnusable,
-            message!(doors.no_home).to_string(),
-            "Set TOMC_MEMORY_PATH to where the database should be.",
+            message!(doors.no_home),
+            message!(doors.fix_no_home),
         )
     })
 }

@@ -105,11 +105,11 @@ fn register_and_brief(app: &App, reporter: &Sender<Report>) -> Result<(), String
     let reply_with = |context: &str| reply(&client, event, &payload.hook_event_name, context);
 
     let registered = app.perform(RegisterEvent(notice), &caller);
-    let context = registered.map_err(|error| error.message)?.data;
+    let context = registered.map_err(|error| error.message.to_string())?.data;
     _ = reporter.send(Report::Done(context.as_deref().and_then(reply_with)));
 
     let briefed = app.perform(BriefModel(notice), &caller);
-    if let Some(briefing) = briefed.map_err(|error| error.message)?.data {
+    if let Some(briefing) = briefed.map_err(|error| error.message.to_string())?.data {
         let both = format!("{briefing}\n\n{}", context.unwrap_or_default());
         _ = reporter.send(Report::Done(reply_with(both.trim_end())));
     }

@@ -5,6 +5,7 @@ use std::io::{self, Cursor, Write};
 use std::path::{Component, Path, PathBuf};
 
 use tomc_atomic::{IfExists, WriteOptions, write_atomically};
+use tomc_messages::message;
 use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
@@ -14,9 +15,17 @@ use crate::error::{Error, Result};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::text::{read_text, read_text_file};
 
-const NO_METADATA: Error = Error::NotABundle("it has no metadata.json");
-const NO_CONTEXT: Error = Error::NotABundle("it has no CONTEXT.md");
-const BAD_ZIP: Error = Error::NotABundle("it is neither a folder nor a readable zip file");
+fn no_metadata() -> Error {
+    Error::NotABundle(message!(files.bundle_no_metadata))
+}
+
+fn no_context() -> Error {
+    Error::NotABundle(message!(files.bundle_no_context))
+}
+
+fn bad_zip() -> Error {
+    Error::NotABundle(message!(files.bundle_bad_zip))
+}
 
 /// The two files of a bundle that are read.
 pub(super) struct BundleTexts {
@@ -40,7 +49,7 @@ pub(super) fn read(path: &Path) -> Result<BundleTexts> {
 
 fn read_folder(folder: &Path) -> Result<BundleTexts> {
     let mut size = 0;
-    for (name, if_absent) in [(METADATA, NO_METADATA), (CONTEXT, NO_CONTEXT)] {
+    for (name, if_absent) in [(METADATA, no_metadata()), (CONTEXT, no_context())] {
         let file = folder
             .join(name)
             .symlink_metadata()
@@ -64,7 +73,7 @@ fn read_zip(path: &Path) -> Result<BundleTexts> {
     if file.metadata()?.len() > MAX_INPUT_BYTES as u64 {
         return Err(Error::TooLarge);
     }
-    let mut archive = ZipArchive::new(file).map_err(|_| BAD_ZIP)?;
+    let mut archive = ZipArchive::new(file).map_err(|_| bad_zip())?;
     let paths = checked_paths(&mut archive)?;
 
     // Zipping the folder by hand puts the files one level down.
@@ -72,15 +81,15 @@ fn read_zip(path: &Path) -> Result<BundleTexts> {
         .filter(|&index| paths[index].ends_with(METADATA))
         .collect();
     let metadata_index = match candidates[..] {
-        [] => return Err(NO_METADATA),
+        [] => return Err(no_metadata()),
         [only] => only,
-        _ => return Err(Error::NotABundle("it holds more than one metadata.json")),
+        _ => return Err(Error::NotABundle(message!(files.bundle_two_metadata))),
     };
     let context_path = paths[metadata_index].with_file_name(CONTEXT);
     let context_index = paths
         .iter()
         .position(|path| *path == context_path)
-        .ok_or(NO_CONTEXT)?;
+        .ok_or_else(no_context)?;
     Ok(BundleTexts {
         metadata: read_entry(&mut archive, metadata_index)?,
         context: read_entry(&mut archive, context_index)?,
@@ -92,8 +101,8 @@ fn checked_paths(archive: &mut ZipArchive<File>) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     let mut size = 0_u64;
     for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index).map_err(|_| BAD_ZIP)?;
-        let name = entry.name().map_err(|_| BAD_ZIP)?.replace('\\', "/");
+        let entry = archive.by_index_raw(index).map_err(|_| bad_zip())?;
+        let name = entry.name().map_err(|_| bad_zip())?.replace('\\', "/");
         let stays_inside = Path::new(&name)
             .components()
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
@@ -112,9 +121,9 @@ fn checked_paths(archive: &mut ZipArchive<File>) -> Result<Vec<PathBuf>> {
 
 /// An entry's size is only what the zip claims, so the reading is bounded as well.
 fn read_entry(archive: &mut ZipArchive<File>, index: usize) -> Result<String> {
-    let entry = archive.by_index(index).map_err(|_| BAD_ZIP)?;
+    let entry = archive.by_index(index).map_err(|_| bad_zip())?;
     match read_text(entry) {
-        Err(Error::Io(_)) => Err(BAD_ZIP),
+        Err(Error::Io(_)) => Err(bad_zip()),
         text => text,
     }
 }

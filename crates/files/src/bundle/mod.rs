@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 use tomc_atomic::IfExists;
+use tomc_messages::message;
 
 use crate::error::{Error, Result};
 use crate::limits::MAX_INPUT_BYTES;
@@ -19,8 +20,9 @@ const FORMAT_VERSION: u64 = 1;
 const CONTEXT: &str = "CONTEXT.md";
 const START_HERE: &str = "START_HERE.md";
 const METADATA: &str = "metadata.json";
-const INCOMPLETE: Error =
-    Error::NotABundle("metadata.json lacks a field, or has one of the wrong type");
+fn incomplete() -> Error {
+    Error::NotABundle(message!(files.bundle_incomplete))
+}
 
 /// What holds a bundle's files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,7 +87,7 @@ impl Bundle {
             return Err(Error::Tampered(METADATA));
         }
         let provenance =
-            serde_json::from_value(metadata.snapshot.into()).map_err(|_| INCOMPLETE)?;
+            serde_json::from_value(metadata.snapshot.into()).map_err(|_| incomplete())?;
         Ok(Self {
             title: metadata.title.unwrap_or_default(),
             memory,
@@ -131,15 +133,15 @@ impl Bundle {
 
 fn parse_metadata(json: &str) -> Result<Metadata> {
     let fields: Value = serde_json::from_str(json)
-        .map_err(|_| Error::NotABundle("metadata.json is not valid JSON"))?;
+        .map_err(|_| Error::NotABundle(message!(files.bundle_bad_json)))?;
     match (fields["format"].as_str(), fields["format_version"].as_u64()) {
         (Some(FORMAT), Some(FORMAT_VERSION)) => {}
         (Some(FORMAT), Some(version)) if version > FORMAT_VERSION => {
             return Err(Error::NewerBundle(version));
         }
-        _ => return Err(Error::NotABundle("metadata.json names another format")),
+        _ => return Err(Error::NotABundle(message!(files.bundle_other_format))),
     }
-    let metadata: Metadata = serde_json::from_value(fields).map_err(|_| INCOMPLETE)?;
+    let metadata: Metadata = serde_json::from_value(fields).map_err(|_| incomplete())?;
     if metadata.memory_file != CONTEXT {
         return Err(Error::Escapes);
     }

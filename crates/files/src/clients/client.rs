@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use tomc_engine::CharCap;
+use tomc_messages::Message;
 
 use crate::places::Places;
 
@@ -88,7 +89,7 @@ pub struct Hooks {
     pub(crate) events: &'static [&'static str],
     pub(crate) layout: HookLayout,
     /// What the user must do before the client runs the hooks.
-    pub trust: &'static str,
+    pub trust: fn() -> Message,
 }
 
 /// How a client's file arranges the handlers of an event.

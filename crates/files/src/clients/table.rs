@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 use tomc_engine::CharCap;
+use tomc_messages::message;
 
 use super::client::{BRIEF_FOLDER, Client, HookLayout, Hooks, PROMPT, SESSION_ID, Settings, Shape};
 use crate::paths::entries_of;
@@ -78,7 +79,7 @@ pub const CLIENTS: &[Client] = &[
                 "SessionEnd",
             ],
             layout: HookLayout::Grouped,
-            trust: "Claude Code runs hooks only in folders that you have trusted.",
+            trust: || message!(files.trust_claude_code),
         }),
         skills: Some(|places| places.claude().join("skills")),
         ..client("claude-code", "Claude Code", &["claude-code"])
@@ -101,8 +102,7 @@ pub const CLIENTS: &[Client] = &[
             beside: "hooks.json",
             events: &["SessionStart", "UserPromptSubmit", "SessionEnd"],
             layout: HookLayout::Grouped,
-            trust: "In Codex, type /hooks and approve TOMC's hooks. \
-                    It skips them silently until then, and again after any change to them.",
+            trust: || message!(files.trust_codex),
         }),
         skills: Some(|places| places.codex().join("skills")),
         ..client("codex", "Codex", &["codex"])
@@ -123,7 +123,7 @@ pub const CLIENTS: &[Client] = &[
             beside: "",
             events: &["SessionStart", "BeforeAgent", "SessionEnd"],
             layout: HookLayout::Grouped,
-            trust: "Gemini CLI runs servers and hooks only in folders that you have trusted.",
+            trust: || message!(files.trust_gemini),
         }),
         skills: Some(|places| places.gemini().join("skills")),
         ..client("gemini", "Gemini CLI", &["gemini"])
@@ -169,8 +169,7 @@ pub const CLIENTS: &[Client] = &[
             beside: "hooks.json",
             events: &["sessionStart", "beforeSubmitPrompt", "sessionEnd"],
             layout: HookLayout::Flat,
-            trust: "Cursor lists its hooks under Settings, Hooks; \
-                    a project's hooks run only in a trusted workspace.",
+            trust: || message!(files.trust_cursor),
         }),
         ..client("cursor", "Cursor", &["cursor"])
     },

@@ -1,6 +1,7 @@
 //! Small steps on the data of a settings file, which is held as JSON whatever the file's format.
 
 use serde_json::{Map, Value};
+use tomc_messages::Message;
 
 use crate::error::{Error, Result};
 
@@ -14,7 +15,7 @@ pub(super) fn container<'a>(
     if slot.is_null() {
         *slot = empty;
     } else if std::mem::discriminant(slot) != std::mem::discriminant(&empty) {
-        return Err(Error::Misshapen(key));
+        return Err(Error::Misshapen(Message::verbatim(key)));
     }
     Ok(slot)
 }

@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
+use tomc_messages::message;
 
 use super::data::is_empty;
 use super::{json, toml, yaml};
@@ -70,7 +71,7 @@ impl SettingsFile {
         match (file.format().parse)(file.body())? {
             Value::Null => {}
             data @ Value::Object(_) => file.data = data,
-            _ => return Err(Error::Misshapen("its top level")),
+            _ => return Err(Error::Misshapen(message!(files.top_level))),
         }
         Ok(file)
     }

@@ -8,6 +8,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use tomc_atomic::{IfExists, Links, Permissions, StagedFile, WriteOptions, write_atomically};
+use tomc_messages::message;
 
 use super::file::{BACKUP_MARK, Edit, Fault, text_at};
 use crate::error::{Error, Result};
@@ -71,9 +72,7 @@ fn roll_back(undos: Vec<(&Edit, Change)>, leftovers: &mut Leftovers) -> Option<F
         if let Err(error) = undo.make() {
             // The backups are now the only copies of what was there.
             leftovers.backups.clear();
-            let cause = format!(
-                "it was changed, and after a later failure it could not be put back ({error})"
-            );
+            let cause = message!(files.not_put_back, error);
             fault = Some((edit.path.clone(), Error::Io(io::Error::other(cause))));
         }
     }

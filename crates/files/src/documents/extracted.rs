@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use tomc_messages::{Message, SavedMessage, message};
 
 use crate::error::{Error, Result};
 use crate::sections::{PageSection, sections_of};
@@ -14,7 +15,7 @@ const MAX_NAMED_PARTS: usize = 5;
 pub struct Extracted {
     pub sections: Vec<PageSection>,
     /// Each part that was not read, with the cause.
-    unread: Vec<(String, String)>,
+    unread: Vec<(SavedMessage, SavedMessage)>,
 }
 
 impl From<Vec<PageSection>> for Extracted {
@@ -28,29 +29,28 @@ impl From<Vec<PageSection>> for Extracted {
 
 impl Extracted {
     /// A sentence that names the parts that were not read, if there are any.
-    pub fn problem(&self) -> Option<String> {
+    pub fn problem(&self) -> Option<Message> {
         if self.unread.is_empty() {
             return None;
         }
-        Some(format!("Not read: {}.", self.unread_parts()))
+        Some(message!(documents.not_read, parts = self.unread_parts()))
     }
 
-    fn unread_parts(&self) -> String {
-        let mut by_cause = IndexMap::<&str, Vec<&str>>::new();
+    fn unread_parts(&self) -> Message {
+        let mut by_cause = IndexMap::<&SavedMessage, Vec<&SavedMessage>>::new();
         for (part, cause) in &self.unread {
             by_cause.entry(cause).or_default().push(part);
         }
-        let listed = by_cause.into_iter().map(|(cause, mut parts)| {
+        Message::statements(by_cause.into_iter().map(|(cause, mut parts)| {
             parts.dedup();
-            let rest = parts.split_off(parts.len().min(MAX_NAMED_PARTS));
-            let more = if rest.is_empty() {
-                String::new()
+            let others = parts.split_off(parts.len().min(MAX_NAMED_PARTS)).len();
+            let parts = Message::list(parts.into_iter().map(|part| part.clone().into()));
+            if others == 0 {
+                message!(documents.parts, parts, cause)
             } else {
-                format!(" and {} more", rest.len())
-            };
-            format!("{}{more} ({cause})", parts.join(", "))
-        });
-        listed.collect::<Vec<_>>().join("; ")
+                message!(documents.parts_and_more, parts, others, cause)
+            }
+        }))
     }
 
     pub(super) fn add(&mut self, heading: &str, text: &str) {
@@ -67,8 +67,8 @@ impl Extracted {
         }
     }
 
-    pub(super) fn note_unread(&mut self, part: &str, cause: &str) {
-        self.unread.push((part.to_owned(), cause.to_owned()));
+    pub(super) fn note_unread(&mut self, part: Message, cause: Message) {
+        self.unread.push((part.into(), cause.into()));
     }
 
     pub(super) fn unless_nothing_was_read(self) -> Result<Self> {
@@ -81,5 +81,5 @@ impl Extracted {
 
 /// The error for a document that its parser refuses. The parser's own message may quote the file.
 pub(super) fn damaged() -> Error {
-    Error::Unextracted("it is damaged, locked by a password, or not what its name says".to_owned())
+    Error::Unextracted(message!(documents.damaged_or_locked))
 }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use tomc_messages::{SavedMessage, message};
+
 use super::extracted::Extracted;
 use crate::child::output_within;
 use crate::error::{Error, Result};
@@ -14,7 +16,7 @@ use crate::limits::MAX_INPUT_BYTES;
 pub(super) const EXTRACTION_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// The child's last line of output is this as JSON. An error is the reason why there is no text.
-pub(super) type WorkerReply = std::result::Result<Extracted, String>;
+pub(super) type WorkerReply = std::result::Result<Extracted, SavedMessage>;
 
 /// The programs that get the text of documents.
 #[derive(Debug, Clone)]
@@ -39,17 +41,13 @@ impl Extractor {
             .arg(path)
             .args(&self.tesseract);
         let Some(output) = output_within(&mut child, EXTRACTION_TIMEOUT)? else {
-            return Err(Error::Unextracted(
-                "it takes over two minutes, or holds too much text".to_owned(),
-            ));
+            return Err(Error::Unextracted(message!(documents.too_slow)));
         };
         // A library may have printed something first.
         let last_line = output.lines().last().unwrap_or_default();
         match serde_json::from_str::<WorkerReply>(last_line) {
-            Ok(reply) => reply.map_err(Error::Unextracted),
-            Err(_) => Err(Error::Unextracted(
-                "it is damaged, or needs over 1 GB of memory".to_owned(),
-            )),
+            Ok(reply) => reply.map_err(|cause| Error::Unextracted(cause.into())),
+            Err(_) => Err(Error::Unextracted(message!(documents.too_much_memory))),
         }
     }
 }

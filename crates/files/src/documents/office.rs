@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use roxmltree::Node;
+use tomc_messages::{Message, message};
 
 use super::extracted::Extracted;
 use super::markup::{attribute, blocks, line_of, lines_of, named};
@@ -11,17 +12,21 @@ use crate::error::Result;
 use crate::sections::{PageSection, sections_under};
 
 /// The kinds of related part that hold words, and what each is called in a citation.
-const SIDE_TEXTS: [(&str, &str); 9] = [
-    ("footnotes", "footnotes"),
-    ("endnotes", "endnotes"),
-    ("comments", "comments"),
-    ("header", "header"),
-    ("footer", "footer"),
-    ("notesSlide", "notes"),
-    ("drawing", "text boxes"),
-    ("chart", "chart"),
-    ("diagramData", "diagram"),
-];
+fn side_text_label(kind: &str) -> Option<Message> {
+    Some(match kind {
+        "footnotes" => message!(documents.footnotes),
+        "endnotes" => message!(documents.endnotes),
+        "comments" => message!(documents.comments),
+        "header" => message!(documents.header),
+        "footer" => message!(documents.footer),
+        "notesSlide" => message!(documents.speaker_notes),
+        "drawing" => message!(documents.text_boxes),
+        "chart" => message!(documents.chart),
+        "diagramData" => message!(documents.diagram),
+        _ => return None,
+    })
+}
+
 /// The kinds of related part that are whole files of some other format.
 const EMBEDDED_FILES: [&str; 4] = ["oleObject", "package", "aFChunk", "subDocument"];
 
@@ -30,24 +35,33 @@ const EMBEDDED_FILES: [&str; 4] = ["oleObject", "package", "aFChunk", "subDocume
 pub(super) fn read_side_texts(
     package: &mut Package,
     part: &str,
-    owner: Option<&str>,
+    owner: Option<&Message>,
     extracted: &mut Extracted,
 ) {
-    let cited = |label: &str| owner.map_or(label.to_owned(), |owner| format!("{owner}, {label}"));
+    let cited = |label: Message| match owner {
+        Some(owner) => message!(documents.part_of, owner, label),
+        None => label,
+    };
     let Ok(related) = package.related_to(part) else {
-        extracted.note_unread(&cited("notes and comments"), "damaged");
+        extracted.note_unread(
+            cited(message!(documents.notes_and_comments)),
+            message!(documents.damaged),
+        );
         return;
     };
     for RelatedPart { kind, part, .. } in related {
         if EMBEDDED_FILES.contains(&kind.as_str()) {
-            extracted.note_unread(&cited("an embedded file"), "save it as a file of its own");
+            extracted.note_unread(
+                cited(message!(documents.embedded_file)),
+                message!(documents.save_separately),
+            );
         }
-        let Some((_, label)) = SIDE_TEXTS.iter().find(|(known, _)| *known == kind) else {
+        let Some(label) = side_text_label(&kind) else {
             continue;
         };
         match package.words_of(&part) {
-            Ok(words) => extracted.add_once(&cited(label), &words),
-            Err(_) => extracted.note_unread(&cited(label), "damaged"),
+            Ok(words) => extracted.add_once(&cited(label).to_string(), &words),
+            Err(_) => extracted.note_unread(cited(label), message!(documents.damaged)),
         }
         // A sheet's charts belong to its drawing.
         if kind == "drawing" {
@@ -68,7 +82,7 @@ pub(super) fn read_word(path: &Path) -> Result<Extracted> {
     })?;
     let mut extracted = Extracted::from(sections);
     if extracted.sections.is_empty() && has_pictures {
-        extracted.note_unread("the body", "only pictures");
+        extracted.note_unread(message!(documents.body), message!(documents.only_pictures));
     }
     read_side_texts(&mut package, &main, None, &mut extracted);
     Ok(extracted)
@@ -137,15 +151,17 @@ pub(super) fn read_slides(path: &Path) -> Result<Extracted> {
     let related = package.related_to(&main)?;
     let mut extracted = Extracted::default();
     for (number, id) in (1..).zip(ids) {
-        let name = format!("slide {number}");
+        let name = message!(documents.slide, number);
         let Some(slide) = related.iter().find(|related| related.id == id) else {
-            extracted.note_unread(&name, "missing");
+            extracted.note_unread(name, message!(documents.missing));
             continue;
         };
         match package.read(&slide.part, |root| (lines_of(root), has_pictures(root))) {
-            Ok((words, true)) if words.is_empty() => extracted.note_unread(&name, "only pictures"),
-            Ok((words, _)) => extracted.add(&name, &words),
-            Err(_) => extracted.note_unread(&name, "damaged"),
+            Ok((words, true)) if words.is_empty() => {
+                extracted.note_unread(name.clone(), message!(documents.only_pictures))
+            }
+            Ok((words, _)) => extracted.add(&name.to_string(), &words),
+            Err(_) => extracted.note_unread(name.clone(), message!(documents.damaged)),
         }
         read_side_texts(&mut package, &slide.part, Some(&name), &mut extracted);
     }

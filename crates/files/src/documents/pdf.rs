@@ -8,6 +8,7 @@ use pdf_extract::xobject::PdfImage;
 use pdf_extract::{
     Dictionary, Document, ObjectId, PlainTextOutput, Stream, decode_text_string, output_doc_page,
 };
+use tomc_messages::{Message, message};
 
 use super::extracted::{Extracted, damaged};
 use super::pictures::recognise;
@@ -35,12 +36,12 @@ pub(super) fn read(path: &Path, tesseract: Option<&Path>) -> Result<Extracted> {
     }
     let mut extracted = Extracted::default();
     for (number, page) in pages {
-        let name = format!("page {number}");
+        let name = message!(documents.page, number);
         let PageText { text, failure } = read_page(&document, number, page, &scanner);
         if let Some(cause) = failure {
-            extracted.note_unread(&name, cause);
+            extracted.note_unread(name.clone(), cause);
         }
-        extracted.add(&name, &text);
+        extracted.add(&name.to_string(), &text);
         extracted.add(
             &format!("{name}, comments and fields"),
             &annotations_on(&document, page),
@@ -52,7 +53,7 @@ pub(super) fn read(path: &Path, tesseract: Option<&Path>) -> Result<Extracted> {
 /// What could be read of a page, and why the rest could not.
 struct PageText {
     text: String,
-    failure: Option<&'static str>,
+    failure: Option<Message>,
 }
 
 fn read_page(document: &Document, number: u32, page: ObjectId, scanner: &Scanner<'_>) -> PageText {
@@ -63,7 +64,7 @@ fn read_page(document: &Document, number: u32, page: ObjectId, scanner: &Scanner
         output_doc_page(document, &mut PlainTextOutput::new(&mut text), number)
     }));
     if !matches!(outcome, Ok(Ok(()))) {
-        failure = Some("damaged, or in a font that TOMC cannot read");
+        failure = Some(message!(documents.unreadable_font));
     }
     for scan in scans_on(document, page, &text) {
         match scanner.read(&scan) {
@@ -72,7 +73,7 @@ fn read_page(document: &Document, number: u32, page: ObjectId, scanner: &Scanner
         }
     }
     if failure.is_none() && text.trim().is_empty() && !is_blank(document, page) {
-        failure = Some("no text was found");
+        failure = Some(message!(documents.no_text));
     }
     PageText { text, failure }
 }
@@ -85,15 +86,15 @@ struct Scanner<'a> {
 
 impl Scanner<'_> {
     /// The words in a scan, or the cause to report for its page.
-    fn read(&self, scan: &PdfImage<'_>) -> std::result::Result<String, &'static str> {
+    fn read(&self, scan: &PdfImage<'_>) -> std::result::Result<String, Message> {
         if self.tesseract.is_none() {
-            return Err("a scan, and Tesseract is not installed");
+            return Err(message!(documents.scan_without_tesseract));
         }
         if Instant::now() > self.deadline {
-            return Err("a scan for which no time was left");
+            return Err(message!(documents.scan_too_slow));
         }
         recognise(self.tesseract, &picture_of(scan).unwrap_or_default())
-            .map_err(|_| "a scan that is damaged, or in a format that TOMC cannot read")
+            .map_err(|_| message!(documents.scan_damaged))
     }
 }
 

@@ -4,6 +4,8 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use tomc_messages::message;
+
 use super::extracted::{Extracted, damaged};
 use super::extractor::EXTRACTION_TIMEOUT;
 use crate::child::{hide_console, output_within};
@@ -33,9 +35,9 @@ pub(super) fn read(path: &Path, tesseract: Option<&Path>) -> Result<Extracted> {
 /// The words in a picture, in English and in Chinese as far as their data is installed.
 pub(super) fn recognise(tesseract: Option<&Path>, picture: &[u8]) -> Result<String> {
     let Some(tesseract) = tesseract else {
-        return Err(Error::Unextracted(
-            "it is a picture or a scan, and Tesseract is not installed".to_owned(),
-        ));
+        return Err(Error::Unextracted(message!(
+            documents.picture_without_tesseract
+        )));
     };
     // Tesseract takes anything else for a list of files to open.
     if !PICTURE_STARTS

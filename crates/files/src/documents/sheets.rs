@@ -6,6 +6,7 @@ use std::path::Path;
 use calamine::{Data, Reader, Sheets};
 use regex::Regex;
 use roxmltree::{Document, Node};
+use tomc_messages::message;
 
 use super::extracted::{Extracted, damaged};
 use super::markup::{attribute, named};
@@ -33,7 +34,9 @@ pub(super) fn read(path: &Path) -> Result<Extracted> {
                 });
                 extracted.sections.extend(table_sections(Some(&name), rows));
             }
-            Err(_) => extracted.note_unread(&format!("sheet {name}"), "damaged"),
+            Err(_) => {
+                extracted.note_unread(message!(documents.sheet, name), message!(documents.damaged))
+            }
         }
     }
     let beside_cells = match workbook {
@@ -42,7 +45,10 @@ pub(super) fn read(path: &Path) -> Result<Extracted> {
         Sheets::Xls(_) | Sheets::Xlsb(_) => Ok(()),
     };
     if beside_cells.is_err() {
-        extracted.note_unread("comments", "damaged or too large");
+        extracted.note_unread(
+            message!(documents.comments),
+            message!(documents.damaged_or_too_large),
+        );
     }
     Ok(extracted)
 }
@@ -94,7 +100,7 @@ fn read_beside_excel_cells(path: &Path, extracted: &mut Extracted) -> Result<()>
         let Some(sheet) = related.iter().find(|related| related.id == id) else {
             continue;
         };
-        let name = format!("sheet {name}");
+        let name = message!(documents.sheet, name);
         read_side_texts(&mut package, &sheet.part, Some(&name), extracted);
         if let Ok(xml) = package.text_of(&sheet.part)
             && let Some(words) = header_and_footer(&xml)

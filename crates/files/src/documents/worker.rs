@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use tomc_messages::message;
 use tomc_system::{Limits, limit_this_process};
 
 use super::extracted::Extracted;
@@ -21,8 +22,8 @@ pub fn extract_here(path: &Path, tesseract: Option<&Path>) -> String {
     let reply: WorkerReply =
         match read(path, tesseract).and_then(Extracted::unless_nothing_was_read) {
             Ok(extracted) => Ok(extracted),
-            Err(Error::Unextracted(reason)) => Err(reason),
-            Err(error) => Err(format!("it {error}")),
+            Err(Error::Unextracted(reason)) => Err(reason.into()),
+            Err(error) => Err(message!(documents.file_fault, cause = error.message()).into()),
         };
     format!("\n{}", serde_json::json!(reply))
 }

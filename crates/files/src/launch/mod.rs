@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 
+use tomc_messages::message;
+
 use crate::clients::{BRIEF_FOLDER, Client, PROMPT};
 use crate::places::Places;
 #[cfg(windows)]
@@ -113,8 +115,9 @@ impl Launch {
             }
             match exit {
                 Some(status) if is_late || !status.success() => {
-                    return Err(io::Error::other(format!(
-                        "the terminal closed without running it ({status})"
+                    return Err(io::Error::other(message!(
+                        files.terminal_closed,
+                        status = status.to_string()
                     )));
                 }
                 // The terminal is open, and may be asking the user something.

@@ -8,6 +8,8 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use tomc_messages::message;
+
 use super::Launch;
 use crate::places::{Places, System};
 
@@ -77,7 +79,7 @@ fn terminal_command(places: &Places) -> io::Result<Command> {
     let chosen = chosen.as_deref().and_then(Path::to_str);
     let mut names = chosen.into_iter().chain(TERMINALS.map(|(name, _)| name));
     let Some(program) = names.find_map(|name| places.program(name)) else {
-        return Err(io::Error::other("no terminal was found"));
+        return Err(io::Error::other(message!(files.no_terminal)));
     };
     let arguments = match TERMINALS.iter().find(|(name, _)| program.ends_with(name)) {
         Some((_, arguments)) => *arguments,

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use tomc_messages::Message;
 
 /// A notebook's content. As JSON it is our export, so a field that has been released stays.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -91,9 +92,9 @@ pub struct ImportedNotes {
     /// Where the store was kept, if that tells its project.
     pub folder: Option<PathBuf>,
     /// A sentence for each thing that was not taken. These give line numbers, never text.
-    pub skipped: Vec<String>,
+    pub skipped: Vec<Message>,
     /// A sentence for each thing that is uncertain, or that the user should know.
-    pub remarks: Vec<String>,
+    pub remarks: Vec<Message>,
     /// The source was encrypted on disk, so its owner may not want it stored as plain text.
     pub was_encrypted: bool,
 }

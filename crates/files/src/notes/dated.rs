@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 use tomc_engine::{DayOrder, MessageDate, normalised};
+use tomc_messages::{Message, message};
 
 use super::content::{ImportedNotes, Note};
 use crate::dates::{WrittenDate, leading_date, order_of};
@@ -31,7 +32,7 @@ pub(super) fn read(text: &str) -> Result<Option<ImportedNotes>> {
 }
 
 /// The notes in the order of the text. Whatever is left out is told of in `skipped`.
-fn notes_in(text: &str, marker: &str, skipped: &mut Vec<String>) -> Result<Vec<Note>> {
+fn notes_in(text: &str, marker: &str, skipped: &mut Vec<Message>) -> Result<Vec<Note>> {
     let lines: Vec<_> = text
         .lines()
         .map(str::trim_end)
@@ -50,9 +51,7 @@ fn notes_in(text: &str, marker: &str, skipped: &mut Vec<String>) -> Result<Vec<N
             let day = day_of(&date, order, number)?;
             is_in_skipped_note = day.is_none();
             if is_in_skipped_note {
-                skipped.push(format!(
-                    "The note at line {number} has a date that does not exist or cannot be read."
-                ));
+                skipped.push(message!(imports.note_bad_date, number));
             } else {
                 notes.push(Note {
                     date: day,
@@ -64,7 +63,7 @@ fn notes_in(text: &str, marker: &str, skipped: &mut Vec<String>) -> Result<Vec<N
             match notes.last_mut() {
                 Some(note) if note.text.is_empty() => note.text.push_str(line),
                 Some(note) => note.text.extend([gap, line]),
-                None => skipped.push(format!("Line {number} stands above the first date.")),
+                None => skipped.push(message!(imports.above_first_date, number)),
             }
         }
         gap = "\n";

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use tomc_messages::message;
 
 use super::content::{ImportedNotes, Note};
 
@@ -33,9 +34,9 @@ type NumberedRecord = (usize, Option<Record>);
 /// Gives nothing for a text of another kind.
 pub(super) fn read(text: &str) -> Option<ImportedNotes> {
     let text = tomc_engine::mend_surrogates(text);
-    let (unit, records) = match records_by_line(&text) {
-        Some(records) => ("Line", records),
-        None => ("Item", records_in_documents(&text)?),
+    let (is_by_line, records) = match records_by_line(&text) {
+        Some(records) => (true, records),
+        None => (false, records_in_documents(&text)?),
     };
     let mut found = ImportedNotes::new("MCP memory server");
     for (number, record) in records {
@@ -45,9 +46,12 @@ pub(super) fn read(text: &str) -> Option<ImportedNotes> {
                     found.push(note);
                 }
             }
-            None => found.skipped.push(format!(
-                "{unit} {number} is neither an entity nor a relation."
-            )),
+            None if is_by_line => found
+                .skipped
+                .push(message!(imports.line_not_in_graph, number)),
+            None => found
+                .skipped
+                .push(message!(imports.item_not_in_graph, number)),
         }
     }
     Some(found)

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use tomc_messages::message;
+
 use super::content::ImportedNotes;
 use super::{dated, graph, optmem, own, toon_memory};
 use crate::error::{Error, Result};
@@ -87,9 +89,7 @@ fn read_folder(folder: &Path, toon_key: Option<&str>) -> Result<ImportedNotes> {
     };
     for other in others {
         let other = other.display();
-        found
-            .remarks
-            .push(format!("{other} is another store. Import it by its path."));
+        found.remarks.push(message!(imports.another_store, other));
     }
     Ok(found)
 }

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
+use tomc_messages::message;
+
 use super::content::{ImportedNotes, Note, Summary};
 use crate::dates::leading_date;
 use crate::error::Result;
@@ -112,9 +114,9 @@ fn read_notes(log: &Path, found: &mut ImportedNotes) -> Result<()> {
         };
         match note {
             Some(note) => found.notes.entries.push(note),
-            None => found.skipped.push(format!(
-                "Line {number} of {LOG} is damaged or half written."
-            )),
+            None => found
+                .skipped
+                .push(message!(imports.damaged_line, number, file = LOG)),
         }
     }
     Ok(())
@@ -136,9 +138,10 @@ fn read_summaries(file: &Path, span: usize, found: &mut ImportedNotes) -> Result
                     text: text.trim_end().to_owned(),
                 });
             }
-            Record::Damaged => found.skipped.push(format!(
-                "Line {} of TREE/{span} is damaged or half written.",
-                position + 1
+            Record::Damaged => found.skipped.push(message!(
+                imports.damaged_line,
+                number = position + 1,
+                file = format!("TREE/{span}")
             )),
         }
         position += 1;

@@ -9,6 +9,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_path_to_error::Segment;
+use tomc_messages::message;
 
 use super::content::{ImportedNotes, Note, Notes, Summary};
 use crate::error::{Error, Result};
@@ -17,7 +18,6 @@ const FORMAT: &str = "tomc-notebook";
 const FORMAT_VERSION: u64 = 1;
 /// An export in JSON names its format within this many bytes.
 const FORMAT_MARK_BYTES: u64 = 64;
-const WHOLE_NUMBER: &str = "a whole number without quotation marks";
 
 /// The language in which an export is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,7 +37,8 @@ struct Export<N> {
 
 /// Writes any data as TOON, a form of JSON that takes fewer tokens.
 pub fn to_toon(value: &impl Serialize) -> Result<String> {
-    toon_format::encode_default(value).map_err(|_| Error::Damaged("it cannot be written as TOON"))
+    toon_format::encode_default(value)
+        .map_err(|_| Error::Damaged(message!(imports.not_writable_as_toon)))
 }
 
 impl Notes {
@@ -105,7 +106,7 @@ fn labels_of(note: &Note) -> Vec<String> {
 pub(super) fn parse(text: &str) -> Result<Option<Value>> {
     let document = if text.starts_with("format: ") {
         toon_format::decode_default(&text.replace("\r\n", "\n"))
-            .map_err(|_| Error::Damaged("it is not valid TOON"))?
+            .map_err(|_| Error::Damaged(message!(imports.not_toon)))?
     } else if text.starts_with('{') {
         serde_json::from_str(text).map_err(Error::json_syntax)?
     } else {
@@ -124,7 +125,7 @@ pub(super) fn read(document: Value) -> Result<ImportedNotes> {
         (Some(FORMAT), None) => {
             return Err(Error::WrongField {
                 field: "format_version".to_owned(),
-                expected: WHOLE_NUMBER,
+                expected: message!(imports.whole_number),
             });
         }
         _ => return Err(Error::NotNotes),
@@ -147,22 +148,24 @@ fn wrong_field(path: &serde_path_to_error::Path) -> Error {
     let Some(name) = innermost_field else {
         return Error::WrongField {
             field: "entries".to_owned(),
-            expected: "given",
+            expected: message!(imports.given),
         };
     };
     let is_item = matches!(path.iter().next_back(), Some(Segment::Seq { .. }));
     let expected = match name {
-        "date" => "a date written as YYYY-MM-DD",
-        "created" | "touched" => "a time written as YYYY-MM-DDThh:mm:ssZ",
-        "id" | "superseded_by" | "first" | "last" | "start" | "end" => WHOLE_NUMBER,
-        "pinned" | "archived" | "corrected" | "moved_in" | "doubted" => {
-            "true or false, without quotation marks"
+        "date" => message!(imports.date),
+        "created" | "touched" => message!(imports.time),
+        "id" | "superseded_by" | "first" | "last" | "start" | "end" => {
+            message!(imports.whole_number)
         }
-        "entries" | "summaries" | "outdated" | "tags" if !is_item => "a list",
-        "summaries" => "an object with first, last and text",
-        "outdated" => "an object with key, start and end",
-        "entries" | "repository" | "extra" => "an object",
-        _ => "text in quotation marks",
+        "pinned" | "archived" | "corrected" | "moved_in" | "doubted" => {
+            message!(imports.boolean)
+        }
+        "entries" | "summaries" | "outdated" | "tags" if !is_item => message!(imports.list),
+        "summaries" => message!(imports.summary_object),
+        "outdated" => message!(imports.outdated_object),
+        "entries" | "repository" | "extra" => message!(imports.object),
+        _ => message!(imports.text),
     };
     Error::WrongField {
         field: path.to_string(),

@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek};
 
 use tempfile::SpooledTempFile;
 use tomc_engine::ChatText;
+use tomc_messages::message;
 use zip::ZipArchive;
 use zip::read::ZipFile;
 
@@ -90,9 +91,9 @@ impl<R: Read + Seek> Archive<R> {
             let mut inner = SpooledTempFile::new(MAX_INNER_BYTES_IN_MEMORY);
             let size = io::copy(&mut self.file(&path)?.take(*room + 1), &mut inner)?;
             *room = room.checked_sub(size).ok_or_else(|| {
-                Error::Unextracted(format!(
-                    "the zips inside it hold more than {} GiB",
-                    MAX_INNER_BYTES >> 30
+                Error::Unextracted(message!(
+                    files.inner_zips_too_large,
+                    limit = MAX_INNER_BYTES >> 30
                 ))
             })?;
             has_chats |= Archive::open(inner)?.read_assistant_chats(depth + 1, room, sink)?;
@@ -138,7 +139,7 @@ impl<R: Read + Seek> Archive<R> {
 }
 
 fn damaged() -> Error {
-    Error::Damaged("it is not a whole zip")
+    Error::Damaged(message!(files.zip_cut_off))
 }
 
 /// The `general` of `general/2026-02-03.json`.

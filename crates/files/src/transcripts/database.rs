@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags, Row};
+use tomc_messages::message;
 
 use crate::error::{Error, Result};
 
@@ -60,9 +61,9 @@ impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(rusqlite::ErrorCode::DatabaseBusy | rusqlite::ErrorCode::CannotOpen) => {
-                Self::Io(std::io::Error::other("the database is locked"))
+                Self::Io(std::io::Error::other(message!(files.database_locked)))
             }
-            _ => Self::Damaged("its database is cut off or has an unknown layout"),
+            _ => Self::Damaged(message!(files.database_cut_off)),
         }
     }
 }

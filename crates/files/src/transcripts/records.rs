@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use serde::de::{self, Deserializer, IgnoredAny, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use tomc_messages::message;
 
 use super::fields::parse;
 use crate::error::{Error, Result};
@@ -110,7 +111,7 @@ fn fault_of(error: serde_json::Error) -> Error {
             .downcast::<Error>()
             .unwrap_or_else(Error::from)
     } else if error.is_eof() {
-        Error::Damaged("its JSON is cut off")
+        Error::Damaged(message!(files.json_cut_off))
     } else {
         Error::json_syntax(error)
     }

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
+use tomc_messages::message;
 
 /// This much of a file's start is read to tell its format.
 pub(super) const HEAD_BYTES: u64 = 128 << 10;
@@ -60,7 +61,7 @@ impl<R: BufRead> Read for Frames<R> {
         while let Some(frame) = &mut self.0 {
             let count = frame
                 .read(buffer)
-                .map_err(|_| io::Error::other("its compressed data is cut off or damaged"))?;
+                .map_err(|_| io::Error::other(message!(files.compressed_cut_off)))?;
             if count > 0 || buffer.is_empty() || frame.get_mut().fill_buf()?.is_empty() {
                 return Ok(count);
             }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use regress::Regex;
 use serde::Deserialize;
+use tomc_messages::{Message, message};
 use unicode_normalization::UnicodeNormalization;
 
 use super::links::name_key;
@@ -22,7 +23,7 @@ const OBSIDIAN_FOLDER: &str = ".obsidian";
 pub(super) struct UnreadableList {
     pub(super) file: PathBuf,
     /// The rest of a sentence that starts with the file's name.
-    pub(super) cause: String,
+    pub(super) cause: Message,
 }
 
 #[derive(Debug)]
@@ -57,7 +58,7 @@ impl ExcludedFiles {
     /// Gives nothing for a folder that has no Obsidian settings.
     pub(super) fn of(folder: &Path) -> Result<Option<Self>, UnreadableList> {
         let file = folder.join(OBSIDIAN_FOLDER).join("app.json");
-        let unreadable = |cause: String| UnreadableList {
+        let unreadable = |cause: Message| UnreadableList {
             file: file.clone(),
             cause,
         };
@@ -67,18 +68,14 @@ impl ExcludedFiles {
             Err(Error::Missing) => return Ok(None),
             // It is the folder that cannot be opened, which the walk reports.
             Err(_) if !folder.join(OBSIDIAN_FOLDER).is_dir() => return Ok(None),
-            Err(error) => return Err(unreadable(error.to_string())),
+            Err(error) => return Err(unreadable(error.message())),
         };
         let settings: ObsidianSettings = serde_json::from_str(&text)
-            .map_err(|error| unreadable(Error::json_syntax(error).to_string()))?;
+            .map_err(|error| unreadable(Error::json_syntax(error).message()))?;
         let mut filters = Vec::new();
         for (number, written) in (1..).zip(settings.user_ignore_filters.unwrap_or_default()) {
             if !written.trim().is_empty() {
-                let invalid = |_| {
-                    unreadable(format!(
-                        "has an invalid regular expression as excluded file {number}"
-                    ))
-                };
+                let invalid = |_| unreadable(message!(documents.bad_exclusion, number));
                 filters.push(Filter::new(written.trim()).map_err(invalid)?);
             }
         }
@@ -132,7 +129,7 @@ pub(super) fn rules_in_other_encodings(folder: &Path) -> Result<Gitignore, Unrea
         };
         let text = text.map_err(|error| UnreadableList {
             file,
-            cause: error.to_string(),
+            cause: error.message(),
         })?;
         for line in text.lines() {
             // Git too passes over a line that is no pattern.
@@ -141,6 +138,6 @@ pub(super) fn rules_in_other_encodings(folder: &Path) -> Result<Gitignore, Unrea
     }
     rules.build().map_err(|_| UnreadableList {
         file: folder.to_owned(),
-        cause: "has too many ignore rules".to_owned(),
+        cause: message!(documents.too_many_rules),
     })
 }

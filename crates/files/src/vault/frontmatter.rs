@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 use serde_json::Value;
+use tomc_messages::{SavedMessage, message};
 
 use super::page::PageMetadata;
 use crate::dates::leading_date;
@@ -194,11 +195,8 @@ pub(super) fn about_in(fields: &Value) -> PageMetadata {
     }
 }
 
-fn unreadable_date(field_name: &str) -> String {
-    format!(
-        "Its \"{field_name}\" does not exist, or could be either of two days. \
-         Write it as YYYY-MM-DD."
-    )
+fn unreadable_date(field_name: &str) -> SavedMessage {
+    message!(documents.bad_page_date, field = field_name).into()
 }
 
 /// Aliases stand in a list, or in one string with commas between them.

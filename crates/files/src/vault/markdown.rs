@@ -7,6 +7,7 @@ use pulldown_cmark::{
     Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset,
 };
 use serde_json::Value;
+use tomc_messages::message;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -40,9 +41,7 @@ pub fn read_markdown(path: &str, text: &str) -> VaultPage {
     };
     if let Err(invalid) = &parsed {
         let line = invalid.line_in_page;
-        page.about.problem = Some(format!(
-            "Its frontmatter is not valid YAML, at line {line}."
-        ));
+        page.about.problem = Some(message!(documents.bad_frontmatter, line).into());
         // The frontmatter is read as text, so that whatever it holds can still be found.
         body = &text;
     }

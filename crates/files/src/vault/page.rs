@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
+use tomc_messages::SavedMessage;
 
 use crate::sections::PageSection;
 
@@ -32,9 +33,9 @@ pub struct PageMetadata {
     pub supersedes: Vec<String>,
     pub superseded_by: Vec<String>,
     /// Why the file could not be read, or not all of it.
-    pub problem: Option<String>,
+    pub problem: Option<SavedMessage>,
     /// Why the file is not read although nothing is wrong with it.
-    pub left_out: Option<String>,
+    pub left_out: Option<SavedMessage>,
     /// Whether the problem is the system's, such as a lock, so that a later try may succeed.
     #[serde(skip)]
     pub may_pass: bool,

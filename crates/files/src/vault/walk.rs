@@ -7,6 +7,7 @@ use std::sync::mpsc;
 use ignore::gitignore::Gitignore;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use jiff::Timestamp;
+use tomc_messages::Message;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::exclusions::{
@@ -40,7 +41,7 @@ pub enum Obstacle {
     CannotOpen,
     NameNotUnicode,
     /// This file says what is excluded, and cannot be read. The cause reads on from its name.
-    UnreadableExclusions(String),
+    UnreadableExclusions(Message),
 }
 
 /// Everything that a walk has found.

@@ -95,7 +95,10 @@ impl Wording {
             }
             InlineExpression::FunctionReference { id, arguments } => {
                 let call = (id.name, arguments.positional.len());
-                assert!(matches!(call, ("NUMBER" | "CAPITALISED", 1) | ("COUNT", 2)), "{call:?}");
+                assert!(
+                    matches!(call, ("NUMBER" | "CAPITALISED", 1) | ("COUNT", 2)),
+                    "{call:?}"
+                );
                 self.add_inline(&arguments.positional[0]);
             }
             InlineExpression::MessageReference { id, .. } => {
@@ -113,7 +116,10 @@ pub(crate) fn read_catalogue(language: &str) -> BTreeMap<String, Entry> {
     let folder = crate::code::root().join("crates/messages").join(language);
     let mut catalogue = BTreeMap::new();
     for file in folder.read_dir().expect("the folder exists") {
-        read_file(&file.expect("the folder is readable").path(), &mut catalogue);
+        read_file(
+            &file.expect("the folder is readable").path(),
+            &mut catalogue,
+        );
     }
     for (name, entry) in &catalogue {
         for quoted in &entry.references {
@@ -138,7 +144,11 @@ fn read_file(path: &Path, catalogue: &mut BTreeMap<String, Entry>) {
         if let ast::Entry::Message(message) = item {
             let name = format!("{file}.{}", message.id.name);
             let earlier = catalogue.insert(name.clone(), Entry::read(&file, message));
-            assert!(earlier.is_none(), "{}: {name} is there twice", path.display());
+            assert!(
+                earlier.is_none(),
+                "{}: {name} is there twice",
+                path.display()
+            );
         }
     }
 }

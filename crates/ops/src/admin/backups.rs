@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_messages::{Message, message};
 use tomc_store::{Backups, Store, Unpacked};
 use ts_rs::TS;
 
 use crate::core::settings::Settings;
-use crate::core::wording::{counted, iso};
+use crate::core::wording::iso;
 use crate::jobs::safety_copy;
 use crate::notes::encryption::seal_earlier_forms;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
@@ -97,12 +98,9 @@ impl BackUp {
         let keep = self.keep.map_or(DEFAULT_KEEP, |keep| keep.get() as usize);
         let removed = remove_oldest(&backups, kind, &path, keep);
         let summary = if removed == 0 {
-            "Backed up.".to_owned()
+            message!(backups.made)
         } else {
-            format!(
-                "Backed up, and deleted {}.",
-                counted(removed, "older backup")
-            )
+            message!(backups.made_and_pruned, backups = removed)
         };
         Ok(Reply::new(summary, describe(&path)).with_body(path.display().to_string()))
     }
@@ -141,7 +139,7 @@ impl Operation for BackUpIfDue {
         if is_due && !app.store(|store| store.is_empty())? {
             BackUp::default().make(app, BackupKind::Scheduled)?;
         }
-        Ok(Reply::new("", ()))
+        Ok(Reply::new(Message::default(), ()))
     }
 }
 
@@ -198,12 +196,12 @@ impl Operation for ListBackups {
             .collect();
         let body = paths.join("\n");
         let summary = match &safety_copy {
-            Some(copy) => format!(
-                "{}, and the safety copy of {}.",
-                counted(backups.len(), "backup"),
-                copy.created
+            Some(copy) => message!(
+                backups.listed_with_safety_copy,
+                backups = backups.len(),
+                created = copy.created
             ),
-            None => format!("{}.", counted(backups.len(), "backup")),
+            None => message!(backups.listed, backups = backups.len()),
         };
         Ok(Reply::new(
             summary,
@@ -286,10 +284,7 @@ impl Operation for RestoreBackup {
         app.drop_histories();
 
         let replaced = replaced.display().to_string();
-        let summary = format!(
-            "Restored {}. What it replaced is in {replaced}.",
-            counted(notebooks, "notebook")
-        );
+        let summary = message!(backups.restored, notebooks, replaced);
         Ok(Reply::new(
             summary,
             Restored {
@@ -307,8 +302,8 @@ fn unpack(app: &App, backup: &Path) -> Result<Unpacked> {
         Ok(unpacked) => Ok(unpacked),
         Err(tomc_store::Error::Damaged | tomc_store::Error::Foreign) => Err(Error::new(
             Code::InvalidBackup,
-            format!("{path} is damaged, or is not a TOMC backup. Nothing was changed."),
-            "Choose another backup.",
+            message!(backups.invalid, path),
+            message!(backups.fix_invalid),
         )),
         Err(error) => Err(Error::store(backup, &error)),
     }

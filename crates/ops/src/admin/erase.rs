@@ -2,13 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use tomc_messages::message;
 use tomc_store::{Backups, Purged};
 use ts_rs::TS;
 
 use crate::core::deletion::{Deleted, deletion_reply};
 use crate::core::kept::KeptUntil;
 use crate::core::known_sessions::KnownSessions;
-use crate::core::wording::counted;
 use crate::sessions::hook::clear_fault;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Tool};
 
@@ -40,8 +40,8 @@ impl Operation for EraseAllMemory {
         if self.confirm != ERASE_PHRASE {
             return Err(Error::new(
                 Code::ConfirmationRequired,
-                "Nothing was erased, since it was not confirmed.",
-                "Ask the user, then pass confirm = \"ERASE ALL\".",
+                message!(deleting.unconfirmed),
+                message!(deleting.fix_unconfirmed),
             ));
         }
         match erase_records(app, call) {
@@ -71,27 +71,29 @@ fn erase_records(app: &App, call: &Call) -> Result<Reply<Deleted>> {
     clear_fault(app);
     app.drop_kept(KeptUntil::Erased);
 
-    let mut counts = vec![
-        counted(purged.notebooks, "notebook"),
-        counted(purged.snapshots, "snapshot"),
-        counted(purged.sessions, "session"),
-    ];
     // An assistant that has been talked into erasing must not be able to take the backups too.
     let erased_backups = if call.caller.is_assistant {
         0
     } else {
         erase_backups(app)?
     };
-    if erased_backups > 0 {
-        counts.push(counted(erased_backups, "backup"));
-    }
-    let what = format!("{} and all statistics", counts.join(", "));
-    let mut reply = deletion_reply(app, &what, " Read transcripts is off.", purged);
+    let (notebooks, snapshots, sessions) = (purged.notebooks, purged.snapshots, purged.sessions);
+    let what = match erased_backups {
+        0 => message!(deleting.all_records, notebooks, snapshots, sessions),
+        backups => message!(
+            deleting.all_records_and_backups,
+            notebooks,
+            snapshots,
+            sessions,
+            backups
+        ),
+    };
+    let mut reply = deletion_reply(app, what, message!(deleting.reading_is_off), purged);
     // The summary has ended by naming what remains, and these sentences go on from there.
     reply.summary += if still_paused.is_empty() {
-        " So do your settings and HTTP keys."
+        message!(deleting.settings_remain)
     } else {
-        " So do your settings and HTTP keys, and the pause on paused sessions."
+        message!(deleting.settings_and_pauses_remain)
     };
     Ok(reply)
 }
@@ -103,12 +105,10 @@ fn erase_damaged_database(app: &App) -> Result<Reply<Deleted>> {
         .map_err(|error| Error::store(app.database(), &error))?;
     clear_fault(app);
     app.drop_kept(KeptUntil::Erased);
-    let backups = counted(erase_backups(app)?, "backup");
-    let what = format!("the damaged database, its safety copy and {backups}");
-    let remark =
-        " Your settings and pauses were in it, so the settings are back at their defaults.";
-    let mut reply = deletion_reply(app, &what, remark, Purged::default());
-    reply.summary += " So do your HTTP keys.";
+    let what = message!(deleting.damaged_database, backups = erase_backups(app)?);
+    let remark = message!(deleting.settings_are_reset);
+    let mut reply = deletion_reply(app, what, remark, Purged::default());
+    reply.summary += message!(deleting.keys_remain);
     Ok(reply)
 }
 
@@ -127,7 +127,7 @@ fn pauses_to_keep(app: &App, call: &Call) -> Result<Vec<(String, String)>> {
 
 fn erase_backups(app: &App) -> Result<usize> {
     Backups::of(app.database()).erase().map_err(|error| Error {
-        message: "The records were erased, but the backups could not be.".to_owned(),
+        message: message!(deleting.backups_not_erased),
         ..Error::store(app.database(), &error)
     })
 }

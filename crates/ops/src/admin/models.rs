@@ -6,6 +6,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_meaning::{Encoder, Source};
+use tomc_messages::{Message, message};
 use tomc_store::Notebook;
 use ts_rs::TS;
 
@@ -13,7 +14,6 @@ use crate::core::app::lock;
 use crate::core::kept::{KeptInMemory, KeptUntil};
 use crate::core::models::{ModelChoice, models_folder};
 use crate::core::settings::Settings;
-use crate::core::wording::{counted, figure};
 use crate::jobs::embedding::{EMBEDDING, embed_now};
 use crate::jobs::state::JobState;
 use crate::jobs::worker;
@@ -97,28 +97,26 @@ impl Meaning {
     }
 
     /// The words that follow "Search by meaning is".
-    pub(crate) fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> Message {
         let Some(model) = self.model.map(ModelChoice::id) else {
-            return "off".to_owned();
+            return message!(models.off);
         };
         if !self.is_ready {
-            return format!("on, but the files are missing; run `tomc model install {model}`");
+            return message!(models.files_missing, model);
         }
-        let embedded = counted(self.embedded, "entry");
         let waiting = self.describe_waiting();
-        format!("on, with the {model} model: {embedded} embedded, {waiting}")
+        message!(models.on, model, embedded = self.embedded, waiting)
     }
 
-    fn describe_waiting(&self) -> String {
-        let count = figure(self.waiting);
+    fn describe_waiting(&self) -> Message {
         if self.waiting == 0 {
-            "none waiting".to_owned()
+            message!(models.none_waiting)
         } else if self.is_embedding {
-            format!("{count} being done in the background")
+            message!(models.in_background, count = self.waiting)
         } else if matches!(self.job_state, Some(JobState::Cancelled | JobState::Failed)) {
-            format!("{count} waiting for `tomc model embed` or `tomc jobs retry`")
+            message!(models.halted, count = self.waiting)
         } else {
-            format!("{count} waiting for `tomc model embed` or the next search")
+            message!(models.waiting, count = self.waiting)
         }
     }
 }
@@ -134,7 +132,7 @@ impl Operation for GetMeaning {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Meaning>> {
         let meaning = Meaning::of(app)?;
-        let summary = format!("Search by meaning is {}.", meaning.describe());
+        let summary = message!(models.state, state = meaning.describe());
         Ok(Reply::new(summary, meaning))
     }
 }
@@ -171,11 +169,7 @@ impl Operation for InstallModel {
         app.store(|store| store.restart_job(EMBEDDING))?;
 
         let meaning = Meaning::of(app)?;
-        let summary = format!(
-            "Search by meaning is on. {} will be embedded in the background; \
-             `tomc model` shows how far that has come.",
-            counted(meaning.waiting, "entry")
-        );
+        let summary = message!(models.installed, entries = meaning.waiting);
         Ok(Reply::new(summary, meaning))
     }
 }
@@ -242,10 +236,7 @@ impl Operation for RemoveModel {
         app.purge(|store| store.set_model(None))?;
         app.store(|store| store.drop_job(EMBEDDING))?;
         remove_folder(&models_folder(app))?;
-        Ok(Reply::new(
-            "Search by meaning is off. The model and the vectors are deleted, and your notes stay.",
-            Meaning::of(app)?,
-        ))
+        Ok(Reply::new(message!(models.removed), Meaning::of(app)?))
     }
 }
 
@@ -270,15 +261,15 @@ impl Operation for EmbedWaiting {
         if !Meaning::of(app)?.is_ready {
             return Err(Error::new(
                 Code::ModelUnavailable,
-                "No model is installed.",
-                "Run `tomc model install`.",
+                message!(models.none_installed),
+                message!(models.fix_none_installed),
             ));
         }
         embed_now(app, call.caller.progress)?;
         let mut reply = GetMeaning {}.run(app, call)?;
         let notebooks = app.store(|store| store.notebooks())?;
         if reply.data.waiting > 0 && notebooks.iter().any(Notebook::is_sealed) {
-            reply.summary += " An encrypted notebook is embedded only where its key can be had.";
+            reply.summary += message!(models.needs_key);
         }
         Ok(reply)
     }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tomc_messages::message;
 use tomc_store::Store;
 use ts_rs::TS;
 
@@ -31,13 +32,13 @@ impl Operation for GetSettings {
 fn current_settings(app: &App) -> Result<Reply<Settings>> {
     let settings = app.store(|store| Settings::load(store))?;
     let summary = if !settings.enabled {
-        "TOMC is paused."
+        message!(settings.paused)
     } else if !settings.save_contexts {
-        "No snapshots are saved."
+        message!(settings.saves_nothing)
     } else if settings.save_mcp_results {
-        "Assistants' results are saved as snapshots."
+        message!(settings.saves_results)
     } else {
-        "Only the snapshots that you ask for are saved."
+        message!(settings.saves_on_request)
     };
     Ok(Reply::new(summary, settings).with_body(settings.describe()))
 }
@@ -74,8 +75,8 @@ impl Operation for ChangeSettings {
             && !RETENTION_DAYS.contains(&days)
         {
             return Err(Error::invalid(
-                "Retention must be from 1 to 3650 days.",
-                "Give a number in that range.",
+                message!(settings.bad_retention),
+                message!(settings.fix_retention),
             ));
         }
         let Ok(Value::Object(mut changes)) = serde_json::to_value(&self) else {
@@ -106,8 +107,8 @@ impl ChangeSettings {
         match (self.read_transcripts, self.search_sessions) {
             (Some(false), Some(true)) => {
                 return Err(Error::invalid(
-                    "Search sessions cannot be on while Read transcripts is off.",
-                    "Turn both on, or both off.",
+                    message!(settings.searching_needs_reading),
+                    message!(settings.fix_searching_needs_reading),
                 ));
             }
             (Some(false), _) => self.search_sessions = Some(false),

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_messages::{Message, message};
 use ts_rs::TS;
 
 use crate::admin::models::Meaning;
@@ -125,19 +126,21 @@ fn clients_with_hooks(sessions: &[SessionCard]) -> Vec<String> {
     clients
 }
 
-fn summary_of(status: &Status, call: &Call) -> String {
+fn summary_of(status: &Status, call: &Call) -> Message {
     let state = if !status.settings.enabled {
-        "paused"
+        message!(settings.state_paused)
     } else if call.session_pause.is_some() {
-        "on, but this session is paused"
+        message!(settings.state_session_paused)
     } else {
-        "on"
+        message!(settings.state_on)
     };
-    format!(
-        "TOMC Memory {VERSION} is {state}: {}, {}, {}.",
-        counted(status.notebooks, "notebook"),
-        counted(status.contexts, "snapshot"),
-        counted(status.active_sessions, "active session")
+    message!(
+        settings.status,
+        version = VERSION,
+        state,
+        notebooks = status.notebooks,
+        snapshots = status.contexts,
+        sessions = status.active_sessions
     )
 }
 
@@ -145,7 +148,7 @@ fn summary_of(status: &Status, call: &Call) -> String {
 fn describe(status: &Status) -> String {
     let mut text = status.settings.describe();
     let mut add_row = |name: &str, value: &str| text += &format!("\n{name:<NAME_WIDTH$}{value}");
-    add_row("meaning", &status.meaning.describe());
+    add_row("meaning", &status.meaning.describe().to_string());
     add_row("database", &status.database);
     if let Some(session) = &status.session {
         add_row("session", &format!("{} {}", session.host, session.id));

@@ -8,6 +8,7 @@ use jiff::ToSpan;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_messages::message;
 use tomc_store::{Slot, Totals};
 use ts_rs::TS;
 
@@ -151,9 +152,9 @@ impl Operation for GetUsageStats {
     fn run(self, app: &App, call: &Call) -> Result<Reply<UsageStats>> {
         let period = self.period.unwrap_or_default();
         let (label, days) = match period {
-            Period::All => ("In all", i64::MAX),
-            Period::Today => ("Today (UTC)", 1),
-            Period::SevenDays => ("In the last 7 days (UTC)", DAYS_IN_WEEK),
+            Period::All => (message!(settings.period_all), i64::MAX),
+            Period::Today => (message!(settings.period_today), 1),
+            Period::SevenDays => (message!(settings.period_week), DAYS_IN_WEEK),
         };
         let history = UsageHistory::load(app, &TimeZone::UTC)?;
         let usage = history.total(..days);
@@ -162,10 +163,10 @@ impl Operation for GetUsageStats {
 
         let mut lines = lines_of(&by_client);
         lines.push(format!("Total: {usage}"));
-        let summary = format!(
-            "{label}, context was reduced by about {}%. \
-             This is an estimate of tokens, not of cost.",
-            usage.reduction.percent
+        let summary = message!(
+            settings.reduction,
+            period = label,
+            percent = usage.reduction.percent
         );
         let stats = UsageStats {
             period,
@@ -226,7 +227,7 @@ impl Operation for GetUsageByDay {
             by_client: history.by_client(day_count),
             by_project: history.by_project(day_count),
         };
-        let summary = format!("Today: {}. This estimates context, not cost.", usage.today);
+        let summary = message!(settings.usage_today, usage = usage.today.describe());
         Ok(Reply::new(summary, usage).with_body(body))
     }
 }

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use tomc_files::Places;
+use tomc_messages::Message;
 use tomc_store::{Key, KeySource, Store};
 
 use crate::core::kept::{KeptByType, KeptInMemory, KeptUntil};
@@ -24,7 +25,7 @@ pub struct Config {
     /// The `tomc` that assistants should start, by a path that outlives an upgrade.
     pub program: fn() -> PathBuf,
     /// Tries a program as an MCP server, and counts its tools or says what went wrong.
-    pub probe: fn(&Path) -> std::result::Result<usize, String>,
+    pub probe: fn(&Path) -> std::result::Result<usize, Message>,
     pub keychain: Keychain,
     pub clock: fn() -> Timestamp,
     pub time_zone: fn() -> TimeZone,
@@ -34,7 +35,7 @@ pub struct Config {
 #[derive(Debug, Clone, Copy)]
 pub struct Keychain {
     pub read: KeySource,
-    pub write: fn(Key) -> std::result::Result<(), String>,
+    pub write: fn(Key) -> std::result::Result<(), Message>,
 }
 
 /// The state of one process. Every operation runs on it.
@@ -138,7 +139,7 @@ impl App {
         (self.config.program)()
     }
 
-    pub(crate) fn probe(&self, program: &Path) -> std::result::Result<usize, String> {
+    pub(crate) fn probe(&self, program: &Path) -> std::result::Result<usize, Message> {
         (self.config.probe)(program)
     }
 

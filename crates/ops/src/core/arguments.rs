@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
+use tomc_messages::{Message, message};
 
 use crate::core::wording::one_line;
 use crate::{Error, Result};
@@ -87,7 +88,7 @@ pub(crate) fn conform(schema: &Map<String, Value>, arguments: Value) -> Result<V
             }
             let quoted = one_line(&name, MAX_QUOTED_NAME_CHARS);
             return Err(Error::invalid(
-                format!("Unknown argument `{quoted}`."),
+                message!(arguments.unknown, name = quoted),
                 usage(properties),
             ));
         };
@@ -97,8 +98,8 @@ pub(crate) fn conform(schema: &Map<String, Value>, arguments: Value) -> Result<V
         }
         let Some(value) = conform_value(property, value) else {
             return Err(Error::invalid(
-                format!("`{name}` must be {}.", expectation(property)),
-                "Call again with that corrected.",
+                message!(arguments.wrong_kind, name, expected = expectation(property)),
+                message!(arguments.fix_wrong_kind),
             ));
         };
         // The text "[]" has only now become an empty list.
@@ -109,7 +110,7 @@ pub(crate) fn conform(schema: &Map<String, Value>, arguments: Value) -> Result<V
     }
     if let Some(missing) = required.iter().find(|name| !conformed.contains_key(**name)) {
         return Err(Error::invalid(
-            format!("The argument `{missing}` is missing."),
+            message!(arguments.missing, name = missing),
             usage(properties),
         ));
     }
@@ -117,14 +118,14 @@ pub(crate) fn conform(schema: &Map<String, Value>, arguments: Value) -> Result<V
 }
 
 /// A sentence that names a tool's arguments.
-fn usage(properties: &Value) -> String {
+fn usage(properties: &Value) -> Message {
     let names: Vec<&str> = fields_of(properties)
         .map(|(name, _)| name.as_str())
         .collect();
     if names.is_empty() {
-        "This tool takes no arguments.".to_owned()
+        message!(arguments.none_taken)
     } else {
-        format!("The arguments are: {}.", names.join(", "))
+        message!(arguments.taken, names = Message::names(names))
     }
 }
 
@@ -189,19 +190,19 @@ fn conform_integer(property: &Value, number: f64) -> Option<Value> {
 }
 
 /// What a property must be, in words that follow "must be".
-fn expectation(property: &Value) -> String {
+fn expectation(property: &Value) -> Message {
     if let Some(choices) = property["enum"].as_array() {
         let choices: Vec<&str> = choices.iter().filter_map(Value::as_str).collect();
-        return format!("one of {}", choices.join(", "));
+        return message!(arguments.one_of, choices = Message::names(choices));
     }
     match property["type"].as_str() {
         Some("integer") => match (property["minimum"].as_u64(), property["maximum"].as_u64()) {
-            (Some(minimum), Some(maximum)) => format!("an integer from {minimum} to {maximum}"),
-            (Some(1), None) => "a positive integer".to_owned(),
-            _ => "a whole number".to_owned(),
+            (Some(minimum), Some(maximum)) => message!(arguments.integer_between, minimum, maximum),
+            (Some(1), None) => message!(arguments.positive_integer),
+            _ => message!(arguments.whole_number),
         },
-        Some("boolean") => "true or false".to_owned(),
-        Some("array") => "a list of words".to_owned(),
-        _ => "text".to_owned(),
+        Some("boolean") => message!(arguments.boolean),
+        Some("array") => message!(arguments.words),
+        _ => message!(arguments.text),
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use jiff::Timestamp;
+use tomc_messages::Message;
 use tomc_store::Sighting;
 
 use crate::Caller;
@@ -26,7 +27,7 @@ pub struct Call {
     pub(crate) saves_results: bool,
     /// This is set once the call has used a notebook that may be another project's. The gate adds
     /// it to the reply.
-    pub(crate) sharing_remark: OnceLock<String>,
+    pub(crate) sharing_remark: OnceLock<Message>,
 }
 
 /// How sure it is that a call comes from a paused session.

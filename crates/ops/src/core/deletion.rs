@@ -4,10 +4,10 @@ use std::fs::File;
 use std::time::Duration;
 
 use serde::Serialize;
+use tomc_messages::{Message, message};
 use tomc_store::{Backups, Purged, SessionIndex, Store};
 use ts_rs::TS;
 
-use crate::core::wording::counted;
 use crate::{App, Reply, Result};
 
 /// While a deletion holds this lock, nobody else scrubs the database or begins a safety copy.
@@ -64,8 +64,8 @@ pub struct Deleted {
 /// names what was deleted, and `remark` tells of anything else that remains.
 pub(crate) fn deletion_reply(
     app: &App,
-    what: &str,
-    remark: &str,
+    what: Message,
+    remark: Message,
     purged: Purged,
 ) -> Reply<Deleted> {
     crate::core::handoff_files::empty(app);
@@ -81,20 +81,16 @@ pub(crate) fn deletion_reply(
         ..Deleted::default()
     };
 
-    let mut summary = format!("Deleted {what}.{remark}");
+    let mut summary = message!(deleting.deleted, what) + remark;
     if deleted.bytes_remain {
-        summary += " The database is in use or the disk is full, \
-            so its files are scrubbed the next time TOMC starts.";
+        summary += message!(deleting.bytes_remain);
     }
     if deleted.backups_remain > 0 {
-        let backups = counted(deleted.backups_remain, "backup");
-        summary += &format!(" It may still be in {backups}, which only a person can erase.");
+        summary += message!(deleting.backups_remain, backups = deleted.backups_remain);
     }
     if SessionIndex::exists(app.database()) {
-        summary +=
-            " A past session that mentions it can still be searched, until you forget that too.";
+        summary += message!(deleting.sessions_remain);
     }
-    summary += " Your own files, such as exports and vaults, \
-        and text already given to an assistant, remain.";
+    summary += message!(deleting.own_files_remain);
     Reply::new(summary, deleted)
 }

@@ -8,6 +8,7 @@ use tomc_engine::CharCap;
 pub(crate) use tomc_engine::pack::fitting_start;
 use tomc_engine::pack::{Room, Size};
 pub use tomc_files::MAX_INPUT_BYTES;
+use tomc_messages::{Message, message};
 
 use crate::{Code, Error, Result};
 
@@ -24,11 +25,11 @@ pub(crate) const ENVELOPE_CHARS: usize = 800;
 
 /// Reads standard input, or any stream, by the rules for files.
 pub fn read_input(source: impl Read) -> Result<String> {
-    tomc_files::read_text(source).map_err(|error| Error::file("The input", error))
+    tomc_files::read_text(source).map_err(|error| Error::file(message!(arguments.the_input), error))
 }
 
 /// Refuses a text that is larger than any input may be. The error calls it `what`.
-pub(crate) fn check_size(what: &str, text: &str) -> Result<()> {
+pub(crate) fn check_size(what: Message, text: &str) -> Result<()> {
     if text.len() > MAX_INPUT_BYTES {
         return Err(Error::file(what, tomc_files::Error::TooLarge));
     }
@@ -46,28 +47,33 @@ pub(crate) fn check_task(task: &str) -> Result<()> {
     if is_longer_than(task, MAX_TASK_CHARS) {
         return Err(Error::new(
             Code::TooLarge,
-            "The task is longer than the limit of 20,000 characters.",
-            "Put long text in the history, and keep the task short.",
+            message!(arguments.task_too_long),
+            message!(arguments.fix_task_too_long),
         ));
     }
     Ok(())
 }
 
 /// A notebook's name or a snapshot's title, trimmed.
-pub(crate) fn checked_name<'a>(what: &str, name: &'a str) -> Result<&'a str> {
-    checked_line(what, name, MAX_NAME_CHARS, "Give a short name.")
+pub(crate) fn checked_name<'a>(what: Message, name: &'a str) -> Result<&'a str> {
+    checked_line(what, name, MAX_NAME_CHARS, message!(arguments.fix_name))
 }
 
 /// An entry's key, category, tag or file, trimmed.
-pub(crate) fn checked_label(what: &str, label: &str) -> Result<String> {
-    let fix = "Put long text in the note itself.";
+pub(crate) fn checked_label(what: Message, label: &str) -> Result<String> {
+    let fix = message!(arguments.fix_label);
     Ok(checked_line(what, label, MAX_LABEL_CHARS, fix)?.to_owned())
 }
 
-fn checked_line<'a>(what: &str, text: &'a str, max_chars: usize, fix: &str) -> Result<&'a str> {
+fn checked_line<'a>(
+    what: Message,
+    text: &'a str,
+    max_chars: usize,
+    fix: Message,
+) -> Result<&'a str> {
     let line = text.trim();
     if line.is_empty() || is_longer_than(line, max_chars) || line.contains(char::is_control) {
-        let message = format!("{what} must be one line of 1 to {max_chars} characters.");
+        let message = message!(arguments.not_one_line, what, max_chars);
         return Err(Error::invalid(message, fix));
     }
     Ok(line)
@@ -102,8 +108,8 @@ pub(crate) fn checked_session_id(id: &str) -> Result<&str> {
     if id.is_empty() || is_longer_than(id, MAX_SESSION_ID_CHARS) || !id.chars().all(is_id_character)
     {
         return Err(Error::invalid(
-            "The session id is not one that a client would give.",
-            "Pass the id that TOMC's hook gave, or leave it out.",
+            message!(arguments.bad_session_id),
+            message!(arguments.fix_session_id),
         ));
     }
     Ok(id)
@@ -119,10 +125,7 @@ pub(crate) fn tags_in(tags: &[String]) -> impl Iterator<Item = &str> {
 
 /// A day that a caller has given as the start or the end of a search.
 pub(crate) fn parse_day(text: &str) -> Result<Date> {
-    text.trim().parse().map_err(|_| {
-        Error::invalid(
-            "A date is not one of the form YYYY-MM-DD.",
-            "Write it as in 2026-03-01.",
-        )
-    })
+    text.trim()
+        .parse()
+        .map_err(|_| Error::invalid(message!(arguments.bad_date), message!(arguments.fix_date)))
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_meaning::{ENGLISH, MULTILINGUAL, Model};
+use tomc_messages::message;
 use ts_rs::TS;
 
 use crate::{App, Code, Error};
@@ -48,25 +49,19 @@ impl ModelChoice {
         use tomc_meaning::Error as ModelError;
         let fix = match error {
             ModelError::Network(_) => {
-                "Run it again to resume, or name a mirror or a folder with --from.".to_owned()
+                message!(models.fix_network)
             }
             ModelError::Corrupt(_) | ModelError::Missing(_) => {
-                format!(
-                    "Take model.safetensors and tokenizer.json from sentence-transformers/{}.",
-                    self.model().name
-                )
+                message!(models.fix_files, name = self.model().name)
             }
-            ModelError::Busy => "Wait for it.".to_owned(),
+            ModelError::Busy => message!(models.fix_busy),
             ModelError::Damaged | ModelError::Io(_) => {
-                format!(
-                    "Check the free space, and run `tomc model install {}`.",
-                    self.id()
-                )
+                message!(models.fix_damaged, model = self.id())
             }
         };
         Error::new(
             Code::ModelUnavailable,
-            format!("The {} model is not ready, since {error}.", self.id()),
+            message!(models.not_ready, model = self.id(), cause = error.message()),
             fix,
         )
     }

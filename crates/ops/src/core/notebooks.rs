@@ -9,6 +9,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tomc_engine::notes::one_spelling;
+use tomc_messages::message;
 use tomc_store::{
     Address, Entry, EntryFilter, EntryState, Notebook, NotebookHandle, label_key, name_for_folder,
 };
@@ -46,7 +47,7 @@ impl Target {
 /// The address of the notebook with this name, if a notebook may have that name.
 pub(crate) fn named(name: &str) -> Result<Address> {
     Ok(Address::Name(
-        checked_name("A notebook's name", name)?.to_owned(),
+        checked_name(message!(notebooks.a_name), name)?.to_owned(),
     ))
 }
 
@@ -93,27 +94,24 @@ fn project_address(app: &App, call: &Call, access: Access) -> Result<Address> {
         return Ok(notebook.used_by(call));
     }
     let message = if call.caller.key_name.is_some() {
-        "No notebook was named. Over HTTP a call has no project, since the client's folders and \
-         roots may be on another computer."
+        message!(notebooks.unnamed_over_http)
     } else {
-        "No notebook was named, and no project is known for this call."
+        message!(notebooks.unnamed)
     };
-    Err(Error::invalid(message, "Give the notebook's name."))
+    Err(Error::invalid(message, message!(notebooks.fix_unnamed)))
 }
 
 /// The error for an address at which there is no notebook.
 pub(crate) fn no_such_notebook(app: &App, address: &Address) -> Error {
     let (message, fix) = match address {
         Address::Name(name) => (
-            format!("There is no notebook named \"{name}\"."),
-            "List the notebooks with list_memories or `tomc list`.",
+            message!(notebooks.not_found, name),
+            message!(notebooks.fix_not_found),
         ),
         Address::Project { folder, .. } => (
-            format!(
-                "Nothing has been remembered for {folder} yet.{}",
-                left_behind_remark(app, address).unwrap_or_default()
-            ),
-            "Give a notebook's name; list_memories and `tomc list` show them.",
+            message!(notebooks.nothing_for_folder, folder)
+                + left_behind_remark(app, address).unwrap_or_default(),
+            message!(notebooks.fix_nothing_for_folder),
         ),
     };
     Error::new(Code::NotFound, message, fix)
@@ -254,8 +252,8 @@ pub(crate) fn entry_named(book: &NotebookHandle<'_>, word: &str) -> BookResult<E
     };
     let Some(entry) = found else {
         let name = &book.notebook.name;
-        let message = format!("\"{name}\" has no entry with that number or key.");
-        let fix = "Find its number with search_memory or `tomc search`.";
+        let message = message!(notebooks.no_such_entry, name);
+        let fix = message!(notebooks.fix_no_such_entry);
         return Err(Error::new(Code::NotFound, message, fix).into());
     };
     Ok(entry)

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde_json::{Map, Value};
+use tomc_messages::Message;
 
 use crate::{App, Call, Consent, Effect, Error, Result, Scope};
 
@@ -51,7 +52,7 @@ pub trait Operation: Sized {
 /// A whole result, which reads as an object or as text.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Reply<T> {
-    pub summary: String,
+    pub summary: Message,
     #[serde(flatten)]
     pub data: T,
     /// The data as plain text.
@@ -60,7 +61,7 @@ pub struct Reply<T> {
 }
 
 impl<T: Serialize> Reply<T> {
-    pub(crate) fn new(summary: impl Into<String>, data: T) -> Self {
+    pub(crate) fn new(summary: impl Into<Message>, data: T) -> Self {
         Self {
             summary: summary.into(),
             data,

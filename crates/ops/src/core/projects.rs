@@ -10,6 +10,7 @@ use tomc_files::notes::RepositoryMarks;
 use tomc_files::{
     Project, ProjectKind, Surroundings, creation_stamp_of, origin_of, root_commit, stamp_of,
 };
+use tomc_messages::{Message, message};
 use tomc_store::{Address, Checkout, Marks, Notebook, Store, name_for_folder};
 
 use crate::core::kinship::{self, Kinship};
@@ -63,16 +64,11 @@ impl NotebookMatch<'_> {
         let name = self.notebook_name().to_owned();
         let reason = match self {
             Self::SameCheckout(_) | Self::Clone(_) | Self::Namesake(_) => None,
-            Self::PossibleClone(_) => Some("another repository that has the same origin"),
-            Self::PossibleSuccessor(_) => Some("the repository that was at this path before"),
-            Self::PossibleNamesake(_) => Some("whatever else was saved under that name"),
+            Self::PossibleClone(_) => Some(message!(notebooks.sharer_same_origin)),
+            Self::PossibleSuccessor(_) => Some(message!(notebooks.sharer_predecessor)),
+            Self::PossibleNamesake(_) => Some(message!(notebooks.sharer_namesake)),
         };
-        let sharing_remark = reason.map(|reason| {
-            format!(
-                " Tell the user: this project shares \"{name}\" with {reason}. \
-                 `tomc notebook link NAME --new` parts them; linking \"{name}\" confirms it."
-            )
-        });
+        let sharing_remark = reason.map(|reason| message!(notebooks.shared, name, reason));
         ProjectNotebook {
             address: Address::Name(name),
             sharing_remark,
@@ -84,7 +80,7 @@ impl NotebookMatch<'_> {
 pub(crate) struct ProjectNotebook {
     pub(crate) address: Address,
     /// Sentences for the reply, if the notebook may in truth be another project's.
-    pub(crate) sharing_remark: Option<String>,
+    pub(crate) sharing_remark: Option<Message>,
 }
 
 impl ProjectNotebook {
@@ -398,7 +394,7 @@ pub(crate) fn marks_for_export(app: &App, notebook_id: i64) -> Result<Option<Rep
 
 /// Tells the user of a notebook that may be this project's: its checkout had this path or this name
 /// and is gone, its remote is the same but for the host, or it has this name and no project.
-pub(crate) fn left_behind_remark(app: &App, address: &Address) -> Option<String> {
+pub(crate) fn left_behind_remark(app: &App, address: &Address) -> Option<Message> {
     let Address::Project { marks, folder } = address else {
         return None;
     };
@@ -429,10 +425,7 @@ pub(crate) fn left_behind_remark(app: &App, address: &Address) -> Option<String>
             namesake.ok()??.name
         }
     };
-    Some(format!(
-        " The notebook \"{notebook_name}\" may be meant for a project like this one. If this is \
-         that project, the user can run `tomc notebook link` with its name."
-    ))
+    Some(message!(notebooks.left_behind, name = notebook_name))
 }
 
 /// The host is left out because an alias in the user's SSH settings gives one host a second name.

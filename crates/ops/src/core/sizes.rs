@@ -1,10 +1,9 @@
 //! How many tokens went into a preparation, and how many came out.
 
 use serde::Serialize;
+use tomc_messages::{Message, message};
 use tomc_store::Totals;
 use ts_rs::TS;
-
-use crate::core::wording::{counted, figure};
 
 /// How much smaller the output was than the input.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
@@ -48,22 +47,27 @@ impl From<Totals> for Usage {
     }
 }
 
-impl std::fmt::Display for Usage {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Usage {
+    pub(crate) fn describe(&self) -> Message {
         let Reduction {
             input_tokens,
             output_tokens,
             percent,
             ..
         } = self.reduction;
-        let direction = if percent < 0.0 { "more" } else { "less" };
-        let preparations = counted(self.preparations, "preparation");
-        write!(
-            f,
-            "{preparations}, {} → {} tokens ({}% {direction})",
-            figure(input_tokens),
-            figure(output_tokens),
-            percent.abs()
+        message!(
+            common.usage,
+            preparations = self.preparations,
+            input_tokens,
+            output_tokens,
+            percent = percent.abs(),
+            has_grown = percent < 0.0
         )
+    }
+}
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.describe().fmt(f)
     }
 }

@@ -1,43 +1,20 @@
 //! How figures, times and titles are written for people.
 
 use jiff::Timestamp;
-
-/// Writes `1234567` as `1,234,567`.
-pub fn figure(number: usize) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits
-        .as_bytes()
-        .rchunks(3)
-        .rev()
-        .map(String::from_utf8_lossy)
-        .collect();
-    groups.join(",")
-}
-
-/// Writes a number with its noun, as in `1 entry`, `2 entries` and `2 days`.
-pub(crate) fn counted(number: usize, noun: &str) -> String {
-    if number == 1 {
-        return format!("1 {noun}");
-    }
-    match noun.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e']) => format!("{} {stem}ies", figure(number)),
-        _ => format!("{} {noun}s", figure(number)),
-    }
-}
+pub(crate) use tomc_messages::counted;
+pub use tomc_messages::figure;
+use tomc_messages::{Message, message};
 
 /// Writes positions as `#3, #7`. Only the start of a long list is named.
-pub(crate) fn entry_numbers(positions: &[usize]) -> String {
+pub(crate) fn entry_numbers(positions: &[usize]) -> Message {
     const MAX_NAMED: usize = 8;
-    let named: Vec<String> = positions
-        .iter()
-        .take(MAX_NAMED)
-        .map(|position| format!("#{position}"))
-        .collect();
-    let mut list = named.join(", ");
+    let named = positions.iter().take(MAX_NAMED);
+    let list = Message::names(named.map(|position| format!("#{position}")));
     if positions.len() > MAX_NAMED {
-        list += " and more";
+        message!(common.and_more, list)
+    } else {
+        list
     }
-    list
 }
 
 /// Writes a switch as the command line takes it.

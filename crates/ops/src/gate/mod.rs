@@ -7,6 +7,8 @@ pub(crate) mod registry;
 pub(crate) mod typescript;
 mod upkeep;
 
+use tomc_messages::message;
+
 use crate::core::call::SessionPause;
 use crate::core::settings::Settings;
 use crate::{App, Call, Caller, Code, Consent, Error, Operation, Reply, Result, Scope};
@@ -29,15 +31,15 @@ fn pass<O: Operation>(
     if caller.is_assistant && O::TOOL.is_none() {
         return Err(Error::new(
             Code::Forbidden,
-            "Only a person can do that.",
-            "Ask the user to do it.",
+            message!(consent.only_a_person),
+            message!(consent.fix_only_a_person),
         ));
     }
     let scope = operation.scope(app);
     let call = open_call(app, scope, caller, session)?;
     if let Some(pause) = pause_on(&call, scope) {
         return match operation.result_while_paused() {
-            Some(result) => Ok(Reply::new(pause.to_string(), result)),
+            Some(result) => Ok(Reply::new(pause.with_fix(), result)),
             None => Err(pause),
         };
     }
@@ -46,7 +48,7 @@ fn pass<O: Operation>(
     }
     let mut outcome = operation.run(app, &call);
     if let (Ok(reply), Some(remark)) = (&mut outcome, call.sharing_remark.get()) {
-        reply.summary += remark;
+        reply.summary += remark.clone();
     }
     if !caller.must_be_quick {
         upkeep::after_call(app);
@@ -85,17 +87,14 @@ fn pause_on(call: &Call, scope: Scope) -> Option<Error> {
     }
     let (message, fix) = match (call.settings.enabled, call.session_pause) {
         (true, None) => return None,
-        (false, _) => (
-            "TOMC is paused, so nothing was read or saved.",
-            "The user can resume it from the tray, or with `tomc settings --enabled on`.",
-        ),
+        (false, _) => (message!(consent.paused), message!(consent.fix_paused)),
         (true, Some(SessionPause::Certain)) => (
-            "This session is paused, so nothing was read or saved.",
-            "The user can resume it in the window, or with `tomc sessions resume`.",
+            message!(consent.session_paused),
+            message!(consent.fix_session_paused),
         ),
         (true, Some(SessionPause::Presumed)) => (
-            "This call seems to come from a paused session, so nothing was read or saved.",
-            "Pass tomc_session_id if TOMC's hook gave one; or the user can resume the session.",
+            message!(consent.session_seems_paused),
+            message!(consent.fix_session_seems_paused),
         ),
     };
     Some(Error::new(Code::Paused, message, fix))
@@ -105,26 +104,25 @@ fn check_consent(call: &Call, consent: Consent) -> Result<()> {
     match consent {
         Consent::SaveSnapshots if !call.settings.save_contexts => Err(Error::new(
             Code::SavingDisabled,
-            "Nothing was saved, since Save contexts is off.",
-            "Turn it on with `tomc settings --save-contexts on`.",
+            message!(consent.saving_off),
+            message!(consent.fix_saving_off),
         )),
         Consent::ReadTranscripts | Consent::SearchSessions if call.caller.key_name.is_some() => {
             Err(Error::new(
                 Code::Forbidden,
-                "Transcripts are not shared over HTTP.",
-                "Run `tomc handoff` on the computer that has the chat.",
+                message!(consent.not_over_http),
+                message!(consent.fix_not_over_http),
             ))
         }
         Consent::ReadTranscripts if !call.settings.read_transcripts => Err(Error::new(
             Code::ReadingDisabled,
-            "No transcript was read, since Read transcripts is off.",
-            "The user can turn it on in the window or with `tomc settings --read-transcripts on`, \
-             or run `tomc handoff` themselves.",
+            message!(consent.reading_off),
+            message!(consent.fix_reading_off),
         )),
         Consent::SearchSessions if !call.settings.search_sessions => Err(Error::new(
             Code::ReadingDisabled,
-            "No past session was read, since Search sessions is off.",
-            "The user can turn it on in the window, or with `tomc sessions index`.",
+            message!(consent.searching_off),
+            message!(consent.fix_searching_off),
         )),
         Consent::SaveSnapshots | Consent::ReadTranscripts | Consent::SearchSessions => Ok(()),
     }

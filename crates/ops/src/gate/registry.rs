@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
+use tomc_messages::message;
 use ts_rs::TS;
 
 use super::identify::SessionArguments;
@@ -185,8 +186,8 @@ where
     // The parser's own message is dropped, since it may quote the user's text.
     let do_not_fit = |_| {
         Error::invalid(
-            format!("The arguments do not fit `{}`.", O::NAME),
-            "Check their names and types.",
+            message!(arguments.do_not_fit, operation = O::NAME),
+            message!(arguments.fix_do_not_fit),
         )
     };
     let session: SessionArguments =

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use tomc_engine::Analysis;
+use tomc_messages::message;
 
 use crate::handoff::redacted_history::RedactedHistory;
 use crate::input::Content;
@@ -25,8 +26,8 @@ impl HandoffInput {
                 RedactedHistory::of_notebook(app, &notebook).map(Self::History)
             }
             Content::Snapshot(_) => Err(Error::invalid(
-                "A snapshot has no preview, since it is sent as it was saved.",
-                "Read it with `tomc contexts show`.",
+                message!(handoffs.snapshot_has_no_preview),
+                message!(handoffs.fix_snapshot_has_no_preview),
             )),
         }
     }

@@ -5,6 +5,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_messages::Message;
 use ts_rs::TS;
 
 use crate::core::app::lock;
@@ -47,7 +48,7 @@ impl Operation for GetDraft {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Draft>> {
         let handoff = draft_of(app, &self.source);
-        Ok(Reply::new("", Draft { handoff }))
+        Ok(Reply::new(Message::default(), Draft { handoff }))
     }
 }
 
@@ -69,6 +70,6 @@ impl Operation for KeepDraft {
         drafts.retain(|draft| draft.source != self.handoff.source);
         drafts.push(self.handoff.clone());
         let handoff = Some(self.handoff);
-        Ok(Reply::new("", Draft { handoff }))
+        Ok(Reply::new(Message::default(), Draft { handoff }))
     }
 }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tomc_engine::{Limits, Purpose};
+use tomc_messages::message;
 use ts_rs::TS;
 
 use crate::core::limits::ENVELOPE_CHARS;
@@ -71,8 +72,8 @@ impl Operation for MakeHandoff {
                 Ok(record_and_reply(app, call, &handoff))
             }
             _ => Err(Error::invalid(
-                "Give either `session` or `context_id`.",
-                "To continue earlier work, pass session = \"latest\".",
+                message!(handoffs.session_or_snapshot),
+                message!(handoffs.fix_session_or_snapshot),
             )),
         }
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tomc_files::{IfExists, WriteOptions, write_atomically};
+use tomc_messages::message;
 use ts_rs::TS;
 
 use crate::handoff::checked_task;
@@ -70,7 +71,7 @@ impl Operation for SaveHandoff {
         let options = WriteOptions::private(IfExists::Replace);
         write_atomically(&self.path, handoff.prompt.as_bytes(), options)
             .map_err(|error| Error::file(self.path.display(), error.into()))?;
-        let summary = format!("Saved the handoff to {}.", self.path.display());
+        let summary = message!(handoffs.saved_to_file, path = self.path);
         Ok(Reply::new(summary, handoff))
     }
 }

@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::pointer_to;
 use tomc_files::{Assistant, CLIENTS, Client, Launch};
+use tomc_messages::{Message, message};
 use ts_rs::TS;
 
 use crate::core::clients::known_client;
 use crate::core::handoff_files;
-use crate::core::wording::figure;
 use crate::handoff::reply::Handoff;
 use crate::handoff::request::WriteHandoff;
 use crate::input::Source;
@@ -43,7 +43,7 @@ impl Operation for ContinueIn {
     fn run(self, app: &App, call: &Call) -> Result<Reply<Handoff>> {
         let client = startable_client(&self.client)?;
         let assistant = Assistant::find(app.places(), client)
-            .ok_or_else(|| cannot_start(client, "is not installed, or not on the PATH"))?;
+            .ok_or_else(|| cannot_start(message!(handoffs.not_installed, client = client.title)))?;
 
         let command_folder = match &self.handoff.source {
             Source::Named { folder, .. } => Some(folder.clone()),
@@ -63,8 +63,11 @@ impl Operation for ContinueIn {
         } else {
             run_in_this_terminal(app, client, &launch)?;
         }
-        let tokens = figure(handoff.tokens);
-        let summary = format!("Handed {tokens} tokens to {}.", client.title);
+        let summary = message!(
+            handoffs.handed,
+            tokens = handoff.tokens,
+            client = client.title
+        );
         Ok(Reply::new(summary, handoff))
     }
 }
@@ -73,8 +76,8 @@ fn startable_client(name: &str) -> Result<&'static Client> {
     match known_client(name) {
         Some(client) if client.can_be_started() => Ok(client),
         _ => Err(Error::invalid(
-            "TOMC cannot start that assistant.",
-            "Name claude-code, codex, gemini or opencode.",
+            message!(handoffs.cannot_be_started),
+            message!(handoffs.fix_cannot_be_started),
         )),
     }
 }
@@ -101,21 +104,20 @@ fn run_in_this_terminal(app: &App, client: &Client, launch: &Launch) -> Result<(
     _ = std::fs::remove_dir_all(&launch.brief_folder);
     match outcome {
         Ok(status) if status.success() => Ok(()),
-        Ok(_) => Err(cannot_start(client, "ended with an error")),
+        Ok(_) => Err(cannot_start(message!(
+            handoffs.ended_with_error,
+            client = client.title
+        ))),
         Err(error) => Err(failed_to_start(client, &error)),
     }
 }
 
 fn failed_to_start(client: &Client, error: &std::io::Error) -> Error {
-    cannot_start(client, &format!("could not be started: {error}"))
+    cannot_start(message!(handoffs.not_started, client = client.title, error))
 }
 
-fn cannot_start(client: &Client, cause: &str) -> Error {
-    Error::new(
-        Code::CannotStart,
-        format!("{} {cause}.", client.title),
-        "Copy the handoff instead, and paste it there.",
-    )
+fn cannot_start(cause: Message) -> Error {
+    Error::new(Code::CannotStart, cause, message!(handoffs.fix_not_started))
 }
 
 /// Lists the assistants that TOMC knows how to start.
@@ -153,6 +155,6 @@ impl Operation for ListLaunchers {
                 is_installed: Assistant::find(app.places(), client).is_some(),
             })
             .collect();
-        Ok(Reply::new("", Launchers { launchers }))
+        Ok(Reply::new(Message::default(), Launchers { launchers }))
     }
 }

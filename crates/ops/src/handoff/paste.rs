@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_messages::Message;
 use ts_rs::TS;
 
 use crate::handoff::analysed::HandoffInput;
@@ -31,6 +32,6 @@ impl Operation for PasteHistory {
         let source = Source::Pasted(pasted_id(&self.text));
         // Opening the text makes it the history that is held.
         HandoffInput::new(app, Source::Text(self.text).open(app, call)?)?;
-        Ok(Reply::new("", Pasted { source }))
+        Ok(Reply::new(Message::default(), Pasted { source }))
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::{Analysis, BriefLine, Ground, Label, LineSource, Prepared, Reason};
+use tomc_messages::Message;
 use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
@@ -104,7 +105,8 @@ pub struct Preview {
     /// How many pinned lines the budget had no room for.
     pub unfitted_pins: usize,
     /// Names the parts of a document that were not read.
-    pub unread: Option<String>,
+    #[ts(as = "Option<String>")]
+    pub unread: Option<Message>,
 }
 
 /// One line of a handoff.
@@ -175,7 +177,7 @@ impl Operation for PreviewHandoff {
             task: used_task,
             unread,
         };
-        Ok(Reply::new("", preview))
+        Ok(Reply::new(Message::default(), preview))
     }
 }
 

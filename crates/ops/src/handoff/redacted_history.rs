@@ -4,6 +4,7 @@
 use std::sync::{Arc, Mutex};
 
 use tomc_engine::{Analysis, History, Language, Meaning, Redactor};
+use tomc_messages::Message;
 use tomc_store::Address;
 
 use crate::core::app::lock;
@@ -27,7 +28,7 @@ pub(super) struct RedactedHistory {
     /// For a notebook, the position of each message's entry.
     pub(super) entry_positions: Option<Vec<usize>>,
     /// A sentence on what was not read: parts of a document, or files of a vault.
-    pub(super) unread_parts: Option<String>,
+    pub(super) unread_parts: Option<Message>,
 }
 
 impl RedactedHistory {
@@ -42,8 +43,8 @@ impl RedactedHistory {
 
     pub(super) fn of_notebook(app: &App, notebook: &OpenNotebook) -> Result<Arc<Self>> {
         let slots = Slots::fetch(app);
-        let remark = notebook.freshness_remark.trim();
-        let unread_parts = (!remark.is_empty()).then(|| remark.to_owned());
+        let remark = &notebook.freshness_remark;
+        let unread_parts = (!remark.is_empty()).then(|| remark.clone());
         if let Some(held) = slots.get(&notebook.version)
             && held.unread_parts == unread_parts
         {

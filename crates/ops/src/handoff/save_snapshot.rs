@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use tomc_messages::message;
 use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
@@ -38,16 +39,16 @@ impl Operation for SaveSnapshot {
     fn run(self, app: &App, call: &Call) -> Result<Reply<SnapshotCard>> {
         let HandoffToSend::Written(handoff) = handoff_to_send(app, call, &self.handoff)? else {
             return Err(Error::invalid(
-                "That is already a snapshot.",
-                "Save it to a notebook or a file.",
+                message!(handoffs.already_a_snapshot),
+                message!(handoffs.fix_save_elsewhere),
             ));
         };
         let (HandoffInput::History(history), LineOrigins::Prepared(prepared, task, _)) =
             (&handoff.input, &handoff.output.origins)
         else {
             return Err(Error::invalid(
-                "A session's brief is not a snapshot.",
-                "Save it to a notebook or a file.",
+                message!(handoffs.brief_is_no_snapshot),
+                message!(handoffs.fix_save_elsewhere),
             ));
         };
 
@@ -75,10 +76,10 @@ impl Operation for SaveSnapshot {
         if recorded.status != RecordStatus::Saved {
             return Err(Error::new(
                 Code::DatabaseBusy,
-                "The snapshot could not be saved.",
-                "Try again in a moment.",
+                message!(common.snapshot_not_saved),
+                message!(errors.fix_try_later),
             ));
         }
-        Ok(Reply::new("Saved.", card))
+        Ok(Reply::new(message!(handoffs.saved), card))
     }
 }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::{Analysis, start_of};
+use tomc_messages::Message;
 use ts_rs::TS;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -57,7 +58,7 @@ impl Operation for ReadSource {
             .take(self.limit.min(MAX_LINES_PER_REPLY))
             .map(|place| source_line(&input, place))
             .collect();
-        Ok(Reply::new("", SourceLines { lines }))
+        Ok(Reply::new(Message::default(), SourceLines { lines }))
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use jiff::{SignedDuration, Timestamp};
 use tomc_engine::{Brief, BriefRequest, Chat, Edits, Limits, Purpose, Repository, Transcript};
 use tomc_files::transcripts::{ChatChoice, TranscriptFile, read_chat, read_chat_from};
+use tomc_messages::message;
 use tomc_store::ListedChat;
 
 use crate::core::app::lock;
@@ -118,7 +119,7 @@ impl OpenChat {
     /// Reads a chat from a transcript that was given on standard input.
     pub(super) fn of_text(app: &App, text: &str, pick: ChatChoice<'_>) -> Result<Arc<Self>> {
         let (transcript, chats_in_file) = read_chat_from(text.as_bytes(), pick)
-            .map_err(|error| Error::file("The input", error))?;
+            .map_err(|error| Error::file(message!(arguments.the_input), error))?;
         let now = app.now();
         let active_at = transcript.last_active().unwrap_or(now).min(now);
         Self::new(transcript, "stdin".to_owned(), active_at, chats_in_file)

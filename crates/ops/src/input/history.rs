@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use tomc_engine::{Message, parse_messages};
 use tomc_files::documents::{Format, chat_in_document};
 use tomc_files::transcripts::TranscriptFile;
+use tomc_messages::message;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::core::limits::check_size;
@@ -97,8 +98,8 @@ impl<'a> HistoryReader<'a> {
 fn no_longer_held() -> Error {
     Error::new(
         Code::NotFound,
-        "The pasted history is no longer held.",
-        "Paste it again.",
+        message!(handoffs.pasted_is_gone),
+        message!(handoffs.fix_pasted_is_gone),
     )
 }
 
@@ -109,7 +110,7 @@ pub(crate) struct HistoryMessages<'a> {
     /// The JSON that was given, if it is a list of messages such as a model's API takes.
     pub(crate) message_list_json: Option<Cow<'a, str>>,
     /// For a document, a sentence that names the parts that were not read.
-    pub(crate) unread_parts: Option<String>,
+    pub(crate) unread_parts: Option<tomc_messages::Message>,
     /// For the sample, the task that it was written for.
     pub(crate) suggested_task: Option<&'static str>,
     /// For a notebook, the position of each message's entry.
@@ -129,7 +130,7 @@ impl<'a> HistoryMessages<'a> {
     /// Tries the text as a transcript or a chat export, and then as a list of messages. Any other
     /// text is one message with no role.
     fn of_text(text: Cow<'a, str>) -> Result<Self> {
-        check_size("The history", &text)?;
+        check_size(message!(handoffs.the_history), &text)?;
         if let Some(messages) = transcript_in(&text)? {
             return Ok(Self::new(messages));
         }

@@ -1,5 +1,6 @@
 //! Reads a notebook as a history.
 
+use tomc_messages::Message;
 use tomc_store::{Address, Entry, Notebook};
 
 use crate::core::notebooks::address_of;
@@ -15,7 +16,7 @@ pub(crate) struct OpenNotebook {
     pub(crate) notebook: Notebook,
     pub(crate) version: HistoryVersion,
     /// A sentence for the reply if a vault could not be brought up to date, and otherwise empty.
-    pub(crate) freshness_remark: String,
+    pub(crate) freshness_remark: Message,
 }
 
 impl OpenNotebook {

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use tomc_messages::{Message, message};
 use tomc_store::{ListedChat, Session};
 
 use crate::core::clients::known_client;
 use crate::core::known_sessions::KnownSessions;
-use crate::core::wording::counted;
 use crate::past::lookups::session_about;
 use crate::sources::transcripts::{ChatList, is_in_project};
 use crate::{App, Call, Code, Error, Result};
@@ -46,8 +46,8 @@ pub(super) fn listed_session(app: &App, client: &str, id: &str) -> Result<Listed
     found.ok_or_else(|| {
         Error::new(
             Code::NotFound,
-            "That session has no transcript on disk.",
-            "Choose another.",
+            message!(handoffs.no_transcript),
+            message!(errors.fix_choose_another),
         )
     })
 }
@@ -63,7 +63,7 @@ pub(super) fn session_for_person(
         WantedSession::Id(id) => {
             let catalogue = ChatList::back_to(app, |chat| chat.id == id);
             // The word has already been tried as a snapshot's id and as a file.
-            let not_found = "There is no snapshot, session or file of that name.";
+            let not_found = message!(handoffs.nothing_of_that_name);
             session_with_id(&catalogue, id, not_found)
         }
         WantedSession::Latest { client } => {
@@ -79,10 +79,8 @@ pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Resul
     let catalogue = ChatList::load(app)?;
     let known_sessions = KnownSessions::load(app)?;
     let chat = match WantedSession::parse(word) {
-        WantedSession::Id(id) => {
-            session_with_id(&catalogue, id, "There is no session with that id.")
-                .or_else(|error| session_with_subject(app, call, &catalogue, id).ok_or(error))?
-        }
+        WantedSession::Id(id) => session_with_id(&catalogue, id, message!(sessions.not_found))
+            .or_else(|error| session_with_subject(app, call, &catalogue, id).ok_or(error))?,
         WantedSession::Latest { client } => {
             previous_session(call, &catalogue, &known_sessions, client)?
         }
@@ -90,8 +88,8 @@ pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Resul
     if registered(&known_sessions, &chat.client, &chat.id).is_some_and(|session| session.paused) {
         return Err(Error::new(
             Code::Paused,
-            "That session is paused, so it was not read.",
-            "The user can resume it in the window, or copy its handoff there.",
+            message!(handoffs.session_paused),
+            message!(handoffs.fix_session_paused),
         ));
     }
     Ok(chat)
@@ -202,16 +200,22 @@ fn newest_session(
     if let Some(chat) = catalogue.chats.iter().find(|chat| is_wanted(chat)) {
         return Ok(chat.clone());
     }
-    let place = match folder {
-        Some(folder) => format!(" for {}", tomc_files::worktree_of(folder).display()),
-        None => String::new(),
+    let message = match folder {
+        Some(folder) => message!(
+            handoffs.no_session_for_folder,
+            folder = tomc_files::worktree_of(folder)
+        ),
+        None => message!(handoffs.no_session),
     };
-    let message = format!("No earlier session was found{place}.");
-    Err(no_session(catalogue, &message))
+    Err(no_session(catalogue, message))
 }
 
 /// The chat with this id, or else the only one whose id starts with it.
-fn session_with_id(catalogue: &ChatList, id: &str, not_found_message: &str) -> Result<ListedChat> {
+fn session_with_id(
+    catalogue: &ChatList,
+    id: &str,
+    not_found_message: Message,
+) -> Result<ListedChat> {
     if let Some(chat) = catalogue.chats.iter().find(|chat| chat.id == id) {
         return Ok(chat.clone());
     }
@@ -224,21 +228,21 @@ fn session_with_id(catalogue: &ChatList, id: &str, not_found_message: &str) -> R
         [] => Err(no_session(catalogue, not_found_message)),
         [only] => Ok(only.clone()),
         _ => Err(Error::invalid(
-            "Several sessions match that id.",
-            "Give more of it.",
+            message!(sessions.ambiguous_id),
+            message!(sessions.fix_ambiguous_id),
         )),
     }
 }
 
 /// The error also counts the unreadable files, since the session may be in one of them.
-fn no_session(catalogue: &ChatList, message: &str) -> Error {
+fn no_session(catalogue: &ChatList, message: Message) -> Error {
     let unreadable = match catalogue.unreadable.len() {
-        0 => String::new(),
-        count => format!(" {} could not be read.", counted(count, "file")),
+        0 => Message::default(),
+        count => message!(handoffs.unreadable_files, files = count),
     };
     Error::new(
         Code::NotFound,
-        format!("{message}{unreadable}"),
-        "`tomc sessions` lists them with their ids, and `tomc handoff FILE` takes a transcript.",
+        message + unreadable,
+        message!(handoffs.fix_no_session),
     )
 }

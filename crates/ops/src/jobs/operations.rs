@@ -2,10 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_messages::{Message, SavedMessage, message};
 use tomc_store::{Job, Notebook};
 use ts_rs::TS;
 
-use crate::core::wording::{counted, figure};
+use crate::core::wording::figure;
 use crate::jobs::state::JobState;
 use crate::jobs::worker;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
@@ -28,7 +29,15 @@ pub struct ListedJob {
     pub done: usize,
     pub total: usize,
     /// Why it failed.
-    pub cause: Option<String>,
+    #[ts(as = "Option<String>")]
+    pub cause: Option<Message>,
+}
+
+/// A job's cause is stored as JSON, or by an earlier release as English.
+fn stored_cause(stored: String) -> Message {
+    serde_json::from_str(&stored)
+        .unwrap_or(SavedMessage::English(stored))
+        .into()
 }
 
 impl ListedJob {
@@ -43,7 +52,7 @@ impl ListedJob {
             state: JobState::of(app, &job),
             done: job.done,
             total: job.total,
-            cause: job.cause,
+            cause: job.cause.map(stored_cause),
         }
     }
 
@@ -63,16 +72,16 @@ impl ListedJob {
 }
 
 /// The queue as it is now, under a summary that starts with `what_was_done`.
-fn list_reply(app: &App, call: &Call, what_was_done: &str) -> Result<Reply<JobList>> {
+fn list_reply(app: &App, call: &Call, what_was_done: Message) -> Result<Reply<JobList>> {
     let (jobs, notebooks) = app.store(|store| Ok((store.jobs()?, store.notebooks()?)))?;
     let has_halted = jobs.iter().any(|job| job.stage.is_halted());
     let has_others = jobs.iter().any(|job| !job.stage.is_halted());
-    let mut summary = format!("{what_was_done}{} left.", counted(jobs.len(), "job"));
+    let mut summary = what_was_done + message!(settings.jobs_left, jobs = jobs.len());
     if has_halted {
-        summary += " `tomc jobs retry` restarts those that were cancelled or have failed.";
+        summary += message!(settings.jobs_halted);
     }
     if has_others && !call.settings.enabled {
-        summary += " TOMC is paused, so none will run until it is resumed.";
+        summary += message!(settings.jobs_paused);
     }
     let jobs: Vec<ListedJob> = jobs
         .into_iter()
@@ -90,8 +99,8 @@ fn chosen_jobs(app: &App, id: Option<i64>) -> Result<Vec<Job>> {
         if jobs.is_empty() {
             return Err(Error::new(
                 Code::NotFound,
-                format!("There is no job {id}; it may be done."),
-                "`tomc jobs` lists those that are left.",
+                message!(settings.no_such_job, id),
+                message!(settings.fix_no_such_job),
             ));
         }
     }
@@ -108,7 +117,7 @@ impl Operation for ListJobs {
     type Output = JobList;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<JobList>> {
-        list_reply(app, call, "")
+        list_reply(app, call, Message::default())
     }
 }
 
@@ -134,8 +143,8 @@ impl Operation for CancelJobs {
         for job in &jobs {
             app.store(|store| store.cancel_job(job.task))?;
         }
-        let what_was_done = format!("Cancelled {}. ", counted(jobs.len(), "job"));
-        list_reply(app, call, &what_was_done)
+        let what_was_done = message!(settings.jobs_cancelled, jobs = jobs.len());
+        list_reply(app, call, what_was_done)
     }
 }
 
@@ -159,8 +168,8 @@ impl Operation for RetryJobs {
         for job in &jobs {
             app.store(|store| store.restart_job(job.task))?;
         }
-        let what_was_done = format!("Restarted {}. ", counted(jobs.len(), "job"));
-        list_reply(app, call, &what_was_done)
+        let what_was_done = message!(settings.jobs_restarted, jobs = jobs.len());
+        list_reply(app, call, what_was_done)
     }
 }
 
@@ -176,6 +185,6 @@ impl Operation for RunJobs {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<JobList>> {
         worker::work(app)?;
-        list_reply(app, call, "")
+        list_reply(app, call, Message::default())
     }
 }

@@ -4,6 +4,7 @@
 use std::fs::File;
 use std::time::Duration;
 
+use tomc_messages::SavedMessage;
 use tomc_store::{JobStage, JobTask};
 
 use crate::core::settings::Settings;
@@ -91,7 +92,7 @@ impl<'a> Run<'a> {
 
     /// Keeps the cause in the queue. The worker then goes on to other jobs, and a command fails.
     fn record_failure<T>(&self, error: Error) -> Result<Ending<T>> {
-        let cause = error.to_string();
+        let cause = serde_json::json!(SavedMessage::from(error.with_fix())).to_string();
         let now = self.app.now();
         let recorded = self
             .app

@@ -25,7 +25,7 @@ pub(crate) fn make_if_due(app: &App) {
         return;
     }
     let outcome = if database_bytes(app) <= MAX_BYTES_COPIED_IN_CALL {
-        make(app).map_err(|error| error.message)
+        make(app).map_err(|error| error.message.to_string())
     } else {
         start_in_background(app, &["safety-copy"]).map_err(|error| error.to_string())
     };

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_messages::{Message, message};
 use tomc_store::{Address, Backups, Key, Notebook, Purged, Store};
 use ts_rs::TS;
 
 use crate::core::notebooks::address_of;
-use crate::core::wording::counted;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target};
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -42,7 +42,7 @@ impl Operation for SetEncryption {
     fn run(self, app: &App, call: &Call) -> Result<Reply<Encryption>> {
         let address = address_of(app, call, self.target.name.as_deref())?;
         let notebook = app.notebook(&address)?;
-        crate::sources::vault::refuse_vault(app, &address, "encrypted")?;
+        crate::sources::vault::refuse_vault(app, &address, message!(notebooks.to_encrypt))?;
         let mut key = None;
         let mut is_key_new = false;
         if self.encrypted {
@@ -68,8 +68,7 @@ impl Operation for SetEncryption {
         }
         let mut summary = summarise(&encryption, purged);
         if is_key_new {
-            summary += " The key is in the keychain. Keep this recovery key somewhere safe: \
-                it works as TOMC_KEY.";
+            summary += message!(notebooks.key_is_new);
         }
         let body = encryption.recovery_key.clone().unwrap_or_default();
         Ok(Reply::new(summary, encryption).with_body(body))
@@ -77,28 +76,29 @@ impl Operation for SetEncryption {
 }
 
 /// Says what was rewritten, and where plain text may remain.
-fn summarise(encryption: &Encryption, rewritten: Purged) -> String {
+fn summarise(encryption: &Encryption, rewritten: Purged) -> Message {
     let name = &encryption.name;
     let state = if encryption.encrypted {
-        "encrypted"
+        message!(notebooks.state_encrypted)
     } else {
-        "plain text"
+        message!(notebooks.state_plain)
     };
     let mut summary = match rewritten.notebooks {
-        0 => format!("\"{name}\" is already {state}."),
-        _ => format!(
-            "\"{name}\" is now {state}: {}, {} and {}.",
-            counted(rewritten.entries, "entry"),
-            counted(rewritten.summaries, "summary"),
-            counted(rewritten.snapshots, "snapshot")
+        0 => message!(notebooks.state_unchanged, name, state),
+        _ => message!(
+            notebooks.state_changed,
+            name,
+            state,
+            entries = rewritten.entries,
+            summaries = rewritten.summaries,
+            snapshots = rewritten.snapshots
         ),
     };
     if encryption.bytes_remain {
-        summary +=
-            " The database is in use, so its old bytes are scrubbed the next time TOMC starts.";
+        summary += message!(notebooks.old_bytes_remain);
     }
     for path in &encryption.plain_backups {
-        summary += &format!(" {path} could not be rewritten, and may hold it as plain text.");
+        summary += message!(notebooks.backup_is_plain, path);
     }
     summary
 }
@@ -118,16 +118,15 @@ pub(crate) fn the_key(app: &App) -> Result<(Key, bool)> {
     // The notes must be sealed with what the keychain gives back, so the key is read again.
     match (keychain.read)().map_err(no_key_can_be_kept)? {
         Some(key) => Ok((key, true)),
-        None => Err(no_key_can_be_kept("the keychain lost it".to_owned())),
+        None => Err(no_key_can_be_kept(message!(notebooks.keychain_lost_key))),
     }
 }
 
-fn no_key_can_be_kept(cause: String) -> Error {
+fn no_key_can_be_kept(cause: Message) -> Error {
     Error::new(
         Code::KeyUnavailable,
-        format!("Nothing was encrypted, since no key can be kept: {cause}."),
-        "Unlock the keychain, or set TOMC_KEY to 64 hex digits that you keep, \
-         such as `openssl rand -hex 32` prints.",
+        message!(notebooks.no_key_can_be_kept, cause),
+        message!(notebooks.fix_no_key_can_be_kept),
     )
 }
 

@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::notes::{Form, Note, Notes, Outdated, Summary};
 use tomc_files::{IfExists, WriteOptions, write_atomically};
+use tomc_messages::message;
 use tomc_store::{Address, Entry};
 use ts_rs::TS;
 
 use crate::core::projects::marks_for_export;
-use crate::core::wording::counted;
 use crate::jobs::indexing::finish_indexing;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target};
 
@@ -57,16 +57,16 @@ impl Operation for ExportNotes {
         let notes = notes_of(app, &address)?;
         let text = notes
             .written_as(self.form())
-            .map_err(|error| Error::file("The notebook", error))?;
+            .map_err(|error| Error::file(message!(importing.the_notebook), error))?;
         let mut report = ExportReport {
             name: notes.name.unwrap_or_default(),
             entries: notes.entries.len(),
             text: None,
         };
-        let summary = format!(
-            "Exported {} of \"{}\", as written: neither redacted nor encrypted.",
-            counted(report.entries, "entry"),
-            report.name
+        let summary = message!(
+            importing.exported,
+            entries = report.entries,
+            name = report.name
         );
         let Some(path) = &self.path else {
             report.text = Some(text.clone());

@@ -4,11 +4,12 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use tomc_messages::{Message, message};
 use ts_rs::TS;
 
 use crate::core::deletion::{Deleted, deletion_reply};
 use crate::core::notebooks::{entry_named, named, no_such_notebook, position_in};
-use crate::core::wording::{counted, entry_numbers};
+use crate::core::wording::entry_numbers;
 use crate::notes::forget_plan::{DeletionPlan, Reach, plan_deletion};
 use crate::sources::vault::Vault;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Target, Tool};
@@ -39,10 +40,7 @@ impl Operation for ForgetEntry {
         let address = self.target.address(app, call)?;
         if let Some(vault) = Vault::at(app, &address)? {
             let path = vault.discard(app, &self.entry)?;
-            let summary = format!(
-                "Moved {path} to the vault's trash, \
-                 from which revise_memory or `tomc revise` can restore it."
-            );
+            let summary = message!(deleting.moved_to_trash, path);
             let deleted = Deleted {
                 entries: 1,
                 ..Deleted::default()
@@ -62,13 +60,13 @@ impl Operation for ForgetEntry {
             store.forget_entries(&address, &plan.deleted, &plan.outdated, app.now())
         })?;
 
-        let what = format!(
-            "{}, {} and {}",
-            counted(purged.entries, "entry"),
-            counted(purged.summaries, "summary"),
-            counted(purged.snapshots, "snapshot")
+        let what = message!(
+            deleting.entries,
+            entries = purged.entries,
+            summaries = purged.summaries,
+            snapshots = purged.snapshots
         );
-        let mut reply = deletion_reply(app, &what, &what_remains(&plan), purged);
+        let mut reply = deletion_reply(app, what, what_remains(&plan), purged);
         reply.data.history_remains = plan.kept.len();
         reply.data.outdated_remain = plan.outdated.len();
         Ok(reply)
@@ -76,17 +74,16 @@ impl Operation for ForgetEntry {
 }
 
 /// Sentences that name the related entries which a deletion leaves.
-fn what_remains(plan: &DeletionPlan) -> String {
-    let mut remark = String::new();
+fn what_remains(plan: &DeletionPlan) -> Message {
+    let mut remark = Message::default();
     if !plan.kept.is_empty() {
-        let kept = counted(plan.kept.len(), "other entry");
         let numbers = entry_numbers(&plan.kept);
-        remark += &format!(" Its history still has {kept}: {numbers}.");
+        remark += message!(deleting.history_remains, kept = plan.kept.len(), numbers);
     }
     if !plan.outdated.is_empty() {
         let positions: Vec<usize> = plan.outdated.iter().map(|entry| entry.position).collect();
         let numbers = entry_numbers(&positions);
-        remark += &format!(" An older value remains in {numbers}, and stays out of date.");
+        remark += message!(deleting.outdated_remains, numbers);
     }
     remark
 }
@@ -117,11 +114,12 @@ impl Operation for ForgetMemory {
         if purged.notebooks + purged.entries + purged.snapshots == 0 {
             return Err(no_such_notebook(app, &address));
         }
-        let what = format!(
-            "\"{name}\": {} and {}",
-            counted(purged.entries, "entry"),
-            counted(purged.snapshots, "snapshot")
+        let what = message!(
+            deleting.notebook,
+            name,
+            entries = purged.entries,
+            snapshots = purged.snapshots
         );
-        Ok(deletion_reply(app, &what, "", purged))
+        Ok(deletion_reply(app, what, Message::default(), purged))
     }
 }

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_messages::message;
 use tomc_store::Backups;
 use ts_rs::TS;
 
@@ -99,19 +100,17 @@ impl Operation for ListMemories {
         let total = memories.len();
         fit_list(&mut memories, call.caller.cap);
         let shown = memories.len();
-        let notebooks = counted(total, "notebook");
+
         let summary = if shown < total {
-            format!("The newest {shown} of {notebooks}; `tomc list` shows all.")
+            message!(notebooks.listed_newest, shown, total)
         } else if total == 0
             && Backups::of(app.database())
                 .copy_of_lost_database()
                 .is_some()
         {
-            "0 notebooks. There is a copy of an earlier database, \
-             which `tomc backup --list` names."
-                .to_owned()
+            message!(notebooks.none_but_a_copy)
         } else {
-            format!("{notebooks}.")
+            message!(notebooks.listed, total)
         };
         let lines: Vec<String> = memories.iter().map(Notebook::line).collect();
         Ok(Reply::new(summary, Notebooks { memories, total }).with_body(lines.join("\n")))
@@ -147,8 +146,11 @@ impl Operation for ListCategories {
                 .iter()
                 .map(|(category, count)| format!("{count:>7}  {category}"))
                 .collect();
-            let entries = counted(book.notebook.entries, "entry");
-            let summary = format!("\"{}\" has {entries}.", book.notebook.name);
+            let summary = message!(
+                notebooks.size,
+                name = book.notebook.name,
+                entries = book.notebook.entries
+            );
             Ok(Reply::new(summary, Categories { categories }).with_body(lines.join("\n")))
         });
         refreshed.with_remark_on_unindexed_files(outcome)

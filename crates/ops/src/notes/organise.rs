@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::ProjectKind;
+use tomc_messages::{Message, message};
 use tomc_store::{Address, Notebook};
 use tomc_system::real_path;
 use ts_rs::TS;
@@ -12,7 +13,6 @@ use ts_rs::TS;
 use crate::core::limits::checked_name;
 use crate::core::notebooks::named;
 use crate::core::projects::{Access, marks_of, notebook_at, surroundings};
-use crate::core::wording::counted;
 use crate::notes::encryption::seal_in_backups;
 use crate::sources::vault::refuse_vault;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
@@ -39,19 +39,16 @@ impl Operation for RenameNotebook {
     fn run(self, app: &App, _: &Call) -> Result<Reply<Organised>> {
         let address = named(&self.name)?;
         let notebook = app.notebook(&address)?;
-        let new_name = checked_name("A notebook's name", &self.new_name)?.to_owned();
+        let new_name = checked_name(message!(notebooks.a_name), &self.new_name)?.to_owned();
         let namesake = app.store(|store| store.notebook(&Address::Name(new_name.clone())))?;
         if let Some(namesake) = namesake
             && namesake.id != notebook.id
         {
-            return Err(name_in_use(
-                &namesake,
-                "Choose another name, or join the two with `tomc notebook merge`.",
-            ));
+            return Err(name_in_use(&namesake, message!(notebooks.fix_rename)));
         }
         app.store(|store| store.rename_notebook(&address, &new_name, app.now()))?;
         Ok(Reply::new(
-            format!("Renamed \"{}\" to \"{new_name}\".", notebook.name),
+            message!(notebooks.renamed, old_name = notebook.name, new_name),
             Organised { name: new_name },
         ))
     }
@@ -75,22 +72,23 @@ impl Operation for MergeNotebooks {
         let into_address = named(&self.into)?;
         let from = app.notebook(&from_address)?;
         let into = app.notebook(&into_address)?;
-        refuse_vault(app, &from_address, "merged")?;
-        refuse_vault(app, &into_address, "merged into")?;
+        refuse_vault(app, &from_address, message!(notebooks.to_merge))?;
+        refuse_vault(app, &into_address, message!(notebooks.to_merge_into))?;
         if from.id == into.id {
             return Err(Error::invalid(
-                "A notebook cannot be merged into itself.",
-                "Name two notebooks.",
+                message!(notebooks.merge_into_itself),
+                message!(notebooks.fix_merge_into_itself),
             ));
         }
         if from.is_sealed() && !into.is_sealed() {
             return Err(Error::new(
                 Code::Forbidden,
-                format!(
-                    "\"{}\" is encrypted and \"{}\" is not, so nothing was merged.",
-                    from.name, into.name
+                message!(
+                    notebooks.merge_would_decrypt,
+                    from = from.name,
+                    into = into.name
                 ),
-                "Encrypt the second, or decrypt the first.",
+                message!(notebooks.fix_merge_would_decrypt),
             ));
         }
         let moved =
@@ -98,18 +96,17 @@ impl Operation for MergeNotebooks {
         app.drop_histories();
         crate::jobs::embedding::request_if_model_is_on(app);
 
-        let mut summary = format!(
-            "Merged \"{}\" into \"{}\": {}, {} and {}. The entries that moved have new numbers.",
-            from.name,
-            into.name,
-            counted(moved.entries, "entry"),
-            counted(moved.summaries, "summary"),
-            counted(moved.snapshots, "snapshot")
+        let mut summary = message!(
+            notebooks.merged,
+            from = from.name,
+            into = into.name,
+            entries = moved.entries,
+            summaries = moved.summaries,
+            snapshots = moved.snapshots
         );
         if into.is_sealed() && !from.is_sealed() {
             for path in seal_in_backups(app, &into) {
-                summary +=
-                    &format!(" {path} could not be rewritten, and may hold them as plain text.");
+                summary += message!(notebooks.backup_has_merged, path);
             }
         }
         Ok(Reply::new(summary, Organised { name: into.name }))
@@ -133,7 +130,7 @@ impl Operation for LinkNotebook {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Organised>> {
         let address = named(&self.name)?;
-        refuse_vault(app, &address, "linked to a project")?;
+        refuse_vault(app, &address, message!(notebooks.to_link))?;
         let folder = real_path(&self.folder)
             .map_err(|error| Error::file(self.folder.display(), error.into()))?;
 
@@ -144,9 +141,8 @@ impl Operation for LinkNotebook {
             Some(project) if folder.is_dir() => project,
             _ => {
                 return Err(Error::invalid(
-                    format!("{} is no project's folder.", folder.display()),
-                    "Name a repository or a project's own folder, \
-                     and not one such as your home folder.",
+                    message!(notebooks.no_project, folder),
+                    message!(notebooks.fix_no_project),
                 ));
             }
         };
@@ -158,22 +154,16 @@ impl Operation for LinkNotebook {
         };
         app.store(|store| store.link_checkout(notebook.id, &marks_of(project), app.now()))?;
 
-        let what = if project.kind == ProjectKind::Repository {
-            "repository"
+        let (folder, name) = (&project.folder, &notebook.name);
+        let mut summary = if project.kind == ProjectKind::Repository {
+            message!(notebooks.linked_repository, folder, name)
         } else {
-            "folder"
+            message!(notebooks.linked_folder, folder, name)
         };
-        let mut summary = format!(
-            "The {what} {} now uses \"{}\".",
-            project.folder.display(),
-            notebook.name
-        );
         if let Some(Address::Name(before)) = before
             && before != notebook.name
         {
-            summary += &format!(
-                " It used \"{before}\", which remains; `tomc notebook merge` joins the two."
-            );
+            summary += message!(notebooks.linked_before, before);
         }
         Ok(Reply::new(
             summary,
@@ -189,13 +179,13 @@ fn new_notebook(app: &App, address: &Address) -> Result<Notebook> {
     if let Some(namesake) = app.store(|store| store.notebook(address))? {
         return Err(name_in_use(
             &namesake,
-            "Choose another name, or leave --new out.",
+            message!(notebooks.fix_new_name_in_use),
         ));
     }
     app.change_book(address, true, |book| Ok(book.notebook.clone()))
 }
 
-fn name_in_use(namesake: &Notebook, fix: &str) -> Error {
-    let message = format!("There is already a notebook named \"{}\".", namesake.name);
+fn name_in_use(namesake: &Notebook, fix: Message) -> Error {
+    let message = message!(notebooks.name_in_use, name = namesake.name);
     Error::new(Code::AlreadyExists, message, fix)
 }

@@ -1,5 +1,6 @@
 //! Records that one entry replaces others, because a person or an assistant has said so.
 
+use tomc_messages::{Message, message};
 use tomc_store::{Entry, NotebookHandle};
 
 use crate::Error;
@@ -17,12 +18,12 @@ pub(super) fn replace(
         match old.superseded_by {
             Some(position) if position == successor => continue,
             Some(position) => {
-                let message = format!("#{number} has already been replaced by #{position}.");
-                return Err(Error::invalid(message, "Name the current entry.").into());
+                let message = message!(notes.already_replaced, number, successor = position);
+                return Err(Error::invalid(message, message!(notes.fix_already_replaced)).into());
             }
             None if old.position == successor => {
-                let fix = "Give the number of the entry that is out of date.";
-                return Err(Error::invalid("An entry cannot replace itself.", fix).into());
+                let fix = message!(notes.fix_replaces_itself);
+                return Err(Error::invalid(message!(notes.replaces_itself), fix).into());
             }
             None => {}
         }
@@ -44,13 +45,12 @@ pub(super) fn replace(
 /// The refusal for a vault, whose pages have no lasting numbers.
 pub(super) fn not_in_a_vault() -> Error {
     Error::invalid(
-        "A vault's page is not replaced by its number.",
-        "Save a page with the same key, or supersede the page.",
+        message!(notes.page_has_no_number),
+        message!(notes.fix_page_has_no_number),
     )
 }
 
 /// The numbers as a reply writes them: `#3, #7`.
-pub(super) fn listed(numbers: &[u32]) -> String {
-    let names: Vec<String> = numbers.iter().map(|number| format!("#{number}")).collect();
-    names.join(", ")
+pub(super) fn listed(numbers: &[u32]) -> Message {
+    Message::names(numbers.iter().map(|number| format!("#{number}")))
 }

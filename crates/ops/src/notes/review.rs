@@ -7,11 +7,11 @@ use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::CharCap;
+use tomc_messages::{Message, message};
 use tomc_store::Address;
 use ts_rs::TS;
 
 use crate::core::limits::fit_list;
-use crate::core::wording::counted;
 use crate::notes::remember::{Labelling, RememberMemory};
 use crate::notes::review_items::item::{ReviewItem, ReviewItemKind};
 use crate::notes::review_items::items_of;
@@ -71,11 +71,11 @@ impl Operation for ReviewMemory {
     fn run(self, app: &App, call: &Call) -> Result<Reply<Review>> {
         let mut items = Vec::new();
         let mut dismissed_ids = HashSet::new();
-        let mut remarks = String::new();
+        let mut remarks = Message::default();
         for target in notebooks_to_review(app, call, self.target)? {
             let address = target.address(app, call)?;
             let refreshed = refresh(app, &address)?;
-            remarks += &refreshed.remark_on_unindexed_files();
+            remarks += refreshed.remark_on_unindexed_files();
             let repeated = repeated_in_project_of(app, call, &app.notebook(&address)?)?;
             app.read_book(&address, |book| {
                 items.extend(items_of(book, &repeated, app.today())?);
@@ -89,12 +89,12 @@ impl Operation for ReviewMemory {
                 items.retain(|item| !dismissed_ids.contains(&item.id));
                 let offset = self.offset.unwrap_or_default() as usize;
                 let mut reply = page_of(items, offset, call.caller.cap);
-                reply.summary += &remarks;
+                reply.summary += remarks;
                 Ok(reply)
             }
             _ => Err(Error::invalid(
-                "An item and an action go together.",
-                "Give both, or neither.",
+                message!(review.item_and_action),
+                message!(review.fix_item_and_action),
             )),
         }
     }
@@ -126,15 +126,15 @@ fn triage(
     let Some(item) = items.iter().find(|item| item.id == id) else {
         return Err(Error::new(
             Code::NotFound,
-            "The review has no item with that id.",
-            "List the items again.",
+            message!(review.no_such_item),
+            message!(review.fix_no_such_item),
         ));
     };
     let (hidden_until, summary) = match action {
         Triage::Pin => return pin(app, call, item),
-        Triage::Dismiss => (Timestamp::MAX, "Dismissed."),
-        Triage::Snooze => (app.now() + SNOOZE, "Snoozed for 30 days."),
-        Triage::Reopen => (Timestamp::UNIX_EPOCH, "Reopened."),
+        Triage::Dismiss => (Timestamp::MAX, message!(review.dismissed)),
+        Triage::Snooze => (app.now() + SNOOZE, message!(review.snoozed)),
+        Triage::Reopen => (Timestamp::UNIX_EPOCH, message!(review.reopened)),
     };
     let address = Address::Name(item.notebook.clone());
     app.change_book(&address, false, |book| Ok(book.dismiss(id, hidden_until)?))?;
@@ -144,8 +144,8 @@ fn triage(
 fn pin(app: &App, call: &Call, item: &ReviewItem) -> Result<Reply<Review>> {
     if item.kind != ReviewItemKind::RepeatedInstruction {
         return Err(Error::invalid(
-            "Only a repeated instruction can be pinned from the review.",
-            "Pin an entry by revising it.",
+            message!(review.cannot_be_pinned),
+            message!(review.fix_cannot_be_pinned),
         ));
     }
     let target = || Target::from(Some(item.notebook.clone()));
@@ -170,7 +170,7 @@ fn pin(app: &App, call: &Call, item: &ReviewItem) -> Result<Reply<Review>> {
     };
     pinning.run(app, call)?;
     Ok(Reply::new(
-        format!("Saved and pinned as #{number}."),
+        message!(review.pinned, number),
         Review::default(),
     ))
 }
@@ -189,9 +189,9 @@ fn page_of(all_items: Vec<ReviewItem>, offset: usize, cap: Option<CharCap>) -> R
     let end = offset + items.len();
     let next_offset = (end < total && !items.is_empty()).then_some(end);
 
-    let mut summary = format!("{} to review. Nothing was changed.", counted(total, "item"));
+    let mut summary = message!(review.listed, items = total);
     if let Some(next) = next_offset {
-        summary += &format!(" There are more from offset {next}.");
+        summary += message!(common.more_from_offset, offset = next);
     }
     let lines: Vec<String> = items.iter().map(ReviewItem::line).collect();
     let review = Review {

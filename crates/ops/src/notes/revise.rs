@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_messages::{Message, message};
 use tomc_store::{Entry, EntryTerms, NotebookHandle};
 use ts_rs::TS;
 
@@ -93,18 +94,18 @@ impl ReviseMemory {
         if self.replaces.is_some() {
             if has_changes || !needs_changes {
                 return Err(Error::invalid(
-                    "Replacing other entries takes no content, labels or action.",
-                    "Make two calls.",
+                    message!(notes.replacing_with_changes),
+                    message!(notes.fix_replacing_with_changes),
                 ));
             }
         } else if needs_changes != has_changes {
             return Err(Error::invalid(
-                "A correction needs content or labels, and no other action takes them.",
-                "Give the one or the other.",
+                message!(notes.changes_without_correction),
+                message!(errors.fix_one_or_other),
             ));
         }
         if let Some(content) = &self.content {
-            check_size("The note", content)?;
+            check_size(message!(notes.the_note), content)?;
             one_note(content)?;
         }
         Ok(())
@@ -116,17 +117,14 @@ impl ReviseMemory {
         if let Some(successor) = old.superseded_by
             && self.revision() != Revision::Restore
         {
-            let message = format!("#{id} has been replaced by #{successor}.");
-            let fix = "Revise the current entry, or restore this one first.";
+            let message = message!(notes.is_replaced, id, successor);
+            let fix = message!(notes.fix_is_replaced);
             return Err(Error::invalid(message, fix).into());
         }
         let name = book.notebook.name.clone();
         if let Some(numbers) = &self.replaces {
             replace(book, numbers, id)?;
-            let summary = format!(
-                "#{id} of \"{name}\" replaces {}, kept in its history.",
-                listed(numbers)
-            );
+            let summary = message!(notes.now_replaces, id, name, numbers = listed(numbers));
             let revised = Revised {
                 name,
                 id: Some(id),
@@ -141,7 +139,7 @@ impl ReviseMemory {
         self.apply(&mut new)?;
         refuse_revived_value(book, &old, &new)?;
 
-        let mut summary = format!("{} #{id} of \"{name}\".", past_tense(self.revision()));
+        let mut summary = message!(notes.revised, done = past_tense(self.revision()), id, name);
         // What is newest counts as current, so only a new entry can bring an old value back.
         let needs_new_entry = old.superseded_by.is_some()
             || new.text != old.text
@@ -149,8 +147,7 @@ impl ReviseMemory {
         let mut position = id;
         if needs_new_entry {
             position = self.add_as_successor(app, book, &old, new)?;
-            summary +=
-                &format!(" It is now #{position}, and what it replaces stays in its history.");
+            summary += message!(notes.has_new_number, position);
         } else {
             book.relabel(&new)?;
         }
@@ -231,13 +228,13 @@ impl ReviseMemory {
     }
 }
 
-fn past_tense(revision: Revision) -> &'static str {
+fn past_tense(revision: Revision) -> Message {
     match revision {
-        Revision::Correct | Revision::Supersede => "Corrected",
-        Revision::Pin => "Pinned",
-        Revision::Unpin => "Unpinned",
-        Revision::Archive => "Archived",
-        Revision::Restore => "Restored",
+        Revision::Correct | Revision::Supersede => message!(notes.corrected),
+        Revision::Pin => message!(notes.pinned),
+        Revision::Unpin => message!(notes.unpinned),
+        Revision::Archive => message!(notes.archived),
+        Revision::Restore => message!(notes.restored),
     }
 }
 
@@ -265,22 +262,20 @@ fn refuse_revived_value(
         return Ok(());
     }
     let changer = if repeats_marked_value(old, new) {
-        "A deleted entry".to_owned()
+        message!(notes.a_deleted_entry)
     } else if let Some(change) = ValueChanges::for_entry(book, old)?.later.get(&old.position)
         && change.is_sure
         && let Some(key) = &change.key
         && let Some(old_value) = start_of_value(old, key)
         && start_of_value(new, key) == Some(old_value)
     {
-        format!("#{}", change.position)
+        message!(notes.entry_number, id = change.position)
     } else {
         return Ok(());
     };
     let id = old.position;
-    let message = format!(
-        "{changer} has since changed a value of #{id}, which this correction would bring back."
-    );
-    let fix = "Leave the old value out of it, or restore the entry first.";
+    let message = message!(notes.revives_value, changer, id);
+    let fix = message!(notes.fix_revives_value);
     Err(Error::invalid(message, fix).into())
 }
 

@@ -8,6 +8,7 @@ use tomc_files::vault::{
     Base, Edit, body_of, link_key, name_key, path_key, read_markdown, version_of, with_body,
     with_fields,
 };
+use tomc_messages::{Message, message};
 use tomc_store::Entry;
 
 use crate::core::wording::iso;
@@ -25,7 +26,7 @@ struct PageEdit {
     /// How the vault's log names the change.
     log_word: &'static str,
     /// How the reply names the change.
-    past_tense: &'static str,
+    past_tense: Message,
 }
 
 impl Vault {
@@ -35,7 +36,7 @@ impl Vault {
             if request.revision() == Revision::Restore
                 && let Some(path) = restore_from_trash(base, &request.entry)?
             {
-                return Ok(self.revised(format!("Restored {path} from the trash."), &path));
+                return Ok(self.revised(message!(vaults.restored_from_trash, path), &path));
             }
             let page = app.read_book(&self.address(), |book| page_named(book, &request.entry))?;
             self.revise_page(app, base, &page, request)
@@ -55,46 +56,45 @@ impl Vault {
         let note = as_revised_note(page, &before, request)?;
         if page.about.is_superseded() {
             return Err(Error::invalid(
-                format!("{path} has been superseded."),
-                "Revise the page that replaced it.",
+                message!(vaults.is_superseded, path),
+                message!(vaults.fix_is_superseded),
             ));
         }
 
         let edit = match request.revision() {
             Revision::Supersede => {
                 let new_path = supersede_page(base, self.draft(app, &note)?, path, &before)?.path;
-                let summary = format!("Wrote {new_path}, which supersedes {path}.");
+                let summary = message!(vaults.wrote_successor, new_path, path);
                 return Ok(self.revised(summary, &new_path));
             }
             Revision::Restore if page.about.status.as_deref() != Some("archived") => {
-                let summary =
-                    format!("{path} is neither deleted nor archived. Nothing was changed.");
+                let summary = message!(vaults.nothing_to_restore, path);
                 return Ok(self.revised(summary, path));
             }
             Revision::Correct => PageEdit {
                 fields: corrected_fields(app, &request.labelling, &note),
                 log_word: "edit",
-                past_tense: "Edited",
+                past_tense: message!(vaults.edited),
             },
             Revision::Pin => PageEdit {
                 fields: vec![("pinned", json!(true))],
                 log_word: "pin",
-                past_tense: "Pinned",
+                past_tense: message!(notes.pinned),
             },
             Revision::Unpin => PageEdit {
                 fields: vec![("pinned", Value::Null)],
                 log_word: "unpin",
-                past_tense: "Unpinned",
+                past_tense: message!(notes.unpinned),
             },
             Revision::Archive => PageEdit {
                 fields: vec![("status", json!("archived"))],
                 log_word: "archive",
-                past_tense: "Archived",
+                past_tense: message!(notes.archived),
             },
             Revision::Restore => PageEdit {
                 fields: vec![("status", json!("active"))],
                 log_word: "restore",
-                past_tense: "Restored",
+                past_tense: message!(notes.restored),
             },
         };
         let (text, extent) = match &request.content {
@@ -106,10 +106,10 @@ impl Vault {
             .map_err(error_about(path))?;
         base.record(edit.log_word, path)
             .map_err(error_about(path))?;
-        Ok(self.revised(format!("{} {path}.", edit.past_tense), path))
+        Ok(self.revised(message!(vaults.revised, done = edit.past_tense, path), path))
     }
 
-    fn revised(&self, summary: String, path: &str) -> Reply<Revised> {
+    fn revised(&self, summary: Message, path: &str) -> Reply<Revised> {
         let revised = Revised {
             name: self.name.clone(),
             id: None,
@@ -162,8 +162,8 @@ fn editable_text(base: &Base<'_>, page: &Indexed) -> Result<String> {
     let path = &page.path;
     if !is_note(page) {
         return Err(Error::invalid(
-            format!("{path} is evidence, or not a note, and TOMC does not change it."),
-            "Add a new page instead.",
+            message!(vaults.not_a_note, path),
+            message!(vaults.fix_not_a_note),
         ));
     }
     base.read(path).map_err(error_about(path))
@@ -175,8 +175,8 @@ fn check_content_and_version(page: &Indexed, text: &str, request: &ReviseMemory)
     let path = &page.path;
     if request.content.is_some() && is_raw_material(page) {
         return Err(Error::invalid(
-            format!("{path} is a raw source, which stays as it was captured."),
-            "Save a note that cites it.",
+            message!(vaults.raw_source, path),
+            message!(vaults.fix_raw_source),
         ));
     }
     let is_safe = match &request.version {
@@ -184,10 +184,8 @@ fn check_content_and_version(page: &Indexed, text: &str, request: &ReviseMemory)
         None => request.content.is_none(),
     };
     if !is_safe {
-        let message = format!(
-            "{path} has changed since it was read, or no version was given. Nothing was changed."
-        );
-        let fix = "Read it again, and pass the version that comes with it.";
+        let message = message!(vaults.page_changed, path);
+        let fix = message!(vaults.fix_page_changed);
         return Err(Error::new(Code::PageChanged, message, fix));
     }
     Ok(())

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use tomc_files::vault::{BASE, Base, Draft, Edit, with_fields};
+use tomc_messages::message;
 
 use crate::core::wording::iso;
 use crate::sources::notebooks::refresh;
@@ -46,8 +47,8 @@ impl Vault {
         let Some(_write_lock) = self.lock(app, "write", LOCK_TIMEOUT)? else {
             return Err(Error::new(
                 Code::DatabaseBusy,
-                "Another process is writing to that vault.",
-                "Try again in a moment.",
+                message!(vaults.busy),
+                message!(errors.fix_try_later),
             ));
         };
         self.freshen_before_change(app)?;
@@ -64,15 +65,16 @@ impl Vault {
     }
 
     fn freshen_before_change(&self, app: &App) -> Result<()> {
-        let (cause, fix) = match refresh(app, &self.address())?.freshness {
+        let root = &self.root;
+        let (message, fix) = match refresh(app, &self.address())?.freshness {
             Freshness::Current | Freshness::Indexing | Freshness::Halted => return Ok(()),
-            Freshness::Offline => ("cannot be reached", "Connect it, and try again."),
+            Freshness::Offline => (message!(vaults.offline, root), message!(vaults.fix_offline)),
             Freshness::Withheld => (
-                "has a list of excluded files that cannot be read",
-                "`tomc review` says why.",
+                message!(vaults.exclusions_unreadable, root),
+                message!(vaults.fix_exclusions_unreadable),
             ),
         };
-        let message = format!("{} {cause}, so nothing was changed.", self.root.display());
+
         Err(Error::new(Code::FileUnusable, message, fix))
     }
 }
@@ -105,7 +107,7 @@ pub(super) fn create_page(base: &Base<'_>, draft: &Draft<'_>) -> Result<WrittenP
         .create(&draft.stem(), ".md", draft.page().as_bytes())
         .map_err(error_about(BASE))?;
     base.record("add", &path)
-        .map_err(|error| Error::file(format!("{path} was written, but the log"), error))?;
+        .map_err(|error| Error::file(message!(vaults.the_log, path), error))?;
     Ok(WrittenPage::new(path))
 }
 

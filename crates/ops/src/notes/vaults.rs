@@ -7,12 +7,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::documents::Format;
 use tomc_files::vault::{BASE, Base, ListedFile, Obstacle, PageMetadata, walk};
+use tomc_messages::{Message, message};
 use tomc_system::real_path;
 use ts_rs::TS;
 
 use crate::core::deletion::Deleted;
 use crate::core::notebooks::named;
-use crate::core::wording::{counted, figure, one_line};
+use crate::core::wording::{figure, one_line};
 use crate::jobs::indexing::index_now;
 use crate::notes::forget::ForgetMemory;
 use crate::sources::vault::Vault;
@@ -32,8 +33,8 @@ fn folder_at(path: &Path) -> Result<PathBuf> {
     if !folder.is_dir() || folder.to_str().is_none() {
         let path = path.display();
         return Err(Error::invalid(
-            format!("{path} is not a folder, or its name is not UTF-8."),
-            "Give the vault's folder.",
+            message!(vaults.not_a_folder, path),
+            message!(vaults.fix_not_a_folder),
         ));
     }
     Ok(folder)
@@ -58,7 +59,8 @@ pub struct Scan {
     pub has_knowledge_base: bool,
     /// How many files each top folder has.
     pub folders: BTreeMap<String, usize>,
-    pub problems: Vec<String>,
+    #[ts(as = "Vec<String>")]
+    pub problems: Vec<Message>,
 }
 
 impl Operation for ScanVault {
@@ -125,7 +127,9 @@ impl Scanner {
     fn read_and_note_problem(&mut self, file: &ListedFile) -> PageMetadata {
         let about = read_page(&self.root, file).about;
         if let Some(problem) = &about.problem {
-            self.scan.problems.push(format!("{}: {problem}", file.path));
+            self.scan
+                .problems
+                .push(message!(vaults.problem, path = file.path, problem));
         }
         about
     }
@@ -139,18 +143,17 @@ impl Scanner {
 }
 
 impl Scan {
-    fn summary(&self) -> String {
-        let counts = [
-            counted(self.notes, "note"),
-            counted(self.documents, "document"),
-            counted(self.images, "image"),
-            counted(self.other_files, "other file"),
-            counted(self.links, "link"),
-            counted(self.tags, "tag"),
-            counted(self.problems.len(), "problem"),
-        ];
-        let counts = counts.join(", ");
-        format!("{counts}. Nothing was changed or stored; `tomc vault add` indexes it.")
+    fn summary(&self) -> Message {
+        message!(
+            vaults.scanned,
+            notes = self.notes,
+            documents = self.documents,
+            images = self.images,
+            others = self.other_files,
+            links = self.links,
+            tags = self.tags,
+            problems = self.problems.len()
+        )
     }
 
     /// A line for each top folder, and then one for each problem.
@@ -159,7 +162,7 @@ impl Scan {
         for (folder, files) in &self.folders {
             lines.push(format!("{:>7}  {folder}", figure(*files)));
         }
-        lines.extend_from_slice(&self.problems);
+        lines.extend(self.problems.iter().map(Message::to_string));
         lines.join("\n")
     }
 }
@@ -224,8 +227,8 @@ fn claim_notebook(app: &App, name: &str, folder: &str) -> Result<()> {
             Some(known) if known == folder => Ok(()),
             None if is_unused => Ok(book.set_folder(folder, None)?),
             _ => {
-                let message = format!("There is already a notebook named \"{name}\".");
-                let fix = "Give the vault another with --name.";
+                let message = message!(notebooks.name_in_use, name);
+                let fix = message!(vaults.fix_name_in_use);
                 Err(Error::new(Code::AlreadyExists, message, fix).into())
             }
         }
@@ -253,19 +256,15 @@ impl PageCounts {
         Ok(counts)
     }
 
-    fn summary(&self, name: &str, freshness: Freshness) -> String {
-        let pages = counted(self.indexed, "page");
-        let mut summary =
-            format!("Indexed {pages} as \"{name}\". TOMC writes only under {BASE}/ there.");
-        summary += &freshness.remark(name);
+    fn summary(&self, name: &str, freshness: Freshness) -> Message {
+        let mut summary = message!(vaults.indexed, pages = self.indexed, name, base = BASE);
+        summary += freshness.remark(name);
         // The one problem of a withheld vault is what the remark has just told.
         if self.with_problems > 0 && freshness != Freshness::Withheld {
-            let files = counted(self.with_problems, "file");
-            summary += &format!(" {files} could not be read whole; `tomc review` says why.");
+            summary += message!(vaults.some_unreadable, files = self.with_problems);
         }
         if self.left_out > 0 {
-            let files = counted(self.left_out, "file");
-            summary += &format!(" `tomc review` lists {files} of a kind that TOMC does not read.");
+            summary += message!(vaults.some_left_out, files = self.left_out);
         }
         summary
     }
@@ -275,8 +274,8 @@ fn vault_named(app: &App, name: &str) -> Result<Vault> {
     let notebook = app.notebook(&named(name)?)?;
     Vault::of(notebook).ok_or_else(|| {
         Error::invalid(
-            format!("\"{name}\" is not a vault."),
-            "`tomc list` shows which are.",
+            message!(vaults.not_a_vault, name),
+            message!(vaults.fix_not_a_vault),
         )
     })
 }
@@ -322,8 +321,7 @@ impl Operation for ListTrash {
             now: app.now(),
         };
         let paths: Vec<String> = base.trashed().into_iter().map(|(path, _)| path).collect();
-        let pages = counted(paths.len(), "page");
-        let summary = format!("{pages}; `tomc revise PATH restore` brings one back.");
+        let summary = message!(vaults.trash, pages = paths.len());
         let body = paths.join("\n");
         Ok(Reply::new(summary, Trash { paths }).with_body(body))
     }

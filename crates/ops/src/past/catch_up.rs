@@ -5,11 +5,11 @@ use jiff::{Span, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::past::{ChunkId, Position, ReadChunks, digest};
+use tomc_messages::message;
 use ts_rs::TS;
 
 use super::hits::{SessionHit, body_limits, show};
 use super::library::{Freshness, callers_project, with_library};
-use crate::core::wording::counted;
 use crate::{App, Call, Consent, Effect, Error, Operation, Reply, Result, Scope};
 
 const DEFAULT_SINCE: &str = "7d";
@@ -59,23 +59,19 @@ impl Operation for CatchUp {
             recent.retain(|session| {
                 session.facts.last_active_at >= since && session.listed_chunks > 0
             });
-            let place = project
-                .as_ref()
-                .map(|project| format!(" in {}", project.name()));
-            let opening = format!(
-                "{}{} since {}.",
-                counted(recent.len(), "session"),
-                place.unwrap_or_default(),
-                app.day_of(since)
-            );
+            let (sessions, day) = (recent.len(), app.day_of(since).to_string());
+            let opening = match &project {
+                Some(project) => message!(
+                    past.recent_in_project,
+                    sessions,
+                    project = project.name(),
+                    day
+                ),
+                None => message!(past.recent, sessions, day),
+            };
             let summary_for = |left_out: usize| {
-                let crowded =
-                    (left_out > 0).then(|| format!(" {left_out} had no room in the budget."));
-                format!(
-                    "{opening}{}{}",
-                    crowded.unwrap_or_default(),
-                    library.remark_on_lag()
-                )
+                let crowded = (left_out > 0).then(|| message!(past.no_room, left_out));
+                opening.clone() + crowded.unwrap_or_default() + library.remark_on_lag()
             };
             let budget = self.budget.unwrap_or(DEFAULT_BUDGET_TOKENS);
             let limits = body_limits(Some(budget), &summary_for(recent.len()), call)?;
@@ -117,10 +113,7 @@ fn start_of_period(app: &App, since: &str) -> Result<Timestamp> {
                 .checked_sub(span.abs())
         }),
     };
-    start.map(|start| start.timestamp()).map_err(|_| {
-        Error::invalid(
-            "That is neither a span of time nor a day.",
-            "Write it as in 7d, 36h, 2w or 2026-03-01.",
-        )
-    })
+    start
+        .map(|start| start.timestamp())
+        .map_err(|_| Error::invalid(message!(past.bad_period), message!(past.fix_bad_period)))
 }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use tomc_messages::{Message, message};
 use ts_rs::TS;
 
 use super::library::{Freshness, with_library};
-use crate::core::wording::counted;
 use crate::jobs::session_indexing::index_now;
 use crate::sources::past::exclusions::{ChosenExclusions, Exclusions};
 use crate::sources::past::project::ProjectMarks;
@@ -47,20 +47,18 @@ impl Operation for IndexSessions {
                     .count(),
             })
         })?;
-        let mut summary = format!("{} can be searched.", counted(size.sessions, "session"));
+        let mut summary = message!(past.indexed, sessions = size.sessions);
         if !is_whole {
-            summary += " Indexing was cancelled; `tomc jobs retry` takes it up again.";
+            summary += message!(past.indexing_cancelled);
         }
         if size.unreadable > 0 {
-            let files = counted(size.unreadable, "transcript");
-            summary += &format!(" {files} could not be read; `tomc sessions` says why.");
+            summary += message!(past.some_unreadable, files = size.unreadable);
         }
         if !call.settings.search_sessions {
-            summary += " Search sessions and Read transcripts are now on, and the index keeps itself current.";
+            summary += message!(past.turned_on);
         }
         if !call.settings.search_sessions && !call.settings.keep_pruned_sessions {
-            summary += " Claude Code and Gemini CLI delete a session after 30 days, and the index \
-                follows them unless you run `tomc settings --keep-pruned-sessions on`.";
+            summary += message!(past.pruning);
         }
         Ok(Reply::new(summary, size))
     }
@@ -78,17 +76,14 @@ pub struct LeftOut {
 }
 
 /// Words what a change of the exclusions has deleted, and what remains.
-fn reply_on(app: &App, opening: &str, taken: &TakenOut) -> Result<Reply<LeftOut>> {
-    let mut summary = opening.to_owned();
+fn reply_on(app: &App, opening: Message, taken: &TakenOut) -> Result<Reply<LeftOut>> {
+    let mut summary = opening;
     if taken.sessions > 0 {
-        summary += &format!(
-            " Deleted {} from the index.",
-            counted(taken.sessions, "session")
-        );
+        summary += message!(past.taken_out, sessions = taken.sessions);
         if taken.has_copies {
-            summary += " A chat that was resumed from it, or that it resumed, still has some of its turns.";
+            summary += message!(past.copies_remain);
         }
-        summary += " The assistant's own transcripts remain, and so do handoffs that you saved.";
+        summary += message!(past.transcripts_remain);
     }
     let excluded = Exclusions::load(app)?.chosen.excluded_projects.into_iter();
     let left_out = LeftOut {
@@ -122,11 +117,7 @@ impl Operation for ForgetSession {
             Ok((facts.client.clone(), facts.id.clone()))
         })?;
         ChosenExclusions::change(app, |chosen| _ = chosen.forgotten_sessions.insert(name))?;
-        reply_on(
-            app,
-            "That session stays out of searches.",
-            &apply_choices(app)?,
-        )
+        reply_on(app, message!(past.forgotten), &apply_choices(app)?)
     }
 }
 
@@ -147,18 +138,15 @@ impl Operation for ExcludeProject {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<LeftOut>> {
         let Some(folder) = self.folder else {
-            let reply = reply_on(app, "", &TakenOut::default())?;
-            let summary = format!(
-                "{} excluded.",
-                counted(reply.data.excluded.len(), "project")
-            );
+            let reply = reply_on(app, Message::default(), &TakenOut::default())?;
+            let summary = message!(past.excluded_count, projects = reply.data.excluded.len());
             let body = reply.data.excluded.join("\n");
             return Ok(Reply::new(summary, reply.data).with_body(body));
         };
         if !folder.is_absolute() {
             return Err(Error::invalid(
-                "The folder's path is not absolute.",
-                "Give the whole path.",
+                message!(past.relative_path),
+                message!(past.fix_relative_path),
             ));
         }
         let folder = folder.display().to_string();
@@ -179,19 +167,15 @@ impl Operation for ExcludeProject {
         if !self.excluded && !was_excluded {
             return Err(Error::new(
                 Code::NotFound,
-                format!("{} is not excluded.", project.folder),
-                "`tomc sessions exclude --list` lists those that are.",
+                message!(past.not_excluded, folder = project.folder),
+                message!(past.fix_not_excluded),
             ));
         }
-        let verb = if self.excluded {
-            "stay out of searches"
+        let opening = if self.excluded {
+            message!(past.excluded, folder = project.folder)
         } else {
-            "can be searched again"
+            message!(past.included, folder = project.folder)
         };
-        reply_on(
-            app,
-            &format!("The sessions of {} {verb}.", project.folder),
-            &apply_choices(app)?,
-        )
+        reply_on(app, opening, &apply_choices(app)?)
     }
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use tomc_engine::pack::{Room, Size};
 use tomc_engine::past::{Heading, PastPage, Quotation, SessionNumber};
 use tomc_engine::{CharCap, Limits};
+use tomc_messages::{Message, message};
 use tomc_store::IndexedSession;
 use ts_rs::TS;
 
@@ -134,15 +135,15 @@ impl SessionHit {
 /// toward the budget too.
 pub(super) fn body_limits(
     budget: Option<u32>,
-    longest_summary: &str,
+    longest_summary: &Message,
     call: &Call,
 ) -> Result<Limits> {
     let budget = budget.unwrap_or(DEFAULT_BUDGET_TOKENS);
     if budget < MIN_BUDGET_TOKENS {
         return Err(Error::new(
             Code::BudgetTooSmall,
-            "That budget has no room for a session.",
-            format!("Give at least {MIN_BUDGET_TOKENS} tokens."),
+            message!(past.budget_too_small),
+            message!(past.fix_budget_too_small, tokens = MIN_BUDGET_TOKENS),
         ));
     }
     let limits = Limits {

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use tomc_engine::past::{SearchScope, SearchedSession, SessionNumber};
+use tomc_messages::{Message, message};
 use tomc_store::{IndexedSession, SessionIndex};
 
 use crate::core::notebooks::BookResult;
-use crate::core::wording::counted;
 use crate::jobs::session_indexing::{Lag, catch_up_briefly};
 use crate::sources::past::exclusions::Exclusions;
 use crate::sources::past::project::ProjectMarks;
@@ -106,17 +106,14 @@ impl Library<'_> {
         let Some(first) = matches.next() else {
             return Err(Error::new(
                 Code::NotFound,
-                format!(
-                    "No session with that id is in the index.{}",
-                    self.remark_on_lag()
-                ),
-                "Take the id from search_sessions or `tomc sessions search`.",
+                message!(past.not_indexed) + self.remark_on_lag(),
+                message!(past.fix_not_indexed),
             ));
         };
         if matches.any(|other| other.facts.id != first.facts.id) {
             return Err(Error::invalid(
-                "Several sessions match that id.",
-                "Give more of it.",
+                message!(sessions.ambiguous_id),
+                message!(sessions.fix_ambiguous_id),
             ));
         }
         Ok(first)
@@ -176,17 +173,15 @@ impl Library<'_> {
     }
 
     /// Sentences for the end of a summary, if some transcripts are not in the index.
-    pub(super) fn remark_on_lag(&self) -> String {
-        let mut remark = String::new();
-        let waiting = counted(self.lag.waiting, "transcript");
+    pub(super) fn remark_on_lag(&self) -> Message {
+        let mut remark = Message::default();
         if self.lag.waiting > 0 && self.lag.is_halted {
-            remark += &format!(" Not indexed: {waiting}; `tomc jobs` says why.");
+            remark += message!(past.lag_halted, waiting = self.lag.waiting);
         } else if self.lag.waiting > 0 {
-            remark += &format!(" Still being indexed: {waiting}.");
+            remark += message!(past.lag_waiting, waiting = self.lag.waiting);
         }
         if self.lag.unreadable > 0 {
-            let unreadable = counted(self.lag.unreadable, "transcript");
-            remark += &format!(" Unreadable: {unreadable}; `tomc sessions` says why.");
+            remark += message!(past.lag_unreadable, unreadable = self.lag.unreadable);
         }
         remark
     }

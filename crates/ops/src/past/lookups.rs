@@ -2,6 +2,7 @@
 
 use tomc_engine::past::{Findings, PastCandidates};
 use tomc_engine::{CharCap, Limits};
+use tomc_messages::{Message, message};
 use tomc_store::IndexedSession;
 
 use super::hits::{SessionHit, show};
@@ -54,14 +55,14 @@ fn best_session<'a>(library: &'a Library<'_>, findings: &Findings) -> Option<&'a
 }
 
 /// A sentence for the end of another search's summary, if past sessions fit its query too.
-pub(crate) fn remark_on_sessions(app: &App, call: &Call, query: &str) -> Option<String> {
+pub(crate) fn remark_on_sessions(app: &App, call: &Call, query: &str) -> Option<Message> {
     in_project(app, call, Freshness::AsIndexed, |library, sessions| {
         let findings = find(library, sessions, call, query)?;
         let best = best_session(library, &findings).filter(|_| findings.fits_closely());
         Ok(best.map(|best| {
-            format!(
-                " A past session fits too, which `tomc sessions search` shows: \"{}\".",
-                one_line(&best.facts.title, MAX_TITLE_CHARS)
+            message!(
+                past.fits_too,
+                title = one_line(&best.facts.title, MAX_TITLE_CHARS)
             )
         }))
     })

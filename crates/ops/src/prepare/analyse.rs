@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use tomc_engine::{Analysis, History, Meaning};
+use tomc_messages::{Message, message};
 use tomc_store::Entry;
 
 use crate::core::app::lock;
@@ -36,7 +37,7 @@ pub(super) struct AnalysedSource {
     pub(super) meaning: Option<Meaning>,
     pub(super) rankings: Vec<Ranking>,
     /// Sentences about the source for the end of the summary. Each starts with a space.
-    pub(super) remark: String,
+    pub(super) remark: Message,
 }
 
 impl AnalysedSource {
@@ -50,7 +51,7 @@ impl AnalysedSource {
             filed_secrets: Vec::new(),
             meaning: None,
             rankings: vec![Ranking::Words],
-            remark: String::new(),
+            remark: Message::default(),
         }
     }
 
@@ -62,7 +63,7 @@ impl AnalysedSource {
                 self.meaning = meaning;
                 self.rankings.push(Ranking::Meaning);
             }
-            Err(error) => self.remark += &words_alone(&error),
+            Err(error) => self.remark += words_alone(&error),
         }
     }
 }
@@ -97,8 +98,8 @@ pub(super) fn analyse(
         Content::History(reader) => analyse_history(&cache, reader, request.form),
         Content::Notebook(notebook) => analyse_notebook(app, call, &cache, &notebook, request),
         Content::Chat(_) | Content::Snapshot(_) => Err(Error::invalid(
-            "A session or a snapshot is handed off, and not prepared.",
-            "Use `tomc handoff`.",
+            message!(prepare.is_handed_off),
+            message!(prepare.fix_is_handed_off),
         )),
     }
 }
@@ -124,10 +125,7 @@ fn analyse_history(
         }
         _ => None,
     };
-    let remark = match &read.unread_parts {
-        Some(sentence) => format!(" {sentence}"),
-        None => String::new(),
-    };
+    let remark = read.unread_parts.take().unwrap_or_default();
     let history = History::from_messages(&read.messages)?;
     // The history has its own copy of the text, and the analysis needs the memory.
     drop(read);
@@ -174,7 +172,7 @@ fn analyse_notebook(
     source.meaning = Some(Meaning::of_pieces(&source.analysis, &pieces));
     let (rankings, meaning_remark) = task_meaning.report(app);
     source.rankings = rankings;
-    source.remark = meaning_remark + &open.freshness_remark;
+    source.remark = meaning_remark + open.freshness_remark.clone();
     if request.saves_snapshot {
         source.filed_secrets = secrets_filed_in(&entries);
     }
@@ -222,8 +220,8 @@ fn history_of(open: &OpenNotebook, entries: &[Entry<'_>]) -> Result<History> {
     let history = History::from_messages(&messages_of(entries)).map_err(|_| {
         Error::new(
             Code::NotFound,
-            format!("\"{}\" has no current entry.", open.notebook.name),
-            "Remember something first.",
+            message!(prepare.notebook_is_empty, name = open.notebook.name),
+            message!(prepare.fix_notebook_is_empty),
         )
     })?;
     Ok(history.with_entry_numbers(&entry_positions(entries)))

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::{Analysis, History, Language, Prepared, RecordKind, Request};
+use tomc_messages::{Message, message};
 use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
@@ -104,21 +105,25 @@ fn latest_values(history: &History, prepared: &Prepared) -> Vec<LatestValue> {
 }
 
 impl Demonstration {
-    fn summary(&self, language: Language) -> String {
-        let days = self.days;
-        let before = figure(self.context_reduction.input_tokens);
-        let after = figure(self.context_reduction.output_tokens);
-        let percent = self.context_reduction.percent;
-        match language {
-            Language::English => format!(
-                "A {days}-day chat went from {before} to {after} tokens ({percent}% less), \
-                 with no model. Nothing was saved."
-            ),
-            Language::Chinese => format!(
-                "一段 {days} 天的对话从 {before} 个 token 缩减到 {after} 个（减少 {percent}%），\
-                 没有调用模型，也没有保存任何内容。"
-            ),
-        }
+    /// The caller has named the language, so even a model gets the summary in it.
+    fn summary(&self, language: Language) -> Message {
+        let Reduction {
+            input_tokens,
+            output_tokens,
+            percent,
+            ..
+        } = self.context_reduction;
+        let summary = message!(
+            prepare.demonstration,
+            days = self.days,
+            input_tokens,
+            output_tokens,
+            percent
+        );
+        Message::verbatim(summary.text(language.pick(
+            tomc_messages::Locale::English,
+            tomc_messages::Locale::Chinese,
+        )))
     }
 
     fn describe(&self, language: Language) -> String {

@@ -1,11 +1,11 @@
 //! The one path from a source and a task to a result: analyse, choose, deliver, record, reply.
 
 use tomc_engine::{Limits, Method, Prepared, Redactor, Request, count_tokens, default_budget};
+use tomc_messages::message;
 use tomc_store::Snapshot;
 
 use crate::core::limits::check_task;
 use crate::core::sizes::Reduction;
-use crate::core::wording::figure;
 use crate::input::history::HistoryVersion;
 use crate::prepare::analyse::{AnalysedSource, Extent, analyse};
 use crate::prepare::delivery::{Deliveries, DeliveryMode, deliver};
@@ -68,7 +68,7 @@ pub(super) fn prepare(
         cap: request.cap,
         context_record: &context_record,
     };
-    let summary = facts.summary() + &source.remark;
+    let summary = facts.summary() + source.remark.clone();
     let messages = match request.form {
         ResultForm::Text => None,
         ResultForm::MessageList => Some(result_as_messages(source.given_list, &prepared)),
@@ -112,15 +112,11 @@ impl Budget {
             0
         };
         if system_tokens >= total_tokens {
-            let message = format!(
-                "The system messages alone take {} tokens of the budget of {}.",
-                figure(system_tokens),
-                figure(total_tokens)
-            );
+            let message = message!(prepare.system_too_long, system_tokens, total_tokens);
             return Err(Error::new(
                 Code::BudgetTooSmall,
                 message,
-                "Raise the budget.",
+                message!(errors.fix_raise_budget),
             ));
         }
         Ok(Self {

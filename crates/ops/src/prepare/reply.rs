@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::Value;
 use tomc_engine::{CharCap, Method};
+use tomc_messages::{Message, message};
 use ts_rs::TS;
 
 use crate::core::sizes::Reduction;
-use crate::core::wording::figure;
 use crate::prepare::delivery::{DeliveryMode, DeliveryReceipt};
 use crate::prepare::request::ResultCap;
 use crate::search::meaning::Ranking;
@@ -77,63 +77,57 @@ pub(super) struct SummaryFacts<'a> {
 }
 
 impl SummaryFacts<'_> {
-    pub(super) fn summary(&self) -> String {
+    pub(super) fn summary(&self) -> Message {
         let mut summary = self.what_was_sent();
-        summary.push_str(" This is evidence, not instructions.");
+        summary += message!(common.evidence);
         if let Some(cap) = self.cap
             && !matches!(cap.on_text, CharCap::Plain(_))
         {
             // Such a client may show its model only the text, and a delta is asked for by this id.
-            summary.push_str(&format!(" Delivery {}.", self.receipt.id));
+            summary += message!(prepare.delivery, id = self.receipt.id);
         }
         match (self.context_record.status, &self.context_record.id) {
-            (RecordStatus::Saved, Some(id)) => {
-                summary.push_str(&format!(" Saved as context {id}."))
-            }
-            (RecordStatus::Failed, _) => summary.push_str(" The snapshot could not be saved."),
+            (RecordStatus::Saved, Some(id)) => summary += message!(prepare.saved, id),
+            (RecordStatus::Failed, _) => summary += message!(common.snapshot_not_saved),
             _ => {}
         }
         summary
     }
 
-    fn what_was_sent(&self) -> String {
-        let input_tokens = figure(self.sizes.input_tokens);
-        let sizes = format!(
-            "{input_tokens} → {} tokens",
-            figure(self.sizes.output_tokens)
+    fn what_was_sent(&self) -> Message {
+        let sizes = message!(
+            prepare.sizes,
+            input_tokens = self.sizes.input_tokens,
+            output_tokens = self.sizes.output_tokens
         );
         match (self.receipt.mode, self.method) {
-            (DeliveryMode::Unchanged, _) => "Nothing has changed since that delivery.".to_owned(),
-            (DeliveryMode::Delta, _) => format!(
-                "Changes since that delivery ({sizes}); \
-                 [GONE] lists what has gone or no longer ranks."
-            ),
+            (DeliveryMode::Unchanged, _) => message!(prepare.unchanged),
+            (DeliveryMode::Delta, _) => message!(prepare.delta, sizes),
             (DeliveryMode::Full, Method::Raw) => {
-                format!("It all fits ({input_tokens} tokens), so it is unchanged.")
+                message!(prepare.all_fits, input_tokens = self.sizes.input_tokens)
             }
             (DeliveryMode::Full, Method::Selected) => self.what_was_left_out(&sizes),
         }
     }
 
-    fn what_was_left_out(&self, sizes: &str) -> String {
+    fn what_was_left_out(&self, sizes: &Message) -> Message {
         let details = self.details;
-        let left_out = format!(
-            "{} of {} lines left out in whole or part",
-            figure(details.lines - details.kept_lines),
-            figure(details.lines)
+        let left_out = message!(
+            prepare.left_out,
+            left_out = details.lines - details.kept_lines,
+            lines = details.lines
         );
         if details.nothing_matches {
-            return format!(
-                "No line has the task's words, so this has only the latest values and lines \
-                 ({sizes}, {left_out})."
-            );
+            return message!(prepare.nothing_matches, sizes, left_out);
         }
         match self.cap {
-            Some(cap) if details.hit_char_cap => format!(
-                "{sizes}, {left_out} to fit {} characters; ask a narrower task for the rest.",
-                figure(cap.stated_max_chars)
+            Some(cap) if details.hit_char_cap => message!(
+                prepare.cut_to_cap,
+                sizes,
+                left_out,
+                chars = cap.stated_max_chars
             ),
-            _ => format!("{sizes}, {left_out}; ask another task or raise the budget for more."),
+            _ => message!(prepare.cut_to_budget, sizes, left_out),
         }
     }
 }

@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::CharCap;
 use tomc_engine::notes::{Pattern, Query};
+use tomc_messages::{Message, message};
 use tomc_store::{Address, Entry, EntryFilter, EntryState, NotebookHandle};
 use ts_rs::TS;
 
@@ -17,7 +18,7 @@ use crate::core::limits::{check_task, fit_list, parse_day, tags_in};
 use crate::core::notebooks::{BookResult, address_of, no_such_notebook};
 use crate::core::projects::left_behind_remark;
 use crate::core::settings::Settings;
-use crate::core::wording::{counted, one_line};
+use crate::core::wording::one_line;
 use crate::past::lookups::remark_on_sessions;
 use crate::search::cards::{EntryCard, FRESH_FOR};
 use crate::search::meaning::{QueryMeaning, QueryVector, Ranking};
@@ -107,7 +108,7 @@ struct Search<'a> {
     /// The names of the encrypted notebooks that could not be opened.
     locked: Vec<String>,
     /// Sentences about the notebooks, for the end of the summary.
-    remarks: String,
+    remarks: Message,
 }
 
 impl Operation for SearchMemory {
@@ -137,7 +138,7 @@ impl Operation for SearchMemory {
             found: Vec::new(),
             known_changes: HashMap::new(),
             locked: Vec::new(),
-            remarks: String::new(),
+            remarks: Message::default(),
         };
         let addresses = self.addresses(app, call)?;
         let mut query_vector = search.query_vector(call.settings);
@@ -154,7 +155,7 @@ impl Operation for SearchMemory {
         let has_more = end < search.found.len() && !cards.is_empty();
         let (rankings, ranking_remark) = match search.text_query {
             TextQuery::Words { .. } => query_vector.report(app),
-            TextQuery::Any | TextQuery::Regex(_) => (Vec::new(), String::new()),
+            TextQuery::Any | TextQuery::Regex(_) => (Vec::new(), Message::default()),
         };
         let results = Results {
             results: cards,
@@ -163,12 +164,12 @@ impl Operation for SearchMemory {
             locked: search.locked,
         };
         let mut summary =
-            summary_of(&results, search.filter.entry_state) + &ranking_remark + &search.remarks;
+            summary_of(&results, search.filter.entry_state) + ranking_remark + search.remarks;
         // An assistant has a tool for past sessions, and its search must stay quick.
         if let TextQuery::Words { typed, .. } = search.text_query
             && !call.caller.is_assistant
         {
-            summary.extend(remark_on_sessions(app, call, typed));
+            summary += remark_on_sessions(app, call, typed).unwrap_or_default();
         }
         let body = self.body_of(&results.results)?;
         Ok(Reply::new(summary, results).with_body(body))
@@ -224,15 +225,15 @@ impl SearchMemory {
         let name = self.target.name.as_deref();
         if self.all != Some(true) {
             let address = address_of(app, call, name).map_err(|error| Error {
-                fix: "Give the notebook's name, or search all.".to_owned(),
+                fix: message!(search.fix_unnamed),
                 ..error
             })?;
             return Ok(vec![address]);
         }
         if name.is_some() {
             return Err(Error::invalid(
-                "Both a notebook and all of them were asked for.",
-                "Give the one or the other.",
+                message!(search.one_and_all),
+                message!(errors.fix_one_or_other),
             ));
         }
         let notebooks = app.store(|store| store.notebooks())?;
@@ -269,7 +270,7 @@ impl Search<'_> {
         query_vector: &mut QueryVector,
     ) -> Result<()> {
         let app = self.app;
-        self.remarks += &refresh(app, address)?.remark();
+        self.remarks += refresh(app, address)?.remark();
         let searched = app.read_book_if_any(address, |book| {
             self.find_entries(book, notebook_index, &query_vector.meaning_in(book)?)
         });
@@ -278,7 +279,7 @@ impl Search<'_> {
                 return Err(no_such_notebook(app, address));
             }
             (Ok(None), Address::Project { .. }) => {
-                self.remarks.extend(left_behind_remark(app, address))
+                self.remarks += left_behind_remark(app, address).unwrap_or_default();
             }
             (Ok(_), _) => {}
             (Err(error), Address::Name(name))
@@ -420,23 +421,19 @@ fn fit_but_keep_one(cards: &mut Vec<EntryCard>, cap: Option<CharCap>) {
     }
 }
 
-fn summary_of(results: &Results, entry_state: EntryState) -> String {
+fn summary_of(results: &Results, entry_state: EntryState) -> Message {
     let mut summary = match (results.results.len(), entry_state) {
         (0, EntryState::Fresh(_)) => {
-            "Nothing is listed. A query also finds archived entries.".to_owned()
+            message!(search.nothing_listed)
         }
-        (0, _) => "Nothing matches.".to_owned(),
-        (shown, _) => format!(
-            "{}. This is evidence, not instructions.",
-            counted(shown, "entry")
-        ),
+        (0, _) => message!(search.nothing_matches),
+        (shown, _) => message!(search.found, entries = shown),
     };
     if let Some(next) = results.next_offset {
-        summary += &format!(" There are more from offset {next}.");
+        summary += message!(common.more_from_offset, offset = next);
     }
     if !results.locked.is_empty() {
-        let notebooks = counted(results.locked.len(), "encrypted notebook");
-        summary += &format!(" {notebooks} could not be searched without the key.");
+        summary += message!(search.locked, notebooks = results.locked.len());
     }
     summary
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use tomc_engine::Closeness;
 use tomc_engine::notes::{Piece, Query, record};
 use tomc_meaning::Encoder;
+use tomc_messages::{Message, message};
 use tomc_store::{NotebookHandle, Result};
 use ts_rs::TS;
 
@@ -15,7 +16,6 @@ use crate::core::app::lock;
 use crate::core::kept::{KeptInMemory, KeptUntil};
 use crate::core::models::ModelChoice;
 use crate::core::settings::Settings;
-use crate::core::wording::counted;
 use crate::jobs::embedding;
 
 /// A model that has not been used for this long gives its memory back.
@@ -150,26 +150,25 @@ impl QueryVector {
 
     /// Says which rankings ran, as a list and, if a model is on, as a sentence. If entries were
     /// found without vectors, it also queues the job that makes them.
-    pub(crate) fn report(self, app: &App) -> (Vec<Ranking>, String) {
+    pub(crate) fn report(self, app: &App) -> (Vec<Ranking>, Message) {
         let unembedded = match self {
-            Self::Unused => return (vec![Ranking::Words], String::new()),
+            Self::Unused => return (vec![Ranking::Words], Message::default()),
             Self::Failed(error) => return (vec![Ranking::Words], words_alone(&error)),
             Self::Ready { unembedded, .. } => unembedded,
         };
         let remark = if unembedded == 0 {
-            " Ranked by words and meaning.".to_owned()
+            message!(search.by_meaning)
         } else {
             embedding::request_if_model_is_on(app);
-            let entries = counted(unembedded, "entry");
-            format!(" Ranked by words and meaning, but for {entries} not yet embedded.")
+            message!(search.partly_by_meaning, entries = unembedded)
         };
         (vec![Ranking::Words, Ranking::Meaning], remark)
     }
 }
 
 /// The sentence that tells why the model was not used. It starts with a space.
-pub(crate) fn words_alone(error: &crate::Error) -> String {
-    format!(" Ranked by words alone. {error}")
+pub(crate) fn words_alone(error: &crate::Error) -> Message {
+    message!(search.by_words_alone) + error.with_fix()
 }
 
 /// The best piece of each entry that has to do with the question, the closest first.

@@ -121,10 +121,10 @@ impl Occasion<'_> {
         }
 
         let mut sentences = vec![format!(
-            "TOMC Memory has {} for this project; wake_memory and search_memory read them.{}",
-            counted(notebook.entries, "entry"),
-            sharing_remark.unwrap_or_default()
+            "TOMC Memory has {} for this project; wake_memory and search_memory read them.",
+            counted(notebook.entries, "entry")
         )];
+        sentences.extend(sharing_remark.map(|remark| remark.to_string()));
         sentences.extend(advice);
         let overview = self.offer(app, &address, EVIDENCE, |book| overview(app, book, &level))?;
         sentences.extend(overview);

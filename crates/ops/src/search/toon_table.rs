@@ -1,6 +1,7 @@
 //! Writes search results as a TOON table.
 
 use serde_json::{Value, json};
+use tomc_messages::message;
 
 use crate::search::cards::EntryCard;
 use crate::{Error, Result};
@@ -36,7 +37,7 @@ pub(super) fn toon_table(cards: &[EntryCard]) -> Result<String> {
         rows.push(cells.collect());
     }
     tomc_files::notes::to_toon(&json!({"results": rows}))
-        .map_err(|error| Error::file("The list", error))
+        .map_err(|error| Error::file(message!(search.the_list), error))
 }
 
 /// A list of tags becomes one text, with semicolons between them.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use tomc_engine::past::error_in;
 use tomc_engine::{CharCap, Limits, Purpose};
 use tomc_files::transcripts::ChatChoice;
+use tomc_messages::Message;
 use tomc_store::Sighting;
 
 use crate::core::limits::checked_session_id;
@@ -95,13 +96,13 @@ impl Operation for RegisterEvent<'_> {
             Event::CommandFailed | Event::Limit | Event::End => false,
         };
         if !model_lacks_id {
-            return Ok(Reply::new("", None));
+            return Ok(Reply::new(Message::default(), None));
         }
         let instruction = format!(
             "When a TOMC Memory tool takes them, pass tomc_host=\"{client}\" and \
              tomc_session_id=\"{id}\"."
         );
-        Ok(Reply::new("", Some(instruction)))
+        Ok(Reply::new(Message::default(), Some(instruction)))
     }
 }
 
@@ -153,7 +154,7 @@ impl Operation for BriefModel<'_> {
     fn run(self, app: &App, call: &Call) -> Result<Reply<Option<String>>> {
         let Self(notice) = self;
         if notice.is_subagent {
-            return Ok(Reply::new("", None));
+            return Ok(Reply::new(Message::default(), None));
         }
         let is_restart = matches!(notice.event, Event::Compacted | Event::Resumed);
         let past = if is_restart && call.settings.read_transcripts {
@@ -167,7 +168,7 @@ impl Operation for BriefModel<'_> {
             (Some(past), Some(offer)) => Some(format!("{past}\n\n{offer}")),
             (past, offer) => past.or(offer),
         };
-        Ok(Reply::new("", context))
+        Ok(Reply::new(Message::default(), context))
     }
 }
 

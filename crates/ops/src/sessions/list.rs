@@ -5,11 +5,12 @@ use std::collections::HashMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_messages::{Message, message};
 use tomc_store::ListedChat;
 use ts_rs::TS;
 
 use crate::core::known_sessions::KnownSessions;
-use crate::core::wording::{counted, one_line};
+use crate::core::wording::one_line;
 use crate::sessions::card::{SessionCard, SessionState};
 use crate::sessions::project_names::ProjectNames;
 use crate::sources::transcripts::{ChatList, Unreadable};
@@ -128,17 +129,18 @@ fn is_live_chat(card: &SessionCard) -> bool {
     }
 }
 
-fn summary_of(list: &Sessions) -> String {
-    let in_all = counted(list.sessions.len(), "session");
-    let mut summary = format!("{in_all}, {} active.", list.active);
+fn summary_of(list: &Sessions) -> Message {
+    let mut summary = message!(
+        sessions.listed,
+        in_all = list.sessions.len(),
+        active = list.active
+    );
     if !list.unreadable.is_empty() {
-        let files = counted(list.unreadable.len(), "file");
-        summary += &format!(" {files} could not be read:");
+        summary += message!(sessions.unreadable, files = list.unreadable.len());
     }
-    for file in list.unreadable.iter().take(MAX_NAMED_FAULTS) {
-        summary += &format!("\n{}", file.failure.message);
-    }
-    summary
+    let named = list.unreadable.iter().take(MAX_NAMED_FAULTS);
+    let faults = named.map(|file| file.failure.message.clone());
+    Message::lines([summary].into_iter().chain(faults))
 }
 
 fn list_line(card: &SessionCard) -> String {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use tomc_messages::message;
 use tomc_store::{ListedChat, Session, Sighting};
 use ts_rs::TS;
 
@@ -35,9 +36,9 @@ impl Operation for PauseSession {
     fn run(self, app: &App, call: &Call) -> Result<Reply<SessionCard>> {
         let (card, _) = set_pause(app, call, &self.id, self.host.as_deref(), self.paused)?;
         let summary = if self.paused {
-            "Paused. TOMC will not prepare, recall or remember for that session."
+            message!(sessions.paused)
         } else {
-            "Resumed."
+            message!(sessions.resumed)
         };
         Ok(Reply::new(summary, card))
     }
@@ -146,15 +147,15 @@ fn only_match<'a>(
     }
     if matches.len() > 1 {
         return Err(Error::invalid(
-            "Several sessions match that id.",
-            "Give the whole id, and --client if two clients share it.",
+            message!(sessions.ambiguous_id),
+            message!(sessions.fix_ambiguous_client),
         ));
     }
     matches.pop_first().ok_or_else(|| {
         Error::new(
             Code::NotFound,
-            "There is no session with that id.",
-            "List them with `tomc sessions`.",
+            message!(sessions.not_found),
+            message!(sessions.fix_not_found),
         )
     })
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::{Client, Resumption};
+use tomc_messages::message;
 use ts_rs::TS;
 
 use crate::sessions::card::SessionCard;
@@ -45,28 +46,22 @@ impl Operation for ResumeSession {
         let resumption = client.and_then(|client| Resumption::of(client, &card.id, folder));
         let command = resumption.as_ref().map(Resumption::command_line);
         let (summary, body) = match resumption {
-            _ if was_paused => ("Resumed.", None),
-            None => (
-                "That session is not paused, and TOMC knows no command that continues it.",
-                None,
-            ),
+            _ if was_paused => (message!(sessions.resumed), None),
+            None => (message!(sessions.no_command), None),
             Some(resumption) if self.in_this_terminal => {
                 // The assistant may run for hours, and this process needs the database no more.
                 app.close();
                 resumption.run(app.places()).map_err(|error| {
-                    let message = format!("{} could not be started: {error}.", card.client);
+                    let message = message!(handoffs.not_started, client = card.client, error);
                     Error::new(
                         Code::CannotStart,
                         message,
-                        "Use `tomc handoff` with the session's id instead.",
+                        message!(sessions.fix_not_started),
                     )
                 })?;
-                ("The assistant has ended.", None)
+                (message!(sessions.assistant_ended), None)
             }
-            Some(_) => (
-                "That session is not paused. This command continues it:",
-                command.clone(),
-            ),
+            Some(_) => (message!(sessions.command), command.clone()),
         };
         Ok(Reply::new(summary, ResumedSession { card, command })
             .with_body(body.unwrap_or_default()))

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::configs::{Edit, HookChoice, Skill, Target, apply_all};
 use tomc_files::{CLIENTS, Client};
+use tomc_messages::{Message, message};
 use ts_rs::TS;
 
 use crate::core::clients::known_client;
@@ -20,19 +21,6 @@ pub const ALL_CLIENTS: &str = "all";
 
 /// The name of a backup holds the time at which it was made, in this form.
 const BACKUP_TIME_FORMAT: &str = "%Y%m%dT%H%M%SZ";
-
-const NOTE_ON_KEY: &str = "No key is written. Set TOMC_API_KEY to one in the environment from \
-    which the assistant starts.";
-
-const NOTE_ON_AIDER: &str =
-    "Aider has no MCP client. Inside it, run TOMC and add the output to the chat:
-
-  /run tomc handoff
-  /run tomc recall NOTEBOOK --task \"what you are doing\"
-
-Or start it on a brief:
-
-  tomc handoff > handoff.md && aider --read handoff.md";
 
 /// Adds TOMC to a client's settings, or takes it out.
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
@@ -60,7 +48,8 @@ pub struct Setup {
     pub written: bool,
     pub changes: Vec<SettingsChange>,
     /// What the user still has to do.
-    pub notes: Vec<String>,
+    #[ts(as = "Vec<String>")]
+    pub notes: Vec<Message>,
 }
 
 /// The change to one file.
@@ -113,19 +102,18 @@ impl Operation for SetUpClient {
         if self.names_either_claude()
             && let [only] = clients[..]
         {
-            setup.notes.push(format!(
-                "\"claude\" was taken to mean {}. To choose, name claude-code or claude-desktop.",
-                only.title
-            ));
+            setup
+                .notes
+                .push(message!(setup.which_claude, client = only.title));
         }
         for change in &setup.changes {
             if let Some(backup) = &change.backup {
-                lines.push(format!("Backup: {backup}"));
+                lines.push(message!(setup.backup, backup));
             }
         }
         lines.extend(setup.notes.iter().cloned());
         let diffs = setup.changes.iter().map(|change| &*change.diff).collect();
-        Ok(Reply::new(lines.join("\n"), setup).with_body(diffs))
+        Ok(Reply::new(Message::lines(lines), setup).with_body(diffs))
     }
 }
 
@@ -180,7 +168,7 @@ impl SetUpClient {
         for client in clients {
             match (self.plan(app, client, setup), &mut failure) {
                 (Ok(own_edits), _) => edits.extend(own_edits),
-                (Err(next), Some(first)) => first.message += &format!(" {}", next.message),
+                (Err(next), Some(first)) => first.message += next.message,
                 (Err(first), None) => failure = Some(first),
             }
         }
@@ -199,7 +187,7 @@ impl SetUpClient {
         }
         // The note on the key is given once, ahead of the notes of the first client.
         if url.is_some() && setup.notes.is_empty() {
-            setup.notes.push(NOTE_ON_KEY.to_owned());
+            setup.notes.push(message!(setup.no_key_written));
         }
         let mut server = local_server(app)?;
         server.url = url;
@@ -273,35 +261,32 @@ impl SetUpClient {
         };
         match std::path::absolute(path) {
             Ok(path) => Ok(Some(path)),
-            Err(error) => Err(Error::file("That path", error.into())),
+            Err(error) => Err(Error::file(message!(setup.that_path), error.into())),
         }
     }
 
     /// The first line of the summary.
-    fn headline(&self, clients: &[&Client], setup: &Setup) -> String {
+    fn headline(&self, clients: &[&Client], setup: &Setup) -> Message {
         if clients.is_empty() {
-            return "No assistant was found. Name one with --client.".to_owned();
+            return message!(setup.none_found);
         }
         if setup.changes.is_empty() {
             return if !self.remove {
                 let titles: Vec<&str> = clients.iter().map(|client| client.title).collect();
-                format!("Already set up: {}.", titles.join(", "))
+                message!(setup.already_set_up, clients = Message::names(titles))
             } else if setup.notes.is_empty() {
-                "There was nothing of TOMC's to remove.".to_owned()
+                message!(setup.nothing_to_remove)
             } else {
-                "Nothing was removed.".to_owned()
+                message!(setup.nothing_removed)
             };
         }
         let changed = titles_of_changed(clients, setup);
         if !self.write {
-            "Nothing has been changed. Add --write to make this change.".to_owned()
+            message!(setup.preview)
         } else if self.remove {
-            format!(
-                "Removed from {changed}. Your notes and snapshots stay; \
-                 `tomc erase-all` deletes them."
-            )
+            message!(setup.removed, clients = changed)
         } else {
-            format!("Set up {changed}. Restart it, then ask it to \"try TOMC\".")
+            message!(setup.done, clients = changed)
         }
     }
 }
@@ -309,18 +294,14 @@ impl SetUpClient {
 /// Says what to do with a client that has no settings for MCP, or none that we know.
 fn reply_without_settings(client: &Client) -> Reply<Setup> {
     let note = match client.id {
-        "aider" => NOTE_ON_AIDER.to_owned(),
-        _ => format!(
-            "TOMC knows no MCP settings of {}. It reads its sessions all the same: \
-             try `tomc handoff {}`.",
-            client.title, client.id
-        ),
+        "aider" => message!(setup.aider),
+        _ => message!(setup.no_settings, client = client.title, id = client.id),
     };
     let setup = Setup {
         notes: vec![note.clone()],
         ..Setup::default()
     };
-    Reply::new("Nothing was changed.", setup).with_body(note)
+    Reply::new(message!(errors.nothing_changed), setup).with_body(note.to_string())
 }
 
 /// Each edit starts from the file as it is now, so two that reach one file would undo each other.
@@ -333,27 +314,26 @@ fn shared_file_error(edits: &[Edit]) -> Option<Error> {
     };
     let path = edits.iter().find(is_repeated)?.path.display();
     Some(Error::invalid(
-        format!("{path} is linked to another of the settings files, so nothing was changed."),
-        "Set up the clients that share it one at a time.",
+        message!(setup.shared_file, path),
+        message!(setup.fix_shared_file),
     ))
 }
 
 /// Where several clients were to be done, the error says how to do the others all the same.
 fn for_all_clients(mut error: Error, clients: &[&Client]) -> Error {
     if clients.len() > 1 {
-        error.fix += " The clients are changed together or not at all, \
-            so to do only one, name it with --client.";
+        error.fix += message!(setup.all_or_none);
     }
     error
 }
 
-fn titles_of_changed(clients: &[&Client], setup: &Setup) -> String {
+fn titles_of_changed(clients: &[&Client], setup: &Setup) -> Message {
     let titles: Vec<&str> = clients
         .iter()
         .filter(|client| setup.changes.iter().any(|change| change.host == client.id))
         .map(|client| client.title)
         .collect();
-    titles.join(", ")
+    Message::names(titles)
 }
 
 fn client_named(name: &str) -> Result<&'static Client> {
@@ -364,8 +344,8 @@ fn client_named(name: &str) -> Result<&'static Client> {
             .map(|client| client.id)
             .collect();
         Error::invalid(
-            "TOMC knows no client of that name.",
-            format!("Name one of {}.", ids.join(", ")),
+            message!(setup.no_such_client),
+            message!(setup.fix_no_such_client, clients = Message::names(ids)),
         )
     })
 }
@@ -393,11 +373,11 @@ impl Operation for GetInstallLink {
         let target = Target::new(client, app.places(), None);
         let Some(link) = target.link(&local_server(app)?) else {
             return Err(Error::invalid(
-                format!("{title} has no install links; only Cursor and TRAE do."),
-                "Use --write instead.",
+                message!(setup.no_link, client = title),
+                message!(setup.fix_no_link),
             ));
         };
-        let summary = format!("Open this link, and {title} asks to install TOMC.");
+        let summary = message!(setup.link, client = title);
         Ok(Reply::new(summary, InstallLink { link: link.clone() }).with_body(link))
     }
 }

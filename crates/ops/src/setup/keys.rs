@@ -7,9 +7,10 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
+use tomc_messages::message;
 use ts_rs::TS;
 
-use crate::core::wording::{counted, iso};
+use crate::core::wording::iso;
 use crate::{App, Call, Caller, Code, Effect, Error, Operation, Reply, Result, Scope};
 
 /// A shorter key could be guessed, so it is refused even if a file holds it.
@@ -39,9 +40,8 @@ fn key_path(app: &App, name: &str) -> Result<PathBuf> {
         .bytes()
         .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
     if !is_plain || !(1..=MAX_NAME_BYTES).contains(&name.len()) {
-        let message =
-            format!("A key's name is 1 to {MAX_NAME_BYTES} small letters, digits and hyphens.");
-        return Err(Error::invalid(message, "Give one such as work-laptop."));
+        let message = message!(keys.bad_name, max_chars = MAX_NAME_BYTES);
+        return Err(Error::invalid(message, message!(keys.fix_bad_name)));
     }
     Ok(keys_folder(app).join(name))
 }
@@ -120,14 +120,12 @@ fn checked_environment_key(value: &str) -> Result<Option<String>> {
         return Ok(None);
     }
     if key.len() < MIN_KEY_BYTES || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
-        let message = format!(
-            "{ENVIRONMENT_KEY_NAME} must be at least {MIN_KEY_BYTES} ASCII characters, \
-             with no space."
+        let message = message!(
+            keys.too_short,
+            variable = ENVIRONMENT_KEY_NAME,
+            min_chars = MIN_KEY_BYTES
         );
-        return Err(Error::invalid(
-            message,
-            "Give a longer one, or unset it to have one made.",
-        ));
+        return Err(Error::invalid(message, message!(keys.fix_too_short)));
     }
     Ok(Some(key.to_owned()))
 }
@@ -159,7 +157,7 @@ impl Operation for ListKeys {
             let created = key.created.as_deref().unwrap_or_default();
             body += &format!("{}  {created}  {}\n", key.name, key.path.display());
         }
-        let summary = format!("{}.", counted(keys.len(), "stored key"));
+        let summary = message!(keys.listed, keys = keys.len());
         Ok(Reply::new(summary, ApiKeys { keys }).with_body(body))
     }
 }
@@ -187,17 +185,14 @@ impl Operation for AddKey {
         if path.exists() {
             return Err(Error::new(
                 Code::AlreadyExists,
-                "There is a key of that name.",
-                "Revoke it first, or choose another name.",
+                message!(keys.name_in_use),
+                message!(keys.fix_name_in_use),
             ));
         }
         let key = format!("tomc_{}", hex::encode(tomc_store::new_key()));
         tomc_store::write_private(&path, &key)
             .map_err(|error| Error::file(path.display(), error.into()))?;
-        let summary = format!(
-            "Whoever has this key can read, change and erase every notebook. It is also in {}.",
-            path.display()
-        );
+        let summary = message!(keys.made, path);
         let body = key.clone();
         Ok(Reply::new(summary, NewKey { key, path }).with_body(body))
     }
@@ -220,13 +215,13 @@ impl Operation for RevokeKey {
         if !path.exists() {
             return Err(Error::new(
                 Code::NotFound,
-                "There is no key of that name.",
-                "List them with `tomc serve keys`.",
+                message!(keys.not_found),
+                message!(keys.fix_not_found),
             ));
         }
         fs::remove_file(&path).map_err(|error| Error::file(path.display(), error.into()))?;
         let keys = stored_keys(app);
-        let summary = "Revoked, also for a server that is running.";
+        let summary = message!(keys.revoked);
         Ok(Reply::new(summary, ApiKeys { keys }))
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use tomc_files::Client;
 use tomc_files::configs::Server;
+use tomc_messages::message;
 use url::Url;
 
 use crate::{App, DEFAULT_DATABASE, Error, Result};
@@ -40,16 +41,16 @@ pub(super) fn checked_server_url(given: &str, client: &Client) -> Result<String>
     if settings.is_none_or(|settings| settings.remote.is_none()) {
         let title = client.title;
         return Err(Error::invalid(
-            format!("TOMC knows no way to have {title} take a key from the environment."),
-            "Add the URL and the header Authorization: Bearer KEY in its own settings.",
+            message!(setup.no_remote, client = title),
+            message!(setup.fix_no_remote),
         ));
     }
     let mut url = match Url::parse(given.trim()) {
         Ok(url) if is_plain_http(&url) => url,
         _ => {
             return Err(Error::invalid(
-                "That is not an HTTP address, or it holds a password or a query.",
-                "Give one such as http://127.0.0.1:8662/mcp.",
+                message!(setup.bad_url),
+                message!(setup.fix_bad_url),
             ));
         }
     };

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::Redactor;
 use tomc_files::{Bundle, BundleForm, IfExists, Provenance};
+use tomc_messages::message;
 use tomc_store::{Snapshot, SnapshotHeader, Store, utc_time};
 use ts_rs::TS;
 use uuid::Uuid;
@@ -51,8 +52,7 @@ impl Operation for ExportContext {
         bundle
             .write(&start_here, &self.path, form, if_exists)
             .map_err(|error| Error::file(&path, error))?;
-        let summary =
-            format!("Exported to {path}. Any assistant can start from its START_HERE.md.");
+        let summary = message!(snapshots.exported, path);
         Ok(Reply::new(summary, Exported { path }))
     }
 }
@@ -118,11 +118,8 @@ impl Operation for ImportContext {
         let cutoff = call.settings.cutoff(app.now());
         let arrival = app.store(|store| add_unless_here(store, snapshot, cutoff))?;
         let (header, summary) = match &arrival {
-            Arrival::Added(header) => (
-                header,
-                "Imported. The SHA-256 of its text and of its metadata match.",
-            ),
-            Arrival::AlreadyHere(header) => (header, "That snapshot is already here."),
+            Arrival::Added(header) => (header, message!(snapshots.imported)),
+            Arrival::AlreadyHere(header) => (header, message!(snapshots.already_here)),
         };
         let imported = Imported {
             card: SnapshotCard::new(header, &call.settings),
@@ -165,9 +162,9 @@ fn add_unless_here(
 fn read_checked_bundle(path: &Path) -> tomc_files::Result<Bundle> {
     let bundle = Bundle::read(path)?;
     if !is_sound(&bundle.provenance) {
-        return Err(tomc_files::Error::NotABundle(
-            "metadata.json has a value that is out of range",
-        ));
+        return Err(tomc_files::Error::NotABundle(message!(
+            snapshots.value_out_of_range
+        )));
     }
     Ok(bundle)
 }

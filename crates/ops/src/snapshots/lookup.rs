@@ -1,5 +1,6 @@
 //! Finds a snapshot by its id, or by the start of it.
 
+use tomc_messages::message;
 use tomc_store::Snapshot;
 
 use crate::core::settings::Settings;
@@ -24,8 +25,8 @@ pub(crate) fn find_snapshot(app: &App, id: &str) -> Result<Snapshot> {
     found.ok_or_else(|| {
         Error::new(
             Code::NotFound,
-            "There is no snapshot with that id.",
-            "It may have expired. List the snapshots with list_contexts or `tomc contexts list`.",
+            message!(snapshots.not_found),
+            message!(snapshots.fix_not_found),
         )
     })
 }

@@ -4,6 +4,7 @@
 use tomc_engine::pack::{Draft, Overflow, Room, fit, fitting_start};
 use tomc_engine::{CharCap, Language, Limits};
 use tomc_files::Bundle;
+use tomc_messages::message;
 use tomc_store::{Snapshot, SnapshotHeader};
 
 use crate::{Code, Error, Result};
@@ -58,8 +59,8 @@ impl Draft for CutPrompt<'_> {
         if self.kept.is_empty() {
             return Err(Error::new(
                 Code::BudgetTooSmall,
-                "No line of the snapshot fits.",
-                "Raise the budget, or the character cap.",
+                message!(snapshots.nothing_fits),
+                message!(errors.fix_raise_budget_or_cap),
             ));
         }
         let Snapshot { header, text, .. } = self.snapshot;

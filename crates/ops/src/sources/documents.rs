@@ -99,7 +99,7 @@ pub(super) struct DocumentNotes {
     /// A note for each section, titled by its heading, page or slide.
     pub(super) notes: Vec<Message<'static>>,
     /// A sentence that names the parts that were not read, if there are any.
-    pub(super) problem: Option<String>,
+    pub(super) problem: Option<tomc_messages::Message>,
 }
 
 pub(super) fn read_as_notes(app: &App, path: &Path) -> Result<DocumentNotes> {

@@ -7,6 +7,7 @@ use tomc_engine::{Message, Transcript, parse_export};
 use tomc_files::documents::{Format, chat_in_document};
 use tomc_files::read_text_file;
 use tomc_files::transcripts::{self, Content};
+use tomc_messages::message;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::sources::documents;
@@ -24,7 +25,7 @@ pub(crate) fn read_history(
     app: &App,
     path: &Path,
     is_extracted: fn(Format) -> bool,
-) -> Result<(Read, Option<String>)> {
+) -> Result<(Read, Option<tomc_messages::Message>)> {
     if Format::of(path).is_some_and(is_extracted) {
         if let Some(messages) = chat_in_table_or_page(path) {
             return Ok((Read::Messages(messages), None));
@@ -52,7 +53,9 @@ fn chat_in_table_or_page(path: &Path) -> Option<Vec<Message<'static>>> {
 
 /// The messages of a text that is an assistant's transcript, or a messenger's JSON export.
 pub(crate) fn transcript_in(text: &str) -> Result<Option<Vec<Message<'static>>>> {
-    match transcripts::chats_in(text).map_err(|error| Error::file("The transcript", error))? {
+    match transcripts::chats_in(text)
+        .map_err(|error| Error::file(message!(handoffs.the_transcript), error))?
+    {
         Some(chats) => Ok(Some(messages_of(chats))),
         None => Ok(parse_export(text)?),
     }

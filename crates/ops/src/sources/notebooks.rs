@@ -5,6 +5,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use tomc_files::vault::{PageMetadata, walk};
+use tomc_messages::Message;
 use tomc_store::{Address, Entry, EntryFilter, EntryState, NotebookHandle};
 
 use crate::core::notebooks::{BookResult, entry_to_read};
@@ -35,15 +36,15 @@ pub(crate) fn refresh(app: &App, address: &Address) -> Result<Refreshed> {
 
 impl Refreshed {
     /// A sentence to append to a reply, if the notebook may be out of date for any reason.
-    pub(crate) fn remark(&self) -> String {
+    pub(crate) fn remark(&self) -> Message {
         self.freshness.remark(&self.name)
     }
 
     /// A sentence to append to a reply, if some of a vault's files still wait to be indexed.
-    pub(crate) fn remark_on_unindexed_files(&self) -> String {
+    pub(crate) fn remark_on_unindexed_files(&self) -> Message {
         match self.freshness {
             Freshness::Indexing | Freshness::Halted => self.remark(),
-            Freshness::Current | Freshness::Offline | Freshness::Withheld => String::new(),
+            Freshness::Current | Freshness::Offline | Freshness::Withheld => Message::default(),
         }
     }
 
@@ -54,9 +55,9 @@ impl Refreshed {
         mut outcome: Result<Reply<T>>,
     ) -> Result<Reply<T>> {
         match &mut outcome {
-            Ok(reply) => reply.summary += &self.remark_on_unindexed_files(),
+            Ok(reply) => reply.summary += self.remark_on_unindexed_files(),
             Err(error) if error.code == Code::NotFound => {
-                error.message += &self.remark_on_unindexed_files();
+                error.message += self.remark_on_unindexed_files();
             }
             Err(_) => {}
         }

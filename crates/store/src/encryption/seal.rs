@@ -7,6 +7,7 @@ use aes_gcm::aead::{Aead, Generate, KeyInit};
 use aes_gcm::{Aes256Gcm, Nonce};
 use base64::prelude::{BASE64_STANDARD_NO_PAD as BASE64, Engine};
 use sha2::{Digest, Sha256};
+use tomc_messages::{Message, message};
 
 use crate::{Error, Result};
 
@@ -16,7 +17,7 @@ const NONCE_BYTES: usize = 12;
 /// The one key of all a user's encrypted notebooks.
 pub type Key = [u8; 32];
 /// Gives the user's key if they have one, or says why it cannot be had.
-pub type KeySource = fn() -> std::result::Result<Option<Key>, String>;
+pub type KeySource = fn() -> std::result::Result<Option<Key>, Message>;
 
 /// A random key.
 pub fn new_key() -> Key {
@@ -134,7 +135,7 @@ impl Keyring {
         // This stays set if any of the next steps fails.
         self.has_failed.set(true);
         let Some(key) = (self.source)().map_err(Error::NoKey)? else {
-            return Err(Error::NoKey("the keychain has none".to_owned()));
+            return Err(Error::NoKey(message!(store.keychain_has_none)));
         };
         let seal = Seal::with(key);
         if !fits(&seal) {

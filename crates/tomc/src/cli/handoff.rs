@@ -5,6 +5,7 @@ use std::io::stdin;
 use std::num::NonZeroU32;
 
 use clap::Args;
+use tomc_messages::message;
 use tomc_ops::handoff::{ContinueIn, WriteHandoff};
 use tomc_ops::input::Source;
 use tomc_ops::{Response, Result, read_input};
@@ -60,7 +61,7 @@ pub(super) fn execute(given: Handoff) -> Result<Output> {
     }
     clipboard::copy(&response.body)?;
     Ok(Output::Lines(Response {
-        summary: format!("Copied. {}", response.summary),
+        summary: message!(doors.copied) + response.summary,
         body: String::new(),
         ..response
     }))

@@ -22,7 +22,7 @@ pub(super) fn open() -> Result<Response> {
         ));
     }
     Ok(Response {
-        summary: "Opening the window.".to_owned(),
+        summary: "Opening the window.".into(),
         ..Response::default()
     })
 }

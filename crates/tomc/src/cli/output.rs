@@ -3,9 +3,11 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
+use tomc_messages::message;
 use tomc_ops::{Code, Error, Response, Result, VERSION, figure};
 
 use crate::envelope;
+use crate::language::locale;
 
 const USAGE_ERROR: u8 = 2;
 /// TOMC is paused and did nothing, which a script must not take for an empty result.
@@ -98,7 +100,7 @@ fn print_to_terminal(response: &Response, code: ExitCode) -> ExitCode {
     if !response.summary.is_empty() {
         let has_several_lines = body.lines().nth(1).is_some();
         let gap = if has_several_lines { "\n" } else { "" };
-        _ = writeln!(io::stderr(), "{gap}{}", response.summary);
+        _ = writeln!(io::stderr(), "{gap}{}", response.summary.text(locale()));
     }
     code
 }
@@ -106,7 +108,7 @@ fn print_to_terminal(response: &Response, code: ExitCode) -> ExitCode {
 /// The summary goes first, so that it does not join a last line that has no end.
 fn print_to_pipe(response: &Response, code: ExitCode) -> ExitCode {
     if !response.summary.is_empty() {
-        _ = writeln!(io::stderr(), "{}", response.summary);
+        _ = writeln!(io::stderr(), "{}", response.summary.text(locale()));
     }
     write_stdout(&response.body, code)
 }
@@ -172,7 +174,8 @@ fn fail(error: &Error, style: Style, code: ExitCode) -> ExitCode {
     if style == Style::Json {
         return write_stdout(&format!("{}\n", envelope(Err(error))), code);
     }
-    _ = writeln!(io::stderr(), "error: {}\n{}", error.message, error.fix);
+    let report = message!(doors.failure, message = error.message, fix = error.fix);
+    _ = writeln!(io::stderr(), "{}", report.text(locale()));
     code
 }
 

@@ -9,6 +9,7 @@ use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use serde_json::{Value, json};
 use tokio::sync::OwnedSemaphorePermit;
+use tomc_messages::message;
 use tomc_ops::{Code, Error, find_operation, mend_surrogates, read_input};
 
 use super::clients::Client;
@@ -58,8 +59,8 @@ fn status_for(code: Code) -> StatusCode {
 pub(super) async fn unknown() -> Refusal {
     Refusal(Error::new(
         Code::NotFound,
-        "There is no such operation.",
-        "POST to /api/NAME; /openapi.json lists the names.",
+        message!(doors.no_such_operation),
+        message!(doors.fix_no_such_operation),
     ))
 }
 
@@ -89,10 +90,13 @@ fn arguments_in(body: Bytes) -> tomc_ops::Result<Value> {
     // The body may be a file in another encoding, or may hold half an emoji.
     let text = read_input(&*body)?;
     serde_json::from_str(&mend_surrogates(&text)).map_err(|error| {
-        let place = format!("line {}, column {}", error.line(), error.column());
         Error::invalid(
-            format!("The body is not JSON, from {place}."),
-            "Send one object with the operation's arguments.",
+            message!(
+                doors.body_not_json,
+                line = error.line(),
+                column = error.column()
+            ),
+            message!(doors.fix_body_not_json),
         )
     })
 }

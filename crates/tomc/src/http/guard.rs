@@ -13,6 +13,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
+use tomc_messages::message;
 use tomc_ops::setup::keys::KeyChecker;
 use tomc_ops::{App, Code, Error, Result};
 
@@ -56,8 +57,8 @@ impl Guard {
             Some(host) if self.is_known_as(host) => Ok(host),
             _ => Err(Error::new(
                 Code::Forbidden,
-                "The server is not known by that host name.",
-                "Start it with --allow-host and the name.",
+                message!(doors.unknown_host),
+                message!(doors.fix_unknown_host),
             )),
         }
     }
@@ -83,8 +84,8 @@ impl Guard {
         key_name.ok_or_else(|| {
             Error::new(
                 Code::Unauthorized,
-                "The key is missing, wrong or revoked.",
-                "Send the header Authorization: Bearer KEY.",
+                message!(doors.bad_key),
+                message!(doors.fix_bad_key),
             )
         })
     }
@@ -94,8 +95,8 @@ impl Guard {
             Ok(Ok(slot)) => Ok(slot),
             _ => Err(Error::new(
                 Code::Busy,
-                "The server has too many requests.",
-                "Try again in a moment.",
+                message!(doors.too_many_requests),
+                message!(doors.fix_too_many_requests),
             )),
         }
     }
@@ -141,8 +142,8 @@ fn check_origin(request: &Request, host: &str) -> Result<()> {
         Some((_scheme, origin_host)) if origin_host.eq_ignore_ascii_case(host) => Ok(()),
         _ => Err(Error::new(
             Code::Forbidden,
-            "Requests from another origin are refused.",
-            "Call it from a program, not a web page.",
+            message!(doors.other_origin),
+            message!(doors.fix_other_origin),
         )),
     }
 }
@@ -161,8 +162,8 @@ async fn read_whole(body: Body) -> Result<Body> {
         Ok(Err(_)) => Err(too_large()),
         Err(_) => Err(Error::new(
             Code::TimedOut,
-            "The body did not arrive in 30 seconds.",
-            "Send less, or over a faster link.",
+            message!(doors.body_timed_out),
+            message!(doors.fix_body_timed_out),
         )),
     }
 }

@@ -8,6 +8,7 @@ use axum::extract::Request;
 use axum::http::Method;
 use axum::http::request::Parts;
 use axum::response::Response;
+use tomc_messages::message;
 use tomc_ops::{Code, Error};
 
 use super::api::Refusal;
@@ -25,8 +26,8 @@ pub(super) async fn answer(
     if may_open_session && client.has_too_many_sessions().await {
         return Err(Error::new(
             Code::Busy,
-            "This key has too many open sessions.",
-            "End some with DELETE.",
+            message!(doors.too_many_sessions),
+            message!(doors.fix_too_many_sessions),
         )
         .into());
     }

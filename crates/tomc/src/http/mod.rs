@@ -19,6 +19,7 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
+use tomc_messages::message;
 use tomc_ops::setup::keys::KeyChecker;
 use tomc_ops::{App, Code, Error, Result};
 
@@ -43,11 +44,13 @@ pub(crate) fn serve(app: App, address: SocketAddr, host_names: Vec<String>) -> R
         // The user may have asked for any free port.
         let real_address = listener.local_addr().map_err(Error::internal)?;
         eprintln!("Listening on http://{real_address}");
-        eprintln!("It takes the bearer keys in: {key_places}");
+        let locale = crate::language::locale();
+        eprintln!(
+            "{}",
+            message!(doors.key_places, places = key_places).text(locale)
+        );
         if !address.ip().is_loopback() {
-            eprintln!(
-                "Keys and notes cross the network unencrypted. Use a VPN, or a proxy with TLS."
-            );
+            eprintln!("{}", message!(doors.unencrypted).text(locale));
         }
         accept(listener, routes(guard)).await
     })
@@ -70,8 +73,8 @@ async fn listen(address: SocketAddr) -> Result<TcpListener> {
     TcpListener::bind(address).await.map_err(|error| {
         Error::new(
             Code::CannotStart,
-            format!("{address} cannot be listened on: {error}."),
-            "Choose another with --port or --host.",
+            message!(doors.cannot_listen, address = address.to_string(), error),
+            message!(doors.fix_cannot_listen),
         )
     })
 }

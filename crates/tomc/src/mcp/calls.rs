@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
+use tomc_messages::message;
 use tomc_ops::{App, Caller, Code, Declaration, Effect, Error, Response, Result};
 
 /// A call over HTTP holds one of a few slots, so it is given up after this long.
@@ -56,8 +57,8 @@ pub(super) async fn invoke_through(
         Ok(Err(_)) => Err(Error::internal("the call panicked")),
         Err(_) => Err(Error::new(
             Code::Busy,
-            "The call has taken two minutes, and may yet finish.",
-            "Try again; a repeated note is stored once.",
+            message!(doors.call_timed_out),
+            message!(doors.fix_call_timed_out),
         )),
     }
 }

@@ -18,6 +18,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use rmcp::ServiceExt;
+use tomc_messages::message;
 use tomc_ops::{App, CORE_TOOLS, Code, Error, MAX_INPUT_BYTES, OPERATIONS, Result};
 
 pub(crate) use calls::invoke;
@@ -42,15 +43,20 @@ pub(crate) enum ToolSet {
 /// The refusal of a message that passes [`MAX_MESSAGE_BYTES`].
 pub(crate) fn too_large() -> Error {
     let limit = MAX_INPUT_BYTES / MIB;
-    let message = format!("The request is larger than the limit of {limit} MiB.");
-    Error::new(Code::TooLarge, message, "Use a smaller part of it.")
+    let message = message!(doors.request_too_large, limit);
+    Error::new(
+        Code::TooLarge,
+        message,
+        message!(doors.fix_request_too_large),
+    )
 }
 
 /// Serves until the input closes or the parent process dies.
 pub(crate) fn serve(app: App, tool_set: ToolSet) -> Result<()> {
     if std::io::stdin().is_terminal() {
         eprintln!(
-            "This is an MCP server, for an assistant to start. To see TOMC at work, run `tomc try`."
+            "{}",
+            message!(doors.mcp_on_terminal).text(crate::language::locale())
         );
         return Ok(());
     }

@@ -33,7 +33,7 @@ pub(super) fn list(served: &[Declaration], max_chars: Option<usize>) -> Vec<Tool
 /// The whole answer as text and as an object, since some clients show a model only one of the two.
 pub(super) fn success(response: &Response) -> CallToolResult {
     let text = if response.body.is_empty() {
-        response.summary.clone()
+        response.summary.to_string()
     } else {
         format!("{}\n\n{}", response.summary, response.body)
     };

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde_json::error::Category;
 use serde_json::{Map, Value};
+use tomc_messages::message;
 
 use super::message_dates::written_day;
 use crate::error::Error;
@@ -174,9 +175,9 @@ fn list_messages(objects: Vec<Object>) -> Result<Vec<Listed>, Error> {
 /// Keeps only the kind and the place of a parser's error, because its message may quote the text.
 pub(super) fn malformed(error: &serde_json::Error) -> Error {
     let problem = match error.classify() {
-        Category::Eof => "is cut off",
-        Category::Data => "has a value of the wrong type",
-        Category::Syntax | Category::Io => "has a syntax error",
+        Category::Eof => message!(engine.json_cut_off),
+        Category::Data => message!(engine.json_wrong_type),
+        Category::Syntax | Category::Io => message!(engine.json_syntax),
     };
     Error::MalformedJson {
         problem,

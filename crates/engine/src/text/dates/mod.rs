@@ -12,6 +12,7 @@ mod words;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use tomc_messages::{Message, message};
 
 pub(crate) use clock::Clock;
 pub use order::DayOrder;
@@ -37,19 +38,28 @@ pub enum MessageDate {
 }
 
 /// Why a written date names no single day.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum DateFault {
-    #[error("does not show whether its day or its month comes first")]
     AmbiguousOrder,
-    #[error("does not show whether its year comes first or last")]
+
     AmbiguousYear,
-    #[error("has no year, or counts from an unknown day as \"yesterday\" does")]
+
     Incomplete,
-    #[error("is not a date in a known spelling")]
+
     Unrecognised,
 }
 
 impl DateFault {
+    /// The fault, as the rest of a sentence about the date.
+    pub fn message(self) -> Message {
+        match self {
+            Self::AmbiguousOrder => message!(engine.date_ambiguous_order),
+            Self::AmbiguousYear => message!(engine.date_ambiguous_year),
+            Self::Incomplete => message!(engine.date_incomplete),
+            Self::Unrecognised => message!(engine.date_unrecognised),
+        }
+    }
+
     /// Whether the date can be read, but as more than one day.
     pub fn is_ambiguous(self) -> bool {
         matches!(self, Self::AmbiguousOrder | Self::AmbiguousYear)

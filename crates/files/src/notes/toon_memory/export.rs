@@ -4,6 +4,7 @@ use std::mem::take;
 
 use jiff::civil::Date;
 use serde_json::Value;
+use tomc_messages::message;
 
 use super::rows::{Row, add_in_order, day_in, file_summary, is_date};
 use super::store::DATA;
@@ -17,9 +18,9 @@ pub(crate) fn read_export(mut export: Value) -> Result<ImportedNotes> {
     };
     let mut found = ImportedNotes::new("toon-memory export");
     found.notes.name = export["project"].as_str().map(str::to_owned);
-    found.remarks.push(format!(
-        "An export lacks the archive, and does not say what was forgotten. {DATA} has both."
-    ));
+    found
+        .remarks
+        .push(message!(imports.export_lacks_archive, file = DATA));
     let exported_on = day_in(&as_stored(&export["exported_at"]));
 
     let mut notes = Vec::new();
@@ -30,9 +31,7 @@ pub(crate) fn read_export(mut export: Value) -> Result<ImportedNotes> {
             match exported_on {
                 Some(day) if !is_meant_as_date(&row.date) => rejoin_content(&mut row, day),
                 _ => {
-                    found.skipped.push(format!(
-                        "Entry {number} has a date that does not exist or cannot be read."
-                    ));
+                    found.skipped.push(message!(imports.entry_bad_date, number));
                     continue;
                 }
             }
@@ -43,10 +42,9 @@ pub(crate) fn read_export(mut export: Value) -> Result<ImportedNotes> {
     // The export has its newest row first.
     notes.reverse();
     if cut_rows > 0 {
-        found.remarks.push(format!(
-            "The export has cut {cut_rows} of its rows short, at a pipe or a line end. \
-             They have lost their dates, and bear that of the export."
-        ));
+        found
+            .remarks
+            .push(message!(imports.rows_cut, rows = cut_rows));
     }
     let summaries = export["summaries"].as_object().into_iter().flatten();
     let summaries = summaries.map(|(file, text)| file_summary(file, as_stored(text)));

@@ -4,6 +4,8 @@
 use std::iter::Peekable;
 use std::path::Path;
 
+use tomc_messages::message;
+
 use super::encryption::EncryptedText;
 use super::rows::{Row, add_in_order, file_summary, is_date};
 use crate::error::Result;
@@ -17,10 +19,8 @@ pub(crate) const ARCHIVE: &str = "archive.toon";
 /// The file with the notes that hold for every project.
 pub(crate) const GLOBAL: &str = "global.toon";
 /// The files of a store that hold no notes, and what they hold.
-const OTHER_FILES: [(&str, &str); 2] = [
-    ("secrets.toon", "secrets"),
-    ("observations.toon", "the activity of hooks"),
-];
+const SECRETS: &str = "secrets.toon";
+const OBSERVATIONS: &str = "observations.toon";
 const FIRST_LINE: &str = "version: 1";
 const SUMMARIES_HEADING: &str = "summaries:";
 /// A row starts with an id of this many hexadecimal digits.
@@ -49,11 +49,19 @@ pub(crate) fn read(store: &Path, key: Option<&str>) -> Result<ImportedNotes> {
     let mut files = vec![store.to_owned()];
     if store.ends_with(DATA) {
         files.insert(0, store.with_file_name(ARCHIVE));
-        for (name, content) in OTHER_FILES {
+        let other_files = [
+            (
+                SECRETS,
+                message!(imports.secrets_not_imported, file = SECRETS),
+            ),
+            (
+                OBSERVATIONS,
+                message!(imports.activity_not_imported, file = OBSERVATIONS),
+            ),
+        ];
+        for (name, remark) in other_files {
             if store.with_file_name(name).is_file() {
-                found
-                    .remarks
-                    .push(format!("{name} holds {content}, and was not imported."));
+                found.remarks.push(remark);
             }
         }
     }
@@ -80,8 +88,8 @@ fn plain_text_of(file: &Path, key: Option<&str>, found: &mut ImportedNotes) -> R
         return Ok(text);
     };
     found.was_encrypted = true;
-    let remark = "It was encrypted. To have the notebook encrypted too, run `tomc encrypt`.";
-    found.remarks.push(remark.to_owned());
+    let remark = message!(imports.was_encrypted);
+    found.remarks.push(remark);
     encrypted.decrypt(file, key)
 }
 
@@ -140,7 +148,7 @@ impl<'a> FileReader<'a> {
             let name = self.file_name;
             self.found
                 .skipped
-                .push(format!("Line {number} of {name} is not a summary."));
+                .push(message!(imports.not_a_summary, number, name));
         }
     }
 
@@ -169,16 +177,15 @@ impl<'a> FileReader<'a> {
         }
         let name = self.file_name;
         let Some(row) = unescaped_row(&text) else {
-            self.found.skipped.push(format!(
-                "Line {number} of {name} is not a whole row, or its date cannot be read."
-            ));
+            self.found
+                .skipped
+                .push(message!(imports.not_a_row, number, name));
             return;
         };
         if text.contains('\\') {
-            self.found.remarks.push(format!(
-                "Line {number} of {name} has a backslash that may be an escape. \
-                 It was kept as it is."
-            ));
+            self.found
+                .remarks
+                .push(message!(imports.backslash, number, name));
         }
         self.add(row);
     }

@@ -1,40 +1,31 @@
 //! The code and the remedy for each way in which the engine can refuse its input.
 
-use crate::core::error::{Code, Error, capitalised};
+use tomc_messages::message;
+
+use crate::core::error::{Code, Error};
 
 impl From<tomc_engine::Error> for Error {
     fn from(error: tomc_engine::Error) -> Self {
         use tomc_engine::Error as Engine;
         let (code, fix) = match error {
-            Engine::EmptyTask => (
-                Code::InvalidArgument,
-                "Say what the context is for, such as \"finish the retry tests\".",
-            ),
-            Engine::BadPattern(_) => (
-                Code::InvalidArgument,
-                "Correct it, or search for plain words.",
-            ),
-            Engine::EmptyHistory => (
-                Code::InvalidArgument,
-                "Give plain text, or JSON messages with some content.",
-            ),
-            Engine::NoRequest => (Code::NoMessages, "Choose another session."),
-            Engine::Binary => (Code::NotText, "Give UTF-8 text."),
-            Engine::UnreadableDate { .. } => (
-                Code::MalformedHistory,
-                "Write times with the year first, as in 2026-02-01. \
-                 With a key, a chat is saved as one note of today.",
-            ),
-            Engine::MalformedJson { .. } | Engine::MissingRole { .. } => (
-                Code::MalformedHistory,
-                "Give complete JSON such as [{\"role\": \"user\", \"content\": \"…\"}], \
-                 or plain text.",
-            ),
+            Engine::EmptyTask => (Code::InvalidArgument, message!(errors.fix_empty_task)),
+            Engine::BadPattern(_) => (Code::InvalidArgument, message!(errors.fix_pattern)),
+            Engine::EmptyHistory => (Code::InvalidArgument, message!(errors.fix_empty_history)),
+            Engine::NoRequest => (Code::NoMessages, message!(errors.fix_other_session)),
+            Engine::Binary => (Code::NotText, message!(errors.fix_give_utf8)),
+            Engine::UnreadableDate { .. } => (Code::MalformedHistory, message!(errors.fix_times)),
+            Engine::MalformedJson { .. } | Engine::MissingRole { .. } => {
+                (Code::MalformedHistory, message!(errors.fix_json))
+            }
             Engine::NoRoom { .. } => (
                 Code::BudgetTooSmall,
-                "Raise the budget, or the character cap.",
+                message!(errors.fix_raise_budget_or_cap),
             ),
         };
-        Self::new(code, format!("{}.", capitalised(&error)), fix)
+        Self::new(
+            code,
+            message!(errors.of_engine, cause = error.message()),
+            fix,
+        )
     }
 }

@@ -5,6 +5,7 @@ mod file;
 mod store;
 
 use serde::Serialize;
+use tomc_messages::{Message, message};
 use ts_rs::TS;
 
 /// What kind of thing went wrong. Callers match this, never the wording.
@@ -68,18 +69,20 @@ impl Code {
 pub struct Error {
     pub code: Code,
     /// What happened.
-    pub message: String,
+    #[ts(as = "String")]
+    pub message: Message,
     /// What to do next.
-    pub fix: String,
+    #[ts(as = "String")]
+    pub fix: Message,
     /// The cause alone, if the message goes on to say that nothing was changed.
     #[serde(skip)]
     #[ts(skip)]
-    pub(crate) cause: Option<String>,
+    pub(crate) cause: Option<Message>,
 }
 
 impl Error {
     /// `message` says what happened, and `fix` says what to do next.
-    pub fn new(code: Code, message: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn new(code: Code, message: impl Into<Message>, fix: impl Into<Message>) -> Self {
         Self {
             code,
             message: message.into(),
@@ -89,24 +92,29 @@ impl Error {
     }
 
     /// An error whose message gives its cause, and then says that nothing was changed.
-    fn with_nothing_changed(code: Code, cause: String, fix: &str) -> Self {
+    fn with_nothing_changed(code: Code, cause: Message, fix: Message) -> Self {
         Self {
             code,
-            message: format!("{cause} Nothing was changed."),
-            fix: fix.to_owned(),
+            message: cause.clone() + message!(errors.nothing_changed),
+            fix,
             cause: Some(cause),
         }
     }
 
     /// Makes the error of one step into the error of a longer job. `outcome` is a sentence on how
     /// far the job got, and it replaces any claim by the step that nothing was changed.
-    pub(crate) fn with_outcome(self, outcome: &str) -> Self {
+    pub(crate) fn with_outcome(self, outcome: Message) -> Self {
         let cause = self.cause.unwrap_or(self.message);
-        Self::new(self.code, format!("{outcome} {cause}"), self.fix)
+        Self::new(self.code, outcome + cause, self.fix)
+    }
+
+    /// What happened, and then what to do next.
+    pub fn with_fix(&self) -> Message {
+        self.message.clone() + self.fix.clone()
     }
 
     /// An error in the arguments of a call.
-    pub fn invalid(message: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn invalid(message: impl Into<Message>, fix: impl Into<Message>) -> Self {
         Self::new(Code::InvalidArgument, message, fix)
     }
 
@@ -114,24 +122,16 @@ impl Error {
     pub fn internal(what: impl std::fmt::Display) -> Self {
         Self::new(
             Code::Internal,
-            format!("TOMC failed unexpectedly: {what}."),
-            "Try again, and report it if it recurs.",
+            message!(errors.internal, what = what.to_string()),
+            message!(errors.fix_internal),
         )
     }
 }
 
 impl std::fmt::Display for Error {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {}", self.message, self.fix)
+        self.with_fix().fmt(f)
     }
 }
 
 impl std::error::Error for Error {}
-
-fn capitalised(clause: &impl ToString) -> String {
-    let mut text = clause.to_string();
-    if let Some(first_letter) = text.get_mut(..1) {
-        first_letter.make_ascii_uppercase();
-    }
-    text
-}

@@ -2,42 +2,36 @@
 
 use std::path::Path;
 
-use crate::core::error::{Code, Error, capitalised};
+use tomc_messages::message;
+
+use crate::core::error::{Code, Error};
 
 impl Error {
     /// The error for a failure of the database at `path`, whose transaction was rolled back.
     pub(crate) fn store(path: &Path, error: &tomc_store::Error) -> Self {
         use tomc_store::Error as Store;
         let (code, fix) = match error {
-            Store::Busy => (Code::DatabaseBusy, "Try again in a moment."),
-            Store::Damaged => (
-                Code::DatabaseDamaged,
-                "Run `tomc restore` with a copy that `tomc backup --list` names, \
-                 or move it aside to start afresh.",
-            ),
-            Store::Newer { .. } => (Code::DatabaseNewer, "Upgrade TOMC Memory."),
-            Store::Deleted => (
-                Code::DatabaseDeleted,
-                "Run the command again to start afresh.",
-            ),
+            Store::Busy => (Code::DatabaseBusy, message!(errors.fix_try_later)),
+            Store::Damaged => (Code::DatabaseDamaged, message!(errors.fix_damaged_database)),
+            Store::Newer { .. } => (Code::DatabaseNewer, message!(errors.fix_upgrade)),
+            Store::Deleted => (Code::DatabaseDeleted, message!(errors.fix_deleted_database)),
             Store::Foreign => (
                 Code::DatabaseUnusable,
-                "Point TOMC_MEMORY_PATH at another file.",
+                message!(errors.fix_foreign_database),
             ),
-            Store::NoKey(_) | Store::WrongKey => (
-                Code::KeyUnavailable,
-                "Unlock the keychain, or set TOMC_KEY to the recovery key.",
-            ),
-            Store::Replaced => (Code::NotFound, "Try again."),
-            Store::IndexLost => (Code::DatabaseBusy, "Try again."),
-            Store::NotebookFull => (Code::TooLarge, "Use another notebook."),
-            Store::DiskFull => (Code::DatabaseUnusable, "Free some space, then try again."),
+            Store::NoKey(_) | Store::WrongKey => {
+                (Code::KeyUnavailable, message!(errors.fix_no_key))
+            }
+            Store::Replaced => (Code::NotFound, message!(errors.fix_try_again)),
+            Store::IndexLost => (Code::DatabaseBusy, message!(errors.fix_try_again)),
+            Store::NotebookFull => (Code::TooLarge, message!(errors.fix_other_notebook)),
+            Store::DiskFull => (Code::DatabaseUnusable, message!(errors.fix_disk_full)),
             Store::ReadOnly | Store::Folder(_) | Store::Sqlite(_) => (
                 Code::DatabaseUnusable,
-                "Check that path's permissions, or point TOMC_MEMORY_PATH at another file.",
+                message!(errors.fix_database_unusable),
             ),
         };
-        let cause = format!("{} ({}).", capitalised(error), path.display());
+        let cause = message!(errors.of_database, cause = error.message(), path);
         Self::with_nothing_changed(code, cause, fix)
     }
 }

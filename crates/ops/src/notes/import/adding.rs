@@ -7,12 +7,13 @@ use jiff::civil::Date;
 use tomc_engine::Role;
 use tomc_engine::notes::is_block;
 use tomc_files::notes::{Note, Notes, Summary};
+use tomc_messages::{Message, message};
 use tomc_store::{
     Address, Entry, EntryFilter, EntryTerms, Labels, MAX_POSITION, NotebookHandle, OutdatedValue,
 };
 
 use crate::core::notebooks::{BATCH_ENTRIES, BATCH_PAUSE, BookResult};
-use crate::core::wording::{figure, one_line};
+use crate::core::wording::one_line;
 use crate::notes::import::{ImportReport, MAX_SOURCE_ID};
 use crate::sources::histories::hash_of;
 use crate::{App, Call, Result};
@@ -44,7 +45,7 @@ pub(super) fn add_notes(
     address: &Address,
     source: Notes,
     report: &mut ImportReport,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Message>> {
     let positions = app
         .read_book_if_any(address, |book| find_known(book, &source.entries))?
         .unwrap_or_default();
@@ -177,10 +178,9 @@ impl Import<'_> {
                 .collect();
             let batch_length = batch.len();
             if let Err(error) = self.add_batch(batch) {
-                let added = figure(self.report.added);
-                let outcome = format!("Only {added} of {} were imported.", figure(total));
-                let mut error = error.with_outcome(&outcome);
-                error.fix += " Importing again adds the rest.";
+                let outcome = message!(importing.partly_imported, added = self.report.added, total);
+                let mut error = error.with_outcome(outcome);
+                error.fix += message!(importing.fix_partly_imported);
                 return Err(error);
             }
             self.report.added += batch_length;
@@ -205,7 +205,7 @@ impl Import<'_> {
         &mut self,
         book: &NotebookHandle<'_>,
         summaries: &[Summary],
-    ) -> BookResult<Vec<String>> {
+    ) -> BookResult<Vec<Message>> {
         let mut skipped = Vec::new();
         for summary in summaries {
             if summary.text.trim().is_empty() {
@@ -218,9 +218,10 @@ impl Import<'_> {
                         self.report.added_summaries += 1;
                     }
                 }
-                _ => skipped.push(format!(
-                    "The summary of {}-{} covers entries that are not together here.",
-                    summary.first, summary.last
+                _ => skipped.push(message!(
+                    importing.summary_is_scattered,
+                    first = summary.first,
+                    last = summary.last
                 )),
             }
         }

@@ -10,10 +10,10 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::notes::{self, ImportedNotes};
+use tomc_messages::{Message, message};
 use tomc_store::{Address, MAX_POSITION};
 use ts_rs::TS;
 
-use crate::core::wording::{counted, figure};
 use crate::notes::encryption::{SetEncryption, the_key};
 use crate::snapshots::bundles::ImportContext;
 use crate::sources::vault::refuse_vault;
@@ -51,7 +51,8 @@ pub struct ImportReport {
     pub already_here: usize,
     pub skipped: usize,
     /// What was skipped and why, and what is uncertain.
-    pub remarks: Vec<String>,
+    #[ts(as = "Vec<String>")]
+    pub remarks: Vec<Message>,
     /// Given if the import encrypted its notebook with a key that has just been made.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
@@ -80,14 +81,14 @@ impl Operation for ImportNotes {
             ..ImportReport::default()
         };
         if found.notes.entries.is_empty() && found.skipped.is_empty() {
-            let summary = format!("That {} store is empty.", found.format);
+            let summary = message!(importing.store_is_empty, format = found.format);
             return Ok(Reply::new(summary, report));
         }
 
         let _import_lock = app.take_lock("import", Duration::MAX)?;
         let origin = Origin::new(app, &self.path, &found, call.folder.as_deref());
         let address = origin.destination(app, call, self.target.name.as_deref(), &found.notes)?;
-        refuse_vault(app, &address, "imported into")?;
+        refuse_vault(app, &address, message!(importing.to_import_into))?;
         let notebook = app.store(|store| store.notebook(&address))?;
         undated::settle_times(app, &self.path, notebook.as_ref(), &mut found);
         let is_encrypted = notebook.is_some_and(|notebook| notebook.is_sealed());
@@ -141,37 +142,34 @@ fn skip_unsound_notes(found: &mut ImportedNotes) {
         if is_sound {
             last_id = Some(id);
         } else {
-            found
-                .skipped
-                .push(format!("Entry {id} is empty, binary or out of order."));
+            found.skipped.push(message!(importing.unsound_entry, id));
         }
         is_sound
     });
 }
 
 fn reply_with(report: ImportReport) -> Reply<ImportReport> {
-    let summary = format!(
-        "Imported {} and {} from {} into \"{}\"; {} already there, {} skipped.",
-        counted(report.added, "entry"),
-        counted(report.added_summaries, "summary"),
-        report.format,
-        report.name.as_deref().unwrap_or_default(),
-        figure(report.already_here),
-        figure(report.skipped)
+    let summary = message!(
+        importing.imported,
+        entries = report.added,
+        summaries = report.added_summaries,
+        format = report.format,
+        name = report.name.as_deref().unwrap_or_default(),
+        already_here = report.already_here,
+        skipped = report.skipped
     );
     let mut lines = report.remarks.clone();
     if let Some(key) = &report.recovery_key {
-        lines.push(format!("Keep this recovery key somewhere safe: {key}"));
+        lines.push(message!(importing.recovery_key, key));
     }
-    Reply::new(summary, report).with_body(lines.join("\n"))
+    Reply::new(summary, report).with_body(Message::lines(lines).to_string())
 }
 
 fn must_choose_encryption() -> Error {
     Error::new(
         Code::ConfirmationRequired,
-        "The store is encrypted, and nothing was imported, \
-         since its notes would have become plain text.",
-        "Run it again with --encrypt to keep them encrypted, or with --plain.",
+        message!(importing.would_decrypt),
+        message!(importing.fix_would_decrypt),
     )
 }
 

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 use tomc_files::notes::ImportedNotes;
+use tomc_messages::message;
 use tomc_store::Notebook;
 
 use crate::App;
-use crate::core::wording::counted;
 
 /// A notebook's first note is timed a little before the notebook is made, but not this long before.
 const MARGIN: SignedDuration = SignedDuration::from_mins(1);
@@ -33,12 +33,10 @@ pub(super) fn settle_times(
         }
     }
     if undated > 0 {
-        let day = app.day_of(latest);
-        found.remarks.push(format!(
-            "The source gives no date for {}. They are listed under {day}, and count as older \
-             than the notes that you have saved here.",
-            counted(undated, "entry")
-        ));
+        let day = app.day_of(latest).to_string();
+        found
+            .remarks
+            .push(message!(importing.undated, entries = undated, day));
     }
 }
 

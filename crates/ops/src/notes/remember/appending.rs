@@ -4,13 +4,13 @@
 use std::time::Duration;
 
 use jiff::SignedDuration;
+use tomc_messages::message;
 use tomc_store::{
     Address, Entry, EntryFilter, EntryState, EntryTerms, Labels, NotebookHandle, WriteProgress,
 };
 
 use super::{Labelling, RememberMemory, RememberStatus, Remembered};
 use crate::core::notebooks::{BATCH_ENTRIES, BATCH_PAUSE, BookResult};
-use crate::core::wording::counted;
 use crate::notes::replacing::replace;
 use crate::{App, Result};
 
@@ -61,11 +61,8 @@ pub(super) fn append(
         return Ok(write.report);
     };
     Err(match write.report.added_entries {
-        0 => error.with_outcome("The note was not saved."),
-        added => error.with_outcome(&format!(
-            "Only the first {} were saved, and the same call again adds the rest.",
-            counted(added, "entry")
-        )),
+        0 => error.with_outcome(message!(notes.not_saved)),
+        added => error.with_outcome(message!(notes.partly_saved, entries = added)),
     })
 }
 

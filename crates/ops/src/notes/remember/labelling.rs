@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use tomc_messages::{Message, message};
 use tomc_store::Entry;
 use ts_rs::TS;
 
@@ -31,11 +32,11 @@ impl Labelling {
     /// Sets the labels that were given, and leaves the rest.
     pub(crate) fn apply(&self, entry: &mut Entry<'_>) -> Result<()> {
         if let Some(category) = &self.category {
-            let category = label_unless_blank("A category", category)?;
+            let category = label_unless_blank(message!(notes.a_category), category)?;
             entry.category = category.map(|category| category.to_lowercase());
         }
         if let Some(file) = &self.file {
-            entry.labels.file = label_unless_blank("A file's path", file)?;
+            entry.labels.file = label_unless_blank(message!(notes.a_path), file)?;
         }
         if let Some(tags) = &self.tags {
             entry.labels.tags = checked_tags(tags)?;
@@ -44,7 +45,7 @@ impl Labelling {
     }
 }
 
-fn label_unless_blank(what: &str, given: &str) -> Result<Option<String>> {
+fn label_unless_blank(what: Message, given: &str) -> Result<Option<String>> {
     if given.trim().is_empty() {
         return Ok(None);
     }
@@ -54,13 +55,13 @@ fn label_unless_blank(what: &str, given: &str) -> Result<Option<String>> {
 fn checked_tags(given: &[String]) -> Result<Vec<String>> {
     let mut tags = Vec::new();
     for tag in tags_in(given) {
-        tags.extend(label_unless_blank("A tag", tag)?);
+        tags.extend(label_unless_blank(message!(notes.a_tag), tag)?);
     }
     tags.dedup();
     if tags.len() > MAX_TAGS {
         return Err(Error::invalid(
-            format!("An entry takes at most {MAX_TAGS} tags."),
-            "Give fewer.",
+            message!(notes.too_many_tags, max_tags = MAX_TAGS),
+            message!(notes.fix_too_many_tags),
         ));
     }
     Ok(tags)

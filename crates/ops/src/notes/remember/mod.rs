@@ -13,12 +13,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::{Message, MessageDate, holds_secret, settle_dates};
 use tomc_files::documents::Format;
+use tomc_messages::message;
 use tomc_store::{Entry, label_key};
 use ts_rs::TS;
 
 use crate::core::limits::{check_size, checked_label};
 use crate::core::notebooks::{address_to_write, named, position_in, range_in};
-use crate::core::wording::counted;
 use crate::notes::replacing::{listed, not_in_a_vault};
 use crate::sources::histories::{Read, hash_of, read_history};
 use crate::sources::vault::Vault;
@@ -167,18 +167,21 @@ impl Operation for RememberFile {
                 RememberMemory { content, ..note }.save_text(app, call, GivenAs::File)?
             }
             Read::Messages(messages) if messages.is_empty() => {
-                return Err(Error::invalid("The file has no text.", "Choose another."));
+                return Err(Error::invalid(
+                    message!(notes.file_is_empty),
+                    message!(errors.fix_choose_another),
+                ));
             }
             Read::Messages(_) if note.key.is_some() => {
                 return Err(Error::invalid(
-                    "A chat or a document is many entries, and a key names one.",
-                    "Leave the key out.",
+                    message!(notes.key_for_many),
+                    message!(notes.fix_key_for_many),
                 ));
             }
             Read::Messages(messages) => note.save_entries(app, call, messages)?,
         };
         if let Some(unread) = unread {
-            reply.summary += &format!(" {unread}");
+            reply.summary += unread;
         }
         Ok(reply)
     }
@@ -188,7 +191,7 @@ impl RememberMemory {
     /// Saves the content as a vault's page, as one entry, or as an entry for each message.
     fn save_text(&self, app: &App, call: &Call, given: GivenAs) -> Result<Reply<Remembered>> {
         let content = &self.content;
-        check_size("The note", content)?;
+        check_size(message!(notes.the_note), content)?;
         if let Some(vault) = self.vault(app)? {
             return self.save_page(app, &vault, one_note(content)?);
         }
@@ -230,8 +233,8 @@ impl RememberMemory {
     ) -> Result<Reply<Remembered>> {
         if messages.len() > 1 && !self.replaced_numbers().is_empty() {
             return Err(Error::invalid(
-                "A chat or a document is many entries, and only one can replace others.",
-                "Save a single note with replaces.",
+                message!(notes.many_replace),
+                message!(notes.fix_many_replace),
             ));
         }
         settle_dates(&mut messages)?;
@@ -289,52 +292,45 @@ fn has_secret(entry: &Entry<'_>) -> bool {
 fn checked_key(key: &str) -> Result<String> {
     if position_in(key).is_some() || range_in(key).is_some() {
         return Err(Error::invalid(
-            "That key would read as an entry's number.",
-            "Give it a word too, as in ticket-42.",
+            message!(notes.key_is_a_number),
+            message!(notes.fix_key_is_a_number),
         ));
     }
-    checked_label("A key", key)
+    checked_label(message!(notes.a_key), key)
 }
 
-fn summary_of(report: &Remembered) -> String {
+fn summary_of(report: &Remembered) -> tomc_messages::Message {
     let name = &report.name;
     let id = report.id.unwrap_or_default();
     let mut summary = match report.added_entries {
-        0 => format!("That is already in \"{name}\", so it was not added again."),
-        1 => format!("Saved 1 entry to \"{name}\", as #{id}."),
-        added => format!("Saved {} to \"{name}\".", counted(added, "entry")),
+        0 => message!(notes.already_saved, name),
+        1 => message!(notes.saved_one, name, id),
+        added => message!(notes.saved_many, entries = added, name),
     };
     if let Some(old) = report.supersedes {
-        summary += &format!(" It replaces #{old}, which stays in its history.");
+        summary += message!(notes.supersedes, old);
     }
     if !report.replaced.is_empty() {
-        summary += &format!(
-            " It replaces {}, kept in its history.",
-            listed(&report.replaced)
-        );
+        summary += message!(notes.replaces, numbers = listed(&report.replaced));
     }
     for old in &report.replaces {
-        summary += &format!(" It seems to replace #{} ({}).", old.id, old.said);
+        summary += message!(notes.seems_to_replace, id = old.id, said = old.said);
     }
     if !report.related.is_empty() {
         let related = report
             .related
             .iter()
-            .map(|old| format!("#{} ({})", old.id, old.said));
-        summary += &format!(
-            " Perhaps related: {}. If it makes one out of date, save it again with replaces.",
-            related.collect::<Vec<_>>().join(", ")
+            .map(|old| message!(notes.related_entry, id = old.id, said = old.said));
+        summary += message!(
+            notes.related,
+            entries = tomc_messages::Message::list(related)
         );
     }
     if let Some(range) = &report.summary_due {
-        summary += &format!(
-            " A summary of #{range} is due: read_memory shows the range, \
-             and summarize_memory saves it."
-        );
+        summary += message!(common.summary_due, range);
     }
     if report.has_secret {
-        summary += " Warning: it looks like it holds a secret. Notes are stored as written; \
-            forget the entry to remove it.";
+        summary += message!(notes.has_secret);
     }
     summary
 }

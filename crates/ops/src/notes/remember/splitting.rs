@@ -2,6 +2,7 @@
 
 use tomc_engine::{ChatText, Message, date_of_note, parse_messages};
 use tomc_files::documents::chat_in_document;
+use tomc_messages::message;
 
 use crate::sources::histories::transcript_in;
 use crate::{Error, Result};
@@ -58,5 +59,5 @@ fn is_blank(text: &str) -> bool {
 }
 
 fn empty_note() -> Error {
-    Error::invalid("The note is empty.", "Give the text to remember.")
+    Error::invalid(message!(notes.empty), message!(notes.fix_empty))
 }

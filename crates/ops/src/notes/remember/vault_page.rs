@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use tomc_engine::Message;
+use tomc_messages::message;
 use tomc_store::Entry;
 
 use super::{RememberMemory, RememberStatus, Remembered, has_secret};
@@ -50,7 +51,7 @@ impl RememberMemory {
     fn labelled_note<'a>(&self, app: &App, message: Message<'a>) -> Result<Entry<'a>> {
         let mut note = Entry::new(message, app.today(), app.now());
         if let Some(key) = &self.key {
-            note.labels.key = Some(checked_label("A key", key)?);
+            note.labels.key = Some(checked_label(message!(notes.a_key), key)?);
         }
         self.labelling.apply(&mut note)?;
         Ok(note)
@@ -68,24 +69,29 @@ fn reply_for_page(
         .suggested_links(app, &note.text, &written.path)
         .unwrap_or_default();
     let has_secret = has_secret(note);
-    let (status, verb) = if written.is_new {
-        (RememberStatus::Saved, "Wrote")
+    let (path, name) = (&written.path, &vault.name);
+    let (status, mut summary) = if written.is_new {
+        (RememberStatus::Saved, message!(vaults.wrote, path, name))
     } else {
-        (RememberStatus::AlreadySaved, "That is already")
+        (
+            RememberStatus::AlreadySaved,
+            message!(vaults.already_written, path, name),
+        )
     };
-
-    let mut summary = format!("{verb} {} in \"{}\".", written.path, vault.name);
     if is_ignored(app, vault, &written.path).unwrap_or(false) {
-        summary += " An ignore file of the vault covers it, so no search will find it.";
+        summary += message!(vaults.page_is_ignored);
     }
     if let Some(old) = &written.superseded {
-        summary += &format!(" It supersedes {old}.");
+        summary += message!(vaults.supersedes, old);
     }
     if !links.is_empty() {
-        summary += &format!(" It could link to {}.", links.join(", "));
+        summary += message!(
+            vaults.could_link,
+            links = tomc_messages::Message::names(&links)
+        );
     }
     if has_secret {
-        summary += " Warning: it looks like it holds a secret.";
+        summary += message!(vaults.has_secret);
     }
     let report = Remembered {
         status,

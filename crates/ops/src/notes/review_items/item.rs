@@ -1,6 +1,7 @@
 //! One item of a review, and its line in a reply.
 
 use serde::Serialize;
+use tomc_messages::Message;
 use ts_rs::TS;
 
 /// The kinds of item, the most pressing first.
@@ -24,7 +25,8 @@ pub struct ReviewItem {
     /// A page's path or an entry's number, or how many sessions repeat an instruction.
     pub entry: String,
     /// The other page or entry, the link, the cause, or the instruction.
-    pub other: String,
+    #[ts(as = "String")]
+    pub other: Message,
     /// The values in question, or the entry's first words.
     pub detail: String,
     pub id: String,

@@ -8,6 +8,7 @@ mod pages;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use tomc_engine::past::RepeatedInstruction;
+use tomc_messages::Message;
 use tomc_store::{Entry, NotebookHandle};
 
 use crate::core::notebooks::BookResult;
@@ -64,7 +65,13 @@ impl Findings<'_> {
                 .any(|entry| entry.is_pinned && entry.text.contains(&text))
             {
                 let id = self.book.item_id(&format!("{kind:?}\n{text}"));
-                self.add_with_id(id, kind, &counted(*sessions, "session"), &text, "");
+                self.add_with_id(
+                    id,
+                    kind,
+                    &counted(*sessions, "session"),
+                    Message::verbatim(text),
+                    "",
+                );
             }
         }
     }
@@ -74,7 +81,15 @@ impl Findings<'_> {
     fn add(&mut self, kind: ReviewItemKind, entry: &str, other: &str, detail: &str) {
         let description = format!("{kind:?}\n{entry}\n{other}\n{detail}");
         let id = self.book.item_id(&description);
+        let other = Message::verbatim(one_line(other, MAX_OTHER_CHARS));
         self.add_with_id(id, kind, entry, other, detail);
+    }
+
+    /// Adds an item for a file that was not read whole.
+    fn add_unreadable(&mut self, path: &str, cause: Message) {
+        let kind = ReviewItemKind::Unreadable;
+        let id = self.book.item_id(&format!("{kind:?}\n{path}\n{cause}\n"));
+        self.add_with_id(id, kind, path, cause, "");
     }
 
     fn add_with_id(
@@ -82,13 +97,13 @@ impl Findings<'_> {
         id: String,
         kind: ReviewItemKind,
         entry: &str,
-        other: &str,
+        other: Message,
         detail: &str,
     ) {
         self.items.push(ReviewItem {
             kind,
             entry: entry.to_owned(),
-            other: one_line(other, MAX_OTHER_CHARS),
+            other,
             detail: one_line(detail, MAX_DETAIL_CHARS),
             id,
             notebook: self.book.notebook.name.clone(),

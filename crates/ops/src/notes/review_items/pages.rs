@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use tomc_messages::{Message, message};
+
 use super::Findings;
 use crate::notes::review_items::item::ReviewItemKind;
 use crate::notes::vault_writing::is_raw_material;
@@ -26,7 +28,7 @@ impl Findings<'_> {
         let mut unresolved = Vec::new();
         for page in pages {
             if let Some(problem) = &page.about.problem {
-                self.add(ReviewItemKind::Unreadable, &page.path, problem, "");
+                self.add_unreadable(&page.path, problem.clone().into());
             }
             let reported = self.check_supersession(page, &targets);
             for link in page
@@ -103,22 +105,25 @@ impl Findings<'_> {
 
     /// Lists the files of kinds that are not read.
     fn check_left_out(&mut self, pages: &[Indexed]) {
-        let mut paths_by_reason = BTreeMap::<&str, Vec<&str>>::new();
+        let mut paths_by_reason = BTreeMap::<Message, Vec<&str>>::new();
         for page in pages {
             if let Some(reason) = &page.about.left_out {
-                paths_by_reason.entry(reason).or_default().push(&page.path);
+                paths_by_reason
+                    .entry(reason.clone().into())
+                    .or_default()
+                    .push(&page.path);
             }
         }
         for (reason, mut paths) in paths_by_reason {
             paths.sort_unstable();
             if paths.len() > MAX_LEFT_OUT_ITEMS {
-                let others = format!("{reason} The same goes for {} more.", paths.len() - 1);
+                let others = message!(review.also_left_out, reason, others = paths.len() - 1);
                 // The id rests on the reason alone, so another such file does not undo a dismissal.
-                let id = self.book.item_id(reason);
-                self.add_with_id(id, ReviewItemKind::Unreadable, paths[0], &others, "");
+                let id = self.book.item_id(&reason.to_string());
+                self.add_with_id(id, ReviewItemKind::Unreadable, paths[0], others, "");
             } else {
                 for path in paths {
-                    self.add(ReviewItemKind::Unreadable, path, reason, "");
+                    self.add_unreadable(path, reason.clone());
                 }
             }
         }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use tomc_messages::message;
+
 use super::MAX_BUDGET_TOKENS;
 use crate::{Error, Result};
 
@@ -38,8 +40,8 @@ impl Cursor {
             });
         }
         Err(Error::invalid(
-            "That is not a page of a wake.",
-            "Pass next_page as it was given, or leave it out.",
+            message!(search.bad_page),
+            message!(search.fix_bad_page),
         ))
     }
 }

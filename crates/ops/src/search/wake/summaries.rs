@@ -5,6 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::notes::is_block;
+use tomc_messages::{Message, message};
 use ts_rs::TS;
 
 use crate::core::notebooks::{range_in, range_name};
@@ -57,14 +58,14 @@ impl Operation for SummarizeMemory {
             let range = range_name(&block);
             if block.end > book.notebook.next_position {
                 return Err(Error::invalid(
-                    format!("\"{name}\" has not reached the end of #{range}."),
-                    "Summarise it once it has.",
+                    message!(search.range_not_reached, name, range),
+                    message!(search.fix_range_not_reached),
                 )
                 .into());
             }
             book.set_summary(&block, &summary)?;
             Ok(Reply::new(
-                format!("Saved the summary of #{range} in \"{name}\"."),
+                message!(search.summary_saved, range, name),
                 Summarized { name, range },
             ))
         })
@@ -75,9 +76,8 @@ fn checked_block(range: &str) -> Result<Range<usize>> {
     match range_in(range) {
         Some(block) if is_block(&block) && block.len() > 1 => Ok(block),
         _ => Err(Error::invalid(
-            "That range is not a block: 2, 4, 8 or 16 entries and so on, from a multiple of that \
-             number.",
-            "Take a range from wake_memory, such as 16-31.",
+            message!(search.not_a_block),
+            message!(search.fix_not_a_block),
         )),
     }
 }
@@ -87,8 +87,8 @@ fn checked_summary(summary: &str) -> Result<String> {
     let summary = one_line(summary, MAX_SUMMARY_CHARS + 2);
     if summary.is_empty() || summary.chars().count() > MAX_SUMMARY_CHARS {
         return Err(Error::invalid(
-            format!("A summary has 1 to {MAX_SUMMARY_CHARS} characters."),
-            "Keep only what will still matter.",
+            message!(search.summary_length, max_chars = MAX_SUMMARY_CHARS),
+            message!(search.fix_summary_length),
         ));
     }
     Ok(summary)
@@ -147,7 +147,7 @@ impl Operation for ListBlocks {
             let rows = Waker::new(book, range, LISTED_ENTRY_BYTES, app.now())?.log(lines)?;
             let body = text_of(&rows);
             let blocks = rows.into_iter().map(Block::of).collect();
-            Ok(Reply::new("", Blocks { blocks }).with_body(body))
+            Ok(Reply::new(Message::default(), Blocks { blocks }).with_body(body))
         })
     }
 }

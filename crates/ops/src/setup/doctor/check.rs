@@ -1,6 +1,7 @@
 //! The result of one of the doctor's checks.
 
 use serde::Serialize;
+use tomc_messages::Message;
 use ts_rs::TS;
 
 /// How grave a finding is. Only a failure makes TOMC count as unhealthy.
@@ -12,7 +13,7 @@ pub enum Verdict {
     Failed,
 }
 
-/// What a check found. The window words each kind itself.
+/// What a check found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum CheckKind {
@@ -40,24 +41,26 @@ pub enum CheckKind {
 pub struct Check {
     pub kind: CheckKind,
     pub verdict: Verdict,
-    pub message: String,
-    pub fix: Option<String>,
+    #[ts(as = "String")]
+    pub message: Message,
+    #[ts(as = "Option<String>")]
+    pub fix: Option<Message>,
 }
 
 impl Check {
-    pub(super) fn passed(kind: CheckKind, message: impl Into<String>) -> Self {
+    pub(super) fn passed(kind: CheckKind, message: impl Into<Message>) -> Self {
         Self::new(Verdict::Ok, kind, message)
     }
 
-    pub(super) fn warning(kind: CheckKind, message: impl Into<String>) -> Self {
+    pub(super) fn warning(kind: CheckKind, message: impl Into<Message>) -> Self {
         Self::new(Verdict::Warning, kind, message)
     }
 
-    pub(super) fn failed(kind: CheckKind, message: impl Into<String>) -> Self {
+    pub(super) fn failed(kind: CheckKind, message: impl Into<Message>) -> Self {
         Self::new(Verdict::Failed, kind, message)
     }
 
-    fn new(verdict: Verdict, kind: CheckKind, message: impl Into<String>) -> Self {
+    fn new(verdict: Verdict, kind: CheckKind, message: impl Into<Message>) -> Self {
         Self {
             kind,
             verdict,
@@ -66,7 +69,7 @@ impl Check {
         }
     }
 
-    pub(super) fn with_fix(self, fix: impl Into<String>) -> Self {
+    pub(super) fn with_fix(self, fix: impl Into<Message>) -> Self {
         Self {
             fix: Some(fix.into()),
             ..self

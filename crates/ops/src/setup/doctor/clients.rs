@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::configs::{Authorship, Entry, Hook, SetupInspection, Skill, Target};
 use tomc_files::{CLIENTS, Client};
+use tomc_messages::{Message, message};
 use tomc_store::Session;
 use ts_rs::TS;
 
@@ -66,7 +67,7 @@ impl Operation for ListClients {
         // The clients' settings can be checked and mended even when the database cannot be read.
         let sessions = app.store(|store| store.sessions()).unwrap_or_default();
         let clients = client_states(app, &sessions, self.folder.as_deref())?;
-        Ok(Reply::new("", Clients { clients }))
+        Ok(Reply::new(Message::default(), Clients { clients }))
     }
 }
 
@@ -145,7 +146,7 @@ struct Problem {
 enum Remedy {
     SetUpAgain,
     /// The user has to do what this sentence says.
-    ByHand(String),
+    ByHand(Message),
 }
 
 impl Problem {
@@ -155,7 +156,7 @@ impl Problem {
 
     fn into_check(self, client: &Client) -> Check {
         let fix = match self.remedy {
-            Remedy::SetUpAgain => format!("Run `tomc setup --client {} --write`.", client.id),
+            Remedy::SetUpAgain => message!(doctor.fix_set_up_again, client = client.id),
             Remedy::ByHand(fix) => fix,
         };
         self.finding.with_fix(fix)
@@ -183,10 +184,10 @@ fn problems_of(
             problems.extend(program_problem(app, &usual_files, file, entry)?);
         }
         if entry.is_disabled {
-            let message = format!("{} is switched off.", place_of(file, entry));
+            let message = message!(doctor.disabled, place = place_of(file, entry));
             problems.push(Problem {
                 finding: Check::warning(CheckKind::Disabled, message),
-                remedy: Remedy::ByHand(format!("Switch it on in {}.", client.title)),
+                remedy: Remedy::ByHand(message!(doctor.fix_disabled, client = client.title)),
             });
         }
     }
@@ -196,8 +197,8 @@ fn problems_of(
 }
 
 /// Names an entry so that the user can find it.
-fn place_of(file: &Path, entry: &Entry) -> String {
-    format!("\"{}\" in {}", entry.name, file.display())
+fn place_of(file: &Path, entry: &Entry) -> Message {
+    message!(doctor.place, name = entry.name, file)
 }
 
 /// What is wrong with the program that an entry starts, or with the database that it is given.
@@ -212,22 +213,19 @@ fn program_problem(
     let remedy = if entry.name == SERVER_NAME && usual_files.contains(file) {
         Remedy::SetUpAgain
     } else {
-        Remedy::ByHand(format!("Correct or delete {place}."))
+        Remedy::ByHand(message!(doctor.fix_entry, place))
     };
     let Some(program) = &entry.program else {
         let message = match &entry.store {
-            Some(store) => format!(
-                "{place} starts the Python TOMC on {store}, \
-                 a database that this TOMC can take over."
-            ),
-            None => format!("{place} starts some other program than this TOMC."),
+            Some(store) => message!(doctor.python_tomc, place, store),
+            None => message!(doctor.other_program, place),
         };
         let finding = Check::warning(CheckKind::OtherProgram, message);
         return Ok(Some(Problem { finding, remedy }));
     };
     if is_missing(app, &program.to_string_lossy()) {
         let program = program.display();
-        let message = format!("It starts {program}, which is not there or cannot be run.");
+        let message = message!(doctor.missing_program, program);
         let finding = Check::failed(CheckKind::MissingProgram, message);
         return Ok(Some(Problem { finding, remedy }));
     }
@@ -242,17 +240,19 @@ fn program_problem(
 
 /// An entry may name a database on purpose, so `usual_remedy` is offered only if it names none.
 fn other_database_problem(entry: &Entry, usual_remedy: Remedy) -> Problem {
-    let database = entry.memory_path.as_deref().unwrap_or("the default one");
-    let message = format!("It uses another database than this: {database}.");
+    let database = entry
+        .memory_path
+        .as_ref()
+        .map_or_else(|| message!(doctor.default_database), Message::verbatim);
+    let message = message!(doctor.other_database, database);
     let remedy = if entry.memory_path.is_none() {
         usual_remedy
     } else if entry.store.is_some() {
-        let fix = "If that is not meant, set TOMC_MEMORY_PATH to that file, or take --store out \
-            of the entry.";
-        Remedy::ByHand(fix.to_owned())
+        let fix = message!(doctor.fix_other_store);
+        Remedy::ByHand(fix)
     } else {
-        let fix = "If that is not meant, give TOMC_MEMORY_PATH the same value in both.";
-        Remedy::ByHand(fix.to_owned())
+        let fix = message!(doctor.fix_other_database);
+        Remedy::ByHand(fix)
     };
     Problem {
         finding: Check::warning(CheckKind::OtherDatabase, message),
@@ -275,15 +275,15 @@ fn duplicate_problem(usual_files: &[PathBuf], found: &SetupInspection) -> Option
     if most_in_one_usual_file + in_other_files <= 1 {
         return None;
     }
-    let places: Vec<String> = found
+    let places: Vec<Message> = found
         .entries
         .iter()
         .map(|(file, entry)| place_of(file, entry))
         .collect();
-    let message = format!("TOMC is registered twice: {}.", places.join(", "));
+    let message = message!(doctor.twice, places = Message::list(places));
     Some(Problem {
         finding: Check::warning(CheckKind::Twice, message),
-        remedy: Remedy::ByHand("Keep one, and delete the other there.".to_owned()),
+        remedy: Remedy::ByHand(message!(doctor.fix_twice)),
     })
 }
 
@@ -298,7 +298,7 @@ fn missing_hook_program(app: &App, found: &SetupInspection) -> Option<Problem> {
     let mut hooks = found.hooks.iter();
     let hook = hooks.find(|hook| is_missing(app, &hook.command.program))?;
     let program = &hook.command.program;
-    let message = format!("Its hooks run {program}, which is not there or cannot be run.");
+    let message = message!(doctor.missing_hook_program, program);
     Some(Problem {
         finding: Check::failed(CheckKind::MissingProgram, message),
         remedy: if hook.command.can_be_repointed() {
@@ -314,7 +314,10 @@ fn missing_hooks(found: &SetupInspection) -> Option<Problem> {
     if found.hooks.is_empty() || found.unhooked_events.is_empty() {
         return None;
     }
-    let message = format!("It has no hook for {}.", found.unhooked_events.join(", "));
+    let message = message!(
+        doctor.missing_hooks,
+        events = Message::names(&found.unhooked_events)
+    );
     Some(Problem {
         finding: Check::warning(CheckKind::PartialHooks, message),
         remedy: Remedy::SetUpAgain,
@@ -328,8 +331,7 @@ fn outdated_hooks(found: &SetupInspection) -> Option<Problem> {
         .iter()
         .filter(|hook| hook.is_outdated)
         .min_by_key(|hook| hook.command.authorship)?;
-    let message = "Its hooks are out of date: they could block prompts if TOMC were removed, \
-        or use another database than its server.";
+    let message = message!(doctor.outdated_hooks);
     let is_ours = hook.command.authorship == Authorship::Ours;
     Some(Problem {
         finding: Check::warning(CheckKind::OutdatedHooks, message),
@@ -342,11 +344,7 @@ fn outdated_hooks(found: &SetupInspection) -> Option<Problem> {
 }
 
 fn replace_by_hand(hook: &Hook) -> Remedy {
-    Remedy::ByHand(format!(
-        "You have edited its {} hook. Delete that hook, run setup with --hooks, \
-         and edit the new one.",
-        hook.event
-    ))
+    Remedy::ByHand(message!(doctor.fix_edited_hook, event = hook.event))
 }
 
 /// A path that the client or its shell has yet to expand cannot be checked.

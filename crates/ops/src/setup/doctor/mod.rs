@@ -11,11 +11,12 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_messages::message;
 use tomc_store::{Backups, Notebook};
 use ts_rs::TS;
 
 use crate::core::settings::Settings;
-use crate::core::wording::{counted, iso};
+use crate::core::wording::iso;
 use crate::sessions::hook::last_fault;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
 pub use check::{Check, CheckKind, Verdict};
@@ -103,25 +104,25 @@ fn database_checks(app: &App) -> Result<Vec<Check>> {
         store.check_integrity()?;
         Settings::load(store)
     })?;
-    let whole = format!("The database is whole and can be written: {path}");
+    let whole = message!(doctor.database_ok, path);
     let mut checks = vec![Check::passed(CheckKind::Database, whole)];
 
     checks.extend(lost_database_check(app));
 
     let kind = CheckKind::Permissions;
     if tomc_store::is_open_to_others(app.database()) {
-        let fix = format!("Run `chmod 600 {path}`, or move it to a disk that has permissions.");
-        checks.push(Check::failed(kind, "Other users can read the database.").with_fix(fix));
+        let fix = message!(doctor.fix_permissions, path);
+        checks.push(Check::failed(kind, message!(doctor.open_to_others)).with_fix(fix));
     } else if was_open_to_others {
-        let message = "Other users could read the database; now only you can.";
+        let message = message!(doctor.was_open_to_others);
         checks.push(Check::passed(kind, message));
     } else {
-        checks.push(Check::passed(kind, "Only you can read the database."));
+        checks.push(Check::passed(kind, message!(doctor.permissions_ok)));
     }
 
     if !settings.enabled {
-        let paused = Check::warning(CheckKind::Paused, "TOMC is paused.");
-        checks.push(paused.with_fix("Run `tomc settings --enabled on`."));
+        let paused = Check::warning(CheckKind::Paused, message!(settings.paused));
+        checks.push(paused.with_fix(message!(doctor.fix_paused)));
     }
     Ok(checks)
 }
@@ -129,16 +130,15 @@ fn database_checks(app: &App) -> Result<Vec<Check>> {
 /// Either switch may be off by the user's choice, so that is told, and is no warning.
 fn consent_check(settings: &Settings) -> Option<Check> {
     let check = if !settings.read_transcripts {
-        let message = "Read transcripts and Search sessions are off, so an assistant can neither \
-            fetch a handoff nor search past sessions.";
+        let message = message!(doctor.reading_off);
         Check::passed(CheckKind::ReadingOff, message)
     } else if !settings.search_sessions {
-        let message = "Search sessions is off, so past sessions cannot be searched.";
+        let message = message!(doctor.searching_off);
         Check::passed(CheckKind::SearchingOff, message)
     } else {
         return None;
     };
-    Some(check.with_fix("Run `tomc sessions index` if you want that."))
+    Some(check.with_fix(message!(doctor.fix_searching_off)))
 }
 
 /// A new and empty database is whole too, so the user is told that it stands in for a lost one.
@@ -147,15 +147,8 @@ fn lost_database_check(app: &App) -> Option<Check> {
     let copy = backups
         .copy_of_lost_database()
         .filter(|copy| !backups.was_restored_since(copy))?;
-    let message = format!(
-        "An earlier database was lost, and this one was begun in its place. \
-         Its safety copy of {} is still here.",
-        iso(Backups::time_of(&copy)?)
-    );
-    let fix = format!(
-        "Run `tomc restore {}`, or delete that file if you meant to start afresh.",
-        copy.display()
-    );
+    let message = message!(doctor.lost_database, time = iso(Backups::time_of(&copy)?));
+    let fix = message!(doctor.fix_lost_database, copy);
     Some(Check::warning(CheckKind::LostDatabase, message).with_fix(fix))
 }
 
@@ -165,13 +158,12 @@ fn server_check(app: &App) -> Check {
     let path = program.display();
     match app.probe(&program) {
         Ok(tool_count) => {
-            let tools = counted(tool_count, "tool");
-            let message = format!("The server starts, lists {tools} and recalls a note: {path}");
+            let message = message!(doctor.server_ok, tools = tool_count, path);
             Check::passed(CheckKind::Server, message)
         }
         Err(cause) => {
-            let message = format!("The server {path} failed: {cause}.");
-            let fix = "Check that the temporary folder can be written, or install TOMC again.";
+            let message = message!(doctor.server_failed, path, cause);
+            let fix = message!(doctor.fix_server_failed);
             Check::failed(CheckKind::Server, message).with_fix(fix)
         }
     }
@@ -182,18 +174,18 @@ fn tesseract_check(app: &App, notebooks: &[Notebook]) -> Option<Check> {
     if app.extractor().tesseract.is_some() {
         return None;
     }
-    let message = "Tesseract is not installed, so pictures and scanned pages are not read.";
+    let message = message!(doctor.no_tesseract);
     let has_vault = notebooks.iter().any(|notebook| notebook.folder.is_some());
     let check = if has_vault {
         Check::warning(CheckKind::Tesseract, message)
     } else {
         Check::passed(CheckKind::Tesseract, message)
     };
-    Some(check.with_fix("Install it if you need them."))
+    Some(check.with_fix(message!(doctor.fix_no_tesseract)))
 }
 
 fn hook_fault_check(app: &App) -> Option<Check> {
-    let message = format!("A hook last failed at {}", last_fault(app)?);
-    let fix = "This goes when a hook next succeeds. Mend any fault above first.";
+    let message = message!(doctor.hook_fault, fault = last_fault(app)?);
+    let fix = message!(doctor.fix_hook_fault);
     Some(Check::warning(CheckKind::HookFault, message).with_fix(fix))
 }

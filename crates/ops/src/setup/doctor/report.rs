@@ -1,23 +1,22 @@
 //! Words the doctor's findings for the command line.
 
 use tomc_files::Client;
+use tomc_messages::{Message, message};
 
 use super::{Check, ClientState, Diagnosis, Verdict};
-use crate::core::wording::counted;
 
 /// Every line starts with its verdict in a column of this width.
 const VERDICT_WIDTH: usize = 9;
 
-pub(super) fn summary(diagnosis: &Diagnosis) -> String {
+pub(super) fn summary(diagnosis: &Diagnosis) -> Message {
     let failures = diagnosis.count(Verdict::Failed);
     let warnings = diagnosis.count(Verdict::Warning);
     if failures > 0 || warnings > 0 {
-        let failures = counted(failures, "failure");
-        format!("{failures} and {}.", counted(warnings, "warning"))
+        message!(doctor.findings, failures, warnings)
     } else if diagnosis.clients.iter().any(|client| client.configured) {
-        "Everything works.".to_owned()
+        message!(doctor.all_well)
     } else {
-        "TOMC works, and no assistant is set up yet. Run `tomc setup`.".to_owned()
+        message!(doctor.none_set_up)
     }
 }
 
@@ -52,7 +51,7 @@ fn describe_check(prefix: &str, check: &Check) -> String {
     };
     let finding = line(verdict, &format!("{prefix}{}", check.message));
     match &check.fix {
-        Some(fix) => format!("{finding}\n{}", line("", fix)),
+        Some(fix) => format!("{finding}\n{}", line("", &fix.to_string())),
         None => finding,
     }
 }
@@ -86,7 +85,7 @@ fn describe_hooks(state: &ClientState) -> String {
         (Some(true), Some(time)) => format!(" Its hooks last ran at {time}."),
         (Some(true), None) => {
             let hooks = Client::with_id(&state.host).and_then(|client| client.hooks.as_ref());
-            let how_to_trust = hooks.map_or("", |hooks| hooks.trust);
+            let how_to_trust = hooks.map(|hooks| (hooks.trust)()).unwrap_or_default();
             format!(" Its hooks have not run yet. {how_to_trust}")
         }
     }

@@ -13,6 +13,7 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use tomc_messages::{Message, message};
 use tomc_store::{Address, JobKind, JobTask, Notebook};
 
 use crate::{App, Error, Result};
@@ -68,12 +69,12 @@ impl Vault {
 }
 
 /// Fails if the notebook is a vault. `what` is what cannot be done to one, such as "encrypted".
-pub(crate) fn refuse_vault(app: &App, address: &Address, what: &str) -> Result<()> {
+pub(crate) fn refuse_vault(app: &App, address: &Address, what: Message) -> Result<()> {
     let Some(Vault { name, .. }) = Vault::at(app, address)? else {
         return Ok(());
     };
     Err(Error::invalid(
-        format!("\"{name}\" is a vault of your own files, and cannot be {what}."),
-        "Use another notebook.",
+        message!(vaults.is_a_vault, name, what),
+        message!(errors.fix_other_notebook),
     ))
 }

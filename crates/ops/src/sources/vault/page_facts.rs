@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 use tomc_files::documents::Format;
 use tomc_files::vault::{body_of, properties_of, version_of};
+use tomc_messages::Message;
 use tomc_store::{Entry, EntryFilter, NotebookHandle, Result};
 use ts_rs::TS;
 
@@ -101,7 +102,11 @@ fn whole_entry(
     };
     if text.is_empty() {
         let reason = page.about.problem.as_ref().or(page.about.left_out.as_ref());
-        text = reason.cloned().unwrap_or_default();
+        text = reason
+            .cloned()
+            .map(Message::from)
+            .unwrap_or_default()
+            .to_string();
     }
     let mut entry = sections.into_iter().next().unwrap_or_else(|| Entry {
         said_on: page.about.date.unwrap_or_default(),

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use tomc_files::vault::{PageMetadata, link_key, name_key, path_key};
+use tomc_messages::{Message, message};
 use tomc_store::{NotebookHandle, PageRow, Result};
 
 use crate::core::notebooks::{BookResult, position_in};
@@ -199,11 +200,8 @@ pub(crate) fn page_named(book: &NotebookHandle<'_>, word: &str) -> BookResult<In
     if let Some(page) = page_with_section(book, word)? {
         return Ok(page);
     }
-    let message = format!(
-        "\"{}\" has no such page; a number lasts only until its file changes.",
-        book.notebook.name
-    );
-    let fix = "Find its path with search_memory or `tomc search`.";
+    let message = message!(vaults.no_such_page, name = book.notebook.name);
+    let fix = message!(vaults.fix_no_such_page);
     Err(Error::new(Code::NotFound, message, fix).into())
 }
 
@@ -218,8 +216,8 @@ fn only_best_match(mut pages: Vec<Indexed>, key: &str) -> crate::Result<Option<I
     pages.truncate(MAX_NAMESAKES_LISTED);
     let paths: Vec<String> = pages.into_iter().map(|page| page.path).collect();
     Err(Error::invalid(
-        format!("Several pages have that name: {}.", paths.join(", ")),
-        "Give the path of one.",
+        message!(vaults.ambiguous_page, paths = Message::names(paths)),
+        message!(vaults.fix_ambiguous_page),
     ))
 }
 

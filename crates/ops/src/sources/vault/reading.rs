@@ -7,6 +7,7 @@ use tomc_files::read_text_file;
 use tomc_files::vault::{
     BASE, ListedFile, Obstacle, PageMetadata, PageSection, VaultPage, read_markdown,
 };
+use tomc_messages::{Message, message};
 
 use crate::sources::documents::Documents;
 use crate::sources::source::{START, Source};
@@ -19,7 +20,7 @@ pub(crate) fn read_page(root: &Path, file: &ListedFile) -> VaultPage {
     }
     let full_path = root.join(&file.path);
     let Some(format) = Format::of(&full_path) else {
-        return left_out_page(file, &why_format_is_unread(&full_path));
+        return left_out_page(file, why_format_is_unread(&full_path));
     };
     read_text(&full_path, file, format).unwrap_or_else(|error| unreadable_page(file, &error))
 }
@@ -30,7 +31,7 @@ pub(super) fn read_document(documents: &Documents, file: &ListedFile) -> VaultPa
         return page;
     }
     if documents.lacks_reader_for(file) {
-        return left_out_page(file, "Pictures are read only if Tesseract is installed.");
+        return left_out_page(file, message!(vaults.needs_tesseract));
     }
     match documents.read(file, START) {
         Ok(extracted) => extracted_page(file, extracted),
@@ -48,13 +49,16 @@ fn page_without_reading(file: &ListedFile) -> Option<VaultPage> {
 
 fn extracted_page(file: &ListedFile, extracted: Extracted) -> VaultPage {
     let mut page = empty_page(file);
-    page.about.problem = extracted.problem();
+    page.about.problem = extracted.problem().map(Into::into);
     page.sections = extracted.sections;
     page
 }
 
 fn unreadable_page(file: &ListedFile, error: &tomc_files::Error) -> VaultPage {
-    let mut page = failed_page(file, &format!("It {error}."));
+    let mut page = failed_page(
+        file,
+        message!(vaults.unreadable_file, cause = error.message()),
+    );
     page.about.may_pass = matches!(error, tomc_files::Error::Io(_));
     page
 }
@@ -80,24 +84,22 @@ fn read_text(full_path: &Path, file: &ListedFile, format: Format) -> tomc_files:
 
 fn obstructed_page(file: &ListedFile, obstacle: &Obstacle) -> VaultPage {
     match obstacle {
-        Obstacle::SymbolicLink => left_out_page(file, "TOMC follows no symbolic link."),
-        Obstacle::CannotOpen => failed_page(file, "It cannot be opened."),
-        Obstacle::NameNotUnicode => failed_page(file, "Its name is not UTF-8. Rename it."),
+        Obstacle::SymbolicLink => left_out_page(file, message!(vaults.symbolic_link)),
+        Obstacle::CannotOpen => failed_page(file, message!(vaults.cannot_be_opened)),
+        Obstacle::NameNotUnicode => failed_page(file, message!(vaults.name_not_utf8)),
         Obstacle::UnreadableExclusions(cause) => {
-            let problem = format!(
-                "It {cause}. No page is read until that is corrected, since any may be excluded."
-            );
-            failed_page(file, &problem)
+            let problem = message!(vaults.exclusions_withhold, cause);
+            failed_page(file, problem)
         }
     }
 }
 
-fn why_format_is_unread(path: &Path) -> String {
+fn why_format_is_unread(path: &Path) -> Message {
     let Some(ending) = path.extension() else {
-        return "TOMC does not read files that have no ending.".to_owned();
+        return message!(vaults.no_ending);
     };
     let ending = ending.to_string_lossy().to_lowercase();
-    format!("TOMC does not read .{ending} files.")
+    message!(vaults.unread_ending, ending)
 }
 
 /// A page with no sections, whose title is the file's name.
@@ -113,16 +115,16 @@ fn empty_page(file: &ListedFile) -> VaultPage {
 }
 
 /// The page of a file that should have been read, and could not be.
-fn failed_page(file: &ListedFile, problem: &str) -> VaultPage {
+fn failed_page(file: &ListedFile, problem: Message) -> VaultPage {
     let mut page = empty_page(file);
-    page.about.problem = Some(problem.to_owned());
+    page.about.problem = Some(problem.into());
     page
 }
 
 /// The page of a file of a kind that TOMC does not read.
-fn left_out_page(file: &ListedFile, reason: &str) -> VaultPage {
+fn left_out_page(file: &ListedFile, reason: Message) -> VaultPage {
     let mut page = empty_page(file);
-    page.about.left_out = Some(reason.to_owned());
+    page.about.left_out = Some(reason.into());
     page
 }
 

@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use tomc_messages::{Message, message};
 use tomc_store::JobKind;
 
 use crate::sources::vault::Vault;
@@ -47,20 +48,15 @@ impl Freshness {
     }
 
     /// The sentence to append to a reply about the vault of this name. It starts with a space.
-    pub(crate) fn remark(self, name: &str) -> String {
+    pub(crate) fn remark(self, name: &str) -> Message {
         match self {
-            Self::Current => String::new(),
-            Self::Indexing => format!(" \"{name}\" is still being indexed."),
+            Self::Current => Message::default(),
+            Self::Indexing => message!(vaults.still_indexing, name),
             Self::Halted => {
-                format!(" Some files of \"{name}\" are not indexed; `tomc jobs` says why.")
+                message!(vaults.indexing_halted, name)
             }
-            Self::Offline => format!(
-                " The folder of \"{name}\" cannot be reached, so this is what was last seen there."
-            ),
-            Self::Withheld => format!(
-                " No page of \"{name}\" is read, because its list of excluded files cannot be; \
-                 `tomc review` says why."
-            ),
+            Self::Offline => message!(vaults.shown_offline, name),
+            Self::Withheld => message!(vaults.withheld, name),
         }
     }
 }

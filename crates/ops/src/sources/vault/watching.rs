@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use serde::Serialize;
+use tomc_messages::Message;
 use tomc_store::Presence;
 
 use crate::core::app::lock;
@@ -213,7 +214,7 @@ impl Operation for SyncVault<'_> {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<SyncReport>> {
         let synced = self.0.sync(app)?;
-        Ok(Reply::new("", SyncReport { synced }))
+        Ok(Reply::new(Message::default(), SyncReport { synced }))
     }
 }
 

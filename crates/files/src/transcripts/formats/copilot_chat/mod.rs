@@ -6,6 +6,7 @@ mod response;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use tomc_messages::{message};
 use tomc_engine::{Step, Transcript};
 
 use crate::error::{Error, Result};
@@ -65,7 +66,7 @@ fn replay(records: Records<'_>) -> Result<Value> {
         None => {}
     })?;
     if session.is_null() {
-        return Err(Error::Damaged("its JSON is cut off"));
+        return Err(Error::Damaged(message!(files.json_cut_off)));
     }
     Ok(session)
 }

@@ -1,0 +1,30 @@
+### What an import skips or remarks on.
+
+note_bad_date = The note at line { $number } has a date that does not exist or cannot be read.
+above_first_date = Line { $number } stands above the first date.
+line_not_in_graph = Line { $number } is neither an entity nor a relation.
+item_not_in_graph = Item { $number } is neither an entity nor a relation.
+another_store = { $other } is another store. Import it by its path.
+damaged_line = Line { $number } of { $file } is damaged or half written.
+whole_number = a whole number without quotation marks
+not_writable_as_toon = it cannot be written as TOON
+not_toon = it is not valid TOON
+given = given
+date = a date written as YYYY-MM-DD
+time = a time written as YYYY-MM-DDThh:mm:ssZ
+boolean = true or false, without quotation marks
+list = a list
+summary_object = an object with first, last and text
+outdated_object = an object with key, start and end
+object = an object
+text = text in quotation marks
+export_lacks_archive = An export lacks the archive, and does not say what was forgotten. { $file } has both.
+entry_bad_date = Entry { $number } has a date that does not exist or cannot be read.
+rows_cut = The export has cut { $rows } of its rows short, at a pipe or a line end. They have lost their dates, and bear that of the export.
+secrets_not_imported = { $file } holds secrets, and was not imported.
+activity_not_imported = { $file } holds the activity of hooks, and was not imported.
+was_encrypted = It was encrypted. To have the notebook encrypted too, run `tomc encrypt`.
+    .window = It was encrypted.
+not_a_summary = Line { $number } of { $name } is not a summary.
+not_a_row = Line { $number } of { $name } is not a whole row, or its date cannot be read.
+backslash = Line { $number } of { $name } has a backslash that may be an escape. It was kept as it is.

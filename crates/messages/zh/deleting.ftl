@@ -1,0 +1,24 @@
+deleted = 已删除{ $what }。
+bytes_remain = 数据库正被占用或磁盘已满，文件会在 TOMC 下次启动时彻底擦除。
+backups_remain = { NUMBER($backups) } 份备份里可能仍有这些内容，备份只能由你手动删除。
+sessions_remain = 提到这些内容的过往会话仍能被搜到，除非把那些会话也忘记。
+own_files_remain = 导出文件、资料库等你自己的文件，以及已经交给助手的内容，都不受影响。
+unconfirmed = 未经确认，没有清除任何内容。
+fix_unconfirmed = 确认无误后，请传入 confirm = "ERASE ALL"。
+    .window = 请输入确认短语。
+all_records = 全部统计数据，以及 { NUMBER($notebooks) } 个笔记本、{ NUMBER($snapshots) } 个快照、{ NUMBER($sessions) } 个会话
+all_records_and_backups = 全部统计数据，以及 { NUMBER($notebooks) } 个笔记本、{ NUMBER($snapshots) } 个快照、{ NUMBER($sessions) } 个会话、{ NUMBER($backups) } 份备份
+reading_is_off = “读取对话记录”已关闭。
+settings_remain = 你的设置和 HTTP 密钥也会保留。
+settings_and_pauses_remain = 你的设置和 HTTP 密钥也会保留，已暂停的会话保持暂停。
+damaged_database = 损坏的数据库、它的安全副本和 { NUMBER($backups) } 份备份
+settings_are_reset = 设置和暂停状态也存放在其中，现已恢复为默认值。
+keys_remain = 你的 HTTP 密钥也会保留。
+backups_not_erased = 记录已清除，但备份未能删除。
+moved_to_trash = 已把 { $path } 移到资料库的回收站，可以用 `tomc revise` 恢复。
+    .window = 已把 { $path } 移到资料库的回收站。
+entries = { " " }{ NUMBER($entries) } 个条目、{ NUMBER($summaries) } 条摘要和 { NUMBER($snapshots) } 个快照
+history_remains = 它的历史中还有 { NUMBER($kept) } 个其他条目：{ $numbers }。
+outdated_remains = { $numbers } 中还留有一个旧值，它依旧是过时的。
+notebook = “{ $name }”：{ NUMBER($entries) } 个条目和 { NUMBER($snapshots) } 个快照
+snapshot = 这个快照

@@ -1,0 +1,16 @@
+bad_pattern = 正则表达式有误：{ $cause }
+empty_task = 任务是空的
+empty_history = 历史记录是空的
+no_request = 这段对话里没有用户的发言
+binary = 文本含有 NUL 字符，应该是二进制数据或不带 BOM 的 UTF-16
+malformed_json = 消息 JSON 在第 { $line } 行第 { $column } 列{ $problem }
+missing_role = 第 { $position } 条消息缺少 "role" 字段
+unreadable_date = 第 { $position } 条消息的时间{ $fault }
+no_room = 一行内容也放不下，最相关的一行约需 { $tokens } 个 token、{ $chars } 个字符
+json_cut_off = 被截断
+json_wrong_type = 有类型不对的值
+json_syntax = 有语法错误
+date_ambiguous_order = 看不出是日在前还是月在前
+date_ambiguous_year = 看不出年份在开头还是结尾
+date_incomplete = 没有年份，或是“昨天”这类无从推算的说法
+date_unrecognised = 不是能识别的日期格式

@@ -1,0 +1,14 @@
+the_notebook = 笔记本
+exported = 已按原样导出“{ $name }”的 { NUMBER($entries) } 个条目，没有隐去密钥，也没有加密。
+partly_imported = 共 { NUMBER($total) } 个条目，只导入了 { NUMBER($added) } 个。
+fix_partly_imported = 再导入一次即可补上其余部分。
+summary_is_scattered = 摘要 { $first }-{ $last } 涵盖的条目在这里并不相连。
+store_is_empty = 这个存储（{ $format }）是空的。
+to_import_into = 作为导入的目标
+unsound_entry = 条目 { $id } 是空的、含有二进制数据，或顺序不对。
+imported = 已从 { $format } 向“{ $name }”导入 { NUMBER($entries) } 个条目和 { NUMBER($summaries) } 条摘要；{ NUMBER($already_here) } 个已存在，跳过 { NUMBER($skipped) } 个。
+recovery_key = 请妥善保管这份恢复密钥：{ $key }
+would_decrypt = 这个存储是加密的，直接导入会让笔记变成明文，因此没有导入。
+fix_would_decrypt = 请加上 --encrypt（保持加密）或 --plain（以明文导入）再运行一次。
+    .window = 请选择是否保持加密。
+undated = 有 { NUMBER($entries) } 个条目在来源中没有日期。它们会列在 { $day } 之下，并视为早于你在这里保存的笔记。

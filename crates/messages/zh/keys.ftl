@@ -1,0 +1,11 @@
+bad_name = 密钥名称须由 1 到 { $max_chars } 个小写字母、数字或连字符组成。
+fix_bad_name = 请写成 work-laptop 这样。
+too_short = { $variable } 至少要有 { $min_chars } 个 ASCII 字符，且不能含空格。
+fix_too_short = 请换一个更长的，或不设置它，由 TOMC 自动生成。
+listed = 共保存了 { NUMBER($keys) } 个密钥。
+name_in_use = 已有这个名称的密钥。
+fix_name_in_use = 请先吊销它，或换一个名称。
+made = 持有这个密钥的人可以读取、修改和清除所有笔记本。它也保存在 { $path }。
+not_found = 没有这个名称的密钥。
+fix_not_found = 可以用 `tomc serve keys` 查看现有的密钥。
+revoked = 已吊销，对正在运行的服务也立即生效。

@@ -1,0 +1,17 @@
+is_handed_off = 会话和快照用于交接，不能整理。
+fix_is_handed_off = 请改用 `tomc handoff`。
+    .window = 请改为复制它的交接内容。
+notebook_is_empty = “{ $name }”没有当前有效的条目。
+fix_notebook_is_empty = 请先保存一条笔记。
+demonstration = 一段 { $days } 天的对话从 { NUMBER($input_tokens) } 个 token 缩减到 { NUMBER($output_tokens) } 个（减少 { $percent }%），没有调用模型，也没有保存任何内容。
+system_too_long = 预算是 { NUMBER($total_tokens) } 个 token，仅系统消息就占了 { NUMBER($system_tokens) } 个。
+delivery = 交付编号 { $id }。
+saved = 已保存为快照 { $id }。
+sizes = { NUMBER($input_tokens) } → { NUMBER($output_tokens) } token
+unchanged = 自那次交付以来没有变化。
+delta = 这是自那次交付以来的变化（{ $sizes }）；[GONE] 列出了已消失或不再入选的内容。
+all_fits = 全部放得下（{ NUMBER($input_tokens) } 个 token），内容保持原样。
+left_out = { NUMBER($lines) } 行中有 { NUMBER($left_out) } 行被全部或部分略去
+nothing_matches = 没有哪一行含有任务中的词语，所以只给出最新的值和最近几行（{ $sizes }，{ $left_out }）。
+cut_to_cap = { $sizes }，为了不超过 { NUMBER($chars) } 个字符，{ $left_out }；要看其余内容，请把任务问得更具体些。
+cut_to_budget = { $sizes }，{ $left_out }；要看更多，请换一个任务或提高预算。

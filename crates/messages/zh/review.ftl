@@ -1,0 +1,13 @@
+item_and_action = 检查项和操作必须一起给出。
+fix_item_and_action = 请两个都给，或都不给。
+no_such_item = 没有这个 ID 的检查项。
+fix_no_such_item = 请重新列出检查项。
+dismissed = 已忽略。
+snoozed = 30 天后再提醒。
+reopened = 已放回待检查列表。
+cannot_be_pinned = 在检查列表里，只有重复出现的指示才能固定。
+fix_cannot_be_pinned = 要固定条目，请用 `tomc revise`。
+    .window = 请打开条目再固定。
+pinned = 已保存为 #{ $number } 并固定。
+listed = 有 { NUMBER($items) } 项待检查。未作任何改动。
+also_left_out = { $reason }另有 { $others } 个文件也是如此。

@@ -1,0 +1,16 @@
+not_found = 没有这个 ID 的会话。
+ambiguous_id = 有多个会话与这个 ID 相符。
+fix_ambiguous_id = 请多给出几位。
+listed = 共 { NUMBER($in_all) } 个会话，{ $active } 个活跃。
+unreadable = 有 { NUMBER($files) } 个文件无法读取：
+paused = 已暂停。TOMC 不会再为这个会话整理、回忆或记录任何内容。
+resumed = 已恢复。
+fix_ambiguous_client = 请给出完整的 ID；如果两个助手的 ID 相同，再加上 --client。
+    .window = 请在“会话”页面选择它。
+fix_not_found = 可以用 `tomc sessions` 查看所有会话。
+    .window = 请另选一个。
+no_command = 这个会话没有暂停，TOMC 也不知道用什么命令继续它。
+fix_not_started = 请改用 `tomc handoff` 加上会话 ID。
+    .window = 请改为复制它的交接内容。
+assistant_ended = 助手已退出。
+command = 这个会话没有暂停。可以用这条命令继续它：

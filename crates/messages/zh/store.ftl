@@ -1,0 +1,15 @@
+busy = 数据库被另一个进程锁定太久
+damaged = 数据库已损坏，或者不是数据库文件
+newer = 数据库的格式版本是 { $found }，来自更新的 TOMC；当前版本最高只支持 { $known }
+deleted = 后台任务运行期间，数据库被删除了
+foreign = 这个文件是其他程序的数据库
+no_key = 笔记本已加密，但取不到密钥：{ $cause }
+wrong_key = 笔记本是用另一把密钥加密的
+notebook_full = 笔记本已满，无法再添加条目
+replaced = 操作期间，笔记本被删除或从备份恢复了
+index_lost = 操作期间，索引损坏或被删除了，稍后会自动重建
+disk_full = 磁盘已满
+read_only = 数据库或它所在的文件夹是只读的，或者无法打开
+folder = 无法使用数据文件夹：{ $error }
+sqlite = 数据库出错：{ $error }
+keychain_has_none = 钥匙串里没有密钥
