@@ -33,6 +33,7 @@ pub mod admin;
 
 mod gate;
 
+pub use tomc_engine::notes::Query;
 pub use tomc_engine::{CharCap, Language, mend_surrogates};
 pub use tomc_files::documents::extract_here;
 #[cfg(windows)]
@@ -43,7 +44,7 @@ pub use tomc_store::Key;
 pub use crate::core::app::{App, Config, Keychain};
 pub use crate::core::call::Call;
 pub use crate::core::caller::{Caller, Connection};
-pub use crate::core::clients::{client_id, mcp_cap};
+pub use crate::core::clients::{client_id, client_title, mcp_cap};
 pub use crate::core::error::{Code, Error};
 pub use crate::core::limits::{MAX_INPUT_BYTES, read_input};
 pub use crate::core::models::ModelChoice;

@@ -1,6 +1,7 @@
 //! A search's words, and how well a note answers them. No character of a query is syntax.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
@@ -9,7 +10,9 @@ use crate::error::Error;
 use crate::text::offset_in;
 use crate::text::script::{fold, is_unspaced, is_word_char, one_spelling};
 use crate::text::sentences::sentences;
-use crate::text::terms::{index_terms, is_glyph, is_stop_word, shortened, terms};
+use crate::text::terms::{
+    for_each_word, index_terms, is_glyph, is_stop_word, shortened, terms, terms_of_word,
+};
 
 /// The parts that a note has must fit the bits of a `u32`, and each costs a look-up in the index.
 const MAX_PARTS: usize = 24;
@@ -172,6 +175,30 @@ impl Query {
                 && text[at + literal.len()..].starts_with(is_word_char);
             !joins_before && !joins_after
         })
+    }
+
+    /// The words of a text that match, in order and without overlap, for a display to highlight.
+    /// The query's last word also matches a longer one, since it may be only half typed.
+    pub fn places_in(&self, text: &str) -> Vec<Range<usize>> {
+        let is_wanted = |term: &String| {
+            let mut parts = self.parts.iter();
+            parts.any(|part| part.kind != PartKind::Minor && part.term == *term)
+        };
+        let last_word = self.literal.rsplit(|c| !is_word_char(c)).next();
+        let half_typed = last_word.filter(|word| word.len() > 1 && !is_stop_word(word));
+        let mut places: Vec<Range<usize>> = Vec::new();
+        for_each_word(text, |word| {
+            let is_begun = half_typed.is_some_and(|start| fold(word).starts_with(start));
+            if !is_begun && !terms_of_word(word).iter().any(is_wanted) {
+                return;
+            }
+            let start = offset_in(text, word);
+            match places.last_mut() {
+                Some(last) if start <= last.end => last.end = start + word.len(),
+                _ => places.push(start..start + word.len()),
+            }
+        });
+        places
     }
 
     /// Where the sentence that has most of the query starts.

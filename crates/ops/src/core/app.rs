@@ -123,7 +123,7 @@ impl App {
 
     /// The worktree of a folder that work was done in. The home and root folders are nobody's
     /// project.
-    pub(crate) fn project_of(&self, folder: &str) -> Option<String> {
+    pub fn project_of(&self, folder: &str) -> Option<String> {
         let project = tomc_files::worktree_of(Path::new(folder));
         if project.parent().is_none() || project == self.places().home() {
             return None;

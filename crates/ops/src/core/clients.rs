@@ -83,7 +83,7 @@ pub(crate) fn known_client(word: &str) -> Option<&'static Client> {
 }
 
 /// The name under which a client is shown. An unknown client is shown by its id.
-pub(crate) fn client_title(id: &str) -> String {
+pub fn client_title(id: &str) -> String {
     Client::with_id(id)
         .map_or(id, |client| client.title)
         .to_owned()

@@ -10,7 +10,7 @@ pub mod operations;
 mod run;
 pub(crate) mod safety_copy;
 pub(crate) mod session_indexing;
-pub(crate) mod state;
+pub mod state;
 pub(crate) mod worker;
 
 use std::process::Command;

@@ -13,7 +13,7 @@ use ts_rs::TS;
 
 use crate::core::limits::fit_list;
 use crate::notes::remember::{Labelling, RememberMemory};
-use crate::notes::review_items::item::{ReviewItem, ReviewItemKind};
+pub use crate::notes::review_items::item::{ReviewItem, ReviewItemKind};
 use crate::notes::review_items::items_of;
 use crate::notes::revise::{ReviseMemory, Revision};
 use crate::past::instructions::repeated_in_project_of;

@@ -16,5 +16,6 @@ mod search;
 pub use activity::GetActivity;
 pub use catch_up::CatchUp;
 pub use choices::{ExcludeProject, ForgetSession, IndexSessions};
+pub use hits::{QuotedPassage, SessionHit};
 pub use read::ReadSession;
-pub use search::SearchSessions;
+pub use search::{SearchSessions, SessionResults};

@@ -1,6 +1,6 @@
 //! Reading a notebook: search, recall, wake, and what the hooks offer.
 
-pub(crate) mod cards;
+pub mod cards;
 mod exact_matches;
 pub mod find;
 mod following;

@@ -2,7 +2,7 @@
 
 pub mod browse;
 pub mod bundles;
-pub(crate) mod card;
+pub mod card;
 pub(crate) mod lookup;
 pub(crate) mod prompt;
 pub(crate) mod record;
