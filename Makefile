@@ -49,6 +49,7 @@ screenshots:
 	@$(MAKE) --no-print-directory ui
 	cargo build --locked --workspace --bins --examples
 	"$(BUILT)/debug/examples/screenshots" docs/images
+	"$(BUILT)/debug/examples/terminal-pictures" docs/images
 	optipng -quiet docs/images/*.png
 
 # TOMC beside two other memory servers. Linux only.

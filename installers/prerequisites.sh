@@ -20,7 +20,7 @@ if [ "$1" = test ] || [ "$1" = screenshots ]; then
   packages="$packages curl strace tesseract-ocr imagemagick fonts-dejavu-core gsfonts"
 fi
 if [ "$1" = screenshots ]; then
-  packages="$packages fonts-inter fonts-noto-cjk optipng"
+  packages="$packages fonts-inter fonts-noto-cjk librsvg2-bin optipng"
 elif [ "$1" = packages ]; then
   packages="$packages zip openssl curl python3-venv"
 fi

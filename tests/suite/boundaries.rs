@@ -59,7 +59,11 @@ const PARTS: [(&str, Names, &[Names]); 11] = [
         &["messages", "ops", "system"],
         &[&["rusqlite", "ureq", "tauri", "gtk"]],
     ),
-    ("src-tauri", &["messages", "ops", "system"], &[&["rusqlite", "ureq"]]),
+    (
+        "src-tauri",
+        &["messages", "ops", "system"],
+        &[&["rusqlite", "ureq"]],
+    ),
     (
         "crates/bench",
         &["engine", "files", "meaning"],

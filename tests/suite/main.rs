@@ -24,6 +24,9 @@ mod chat_exports;
 mod chat_formats;
 mod checkouts;
 mod cli;
+mod cli_arguments;
+#[cfg(target_os = "linux")]
+mod cli_terminal;
 #[cfg(target_os = "linux")]
 mod conformance;
 #[cfg(target_os = "linux")]
@@ -84,6 +87,8 @@ mod threads;
 mod transcripts;
 #[cfg(target_os = "linux")]
 mod tray;
+#[cfg(target_os = "linux")]
+mod tui;
 mod vault_exclusions;
 mod vault_links;
 mod vault_pages;

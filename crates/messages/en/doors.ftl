@@ -36,7 +36,3 @@ cannot_listen = { $address } cannot be listened on: { $error }.
 fix_cannot_listen = Choose another with --port or --host.
 key_places = It takes the bearer keys in: { $places }
 unencrypted = Keys and notes cross the network unencrypted. Use a VPN, or a proxy with TLS.
-failure =
-    error: { $message }
-    { $fix }
-copied = Copied.

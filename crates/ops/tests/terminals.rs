@@ -48,7 +48,11 @@ fn continuing_fails_unless_the_terminal_runs_the_assistant() {
     // The second hands the command to another process and exits, as GNOME's terminal does.
     for terminal in [r#"exec "$@""#, r#""$@" & exit 0"#] {
         assert!(
-            continue_with(terminal).unwrap().summary.to_string().contains("Codex"),
+            continue_with(terminal)
+                .unwrap()
+                .summary
+                .to_string()
+                .contains("Codex"),
             "{terminal}"
         );
     }

@@ -2,13 +2,14 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use tomc_messages::message;
-use tomc_ops::{App, Code, Config, DEFAULT_DATABASE, Error, Places, Result, System};
+use tomc_ops::{App, Caller, Code, Config, DEFAULT_DATABASE, Error, Places, Result, System};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -116,12 +117,60 @@ pub fn has_display() -> bool {
     is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }
 
+/// The person who has started this command, in the current folder.
+pub(crate) fn person_at_terminal(progress: fn(usize, usize)) -> Caller {
+    let folder = env::current_dir().ok();
+    Caller {
+        folder: folder.map(|folder| folder.display().to_string()),
+        progress: Some(progress),
+        ..Caller::person("cli")
+    }
+}
+
+/// What has been logged since the log was held back, if it is.
+static HELD_LOG: Mutex<Option<Vec<u8>>> = Mutex::new(None);
+
+fn held_log() -> MutexGuard<'static, Option<Vec<u8>>> {
+    HELD_LOG.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Holds the log back for as long as it lives, and then writes it.
+pub(crate) struct HeldLog(());
+
+impl HeldLog {
+    pub(crate) fn start() -> Self {
+        *held_log() = Some(Vec::new());
+        Self(())
+    }
+}
+
+impl Drop for HeldLog {
+    fn drop(&mut self) {
+        _ = io::stderr().write_all(&held_log().take().unwrap_or_default());
+    }
+}
+
+struct LogWriter;
+
+impl Write for LogWriter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match held_log().as_mut() {
+            Some(held) => held.write(bytes),
+            None => io::stderr().write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// Sends our own warnings to stderr. Libraries' logs and panic messages can quote what they were
 /// given, so they are left out.
 pub fn start_logging() {
     let our_warnings = Targets::new().with_target("tomc", Level::WARN);
     let log = tracing_subscriber::fmt::layer()
-        .with_writer(std::io::stderr)
+        .with_writer(|| LogWriter)
         .with_filter(our_warnings);
     _ = tracing_subscriber::registry().with(log).try_init();
     std::panic::set_hook(Box::new(|panic| match panic.location() {

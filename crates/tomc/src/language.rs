@@ -1,6 +1,6 @@
 //! The language in which a person is addressed: the setting `language`, or else the system's.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tomc_messages::Locale;
 use tomc_ops::App;
@@ -21,12 +21,29 @@ pub fn current_locale(app: &App) -> Locale {
     app.chosen_locale().unwrap_or_else(system_locale)
 }
 
+static LOCALE: Mutex<Option<Locale>> = Mutex::new(None);
+
+fn known_locale() -> MutexGuard<'static, Option<Locale>> {
+    LOCALE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// The language of this command. It is read from the database once, at the first call, so call
 /// it only when there is something to show.
 pub(crate) fn locale() -> Locale {
-    static LOCALE: OnceLock<Locale> = OnceLock::new();
-    *LOCALE.get_or_init(|| match crate::app() {
+    *known_locale().get_or_insert_with(|| match crate::app() {
         Ok(app) => current_locale(&app),
         Err(_) => system_locale(),
     })
+}
+
+/// Has [`locale`] follow a setting that has just been changed.
+pub(crate) fn follow_setting(app: &App) {
+    *known_locale() = Some(current_locale(app));
+}
+
+/// Takes what `message!` takes, and gives the text in the language of this command.
+macro_rules! text {
+    ($($entry:tt)+) => {
+        tomc_messages::message!($($entry)+).text(crate::language::locale())
+    };
 }

@@ -1,16 +1,22 @@
-//! The doors that need no window: the MCP server, the command line, the hook and the HTTP server.
+//! The doors that need no window: the MCP server, the command line, the terminal UI, the hook and
+//! the HTTP server.
 //!
 //! A door turns its protocol into an operation's input and back. It holds no SQL and no product
 //! rule.
 
+#[macro_use]
+mod language;
+
 mod cli;
+mod clipboard;
+mod display;
 mod environment;
 mod hook;
 mod http;
 mod installation;
 mod keychain;
-mod language;
 mod mcp;
+mod tui;
 
 use std::env;
 use std::process::ExitCode;
@@ -22,7 +28,13 @@ pub use environment::{app, has_display, start_logging};
 pub use language::{current_locale, system_locale};
 
 tomc_messages::catalogue!(in "../messages" =>
+    cli,
+    display,
     doors,
+    guided_setup,
+    help,
+    installing,
+    tui,
 );
 
 /// Runs whichever door the process's arguments ask for.

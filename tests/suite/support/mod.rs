@@ -13,6 +13,8 @@ mod server;
 #[cfg(target_os = "linux")]
 pub(crate) mod showcase;
 #[cfg(target_os = "linux")]
+pub(crate) mod terminal;
+#[cfg(target_os = "linux")]
 pub(crate) mod webdriver;
 
 use std::time::{Duration, Instant};

@@ -62,7 +62,9 @@ impl Code {
                 .map(String::as_str)
                 .collect();
             match before[..] {
-                [.., "message", "!"] => self.calls.push(Call::read(path, group.stream())),
+                // The macro `text!` passes its own tokens on, and names no entry itself.
+                [.., "message", "!"] if group.stream().to_string().starts_with('$') => {}
+                [.., "message" | "text", "!"] => self.calls.push(Call::read(path, group.stream())),
                 [file, ".", "look_up"] => _ = self.looked_up.insert(file.to_owned()),
                 _ => {}
             }

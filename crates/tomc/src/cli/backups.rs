@@ -1,4 +1,4 @@
-//! `tomc backup`. The doc comments on the options are the help text.
+//! `tomc backup`.
 
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -7,27 +7,25 @@ use clap::Args;
 use tomc_ops::admin::backups::{BackUp, ListBackups};
 use tomc_ops::{Caller, Reply, Result};
 
-use super::call;
 use super::output::{self, Output, Style};
 use super::values::positive;
+use super::{call, show};
+use crate::display::tables;
 
 #[derive(Args)]
 pub(super) struct Backup {
-    /// Go on, and make another every so many minutes if anything has changed
     #[arg(long, value_name = "MINUTES", value_parser = positive)]
     #[arg(num_args = 0..=1, default_missing_value = "5")]
     watch: Option<NonZeroU32>,
-    /// How many of the newest to keep [default: 10]
     #[arg(long, value_name = "N", value_parser = positive)]
     keep: Option<NonZeroU32>,
-    /// Only list the backups
     #[arg(long, conflicts_with_all = ["watch", "keep"])]
     list: bool,
 }
 
 pub(super) fn execute(given: Backup, style: Style) -> Result<Output> {
     if given.list {
-        return call(ListBackups {}).map(Output::Lines);
+        return show(ListBackups {}, tables::backups);
     }
     match given.watch {
         Some(minutes) => keep_backing_up(minutes, given.keep, style),

@@ -2,21 +2,21 @@
 //! and ends with the doctor. Whatever is done already is skipped.
 
 use std::env;
-use std::fmt::Display;
 use std::io::{IsTerminal, Write, stderr, stdin};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, json};
+use tomc_messages::{Locale, Message, message};
 use tomc_ops::admin::models::{GetMeaning, InstallModel};
 use tomc_ops::admin::settings::ChangeSettings;
-use tomc_ops::input::SampleLanguage;
 use tomc_ops::notes::vaults::AddVault;
 use tomc_ops::setup::connect::SetUpClient;
 use tomc_ops::setup::doctor::{ClientState, ListClients, RunDoctor};
 use tomc_ops::{Caller, Error, ModelChoice, Response, Result};
 
 use super::call;
-use super::prepare::language_of_locale;
+use super::output::print_remark;
+use crate::language::locale;
 
 const AGREEING_ANSWERS: [&str; 4] = ["y", "yes", "是", "好"];
 
@@ -45,7 +45,7 @@ pub(super) fn asking() -> Result<Response> {
 pub(super) fn without_asking() -> Result<Response> {
     let outcome = connect_each(&found_clients()?, |_| Ok(true));
     if !has_model().unwrap_or(true) {
-        say("Search by meaning is off. `tomc model install` downloads its model.");
+        say(&message!(guided_setup.meaning_is_off));
     }
     finish_with_doctor(outcome)
 }
@@ -62,23 +62,19 @@ fn needs_setup(client: &ClientState) -> bool {
 }
 
 /// What there is to say when no assistant needs to be set up.
-fn nothing_to_connect(found: &[ClientState]) -> Option<String> {
+fn nothing_to_connect(found: &[ClientState]) -> Option<Message> {
     if found.is_empty() {
-        let advice = "Name one with --client; `tomc setup --help` lists them.";
-        return Some(format!("No assistant was found. {advice}"));
+        return Some(message!(guided_setup.none_found));
     }
     if found.iter().any(needs_setup) {
         return None;
     }
-    let names: Vec<&str> = found.iter().map(|client| &*client.client).collect();
-    Some(format!("Already set up: {}.", names.join(", ")))
+    let names = Message::names(found.iter().map(|client| &client.client));
+    Some(message!(guided_setup.already_set_up, names))
 }
 
 fn list_commands(found: &[ClientState]) -> Response {
-    let summary = nothing_to_connect(found).unwrap_or_else(|| {
-        "These assistants were found. Run a line to connect one, or `tomc setup --yes` for all."
-            .to_owned()
-    });
+    let summary = nothing_to_connect(found).unwrap_or_else(|| message!(guided_setup.run_a_line));
     let commands: Vec<String> = found
         .iter()
         .filter(|client| needs_setup(client))
@@ -113,25 +109,30 @@ struct Outcome {
 /// A failure with one assistant does not stop the others from being connected.
 fn connect_each(found: &[ClientState], is_wanted: fn(&ClientState) -> Result<bool>) -> Outcome {
     if let Some(reason) = nothing_to_connect(found) {
-        say(reason);
+        say(&reason);
     }
     let mut outcome = Outcome::default();
     for client in found.iter().filter(|client| needs_setup(client)) {
         let written = match is_wanted(client) {
             Ok(true) => call(whole_setup(client, true)),
             Ok(false) => {
-                say("Skipped.");
+                say(&message!(guided_setup.skipped));
                 continue;
             }
             Err(error) => Err(error),
         };
         match written {
             Ok(written) => {
-                say(written.summary);
+                say(&written.summary);
                 outcome.connected.push(client.host.clone());
             }
             Err(error) => {
-                say(format!("{}: {error}", client.client));
+                let failure = error.with_fix();
+                say(&message!(
+                    guided_setup.failed,
+                    client = client.client,
+                    failure
+                ));
                 outcome.failed.push(client.host.clone());
             }
         }
@@ -152,22 +153,15 @@ fn whole_setup(client: &ClientState, write: bool) -> SetUpClient {
 /// Shows the change first. The empty answer agrees, as the prompt's capital Y says.
 fn ask_to_connect(client: &ClientState) -> Result<bool> {
     let preview = call(whole_setup(client, false))?.body;
-    let answer = ask(&format!("\n{preview}\nConnect {}? [Y/n]", client.client))?;
+    let question = text!(guided_setup.connect, client = client.client);
+    let answer = ask(&format!("\n{preview}\n{question} [Y/n]"))?;
     Ok(answer.is_some_and(|answer| answer.is_empty() || is_yes(&answer)))
 }
 
 /// Asks for the consent to read and to index transcripts.
 fn offer_session_search() -> Result<()> {
-    let search_sessions = agrees_to(
-        "\nLet your assistants search all your past sessions, and fetch handoffs from them?\n\
-         TOMC reads their transcripts, and keeps a copy of the talk on this computer, \
-         without secrets.",
-    )?;
-    let keep_pruned_sessions = search_sessions
-        && agrees_to(
-            "Claude Code and Gemini CLI delete a session after 30 days. \
-             Keep such sessions searchable?",
-        )?;
+    let search_sessions = agrees_to(&text!(guided_setup.search_sessions))?;
+    let keep_pruned_sessions = search_sessions && agrees_to(&text!(guided_setup.keep_pruned))?;
     call(ChangeSettings {
         search_sessions: Some(search_sessions),
         keep_pruned_sessions: Some(keep_pruned_sessions),
@@ -186,42 +180,34 @@ fn offer_model() -> Result<()> {
     if has_model()? {
         return Ok(());
     }
-    let language = language_of_locale();
-    let model = match language {
-        SampleLanguage::En => ModelChoice::English,
-        SampleLanguage::Zh => ModelChoice::Multilingual,
+    let model = match locale() {
+        Locale::English => ModelChoice::English,
+        Locale::Chinese => ModelChoice::Multilingual,
     };
-    let size = model.download_megabytes();
-    let question = match language {
-        SampleLanguage::En => format!(
-            "\nSearch by meaning finds a note by other words than its own, and runs on this \
-             computer.\nDownload its model of {size} MB from Hugging Face?"
-        ),
-        SampleLanguage::Zh => format!(
-            "\n按语义搜索能用不同的说法找到笔记，只在本机运行。\n\
-             要从 Hugging Face 下载它的模型（{size} MB）吗？"
-        ),
-    };
-    if agrees_to(&question)? {
-        say(call(InstallModel { model, from: None })?.summary);
+    if agrees_to(&text!(
+        guided_setup.model,
+        size = model.download_megabytes()
+    ))? {
+        say(&call(InstallModel { model, from: None })?.summary);
     }
     Ok(())
 }
 
 /// A folder that cannot be added is asked for again, since the usual cause is a slip in its path.
 fn offer_vault() -> Result<()> {
-    say("\nYour assistants can also search a folder of your notes, such as an Obsidian vault.");
-    while let Some(answer) = ask("Type its path, or press Enter to skip:")? {
+    leave_a_gap();
+    say(&message!(guided_setup.vault));
+    while let Some(answer) = ask(&text!(guided_setup.vault_path))? {
         if answer.is_empty() {
             break;
         }
         let folder = typed_folder(&answer);
         match call(AddVault { folder, name: None }) {
             Ok(added) => {
-                say(added.summary);
+                say(&added.summary);
                 break;
             }
-            Err(error) => say(error.message),
+            Err(error) => say(&error.message),
         }
     }
     Ok(())
@@ -242,13 +228,16 @@ fn typed_folder(answer: &str) -> PathBuf {
 
 /// The doctor's report is the result. A client that could not be changed makes it a failure.
 fn finish_with_doctor(outcome: Outcome) -> Result<Response> {
-    say("");
+    leave_a_gap();
     let mut report = call(RunDoctor {
         folder: env::current_dir().ok(),
     })?;
     if !outcome.failed.is_empty() {
         report.data.insert("healthy".to_owned(), json!(false));
-        report.summary = format!("Not connected: {}.", outcome.failed.join(", "));
+        report.summary = message!(
+            guided_setup.not_connected,
+            names = Message::names(&outcome.failed)
+        );
     }
     let data = &mut report.data;
     data.insert("connected".to_owned(), json!(outcome.connected));
@@ -259,17 +248,21 @@ fn finish_with_doctor(outcome: Outcome) -> Result<Response> {
 /// An optional step that fails does not stop the later ones.
 fn report_failure(step: Result<()>) {
     if let Err(error) = step {
-        say(error);
+        say(&error.with_fix());
     }
 }
 
-fn say(line: impl Display) {
-    _ = writeln!(stderr(), "{line}");
+fn say(message: &Message) {
+    print_remark(&message.text(locale()));
+}
+
+fn leave_a_gap() {
+    _ = writeln!(stderr());
 }
 
 /// Enter alone declines, as the prompt's capital N says.
 fn agrees_to(question: &str) -> Result<bool> {
-    let answer = ask(&format!("{question} [y/N]"))?;
+    let answer = ask(&format!("\n{question} [y/N]"))?;
     Ok(answer.is_some_and(|answer| is_yes(&answer)))
 }
 

@@ -1,4 +1,4 @@
-//! `tomc handoff`. The doc comments on the options are the help text.
+//! `tomc handoff`, and the handoffs with which `tomc tui` ends.
 
 use std::env;
 use std::io::stdin;
@@ -10,31 +10,26 @@ use tomc_ops::handoff::{ContinueIn, WriteHandoff};
 use tomc_ops::input::Source;
 use tomc_ops::{Response, Result, read_input};
 
+use super::call;
 use super::output::Output;
 use super::typed_text::{STDIN, not_an_option};
 use super::values::positive;
-use super::{call, clipboard};
+use crate::clipboard::{self, Route};
+use crate::tui::{self, Ending};
 
 #[derive(Args)]
 pub(super) struct Handoff {
-    /// A transcript or export (`-` reads stdin), a session's or snapshot's id, or an assistant's name [default: the latest session in this worktree]
     source: Option<String>,
-    /// The next assistant's task; adds the session's lines that are relevant to it
     #[arg(long, allow_hyphen_values = true, value_parser = not_an_option)]
     task: Option<String>,
-    /// The most tokens to return [default for a session: 3000, unless --max-chars is given]
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
     budget: Option<NonZeroU32>,
-    /// The most characters to return
     #[arg(long, value_name = "N", value_parser = positive)]
     max_chars: Option<NonZeroU32>,
-    /// Which chat of an export, by a word of its title or its id [default: the newest]
     #[arg(long, value_name = "TEXT", requires = "source")]
     chat: Option<String>,
-    /// Start this assistant on it, in the project's folder: claude-code, codex, gemini or opencode
     #[arg(long, value_name = "CLIENT", conflicts_with = "copy")]
     to: Option<String>,
-    /// Put it on the clipboard instead of printing it
     #[arg(long)]
     copy: bool,
 }
@@ -59,12 +54,25 @@ pub(super) fn execute(given: Handoff) -> Result<Output> {
     if !given.copy {
         return Ok(Output::Exact(response));
     }
-    clipboard::copy(&response.body)?;
+    let copied = match clipboard::copy(&response.body)? {
+        Route::System => message!(cli.copied),
+        Route::Terminal => message!(cli.copied_by_terminal),
+    };
     Ok(Output::Lines(Response {
-        summary: message!(doors.copied) + response.summary,
+        summary: copied + response.summary,
         body: String::new(),
         ..response
     }))
+}
+
+/// Runs the terminal UI, and then whatever the user has chosen there.
+pub(super) fn from_tui() -> Result<Output> {
+    match tui::run()? {
+        Ending::Quit => Ok(Output::Nothing),
+        Ending::Continue(launch) => call(launch).map(Output::Lines),
+        Ending::Resume(resumption) => call(resumption).map(Output::Lines),
+        Ending::Print(handoff) => call(handoff).map(Output::Exact),
+    }
 }
 
 fn source_named(name: Option<String>, chat: Option<String>) -> Result<Source> {

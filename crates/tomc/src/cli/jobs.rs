@@ -1,34 +1,33 @@
-//! The commands on the queue of jobs. The doc comments are the help text.
+//! The commands on the queue of jobs.
 
 use clap::Subcommand;
-use tomc_ops::jobs::operations::{CancelJobs, ListJobs, RetryJobs, RunJobs};
+use tomc_ops::jobs::operations::{CancelJobs, JobList, ListJobs, RetryJobs, RunJobs};
 use tomc_ops::{Caller, Response, Result};
 
-use super::call;
+use super::output::Output;
+use super::show;
+use crate::display::status;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Restart jobs that were cancelled or have failed
     Retry {
-        /// The job's number [default: all]
         id: Option<i64>,
     },
-    /// Stop jobs until they are retried; what they have done is kept
     Cancel {
-        /// The job's number [default: all]
         id: Option<i64>,
     },
-    /// Be the worker, which other calls start when a job is waiting
+    // Other calls start the worker when a job is waiting.
     #[command(hide = true)]
     Work,
 }
 
-pub(super) fn execute(command: Option<Command>) -> Result<Response> {
+pub(super) fn execute(command: Option<Command>) -> Result<Output> {
+    let table = |list: &JobList| status::jobs(&list.jobs);
     match command {
-        None => call(ListJobs {}),
-        Some(Command::Retry { id }) => call(RetryJobs { id }),
-        Some(Command::Cancel { id }) => call(CancelJobs { id }),
-        Some(Command::Work) => work(),
+        None => show(ListJobs {}, table),
+        Some(Command::Retry { id }) => show(RetryJobs { id }, table),
+        Some(Command::Cancel { id }) => show(CancelJobs { id }, table),
+        Some(Command::Work) => work().map(Output::Lines),
     }
 }
 

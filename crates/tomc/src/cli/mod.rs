@@ -2,16 +2,18 @@
 
 mod arguments;
 mod backups;
-mod clipboard;
 mod guided_setup;
 mod handoff;
+mod help;
 mod jobs;
 mod models;
+mod naming;
 mod notes;
 mod open;
 mod organising;
 mod output;
 mod prepare;
+mod progress;
 mod reference;
 mod search;
 mod serve;
@@ -19,16 +21,20 @@ mod sessions;
 mod settings;
 mod setup;
 mod snapshots;
+mod terminal;
 mod typed_text;
 mod upgrade;
+mod usage;
 mod values;
 mod vaults;
 
 use std::env;
+use std::io::{IsTerminal, stdout};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 use clap_complete::Shell;
+use tomc_messages::{Message, message};
 use tomc_ops::admin::backups::{MakeSafetyCopy, RestoreBackup};
 use tomc_ops::admin::erase::{ERASE_PHRASE, EraseAllMemory};
 use tomc_ops::admin::status::GetStatus;
@@ -36,8 +42,11 @@ use tomc_ops::admin::usage::GetUsageStats;
 use tomc_ops::notes::forget::ForgetMemory;
 use tomc_ops::notes::list::{ListCategories, ListMemories};
 use tomc_ops::setup::doctor::RunDoctor;
-use tomc_ops::{Caller, Code, Error, Operation, Response, Result};
+use tomc_ops::{Code, Error, Operation, Reply, Response, Result, Target};
 
+use crate::display::{self, Line};
+use crate::environment::person_at_terminal;
+use crate::language::locale;
 use crate::mcp::ToolSet;
 use arguments::{Cli, Command};
 use output::{Output, Style};
@@ -48,7 +57,7 @@ pub(crate) fn run() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => {
             let has_json_option = env::args_os().any(|argument| argument == "--json");
-            return output::usage_error(&error, Style::from_json_option(has_json_option));
+            return usage::answer(&error, Style::from_json_option(has_json_option));
         }
     };
     if let Some(path) = cli.store {
@@ -62,30 +71,39 @@ pub(crate) fn run() -> ExitCode {
         execute(command, style, tool_set)
     } else {
         Err(Error::invalid(
-            "No command was given.",
-            "Run `tomc --help`.",
+            message!(cli.no_command),
+            message!(cli.no_command_fix),
         ))
     };
     output::print(outcome, style)
 }
 
 /// Runs an operation for the person at the terminal, in the current folder.
-fn call(operation: impl Operation) -> Result<Response> {
-    let folder = env::current_dir().ok();
-    let caller = Caller {
-        folder: folder.map(|folder| folder.display().to_string()),
-        progress: Some(output::progress),
-        ..Caller::person("cli")
-    };
-    crate::app()?.perform(operation, &caller)?.into_response()
+fn perform<O: Operation>(operation: O) -> Result<Reply<O::Output>> {
+    let _bar = progress::Bar::for_operation::<O>();
+    crate::app()?.perform(operation, &person_at_terminal(progress::report))
 }
 
-/// The refusal to delete `what` without `--yes`.
-fn unconfirmed(what: &str) -> Error {
+fn call(operation: impl Operation) -> Result<Response> {
+    perform(operation)?.into_response()
+}
+
+/// Runs an operation. A terminal gets its data as `view` lays it out, and a pipe gets its text.
+fn show<O: Operation>(operation: O, view: impl FnOnce(&O::Output) -> Vec<Line>) -> Result<Output> {
+    let reply = perform(operation)?;
+    if !stdout().is_terminal() {
+        return reply.into_response().map(Output::Lines);
+    }
+    let lines = view(&reply.data);
+    Ok(Output::LaidOut(reply.into_response()?, lines))
+}
+
+/// The refusal to delete something without `--yes`.
+fn unconfirmed(consequence: Message) -> Error {
     Error::new(
         Code::ConfirmationRequired,
-        format!("This deletes {what} for good."),
-        "Run it again with --yes.",
+        consequence,
+        message!(cli.confirm_with_yes),
     )
 }
 
@@ -93,18 +111,19 @@ fn unconfirmed(what: &str) -> Error {
 fn execute(command: Command, style: Style, tool_set: ToolSet) -> Result<Output> {
     let response = match command {
         Command::Try { language } => return prepare::demonstrate(language),
-        Command::Prepare { file, question } => return prepare::prepare(file, question),
-        Command::Recall { name, question } => return prepare::recall(name, question),
+        Command::Prepare { file, task, shape } => return prepare::prepare(file, task, &shape),
+        Command::Recall(given) => return prepare::recall(given),
         Command::Handoff(given) => return handoff::execute(given),
+        Command::Tui => return handoff::from_tui(),
         Command::Notes(command) => return notes::execute(command),
         Command::Backup(given) => return backups::execute(given, style),
         Command::SafetyCopy => call(MakeSafetyCopy {}),
         Command::Organise { command } => organising::execute(command),
         Command::Vault { command } => vaults::execute(command),
         Command::Model { command } => models::execute(command),
-        Command::Jobs { command } => jobs::execute(command),
+        Command::Jobs { command } => return jobs::execute(command),
         Command::Serve(given) => return serve::execute(given),
-        Command::Review(given) => vaults::review(given),
+        Command::Review(given) => return vaults::review(given),
         Command::Extract { file, tesseract } => Ok(only_text(tomc_ops::extract_here(
             &file,
             tesseract.as_deref(),
@@ -115,24 +134,28 @@ fn execute(command: Command, style: Style, tool_set: ToolSet) -> Result<Output> 
         Command::Doctor => call(RunDoctor {
             folder: env::current_dir().ok(),
         }),
-        Command::List { name: None } => call(ListMemories {}),
-        Command::List { name } => call(ListCategories {
-            target: name.into(),
+        Command::List(notebook) => match Target::from(notebook) {
+            Target { name: None } => {
+                return show(ListMemories {}, |all| {
+                    display::notes::notebooks(&all.memories)
+                });
+            }
+            target => call(ListCategories { target }),
+        },
+        Command::Forget { yes: false, .. } => Err(unconfirmed(message!(cli.deletes_notebook))),
+        Command::Forget { notebook, .. } => call(ForgetMemory {
+            name: notebook.name(),
         }),
-        Command::Forget { yes: false, .. } => Err(unconfirmed("the notebook and its snapshots")),
-        Command::Forget { name, yes: true } => call(ForgetMemory { name }),
-        Command::EraseAll { yes: false } => Err(unconfirmed(
-            "every notebook, snapshot, session, statistic and backup",
-        )),
+        Command::EraseAll { yes: false } => Err(unconfirmed(message!(cli.deletes_everything))),
         Command::EraseAll { yes: true } => call(EraseAllMemory {
             confirm: ERASE_PHRASE.to_owned(),
         }),
-        Command::Status => call(GetStatus::default()),
-        Command::Stats { period } => call(GetUsageStats { period }),
-        Command::Contexts { command } => snapshots::execute(command),
-        Command::Settings(given) => settings::execute(given),
-        Command::Sessions { command } => sessions::execute(command),
-        Command::CatchUp(given) => sessions::catch_up(given),
+        Command::Status => return show(GetStatus::default(), display::status::with_settings),
+        Command::Stats { period } => return show(GetUsageStats { period }, display::tables::usage),
+        Command::Contexts { command } => return snapshots::execute(command),
+        Command::Settings(given) => return settings::execute(given),
+        Command::Sessions { command } => return sessions::execute(command),
+        Command::CatchUp(given) => return sessions::catch_up(given),
         Command::Reference => Ok(only_text(reference::page())),
         Command::Completions { shell } => Ok(only_text(completion_script(shell))),
         Command::Open => open::open(),
@@ -145,7 +168,7 @@ fn execute(command: Command, style: Style, tool_set: ToolSet) -> Result<Output> 
             return Ok(Output::Nothing);
         }
         Command::HoldClipboard => {
-            clipboard::hold()?;
+            crate::clipboard::hold()?;
             return Ok(Output::Nothing);
         }
     };
@@ -161,6 +184,7 @@ fn only_text(body: String) -> Response {
 
 fn completion_script(shell: Shell) -> String {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "tomc", &mut script);
+    let mut commands = help::described_commands(locale());
+    clap_complete::generate(shell, &mut commands, "tomc", &mut script);
     String::from_utf8_lossy(&script).into_owned()
 }

@@ -1,4 +1,4 @@
-//! The commands on the embedding model. The doc comments are the help text.
+//! The commands on the embedding model.
 
 use clap::Subcommand;
 use tomc_ops::admin::models::{EmbedWaiting, GetMeaning, InstallModel, RemoveModel};
@@ -9,19 +9,14 @@ use super::values::one_of;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Download a model, and turn search by meaning on
     Install {
-        /// english is 91 MB; multilingual, which has Chinese, is 480 MB
         #[arg(default_value = "english")]
         #[arg(value_parser = one_of::<ModelChoice>(&["english", "multilingual"]))]
         model: ModelChoice,
-        /// A mirror of Hugging Face, or a folder that holds the model's files
         #[arg(long, value_name = "URL|FOLDER")]
         from: Option<String>,
     },
-    /// Embed all that is waiting now, on every core
     Embed,
-    /// Delete the model and the vectors; your notes stay
     Remove,
 }
 

@@ -1,10 +1,11 @@
-//! The commands on a notebook's entries. The doc comments are the help text.
+//! The commands on a notebook's entries.
 
 use std::io::stdin;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use tomc_messages::message;
 use tomc_ops::notes::encryption::SetEncryption;
 use tomc_ops::notes::entries::ReadMemory;
 use tomc_ops::notes::export::{ExportFormat, ExportNotes};
@@ -15,86 +16,65 @@ use tomc_ops::notes::revise::{ReviseMemory, Revision};
 use tomc_ops::search::wake::{SummarizeMemory, WakeMemory};
 use tomc_ops::{Response, Result, read_input};
 
-use super::arguments::NotebookOption;
+use super::naming::{AnyNotebook, NotebookOption};
 use super::output::Output;
 use super::search::{self, Search};
 use super::typed_text::{STDIN, not_an_option, or_stdin, refuse_name_before_pipe};
 use super::values::{one_of, positive};
-use super::{call, unconfirmed};
+use super::{call, show, unconfirmed};
+use crate::display::notes;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Add a note, or a file's text, to a notebook
     Remember(Remember),
-    /// Find entries, or with no query list the newest
     Search(Search),
-    /// Read a whole notebook within a budget
     Wake {
-        /// The notebook [default: this project's]
-        name: Option<String>,
-        /// The most tokens to return [default: 2000]
+        #[command(flatten)]
+        notebook: AnyNotebook,
         #[arg(long, value_name = "N", value_parser = positive)]
         budget: Option<NonZeroU32>,
-        /// Print the log alone, in so many lines
         #[arg(long, value_name = "N", value_parser = positive, conflicts_with = "budget")]
         lines: Option<NonZeroU32>,
     },
-    /// Read an entry with its history, or a range such as 16-31
     Read(EntryChoice),
-    /// Correct, pin, archive or restore an entry
     Revise(Revise),
-    /// Write the summary that wake shows for a range such as 16-31
     Summarize {
-        /// The first and last entry, as a wake or a write named them
         range: String,
-        /// What those entries say, in short
         summary: String,
         #[command(flatten)]
         notebook: NotebookOption,
     },
-    /// Delete an entry and its earlier wordings for good, or by its key its whole history
     ForgetEntry {
         #[command(flatten)]
         choice: EntryChoice,
-        /// Confirm it
         #[arg(long)]
         yes: bool,
     },
-    /// Take in the notes of toon-memory, OptMem or the MCP memory server, dated lines, an export or a bundle
     Import(Import),
-    /// Write a notebook out, neither redacted nor encrypted
     Export(Export),
-    /// Encrypt a notebook, with its summaries and snapshots
     Encrypt {
-        /// The notebook [default: this project's]
-        name: Option<String>,
-        /// Print the recovery key again
+        #[command(flatten)]
+        notebook: AnyNotebook,
         #[arg(long)]
         show_key: bool,
     },
-    /// Undo a notebook's encryption
-    Decrypt {
-        /// The notebook [default: this project's]
-        name: Option<String>,
-    },
+    Decrypt(AnyNotebook),
 }
 
 #[derive(Args)]
 pub(super) struct Remember {
-    /// The notebook [default: this project's]. A lone argument is the note, unless --file is given
-    #[arg(required_unless_present = "file")]
+    #[arg(value_name = "NAME", required_unless_present = "file")]
     #[arg(allow_hyphen_values = true, value_parser = not_an_option)]
-    name: Option<String>,
-    /// The note; `-` reads stdin
-    #[arg(conflicts_with = "file", allow_hyphen_values = true, value_parser = not_an_option)]
+    name_or_text: Option<String>,
+    #[arg(conflicts_with_all = ["file", "name"])]
+    #[arg(allow_hyphen_values = true, value_parser = not_an_option)]
     text: Option<String>,
-    /// Plain text, message JSON, or an assistant's transcript or export
+    #[command(flatten)]
+    notebook: NotebookOption,
     #[arg(long)]
     file: Option<PathBuf>,
-    /// Replaces the entry that has this key, and keeps its history
     #[arg(long)]
     key: Option<String>,
-    /// The numbers of entries that the note makes out of date, such as 3,7
     #[arg(long, value_name = "NUMBERS", value_delimiter = ',')]
     replaces: Option<Vec<u32>>,
     #[command(flatten)]
@@ -110,7 +90,6 @@ pub(super) struct Revise {
     ]))]
     #[arg(required_unless_present = "replaces")]
     action: Option<Revision>,
-    /// In place of an action: the numbers of entries that this one makes out of date
     #[arg(
         long,
         value_name = "NUMBERS",
@@ -118,9 +97,7 @@ pub(super) struct Revise {
         conflicts_with = "action"
     )]
     replaces: Option<Vec<u32>>,
-    /// The corrected text; `-` reads stdin
     text: Option<String>,
-    /// For a vault's page, the version that `tomc read` gave
     #[arg(long = "if-version", value_name = "VERSION")]
     version: Option<String>,
     #[command(flatten)]
@@ -129,36 +106,29 @@ pub(super) struct Revise {
 
 #[derive(Args)]
 pub(super) struct Import {
-    /// A file or a folder; its kind is told from what it holds
     path: PathBuf,
     #[command(flatten)]
     notebook: NotebookOption,
-    /// Encrypt the notebook before the notes are written to it
     #[arg(long)]
     encrypt: bool,
-    /// Store the notes of an encrypted source as plain text
     #[arg(long, conflicts_with = "encrypt")]
     plain: bool,
 }
 
 #[derive(Args)]
 pub(super) struct Export {
-    /// The notebook [default: this project's]
-    name: Option<String>,
-    /// JSON and TOON can be imported again [default: json]
+    #[command(flatten)]
+    notebook: AnyNotebook,
     #[arg(long, value_parser = one_of::<ExportFormat>(&["json", "toon", "markdown"]))]
     format: Option<ExportFormat>,
-    /// Write an owner-only file instead of printing
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Replace a file that is already there
     #[arg(long, requires = "output")]
     force: bool,
 }
 
 #[derive(Args)]
 pub(super) struct EntryChoice {
-    /// An entry's number or key, or a vault page's path or title
     entry: String,
     #[command(flatten)]
     notebook: NotebookOption,
@@ -166,13 +136,10 @@ pub(super) struct EntryChoice {
 
 #[derive(Args)]
 pub(super) struct Labels {
-    /// decision, pattern, bug, knowledge, or your own
     #[arg(long)]
     category: Option<String>,
-    /// Words to find it by
     #[arg(long, value_name = "A,B")]
     tags: Option<Vec<String>>,
-    /// The file that the note is about
     #[arg(long, value_name = "PATH")]
     about: Option<String>,
 }
@@ -190,9 +157,9 @@ impl From<Labels> for Labelling {
 pub(super) fn execute(command: Command) -> Result<Output> {
     let response = match command {
         Command::Remember(given) => remember(given),
-        Command::Search(given) => search::execute(given),
+        Command::Search(given) => return search::execute(given),
         Command::Wake {
-            name,
+            notebook,
             budget,
             lines,
         } => {
@@ -200,15 +167,18 @@ pub(super) fn execute(command: Command) -> Result<Output> {
                 budget,
                 lines,
                 page: None,
-                target: name.into(),
+                target: notebook.into(),
             })?;
             return Ok(Output::Exact(response));
         }
-        Command::Read(choice) => call(ReadMemory {
-            entry: choice.entry,
-            offset: None,
-            target: choice.notebook.into(),
-        }),
+        Command::Read(choice) => {
+            let read = ReadMemory {
+                entry: choice.entry,
+                offset: None,
+                target: choice.notebook.into(),
+            };
+            return show(read, |reading| notes::reading(reading, None));
+        }
         Command::Revise(given) => revise(given),
         Command::Summarize {
             range,
@@ -219,22 +189,22 @@ pub(super) fn execute(command: Command) -> Result<Output> {
             summary,
             target: notebook.into(),
         }),
-        Command::ForgetEntry { yes: false, .. } => Err(unconfirmed("the entry")),
+        Command::ForgetEntry { yes: false, .. } => Err(unconfirmed(message!(cli.deletes_entry))),
         Command::ForgetEntry { choice, yes: true } => call(ForgetEntry {
             entry: choice.entry,
             target: choice.notebook.into(),
         }),
         Command::Import(given) => import(given),
         Command::Export(given) => export(given),
-        Command::Encrypt { name, show_key } => call(SetEncryption {
+        Command::Encrypt { notebook, show_key } => call(SetEncryption {
             encrypted: true,
             show_key: Some(show_key),
-            target: name.into(),
+            target: notebook.into(),
         }),
-        Command::Decrypt { name } => call(SetEncryption {
+        Command::Decrypt(notebook) => call(SetEncryption {
             encrypted: false,
             show_key: None,
-            target: name.into(),
+            target: notebook.into(),
         }),
     };
     response.map(Output::Lines)
@@ -249,7 +219,7 @@ fn remember(given: Remember) -> Result<Response> {
         } else {
             None
         };
-        let target = given.name.into();
+        let target = given.notebook.or_argument(given.name_or_text)?.into();
         return call(RememberFile {
             path,
             text,
@@ -259,7 +229,8 @@ fn remember(given: Remember) -> Result<Response> {
             target,
         });
     }
-    let (notebook, note) = match (given.name, given.text) {
+    let (notebook, note) = match (given.name_or_text, given.text) {
+        (Some(note), None) if given.notebook.name.is_some() => (given.notebook.name, note),
         (Some(lone_argument), None) => {
             refuse_name_before_pipe(&lone_argument)?;
             (None, lone_argument)
@@ -309,6 +280,6 @@ fn export(given: Export) -> Result<Response> {
         format: given.format,
         path: given.output,
         replace: Some(given.force),
-        target: given.name.into(),
+        target: given.notebook.into(),
     })
 }

@@ -4,25 +4,26 @@ use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
+use tomc_messages::message;
 use tomc_ops::{Code, Error, Response, Result};
 
 pub(super) fn open() -> Result<Response> {
     if !crate::has_display() {
         return Err(Error::new(
             Code::NotFound,
-            "There is no display to open a window on.",
-            "Use the commands instead: `tomc --help` lists them.",
+            message!(cli.no_display),
+            message!(cli.no_display_fix),
         ));
     }
     if let Err(error) = tomc_ops::start_apart(&mut Command::new(desktop_program())) {
         return Err(Error::new(
             Code::NotFound,
-            format!("The desktop app could not be started: {error}."),
-            "Build it with `make run`, or put tomc-desktop on your PATH.",
+            message!(cli.no_desktop_app, error),
+            message!(cli.no_desktop_app_fix),
         ));
     }
     Ok(Response {
-        summary: "Opening the window.".into(),
+        summary: message!(cli.opening),
         ..Response::default()
     })
 }

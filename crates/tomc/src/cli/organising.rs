@@ -1,4 +1,4 @@
-//! `tomc notebook`. The doc comments are the help text.
+//! `tomc notebook`.
 
 use std::path::PathBuf;
 
@@ -7,21 +7,37 @@ use tomc_ops::notes::organise::{LinkNotebook, MergeNotebooks, RenameNotebook};
 use tomc_ops::{Response, Result};
 
 use super::call;
+use super::naming::NotebookOption;
 
+// With `--name`, the second argument takes the place of the first.
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Give a notebook a new name; it keeps its project and its snapshots
-    Rename { old: String, new: String },
-    /// Move everything from one notebook into another, and delete the first
-    Merge { from: String, into: String },
-    /// Make a notebook the one that a project uses
+    #[command(override_usage = "tomc notebook rename <OLD> <NEW>")]
+    Rename {
+        #[arg(required = true)]
+        old: Option<String>,
+        #[arg(required_unless_present = "name", conflicts_with = "name")]
+        new: Option<String>,
+        #[command(flatten)]
+        notebook: NotebookOption,
+    },
+    #[command(override_usage = "tomc notebook merge <FROM> <INTO>")]
+    Merge {
+        #[arg(required = true)]
+        from: Option<String>,
+        #[arg(required_unless_present = "name", conflicts_with = "name")]
+        into: Option<String>,
+        #[command(flatten)]
+        notebook: NotebookOption,
+    },
+    #[command(override_usage = "tomc notebook link [OPTIONS] <NAME> [FOLDER]")]
     Link {
-        /// The notebook
-        name: String,
-        /// The project's folder
-        #[arg(default_value = ".")]
-        folder: PathBuf,
-        /// Make the notebook, to part this project from one whose notes it shares
+        #[arg(value_name = "NAME", required_unless_present = "name")]
+        linked: Option<String>,
+        #[arg(conflicts_with = "name")]
+        folder: Option<PathBuf>,
+        #[command(flatten)]
+        notebook: NotebookOption,
         #[arg(long)]
         new: bool,
     },
@@ -29,15 +45,39 @@ pub(super) enum Command {
 
 pub(super) fn execute(command: Command) -> Result<Response> {
     match command {
-        Command::Rename { old, new } => call(RenameNotebook {
-            name: old,
-            new_name: new,
-        }),
-        Command::Merge { from, into } => call(MergeNotebooks { from, into }),
-        Command::Link { name, folder, new } => call(LinkNotebook {
-            name,
+        Command::Rename { old, new, notebook } => {
+            let [name, new_name] = two_names([notebook.name, old, new]);
+            call(RenameNotebook { name, new_name })
+        }
+        Command::Merge {
+            from,
+            into,
+            notebook,
+        } => {
+            let [from, into] = two_names([notebook.name, from, into]);
+            call(MergeNotebooks { from, into })
+        }
+        Command::Link {
+            linked,
             folder,
-            create: Some(new),
-        }),
+            notebook,
+            new,
+        } => {
+            let (name, folder) = match notebook.name {
+                Some(name) => (name, linked.map(PathBuf::from)),
+                None => (linked.unwrap_or_default(), folder),
+            };
+            call(LinkNotebook {
+                name,
+                folder: folder.unwrap_or(".".into()),
+                create: Some(new),
+            })
+        }
     }
+}
+
+/// The parser lets exactly two of the three through.
+fn two_names(given: [Option<String>; 3]) -> [String; 2] {
+    let mut names = given.into_iter().flatten();
+    [(); 2].map(|()| names.next().unwrap_or_default())
 }

@@ -3,17 +3,16 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
-use tomc_messages::message;
-use tomc_ops::{Code, Error, Response, Result, VERSION, figure};
+use tomc_messages::{Message, message};
+use tomc_ops::{Code, Error, Response, Result};
 
+use super::terminal;
+use crate::display::{Line, Tone, markup, wrap_all};
 use crate::envelope;
 use crate::language::locale;
 
-const USAGE_ERROR: u8 = 2;
 /// TOMC is paused and did nothing, which a script must not take for an empty result.
 const PAUSED: u8 = 3;
-/// The progress line is padded to this width, so that it covers the one before it.
-const PROGRESS_COLUMNS: usize = 32;
 
 /// Whether the output is for a person or, with `--json`, for a program.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,7 +36,9 @@ pub(super) enum Output {
     /// The body's size is promised, so a pipe gets it without an added line end.
     Exact(Response),
     /// The lines are followed by a word on what to run next.
-    WithAdvice(Response, &'static str),
+    WithAdvice(Response, String),
+    /// A terminal gets these lines in place of the body.
+    LaidOut(Response, Vec<Line>),
 }
 
 /// Prints a command's outcome, and returns the exit code that goes with it.
@@ -48,17 +49,23 @@ pub(super) fn print(outcome: Result<Output>, style: Style) -> ExitCode {
         Err(error) => return fail(&error, style, ExitCode::FAILURE),
     };
     let is_exact = matches!(output, Output::Exact(_));
-    let (mut response, advice) = match output {
+    let (mut response, advice, laid_out) = match output {
         Output::Nothing => return ExitCode::SUCCESS,
-        Output::Lines(response) | Output::Exact(response) => (response, None),
-        Output::WithAdvice(response, advice) => (response, Some(advice)),
+        Output::Lines(response) | Output::Exact(response) => (response, None, None),
+        Output::WithAdvice(response, advice) => (response, Some(advice), None),
+        Output::LaidOut(response, lines) => (response, None, Some(lines)),
     };
     let code = exit_code(&response, style);
     if style == Style::Json {
-        return write_stdout(&format!("{}\n", envelope(Ok(&response))), code);
+        return print_json(Ok(&response), code);
     }
     let code = if io::stdout().is_terminal() {
-        print_to_terminal(&response, code)
+        // A text is left for the terminal to wrap, so that it can be copied as it is.
+        let lines = match laid_out {
+            Some(lines) => wrap_all(&lines, terminal::width()),
+            None => markup::lines_of(&response.body),
+        };
+        print_to_terminal(&response, &lines, code)
     } else {
         if !is_exact {
             end_last_line(&mut response.body);
@@ -66,7 +73,7 @@ pub(super) fn print(outcome: Result<Output>, style: Style) -> ExitCode {
         print_to_pipe(&response, code)
     };
     if let Some(advice) = advice {
-        _ = writeln!(io::stderr(), "\n{advice}");
+        print_remark(&format!("\n{advice}"));
     }
     code
 }
@@ -91,16 +98,11 @@ fn exit_code(response: &Response, style: Style) -> ExitCode {
 }
 
 /// The summary goes last, where a reader sees it best.
-fn print_to_terminal(response: &Response, code: ExitCode) -> ExitCode {
-    // Stored text must not be able to drive the terminal.
-    let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
-    let mut body = response.body.replace(is_unsafe, "\u{fffd}");
-    end_last_line(&mut body);
-    let code = write_stdout(&body, code);
+fn print_to_terminal(response: &Response, lines: &[Line], code: ExitCode) -> ExitCode {
+    let code = after_writing(terminal::write(io::stdout(), lines), code);
     if !response.summary.is_empty() {
-        let has_several_lines = body.lines().nth(1).is_some();
-        let gap = if has_several_lines { "\n" } else { "" };
-        _ = writeln!(io::stderr(), "{gap}{}", response.summary.text(locale()));
+        let gap = if lines.len() > 1 { "\n" } else { "" };
+        print_remark(&format!("{gap}{}", response.summary.text(locale())));
     }
     code
 }
@@ -108,9 +110,14 @@ fn print_to_terminal(response: &Response, code: ExitCode) -> ExitCode {
 /// The summary goes first, so that it does not join a last line that has no end.
 fn print_to_pipe(response: &Response, code: ExitCode) -> ExitCode {
     if !response.summary.is_empty() {
-        _ = writeln!(io::stderr(), "{}", response.summary.text(locale()));
+        print_remark(&response.summary.text(locale()));
     }
     write_stdout(&response.body, code)
+}
+
+/// Writes to stderr. A summary may quote a note or a name, so it too is made inert.
+pub(super) fn print_remark(text: &str) {
+    _ = terminal::write(io::stderr(), &markup::message(text, Tone::Plain));
 }
 
 fn end_last_line(text: &mut String) {
@@ -119,79 +126,53 @@ fn end_last_line(text: &mut String) {
     }
 }
 
-/// Shows progress on a terminal, in one line that is written over and at last cleared.
-pub(super) fn progress(done: usize, all: usize) {
-    if !io::stderr().is_terminal() {
-        return;
-    }
-    let line = if done < all {
-        format!("{} of {}", figure(done), figure(all))
-    } else {
-        String::new()
-    };
-    _ = write!(io::stderr(), "{line:<PROGRESS_COLUMNS$}\r");
-}
-
-/// Prints what clap has to say in place of a command: a mistake, the help or the version.
-pub(super) fn usage_error(error: &clap::Error, style: Style) -> ExitCode {
-    let is_mistake = error.use_stderr();
-    if is_mistake && style == Style::Json {
-        let error = Error::invalid(first_paragraph(error), "Run the command with --help.");
-        return fail(&error, style, USAGE_ERROR.into());
-    }
-    if error.kind() == clap::error::ErrorKind::DisplayVersion && style == Style::Json {
-        let mut response = Response {
-            summary: format!("tomc {VERSION}"),
-            ..Response::default()
-        };
-        response.data.insert("version".to_owned(), VERSION.into());
-        return print(Ok(Output::Lines(response)), style);
-    }
-    _ = error.print();
-    if error.kind() == clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
-        // A client that drops a hook's arguments would take 2 for an order to block the prompt.
-        ExitCode::FAILURE
-    } else if is_mistake {
-        USAGE_ERROR.into()
-    } else {
-        ExitCode::SUCCESS
-    }
-}
-
-/// The cause that clap gives, on one line and without the usage that follows it.
-fn first_paragraph(error: &clap::Error) -> String {
-    let text = error.to_string();
-    let lines: Vec<&str> = text
-        .trim_start_matches("error: ")
-        .lines()
-        .take_while(|line| !line.is_empty())
-        .map(str::trim)
-        .collect();
-    lines.join(" ")
-}
-
-fn fail(error: &Error, style: Style, code: ExitCode) -> ExitCode {
+pub(super) fn fail(error: &Error, style: Style, code: ExitCode) -> ExitCode {
     if style == Style::Json {
-        return write_stdout(&format!("{}\n", envelope(Err(error))), code);
+        return print_json(Err(error), code);
     }
-    let report = message!(doors.failure, message = error.message, fix = error.fix);
-    _ = writeln!(io::stderr(), "{}", report.text(locale()));
+    let cause_and_fix = Message::lines([error.message.clone(), error.fix.clone()]);
+    _ = terminal::write(io::stderr(), &error_lines(&cause_and_fix));
     code
 }
 
-/// Returns `code`, unless the write fails. A reader that has seen enough, such as `head`, is no
-/// failure.
+/// The lines of a message, the first of which starts with the word for an error.
+pub(super) fn error_lines(message: &Message) -> Vec<Line> {
+    let mut lines = markup::message(&message.text(locale()), Tone::Plain);
+    if let Some(first) = lines.first_mut() {
+        *first = Line::new(text!(cli.error_prefix), Tone::Bad).then(first.clone());
+    }
+    lines
+}
+
+fn print_json(outcome: std::result::Result<&Response, &Error>, code: ExitCode) -> ExitCode {
+    let json = envelope(outcome).to_string();
+    if !io::stdout().is_terminal() {
+        return write_stdout(&format!("{json}\n"), code);
+    }
+    // JSON need not escape the control characters above ASCII, which a terminal may obey.
+    let escaped = |c: char| match c.is_control() {
+        true => format!("\\u{:04x}", u32::from(c)),
+        false => c.to_string(),
+    };
+    write_stdout(
+        &(json.chars().map(escaped).collect::<String>() + "\n"),
+        code,
+    )
+}
+
 fn write_stdout(text: &str, code: ExitCode) -> ExitCode {
     let mut stdout = io::stdout().lock();
-    let written = stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush());
+    let written = stdout.write_all(text.as_bytes());
+    after_writing(written.and_then(|()| stdout.flush()), code)
+}
+
+/// Returns `code`, unless the write has failed. A reader that has seen enough, such as `head`, is
+/// no failure.
+fn after_writing(written: io::Result<()>, code: ExitCode) -> ExitCode {
     match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            _ = writeln!(
-                io::stderr(),
-                "error: The output could not be written: {error}."
-            );
+            let failure = message!(cli.output_failed, error);
+            _ = terminal::write(io::stderr(), &error_lines(&failure));
             ExitCode::FAILURE
         }
         _ => code,

@@ -1,35 +1,43 @@
-//! `tomc prepare`, `tomc recall` and `tomc try`. The doc comments on the options are the help text.
+//! `tomc prepare`, `tomc recall` and `tomc try`.
 
-use std::env;
 use std::io::stdin;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use tomc_messages::{Locale, message};
 use tomc_ops::input::{SampleLanguage, Source};
 use tomc_ops::prepare::{Prepare, TryTomc};
-use tomc_ops::{Response, Result, read_input};
+use tomc_ops::{Error, Response, Result, read_input};
 
 use super::call;
+use super::naming::NotebookOption;
 use super::output::Output;
-use super::typed_text::{STDIN, not_an_option};
+use super::typed_text::{STDIN, could_be_a_name, names_a_notebook, not_an_option};
 use super::values::positive;
+use crate::language::locale;
 
 #[derive(Args)]
-pub(super) struct Question {
-    /// What the context is needed for
+pub(super) struct Recall {
+    #[arg(required_unless_present = "task")]
+    question: Vec<String>,
+    #[command(flatten)]
+    notebook: NotebookOption,
     #[arg(long, allow_hyphen_values = true, value_parser = not_an_option)]
-    task: String,
-    /// The most tokens to return [default: 60-80% of the history, at least 1024]
+    task: Option<String>,
+    #[command(flatten)]
+    shape: Shape,
+}
+
+// How large the result may be, and in what form it is given.
+#[derive(Args)]
+pub(super) struct Shape {
     #[arg(long, value_name = "N", value_parser = positive, allow_negative_numbers = true)]
     budget: Option<NonZeroU32>,
-    /// The most characters to return
     #[arg(long, value_name = "N", value_parser = positive)]
     max_chars: Option<NonZeroU32>,
-    /// Also keep the result as a snapshot
     #[arg(long)]
     save: bool,
-    /// `messages` is a JSON list to send to a model's API
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
 }
@@ -40,27 +48,55 @@ enum Format {
     Messages,
 }
 
-pub(super) fn prepare(file: PathBuf, question: Question) -> Result<Output> {
+pub(super) fn prepare(file: PathBuf, task: String, shape: &Shape) -> Result<Output> {
     let source = if file.as_os_str() == STDIN {
         Source::Text(read_input(stdin())?)
     } else {
         Source::File(file)
     };
-    answer(source, question)
+    answer(source, task, shape)
 }
 
-pub(super) fn recall(notebook: Option<String>, question: Question) -> Result<Output> {
-    answer(Source::Notebook(notebook), question)
+pub(super) fn recall(given: Recall) -> Result<Output> {
+    let (name, task) = match (given.task, &given.question[..]) {
+        (Some(task), []) => (None, task),
+        (Some(task), [name]) => (Some(name.clone()), task),
+        (Some(_), _) => {
+            return Err(Error::invalid(
+                message!(cli.two_questions),
+                message!(cli.give_one),
+            ));
+        }
+        (None, words) if given.notebook.name.is_some() => (None, words.join(" ")),
+        (None, words) => name_and_question(words)?,
+    };
+    let notebook = given.notebook.or_argument(name)?;
+    answer(Source::Notebook(notebook), task, &given.shape)
 }
 
-fn answer(source: Source, question: Question) -> Result<Output> {
+/// Of two arguments the first is the notebook, as it is for `tomc remember`, unless the two look
+/// like the words of a question that was typed without quotes.
+fn name_and_question(words: &[String]) -> Result<(Option<String>, String)> {
+    match words {
+        [name] if could_be_a_name(name) && names_a_notebook(name) => Err(Error::invalid(
+            message!(cli.no_question, name),
+            message!(cli.no_question_fix),
+        )),
+        [name, question] if question.contains(' ') || names_a_notebook(name) => {
+            Ok((Some(name.clone()), question.clone()))
+        }
+        _ => Ok((None, words.join(" "))),
+    }
+}
+
+fn answer(source: Source, task: String, shape: &Shape) -> Result<Output> {
     let response = call(Prepare {
         input: source,
-        task: question.task,
-        budget: question.budget,
-        max_chars: question.max_chars,
-        save: question.save,
-        as_messages: question.format == Format::Messages,
+        task,
+        budget: shape.budget,
+        max_chars: shape.max_chars,
+        save: shape.save,
+        as_messages: shape.format == Format::Messages,
     })?;
     let Some(messages) = response.data.get("messages") else {
         return Ok(Output::Exact(response));
@@ -70,25 +106,15 @@ fn answer(source: Source, question: Question) -> Result<Output> {
 }
 
 pub(super) fn demonstrate(language: Option<SampleLanguage>) -> Result<Output> {
-    let language = language.unwrap_or_else(language_of_locale);
-    let advice = match language {
-        SampleLanguage::Zh => "连接助手：tomc setup",
-        SampleLanguage::En => "To connect an assistant: tomc setup",
+    let (language, locale) = match (language, locale()) {
+        (Some(SampleLanguage::Zh), _) | (None, Locale::Chinese) => {
+            (SampleLanguage::Zh, Locale::Chinese)
+        }
+        _ => (SampleLanguage::En, Locale::English),
     };
     let response = call(TryTomc {
         language: Some(language),
     })?;
+    let advice = message!(cli.after_try).text(locale);
     Ok(Output::WithAdvice(response, advice))
-}
-
-/// The first of these variables that is set decides, as POSIX says.
-pub(super) fn language_of_locale() -> SampleLanguage {
-    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
-        .into_iter()
-        .filter_map(|name| env::var(name).ok())
-        .find(|locale| !locale.is_empty());
-    match locale {
-        Some(locale) if locale.starts_with("zh") => SampleLanguage::Zh,
-        _ => SampleLanguage::En,
-    }
 }

@@ -1,10 +1,11 @@
 //! Writes docs/reference.md from the tools' schemas and the commands' help.
 
-use clap::{Arg, Command, CommandFactory};
+use clap::{Arg, Command};
 use serde_json::Value;
+use tomc_messages::Locale;
 use tomc_ops::{Declaration, OPERATIONS};
 
-use super::arguments::Cli;
+use super::help::{examples_of, is_listed, listed_commands};
 
 const INTRODUCTION: &str = "# Reference\n\n\
     `make generate` writes this page from the program's own descriptions.\n";
@@ -29,7 +30,7 @@ pub(super) fn page() -> String {
         }
     }
     page.push_str(COMMANDS_HEADING);
-    let mut cli = Cli::command();
+    let mut cli = super::help::described_commands(Locale::English);
     cli.build();
     let shared = cli
         .get_arguments()
@@ -85,10 +86,7 @@ fn choices_or_type(field: &Value) -> String {
 
 /// Adds a section for each command under `parent`, and after it those of its own subcommands.
 fn add_subcommands(page: &mut String, parent: &Command) {
-    for command in parent.get_subcommands() {
-        if command.is_hide_set() || command.get_name() == "help" {
-            continue;
-        }
+    for command in listed_commands(parent) {
         let title = command.get_bin_name().unwrap_or_default();
         let about = command.get_about().map(ToString::to_string);
         let rows: Vec<Row> = command
@@ -97,12 +95,10 @@ fn add_subcommands(page: &mut String, parent: &Command) {
             .map(option_row)
             .collect();
         page.push_str(&section(title, &about.unwrap_or_default(), &rows));
+        let examples = examples_of(command).join("\n");
+        page.push_str(&format!("\n```sh\n{examples}\n```\n"));
         add_subcommands(page, command);
     }
-}
-
-fn is_listed(argument: &Arg) -> bool {
-    !argument.is_hide_set() && !argument.is_global_set() && argument.get_id() != "help"
 }
 
 fn option_row(argument: &Arg) -> Row {

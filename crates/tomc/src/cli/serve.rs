@@ -12,13 +12,10 @@ use super::output::Output;
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]
 pub(super) struct Serve {
-    /// 0 takes any free one
     #[arg(long, value_name = "N", default_value_t = 8662)]
     port: u16,
-    /// The address to listen on; 0.0.0.0 lets other computers in
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     host: IpAddr,
-    /// A host name by which clients reach the server, or its proxy
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
     #[command(subcommand)]
@@ -27,11 +24,8 @@ pub(super) struct Serve {
 
 #[derive(Subcommand)]
 enum Command {
-    /// List the keys, without showing them
     Keys,
-    /// Make a key for one client, and print it
     AddKey { name: String },
-    /// Delete a key, also for a server that is running
     RevokeKey { name: String },
 }
 

@@ -1,8 +1,9 @@
-//! `tomc setup` and its options. The doc comments on the options are the help text.
+//! `tomc setup` and its options.
 
 use std::path::PathBuf;
 
 use clap::Args;
+use tomc_messages::message;
 use tomc_ops::setup::connect::{ALL_CLIENTS, GetInstallLink, SetUpClient};
 use tomc_ops::{Code, Error, Response, Result};
 
@@ -11,31 +12,22 @@ use crate::installation::{Installation, this_program};
 
 #[derive(Args)]
 pub(super) struct Setup {
-    /// claude-code, codex, gemini, opencode, cursor, claude-desktop, vscode, copilot, trae, workbuddy, windsurf, cline, continue, zed, roo, kilo, qwen, kimi, codebuddy, goose, amp, droid, aider, or all [default: ask about those that are found]
     #[arg(long)]
     client: Option<String>,
-    /// Ask nothing: connect every assistant that is found, with its hooks and skill
     #[arg(long, short, conflicts_with_all = ["client", "remove"])]
     yes: bool,
-    /// Make the change, rather than only show it
     #[arg(long)]
     write: bool,
-    /// Another settings file than the client's usual one
     #[arg(long, value_name = "FILE", requires = "client")]
     config: Option<PathBuf>,
-    /// Also add the hooks that register sessions and usage limits
     #[arg(long)]
     hooks: bool,
-    /// Also add the skill that tells the assistant when to use TOMC
     #[arg(long, conflicts_with = "config")]
     skill: bool,
-    /// Take out what setup added, from one client or from all; your data stays
     #[arg(long)]
     remove: bool,
-    /// Point the client at a `tomc serve`, with the key from its TOMC_API_KEY
     #[arg(long, value_name = "URL", requires = "client", conflicts_with_all = ["remove", "link"])]
     mcp_url: Option<String>,
-    /// Print Cursor's or TRAE's install link
     #[arg(long, requires = "client", conflicts_with_all = ["write", "remove", "config", "hooks", "skill"])]
     link: bool,
 }
@@ -72,7 +64,7 @@ fn refuse_cached_program() -> Result<()> {
     };
     Err(Error::new(
         Code::Forbidden,
-        "This TOMC runs from a temporary cache, where assistants would lose it.",
-        format!("Run `{install}`, and then `tomc setup`."),
+        message!(installing.runs_from_cache),
+        message!(installing.fix_runs_from_cache, install),
     ))
 }

@@ -1,45 +1,51 @@
-//! `tomc contexts`, the commands on snapshots. The doc comments are the help text.
+//! `tomc contexts`, the commands on snapshots.
 
 use std::path::PathBuf;
 
 use clap::Subcommand;
+use tomc_ops::Result;
 use tomc_ops::snapshots::browse::{DeleteContext, FindContexts, GetContext, RenameContext};
 use tomc_ops::snapshots::bundles::{ExportContext, ImportContext};
-use tomc_ops::{Response, Result};
 
-use super::call;
+use super::output::Output;
+use super::{call, show};
+use crate::display::tables;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// List the snapshots, newest first
     List {
-        /// Only those that hold this text
         #[arg(long, value_name = "TEXT")]
         search: Option<String>,
     },
-    /// Print a snapshot
-    Show { id: String },
-    /// Give a snapshot a new title
-    Rename { id: String, title: String },
-    /// Delete a snapshot for good
-    Delete { id: String },
-    /// Write a snapshot as a bundle: a zip if PATH ends in .zip, else a folder
+    Show {
+        id: String,
+    },
+    Rename {
+        id: String,
+        title: String,
+    },
+    Delete {
+        id: String,
+    },
     Export {
         id: String,
         path: PathBuf,
-        /// Replace a bundle that is already there
         #[arg(long)]
         force: bool,
     },
-    /// Verify a bundle and add its snapshot
-    Import { path: PathBuf },
+    Import {
+        path: PathBuf,
+    },
 }
 
-pub(super) fn execute(command: Option<Command>) -> Result<Response> {
-    match command.unwrap_or(Command::List { search: None }) {
-        Command::List { search } => call(FindContexts {
-            query: search.unwrap_or_default(),
-        }),
+pub(super) fn execute(command: Option<Command>) -> Result<Output> {
+    let response = match command.unwrap_or(Command::List { search: None }) {
+        Command::List { search } => {
+            let query = search.unwrap_or_default();
+            return show(FindContexts { query }, |found| {
+                tables::snapshots(&found.contexts)
+            });
+        }
         Command::Show { id } => call(GetContext {
             context_id: id,
             offset: None,
@@ -55,5 +61,6 @@ pub(super) fn execute(command: Option<Command>) -> Result<Response> {
             replace: force,
         }),
         Command::Import { path } => call(ImportContext { path }),
-    }
+    };
+    response.map(Output::Lines)
 }

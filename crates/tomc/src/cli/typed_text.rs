@@ -4,6 +4,7 @@ use std::io::{BufRead, IsTerminal, stdin};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use tomc_messages::{Message, message};
 use tomc_ops::notes::list::ListMemories;
 use tomc_ops::{Error, Result, read_input};
 
@@ -29,13 +30,12 @@ pub(super) fn or_stdin(text: String) -> Result<String> {
 /// Parses text, which may start with a dash as a list item or a negative number does. What is
 /// shaped like an option is refused, unless it comes after `--` or is joined to its own option by
 /// `=`.
-pub(super) fn not_an_option(text: &str) -> std::result::Result<String, &'static str> {
+pub(super) fn not_an_option(text: &str) -> std::result::Result<String, Message> {
     let stands_alone = std::env::args_os()
         .take_while(|argument| argument != "--")
         .any(|argument| argument == text);
     if stands_alone && is_shaped_like_option(text) {
-        return Err("it looks like an option. \
-            To give it as text, put `--` before it, or `=` after its option");
+        return Err(message!(cli.looks_like_option));
     }
     Ok(text.to_owned())
 }
@@ -65,15 +65,14 @@ pub(super) fn refuse_name_before_pipe(argument: &str) -> Result<()> {
     };
     if is_ambiguous {
         return Err(Error::invalid(
-            "Nothing was saved, since it is unclear whether the argument or the piped text is \
-             the note.",
-            "To save the piped text, add `-`, as in `tomc remember NAME -`.",
+            message!(cli.unclear_note),
+            message!(cli.unclear_note_fix),
         ));
     }
     Ok(())
 }
 
-fn could_be_a_name(argument: &str) -> bool {
+pub(super) fn could_be_a_name(argument: &str) -> bool {
     let is_one_short_word = argument.len() <= MAX_NAME_LIKE_BYTES
         && argument
             .chars()
@@ -105,7 +104,7 @@ fn peek_at_stdin() -> Piped {
         .unwrap_or(Piped::NothingYet)
 }
 
-fn names_a_notebook(argument: &str) -> bool {
+pub(super) fn names_a_notebook(argument: &str) -> bool {
     let Ok(listed) = super::call(ListMemories {}) else {
         return false;
     };

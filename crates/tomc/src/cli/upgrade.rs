@@ -1,5 +1,4 @@
-//! `tomc upgrade`, which runs the install script that was built into this program. The doc comment
-//! on the option is the help text.
+//! `tomc upgrade`, which runs the install script that was built into this program.
 
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
@@ -7,6 +6,7 @@ use std::{env, fs, io};
 
 use clap::Args;
 use serde_json::{Map, json};
+use tomc_messages::message;
 use tomc_ops::{Code, Error, Response, Result, VERSION};
 
 use crate::installation::{Installation, this_program};
@@ -20,7 +20,6 @@ const UNSUPPORTED_SYSTEM: i32 = 5;
 
 #[derive(Args)]
 pub(super) struct Upgrade {
-    /// A mirror of the release's files, to use from now on [default: where TOMC was installed from]
     #[arg(long, value_name = "URL")]
     from: Option<String>,
 }
@@ -37,8 +36,8 @@ pub(super) fn execute(given: Upgrade) -> Result<Response> {
     let outcome = run_script(&program, &release_url).map_err(|error| {
         Error::new(
             Code::CannotStart,
-            format!("The installer could not be started: {error}."),
-            "Run the install line again instead.",
+            message!(installing.not_started, error),
+            message!(installing.fix_not_started),
         )
     })?;
     if !outcome.status.success() {
@@ -47,12 +46,9 @@ pub(super) fn execute(given: Upgrade) -> Result<Response> {
 
     let version = version_of(&program).map_err(Error::internal)?;
     let summary = if version == VERSION {
-        format!("TOMC {VERSION} is up to date.")
+        message!(installing.up_to_date, version)
     } else {
-        format!(
-            "Upgraded TOMC from {VERSION} to {version}. \
-             An assistant that is running gets it when you restart that assistant."
-        )
+        message!(installing.upgraded, previous = VERSION, version)
     };
     let mut data = Map::new();
     data.insert("previous_version".to_owned(), json!(VERSION));
@@ -70,16 +66,16 @@ fn remembered_url(program: &Path) -> Result<String> {
     let (message, fix) = match Installation::of(program) {
         Installation::Script { release_url } => return Ok(release_url),
         Installation::Managed { upgrade: command } | Installation::Cached { install: command } => (
-            "A package manager installed this TOMC, so it does the upgrade.",
-            format!("Run `{command}`."),
+            message!(installing.managed),
+            message!(installing.fix_managed, command),
         ),
         Installation::DesktopApp => (
-            "This TOMC came with the tray app, and is upgraded with it.",
-            "Install the app's newer package in the way that you installed this one.".to_owned(),
+            message!(installing.part_of_app),
+            message!(installing.fix_part_of_app),
         ),
         Installation::Unknown => (
-            "This TOMC was not installed from a release's address, so it knows of none.",
-            "Upgrade it in the way that you installed it.".to_owned(),
+            message!(installing.no_address),
+            message!(installing.fix_no_address),
         ),
     };
     Err(Error::new(Code::Forbidden, message, fix))
@@ -129,24 +125,23 @@ fn failure(outcome: &Output, release_url: &str) -> Error {
     match outcome.status.code() {
         Some(DOWNLOAD_FAILED) => Error::new(
             Code::NotFound,
-            format!("The release at {release_url} could not be downloaded ({cause})."),
-            "Check your connection, or name a mirror with --from.",
+            message!(installing.not_downloaded, release_url, cause),
+            message!(installing.fix_not_downloaded),
         ),
         Some(WRONG_HASH) => Error::new(
             Code::FileUnusable,
-            "The download is not the file that was published: its SHA-256 differs. \
-             Nothing was changed.",
-            "Try again, or name another mirror with --from.",
+            message!(installing.wrong_hash),
+            message!(installing.fix_wrong_hash),
         ),
         Some(UNSUPPORTED_SYSTEM) => Error::new(
             Code::NotFound,
-            format!("The release at {release_url} has no program that runs on this system."),
-            "Keep this version, or build the new one from its source.",
+            message!(installing.unsupported, release_url),
+            message!(installing.fix_unsupported),
         ),
         _ => Error::new(
             Code::FileUnusable,
-            format!("The program could not be replaced ({cause})."),
-            "Check that you may write to its folder, and that the disk has room.",
+            message!(installing.not_replaced, cause),
+            message!(installing.fix_not_replaced),
         ),
     }
 }

@@ -4,11 +4,11 @@ use std::num::NonZeroU32;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
+use tomc_messages::{Message, message};
 
 /// Parses a count that may not be zero.
-pub(super) fn positive(text: &str) -> Result<NonZeroU32, &'static str> {
-    text.parse()
-        .map_err(|_| "it must be a positive integer, such as 2000")
+pub(super) fn positive(text: &str) -> Result<NonZeroU32, Message> {
+    text.parse().map_err(|_| message!(cli.not_positive))
 }
 
 /// Parses an operation's enum, by the names that it has in JSON.

@@ -1,4 +1,4 @@
-//! The commands on vaults, and the review. The doc comments are the help text.
+//! The commands on vaults, and the review.
 
 use std::path::PathBuf;
 
@@ -7,56 +7,51 @@ use tomc_ops::notes::review::{ReviewMemory, Triage};
 use tomc_ops::notes::vaults::{AddVault, ListTrash, RemoveVault, ScanVault};
 use tomc_ops::{Response, Result};
 
-use super::call;
+use super::naming::{AnyNotebook, OneNotebook};
+use super::output::Output;
+use super::{call, show};
+use crate::display;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Report what a folder holds; stores and changes nothing
-    Scan { folder: PathBuf },
-    /// Index a folder in place, as a notebook
+    Scan {
+        folder: PathBuf,
+    },
     Add {
         folder: PathBuf,
-        /// The notebook's name [default: the folder's]
         #[arg(long)]
         name: Option<String>,
     },
-    /// Drop a vault's index; its files stay
-    Remove { name: String },
-    /// List a vault's deleted pages
-    Trash { name: String },
+    Remove(OneNotebook),
+    Trash(OneNotebook),
 }
 
 pub(super) fn execute(command: Command) -> Result<Response> {
     match command {
         Command::Scan { folder } => call(ScanVault { folder }),
         Command::Add { folder, name } => call(AddVault { folder, name }),
-        Command::Remove { name } => call(RemoveVault { name }),
-        Command::Trash { name } => call(ListTrash { name }),
+        Command::Remove(vault) => call(RemoveVault { name: vault.name() }),
+        Command::Trash(vault) => call(ListTrash { name: vault.name() }),
     }
 }
 
 #[derive(Args)]
 pub(super) struct Review {
-    /// The notebook [default: all that are not encrypted]
-    name: Option<String>,
-    /// Leave an item out from now on
+    #[command(flatten)]
+    notebook: AnyNotebook,
     #[arg(long, value_name = "ID", group = "triage")]
     dismiss: Option<String>,
-    /// Leave an item out for 30 days
     #[arg(long, value_name = "ID", group = "triage")]
     snooze: Option<String>,
-    /// Undo either
     #[arg(long, value_name = "ID", group = "triage")]
     reopen: Option<String>,
-    /// Save a repeated instruction as a pinned note
     #[arg(long, value_name = "ID", group = "triage")]
     pin: Option<String>,
-    /// Skip so many, for the next page
     #[arg(long, value_name = "N")]
     offset: Option<u32>,
 }
 
-pub(super) fn review(given: Review) -> Result<Response> {
+pub(super) fn review(given: Review) -> Result<Output> {
     // The parser lets at most one of these through.
     let (item, action) = if given.dismiss.is_some() {
         (given.dismiss, Some(Triage::Dismiss))
@@ -69,10 +64,11 @@ pub(super) fn review(given: Review) -> Result<Response> {
     } else {
         (None, None)
     };
-    call(ReviewMemory {
+    let review = ReviewMemory {
         item,
         action,
         offset: given.offset,
-        target: given.name.into(),
-    })
+        target: given.notebook.into(),
+    };
+    show(review, |review| display::review::items(&review.items))
 }

@@ -6,8 +6,8 @@ mod response;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use tomc_messages::{message};
 use tomc_engine::{Step, Transcript};
+use tomc_messages::message;
 
 use crate::error::{Error, Result};
 use crate::places::Places;
