@@ -1,33 +1,42 @@
 //! What the window may ask for. Each command leaves the UI thread at once.
 
-use std::path::PathBuf;
-
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tauri::{AppHandle, Manager};
 use tomc_ops::admin::erase::EraseAllMemory;
 use tomc_ops::handoff::{ContinueIn, WriteHandoff};
 use tomc_ops::input::Source;
-use tomc_ops::{Effect, Error, Operation, Response, Result, find_operation};
+use tomc_ops::{Effect, Error, Operation, Result, find_operation};
 
 use crate::desktop::{Desktop, caller};
 use crate::dialogs::{self, Purpose};
-use crate::{alerts, locale, login, shortcut, watch};
+use crate::locale::Locale;
+use crate::{alerts, login, shortcut, watch};
 
-async fn in_background<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    tauri::async_runtime::spawn_blocking(work)
+/// A result or a failure as JSON, with its messages in the window's language.
+type Answer = std::result::Result<Value, Value>;
+
+async fn in_background<T: Serialize>(
+    handle: AppHandle,
+    work: impl FnOnce(&AppHandle) -> Result<T> + Send + 'static,
+) -> Answer {
+    let answer = move || {
+        Locale::of(&handle).serializing(|| match work(&handle) {
+            Ok(result) => Ok(json!(result)),
+            Err(error) => Err(json!(error)),
+        })
+    };
+    tauri::async_runtime::spawn_blocking(answer)
         .await
-        .unwrap_or_else(|_| Err(Error::internal("the call panicked")))
+        .unwrap_or_else(|_| Err(json!(Error::internal("the call panicked"))))
 }
 
 /// Runs any operation of the one list.
 #[tauri::command]
-pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Result<Response> {
-    let operation = find_operation(&name)
-        .ok_or_else(|| Error::internal("the window asked for an unknown operation"))?;
-    in_background(move || {
+pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Answer {
+    in_background(handle, move |handle| {
+        let operation = find_operation(&name)
+            .ok_or_else(|| Error::internal("the window asked for an unknown operation"))?;
         let desktop = handle.state::<Desktop>();
         let continued = source_to_continue(operation.name, &input);
         let response = (operation.invoke)(&desktop.app, &caller(), input)?;
@@ -38,7 +47,7 @@ pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Resul
             desktop.take_back_handoff();
         }
         if operation.effect != Effect::Read {
-            watch::announce_change(&handle);
+            watch::announce_change(handle);
         }
         Ok(response)
     })
@@ -55,10 +64,10 @@ fn source_to_continue(operation: &str, input: &Value) -> Option<Source> {
 
 /// Puts a handoff on the clipboard, and returns its size in tokens.
 #[tauri::command]
-pub(crate) async fn copy_handoff(handle: AppHandle, handoff: WriteHandoff) -> Result<usize> {
-    in_background(move || {
+pub(crate) async fn copy_handoff(handle: AppHandle, handoff: WriteHandoff) -> Answer {
+    in_background(handle, move |handle| {
         let tokens = handle.state::<Desktop>().copy_handoff(handoff)?;
-        watch::announce_change(&handle);
+        watch::announce_change(handle);
         Ok(tokens)
     })
     .await
@@ -66,13 +75,12 @@ pub(crate) async fn copy_handoff(handle: AppHandle, handoff: WriteHandoff) -> Re
 
 /// Opens the system's file dialog. It returns nothing if the user cancels.
 #[tauri::command]
-pub(crate) async fn choose_path(
-    handle: AppHandle,
-    purpose: Purpose,
-    id: Option<String>,
-) -> Result<Option<PathBuf>> {
+pub(crate) async fn choose_path(handle: AppHandle, purpose: Purpose, id: Option<String>) -> Answer {
     let id = id.unwrap_or_default();
-    in_background(move || Ok(dialogs::choose_path(&handle, purpose, &id))).await
+    in_background(handle, move |handle| {
+        Ok(dialogs::choose_path(handle, purpose, &id))
+    })
+    .await
 }
 
 /// What the window shows that the system knows and the database does not.
@@ -87,7 +95,7 @@ pub(crate) struct Description {
 #[tauri::command]
 pub(crate) async fn describe_desktop(handle: AppHandle) -> Description {
     Description {
-        system_language: locale::system_language().pick("en", "zh"),
+        system_language: tomc::system_locale().tag(),
         starts_at_login: login::is_on(),
         shortcut_is_active: shortcut::is_active(&handle),
         handed_off: alerts::handed_off(),
@@ -95,6 +103,6 @@ pub(crate) async fn describe_desktop(handle: AppHandle) -> Description {
 }
 
 #[tauri::command]
-pub(crate) async fn start_at_login(is_on: bool) -> Result<()> {
-    login::set(is_on)
+pub(crate) async fn start_at_login(handle: AppHandle, is_on: bool) -> Answer {
+    in_background(handle, move |_| login::set(is_on)).await
 }

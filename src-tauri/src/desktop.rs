@@ -3,6 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use arboard::Clipboard;
+use tomc_messages::message;
 use tomc_ops::handoff::WriteHandoff;
 use tomc_ops::{App, Caller, Code, Error, Operation, Result};
 
@@ -42,8 +43,8 @@ impl Desktop {
         self.copy_text(handoff.prompt).map_err(|error| {
             Error::new(
                 Code::ClipboardUnavailable,
-                format!("The clipboard did not take the handoff: {error}"),
-                "Save it to a file instead.",
+                message!(desktop.clipboard_refused, cause = error.to_string()),
+                message!(desktop.fix_clipboard_refused),
             )
         })?;
         crate::alerts::note_handed_off(&source);

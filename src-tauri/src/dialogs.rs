@@ -108,7 +108,7 @@ fn show_failure(handle: &AppHandle, error: &Error, buttons: MessageDialogButtons
     let locale = Locale::of(handle);
     handle
         .dialog()
-        .message(locale.failure(error))
+        .message(locale.message(&error.with_fix()))
         .title(locale.text("app.title"))
         .buttons(buttons)
         .blocking_show()

@@ -1,12 +1,10 @@
-//! The tray's words, from the same files as the window's.
+//! The tray's words. Its labels are the window's, and its messages are the catalogue's.
 
 use std::sync::LazyLock;
 
 use serde_json::Value;
 use tauri::{AppHandle, Manager};
-use tomc_ops::admin::settings::GetSettings;
-use tomc_ops::core::settings::LanguageChoice;
-use tomc_ops::{Error, Language, figure};
+use tomc_messages::{Locale as Language, Message, figure, serialize_for_window};
 
 use crate::desktop::Desktop;
 
@@ -19,14 +17,6 @@ fn parse(json: &str) -> Value {
     serde_json::from_str(json).expect("locales are valid")
 }
 
-pub(crate) fn system_language() -> Language {
-    if sys_locale::get_locale().is_some_and(|locale| locale.starts_with("zh")) {
-        Language::Chinese
-    } else {
-        Language::English
-    }
-}
-
 /// The texts of one language.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Locale(Language);
@@ -34,13 +24,7 @@ pub(crate) struct Locale(Language);
 impl Locale {
     /// The language that the user chose, or else the system's.
     pub(crate) fn of(handle: &AppHandle) -> Self {
-        let settings = handle.state::<Desktop>().run(GetSettings {});
-        let language = match settings.map(|settings| settings.language) {
-            Ok(LanguageChoice::En) => Language::English,
-            Ok(LanguageChoice::Zh) => Language::Chinese,
-            Ok(LanguageChoice::System) | Err(_) => system_language(),
-        };
-        Self(language)
+        Self(tomc::current_locale(&handle.state::<Desktop>().app))
     }
 
     /// The text at a key such as `tray.open`.
@@ -60,9 +44,12 @@ impl Locale {
             .replace("{{tokens, number}}", &figure(tokens))
     }
 
-    /// What to tell the user of an error. The texts are listed by the code's name in JSON.
-    pub(crate) fn failure(self, error: &Error) -> String {
-        let code = serde_json::json!(error.code);
-        self.text(&format!("errors.{}", code.as_str().unwrap_or_default()))
+    pub(crate) fn message(self, message: &Message) -> String {
+        message.window_text(self.0)
+    }
+
+    /// Runs `work`, within which every message is serialized in this language.
+    pub(crate) fn serializing<T>(self, work: impl FnOnce() -> T) -> T {
+        serialize_for_window(self.0, work)
     }
 }

@@ -1,6 +1,7 @@
 //! Starting at login. The system's own list is the only record of it.
 
 use auto_launch::{AutoLaunch, AutoLaunchBuilder, WindowsEnableMode};
+use tomc_messages::message;
 use tomc_ops::{Code, Error, Result};
 
 /// Starts the app in the tray, with no window.
@@ -27,8 +28,8 @@ pub(crate) fn set(is_on: bool) -> Result<()> {
 fn refused(error: auto_launch::Error) -> Error {
     Error::new(
         Code::FileUnusable,
-        format!("The system did not take that change: {error}."),
-        "Use its own list of programs that start at login.",
+        message!(desktop.login_refused, cause = error.to_string()),
+        message!(desktop.fix_login_refused),
     )
 }
 

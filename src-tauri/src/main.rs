@@ -23,6 +23,8 @@ use tauri::{AppHandle, Manager, RunEvent};
 
 use desktop::Desktop;
 
+tomc_messages::catalogue!(in "../crates/messages" => desktop);
+
 fn main() -> ExitCode {
     let is_hidden = std::env::args_os().skip(1).eq([login::HIDDEN]);
     if std::env::args_os().len() > 1 && !is_hidden {

@@ -47,3 +47,5 @@ no_remote = TOMC knows no way to have { $client } take a key from the environmen
 fix_no_remote = Add the URL and the header Authorization: Bearer KEY in its own settings.
 bad_url = That is not an HTTP address, or it holds a password or a query.
 fix_bad_url = Give one such as http://127.0.0.1:8662/mcp.
+file_of_one_client = A settings file belongs to one client.
+fix_file_of_one_client = Name it with --client.

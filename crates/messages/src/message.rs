@@ -198,20 +198,6 @@ impl From<SavedMessage> for Message {
     }
 }
 
-/// For wording that has not moved to the catalogue yet.
-impl From<String> for Message {
-    fn from(text: String) -> Self {
-        Self::verbatim(text)
-    }
-}
-
-/// For wording that has not moved to the catalogue yet.
-impl From<&str> for Message {
-    fn from(text: &str) -> Self {
-        Self::verbatim(text)
-    }
-}
-
 impl fmt::Display for Message {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(&self.render(Reader::MODEL))

@@ -45,3 +45,5 @@ no_remote = TOMC 无法让 { $client } 从环境变量读取密钥。
 fix_no_remote = 请在它自己的设置里添加 URL 和请求头 Authorization: Bearer KEY。
 bad_url = 这不是 HTTP 地址，或者其中带有密码或查询参数。
 fix_bad_url = 请写成 http://127.0.0.1:8662/mcp 这样。
+file_of_one_client = 一个配置文件只属于一个助手。
+fix_file_of_one_client = 请用 --client 指定它。

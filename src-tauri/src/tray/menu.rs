@@ -42,7 +42,7 @@ pub(super) fn build(
     let contents = match contents {
         Ok(contents) => contents,
         Err(error) => {
-            let menu = menu.item(&remark(handle, locale.failure(error))?);
+            let menu = menu.item(&remark(handle, locale.message(&error.message))?);
             return end_with_quit(menu, locale);
         }
     };

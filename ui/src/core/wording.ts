@@ -2,32 +2,23 @@
 
 import type { i18n, TFunction } from "i18next";
 import { asFailure } from "../backend";
-import type { Check, Code, Deleted, OwnClient, SessionCard } from "../generated/operations";
+import type { Check, Deleted, OwnClient, SessionCard } from "../generated/operations";
 
-/** The product's own message for these speaks of commands, which the window's user does not need. */
-const WORDED_HERE: Code[] = [
-  "saving_disabled",
-  "already_exists",
-  "clipboard_unavailable",
-  "reading_disabled",
-  "budget_too_small",
-  "paused",
-  "database_damaged",
-  "internal",
-];
-
-/** The product's messages are in English, and name the cause more exactly than the locale can. */
-export function failureText(error: unknown, { t, language }: i18n): string {
+/** The product words its failures in the window's language. Only one that the window itself threw has no message. */
+export function failureText(error: unknown, { t }: i18n): string {
   const { code, message, fix } = asFailure(error);
-  if (language !== "en" || WORDED_HERE.includes(code)) return t(`errors.${code}`);
-  return code === "not_found" ? `${message} ${t("common.chooseAnother")}` : `${message} ${fix}`;
+  if (message) return withFix(message, fix);
+  return t(code === "paused" ? "errors.paused" : "errors.internal");
 }
 
-/** One of the doctor's checks. Other languages have one text for each kind of check. */
-export function checkText({ kind, verdict, message, fix }: Check, { t, language }: i18n): string {
-  if (language === "en") return [message, fix].filter(Boolean).join(" ");
-  const canPass = kind === "database" || kind === "permissions" || kind === "server";
-  return canPass && verdict === "ok" ? t(`checks.${kind}Ok`) : t(`checks.${kind}`);
+/** One of the doctor's checks. */
+export function checkText({ message, fix }: Check): string {
+  return withFix(message, fix);
+}
+
+/** No space follows a Chinese full stop. */
+function withFix(message: string, fix: string | null): string {
+  return [message, fix].filter(Boolean).join(message.endsWith("。") ? "" : " ");
 }
 
 /** Assistants keep their names in every language; our own door does not. */

@@ -126,7 +126,7 @@ function LoadedWorkbench({
       </Loaded>
       {shown?.unread && (
         <small role="alert">
-          {t("bench.unread")} <span lang="en">{shown.unread}</span>
+          {t("bench.unread")} {shown.unread}
         </small>
       )}
       <EditsStatus

@@ -8,7 +8,7 @@ import { EmptyState, Loaded } from "../core/components/States";
 import { joinFacts, longDay, relativeTime } from "../core/format";
 import { sessionKey, type Go } from "../core/navigation";
 import { useOperation } from "../core/queries";
-import { failureText, sessionTitle } from "../core/wording";
+import { sessionTitle } from "../core/wording";
 import type { SessionCard, SessionHit, Unreadable } from "../generated/operations";
 import { FindSessions } from "./FindSessions";
 import { SearchConsent } from "./SearchConsent";
@@ -168,13 +168,13 @@ function cardOf(session: SessionCard, { t, language }: i18n): Card {
 }
 
 function UnreadableFiles({ files }: { files: Unreadable[] }): ReactNode {
-  const { t, i18n } = useTranslation();
+  const { t } = useTranslation();
   if (files.length === 0) return null;
   return (
     <details className="unreadable">
       <summary>{t("sessions.unreadable", { number: files.length })}</summary>
       {files.map(({ path, failure }) => (
-        <p key={path}>{i18n.language === "en" ? failure.message : `${path}: ${failureText(failure, i18n)}`}</p>
+        <p key={path}>{failure.message}</p>
       ))}
     </details>
   );

@@ -90,14 +90,13 @@ function Diagnosis({ round }: { round: number }): ReactNode {
 const MARKS = { ok: Tick, notice: Info, warning: CircleAlert, failed: CircleAlert };
 
 function CheckLine({ check, client }: { check: Check; client?: string }): ReactNode {
-  const { i18n } = useTranslation();
   // A check that passes and still has advice tells of something that is off or missing, which earns no tick.
   const mark = check.verdict === "ok" && check.fix !== null ? "notice" : check.verdict;
   const Mark = MARKS[mark];
   return (
     <p className={`check ${mark}`}>
       <Mark aria-hidden />
-      {joinFacts([client, checkText(check, i18n)])}
+      {joinFacts([client, checkText(check)])}
     </p>
   );
 }

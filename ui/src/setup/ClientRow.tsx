@@ -20,7 +20,7 @@ export function ClientRow({ state }: { state: ClientState }): ReactNode {
         {state.problems.map((problem) => (
           <p key={problem.message} className={`check ${problem.verdict}`}>
             {/* The Repair button takes the place of the advice. */}
-            {checkText(state.can_repair ? { ...problem, fix: null } : problem, i18n)}
+            {checkText(state.can_repair ? { ...problem, fix: null } : problem)}
           </p>
         ))}
       </div>

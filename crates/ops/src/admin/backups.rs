@@ -244,7 +244,7 @@ impl Operation for InspectBackup {
             })
         };
         let contents = count(&unpacked.store).map_err(|error| Error::store(&self.path, &error))?;
-        Ok(Reply::new("", contents))
+        Ok(Reply::new(Message::default(), contents))
     }
 }
 

@@ -55,7 +55,7 @@ pub(crate) fn check_task(task: &str) -> Result<()> {
 }
 
 /// A notebook's name or a snapshot's title, trimmed.
-pub(crate) fn checked_name<'a>(what: Message, name: &'a str) -> Result<&'a str> {
+pub(crate) fn checked_name(what: Message, name: &str) -> Result<&str> {
     checked_line(what, name, MAX_NAME_CHARS, message!(arguments.fix_name))
 }
 
@@ -65,12 +65,7 @@ pub(crate) fn checked_label(what: Message, label: &str) -> Result<String> {
     Ok(checked_line(what, label, MAX_LABEL_CHARS, fix)?.to_owned())
 }
 
-fn checked_line<'a>(
-    what: Message,
-    text: &'a str,
-    max_chars: usize,
-    fix: Message,
-) -> Result<&'a str> {
+fn checked_line(what: Message, text: &str, max_chars: usize, fix: Message) -> Result<&str> {
     let line = text.trim();
     if line.is_empty() || is_longer_than(line, max_chars) || line.contains(char::is_control) {
         let message = message!(arguments.not_one_line, what, max_chars);

@@ -61,9 +61,9 @@ pub struct Reply<T> {
 }
 
 impl<T: Serialize> Reply<T> {
-    pub(crate) fn new(summary: impl Into<Message>, data: T) -> Self {
+    pub(crate) fn new(summary: Message, data: T) -> Self {
         Self {
-            summary: summary.into(),
+            summary,
             data,
             body: String::new(),
         }

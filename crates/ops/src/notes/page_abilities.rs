@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::vault::BASE;
+use tomc_messages::Message;
 use ts_rs::TS;
 
 use crate::core::notebooks::named;
@@ -55,7 +56,7 @@ impl Operation for GetPageAbilities {
                 can_correct: can_mark && !is_raw_material(&page),
                 link_targets,
             };
-            Ok(Reply::new("", abilities))
+            Ok(Reply::new(Message::default(), abilities))
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_messages::{Message, message};
 use tomc_store::Key;
 use ts_rs::TS;
 
@@ -31,8 +32,8 @@ impl Operation for UseRecoveryKey {
             Ok(key) if opened_by(key) > 0 => key,
             _ => {
                 return Err(Error::invalid(
-                    "That is not the recovery key of any encrypted notebook here.",
-                    "Give the 64 digits and letters that were shown when you first encrypted one.",
+                    message!(notebooks.wrong_recovery_key),
+                    message!(notebooks.fix_wrong_recovery_key),
                 ));
             }
         };
@@ -44,22 +45,22 @@ impl Operation for UseRecoveryKey {
             Some(_) => {
                 return Err(Error::new(
                     Code::KeyUnavailable,
-                    "The keychain holds another key, which was not replaced.",
-                    "If nothing needs that key, delete \"tomc-memory\" in the keychain and try again.",
+                    message!(notebooks.other_key_held),
+                    message!(notebooks.fix_other_key_held),
                 ));
             }
         }
         // The store has noted that there was no key, and would not ask again for its lists.
         app.close();
         let notebooks = opened_by(key);
-        Ok(Reply::new("", Unlocked { notebooks }))
+        Ok(Reply::new(Message::default(), Unlocked { notebooks }))
     }
 }
 
-fn cannot_be_kept(cause: String) -> Error {
+fn cannot_be_kept(cause: Message) -> Error {
     Error::new(
         Code::KeyUnavailable,
-        format!("The key could not be kept, since {cause}."),
-        "Unlock the keychain, and try again.",
+        message!(notebooks.key_not_kept, cause),
+        message!(notebooks.fix_key_not_kept),
     )
 }

@@ -150,7 +150,7 @@ fn pin(app: &App, call: &Call, item: &ReviewItem) -> Result<Reply<Review>> {
     }
     let target = || Target::from(Some(item.notebook.clone()));
     let note = RememberMemory {
-        content: item.other.clone(),
+        content: item.other.to_string(),
         target: target(),
         ..RememberMemory::default()
     };

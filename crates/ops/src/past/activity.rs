@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::TokenCounts;
 use tomc_engine::past::SessionNumber;
+use tomc_messages::Message;
 use tomc_store::{IndexedSession, StoredTokenUse};
 use ts_rs::TS;
 
@@ -68,7 +69,7 @@ impl Operation for GetActivity {
             let uses = library.index.token_uses()?;
             Ok(self.sum(library, &work_in(library, &uses)))
         })?;
-        Ok(Reply::new("", activity))
+        Ok(Reply::new(Message::default(), activity))
     }
 }
 

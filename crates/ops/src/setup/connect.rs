@@ -127,8 +127,8 @@ impl SetUpClient {
         }
         if self.config.is_some() {
             return Err(Error::invalid(
-                "A settings file belongs to one client.",
-                "Name it with --client.",
+                message!(setup.file_of_one_client),
+                message!(setup.fix_file_of_one_client),
             ));
         }
         let found = CLIENTS

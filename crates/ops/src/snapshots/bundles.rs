@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::Redactor;
 use tomc_files::{Bundle, BundleForm, IfExists, Provenance};
-use tomc_messages::message;
+use tomc_messages::{Message, message};
 use tomc_store::{Snapshot, SnapshotHeader, Store, utc_time};
 use ts_rs::TS;
 use uuid::Uuid;
@@ -254,6 +254,9 @@ impl Operation for RecogniseBundle {
 
     fn run(self, _: &App, _: &Call) -> Result<Reply<BundleRecognition>> {
         let is_bundle = Bundle::is_at(&self.path);
-        Ok(Reply::new("", BundleRecognition { is_bundle }))
+        Ok(Reply::new(
+            Message::default(),
+            BundleRecognition { is_bundle },
+        ))
     }
 }

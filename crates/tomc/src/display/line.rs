@@ -57,11 +57,6 @@ impl Line {
         Self::new(text, Tone::Faint)
     }
 
-    /// A line for each line of the text.
-    pub(crate) fn each_of(text: &str, tone: Tone) -> Vec<Self> {
-        text.lines().map(|line| Self::new(line, tone)).collect()
-    }
-
     /// Adds text at the end. A line end within it becomes a space.
     pub(crate) fn with(mut self, text: impl AsRef<str>, tone: Tone) -> Self {
         self.push(&inert(text.as_ref()).replace('\n', " "), tone);

@@ -34,7 +34,7 @@ pub(crate) fn kind_of(item: &ReviewItem) -> Line {
 
 /// What was found, as a sentence.
 pub(crate) fn finding(item: &ReviewItem) -> String {
-    let (entry, other) = (item.entry.as_str(), item.other.as_str());
+    let (entry, other) = (item.entry.as_str(), &item.other);
     match item.kind {
         ReviewItemKind::Unreadable => text!(display.found_unreadable, entry, cause = other),
         ReviewItemKind::BrokenSupersession if other.is_empty() => {

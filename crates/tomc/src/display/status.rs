@@ -8,6 +8,7 @@ use tomc_ops::jobs::operations::ListedJob;
 use tomc_ops::jobs::state::JobState;
 
 use super::{Line, Tone, ago, columns, markup};
+use crate::language::locale;
 
 const BAR_COLUMNS: usize = 16;
 
@@ -100,7 +101,10 @@ pub(crate) fn jobs(jobs: &[ListedJob]) -> Vec<Line> {
             state_of(job),
             Line::plain(name_of(job)),
             progress(job.done, job.total),
-            Line::new(job.cause.as_deref().unwrap_or_default(), Tone::Bad),
+            Line::new(
+                job.cause.clone().unwrap_or_default().text(locale()),
+                Tone::Bad,
+            ),
         ]
     };
     columns(jobs.iter().map(row).collect())

@@ -82,11 +82,11 @@ pub struct Error {
 
 impl Error {
     /// `message` says what happened, and `fix` says what to do next.
-    pub fn new(code: Code, message: impl Into<Message>, fix: impl Into<Message>) -> Self {
+    pub fn new(code: Code, message: Message, fix: Message) -> Self {
         Self {
             code,
-            message: message.into(),
-            fix: fix.into(),
+            message,
+            fix,
             cause: None,
         }
     }
@@ -114,7 +114,7 @@ impl Error {
     }
 
     /// An error in the arguments of a call.
-    pub fn invalid(message: impl Into<Message>, fix: impl Into<Message>) -> Self {
+    pub fn invalid(message: Message, fix: Message) -> Self {
         Self::new(Code::InvalidArgument, message, fix)
     }
 

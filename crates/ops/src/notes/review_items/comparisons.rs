@@ -75,7 +75,8 @@ impl Findings<'_> {
         for (note, earlier) in pairs {
             let name = name_of(&earlier);
             let mut listed = self.items.iter();
-            let is_listed = listed.any(|item| item.entry == name && item.other == name_of(note));
+            let is_listed =
+                listed.any(|item| item.entry == name && item.other.to_string() == name_of(note));
             if !is_listed && !changes.later.contains_key(&earlier.position) {
                 let [new, old] =
                     [&*note.text, &*earlier.text].map(|text| one_line(text, QUOTED_CHARS));

@@ -48,30 +48,30 @@ pub struct Check {
 }
 
 impl Check {
-    pub(super) fn passed(kind: CheckKind, message: impl Into<Message>) -> Self {
+    pub(super) fn passed(kind: CheckKind, message: Message) -> Self {
         Self::new(Verdict::Ok, kind, message)
     }
 
-    pub(super) fn warning(kind: CheckKind, message: impl Into<Message>) -> Self {
+    pub(super) fn warning(kind: CheckKind, message: Message) -> Self {
         Self::new(Verdict::Warning, kind, message)
     }
 
-    pub(super) fn failed(kind: CheckKind, message: impl Into<Message>) -> Self {
+    pub(super) fn failed(kind: CheckKind, message: Message) -> Self {
         Self::new(Verdict::Failed, kind, message)
     }
 
-    fn new(verdict: Verdict, kind: CheckKind, message: impl Into<Message>) -> Self {
+    fn new(verdict: Verdict, kind: CheckKind, message: Message) -> Self {
         Self {
             kind,
             verdict,
-            message: message.into(),
+            message,
             fix: None,
         }
     }
 
-    pub(super) fn with_fix(self, fix: impl Into<Message>) -> Self {
+    pub(super) fn with_fix(self, fix: Message) -> Self {
         Self {
-            fix: Some(fix.into()),
+            fix: Some(fix),
             ..self
         }
     }

@@ -67,11 +67,12 @@ fn refresh(ui: &mut Ui) {
 
 /// The entries or pages that an item is about.
 fn entries_of(item: &ReviewItem) -> Vec<Entry> {
+    let other = item.other.to_string();
     let names = match item.kind {
         ReviewItemKind::Unreadable | ReviewItemKind::RepeatedInstruction => vec![],
         ReviewItemKind::Conflict
         | ReviewItemKind::NearDuplicate
-        | ReviewItemKind::BrokenSupersession => vec![&item.entry, &item.other],
+        | ReviewItemKind::BrokenSupersession => vec![&item.entry, &other],
         ReviewItemKind::BrokenLink | ReviewItemKind::UncitedSource | ReviewItemKind::Stale => {
             vec![&item.entry]
         }
@@ -200,7 +201,7 @@ fn draw(ui: &mut Ui, frame: &mut Frame<'_>, area: Rect) {
 
 fn row_of(item: &ReviewItem) -> Row {
     let title = match item.kind {
-        ReviewItemKind::RepeatedInstruction => Line::plain(&item.other),
+        ReviewItemKind::RepeatedInstruction => Line::plain(item.other.to_string()),
         _ if item.detail.is_empty() => Line::plain(finding(item)),
         _ => Line::new(format!("{} ", item.entry), Tone::Accent).with(&item.detail, Tone::Plain),
     };

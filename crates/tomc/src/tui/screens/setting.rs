@@ -146,7 +146,7 @@ impl Setting {
     }
 
     fn ask_for_days(&'static self, ui: &mut Ui, typed: &str) {
-        let submit = |ui: &mut Ui, typed: String| match typed.trim().parse::<u32>() {
+        let submit = move |ui: &mut Ui, typed: String| match typed.trim().parse::<u32>() {
             Ok(days) if days >= ui.settings.retention_days => self.set(ui, days),
             Ok(days) => ui.open(Menu::confirming(
                 (self.label)(),

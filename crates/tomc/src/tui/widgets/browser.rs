@@ -82,10 +82,6 @@ pub(crate) enum Effect {
 }
 
 impl<T: Item> Browser<T> {
-    pub(crate) fn items(&self) -> &[T] {
-        &self.items
-    }
-
     pub(crate) fn chosen(&self) -> Option<&T> {
         self.items.get(self.chosen)
     }
