@@ -9,6 +9,7 @@ mod common;
 
 use std::fs;
 use std::io::Write;
+use std::time::Duration;
 
 use common::{call, config_in};
 use jiff::{SignedDuration, Timestamp};
@@ -64,7 +65,9 @@ impl Home {
     fn codex_count(&self, replies: u64) -> Value {
         let info = json!({"total_token_usage": {"output_tokens": 10 * replies},
             "last_token_usage": {"output_tokens": 10}});
-        self.codex("event_msg", json!({"type": "token_count", "info": info}))
+        let mut count = self.codex("event_msg", json!({"type": "token_count", "info": info}));
+        count["timestamp"] = json!(self.now + Duration::from_millis(replies));
+        count
     }
 
     /// Each group of a list as its name, its sessions and its output.

@@ -53,7 +53,7 @@ export function Prompt({
     >
       <Modal className={isWide ? "modal wide" : "modal"}>
         <Dialog role={isDestructive ? "alertdialog" : "dialog"}>
-          <Form onSubmit={submit} onInput={noteTyping}>
+          <Form onSubmit={submit} render={(props) => <form {...props} onInput={noteTyping} />}>
             <Heading slot="title">{title}</Heading>
             {children}
             <div className="actions">
