@@ -461,3 +461,19 @@ fn an_instruction_of_three_sessions_is_offered_in_the_review_until_it_is_pinned(
         true
     );
 }
+
+#[test]
+fn a_few_keywords_find_the_session_that_has_them() {
+    let home = Home::new();
+    mended_build(&home, "build", "shop").save(&home);
+    queue_decision(&home, "queue", "shop").save(&home);
+    home.out(&["sessions", "index"]);
+    for keywords in ["libssl", "musl sysroot", "what fixed libssl"] {
+        assert_eq!(
+            found_in(&home, "shop", &[keywords]),
+            ["build"],
+            "{keywords}"
+        );
+    }
+    assert_eq!(found_in(&home, "shop", &["kafka"]), ["queue"]);
+}

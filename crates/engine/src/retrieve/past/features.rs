@@ -81,7 +81,10 @@ pub(super) fn describe(
     }
     let (feature_names, rows) = compared_rows(&described, &of_question);
     let passages = scanned.into_iter().flatten();
+    let ids = candidates.iter().map(|candidate| candidate.id);
+    let whole = ids.filter(|&id| matches.is_whole(matches.terms_in(Some(id))));
     PastCandidates {
+        whole_matches: whole.map(|id| id.session()).collect(),
         passages: passages.map(|scanned| scanned.passage).collect(),
         chunks,
         feature_names,

@@ -116,6 +116,11 @@ impl Matches {
         self.missing(set).filter(|term| term.is_name).count()
     }
 
+    /// Whether the set holds every term of the question.
+    pub(super) fn is_whole(&self, set: TermSet) -> bool {
+        self.missing(set).next().is_none()
+    }
+
     fn missing(&self, set: TermSet) -> impl Iterator<Item = &Term> {
         members(!set).map_while(|place| self.terms.get(place))
     }

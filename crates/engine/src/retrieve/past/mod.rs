@@ -19,7 +19,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
 use jiff::Timestamp;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::fitted::network::Model;
 use crate::source::chunk::{Chunk, ChunkId, ChunkPiece, PieceKind, SessionNumber};
@@ -97,6 +97,7 @@ pub struct PastCandidates {
     pub feature_names: Vec<&'static str>,
     /// The features of each passage, and last those of the candidate that stands for no answer.
     pub rows: Vec<Vec<f32>>,
+    whole_matches: FxHashSet<SessionNumber>,
 }
 
 impl PastCandidates {
@@ -131,6 +132,7 @@ impl PastCandidates {
                 .zip(odds.map(|odds| odds / total_odds))
                 .collect(),
             chunks: self.chunks,
+            whole_matches: self.whole_matches,
         }
     }
 }
@@ -143,6 +145,8 @@ pub struct Findings {
     pub(crate) chunks: ReadChunks,
     /// Each passage with the chance that it is the answer, if there is one.
     pub(crate) passages: Vec<(PastPassage, f32)>,
+    /// The sessions in which one chunk holds every term of the question.
+    pub(crate) whole_matches: FxHashSet<SessionNumber>,
 }
 
 #[test]

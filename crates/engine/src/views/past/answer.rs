@@ -20,21 +20,23 @@ const BYTES_PER_PASSAGE: f32 = 60.0;
 impl Findings {
     /// Whether an answer is likely enough that the reader need not be warned.
     pub fn fits_closely(&self) -> bool {
-        self.chance_of_answer >= MIN_CHANCE_OF_CLOSE_FIT
+        self.chance_of_answer >= MIN_CHANCE_OF_CLOSE_FIT || !self.whole_matches.is_empty()
     }
 
-    /// The sessions that may hold the answer, the likeliest first, each by its best chunk. There
-    /// are none if the question is unlikely to have an answer.
+    /// The sessions that may hold the answer, the likeliest first, each by its best chunk. A
+    /// session that has all the question's terms in one place is listed however unlikely it is,
+    /// since a few keywords look little like the questions that the network was fitted on.
     pub fn sessions(&self) -> Vec<ChunkId> {
-        if self.chance_of_answer < MIN_CHANCE_OF_ANSWER {
-            return Vec::new();
-        }
+        let may_be_answered = self.chance_of_answer >= MIN_CHANCE_OF_ANSWER;
         let mut chances: FxHashMap<SessionNumber, f32> = FxHashMap::default();
         for (passage, chance) in &self.passages {
             *chances.entry(passage.chunk.session()).or_default() += chance;
         }
         let mut sessions: Vec<(SessionNumber, f32)> = chances.into_iter().collect();
-        sessions.retain(|&(_, chance)| chance >= MIN_CHANCE_OF_SESSION);
+        sessions.retain(|&(session, chance)| {
+            self.whole_matches.contains(&session)
+                || (may_be_answered && chance >= MIN_CHANCE_OF_SESSION)
+        });
         sessions.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         let best = sessions
             .iter()
