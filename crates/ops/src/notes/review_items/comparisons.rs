@@ -1,6 +1,6 @@
 //! Compares current entries with each other, to find conflicts and near duplicates.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tomc_engine::notes::{Look, near_duplicates, paraphrases};
 use tomc_store::Entry;
@@ -72,11 +72,9 @@ impl Findings<'_> {
             pairs.extend(likeliest.map(|link| (note, link.entry)));
         }
         // What a value has settled, or has already put on the list, is not offered again.
+        let listed = self.conflicting_pairs();
         for (note, earlier) in pairs {
-            let name = name_of(&earlier);
-            let mut listed = self.items.iter();
-            let is_listed =
-                listed.any(|item| item.entry == name && item.other.to_string() == name_of(note));
+            let is_listed = listed.contains(&(name_of(&earlier), name_of(note)));
             if !is_listed && !changes.later.contains_key(&earlier.position) {
                 let [new, old] =
                     [&*note.text, &*earlier.text].map(|text| one_line(text, QUOTED_CHARS));
@@ -84,6 +82,15 @@ impl Findings<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The names of the two sides of each conflict that has been found.
+    fn conflicting_pairs(&self) -> HashSet<(String, String)> {
+        let items = self.items.iter();
+        let conflicts = items.filter(|item| item.kind == ReviewItemKind::Conflict);
+        conflicts
+            .map(|item| (item.entry.clone(), item.other.to_string()))
+            .collect()
     }
 
     /// An entry or a page is never said to conflict with itself.
@@ -109,9 +116,14 @@ impl Findings<'_> {
         for (older, newer) in by_meaning.into_iter().chain(by_words) {
             older_by_newer.insert(newer, older);
         }
+        // A pair that is listed as a conflict is settled in the same ways, so it is listed once.
+        let conflicts = self.conflicting_pairs();
         for (newer, older) in older_by_newer {
             let name = name_of(&notes[newer][0]);
             let older_name = name_of(&notes[older][0]);
+            if conflicts.contains(&(name.clone(), older_name.clone())) {
+                continue;
+            }
             self.add(
                 ReviewItemKind::NearDuplicate,
                 &name,
