@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 use tauri::{AppHandle, Manager};
+use tomc_messages::{Locale, serialize_for_window};
 use tomc_ops::admin::erase::EraseAllMemory;
 use tomc_ops::handoff::{ContinueIn, WriteHandoff};
 use tomc_ops::input::Source;
@@ -10,18 +11,18 @@ use tomc_ops::{Effect, Error, Operation, Result, find_operation};
 
 use crate::desktop::{Desktop, caller};
 use crate::dialogs::{self, Purpose};
-use crate::locale::Locale;
 use crate::{alerts, login, shortcut, watch};
 
 /// A result or a failure as JSON, with its messages in the window's language.
 type Answer = std::result::Result<Value, Value>;
 
 async fn in_background<T: Serialize>(
-    handle: AppHandle,
-    work: impl FnOnce(&AppHandle) -> Result<T> + Send + 'static,
+    language: &str,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Answer {
+    let locale = Locale::of_tag(language);
     let answer = move || {
-        Locale::of(&handle).serializing(|| match work(&handle) {
+        serialize_for_window(locale, || match work() {
             Ok(result) => Ok(json!(result)),
             Err(error) => Err(json!(error)),
         })
@@ -33,8 +34,13 @@ async fn in_background<T: Serialize>(
 
 /// Runs any operation of the one list.
 #[tauri::command]
-pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Answer {
-    in_background(handle, move |handle| {
+pub(crate) async fn call(
+    handle: AppHandle,
+    name: String,
+    input: Value,
+    language: String,
+) -> Answer {
+    in_background(&language, move || {
         let operation = find_operation(&name)
             .ok_or_else(|| Error::internal("the window asked for an unknown operation"))?;
         let desktop = handle.state::<Desktop>();
@@ -47,7 +53,7 @@ pub(crate) async fn call(handle: AppHandle, name: String, input: Value) -> Answe
             desktop.take_back_handoff();
         }
         if operation.effect != Effect::Read {
-            watch::announce_change(handle);
+            watch::announce_change(&handle);
         }
         Ok(response)
     })
@@ -64,10 +70,14 @@ fn source_to_continue(operation: &str, input: &Value) -> Option<Source> {
 
 /// Puts a handoff on the clipboard, and returns its size in tokens.
 #[tauri::command]
-pub(crate) async fn copy_handoff(handle: AppHandle, handoff: WriteHandoff) -> Answer {
-    in_background(handle, move |handle| {
+pub(crate) async fn copy_handoff(
+    handle: AppHandle,
+    handoff: WriteHandoff,
+    language: String,
+) -> Answer {
+    in_background(&language, move || {
         let tokens = handle.state::<Desktop>().copy_handoff(handoff)?;
-        watch::announce_change(handle);
+        watch::announce_change(&handle);
         Ok(tokens)
     })
     .await
@@ -75,10 +85,15 @@ pub(crate) async fn copy_handoff(handle: AppHandle, handoff: WriteHandoff) -> An
 
 /// Opens the system's file dialog. It returns nothing if the user cancels.
 #[tauri::command]
-pub(crate) async fn choose_path(handle: AppHandle, purpose: Purpose, id: Option<String>) -> Answer {
+pub(crate) async fn choose_path(
+    handle: AppHandle,
+    purpose: Purpose,
+    id: Option<String>,
+    language: String,
+) -> Answer {
     let id = id.unwrap_or_default();
-    in_background(handle, move |handle| {
-        Ok(dialogs::choose_path(handle, purpose, &id))
+    in_background(&language, move || {
+        Ok(dialogs::choose_path(&handle, purpose, &id))
     })
     .await
 }
@@ -103,6 +118,6 @@ pub(crate) async fn describe_desktop(handle: AppHandle) -> Description {
 }
 
 #[tauri::command]
-pub(crate) async fn start_at_login(handle: AppHandle, is_on: bool) -> Answer {
-    in_background(handle, move |_| login::set(is_on)).await
+pub(crate) async fn start_at_login(is_on: bool, language: String) -> Answer {
+    in_background(&language, move || login::set(is_on)).await
 }

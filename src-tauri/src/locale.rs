@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 use tauri::{AppHandle, Manager};
-use tomc_messages::{Locale as Language, Message, figure, serialize_for_window};
+use tomc_messages::{Locale as Language, Message, figure};
 
 use crate::desktop::Desktop;
 
@@ -46,10 +46,5 @@ impl Locale {
 
     pub(crate) fn message(self, message: &Message) -> String {
         message.window_text(self.0)
-    }
-
-    /// Runs `work`, within which every message is serialized in this language.
-    pub(crate) fn serializing<T>(self, work: impl FnOnce() -> T) -> T {
-        serialize_for_window(self.0, work)
     }
 }

@@ -91,7 +91,7 @@ fn a_record_jumps_to_its_source_and_a_vanished_file_says_so() {
 
     std::fs::remove_file(home.path("log.txt")).unwrap();
     window.fill("Next task", "s");
-    window.says("or choose another");
+    window.says("Choose another.");
     assert!(!window.has("//*[@role='grid']"));
 }
 

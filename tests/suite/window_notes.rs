@@ -30,7 +30,7 @@ fn a_notebook_is_started_added_to_prepared_and_deleted() {
     window.click_in_dialog("Delete");
     window.says("No notebooks yet");
     window.click("Prepare");
-    window.says("or choose another");
+    window.says("Choose another.");
     assert!(
         home.files_holding("Axolotl").is_empty() && !window.has("//body[contains(., 'Axolotl')]")
     );

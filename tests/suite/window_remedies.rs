@@ -151,7 +151,7 @@ fn an_assistant_stays_connected_through_a_restore_and_a_clearing() {
         connected.any(|client| client["host"] == "cursor")
     };
     wait_until("the connection", is_connected);
-    home.out(&["restore", backup.trim(), "--yes"]);
+    home.out(&["restore", backup.trim()]);
     assert!(is_connected());
     home.out(&["erase-all", "--yes"]);
     assert!(is_connected());

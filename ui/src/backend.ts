@@ -28,19 +28,24 @@ export interface DesktopDescription {
   handed_off: { host: string; id: string; at: number }[];
 }
 
+/** The product words its answer in the language that the window is shown in. */
+function ask<T>(command: string, input: object): Promise<T> {
+  return invoke(command, { ...input, language: document.documentElement.lang });
+}
+
 /** Runs one of the product's operations. */
 export function call<N extends OperationName>(name: N, input: InputOf<N>): Promise<OutputOf<N>> {
-  return invoke("call", { name, input });
+  return ask("call", { name, input });
 }
 
 /** Resolves to the handoff's size in tokens. */
 export function copyHandoff(handoff: WriteHandoff): Promise<number> {
-  return invoke("copy_handoff", { handoff });
+  return ask("copy_handoff", { handoff });
 }
 
 /** Resolves to null when the user cancels. The file is named after `id`. */
 export function choosePath(purpose: PathPurpose, id?: string): Promise<string | null> {
-  return invoke("choose_path", { purpose, id });
+  return ask("choose_path", { purpose, id });
 }
 
 export function describeDesktop(): Promise<DesktopDescription> {
@@ -48,7 +53,7 @@ export function describeDesktop(): Promise<DesktopDescription> {
 }
 
 export function startAtLogin(isOn: boolean): Promise<void> {
-  return invoke("start_at_login", { isOn });
+  return ask("start_at_login", { isOn });
 }
 
 /** Returns the function that stops listening. */

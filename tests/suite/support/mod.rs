@@ -28,13 +28,20 @@ pub(crate) use server::Server;
 pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
 #[track_caller]
-pub(crate) fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+pub(crate) fn wait_for<T>(what: &str, look: impl FnMut() -> Option<T>) -> T {
+    let Some(found) = within_patience(look) else {
+        panic!("gave up waiting for {what}");
+    };
+    found
+}
+
+fn within_patience<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
     let started = Instant::now();
     loop {
-        if let Some(found) = look() {
+        let found = look();
+        if found.is_some() || started.elapsed() >= PATIENCE {
             return found;
         }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(50));
     }
 }

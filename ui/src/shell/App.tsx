@@ -69,7 +69,7 @@ export function App(): ReactNode {
   };
 
   // Nothing is drawn until the language and the theme are known, so that neither flashes.
-  if (!desktop || settings.isPending) return null;
+  if (!desktop || !settings.isFetched) return null;
   const mayRead = settings.data?.read_transcripts === true;
   const isPaused = settings.data?.enabled === false;
   const shownKey = place.screen === "sessions" && mayRead ? shownSession : undefined;

@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect } from "react";
 import { useTranslation } from "react-i18next";
 import type { DesktopDescription } from "../backend";
+import { queryClient } from "../core/queries";
 import type { Settings } from "../generated/operations";
 
 /** The window keeps its own note of the language, for when the database cannot be read. */
@@ -18,9 +19,12 @@ export function useAppearance(settings: Settings | undefined, desktop: DesktopDe
   const language = choice === "system" ? (desktop?.system_language ?? "en") : choice;
   const theme = settings?.theme ?? "system";
   useLayoutEffect(() => {
-    void i18n.changeLanguage(language);
     document.documentElement.lang = language === "zh" ? "zh-CN" : language;
     document.documentElement.dataset.theme = theme;
+    if (i18n.language === language) return;
+    void i18n.changeLanguage(language);
+    // The answers on screen hold messages in the language before.
+    void queryClient.invalidateQueries();
   }, [i18n, language, theme]);
   return language;
 }
