@@ -236,7 +236,7 @@ fn an_item_of_the_review_is_put_aside_taken_back_and_settled() {
     terminal
         .press(REVIEW_TAB)
         .shows("1 item to review")
-        .shows("Frankfurt too.");
+        .shows("#1 may conflict with #0.");
     terminal.press("d").shows("Nothing to review");
     assert_eq!(home.data(&["review"])["total"], 0);
     terminal.press("u").shows("1 item to review");
