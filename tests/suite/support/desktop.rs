@@ -360,7 +360,8 @@ impl<'a> Desktop<'a> {
         self.start(binary("examples/drag-source"), &[path.to_str().unwrap()]);
         self.focus("^Drag source$");
         let source = self.windows("^Drag source$").remove(0);
-        let app = self.windows("TOMC").remove(0);
+        // After a drop, GTK keeps a hidden window that is named after the program.
+        let app = self.windows("^TOMC Memory$").remove(0);
         let steps = format!(
             "mousemove --window {source} 20 20 sleep 0.5 mousedown 1 sleep 0.3 \
              mousemove --window {source} 60 60 sleep 0.5 mousemove --window {app} 300 100 \
