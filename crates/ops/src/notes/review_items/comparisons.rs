@@ -27,9 +27,10 @@ const QUOTED_CHARS: usize = 56;
 type Note<'a> = &'a [Entry<'a>];
 
 impl Findings<'_> {
-    /// Finds the values of which it is not certain whether they replaced another, or were replaced,
-    /// and then the likely changes that give no value.
-    pub(super) fn find_conflicts(&mut self, current: &[Entry<'_>]) -> BookResult<()> {
+    /// Finds the values of which it is not certain whether they replaced another, or were replaced.
+    /// Then it finds the near duplicates, and last the likely changes that give no value. A pair of
+    /// entries is listed only for the first of these that it is.
+    pub(super) fn compare(&mut self, current: &[Entry<'_>]) -> BookResult<()> {
         let replayed = newest_within(current, MAX_REPLAYED_BYTES);
         let by_position: HashMap<usize, &Entry<'_>> = replayed
             .iter()
@@ -54,6 +55,7 @@ impl Findings<'_> {
                 self.add_conflict(entry, by_position[doubt], &format!("{key} = {new_value}"));
             }
         }
+        self.find_near_duplicates(current)?;
         self.find_likely_changes(current, &changes)
     }
 
@@ -72,9 +74,9 @@ impl Findings<'_> {
             pairs.extend(likeliest.map(|link| (note, link.entry)));
         }
         // What a value has settled, or has already put on the list, is not offered again.
-        let listed = self.conflicting_pairs();
+        let listed = self.listed_pairs();
         for (note, earlier) in pairs {
-            let is_listed = listed.contains(&(name_of(&earlier), name_of(note)));
+            let is_listed = listed.contains(&(name_of(note), name_of(&earlier)));
             if !is_listed && !changes.later.contains_key(&earlier.position) {
                 let [new, old] =
                     [&*note.text, &*earlier.text].map(|text| one_line(text, QUOTED_CHARS));
@@ -84,13 +86,16 @@ impl Findings<'_> {
         Ok(())
     }
 
-    /// The names of the two sides of each conflict that has been found.
-    fn conflicting_pairs(&self) -> HashSet<(String, String)> {
-        let items = self.items.iter();
-        let conflicts = items.filter(|item| item.kind == ReviewItemKind::Conflict);
-        conflicts
-            .map(|item| (item.entry.clone(), item.other.to_string()))
-            .collect()
+    /// The names of the two sides of each conflict and near duplicate so far, in both orders.
+    fn listed_pairs(&self) -> HashSet<(String, String)> {
+        let mut pairs = HashSet::new();
+        for item in &self.items {
+            if let ReviewItemKind::Conflict | ReviewItemKind::NearDuplicate = item.kind {
+                pairs.insert((item.entry.clone(), item.other.to_string()));
+                pairs.insert((item.other.to_string(), item.entry.clone()));
+            }
+        }
+        pairs
     }
 
     /// An entry or a page is never said to conflict with itself.
@@ -103,7 +108,7 @@ impl Findings<'_> {
     }
 
     /// Finds the notes that say nearly the same as an older one, in meaning or in words.
-    pub(super) fn find_near_duplicates(&mut self, current: &[Entry<'_>]) -> BookResult<()> {
+    fn find_near_duplicates(&mut self, current: &[Entry<'_>]) -> BookResult<()> {
         let notes: Vec<Note<'_>> = current
             .chunk_by(|first, second| first.labels.is_on_page_of(&second.labels))
             .filter(|note| is_written_note(&note[0]))
@@ -116,12 +121,11 @@ impl Findings<'_> {
         for (older, newer) in by_meaning.into_iter().chain(by_words) {
             older_by_newer.insert(newer, older);
         }
-        // A pair that is listed as a conflict is settled in the same ways, so it is listed once.
-        let conflicts = self.conflicting_pairs();
+        let listed = self.listed_pairs();
         for (newer, older) in older_by_newer {
             let name = name_of(&notes[newer][0]);
             let older_name = name_of(&notes[older][0]);
-            if conflicts.contains(&(name.clone(), older_name.clone())) {
+            if listed.contains(&(name.clone(), older_name.clone())) {
                 continue;
             }
             self.add(

@@ -37,8 +37,7 @@ pub(crate) fn items_of(
     findings.check_entries(&entries)?;
     findings.check_pages(&pages_of(book)?);
     entries.retain(|entry| entry.superseded_by.is_none() && !entry.is_archived);
-    findings.find_conflicts(&entries)?;
-    findings.find_near_duplicates(&entries)?;
+    findings.compare(&entries)?;
     findings.offer_unpinned(repeated, &entries);
 
     let mut items = findings.items;
