@@ -26,10 +26,16 @@ fn a_bad_file_is_refused_by_prepare_and_by_remember() {
         .unwrap()
         .set_len(LIMIT as u64 + 1)
         .unwrap();
+    // Tesseract is installed only for the tests on Linux.
+    let picture_fault = if cfg!(target_os = "linux") {
+        "damaged"
+    } else {
+        "no text"
+    };
     for (file, code, cause) in [
         ("missing.txt", "not_found", "missing.txt does not exist"),
         ("folder", "file_unusable", "is a folder"),
-        ("photo.png", "file_unusable", "damaged"),
+        ("photo.png", "file_unusable", picture_fault),
         ("program", "not_text", "binary"),
         ("half.txt", "not_text", "encoding"),
         ("cut.json", "malformed_history", "cut off at line 1"),
@@ -100,6 +106,7 @@ fn bad_arguments_are_refused() {
     );
     home.fails(&["forget", "notes"], "confirmation_required", "for good");
     home.fails(&["erase-all"], "confirmation_required", "for good");
+    #[cfg(target_os = "linux")]
     home.fails(&["open"], "not_found", "no display");
 }
 

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use serde_json::json;
 
-use crate::support::{Home, Server, binary, text};
+use crate::support::{Home, Server, binary, files_under, text};
 
 const NOTE: &str = "Releases are cut on Tuesdays.";
 
@@ -19,6 +19,15 @@ fn home_with_shop() -> Home {
 /// Returns the notebook's name.
 fn remember(home: &Home, folder: &str, note: &str) -> String {
     text(&home.json_in(folder, &[], &["remember", note])["data"]["name"]).to_owned()
+}
+
+/// Git's objects are read-only, and Wine does not delete such a file.
+fn delete(home: &Home, folder: &str) {
+    let writable = home.database().metadata().unwrap().permissions();
+    for file in files_under(&home.path(folder)) {
+        fs::set_permissions(file, writable.clone()).unwrap();
+    }
+    fs::remove_dir_all(home.path(folder)).unwrap();
 }
 
 fn wake(home: &Home, folder: &str) -> String {
@@ -64,7 +73,7 @@ fn notes_follow_a_renamed_repository_and_a_stranger_at_its_path_gets_none() {
 #[test]
 fn a_new_repository_in_the_place_of_a_deleted_one_gets_none_of_its_notes() {
     let home = home_with_shop();
-    fs::remove_dir_all(home.path("shop")).unwrap();
+    delete(&home, "shop");
     home.repository("shop");
     assert!(!knows(&home, "shop"));
     home.json_in("shop", &[], &["notebook", "link", "shop"]);
@@ -78,7 +87,7 @@ fn a_copy_is_another_project_until_its_original_is_gone() {
     std::thread::sleep(std::time::Duration::from_millis(20));
     copy(&home, "shop", "on-another-disk");
     assert!(!knows(&home, "on-another-disk"));
-    fs::remove_dir_all(home.path("shop")).unwrap();
+    delete(&home, "shop");
     assert!(knows(&home, "on-another-disk"));
 }
 

@@ -97,6 +97,8 @@ fn nothing_stays_readable_and_everything_still_works_with_the_key() {
 fn a_missing_or_wrong_key_is_a_clear_error_and_changes_nothing() {
     let home = Home::new();
     fill(&home);
+    // On the other systems, a cleared environment does not put the keychain out of reach.
+    #[cfg(target_os = "linux")]
     home.fails(
         &["encrypt", "n"],
         "key_unavailable",

@@ -181,6 +181,10 @@ fn damage_in_an_index_too_large_to_check_costs_one_call() {
 }
 
 #[test]
+#[cfg_attr(
+    windows,
+    ignore = "Windows deletes no database that a process has open"
+)]
 fn a_running_server_notices_that_the_index_file_has_gone() {
     let home = with_vault();
     let mut server = Server::start(&home, "test");

@@ -59,11 +59,8 @@ fn a_result_is_whole_in_both_forms() {
 fn a_huge_note_among_many_fits_each_client_and_says_what_was_left_out() {
     let home = Home::new();
     home.out(&["settings", "--save-mcp-results", "on"]);
-    home.out(&[
-        "remember",
-        "big",
-        &"the \"widget\" path is C:\\a\\b 😀 ".repeat(2000),
-    ]);
+    let huge = "the \"widget\" path is C:\\a\\b 😀 ".repeat(2000);
+    home.run_with_input(&["remember", "big", "-"], huge.as_bytes());
     let notes: Value = (0..200)
         .map(|n| json!({"role": "user", "content": format!("Widget {n} was painted in shade {}.", n * 7)}))
         .collect();

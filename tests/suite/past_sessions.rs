@@ -364,10 +364,12 @@ fn catching_up_tells_of_each_recent_session_of_the_project_in_order() {
 fn resuming_a_session_that_is_not_paused_gives_its_assistants_command() {
     let home = Home::new();
     mended_build(&home, "build-1", "my shop").save(&home);
-    let command = format!(
-        "cd '{}' && claude --resume build-1\n",
-        home.path("my shop").display()
-    );
+    let folder = home.path("my shop").display().to_string();
+    let command = if cfg!(windows) {
+        format!("cd -LiteralPath '{folder}'; claude --resume build-1\n")
+    } else {
+        format!("cd '{folder}' && claude --resume build-1\n")
+    };
     assert_eq!(home.out(&["sessions", "resume", "build-1"]), command);
     home.out(&["sessions", "pause", "build-1"]);
     assert!(

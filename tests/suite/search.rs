@@ -9,11 +9,11 @@ fn every_query_is_literal_text_and_finds_its_note_alone() {
     let home = Home::new();
     let notes = [
         "订单服务改用Redis做缓存锁",
-        "請求書を再送する",
+        "We won the app award, and ops has 42 notes on config and C",
         "It won't build from app.config.ts",
         "OPS-42 is about std::fs in C++",
         "Do NOT glob with * or \"quotes\"",
-        "We won the app award, and ops has 42 notes on config and C",
+        "請求書を再送する",
         "Money is stored as integer cents.",
         "文件保存在对象存储里",
     ];
@@ -22,7 +22,7 @@ fn every_query_is_literal_text_and_finds_its_note_alone() {
         ("缓存", &[0]),
         ("锁", &[0]),
         ("redis", &[0]),
-        ("請求書", &[1]),
+        ("請求書", &[5]),
         ("订单服务的缓存用的是什么？", &[0]),
         ("won't", &[2]),
         ("app.config.ts", &[2]),

@@ -9,7 +9,13 @@ use crate::support::{Home, binary, files_under, text};
 
 const SERVERS: &str = ".cursor/mcp.json";
 const HOOKS: &str = ".cursor/hooks.json";
-const DESKTOP: &str = ".config/Claude/claude_desktop_config.json";
+const DESKTOP: &str = if cfg!(windows) {
+    "AppData/Roaming/Claude/claude_desktop_config.json"
+} else if cfg!(target_os = "macos") {
+    "Library/Application Support/Claude/claude_desktop_config.json"
+} else {
+    ".config/Claude/claude_desktop_config.json"
+};
 
 fn cursor_files(home: &Home) -> Vec<(PathBuf, Vec<u8>)> {
     let mut files = files_under(&home.path(".cursor"));
@@ -132,7 +138,8 @@ fn the_diff_shows_nothing_of_the_users() {
             "name: a\nmodels:\n- apiKey: walrus\n",
         ),
     ];
-    let program = binary("tomc").display().to_string();
+    // Each format escapes the backslashes of a path in its own way.
+    let program = binary("tomc").display().to_string().replace('\\', "");
     for (client, file, settings) in cases {
         let home = Home::new();
         home.write(file, settings);
@@ -145,7 +152,7 @@ fn the_diff_shows_nothing_of_the_users() {
             let output = home.run(&[&["setup", "--client", client], options].concat());
             let shown = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
             assert!(
-                shown.contains(&program) && !shown.contains("walrus"),
+                shown.replace('\\', "").contains(&program) && !shown.contains("walrus"),
                 "{settings}\n{options:?}\n{shown}"
             );
         }
@@ -173,7 +180,7 @@ fn the_database_of_the_python_tomc_stays_in_use() {
             (&written["command"], &written["args"]),
             (&json!(binary("tomc")), &json!(["mcp", "--store", store]))
         );
-        assert!(home.read(HOOKS).contains(&store));
+        assert!(home.read(HOOKS).contains(&store.replace('\\', "\\\\")));
         assert_eq!(home.data(&arguments)["changes"], json!([]));
     }
 }

@@ -55,10 +55,12 @@ pub(crate) fn files_found(home: &Home, query: &str) -> Vec<String> {
 }
 
 pub(crate) fn bytes_outside_the_base(home: &Home) -> BTreeMap<String, Vec<u8>> {
-    let files = home
-        .files_holding("")
-        .into_iter()
-        .map(|path| (path.display().to_string(), fs::read(path).unwrap()));
+    let files = home.files_holding("").into_iter().map(|path| {
+        (
+            path.display().to_string().replace('\\', "/"),
+            fs::read(path).unwrap(),
+        )
+    });
     files
         .filter(|(path, _)| !path.contains("/.tomc/") && !path.contains("/v/Knowledge Base/"))
         .collect()

@@ -30,7 +30,7 @@ fn paths_are_shown_as_people_write_them() {
     let vault = home.data(&["vault", "add", "笔记"]);
     assert_eq!(vault["folder"], shown(&home.path("笔记")));
     let notebooks = home.data(&["list"]).to_string();
-    let project = json!(home.path("商店")).to_string();
+    let project = json!(home.path("商店/.git")).to_string();
     assert!(notebooks.contains(&project), "{notebooks}");
     assert!(home.out(&["doctor"]).contains(&shown(&home.database())));
     let setup = home.data(&["setup", "--client", "opencode"]);
@@ -55,7 +55,7 @@ fn cursors_spelling_of_a_folder_finds_its_project() {
     });
     let output = home.run_with_input(&["hook"], format!("\u{feff}{event}").as_bytes());
     let reply = String::from_utf8(output.stdout).unwrap();
-    assert!(reply.contains("shop"), "{reply}");
+    assert!(reply.contains("1 entry for this project"), "{reply}");
 }
 
 #[test]

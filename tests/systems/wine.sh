@@ -36,12 +36,14 @@ suite=$(grep -o '[^"]*/suite-[0-9a-f]*\.exe' "$work/built.json" | head -n 1)
 
 mkdir "$work/prefix" "$work/git" "$work/homes"
 cp "$built/examples/host-git.exe" "$work/git/git.exe"
-with_wine wineserver --persistent
 with_wine wine wineboot --init >/dev/null 2>&1
 # With this driver, a console window opens though there is no display.
 with_wine wine reg add 'HKCU\Software\Wine\Drivers' /v Graphics /d null /f >/dev/null 2>&1
 # The throwaway homes must be on drive Z:, where this computer's Git spells paths as Wine does.
 with_wine wine reg add 'HKCU\Environment' /v TMP /d "Z:$work/homes" /f >/dev/null 2>&1
+# Wine reads those settings when it starts.
+with_wine wineserver --wait
+with_wine wineserver --persistent
 # Rust's standard library needs this function, which Wine has only from version 9.
 random=$work/prefix/drive_c/windows/system32/bcryptprimitives.dll
 if [ ! -e "$random" ]; then

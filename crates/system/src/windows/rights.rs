@@ -13,12 +13,11 @@ use std::sync::LazyLock;
 use windows_sys::Win32::Foundation::{ERROR_SUCCESS, LocalFree};
 use windows_sys::Win32::Security::Authorization::{
     ConvertSidToStringSidW, ConvertStringSecurityDescriptorToSecurityDescriptorW,
-    GetNamedSecurityInfoW, SDDL_REVISION_1, SE_FILE_OBJECT, SetNamedSecurityInfoW,
+    GetNamedSecurityInfoW, SDDL_REVISION_1, SE_FILE_OBJECT,
 };
 use windows_sys::Win32::Security::{
-    ACCESS_ALLOWED_ACE, ACL, DACL_SECURITY_INFORMATION, GetAce, GetSecurityDescriptorDacl,
-    GetTokenInformation, PROTECTED_DACL_SECURITY_INFORMATION, PSID, TOKEN_QUERY, TOKEN_USER,
-    TokenUser,
+    ACCESS_ALLOWED_ACE, ACL, DACL_SECURITY_INFORMATION, GetAce, GetTokenInformation, PSID,
+    SetFileSecurityW, TOKEN_QUERY, TOKEN_USER, TokenUser,
 };
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, OpenProcessToken};
 
@@ -48,7 +47,7 @@ pub fn gives_rights_to_others(path: &Path) -> bool {
     }
 }
 
-/// Takes away whatever rights others have to a file, or to a folder and what is in it.
+/// Takes away whatever rights others have to a file, or to a folder and what is later put in it.
 pub fn restrict_to_owner(path: &Path) {
     if gives_rights_to_others(path)
         && let Some(user) = USER.as_deref()
@@ -57,7 +56,8 @@ pub fn restrict_to_owner(path: &Path) {
         let inheritance = if path.is_dir() { "OICI" } else { "" };
         let entries =
             [user, SYSTEM, ADMINISTRATORS].map(|id| format!("(A;{inheritance};FA;;;{id})"));
-        replace_list(path, &format!("D:{}", entries.concat()));
+        // With `P`, the list takes nothing over from the folder above.
+        replace_list(path, &format!("D:P{}", entries.concat()));
     }
 }
 
@@ -108,13 +108,11 @@ fn holders_of_rights(path: &Path) -> Option<Holders> {
     Some(Holders::Listed(ids))
 }
 
-/// Gives a file the list that is written in SDDL, and has it inherit no other. Not every file system
-/// has such lists, so a failure is ignored.
+/// Gives a file the list that is written in SDDL. Not every file system has such lists, so a
+/// failure is ignored.
 fn replace_list(path: &Path, sddl: &str) {
     let mut descriptor = Allocation::empty();
-    let mut list = ptr::null_mut();
-    let (mut is_present, mut is_default) = (0, 0);
-    // SAFETY: both texts end in a zero, and the list lies within `descriptor`, which outlives it.
+    // SAFETY: both texts end in a zero, and the descriptor is used only once it has been made.
     unsafe {
         let is_parsed = ConvertStringSecurityDescriptorToSecurityDescriptorW(
             wide(sddl).as_ptr(),
@@ -122,19 +120,8 @@ fn replace_list(path: &Path, sddl: &str) {
             &mut descriptor.0,
             ptr::null_mut(),
         ) != 0;
-        if is_parsed
-            && GetSecurityDescriptorDacl(descriptor.0, &mut is_present, &mut list, &mut is_default)
-                != 0
-        {
-            SetNamedSecurityInfoW(
-                wide(path).as_ptr(),
-                SE_FILE_OBJECT,
-                DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION,
-                ptr::null_mut(),
-                ptr::null_mut(),
-                list,
-                ptr::null(),
-            );
+        if is_parsed {
+            SetFileSecurityW(wide(path).as_ptr(), DACL_SECURITY_INFORMATION, descriptor.0);
         }
     }
 }
