@@ -124,3 +124,23 @@ fn tomc_alone_fits_a_small_terminal_in_both_languages() {
         assert!(text.contains("$ tomc try") && text.contains(last), "{text}");
     }
 }
+
+#[test]
+fn advice_on_a_terminal_names_options_and_json_keeps_the_tools_words() {
+    let home = Home::new();
+    let advice = shown(&home, "tomc recall nothing --task port").output();
+    assert!(
+        advice.contains("tomc list") && !advice.contains("list_memories"),
+        "{advice}"
+    );
+    let reply = home.json_in("", &[], &["recall", "nothing", "--task", "port"]);
+    assert!(reply.to_string().contains("list_memories"), "{reply}");
+}
+
+#[test]
+fn the_doctor_reports_in_chinese_on_a_terminal() {
+    let home = Home::new();
+    home.out(&["settings", "--language", "zh"]);
+    assert!(shown(&home, "tomc doctor").output().contains("数据库完好"));
+    assert!(home.out(&["doctor"]).contains("The database is whole"));
+}

@@ -236,7 +236,7 @@ fn an_item_of_the_review_is_put_aside_taken_back_and_settled() {
     terminal
         .press(REVIEW_TAB)
         .shows("1 item to review")
-        .shows("#1 may conflict with #0.");
+        .shows("nearly the same as #0");
     terminal.press("d").shows("Nothing to review");
     assert_eq!(home.data(&["review"])["total"], 0);
     terminal.press("u").shows("1 item to review");
@@ -434,4 +434,17 @@ fn a_pipe_is_refused() {
         assert_eq!(terminal.shows("needs a terminal").exit_code(), 1);
     }
     assert_eq!(home.read("out"), "");
+}
+
+#[test]
+fn a_note_from_a_folder_that_is_no_project_goes_to_the_personal_notebook() {
+    let home = Home::new();
+    home.write("Downloads/a.txt", "");
+    let terminal = tui(&home, "Downloads");
+    terminal
+        .press(WRITE_TAB)
+        .shows("personal")
+        .press("Buy milk");
+    terminal.press(&control('s')).shows("#0 ");
+    assert_eq!(notes_in(&home, "personal"), ["Buy milk"]);
 }

@@ -3,7 +3,10 @@
 none_found = No assistant was found. Name one with --client; `tomc setup --help` lists them.
 already_set_up = Already set up: { $names }.
 run_a_line = These assistants were found. Run a line to connect one, or `tomc setup --yes` for all.
-connect = Connect { $client }?
+introduction = TOMC shows the change that it would make for each assistant, and then asks.
+connect =
+    This changes { $files }.
+    Connect { $client }?
 skipped = Skipped.
 failed = { $client }: { $failure }
 not_connected = Not connected: { $names }.

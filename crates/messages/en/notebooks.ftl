@@ -3,13 +3,17 @@
 a_name = A notebook's name
 unnamed_over_http = No notebook was named. Over HTTP a call has no project, since the client's folders and roots may be on another computer.
 unnamed = No notebook was named, and no project is known for this call.
+    .terminal = No notebook was named, and this folder is in no project.
 fix_unnamed = Give the notebook's name.
+    .terminal = Add --name with a notebook's name. `tomc list` shows those that you have.
     .window = Choose a notebook.
 not_found = There is no notebook named "{ $name }".
 fix_not_found = List the notebooks with list_memories or `tomc list`.
+    .terminal = `tomc list` shows the notebooks.
     .window = Choose another.
 nothing_for_folder = Nothing has been remembered for { $folder } yet.
 fix_nothing_for_folder = Give a notebook's name; list_memories and `tomc list` show them.
+    .terminal = Add --name with a notebook's name. `tomc list` shows those that you have.
     .window = Choose a notebook.
 no_such_entry = "{ $name }" has no entry with that number or key.
 fix_no_such_entry = Find its number with search_memory or `tomc search`.

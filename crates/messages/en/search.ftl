@@ -1,6 +1,7 @@
 ### Searching a notebook, and reading it whole.
 
 fix_unnamed = Give the notebook's name, or search all.
+    .terminal = Name a notebook with --name, or search them all with --all.
     .window = Choose a notebook, or search all of them.
 one_and_all = Both a notebook and all of them were asked for.
 nothing_listed = Nothing is listed. A query also finds archived entries.

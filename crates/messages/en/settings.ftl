@@ -26,3 +26,4 @@ fix_no_such_job = `tomc jobs` lists those that are left.
     .window = { "" }
 jobs_cancelled = Cancelled { COUNT($jobs, "job") }.
 jobs_restarted = Restarted { COUNT($jobs, "job") }.
+growth = { $period }, context grew by about { $percent }%. This is an estimate of tokens, not of cost.

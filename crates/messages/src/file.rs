@@ -6,13 +6,10 @@ use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
 
 use crate::functions::{capitalised_function, count_function, number_function};
-use crate::message::{Entry, Reader};
+use crate::message::{Door, Entry, Reader};
 use crate::{Argument, Locale, Message};
 
 type Bundle = FluentBundle<FluentResource>;
-
-/// The attribute that replaces an entry in the window.
-const WINDOW_ATTRIBUTE: &str = "window";
 
 /// The messages of one feature. [`crate::catalogue!`] makes a static of each.
 pub struct File {
@@ -53,7 +50,7 @@ impl File {
     /// option's help is. The catalogue's test cannot see which entries of such a file are used, so
     /// the caller's own test compares them with [`Self::ids`].
     pub fn look_up(&self, id: &str, locale: Locale) -> Option<String> {
-        self.format(id, &FluentArgs::new(), Reader::outside_window(locale))
+        self.format(id, &FluentArgs::new(), Reader::at_terminal(locale))
     }
 
     /// The id of every entry.
@@ -71,9 +68,14 @@ impl File {
             Locale::Chinese => self.chinese.bundle(),
         };
         let entry = bundle.get_message(id)?;
-        let pattern = match entry.get_attribute(WINDOW_ATTRIBUTE) {
-            Some(attribute) if reader.is_in_window => attribute.value(),
-            _ => entry.value()?,
+        let replacement = match reader.door {
+            Door::Protocol => None,
+            Door::Terminal => entry.get_attribute("terminal"),
+            Door::Window => entry.get_attribute("window"),
+        };
+        let pattern = match replacement {
+            Some(attribute) => attribute.value(),
+            None => entry.value()?,
         };
         // Fluent writes a missing argument as its name, and the catalogue's test rules that out.
         let text = bundle.format_pattern(pattern, Some(values), &mut Vec::new());

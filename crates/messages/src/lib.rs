@@ -11,13 +11,15 @@
 //! renamed = 已重命名“{ $old }”，其中有 { NUMBER($entries) } 个条目。
 //! ```
 //!
-//! `message!(notes.renamed, old, entries = book.len())` names that entry. Four things go beyond
+//! `message!(notes.renamed, old, entries = book.len())` names that entry. Five things go beyond
 //! plain Fluent:
 //!
 //! - `NUMBER($n)` writes `1,234`, where a bare `$n` writes `1234`.
 //! - `COUNT($n, "entry")` writes `1 entry` or `1,234 entries`.
 //! - `CAPITALISED($clause)` starts a sentence with a clause.
 //! - An entry's `.window` attribute replaces it in the window, whose user has no command line.
+//! - Its `.terminal` attribute replaces it on a terminal. Only English needs one, since there the
+//!   entry itself is what models read.
 
 mod argument;
 mod file;

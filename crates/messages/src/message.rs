@@ -46,23 +46,35 @@ enum Joint {
 #[derive(Clone, Copy)]
 pub(crate) struct Reader {
     pub(crate) locale: Locale,
-    pub(crate) is_in_window: bool,
+    pub(crate) door: Door,
+}
+
+/// Where a message is read, which decides what its advice may name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Door {
+    /// A model or a program reads it, and knows the tools and their arguments.
+    Protocol,
+    Terminal,
+    Window,
 }
 
 impl Reader {
-    const MODEL: Self = Self::outside_window(Locale::English);
+    const MODEL: Self = Self {
+        locale: Locale::English,
+        door: Door::Protocol,
+    };
 
-    pub(crate) const fn outside_window(locale: Locale) -> Self {
+    pub(crate) const fn at_terminal(locale: Locale) -> Self {
         Self {
             locale,
-            is_in_window: false,
+            door: Door::Terminal,
         }
     }
 
     fn in_window(locale: Locale) -> Self {
         Self {
             locale,
-            is_in_window: true,
+            door: Door::Window,
         }
     }
 }
@@ -123,7 +135,7 @@ impl Message {
 
     /// The text for a person at a terminal.
     pub fn text(&self, locale: Locale) -> String {
-        self.render(Reader::outside_window(locale))
+        self.render(Reader::at_terminal(locale))
     }
 
     /// The text for a person who uses the window or the tray.
@@ -247,7 +259,7 @@ impl Serialize for Message {
 
 /// Runs `work`, within which every message serializes as [`Message::text`] gives it.
 pub fn serialize_for_terminal<T>(locale: Locale, work: impl FnOnce() -> T) -> T {
-    serialize_for(Reader::outside_window(locale), work)
+    serialize_for(Reader::at_terminal(locale), work)
 }
 
 /// Runs `work`, within which every message serializes as [`Message::window_text`] gives it.

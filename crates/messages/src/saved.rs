@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::message::Reader;
+use crate::message::{Door, Reader};
 use crate::{Locale, Message};
 
 /// A message as every reader would see it. It needs no catalogue, so it can still be shown after an
@@ -42,7 +42,7 @@ impl SavedMessage {
             (Self::Translated { zh, .. }, Locale::Chinese) => zh,
         };
         match &wordings.in_window {
-            Some(text) if reader.is_in_window => text,
+            Some(text) if reader.door == Door::Window => text,
             _ => &wordings.text,
         }
     }

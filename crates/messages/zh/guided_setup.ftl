@@ -1,7 +1,10 @@
 none_found = 没有找到助手。请用 --client 指定一个；`tomc setup --help` 列出了所有助手。
 already_set_up = 已经设置好：{ $names }。
 run_a_line = 找到了这些助手。运行其中一行可连接一个，运行 `tomc setup --yes` 可全部连接。
-connect = 要连接 { $client } 吗？
+introduction = TOMC 会先显示要为每个助手做的改动，再征求你的同意。
+connect =
+    这会改动 { $files }。
+    要连接 { $client } 吗？
 skipped = 已跳过。
 failed = { $client }：{ $failure }
 not_connected = 未能连接：{ $names }。

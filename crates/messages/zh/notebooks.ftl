@@ -1,7 +1,7 @@
 a_name = 笔记本名称
 unnamed_over_http = 没有指定笔记本。通过 HTTP 调用时无法确定项目，因为客户端的文件夹可能在另一台电脑上。
 unnamed = 没有指定笔记本，也无法确定当前属于哪个项目。
-fix_unnamed = 请给出笔记本的名称。
+fix_unnamed = 请用 --name 给出笔记本的名称。`tomc list` 会列出已有的笔记本。
     .window = 请选择一个笔记本。
 not_found = 没有名为“{ $name }”的笔记本。
 fix_not_found = 可以用 `tomc list` 查看有哪些笔记本。

@@ -52,3 +52,5 @@ a_deleted_entry = 一个已删除的条目
 entry_number = 条目 #{ $id }{ " " }
 revives_value = { $changer }后来改过 #{ $id } 中的一个值，这次更正会让旧值重新生效。
 fix_revives_value = 请去掉那个旧值，或先恢复这个条目。
+correction_without_changes = 更正需要给出内容或标签。
+fix_correction_without_changes = 请给出新的内容。

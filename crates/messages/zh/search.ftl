@@ -1,4 +1,4 @@
-fix_unnamed = 请给出笔记本的名称，或加上 --all 搜索全部。
+fix_unnamed = 请用 --name 给出笔记本的名称，或加上 --all 搜索全部。
     .window = 请选择一个笔记本，或搜索所有笔记本。
 one_and_all = 不能既指定一个笔记本，又搜索所有笔记本。
 nothing_listed = 没有可列出的条目。输入搜索词，还能找到已归档的条目。

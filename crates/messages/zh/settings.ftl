@@ -24,3 +24,4 @@ fix_no_such_job = 可以用 `tomc jobs` 查看剩余的任务。
     .window = { "" }
 jobs_cancelled = 已取消 { NUMBER($jobs) } 个任务。
 jobs_restarted = 已重新开始 { NUMBER($jobs) } 个任务。
+growth = { $period }，上下文约增加了 { $percent }%。这是对 token 数的估算，不是费用。

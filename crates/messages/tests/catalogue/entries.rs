@@ -49,8 +49,12 @@ impl Entry {
             ..Self::default()
         };
         for attribute in &message.attributes {
-            assert_eq!(attribute.id.name, "window", "an attribute of {name}");
-            entry.window_wording = Some(Wording::of(&attribute.value));
+            let wording = Wording::of(&attribute.value);
+            match attribute.id.name {
+                "window" => entry.window_wording = Some(wording),
+                "terminal" => assert_eq!(wording.arguments, entry.wording.arguments, "{name}"),
+                other => panic!("{name} has the attribute {other}"),
+            }
         }
         for wording in entry.window_wording.iter().chain([&entry.wording]) {
             let names = wording.references.iter().map(|id| format!("{file}.{id}"));

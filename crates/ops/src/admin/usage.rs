@@ -163,11 +163,12 @@ impl Operation for GetUsageStats {
 
         let mut lines = lines_of(&by_client);
         lines.push(format!("Total: {usage}"));
-        let summary = message!(
-            settings.reduction,
-            period = label,
-            percent = usage.reduction.percent
-        );
+        let percent = usage.reduction.percent;
+        let summary = if percent < 0.0 {
+            message!(settings.growth, period = label, percent = -percent)
+        } else {
+            message!(settings.reduction, period = label, percent)
+        };
         let stats = UsageStats {
             period,
             usage,

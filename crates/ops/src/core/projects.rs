@@ -136,6 +136,13 @@ pub(crate) fn notebook_at(
     Ok(linked.or_else(|| default.map(unmade)))
 }
 
+impl App {
+    /// Whether a call from this folder has a notebook without naming one, or would make one.
+    pub fn has_notebook_for(&self, folder: &str) -> bool {
+        notebook_at(self, Path::new(folder), Access::Offer).is_ok_and(|found| found.is_some())
+    }
+}
+
 /// The marks by which a project will be recognised again.
 pub(crate) fn marks_of(project: &Project) -> Marks {
     Marks {

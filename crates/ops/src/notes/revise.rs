@@ -98,7 +98,12 @@ impl ReviseMemory {
                     message!(notes.fix_replacing_with_changes),
                 ));
             }
-        } else if needs_changes != has_changes {
+        } else if needs_changes && !has_changes {
+            return Err(Error::invalid(
+                message!(notes.correction_without_changes),
+                message!(notes.fix_correction_without_changes),
+            ));
+        } else if has_changes && !needs_changes {
             return Err(Error::invalid(
                 message!(notes.changes_without_correction),
                 message!(errors.fix_one_or_other),

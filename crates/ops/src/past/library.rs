@@ -104,9 +104,14 @@ impl Library<'_> {
         };
         let mut matches = self.sessions.iter().filter(starts_so);
         let Some(first) = matches.next() else {
+            let cause = if id.len() < MIN_ID_PREFIX_BYTES {
+                message!(past.short_id, chars = MIN_ID_PREFIX_BYTES)
+            } else {
+                message!(past.not_indexed) + self.remark_on_lag()
+            };
             return Err(Error::new(
                 Code::NotFound,
-                message!(past.not_indexed) + self.remark_on_lag(),
+                cause,
                 message!(past.fix_not_indexed),
             ));
         };

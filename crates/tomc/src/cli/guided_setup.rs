@@ -11,11 +11,12 @@ use tomc_ops::admin::models::{GetMeaning, InstallModel};
 use tomc_ops::admin::settings::ChangeSettings;
 use tomc_ops::notes::vaults::AddVault;
 use tomc_ops::setup::connect::SetUpClient;
-use tomc_ops::setup::doctor::{ClientState, ListClients, RunDoctor};
+use tomc_ops::setup::doctor::{ClientState, ListClients};
 use tomc_ops::{Caller, Error, ModelChoice, Response, Result};
 
-use super::call;
 use super::output::print_remark;
+use super::setup::run_doctor;
+use super::{call, perform};
 use crate::language::locale;
 
 const AGREEING_ANSWERS: [&str; 4] = ["y", "yes", "是", "好"];
@@ -27,6 +28,9 @@ pub(super) fn asking() -> Result<Response> {
         return Ok(list_commands(&found));
     }
     let is_first_run = !crate::app()?.has_chosen_about_session_search()?;
+    if found.iter().any(needs_setup) {
+        say(&message!(guided_setup.introduction));
+    }
     let outcome = connect_each(&found, ask_to_connect);
     if is_first_run {
         report_failure(offer_session_search());
@@ -152,9 +156,11 @@ fn whole_setup(client: &ClientState, write: bool) -> SetUpClient {
 
 /// Shows the change first. The empty answer agrees, as the prompt's capital Y says.
 fn ask_to_connect(client: &ClientState) -> Result<bool> {
-    let preview = call(whole_setup(client, false))?.body;
-    let question = text!(guided_setup.connect, client = client.client);
-    let answer = ask(&format!("\n{preview}\n{question} [Y/n]"))?;
+    let preview = perform(whole_setup(client, false))?;
+    let files = Message::names(preview.data.changes.iter().map(|change| &change.path));
+    let diff = preview.body;
+    let question = text!(guided_setup.connect, client = client.client, files);
+    let answer = ask(&format!("\n{diff}\n{question} [Y/n]"))?;
     Ok(answer.is_some_and(|answer| answer.is_empty() || is_yes(&answer)))
 }
 
@@ -229,9 +235,7 @@ fn typed_folder(answer: &str) -> PathBuf {
 /// The doctor's report is the result. A client that could not be changed makes it a failure.
 fn finish_with_doctor(outcome: Outcome) -> Result<Response> {
     leave_a_gap();
-    let mut report = call(RunDoctor {
-        folder: env::current_dir().ok(),
-    })?;
+    let mut report = run_doctor()?;
     if !outcome.failed.is_empty() {
         report.data.insert("healthy".to_owned(), json!(false));
         report.summary = message!(

@@ -41,7 +41,6 @@ use tomc_ops::admin::status::GetStatus;
 use tomc_ops::admin::usage::GetUsageStats;
 use tomc_ops::notes::forget::ForgetMemory;
 use tomc_ops::notes::list::{ListCategories, ListMemories};
-use tomc_ops::setup::doctor::RunDoctor;
 use tomc_ops::{Code, Error, Operation, Reply, Response, Result, Target};
 
 use crate::display::{self, Line};
@@ -131,9 +130,7 @@ fn execute(command: Command, style: Style, tool_set: ToolSet) -> Result<Output> 
         Command::Restore { file } => call(RestoreBackup { path: file }),
         Command::Setup(given) => setup::execute(given),
         Command::Upgrade(given) => upgrade::execute(given),
-        Command::Doctor => call(RunDoctor {
-            folder: env::current_dir().ok(),
-        }),
+        Command::Doctor => setup::run_doctor(),
         Command::List(notebook) => match Target::from(notebook) {
             Target { name: None } => {
                 return show(ListMemories {}, |all| {

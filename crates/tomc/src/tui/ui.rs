@@ -40,7 +40,9 @@ impl Ui {
     pub(crate) fn new(background: Background) -> Result<Self> {
         let operations = &background.operations;
         let folder = operations.caller.folder.as_deref();
-        let project = folder.and_then(|folder| operations.app.project_of(folder));
+        let project = folder
+            .filter(|folder| operations.app.has_notebook_for(folder))
+            .and_then(|folder| operations.app.project_of(folder));
         let mut launchers = operations.data(ListLaunchers {})?.launchers;
         launchers.retain(|launcher| launcher.is_installed);
         let mut ui = Self {

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_messages::message;
+use tomc_messages::{Locale, message};
 use tomc_store::{Backups, Notebook};
 use ts_rs::TS;
 
@@ -90,7 +90,7 @@ impl Operation for RunDoctor {
         let clients = client_states(app, &sessions, self.folder.as_deref())?;
 
         let diagnosis = Diagnosis::new(checks, clients);
-        let body = report::describe(&diagnosis);
+        let body = diagnosis.report(Locale::English);
         Ok(Reply::new(report::summary(&diagnosis), diagnosis).with_body(body))
     }
 }
@@ -111,7 +111,11 @@ fn database_checks(app: &App) -> Result<Vec<Check>> {
 
     let kind = CheckKind::Permissions;
     if tomc_store::is_open_to_others(app.database()) {
-        let fix = message!(doctor.fix_permissions, path);
+        let fix = if cfg!(unix) {
+            message!(doctor.fix_permissions, path)
+        } else {
+            message!(doctor.fix_disk)
+        };
         checks.push(Check::failed(kind, message!(doctor.open_to_others)).with_fix(fix));
     } else if was_open_to_others {
         let message = message!(doctor.was_open_to_others);

@@ -1,7 +1,7 @@
 //! Words the doctor's findings for the command line.
 
 use tomc_files::Client;
-use tomc_messages::{Message, message};
+use tomc_messages::{Locale, Message, message};
 
 use super::{Check, ClientState, Diagnosis, Verdict};
 
@@ -20,73 +20,87 @@ pub(super) fn summary(diagnosis: &Diagnosis) -> Message {
     }
 }
 
-/// The checks of TOMC itself come first, and then each client that is on this computer.
-pub(super) fn describe(diagnosis: &Diagnosis) -> String {
-    let mut lines = Vec::new();
-    for check in &diagnosis.checks {
-        lines.push(describe_check("", check));
-    }
-    for state in diagnosis.clients.iter().filter(|state| state.found) {
-        let prefix = format!("{}: ", state.client);
-        for problem in &state.problems {
-            lines.push(describe_check(&prefix, problem));
+impl Diagnosis {
+    /// The checks of TOMC itself come first, and then each client that is on this computer.
+    pub fn report(&self, locale: Locale) -> String {
+        let mut lines = Vec::new();
+        for check in &self.checks {
+            lines.extend(describe_check("", check));
         }
-        let is_failure = |problem: &Check| problem.verdict == Verdict::Failed;
-        if !state.problems.iter().any(is_failure) {
-            lines.push(describe_client(state));
+        for state in self.clients.iter().filter(|state| state.found) {
+            let prefix = format!("{}: ", state.client);
+            for problem in &state.problems {
+                lines.extend(describe_check(&prefix, problem));
+            }
+            let is_failure = |problem: &Check| problem.verdict == Verdict::Failed;
+            if !state.problems.iter().any(is_failure) {
+                lines.push(describe_client(state));
+            }
         }
+        let texts = lines.iter().map(|line| {
+            let Line {
+                verdict,
+                prefix,
+                text,
+            } = line;
+            format!("{verdict:<VERDICT_WIDTH$}{prefix}{}", text.text(locale))
+        });
+        texts.collect::<Vec<_>>().join("\n")
     }
-    lines.join("\n")
 }
 
-fn line(verdict: &str, text: &str) -> String {
-    format!("{verdict:<VERDICT_WIDTH$}{text}")
+struct Line {
+    verdict: &'static str,
+    /// The client that the line is about, if its text does not name it.
+    prefix: String,
+    text: Message,
 }
 
-fn describe_check(prefix: &str, check: &Check) -> String {
+impl Line {
+    fn new(verdict: &'static str, text: Message) -> Self {
+        Self {
+            verdict,
+            prefix: String::new(),
+            text,
+        }
+    }
+}
+
+fn describe_check(prefix: &str, check: &Check) -> Vec<Line> {
     let verdict = match check.verdict {
         Verdict::Ok => "ok",
         Verdict::Warning => "warning",
         Verdict::Failed => "FAILED",
     };
-    let finding = line(verdict, &format!("{prefix}{}", check.message));
-    match &check.fix {
-        Some(fix) => format!("{finding}\n{}", line("", &fix.to_string())),
-        None => finding,
-    }
+    let mut lines = vec![Line {
+        verdict,
+        prefix: prefix.to_owned(),
+        text: check.message.clone(),
+    }];
+    lines.extend(check.fix.clone().map(|fix| Line::new("", fix)));
+    lines
 }
 
-fn describe_client(state: &ClientState) -> String {
+fn describe_client(state: &ClientState) -> Line {
     let ClientState { host, client, .. } = state;
-    if !state.configured && state.last_connected.is_none() {
-        let text = format!("{client} is not set up. Run `tomc setup --client {host} --write`.");
-        return line("-", &text);
-    }
-    let set_up = if state.configured {
-        "set up"
-    } else {
-        "set up elsewhere"
+    let connection = match (&state.last_connected, state.configured) {
+        (None, false) => return Line::new("-", message!(doctor.not_set_up, client, host)),
+        (None, true) => message!(doctor.not_connected, client),
+        (Some(time), false) => message!(doctor.connected_from_elsewhere, client, time),
+        (Some(time), true) => message!(doctor.connected, client, time),
     };
-    let connected = match &state.last_connected {
-        Some(time) => format!("last connected at {time}"),
-        None => "has not connected yet (restart it)".to_owned(),
-    };
-    let hooks = describe_hooks(state);
-    line(
-        "ok",
-        &format!("{client} is {set_up}, and {connected}.{hooks}"),
-    )
+    Line::new("ok", connection + describe_hooks(state))
 }
 
-fn describe_hooks(state: &ClientState) -> String {
+fn describe_hooks(state: &ClientState) -> Message {
     match (state.hooks, &state.last_hook) {
-        (None, _) => String::new(),
-        (Some(false), _) => " It has no hooks; --hooks adds them.".to_owned(),
-        (Some(true), Some(time)) => format!(" Its hooks last ran at {time}."),
+        (None, _) => Message::default(),
+        (Some(false), _) => message!(doctor.no_hooks),
+        (Some(true), Some(time)) => message!(doctor.hooks_ran, time),
         (Some(true), None) => {
             let hooks = Client::with_id(&state.host).and_then(|client| client.hooks.as_ref());
             let how_to_trust = hooks.map(|hooks| (hooks.trust)()).unwrap_or_default();
-            format!(" Its hooks have not run yet. {how_to_trust}")
+            message!(doctor.hooks_waiting) + how_to_trust
         }
     }
 }
