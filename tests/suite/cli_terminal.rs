@@ -128,7 +128,7 @@ fn tomc_alone_fits_a_small_terminal_in_both_languages() {
 #[test]
 fn advice_on_a_terminal_names_options_and_json_keeps_the_tools_words() {
     let home = Home::new();
-    let advice = shown(&home, "tomc recall nothing --task port").output();
+    let advice = shown(&home, "tomc recall nothing --task port; true").output();
     assert!(
         advice.contains("tomc list") && !advice.contains("list_memories"),
         "{advice}"
