@@ -106,7 +106,7 @@ fn a_missing_or_wrong_key_is_a_clear_error_and_changes_nothing() {
     );
     home.json_in("", &[("TOMC_KEY", KEY)], &["encrypt", "n"]);
     for (key, cause) in [
-        ("", "TOMC_KEY is not set"),
+        ("", "keychain"),
         ("abc", "not 64 hex digits"),
         (&"ff".repeat(32), "another key"),
     ] {

@@ -12,9 +12,9 @@ for target; do
     continue
   fi
   # Some crates compile C or Objective-C, which would need the SDK's headers. No object file is
-  # ever read, so a program that does nothing stands in for the compiler and the archiver.
+  # ever read, so a program that does nothing stands in for the compiler.
   variable=$(echo "$target" | tr - _)
-  env "CC_$variable=true" "AR_$variable=true" \
+  env "CC_$variable=true" "AR_$variable=$PWD/tests/systems/empty-archive.sh" \
     cargo clippy --locked --workspace --all-targets --target "$target" \
     --config "target.$target.rustflags=['--sysroot', '$sysroot']" -- --deny warnings
 done

@@ -1,6 +1,6 @@
 //! Tells which database a server's entry names, by `--store` or by a variable.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR_STR, Path};
 
 use serde_json::Value;
 
@@ -62,7 +62,10 @@ fn with_home(path: &str, home: &Path) -> String {
         .into_iter()
         .find_map(|start| path.strip_prefix(start)?.strip_prefix(['/', '\\']));
     match within_home {
-        Some(rest) => home.join(rest).display().to_string(),
+        Some(rest) => home
+            .join(rest.replace('/', MAIN_SEPARATOR_STR))
+            .display()
+            .to_string(),
         None => path.to_owned(),
     }
 }
