@@ -192,3 +192,32 @@ fn the_projects_own_manual_has_no_conflict_and_no_value() {
     assert!(!wake.contains("\n[STATE"), "{wake}");
     assert!(!wake.contains("may have changed: see"), "{wake}");
 }
+
+#[test]
+fn a_changed_value_does_not_hide_what_else_its_note_says() {
+    let home = Home::new();
+    let both = "We chose Postgres because SQLite locked under load.\nstaging port = 7002";
+    home.import(
+        "n",
+        [both]
+            .into_iter()
+            .chain(OTHERS)
+            .chain(["staging port = 7003"]),
+    );
+    assert_eq!(ids(&search(&home, "why postgres"))[0], 0);
+    assert_eq!(ids(&search(&home, "staging port"))[0], 7);
+    assert_eq!(ids(&search(&home, "7002"))[0], 7);
+}
+
+#[test]
+fn notes_that_differ_by_a_negation_conflict_and_are_no_duplicates() {
+    let home = Home::new();
+    let use_tabs = "Use tabs for indentation in this repo.";
+    home.import(
+        "n",
+        [use_tabs, "Never use tabs for indentation in this repo."],
+    );
+    let items = &home.data(&["review", "n"])["items"];
+    assert_eq!(items.as_array().unwrap().len(), 1);
+    assert!(items[0]["kind"] == "conflict" && text(&items[0]["detail"]).contains(use_tabs));
+}

@@ -81,6 +81,7 @@ pub mod fitting {
 /// What a notebook needs beyond preparing: matching a query, telling which notes are out of date,
 /// and the tree by which old notes are condensed.
 pub mod notes {
+    pub use crate::read::cues::is_negated;
     pub use crate::read::note_rule::rule_chance;
     pub use crate::retrieve::likeness::near_duplicates;
     pub use crate::retrieve::query::{Part, Pattern, Query};

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::words::listed;
 use crate::text::script::fold;
-use crate::text::terms::is_stop_word;
+use crate::text::terms::{for_each_word, is_stop_word};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Cue {
@@ -70,4 +70,11 @@ pub(crate) fn cues_of(word: &str) -> u16 {
         bits |= Cue::PastTense.bit();
     }
     bits
+}
+
+/// Whether a text has a word that negates. Those give no terms, and "never push" is not "push".
+pub fn is_negated(text: &str) -> bool {
+    let mut cues = 0;
+    for_each_word(text, |word| cues |= cues_of(word));
+    cues & Cue::Negation.bit() != 0
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use tomc_engine::notes::{Query, index_terms};
+use tomc_engine::sentences;
 use tomc_store::{Entry, EntryFilter, NotebookHandle, Result};
 
 use crate::search::hit::Hit;
@@ -29,6 +31,7 @@ pub(super) fn passes_filter(
 /// the query's words, and the replaced entry moves down.
 pub(super) fn current_first(
     book: &NotebookHandle<'_>,
+    query: &Query,
     entries: &[Entry<'static>],
     scores: &[f32],
     changes: &ValueChanges,
@@ -41,7 +44,9 @@ pub(super) fn current_first(
     };
     for (entry, &score) in entries.iter().zip(scores) {
         let current = current_version_of(book, entry, changes)?;
-        if current != Some(entry.position) {
+        if is_found_beside_its_old_value(entry, query, changes) {
+            raise_to(entry.position, score);
+        } else if current != Some(entry.position) {
             raise_to(entry.position, score * REPLACED_FACTOR);
             if let Some(current) = current
                 && passes_filter(book, current, filter)?
@@ -86,6 +91,31 @@ fn current_version_of(
         position = change.position;
     }
     Ok(Some(position))
+}
+
+/// Whether the query finds a sentence of the entry that has nothing to do with its changed value.
+/// That sentence still holds, and the new value is no answer.
+fn is_found_beside_its_old_value(entry: &Entry<'_>, query: &Query, changes: &ValueChanges) -> bool {
+    let change = changes.later.get(&entry.position);
+    let Some(key) = change.and_then(|change| change.key.as_deref()) else {
+        return false;
+    };
+    let mut words_of_value = vec![key];
+    for value in &changes.values {
+        let own = value
+            .replaced
+            .iter()
+            .filter(|(_, note)| *note == entry.position);
+        words_of_value.extend(own.map(|(old_value, _)| old_value.as_str()));
+    }
+    let of_value = index_terms(words_of_value);
+    let from_best = entry.text[query.best_place(&entry.text)..].lines();
+    let best_sentence = from_best.flat_map(sentences).next();
+    entry.superseded_by.is_none()
+        && !query
+            .places_in(best_sentence.unwrap_or_default())
+            .is_empty()
+        && index_terms(best_sentence).is_disjoint(&of_value)
 }
 
 fn gives_a_value(entry: &Entry<'_>, changes: &ValueChanges) -> bool {

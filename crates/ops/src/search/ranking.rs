@@ -130,7 +130,7 @@ pub(crate) fn rank(
     for entry in entries.iter().take(MAX_LABELLED) {
         changes.follow_thread(&mut threads, entry)?;
     }
-    let mut ordered = current_first(book, &entries, &scores, &changes, filter)?;
+    let mut ordered = current_first(book, query, &entries, &scores, &changes, filter)?;
     let aim = if is_name { Aim::Name } else { Aim::Subject };
     let mut follower = Follower {
         book,

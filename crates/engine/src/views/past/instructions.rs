@@ -3,12 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use crate::fitted::wording::Wording;
-use crate::read::cues::{Cue, cues_of};
+use crate::read::cues::is_negated;
 use crate::read::intent::Intent;
 use crate::retrieve::past::ReadChunks;
 use crate::source::chunk::{ChunkPiece, PieceKind, SessionNumber};
 use crate::text::sentences::sentences;
-use crate::text::terms::{for_each_word, index_terms};
+use crate::text::terms::index_terms;
 use crate::views::brief::talk::sentences::is_question;
 
 /// An instruction counts as repeated from this many sessions on.
@@ -85,11 +85,4 @@ fn instructions_in(ChunkPiece(kind, text): &ChunkPiece) -> Vec<&str> {
         .flat_map(sentences)
         .filter(is_instruction)
         .collect()
-}
-
-/// The words that negate give no terms, and "never push" is not "push".
-fn is_negated(sentence: &str) -> bool {
-    let mut cues = 0;
-    for_each_word(sentence, |word| cues |= cues_of(word));
-    cues & Cue::Negation.bit() != 0
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tomc_engine::notes::{Look, near_duplicates, paraphrases};
+use tomc_engine::notes::{Look, is_negated, near_duplicates, paraphrases};
 use tomc_store::Entry;
 
 use super::{Findings, name_of};
@@ -78,9 +78,7 @@ impl Findings<'_> {
         for (note, earlier) in pairs {
             let is_listed = listed.contains(&(name_of(note), name_of(&earlier)));
             if !is_listed && !changes.later.contains_key(&earlier.position) {
-                let [new, old] =
-                    [&*note.text, &*earlier.text].map(|text| one_line(text, QUOTED_CHARS));
-                self.add_conflict(note, &earlier, &format!("{new} / {old}"));
+                self.add_conflict(note, &earlier, &both_quoted(&note.text, &earlier.text));
             }
         }
         Ok(())
@@ -107,7 +105,8 @@ impl Findings<'_> {
         }
     }
 
-    /// Finds the notes that say nearly the same as an older one, in meaning or in words.
+    /// Finds the notes that say nearly the same as an older one, in meaning or in words. If only
+    /// one of the two is negated, they conflict instead.
     fn find_near_duplicates(&mut self, current: &[Entry<'_>]) -> BookResult<()> {
         let notes: Vec<Note<'_>> = current
             .chunk_by(|first, second| first.labels.is_on_page_of(&second.labels))
@@ -128,12 +127,13 @@ impl Findings<'_> {
             if listed.contains(&(name.clone(), older_name.clone())) {
                 continue;
             }
-            self.add(
-                ReviewItemKind::NearDuplicate,
-                &name,
-                &older_name,
-                &starts[newer],
-            );
+            if is_negated(&starts[newer]) == is_negated(&starts[older]) {
+                let kind = ReviewItemKind::NearDuplicate;
+                self.add(kind, &name, &older_name, &starts[newer]);
+            } else {
+                let detail = both_quoted(&starts[newer], &starts[older]);
+                self.add(ReviewItemKind::Conflict, &name, &older_name, &detail);
+            }
         }
         Ok(())
     }
@@ -151,6 +151,11 @@ impl Findings<'_> {
         })?;
         Ok(vectors)
     }
+}
+
+fn both_quoted(newer: &str, older: &str) -> String {
+    let [newer, older] = [newer, older].map(|text| one_line(text, QUOTED_CHARS));
+    format!("{newer} / {older}")
 }
 
 /// The last entries whose texts together have at most `max_bytes`.
