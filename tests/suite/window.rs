@@ -7,7 +7,7 @@ use crate::support::webdriver::Window;
 use crate::support::{Chat, Home, Server, binary, showcase, wait_until};
 
 /// The label of the field that Ctrl+K opens.
-pub(crate) const PALETTE: &str = "Find a session, snapshot, notebook or action";
+pub(crate) const PALETTE: &str = "Find a session, note, snapshot or action";
 
 /// The row that holds these words, in one of the workbench's panes.
 pub(crate) fn row(pane: &str, words: &str) -> String {

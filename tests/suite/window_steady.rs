@@ -195,3 +195,27 @@ fn a_double_click_saves_one_snapshot_and_makes_one_backup_which_says_what_it_hol
     assert_eq!(home.data(&["status"])["contexts"], 1);
     assert_eq!(home.data(&["backup", "--list"])["backups"][1], json!(null));
 }
+
+#[test]
+fn a_note_is_found_from_anywhere_and_escape_closes_it_after_a_correction() {
+    let home = Home::new();
+    home.out(&["remember", "ops", "Invoices go out on Fridays."]);
+    home.out(&["remember", "shop", "The mascot is a quokka."]);
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.says("See what was kept");
+    desktop.focus("^TOMC Memory$");
+    desktop.press("ctrl+k");
+    window.fill(PALETTE, "invoices");
+    window.click_on("//*[@role='menuitem' and contains(., 'on Fridays')]");
+    window.shows(&heading("ops"));
+    window.click_on("//*[@role='row' and contains(., 'on Fridays')]");
+    window.click("Correct");
+    window.click_on("//form//textarea");
+    desktop.press("End x");
+    window.click_in_dialog("Save");
+    window.no_longer_shows("//form");
+    window.says("Fridays.x");
+    desktop.press("Escape");
+    window.no_longer_shows("//*[@role='dialog']");
+}

@@ -16,9 +16,9 @@ const ROWS_IN_RESERVE = 25;
 const ROW_HEIGHT = 64;
 
 /** A notebook's entries: the newest, or those that a search finds. */
-export function Entries({ notebook }: { notebook: string }): ReactNode {
+export function Entries({ notebook, searchedFor = "" }: { notebook: string; searchedFor?: string }): ReactNode {
   const { t } = useTranslation();
-  const [filters, setFilters] = useState(NO_FILTERS);
+  const [filters, setFilters] = useState({ ...NO_FILTERS, query: searchedFor });
   const [cursor, setCursor] = useState<Cursor>();
   const [inView, setInView] = useState<RowRange>({ first: 0, last: 0 });
   const [opened, setOpened] = useState<EntryCard>();

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Archive, ArchiveRestore, Pencil, Pin, PinOff, Trash2, X, type LucideIcon } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 import { Button, Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 import { call } from "../backend";
@@ -44,10 +44,13 @@ export function EntryDialog({ notebook, entry: firstEntry, onClose }: EntryDialo
     queryFn: () => call("get_page_abilities", { name: notebook, path: path ?? "" }),
     enabled: path !== undefined,
   });
+  // The button that led to another entry goes with the old one, and Escape needs the focus to be here.
+  const sheet = useRef<HTMLElement>(null);
+  useEffect(() => sheet.current?.focus(), [numberOrPath]);
   return (
     <ModalOverlay className="overlay" isOpen isDismissable onOpenChange={onClose}>
       <Modal className="modal wide">
-        <Dialog className="sheet">
+        <Dialog className="sheet" ref={sheet}>
           <div className="with-control">
             <Heading slot="title">{t("memory.history")}</Heading>
             <IconButton label={t("prepare.close")} onPress={onClose}>

@@ -17,11 +17,13 @@ import { NotePrompt } from "./NotePrompt";
 
 interface MemoryScreenProps {
   selectedName?: string;
+  /** What that notebook is first searched for. */
+  searchedFor?: string;
   prepare: Prepare;
 }
 
 /** The notebooks, beside the one that is selected. */
-export function MemoryScreen({ selectedName, prepare }: MemoryScreenProps): ReactNode {
+export function MemoryScreen({ selectedName, searchedFor, prepare }: MemoryScreenProps): ReactNode {
   // The prompts are kept here, so that they stay open when the list or the selection changes under them.
   /** The notebook that a note is being written for. It is empty for a new one. */
   const [writingTo, setWritingTo] = useState<string>();
@@ -48,6 +50,7 @@ export function MemoryScreen({ selectedName, prepare }: MemoryScreenProps): Reac
         <NotebookDetail
           key={selected.name}
           notebook={selected}
+          searchedFor={selected.name === selectedName ? searchedFor : undefined}
           prepare={prepare}
           importMenu={<ImportMenu notebook={selected.name} isVault={selected.folder !== null} onReport={setReport} />}
           onWrite={() => setWritingTo(selected.name)}

@@ -23,6 +23,7 @@ const VIEWS = ["entries", "tree", "review"] as const;
 
 interface NotebookDetailProps {
   notebook: Notebook;
+  searchedFor?: string;
   prepare: Prepare;
   importMenu: ReactNode;
   onWrite: () => void;
@@ -60,7 +61,7 @@ export function NotebookDetail(props: NotebookDetailProps): ReactNode {
         />
       </header>
       <Recoverable key={view}>
-        {view === "entries" && <Entries notebook={name} />}
+        {view === "entries" && <Entries notebook={name} searchedFor={props.searchedFor} />}
         {view === "tree" && <SummaryTree notebook={name} />}
         {view === "review" && <ReviewList notebook={name} />}
       </Recoverable>

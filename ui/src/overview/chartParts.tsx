@@ -27,7 +27,7 @@ export function DailyBars({ title, days, children }: DailyBarsProps): ReactNode 
       width="100%"
       height={HEIGHT}
       barGap={days.length > MAX_DAYS_WITH_GAP ? 0 : 2}
-      title={title}
+      aria-label={title}
       margin={{ top: 8, right: 16 }}
     >
       <CartesianGrid vertical={false} stroke="var(--line)" />

@@ -88,7 +88,9 @@ export function App(): ReactNode {
           {place.screen === "prepare" && (
             <PrepareScreen source={history} typed={typedHistory} onType={setTypedHistory} prepare={prepare} />
           )}
-          {place.screen === "memory" && <MemoryScreen selectedName={place.id} prepare={prepare} />}
+          {place.screen === "memory" && (
+            <MemoryScreen selectedName={place.id} searchedFor={place.words} prepare={prepare} />
+          )}
           {place.screen === "assistants" && <AssistantsScreen />}
           {place.screen === "settings" && <SettingsScreen onCleared={forgetHistories} />}
         </Recoverable>

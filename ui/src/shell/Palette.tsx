@@ -8,6 +8,7 @@ import {
   Pause,
   Play,
   Search,
+  StickyNote,
   TextSearch,
   type LucideIcon,
 } from "lucide-react";
@@ -20,7 +21,7 @@ import { SCREENS, sessionKey, type Go, type Prepare } from "../core/navigation";
 import { useLiveOperation, useNotebooks, useOperation, useSessions } from "../core/queries";
 import { keysFor } from "../core/shortcuts";
 import { sessionTitle } from "../core/wording";
-import type { SnapshotCard, Notebook, SessionCard, SessionHit } from "../generated/operations";
+import type { EntryCard, SnapshotCard, Notebook, SessionCard, SessionHit } from "../generated/operations";
 import { useCopyHandoff, useOpenHistory } from "../handoff/actions";
 import { latestSession } from "../sessions/latest";
 import { keyOfHit, useTextSearch } from "../sessions/textSearch";
@@ -29,6 +30,8 @@ import { keyOfHit, useTextSearch } from "../sessions/textSearch";
 const MAX_CHOICES = 12;
 /** One kind of thing must not crowd out the others. */
 const MAX_OF_A_KIND = 6;
+/** A note leads to its notebook's search, which has the others. */
+const MAX_NOTES = 3;
 
 interface Choice {
   id: string;
@@ -38,7 +41,7 @@ interface Choice {
   run: () => void;
 }
 
-/** Finds any screen, action, session, snapshot or notebook by its words. */
+/** Finds any screen, action, session, snapshot, notebook or note by its words. */
 export function Palette({ go, prepare, onClose }: { go: Go; prepare: Prepare; onClose: () => void }): ReactNode {
   const { t } = useTranslation();
   const [typed, setTyped] = useState("");
@@ -48,6 +51,7 @@ export function Palette({ go, prepare, onClose }: { go: Go; prepare: Prepare; on
   // The product searches the snapshots, since it can look into their text too.
   const snapshots = useLiveOperation("find_contexts", { query: typed }).data?.contexts ?? [];
   const { hits } = useTextSearch(typed);
+  const notes = useFoundNotes(typed);
 
   const words = typed.toLowerCase().split(/\s+/);
   const hasWords = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
@@ -57,6 +61,7 @@ export function Palette({ go, prepare, onClose }: { go: Go; prepare: Prepare; on
     ...sessions.filter(matches).slice(0, MAX_OF_A_KIND),
     ...notebooks.filter(matches).slice(0, MAX_OF_A_KIND),
     ...snapshots.slice(0, MAX_OF_A_KIND).map((snapshot) => snapshotChoice(snapshot, go, t)),
+    ...notes.map((note) => noteChoice(note, typed, go)),
     ...hits.slice(0, MAX_OF_A_KIND).map((hit, place) => hitChoice(hit, place, typed, go)),
   ].slice(0, MAX_CHOICES);
 
@@ -92,6 +97,13 @@ export function Palette({ go, prepare, onClose }: { go: Go; prepare: Prepare; on
       </Modal>
     </ModalOverlay>
   );
+}
+
+function useFoundNotes(words: string): EntryCard[] {
+  const isWanted = words.trim() !== "";
+  const search = { query: words, all: true, limit: MAX_NOTES };
+  const { data, isError } = useLiveOperation("search_memory", search, undefined, isWanted);
+  return isWanted && !isError ? (data?.results ?? []) : [];
 }
 
 /** The things to do, and after them the screens. */
@@ -156,6 +168,16 @@ function notebookChoice({ name }: Notebook, go: Go, t: TFunction): Choice {
     title: name,
     detail: t("handoff.notebook"),
     run: () => go("memory", name),
+  };
+}
+
+function noteChoice({ notebook, id, text }: EntryCard, words: string, go: Go): Choice {
+  return {
+    id: `note ${notebook ?? ""} ${String(id)}`,
+    Icon: StickyNote,
+    title: text,
+    detail: notebook,
+    run: () => go("memory", notebook, words),
   };
 }
 

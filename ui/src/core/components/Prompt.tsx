@@ -2,6 +2,8 @@ import { useState, type ReactNode, type SyntheticEvent } from "react";
 import { Button, Dialog, Form, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
+const TEXT_FIELDS = "textarea, input:not([type=checkbox], [type=radio], [type=hidden])";
+
 interface PromptProps {
   title: string;
   confirmLabel: string;
@@ -33,9 +35,9 @@ export function Prompt({
   const { t } = useTranslation();
   const [hasTyping, setHasTyping] = useState(false);
   const [wasEscaped, setWasEscaped] = useState(false);
-  const noteTyping = ({ target }: SyntheticEvent): void => {
-    const isSwitch = target instanceof HTMLInputElement && target.type === "checkbox";
-    if (!isSwitch) setHasTyping(true);
+  const noteTyping = ({ target, currentTarget }: SyntheticEvent): void => {
+    const fields = [...currentTarget.querySelectorAll<HTMLInputElement>(TEXT_FIELDS)];
+    if (fields.some((field) => field === target)) setHasTyping(fields.some(({ value }) => value !== ""));
   };
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();

@@ -57,6 +57,13 @@ export function RowList({ label, count, rowHeight, row, cursor, onCursor, onRang
     if (cursor) virtualizer.scrollToIndex(cursor.index, { align: cursor.isJump ? "center" : "auto" });
   }, [virtualizer, cursor, hasCome]);
 
+  // In a narrow window a jump hides the list that it came from, and the keys must go on working.
+  useEffect(() => {
+    const focused = document.activeElement;
+    const isFocusLost = focused === document.body || focused?.getClientRects().length === 0;
+    if (cursor?.isJump && isFocusLost) scroller.current?.focus();
+  }, [cursor]);
+
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = STEPS[event.key];
     if (event.ctrlKey || event.metaKey || event.altKey) return;

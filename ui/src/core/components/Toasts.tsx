@@ -44,7 +44,8 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
   return (
     <ShowToast value={setToast}>
       {children}
-      <div className="toasts" role="status">
+      {/* The mark keeps a toast within reach while a dialog is open. */}
+      <div className="toasts" role="status" data-react-aria-top-layer>
         {toast && (
           <div className="toast">
             <ToastIcon toast={toast} />
