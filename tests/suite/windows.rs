@@ -106,7 +106,7 @@ fn every_client_is_set_up_found_healthy_and_removed() {
         assert_eq!(client["problems"], json!([]), "{client}");
     }
     home.out(&["setup", "--remove", "--write"]);
-    assert_eq!(home.files_holding("tomc.exe"), [Path::new(""); 0]);
+    assert!(home.files_holding("tomc.exe").is_empty());
 }
 
 #[test]

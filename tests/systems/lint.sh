@@ -15,6 +15,6 @@ for target; do
   # ever read, so a program that does nothing stands in for the compiler.
   variable=$(echo "$target" | tr - _)
   env "CC_$variable=true" "AR_$variable=$PWD/tests/systems/empty-archive.sh" \
-    cargo clippy --locked --workspace --all-targets --target "$target" \
+    cargo clippy --locked --workspace --all-targets --keep-going --target "$target" \
     --config "target.$target.rustflags=['--sysroot', '$sysroot']" -- --deny warnings
 done

@@ -2,7 +2,7 @@
 //! `screenshots OUT HOME` is for a design review: it copies that folder, with its transcripts and a file named
 //! `history`, into the throwaway home, and draws every screen in both themes and languages, at the smallest size and a large one.
 
-#![expect(clippy::unwrap_used, reason = "a failed step ends the run")]
+#![allow(clippy::unwrap_used, reason = "a failed step ends the run")]
 
 #[cfg(target_os = "linux")]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]

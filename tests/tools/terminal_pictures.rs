@@ -1,7 +1,7 @@
 //! `terminal-pictures OUT` draws the manual's pictures of `tomc tui` from invented data. It runs the
 //! program in a pseudo-terminal, and draws that terminal's cells.
 
-#![expect(clippy::unwrap_used, reason = "a failed step ends the run")]
+#![allow(clippy::unwrap_used, reason = "a failed step ends the run")]
 
 #[cfg(target_os = "linux")]
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]

@@ -1,6 +1,6 @@
 //! `window-speed HISTORY` times the real window and weighs the tray. docs/benchmarks.md gives the method.
 
-#![expect(
+#![allow(
     clippy::unwrap_used,
     clippy::print_stdout,
     reason = "it prints its figures, and a failed step ends the run"
