@@ -41,7 +41,7 @@ const ENGLISH: &Story = &Story {
     ],
     past_requests: [
         "Add a wish list",
-        "Why do large uploads of product photos time out?",
+        "Show delivery dates",
         "Round VAT per line",
         "Translate the order emails",
         "Cache the category pages",
@@ -82,7 +82,7 @@ const CHINESE: &Story = &Story {
     other_requests: ["把路由升级到 2.0", "把发票导出为 CSV", "加快商品搜索"],
     past_requests: [
         "添加心愿单",
-        "商品大图上传为什么超时？",
+        "显示送达日期",
         "增值税按行取整",
         "翻译订单邮件",
         "缓存分类页",
@@ -126,7 +126,7 @@ fn save_past_month(home: &Home, story: &Story) {
     for day in (1..30).filter(|day| day % 7 < 5) {
         let place = day as usize;
         let size = 200_000 + (day * 79_190 + 40_010) % 610_000;
-        let project = ["shop", "billing", "shop", "website", "mobile"][place % 5];
+        let project = ["api", "billing", "api", "website", "mobile"][place % 5];
         let request = story.past_requests[place % story.past_requests.len()];
         let id = format!("day-{day}");
         let model = ["claude-opus-4-7", "claude-sonnet-4-6", "claude-opus-4-7"][place % 3];
@@ -319,8 +319,8 @@ pub(crate) fn tour_of_past(
     look("activity");
     window.click_on("(//nav//button)[2]");
     let (label, words) = match language {
-        "zh" => ("搜索", "大文件上传为什么超时"),
-        _ => ("Search", "why did large uploads time out"),
+        "zh" => ("搜索", "上传为什么卡住"),
+        _ => ("Search", "why did uploads stall"),
     };
     window.fill(label, words);
     window.shows("//mark");

@@ -32,13 +32,15 @@ type View = "handoff" | "transcript" | "details";
 
 /** A session's handoff or its text, or its details where there is no transcript to show. */
 export function SessionDetail({ session, hit, words, go }: SessionProps & FoundProps): ReactNode {
-  const { t } = useTranslation();
+  const { t, i18n } = useTranslation();
   const [chosenView, setView] = useState<View>(hit ? "transcript" : "handoff");
   const hasTranscript = session.title !== null;
   const isIndexed = useOperation("get_settings", {}).data?.search_sessions !== false && !session.paused;
   const views: View[] = isIndexed ? ["handoff", "transcript", "details"] : ["handoff", "details"];
   const view = hasTranscript && views.includes(chosenView) ? chosenView : "details";
-  const about = [session.client, session.project, t(`sessions.${session.paused ? "paused" : session.state}`)];
+  const state = session.paused ? "paused" : session.state;
+  const standing = state === "ended" ? relativeTime(session.last_seen, i18n.language) : t(`sessions.${state}`);
+  const about = [session.client, session.project, standing];
   return (
     <article className="detail">
       <header className="with-control">
