@@ -2,6 +2,8 @@
 
 HAS_DISPLAY := $(or $(DISPLAY),$(WAYLAND_DISPLAY),$(filter-out Linux,$(shell uname)))
 BUILT := $(or $(CARGO_TARGET_DIR),target)
+# Built with the tests, the programs share their compiled libraries.
+BUILD_FOR_TESTS := cargo build --locked --workspace --bins --examples --tests
 
 # Installs what is missing, builds, and starts the tray app. With no display, it shows the sample instead.
 run:
@@ -21,7 +23,7 @@ test:
 	@tests/models.sh
 	@$(MAKE) --no-print-directory ui
 	npm --prefix ui test
-	cargo build --locked --workspace
+	$(BUILD_FOR_TESTS)
 	cargo test --locked --workspace --no-fail-fast
 
 # The suite against tomc.exe, under Wine. Linux only.
@@ -37,7 +39,7 @@ test-clients:
 # Packs the debug build, and installs each package into a throwaway home.
 test-packages: ui
 	@installers/prerequisites.sh packages
-	cargo build --locked --workspace
+	$(BUILD_FOR_TESTS)
 	tests/packages/run.sh "$(BUILT)/debug"
 
 packages:
@@ -47,7 +49,7 @@ packages:
 screenshots:
 	@installers/prerequisites.sh screenshots
 	@$(MAKE) --no-print-directory ui
-	cargo build --locked --workspace --bins --examples
+	$(BUILD_FOR_TESTS)
 	"$(BUILT)/debug/examples/screenshots" docs/images
 	"$(BUILT)/debug/examples/terminal-pictures" docs/images
 	optipng -quiet docs/images/*.png

@@ -51,7 +51,10 @@ if [ ! -e "$random" ]; then
   x86_64-w64-mingw32-gcc -shared -o "$random" "$work/random.def"
 fi
 
-for test in $(grep -v '^#' tests/systems/wine-failures.txt); do
-  set -- "$@" --skip "$test"
-done
+while read -r test; do
+  case $test in
+    '' | '#'*) ;;
+    *) set -- "$@" --skip "$test" ;;
+  esac
+done <tests/systems/wine-failures.txt
 with_wine wine "$suite" "$@" </dev/null
