@@ -16,7 +16,7 @@ fn passes_our_largest_result_on_whole(client: &str) {
     bench
         .home
         .run_with_input(&["remember", "depot", "-"], notes.as_bytes());
-    let question = json!({"name": "depot", "task": "parcel gate 包裹"});
+    let question = json!({"name": "depot", "task": "parcel gate 包裹", "budget": 1_000_000});
     let sent = bench.turn(
         client,
         "Where are the parcels?",
