@@ -182,3 +182,26 @@ fn the_checks_are_marked_as_they_went_and_a_setting_is_turned_on_from_its_toast(
     window.shows(&check("notice", "are off"));
     window.shows(&check("failed", "Gemini CLI"));
 }
+
+#[test]
+fn a_failure_in_chinese_names_its_cause_file_and_line_and_no_command() {
+    let home = Home::new();
+    home.out(&["settings", "--language", "zh"]);
+    home.write(".gemini/settings.json", "{\n\n  broken");
+    home.write("letter.bin", "Dear Mira, this is no store of notes.");
+    home.write("photos/a.txt", "");
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.click("助手");
+    window.shows("//p[contains(., 'settings.json') and contains(., '第 3 行')]");
+
+    window.click("记忆");
+    window.click("导入为笔记本");
+    window.click("记忆工具的文件或导出文件…");
+    desktop.answer_dialog("导入笔记", "letter.bin");
+    window.shows("//*[@class='toast' and contains(., 'letter.bin') and contains(., '能导入')]");
+    assert!(!window.has("//*[@class='toast' and contains(., 'tomc remember')]"));
+
+    desktop.drop_on_window("photos");
+    window.shows("//main[contains(., 'photos') and contains(., '这是文件夹')]");
+}
