@@ -143,3 +143,13 @@ fn the_help_and_a_mistake_are_in_the_users_language_but_json_is_not() {
         );
     }
 }
+
+#[test]
+fn a_mistyped_command_is_offered_the_likeliest_one_and_no_hidden_one() {
+    let output = Home::new().run(&["serach"]);
+    let advice = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        advice.contains("Did you mean search") && !advice.contains("extract"),
+        "{advice}"
+    );
+}

@@ -10,7 +10,7 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use tomc_messages::{Message, message};
 use tomc_ops::{Error, Response, VERSION};
 
-use super::help::{described_commands, page_of, short_overview, usage_of};
+use super::help::{described_commands, listed_commands, page_of, short_overview, usage_of};
 use super::output::{self, Output, Style};
 use super::terminal;
 use crate::display::{Line, Tone, markup, wrap_all};
@@ -69,7 +69,7 @@ fn named_command(root: &Command) -> &Command {
 }
 
 fn mistake(error: &clap::Error, command: &Command) -> Vec<Line> {
-    let cause = cause_of(error) + suggestion_for(error);
+    let cause = cause_of(error) + suggestion_for(error, command);
     let name = command.get_bin_name().unwrap_or(command.get_name());
     let mut lines = output::error_lines(&cause);
     lines.extend(usage_of(command));
@@ -115,13 +115,22 @@ fn cause_of(error: &clap::Error) -> Message {
     }
 }
 
-fn suggestion_for(error: &clap::Error) -> Message {
-    let parts = [
-        ContextKind::SuggestedSubcommand,
-        ContextKind::SuggestedArg,
-        ContextKind::SuggestedValue,
-    ];
-    let mut suggestions = parts.into_iter().map(|part| part_of(error, part));
+/// The listed commands that clap finds like a mistyped one, the likeliest first.
+fn similar_commands(error: &clap::Error, parent: &Command) -> Message {
+    let Some(ContextValue::Strings(names)) = error.get(ContextKind::SuggestedSubcommand) else {
+        return Message::default();
+    };
+    let is_listed = |name: &&String| listed_commands(parent).any(|own| own.get_name() == *name);
+    Message::names(names.iter().rev().filter(is_listed))
+}
+
+fn suggestion_for(error: &clap::Error, command: &Command) -> Message {
+    let mut suggestions = [
+        similar_commands(error, command),
+        part_of(error, ContextKind::SuggestedArg),
+        part_of(error, ContextKind::SuggestedValue),
+    ]
+    .into_iter();
     match suggestions.find(|words| !words.is_empty()) {
         Some(words) => message!(cli.did_you_mean, words),
         None => Message::default(),
