@@ -305,6 +305,14 @@ fn a_search_of_notes_mentions_sessions_and_a_handoff_is_found_by_its_subject() {
         .json_in("shop", &[], &["search", "order queue on Kafka"])
         .to_string();
     assert!(notes.contains("A past session fits too"), "{notes}");
+    home.repository("site");
+    let from_elsewhere = home
+        .json_in("site", &[], &["search", "libssl", "--all"])
+        .to_string();
+    assert!(
+        from_elsewhere.contains("sessions search --all"),
+        "{from_elsewhere}"
+    );
 
     let handoff = Server::start(&home, "cursor").call(
         "make_handoff",

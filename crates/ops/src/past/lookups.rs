@@ -55,13 +55,24 @@ fn best_session<'a>(library: &'a Library<'_>, findings: &Findings) -> Option<&'a
 }
 
 /// A sentence for the end of another search's summary, if past sessions fit its query too.
-pub(crate) fn remark_on_sessions(app: &App, call: &Call, query: &str) -> Option<Message> {
+pub(crate) fn remark_on_sessions(
+    app: &App,
+    call: &Call,
+    query: &str,
+    is_of_all_projects: bool,
+) -> Option<Message> {
     in_project(app, call, Freshness::AsIndexed, |library, sessions| {
-        let findings = find(library, sessions, call, query)?;
+        let (sessions, command) = if is_of_all_projects {
+            (library.sessions_of(None), "tomc sessions search --all")
+        } else {
+            (sessions.to_vec(), "tomc sessions search")
+        };
+        let findings = find(library, &sessions, call, query)?;
         let best = best_session(library, &findings).filter(|_| findings.fits_closely());
         Ok(best.map(|best| {
             message!(
                 past.fits_too,
+                command,
                 title = one_line(&best.facts.title, MAX_TITLE_CHARS)
             )
         }))

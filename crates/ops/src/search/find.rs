@@ -169,7 +169,8 @@ impl Operation for SearchMemory {
         if let TextQuery::Words { typed, .. } = search.text_query
             && !call.caller.is_assistant
         {
-            summary += remark_on_sessions(app, call, typed).unwrap_or_default();
+            summary +=
+                remark_on_sessions(app, call, typed, self.all == Some(true)).unwrap_or_default();
         }
         let body = self.body_of(&results.results)?;
         Ok(Reply::new(summary, results).with_body(body))
