@@ -271,7 +271,12 @@ impl Search<'_> {
         query_vector: &mut QueryVector,
     ) -> Result<()> {
         let app = self.app;
-        self.remarks += refresh(app, address)?.remark();
+        match refresh(app, address) {
+            Ok(refreshed) => self.remarks += refreshed.remark(),
+            // Another process has removed this vault since the notebooks were listed.
+            Err(error) if error.code == Code::NotFound && self.is_of_all_notebooks => return Ok(()),
+            Err(error) => return Err(error),
+        }
         let searched = app.read_book_if_any(address, |book| {
             self.find_entries(book, notebook_index, &query_vector.meaning_in(book)?)
         });
