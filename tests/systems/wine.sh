@@ -57,4 +57,12 @@ while read -r test; do
     *) set -- "$@" --skip "$test" ;;
   esac
 done <tests/systems/wine-failures.txt
-with_wine wine "$suite" "$@" </dev/null
+{ with_wine wine "$suite" "$@" </dev/null 2>&1 || touch "$work/failed"; } | tee "$work/log"
+[ -e "$work/failed" ] || exit 0
+
+# Now and then Wine fails to start a process, with error 1359. Only then do the tests get a second try.
+failed=$(sed -n 's/^test \([a-z_0-9:]*\) \.\.\. FAILED.*/\1/p' "$work/log")
+[ -n "$failed" ] && grep -q 'code: 1359' "$work/log" || exit 1
+echo "Wine failed to start a process, so the tests that failed are run again."
+# shellcheck disable=SC2086 # Each name is one argument.
+with_wine wine "$suite" --exact $failed </dev/null
