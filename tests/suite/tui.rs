@@ -328,7 +328,9 @@ fn chinese_text_keeps_the_borders_straight_at_any_size() {
         terminal.underlined().contains(&"上传".to_owned())
     });
     // Each of the two characters has moved the cursor by two columns.
-    assert_eq!(terminal.screen().cursor_position(), (2, 8));
+    terminal.wait("the cursor", |_| {
+        terminal.screen().cursor_position() == (2, 8)
+    });
     for (columns, rows) in [SMALL, (61, 17), (161, 40)] {
         terminal
             .resize((columns, rows))
