@@ -57,8 +57,13 @@ while read -r test; do
     *) set -- "$@" --skip "$test" ;;
   esac
 done <tests/systems/wine-failures.txt
-{ with_wine wine "$suite" "$@" </dev/null 2>&1 || touch "$work/failed"; } | tee "$work/log"
-[ -e "$work/failed" ] || exit 0
+
+# The output goes to a file, since Wine's services would hold a pipe open.
+echo "Running the suite under Wine. Its output follows when it has ended."
+status=0
+with_wine wine "$suite" "$@" </dev/null >"$work/log" 2>&1 || status=$?
+cat "$work/log"
+[ "$status" != 0 ] || exit 0
 
 # Now and then Wine fails to start a process, with error 1359. Only then do the tests get a second try.
 failed=$(sed -n 's/^test \([a-z_0-9:]*\) \.\.\. FAILED.*/\1/p' "$work/log")
