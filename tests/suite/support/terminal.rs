@@ -101,6 +101,10 @@ impl<'a> Terminal<'a> {
 
     pub(crate) fn resize(&self, (columns, rows): (u16, u16)) -> &Self {
         let mut received = self.received.lock().unwrap();
+        // The emulator panics on a wide character that a narrower screen has cut in half.
+        if columns < received.emulator.screen().size().1 {
+            received.emulator.process(b"\x1b[2J");
+        }
         received.emulator.screen_mut().set_size(rows, columns);
         let mut stty = self.home.command("stty");
         stty.args(["-F", self.home.read(".device").trim()]);
