@@ -32,7 +32,7 @@ pub use argument::{Argument, ToArgument};
 pub use file::File;
 pub use functions::{counted, figure};
 pub use locale::Locale;
-pub use message::{Message, serialize_for_terminal, serialize_for_window};
+pub use message::{Message, serialize_for_window};
 pub use saved::SavedMessage;
 
 catalogue!(in "." => system);

@@ -257,17 +257,8 @@ impl Serialize for Message {
     }
 }
 
-/// Runs `work`, within which every message serializes as [`Message::text`] gives it.
-pub fn serialize_for_terminal<T>(locale: Locale, work: impl FnOnce() -> T) -> T {
-    serialize_for(Reader::at_terminal(locale), work)
-}
-
 /// Runs `work`, within which every message serializes as [`Message::window_text`] gives it.
 pub fn serialize_for_window<T>(locale: Locale, work: impl FnOnce() -> T) -> T {
-    serialize_for(Reader::in_window(locale), work)
-}
-
-fn serialize_for<T>(reader: Reader, work: impl FnOnce() -> T) -> T {
     /// Puts the earlier reader back, even after a panic.
     struct Restore(Reader);
 
@@ -277,6 +268,6 @@ fn serialize_for<T>(reader: Reader, work: impl FnOnce() -> T) -> T {
         }
     }
 
-    let _restore = Restore(SERIALIZED_FOR.replace(reader));
+    let _restore = Restore(SERIALIZED_FOR.replace(Reader::in_window(locale)));
     work()
 }
