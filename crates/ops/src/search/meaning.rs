@@ -166,7 +166,7 @@ impl QueryVector {
     }
 }
 
-/// The sentence that tells why the model was not used. It starts with a space.
+/// The sentence that tells why the model was not used.
 pub(crate) fn words_alone(error: &crate::Error) -> Message {
     message!(search.by_words_alone) + error.with_fix()
 }
