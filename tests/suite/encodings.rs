@@ -114,3 +114,21 @@ fn a_page_in_another_encoding_is_written_back_whole_and_its_bytes_are_kept() {
                 .all(|copy| fs::read(copy).unwrap() == *original)
     );
 }
+
+// Only Linux takes the locale from the environment.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_short_or_central_european_text_is_read_as_the_users_country_writes() {
+    for (locale, encoding, words) in [
+        ("zh_CN.UTF-8", GBK, "端口"),
+        ("zh_TW.UTF-8", BIG5, "會議"),
+        ("pl_PL.UTF-8", encoding_rs::WINDOWS_1250, "Zażółć gęślą jaźń"),
+        ("zh_CN.UTF-8", WINDOWS_1252, "A café for Müller costs £4."),
+    ] {
+        let home = Home::new();
+        home.write("note.txt", encoding.encode(words).0);
+        let save = ["remember", "saved", "--file", "note.txt"];
+        home.json_in("", &[("LANG", locale)], &save);
+        assert!(home.out(&["export", "saved"]).contains(words), "{words}");
+    }
+}

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -13,9 +14,17 @@ use crate::limits::MAX_INPUT_BYTES;
 
 /// The detector is slow, so it sees only this much, from the first byte that is not ASCII.
 const DETECTED_BYTES: usize = 256 << 10;
-/// The detector takes the domain that a text comes from as a hint. With this one it prefers
-/// Windows-1252 to the encodings that resemble it, and so does not read a lone £ as Ł.
-const WESTERN_DOMAIN: &[u8] = b"uk";
+/// Where the system names no country, the detector prefers Windows-1252 to the encodings that
+/// resemble it, and so does not read a lone £ as Ł.
+const WESTERN_COUNTRY: &str = "uk";
+
+/// The user's country, as in a domain's name. The detector takes it as a hint for a short text.
+static COUNTRY: LazyLock<String> = LazyLock::new(|| {
+    let locale = sys_locale::get_locale().unwrap_or_default();
+    let is_country = |part: &&str| part.len() == 2 && part.chars().all(|c| c.is_ascii_uppercase());
+    let country = locale.split('-').find(is_country);
+    country.unwrap_or(WESTERN_COUNTRY).to_lowercase()
+});
 
 /// Reads a text file that is no larger than [`MAX_INPUT_BYTES`].
 pub fn read_text_file(path: &Path) -> Result<String> {
@@ -72,7 +81,7 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     // If it were told that the text ends here, a last character cut in half would rule out the
     // right encoding.
     detector.feed(sample, false);
-    detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
+    detector.guess(Some(COUNTRY.as_bytes()), Utf8Detection::Allow)
 }
 
 /// Gives every line the ending `\n`, whichever system has saved it.
