@@ -6,6 +6,8 @@
 //!
 //! Each folder below may import only those that stand above it.
 
+mod parallel;
+
 mod text;
 
 mod error;
@@ -28,6 +30,7 @@ mod views;
 
 pub use error::Error;
 pub use pack::{CharCap, Limits, default_budget};
+pub use parallel::side_by_side;
 pub use read::statements::assignment_to;
 pub use redact::{Filing, REDACTED, Redactor, filed_secrets, holds_secret};
 pub use retrieve::analysis::{Analysis, Line};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::index::Index;
 use super::traits::Traits;
+use crate::parallel::side_by_side;
 use crate::source::history::{History, Label, Turn};
 use crate::source::logs::{Log, logs};
 use crate::source::passage::{Passage, passages};
@@ -96,26 +97,25 @@ impl Replayed {
     }
 }
 
-/// Works out both halves, side by side if the history is large.
-fn analyse(history: &History) -> (Replayed, Indexed) {
-    if history.text().len() < PARALLEL_BYTES {
-        return (Replayed::new(history), Indexed::new(history));
-    }
-    std::thread::scope(|scope| {
-        let replaying = scope.spawn(|| Replayed::new(history));
-        let indexed = Indexed::new(history);
-        match replaying.join() {
-            Ok(replayed) => (replayed, indexed),
-            Err(panic) => std::panic::resume_unwind(panic),
-        }
-    })
-}
-
 impl Analysis {
     /// Does all the work that no task changes, so that each task is then quick.
     pub fn new(history: History) -> Self {
-        let (replayed, indexed) = analyse(&history);
-        Self {
+        let (analysis, ()) = Self::together_with(history, |_| ());
+        analysis
+    }
+
+    /// As [`Self::new`], and does the caller's own work on the history while the facts are replayed.
+    pub(crate) fn together_with<T>(
+        history: History,
+        work: impl FnOnce(&History) -> T,
+    ) -> (Self, T) {
+        let index_and_work = || (Indexed::new(&history), work(&history));
+        let ((indexed, worked), replayed) = if history.text().len() < PARALLEL_BYTES {
+            (index_and_work(), Replayed::new(&history))
+        } else {
+            side_by_side(index_and_work, || Replayed::new(&history))
+        };
+        let analysis = Self {
             history,
             passages: indexed.passages,
             index: indexed.index,
@@ -127,7 +127,8 @@ impl Analysis {
             graph: replayed.graph,
             segment_tokens: replayed.segment_tokens,
             tokens: replayed.tokens,
-        }
+        };
+        (analysis, worked)
     }
 
     /// The history that was analysed.

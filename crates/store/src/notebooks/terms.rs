@@ -1,8 +1,8 @@
 //! Works out the terms under which an entry is found.
 
 use sha2::{Digest as _, Sha256};
-use tomc_engine::Role;
 use tomc_engine::notes::{Standing, index_terms, one_spelling, rule_chance, tells_of_change};
+use tomc_engine::{Role, side_by_side};
 
 use crate::{Entry, label_key};
 
@@ -64,7 +64,7 @@ impl EntryTerms {
         let (mut all_terms, standing) = if entries.len() < MIN_ENTRIES_FOR_TWO_THREADS {
             (find_terms(), find_standing())
         } else {
-            in_parallel(find_terms, find_standing)
+            side_by_side(find_terms, find_standing)
         };
 
         let value_terms: Vec<String> = standing
@@ -128,17 +128,6 @@ fn searched_texts<'a>(entry: &'a Entry<'_>) -> Vec<&'a str> {
     texts.extend(labels.tags.iter().map(String::as_str));
     texts.extend(labels.names.iter().map(String::as_str));
     texts
-}
-
-fn in_parallel<A, B: Send>(here: impl FnOnce() -> A, apart: impl FnOnce() -> B + Send) -> (A, B) {
-    std::thread::scope(|scope| {
-        let thread = scope.spawn(apart);
-        let first = here();
-        match thread.join() {
-            Ok(second) => (first, second),
-            Err(panic) => std::panic::resume_unwind(panic),
-        }
-    })
 }
 
 /// A kind of label by which a search can be narrowed.

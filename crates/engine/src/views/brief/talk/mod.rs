@@ -14,6 +14,7 @@ use std::ops::Range;
 
 use super::page::citation::Citation;
 use crate::error::Error;
+use crate::parallel::side_by_side;
 use crate::redact::Redactor;
 use crate::retrieve::analysis::Analysis;
 use crate::source::history::History;
@@ -80,14 +81,10 @@ impl Talk {
         let is_abridged = bounds::abridge(&mut steps.said) || transcript.is_abridged;
         // Replaying the calls takes about as long as redacting the messages.
         let carried = std::mem::take(&mut steps.carried);
-        let (work, redactor) = std::thread::scope(|scope| {
-            let replaying = scope.spawn(|| WorkState::of(transcript, &carried.runs()));
-            let redactor = steps.redact();
-            let work = replaying
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            (work, redactor)
-        });
+        let (redactor, work) = side_by_side(
+            || steps.redact(),
+            || WorkState::of(transcript, &carried.runs()),
+        );
         let carried = carried.redacted(&redactor);
         steps.said.retain(Said::is_visible);
         let texts: Vec<_> = steps.said.iter().map(Said::message).collect();
@@ -95,15 +92,16 @@ impl Talk {
         if steps.turn == 0 && carried.bullets.is_empty() {
             return Err(Error::NoRequest);
         }
-        let (messages, sentences) = split_into_sentences(&steps.said, &history);
-        let quotable: Vec<&str> = sentences
-            .iter()
-            .map(|sentence| &history.text()[sentence.span.clone()])
-            .collect();
+        let (analysis, (messages, sentences, vocabulary)) =
+            Analysis::together_with(history, |history| {
+                let (messages, sentences) = split_into_sentences(&steps.said, history);
+                let vocabulary = vocabulary_of(&sentences, history);
+                (messages, sentences, vocabulary)
+            });
         let title = transcript.title.as_deref();
         Ok(Self {
-            vocabulary: Vocabulary::new(&quotable),
-            analysis: Analysis::new(history),
+            vocabulary,
+            analysis,
             messages,
             sentences,
             language: language_of(&steps.said),
@@ -196,6 +194,14 @@ fn split_into_sentences(said: &[Said<'_>], history: &History) -> (Vec<Message>, 
         });
     }
     (messages, sentences)
+}
+
+fn vocabulary_of(sentences: &[Sentence], history: &History) -> Vocabulary {
+    let texts: Vec<&str> = sentences
+        .iter()
+        .map(|sentence| &history.text()[sentence.span.clone()])
+        .collect();
+    Vocabulary::new(&texts)
 }
 
 /// Pasted logs and code are in English whatever the chat's language is, so only first lines count.
