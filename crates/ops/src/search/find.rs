@@ -312,7 +312,8 @@ impl Search<'_> {
     ) -> BookResult<()> {
         let (hits, changes) = match &self.text_query {
             TextQuery::Words { typed, query } if !query.parts.is_empty() => {
-                rank(book, typed, query, meaning, &self.filter)?
+                let wanted = self.needed_per_notebook();
+                rank(book, typed, query, meaning, &self.filter, wanted)?
             }
             _ => return self.list_newest(book, notebook_index),
         };

@@ -1,7 +1,6 @@
 //! Asks the word index which entries have which parts of a query, without reading their text.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use tomc_engine::notes::Query;
 use tomc_store::{EntryFilter, NotebookHandle, Result};
@@ -26,6 +25,16 @@ pub(crate) struct IndexMatch {
     pub(crate) part_bits: u32,
 }
 
+impl IndexMatch {
+    fn each(positions: Vec<usize>, part_bits: u32) -> impl Iterator<Item = Self> {
+        let positions = positions.into_iter();
+        positions.map(move |position| Self {
+            position,
+            part_bits,
+        })
+    }
+}
+
 /// What the index alone says about a query.
 pub(crate) struct IndexMatches {
     /// What each part of the query is worth. A rarer part is worth more.
@@ -44,7 +53,7 @@ impl IndexMatches {
         filter: &EntryFilter<'_>,
         depth: usize,
     ) -> Result<Self> {
-        let mut bits_by_position = HashMap::<usize, u32>::new();
+        let mut matches = Vec::new();
         let mut part_worths = Vec::new();
         let mut common_parts = Vec::new();
         for (part_index, part) in query.parts.iter().enumerate() {
@@ -62,9 +71,7 @@ impl IndexMatches {
             if positions.len() >= depth && !wanted.is_prefix {
                 common_parts.push(part_index);
             }
-            for position in positions {
-                *bits_by_position.entry(position).or_default() |= 1 << part_index;
-            }
+            matches.extend(IndexMatch::each(positions, 1 << part_index));
         }
 
         // An entry that is too old to be found by any one common term may have them all together.
@@ -82,13 +89,12 @@ impl IndexMatches {
                 together.terms.push(&query.parts[part_index].term);
                 common_bits |= 1 << part_index;
             }
-            for position in book.positions(&together, depth * 2)? {
-                *bits_by_position.entry(position).or_default() |= common_bits;
-            }
+            let positions = book.positions(&together, depth * 2)?;
+            matches.extend(IndexMatch::each(positions, common_bits));
         }
 
         Ok(Self {
-            found: best_first(bits_by_position, &part_worths),
+            found: best_first(matches, &part_worths),
             part_worths,
             is_partial: !common_parts.is_empty(),
         })
@@ -110,22 +116,23 @@ fn entries_with_term(book: &NotebookHandle<'_>, newest_positions: &[usize], dept
     depth * all_entries / entries_seen
 }
 
-/// Orders entries by the worth of the parts that they have, and then the newest first.
-fn best_first(bits_by_position: HashMap<usize, u32>, part_worths: &[f32]) -> Vec<IndexMatch> {
-    let mut found: Vec<IndexMatch> = bits_by_position
-        .into_iter()
-        .map(|(position, part_bits)| IndexMatch {
-            position,
-            part_bits,
-        })
-        .collect();
-    found.sort_by_cached_key(|matched| {
+/// Joins the matches of each entry, and orders the entries by the worth of the parts that they
+/// have, and then the newest first.
+fn best_first(mut matches: Vec<IndexMatch>, part_worths: &[f32]) -> Vec<IndexMatch> {
+    // Each term's matches are in order already, which the stable sort makes use of.
+    matches.sort_by_key(|matched| Reverse(matched.position));
+    let mut with_worths = Vec::new();
+    for of_entry in matches.chunk_by(|a, b| a.position == b.position) {
+        let mut joined = of_entry[0];
+        for matched in of_entry {
+            joined.part_bits |= matched.part_bits;
+        }
         let worth: f32 = (0..part_worths.len())
-            .filter(|part_index| matched.part_bits & (1 << part_index) != 0)
+            .filter(|part_index| joined.part_bits & (1 << part_index) != 0)
             .map(|part_index| part_worths[part_index])
             .sum();
-        // The bits of positive floats sort as their values do.
-        Reverse((worth.to_bits(), matched.position))
-    });
-    found
+        with_worths.push((worth, joined));
+    }
+    with_worths.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    with_worths.into_iter().map(|(_, joined)| joined).collect()
 }

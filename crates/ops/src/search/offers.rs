@@ -227,7 +227,8 @@ fn best_hits(
 ) -> BookResult<Lines> {
     let query = Query::new(prompt);
     let meaning = QueryVector::of_query(app, settings, prompt, &query).meaning_in(book)?;
-    let (hits, mut changes) = rank(book, prompt, &query, &meaning, &EntryFilter::default())?;
+    let any = EntryFilter::default();
+    let (hits, mut changes) = rank(book, prompt, &query, &meaning, &any, level.max_hits)?;
     let private = private_positions(book)?;
     let mut lines = Lines::new();
     let best = hits.iter().take(level.max_hits);

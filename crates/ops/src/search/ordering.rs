@@ -150,13 +150,19 @@ struct Row {
 }
 
 /// Lists a page once, by its best section, and puts straight after a hit one that it superseded.
+/// `read` has the entries that need not be read again.
 pub(super) fn group_pages_and_predecessors(
     book: &NotebookHandle<'_>,
     hits: &[Hit],
+    mut read: Vec<Entry<'static>>,
 ) -> Result<Vec<Hit>> {
     let mut rows: Vec<Row> = Vec::new();
     for &hit in hits {
-        let Some(entry) = book.entry(hit.position)? else {
+        let entry = match read.iter().position(|read| read.position == hit.position) {
+            Some(index) => Some(read.swap_remove(index)),
+            None => book.entry(hit.position)?,
+        };
+        let Some(entry) = entry else {
             continue;
         };
         let item = ListedItem::of(&entry);

@@ -71,13 +71,14 @@ impl Rescored {
 }
 
 /// Gives the hits, the best first, and what is known of changes to their values. `text` is the
-/// query as typed.
+/// query as typed. Hits beyond the first `wanted` may be left out.
 pub(crate) fn rank(
     book: &NotebookHandle<'_>,
     text: &str,
     query: &Query,
     meaning: &QueryMeaning,
     filter: &EntryFilter<'_>,
+    wanted: usize,
 ) -> Result<(Vec<Hit>, ValueChanges)> {
     let matches = IndexMatches::look_up(book, query, filter, FULL_DEPTH)?;
     let (candidates, unread) = matches
@@ -139,7 +140,7 @@ pub(crate) fn rank(
         by_words: &by_words,
     };
     follower.put_later_first(&mut ordered, aim)?;
-    let mut hits = group_pages_and_predecessors(book, &ordered)?;
+    let mut hits = group_pages_and_predecessors(book, &ordered, entries)?;
     if was_every_candidate_a_hit {
         // The unread candidates follow in the order of the index, and never outscore a read one.
         let lowest_score = hits.last().map_or(0.0, |hit| hit.score);
@@ -148,6 +149,9 @@ pub(crate) fn rank(
             part_bits,
         } in unread
         {
+            if hits.len() >= wanted {
+                break;
+            }
             let is_listed = ordered.iter().any(|hit| hit.position == position);
             if !is_listed
                 && let Some(share) = query.share(&matches.part_worths, part_bits)

@@ -330,8 +330,9 @@ pub(crate) fn with_later_words(
         .filter(|entry| entry.superseded_by.is_none())
         .map(|entry| (entry.position, entry))
         .collect();
-    let in_order: Vec<Entry<'static>> = by_position.values().cloned().collect();
-    let values = values_in(&in_order);
+    // The store knows which entries give a value, and reading the others takes most of the time.
+    let lasting = by_position.values().filter(|entry| entry.is_lasting);
+    let values = values_in(&lasting.cloned().collect::<Vec<_>>());
 
     let mut later_positions = Vec::new();
     let mut searches_left = closely_read * VALUES_SEARCHED_FOR_PER_ENTRY;

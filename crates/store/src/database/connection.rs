@@ -17,6 +17,8 @@ const MAX_LOCK_POLLS: i32 = 5000;
 /// A file of up to this size is checked from end to end when it is opened. In a larger one that
 /// would slow every command, so damage shows when a query meets it.
 const MAX_CHECKED_BYTES: u64 = 8 << 20;
+/// The cache of pages grows only as they are read, up to the search index of 50,000 notes.
+const PAGE_CACHE_KIB: i32 = 8 << 10;
 /// The cache has room for every statement that one call runs again and again.
 const CACHED_STATEMENTS: usize = 64;
 
@@ -66,6 +68,8 @@ pub(crate) fn configure(connection: &Connection, path: &Path) -> Result<()> {
         "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
          PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;",
     )?;
+    // A negative size is in KiB.
+    connection.pragma_update(None, "cache_size", -PAGE_CACHE_KIB)?;
     connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
     // Otherwise a cached statement is compiled again for each new value that is bound to it.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
