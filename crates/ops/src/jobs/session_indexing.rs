@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use tomc_engine::side_by_side;
 use tomc_store::{JobKind, JobTask, SessionIndex};
 
 use crate::core::notebooks::{BATCH_PAUSE, BookResult};
@@ -26,7 +27,7 @@ const BATCH_FILES: usize = 128;
 const MAX_BYTES_IN_CALL: u64 = 6 << 20;
 
 /// How far the index is behind the transcripts.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Lag {
     /// How many files have not been read yet.
     pub(crate) waiting: usize,
@@ -50,24 +51,57 @@ pub(crate) fn request(app: &App) -> Result<()> {
     Ok(())
 }
 
-/// Reads the newest changes if they are small, and leaves the rest to the job.
-pub(crate) fn catch_up_briefly(
+/// Lets `look` see the index once the newest changes have been read, if those are small. The rest
+/// is left to the job.
+///
+/// To look at every transcript's size takes as long as a search, and seldom shows more than that the
+/// running sessions have grown. So those are read first, and `look` runs beside the full comparison.
+/// It runs again if that has found something.
+pub(crate) fn look_when_caught_up<T>(
     app: &App,
     index: &SessionIndex,
     exclusions: &Exclusions,
     settings: &Settings,
-) -> BookResult<Lag> {
-    let backlog = Backlog::find(app, index, exclusions, settings.keep_pruned_sessions)?;
-    let mut now = &backlog.waiting[..leading_within(&backlog.waiting, MAX_BYTES_IN_CALL)];
+    look: impl Fn(Lag) -> BookResult<T>,
+) -> BookResult<T> {
+    read_briefly(
+        app,
+        index,
+        &Backlog::of_running_sessions(index, exclusions)?,
+    )?;
+    let expected_lag = Lag {
+        unreadable: index.count_unreadable_files()?,
+        ..Lag::default()
+    };
+    let keeps_pruned = settings.keep_pruned_sessions;
+    let (seen, backlog) = side_by_side(
+        || look(expected_lag.clone()),
+        || app.session_index(|index| Backlog::find(app, index, exclusions, keeps_pruned)),
+    );
+    let backlog = backlog?;
+    let has_news = !backlog.waiting.is_empty();
+    let lag = catch_up_briefly(app, index, backlog)?;
+    if has_news || lag != expected_lag {
+        return look(lag);
+    }
+    seen
+}
+
+/// Reads as many of the waiting files as a call has time for, and says how many.
+fn read_briefly(app: &App, index: &SessionIndex, backlog: &Backlog) -> BookResult<usize> {
+    let now = &backlog.waiting[..leading_within(&backlog.waiting, MAX_BYTES_IN_CALL)];
     // The job holds the write lock for a batch at a time, and a search does not wait for that.
-    if app.is_lock_held(&lock_name(TASK)) {
-        now = &[];
+    if now.is_empty() || app.is_lock_held(&lock_name(TASK)) {
+        return Ok(0);
     }
-    if !now.is_empty() {
-        store_files(app, index, read_files(app, now))?;
-    }
+    store_files(app, index, read_files(app, now))?;
+    Ok(now.len())
+}
+
+fn catch_up_briefly(app: &App, index: &SessionIndex, backlog: Backlog) -> BookResult<Lag> {
+    let read = read_briefly(app, index, &backlog)?;
     let mut lag = Lag {
-        waiting: backlog.waiting.len() - now.len(),
+        waiting: backlog.waiting.len() - read,
         unreadable: backlog.unreadable,
         is_halted: false,
         gone: backlog.gone,

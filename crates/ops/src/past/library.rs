@@ -7,7 +7,7 @@ use tomc_messages::{Message, message};
 use tomc_store::{IndexedSession, SessionIndex};
 
 use crate::core::notebooks::BookResult;
-use crate::jobs::session_indexing::{Lag, catch_up_briefly};
+use crate::jobs::session_indexing::{Lag, look_when_caught_up};
 use crate::sources::past::exclusions::Exclusions;
 use crate::sources::past::project::ProjectMarks;
 use crate::{App, Call, Code, Error, Result};
@@ -52,41 +52,49 @@ pub(super) fn may_search(app: &App, call: &Call) -> bool {
         && SessionIndex::exists(app.database())
 }
 
-/// Lets `look` see the sessions as they are at one moment.
+/// Lets `look` see the sessions as they are at one moment. To catch up, it may be called twice.
 pub(super) fn with_library<T>(
     app: &App,
     call: &Call,
     freshness: Freshness,
-    look: impl FnOnce(&Library<'_>) -> BookResult<T>,
+    look: impl Fn(&Library<'_>) -> BookResult<T>,
 ) -> Result<T> {
     let exclusions = Exclusions::load(app)?;
     app.session_index(|index| {
-        let lag = match freshness {
-            Freshness::CaughtUp => catch_up_briefly(app, index, &exclusions, &call.settings)?,
-            Freshness::AsIndexed => Lag::default(),
-        };
-        index.at_one_moment(|| {
-            let mut sessions = index.all_sessions()?;
-            let listed_chunks = sessions.iter().map(|session| session.listed_chunks).sum();
-            sessions.retain(|session| {
-                !lag.gone.contains(&session.path) && !exclusions.keep_out(&session.facts)
-            });
-            let (sessions, subagents) = sessions
-                .into_iter()
-                .partition(|session| session.facts.is_searched);
-            look(&Library {
-                app,
-                index,
-                sessions,
-                subagents,
-                lag,
-                listed_chunks,
-            })
-        })
+        let look_with =
+            |lag| index.at_one_moment(|| look(&Library::load(app, index, &exclusions, lag)?));
+        match freshness {
+            Freshness::CaughtUp => {
+                look_when_caught_up(app, index, &exclusions, &call.settings, look_with)
+            }
+            Freshness::AsIndexed => look_with(Lag::default()),
+        }
     })
 }
 
-impl Library<'_> {
+impl<'a> Library<'a> {
+    fn load(
+        app: &'a App,
+        index: &'a SessionIndex,
+        exclusions: &Exclusions,
+        lag: Lag,
+    ) -> BookResult<Self> {
+        let mut sessions = index.all_sessions()?;
+        let listed_chunks = sessions.iter().map(|session| session.listed_chunks).sum();
+        sessions.retain(|session| {
+            !lag.gone.contains(&session.path) && !exclusions.keep_out(&session.facts)
+        });
+        let subagents = sessions.extract_if(.., |session| !session.facts.is_searched);
+        Ok(Self {
+            app,
+            index,
+            subagents: subagents.collect(),
+            sessions,
+            lag,
+            listed_chunks,
+        })
+    }
+
     pub(super) fn session(&self, number: SessionNumber) -> Option<&IndexedSession> {
         self.sessions
             .iter()

@@ -24,7 +24,7 @@ fn in_project<T>(
     app: &App,
     call: &Call,
     freshness: Freshness,
-    look: impl FnOnce(&Library<'_>, &[&IndexedSession]) -> BookResult<Option<T>>,
+    look: impl Fn(&Library<'_>, &[&IndexedSession]) -> BookResult<Option<T>>,
 ) -> Option<T> {
     if !may_search(app, call) {
         return None;

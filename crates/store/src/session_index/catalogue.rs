@@ -65,6 +65,19 @@ impl SessionIndex {
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 
+    /// The paths of the files that were written last, as far as the index knows.
+    pub fn newest_paths(&self, count: usize) -> Result<Vec<String>> {
+        let sql = "SELECT path FROM file ORDER BY modified_at DESC LIMIT ?";
+        let mut query = self.connection.prepare_cached(sql)?;
+        let paths = query.query_map([count], |row| row.get(0))?;
+        Ok(paths.collect::<rusqlite::Result<_>>()?)
+    }
+
+    pub fn count_unreadable_files(&self) -> Result<usize> {
+        let sql = "SELECT count(*) FROM file WHERE is_unreadable";
+        Ok(self.connection.query_row(sql, [], |row| row.get(0))?)
+    }
+
     pub fn file(&self, path: &str) -> Result<Option<IndexedFile>> {
         let sql = "SELECT * FROM file WHERE path = ?";
         let mut query = self.connection.prepare_cached(sql)?;

@@ -1,7 +1,7 @@
 //! How the index of past sessions differs from the transcripts on disk.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 use tomc_engine::Transcript;
@@ -13,6 +13,9 @@ use crate::App;
 use crate::core::notebooks::BookResult;
 use crate::sources::source::{Source, Status};
 use crate::sources::transcripts::transcript_files;
+
+/// Few people have more chats open at once.
+const MAX_RUNNING_SESSIONS: usize = 8;
 
 /// The assistants' transcripts as the index reads them, the one written last first.
 #[derive(Default)]
@@ -81,13 +84,8 @@ impl Backlog {
         keeps_pruned: bool,
     ) -> BookResult<Self> {
         let registered = app.store(|store| store.sessions())?;
-        // Walking the assistants' folders takes as long as a search, so it runs beside the query.
-        let (listed, stored) = std::thread::scope(|scope| {
-            let listing = scope.spawn(|| transcript_files(app, registered));
-            let stored = index.files();
-            (listing.join().unwrap_or_default(), stored)
-        });
-        let mut stored = stored?;
+        let listed = transcript_files(app, registered);
+        let mut stored = index.files()?;
         let mut backlog = Self::default();
         let listed = SearchedFiles(listed);
         backlog.add(listed.compare(&mut stored), exclusions);
@@ -101,6 +99,23 @@ impl Backlog {
         if !keeps_pruned {
             backlog.gone = stored.into_keys().collect();
         }
+        Ok(backlog)
+    }
+
+    /// The backlog among the few files that were written last, which takes no walk through the
+    /// assistants' folders.
+    pub(crate) fn of_running_sessions(
+        index: &SessionIndex,
+        exclusions: &Exclusions,
+    ) -> BookResult<Self> {
+        let mut files = SearchedFiles::default();
+        let mut stored = HashMap::new();
+        for path in index.newest_paths(MAX_RUNNING_SESSIONS)? {
+            files.0.extend(TranscriptFile::at(path.clone().into()));
+            stored.extend(index.file(&path)?.map(|file| (path, file)));
+        }
+        let mut backlog = Self::default();
+        backlog.add(files.compare(&mut stored), exclusions);
         Ok(backlog)
     }
 
