@@ -6,6 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{bullet_for, quoting};
+use crate::read::rules::force_of;
 use crate::views::brief::page::ground::Ground;
 use crate::views::brief::page::offers::Offers;
 use crate::views::brief::page::section::Section;
@@ -16,7 +17,7 @@ use crate::views::brief::talk::sentences::is_question;
 const MIN_CHANCE_TO_LIST: f32 = 0.9;
 const MIN_CHANCE_TO_QUOTE: f32 = 0.04;
 /// A sentence within a request may be a limit on that request only. One that is a whole message has
-/// nothing to limit, and is listed from this lower chance.
+/// nothing to limit, and is listed from this lower chance if it is also worded as an instruction.
 const MIN_CHANCE_TO_LIST_ALONE: f32 = 0.7;
 /// Pasted plans and reviews are full of lines that read like rules, so a pasted line counts as this
 /// many times less likely to be one.
@@ -72,7 +73,8 @@ pub(super) fn add_claims<'a>(talk: &'a Talk, offers: &mut Offers<'a>) {
 }
 
 fn min_chance_to_list(talk: &Talk, sentence: usize) -> f32 {
-    if talk.message_of(sentence).sentences.len() == 1 {
+    let is_whole_message = talk.message_of(sentence).sentences.len() == 1;
+    if is_whole_message && force_of(talk.text_of(sentence)).is_some() {
         MIN_CHANCE_TO_LIST_ALONE
     } else {
         MIN_CHANCE_TO_LIST
