@@ -10,6 +10,7 @@ mod links;
 mod litter;
 mod markdown;
 mod page;
+pub mod shared;
 mod walk;
 
 pub use crate::sections::PageSection;

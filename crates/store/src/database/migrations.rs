@@ -5,7 +5,7 @@ use rusqlite::{Connection, Transaction};
 use crate::database::connection;
 use crate::{Error, Result, Store, notebooks, python};
 
-const STEPS: [&str; 11] = [
+const STEPS: [&str; 12] = [
     include_str!("../../migrations/001_start.sql"),
     include_str!("../../migrations/002_transcripts.sql"),
     include_str!("../../migrations/003_projects.sql"),
@@ -17,6 +17,7 @@ const STEPS: [&str; 11] = [
     include_str!("../../migrations/009_jobs.sql"),
     include_str!("../../migrations/010_index_file.sql"),
     include_str!("../../migrations/011_names_and_signs.sql"),
+    include_str!("../../migrations/012_sharing.sql"),
 ];
 pub(super) const LATEST: usize = STEPS.len();
 /// The last step that changed which terms an entry is found under.

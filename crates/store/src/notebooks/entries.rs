@@ -126,6 +126,7 @@ impl NotebookHandle<'_> {
             .prepare_cached("DELETE FROM entry WHERE id = ?")?
             .execute([self.notebook.id_of(entry.position)])?;
         self.delete_terms(entry.position)?;
+        self.note_deletion_for_folder(entry.position)?;
         self.notebook.entries -= 1;
         self.notebook.bytes = self.notebook.bytes.saturating_sub(entry.text.len());
         Ok(())
@@ -162,6 +163,14 @@ impl NotebookHandle<'_> {
                 WHERE key_id = ?1 AND superseded_by ISNULL),
             (SELECT max(id) FROM entry WHERE key_id = ?1))";
         Ok(self.entries_where(condition, [self.key_id(key)])?.pop())
+    }
+
+    /// The entries with this key that nothing has superseded, oldest first. There are several only
+    /// where two computers have each given the key a value.
+    pub fn current_with_key(&self, key: &str) -> Result<Vec<Entry<'static>>> {
+        let condition = "id IN (SELECT id FROM entry INDEXED BY current_by_key
+            WHERE key_id = ? AND superseded_by ISNULL) ORDER BY id";
+        self.entries_where(condition, [self.key_id(key)])
     }
 
     /// An entry with all that have its key, have superseded it or were superseded by it, oldest

@@ -8,11 +8,13 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tomc_engine::{Filing, Message, Role, assignment_to, filed_secrets};
+use tomc_engine::{Filing, Message, Role, assignment_to, filed_secrets, holds_secret};
 
 /// A text of more bytes or words than these is a note about its key, and not a bare value.
 const MAX_BARE_VALUE_BYTES: usize = 40;
 const MAX_BARE_VALUE_WORDS: usize = 3;
+/// An entry with this tag is given only when it is asked for, and is never shared.
+pub const PRIVATE_TAG: &str = "private";
 /// The engine reads this in place of a value that no longer holds.
 const OUTDATED: &str = "[outdated]";
 
@@ -49,12 +51,22 @@ pub struct Labels {
     /// Its successor is another note that was said to replace it, and not its own correction.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_replaced: bool,
+    /// The entry that another computer has written in place of the same one. Neither is certain
+    /// until the user has chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rival: Option<usize>,
     /// What an import had that we have no use for.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub extra: Map<String, Value>,
 }
 
 impl Labels {
+    /// Whether the entry has the private tag, or one that is nested under it.
+    pub fn is_private(&self) -> bool {
+        let is_private = |tag: &String| label_key(tag).split('/').next() == Some(PRIVATE_TAG);
+        self.tags.iter().any(is_private)
+    }
+
     /// Whether the entry is a section of a vault's page.
     pub fn is_of_page(&self) -> bool {
         !self.names.is_empty()
@@ -160,10 +172,16 @@ impl<'a> Entry<'a> {
         secrets.into_iter().map(str::to_owned).collect()
     }
 
-    /// Whether the text is a few words, and neither a sentence nor an assignment.
+    /// Whether its text holds a secret, by its own words or by what it is filed under.
+    pub fn has_secret(&self) -> bool {
+        holds_secret(&self.text) || !self.filed_secrets().is_empty()
+    }
+
+    /// Whether the text is a few undisputed words, and neither a sentence nor an assignment.
     fn is_bare_value(&self) -> bool {
         let text = self.text.trim();
-        text.len() <= MAX_BARE_VALUE_BYTES
+        self.labels.rival.is_none()
+            && text.len() <= MAX_BARE_VALUE_BYTES
             && text.split(' ').count() <= MAX_BARE_VALUE_WORDS
             && !text.contains(['\n', '=', '＝', '。'])
             && !text.ends_with('.')
@@ -186,6 +204,12 @@ impl<'a> Entry<'a> {
         if self.labels.is_doubted {
             parts.push("may have changed");
         }
+        // With titles that differ, the engine lets neither rival's value replace the other's.
+        let conflict = self
+            .labels
+            .rival
+            .map(|rival| format!("in conflict with #{rival}"));
+        parts.extend(conflict.as_deref());
         let title = parts.join(", ");
         if title.is_empty() { None } else { Some(title) }
     }

@@ -105,6 +105,7 @@ fn move_entries(
     for entry in &mut entries {
         entry.position += start;
         entry.superseded_by = entry.superseded_by.map(|successor| start + successor);
+        entry.labels.rival = None;
         entry.is_moved_in = true;
     }
     let all_terms = EntryTerms::of(&entries);

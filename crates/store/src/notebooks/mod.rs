@@ -8,6 +8,7 @@ pub(crate) mod entry;
 mod merging;
 pub(crate) mod queries;
 pub(crate) mod search_index;
+pub(crate) mod shares;
 pub(crate) mod summaries;
 pub(crate) mod terms;
 pub(crate) mod vectors;
@@ -25,11 +26,14 @@ use crate::{Error, Marks, Result, Store, name_key, time_at};
 const POSITION_BITS: u32 = 32;
 /// Every entry's position is below this.
 pub const MAX_POSITION: usize = (1 << POSITION_BITS) - 1;
+/// The notebook of this name holds what is true in every project.
+pub const PERSONAL: &str = "personal";
 /// Two folders' names, a slash and a number must fit within a notebook's name.
 const MAX_FOLDER_NAME_CHARS: usize = 55;
 const SELECT_NOTEBOOKS: &str = "SELECT *,
     (SELECT place FROM checkout WHERE notebook_id = notebook.id AND place NOTNULL ORDER BY id DESC)
-        AS project
+        AS project,
+    (SELECT folder FROM share WHERE notebook_id = notebook.id) AS shared_folder
     FROM notebook";
 
 /// How a caller says which notebook it means.
@@ -55,6 +59,12 @@ pub struct Notebook {
     pub folder: Option<String>,
     /// The stamp of a vault's files, once they are all indexed.
     pub folder_stamp: Option<u64>,
+    /// The folder within a vault that TOMC writes to, if the user has chosen one.
+    pub base: Option<String>,
+    /// The folder that the notebook is kept in step with.
+    pub shared_folder: Option<String>,
+    /// Its owner has agreed to that, which counts only while its name is [`PERSONAL`].
+    pub is_offered_everywhere: bool,
     /// A number that is different after every change.
     pub revision: i64,
     /// The position that the next entry gets. Deleted entries leave gaps below it.
@@ -124,6 +134,19 @@ impl Store {
     pub fn notebook(&self, address: &Address) -> Result<Option<Notebook>> {
         let found = find(&self.connection, address)?;
         Ok(found.map(|notebook| self.with_index_state(notebook)))
+    }
+
+    pub fn offer_everywhere(&self, notebook_id: i64, is_on: bool) -> Result<()> {
+        let sql = "UPDATE notebook SET is_offered_everywhere = ? WHERE id = ?";
+        self.write_one(sql, (is_on, notebook_id))
+    }
+
+    /// Names the folder within a vault that TOMC writes to.
+    pub fn set_base(&self, vault_id: i64, base: &str) -> Result<()> {
+        self.write_one(
+            "UPDATE notebook SET base = ? WHERE id = ?",
+            (base, vault_id),
+        )
     }
 
     /// How many entries all notebooks have together.
@@ -225,7 +248,7 @@ fn free_name_for(main: &Connection, folder: &Path) -> Result<String> {
     let is_free =
         |name: &str| find(main, &Address::Name(name.to_owned())).map(|found| found.is_none());
     let own_name = name_for_folder(folder);
-    if is_free(&own_name)? {
+    if name_key(&own_name) != PERSONAL && is_free(&own_name)? {
         return Ok(own_name);
     }
     let parent_name = name_for_folder(folder.parent().unwrap_or(Path::new("")));
@@ -246,6 +269,9 @@ fn read_notebook(row: &Row<'_>) -> rusqlite::Result<Notebook> {
         project: row.get("project")?,
         folder: row.get("folder")?,
         folder_stamp: folder_stamp.map(i64::cast_unsigned),
+        base: row.get("base")?,
+        shared_folder: row.get("shared_folder")?,
+        is_offered_everywhere: row.get("is_offered_everywhere")?,
         revision: row.get("revision")?,
         next_position: row.get("next_position")?,
         entries: row.get("entries")?,
