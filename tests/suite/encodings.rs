@@ -122,7 +122,11 @@ fn a_short_or_central_european_text_is_read_as_the_users_country_writes() {
     for (locale, encoding, words) in [
         ("zh_CN.UTF-8", GBK, "端口"),
         ("zh_TW.UTF-8", BIG5, "會議"),
-        ("pl_PL.UTF-8", encoding_rs::WINDOWS_1250, "Zażółć gęślą jaźń"),
+        (
+            "pl_PL.UTF-8",
+            encoding_rs::WINDOWS_1250,
+            "Zażółć gęślą jaźń",
+        ),
         ("zh_CN.UTF-8", WINDOWS_1252, "A café for Müller costs £4."),
     ] {
         let home = Home::new();

@@ -66,6 +66,7 @@ mod organising;
 mod past_privacy;
 mod past_sessions;
 mod pauses;
+mod personal;
 mod projects;
 mod python;
 #[cfg(target_os = "linux")]
@@ -82,6 +83,7 @@ mod sessions;
 #[cfg(target_os = "linux")]
 mod setup;
 mod setup_safety;
+mod sharing;
 mod support;
 mod threads;
 mod transcripts;

@@ -78,3 +78,5 @@ downloading = Downloading (MB)
 embedding = Embedding
 backing_up = Backing up
 rewriting = Writing the database
+no_folder = No folder is given.
+no_folder_fix = Name the folder that Git or your sync tool carries.

@@ -100,3 +100,4 @@ tokens_out = Tokens out
 less = Less
 backup = Backup
 safety_copy = Safety copy
+shared = shared

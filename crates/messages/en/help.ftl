@@ -211,7 +211,7 @@ list--examples =
     tomc list
     tomc list shop
 list--notebook = The notebook whose categories to count
-notebook = Rename a notebook, merge two, or link one to a project
+notebook = Rename, merge or share notebooks, or link one to a project
 notebook--examples = tomc notebook rename shop store
 notebook_rename = Give a notebook a new name; it keeps its project and its snapshots
 notebook_rename--examples = tomc notebook rename shop store
@@ -229,6 +229,18 @@ notebook_link--linked = The notebook
 notebook_link--folder = The project's folder [default: the current folder]
 notebook_link--name = { notebook_rename--name }
 notebook_link--new = Make the notebook, to part this project from one whose notes it shares
+notebook_share = Keep a notebook in a folder that Git, Syncthing or Dropbox carries, or join one
+notebook_share--examples =
+    tomc notebook share shop docs/memory
+    tomc notebook share personal ~/Dropbox/memory
+    tomc notebook share shop --stop
+notebook_share--shared = The notebook; a new name joins a folder that is shared already
+notebook_share--folder = The folder, which is made if it is missing
+notebook_share--name = { notebook_rename--name }
+notebook_share--stop = Stop sharing; the notebook and the folder stay as they are
+notebook_personal = Offer the notebook "personal" in every project, or stop that
+notebook_personal--examples = tomc notebook personal on
+notebook_personal--is_on = Whether to offer it
 import = Take in another memory tool's notes, an export or a bundle
 import--examples = tomc import memory.jsonl --name shop
 import--path = A file or a folder of toon-memory, OptMem or the MCP memory server, dated lines, an export or a bundle; its kind is told from what it holds

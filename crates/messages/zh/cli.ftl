@@ -78,3 +78,5 @@ downloading = 正在下载（MB）
 embedding = 正在生成向量
 backing_up = 正在备份
 rewriting = 正在写入数据库
+no_folder = 没有给出文件夹。
+no_folder_fix = 请指定由 Git 或同步工具传送的文件夹。

@@ -100,3 +100,4 @@ tokens_out = 输出 token
 less = 减少
 backup = 备份
 safety_copy = 安全副本
+shared = 已共享

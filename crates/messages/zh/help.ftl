@@ -211,7 +211,7 @@ list--examples =
     tomc list
     tomc list shop
 list--notebook = 要按类别统计的笔记本
-notebook = 重命名或合并笔记本，或把它关联到项目
+notebook = 重命名、合并或共享笔记本，或把它关联到项目
 notebook--examples = tomc notebook rename shop store
 notebook_rename = 给笔记本改名；它的项目和快照不变
 notebook_rename--examples = tomc notebook rename shop store
@@ -229,6 +229,18 @@ notebook_link--linked = 笔记本
 notebook_link--folder = 项目的文件夹 [默认：当前文件夹]
 notebook_link--name = { notebook_rename--name }
 notebook_link--new = 新建这个笔记本，使本项目不再与别的项目共用笔记
+notebook_share = 把笔记本放进由 Git、Syncthing 或 Dropbox 传送的文件夹，或加入一个这样的文件夹
+notebook_share--examples =
+    tomc notebook share shop docs/memory
+    tomc notebook share personal ~/Dropbox/memory
+    tomc notebook share shop --stop
+notebook_share--shared = 笔记本；用新名称可加入一个已共享的文件夹
+notebook_share--folder = 文件夹，不存在时会创建
+notebook_share--name = { notebook_rename--name }
+notebook_share--stop = 停止共享；笔记本和文件夹都保持原样
+notebook_personal = 在每个项目中提供笔记本“personal”，或停止提供
+notebook_personal--examples = tomc notebook personal on
+notebook_personal--is_on = 是否提供
 import = 导入其他记忆工具的笔记、导出文件或上下文包
 import--examples = tomc import memory.jsonl --name shop
 import--path = toon-memory、OptMem 或 MCP memory 服务的文件或文件夹、带日期的行、导出文件或上下文包；类型按内容判断

@@ -77,6 +77,7 @@ tomc_messages::catalogue!(in "../messages" =>
     sessions,
     settings,
     setup,
+    sharing,
     snapshots,
     vaults,
 );

@@ -186,8 +186,17 @@ impl Home {
 
     /// What the hook prints for a prompt of one chat in a folder of the home.
     pub(crate) fn offer_for(&self, folder: &str, prompt: &str) -> String {
+        self.offer_at("UserPromptSubmit", folder, Some(prompt))
+    }
+
+    /// What the hook prints when that chat starts.
+    pub(crate) fn offer_at_start(&self, folder: &str) -> String {
+        self.offer_at("SessionStart", folder, None)
+    }
+
+    fn offer_at(&self, event: &str, folder: &str, prompt: Option<&str>) -> String {
         let event = serde_json::json!({
-            "hook_event_name": "UserPromptSubmit",
+            "hook_event_name": event,
             "session_id": "chat",
             "cwd": self.path(folder),
             "prompt": prompt,

@@ -19,6 +19,7 @@ pub(crate) mod limits;
 pub(crate) mod models;
 pub(crate) mod notebooks;
 pub(crate) mod operation;
+pub(crate) mod personal;
 pub(crate) mod policy;
 pub(crate) mod projects;
 pub(crate) mod session_event;

@@ -16,6 +16,7 @@ use tomc_store::{
 use ts_rs::TS;
 
 use crate::core::limits::checked_name;
+use crate::core::personal;
 use crate::core::projects::{Access, left_behind_remark, notebook_at, surroundings};
 use crate::{App, Call, Code, Error, Result};
 
@@ -66,6 +67,10 @@ pub(crate) fn address_to_write(app: &App, call: &Call, name: Option<&str>) -> Re
         return project_address(app, call, Access::Write);
     };
     let address = named(name)?;
+    if personal::is_name(name) {
+        personal::create_if_meant(app, name)?;
+        return Ok(address);
+    }
     let folder = call.folder.as_deref();
     if !folder.is_some_and(|folder| is_name_of_project(app, name, folder)) {
         return Ok(address);

@@ -269,10 +269,13 @@ fn is_in_place(known: &Checkout) -> bool {
     }
 }
 
-/// The notebook that has this folder's name, unless it is a vault or a project here has it.
+/// The notebook that has this folder's name, unless it is a vault, is for every project, or is that
+/// of a project here.
 fn unlinked_namesake(store: &Store, folder: &Path) -> tomc_store::Result<Option<Notebook>> {
     let notebook = store.notebook(&Address::Name(name_for_folder(folder)))?;
-    Ok(notebook.filter(|notebook| notebook.folder.is_none() && notebook.project.is_none()))
+    Ok(notebook.filter(|notebook| {
+        notebook.folder.is_none() && notebook.project.is_none() && !notebook.is_offered_everywhere
+    }))
 }
 
 /// The notebook that has the project's name, if more than the name speaks for it.

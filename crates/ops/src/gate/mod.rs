@@ -11,7 +11,7 @@ use tomc_messages::message;
 
 use crate::core::call::SessionPause;
 use crate::core::settings::Settings;
-use crate::{App, Call, Caller, Code, Consent, Error, Operation, Reply, Result, Scope};
+use crate::{App, Call, Caller, Code, Consent, Effect, Error, Operation, Reply, Result, Scope};
 use identify::{SessionArguments, identify, without_session};
 
 impl App {
@@ -46,9 +46,16 @@ fn pass<O: Operation>(
     if let Some(consent) = operation.consent() {
         check_consent(&call, consent)?;
     }
+    let started = app.now();
     let mut outcome = operation.run(app, &call);
     if let (Ok(reply), Some(remark)) = (&mut outcome, call.sharing_remark.get()) {
         reply.summary += remark.clone();
+    }
+    if O::EFFECT != Effect::Read && !caller.must_be_quick {
+        let remark = upkeep::write_out_shared_notebooks(app, started);
+        if let Ok(reply) = &mut outcome {
+            reply.summary += remark;
+        }
     }
     if !caller.must_be_quick {
         upkeep::after_call(app);

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
+use tomc_messages::Message;
 use tomc_store::{Backups, Store};
 
 use crate::core::app::lock;
 use crate::core::settings::Settings;
 use crate::core::{handoff_files, projects};
 use crate::jobs::{embedding, safety_copy, worker};
+use crate::sources::shared;
 use crate::{App, Result};
 
 /// How often a long-lived process looks for what has expired.
@@ -57,11 +59,24 @@ fn tidy(store: &Store, settings: &Settings, now: Timestamp) -> tomc_store::Resul
 
 /// Starts the background work that is due, whether this call has made it so or an earlier one.
 pub(super) fn after_call(app: &App) {
-    // A call that had no use for the database must not open it, nor make a deleted one again.
-    if !app.has_opened_store() || !app.database().exists() {
+    if !has_used_database(app) {
         return;
     }
     embedding::request_after_change(app);
     worker::start_if_jobs_wait(app);
     safety_copy::make_if_due(app);
+}
+
+/// Writes to their folders the shared notebooks that a call has changed, and says what its reply
+/// should tell of that.
+pub(super) fn write_out_shared_notebooks(app: &App, since: Timestamp) -> Message {
+    if !has_used_database(app) {
+        return Message::default();
+    }
+    shared::send_changes(app, since)
+}
+
+/// A call that had no use for the database must not open it, nor make a deleted one again.
+fn has_used_database(app: &App) -> bool {
+    app.has_opened_store() && app.database().exists()
 }

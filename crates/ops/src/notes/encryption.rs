@@ -10,6 +10,7 @@ use tomc_store::{Address, Backups, Key, Notebook, Purged, Store};
 use ts_rs::TS;
 
 use crate::core::notebooks::address_of;
+use crate::notes::sharing::refuse_to_encrypt_shared;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target};
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -46,6 +47,7 @@ impl Operation for SetEncryption {
         let mut key = None;
         let mut is_key_new = false;
         if self.encrypted {
+            refuse_to_encrypt_shared(&notebook)?;
             let (users_key, is_new) = the_key(app)?;
             key = Some(users_key);
             is_key_new = is_new;

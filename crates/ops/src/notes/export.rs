@@ -12,6 +12,7 @@ use ts_rs::TS;
 
 use crate::core::projects::marks_for_export;
 use crate::jobs::indexing::finish_indexing;
+use crate::sources::notebooks::refresh_if_shared;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target};
 
 /// The formats of an export.
@@ -54,6 +55,7 @@ impl Operation for ExportNotes {
     fn run(self, app: &App, call: &Call) -> Result<Reply<ExportReport>> {
         let address = self.target.address(app, call)?;
         finish_indexing(app, &address, call.caller.progress)?;
+        refresh_if_shared(app, &address)?;
         let notes = notes_of(app, &address)?;
         let text = notes
             .written_as(self.form())

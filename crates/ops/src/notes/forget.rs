@@ -11,6 +11,7 @@ use crate::core::deletion::{Deleted, deletion_reply};
 use crate::core::notebooks::{entry_named, named, no_such_notebook, position_in};
 use crate::core::wording::entry_numbers;
 use crate::notes::forget_plan::{DeletionPlan, Reach, plan_deletion};
+use crate::sources::notebooks::refresh_if_shared;
 use crate::sources::vault::Vault;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Target, Tool};
 
@@ -47,6 +48,7 @@ impl Operation for ForgetEntry {
             };
             return Ok(Reply::new(summary, deleted));
         }
+        refresh_if_shared(app, &address)?;
         let reach = if position_in(&self.entry).is_some() {
             Reach::OneValue
         } else {
@@ -110,6 +112,11 @@ impl Operation for ForgetMemory {
     fn run(self, app: &App, _: &Call) -> Result<Reply<Deleted>> {
         let address = named(&self.name)?;
         let name = self.name.trim();
+        let notebook = app.store(|store| store.notebook(&address))?;
+        let remark = match notebook.and_then(|notebook| notebook.shared_folder) {
+            Some(folder) => message!(sharing.folder_remains, folder),
+            None => Message::default(),
+        };
         let purged = app.purge(|store| store.forget(name))?;
         if purged.notebooks + purged.entries + purged.snapshots == 0 {
             return Err(no_such_notebook(app, &address));
@@ -120,6 +127,6 @@ impl Operation for ForgetMemory {
             entries = purged.entries,
             snapshots = purged.snapshots
         );
-        Ok(deletion_reply(app, what, Message::default(), purged))
+        Ok(deletion_reply(app, what, remark, purged))
     }
 }

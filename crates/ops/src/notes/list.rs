@@ -2,13 +2,16 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tomc_files::vault::shared::SharedFolder;
 use tomc_messages::message;
-use tomc_store::Backups;
+use tomc_store::{Backups, PERSONAL};
 use ts_rs::TS;
 
 use crate::core::limits::fit_list;
+use crate::core::personal;
 use crate::core::wording::{counted, iso};
 use crate::sources::notebooks::refresh;
+use crate::sources::shared::announcement;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Target, Tool};
 
 /// Lists the notebooks, without their content.
@@ -35,13 +38,19 @@ pub struct Notebook {
     /// These two are a vault's.
     pub folder: Option<String>,
     pub offline: bool,
+    /// The folder that it is shared in.
+    pub shared: Option<String>,
+    /// Only the notebook `personal` has this: whether it is offered in every project.
+    pub everywhere: Option<bool>,
 }
 
 impl Notebook {
     fn of(stored: tomc_store::Notebook) -> Self {
         Self {
             encrypted: stored.is_sealed(),
-            offline: is_offline_vault(&stored),
+            offline: is_offline(&stored),
+            everywhere: personal::may_be(&stored).then_some(stored.is_offered_everywhere),
+            shared: stored.shared_folder,
             project: stored.project,
             folder: stored.folder,
             name: stored.name,
@@ -63,6 +72,12 @@ impl Notebook {
         if let Some(folder) = &self.folder {
             facts += &format!(", a vault in {folder}");
         }
+        if let Some(folder) = &self.shared {
+            facts += &format!(", shared in {folder}");
+        }
+        if self.everywhere == Some(true) {
+            facts += ", offered in every project";
+        }
         if self.offline {
             facts += ", offline";
         }
@@ -72,7 +87,10 @@ impl Notebook {
 
 /// A drive that is not mounted may leave an empty folder, so that counts too if the vault had
 /// pages.
-fn is_offline_vault(notebook: &tomc_store::Notebook) -> bool {
+fn is_offline(notebook: &tomc_store::Notebook) -> bool {
+    if let Some(folder) = &notebook.shared_folder {
+        return !SharedFolder::is_at(folder.as_ref());
+    }
     let Some(folder) = &notebook.folder else {
         return false;
     };
@@ -112,6 +130,8 @@ impl Operation for ListMemories {
         } else {
             message!(notebooks.listed, total)
         };
+        let announcement = announcement(app, call.folder.as_deref()).unwrap_or_default();
+        let summary = summary + personal::remark_if_withheld(app, PERSONAL) + announcement;
         let lines: Vec<String> = memories.iter().map(Notebook::line).collect();
         Ok(Reply::new(summary, Notebooks { memories, total }).with_body(lines.join("\n")))
     }

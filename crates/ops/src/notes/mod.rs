@@ -15,6 +15,7 @@ mod replacing;
 pub mod review;
 pub(crate) mod review_items;
 pub mod revise;
+pub mod sharing;
 mod vault_adding;
 mod vault_revising;
 pub(crate) mod vault_writing;

@@ -1,4 +1,5 @@
-//! The operations that rename a notebook, merge two, and link one to a project.
+//! The operations that rename a notebook, merge two, link one to a project, and offer `personal` in
+//! all of them.
 
 use std::path::PathBuf;
 
@@ -12,8 +13,10 @@ use ts_rs::TS;
 
 use crate::core::limits::checked_name;
 use crate::core::notebooks::named;
+use crate::core::personal;
 use crate::core::projects::{Access, marks_of, notebook_at, surroundings};
 use crate::notes::encryption::seal_in_backups;
+use crate::sources::notebooks::refresh_if_shared;
 use crate::sources::vault::refuse_vault;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
 
@@ -47,10 +50,13 @@ impl Operation for RenameNotebook {
             return Err(name_in_use(&namesake, message!(notebooks.fix_rename)));
         }
         app.store(|store| store.rename_notebook(&address, &new_name, app.now()))?;
-        Ok(Reply::new(
-            message!(notebooks.renamed, old_name = notebook.name, new_name),
-            Organised { name: new_name },
-        ))
+        // An agreement was for the notebook that had the name then.
+        if !personal::is_name(&new_name) {
+            app.store(|store| store.offer_everywhere(notebook.id, false))?;
+        }
+        let summary = message!(notebooks.renamed, old_name = notebook.name, new_name)
+            + personal::remark_if_withheld(app, &new_name);
+        Ok(Reply::new(summary, Organised { name: new_name }))
     }
 }
 
@@ -74,6 +80,8 @@ impl Operation for MergeNotebooks {
         let into = app.notebook(&into_address)?;
         refuse_vault(app, &from_address, message!(notebooks.to_merge))?;
         refuse_vault(app, &into_address, message!(notebooks.to_merge_into))?;
+        refresh_if_shared(app, &from_address)?;
+        refresh_if_shared(app, &into_address)?;
         if from.id == into.id {
             return Err(Error::invalid(
                 message!(notebooks.merge_into_itself),
@@ -171,6 +179,31 @@ impl Operation for LinkNotebook {
                 name: notebook.name,
             },
         ))
+    }
+}
+
+/// Says whether the notebook `personal` is offered in every project.
+#[derive(Debug, Deserialize, JsonSchema, TS)]
+pub struct OfferPersonal {
+    pub is_on: bool,
+}
+
+impl Operation for OfferPersonal {
+    const NAME: &str = "offer_personal";
+    const EFFECT: Effect = Effect::Write;
+    const SCOPE: Scope = Scope::Housekeeping;
+    type Output = Organised;
+
+    fn run(self, app: &App, _: &Call) -> Result<Reply<Organised>> {
+        refuse_vault(app, &personal::address(), message!(sharing.to_offer))?;
+        let Notebook { id, name, .. } = app.notebook(&personal::address())?;
+        app.store(|store| store.offer_everywhere(id, self.is_on))?;
+        let summary = if self.is_on {
+            message!(sharing.personal_on)
+        } else {
+            message!(sharing.personal_off)
+        };
+        Ok(Reply::new(summary, Organised { name }))
     }
 }
 

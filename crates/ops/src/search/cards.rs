@@ -70,7 +70,11 @@ impl EntryCard {
     ) -> Self {
         let labels = &entry.labels;
         let change = change_to_show(entry, changes);
-        let successor = entry.superseded_by.or(change.map(|change| change.position));
+        let rival = labels.rival.filter(|_| entry.superseded_by.is_none());
+        let successor = entry
+            .superseded_by
+            .or(rival)
+            .or(change.map(|change| change.position));
         let changed_key = change.and_then(|change| change.key.clone());
         let outdated_key = labels.outdated.first().map(|value| value.key.clone());
         let role = entry.role.map(|role| role.as_str().to_owned());
@@ -157,7 +161,7 @@ impl EntryCard {
 
 /// The later change to an entry, unless the entry's own marks say something more certain.
 fn change_to_show<'a>(entry: &Entry<'_>, changes: &'a ValueChanges) -> Option<&'a LaterChange> {
-    if entry.superseded_by.is_some() {
+    if entry.superseded_by.is_some() || entry.labels.rival.is_some() {
         return None;
     }
     let change = changes.later.get(&entry.position)?;
@@ -169,7 +173,7 @@ fn status_of(entry: &Entry<'_>, change: Option<&LaterChange>, now: Timestamp) ->
         EntryStatus::Superseded
     } else if change.is_some_and(|change| change.is_sure) || !entry.labels.outdated.is_empty() {
         EntryStatus::Outdated
-    } else if change.is_some() || entry.labels.is_doubted {
+    } else if change.is_some() || entry.labels.is_doubted || entry.labels.rival.is_some() {
         EntryStatus::Uncertain
     } else if entry.is_archived || has_aged_out(entry, now) {
         EntryStatus::Archived

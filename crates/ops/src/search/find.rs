@@ -1,7 +1,7 @@
 //! The operation that searches or lists the entries of one notebook, or of all.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::ControlFlow;
 
 use jiff::Timestamp;
@@ -16,17 +16,20 @@ use ts_rs::TS;
 
 use crate::core::limits::{check_task, fit_list, parse_day, tags_in};
 use crate::core::notebooks::{BookResult, address_of, no_such_notebook};
+use crate::core::personal;
 use crate::core::projects::left_behind_remark;
 use crate::core::settings::Settings;
 use crate::core::wording::one_line;
 use crate::past::lookups::remark_on_sessions;
 use crate::search::cards::{EntryCard, FRESH_FOR};
 use crate::search::meaning::{QueryMeaning, QueryVector, Ranking};
+use crate::search::overruling::overruled;
 use crate::search::ranking::rank;
 use crate::search::standing::ValueChanges;
 use crate::search::text_query::{SHOWN_BYTES, TextQuery};
 use crate::search::toon_table::toon_table;
 use crate::sources::notebooks::{Selection, list_entries, refresh};
+use crate::sources::shared::announcement;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 
 /// This many results are given unless the caller asks for another number.
@@ -78,6 +81,7 @@ pub struct Results {
 }
 
 /// An entry that was found.
+#[derive(Clone, Copy)]
 struct Found {
     /// The index of its notebook among those that are searched.
     notebook_index: usize,
@@ -102,6 +106,8 @@ struct Search<'a> {
     offset: usize,
     limit: usize,
     is_of_all_notebooks: bool,
+    /// The index of `personal`, if it is searched beside the project's notebook.
+    personal_index: Option<usize>,
     found: Vec<Found>,
     /// The changes that ranking has already worked out, by the index of the notebook.
     known_changes: HashMap<usize, ValueChanges>,
@@ -135,18 +141,25 @@ impl Operation for SearchMemory {
             offset: self.offset.unwrap_or_default() as usize,
             limit: self.limit.unwrap_or(DEFAULT_LIMIT).max(1) as usize,
             is_of_all_notebooks: self.all == Some(true),
+            personal_index: None,
             found: Vec::new(),
             known_changes: HashMap::new(),
             locked: Vec::new(),
             remarks: Message::default(),
         };
-        let addresses = self.addresses(app, call)?;
+        let addresses = match self.with_personal(app, call, &search.text_query)? {
+            Some(addresses) => {
+                search.personal_index = Some(addresses.len() - 1);
+                addresses
+            }
+            None => self.addresses(app, call)?,
+        };
         let mut query_vector = search.query_vector(call.settings);
         for (notebook_index, address) in addresses.iter().enumerate() {
             search.look_in(notebook_index, address, &mut query_vector)?;
         }
         if addresses.len() > 1 {
-            search.found.sort_by_key(|found| Reverse(found.merit));
+            search.merge_notebooks(&addresses)?;
         }
 
         let mut cards = search.cards_on_page(&addresses)?;
@@ -165,6 +178,9 @@ impl Operation for SearchMemory {
         };
         let mut summary =
             summary_of(&results, search.filter.entry_state) + ranking_remark + search.remarks;
+        if results.results.is_empty() && self.target.name.is_none() {
+            summary += announcement(app, call.folder.as_deref()).unwrap_or_default();
+        }
         // An assistant has a tool for past sessions, and its search must stay quick.
         if let TextQuery::Words { typed, .. } = search.text_query
             && !call.caller.is_assistant
@@ -221,6 +237,29 @@ impl SearchMemory {
         })
     }
 
+    /// The project's notebook, if there is a project, and last `personal`. Only a query that names
+    /// no notebook is put to both.
+    fn with_personal(
+        &self,
+        app: &App,
+        call: &Call,
+        text_query: &TextQuery<'_>,
+    ) -> Result<Option<Vec<Address>>> {
+        let is_unnamed = self.target.name.is_none() && self.all != Some(true);
+        if !is_unnamed || matches!(text_query, TextQuery::Any) || call.caller.key_name.is_some() {
+            return Ok(None);
+        }
+        let Some(personal) = personal::offered(app)? else {
+            return Ok(None);
+        };
+        let personal = Address::Name(personal.name);
+        let project = match address_of(app, call, None) {
+            Err(error) if error.code == Code::InvalidArgument => None,
+            project => Some(project?).filter(|project| *project != personal),
+        };
+        Ok(Some(project.into_iter().chain([personal]).collect()))
+    }
+
     /// The notebooks to search.
     fn addresses(&self, app: &App, call: &Call) -> Result<Vec<Address>> {
         let name = self.target.name.as_deref();
@@ -263,6 +302,41 @@ impl Search<'_> {
         }
     }
 
+    /// Whether a notebook is searched without having been asked for by name or by project.
+    fn is_extra(&self, notebook_index: usize) -> bool {
+        self.is_of_all_notebooks || self.personal_index == Some(notebook_index)
+    }
+
+    /// Orders the results of several notebooks by merit. Each notebook keeps its own order, and the
+    /// project's entry takes the place of a personal one that it overrules.
+    fn merge_notebooks(&mut self, addresses: &[Address]) -> Result<()> {
+        for index in 1..self.found.len() {
+            let (before, found) = (self.found[index - 1], &mut self.found[index]);
+            if found.notebook_index == before.notebook_index
+                && matches!(found.merit, Merit::Score(_))
+            {
+                found.merit = found.merit.min(before.merit);
+            }
+        }
+        if let Some(personal_index) = self.personal_index {
+            let is_personal = |found: &Found| found.notebook_index == personal_index;
+            let personal = self.found.iter().filter(|found| is_personal(found));
+            let positions: Vec<usize> = personal.map(|found| found.position).collect();
+            let overruled = overruled(self.app, &addresses[0], &positions)?;
+            for found in self.found.iter_mut().filter(|found| is_personal(found)) {
+                if let Some(&own) = overruled.get(&found.position) {
+                    found.notebook_index = 0;
+                    found.position = own;
+                }
+            }
+        }
+        self.found.sort_by_key(|found| Reverse(found.merit));
+        let mut seen = HashSet::new();
+        self.found
+            .retain(|found| seen.insert((found.notebook_index, found.position)));
+        Ok(())
+    }
+
     /// Searches one notebook, or notes why it could not be searched.
     fn look_in(
         &mut self,
@@ -289,7 +363,7 @@ impl Search<'_> {
             }
             (Ok(_), _) => {}
             (Err(error), Address::Name(name))
-                if error.code == Code::KeyUnavailable && self.is_of_all_notebooks =>
+                if error.code == Code::KeyUnavailable && self.is_extra(notebook_index) =>
             {
                 self.locked.push(name.clone());
             }
@@ -402,7 +476,7 @@ impl Search<'_> {
         for entry in entries {
             let start = self.text_query.excerpt_start(&entry.text);
             let mut card = EntryCard::new(entry, &changes, self.app.now(), (start, SHOWN_BYTES));
-            if self.is_of_all_notebooks {
+            if self.is_extra(notebook_index) {
                 card.notebook = Some(book.notebook.name.clone());
             }
             cards.push(card);

@@ -9,6 +9,7 @@ pub(crate) mod index_matches;
 pub(crate) mod meaning;
 pub(crate) mod offers;
 mod ordering;
+mod overruling;
 pub(crate) mod ranking;
 pub(crate) mod recall;
 pub(crate) mod redacting;

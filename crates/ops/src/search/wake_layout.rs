@@ -294,9 +294,15 @@ impl<'a> Waker<'a> {
         Ok(())
     }
 
+    /// The pinned entries, the newest first.
+    pub(crate) fn pinned_rows(&mut self) -> Result<Vec<Row>> {
+        let pinned = newest(self.book, &on_shelf(EntryState::Pinned), PINNED_SAMPLE)?;
+        self.entry_rows(pinned.iter())
+    }
+
     /// The entries that read most like standing rules and are not known to have changed, the
     /// likeliest first.
-    fn rule_rows(&mut self, budget_tokens: usize) -> Result<Vec<Row>> {
+    pub(crate) fn rule_rows(&mut self, budget_tokens: usize) -> Result<Vec<Row>> {
         let wanted = EntryFilter {
             sign: Some(Sign::Rule),
             ..on_shelf(EntryState::Current)

@@ -9,6 +9,7 @@ use tomc_messages::Message;
 use tomc_store::{Address, Entry, EntryFilter, EntryState, NotebookHandle};
 
 use crate::core::notebooks::{BookResult, entry_to_read};
+use crate::sources::shared::{Missing, Share};
 use crate::sources::vault::Vault;
 use crate::sources::vault::page_facts::{PageFacts, read_whole};
 use crate::sources::vault::pages::{Indexed, page_named};
@@ -20,31 +21,50 @@ use crate::{App, Code, Reply, Result};
 pub(crate) struct Refreshed {
     name: String,
     pub(crate) freshness: Freshness,
+    /// What came of comparing a shared notebook with its folder.
+    on_sharing: Message,
 }
 
-/// Brings a notebook up to date, as far as a call can. One that holds notes, or is missing, always
-/// is.
+/// Brings a notebook up to date with its folder, if it has one, as far as a call can.
 pub(crate) fn refresh(app: &App, address: &Address) -> Result<Refreshed> {
-    let Some(vault) = Vault::at(app, address)? else {
+    let Some(notebook) = app.store(|store| store.notebook(address))? else {
         return Ok(Refreshed::default());
     };
-    Ok(Refreshed {
-        freshness: vault.freshen(app)?,
-        name: vault.name,
-    })
+    let mut refreshed = Refreshed {
+        name: notebook.name.clone(),
+        ..Refreshed::default()
+    };
+    if let Some(share) = Share::of(&notebook) {
+        refreshed.on_sharing = share.sync_and_remark(app);
+    } else if let Some(vault) = Vault::of(notebook) {
+        refreshed.freshness = vault.freshen(app)?;
+    }
+    Ok(refreshed)
+}
+
+/// Brings a notebook up to date if it is shared. A write needs that, and no more.
+pub(crate) fn refresh_if_shared(app: &App, address: &Address) -> Result<()> {
+    let notebook = app.store(|store| store.notebook(address))?;
+    if let Some(share) = notebook.as_ref().and_then(Share::of) {
+        // The gate tells of whatever still stands in the way after the write.
+        _ = share.sync(app, Missing::Leave);
+    }
+    Ok(())
 }
 
 impl Refreshed {
     /// A sentence to append to a reply, if the notebook may be out of date for any reason.
     pub(crate) fn remark(&self) -> Message {
-        self.freshness.remark(&self.name)
+        self.freshness.remark(&self.name) + self.on_sharing.clone()
     }
 
-    /// A sentence to append to a reply, if some of a vault's files still wait to be indexed.
+    /// A sentence to append to a reply, if some of a folder's files have not been taken in.
     pub(crate) fn remark_on_unindexed_files(&self) -> Message {
         match self.freshness {
             Freshness::Indexing | Freshness::Halted => self.remark(),
-            Freshness::Current | Freshness::Offline | Freshness::Withheld => Message::default(),
+            Freshness::Current | Freshness::Offline | Freshness::Withheld => {
+                self.on_sharing.clone()
+            }
         }
     }
 

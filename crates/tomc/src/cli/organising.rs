@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::Subcommand;
-use tomc_ops::notes::organise::{LinkNotebook, MergeNotebooks, RenameNotebook};
-use tomc_ops::{Response, Result};
+use clap::builder::BoolishValueParser;
+use clap::{ArgAction, Subcommand};
+use tomc_messages::message;
+use tomc_ops::notes::organise::{LinkNotebook, MergeNotebooks, OfferPersonal, RenameNotebook};
+use tomc_ops::notes::sharing::{ShareNotebook, StopSharing};
+use tomc_ops::{Error, Response, Result};
 
 use super::call;
 use super::naming::NotebookOption;
@@ -41,6 +44,22 @@ pub(super) enum Command {
         #[arg(long)]
         new: bool,
     },
+    #[command(override_usage = "tomc notebook share [OPTIONS] <NAME> <FOLDER>")]
+    Share {
+        #[arg(value_name = "NAME", required_unless_present = "name")]
+        shared: Option<String>,
+        #[arg(required_unless_present_any = ["name", "stop"], conflicts_with_all = ["name", "stop"])]
+        folder: Option<PathBuf>,
+        #[command(flatten)]
+        notebook: NotebookOption,
+        #[arg(long)]
+        stop: bool,
+    },
+    Personal {
+        #[arg(value_name = "on|off", hide_possible_values = true, action = ArgAction::Set)]
+        #[arg(value_parser = BoolishValueParser::new())]
+        is_on: bool,
+    },
 }
 
 pub(super) fn execute(command: Command) -> Result<Response> {
@@ -63,16 +82,39 @@ pub(super) fn execute(command: Command) -> Result<Response> {
             notebook,
             new,
         } => {
-            let (name, folder) = match notebook.name {
-                Some(name) => (name, linked.map(PathBuf::from)),
-                None => (linked.unwrap_or_default(), folder),
-            };
+            let (name, folder) = name_and_folder(notebook, linked, folder);
             call(LinkNotebook {
                 name,
                 folder: folder.unwrap_or(".".into()),
                 create: Some(new),
             })
         }
+        Command::Share {
+            shared,
+            folder,
+            notebook,
+            stop,
+        } => match name_and_folder(notebook, shared, folder) {
+            (name, _) if stop => call(StopSharing { name }),
+            (name, Some(folder)) => call(ShareNotebook { name, folder }),
+            (_, None) => Err(Error::invalid(
+                message!(cli.no_folder),
+                message!(cli.no_folder_fix),
+            )),
+        },
+        Command::Personal { is_on } => call(OfferPersonal { is_on }),
+    }
+}
+
+/// With `--name`, the first argument is the folder.
+fn name_and_folder(
+    notebook: NotebookOption,
+    first: Option<String>,
+    second: Option<PathBuf>,
+) -> (String, Option<PathBuf>) {
+    match notebook.name {
+        Some(name) => (name, first.map(PathBuf::from)),
+        None => (first.unwrap_or_default(), second),
     }
 }
 

@@ -123,6 +123,8 @@ pub(crate) fn state_of(notebook: &Notebook) -> Line {
         Line::new(text!(display.offline), Tone::Bad)
     } else if notebook.folder.is_some() {
         Line::new(text!(display.vault), Tone::Accent)
+    } else if notebook.shared.is_some() {
+        Line::new(text!(display.shared), Tone::Accent)
     } else if notebook.encrypted {
         Line::new(text!(display.encrypted), Tone::Good)
     } else {

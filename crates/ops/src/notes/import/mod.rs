@@ -16,6 +16,7 @@ use ts_rs::TS;
 
 use crate::notes::encryption::{SetEncryption, the_key};
 use crate::snapshots::bundles::ImportContext;
+use crate::sources::notebooks::refresh_if_shared;
 use crate::sources::vault::refuse_vault;
 use crate::{App, Call, Code, Consent, Effect, Error, Operation, Reply, Result, Scope, Target};
 use adding::add_notes;
@@ -89,6 +90,7 @@ impl Operation for ImportNotes {
         let origin = Origin::new(app, &self.path, &found, call.folder.as_deref());
         let address = origin.destination(app, call, self.target.name.as_deref(), &found.notes)?;
         refuse_vault(app, &address, message!(importing.to_import_into))?;
+        refresh_if_shared(app, &address)?;
         let notebook = app.store(|store| store.notebook(&address))?;
         undated::settle_times(app, &self.path, notebook.as_ref(), &mut found);
         let is_encrypted = notebook.is_some_and(|notebook| notebook.is_sealed());

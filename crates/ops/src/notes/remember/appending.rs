@@ -129,8 +129,11 @@ impl Write<'_> {
         }
 
         // A write with a key has only one entry.
-        let replaced = current_entry_with_key_of(book, &batch[0])?;
-        if let Some(old) = &replaced {
+        let replaced = match &batch[0].labels.key {
+            Some(key) => book.current_with_key(key)?,
+            None => Vec::new(),
+        };
+        if let Some(old) = replaced.last() {
             let mut relabelled = old.clone();
             self.labelling.apply(&mut relabelled)?;
             if is_repeat_of(old, &batch[0].text, &relabelled) {
@@ -157,7 +160,7 @@ impl Write<'_> {
             entry.position = start + self.report.added_entries + index;
         }
         book.insert(batch, &digests)?;
-        if let Some(old) = replaced {
+        for old in replaced {
             self.report.supersedes = Some(old.position);
             book.update_state(&Entry {
                 superseded_by: Some(start),
@@ -210,16 +213,6 @@ impl Write<'_> {
     }
 }
 
-fn current_entry_with_key_of(
-    book: &NotebookHandle<'_>,
-    new: &Entry<'_>,
-) -> BookResult<Option<Entry<'static>>> {
-    let Some(key) = &new.labels.key else {
-        return Ok(None);
-    };
-    Ok(book.keyed(key)?.filter(|old| old.superseded_by.is_none()))
-}
-
 /// Whether a call only repeats the old entry. `relabelled` is that entry with the call's labels.
 /// Repeating an entry that is out of date or in doubt is news, since it makes the entry hold again.
 fn is_repeat_of(old: &Entry<'_>, new_text: &str, relabelled: &Entry<'_>) -> bool {
@@ -228,6 +221,7 @@ fn is_repeat_of(old: &Entry<'_>, new_text: &str, relabelled: &Entry<'_>) -> bool
         && relabelled.labels == old.labels
         && old.labels.outdated.is_empty()
         && !old.labels.is_doubted
+        && old.labels.rival.is_none()
 }
 
 /// A key's new value keeps the old entry's labels and pin, but not the marks on the old text.
@@ -238,6 +232,7 @@ fn inherit_labels(new: &mut Entry<'_>, old: Entry<'_>) {
         extra: Default::default(),
         outdated: Vec::new(),
         is_doubted: false,
+        rival: None,
         ..old.labels
     };
 }

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_engine::{Message, MessageDate, holds_secret, settle_dates};
+use tomc_engine::{Message, MessageDate, settle_dates};
 use tomc_files::documents::Format;
 use tomc_messages::message;
 use tomc_store::{Entry, label_key};
@@ -19,8 +19,10 @@ use ts_rs::TS;
 
 use crate::core::limits::{check_size, checked_label};
 use crate::core::notebooks::{address_to_write, named, position_in, range_in};
+use crate::core::personal;
 use crate::notes::replacing::{listed, not_in_a_vault};
 use crate::sources::histories::{Read, hash_of, read_history};
+use crate::sources::notebooks::refresh_if_shared;
 use crate::sources::vault::Vault;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 use appending::append;
@@ -244,7 +246,8 @@ impl RememberMemory {
         let hash = format!("{:x}", hash_of(&all_given));
 
         let mut entries = self.labelled_entries(app, messages, key.as_deref())?;
-        let has_secret = entries.iter().any(has_secret);
+        let has_secret = entries.iter().any(Entry::has_secret);
+        refresh_if_shared(app, &address)?;
         let mut report = append(app, &address, &mut entries, self, &hash)?;
         report.replaced = self.replaced_numbers().to_vec();
         report.has_secret = has_secret;
@@ -255,7 +258,8 @@ impl RememberMemory {
                 report_consequences(book, &vector, &mut report)
             });
         }
-        Ok(Reply::new(summary_of(&report), report))
+        let summary = summary_of(&report) + personal::remark_if_withheld(app, &report.name);
+        Ok(Reply::new(summary, report))
     }
 
     fn labelled_entries<'a>(
@@ -282,11 +286,6 @@ impl RememberMemory {
         }
         Ok(entries)
     }
-}
-
-/// Whether an entry's text holds a secret, by its own words or by what it is filed under.
-fn has_secret(entry: &Entry<'_>) -> bool {
-    holds_secret(&entry.text) || !entry.filed_secrets().is_empty()
 }
 
 fn checked_key(key: &str) -> Result<String> {

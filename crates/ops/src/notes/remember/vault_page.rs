@@ -6,7 +6,7 @@ use tomc_engine::Message;
 use tomc_messages::message;
 use tomc_store::Entry;
 
-use super::{RememberMemory, RememberStatus, Remembered, has_secret};
+use super::{RememberMemory, RememberStatus, Remembered};
 use crate::core::limits::checked_label;
 use crate::notes::vault_writing::WrittenPage;
 use crate::sources::vault::Vault;
@@ -68,7 +68,7 @@ fn reply_for_page(
     let links = vault
         .suggested_links(app, &note.text, &written.path)
         .unwrap_or_default();
-    let has_secret = has_secret(note);
+    let has_secret = note.has_secret();
     let (path, name) = (&written.path, &vault.name);
     let (status, mut summary) = if written.is_new {
         (RememberStatus::Saved, message!(vaults.wrote, path, name))

@@ -100,7 +100,7 @@ impl Findings<'_> {
     fn add_conflict(&mut self, entry: &Entry<'_>, other: &Entry<'_>, detail: &str) {
         let name = name_of(entry);
         let other_name = name_of(other);
-        if name != other_name {
+        if name != other_name && entry.labels.rival != Some(other.position) {
             self.add(ReviewItemKind::Conflict, &name, &other_name, detail);
         }
     }
@@ -153,7 +153,7 @@ impl Findings<'_> {
     }
 }
 
-fn both_quoted(newer: &str, older: &str) -> String {
+pub(super) fn both_quoted(newer: &str, older: &str) -> String {
     let [newer, older] = [newer, older].map(|text| one_line(text, QUOTED_CHARS));
     format!("{newer} / {older}")
 }

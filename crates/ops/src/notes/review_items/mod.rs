@@ -4,6 +4,7 @@ mod comparisons;
 mod entries;
 pub(crate) mod item;
 mod pages;
+mod shared;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -37,6 +38,7 @@ pub(crate) fn items_of(
     findings.check_entries(&entries)?;
     findings.check_pages(&pages_of(book)?);
     entries.retain(|entry| entry.superseded_by.is_none() && !entry.is_archived);
+    findings.check_shared_folder(&entries)?;
     findings.compare(&entries)?;
     findings.offer_unpinned(repeated, &entries);
 

@@ -21,9 +21,11 @@ pub(crate) use zoom::zoom;
 
 use crate::core::limits::ENVELOPE_CHARS;
 use crate::core::notebooks::{BookResult, no_such_notebook, range_name};
+use crate::core::personal;
 use crate::core::projects::left_behind_remark;
 use crate::search::wake_layout::{Layout, Row, RowKind, Waker, text_of};
 use crate::sources::notebooks::refresh;
+use crate::sources::shared::announcement;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
 use cursor::Cursor;
 
@@ -88,17 +90,22 @@ impl Operation for WakeMemory {
         let cap = call.caller.cap.map(|cap| cap.less(ENVELOPE_CHARS));
         let reply =
             app.read_book_if_any(&address, |book| self.wake(book, cursor, cap, app.now()))?;
-        if let Some(reply) = reply {
+        if self.target.name.is_some() {
+            let reply = reply.ok_or_else(|| no_such_notebook(app, &address))?;
             return refreshed.with_remark_on_unindexed_files(Ok(reply));
         }
-        if self.target.name.is_some() {
-            return Err(no_such_notebook(app, &address));
+        let mut reply = reply.unwrap_or_else(|| {
+            let remark = left_behind_remark(app, &address).unwrap_or_default();
+            Reply::new(
+                message!(search.nothing_for_project) + remark,
+                Woken::default(),
+            )
+        });
+        if let Some(personal) = personal::offered(app)?.filter(|personal| personal.entries > 0) {
+            reply.summary += message!(sharing.personal_too, entries = personal.entries);
         }
-        let remark = left_behind_remark(app, &address).unwrap_or_default();
-        Ok(Reply::new(
-            message!(search.nothing_for_project) + remark,
-            Woken::default(),
-        ))
+        reply.summary += announcement(app, call.folder.as_deref()).unwrap_or_default();
+        refreshed.with_remark_on_unindexed_files(Ok(reply))
     }
 }
 

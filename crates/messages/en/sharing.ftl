@@ -1,0 +1,31 @@
+### Sharing a notebook in a folder, and the notebook "personal".
+
+shared = "{ $name }" is shared in { $folder }: { COUNT($sent, "entry") } written there, { NUMBER($received) } taken in.
+to_share = shared
+is_encrypted = "{ $name }" is encrypted, and a shared folder holds plain text.
+fix_is_encrypted = Decrypt it first, if everyone who has the folder may read it.
+is_shared = "{ $name }" is shared, and its folder holds plain text.
+fix_is_shared = Stop that first, with `tomc notebook share NAME --stop`.
+    .window = Stop sharing it first, under Organise.
+folder_taken = "{ $name }" is already shared in that folder.
+fix_folder_taken = Use that notebook, or choose another folder.
+not_shared = "{ $name }" is not shared.
+stopped = "{ $name }" is no longer shared. Its files remain in { $folder }.
+folder_remains = Its shared files remain in { $folder }, and other computers keep their entries.
+busy = Another process is at work on its folder.
+out_of_step = "{ $name }" is not in step with its shared folder, and catches up when it can. { $cause }
+left_behind = Not shared, as private or holding a secret: { $numbers }.
+withdrawn = Taken out of the shared folder, as private or holding a secret: { $numbers }. Git's history, or a sync tool's old versions, may still hold the text.
+deletion_sent = The deletion is in the shared folder too. Git's history, or a sync tool's old versions, may still hold the text.
+conflicts = "{ $name }" has { COUNT($conflicts, "conflict") } between computers; `tomc review` shows both sides.
+    .window = "{ $name }" has { COUNT($conflicts, "conflict") } between computers; Review shows both sides.
+file_not_whole = It has not arrived whole, or is no file of a shared notebook.
+file_missing = Its file is missing from the shared folder. If it is not on its way, delete the entry, or share the notebook again to write it back.
+announcement = This repository has a shared notebook in { $folder }, which is not in use. To accept it, and share this project's notes there too, the user runs `tomc notebook share "{ $name }" "{ $folder }"` at its top.
+    .terminal = This repository has a shared notebook in { $folder }, which is not in use. To accept it, and share this project's notes there too, run `tomc notebook share "{ $name }" "{ $folder }"` at its top.
+personal_on = "personal" is offered in every project.
+personal_off = "personal" is not offered in other projects.
+personal_withheld = "personal" is not offered in other projects until `tomc notebook personal on` is run.
+    .window = "personal" is not offered in other projects until you turn that on, under Organise.
+to_offer = offered in every project
+personal_too = The notebook "personal" has { COUNT($entries, "entry") } for every project.

@@ -1,0 +1,30 @@
+### 在文件夹中共享笔记本，以及笔记本“personal”。
+
+shared = “{ $name }”已在 { $folder } 中共享：写出 { NUMBER($sent) } 个条目，收入 { NUMBER($received) } 个。
+to_share = 共享
+is_encrypted = “{ $name }”已加密，而共享文件夹里保存的是明文。
+fix_is_encrypted = 如果拿到该文件夹的人都可以阅读它，请先解密。
+is_shared = “{ $name }”正在共享，它的文件夹里保存的是明文。
+fix_is_shared = 请先用 `tomc notebook share 名称 --stop` 停止共享。
+    .window = 请先在“管理”中停止共享。
+folder_taken = “{ $name }”已经在该文件夹中共享。
+fix_folder_taken = 请使用那个笔记本，或另选一个文件夹。
+not_shared = “{ $name }”没有共享。
+stopped = “{ $name }”已不再共享。它的文件仍留在 { $folder }。
+folder_remains = 它的共享文件仍留在 { $folder }，其他电脑上的条目也会保留。
+busy = 另一个进程正在处理它的文件夹。
+out_of_step = “{ $name }”与共享文件夹暂时不一致，条件允许时会自动补上。{ $cause }
+left_behind = 以下条目是私密的或含有机密，没有共享：{ $numbers }。
+withdrawn = 以下条目是私密的或含有机密，已从共享文件夹撤回：{ $numbers }。Git 的历史或同步工具的旧版本里可能仍有其内容。
+deletion_sent = 共享文件夹里也已删除。Git 的历史或同步工具的旧版本里可能仍有其内容。
+conflicts = “{ $name }”有 { NUMBER($conflicts) } 处不同电脑之间的冲突；`tomc review` 会列出双方。
+    .window = “{ $name }”有 { NUMBER($conflicts) } 处不同电脑之间的冲突；“检查”会列出双方。
+file_not_whole = 它还没有完整同步过来，或者不是共享笔记本的文件。
+file_missing = 共享文件夹里缺少它的文件。如果不是还在同步，请删除该条目，或再次共享笔记本把它写回去。
+announcement = 这个仓库的 { $folder } 里有一个共享笔记本，目前没有使用。要接受它，并把本项目的笔记也共享到那里，请在仓库根目录运行 `tomc notebook share "{ $name }" "{ $folder }"`。
+personal_on = “personal”会在每个项目中提供。
+personal_off = “personal”不会在其他项目中提供。
+personal_withheld = 运行 `tomc notebook personal on` 之后，“personal”才会在其他项目中提供。
+    .window = 在“管理”中开启之后，“personal”才会在其他项目中提供。
+to_offer = 在每个项目中提供
+personal_too = 笔记本“personal”里还有 { NUMBER($entries) } 个适用于所有项目的条目。
