@@ -84,7 +84,9 @@ mod sessions;
 mod setup;
 mod setup_safety;
 mod sharing;
+mod skills;
 mod support;
+mod tables;
 mod threads;
 mod transcripts;
 #[cfg(target_os = "linux")]
@@ -94,6 +96,7 @@ mod tui;
 mod vault_exclusions;
 mod vault_links;
 mod vault_pages;
+mod vault_tending;
 mod vault_writing;
 mod vaults;
 mod wake;

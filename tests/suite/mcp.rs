@@ -46,7 +46,7 @@ fn the_tool_list_is_the_contract() {
         [
             "read try_tomc language?",
             "prepare_context history task budget? since_delivery_id? tomc_host? tomc_session_id?",
-            "remember_memory content key? replaces? category? tags? file? name? tomc_host? tomc_session_id?",
+            "remember_memory content key? replaces? reason? category? tags? file? name? tomc_host? tomc_session_id?",
             "recall_memory name? task budget? since_delivery_id? tomc_host? tomc_session_id?",
             "read list_memories tomc_host? tomc_session_id?",
             "destroy forget_memory name",
@@ -58,13 +58,15 @@ fn the_tool_list_is_the_contract() {
             "read make_handoff session? context_id? task? tomc_host? tomc_session_id?",
             "read search_memory query? regex? all? category? tags? from? to? archived? limit? offset? format? name? tomc_host? tomc_session_id?",
             "read read_memory entry offset? name? tomc_host? tomc_session_id?",
-            "revise_memory entry action? content? replaces? version? category? tags? file? name? tomc_host? tomc_session_id?",
+            "revise_memory entry action? content? replaces? version? to? reason? category? tags? file? name? tomc_host? tomc_session_id?",
             "destroy forget_entry entry name? tomc_host? tomc_session_id?",
             "read wake_memory budget? page? name? tomc_host? tomc_session_id?",
             "summarize_memory range summary name? tomc_host? tomc_session_id?",
             "review_memory item? action? offset? name? tomc_host? tomc_session_id?",
             "read search_sessions query? file? client? from? to? all? budget? offset? tomc_host? tomc_session_id?",
             "read read_session session turn? budget? tomc_host? tomc_session_id?",
+            "read query_table table where? columns? aggregate? group_by? order? dates? limit? offset? name? tomc_host? tomc_session_id?",
+            "read plan_note sources? draft? name? tomc_host? tomc_session_id?",
         ]
     );
     assert!(tools.to_string().len() < 14_000);

@@ -152,7 +152,10 @@ fn a_wake_leads_with_the_rules_among_old_notes_even_after_an_upgrade() {
     check();
 
     // Version 10 has no term for a rule, so the upgrade has to index the notes again.
-    let downgrade = "DELETE FROM entry_index WHERE rowid >= 0; PRAGMA user_version = 10";
+    let downgrade =
+        "DELETE FROM entry_index WHERE rowid >= 0; DROP TABLE shared_entry; DROP TABLE share;
+        ALTER TABLE notebook DROP is_offered_everywhere; ALTER TABLE notebook DROP base;
+        PRAGMA user_version = 10";
     home.sql().execute_batch(downgrade).unwrap();
     check();
 }

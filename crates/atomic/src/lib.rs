@@ -195,6 +195,11 @@ impl StagedFile {
         })
     }
 
+    /// Where the file waits.
+    pub fn temporary_path(&self) -> &Path {
+        self.temporary.path()
+    }
+
     /// Renames the file into place.
     pub fn commit(self) -> io::Result<()> {
         match self.if_exists {

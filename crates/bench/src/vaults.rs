@@ -1,4 +1,4 @@
-//! Times the first index of a generated vault, and searches in it.
+//! Times the first index of a generated vault, and searches, a move and a table's queries in it.
 
 use std::path::Path;
 use std::process::Stdio;
@@ -14,6 +14,7 @@ use crate::server::Server;
 use crate::timing::median;
 
 const NOTES: usize = 50_000;
+const TABLE_ROWS: usize = 100_000;
 const FOLDERS: usize = 200;
 /// A start's time is the median of this many.
 const STARTS: usize = 31;
@@ -41,6 +42,55 @@ fn time_start(product: &Product, what: &str) -> Result<()> {
     Ok(())
 }
 
+fn time_tending(product: &Product) -> Result<()> {
+    let random = &mut Rng::with_seed(10);
+    let moving = ["vault", "move", "note-7", "Archive/moved", "--yes"];
+    product.time("Moving a page", 1, &moving, "")?;
+    let mut table = "date,kind,amount,note\n".to_owned();
+    for _ in 0..TABLE_ROWS {
+        let date = format!("2026-{:02}-{:02}", random.u8(1..=12), random.u8(1..=28));
+        let amount = f64::from(random.u32(..100_000)) / 100.0;
+        table += &format!(
+            "{date},kind {},{amount},{}\n",
+            random.u8(..40),
+            words(random, 4)
+        );
+    }
+    std::fs::write(product.path("tables/costs.csv")?, table)?;
+    product.time(
+        "Indexing a table of 100,000 rows",
+        1,
+        &["vault", "add", "tables"],
+        "",
+    )?;
+    for (what, runs, arguments) in [
+        ("Its first query", 1, &["--aggregate", "count"][..]),
+        (
+            "Its rows, filtered and sorted",
+            11,
+            &["--where", "amount > 500", "--order", "-date"],
+        ),
+        (
+            "Its rows that have a word",
+            11,
+            &["--where", "note contains cache"],
+        ),
+        (
+            "Its sums by month",
+            11,
+            &["--group-by", "date month", "--aggregate", "sum amount"],
+        ),
+    ] {
+        let query = [
+            &["vault", "query", "costs.csv", "--name", "tables"],
+            arguments,
+        ]
+        .concat();
+        product.time(what, runs, &query, "")?;
+    }
+    Ok(())
+}
+
 /// `tray` is `tomc-desktop`, which gets this process's display.
 pub(crate) fn print_speed(tray: Option<&Path>) -> Result<()> {
     let product = Product::new()?;
@@ -59,6 +109,7 @@ pub(crate) fn print_speed(tray: Option<&Path>) -> Result<()> {
         })
     };
     search("A search, with no tray")?;
+    time_tending(&product)?;
     let Some(tray) = tray else { return Ok(()) };
     let display = ["DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS"]
         .into_iter()

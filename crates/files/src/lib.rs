@@ -1,8 +1,9 @@
 //! Reads and writes the files that the product does not own. It never touches the database.
 //!
 //! Each folder is one kind of file: an assistant's settings (`configs`) or its `transcripts`, a
-//! `bundle`, another memory tool's `notes`, a `vault`, `documents`, and the marks of a `project`.
-//! They share the loose modules, and only `documents` imports another folder, `vault`.
+//! `bundle`, another memory tool's `notes`, a `vault`, `documents`, `tables`, and the marks of a
+//! `project`. They share the loose modules. Only `documents`, `tables` and the skills in `configs`
+//! import another folder.
 
 mod bundle;
 mod child;
@@ -20,6 +21,7 @@ mod project;
 mod repository;
 mod resumption;
 mod sections;
+pub mod tables;
 mod text;
 pub mod transcripts;
 pub mod vault;
@@ -45,4 +47,5 @@ tomc_messages::catalogue!(in "../messages" =>
     documents,
     files,
     imports,
+    records,
 );

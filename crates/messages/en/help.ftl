@@ -17,6 +17,7 @@ any--entry = An entry's number or key, or a vault page's path or title
 any--category = decision, pattern, bug, knowledge, or your own
 any--tags = Words to find it by
 any--about = The file that the note is about
+any--reason = For a vault's log: why the change is made
 any--yes = Confirm it
 any--budget = The most tokens to return [default: 2000]
 any--max_chars = The most characters to return
@@ -38,11 +39,11 @@ setup--examples =
     tomc setup --client codex --write --hooks
     tomc setup --remove --write
 setup--client = claude-code, codex, gemini, opencode, cursor, claude-desktop, vscode, copilot, trae, workbuddy, windsurf, cline, continue, zed, roo, kilo, qwen, kimi, codebuddy, goose, amp, droid, aider, or all [default: ask about those that are found]
-setup--yes = Ask nothing: connect every assistant that is found, with its hooks and skill
+setup--yes = Ask nothing: connect every assistant that is found, with its hooks and skills
 setup--write = Make the change, rather than only show it
 setup--config = Another settings file than the client's usual one
 setup--hooks = Also add the hooks that register sessions and usage limits
-setup--skill = Also add the skill that tells the assistant when to use TOMC
+setup--skill = Also add the skills that tell the assistant when and how to use TOMC
 setup--remove = Take out what setup added, from one client or from all; your data stays
 setup--mcp_url = Point the client at a `tomc serve`, with the key from its TOMC_API_KEY
 setup--link = Print Cursor's or TRAE's install link
@@ -200,6 +201,44 @@ vault_add = Index a folder in place, as a notebook
 vault_add--examples = tomc vault add ~/Notes --name notes
 vault_add--folder = { vault_scan--folder }
 vault_add--name = The notebook's name [default: the folder's]
+vault_add--base = The folder in it that TOMC writes to [default: Knowledge Base]
+vault_move = Move or rename a page, and rewrite the links to it
+vault_move--examples = tomc vault move "Retry policy" "Knowledge Base/Notes/Retries"
+vault_move--page = The page's path or title
+vault_move--to = A new name, a folder, or a path from the vault's top
+vault_move--yes = Allow files outside TOMC's own folder to change
+vault_move--name = The vault [default: the only one]
+vault_adopt = Report on a folder, or copy chosen files of it into a vault's Sources
+vault_adopt--examples =
+    tomc vault adopt ~/Reading
+    tomc vault adopt ~/Reading --copy papers intro.md --name notes
+vault_adopt--folder = { vault_scan--folder }
+vault_adopt--copy = The files and folders within it to copy; the originals stay
+vault_adopt--name = The vault that gets the copies [default: the folder itself]
+vault_plan = Outline a note from its sources, or check a draft for links and duplicates
+vault_plan--examples =
+    tomc vault plan "Queue paper" "Incident 12"
+    tomc vault plan --draft "Jobs are retried three times."
+vault_plan--sources = The paths or titles of the pages to write from
+vault_plan--draft = The note as it stands; `-` reads stdin
+vault_plan--name = { vault_move--name }
+vault_query = Get exact rows or figures from a table, or from a folder of pages
+vault_query--examples =
+    tomc vault query costs.csv --where "date = 2026-03" --order -amount
+    tomc vault query costs.csv --group-by "date month" --aggregate "sum amount"
+vault_query--table = A CSV, TSV, workbook or JSON file, FILE#SHEET, or a folder
+vault_query--filters = Such as "amount >= 100", "who contains li" or "paid is empty"; repeat it for more
+vault_query--columns = The columns to show [default: all]
+vault_query--aggregate = count, or sum, avg, min, max or distinct and a column; repeat it for more
+vault_query--group_by = A column, or a column of dates and day, month or year
+vault_query--order = The column to sort by; a minus before it descends
+vault_query--dates = How to read a date such as 02/03/2026, if the table does not show it
+vault_query--limit = The most rows, up to 1000 [default: 50]
+vault_query--offset = The rows to skip
+vault_query--name = { vault_move--name }
+vault_demo = See what a vault can do, on a temporary sample
+vault_demo--examples = tomc vault demo
+vault_demo--keep = Keep the sample's folder
 vault_remove = Drop a vault's index; its files stay
 vault_remove--examples = tomc vault remove notes
 vault_remove--notebook = The vault's name
@@ -282,6 +321,16 @@ settings--backup_hours = How often the tray app backs up; 0 for never
 settings--resources = How hard embedding works in the background: a quarter of a core, half of the cores, or all
 status = Show the settings, what is stored and the last preparation
 status--examples = tomc status
+skills = Give assistants the skills that teach them TOMC's workflows
+skills--examples = tomc skills install
+skills_install = Install the skills for every assistant that is found and takes them
+skills_install--examples = tomc skills install
+skills_package = Write each skill as a zip, to upload to a web assistant
+skills_package--examples = tomc skills package ~/Downloads/tomc-skills
+skills_package--folder = The folder for the zips
+skills_instructions = Print a block for AGENTS.md, or for a web assistant's instructions
+skills_instructions--examples = tomc skills instructions --prominence balanced
+skills_instructions--prominence = How eagerly to use memory [default: the setting]
 doctor = Check the database, the server and each assistant
 doctor--examples = tomc doctor
 upgrade = Install the newest release, also while assistants are running

@@ -49,3 +49,7 @@ bad_url = That is not an HTTP address, or it holds a password or a query.
 fix_bad_url = Give one such as http://127.0.0.1:8662/mcp.
 file_of_one_client = A settings file belongs to one client.
 fix_file_of_one_client = Name it with --client.
+no_client_takes_skills = None of the assistants that were found takes skills. Others get them as MCP prompts, or from `tomc skills instructions`.
+    .window = None of the assistants that were found takes skills. Others get them as MCP prompts, or from the instructions.
+skills_installed = The skills are installed for { $clients }; { COUNT($files, "file") } changed. A skill that you have edited stays as it is.
+skills_packaged = Wrote { COUNT($zips, "zip") }. Upload them in the web assistant's settings for skills.

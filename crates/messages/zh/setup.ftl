@@ -47,3 +47,7 @@ bad_url = 这不是 HTTP 地址，或者其中带有密码或查询参数。
 fix_bad_url = 请写成 http://127.0.0.1:8662/mcp 这样。
 file_of_one_client = 一个配置文件只属于一个助手。
 fix_file_of_one_client = 请用 --client 指定它。
+no_client_takes_skills = 找到的助手都不支持技能。其他助手可以通过 MCP 提示词，或 `tomc skills instructions` 获得它们。
+    .window = 找到的助手都不支持技能。其他助手可以通过 MCP 提示词或使用说明获得它们。
+skills_installed = 已为 { $clients } 安装技能；改动了 { NUMBER($files) } 个文件。你编辑过的技能保持不变。
+skills_packaged = 已写入 { NUMBER($zips) } 个 zip。请在网页助手的技能设置里上传。

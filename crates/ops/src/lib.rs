@@ -35,7 +35,7 @@ mod gate;
 
 pub use tomc_engine::notes::Query;
 pub use tomc_engine::{CharCap, Language, mend_surrogates};
-pub use tomc_files::documents::extract_here;
+pub use tomc_files::documents::{extract_cells_here, extract_here};
 #[cfg(windows)]
 pub use tomc_files::{HOST_ASSISTANT, host_assistant};
 pub use tomc_files::{Places, System, hide_console, start_apart};
@@ -79,6 +79,7 @@ tomc_messages::catalogue!(in "../messages" =>
     setup,
     sharing,
     snapshots,
+    tables,
     vaults,
 );
 

@@ -34,9 +34,37 @@ export type AddVault = { folder: string,
 /**
  * By default the folder's.
  */
-name?: string, };
+name?: string,
+/**
+ * The folder in it that TOMC writes to from now on.
+ */
+base?: string, };
 
 export type AddedVault = { name: string, folder: string, pages: number, problems: number, };
+
+export type AdoptFolder = { folder: string,
+/**
+ * Files and folders within it. With none, the folder is only reported on.
+ */
+copy?: Array<string>,
+/**
+ * The vault that gets the copies. By default it is the folder itself.
+ */
+name?: string, reason?: string, };
+
+export type Adoption = {
+/**
+ * These two are a report's. `files` has the first of those that could be copied.
+ */
+scan: Scan | null, files: Array<string>,
+/**
+ * The paths of the new sources.
+ */
+copied: Array<string>,
+/**
+ * How many of the chosen files were among the sources already.
+ */
+already_there: number, };
 
 export type ApiKey = { name: string, path: string, created: string | null, };
 
@@ -175,6 +203,8 @@ export type ContinueIn = { handoff: WriteHandoff, client: string,
  */
 in_new_window: boolean, };
 
+export type DateOrder = "dmy" | "mdy" | "ymd";
+
 export type DeleteContext = { context_id: string, };
 
 export type Deleted = { notebooks: number, entries: number, contexts: number, sessions: number, preparations: number,
@@ -198,6 +228,12 @@ bytes_remain: boolean, };
 export type DeliveryMode = "full" | "delta" | "unchanged";
 
 export type DeliveryReceipt = { id: string, mode: DeliveryMode, };
+
+export type DemoStep = { title: string,
+/**
+ * The command that does the same.
+ */
+command: string, summary: string, body: string, };
 
 export type Demonstration = { task: string, days: number, messages: number, context_reduction: Reduction, values: Array<LatestValue>, memory: string, };
 
@@ -289,11 +325,7 @@ format?: ExportFormat,
 /**
  * With none, the text is the result.
  */
-path?: string, replace?: boolean,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+path?: string, replace?: boolean, name?: string, };
 
 export type ExportReport = { name: string, entries: number, text: string | null, };
 
@@ -315,11 +347,7 @@ export type ForgetEntry = {
 /**
  * A number for one entry, or a key for its whole history.
  */
-entry: string,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+entry: string, name?: string, };
 
 export type ForgetMemory = { name: string, };
 
@@ -335,15 +363,17 @@ export type GetActivity = {
  */
 days: number, };
 
-export type GetContext = { context_id: string,
-/**
- * The last reply's next_offset.
- */
-offset?: number, };
+export type GetContext = { context_id: string, offset?: number, };
 
 export type GetDraft = { source: Source, };
 
 export type GetInstallLink = { client: string, };
+
+export type GetInstructions = {
+/**
+ * By default it is the setting.
+ */
+prominence?: Prominence, };
 
 export type GetMeaning = Record<symbol, never>;
 
@@ -365,7 +395,7 @@ days: number, };
 
 export type GetUsageStats = {
 /**
- * In UTC days; `all` by default.
+ * In UTC days.
  */
 period?: Period, };
 
@@ -383,11 +413,7 @@ toon_key?: string,
 /**
  * Whether to encrypt the notebook. An encrypted store needs an answer, unless the notebook is encrypted already.
  */
-encrypted?: boolean,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+encrypted?: boolean, name?: string, };
 
 export type ImportReport = { format: string,
 /**
@@ -434,6 +460,10 @@ export type InstallModel = { model: ModelChoice,
  * A mirror of Hugging Face, or a folder that holds the model's files.
  */
 from?: string, };
+
+export type InstallSkills = Record<symbol, never>;
+
+export type Instructions = { text: string, };
 
 export type JobList = {
 /**
@@ -499,17 +529,9 @@ export type LinkNotebook = { name: string, folder: string, create?: boolean, };
 
 export type ListBackups = Record<symbol, never>;
 
-export type ListBlocks = { range?: string,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+export type ListBlocks = { range?: string, name?: string, };
 
-export type ListCategories = {
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+export type ListCategories = { name?: string, };
 
 export type ListClients = {
 /**
@@ -540,6 +562,8 @@ export type ListSessions = {
  * Whether to look on disk, whatever the read-transcripts switch says.
  */
 from_disk?: boolean, };
+
+export type ListTables = { name: string, };
 
 export type ListTrash = { name: string, };
 
@@ -591,6 +615,26 @@ export type MergeNotebooks = { from: string, into: string, };
 
 export type ModelChoice = "english" | "multilingual";
 
+export type MovePage = { page: string,
+/**
+ * A path from the vault's root, a folder, or a new name within the page's own folder.
+ */
+to: string,
+/**
+ * The user allows files outside TOMC's own folder to change.
+ */
+outside?: boolean, reason?: string,
+/**
+ * The vault, unless there is only one.
+ */
+name?: string, };
+
+export type Moved = { path: string, links: number,
+/**
+ * The files in which those links were rewritten.
+ */
+rewritten: Array<string>, };
+
 export type NamedUsage = { name: string,
 /**
  * Given if the client is a part of TOMC.
@@ -603,17 +647,41 @@ reduced_tokens: number, percent: number, };
 
 export type NewKey = { key: string, path: string, };
 
+export type NotePlan = { sources: Array<PlannedSource>,
+/**
+ * A note to fill in, which cites the sources.
+ */
+outline: string | null,
+/**
+ * Links to the pages that are like the sources or the draft.
+ */
+links: Array<string>,
+/**
+ * Links to the pages that say nearly what the draft does.
+ */
+duplicates: Array<string>, };
+
 export type Notebook = { name: string, entries: number, created: string, updated: string, encrypted: boolean,
 /**
  * The Git folder of the repository whose notebook it is, or the folder of a project without Git.
  */
 project: string | null,
 /**
- * These two are a vault's.
+ * These three are a vault's. The base is the folder in it that TOMC writes to.
  */
-folder: string | null, offline: boolean, };
+base: string | null, folder: string | null, offline: boolean,
+/**
+ * The folder that it is shared in.
+ */
+shared: string | null,
+/**
+ * Only the notebook `personal` has this: whether it is offered in every project.
+ */
+everywhere: boolean | null, };
 
 export type Notebooks = { memories: Array<Notebook>, total: number, };
+
+export type OfferPersonal = { is_on: boolean, };
 
 export type Organised = { name: string, };
 
@@ -621,11 +689,13 @@ export type OwnClient = "command_line" | "window";
 
 export type OwnSession = { host: string, id: string, paused: boolean, };
 
+export type PackageSkills = { folder: string, };
+
 export type PageAbilities = { can_delete: boolean,
 /**
  * It can be pinned and archived, and those can be undone.
  */
-can_mark: boolean, can_correct: boolean,
+can_mark: boolean, can_correct: boolean, can_move: boolean,
 /**
  * The page that each link leads to, or null for a link that leads to none.
  */
@@ -653,6 +723,18 @@ host?: string, paused: boolean, };
 
 export type Period = "all" | "today" | "7d";
 
+export type PlanNote = {
+/**
+ * Pages to write it from.
+ */
+sources?: Array<string>, draft?: string, name?: string, };
+
+export type PlannedSource = { link: string, opening: string, headings: Array<string>,
+/**
+ * Links to the pages that cite it already.
+ */
+cited_by: Array<string>, };
+
 export type Preparation = { status: PreparationStatus,
 /**
  * The prepared text.
@@ -677,15 +759,15 @@ export type PrepareContext = {
  */
 history: string,
 /**
- * What it is for, in the history's words and language.
+ * In the history's words and language.
  */
 task: string,
 /**
- * Most tokens; 2000 suits most tasks.
+ * Most tokens; 2000 is usual.
  */
 budget?: number,
 /**
- * For changes only; omit if that delivery left your context.
+ * For changes only, while that delivery is in context.
  */
 since_delivery_id?: string, };
 
@@ -729,6 +811,28 @@ replaced: Array<ReplacedValue>, };
 
 export type Prominence = "off" | "light" | "balanced" | "maximal";
 
+export type QueryTable = {
+/**
+ * A file, file#sheet or folder.
+ */
+table: string,
+/**
+ * Like `amount >= 100`, `date = 2026-03`, `who contains li`, `paid is empty`.
+ */
+where?: Array<string>, columns?: Array<string>,
+/**
+ * `count`, or sum, avg, min, max or distinct and a column.
+ */
+aggregate?: Array<string>,
+/**
+ * A column, or `date month`.
+ */
+group_by?: Array<string>,
+/**
+ * `-amount` descends.
+ */
+order?: Array<string>, dates?: DateOrder, limit?: number, offset?: number, name?: string, };
+
 export type QuotedPassage = { turn: number,
 /**
  * A command is `succeeded`, `failed`, `declined`, or `ran` if its outcome is not known.
@@ -741,11 +845,7 @@ export type ReadMemory = {
 /**
  * A number, key or page, or a range like 16-31.
  */
-entry: string, offset?: number,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+entry: string, offset?: number, name?: string, };
 
 export type ReadSession = { session: string, turn?: number, budget?: number, };
 
@@ -767,15 +867,15 @@ export type RecallMemory = {
  */
 name?: string,
 /**
- * What it is for, in the history's words and language.
+ * In the history's words and language.
  */
 task: string,
 /**
- * Most tokens; 2000 suits most tasks.
+ * Most tokens; 2000 is usual.
  */
 budget?: number,
 /**
- * For changes only; omit if that delivery left your context.
+ * For changes only, while that delivery is in context.
  */
 since_delivery_id?: string, };
 
@@ -803,7 +903,7 @@ export type RememberFile = { path: string,
 /**
  * The file's text, where the door has already read it from a pipe.
  */
-text?: string, key?: string, replaces?: Array<number>,
+text?: string, key?: string, replaces?: Array<number>, reason?: string,
 /**
  * decision, bug…; in a vault also source, evidence, person.
  */
@@ -811,11 +911,7 @@ category?: string, tags?: Array<string>,
 /**
  * A file it is about.
  */
-file?: string,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+file?: string, name?: string, };
 
 export type RememberFromSession = { session: string, content: string, };
 
@@ -827,13 +923,17 @@ export type RememberMemory = {
  */
 content: string,
 /**
- * A short name, a summarised file's path, or a vault page's title. Reusing one replaces the entry.
+ * A short name, or a vault page's title. Reusing one replaces the entry.
  */
 key?: string,
 /**
- * The numbers of entries that it makes out of date.
+ * Entries that it makes out of date.
  */
 replaces?: Array<number>,
+/**
+ * For a vault's log.
+ */
+reason?: string,
 /**
  * decision, bug…; in a vault also source, evidence, person.
  */
@@ -841,11 +941,7 @@ category?: string, tags?: Array<string>,
 /**
  * A file it is about.
  */
-file?: string,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+file?: string, name?: string, };
 
 export type RememberStatus = "saved" | "already_saved" | "paused";
 
@@ -984,11 +1080,7 @@ detail: string, id: string, notebook: string, };
 
 export type ReviewItemKind = "unreadable" | "broken_supersession" | "conflict" | "repeated_instruction" | "broken_link" | "near_duplicate" | "uncited_source" | "stale";
 
-export type ReviewMemory = { item?: string, action?: Triage, offset?: number,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+export type ReviewMemory = { item?: string, action?: Triage, offset?: number, name?: string, };
 
 export type ReviseMemory = {
 /**
@@ -1004,17 +1096,17 @@ replaces?: Array<number>,
  */
 version?: string,
 /**
+ * The new path or name, for move.
+ */
+to?: string, reason?: string,
+/**
  * decision, bug…; in a vault also source, evidence, person.
  */
 category?: string, tags?: Array<string>,
 /**
  * A file it is about.
  */
-file?: string,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+file?: string, name?: string, };
 
 export type Revised = { name: string,
 /**
@@ -1026,7 +1118,7 @@ id: number | null,
  */
 path: string | null, };
 
-export type Revision = "correct" | "supersede" | "pin" | "unpin" | "archive" | "restore";
+export type Revision = "correct" | "supersede" | "pin" | "unpin" | "archive" | "restore" | "move";
 
 export type RevokeKey = { name: string, };
 
@@ -1072,11 +1164,7 @@ from?: string, to?: string,
 /**
  * Only archived or replaced.
  */
-archived?: boolean, limit?: number, offset?: number, format?: ListFormat,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+archived?: boolean, limit?: number, offset?: number, format?: ListFormat, name?: string, };
 
 export type SearchSessions = {
 /**
@@ -1166,11 +1254,7 @@ export type SetEncryption = { encrypted: boolean,
 /**
  * Gives the recovery key again.
  */
-show_key?: boolean,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+show_key?: boolean, name?: string, };
 
 export type SetUpClient = {
 /**
@@ -1186,7 +1270,7 @@ write: boolean,
  */
 hooks: boolean,
 /**
- * Whether to add the skill, which tells the assistant when to use TOMC.
+ * Whether to add the skills, which tell the assistant when and how to use TOMC.
  */
 skill?: boolean,
 /**
@@ -1232,6 +1316,20 @@ export type Setup = { written: boolean, changes: Array<SettingsChange>,
  */
 notes: Array<string>, };
 
+export type ShareNotebook = { name: string, folder: string, };
+
+export type Shared = { name: string, folder: string, sent: number, received: number,
+/**
+ * The numbers of the entries that stay on this computer.
+ */
+left_behind: Array<number>, conflicts: number, };
+
+export type SkillFiles = {
+/**
+ * The files that were written.
+ */
+paths: Array<string>, };
+
 export type SnapshotCard = { id: string, title: string,
 /**
  * The assistant or door that asked for it.
@@ -1270,6 +1368,8 @@ hooks_seen: Array<string>, hook_fault: string | null, meaning: Meaning,
  */
 max_chars: number | null, last_preparation: LastPreparation | null, };
 
+export type StopSharing = { name: string, };
+
 export type SummarizeMemory = {
 /**
  * As wake_memory names it.
@@ -1278,13 +1378,25 @@ range: string,
 /**
  * What will still matter, in up to 400 characters.
  */
-summary: string,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+summary: string, name?: string, };
 
 export type Summarized = { name: string, range: string, };
+
+export type TableAnswer = { table: string, columns: Array<string>,
+/**
+ * A cell is a text, a number, or null if it is empty.
+ */
+rows: Array<Array<string | number | null>>,
+/**
+ * How many rows the whole answer has.
+ */
+total: number, next_offset: number | null, };
+
+export type Tables = {
+/**
+ * A folder's name ends with a slash.
+ */
+tables: Array<string>, };
 
 export type Theme = "system" | "light" | "dark";
 
@@ -1296,11 +1408,13 @@ paths: Array<string>, };
 
 export type Triage = "dismiss" | "snooze" | "reopen" | "pin";
 
-export type TryTomc = {
+export type TryTomc = { language?: SampleLanguage, };
+
+export type TryVault = { language: SampleLanguage,
 /**
- * The user's language.
+ * The sample's folder stays afterwards.
  */
-language?: SampleLanguage, };
+keep: boolean, };
 
 export type Unlocked = {
 /**
@@ -1330,6 +1444,12 @@ reduced_tokens: number, percent: number, };
 
 export type UseRecoveryKey = { recovery_key: string, };
 
+export type VaultDemo = { steps: Array<DemoStep>,
+/**
+ * This is set if the sample is kept.
+ */
+folder: string | null, };
+
 export type Verdict = "ok" | "warning" | "failed";
 
 export type WakeMemory = {
@@ -1338,17 +1458,13 @@ export type WakeMemory = {
  */
 budget?: number,
 /**
- * The last reply's next_page.
+ * As in next_page.
  */
 page?: string,
 /**
  * Gives the log alone in so many lines, in place of a budget. It is not offered to a model.
  */
-lines?: number,
-/**
- * Notebook, if not the project's.
- */
-name?: string, };
+lines?: number, name?: string, };
 
 export type Why = "fits" | "pinned" | "sets_value" | "may_change_value" | "rule" | "matches_task" | "near_match" | "linked" | "named_date" | "named_speaker" | "same_topic" | "recent" | "coverage" | "last_request" | "stopped" | "approved" | "likely_rule" | "earlier_task" | "open" | "selected";
 
@@ -1390,6 +1506,8 @@ export interface Operations {
   review_memory: { input: ReviewMemory; output: Review };
   search_sessions: { input: SearchSessions; output: SessionResults };
   read_session: { input: ReadSession; output: SessionHit };
+  query_table: { input: QueryTable; output: TableAnswer };
+  plan_note: { input: PlanNote; output: NotePlan };
   catch_up: { input: CatchUp; output: RecentWork };
   get_activity: { input: GetActivity; output: Activity };
   index_sessions: { input: IndexSessions; output: IndexSize };
@@ -1399,6 +1517,10 @@ export interface Operations {
   scan_vault: { input: ScanVault; output: Scan };
   add_vault: { input: AddVault; output: AddedVault };
   remove_vault: { input: RemoveVault; output: Deleted };
+  list_tables: { input: ListTables; output: Tables };
+  move_page: { input: MovePage; output: Moved };
+  adopt_folder: { input: AdoptFolder; output: Adoption };
+  try_vault: { input: TryVault; output: VaultDemo };
   get_page_abilities: { input: GetPageAbilities; output: PageAbilities };
   list_trash: { input: ListTrash; output: Trash };
   prepare: { input: Prepare; output: Preparation };
@@ -1407,6 +1529,9 @@ export interface Operations {
   rename_notebook: { input: RenameNotebook; output: Organised };
   merge_notebooks: { input: MergeNotebooks; output: Organised };
   link_notebook: { input: LinkNotebook; output: Organised };
+  offer_personal: { input: OfferPersonal; output: Organised };
+  share_notebook: { input: ShareNotebook; output: Shared };
+  stop_sharing: { input: StopSharing; output: Organised };
   list_blocks: { input: ListBlocks; output: Blocks };
   import_notes: { input: ImportNotes; output: ImportReport };
   export_notes: { input: ExportNotes; output: ExportReport };
@@ -1455,6 +1580,9 @@ export interface Operations {
   get_usage_by_day: { input: GetUsageByDay; output: UsageByDay };
   set_up_client: { input: SetUpClient; output: Setup };
   get_install_link: { input: GetInstallLink; output: InstallLink };
+  install_skills: { input: InstallSkills; output: SkillFiles };
+  package_skills: { input: PackageSkills; output: SkillFiles };
+  get_instructions: { input: GetInstructions; output: Instructions };
   list_clients: { input: ListClients; output: Clients };
   run_doctor: { input: RunDoctor; output: Diagnosis };
 }

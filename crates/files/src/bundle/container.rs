@@ -138,7 +138,7 @@ pub(super) fn write_zip(path: &Path, files: &[(&str, &str)], if_exists: IfExists
     Ok(write_atomically(path, &bytes, options)?)
 }
 
-fn zipped(files: &[(&str, &str)]) -> std::result::Result<Vec<u8>, ZipError> {
+pub(crate) fn zipped(files: &[(&str, &str)]) -> std::result::Result<Vec<u8>, ZipError> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
         zip.start_file(name, SimpleFileOptions::default().unix_permissions(0o600))?;

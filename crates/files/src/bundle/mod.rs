@@ -3,6 +3,8 @@
 
 mod container;
 
+pub(crate) use container::zipped;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 

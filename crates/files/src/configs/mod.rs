@@ -1,4 +1,4 @@
-//! Puts our server, hooks and skill into an assistant's settings, finds them, and takes them out.
+//! Puts our server, hooks and skills into an assistant's settings, finds them, and takes them out.
 //!
 //! `target` is the way in. `entries` and `hooks` say what a file's data should become. `file` then
 //! has the format's module make the least change to the text, and checks that the text reads back
@@ -15,6 +15,7 @@ mod hooks;
 mod json;
 mod shell;
 mod skill;
+mod skill_texts;
 mod target;
 mod toml;
 mod writing;
@@ -26,5 +27,6 @@ pub use file::{Edit, Fault, SettingsFile};
 pub use hook_command::{Authorship, HookCommand};
 pub use hooks::Hook;
 pub use skill::Skill;
+pub use skill_texts::{SKILLS, SkillText};
 pub use target::{HookChoice, SetupInspection, Target};
 pub use writing::apply_all;

@@ -1,4 +1,4 @@
-//! Puts TOMC's skill where a client looks for skills, and takes it out. A skill that the user has
+//! Puts TOMC's skills where a client looks for skills, and takes them out. A skill that the user has
 //! written or edited is left alone.
 
 use std::fs;
@@ -7,30 +7,35 @@ use std::path::PathBuf;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::file::{Edit, text_at};
+use super::skill_texts::{SKILLS, SkillText};
 use crate::clients::Client;
 use crate::places::Places;
 
-/// The plugin has the same skill.
-const TEXT: &str = include_str!("../../../../installers/plugin/skills/tomc-memory/SKILL.md");
-const FILE: &str = "tomc-memory/SKILL.md";
 const SEAL_START: &str = "\n<!-- `tomc setup` keeps this file up to date, unless you edit it. ";
 
-/// The file of TOMC's skill for one client, which need not exist.
+/// The file of one of TOMC's skills for one client, which need not exist.
 #[derive(Debug)]
 pub struct Skill {
     path: PathBuf,
+    text: &'static str,
 }
 
 impl Skill {
-    /// There is none for a client whose skills we do not know.
-    pub fn of(client: &Client, places: &Places) -> Option<Self> {
-        let path = (client.skills?)(places).join(FILE);
-        Some(Self { path })
+    /// There are none for a client whose skills we do not know.
+    pub fn all_of(client: &Client, places: &Places) -> Vec<Self> {
+        let Some(folder) = client.skills.map(|folder_in| folder_in(places)) else {
+            return Vec::new();
+        };
+        let file_of = |skill: &SkillText| Self {
+            path: folder.join(skill.path()),
+            text: skill.text,
+        };
+        SKILLS.iter().map(file_of).collect()
     }
 
     /// The edit that adds the skill or brings it up to date.
     pub fn installing(&self) -> Option<Edit> {
-        self.edit_to(Some(sealed(TEXT)))
+        self.edit_to(Some(sealed(self.text)))
     }
 
     /// The edit that deletes the skill.

@@ -6,6 +6,8 @@ use std::path::Path;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Markdown,
+    /// An Obsidian canvas.
+    Canvas,
     Text,
     /// JSON, YAML and the like.
     Data,
@@ -29,8 +31,9 @@ enum Reading {
 }
 
 /// Each format with its endings, in lower case.
-const FORMATS: [(Format, Reading, &[&str]); 10] = [
+const FORMATS: [(Format, Reading, &[&str]); 11] = [
     (Format::Markdown, Reading::AsItIs, &["md", "markdown"]),
+    (Format::Canvas, Reading::AsItIs, &["canvas"]),
     (
         Format::Text,
         Reading::AsItIs,

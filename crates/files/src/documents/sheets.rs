@@ -9,31 +9,23 @@ use roxmltree::{Document, Node};
 use tomc_messages::message;
 
 use super::extracted::{Extracted, damaged};
+use super::grid::{Grid, Row};
 use super::markup::{attribute, named};
 use super::office::read_side_texts;
 use super::package::{Package, relationship_id};
-use super::tables::{Row, on_one_line, table_sections};
+use super::tables::{on_one_line, table_sections};
 use crate::error::Result;
 use crate::text::read_file;
 
 const SECONDS_PER_DAY: f64 = 86_400.0;
 
 pub(super) fn read(path: &Path) -> Result<Extracted> {
-    // The content says which format it is, since many programs name any workbook `.xls`.
     let bytes = read_file(path)?;
-    let mut workbook =
-        calamine::open_workbook_auto_from_rs(Cursor::new(&bytes)).map_err(|_| damaged())?;
+    let mut workbook = open(&bytes)?;
     let mut extracted = Extracted::default();
     for name in workbook.sheet_names() {
-        match workbook.worksheet_range(&name) {
-            Ok(cells) => {
-                let first_row = cells.start().map_or(0, |(row, _)| row as usize) + 1;
-                let rows = (first_row..).zip(cells.rows()).map(|(number, row)| Row {
-                    number,
-                    cells: row.iter().map(text_of).collect(),
-                });
-                extracted.sections.extend(table_sections(Some(&name), rows));
-            }
+        match grid_of(&mut workbook, &name) {
+            Ok(grid) => extracted.sections.extend(table_sections(&grid)),
             Err(_) => {
                 extracted.note_unread(message!(documents.sheet, name), message!(documents.damaged))
             }
@@ -51,6 +43,33 @@ pub(super) fn read(path: &Path) -> Result<Extracted> {
         );
     }
     Ok(extracted)
+}
+
+/// The cells of each sheet that has any.
+pub(super) fn grids(path: &Path) -> Result<Vec<Grid>> {
+    let bytes = read_file(path)?;
+    let mut workbook = open(&bytes)?;
+    let mut grids = Vec::new();
+    for name in workbook.sheet_names() {
+        grids.push(grid_of(&mut workbook, &name)?);
+    }
+    grids.retain(|grid| !grid.rows.is_empty());
+    Ok(grids)
+}
+
+/// The content says which format it is, since many programs name any workbook `.xls`.
+fn open(bytes: &[u8]) -> Result<Sheets<Cursor<&[u8]>>> {
+    calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| damaged())
+}
+
+fn grid_of(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Grid> {
+    let cells = workbook.worksheet_range(name).map_err(|_| damaged())?;
+    let first_row = cells.start().map_or(0, |(row, _)| row as usize) + 1;
+    let rows = (first_row..).zip(cells.rows()).map(|(number, row)| Row {
+        number,
+        cells: row.iter().map(text_of).collect(),
+    });
+    Ok(Grid::new(Some(name.to_owned()), rows))
 }
 
 /// A cell as a spreadsheet would show it.

@@ -1,4 +1,4 @@
-//! The only code that changes a vault. Every path goes through [`Base::checked_path`], and every
+//! Changes the files within a vault's own folder. Every path goes through [`Base::checked_path`], and every
 //! file appears whole.
 
 use std::collections::HashSet;
@@ -13,20 +13,29 @@ use tomc_atomic::{IfExists, Links, Permissions, Placement, StagedFile, WriteOpti
 use crate::error::{Error, Result};
 use crate::text::{read_file, read_text_file, text_of};
 
-/// The only folder of a vault that is ever written.
-pub const BASE: &str = "Knowledge Base";
-const TRASH: &str = "Knowledge Base/.trash";
+/// The folder of a vault that is written, unless the user names another.
+pub const DEFAULT_BASE: &str = "Knowledge Base";
 /// A folder in the trash whose name ends with this holds no deleted page, but what an edit
 /// replaced.
 const EDITED_SUFFIX: &str = "-edited";
 /// A version is this many bytes of a hash, which is short enough for an assistant to repeat.
 const VERSION_BYTES: usize = 5;
 const DIGEST_BUFFER_BYTES: usize = 64 << 10;
-const LOG: &str = "Knowledge Base/log.md";
 
 /// A short hash of a page's text, which tells whether the page has changed since it was read.
 pub fn version_of(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..VERSION_BYTES])
+}
+
+/// The SHA-256 and the size of a file.
+pub fn digest_of(path: &Path) -> Result<(String, u64)> {
+    let mut file = fs::File::open(path)?;
+    let mut hash = Sha256::new();
+    let mut buffer = vec![0; DIGEST_BUFFER_BYTES];
+    while let length @ 1.. = file.read(&mut buffer)? {
+        hash.update(&buffer[..length]);
+    }
+    Ok((hex::encode(hash.finalize()), file.metadata()?.len()))
 }
 
 /// What a replacement does to the text that a file had.
@@ -42,21 +51,42 @@ pub enum Edit {
 #[derive(Debug)]
 pub struct Base<'a> {
     pub root: &'a Path,
+    /// The name of the folder that is written.
+    pub name: &'a str,
+    /// Why the change is made, on one line, for the log.
+    pub reason: Option<String>,
     /// The time that goes into the log and into the names in the trash.
     pub now: Timestamp,
 }
 
 impl Base<'_> {
+    /// Whether a path from the vault's root lies within the base.
+    pub fn holds(&self, path: &str) -> bool {
+        let rest = path.strip_prefix(self.name);
+        rest.is_some_and(|rest| rest.starts_with('/'))
+    }
+
+    pub fn log_path(&self) -> String {
+        format!("{}/log.md", self.name)
+    }
+
+    fn trash_path(&self) -> String {
+        format!("{}/.trash", self.name)
+    }
+
     /// The file at a path within the base, with its folders made. A link on the way could lead
     /// anywhere, and is refused.
     fn checked_path(&self, path: &str) -> Result<PathBuf> {
-        let is_in_base = path
-            .strip_prefix(BASE)
-            .is_some_and(|rest| rest.starts_with('/'));
-        let has_only_names = Path::new(path)
-            .components()
-            .all(|part| matches!(part, Component::Normal(_)));
-        if !is_in_base || !has_only_names {
+        if !self.holds(path) {
+            return Err(Error::OutsideBase);
+        }
+        self.checked_path_in_vault(path)
+    }
+
+    /// As [`Self::checked_path`], for a change that the user has allowed outside the base.
+    pub(super) fn checked_path_in_vault(&self, path: &str) -> Result<PathBuf> {
+        let mut parts = Path::new(path).components();
+        if !parts.all(|part| matches!(part, Component::Normal(_))) {
             return Err(Error::OutsideBase);
         }
         // A vault that is away must not be made anew.
@@ -74,7 +104,7 @@ impl Base<'_> {
 
     /// Every change goes into the log, so none is begun while the log lies behind a link.
     fn check_log_path(&self) -> Result<()> {
-        self.checked_path(LOG)?;
+        self.checked_path(&self.log_path())?;
         Ok(())
     }
 
@@ -113,13 +143,7 @@ impl Base<'_> {
 
     /// The SHA-256 and the size of a file in the base.
     pub fn digest(&self, path: &str) -> Result<(String, u64)> {
-        let mut file = fs::File::open(self.checked_path(path)?)?;
-        let mut hash = Sha256::new();
-        let mut buffer = vec![0; DIGEST_BUFFER_BYTES];
-        while let length @ 1.. = file.read(&mut buffer)? {
-            hash.update(&buffer[..length]);
-        }
-        Ok((hex::encode(hash.finalize()), file.metadata()?.len()))
+        digest_of(&self.checked_path(path)?)
     }
 
     /// Replaces a file that still holds `before`. It becomes UTF-8, which can hold any text and is
@@ -159,8 +183,8 @@ impl Base<'_> {
     /// Where a page goes in the trash: under its own path, in a folder named for the time.
     fn in_trash(&self, path: &str, folder_suffix: &str) -> String {
         let time = self.now.strftime("%Y%m%dT%H%M%S%.3fZ");
-        let within_base = path.trim_start_matches(BASE);
-        format!("{TRASH}/{time}{folder_suffix}{within_base}")
+        let within_base = path.strip_prefix(self.name).unwrap_or(path);
+        format!("{}/{time}{folder_suffix}{within_base}", self.trash_path())
     }
 
     /// Lets nobody read a copy who could not read its original.
@@ -174,7 +198,7 @@ impl Base<'_> {
 
     /// Fails if the log is not text, since a change that could not be recorded should not be begun.
     pub fn check_log(&self) -> Result<()> {
-        match read_text_file(&self.root.join(LOG)) {
+        match read_text_file(&self.root.join(self.log_path())) {
             Err(error @ (Error::Binary | Error::UnknownEncoding | Error::TooLarge)) => Err(error),
             _ => Ok(()),
         }
@@ -189,7 +213,7 @@ impl Base<'_> {
     /// The deleted pages whose paths are still free, the last deleted first. Each is given as the
     /// path that it had and its path in the trash.
     pub fn trashed(&self) -> Vec<(String, String)> {
-        let mut kept_files = files_within(&self.root.join(TRASH));
+        let mut kept_files = files_within(&self.root.join(self.trash_path()));
         kept_files.sort_by(|a, b| b.cmp(a));
         let mut seen = HashSet::new();
         let mut pages = Vec::new();
@@ -200,10 +224,10 @@ impl Base<'_> {
             if folder.ends_with(EDITED_SUFFIX) {
                 continue;
             }
-            let path = format!("{BASE}/{within_base}");
+            let path = format!("{}/{within_base}", self.name);
             let is_free = self.root.join(&path).symlink_metadata().is_err();
             if is_free && seen.insert(path.clone()) {
-                pages.push((path, format!("{TRASH}/{kept}")));
+                pages.push((path, format!("{}/{kept}", self.trash_path())));
             }
         }
         pages
@@ -224,11 +248,18 @@ impl Base<'_> {
     /// Adds a heading for a change to the log, above the others.
     pub fn record(&self, operation: &str, path: &str) -> Result<()> {
         let page = path.trim_end_matches(".md");
-        let heading = format!("## [{:.0}] {operation} | [[{page}]]\n\n", self.now);
-        match read_text_file(&self.checked_path(LOG)?) {
-            Ok(log) => self.replace(LOG, &log, &with_heading_first(&log, &heading), Edit::Amend),
+        let mut heading = format!("## [{:.0}] {operation} | [[{page}]]\n\n", self.now);
+        if let Some(reason) = &self.reason {
+            heading += &format!("Reason: {reason}\n\n");
+        }
+        let log_path = self.log_path();
+        match read_text_file(&self.checked_path(&log_path)?) {
+            Ok(log) => {
+                let longer = with_heading_first(&log, &heading);
+                self.replace(&log_path, &log, &longer, Edit::Amend)
+            }
             Err(Error::Missing) => {
-                self.create(LOG, "", format!("# Log\n\n{heading}").as_bytes())?;
+                self.create(&log_path, "", format!("# Log\n\n{heading}").as_bytes())?;
                 Ok(())
             }
             Err(error) => Err(error),

@@ -4,7 +4,6 @@ use jiff::Timestamp;
 use serde_json::{Map, Value, json};
 use unicode_normalization::UnicodeNormalization;
 
-use super::base::BASE;
 use super::frontmatter::field_line;
 
 /// A file's name is cut to this, which leaves room for its folders in a path of Windows.
@@ -132,13 +131,13 @@ impl Draft<'_> {
         self.folder().kind
     }
 
-    /// The path at which the page goes, without an ending.
-    pub fn stem(&self) -> String {
+    /// The path at which the page goes within the folder `base`, without an ending.
+    pub fn stem(&self, base: &str) -> String {
         let day = match self.kind() {
             Kind::Source => self.now.strftime("%Y-%m-%d-").to_string(),
             _ => String::new(),
         };
-        format!("{BASE}/{}/{day}{}", self.folder().path, self.file_name())
+        format!("{base}/{}/{day}{}", self.folder().path, self.file_name())
     }
 
     /// Only the title's letters and digits are used, so that the name cannot leave the folder or

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::comments::comments_in;
 use super::frontmatter::{body_of, field_line, fields_in, split_frontmatter};
 use crate::error::{Error, Result};
 
@@ -59,6 +60,7 @@ fn without_fields(yaml: &str, changes: &[(&str, Value)]) -> String {
 }
 
 /// Replaces what follows the frontmatter and the title. If `body` repeats either, that is left out.
+/// The old body's comments go to the end, since whoever wrote the new one was not shown them.
 pub fn with_body(page: &str, body: &str) -> String {
     let head = page[..page.len() - body_of(page).len()].trim_end();
     let line_end = line_end_of(page);
@@ -67,7 +69,14 @@ pub fn with_body(page: &str, body: &str) -> String {
     let title = head.lines().last().filter(|line| line.starts_with("# "));
     let repeats_title = title.is_some() && given.lines().next().map(str::trim_end) == title;
     let body = if repeats_title { body_of(body) } else { given };
-    let lines: Vec<&str> = body.trim_end().lines().collect();
+    let mut lines: Vec<&str> = body.trim_end().lines().collect();
+    let old_body = body_of(page);
+    for comment in comments_in(old_body) {
+        if !body.contains(&old_body[comment.clone()]) {
+            lines.push("");
+            lines.extend(old_body[comment].lines());
+        }
+    }
     let gap = if head.is_empty() {
         String::new()
     } else {

@@ -39,6 +39,8 @@ const BOOKKEEPING: &[&str] = &[
     "binary_sha256",
     "binary_size",
     "original_filename",
+    "original_path",
+    "original_sha256",
     "cssclasses",
 ];
 /// These fields hold only our own words and times, which go without quotes as exomem writes them.
@@ -69,7 +71,7 @@ impl InvalidYaml {
 }
 
 /// The frontmatter without its fences, if there is any, and what follows it.
-pub(super) fn split_frontmatter(text: &str) -> (Option<&str>, &str) {
+pub(crate) fn split_frontmatter(text: &str) -> (Option<&str>, &str) {
     let mut lines = text.split_inclusive('\n');
     let start = match lines.next() {
         Some(fence) if fence.trim_end() == "---" => fence.len(),
@@ -266,4 +268,12 @@ pub fn properties_of(text: &str) -> Vec<String> {
         properties.push(format!("{name}: {words}"));
     }
     properties
+}
+
+/// Every property of a page as it is written, with the items of a list parted by commas. There is
+/// nothing if the frontmatter cannot be read.
+pub fn own_properties(text: &str) -> Option<Vec<(String, String)>> {
+    let fields = fields_in(split_frontmatter(text).0.unwrap_or_default()).ok()?;
+    let property = |(name, value): (&String, &Value)| (name.clone(), words_in(value).join(", "));
+    Some(each_field(&fields).map(property).collect())
 }

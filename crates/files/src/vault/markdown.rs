@@ -11,6 +11,7 @@ use tomc_messages::message;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::comments::without_comments;
 use super::frontmatter::{about_in, fields_in, own_fields, split_frontmatter};
 use super::links::{from_root, link_key, local_target};
 use super::page::{PageMetadata, VaultPage};
@@ -31,6 +32,7 @@ const MAX_TAG_CHARS: usize = 80;
 /// Reads a page into its sections and what it says about itself. `path` is from the vault's root.
 pub fn read_markdown(path: &str, text: &str) -> VaultPage {
     let text = with_unix_line_ends(text);
+    let text = without_comments(&text);
     let (yaml, mut body) = split_frontmatter(&text);
     let parsed = yaml.map_or(Ok(Value::Null), fields_in);
     let fields = parsed.as_ref().unwrap_or(&Value::Null);
@@ -57,6 +59,15 @@ pub fn read_markdown(path: &str, text: &str) -> VaultPage {
     page
 }
 
+/// A parser for Obsidian's kind of Markdown.
+pub(super) fn parser_of(body: &str) -> Parser<'_> {
+    let options = Options::ENABLE_WIKILINKS
+        | Options::ENABLE_TABLES
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+        | Options::ENABLE_MATH;
+    Parser::new_ext(body, options)
+}
+
 /// Adds the sections, headings, links and tags of a page's body to the page.
 struct BodyReader<'a> {
     body: &'a str,
@@ -72,11 +83,7 @@ struct BodyReader<'a> {
 
 impl<'a> BodyReader<'a> {
     fn read(body: &'a str, page: &'a mut VaultPage) {
-        let options = Options::ENABLE_WIKILINKS
-            | Options::ENABLE_TABLES
-            | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
-            | Options::ENABLE_MATH;
-        let events = Parser::new_ext(body, options).into_offset_iter();
+        let events = parser_of(body).into_offset_iter();
         let mut reader = Self {
             body,
             page,

@@ -1,4 +1,5 @@
-//! Looking after TOMC itself: settings, status, statistics, backups, models and erasing everything.
+//! Looking after TOMC itself: settings, status, statistics, backups, models, erasing everything,
+//! and the demonstration of a vault.
 
 pub mod backups;
 pub mod erase;
@@ -6,3 +7,4 @@ pub mod models;
 pub mod settings;
 pub mod status;
 pub mod usage;
+pub mod vault_demo;

@@ -124,7 +124,7 @@ pub enum Period {
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct GetUsageStats {
-    /// In UTC days; `all` by default.
+    /// In UTC days.
     pub period: Option<Period>,
 }
 

@@ -68,6 +68,14 @@ impl App {
         }
     }
 
+    /// An app like this one, on another database.
+    pub(crate) fn with_database(&self, database: PathBuf) -> Self {
+        Self::new(Config {
+            database,
+            ..self.config.clone()
+        })
+    }
+
     /// Marks this process as the worker, which fails rather than make a deleted database again.
     pub fn become_worker(&self) {
         self.is_worker.store(true, Ordering::Relaxed);

@@ -29,7 +29,6 @@ pub(crate) fn flat_schema<T: JsonSchema>() -> Map<String, Value> {
     if let Some(required) = full.get("required") {
         schema.insert("required".into(), required.clone());
     }
-    schema.insert("additionalProperties".into(), false.into());
     schema
 }
 
@@ -62,7 +61,8 @@ fn flat_keyword(keyword: &str, value: &Value) -> Option<Value> {
         ),
         ("description", Value::String(text)) => Some(text.replace('\n', " ").into()),
         ("minimum", minimum) if minimum == 0 => None,
-        ("type" | "items" | "minimum" | "maximum", _) => Some(value.clone()),
+        ("items", _) => Some(flat_property(value)),
+        ("type" | "minimum" | "maximum", _) => Some(value.clone()),
         _ => None,
     }
 }

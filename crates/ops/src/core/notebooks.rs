@@ -28,7 +28,7 @@ pub(crate) const BATCH_PAUSE: Duration = Duration::from_millis(4);
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct Target {
-    /// Notebook, if not the project's.
+    // The server's instructions explain this once, for every tool.
     pub name: Option<String>,
 }
 

@@ -12,6 +12,7 @@ use crate::core::personal;
 use crate::core::wording::{counted, iso};
 use crate::sources::notebooks::refresh;
 use crate::sources::shared::announcement;
+use crate::sources::vault::base_of;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Target, Tool};
 
 /// Lists the notebooks, without their content.
@@ -35,7 +36,8 @@ pub struct Notebook {
     pub encrypted: bool,
     /// The Git folder of the repository whose notebook it is, or the folder of a project without Git.
     pub project: Option<String>,
-    /// These two are a vault's.
+    /// These three are a vault's. The base is the folder in it that TOMC writes to.
+    pub base: Option<String>,
     pub folder: Option<String>,
     pub offline: bool,
     /// The folder that it is shared in.
@@ -50,6 +52,7 @@ impl Notebook {
             encrypted: stored.is_sealed(),
             offline: is_offline(&stored),
             everywhere: personal::may_be(&stored).then_some(stored.is_offered_everywhere),
+            base: stored.folder.is_some().then(|| base_of(&stored).to_owned()),
             shared: stored.shared_folder,
             project: stored.project,
             folder: stored.folder,

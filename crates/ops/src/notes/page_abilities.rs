@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_files::vault::BASE;
 use tomc_messages::Message;
 use ts_rs::TS;
 
 use crate::core::notebooks::named;
 use crate::notes::vault_revising::is_note;
-use crate::notes::vault_writing::is_raw_material;
+use crate::notes::vault_writing::{is_in_folder, is_raw_material};
+use crate::sources::vault::base_of;
 use crate::sources::vault::pages::{page_named, resolve};
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope};
 
@@ -30,6 +30,7 @@ pub struct PageAbilities {
     /// It can be pinned and archived, and those can be undone.
     pub can_mark: bool,
     pub can_correct: bool,
+    pub can_move: bool,
     /// The page that each link leads to, or null for a link that leads to none.
     pub link_targets: BTreeMap<String, Option<String>>,
 }
@@ -48,12 +49,14 @@ impl Operation for GetPageAbilities {
                 let target = resolve(book, link, &page.path)?;
                 link_targets.insert(link.clone(), target.map(|target| target.path));
             }
-            let can_delete = page.path.starts_with(&format!("{BASE}/")) && is_note(&page);
+            let base = base_of(&book.notebook);
+            let can_delete = page.path.starts_with(&format!("{base}/")) && is_note(&page, base);
             let can_mark = can_delete && !page.about.is_superseded();
             let abilities = PageAbilities {
                 can_delete,
                 can_mark,
-                can_correct: can_mark && !is_raw_material(&page),
+                can_correct: can_mark && !is_raw_material(&page, base),
+                can_move: !is_in_folder(&page, base, "Evidence"),
                 link_targets,
             };
             Ok(Reply::new(Message::default(), abilities))

@@ -12,7 +12,7 @@ use tomc_store::Address;
 use ts_rs::TS;
 
 use crate::core::limits::fit_list;
-use crate::notes::remember::{Labelling, RememberMemory};
+use crate::notes::remember::RememberMemory;
 pub use crate::notes::review_items::item::{ReviewItem, ReviewItemKind};
 use crate::notes::review_items::items_of;
 use crate::notes::revise::{ReviseMemory, Revision};
@@ -162,11 +162,8 @@ fn pin(app: &App, call: &Call, item: &ReviewItem) -> Result<Reply<Review>> {
     let pinning = ReviseMemory {
         entry: number.to_string(),
         action: Some(Revision::Pin),
-        content: None,
-        version: None,
-        replaces: None,
-        labelling: Labelling::default(),
         target: target(),
+        ..ReviseMemory::default()
     };
     pinning.run(app, call)?;
     Ok(Reply::new(

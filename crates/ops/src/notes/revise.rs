@@ -11,6 +11,8 @@ use crate::core::notebooks::{BookResult, entry_named};
 use crate::notes::remember::Labelling;
 use crate::notes::remember::splitting::one_note;
 use crate::notes::replacing::{listed, not_in_a_vault, replace};
+use crate::notes::vault_moving::MovePage;
+use crate::notes::vaults::not_a_vault;
 use crate::search::standing::ValueChanges;
 use crate::sources::notebooks::refresh;
 use crate::sources::vault::Vault;
@@ -28,10 +30,11 @@ pub enum Revision {
     Unpin,
     Archive,
     Restore,
+    Move,
 }
 
 /// Changes one entry, or one page of a vault.
-#[derive(Debug, Deserialize, JsonSchema, TS)]
+#[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct ReviseMemory {
     /// An entry's number or key.
@@ -42,6 +45,9 @@ pub struct ReviseMemory {
     pub replaces: Option<Vec<u32>>,
     /// A vault page's, from read_memory.
     pub version: Option<String>,
+    /// The new path or name, for move.
+    pub to: Option<String>,
+    pub reason: Option<String>,
     #[serde(flatten)]
     pub labelling: Labelling,
     #[serde(flatten)]
@@ -67,7 +73,7 @@ impl Operation for ReviseMemory {
         takes_session: true,
         title: "Revise an entry",
         description: "Correct an entry (the default; its history is kept), \
-            pin, archive or restore it. In a vault, correct edits the page.",
+            pin, archive or restore it; or edit or move a vault's page.",
     });
     type Output = Revised;
 
@@ -77,6 +83,10 @@ impl Operation for ReviseMemory {
         refresh(app, &address)?;
         match Vault::at(app, &address)? {
             Some(_) if self.replaces.is_some() => Err(not_in_a_vault()),
+            Some(vault) if self.revision() == Revision::Move => self.move_page(app, call, &vault),
+            None if self.revision() == Revision::Move => {
+                Err(not_a_vault(&app.notebook(&address)?.name))
+            }
             Some(vault) => vault.revise(app, &self),
             None => app.change_book(&address, false, |book| self.revise_entry(app, book)),
         }
@@ -109,11 +119,33 @@ impl ReviseMemory {
                 message!(errors.fix_one_or_other),
             ));
         }
+        if self.to.is_some() != (self.revision() == Revision::Move) {
+            let fix = message!(vaults.fix_move_and_to);
+            return Err(Error::invalid(message!(vaults.move_and_to), fix));
+        }
         if let Some(content) = &self.content {
             check_size(message!(notes.the_note), content)?;
             one_note(content)?;
         }
         Ok(())
+    }
+
+    /// Only the user can allow a move that changes a file outside TOMC's own folder.
+    fn move_page(&self, app: &App, call: &Call, vault: &Vault) -> Result<Reply<Revised>> {
+        let moving = MovePage {
+            page: self.entry.clone(),
+            to: self.to.clone().unwrap_or_default(),
+            outside: None,
+            reason: self.reason.clone(),
+            name: Some(vault.name.clone()),
+        };
+        let Reply { summary, data, .. } = moving.run(app, call)?;
+        let revised = Revised {
+            name: vault.name.clone(),
+            id: None,
+            path: Some(data.path),
+        };
+        Ok(Reply::new(summary, revised))
     }
 
     fn revise_entry(&self, app: &App, book: &mut NotebookHandle<'_>) -> BookResult<Reply<Revised>> {
@@ -184,6 +216,7 @@ impl ReviseMemory {
                 entry.is_archived = true;
             }
             Revision::Restore => entry.is_archived = false,
+            Revision::Move => {}
         }
         Ok(())
     }
@@ -235,7 +268,7 @@ impl ReviseMemory {
 
 fn past_tense(revision: Revision) -> Message {
     match revision {
-        Revision::Correct | Revision::Supersede => message!(notes.corrected),
+        Revision::Correct | Revision::Supersede | Revision::Move => message!(notes.corrected),
         Revision::Pin => message!(notes.pinned),
         Revision::Unpin => message!(notes.unpinned),
         Revision::Archive => message!(notes.archived),

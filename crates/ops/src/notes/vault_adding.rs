@@ -4,17 +4,15 @@ use std::fs::File;
 use std::path::Path;
 
 use serde_json::json;
-use tomc_engine::notes::Query;
 use tomc_files::documents::Format;
-use tomc_files::vault::{BASE, Base, Draft, Kind, body_of, name_key, read_markdown};
-use tomc_store::{Entry, EntryFilter, NotebookHandle};
+use tomc_files::vault::{Base, Draft, Kind, body_of, name_key, read_markdown};
+use tomc_store::{Entry, NotebookHandle};
 
 use crate::core::limits::MAX_LABEL_CHARS;
 use crate::core::wording::one_line;
 use crate::notes::vault_writing::{
     WrittenPage, create_page, error_about, is_raw_material, keep_evidence, link_to, supersede_page,
 };
-use crate::search::index_matches::{IndexMatches, NOTE_AS_QUERY_BYTES};
 use crate::sources::vault::Vault;
 use crate::sources::vault::pages::{Indexed, resolve};
 use crate::{App, Error, Result};
@@ -25,17 +23,16 @@ const MAX_MADE_TITLE_CHARS: usize = 60;
 const MAX_ENDING_BYTES: usize = 11;
 /// Only this many of a note's links are resolved, since each takes a look-up.
 const MAX_LINKS_RESOLVED: usize = 20;
-// Links are suggested on every save, so the search for them is shallow and reads few entries.
-const SUGGESTION_DEPTH: usize = 200;
-const MAX_SUGGESTION_CANDIDATES: usize = 12;
-const MAX_SUGGESTED_LINKS: usize = 3;
-/// One word in common is chance, so a suggested page shares at least this many with the note.
-const MIN_SHARED_TERMS: u32 = 2;
 
 impl Vault {
     /// Makes a page of a note. Its key is the title, and supersedes a note of ours with that title.
-    pub(super) fn remember(&self, app: &App, note: &Entry<'_>) -> Result<WrittenPage> {
-        self.change(app, |base| {
+    pub(super) fn remember(
+        &self,
+        app: &App,
+        note: &Entry<'_>,
+        reason: Option<&str>,
+    ) -> Result<WrittenPage> {
+        self.change(app, reason, |base| {
             let draft = self.draft(app, note)?;
             if draft.kind() == Kind::Evidence {
                 return keep_evidence(base, draft, ".txt", note.text.as_bytes());
@@ -53,10 +50,10 @@ impl Vault {
     /// only that category's folder counts.
     fn page_with_title_of(&self, app: &App, draft: &Draft<'_>) -> Result<Option<Indexed>> {
         let title = name_key(&draft.title);
-        let stem = draft.stem();
+        let stem = draft.stem(&self.base);
         let is_namesake = |page: &Indexed| {
             let is_in_same_folder = Path::new(&page.path).parent() == Path::new(&stem).parent();
-            page.path.starts_with(&format!("{BASE}/"))
+            page.path.starts_with(&format!("{}/", self.base))
                 && !page.about.is_superseded()
                 && (draft.category.is_none() || is_in_same_folder)
                 && name_key(&page.about.title) == title
@@ -76,7 +73,7 @@ impl Vault {
         let linked = app.read_book(&self.address(), |book| Ok(linked_pages(book, text)?))?;
         let sources: Vec<String> = linked
             .iter()
-            .filter(|page| is_raw_material(page))
+            .filter(|page| is_raw_material(page, &self.base))
             .map(|page| link_to(&page.path))
             .collect();
         let sources = (!sources.is_empty()).then_some(sources);
@@ -98,68 +95,52 @@ impl Vault {
         })
     }
 
-    /// Copies a file in, with the labels of `note`. A source that is text becomes a page, and any
-    /// other file is kept as it is beside a page about it.
-    pub(super) fn copy_in(&self, app: &App, file: &Path, note: &Entry<'_>) -> Result<WrittenPage> {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let unreadable = |error| Error::file(file.display(), error);
-        self.change(app, |base| {
-            let mut draft = self.draft(app, note)?;
-            draft.title = match &note.labels.key {
-                Some(key) => key.clone(),
-                None => one_line(&stem, MAX_LABEL_CHARS),
-            };
-            draft.fields.push(("original_filename", json!(name)));
-            let is_text = matches!(Format::of(file), Some(Format::Markdown | Format::Text));
-            if draft.kind() == Kind::Source && is_text {
-                let text = tomc_files::read_text_file(file).map_err(unreadable)?;
-                return create_page(
-                    base,
-                    &Draft {
-                        text: &text,
-                        ..draft
-                    },
-                );
-            }
-            let content = File::open(file).map_err(|error| unreadable(error.into()))?;
-            let written = keep_evidence(base, draft, &safe_ending(file), content)?;
-            base.guard_like(&written.path, file)
-                .map_err(error_about(&written.path))?;
-            Ok(written)
-        })
-    }
-
-    /// Links to a few current pages that are like the text, and that it does not link to yet.
-    pub(super) fn suggested_links(
+    /// Copies a file in, with the labels of `note`.
+    pub(super) fn copy_in(
         &self,
         app: &App,
-        text: &str,
-        own_path: &str,
-    ) -> Result<Vec<String>> {
-        let start = &text[..text.floor_char_boundary(NOTE_AS_QUERY_BYTES)];
-        app.read_book(&self.address(), |book| {
-            let linked = linked_pages(book, start)?;
-            let query = Query::new(start);
-            let matches =
-                IndexMatches::look_up(book, &query, &EntryFilter::default(), SUGGESTION_DEPTH)?;
-            let mut links = Vec::new();
-            for candidate in matches.found.iter().take(MAX_SUGGESTION_CANDIDATES) {
-                if candidate.part_bits.count_ones() >= MIN_SHARED_TERMS
-                    && let Some(entry) = book.entry(candidate.position)?
-                    && entry.superseded_by.is_none()
-                    && let Some(path) = entry.labels.file
-                    && !path.starts_with(own_path)
-                    && linked.iter().all(|page| page.path != path)
-                    && !links.contains(&link_to(&path))
-                {
-                    links.push(link_to(&path));
-                }
-            }
-            links.truncate(MAX_SUGGESTED_LINKS);
-            Ok(links)
+        file: &Path,
+        note: &Entry<'_>,
+        reason: Option<&str>,
+    ) -> Result<WrittenPage> {
+        self.change(app, reason, |base| {
+            let mut draft = self.draft(app, note)?;
+            draft.title = note
+                .labels
+                .key
+                .clone()
+                .unwrap_or_else(|| title_of_file(file));
+            copy_file(base, file, draft)
         })
     }
+}
+
+pub(super) fn title_of_file(file: &Path) -> String {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    one_line(&stem, MAX_LABEL_CHARS)
+}
+
+/// A source that is text becomes a page, and any other file is kept as it is beside a page about it.
+pub(super) fn copy_file(base: &Base<'_>, file: &Path, mut draft: Draft<'_>) -> Result<WrittenPage> {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let unreadable = |error| Error::file(file.display(), error);
+    draft.fields.push(("original_filename", json!(name)));
+    let is_text = matches!(Format::of(file), Some(Format::Markdown | Format::Text));
+    if draft.kind() == Kind::Source && is_text {
+        let text = tomc_files::read_text_file(file).map_err(unreadable)?;
+        return create_page(
+            base,
+            &Draft {
+                text: &text,
+                ..draft
+            },
+        );
+    }
+    let content = File::open(file).map_err(|error| unreadable(error.into()))?;
+    let written = keep_evidence(base, draft, &safe_ending(file), content)?;
+    base.guard_like(&written.path, file)
+        .map_err(error_about(&written.path))?;
+    Ok(written)
 }
 
 /// Writes a note whose title a page already has. Only a title that was given as a key supersedes
@@ -179,7 +160,8 @@ fn write_beside_namesake<'a>(
             superseded: None,
         });
     }
-    if note.labels.key.is_none() || draft.kind() == Kind::Source || is_raw_material(old) {
+    if note.labels.key.is_none() || draft.kind() == Kind::Source || is_raw_material(old, base.name)
+    {
         return create_page(base, &draft);
     }
     if draft.category.is_none() {
@@ -227,7 +209,10 @@ fn safe_ending(file: &Path) -> String {
 }
 
 /// The pages that a text links to.
-fn linked_pages(book: &NotebookHandle<'_>, text: &str) -> tomc_store::Result<Vec<Indexed>> {
+pub(super) fn linked_pages(
+    book: &NotebookHandle<'_>,
+    text: &str,
+) -> tomc_store::Result<Vec<Indexed>> {
     let links = read_markdown("", text).about.links;
     let mut pages = Vec::new();
     for link in links.iter().take(MAX_LINKS_RESOLVED) {

@@ -32,7 +32,7 @@ struct PageEdit {
 impl Vault {
     /// Carries out a revision on the page that it names.
     pub(super) fn revise(&self, app: &App, request: &ReviseMemory) -> Result<Reply<Revised>> {
-        self.change(app, |base| {
+        self.change(app, request.reason.as_deref(), |base| {
             if request.revision() == Revision::Restore
                 && let Some(path) = restore_from_trash(base, &request.entry)?
             {
@@ -52,7 +52,7 @@ impl Vault {
     ) -> Result<Reply<Revised>> {
         let path = &page.path;
         let before = editable_text(base, page)?;
-        check_content_and_version(page, &before, request)?;
+        check_content_and_version(base, page, &before, request)?;
         let note = as_revised_note(page, &before, request)?;
         if page.about.is_superseded() {
             return Err(Error::invalid(
@@ -71,7 +71,7 @@ impl Vault {
                 let summary = message!(vaults.nothing_to_restore, path);
                 return Ok(self.revised(summary, path));
             }
-            Revision::Correct => PageEdit {
+            Revision::Correct | Revision::Move => PageEdit {
                 fields: corrected_fields(app, &request.labelling, &note),
                 log_word: "edit",
                 past_tense: message!(vaults.edited),
@@ -120,7 +120,7 @@ impl Vault {
 
     /// Moves the page that `name` names to the trash, and gives its path.
     pub(super) fn discard(&self, app: &App, name: &str) -> Result<String> {
-        self.change(app, |base| {
+        self.change(app, None, |base| {
             let page = app.read_book(&self.address(), |book| page_named(book, name))?;
             // A page that we may not edit is one that we may not delete either.
             editable_text(base, &page)?;
@@ -152,15 +152,15 @@ fn restore_from_trash(base: &Base<'_>, name: &str) -> Result<Option<String>> {
 }
 
 /// Whether a page is Markdown that was read, and is not kept as evidence.
-pub(super) fn is_note(page: &Indexed) -> bool {
+pub(super) fn is_note(page: &Indexed, base: &str) -> bool {
     let is_markdown = Format::of(Path::new(&page.path)) == Some(Format::Markdown);
-    is_markdown && !page.positions.is_empty() && !is_in_folder(page, "Evidence")
+    is_markdown && !page.positions.is_empty() && !is_in_folder(page, base, "Evidence")
 }
 
 /// The text of a page, or an error if we may not change it.
 fn editable_text(base: &Base<'_>, page: &Indexed) -> Result<String> {
     let path = &page.path;
-    if !is_note(page) {
+    if !is_note(page, base.name) {
         return Err(Error::invalid(
             message!(vaults.not_a_note, path),
             message!(vaults.fix_not_a_note),
@@ -171,9 +171,14 @@ fn editable_text(base: &Base<'_>, page: &Indexed) -> Result<String> {
 
 /// New content must come with the page's version, so that it overwrites no edit that the caller has
 /// not seen. A source takes no new content at all.
-fn check_content_and_version(page: &Indexed, text: &str, request: &ReviseMemory) -> Result<()> {
+fn check_content_and_version(
+    base: &Base<'_>,
+    page: &Indexed,
+    text: &str,
+    request: &ReviseMemory,
+) -> Result<()> {
     let path = &page.path;
-    if request.content.is_some() && is_raw_material(page) {
+    if request.content.is_some() && is_raw_material(page, base.name) {
         return Err(Error::invalid(
             message!(vaults.raw_source, path),
             message!(vaults.fix_raw_source),

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::time::Duration;
 
 use serde_json::json;
-use tomc_files::vault::{BASE, Base, Draft, Edit, with_fields};
+use tomc_files::vault::{Base, Draft, Edit, with_fields};
 use tomc_messages::message;
 
 use crate::core::wording::iso;
@@ -42,6 +42,7 @@ impl Vault {
     pub(super) fn change<T>(
         &self,
         app: &App,
+        reason: Option<&str>,
         change: impl FnOnce(&Base<'_>) -> Result<T>,
     ) -> Result<T> {
         let Some(_write_lock) = self.lock(app, "write", LOCK_TIMEOUT)? else {
@@ -51,13 +52,10 @@ impl Vault {
                 message!(errors.fix_try_later),
             ));
         };
+        self.finish_interrupted_move(app);
         self.freshen_before_change(app)?;
-        let base = Base {
-            root: &self.root,
-            now: app.now(),
-        };
-        base.check_log()
-            .map_err(error_about(&format!("{BASE}/log.md")))?;
+        let base = self.writable_part(app, reason);
+        base.check_log().map_err(error_about(&base.log_path()))?;
         let result = change(&base);
         // The file is safe by now, and the next search would index it anyway.
         _ = self.sync(app);
@@ -90,22 +88,22 @@ pub(super) fn error_about(path: &str) -> impl Fn(tomc_files::Error) -> Error {
 }
 
 /// Whether a page is captured material, a source or evidence, and not a note that was written.
-pub(super) fn is_raw_material(page: &Indexed) -> bool {
+pub(super) fn is_raw_material(page: &Indexed, base: &str) -> bool {
     page.about.kind.as_deref() == Some("source")
-        || is_in_folder(page, "Sources")
-        || is_in_folder(page, "Evidence")
+        || is_in_folder(page, base, "Sources")
+        || is_in_folder(page, base, "Evidence")
 }
 
 /// Whether a page lies in this folder of the part of the vault that TOMC writes to.
-pub(super) fn is_in_folder(page: &Indexed, folder: &str) -> bool {
-    page.path.starts_with(&format!("{BASE}/{folder}/"))
+pub(super) fn is_in_folder(page: &Indexed, base: &str, folder: &str) -> bool {
+    page.path.starts_with(&format!("{base}/{folder}/"))
 }
 
 /// Writes a new page, and records it in the vault's log.
 pub(super) fn create_page(base: &Base<'_>, draft: &Draft<'_>) -> Result<WrittenPage> {
     let path = base
-        .create(&draft.stem(), ".md", draft.page().as_bytes())
-        .map_err(error_about(BASE))?;
+        .create(&draft.stem(base.name), ".md", draft.page().as_bytes())
+        .map_err(error_about(base.name))?;
     base.record("add", &path)
         .map_err(|error| Error::file(message!(vaults.the_log, path), error))?;
     Ok(WrittenPage::new(path))
@@ -147,8 +145,8 @@ pub(super) fn keep_evidence(
     content: impl Read,
 ) -> Result<WrittenPage> {
     let path = base
-        .create(&draft.stem(), ending, content)
-        .map_err(error_about(BASE))?;
+        .create(&draft.stem(base.name), ending, content)
+        .map_err(error_about(base.name))?;
     let (hash, bytes) = base.digest(&path).map_err(error_about(&path))?;
     let text = format!("[[{path}]] has {bytes} bytes, and the SHA-256 `{hash}`.");
     draft.fields.extend([

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_files::documents::Format;
-use tomc_files::vault::{BASE, Base, ListedFile, Obstacle, PageMetadata, walk};
+use tomc_files::vault::{DEFAULT_BASE, ListedFile, Obstacle, PageMetadata, walk};
 use tomc_messages::{Message, message};
 use tomc_system::real_path;
 use ts_rs::TS;
@@ -28,7 +28,7 @@ const FILES_BETWEEN_PROGRESS: usize = 500;
 const MAX_NAME_CHARS: usize = 120;
 
 /// The real path of a folder that could be a vault.
-fn folder_at(path: &Path) -> Result<PathBuf> {
+pub(super) fn folder_at(path: &Path) -> Result<PathBuf> {
     let folder = real_path(path).map_err(|error| Error::file(path.display(), error.into()))?;
     if !folder.is_dir() || folder.to_str().is_none() {
         let path = path.display();
@@ -125,7 +125,7 @@ impl Scanner {
     }
 
     fn read_and_note_problem(&mut self, file: &ListedFile) -> PageMetadata {
-        let about = read_page(&self.root, file).about;
+        let about = read_page(&self.root, DEFAULT_BASE, file).about;
         if let Some(problem) = &about.problem {
             self.scan
                 .problems
@@ -135,7 +135,7 @@ impl Scanner {
     }
 
     fn finish(mut self) -> Scan {
-        self.scan.has_knowledge_base = self.root.join(BASE).is_dir();
+        self.scan.has_knowledge_base = self.root.join(DEFAULT_BASE).is_dir();
         self.scan.tags = self.tags.len();
         self.scan.problems.sort();
         self.scan
@@ -167,12 +167,14 @@ impl Scan {
     }
 }
 
-#[derive(Debug, Deserialize, JsonSchema, TS)]
+#[derive(Debug, Default, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct AddVault {
     pub folder: PathBuf,
     /// By default the folder's.
     pub name: Option<String>,
+    /// The folder in it that TOMC writes to from now on.
+    pub base: Option<String>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -193,11 +195,16 @@ impl Operation for AddVault {
         let root = folder_at(&self.folder)?;
         let folder = root.display().to_string();
         let name = name_for_vault(app, &root, self.name)?;
+        let base = self.base.as_deref().map(checked_base).transpose()?;
         claim_notebook(app, &name, &folder)?;
+        if let Some(base) = base {
+            let id = vault_named(app, &name)?.id;
+            app.store(|store| store.set_base(id, base))?;
+        }
         let vault = vault_named(app, &name)?;
         let freshness = index_now(app, &vault, call.caller.progress)?;
         let counts = PageCounts::of(app, &vault)?;
-        let summary = counts.summary(&vault.name, freshness);
+        let summary = counts.summary(&vault, freshness);
         let added = AddedVault {
             name: vault.name,
             folder,
@@ -206,6 +213,27 @@ impl Operation for AddVault {
         };
         Ok(Reply::new(summary, added))
     }
+}
+
+/// The base is one folder at the vault's top, which is not hidden.
+fn checked_base(base: &str) -> Result<&str> {
+    let base = base.trim().trim_end_matches('/');
+    if !is_file_name(base) {
+        return Err(Error::invalid(
+            message!(vaults.bad_base),
+            message!(vaults.fix_bad_name),
+        ));
+    }
+    Ok(base)
+}
+
+/// Whether every system takes this as the name of a file that is not hidden, and a link can name it.
+pub(super) fn is_file_name(name: &str) -> bool {
+    let is_barred = |c: char| c.is_control() || r#"/\:*?"<>|#^[]"#.contains(c);
+    !name.is_empty()
+        && !name.starts_with('.')
+        && !name.ends_with(['.', ' '])
+        && !name.contains(is_barred)
 }
 
 /// A folder that is a vault already keeps its name. Otherwise the given name counts, or the
@@ -256,8 +284,9 @@ impl PageCounts {
         Ok(counts)
     }
 
-    fn summary(&self, name: &str, freshness: Freshness) -> Message {
-        let mut summary = message!(vaults.indexed, pages = self.indexed, name, base = BASE);
+    fn summary(&self, vault: &Vault, freshness: Freshness) -> Message {
+        let Vault { name, base, .. } = vault;
+        let mut summary = message!(vaults.indexed, pages = self.indexed, name, base);
         summary += freshness.remark(name);
         // The one problem of a withheld vault is what the remark has just told.
         if self.with_problems > 0 && freshness != Freshness::Withheld {
@@ -270,14 +299,31 @@ impl PageCounts {
     }
 }
 
-fn vault_named(app: &App, name: &str) -> Result<Vault> {
+pub(super) fn vault_named(app: &App, name: &str) -> Result<Vault> {
     let notebook = app.notebook(&named(name)?)?;
-    Vault::of(notebook).ok_or_else(|| {
-        Error::invalid(
-            message!(vaults.not_a_vault, name),
-            message!(vaults.fix_not_a_vault),
-        )
-    })
+    Vault::of(notebook).ok_or_else(|| not_a_vault(name))
+}
+
+/// The vault of this name, or with no name the only one.
+pub(super) fn vault_meant(app: &App, name: Option<&str>) -> Result<Vault> {
+    if let Some(name) = name {
+        return vault_named(app, name);
+    }
+    let vaults = Vault::all(app)?;
+    match <[Vault; 1]>::try_from(vaults) {
+        Ok([only]) => Ok(only),
+        Err(vaults) => Err(Error::invalid(
+            message!(vaults.unnamed, vaults = vaults.len()),
+            message!(vaults.fix_unnamed),
+        )),
+    }
+}
+
+pub(super) fn not_a_vault(name: &str) -> Error {
+    Error::invalid(
+        message!(vaults.not_a_vault, name),
+        message!(vaults.fix_not_a_vault),
+    )
 }
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -316,10 +362,7 @@ impl Operation for ListTrash {
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Trash>> {
         let vault = vault_named(app, &self.name)?;
-        let base = Base {
-            root: &vault.root,
-            now: app.now(),
-        };
+        let base = vault.writable_part(app, None);
         let paths: Vec<String> = base.trashed().into_iter().map(|(path, _)| path).collect();
         let summary = message!(vaults.trash, pages = paths.len());
         let body = paths.join("\n");

@@ -20,7 +20,6 @@ const MIN_CAP_FOR_PREPARED_TEXT: usize = 2500;
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 pub struct TryTomc {
-    /// The user's language.
     pub language: Option<SampleLanguage>,
 }
 

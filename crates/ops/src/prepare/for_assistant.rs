@@ -17,11 +17,11 @@ use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool};
 #[derive(Debug, Deserialize, JsonSchema, TS)]
 #[ts(optional_fields)]
 struct Question {
-    /// What it is for, in the history's words and language.
+    /// In the history's words and language.
     task: String,
-    /// Most tokens; 2000 suits most tasks.
+    /// Most tokens; 2000 is usual.
     budget: Option<NonZeroU32>,
-    /// For changes only; omit if that delivery left your context.
+    /// For changes only, while that delivery is in context.
     since_delivery_id: Option<String>,
 }
 

@@ -20,7 +20,7 @@ use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope};
 pub const ALL_CLIENTS: &str = "all";
 
 /// The name of a backup holds the time at which it was made, in this form.
-const BACKUP_TIME_FORMAT: &str = "%Y%m%dT%H%M%SZ";
+pub(super) const BACKUP_TIME_FORMAT: &str = "%Y%m%dT%H%M%SZ";
 
 /// Adds TOMC to a client's settings, or takes it out.
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
@@ -32,7 +32,7 @@ pub struct SetUpClient {
     pub write: bool,
     /// Whether to add the hooks as well as the server.
     pub hooks: bool,
-    /// Whether to add the skill, which tells the assistant when to use TOMC.
+    /// Whether to add the skills, which tell the assistant when and how to use TOMC.
     pub skill: Option<bool>,
     /// Whether to take TOMC out, rather than add it.
     pub remove: bool,
@@ -91,7 +91,7 @@ impl Operation for SetUpClient {
             if self.remove {
                 for skill in clients
                     .iter()
-                    .filter_map(|client| self.skill_of(app, client))
+                    .flat_map(|client| self.skills_of(app, client))
                 {
                     skill.remove_empty_folders();
                 }
@@ -216,7 +216,11 @@ impl SetUpClient {
         } else {
             notes_on_connecting(app, self, client, &target, &edits)
         };
-        if let Some((edit, change)) = self.plan_skill(app, client) {
+        let skills = self.skills_of(app, client);
+        for (edit, change) in skills
+            .iter()
+            .filter_map(|skill| self.plan_skill(client, skill))
+        {
             edits.push(edit);
             changes.push(change);
         }
@@ -226,17 +230,16 @@ impl SetUpClient {
         Ok(edits)
     }
 
-    /// The skill serves every project, so a setup of one named settings file leaves it alone.
-    fn skill_of(&self, app: &App, client: &Client) -> Option<Skill> {
+    /// The skills serve every project, so a setup of one named settings file leaves them alone.
+    fn skills_of(&self, app: &App, client: &Client) -> Vec<Skill> {
         if self.config.is_some() {
-            return None;
+            return Vec::new();
         }
-        Skill::of(client, app.places())
+        Skill::all_of(client, app.places())
     }
 
-    /// The skill's text is long and is no setting, so its diff only names the file.
-    fn plan_skill(&self, app: &App, client: &Client) -> Option<(Edit, SettingsChange)> {
-        let skill = self.skill_of(app, client)?;
+    /// A skill's text is long and is no setting, so its diff only names the file.
+    fn plan_skill(&self, client: &Client, skill: &Skill) -> Option<(Edit, SettingsChange)> {
         let (edit, sign) = if self.remove {
             (skill.removing()?, "---")
         } else if self.skill == Some(true) {

@@ -5,6 +5,7 @@ pub mod connect;
 pub mod doctor;
 pub mod keys;
 mod server;
+pub mod skills;
 
 use tomc_files::configs::Fault;
 

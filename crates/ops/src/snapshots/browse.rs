@@ -112,7 +112,6 @@ impl Operation for FindContexts {
 #[ts(optional_fields)]
 pub struct GetContext {
     pub context_id: String,
-    /// The last reply's next_offset.
     pub offset: Option<u32>,
 }
 

@@ -6,6 +6,8 @@
 mod moving;
 pub(crate) mod pages;
 mod scrubbing;
+pub mod table_query;
+mod tables;
 pub(crate) mod vaults;
 
 use std::cell::{Cell, Ref, RefCell};
@@ -21,7 +23,7 @@ use crate::{Error, Result};
 /// The index file's name is the main file's with this ending.
 pub(crate) const SUFFIX: &str = "-index";
 const SCHEMA: &str = include_str!("schema.sql");
-const SCHEMA_VERSION: usize = 2;
+const SCHEMA_VERSION: usize = 3;
 /// "TOMI" in ASCII.
 const APPLICATION_ID: i32 = 0x544f_4d49;
 /// Each opening counts as this many commits, so that a new file never repeats an old data version.

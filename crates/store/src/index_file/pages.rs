@@ -120,6 +120,7 @@ impl NotebookHandle<'_> {
         self.connection
             .prepare_cached("DELETE FROM page WHERE notebook_id = ? AND path = ?")?
             .execute((self.notebook.id, path))?;
+        self.drop_tables_of(path)?;
         for position in page.positions {
             if let Some(entry) = self.entry(position)? {
                 self.remove(&entry)?;

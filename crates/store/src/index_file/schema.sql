@@ -61,6 +61,23 @@ CREATE UNIQUE INDEX page_by_path ON page (notebook_id, path);
 CREATE INDEX page_by_end ON page (notebook_id, first + sections) WHERE sections > 0;
 CREATE INDEX superseded_page ON page (notebook_id) WHERE is_superseded;
 
+-- A file or a folder that has been queried as a table.
+CREATE TABLE data_table (
+    id          INTEGER PRIMARY KEY,
+    notebook_id INTEGER NOT NULL REFERENCES vault ON DELETE CASCADE,
+    path        TEXT NOT NULL,                          -- a folder's ends with a slash, and the root's is empty
+    part        TEXT NOT NULL,                          -- a sheet, or empty
+    stamp       INTEGER NOT NULL,
+    about       TEXT NOT NULL                           -- JSON
+) STRICT;
+
+CREATE TABLE data_row (
+    table_id INTEGER NOT NULL REFERENCES data_table ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    cells    BLOB NOT NULL,                             -- a JSONB list
+    PRIMARY KEY (table_id, position)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE vector (
     id     INTEGER PRIMARY KEY REFERENCES entry ON DELETE CASCADE,
     pieces BLOB NOT NULL

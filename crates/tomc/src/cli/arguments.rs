@@ -38,6 +38,10 @@ pub(super) enum Command {
         language: Option<SampleLanguage>,
     },
     Setup(super::setup::Setup),
+    Skills {
+        #[command(subcommand)]
+        command: super::skills::Command,
+    },
     Doctor,
     Upgrade(super::upgrade::Upgrade),
     Prepare {
@@ -123,5 +127,7 @@ pub(super) enum Command {
     Extract {
         file: PathBuf,
         tesseract: Option<PathBuf>,
+        #[arg(long)]
+        cells: bool,
     },
 }

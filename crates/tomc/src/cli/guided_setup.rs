@@ -208,7 +208,10 @@ fn offer_vault() -> Result<()> {
             break;
         }
         let folder = typed_folder(&answer);
-        match call(AddVault { folder, name: None }) {
+        match call(AddVault {
+            folder,
+            ..AddVault::default()
+        }) {
             Ok(added) => {
                 say(&added.summary);
                 break;

@@ -20,6 +20,7 @@ mod serve;
 mod sessions;
 mod settings;
 mod setup;
+mod skills;
 mod snapshots;
 mod terminal;
 mod typed_text;
@@ -118,12 +119,18 @@ fn execute(command: Command, style: Style, tool_set: ToolSet) -> Result<Output> 
         Command::Backup(given) => return backups::execute(given, style),
         Command::SafetyCopy => call(MakeSafetyCopy {}),
         Command::Organise { command } => organising::execute(command),
-        Command::Vault { command } => vaults::execute(command),
+        Command::Vault { command } => return vaults::execute(command),
+        Command::Skills { command } => skills::execute(command),
         Command::Model { command } => models::execute(command),
         Command::Jobs { command } => return jobs::execute(command),
         Command::Serve(given) => return serve::execute(given),
         Command::Review(given) => return vaults::review(given),
-        Command::Extract { file, tesseract } => Ok(only_text(tomc_ops::extract_here(
+        Command::Extract {
+            file, cells: true, ..
+        } => Ok(only_text(tomc_ops::extract_cells_here(&file))),
+        Command::Extract {
+            file, tesseract, ..
+        } => Ok(only_text(tomc_ops::extract_here(
             &file,
             tesseract.as_deref(),
         ))),

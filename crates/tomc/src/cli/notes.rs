@@ -77,6 +77,8 @@ pub(super) struct Remember {
     key: Option<String>,
     #[arg(long, value_name = "NUMBERS", value_delimiter = ',')]
     replaces: Option<Vec<u32>>,
+    #[arg(long, value_name = "TEXT")]
+    reason: Option<String>,
     #[command(flatten)]
     labels: Labels,
 }
@@ -100,6 +102,8 @@ pub(super) struct Revise {
     text: Option<String>,
     #[arg(long = "if-version", value_name = "VERSION")]
     version: Option<String>,
+    #[arg(long, value_name = "TEXT")]
+    reason: Option<String>,
     #[command(flatten)]
     labels: Labels,
 }
@@ -225,6 +229,7 @@ fn remember(given: Remember) -> Result<Response> {
             text,
             key,
             replaces: given.replaces,
+            reason: given.reason,
             labelling,
             target,
         });
@@ -241,6 +246,7 @@ fn remember(given: Remember) -> Result<Response> {
         content: or_stdin(note)?,
         key,
         replaces: given.replaces,
+        reason: given.reason,
         labelling,
         target: notebook.into(),
     })
@@ -251,8 +257,10 @@ fn revise(given: Revise) -> Result<Response> {
         entry: given.choice.entry,
         action: given.action,
         replaces: given.replaces,
+        reason: given.reason,
         content: given.text.map(or_stdin).transpose()?,
         version: given.version,
+        to: None,
         labelling: given.labels.into(),
         target: given.choice.notebook.into(),
     })

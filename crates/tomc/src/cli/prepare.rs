@@ -106,15 +106,20 @@ fn answer(source: Source, task: String, shape: &Shape) -> Result<Output> {
 }
 
 pub(super) fn demonstrate(language: Option<SampleLanguage>) -> Result<Output> {
-    let (language, locale) = match (language, locale()) {
-        (Some(SampleLanguage::Zh), _) | (None, Locale::Chinese) => {
-            (SampleLanguage::Zh, Locale::Chinese)
-        }
-        _ => (SampleLanguage::En, Locale::English),
-    };
+    let (language, locale) = sample_language(language);
     let response = call(TryTomc {
         language: Some(language),
     })?;
     let advice = message!(cli.after_try).text(locale);
     Ok(Output::WithAdvice(response, advice))
+}
+
+/// The language that was asked for, or else the user's.
+pub(super) fn sample_language(language: Option<SampleLanguage>) -> (SampleLanguage, Locale) {
+    match (language, locale()) {
+        (Some(SampleLanguage::Zh), _) | (None, Locale::Chinese) => {
+            (SampleLanguage::Zh, Locale::Chinese)
+        }
+        _ => (SampleLanguage::En, Locale::English),
+    }
 }

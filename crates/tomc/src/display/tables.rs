@@ -1,8 +1,10 @@
-//! The tables of the commands that look after TOMC: statistics, snapshots and backups.
+//! The answers that are laid out in columns: statistics, snapshots, backups and a vault's records.
 
+use serde_json::Value;
 use tomc_messages::figure;
 use tomc_ops::admin::backups::{Backup, BackupList};
 use tomc_ops::admin::usage::UsageStats;
+use tomc_ops::notes::tables::TableAnswer;
 use tomc_ops::snapshots::card::SnapshotCard;
 
 use super::{Line, Tone, ago, columns};
@@ -36,6 +38,30 @@ pub(crate) fn usage(stats: &UsageStats) -> Vec<Line> {
         row.push(Line::new(format!("{:.1}%", sizes.percent), Tone::Good).right_aligned());
         rows.push(row);
     }
+    columns(rows)
+}
+
+pub(crate) fn records(answer: &TableAnswer) -> Vec<Line> {
+    let line_of = |cell: &Value| match cell {
+        Value::Null => Line::default(),
+        Value::String(text) => Line::plain(text.replace('\n', " ")),
+        number => Line::plain(number.to_string()).right_aligned(),
+    };
+    let heading_of = |(column, name): (usize, &String)| {
+        let has_numbers = answer.rows.iter().any(|row| row[column].is_number());
+        if has_numbers {
+            Line::faint(name).right_aligned()
+        } else {
+            Line::faint(name)
+        }
+    };
+    let mut rows = vec![answer.columns.iter().enumerate().map(heading_of).collect()];
+    rows.extend(
+        answer
+            .rows
+            .iter()
+            .map(|row| row.iter().map(line_of).collect()),
+    );
     columns(rows)
 }
 

@@ -1,9 +1,10 @@
-//! The one MCP prompt, `quickstart`, which has an assistant introduce TOMC to its user.
+//! The MCP prompts: `quickstart`, which has an assistant introduce TOMC to its user, and each skill.
 
 use rmcp::model::{
     ErrorData, GetPromptRequestParams, GetPromptResult, ListPromptsResult, Prompt, PromptArgument,
     PromptMessage, Role,
 };
+use tomc_ops::setup::skills::SKILLS;
 
 const QUICKSTART: &str = "quickstart";
 const ENGLISH_TEXT: &str = "Call TOMC Memory's try_tomc in my language, and show me the tokens \
@@ -20,24 +21,38 @@ pub(super) fn list() -> ListPromptsResult {
         .with_description("en or zh")
         .with_required(false);
     let description = "See TOMC Memory at work, and learn the three things to ask for.";
-    let prompt = Prompt::new(QUICKSTART, Some(description), Some(vec![language]));
-    ListPromptsResult::with_all_items(vec![prompt])
+    let mut prompts = vec![Prompt::new(
+        QUICKSTART,
+        Some(description),
+        Some(vec![language]),
+    )];
+    for skill in SKILLS {
+        prompts.push(Prompt::new(skill.name, Some(skill.description()), None));
+    }
+    ListPromptsResult::with_all_items(prompts)
 }
 
 pub(super) fn get(request: &GetPromptRequestParams) -> Result<GetPromptResult, ErrorData> {
-    if request.name != QUICKSTART {
-        let reason = "The only prompt is `quickstart`.";
-        return Err(ErrorData::invalid_params(reason, None));
-    }
-    let arguments = request.arguments.as_ref();
-    let language = arguments.and_then(|arguments| arguments.get("language")?.as_str());
-    let text = if language.is_some_and(is_chinese) {
-        CHINESE_TEXT
-    } else {
-        ENGLISH_TEXT
+    let text = match SKILLS.iter().find(|skill| skill.name == request.name) {
+        Some(skill) => skill.body(),
+        None if request.name == QUICKSTART => quickstart(request),
+        None => {
+            let reason = "There is no such prompt; prompts/list names them.";
+            return Err(ErrorData::invalid_params(reason, None));
+        }
     };
     let message = PromptMessage::new_text(Role::User, text);
     Ok(GetPromptResult::new(vec![message]))
+}
+
+fn quickstart(request: &GetPromptRequestParams) -> &'static str {
+    let arguments = request.arguments.as_ref();
+    let language = arguments.and_then(|arguments| arguments.get("language")?.as_str());
+    if language.is_some_and(is_chinese) {
+        CHINESE_TEXT
+    } else {
+        ENGLISH_TEXT
+    }
 }
 
 /// The language may be given as a tag such as `zh-TW`, or by its own name for itself.

@@ -22,7 +22,8 @@ const INSTRUCTIONS: &str = "TOMC Memory keeps context on this computer, with no 
     matter for a task; remember_memory and recall_memory keep notebooks across chats and \
     assistants";
 /// Only a client that started this process has a project.
-const ON_LOCAL_PROJECT: &str = ", and with no name use this project's; make_handoff with session \
+const ON_LOCAL_PROJECT: &str = ". A tool's `name` is a notebook or vault, by default this project's; \
+    make_handoff with session \
     \"latest\" tells you where the previous chat in this project stopped, with any assistant, \
     when the user asks you to continue it; search_sessions finds what earlier chats decided or \
     fixed.";

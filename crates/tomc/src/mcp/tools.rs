@@ -11,10 +11,12 @@ pub(super) fn list(served: &[Declaration], max_chars: Option<usize>) -> Vec<Tool
         let Some(about) = operation.tool else {
             continue;
         };
-        let annotations = ToolAnnotations::with_title(about.title)
-            .read_only(operation.effect == Effect::Read)
-            .destructive(operation.effect == Effect::Destroy)
-            .open_world(false);
+        // Whether a tool destroys is asked only of one that is not read-only, which is the default.
+        let annotations = ToolAnnotations::with_title(about.title).open_world(false);
+        let annotations = match operation.effect {
+            Effect::Read => annotations.read_only(true),
+            effect => annotations.destructive(effect == Effect::Destroy),
+        };
         let schema = (operation.input_schema)();
         let mut tool =
             Tool::new(operation.name, about.description, schema).with_annotations(annotations);

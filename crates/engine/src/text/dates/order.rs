@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::{DateFault, MessageDate, day_in_field};
+use super::{DateFault, MessageDate, Stamp, day_in_field};
 
 /// A reading that brings a file's dates this many times closer together than any other is no chance.
 const YEAR_FIRST_CLOSENESS: i64 = 30;
@@ -54,6 +54,17 @@ impl DayOrder {
     /// The order that a file's dates show. Each is given as it is spelt, in the file's sequence.
     pub fn of_spelt<'a>(dates: impl Iterator<Item = &'a str>) -> Self {
         Self::of(dates.filter_map(day_in_field))
+    }
+
+    /// Whether a text is a date with its year, and perhaps a time, and nothing else.
+    pub fn is_whole_date(text: &str) -> bool {
+        let Some((stamp, "")) = Stamp::at_start_of(text) else {
+            return false;
+        };
+        matches!(
+            stamp.day,
+            Some(WrittenDay::Known(_) | WrittenDay::Numbers(_))
+        )
     }
 
     /// Returns the day that a date, given as it is spelt, means in a file of this order.

@@ -2,7 +2,7 @@
 
 use tomc_engine::{ChatColumns, Message};
 
-use crate::documents::tables::likely_delimiter;
+use crate::documents::grid::likely_delimiter;
 
 /// A longer first line is no header, so a long text of another kind is not parsed.
 const MAX_HEADER_BYTES: usize = 1024;

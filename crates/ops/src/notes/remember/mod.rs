@@ -37,10 +37,12 @@ use splitting::{chat_or_note, exported_chat, one_note};
 pub struct RememberMemory {
     /// The note, or a JSON string of messages.
     pub content: String,
-    /// A short name, a summarised file's path, or a vault page's title. Reusing one replaces the entry.
+    /// A short name, or a vault page's title. Reusing one replaces the entry.
     pub key: Option<String>,
-    /// The numbers of entries that it makes out of date.
+    /// Entries that it makes out of date.
     pub replaces: Option<Vec<u32>>,
+    /// For a vault's log.
+    pub reason: Option<String>,
     #[serde(flatten)]
     pub labelling: Labelling,
     #[serde(flatten)]
@@ -133,6 +135,7 @@ pub struct RememberFile {
     pub text: Option<String>,
     pub key: Option<String>,
     pub replaces: Option<Vec<u32>>,
+    pub reason: Option<String>,
     #[serde(flatten)]
     pub labelling: Labelling,
     #[serde(flatten)]
@@ -154,6 +157,7 @@ impl Operation for RememberFile {
             content: String::new(),
             key: self.key,
             replaces: self.replaces,
+            reason: self.reason,
             labelling: self.labelling,
             target: self.target,
         };

@@ -8,9 +8,13 @@ use tomc_store::Entry;
 
 use super::{RememberMemory, RememberStatus, Remembered};
 use crate::core::limits::checked_label;
+use crate::notes::vault_planning::Likes;
 use crate::notes::vault_writing::WrittenPage;
 use crate::sources::vault::Vault;
 use crate::{App, Error, Reply, Result};
+
+/// The reply to a save stays short. A plan names more.
+const MAX_SUGGESTED_LINKS: usize = 3;
 
 impl RememberMemory {
     /// Makes a page of a note.
@@ -21,7 +25,7 @@ impl RememberMemory {
         message: Message<'_>,
     ) -> Result<Reply<Remembered>> {
         let note = self.labelled_note(app, message)?;
-        let written = vault.remember(app, &note)?;
+        let written = vault.remember(app, &note, self.reason.as_deref())?;
         Ok(reply_for_page(app, vault, written, &note))
     }
 
@@ -35,7 +39,7 @@ impl RememberMemory {
         let mut note = self.labelled_note(app, Message::note(""))?;
         let category = note.category.get_or_insert_with(|| "source".to_owned());
         let written = if matches!(category.as_str(), "source" | "session" | "evidence") {
-            let written = vault.copy_in(app, file, &note)?;
+            let written = vault.copy_in(app, file, &note, self.reason.as_deref())?;
             // The file is safe by now. One that is not text, such as a picture, gets no remarks.
             note.text = tomc_files::read_text_file(file).unwrap_or_default().into();
             written
@@ -43,7 +47,7 @@ impl RememberMemory {
             let text = tomc_files::read_text_file(file)
                 .map_err(|error| Error::file(file.display(), error))?;
             note.text = text.into();
-            vault.remember(app, &note)?
+            vault.remember(app, &note, self.reason.as_deref())?
         };
         Ok(reply_for_page(app, vault, written, &note))
     }
@@ -65,9 +69,16 @@ fn reply_for_page(
     written: WrittenPage,
     note: &Entry<'_>,
 ) -> Reply<Remembered> {
-    let links = vault
-        .suggested_links(app, &note.text, &written.path)
-        .unwrap_or_default();
+    let likes = app.read_book(&vault.address(), |book| {
+        Ok(Likes::of(book, &note.text, |path| {
+            path.starts_with(&written.path)
+        })?)
+    });
+    let Likes {
+        mut links,
+        duplicates,
+    } = likes.unwrap_or_default();
+    links.truncate(MAX_SUGGESTED_LINKS);
     let has_secret = note.has_secret();
     let (path, name) = (&written.path, &vault.name);
     let (status, mut summary) = if written.is_new {
@@ -88,6 +99,12 @@ fn reply_for_page(
         summary += message!(
             vaults.could_link,
             links = tomc_messages::Message::names(&links)
+        );
+    }
+    if written.is_new && !duplicates.is_empty() {
+        summary += message!(
+            vaults.nearly_repeats,
+            links = tomc_messages::Message::names(&duplicates)
         );
     }
     if has_secret {

@@ -8,6 +8,7 @@ use super::Findings;
 use crate::notes::review_items::item::ReviewItemKind;
 use crate::notes::vault_writing::is_raw_material;
 use crate::sources::notebooks::excluded_pages_of;
+use crate::sources::vault::base_of;
 use crate::sources::vault::pages::{Indexed, LinkTargets};
 
 /// If more files than this are left out for one reason, they are one item, and bury no others.
@@ -38,7 +39,7 @@ impl Findings<'_> {
                 .filter(|link| !reported.contains(link))
             {
                 match targets.follow(link, &page.path) {
-                    Some(_) if is_raw_material(page) => {}
+                    Some(_) if is_raw_material(page, base_of(&self.book.notebook)) => {}
                     Some(target) => {
                         cited_paths.insert(target.path.as_str());
                     }
@@ -132,7 +133,7 @@ impl Findings<'_> {
     /// A source that no note links to is unused, and such a note is stale once it is old.
     fn check_uncited_page(&mut self, page: &Indexed, cited_paths: &HashSet<&str>) {
         let about = &page.about;
-        if is_raw_material(page) {
+        if is_raw_material(page, base_of(&self.book.notebook)) {
             // The page `report.pdf.md` is cited by a link to the file that it describes.
             let is_file_cited = cited_paths.contains(page.path.trim_end_matches(".md"));
             let is_evidence = page.path.contains("/Evidence/");

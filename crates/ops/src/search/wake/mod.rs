@@ -50,7 +50,7 @@ const LASTING_BLOCK_ENTRIES: usize = 8;
 pub struct WakeMemory {
     /// Most tokens; 2000 by default.
     pub budget: Option<NonZeroU32>,
-    /// The last reply's next_page.
+    /// As in next_page.
     pub page: Option<String>,
     /// Gives the log alone in so many lines, in place of a budget. It is not offered to a model.
     #[schemars(skip)]

@@ -115,8 +115,9 @@ fn state_of(
     let has_hooks = has_plugin || !found.hooks.is_empty();
     let hooks = client.hooks.is_some().then_some(has_hooks);
     let is_local = is_configured && found.entries.iter().all(|(_, entry)| !entry.is_remote);
-    let lacks_skill =
-        Skill::of(client, app.places()).is_some_and(|skill| skill.installing().is_some());
+    let lacks_skill = Skill::all_of(client, app.places())
+        .iter()
+        .any(|skill| skill.installing().is_some());
     let lacks_a_part = !has_plugin && (hooks == Some(false) || lacks_skill);
     let problems = problems_of(app, client, found)?;
     Ok(ClientState {

@@ -9,7 +9,7 @@ use tomc_files::vault::{ListedFile, Obstacle, VaultPage, is_bare, walk};
 use crate::sources::documents::{Documents, format_of, is_document};
 use crate::sources::source::{START, Source, Status};
 use crate::sources::vault::Vault;
-use crate::sources::vault::reading::{read_document, read_page};
+use crate::sources::vault::reading::{is_generated, read_document, read_page};
 use crate::{App, Result};
 
 // Each of these marks flips one bit of a file's stamp. A stored stamp that bears other marks than
@@ -55,6 +55,7 @@ impl Vault {
             documents: Documents::taken_from(app, &self.root, &mut files),
             pages: Pages {
                 root: self.root.clone(),
+                base: self.base.clone(),
                 files,
             },
             unopened_folders,
@@ -92,7 +93,7 @@ impl VaultFiles {
     }
 
     pub(super) fn read(&self, file: &ListedFile) -> VaultPage {
-        if is_document(file) {
+        if is_document(file) && !is_generated(&file.path, &self.pages.base) {
             read_document(&self.documents, file)
         } else {
             self.pages.read(file, START)
@@ -136,6 +137,7 @@ pub(super) enum Effort {
 /// The files of a vault that are no documents.
 struct Pages {
     root: PathBuf,
+    base: String,
     files: Vec<ListedFile>,
 }
 
@@ -163,6 +165,6 @@ impl Source for Pages {
 
     /// A page's properties and headings bear on all that follows them, so it is read whole.
     fn read(&self, file: &ListedFile, _offset: u64) -> VaultPage {
-        read_page(&self.root, file)
+        read_page(&self.root, &self.base, file)
     }
 }

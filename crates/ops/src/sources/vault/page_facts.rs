@@ -1,10 +1,11 @@
 //! Reads a page whole, with its properties, outline and links.
 
+use std::ops::Range;
 use std::path::Path;
 
 use serde::Serialize;
 use tomc_files::documents::Format;
-use tomc_files::vault::{body_of, properties_of, version_of};
+use tomc_files::vault::{body_of, properties_of, version_of, without_comments};
 use tomc_messages::Message;
 use tomc_store::{Entry, EntryFilter, NotebookHandle, Result};
 use ts_rs::TS;
@@ -51,7 +52,11 @@ pub(crate) fn read_whole(
     page: &Indexed,
 ) -> Result<(Entry<'static>, PageFacts)> {
     let markdown = current_markdown(book, page);
-    let entry = whole_entry(page, sections_of(book, page)?, markdown.as_deref());
+    let entry = whole_entry(
+        page,
+        sections_of(book, page.positions.clone())?,
+        markdown.as_deref(),
+    );
     let properties = markdown
         .iter()
         .flat_map(|markdown| properties_of(markdown))
@@ -79,10 +84,13 @@ fn current_markdown(book: &NotebookHandle<'_>, page: &Indexed) -> Option<String>
     tomc_files::read_text_file(&file).ok()
 }
 
-/// The page's sections, in the order of its file.
-fn sections_of(book: &NotebookHandle<'_>, page: &Indexed) -> Result<Vec<Entry<'static>>> {
+/// A page's sections at these positions, in the order of its file.
+pub(crate) fn sections_of(
+    book: &NotebookHandle<'_>,
+    positions: Range<usize>,
+) -> Result<Vec<Entry<'static>>> {
     let wanted = EntryFilter {
-        positions: Some(page.positions.clone()),
+        positions: Some(positions),
         ..EntryFilter::default()
     };
     let mut sections = book.newest(&wanted, usize::MAX, usize::MAX)?;
@@ -97,7 +105,7 @@ fn whole_entry(
     markdown: Option<&str>,
 ) -> Entry<'static> {
     let mut text = match markdown {
-        Some(markdown) => body_of(markdown).to_owned(),
+        Some(markdown) => without_comments(body_of(markdown)).into_owned(),
         None => joined_under_headings(&sections),
     };
     if text.is_empty() {

@@ -100,6 +100,17 @@ impl<'a> LinkTargets<'a> {
     /// one at the root, then one within the linking page's folder, and then the one with the
     /// shortest path.
     pub(crate) fn follow(&self, link: &str, linking_path: &str) -> Option<&'a Indexed> {
+        let (_, page) = self.best_match(link, linking_path)?;
+        Some(page)
+    }
+
+    /// As [`Self::follow`], for a link that names a file. Obsidian follows no other.
+    pub(crate) fn follow_to_file(&self, link: &str, linking_path: &str) -> Option<&'a Indexed> {
+        let (name_match, page) = self.best_match(link, linking_path)?;
+        (name_match != NameMatch::TitleOrAlias).then_some(page)
+    }
+
+    fn best_match(&self, link: &str, linking_path: &str) -> Option<(NameMatch, &'a Indexed)> {
         let key = link_key(link);
         let must_be_whole_path = link.starts_with('/');
         let folder_length = linking_path.len() - last_part(linking_path).len();
@@ -122,18 +133,18 @@ impl<'a> LinkTargets<'a> {
             };
             candidates.push((rank, page));
         }
-        let (_, best) = candidates.into_iter().min_by(|(a, _), (b, _)| a.cmp(b))?;
-        Some(best)
+        let (rank, best) = candidates.into_iter().min_by(|(a, _), (b, _)| a.cmp(b))?;
+        Some((rank.name_match, best))
     }
 }
 
 /// What follows the last slash.
-fn last_part(path: &str) -> &str {
+pub(crate) fn last_part(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or_default()
 }
 
 /// The pages that have this key within one of their names or links.
-fn pages_mentioning(book: &NotebookHandle<'_>, key: &str) -> Result<Vec<Indexed>> {
+pub(crate) fn pages_mentioning(book: &NotebookHandle<'_>, key: &str) -> Result<Vec<Indexed>> {
     if key.is_empty() {
         return Ok(Vec::new());
     }
@@ -158,7 +169,7 @@ pub(crate) fn resolve(
 }
 
 /// The paths of the other pages with a link that leads to this one, and not to a namesake.
-pub(super) fn backlinks_of(book: &NotebookHandle<'_>, page: &Indexed) -> Result<Vec<String>> {
+pub(crate) fn backlinks_of(book: &NotebookHandle<'_>, page: &Indexed) -> Result<Vec<String>> {
     let mut mentioning = BTreeMap::new();
     for key in page.name_keys().iter().take(MAX_BACKLINKED_NAMES) {
         for other in pages_mentioning(book, key)? {

@@ -5,7 +5,7 @@ use std::path::Path;
 use tomc_files::documents::{Extracted, Format, read_plain};
 use tomc_files::read_text_file;
 use tomc_files::vault::{
-    BASE, ListedFile, Obstacle, PageMetadata, PageSection, VaultPage, read_markdown,
+    ListedFile, Obstacle, PageMetadata, PageSection, VaultPage, read_canvas, read_markdown,
 };
 use tomc_messages::{Message, message};
 
@@ -14,9 +14,12 @@ use crate::sources::source::{START, Source};
 
 /// Reads a file that is no document. One that is not read is still a page with no sections, at
 /// which a link can point.
-pub(crate) fn read_page(root: &Path, file: &ListedFile) -> VaultPage {
+pub(crate) fn read_page(root: &Path, base: &str, file: &ListedFile) -> VaultPage {
     if let Some(page) = page_without_reading(file) {
         return page;
+    }
+    if is_generated(&file.path, base) {
+        return empty_page(file);
     }
     let full_path = root.join(&file.path);
     let Some(format) = Format::of(&full_path) else {
@@ -41,10 +44,8 @@ pub(super) fn read_document(documents: &Documents, file: &ListedFile) -> VaultPa
 
 /// The page of a file that must not be opened, whatever its format.
 fn page_without_reading(file: &ListedFile) -> Option<VaultPage> {
-    if let Some(obstacle) = &file.obstacle {
-        return Some(obstructed_page(file, obstacle));
-    }
-    is_generated(&file.path).then(|| empty_page(file))
+    let obstacle = file.obstacle.as_ref()?;
+    Some(obstructed_page(file, obstacle))
 }
 
 fn extracted_page(file: &ListedFile, extracted: Extracted) -> VaultPage {
@@ -65,6 +66,9 @@ fn unreadable_page(file: &ListedFile, error: &tomc_files::Error) -> VaultPage {
 
 fn read_text(full_path: &Path, file: &ListedFile, format: Format) -> tomc_files::Result<VaultPage> {
     let text = read_text_file(full_path)?;
+    if format == Format::Canvas {
+        return read_canvas(&file.path, &text);
+    }
     if format != Format::Markdown {
         return Ok(VaultPage {
             sections: read_plain(&text, format),
@@ -129,8 +133,8 @@ fn left_out_page(file: &ListedFile, reason: Message) -> VaultPage {
 }
 
 /// Whether exomem wrote this file about a knowledge base, rather than into it.
-fn is_generated(path: &str) -> bool {
-    let within = path.strip_prefix(BASE).unwrap_or_default();
+pub(crate) fn is_generated(path: &str, base: &str) -> bool {
+    let within = path.strip_prefix(base).unwrap_or_default();
     within == "/log.md"
         || within.ends_with("/index.md")
         || within.starts_with("/_Schema/")

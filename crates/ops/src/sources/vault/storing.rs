@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tomc_files::vault::{BASE, ListedFile, PageMetadata, PageSection, name_key};
+use tomc_files::vault::{ListedFile, PageMetadata, PageSection, name_key};
 use tomc_store::{Entry, EntryTerms, Labels, NotebookHandle, PageRow};
 
 use crate::core::notebooks::BookResult;
@@ -43,7 +43,7 @@ impl Vault {
         if batch.is_empty() {
             return Ok(());
         }
-        let (pages, mut entries) = pages_and_entries(app, batch);
+        let (pages, mut entries) = pages_and_entries(app, &self.base, batch);
         let digests = EntryTerms::of(&entries);
         self.change_index(app, None, |book| {
             for page in &pages {
@@ -90,7 +90,11 @@ impl Vault {
     }
 }
 
-fn pages_and_entries(app: &App, batch: Vec<ReadFile<'_>>) -> (Vec<NewPage>, Vec<Entry<'static>>) {
+fn pages_and_entries(
+    app: &App,
+    base: &str,
+    batch: Vec<ReadFile<'_>>,
+) -> (Vec<NewPage>, Vec<Entry<'static>>) {
     let time_zone = app.time_zone();
     let mut pages = Vec::new();
     let mut entries = Vec::new();
@@ -101,7 +105,7 @@ fn pages_and_entries(app: &App, batch: Vec<ReadFile<'_>>) -> (Vec<NewPage>, Vec<
         }
         let first = entries.len();
         for section in page.sections {
-            entries.push(entry_of(file, &about, section));
+            entries.push(entry_of(base, file, &about, section));
         }
         pages.push(NewPage {
             mentions: mentions_of(file, &about),
@@ -127,7 +131,12 @@ fn mentions_of(file: &ListedFile, about: &PageMetadata) -> String {
     keys.join("\n")
 }
 
-fn entry_of(file: &ListedFile, about: &PageMetadata, section: PageSection) -> Entry<'static> {
+fn entry_of(
+    base: &str,
+    file: &ListedFile,
+    about: &PageMetadata,
+    section: PageSection,
+) -> Entry<'static> {
     let tags = about.tags.iter().take(MAX_TAGS);
     let names = [&about.title]
         .into_iter()
@@ -136,7 +145,7 @@ fn entry_of(file: &ListedFile, about: &PageMetadata, section: PageSection) -> En
     Entry {
         text: section.text.into(),
         said_on: about.date.unwrap_or_default(),
-        category: category_of(file, about),
+        category: category_of(base, file, about),
         labels: Labels {
             tags: tags.map(|tag| one_line(tag, MAX_TAG_CHARS)).collect(),
             file: Some(file.path.clone()),
@@ -153,8 +162,8 @@ fn entry_of(file: &ListedFile, about: &PageMetadata, section: PageSection) -> En
     }
 }
 
-fn category_of(file: &ListedFile, about: &PageMetadata) -> Option<String> {
-    if file.path.starts_with(&format!("{BASE}/Evidence/")) {
+fn category_of(base: &str, file: &ListedFile, about: &PageMetadata) -> Option<String> {
+    if file.path.starts_with(&format!("{base}/Evidence/")) {
         return Some("evidence".to_owned());
     }
     let category = about.category.as_ref().or(about.kind.as_ref())?;

@@ -86,10 +86,24 @@ impl Synced {
 impl Vault {
     /// As [`Self::sync`], but spares the walk if the tray knows that nothing has changed.
     pub(crate) fn freshen(&self, app: &App) -> Result<Freshness> {
+        // Whoever holds the lock is still making that move.
+        if self.move_journal(app).exists()
+            && let Some(_lock) = self.lock(app, "write", Duration::ZERO)?
+        {
+            self.finish_interrupted_move(app);
+        }
         if self.is_known_unchanged(app) {
             return Ok(Freshness::Current);
         }
         Ok(self.sync(app)?.freshness())
+    }
+
+    /// Takes the remaining steps of a move whose process was killed. The caller holds the write lock.
+    pub(crate) fn finish_interrupted_move(&self, app: &App) {
+        let base = self.writable_part(app, None);
+        if let Err(error) = base.finish_move(&self.move_journal(app)) {
+            tracing::warn!("an interrupted move is not finished yet: {error}");
+        }
     }
 
     /// Walks the folder, takes in a small edit, and queues jobs for the rest. The gate starts the

@@ -16,7 +16,7 @@ struct Group {
 const GROUPS: &[Group] = &[
     Group {
         title: || text!(cli.group_start),
-        commands: &["try", "setup", "tui", "open"],
+        commands: &["try", "setup", "tui", "open", "skills"],
         common: 3,
     },
     Group {

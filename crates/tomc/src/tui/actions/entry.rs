@@ -2,7 +2,6 @@
 
 use tomc_ops::notes::entries::{ReadMemory, Reading};
 use tomc_ops::notes::forget::ForgetEntry;
-use tomc_ops::notes::remember::Labelling;
 use tomc_ops::notes::revise::{ReviseMemory, Revision};
 use tomc_ops::search::cards::{EntryCard, EntryStatus};
 use tomc_ops::{Result, Target};
@@ -57,11 +56,8 @@ impl Entry {
         ReviseMemory {
             entry: self.name.clone(),
             action,
-            content: None,
-            replaces: None,
-            version: None,
-            labelling: Labelling::default(),
             target: self.target(),
+            ..ReviseMemory::default()
         }
     }
 }

@@ -69,6 +69,7 @@ fn add(ui: &mut Ui, folder: PathBuf, name: Option<String>) {
     let addition = AddVault {
         folder: folder.clone(),
         name: name.clone(),
+        base: None,
     };
     let work = |operations: &Operations| operations.perform(addition);
     let label = text!(tui.vault_indexing);

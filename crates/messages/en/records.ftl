@@ -1,0 +1,18 @@
+### What is said about a table as it is read.
+
+and_others = { $list } and { NUMBER($others) } more
+no_table = There is no table in it.
+no_such_part = It has no sheet or list "{ $wanted }". It has: { $names }.
+first_of_several = This is "{ $first }", the first of: { $names }. Add #NAME to the file's name for another.
+too_wide = Its records have more than { $max_columns } fields between them.
+unread_properties = The properties of these pages could not be read: { $pages }.
+titles = Rows above the header, left out: { $rows }.
+no_header = The first row holds values, so the columns are numbered.
+left_out = Rows left out as totals, footnotes or a repeated header: { $rows }.
+too_long = Rows with more cells than the header, whose values may be in the wrong columns: { $rows }.
+cell = row { $number } "{ $text }"
+odd_cells = Cells of "{ $column }" that are unlike the rest, and count in no comparison or figure: { $cells }.
+mixed_units = "{ $column }" mixes units ({ $units }), and figures ignore them.
+unclear_number = Nothing shows which decimal mark "{ $column }" has, so { $text } is read as { $number }.
+unclear_date = In "{ $column }", { $text } can mean two days, so those dates stay text.
+date_read_as = In "{ $column }", { $text } is read as { $day }, as the other dates suggest.
