@@ -28,6 +28,8 @@ pub(crate) enum Purpose {
     OpenVault,
     OpenProject,
     ExportNotes,
+    /// A folder to share in, to adopt, or to save the skills in.
+    AnyFolder,
 }
 
 impl Purpose {
@@ -41,6 +43,7 @@ impl Purpose {
             Self::OpenVault => "dialog.vault",
             Self::OpenProject => "dialog.project",
             Self::ExportNotes => "dialog.exportNotes",
+            Self::AnyFolder => "dialog.folder",
         }
     }
 }
@@ -73,9 +76,11 @@ pub(crate) fn choose_path(handle: &AppHandle, purpose: Purpose, id: &str) -> Opt
             .blocking_save_file(),
         Purpose::ImportZip => dialog.add_filter("zip", &["zip"]).blocking_pick_file(),
         Purpose::OpenHistory | Purpose::OpenNotes => dialog.blocking_pick_file(),
-        Purpose::ImportFolder | Purpose::OpenFolder | Purpose::OpenVault | Purpose::OpenProject => {
-            dialog.blocking_pick_folder()
-        }
+        Purpose::ImportFolder
+        | Purpose::OpenFolder
+        | Purpose::OpenVault
+        | Purpose::OpenProject
+        | Purpose::AnyFolder => dialog.blocking_pick_folder(),
     };
     chosen?.into_path().ok()
 }

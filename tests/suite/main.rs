@@ -116,5 +116,7 @@ mod window_steady;
 mod window_system;
 #[cfg(target_os = "linux")]
 mod window_trust;
+#[cfg(target_os = "linux")]
+mod window_vaults;
 #[cfg(windows)]
 mod windows;

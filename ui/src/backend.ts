@@ -6,7 +6,8 @@ import type { Failure, Operations, WriteHandoff } from "./generated/operations";
 
 export type OperationName = keyof Operations;
 export type InputOf<N extends OperationName> = Operations[N]["input"];
-export type OutputOf<N extends OperationName> = Operations[N]["output"];
+/** The summary says in a sentence or two what was done. */
+export type OutputOf<N extends OperationName> = Operations[N]["output"] & { summary: string };
 export type PathPurpose =
   | "export_zip"
   | "export_folder"
@@ -18,7 +19,8 @@ export type PathPurpose =
   | "open_folder"
   | "open_vault"
   | "open_project"
-  | "export_notes";
+  | "export_notes"
+  | "any_folder";
 
 export interface DesktopDescription {
   system_language: "en" | "zh";

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Archive, ArchiveRestore, Pencil, Pin, PinOff, Trash2, X, type LucideIcon } from "lucide-react";
+import { Archive, ArchiveRestore, FolderInput, Pencil, Pin, PinOff, Trash2, X, type LucideIcon } from "lucide-react";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { Button, Dialog, Heading, Modal, ModalOverlay } from "react-aria-components";
 import { useTranslation } from "react-i18next";
@@ -13,10 +13,11 @@ import { deletedText } from "../core/wording";
 import type { EntryCard, PageAbilities, PageFacts, Revision } from "../generated/operations";
 import { DeleteEntryPrompt } from "./DeleteEntryPrompt";
 import { PageDetails, Timeline } from "./EntryHistory";
+import { MovePrompt } from "./MovePrompt";
 import { CorrectionPrompt } from "./NotePrompt";
 
 /** The revisions that take one click and no text. */
-type QuickRevision = Exclude<Revision, "correct" | "supersede">;
+type QuickRevision = Exclude<Revision, "correct" | "supersede" | "move">;
 
 const REVISION_ICONS: Record<QuickRevision, LucideIcon> = {
   archive: Archive,
@@ -89,7 +90,7 @@ type Abilities = Omit<PageAbilities, "link_targets">;
 
 /** What can be done with a notebook's entry. For a page, the product says. */
 function abilitiesOf({ status }: EntryCard): Abilities {
-  return { can_delete: true, can_mark: status !== "superseded", can_correct: status !== "superseded" };
+  return { can_delete: true, can_move: false, can_mark: status !== "superseded", can_correct: status !== "superseded" };
 }
 
 interface EntryActionsProps {
@@ -117,7 +118,7 @@ function EntryActions({
   const { t } = useTranslation();
   const run = useAction();
   const toast = useToast();
-  const [asking, setAsking] = useState<"correct" | "delete">();
+  const [asking, setAsking] = useState<"correct" | "delete" | "move">();
 
   const revise = (action: QuickRevision): void =>
     run(async () => {
@@ -134,7 +135,29 @@ function EntryActions({
   };
 
   if (!abilities) return null;
-  if (!abilities.can_delete) return <small>{t("memory.notOurs")}</small>;
+  const moving = abilities.can_move && (
+    <>
+      <Button className="button" onPress={() => setAsking("move")}>
+        <FolderInput aria-hidden /> {t("tending.move")}
+      </Button>
+      {asking === "move" && (
+        <MovePrompt
+          vault={notebook}
+          page={page?.path ?? numberOrPath}
+          onMoved={onOpen}
+          onClose={() => setAsking(undefined)}
+        />
+      )}
+    </>
+  );
+  if (!abilities.can_delete) {
+    return (
+      <div className="actions">
+        <small>{t("memory.notOurs")}</small>
+        {moving}
+      </div>
+    );
+  }
   // An entry can be brought back from any state, and a page only from the archive.
   const isInUse = page ? entry.status !== "archived" : entry.status === "current" || entry.status === "uncertain";
   const hasOtherValues = history.some((other) => other.key !== undefined);
@@ -144,6 +167,7 @@ function EntryActions({
         <IconButton label={t("memory.deleteEntry")} onPress={() => setAsking("delete")}>
           <Trash2 aria-hidden />
         </IconButton>
+        {moving}
         {(abilities.can_mark || !page) && <RevisionButton action={isInUse ? "archive" : "restore"} revise={revise} />}
         {abilities.can_mark && <RevisionButton action={entry.pinned ? "unpin" : "pin"} revise={revise} />}
         {abilities.can_correct && (

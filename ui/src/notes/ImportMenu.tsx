@@ -8,6 +8,7 @@ import { fileName } from "../core/format";
 import { useNotebooks } from "../core/queries";
 import type { Code, ImportReport, Notebook } from "../generated/operations";
 import { EncryptedStorePrompt, VaultNamePrompt, type StoreAnswers } from "./ImportPrompts";
+import { VaultDemo } from "./VaultDemo";
 import { rememberedText } from "./wording";
 
 /** A number must still fit within a notebook's name. */
@@ -32,6 +33,7 @@ export function ImportMenu({ notebook, isVault, onImported, onReport }: ImportMe
   const run = useAction();
   const toast = useToast();
   const [asking, setAsking] = useState<{ question: Question; path: string }>();
+  const [isShowingDemo, setIsShowingDemo] = useState(false);
   const notebooks = useNotebooks();
 
   // Each of these takes a path in, and tells the user how that went.
@@ -51,6 +53,12 @@ export function ImportMenu({ notebook, isVault, onImported, onReport }: ImportMe
     onImported?.(added.name);
     const { total } = await call("list_review", { name: added.name });
     toast({ text: t("memory.indexed", { pages: added.pages, problems: total }), isFailure: added.problems > 0 });
+  };
+
+  const takeShared = async (folder: string): Promise<void> => {
+    const joined = await call("share_notebook", { name: freeName(folder, notebooks), folder });
+    onImported?.(joined.name);
+    toast({ text: joined.summary });
   };
 
   const item = (
@@ -86,10 +94,15 @@ export function ImportMenu({ notebook, isVault, onImported, onReport }: ImportMe
     items.push(item(t("memory.importFile"), "open_notes", takeNotes, "storeKey"));
     items.push(item(t("memory.importFolder"), "open_folder", takeNotes, "storeKey"));
   }
+  if (!notebook) {
+    items.push(item(t("memory.joinShared"), "any_folder", takeShared));
+    items.push({ label: t("tending.demo"), run: () => setIsShowingDemo(true) });
+  }
   const close = (): void => setAsking(undefined);
   return (
     <>
       <MenuButton items={items}>{t(notebook ? "contexts.import" : "memory.importNew")}</MenuButton>
+      {isShowingDemo && <VaultDemo onClose={() => setIsShowingDemo(false)} />}
       {asking?.question === "storeKey" && (
         <EncryptedStorePrompt onConfirm={(answers) => takeNotes(asking.path, answers)} onClose={close} />
       )}

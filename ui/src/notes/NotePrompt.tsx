@@ -7,7 +7,7 @@ import { call, pausedFailure } from "../backend";
 import { SavingPrompt } from "../core/components/SavingPrompt";
 import { TextBox } from "../core/components/TextBox";
 import { useToast } from "../core/components/Toasts";
-import { useNotebooks } from "../core/queries";
+import { useLiveOperation, useNotebooks } from "../core/queries";
 import type { EntryCard, PageFacts, Remembered, ReviseMemory } from "../generated/operations";
 import { entryNumbers, useReplace } from "./replacing";
 import { rememberedText } from "./wording";
@@ -15,14 +15,17 @@ import { rememberedText } from "./wording";
 interface NotePromptProps {
   /** With an empty name, the prompt asks for a new notebook's. */
   notebook: string;
+  /** The text to start from. */
+  outline?: string;
   onSaved: (notebook: string) => void;
   onClose: () => void;
 }
 
-export function NotePrompt({ notebook, onSaved, onClose }: NotePromptProps): ReactNode {
+export function NotePrompt({ notebook, outline = "", onSaved, onClose }: NotePromptProps): ReactNode {
   const { t } = useTranslation();
   const [name, setName] = useState(notebook);
-  const [content, setContent] = useState("");
+  const [content, setContent] = useState(outline);
+  const [reason, setReason] = useState("");
   const [key, setKey] = useState("");
   const [labels, setLabels] = useState<Labels>({ category: "", tags: "" });
   const [replacesText, setReplacesText] = useState("");
@@ -34,10 +37,11 @@ export function NotePrompt({ notebook, onSaved, onClose }: NotePromptProps): Rea
   const [agreedNotebook, setAgreedNotebook] = useState<string>();
   const namesake = useNotebooks().find((other) => other.name.toLowerCase() === name.trim().toLowerCase());
   const mustAsk = isNewNotebook && namesake !== undefined && namesake.name !== agreedNotebook;
+  const isVault = namesake !== undefined && namesake.folder !== null;
 
   const save = async (): Promise<void> => {
     const tags = labels.tags ? [labels.tags] : undefined;
-    const note = { name, content, key: key.trim(), category: labels.category, tags, replaces };
+    const note = { name, content, key: key.trim(), category: labels.category, tags, replaces, reason };
     const saved = await call("remember_memory", note);
     if (saved.status === "paused") throw pausedFailure();
     announce(saved);
@@ -67,12 +71,22 @@ export function NotePrompt({ notebook, onSaved, onClose }: NotePromptProps): Rea
         isLong
         autoFocus={!isNewNotebook}
       />
+      {isVault && (
+        <DraftHints
+          vault={namesake.name}
+          draft={content}
+          onLink={(link) => setContent(`${content.trimEnd()} ${link}`)}
+        />
+      )}
       <div className="filters">
         <TextBox label={t("memory.key")} hint={t("memory.optional")} value={key} onChange={setKey} />
         <LabelBoxes labels={labels} onChange={setLabels} />
       </div>
       <small>{t("memory.keyHelp")}</small>
-      {!isNewNotebook && (
+      {isVault && (
+        <TextBox label={t("tending.reason")} hint={t("memory.optional")} value={reason} onChange={setReason} />
+      )}
+      {!isNewNotebook && !isVault && (
         <TextBox
           label={t("memory.replacesEntries")}
           hint={t("memory.replacesHint")}
@@ -81,6 +95,39 @@ export function NotePrompt({ notebook, onSaved, onClose }: NotePromptProps): Rea
         />
       )}
     </SavingPrompt>
+  );
+}
+
+interface DraftHintsProps {
+  vault: string;
+  draft: string;
+  onLink: (link: string) => void;
+}
+
+/** The pages that a draft nearly repeats, and those that it could link to. */
+function DraftHints({ vault, draft, onLink }: DraftHintsProps): ReactNode {
+  const { t } = useTranslation();
+  const hasText = draft.trim() !== "";
+  const plan = useLiveOperation("plan_note", { name: vault, draft }, undefined, hasText).data;
+  if (!plan || !hasText) return null;
+  return (
+    <>
+      {plan.duplicates.length > 0 && (
+        <p className="check warning" role="status">
+          {t("tending.nearlyRepeats", { links: plan.duplicates.join(" ") })}
+        </p>
+      )}
+      {plan.links.length > 0 && (
+        <div className="chips">
+          <small>{t("tending.addLink")}</small>
+          {plan.links.map((link) => (
+            <Button key={link} className="chip" onPress={() => onLink(link)}>
+              {link}
+            </Button>
+          ))}
+        </div>
+      )}
+    </>
   );
 }
 

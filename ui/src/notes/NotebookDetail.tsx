@@ -18,8 +18,10 @@ import { Entries } from "./Entries";
 import { OrganiseMenu } from "./OrganiseMenu";
 import { ReviewList } from "./ReviewList";
 import { SummaryTree } from "./SummaryTree";
+import { Tables } from "./Tables";
 
 const VIEWS = ["entries", "tree", "review"] as const;
+const VAULT_VIEWS = [...VIEWS, "tables"] as const;
 
 interface NotebookDetailProps {
   notebook: Notebook;
@@ -34,13 +36,15 @@ interface NotebookDetailProps {
 /** One notebook in one of its views, above what can be done to it. */
 export function NotebookDetail(props: NotebookDetailProps): ReactNode {
   const { t, i18n } = useTranslation();
-  const { name, entries, updated, encrypted, project, folder, offline } = props.notebook;
-  const [view, setView] = useState<(typeof VIEWS)[number]>("entries");
+  const { name, entries, updated, encrypted, project, folder, offline, shared, everywhere } = props.notebook;
+  const [view, setView] = useState<(typeof VAULT_VIEWS)[number]>("entries");
   const about = joinFacts([
     t("memory.entries", { count: entries }),
     relativeTime(updated, i18n.language),
     encrypted && t("memory.encrypted"),
     offline && t("memory.offline"),
+    everywhere === true && t("memory.everywhere"),
+    shared !== null && t("memory.sharedIn", { folder: shared }),
     folder,
     // A project is known by its repository's .git folder, and the user knows it by the folder around that.
     project?.replace(/[/\\]\.git$/, ""),
@@ -54,7 +58,7 @@ export function NotebookDetail(props: NotebookDetailProps): ReactNode {
         </div>
         <Segments
           label={t("sessions.view")}
-          options={VIEWS}
+          options={folder === null ? VIEWS : VAULT_VIEWS}
           nameOf={(view) => t(`memory.view_${view}`)}
           value={view}
           onChange={setView}
@@ -64,6 +68,7 @@ export function NotebookDetail(props: NotebookDetailProps): ReactNode {
         {view === "entries" && <Entries notebook={name} searchedFor={props.searchedFor} />}
         {view === "tree" && <SummaryTree notebook={name} />}
         {view === "review" && <ReviewList notebook={name} />}
+        {view === "tables" && <Tables vault={name} />}
       </Recoverable>
       <NotebookToolbar {...props} />
     </article>
@@ -88,7 +93,7 @@ function NotebookToolbar({ notebook, prepare, importMenu, onWrite, onSelect }: N
         <Plus aria-hidden /> {t("memory.add")}
       </Button>
       {importMenu}
-      <OrganiseMenu name={name} isVault={isVault} onChanged={onSelect} />
+      <OrganiseMenu notebook={notebook} onChanged={onSelect} />
       <IconButton label={t("memory.prepare")} onPress={() => prepare({ notebook: name })}>
         <Scissors aria-hidden />
       </IconButton>

@@ -2,27 +2,30 @@ import { useState, type ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 import { call, choosePath } from "../backend";
 import { useAction } from "../core/actions";
-import { MenuButton } from "../core/components/MenuButton";
+import { MenuButton, type MenuChoice } from "../core/components/MenuButton";
 import { Prompt } from "../core/components/Prompt";
 import { SavingPrompt } from "../core/components/SavingPrompt";
 import { TextBox } from "../core/components/TextBox";
 import { useToast } from "../core/components/Toasts";
 import { useNotebooks } from "../core/queries";
 import type { Notebook } from "../generated/operations";
+import { useTending } from "./Tending";
 
 interface OrganiseMenuProps {
-  name: string;
-  isVault: boolean;
+  notebook: Notebook;
   /** Gets the name under which the notebook's entries now are. */
   onChanged: (name: string) => void;
 }
 
-/** Renames a notebook, merges it into another, or links it to a project. */
-export function OrganiseMenu({ name, isVault, onChanged }: OrganiseMenuProps): ReactNode {
+/** Renames a notebook, merges it into another, links it to a project, or shares it. */
+export function OrganiseMenu({ notebook, onChanged }: OrganiseMenuProps): ReactNode {
+  const { name, encrypted, shared, everywhere } = notebook;
+  const isVault = notebook.folder !== null;
   const { t } = useTranslation();
   const run = useAction();
   const toast = useToast();
   const [newName, setNewName] = useState<string>();
+  const [isSharing, setIsSharing] = useState(false);
   const [isMerging, setIsMerging] = useState(false);
 
   const rename = async (new_name: string): Promise<void> => {
@@ -36,11 +39,29 @@ export function OrganiseMenu({ name, isVault, onChanged }: OrganiseMenuProps): R
     await call("link_notebook", { name, folder });
     return t("organise.linked", { name, folder });
   };
-  const items = [
-    { label: t("organise.rename"), run: () => setNewName(name) },
-    { label: t("organise.merge"), run: () => setIsMerging(true), isDisabled: isVault },
-    { label: t("organise.link"), run: () => run(link), isDisabled: isVault },
-  ];
+  const share = async (): Promise<string | undefined> => {
+    const folder = await choosePath("any_folder");
+    return folder === null ? undefined : (await call("share_notebook", { name, folder })).summary;
+  };
+  const stopSharing = async (): Promise<string> => (await call("stop_sharing", { name })).summary;
+  const offer = async (): Promise<string> => (await call("offer_personal", { is_on: !everywhere })).summary;
+  const tending = useTending(notebook);
+
+  const items: MenuChoice[] = [{ label: t("organise.rename"), run: () => setNewName(name) }];
+  if (isVault) {
+    items.push(...tending.items);
+  } else {
+    items.push(
+      { label: t("organise.merge"), run: () => setIsMerging(true) },
+      { label: t("organise.link"), run: () => run(link) },
+      shared === null
+        ? { label: t("organise.share"), run: () => setIsSharing(true), isDisabled: encrypted }
+        : { label: t("organise.stopSharing"), run: () => run(stopSharing) },
+    );
+  }
+  if (everywhere !== null) {
+    items.push({ label: t(everywhere ? "organise.stopOffering" : "organise.offer"), run: () => run(offer) });
+  }
   return (
     <>
       <MenuButton items={items}>{t("organise.title")}</MenuButton>
@@ -54,6 +75,17 @@ export function OrganiseMenu({ name, isVault, onChanged }: OrganiseMenuProps): R
           <TextBox label={t("memory.name")} value={newName} onChange={setNewName} autoFocus />
         </SavingPrompt>
       )}
+      {isSharing && (
+        <Prompt
+          title={t("organise.shareTitle", { name })}
+          confirmLabel={t("organise.chooseFolder")}
+          onConfirm={() => run(share)}
+          onClose={() => setIsSharing(false)}
+        >
+          <p>{t("organise.shareBody")}</p>
+        </Prompt>
+      )}
+      {tending.prompt}
       {isMerging && <MergePrompt name={name} onMerged={onChanged} onClose={() => setIsMerging(false)} />}
     </>
   );

@@ -10,6 +10,7 @@ import { useOperation } from "../core/queries";
 import { checkText } from "../core/wording";
 import type { Check, ClientState } from "../generated/operations";
 import { ClientRow } from "./ClientRow";
+import { Skills } from "./Skills";
 
 /** Every assistant that TOMC can connect to, and the doctor's checks. */
 export function AssistantsScreen(): ReactNode {
@@ -35,6 +36,7 @@ export function AssistantsScreen(): ReactNode {
             </header>
             {checkRound > 0 && <Diagnosis round={checkRound} />}
             <ClientGroup title={t("assistants.found")} clients={found} />
+            <Skills />
             {others.length > 0 && <ClientGroup title={t("assistants.others")} clients={others} />}
           </div>
         );
