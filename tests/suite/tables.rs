@@ -117,6 +117,7 @@ fn a_table_as_people_save_it_gives_the_same_rows() {
         "\u{feff}sep=;\r\nPrices;;\r\n\r\nday;item;price\r\n14.03.2026;Tea;1.234,50 €\r\n02.04.2026;Cake;-3,00 €\r\n03.04.2026;Jam;n/a\r\nTotal;;1.231,50 €\r\n",
         ",day,item,price\n,3/14/2026,Tea,\"$1,234.50\"\n,day,item,price\n,4/2/2026,Cake,($3.00)\n,4/3/2026,Jam,-\n",
         "day\titem\tprice\n2026年3月14日\tTea\t1234.5元\n2026年4月2日\tCake\t-3元\n2026年4月3日\tJam\nSource: the shop\n",
+        "```csv\nday,item,price\n,,EUR\n2026-03-14,Tea,1234.5\n2026-04-02,Cake,-3\n2026-04-03,Jam,\n```",
         "14 Mar 2026,Tea,1234.5\n2 Apr 2026,Cake,-3\n3 Apr 2026,Jam,\n",
     ];
     let home = vault_with(&[("a.md", "A page.")]);

@@ -29,7 +29,13 @@ const YEARS: std::ops::Range<u32> = 1900..2100;
 
 pub(super) fn records_of(mut grid: Grid) -> Records {
     let mut remarks = Vec::new();
-    grid.rows.retain(|row| !row.filled()[0].starts_with("sep="));
+    // Such lines only tell Excel the delimiter, or fence a table that was copied from a chat.
+    let is_no_row = |row: &Row| {
+        ["sep=", "```"]
+            .iter()
+            .any(|start| row.filled()[0].starts_with(start))
+    };
+    grid.rows.retain(|row| !is_no_row(row));
     let titles: Vec<Row> = grid.rows.drain(..grid.rows_above_header()).collect();
     if !titles.is_empty() {
         remarks.push(message!(records.titles, rows = numbers_of(&titles)));
@@ -45,6 +51,11 @@ pub(super) fn records_of(mut grid: Grid) -> Records {
     let mut left_out: Vec<Row> = rows
         .extract_if(.., |row| is_total(row) || is_same(&row.cells, &header))
         .collect();
+    if let [first, below @ ..] = &rows[..]
+        && is_units(first, below)
+    {
+        left_out.push(rows.remove(0));
+    }
     while let Some(footnote) = rows.pop_if(|row| is_footnote(row, header.len())) {
         left_out.push(footnote);
     }
@@ -98,6 +109,20 @@ fn is_total(row: &Row) -> bool {
     let label = cells[0].trim_end_matches([':', '：']).to_lowercase();
     TOTAL_LABELS.contains(&label.as_str())
         && cells[1..].iter().all(|cell| Spelling::of(cell).is_some())
+}
+
+/// A row of units has nothing but words, and has them only above numbers.
+fn is_units(row: &Row, below: &[Row]) -> bool {
+    let is_number = |cell: &String| Spelling::of(cell.trim()).is_some();
+    let mut filled = row
+        .cells
+        .iter()
+        .enumerate()
+        .filter(|(_, cell)| !cell.trim().is_empty());
+    filled.all(|(column, cell)| {
+        let has_number = |row: &Row| row.cells.get(column).is_some_and(is_number);
+        !is_number(cell) && below.iter().filter(|row| has_number(row)).count() * 2 > below.len()
+    })
 }
 
 /// A printed table repeats its header on each page.
