@@ -141,7 +141,7 @@ fn what_is_unclear_or_left_out_is_named() {
         "03/04/2026 can mean two days",
         "1.234 is read as 1234",
         "row 3 \"about 7\"",
-        "repeated header: 5",
+        "repeated header: row 5",
         "| 01234 |",
     ] {
         assert!(answer.contains(remark), "{remark}: {answer}");

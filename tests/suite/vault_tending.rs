@@ -240,3 +240,25 @@ fn the_demonstration_touches_nothing_of_the_users() {
     assert!(folder.join("Watering routine.md").exists());
     fs::remove_dir_all(folder.parent().unwrap()).unwrap();
 }
+
+#[test]
+fn a_correction_that_starts_with_a_heading_retitles_the_page() {
+    let home = vault_with(&[("Home.md", "A page.")]);
+    home.out(&["remember", "v", "We offer ten.", "--key", "Offer"]);
+    let version = version_of_offer(&home);
+    home.out(&[
+        "revise",
+        "Offer",
+        "correct",
+        "# The bid\n\nWe offer ten.",
+        "--name",
+        "v",
+        "--if-version",
+        &version,
+    ]);
+    let page = &home.data(&["read", "The bid", "--name", "v"])["page"];
+    assert_eq!(
+        (&page["title"], &page["outline"]),
+        (&json!("The bid"), &json!(["# The bid"]))
+    );
+}

@@ -6,6 +6,7 @@ no_such_part = 其中没有名为“{ $wanted }”的工作表或列表。现有
 first_of_several = 这是“{ $first }”，即以下各表中的第一个：{ $names }。在文件名后加 #名称 可查询其他的。
 too_wide = 这些记录的字段合起来超过了 { $max_columns } 个。
 unread_properties = 无法读取这些页面的属性：{ $pages }。
+row = 第 { $number } 行
 titles = 表头之上的行没有计入：{ $rows }。
 no_header = 第一行就是数据，所以各列按序号命名。
 left_out = 作为合计、单位、脚注或重复表头而没有计入的行：{ $rows }。

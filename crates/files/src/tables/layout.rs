@@ -68,7 +68,11 @@ pub(super) fn records_of(mut grid: Grid) -> Records {
         !header.is_empty() && beyond.any(|cell| !cell.trim().is_empty())
     };
     if rows.iter().any(|row| is_too_long(&row)) {
-        let rows = first_few(rows.iter().filter(is_too_long).map(|row| row.number));
+        let rows = first_few(
+            rows.iter()
+                .filter(is_too_long)
+                .map(|row| message!(records.row, number = row.number)),
+        );
         remarks.push(message!(records.too_long, rows));
     }
 
@@ -89,7 +93,10 @@ pub(super) fn records_of(mut grid: Grid) -> Records {
 }
 
 fn numbers_of(rows: &[Row]) -> tomc_messages::Message {
-    first_few(rows.iter().map(|row| row.number))
+    first_few(
+        rows.iter()
+            .map(|row| message!(records.row, number = row.number)),
+    )
 }
 
 /// Whether the first row holds values rather than names. A header may be a run of years or of dates.

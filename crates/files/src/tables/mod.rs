@@ -63,9 +63,9 @@ impl Records {
 /// A remark names this many rows or cells, and says that there are more.
 const MAX_NAMED: usize = 5;
 
-fn first_few(items: impl IntoIterator<Item = impl std::fmt::Display>) -> Message {
+fn first_few(items: impl IntoIterator<Item = Message>) -> Message {
     let mut items = items.into_iter();
-    let list = Message::names(items.by_ref().take(MAX_NAMED));
+    let list = Message::list(items.by_ref().take(MAX_NAMED));
     match items.count() {
         0 => list,
         others => message!(records.and_others, list, others),

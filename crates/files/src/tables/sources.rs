@@ -71,7 +71,7 @@ pub fn read_pages(root: &Path, paths: &[&str], day_order: Option<DayOrder>) -> R
         let text = read_text_file(&root.join(path));
         let properties = text.ok().and_then(|text| own_properties(&text));
         if properties.is_none() {
-            unread.push(path.to_owned());
+            unread.push(Message::verbatim(path));
         }
         let mut fields = vec![("path".to_owned(), path.to_owned())];
         fields.extend(properties.into_iter().flatten());

@@ -59,16 +59,27 @@ fn without_fields(yaml: &str, changes: &[(&str, Value)]) -> String {
     kept
 }
 
-/// Replaces what follows the frontmatter and the title. If `body` repeats either, that is left out.
-/// The old body's comments go to the end, since whoever wrote the new one was not shown them.
+/// Replaces what follows the frontmatter and the title. If `body` has frontmatter, that is left out, and
+/// if it starts with a title, that replaces the page's. The old body's comments go to the end, since
+/// whoever wrote the new one was not shown them.
 pub fn with_body(page: &str, body: &str) -> String {
-    let head = page[..page.len() - body_of(page).len()].trim_end();
+    let mut head = page[..page.len() - body_of(page).len()]
+        .trim_end()
+        .to_owned();
     let line_end = line_end_of(page);
-    let (_, given) = split_frontmatter(body);
-    let given = given.trim_start_matches(['\r', '\n']);
-    let title = head.lines().last().filter(|line| line.starts_with("# "));
-    let repeats_title = title.is_some() && given.lines().next().map(str::trim_end) == title;
-    let body = if repeats_title { body_of(body) } else { given };
+    let mut body = split_frontmatter(body).1.trim_start_matches(['\r', '\n']);
+    if let (Some(old_title), Some(new_title)) = (heading_of(page), heading_of(body)) {
+        head = format!(
+            "{}{new_title}",
+            head.strip_suffix(old_title).unwrap_or(&head)
+        );
+        body = body_of(body);
+        // A property outranks the heading, so it has to follow.
+        let fields = parse_fields(split_frontmatter(page).0.unwrap_or_default());
+        if new_title != old_title && fields.is_ok_and(|fields| fields.contains_key("title")) {
+            head = with_fields(&head, &[("title", new_title.into())]).unwrap_or(head);
+        }
+    }
     let mut lines: Vec<&str> = body.trim_end().lines().collect();
     let old_body = body_of(page);
     for comment in comments_in(old_body) {
@@ -83,4 +94,10 @@ pub fn with_body(page: &str, body: &str) -> String {
         line_end.repeat(2)
     };
     format!("{head}{gap}{}{line_end}", lines.join(line_end))
+}
+
+/// The title with which a page's text starts.
+fn heading_of(page: &str) -> Option<&str> {
+    let text = split_frontmatter(page).1.trim_start_matches(['\r', '\n']);
+    Some(text.lines().next()?.strip_prefix("# ")?.trim_end())
 }

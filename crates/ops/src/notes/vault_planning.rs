@@ -1,9 +1,12 @@
 //! The operation that helps to write a vault's note: from its sources, or from its draft. It writes
 //! nothing.
 
+use std::path::Path;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::notes::{Query, near_duplicates};
+use tomc_files::tables::is_table_file;
 use tomc_files::vault::read_markdown;
 use tomc_messages::{Message, message};
 use tomc_store::{EntryFilter, NotebookHandle};
@@ -221,6 +224,8 @@ impl Likes {
                 && entry.superseded_by.is_none()
                 && let Some(path) = entry.labels.file
                 && !is_left_out(&path)
+                // A table shares some words and numbers with almost any text.
+                && !is_table_file(Path::new(&path))
                 && pages.iter().all(|page| page.path != path)
             {
                 pages.extend(book.page(&path)?.map(Indexed::from));
