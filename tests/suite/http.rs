@@ -62,8 +62,8 @@ fn one_scenario_gives_the_same_results_at_every_door() {
     homes[0].write("chat", long_history("port = 7001\nport = 7002"));
     let mut stdio = Server::start(&homes[1], "test");
     let (api, mcp) = (
-        Http::start(&homes[2], &[], &[]),
-        Http::start(&homes[3], &[], &[]),
+        Http::start(&homes[2], &[("TOMC_API_KEY", "a-key-that-may-delete")], &[]),
+        Http::start(&homes[3], &[("TOMC_API_KEY", "a-key-that-may-delete")], &[]),
     );
     let session = mcp.open_session(&mcp.key);
     let unwrapped = |envelope: Value| {
@@ -199,8 +199,16 @@ fn only_tools_are_served_and_the_document_lists_them() {
         home.json_in("", &[("TOMC_API_KEY", "short")], &["serve", "--port", "0"])["error"]["code"],
         "invalid_argument"
     );
+    let key = home.data(&[
+        "serve",
+        "add-key",
+        "all",
+        "--scopes",
+        "read,write,delete,sessions",
+    ])["key"]
+        .take();
     let document: Value =
-        serde_json::from_str(&http.send(&http.key, "GET /openapi.json", &[], "").2).unwrap();
+        serde_json::from_str(&http.send(text(&key), "GET /openapi.json", &[], "").2).unwrap();
     let tools =
         Server::start(&home, "test").request("tools/list", json!({}))["result"]["tools"].take();
     assert_eq!(

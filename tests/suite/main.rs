@@ -62,6 +62,7 @@ mod mcp_python;
 mod mcp_results;
 mod mcp_roots;
 mod meaning;
+mod oauth;
 mod organising;
 mod past_privacy;
 mod past_sessions;
@@ -73,10 +74,13 @@ mod python;
 mod real_clients;
 #[cfg(target_os = "linux")]
 mod real_sessions;
+#[cfg(target_os = "linux")]
+mod real_sign_in;
 mod recall;
 mod replacing;
 mod restoring;
 mod saving;
+mod scopes;
 mod search;
 mod secrets;
 mod sessions;

@@ -28,7 +28,12 @@ fn the_tool_list_is_the_contract() {
             ("destroy ", "destructiveHint"),
             ("open ", "openWorldHint"),
         ]
-        .map(|(word, hint)| if hints[hint] == false { "" } else { word });
+        .map(|(word, hint)| if hints[hint] == true { word } else { "" });
+        // Left out, these two would count as true.
+        assert!(
+            hints["openWorldHint"] == false
+                && (hints["readOnlyHint"] == true || hints["destructiveHint"].is_boolean())
+        );
         format!(
             "{}{}{}",
             effect.concat(),

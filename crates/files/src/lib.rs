@@ -21,6 +21,7 @@ mod project;
 mod repository;
 mod resumption;
 mod sections;
+mod service;
 pub mod tables;
 mod text;
 pub mod transcripts;
@@ -40,6 +41,7 @@ pub use project::{
 };
 pub use repository::{repository_at, root_commit, worktree_of};
 pub use resumption::Resumption;
+pub use service::Service;
 pub use text::{read_text, read_text_file};
 pub use tomc_atomic::{IfExists, WriteOptions, write_atomically};
 

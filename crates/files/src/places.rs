@@ -66,6 +66,8 @@ const VARIABLES: &[&str] = &[
     "TRAECLI_HOME",
     "TRAE_HOME",
     "WORKBUDDY_CONFIG_DIR",
+    "USERDOMAIN",
+    "USERNAME",
     "XDG_CONFIG_HOME",
     "XDG_DATA_HOME",
 ];

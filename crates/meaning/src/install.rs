@@ -5,15 +5,14 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 use tomc_atomic::StagedFile;
 use ureq::http::StatusCode;
-use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::models::PinnedFile;
+use crate::web;
 use crate::{Error, Model, Result};
 
 /// Files are copied and hashed in blocks of this size, and progress is reported after each.
@@ -181,16 +180,8 @@ impl Model {
     }
 }
 
-#[expect(
-    deprecated,
-    reason = "the files are public and pinned, and the other provider takes minutes to build"
-)]
 fn agent() -> ureq::Agent {
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    ureq::Agent::config_builder()
-        .tls_config(tls.build())
+    web::config()
         .timeout_global(Some(REQUEST_TIMEOUT))
         .build()
         .into()

@@ -1,11 +1,12 @@
 //! The embedding models: which there are, how they are fetched, and how they are run.
 //!
-//! This is the only crate that reaches the network, and it does so only in [`Model::install`].
+//! This is the only crate that reaches the network, and it does so only through [`web`].
 
 mod bert;
 mod encoder;
 mod install;
 mod models;
+pub mod web;
 mod weights;
 
 use tomc_messages::{Message, message};

@@ -36,3 +36,4 @@ cannot_listen = { $address } cannot be listened on: { $error }.
 fix_cannot_listen = Choose another with --port or --host.
 key_places = It takes the bearer keys in: { $places }
 unencrypted = Keys and notes cross the network unencrypted. Use a VPN, or a proxy with TLS.
+public_at = Web assistants connect to { $url }. `tomc auth pair` gives the code that their page asks for.

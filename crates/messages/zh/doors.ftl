@@ -34,3 +34,4 @@ cannot_listen = 无法监听 { $address }：{ $error }。
 fix_cannot_listen = 请用 --port 或 --host 换一个地址。
 key_places = 接受以下位置的 Bearer 密钥：{ $places }
 unencrypted = 密钥和笔记会以明文在网络上传输。请使用 VPN，或带 TLS 的代理。
+public_at = 网页助手请连接 { $url }。它们的页面需要的配对码可用 `tomc auth pair` 获取。

@@ -51,12 +51,14 @@ pub use crate::core::models::ModelChoice;
 pub use crate::core::notebooks::Target;
 pub use crate::core::operation::{Operation, Reply, Response, Tool};
 pub use crate::core::policy::{Consent, Effect, Scope};
+pub use crate::core::rights::{Right, Rights};
 pub use crate::core::wording::{figure, one_line};
 pub use crate::gate::registry::{CORE_TOOLS, Declaration, OPERATIONS, find_operation};
 pub use crate::gate::typescript::typescript;
 pub use crate::sources::vault::watching::VaultWatcher;
 
 tomc_messages::catalogue!(in "../messages" =>
+    access,
     arguments,
     backups,
     common,

@@ -5,6 +5,7 @@
 //! Each write is one short `BEGIN IMMEDIATE` transaction. This crate knows no protocol and decides no
 //! policy.
 
+pub mod access;
 mod backups;
 mod database;
 mod deleting;

@@ -29,6 +29,7 @@ pub use language::{current_locale, system_locale};
 
 tomc_messages::catalogue!(in "../messages" =>
     cli,
+    consent_page,
     display,
     doors,
     guided_setup,

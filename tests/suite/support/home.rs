@@ -48,6 +48,10 @@ impl Home {
         rusqlite::Connection::open(self.database()).unwrap()
     }
 
+    pub(crate) fn access_sql(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path(".tomc/memory.sqlite3-access")).unwrap()
+    }
+
     pub(crate) fn index_file(&self) -> PathBuf {
         self.path(".tomc/memory.sqlite3-index")
     }

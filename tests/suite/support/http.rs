@@ -1,7 +1,7 @@
 //! A running `tomc serve`, and requests to it.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
@@ -18,8 +18,12 @@ impl Http {
     /// With no `TOMC_API_KEY` among the variables, it has the key that the server makes.
     pub(crate) fn start(home: &Home, variables: &[(&str, &str)], arguments: &[&str]) -> Self {
         let mut command = home.command(binary("tomc"));
+        let any_port = ["--port", "0"]
+            .iter()
+            .filter(|_| !arguments.contains(&"--port"));
         command
-            .args(["serve", "--port", "0"])
+            .arg("serve")
+            .args(any_port)
             .args(arguments)
             .envs(variables.iter().copied());
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
@@ -38,6 +42,26 @@ impl Http {
             address: first_line.split_once("http://").unwrap().1.to_owned(),
             key,
         }
+    }
+
+    /// A server whose public address is its own on loopback.
+    pub(crate) fn start_public(home: &Home) -> Self {
+        let port = TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap()
+            .port()
+            .to_string();
+        Self::start(
+            home,
+            &[],
+            &[
+                "--port",
+                &port,
+                "--public-url",
+                &format!("http://127.0.0.1:{port}"),
+            ],
+        )
     }
 
     /// Sends exactly these header lines and this body, and gives the status, the head and the body of the answer.

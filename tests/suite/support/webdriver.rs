@@ -15,6 +15,20 @@ pub(crate) struct Window {
 impl Window {
     /// Starts the app. It ends with the desktop.
     pub(crate) fn launch(desktop: &mut Desktop<'_>) -> Self {
+        Self::drive(
+            desktop,
+            &json!({"webkitgtk:browserOptions": {"binary": binary("tomc-desktop"), "args": []}}),
+        )
+    }
+
+    /// Starts WebKit's own browser, at this address.
+    pub(crate) fn browse(desktop: &mut Desktop<'_>, url: &str) -> Self {
+        let browser = Self::drive(desktop, &json!({}));
+        browser.post("/url", &json!({ "url": url })).unwrap();
+        browser
+    }
+
+    fn drive(desktop: &mut Desktop<'_>, capabilities: &Value) -> Self {
         let port = TcpListener::bind("127.0.0.1:0")
             .unwrap()
             .local_addr()
@@ -37,7 +51,7 @@ impl Window {
             agent,
             session_url: format!("http://127.0.0.1:{port}/session"),
         };
-        let options = json!({"capabilities": {"alwaysMatch": {"webkitgtk:browserOptions": {"binary": binary("tomc-desktop"), "args": []}}}});
+        let options = json!({"capabilities": {"alwaysMatch": capabilities}});
         let session = wait_for("the app to start", || window.post("", &options));
         window.session_url = format!("{}/{}", window.session_url, text(&session["sessionId"]));
         window

@@ -28,7 +28,15 @@ sessions: number,
  */
 input_tokens: number, cached_tokens: number, output_tokens: number, };
 
-export type AddKey = { name: string, };
+export type AddKey = { name: string,
+/**
+ * By default it may read and write.
+ */
+scopes?: Array<Right>,
+/**
+ * By default it may use them all.
+ */
+notebooks?: Array<string>, };
 
 export type AddVault = { folder: string,
 /**
@@ -66,7 +74,7 @@ copied: Array<string>,
  */
 already_there: number, };
 
-export type ApiKey = { name: string, path: string, created: string | null, };
+export type ApiKey = { name: string, path: string, created: string | null, rights: Rights, };
 
 export type ApiKeys = { keys: Array<ApiKey>, };
 
@@ -139,6 +147,14 @@ export type ChangeSettings = { enabled?: boolean, save_contexts?: boolean, save_
 export type Check = { kind: CheckKind, verdict: Verdict, message: string, fix: string | null, };
 
 export type CheckKind = "database" | "lost_database" | "permissions" | "paused" | "reading_off" | "searching_off" | "server" | "hook_fault" | "tesseract" | "unreadable_settings" | "missing_program" | "other_program" | "other_database" | "disabled" | "twice" | "partial_hooks" | "outdated_hooks";
+
+export type CheckPublicUrl = { url: string, };
+
+export type CheckedUrl = {
+/**
+ * The address to give to an assistant.
+ */
+mcp_url: string, };
 
 export type ClientState = {
 /**
@@ -399,6 +415,22 @@ export type GetUsageStats = {
  */
 period?: Period, };
 
+export type GrantCard = { id: string,
+/**
+ * The client has chosen this name itself.
+ */
+client: string,
+/**
+ * The host that its code went to.
+ */
+host: string, rights: Rights, created: string,
+/**
+ * When it last got a token, which it does every hour while it is in use.
+ */
+refreshed: string, };
+
+export type Grants = { grants: Array<GrantCard>, };
+
 export type HandedSession = { host: string, id: string | null, folder: string | null, last_active: string, user_turns: number, assistant_turns: number, };
 
 export type Handoff = { prompt: string, tokens: number, context_id: string | null, session: HandedSession | null, };
@@ -460,6 +492,8 @@ export type InstallModel = { model: ModelChoice,
  * A mirror of Hugging Face, or a folder that holds the model's files.
  */
 from?: string, };
+
+export type InstallService = { port?: number, host?: string, allow_hosts?: Array<string>, public_url?: string, };
 
 export type InstallSkills = Record<symbol, never>;
 
@@ -546,6 +580,8 @@ export type ListContexts = {
 limit?: number, };
 
 export type ListFormat = "text" | "toon";
+
+export type ListGrants = Record<symbol, never>;
 
 export type ListJobs = Record<symbol, never>;
 
@@ -706,6 +742,8 @@ export type PageFacts = { path: string, title: string,
  * What an edit must give, to show that it has seen the page as it is.
  */
 version: string | null, properties: Array<string>, outline: Array<string>, links: Array<string>, backlinks: Array<string>, };
+
+export type Pairing = { code: string, expires: string, };
 
 export type PasteHistory = { text: string, };
 
@@ -1120,7 +1158,19 @@ path: string | null, };
 
 export type Revision = "correct" | "supersede" | "pin" | "unpin" | "archive" | "restore" | "move";
 
+export type RevokeGrants = { id: string | null, };
+
 export type RevokeKey = { name: string, };
+
+export type Revoked = { revoked: number, };
+
+export type Right = "read" | "write" | "delete" | "sessions";
+
+export type Rights = { scopes: Array<Right>,
+/**
+ * If this is not empty, the holder may use only these notebooks, and no snapshot.
+ */
+notebooks: Array<string>, };
 
 export type RunDoctor = {
 /**
@@ -1183,6 +1233,8 @@ from?: string, to?: string,
  * Every project.
  */
 all?: boolean, budget?: number, offset?: number, };
+
+export type ServiceFile = { path: string, };
 
 export type SessionCard = { id: string,
 /**
@@ -1354,6 +1406,8 @@ speaker: string | null, date: string | null, text: string, is_outdated: boolean,
 
 export type SourceLines = { lines: Array<SourceLine>, };
 
+export type StartPairing = Record<symbol, never>;
+
 export type Status = { version: string, database: string, settings: Settings,
 /**
  * The caller's session, if it has one.
@@ -1415,6 +1469,8 @@ export type TryVault = { language: SampleLanguage,
  * The sample's folder stays afterwards.
  */
 keep: boolean, };
+
+export type UninstallService = Record<symbol, never>;
 
 export type Unlocked = {
 /**
@@ -1577,6 +1633,12 @@ export interface Operations {
   list_keys: { input: ListKeys; output: ApiKeys };
   add_key: { input: AddKey; output: NewKey };
   revoke_key: { input: RevokeKey; output: ApiKeys };
+  start_pairing: { input: StartPairing; output: Pairing };
+  list_grants: { input: ListGrants; output: Grants };
+  revoke_grants: { input: RevokeGrants; output: Revoked };
+  check_public_url: { input: CheckPublicUrl; output: CheckedUrl };
+  install_service: { input: InstallService; output: ServiceFile };
+  uninstall_service: { input: UninstallService; output: ServiceFile };
   get_usage_by_day: { input: GetUsageByDay; output: UsageByDay };
   set_up_client: { input: SetUpClient; output: Setup };
   get_install_link: { input: GetInstallLink; output: InstallLink };

@@ -7,6 +7,8 @@ use jiff::Timestamp;
 use tomc_engine::CharCap;
 use tomc_store::Presence;
 
+use crate::core::rights::{Right, Rights};
+
 /// A connection's id has this many random hex digits: short to show, and unlikely to clash.
 const ID_DIGITS: usize = 10;
 
@@ -82,8 +84,10 @@ pub struct Caller {
     pub is_assistant: bool,
     /// A client is waiting for this hook, so upkeep is left to another process.
     pub must_be_quick: bool,
-    /// Over HTTP, the name of the key that it came with.
+    /// Over HTTP, the name of the key or the grant that it came with.
     pub key_name: Option<String>,
+    /// What that allows. A caller on this computer has no such limits.
+    pub rights: Option<Rights>,
     pub connection: Option<Arc<Connection>>,
     /// The session id that the client put in the call's metadata or in our environment. It may be
     /// out of date, so it counts only if a hook has registered it.
@@ -97,6 +101,24 @@ pub struct Caller {
 }
 
 impl Caller {
+    pub fn has_right(&self, right: Right) -> bool {
+        self.rights
+            .as_ref()
+            .is_none_or(|rights| rights.scopes.contains(&right))
+    }
+
+    pub(crate) fn may_use(&self, notebook: &str) -> bool {
+        self.rights
+            .as_ref()
+            .is_none_or(|rights| rights.may_use(notebook))
+    }
+
+    pub(crate) fn is_limited_to_notebooks(&self) -> bool {
+        self.rights
+            .as_ref()
+            .is_some_and(|rights| !rights.notebooks.is_empty())
+    }
+
     /// A person at the command line or in the window.
     pub fn person(door: &str) -> Self {
         Self {

@@ -22,6 +22,7 @@ pub(crate) mod operation;
 pub(crate) mod personal;
 pub(crate) mod policy;
 pub(crate) mod projects;
+pub mod rights;
 pub(crate) mod session_event;
 pub mod settings;
 pub mod sizes;

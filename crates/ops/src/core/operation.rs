@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use tomc_messages::Message;
 
-use crate::{App, Call, Consent, Effect, Error, Result, Scope};
+use crate::{App, Call, Consent, Effect, Error, Result, Right, Scope};
 
 /// What a model is told about an operation that it may call.
 #[derive(Debug, Clone, Copy)]
@@ -28,7 +28,17 @@ pub trait Operation: Sized {
     /// An assistant may call only an operation that has this. An operation that names a path or
     /// changes a setting never has it.
     const TOOL: Option<Tool> = None;
+    /// What a caller over HTTP needs, for any input.
+    const RIGHT: Right = Right::for_effect(Self::EFFECT);
+    /// A caller that is limited to some notebooks may run this without naming one, because it uses
+    /// nothing stored, or keeps to those notebooks itself.
+    const HEEDS_NOTEBOOK_LIMITS: bool = false;
     type Output: Serialize;
+
+    /// The right for this input, if that can differ from [`Self::RIGHT`].
+    fn right(&self) -> Right {
+        Self::RIGHT
+    }
 
     /// The scope for this input, if that can differ from [`Self::SCOPE`].
     fn scope(&self, _app: &App) -> Scope {

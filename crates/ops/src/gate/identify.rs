@@ -12,7 +12,7 @@ use crate::core::known_sessions::{KnownSessions, LIVE_FOR};
 use crate::core::limits::checked_session_id;
 use crate::core::settings::Settings;
 use crate::sources::transcripts::ChatList;
-use crate::{App, Call, Caller, Result, client_id};
+use crate::{App, Call, Caller, Result, Right, client_id};
 
 /// The arguments with which a model names its chat. The server's instructions explain them once, since
 /// a description here would be repeated in nearly every tool.
@@ -31,7 +31,9 @@ pub(super) fn without_session(caller: &Caller, settings: Settings) -> Call {
         chat_id: None,
         folder: caller.folder.clone(),
         session_pause: None,
-        saves_results: settings.save_contexts && settings.save_mcp_results,
+        saves_results: settings.save_contexts
+            && settings.save_mcp_results
+            && caller.has_right(Right::Write),
         sharing_remark: OnceLock::new(),
     }
 }

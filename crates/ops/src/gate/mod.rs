@@ -11,22 +11,26 @@ use tomc_messages::message;
 
 use crate::core::call::SessionPause;
 use crate::core::settings::Settings;
-use crate::{App, Call, Caller, Code, Consent, Effect, Error, Operation, Reply, Result, Scope};
+use crate::{
+    App, Call, Caller, Code, Consent, Effect, Error, Operation, Reply, Result, Right, Scope,
+};
 use identify::{SessionArguments, identify, without_session};
 
 impl App {
     /// Runs an operation, if this caller may run it now.
     pub fn perform<O: Operation>(&self, operation: O, caller: &Caller) -> Result<Reply<O::Output>> {
-        pass(self, operation, caller, &SessionArguments::default())
+        pass(self, operation, caller, &SessionArguments::default(), None)
     }
 }
 
 /// Takes an operation through every check, in the order in which a caller should hear of them.
+/// `notebook` is the one that its arguments name.
 fn pass<O: Operation>(
     app: &App,
     operation: O,
     caller: &Caller,
     session: &SessionArguments,
+    notebook: Option<&str>,
 ) -> Result<Reply<O::Output>> {
     if caller.is_assistant && O::TOOL.is_none() {
         return Err(Error::new(
@@ -35,6 +39,7 @@ fn pass<O: Operation>(
             message!(consent.fix_only_a_person),
         ));
     }
+    check_rights(&operation, caller, notebook)?;
     let scope = operation.scope(app);
     let call = open_call(app, scope, caller, session)?;
     if let Some(pause) = pause_on(&call, scope) {
@@ -61,6 +66,37 @@ fn pass<O: Operation>(
         upkeep::after_call(app);
     }
     outcome
+}
+
+fn check_rights<O: Operation>(
+    operation: &O,
+    caller: &Caller,
+    notebook: Option<&str>,
+) -> Result<()> {
+    let reads_sessions = matches!(
+        operation.consent(),
+        Some(Consent::ReadTranscripts | Consent::SearchSessions)
+    );
+    let right = if reads_sessions {
+        Right::Sessions
+    } else {
+        operation.right()
+    };
+    if !caller.has_right(right) {
+        return Err(right.refusal());
+    }
+    let is_within_limits = match notebook {
+        Some(name) => caller.may_use(name),
+        None => O::HEEDS_NOTEBOOK_LIMITS || reads_sessions || !caller.is_limited_to_notebooks(),
+    };
+    if !is_within_limits {
+        let (message, fix) = (
+            message!(consent.other_notebook),
+            message!(consent.fix_other_notebook),
+        );
+        return Err(Error::new(Code::Forbidden, message, fix));
+    }
+    Ok(())
 }
 
 /// Finds the call's settings and session, if its scope needs the database at all.
@@ -114,13 +150,6 @@ fn check_consent(call: &Call, consent: Consent) -> Result<()> {
             message!(consent.saving_off),
             message!(consent.fix_saving_off),
         )),
-        Consent::ReadTranscripts | Consent::SearchSessions if call.caller.key_name.is_some() => {
-            Err(Error::new(
-                Code::Forbidden,
-                message!(consent.not_over_http),
-                message!(consent.fix_not_over_http),
-            ))
-        }
         Consent::ReadTranscripts if !call.settings.read_transcripts => Err(Error::new(
             Code::ReadingDisabled,
             message!(consent.reading_off),

@@ -14,7 +14,7 @@ use super::identify::SessionArguments;
 use super::typescript::{Types, describe};
 use crate::core::app::lock;
 use crate::core::arguments::{conform, flat_schema};
-use crate::{App, Caller, Effect, Error, Operation, Response, Result, Scope, Tool};
+use crate::{App, Caller, Effect, Error, Operation, Response, Result, Right, Scope, Tool};
 use crate::{admin, handoff, jobs, notes, past, prepare, search, sessions, setup, snapshots};
 
 /// This many operations at the start of the list are the tools that the Python TOMC has.
@@ -116,6 +116,12 @@ pub const OPERATIONS: &[Declaration] = &[
     declare::<setup::keys::ListKeys>(),
     declare::<setup::keys::AddKey>(),
     declare::<setup::keys::RevokeKey>(),
+    declare::<setup::access::grants::StartPairing>(),
+    declare::<setup::access::grants::ListGrants>(),
+    declare::<setup::access::grants::RevokeGrants>(),
+    declare::<setup::access::checking::CheckPublicUrl>(),
+    declare::<setup::service::InstallService>(),
+    declare::<setup::service::UninstallService>(),
     declare::<admin::usage::GetUsageByDay>(),
     declare::<setup::connect::SetUpClient>(),
     declare::<setup::connect::GetInstallLink>(),
@@ -140,12 +146,25 @@ pub struct Declaration {
     pub effect: Effect,
     pub scope: Scope,
     pub tool: Option<Tool>,
+    pub right: Right,
+    heeds_notebook_limits: bool,
     /// Returns the JSON Schema of the operation's arguments.
     pub input_schema: fn() -> Arc<Schema>,
     /// Takes JSON arguments through the gate.
     pub invoke: fn(&App, &Caller, Value) -> Result<Response>,
     /// Collects the operation's types, and returns its line of the `Operations` interface.
     pub(super) describe: fn(&mut Types) -> String,
+}
+
+impl Declaration {
+    /// Whether the gate lets this caller through with some arguments.
+    pub fn is_open_to(&self, caller: &Caller) -> bool {
+        let is_within_limits = !caller.is_limited_to_notebooks()
+            || self.heeds_notebook_limits
+            || self.right == Right::Sessions
+            || (self.input_schema)()["properties"].get("name").is_some();
+        caller.has_right(self.right) && is_within_limits
+    }
 }
 
 const fn declare<O>() -> Declaration
@@ -157,6 +176,8 @@ where
         effect: O::EFFECT,
         scope: O::SCOPE,
         tool: O::TOOL,
+        right: O::RIGHT,
+        heeds_notebook_limits: O::HEEDS_NOTEBOOK_LIMITS,
         input_schema: input_schema::<O>,
         invoke: invoke::<O>,
         describe: describe::<O>,
@@ -204,6 +225,7 @@ where
     };
     let session: SessionArguments =
         serde::Deserialize::deserialize(&arguments).map_err(do_not_fit)?;
+    let notebook = arguments["name"].as_str().map(str::to_owned);
     let operation: O = serde_json::from_value(arguments).map_err(do_not_fit)?;
-    super::pass(app, operation, caller, &session)?.into_response()
+    super::pass(app, operation, caller, &session, notebook.as_deref())?.into_response()
 }

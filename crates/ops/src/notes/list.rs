@@ -113,10 +113,12 @@ impl Operation for ListMemories {
         title: "List notebooks",
         description: "List the notebooks, without their content.",
     });
+    const HEEDS_NOTEBOOK_LIMITS: bool = true;
     type Output = Notebooks;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Notebooks>> {
-        let stored = app.store(|store| store.notebooks())?;
+        let mut stored = app.store(|store| store.notebooks())?;
+        stored.retain(|notebook| call.caller.may_use(&notebook.name));
         let mut memories: Vec<Notebook> = stored.into_iter().map(Notebook::of).collect();
         let total = memories.len();
         fit_list(&mut memories, call.caller.cap);
@@ -134,7 +136,11 @@ impl Operation for ListMemories {
             message!(notebooks.listed, total)
         };
         let announcement = announcement(app, call.folder.as_deref()).unwrap_or_default();
-        let summary = summary + personal::remark_if_withheld(app, PERSONAL) + announcement;
+        let withheld = call
+            .caller
+            .may_use(PERSONAL)
+            .then(|| personal::remark_if_withheld(app, PERSONAL));
+        let summary = summary + withheld.unwrap_or_default() + announcement;
         let lines: Vec<String> = memories.iter().map(Notebook::line).collect();
         Ok(Reply::new(summary, Notebooks { memories, total }).with_body(lines.join("\n")))
     }

@@ -18,7 +18,7 @@ use crate::notes::review_items::items_of;
 use crate::notes::revise::{ReviseMemory, Revision};
 use crate::past::instructions::repeated_in_project_of;
 use crate::sources::notebooks::refresh;
-use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
+use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Right, Scope, Target, Tool};
 
 /// A snoozed item comes back after this long, as the reply says.
 const SNOOZE: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -66,7 +66,16 @@ impl Operation for ReviewMemory {
         can_be_long: false,
         takes_session: true,
     });
+    const RIGHT: Right = Right::Read;
     type Output = Review;
+
+    fn right(&self) -> Right {
+        if self.action.is_some() {
+            Right::Write
+        } else {
+            Right::Read
+        }
+    }
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Review>> {
         let mut items = Vec::new();

@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use super::hits::{SessionHit, body_limits, show};
 use super::library::{Freshness, with_library};
-use crate::{App, Call, Consent, Effect, Error, Operation, Reply, Result, Scope, Tool};
+use crate::{App, Call, Consent, Effect, Error, Operation, Reply, Result, Right, Scope, Tool};
 
 /// At most this many turns on either side are shown, however large the budget.
 const MAX_TURNS_AWAY: u32 = 40;
@@ -32,6 +32,7 @@ impl Operation for ReadSession {
         title: "Read a session",
         description: "Read a past session around a turn, with its commands and outcomes.",
     });
+    const RIGHT: Right = Right::Sessions;
     type Output = SessionHit;
 
     fn consent(&self) -> Option<Consent> {

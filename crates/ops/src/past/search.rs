@@ -21,7 +21,7 @@ use crate::core::clients::known_client;
 use crate::core::limits::{check_task, fit_list, parse_day};
 use crate::core::notebooks::BookResult;
 use crate::sources::past::project::ProjectMarks;
-use crate::{App, Call, Consent, Effect, Error, Operation, Reply, Result, Scope, Tool};
+use crate::{App, Call, Consent, Effect, Error, Operation, Reply, Result, Right, Scope, Tool};
 
 /// A page has one session for each so many tokens of its budget.
 const TOKENS_PER_SESSION: usize = 360;
@@ -68,6 +68,7 @@ impl Operation for SearchSessions {
         description: "Search every assistant's past sessions in this project: why something was \
             chosen, what fixed an error, which command worked.",
     });
+    const RIGHT: Right = Right::Sessions;
     type Output = SessionResults;
 
     fn consent(&self) -> Option<Consent> {

@@ -58,6 +58,7 @@ impl Operation for TryTomc {
         description: "Run TOMC on a built-in 120-day project chat, and show the tokens before and \
             after and the latest values. Saves nothing.",
     });
+    const HEEDS_NOTEBOOK_LIMITS: bool = true;
     type Output = Demonstration;
 
     fn run(self, _: &App, call: &Call) -> Result<Reply<Demonstration>> {

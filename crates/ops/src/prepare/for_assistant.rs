@@ -11,7 +11,7 @@ use crate::input::Source;
 use crate::prepare::pipeline::prepare;
 use crate::prepare::reply::Preparation;
 use crate::prepare::request::{PreparationRequest, ResultCap, ResultForm};
-use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool};
+use crate::{App, Call, Effect, Operation, Reply, Result, Right, Scope, Tool};
 
 /// The arguments that `prepare_context` and `recall_memory` share.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -65,6 +65,8 @@ impl Operation for PrepareContext {
             matter for a task, with each fact's current value. [STATE] is current; [STATE?] may \
             have changed, so read the lines it cites.",
     });
+    const RIGHT: Right = Right::Read;
+    const HEEDS_NOTEBOOK_LIMITS: bool = true;
     type Output = Preparation;
 
     fn result_while_paused(&self) -> Option<Preparation> {
@@ -98,6 +100,7 @@ impl Operation for RecallMemory {
         description: "Get what a saved notebook says that matters for a task, with each fact's \
             current value.",
     });
+    const RIGHT: Right = Right::Read;
     type Output = Preparation;
 
     fn result_while_paused(&self) -> Option<Preparation> {

@@ -128,6 +128,7 @@ impl Operation for SearchMemory {
         description: "Find entries by words, a question, a regex, labels or dates. \
             Later notes on a subject come first, and old ones are labelled.",
     });
+    const HEEDS_NOTEBOOK_LIMITS: bool = true;
     type Output = Results;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Results>> {
@@ -279,6 +280,7 @@ impl SearchMemory {
         let notebooks = app.store(|store| store.notebooks())?;
         Ok(notebooks
             .into_iter()
+            .filter(|notebook| call.caller.may_use(&notebook.name))
             .map(|notebook| Address::Name(notebook.name))
             .collect())
     }

@@ -1,7 +1,9 @@
-//! The keys of the HTTP server. Each is a file of its own, which only its owner can read.
+//! The keys of the HTTP server. Each is a file of its own, which only its owner can read. Its
+//! rights are in a second file beside it.
 
 use std::fs;
-use std::path::PathBuf;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -11,7 +13,9 @@ use tomc_messages::message;
 use ts_rs::TS;
 
 use crate::core::wording::iso;
-use crate::{App, Call, Caller, Code, Effect, Error, Operation, Reply, Result, Scope};
+use crate::{
+    App, Call, Caller, Code, Effect, Error, Operation, Reply, Result, Right, Rights, Scope,
+};
 
 /// A shorter key could be guessed, so it is refused even if a file holds it.
 const MIN_KEY_BYTES: usize = 16;
@@ -28,6 +32,35 @@ pub struct ApiKey {
     pub name: String,
     pub path: PathBuf,
     pub created: Option<String>,
+    pub rights: Rights,
+}
+
+/// Whoever has sent a key, or a grant's token.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Holder {
+    pub name: String,
+    pub rights: Rights,
+    pub has_grant: bool,
+}
+
+/// Release 0.1.0 gave these to every key. The key from the environment has them too.
+fn rights_without_file() -> Rights {
+    Rights {
+        scopes: [Right::Read, Right::Write, Right::Delete].into(),
+        notebooks: Vec::new(),
+    }
+}
+
+fn rights_path(key_path: &Path) -> PathBuf {
+    key_path.with_extension("rights")
+}
+
+/// A file that cannot be understood allows nothing.
+fn rights_of(key_path: &Path) -> Rights {
+    match fs::read(rights_path(key_path)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => rights_without_file(),
+        json => serde_json::from_slice(&json.unwrap_or_default()).unwrap_or_default(),
+    }
 }
 
 fn keys_folder(app: &App) -> PathBuf {
@@ -62,8 +95,10 @@ fn stored_keys(app: &App) -> Vec<ApiKey> {
 /// A file counts as a key only if a key could have its name.
 fn key_in(app: &App, file: &fs::DirEntry) -> Option<ApiKey> {
     let name = file.file_name().into_string().ok()?;
+    let path = key_path(app, &name).ok()?;
     Some(ApiKey {
-        path: key_path(app, &name).ok()?,
+        rights: rights_of(&path),
+        path,
         name,
         created: modified_at(file).map(iso),
     })
@@ -87,7 +122,13 @@ impl KeyChecker {
         let environment_key = checked_environment_key(&environment_value.unwrap_or_default())?;
         if environment_key.is_none() && stored_keys(app).is_empty() {
             let name = DEFAULT_KEY_NAME.to_owned();
-            app.perform(AddKey { name }, &Caller::default())?;
+            app.perform(
+                AddKey {
+                    name,
+                    ..AddKey::default()
+                },
+                &Caller::default(),
+            )?;
         }
         let mut places = Vec::new();
         if environment_key.is_some() {
@@ -99,15 +140,23 @@ impl KeyChecker {
         Ok((Self { environment_key }, places.join(", ")))
     }
 
-    /// Returns the name of the key that was sent, if it is one of ours.
-    pub fn admit(&self, app: &App, sent: &str) -> Option<String> {
+    /// Says whose key was sent, if it is one of ours.
+    pub fn admit(&self, app: &App, sent: &str) -> Option<Holder> {
+        let holder = |name, rights| Holder {
+            name,
+            rights,
+            has_grant: false,
+        };
         for key in stored_keys(app) {
             if fs::read_to_string(&key.path).is_ok_and(|secret| is_same_key(secret.trim(), sent)) {
-                return Some(key.name);
+                return Some(holder(key.name, key.rights));
             }
         }
         match &self.environment_key {
-            Some(secret) if is_same_key(secret, sent) => Some(ENVIRONMENT_KEY_NAME.to_owned()),
+            Some(secret) if is_same_key(secret, sent) => Some(holder(
+                ENVIRONMENT_KEY_NAME.to_owned(),
+                rights_without_file(),
+            )),
             _ => None,
         }
     }
@@ -155,7 +204,12 @@ impl Operation for ListKeys {
         let mut body = String::new();
         for key in &keys {
             let created = key.created.as_deref().unwrap_or_default();
-            body += &format!("{}  {created}  {}\n", key.name, key.path.display());
+            body += &format!(
+                "{}  {created}  {}  {}\n",
+                key.name,
+                key.path.display(),
+                key.rights.line()
+            );
         }
         let summary = message!(keys.listed, keys = keys.len());
         Ok(Reply::new(summary, ApiKeys { keys }).with_body(body))
@@ -163,9 +217,14 @@ impl Operation for ListKeys {
 }
 
 /// Makes a random key, and stores it under this name.
-#[derive(Debug, Deserialize, JsonSchema, TS)]
+#[derive(Debug, Default, Deserialize, JsonSchema, TS)]
+#[ts(optional_fields)]
 pub struct AddKey {
     pub name: String,
+    /// By default it may read and write.
+    pub scopes: Option<Vec<Right>>,
+    /// By default it may use them all.
+    pub notebooks: Option<Vec<String>>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -190,9 +249,18 @@ impl Operation for AddKey {
             ));
         }
         let key = format!("tomc_{}", hex::encode(tomc_store::new_key()));
-        tomc_store::write_private(&path, &key)
-            .map_err(|error| Error::file(path.display(), error.into()))?;
-        let summary = message!(keys.made, path);
+        let rights = Rights::new(
+            self.scopes.unwrap_or(Right::USUAL.into()),
+            &self.notebooks.unwrap_or_default(),
+        )?;
+        // The rights come first, so that the key never has more than those.
+        let write = || {
+            _ = fs::remove_file(rights_path(&path));
+            tomc_store::write_private(&rights_path(&path), &serde_json::json!(rights).to_string())?;
+            tomc_store::write_private(&path, &key)
+        };
+        write().map_err(|error| Error::file(path.display(), error.into()))?;
+        let summary = message!(keys.made, rights = rights.message(), path);
         let body = key.clone();
         Ok(Reply::new(summary, NewKey { key, path }).with_body(body))
     }
@@ -220,6 +288,7 @@ impl Operation for RevokeKey {
             ));
         }
         fs::remove_file(&path).map_err(|error| Error::file(path.display(), error.into()))?;
+        _ = fs::remove_file(rights_path(&path));
         let keys = stored_keys(app);
         let summary = message!(keys.revoked);
         Ok(Reply::new(summary, ApiKeys { keys }))

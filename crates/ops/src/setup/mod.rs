@@ -1,10 +1,12 @@
 //! Connecting assistants to TOMC, and checking that they are connected.
 
+pub mod access;
 mod advice;
 pub mod connect;
 pub mod doctor;
 pub mod keys;
 mod server;
+pub mod service;
 pub mod skills;
 
 use tomc_files::configs::Fault;

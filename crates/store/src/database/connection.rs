@@ -133,6 +133,36 @@ pub(crate) fn begin_write(connection: &Connection) -> Result<Transaction<'_>> {
     )?)
 }
 
+/// Gives a new file its tables, and fails for a file of another kind or version.
+pub(crate) fn create_or_check_schema(
+    connection: &Connection,
+    schema: &str,
+    id: i32,
+    version: usize,
+) -> Result<()> {
+    if schema_version(connection)? == 0 {
+        write(connection, |transaction| {
+            // Another process may have made the tables meanwhile.
+            if has_no_tables(transaction)? {
+                transaction.execute_batch(schema)?;
+                transaction.pragma_update(None, "application_id", id)?;
+                transaction.pragma_update(None, "user_version", version)?;
+            }
+            Ok(())
+        })?;
+    }
+    if application_id(connection)? != id {
+        return Err(Error::Damaged);
+    }
+    match schema_version(connection)? {
+        found if found == version => Ok(()),
+        found => Err(Error::Newer {
+            found,
+            known: version,
+        }),
+    }
+}
+
 /// Makes a change whole or not at all.
 pub(crate) fn write<T>(
     connection: &Connection,

@@ -95,25 +95,6 @@ fn connect(path: &Path, sharing: Sharing) -> Result<Connection> {
     connection::configure(&index, path)?;
     // What a power cut loses is read again from the transcripts.
     index.pragma_update(None, "synchronous", "NORMAL")?;
-    if connection::schema_version(&index)? == 0 {
-        connection::write(&index, |transaction| {
-            // Another process may have made the tables meanwhile.
-            if connection::has_no_tables(transaction)? {
-                transaction.execute_batch(SCHEMA)?;
-                transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-                transaction.pragma_update(None, "user_version", SCHEMA_VERSION)?;
-            }
-            Ok(())
-        })?;
-    }
-    if connection::application_id(&index)? != APPLICATION_ID {
-        return Err(Error::Damaged);
-    }
-    match connection::schema_version(&index)? {
-        SCHEMA_VERSION => Ok(index),
-        found => Err(Error::Newer {
-            found,
-            known: SCHEMA_VERSION,
-        }),
-    }
+    connection::create_or_check_schema(&index, SCHEMA, APPLICATION_ID, SCHEMA_VERSION)?;
+    Ok(index)
 }

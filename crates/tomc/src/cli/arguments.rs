@@ -42,7 +42,10 @@ pub(super) enum Command {
         #[command(subcommand)]
         command: super::skills::Command,
     },
-    Doctor,
+    Doctor {
+        #[arg(long, value_name = "URL")]
+        public_url: Option<String>,
+    },
     Upgrade(super::upgrade::Upgrade),
     Prepare {
         file: PathBuf,
@@ -74,6 +77,10 @@ pub(super) enum Command {
         command: Option<super::jobs::Command>,
     },
     Serve(super::serve::Serve),
+    Auth {
+        #[command(subcommand)]
+        command: super::serve::Auth,
+    },
     Backup(super::backups::Backup),
     Restore {
         file: PathBuf,

@@ -42,6 +42,7 @@ use tomc_ops::admin::status::GetStatus;
 use tomc_ops::admin::usage::GetUsageStats;
 use tomc_ops::notes::forget::ForgetMemory;
 use tomc_ops::notes::list::{ListCategories, ListMemories};
+use tomc_ops::setup::access::checking::CheckPublicUrl;
 use tomc_ops::{Code, Error, Operation, Reply, Response, Result, Target};
 
 use crate::display::{self, Line};
@@ -137,7 +138,11 @@ fn execute(command: Command, style: Style, tool_set: ToolSet) -> Result<Output> 
         Command::Restore { file } => call(RestoreBackup { path: file }),
         Command::Setup(given) => setup::execute(given),
         Command::Upgrade(given) => upgrade::execute(given),
-        Command::Doctor => setup::run_doctor(),
+        Command::Doctor { public_url: None } => setup::run_doctor(),
+        Command::Doctor {
+            public_url: Some(url),
+        } => call(CheckPublicUrl { url }),
+        Command::Auth { command } => serve::authorise(command),
         Command::List(notebook) => match Target::from(notebook) {
             Target { name: None } => {
                 return show(ListMemories {}, |all| {

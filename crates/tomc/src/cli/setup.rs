@@ -72,7 +72,7 @@ pub(super) fn run_doctor() -> Result<Response> {
 
 /// An assistant that was pointed into the cache of `npx` or `uvx` would stop working with the next
 /// cleaning of that cache.
-fn refuse_cached_program() -> Result<()> {
+pub(super) fn refuse_cached_program() -> Result<()> {
     let Installation::Cached { install } = Installation::of(&this_program()) else {
         return Ok(());
     };

@@ -8,12 +8,13 @@ use axum::extract::Request;
 use axum::http::Method;
 use axum::http::request::Parts;
 use axum::response::Response;
+use serde::Deserialize;
 use tomc_messages::message;
-use tomc_ops::{Code, Error};
+use tomc_ops::{Code, Declaration, Error, find_operation};
 
-use super::api::Refusal;
 use super::batch;
 use super::clients::{Client, SESSION_HEADER};
+use super::refusal::Refusal;
 use crate::mcp::{MAX_MESSAGE_BYTES, too_large};
 
 /// Answers a request to `/mcp`.
@@ -42,6 +43,24 @@ pub(super) async fn answer(
     if batch::is_batch(&body) {
         return Ok(batch::answer(&client, head, &body).await);
     }
+    if let Some(tool) = tool_called_by(&body) {
+        client.check_scope(tool)?;
+    }
     let request = Request::from_parts(head, Body::from(body));
     Ok(client.handle(request).await)
+}
+
+fn tool_called_by(message: &[u8]) -> Option<&'static Declaration> {
+    #[derive(Deserialize)]
+    struct Call {
+        method: String,
+        params: Named,
+    }
+    #[derive(Deserialize)]
+    struct Named {
+        name: String,
+    }
+    let call: Call = serde_json::from_slice(message).ok()?;
+    find_operation(&call.params.name)
+        .filter(|operation| call.method == "tools/call" && operation.tool.is_some())
 }

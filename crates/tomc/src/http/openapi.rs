@@ -1,12 +1,22 @@
 //! The OpenAPI document, from the one list of operations.
 
-use serde_json::{Map, Value, json};
-use tomc_ops::{Declaration, OPERATIONS, Tool, VERSION};
+use std::sync::Arc;
 
-pub(super) fn document() -> Value {
+use axum::{Extension, Json};
+use serde_json::{Map, Value, json};
+use tomc_ops::{Caller, Declaration, OPERATIONS, Tool, VERSION};
+
+use super::clients::Client;
+
+/// The document lists only what its reader may call.
+pub(super) async fn answer(Extension(client): Extension<Arc<Client>>) -> Json<Value> {
+    Json(document(&client.caller))
+}
+
+fn document(caller: &Caller) -> Value {
     let mut paths = Map::new();
     for operation in OPERATIONS {
-        if let Some(tool) = operation.tool {
+        if let Some(tool) = operation.tool.filter(|_| operation.is_open_to(caller)) {
             let path = format!("/api/{}", operation.name);
             paths.insert(path, json!({"post": describe(operation, tool)}));
         }

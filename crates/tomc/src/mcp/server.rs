@@ -163,7 +163,7 @@ impl ServerHandler for Server {
         } else {
             None
         };
-        let listed = tools::list(self.served, max_chars);
+        let listed = tools::list(self.served, &caller, max_chars);
         Ok(ListToolsResult::with_all_items(listed))
     }
 

@@ -2,13 +2,13 @@
 
 use rmcp::model::{CallToolResult, ContentBlock, MetaObject, Tool, ToolAnnotations};
 use serde_json::{Map, Value, json};
-use tomc_ops::{Declaration, Effect, Error, Response};
+use tomc_ops::{Caller, Declaration, Effect, Error, Response};
 
 /// `max_chars` is given to a client that would otherwise cut results by a limit of its own.
-pub(super) fn list(served: &[Declaration], max_chars: Option<usize>) -> Vec<Tool> {
+pub(super) fn list(served: &[Declaration], caller: &Caller, max_chars: Option<usize>) -> Vec<Tool> {
     let mut tools = Vec::new();
     for operation in served {
-        let Some(about) = operation.tool else {
+        let Some(about) = operation.tool.filter(|_| operation.is_open_to(caller)) else {
             continue;
         };
         // Whether a tool destroys is asked only of one that is not read-only, which is the default.

@@ -101,7 +101,9 @@ impl Operation for WakeMemory {
                 Woken::default(),
             )
         });
-        if let Some(personal) = personal::offered(app)?.filter(|personal| personal.entries > 0) {
+        if let Some(personal) = personal::offered(app)?
+            .filter(|personal| personal.entries > 0 && call.caller.may_use(&personal.name))
+        {
             reply.summary += message!(sharing.personal_too, entries = personal.entries);
         }
         reply.summary += announcement(app, call.folder.as_deref()).unwrap_or_default();

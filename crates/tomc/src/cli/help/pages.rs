@@ -60,7 +60,7 @@ const GROUPS: &[Group] = &[
     },
     Group {
         title: || text!(cli.group_programs),
-        commands: &["serve", "mcp", "hook", "completions"],
+        commands: &["serve", "auth", "mcp", "hook", "completions"],
         common: 1,
     },
 ];

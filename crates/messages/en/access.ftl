@@ -1,0 +1,31 @@
+### Letting web assistants in, and keeping the server running.
+
+bad_url = That is no public address for the server.
+fix_bad_url = Give one such as https://memory.example.com, with no path but /mcp. Only this computer's own address may start with http.
+unusable = The file of grants cannot be used. { $cause }
+fix_unusable = Try again. If it stays so, delete { $path } and connect your web assistants again.
+bad_redirects = A client needs from 1 to { $max_redirects } redirect addresses, each on HTTPS or on loopback.
+unknown_client = This client is not registered here. Remove the connector and add it again.
+other_redirect = The client has not registered the address that it wants to return to.
+only_code_flow = Only the authorization code flow, with an S256 challenge, and refresh tokens are supported.
+other_resource = The client asks for another server than { $url }.
+bad_grant = The code or the refresh token is wrong, used, expired or revoked.
+pairing = Type this code on the page that your assistant has opened. It works once, for { $minutes } minutes. Give it to nobody.
+listed = { COUNT($grants, "connected web assistant") }.
+no_such_grant = No connection has that id.
+fix_no_such_grant = List them with `tomc auth sessions`.
+    .window = It may have ended already.
+revoked = Ended { COUNT($grants, "connection") }, also for a server that is running.
+reachable = { $url } answers as web assistants expect. Give them that address.
+unreachable = { $url } cannot be reached: { $cause }.
+fix_unreachable = Check that your tunnel or proxy is running.
+not_ours = { $url } answers { $status }, and not with TOMC's description.
+no_challenge = { $url } answers { $status }, and does not ask for TOMC's sign-in.
+fix_not_ours = Check that `tomc serve` runs with this --public-url, and that the tunnel passes every path and header to it, with no sign-in of its own.
+other_address = The server there calls itself { $found }.
+fix_other_address = Start it with this address as its --public-url.
+service_installed = The server now runs as your service, and starts when you log in. Its definition is { $path }.
+service_removed = The service is stopped and removed.
+no_service = No service is installed.
+service_refused = The system did not take the service. { $cause }
+fix_service_refused = Run `tomc serve` under a service manager of your own.

@@ -1,0 +1,31 @@
+### Letting web assistants in, and keeping the server running.
+
+bad_url = 这不能作为服务器的公开地址。
+fix_bad_url = 请给出 https://memory.example.com 这样的地址，路径只能是 /mcp。只有本机地址可以用 http 开头。
+unusable = 授权文件无法使用。{ $cause }
+fix_unusable = 请重试。如果一直如此，请删除 { $path }，再重新连接网页助手。
+bad_redirects = 客户端需要 1 到 { $max_redirects } 个回调地址，且都须使用 HTTPS 或本机回环地址。
+unknown_client = 这个客户端没有在这里注册。请移除连接器后重新添加。
+other_redirect = 客户端要返回的地址没有注册过。
+only_code_flow = 只支持带 S256 校验的授权码流程和刷新令牌。
+other_resource = 客户端请求的不是 { $url } 这台服务器。
+bad_grant = 授权码或刷新令牌有误、已用过、已过期或已撤销。
+pairing = 请在助手打开的页面上输入这个配对码。它只能用一次，{ $minutes } 分钟内有效。不要告诉任何人。
+listed = 已连接 { NUMBER($grants) } 个网页助手。
+no_such_grant = 没有这个 ID 的连接。
+fix_no_such_grant = 用 `tomc auth sessions` 列出它们。
+    .window = 它可能已经结束了。
+revoked = 已结束 { NUMBER($grants) } 个连接，对正在运行的服务器也立即生效。
+reachable = { $url } 的应答符合网页助手的要求。请把这个地址交给它们。
+unreachable = 无法访问 { $url }：{ $cause }。
+fix_unreachable = 请检查隧道或代理是否在运行。
+not_ours = { $url } 的应答是 { $status }，而不是 TOMC 的描述。
+no_challenge = { $url } 的应答是 { $status }，没有要求 TOMC 的登录。
+fix_not_ours = 请检查 `tomc serve` 是否带着这个 --public-url 在运行，以及隧道是否原样转发所有路径和请求头、没有自己的登录。
+other_address = 那里的服务器自称 { $found }。
+fix_other_address = 请用这个地址作为 --public-url 启动它。
+service_installed = 服务器现在作为你的用户服务运行，登录时会自动启动。它的定义在 { $path }。
+service_removed = 服务已停止并移除。
+no_service = 没有安装服务。
+service_refused = 系统没有接受这个服务。{ $cause }
+fix_service_refused = 请用你自己的服务管理器运行 `tomc serve`。
