@@ -76,3 +76,28 @@ fn the_recovery_key_opens_a_notebook_whose_keychain_was_lost() {
     assert!(home.files_holding("Quokkamarker").is_empty());
     assert!(home.files_holding(&recovery_key).is_empty());
 }
+
+#[test]
+fn a_web_assistant_is_paired_shown_and_revoked() {
+    let home = Home::new();
+    let mut desktop = Desktop::without_tray(&home);
+    let window = Window::launch(&mut desktop);
+    window.click("Assistants");
+    window.click("Get a pairing code");
+    window.says("It works once");
+    window.click_in_dialog("Close");
+
+    let grant = r#"INSERT INTO client VALUES ('c', '<i>Claude</i>', '[]', 1);
+        INSERT INTO consent VALUES ('g', 'c', '', '{"scopes":["read"],"notebooks":["shop"]}', 'https://claude.ai/x', '', 0, x'00', 0, 0, NULL, NULL)"#;
+    home.access_sql().execute_batch(grant).unwrap();
+    window.says("<i>Claude</i>claude.ai · read · only shop");
+    window.click("Revoke");
+    window.says("Ended 1 connection");
+    assert_eq!(
+        home.data(&["auth", "sessions"])["grants"]
+            .as_array()
+            .unwrap()
+            .len(),
+        0
+    );
+}

@@ -19,10 +19,10 @@ import {
 } from "../backend";
 import type { Notebook, SessionCard } from "../generated/operations";
 
-/** An idle session, an edit to an assistant's settings or a vault's lost folder shows only by asking again. */
+/** An idle session, an edit to an assistant's settings, a vault's lost folder or a new grant shows only by asking again. */
 const POLL_MS = 5000;
 
-const POLLED: OperationName[] = ["list_sessions", "list_clients", "list_memories"];
+const POLLED: OperationName[] = ["list_sessions", "list_clients", "list_memories", "list_grants"];
 
 /** The user changes the inputs of these in place, so the last answer stays until the next has come. */
 const KEPT_WHILE_ASKING: OperationName[] = ["find_contexts", "get_usage_by_day", "get_activity"];

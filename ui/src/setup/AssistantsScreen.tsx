@@ -11,6 +11,7 @@ import { checkText } from "../core/wording";
 import type { Check, ClientState } from "../generated/operations";
 import { ClientRow } from "./ClientRow";
 import { Skills } from "./Skills";
+import { WebAssistants } from "./WebAssistants";
 
 /** Every assistant that TOMC can connect to, and the doctor's checks. */
 export function AssistantsScreen(): ReactNode {
@@ -36,6 +37,7 @@ export function AssistantsScreen(): ReactNode {
             </header>
             {checkRound > 0 && <Diagnosis round={checkRound} />}
             <ClientGroup title={t("assistants.found")} clients={found} />
+            <WebAssistants />
             <Skills />
             {others.length > 0 && <ClientGroup title={t("assistants.others")} clients={others} />}
           </div>
