@@ -1,4 +1,4 @@
-.PHONY: run test test-windows test-clients test-packages packages screenshots side-by-side fuzz lint generate ui
+.PHONY: run test test-windows test-clients test-media test-packages packages screenshots side-by-side fuzz lint generate ui
 
 HAS_DISPLAY := $(or $(DISPLAY),$(WAYLAND_DISPLAY),$(filter-out Linux,$(shell uname)))
 BUILT := $(or $(CARGO_TARGET_DIR),target)
@@ -35,6 +35,15 @@ test-windows:
 test-clients:
 	@installers/prerequisites.sh clients
 	tests/clients/run.sh
+
+# Recordings and pictures, with their large models. Linux only.
+test-media:
+	@installers/prerequisites.sh test
+	@installers/prerequisites.sh media
+	@tests/models.sh media
+	@$(MAKE) --no-print-directory ui
+	$(BUILD_FOR_TESTS)
+	cargo test --locked --workspace --test suite -- --ignored --test-threads 1 media::
 
 # Packs the debug build, and installs each package into a throwaway home.
 test-packages: ui

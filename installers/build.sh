@@ -1,12 +1,12 @@
 #!/bin/sh
-# Compiles the two programs for release, and builds every package for this system into target/packages.
+# Compiles the three programs for release, and builds every package for this system into target/packages.
 set -eu
 cd "$(dirname "$0")/.."
 
 installers/prerequisites.sh packages
 npm --prefix ui ci --no-audit --no-fund
 npm --prefix ui run build
-cargo build --locked --release --target-dir target --package tomc --package tomc-desktop
+cargo build --locked --release --target-dir target --package tomc --package tomc-desktop --package tomc-media
 
 rm -rf target/packages
 installers/pack.sh target/release target/packages

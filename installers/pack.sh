@@ -1,6 +1,6 @@
 #!/bin/sh
 # pack.sh PROGRAMS OUT [KIND...]: packs the built programs in one folder into another, each package with a SHA-256 file.
-# The kinds are archive, npm, wheel, plugins and desktop. By default it packs them all.
+# The kinds are archive, media, npm, wheel, plugins and desktop. By default it packs them all.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 root=$(dirname "$here")
@@ -8,7 +8,7 @@ programs=$(cd "$1" && pwd)
 mkdir -p "$2"
 out=$(cd "$2" && pwd)
 shift 2
-[ $# -gt 0 ] || set -- archive npm wheel plugins desktop
+[ $# -gt 0 ] || set -- archive media npm wheel plugins desktop
 # shellcheck source=installers/common.sh
 . "$here/common.sh"
 
@@ -47,6 +47,11 @@ pack_archive() {
     chmod +x "$stage/tomc-$name/install.sh"
   fi
   tar -C "$stage" -czf "$packed/tomc-$name.tar.gz" "tomc-$name"
+}
+
+# This is for those who have `tomc` without the desktop app, and is unpacked beside it.
+pack_media() {
+  tar -C "$programs" -czf "$packed/tomc-media-$name.tar.gz" "tomc-media$exe"
 }
 
 # This is the package with this system's program. index.sh packs the one that users name.
@@ -95,6 +100,7 @@ pack_desktop() {
   mkdir -p "$stage/release" "$root/target/sidecar"
   cp "$programs/tomc-desktop$exe" "$stage/release"
   cp "$tomc" "$root/target/sidecar/tomc-$host$exe"
+  cp "$programs/tomc-media$exe" "$root/target/sidecar/tomc-media-$host$exe"
   (cd "$root" && CARGO_TARGET_DIR=$stage "$tauri" bundle --config installers/tauri.bundle.json --bundles "$bundles")
   bundle=$stage/release/bundle
   for package in "$bundle"/deb/*.deb "$bundle"/rpm/*.rpm "$bundle"/dmg/*.dmg "$bundle"/nsis/*.exe; do

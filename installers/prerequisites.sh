@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian or Ubuntu packages that are missing for a purpose: server, desktop, test, screenshots, clients, wine, packages or lint.
+# Installs the Debian or Ubuntu packages that are missing for a purpose: server, desktop, test, screenshots, clients, media, wine, packages or lint.
 set -eu
 
 packages="build-essential"
@@ -7,6 +7,8 @@ tools="cargo"
 if [ "$1" = clients ]; then
   packages="$packages iproute2 util-linux bsdutils"
   tools="$tools npm"
+elif [ "$1" = media ]; then
+  packages="$packages ffmpeg espeak-ng pocketsphinx-testdata gcin-voice fonts-noto-color-emoji"
 elif [ "$1" = lint ]; then
   packages="git python3-venv shellcheck"
 elif [ "$1" = wine ]; then

@@ -16,4 +16,4 @@ fi
 cargo build --locked --package tomc
 cargo test --locked --package tomc-tests --no-run
 TOMC_TEST_NODE=$(command -v node) unshare --map-current-user --keep-caps --net --pid --fork --kill-child --mount-proc \
-  sh -c 'ip link set lo up && exec cargo test --offline --locked --package tomc-tests -- --ignored "$@"' sh "$@"
+  sh -c 'ip link set lo up && exec cargo test --offline --locked --package tomc-tests -- --ignored --skip media:: "$@"' sh "$@"

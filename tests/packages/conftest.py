@@ -16,7 +16,7 @@ from support import INSTALLERS, Build, Home, Mirror
 @pytest.fixture(scope="session")
 def build(tmp_path_factory: pytest.TempPathFactory) -> Build:
     folder = tmp_path_factory.mktemp("programs")
-    for name in ["tomc", "tomc-desktop"]:
+    for name in ["tomc", "tomc-desktop", "tomc-media"]:
         built = Path(os.environ["TOMC_BINARIES"]) / name
         if built.exists():
             # A debug build's symbols would only make the packing slow.

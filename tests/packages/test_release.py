@@ -19,7 +19,7 @@ TARGETS = [
 
 
 @pytest.mark.skipif(not shutil.which("dpkg"), reason="this is not Debian or Ubuntu")
-def test_the_deb_installs_both_programs(home: Home, build: Build) -> None:
+def test_the_deb_installs_the_programs(home: Home, build: Build) -> None:
     build.pack(home.path, "desktop")
     (deb,) = home.path.glob("*.deb")
     # This system can meet the package's dependencies.
@@ -30,6 +30,7 @@ def test_the_deb_installs_both_programs(home: Home, build: Build) -> None:
     home.out("dpkg", f"--root={root}", "--log=dpkg.log", forced, "--install", deb)
     home.check_works(root / "usr/bin/tomc")
     home.check_works(root / "usr/bin/tomc-desktop")
+    assert (root / "usr/bin/tomc-media").is_file()
     assert home.json(root / "usr/bin/tomc", "upgrade")["error"]["code"] == "forbidden"
 
 

@@ -18,7 +18,7 @@ const OUTSIDE: [&str; 7] = [
 ];
 
 /// Each part, the crates of ours that it may use, and what may stand in neither its manifest nor its code.
-const PARTS: [(&str, Names, &[Names]); 11] = [
+const PARTS: [(&str, Names, &[Names]); 12] = [
     ("crates/messages", &[], &[&DOORS, &OUTSIDE]),
     ("crates/system", &[], &[&DOORS, &["rusqlite", "ureq"]]),
     (
@@ -35,6 +35,11 @@ const PARTS: [(&str, Names, &[Names]); 11] = [
         "crates/meaning",
         &["atomic", "messages"],
         &[&DOORS, &["rusqlite"]],
+    ),
+    (
+        "crates/media",
+        &["meaning", "system"],
+        &[&DOORS, &["rusqlite", "ureq"]],
     ),
     (
         "crates/store",

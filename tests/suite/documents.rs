@@ -428,7 +428,7 @@ fn files_that_are_left_out_are_reported_without_burying_the_review() {
     ] {
         home.write(&format!("v/{name}"), "Words");
     }
-    (0..7).for_each(|number| home.write(&format!("v/{number}.mp3"), "Sound"));
+    (0..7).for_each(|number| home.write(&format!("v/{number}.psd"), "Sound"));
     home.write("outside.md", "Zebra");
     std::os::unix::fs::symlink(home.path("outside.md"), home.path("v/linked.md")).unwrap();
     let legacy_name = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(b"caf\xe9.md");
@@ -438,7 +438,7 @@ fn files_that_are_left_out_are_reported_without_burying_the_review() {
     assert_eq!(review.lines().count(), 4, "{review}");
     for part in [
         "letter.rtf",
-        ".mp3 files. The same goes for 6 more.",
+        ".psd files. The same goes for 6 more.",
         "linked.md",
         "name is not UTF-8",
     ] {
@@ -456,7 +456,7 @@ fn files_that_are_left_out_are_reported_without_burying_the_review() {
         "--dismiss",
         text(&home.data(&["review", "v"])["items"][0]["id"]),
     ]);
-    home.write("v/8.mp3", "Sound");
+    home.write("v/8.psd", "Sound");
     assert!(!home.out(&["review", "v"]).contains("mp3"));
 }
 

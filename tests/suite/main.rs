@@ -62,6 +62,8 @@ mod mcp_python;
 mod mcp_results;
 mod mcp_roots;
 mod meaning;
+#[cfg(target_os = "linux")]
+mod media;
 mod oauth;
 mod organising;
 mod past_privacy;

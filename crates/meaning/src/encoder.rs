@@ -78,7 +78,7 @@ impl Encoder {
 
 impl std::fmt::Debug for Encoder {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.model.name)
+        f.write_str(self.model.files.name)
     }
 }
 

@@ -13,7 +13,7 @@ use ureq::http::StatusCode;
 
 use crate::models::PinnedFile;
 use crate::web;
-use crate::{Error, Model, Result};
+use crate::{Error, ModelFiles, Result};
 
 /// Files are copied and hashed in blocks of this size, and progress is reported after each.
 const BLOCK_BYTES: usize = 1 << 20;
@@ -52,7 +52,7 @@ impl PinnedFile {
     }
 }
 
-impl Model {
+impl ModelFiles {
     /// Whether `folder` holds each of the model's files at its full size.
     pub fn is_in(&self, folder: &Path) -> bool {
         self.files.iter().all(|file| file.is_in(folder))
@@ -85,7 +85,7 @@ impl Model {
         folder: &Path,
         progress: &dyn Fn(u64) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>> {
-        for file in &self.files {
+        for file in self.files {
             let path = folder.join(file.name);
             if file.is_in(folder) && file.matches_hash_of(&mut File::open(&path)?)? {
                 continue;
@@ -157,7 +157,7 @@ impl Model {
             }
             Source::Hub(hub) => {
                 let address = format!(
-                    "{}/sentence-transformers/{}/resolve/{}/{}",
+                    "{}/{}/resolve/{}/{}",
                     hub.trim_end_matches('/'),
                     self.name,
                     self.revision,

@@ -1,10 +1,11 @@
-//! The embedding models: which there are, how they are fetched, and how they are run.
+//! The models: which there are and how they are fetched, and how the embedding models are run.
 //!
 //! This is the only crate that reaches the network, and it does so only through [`web`].
 
 mod bert;
 mod encoder;
 mod install;
+pub mod media;
 mod models;
 pub mod web;
 mod weights;
@@ -13,7 +14,8 @@ use tomc_messages::{Message, message};
 
 pub use encoder::Encoder;
 pub use install::Source;
-pub use models::{ENGLISH, MULTILINGUAL, Model};
+pub use models::{ENGLISH, MULTILINGUAL, Model, ModelFiles, TOKENIZER, WEIGHTS};
+pub use weights::Weights;
 
 tomc_messages::catalogue!(in "../messages" =>
     meaning,

@@ -9,16 +9,16 @@ use std::sync::Mutex;
 
 use safetensors::tensor::Metadata;
 
-use crate::{Error, Result, WIDTH, damaged};
+use crate::{Error, Result, damaged};
 
-pub(crate) struct Weights {
+pub struct Weights {
     file: Mutex<File>,
     tensors: Metadata,
     data_start: u64,
 }
 
 impl Weights {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path) -> Result<Self> {
         // The file opens with the length of a JSON header, which says where each tensor lies.
         let mut file = File::open(path)?;
         let mut header_length = [0; size_of::<u64>()];
@@ -35,13 +35,22 @@ impl Weights {
         })
     }
 
-    pub(crate) fn tensor(&self, name: &str) -> Result<Vec<f32>> {
+    pub fn tensor(&self, name: &str) -> Result<Vec<f32>> {
         self.read(self.bytes_of(name)?)
     }
 
-    pub(crate) fn row(&self, name: &str, row: usize) -> Result<Vec<f32>> {
-        let start = self.bytes_of(name)?.start + row * WIDTH * size_of::<f32>();
-        self.read(start..start + WIDTH * size_of::<f32>())
+    pub fn shape(&self, name: &str) -> Option<&[usize]> {
+        Some(&self.tensors.info(name)?.shape)
+    }
+
+    pub fn row(&self, name: &str, row: usize) -> Result<Vec<f32>> {
+        let width = self
+            .shape(name)
+            .and_then(<[usize]>::last)
+            .ok_or(Error::Damaged)?;
+        let row_bytes = width * size_of::<f32>();
+        let start = self.bytes_of(name)?.start + row * row_bytes;
+        self.read(start..start + row_bytes)
     }
 
     fn bytes_of(&self, name: &str) -> Result<Range<usize>> {

@@ -101,3 +101,4 @@ less = Less
 backup = Backup
 safety_copy = Safety copy
 shared = shared
+job_media = Reading the recordings and pictures of "{ $notebook }"

@@ -2,7 +2,7 @@
 
 fix_network = Run it again to resume, or name a mirror or a folder with --from.
     .window = Try again to resume, or enter a mirror or a folder.
-fix_files = Take model.safetensors and tokenizer.json from sentence-transformers/{ $name }.
+fix_files = Take model.safetensors and the JSON files from { $name }.
 fix_busy = Wait for it.
 fix_damaged = Check the free space, and run `tomc model install { $model }`.
     .window = Check the free space, and download the model again in Settings.

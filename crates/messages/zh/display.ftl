@@ -101,3 +101,4 @@ less = 减少
 backup = 备份
 safety_copy = 安全副本
 shared = 已共享
+job_media = 读取“{ $notebook }”的录音和图片

@@ -1,6 +1,6 @@
 fix_network = 再运行一次即可续传，也可以用 --from 指定镜像地址或本地文件夹。
     .window = 重试即可续传，也可以填写镜像地址或本地文件夹。
-fix_files = 请从 sentence-transformers/{ $name } 获取 model.safetensors 和 tokenizer.json。
+fix_files = 请从 { $name } 获取 model.safetensors 和各个 JSON 文件。
 fix_busy = 请等它完成。
 fix_damaged = 请检查磁盘剩余空间，然后运行 `tomc model install { $model }`。
     .window = 请检查磁盘剩余空间，然后在“设置”中重新下载模型。

@@ -47,7 +47,7 @@ pub use crate::core::caller::{Caller, Connection};
 pub use crate::core::clients::{client_id, client_title, mcp_cap};
 pub use crate::core::error::{Code, Error};
 pub use crate::core::limits::{MAX_INPUT_BYTES, read_input};
-pub use crate::core::models::ModelChoice;
+pub use crate::core::models::{MediaModel, ModelChoice};
 pub use crate::core::notebooks::Target;
 pub use crate::core::operation::{Operation, Reply, Response, Tool};
 pub use crate::core::policy::{Consent, Effect, Scope};
@@ -69,6 +69,7 @@ tomc_messages::catalogue!(in "../messages" =>
     handoffs,
     importing,
     keys,
+    media,
     models,
     notebooks,
     notes,

@@ -20,14 +20,17 @@ pub enum JobKind {
     Extraction,
     /// Making the vectors of all the entries that have none.
     Embedding,
+    /// Transcribing a vault's recordings, and looking at its pictures.
+    Media,
 }
 
 impl JobKind {
-    const ALL: [Self; 4] = [
+    const ALL: [Self; 5] = [
         Self::Indexing,
         Self::SessionIndexing,
         Self::Extraction,
         Self::Embedding,
+        Self::Media,
     ];
 
     /// The word for this kind, in the database and for people.
@@ -37,6 +40,7 @@ impl JobKind {
             Self::SessionIndexing => "session-indexing",
             Self::Extraction => "extraction",
             Self::Embedding => "embedding",
+            Self::Media => "media",
         }
     }
 }

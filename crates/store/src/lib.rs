@@ -40,7 +40,7 @@ pub use deleting::purge::Purged;
 pub use encryption::seal::{Key, KeySource, new_key};
 pub use error::{CallerError, Error};
 pub use index_file::pages::PageRow;
-pub use index_file::table_query;
+pub use index_file::{media, table_query};
 pub use jobs::{Job, JobKind, JobStage, JobTask};
 pub use notebooks::book::NotebookHandle;
 pub use notebooks::checkouts::{Checkout, Marks};

@@ -69,3 +69,9 @@ impl Parent {
         parent_id() == self.0
     }
 }
+
+/// Lets every other program go first. Only the threads that start afterwards follow.
+pub fn lower_priority() {
+    const LOWEST: i32 = 19;
+    _ = rustix::process::setpriority_process(None, LOWEST);
+}

@@ -29,17 +29,23 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 
 #[track_caller]
 pub(crate) fn wait_for<T>(what: &str, look: impl FnMut() -> Option<T>) -> T {
-    let Some(found) = within_patience(look) else {
+    let Some(found) = within(PATIENCE, look) else {
         panic!("gave up waiting for {what}");
     };
     found
 }
 
-fn within_patience<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
+/// As [`wait_for`], for the work of a large model.
+#[track_caller]
+pub(crate) fn wait_for_long<T>(what: &str, look: impl FnMut() -> Option<T>) -> T {
+    within(PATIENCE * 15, look).unwrap_or_else(|| panic!("gave up waiting for {what}"))
+}
+
+fn within<T>(patience: Duration, mut look: impl FnMut() -> Option<T>) -> Option<T> {
     let started = Instant::now();
     loop {
         let found = look();
-        if found.is_some() || started.elapsed() >= PATIENCE {
+        if found.is_some() || started.elapsed() >= patience {
             return found;
         }
         std::thread::sleep(Duration::from_millis(50));
@@ -59,7 +65,7 @@ pub(crate) fn long_history(facts: &str) -> String {
     format!("{facts}\n{}", filler.collect::<String>())
 }
 
-/// Where `make test` has put an embedding model.
+/// Where `make test` has put a model.
 pub(crate) fn model_folder(model: &str) -> String {
     format!("{}/../target/models/{model}", env!("CARGO_MANIFEST_DIR"))
 }

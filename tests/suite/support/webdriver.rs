@@ -5,7 +5,7 @@ use std::net::TcpListener;
 use serde_json::{Value, json};
 
 use super::desktop::Desktop;
-use super::{PATIENCE, binary, text, wait_for, within_patience};
+use super::{PATIENCE, binary, text, wait_for, within};
 
 pub(crate) struct Window {
     agent: ureq::Agent,
@@ -95,7 +95,7 @@ impl Window {
 
     #[track_caller]
     pub(crate) fn shows(&self, xpath: &str) {
-        if within_patience(|| self.element(xpath)).is_none() {
+        if within(PATIENCE, || self.element(xpath)).is_none() {
             let page = self.evaluate("return document.body.innerText");
             panic!("gave up waiting for {xpath}, in a window that says {page}");
         }

@@ -393,6 +393,8 @@ prominence?: Prominence, };
 
 export type GetMeaning = Record<symbol, never>;
 
+export type GetMediaModels = Record<symbol, never>;
+
 export type GetPageAbilities = {
 /**
  * The vault.
@@ -402,6 +404,8 @@ name: string, path: string, };
 export type GetSettings = Record<symbol, never>;
 
 export type GetStatus = Record<symbol, never>;
+
+export type GetThumbnail = { name: string, id: number, };
 
 export type GetUsageByDay = {
 /**
@@ -486,6 +490,12 @@ unreadable: number, };
 export type InspectBackup = { path: string, };
 
 export type InstallLink = { link: string, };
+
+export type InstallMediaModel = { model: MediaModel,
+/**
+ * A mirror of Hugging Face, or a folder that holds the model's files.
+ */
+from?: string, };
 
 export type InstallModel = { model: ModelChoice,
 /**
@@ -605,7 +615,7 @@ export type ListTrash = { name: string, };
 
 export type ListedJob = { id: number,
 /**
- * `indexing`, `session-indexing`, `extraction` or `embedding`.
+ * `indexing`, `session-indexing`, `extraction`, `embedding` or `media`.
  */
 kind: string,
 /**
@@ -646,6 +656,16 @@ is_ready: boolean, embedded: number, waiting: number, is_embedding: boolean, dow
  * The model that this process is downloading.
  */
 installing?: ModelChoice, };
+
+export type MediaDownload = { model: MediaModel, bytes: number, arrived: number, };
+
+export type MediaModel = "speech-tiny" | "speech" | "speech-small" | "pictures";
+
+export type MediaModels = { installed: Array<MediaModel>,
+/**
+ * The model that this process is downloading.
+ */
+installing: MediaModel | null, downloads: Array<MediaDownload>, has_ffmpeg: boolean, };
 
 export type MergeNotebooks = { from: string, into: string, };
 
@@ -1016,6 +1036,8 @@ summary_due: string | null,
  * The note looks as if it holds a secret.
  */
 has_secret: boolean, };
+
+export type RemoveMediaModel = { model: MediaModel, };
 
 export type RemoveModel = Record<symbol, never>;
 
@@ -1454,6 +1476,12 @@ tables: Array<string>, };
 
 export type Theme = "system" | "light" | "dark";
 
+export type Thumbnail = {
+/**
+ * A `data:` address of a JPEG.
+ */
+url: string, };
+
 export type Trash = {
 /**
  * Where each page was, the last deleted first.
@@ -1626,6 +1654,10 @@ export interface Operations {
   cancel_install: { input: CancelInstall; output: Meaning };
   remove_model: { input: RemoveModel; output: Meaning };
   embed_waiting: { input: EmbedWaiting; output: Meaning };
+  get_media_models: { input: GetMediaModels; output: MediaModels };
+  install_media_model: { input: InstallMediaModel; output: MediaModels };
+  remove_media_model: { input: RemoveMediaModel; output: MediaModels };
+  get_thumbnail: { input: GetThumbnail; output: Thumbnail };
   list_jobs: { input: ListJobs; output: JobList };
   cancel_jobs: { input: CancelJobs; output: JobList };
   retry_jobs: { input: RetryJobs; output: JobList };

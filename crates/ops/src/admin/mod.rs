@@ -3,6 +3,7 @@
 
 pub mod backups;
 pub mod erase;
+pub mod media_models;
 pub mod models;
 pub mod settings;
 pub mod status;

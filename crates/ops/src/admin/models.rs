@@ -5,14 +5,14 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_meaning::{Encoder, Source};
+use tomc_meaning::{Encoder, ModelFiles, Source};
 use tomc_messages::{Message, message};
 use tomc_store::Notebook;
 use ts_rs::TS;
 
 use crate::core::app::lock;
 use crate::core::kept::{KeptInMemory, KeptUntil};
-use crate::core::models::{ModelChoice, models_folder};
+use crate::core::models::{MediaModel, ModelChoice, models_folder};
 use crate::core::settings::Settings;
 use crate::jobs::embedding::{EMBEDDING, embed_now};
 use crate::jobs::state::JobState;
@@ -49,8 +49,9 @@ pub struct Download {
 
 /// The download that this process has under way. A download stops when `model` is no longer its own.
 #[derive(Default)]
-struct Installation {
+pub(super) struct Installation {
     model: Option<ModelChoice>,
+    pub(super) media_model: Option<MediaModel>,
 }
 
 impl KeptInMemory for Installation {
@@ -61,8 +62,8 @@ impl Download {
     fn of(app: &App, choice: ModelChoice) -> Self {
         Self {
             model: choice,
-            bytes: choice.model().bytes(),
-            arrived: choice.model().bytes_in(&choice.folder(app)),
+            bytes: choice.model().files.bytes(),
+            arrived: choice.model().files.bytes_in(&choice.folder(app)),
         }
     }
 }
@@ -86,7 +87,7 @@ impl Meaning {
         let downloads = ModelChoice::ALL.map(|choice| Download::of(app, choice));
         Ok(Self {
             model,
-            is_ready: model.is_some_and(|choice| choice.model().is_in(&choice.folder(app))),
+            is_ready: model.is_some_and(|choice| choice.model().files.is_in(&choice.folder(app))),
             embedded,
             waiting,
             is_embedding: waiting > 0 && is_in_hand,
@@ -175,36 +176,50 @@ impl Operation for InstallModel {
 }
 
 impl InstallModel {
-    fn source(&self) -> Source<'_> {
-        match self.from.as_deref().map(str::trim) {
-            None | Some("") => Source::Hub(DEFAULT_HUB),
-            Some(url) if url.contains("://") => Source::Hub(url),
-            Some(folder) => Source::Folder(Path::new(folder)),
-        }
-    }
-
     /// Downloads or copies the model's files, and loads them once to see that they work.
     fn fetch_and_try(&self, app: &App, call: &Call) -> tomc_meaning::Result<ControlFlow<()>> {
-        let model = self.model.model();
-        let folder = self.model.folder(app);
-        let in_megabytes = |bytes: u64| (bytes / MEGABYTE) as usize;
-        let on_progress = |arrived: u64| {
-            if let Some(show) = call.caller.progress {
-                show(in_megabytes(arrived), in_megabytes(model.bytes()));
-            }
-            if lock(&app.kept::<Installation>()).model == Some(self.model) {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        };
-        tomc_store::create_folder(&folder)?;
-        let flow = model.install(self.source(), &folder, &on_progress)?;
+        let (model, folder) = (self.model.model(), self.model.folder(app));
+        let is_wanted = || lock(&app.kept::<Installation>()).model == Some(self.model);
+        let flow = fetch(
+            call,
+            &model.files,
+            &folder,
+            self.from.as_deref(),
+            &is_wanted,
+        )?;
         if flow.is_continue() {
             Encoder::load(model, &folder)?;
         }
         Ok(flow)
     }
+}
+
+/// Fetches a model's files `from` a mirror or a folder, for as long as that `is_wanted`.
+pub(super) fn fetch(
+    call: &Call,
+    files: &ModelFiles,
+    folder: &Path,
+    from: Option<&str>,
+    is_wanted: &dyn Fn() -> bool,
+) -> tomc_meaning::Result<ControlFlow<()>> {
+    let source = match from.map(str::trim) {
+        None | Some("") => Source::Hub(DEFAULT_HUB),
+        Some(url) if url.contains("://") => Source::Hub(url),
+        Some(folder) => Source::Folder(Path::new(folder)),
+    };
+    let in_megabytes = |bytes: u64| (bytes / MEGABYTE) as usize;
+    let on_progress = |arrived: u64| {
+        if let Some(show) = call.caller.progress {
+            show(in_megabytes(arrived), in_megabytes(files.bytes()));
+        }
+        if is_wanted() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    };
+    tomc_store::create_folder(folder)?;
+    files.install(source, folder, &on_progress)
 }
 
 /// Stops the download that this process has under way. The next one goes on from where it stopped.
@@ -218,7 +233,7 @@ impl Operation for CancelInstall {
     type Output = Meaning;
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<Meaning>> {
-        lock(&app.kept::<Installation>()).model = None;
+        *lock(&app.kept::<Installation>()) = Installation::default();
         GetMeaning {}.run(app, call)
     }
 }
@@ -235,12 +250,16 @@ impl Operation for RemoveModel {
     fn run(self, app: &App, _: &Call) -> Result<Reply<Meaning>> {
         app.purge(|store| store.set_model(None))?;
         app.store(|store| store.drop_job(EMBEDDING))?;
-        remove_folder(&models_folder(app))?;
+        for model in ModelChoice::ALL {
+            remove_folder(&model.folder(app))?;
+        }
+        // This stays if it holds a model for speech or pictures.
+        _ = std::fs::remove_dir(models_folder(app));
         Ok(Reply::new(message!(models.removed), Meaning::of(app)?))
     }
 }
 
-fn remove_folder(folder: &Path) -> Result<()> {
+pub(super) fn remove_folder(folder: &Path) -> Result<()> {
     if !folder.exists() {
         return Ok(());
     }

@@ -100,7 +100,7 @@ pub enum Prominence {
     Maximal,
 }
 
-/// How hard embedding works in the background: a quarter of a core, half of the cores, or all.
+/// How hard the models work in the background: a quarter of a core, half of the cores, or all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Resources {

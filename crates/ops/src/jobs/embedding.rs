@@ -11,7 +11,8 @@ use tomc_store::{Address, Entry, JobKind, JobTask, Notebook, NotebookHandle};
 
 use crate::core::models::ModelChoice;
 use crate::core::settings::{Resources, Settings};
-use crate::jobs::run::{Ending, Run, Runner, ShowProgress};
+use crate::jobs::pace::rest_after;
+use crate::jobs::run::{Ending, Run, ShowProgress};
 use crate::{App, Code, Result};
 
 /// One job embeds the entries of all notebooks.
@@ -24,8 +25,6 @@ pub(crate) const EMBEDDING: JobTask = JobTask {
 const MAX_ENTRIES_IN_ROUND: usize = 4096;
 /// About this many pieces are embedded between two writes, which takes about a second.
 const PIECES_IN_BATCH: usize = 128;
-/// With quiet resources, the worker rests this many times as long as it has worked.
-const QUIET_REST_FACTOR: u32 = 3;
 
 /// Queues the job, if a model is on. A failure is only logged, since the next search asks again.
 pub(crate) fn request_if_model_is_on(app: &App) {
@@ -141,10 +140,7 @@ impl Embedder {
             if !settings.enabled || run.must_stop()? {
                 return Ok(Some(Ending::Interrupted));
             }
-            let resources = match run.runner {
-                Runner::Worker => settings.resources,
-                Runner::Command(_) => Resources::Performance,
-            };
+            let resources = run.resources(settings);
             let read = |book: &NotebookHandle<'_>| Ok(next_batch(book, &mut positions)?);
             let Some(batch) = app.read_book_if_any(address, read)? else {
                 break;
@@ -183,9 +179,7 @@ impl Embedder {
             embedded.push((entry, records));
         }
         app.store(|store| store.keep_vectors(address, Some(choice.id()), &embedded))?;
-        if resources == Resources::Quiet {
-            std::thread::sleep(time_worked * QUIET_REST_FACTOR);
-        }
+        rest_after(time_worked, resources);
         Ok(())
     }
 

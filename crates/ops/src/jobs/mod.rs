@@ -6,7 +6,9 @@
 
 pub(crate) mod embedding;
 pub(crate) mod indexing;
+mod media;
 pub mod operations;
+mod pace;
 mod run;
 pub(crate) mod safety_copy;
 pub(crate) mod session_indexing;

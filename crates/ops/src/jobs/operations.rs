@@ -20,7 +20,7 @@ pub struct JobList {
 #[derive(Debug, Serialize, TS)]
 pub struct ListedJob {
     pub id: i64,
-    /// `indexing`, `session-indexing`, `extraction` or `embedding`.
+    /// `indexing`, `session-indexing`, `extraction`, `embedding` or `media`.
     pub kind: String,
     /// The vault that it works on. Embedding is for all notebooks.
     pub notebook: Option<String>,

@@ -7,7 +7,7 @@ use tomc_store::{JobKind, JobTask};
 use crate::jobs::embedding::{self, Embedder};
 use crate::jobs::run::{LOCK_TIMEOUT, Run, is_paused};
 use crate::jobs::state::next_waiting;
-use crate::jobs::{indexing, session_indexing, start_in_background};
+use crate::jobs::{indexing, media, session_indexing, start_in_background};
 use crate::{App, Code, Result};
 
 const WORKER_LOCK: &str = "worker";
@@ -69,6 +69,7 @@ fn run_job(app: &App, task: JobTask, embedder: &mut Embedder) -> Result<()> {
     let error = match task.kind {
         JobKind::Indexing | JobKind::Extraction => Run::in_worker(app, task, indexing::work).err(),
         JobKind::SessionIndexing => Run::in_worker(app, task, session_indexing::work).err(),
+        JobKind::Media => Run::in_worker(app, task, media::work).err(),
         JobKind::Embedding => Run::in_worker(app, task, |run| embedder.work(run)).err(),
     };
     match error {

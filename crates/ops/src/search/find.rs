@@ -24,6 +24,7 @@ use crate::past::lookups::remark_on_sessions;
 use crate::search::cards::{EntryCard, FRESH_FOR};
 use crate::search::meaning::{QueryMeaning, QueryVector, Ranking};
 use crate::search::overruling::overruled;
+use crate::search::pictures::Imagined;
 use crate::search::ranking::rank;
 use crate::search::standing::ValueChanges;
 use crate::search::text_query::{SHOWN_BYTES, TextQuery};
@@ -115,6 +116,7 @@ struct Search<'a> {
     locked: Vec<String>,
     /// Sentences about the notebooks, for the end of the summary.
     remarks: Message,
+    imagined: Imagined,
 }
 
 impl Operation for SearchMemory {
@@ -147,6 +149,7 @@ impl Operation for SearchMemory {
             known_changes: HashMap::new(),
             locked: Vec::new(),
             remarks: Message::default(),
+            imagined: Imagined::default(),
         };
         let addresses = match self.with_personal(app, call, &search.text_query)? {
             Some(addresses) => {
@@ -177,8 +180,10 @@ impl Operation for SearchMemory {
             rankings,
             locked: search.locked,
         };
-        let mut summary =
-            summary_of(&results, search.filter.entry_state) + ranking_remark + search.remarks;
+        let mut summary = summary_of(&results, search.filter.entry_state)
+            + ranking_remark
+            + search.remarks
+            + search.imagined.remark;
         if results.results.is_empty() && self.target.name.is_none() {
             summary += announcement(app, call.folder.as_deref()).unwrap_or_default();
         }
@@ -389,7 +394,10 @@ impl Search<'_> {
         let (hits, changes) = match &self.text_query {
             TextQuery::Words { typed, query } if !query.parts.is_empty() => {
                 let wanted = self.needed_per_notebook();
-                rank(book, typed, query, meaning, &self.filter, wanted)?
+                let (mut hits, changes) = rank(book, typed, query, meaning, &self.filter, wanted)?;
+                self.imagined
+                    .add_hits(self.app, book, typed, &self.filter, &mut hits)?;
+                (hits, changes)
             }
             _ => return self.list_newest(book, notebook_index),
         };

@@ -10,6 +10,7 @@ pub(crate) mod meaning;
 pub(crate) mod offers;
 mod ordering;
 mod overruling;
+pub mod pictures;
 pub(crate) mod ranking;
 pub(crate) mod recall;
 pub(crate) mod redacting;

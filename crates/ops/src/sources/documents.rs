@@ -7,6 +7,7 @@ use tomc_engine::Message;
 use tomc_files::documents::{Extracted, Extractor, Format};
 use tomc_files::vault::ListedFile;
 
+use crate::sources::media::{is_recording, transcribe};
 use crate::sources::source::Source;
 use crate::{App, Error, Result};
 
@@ -96,17 +97,20 @@ pub(super) fn format_of(file: &ListedFile) -> Option<Format> {
 
 /// A document as a history.
 pub(super) struct DocumentNotes {
-    /// A note for each section, titled by its heading, page or slide.
+    /// A note for each section, titled by its heading, page, slide or time.
     pub(super) notes: Vec<Message<'static>>,
     /// A sentence that names the parts that were not read, if there are any.
     pub(super) problem: Option<tomc_messages::Message>,
 }
 
 pub(super) fn read_as_notes(app: &App, path: &Path) -> Result<DocumentNotes> {
-    let extracted = app
-        .extractor()
-        .extract(path)
-        .map_err(|error| Error::file(path.display(), error))?;
+    let extracted = if is_recording(path) {
+        transcribe(app, path)?.into()
+    } else {
+        app.extractor()
+            .extract(path)
+            .map_err(|error| Error::file(path.display(), error))?
+    };
     let problem = extracted.problem();
     let notes = extracted.sections.into_iter().map(|section| Message {
         name: section.heading,

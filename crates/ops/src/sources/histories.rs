@@ -11,6 +11,7 @@ use tomc_messages::message;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::sources::documents;
+use crate::sources::media::is_recording;
 use crate::{App, Error, Result};
 
 /// What a file holds, as far as its format tells.
@@ -19,14 +20,14 @@ pub(crate) enum Read {
     Messages(Vec<Message<'static>>),
 }
 
-/// Reads a file as a history. A document of a format that `is_extracted` becomes a note for each of
-/// its sections, and comes with a sentence that names the parts that were not read, if any.
+/// Reads a file as a history. A recording, or a document of a format that `is_extracted`, becomes a note
+/// for each of its sections, and comes with a sentence that names the parts that were not read, if any.
 pub(crate) fn read_history(
     app: &App,
     path: &Path,
     is_extracted: fn(Format) -> bool,
 ) -> Result<(Read, Option<tomc_messages::Message>)> {
-    if Format::of(path).is_some_and(is_extracted) {
+    if Format::of(path).is_some_and(is_extracted) || is_recording(path) {
         if let Some(messages) = chat_in_table_or_page(path) {
             return Ok((Read::Messages(messages), None));
         }

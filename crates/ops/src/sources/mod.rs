@@ -5,6 +5,7 @@
 
 pub(crate) mod documents;
 pub(crate) mod histories;
+pub(crate) mod media;
 pub(crate) mod notebooks;
 pub(crate) mod past;
 pub(crate) mod shared;

@@ -3,6 +3,7 @@
 //! This module opens the file at its first use, and deletes one that cannot be trusted. The main
 //! file alone says which vaults exist. Whoever needs both write locks takes the index file's first.
 
+pub mod media;
 mod moving;
 pub(crate) mod pages;
 mod scrubbing;

@@ -121,6 +121,7 @@ impl NotebookHandle<'_> {
             .prepare_cached("DELETE FROM page WHERE notebook_id = ? AND path = ?")?
             .execute((self.notebook.id, path))?;
         self.drop_tables_of(path)?;
+        self.drop_media_page(path)?;
         for position in page.positions {
             if let Some(entry) = self.entry(position)? {
                 self.remove(&entry)?;

@@ -78,6 +78,41 @@ CREATE TABLE data_row (
     PRIMARY KEY (table_id, position)
 ) STRICT, WITHOUT ROWID;
 
+-- What one model has made of one recording or picture. It goes by content, so a move loses nothing.
+CREATE TABLE media_result (
+    id          INTEGER PRIMARY KEY,
+    notebook_id INTEGER NOT NULL REFERENCES vault ON DELETE CASCADE,
+    digest      TEXT NOT NULL,
+    model       TEXT NOT NULL,
+    next        REAL,                                   -- the second to go on from, until it is done
+    UNIQUE (notebook_id, digest, model)
+) STRICT;
+
+CREATE TABLE media_piece (
+    result_id INTEGER NOT NULL REFERENCES media_result ON DELETE CASCADE,
+    at        REAL NOT NULL,
+    text      TEXT NOT NULL,
+    vector    BLOB NOT NULL
+) STRICT;
+CREATE INDEX piece_by_result ON media_piece (result_id);
+
+-- A page to which such results have been added as sections.
+CREATE TABLE media_page (
+    notebook_id  INTEGER NOT NULL REFERENCES vault ON DELETE CASCADE,
+    path         TEXT NOT NULL,
+    digest       TEXT NOT NULL,
+    models       TEXT NOT NULL,                         -- their names, each with a space after it
+    own_sections INTEGER NOT NULL,                      -- these two are what the page had before
+    own_about    TEXT NOT NULL,
+    PRIMARY KEY (notebook_id, path)
+) STRICT;
+
+-- What a section that stands for a picture or a video's frame shows.
+CREATE TABLE picture (
+    id     INTEGER PRIMARY KEY REFERENCES entry ON DELETE CASCADE,
+    vector BLOB NOT NULL
+) STRICT;
+
 CREATE TABLE vector (
     id     INTEGER PRIMARY KEY REFERENCES entry ON DELETE CASCADE,
     pieces BLOB NOT NULL

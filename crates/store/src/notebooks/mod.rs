@@ -88,7 +88,7 @@ impl Notebook {
         self.folder.is_some()
     }
 
-    fn id_of(&self, position: usize) -> i64 {
+    pub(crate) fn id_of(&self, position: usize) -> i64 {
         entry_id(self.id, position)
     }
 
@@ -101,7 +101,7 @@ fn entry_id(notebook_id: i64, position: usize) -> i64 {
     notebook_id << POSITION_BITS | position.min(MAX_POSITION) as i64
 }
 
-fn position_of(entry_id: i64) -> usize {
+pub(crate) fn position_of(entry_id: i64) -> usize {
     entry_id as usize & MAX_POSITION
 }
 

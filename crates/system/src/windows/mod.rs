@@ -5,6 +5,7 @@ mod identity;
 mod job;
 mod parent;
 mod rights;
+mod strain;
 
 use std::os::windows::io::{FromRawHandle, OwnedHandle};
 use std::path::Path;
@@ -16,6 +17,8 @@ pub use identity::lasting_id;
 pub(crate) use job::set_limits;
 pub use parent::Parent;
 pub use rights::{gives_rights_to_others, restrict_to_owner};
+pub(crate) use strain::is_on_battery;
+pub use strain::lower_priority;
 
 /// Only the disk images of macOS make this matter.
 pub(crate) fn is_on_read_only_disk(_: &Path) -> bool {

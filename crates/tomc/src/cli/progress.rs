@@ -7,6 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use tomc_ops::Operation;
 use tomc_ops::admin::backups::{BackUp, RestoreBackup};
+use tomc_ops::admin::media_models::InstallMediaModel;
 use tomc_ops::admin::models::{EmbedWaiting, InstallModel};
 use tomc_ops::notes::encryption::SetEncryption;
 use tomc_ops::notes::export::ExportNotes;
@@ -61,7 +62,7 @@ fn label_of(operation: &str) -> Option<String> {
         ScanVault::NAME | RememberFile::NAME => text!(cli.reading),
         ImportNotes::NAME => text!(cli.importing),
         ExportNotes::NAME => text!(cli.exporting),
-        InstallModel::NAME => text!(cli.downloading),
+        InstallModel::NAME | InstallMediaModel::NAME => text!(cli.downloading),
         EmbedWaiting::NAME => text!(cli.embedding),
         BackUp::NAME => text!(cli.backing_up),
         RestoreBackup::NAME | SetEncryption::NAME | MergeNotebooks::NAME => text!(cli.rewriting),

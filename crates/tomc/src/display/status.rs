@@ -116,6 +116,7 @@ pub(crate) fn name_of(job: &ListedJob) -> String {
         "indexing" => text!(display.job_indexing, notebook),
         "extraction" => text!(display.job_extraction, notebook),
         "session-indexing" => text!(display.job_sessions),
+        "media" => text!(display.job_media, notebook),
         "embedding" => text!(display.job_embedding),
         other => other.to_owned(),
     }

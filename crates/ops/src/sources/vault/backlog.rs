@@ -7,6 +7,7 @@ use std::fs::File;
 use std::time::{Duration, Instant};
 
 use tomc_files::vault::{ListedFile, VaultPage};
+use tomc_store::media::MediaPage;
 
 use crate::sources::source::Status;
 use crate::sources::vault::Vault;
@@ -42,6 +43,8 @@ pub(crate) struct ReadFile<'a> {
     pub(super) file: &'a ListedFile,
     pub(super) stamp: u64,
     pub(super) page: VaultPage,
+    /// If models have added to the page, this says how, with the vectors of its last sections.
+    pub(super) media: Option<(MediaPage, Vec<Vec<u8>>)>,
 }
 
 impl VaultFiles {
@@ -59,7 +62,12 @@ impl VaultFiles {
             if page.about.may_pass {
                 stamp ^= TO_BE_RETRIED;
             }
-            batch.push(ReadFile { file, stamp, page });
+            batch.push(ReadFile {
+                file,
+                stamp,
+                page,
+                media: None,
+            });
             if bytes >= MAX_BATCH_BYTES || started.elapsed() >= MAX_BATCH_TIME {
                 break;
             }

@@ -66,10 +66,13 @@ impl Vault {
 }
 
 impl VaultFiles {
+    pub(super) fn all(&self) -> impl Iterator<Item = &ListedFile> {
+        self.pages.list().iter().chain(self.documents.list())
+    }
+
     /// One stamp for the whole folder, which changes whenever any file does.
     pub(super) fn folder_stamp(&self) -> u64 {
-        let files = self.pages.list().iter().chain(self.documents.list());
-        files.map(|file| file.stamp).fold(0, u64::wrapping_add)
+        self.all().map(|file| file.stamp).fold(0, u64::wrapping_add)
     }
 
     /// Whether the index already matched these files before the walk.

@@ -2,6 +2,7 @@
 
 pub(crate) mod backlog;
 pub(crate) mod files;
+pub(crate) mod media_pages;
 pub(crate) mod page_facts;
 pub(crate) mod pages;
 pub(crate) mod reading;

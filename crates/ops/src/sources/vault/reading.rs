@@ -10,6 +10,7 @@ use tomc_files::vault::{
 use tomc_messages::{Message, message};
 
 use crate::sources::documents::Documents;
+use crate::sources::media::is_recording;
 use crate::sources::source::{START, Source};
 
 /// Reads a file that is no document. One that is not read is still a page with no sections, at
@@ -99,6 +100,9 @@ fn obstructed_page(file: &ListedFile, obstacle: &Obstacle) -> VaultPage {
 }
 
 fn why_format_is_unread(path: &Path) -> Message {
+    if is_recording(path) {
+        return message!(media.not_transcribed);
+    }
     let Some(ending) = path.extension() else {
         return message!(vaults.no_ending);
     };

@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use tomc_files::vault::{ListedFile, PageMetadata, PageSection, name_key};
-use tomc_store::{Entry, EntryTerms, Labels, NotebookHandle, PageRow};
+use tomc_meaning::media::Kind;
+use tomc_store::media::MediaPage;
+use tomc_store::{Entry, EntryTerms, JobKind, Labels, NotebookHandle, PageRow};
 
 use crate::core::notebooks::BookResult;
 use crate::core::wording::one_line;
 use crate::sources::vault::Vault;
 use crate::sources::vault::backlog::{MAX_BATCH_PAGES, ReadFile};
 use crate::sources::vault::pages::{Indexed, MAX_TITLE_CHARS, resolve};
-use crate::{App, Result};
+use crate::{App, MediaModel, Result};
 
 // Each section bears its page's labels, so these limits keep a large page from multiplying them.
 const MAX_TAGS: usize = 100;
@@ -22,11 +24,13 @@ const MAX_CATEGORY_CHARS: usize = 60;
 struct NewPage {
     row: PageRow,
     mentions: String,
+    media: Option<(MediaPage, Vec<Vec<u8>>)>,
 }
 
 impl Vault {
     /// Takes these pages out of the index.
     pub(super) fn drop_pages(&self, app: &App, paths: &[String]) -> Result<()> {
+        self.request_media_job_for(app, paths.iter())?;
         for batch in paths.chunks(MAX_BATCH_PAGES) {
             self.change_index(app, None, |book| {
                 for path in batch {
@@ -43,6 +47,8 @@ impl Vault {
         if batch.is_empty() {
             return Ok(());
         }
+        let plainly_read = batch.iter().filter(|read| read.media.is_none());
+        self.request_media_job_for(app, plainly_read.map(|read| &read.file.path))?;
         let (pages, mut entries) = pages_and_entries(app, &self.base, batch);
         let digests = EntryTerms::of(&entries);
         self.change_index(app, None, |book| {
@@ -58,12 +64,33 @@ impl Vault {
                 }
             }
             book.insert(&entries, &digests)?;
-            for NewPage { mut row, mentions } in pages {
+            for NewPage {
+                mut row,
+                mentions,
+                media,
+            } in pages
+            {
                 row.positions = start + row.positions.start..start + row.positions.end;
                 book.add_page(&row, &mentions)?;
+                if let Some((page, vectors)) = media {
+                    book.add_media_page(&row.path, &page, &vectors, row.positions.end)?;
+                }
             }
             Ok(())
         })
+    }
+
+    /// The job adds to the pages of new recordings and pictures, and forgets those that have gone. It
+    /// starts by taking the index lock, so it sees the change that the caller is about to make.
+    fn request_media_job_for<'a>(
+        &self,
+        app: &App,
+        mut paths: impl Iterator<Item = &'a String>,
+    ) -> Result<()> {
+        if paths.any(|path| Kind::of(path).is_some()) && !MediaModel::installed(app).is_empty() {
+            app.store(|store| store.request_job(self.task(JobKind::Media), app.now()))?;
+        }
+        Ok(())
     }
 
     /// Follows the links to successors. With `folder_stamp`, it notes that the index is whole.
@@ -98,7 +125,13 @@ fn pages_and_entries(
     let time_zone = app.time_zone();
     let mut pages = Vec::new();
     let mut entries = Vec::new();
-    for ReadFile { file, stamp, page } in batch {
+    for ReadFile {
+        file,
+        stamp,
+        page,
+        media,
+    } in batch
+    {
         let mut about = page.about;
         if about.date.is_none() {
             about.date = Some(time_zone.to_datetime(file.modified).date());
@@ -109,6 +142,7 @@ fn pages_and_entries(
         }
         pages.push(NewPage {
             mentions: mentions_of(file, &about),
+            media,
             row: PageRow {
                 path: file.path.clone(),
                 stamp,
