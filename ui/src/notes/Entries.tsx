@@ -31,7 +31,7 @@ export function Entries({ notebook, searchedFor = "" }: { notebook: string; sear
 
   const rowAt = (index: number): RowView | undefined => {
     const entry = entries[index];
-    return entry && { className: "entry", content: <EntryView entry={entry} /> };
+    return entry && { className: "entry", content: <EntryView entry={entry} notebook={notebook} /> };
   };
   const onKey = (index: number, key: string): void => {
     if (key === "Enter") setOpened(entries[index]);

@@ -1,14 +1,19 @@
+import { useQuery } from "@tanstack/react-query";
 import type { TFunction } from "i18next";
 import { Pin } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
+import { call } from "../backend";
 import { joinFacts, longDay } from "../core/format";
 import { speakerName } from "../core/wording";
 import type { EntryCard } from "../generated/operations";
 import { categoryName } from "./wording";
 
-/** An entry's labels, and under them its text. */
-export function EntryView({ entry }: { entry: EntryCard }): ReactNode {
+/** The product gives this text to a section that stands for a picture, or for a video's frame. */
+const PICTURE_TEXT = "[picture]";
+
+/** An entry's labels, and under them its text. Given its `notebook`, it shows a picture as such. */
+export function EntryView({ entry, notebook }: { entry: EntryCard; notebook?: string }): ReactNode {
   const { t, i18n } = useTranslation();
   const name = entry.title ?? entry.key;
   const labels = joinFacts([
@@ -28,11 +33,25 @@ export function EntryView({ entry }: { entry: EntryCard }): ReactNode {
         <StatusLabel entry={entry} />
         <time>{joinFacts([entry.notebook, longDay(entry.date, i18n.language), number])}</time>
       </small>
-      <span className="words" data-status={entry.status}>
-        {entry.text}
-      </span>
+      {notebook !== undefined && isOfPage(entry) && entry.text === PICTURE_TEXT ? (
+        <Thumbnail notebook={entry.notebook ?? notebook} entry={entry} />
+      ) : (
+        <span className="words" data-status={entry.status}>
+          {entry.text}
+        </span>
+      )}
     </>
   );
+}
+
+function Thumbnail({ notebook, entry: { id, file, heading } }: { notebook: string; entry: EntryCard }): ReactNode {
+  // A changed file gets new numbers, so a change to other data need not fetch this again.
+  const { data } = useQuery({
+    queryKey: ["get_thumbnail", notebook, id],
+    queryFn: () => call("get_thumbnail", { name: notebook, id }),
+    staleTime: "static",
+  });
+  return <img className="thumbnail" src={data?.url} alt={joinFacts([file, heading])} />;
 }
 
 /** Only a vault's page has a title. Its passages have numbers too, but those mean nothing to the user. */

@@ -11,8 +11,8 @@ import { Prompt } from "../core/components/Prompt";
 import { TextBox } from "../core/components/TextBox";
 import type { InstallModel, Meaning, ModelChoice } from "../generated/operations";
 
-const PROGRESS_POLL_MS = 500;
-const BYTES_PER_MEGABYTE = 1e6;
+export const PROGRESS_POLL_MS = 500;
+export const BYTES_PER_MEGABYTE = 1e6;
 const INSTALLING = ["install_model"];
 
 interface Megabytes {
@@ -49,19 +49,30 @@ export function useModelDownload(): ModelDownload {
       const after = await mutateAsync({ model, from: mirror });
       return after.is_ready && after.model === model ? t("meaning.installed") : undefined;
     });
-  const cancel = (): void => run(() => call("cancel_install", {}).then(() => t("meaning.cancelled")));
+  const cancel = useCancelDownload();
   const progress = meaning?.installing && downloadInMegabytes(meaning, meaning.installing);
   return { meaning, progress, install, cancel };
+}
+
+function useCancelDownload(): () => void {
+  const { t } = useTranslation();
+  const run = useAction();
+  return () => run(() => call("cancel_install", {}).then(() => t("meaning.cancelled")));
 }
 
 /** The progress of the download that is under way, and the button that stops it. */
 export function DownloadProgress(): ReactNode {
   const { t } = useTranslation();
-  const { progress, cancel } = useModelDownload();
-  if (!progress) return null;
+  const { progress } = useModelDownload();
+  return progress && <ProgressRow label={t("meaning.title")} {...progress} />;
+}
+
+export function ProgressRow({ label, done, all }: Megabytes & { label: string }): ReactNode {
+  const { t } = useTranslation();
+  const cancel = useCancelDownload();
   return (
     <div className="row">
-      <progress aria-label={t("meaning.title")} value={progress.done} max={progress.all} />
+      <progress aria-label={label} value={done} max={all} />
       <Button className="button" onPress={cancel}>
         {t("common.cancel")}
       </Button>

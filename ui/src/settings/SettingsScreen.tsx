@@ -10,6 +10,7 @@ import { Backups, BackupSchedule } from "./Backups";
 import { ClearAll } from "./ClearAll";
 import { DesktopSettings } from "./DesktopSettings";
 import { MeaningSettings } from "./MeaningSettings";
+import { MediaSettings } from "./MediaSettings";
 import { StoringSettings } from "./StoringSettings";
 
 export function SettingsScreen({ onCleared }: { onCleared: () => void }): ReactNode {
@@ -23,6 +24,7 @@ export function SettingsScreen({ onCleared }: { onCleared: () => void }): ReactN
           <h1>{t("screens.settings")}</h1>
           <StoringSettings settings={status.settings} />
           <MeaningSettings meaning={status.meaning} resources={status.settings.resources} />
+          <MediaSettings />
           <DesktopSettings wantsShortcut={status.settings.handoff_shortcut} />
           <AppearanceSettings settings={status.settings} />
           <section className="panel" aria-label={t("settings.data")}>

@@ -75,6 +75,8 @@ function useJobWorks(): Work[] {
     refetchInterval: POLL_MS,
   });
   const hasStopped = ({ state }: ListedJob): boolean => state === "cancelled" || state === "failed";
+  // One recording may take an hour.
+  const isSlow = ({ kind, total }: ListedJob): boolean => kind === "media" && total > 0;
   const workOf = (job: ListedJob): Work => {
     const { id, kind, notebook, state, done, total, cause } = job;
     const change = (name: "cancel_jobs" | "retry_jobs"): void => run(() => call(name, { id }).then(() => undefined));
@@ -91,5 +93,5 @@ function useJobWorks(): Work[] {
       },
     };
   };
-  return (data?.jobs ?? []).filter((job) => hasStopped(job) || job.total >= MIN_SHOWN_TOTAL).map(workOf);
+  return (data?.jobs ?? []).filter((job) => hasStopped(job) || job.total >= MIN_SHOWN_TOTAL || isSlow(job)).map(workOf);
 }
