@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::documents::zip_of;
 use crate::support::{Home, Server, text};
 
 const COSTS: &str = "date,who,kind,amount\n2026-03-14,Émile,seeds,0.1\n2026-03-30,Li,Seeds,0.2\n\
@@ -216,4 +217,38 @@ fn a_deleted_table_leaves_the_index() {
         .index_sql()
         .query_row("SELECT count(*) FROM data_row", [], |row| row.get(0));
     assert_eq!(count, Ok(0));
+}
+
+#[test]
+fn a_workbooks_sheet_is_chosen_by_name_and_a_far_cell_costs_nothing() {
+    let cell = |place: &str, text: &str| {
+        format!(r#"<c r="{place}" t="inlineStr"><is><t>{text}</t></is></c>"#)
+    };
+    let sheet = |rows: &str| format!("<worksheet><sheetData>{rows}</sheetData></worksheet>");
+    let costs = format!(
+        r#"<row r="3">{}{}</row><row r="4">{}<c r="C4"><v>1.234</v></c></row><row r="5">{}<c r="C5"><v>2</v></c></row><row r="1000000">{}</row>"#,
+        cell("B3", "item"),
+        cell("C3", "price"),
+        cell("B4", "Tea"),
+        cell("B5", "Jam"),
+        cell("XFD1000000", "stray"),
+    );
+    let relation = |id| {
+        format!(
+            r#"<Relationship Id="{id}" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet" Target="worksheets/{id}.xml"/>"#
+        )
+    };
+    let home = vault_with(&[("a.md", "A page.")]);
+    home.write("v/book.xlsx", zip_of(&[
+        ("_rels/.rels", r#"<Relationships><Relationship Id="w" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>"#),
+        ("xl/workbook.xml", r#"<workbook xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"><sheets><sheet name="Notes" r:id="a"/><sheet name="Costs" r:id="b"/></sheets></workbook>"#),
+        ("xl/_rels/workbook.xml.rels", &format!("<Relationships>{}{}</Relationships>", relation("a"), relation("b"))),
+        ("xl/worksheets/a.xml", &sheet(&format!(r#"<row r="1">{}</row>"#, cell("A1", "remark")))),
+        ("xl/worksheets/b.xml", &sheet(&costs)),
+    ]));
+    assert!(said(&home, "book.xlsx").contains("the first of: Notes, Costs"));
+    assert_eq!(
+        rows(&home, &["book.xlsx#costs", "--aggregate", "sum price"]),
+        json!([[3.234]])
+    );
 }

@@ -1,5 +1,6 @@
 //! Reads a workbook: each sheet as a table, with its comments, text boxes, header and footer.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 use std::path::Path;
 
@@ -63,13 +64,49 @@ fn open(bytes: &[u8]) -> Result<Sheets<Cursor<&[u8]>>> {
 }
 
 fn grid_of(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Grid> {
-    let cells = workbook.worksheet_range(name).map_err(|_| damaged())?;
-    let first_row = cells.start().map_or(0, |(row, _)| row as usize) + 1;
-    let rows = (first_row..).zip(cells.rows()).map(|(number, row)| Row {
-        number,
-        cells: row.iter().map(text_of).collect(),
+    let cells = filled_cells(workbook, name).map_err(|_| damaged())?;
+    // Empty columns are left out, since one stray cell may lie thousands of them away.
+    let columns: BTreeSet<usize> = cells.iter().map(|&(_, column, _)| column).collect();
+    let columns = Vec::from_iter(columns);
+    let mut rows = BTreeMap::new();
+    for (row, column, text) in cells {
+        let own = rows
+            .entry(row)
+            .or_insert_with(|| vec![String::new(); columns.len()]);
+        own[columns.partition_point(|&other| other < column)] = text;
+    }
+    let rows = rows.into_iter().map(|(row, cells)| Row {
+        number: row + 1,
+        cells,
     });
     Ok(Grid::new(Some(name.to_owned()), rows))
+}
+
+/// The row, the column and the text of each cell that has any.
+fn filled_cells(
+    workbook: &mut Sheets<Cursor<&[u8]>>,
+    name: &str,
+) -> std::result::Result<Vec<(usize, usize, String)>, calamine::Error> {
+    let mut cells = Vec::new();
+    // The library's range would hold every empty cell between the first and the last.
+    if let Sheets::Xlsx(excel) = workbook
+        && let Ok(mut reader) = excel.worksheet_cells_reader(name)
+    {
+        while let Some(cell) = reader.next_cell()? {
+            let (row, column) = cell.get_position();
+            let text = text_of(&cell.get_value().clone().into());
+            cells.extend((!text.is_empty()).then_some((row as usize, column as usize, text)));
+        }
+        return Ok(cells);
+    }
+    let range = workbook.worksheet_range(name)?;
+    let first_row = range.start().map_or(0, |(row, _)| row as usize);
+    cells.extend(
+        range
+            .used_cells()
+            .map(|(row, column, cell)| (first_row + row, column, text_of(cell))),
+    );
+    Ok(cells)
 }
 
 /// A cell as a spreadsheet would show it.
