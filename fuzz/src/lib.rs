@@ -10,8 +10,8 @@ use tomc_engine::{
     Analysis, BriefRequest, CharCap, Chat, Edits, History, Limits, Message, Purpose, Redactor,
     Request, count_tokens,
 };
-use tomc_files::Bundle;
 use tomc_files::transcripts::{ChatChoice, read_chat_from};
+use tomc_files::{Bundle, tables, vault};
 
 /// Notes are compared in pairs, so only this many are, as in a search.
 const MAX_COMPARED_NOTES: usize = 48;
@@ -125,5 +125,28 @@ fn assert_within(text: &str, limits: Limits) {
     assert!(count_tokens(text) <= limits.budget_tokens);
     if let Some(cap) = limits.max_chars {
         assert!(text.chars().count() <= cap.max());
+    }
+}
+
+/// Reads the bytes as a page, a canvas and a table, and rewrites their links.
+pub fn vaults(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    _ = vault::read_markdown("a/page.md", &text);
+    _ = vault::read_canvas("a/map.canvas", &text);
+    _ = vault::with_body(&text, &text);
+    let unchanged = vault::with_new_targets("a/page.md", &text, &|_, _, _| None).unwrap();
+    assert_eq!(unchanged, (text.to_string(), 0));
+    for path in ["a/page.md", "a/map.canvas"] {
+        _ = vault::with_new_targets(path, &text, &|_, _, _| Some("b/新 (1)".to_owned()));
+    }
+    for name in ["t.csv", "t.json"] {
+        if let Ok(table) = tables::read_text(name.as_ref(), &text) {
+            assert!(
+                table
+                    .rows
+                    .iter()
+                    .all(|row| row.len() == table.columns.len())
+            );
+        }
     }
 }

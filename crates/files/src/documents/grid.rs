@@ -67,7 +67,7 @@ impl Grid {
         Ok(Self::of_delimited(path, &text))
     }
 
-    pub(super) fn of_delimited(path: &Path, text: &str) -> Self {
+    pub(crate) fn of_delimited(path: &Path, text: &str) -> Self {
         let is_tabbed = path
             .extension()
             .is_some_and(|ending| ending.eq_ignore_ascii_case("tsv"));

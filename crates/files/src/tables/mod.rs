@@ -15,7 +15,7 @@ use tomc_engine::DayOrder;
 use tomc_messages::{Message, message};
 
 pub use numbers::number_of;
-pub use sources::{Place, is_table_file, read_file, read_pages};
+pub use sources::{Place, is_table_file, read_file, read_pages, read_text};
 
 #[derive(Debug)]
 pub struct Table {

@@ -8,7 +8,7 @@ use tomc_engine::DayOrder;
 use tomc_messages::{Message, message};
 
 use super::{Records, Table, first_few, layout};
-use crate::documents::grid::Row;
+use crate::documents::grid::{Grid, Row};
 use crate::documents::{Extractor, Format};
 use crate::error::{Error, Result};
 use crate::text::read_text_file;
@@ -41,27 +41,57 @@ pub fn read_file(
     extractor: &Extractor,
     day_order: Option<DayOrder>,
 ) -> Result<Table> {
-    let (mut records, remark) = if is_json(place.file) {
-        let text = read_text_file(place.file)?;
-        let values = serde_json::Deserializer::from_str(&text).into_iter();
-        let values: serde_json::Result<Vec<Value>> = values.collect();
-        let root = match <[Value; 1]>::try_from(values.map_err(Error::json_syntax)?) {
-            Ok([only]) if !is_lone_record(&only) => only,
-            Ok(one) => Value::from(one.to_vec()),
-            Err(lines) => Value::from(lines),
-        };
-        let mut lists = Vec::new();
-        collect_lists(String::new(), &root, 0, &mut lists);
-        let (list, remark) = chosen(lists, place.part)?;
-        (of_fields(list.iter().map(fields_of))?, remark)
+    let records = if is_json(place.file) {
+        of_json(&read_text_file(place.file)?, place.part)?
     } else {
-        let grids = extractor.grids(place.file)?.into_iter();
-        let named = grids.map(|grid| (grid.sheet.clone().unwrap_or_default(), grid));
-        let (grid, remark) = chosen(named.collect(), place.part)?;
-        (layout::records_of(grid), remark)
+        of_grids(extractor.grids(place.file)?, place.part)?
     };
-    records.remarks.extend(remark);
     Ok(records.into_table(day_order))
+}
+
+/// As [`read_file`], for a text that is at hand and is read in this process.
+pub fn read_text(name: &Path, text: &str) -> Result<Table> {
+    let records = if is_json(name) {
+        of_json(text, None)?
+    } else {
+        of_grids(vec![Grid::of_delimited(name, text)], None)?
+    };
+    Ok(records.into_table(None))
+}
+
+fn of_json(text: &str, part: Option<&str>) -> Result<Records> {
+    let values: serde_json::Result<Vec<Value>> = serde_json::Deserializer::from_str(text)
+        .into_iter()
+        .collect();
+    let root = match <[Value; 1]>::try_from(values.map_err(Error::json_syntax)?) {
+        Ok([only]) if !is_lone_record(&only) => only,
+        Ok(one) => Value::from(one.to_vec()),
+        Err(lines) => Value::from(lines),
+    };
+    let mut lists = Vec::new();
+    collect_lists(String::new(), &root, 0, &mut lists);
+    let (list, remark) = chosen(lists, part)?;
+    let mut records = of_fields(list.iter().map(fields_of))?;
+    records.remarks.extend(remark);
+    Ok(records)
+}
+
+fn of_grids(grids: Vec<Grid>, part: Option<&str>) -> Result<Records> {
+    let named = grids
+        .into_iter()
+        .map(|grid| (grid.sheet.clone().unwrap_or_default(), grid));
+    let (grid, remark) = chosen(named.collect(), part)?;
+    // Every row is about to get a cell for each column.
+    if grid.rows.iter().any(|row| row.cells.len() > MAX_COLUMNS) {
+        return Err(too_wide());
+    }
+    let mut records = layout::records_of(grid);
+    records.remarks.extend(remark);
+    Ok(records)
+}
+
+fn too_wide() -> Error {
+    Error::Unextracted(message!(records.too_wide, max_columns = MAX_COLUMNS))
 }
 
 /// A record for each page, with its path and its properties. `paths` are from `root`.
@@ -188,10 +218,7 @@ fn of_fields(all_fields: impl Iterator<Item = Vec<(String, String)>>) -> Result<
             cells[column] = text;
         }
         if names.len() > MAX_COLUMNS {
-            return Err(Error::Unextracted(message!(
-                records.too_wide,
-                max_columns = MAX_COLUMNS
-            )));
+            return Err(too_wide());
         }
         rows.push(Row { number, cells });
     }
