@@ -5,6 +5,7 @@
 mod baseline;
 mod current_values;
 mod embedder;
+mod everything;
 mod fitting;
 mod generated;
 mod handoffs;
@@ -76,6 +77,8 @@ enum Command {
     FitSessions { sessions: PathBuf, into: PathBuf },
     /// Measure each question for fitting, with a search that was fitted without it
     CrossValidateSessions { sessions: PathBuf },
+    /// Time every tool, command and hook at a usual size and at ten times it, the slowest first
+    Everything { sessions: PathBuf },
     /// Time imports, and a running server on notebooks of 50,000 and a million generated notes
     NotebookSpeed,
     /// Measure how often the labelled notebooks answer with today's note
@@ -166,6 +169,7 @@ fn main() -> Result<()> {
         Command::CrossValidateSessions { sessions } => {
             fitting::sessions::cross_validate(&sessions)?
         }
+        Command::Everything { sessions } => everything::print_speed(&sessions)?,
         Command::NotebookSpeed => notebooks::print_speed()?,
         Command::NotebookAnswers(choice) => written_notebooks::print_answers(&choice)?,
         Command::VaultSpeed { tray } => vaults::print_speed(tray.as_deref())?,

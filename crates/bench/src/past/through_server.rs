@@ -15,7 +15,7 @@ use crate::server::Server;
 
 /// Writes each session where its assistant would, and returns the paths of Claude Code's. Each copy
 /// has ids and years of its own, so that the index cannot take it for a resumed chat.
-fn lay_out(sessions: &Path, product: &Product, copies: usize) -> Result<Vec<PathBuf>> {
+pub(crate) fn lay_out(sessions: &Path, product: &Product, copies: usize) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for original_id in session_ids(sessions)? {
         let original = read_session(sessions, &original_id)?;
