@@ -48,7 +48,7 @@ def tomc(*arguments: str | Path) -> str:
 def sentences_of(language: str, pattern: str) -> list[str]:
     lines = (LABELS / f"written-{language}.tsv").read_text().splitlines()
     texts = [line.split("\t")[-1] for line in lines]
-    return random.Random(1).sample([text for text in texts if re.fullmatch(pattern, text)], SENTENCES)
+    return random.Random(3).sample([text for text in texts if re.fullmatch(pattern, text)], SENTENCES)
 
 
 def record_english() -> str:

@@ -19,9 +19,11 @@ use choosing::{END, NO_SPEECH, START, TRANSCRIBE, is_stuck, language_of, next_to
 
 /// Nobody says more in half a minute.
 const MAX_TOKENS: usize = 224;
-/// Whisper's makers take a window for one without speech above this chance.
+/// Above this chance Whisper doubts that a window has speech, which it also does for a flat voice.
 const MAX_NO_SPEECH_CHANCE: f32 = 0.6;
-/// They distrust words whose chances have a mean logarithm below this.
+/// What it makes up is short or goes round in circles, so such a window counts if it has this much text.
+const MIN_TOKENS_IN_DOUBT: usize = 20;
+/// Whisper's makers distrust words whose chances have a mean logarithm below this.
 const MIN_MEAN_LOG_CHANCE: f32 = -1.0;
 
 pub(crate) struct Whisper {
@@ -106,9 +108,6 @@ impl Whisper {
         let sound = self.network.encoder.forward(&spectrum, true)?;
         let first_chances = self.chances_after(&[START], &sound)?;
         let mut decoded = Decoded::default();
-        if first_chances[NO_SPEECH as usize] > MAX_NO_SPEECH_CHANCE {
-            return Ok(decoded);
-        }
         let language = language_of(&first_chances);
         while decoded.tokens.len() < MAX_TOKENS && !decoded.is_stuck {
             let so_far = [&[START, language, TRANSCRIBE][..], &decoded.tokens].concat();
@@ -120,6 +119,11 @@ impl Whisper {
             decoded.tokens.push(token);
             decoded.log_chances.push(chances[token as usize].ln());
             decoded.is_stuck = is_stuck(&decoded.tokens);
+        }
+        let words = decoded.tokens.iter().filter(|&&token| token < END).count();
+        let is_doubtful = first_chances[NO_SPEECH as usize] > MAX_NO_SPEECH_CHANCE;
+        if is_doubtful && (decoded.is_stuck || words < MIN_TOKENS_IN_DOUBT) {
+            return Ok(Decoded::default());
         }
         Ok(decoded)
     }
