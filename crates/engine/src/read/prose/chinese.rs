@@ -49,59 +49,66 @@ const LEADS: &str = "(?:今天|明天|[本下][周月])(?:起|开始)|那么|那
 const TRAILS: &str = "已经|还是|现在|目前|如今|以后|今后|正式|最终|最后|应该|需要|将会|统一|暂时|直接|干脆|其实|我们|咱们|决定|确定|确认|今天|昨天|刚刚|刚才|后来|\
     从.{1,4}?(?:起|开始)|总算|终于|重新|初步|只能|只好|必须|能帮[我忙]|帮[我忙]|现已|按要求|按计划|这边|那边|方面|的话|这块|的事|一律|全部|[已就先也都要会将被又给再得应刚则请我能]";
 
+/// Each pattern is compiled at its first use, since most commands need few of them.
 struct Cues {
-    frames: Vec<Regex>,
-    words: Regex,
-    lead: Regex,
-    trail: Regex,
-    word_at_end: Regex,
-    particles: Regex,
-    joint: Regex,
-    contrast: Regex,
-    consequence: Regex,
+    frames: LazyLock<Vec<Regex>>,
+    words: LazyLock<Regex>,
+    lead: LazyLock<Regex>,
+    trail: LazyLock<Regex>,
+    word_at_end: LazyLock<Regex>,
+    particles: LazyLock<Regex>,
+    joint: LazyLock<Regex>,
+    contrast: LazyLock<Regex>,
+    consequence: LazyLock<Regex>,
     moods: [(Mood, Regex); 7],
-    change: Regex,
-    strong_change: Regex,
-    strong_choice: Regex,
-    movement: Regex,
-    grammar: Regex,
-    verb: Regex,
-    fresh: Regex,
-    drops: Regex,
-    assent: Regex,
-    commits: Regex,
-    retracts: Regex,
-    favour: Regex,
-    offered: Regex,
-    subject: Regex,
-    latin: Regex,
-    noun_and_number: Regex,
-    not_a_topic: Regex,
-    judgement: Regex,
+    change: LazyLock<Regex>,
+    strong_change: LazyLock<Regex>,
+    strong_choice: LazyLock<Regex>,
+    movement: LazyLock<Regex>,
+    grammar: LazyLock<Regex>,
+    verb: LazyLock<Regex>,
+    fresh: LazyLock<Regex>,
+    drops: LazyLock<Regex>,
+    assent: LazyLock<Regex>,
+    commits: LazyLock<Regex>,
+    retracts: LazyLock<Regex>,
+    favour: LazyLock<Regex>,
+    offered: LazyLock<Regex>,
+    subject: LazyLock<Regex>,
+    latin: LazyLock<Regex>,
+    noun_and_number: LazyLock<Regex>,
+    not_a_topic: LazyLock<Regex>,
+    judgement: LazyLock<Regex>,
 }
 
 static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
-    frames: FRAMES
-        .iter()
-        .map(|(_, frame, _)| {
-            pattern(&format!(
-                "^{}$",
-                frame
-                    .replace("{change}", CHANGE)
-                    .replace("{choose}", CHOOSE)
-            ))
-        })
-        .collect(),
-    words: pattern(WORDS),
-    lead: pattern(&format!("^(?:{LEADS})")),
-    trail: pattern(&format!("(?:{TRAILS})$")),
-    word_at_end: pattern(&format!("(?:{WORDS})$")),
-    particles: pattern(
-        "(?:好了|就行了?|就好了?|就可以了?|即可|算了|得了|才对|一下|来负责|负责|[了吧啦啊呀哦哈咯嘛吗])+$",
-    ),
-    joint: pattern("[，；。！？：!?（）]|[,;:] |,$|——|了[改换用]"),
-    contrast: pattern("^(?:但|不过|可是|可惜|然而)"),
-    consequence: pattern("^(?:所以|因为|由于|结果|最后|最终|后来|于是|现在|如今|因此)"),
+    frames: LazyLock::new(|| {
+        FRAMES
+            .iter()
+            .map(|(_, frame, _)| {
+                pattern(&format!(
+                    "^{}$",
+                    frame
+                        .replace("{change}", CHANGE)
+                        .replace("{choose}", CHOOSE)
+                ))
+            })
+            .collect()
+    }),
+    words: LazyLock::new(|| pattern(WORDS)),
+    lead: LazyLock::new(|| pattern(&format!("^(?:{LEADS})"))),
+    trail: LazyLock::new(|| pattern(&format!("(?:{TRAILS})$"))),
+    word_at_end: LazyLock::new(|| pattern(&format!("(?:{WORDS})$"))),
+    particles: LazyLock::new(|| {
+        pattern(
+            "(?:好了|就行了?|就好了?|就可以了?|即可|算了|得了|才对|一下|来负责|负责|[了吧啦啊呀哦哈咯嘛吗])+$",
+        )
+    }),
+    joint: LazyLock::new(|| pattern("[，；。！？：!?（）]|[,;:] |,$|——|了[改换用]")),
+    contrast: LazyLock::new(|| pattern("^(?:但|不过|可是|可惜|然而)")),
+    consequence: LazyLock::new(|| {
+        pattern("^(?:所以|因为|由于|结果|最后|最终|后来|于是|现在|如今|因此)")
+    }),
     moods: [
         (
             Mood::Question,
@@ -143,52 +150,78 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
             ),
         ),
     ],
-    change: pattern(&format!(
-        "{CHANGE}|换|改|取代|代替|替代|接替|接手|推迟|提前|延期|变了|调整|采用|使用|用"
-    )),
-    strong_change: pattern(&format!(
-        "{CHANGE}|取代|代替|替代|替换|接替|接手|接任|担任|负责|成为"
-    )),
-    strong_choice: pattern(&format!("{CHOOSE}|为准|作为|按")),
-    movement: pattern("(?:迁移|转移|[迁挪移搬])[到至]"),
-    grammar: pattern(&format!(
-        "{CHANGE}|{CHOOSE}|{TRAILS}|今天|一下|关于|[那这][个边块]?|[的了是有把和对说聊看个得好吧吗呢嗯你写提到]"
-    )),
-    verb: pattern(&format!("{CHANGE}|{CHOOSE}|是|了|有|换|改")),
-    fresh: pattern(
-        "现在|如今|目前|今后|以后|往后|即日起|[今明]天起|从.{1,4}(?:起|开始)|更正|纠正|其实|还是|算了|不对|等等|错了|最新|新的|最终|最后|改主意|干脆|那就|之后都|后面就",
-    ),
-    drops: pattern(
-        "不再|不[用要是].+了$|弃用|停用|放弃|去掉|移除|删掉|删除|取消|下线|废弃|别管|不算了?$|不作数|离职|退出|换掉|划掉|到此为止|作废",
-    ),
-    commits: pattern(
-        "定了|敲定|就[它他她这]|这么[办定]|答应|同意了|批准|批了|[通审批已经]过了|拍板|确认了",
-    ),
-    retracts: pattern(
-        "回滚|回退了|撤[销回]|[改换切]回[去来原]|[别不][改换]了?$|当我没说|开玩笑|失败|没成",
-    ),
-    favour: pattern("(?:能|可以|可否|能不能|能否)帮[我忙]"),
-    offered: pattern(&format!(
-        "(?:{CHANGE}|倾向于?|建议用?|敲定|[是用选换])(\\p{{Han}}{{2,8}}?)(?:[吗吧呢了]|更|比较|$)|(\\p{{Han}}{{2,4}}?)(?:更合适|更好|比较好|更靠谱)"
-    )),
-    assent: pattern(
-        "^(?:好的?|好啊|行|可以|同意|没问题|就这么[办定]|改吧|换吧|嗯+|对|是的)[了吧啊]?$",
-    ),
-    subject: pattern(
-        "(?:关于|至于|说一下|说说|聊聊|聊一下|谈谈|讨论一下|对)(.{2,12}?)(?:的事|的问题|不太?满意|有意见|$)|^(.{2,12}?)(?:不用|不再|用哪|选哪|定哪|是什么|是哪)",
-    ),
-    latin: pattern(
-        "[0-9]+月[0-9]+[日号]|[0-9.]+ ?(?:分钟|小时|个?[秒天周月年万元块人次])|[A-Za-z0-9][A-Za-z0-9._+#/-]*",
-    ),
-    noun_and_number: pattern(
-        r"^(?:(?P<before>\p{Han}{2}) ?(?P<number>[0-9.]+)|(?P<figure>[0-9.]+) ?(?P<after>端口|版本|房间))$",
-    ),
-    not_a_topic: pattern(
-        "[我你他她这那了是很太没不]|[在有]$|^下一[个项条]?$|[议话]题$|^(?:问题|原因|关键|重点|目的|意思|结果|答案|理由|主要|事实|情况|区别|好处|缺点|优点|前提|尤其|特别|或者|而|可|只|总)$",
-    ),
-    judgement: pattern(
-        "^(?:很|挺|有点|一下|太.$|最.$|一?个|一?些|不|没|在|有.{3}|要|能|这|那|谁)|[的了着过]$|[的得是我你].|问题|关键|重点|瓶颈|核心|基础|麻烦|难点|正常|一样|起来|多久|[完好]$",
-    ),
+    change: LazyLock::new(|| {
+        pattern(&format!(
+            "{CHANGE}|换|改|取代|代替|替代|接替|接手|推迟|提前|延期|变了|调整|采用|使用|用"
+        ))
+    }),
+    strong_change: LazyLock::new(|| {
+        pattern(&format!(
+            "{CHANGE}|取代|代替|替代|替换|接替|接手|接任|担任|负责|成为"
+        ))
+    }),
+    strong_choice: LazyLock::new(|| pattern(&format!("{CHOOSE}|为准|作为|按"))),
+    movement: LazyLock::new(|| pattern("(?:迁移|转移|[迁挪移搬])[到至]")),
+    grammar: LazyLock::new(|| {
+        pattern(&format!(
+            "{CHANGE}|{CHOOSE}|{TRAILS}|今天|一下|关于|[那这][个边块]?|[的了是有把和对说聊看个得好吧吗呢嗯你写提到]"
+        ))
+    }),
+    verb: LazyLock::new(|| pattern(&format!("{CHANGE}|{CHOOSE}|是|了|有|换|改"))),
+    fresh: LazyLock::new(|| {
+        pattern(
+            "现在|如今|目前|今后|以后|往后|即日起|[今明]天起|从.{1,4}(?:起|开始)|更正|纠正|其实|还是|算了|不对|等等|错了|最新|新的|最终|最后|改主意|干脆|那就|之后都|后面就",
+        )
+    }),
+    drops: LazyLock::new(|| {
+        pattern(
+            "不再|不[用要是].+了$|弃用|停用|放弃|去掉|移除|删掉|删除|取消|下线|废弃|别管|不算了?$|不作数|离职|退出|换掉|划掉|到此为止|作废",
+        )
+    }),
+    commits: LazyLock::new(|| {
+        pattern(
+            "定了|敲定|就[它他她这]|这么[办定]|答应|同意了|批准|批了|[通审批已经]过了|拍板|确认了",
+        )
+    }),
+    retracts: LazyLock::new(|| {
+        pattern(
+            "回滚|回退了|撤[销回]|[改换切]回[去来原]|[别不][改换]了?$|当我没说|开玩笑|失败|没成",
+        )
+    }),
+    favour: LazyLock::new(|| pattern("(?:能|可以|可否|能不能|能否)帮[我忙]")),
+    offered: LazyLock::new(|| {
+        pattern(&format!(
+            "(?:{CHANGE}|倾向于?|建议用?|敲定|[是用选换])(\\p{{Han}}{{2,8}}?)(?:[吗吧呢了]|更|比较|$)|(\\p{{Han}}{{2,4}}?)(?:更合适|更好|比较好|更靠谱)"
+        ))
+    }),
+    assent: LazyLock::new(|| {
+        pattern("^(?:好的?|好啊|行|可以|同意|没问题|就这么[办定]|改吧|换吧|嗯+|对|是的)[了吧啊]?$")
+    }),
+    subject: LazyLock::new(|| {
+        pattern(
+            "(?:关于|至于|说一下|说说|聊聊|聊一下|谈谈|讨论一下|对)(.{2,12}?)(?:的事|的问题|不太?满意|有意见|$)|^(.{2,12}?)(?:不用|不再|用哪|选哪|定哪|是什么|是哪)",
+        )
+    }),
+    latin: LazyLock::new(|| {
+        pattern(
+            "[0-9]+月[0-9]+[日号]|[0-9.]+ ?(?:分钟|小时|个?[秒天周月年万元块人次])|[A-Za-z0-9][A-Za-z0-9._+#/-]*",
+        )
+    }),
+    noun_and_number: LazyLock::new(|| {
+        pattern(
+            r"^(?:(?P<before>\p{Han}{2}) ?(?P<number>[0-9.]+)|(?P<figure>[0-9.]+) ?(?P<after>端口|版本|房间))$",
+        )
+    }),
+    not_a_topic: LazyLock::new(|| {
+        pattern(
+            "[我你他她这那了是很太没不]|[在有]$|^下一[个项条]?$|[议话]题$|^(?:问题|原因|关键|重点|目的|意思|结果|答案|理由|主要|事实|情况|区别|好处|缺点|优点|前提|尤其|特别|或者|而|可|只|总)$",
+        )
+    }),
+    judgement: LazyLock::new(|| {
+        pattern(
+            "^(?:很|挺|有点|一下|太.$|最.$|一?个|一?些|不|没|在|有.{3}|要|能|这|那|谁)|[的了着过]$|[的得是我你].|问题|关键|重点|瓶颈|核心|基础|麻烦|难点|正常|一样|起来|多久|[完好]$",
+        )
+    }),
 });
 
 pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {

@@ -3,7 +3,7 @@
 //! A frame is a regular expression over words rather than letters. `To` stands for any word of that
 //! [`Class`], `[To Arrow]` for a word of either class, and a name in capitals for one of `PHRASES`.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use regex::{Captures, Regex, RegexSet};
 
@@ -82,13 +82,16 @@ static PATTERNS: LazyLock<Vec<String>> = LazyLock::new(|| {
 });
 static ANY_FRAME: LazyLock<RegexSet> =
     LazyLock::new(|| RegexSet::new(PATTERNS.iter()).expect("built-in patterns are valid"));
-static EACH_FRAME: LazyLock<Vec<Regex>> =
-    LazyLock::new(|| PATTERNS.iter().map(|source| pattern(source)).collect());
+/// Most texts fit few frames, and compiling them all would take longer than a command's own work.
+static EACH_FRAME: [OnceLock<Regex>; FRAMES.len()] = [const { OnceLock::new() }; FRAMES.len()];
 
 /// The frames that a clause fits, in their order. It is given as the letters of its words' classes.
 pub(super) fn frames_fitting(letters: &str) -> impl Iterator<Item = (Act, Captures<'_>)> {
     let fitting = ANY_FRAME.matches(letters).into_iter();
-    fitting.filter_map(move |index| Some((FRAMES[index].0, EACH_FRAME[index].captures(letters)?)))
+    fitting.filter_map(move |index| {
+        let frame = EACH_FRAME[index].get_or_init(|| pattern(&PATTERNS[index]));
+        Some((FRAMES[index].0, frame.captures(letters)?))
+    })
 }
 
 /// Compiles an expression that is written as a frame is.
