@@ -304,7 +304,7 @@ fn a_search_of_notes_mentions_sessions_and_a_handoff_is_found_by_its_subject() {
     let notes = home
         .json_in("shop", &[], &["search", "order queue on Kafka"])
         .to_string();
-    assert!(notes.contains("A past session fits too"), "{notes}");
+    assert!(notes.contains("A past session fits"), "{notes}");
     home.repository("site");
     let from_elsewhere = home
         .json_in("site", &[], &["search", "libssl", "--all"])

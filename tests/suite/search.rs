@@ -260,3 +260,17 @@ fn a_regex_a_key_and_a_tag_find_the_other_chinese_script_and_merge_nothing() {
     assert!(home.out(&["read", "麵", "--name", "n"]).contains("Noodles"));
     assert!(home.out(&["read", "面", "--name", "n"]).contains("Faces"));
 }
+
+#[test]
+fn a_search_that_finds_nothing_says_that_there_are_other_notebooks() {
+    let home = Home::new();
+    home.repository("shop");
+    home.json_in("shop", &[], &["remember", "The port is 7002."]);
+    let summary = || home.json_in("shop", &[], &["search", "lease"])["data"]["summary"].take();
+    assert_eq!(summary(), "Nothing matches.");
+    home.out(&["remember", "office", "The lease ends in May."]);
+    assert_eq!(
+        summary(),
+        "Nothing matches. --all also searches 1 other notebook."
+    );
+}

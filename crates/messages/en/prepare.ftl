@@ -13,6 +13,7 @@ sizes = { NUMBER($input_tokens) } → { NUMBER($output_tokens) } tokens
 unchanged = Nothing has changed since that delivery.
 delta = Changes since that delivery ({ $sizes }); [GONE] lists what has gone or no longer ranks.
 all_fits = It all fits ({ NUMBER($input_tokens) } tokens), so it is unchanged.
+    .terminal = It all fits ({ NUMBER($input_tokens) } tokens), so all of it is shown, whether or not it bears on the question.
 left_out = { NUMBER($left_out) } of { NUMBER($lines) } lines left out in whole or part
 nothing_matches = No line has the task's words, so this has only the latest values and lines ({ $sizes }, { $left_out }).
 cut_to_cap = { $sizes }, { $left_out } to fit { NUMBER($chars) } characters; ask a narrower task for the rest.

@@ -1,6 +1,7 @@
 ### The queries of a vault's tables.
 
-answer = The whole answer has { COUNT($total, "row") }. { $table } has { COUNT($records, "record") }, with the columns { $columns }.
+answer = The whole answer has { COUNT($total, "row") }.
+layout = { $table } has { COUNT($records, "record") }, with the columns { $columns }.
 of_numbers = { $name } (numbers)
 of_dates = { $name } (dates)
 more = These are { NUMBER($shown) }; offset { $next } gives more.

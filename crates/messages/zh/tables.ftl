@@ -1,6 +1,7 @@
 ### The queries of a vault's tables.
 
-answer = 结果共 { NUMBER($total) } 行。{ $table } 有 { NUMBER($records) } 条记录，各列为 { $columns }。
+answer = 结果共 { NUMBER($total) } 行。
+layout = { $table } 有 { NUMBER($records) } 条记录，各列为 { $columns }。
 of_numbers = { $name }（数字）
 of_dates = { $name }（日期）
 more = 这里是 { NUMBER($shown) } 行；用 --offset { $next } 查看更多。

@@ -94,9 +94,10 @@ interface NotebookListProps {
 
 function NotebookList({ notebooks, selected, importMenu, onSelect, onNew }: NotebookListProps): ReactNode {
   const { t, i18n } = useTranslation();
-  const cardOf = ({ name, entries, updated, offline }: Notebook): Card => ({
+  const cardOf = ({ name, entries, updated, offline, folder }: Notebook): Card => ({
     title: name,
     detail: joinFacts([
+      folder !== null && t("memory.vault"),
       t("memory.entries", { count: entries }),
       offline ? t("memory.offline") : relativeTime(updated, i18n.language),
     ]),

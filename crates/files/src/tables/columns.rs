@@ -66,11 +66,15 @@ pub(super) fn read(records: Records, day_order: Option<DayOrder>) -> Table {
             row.push(value.unwrap_or_else(|| if is_empty { Value::Null } else { text.into() }));
         }
         if !odd.is_empty() {
-            remarks.push(message!(
-                records.odd_cells,
-                column = cells.name,
-                cells = first_few(odd)
-            ));
+            // This bears on the figures, so it comes before the other remarks.
+            remarks.insert(
+                0,
+                message!(
+                    records.odd_cells,
+                    column = cells.name,
+                    cells = first_few(odd)
+                ),
+            );
         }
         columns.push(Column {
             name: cells.name.to_owned(),

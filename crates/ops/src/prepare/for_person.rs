@@ -8,6 +8,7 @@ use tomc_engine::CharCap;
 use ts_rs::TS;
 
 use crate::input::Source;
+use crate::past::lookups::remark_on_sessions;
 use crate::prepare::pipeline::prepare;
 use crate::prepare::reply::Preparation;
 use crate::prepare::request::{PreparationRequest, ResultCap, ResultForm};
@@ -59,6 +60,10 @@ impl Operation for Prepare {
                 ResultForm::Text
             },
         };
-        prepare(app, call, &request)
+        let mut reply = prepare(app, call, &request)?;
+        if let Source::Notebook(None) = self.input {
+            reply.summary += remark_on_sessions(app, call, &self.task, false).unwrap_or_default();
+        }
+        Ok(reply)
     }
 }

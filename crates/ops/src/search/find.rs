@@ -185,6 +185,9 @@ impl Operation for SearchMemory {
             + search.remarks
             + search.imagined.remark;
         if results.results.is_empty() && self.target.name.is_none() {
+            if self.all != Some(true) {
+                summary += remark_on_unsearched(app, call, &addresses)?;
+            }
             summary += announcement(app, call.folder.as_deref()).unwrap_or_default();
         }
         // An assistant has a tool for past sessions, and its search must stay quick.
@@ -510,6 +513,26 @@ fn fit_but_keep_one(cards: &mut Vec<EntryCard>, cap: Option<CharCap>) {
             ..first
         });
     }
+}
+
+/// Tells a person who has found nothing that there are other notebooks to look in.
+fn remark_on_unsearched(app: &App, call: &Call, searched: &[Address]) -> Result<Message> {
+    if call.caller.is_assistant {
+        return Ok(Message::default());
+    }
+    let mut others = app.store(|store| store.notebooks())?;
+    for address in searched {
+        let notebook = app.store(|store| store.notebook(address))?;
+        others.retain(|other| {
+            notebook
+                .as_ref()
+                .is_none_or(|notebook| notebook.id != other.id)
+        });
+    }
+    Ok(match others.len() {
+        0 => Message::default(),
+        others => message!(search.unsearched, others),
+    })
 }
 
 fn summary_of(results: &Results, entry_state: EntryState) -> Message {

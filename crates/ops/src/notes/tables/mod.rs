@@ -111,13 +111,7 @@ impl TableAnswer {
             Kind::Text | Kind::UnclearDate => Message::verbatim(&column.name),
         });
         let columns = Message::list(described);
-        let mut summary = message!(
-            tables.answer,
-            total = self.total,
-            table = self.table,
-            records = about.records,
-            columns
-        );
+        let mut summary = message!(tables.answer, total = self.total);
         if let Some(next) = self.next_offset {
             summary += message!(tables.more, shown = self.rows.len(), next);
         }
@@ -125,6 +119,12 @@ impl TableAnswer {
             summary += remark.clone().into();
         }
         summary
+            + message!(
+                tables.layout,
+                table = self.table,
+                records = about.records,
+                columns
+            )
     }
 
     fn markdown(&self) -> String {
