@@ -1,8 +1,8 @@
 """Times speech and pictures, and counts their errors, beside the transformers library.
 
-Usage: benchmark.py PROGRAMS MODELS. PROGRAMS has tomc and tomc-media. MODELS has a folder for each of
-speech-tiny, speech and pictures, with all the files that it has on Hugging Face. The script needs the
-packages of `installers/prerequisites.sh media`, and torch, transformers, pypinyin, zhconv and jiwer.
+Usage: benchmark.py PROGRAMS MODELS. PROGRAMS has tomc and tomc-media. MODELS has a folder for each
+of speech-tiny, speech and pictures, with the weights and the JSON files from Hugging Face. It needs
+`installers/prerequisites.sh media`, and torch, transformers, pypinyin, zhconv and jiwer.
 """
 
 import json
@@ -42,13 +42,17 @@ def shell(line: str) -> None:
 
 def tomc(*arguments: str | Path) -> str:
     command = [PROGRAMS / "tomc", *arguments]
-    return subprocess.check_output(command, cwd=HOME, env=ENVIRONMENT, text=True, stderr=subprocess.DEVNULL)
+    return subprocess.check_output(
+        command, cwd=HOME, env=ENVIRONMENT, text=True, stderr=subprocess.DEVNULL
+    )
 
 
 def sentences_of(language: str, pattern: str) -> list[str]:
     lines = (LABELS / f"written-{language}.tsv").read_text().splitlines()
     texts = [line.split("\t")[-1] for line in lines]
-    return random.Random(3).sample([text for text in texts if re.fullmatch(pattern, text)], SENTENCES)
+    return random.Random(3).sample(
+        [text for text in texts if re.fullmatch(pattern, text)], SENTENCES
+    )
 
 
 def record_english() -> str:
@@ -67,19 +71,27 @@ def record_chinese() -> str:
         for syllable in pypinyin.lazy_pinyin(sentence, style=pypinyin.BOPOMOFO):
             files += [SYLLABLES / syllable.translate(TONES) / "3.ogg"]
         files.append(HOME / "pause.ogg")
-    decodings = [f"ffmpeg -i {file} -ar 16000 -ac 1 -f s16le - >> raw" for file in files if file.exists()]
+    decodings = [
+        f"ffmpeg -i {file} -ar 16000 -ac 1 -f s16le - >> raw" for file in files if file.exists()
+    ]
     shell("\n".join([*decodings, "ffmpeg -f s16le -ar 16000 -i raw chinese.wav"]))
     return "".join(sentences)
 
 
 def listen(model: str, file: Path) -> tuple[str, int]:
     """Gives the text, and the worker's peak memory in MiB."""
-    worker = subprocess.Popen([PROGRAMS / "tomc-media"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    worker = subprocess.Popen(
+        [PROGRAMS / "tomc-media"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
     assert worker.stdin and worker.stdout
     texts: list[str] = []
     start = 0.0
     while start is not None:
-        request = {"model": str(MODELS / model), "media": {"path": str(file), "kind": "Sound"}, "from": start}
+        request = {
+            "model": str(MODELS / model),
+            "media": {"path": str(file), "kind": "Sound"},
+            "from": start,
+        }
         print(json.dumps({"Listen": request}), file=worker.stdin, flush=True)
         step = json.loads(worker.stdout.readline())["Ok"]
         texts += [piece["text"] for piece in step["pieces"]]
@@ -91,7 +103,9 @@ def listen(model: str, file: Path) -> tuple[str, int]:
 
 def listen_with_peer(model: str, file: Path) -> tuple[str, int]:
     """The peer runs in this process, so its memory is not measured."""
-    pipeline = transformers.pipeline("automatic-speech-recognition", str(MODELS / model), dtype=torch.float32)
+    pipeline = transformers.pipeline(
+        "automatic-speech-recognition", str(MODELS / model), dtype=torch.float32
+    )
     return pipeline(str(file), return_timestamps=True, generate_kwargs={"num_beams": 1})["text"], 0
 
 
@@ -105,7 +119,10 @@ def error_rate(script: str, heard: str) -> float:
 
 
 def measure_speech() -> None:
-    listeners: dict[str, Callable[[str, Path], tuple[str, int]]] = {"TOMC": listen, "transformers": listen_with_peer}
+    listeners: dict[str, Callable[[str, Path], tuple[str, int]]] = {
+        "TOMC": listen,
+        "transformers": listen_with_peer,
+    }
     for language, script in [("english", record_english()), ("chinese", record_chinese())]:
         file = HOME / f"{language}.wav"
         with wave.open(str(file)) as sound:
@@ -116,21 +133,25 @@ def measure_speech() -> None:
                 heard, memory = listener(model, file)
                 per_hour = (time.monotonic() - started) / length * 3600
                 errors = error_rate(script, heard)
-                print(f"{language} ({length:.0f} s), {model}, {name}: {per_hour:.0f} s an hour, {errors:.1%} errors, {memory} MiB")
+                print(f"{language} ({length:.0f} s), {model}, {name}:", end=" ")
+                print(f"{per_hour:.0f} s an hour, {errors:.1%} errors, {memory} MiB")
 
 
 def measure_memory() -> None:
-    """The recordings have ten seconds of speech in every five minutes."""
-    shell("ffmpeg -t 10 -i english.wav -af apad=whole_dur=300 5.flac; ffmpeg -stream_loop 11 -i 5.flac 60.flac")
+    """Both recordings have the same twelve stretches of speech, and silence between them."""
     for minutes in [5, 60]:
-        print(f"{minutes} minutes, speech-tiny: {listen('speech-tiny', HOME / f'{minutes}.flac')[1]} MiB")
+        shell(f"ffmpeg -y -t 10 -i english.wav -af apad=whole_dur={minutes * 5} part.flac")
+        shell(f"ffmpeg -stream_loop 11 -i part.flac {minutes}.flac")
+        _, memory = listen("speech-tiny", HOME / f"{minutes}.flac")
+        print(f"{minutes} minutes, speech-tiny: {memory} MiB")
 
 
 def measure_pictures() -> None:
     chosen = random.Random(1).sample(EMOJI, PICTURES * 2)
     (HOME / "v").mkdir()
     for number, emoji in enumerate(chosen[:PICTURES]):
-        shell(f"convert -background white pango:'<span font=\"Noto Color Emoji 150\">{emoji}</span>' v/{number}.png")
+        markup = f'<span font="Noto Color Emoji 150">{emoji}</span>'
+        shell(f"convert -background white pango:'{markup}' v/{number}.png")
     tomc("settings", "--resources", "performance")
     tomc("vault", "add", "v")
     tomc("model", "install", "pictures", "--from", MODELS / "pictures")
@@ -140,24 +161,44 @@ def measure_pictures() -> None:
     print(f"{PICTURES / (time.monotonic() - started):.1f} pictures a second")
 
     pipe = subprocess.PIPE
-    server = subprocess.Popen([PROGRAMS / "tomc", "mcp"], stdin=pipe, stdout=pipe, env=ENVIRONMENT, text=True)
+    server = subprocess.Popen(
+        [PROGRAMS / "tomc", "mcp"], stdin=pipe, stdout=pipe, env=ENVIRONMENT, text=True
+    )
 
     def ask(method: str, parameters: object) -> str:
         assert server.stdin and server.stdout
-        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": parameters}), file=server.stdin, flush=True)
+        print(
+            json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": parameters}),
+            file=server.stdin,
+            flush=True,
+        )
         return str(server.stdout.readline())
 
-    ask("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}})
+    ask(
+        "initialize",
+        {
+            "protocolVersion": "2025-06-18",
+            "capabilities": {},
+            "clientInfo": {"name": "bench", "version": "1"},
+        },
+    )
     firsts, times = [], []
     for emoji in chosen:
         started = time.monotonic()
-        answer = ask("tools/call", {"name": "search_memory", "arguments": {"name": "v", "query": unicodedata.name(emoji).lower()}})
+        answer = ask(
+            "tools/call",
+            {
+                "name": "search_memory",
+                "arguments": {"name": "v", "query": unicodedata.name(emoji).lower()},
+            },
+        )
         times.append(time.monotonic() - started)
         results = json.loads(answer)["result"]["structuredContent"]["results"]
         firsts.append(results[0]["file"] if results else None)
     server.communicate()
     right = sum(first == f"{number}.png" for number, first in enumerate(firsts[:PICTURES]))
-    print(f"First for its name: {right} of {PICTURES}. Nothing for an absent name: {firsts[PICTURES:].count(None)} of {PICTURES}")
+    print(f"First for its name: {right} of {PICTURES}")
+    print(f"Nothing for an absent name: {firsts[PICTURES:].count(None)} of {PICTURES}")
     print(f"The first search: {times[0]:.2f} s. Later ones: {sorted(times)[PICTURES]:.2f} s")
 
 

@@ -37,7 +37,7 @@ pub const WHISPER_TINY: ModelFiles = ModelFiles {
     ],
 };
 
-/// The largest that is well ahead of real time on two cores.
+/// This one is well ahead of real time on two cores.
 pub const WHISPER_BASE: ModelFiles = ModelFiles {
     name: "openai/whisper-base",
     revision: "e37978b90ca9030d5170a5c07aadb050351a65bb",
