@@ -333,7 +333,8 @@ skills_instructions--examples = tomc skills instructions --prominence balanced
 skills_instructions--prominence = How eagerly to use memory [default: the setting]
 doctor = Check the database, the server and each assistant
 doctor--examples = tomc doctor
-doctor--public_url = In place of that, try this public address as a web assistant wouldupgrade = Install the newest release, also while assistants are running
+doctor--public_url = In place of that, try this public address as a web assistant would
+upgrade = Install the newest release, also while assistants are running
 upgrade--examples = tomc upgrade
 upgrade--from = A mirror of the release's files, to use from now on [default: where TOMC was installed from]
 model = Show, install or remove the models for meaning, speech and pictures
@@ -417,7 +418,8 @@ auth_sessions--examples = tomc auth sessions
 auth_revoke = End a web assistant's access at once
 auth_revoke--examples = tomc auth revoke 3fa1c09e
 auth_revoke--id = An id from `tomc auth sessions`
-auth_revoke--all = End them allmcp = Serve MCP on stdin and stdout
+auth_revoke--all = End them all
+mcp = Serve MCP on stdin and stdout
 mcp--examples = tomc mcp --tools core
 hook = Register a session from an assistant's hook event on stdin
 hook--examples = tomc hook --client codex

@@ -333,7 +333,8 @@ skills_instructions--examples = tomc skills instructions --prominence balanced
 skills_instructions--prominence = 使用记忆的积极程度 [默认：当前设置]
 doctor = 检查数据库、服务和每个助手
 doctor--examples = tomc doctor
-doctor--public_url = 改为像网页助手那样试一试这个公开地址upgrade = 安装最新版本，助手运行时也可以
+doctor--public_url = 改为像网页助手那样试一试这个公开地址
+upgrade = 安装最新版本，助手运行时也可以
 upgrade--examples = tomc upgrade
 upgrade--from = 今后使用的发布文件镜像 [默认：安装时的来源]
 model = 查看、安装或移除语义、语音和图片模型
@@ -417,7 +418,8 @@ auth_sessions--examples = tomc auth sessions
 auth_revoke = 立即结束某个网页助手的访问权限
 auth_revoke--examples = tomc auth revoke 3fa1c09e
 auth_revoke--id = `tomc auth sessions` 列出的 ID
-auth_revoke--all = 全部结束mcp = 在标准输入输出上提供 MCP 服务
+auth_revoke--all = 全部结束
+mcp = 在标准输入输出上提供 MCP 服务
 mcp--examples = tomc mcp --tools core
 hook = 根据标准输入里助手的钩子事件登记会话
 hook--examples = tomc hook --client codex
