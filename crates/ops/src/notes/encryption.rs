@@ -10,7 +10,6 @@ use tomc_store::{Address, Backups, Key, Notebook, Purged, Store};
 use ts_rs::TS;
 
 use crate::core::notebooks::address_of;
-use crate::notes::sharing::refuse_to_encrypt_shared;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target};
 
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -173,4 +172,14 @@ pub(crate) fn seal_earlier_forms(
         )?;
     }
     Ok(plain.len())
+}
+
+/// Fails if the notebook is shared, since its folder would keep the plain text.
+fn refuse_to_encrypt_shared(notebook: &Notebook) -> Result<()> {
+    if notebook.shared_folder.is_none() {
+        return Ok(());
+    }
+    let message = message!(sharing.is_shared, name = notebook.name);
+    let fix = message!(sharing.fix_is_shared);
+    Err(Error::new(Code::Forbidden, message, fix))
 }

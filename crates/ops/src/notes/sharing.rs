@@ -158,13 +158,3 @@ impl Operation for StopSharing {
         Ok(Reply::new(summary, Organised { name }))
     }
 }
-
-/// Fails if the notebook is shared, since its folder would keep the plain text.
-pub(super) fn refuse_to_encrypt_shared(notebook: &Notebook) -> Result<()> {
-    if notebook.shared_folder.is_none() {
-        return Ok(());
-    }
-    let message = message!(sharing.is_shared, name = notebook.name);
-    let fix = message!(sharing.fix_is_shared);
-    Err(Error::new(Code::Forbidden, message, fix))
-}
