@@ -12,6 +12,8 @@ const MCP_HEADERS: [&str; 2] = [
     "Accept: application/json, text/event-stream",
 ];
 
+const KEY_THAT_MAY_DELETE: (&str, &str) = ("TOMC_API_KEY", "a-key-that-may-delete");
+
 fn request(id: &str, method: &str) -> Value {
     json!({"jsonrpc": "2.0", "id": id, "method": method})
 }
@@ -93,7 +95,7 @@ fn a_batch_on_stdio_is_answered_by_one_list() {
 #[test]
 fn a_batch_over_http_is_answered_by_one_list() {
     let home = home_with_notebooks();
-    let http = Http::start(&home, &[], &[]);
+    let http = Http::start(&home, &[KEY_THAT_MAY_DELETE], &[]);
     let session = http.open_session(&http.key);
     assert_eq!(post(&http, "unknown", &mixed_batch()).0, 404);
     assert_eq!(
@@ -147,7 +149,7 @@ fn calls_that_are_cancelled_while_they_wait_on_stdio_do_not_run() {
 #[test]
 fn a_call_that_is_cancelled_while_it_waits_over_http_does_not_run() {
     let home = home_with_notebooks();
-    let http = Http::start(&home, &[], &[]);
+    let http = Http::start(&home, &[KEY_THAT_MAY_DELETE], &[]);
     let session = http.open_session(&http.key);
     http.tool(&http.key, &session, "list_memories", &json!({}));
     let other_process = home.sql();

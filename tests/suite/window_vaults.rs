@@ -37,7 +37,9 @@ fn a_table_is_queried_a_page_is_moved_and_a_note_is_planned() {
     window.click("Move and change those files");
     window.says("rewrote 1 link");
     assert!(home.read("v/Index.md").contains("v2"));
-    window.click("Close");
+    // The dialog changes its size until it shows the moved page and what can be done to it.
+    window.shows("//*[@role='dialog'][contains(., 'v2.md')][contains(., 'Move…')]");
+    window.click_on("//*[@role='dialog']//button[@aria-label='Close']");
 
     window.click("Organise");
     window.click("Copy in files from a folder…");

@@ -36,6 +36,7 @@ fn arguments_for(operation: &Declaration, folder: &Path) -> Value {
             ("source" | "input", _) => source.clone(),
             ("path" | "folder", _) => json!(folder.join("given")),
             ("model", _) => json!("english"),
+            ("language", _) => json!("en"),
             (_, Some("boolean")) => json!(false),
             (_, Some("integer")) => json!(1),
             _ => json!("n"),
