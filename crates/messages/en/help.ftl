@@ -408,9 +408,7 @@ serve_install--public_url = { serve--public_url }
 serve_uninstall = Stop that service, and remove it
 serve_uninstall--examples = tomc serve uninstall
 auth = Let web assistants such as claude.ai and ChatGPT in, or shut them out
-auth--examples =
-    tomc serve install --public-url https://memory.example.com
-    tomc auth pair
+auth--examples = tomc auth pair
 auth_pair = Get the code to type in after you add your server's /mcp address to a web assistant
 auth_pair--examples = tomc auth pair
 auth_sessions = List the web assistants that are connected

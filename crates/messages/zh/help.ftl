@@ -408,9 +408,7 @@ serve_install--public_url = { serve--public_url }
 serve_uninstall = 停止并移除该服务
 serve_uninstall--examples = tomc serve uninstall
 auth = 允许 claude.ai、ChatGPT 等网页助手连接，或断开它们
-auth--examples =
-    tomc serve install --public-url https://memory.example.com
-    tomc auth pair
+auth--examples = tomc auth pair
 auth_pair = 获取配对码；把服务器的 /mcp 地址添加到网页助手后需要输入它
 auth_pair--examples = tomc auth pair
 auth_sessions = 列出已连接的网页助手
