@@ -35,6 +35,7 @@ fn arguments_for(operation: &Declaration, folder: &Path) -> Value {
             ("handoff", _) => json!({"source": source}),
             ("source" | "input", _) => source.clone(),
             ("path" | "folder", _) => json!(folder.join("given")),
+            ("model", _) if operation.name.contains("media") => json!("speech"),
             ("model", _) => json!("english"),
             ("language", _) => json!("en"),
             (_, Some("boolean")) => json!(false),
