@@ -1,13 +1,12 @@
 //! Transcribes half a minute of sound with Whisper, and leaves out what Whisper has only made up.
 
 mod choosing;
-mod decoder;
 mod spectrum;
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use candle_core::{Device, Tensor};
+use candle_core::{Device, IndexOp, Tensor};
 use candle_transformers::models::whisper::{Config, model};
 use tokenizers::Tokenizer;
 use tomc_meaning::TOKENIZER;
@@ -17,7 +16,6 @@ use crate::sound::SAMPLE_RATE;
 use crate::weights::{json_in, weights_in};
 use crate::{Result, damaged_model};
 use choosing::{END, NO_SPEECH, START, TRANSCRIBE, is_stuck, language_of, next_token, time_of};
-use decoder::Decoder;
 
 /// Nobody says more in half a minute.
 const MAX_TOKENS: usize = 224;
@@ -29,8 +27,7 @@ const MIN_TOKENS_IN_DOUBT: usize = 20;
 const MIN_MEAN_LOG_CHANCE: f32 = -1.0;
 
 pub(crate) struct Whisper {
-    encoder: model::AudioEncoder,
-    decoder: Decoder,
+    network: model::Whisper,
     tokenizer: Tokenizer,
     filters: Tensor,
 }
@@ -59,13 +56,9 @@ impl Whisper {
         let filters: Vec<Vec<f32>> =
             serde_json::from_value(json_in(folder, FILTERS)?["mel_filters"].take())
                 .map_err(damaged_model)?;
-        let weights = weights_in(folder, HashMap::new())?;
-        // candle loads its encoder only as a part of the whole model.
-        let whole = model::Whisper::load(&weights, config.clone());
-        let encoder = whole.map(|whole| whole.encoder).map_err(damaged_model)?;
         Ok(Self {
-            encoder,
-            decoder: Decoder::load(&weights, &config).map_err(damaged_model)?,
+            network: model::Whisper::load(&weights_in(folder, HashMap::new())?, config)
+                .map_err(damaged_model)?,
             tokenizer: Tokenizer::from_file(folder.join(TOKENIZER)).map_err(damaged_model)?,
             filters: Tensor::new(filters, &Device::Cpu).map_err(damaged_model)?,
         })
@@ -112,14 +105,13 @@ impl Whisper {
 
     fn decode(&mut self, samples: &[f32]) -> candle_core::Result<Decoded> {
         let spectrum = spectrum::spectrum_of(samples, &self.filters)?;
-        let sound = self.encoder.forward(&spectrum, true)?.squeeze(0)?;
-        let mut progress = self.decoder.begin(&sound)?;
-        let mut chances_after = |token| self.decoder.chances_after(token, &mut progress);
-        let first_chances = chances_after(START)?;
-        chances_after(language_of(&first_chances))?;
+        let sound = self.network.encoder.forward(&spectrum, true)?;
+        let first_chances = self.chances_after(&[START], &sound)?;
         let mut decoded = Decoded::default();
+        let language = language_of(&first_chances);
         while decoded.tokens.len() < MAX_TOKENS && !decoded.is_stuck {
-            let chances = chances_after(*decoded.tokens.last().unwrap_or(&TRANSCRIBE))?;
+            let so_far = [&[START, language, TRANSCRIBE][..], &decoded.tokens].concat();
+            let chances = self.chances_after(&so_far, &sound)?;
             let token = next_token(&chances, &decoded.tokens);
             if token == END {
                 break;
@@ -134,6 +126,17 @@ impl Whisper {
             return Ok(Decoded::default());
         }
         Ok(decoded)
+    }
+
+    /// The chance of each token to come next. The first call for a window is the one with one token.
+    fn chances_after(&mut self, tokens: &[u32], sound: &Tensor) -> candle_core::Result<Vec<f32>> {
+        let decoder = &mut self.network.decoder;
+        let input = Tensor::new(tokens, &Device::Cpu)?.unsqueeze(0)?;
+        let states = decoder.forward(&input, sound, tokens.len() == 1)?;
+        let scores = decoder.final_linear(&states.i((.., tokens.len() - 1..))?)?;
+        candle_nn::ops::softmax_last_dim(&scores)?
+            .flatten_all()?
+            .to_vec1()
     }
 }
 
