@@ -63,6 +63,18 @@ fn every_query_is_literal_text_and_finds_its_note_alone() {
 }
 
 #[test]
+fn a_word_counts_whatever_letters_it_has() {
+    let home = Home::new();
+    let notes = [
+        "The maintenance dashboard is Ana's.",
+        "We fixed the bug in the log.",
+    ];
+    home.import("n", notes);
+    let found = home.data(&["search", "maintenance dashboard bug", "--name", "n"]);
+    assert_eq!(ids(&found)[0], 0);
+}
+
+#[test]
 fn filters_narrow_a_search_and_all_notebooks_must_be_asked_for() {
     let home = Home::new();
     home.write(

@@ -69,9 +69,11 @@ fn is_pair(term: &str) -> bool {
     term.starts_with(is_unspaced) && !is_glyph(term)
 }
 
+/// Whether a term has a character of Chinese grammar. Some Latin letters are stop words too, as
+/// the "a" of "a port" is, but they say nothing of a word that holds them.
 fn is_grammar(term: &str) -> bool {
-    term.chars()
-        .any(|c| is_stop_word(c.encode_utf8(&mut [0; 4])) || QUESTION_GRAMMAR.contains(c))
+    let mut glyphs = term.chars().filter(|&c| is_unspaced(c));
+    glyphs.any(|c| is_stop_word(c.encode_utf8(&mut [0; 4])) || QUESTION_GRAMMAR.contains(c))
 }
 
 fn is_minor(term: &str) -> bool {
