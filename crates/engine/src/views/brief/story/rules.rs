@@ -3,9 +3,13 @@
 //! To list a rule is a claim of our own, so it takes a high chance. A sentence with a lower chance
 //! is only quoted where it was said, and the reader judges it.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::{bullet_for, quoting};
+use crate::fitted::wording::Wording;
+use crate::read::intent::Intent;
 use crate::read::rules::force_of;
 use crate::views::brief::page::ground::Ground;
 use crate::views::brief::page::offers::Offers;
@@ -28,6 +32,9 @@ const MIN_CHANCE_OF_CORRECTION: f32 = 0.3;
 const MIN_CORRECTED_SHARE: f32 = 0.2;
 /// Any later sentence of the user's bears on a rule if it holds this share of it.
 const MIN_RESTATED_SHARE: f32 = 0.5;
+/// A typed line of up to this size is one remark, whose sentences stay together.
+const MAX_REMARK_SENTENCES: usize = 3;
+const MAX_REMARK_TOKENS: usize = 45;
 /// Each rule is compared with each later sentence, so only this many of the last ones are used.
 const MAX_LATER_SENTENCES: usize = 300;
 
@@ -40,10 +47,14 @@ pub(super) fn add_claims<'a>(talk: &'a Talk, offers: &mut Offers<'a>) {
     possible_reversals.drain(..possible_reversals.len().saturating_sub(MAX_LATER_SENTENCES));
 
     let mut listed = FxHashSet::default();
-    let mut rules = Vec::new();
+    let mut rules: Vec<Range<usize>> = Vec::new();
     for &sentence in users.iter().rev() {
-        let chance = chance_of_rule(talk, sentence);
-        if chance < MIN_CHANCE_TO_QUOTE || !listed.insert(talk.text_of(sentence)) {
+        let remark = remark_around(talk, sentence);
+        let own_chance = chance_of_rule(talk, sentence);
+        let chance_together = chance_together(talk, &remark).unwrap_or(own_chance);
+        let chance = own_chance.max(chance_together);
+        let is_listed = rules.last().is_some_and(|rule| rule.contains(&sentence));
+        if chance < MIN_CHANCE_TO_QUOTE || is_listed || !listed.insert(talk.text_of(sentence)) {
             continue;
         }
         let reversal = possible_reversals
@@ -51,25 +62,63 @@ pub(super) fn add_claims<'a>(talk: &'a Talk, offers: &mut Offers<'a>) {
             .copied()
             .find(|&later| takes_back(talk, later, sentence));
         offers.parts[sentence].overtaken_by = reversal;
-        if chance >= min_chance_to_list(talk, sentence)
+        let may_be_listed = own_chance >= min_chance_to_list(talk, sentence)
             && reversal.is_none()
-            && stands_alone(talk, sentence)
-        {
-            rules.push(sentence);
-        } else {
-            offers.parts[sentence].claim(Ground::LikelyRule, chance);
+            && stands_alone(talk, sentence);
+        if may_be_listed && (remark.len() == 1 || chance_together >= MIN_CHANCE_TO_LIST) {
+            rules.push(remark);
+            continue;
+        }
+        if may_be_listed {
+            rules.push(sentence..sentence + 1);
+        }
+        for part in &mut offers.parts[remark] {
+            part.claim(Ground::LikelyRule, chance);
         }
     }
-    for &rule in rules.iter().rev() {
-        // The story repeats the rule only if there is room to spare.
-        offers.parts[rule].worth = None;
-        let mut part = quoting(talk, rule);
-        part.claim(Ground::Rule, urgency_of_rule(talk, rule));
-        offers.add(
-            bullet_for(talk, talk.sentences[rule].message, Section::Rules),
-            [part],
-        );
+    for rule in rules.into_iter().rev() {
+        list(talk, rule, offers);
     }
+}
+
+fn list<'a>(talk: &'a Talk, rule: Range<usize>, offers: &mut Offers<'a>) {
+    let mut parts = Vec::new();
+    for sentence in rule.clone() {
+        // The story repeats the rule only if there is room to spare.
+        offers.parts[sentence].worth = None;
+        let mut part = quoting(talk, sentence);
+        part.claim(Ground::Rule, urgency_of_rule(talk, rule.start));
+        parts.push(part);
+    }
+    let message = talk.sentences[rule.start].message;
+    offers.add(bullet_for(talk, message, Section::Rules), parts);
+}
+
+/// The sentences of the short typed line that holds this one, or else this one alone. A rule often
+/// needs the sentence beside it: "That layout was right. Do them all like that."
+fn remark_around(talk: &Talk, sentence: usize) -> Range<usize> {
+    let own = &talk.sentences[sentence];
+    let start = sentence - own.place_in_line;
+    let rest_of_message = &talk.sentences[start..talk.message_of(sentence).sentences.end];
+    let line = rest_of_message.iter().take(MAX_REMARK_SENTENCES + 1);
+    let line = line.take_while(|other| other.line == own.line);
+    let tokens: Vec<usize> = line.map(|other| other.tokens).collect();
+    let is_short =
+        tokens.len() <= MAX_REMARK_SENTENCES && tokens.iter().sum::<usize>() <= MAX_REMARK_TOKENS;
+    if is_short && talk.is_typed(sentence) {
+        start..start + tokens.len()
+    } else {
+        sentence..sentence + 1
+    }
+}
+
+/// The chance that several sentences, read as one, are a rule.
+fn chance_together(talk: &Talk, remark: &Range<usize>) -> Option<f32> {
+    let is_judged = remark.len() > 1 && !talk.message_of(remark.start).occasion.held_rule;
+    is_judged.then(|| {
+        let texts: Vec<&str> = remark.clone().map(|at| talk.text_of(at)).collect();
+        Intent::of(&Wording::of(&texts.join(" "))).rule
+    })
 }
 
 fn min_chance_to_list(talk: &Talk, sentence: usize) -> f32 {
