@@ -358,6 +358,14 @@ fn keys_are_told_apart_and_brought_together() {
                 "?database = Frankfurt (u1; earlier: u0)",
             ),
             (
+                "Our database is Postgres.|We moved the database from Dublin to Frankfurt.",
+                "?database = Postgres (u0; see u1)",
+            ),
+            (
+                "Our database is Postgres.|We moved the database from Postgres to MySQL.",
+                "database = MySQL (u1)",
+            ),
+            (
                 "数据库是 Postgres。|数据库迁到法兰克福了。",
                 "?数据库 = 法兰克福 (u1; earlier: u0)",
             ),

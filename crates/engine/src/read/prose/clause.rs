@@ -58,8 +58,8 @@ pub(crate) struct Frame<'a> {
     /// The wording may be about something else, or hold only somewhere, as "is 7002 on my laptop"
     /// does. It can cast doubt on a value, and never gives one.
     pub(crate) is_doubtful: bool,
-    /// Its verb also moves things and it names no old value, as in "we moved the database to
-    /// Frankfurt". A name after it may be a place, and no value.
+    /// Its verb also moves things, as in "we moved the database to Frankfurt". A name after it may
+    /// be a place, and no value.
     pub(crate) may_be_a_place: bool,
     /// "should be", "I'd like", "can you"
     pub(crate) is_tentative: bool,

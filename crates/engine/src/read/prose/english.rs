@@ -394,7 +394,7 @@ impl<'w, 'a, 't> Fit<'w, 'a, 't> {
                 || (self.tells_a_purpose() && self.noun_and_number().is_none())
                 || self.holds_only_somewhere()
                 || self.may_be_anothers_deed(),
-            may_be_a_place: old.is_none() && before_value.contains(&Class::Move),
+            may_be_a_place: before_value.contains(&Class::Move),
             is_tentative: words.has(&[Class::Wish]),
         })
     }

@@ -163,7 +163,7 @@ impl<'a> Reading<'a> {
 }
 
 /// Whether one of two phrases holds the other.
-fn overlaps(a: &str, b: &str) -> bool {
+pub(super) fn overlaps(a: &str, b: &str) -> bool {
     let (a, b) = (atoms(a), atoms(b));
     let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
     short.is_empty() || long.windows(short.len()).any(|window| window == short)

@@ -2,7 +2,7 @@
 
 use super::doubts::doubt_similar_keys;
 use super::focus::Focus;
-use super::reading::{Reading, Shape};
+use super::reading::{Reading, Shape, overlaps};
 use crate::read::prose::clause::{Act, Certainty, Frame, Look};
 use crate::state::{Fact, FactId, Footing, Ledger, Origin};
 
@@ -140,7 +140,13 @@ impl Setting<'_> {
         if is_unclear {
             return Some(Certainty::Possible);
         }
-        let may_be_a_place = frame.may_be_a_place && shape == Shape::Name;
+        let may_be_a_place = frame.may_be_a_place
+            && shape == Shape::Name
+            && frame.old.is_none_or(|old| !overlaps(old, &fact.value));
+        // "From Dublin to Frankfurt" says nothing of a database that is Postgres.
+        if may_be_a_place && frame.old.is_some() {
+            return Some(Certainty::Possible);
+        }
         let is_only_wished = frame.is_tentative && !self.reading.revises;
         if (may_be_a_place || is_only_wished) && !fact.has_value(value) {
             return Some(Certainty::Likely);
