@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::parallel::for_each_on_two_threads;
 use crate::text::terms::index_terms;
 
 /// A note of fewer terms is too easily like another.
@@ -17,15 +18,20 @@ const BANDS: u64 = 8;
 const HASHES_PER_BAND: u64 = 3;
 /// A bucket keeps only its first few notes, so that many copies of one note stay quick to check.
 const MAX_BUCKET_NOTES: usize = 4;
+/// Two threads take turns to split so many notes into terms.
+const NOTES_PER_BATCH: usize = 256;
 
 /// The places of an earlier note and of a later one, for each note that nearly repeats another.
-pub fn near_duplicates<'a>(notes: impl Iterator<Item = &'a str>) -> Vec<(usize, usize)> {
+pub fn near_duplicates(notes: &[impl AsRef<str> + Sync]) -> Vec<(usize, usize)> {
     let mut term_sets: Vec<Vec<u64>> = Vec::new();
+    for_each_on_two_threads(
+        notes.chunks(NOTES_PER_BATCH),
+        |batch| Vec::from_iter(batch.iter().map(|note| sorted_term_hashes(note.as_ref()))),
+        |batch| term_sets.extend(batch),
+    );
     let mut buckets: FxHashMap<u64, Vec<u32>> = FxHashMap::default();
     let mut pairs = Vec::new();
-    for (place, note) in notes.enumerate() {
-        term_sets.push(sorted_term_hashes(note));
-        let terms = &term_sets[place];
+    for (place, terms) in term_sets.iter().enumerate() {
         if terms.len() < MIN_TERMS {
             continue;
         }

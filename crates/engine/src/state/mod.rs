@@ -3,6 +3,7 @@
 mod counts;
 mod graph;
 mod ledger;
+mod parsing;
 mod phrases;
 mod prose;
 mod record;

@@ -2,17 +2,21 @@
 
 use rustc_hash::FxHashMap;
 
+use super::parsing::{Parsed, is_advice, parsed_sentences};
 use super::prose::{Reader, Remark};
 use super::replies::weigh_replies;
 use super::subjects::separate_subjects;
-use super::voices::opening_name;
 use super::{FactId, Graph, Ledger, Origin};
+use crate::parallel::for_each_on_two_threads;
+use crate::read::prose::clause::Clause;
 use crate::read::speech::split_label;
 use crate::read::statements::{
-    Statement, attempted_key, disclaims, is_discourse_label, is_environment, statements,
+    Statement, attempted_key, disclaims, is_discourse_label, is_environment,
 };
-use crate::source::history::{History, Kind, Role, Turn};
-use crate::text::sentences::sentences;
+use crate::source::history::{History, Role};
+
+/// Two threads take turns to parse so many segments. A shorter history is not worth a second one.
+const SEGMENTS_PER_BATCH: usize = 128;
 
 /// Reads every sentence of prose in the history, and returns the values and the relations.
 pub(crate) fn replay(history: &History) -> (Ledger, Graph) {
@@ -30,23 +34,16 @@ pub(crate) fn replay(history: &History) -> (Ledger, Graph) {
             .count()
             > 1,
     };
-    for (index, segment) in history.segments.iter().enumerate() {
-        let turn = &history.turns[segment.turn];
-        if turn.segments.start == index && (turn.speaker.is_some() || !turn.title.is_empty()) {
-            replay.heading = Heading::None;
+    let batches = (0..history.segments.len()).step_by(SEGMENTS_PER_BATCH);
+    let parse_batch = |start: usize| {
+        let segments = start..history.segments.len().min(start + SEGMENTS_PER_BATCH);
+        Vec::from_iter(segments.map(|segment| (segment, parsed_sentences(history, segment))))
+    };
+    for_each_on_two_threads(batches, parse_batch, |batch| {
+        for (segment, sentences) in batch {
+            replay.read_segment(segment, sentences);
         }
-        // A note stands by itself, so an "it" in it does not refer to the note before.
-        if turn.role.is_none() && history.message_starts.binary_search(&index).is_ok() {
-            replay.reader = Reader::default();
-        }
-        // A tool's long output is a file or a log, whose lines nobody asserted.
-        let is_dump = turn.role == Some(Role::Tool) && !turn.is_short;
-        if segment.kind == Kind::Prose && !is_dump {
-            for sentence in sentences(history.body(index)) {
-                replay.read(sentence, index);
-            }
-        }
-    }
+    });
     weigh_replies(&mut replay.ledger, history);
     separate_subjects(&mut replay.ledger, history);
     replay.ledger.check_dates(history);
@@ -77,11 +74,29 @@ struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    fn read(&mut self, sentence: &'a str, segment: usize) {
-        let statements = self.trusted_statements(sentence, self.history.segments[segment].turn);
+    fn read_segment(&mut self, segment: usize, sentences: Vec<Parsed<'a>>) {
+        let turn = self.history.turn_of(segment);
+        if turn.segments.start == segment && (turn.speaker.is_some() || !turn.title.is_empty()) {
+            self.heading = Heading::None;
+        }
+        // A note stands by itself, so an "it" in it does not refer to the note before.
+        if turn.role.is_none() && self.history.message_starts.binary_search(&segment).is_ok() {
+            self.reader = Reader::default();
+        }
+        for parsed in sentences {
+            self.read(parsed, segment);
+        }
+    }
+
+    fn read(&mut self, parsed: Parsed<'a>, segment: usize) {
+        let Parsed {
+            sentence,
+            statements,
+            clauses,
+        } = parsed;
         if statements.is_empty() {
             self.heading = heading_of(sentence);
-            self.read_prose(sentence, segment);
+            self.read_prose(sentence, clauses, segment);
             return;
         }
         if let Some(environment) = environment_of(sentence, &statements) {
@@ -97,30 +112,8 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// Returns the sentence's statements, without those that are only a speaker's label or advice.
-    fn trusted_statements(&self, sentence: &'a str, turn: usize) -> Vec<Statement<'a>> {
-        let is_advice = is_advice(&self.history.turns[turn]);
-        if is_advice && !sentence.contains('=') {
-            return Vec::new();
-        }
-        let mut found = statements(sentence);
-        found.retain(|statement| match statement {
-            Statement::List { key, .. } => {
-                !is_advice
-                    && !self.history.labels.contains(*key)
-                    && opening_name(self.history, turn) != Some(key)
-            }
-            Statement::Assign { key, value } => {
-                let is_a_setting = key.len() > 2 && !key.contains(' ') && !value.contains(' ');
-                !is_advice || is_a_setting
-            }
-            Statement::Copy { .. } | Statement::Edge { .. } => true,
-        });
-        found
-    }
-
     /// Reads a sentence that states nothing outright.
-    fn read_prose(&mut self, sentence: &'a str, segment: usize) {
+    fn read_prose(&mut self, sentence: &'a str, clauses: Option<Vec<Clause<'a>>>, segment: usize) {
         let turn = self.history.turn_of(segment);
         // The line may start out as an assignment to a known key, in a form that we cannot read.
         if !is_advice(turn)
@@ -129,6 +122,7 @@ impl<'a> Replay<'a> {
         {
             self.ledger.doubt(id, segment);
         }
+        let Some(clauses) = clauses else { return };
         let name = match turn.speaker {
             Some(speaker) if self.has_several_people => {
                 Some(self.history.speakers[speaker].as_str())
@@ -144,7 +138,7 @@ impl<'a> Replay<'a> {
             name,
             people: &self.history.labels,
         };
-        self.reader.read(&remark, &mut self.ledger);
+        self.reader.read(&remark, &clauses, &mut self.ledger);
     }
 
     fn apply(&mut self, statement: Statement<'a>, segment: usize) {
@@ -235,11 +229,6 @@ fn heading_of(sentence: &str) -> Heading<'_> {
         }
         _ => Heading::Introduction(introduction.trim_matches(['*', '#', ' '])),
     }
-}
-
-/// An assistant's long reply is mostly advice, whose lists and sums are not the user's facts.
-fn is_advice(turn: &Turn) -> bool {
-    !turn.is_human() && !turn.is_short
 }
 
 /// Returns the `Staging` of `Staging: port = 7002`, but not of `Staging: eu-west`, where it is the

@@ -239,7 +239,7 @@ impl Likes {
         for page in &pages {
             let is_note = !is_raw_material(page, base_of(&book.notebook));
             let other_start = start_of_page(book, page)?;
-            if is_note && !near_duplicates([&*other_start, &*own_start].into_iter()).is_empty() {
+            if is_note && !near_duplicates(&[&*other_start, &*own_start]).is_empty() {
                 likes.duplicates.push(link_to(&page.path));
             } else if linked.iter().all(|other| other.path != page.path) {
                 likes.links.push(link_to(&page.path));

@@ -25,6 +25,7 @@ const MAX_COMPARED_BY_MEANING: usize = 4000;
 pub(crate) struct NotebookThreads<'a> {
     book: &'a NotebookHandle<'a>,
     threads: Threads<'static, StoredNotes<'a>>,
+    has_model: bool,
 }
 
 /// Another entry, and the chance that the later of the two changes the earlier.
@@ -60,6 +61,7 @@ impl<'a> NotebookThreads<'a> {
     fn through(notes: StoredNotes<'a>) -> Self {
         Self {
             book: notes.book,
+            has_model: notes.model.is_some(),
             threads: Threads::new(notes),
         }
     }
@@ -105,7 +107,7 @@ impl<'a> NotebookThreads<'a> {
 
     /// Whether the replay's doubt about an entry's value is worth a label. The replay doubts a
     /// value at any later sign of a change, and most such notes are about something else.
-    pub(crate) fn bears_out_doubt(&self, entry: &Entry<'_>, later: usize) -> Result<bool> {
+    pub(crate) fn bears_out_doubt(&mut self, entry: &Entry<'_>, later: usize) -> Result<bool> {
         let Some(later) = self.book.entry(later)? else {
             return Ok(false);
         };
@@ -114,8 +116,12 @@ impl<'a> NotebookThreads<'a> {
         if is_afterthought || !takes_part(entry) {
             return Ok(true);
         }
-        let mut by_words = Self::of(self.book);
-        let linked = by_words.linked(entry, Look::Ahead, DOUBTED_CHANCE)?;
+        // A label must be the same with a model as without.
+        let linked = if self.has_model {
+            Self::of(self.book).linked(entry, Look::Ahead, DOUBTED_CHANCE)?
+        } else {
+            self.linked(entry, Look::Ahead, DOUBTED_CHANCE)?
+        };
         Ok(linked
             .iter()
             .any(|link| link.entry.position == later.position))

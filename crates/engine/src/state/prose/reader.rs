@@ -5,11 +5,7 @@ use super::focus::Focus;
 use super::reading::{Reading, Remark};
 use super::setting::Setting;
 use crate::read::prose::clause::{Act, Certainty, Clause, Mood, standing};
-use crate::read::prose::clauses;
 use crate::state::{FactId, Ledger};
-
-/// Longer sentences are pasted data, or too tangled to read.
-const MAX_SENTENCE_BYTES: usize = 900;
 
 /// A change that was put forward, and waits for a yes.
 #[derive(Debug)]
@@ -32,14 +28,12 @@ impl Reader {
         self.focus = Focus::on(fact);
     }
 
-    pub(crate) fn read(&mut self, remark: &Remark<'_>, ledger: &mut Ledger) {
-        if remark.sentence.len() > MAX_SENTENCE_BYTES
-            || is_formula(remark.sentence)
-            || (remark.is_advice && !may_be_report(remark.sentence))
-        {
-            return;
-        }
-        let clauses = clauses(remark.sentence);
+    pub(crate) fn read(
+        &mut self,
+        remark: &Remark<'_>,
+        clauses: &[Clause<'_>],
+        ledger: &mut Ledger,
+    ) {
         let mut readings: Vec<Reading> = clauses
             .iter()
             .map(|clause| Reading::new(remark, clause, ledger))
@@ -53,7 +47,7 @@ impl Reader {
         for (index, reading) in readings.iter_mut().enumerate() {
             reading.revises = revises || goes_on_revising;
             self.answer_proposal(&clauses[index..], remark, ledger);
-            self.read_clause(reading, standing(&clauses, index), ledger);
+            self.read_clause(reading, standing(clauses, index), ledger);
         }
     }
 
@@ -165,21 +159,4 @@ impl Reader {
             self.proposal = None;
         }
     }
-}
-
-/// Arithmetic and LaTeX are full of numbers that are the value of nothing.
-fn is_formula(sentence: &str) -> bool {
-    sentence.contains("\\(")
-        || (sentence.contains(" = ") && !sentence.contains(char::is_alphabetic))
-}
-
-/// A cheap test that spares reading most of an assistant's long reply.
-fn may_be_report(sentence: &str) -> bool {
-    const OPENINGS: [&str; 7] = ["I ", "I've ", "I’ve ", "We ", "We've ", "我", "已"];
-    const MARKS: [&str; 3] = [" is now ", " has been ", "已"];
-    let sentence = sentence.trim_start_matches(['-', '*', ' ']);
-    let first_word = sentence.split(' ').next().unwrap_or_default();
-    first_word.ends_with("ed")
-        || OPENINGS.iter().any(|start| sentence.starts_with(start))
-        || MARKS.iter().any(|mark| sentence.contains(mark))
 }

@@ -37,7 +37,7 @@ impl Findings<'_> {
             .map(|entry| (entry.position, entry))
             .collect();
         let changes = ValueChanges::replaying(replayed);
-        let threads = NotebookThreads::of(self.book);
+        let mut threads = NotebookThreads::of(self.book);
         for value in &changes.values {
             let entry = by_position[&value.note];
             let key = &value.key;
@@ -56,7 +56,7 @@ impl Findings<'_> {
             }
         }
         self.find_near_duplicates(current)?;
-        self.find_likely_changes(current, &changes)
+        self.find_likely_changes(current, &changes, &mut threads)
     }
 
     /// Finds the notes that are likely to change an earlier one, where nobody has said if they do.
@@ -64,8 +64,8 @@ impl Findings<'_> {
         &mut self,
         current: &[Entry<'_>],
         changes: &ValueChanges,
+        threads: &mut NotebookThreads<'_>,
     ) -> BookResult<()> {
-        let mut threads = NotebookThreads::of(self.book);
         let notes = current.iter().rev().filter(|entry| is_written_note(entry));
         let mut pairs = Vec::new();
         for note in notes.take(MAX_FOLLOWED_NOTES) {
@@ -114,7 +114,7 @@ impl Findings<'_> {
             .collect();
         let starts: Vec<String> = notes.iter().map(|note| start_of_note(note)).collect();
         let by_meaning = paraphrases(&self.vectors_of(&notes)?);
-        let by_words = near_duplicates(starts.iter().map(String::as_str));
+        let by_words = near_duplicates(&starts);
         // Each note is listed once, and a match in words wins over one in meaning.
         let mut older_by_newer = HashMap::new();
         for (older, newer) in by_meaning.into_iter().chain(by_words) {
