@@ -115,6 +115,14 @@ pub(crate) fn terms_of_word(word: &str) -> Vec<String> {
             .all(|(at, c)| is_stop_word(&folded[at..at + c.len_utf8()]));
         return if is_grammar { Vec::new() } else { vec![folded] };
     }
+    // Most words are plain ones, which have no parts.
+    if word.len() <= MAX_STEMMED_BYTES
+        && let [first, rest @ ..] = word.as_bytes()
+        && first.is_ascii_alphabetic()
+        && rest.iter().all(u8::is_ascii_lowercase)
+    {
+        return Vec::from_iter(stem(word));
+    }
     let mut word = composed(word);
     if let Cow::Owned(changed) = &mut word {
         // A sign such as ⑴ becomes "(1)", and a term may hold no punctuation.

@@ -163,6 +163,9 @@ impl ValueChanges {
         entries: &[Entry<'static>],
         followed: usize,
     ) -> Result<Self> {
+        if entries.is_empty() {
+            return Ok(Self::default());
+        }
         let is_replayed_whole = book.notebook.bytes <= MAX_BYTES_REPLAYED_WHOLE;
         let mut replayed = if is_replayed_whole {
             book.entries()?

@@ -55,6 +55,7 @@ struct Cues {
     words: LazyLock<Regex>,
     lead: LazyLock<Regex>,
     trail: LazyLock<Regex>,
+    word_at_start: LazyLock<Regex>,
     word_at_end: LazyLock<Regex>,
     particles: LazyLock<Regex>,
     joint: LazyLock<Regex>,
@@ -98,6 +99,7 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
     words: LazyLock::new(|| pattern(WORDS)),
     lead: LazyLock::new(|| pattern(&format!("^(?:{LEADS})"))),
     trail: LazyLock::new(|| pattern(&format!("(?:{TRAILS})$"))),
+    word_at_start: LazyLock::new(|| pattern(&format!("^(?:{WORDS})"))),
     word_at_end: LazyLock::new(|| pattern(&format!("(?:{WORDS})$"))),
     particles: LazyLock::new(|| {
         pattern(
@@ -292,9 +294,9 @@ fn clause(text: &str) -> Clause<'_> {
         cued.map(|(_, cue)| cue),
     );
     // In 改成旧金山 and 换成太湖厅了 the cue is the first character of a name.
-    let name_start = cues.strong_change.find(&masked).map(|verb| verb.end());
+    let name_start = || cues.strong_change.find(&masked).map(|verb| verb.end());
     let is_in_a_name = cue.is_some_and(|cue| {
-        Some(cue.start()) == name_start
+        Some(cue.start()) == name_start()
             && text[cue.start()..].chars().count() > 2
             && !text.contains("回")
     });
@@ -314,11 +316,13 @@ fn clause(text: &str) -> Clause<'_> {
     } else {
         mood
     };
+    let leads = text.len() - peel_leads(text).len();
+    let has_verb = cues.verb.is_match(&masked);
     let subject = cues
         .subject
         .captures(text)
         .and_then(|found| topic_of(found.get(1).or(found.get(2))?.as_str())?)
-        .or_else(|| longest_noun(text, &masked));
+        .or_else(|| longest_noun(&text[leads..], &masked[leads..]));
     Clause {
         text,
         mood: if drops && mood == Mood::Negated {
@@ -334,15 +338,15 @@ fn clause(text: &str) -> Clause<'_> {
         values: if drops {
             Vec::new()
         } else {
-            values(text, &masked)
+            values(text, &masked, leads)
         },
         words: Vec::new(),
         links: masked.contains(['是', '为']),
-        has_own_subject: peel_leads(text).matches(is_han).count() > 9
-            || (cues.latin.is_match(text) && !cues.verb.is_match(&masked)),
+        has_own_subject: text[leads..].matches(is_han).count() > 9
+            || (!has_verb && cues.latin.is_match(text)),
         retracts: cues.retracts.is_match(text),
         commits: cues.commits.is_match(text),
-        is_fragment: !cues.verb.is_match(&masked),
+        is_fragment: !has_verb,
         signals_change: cues.change.is_match(&masked),
         drops,
         is_fresh: cues.fresh.is_match(text),
@@ -354,10 +358,9 @@ fn clause(text: &str) -> Clause<'_> {
 
 /// The longest stretch that holds no cue word, which is the best guess at what a clause is about.
 fn longest_noun<'a>(text: &'a str, masked: &str) -> Option<&'a str> {
-    let start = text.len() - peel_leads(text).len();
     let stretches = CUES
         .grammar
-        .split(&masked[start..])
+        .split(masked)
         .map(|stretch| &text[offset_in(masked, stretch)..][..stretch.len()]);
     stretches
         .map(str::trim)
@@ -365,26 +368,25 @@ fn longest_noun<'a>(text: &'a str, masked: &str) -> Option<&'a str> {
         .max_by_key(|stretch| stretch.len())
 }
 
-/// Latin names and amounts, or failing those whatever a verb of change or choice leads to.
-fn values<'a>(text: &'a str, masked: &str) -> Vec<&'a str> {
+/// Latin names and amounts, or failing those whatever a verb of change or choice leads to. The
+/// clause's leading words end at `start`.
+fn values<'a>(text: &'a str, masked: &str, start: usize) -> Vec<&'a str> {
     let latin: Vec<&str> = CUES
         .latin
         .find_iter(text)
         .map(|found| found.as_str())
         .collect();
-    let start = text.len() - peel_leads(text).len();
+    if !latin.is_empty() {
+        return latin;
+    }
     let offered = CUES
         .offered
         .captures_iter(&masked[start..])
         .filter_map(|found| found.get(1).or(found.get(2)));
-    let offered = offered
+    offered
         .map(|found| &text[start + found.start()..start + found.end()])
-        .filter(|value| !CUES.judgement.is_match(value));
-    if latin.is_empty() {
-        offered.collect()
-    } else {
-        latin
-    }
+        .filter(|value| !CUES.judgement.is_match(value))
+        .collect()
 }
 
 fn frame<'a>(text: &'a str, masked: &str) -> Option<Frame<'a>> {
@@ -411,7 +413,10 @@ fn frame<'a>(text: &'a str, masked: &str) -> Option<Frame<'a>> {
                 )
             })
     };
-    let frame = fit(peeled).or_else(|| fit(object))?;
+    let frame = match fit(peeled) {
+        None if peeled > object => fit(object),
+        fitted => fitted,
+    }?;
     // What 楼下邻居 did may not be about ours.
     let names_who_did_it = object > 0 && !peel_leads(text).starts_with('把');
     Some(Frame {
@@ -466,7 +471,7 @@ fn fill<'a>(
             && act != Act::Describes
             && !CUES.strong_change.is_match(clause)
             && !CUES.strong_choice.is_match(clause),
-        may_be_a_place: old.is_none() && CUES.movement.is_match(clause),
+        may_be_a_place: CUES.movement.is_match(clause),
         // Nothing marks a Chinese name, so in 数据库是X the X may be a remark.
         is_tentative: clause.contains("应该")
             || clause.ends_with('吗')
@@ -477,11 +482,7 @@ fn fill<'a>(
 fn peel_leads(mut text: &str) -> &str {
     loop {
         text = text.trim_start_matches([' ', '-', '*']);
-        let word_length = CUES
-            .words
-            .find(text)
-            .filter(|word| word.start() == 0)
-            .map_or(0, |word| word.len());
+        let word_length = CUES.word_at_start.find(text).map_or(0, |word| word.len());
         match CUES
             .lead
             .find(text)

@@ -107,20 +107,31 @@ fn over_letters(expression: &str) -> String {
         let (syntax, from_name) = rest.split_at(start);
         let length = from_name.find(|c: char| !c.is_alphabetic() && c != '_');
         let (name, after) = from_name.split_at(length.unwrap_or(from_name.len()));
-        source += &plain_syntax(syntax);
-        match PHRASES.iter().find(|(phrase, _)| *phrase == name) {
-            Some((_, phrase)) => source += &format!("(?:{})", over_letters(phrase)),
+        push_syntax(syntax, &mut source);
+        match PHRASES.iter().position(|(phrase, _)| *phrase == name) {
+            Some(index) => source += phrase_over_letters(index),
             None => source.push(Class::letter(class_named(name))),
         }
         rest = after;
     }
-    source + &plain_syntax(rest)
+    push_syntax(rest, &mut source);
+    source
+}
+
+/// Each phrase is rewritten once, since the frames use a few of them over and over.
+fn phrase_over_letters(index: usize) -> &'static str {
+    static REWRITTEN: [OnceLock<String>; PHRASES.len()] =
+        [const { OnceLock::new() }; PHRASES.len()];
+    REWRITTEN[index].get_or_init(|| format!("(?:{})", over_letters(PHRASES[index].1)))
 }
 
 /// Drops the spaces, and lets only the named groups capture.
-fn plain_syntax(syntax: &str) -> String {
-    syntax
-        .replace(' ', "")
-        .replace('(', "(?:")
-        .replace("(?:?<", "(?<")
+fn push_syntax(syntax: &str, source: &mut String) {
+    for (at, sign) in syntax.char_indices() {
+        match sign {
+            ' ' => {}
+            '(' if !syntax[at..].starts_with("(?<") => source.push_str("(?:"),
+            _ => source.push(sign),
+        }
+    }
 }

@@ -162,10 +162,13 @@ pub(super) static CLASS_OF: LazyLock<FxHashMap<String, Class>> = LazyLock::new(|
 
 /// The class with this name, as a frame spells it.
 pub(super) fn class_named(name: &str) -> Class {
-    let by_form = [Class::Noun, Class::Name, Class::Capitalised, Class::Number];
-    let mut classes = CLASSES.iter().map(|(class, _)| *class).chain(by_form);
-    classes
-        .find(|class| format!("{class:?}") == name)
+    static BY_NAME: LazyLock<FxHashMap<String, Class>> = LazyLock::new(|| {
+        let by_form = [Class::Noun, Class::Name, Class::Capitalised, Class::Number];
+        let classes = CLASSES.iter().map(|(class, _)| *class).chain(by_form);
+        classes.map(|class| (format!("{class:?}"), class)).collect()
+    });
+    *BY_NAME
+        .get(name)
         .expect("a built-in frame names only known classes")
 }
 
