@@ -29,25 +29,51 @@ pub enum Exit {
 }
 
 /// A test runner's, a compiler's or a task runner's own word that it failed.
-static FAILED: LazyLock<Regex> = LazyLock::new(|| {
-    cue_pattern(concat!(
-        r"(?m)^ *(?:--- )?FAIL(?:ED)?\b|^test result: FAILED|^\(fail\) |^panic: ",
-        r"|(?:^ *|[,:;|=] +|Tests +|Files +|Found )[1-9][0-9]* (?:fail(?:ed|ing|ures?)?|errors?)\b",
-        r"|^[1-9][0-9]* issues?:|^error(?:\[E[0-9]+\])?: |: error(?::| TS[0-9])",
-        r"|^[^ :\n]+\.go:[0-9]+:[0-9]+: |^(?:\*\* )?(?:BUILD|TEST) FAIL|ERROR task failed",
-        r"|^make(?:\[[0-9]+\])?: \*\*\*|^npm (?:ERR!|error) |ELIFECYCLE",
-    ))
-});
+const FAILED: &str = concat!(
+    r"(?m)^ *(?:--- )?FAIL(?:ED)?\b|^test result: FAILED|^\(fail\) |^panic: ",
+    r"|(?:^ *|[,:;|=] +|Tests +|Files +|Found )[1-9][0-9]* (?:fail(?:ed|ing|ures?)?|errors?)\b",
+    r"|^[1-9][0-9]* issues?:|^error(?:\[E[0-9]+\])?: |: error(?::| TS[0-9])",
+    r"|^[^ :\n]+\.go:[0-9]+:[0-9]+: |^(?:\*\* )?(?:BUILD|TEST) FAIL|ERROR task failed",
+    r"|^make(?:\[[0-9]+\])?: \*\*\*|^npm (?:ERR!|error) |ELIFECYCLE",
+);
 /// A runner's closing count, which would name the failures too if there were any.
-static COUNTED_PASS: LazyLock<Regex> = LazyLock::new(|| {
-    cue_pattern(concat!(
-        r"(?m)\b[1-9][0-9]* (?:passed|passing)\b|\b0 (?:fail|issues)",
-        r"|(?:BUILD|TEST) SUCCE|^All checks passed",
-    ))
-});
+const COUNTED_PASS: &str = concat!(
+    r"(?m)\b[1-9][0-9]* (?:passed|passing)\b|\b0 (?:fail|issues)",
+    r"|(?:BUILD|TEST) SUCCE|^All checks passed",
+);
 /// A line that tells of a pass if it ends the output, though earlier it may tell of only a part.
-static CLOSING_PASS: LazyLock<Regex> =
-    LazyLock::new(|| cue_pattern(r"(?m)^(?:ok|OK|PASS)\b|^ *Finished "));
+const CLOSING_PASS: &str = r"(?m)^(?:ok|OK|PASS)\b|^ *Finished ";
+
+/// Which of the three patterns above an output has.
+#[derive(Debug, Clone, Copy, Default)]
+struct Signs {
+    failed: bool,
+    counted_pass: bool,
+    closing_pass: bool,
+}
+
+impl Signs {
+    /// The signs mostly come last, so the text before the first of them is read only once.
+    fn of(ending: &str) -> Self {
+        static ANY_SIGN: LazyLock<Regex> =
+            LazyLock::new(|| cue_pattern(&[FAILED, COUNTED_PASS, CLOSING_PASS].join("|")));
+        static EACH_SIGN: LazyLock<[Regex; 3]> =
+            LazyLock::new(|| [FAILED, COUNTED_PASS, CLOSING_PASS].map(cue_pattern));
+        let Some(end_of_first) = ANY_SIGN.shortest_match(ending) else {
+            return Self::default();
+        };
+        // No sign spans two lines.
+        let line_start = ending[..end_of_first].rfind('\n').map_or(0, |at| at + 1);
+        let [failed, counted_pass, closing_pass] = EACH_SIGN
+            .each_ref()
+            .map(|sign| sign.is_match(&ending[line_start..]));
+        Self {
+            failed,
+            counted_pass,
+            closing_pass,
+        }
+    }
+}
 
 pub(super) fn of(command: &str, exit: Exit, output: &str) -> Outcome {
     let line = CommandLine::parse(command, "");
@@ -65,9 +91,10 @@ pub(super) fn of(command: &str, exit: Exit, output: &str) -> Outcome {
         };
     }
     let ending = without_colour(ending);
-    if FAILED.is_match(&ending) {
+    let signs = Signs::of(&ending);
+    if signs.failed {
         Outcome::Failed(error_lines(output))
-    } else if exit == Exit::Unrecorded && COUNTED_PASS.is_match(&ending) {
+    } else if exit == Exit::Unrecorded && signs.counted_pass {
         Outcome::Succeeded
     } else if exit == Exit::Unrecorded || hidden.iter().any(|check| is_in_background(&line, check))
     {
@@ -76,7 +103,7 @@ pub(super) fn of(command: &str, exit: Exit, output: &str) -> Outcome {
         Outcome::Hidden
     } else if hidden
         .iter()
-        .all(|check| shows_pass(&line, check, output, &ending))
+        .all(|check| shows_pass(&line, check, output, &ending, signs))
     {
         Outcome::Succeeded
     } else {
@@ -100,7 +127,13 @@ fn is_in_background(line: &CommandLine, check: &Invocation) -> bool {
 }
 
 /// Whether an output that tells of no failure is enough to show that `check` passed.
-fn shows_pass(line: &CommandLine, check: &Invocation, output: &str, ending: &str) -> bool {
+fn shows_pass(
+    line: &CommandLine,
+    check: &Invocation,
+    output: &str,
+    ending: &str,
+    signs: Signs,
+) -> bool {
     let keeps_the_end = |filter: &SimpleCommand| match filter.program() {
         "tail" | "tee" | "cat" => true,
         "head" => output.lines().count() < lines_kept_by(filter),
@@ -109,7 +142,7 @@ fn shows_pass(line: &CommandLine, check: &Invocation, output: &str, ending: &str
     let is_end_shown = line.commands[check.place].outputs.is_empty()
         && line.filters_of(check.place).iter().all(keeps_the_end);
     if check.check == Some(Check::Test) {
-        return COUNTED_PASS.is_match(ending) || (is_end_shown && CLOSING_PASS.is_match(ending));
+        return signs.counted_pass || (is_end_shown && signs.closing_pass);
     }
     // A compiler or a linter may pass in silence.
     let has_complaint = || {
@@ -117,7 +150,7 @@ fn shows_pass(line: &CommandLine, check: &Invocation, output: &str, ending: &str
             .lines()
             .any(|text| looks_like_error(text) && !is_harmless(text))
     };
-    let says_so = COUNTED_PASS.is_match(ending) || CLOSING_PASS.is_match(ending);
+    let says_so = signs.counted_pass || signs.closing_pass;
     is_end_shown && (says_so || !has_complaint())
 }
 

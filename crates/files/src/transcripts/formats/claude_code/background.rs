@@ -33,6 +33,10 @@ impl Background {
     /// Says whether a command's result means that it goes on in the background. The client words
     /// that differently for each way of getting there, but always gives an id.
     pub(super) fn take_start(&mut self, call_id: &str, output: &str) -> bool {
+        // One search of the whole is far quicker than a look at each line.
+        if !output.contains("ID: ") {
+            return false;
+        }
         let tells_of_start =
             |line: &&str| line.starts_with("Command ") && line.contains("background");
         let mut lines = output.lines().filter(tells_of_start);
