@@ -52,7 +52,7 @@ pub(crate) fn load(part: &str) -> Result<Vec<Notebook>> {
 
 #[derive(clap::Args)]
 pub(crate) struct Choice {
-    #[arg(value_parser = ["fitting", "unread"])]
+    #[arg(value_parser = ["fitting", "unread", "unread-plain"])]
     part: String,
     /// Use the multilingual model, whose files are in this folder
     #[arg(long)]
