@@ -9,15 +9,17 @@ use super::{ChunkIndex, ReadChunks, SearchScope};
 use crate::source::chunk::{ChunkId, Position, SessionNumber};
 
 /// This many matching chunks are read, and of one session no more than this many.
-const MAX_MATCHES: usize = 56;
+const MAX_MATCHES: usize = 48;
 const MAX_MATCHES_OF_SESSION: usize = 12;
+/// This many more are read of the likeliest session, whose answer may have few of the question's words.
+const FURTHER_IN_BEST_SESSION: usize = 12;
 /// Copies and chunks of another time are passed over, but only this many are looked at in all.
 const MAX_TRIED: usize = 600;
 /// The answer often follows the match without sharing its words, so this many of the best matches
 /// bring the chunks around them and the end of their turn.
-const MATCHES_WITH_SEQUEL: usize = 12;
+const MATCHES_WITH_SEQUEL: usize = 16;
 /// This many of them also bring chunks further off, their request, and the next one.
-const MATCHES_WITH_LONG_SEQUEL: usize = 5;
+const MATCHES_WITH_LONG_SEQUEL: usize = 8;
 /// A chunk's promise is its own share of the question, plus these parts of the share that it has
 /// with its neighbours and of its session's score.
 const NEIGHBOURS_PART: f32 = 0.6;
@@ -44,7 +46,8 @@ pub(super) fn read_candidates<I: ChunkIndex>(
         texts: FxHashSet::default(),
     };
     let mut taken_of_session: FxHashMap<SessionNumber, usize> = FxHashMap::default();
-    for id in most_promising(matches) {
+    let promising: Vec<ChunkId> = most_promising(matches).collect();
+    for &id in &promising {
         let taken = taken_of_session.entry(id.session()).or_default();
         if *taken < MAX_MATCHES_OF_SESSION && reader.read(id, reader.candidates.len())? {
             *taken += 1;
@@ -55,6 +58,14 @@ pub(super) fn read_candidates<I: ChunkIndex>(
     }
     for rank in 0..reader.candidates.len().min(MATCHES_WITH_SEQUEL) {
         reader.read_sequel(rank)?;
+    }
+    if let Some(best) = promising.first().map(|id| id.session()) {
+        let enough = reader.candidates.len() + FURTHER_IN_BEST_SESSION;
+        for &id in promising.iter().filter(|id| id.session() == best) {
+            if reader.candidates.len() < enough {
+                reader.read(id, MAX_MATCHES)?;
+            }
+        }
     }
     Ok((reader.candidates, reader.chunks))
 }

@@ -7,20 +7,14 @@ use super::candidates::Candidate;
 use super::matches::Matches;
 use super::question::{TermKind, TermSet};
 use super::scanning::{Scan, Scanner};
-use super::{PastCandidates, PastPassage, ReadChunks, SearchScope};
-use crate::source::chunk::{ChunkPiece, PieceKind, Position, passages_of};
+use super::surroundings::{add_surroundings, add_thread};
+use super::{FADING, Features, PastCandidates, PastPassage, ReadChunks, SearchScope, log};
+use crate::source::chunk::{ChunkPiece, PieceKind, passages_of};
 
-/// Features, each under the name that the model's file gives it.
-type Features = Vec<(&'static str, f32)>;
-
-/// What an earlier passage matched still counts for a later one, but this much less at each step.
-const FADING: f32 = 0.8;
 /// Shares of characters are small, and this brings them to the size of the other features.
 const SHARE_SCALE: f32 = 5.0;
 /// A question with lower odds than these does not ask for a command at all.
 const UNLIKELY_LOG_ODDS: f32 = -3.0;
-/// A term's weight is about this large.
-const WEIGHT_SCALE: f32 = 4.0;
 /// These features are also given as their distance from the best candidate's. The candidate for no
 /// answer has the best of each.
 const COMPARED: [[&str; 3]; 10] = [
@@ -65,6 +59,7 @@ pub(super) fn describe(
     for (candidate, passages) in candidates.iter().zip(&scanned) {
         let mut shared = of_question.clone();
         add_surroundings(matches, scope, candidate, &mut shared);
+        add_thread(matches, candidate.id, &mut shared);
         add_chunk(matches, passages, &mut shared);
         let of_session = |other: &&Candidate| other.id.session() == candidate.id.session();
         let votes = candidates.iter().filter(of_session);
@@ -183,81 +178,6 @@ fn features_of_question(matches: &Matches, scope: &SearchScope) -> Features {
             unspaced as f32 / matches.terms.len().max(1) as f32,
         ),
     ]
-}
-
-/// How the chunk's neighbours, its turn, the turns beside that and its session match.
-fn add_surroundings(
-    matches: &Matches,
-    scope: &SearchScope,
-    candidate: &Candidate,
-    features: &mut Features,
-) {
-    let Candidate {
-        id,
-        rank,
-        chunks_in_turn,
-    } = *candidate;
-    let Position { turn, place } = id.position();
-    let own = matches.terms_in(Some(id));
-    let before = matches.terms_in(id.moved_by(-1));
-    let after = matches.terms_in(id.moved_by(1));
-    let opening = matches.terms_in(Some(id.at(Position::start_of(turn))));
-    let of_turn = matches.of_turn(id, turn, chunks_in_turn);
-    let turn_before = turn.checked_sub(1).map(|turn| matches.of_turn(id, turn, 1));
-    let turn_before = turn_before.unwrap_or_default().terms;
-    let turn_after = matches.of_turn(id, turn + 1, 1).terms;
-    let session = matches.sessions[&id.session()];
-    let vicinity = matches.of_vicinity(id);
-    let searched = scope.sessions[&id.session()];
-    let shares = [
-        ("chunk_before", before),
-        ("chunk_after", after),
-        ("chunk_and_beside", own | before | after),
-        ("turn_opening", opening),
-        ("chunk_and_opening", own | opening),
-        ("turn", of_turn.terms),
-        ("turn_before", turn_before),
-        ("turn_after", turn_after),
-        ("turn_and_beside", of_turn.terms | turn_before | turn_after),
-        ("session", session.terms),
-    ];
-    features.extend(shares.map(|(name, terms)| (name, matches.share(terms))));
-    features.extend([
-        ("vicinity_score", vicinity.score),
-        ("vicinity_sharp", matches.sharp_share(vicinity.terms)),
-        ("names_not_in_chunk", log(matches.missing_names(own))),
-        (
-            "names_not_in_session",
-            log(matches.missing_names(session.terms)),
-        ),
-        (
-            "heaviest_not_in_chunk",
-            matches.heaviest_missing(own) / WEIGHT_SCALE,
-        ),
-        (
-            "heaviest_not_in_vicinity",
-            matches.heaviest_missing(vicinity.terms) / WEIGHT_SCALE,
-        ),
-        (
-            "heaviest_not_in_session",
-            matches.heaviest_missing(session.terms) / WEIGHT_SCALE,
-        ),
-        ("turn_sharp", matches.sharp_share(of_turn.terms)),
-        ("turn_score", of_turn.score),
-        ("session_sharp", matches.sharp_share(session.terms)),
-        ("session_score", session.score),
-        ("rank", log(rank) / 2.0),
-        ("chunks_in_session", log(searched.chunks) / 2.0),
-        ("chunks_before_in_turn", log(place.into())),
-        (
-            "chunks_after_in_turn",
-            log(chunks_in_turn - 1 - usize::from(place)),
-        ),
-        (
-            "turns_after",
-            log(searched.last_turn.saturating_sub(turn) as usize) / 2.0,
-        ),
-    ]);
 }
 
 fn add_chunk(matches: &Matches, passages: &[Scanned<'_>], features: &mut Features) {
@@ -382,9 +302,4 @@ fn add_form(passages: &[Scanned<'_>], place: usize, features: &mut Features) {
 
 fn terms_in<'a>(passages: impl Iterator<Item = &'a Scanned<'a>>) -> TermSet {
     passages.fold(0, |terms, passage| terms | passage.scan.terms)
-}
-
-/// Counts are given to the network by their logarithm, since one more matters less among many.
-fn log(count: usize) -> f32 {
-    (count as f32).ln_1p()
 }

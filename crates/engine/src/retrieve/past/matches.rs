@@ -134,6 +134,20 @@ impl Matches {
         self.match_of_run(run, 1.0)
     }
 
+    /// The matches of a chunk's session before it, the nearest first, and those after it.
+    pub(super) fn around(
+        &self,
+        id: ChunkId,
+    ) -> (impl Iterator<Item = &Match>, impl Iterator<Item = &Match>) {
+        let before = self.within(id.at(Position::default())..=id);
+        let after = self.within(id..=id.at(Position::LAST));
+        let is_other = move |found: &&Match| found.id != id;
+        (
+            before.iter().rev().filter(is_other),
+            after.iter().filter(is_other),
+        )
+    }
+
     /// The terms of one chunk. An id that no chunk has holds none.
     pub(super) fn terms_in(&self, id: Option<ChunkId>) -> TermSet {
         let found = id.and_then(|id| self.within(id..=id).first());

@@ -3,8 +3,8 @@
 //! 1. `question` weighs the question's terms.
 //! 2. `matches` works out, from the index alone, which chunks, turns and sessions hold them.
 //! 3. `candidates` reads the most promising chunks, and those that follow them.
-//! 4. `features` describes each of their passages, and a fitted network scores it. One further
-//!    candidate stands for "no session answers this", and competes with the passages.
+//! 4. `features` and `surroundings` describe their passages, and a fitted network scores each.
+//!    One further candidate stands for "no session answers this", and competes with the passages.
 //!
 //! `tomc-bench fit-sessions` writes the network and the `lexicon`.
 
@@ -14,6 +14,7 @@ mod lexicon;
 mod matches;
 mod question;
 mod scanning;
+mod surroundings;
 
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
@@ -30,6 +31,17 @@ pub use question::terms_of_question;
 
 static SHIPPED_MODEL: LazyLock<Model> =
     LazyLock::new(|| Model::shipped(include_str!("model.json")));
+
+/// Features, each under the name that the model's file gives it.
+type Features = Vec<(&'static str, f32)>;
+
+/// What an earlier passage matched still counts for a later one, but this much less at each step.
+const FADING: f32 = 0.8;
+
+/// Counts are given to the network by their logarithm, since one more matters less among many.
+fn log(count: usize) -> f32 {
+    (count as f32).ln_1p()
+}
 
 /// Where the chunks of past sessions are kept.
 pub trait ChunkIndex {
