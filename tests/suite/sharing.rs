@@ -296,6 +296,47 @@ fn conflict_copies_hand_edits_and_half_synced_files_are_understood() {
 }
 
 #[test]
+fn a_page_that_a_person_adds_is_an_entry_on_every_computer() {
+    let pair = Pair::new(|_| {});
+    let [one, other] = &pair.0;
+    let page = format!("{FOLDER}/entries/Parking 停车.md");
+    let written = "---\r\n# Asked at the desk\r\nkey: parking\r\ntags: [office]\r\n---\r\nPark on level two.\r\n";
+    // Both computers meet the page while they are apart, and must make the same of it.
+    for home in [one, other] {
+        home.write(&page, written);
+        let found = &team(home, &["search", "where to park"])["results"][0];
+        assert_eq!(found["text"], "Park on level two.");
+        assert_eq!(found["key"], "parking");
+        assert_eq!(found["tags"][0], "office");
+    }
+    pair.merge();
+    let adopted = fs::read_to_string(one.path(&page)).unwrap();
+    assert!(adopted.contains("# Asked at the desk"), "{adopted}");
+
+    one.write(&page, format!("{adopted}\nBring your badge.\n"));
+    pair.merge();
+    let number = number_of(other, "Park on level two.\n\nBring your badge.");
+    assert_eq!(entries_of(other).len(), 2);
+    assert_eq!(
+        other.data(&["review", "team"])["items"],
+        Value::Array(vec![])
+    );
+
+    team(other, &["forget-entry", &number, "--yes"]);
+    pair.merge();
+    assert_eq!(entries_of(one).len(), 1);
+    assert!(
+        !fs::read_to_string(one.path(&page))
+            .unwrap()
+            .contains("Park")
+    );
+
+    // The name of a deleted page can be used again.
+    one.write(&page, "Park in the yard.");
+    assert_eq!(entries_of(one)[0]["text"], "Park in the yard.");
+}
+
+#[test]
 fn a_folder_that_is_away_or_emptied_loses_nothing() {
     let home = Home::new();
     team(&home, &["remember", "The first note."]);

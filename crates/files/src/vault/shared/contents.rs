@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::records::{Record, deleted_file_text, short_hash};
+use super::records::{Record, adopted, deleted_file_text, short_hash};
 use super::{CHANGES, Change, ENTRIES, SharedEntry, SharedSummary, is_same_text, path_of_entry};
 
 /// The notebook that a shared folder holds.
@@ -25,6 +25,14 @@ pub struct Contents {
     pub(super) repairs: BTreeMap<String, String>,
 }
 
+/// One file of the folder.
+pub(super) struct ReadFile<'a> {
+    pub(super) path: &'a str,
+    pub(super) modified: Timestamp,
+    /// There is none if the file could not be read.
+    pub(super) text: Option<String>,
+}
+
 /// The files of each kind, with their paths.
 #[derive(Default)]
 struct Files {
@@ -35,12 +43,14 @@ struct Files {
 }
 
 impl Files {
-    fn add(&mut self, path: &str, record: Record) -> Option<()> {
-        let path = path.to_owned();
+    fn add(&mut self, file: &ReadFile<'_>) -> Option<()> {
+        let mut record = Record::parse(file.text.as_ref()?)?;
+        let path = file.path.to_owned();
         if record.is_deleted() {
             self.deleted.extend(record.id().map(str::to_owned));
         } else if path.starts_with(ENTRIES) {
             record.id()?;
+            record.date_by(file.modified);
             let mut entry: SharedEntry = record.fields()?;
             entry.text = Some(record.text).filter(|text| !text.trim().is_empty())?;
             self.entries.push((path, entry));
@@ -63,17 +73,20 @@ struct Succession {
 }
 
 impl Contents {
-    /// `texts` has each file's path, and its text if that could be read.
-    pub(super) fn of(
-        texts: impl Iterator<Item = (String, Option<String>)>,
-        newly_deleted: &[&str],
-    ) -> Self {
+    pub(super) fn of<'a>(read: impl Iterator<Item = ReadFile<'a>>, newly_deleted: &[&str]) -> Self {
         let mut contents = Self::default();
         let mut files = Files::default();
-        for (path, text) in texts {
-            let record = text.as_deref().and_then(Record::parse);
-            if record.and_then(|record| files.add(&path, record)).is_none() {
-                contents.unreadable.push(path);
+        for mut file in read {
+            let text = file
+                .text
+                .as_ref()
+                .filter(|_| file.path.starts_with(ENTRIES));
+            let adoption = text.and_then(|text| adopted(file.path, text));
+            file.text = adoption.clone().or(file.text);
+            if files.add(&file).is_none() {
+                contents.unreadable.push(file.path.to_owned());
+            } else if let Some(text) = adoption {
+                contents.repairs.insert(file.path.to_owned(), text);
             }
         }
         contents.deleted = files.deleted;

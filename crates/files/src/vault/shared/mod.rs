@@ -10,10 +10,12 @@
 mod contents;
 mod records;
 
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use jiff::Timestamp;
 use tomc_atomic::{IfExists, Links, Permissions, WriteOptions, write_atomically};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -22,6 +24,7 @@ use crate::error::{Error, Result};
 use crate::paths::entries_of;
 use crate::text::read_text_file;
 pub use contents::Contents;
+use contents::ReadFile;
 pub use records::{Change, Marks, SharedEntry, SharedSummary, is_same_text};
 
 /// This file marks a folder as a shared notebook's. It is the same in all of them.
@@ -40,8 +43,10 @@ const UNSEARCHED_FOLDERS: [&str; 3] = [".git", "node_modules", "target"];
 #[derive(Debug)]
 pub struct SharedFolder {
     root: PathBuf,
-    /// The paths from the root, with forward slashes, in order.
-    paths: Vec<String>,
+    /// When each file was last changed, by its path from the root with forward slashes.
+    files: BTreeMap<String, Timestamp>,
+    /// The ids that were met when the files were read. A person's page is not named by its id.
+    read_ids: HashSet<String>,
     stamp: u64,
 }
 
@@ -83,7 +88,8 @@ impl SharedFolder {
         }
         let mut folder = Self {
             root: root.to_owned(),
-            paths: Vec::new(),
+            files: BTreeMap::new(),
+            read_ids: HashSet::new(),
             stamp: 0,
         };
         for kind in [ENTRIES, CHANGES, SUMMARIES] {
@@ -103,7 +109,6 @@ impl SharedFolder {
                 }
             }
         }
-        folder.paths.sort_unstable();
         Ok(folder)
     }
 
@@ -113,12 +118,20 @@ impl SharedFolder {
     }
 
     /// Reads every file. The entries with the ids in `deleted` count as deleted.
-    pub fn read(&self, deleted: &[&str]) -> Contents {
-        let read = |path: &String| (path.clone(), read_text_file(&self.root.join(path)).ok());
-        Contents::of(self.paths.iter().map(read), deleted)
+    pub fn read(&mut self, deleted: &[&str]) -> Contents {
+        let files = self.files.iter().map(|(path, &modified)| ReadFile {
+            path,
+            modified,
+            text: read_text_file(&self.root.join(path)).ok(),
+        });
+        let contents = Contents::of(files, deleted);
+        let ids = contents.entries.iter().map(|entry| entry.id.clone());
+        self.read_ids = ids.collect();
+        contents
     }
 
-    /// Overwrites what remains of deleted entries, and makes each conflict copy an entry of its own.
+    /// Overwrites what remains of deleted entries, and gives an id to each conflict copy and each
+    /// page that a person has added.
     pub fn repair(&self, contents: &Contents) -> Result<()> {
         for (path, text) in &contents.repairs {
             write_file(&self.root.join(path), text)?;
@@ -128,7 +141,7 @@ impl SharedFolder {
 
     /// Whether the entry with this id has a file, even one that cannot be read.
     pub fn has_entry(&self, id: &str) -> bool {
-        self.has_path_starting(&format!("{ENTRIES}/{id}"))
+        self.read_ids.contains(id) || self.has_path_starting(&format!("{ENTRIES}/{id}"))
     }
 
     /// Whether a summary has a file, whoever wrote it and whenever.
@@ -152,9 +165,8 @@ impl SharedFolder {
     }
 
     fn has_path_starting(&self, start: &str) -> bool {
-        let first = self.paths.partition_point(|path| path.as_str() < start);
-        let path = self.paths.get(first);
-        path.is_some_and(|path| path.starts_with(start))
+        let first = self.files.range(start.to_owned()..).next();
+        first.is_some_and(|(path, _)| path.starts_with(start))
     }
 
     fn write(&mut self, path: String, text: &str) -> Result<()> {
@@ -166,7 +178,9 @@ impl SharedFolder {
 
     fn add(&mut self, path: String, metadata: &Metadata) {
         self.stamp = self.stamp.wrapping_add(stamp_of(&path, metadata));
-        self.paths.push(path);
+        let modified = metadata.modified().unwrap_or(UNIX_EPOCH);
+        self.files
+            .insert(path, modified.try_into().unwrap_or_default());
     }
 }
 

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -137,12 +138,32 @@ impl Record {
             file.to_owned()
         };
         let (yaml, body) = split_frontmatter(&file);
-        let text = body.trim_end().strip_suffix(LAST_LINE)?;
+        let (text, below) = body.rsplit_once(LAST_LINE)?;
         let text = text.strip_prefix('\n').unwrap_or(text);
+        let mut text = text.strip_suffix("\n\n").unwrap_or(text).to_owned();
+        // An editor hides that line, so a person may go on writing below it.
+        if !below.trim().is_empty() {
+            text.extend(["\n\n", below.trim()]);
+        }
         Some(Self {
             fields: fields_in(yaml?).ok()?,
-            text: text.strip_suffix("\n\n").unwrap_or(text).to_owned(),
+            text,
         })
+    }
+
+    /// Fills in what a page that a person wrote does not say.
+    pub(super) fn date_by(&mut self, modified: Timestamp) {
+        let day = TimeZone::UTC.to_datetime(modified).date();
+        let defaults = [
+            ("number", json!(0)),
+            ("created", json!(modified)),
+            ("day", json!(day)),
+        ];
+        if let Some(fields) = self.fields.as_object_mut() {
+            for (name, value) in defaults {
+                fields.entry(name).or_insert(value);
+            }
+        }
     }
 
     pub(super) fn is_deleted(&self) -> bool {
@@ -159,6 +180,26 @@ impl Record {
     pub(super) fn fields<T: DeserializeOwned>(&self) -> Option<T> {
         T::deserialize(&self.fields).ok()
     }
+}
+
+/// A page that a person wrote, with the id and the last line that make it an entry's file. It gives
+/// nothing for a file of ours, even for one that has only half arrived. Every computer makes the
+/// same bytes of the same page, so that those merge.
+pub(super) fn adopted(path: &str, page: &str) -> Option<String> {
+    let page = with_unix_line_ends(page);
+    let (yaml, body) = split_frontmatter(&page);
+    let may_be_ours = match yaml {
+        Some(yaml) => fields_in(yaml).map_or(true, |fields| !fields["id"].is_null()),
+        None => page.starts_with("---") || "---".starts_with(&page),
+    };
+    if may_be_ours || body.trim().is_empty() {
+        return None;
+    }
+    let id = xxh3_64(format!("{path}\n{page}").as_bytes());
+    let (yaml, text) = (yaml.unwrap_or_default(), body.trim_matches('\n'));
+    Some(format!(
+        "---\nid: page-{id:016x}\n{yaml}---\n\n{text}\n\n{LAST_LINE}\n"
+    ))
 }
 
 /// What a deleted file holds. That of an entry keeps the entry's id.

@@ -27,7 +27,7 @@ impl Findings<'_> {
             }
         }
         // The reply says so if the whole folder is away.
-        let Some(Ok(folder)) = Share::of(&self.book.notebook).map(|share| share.list()) else {
+        let Some(Ok(mut folder)) = Share::of(&self.book.notebook).map(|share| share.list()) else {
             return Ok(());
         };
         for path in folder.read(&[]).unreadable {

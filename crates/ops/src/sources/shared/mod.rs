@@ -106,9 +106,8 @@ impl Share {
         if has_folder_changed || !deleted.is_empty() {
             let ids: Vec<&str> = deleted.iter().map(|row| row.id.as_str()).collect();
             let contents = folder.read(&ids);
-            synced.has_sent_deletion |= ids.iter().any(|id| folder.has_entry(id))
-                && contents.needs_repair()
-                && synced.withdrawn.is_empty();
+            synced.has_sent_deletion |=
+                !ids.is_empty() && contents.needs_repair() && synced.withdrawn.is_empty();
             folder
                 .repair(&contents)
                 .map_err(|error| self.fault(error))?;
