@@ -46,26 +46,35 @@ pub(super) fn add_claims<'a>(talk: &'a Talk, offers: &mut Offers<'a>) {
     possible_reversals.retain(|&at| talk.is_typed(at) && !is_question(talk.text_of(at)));
     possible_reversals.drain(..possible_reversals.len().saturating_sub(MAX_LATER_SENTENCES));
 
+    let reversal_of = |earlier: usize| {
+        let mut later = possible_reversals.iter().copied();
+        later.find(|&later| takes_back(talk, later, earlier))
+    };
+
     let mut listed = FxHashSet::default();
     let mut rules: Vec<Range<usize>> = Vec::new();
+    let mut judged_remark = (0..0, None);
     for &sentence in users.iter().rev() {
         let remark = remark_around(talk, sentence);
+        if judged_remark.0 != remark {
+            judged_remark = (remark.clone(), chance_together(talk, &remark));
+        }
         let own_chance = chance_of_rule(talk, sentence);
-        let chance_together = chance_together(talk, &remark).unwrap_or(own_chance);
+        let chance_together = judged_remark.1.unwrap_or(own_chance);
         let chance = own_chance.max(chance_together);
         let is_listed = rules.last().is_some_and(|rule| rule.contains(&sentence));
         if chance < MIN_CHANCE_TO_QUOTE || is_listed || !listed.insert(talk.text_of(sentence)) {
             continue;
         }
-        let reversal = possible_reversals
-            .iter()
-            .copied()
-            .find(|&later| takes_back(talk, later, sentence));
+        let reversal = reversal_of(sentence);
         offers.parts[sentence].overtaken_by = reversal;
         let may_be_listed = own_chance >= min_chance_to_list(talk, sentence)
             && reversal.is_none()
             && stands_alone(talk, sentence);
-        if may_be_listed && (remark.len() == 1 || chance_together >= MIN_CHANCE_TO_LIST) {
+        let is_rule_whole = || {
+            chance_together >= MIN_CHANCE_TO_LIST && remark.clone().find_map(reversal_of).is_none()
+        };
+        if may_be_listed && (remark.len() == 1 || is_rule_whole()) {
             rules.push(remark);
             continue;
         }
