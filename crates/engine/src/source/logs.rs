@@ -10,7 +10,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::source::history::{History, Kind};
+use crate::source::history::{History, Kind, Role, Turn};
 use crate::text::offset_in;
 use crate::text::script::is_unspaced;
 use crate::text::severity::Severity;
@@ -31,7 +31,7 @@ const HEX_ID_LETTERS: usize = 7;
 /// A status code has this many digits, as HTTP's do.
 const STATUS_CODE_DIGITS: usize = 3;
 
-/// One message that is mostly a log.
+/// One part of a history that is mostly a log.
 #[derive(Debug)]
 pub(crate) struct Log {
     pub(crate) segments: Range<usize>,
@@ -62,20 +62,18 @@ struct Code {
     first_line: Range<usize>,
 }
 
-/// Returns the messages of the history that are mostly logs.
+/// Returns the parts of the history that are mostly logs. A part is a message, or in a pasted chat
+/// what stands between two of the assistant's replies.
 pub(crate) fn logs(history: &History) -> Vec<Log> {
-    let ends = history
-        .message_starts
-        .iter()
-        .skip(1)
-        .copied()
-        .chain([history.segments.len()]);
-    let messages = history
-        .message_starts
-        .iter()
-        .zip(ends)
-        .map(|(&start, end)| start..end);
-    messages
+    let is_reply = |turn: &Turn| turn.role == Some(Role::Assistant);
+    let are_one_part = |one: &Turn, next: &Turn| {
+        let starts_message = history.message_starts.binary_search(&next.segments.start);
+        !is_reply(one) && !is_reply(next) && starts_message.is_err()
+    };
+    let parts = history.turns.chunk_by(are_one_part);
+    parts
+        .filter(|turns| !is_reply(&turns[0]))
+        .map(|turns| turns[0].segments.start..turns[turns.len() - 1].segments.end)
         .filter(|segments| segments.len() >= MIN_LOG_LINES)
         .filter_map(|segments| Log::of(history, segments))
         .collect()
