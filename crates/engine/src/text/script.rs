@@ -76,10 +76,12 @@ pub(crate) fn continues_glyph(c: char) -> bool {
 }
 
 /// Whether `c` is part of a word in a script with spaces.
+#[inline]
 pub(crate) fn is_word_char(c: char) -> bool {
-    if c.is_ascii() {
-        return c.is_ascii_alphanumeric();
-    }
+    c.is_ascii_alphanumeric() || (!c.is_ascii() && is_word_char_beyond_ascii(c))
+}
+
+fn is_word_char_beyond_ascii(c: char) -> bool {
     // Combining accents and Devanagari's virama are no letters, but they stand inside words.
     let is_mark = matches!(c, '\u{300}'..='\u{36f}' | '\u{94d}');
     !is_unspaced(c) && (c.is_alphanumeric() || is_mark)

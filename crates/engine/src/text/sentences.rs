@@ -28,28 +28,35 @@ pub fn sentences(line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn first_sentence_end(text: &str) -> usize {
-    let mut last_pause = None;
-    for (at, c) in text.char_indices() {
-        if at >= MAX_SENTENCE_BYTES {
-            return last_pause.unwrap_or(at);
-        }
-        let after = at + c.len_utf8();
-        match c {
-            '。' | '！' | '？' => return past_closers(text, after),
-            '.' | '!' | '?' => {
-                let end = past_closers(text, after);
+    let limit = text.ceil_char_boundary(MAX_SENTENCE_BYTES);
+    // These are the first bytes of the six marks. Looking at bytes is far quicker than decoding.
+    let may_start_mark = |byte: &u8| matches!(byte, b'.' | b'!' | b'?' | 0xe3 | 0xef);
+    let mut from = 0;
+    while let Some(skipped) = text.as_bytes()[from..limit].iter().position(may_start_mark) {
+        let at = from + skipped;
+        from = text.ceil_char_boundary(at + 1);
+        match &text[at..from] {
+            "。" | "！" | "？" => return past_closers(text, from),
+            mark @ ("." | "!" | "?") => {
+                let end = past_closers(text, from);
                 let spaced = text[end..].starts_with(char::is_whitespace);
-                if spaced && !(c == '.' && is_abbreviated(&text[..at])) {
+                if spaced && !(mark == "." && is_abbreviated(&text[..at])) {
                     return end;
                 }
-            }
-            ' ' | ',' | ';' | '，' | '；' if at > MAX_SENTENCE_BYTES / 2 => {
-                last_pause = Some(after)
             }
             _ => {}
         }
     }
-    text.len()
+    if limit == text.len() {
+        return limit;
+    }
+    match text[..limit]
+        .rmatch_indices([' ', ',', ';', '，', '；'])
+        .next()
+    {
+        Some((at, pause)) if at > MAX_SENTENCE_BYTES / 2 => at + pause.len(),
+        _ => limit,
+    }
 }
 
 fn past_closers(text: &str, from: usize) -> usize {

@@ -39,22 +39,54 @@ static PIECE: LazyLock<Regex> = LazyLock::new(|| {
 /// The stretches of `text` that no token crosses.
 fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let mut end = PIECE
-            .search_half(&Input::new(text).anchored(Anchored::Yes))?
-            .offset();
-        // The last space before a word belongs to the word.
-        if let Some(last) = text[..end].chars().next_back()
-            && last.is_whitespace()
-            && !matches!(last, '\r' | '\n')
-            && end < text.len()
-            && end > last.len_utf8()
-        {
-            end -= last.len_utf8();
-        }
+        let end = end_of_plain_piece(text.as_bytes()).or_else(|| end_of_piece(text))?;
         let (piece, rest) = text.split_at(end);
         text = rest;
         Some(piece)
     })
+}
+
+fn end_of_piece(text: &str) -> Option<usize> {
+    let start = Input::new(text).anchored(Anchored::Yes);
+    let end = PIECE.search_half(&start)?.offset();
+    // The last space before a word belongs to the word.
+    let last = text[..end].chars().next_back()?;
+    let leads_a_word = last.is_whitespace()
+        && !matches!(last, '\r' | '\n')
+        && end < text.len()
+        && end > last.len_utf8();
+    Some(if leads_a_word {
+        end - last.len_utf8()
+    } else {
+        end
+    })
+}
+
+/// Finds the end of an ASCII word or run of signs, which most pieces are, several times as quickly
+/// as the pattern does. It gives nothing where only the pattern can tell.
+fn end_of_plain_piece(text: &[u8]) -> Option<usize> {
+    let end_of_run = |from: usize, holds: fn(&u8) -> bool| {
+        from + text[from..].iter().take_while(|byte| holds(byte)).count()
+    };
+    let first = text.first()?;
+    let has_lead = *first == b' ' || first.is_ascii_punctuation();
+    let letters = usize::from(has_lead);
+    let mut end = end_of_run(
+        end_of_run(letters, u8::is_ascii_uppercase),
+        u8::is_ascii_lowercase,
+    );
+    // An apostrophe may start a contraction, and any other byte a letter or a sign of its own.
+    let is_plain = |at: usize| {
+        text.get(at)
+            .is_none_or(|next| matches!(next, b' '..=b'~' | b'\n'))
+    };
+    if end > letters {
+        return (is_plain(end) && text.get(end) != Some(&b'\'')).then_some(end);
+    }
+    let signs = usize::from(*first == b' ');
+    end = end_of_run(signs, u8::is_ascii_punctuation);
+    let is_whole_run = end > signs && is_plain(end);
+    is_whole_run.then(|| end_of_run(end, |byte| matches!(byte, b'\r' | b'\n' | b'/')))
 }
 
 /// Reads one number of a table that the build script wrote.
@@ -234,7 +266,7 @@ fn counts_are_those_of_the_reference_tokenizer() {
     let reference = bpe_openai::o200k_base();
     let signs = [
         "  ", " ", "\n", "\r\n", "\t", "\u{3000}", "\u{a0}", "\u{85}", "'S", "'ll", "/", "A", "aa",
-        "e\u{301}", "1234", "😀", "缓存", "==",
+        "e\u{301}", "1234", "😀", "缓存", "==", "\x01", ".", "AB", "'",
     ];
     let mut random = fastrand::Rng::with_seed(7);
     for round in 0..20_000 {

@@ -7,6 +7,7 @@ mod chinese;
 mod english;
 
 use regex::Regex;
+use rustc_hash::FxHashMap;
 
 use crate::text::cue_pattern;
 
@@ -134,12 +135,12 @@ pub(crate) fn listed<C: FromIterator<&'static str>>(list: impl Fn(&CueWords) -> 
         .collect()
 }
 
-/// The place of a word in its own language's list, from 0.
-pub(crate) fn place_in_list(list: fn(&CueWords) -> Words, word: &str) -> Option<usize> {
-    LANGUAGES.into_iter().find_map(|language| {
-        let mut words = list(language).split(',');
-        words.position(|listed| listed.trim() == word)
-    })
+/// Each word of one list with its place in its own language's list, from 0.
+pub(crate) fn with_places(list: fn(&CueWords) -> Words) -> FxHashMap<&'static str, usize> {
+    let lists = LANGUAGES.into_iter().map(list);
+    lists
+        .flat_map(|words| words.split(',').map(str::trim).zip(0..))
+        .collect()
 }
 
 /// Joins the patterns of one list, from every language, for use within a larger pattern.

@@ -123,6 +123,7 @@ impl Blocks {
 }
 
 fn ends_with_opening_fence(line: &str) -> bool {
-    line.split_once("```")
-        .is_some_and(|(_, language)| language.chars().all(|c| c.is_ascii_alphanumeric()))
+    let before_language = line.trim_end_matches(|c: char| c.is_ascii_alphanumeric());
+    before_language.ends_with("```")
+        && line.find("```") == Some(before_language.len() - MIN_FENCE_MARKS)
 }

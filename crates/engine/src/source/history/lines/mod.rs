@@ -143,10 +143,10 @@ impl<'a> LineReader<'a> {
     /// Returns a line with what stands around it.
     fn setting(&self, index: usize) -> Setting<'a> {
         let line = self.lines[index];
-        let rest = &self.text[offset_in(self.text, line) + line.len()..];
-        let below = rest
-            .split_once('\n')
-            .map_or("", |(_, rest)| rest.lines().next().unwrap_or_default());
+        let below = match self.lines.get(index + 1) {
+            Some(next) if self.above(index + 1) == Above::Text => next,
+            _ => "",
+        };
         let opens_paragraph = self.opens_paragraph(index);
         Setting {
             line,
@@ -168,7 +168,7 @@ impl<'a> LineReader<'a> {
         };
         let gap_start = offset_in(self.text, previous) + previous.len();
         let gap = &self.text[gap_start..offset_in(self.text, self.lines[index])];
-        if gap.matches('\n').count() > 1 {
+        if gap.bytes().filter(|&byte| byte == b'\n').count() > 1 {
             Above::BlankLine
         } else {
             Above::Text

@@ -1,8 +1,11 @@
 //! Finds the option that a message picks by its label, as in "I like option 3" or "go with B".
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use crate::read::words::place_in_list;
+use rustc_hash::FxHashMap;
+
+use crate::read::words::with_places;
 use crate::text::script::{fold, is_han};
 use crate::views::brief::talk::Talk;
 use crate::views::brief::talk::said::Saying;
@@ -14,6 +17,9 @@ const MAX_CHOICE_BYTES: usize = 300;
 const MAX_OPTION_SENTENCES: usize = 16;
 /// A word before a label, such as "Option" or "方案", has at most this many characters.
 const MAX_LEAD_CHARS: usize = 12;
+
+static ORDINALS: LazyLock<FxHashMap<&str, usize>> =
+    LazyLock::new(|| with_places(|words| words.ordinals));
 
 /// What an option is called. Each counts from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,7 +38,7 @@ impl Label {
         if let Ok(number) = word.parse() {
             return Some(Self::Number(number));
         }
-        let place = place_in_list(|words| words.ordinals, &fold(word))?;
+        let place = *ORDINALS.get(&*fold(word))?;
         Some(Self::Ordinal(place as u8 + 1))
     }
 
