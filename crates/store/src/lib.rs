@@ -32,6 +32,7 @@ use index_file::IndexFile;
 use notebooks::search_index::MemoryIndexes;
 
 pub use backups::{Backups, Unpacked};
+pub use database::connection::Checking;
 pub use database::private::{
     beside, create_folder, is_open_to_others, open_private, write_private,
 };

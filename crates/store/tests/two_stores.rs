@@ -13,7 +13,13 @@ use tomc_store::{Address, Error, Store};
 const NOW: Timestamp = Timestamp::UNIX_EPOCH;
 
 fn open(folder: &Path) -> Store {
-    Store::open(&folder.join("memory.sqlite3"), NOW, || Ok(None)).unwrap()
+    Store::open(
+        &folder.join("memory.sqlite3"),
+        NOW,
+        || Ok(None),
+        tomc_store::Checking::Usual,
+    )
+    .unwrap()
 }
 
 fn vault() -> Address {

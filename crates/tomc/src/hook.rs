@@ -40,7 +40,7 @@ fn answer() {
     let Ok(app) = crate::environment::app_on(options::database()) else {
         return;
     };
-    let app = Arc::new(app);
+    let app = Arc::new(app.hurried());
     let (reporter, reports) = mpsc::channel();
     let worker_app = Arc::clone(&app);
     // Another thread does the work, so that neither an open pipe nor a locked database holds us up.

@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use tomc_files::Places;
 use tomc_messages::Message;
-use tomc_store::{Key, KeySource, Store};
+use tomc_store::{Checking, Key, KeySource, Store};
 
 use crate::core::kept::{KeptByType, KeptInMemory, KeptUntil};
 use crate::{Error, Result};
@@ -42,6 +42,7 @@ pub struct Keychain {
 #[derive(Debug)]
 pub struct App {
     config: Config,
+    checking: Checking,
     store: Mutex<Option<Store>>,
     /// The count of purges that this process saw last.
     seen_purges: AtomicI64,
@@ -58,6 +59,7 @@ impl App {
     pub fn new(config: Config) -> Self {
         Self {
             config,
+            checking: Checking::Usual,
             store: Mutex::default(),
             seen_purges: AtomicI64::default(),
             kept: Mutex::default(),
@@ -66,6 +68,12 @@ impl App {
             is_worker: AtomicBool::default(),
             running_jobs: AtomicUsize::default(),
         }
+    }
+
+    /// This app for a hook, which spends less time on checking the database.
+    pub fn hurried(mut self) -> Self {
+        self.checking = Checking::Hurried;
+        self
     }
 
     /// An app like this one, on another database.
@@ -225,7 +233,12 @@ impl App {
             None if !self.may_create_database() && !self.database().exists() => {
                 Err(tomc_store::Error::Deleted)
             }
-            None => Store::open(self.database(), self.now(), self.keychain().read),
+            None => Store::open(
+                self.database(),
+                self.now(),
+                self.keychain().read,
+                self.checking,
+            ),
         }
     }
 

@@ -187,7 +187,12 @@ impl Backups {
     pub fn unpack(&self, backup: File, now: Timestamp, keys: KeySource) -> Result<Unpacked> {
         let workplace = Workplace::within(self)?;
         // An older release's backup keeps its vaults' sections, which a restore then moves.
-        let store = Store::open_main_file(&workplace.unpack(backup)?, now, keys)?;
+        let store = Store::open_main_file(
+            &workplace.unpack(backup)?,
+            now,
+            keys,
+            crate::Checking::Usual,
+        )?;
         store.check_integrity()?;
         Ok(Unpacked {
             store,

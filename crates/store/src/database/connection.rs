@@ -14,9 +14,6 @@ use crate::{Error, Result};
 const LOCK_POLL: Duration = Duration::from_millis(1);
 /// A writer gives up after this many looks, which take about five seconds.
 const MAX_LOCK_POLLS: i32 = 5000;
-/// A file of up to this size is checked from end to end when it is opened. In a larger one that
-/// would slow every command, so damage shows when a query meets it.
-const MAX_CHECKED_BYTES: u64 = 8 << 20;
 /// The cache of pages grows only as they are read, up to the search index of 50,000 notes.
 const PAGE_CACHE_KIB: i32 = 8 << 10;
 /// The cache has room for every statement that one call runs again and again.
@@ -76,9 +73,26 @@ pub(crate) fn configure(connection: &Connection, path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// How much time an opening may spend on checking a file from end to end, which takes about 3 ms
+/// for each MiB. In a file that is too large for that, damage shows when a query meets it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Checking {
+    Usual,
+    /// Someone's prompt is waiting.
+    Hurried,
+}
+
 /// Fails if the file is damaged and small enough to be checked at every opening.
-pub(crate) fn check_if_small(connection: &Connection, path: &Path) -> Result<()> {
-    if path.metadata()?.len() > MAX_CHECKED_BYTES {
+pub(crate) fn check_if_small(
+    connection: &Connection,
+    path: &Path,
+    checking: Checking,
+) -> Result<()> {
+    let max_bytes = match checking {
+        Checking::Usual => 8 << 20,
+        Checking::Hurried => 512 << 10,
+    };
+    if path.metadata()?.len() > max_bytes {
         return Ok(());
     }
     check_pages(connection)

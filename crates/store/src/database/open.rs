@@ -4,7 +4,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-use crate::database::connection::{self, Sharing};
+use crate::database::connection::{self, Checking, Sharing};
 use crate::database::{migrations, private};
 use crate::encryption::seal::Keyring;
 use crate::index_file::IndexFile;
@@ -16,8 +16,8 @@ const OWN_FOLDER: &str = ".tomc";
 
 impl Store {
     /// Opens or creates the database at `path`. A damaged, foreign or newer one is left as it is.
-    pub fn open(path: &Path, now: Timestamp, keys: KeySource) -> Result<Self> {
-        let store = Self::open_main_file(path, now, keys)?;
+    pub fn open(path: &Path, now: Timestamp, keys: KeySource, checking: Checking) -> Result<Self> {
+        let store = Self::open_main_file(path, now, keys, checking)?;
         // A move that fails, as on a full disk, is tried again at the next opening. It must not
         // keep the user from their notes.
         _ = store.move_vaults_to_index_file();
@@ -26,18 +26,29 @@ impl Store {
 
     /// Opens and migrates the main file, and leaves in it any vault that an older release put
     /// there.
-    pub(crate) fn open_main_file(path: &Path, now: Timestamp, keys: KeySource) -> Result<Self> {
-        connection::shared_if_possible(|sharing| Self::open_as(sharing, path, now, keys))
+    pub(crate) fn open_main_file(
+        path: &Path,
+        now: Timestamp,
+        keys: KeySource,
+        checking: Checking,
+    ) -> Result<Self> {
+        connection::shared_if_possible(|sharing| Self::open_as(sharing, path, now, keys, checking))
     }
 
-    fn open_as(sharing: Sharing, path: &Path, now: Timestamp, keys: KeySource) -> Result<Self> {
+    fn open_as(
+        sharing: Sharing,
+        path: &Path,
+        now: Timestamp,
+        keys: KeySource,
+        checking: Checking,
+    ) -> Result<Self> {
         let folder = path.parent().unwrap_or(Path::new(""));
         private::create_folder(folder)?;
         let mut connection = connection::connect(path, sharing)?;
 
         let inspection = connection.transaction()?;
         let version = migrations::version(&inspection)?;
-        connection::check_if_small(&inspection, path)?;
+        connection::check_if_small(&inspection, path, checking)?;
         inspection.finish()?;
 
         // A folder that the user chose may hold other things, and is theirs to manage.

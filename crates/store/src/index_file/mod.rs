@@ -166,7 +166,7 @@ impl IndexFile {
             if !is_ours {
                 return Err(Error::Foreign);
             }
-            connection::check_if_small(&index, &self.path)?;
+            connection::check_if_small(&index, &self.path, connection::Checking::Usual)?;
         }
         connection::configure(&index, &self.path)?;
         if is_new {
