@@ -3,6 +3,8 @@
 
 use jiff::Timestamp;
 
+use tomc_store::Address;
+
 use crate::{App, Result};
 
 impl App {
@@ -20,13 +22,11 @@ impl App {
         }
     }
 
-    /// How many entries the notebook of exactly this name has.
+    /// How many entries the notebook of this name has.
     pub fn entry_count(&self, name: &str) -> Option<usize> {
-        let notebooks = self.store(|store| store.notebooks()).ok()?;
-        notebooks
-            .into_iter()
-            .find(|notebook| notebook.name == name)
-            .map(|notebook| notebook.entries)
+        let address = Address::Name(name.to_owned());
+        let notebook = self.store(|store| store.notebook(&address)).ok()??;
+        Some(notebook.entries)
     }
 
     /// The title of the snapshot with exactly this id.

@@ -1,11 +1,9 @@
 //! The operation that searches or lists the entries of one notebook, or of all.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::ControlFlow;
 
 use jiff::Timestamp;
-use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tomc_engine::CharCap;
@@ -15,23 +13,22 @@ use tomc_store::{Address, Entry, EntryFilter, EntryState, NotebookHandle};
 use ts_rs::TS;
 
 use crate::core::limits::{check_task, fit_list, parse_day, tags_in};
-use crate::core::notebooks::{BookResult, address_of, no_such_notebook};
-use crate::core::personal;
+use crate::core::notebooks::{BookResult, no_such_notebook};
 use crate::core::projects::left_behind_remark;
 use crate::core::settings::Settings;
 use crate::core::wording::one_line;
 use crate::past::lookups::remark_on_sessions;
 use crate::search::cards::{EntryCard, FRESH_FOR};
 use crate::search::meaning::{QueryMeaning, QueryVector, Ranking};
-use crate::search::overruling::overruled;
 use crate::search::pictures::Imagined;
 use crate::search::ranking::rank;
+use crate::search::searched::{Found, Merit, SearchedNotebooks, remark_on_unsearched};
 use crate::search::standing::ValueChanges;
 use crate::search::text_query::{SHOWN_BYTES, TextQuery};
 use crate::search::toon_table::toon_table;
 use crate::sources::notebooks::{Selection, list_entries, refresh};
 use crate::sources::shared::announcement;
-use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
+use crate::{App, Call, Code, Effect, Operation, Reply, Result, Scope, Target, Tool};
 
 /// This many results are given unless the caller asks for another number.
 const DEFAULT_LIMIT: u32 = 10;
@@ -81,24 +78,6 @@ pub struct Results {
     pub locked: Vec<String>,
 }
 
-/// An entry that was found.
-#[derive(Clone, Copy)]
-struct Found {
-    /// The index of its notebook among those that are searched.
-    notebook_index: usize,
-    position: usize,
-    /// The results of several notebooks are merged by this, the highest first.
-    merit: Merit,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Merit {
-    /// The bits of a ranked entry's score, which sort as the score does.
-    Score(u32),
-    /// The day of an entry that was only listed.
-    Day(Date),
-}
-
 /// One call's checked arguments, and what it has found so far.
 struct Search<'a> {
     app: &'a App,
@@ -106,9 +85,7 @@ struct Search<'a> {
     filter: EntryFilter<'a>,
     offset: usize,
     limit: usize,
-    is_of_all_notebooks: bool,
-    /// The index of `personal`, if it is searched beside the project's notebook.
-    personal_index: Option<usize>,
+    notebooks: &'a SearchedNotebooks,
     found: Vec<Found>,
     /// The changes that ranking has already worked out, by the index of the notebook.
     known_changes: HashMap<usize, ValueChanges>,
@@ -137,36 +114,34 @@ impl Operation for SearchMemory {
         let text_query = self.text_query()?;
         let given_tags = self.tags.as_deref().unwrap_or_default();
         let tags: Vec<String> = tags_in(given_tags).map(str::to_owned).collect();
+        let name = self.target.name.as_deref();
+        let notebooks = match self.all {
+            Some(true) => SearchedNotebooks::all(app, call, name, &text_query)?,
+            _ => SearchedNotebooks::one(app, call, name, &text_query)?,
+        };
+        let addresses = &notebooks.addresses;
         let mut search = Search {
             app,
+            notebooks: &notebooks,
             filter: self.filter(&text_query, &tags, app.now())?,
             text_query,
             offset: self.offset.unwrap_or_default() as usize,
             limit: self.limit.unwrap_or(DEFAULT_LIMIT).max(1) as usize,
-            is_of_all_notebooks: self.all == Some(true),
-            personal_index: None,
             found: Vec::new(),
             known_changes: HashMap::new(),
             locked: Vec::new(),
             remarks: Message::default(),
             imagined: Imagined::default(),
         };
-        let addresses = match self.with_personal(app, call, &search.text_query)? {
-            Some(addresses) => {
-                search.personal_index = Some(addresses.len() - 1);
-                addresses
-            }
-            None => self.addresses(app, call)?,
-        };
         let mut query_vector = search.query_vector(call.settings);
         for (notebook_index, address) in addresses.iter().enumerate() {
             search.look_in(notebook_index, address, &mut query_vector)?;
         }
         if addresses.len() > 1 {
-            search.merge_notebooks(&addresses)?;
+            notebooks.merge(app, &mut search.found)?;
         }
 
-        let mut cards = search.cards_on_page(&addresses)?;
+        let mut cards = search.cards_on_page(addresses)?;
         fit_but_keep_one(&mut cards, call.caller.cap);
         let end = search.offset + cards.len();
         let has_more = end < search.found.len() && !cards.is_empty();
@@ -186,7 +161,7 @@ impl Operation for SearchMemory {
             + search.imagined.remark;
         if results.results.is_empty() && self.target.name.is_none() {
             if self.all != Some(true) {
-                summary += remark_on_unsearched(app, call, &addresses)?;
+                summary += remark_on_unsearched(app, call, addresses)?;
             }
             summary += announcement(app, call.folder.as_deref()).unwrap_or_default();
         }
@@ -246,53 +221,6 @@ impl SearchMemory {
         })
     }
 
-    /// The project's notebook, if there is a project, and last `personal`. Only a query that names
-    /// no notebook is put to both.
-    fn with_personal(
-        &self,
-        app: &App,
-        call: &Call,
-        text_query: &TextQuery<'_>,
-    ) -> Result<Option<Vec<Address>>> {
-        let is_unnamed = self.target.name.is_none() && self.all != Some(true);
-        if !is_unnamed || matches!(text_query, TextQuery::Any) || call.caller.key_name.is_some() {
-            return Ok(None);
-        }
-        let Some(personal) = personal::offered(app)? else {
-            return Ok(None);
-        };
-        let personal = Address::Name(personal.name);
-        let project = match address_of(app, call, None) {
-            Err(error) if error.code == Code::InvalidArgument => None,
-            project => Some(project?).filter(|project| *project != personal),
-        };
-        Ok(Some(project.into_iter().chain([personal]).collect()))
-    }
-
-    /// The notebooks to search.
-    fn addresses(&self, app: &App, call: &Call) -> Result<Vec<Address>> {
-        let name = self.target.name.as_deref();
-        if self.all != Some(true) {
-            let address = address_of(app, call, name).map_err(|error| Error {
-                fix: message!(search.fix_unnamed),
-                ..error
-            })?;
-            return Ok(vec![address]);
-        }
-        if name.is_some() {
-            return Err(Error::invalid(
-                message!(search.one_and_all),
-                message!(errors.fix_one_or_other),
-            ));
-        }
-        let notebooks = app.store(|store| store.notebooks())?;
-        Ok(notebooks
-            .into_iter()
-            .filter(|notebook| call.caller.may_use(&notebook.name))
-            .map(|notebook| Address::Name(notebook.name))
-            .collect())
-    }
-
     fn body_of(&self, cards: &[EntryCard]) -> Result<String> {
         if self.format == Some(ListFormat::Toon) && !cards.is_empty() {
             return toon_table(cards);
@@ -312,41 +240,6 @@ impl Search<'_> {
         }
     }
 
-    /// Whether a notebook is searched without having been asked for by name or by project.
-    fn is_extra(&self, notebook_index: usize) -> bool {
-        self.is_of_all_notebooks || self.personal_index == Some(notebook_index)
-    }
-
-    /// Orders the results of several notebooks by merit. Each notebook keeps its own order, and the
-    /// project's entry takes the place of a personal one that it overrules.
-    fn merge_notebooks(&mut self, addresses: &[Address]) -> Result<()> {
-        for index in 1..self.found.len() {
-            let (before, found) = (self.found[index - 1], &mut self.found[index]);
-            if found.notebook_index == before.notebook_index
-                && matches!(found.merit, Merit::Score(_))
-            {
-                found.merit = found.merit.min(before.merit);
-            }
-        }
-        if let Some(personal_index) = self.personal_index {
-            let is_personal = |found: &Found| found.notebook_index == personal_index;
-            let personal = self.found.iter().filter(|found| is_personal(found));
-            let positions: Vec<usize> = personal.map(|found| found.position).collect();
-            let overruled = overruled(self.app, &addresses[0], &positions)?;
-            for found in self.found.iter_mut().filter(|found| is_personal(found)) {
-                if let Some(&own) = overruled.get(&found.position) {
-                    found.notebook_index = 0;
-                    found.position = own;
-                }
-            }
-        }
-        self.found.sort_by_key(|found| Reverse(found.merit));
-        let mut seen = HashSet::new();
-        self.found
-            .retain(|found| seen.insert((found.notebook_index, found.position)));
-        Ok(())
-    }
-
     /// Searches one notebook, or notes why it could not be searched.
     fn look_in(
         &mut self,
@@ -358,14 +251,14 @@ impl Search<'_> {
         match refresh(app, address) {
             Ok(refreshed) => self.remarks += refreshed.remark(),
             // Another process has removed this vault since the notebooks were listed.
-            Err(error) if error.code == Code::NotFound && self.is_of_all_notebooks => return Ok(()),
+            Err(error) if error.code == Code::NotFound && self.notebooks.is_all => return Ok(()),
             Err(error) => return Err(error),
         }
         let searched = app.read_book_if_any(address, |book| {
             self.find_entries(book, notebook_index, &query_vector.meaning_in(book)?)
         });
         match (searched, address) {
-            (Ok(None), Address::Name(_)) if !self.is_of_all_notebooks => {
+            (Ok(None), Address::Name(_)) if !self.notebooks.is_all => {
                 return Err(no_such_notebook(app, address));
             }
             (Ok(None), Address::Project { .. }) => {
@@ -373,7 +266,8 @@ impl Search<'_> {
             }
             (Ok(_), _) => {}
             (Err(error), Address::Name(name))
-                if error.code == Code::KeyUnavailable && self.is_extra(notebook_index) =>
+                if error.code == Code::KeyUnavailable
+                    && self.notebooks.is_extra(notebook_index) =>
             {
                 self.locked.push(name.clone());
             }
@@ -489,7 +383,7 @@ impl Search<'_> {
         for entry in entries {
             let start = self.text_query.excerpt_start(&entry.text);
             let mut card = EntryCard::new(entry, &changes, self.app.now(), (start, SHOWN_BYTES));
-            if self.is_extra(notebook_index) {
+            if self.notebooks.is_extra(notebook_index) {
                 card.notebook = Some(book.notebook.name.clone());
             }
             cards.push(card);
@@ -513,26 +407,6 @@ fn fit_but_keep_one(cards: &mut Vec<EntryCard>, cap: Option<CharCap>) {
             ..first
         });
     }
-}
-
-/// Tells a person who has found nothing that there are other notebooks to look in.
-fn remark_on_unsearched(app: &App, call: &Call, searched: &[Address]) -> Result<Message> {
-    if call.caller.is_assistant {
-        return Ok(Message::default());
-    }
-    let mut others = app.store(|store| store.notebooks())?;
-    for address in searched {
-        let notebook = app.store(|store| store.notebook(address))?;
-        others.retain(|other| {
-            notebook
-                .as_ref()
-                .is_none_or(|notebook| notebook.id != other.id)
-        });
-    }
-    Ok(match others.len() {
-        0 => Message::default(),
-        others => message!(search.unsearched, others),
-    })
 }
 
 fn summary_of(results: &Results, entry_state: EntryState) -> Message {

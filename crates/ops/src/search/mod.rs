@@ -14,6 +14,7 @@ pub mod pictures;
 pub(crate) mod ranking;
 pub(crate) mod recall;
 pub(crate) mod redacting;
+mod searched;
 pub(crate) mod shortlist;
 pub(crate) mod standing;
 mod text_query;

@@ -30,10 +30,11 @@ pub const MAX_POSITION: usize = (1 << POSITION_BITS) - 1;
 pub const PERSONAL: &str = "personal";
 /// Two folders' names, a slash and a number must fit within a notebook's name.
 const MAX_FOLDER_NAME_CHARS: usize = 55;
-const SELECT_NOTEBOOKS: &str = "SELECT *,
-    (SELECT place FROM checkout WHERE notebook_id = notebook.id AND place NOTNULL ORDER BY id DESC)
-        AS project,
-    (SELECT folder FROM share WHERE notebook_id = notebook.id) AS shared_folder
+/// `read_notebook` takes these columns by their numbers, which is far quicker than by their names.
+const SELECT_NOTEBOOKS: &str = "SELECT id, name, folder, folder_stamp, base, is_offered_everywhere,
+    revision, next_position, entries, bytes, created_at, updated_at, key_check,
+    (SELECT place FROM checkout WHERE notebook_id = notebook.id AND place NOTNULL ORDER BY id DESC),
+    (SELECT folder FROM share WHERE notebook_id = notebook.id)
     FROM notebook";
 
 /// How a caller says which notebook it means.
@@ -262,22 +263,22 @@ fn free_name_for(main: &Connection, folder: &Path) -> Result<String> {
 }
 
 fn read_notebook(row: &Row<'_>) -> rusqlite::Result<Notebook> {
-    let folder_stamp: Option<i64> = row.get("folder_stamp")?;
+    let folder_stamp: Option<i64> = row.get(3)?;
     Ok(Notebook {
-        id: row.get("id")?,
-        name: row.get("name")?,
-        project: row.get("project")?,
-        folder: row.get("folder")?,
+        id: row.get(0)?,
+        name: row.get(1)?,
+        project: row.get(13)?,
+        folder: row.get(2)?,
         folder_stamp: folder_stamp.map(i64::cast_unsigned),
-        base: row.get("base")?,
-        shared_folder: row.get("shared_folder")?,
-        is_offered_everywhere: row.get("is_offered_everywhere")?,
-        revision: row.get("revision")?,
-        next_position: row.get("next_position")?,
-        entries: row.get("entries")?,
-        bytes: row.get("bytes")?,
-        created_at: time_at(row, "created_at")?,
-        updated_at: time_at(row, "updated_at")?,
-        key_check: row.get("key_check")?,
+        base: row.get(4)?,
+        shared_folder: row.get(14)?,
+        is_offered_everywhere: row.get(5)?,
+        revision: row.get(6)?,
+        next_position: row.get(7)?,
+        entries: row.get(8)?,
+        bytes: row.get(9)?,
+        created_at: time_at(row, 10)?,
+        updated_at: time_at(row, 11)?,
+        key_check: row.get(12)?,
     })
 }

@@ -1,5 +1,6 @@
 //! Picks a notebook's entries by what they say or are.
 
+use std::collections::HashSet;
 use std::ops::{ControlFlow, Range};
 
 use jiff::Timestamp;
@@ -8,9 +9,9 @@ use rusqlite::types::Value;
 use rusqlite::{Row, params_from_iter};
 
 use crate::notebooks::entries::ENTRY_COLUMNS;
-use crate::notebooks::position_of;
 use crate::notebooks::terms::{Facet, Sign};
-use crate::{Entry, MAX_POSITION, NotebookHandle, Result};
+use crate::notebooks::{POSITION_BITS, position_of};
+use crate::{Entry, MAX_POSITION, NotebookHandle, Result, Store};
 
 /// The SQL for a fresh entry. Its parameter is the time since which a touch counts.
 const IS_FRESH: &str = "superseded_by ISNULL AND NOT is_archived
@@ -146,6 +147,20 @@ impl Conditions {
 enum Columns {
     IdOnly,
     WholeEntry,
+}
+
+impl Store {
+    /// The ids of the notebooks that have a term which starts with any of these. An encrypted
+    /// notebook and a vault are never among them, since their terms are kept elsewhere.
+    pub fn notebooks_with_any(&self, terms: &[&str]) -> Result<HashSet<i64>> {
+        let starts: Vec<String> = terms.iter().map(|term| quoted(term) + "*").collect();
+        let sql = format!(
+            "SELECT DISTINCT rowid >> {POSITION_BITS} FROM entry_index WHERE entry_index MATCH ?"
+        );
+        let mut query = self.connection.prepare_cached(&sql)?;
+        let ids = query.query_map([starts.join(" OR ")], |row| row.get(0))?;
+        Ok(ids.collect::<rusqlite::Result<_>>()?)
+    }
 }
 
 impl NotebookHandle<'_> {
