@@ -487,3 +487,18 @@ fn a_few_keywords_find_the_session_that_has_them() {
     }
     assert_eq!(found_in(&home, "shop", &["kafka"]), ["queue"]);
 }
+
+#[test]
+fn a_pasted_error_is_found_though_its_ids_have_changed() {
+    let home = Home::new();
+    let error = |id: &str| format!("upload {id} was refused: the lease has expired");
+    Chat::new(&home, "lease", "shop")
+        .user("Publish the site")
+        .run("make publish", true, &format!("error: {}", error("77c1d0fe")))
+        .assistant("Renewing the lease before each part fixed it.")
+        .save(&home);
+    queue_decision(&home, "queue", "shop").save(&home);
+    home.out(&["sessions", "index"]);
+    let today = format!("又报 {} (job 48213), 怎么修", error("a4e2aaa1d5218d5ef"));
+    assert_eq!(found_in(&home, "", &["--all", &today]), ["lease"]);
+}

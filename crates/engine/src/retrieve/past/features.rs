@@ -153,7 +153,7 @@ fn compared_rows(
 fn features_of_question(matches: &Matches, scope: &SearchScope) -> Features {
     let unknown = |kind: TermKind| {
         let terms = matches.terms.iter();
-        terms.filter(move |term| term.holders == 0 && term.kind == kind)
+        terms.filter(move |term| term.holders == 0 && term.kind == kind && !term.is_new_id())
     };
     let unknown_weight = |kind| unknown(kind).map(|term| term.weight).sum::<f32>();
     let unknown_share = |kind| unknown_weight(kind) / (unknown_weight(kind) + matches.known_weight);

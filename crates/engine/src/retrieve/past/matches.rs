@@ -113,7 +113,10 @@ impl Matches {
     }
 
     pub(super) fn missing_names(&self, set: TermSet) -> usize {
-        self.missing(set).filter(|term| term.is_name).count()
+        let missing = self.missing(set);
+        missing
+            .filter(|term| term.is_name && !term.is_new_id())
+            .count()
     }
 
     /// Whether the set holds every term of the question.
