@@ -21,18 +21,19 @@ fn main() -> std::io::Result<()> {
 /// Writes the hash table that `text::tokens` reads. Building a tokenizer at run time takes 100 ms
 /// and 70 MB.
 fn write_vocabulary(folder: &Path) -> std::io::Result<()> {
-    let vocabulary = &bpe_openai::o200k_base().bpe;
+    let vocabulary = tiktoken_rs::o200k_base().map_err(std::io::Error::other)?;
     let mut slots = vec![layout::EMPTY_SLOT; layout::SLOTS];
     let mut starts = vec![0_u32];
     let mut bytes = Vec::new();
-    for rank in 0..vocabulary.num_tokens() as u32 {
-        let token = vocabulary.token_bytes(rank);
-        let (tag, mut places) = layout::places(token);
+    // The ranks of the ordinary tokens have no gap, and one parts them from the special tokens.
+    let tokens = (0..).map_while(|rank| Some((rank, vocabulary.decode_bytes(&[rank]).ok()?)));
+    for (rank, token) in tokens {
+        let (tag, mut places) = layout::places(&token);
         let free = places
             .find(|&place| slots[place] == layout::EMPTY_SLOT)
             .expect("the table has room");
         slots[free] = tag | (rank + 1);
-        bytes.extend_from_slice(token);
+        bytes.extend(token);
         starts.push(bytes.len() as u32);
     }
     let packed = |numbers: Vec<u32>| {
