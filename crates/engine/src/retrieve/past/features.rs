@@ -15,6 +15,8 @@ use crate::source::chunk::{ChunkPiece, PieceKind, passages_of};
 const SHARE_SCALE: f32 = 5.0;
 /// A question with lower odds than these does not ask for a command at all.
 const UNLIKELY_LOG_ODDS: f32 = -3.0;
+/// An error that has this many of the question's telling words in a row has been pasted into it.
+const MIN_PASTED_WORDS: usize = 3;
 /// These features are also given as their distance from the best candidate's. The candidate for no
 /// answer has the best of each.
 const COMPARED: [[&str; 3]; 10] = [
@@ -75,12 +77,20 @@ pub(super) fn describe(
         }
     }
     let (feature_names, rows) = compared_rows(&described, &of_question);
-    let passages = scanned.into_iter().flatten();
+    let is_pasted_error = |passage: &&Scanned<'_>| {
+        passage.kind == PieceKind::Error && passage.scan.longest_phrase >= MIN_PASTED_WORDS
+    };
+    let pasted = scanned.iter().flatten().filter(is_pasted_error);
+    let pasted = pasted.map(|error| error.passage.chunk);
     let ids = candidates.iter().map(|candidate| candidate.id);
     let whole = ids.filter(|&id| matches.is_whole(matches.terms_in(Some(id))));
     PastCandidates {
-        whole_matches: whole.map(|id| id.session()).collect(),
-        passages: passages.map(|scanned| scanned.passage).collect(),
+        whole_matches: whole.chain(pasted).map(|id| id.session()).collect(),
+        passages: scanned
+            .into_iter()
+            .flatten()
+            .map(|scanned| scanned.passage)
+            .collect(),
         chunks,
         feature_names,
         rows,

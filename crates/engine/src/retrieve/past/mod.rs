@@ -157,7 +157,7 @@ pub struct Findings {
     pub(crate) chunks: ReadChunks,
     /// Each passage with the chance that it is the answer, if there is one.
     pub(crate) passages: Vec<(PastPassage, f32)>,
-    /// The sessions in which one chunk holds every term of the question.
+    /// The sessions in which one chunk holds every term of the question, or the error that it quotes.
     pub(crate) whole_matches: FxHashSet<SessionNumber>,
 }
 
