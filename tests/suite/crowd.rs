@@ -1,4 +1,4 @@
-//! Sixteen processes write, forget, back up and migrate at once, while some are killed.
+//! Sixteen processes write, forget, share, index, back up and migrate at once, while some are killed.
 //! `TOMC_KILLS=1000` makes it the long run.
 
 use std::collections::HashSet;
@@ -12,7 +12,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::support::desktop::Desktop;
-use crate::support::{Home, binary, text};
+use crate::support::{Chat, Home, binary, files_under, text};
 
 #[derive(Clone, Copy)]
 enum Role {
@@ -21,12 +21,18 @@ enum Role {
     Hook,
     Forgetter,
     Backup,
+    /// It writes to a notebook that is shared in a folder.
+    Sharer,
+    /// It adds pages to a vault and transcripts, and has the queue index them.
+    Indexer,
     Tray,
 }
 
-const CROWD: [(Role, usize); 6] = [
-    (Role::Server, 6),
-    (Role::Command, 5),
+const CROWD: [(Role, usize); 8] = [
+    (Role::Server, 5),
+    (Role::Command, 4),
+    (Role::Sharer, 1),
+    (Role::Indexer, 1),
     (Role::Hook, 2),
     (Role::Forgetter, 1),
     (Role::Backup, 1),
@@ -140,6 +146,20 @@ impl Member<'_> {
                         && self.run(&["forget", "doomed", "--yes"])
                 }
                 Role::Backup => _ = self.run(&["backup", "--keep", "2"]),
+                Role::Sharer => {
+                    let is_shared = self.home.path("shared/entries").is_dir();
+                    let is_saved = self.run(&["remember", "team", &note]);
+                    acknowledged.extend(is_saved.then_some(note));
+                    if is_saved && !is_shared {
+                        self.run(&["notebook", "share", "team", "shared"]);
+                    }
+                }
+                Role::Indexer => {
+                    self.home.write(&format!("vault/{turn}.md"), &note);
+                    let chat = Chat::new(self.home, &format!("indexed-{turn}"), "shop");
+                    chat.user(&note).assistant("Noted.").save(self.home);
+                    _ = self.run(&["vault", "add", "vault"]) && self.run(&["sessions", "index"]);
+                }
                 Role::Tray if self.process.lock().unwrap().is_none() => _ = self.start(&mut tray()),
                 Role::Tray => {}
             }
@@ -148,6 +168,29 @@ impl Member<'_> {
         self.kill();
         acknowledged
     }
+}
+
+fn texts_in(home: &Home, notebook: &str) -> Vec<String> {
+    let exported: Value = serde_json::from_str(&home.out(&["export", notebook])).unwrap();
+    let entries = exported["entries"].as_array().unwrap().iter();
+    let mut texts: Vec<String> = entries.map(|entry| text(&entry["text"]).into()).collect();
+    texts.sort();
+    texts
+}
+
+/// Whatever a kill has left half done, the next command finishes, with nothing missing or doubled.
+fn assert_folders_agree_with_the_database(home: &Home) {
+    let folder = home.path("shared").display().to_string();
+    let other = Home::new();
+    for home in [home, &other] {
+        home.out(&["notebook", "share", "team", &folder]);
+    }
+    assert_eq!(texts_in(&other, "team"), texts_in(home, "team"));
+
+    let turns = files_under(&home.path("vault")).len();
+    home.out(&["vault", "add", "vault"]);
+    assert_eq!(texts_in(home, "vault").len(), turns);
+    assert_eq!(home.data(&["sessions", "index"])["sessions"], turns);
 }
 
 #[test]
@@ -191,12 +234,9 @@ fn no_acknowledged_note_is_lost_and_none_is_refused() {
             .collect()
     });
 
-    let exported: Value = serde_json::from_str(&home.out(&["export", "kept"])).unwrap();
-    let stored: HashSet<&str> = exported["entries"]
-        .as_array()
-        .unwrap()
+    let stored: HashSet<String> = ["kept", "team"]
         .iter()
-        .map(|entry| text(&entry["text"]))
+        .flat_map(|name| texts_in(home, name))
         .collect();
     eprintln!(
         "{kills} kills, {} notes acknowledged, {} stored",
@@ -210,6 +250,7 @@ fn no_acknowledged_note_is_lost_and_none_is_refused() {
                 .iter()
                 .all(|note| stored.contains(note.as_str()))
     );
+    assert_folders_agree_with_the_database(home);
     assert_eq!(
         home.sql()
             .query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0))
