@@ -36,6 +36,7 @@ pub use redact::{Filing, REDACTED, Redactor, filed_secrets, holds_secret};
 pub use retrieve::analysis::{Analysis, Line};
 pub use retrieve::rank::{Closeness, Meaning};
 pub use retrieve::reason::Reason;
+pub use source::call::{Action, FileChange, Outcome};
 pub use source::history::is_date_field;
 pub use source::history::{
     ATTACHMENT, ChatColumns, ChatText, History, Label, Message, Role, date_of_note, normalised,
@@ -44,9 +45,7 @@ pub use source::history::{
 pub use source::receipt::Receipt;
 pub use source::shell::syntax::shortened_command;
 pub use source::token_use::{TokenCounts, TokenUse};
-pub use source::transcript::{
-    Action, Event, FileChange, Outcome, Step, Todo, TodoState, Transcript,
-};
+pub use source::transcript::{Event, Step, Todo, TodoState, Transcript};
 pub use source::verdict::Exit;
 pub use source::work::{
     ChangedFile, Commit, EarlierRun, Failure, PassingCheck, PullRequest, WorkState,

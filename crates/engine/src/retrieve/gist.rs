@@ -3,8 +3,9 @@
 //! A long reply mostly opens by saying what it is about, in the words of the request, and closes
 //! with its verdict. A summary needs those two sentences, and none of the steps between them.
 
+use std::ops::Range;
+
 use super::index::Index;
-use super::traits::Traits;
 use crate::source::history::History;
 use crate::source::passage::Passage;
 
@@ -29,17 +30,18 @@ pub(crate) struct Gist {
     pub(crate) standing: f32,
 }
 
-/// Returns the gist of each passage.
+/// Returns the gist of each passage. `turns` has the passages of each turn, and `rarities` the
+/// rarity of each term.
 pub(super) fn gists(
     history: &History,
     passages: &[Passage],
     index: &Index,
-    traits: &Traits,
+    turns: impl Iterator<Item = Range<usize>>,
+    rarities: &[f32],
 ) -> Vec<Gist> {
     let mut gists = vec![Gist::default(); passages.len()];
     let mut uses = vec![Uses::default(); index.term_count()];
-    for (turn, turn_traits) in traits.turns.iter().enumerate() {
-        let in_turn = turn_traits.passage_range();
+    for (turn, in_turn) in turns.enumerate() {
         for passage in in_turn.clone() {
             for &term in index.terms_of(passage) {
                 uses[term as usize].add(turn);
@@ -50,7 +52,7 @@ pub(super) fn gists(
             let gist = &mut gists[passage];
             let terms = index.terms_of(passage);
             for &term in terms {
-                uses[term as usize].credit(passage, traits.rarity(term), gist);
+                uses[term as usize].credit(passage, rarities[term as usize], gist);
             }
             let first = passages[passage].segments.start;
             gist.is_listed = is_listed(history.body(first));

@@ -155,7 +155,8 @@ impl Traits {
         traits.compare_wordings(history, passages, index);
         traits.measure_turns(history, passages, index);
         traits.find_shared_words(index);
-        traits.gists = gists(history, passages, index, &traits);
+        let turns = traits.turns.iter().map(TurnTraits::passage_range);
+        traits.gists = gists(history, passages, index, turns, &traits.rarities);
         for rule in rules {
             let holder = passages.partition_point(|passage| passage.segments.end <= rule.segment);
             let passage = &mut traits.passages[holder];

@@ -1,6 +1,7 @@
 //! What the engine is given: histories, chat exports, transcripts, logs and shell commands, and
 //! how the work in a transcript stands.
 
+pub(crate) mod call;
 pub(crate) mod chunk;
 pub(crate) mod history;
 pub(crate) mod logs;

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::call::Action;
 use super::shell::invocation::CommandLine;
-use super::transcript::Action;
 use crate::text::{cue_pattern, start_of};
 
 /// A longer subject is a whole message on one line.

@@ -3,11 +3,10 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+use super::call::{Action, Outcome};
 use super::history::{Message, Role};
-use super::output::error_lines;
 use super::receipt::Receipt;
 use super::token_use::TokenUse;
-use super::verdict::{self, Exit};
 
 /// One session of an assistant, as a list of what happened in it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -78,49 +77,6 @@ pub enum Step {
     Interrupted,
     /// The client's notice that a usage limit was reached.
     Limit(String),
-}
-
-/// What a call of a tool did.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Action {
-    /// A shell command.
-    Run(String),
-    Change(Vec<FileChange>),
-    /// Any other tool, by its name.
-    Use(String),
-}
-
-/// A file that a tool wrote or deleted.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct FileChange {
-    pub path: String,
-    pub is_deleted: bool,
-}
-
-/// How a call of a tool ended.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Outcome {
-    /// The call has not ended, or the client did not record how it did.
-    Unknown,
-    /// The command line ran to its end, but a pipe or a later command hid how its checks ended.
-    Hidden,
-    Succeeded,
-    /// The call failed, and these lines of its output say why.
-    Failed(String),
-    /// The call was refused or cancelled, and did not run to its end.
-    Declined,
-}
-
-impl Outcome {
-    /// Judges a finished call, and keeps no more of its output than a brief could quote.
-    pub fn of(action: &Action, exit: Exit, output: &str) -> Self {
-        match (action, exit) {
-            (Action::Run(command), _) => verdict::of(command, exit, output),
-            (_, Exit::Failure) => Self::Failed(error_lines(output)),
-            (_, Exit::Success | Exit::SuccessWithoutOutput) => Self::Succeeded,
-            (_, Exit::Unrecorded) => Self::Unknown,
-        }
-    }
 }
 
 /// One item of an assistant's to-do list.

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::call::{Action, Outcome};
 use super::output::{error_lines, is_harmless, looks_like_error, without_colour};
 use super::shell::invocation::{Check, CommandLine, Invocation};
 use super::shell::syntax::{Joint, SimpleCommand};
-use super::transcript::Outcome;
 use crate::text::cue_pattern;
 
 /// A verdict is looked for in this much of an output's end.
@@ -75,7 +75,19 @@ impl Signs {
     }
 }
 
-pub(super) fn of(command: &str, exit: Exit, output: &str) -> Outcome {
+impl Outcome {
+    /// Judges a finished call, and keeps no more of its output than a brief could quote.
+    pub fn of(action: &Action, exit: Exit, output: &str) -> Self {
+        match (action, exit) {
+            (Action::Run(command), _) => of_command(command, exit, output),
+            (_, Exit::Failure) => Self::Failed(error_lines(output)),
+            (_, Exit::Success | Exit::SuccessWithoutOutput) => Self::Succeeded,
+            (_, Exit::Unrecorded) => Self::Unknown,
+        }
+    }
+}
+
+fn of_command(command: &str, exit: Exit, output: &str) -> Outcome {
     let line = CommandLine::parse(command, "");
     let is_hidden =
         |check: &&Invocation| exit == Exit::Unrecorded || !line.shows_exit_of(check.place);

@@ -13,6 +13,7 @@ mod dialogs;
 mod endings;
 mod export_parts;
 mod fields;
+mod file;
 mod folders;
 mod formats;
 mod locate;
@@ -32,5 +33,6 @@ mod unpack;
 pub use chats::{
     ChatChoice, Content, chats_in, read_chat, read_chat_from, read_chats, read_history, skim,
 };
+pub use file::TranscriptFile;
 pub use formats::subagents_token_uses;
-pub use locate::{TranscriptFile, locate};
+pub use locate::locate;

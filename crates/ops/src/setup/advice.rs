@@ -7,20 +7,28 @@ use tomc_files::configs::{Authorship, Edit, Entry, SetupInspection, Target, has_
 use tomc_messages::{Message, message};
 
 use crate::App;
-use crate::setup::connect::{ALL_CLIENTS, SetUpClient};
 use crate::setup::server::SERVER_NAME;
+
+/// Whether the user has asked for hooks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum HooksWanted {
+    No,
+    ForThisClient,
+    WhereverPossible,
+}
 
 /// What the user should know about the client's settings as they are before `edits` are made.
 pub(super) fn notes_on_connecting(
     app: &App,
-    request: &SetUpClient,
+    hooks_wanted: HooksWanted,
     client: &Client,
     target: &Target<'_>,
     edits: &[Edit],
 ) -> Vec<Message> {
     let found = target.inspect(None);
     let title = client.title;
-    let will_have_hooks = client.hooks.is_some() && (request.hooks || !found.hooks.is_empty());
+    let wants_hooks = hooks_wanted != HooksWanted::No;
+    let will_have_hooks = client.hooks.is_some() && (wants_hooks || !found.hooks.is_empty());
     let mut notes = Vec::new();
     if has_plugin(&found) {
         notes.push(message!(setup.has_plugin, client = title));
@@ -46,8 +54,8 @@ pub(super) fn notes_on_connecting(
     let changes_hooks = will_have_hooks && edits.iter().any(is_hooks_file);
     match &client.hooks {
         // Codex skips a hook that has changed until the user approves it again.
-        Some(hooks) if request.hooks || changes_hooks => notes.push((hooks.trust)()),
-        None if request.hooks && request.client != ALL_CLIENTS => {
+        Some(hooks) if wants_hooks || changes_hooks => notes.push((hooks.trust)()),
+        None if hooks_wanted == HooksWanted::ForThisClient => {
             notes.push(message!(setup.no_hooks, client = title));
         }
         _ => {}

@@ -11,7 +11,7 @@ use tomc_messages::{Message, message};
 use ts_rs::TS;
 
 use crate::core::clients::known_client;
-use crate::setup::advice::{notes_on_connecting, notes_on_removal};
+use crate::setup::advice::{HooksWanted, notes_on_connecting, notes_on_removal};
 use crate::setup::server::{checked_server_url, local_server};
 use crate::setup::settings_error;
 use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope};
@@ -214,7 +214,12 @@ impl SetUpClient {
         let notes = if self.remove {
             notes_on_removal(client, &target)
         } else {
-            notes_on_connecting(app, self, client, &target, &edits)
+            let hooks_wanted = match (self.hooks, self.client.as_str()) {
+                (false, _) => HooksWanted::No,
+                (true, ALL_CLIENTS) => HooksWanted::WhereverPossible,
+                (true, _) => HooksWanted::ForThisClient,
+            };
+            notes_on_connecting(app, hooks_wanted, client, &target, &edits)
         };
         let skills = self.skills_of(app, client);
         for (edit, change) in skills

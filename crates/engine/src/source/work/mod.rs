@@ -6,10 +6,11 @@
 mod runs;
 mod tree;
 
+use super::call::{Action, Outcome};
 use super::receipt::Receipt;
 use super::shell::invocation::CommandLine;
 use super::shell::paths::joined;
-use super::transcript::{Action, Outcome, Step, Transcript};
+use super::transcript::{Step, Transcript};
 use runs::{Run, Runs};
 use tree::Tree;
 

@@ -1,9 +1,9 @@
 //! Follows which commands still fail, and which checks passed when they last ran.
 
 use super::{Failure, Moment, PassingCheck};
+use crate::source::call::Outcome;
 use crate::source::output::{is_from_tests, is_misuse};
 use crate::source::shell::invocation::{Check, CommandLine, Invocation};
-use crate::source::transcript::Outcome;
 
 /// Only this many of the newest failures, and of the newest passing checks, are followed.
 const MAX_FOLLOWED: usize = 50;

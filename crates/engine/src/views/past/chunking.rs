@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::redact::Redactor;
+use crate::source::call::{Action, Outcome};
 use crate::source::chunk::{Chunk, ChunkPiece, PieceKind, Position, lines_and_sentences};
-use crate::source::transcript::{Action, Event, Outcome, Step, Transcript};
+use crate::source::transcript::{Event, Step, Transcript};
 use crate::text::start_of;
 use crate::views::brief::talk::carried::without_brief;
 use crate::views::brief::talk::pointer::is_pointer;

@@ -2,7 +2,7 @@
 
 use super::files::shown_path;
 use super::runs::as_code;
-use crate::source::transcript::{Action, Outcome};
+use crate::source::call::{Action, Outcome};
 use crate::text::sentences::sentences;
 use crate::text::start_of;
 use crate::views::brief::page::ground::Ground;

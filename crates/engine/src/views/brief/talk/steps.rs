@@ -7,8 +7,9 @@ use super::pointer::is_pointer;
 use super::retelling::retell;
 use super::said::{Occasion, Progress, Said, Saying, asks_for_something};
 use crate::redact::Redactor;
+use crate::source::call::{Action, Outcome};
 use crate::source::receipt::Receipt;
-use crate::source::transcript::{Action, Event, Outcome, Step, Todo, Transcript};
+use crate::source::transcript::{Event, Step, Todo, Transcript};
 use crate::views::brief::page::citation::Citation;
 
 /// Secrets are learned from only this many of the newest commands.

@@ -11,8 +11,8 @@ use tomc_engine::{TokenCounts, TokenUse};
 
 use super::record::Record;
 use crate::transcripts::fields::parse;
+use crate::transcripts::file::TranscriptFile;
 use crate::transcripts::folders::files_below;
-use crate::transcripts::locate::TranscriptFile;
 use crate::transcripts::records::Records;
 use crate::transcripts::token_uses::TokenUses;
 
