@@ -359,7 +359,7 @@ fn keys_are_told_apart_and_brought_together() {
             ),
             (
                 "Our database is Postgres.|We moved the database from Dublin to Frankfurt.",
-                "?database = Postgres (u0; see u1)",
+                "?database = Postgres (u0; later: u1)",
             ),
             (
                 "Our database is Postgres.|We moved the database from Postgres to MySQL.",
