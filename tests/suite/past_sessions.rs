@@ -494,7 +494,11 @@ fn a_pasted_error_is_found_though_its_ids_have_changed() {
     let error = |id: &str| format!("upload {id} was refused: the lease has expired");
     Chat::new(&home, "lease", "shop")
         .user("Publish the site")
-        .run("make publish", true, &format!("error: {}", error("77c1d0fe")))
+        .run(
+            "make publish",
+            true,
+            &format!("error: {}", error("77c1d0fe")),
+        )
         .assistant("Renewing the lease before each part fixed it.")
         .save(&home);
     queue_decision(&home, "queue", "shop").save(&home);

@@ -31,6 +31,7 @@ the_log = { $path } was written, but the log
 not_a_folder = { $path } is not a folder, or its name is not UTF-8.
 fix_not_a_folder = Give the vault's folder.
 scanned = { COUNT($notes, "note") }, { COUNT($documents, "document") }, { COUNT($images, "image") }, { COUNT($others, "other file") }, { COUNT($links, "link") }, { COUNT($tags, "tag") }, { COUNT($problems, "problem") }. Nothing was changed or stored; `tomc vault add` indexes it.
+    .window = { COUNT($notes, "note") }, { COUNT($documents, "document") }, { COUNT($images, "image") }, { COUNT($others, "other file") }, { COUNT($links, "link") }, { COUNT($tags, "tag") }, { COUNT($problems, "problem") }. Nothing was changed or stored.
 problem = { $path }: { $problem }
 fix_name_in_use = Give the vault another with --name.
     .window = Give the vault another name.

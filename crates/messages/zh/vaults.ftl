@@ -29,6 +29,7 @@ the_log = { $path } 已写入，但日志出了问题
 not_a_folder = { $path } 不是文件夹，或名称不是 UTF-8。
 fix_not_a_folder = 请指定资料库所在的文件夹。
 scanned = { NUMBER($notes) } 篇笔记、{ NUMBER($documents) } 个文档、{ NUMBER($images) } 张图片、{ NUMBER($others) } 个其他文件、{ NUMBER($links) } 个链接、{ NUMBER($tags) } 个标签、{ NUMBER($problems) } 个问题。没有改动或保存任何内容；要建立索引，请运行 `tomc vault add`。
+    .window = { NUMBER($notes) } 篇笔记、{ NUMBER($documents) } 个文档、{ NUMBER($images) } 张图片、{ NUMBER($others) } 个其他文件、{ NUMBER($links) } 个链接、{ NUMBER($tags) } 个标签、{ NUMBER($problems) } 个问题。没有改动或保存任何内容。
 problem = { $path }：{ $problem }
 fix_name_in_use = 请用 --name 给资料库另起一个名称。
     .window = 请给资料库另起一个名称。

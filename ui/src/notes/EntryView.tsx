@@ -21,7 +21,7 @@ export function EntryView({ entry, notebook }: { entry: EntryCard; notebook?: st
     entry.speaker && speakerName(entry.speaker, t),
     entry.category && categoryName(entry.category, t),
     ...(entry.tags ?? []).map((tag) => `#${tag}`),
-    entry.file !== entry.key && entry.file,
+    entry.file !== entry.key && entry.file !== name && entry.file,
   ]);
   const number = isOfPage(entry) ? undefined : `#${entry.id}`;
   return (
