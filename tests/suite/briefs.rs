@@ -221,6 +221,23 @@ fn a_chat_that_we_started_hands_on_its_own_progress_or_else_does_not_count() {
 }
 
 #[test]
+fn a_rule_comes_with_the_sentence_that_it_points_to() {
+    let home = Home::new();
+    let remark = "That table of changes was perfect. From now on always report like that.";
+    let mut chat = Chat::new(&home, "c", "shop")
+        .user("Move billing to the new API.")
+        .user(remark);
+    for number in 0..150 {
+        chat = chat
+            .user(&format!("Why does invoice {number} show the wrong total?"))
+            .assistant(&format!("Invoice {number} was rounded twice, in tax.rs."))
+            .edit("tax.rs");
+    }
+    let brief = home.out(&["handoff", &chat.save(&home), "--budget", "500"]);
+    assert!(brief.contains(remark), "{brief}");
+}
+
+#[test]
 fn a_correction_joins_the_request_and_a_change_of_mind_follows_what_it_changed() {
     let home = Home::new();
     let refusal = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nstay on version 14";

@@ -51,38 +51,37 @@ pub(super) fn add_claims<'a>(talk: &'a Talk, offers: &mut Offers<'a>) {
         later.find(|&later| takes_back(talk, later, earlier))
     };
 
-    let mut listed = FxHashSet::default();
-    let mut rules: Vec<Range<usize>> = Vec::new();
-    let mut judged_remark = (0..0, None);
-    for &sentence in users.iter().rev() {
-        let remark = remark_around(talk, sentence);
-        if judged_remark.0 != remark {
-            judged_remark = (remark.clone(), chance_together(talk, &remark));
-        }
-        let own_chance = chance_of_rule(talk, sentence);
-        let chance_together = judged_remark.1.unwrap_or(own_chance);
-        let chance = own_chance.max(chance_together);
-        let is_listed = rules.last().is_some_and(|rule| rule.contains(&sentence));
-        if chance < MIN_CHANCE_TO_QUOTE || is_listed || !listed.insert(talk.text_of(sentence)) {
-            continue;
-        }
-        let reversal = reversal_of(sentence);
-        offers.parts[sentence].overtaken_by = reversal;
-        let may_be_listed = own_chance >= min_chance_to_list(talk, sentence)
-            && reversal.is_none()
-            && stands_alone(talk, sentence);
-        let is_rule_whole = || {
-            chance_together >= MIN_CHANCE_TO_LIST && remark.clone().find_map(reversal_of).is_none()
-        };
-        if may_be_listed && (remark.len() == 1 || is_rule_whole()) {
-            rules.push(remark);
-            continue;
-        }
-        if may_be_listed {
-            rules.push(sentence..sentence + 1);
-        }
-        for part in &mut offers.parts[remark] {
-            part.claim(Ground::LikelyRule, chance);
+    let mut remarks: Vec<_> = users.iter().map(|&at| remark_around(talk, at)).collect();
+    remarks.dedup();
+    let mut seen = FxHashSet::default();
+    let mut rules = Vec::new();
+    for remark in remarks.into_iter().rev() {
+        let chance_together = chance_together(talk, &remark);
+        for sentence in remark.clone().rev() {
+            let own_chance = chance_of_rule(talk, sentence);
+            let chance = own_chance.max(chance_together);
+            if chance < MIN_CHANCE_TO_QUOTE || !seen.insert(talk.text_of(sentence)) {
+                continue;
+            }
+            let reversal = reversal_of(sentence);
+            offers.parts[sentence].overtaken_by = reversal;
+            let is_rule = own_chance >= min_chance_to_list(talk, sentence)
+                && reversal.is_none()
+                && stands_alone(talk, sentence);
+            let is_rule_whole = || {
+                chance_together >= MIN_CHANCE_TO_LIST
+                    && remark.clone().find_map(reversal_of).is_none()
+            };
+            if is_rule && (remark.len() == 1 || is_rule_whole()) {
+                rules.push(remark);
+                break;
+            }
+            if is_rule {
+                rules.push(sentence..sentence + 1);
+            }
+            for part in &mut offers.parts[remark.clone()] {
+                part.claim(Ground::LikelyRule, chance);
+            }
         }
     }
     for rule in rules.into_iter().rev() {
@@ -121,13 +120,13 @@ fn remark_around(talk: &Talk, sentence: usize) -> Range<usize> {
     }
 }
 
-/// The chance that several sentences, read as one, are a rule.
-fn chance_together(talk: &Talk, remark: &Range<usize>) -> Option<f32> {
-    let is_judged = remark.len() > 1 && !talk.message_of(remark.start).occasion.held_rule;
-    is_judged.then(|| {
-        let texts: Vec<&str> = remark.clone().map(|at| talk.text_of(at)).collect();
-        Intent::of(&Wording::of(&texts.join(" "))).rule
-    })
+/// The chance that a remark's sentences, read as one, are a rule. It is 0 for a single sentence.
+fn chance_together(talk: &Talk, remark: &Range<usize>) -> f32 {
+    if remark.len() == 1 || talk.message_of(remark.start).occasion.held_rule {
+        return 0.0;
+    }
+    let texts: Vec<&str> = remark.clone().map(|at| talk.text_of(at)).collect();
+    Intent::of(&Wording::of(&texts.join(" "))).rule
 }
 
 fn min_chance_to_list(talk: &Talk, sentence: usize) -> f32 {
