@@ -332,8 +332,15 @@ fn a_page_that_a_person_adds_is_an_entry_on_every_computer() {
     );
 
     // The name of a deleted page can be used again.
-    one.write(&page, "Park in the yard.");
-    assert_eq!(entries_of(one)[0]["text"], "Park in the yard.");
+    one.write(
+        &page,
+        "---\ncreated: 2026-03-01\ntags: office, cars\ncategory:\n---\nPark in the yard.",
+    );
+    let new = &team(one, &["search", "--tags", "cars"])["results"][0];
+    assert_eq!(
+        [&new["text"], &new["date"]],
+        ["Park in the yard.", "2026-03-01"]
+    );
 }
 
 #[test]

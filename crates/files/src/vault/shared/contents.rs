@@ -50,7 +50,7 @@ impl Files {
             self.deleted.extend(record.id().map(str::to_owned));
         } else if path.starts_with(ENTRIES) {
             record.id()?;
-            record.date_by(file.modified);
+            record.fill_in(file.modified);
             let mut entry: SharedEntry = record.fields()?;
             entry.text = Some(record.text).filter(|text| !text.trim().is_empty())?;
             self.entries.push((path, entry));

@@ -151,18 +151,23 @@ impl Record {
         })
     }
 
-    /// Fills in what a page that a person wrote does not say.
-    pub(super) fn date_by(&mut self, modified: Timestamp) {
-        let day = TimeZone::UTC.to_datetime(modified).date();
-        let defaults = [
-            ("number", json!(0)),
-            ("created", json!(modified)),
-            ("day", json!(day)),
-        ];
-        if let Some(fields) = self.fields.as_object_mut() {
-            for (name, value) in defaults {
-                fields.entry(name).or_insert(value);
-            }
+    /// Gives a page that a person wrote the fields of an entry. Its `created` may be only a day, and
+    /// its tags one line.
+    pub(super) fn fill_in(&mut self, modified: Timestamp) {
+        let Some(fields) = self.fields.as_object_mut() else {
+            return;
+        };
+        fields.retain(|_, value| !value.is_null());
+        let written = fields.get("created").and_then(Value::as_str);
+        let created = written.and_then(|time| time.parse().ok());
+        let day = written.and_then(|time| time.parse::<Date>().ok());
+        let day = day.unwrap_or(TimeZone::UTC.to_datetime(modified).date());
+        fields.insert("created".to_owned(), json!(created.unwrap_or(modified)));
+        fields.entry("day").or_insert(json!(day));
+        fields.entry("number").or_insert(json!(0));
+        if let Some(line) = fields.get("tags").and_then(Value::as_str) {
+            let tags = line.split([',', ' ', '#']).filter(|tag| !tag.is_empty());
+            fields.insert("tags".to_owned(), json!(Vec::from_iter(tags)));
         }
     }
 
