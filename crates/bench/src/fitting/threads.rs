@@ -29,6 +29,9 @@ const PRIOR_LOG_ODDS: f32 = -3.0;
 const BIAS_STEPS: usize = 20;
 /// The written pairs are also fitted as notebooks of this many pairs.
 const PAIRS_PER_NOTEBOOK: usize = 6;
+/// Every notebook starts small, but the written pairs are few beside the notes of the long
+/// notebooks. So the network sees each pair this many times.
+const PAIR_REPEATS: usize = 5;
 
 /// One notebook that has the notes of each of these in turn, and no closeness.
 fn joining(notebooks: &[&Notebook]) -> Notebook {
@@ -85,7 +88,8 @@ pub(crate) fn write_models(embedding_model: &Path, folder: &Path) -> Result<()> 
         };
         let mut joined = vec![joining(&own_notebooks)];
         joined.extend(own_pairs.chunks(PAIRS_PER_NOTEBOOK).map(joining));
-        let all = own_notebooks.into_iter().chain(own_pairs).chain(&joined);
+        let repeated_pairs = own_pairs.repeat(PAIR_REPEATS);
+        let all = own_notebooks.into_iter().chain(repeated_pairs).chain(&joined);
         all.flat_map(|notebook| examples_of(notebook, readers))
             .collect::<Vec<_>>()
     });
