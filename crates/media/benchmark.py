@@ -1,8 +1,9 @@
-"""Times speech and pictures, and counts their errors, beside the transformers library.
+"""Times speech and pictures, and counts their errors, beside faster-whisper.
 
 Usage: benchmark.py PROGRAMS MODELS. PROGRAMS has tomc and tomc-media. MODELS has a folder for each
-of speech-tiny, speech and pictures, with the weights and the JSON files from Hugging Face. It needs
-`installers/prerequisites.sh media`, and torch, transformers, pypinyin, zhconv and jiwer.
+of speech-tiny, speech, speech-small and pictures, with the weights and the JSON files from Hugging
+Face. It needs `installers/prerequisites.sh media`, and faster-whisper with av 15, torch, transformers,
+pypinyin, zhconv and jiwer.
 """
 
 import json
@@ -18,10 +19,10 @@ import wave
 from collections.abc import Callable
 from pathlib import Path
 
+import ctranslate2  # type: ignore[import-not-found]
+import faster_whisper  # type: ignore[import-not-found]
 import jiwer  # type: ignore[import-not-found]
 import pypinyin  # type: ignore[import-not-found]
-import torch  # type: ignore[import-not-found]
-import transformers  # type: ignore[import-not-found]
 import zhconv  # type: ignore[import-not-found]
 
 PROGRAMS, MODELS = (Path(argument).resolve() for argument in sys.argv[1:3])
@@ -30,6 +31,7 @@ HOME = Path(tempfile.mkdtemp())
 ENVIRONMENT = {"HOME": str(HOME), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
 SYLLABLES = Path("/usr/share/gcin-voice/ogg")
 TONES = str.maketrans("ˊˇˋ˙", "2341")
+SPEECH_MODELS = ["speech-tiny", "speech", "speech-small"]
 SENTENCES = 16
 PICTURES = 40
 # These are the emoji of animals and of food. The tests use the ones that are taken out.
@@ -103,10 +105,9 @@ def listen(model: str, file: Path) -> tuple[str, int]:
 
 def listen_with_peer(model: str, file: Path) -> tuple[str, int]:
     """The peer runs in this process, so its memory is not measured."""
-    pipeline = transformers.pipeline(
-        "automatic-speech-recognition", str(MODELS / model), dtype=torch.float32
-    )
-    return pipeline(str(file), return_timestamps=True, generate_kwargs={"num_beams": 1})["text"], 0
+    peer = faster_whisper.WhisperModel(str(HOME / model), device="cpu", compute_type="float32")
+    segments, _ = peer.transcribe(str(file), beam_size=1, temperature=0)
+    return " ".join(segment.text for segment in segments), 0
 
 
 def error_rate(script: str, heard: str) -> float:
@@ -121,13 +122,18 @@ def error_rate(script: str, heard: str) -> float:
 def measure_speech() -> None:
     listeners: dict[str, Callable[[str, Path], tuple[str, int]]] = {
         "TOMC": listen,
-        "transformers": listen_with_peer,
+        "faster-whisper": listen_with_peer,
     }
+    for model in SPEECH_MODELS:
+        converter = ctranslate2.converters.TransformersConverter(
+            str(MODELS / model), copy_files=["tokenizer.json"]
+        )
+        converter.convert(str(HOME / model))
     for language, script in [("english", record_english()), ("chinese", record_chinese())]:
         file = HOME / f"{language}.wav"
         with wave.open(str(file)) as sound:
             length = sound.getnframes() / sound.getframerate()
-        for model in ["speech-tiny", "speech"]:
+        for model in SPEECH_MODELS:
             for name, listener in listeners.items():
                 started = time.monotonic()
                 heard, memory = listener(model, file)
