@@ -89,7 +89,10 @@ pub(crate) fn write_models(embedding_model: &Path, folder: &Path) -> Result<()> 
         let mut joined = vec![joining(&own_notebooks)];
         joined.extend(own_pairs.chunks(PAIRS_PER_NOTEBOOK).map(joining));
         let repeated_pairs = own_pairs.repeat(PAIR_REPEATS);
-        let all = own_notebooks.into_iter().chain(repeated_pairs).chain(&joined);
+        let all = own_notebooks
+            .into_iter()
+            .chain(repeated_pairs)
+            .chain(&joined);
         all.flat_map(|notebook| examples_of(notebook, readers))
             .collect::<Vec<_>>()
     });
