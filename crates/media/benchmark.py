@@ -2,8 +2,8 @@
 
 Usage: benchmark.py PROGRAMS MODELS. PROGRAMS has tomc and tomc-media. MODELS has a folder for each
 of speech-tiny, speech, speech-small and pictures, with the weights and the JSON files from Hugging
-Face. It needs `installers/prerequisites.sh media`, and faster-whisper with av 15, torch, transformers,
-pypinyin, zhconv and jiwer.
+Face. It needs `installers/prerequisites.sh media`, and faster-whisper with av 15, torch,
+transformers, pypinyin, zhconv and jiwer.
 """
 
 import json
