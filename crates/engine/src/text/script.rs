@@ -1,6 +1,7 @@
 //! Tells scripts and languages apart, and brings together the ways of writing one word.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
@@ -90,10 +91,40 @@ fn is_word_char_beyond_ascii(c: char) -> bool {
 /// `text` in Unicode's form NFKC: accents are composed, and full-width and half-width characters
 /// have their usual width.
 pub(crate) fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfkc_quick(text.chars()) == IsNormalized::Yes {
+    if text.is_ascii() {
         return text.into();
     }
-    text.nfkc().collect::<String>().into()
+    // Normalising is slow, and most texts need it only for a few marks, such as ， or ….
+    let mut changed = String::new();
+    let mut copied_until = 0;
+    for run in runs_that_may_change(text) {
+        let chars = || text[run.clone()].chars();
+        if is_nfkc_quick(chars()) != IsNormalized::Yes {
+            changed.push_str(&text[copied_until..run.start]);
+            changed.extend(chars().nfkc());
+            copied_until = run.end;
+        }
+    }
+    if copied_until == 0 {
+        return text.into();
+    }
+    changed.push_str(&text[copied_until..]);
+    changed.into()
+}
+
+/// The runs of characters that are neither ASCII nor common Chinese ones, each with the character
+/// before it, which an accent would join. NFKC changes nothing outside them.
+fn runs_that_may_change(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let is_settled = |c: char| c.is_ascii() || matches!(c, '\u{4e00}'..='\u{9fff}');
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let first = end + text[end..].find(|c| !is_settled(c))?;
+        let start = text.floor_char_boundary(first.saturating_sub(1));
+        end = text[first..]
+            .find(is_settled)
+            .map_or(text.len(), |length| first + length);
+        Some(start..end)
+    })
 }
 
 /// The Simplified form of a Traditional Chinese character. Any other character is returned as it
@@ -123,6 +154,7 @@ pub(crate) fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
     for c in composed(text).chars() {
         match c {
+            _ if c.is_ascii() => folded.push(c.to_ascii_lowercase()),
             '’' => folded.push('\''),
             _ if is_han(c) => folded.push(simplified(c)),
             _ => folded.extend(c.to_lowercase()),
@@ -135,5 +167,20 @@ pub(crate) fn fold(text: &str) -> String {
 fn a_simplified_form_has_no_simpler_one() {
     for &(traditional, form) in SIMPLIFIED_FORMS {
         assert_eq!(simplified(form), form, "{traditional}");
+    }
+}
+
+#[test]
+fn composing_by_runs_gives_what_composing_the_whole_text_does() {
+    let alphabet: Vec<char> = "ae< 缓存，…ｶﾞ\u{301}\u{323}\u{338}é\u{1100}\u{1161}\u{f900}①"
+        .chars()
+        .collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..20_000 {
+        let length = random.usize(..8);
+        let text: String = (0..length)
+            .map(|_| alphabet[random.usize(..alphabet.len())])
+            .collect();
+        assert_eq!(composed(&text), text.nfkc().collect::<String>(), "{text:?}");
     }
 }
