@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::source::history::{History, Kind, Role, Turn};
-use crate::text::offset_in;
 use crate::text::script::is_unspaced;
 use crate::text::severity::Severity;
+use crate::text::{is_hash, offset_in};
 
 /// A shorter text is read whole by ranking.
 const MIN_LOG_LINES: usize = 30;
@@ -25,8 +25,6 @@ const RARE_USES: u32 = 3;
 const TELLING_FRAMES: usize = 2;
 /// A place in a line that holds more numbers than this is a measurement and not a status code.
 const MAX_STATUS_CODES: usize = 8;
-/// A run of this many hexadecimal letters is an id that happens to have no digit.
-const HEX_ID_LETTERS: usize = 7;
 
 /// A status code has this many digits, as HTTP's do.
 const STATUS_CODE_DIGITS: usize = 3;
@@ -282,9 +280,7 @@ fn read_words(text: &str, words: &mut Vec<u64>, codes: &mut Vec<u64>) {
         .split(|c| !is_in_word(c))
         .filter(|word| !word.is_empty())
     {
-        let is_hex_id =
-            word.len() >= HEX_ID_LETTERS && word.bytes().all(|byte| byte.is_ascii_hexdigit());
-        if !is_hex_id && !word.bytes().any(|byte| byte.is_ascii_digit()) {
+        if !is_hash(word) && !word.bytes().any(|byte| byte.is_ascii_digit()) {
             words.push(xxh3_64(word.as_bytes()));
         } else if word.len() == STATUS_CODE_DIGITS {
             // A number in a path is an id.

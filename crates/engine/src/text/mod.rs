@@ -5,6 +5,7 @@ pub(crate) mod json;
 pub(crate) mod script;
 pub(crate) mod sentences;
 pub(crate) mod severity;
+mod stems;
 pub(crate) mod terms;
 pub(crate) mod tokens;
 mod vocabulary_layout;
@@ -58,4 +59,11 @@ pub fn start_of(text: &str, max_bytes: usize) -> Cow<'_, str> {
         whole_words.trim_end()
     };
     format!("{shown}…").into()
+}
+
+/// Whether a word may be a hash or an id in hexadecimal, even one that happens to have no digit.
+pub(crate) fn is_hash(word: &str) -> bool {
+    /// Git shortens a hash to this length.
+    const MIN_HASH_BYTES: usize = 7;
+    word.len() >= MIN_HASH_BYTES && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

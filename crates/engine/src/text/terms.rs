@@ -4,10 +4,10 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::script::{composed, continues_glyph, fold, is_unspaced, is_word_char};
+use super::stems::stem_of;
 use super::word_set;
 
 /// Longer runs are hashes and encoded data, which only ever match exactly.
@@ -145,11 +145,7 @@ fn stem(word: &str) -> Option<String> {
     if folded.is_empty() || is_stop_word(&folded) {
         return None;
     }
-    Some(
-        Stemmer::create(Algorithm::English)
-            .stem(base_form(&folded))
-            .into_owned(),
-    )
+    Some(stem_of(base_form(&folded)))
 }
 
 /// The base form of a folded word that is irregular, as "go" is of "went". Any other is its own.

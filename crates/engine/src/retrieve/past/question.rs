@@ -3,14 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::Lexicon;
+use crate::text::is_hash;
 use crate::text::offset_in;
 use crate::text::script::is_unspaced;
 use crate::text::terms::{for_each_word, is_glyph, shortened, terms_of_word};
 
 /// Only this many terms are looked up. What follows them in a pasted error is its stack trace.
 const MAX_TERMS: usize = 96;
-/// Git shortens a hash to this length.
-const MIN_HASH_BYTES: usize = 7;
 /// Even a new index counts as this large, so that a term which is in its only chunk is still rare.
 const MIN_CHUNKS: f32 = 30.0;
 /// A term that is in one chunk only may be there by chance, so each counts as in this many more.
@@ -71,11 +70,9 @@ pub(super) fn typed_terms(question: &str) -> Vec<Term> {
     for_each_word(question, |word| {
         let is_name =
             !word.starts_with(is_unspaced) && (is_mixed || is_written_as_name(word, question));
-        // The runs of letters and of digits in a hash would match others by chance.
-        let is_hash =
-            word.len() >= MIN_HASH_BYTES && word.bytes().all(|byte| byte.is_ascii_hexdigit());
         let own_terms = terms_of_word(word).into_iter().map(shortened);
-        let wanted = if is_hash { 1 } else { MAX_TERMS };
+        // The runs of letters and of digits in a hash would match others by chance.
+        let wanted = if is_hash(word) { 1 } else { MAX_TERMS };
         for (place, text) in own_terms.take(wanted).enumerate() {
             let kind = if is_glyph(&text) {
                 TermKind::Glyph
