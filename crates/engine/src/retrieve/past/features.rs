@@ -85,7 +85,7 @@ pub(super) fn describe(
     let ids = candidates.iter().map(|candidate| candidate.id);
     let whole = ids.filter(|&id| matches.is_whole(matches.terms_in(Some(id))));
     PastCandidates {
-        whole_matches: whole.chain(pasted).map(|id| id.session()).collect(),
+        sure_sessions: whole.chain(pasted).map(|id| id.session()).collect(),
         passages: scanned
             .into_iter()
             .flatten()

@@ -109,7 +109,7 @@ pub struct PastCandidates {
     pub feature_names: Vec<&'static str>,
     /// The features of each passage, and last those of the candidate that stands for no answer.
     pub rows: Vec<Vec<f32>>,
-    whole_matches: FxHashSet<SessionNumber>,
+    sure_sessions: FxHashSet<SessionNumber>,
 }
 
 impl PastCandidates {
@@ -144,7 +144,7 @@ impl PastCandidates {
                 .zip(odds.map(|odds| odds / total_odds))
                 .collect(),
             chunks: self.chunks,
-            whole_matches: self.whole_matches,
+            sure_sessions: self.sure_sessions,
         }
     }
 }
@@ -158,7 +158,7 @@ pub struct Findings {
     /// Each passage with the chance that it is the answer, if there is one.
     pub(crate) passages: Vec<(PastPassage, f32)>,
     /// The sessions in which one chunk holds every term of the question, or the error that it quotes.
-    pub(crate) whole_matches: FxHashSet<SessionNumber>,
+    pub(crate) sure_sessions: FxHashSet<SessionNumber>,
 }
 
 #[test]

@@ -20,7 +20,7 @@ const BYTES_PER_PASSAGE: f32 = 60.0;
 impl Findings {
     /// Whether an answer is likely enough that the reader need not be warned.
     pub fn fits_closely(&self) -> bool {
-        self.chance_of_answer >= MIN_CHANCE_OF_CLOSE_FIT || !self.whole_matches.is_empty()
+        self.chance_of_answer >= MIN_CHANCE_OF_CLOSE_FIT || !self.sure_sessions.is_empty()
     }
 
     /// The sessions that may hold the answer, the likeliest first, each by its best chunk. A
@@ -34,7 +34,7 @@ impl Findings {
         }
         let mut sessions: Vec<(SessionNumber, f32)> = chances.into_iter().collect();
         sessions.retain(|&(session, chance)| {
-            self.whole_matches.contains(&session)
+            self.sure_sessions.contains(&session)
                 || (may_be_answered && chance >= MIN_CHANCE_OF_SESSION)
         });
         sessions.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
