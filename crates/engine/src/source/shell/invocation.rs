@@ -22,14 +22,14 @@ const INTERPRETERS: &str = "python python3 node bun deno ruby perl swift osascri
 
 /// With one of these a program describes its work and does not do it.
 const DRY_FLAGS: &str =
-    "--help --version --collect-only --co --no-run --list --listTests --dry-run -list";
+    "--help --version --collect-only --co --no-run --list --listtests --dry-run -list";
 /// With one of these as its first argument, a tool that checks does some other job.
 const UPKEEP: &str = "help version install init config linters cache clean fmt format";
 /// These pick some of the tests, by the word after them or by themselves.
 const PICKING_FLAGS: &str = "-k -m -t -g -p -run --grep --filter --package --test --bin \
-    --testPathPattern --testNamePattern --tests --project";
+    --testpathpattern --testnamepattern --tests --project";
 const NARROWING_FLAGS: &str =
-    "--lib --doc --bins --lf --last-failed --changed --onlyChanged -short";
+    "--lib --doc --bins --lf --last-failed --changed --onlychanged -short";
 /// The word after one of these is a setting, and not something to check.
 const SETTING_FLAGS: &str = "-o -tags -scheme -destination -project -configuration --config";
 /// As an argument, each of these means everything or nothing.

@@ -6,9 +6,11 @@ pub(crate) mod invocation;
 pub(crate) mod paths;
 pub(crate) mod syntax;
 
-/// Whether `word` is one of the words of `list`, in any case.
+/// Whether `word`, in any case, is one of the words of `list`, which is in lower case.
 fn is_listed(list: &str, word: &str) -> bool {
-    // The words are short, and splitting bytes spares a search for each of them.
-    let mut words = list.as_bytes().split(|&byte| byte == b' ');
-    words.any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
+    if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        return is_listed(list, &word.to_ascii_lowercase());
+    }
+    // Most words are not listed, and the first test says so many times as quickly.
+    list.contains(word) && list.split(' ').any(|listed| listed == word)
 }
