@@ -17,6 +17,7 @@ pub(crate) mod thread;
 mod traits;
 mod variants;
 pub(crate) mod vectors;
+pub(crate) mod warm_up;
 
 /// A term's number within one index.
 pub(crate) type TermId = u32;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -256,4 +256,10 @@ impl App {
 /// Locks a mutex even if it is poisoned, so that a panic in one call does not fail the later ones.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Has the engine get ready to judge notes, on another thread and once in a process.
+pub(crate) fn warm_up_for_notes() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| _ = std::thread::spawn(tomc_engine::notes::warm_up));
 }

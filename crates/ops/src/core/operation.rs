@@ -33,6 +33,9 @@ pub trait Operation: Sized {
     /// A caller that is limited to some notebooks may run this without naming one, because it uses
     /// nothing stored, or keeps to those notebooks itself.
     const HEEDS_NOTEBOOK_LIMITS: bool = false;
+    /// The operation judges which notes are current, so the gate has the engine get ready for that
+    /// while the database is being opened.
+    const JUDGES_NOTES: bool = false;
     type Output: Serialize;
 
     /// The right for this input, if that can differ from [`Self::RIGHT`].

@@ -9,6 +9,7 @@ mod upkeep;
 
 use tomc_messages::message;
 
+use crate::core::app::warm_up_for_notes;
 use crate::core::call::SessionPause;
 use crate::core::settings::Settings;
 use crate::{
@@ -40,6 +41,9 @@ fn pass<O: Operation>(
         ));
     }
     check_rights(&operation, caller, notebook)?;
+    if O::JUDGES_NOTES {
+        warm_up_for_notes();
+    }
     let scope = operation.scope(app);
     let call = open_call(app, scope, caller, session)?;
     if let Some(pause) = pause_on(&call, scope) {

@@ -93,6 +93,7 @@ impl Operation for RecallMemory {
     const NAME: &str = "recall_memory";
     const EFFECT: Effect = Effect::Write;
     const SCOPE: Scope = Scope::Memory;
+    const JUDGES_NOTES: bool = true;
     const TOOL: Option<Tool> = Some(Tool {
         can_be_long: true,
         takes_session: true,

@@ -100,6 +100,7 @@ impl Operation for SearchMemory {
     const NAME: &str = "search_memory";
     const EFFECT: Effect = Effect::Read;
     const SCOPE: Scope = Scope::Memory;
+    const JUDGES_NOTES: bool = true;
     const TOOL: Option<Tool> = Some(Tool {
         can_be_long: true,
         takes_session: true,

@@ -7,6 +7,7 @@ use tomc_engine::notes::Query;
 use tomc_engine::pack::{Room, Size};
 use tomc_store::{Address, EntryFilter, EntryState, NotebookHandle, PERSONAL, PRIVATE_TAG};
 
+use crate::core::app::warm_up_for_notes;
 use crate::core::notebooks::BookResult;
 use crate::core::personal;
 use crate::core::projects::{Access, ProjectNotebook, notebook_at};
@@ -108,6 +109,9 @@ impl Occasion<'_> {
         let Some(level) = Level::of(self.settings.prominence) else {
             return Ok(None);
         };
+        if level.wake_tokens > 0 {
+            warm_up_for_notes();
+        }
         let project = self.notebook(app)?;
         let personal = self.offer_personal(app, project.as_ref(), |book| {
             lasting_lines(app, book, &level)
@@ -176,6 +180,7 @@ impl Occasion<'_> {
         if level.max_hits == 0 || !asks_something(prompt) {
             return Ok(None);
         }
+        warm_up_for_notes();
         let prompt = &prompt[..prompt.floor_char_boundary(MAX_PROMPT_BYTES)];
         let matches =
             |book: &NotebookHandle<'_>| best_hits(app, book, prompt, self.settings, &level);

@@ -106,6 +106,7 @@ impl Operation for RememberMemory {
     const NAME: &str = "remember_memory";
     const EFFECT: Effect = Effect::Write;
     const SCOPE: Scope = Scope::Memory;
+    const JUDGES_NOTES: bool = true;
     const TOOL: Option<Tool> = Some(Tool {
         can_be_long: false,
         takes_session: true,
