@@ -30,7 +30,7 @@ mod views;
 
 pub use error::Error;
 pub use pack::{CharCap, Limits, default_budget};
-pub use parallel::side_by_side;
+pub use parallel::{for_each_prepared_ahead, map_on_all_cores, side_by_side};
 pub use read::statements::assignment_to;
 pub use redact::{Filing, REDACTED, Redactor, filed_secrets, holds_secret};
 pub use retrieve::analysis::{Analysis, Line};
@@ -91,6 +91,7 @@ pub mod notes {
         LABELLED_CHANCE, Link, Look, NoteSource, Threads, tells_of_change,
     };
     pub use crate::retrieve::vectors::{Piece, paraphrases, pieces, record};
+    pub use crate::retrieve::warm_up::warm_up;
     pub use crate::state::standing::{NoteIndex, NoteValue, Standing};
     pub use crate::text::script::one_spelling;
     pub use crate::text::terms::index_terms;

@@ -16,6 +16,8 @@ use crate::limits::MAX_INPUT_BYTES;
 
 /// A file is read whole if its wanted end starts no later than this, since little would be saved.
 const MAX_OFFSET_READ_THROUGH: u64 = 2 * HEAD_BYTES;
+/// Most chats have their first request, and so a name, within this much of their file.
+const USUAL_OPENING_BYTES: usize = 16 << 10;
 
 pub(super) fn read_path(path: &Path, extent: Extent<'_>, sink: Sink<'_>) -> Result<Held> {
     if path.is_dir() {
@@ -64,13 +66,15 @@ fn read_unzipped_export(folder: &Path, sink: Sink<'_>) -> Result<Held> {
 /// Whether the file has a record on each line, and `head` is enough to give its chat a name. A
 /// single document never does, because it cannot be read when it is cut short.
 fn is_named_within(head: &[u8], format: &Format) -> bool {
-    if !format.can_be_skimmed() {
-        return false;
-    }
-    let mut has_name = false;
-    let outcome = format.read(Records::new(head), None, &mut |chat| {
-        has_name = chat.name().is_some();
-        Ok(())
-    });
-    outcome.is_ok() && has_name && head.starts_with(b"{\"")
+    let gives_name = |start: &[u8]| {
+        let mut has_name = false;
+        let outcome = format.read(Records::new(start), None, &mut |chat| {
+            has_name = chat.name().is_some();
+            Ok(())
+        });
+        outcome.is_ok() && has_name
+    };
+    format.can_be_skimmed()
+        && head.starts_with(b"{\"")
+        && (head.get(..USUAL_OPENING_BYTES).is_some_and(gives_name) || gives_name(head))
 }

@@ -1,4 +1,4 @@
-//! Splits a stream into JSON records, one in memory at a time.
+//! Splits a stream into JSON records, only a few of which are in memory at a time.
 
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -15,6 +15,8 @@ use crate::text::{read_text, without_byte_order_mark};
 /// A longer line holds an attachment, and is passed over.
 const MAX_LINE_BYTES: u64 = 96 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
+/// Lines are handed over once there are this many bytes of them.
+const BATCH_BYTES: usize = 1 << 20;
 /// No character of UTF-8 is longer than this.
 const MAX_CHAR_BYTES: usize = 4;
 
@@ -28,31 +30,35 @@ impl<'a> Records<'a> {
     }
 
     /// Hands over each line. `take` must skip a broken one, as a live file's last line may be.
-    pub(super) fn each(mut self, mut take: impl FnMut(&str)) -> Result<()> {
-        let mut line = Vec::new();
-        let mut is_first_record = true;
-        while self.read_line(&mut line)? > 0 {
-            let record = line.trim_ascii();
-            if is_first_record && (record == b"{" || record.starts_with(b"[")) {
-                // The file is one document, or has been through a formatter.
-                let whole = Self::new(Cursor::new(line).chain(self.0));
-                return whole.each_document(|json| {
-                    take(json);
-                    Ok(())
-                });
+    pub(super) fn each(self, mut take: impl FnMut(&str)) -> Result<()> {
+        self.each_batch(|records| records.iter().for_each(|record| take(record)))
+    }
+
+    /// As [`Self::each`], with many lines at a time.
+    pub(super) fn each_batch(mut self, mut take: impl FnMut(&[&str])) -> Result<()> {
+        let mut lines = Vec::new();
+        while lines.trim_ascii().is_empty() && self.read_line(&mut lines)? > 0 {}
+        let first = lines.trim_ascii();
+        if first == b"{" || first.starts_with(b"[") {
+            // The file is one document, or has been through a formatter.
+            let whole = Self::new(Cursor::new(lines).chain(self.0));
+            return whole.each_document(|json| {
+                take(&[json]);
+                Ok(())
+            });
+        }
+        while !lines.is_empty() {
+            let mut ends = vec![0, lines.len()];
+            while lines.len() < BATCH_BYTES && self.read_line(&mut lines)? > 0 {
+                ends.push(lines.len());
             }
-            if !record.is_empty() {
-                is_first_record = false;
+            let mut records = Vec::with_capacity(ends.len());
+            for span in ends.windows(2) {
+                records.extend(record_in(&lines[span[0]..span[1]])?);
             }
-            if line.len() as u64 == MAX_LINE_BYTES {
-                self.0.skip_until(b'\n')?;
-            } else if let Ok(record) = str::from_utf8(record) {
-                take(record);
-            } else if is_whole_record(record) {
-                // A line that is cut off within a character is skipped, but this one is whole.
-                return Err(Error::UnknownEncoding);
-            }
-            line.clear();
+            take(&records);
+            lines.clear();
+            self.read_line(&mut lines)?;
         }
         Ok(())
     }
@@ -72,8 +78,19 @@ impl<'a> Records<'a> {
         read_text(self.0)
     }
 
-    fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<usize> {
-        self.0.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', line)
+    /// Appends the next line, and gives its length. A line that is too long becomes an empty one.
+    fn read_line(&mut self, lines: &mut Vec<u8>) -> io::Result<usize> {
+        let length = self
+            .0
+            .by_ref()
+            .take(MAX_LINE_BYTES)
+            .read_until(b'\n', lines)?;
+        if length as u64 == MAX_LINE_BYTES {
+            lines.truncate(lines.len() - length);
+            lines.push(b'\n');
+            self.0.skip_until(b'\n')?;
+        }
+        Ok(length)
     }
 
     /// Hands over the items of a list, or else each value in turn. A document is written whole, so
@@ -97,6 +114,16 @@ impl<'a> Records<'a> {
             Some(error) => Err(error),
             None => parsed.map_err(fault_of),
         }
+    }
+}
+
+/// The text of a line, unless it is cut off within a character.
+fn record_in(line: &[u8]) -> Result<Option<&str>> {
+    let record = line.trim_ascii();
+    match simdutf8::basic::from_utf8(record) {
+        Ok(text) => Ok(Some(text)),
+        Err(_) if is_whole_record(record) => Err(Error::UnknownEncoding),
+        Err(_) => Ok(None),
     }
 }
 

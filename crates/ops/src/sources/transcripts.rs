@@ -7,7 +7,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use serde::Serialize;
-use tomc_engine::{Redactor, Transcript, start_of};
+use tomc_engine::{Redactor, Transcript, map_on_all_cores, start_of};
 use tomc_files::transcripts::{TranscriptFile, locate, skim};
 use tomc_store::{ListedChat, ListedTranscript, Session};
 use ts_rs::TS;
@@ -24,6 +24,8 @@ const MAX_TITLE_CHARS: usize = 100;
 const REDACTED_NAME_LENGTH: usize = 4000;
 /// A listing reads this much of a file's end, which has the chat's last events.
 const LISTED_END_BYTES: u64 = 128 << 10;
+/// No more files than this are read before a search looks whether it has ended.
+const MAX_BATCH_FILES: usize = 128;
 
 /// The assistants' transcript files, the one written last first.
 struct TranscriptFiles(Vec<TranscriptFile>);
@@ -142,22 +144,19 @@ impl ChatList {
         let mut list = Self::default();
         let mut updates: Vec<StoreUpdate> = Vec::new();
         let mut newest_found = None;
-        for (file, status) in files {
-            if newest_found.is_some_and(|time| time > file.modified) {
+        let mut files = files.into_iter().peekable();
+        // A search mostly ends at its first file, so the batches start small.
+        let mut batch_size = 1;
+        loop {
+            let may_be_newer =
+                |(file, _): &(&TranscriptFile, _)| newest_found <= Some(file.modified);
+            let wanted = std::iter::from_fn(|| files.next_if(may_be_newer));
+            let batch: Vec<_> = wanted.take(batch_size).collect();
+            if batch.is_empty() {
                 break;
             }
-            let chats = match status {
-                Status::Unchanged(stored) => stored.chats,
-                Status::New | Status::Changed(_) => {
-                    let path = TranscriptFiles::path(file).into_owned();
-                    let offset = file.size.saturating_sub(LISTED_END_BYTES);
-                    let skimmed = list.unless_unreadable(&path, source.read(file, offset));
-                    if skimmed.is_some() || matches!(status, Status::Changed(_)) {
-                        updates.push((path, skimmed.clone()));
-                    }
-                    skimmed.map(|skimmed| skimmed.chats).unwrap_or_default()
-                }
-            };
+            batch_size = MAX_BATCH_FILES.min(2 * batch_size);
+            let chats = list.chats_of(&source, batch, &mut updates);
             for chat in chats.iter().filter(|chat| ends_search(chat)) {
                 newest_found = newest_found.max(Some(chat.last_active_at));
             }
@@ -167,6 +166,37 @@ impl ChatList {
         updates.extend(stored.into_keys().map(|path| (path, None)));
         list.merge_duplicates();
         (list, updates)
+    }
+
+    /// The chats of some files. Those that have changed are read side by side, and added to
+    /// `updates`.
+    fn chats_of(
+        &mut self,
+        source: &TranscriptFiles,
+        files: Vec<(&TranscriptFile, Status<ListedTranscript>)>,
+        updates: &mut Vec<StoreUpdate>,
+    ) -> Vec<ListedChat> {
+        let mut chats = Vec::new();
+        let mut to_read = Vec::new();
+        for (file, status) in files {
+            match status {
+                Status::Unchanged(stored) => chats.extend(stored.chats),
+                Status::Changed(_) => to_read.push((file, true)),
+                Status::New => to_read.push((file, false)),
+            }
+        }
+        let outcomes = map_on_all_cores(&to_read, |(file, _)| {
+            source.read(file, file.size.saturating_sub(LISTED_END_BYTES))
+        });
+        for ((file, is_stored), outcome) in to_read.into_iter().zip(outcomes) {
+            let path = TranscriptFiles::path(file).into_owned();
+            let skimmed = self.unless_unreadable(&path, outcome);
+            chats.extend(skimmed.iter().flat_map(|skimmed| skimmed.chats.clone()));
+            if skimmed.is_some() || is_stored {
+                updates.push((path, skimmed));
+            }
+        }
+        chats
     }
 
     /// Gives what was read of a file, or else lists the file as unreadable.

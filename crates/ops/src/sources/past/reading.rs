@@ -1,11 +1,9 @@
 //! Reads a transcript for the index: only what was appended, where that is enough.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use jiff::Timestamp;
 use serde_json::json;
 use tomc_engine::past::{Bookmark, Chunked};
-use tomc_engine::{TokenUse, Transcript};
+use tomc_engine::{TokenUse, Transcript, map_on_all_cores};
 use tomc_files::transcripts::{TranscriptFile, subagents_token_uses};
 use tomc_store::SessionFacts;
 
@@ -18,8 +16,6 @@ use crate::sources::transcripts::{heading, id_of, last_active};
 /// A bookmark lies a little before the old end of its file. Reading starts this far before that
 /// end, and if the bookmark is not found, at the next distance, and at last at the file's start.
 const OVERLAPS_BYTES: [u64; 2] = [256 << 10, 4 << 20];
-/// More threads than this would only wait for the one that writes.
-const MAX_THREADS: usize = 4;
 
 /// A session, or its end, that is ready to be stored.
 pub(super) struct ReadSession {
@@ -41,24 +37,7 @@ pub(crate) struct ReadFile<'a> {
 
 /// Reads the files side by side, and gives them in their order.
 pub(crate) fn read_files<'a>(app: &App, files: &'a [WaitingFile]) -> Vec<ReadFile<'a>> {
-    let next = AtomicUsize::new(0);
-    let read_some = || {
-        let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let read = places.map_while(|place| Some((place, read_file(app, files.get(place)?))));
-        read.collect::<Vec<_>>()
-    };
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut read = std::thread::scope(|scope| {
-        let helpers = 1..cores.min(MAX_THREADS).min(files.len());
-        let helpers: Vec<_> = helpers.map(|_| scope.spawn(read_some)).collect();
-        let mut read = read_some();
-        for helper in helpers {
-            read.extend(helper.join().unwrap_or_default());
-        }
-        read
-    });
-    read.sort_by_key(|&(place, _)| place);
-    read.into_iter().map(|(_, file)| file).collect()
+    map_on_all_cores(files, |file| read_file(app, file))
 }
 
 fn read_file<'a>(app: &App, waiting: &'a WaitingFile) -> ReadFile<'a> {

@@ -11,7 +11,7 @@ mod typed;
 
 use std::path::{Path, PathBuf};
 
-use tomc_engine::Transcript;
+use tomc_engine::{Transcript, for_each_prepared_ahead};
 
 use crate::error::Result;
 use crate::places::Places;
@@ -19,7 +19,11 @@ use crate::transcripts::folders::files_below;
 use crate::transcripts::records::Records;
 use crate::transcripts::signatures::Signature;
 use reader::Reader;
+use record::{Block, Record};
 pub use tokens::subagents_token_uses;
+
+/// Another thread parses the lines, and hands over so many at a time.
+const LINES_PARSED_AT_ONCE: usize = 32;
 
 pub(super) const SIGNATURES: &[Signature] = &[
     &["parentUuid", "isSidechain"],
@@ -41,10 +45,12 @@ pub(super) fn files(places: &Places) -> Vec<PathBuf> {
 
 pub(super) fn read(records: Records<'_>, path: Option<&Path>) -> Result<Transcript> {
     let mut reader = Reader::new();
-    records.each(|json| {
-        if let Ok(record) = serde_json::from_str(json) {
-            reader.take(&record);
-        }
+    records.each_batch(|lines| {
+        for_each_prepared_ahead(lines.chunks(LINES_PARSED_AT_ONCE), parsed, |records| {
+            for (record, blocks) in &records {
+                reader.take(record, blocks);
+            }
+        });
     })?;
     let mut chat = reader.finish();
     if chat.id.is_none() {
@@ -53,4 +59,16 @@ pub(super) fn read(records: Records<'_>, path: Option<&Path>) -> Result<Transcri
             .map(str::to_owned);
     }
     Ok(chat)
+}
+
+/// The record on each line that is not broken, with its message's blocks.
+fn parsed<'a>(lines: &[&'a str]) -> Vec<(Record<'a>, Vec<Block<'a>>)> {
+    let mut records = Vec::with_capacity(lines.len());
+    for line in lines {
+        if let Ok(record) = serde_json::from_str::<Record<'_>>(line) {
+            let blocks = record.message.blocks();
+            records.push((record, blocks));
+        }
+    }
+    records
 }

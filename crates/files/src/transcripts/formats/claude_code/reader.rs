@@ -4,7 +4,7 @@ use serde_json::value::RawValue;
 use tomc_engine::{Step, Transcript};
 
 use super::background::{Background, is_from_agent};
-use super::record::{Record, decoded};
+use super::record::{Block, Record, decoded};
 use super::results::take_result;
 use super::summary;
 use super::tokens::take_tokens;
@@ -65,7 +65,7 @@ impl Reader {
         }
     }
 
-    pub(super) fn take(&mut self, record: &Record<'_>) {
+    pub(super) fn take(&mut self, record: &Record<'_>, blocks: &[Block<'_>]) {
         take_tokens(&mut self.chat.token_uses, record);
         let is_sidechain = record.is_sidechain == Some(true);
         if record.is_message() && !is_sidechain && !self.has_main_chain {
@@ -85,8 +85,8 @@ impl Reader {
             self.update_header(record);
         }
         match record.kind {
-            "user" => self.take_user_message(record),
-            "assistant" => self.take_assistant_message(record),
+            "user" => self.take_user_message(record, blocks),
+            "assistant" => self.take_assistant_message(record, blocks),
             "queue-operation" => self.take_queue_operation(record),
             "attachment" => self.take_attachment(record.attachment),
             "custom-title" => self.custom_title = record.title(),
@@ -118,14 +118,13 @@ impl Reader {
             .note_branch(message.git_branch.as_deref().unwrap_or_default());
     }
 
-    fn take_user_message(&mut self, record: &Record<'_>) {
+    fn take_user_message(&mut self, record: &Record<'_>, blocks: &[Block<'_>]) {
         let mut typed = Vec::new();
-        let blocks = record.message.blocks();
         // Beside a result stands what the user typed as they allowed the call.
         let is_within_turn = blocks.iter().any(|block| block.kind == "tool_result");
         for block in blocks {
             match block.kind {
-                "tool_result" => take_result(&mut self.chat, &mut self.background, record, &block),
+                "tool_result" => take_result(&mut self.chat, &mut self.background, record, block),
                 "text" => typed.extend(block.text()),
                 _ => {}
             }
@@ -153,11 +152,11 @@ impl Reader {
         }
     }
 
-    fn take_assistant_message(&mut self, record: &Record<'_>) {
+    fn take_assistant_message(&mut self, record: &Record<'_>, blocks: &[Block<'_>]) {
         // The client writes its own notices in the assistant's name.
         let is_notice = record.is_api_error_message == Some(true)
             || record.message.model == Some("<synthetic>");
-        for block in record.message.blocks() {
+        for block in blocks {
             let text = block.text().unwrap_or_default();
             match block.kind {
                 "tool_use" => self
