@@ -11,10 +11,12 @@ use tomc_messages::{Message, message};
 use tomc_store::Address;
 use ts_rs::TS;
 
+use crate::core::app::lock;
 use crate::core::limits::fit_list;
 use crate::notes::remember::RememberMemory;
 pub use crate::notes::review_items::item::{ReviewItem, ReviewItemKind};
-use crate::notes::review_items::items_of;
+use crate::notes::review_items::last_reviews::{LastReviews, Occasion};
+use crate::notes::review_items::unpinned_items;
 use crate::notes::revise::{ReviseMemory, Revision};
 use crate::past::instructions::repeated_in_project_of;
 use crate::sources::notebooks::refresh;
@@ -86,11 +88,16 @@ impl Operation for ReviewMemory {
             let refreshed = refresh(app, &address)?;
             remarks += refreshed.remark_on_unindexed_files();
             let repeated = repeated_in_project_of(app, call, &app.notebook(&address)?)?;
+            let first_item = items.len();
+            let reviews = app.kept::<LastReviews>();
+            let occasion = Occasion::now(app)?;
             app.read_book(&address, |book| {
-                items.extend(items_of(book, &repeated, app.today())?);
+                items.extend(lock(&reviews).items_of(book, occasion)?);
+                items.extend(unpinned_items(book, &repeated)?);
                 dismissed_ids.extend(book.dismissed(app.now())?);
                 Ok(())
             })?;
+            items[first_item..].sort();
         }
         match (self.item, self.action) {
             (Some(id), Some(action)) => triage(app, call, &items, id.trim(), action),
@@ -145,8 +152,8 @@ fn triage(
         Triage::Snooze => (app.now() + SNOOZE, message!(review.snoozed)),
         Triage::Reopen => (Timestamp::UNIX_EPOCH, message!(review.reopened)),
     };
-    let address = Address::Name(item.notebook.clone());
-    app.change_book(&address, false, |book| Ok(book.dismiss(id, hidden_until)?))?;
+    let notebook = app.notebook(&Address::Name(item.notebook.clone()))?;
+    app.store(|store| store.dismiss(notebook.id, id, hidden_until))?;
     Ok(Reply::new(summary, Review::default()))
 }
 

@@ -135,7 +135,7 @@ pub(crate) fn list_entries(
     selection: Selection<'_>,
     mut visit: impl FnMut(usize, &Entry<'_>) -> ControlFlow<()>,
 ) -> tomc_store::Result<()> {
-    let is_vault = book.notebook.folder.is_some();
+    let is_vault = book.notebook.is_vault();
     let mut wanted = wanted.clone();
     if is_vault
         && let EntryState::Fresh(since) | EntryState::Archived(since) = &mut wanted.entry_state

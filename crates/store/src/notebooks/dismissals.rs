@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 
-use crate::{NotebookHandle, Result};
+use crate::{NotebookHandle, Result, Store};
 
 impl NotebookHandle<'_> {
     /// A short id for an item, which holds none of its words.
@@ -20,13 +20,15 @@ impl NotebookHandle<'_> {
         let rows = query.query_map((self.notebook.id, now.as_millisecond()), |row| row.get(0))?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
+}
 
-    /// Puts an item aside until a time. A time in the past brings it back.
-    pub fn dismiss(&self, item: &str, until: Timestamp) -> Result<()> {
-        self.main().execute(
+impl Store {
+    /// Puts an item aside until a time. A time in the past brings it back. This does not count as a
+    /// change to the notebook.
+    pub fn dismiss(&self, notebook_id: i64, item: &str, until: Timestamp) -> Result<()> {
+        self.write_one(
             "INSERT OR REPLACE INTO dismissal VALUES (?, ?, ?)",
-            (self.notebook.id, item, until.as_millisecond()),
-        )?;
-        Ok(())
+            (notebook_id, item, until.as_millisecond()),
+        )
     }
 }

@@ -85,7 +85,7 @@ impl Notebook {
         self.key_check.is_some()
     }
 
-    pub(crate) fn is_vault(&self) -> bool {
+    pub fn is_vault(&self) -> bool {
         self.folder.is_some()
     }
 

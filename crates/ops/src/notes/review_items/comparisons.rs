@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use tomc_engine::notes::{Look, is_negated, near_duplicates, paraphrases};
-use tomc_store::Entry;
+use tomc_engine::side_by_side;
+use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle, Sign};
 
 use super::{Findings, name_of};
 use crate::core::notebooks::BookResult;
@@ -14,6 +15,8 @@ use crate::search::threads::NotebookThreads;
 
 /// Values are compared in only this much of the newest text, which bounds a review's time.
 const MAX_REPLAYED_BYTES: usize = 16 << 20;
+/// Of more entries than this, only those that bear on values are replayed.
+const MAX_ENTRIES_REPLAYED_WHOLE: usize = 2000;
 /// Two notes are compared by only this much of their starts, for the same reason.
 const MAX_COMPARED_CHARS: usize = 2000;
 /// Only this many of the newest notes are checked for an earlier one that they may change.
@@ -31,13 +34,46 @@ impl Findings<'_> {
     /// Then it finds the near duplicates, and last the likely changes that give no value. A pair of
     /// entries is listed only for the first of these that it is.
     pub(super) fn compare(&mut self, current: &[Entry<'_>]) -> BookResult<()> {
-        let replayed = newest_within(current, MAX_REPLAYED_BYTES);
+        let notes: Vec<Note<'_>> = current
+            .chunk_by(|first, second| first.labels.is_on_page_of(&second.labels))
+            .filter(|note| is_written_note(&note[0]))
+            .collect();
+        let vectors = self.vectors_of(&notes)?;
+        let replayed = bearing_on_values(self.book, newest_within(current, MAX_REPLAYED_BYTES))?;
+        let mut threads = NotebookThreads::of(self.book);
+        // Only following the threads needs the database.
+        let (likely_changes, (changes, likenesses)) = side_by_side(
+            || likely_changes(current, &mut threads),
+            || {
+                (
+                    ValueChanges::replaying(&replayed),
+                    Likenesses::of(&notes, &vectors),
+                )
+            },
+        );
+        self.add_uncertain_values(&replayed, &changes, &mut threads)?;
+        self.add_near_duplicates(&notes, likenesses);
+        // What a value has settled, or has already put on the list, is not offered again.
+        let listed = self.listed_pairs();
+        for (note, earlier) in likely_changes? {
+            let is_listed = listed.contains(&(name_of(note), name_of(&earlier)));
+            if !is_listed && !changes.later.contains_key(&earlier.position) {
+                self.add_conflict(note, &earlier, &both_quoted(&note.text, &earlier.text));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_uncertain_values(
+        &mut self,
+        replayed: &[Entry<'_>],
+        changes: &ValueChanges,
+        threads: &mut NotebookThreads<'_>,
+    ) -> BookResult<()> {
         let by_position: HashMap<usize, &Entry<'_>> = replayed
             .iter()
             .map(|entry| (entry.position, entry))
             .collect();
-        let changes = ValueChanges::replaying(replayed);
-        let mut threads = NotebookThreads::of(self.book);
         for value in &changes.values {
             let entry = by_position[&value.note];
             let key = &value.key;
@@ -53,32 +89,6 @@ impl Findings<'_> {
                 && threads.bears_out_doubt(entry, *doubt)?
             {
                 self.add_conflict(entry, by_position[doubt], &format!("{key} = {new_value}"));
-            }
-        }
-        self.find_near_duplicates(current)?;
-        self.find_likely_changes(current, &changes, &mut threads)
-    }
-
-    /// Finds the notes that are likely to change an earlier one, where nobody has said if they do.
-    fn find_likely_changes(
-        &mut self,
-        current: &[Entry<'_>],
-        changes: &ValueChanges,
-        threads: &mut NotebookThreads<'_>,
-    ) -> BookResult<()> {
-        let notes = current.iter().rev().filter(|entry| is_written_note(entry));
-        let mut pairs = Vec::new();
-        for note in notes.take(MAX_FOLLOWED_NOTES) {
-            let linked = threads.linked(note, Look::Back, MIN_OFFERED_CHANCE)?;
-            let likeliest = linked.into_iter().find(|link| !link.entry.is_archived);
-            pairs.extend(likeliest.map(|link| (note, link.entry)));
-        }
-        // What a value has settled, or has already put on the list, is not offered again.
-        let listed = self.listed_pairs();
-        for (note, earlier) in pairs {
-            let is_listed = listed.contains(&(name_of(note), name_of(&earlier)));
-            if !is_listed && !changes.later.contains_key(&earlier.position) {
-                self.add_conflict(note, &earlier, &both_quoted(&note.text, &earlier.text));
             }
         }
         Ok(())
@@ -105,21 +115,12 @@ impl Findings<'_> {
         }
     }
 
-    /// Finds the notes that say nearly the same as an older one, in meaning or in words. If only
-    /// one of the two is negated, they conflict instead.
-    fn find_near_duplicates(&mut self, current: &[Entry<'_>]) -> BookResult<()> {
-        let notes: Vec<Note<'_>> = current
-            .chunk_by(|first, second| first.labels.is_on_page_of(&second.labels))
-            .filter(|note| is_written_note(&note[0]))
-            .collect();
-        let starts: Vec<String> = notes.iter().map(|note| start_of_note(note)).collect();
-        let by_meaning = paraphrases(&self.vectors_of(&notes)?);
-        let by_words = near_duplicates(&starts);
-        // Each note is listed once, and a match in words wins over one in meaning.
-        let mut older_by_newer = HashMap::new();
-        for (older, newer) in by_meaning.into_iter().chain(by_words) {
-            older_by_newer.insert(newer, older);
-        }
+    /// If only one of two like notes is negated, they conflict instead.
+    fn add_near_duplicates(&mut self, notes: &[Note<'_>], likenesses: Likenesses) {
+        let Likenesses {
+            starts,
+            older_by_newer,
+        } = likenesses;
         let listed = self.listed_pairs();
         for (newer, older) in older_by_newer {
             let name = name_of(&notes[newer][0]);
@@ -135,7 +136,6 @@ impl Findings<'_> {
                 self.add(ReviewItemKind::Conflict, &name, &older_name, &detail);
             }
         }
-        Ok(())
     }
 
     /// The stored vectors of each note. They are empty if it has not been embedded.
@@ -151,6 +151,69 @@ impl Findings<'_> {
         })?;
         Ok(vectors)
     }
+}
+
+/// The notes that say nearly the same as an older one, in meaning or in words. A note goes by its
+/// place among those that were compared.
+struct Likenesses {
+    starts: Vec<String>,
+    older_by_newer: HashMap<usize, usize>,
+}
+
+impl Likenesses {
+    fn of(notes: &[Note<'_>], vectors: &[Vec<u8>]) -> Self {
+        let starts: Vec<String> = notes.iter().map(|note| start_of_note(note)).collect();
+        // Each note is listed once, and a match in words wins over one in meaning.
+        let pairs = paraphrases(vectors)
+            .into_iter()
+            .chain(near_duplicates(&starts));
+        Self {
+            older_by_newer: pairs.map(|(older, newer)| (newer, older)).collect(),
+            starts,
+        }
+    }
+}
+
+/// Each of the newest notes that is likely to change an earlier one, with that one.
+fn likely_changes<'a>(
+    current: &'a [Entry<'a>],
+    threads: &mut NotebookThreads<'_>,
+) -> BookResult<Vec<(&'a Entry<'a>, Entry<'static>)>> {
+    let notes = current.iter().rev().filter(|entry| is_written_note(entry));
+    let mut pairs = Vec::new();
+    for note in notes.take(MAX_FOLLOWED_NOTES) {
+        let linked = threads.linked(note, Look::Back, MIN_OFFERED_CHANCE)?;
+        let likeliest = linked.into_iter().find(|link| !link.entry.is_archived);
+        pairs.extend(likeliest.map(|link| (note, link.entry)));
+    }
+    Ok(pairs)
+}
+
+/// Of many entries, those that the index knows to give a value or to tell of a change, and each
+/// one straight after a value. Reading all the others would take most of a review's time.
+fn bearing_on_values<'e>(
+    book: &NotebookHandle<'_>,
+    entries: &[Entry<'e>],
+) -> BookResult<Vec<Entry<'e>>> {
+    if entries.len() <= MAX_ENTRIES_REPLAYED_WHOLE {
+        return Ok(entries.to_vec());
+    }
+    let with_values = EntryFilter {
+        entry_state: EntryState::Values,
+        ..EntryFilter::default()
+    };
+    let with_changes = EntryFilter {
+        sign: Some(Sign::Change),
+        ..EntryFilter::default()
+    };
+    let mut positions = HashSet::<usize>::from_iter(book.positions(&with_changes, usize::MAX)?);
+    for position in book.positions(&with_values, usize::MAX)? {
+        positions.extend([position, position + 1]);
+    }
+    let bearing = entries
+        .iter()
+        .filter(|entry| positions.contains(&entry.position));
+    Ok(bearing.cloned().collect())
 }
 
 pub(super) fn both_quoted(newer: &str, older: &str) -> String {

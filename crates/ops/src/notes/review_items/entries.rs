@@ -12,7 +12,11 @@ use crate::notes::review_items::item::ReviewItemKind;
 
 impl Findings<'_> {
     /// Checks every entry that is not archived. A page's sections are checked with their page.
-    pub(super) fn check_entries(&mut self, entries: &[Entry<'_>]) -> BookResult<()> {
+    pub(super) fn check_entries(
+        &mut self,
+        entries: &[Entry<'_>],
+        stale_before: Date,
+    ) -> BookResult<()> {
         for entry in entries {
             if entry.is_archived || entry.labels.is_of_page() {
                 continue;
@@ -31,7 +35,7 @@ impl Findings<'_> {
             }
             // An entry without a key ages out by itself, and a pinned one is meant to stay.
             let touched_on = last_touched_on(entry);
-            if touched_on < self.stale_before && entry.labels.key.is_some() && !entry.is_pinned {
+            if touched_on < stale_before && entry.labels.key.is_some() && !entry.is_pinned {
                 self.add(
                     ReviewItemKind::Stale,
                     &name,

@@ -3,6 +3,7 @@
 mod comparisons;
 mod entries;
 pub(crate) mod item;
+pub(crate) mod last_reviews;
 mod pages;
 mod shared;
 
@@ -10,7 +11,7 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use tomc_engine::past::RepeatedInstruction;
 use tomc_messages::Message;
-use tomc_store::{Entry, NotebookHandle};
+use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle};
 
 use crate::core::notebooks::BookResult;
 use crate::core::wording::{counted, one_line};
@@ -23,24 +24,16 @@ const STALE_DAYS: i64 = 365;
 const MAX_OTHER_CHARS: usize = 200;
 const MAX_DETAIL_CHARS: usize = 120;
 
-/// Every item of a notebook, dismissed or not, the most pressing first.
-pub(crate) fn items_of(
-    book: &NotebookHandle<'_>,
-    repeated: &[RepeatedInstruction],
-    today: Date,
-) -> BookResult<Vec<ReviewItem>> {
-    let mut findings = Findings {
-        book,
-        items: Vec::new(),
-        stale_before: today.saturating_sub(STALE_DAYS.days()),
-    };
+/// What a notebook's own entries and files give to review, dismissed or not.
+fn find_items(book: &NotebookHandle<'_>, today: Date) -> BookResult<Vec<ReviewItem>> {
+    let stale_before = today.saturating_sub(STALE_DAYS.days());
+    let mut findings = Findings::new(book);
     let mut entries = book.entries()?;
-    findings.check_entries(&entries)?;
-    findings.check_pages(&pages_of(book)?);
+    findings.check_entries(&entries, stale_before)?;
+    findings.check_pages(&pages_of(book)?, stale_before);
     entries.retain(|entry| entry.superseded_by.is_none() && !entry.is_archived);
     findings.check_shared_folder(&entries)?;
     findings.compare(&entries)?;
-    findings.offer_unpinned(repeated, &entries);
 
     let mut items = findings.items;
     items.sort();
@@ -48,32 +41,41 @@ pub(crate) fn items_of(
     Ok(items)
 }
 
+/// An item for each repeated instruction that no pinned entry gives.
+pub(crate) fn unpinned_items(
+    book: &NotebookHandle<'_>,
+    repeated: &[RepeatedInstruction],
+) -> BookResult<Vec<ReviewItem>> {
+    let pinned = EntryFilter {
+        entry_state: EntryState::Pinned,
+        ..EntryFilter::default()
+    };
+    let pinned = book.newest(&pinned, usize::MAX, usize::MAX)?;
+    let mut findings = Findings::new(book);
+    let kind = ReviewItemKind::RepeatedInstruction;
+    for RepeatedInstruction { text, sessions } in repeated {
+        let text = one_line(text, MAX_OTHER_CHARS);
+        if !pinned.iter().any(|entry| entry.text.contains(&text)) {
+            // The count of sessions is no part of the id, so that a dismissed item stays dismissed.
+            let id = book.item_id(&format!("{kind:?}\n{text}"));
+            let sessions = counted(*sessions, "session");
+            findings.add_with_id(id, kind, &sessions, Message::verbatim(text), "");
+        }
+    }
+    Ok(findings.items)
+}
+
 /// The items that have been found so far in one notebook.
 struct Findings<'a> {
     book: &'a NotebookHandle<'a>,
     items: Vec<ReviewItem>,
-    stale_before: Date,
 }
 
-impl Findings<'_> {
-    /// The count of sessions is no part of an item's id, so that a dismissed one stays dismissed.
-    fn offer_unpinned(&mut self, repeated: &[RepeatedInstruction], entries: &[Entry<'_>]) {
-        let kind = ReviewItemKind::RepeatedInstruction;
-        for RepeatedInstruction { text, sessions } in repeated {
-            let text = one_line(text, MAX_OTHER_CHARS);
-            if !entries
-                .iter()
-                .any(|entry| entry.is_pinned && entry.text.contains(&text))
-            {
-                let id = self.book.item_id(&format!("{kind:?}\n{text}"));
-                self.add_with_id(
-                    id,
-                    kind,
-                    &counted(*sessions, "session"),
-                    Message::verbatim(text),
-                    "",
-                );
-            }
+impl<'a> Findings<'a> {
+    fn new(book: &'a NotebookHandle<'a>) -> Self {
+        Self {
+            book,
+            items: Vec::new(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use jiff::civil::Date;
 use tomc_messages::{Message, message};
 
 use super::Findings;
@@ -22,7 +23,7 @@ struct UnresolvedLink<'a> {
 
 impl Findings<'_> {
     /// Checks all the pages that the notebook has.
-    pub(super) fn check_pages(&mut self, pages: &[Indexed]) {
+    pub(super) fn check_pages(&mut self, pages: &[Indexed], stale_before: Date) {
         let targets = LinkTargets::among(pages);
         // These are the pages that a note links to. A link from raw material does not count.
         let mut cited_paths = HashSet::new();
@@ -54,7 +55,7 @@ impl Findings<'_> {
         self.check_left_out(pages);
         for page in pages {
             if !page.positions.is_empty() && !cited_paths.contains(page.path.as_str()) {
-                self.check_uncited_page(page, &cited_paths);
+                self.check_uncited_page(page, &cited_paths, stale_before);
             }
         }
     }
@@ -131,7 +132,12 @@ impl Findings<'_> {
     }
 
     /// A source that no note links to is unused, and such a note is stale once it is old.
-    fn check_uncited_page(&mut self, page: &Indexed, cited_paths: &HashSet<&str>) {
+    fn check_uncited_page(
+        &mut self,
+        page: &Indexed,
+        cited_paths: &HashSet<&str>,
+        stale_before: Date,
+    ) {
         let about = &page.about;
         if is_raw_material(page, base_of(&self.book.notebook)) {
             // The page `report.pdf.md` is cited by a link to the file that it describes.
@@ -144,7 +150,7 @@ impl Findings<'_> {
         }
         let is_active = matches!(about.status.as_deref(), None | Some("active"));
         if let Some(date) = about.date
-            && date < self.stale_before
+            && date < stale_before
             && page.path.ends_with(".md")
             && is_active
             && !about.is_pinned

@@ -179,7 +179,7 @@ fn tesseract_check(app: &App, notebooks: &[Notebook]) -> Option<Check> {
         return None;
     }
     let message = message!(doctor.no_tesseract);
-    let has_vault = notebooks.iter().any(|notebook| notebook.folder.is_some());
+    let has_vault = notebooks.iter().any(|notebook| notebook.is_vault());
     let check = if has_vault {
         Check::warning(CheckKind::Tesseract, message)
     } else {
