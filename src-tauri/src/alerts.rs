@@ -1,15 +1,12 @@
-//! Tells the user when a session has hit its usage limit, once, and offers its handoff.
+//! Remembers which sessions at their usage limit the user has been told of, and has handed off.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::Serialize;
-use tauri::AppHandle;
 use tomc_ops::input::Source;
 use tomc_ops::sessions::{SessionCard, SessionState};
-
-use crate::locale::Locale;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct SessionKey {
@@ -62,9 +59,18 @@ pub(crate) fn source_of(session: &SessionCard) -> Source {
     }
 }
 
-/// Notifies the user of each session that is newly at its limit. A session that has left its limit
-/// is forgotten, so that its next one is announced too.
-pub(crate) fn announce_new_limits(handle: &AppHandle, locale: Locale, sessions: &[SessionCard]) {
+/// Lets go of the sessions' ids, for a user who has erased everything.
+pub(crate) fn forget_sessions() {
+    HANDED_OFF
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .clear();
+}
+
+/// Gives each session that is newly at its limit, once. A session that has left its limit is
+/// forgotten, so that its next one is given too.
+pub(crate) fn take_new_limits(sessions: &[SessionCard]) -> Vec<&SessionCard> {
+    let mut new = Vec::new();
     let mut announced = announced();
     let before = std::mem::take(&mut *announced);
     for session in sessions {
@@ -77,10 +83,11 @@ pub(crate) fn announce_new_limits(handle: &AppHandle, locale: Locale, sessions: 
         };
         let known = before.get(&key).copied();
         if known.is_none() {
-            notify(handle, locale, session);
+            new.push(session);
         }
         announced.insert(key, known.unwrap_or(Handoff::Awaited));
     }
+    new
 }
 
 /// Whether a session at its limit still waits for its handoff.
@@ -104,51 +111,4 @@ pub(crate) fn note_handed_off(source: &Source) {
     }
     let mut times = HANDED_OFF.lock().unwrap_or_else(PoisonError::into_inner);
     times.insert(key, SystemTime::now());
-}
-
-/// The headline names no chat, since notifications show on a locked screen and stay in the
-/// desktop's history.
-fn headline(locale: Locale, session: &SessionCard) -> String {
-    locale
-        .text("limit.title")
-        .replace("{{client}}", &session.client)
-}
-
-/// Only on Linux does the notification have buttons, which Tauri's own does not offer.
-#[cfg(target_os = "linux")]
-fn notify(handle: &AppHandle, locale: Locale, session: &SessionCard) {
-    let mut notification = notify_rust::Notification::new();
-    notification
-        .appname(&locale.text("app.title"))
-        .summary(&headline(locale, session))
-        .body(&locale.text("limit.body"));
-    notification.action("default", &locale.text("tray.open"));
-    // Without a title its transcript has not been read, and the window asks for that first.
-    match session.title {
-        Some(_) => notification.action("copy", &locale.text("contexts.copy")),
-        None => notification.action("open", &locale.text("tray.open")),
-    };
-    let handle = handle.clone();
-    let source = source_of(session);
-    std::thread::spawn(move || {
-        let Ok(shown) = notification.show() else {
-            return;
-        };
-        shown.wait_for_action(|action| match action {
-            "copy" => crate::copying::copy_handoff(&handle, source),
-            "default" | "open" => crate::window::show(&handle),
-            _ => {}
-        });
-    });
-}
-
-#[cfg(not(target_os = "linux"))]
-fn notify(handle: &AppHandle, locale: Locale, session: &SessionCard) {
-    use tauri_plugin_notification::NotificationExt;
-    _ = handle
-        .notification()
-        .builder()
-        .title(headline(locale, session))
-        .body(locale.text("limit.body"))
-        .show();
 }

@@ -51,9 +51,10 @@ pub(crate) async fn call(
         }
         if operation.name == EraseAllMemory::NAME {
             desktop.take_back_handoff();
+            alerts::forget_sessions();
         }
         if operation.effect != Effect::Read {
-            watch::announce_change(&handle);
+            watch::follow_data(&handle);
         }
         Ok(response)
     })
@@ -77,7 +78,7 @@ pub(crate) async fn copy_handoff(
 ) -> Answer {
     in_background(&language, move || {
         let tokens = handle.state::<Desktop>().copy_handoff(handoff)?;
-        watch::announce_change(&handle);
+        watch::follow_data(&handle);
         Ok(tokens)
     })
     .await

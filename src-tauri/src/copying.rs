@@ -12,7 +12,7 @@ use tomc_ops::{Code, Error};
 use crate::desktop::Desktop;
 use crate::dialogs::{self, Purpose};
 use crate::locale::Locale;
-use crate::{alerts, watch};
+use crate::{alerts, platform, window};
 
 /// Copies the handoff of the session that was active last, or with none that of the newest snapshot.
 pub(crate) fn copy_latest(handle: &AppHandle) {
@@ -44,12 +44,17 @@ pub(crate) fn copy_handoff(handle: &AppHandle, source: Source) {
         Ok(tokens) => {
             let locale = Locale::of(handle);
             notify(handle, locale.text_with_tokens("contexts.copied", tokens));
-            watch::announce_change(handle);
+            desktop.announce_change();
         }
         Err(error) if error.code == Code::ClipboardUnavailable => {
             offer_to_save(handle, &error, source);
         }
         Err(error) => dialogs::report(handle, &error),
+    }
+    // Only the window asks for the same chat's brief again and again.
+    if !window::is_open(handle) {
+        desktop.app.drop_histories();
+        platform::release_memory();
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the tray and the window share: the product, and the clipboard.
 
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use arboard::Clipboard;
@@ -11,6 +12,15 @@ pub(crate) struct Desktop {
     pub(crate) app: App,
     /// On Linux the copied text lives in this process, and goes when the `Clipboard` does.
     copied: Mutex<Option<Copied>>,
+    data_alarm: SyncSender<()>,
+    /// This has the vaults looked at soon.
+    pub(crate) vault_alarm: SyncSender<()>,
+}
+
+/// What the watching threads wait for. Alarms that come while one is waiting count as that one.
+pub(crate) struct Alarms {
+    pub(crate) of_data: Receiver<()>,
+    pub(crate) of_vaults: Receiver<()>,
 }
 
 /// The handoff that we last put on the clipboard.
@@ -24,11 +34,21 @@ pub(crate) fn caller() -> Caller {
 }
 
 impl Desktop {
-    pub(crate) fn new(app: App) -> Self {
-        Self {
+    pub(crate) fn new(app: App) -> (Self, Alarms) {
+        let (data_alarm, of_data) = sync_channel(1);
+        let (vault_alarm, of_vaults) = sync_channel(1);
+        let desktop = Self {
             app,
             copied: Mutex::default(),
-        }
+            data_alarm,
+            vault_alarm,
+        };
+        (desktop, Alarms { of_data, of_vaults })
+    }
+
+    /// Has the tray and the window follow a change that this process has made.
+    pub(crate) fn announce_change(&self) {
+        _ = self.data_alarm.try_send(());
     }
 
     /// Runs an operation for the person at the desktop.

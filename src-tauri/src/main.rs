@@ -10,6 +10,7 @@ mod desktop;
 mod dialogs;
 mod locale;
 mod login;
+mod notifications;
 mod platform;
 mod shortcut;
 mod tray;
@@ -51,6 +52,7 @@ fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
     let window_state = tauri_plugin_window_state::Builder::new()
         .with_state_flags(window::REMEMBERED_STATE)
         .build();
+    let (desktop, alarms) = Desktop::new(tomc::app()?);
     // On macOS the builder adds the standard menus, through which copy and paste work.
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(on_second_start))
@@ -58,7 +60,7 @@ fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
         .plugin(window_state)
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
-        .manage(Desktop::new(tomc::app()?))
+        .manage(desktop)
         .invoke_handler(tauri::generate_handler![
             commands::call,
             commands::choose_path,
@@ -71,7 +73,7 @@ fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
             if let Err(error) = tray::create(app.handle()) {
                 tracing::warn!("there is no tray icon: {error}");
             }
-            watch::start(app.handle());
+            watch::start(app.handle(), alarms);
             // If no tray turns up, the watcher shows the window after all.
             if !is_hidden {
                 window::show(app.handle());

@@ -41,7 +41,7 @@ mod linux {
     use crate::support::webdriver::Window;
     use crate::support::{Home, binary, wait_until};
 
-    const IDLE: Duration = Duration::from_secs(20);
+    const IDLE: Duration = Duration::from_secs(60);
 
     /// `frame` resolves once the page has been painted, and `until` once it has been with its condition true.
     const CLOCK: &str = "const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -78,21 +78,19 @@ mod linux {
 
     fn report_idle(state: &str, process: u32) {
         let number = |word: &str| word.parse::<u64>().unwrap();
-        let ticks = || {
-            sum_over(process, "stat", |stat| {
-                stat.rsplit(") ")
-                    .next()
-                    .unwrap()
-                    .split(' ')
-                    .skip(11)
-                    .take(2)
-                    .map(number)
-                    .sum()
-            })
+        // Only this file gives a thread's time in units that are fine enough.
+        let nanoseconds = || -> u64 {
+            let threads = std::fs::read_dir(format!("/proc/{process}/task")).unwrap();
+            let files = threads
+                .filter_map(|thread| read_to_string(thread.ok()?.path().join("schedstat")).ok());
+            files
+                .map(|file| number(file.split(' ').next().unwrap()))
+                .sum()
         };
         sleep(Duration::from_secs(10));
-        let before = ticks();
+        let before = nanoseconds();
         sleep(IDLE);
+        let share = nanoseconds().saturating_sub(before) as f64 / IDLE.as_nanos() as f64;
         let kilobytes = sum_over(process, "smaps_rollup", |text| {
             text.lines()
                 .filter_map(|line| line.strip_prefix("Pss:")?.split_whitespace().next())
@@ -100,9 +98,9 @@ mod linux {
                 .sum()
         });
         println!(
-            "{state:<44}{} MB, {} ms of CPU in {IDLE:?}",
+            "{state:<44}{} MB, {:.3}% of a core",
             kilobytes / 1000,
-            ticks().saturating_sub(before) * 10
+            100.0 * share
         );
     }
 

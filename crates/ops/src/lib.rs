@@ -55,6 +55,7 @@ pub use crate::core::rights::{Right, Rights};
 pub use crate::core::wording::{figure, one_line};
 pub use crate::gate::registry::{CORE_TOOLS, Declaration, OPERATIONS, find_operation};
 pub use crate::gate::typescript::typescript;
+pub use crate::sources::recent_transcripts::RecentTranscripts;
 pub use crate::sources::vault::watching::VaultWatcher;
 
 tomc_messages::catalogue!(in "../messages" =>

@@ -12,6 +12,7 @@ use tomc_ops::{Result, one_line};
 use crate::alerts;
 use crate::desktop::Desktop;
 use crate::locale::Locale;
+use crate::notifications::notify_of_limit;
 
 // These keep the menu small enough to take in at a glance. The window lists the rest.
 const MAX_SESSIONS: usize = 6;
@@ -45,7 +46,9 @@ impl Contents {
         let sessions = desktop.run(ListSessions::default())?.sessions;
         let snapshots = snapshot_offers(&desktop)?;
         if settings.enabled {
-            alerts::announce_new_limits(handle, locale, &sessions);
+            for session in alerts::take_new_limits(&sessions) {
+                notify_of_limit(handle, locale, session);
+            }
         }
         let (limited, others): (Vec<_>, Vec<_>) = sessions
             .into_iter()

@@ -14,7 +14,7 @@ use tomc_ops::admin::settings::ChangeSettings;
 
 use crate::desktop::Desktop;
 use crate::locale::Locale;
-use crate::{copying, dialogs, platform, watch, window};
+use crate::{copying, dialogs, platform, window};
 use contents::Contents;
 use icon::{ALERT, ASLEEP, AWAKE};
 use menu::Action;
@@ -122,7 +122,7 @@ fn change_settings(handle: &AppHandle, changes: ChangeSettings) {
     let outcome = handle.state::<Desktop>().run(changes);
     // A click ticks the item by itself, so the menu is rebuilt even if the change failed.
     *shown() = None;
-    watch::announce_change(handle);
+    handle.state::<Desktop>().announce_change();
     if let Err(error) = outcome {
         dialogs::report(handle, &error);
     }

@@ -8,6 +8,7 @@ pub(crate) mod histories;
 pub(crate) mod media;
 pub(crate) mod notebooks;
 pub(crate) mod past;
+pub(crate) mod recent_transcripts;
 pub(crate) mod shared;
 mod source;
 pub(crate) mod transcripts;

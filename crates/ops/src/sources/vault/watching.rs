@@ -8,6 +8,7 @@
 use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -96,14 +97,24 @@ impl WatchedVault {
 /// The watched vaults, by the ids of their notebooks.
 type WatchedVaults = HashMap<i64, WatchedVault>;
 
-/// Keeps every vault indexed, for as long as [`Self::tend`] is called now and then.
-#[derive(Default)]
+/// Keeps every vault indexed, for as long as [`Self::tend`] is called after each alarm and after
+/// each change to the database.
 pub struct VaultWatcher {
     running: Option<(RecommendedWatcher, Presence)>,
     vaults: Arc<Mutex<WatchedVaults>>,
+    alarm: SyncSender<()>,
 }
 
 impl VaultWatcher {
+    /// The watcher sends on `alarm` when a vault has been edited.
+    pub fn new(alarm: SyncSender<()>) -> Self {
+        Self {
+            running: None,
+            vaults: Arc::default(),
+            alarm,
+        }
+    }
+
     /// Follows the list of vaults, takes in or queues their changes, and says whether there were
     /// any.
     pub fn tend(&mut self, app: &App, caller: &Caller) -> Result<bool> {
@@ -158,7 +169,7 @@ impl VaultWatcher {
 
     /// Forgets all that is known, and watches these vaults.
     fn restart(&mut self, app: &App, vaults: &[Vault]) -> Result<()> {
-        *self = Self::default();
+        *self = Self::new(self.alarm.clone());
         if vaults.is_empty() {
             return Ok(());
         }
@@ -190,7 +201,13 @@ impl VaultWatcher {
 
     fn new_watcher(&self, question_folder: PathBuf) -> Result<RecommendedWatcher> {
         let vaults = Arc::clone(&self.vaults);
-        let handler = move |event| on_event(event, &question_folder, &mut lock(&vaults));
+        let alarm = self.alarm.clone();
+        let handler = move |event| {
+            let mut vaults = lock(&vaults);
+            if on_event(event, &question_folder, &mut vaults) {
+                _ = alarm.try_send(());
+            }
+        };
         let config = notify::Config::default().with_follow_symlinks(false);
         RecommendedWatcher::new(handler, config).map_err(Error::internal)
     }
@@ -218,7 +235,12 @@ impl Operation for SyncVault<'_> {
     }
 }
 
-fn on_event(event: notify::Result<Event>, question_folder: &Path, vaults: &mut WatchedVaults) {
+/// Takes in an event, and says whether a vault now needs a walk.
+fn on_event(
+    event: notify::Result<Event>,
+    question_folder: &Path,
+    vaults: &mut WatchedVaults,
+) -> bool {
     let event = match event {
         Ok(event) if !event.need_rescan() => event,
         // Events were lost, or a new folder could not be watched.
@@ -226,11 +248,11 @@ fn on_event(event: notify::Result<Event>, question_folder: &Path, vaults: &mut W
             for watched in vaults.values_mut() {
                 *watched = WatchedVault::default();
             }
-            return;
+            return true;
         }
     };
     if matches!(event.kind, EventKind::Access(_)) {
-        return;
+        return false;
     }
     for path in &event.paths {
         match path.strip_prefix(question_folder) {
@@ -241,6 +263,9 @@ fn on_event(event: notify::Result<Event>, question_folder: &Path, vaults: &mut W
             Err(_) => count_change(path, vaults),
         }
     }
+    vaults
+        .values()
+        .any(|watched| watched.current_walk().is_none())
 }
 
 fn is_answer_yes(question: &str, vaults: &WatchedVaults) -> bool {
