@@ -10,6 +10,7 @@ use crate::read::cues::{CUES, Cue, cues_of};
 use crate::source::history::History;
 use crate::source::passage::Passage;
 use crate::text::terms::{for_each_word, terms_of_word};
+use crate::text::word_key::WordKey;
 
 /// This marks a term that has not been seen in any passage yet.
 const NO_PASSAGE: usize = usize::MAX;
@@ -43,7 +44,7 @@ pub(crate) struct Index {
 /// spelling is analysed once.
 #[derive(Default)]
 struct Spellings<'a> {
-    known: FxHashMap<&'a str, Spelling>,
+    known: FxHashMap<WordKey<'a>, Spelling>,
     /// Every spelling's terms, one spelling after another.
     terms: Vec<TermId>,
 }
@@ -99,7 +100,7 @@ impl Index {
     ) {
         let spelling = spellings
             .known
-            .entry(word)
+            .entry(WordKey::of(word))
             .or_insert_with(|| self.learn_spelling(word, &mut spellings.terms));
         let Range { start, end } = spelling.terms;
         self.terms

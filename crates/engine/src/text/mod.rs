@@ -9,6 +9,7 @@ mod stems;
 pub(crate) mod terms;
 pub(crate) mod tokens;
 mod vocabulary_layout;
+pub(crate) mod word_key;
 
 use std::borrow::Cow;
 

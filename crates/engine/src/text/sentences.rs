@@ -29,10 +29,8 @@ pub fn sentences(line: &str) -> impl Iterator<Item = &str> {
 
 fn first_sentence_end(text: &str) -> usize {
     let limit = text.ceil_char_boundary(MAX_SENTENCE_BYTES);
-    // These are the first bytes of the six marks. Looking at bytes is far quicker than decoding.
-    let may_start_mark = |byte: &u8| matches!(byte, b'.' | b'!' | b'?' | 0xe3 | 0xef);
     let mut from = 0;
-    while let Some(skipped) = text.as_bytes()[from..limit].iter().position(may_start_mark) {
+    while let Some(skipped) = find_possible_mark(&text.as_bytes()[from..limit]) {
         let at = from + skipped;
         from = text.ceil_char_boundary(at + 1);
         match &text[at..from] {
@@ -57,6 +55,24 @@ fn first_sentence_end(text: &str) -> usize {
         Some((at, pause)) if at > MAX_SENTENCE_BYTES / 2 => at + pause.len(),
         _ => limit,
     }
+}
+
+/// Finds a byte with which one of the six closing marks starts. That is far quicker than decoding.
+fn find_possible_mark(bytes: &[u8]) -> Option<usize> {
+    /// The compiler turns a test of this many bytes into a few instructions.
+    const BLOCK_BYTES: usize = 16;
+    let may_start_mark = |byte: u8| {
+        (byte == b'.') | (byte == b'!') | (byte == b'?') | (byte == 0xe3) | (byte == 0xef)
+    };
+    let is_clear = |block: &&[u8; BLOCK_BYTES]| {
+        !block
+            .iter()
+            .fold(false, |has_mark, &byte| has_mark | may_start_mark(byte))
+    };
+    let (blocks, _) = bytes.as_chunks();
+    let clear_bytes = BLOCK_BYTES * blocks.iter().take_while(is_clear).count();
+    let mut rest = bytes[clear_bytes..].iter();
+    Some(clear_bytes + rest.position(|&byte| may_start_mark(byte))?)
 }
 
 fn past_closers(text: &str, from: usize) -> usize {

@@ -65,35 +65,35 @@ pub(crate) fn is_stop_word(folded: &str) -> bool {
 /// Calls `visit` with each word of `text` as it is written, and with each character and each pair
 /// of characters of an unspaced script.
 pub(crate) fn for_each_word<'a>(text: &'a str, mut visit: impl FnMut(&'a str)) {
-    let mut word_start = None;
     let mut previous_glyph = None;
-    let mut chars = text.char_indices().peekable();
-    while let Some((at, c)) = chars.next() {
-        if is_word_char(c) {
-            word_start.get_or_insert(at);
+    let mut end = 0;
+    while let Some(first) = text[end..].chars().next() {
+        let start = end;
+        end += first.len_utf8();
+        if is_word_char(first) {
+            end += length_of_word_rest(&text[end..]);
+            visit(&text[start..end + language_suffix(&text[start..end], &text[end..])]);
             previous_glyph = None;
-            continue;
-        }
-        if let Some(start) = word_start.take() {
-            visit(&text[start..at + language_suffix(&text[start..at], &text[at..])]);
-        }
-        if is_unspaced(c) {
-            let mut end = at + c.len_utf8();
-            while let Some((_, part)) = chars.next_if(|&(_, next)| continues_glyph(next)) {
-                end += part.len_utf8();
+        } else if is_unspaced(first) {
+            end = text.len() - text[end..].trim_start_matches(continues_glyph).len();
+            if let Some(pair_start) = previous_glyph.replace(start) {
+                visit(&text[pair_start..end]);
             }
-            if let Some(start) = previous_glyph {
-                visit(&text[start..end]);
-            }
-            visit(&text[at..end]);
-            previous_glyph = Some(at);
+            visit(&text[start..end]);
         } else {
             previous_glyph = None;
         }
     }
-    if let Some(start) = word_start {
-        visit(&text[start..]);
+}
+
+/// How much of the start of `text` goes on with a word. Most words need no decoding for that.
+#[inline]
+fn length_of_word_rest(text: &str) -> usize {
+    let plain = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    if text.as_bytes().get(plain).is_none_or(u8::is_ascii) {
+        return plain;
     }
+    text.len() - text[plain..].trim_start_matches(is_word_char).len()
 }
 
 /// The length of the marks that make a letter the name of a language, as in C++ and F#.

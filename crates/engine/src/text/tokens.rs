@@ -9,6 +9,7 @@ use regex_automata::{Anchored, Input};
 use rustc_hash::FxHashMap;
 
 use super::vocabulary_layout::{EMPTY_SLOT, RANK_BITS, places};
+use super::word_key::WordKey;
 
 /// The hash table of tokens, as `vocabulary_layout` describes it. The build script writes it.
 static SLOTS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/slots"));
@@ -64,6 +65,7 @@ fn end_of_piece(text: &str) -> Option<usize> {
 
 /// Finds the end of an ASCII word or run of signs, which most pieces are, several times as quickly
 /// as the pattern does. It gives nothing where only the pattern can tell.
+#[inline]
 fn end_of_plain_piece(text: &[u8]) -> Option<usize> {
     let end_of_run = |from: usize, holds: fn(&u8) -> bool| {
         from + text[from..].iter().take_while(|byte| holds(byte)).count()
@@ -202,16 +204,17 @@ pub(crate) fn count_stretches(
 ) -> Vec<u32> {
     let mut counts = vec![0; starts.len()];
     let mut later_starts = starts.skip(1).peekable();
-    let mut seen: FxHashMap<&str, u32> = FxHashMap::default();
+    let mut seen: FxHashMap<WordKey<'_>, u32> = FxHashMap::default();
     let mut stretch = 0;
     let mut piece_end = 0;
     for piece in pieces(text) {
         let mut shared_until = piece_end;
         piece_end += piece.len();
-        let count = seen.get(piece).copied().unwrap_or_else(|| {
+        let key = WordKey::of(piece);
+        let count = seen.get(&key).copied().unwrap_or_else(|| {
             let count = count_piece(piece.as_bytes()) as u32;
             if seen.len() < MAX_REMEMBERED_PIECES {
-                seen.insert(piece, count);
+                seen.insert(key, count);
             }
             count
         });
