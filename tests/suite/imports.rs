@@ -348,3 +348,18 @@ fn a_retyped_field_of_an_export_is_named_and_its_value_is_not() {
         home.fails(&["import", "n.json"], "malformed_history", cause);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn all_of_a_pipe_is_imported() {
+    let home = Home::new();
+    let dated: String = (0..400)
+        .map(|n| format!("2026-03-01 Shelf {n} holds the spare parts of machine {n}.\n"))
+        .collect();
+    for (name, content, count) in [("dated", dated.as_str(), 400), ("toon", ARCHIVE, 1)] {
+        let arguments = ["import", "/dev/stdin", "--name", name, "--json"];
+        let output = home.run_with_input(&arguments, content.as_bytes());
+        let reply: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(reply["data"]["added"], count, "{reply}");
+    }
+}

@@ -42,12 +42,14 @@ pub fn read(path: &Path, toon_key: Option<&str>) -> Result<ImportedNotes> {
     if path.is_dir() {
         return read_folder(path, toon_key);
     }
+    // A pipe gives its bytes only once.
+    let can_be_reopened = path.is_file();
     // OptMem's log is read record by record, so that one damaged record does not cost the rest.
-    if optmem::is_log(path)? {
+    if can_be_reopened && optmem::is_log(path)? {
         return optmem::read(path);
     }
     let text = match read_text_file(path) {
-        Err(Error::TooLarge) => return own::read_large(path),
+        Err(Error::TooLarge) if can_be_reopened => return own::read_large(path),
         text => text?,
     };
     let candidate = Candidate {
@@ -85,7 +87,7 @@ fn read_folder(folder: &Path, toon_key: Option<&str>) -> Result<ImportedNotes> {
     let mut found = if store.ends_with(optmem::LOG) {
         optmem::read(&store)?
     } else {
-        toon_memory::read(&store, toon_key)?
+        toon_memory::read(&store, &read_text_file(&store)?, toon_key)?
     };
     for other in others {
         let other = other.display();

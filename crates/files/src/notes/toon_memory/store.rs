@@ -40,15 +40,19 @@ pub(crate) fn read_if_store(
     if first_line.trim_end() != FIRST_LINE && EncryptedText::parse(text).is_none() {
         return Ok(None);
     }
-    read(path, key).map(Some)
+    read(path, text, key).map(Some)
 }
 
-/// Reads a file of a store, and before the main file its archive.
-pub(crate) fn read(store: &Path, key: Option<&str>) -> Result<ImportedNotes> {
+/// Reads `text`, which is that of a file of a store, and before the main file its archive.
+pub(crate) fn read(store: &Path, text: &str, key: Option<&str>) -> Result<ImportedNotes> {
     let mut found = ImportedNotes::new("toon-memory");
-    let mut files = vec![store.to_owned()];
+    let mut files = vec![(store.to_owned(), text.to_owned())];
     if store.ends_with(DATA) {
-        files.insert(0, store.with_file_name(ARCHIVE));
+        let archive = store.with_file_name(ARCHIVE);
+        if archive.is_file() {
+            let text = read_text_file(&archive)?;
+            files.insert(0, (archive, text));
+        }
         let other_files = [
             (
                 SECRETS,
@@ -67,14 +71,17 @@ pub(crate) fn read(store: &Path, key: Option<&str>) -> Result<ImportedNotes> {
     }
     let mut notes = Vec::new();
     let mut summaries = Vec::new();
-    for file in files.iter().filter(|file| file.is_file()) {
-        let text = with_unix_line_ends(&plain_text_of(file, key, &mut found)?);
+    for (file, text) in files {
+        let text = with_unix_line_ends(&plain_text_of(&file, text, key, &mut found)?);
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let mut reader = FileReader::new(&name, &mut found);
         reader.read(&text);
         notes.extend(reader.newest_first.into_iter().rev());
         summaries.extend(reader.summaries);
-        found.folder = file
+    }
+    // The folder of a pipe says nothing of the notes' project.
+    if store.is_file() {
+        found.folder = store
             .parent()
             .and_then(|folder| std::path::absolute(folder).ok());
     }
@@ -82,8 +89,12 @@ pub(crate) fn read(store: &Path, key: Option<&str>) -> Result<ImportedNotes> {
     Ok(found)
 }
 
-fn plain_text_of(file: &Path, key: Option<&str>, found: &mut ImportedNotes) -> Result<String> {
-    let text = read_text_file(file)?;
+fn plain_text_of(
+    file: &Path,
+    text: String,
+    key: Option<&str>,
+    found: &mut ImportedNotes,
+) -> Result<String> {
     let Some(encrypted) = EncryptedText::parse(&text) else {
         return Ok(text);
     };
