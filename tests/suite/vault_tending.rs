@@ -262,3 +262,16 @@ fn a_correction_that_starts_with_a_heading_retitles_the_page() {
         (&json!("The bid"), &json!(["# The bid"]))
     );
 }
+
+#[test]
+fn a_move_keeps_the_properties_of_a_linking_page_readable() {
+    let linking = "---\n城市: 上海\nrelated: '[[Old]]'\nsee: \"[[Old]]\"\n---\nIt's [[Old]].\n";
+    let home = vault_with(&[("Old.md", "A page."), ("Q.md", linking)]);
+    home.out(&["vault", "move", "Old.md", "Bob's page.md", "--yes"]);
+    assert_eq!(
+        home.read("v/Q.md"),
+        "---\n城市: 上海\nrelated: '[[Bob''s page]]'\nsee: \"[[Bob's page]]\"\n---\nIt's [[Bob's page]].\n"
+    );
+    home.out(&["vault", "move", "Bob's page.md", "Old.md", "--yes"]);
+    assert_eq!(home.read("v/Q.md"), linking);
+}

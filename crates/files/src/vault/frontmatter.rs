@@ -1,7 +1,10 @@
 //! Reads and writes the YAML at the top of a page, which Obsidian calls its properties.
 
+use std::ops::Range;
+
 use jiff::civil::Date;
 use serde_json::Value;
+use serde_saphyr::granit_parser::{Event, Parser};
 use tomc_messages::{SavedMessage, message};
 
 use super::page::PageMetadata;
@@ -107,6 +110,29 @@ pub(super) fn fields_in(yaml: &str) -> Result<Value, InvalidYaml> {
             error.location().map_or(1, |place| place.line()),
         )),
     }
+}
+
+/// Whether the page has no frontmatter, or one that can be read.
+pub(super) fn has_sound_frontmatter(page: &str) -> bool {
+    fields_in(split_frontmatter(page).0.unwrap_or_default()).is_ok()
+}
+
+/// Where in the page the frontmatter has a value in single quotes.
+pub(super) fn single_quoted_values(page: &str) -> Vec<Range<usize>> {
+    let (Some(yaml), _) = split_frontmatter(page) else {
+        return Vec::new();
+    };
+    let yaml_start = page.find('\n').map_or(0, |fence_end| fence_end + 1);
+    let mut values = Vec::new();
+    for (event, span) in Parser::new_from_str(yaml).map_while(Result::ok) {
+        if let Event::Scalar { style, .. } = event
+            && style.is_single_quoted()
+            && let Some(bytes) = span.byte_range()
+        {
+            values.push(yaml_start + bytes.start..yaml_start + bytes.end);
+        }
+    }
+    values
 }
 
 /// Writes one field. Its value is written as JSON, which is YAML too.

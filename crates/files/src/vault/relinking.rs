@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::ser::PrettyFormatter;
 
 use super::canvas;
-use super::frontmatter::split_frontmatter;
+use super::frontmatter::{has_sound_frontmatter, single_quoted_values, split_frontmatter};
 use super::links::{from_root, local_target};
 use super::markdown::parser_of;
 use crate::documents::Format;
@@ -40,19 +40,22 @@ pub enum LinkForm {
 type NewTarget<'a> = dyn Fn(&str, &str, LinkForm) -> Option<String> + 'a;
 
 /// The text of the Markdown page or the canvas at `path` with its new targets, and how many links
-/// have changed.
+/// have changed. It refuses a target that would make the page's properties unreadable.
 pub fn with_new_targets(
     path: &str,
     text: &str,
     new_target: &NewTarget<'_>,
 ) -> Result<(String, usize)> {
     let (mark, text) = text.split_at(text.len() - text.trim_start_matches('\u{feff}').len());
-    let (text, links) = if Format::of(Path::new(path)) == Some(Format::Canvas) {
+    let (relinked, links) = if Format::of(Path::new(path)) == Some(Format::Canvas) {
         relink_canvas(path, text, new_target)?
     } else {
         relink_markdown(path, text, new_target)
     };
-    Ok((format!("{mark}{text}"), links))
+    if has_sound_frontmatter(text) && !has_sound_frontmatter(&relinked) {
+        return Err(Error::Unsafe);
+    }
+    Ok((format!("{mark}{relinked}"), links))
 }
 
 /// The way from the folder of the page at `from` to the file at `to`.
@@ -69,9 +72,15 @@ fn relink_markdown(path: &str, page: &str, new_target: &NewTarget<'_>) -> (Strin
     let mut relinked = String::new();
     let mut copied_to = 0;
     let mut links = 0;
+    let single_quoted = single_quoted_values(page);
     for (span, form) in targets_in(page) {
+        // Within YAML's single quotes, an apostrophe is written twice.
+        let is_single_quoted = single_quoted
+            .iter()
+            .any(|value| value.contains(&span.start));
         let written = match form {
             LinkForm::Markdown => local_target(&page[span.clone()]),
+            _ if is_single_quoted => Some(page[span.clone()].replace("''", "'")),
             _ => Some(page[span.clone()].to_owned()),
         };
         let new =
@@ -82,6 +91,7 @@ fn relink_markdown(path: &str, page: &str, new_target: &NewTarget<'_>) -> (Strin
         relinked += &page[copied_to..span.start];
         match form {
             LinkForm::Markdown => relinked += &escaped(&new),
+            _ if is_single_quoted => relinked += &new.replace('\'', "''"),
             _ => relinked += &new,
         }
         copied_to = span.end;
