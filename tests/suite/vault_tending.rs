@@ -275,3 +275,13 @@ fn a_move_keeps_the_properties_of_a_linking_page_readable() {
     home.out(&["vault", "move", "Bob's page.md", "Old.md", "--yes"]);
     assert_eq!(home.read("v/Q.md"), linking);
 }
+
+#[test]
+fn a_link_between_two_rules_is_indexed_and_rewritten() {
+    let linking = "Intro\n\n---\nSee [[Old]]\n\nmore\n\n---\n";
+    let home = vault_with(&[("Old.md", "A page."), ("Q.md", linking)]);
+    let page = &home.data(&["read", "Old.md", "--name", "v"])["page"];
+    assert_eq!(page["backlinks"], json!(["Q.md"]));
+    home.out(&["vault", "move", "Old.md", "New.md", "--yes"]);
+    assert_eq!(home.read("v/Q.md"), linking.replace("Old", "New"));
+}

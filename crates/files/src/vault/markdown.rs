@@ -34,6 +34,7 @@ pub fn read_markdown(path: &str, text: &str) -> VaultPage {
     let text = with_unix_line_ends(text);
     let text = without_comments(&text);
     let (yaml, mut body) = split_frontmatter(&text);
+    let markdown_bytes = body.len();
     let parsed = yaml.map_or(Ok(Value::Null), fields_in);
     let fields = parsed.as_ref().unwrap_or(&Value::Null);
     let summary = fields["summary"].as_str().unwrap_or_default();
@@ -47,7 +48,7 @@ pub fn read_markdown(path: &str, text: &str) -> VaultPage {
         // The frontmatter is read as text, so that whatever it holds can still be found.
         body = &text;
     }
-    BodyReader::read(body, &mut page);
+    BodyReader::read(body, body.len() - markdown_bytes, &mut page);
     let properties: String = own_fields(fields)
         .map(|(name, words)| format!("{name} · {words}\n"))
         .collect();
@@ -61,10 +62,7 @@ pub fn read_markdown(path: &str, text: &str) -> VaultPage {
 
 /// A parser for Obsidian's kind of Markdown.
 pub(super) fn parser_of(body: &str) -> Parser<'_> {
-    let options = Options::ENABLE_WIKILINKS
-        | Options::ENABLE_TABLES
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
-        | Options::ENABLE_MATH;
+    let options = Options::ENABLE_WIKILINKS | Options::ENABLE_TABLES | Options::ENABLE_MATH;
     Parser::new_ext(body, options)
 }
 
@@ -82,8 +80,9 @@ struct BodyReader<'a> {
 }
 
 impl<'a> BodyReader<'a> {
-    fn read(body: &'a str, page: &'a mut VaultPage) {
-        let events = parser_of(body).into_offset_iter();
+    /// What stands before `markdown_start` is plain text, with which the first section begins.
+    fn read(body: &'a str, markdown_start: usize, page: &'a mut VaultPage) {
+        let events = parser_of(&body[markdown_start..]).into_offset_iter();
         let mut reader = Self {
             body,
             page,
@@ -93,7 +92,10 @@ impl<'a> BodyReader<'a> {
             is_in_code: false,
         };
         for (event, span) in TextMergeWithOffset::new(events) {
-            reader.take(event, span);
+            reader.take(
+                event,
+                markdown_start + span.start..markdown_start + span.end,
+            );
         }
         reader.end_section(body.len());
     }
@@ -102,8 +104,8 @@ impl<'a> BodyReader<'a> {
         match event {
             Event::Start(Tag::Heading { .. }) => self.start_heading(span),
             Event::End(TagEnd::Heading(level)) => self.end_heading(level),
-            Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => self.is_in_code = true,
-            Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => self.is_in_code = false,
+            Event::Start(Tag::CodeBlock(_)) => self.is_in_code = true,
+            Event::End(TagEnd::CodeBlock) => self.is_in_code = false,
             Event::Start(
                 Tag::Link {
                     link_type,

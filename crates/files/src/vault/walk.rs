@@ -19,7 +19,7 @@ use crate::paths::with_forward_slashes;
 
 /// This number is part of every stamp. Raise it when files are read differently, and each is read
 /// again after the upgrade.
-const READER_VERSION: u64 = 1;
+const READER_VERSION: u64 = 2;
 
 /// A file of a vault, as it is known without being opened.
 #[derive(Debug, Clone)]
