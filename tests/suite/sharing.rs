@@ -344,6 +344,21 @@ fn a_page_that_a_person_adds_is_an_entry_on_every_computer() {
 }
 
 #[test]
+fn a_persons_page_may_have_a_key_or_a_tag_that_looks_like_no_text() {
+    let home = Home::new();
+    home.out(&["remember", "team", "The office is on the third floor."]);
+    home.repository("repo");
+    home.out(&["notebook", "share", "team", FOLDER]);
+    home.write(
+        &format!("{FOLDER}/entries/Oslo.md"),
+        "---\nkey: no\ntags: [2026]\npinned: yes\n---\nPark on level two.\n",
+    );
+    let found = &team(&home, &["search", "where to park"])["results"][0];
+    assert_eq!([&found["key"], &found["tags"][0]], ["no", "2026"]);
+    assert_eq!(found["pinned"], true);
+}
+
+#[test]
 fn a_folder_that_is_away_or_emptied_loses_nothing() {
     let home = Home::new();
     team(&home, &["remember", "The first note."]);

@@ -1,5 +1,7 @@
 //! What is read from a vault's pages, and what a review makes of them.
 
+use serde_json::json;
+
 use crate::support::{Home, text};
 use crate::vaults::{adopted, files_found};
 
@@ -116,4 +118,22 @@ fn each_page_has_a_status_of_its_own() {
         "{found}"
     );
     assert_eq!(home.out(&["review", "v"]), "");
+}
+
+#[test]
+fn properties_are_read_as_they_were_typed() {
+    let home = Home::new();
+    home.write(
+        "v/a.md",
+        "---\ntitle: No\ncountry: NO\nversion: 1.10\nzip: 01234\ntags: [on, y]\npinned: yes\n---\nFjords.",
+    );
+    home.out(&["vault", "add", "v"]);
+    let read = home.data(&["read", "a.md", "--name", "v"]);
+    assert_eq!(read["page"]["title"], "No");
+    assert_eq!(
+        read["page"]["properties"],
+        json!(["country: NO", "version: 1.10", "zip: 01234"])
+    );
+    assert_eq!(read["entry"]["tags"], json!(["on", "y"]));
+    assert_eq!(read["entry"]["pinned"], true);
 }

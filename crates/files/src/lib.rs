@@ -26,6 +26,7 @@ pub mod tables;
 mod text;
 pub mod transcripts;
 pub mod vault;
+mod yaml;
 
 pub use bundle::{Bundle, BundleForm, Provenance};
 pub use child::{hide_console, start_apart};

@@ -7,12 +7,10 @@ use super::data::{changed_fields, removed_keys};
 use crate::error::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<Value> {
-    serde_saphyr::from_str::<Option<Value>>(text)
-        .map(Option::unwrap_or_default)
-        .map_err(|error| Error::Unparsed {
-            format: "YAML",
-            line: error.location().map_or(1, |place| place.line() as usize),
-        })
+    crate::yaml::parse(text).map_err(|fault| Error::Unparsed {
+        format: "YAML",
+        line: fault.line,
+    })
 }
 
 pub(super) fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String> {

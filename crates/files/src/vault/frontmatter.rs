@@ -9,6 +9,7 @@ use tomc_messages::{SavedMessage, message};
 
 use super::page::PageMetadata;
 use crate::dates::leading_date;
+use crate::yaml::{self, means_yes};
 
 /// The fields that we read, or that we, exomem or Obsidian keep about a page. Any other is searched
 /// as its text is.
@@ -66,9 +67,9 @@ pub(super) struct InvalidYaml {
 
 impl InvalidYaml {
     /// The frontmatter's first line is the page's second, below the fence.
-    fn at(line_in_yaml: u64) -> Self {
+    fn at(line_in_yaml: usize) -> Self {
         Self {
-            line_in_page: line_in_yaml as usize + 1,
+            line_in_page: line_in_yaml + 1,
         }
     }
 }
@@ -103,12 +104,10 @@ pub fn body_of(text: &str) -> &str {
 
 /// The fields as an object, or null if there are none.
 pub(super) fn fields_in(yaml: &str) -> Result<Value, InvalidYaml> {
-    match serde_saphyr::from_str::<Option<Value>>(yaml).map(Option::unwrap_or_default) {
+    match yaml::parse(yaml) {
         Ok(fields @ (Value::Object(_) | Value::Null)) => Ok(fields),
         Ok(_) => Err(InvalidYaml::at(1)),
-        Err(error) => Err(InvalidYaml::at(
-            error.location().map_or(1, |place| place.line()),
-        )),
+        Err(fault) => Err(InvalidYaml::at(fault.line)),
     }
 }
 
@@ -213,7 +212,7 @@ pub(super) fn about_in(fields: &Value) -> PageMetadata {
         kind: first_word_of(fields, "type"),
         category: first_word_of(fields, "category").or(episode),
         status: first_word_of(fields, "status").map(|status| status.to_lowercase()),
-        is_pinned: field(fields, "pinned") == true,
+        is_pinned: means_yes(field(fields, "pinned")),
         date: date.unwrap_or_default(),
         problem: date.err().map(unreadable_date),
         links: links_in(fields),

@@ -50,7 +50,7 @@ pub(super) fn read(records: Records<'_>, path: Option<&Path>) -> Result<Transcri
 
 fn name_of_workspace(events: &Path) -> Option<String> {
     let yaml = read_text_file(&events.with_file_name("workspace.yaml")).ok()?;
-    non_blank(&serde_saphyr::from_str::<Value>(&yaml).ok()?["name"])
+    non_blank(&crate::yaml::parse(&yaml).ok()?["name"])
 }
 
 fn take_event(chat: &mut TranscriptBuilder, kind: &str, data: &Value) {

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::text::with_unix_line_ends;
 use crate::vault::frontmatter::{field_line, fields_in, split_frontmatter};
+use crate::yaml::means_yes;
 
 /// Every file ends with this line, so one that lacks it has not arrived whole.
 const LAST_LINE: &str = "<!-- end -->";
@@ -158,6 +159,13 @@ impl Record {
             return;
         };
         fields.retain(|_, value| !value.is_null());
+        for (name, value) in fields.iter_mut() {
+            match name.as_str() {
+                "key" | "category" | "tags" => make_text(value),
+                "pinned" | "archived" => *value = means_yes(value).into(),
+                _ => {}
+            }
+        }
         let written = fields.get("created").and_then(Value::as_str);
         let created = written.and_then(|time| time.parse().ok());
         let day = written.and_then(|time| time.parse::<Date>().ok());
@@ -184,6 +192,15 @@ impl Record {
 
     pub(super) fn fields<T: DeserializeOwned>(&self) -> Option<T> {
         T::deserialize(&self.fields).ok()
+    }
+}
+
+/// A person writes a key or a tag such as 2026 without quotes.
+fn make_text(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_text),
+        Value::Number(_) | Value::Bool(_) => *value = value.to_string().into(),
+        _ => {}
     }
 }
 
