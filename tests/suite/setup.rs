@@ -246,6 +246,39 @@ fn gooses_own_layout_of_our_entry_is_brought_up_to_date() {
 }
 
 #[test]
+fn setup_changes_no_value_or_comment_of_the_users_in_yaml() {
+    let goose = "extensions:\n  tomc:\n    # Mine\n    cmd: /old/tomc # moved\n    args:\n    - mcp\n    \
+        envs: {FLAG: on, PIN: 0123}\n    description: 1.10\nCOUNTRY: NO\n";
+    let continue_dev = "name: a\nmcpServers:\n  - name: tomc # mine\n    command: /old/tomc\n    \
+        env:\n      PIN: 0123 # the door\nversion: 1.10\n";
+    for (client, file, before) in [
+        ("goose", FILES[13].1, goose),
+        ("continue", FILES[11].1, continue_dev),
+    ] {
+        let home = Home::new();
+        home.write(file, before);
+        connect(&home, client);
+        let after = home.read(file);
+        let expected = before.replace("/old/tomc", &format!("\"{}\"", program()));
+        for line in expected.lines() {
+            assert!(after.lines().any(|kept| kept == line), "{line}\n{after}");
+        }
+        assert_eq!(problems(&home, client), [""; 0]);
+    }
+
+    for before in ["extensions: # mine\nA: b\n", "extensions: {} # mine\n"] {
+        let home = Home::new();
+        home.write(FILES[13].1, before);
+        connect(&home, "goose");
+        let after = home.read(FILES[13].1);
+        assert!(
+            after.contains("# mine") && after.contains(&program()),
+            "{after}"
+        );
+    }
+}
+
+#[test]
 fn codebuddy_is_set_up_in_the_one_file_that_it_reads() {
     let home = Home::new();
     home.write(".codebuddy.json", "{}");

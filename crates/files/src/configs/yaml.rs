@@ -1,9 +1,9 @@
-//! Reads YAML, and changes its top-level values and what stands directly within them.
+//! Reads YAML, and changes only those values in its text that differ.
 
-use serde_json::{Map, Value};
-use yaml_edit::{Document, Mapping, Sequence, YamlFile};
+use serde_json::{Map, Value, json};
+use yaml_edit::{Document, Mapping, Sequence, YamlFile, YamlNode};
 
-use super::data::{changed_fields, removed_keys};
+use super::data::{changed_fields, is_empty, removed_keys};
 use crate::error::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<Value> {
@@ -19,24 +19,15 @@ pub(super) fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String> {
     };
     let file: YamlFile = text.parse().map_err(|_| Error::Unsafe)?;
     let top = file.document().and_then(|document| document.as_mapping());
-    // A list or a mapping that holds something is changed where it stands. Any other value is
-    // written anew at the end.
+    // A value that holds nothing yet is written anew at the end, with a line for each field, unless
+    // that would take a comment away.
     let mut appended = Map::new();
     for (key, value) in changed_fields(old, new) {
-        if let Some(list) = top.as_ref().and_then(|top| top.get_sequence(key.as_str()))
-            && let Some(Value::Array(old_items)) = old.get(key)
-            && let Value::Array(new_items) = value
-            && !old_items.is_empty()
-        {
-            change_list(&list, old_items, new_items)?;
-        } else if let Some(mapping) = top.as_ref().and_then(|top| top.get_mapping(key.as_str()))
-            && let Some(Value::Object(old_fields)) = old.get(key)
-            && let Value::Object(new_fields) = value
-            && !old_fields.is_empty()
-        {
-            change_mapping(&mapping, old_fields, new_fields)?;
-        } else {
-            appended.insert(key.clone(), value.clone());
+        match (&top, old.get(key)) {
+            (Some(top), Some(old_value)) if holds_something(old_value) || has_comment(top, key) => {
+                change_field(top, key, old_value, value)?;
+            }
+            _ => _ = appended.insert(key.clone(), value.clone()),
         }
     }
     if let Some(top) = &top {
@@ -56,15 +47,50 @@ pub(super) fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String> {
     Ok(text)
 }
 
+fn holds_something(value: &Value) -> bool {
+    !value.is_null() && !is_empty(value)
+}
+
+fn has_comment(mapping: &Mapping, key: &str) -> bool {
+    let field = mapping.find_entry_by_key(key);
+    field.is_some_and(|field| field.to_string().contains('#'))
+}
+
+fn change_field(mapping: &Mapping, key: &str, old: &Value, new: &Value) -> Result<()> {
+    if !change_within(mapping.get(key), old, new)? {
+        mapping.set(key, inline(new)?);
+    }
+    Ok(())
+}
+
+/// Changes a mapping, or a list of them, where it stands. Returns false if the node must be replaced
+/// instead.
+fn change_within(node: Option<YamlNode>, old: &Value, new: &Value) -> Result<bool> {
+    match (node, old, new) {
+        (Some(YamlNode::Mapping(mapping)), Value::Object(old), Value::Object(new))
+            if !old.is_empty() =>
+        {
+            change_mapping(&mapping, old, new)?;
+        }
+        (Some(YamlNode::Sequence(list)), Value::Array(old), Value::Array(new))
+            if old.iter().any(Value::is_object) =>
+        {
+            change_list(&list, old, new)?;
+        }
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
 fn change_list(list: &Sequence, old: &[Value], new: &[Value]) -> Result<()> {
     for (index, item) in new.iter().enumerate() {
         if old.contains(item) {
             continue;
         }
-        if index < old.len() {
-            list.set(index, inline_mapping(item)?);
-        } else {
-            list.push(inline_mapping(item)?);
+        if index >= old.len() {
+            list.push(inline(item)?);
+        } else if !change_within(list.get(index), &old[index], item)? {
+            list.set(index, inline(item)?);
         }
     }
     // One edit never both replaces an item and removes one.
@@ -84,7 +110,7 @@ fn change_mapping(
     new: &Map<String, Value>,
 ) -> Result<()> {
     for (key, value) in changed_fields(old, new) {
-        mapping.set(key.as_str(), inline_mapping(value)?);
+        change_field(mapping, key, old.get(key).unwrap_or(&Value::Null), value)?;
     }
     for key in removed_keys(old, new) {
         mapping.remove(key.as_str());
@@ -93,11 +119,27 @@ fn change_mapping(
 }
 
 /// JSON is YAML too, and needs no knowledge of the indentation around it.
-fn inline_mapping(item: &Value) -> Result<Mapping> {
-    let spaced = item
-        .to_string()
-        .replace("\":", "\": ")
-        .replace(",\"", ", \"");
-    let document: Document = spaced.parse().map_err(|_| Error::Unsafe)?;
-    document.as_mapping().ok_or(Error::Unsafe)
+fn inline(value: &Value) -> Result<YamlNode> {
+    let text = spaced_json(&json!({"value": value}));
+    let document: Document = text.parse().map_err(|_| Error::Unsafe)?;
+    let mapping = document.as_mapping().ok_or(Error::Unsafe)?;
+    mapping.get("value").ok_or(Error::Unsafe)
+}
+
+/// JSON on one line, with a space after each colon and comma.
+fn spaced_json(value: &Value) -> String {
+    match value {
+        Value::Array(items) => {
+            let items: Vec<String> = items.iter().map(spaced_json).collect();
+            format!("[{}]", items.join(", "))
+        }
+        Value::Object(fields) => {
+            let fields: Vec<String> = fields
+                .iter()
+                .map(|(key, value)| format!("{}: {}", json!(key), spaced_json(value)))
+                .collect();
+            format!("{{{}}}", fields.join(", "))
+        }
+        _ => value.to_string(),
+    }
 }
