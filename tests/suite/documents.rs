@@ -490,3 +490,14 @@ fn a_tables_header_is_found_below_remarks_and_groups_of_columns() {
         assert!(page.contains(&format!("\n\n{start_of_rows}")), "{page}");
     }
 }
+
+#[test]
+fn a_web_page_has_no_comments_between_percent_signs() {
+    let home = Home::new();
+    home.write(
+        "v/format.html",
+        "<p>Use %% for a percent.</p><p>The walrus sleeps.</p><p>Then %% again.</p>",
+    );
+    home.out(&["vault", "add", "v"]);
+    assert_cited(&home, &[("walrus", "The walrus sleeps.")]);
+}

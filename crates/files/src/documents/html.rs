@@ -5,7 +5,7 @@ use std::path::Path;
 use super::extracted::{Extracted, damaged};
 use crate::error::Result;
 use crate::text::read_text_file;
-use crate::vault::read_markdown;
+use crate::vault::sections_of_markdown;
 
 /// The converter wraps lines at a width, and this one leaves a paragraph on one line.
 pub(super) const LINE_WIDTH: usize = 100_000;
@@ -17,5 +17,5 @@ pub(super) fn read(path: &Path) -> Result<Extracted> {
         .raw_mode(true)
         .string_from_read(read_text_file(path)?.as_bytes(), LINE_WIDTH)
         .map_err(|_| damaged())?;
-    Ok(read_markdown("", &markdown).sections.into())
+    Ok(sections_of_markdown(&markdown).into())
 }

@@ -60,6 +60,13 @@ pub fn read_markdown(path: &str, text: &str) -> VaultPage {
     page
 }
 
+/// The sections of Markdown that is no page, and so has neither frontmatter nor Obsidian's comments.
+pub(crate) fn sections_of_markdown(markdown: &str) -> Vec<PageSection> {
+    let mut page = VaultPage::default();
+    BodyReader::read(markdown, 0, &mut page);
+    page.sections
+}
+
 /// A parser for Obsidian's kind of Markdown.
 pub(super) fn parser_of(body: &str) -> Parser<'_> {
     let options = Options::ENABLE_WIKILINKS | Options::ENABLE_TABLES | Options::ENABLE_MATH;

@@ -29,6 +29,7 @@ pub use frontmatter::{body_of, own_properties, properties_of};
 pub use links::{link_key, name_key, path_key};
 pub use litter::is_bare;
 pub use markdown::read_markdown;
+pub(crate) use markdown::sections_of_markdown;
 pub use moving::{Move, Rewrite};
 pub use page::{PageMetadata, VaultPage};
 pub use relinking::{LinkForm, relative_path, with_new_targets};
