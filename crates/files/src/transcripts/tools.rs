@@ -8,6 +8,18 @@ use super::todos::TodoCall;
 
 /// A longer argument is a file's content, which may mention a brief without asking for one.
 const MAX_BRIEF_REQUEST_BYTES: usize = 1000;
+/// After an option such as `-c`, these programs take a script.
+const SHELLS: [&str; 9] = [
+    "sh",
+    "bash",
+    "zsh",
+    "dash",
+    "ksh",
+    "fish",
+    "pwsh",
+    "powershell",
+    "cmd",
+];
 /// The clients give a file's path under one of these names.
 const PATH_FIELDS: [&str; 8] = [
     "file_path",
@@ -163,17 +175,28 @@ pub(super) fn command(given: &Value) -> Option<Action> {
         Value::Array(words) => words.iter().filter_map(Value::as_str).collect(),
         _ => Vec::new(),
     };
-    let line = match words[..] {
-        [] => return None,
-        [.., "-lc" | "-c" | "-Command" | "/c", script] => script.to_owned(),
-        _ => words.join(" "),
-    };
-    if line.contains("apply_patch")
-        && let Some(changes) = changes_in_patch(&line)
+    // Quoting would change a patch's headings.
+    let unquoted = words.join(" ");
+    if unquoted.contains("apply_patch")
+        && let Some(changes) = changes_in_patch(&unquoted)
     {
         return Some(changes);
     }
+    let line = match words[..] {
+        [] => return None,
+        [line] => line.to_owned(),
+        [program, .., "-lc" | "-c" | "-Command" | "/c", script] if is_shell(program) => {
+            script.to_owned()
+        }
+        _ => shlex::try_join(words).unwrap_or(unquoted),
+    };
     Some(Action::Run(shortened_command(&line)))
+}
+
+/// `program` is a name, or a path of any system.
+fn is_shell(program: &str) -> bool {
+    let name = program.rsplit(['/', '\\']).next().unwrap_or(program);
+    SHELLS.contains(&name.to_lowercase().trim_end_matches(".exe"))
 }
 
 /// Reads the headings of a patch, such as `*** Update File: src/main.rs`.

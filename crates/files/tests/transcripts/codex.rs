@@ -188,3 +188,29 @@ fn a_codex_fork_begins_with_its_part_of_the_parent() {
         )
     );
 }
+
+#[test]
+fn a_command_that_is_a_list_is_quoted_as_it_would_be_typed() {
+    for (words, line) in [
+        (json!(["pytest", "-c", "ci.ini"]), "pytest -c ci.ini"),
+        (json!(["pytest", "-k", "a and b"]), "pytest -k 'a and b'"),
+        (json!(["/bin/zsh", "-lc", "make all"]), "make all"),
+        (
+            json!([r"C:\bin\pwsh.exe", "-NoProfile", "-Command", "make all"]),
+            "make all",
+        ),
+        (json!(["make all"]), "make all"),
+    ] {
+        let call = item(json!({
+            "type": "function_call",
+            "call_id": "1",
+            "name": "shell",
+            "arguments": json!({"command": words}).to_string(),
+        }));
+        let request = event(json!({"type": "user_message", "message": "Test it"}));
+        check(
+            &[request, call],
+            &["user Test it", &format!("run {line} Unknown")],
+        );
+    }
+}
