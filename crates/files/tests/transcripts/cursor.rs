@@ -87,3 +87,36 @@ fn cursor_is_read_from_its_transcripts_and_its_database() {
     );
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn a_command_that_was_stopped_in_cursors_editor_has_no_outcome() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("state.vscdb");
+    let database = rusqlite::Connection::open(&path).unwrap();
+    let tool = json!({
+        "name": "run_terminal_cmd",
+        "rawArgs": r#"{"command":"cargo test"}"#,
+        "status": "completed",
+        "result": r#"{"output":"^C","exitCode":130}"#,
+    });
+    let composer = json!({
+        "conversation": [{"type": 1, "text": "Test it"}, {"type": 2, "text": "Testing", "toolFormerData": tool}],
+    });
+    database
+        .execute_batch("CREATE TABLE cursorDiskKV (key TEXT UNIQUE, value BLOB)")
+        .unwrap();
+    database
+        .execute(
+            "INSERT INTO cursorDiskKV VALUES ('composerData:c', ?)",
+            [composer.to_string()],
+        )
+        .unwrap();
+    assert_eq!(
+        outline(&read_chat(&path, ChatChoice::Id("c")).unwrap().0),
+        [
+            "user Test it",
+            "assistant Testing",
+            "run cargo test Unknown"
+        ]
+    );
+}

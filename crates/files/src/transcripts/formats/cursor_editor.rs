@@ -100,12 +100,14 @@ fn take_tool_call(chat: &mut TranscriptBuilder, call: &Value) {
     chat.call(NO_ID, name, &input.unwrap_or_default());
 
     let result = decoded("result").unwrap_or_default();
-    let has_failed = ["exitCode", "exitCodeV2"]
+    let ending = ["exitCode", "exitCodeV2"]
         .iter()
-        .any(|field| result[field].as_i64().is_some_and(|code| code != 0));
+        .filter_map(|field| result[field].as_i64())
+        .find(|&code| code != 0)
+        .map_or(Ending::DONE, Ending::of_exit_code);
     let output = str_of(&result["output"]);
     match str_of(&call["status"]) {
-        "completed" => chat.settle(NO_ID, Ending::failed_if(has_failed), output),
+        "completed" => chat.settle(NO_ID, ending, output),
         "error" => chat.settle(NO_ID, Ending::FAILED, output),
         "cancelled" | "rejected" => chat.settle(NO_ID, Ending::Declined, ""),
         _ => {}
