@@ -183,6 +183,15 @@ impl Places {
         self.folder("CODEBUDDY_CONFIG_DIR", ".codebuddy")
     }
 
+    pub(crate) fn continue_dev(&self) -> PathBuf {
+        self.folder("CONTINUE_GLOBAL_DIR", ".continue")
+    }
+
+    pub(crate) fn cline_data(&self) -> PathBuf {
+        self.variable("CLINE_DATA_DIR")
+            .unwrap_or_else(|| self.folder("CLINE_DIR", ".cline").join("data"))
+    }
+
     /// Goose's folder of this `kind`, which is `config` or `data`. On Linux and macOS it lies in
     /// `unix_parent`.
     pub(crate) fn goose(&self, kind: &str, unix_parent: &Path) -> PathBuf {

@@ -131,3 +131,28 @@ fn a_session_is_resumed_by_its_id_which_stays_one_argument() {
     assert_eq!(arguments("claude-code", "--help"), None);
     assert_eq!(arguments("zed", "1"), None);
 }
+
+#[test]
+fn setup_follows_the_variables_that_move_a_clients_folder() {
+    let home = tempfile::tempdir().unwrap();
+    let moved = home.path().join("moved");
+    for (client, variable, file) in [
+        ("continue", "CONTINUE_GLOBAL_DIR", "config.yaml"),
+        (
+            "cline",
+            "CLINE_DIR",
+            "data/settings/cline_mcp_settings.json",
+        ),
+        (
+            "cline",
+            "CLINE_DATA_DIR",
+            "settings/cline_mcp_settings.json",
+        ),
+    ] {
+        let places = Places::new(System::Linux, home.path().to_owned(), |name| {
+            (name == variable).then(|| moved.clone().into())
+        });
+        let files = Client::with_id(client).unwrap().files(&places);
+        assert_eq!(files, [moved.join(file)], "{variable}");
+    }
+}

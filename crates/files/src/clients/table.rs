@@ -428,10 +428,7 @@ fn cline(places: &Places) -> Vec<PathBuf> {
     let extension = places
         .applications()
         .join("Code/User/globalStorage/saoudrizwan.claude-dev");
-    vec![
-        places.home.join(".cline/data").join(FILE),
-        extension.join(FILE),
-    ]
+    vec![places.cline_data().join(FILE), extension.join(FILE)]
 }
 
 fn copilot(places: &Places) -> Vec<PathBuf> {
@@ -461,7 +458,7 @@ fn codebuddy(places: &Places) -> Vec<PathBuf> {
 
 /// A new `config.yaml` would hide the whole of an older `config.json`.
 fn continue_dev(places: &Places) -> Vec<PathBuf> {
-    let folder = places.home.join(".continue");
+    let folder = places.continue_dev();
     let is_older = folder.join("config.json").exists() && !folder.join("config.yaml").exists();
     vec![folder.join(if is_older {
         "mcpServers/tomc.yaml"

@@ -24,10 +24,8 @@ const MESSAGES_ENDING: &str = ".messages.json";
 const COMMANDS_TOOL: &str = "run_commands";
 
 pub(super) fn files(places: &Places) -> Vec<PathBuf> {
-    let data = places.variable("CLINE_DATA_DIR");
-    let data = data.unwrap_or_else(|| places.folder("CLINE_DIR", ".cline").join("data"));
     let sessions = places.variable("CLINE_SESSION_DATA_DIR");
-    let sessions = sessions.unwrap_or_else(|| data.join("sessions"));
+    let sessions = sessions.unwrap_or_else(|| places.cline_data().join("sessions"));
     files_below(&sessions, 2..=2, |name| name.ends_with(MESSAGES_ENDING)).collect()
 }
 

@@ -26,9 +26,7 @@ const INDEX_FILE: &str = "sessions.json";
 const PLACEHOLDER_TITLES: [&str; 2] = ["New Session", "Untitled Session"];
 
 pub(super) fn files(places: &Places) -> Vec<PathBuf> {
-    let folder = places
-        .folder("CONTINUE_GLOBAL_DIR", ".continue")
-        .join("sessions");
+    let folder = places.continue_dev().join("sessions");
     files_below(&folder, 1..=1, |name| {
         name.ends_with(".json") && name != INDEX_FILE
     })
