@@ -186,6 +186,21 @@ fn the_database_of_the_python_tomc_stays_in_use() {
 }
 
 #[test]
+fn the_database_that_a_hook_names_stays_in_use() {
+    let home = Home::new();
+    let command = "tomc hook --client cursor --store ~/work.sqlite3";
+    let hooks = json!({"version": 1, "hooks": {"sessionStart": [{"command": command}]}});
+    home.write(HOOKS, hooks.to_string());
+    let arguments = ["setup", "--client", "cursor", "--write"];
+    home.out(&arguments);
+    for file in [SERVERS, HOOKS] {
+        let written = home.read(file);
+        assert!(written.contains("work.sqlite3"), "{written}");
+    }
+    assert_eq!(home.data(&arguments)["changes"], json!([]));
+}
+
+#[test]
 fn claude_means_claude_desktop_unless_only_claude_code_fits() {
     let cases: [(&[&str], &[&str], &str); 5] = [
         (&[], &[], "claude-desktop"),

@@ -57,7 +57,7 @@ fn resolved(path: &str, entry: &Value, home: &Path) -> Option<String> {
 }
 
 /// Puts the home folder itself in place of any spelling of it at the start of `path`.
-fn with_home(path: &str, home: &Path) -> String {
+pub(super) fn with_home(path: &str, home: &Path) -> String {
     let within_home = HOME_SPELLINGS
         .into_iter()
         .find_map(|start| path.strip_prefix(start)?.strip_prefix(['/', '\\']));

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::command::{is_our_program, words};
+use super::database::STORE_OPTION;
 use super::shell::{self, Word};
 use crate::clients::Client;
 use crate::error::{Error, Result};
@@ -121,7 +122,9 @@ impl HookCommand {
         };
         Self {
             program: program.text.clone(),
-            memory_path: shell::option_value(after, "--memory-path").map(str::to_owned),
+            memory_path: shell::option_value(after, "--memory-path")
+                .or_else(|| shell::option_value(after, STORE_OPTION))
+                .map(str::to_owned),
             authorship,
             ignores_failure: ignores_failure(words),
             program_spelling: Some(program.spelling.clone())

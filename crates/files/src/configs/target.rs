@@ -6,7 +6,7 @@ use base64::Engine;
 use serde_json::{Value, json};
 
 use super::command::words;
-use super::database::{STORE_OPTION, has_client_variable};
+use super::database::{STORE_OPTION, has_client_variable, with_home};
 use super::diff;
 use super::entries::{self, Entry, Server};
 use super::file::{Edit, Fault, SettingsFile};
@@ -81,9 +81,7 @@ impl<'a> Target<'a> {
     /// The edits that connect the client.
     pub fn connecting(&self, server: &Server, hook_choice: HookChoice) -> Result<Vec<Edit>, Fault> {
         let known = self.inspect(None);
-        let inherited_store = self
-            .own_entries(&known)
-            .find_map(|entry| entry.store.as_deref());
+        let inherited_store = self.store_for_new_entry(&known, server);
         // With a shared server, the hooks stay on the local database that the client had.
         let mut hook_database = server
             .memory_path
@@ -100,7 +98,13 @@ impl<'a> Target<'a> {
             };
             let mut data = file.data.clone();
             if lists_servers && let Some(settings) = &self.client.settings {
-                entries::add(&mut data, settings, server, inherited_store, self.places)?;
+                entries::add(
+                    &mut data,
+                    settings,
+                    server,
+                    inherited_store.as_deref(),
+                    self.places,
+                )?;
                 let entries = entries::find(&data, None, &self.places.home);
                 if let Some(entry) = entries.iter().find(|entry| is_local(entry)) {
                     hook_database = database_for_hooks(entry);
@@ -112,6 +116,17 @@ impl<'a> Target<'a> {
             }
             file.edit(&data)
         })
+    }
+
+    /// The hooks follow the entry, so a client's first entry takes the database that they name.
+    fn store_for_new_entry(&self, known: &SetupInspection, server: &Server) -> Option<String> {
+        let is_first_entry = self.own_entries(known).next().is_none();
+        if is_first_entry && server.memory_path.is_none() {
+            let path = with_home(&self.known_database(known)?, &self.places.home);
+            return (!has_client_variable(&path)).then_some(path);
+        }
+        self.own_entries(known)
+            .find_map(|entry| entry.store.clone())
     }
 
     /// The database that the client's entries name, or else its hooks.
