@@ -143,6 +143,34 @@ fn a_session_is_read_printed_or_resumed() {
 }
 
 #[test]
+fn a_session_is_resumed_in_an_assistant_that_takes_no_handoff() {
+    let home = Home::new();
+    let record = serde_json::json!({
+        "uuid": "a",
+        "parentUuid": null,
+        "sessionId": "cart",
+        "cwd": home.path("shop"),
+        "timestamp": "2026-05-01T08:00:00Z",
+        "type": "user",
+        "message": {"parts": [{"text": "Add a cart"}]},
+    });
+    home.write("shop/AGENTS.md", "");
+    home.write(
+        ".qwen/projects/-shop/chats/cart.jsonl",
+        format!("{record}\n"),
+    );
+    home.install("qwen", r#"echo "resumed with $*""#);
+    home.out(&["sessions", "index"]);
+    let terminal = tui(&home, "shop");
+    terminal
+        .shows("Add a cart")
+        .press(ENTER)
+        .choose("Resume the session");
+    terminal.shows("resumed with -r cart");
+    assert_eq!(terminal.exit_code(), 0);
+}
+
+#[test]
 fn one_question_searches_notes_and_sessions_and_a_note_is_corrected_and_deleted() {
     let home = indexed_home();
     home.out(&["remember", "ops", "Install libssl before the musl build."]);

@@ -51,6 +51,10 @@ impl Resumption {
         }
     }
 
+    pub fn is_installed(&self, places: &Places) -> bool {
+        places.program(self.program).is_some()
+    }
+
     /// Runs the assistant in this process's terminal, until it ends.
     pub fn run(&self, places: &Places) -> io::Result<ExitStatus> {
         let program = places.program(self.program);

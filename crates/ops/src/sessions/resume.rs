@@ -41,9 +41,7 @@ impl Operation for ResumeSession {
 
     fn run(self, app: &App, call: &Call) -> Result<Reply<ResumedSession>> {
         let (card, was_paused) = set_pause(app, call, &self.id, self.host.as_deref(), false)?;
-        let client = Client::with_id(&card.host).filter(|_| !card.is_connection);
-        let folder = card.folder.as_deref().map(Path::new);
-        let resumption = client.and_then(|client| Resumption::of(client, &card.id, folder));
+        let resumption = resumption_of(&card);
         let command = resumption.as_ref().map(Resumption::command_line);
         let (summary, body) = match resumption {
             _ if was_paused => (message!(sessions.resumed), None),
@@ -66,4 +64,19 @@ impl Operation for ResumeSession {
         Ok(Reply::new(summary, ResumedSession { card, command })
             .with_body(body.unwrap_or_default()))
     }
+}
+
+impl App {
+    /// Whether the session's own assistant is installed, and has a command that continues it.
+    pub fn can_resume(&self, card: &SessionCard) -> bool {
+        resumption_of(card).is_some_and(|resumption| resumption.is_installed(self.places()))
+    }
+}
+
+fn resumption_of(card: &SessionCard) -> Option<Resumption> {
+    if card.is_connection {
+        return None;
+    }
+    let folder = card.folder.as_deref().map(Path::new);
+    Resumption::of(Client::with_id(&card.host)?, &card.id, folder)
 }

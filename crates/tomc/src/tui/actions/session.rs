@@ -117,7 +117,7 @@ fn with_launchers(mut menu: Menu, ui: &Ui, session: &Session, card: &SessionCard
         menu = menu.choice(label, |ui| ui.end(ending));
     }
     // For a paused session, the operation would lift the pause instead.
-    if card.paused || ui.launchers.iter().all(|own| own.host != card.host) {
+    if card.paused || !ui.background.operations.app.can_resume(card) {
         return menu;
     }
     let ending = Ending::Resume(ResumeSession {
