@@ -168,6 +168,13 @@ fn what_is_unclear_or_left_out_is_named() {
 }
 
 #[test]
+fn rows_are_numbered_as_a_spreadsheet_shows_them() {
+    let table = "item,price\r\n\r\n\"Green\r\ntea\",3\r\n\r\nCake,4\r\nPie,oops";
+    let answer = said(&vault_with(&[("t.csv", table)]), "t.csv");
+    assert!(answer.contains("row 6 \"oops\""), "{answer}");
+}
+
+#[test]
 fn json_lists_and_folders_of_pages_are_tables() {
     let home = vault_with(&[
         (

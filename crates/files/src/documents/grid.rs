@@ -63,18 +63,18 @@ impl Grid {
 
     /// Reads a CSV or TSV file.
     pub(super) fn read(path: &Path) -> Result<Self> {
-        let text = with_unix_line_ends(&read_text_file(path)?);
-        Ok(Self::of_delimited(path, &text))
+        Ok(Self::of_delimited(path, &read_text_file(path)?))
     }
 
     pub(crate) fn of_delimited(path: &Path, text: &str) -> Self {
+        let text = with_unix_line_ends(text);
         let is_tabbed = path
             .extension()
             .is_some_and(|ending| ending.eq_ignore_ascii_case("tsv"));
         let delimiter = if is_tabbed {
             b'\t'
         } else {
-            likely_delimiter(text)
+            likely_delimiter(&text)
         };
         // A program that exports tabs leaves quotes as they are, but a spreadsheet quotes whole cells.
         let has_quoted_cells = text
@@ -86,10 +86,17 @@ impl Grid {
             .quoting(!is_tabbed || has_quoted_cells)
             .delimiter(delimiter)
             .from_reader(text.as_bytes());
-        let records = reader.into_records().flatten();
-        let rows = (1..).zip(records).map(|(number, record)| Row {
-            number,
-            cells: record.iter().map(str::to_owned).collect(),
+        let mut number = 0;
+        let rows = reader.into_records().flatten().map(|record| {
+            // The parser skips blank lines, which a spreadsheet counts as rows. A record's position
+            // is that of the first of them.
+            let start = record.position().map_or(0, |place| place.byte() as usize);
+            let from_start = text.as_bytes()[start..].iter();
+            number += 1 + from_start.take_while(|&&byte| byte == b'\n').count();
+            Row {
+                number,
+                cells: record.iter().map(str::to_owned).collect(),
+            }
         });
         Self {
             delimiter: Some(delimiter),
