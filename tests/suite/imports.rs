@@ -363,3 +363,16 @@ fn all_of_a_pipe_is_imported() {
         assert_eq!(reply["data"]["added"], count, "{reply}");
     }
 }
+
+#[test]
+fn a_retyped_mark_of_an_export_is_said_to_be_true_or_false() {
+    let home = Home::new();
+    home.out(&["remember", "n", "Tea"]);
+    for mark in ["pinned", "corrected", "replaced"] {
+        let mut export = exported(&home, "n");
+        export["entries"][0][mark] = json!("yes");
+        home.write("n.json", export.to_string());
+        let cause = format!("`entries[0].{mark}` is not true or false");
+        home.fails(&["import", "n.json"], "malformed_history", &cause);
+    }
+}

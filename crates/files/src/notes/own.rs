@@ -158,7 +158,7 @@ fn wrong_field(path: &serde_path_to_error::Path) -> Error {
         "id" | "superseded_by" | "first" | "last" | "start" | "end" => {
             message!(imports.whole_number)
         }
-        "pinned" | "archived" | "corrected" | "moved_in" | "doubted" => {
+        "pinned" | "archived" | "corrected" | "replaced" | "moved_in" | "doubted" => {
             message!(imports.boolean)
         }
         "entries" | "summaries" | "outdated" | "tags" if !is_item => message!(imports.list),
