@@ -175,6 +175,40 @@ fn rows_are_numbered_as_a_spreadsheet_shows_them() {
 }
 
 #[test]
+fn times_with_different_offsets_are_ordered_by_their_instant() {
+    let home = vault_with(&[
+        (
+            "mixed.csv",
+            "at,who\n2026-03-31T23:30:00-08:00,Al\n2026-04-01T01:00:00+09:00,Bo\n\
+             2026-04-01 02:00:05.123Z,Cy\n2026-04-01 10:00-11:00,Di\n",
+        ),
+        (
+            "same.csv",
+            "at,who\n2026-04-01T01:00:00+09:00,Al\n2026-04-02T01:00:00+09:00,Bo\n",
+        ),
+    ]);
+    assert_eq!(
+        rows(&home, &["mixed.csv", "--order", "at"]),
+        json!([
+            ["2026-03-31 16:00", "Bo"],
+            ["2026-04-01 02:00:05", "Cy"],
+            ["2026-04-01 07:30", "Al"],
+            ["2026-04-01 10:00", "Di"]
+        ])
+    );
+    assert_eq!(
+        rows(
+            &home,
+            &["mixed.csv", "--where", "at < 2026-04", "--columns", "who"]
+        ),
+        json!([["Bo"]])
+    );
+    assert!(said(&home, "mixed.csv").contains("compared in UTC"));
+    assert_eq!(rows(&home, &["same.csv"])[0][0], "2026-04-01 01:00");
+    assert!(!said(&home, "same.csv").contains("UTC"));
+}
+
+#[test]
 fn json_lists_and_folders_of_pages_are_tables() {
     let home = vault_with(&[
         (

@@ -17,3 +17,4 @@ mixed_units = "{ $column }" mixes units ({ $units }), and figures ignore them.
 unclear_number = Nothing shows which decimal mark "{ $column }" has, so { $text } is read as { $number }.
 unclear_date = In "{ $column }", { $text } can mean two days, so those dates stay text.
 date_read_as = In "{ $column }", { $text } is read as { $day }, as the other dates suggest.
+times_in_utc = The times in "{ $column }" have different offsets, so each that has one is shown and compared in UTC.

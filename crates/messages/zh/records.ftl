@@ -17,3 +17,4 @@ mixed_units = “{ $column }”混用了多种单位（{ $units }），统计时
 unclear_number = 看不出“{ $column }”用的是哪种小数点，所以把 { $text } 读作 { $number }。
 unclear_date = “{ $column }”中的 { $text } 可以指两个日子，所以这些日期仍按文本处理。
 date_read_as = 根据其他日期，“{ $column }”中的 { $text } 读作 { $day }。
+times_in_utc = “{ $column }”中各时间的时区偏移不同，所以带偏移的时间都按 UTC 显示和比较。

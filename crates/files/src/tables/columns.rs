@@ -1,14 +1,13 @@
 //! Reads each column as numbers, dates or text, by what most of its cells hold.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde_json::Value;
 use tomc_engine::{DayOrder, MessageDate};
 use tomc_messages::{Message, message};
 
 use super::numbers::{DecimalMark, Spelling};
+use super::times::{in_utc, offset_in, time_in};
 use super::{Column, Kind, Records, Table, first_few};
 
 /// Among numbers or dates these mean that there is no value. Among words they are words.
@@ -17,12 +16,6 @@ const NO_VALUE: [&str; 12] = [
 ];
 /// A remark quotes this much of a cell.
 const MAX_QUOTED_CHARS: usize = 30;
-
-static TIME: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r"(上午|凌晨|下午|晚上)?\s*([0-9]{1,2}):([0-9]{2})(:[0-9]{2})?\s*(?:([AaPp])\.?[Mm])?";
-    Regex::new(pattern).expect("the pattern is fixed")
-});
 
 /// One column while it is read.
 struct Cells<'a> {
@@ -213,12 +206,22 @@ impl<'a> Cells<'a> {
                 day = day.to_string()
             ));
         }
+        // Times with one offset are in order as they are written, and keep the writer's days.
+        let offsets: BTreeSet<_> = dates.iter().filter_map(|date| offset_in(date)).collect();
+        let do_offsets_differ = offsets.len() > 1;
+        if do_offsets_differ {
+            remarks.push(message!(records.times_in_utc, column));
+        }
         let value_of = |&(_, text): &(usize, &str)| {
             let day = order
                 .read_spelt(text)
                 .day()
                 .filter(|_| DayOrder::is_whole_date(text))?;
-            Some(format!("{day}{}", time_in(text).unwrap_or_default()).into())
+            let written = format!("{day}{}", time_in(text).unwrap_or_default());
+            if do_offsets_differ && let Some(offset) = offset_in(text) {
+                return in_utc(&written, offset).map(Value::from);
+            }
+            Some(written.into())
         };
         (Kind::Date, self.texts.iter().map(value_of).collect())
     }
@@ -240,18 +243,4 @@ fn quoted(text: &str) -> String {
         .take(MAX_QUOTED_CHARS)
         .map(|sign| if sign == '\n' { ' ' } else { sign })
         .collect()
-}
-
-/// The time of day on the 24-hour clock, after a space. Midnight is how programs write a bare day.
-fn time_in(date: &str) -> Option<String> {
-    let found = TIME.captures(date)?;
-    let part = |index| found.get(index).map_or("", |part| part.as_str());
-    let hour: u8 = part(2).parse().ok()?;
-    let hour = match [part(1), part(5)].concat().as_str() {
-        "" => hour,
-        "p" | "P" | "下午" | "晚上" => hour % 12 + 12,
-        _ => hour % 12,
-    };
-    let seconds = if part(4) == ":00" { "" } else { part(4) };
-    Some(format!(" {hour:02}:{}{seconds}", part(3))).filter(|time| time != " 00:00")
 }

@@ -8,6 +8,7 @@ mod columns;
 mod layout;
 mod numbers;
 mod sources;
+mod times;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
