@@ -22,7 +22,7 @@ pub use native::{
     Parent, gives_rights_to_others, keep_streams_from_children, lasting_id, lower_priority,
     restrict_to_owner,
 };
-pub use paths::{is_in_disk_image, real_path};
+pub use paths::real_path;
 pub use strain::is_strained;
 #[cfg(windows)]
 pub use windows::Console;

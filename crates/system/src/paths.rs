@@ -29,19 +29,6 @@ fn without_verbatim_prefix(path: &str) -> Option<String> {
     is_on_a_drive.then(|| rest.to_owned())
 }
 
-/// Whether macOS is running a program from a path that will soon be gone.
-///
-/// That is a mounted disk image, or the random folder in which macOS runs a downloaded app that has
-/// not been moved yet. An external disk is under `/Volumes` too, but can be written.
-pub fn is_in_disk_image(program: &Path) -> bool {
-    cfg!(target_os = "macos") && is_passing_place(program, crate::native::is_on_read_only_disk)
-}
-
-fn is_passing_place(program: &Path, is_on_read_only_disk: fn(&Path) -> bool) -> bool {
-    program.iter().any(|name| name == "AppTranslocation")
-        || (program.starts_with("/Volumes") && is_on_read_only_disk(program))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -56,21 +43,6 @@ mod tests {
             (r"C:\Users", None),
         ] {
             assert_eq!(without_verbatim_prefix(verbatim).as_deref(), plain);
-        }
-    }
-
-    #[test]
-    fn an_image_and_a_translocated_app_pass_but_an_external_disk_stays() {
-        for (folder, is_read_only, is_passing) in [
-            ("/Volumes/TOMC Memory", true, true),
-            ("/private/var/folders/x/T/AppTranslocation/1F/d", true, true),
-            ("/Volumes/Work/Applications", false, false),
-            ("/Applications", false, false),
-            ("/nix/store/x", true, false),
-        ] {
-            let program = Path::new(folder).join("TOMC Memory.app/Contents/MacOS/tomc");
-            let disk: fn(&Path) -> bool = if is_read_only { |_| true } else { |_| false };
-            assert_eq!(is_passing_place(&program, disk), is_passing, "{folder}");
         }
     }
 }

@@ -5,7 +5,6 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::parent_id;
 use std::path::Path;
 
-use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::process::{Resource, Rlimit, setrlimit};
 
 use crate::Limits;
@@ -31,10 +30,6 @@ pub fn restrict_to_owner(path: &Path) {
 /// There is none, since a disk gives a deleted folder's inode number to a later one.
 pub fn lasting_id(_: &Path) -> Option<String> {
     None
-}
-
-pub(crate) fn is_on_read_only_disk(path: &Path) -> bool {
-    statvfs(path).is_ok_and(|disk| disk.f_flag.contains(StatVfsMountFlags::RDONLY))
 }
 
 /// Also forbids a core dump, which would hold the text that was being read.

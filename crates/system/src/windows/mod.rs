@@ -8,7 +8,6 @@ mod rights;
 mod strain;
 
 use std::os::windows::io::{FromRawHandle, OwnedHandle};
-use std::path::Path;
 
 use windows_sys::Win32::Foundation::{HANDLE, INVALID_HANDLE_VALUE};
 
@@ -19,11 +18,6 @@ pub use parent::Parent;
 pub use rights::{gives_rights_to_others, restrict_to_owner};
 pub(crate) use strain::is_on_battery;
 pub use strain::lower_priority;
-
-/// Only the disk images of macOS make this matter.
-pub(crate) fn is_on_read_only_disk(_: &Path) -> bool {
-    false
-}
 
 /// Takes over the handle that a call has returned, unless the call failed.
 ///
