@@ -11,7 +11,7 @@ pub struct Model {
     /// The model was trained on no more tokens than this, so the rest of a text is ignored.
     pub(crate) max_tokens: usize,
     /// Below this cosine, two texts have nothing to do with each other.
-    pub unrelated_below: f32,
+    pub(crate) unrelated_below: f32,
 }
 
 /// What is downloaded of a model.

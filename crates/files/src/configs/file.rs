@@ -30,7 +30,7 @@ struct Format {
 
 /// A settings file as it was read. One that does not exist has empty data.
 #[derive(Debug)]
-pub struct SettingsFile {
+pub(super) struct SettingsFile {
     path: PathBuf,
     /// There is no text if there is no file.
     text: Option<String>,
@@ -58,7 +58,7 @@ pub(super) fn text_at(path: &Path) -> Result<Option<String>> {
 
 impl SettingsFile {
     /// Reads JSON, TOML or YAML, as the file's ending says.
-    pub fn read(path: &Path) -> Result<Self> {
+    pub(super) fn read(path: &Path) -> Result<Self> {
         Self::of(path, text_at(path)?)
     }
 

@@ -23,7 +23,7 @@ mod yaml;
 
 pub use database::has_client_variable;
 pub use entries::{Entry, Server};
-pub use file::{Edit, Fault, SettingsFile};
+pub use file::{Edit, Fault};
 pub use hook_command::{Authorship, HookCommand};
 pub use hooks::Hook;
 pub use skill::Skill;

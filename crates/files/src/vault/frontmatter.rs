@@ -297,7 +297,7 @@ pub fn properties_of(text: &str) -> Vec<String> {
 
 /// Every property of a page as it is written, with the items of a list parted by commas. There is
 /// nothing if the frontmatter cannot be read.
-pub fn own_properties(text: &str) -> Option<Vec<(String, String)>> {
+pub(crate) fn own_properties(text: &str) -> Option<Vec<(String, String)>> {
     let fields = fields_in(split_frontmatter(text).0.unwrap_or_default()).ok()?;
     let property = |(name, value): (&String, &Value)| (name.clone(), words_in(value).join(", "));
     Some(each_field(&fields).map(property).collect())
