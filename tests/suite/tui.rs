@@ -317,6 +317,21 @@ fn a_vault_is_added_by_its_completed_path_and_then_searched() {
 }
 
 #[test]
+fn a_folder_that_is_dragged_in_with_escaped_spaces_is_found() {
+    let home = Home::new();
+    home.write("My notes/Garden.md", "Plant the tulips in October.\n");
+    let terminal = tui(&home, "");
+    terminal
+        .press(NOTEBOOKS_TAB)
+        .shows("Add a vault")
+        .press("a");
+    terminal
+        .press(r"~/My\ notes")
+        .press(ENTER)
+        .shows("It holds 1 note");
+}
+
+#[test]
 fn a_setting_that_deletes_asks_first_and_the_language_changes_at_once() {
     let home = indexed_home();
     let index = home.path(".tomc/memory.sqlite3-sessions");

@@ -93,10 +93,7 @@ fn database_path(named: Option<OsString>) -> Result<PathBuf> {
         _ => Path::new("~").join(DEFAULT_DATABASE),
     };
     // A client's configuration file passes through no shell that would expand the tilde.
-    let path = match named.strip_prefix("~") {
-        Ok(within_home) => env::home_dir().map(|home| home.join(within_home)),
-        Err(_) => Some(named),
-    };
+    let path = expand_home(&named);
     // On Windows, this also turns every slash into a backslash.
     let path = path.and_then(|path| std::path::absolute(path).ok());
     path.ok_or_else(|| {
@@ -106,6 +103,24 @@ fn database_path(named: Option<OsString>) -> Result<PathBuf> {
             message!(doors.fix_no_home),
         )
     })
+}
+
+/// Puts the home folder in place of a leading `~`. It gives nothing if that folder is not known.
+fn expand_home(path: &Path) -> Option<PathBuf> {
+    match path.strip_prefix("~") {
+        Ok(within_home) => Some(env::home_dir()?.join(within_home)),
+        Err(_) => Some(path.to_owned()),
+    }
+}
+
+/// The folder that an answer means, which no shell has read. A folder that is dragged into a
+/// terminal comes in quotes, or on macOS with a backslash before each space.
+pub(crate) fn typed_folder(answer: &str) -> PathBuf {
+    let mut path = answer.trim().trim_matches(['"', '\'']).to_owned();
+    if !cfg!(windows) {
+        path = path.replace("\\ ", " ");
+    }
+    expand_home(Path::new(&path)).unwrap_or_else(|| path.into())
 }
 
 /// Whether a window could open.

@@ -1,9 +1,7 @@
 //! `tomc setup` with no client named. It connects the assistants, asks the first run's questions,
 //! and ends with the doctor. Whatever is done already is skipped.
 
-use std::env;
 use std::io::{IsTerminal, Write, stderr, stdin};
-use std::path::{Path, PathBuf};
 
 use serde_json::{Map, json};
 use tomc_messages::{Locale, Message, message};
@@ -17,6 +15,7 @@ use tomc_ops::{Caller, Error, ModelChoice, Response, Result};
 use super::output::print_remark;
 use super::setup::run_doctor;
 use super::{call, perform};
+use crate::environment::typed_folder;
 use crate::language::locale;
 
 const AGREEING_ANSWERS: [&str; 4] = ["y", "yes", "是", "好"];
@@ -220,19 +219,6 @@ fn offer_vault() -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// No shell reads the answer. A folder that is dragged into a terminal comes in quotes, or on
-/// macOS with a backslash before each space.
-fn typed_folder(answer: &str) -> PathBuf {
-    let mut path = answer.trim_matches(['"', '\'']).to_owned();
-    if !cfg!(windows) {
-        path = path.replace("\\ ", " ");
-    }
-    match (Path::new(&path).strip_prefix("~"), env::home_dir()) {
-        (Ok(within_home), Some(home)) => home.join(within_home),
-        _ => PathBuf::from(path),
-    }
 }
 
 /// The doctor's report is the result. A client that could not be changed makes it a failure.

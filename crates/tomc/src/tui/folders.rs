@@ -1,20 +1,14 @@
-//! Reads and completes the path of a folder as a shell would.
+//! Completes the path of a folder as a shell would.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
+use std::path::{MAIN_SEPARATOR, Path, is_separator};
 
-/// The path that a typed text means. A terminal puts a dropped folder in quotes.
-pub(crate) fn path_of(typed: &str) -> PathBuf {
-    let path = Path::new(typed.trim().trim_matches(['"', '\'']));
-    match (path.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(within_home), Some(home)) => home.join(within_home),
-        _ => Path::new(".").join(path),
-    }
-}
+use crate::environment::typed_folder;
 
 /// The text as far as it is certain to go on, and the names that it could still be the start of.
 pub(crate) fn complete(typed: &str) -> (String, Vec<String>) {
     let (parent, start) = typed.split_at(typed.rfind(is_separator).map_or(0, |at| at + 1));
-    let entries = path_of(parent).read_dir().into_iter().flatten().flatten();
+    let folder = Path::new(".").join(typed_folder(parent));
+    let entries = folder.read_dir().into_iter().flatten().flatten();
     let mut names: Vec<String> = entries
         .filter(|entry| entry.path().is_dir())
         .filter_map(|entry| entry.file_name().into_string().ok())

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use tomc_ops::Code;
 use tomc_ops::notes::vaults::{AddVault, RemoveVault, Scan, ScanVault};
 
+use crate::environment::typed_folder;
 use crate::tui::background::Operations;
-use crate::tui::folders::path_of;
 use crate::tui::ui::Ui;
 use crate::tui::widgets::dialog::{Menu, Prompt};
 use crate::tui::widgets::field::Field;
@@ -24,7 +24,7 @@ fn scan(ui: &mut Ui, typed: String) {
     if typed.trim().is_empty() {
         return ask_for_folder(ui, "");
     }
-    let folder = path_of(&typed);
+    let folder = typed_folder(&typed);
     let scan = ScanVault {
         folder: folder.clone(),
     };
