@@ -3,8 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use tomc_system::real_path;
+
 /// The install scripts leave this file beside the program, with the address of the release in it.
 const RECEIPT: &str = ".tomc-release-url";
+/// The desktop app's name, by which the system finds it on the `PATH`.
+pub(crate) const DESKTOP_APP: &str = "tomc-desktop";
 
 /// How this copy of `tomc` came to be where it is.
 #[derive(Debug, PartialEq, Eq)]
@@ -30,11 +34,13 @@ pub(crate) enum Installation {
 /// The running program's file, behind any links.
 pub(crate) fn this_program() -> PathBuf {
     let program = env::current_exe().unwrap_or_default();
-    // Windows would give a `\\?\` path, which PowerShell cannot work with.
-    if cfg!(windows) {
-        return program;
-    }
-    program.canonicalize().unwrap_or(program)
+    real_path(&program).unwrap_or(program)
+}
+
+/// The desktop app in the folder of `program`, if it is there.
+pub(crate) fn desktop_app_beside(program: &Path) -> Option<PathBuf> {
+    let app = program.with_file_name(format!("{DESKTOP_APP}{}", env::consts::EXE_SUFFIX));
+    app.is_file().then_some(app)
 }
 
 impl Installation {
@@ -49,8 +55,7 @@ impl Installation {
         if let Some(upgrade) = command_to_upgrade(program) {
             return Self::Managed { upgrade };
         }
-        let desktop_app = format!("tomc-desktop{}", env::consts::EXE_SUFFIX);
-        if program.with_file_name(desktop_app).is_file() {
+        if desktop_app_beside(program).is_some() {
             Self::DesktopApp
         } else {
             Self::Unknown

@@ -1,11 +1,12 @@
 //! Starts the tray app, or has the one that is running show its window.
 
-use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
 use tomc_messages::message;
 use tomc_ops::{Code, Error, Response, Result};
+
+use crate::installation::{DESKTOP_APP, desktop_app_beside, this_program};
 
 pub(super) fn open() -> Result<Response> {
     if !crate::has_display() {
@@ -30,12 +31,5 @@ pub(super) fn open() -> Result<Response> {
 
 /// The desktop app beside this program, or else its bare name, for the system to find on the PATH.
 fn desktop_program() -> PathBuf {
-    let name = format!("tomc-desktop{}", env::consts::EXE_SUFFIX);
-    if let Ok(this_program) = env::current_exe() {
-        let beside_it = this_program.with_file_name(&name);
-        if beside_it.is_file() {
-            return beside_it;
-        }
-    }
-    PathBuf::from(name)
+    desktop_app_beside(&this_program()).unwrap_or_else(|| DESKTOP_APP.into())
 }
