@@ -27,11 +27,6 @@ pub fn app() -> Result<App> {
         Some(named) => Some(OsString::from(named)),
         None => env::var_os("TOMC_MEMORY_PATH"),
     };
-    app_on(memory_path)
-}
-
-/// The product on this database, or with none on the default one.
-pub(crate) fn app_on(memory_path: Option<OsString>) -> Result<App> {
     Ok(App::new(Config {
         database: database_path(memory_path)?,
         places: places(),

@@ -37,7 +37,10 @@ pub(crate) fn run() {
 }
 
 fn answer() {
-    let Ok(app) = crate::environment::app_on(options::database()) else {
+    if let Some(path) = options::database() {
+        crate::environment::use_database(path);
+    }
+    let Ok(app) = crate::app() else {
         return;
     };
     let app = Arc::new(app.hurried());

@@ -3,12 +3,12 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::path::PathBuf;
 
-/// The database that the command line names, or else the environment.
-pub(super) fn database() -> Option<OsString> {
-    value_of("--memory-path")
-        .or_else(|| value_of("--store"))
-        .or_else(|| env::var_os("TOMC_MEMORY_PATH"))
+/// The database that the command line names.
+pub(super) fn database() -> Option<PathBuf> {
+    let named = value_of("--memory-path").or_else(|| value_of("--store"));
+    named.map(PathBuf::from)
 }
 
 /// The client that this hook was installed for.
