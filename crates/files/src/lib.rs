@@ -12,6 +12,7 @@ pub mod configs;
 mod dates;
 pub mod documents;
 mod error;
+mod json;
 mod launch;
 mod limits;
 pub mod notes;

@@ -29,16 +29,6 @@ pub(super) fn is_empty(value: &Value) -> bool {
     }
 }
 
-/// The fields of an object. A value of any other kind has none.
-pub(super) fn fields_of(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    value.as_object().into_iter().flatten()
-}
-
-/// The items of a list. A value of any other kind has none.
-pub(super) fn items_of(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
 /// The fields of `new` that `old` lacks, or has with another value.
 pub(super) fn changed_fields<'a>(
     old: &'a Map<String, Value>,

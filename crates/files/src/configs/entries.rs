@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 
 use super::command::{command_words, is_our_program, words};
-use super::data::{container, fields_of, is_empty, items_of};
+use super::data::{container, is_empty};
 use super::database::{self, MEMORY_PATH_VARIABLE, STORE_OPTION};
 use crate::clients::{Settings, Shape};
 use crate::error::Result;
+use crate::json::{fields_of, items_of};
 use crate::places::{Places, System};
 
 /// Setup writes our entry under this name.

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::data::{container, fields_of, items_of};
+use super::data::container;
 use super::hook_command::{self, Authorship, HookCommand};
 use crate::clients::{Client, HookLayout};
 use crate::error::Result;
+use crate::json::{fields_of, items_of};
 use crate::places::System;
 
 /// One of our hooks, as a client's settings have it.

@@ -5,6 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tomc_engine::mend_surrogates;
 
+pub(super) use crate::json::items_of as items;
+
 /// As seconds since 1970 this is in the year 5138, so a larger number is milliseconds.
 const MAX_SECONDS: f64 = 1e11;
 
@@ -43,11 +45,6 @@ pub(super) fn path_of_uri(uri: &Value) -> Option<String> {
     // On Windows, a slash stands before the drive.
     let has_drive = path.starts_with('/') && path.get(2..3) == Some(":");
     Some(path[usize::from(has_drive)..].to_owned())
-}
-
-/// The items of a list. A value of any other kind has none.
-pub(super) fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// The text of content that is a string, a block with `text`, or a list of those. A block of the

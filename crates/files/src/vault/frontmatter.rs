@@ -9,6 +9,7 @@ use tomc_messages::{SavedMessage, message};
 
 use super::page::PageMetadata;
 use crate::dates::leading_date;
+use crate::json::fields_of;
 use crate::yaml::{self, means_yes};
 
 /// The fields that we read, or that we, exomem or Obsidian keep about a page. Any other is searched
@@ -162,12 +163,8 @@ fn field<'a>(fields: &'a Value, name: &str) -> &'a Value {
     if let Some(value) = fields.get(name) {
         return value;
     }
-    let in_another_case = each_field(fields).find(|(own, _)| own.eq_ignore_ascii_case(name));
+    let in_another_case = fields_of(fields).find(|(own, _)| own.eq_ignore_ascii_case(name));
     in_another_case.map_or(&Value::Null, |(_, value)| value)
-}
-
-fn each_field(fields: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    fields.as_object().into_iter().flatten()
 }
 
 fn words_of(fields: &Value, name: &str) -> Vec<String> {
@@ -256,7 +253,7 @@ fn tags_in(fields: &Value) -> Vec<String> {
 
 /// Any field may hold a link.
 fn links_in(fields: &Value) -> Vec<String> {
-    let words = each_field(fields).flat_map(|(_, value)| words_in(value));
+    let words = fields_of(fields).flat_map(|(_, value)| words_in(value));
     without_brackets(words.filter(|word| word.starts_with("[[")).collect())
 }
 
@@ -273,7 +270,7 @@ fn without_brackets(links: Vec<String>) -> Vec<String> {
 
 /// The fields that say something of the page's subject, other than its summary.
 pub(super) fn own_fields(fields: &Value) -> impl Iterator<Item = (&str, String)> {
-    each_field(fields)
+    fields_of(fields)
         .filter(|(name, _)| !BOOKKEEPING.contains(&name.as_str()))
         .map(|(name, value)| (name.as_str(), words_in(value).join(", ")))
         .filter(|(_, words)| !words.is_empty())
@@ -300,5 +297,5 @@ pub fn properties_of(text: &str) -> Vec<String> {
 pub(crate) fn own_properties(text: &str) -> Option<Vec<(String, String)>> {
     let fields = fields_in(split_frontmatter(text).0.unwrap_or_default()).ok()?;
     let property = |(name, value): (&String, &Value)| (name.clone(), words_in(value).join(", "));
-    Some(each_field(&fields).map(property).collect())
+    Some(fields_of(&fields).map(property).collect())
 }
