@@ -21,6 +21,7 @@ mod places;
 mod project;
 mod repository;
 mod resumption;
+mod rounding;
 mod sections;
 mod service;
 pub mod tables;

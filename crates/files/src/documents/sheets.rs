@@ -16,6 +16,7 @@ use super::office::read_side_texts;
 use super::package::{Package, relationship_id};
 use super::tables::{on_one_line, table_sections};
 use crate::error::Result;
+use crate::rounding::rounded;
 use crate::text::read_file;
 
 const SECONDS_PER_DAY: f64 = 86_400.0;
@@ -125,11 +126,7 @@ fn text_of(cell: &Data) -> String {
                 seconds => format!("{year}-{month:02}-{day:02} {}", clock(seconds)),
             }
         }
-        // A spreadsheet shows 15 digits, so that 0.1 + 0.2 is 0.3.
-        Data::Float(number) if number.fract() != 0.0 => {
-            let rounded: f64 = format!("{number:.14e}").parse().unwrap_or(*number);
-            rounded.to_string()
-        }
+        Data::Float(number) if number.fract() != 0.0 => rounded(*number).to_string(),
         _ => cell.to_string(),
     }
 }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Number;
 
-/// A double holds this many digits exactly. A longer fraction is rounded, as a spreadsheet does.
-const EXACT_DIGITS: usize = 15;
+use crate::rounding::rounded;
+
 /// People put these between groups of digits, whichever their decimal mark is.
 const GROUP_MARKS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 /// The ideographic forms of ASCII's signs lie this far above them.
@@ -139,7 +139,7 @@ fn read(digits: &str, is_negative: bool, decimal_mark: char, group_mark: char) -
 
 /// A double as a spreadsheet shows it, so that 0.1 + 0.2 is 0.3, and 2.0 is 2.
 pub fn number_of(value: f64) -> Option<Number> {
-    let rounded: f64 = format!("{value:.*e}", EXACT_DIGITS - 1).parse().ok()?;
+    let rounded = rounded(value);
     if rounded.fract() == 0.0 && rounded.abs() < i64::MAX as f64 {
         return Some(Number::from(rounded as i64));
     }
