@@ -18,6 +18,12 @@ pub(crate) fn with_native_slashes(path: PathBuf) -> PathBuf {
     path.components().collect()
 }
 
+/// The name of the file at a vault's path, without its ending.
+pub(crate) fn stem_of(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
 /// Joins the names of a path with slashes, resolving `.` and `..` without looking at any disk.
 pub(crate) fn resolve_dots<'a>(names: impl Iterator<Item = &'a str>) -> String {
     let mut resolved = Vec::new();

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::markdown::read_markdown;
 use super::page::VaultPage;
 use crate::error::{Error, Result};
+use crate::paths::stem_of;
 
 /// `path` is from the vault's root.
 pub fn read_canvas(path: &str, json: &str) -> Result<VaultPage> {
@@ -18,8 +19,7 @@ pub fn read_canvas(path: &str, json: &str) -> Result<VaultPage> {
         blocks.extend(item["file"].as_str().map(|file| format!("[[/{file}]]")));
     }
     // The heading keeps a card's own from becoming the title of the whole canvas.
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let title = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let title = stem_of(path);
     Ok(read_markdown(
         path,
         &format!("# {title}\n\n{}", blocks.join("\n\n")),

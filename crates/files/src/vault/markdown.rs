@@ -16,6 +16,7 @@ use super::frontmatter::{about_in, fields_in, own_fields, split_frontmatter};
 use super::links::{from_root, link_key, local_target};
 use super::page::{PageMetadata, VaultPage};
 use crate::dates::leading_date;
+use crate::paths::stem_of;
 use crate::sections::{PageSection, sections_of, sections_under};
 use crate::text::with_unix_line_ends;
 
@@ -216,15 +217,12 @@ fn drop_repeated_observations(sections: &mut Vec<PageSection>) {
 
 /// A page that gives no title or no date takes it from its file's name.
 fn fill_in_from_name(about: &mut PageMetadata, path: &str) {
-    let name = path.rsplit('/').next().unwrap_or_default();
+    let stem = stem_of(path);
     if about.date.is_none() {
-        about.date = leading_date(name).and_then(|date| date.day());
+        about.date = leading_date(stem).and_then(|date| date.day());
     }
     if about.title.is_empty() {
-        about.title = name
-            .rsplit_once('.')
-            .map_or(name, |(stem, _)| stem)
-            .to_owned();
+        about.title = stem.to_owned();
     }
 }
 
