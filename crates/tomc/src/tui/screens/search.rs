@@ -68,13 +68,6 @@ impl Item for Found {
     }
 }
 
-impl State {
-    fn query(&self) -> Option<Query> {
-        let typed = self.query.text();
-        (!typed.trim().is_empty()).then(|| Query::new(&typed))
-    }
-}
-
 /// Shows the entries of one notebook, for the user to search.
 pub(super) fn open_notebook(ui: &mut Ui, name: String) {
     ui.search = State {
@@ -98,7 +91,7 @@ fn search(ui: &mut Ui) {
     let work = move |operations: &Operations| question.answer(operations);
     ui.background.look(LIST, work, |ui, outcome| {
         let state = &mut ui.search;
-        let nothing = match state.query() {
+        let nothing = match state.query.to_query() {
             Some(_) => text!(tui.nothing_fits),
             None => text!(tui.search_empty),
         };
@@ -174,7 +167,7 @@ impl Question {
 }
 
 fn preview(ui: &mut Ui) {
-    let query = ui.search.query();
+    let query = ui.search.query.to_query();
     let Some(found) = ui.search.browser.chosen() else {
         return;
     };
@@ -235,7 +228,7 @@ fn on_key(ui: &mut Ui, key: Key) {
             entry::open_menu(ui, &card.clone());
         }
         (Key::Named(KeyCode::Enter), Some(Found::Session(hit))) => {
-            session::open_menu(ui, &Session::of_hit(hit), ui.search.query());
+            session::open_menu(ui, &Session::of_hit(hit), ui.search.query.to_query());
         }
         (Key::Control('y'), Some(Found::Note(card))) => entry::copy(ui, Entry::of_card(card)),
         (Key::Control('y'), Some(Found::Session(hit))) => {
@@ -273,7 +266,7 @@ fn draw(ui: &mut Ui, frame: &mut Frame<'_>, area: Rect) {
     } else {
         ui.search.remark.clone()
     };
-    let query = ui.search.query();
+    let query = ui.search.query.to_query();
     let look = Look {
         title: Line::new(scope, Tone::Strong),
         query: Some((&ui.search.query, text!(tui.search_placeholder))),

@@ -87,11 +87,6 @@ impl State {
             .unwrap_or(self.on_disk.as_ref().is_none_or(has_none_here))
     }
 
-    fn query(&self) -> Option<Query> {
-        let typed = self.query.text();
-        (!typed.trim().is_empty()).then(|| Query::new(&typed))
-    }
-
     fn matching_items(&self) -> Vec<Listed> {
         let Some(on_disk) = &self.on_disk else {
             return Vec::new();
@@ -183,7 +178,7 @@ fn show_failure(ui: &mut Ui, error: &Error) {
 }
 
 fn search_text(ui: &mut Ui) {
-    if ui.sessions.query().is_none() || !ui.settings.search_sessions {
+    if ui.sessions.query.to_query().is_none() || !ui.settings.search_sessions {
         ui.sessions.hits.clear();
         ui.sessions.remark = Line::default();
         return;
@@ -197,7 +192,7 @@ fn search_text(ui: &mut Ui) {
     let work = |operations: &Operations| operations.data(search);
     ui.background
         .look(Lookup::SessionText, work, |ui, outcome| {
-            if ui.sessions.query().is_none() {
+            if ui.sessions.query.to_query().is_none() {
                 return;
             }
             (ui.sessions.hits, ui.sessions.remark) = match outcome {
@@ -228,7 +223,7 @@ fn show_matches(ui: &mut Ui) {
         text!(tui.sessions_unasked)
     } else if !ui.sessions.is_of_all_projects() {
         text!(tui.sessions_none_here)
-    } else if ui.sessions.query().is_some() {
+    } else if ui.sessions.query.to_query().is_some() {
         text!(tui.nothing_fits)
     } else {
         text!(tui.sessions_none)
@@ -244,7 +239,7 @@ fn preview(ui: &mut Ui) {
     let Some(listed) = ui.sessions.browser.chosen() else {
         return;
     };
-    let query = ui.sessions.query();
+    let query = ui.sessions.query.to_query();
     let mut found = Vec::new();
     if let Some(hit) = &listed.hit {
         found.extend(passages(&hit.passages, query.as_ref()));
@@ -308,7 +303,7 @@ fn on_key(ui: &mut Ui, key: Key) {
     let chosen = state.browser.chosen().map(|listed| listed.session.clone());
     match (&key, chosen) {
         (Key::Named(KeyCode::Enter), Some(session)) => {
-            let query = state.query();
+            let query = state.query.to_query();
             session::open_menu(ui, &session, query);
         }
         (Key::Named(KeyCode::Enter), None) if !ui.settings.enabled => ui.go_to(Tab::Status),
@@ -343,7 +338,7 @@ fn draw(ui: &mut Ui, frame: &mut Frame<'_>, area: Rect) {
         _ => text!(tui.in_all_projects),
     };
     let remark = remark(ui);
-    let query = ui.sessions.query();
+    let query = ui.sessions.query.to_query();
     let look = Look {
         title: Line::new(scope, Tone::Strong),
         query: Some((&ui.sessions.query, text!(tui.sessions_placeholder))),

@@ -5,6 +5,7 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
 use ratatui_textarea::{CursorMove, TextArea, WrapMode};
+use tomc_ops::Query;
 
 use super::paint::draw_line;
 use crate::display::{Line, inert};
@@ -50,6 +51,12 @@ impl Field {
 
     pub(crate) fn text(&self) -> String {
         self.editor.lines().join("\n")
+    }
+
+    /// What the text searches for, unless it is blank.
+    pub(crate) fn to_query(&self) -> Option<Query> {
+        let typed = self.text();
+        (!typed.trim().is_empty()).then(|| Query::new(&typed))
     }
 
     /// A terminal sends the line ends of a paste as carriage returns.
