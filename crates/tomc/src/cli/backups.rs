@@ -7,9 +7,9 @@ use clap::Args;
 use tomc_ops::admin::backups::{BackUp, ListBackups};
 use tomc_ops::{Caller, Reply, Result};
 
+use super::calling::{call, show};
 use super::output::{self, Output, Style};
 use super::values::positive;
-use super::{call, show};
 use crate::display::tables;
 
 #[derive(Args)]

@@ -12,9 +12,9 @@ use tomc_ops::setup::connect::SetUpClient;
 use tomc_ops::setup::doctor::{ClientState, ListClients};
 use tomc_ops::{Caller, Error, ModelChoice, Response, Result};
 
+use super::calling::{call, perform};
+use super::doctor::run_doctor;
 use super::output::print_remark;
-use super::setup::run_doctor;
-use super::{call, perform};
 use crate::environment::typed_folder;
 use crate::language::locale;
 

@@ -10,7 +10,7 @@ use tomc_ops::handoff::{ContinueIn, WriteHandoff};
 use tomc_ops::input::Source;
 use tomc_ops::{Response, Result, read_input};
 
-use super::call;
+use super::calling::call;
 use super::output::Output;
 use super::typed_text::{STDIN, not_an_option};
 use super::values::positive;

@@ -4,8 +4,8 @@ use clap::Subcommand;
 use tomc_ops::jobs::operations::{CancelJobs, JobList, ListJobs, RetryJobs, RunJobs};
 use tomc_ops::{Caller, Response, Result};
 
+use super::calling::show;
 use super::output::Output;
-use super::show;
 use crate::display::status;
 
 #[derive(Subcommand)]

@@ -2,6 +2,8 @@
 
 mod arguments;
 mod backups;
+mod calling;
+mod doctor;
 mod guided_setup;
 mod handoff;
 mod help;
@@ -30,12 +32,11 @@ mod values;
 mod vaults;
 
 use std::env;
-use std::io::{IsTerminal, stdout};
 use std::process::ExitCode;
 
 use clap::Parser;
 use clap_complete::Shell;
-use tomc_messages::{Message, message};
+use tomc_messages::message;
 use tomc_ops::admin::backups::{MakeSafetyCopy, RestoreBackup};
 use tomc_ops::admin::erase::{ERASE_PHRASE, EraseAllMemory};
 use tomc_ops::admin::status::GetStatus;
@@ -43,13 +44,13 @@ use tomc_ops::admin::usage::GetUsageStats;
 use tomc_ops::notes::forget::ForgetMemory;
 use tomc_ops::notes::list::{ListCategories, ListMemories};
 use tomc_ops::setup::access::checking::CheckPublicUrl;
-use tomc_ops::{Code, Error, Operation, Reply, Response, Result, Target};
+use tomc_ops::{Error, Response, Result, Target};
 
-use crate::display::{self, Line};
-use crate::environment::person_at_terminal;
+use crate::display;
 use crate::language::locale;
 use crate::mcp::ToolSet;
 use arguments::{Cli, Command};
+use calling::{call, show, unconfirmed};
 use output::{Output, Style};
 
 /// Runs the command that the process's arguments name.
@@ -77,35 +78,6 @@ pub(crate) fn run() -> ExitCode {
         ))
     };
     output::print(outcome, style)
-}
-
-/// Runs an operation for the person at the terminal, in the current folder.
-fn perform<O: Operation>(operation: O) -> Result<Reply<O::Output>> {
-    let _bar = progress::Bar::for_operation::<O>();
-    crate::app()?.perform(operation, &person_at_terminal(progress::report))
-}
-
-fn call(operation: impl Operation) -> Result<Response> {
-    perform(operation)?.into_response()
-}
-
-/// Runs an operation. A terminal gets its data as `view` lays it out, and a pipe gets its text.
-fn show<O: Operation>(operation: O, view: impl FnOnce(&O::Output) -> Vec<Line>) -> Result<Output> {
-    let reply = perform(operation)?;
-    if !stdout().is_terminal() {
-        return reply.into_response().map(Output::Lines);
-    }
-    let lines = view(&reply.data);
-    Ok(Output::LaidOut(reply.into_response()?, lines))
-}
-
-/// The refusal to delete something without `--yes`.
-fn unconfirmed(consequence: Message) -> Error {
-    Error::new(
-        Code::ConfirmationRequired,
-        consequence,
-        message!(cli.confirm_with_yes),
-    )
 }
 
 /// Most commands give a response that is printed as lines. The others return their own output.
@@ -138,7 +110,7 @@ fn execute(command: Command, style: Style, tool_set: ToolSet) -> Result<Output> 
         Command::Restore { file } => call(RestoreBackup { path: file }),
         Command::Setup(given) => setup::execute(given),
         Command::Upgrade(given) => upgrade::execute(given),
-        Command::Doctor { public_url: None } => setup::run_doctor(),
+        Command::Doctor { public_url: None } => doctor::run_doctor(),
         Command::Doctor {
             public_url: Some(url),
         } => call(CheckPublicUrl { url }),

@@ -6,8 +6,8 @@ use tomc_ops::admin::media_models::{GetMediaModels, InstallMediaModel, RemoveMed
 use tomc_ops::admin::models::{EmbedWaiting, GetMeaning, InstallModel, RemoveModel};
 use tomc_ops::{MediaModel, ModelChoice, Response, Result};
 
+use super::calling::{call, perform};
 use super::values::one_of;
-use super::{call, perform};
 
 #[derive(Subcommand)]
 pub(super) enum Command {

@@ -16,12 +16,12 @@ use tomc_ops::notes::revise::{ReviseMemory, Revision};
 use tomc_ops::search::wake::{SummarizeMemory, WakeMemory};
 use tomc_ops::{Response, Result, read_input};
 
+use super::calling::{call, show, unconfirmed};
 use super::naming::{AnyNotebook, NotebookOption};
 use super::output::Output;
 use super::search::{self, Search};
 use super::typed_text::{STDIN, not_an_option, or_stdin, refuse_name_before_pipe};
 use super::values::{one_of, positive};
-use super::{call, show, unconfirmed};
 use crate::display::notes;
 
 #[derive(Subcommand)]

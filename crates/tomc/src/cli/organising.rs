@@ -9,7 +9,7 @@ use tomc_ops::notes::organise::{LinkNotebook, MergeNotebooks, OfferPersonal, Ren
 use tomc_ops::notes::sharing::{ShareNotebook, StopSharing};
 use tomc_ops::{Error, Response, Result};
 
-use super::call;
+use super::calling::call;
 use super::naming::NotebookOption;
 
 // With `--name`, the second argument takes the place of the first.

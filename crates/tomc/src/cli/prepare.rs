@@ -10,7 +10,7 @@ use tomc_ops::input::{SampleLanguage, Source};
 use tomc_ops::prepare::{Prepare, TryTomc};
 use tomc_ops::{Error, Response, Result, read_input};
 
-use super::call;
+use super::calling::call;
 use super::naming::NotebookOption;
 use super::output::Output;
 use super::typed_text::{STDIN, could_be_a_name, names_a_notebook, not_an_option};

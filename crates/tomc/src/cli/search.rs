@@ -6,10 +6,10 @@ use clap::Args;
 use tomc_ops::search::find::{ListFormat, SearchMemory};
 use tomc_ops::{Query, Result};
 
+use super::calling::{call, show};
 use super::naming::NotebookOption;
 use super::output::Output;
 use super::values::{one_of, positive};
-use super::{call, show};
 use crate::display::notes;
 
 #[derive(Args)]

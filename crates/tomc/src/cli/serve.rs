@@ -9,7 +9,7 @@ use tomc_ops::setup::keys::{AddKey, ListKeys, RevokeKey};
 use tomc_ops::setup::service::{InstallService, UninstallService};
 use tomc_ops::{Response, Result, Right};
 
-use super::call;
+use super::calling::call;
 use super::output::Output;
 use super::setup::refuse_cached_program;
 use super::values::one_of;

@@ -12,9 +12,10 @@ use tomc_ops::past::{
 use tomc_ops::sessions::{ListSessions, PauseSession, ResumeSession};
 use tomc_ops::{Error, Query, Response, Result};
 
+use super::calling::{call, show};
 use super::output::Output;
+use super::terminal;
 use super::values::positive;
-use super::{call, show, terminal};
 use crate::display::sessions;
 
 #[derive(Subcommand)]

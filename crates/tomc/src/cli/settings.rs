@@ -7,8 +7,8 @@ use tomc_ops::admin::settings::{ChangeSettings, GetSettings};
 use tomc_ops::core::settings::{LanguageChoice, Prominence, Resources, Theme};
 use tomc_ops::{Error, Result};
 
+use super::calling::show;
 use super::output::Output;
-use super::show;
 use super::values::one_of;
 use crate::display::status;
 

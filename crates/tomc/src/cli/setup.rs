@@ -1,17 +1,15 @@
 //! `tomc setup` and its options.
 
-use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
 use clap::Args;
 use tomc_messages::message;
 use tomc_ops::setup::connect::{ALL_CLIENTS, GetInstallLink, SetUpClient};
-use tomc_ops::setup::doctor::RunDoctor;
 use tomc_ops::{Code, Error, Response, Result};
 
-use super::{call, guided_setup, perform};
+use super::calling::call;
+use super::guided_setup;
 use crate::installation::{Installation, this_program};
-use crate::language::locale;
 
 #[derive(Args)]
 pub(super) struct Setup {
@@ -57,17 +55,6 @@ pub(super) fn execute(given: Setup) -> Result<Response> {
         config: given.config,
         mcp_url: given.mcp_url,
     })
-}
-
-/// A terminal gets the report in the user's language, and a pipe gets it in English.
-pub(super) fn run_doctor() -> Result<Response> {
-    let mut reply = perform(RunDoctor {
-        folder: std::env::current_dir().ok(),
-    })?;
-    if stdout().is_terminal() {
-        reply.body = reply.data.report(locale());
-    }
-    reply.into_response()
 }
 
 /// An assistant that was pointed into the cache of `npx` or `uvx` would stop working with the next

@@ -7,7 +7,7 @@ use tomc_ops::core::settings::Prominence;
 use tomc_ops::setup::skills::{GetInstructions, InstallSkills, PackageSkills};
 use tomc_ops::{Response, Result};
 
-use super::call;
+use super::calling::call;
 use super::values::one_of;
 
 #[derive(Subcommand)]

@@ -7,8 +7,8 @@ use tomc_ops::Result;
 use tomc_ops::snapshots::browse::{DeleteContext, FindContexts, GetContext, RenameContext};
 use tomc_ops::snapshots::bundles::{ExportContext, ImportContext};
 
+use super::calling::{call, show};
 use super::output::Output;
-use super::{call, show};
 use crate::display::tables;
 
 #[derive(Subcommand)]

@@ -105,7 +105,7 @@ fn peek_at_stdin() -> Piped {
 }
 
 pub(super) fn names_a_notebook(argument: &str) -> bool {
-    let Ok(listed) = super::call(ListMemories {}) else {
+    let Ok(listed) = super::calling::call(ListMemories {}) else {
         return false;
     };
     let Some(notebooks) = listed.data.get("memories").and_then(|list| list.as_array()) else {

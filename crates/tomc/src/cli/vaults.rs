@@ -12,12 +12,12 @@ use tomc_ops::notes::vault_planning::PlanNote;
 use tomc_ops::notes::vaults::{AddVault, ListTrash, RemoveVault, ScanVault};
 use tomc_ops::{Response, Result};
 
+use super::calling::{call, perform, show};
 use super::naming::{AnyNotebook, OneNotebook};
 use super::output::Output;
 use super::prepare::sample_language;
 use super::typed_text::or_stdin;
 use super::values::one_of;
-use super::{call, perform, show};
 use crate::display;
 
 #[derive(Subcommand)]
