@@ -6,12 +6,12 @@ use ratatui::style::{Modifier, Style};
 use ratatui::text::Span;
 use ratatui::widgets::Clear;
 
-use super::screens::{Hint, Tab};
+use super::keys::Hint;
+use super::screens::Tab;
 use super::ui::Ui;
-use super::widgets::dialog::{self, Dialog};
+use super::widgets::dialog;
 use super::widgets::paint::{draw_line, draw_lines, panel, style_of};
-use super::widgets::pane::Pane;
-use crate::display::{Line, Tone, columns, status, wrap_all};
+use crate::display::{Line, Tone, status, wrap_all};
 
 /// On a smaller screen a list and its preview have no room.
 const MIN_COLUMNS: u16 = 40;
@@ -108,28 +108,4 @@ fn draw_notice(notice: &[Line], frame: &mut Frame<'_>, body: Rect) {
     frame.render_widget(Clear, area);
     frame.render_widget(&block, area);
     draw_lines(frame, block.inner(area), &rows);
-}
-
-/// The page that lists every key.
-pub(crate) fn help() -> Dialog {
-    let keys = [
-        ("Tab  Shift+Tab", text!(tui.key_tab)),
-        ("Alt+1 … Alt+6", text!(tui.key_number)),
-        ("↑ ↓  Ctrl+P Ctrl+N", text!(tui.key_arrows)),
-        ("Enter", text!(tui.key_enter)),
-        ("PgUp PgDn", text!(tui.key_page)),
-        ("Ctrl+O", text!(tui.key_zoom)),
-        ("Ctrl+Y", text!(tui.key_copy)),
-        ("Ctrl+R", text!(tui.key_scope)),
-        ("Ctrl+T", text!(tui.key_task)),
-        ("Ctrl+S", text!(tui.key_save)),
-        ("Ctrl+W Ctrl+U Ctrl+K", text!(tui.key_delete)),
-        ("Ctrl+_", text!(tui.key_undo)),
-        ("Ctrl+Z", text!(tui.key_suspend)),
-        ("Esc", text!(tui.key_escape)),
-        ("Ctrl+C", text!(tui.key_quit)),
-    ];
-    let row = |(key, meaning)| vec![Line::new(key, Tone::Accent), Line::plain(meaning)];
-    let lines = columns(keys.map(row).into());
-    Dialog::Page(text!(tui.keys_title), Pane::of(lines))
 }

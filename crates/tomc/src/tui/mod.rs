@@ -7,7 +7,9 @@
 mod actions;
 mod background;
 mod chrome;
+mod ending;
 mod folders;
+mod help;
 mod keys;
 mod screens;
 mod terminal;
@@ -19,11 +21,10 @@ use std::time::{Duration, Instant};
 
 use ratatui::crossterm::event::{self, Event, KeyEventKind};
 use tomc_messages::message;
-use tomc_ops::handoff::{ContinueIn, WriteHandoff};
-use tomc_ops::sessions::ResumeSession;
 use tomc_ops::{Error, Result};
 
 use background::Background;
+pub(crate) use ending::Ending;
 use terminal::Terminal;
 use ui::Ui;
 
@@ -31,14 +32,6 @@ use ui::Ui;
 const BUSY_POLL_INTERVAL: Duration = Duration::from_millis(15);
 /// The loop looks this often whether another process has changed the data.
 const CHANGE_POLL_INTERVAL: Duration = Duration::from_secs(1);
-
-/// What the user has asked to happen once the terminal is theirs again.
-pub(crate) enum Ending {
-    Quit,
-    Continue(ContinueIn),
-    Resume(ResumeSession),
-    Print(WriteHandoff),
-}
 
 /// Shows the terminal UI until the user leaves it.
 pub(crate) fn run() -> Result<Ending> {

@@ -6,9 +6,9 @@ use tomc_ops::core::settings::Settings;
 use tomc_ops::handoff::{Launcher, ListLaunchers};
 use tomc_ops::{Error, Operation, Reply, Result};
 
-use super::Ending;
 use super::background::{Background, Lookup, Operations};
-use super::chrome;
+use super::ending::Ending;
+use super::help;
 use super::keys::Key;
 use super::screens::{Tab, note, notebooks, review, search, sessions, status};
 use super::widgets::dialog::{self, Dialog, Menu};
@@ -107,7 +107,7 @@ impl Ui {
             Key::Named(KeyCode::Tab) => self.go_to(self.tab.next()),
             Key::Named(KeyCode::BackTab) => self.go_to(self.tab.previous()),
             Key::Alt(digit) if let Some(tab) = Tab::numbered(digit) => self.go_to(tab),
-            Key::Named(KeyCode::F(1)) => self.open(chrome::help()),
+            Key::Named(KeyCode::F(1)) => self.open(help::page()),
             key => (self.tab.screen().on_key)(self, key),
         }
     }
@@ -116,7 +116,7 @@ impl Ui {
     pub(crate) fn on_unused_key(&mut self, key: &Key) {
         match key {
             Key::Named(KeyCode::Esc) | Key::Char('q') => self.end(Ending::Quit),
-            Key::Char('?') => self.open(chrome::help()),
+            Key::Char('?') => self.open(help::page()),
             Key::Char(digit) if let Some(tab) = Tab::numbered(*digit) => self.go_to(tab),
             _ => {}
         }

@@ -8,8 +8,8 @@ use tomc_ops::sessions::{ResumeSession, SessionCard};
 
 use crate::display::Line;
 use crate::display::sessions::{changed_since, passages};
-use crate::tui::Ending;
 use crate::tui::background::Operations;
+use crate::tui::ending::Ending;
 use crate::tui::ui::Ui;
 use crate::tui::widgets::dialog::{Dialog, Menu, Prompt};
 use crate::tui::widgets::field::Field;

@@ -13,13 +13,10 @@ use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 
-use super::keys::Key;
+use super::keys::{Hint, Key};
 use super::ui::Ui;
 use super::widgets::browser::{Browser, Item};
 use super::widgets::field::Field;
-
-/// A key, and in a word or two what it does.
-pub(crate) type Hint = (&'static str, String);
 
 /// What each screen provides. Its state is a field of the [`Ui`].
 pub(crate) struct Screen {

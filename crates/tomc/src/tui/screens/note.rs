@@ -8,10 +8,10 @@ use tomc_ops::notes::remember::{RememberMemory, RememberStatus, Remembered};
 use tomc_ops::search::find::SearchMemory;
 use tomc_ops::{Code, Reply, Result};
 
-use super::{Hint, Screen, Tab};
+use super::{Screen, Tab};
 use crate::display::{Line, Tone, markup, notes};
 use crate::tui::background::{Lookup, Operations};
-use crate::tui::keys::Key;
+use crate::tui::keys::{Hint, Key};
 use crate::tui::ui::Ui;
 use crate::tui::widgets::dialog::{Menu, Prompt};
 use crate::tui::widgets::field::Field;

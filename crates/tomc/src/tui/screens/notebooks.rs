@@ -6,10 +6,10 @@ use ratatui::layout::Rect;
 use tomc_ops::notes::list::{ListMemories, Notebook};
 use tomc_ops::search::find::SearchMemory;
 
-use super::{Hint, Screen, Tab, note, preview_hint, search, vault};
+use super::{Screen, Tab, note, preview_hint, search, vault};
 use crate::display::{Line, Tone, ago, markup, notes};
 use crate::tui::background::{Lookup, Operations};
-use crate::tui::keys::Key;
+use crate::tui::keys::{Hint, Key};
 use crate::tui::ui::Ui;
 use crate::tui::widgets::browser::{Browser, Effect, Item, Look, Row};
 use crate::tui::widgets::dialog::Menu;

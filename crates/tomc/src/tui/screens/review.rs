@@ -7,13 +7,13 @@ use tomc_ops::Target;
 use tomc_ops::notes::review::{ReviewItem, ReviewItemKind, ReviewMemory, Triage};
 use tomc_ops::notes::revise::{ReviseMemory, Revision};
 
-use super::{Hint, Screen, Tab, preview_hint};
+use super::{Screen, Tab, preview_hint};
 use crate::display::review::{finding, kind_of};
 use crate::display::sessions::project_cell;
 use crate::display::{Line, Tone, markup, notes};
 use crate::tui::actions::entry::Entry;
 use crate::tui::background::{Lookup, Operations};
-use crate::tui::keys::Key;
+use crate::tui::keys::{Hint, Key};
 use crate::tui::ui::Ui;
 use crate::tui::widgets::browser::{Browser, Effect, Item, Look, Row};
 use crate::tui::widgets::dialog::Menu;

@@ -9,14 +9,14 @@ use tomc_ops::search::find::{Results, SearchMemory};
 use tomc_ops::{Query, Result, client_title, one_line};
 
 use super::sessions::{SEARCH_BUDGET_TOKENS, load_sessions, may_ask, remark_on};
-use super::{Hint, Screen, Tab, Typed, preview_hint, type_query};
+use super::{Screen, Tab, Typed, preview_hint, type_query};
 use crate::display::sessions::{changed_since, passages, project_cell};
 use crate::display::{Line, Tone, markup, notes};
 use crate::tui::actions::consent;
 use crate::tui::actions::entry::{self, Entry};
 use crate::tui::actions::session::{self, Session};
 use crate::tui::background::{Lookup, Operations};
-use crate::tui::keys::Key;
+use crate::tui::keys::{Hint, Key};
 use crate::tui::ui::Ui;
 use crate::tui::widgets::browser::{Browser, Effect, Item, Look, Row};
 use crate::tui::widgets::field::Field;

@@ -13,13 +13,13 @@ use tomc_ops::past::{SearchSessions, SessionHit};
 use tomc_ops::sessions::{ListSessions, SessionCard};
 use tomc_ops::{Error, Query, Result, client_title};
 
-use super::{Hint, Screen, Tab, Typed, preview_hint, type_query};
+use super::{Screen, Tab, Typed, preview_hint, type_query};
 use crate::display::sessions::{changed_since, passages, project_cell, with_state};
 use crate::display::{Line, Tone, ago, markup};
 use crate::tui::actions::consent;
 use crate::tui::actions::session::{self, Session};
 use crate::tui::background::{Lookup, Operations};
-use crate::tui::keys::Key;
+use crate::tui::keys::{Hint, Key};
 use crate::tui::ui::Ui;
 use crate::tui::widgets::browser::{Browser, Effect, Item, Look, Row};
 use crate::tui::widgets::field::Field;

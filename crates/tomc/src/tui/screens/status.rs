@@ -8,10 +8,10 @@ use tomc_ops::jobs::operations::{CancelJobs, ListJobs, ListedJob, RetryJobs};
 use tomc_ops::jobs::state::JobState;
 
 use super::setting::{SETTINGS, Setting};
-use super::{Hint, Screen, Tab, preview_hint};
+use super::{Screen, Tab, preview_hint};
 use crate::display::{Line, Tone, markup, status};
 use crate::tui::background::{Lookup, Operations};
-use crate::tui::keys::Key;
+use crate::tui::keys::{Hint, Key};
 use crate::tui::ui::Ui;
 use crate::tui::widgets::browser::{Browser, Effect, Item, Look, Row};
 use crate::tui::widgets::dialog::Menu;

@@ -10,8 +10,7 @@ use super::paint::{draw_line, draw_lines, mark_chosen, panel};
 use super::pane::Pane;
 use crate::display::{Line, Tone, markup, wrap_all};
 use crate::tui::folders;
-use crate::tui::keys::Key;
-use crate::tui::screens::Hint;
+use crate::tui::keys::{Hint, Key};
 use crate::tui::ui::Ui;
 
 const MENU_COLUMNS: u16 = 68;
