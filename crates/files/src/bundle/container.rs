@@ -10,10 +10,14 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::{CONTEXT, FORMAT, METADATA, START_HERE};
 use crate::error::{Error, Result};
 use crate::limits::MAX_INPUT_BYTES;
 use crate::text::{read_text, read_text_file};
+
+pub(super) const FORMAT: &str = "tomc-context";
+pub(super) const CONTEXT: &str = "CONTEXT.md";
+pub(super) const START_HERE: &str = "START_HERE.md";
+pub(super) const METADATA: &str = "metadata.json";
 
 fn no_metadata() -> Error {
     Error::NotABundle(message!(files.bundle_no_metadata))

@@ -16,12 +16,10 @@ use tomc_messages::message;
 
 use crate::error::{Error, Result};
 use crate::limits::MAX_INPUT_BYTES;
+use container::{CONTEXT, FORMAT, METADATA, START_HERE};
 
-const FORMAT: &str = "tomc-context";
 const FORMAT_VERSION: u64 = 1;
-const CONTEXT: &str = "CONTEXT.md";
-const START_HERE: &str = "START_HERE.md";
-const METADATA: &str = "metadata.json";
+
 fn incomplete() -> Error {
     Error::NotABundle(message!(files.bundle_incomplete))
 }
