@@ -4,7 +4,7 @@ use std::path::{Component, Path};
 
 use tomc_system::real_path;
 
-use super::{Project, ProjectKind, Surroundings};
+use super::projects::{Project, ProjectKind, Surroundings};
 use crate::paths::entries_of;
 
 /// An assistant, an editor or a build tool keeps one of these at the top of a project.
