@@ -7,8 +7,8 @@ use tomc_engine::{DayOrder, MessageDate};
 use tomc_messages::{Message, message};
 
 use super::numbers::{DecimalMark, Spelling};
+use super::table::{Column, Kind, Records, Table, first_few};
 use super::times::{in_utc, offset_in, time_in};
-use super::{Column, Kind, Records, Table, first_few};
 
 /// Among numbers or dates these mean that there is no value. Among words they are words.
 const NO_VALUE: [&str; 12] = [
@@ -26,6 +26,7 @@ struct Cells<'a> {
     numbers: Option<Vec<Option<Spelling>>>,
 }
 
+/// `day_order` is the one that the user has given, if any.
 pub(super) fn read(records: Records, day_order: Option<DayOrder>) -> Table {
     let mut remarks = records.remarks.clone();
     let all_cells: Vec<Cells<'_>> = (0..records.names.len())

@@ -4,7 +4,7 @@ use tomc_engine::DayOrder;
 use tomc_messages::message;
 
 use super::numbers::Spelling;
-use super::{Records, first_few};
+use super::table::{Records, first_few};
 use crate::documents::grid::{Grid, Row};
 
 /// What a spreadsheet, or its user, writes at the head of a row of sums.

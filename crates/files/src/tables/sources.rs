@@ -7,7 +7,8 @@ use serde_json::Value;
 use tomc_engine::DayOrder;
 use tomc_messages::{Message, message};
 
-use super::{Records, Table, first_few, layout};
+use super::table::{Records, Table, first_few};
+use super::{columns, layout};
 use crate::documents::grid::{Grid, Row};
 use crate::documents::{Extractor, Format};
 use crate::error::{Error, Result};
@@ -46,7 +47,7 @@ pub fn read_file(
     } else {
         of_grids(extractor.grids(place.file)?, place.part)?
     };
-    Ok(records.into_table(day_order))
+    Ok(columns::read(records, day_order))
 }
 
 /// As [`read_file`], for a text that is at hand and is read in this process.
@@ -56,7 +57,7 @@ pub fn read_text(name: &Path, text: &str) -> Result<Table> {
     } else {
         of_grids(vec![Grid::of_delimited(name, text)], None)?
     };
-    Ok(records.into_table(None))
+    Ok(columns::read(records, None))
 }
 
 fn of_json(text: &str, part: Option<&str>) -> Result<Records> {
@@ -112,7 +113,7 @@ pub fn read_pages(root: &Path, paths: &[&str], day_order: Option<DayOrder>) -> R
         let remark = message!(records.unread_properties, pages = first_few(unread));
         records.remarks.push(remark);
     }
-    Ok(records.into_table(day_order))
+    Ok(columns::read(records, day_order))
 }
 
 /// The part of this name, or else the first, with a remark if there are others.
