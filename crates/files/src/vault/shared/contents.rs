@@ -6,8 +6,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::records::{Record, adopted, deleted_file_text, short_hash};
-use super::{CHANGES, Change, ENTRIES, SharedEntry, SharedSummary, is_same_text, path_of_entry};
+use super::records::{
+    CHANGES, Change, ENTRIES, Record, SharedEntry, SharedSummary, adopted, deleted_file_text,
+    is_same_text, path_of_entry, short_hash,
+};
 
 /// The notebook that a shared folder holds.
 #[derive(Debug, Default)]

@@ -25,15 +25,13 @@ use crate::paths::entries_of;
 use crate::text::read_text_file;
 pub use contents::Contents;
 use contents::ReadFile;
+use records::{CHANGES, ENTRIES, SUMMARIES, path_of_entry};
 pub use records::{Change, Marks, SharedEntry, SharedSummary, is_same_text};
 
 /// This file marks a folder as a shared notebook's. It is the same in all of them.
 const MARKER: &str = "tomc-notebook.md";
 const MARKER_TEXT: &str = include_str!("marker.md");
 const FORMAT: u64 = 1;
-const ENTRIES: &str = "entries";
-const CHANGES: &str = "changes";
-const SUMMARIES: &str = "summaries";
 /// A shared folder is looked for this deep in a repository, among no more folders than this.
 const MAX_SEARCH_DEPTH: usize = 2;
 const MAX_SEARCHED_FOLDERS: usize = 500;
@@ -182,10 +180,6 @@ impl SharedFolder {
         self.files
             .insert(path, modified.try_into().unwrap_or_default());
     }
-}
-
-fn path_of_entry(id: &str) -> String {
-    format!("{ENTRIES}/{id}.md")
 }
 
 fn stamp_of(path: &str, metadata: &Metadata) -> u64 {

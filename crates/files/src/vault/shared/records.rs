@@ -12,6 +12,10 @@ use crate::text::with_unix_line_ends;
 use crate::vault::frontmatter::{field_line, fields_in, split_frontmatter};
 use crate::yaml::means_yes;
 
+/// Each kind of file has a folder.
+pub(super) const ENTRIES: &str = "entries";
+pub(super) const CHANGES: &str = "changes";
+pub(super) const SUMMARIES: &str = "summaries";
 /// Every file ends with this line, so one that lacks it has not arrived whole.
 const LAST_LINE: &str = "<!-- end -->";
 const MAX_ID_BYTES: usize = 80;
@@ -222,6 +226,10 @@ pub(super) fn adopted(path: &str, page: &str) -> Option<String> {
     Some(format!(
         "---\nid: page-{id:016x}\n{yaml}---\n\n{text}\n\n{LAST_LINE}\n"
     ))
+}
+
+pub(super) fn path_of_entry(id: &str) -> String {
+    format!("{ENTRIES}/{id}.md")
 }
 
 /// What a deleted file holds. That of an entry keeps the entry's id.
