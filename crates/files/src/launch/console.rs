@@ -12,7 +12,7 @@ use std::process::Command;
 
 use tomc_system::Console;
 
-use super::Launch;
+use super::command::Launch;
 use crate::places::Places;
 
 /// Our program calls [`host_assistant`] when this is its first argument.

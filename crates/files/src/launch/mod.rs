@@ -1,5 +1,6 @@
 //! Starts another assistant on a brief that lies in a file.
 
+mod command;
 #[cfg(windows)]
 pub(crate) mod console;
 #[cfg(unix)]
@@ -8,13 +9,14 @@ mod terminal;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus};
+use std::process::Child;
 use std::time::{Duration, Instant};
 
 use tomc_messages::message;
 
 use crate::clients::{BRIEF_FOLDER, Client, PROMPT};
 use crate::places::Places;
+pub use command::Launch;
 #[cfg(windows)]
 use console::window_for;
 #[cfg(unix)]
@@ -69,33 +71,7 @@ pub(crate) fn path_with_folder_of(program: &Path, places: &Places) -> OsString {
     std::env::join_paths(folders).unwrap_or_default()
 }
 
-/// An assistant that is ready to start on a brief.
-#[derive(Debug)]
-pub struct Launch {
-    program: PathBuf,
-    arguments: Vec<OsString>,
-    /// The value of `PATH` for the assistant.
-    path: OsString,
-    project: PathBuf,
-    /// The folder that holds the brief, which is deleted when the assistant ends.
-    pub brief_folder: PathBuf,
-}
-
 impl Launch {
-    fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
-        command
-            .args(&self.arguments)
-            .current_dir(&self.project)
-            .env("PATH", &self.path);
-        command
-    }
-
-    /// Runs the assistant in this process's terminal, until it ends.
-    pub fn run(&self) -> io::Result<ExitStatus> {
-        self.command().status()
-    }
-
     /// Starts the assistant in a terminal window of its own, and returns once that has opened.
     pub fn open(&self, places: &Places, our_program: &Path) -> io::Result<()> {
         let mut child = window_for(self, places, our_program)?.spawn()?;
@@ -125,10 +101,5 @@ impl Launch {
                 _ => std::thread::sleep(START_POLL),
             }
         }
-    }
-
-    /// The file that is deleted as soon as the window has opened.
-    fn start_file(&self) -> PathBuf {
-        self.brief_folder.join("start.command")
     }
 }

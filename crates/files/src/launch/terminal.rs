@@ -10,7 +10,7 @@ use std::process::Command;
 
 use tomc_messages::message;
 
-use super::Launch;
+use super::command::Launch;
 use crate::places::{Places, System};
 
 /// The command that opens the window. Our own program has no part in it.
