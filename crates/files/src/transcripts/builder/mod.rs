@@ -2,6 +2,7 @@
 //! to calls.
 
 mod calls;
+mod ending;
 
 use std::ops::Range;
 
@@ -15,10 +16,10 @@ use super::plans::PlanDraft;
 use super::reports;
 use super::todos::TodoCall;
 use super::token_uses::TokenUses;
+use super::tools::ExpectedOutput;
 use crate::error::{Error, Result};
 use crate::limits::MAX_INPUT_BYTES;
-pub(super) use calls::Ending;
-use calls::KnownCall;
+pub(super) use ending::Ending;
 
 /// Once a chat has passed the size limit, the texts of its older events are cut to this.
 const SHORTENED_BYTES: usize = 120;
@@ -35,6 +36,12 @@ impl Fingerprint {
     pub(super) fn of(text: &str) -> Self {
         Self(xxh3_64(text.as_bytes()))
     }
+}
+
+#[derive(Clone, Copy)]
+struct KnownCall {
+    position: usize,
+    output: ExpectedOutput,
 }
 
 /// Every format's reader fills one of these.
