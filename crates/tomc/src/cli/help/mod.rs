@@ -9,16 +9,17 @@
 //! | `sessions_search--file` | The help of its field `file` |
 //! | `any--budget` | The help of a field `budget`, for a command that has none of its own |
 
+mod commands;
 mod pages;
 
-use clap::{Arg, Command, CommandFactory};
+use clap::{Command, CommandFactory};
 use tomc_messages::Locale;
 
 use super::arguments::Cli;
 use crate::catalogue::help;
+use commands::ROOT;
+pub(super) use commands::{examples_of, is_listed, listed_commands};
 pub(super) use pages::{page_of, short_overview, usage_of};
-
-const ROOT: &str = "tomc";
 
 /// The commands, each with what it does, its examples and the help of its arguments.
 pub(super) fn described_commands(locale: Locale) -> Command {
@@ -51,26 +52,6 @@ fn described(mut command: Command, id: &str, look_up: &mut LookUp<'_>) -> Comman
             };
             described(subcommand, &id, look_up)
         })
-}
-
-pub(super) fn examples_of(command: &Command) -> Vec<String> {
-    let examples = command.get_after_help().map(ToString::to_string);
-    examples
-        .unwrap_or_default()
-        .lines()
-        .map(str::to_owned)
-        .collect()
-}
-
-pub(super) fn listed_commands(parent: &Command) -> impl Iterator<Item = &Command> {
-    let commands = parent.get_subcommands();
-    commands.filter(|command| !command.is_hide_set() && command.get_name() != "help")
-}
-
-/// Whether the argument is a command's own. The others are told of once, for all commands.
-pub(super) fn is_listed(argument: &Arg) -> bool {
-    let is_built_in = matches!(argument.get_id().as_str(), "help" | "version");
-    !argument.is_hide_set() && !argument.is_global_set() && !is_built_in
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use clap::{Arg, Command};
 
-use super::{ROOT, examples_of, is_listed, listed_commands};
+use super::commands::{ROOT, examples_of, is_listed, listed_commands};
 use crate::display::{Line, Tone, columns, markup};
 
 /// The commands that serve one job.
