@@ -5,8 +5,9 @@ use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_tensor::NdTensorView;
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
 
+use crate::error::{Result, damaged};
+use crate::models::WIDTH;
 use crate::weights::Weights;
-use crate::{Result, WIDTH, damaged};
 
 /// Both models split a vector into twelve attention heads of this width.
 const HEAD_WIDTH: usize = 32;

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use tokenizers::{EncodeOptions, Override, Tokenizer, TruncationParams};
 
 use crate::bert::Bert;
-use crate::models::{TOKENIZER, WEIGHTS};
+use crate::error::{Result, damaged};
+use crate::models::{Model, TOKENIZER, WEIGHTS, WIDTH};
 use crate::weights::Weights;
-use crate::{Model, Result, WIDTH, damaged};
 
 /// One thread runs this many texts together, which bounds the memory that it needs.
 const TEXTS_AT_ONCE: usize = 8;

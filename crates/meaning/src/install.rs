@@ -11,9 +11,9 @@ use sha2::{Digest, Sha256};
 use tomc_atomic::StagedFile;
 use ureq::http::StatusCode;
 
-use crate::models::PinnedFile;
+use crate::error::{Error, Result};
+use crate::models::{ModelFiles, PinnedFile};
 use crate::web;
-use crate::{Error, ModelFiles, Result};
 
 /// Files are copied and hashed in blocks of this size, and progress is reported after each.
 const BLOCK_BYTES: usize = 1 << 20;

@@ -3,6 +3,9 @@
 pub const TOKENIZER: &str = "tokenizer.json";
 pub const WEIGHTS: &str = "model.safetensors";
 
+/// The length of a vector.
+pub const WIDTH: usize = 384;
+
 /// An embedding model, with all that is needed to fetch it and to run it.
 #[derive(Debug, PartialEq)]
 pub struct Model {

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 
 use safetensors::tensor::Metadata;
 
-use crate::{Error, Result, damaged};
+use crate::error::{Error, Result, damaged};
 
 pub struct Weights {
     file: Mutex<File>,
