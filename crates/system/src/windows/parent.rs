@@ -10,7 +10,7 @@ use windows_sys::Win32::System::Threading::{
     OpenProcess, PROCESS_SYNCHRONIZE, WaitForSingleObject,
 };
 
-use super::owned;
+use super::handle::owned;
 
 /// The process that started this one. It is held by a handle, since Windows soon reuses an id.
 #[derive(Debug)]
