@@ -3,6 +3,9 @@
 pub const TOKENIZER: &str = "tokenizer.json";
 pub const WEIGHTS: &str = "model.safetensors";
 
+/// The length of a vector.
+pub const WIDTH: usize = 384;
+
 /// An embedding model, with all that is needed to fetch it and to run it.
 #[derive(Debug, PartialEq)]
 pub struct Model {
@@ -11,7 +14,7 @@ pub struct Model {
     /// The model was trained on no more tokens than this, so the rest of a text is ignored.
     pub(crate) max_tokens: usize,
     /// Below this cosine, two texts have nothing to do with each other.
-    pub unrelated_below: f32,
+    pub(crate) unrelated_below: f32,
 }
 
 /// What is downloaded of a model.

@@ -1,11 +1,16 @@
 //! Reads and writes the YAML at the top of a page, which Obsidian calls its properties.
 
+use std::ops::Range;
+
 use jiff::civil::Date;
 use serde_json::Value;
+use serde_saphyr::granit_parser::{Event, Parser};
 use tomc_messages::{SavedMessage, message};
 
 use super::page::PageMetadata;
 use crate::dates::leading_date;
+use crate::json::fields_of;
+use crate::yaml::{self, means_yes};
 
 /// The fields that we read, or that we, exomem or Obsidian keep about a page. Any other is searched
 /// as its text is.
@@ -63,9 +68,9 @@ pub(super) struct InvalidYaml {
 
 impl InvalidYaml {
     /// The frontmatter's first line is the page's second, below the fence.
-    fn at(line_in_yaml: u64) -> Self {
+    fn at(line_in_yaml: usize) -> Self {
         Self {
-            line_in_page: line_in_yaml as usize + 1,
+            line_in_page: line_in_yaml + 1,
         }
     }
 }
@@ -100,13 +105,34 @@ pub fn body_of(text: &str) -> &str {
 
 /// The fields as an object, or null if there are none.
 pub(super) fn fields_in(yaml: &str) -> Result<Value, InvalidYaml> {
-    match serde_saphyr::from_str::<Option<Value>>(yaml).map(Option::unwrap_or_default) {
+    match yaml::parse(yaml) {
         Ok(fields @ (Value::Object(_) | Value::Null)) => Ok(fields),
         Ok(_) => Err(InvalidYaml::at(1)),
-        Err(error) => Err(InvalidYaml::at(
-            error.location().map_or(1, |place| place.line()),
-        )),
+        Err(fault) => Err(InvalidYaml::at(fault.line)),
     }
+}
+
+/// Whether the page has no frontmatter, or one that can be read.
+pub(super) fn has_sound_frontmatter(page: &str) -> bool {
+    fields_in(split_frontmatter(page).0.unwrap_or_default()).is_ok()
+}
+
+/// Where in the page the frontmatter has a value in single quotes.
+pub(super) fn single_quoted_values(page: &str) -> Vec<Range<usize>> {
+    let (Some(yaml), _) = split_frontmatter(page) else {
+        return Vec::new();
+    };
+    let yaml_start = page.find('\n').map_or(0, |fence_end| fence_end + 1);
+    let mut values = Vec::new();
+    for (event, span) in Parser::new_from_str(yaml).map_while(Result::ok) {
+        if let Event::Scalar { style, .. } = event
+            && style.is_single_quoted()
+            && let Some(bytes) = span.byte_range()
+        {
+            values.push(yaml_start + bytes.start..yaml_start + bytes.end);
+        }
+    }
+    values
 }
 
 /// Writes one field. Its value is written as JSON, which is YAML too.
@@ -137,12 +163,8 @@ fn field<'a>(fields: &'a Value, name: &str) -> &'a Value {
     if let Some(value) = fields.get(name) {
         return value;
     }
-    let in_another_case = each_field(fields).find(|(own, _)| own.eq_ignore_ascii_case(name));
+    let in_another_case = fields_of(fields).find(|(own, _)| own.eq_ignore_ascii_case(name));
     in_another_case.map_or(&Value::Null, |(_, value)| value)
-}
-
-fn each_field(fields: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    fields.as_object().into_iter().flatten()
 }
 
 fn words_of(fields: &Value, name: &str) -> Vec<String> {
@@ -187,7 +209,7 @@ pub(super) fn about_in(fields: &Value) -> PageMetadata {
         kind: first_word_of(fields, "type"),
         category: first_word_of(fields, "category").or(episode),
         status: first_word_of(fields, "status").map(|status| status.to_lowercase()),
-        is_pinned: field(fields, "pinned") == true,
+        is_pinned: means_yes(field(fields, "pinned")),
         date: date.unwrap_or_default(),
         problem: date.err().map(unreadable_date),
         links: links_in(fields),
@@ -231,7 +253,7 @@ fn tags_in(fields: &Value) -> Vec<String> {
 
 /// Any field may hold a link.
 fn links_in(fields: &Value) -> Vec<String> {
-    let words = each_field(fields).flat_map(|(_, value)| words_in(value));
+    let words = fields_of(fields).flat_map(|(_, value)| words_in(value));
     without_brackets(words.filter(|word| word.starts_with("[[")).collect())
 }
 
@@ -248,7 +270,7 @@ fn without_brackets(links: Vec<String>) -> Vec<String> {
 
 /// The fields that say something of the page's subject, other than its summary.
 pub(super) fn own_fields(fields: &Value) -> impl Iterator<Item = (&str, String)> {
-    each_field(fields)
+    fields_of(fields)
         .filter(|(name, _)| !BOOKKEEPING.contains(&name.as_str()))
         .map(|(name, value)| (name.as_str(), words_in(value).join(", ")))
         .filter(|(_, words)| !words.is_empty())
@@ -272,8 +294,8 @@ pub fn properties_of(text: &str) -> Vec<String> {
 
 /// Every property of a page as it is written, with the items of a list parted by commas. There is
 /// nothing if the frontmatter cannot be read.
-pub fn own_properties(text: &str) -> Option<Vec<(String, String)>> {
+pub(crate) fn own_properties(text: &str) -> Option<Vec<(String, String)>> {
     let fields = fields_in(split_frontmatter(text).0.unwrap_or_default()).ok()?;
     let property = |(name, value): (&String, &Value)| (name.clone(), words_in(value).join(", "));
-    Some(each_field(&fields).map(property).collect())
+    Some(fields_of(&fields).map(property).collect())
 }

@@ -16,6 +16,7 @@ use super::frontmatter::{about_in, fields_in, own_fields, split_frontmatter};
 use super::links::{from_root, link_key, local_target};
 use super::page::{PageMetadata, VaultPage};
 use crate::dates::leading_date;
+use crate::paths::stem_of;
 use crate::sections::{PageSection, sections_of, sections_under};
 use crate::text::with_unix_line_ends;
 
@@ -34,6 +35,7 @@ pub fn read_markdown(path: &str, text: &str) -> VaultPage {
     let text = with_unix_line_ends(text);
     let text = without_comments(&text);
     let (yaml, mut body) = split_frontmatter(&text);
+    let markdown_bytes = body.len();
     let parsed = yaml.map_or(Ok(Value::Null), fields_in);
     let fields = parsed.as_ref().unwrap_or(&Value::Null);
     let summary = fields["summary"].as_str().unwrap_or_default();
@@ -47,7 +49,7 @@ pub fn read_markdown(path: &str, text: &str) -> VaultPage {
         // The frontmatter is read as text, so that whatever it holds can still be found.
         body = &text;
     }
-    BodyReader::read(body, &mut page);
+    BodyReader::read(body, body.len() - markdown_bytes, &mut page);
     let properties: String = own_fields(fields)
         .map(|(name, words)| format!("{name} · {words}\n"))
         .collect();
@@ -59,12 +61,16 @@ pub fn read_markdown(path: &str, text: &str) -> VaultPage {
     page
 }
 
+/// The sections of Markdown that is no page, and so has neither frontmatter nor Obsidian's comments.
+pub(crate) fn sections_of_markdown(markdown: &str) -> Vec<PageSection> {
+    let mut page = VaultPage::default();
+    BodyReader::read(markdown, 0, &mut page);
+    page.sections
+}
+
 /// A parser for Obsidian's kind of Markdown.
 pub(super) fn parser_of(body: &str) -> Parser<'_> {
-    let options = Options::ENABLE_WIKILINKS
-        | Options::ENABLE_TABLES
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
-        | Options::ENABLE_MATH;
+    let options = Options::ENABLE_WIKILINKS | Options::ENABLE_TABLES | Options::ENABLE_MATH;
     Parser::new_ext(body, options)
 }
 
@@ -82,8 +88,9 @@ struct BodyReader<'a> {
 }
 
 impl<'a> BodyReader<'a> {
-    fn read(body: &'a str, page: &'a mut VaultPage) {
-        let events = parser_of(body).into_offset_iter();
+    /// What stands before `markdown_start` is plain text, with which the first section begins.
+    fn read(body: &'a str, markdown_start: usize, page: &'a mut VaultPage) {
+        let events = parser_of(&body[markdown_start..]).into_offset_iter();
         let mut reader = Self {
             body,
             page,
@@ -93,7 +100,10 @@ impl<'a> BodyReader<'a> {
             is_in_code: false,
         };
         for (event, span) in TextMergeWithOffset::new(events) {
-            reader.take(event, span);
+            reader.take(
+                event,
+                markdown_start + span.start..markdown_start + span.end,
+            );
         }
         reader.end_section(body.len());
     }
@@ -102,8 +112,8 @@ impl<'a> BodyReader<'a> {
         match event {
             Event::Start(Tag::Heading { .. }) => self.start_heading(span),
             Event::End(TagEnd::Heading(level)) => self.end_heading(level),
-            Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => self.is_in_code = true,
-            Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => self.is_in_code = false,
+            Event::Start(Tag::CodeBlock(_)) => self.is_in_code = true,
+            Event::End(TagEnd::CodeBlock) => self.is_in_code = false,
             Event::Start(
                 Tag::Link {
                     link_type,
@@ -207,15 +217,12 @@ fn drop_repeated_observations(sections: &mut Vec<PageSection>) {
 
 /// A page that gives no title or no date takes it from its file's name.
 fn fill_in_from_name(about: &mut PageMetadata, path: &str) {
-    let name = path.rsplit('/').next().unwrap_or_default();
+    let stem = stem_of(path);
     if about.date.is_none() {
-        about.date = leading_date(name).and_then(|date| date.day());
+        about.date = leading_date(stem).and_then(|date| date.day());
     }
     if about.title.is_empty() {
-        about.title = name
-            .rsplit_once('.')
-            .map_or(name, |(stem, _)| stem)
-            .to_owned();
+        about.title = stem.to_owned();
     }
 }
 

@@ -10,7 +10,12 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::text::with_unix_line_ends;
 use crate::vault::frontmatter::{field_line, fields_in, split_frontmatter};
+use crate::yaml::means_yes;
 
+/// Each kind of file has a folder.
+pub(super) const ENTRIES: &str = "entries";
+pub(super) const CHANGES: &str = "changes";
+pub(super) const SUMMARIES: &str = "summaries";
 /// Every file ends with this line, so one that lacks it has not arrived whole.
 const LAST_LINE: &str = "<!-- end -->";
 const MAX_ID_BYTES: usize = 80;
@@ -158,6 +163,13 @@ impl Record {
             return;
         };
         fields.retain(|_, value| !value.is_null());
+        for (name, value) in fields.iter_mut() {
+            match name.as_str() {
+                "key" | "category" | "tags" => make_text(value),
+                "pinned" | "archived" => *value = means_yes(value).into(),
+                _ => {}
+            }
+        }
         let written = fields.get("created").and_then(Value::as_str);
         let created = written.and_then(|time| time.parse().ok());
         let day = written.and_then(|time| time.parse::<Date>().ok());
@@ -187,6 +199,15 @@ impl Record {
     }
 }
 
+/// A person writes a key or a tag such as 2026 without quotes.
+fn make_text(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_text),
+        Value::Number(_) | Value::Bool(_) => *value = value.to_string().into(),
+        _ => {}
+    }
+}
+
 /// A page that a person wrote, with the id and the last line that make it an entry's file. It gives
 /// nothing for a file of ours, even for one that has only half arrived. Every computer makes the
 /// same bytes of the same page, so that those merge.
@@ -205,6 +226,10 @@ pub(super) fn adopted(path: &str, page: &str) -> Option<String> {
     Some(format!(
         "---\nid: page-{id:016x}\n{yaml}---\n\n{text}\n\n{LAST_LINE}\n"
     ))
+}
+
+pub(super) fn path_of_entry(id: &str) -> String {
+    format!("{ENTRIES}/{id}.md")
 }
 
 /// What a deleted file holds. That of an entry keeps the entry's id.

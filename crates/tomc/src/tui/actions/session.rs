@@ -8,8 +8,8 @@ use tomc_ops::sessions::{ResumeSession, SessionCard};
 
 use crate::display::Line;
 use crate::display::sessions::{changed_since, passages};
-use crate::tui::Ending;
 use crate::tui::background::Operations;
+use crate::tui::ending::Ending;
 use crate::tui::ui::Ui;
 use crate::tui::widgets::dialog::{Dialog, Menu, Prompt};
 use crate::tui::widgets::field::Field;
@@ -117,7 +117,7 @@ fn with_launchers(mut menu: Menu, ui: &Ui, session: &Session, card: &SessionCard
         menu = menu.choice(label, |ui| ui.end(ending));
     }
     // For a paused session, the operation would lift the pause instead.
-    if card.paused || ui.launchers.iter().all(|own| own.host != card.host) {
+    if card.paused || !ui.background.operations.app.can_resume(card) {
         return menu;
     }
     let ending = Ending::Resume(ResumeSession {
