@@ -255,3 +255,18 @@ fn the_doctor_tells_of_a_lost_database_until_its_safety_copy_is_restored() {
     assert!(home.out(&["wake", "n"]).contains("Quokkamarker"));
     assert_eq!(lost_database(), None);
 }
+
+#[test]
+fn a_backup_that_encrypting_has_rewritten_is_not_shared() {
+    let home = Home::new();
+    home.out(&["remember", "n", "The first note."]);
+    home.out(&["notebook", "share", "n", "team"]);
+    let backup = home.out(&["backup"]);
+    home.out(&["notebook", "share", "n", "--stop"]);
+    let keyed = |arguments: &[&str]| assert_eq!(home.json_in("", &KEY, arguments)["success"], true);
+    keyed(&["encrypt", "n"]);
+    keyed(&["forget", "n", "--yes"]);
+    keyed(&["restore", backup.trim()]);
+    keyed(&["remember", "n", "Quokkamarker"]);
+    assert!(home.files_holding("Quokkamarker").is_empty());
+}

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use crate::encryption::seal::Seal;
+use crate::notebooks::shares;
 use crate::{
     Address, Error, Key, Notebook, NotebookHandle, Purged, Result, Store, python, snapshots,
 };
@@ -59,6 +60,11 @@ fn change_seal(book: &mut NotebookHandle<'_>, new_seal: Seal) -> Result<Purged> 
     } else {
         None
     };
+
+    // A shared folder holds plain text. A notebook in a backup may still be shared.
+    if book.seal.is_on() {
+        shares::stop(book.main(), book.notebook.id)?;
+    }
 
     book.rewrite(&entries)?;
     for (block, text) in &summaries {

@@ -36,7 +36,7 @@ impl Store {
     }
 
     pub fn stop_sharing(&self, notebook_id: i64) -> Result<()> {
-        self.write_one("DELETE FROM share WHERE notebook_id = ?", [notebook_id])
+        self.write(|transaction| stop(transaction, notebook_id))
     }
 
     /// The shared notebooks that have changed since they were last written out.
@@ -136,6 +136,12 @@ impl NotebookHandle<'_> {
         }
         Ok(())
     }
+}
+
+/// Drops all that a notebook remembers of its folder.
+pub(crate) fn stop(main: &Connection, notebook_id: i64) -> Result<()> {
+    main.execute("DELETE FROM share WHERE notebook_id = ?", [notebook_id])?;
+    Ok(())
 }
 
 /// Another process may have deleted the entry while its file was written. The file must then follow.
