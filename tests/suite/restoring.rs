@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::json;
 
-use crate::support::{Chat, Home, Server, long_history, text, wait_until};
+use crate::support::{Chat, Home, Server, files_under, long_history, text, wait_until};
 
 const SAFETY_COPY: &str = ".tomc/memory.sqlite3-backups/safety-copy.sqlite3.gz";
 const KEY: [(&str, &str); 1] = [(
@@ -269,4 +269,26 @@ fn a_backup_that_encrypting_has_rewritten_is_not_shared() {
     keyed(&["restore", backup.trim()]);
     keyed(&["remember", "n", "Quokkamarker"]);
     assert!(home.files_holding("Quokkamarker").is_empty());
+}
+
+#[test]
+fn a_restore_does_not_share_or_offer_what_has_since_been_withdrawn() {
+    let home = Home::new();
+    for name in ["stopped", "kept"] {
+        home.out(&["remember", name, "The first note."]);
+        home.out(&["notebook", "share", name, name]);
+    }
+    home.out(&["remember", "personal", "I am colour-blind."]);
+    home.out(&["revise", "0", "pin", "--name", "personal"]);
+    assert!(home.offer_at_start("").contains("colour-blind"));
+    let backup = home.out(&["backup"]);
+    home.out(&["notebook", "share", "stopped", "--stop"]);
+    home.out(&["notebook", "personal", "off"]);
+    home.out(&["restore", backup.trim()]);
+
+    assert!(!home.offer_at_start("").contains("colour-blind"));
+    for (name, files) in [("stopped", 1), ("kept", 2)] {
+        home.out(&["remember", name, "The second note."]);
+        assert_eq!(files_under(&home.path(name).join("entries")).len(), files);
+    }
 }

@@ -327,12 +327,13 @@ impl RestoreBackup {
     }
 }
 
-/// A restore brings back what the user had stored. What they have since chosen to pause, encrypt or
-/// keep unread stays so.
+/// A restore brings back what the user had stored. What they have since chosen to pause, encrypt, stop
+/// sharing or keep unread stays so.
 fn carry_over(app: &App, present: &Store, backup: &Store) -> tomc_store::Result<()> {
     // Settings that cannot be read are damage, and must not be passed on.
     Settings::load(present)?;
     present.pass_choices_to(backup)?;
+    present.pass_withdrawals_to(backup)?;
     for notebook in present.notebooks()? {
         if notebook.is_sealed() {
             seal_earlier_forms(app, present, &notebook, backup)?;

@@ -38,6 +38,24 @@ impl Store {
         })
     }
 
+    /// Keeps the notebooks of `backup` from a folder that they are no longer shared in, and from
+    /// the projects in which they are no longer offered.
+    pub fn pass_withdrawals_to(&self, backup: &Store) -> Result<()> {
+        for notebook in self.notebooks()? {
+            for earlier in self.earlier_forms(&notebook, backup)? {
+                if earlier.shared_folder.is_some()
+                    && earlier.shared_folder != notebook.shared_folder
+                {
+                    backup.stop_sharing(earlier.id)?;
+                }
+                if earlier.is_offered_everywhere && !notebook.is_offered_everywhere {
+                    backup.offer_everywhere(earlier.id, false)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Replaces all that the main file holds. The index file then loses what the backup has no
     /// vault for, and keeps the rest.
     pub fn restore(&mut self, backup: &Store, replaced: Option<&Path>) -> Result<()> {
