@@ -70,6 +70,27 @@ fn a_key_that_only_reads_changes_nothing() {
 }
 
 #[test]
+fn a_key_that_only_writes_is_shown_no_stored_note() {
+    let home = Home::new();
+    home.out(&["remember", "shop", "salary = 90417"]);
+    home.write("v/Zebra.md", "The merger with Acme closes in March.\n");
+    home.out(&["vault", "add", "v"]);
+    let http = Http::start(&home, &[], &[]);
+    let key = key_with(&home, "writer", &["--scopes", "write"]);
+    for (name, content, stored) in [
+        ("shop", "salary = 1", "90417"),
+        ("v", "The merger with Acme has moved.", "Zebra"),
+    ] {
+        let note = json!({"name": name, "content": content});
+        let (status, reply) = http.api(&key, "remember_memory", &note);
+        assert!(
+            status == 200 && !reply.to_string().contains(stored),
+            "{reply}"
+        );
+    }
+}
+
+#[test]
 fn no_tool_shows_another_notebook_to_a_key_that_is_limited() {
     let home = Home::new();
     home.out(&["remember", "shop", "The port is 7002."]);

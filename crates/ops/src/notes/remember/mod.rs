@@ -24,7 +24,7 @@ use crate::notes::replacing::{listed, not_in_a_vault};
 use crate::sources::histories::{Read, hash_of, read_history};
 use crate::sources::notebooks::refresh_if_shared;
 use crate::sources::vault::Vault;
-use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
+use crate::{App, Call, Effect, Error, Operation, Reply, Result, Right, Scope, Target, Tool};
 use appending::append;
 use consequences::{report_consequences, vector_of};
 use json_data::{GivenAs, is_data};
@@ -165,7 +165,7 @@ impl Operation for RememberFile {
             return RememberMemory { content, ..note }.save_text(app, call, GivenAs::File);
         }
         if let Some(vault) = note.vault(app)? {
-            return note.save_file_as_page(app, &vault, &self.path);
+            return note.save_file_as_page(app, call, &vault, &self.path);
         }
         let (read, unread) = read_history(app, &self.path, Format::is_binary)?;
         let mut reply = match read {
@@ -199,7 +199,7 @@ impl RememberMemory {
         let content = &self.content;
         check_size(message!(notes.the_note), content)?;
         if let Some(vault) = self.vault(app)? {
-            return self.save_page(app, &vault, one_note(content)?);
+            return self.save_page(app, call, &vault, one_note(content)?);
         }
         let messages = if self.key.is_some() {
             vec![one_note(content)?]
@@ -255,7 +255,8 @@ impl RememberMemory {
         let mut report = append(app, &address, &mut entries, self, &hash)?;
         report.replaced = self.replaced_numbers().to_vec();
         report.has_secret = has_secret;
-        if report.added_entries == 1 {
+        // The remarks quote other entries, which a caller who may only write must not see.
+        if report.added_entries == 1 && call.caller.has_right(Right::Read) {
             // The note is safe by now, so a failure here only leaves remarks out of the reply.
             let vector = vector_of(app, call.settings, &entries[0], &report);
             _ = app.read_book(&address, |book| {

@@ -11,7 +11,7 @@ use crate::core::limits::checked_label;
 use crate::notes::vault_planning::Likes;
 use crate::notes::vault_writing::WrittenPage;
 use crate::sources::vault::Vault;
-use crate::{App, Error, Reply, Result};
+use crate::{App, Call, Error, Reply, Result, Right};
 
 /// The reply to a save stays short. A plan names more.
 const MAX_SUGGESTED_LINKS: usize = 3;
@@ -21,18 +21,20 @@ impl RememberMemory {
     pub(super) fn save_page(
         &self,
         app: &App,
+        call: &Call,
         vault: &Vault,
         message: Message<'_>,
     ) -> Result<Reply<Remembered>> {
         let note = self.labelled_note(app, message)?;
         let written = vault.remember(app, &note, self.reason.as_deref())?;
-        Ok(reply_for_page(app, vault, written, &note))
+        Ok(reply_for_page(app, call, vault, written, &note))
     }
 
     /// Copies a file in as a source or as evidence. With any other category, its text is a note.
     pub(super) fn save_file_as_page(
         &self,
         app: &App,
+        call: &Call,
         vault: &Vault,
         file: &Path,
     ) -> Result<Reply<Remembered>> {
@@ -49,7 +51,7 @@ impl RememberMemory {
             note.text = text.into();
             vault.remember(app, &note, self.reason.as_deref())?
         };
-        Ok(reply_for_page(app, vault, written, &note))
+        Ok(reply_for_page(app, call, vault, written, &note))
     }
 
     fn labelled_note<'a>(&self, app: &App, message: Message<'a>) -> Result<Entry<'a>> {
@@ -65,19 +67,15 @@ impl RememberMemory {
 /// The page is safe by now, so a failure to look anything up only leaves a remark out.
 fn reply_for_page(
     app: &App,
+    call: &Call,
     vault: &Vault,
     written: WrittenPage,
     note: &Entry<'_>,
 ) -> Reply<Remembered> {
-    let likes = app.read_book(&vault.address(), |book| {
-        Ok(Likes::of(book, &note.text, |path| {
-            path.starts_with(&written.path)
-        })?)
-    });
     let Likes {
         mut links,
         duplicates,
-    } = likes.unwrap_or_default();
+    } = likes_of(app, call, vault, &written, note).unwrap_or_default();
     links.truncate(MAX_SUGGESTED_LINKS);
     let has_secret = note.has_secret();
     let (path, name) = (&written.path, &vault.name);
@@ -120,6 +118,23 @@ fn reply_for_page(
         ..Remembered::default()
     };
     Reply::new(summary, report)
+}
+
+/// The pages that are like the new one. A caller who may only write is told of none.
+fn likes_of(
+    app: &App,
+    call: &Call,
+    vault: &Vault,
+    written: &WrittenPage,
+    note: &Entry<'_>,
+) -> Result<Likes> {
+    if !call.caller.has_right(Right::Read) {
+        return Ok(Likes::default());
+    }
+    let is_own = |path: &str| path.starts_with(&written.path);
+    app.read_book(&vault.address(), |book| {
+        Ok(Likes::of(book, &note.text, is_own)?)
+    })
 }
 
 /// A page is ignored if the index is complete and still lacks it.
