@@ -172,3 +172,25 @@ fn the_hooks_offer_as_much_as_the_setting_says_and_never_twice() {
             && home.files_holding("Axolotl").is_empty()
     );
 }
+
+#[test]
+fn a_hook_offers_no_earlier_wording_of_a_private_entry() {
+    let home = Home::new();
+    home.repository("shop");
+    home.out(&["settings", "--prominence", "balanced"]);
+    for note in [
+        "Dana is on leave for Quokka treatmnet.",
+        "Lunch is at noon.",
+    ] {
+        home.json_in("shop", &[], &["remember", note]);
+    }
+    let corrected = "Dana is on leave for Quokka treatment.";
+    home.out(&[
+        "revise", "0", "correct", corrected, "--tags", "private", "--name", "shop",
+    ]);
+    let offer = home.offer_at_start("shop");
+    assert!(
+        offer.contains("noon") && !offer.contains("Quokka"),
+        "{offer}"
+    );
+}

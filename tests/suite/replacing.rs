@@ -90,3 +90,11 @@ fn a_key_and_the_note_that_replaced_it_go_their_own_ways() {
     assert_eq!(ids(&home.data(&["search", "--name", "n"])), [3]);
     assert!(home.files_holding("bakery").is_empty());
 }
+
+#[test]
+fn the_reply_to_a_save_does_not_quote_a_private_value_that_it_changes() {
+    let home = Home::new();
+    home.out(&["remember", "n", "salary = 90417", "--tags", "private"]);
+    let saved = home.data(&["remember", "n", "salary = 95000"]);
+    assert!(!saved.to_string().contains("90417"), "{saved}");
+}

@@ -45,7 +45,7 @@ pub use index_file::{media, table_query};
 pub use jobs::{Job, JobKind, JobStage, JobTask};
 pub use notebooks::book::NotebookHandle;
 pub use notebooks::checkouts::{Checkout, Marks};
-pub use notebooks::entry::{Entry, Labels, OutdatedValue, PRIVATE_TAG, label_key};
+pub use notebooks::entry::{Entry, Labels, OutdatedValue, label_key};
 pub use notebooks::queries::{EntryFilter, EntryState};
 pub use notebooks::shares::{ShareState, SharedRow};
 pub use notebooks::terms::{EntryTerms, Sign};

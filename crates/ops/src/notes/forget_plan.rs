@@ -108,10 +108,8 @@ fn with_earlier_wordings(entry: &Entry<'_>, history: &[Entry<'_>]) -> BTreeSet<u
             .iter()
             .filter(|earlier| earlier.superseded_by.is_some())
         {
-            // A note without a key is succeeded by its own correction, unless it was replaced.
-            let labels = &earlier.labels;
-            let is_wording = earlier.is_corrected || (labels.key.is_none() && !labels.is_replaced);
-            let was_corrected = is_wording && earlier.superseded_by == Some(later.position);
+            let was_corrected =
+                earlier.is_earlier_wording() && earlier.superseded_by == Some(later.position);
             let is_copy = earlier.position < later.position && earlier.text == later.text;
             if (was_corrected || is_copy) && deleted.insert(earlier.position) {
                 unfollowed.push(earlier);

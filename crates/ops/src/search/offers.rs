@@ -5,7 +5,7 @@ use std::path::Path;
 use tomc_engine::CharCap;
 use tomc_engine::notes::Query;
 use tomc_engine::pack::{Room, Size};
-use tomc_store::{Address, EntryFilter, EntryState, NotebookHandle, PERSONAL, PRIVATE_TAG};
+use tomc_store::{Address, EntryFilter, EntryState, NotebookHandle, PERSONAL};
 
 use crate::core::notebooks::BookResult;
 use crate::core::personal;
@@ -321,7 +321,7 @@ fn overview(app: &App, book: &NotebookHandle<'_>, level: &Level) -> BookResult<L
 
 /// The rows as lines, without excerpts and without anything private.
 fn without_private(book: &NotebookHandle<'_>, rows: Vec<Row>) -> BookResult<Lines> {
-    let private = private_positions(book)?;
+    let private = book.private_positions()?;
     let mut lines = Lines::new();
     for row in rows {
         if private.iter().any(|position| row.block.contains(position)) {
@@ -348,7 +348,7 @@ fn best_hits(
     let meaning = QueryVector::of_query(app, settings, prompt, &query).meaning_in(book)?;
     let any = EntryFilter::default();
     let (hits, mut changes) = rank(book, prompt, &query, &meaning, &any, level.max_hits)?;
-    let private = private_positions(book)?;
+    let private = book.private_positions()?;
     let mut lines = Lines::new();
     let best = hits.iter().take(level.max_hits);
     for hit in best.filter(|hit| hit.score >= level.min_score) {
@@ -365,15 +365,6 @@ fn best_hits(
         }
     }
     Ok(lines)
-}
-
-/// The entries with the private tag, or with one nested under it.
-pub(crate) fn private_positions(book: &NotebookHandle<'_>) -> tomc_store::Result<Vec<usize>> {
-    let private = EntryFilter {
-        tags: &[PRIVATE_TAG.to_owned()],
-        ..EntryFilter::default()
-    };
-    book.positions(&private, usize::MAX)
 }
 
 /// Whether a prompt is more than a slash command, or than words that only keep the work going.

@@ -197,6 +197,14 @@ impl NotebookHandle<'_> {
         self.entries_where(condition, values)
     }
 
+    /// The entries that the one at this position has superseded.
+    pub(super) fn predecessors(&self, position: usize) -> Result<Vec<Entry<'static>>> {
+        let condition = "id IN (SELECT id FROM entry INDEXED BY entry_by_successor
+            WHERE superseded_by = ? AND id BETWEEN ? AND ?)";
+        let (first_id, last_id) = self.notebook.id_bounds();
+        self.entries_where(condition, (position, first_id, last_id))
+    }
+
     /// Every entry, oldest first.
     pub fn entries(&self) -> Result<Vec<Entry<'static>>> {
         self.entries_where("id BETWEEN ? AND ? ORDER BY id", self.notebook.id_bounds())

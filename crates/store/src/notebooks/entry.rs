@@ -13,8 +13,6 @@ use tomc_engine::{Filing, Message, Role, assignment_to, filed_secrets, holds_sec
 /// A text of more bytes or words than these is a note about its key, and not a bare value.
 const MAX_BARE_VALUE_BYTES: usize = 40;
 const MAX_BARE_VALUE_WORDS: usize = 3;
-/// An entry with this tag is given only when it is asked for, and is never shared.
-pub const PRIVATE_TAG: &str = "private";
 /// The engine reads this in place of a value that no longer holds.
 const OUTDATED: &str = "[outdated]";
 
@@ -61,12 +59,6 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// Whether the entry has the private tag, or one that is nested under it.
-    pub fn is_private(&self) -> bool {
-        let is_private = |tag: &String| label_key(tag).split('/').next() == Some(PRIVATE_TAG);
-        self.tags.iter().any(is_private)
-    }
-
     /// Whether the entry is a section of a vault's page.
     pub fn is_of_page(&self) -> bool {
         !self.names.is_empty()
@@ -158,6 +150,14 @@ impl<'a> Entry<'a> {
             date: Some(self.said_on).into(),
             text,
         }
+    }
+
+    /// Whether its successor is the same note in other words. A note without a key is succeeded by
+    /// its own correction, unless it was replaced.
+    pub fn is_earlier_wording(&self) -> bool {
+        let labels = &self.labels;
+        self.superseded_by.is_some()
+            && (self.is_corrected || (labels.key.is_none() && !labels.is_replaced))
     }
 
     /// The parts of its text that its key, its category or a tag gives away as secret.

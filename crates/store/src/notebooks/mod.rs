@@ -6,6 +6,7 @@ mod dismissals;
 mod entries;
 pub(crate) mod entry;
 mod merging;
+mod privacy;
 pub(crate) mod queries;
 pub(crate) mod search_index;
 pub(crate) mod shares;

@@ -10,7 +10,6 @@ use crate::core::settings::Settings;
 use crate::core::wording::one_line;
 use crate::search::index_matches::NOTE_AS_QUERY_BYTES;
 use crate::search::meaning::QueryVector;
-use crate::search::offers::private_positions;
 use crate::search::standing::ValueChanges;
 use crate::search::threads::NotebookThreads;
 
@@ -47,15 +46,17 @@ pub(super) fn report_consequences(
     let mut threads = NotebookThreads::from_new_note(book, vector);
     let linked = threads.linked(&note, Look::Back, MIN_RELATED_CHANCE)?;
     let changes = ValueChanges::made_by(book, &mut threads, &note, &linked)?;
+    // Nobody has asked for these entries, so a private one stays out.
+    let private = book.private_positions()?;
     report.replaces = replaced_by(book, &note, &changes)?;
+    report.replaces.retain(|old| !private.contains(&old.id));
+    report.replaces.truncate(MAX_REPLACED);
 
     if is_settled(report) {
         return Ok(());
     }
     let mut related = with_similar_keys(book, &note)?;
     related.extend(linked.into_iter().map(|link| link.entry));
-    // Nobody has asked for these entries, so a private one stays out.
-    let private = private_positions(book)?;
     related.retain(|entry| !private.contains(&entry.position));
     for entry in related {
         let mut named = report.replaces.iter().chain(&report.related);
@@ -110,7 +111,6 @@ fn replaced_by(
             replaced.extend(book.entry(position)?.as_ref().map(quoted));
         }
     }
-    replaced.truncate(MAX_REPLACED);
     Ok(replaced)
 }
 

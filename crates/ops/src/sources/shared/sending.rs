@@ -52,7 +52,7 @@ pub(super) fn send(
     missing: Missing,
     deleted_before: usize,
 ) -> Result<Sent> {
-    let (entries, summaries, known, sent) = app.read_book(&share.address(), |book| {
+    let (entries, private, summaries, known, sent) = app.read_book(&share.address(), |book| {
         let rows = book.shared_rows()?;
         let sent = Sent {
             revision: book.notebook.revision,
@@ -60,7 +60,13 @@ pub(super) fn send(
             is_complete: rows.iter().filter(|row| row.is_deletion_due).count() <= deleted_before,
             ..Sent::default()
         };
-        Ok((book.entries()?, book.summaries()?, Known::load(book)?, sent))
+        Ok((
+            book.entries()?,
+            book.private_positions()?,
+            book.summaries()?,
+            Known::load(book)?,
+            sent,
+        ))
     })?;
     let mut sender = Sender {
         folder,
@@ -68,15 +74,19 @@ pub(super) fn send(
         now: app.now(),
         sent,
     };
-    let written = sender.write_entries(&entries, missing);
+    let written = sender.write_entries(&entries, &private, missing);
     let written = written.and_then(|()| sender.write_summaries(&entries, summaries));
     written.map_err(|error| share.fault(error))?;
     Ok(sender.sent)
 }
 
 impl Sender<'_> {
-    fn write_entries(&mut self, entries: &[Entry<'_>], missing: Missing) -> tomc_files::Result<()> {
-        let private = private_positions(entries);
+    fn write_entries(
+        &mut self,
+        entries: &[Entry<'_>],
+        private: &HashSet<usize>,
+        missing: Missing,
+    ) -> tomc_files::Result<()> {
         let must_stay = |entry: &Entry<'_>| private.contains(&entry.position) || entry.has_secret();
         let (shared, mut new): (Vec<&Entry<'_>>, Vec<_>) = entries
             .iter()
@@ -193,18 +203,6 @@ impl Sender<'_> {
         }
         Ok(())
     }
-}
-
-/// The entries that are tagged as private, and their earlier wordings.
-fn private_positions(entries: &[Entry<'_>]) -> HashSet<usize> {
-    let mut private = HashSet::new();
-    for entry in entries.iter().rev() {
-        let correction = entry.superseded_by.filter(|_| entry.is_corrected);
-        if entry.labels.is_private() || correction.is_some_and(|at| private.contains(&at)) {
-            private.insert(entry.position);
-        }
-    }
-    private
 }
 
 fn unique() -> String {
