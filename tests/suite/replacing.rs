@@ -98,3 +98,31 @@ fn the_reply_to_a_save_does_not_quote_a_private_value_that_it_changes() {
     let saved = home.data(&["remember", "n", "salary = 95000"]);
     assert!(!saved.to_string().contains("90417"), "{saved}");
 }
+
+fn import_as_copy(home: &Home) {
+    home.write("n.json", home.out(&["export", "n"]));
+    home.out(&["import", "n.json", "--name", "copy"]);
+}
+
+#[test]
+fn a_note_that_was_replaced_between_two_imports_is_not_deleted_with_its_successor() {
+    let home = home_with_old_note();
+    import_as_copy(&home);
+    home.out(&["remember", "n", NEW, "--replaces", "0"]);
+    import_as_copy(&home);
+    let deleted = home.data(&["forget-entry", "1", "--yes", "--name", "copy"]);
+    assert_eq!(deleted["entries"], 1);
+}
+
+#[test]
+fn a_second_import_marks_a_note_as_old_although_its_successor_was_deleted() {
+    let home = home_with_old_note();
+    import_as_copy(&home);
+    home.out(&["remember", "copy", "The desk wobbles."]);
+    home.out(&["remember", "n", NEW, "--replaces", "0"]);
+    home.out(&["forget-entry", "1", "--yes", "--name", "n"]);
+    import_as_copy(&home);
+    let old = home.data(&["read", "0", "--name", "copy"]);
+    assert_eq!(old["entry"]["status"], "superseded");
+    assert_ne!(old["entry"]["replaced_by"], 1);
+}

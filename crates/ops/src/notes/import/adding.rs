@@ -246,14 +246,32 @@ impl Import<'_> {
     }
 
     /// A note that the source has replaced since an earlier import is replaced here too.
-    fn mark_superseded(&self, book: &NotebookHandle<'_>, known_notes: &[Note]) -> BookResult<()> {
+    fn mark_superseded(
+        &self,
+        book: &mut NotebookHandle<'_>,
+        known_notes: &[Note],
+    ) -> BookResult<()> {
         for note in known_notes {
-            if let Some(successor_id) = note.superseded_by
-                && let Some(mut entry) = book.entry(self.positions[&note.id])?
-                && entry.superseded_by.is_none()
-            {
-                entry.superseded_by = self.positions.get(&successor_id).copied();
-                book.update_state(&entry)?;
+            let Some(successor_id) = note.superseded_by else {
+                continue;
+            };
+            let Some(entry) = book.entry(self.positions[&note.id])? else {
+                continue;
+            };
+            let successor = self.positions.get(&successor_id).copied();
+            if entry.superseded_by.is_some() && entry.superseded_by != successor {
+                continue;
+            }
+            let mut marked = entry.clone();
+            marked.superseded_by = match successor {
+                Some(position) => Some(position),
+                // The source has deleted the successor, so a position that stays empty stands for it.
+                None => Some(book.reserve(1, 1)?),
+            };
+            marked.is_corrected |= note.corrected;
+            marked.labels.is_replaced |= note.replaced;
+            if marked != entry {
+                book.relabel(&marked)?;
             }
         }
         Ok(())
