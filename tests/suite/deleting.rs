@@ -30,6 +30,23 @@ fn a_corrected_note_goes_with_its_earlier_wordings() {
 }
 
 #[test]
+fn a_superseded_note_is_no_earlier_wording_and_stays() {
+    let home = home_with(&["The office is in Leeds."]);
+    let revised = home.data(&[
+        "revise",
+        "0",
+        "supersede",
+        "The office is in York.",
+        "--name",
+        "n",
+    ]);
+    assert!(text(&revised["summary"]).starts_with("Superseded #0"));
+    assert_eq!(forget(&home, "1")["entries"], 1);
+    let old = home.data(&["read", "0", "--name", "n"]);
+    assert_eq!(old["entry"]["status"], "superseded");
+}
+
+#[test]
 fn deleting_an_earlier_wording_leaves_its_correction() {
     let home = home_with(&["The door code is Zqxone."]);
     correct(&home, "0", "Ask Ana for the door code.");

@@ -46,6 +46,7 @@ fix_is_replaced = Revise the current entry, or restore this one first.
 now_replaces = #{ $id } of "{ $name }" replaces { $numbers }, kept in its history.
 revised = { $done } #{ $id } of "{ $name }".
 corrected = Corrected
+superseded = Superseded
 pinned = Pinned
 unpinned = Unpinned
 archived = Archived

@@ -43,6 +43,7 @@ fix_is_replaced = 请修改当前有效的条目，或先恢复这一条。
 now_replaces = “{ $name }”的 #{ $id } 已取代 { $numbers }，原内容留作历史。
 revised = { $done }“{ $name }”的 #{ $id }。
 corrected = 已更正
+superseded = 已取代
 pinned = 已固定
 unpinned = 已取消固定
 archived = 已归档

@@ -241,8 +241,10 @@ impl ReviseMemory {
             current.superseded_by = Some(position);
             current.is_corrected =
                 self.revision() == Revision::Correct && current.position == old.position;
-            if old.labels.is_replaced {
-                // The restored note is no correction of the one that had replaced it.
+            // A note without a key would pass for an earlier wording of its successor. It is none
+            // if it was right in its time, or if a note that it had replaced is restored.
+            let was_right = self.revision() == Revision::Supersede && current.labels.key.is_none();
+            if was_right || old.labels.is_replaced {
                 current.labels.is_replaced = true;
                 book.relabel(&current)?;
             } else {
@@ -268,7 +270,8 @@ impl ReviseMemory {
 
 fn past_tense(revision: Revision) -> Message {
     match revision {
-        Revision::Correct | Revision::Supersede | Revision::Move => message!(notes.corrected),
+        Revision::Correct | Revision::Move => message!(notes.corrected),
+        Revision::Supersede => message!(notes.superseded),
         Revision::Pin => message!(notes.pinned),
         Revision::Unpin => message!(notes.unpinned),
         Revision::Archive => message!(notes.archived),
