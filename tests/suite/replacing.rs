@@ -58,6 +58,15 @@ fn repeating_a_call_with_replaces_adds_no_copy() {
 }
 
 #[test]
+fn a_note_that_is_saved_again_with_replaces_gets_the_new_labels() {
+    let home = home_with_old_note();
+    home.out(&["remember", "n", NEW]);
+    home.out(&["remember", "n", NEW, "--replaces", "0", "--tags", "private"]);
+    let tagged = home.data(&["search", "--tags", "private", "--name", "n"]);
+    assert_eq!(ids(&tagged), [1]);
+}
+
+#[test]
 fn a_wrong_number_saves_nothing() {
     let home = home_with_old_note();
     let with = |numbers| ["remember", "n", NEW, "--replaces", numbers];

@@ -124,6 +124,7 @@ impl Write<'_> {
         if self.start.is_none()
             && let Some(position) = self.earlier_copy(book, &batch[0])?
         {
+            self.label_copy(book, position)?;
             replace(book, self.replaces, position)?;
             return Ok(BatchResult::AlreadySaved(position));
         }
@@ -193,6 +194,19 @@ impl Write<'_> {
         let recent = book.newest(&current, MAX_SEARCHED_FOR_COPY, usize::MAX)?;
         let copy = recent.iter().find(|entry| entry.text == first.text);
         Ok(copy.map(|entry| entry.position))
+    }
+
+    /// Gives the labels of this call to the entry that already has its text.
+    fn label_copy(&self, book: &NotebookHandle<'_>, position: usize) -> BookResult<()> {
+        let Some(copy) = book.entry(position)? else {
+            return Ok(());
+        };
+        let mut labelled = copy.clone();
+        self.labelling.apply(&mut labelled)?;
+        if labelled != copy {
+            book.relabel(&labelled)?;
+        }
+        Ok(())
     }
 
     fn record_progress(
