@@ -370,6 +370,28 @@ fn a_folder_that_is_away_or_emptied_loses_nothing() {
     assert_eq!([&again["sent"], &again["received"]], [0, 0]);
 }
 
+/// A shared notebook, of which an entry was deleted while the folder was at `away`.
+fn home_with_due_deletion() -> Home {
+    let home = Home::new();
+    team(&home, &["remember", "Quokkamarker"]);
+    home.out(&["notebook", "share", "team", "memory"]);
+    fs::rename(home.path("memory"), home.path("away")).unwrap();
+    team(&home, &["forget-entry", "0", "--yes"]);
+    home
+}
+
+#[test]
+fn stopping_writes_a_deletion_that_is_due_or_says_that_it_cannot() {
+    let stop = ["notebook", "share", "team", "--stop"];
+    let back = home_with_due_deletion();
+    fs::rename(back.path("away"), back.path("memory")).unwrap();
+    assert!(!text(&back.data(&stop)["summary"]).contains("still holds"));
+    assert!(back.files_holding("Quokkamarker").is_empty());
+
+    let away = home_with_due_deletion();
+    assert!(text(&away.data(&stop)["summary"]).contains("still holds 1 entry"));
+}
+
 #[test]
 fn a_cloned_folder_is_announced_and_not_read_until_it_is_accepted() {
     let pair = Pair::new(|home| _ = team(home, &["revise", "0", "pin"]));

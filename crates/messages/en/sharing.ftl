@@ -11,6 +11,7 @@ folder_taken = "{ $name }" is already shared in that folder.
 fix_folder_taken = Use that notebook, or choose another folder.
 not_shared = "{ $name }" is not shared.
 stopped = "{ $name }" is no longer shared. Its files remain in { $folder }.
+deletions_not_sent = That folder could not be updated, and still holds { COUNT($entries, "entry") } that you have deleted or made private. Sharing there again takes in all that it holds.
 folder_remains = Its shared files remain in { $folder }, and other computers keep their entries.
 busy = Another process is at work on its folder.
 out_of_step = "{ $name }" is not in step with its shared folder, and catches up when it can. { $cause }

@@ -11,6 +11,7 @@ folder_taken = “{ $name }”已经在该文件夹中共享。
 fix_folder_taken = 请使用那个笔记本，或另选一个文件夹。
 not_shared = “{ $name }”没有共享。
 stopped = “{ $name }”已不再共享。它的文件仍留在 { $folder }。
+deletions_not_sent = 该文件夹未能更新，其中仍有 { NUMBER($entries) } 个你已删除或设为私密的条目。再次在那里共享时，其中的全部内容都会被收入。
 folder_remains = 它的共享文件仍留在 { $folder }，其他电脑上的条目也会保留。
 busy = 另一个进程正在处理它的文件夹。
 out_of_step = “{ $name }”与共享文件夹暂时不一致，条件允许时会自动补上。{ $cause }

@@ -143,18 +143,14 @@ impl Operation for StopSharing {
     type Output = Organised;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Organised>> {
-        let Notebook {
-            id,
-            name,
-            shared_folder,
-            ..
-        } = app.notebook(&named(&self.name)?)?;
-        let Some(folder) = shared_folder else {
+        let notebook = app.notebook(&named(&self.name)?)?;
+        let name = notebook.name.clone();
+        let Some(share) = Share::of(&notebook) else {
             let summary = message!(sharing.not_shared, name);
             return Ok(Reply::new(summary, Organised { name }));
         };
-        app.store(|store| store.stop_sharing(id))?;
-        let summary = message!(sharing.stopped, name, folder);
+        let summary = share.wind_up(app)?;
+        app.store(|store| store.stop_sharing(notebook.id))?;
         Ok(Reply::new(summary, Organised { name }))
     }
 }

@@ -100,9 +100,19 @@ impl NotebookHandle<'_> {
     }
 
     pub fn shared_rows(&self) -> Result<Vec<SharedRow>> {
-        let mut query = self.main().prepare_cached(
-            "SELECT position, id, marks, is_deletion_due FROM shared_entry WHERE notebook_id = ?",
-        )?;
+        self.shared_rows_where("TRUE")
+    }
+
+    /// The rows of the entries that have left the folder, and whose files do not say so yet.
+    pub fn due_deletions(&self) -> Result<Vec<SharedRow>> {
+        self.shared_rows_where("is_deletion_due")
+    }
+
+    fn shared_rows_where(&self, condition: &str) -> Result<Vec<SharedRow>> {
+        let mut query = self.main().prepare_cached(&format!(
+            "SELECT position, id, marks, is_deletion_due FROM shared_entry
+             WHERE notebook_id = ? AND {condition}"
+        ))?;
         let rows = query.query_map([self.notebook.id], |row| {
             Ok(SharedRow {
                 position: row.get(0)?,

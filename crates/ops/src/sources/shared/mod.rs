@@ -99,8 +99,7 @@ impl Share {
             return Ok(());
         }
 
-        let mut deleted = app.read_book(&address, |book| Ok(book.shared_rows()?))?;
-        deleted.retain(|row| row.is_deletion_due);
+        let deleted = self.due_deletions(app)?;
         let mut rivals = Vec::new();
         let mut was_repaired = false;
         if has_folder_changed || !deleted.is_empty() {
@@ -137,6 +136,25 @@ impl Share {
             conflicts: synced.conflicts,
         };
         app.store(|store| store.record_sharing(self.notebook_id, &sent.rows, state))
+    }
+
+    /// Tries once more to write the deletions that are due, which are lost when the sharing ends.
+    /// Gives the sentences that say what the folder is left with.
+    pub(crate) fn wind_up(&self, app: &App) -> Result<Message> {
+        if !self.due_deletions(app)?.is_empty() {
+            // A folder that is away must not keep the user from ending the sharing.
+            _ = self.sync(app, Missing::Leave);
+        }
+        let mut remark = message!(sharing.stopped, name = self.name, folder = self.root);
+        let entries = self.due_deletions(app)?.len();
+        if entries > 0 {
+            remark += message!(sharing.deletions_not_sent, entries);
+        }
+        Ok(remark)
+    }
+
+    fn due_deletions(&self, app: &App) -> Result<Vec<SharedRow>> {
+        app.read_book(&self.address(), |book| Ok(book.due_deletions()?))
     }
 
     pub(crate) fn list(&self) -> Result<SharedFolder> {
