@@ -393,6 +393,16 @@ fn stopping_writes_a_deletion_that_is_due_or_says_that_it_cannot() {
 }
 
 #[test]
+fn merging_a_shared_notebook_away_says_that_its_sharing_has_ended() {
+    let home = Home::new();
+    team(&home, &["remember", "The first note."]);
+    home.out(&["notebook", "share", "team", "memory"]);
+    home.out(&["remember", "own", "The second note."]);
+    let merged = home.data(&["notebook", "merge", "team", "own"]);
+    assert!(text(&merged["summary"]).contains("\"team\" is no longer shared"));
+}
+
+#[test]
 fn a_cloned_folder_is_announced_and_not_read_until_it_is_accepted() {
     let pair = Pair::new(|home| _ = team(home, &["revise", "0", "pin"]));
     let stranger = Home::new();

@@ -17,6 +17,7 @@ use crate::core::personal;
 use crate::core::projects::{Access, marks_of, notebook_at, surroundings};
 use crate::notes::encryption::seal_in_backups;
 use crate::sources::notebooks::refresh_if_shared;
+use crate::sources::shared::Share;
 use crate::sources::vault::refuse_vault;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
 
@@ -99,6 +100,10 @@ impl Operation for MergeNotebooks {
                 message!(notebooks.fix_merge_would_decrypt),
             ));
         }
+        let on_sharing = match Share::of(&from) {
+            Some(share) => share.wind_up(app)?,
+            None => Message::default(),
+        };
         let moved =
             app.purge(|store| store.merge_notebooks(&from_address, &into_address, app.now()))?;
         app.drop_histories();
@@ -112,6 +117,7 @@ impl Operation for MergeNotebooks {
             summaries = moved.summaries,
             snapshots = moved.snapshots
         );
+        summary += on_sharing;
         if into.is_sealed() && !from.is_sealed() {
             for path in seal_in_backups(app, &into) {
                 summary += message!(notebooks.backup_has_merged, path);
