@@ -132,6 +132,32 @@ fn a_missing_or_wrong_key_is_a_clear_error_and_changes_nothing() {
     assert_eq!(home.data(&["forget", "n", "--yes"])["entries"], 2);
 }
 
+#[test]
+fn an_encrypted_notebook_works_under_the_name_of_an_imported_snapshots_notebook() {
+    let home = Home::new();
+    home.out(&["remember", "shop", "port = 7002"]);
+    let saved = home.data(&["recall", "shop", "--task", "port", "--save"]);
+    home.out(&[
+        "contexts",
+        "export",
+        text(&saved["context_record"]["id"]),
+        "bundle",
+    ]);
+    home.out(&["forget", "shop", "--yes"]);
+    home.out(&["contexts", "import", "bundle"]);
+    home.out(&["remember", "work", "Lunch is at noon."]);
+    let commands: [&[&str]; 4] = [
+        &["encrypt", "work"],
+        &["notebook", "rename", "work", "shop"],
+        &["forget-entry", "0", "--name", "shop", "--yes"],
+        &["decrypt", "shop"],
+    ];
+    for command in commands {
+        let reply = home.json_in("", &[("TOMC_KEY", KEY)], command);
+        assert_eq!(reply["success"], true, "{reply}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_key_goes_into_the_keychain_and_is_shown_once() {

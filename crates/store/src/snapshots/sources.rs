@@ -11,14 +11,21 @@ use crate::{Entry, EntryFilter, NotebookHandle, Result, Snapshot};
 /// A shorter term may be in a snapshot by chance.
 const MIN_TELLING_TERM_BYTES: usize = 4;
 
-/// The snapshots of a notebook, which are stored under `seal`.
+/// The snapshots of a notebook, of which the sealed ones are stored under `seal`. A sealed notebook
+/// has plain ones too if it was renamed to the name that they came with.
 fn made_from(book: &NotebookHandle<'_>, seal: &Seal) -> Result<Vec<Snapshot>> {
     let mut query = book
         .main()
         .prepare_cached("SELECT * FROM snapshot WHERE notebook_key = ?")?;
     query
         .query([key_of(book.main(), &book.notebook.name)?])?
-        .and_then(|row| read_snapshot(row, seal))
+        .and_then(|row| {
+            if row.get("is_sealed")? {
+                read_snapshot(row, seal)
+            } else {
+                read_snapshot(row, &Seal::default())
+            }
+        })
         .collect()
 }
 
