@@ -300,3 +300,18 @@ fn a_title_names_the_current_page_also_in_the_trash() {
         );
     }
 }
+
+#[test]
+fn trashing_a_page_tells_of_the_snapshots_that_may_quote_it() {
+    let home = adopted();
+    home.out(&[
+        "remember",
+        "v",
+        "The launch is called Zebra.",
+        "--key",
+        "Launch",
+    ]);
+    home.out(&["recall", "v", "--task", "launch", "--save"]);
+    let trashed = home.data(&["forget-entry", "Launch", "--name", "v", "--yes"]);
+    assert!(text(&trashed["summary"]).contains("quoted in 1 snapshot"));
+}

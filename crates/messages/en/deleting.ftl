@@ -19,6 +19,7 @@ keys_remain = So do your HTTP keys.
 backups_not_erased = The records were erased, but the backups could not be.
 moved_to_trash = Moved { $path } to the vault's trash, from which revise_memory or `tomc revise` can restore it.
     .window = Moved { $path } to the vault's trash.
+vault_snapshots_remain = It may still be quoted in { COUNT($snapshots, "snapshot") } of this vault.
 entries = { COUNT($entries, "entry") }, { COUNT($summaries, "summary") } and { COUNT($snapshots, "snapshot") }
 history_remains = Its history still has { COUNT($kept, "other entry") }: { $numbers }.
 outdated_remains = An older value remains in { $numbers }, and stays out of date.

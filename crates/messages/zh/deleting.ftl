@@ -17,6 +17,7 @@ keys_remain = 你的 HTTP 密钥也会保留。
 backups_not_erased = 记录已清除，但备份未能删除。
 moved_to_trash = 已把 { $path } 移到资料库的回收站，可以用 `tomc revise` 恢复。
     .window = 已把 { $path } 移到资料库的回收站。
+vault_snapshots_remain = 这个资料库的 { NUMBER($snapshots) } 个快照里可能仍引用了它。
 entries = { " " }{ NUMBER($entries) } 个条目、{ NUMBER($summaries) } 条摘要和 { NUMBER($snapshots) } 个快照
 history_remains = 它的历史中还有 { NUMBER($kept) } 个其他条目：{ $numbers }。
 outdated_remains = { $numbers } 中还留有一个旧值，它依旧是过时的。

@@ -40,8 +40,12 @@ impl Operation for ForgetEntry {
     fn run(self, app: &App, call: &Call) -> Result<Reply<Deleted>> {
         let address = self.target.address(app, call)?;
         if let Some(vault) = Vault::at(app, &address)? {
+            let snapshots = app.store(|store| store.snapshot_count_of(&vault.name))?;
             let path = vault.discard(app, &self.entry)?;
-            let summary = message!(deleting.moved_to_trash, path);
+            let mut summary = message!(deleting.moved_to_trash, path);
+            if snapshots > 0 {
+                summary += message!(deleting.vault_snapshots_remain, snapshots);
+            }
             let deleted = Deleted {
                 entries: 1,
                 ..Deleted::default()

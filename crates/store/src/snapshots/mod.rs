@@ -66,6 +66,13 @@ impl Store {
         Ok(self.connection.query_row(sql, [], |row| row.get(0))?)
     }
 
+    /// How many snapshots were made from the notebook of this name.
+    pub fn snapshot_count_of(&self, notebook_name: &str) -> Result<usize> {
+        let sql = "SELECT count(*) FROM snapshot WHERE notebook_key = ?";
+        let key = notebooks::key_of(&self.connection, notebook_name)?;
+        Ok(self.connection.query_row(sql, [key], |row| row.get(0))?)
+    }
+
     /// The snapshots stored since `cutoff` with `needle` in their title, task or text, newest
     /// first.
     pub fn snapshots(&self, cutoff: Timestamp, needle: &str) -> Result<Vec<SnapshotHeader>> {
