@@ -96,3 +96,11 @@ fn a_notebook_that_only_has_the_name_is_not_offered_until_its_owner_agrees() {
     home.out(&["notebook", "personal", "off"]);
     assert_eq!(is_offered(), [false, false]);
 }
+
+#[test]
+fn a_note_whose_key_is_refused_makes_no_notebook() {
+    let home = Home::new();
+    let refused = home.run(&["remember", "personal", "I am tall.", "--key", "12"]);
+    assert!(!refused.status.success());
+    assert_eq!(home.data(&["status"])["notebooks"], 0);
+}

@@ -244,13 +244,14 @@ impl RememberMemory {
             ));
         }
         settle_dates(&mut messages)?;
-        let address = address_to_write(app, call, self.target.name.as_deref())?;
         let key = self.key.as_deref().map(checked_key).transpose()?;
         let all_given = (&messages, key.as_deref().map(label_key), &self.labelling);
         let hash = format!("{:x}", hash_of(&all_given));
 
         let mut entries = self.labelled_entries(app, messages, key.as_deref())?;
         let has_secret = entries.iter().any(Entry::has_secret);
+        // Finding the address may make a notebook, so the key and the labels are checked first.
+        let address = address_to_write(app, call, self.target.name.as_deref())?;
         refresh_if_shared(app, &address)?;
         let mut report = append(app, &address, &mut entries, self, &hash)?;
         report.replaced = self.replaced_numbers().to_vec();
