@@ -344,3 +344,11 @@ fn a_chinese_note_on_a_keys_belonging_casts_no_doubt_and_a_light_verb_is_no_matc
         1
     );
 }
+
+#[test]
+fn a_tag_that_is_given_twice_is_stored_once() {
+    let home = Home::new();
+    home.out(&["remember", "shop", "Lunch is at noon.", "--tags", "a,b,A"]);
+    let read = home.data(&["read", "0", "--name", "shop"]);
+    assert_eq!(read["entry"]["tags"], json!(["a", "b"]));
+}

@@ -1,9 +1,11 @@
 //! The labels that a call may put on an entry, and their limits.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tomc_messages::{Message, message};
-use tomc_store::Entry;
+use tomc_store::{Entry, label_key};
 use ts_rs::TS;
 
 use crate::core::limits::{checked_label, tags_in};
@@ -57,7 +59,8 @@ fn checked_tags(given: &[String]) -> Result<Vec<String>> {
     for tag in tags_in(given) {
         tags.extend(label_unless_blank(message!(notes.a_tag), tag)?);
     }
-    tags.dedup();
+    let mut seen = HashSet::new();
+    tags.retain(|tag| seen.insert(label_key(tag)));
     if tags.len() > MAX_TAGS {
         return Err(Error::invalid(
             message!(notes.too_many_tags, max_tags = MAX_TAGS),
