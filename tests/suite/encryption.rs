@@ -158,6 +158,20 @@ fn an_encrypted_notebook_works_under_the_name_of_an_imported_snapshots_notebook(
     }
 }
 
+#[test]
+fn encrypting_drops_the_dismissals_and_says_so() {
+    let home = Home::new();
+    home.out(&["remember", "n", "See [[Nowhere]]."]);
+    let item = home.data(&["review", "n"])["items"][0]["id"].take();
+    home.out(&["review", "n", "--dismiss", text(&item)]);
+    let reply = home.json_in("", &[("TOMC_KEY", KEY)], &["encrypt", "n"]);
+    assert!(
+        text(&reply["data"]["summary"]).contains("dismissed"),
+        "{reply}"
+    );
+    assert!(home.files_holding(text(&item)).is_empty());
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_key_goes_into_the_keychain_and_is_shown_once() {

@@ -57,6 +57,7 @@ state_encrypted = encrypted
 state_plain = plain text
 state_unchanged = "{ $name }" is already { $state }.
 state_changed = "{ $name }" is now { $state }: { COUNT($entries, "entry") }, { COUNT($summaries, "summary") } and { COUNT($snapshots, "snapshot") }.
+dismissals_ended = The review shows again the items that you had dismissed or snoozed.
 old_bytes_remain = The database is in use, so its old bytes are scrubbed the next time TOMC starts.
 backup_is_plain = { $path } could not be rewritten, and may hold it as plain text.
 keychain_lost_key = the keychain lost it

@@ -51,6 +51,7 @@ state_encrypted = 加密
 state_plain = 明文
 state_unchanged = “{ $name }”已经是{ $state }存储的。
 state_changed = “{ $name }”已改为{ $state }存储：{ NUMBER($entries) } 个条目、{ NUMBER($summaries) } 条摘要、{ NUMBER($snapshots) } 个快照。
+dismissals_ended = 你之前忽略或推迟的检查项会重新显示。
 old_bytes_remain = 数据库正被占用，旧数据会在 TOMC 下次启动时彻底擦除。
 backup_is_plain = { $path } 无法改写，其中可能仍有它的明文。
 keychain_lost_key = 钥匙串没有保存住它

@@ -51,6 +51,7 @@ impl Operation for SetEncryption {
             key = Some(users_key);
             is_key_new = is_new;
         }
+        let dismissed = app.read_book(&address, |book| Ok(book.dismissed(app.now())?))?;
         let purged = app.purge(|store| store.set_seal(&address, key, app.now()))?;
         app.drop_histories();
 
@@ -68,6 +69,9 @@ impl Operation for SetEncryption {
             encryption.recovery_key = key.map(hex::encode);
         }
         let mut summary = summarise(&encryption, purged);
+        if purged.notebooks > 0 && !dismissed.is_empty() {
+            summary += message!(notebooks.dismissals_ended);
+        }
         if is_key_new {
             summary += message!(notebooks.key_is_new);
         }

@@ -71,9 +71,10 @@ fn change_seal(book: &mut NotebookHandle<'_>, new_seal: Seal) -> Result<Purged> 
         book.set_summary(block, text)?;
     }
     let snapshots = snapshots::sources::reseal(book, &old_seal)?;
-    // The hashes of earlier writes were made under the old seal.
+    // The hashes of earlier writes and of dismissed items were made under the old seal.
     book.mark_write(None)?;
     book.forget_unfinished_writes()?;
+    book.forget_dismissals()?;
     book.save(book.notebook.updated_at)?;
     Ok(Purged {
         notebooks: 1,

@@ -29,4 +29,10 @@ impl NotebookHandle<'_> {
         )?;
         Ok(())
     }
+
+    pub(crate) fn forget_dismissals(&self) -> Result<()> {
+        let sql = "DELETE FROM dismissal WHERE notebook_id = ?";
+        self.main().execute(sql, [self.notebook.id])?;
+        Ok(())
+    }
 }
