@@ -164,7 +164,7 @@ recall--examples =
     tomc recall "Plan the migration" --name shop --budget 1000
 recall--question = The question or the task. A notebook's name may stand before it
 recall--task = The question, as an option; an argument then names the notebook
-recall--budget = The most tokens to return [default: 60-80% of the notebook, from 1024 to 4000]
+recall--budget = The most tokens to return [default: 4000]
 read = Read an entry with its history, or a range such as 16-31
 read--examples =
     tomc read 12

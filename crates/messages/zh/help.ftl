@@ -164,7 +164,7 @@ recall--examples =
     tomc recall "规划数据库迁移" --name shop --budget 1000
 recall--question = 问题或任务。前面可以加上笔记本的名称
 recall--task = 用选项给出问题；此时参数表示笔记本
-recall--budget = 最多返回多少 token [默认：笔记本的 60-80%，1024 到 4000]
+recall--budget = 最多返回多少 token [默认：4000]
 read = 阅读一个条目及其历史，或一个范围，如 16-31
 read--examples =
     tomc read 12
