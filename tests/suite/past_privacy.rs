@@ -110,6 +110,35 @@ fn a_paused_session_or_an_excluded_project_is_out_until_that_is_undone() {
 }
 
 #[test]
+fn a_session_that_is_kept_out_leaves_no_title_even_after_it_grows_or_a_restore() {
+    let ways = [
+        ["forget", "private"],
+        ["exclude", "diary"],
+        ["pause", "private"],
+    ];
+    for way in ways {
+        let home = home_with_private_chat();
+        assert!(home.out(&["sessions"]).contains("Plan the party"));
+        std::fs::rename(home.out(&["backup"]).trim(), home.path("earlier.gz")).unwrap();
+        home.out(&["sessions", way[0], way[1]]);
+        assert!(!is_stored(&home, "Plan the party"), "{way:?}");
+
+        private_chat(&home, "diary")
+            .user("And the cake?")
+            .save(&home);
+        // The first listing reads the file, and the second has it stored.
+        for _ in 0..2 {
+            let has_title = home.out(&["sessions"]).contains("Plan the party");
+            assert_eq!(has_title, way[0] == "pause", "{way:?}");
+        }
+        home.out(&["backup"]);
+        assert!(!is_stored(&home, "Plan the party"), "{way:?}");
+        home.out(&["restore", "earlier.gz"]);
+        assert!(!is_stored(&home, "Plan the party"), "{way:?}");
+    }
+}
+
+#[test]
 fn an_excluded_project_stays_out_after_a_move() {
     let home = home_with_private_chat();
     home.out(&["sessions", "exclude", "diary"]);

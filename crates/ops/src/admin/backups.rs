@@ -15,6 +15,7 @@ use crate::core::settings::Settings;
 use crate::core::wording::iso;
 use crate::jobs::safety_copy;
 use crate::notes::encryption::seal_earlier_forms;
+use crate::sources::past::listed_chats::drop_outdated_listings;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
 
 /// This many backups of each kind are kept, unless the caller says otherwise.
@@ -345,7 +346,9 @@ fn carry_over(app: &App, present: &Store, backup: &Store) -> tomc_store::Result<
 /// Drops the transcripts that the settings forbid, and keeps old snapshots from expiring at once.
 fn apply_settings(app: &App, backup: &Store) -> tomc_store::Result<()> {
     let settings = Settings::load(backup)?;
-    if !settings.read_transcripts {
+    if settings.read_transcripts {
+        drop_outdated_listings(app, backup)?;
+    } else {
         backup.forget_transcripts()?;
     }
     backup.renew_snapshots(settings.cutoff(app.now()), app.now())

@@ -11,6 +11,7 @@ use ts_rs::TS;
 use super::library::{Freshness, with_library};
 use crate::jobs::session_indexing::index_now;
 use crate::sources::past::exclusions::{ChosenExclusions, Exclusions};
+use crate::sources::past::listed_chats::drop_outdated_listings;
 use crate::sources::past::project::ProjectMarks;
 use crate::sources::past::storing::{TakenOut, apply_choices};
 use crate::{App, Call, Code, Consent, Effect, Error, Operation, Reply, Result, Scope};
@@ -75,6 +76,12 @@ pub struct LeftOut {
     pub excluded: Vec<String>,
 }
 
+/// Deletes what the exclusions no longer allow, from the list of chats and from the index.
+fn apply_exclusions(app: &App) -> Result<TakenOut> {
+    app.purge(|store| drop_outdated_listings(app, store))?;
+    apply_choices(app)
+}
+
 /// Words what a change of the exclusions has deleted, and what remains.
 fn reply_on(app: &App, opening: Message, taken: &TakenOut) -> Result<Reply<LeftOut>> {
     let mut summary = opening;
@@ -117,7 +124,7 @@ impl Operation for ForgetSession {
             Ok((facts.client.clone(), facts.id.clone()))
         })?;
         ChosenExclusions::change(app, |chosen| _ = chosen.forgotten_sessions.insert(name))?;
-        reply_on(app, message!(past.forgotten), &apply_choices(app)?)
+        reply_on(app, message!(past.forgotten), &apply_exclusions(app)?)
     }
 }
 
@@ -176,6 +183,6 @@ impl Operation for ExcludeProject {
         } else {
             message!(past.included, folder = project.folder)
         };
-        reply_on(app, opening, &apply_choices(app)?)
+        reply_on(app, opening, &apply_exclusions(app)?)
     }
 }

@@ -75,7 +75,7 @@ impl SessionCard {
             id: chat.id.clone(),
             host: chat.client.clone(),
             client: client_title(&chat.client),
-            title: Some(chat.title.clone()),
+            title: title_of(chat),
             folder: chat.folder.clone(),
             project: names.of(chat.folder.as_deref()),
             state,
@@ -108,7 +108,7 @@ impl SessionCard {
             id: session.id.clone(),
             host: session.client.clone(),
             client: client_title(&session.client),
-            title: chat.map(|chat| chat.title.clone()),
+            title: chat.and_then(title_of),
             project: names.of(folder.as_deref()),
             folder,
             state,
@@ -121,6 +121,10 @@ impl SessionCard {
             usage: usage.into(),
         })
     }
+}
+
+fn title_of(chat: &ListedChat) -> Option<String> {
+    (!chat.title.is_empty()).then(|| chat.title.clone())
 }
 
 fn state_of(

@@ -12,6 +12,7 @@ use crate::core::known_sessions::KnownSessions;
 use crate::core::session_event::SessionEvent;
 use crate::sessions::card::SessionCard;
 use crate::sessions::project_names::ProjectNames;
+use crate::sources::past::listed_chats::drop_outdated_listings;
 use crate::sources::past::storing::apply_choices;
 use crate::sources::transcripts::ChatList;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, client_id};
@@ -78,6 +79,7 @@ pub(super) fn set_pause(
         store.pause_session(key.client, key.id, paused)
     })?;
 
+    app.purge(|store| drop_outdated_listings(app, store))?;
     if paused {
         apply_choices(app)?;
     }

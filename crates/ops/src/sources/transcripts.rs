@@ -14,6 +14,7 @@ use ts_rs::TS;
 
 use crate::core::settings::Settings;
 use crate::core::wording::one_line;
+use crate::sources::past::listed_chats::ChatExclusions;
 use crate::sources::source::{Source, Status};
 use crate::{App, Error, Result};
 
@@ -101,7 +102,10 @@ impl ChatList {
     pub(crate) fn load(app: &App) -> Result<Self> {
         let purges = app.store(|store| store.purges())?;
         let settings = app.store(|store| Settings::load(store))?;
-        let (list, updates) = Self::scan(app, |_| false);
+        let (mut list, mut updates) = Self::scan(app, |_| false);
+        let mut exclusions = app.store(|store| ChatExclusions::of(app, store))?;
+        clear_titles_kept_out(&mut updates, &mut exclusions);
+        list.settle_titles(&mut exclusions);
         // The list stands even if the database cannot take it now.
         if settings.read_transcripts
             && !updates.is_empty()
@@ -110,6 +114,18 @@ impl ChatList {
             tracing::warn!("the list of transcripts was not kept: {error}");
         }
         Ok(list)
+    }
+
+    /// A forgotten or excluded chat is listed without its title. A paused one's is not stored, and so
+    /// is read from its file.
+    fn settle_titles(&mut self, exclusions: &mut ChatExclusions<'_>) {
+        for chat in &mut self.chats {
+            if exclusions.is_forgotten_or_excluded(chat) {
+                chat.title.clear();
+            } else if chat.title.is_empty() {
+                chat.title = title_on_disk(chat).unwrap_or_default();
+            }
+        }
     }
 
     /// Lists the chats as they were last found, and opens no transcript.
@@ -203,6 +219,24 @@ impl ChatList {
             }
         }
     }
+}
+
+fn clear_titles_kept_out(updates: &mut [StoreUpdate], exclusions: &mut ChatExclusions<'_>) {
+    let listings = updates
+        .iter_mut()
+        .filter_map(|(_, listing)| listing.as_mut());
+    for chat in listings.flat_map(|listing| &mut listing.chats) {
+        if exclusions.keep_out(chat) {
+            chat.title.clear();
+        }
+    }
+}
+
+fn title_on_disk(listed: &ListedChat) -> Option<String> {
+    let file = TranscriptFile::at(listed.path.clone().into())?;
+    let chats = skim(&file.path, file.size.saturating_sub(LISTED_END_BYTES)).ok()?;
+    let mut headings = chats.iter().filter_map(|chat| heading(&file, chat));
+    Some(headings.find(|chat| chat.id == listed.id)?.title)
 }
 
 /// How a chat is listed, or `None` if it is not worth listing.

@@ -158,6 +158,18 @@ impl Store {
         })
     }
 
+    /// Deletes what was listed of the transcripts at these paths.
+    pub fn forget_listings(&self, paths: &[String]) -> Result<Purged> {
+        self.purge(|transaction| {
+            let mut purged = Purged::default();
+            for path in paths {
+                purged.sessions +=
+                    transaction.execute("DELETE FROM transcript WHERE path = ?", [path])?;
+            }
+            Ok(purged)
+        })
+    }
+
     /// Deletes the snapshots stored before `cutoff`, and the sessions last seen before it that are
     /// neither paused nor connected.
     pub fn expire(&self, cutoff: Timestamp) -> Result<()> {

@@ -15,6 +15,7 @@ pub struct ListedChat {
     pub path: String,
     pub client: String,
     pub id: String,
+    /// It is empty if the user has chosen to keep the chat out.
     pub title: String,
     pub folder: Option<String>,
     pub last_active_at: Timestamp,

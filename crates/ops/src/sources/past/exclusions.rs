@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tomc_store::SessionFacts;
+use tomc_store::{SessionFacts, Store};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::project::ProjectMarks;
@@ -49,13 +49,15 @@ pub(crate) struct Exclusions {
 
 impl Exclusions {
     pub(crate) fn load(app: &App) -> Result<Self> {
-        app.store(|store| {
-            let paused = store.sessions()?.into_iter();
-            let paused = paused.filter(|session| session.paused && !session.is_connection);
-            Ok(Self {
-                chosen: ChosenExclusions::among(store.settings()?.into())?,
-                paused_sessions: paused.map(|session| (session.client, session.id)).collect(),
-            })
+        app.store(|store| Self::of(store))
+    }
+
+    pub(super) fn of(store: &Store) -> tomc_store::Result<Self> {
+        let paused = store.sessions()?.into_iter();
+        let paused = paused.filter(|session| session.paused && !session.is_connection);
+        Ok(Self {
+            chosen: ChosenExclusions::among(store.settings()?.into())?,
+            paused_sessions: paused.map(|session| (session.client, session.id)).collect(),
         })
     }
 
@@ -65,20 +67,42 @@ impl Exclusions {
     }
 
     pub(crate) fn keep_out(&self, session: &SessionFacts) -> bool {
-        let lists = [&self.paused_sessions, &self.chosen.forgotten_sessions];
-        if lists.iter().any(|list| !list.is_empty()) {
-            let name = (session.client.clone(), session.id.clone());
-            if lists.iter().any(|list| list.contains(&name)) {
-                return true;
-            }
+        let (client, id) = (&session.client, &session.id);
+        let folder = session.folder.as_deref();
+        let project = || ProjectMarks::of_session(session.project.as_deref(), folder);
+        self.is_paused(client, id)
+            || self.is_forgotten(client, id)
+            || self.is_excluded(folder, project)
+    }
+
+    pub(super) fn is_paused(&self, client: &str, id: &str) -> bool {
+        is_named_in(&self.paused_sessions, client, id)
+    }
+
+    pub(super) fn is_forgotten(&self, client: &str, id: &str) -> bool {
+        is_named_in(&self.chosen.forgotten_sessions, client, id)
+    }
+
+    /// Whether a session in this folder belongs to an excluded project. `project` gives the marks
+    /// of its own, and is called only if some project is excluded.
+    pub(super) fn is_excluded(
+        &self,
+        folder: Option<&str>,
+        project: impl FnOnce() -> Option<ProjectMarks>,
+    ) -> bool {
+        if self.chosen.excluded_projects.is_empty() {
+            return false;
         }
+        let project = project();
         self.chosen.excluded_projects.iter().any(|excluded| {
-            let folder = session.folder.as_deref();
-            let project = ProjectMarks::of_session(session.project.as_deref(), folder);
             folder.is_some_and(|folder| excluded.lies_around(folder))
-                || project.is_some_and(|project| {
-                    excluded.includes(&project) || excluded.lies_around(&project.folder)
+                || project.as_ref().is_some_and(|project| {
+                    excluded.includes(project) || excluded.lies_around(&project.folder)
                 })
         })
     }
+}
+
+fn is_named_in(list: &BTreeSet<SessionName>, client: &str, id: &str) -> bool {
+    !list.is_empty() && list.contains(&(client.to_owned(), id.to_owned()))
 }

@@ -1,10 +1,12 @@
 //! The index of past sessions, and how it is kept in step with the assistants' transcripts.
 //!
-//! `exclusions` says which sessions must stay out. `backlog` finds the files that have changed,
-//! `reading` cuts one into chunks, and `storing` writes those.
+//! `exclusions` says which sessions must stay out, and `listed_chats` applies that to the list of
+//! chats. `backlog` finds the files that have changed, `reading` cuts one into chunks, and `storing`
+//! writes those.
 
 pub(crate) mod backlog;
 pub(crate) mod exclusions;
+pub(crate) mod listed_chats;
 pub(crate) mod project;
 pub(crate) mod reading;
 pub(crate) mod storing;
