@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::past_sessions::{ERROR, mended_build, sessions_in};
-use crate::support::{Chat, Home, Http, Server};
+use crate::support::{Chat, Home, Http, Server, binary};
 
 /// Whether any of our own files has this word, as text or as a term of the index.
 fn is_stored(home: &Home, word: &str) -> bool {
@@ -135,6 +135,23 @@ fn a_session_that_is_kept_out_leaves_no_title_even_after_it_grows_or_a_restore()
         assert!(!is_stored(&home, "Plan the party"), "{way:?}");
         home.out(&["restore", "earlier.gz"]);
         assert!(!is_stored(&home, "Plan the party"), "{way:?}");
+    }
+}
+
+#[test]
+fn only_a_person_gets_the_handoff_of_a_forgotten_or_excluded_session() {
+    for way in [["forget", "private"], ["exclude", "diary"]] {
+        let home = home_with_private_chat();
+        home.out(&["sessions", way[0], way[1]]);
+        let mut command = home.command(binary("tomc"));
+        let mut server =
+            Server::spawn(command.current_dir(home.path("diary"))).initialized("cursor");
+        for session in ["private", "latest"] {
+            let refusal = server.refusal("make_handoff", json!({"session": session}));
+            assert!(refusal.contains("was forgotten"), "{way:?}: {refusal}");
+        }
+        server.call("make_handoff", json!({"session": "build"}));
+        assert!(home.out(&["handoff", "private"]).contains("Plan the party"));
     }
 }
 

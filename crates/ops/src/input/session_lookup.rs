@@ -8,6 +8,7 @@ use tomc_store::{ListedChat, Session};
 use crate::core::clients::known_client;
 use crate::core::known_sessions::KnownSessions;
 use crate::past::lookups::session_about;
+use crate::sources::past::listed_chats::ChatExclusions;
 use crate::sources::transcripts::{ChatList, is_in_project};
 use crate::{App, Call, Code, Error, Result};
 
@@ -74,7 +75,8 @@ pub(super) fn session_for_person(
     }
 }
 
-/// The session that an assistant names. An assistant may not read a session that is paused.
+/// The session that an assistant names. An assistant may not read a session that is paused,
+/// forgotten or of an excluded project.
 pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Result<ListedChat> {
     let catalogue = ChatList::load(app)?;
     let known_sessions = KnownSessions::load(app)?;
@@ -90,6 +92,14 @@ pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Resul
             Code::Paused,
             message!(handoffs.session_paused),
             message!(handoffs.fix_session_paused),
+        ));
+    }
+    let mut exclusions = app.store(|store| ChatExclusions::of(app, store))?;
+    if exclusions.is_forgotten_or_excluded(&chat) {
+        return Err(Error::new(
+            Code::Forbidden,
+            message!(handoffs.session_kept_out),
+            message!(handoffs.fix_session_kept_out),
         ));
     }
     Ok(chat)
