@@ -26,4 +26,5 @@ pub mod rights;
 pub(crate) mod session_event;
 pub mod settings;
 pub mod sizes;
+pub(crate) mod stored_rights;
 pub(crate) mod wording;

@@ -2,8 +2,7 @@
 //! rights are in a second file beside it.
 
 use std::fs;
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -12,6 +11,9 @@ use subtle::ConstantTimeEq;
 use tomc_messages::message;
 use ts_rs::TS;
 
+use crate::core::stored_rights::{
+    keys_folder, rights_of_key, rights_path, rights_without_file, write_key_rights,
+};
 use crate::core::wording::iso;
 use crate::{
     App, Call, Caller, Code, Effect, Error, Operation, Reply, Result, Right, Rights, Scope,
@@ -41,30 +43,6 @@ pub struct Holder {
     pub name: String,
     pub rights: Rights,
     pub has_grant: bool,
-}
-
-/// Release 0.1.0 gave these to every key. The key from the environment has them too.
-fn rights_without_file() -> Rights {
-    Rights {
-        scopes: [Right::Read, Right::Write, Right::Delete].into(),
-        notebooks: Vec::new(),
-    }
-}
-
-fn rights_path(key_path: &Path) -> PathBuf {
-    key_path.with_extension("rights")
-}
-
-/// A file that cannot be understood allows nothing.
-fn rights_of(key_path: &Path) -> Rights {
-    match fs::read(rights_path(key_path)) {
-        Err(error) if error.kind() == ErrorKind::NotFound => rights_without_file(),
-        json => serde_json::from_slice(&json.unwrap_or_default()).unwrap_or_default(),
-    }
-}
-
-fn keys_folder(app: &App) -> PathBuf {
-    tomc_store::beside(app.database(), "-keys")
 }
 
 /// The file for the key of this name. A name that could lead out of the folder is refused.
@@ -97,7 +75,7 @@ fn key_in(app: &App, file: &fs::DirEntry) -> Option<ApiKey> {
     let name = file.file_name().into_string().ok()?;
     let path = key_path(app, &name).ok()?;
     Some(ApiKey {
-        rights: rights_of(&path),
+        rights: rights_of_key(&path),
         path,
         name,
         created: modified_at(file).map(iso),
@@ -256,7 +234,7 @@ impl Operation for AddKey {
         // The rights come first, so that the key never has more than those.
         let write = || {
             _ = fs::remove_file(rights_path(&path));
-            tomc_store::write_private(&rights_path(&path), &serde_json::json!(rights).to_string())?;
+            write_key_rights(&path, &rights)?;
             tomc_store::write_private(&path, &key)
         };
         write().map_err(|error| Error::file(path.display(), error.into()))?;

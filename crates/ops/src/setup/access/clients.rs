@@ -6,7 +6,8 @@ use tomc_store::access::RegisteredClient;
 use url::Url;
 
 use super::public_url::{is_loopback, is_secure};
-use super::{Authority, Denial, Outcome, change_file};
+use super::{Authority, Denial, Outcome};
+use crate::core::stored_rights::change_access_file;
 use crate::core::wording::one_line;
 
 const MAX_NAME_CHARS: usize = 60;
@@ -31,7 +32,7 @@ impl Authority<'_> {
             redirect_uris: uris,
             is_approved: false,
         };
-        change_file(self.app, |file| file.add_client(&client))?;
+        change_access_file(self.app, |file| file.add_client(&client))?;
         Ok(json!({
             "client_id": client.id,
             "client_id_issued_at": self.app.now().as_second(),

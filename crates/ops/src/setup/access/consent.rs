@@ -6,7 +6,8 @@ use url::Url;
 
 use super::clients::may_return_to;
 use super::grants::pairing_code_in;
-use super::{Authority, Denial, Outcome, Parameters, change_file, given, new_secret, with_file};
+use super::{Authority, Denial, Outcome, Parameters, given, new_secret};
+use crate::core::stored_rights::{change_access_file, with_access_file};
 use crate::{Right, Rights};
 
 /// A client exchanges its code at once.
@@ -56,7 +57,8 @@ impl Request {
 
 impl Authority<'_> {
     pub fn check_request(&self, parameters: &Parameters) -> Outcome<Verdict> {
-        let client = with_file(self.app, |file| file.client(given(parameters, "client_id")))?;
+        let client =
+            with_access_file(self.app, |file| file.client(given(parameters, "client_id")))?;
         let client = client
             .ok_or_else(|| Denial::Refused("invalid_client", message!(access.unknown_client)))?;
         let redirect_uri = given(parameters, "redirect_uri").to_owned();
@@ -126,7 +128,7 @@ impl Authority<'_> {
             code_expires_at: now + CODE_SECONDS,
             refreshed_at: None,
         };
-        let is_paired = change_file(self.app, |file| {
+        let is_paired = change_access_file(self.app, |file| {
             let is_paired = file.use_pairing(&pairing_code_in(choice.pairing_code), now)?;
             if is_paired {
                 file.add_grant(&grant, &code)?;

@@ -8,7 +8,7 @@ use tomc_store::access::{AccessFile, Grant};
 use ts_rs::TS;
 use url::Url;
 
-use super::{change_file, with_file};
+use crate::core::stored_rights::{change_access_file, rights_of_grant, with_access_file};
 use crate::core::wording::iso;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Rights, Scope};
 
@@ -24,11 +24,6 @@ pub(super) fn pairing_code_in(typed: &str) -> String {
     let signs = typed.chars().filter(char::is_ascii_alphanumeric);
     let code: String = signs.map(|sign| sign.to_ascii_uppercase()).collect();
     code.replace('O', "0").replace(['I', 'L'], "1")
-}
-
-/// Rights that cannot be understood allow nothing.
-pub(super) fn rights_of(grant: &Grant) -> Rights {
-    serde_json::from_str(&grant.rights).unwrap_or_default()
 }
 
 fn time_of(seconds: i64) -> String {
@@ -58,7 +53,7 @@ impl Operation for StartPairing {
             .map(sign_for)
             .collect();
         let expires_at = app.now().as_second() + PAIRING_MINUTES * 60;
-        change_file(app, |file| {
+        change_access_file(app, |file| {
             file.set_pairing(&code, expires_at, PAIRING_TRIES)
         })?;
         code.insert(CODE_LENGTH / 2, '-');
@@ -107,7 +102,7 @@ fn cards_in(file: &AccessFile) -> tomc_store::Result<Vec<GrantCard>> {
                 .and_then(Url::host_str)
                 .unwrap_or_default()
                 .to_owned(),
-            rights: rights_of(&grant),
+            rights: rights_of_grant(&grant),
             created: time_of(grant.created_at),
             refreshed: time_of(grant.refreshed_at.unwrap_or_default()),
             id: grant.id,
@@ -126,7 +121,7 @@ impl Operation for ListGrants {
         // Merely looking must not make the file.
         let has_file = AccessFile::path_beside(app.database()).exists();
         let grants = if has_file {
-            with_file(app, cards_in)?
+            with_access_file(app, cards_in)?
         } else {
             Vec::new()
         };
@@ -168,7 +163,7 @@ impl Operation for RevokeGrants {
     type Output = Revoked;
 
     fn run(self, app: &App, _: &Call) -> Result<Reply<Revoked>> {
-        let revoked = change_file(app, |file| match &self.id {
+        let revoked = change_access_file(app, |file| match &self.id {
             Some(id) => Ok(file.end_grant(id.trim())?.into()),
             None => {
                 let count = file.grants()?.len();

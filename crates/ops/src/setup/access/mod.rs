@@ -12,10 +12,9 @@ pub mod grants;
 mod public_url;
 mod tokens;
 
-use tomc_messages::{Message, message};
-use tomc_store::access::AccessFile;
+use tomc_messages::Message;
 
-use crate::{App, Code, Error, Result};
+use crate::{App, Error};
 pub use consent::{Choice, Request, Verdict};
 pub use public_url::PublicUrl;
 
@@ -45,29 +44,6 @@ impl From<Error> for Denial {
 }
 
 type Outcome<T> = std::result::Result<T, Denial>;
-
-/// The file is opened for each use, so that a revocation holds at once.
-fn with_file<T>(app: &App, work: impl FnOnce(&AccessFile) -> tomc_store::Result<T>) -> Result<T> {
-    AccessFile::open(app.database())
-        .and_then(|file| work(&file))
-        .map_err(|error| {
-            let path = AccessFile::path_beside(app.database());
-            let cause = Error::store(&path, &error).message;
-            Error::new(
-                Code::Busy,
-                message!(access.unusable, cause),
-                message!(access.fix_unusable, path),
-            )
-        })
-}
-
-/// As [`with_file`], in one transaction.
-fn change_file<T>(
-    app: &App,
-    change: impl FnOnce(&AccessFile) -> tomc_store::Result<T>,
-) -> Result<T> {
-    with_file(app, |file| file.alone(|| change(file)))
-}
 
 /// 256 random bits, as text.
 fn new_secret() -> String {

@@ -10,9 +10,9 @@ use sha2::{Digest as _, Sha256};
 use tomc_messages::message;
 use tomc_store::access::{AccessFile, Grant, Issue};
 
-use super::grants::rights_of;
-use super::{Authority, Denial, Outcome, Parameters, change_file, given, new_secret, with_file};
+use super::{Authority, Denial, Outcome, Parameters, given, new_secret};
 use crate::Result;
+use crate::core::stored_rights::{change_access_file, rights_of_grant, with_access_file};
 use crate::setup::keys::Holder;
 
 const ACCESS_TOKEN_SECONDS: i64 = 3600;
@@ -32,7 +32,7 @@ impl Authority<'_> {
                 ));
             }
         };
-        if with_file(self.app, |file| file.client(given(form, "client_id")))?.is_none() {
+        if with_access_file(self.app, |file| file.client(given(form, "client_id")))?.is_none() {
             return Err(Denial::Refused(
                 "invalid_client",
                 message!(access.unknown_client),
@@ -44,7 +44,7 @@ impl Authority<'_> {
                 message!(access.other_resource, url = self.url.mcp()),
             ));
         }
-        let tokens = change_file(self.app, |file| match redeem(self, file, form)? {
+        let tokens = change_access_file(self.app, |file| match redeem(self, file, form)? {
             Some((grant, family)) => self.new_tokens(file, &grant, &family).map(Some),
             None => Ok(None),
         })?;
@@ -116,7 +116,7 @@ impl Authority<'_> {
             "token_type": "Bearer",
             "expires_in": ACCESS_TOKEN_SECONDS,
             "refresh_token": issue.refresh_token,
-            "scope": rights_of(grant).scope_list(),
+            "scope": rights_of_grant(grant).scope_list(),
         }))
     }
 
@@ -126,13 +126,13 @@ impl Authority<'_> {
             return Ok(None);
         }
         let now = self.app.now().as_second();
-        let grant = with_file(self.app, |file| file.grant_with_access_token(token, now))?;
+        let grant = with_access_file(self.app, |file| file.grant_with_access_token(token, now))?;
         Ok(grant
             .filter(|grant| grant.audience == self.url.origin)
             .map(|grant| Holder {
                 // No stored key has a capital letter in its name.
                 name: format!("GRANT-{}", grant.id),
-                rights: rights_of(&grant),
+                rights: rights_of_grant(&grant),
                 has_grant: true,
             }))
     }
