@@ -376,6 +376,21 @@ fn a_missing_scope_is_named_and_a_ticked_one_is_given() {
 }
 
 #[test]
+fn a_grants_limit_follows_a_renamed_notebook() {
+    let site = Site::new();
+    site.home.out(&["remember", "shop", "port = 7002"]);
+    let tokens = site.sign_in(&[("notebooks", "shop")]);
+    site.home.out(&["notebook", "rename", "shop", "market"]);
+    let token = text(&tokens["access_token"]);
+    let wake = |name: &str| {
+        site.http
+            .api(token, "wake_memory", &json!({"name": name}))
+            .0
+    };
+    assert_eq!([wake("market"), wake("shop")], [200, 403]);
+}
+
+#[test]
 fn consent_cannot_be_framed_or_sent_from_another_site() {
     let site = Site::new();
     let head = site.page(&[]).1;

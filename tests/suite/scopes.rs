@@ -160,6 +160,24 @@ fn no_tool_shows_another_notebook_to_a_key_that_is_limited() {
 }
 
 #[test]
+fn a_limit_follows_a_renamed_notebook_and_the_reply_names_a_key_that_gains_one() {
+    let home = Home::new();
+    for name in ["shop", "diary", "drafts"] {
+        home.out(&["remember", name, "The port is 7002."]);
+    }
+    let http = Http::start(&home, &[], &[]);
+    let key = key_with(&home, "report", &["--notebooks", "Shop,notes"]);
+    let wake = |name: &str| http.api(&key, "wake_memory", &json!({"name": name})).0;
+    let names_key = |action: &str, from: &str, to: &str| {
+        text(&home.data(&["notebook", action, from, to])["summary"]).contains("report")
+    };
+    assert!(!names_key("rename", "shop", "market"));
+    assert_eq!([wake("market"), wake("shop")], [200, 403]);
+    assert!(names_key("rename", "diary", "notes"));
+    assert!(names_key("merge", "drafts", "market"));
+}
+
+#[test]
 fn past_sessions_need_their_own_scope_and_the_setting() {
     let home = Home::new();
     mended_build(&home, "aaaa", "shop").save(&home);

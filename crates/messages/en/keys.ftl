@@ -13,3 +13,5 @@ made = Whoever has this key has { $rights }. It is also in { $path }.
 not_found = There is no key of that name.
 fix_not_found = List them with `tomc serve keys`.
 revoked = Revoked, also for a server that is running.
+gained = These HTTP keys or web assistants may use "{ $name }", and so can now reach these notes: { $holders }.
+limits_unchecked = The limits of HTTP keys and web assistants could not all be brought up to date. { $cause }

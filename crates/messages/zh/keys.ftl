@@ -11,3 +11,5 @@ made = 持有这个密钥的人拥有：{ $rights }。它也保存在 { $path }�
 not_found = 没有这个名称的密钥。
 fix_not_found = 可以用 `tomc serve keys` 查看现有的密钥。
 revoked = 已吊销，对正在运行的服务也立即生效。
+gained = 以下 HTTP 密钥或网页助手可以使用“{ $name }”，因此现在也能访问这些笔记：{ $holders }。
+limits_unchecked = HTTP 密钥和网页助手的笔记本限制未能全部更新。{ $cause }

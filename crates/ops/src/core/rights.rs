@@ -83,12 +83,16 @@ impl Rights {
     }
 
     pub(crate) fn may_use(&self, notebook: &str) -> bool {
-        let wanted = notebook.trim().to_lowercase();
-        self.notebooks.is_empty()
-            || self
-                .notebooks
-                .iter()
-                .any(|own| own.to_lowercase() == wanted)
+        self.notebooks.is_empty() || self.notebooks.iter().any(|own| is_same_name(own, notebook))
+    }
+
+    /// Puts a notebook's new name in the place of its old one, if the limit has that.
+    pub(crate) fn follow_rename(&mut self, old_name: &str, new_name: &str) {
+        for own in &mut self.notebooks {
+            if is_same_name(own, old_name) {
+                new_name.clone_into(own);
+            }
+        }
     }
 
     /// The scopes as OAuth writes them.
@@ -116,4 +120,8 @@ impl Rights {
             ),
         }
     }
+}
+
+fn is_same_name(one: &str, other: &str) -> bool {
+    one.trim().to_lowercase() == other.trim().to_lowercase()
 }

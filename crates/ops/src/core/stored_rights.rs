@@ -70,3 +70,40 @@ pub(crate) fn change_access_file<T>(
 ) -> Result<T> {
     with_access_file(app, |file| file.alone(|| change(file)))
 }
+
+/// Lets `revise` change the rights of every key and grant. It is given the key's name or the grant's
+/// id too.
+pub(crate) fn revise_all(app: &App, mut revise: impl FnMut(&str, &mut Rights)) -> Result<()> {
+    let mut revised = |holder: &str, before: Rights| {
+        let mut after = before.clone();
+        revise(holder, &mut after);
+        (after != before).then_some(after)
+    };
+    for key in stored_key_paths(app) {
+        let name = key.file_name().unwrap_or_default().to_string_lossy();
+        if let Some(rights) = revised(&name, rights_of_key(&key)) {
+            write_key_rights(&key, &rights)
+                .map_err(|error| Error::file(key.display(), error.into()))?;
+        }
+    }
+    if !AccessFile::path_beside(app.database()).exists() {
+        return Ok(());
+    }
+    change_access_file(app, |file| {
+        for grant in file.grants()? {
+            if let Some(rights) = revised(&grant.id, rights_of_grant(&grant)) {
+                file.set_rights(&grant, &serde_json::json!(rights).to_string())?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The files of the keys, in the order of their names. No key's name has a dot.
+fn stored_key_paths(app: &App) -> Vec<PathBuf> {
+    let files = keys_folder(app).read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = files.map(|file| file.path()).collect();
+    paths.retain(|path| path.extension().is_none());
+    paths.sort();
+    paths
+}

@@ -6,6 +6,7 @@ pub mod export;
 pub mod forget;
 pub(crate) mod forget_plan;
 pub mod import;
+mod key_limits;
 pub mod list;
 pub mod organise;
 pub mod page_abilities;

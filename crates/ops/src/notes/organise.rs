@@ -16,6 +16,7 @@ use crate::core::notebooks::named;
 use crate::core::personal;
 use crate::core::projects::{Access, marks_of, notebook_at, surroundings};
 use crate::notes::encryption::seal_in_backups;
+use crate::notes::key_limits;
 use crate::sources::notebooks::refresh_if_shared;
 use crate::sources::shared::Share;
 use crate::sources::vault::refuse_vault;
@@ -56,6 +57,7 @@ impl Operation for RenameNotebook {
             app.store(|store| store.offer_everywhere(notebook.id, false))?;
         }
         let summary = message!(notebooks.renamed, old_name = notebook.name, new_name)
+            + key_limits::after_rename(app, &notebook.name, &new_name)
             + personal::remark_if_withheld(app, &new_name);
         Ok(Reply::new(summary, Organised { name: new_name }))
     }
@@ -117,7 +119,7 @@ impl Operation for MergeNotebooks {
             summaries = moved.summaries,
             snapshots = moved.snapshots
         );
-        summary += on_sharing;
+        summary += on_sharing + key_limits::after_merge(app, &from.name, &into.name);
         if into.is_sealed() && !from.is_sealed() {
             for path in seal_in_backups(app, &into) {
                 summary += message!(notebooks.backup_has_merged, path);

@@ -216,6 +216,12 @@ impl AccessFile {
         Ok(())
     }
 
+    pub fn set_rights(&self, grant: &Grant, rights: &str) -> Result<()> {
+        let sql = "UPDATE consent SET rights = ? WHERE id = ?";
+        self.0.execute(sql, (rights, &grant.id))?;
+        Ok(())
+    }
+
     /// Ends a grant with all its tokens, and says whether there was one.
     pub fn end_grant(&self, id: &str) -> Result<bool> {
         Ok(self.0.execute("DELETE FROM consent WHERE id = ?", [id])? > 0)
