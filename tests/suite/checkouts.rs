@@ -428,6 +428,29 @@ fn where_nothing_tells_a_clone_from_a_sibling_every_reply_says_so_until_the_user
 }
 
 #[test]
+fn a_note_does_not_bind_a_possible_sibling_to_the_notebook_of_a_project_that_has_moved() {
+    let home = Home::new();
+    home.repository("starter");
+    home.git("", &["clone", "starter", "blog"]);
+    commit(&home, "blog");
+    remember(&home, "blog", NOTE);
+    rename(&home, "blog", "moved");
+    home.git("", &["clone", "starter", "api"]);
+    remember(&home, "api", "Routes are versioned.");
+    assert!(wake(&home, "api").contains(SHARING));
+    home.git(
+        "api",
+        &[
+            "remote",
+            "set-url",
+            "origin",
+            "git@example.com:acme/api.git",
+        ],
+    );
+    assert!(!knows(&home, "api") && knows(&home, "moved"));
+}
+
+#[test]
 fn a_notebook_that_only_shares_a_projects_name_is_not_read_from_there() {
     let home = Home::new();
     home.repository("blog");

@@ -341,10 +341,9 @@ fn record_match(
             store.update_checkout(known.id, marks)
         }
         // While the first checkout is still here, a clone is not linked. It can then part from the
-        // notebook by being given a new origin.
-        NotebookMatch::Clone(known)
-        | NotebookMatch::PossibleClone(known)
-        | NotebookMatch::PossibleSuccessor(known)
+        // notebook by being given a new origin. One that may only share a template is never linked,
+        // since a link would outlast that origin and end the warning.
+        NotebookMatch::Clone(known) | NotebookMatch::PossibleSuccessor(known)
             if access.is_write() && !is_in_place(known) =>
         {
             store.link_checkout(known.notebook_id, marks, now)
