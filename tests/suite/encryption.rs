@@ -172,6 +172,25 @@ fn encrypting_drops_the_dismissals_and_says_so() {
     assert!(home.files_holding(text(&item)).is_empty());
 }
 
+#[test]
+fn a_running_server_finds_an_encrypted_entry_by_its_new_tags_only() {
+    let home = Home::new();
+    home.out(&["remember", "n", "Lunch is at noon.", "--tags", "old"]);
+    home.json_in("", &[("TOMC_KEY", KEY)], &["encrypt", "n"]);
+    let mut server =
+        Server::spawn(home.command(binary("tomc")).env("TOMC_KEY", KEY)).initialized("cursor");
+    let tagged = |server: &mut Server, tag: &str| {
+        ids(&server.call("search_memory", json!({"name": "n", "tags": tag})))
+    };
+    assert_eq!(tagged(&mut server, "old"), [0]);
+    server.call(
+        "revise_memory",
+        json!({"name": "n", "entry": "0", "tags": "new"}),
+    );
+    assert_eq!(tagged(&mut server, "new"), [0]);
+    assert!(tagged(&mut server, "old").is_empty());
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_key_goes_into_the_keychain_and_is_shown_once() {

@@ -185,6 +185,8 @@ impl ReviseMemory {
         if needs_new_entry {
             position = self.add_as_successor(app, book, &old, new)?;
             summary += message!(notes.has_new_number, position);
+        } else if new.labels == old.labels && new.category == old.category {
+            book.update_state(&new)?;
         } else {
             book.relabel(&new)?;
         }

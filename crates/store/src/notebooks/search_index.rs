@@ -48,21 +48,28 @@ impl NotebookHandle<'_> {
     /// Makes entries findable. It takes a whole batch, since FTS5 writes out the terms that it has
     /// gathered whenever a row of `entry` is written in between.
     pub(super) fn add_terms(&self, entries: &[Entry<'_>], all_terms: &[EntryTerms]) -> Result<()> {
-        if !self.seal.is_on() {
-            return self.insert_terms(STORED_TABLE, entries, all_terms);
-        }
-        // An index in memory that is missing or behind is built whole when it is next needed.
-        if self.has_memory_index()? {
-            self.insert_terms(MEMORY_TABLE, entries, all_terms)?;
+        if let Some(table) = self.table_in_step()? {
+            self.insert_terms(table, entries, all_terms)?;
         }
         Ok(())
     }
 
     pub(super) fn delete_terms(&self, position: usize) -> Result<()> {
-        self.connection
-            .prepare_cached("DELETE FROM entry_index WHERE rowid = ?")?
-            .execute([self.notebook.id_of(position)])?;
+        if let Some(table) = self.table_in_step()? {
+            self.connection
+                .prepare_cached(&format!("DELETE FROM {table} WHERE rowid = ?"))?
+                .execute([self.notebook.id_of(position)])?;
+        }
         Ok(())
+    }
+
+    /// The table that a change must keep in step. An index in memory that is missing or behind needs
+    /// none of that, since it is built whole when it is next needed.
+    fn table_in_step(&self) -> Result<Option<&'static str>> {
+        if !self.seal.is_on() {
+            return Ok(Some(STORED_TABLE));
+        }
+        Ok(self.has_memory_index()?.then_some(MEMORY_TABLE))
     }
 
     /// The name of the table to search, which is brought up to date first if it is in memory.
@@ -85,6 +92,7 @@ impl NotebookHandle<'_> {
 
     /// Writes `entries`, which are all that the notebook has, again under its present seal.
     pub(crate) fn rewrite(&self, entries: &[Entry<'_>]) -> Result<()> {
+        self.store.memory_indexes.mark_all_outdated();
         delete_stored_terms(self.connection, self.notebook.id)?;
         self.put_again(entries)
     }
@@ -105,7 +113,6 @@ impl NotebookHandle<'_> {
     }
 
     fn put_again(&self, entries: &[Entry<'_>]) -> Result<()> {
-        self.store.memory_indexes.mark_all_outdated();
         let all_terms = EntryTerms::of(entries);
         for (entry, terms) in entries.iter().zip(&all_terms) {
             self.put_row(entry, terms)?;
