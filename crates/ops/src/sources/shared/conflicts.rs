@@ -4,19 +4,20 @@
 use std::collections::{BTreeMap, HashMap};
 
 use tomc_files::vault::shared::is_same_text;
-use tomc_store::{Address, Entry, NotebookHandle, Result, label_key};
+use tomc_store::{Address, Entry, label_key};
 
-use super::known::Known;
-use crate::App;
+use super::contents::NotebookContents;
+use crate::{App, Result};
 
 /// Gives each entry its rival, or takes that away, and counts the conflicts. `rivals` has pairs of
-/// ids that the folder has shown.
+/// ids that the folder has shown. If an entry changes, `notebook` is read again.
 pub(super) fn mark(
     app: &App,
     address: &Address,
+    notebook: &mut NotebookContents,
     rivals: &[(String, String)],
-) -> crate::Result<usize> {
-    let (changes, conflicts) = app.read_book(address, |book| Ok(find(book, rivals)?))?;
+) -> Result<usize> {
+    let (changes, conflicts) = find(notebook, rivals);
     if !changes.is_empty() {
         app.change_book(address, false, |book| {
             for (position, rival) in changes {
@@ -27,6 +28,7 @@ pub(super) fn mark(
             }
             Ok(())
         })?;
+        *notebook = NotebookContents::read(app, address)?;
     }
     Ok(conflicts)
 }
@@ -34,11 +36,8 @@ pub(super) fn mark(
 /// The position of an entry, with the rival that it should have.
 type RivalChange = (usize, Option<usize>);
 
-fn find(
-    book: &NotebookHandle<'_>,
-    rivals: &[(String, String)],
-) -> Result<(Vec<RivalChange>, usize)> {
-    let entries = book.entries()?;
+fn find(notebook: &NotebookContents, rivals: &[(String, String)]) -> (Vec<RivalChange>, usize) {
+    let entries = &notebook.entries;
     let in_use: BTreeMap<usize, &Entry<'_>> = entries
         .iter()
         .filter(|entry| entry.superseded_by.is_none() && !entry.is_archived)
@@ -55,12 +54,9 @@ fn find(
             pairs.push((earlier, position));
         }
     }
-    if !rivals.is_empty() {
-        let known = Known::load(book)?;
-        let position_of = |id: &String| known.shared_position(id);
-        for (one, other) in rivals {
-            pairs.extend(position_of(one).zip(position_of(other)));
-        }
+    let position_of = |id: &String| notebook.known.shared_position(id);
+    for (one, other) in rivals {
+        pairs.extend(position_of(one).zip(position_of(other)));
     }
 
     let mut rival_of = HashMap::new();
@@ -76,11 +72,11 @@ fn find(
         }
     }
     let mut changes = Vec::new();
-    for entry in &entries {
+    for entry in entries {
         let rival = rival_of.get(&entry.position).copied();
         if entry.labels.rival != rival {
             changes.push((entry.position, rival));
         }
     }
-    Ok((changes, conflicts))
+    (changes, conflicts)
 }

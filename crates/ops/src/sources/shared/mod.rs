@@ -5,6 +5,7 @@
 //! writes that out. `conflicts` marks the entries between which the user has to choose.
 
 mod conflicts;
+mod contents;
 mod known;
 mod receiving;
 mod sending;
@@ -21,6 +22,7 @@ use tomc_store::{Address, Notebook, ShareState, SharedRow};
 use crate::core::projects::{Access, notebook_at, surroundings};
 use crate::core::wording::{entry_numbers, one_line};
 use crate::{App, Code, Error, Result};
+use contents::NotebookContents;
 pub(crate) use sending::Missing;
 
 /// A call waits this long for another process that is at work on the same folder.
@@ -114,9 +116,11 @@ impl Share {
             synced.received += receiving::receive(app, &address, &contents)?;
             rivals = contents.rivals;
         }
-        synced.conflicts = conflicts::mark(app, &address, &rivals)?;
+        let mut notebook = NotebookContents::read(app, &address)?;
+        synced.conflicts = conflicts::mark(app, &address, &mut notebook, &rivals)?;
 
-        let mut sent = sending::send(app, self, &mut folder, missing, deleted.len())?;
+        let mut sent = sending::send(notebook, &mut folder, missing, deleted.len(), app.now())
+            .map_err(|error| self.fault(error))?;
         synced.sent += sent.entries;
         let is_new = |position: &usize| *position >= state.next_position;
         synced

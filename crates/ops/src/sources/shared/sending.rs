@@ -9,9 +9,8 @@ use tomc_engine::holds_secret;
 use tomc_files::vault::shared::{Change, SharedEntry, SharedFolder, SharedSummary};
 use tomc_store::{Entry, SharedRow};
 
-use super::Share;
+use super::contents::NotebookContents;
 use super::known::{Agreed, Known};
-use crate::{App, Result};
 
 /// This many random hex digits keep two computers from choosing one name.
 const UNIQUE_DIGITS: usize = 12;
@@ -46,37 +45,26 @@ struct Sender<'a> {
 
 /// `deleted_before` counts the deletions that the caller has already written.
 pub(super) fn send(
-    app: &App,
-    share: &Share,
+    notebook: NotebookContents,
     folder: &mut SharedFolder,
     missing: Missing,
     deleted_before: usize,
-) -> Result<Sent> {
-    let (entries, private, summaries, known, sent) = app.read_book(&share.address(), |book| {
-        let rows = book.shared_rows()?;
-        let sent = Sent {
-            revision: book.notebook.revision,
-            next_position: book.notebook.next_position,
-            is_complete: rows.iter().filter(|row| row.is_deletion_due).count() <= deleted_before,
-            ..Sent::default()
-        };
-        Ok((
-            book.entries()?,
-            book.private_positions()?,
-            book.summaries()?,
-            Known::load(book)?,
-            sent,
-        ))
-    })?;
+    now: Timestamp,
+) -> tomc_files::Result<Sent> {
+    let sent = Sent {
+        revision: notebook.revision,
+        next_position: notebook.next_position,
+        is_complete: notebook.due_deletions <= deleted_before,
+        ..Sent::default()
+    };
     let mut sender = Sender {
         folder,
-        known,
-        now: app.now(),
+        known: notebook.known,
+        now,
         sent,
     };
-    let written = sender.write_entries(&entries, &private, missing);
-    let written = written.and_then(|()| sender.write_summaries(&entries, summaries));
-    written.map_err(|error| share.fault(error))?;
+    sender.write_entries(&notebook.entries, &notebook.private, missing)?;
+    sender.write_summaries(&notebook.entries, notebook.summaries)?;
     Ok(sender.sent)
 }
 
