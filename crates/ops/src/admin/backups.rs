@@ -95,7 +95,7 @@ impl BackUp {
     fn make(self, app: &App, kind: BackupKind) -> Result<Reply<Backup>> {
         let backups = Backups::of(app.database());
         let path = backups.path_for(app.now(), kind.remark());
-        app.store(|store| backups.write(store, &path))?;
+        app.store_for_long(|store| backups.write(store, &path))?;
         let keep = self.keep.map_or(DEFAULT_KEEP, |keep| keep.get() as usize);
         let removed = remove_oldest(&backups, kind, &path, keep);
         let summary = if removed == 0 {

@@ -149,7 +149,7 @@ pub(crate) fn seal_in_backups(app: &App, notebook: &Notebook) -> Vec<String> {
 }
 
 fn seal_in_backup(app: &App, notebook: &Notebook, backups: &Backups, path: &Path) -> Result<()> {
-    app.store(|present| {
+    app.store_for_long(|present| {
         let unpacked = backups.unpack(File::open(path)?, app.now(), app.keychain().read)?;
         if seal_earlier_forms(app, present, notebook, &unpacked.store)? > 0 {
             backups.write(&unpacked.store, path)?;
