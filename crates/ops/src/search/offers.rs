@@ -284,33 +284,40 @@ fn paragraphs<const N: usize>(texts: [Option<String>; N]) -> Option<String> {
 
 /// The pinned entries and, at a level that has a wake, the likely rules. None is private.
 fn lasting_lines(app: &App, book: &NotebookHandle<'_>, level: &Level) -> BookResult<Lines> {
-    let mut lines = pinned_lines(app, book)?;
+    let Some(mut waker) = waker_if_needed(app, book, level)? else {
+        return Ok(Lines::new());
+    };
+    let mut rows = waker.pinned_rows()?;
     if level.wake_tokens > 0 {
-        let mut waker = Waker::new(book, 0..book.notebook.next_position, ENTRY_BYTES, app.now())?;
-        let rules = waker.rule_rows(level.wake_tokens / PERSONAL_RULES_DIVISOR)?;
-        lines.extend(without_private(book, rules)?);
+        rows.extend(waker.rule_rows(level.wake_tokens / PERSONAL_RULES_DIVISOR)?);
     }
-    Ok(lines)
+    without_private(book, rows)
 }
 
-fn pinned_lines(app: &App, book: &NotebookHandle<'_>) -> BookResult<Lines> {
+/// Most notebooks have no pin, and at a level without a wake are spared the reading of their values.
+fn waker_if_needed<'a>(
+    app: &App,
+    book: &'a NotebookHandle<'a>,
+    level: &Level,
+) -> BookResult<Option<Waker<'a>>> {
     let pinned = EntryFilter {
         entry_state: EntryState::Pinned,
         ..EntryFilter::default()
     };
-    // Most notebooks have no pin, and are spared the reading of their values.
-    if book.positions(&pinned, 1)?.is_empty() {
-        return Ok(Lines::new());
+    if level.wake_tokens == 0 && book.positions(&pinned, 1)?.is_empty() {
+        return Ok(None);
     }
-    let mut waker = Waker::new(book, 0..book.notebook.next_position, ENTRY_BYTES, app.now())?;
-    without_private(book, waker.pinned_rows()?)
+    let waker = Waker::new(book, 0..book.notebook.next_position, ENTRY_BYTES, app.now())?;
+    Ok(Some(waker))
 }
 
 /// The pinned entries and, at a level that has one, a short wake of the notebook.
 fn overview(app: &App, book: &NotebookHandle<'_>, level: &Level) -> BookResult<Lines> {
-    let mut lines = pinned_lines(app, book)?;
+    let Some(mut waker) = waker_if_needed(app, book, level)? else {
+        return Ok(Lines::new());
+    };
+    let mut lines = without_private(book, waker.pinned_rows()?)?;
     if level.wake_tokens > 0 {
-        let mut waker = Waker::new(book, 0..book.notebook.next_position, ENTRY_BYTES, app.now())?;
         let layout = waker.lay_out(level.wake_tokens)?;
         let mut woken = without_private(book, [layout.foreword, layout.log].concat())?;
         woken.retain(|line| !lines.contains(line));
