@@ -151,11 +151,11 @@ fn analyse_notebook(
     let mut entries = Vec::new();
     let mut source;
     if is_read_whole(&open.notebook, request.task, max_tokens) {
-        source = analyse_whole_notebook(app, cache, open)?;
         // The analysis does not know its entries, which the vectors and a snapshot refer to.
         if !compared.is_empty() || request.saves_snapshot {
             entries = open.all_entries(app)?;
         }
+        source = analyse_whole_notebook(app, cache, open, &entries)?;
     } else {
         entries = app.read_book(&open.address, |book| {
             Ok(part_for(
@@ -168,7 +168,8 @@ fn analyse_notebook(
         source = analyse_part_of_notebook(open, &entries)?;
     }
 
-    let pieces = by_message(&compared, &entry_positions(&entries));
+    let positions = entry_positions(&entries);
+    let pieces = by_message(&compared, &positions);
     source.meaning = Some(Meaning::of_pieces(&source.analysis, &pieces));
     let (rankings, meaning_remark) = task_meaning.report(app);
     source.rankings = rankings;
@@ -178,7 +179,7 @@ fn analyse_notebook(
     }
     // The entries are those that were analysed only if nobody has written in the meantime.
     if request.saves_snapshot && app.notebook(&open.address)?.revision == open.notebook.revision {
-        source.entry_positions = Some(entry_positions(&entries));
+        source.entry_positions = Some(positions);
     }
     Ok(source)
 }
@@ -192,15 +193,21 @@ fn max_result_tokens(request: &PreparationRequest<'_>) -> usize {
     }
 }
 
+/// `entries` are all of the notebook's, or none if the caller has had no need to read them.
 fn analyse_whole_notebook(
     app: &App,
     cache: &Mutex<AnalysisCache>,
     open: &OpenNotebook,
+    entries: &[Entry<'_>],
 ) -> Result<AnalysedSource> {
     if let Some(analysis) = lock(cache).get(&open.version) {
         return Ok(AnalysedSource::new(open.version.clone(), analysis));
     }
-    let history = history_of(open, &open.all_entries(app)?)?;
+    let history = if entries.is_empty() {
+        history_of(open, &open.all_entries(app)?)?
+    } else {
+        history_of(open, entries)?
+    };
     let analysis = analyse_and_keep(cache, &open.version, history);
     Ok(AnalysedSource::new(open.version.clone(), analysis))
 }
