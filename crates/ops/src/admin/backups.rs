@@ -241,7 +241,7 @@ impl Operation for InspectBackup {
             Ok(BackupContents {
                 notebooks: notebooks.len(),
                 entries: notebooks.iter().map(|notebook| notebook.entries).sum(),
-                snapshots: backup.snapshot_total()?,
+                snapshots: backup.snapshot_count(Timestamp::MIN)?,
             })
         };
         let contents = count(&unpacked.store).map_err(|error| Error::store(&self.path, &error))?;

@@ -81,7 +81,7 @@ impl Operation for GetStatus {
         let (notebooks, contexts, last) = app.store(|store| {
             Ok((
                 store.notebook_count()?,
-                store.snapshots(settings.cutoff(app.now()), "")?.len(),
+                store.snapshot_count(settings.cutoff(app.now()))?,
                 store.last_preparation()?,
             ))
         })?;

@@ -60,10 +60,12 @@ impl Store {
         self.write(|_| self.insert_snapshot(snapshot))
     }
 
-    /// How many snapshots there are, those that have expired included.
-    pub fn snapshot_total(&self) -> Result<usize> {
-        let sql = "SELECT count(*) FROM snapshot";
-        Ok(self.connection.query_row(sql, [], |row| row.get(0))?)
+    /// How many snapshots have been stored since `cutoff`.
+    pub fn snapshot_count(&self, cutoff: Timestamp) -> Result<usize> {
+        let sql = "SELECT count(*) FROM snapshot WHERE stored_at >= ?";
+        Ok(self
+            .connection
+            .query_row(sql, [cutoff.as_millisecond()], |row| row.get(0))?)
     }
 
     /// How many snapshots were made from the notebook of this name.
