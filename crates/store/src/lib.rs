@@ -58,7 +58,7 @@ pub use session_index::writing::IndexWriter;
 pub use sessions::presence::{Presence, present_beside};
 pub use sessions::transcripts::{ListedChat, ListedTranscript};
 pub use sessions::usage::{Preparation, Slot, Totals};
-pub use sessions::{Session, Sighting};
+pub use sessions::{HookEvent, Session, Sighting};
 pub use snapshots::{Snapshot, SnapshotHeader};
 
 tomc_messages::catalogue!(in "../messages" =>

@@ -46,14 +46,14 @@ impl Call {
     }
 
     /// The sign of life that this call gives for its session.
-    pub(crate) fn sighting<'a>(&'a self, event: &'a str, at: Timestamp) -> Option<Sighting<'a>> {
+    pub(crate) fn sighting(&self, at: Timestamp) -> Option<Sighting<'_>> {
         Some(Sighting {
             client: &self.client,
             id: self.session_id()?,
             is_connection: self.chat_id.is_none(),
             folder: self.folder.as_deref(),
             transcript_path: None,
-            event,
+            hook_event: None,
             at,
         })
     }

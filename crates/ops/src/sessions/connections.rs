@@ -5,7 +5,6 @@ use tomc_store::Sighting;
 
 use crate::core::app::lock;
 use crate::core::known_sessions::client_presence_prefix;
-use crate::core::session_event::SessionEvent;
 use crate::core::settings::Settings;
 use crate::jobs::{session_indexing, worker};
 use crate::{App, Caller, Result};
@@ -32,7 +31,7 @@ impl App {
                 is_connection: true,
                 folder: connection.folder.as_deref(),
                 transcript_path: None,
-                event: SessionEvent::Connect.name(),
+                hook_event: None,
                 at: self.now(),
             })?;
             *presence = announced;

@@ -6,10 +6,9 @@ use tomc_engine::past::error_in;
 use tomc_engine::{CharCap, Limits, Purpose};
 use tomc_files::transcripts::ChatChoice;
 use tomc_messages::Message;
-use tomc_store::Sighting;
+use tomc_store::{HookEvent, Sighting};
 
 use crate::core::limits::checked_session_id;
-use crate::core::session_event::SessionEvent;
 use crate::core::settings::Prominence;
 use crate::core::wording::iso;
 use crate::input::chat::{BriefOptions, OpenChat};
@@ -110,10 +109,10 @@ impl Operation for RegisterEvent<'_> {
 fn register(app: &App, call: &Call, notice: HookNotice<'_>, id: &str) -> Result<bool> {
     let client = &call.caller.client;
     let event = match notice.event {
-        Event::Start | Event::Resumed => SessionEvent::Start,
-        Event::Compacted => SessionEvent::Compact,
-        Event::Prompt => SessionEvent::Prompt,
-        Event::Limit => SessionEvent::Limit,
+        Event::Start | Event::Resumed => HookEvent::Start,
+        Event::Compacted => HookEvent::Compact,
+        Event::Prompt => HookEvent::Prompt,
+        Event::Limit => HookEvent::Limit,
         Event::CommandFailed => return Ok(false),
         Event::End => {
             app.store(|store| store.end_session(client, id, app.now()))?;
@@ -131,7 +130,7 @@ fn register(app: &App, call: &Call, notice: HookNotice<'_>, id: &str) -> Result<
         is_connection: false,
         folder: notice.folder,
         transcript_path,
-        event: event.name(),
+        hook_event: Some(event),
         at: app.now(),
     };
     app.store(|store| store.see_session(sighting))

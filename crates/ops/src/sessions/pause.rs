@@ -9,7 +9,6 @@ use tomc_store::{ListedChat, Session, Sighting};
 use ts_rs::TS;
 
 use crate::core::known_sessions::KnownSessions;
-use crate::core::session_event::SessionEvent;
 use crate::sessions::card::SessionCard;
 use crate::sessions::project_names::ProjectNames;
 use crate::sources::past::listed_chats::drop_outdated_listings;
@@ -169,7 +168,7 @@ fn sighting_on_disk(chat: &ListedChat) -> Sighting<'_> {
         is_connection: false,
         folder: chat.folder.as_deref(),
         transcript_path: None,
-        event: SessionEvent::Listed.name(),
+        hook_event: None,
         at: chat.last_active_at,
     }
 }

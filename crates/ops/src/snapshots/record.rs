@@ -6,7 +6,6 @@ use tomc_store::{Snapshot, SnapshotHeader};
 use ts_rs::TS;
 use uuid::Uuid;
 
-use crate::core::session_event::SessionEvent;
 use crate::core::sizes::Reduction;
 use crate::snapshots::card::default_title;
 use crate::{App, Call, VERSION};
@@ -145,7 +144,7 @@ pub(crate) fn record(
         input_tokens: sizes.input_tokens,
         output_tokens: sizes.output_tokens,
     };
-    let sighting = call.sighting(SessionEvent::Prepare.name(), preparation.at);
+    let sighting = call.sighting(preparation.at);
     let to_save = pending
         .as_ref()
         .map(|pending| (&pending.snapshot, pending.purges_before_reading));

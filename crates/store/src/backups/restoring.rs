@@ -29,7 +29,7 @@ impl Store {
                     is_connection: session.is_connection,
                     folder: session.folder.as_deref(),
                     transcript_path: None,
-                    event: "pause",
+                    hook_event: None,
                     at: session.last_seen_at,
                 };
                 sessions::add_paused(transaction, sighting)?;

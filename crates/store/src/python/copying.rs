@@ -221,7 +221,7 @@ fn copy_pauses(main: &Connection, now: Timestamp) -> Result<()> {
                 is_connection: false,
                 folder: None,
                 transcript_path: None,
-                event: "pause",
+                hook_event: None,
                 at: now,
             };
             sessions::add_paused(main, sighting)?;

@@ -22,13 +22,23 @@ pub struct Session {
     pub folder: Option<String>,
     pub paused: bool,
     pub ended: bool,
-    pub last_event: String,
     pub first_seen_at: Timestamp,
     pub last_seen_at: Timestamp,
     /// When its hook told of a usage limit, unless it has had a prompt since.
     pub limit_at: Option<Timestamp>,
     /// Where its hook said that its transcript is.
     pub transcript_path: Option<String>,
+}
+
+/// What a hook has told of a chat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum HookEvent {
+    /// The chat was started or resumed.
+    Start,
+    Compact,
+    Prompt,
+    /// A turn has failed on a usage limit.
+    Limit,
 }
 
 /// A sign of life from a session.
@@ -39,8 +49,8 @@ pub struct Sighting<'a> {
     pub is_connection: bool,
     pub folder: Option<&'a str>,
     pub transcript_path: Option<&'a str>,
-    /// What happened, as the session list shows it: `start`, `prompt`, `limit` and so on.
-    pub event: &'a str,
+    /// There is none unless the sign came from a hook.
+    pub hook_event: Option<HookEvent>,
     pub at: Timestamp,
 }
 
@@ -52,7 +62,7 @@ impl Store {
 
     /// Marks a known session as ended. An unknown one stays unknown.
     pub fn end_session(&self, client: &str, id: &str, at: Timestamp) -> Result<()> {
-        let sql = "UPDATE session SET ended = 1, last_event = 'end', last_seen_at = ?
+        let sql = "UPDATE session SET ended = 1, last_seen_at = ?
             WHERE client = ? AND id = ?";
         self.write_one(sql, params![at.as_millisecond(), client, id])
     }
@@ -77,7 +87,6 @@ impl Store {
                 folder: row.get("folder")?,
                 paused: row.get("paused")?,
                 ended: row.get("ended")?,
-                last_event: row.get("last_event")?,
                 first_seen_at: time_at(row, "first_seen_at")?,
                 last_seen_at: time_at(row, "last_seen_at")?,
                 limit_at: time_if_any(row, "limit_at")?,
@@ -91,19 +100,19 @@ impl Store {
 /// Registers a session or brings it up to date, and says whether it is new. A chat belongs to the
 /// folder in which it was last started or resumed, and not to one that it merely visits.
 fn see(main: &Connection, sighting: Sighting<'_>) -> Result<bool> {
+    // Nothing reads `last_event`, but the column must have a value.
     let sql = "INSERT INTO session (client, id, is_connection, folder, transcript_path, last_event,
             first_seen_at, last_seen_at, has_hook, limit_at)
-        VALUES (:client, :id, :is_connection, :folder, :transcript_path, :event, :at, :at,
-            :event IN ('start', 'compact', 'prompt', 'limit'), iif(:event = 'limit', :at, NULL))
+        VALUES (:client, :id, :is_connection, :folder, :transcript_path, '', :at, :at,
+            :is_from_hook, iif(:is_limit, :at, NULL))
         ON CONFLICT DO UPDATE SET
             ended = 0,
-            folder = iif(:event = 'start' OR (ended AND :event = 'prompt'),
+            folder = iif(:is_start OR (ended AND :is_prompt),
                 coalesce(:folder, folder), coalesce(folder, :folder)),
             transcript_path = coalesce(:transcript_path, transcript_path),
-            last_event = :event,
             last_seen_at = :at,
             has_hook = has_hook OR excluded.has_hook,
-            limit_at = iif(:event IN ('prompt', 'limit'), excluded.limit_at, limit_at)
+            limit_at = iif(:is_prompt OR :is_limit, excluded.limit_at, limit_at)
         RETURNING first_seen_at = :at";
     let values = rusqlite::named_params! {
         ":client": sighting.client,
@@ -111,7 +120,10 @@ fn see(main: &Connection, sighting: Sighting<'_>) -> Result<bool> {
         ":is_connection": sighting.is_connection,
         ":folder": sighting.folder,
         ":transcript_path": sighting.transcript_path,
-        ":event": sighting.event,
+        ":is_from_hook": sighting.hook_event.is_some(),
+        ":is_start": sighting.hook_event == Some(HookEvent::Start),
+        ":is_prompt": sighting.hook_event == Some(HookEvent::Prompt),
+        ":is_limit": sighting.hook_event == Some(HookEvent::Limit),
         ":at": sighting.at.as_millisecond(),
     };
     Ok(main.query_row(sql, values, |row| row.get(0))?)
