@@ -33,18 +33,15 @@ pub struct ListedJob {
     pub cause: Option<Message>,
 }
 
-/// A job's cause is stored as JSON, or by an earlier release as English.
-fn stored_cause(stored: String) -> Message {
-    serde_json::from_str(&stored)
-        .unwrap_or(SavedMessage::English(stored))
-        .into()
-}
-
 impl ListedJob {
     fn new(app: &App, job: Job, notebooks: &[Notebook]) -> Self {
         let notebook = notebooks
             .iter()
             .find(|notebook| Some(notebook.id) == job.task.notebook_id);
+        let cause = job
+            .cause
+            .as_deref()
+            .and_then(|json| serde_json::from_str::<SavedMessage>(json).ok());
         Self {
             id: job.id,
             kind: job.task.kind.name().to_owned(),
@@ -52,7 +49,7 @@ impl ListedJob {
             state: JobState::of(app, &job),
             done: job.done,
             total: job.total,
-            cause: job.cause.map(stored_cause),
+            cause: cause.map(Message::from),
         }
     }
 
