@@ -56,7 +56,6 @@ pub struct Scan {
     pub bytes: u64,
     pub links: usize,
     pub tags: usize,
-    pub has_knowledge_base: bool,
     /// How many files each top folder has.
     pub folders: BTreeMap<String, usize>,
     #[ts(as = "Vec<String>")]
@@ -135,7 +134,6 @@ impl Scanner {
     }
 
     fn finish(mut self) -> Scan {
-        self.scan.has_knowledge_base = self.root.join(DEFAULT_BASE).is_dir();
         self.scan.tags = self.tags.len();
         self.scan.problems.sort();
         self.scan
