@@ -32,9 +32,8 @@ pub(super) struct Origin {
 
 /// How a notebook that already exists stands to the source.
 enum Relation {
-    /// The source has been imported into it before.
-    SameSource,
-    Empty,
+    /// It is empty, or the source has been imported into it before.
+    Fitting,
     /// The notebook has only notes that were written here.
     NeverImported,
     OtherSource,
@@ -137,17 +136,17 @@ impl Origin {
             let is_same_file = sources.contains(&self.source_hash)
                 && (shared > 0 || self.holding_project.is_some());
             let is_mostly_shared = shared * 2 > notes.entries.len().min(book.notebook.entries);
-            Ok(if is_same_file || is_mostly_shared {
-                Relation::SameSource
-            } else if book.notebook.entries == 0 {
-                Relation::Empty
-            } else if sources.is_empty() {
-                Relation::NeverImported
-            } else {
-                Relation::OtherSource
-            })
+            Ok(
+                if is_same_file || is_mostly_shared || book.notebook.entries == 0 {
+                    Relation::Fitting
+                } else if sources.is_empty() {
+                    Relation::NeverImported
+                } else {
+                    Relation::OtherSource
+                },
+            )
         })?;
-        Ok(relation.unwrap_or(Relation::Empty))
+        Ok(relation.unwrap_or(Relation::Fitting))
     }
 
     /// Records the source, and for an export the repository whose clones should find the notebook.
