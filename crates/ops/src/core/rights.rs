@@ -96,7 +96,7 @@ impl Rights {
     }
 
     /// The scopes as OAuth writes them.
-    pub fn scope_list(&self) -> String {
+    pub(crate) fn scope_list(&self) -> String {
         let names: Vec<&str> = self.scopes.iter().map(|right| right.name()).collect();
         names.join(" ")
     }

@@ -19,7 +19,7 @@ const UPKEEP_INTERVAL: SignedDuration = SignedDuration::from_mins(10);
 impl App {
     /// Deletes what has expired and finishes a deletion that was cut short, unless that was just
     /// done.
-    pub fn keep_up(&self) -> Result<()> {
+    pub(super) fn keep_up(&self) -> Result<()> {
         let now = self.now();
         let mut last_upkeep = lock(&self.last_upkeep);
         if last_upkeep.is_some_and(|last| now.duration_since(last).abs() <= UPKEEP_INTERVAL) {
