@@ -388,6 +388,17 @@ fn resuming_a_session_that_is_not_paused_gives_its_assistants_command() {
 }
 
 #[test]
+fn one_letter_of_an_id_resumes_no_session() {
+    let home = Home::new();
+    mended_build(&home, "build-1", "shop").save(&home);
+    home.fails(&["sessions", "resume", "b"], "not_found", "session");
+    assert!(
+        home.out(&["sessions", "resume", "buil"])
+            .contains("build-1")
+    );
+}
+
+#[test]
 fn at_balanced_a_repeated_error_is_offered_its_fix_once() {
     let home = Home::new();
     home.repository("shop");

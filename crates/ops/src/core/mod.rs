@@ -23,6 +23,7 @@ pub(crate) mod personal;
 pub(crate) mod policy;
 pub(crate) mod projects;
 pub mod rights;
+pub(crate) mod session_ids;
 pub mod settings;
 pub mod sizes;
 pub(crate) mod stored_rights;

@@ -7,6 +7,7 @@ use tomc_store::{ListedChat, Session};
 
 use crate::core::clients::known_client;
 use crate::core::known_sessions::KnownSessions;
+use crate::core::session_ids;
 use crate::past::lookups::session_about;
 use crate::sources::past::listed_chats::ChatExclusions;
 use crate::sources::transcripts::{ChatList, is_in_project};
@@ -14,8 +15,6 @@ use crate::{App, Call, Code, Error, Result};
 
 /// The word that asks for a project's latest session.
 pub(super) const LATEST: &str = "latest";
-/// A shorter word would match the start of some id by chance, so it has to be a whole id.
-const MIN_ID_PREFIX_BYTES: usize = 4;
 
 /// What a word asks for.
 enum WantedSession<'a> {
@@ -226,21 +225,9 @@ fn session_with_id(
     id: &str,
     not_found_message: Message,
 ) -> Result<ListedChat> {
-    if let Some(chat) = catalogue.chats.iter().find(|chat| chat.id == id) {
-        return Ok(chat.clone());
-    }
-    if id.len() < MIN_ID_PREFIX_BYTES {
-        return Err(no_session(catalogue, not_found_message));
-    }
-    let chats = catalogue.chats.iter();
-    let matches: Vec<&ListedChat> = chats.filter(|chat| chat.id.starts_with(id)).collect();
-    match matches[..] {
-        [] => Err(no_session(catalogue, not_found_message)),
-        [only] => Ok(only.clone()),
-        _ => Err(Error::invalid(
-            message!(sessions.ambiguous_id),
-            message!(sessions.fix_ambiguous_id),
-        )),
+    match session_ids::with_id(&catalogue.chats, id, |chat| &chat.id)?.first() {
+        Some(&newest) => Ok(newest.clone()),
+        None => Err(no_session(catalogue, not_found_message)),
     }
 }
 

@@ -7,13 +7,11 @@ use tomc_messages::{Message, message};
 use tomc_store::{IndexedSession, SessionIndex};
 
 use crate::core::notebooks::BookResult;
+use crate::core::session_ids::{self, MIN_ID_PREFIX_BYTES};
 use crate::jobs::session_indexing::{Lag, look_when_caught_up};
 use crate::sources::past::exclusions::Exclusions;
 use crate::sources::past::project::ProjectMarks;
 use crate::{App, Call, Code, Error, Result};
-
-/// A shorter word would match the start of some id by chance, so it has to be a whole id.
-const MIN_ID_PREFIX_BYTES: usize = 4;
 
 /// Whether a call first reads what has changed on disk.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,32 +102,20 @@ impl<'a> Library<'a> {
     /// The session with this id, or else the only one whose id starts with it.
     pub(super) fn session_with_id(&self, id: &str) -> Result<&IndexedSession> {
         let id = id.trim();
-        if let Some(session) = self.sessions.iter().find(|session| session.facts.id == id) {
-            return Ok(session);
+        let matches = session_ids::with_id(&self.sessions, id, |session| &session.facts.id)?;
+        if let Some(&newest) = matches.first() {
+            return Ok(newest);
         }
-        let starts_so = |session: &&IndexedSession| {
-            id.len() >= MIN_ID_PREFIX_BYTES && session.facts.id.starts_with(id)
+        let cause = if id.len() < MIN_ID_PREFIX_BYTES {
+            message!(past.short_id, chars = MIN_ID_PREFIX_BYTES)
+        } else {
+            message!(past.not_indexed) + self.remark_on_lag()
         };
-        let mut matches = self.sessions.iter().filter(starts_so);
-        let Some(first) = matches.next() else {
-            let cause = if id.len() < MIN_ID_PREFIX_BYTES {
-                message!(past.short_id, chars = MIN_ID_PREFIX_BYTES)
-            } else {
-                message!(past.not_indexed) + self.remark_on_lag()
-            };
-            return Err(Error::new(
-                Code::NotFound,
-                cause,
-                message!(past.fix_not_indexed),
-            ));
-        };
-        if matches.any(|other| other.facts.id != first.facts.id) {
-            return Err(Error::invalid(
-                message!(sessions.ambiguous_id),
-                message!(sessions.fix_ambiguous_id),
-            ));
-        }
-        Ok(first)
+        Err(Error::new(
+            Code::NotFound,
+            cause,
+            message!(past.fix_not_indexed),
+        ))
     }
 
     /// The sessions of a project, or with none all of them.

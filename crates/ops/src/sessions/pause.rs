@@ -9,6 +9,7 @@ use tomc_store::{ListedChat, Session, Sighting};
 use ts_rs::TS;
 
 use crate::core::known_sessions::KnownSessions;
+use crate::core::session_ids;
 use crate::sessions::card::SessionCard;
 use crate::sessions::project_names::ProjectNames;
 use crate::sources::past::listed_chats::drop_outdated_listings;
@@ -138,21 +139,18 @@ fn only_match<'a>(
 ) -> Result<SessionKey<'a>> {
     let registered = known_sessions.sessions.iter().map(SessionKey::of_session);
     let on_disk = chats.iter().map(SessionKey::of_chat);
-    let mut matches: BTreeSet<SessionKey<'_>> = registered
+    let keys: BTreeSet<SessionKey<'_>> = registered
         .chain(on_disk)
-        .filter(|key| !given_id.is_empty() && key.id.starts_with(given_id))
         .filter(|key| client.is_none_or(|client| key.client == client))
         .collect();
-    if matches.iter().any(|key| key.id == given_id) {
-        matches.retain(|key| key.id == given_id);
-    }
+    let mut matches = session_ids::with_id(keys, given_id, |key| key.id)?;
     if matches.len() > 1 {
         return Err(Error::invalid(
             message!(sessions.ambiguous_id),
             message!(sessions.fix_ambiguous_client),
         ));
     }
-    matches.pop_first().ok_or_else(|| {
+    matches.pop().ok_or_else(|| {
         Error::new(
             Code::NotFound,
             message!(sessions.not_found),
