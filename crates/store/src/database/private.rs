@@ -65,6 +65,19 @@ pub(crate) fn remove_if_present(path: &Path) -> io::Result<()> {
     }
 }
 
+/// Whether there is a database, or a log that has outlived one and still holds text.
+pub(crate) fn database_exists(database: &Path) -> bool {
+    with_side_files(database).iter().any(|file| file.exists())
+}
+
+/// Deletes a database and its side files.
+pub(crate) fn remove_database(database: &Path) -> io::Result<()> {
+    for file in with_side_files(database) {
+        remove_if_present(&file)?;
+    }
+    Ok(())
+}
+
 /// Takes away whatever rights others have to a database and its side files.
 pub(crate) fn restrict_database(database: &Path) {
     for file in with_side_files(database) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::database::private::{beside, remove_if_present, with_side_files};
+use crate::database::private::{beside, remove_database};
 use crate::{Backups, Result, SessionIndex, index_file};
 
 /// Whether a file that SQLite cannot read has been a database of ours. A wrong path may name any
@@ -16,10 +16,6 @@ pub fn delete_database(path: &Path) -> Result<()> {
     // The main file goes last, so that a failure leaves it for the same command to find again.
     Backups::of(path).remove_safety_copy()?;
     SessionIndex::delete(path)?;
-    for database in [&beside(path, index_file::SUFFIX), path] {
-        for file in with_side_files(database) {
-            remove_if_present(&file)?;
-        }
-    }
-    Ok(())
+    remove_database(&beside(path, index_file::SUFFIX))?;
+    Ok(remove_database(path)?)
 }

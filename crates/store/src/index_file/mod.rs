@@ -103,7 +103,7 @@ impl IndexFile {
         };
         let _lock = self.lock()?;
         if private::file_id(&self.path) == file_id {
-            self.remove_files()?;
+            private::remove_database(&self.path)?;
         }
         Ok(())
     }
@@ -150,7 +150,7 @@ impl IndexFile {
             }
         }
         // The side files go too, since a process that has the old file open still uses them.
-        self.remove_files()?;
+        private::remove_database(&self.path)?;
         if if_missing == IfMissing::Skip {
             return Ok(None);
         }
@@ -170,7 +170,7 @@ impl IndexFile {
         }
         connection::configure(&index, &self.path)?;
         if is_new {
-            create_tables(&index)?;
+            connection::create_or_check_schema(&index, SCHEMA, APPLICATION_ID, SCHEMA_VERSION)?;
         }
         self.openings.set(self.openings.get() + 1);
         Ok(Opened {
@@ -187,25 +187,7 @@ impl IndexFile {
         Ok(lock)
     }
 
-    /// A log that has outlived its file counts too, since it holds text.
     fn has_any_file(&self) -> bool {
-        let files = private::with_side_files(&self.path);
-        files.iter().any(|file| file.exists())
+        private::database_exists(&self.path)
     }
-
-    fn remove_files(&self) -> Result<()> {
-        for file in private::with_side_files(&self.path) {
-            private::remove_if_present(&file)?;
-        }
-        Ok(())
-    }
-}
-
-fn create_tables(index: &Connection) -> Result<()> {
-    connection::write(index, |transaction| {
-        transaction.execute_batch(SCHEMA)?;
-        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-        transaction.pragma_update(None, "user_version", SCHEMA_VERSION)?;
-        Ok(())
-    })
 }

@@ -50,16 +50,12 @@ impl SessionIndex {
 
     /// Whether there is an index, or a log that has outlived one.
     pub fn exists(main_file: &Path) -> bool {
-        let files = private::with_side_files(&Self::path_beside(main_file));
-        files.iter().any(|file| file.exists())
+        private::database_exists(&Self::path_beside(main_file))
     }
 
     /// Deletes the index. Windows refuses that while another process is in the midst of using it.
     pub fn delete(main_file: &Path) -> Result<()> {
-        for file in private::with_side_files(&Self::path_beside(main_file)) {
-            private::remove_if_present(&file)?;
-        }
-        Ok(())
+        Ok(private::remove_database(&Self::path_beside(main_file))?)
     }
 
     /// Has everything that `look` reads come from one moment.
