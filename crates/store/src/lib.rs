@@ -20,7 +20,7 @@ mod sessions;
 mod settings;
 mod snapshots;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, Transaction};
@@ -114,6 +114,11 @@ pub fn utc_time(text: &str) -> Option<Timestamp> {
     jiff::tz::TimeZone::UTC
         .to_timestamp(text.parse().ok()?)
         .ok()
+}
+
+/// When a file or a folder was last changed, if that can be told.
+pub fn modified_at(path: &Path) -> Option<Timestamp> {
+    path.metadata().ok()?.modified().ok()?.try_into().ok()
 }
 
 /// Reads a column of milliseconds since 1970.

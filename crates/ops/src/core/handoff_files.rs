@@ -3,7 +3,7 @@
 use std::fs::{self, DirEntry};
 use std::path::PathBuf;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use tomc_engine::BRIEF_FILE_PREFIX;
 
 use crate::{App, Error, Result};
@@ -30,8 +30,8 @@ pub(crate) fn put(app: &App, brief: &str) -> Result<PathBuf> {
 /// Removes the briefs that are too old, or whose age cannot be told.
 pub(crate) fn expire(app: &App) {
     for brief in brief_folders(app) {
-        let is_recent =
-            written_at(&brief).is_some_and(|time| app.now().duration_since(time).abs() <= KEPT_FOR);
+        let is_recent = tomc_store::modified_at(&brief.path())
+            .is_some_and(|time| app.now().duration_since(time).abs() <= KEPT_FOR);
         if !is_recent {
             _ = fs::remove_dir_all(brief.path());
         }
@@ -57,9 +57,4 @@ fn brief_folders(app: &App) -> Vec<DirEntry> {
                 .starts_with(BRIEF_FILE_PREFIX)
         })
         .collect()
-}
-
-fn written_at(item: &DirEntry) -> Option<Timestamp> {
-    let modified = item.metadata().ok()?.modified().ok()?;
-    modified.try_into().ok()
 }

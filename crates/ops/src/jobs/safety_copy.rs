@@ -5,8 +5,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use jiff::{SignedDuration, Timestamp};
-use tomc_store::Backups;
+use jiff::SignedDuration;
+use tomc_store::{Backups, modified_at};
 
 use crate::jobs::start_in_background;
 use crate::{App, Result};
@@ -74,10 +74,5 @@ fn attempt_file(app: &App) -> PathBuf {
 }
 
 fn was_written_within(app: &App, path: &Path, span: SignedDuration) -> bool {
-    written_at(path).is_some_and(|time| app.now().duration_since(time).abs() < span)
-}
-
-fn written_at(path: &Path) -> Option<Timestamp> {
-    let modified = path.metadata().ok()?.modified().ok()?;
-    Timestamp::try_from(modified).ok()
+    modified_at(path).is_some_and(|time| app.now().duration_since(time).abs() < span)
 }

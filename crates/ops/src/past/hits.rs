@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use serde::Serialize;
 use tomc_engine::pack::{Room, Size};
 use tomc_engine::past::{Heading, PastPage, Quotation, SessionNumber};
 use tomc_engine::{CharCap, Limits};
 use tomc_messages::{Message, message};
-use tomc_store::IndexedSession;
+use tomc_store::{IndexedSession, modified_at};
 use ts_rs::TS;
 
 use super::library::{Library, project_of};
@@ -98,13 +98,7 @@ impl SessionHit {
         edits.sort_by_key(|edit| edit.turn.abs_diff(turn));
         let settled_at = session.facts.last_active_at + SETTLING_TIME;
         for edit in edits.into_iter().take(MAX_CHECKED_FILES) {
-            let modified = folder
-                .join(&edit.path)
-                .metadata()
-                .and_then(|file| file.modified());
-            let time = modified
-                .ok()
-                .and_then(|time| Timestamp::try_from(time).ok());
+            let time = modified_at(&folder.join(&edit.path));
             let path = one_line(&edit.path, MAX_LABEL_CHARS);
             if time.is_none_or(|time| time > settled_at) && !hit.changed_since.contains(&path) {
                 hit.changed_since.push(path);

@@ -4,7 +4,6 @@
 use std::fs;
 use std::path::PathBuf;
 
-use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
@@ -76,15 +75,10 @@ fn key_in(app: &App, file: &fs::DirEntry) -> Option<ApiKey> {
     let path = key_path(app, &name).ok()?;
     Some(ApiKey {
         rights: rights_of_key(&path),
+        created: tomc_store::modified_at(&path).map(iso),
         path,
         name,
-        created: modified_at(file).map(iso),
     })
-}
-
-fn modified_at(file: &fs::DirEntry) -> Option<Timestamp> {
-    let time = file.metadata().ok()?.modified().ok()?;
-    Timestamp::try_from(time).ok()
 }
 
 /// Tells whose key a request has. The files are read every time, so revoking takes effect at once.

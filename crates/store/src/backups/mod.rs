@@ -14,7 +14,7 @@ use jiff::tz::TimeZone;
 use rusqlite::Connection;
 
 use crate::database::private;
-use crate::{KeySource, Result, Store};
+use crate::{KeySource, Result, Store, modified_at};
 use giving_way::PurgeWatch;
 use workplace::Workplace;
 
@@ -84,8 +84,7 @@ impl Backups {
     pub fn time_of(path: &Path) -> Option<Timestamp> {
         let name = path.file_name()?.to_str()?;
         let Some(after_prefix) = name.strip_prefix(PREFIX) else {
-            let modified = path.metadata().ok()?.modified().ok()?;
-            return modified.try_into().ok();
+            return modified_at(path);
         };
         let (time, _remark) = after_prefix.split_once('Z')?;
         let time = DateTime::strptime(TIME_FORMAT, time).ok()?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use jiff::{SignedDuration, Timestamp};
 use tomc_files::notes::ImportedNotes;
 use tomc_messages::message;
-use tomc_store::Notebook;
+use tomc_store::{Notebook, modified_at};
 
 use crate::App;
 
@@ -21,7 +21,7 @@ pub(super) fn settle_times(
     notebook: Option<&Notebook>,
     found: &mut ImportedNotes,
 ) {
-    let mut latest = changed_at(path).unwrap_or(Timestamp::MAX).min(app.now());
+    let mut latest = modified_at(path).unwrap_or(Timestamp::MAX).min(app.now());
     if let Some(notebook) = notebook {
         latest = latest.min(notebook.created_at - MARGIN);
     }
@@ -38,8 +38,4 @@ pub(super) fn settle_times(
             .remarks
             .push(message!(importing.undated, entries = undated, day));
     }
-}
-
-fn changed_at(path: &Path) -> Option<Timestamp> {
-    path.metadata().ok()?.modified().ok()?.try_into().ok()
 }
