@@ -12,6 +12,7 @@ use ts_rs::TS;
 use crate::core::app::lock;
 use crate::core::notebooks::{BookResult, named};
 use crate::search::hit::Hit;
+use crate::search::ordering::passes_filter;
 use crate::sources::media::{MediaWorker, media_at, seconds_on};
 use crate::sources::vault::media_pages::PICTURE_TEXT;
 use crate::{App, Call, Code, Effect, Error, MediaModel, Operation, Reply, Result, Scope};
@@ -55,13 +56,10 @@ impl Imagined {
             }
         })?;
         for picture in fitting {
-            let only_this = EntryFilter {
-                positions: Some(picture.position..picture.position + 1),
-                ..filter.clone()
-            };
             let is_found_as_well =
                 |hit: &Hit| hit.position == picture.position && hit.score >= picture.score;
-            if book.positions(&only_this, 1)?.is_empty() || hits.iter().any(is_found_as_well) {
+            if !passes_filter(book, picture.position, filter)? || hits.iter().any(is_found_as_well)
+            {
                 continue;
             }
             hits.retain(|hit| hit.position != picture.position);
