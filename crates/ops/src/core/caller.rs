@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use tomc_engine::CharCap;
 use tomc_store::Presence;
 
+use crate::core::random::random_hex;
 use crate::core::rights::{Right, Rights};
 
 /// A connection's id has this many random hex digits: short to show, and unlikely to clash.
@@ -25,8 +26,7 @@ pub struct Connection {
 impl Connection {
     /// Makes a connection with a new id. `folder` is the one that the server was started in.
     pub fn new(folder: Option<String>, opened_at: Timestamp) -> Self {
-        let random = uuid::Uuid::new_v4().simple().to_string();
-        let id = format!("mcp-{}", &random[..ID_DIGITS]);
+        let id = format!("mcp-{}", random_hex(ID_DIGITS));
         Self {
             id,
             folder,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use jiff::SignedDuration;
 use tomc_engine::BRIEF_FILE_PREFIX;
 
+use crate::core::random::random_hex;
 use crate::{App, Error, Result};
 
 /// An assistant reads its brief as it starts, so the file need not last longer than this.
@@ -19,8 +20,7 @@ fn folder(app: &App) -> PathBuf {
 
 /// Writes a brief into a folder of its own, so that an assistant can be let into that alone.
 pub(crate) fn put(app: &App, brief: &str) -> Result<PathBuf> {
-    let random = uuid::Uuid::new_v4().simple().to_string();
-    let name = format!("{BRIEF_FILE_PREFIX}{}", &random[..NAME_DIGITS]);
+    let name = format!("{BRIEF_FILE_PREFIX}{}", random_hex(NAME_DIGITS));
     let path = folder(app).join(name).join("brief.md");
     tomc_store::write_private(&path, brief)
         .map_err(|error| Error::file(path.display(), error.into()))?;

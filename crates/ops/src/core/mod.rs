@@ -22,6 +22,7 @@ pub(crate) mod operation;
 pub(crate) mod personal;
 pub(crate) mod policy;
 pub(crate) mod projects;
+pub(crate) mod random;
 pub mod rights;
 pub(crate) mod session_ids;
 pub mod settings;

@@ -7,10 +7,10 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 use tomc_engine::{Delivered, Delta, Limits, Prepared, count_tokens};
 use ts_rs::TS;
-use uuid::Uuid;
 
 use crate::core::app::lock;
 use crate::core::kept::{KeptInMemory, KeptUntil};
+use crate::core::random::random_hex;
 use crate::input::history::HistoryVersion;
 use crate::prepare::analyse::AnalysedSource;
 use crate::{App, Call};
@@ -116,7 +116,7 @@ pub(super) fn deliver(
         _ => (DeliveryMode::Full, prepared.text.clone()),
     };
 
-    let id = format!("d{}", &Uuid::new_v4().simple().to_string()[..ID_DIGITS]);
+    let id = format!("d{}", random_hex(ID_DIGITS));
     let delivery = Delivery {
         id: id.clone(),
         session_id: call.session_id().map(str::to_owned),

@@ -11,6 +11,7 @@ use tomc_store::{Entry, SharedRow};
 
 use super::contents::NotebookContents;
 use super::known::{Agreed, Known};
+use crate::core::random::random_hex;
 
 /// This many random hex digits keep two computers from choosing one name.
 const UNIQUE_DIGITS: usize = 12;
@@ -83,7 +84,7 @@ impl Sender<'_> {
         self.sent.left_behind = staying.map(|entry| entry.position).collect();
         // Every id is chosen first, since an entry names its successor.
         for entry in &new {
-            let id = format!("{}-{}", entry.said_on, unique());
+            let id = format!("{}-{}", entry.said_on, random_hex(UNIQUE_DIGITS));
             self.known.name(entry.position, id);
         }
         for entry in new {
@@ -143,7 +144,8 @@ impl Sender<'_> {
             time: time.unwrap_or(self.now),
             marks: marks.changes_from(&before.marks),
         };
-        self.folder.add_change(&change, &unique())?;
+        self.folder
+            .add_change(&change, &random_hex(UNIQUE_DIGITS))?;
         let agreed = Agreed {
             marks,
             changed: time,
@@ -186,13 +188,10 @@ impl Sender<'_> {
                 text,
             };
             if !self.folder.has_summary(&summary) && !holds_secret(&summary.text) {
-                self.folder.add_summary(&summary, &unique())?;
+                self.folder
+                    .add_summary(&summary, &random_hex(UNIQUE_DIGITS))?;
             }
         }
         Ok(())
     }
-}
-
-fn unique() -> String {
-    uuid::Uuid::new_v4().simple().to_string()[..UNIQUE_DIGITS].to_owned()
 }
