@@ -41,8 +41,7 @@ pub(crate) fn finish_indexing(app: &App, address: &Address, progress: ShowProgre
 
 /// The work of either job. It gives the freshness that it leaves the vault with.
 pub(super) fn work(run: &Run<'_>) -> Result<Ending<Freshness>> {
-    let is_runs_vault = |vault: &Vault| Some(vault.id) == run.task.notebook_id;
-    let Some(vault) = Vault::all(run.app)?.into_iter().find(is_runs_vault) else {
+    let Some(vault) = run.vault()? else {
         return Ok(Ending::Finished(Freshness::Offline));
     };
     let ending = vault.with_backlog(run.app, |files, backlog| {

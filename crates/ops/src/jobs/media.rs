@@ -19,8 +19,7 @@ use crate::sources::vault::media_pages::WaitingMedia;
 use crate::{MediaModel, Result};
 
 pub(super) fn work(run: &Run<'_>) -> Result<Ending<()>> {
-    let is_runs_vault = |vault: &Vault| Some(vault.id) == run.task.notebook_id;
-    let Some(vault) = Vault::all(run.app)?.into_iter().find(is_runs_vault) else {
+    let Some(vault) = run.vault()? else {
         return Ok(Ending::Finished(()));
     };
     let settings = run.app.store(|store| Settings::load(store))?;

@@ -9,6 +9,7 @@ use tomc_store::{JobStage, JobTask};
 
 use crate::core::settings::Settings;
 use crate::jobs::state::{lock_name, next_waiting};
+use crate::sources::vault::Vault;
 use crate::{App, Code, Error, Result};
 
 /// A process that only looks at a lock holds it for an instant, so a taker waits this long for one.
@@ -41,6 +42,12 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    /// The vault that the job is for, unless it has been removed.
+    pub(super) fn vault(&self) -> Result<Option<Vault>> {
+        let mut vaults = Vault::all(self.app)?.into_iter();
+        Ok(vaults.find(|vault| Some(vault.id) == self.task.notebook_id))
+    }
+
     /// Runs the job in the worker, unless another process has just taken it.
     pub(super) fn in_worker<T>(
         app: &'a App,
