@@ -41,11 +41,7 @@ impl Operation for IndexSessions {
         let size = app.session_index(|index| {
             Ok(IndexSize {
                 sessions: index.sessions()?.len(),
-                unreadable: index
-                    .files()?
-                    .values()
-                    .filter(|file| file.is_unreadable)
-                    .count(),
+                unreadable: index.count_unreadable_files()?,
             })
         })?;
         let mut summary = message!(past.indexed, sessions = size.sessions);
