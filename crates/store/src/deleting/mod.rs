@@ -5,3 +5,4 @@ mod clock;
 pub(crate) mod files;
 pub(crate) mod purge;
 pub(crate) mod scrub;
+mod store_scrub;

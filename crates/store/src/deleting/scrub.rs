@@ -1,61 +1,21 @@
 //! Makes sure, after a purge, that no byte of the deleted text remains in a file.
 //!
-//! A scrub clears the file's pages, deletes the safety copy and empties the log. Each file counts its
-//! purges in its `upkeep` table, with how far they have been scrubbed, so a scrub that is cut short
-//! is finished later.
+//! A scrub clears the file's pages and empties the log. Each file counts its purges in its `upkeep`
+//! table, with how far they have been scrubbed, so a scrub that is cut short is finished later.
 
 use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension};
 
+use crate::Result;
 use crate::database::connection;
 use crate::deleting::clearing;
-use crate::{Backups, Error, Result, Store};
 
 /// How long a purge waits for readers to let go of the old bytes.
 pub(crate) const SCRUB_TIMEOUT: Duration = Duration::from_secs(5);
 /// The FTS5 table of the main file, and of the index of the vaults.
 pub(crate) const ENTRY_INDEX: &str = "entry_index";
-
-impl Store {
-    /// How many purges there have been. A process drops its caches when this changes.
-    pub fn purges(&self) -> Result<i64> {
-        purges(&self.connection)
-    }
-
-    /// Scrubs each file in which a purge has left bytes. It waits up to `timeout` for readers.
-    pub fn scrub(&self, timeout: Duration) -> Result<()> {
-        // The index file goes first, since its scrub may delete summaries from the main file.
-        let index_outcome = self.scrub_index_file(timeout);
-        self.scrub_main_file(timeout)?;
-        index_outcome
-    }
-
-    pub(super) fn scrub_main_file(&self, timeout: Duration) -> Result<()> {
-        let Some(purges) = unscrubbed_purges(&self.connection)? else {
-            return Ok(());
-        };
-        self.memory_indexes.drop_all(&self.connection)?;
-        let cleared = clear(&self.connection, ENTRY_INDEX).and_then(|()| self.check_unread_pages());
-        // The safety copy holds what was deleted. It stays only if it is now the one sound copy.
-        if !matches!(cleared, Err(Error::Damaged)) {
-            Backups::of(&self.path).remove_safety_copy()?;
-        }
-        cleared?;
-        finish(&self.connection, &self.path, purges, timeout)
-    }
-
-    /// Clearing a large file reads only a part of it, so damage elsewhere is looked for before the
-    /// safety copy goes. That keeps no writer out.
-    fn check_unread_pages(&self) -> Result<()> {
-        if clearing::is_small(&self.connection)? || !Backups::of(&self.path).safety_copy().exists()
-        {
-            return Ok(());
-        }
-        connection::check_pages(&self.connection)
-    }
-}
 
 pub(crate) fn purges(connection: &Connection) -> Result<i64> {
     let mut query = connection.prepare_cached("SELECT purges FROM upkeep")?;
