@@ -5,10 +5,8 @@ use jiff::Timestamp;
 use rusqlite::{Connection, Transaction};
 
 use crate::deleting::scrub::{self, SCRUB_TIMEOUT};
-use crate::notebooks::search_index;
-use crate::{
-    Address, Entry, NotebookHandle, Result, Store, notebooks, python, settings, snapshots,
-};
+use crate::notebooks::entries::delete_notebook;
+use crate::{Address, Entry, NotebookHandle, Result, Store, python, settings, snapshots};
 
 /// What a purge removed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -202,20 +200,6 @@ impl Store {
         })?;
         Ok(())
     }
-}
-
-/// Deletes a notebook from the main file, and counts the entries that it had there.
-pub(crate) fn delete_notebook(main: &Connection, notebook_id: i64) -> Result<usize> {
-    let entries = delete_entries(main, notebook_id)?;
-    main.execute("DELETE FROM notebook WHERE id = ?", [notebook_id])?;
-    Ok(entries)
-}
-
-/// Deletes a notebook's entries from one file, with their terms and vectors, and counts them.
-pub(crate) fn delete_entries(connection: &Connection, notebook_id: i64) -> Result<usize> {
-    search_index::delete_stored_terms(connection, notebook_id)?;
-    let ids = notebooks::id_bounds(notebook_id);
-    Ok(connection.execute("DELETE FROM entry WHERE id BETWEEN ? AND ?", ids)?)
 }
 
 /// Points the entries that a deleted one had superseded at its own successor, if it has one.

@@ -7,8 +7,10 @@ use rusqlite::types::Value;
 use rusqlite::{Connection, Params, params_from_iter};
 
 use crate::database::connection;
-use crate::deleting::{purge, scrub};
+use crate::deleting::scrub;
 use crate::index_file::vaults;
+use crate::notebooks::book::save_vault;
+use crate::notebooks::entries::delete_entries;
 use crate::notebooks::{summaries, vectors};
 use crate::{Notebook, Result, Store, notebooks};
 
@@ -47,7 +49,7 @@ impl Store {
         copy_rows(main, index, "entry", "id BETWEEN ? AND ?", ids)?;
         copy_rows(main, index, "vector", "id BETWEEN ? AND ?", ids)?;
         copy_rows(main, index, "page", "notebook_id = ?", [vault.id])?;
-        vaults::save(index, &vault, vault.updated_at)?;
+        save_vault(index, &vault, vault.updated_at)?;
         // A search index keeps no text that could be copied, so the terms are worked out again.
         self.vault_book(index, vault).reindex()
     }
@@ -86,7 +88,7 @@ fn delete_originals(main: &Connection) -> Result<()> {
     }
     for vault in notebooks::vaults(main)? {
         summaries::tie_to_pages(main, vault.id)?;
-        purge::delete_entries(main, vault.id)?;
+        delete_entries(main, vault.id)?;
     }
     main.execute_batch(
         "DELETE FROM page;

@@ -1,12 +1,12 @@
 //! Reads and changes a vault, whose registration is in the main file and whose sections are here.
 
-use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row};
 
 use crate::database::connection;
-use crate::deleting::{purge, scrub};
+use crate::deleting::scrub;
 use crate::encryption::seal::Seal;
 use crate::notebooks::book::Home;
+use crate::notebooks::entries::delete_entries;
 use crate::{
     Address, CallerError, Error, Notebook, NotebookHandle, Result, Store, notebooks, time_at,
 };
@@ -147,24 +147,6 @@ pub(super) fn add_if_missing(index: &Connection, vault: &Notebook) -> Result<Not
     as_indexed(index, vault)?.ok_or(Error::Damaged)
 }
 
-/// Stores a vault's counts after a change.
-pub(crate) fn save(index: &Connection, vault: &Notebook, now: Timestamp) -> Result<()> {
-    let mut update = index.prepare_cached(
-        "UPDATE vault SET revision = revision + 1, updated_at = ?, folder_stamp = ?,
-             next_position = ?, entries = ?, bytes = ?
-         WHERE id = ?",
-    )?;
-    update.execute(params![
-        now.as_millisecond(),
-        vault.folder_stamp.map(u64::cast_signed),
-        vault.next_position,
-        vault.entries,
-        vault.bytes,
-        vault.id,
-    ])?;
-    Ok(())
-}
-
 /// Whether another vault has this one's id here, as can happen after a restore.
 fn holds_impostor(index: &Connection, vault: &Notebook) -> Result<bool> {
     let sql = format!("SELECT 1 FROM vault WHERE id = ?1 AND NOT ({SAME_VAULT})");
@@ -180,7 +162,7 @@ pub(super) fn evict_impostor(index: &Connection, vault: &Notebook) -> Result<()>
 
 /// Deletes all that the index file has of a vault.
 pub(super) fn delete(index: &Connection, vault_id: i64) -> Result<()> {
-    purge::delete_entries(index, vault_id)?;
+    delete_entries(index, vault_id)?;
     index.execute("DELETE FROM vault WHERE id = ?", [vault_id])?;
     scrub::count_purge(index)
 }

@@ -5,7 +5,6 @@ use rusqlite::{Connection, params};
 
 use crate::database::connection;
 use crate::encryption::seal::Seal;
-use crate::index_file::vaults;
 use crate::{Address, CallerError, Error, Notebook, Result, Store, notebooks};
 
 /// An open notebook. All the entries that are read through it are from one moment.
@@ -123,7 +122,7 @@ impl NotebookHandle<'_> {
     /// Stores the notebook's counts after a change, and raises its revision.
     pub(crate) fn save(&mut self, now: Timestamp) -> Result<()> {
         if self.home == Home::IndexFile {
-            return vaults::save(self.connection, &self.notebook, now);
+            return save_vault(self.connection, &self.notebook, now);
         }
         let notebook = &mut self.notebook;
         self.store.memory_indexes.follow_next_revision(notebook);
@@ -144,4 +143,22 @@ impl NotebookHandle<'_> {
         ])?;
         Ok(())
     }
+}
+
+/// Stores a vault's counts after a change.
+pub(crate) fn save_vault(index: &Connection, vault: &Notebook, now: Timestamp) -> Result<()> {
+    let mut update = index.prepare_cached(
+        "UPDATE vault SET revision = revision + 1, updated_at = ?, folder_stamp = ?,
+             next_position = ?, entries = ?, bytes = ?
+         WHERE id = ?",
+    )?;
+    update.execute(params![
+        now.as_millisecond(),
+        vault.folder_stamp.map(u64::cast_signed),
+        vault.next_position,
+        vault.entries,
+        vault.bytes,
+        vault.id,
+    ])?;
+    Ok(())
 }

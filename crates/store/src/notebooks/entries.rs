@@ -1,12 +1,12 @@
-//! Stores entries, and looks them up by position or key.
+//! Stores and deletes entries, and looks them up by position or key.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use rusqlite::{Params, Row, named_params, params};
+use rusqlite::{Connection, Params, Row, named_params, params};
 use tomc_engine::Role;
 
-use crate::notebooks::position_of;
+use crate::notebooks::{id_bounds, position_of, search_index};
 use crate::{
     Entry, EntryTerms, Error, Labels, MAX_POSITION, NotebookHandle, Result, label_key, time_at,
 };
@@ -272,4 +272,18 @@ impl NotebookHandle<'_> {
             text: open(14)?.unwrap_or_default().into(),
         })
     }
+}
+
+/// Deletes a notebook from the main file, and counts the entries that it had there.
+pub(crate) fn delete_notebook(main: &Connection, notebook_id: i64) -> Result<usize> {
+    let entries = delete_entries(main, notebook_id)?;
+    main.execute("DELETE FROM notebook WHERE id = ?", [notebook_id])?;
+    Ok(entries)
+}
+
+/// Deletes a notebook's entries from one file, with their terms and vectors, and counts them.
+pub(crate) fn delete_entries(connection: &Connection, notebook_id: i64) -> Result<usize> {
+    search_index::delete_stored_terms(connection, notebook_id)?;
+    let ids = id_bounds(notebook_id);
+    Ok(connection.execute("DELETE FROM entry WHERE id BETWEEN ? AND ?", ids)?)
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use rusqlite::Connection;
 
-use crate::deleting::purge;
+use crate::notebooks::entries::delete_notebook;
 use crate::notebooks::key_of;
 use crate::{
     Address, EntryTerms, Error, Notebook, NotebookHandle, Purged, Result, Store, name_key, python,
@@ -59,7 +59,7 @@ impl Store {
             }
             let snapshots = snapshots::sources::hand_over(&from, &into, start)?;
             move_links(transaction, &from.notebook, &into.notebook)?;
-            let entries = purge::delete_notebook(transaction, from.notebook.id)?;
+            let entries = delete_notebook(transaction, from.notebook.id)?;
             into.save(now)?;
             Ok(Purged {
                 notebooks: 1,

@@ -3,7 +3,7 @@
 pub(crate) mod book;
 pub(crate) mod checkouts;
 mod dismissals;
-mod entries;
+pub(crate) mod entries;
 pub(crate) mod entry;
 mod merging;
 mod privacy;
