@@ -97,7 +97,7 @@ impl Backups {
     }
 
     fn write_from(&self, source: &Connection, path: &Path) -> Result<()> {
-        let workplace = Workplace::within(self)?;
+        let workplace = Workplace::within(&self.folder)?;
         let copy = workplace.copy(source)?;
         Ok(workplace.pack(copy.file, path)?.commit()?)
     }
@@ -109,7 +109,7 @@ impl Backups {
 
     /// Replaces the safety copy, and says whether it has. It has not if a purge came meanwhile.
     pub fn write_safety_copy(&self, store: &Store) -> Result<bool> {
-        let workplace = Workplace::within(self)?;
+        let workplace = Workplace::within(&self.folder)?;
         let staged = PurgeWatch::during(store, |watch| {
             let copy = workplace.copy(&store.connection)?;
             let packed = workplace.pack(watch.guard(copy.file), &self.safety_copy())?;
@@ -159,7 +159,7 @@ impl Backups {
 
     /// Packs a damaged database into `path`, and its log beside that, and then deletes them.
     pub fn set_aside(&self, database: &Path, path: &Path) -> Result<()> {
-        let workplace = Workplace::within(self)?;
+        let workplace = Workplace::within(&self.folder)?;
         workplace.pack(File::open(database)?, path)?.commit()?;
         let [log, log_index, _] = private::with_side_files(database);
         if log.metadata().is_ok_and(|metadata| metadata.len() > 0) {
@@ -170,6 +170,12 @@ impl Backups {
         _ = fs::remove_file(log);
         _ = fs::remove_file(log_index);
         Ok(fs::remove_file(database)?)
+    }
+
+    /// Deletes the folders that killed processes have left. While another process is at work in
+    /// one, this waits for it if `waits` is true, and otherwise fails.
+    pub fn sweep(&self, waits: bool) -> io::Result<()> {
+        workplace::sweep(&self.folder, waits)
     }
 
     /// Deletes every backup, and says how many there were.
@@ -184,7 +190,7 @@ impl Backups {
 
     /// Opens a copy of a backup. The backup itself is not changed.
     pub fn unpack(&self, backup: File, now: Timestamp, keys: KeySource) -> Result<Unpacked> {
-        let workplace = Workplace::within(self)?;
+        let workplace = Workplace::within(&self.folder)?;
         // An older release's backup keeps its vaults' sections, which a restore then moves.
         let store = Store::open_main_file(
             &workplace.unpack(backup)?,

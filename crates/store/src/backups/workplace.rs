@@ -13,7 +13,7 @@ use tomc_atomic::{IfExists, StagedFile, WriteOptions};
 
 use crate::database::private;
 use crate::deleting::scrub;
-use crate::{Backups, Error, Result};
+use crate::{Error, Result};
 
 const FOLDER_PREFIX: &str = ".working-";
 /// A low level, since a call may be waiting for the copy.
@@ -34,11 +34,11 @@ pub(super) struct PlainCopy {
 }
 
 impl Workplace {
-    pub(super) fn within(backups: &Backups) -> io::Result<Self> {
-        private::create_folder(&backups.folder)?;
-        let lock = backups.lock_file()?;
+    pub(super) fn within(backups_folder: &Path) -> io::Result<Self> {
+        private::create_folder(backups_folder)?;
+        let lock = lock_file(backups_folder)?;
         lock.lock_shared()?;
-        let folder = TempDir::with_prefix_in(FOLDER_PREFIX, &backups.folder)?;
+        let folder = TempDir::with_prefix_in(FOLDER_PREFIX, backups_folder)?;
         Ok(Self {
             folder,
             _lock: lock,
@@ -75,27 +75,35 @@ impl Workplace {
     }
 }
 
-impl Backups {
-    /// Deletes the folders that killed processes have left. While another process is at work in
-    /// one, this waits for it if `waits` is true, and otherwise fails.
-    pub fn sweep(&self, waits: bool) -> io::Result<()> {
-        let workplaces = || self.files_named(|name| name.starts_with(FOLDER_PREFIX));
-        if workplaces().is_empty() {
-            return Ok(());
-        }
-        let lock = self.lock_file()?;
-        if waits {
-            lock.lock()?;
-        } else {
-            lock.try_lock()?;
-        }
-        for folder in workplaces() {
-            fs::remove_dir_all(folder)?;
-        }
-        Ok(())
+/// Deletes the workplaces that killed processes have left in the backups' folder.
+pub(super) fn sweep(backups_folder: &Path, waits: bool) -> io::Result<()> {
+    if workplaces_in(backups_folder).is_empty() {
+        return Ok(());
     }
+    let lock = lock_file(backups_folder)?;
+    if waits {
+        lock.lock()?;
+    } else {
+        lock.try_lock()?;
+    }
+    for folder in workplaces_in(backups_folder) {
+        fs::remove_dir_all(folder)?;
+    }
+    Ok(())
+}
 
-    fn lock_file(&self) -> io::Result<File> {
-        private::open_private(&private::beside(&self.folder, ".lock"))
-    }
+fn workplaces_in(backups_folder: &Path) -> Vec<PathBuf> {
+    let files = backups_folder.read_dir().into_iter().flatten().flatten();
+    files
+        .filter(|file| {
+            file.file_name()
+                .to_string_lossy()
+                .starts_with(FOLDER_PREFIX)
+        })
+        .map(|file| file.path())
+        .collect()
+}
+
+fn lock_file(backups_folder: &Path) -> io::Result<File> {
+    private::open_private(&private::beside(backups_folder, ".lock"))
 }
