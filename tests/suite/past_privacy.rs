@@ -229,3 +229,19 @@ fn the_http_door_serves_no_session() {
     );
     assert!(!notes.to_string().contains("static build"));
 }
+
+#[cfg(unix)]
+#[test]
+fn the_doctor_names_a_database_beside_the_main_one_that_others_can_read() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let home = Home::new();
+    home.out(&["auth", "pair"]);
+    let access_file = home.path(".tomc/memory.sqlite3-access");
+    std::fs::set_permissions(&access_file, std::fs::Permissions::from_mode(0o644)).unwrap();
+    let diagnosis = home.json_in("", &[], &["doctor"]).to_string();
+    assert!(
+        diagnosis.contains(&format!("chmod 600 {}", access_file.display())),
+        "{diagnosis}"
+    );
+}

@@ -34,7 +34,7 @@ use notebooks::search_index::MemoryIndexes;
 pub use backups::{Backups, Unpacked};
 pub use database::connection::Checking;
 pub use database::private::{
-    beside, create_folder, is_open_to_others, open_private, write_private,
+    beside, create_folder, file_open_to_others, open_private, write_private,
 };
 pub use deleting::files::{delete_database, is_meant_as_database};
 pub use deleting::purge::Purged;

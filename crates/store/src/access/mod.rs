@@ -11,8 +11,6 @@ use crate::database::connection::{self, Sharing};
 use crate::database::private;
 use crate::{Error, Result};
 
-/// The file's name is the main file's with this ending.
-const SUFFIX: &str = "-access";
 const SCHEMA: &str = include_str!("schema.sql");
 const SCHEMA_VERSION: usize = 1;
 /// "TOMA" in ASCII.
@@ -66,7 +64,7 @@ fn hash(secret: &str) -> [u8; 32] {
 
 impl AccessFile {
     pub fn path_beside(main_file: &Path) -> PathBuf {
-        private::beside(main_file, SUFFIX)
+        private::beside(main_file, private::ACCESS_SUFFIX)
     }
 
     /// Opens the file that belongs to a main file, and makes it if there is none.

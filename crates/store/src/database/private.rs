@@ -8,7 +8,10 @@ use std::path::{Path, PathBuf};
 
 use tomc_system::{gives_rights_to_others, restrict_to_owner};
 
-use crate::index_file;
+// The name of each other database is the main file's with one of these endings.
+pub(crate) const INDEX_SUFFIX: &str = "-index";
+pub(crate) const SESSIONS_SUFFIX: &str = "-sessions";
+pub(crate) const ACCESS_SUFFIX: &str = "-access";
 
 /// Tells a file from another that later takes its path.
 pub(crate) type FileId = (u64, u64);
@@ -85,11 +88,17 @@ pub(crate) fn restrict_database(database: &Path) {
     }
 }
 
-/// Whether other users have any right to the main file, the index file or their side files.
-pub fn is_open_to_others(database: &Path) -> bool {
-    let mut files = with_side_files(database).to_vec();
-    files.extend(with_side_files(&beside(database, index_file::SUFFIX)));
-    files.iter().any(|file| gives_rights_to_others(file))
+/// A file to which other users have some right, among the main file, the databases beside it and
+/// their side files.
+pub fn file_open_to_others(main_file: &Path) -> Option<PathBuf> {
+    ["", INDEX_SUFFIX, SESSIONS_SUFFIX, ACCESS_SUFFIX]
+        .into_iter()
+        .flat_map(|suffix| {
+            with_side_files(&beside(main_file, suffix))
+                .into_iter()
+                .rev()
+        })
+        .find(|file| gives_rights_to_others(file))
 }
 
 /// The paths of a database's log, of the log's index and, last, of the database itself.

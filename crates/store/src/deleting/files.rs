@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::database::private::{beside, remove_database};
-use crate::{Backups, Result, SessionIndex, index_file};
+use crate::database::private::{INDEX_SUFFIX, beside, remove_database};
+use crate::{Backups, Result, SessionIndex};
 
 /// Whether a file that SQLite cannot read has been a database of ours. A wrong path may name any
 /// file of the user's, which must not be deleted.
@@ -16,6 +16,6 @@ pub fn delete_database(path: &Path) -> Result<()> {
     // The main file goes last, so that a failure leaves it for the same command to find again.
     Backups::of(path).remove_safety_copy()?;
     SessionIndex::delete(path)?;
-    remove_database(&beside(path, index_file::SUFFIX))?;
+    remove_database(&beside(path, INDEX_SUFFIX))?;
     Ok(remove_database(path)?)
 }

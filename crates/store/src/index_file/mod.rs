@@ -21,8 +21,6 @@ use crate::database::connection::{self, Sharing};
 use crate::database::private::{self, FileId};
 use crate::{Error, Result};
 
-/// The index file's name is the main file's with this ending.
-pub(crate) const SUFFIX: &str = "-index";
 const SCHEMA: &str = include_str!("schema.sql");
 const SCHEMA_VERSION: usize = 3;
 /// "TOMI" in ASCII.
@@ -57,7 +55,7 @@ impl IndexFile {
     /// Touches no file.
     pub(crate) fn beside(main_file: &Path) -> Self {
         Self {
-            path: private::beside(main_file, SUFFIX),
+            path: private::beside(main_file, private::INDEX_SUFFIX),
             opened: RefCell::default(),
             openings: Cell::default(),
             is_page_list_outdated: Cell::default(),

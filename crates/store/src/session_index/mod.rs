@@ -19,8 +19,6 @@ use crate::database::private;
 use crate::deleting::scrub::{self, SCRUB_TIMEOUT};
 use crate::{Error, Result};
 
-/// The file's name is the main file's with this ending.
-const SUFFIX: &str = "-sessions";
 const SCHEMA: &str = include_str!("schema.sql");
 const SCHEMA_VERSION: usize = 1;
 /// "TOMS" in ASCII.
@@ -38,7 +36,7 @@ pub struct SessionIndex {
 
 impl SessionIndex {
     pub fn path_beside(main_file: &Path) -> PathBuf {
-        private::beside(main_file, SUFFIX)
+        private::beside(main_file, private::SESSIONS_SUFFIX)
     }
 
     /// Opens the index that belongs to a main file, and makes it if there is none.

@@ -99,7 +99,7 @@ impl Operation for RunDoctor {
 fn database_checks(app: &App) -> Result<Vec<Check>> {
     let path = app.database().display();
     // Opening the database takes other users' rights away, so they are looked at first.
-    let was_open_to_others = tomc_store::is_open_to_others(app.database());
+    let was_open_to_others = tomc_store::file_open_to_others(app.database()).is_some();
     let settings = app.store(|store| {
         store.check_integrity()?;
         Settings::load(store)
@@ -110,7 +110,7 @@ fn database_checks(app: &App) -> Result<Vec<Check>> {
     checks.extend(lost_database_check(app));
 
     let kind = CheckKind::Permissions;
-    if tomc_store::is_open_to_others(app.database()) {
+    if let Some(path) = tomc_store::file_open_to_others(app.database()) {
         let fix = if cfg!(unix) {
             message!(doctor.fix_permissions, path)
         } else {
