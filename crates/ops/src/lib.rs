@@ -53,8 +53,7 @@ pub use crate::core::operation::{Operation, Reply, Response, Tool};
 pub use crate::core::policy::{Consent, Effect, Scope};
 pub use crate::core::rights::{Right, Rights};
 pub use crate::core::wording::{figure, one_line};
-pub use crate::gate::registry::{CORE_TOOLS, Declaration, OPERATIONS, find_operation};
-pub use crate::gate::typescript::typescript;
+pub use crate::gate::registry::{CORE_TOOLS, Declaration, OPERATIONS, find_operation, typescript};
 pub use crate::sources::vault::watching::VaultWatcher;
 
 tomc_messages::catalogue!(in "../messages" =>

@@ -4,7 +4,7 @@
 mod identify;
 mod lookups;
 pub(crate) mod registry;
-pub(crate) mod typescript;
+mod typescript;
 mod upkeep;
 
 use tomc_messages::message;

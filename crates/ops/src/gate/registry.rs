@@ -11,7 +11,7 @@ use tomc_messages::message;
 use ts_rs::TS;
 
 use super::identify::SessionArguments;
-use super::typescript::{Types, describe};
+use super::typescript::{self, Types, describe};
 use crate::core::app::lock;
 use crate::core::arguments::{conform, flat_schema};
 use crate::{App, Caller, Effect, Error, Operation, Response, Result, Right, Scope, Tool};
@@ -157,7 +157,7 @@ pub struct Declaration {
     /// Takes JSON arguments through the gate.
     pub invoke: fn(&App, &Caller, Value) -> Result<Response>,
     /// Collects the operation's types, and returns its line of the `Operations` interface.
-    pub(super) describe: fn(&mut Types) -> String,
+    describe: fn(&mut Types) -> String,
 }
 
 impl Declaration {
@@ -208,6 +208,11 @@ fn derive_schema<O: Operation + JsonSchema>() -> Schema {
         own.extend(session);
     }
     schema
+}
+
+/// The TypeScript for every operation's input and output.
+pub fn typescript() -> String {
+    typescript::of_operations(OPERATIONS.iter().map(|operation| operation.describe))
 }
 
 fn invoke<O>(app: &App, caller: &Caller, arguments: Value) -> Result<Response>

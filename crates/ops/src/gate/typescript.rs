@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{TS, TypeVisitor};
 
-use crate::{Error, OPERATIONS, Operation};
+use crate::{Error, Operation};
 
 /// The declaration of each type that has been met so far, by its name.
 pub(super) struct Types {
@@ -40,17 +40,14 @@ pub(super) fn describe<O: Operation<Output: TS + 'static> + TS + 'static>(
     )
 }
 
-/// The TypeScript for every operation's input and output.
-pub fn typescript() -> String {
+/// The TypeScript for the operations, each of which is given as its [`describe`].
+pub(super) fn of_operations(describers: impl Iterator<Item = fn(&mut Types) -> String>) -> String {
     let mut types = Types {
         config: ts_rs::Config::new().with_large_int("number"),
         declarations: BTreeMap::new(),
     };
     types.visit::<Error>();
-    let operations: String = OPERATIONS
-        .iter()
-        .map(|operation| (operation.describe)(&mut types))
-        .collect();
+    let operations: String = describers.map(|describe| describe(&mut types)).collect();
     // The library leaves a space at the end of a line before a comment.
     let declarations: String = types
         .declarations
