@@ -9,7 +9,8 @@ use tomc_store::{
     Address, Entry, EntryFilter, EntryState, EntryTerms, Labels, NotebookHandle, WriteProgress,
 };
 
-use super::{Labelling, RememberMemory, RememberStatus, Remembered};
+use super::labelling::Labelling;
+use super::report::{RememberStatus, Remembered};
 use crate::core::notebooks::{BATCH_ENTRIES, BATCH_PAUSE, BookResult};
 use crate::notes::replacing::replace;
 use crate::{App, Result};
@@ -45,13 +46,14 @@ pub(super) fn append(
     app: &App,
     address: &Address,
     entries: &mut [Entry<'_>],
-    given: &RememberMemory,
+    labelling: &Labelling,
+    replaces: &[u32],
     hash: &str,
 ) -> Result<Remembered> {
     let mut write = Write {
         app,
-        labelling: &given.labelling,
-        replaces: given.replaced_numbers(),
+        labelling,
+        replaces,
         hash,
         total_entries: entries.len(),
         start: None,

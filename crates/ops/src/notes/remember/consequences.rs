@@ -3,7 +3,7 @@
 use tomc_engine::notes::{Look, index_terms};
 use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle};
 
-use super::{Remembered, Replaced};
+use super::report::{Remembered, Replaced};
 use crate::App;
 use crate::core::notebooks::{BookResult, range_name};
 use crate::core::settings::Settings;

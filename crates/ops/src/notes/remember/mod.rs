@@ -4,13 +4,14 @@ mod appending;
 mod consequences;
 mod json_data;
 mod labelling;
+mod report;
 pub(super) mod splitting;
 mod vault_page;
 
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tomc_engine::{Message, MessageDate, settle_dates};
 use tomc_files::documents::Format;
 use tomc_messages::message;
@@ -29,6 +30,7 @@ use appending::append;
 use consequences::{report_consequences, vector_of};
 use json_data::{GivenAs, is_data};
 pub use labelling::Labelling;
+pub use report::{RememberStatus, Remembered, Replaced};
 use splitting::{chat_or_note, exported_chat, one_note};
 
 /// Saves a note, or each message of a chat.
@@ -47,59 +49,6 @@ pub struct RememberMemory {
     pub labelling: Labelling,
     #[serde(flatten)]
     pub target: Target,
-}
-
-/// What was saved, and what it changes.
-#[derive(Debug, Default, Serialize, TS)]
-pub struct Remembered {
-    pub status: RememberStatus,
-    pub name: String,
-    pub added_entries: usize,
-    /// The number of the last one.
-    pub id: Option<usize>,
-    /// In a vault: the page, and others that it might link to.
-    pub path: Option<String>,
-    pub links: Vec<String>,
-    /// The entry that had its key.
-    pub supersedes: Option<usize>,
-    /// Entries with a value that it seems to change.
-    pub replaces: Vec<Replaced>,
-    /// Other entries that it may bear on, and those with similar keys.
-    pub related: Vec<Replaced>,
-    /// The entries that the call said it replaces.
-    pub replaced: Vec<u32>,
-    /// A range that `summarize_memory` should be given a summary of.
-    pub summary_due: Option<String>,
-    /// The note looks as if it holds a secret.
-    pub has_secret: bool,
-}
-
-impl Remembered {
-    fn paused(target: &Target) -> Self {
-        Self {
-            status: RememberStatus::Paused,
-            name: target.name.clone().unwrap_or_default(),
-            ..Self::default()
-        }
-    }
-}
-
-/// An older entry that a new note may replace.
-#[derive(Debug, Serialize, TS)]
-pub struct Replaced {
-    pub id: usize,
-    /// What it said: a key and its value, or its first words.
-    pub said: String,
-}
-
-/// Whether anything was added.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum RememberStatus {
-    Saved,
-    #[default]
-    AlreadySaved,
-    Paused,
 }
 
 impl Operation for RememberMemory {
@@ -253,7 +202,14 @@ impl RememberMemory {
         // Finding the address may make a notebook, so the key and the labels are checked first.
         let address = address_to_write(app, call, self.target.name.as_deref())?;
         refresh_if_shared(app, &address)?;
-        let mut report = append(app, &address, &mut entries, self, &hash)?;
+        let mut report = append(
+            app,
+            &address,
+            &mut entries,
+            &self.labelling,
+            self.replaced_numbers(),
+            &hash,
+        )?;
         report.replaced = self.replaced_numbers().to_vec();
         report.has_secret = has_secret;
         // The remarks quote other entries, which a caller who may only write must not see.

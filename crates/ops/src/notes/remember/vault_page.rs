@@ -6,7 +6,8 @@ use tomc_engine::Message;
 use tomc_messages::message;
 use tomc_store::Entry;
 
-use super::{RememberMemory, RememberStatus, Remembered};
+use super::RememberMemory;
+use super::report::{RememberStatus, Remembered};
 use crate::core::limits::checked_label;
 use crate::notes::vault_planning::Likes;
 use crate::notes::vault_writing::WrittenPage;
