@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::{ControlFlow, Range};
 
 use jiff::civil::Date;
+use serde::Serialize;
 use tomc_engine::Role;
 use tomc_engine::notes::is_block;
 use tomc_files::notes::{Note, Notes, Summary};
@@ -11,10 +12,10 @@ use tomc_messages::{Message, message};
 use tomc_store::{
     Address, Entry, EntryFilter, EntryTerms, Labels, MAX_POSITION, NotebookHandle, OutdatedValue,
 };
+use ts_rs::TS;
 
 use crate::core::notebooks::{BATCH_ENTRIES, BATCH_PAUSE, BookResult};
 use crate::core::wording::one_line;
-use crate::notes::import::{ImportReport, MAX_SOURCE_ID};
 use crate::sources::histories::hash_of;
 use crate::{App, Call, Result};
 
@@ -23,6 +24,27 @@ const BATCH_SUMMARIES: usize = BATCH_ENTRIES * 10;
 // Another tool's limits are not ours, so a longer text is cut to these lengths and not refused.
 const MAX_SUMMARY_CHARS: usize = 2000;
 const MAX_IMPORTED_LABEL_CHARS: usize = 400;
+/// A first import keeps the source's spacing, so a larger id would use up the notebook's positions.
+pub(super) const MAX_SOURCE_ID: usize = MAX_POSITION / 4;
+
+/// What an import added and what it skipped.
+#[derive(Debug, Default, Serialize, TS)]
+pub struct ImportReport {
+    pub format: String,
+    /// Nothing for a bundle, which is a snapshot.
+    pub name: Option<String>,
+    pub added: usize,
+    pub added_summaries: usize,
+    pub already_here: usize,
+    pub skipped: usize,
+    /// What was skipped and why, and what is uncertain.
+    #[ts(as = "Vec<String>")]
+    pub remarks: Vec<Message>,
+    /// Given if the import encrypted its notebook with a key that has just been made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub recovery_key: Option<String>,
+}
 
 /// The position in the notebook of each note, by the id that the note has in its source.
 type PositionsById = HashMap<usize, usize>;

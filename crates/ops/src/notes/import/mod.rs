@@ -8,10 +8,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tomc_files::notes::{self, ImportedNotes};
 use tomc_messages::{Message, message};
-use tomc_store::{Address, MAX_POSITION};
+use tomc_store::Address;
 use ts_rs::TS;
 
 use crate::notes::encryption::{SetEncryption, the_key};
@@ -19,13 +19,12 @@ use crate::snapshots::bundles::ImportContext;
 use crate::sources::notebooks::refresh_if_shared;
 use crate::sources::vault::refuse_vault;
 use crate::{App, Call, Code, Consent, Effect, Error, Operation, Reply, Result, Scope, Target};
-use adding::add_notes;
+pub use adding::ImportReport;
+use adding::{MAX_SOURCE_ID, add_notes};
 use destination::Origin;
 
 /// The report lists only this many skipped notes and this many other remarks, and counts the rest.
 const MAX_REMARKS: usize = 20;
-/// A first import keeps the source's spacing, so a larger id would use up the notebook's positions.
-const MAX_SOURCE_ID: usize = MAX_POSITION / 4;
 
 /// Adds the notes of a store or an export to a notebook. Importing twice adds nothing twice.
 #[derive(Debug, Deserialize, JsonSchema, TS)]
@@ -39,25 +38,6 @@ pub struct ImportNotes {
     /// By default: the project that the store lies in, the name that it gives itself, this project, or the file's name.
     #[serde(flatten)]
     pub target: Target,
-}
-
-/// What an import added and what it skipped.
-#[derive(Debug, Default, Serialize, TS)]
-pub struct ImportReport {
-    pub format: String,
-    /// Nothing for a bundle, which is a snapshot.
-    pub name: Option<String>,
-    pub added: usize,
-    pub added_summaries: usize,
-    pub already_here: usize,
-    pub skipped: usize,
-    /// What was skipped and why, and what is uncertain.
-    #[ts(as = "Vec<String>")]
-    pub remarks: Vec<Message>,
-    /// Given if the import encrypted its notebook with a key that has just been made.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[ts(optional)]
-    pub recovery_key: Option<String>,
 }
 
 impl Operation for ImportNotes {
