@@ -16,7 +16,7 @@ use tomc_store::NotebookHandle;
 use tomc_store::table_query::TableKey;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::DateOrder;
+use super::request::DateOrder;
 use crate::core::notebooks::BookResult;
 use crate::sources::vault::Vault;
 use crate::sources::vault::reading::is_generated;

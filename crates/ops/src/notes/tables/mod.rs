@@ -4,6 +4,7 @@
 //! query of those rows.
 
 mod keeping;
+mod request;
 mod wording;
 
 use schemars::JsonSchema;
@@ -18,39 +19,10 @@ use crate::core::limits::fit_list;
 use crate::notes::vaults::vault_meant;
 use crate::{App, Call, Effect, Operation, Reply, Result, Scope, Tool};
 use keeping::{About, table_names, with_table};
+pub use request::{DateOrder, QueryTable};
 
 const DEFAULT_ROWS: u32 = 50;
 const MAX_ROWS: u32 = 1000;
-
-#[derive(Debug, Default, Deserialize, JsonSchema, TS)]
-#[ts(optional_fields)]
-pub struct QueryTable {
-    /// A file, file#sheet or folder.
-    pub table: String,
-    /// Like `amount >= 100`, `date = 2026-03`, `who contains li`, `paid is empty`.
-    #[serde(rename = "where")]
-    pub filters: Option<Vec<String>>,
-    pub columns: Option<Vec<String>>,
-    /// `count`, or sum, avg, min, max or distinct and a column.
-    pub aggregate: Option<Vec<String>>,
-    /// A column, or `date month`.
-    pub group_by: Option<Vec<String>>,
-    /// `-amount` descends.
-    pub order: Option<Vec<String>>,
-    pub dates: Option<DateOrder>,
-    pub limit: Option<u32>,
-    pub offset: Option<u32>,
-    pub name: Option<String>,
-}
-
-// This says how to read 02/03/2026, if the table itself does not show it.
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum DateOrder {
-    Dmy,
-    Mdy,
-    Ymd,
-}
 
 #[derive(Debug, Serialize, TS)]
 pub struct TableAnswer {

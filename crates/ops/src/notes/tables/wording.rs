@@ -8,7 +8,7 @@ use tomc_files::tables::{Column, Kind};
 use tomc_messages::{Message, message};
 use tomc_store::table_query::{Cell, Figure, Filter, Output, TableQuery, Test, View};
 
-use super::QueryTable;
+use super::request::QueryTable;
 use crate::core::wording::one_line;
 use crate::{Error, Result};
 
