@@ -4,8 +4,10 @@ use std::fmt;
 
 use tomc_messages::message;
 
-use super::MAX_BUDGET_TOKENS;
 use crate::{Error, Result};
+
+/// No model reads more than this, and a larger budget would only cost time.
+pub(super) const MAX_BUDGET_TOKENS: usize = 1_000_000;
 
 /// Where a page starts. It also fixes how the notebook is cut into blocks, so that entries written
 /// between two pages move nothing.

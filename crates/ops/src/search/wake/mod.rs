@@ -27,11 +27,9 @@ use crate::search::wake_layout::{Layout, Row, RowKind, Waker, text_of};
 use crate::sources::notebooks::refresh;
 use crate::sources::shared::announcement;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
-use cursor::Cursor;
+use cursor::{Cursor, MAX_BUDGET_TOKENS};
 
 const DEFAULT_BUDGET_TOKENS: usize = 2000;
-/// No model reads more than this, and a larger budget would only cost time.
-const MAX_BUDGET_TOKENS: usize = 1_000_000;
 const FOREWORD_HEADING: &str = "Pinned and current:";
 /// That an entry is a rule is only a guess, and the heading says so.
 const FOREWORD_HEADING_WITH_RULES: &str = "Pinned, current, or perhaps a rule:";
