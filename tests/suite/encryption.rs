@@ -132,6 +132,65 @@ fn a_missing_or_wrong_key_is_a_clear_error_and_changes_nothing() {
     assert_eq!(home.data(&["forget", "n", "--yes"])["entries"], 2);
 }
 
+#[test]
+fn an_encrypted_notebook_works_under_the_name_of_an_imported_snapshots_notebook() {
+    let home = Home::new();
+    home.out(&["remember", "shop", "port = 7002"]);
+    let saved = home.data(&["recall", "shop", "--task", "port", "--save"]);
+    home.out(&[
+        "contexts",
+        "export",
+        text(&saved["context_record"]["id"]),
+        "bundle",
+    ]);
+    home.out(&["forget", "shop", "--yes"]);
+    home.out(&["contexts", "import", "bundle"]);
+    home.out(&["remember", "work", "Lunch is at noon."]);
+    let commands: [&[&str]; 4] = [
+        &["encrypt", "work"],
+        &["notebook", "rename", "work", "shop"],
+        &["forget-entry", "0", "--name", "shop", "--yes"],
+        &["decrypt", "shop"],
+    ];
+    for command in commands {
+        let reply = home.json_in("", &[("TOMC_KEY", KEY)], command);
+        assert_eq!(reply["success"], true, "{reply}");
+    }
+}
+
+#[test]
+fn encrypting_drops_the_dismissals_and_says_so() {
+    let home = Home::new();
+    home.out(&["remember", "n", "See [[Nowhere]]."]);
+    let item = home.data(&["review", "n"])["items"][0]["id"].take();
+    home.out(&["review", "n", "--dismiss", text(&item)]);
+    let reply = home.json_in("", &[("TOMC_KEY", KEY)], &["encrypt", "n"]);
+    assert!(
+        text(&reply["data"]["summary"]).contains("dismissed"),
+        "{reply}"
+    );
+    assert!(home.files_holding(text(&item)).is_empty());
+}
+
+#[test]
+fn a_running_server_finds_an_encrypted_entry_by_its_new_tags_only() {
+    let home = Home::new();
+    home.out(&["remember", "n", "Lunch is at noon.", "--tags", "old"]);
+    home.json_in("", &[("TOMC_KEY", KEY)], &["encrypt", "n"]);
+    let mut server =
+        Server::spawn(home.command(binary("tomc")).env("TOMC_KEY", KEY)).initialized("cursor");
+    let tagged = |server: &mut Server, tag: &str| {
+        ids(&server.call("search_memory", json!({"name": "n", "tags": tag})))
+    };
+    assert_eq!(tagged(&mut server, "old"), [0]);
+    server.call(
+        "revise_memory",
+        json!({"name": "n", "entry": "0", "tags": "new"}),
+    );
+    assert_eq!(tagged(&mut server, "new"), [0]);
+    assert!(tagged(&mut server, "old").is_empty());
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_key_goes_into_the_keychain_and_is_shown_once() {

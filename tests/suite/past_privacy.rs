@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::past_sessions::{ERROR, mended_build, sessions_in};
-use crate::support::{Chat, Home, Http, Server};
+use crate::support::{Chat, Home, Http, Server, binary};
 
 /// Whether any of our own files has this word, as text or as a term of the index.
 fn is_stored(home: &Home, word: &str) -> bool {
@@ -110,6 +110,52 @@ fn a_paused_session_or_an_excluded_project_is_out_until_that_is_undone() {
 }
 
 #[test]
+fn a_session_that_is_kept_out_leaves_no_title_even_after_it_grows_or_a_restore() {
+    let ways = [
+        ["forget", "private"],
+        ["exclude", "diary"],
+        ["pause", "private"],
+    ];
+    for way in ways {
+        let home = home_with_private_chat();
+        assert!(home.out(&["sessions"]).contains("Plan the party"));
+        std::fs::rename(home.out(&["backup"]).trim(), home.path("earlier.gz")).unwrap();
+        home.out(&["sessions", way[0], way[1]]);
+        assert!(!is_stored(&home, "Plan the party"), "{way:?}");
+
+        private_chat(&home, "diary")
+            .user("And the cake?")
+            .save(&home);
+        // The first listing reads the file, and the second has it stored.
+        for _ in 0..2 {
+            let has_title = home.out(&["sessions"]).contains("Plan the party");
+            assert_eq!(has_title, way[0] == "pause", "{way:?}");
+        }
+        home.out(&["backup"]);
+        assert!(!is_stored(&home, "Plan the party"), "{way:?}");
+        home.out(&["restore", "earlier.gz"]);
+        assert!(!is_stored(&home, "Plan the party"), "{way:?}");
+    }
+}
+
+#[test]
+fn only_a_person_gets_the_handoff_of_a_forgotten_or_excluded_session() {
+    for way in [["forget", "private"], ["exclude", "diary"]] {
+        let home = home_with_private_chat();
+        home.out(&["sessions", way[0], way[1]]);
+        let mut command = home.command(binary("tomc"));
+        let mut server =
+            Server::spawn(command.current_dir(home.path("diary"))).initialized("cursor");
+        for session in ["private", "latest"] {
+            let refusal = server.refusal("make_handoff", json!({"session": session}));
+            assert!(refusal.contains("was forgotten"), "{way:?}: {refusal}");
+        }
+        server.call("make_handoff", json!({"session": "build"}));
+        assert!(home.out(&["handoff", "private"]).contains("Plan the party"));
+    }
+}
+
+#[test]
 fn an_excluded_project_stays_out_after_a_move() {
     let home = home_with_private_chat();
     home.out(&["sessions", "exclude", "diary"]);
@@ -182,4 +228,20 @@ fn the_http_door_serves_no_session() {
         &json!({"name": "n", "query": ERROR}),
     );
     assert!(!notes.to_string().contains("static build"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_doctor_names_a_database_beside_the_main_one_that_others_can_read() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let home = Home::new();
+    home.out(&["auth", "pair"]);
+    let access_file = home.path(".tomc/memory.sqlite3-access");
+    std::fs::set_permissions(&access_file, std::fs::Permissions::from_mode(0o644)).unwrap();
+    let diagnosis = home.json_in("", &[], &["doctor"]).to_string();
+    assert!(
+        diagnosis.contains(&format!("chmod 600 {}", access_file.display())),
+        "{diagnosis}"
+    );
 }

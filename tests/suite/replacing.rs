@@ -58,6 +58,15 @@ fn repeating_a_call_with_replaces_adds_no_copy() {
 }
 
 #[test]
+fn a_note_that_is_saved_again_with_replaces_gets_the_new_labels() {
+    let home = home_with_old_note();
+    home.out(&["remember", "n", NEW]);
+    home.out(&["remember", "n", NEW, "--replaces", "0", "--tags", "private"]);
+    let tagged = home.data(&["search", "--tags", "private", "--name", "n"]);
+    assert_eq!(ids(&tagged), [1]);
+}
+
+#[test]
 fn a_wrong_number_saves_nothing() {
     let home = home_with_old_note();
     let with = |numbers| ["remember", "n", NEW, "--replaces", numbers];
@@ -89,4 +98,40 @@ fn a_key_and_the_note_that_replaced_it_go_their_own_ways() {
     home.out(&["forget-entry", "lunch", "--yes", "--name", "n"]);
     assert_eq!(ids(&home.data(&["search", "--name", "n"])), [3]);
     assert!(home.files_holding("bakery").is_empty());
+}
+
+#[test]
+fn the_reply_to_a_save_does_not_quote_a_private_value_that_it_changes() {
+    let home = Home::new();
+    home.out(&["remember", "n", "salary = 90417", "--tags", "private"]);
+    let saved = home.data(&["remember", "n", "salary = 95000"]);
+    assert!(!saved.to_string().contains("90417"), "{saved}");
+}
+
+fn import_as_copy(home: &Home) {
+    home.write("n.json", home.out(&["export", "n"]));
+    home.out(&["import", "n.json", "--name", "copy"]);
+}
+
+#[test]
+fn a_note_that_was_replaced_between_two_imports_is_not_deleted_with_its_successor() {
+    let home = home_with_old_note();
+    import_as_copy(&home);
+    home.out(&["remember", "n", NEW, "--replaces", "0"]);
+    import_as_copy(&home);
+    let deleted = home.data(&["forget-entry", "1", "--yes", "--name", "copy"]);
+    assert_eq!(deleted["entries"], 1);
+}
+
+#[test]
+fn a_second_import_marks_a_note_as_old_although_its_successor_was_deleted() {
+    let home = home_with_old_note();
+    import_as_copy(&home);
+    home.out(&["remember", "copy", "The desk wobbles."]);
+    home.out(&["remember", "n", NEW, "--replaces", "0"]);
+    home.out(&["forget-entry", "1", "--yes", "--name", "n"]);
+    import_as_copy(&home);
+    let old = home.data(&["read", "0", "--name", "copy"]);
+    assert_eq!(old["entry"]["status"], "superseded");
+    assert_ne!(old["entry"]["replaced_by"], 1);
 }

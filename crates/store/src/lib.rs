@@ -20,7 +20,7 @@ mod sessions;
 mod settings;
 mod snapshots;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, Transaction};
@@ -34,7 +34,7 @@ use notebooks::search_index::MemoryIndexes;
 pub use backups::{Backups, Unpacked};
 pub use database::connection::Checking;
 pub use database::private::{
-    beside, create_folder, is_open_to_others, open_private, write_private,
+    beside, create_folder, file_open_to_others, open_private, write_private,
 };
 pub use deleting::files::{delete_database, is_meant_as_database};
 pub use deleting::purge::Purged;
@@ -45,7 +45,7 @@ pub use index_file::{media, table_query};
 pub use jobs::{Job, JobKind, JobStage, JobTask};
 pub use notebooks::book::NotebookHandle;
 pub use notebooks::checkouts::{Checkout, Marks};
-pub use notebooks::entry::{Entry, Labels, OutdatedValue, PRIVATE_TAG, label_key};
+pub use notebooks::entry::{Entry, Labels, OutdatedValue, label_key};
 pub use notebooks::queries::{EntryFilter, EntryState};
 pub use notebooks::shares::{ShareState, SharedRow};
 pub use notebooks::terms::{EntryTerms, Sign};
@@ -58,7 +58,7 @@ pub use session_index::writing::IndexWriter;
 pub use sessions::presence::{Presence, present_beside};
 pub use sessions::transcripts::{ListedChat, ListedTranscript};
 pub use sessions::usage::{Preparation, Slot, Totals};
-pub use sessions::{Session, Sighting};
+pub use sessions::{HookEvent, Session, Sighting};
 pub use snapshots::{Snapshot, SnapshotHeader};
 
 tomc_messages::catalogue!(in "../messages" =>
@@ -114,6 +114,11 @@ pub fn utc_time(text: &str) -> Option<Timestamp> {
     jiff::tz::TimeZone::UTC
         .to_timestamp(text.parse().ok()?)
         .ok()
+}
+
+/// When a file or a folder was last changed, if that can be told.
+pub fn modified_at(path: &Path) -> Option<Timestamp> {
+    path.metadata().ok()?.modified().ok()?.try_into().ok()
 }
 
 /// Reads a column of milliseconds since 1970.

@@ -15,6 +15,7 @@ use crate::core::settings::Settings;
 use crate::core::wording::iso;
 use crate::jobs::safety_copy;
 use crate::notes::encryption::seal_earlier_forms;
+use crate::sources::past::listed_chats::drop_outdated_listings;
 use crate::{App, Call, Code, Effect, Error, Operation, Reply, Result, Scope};
 
 /// This many backups of each kind are kept, unless the caller says otherwise.
@@ -94,7 +95,7 @@ impl BackUp {
     fn make(self, app: &App, kind: BackupKind) -> Result<Reply<Backup>> {
         let backups = Backups::of(app.database());
         let path = backups.path_for(app.now(), kind.remark());
-        app.store(|store| backups.write(store, &path))?;
+        app.store_for_long(|store| backups.write(store, &path))?;
         let keep = self.keep.map_or(DEFAULT_KEEP, |keep| keep.get() as usize);
         let removed = remove_oldest(&backups, kind, &path, keep);
         let summary = if removed == 0 {
@@ -240,7 +241,7 @@ impl Operation for InspectBackup {
             Ok(BackupContents {
                 notebooks: notebooks.len(),
                 entries: notebooks.iter().map(|notebook| notebook.entries).sum(),
-                snapshots: backup.snapshot_total()?,
+                snapshots: backup.snapshot_count(Timestamp::MIN)?,
             })
         };
         let contents = count(&unpacked.store).map_err(|error| Error::store(&self.path, &error))?;
@@ -327,12 +328,13 @@ impl RestoreBackup {
     }
 }
 
-/// A restore brings back what the user had stored. What they have since chosen to pause, encrypt or
-/// keep unread stays so.
+/// A restore brings back what the user had stored. What they have since chosen to pause, encrypt, stop
+/// sharing or keep unread stays so.
 fn carry_over(app: &App, present: &Store, backup: &Store) -> tomc_store::Result<()> {
     // Settings that cannot be read are damage, and must not be passed on.
     Settings::load(present)?;
     present.pass_choices_to(backup)?;
+    present.pass_withdrawals_to(backup)?;
     for notebook in present.notebooks()? {
         if notebook.is_sealed() {
             seal_earlier_forms(app, present, &notebook, backup)?;
@@ -344,7 +346,9 @@ fn carry_over(app: &App, present: &Store, backup: &Store) -> tomc_store::Result<
 /// Drops the transcripts that the settings forbid, and keeps old snapshots from expiring at once.
 fn apply_settings(app: &App, backup: &Store) -> tomc_store::Result<()> {
     let settings = Settings::load(backup)?;
-    if !settings.read_transcripts {
+    if settings.read_transcripts {
+        drop_outdated_listings(app, backup)?;
+    } else {
         backup.forget_transcripts()?;
     }
     backup.renew_snapshots(settings.cutoff(app.now()), app.now())

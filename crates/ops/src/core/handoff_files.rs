@@ -3,9 +3,10 @@
 use std::fs::{self, DirEntry};
 use std::path::PathBuf;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use tomc_engine::BRIEF_FILE_PREFIX;
 
+use crate::core::random::random_hex;
 use crate::{App, Error, Result};
 
 /// An assistant reads its brief as it starts, so the file need not last longer than this.
@@ -19,8 +20,7 @@ fn folder(app: &App) -> PathBuf {
 
 /// Writes a brief into a folder of its own, so that an assistant can be let into that alone.
 pub(crate) fn put(app: &App, brief: &str) -> Result<PathBuf> {
-    let random = uuid::Uuid::new_v4().simple().to_string();
-    let name = format!("{BRIEF_FILE_PREFIX}{}", &random[..NAME_DIGITS]);
+    let name = format!("{BRIEF_FILE_PREFIX}{}", random_hex(NAME_DIGITS));
     let path = folder(app).join(name).join("brief.md");
     tomc_store::write_private(&path, brief)
         .map_err(|error| Error::file(path.display(), error.into()))?;
@@ -30,8 +30,8 @@ pub(crate) fn put(app: &App, brief: &str) -> Result<PathBuf> {
 /// Removes the briefs that are too old, or whose age cannot be told.
 pub(crate) fn expire(app: &App) {
     for brief in brief_folders(app) {
-        let is_recent =
-            written_at(&brief).is_some_and(|time| app.now().duration_since(time).abs() <= KEPT_FOR);
+        let is_recent = tomc_store::modified_at(&brief.path())
+            .is_some_and(|time| app.now().duration_since(time).abs() <= KEPT_FOR);
         if !is_recent {
             _ = fs::remove_dir_all(brief.path());
         }
@@ -57,9 +57,4 @@ fn brief_folders(app: &App) -> Vec<DirEntry> {
                 .starts_with(BRIEF_FILE_PREFIX)
         })
         .collect()
-}
-
-fn written_at(item: &DirEntry) -> Option<Timestamp> {
-    let modified = item.metadata().ok()?.modified().ok()?;
-    modified.try_into().ok()
 }

@@ -7,14 +7,14 @@ use tomc_store::{ListedChat, Session};
 
 use crate::core::clients::known_client;
 use crate::core::known_sessions::KnownSessions;
+use crate::core::session_ids;
 use crate::past::lookups::session_about;
+use crate::sources::past::listed_chats::ChatExclusions;
 use crate::sources::transcripts::{ChatList, is_in_project};
 use crate::{App, Call, Code, Error, Result};
 
 /// The word that asks for a project's latest session.
 pub(super) const LATEST: &str = "latest";
-/// A shorter word would match the start of some id by chance, so it has to be a whole id.
-const MIN_ID_PREFIX_BYTES: usize = 4;
 
 /// What a word asks for.
 enum WantedSession<'a> {
@@ -74,7 +74,8 @@ pub(super) fn session_for_person(
     }
 }
 
-/// The session that an assistant names. An assistant may not read a session that is paused.
+/// The session that an assistant names. An assistant may not read a session that is paused,
+/// forgotten or of an excluded project.
 pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Result<ListedChat> {
     let catalogue = ChatList::load(app)?;
     let known_sessions = KnownSessions::load(app)?;
@@ -90,6 +91,14 @@ pub(crate) fn session_for_assistant(app: &App, call: &Call, word: &str) -> Resul
             Code::Paused,
             message!(handoffs.session_paused),
             message!(handoffs.fix_session_paused),
+        ));
+    }
+    let mut exclusions = app.store(|store| ChatExclusions::of(app, store))?;
+    if exclusions.is_forgotten_or_excluded(&chat) {
+        return Err(Error::new(
+            Code::Forbidden,
+            message!(handoffs.session_kept_out),
+            message!(handoffs.fix_session_kept_out),
         ));
     }
     Ok(chat)
@@ -216,21 +225,9 @@ fn session_with_id(
     id: &str,
     not_found_message: Message,
 ) -> Result<ListedChat> {
-    if let Some(chat) = catalogue.chats.iter().find(|chat| chat.id == id) {
-        return Ok(chat.clone());
-    }
-    if id.len() < MIN_ID_PREFIX_BYTES {
-        return Err(no_session(catalogue, not_found_message));
-    }
-    let chats = catalogue.chats.iter();
-    let matches: Vec<&ListedChat> = chats.filter(|chat| chat.id.starts_with(id)).collect();
-    match matches[..] {
-        [] => Err(no_session(catalogue, not_found_message)),
-        [only] => Ok(only.clone()),
-        _ => Err(Error::invalid(
-            message!(sessions.ambiguous_id),
-            message!(sessions.fix_ambiguous_id),
-        )),
+    match session_ids::with_id(&catalogue.chats, id, |chat| &chat.id)?.first() {
+        Some(&newest) => Ok(newest.clone()),
+        None => Err(no_session(catalogue, not_found_message)),
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use tomc_engine::CharCap;
 use tomc_engine::notes::Query;
 use tomc_engine::pack::{Room, Size};
-use tomc_store::{Address, EntryFilter, EntryState, NotebookHandle, PERSONAL, PRIVATE_TAG};
+use tomc_store::{Address, EntryFilter, EntryState, NotebookHandle, PERSONAL};
 
 use crate::core::app::warm_up_for_notes;
 use crate::core::notebooks::BookResult;
@@ -289,33 +289,40 @@ fn paragraphs<const N: usize>(texts: [Option<String>; N]) -> Option<String> {
 
 /// The pinned entries and, at a level that has a wake, the likely rules. None is private.
 fn lasting_lines(app: &App, book: &NotebookHandle<'_>, level: &Level) -> BookResult<Lines> {
-    let mut lines = pinned_lines(app, book)?;
+    let Some(mut waker) = waker_if_needed(app, book, level)? else {
+        return Ok(Lines::new());
+    };
+    let mut rows = waker.pinned_rows()?;
     if level.wake_tokens > 0 {
-        let mut waker = Waker::new(book, 0..book.notebook.next_position, ENTRY_BYTES, app.now())?;
-        let rules = waker.rule_rows(level.wake_tokens / PERSONAL_RULES_DIVISOR)?;
-        lines.extend(without_private(book, rules)?);
+        rows.extend(waker.rule_rows(level.wake_tokens / PERSONAL_RULES_DIVISOR)?);
     }
-    Ok(lines)
+    without_private(book, rows)
 }
 
-fn pinned_lines(app: &App, book: &NotebookHandle<'_>) -> BookResult<Lines> {
+/// Most notebooks have no pin, and at a level without a wake are spared the reading of their values.
+fn waker_if_needed<'a>(
+    app: &App,
+    book: &'a NotebookHandle<'a>,
+    level: &Level,
+) -> BookResult<Option<Waker<'a>>> {
     let pinned = EntryFilter {
         entry_state: EntryState::Pinned,
         ..EntryFilter::default()
     };
-    // Most notebooks have no pin, and are spared the reading of their values.
-    if book.positions(&pinned, 1)?.is_empty() {
-        return Ok(Lines::new());
+    if level.wake_tokens == 0 && book.positions(&pinned, 1)?.is_empty() {
+        return Ok(None);
     }
-    let mut waker = Waker::new(book, 0..book.notebook.next_position, ENTRY_BYTES, app.now())?;
-    without_private(book, waker.pinned_rows()?)
+    let waker = Waker::new(book, 0..book.notebook.next_position, ENTRY_BYTES, app.now())?;
+    Ok(Some(waker))
 }
 
 /// The pinned entries and, at a level that has one, a short wake of the notebook.
 fn overview(app: &App, book: &NotebookHandle<'_>, level: &Level) -> BookResult<Lines> {
-    let mut lines = pinned_lines(app, book)?;
+    let Some(mut waker) = waker_if_needed(app, book, level)? else {
+        return Ok(Lines::new());
+    };
+    let mut lines = without_private(book, waker.pinned_rows()?)?;
     if level.wake_tokens > 0 {
-        let mut waker = Waker::new(book, 0..book.notebook.next_position, ENTRY_BYTES, app.now())?;
         let layout = waker.lay_out(level.wake_tokens)?;
         let mut woken = without_private(book, [layout.foreword, layout.log].concat())?;
         woken.retain(|line| !lines.contains(line));
@@ -326,7 +333,7 @@ fn overview(app: &App, book: &NotebookHandle<'_>, level: &Level) -> BookResult<L
 
 /// The rows as lines, without excerpts and without anything private.
 fn without_private(book: &NotebookHandle<'_>, rows: Vec<Row>) -> BookResult<Lines> {
-    let private = private_positions(book)?;
+    let private = book.private_positions()?;
     let mut lines = Lines::new();
     for row in rows {
         if private.iter().any(|position| row.block.contains(position)) {
@@ -353,7 +360,7 @@ fn best_hits(
     let meaning = QueryVector::of_query(app, settings, prompt, &query).meaning_in(book)?;
     let any = EntryFilter::default();
     let (hits, mut changes) = rank(book, prompt, &query, &meaning, &any, level.max_hits)?;
-    let private = private_positions(book)?;
+    let private = book.private_positions()?;
     let mut lines = Lines::new();
     let best = hits.iter().take(level.max_hits);
     for hit in best.filter(|hit| hit.score >= level.min_score) {
@@ -370,15 +377,6 @@ fn best_hits(
         }
     }
     Ok(lines)
-}
-
-/// The entries with the private tag, or with one nested under it.
-pub(crate) fn private_positions(book: &NotebookHandle<'_>) -> tomc_store::Result<Vec<usize>> {
-    let private = EntryFilter {
-        tags: &[PRIVATE_TAG.to_owned()],
-        ..EntryFilter::default()
-    };
-    book.positions(&private, usize::MAX)
 }
 
 /// Whether a prompt is more than a slash command, or than words that only keep the work going.

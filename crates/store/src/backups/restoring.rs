@@ -29,13 +29,31 @@ impl Store {
                     is_connection: session.is_connection,
                     folder: session.folder.as_deref(),
                     transcript_path: None,
-                    event: "pause",
+                    hook_event: None,
                     at: session.last_seen_at,
                 };
                 sessions::add_paused(transaction, sighting)?;
             }
             Ok(())
         })
+    }
+
+    /// Keeps the notebooks of `backup` from a folder that they are no longer shared in, and from
+    /// the projects in which they are no longer offered.
+    pub fn pass_withdrawals_to(&self, backup: &Store) -> Result<()> {
+        for notebook in self.notebooks()? {
+            for earlier in self.earlier_forms(&notebook, backup)? {
+                if earlier.shared_folder.is_some()
+                    && earlier.shared_folder != notebook.shared_folder
+                {
+                    backup.stop_sharing(earlier.id)?;
+                }
+                if earlier.is_offered_everywhere && !notebook.is_offered_everywhere {
+                    backup.offer_everywhere(earlier.id, false)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Replaces all that the main file holds. The index file then loses what the backup has no

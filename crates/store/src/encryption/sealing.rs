@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use crate::encryption::seal::Seal;
+use crate::notebooks::shares;
 use crate::{
     Address, Error, Key, Notebook, NotebookHandle, Purged, Result, Store, python, snapshots,
 };
@@ -60,14 +61,20 @@ fn change_seal(book: &mut NotebookHandle<'_>, new_seal: Seal) -> Result<Purged> 
         None
     };
 
+    // A shared folder holds plain text. A notebook in a backup may still be shared.
+    if book.seal.is_on() {
+        shares::stop(book.main(), book.notebook.id)?;
+    }
+
     book.rewrite(&entries)?;
     for (block, text) in &summaries {
         book.set_summary(block, text)?;
     }
     let snapshots = snapshots::sources::reseal(book, &old_seal)?;
-    // The hashes of earlier writes were made under the old seal.
+    // The hashes of earlier writes and of dismissed items were made under the old seal.
     book.mark_write(None)?;
     book.forget_unfinished_writes()?;
+    book.forget_dismissals()?;
     book.save(book.notebook.updated_at)?;
     Ok(Purged {
         notebooks: 1,

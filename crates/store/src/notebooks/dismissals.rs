@@ -31,4 +31,10 @@ impl Store {
             (notebook_id, item, until.as_millisecond()),
         )
     }
+
+    pub(crate) fn forget_dismissals(&self) -> Result<()> {
+        let sql = "DELETE FROM dismissal WHERE notebook_id = ?";
+        self.main().execute(sql, [self.notebook.id])?;
+        Ok(())
+    }
 }

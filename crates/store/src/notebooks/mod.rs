@@ -3,9 +3,10 @@
 pub(crate) mod book;
 pub(crate) mod checkouts;
 mod dismissals;
-mod entries;
+pub(crate) mod entries;
 pub(crate) mod entry;
 mod merging;
+mod privacy;
 pub(crate) mod queries;
 pub(crate) mod search_index;
 pub(crate) mod shares;

@@ -36,7 +36,7 @@ impl Store {
     }
 
     pub fn stop_sharing(&self, notebook_id: i64) -> Result<()> {
-        self.write_one("DELETE FROM share WHERE notebook_id = ?", [notebook_id])
+        self.write(|transaction| stop(transaction, notebook_id))
     }
 
     /// The shared notebooks that have changed since they were last written out.
@@ -100,9 +100,19 @@ impl NotebookHandle<'_> {
     }
 
     pub fn shared_rows(&self) -> Result<Vec<SharedRow>> {
-        let mut query = self.main().prepare_cached(
-            "SELECT position, id, marks, is_deletion_due FROM shared_entry WHERE notebook_id = ?",
-        )?;
+        self.shared_rows_where("TRUE")
+    }
+
+    /// The rows of the entries that have left the folder, and whose files do not say so yet.
+    pub fn due_deletions(&self) -> Result<Vec<SharedRow>> {
+        self.shared_rows_where("is_deletion_due")
+    }
+
+    fn shared_rows_where(&self, condition: &str) -> Result<Vec<SharedRow>> {
+        let mut query = self.main().prepare_cached(&format!(
+            "SELECT position, id, marks, is_deletion_due FROM shared_entry
+             WHERE notebook_id = ? AND {condition}"
+        ))?;
         let rows = query.query_map([self.notebook.id], |row| {
             Ok(SharedRow {
                 position: row.get(0)?,
@@ -136,6 +146,12 @@ impl NotebookHandle<'_> {
         }
         Ok(())
     }
+}
+
+/// Drops all that a notebook remembers of its folder.
+pub(crate) fn stop(main: &Connection, notebook_id: i64) -> Result<()> {
+    main.execute("DELETE FROM share WHERE notebook_id = ?", [notebook_id])?;
+    Ok(())
 }
 
 /// Another process may have deleted the entry while its file was written. The file must then follow.

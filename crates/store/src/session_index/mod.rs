@@ -19,8 +19,6 @@ use crate::database::private;
 use crate::deleting::scrub::{self, SCRUB_TIMEOUT};
 use crate::{Error, Result};
 
-/// The file's name is the main file's with this ending.
-const SUFFIX: &str = "-sessions";
 const SCHEMA: &str = include_str!("schema.sql");
 const SCHEMA_VERSION: usize = 1;
 /// "TOMS" in ASCII.
@@ -38,7 +36,7 @@ pub struct SessionIndex {
 
 impl SessionIndex {
     pub fn path_beside(main_file: &Path) -> PathBuf {
-        private::beside(main_file, SUFFIX)
+        private::beside(main_file, private::SESSIONS_SUFFIX)
     }
 
     /// Opens the index that belongs to a main file, and makes it if there is none.
@@ -50,16 +48,12 @@ impl SessionIndex {
 
     /// Whether there is an index, or a log that has outlived one.
     pub fn exists(main_file: &Path) -> bool {
-        let files = private::with_side_files(&Self::path_beside(main_file));
-        files.iter().any(|file| file.exists())
+        private::database_exists(&Self::path_beside(main_file))
     }
 
     /// Deletes the index. Windows refuses that while another process is in the midst of using it.
     pub fn delete(main_file: &Path) -> Result<()> {
-        for file in private::with_side_files(&Self::path_beside(main_file)) {
-            private::remove_if_present(&file)?;
-        }
-        Ok(())
+        Ok(private::remove_database(&Self::path_beside(main_file))?)
     }
 
     /// Has everything that `look` reads come from one moment.

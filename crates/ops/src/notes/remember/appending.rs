@@ -9,7 +9,8 @@ use tomc_store::{
     Address, Entry, EntryFilter, EntryState, EntryTerms, Labels, NotebookHandle, WriteProgress,
 };
 
-use super::{Labelling, RememberMemory, RememberStatus, Remembered};
+use super::labelling::Labelling;
+use super::report::{RememberStatus, Remembered};
 use crate::core::notebooks::{BATCH_ENTRIES, BATCH_PAUSE, BookResult};
 use crate::notes::replacing::replace;
 use crate::{App, Result};
@@ -45,13 +46,14 @@ pub(super) fn append(
     app: &App,
     address: &Address,
     entries: &mut [Entry<'_>],
-    given: &RememberMemory,
+    labelling: &Labelling,
+    replaces: &[u32],
     hash: &str,
 ) -> Result<Remembered> {
     let mut write = Write {
         app,
-        labelling: &given.labelling,
-        replaces: given.replaced_numbers(),
+        labelling,
+        replaces,
         hash,
         total_entries: entries.len(),
         start: None,
@@ -124,6 +126,7 @@ impl Write<'_> {
         if self.start.is_none()
             && let Some(position) = self.earlier_copy(book, &batch[0])?
         {
+            self.label_copy(book, position)?;
             replace(book, self.replaces, position)?;
             return Ok(BatchResult::AlreadySaved(position));
         }
@@ -193,6 +196,19 @@ impl Write<'_> {
         let recent = book.newest(&current, MAX_SEARCHED_FOR_COPY, usize::MAX)?;
         let copy = recent.iter().find(|entry| entry.text == first.text);
         Ok(copy.map(|entry| entry.position))
+    }
+
+    /// Gives the labels of this call to the entry that already has its text.
+    fn label_copy(&self, book: &NotebookHandle<'_>, position: usize) -> BookResult<()> {
+        let Some(copy) = book.entry(position)? else {
+            return Ok(());
+        };
+        let mut labelled = copy.clone();
+        self.labelling.apply(&mut labelled)?;
+        if labelled != copy {
+            book.relabel(&labelled)?;
+        }
+        Ok(())
     }
 
     fn record_progress(

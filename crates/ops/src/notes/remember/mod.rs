@@ -4,13 +4,14 @@ mod appending;
 mod consequences;
 mod json_data;
 mod labelling;
+mod report;
 pub(super) mod splitting;
 mod vault_page;
 
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tomc_engine::{Message, MessageDate, settle_dates};
 use tomc_files::documents::Format;
 use tomc_messages::message;
@@ -24,11 +25,12 @@ use crate::notes::replacing::{listed, not_in_a_vault};
 use crate::sources::histories::{Read, hash_of, read_history};
 use crate::sources::notebooks::refresh_if_shared;
 use crate::sources::vault::Vault;
-use crate::{App, Call, Effect, Error, Operation, Reply, Result, Scope, Target, Tool};
+use crate::{App, Call, Effect, Error, Operation, Reply, Result, Right, Scope, Target, Tool};
 use appending::append;
 use consequences::{report_consequences, vector_of};
 use json_data::{GivenAs, is_data};
 pub use labelling::Labelling;
+pub use report::{RememberStatus, Remembered, Replaced};
 use splitting::{chat_or_note, exported_chat, one_note};
 
 /// Saves a note, or each message of a chat.
@@ -47,59 +49,6 @@ pub struct RememberMemory {
     pub labelling: Labelling,
     #[serde(flatten)]
     pub target: Target,
-}
-
-/// What was saved, and what it changes.
-#[derive(Debug, Default, Serialize, TS)]
-pub struct Remembered {
-    pub status: RememberStatus,
-    pub name: String,
-    pub added_entries: usize,
-    /// The number of the last one.
-    pub id: Option<usize>,
-    /// In a vault: the page, and others that it might link to.
-    pub path: Option<String>,
-    pub links: Vec<String>,
-    /// The entry that had its key.
-    pub supersedes: Option<usize>,
-    /// Entries with a value that it seems to change.
-    pub replaces: Vec<Replaced>,
-    /// Other entries that it may bear on, and those with similar keys.
-    pub related: Vec<Replaced>,
-    /// The entries that the call said it replaces.
-    pub replaced: Vec<u32>,
-    /// A range that `summarize_memory` should be given a summary of.
-    pub summary_due: Option<String>,
-    /// The note looks as if it holds a secret.
-    pub has_secret: bool,
-}
-
-impl Remembered {
-    fn paused(target: &Target) -> Self {
-        Self {
-            status: RememberStatus::Paused,
-            name: target.name.clone().unwrap_or_default(),
-            ..Self::default()
-        }
-    }
-}
-
-/// An older entry that a new note may replace.
-#[derive(Debug, Serialize, TS)]
-pub struct Replaced {
-    pub id: usize,
-    /// What it said: a key and its value, or its first words.
-    pub said: String,
-}
-
-/// Whether anything was added.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum RememberStatus {
-    Saved,
-    #[default]
-    AlreadySaved,
-    Paused,
 }
 
 impl Operation for RememberMemory {
@@ -166,7 +115,7 @@ impl Operation for RememberFile {
             return RememberMemory { content, ..note }.save_text(app, call, GivenAs::File);
         }
         if let Some(vault) = note.vault(app)? {
-            return note.save_file_as_page(app, &vault, &self.path);
+            return note.save_file_as_page(app, call, &vault, &self.path);
         }
         let (read, unread) = read_history(app, &self.path, Format::is_binary)?;
         let mut reply = match read {
@@ -200,7 +149,7 @@ impl RememberMemory {
         let content = &self.content;
         check_size(message!(notes.the_note), content)?;
         if let Some(vault) = self.vault(app)? {
-            return self.save_page(app, &vault, one_note(content)?);
+            return self.save_page(app, call, &vault, one_note(content)?);
         }
         let messages = if self.key.is_some() {
             vec![one_note(content)?]
@@ -245,18 +194,27 @@ impl RememberMemory {
             ));
         }
         settle_dates(&mut messages)?;
-        let address = address_to_write(app, call, self.target.name.as_deref())?;
         let key = self.key.as_deref().map(checked_key).transpose()?;
         let all_given = (&messages, key.as_deref().map(label_key), &self.labelling);
         let hash = format!("{:x}", hash_of(&all_given));
 
         let mut entries = self.labelled_entries(app, messages, key.as_deref())?;
         let has_secret = entries.iter().any(Entry::has_secret);
+        // Finding the address may make a notebook, so the key and the labels are checked first.
+        let address = address_to_write(app, call, self.target.name.as_deref())?;
         refresh_if_shared(app, &address)?;
-        let mut report = append(app, &address, &mut entries, self, &hash)?;
+        let mut report = append(
+            app,
+            &address,
+            &mut entries,
+            &self.labelling,
+            self.replaced_numbers(),
+            &hash,
+        )?;
         report.replaced = self.replaced_numbers().to_vec();
         report.has_secret = has_secret;
-        if report.added_entries == 1 {
+        // The remarks quote other entries, which a caller who may only write must not see.
+        if report.added_entries == 1 && call.caller.has_right(Right::Read) {
             // The note is safe by now, so a failure here only leaves remarks out of the reply.
             let vector = vector_of(app, call.settings, &entries[0], &report);
             _ = app.read_book(&address, |book| {

@@ -5,6 +5,7 @@
 //! writes that out. `conflicts` marks the entries between which the user has to choose.
 
 mod conflicts;
+mod contents;
 mod known;
 mod receiving;
 mod sending;
@@ -21,6 +22,7 @@ use tomc_store::{Address, Notebook, ShareState, SharedRow};
 use crate::core::projects::{Access, notebook_at, surroundings};
 use crate::core::wording::{entry_numbers, one_line};
 use crate::{App, Code, Error, Result};
+use contents::NotebookContents;
 pub(crate) use sending::Missing;
 
 /// A call waits this long for another process that is at work on the same folder.
@@ -99,8 +101,7 @@ impl Share {
             return Ok(());
         }
 
-        let mut deleted = app.read_book(&address, |book| Ok(book.shared_rows()?))?;
-        deleted.retain(|row| row.is_deletion_due);
+        let deleted = self.due_deletions(app)?;
         let mut rivals = Vec::new();
         let mut was_repaired = false;
         if has_folder_changed || !deleted.is_empty() {
@@ -115,9 +116,11 @@ impl Share {
             synced.received += receiving::receive(app, &address, &contents)?;
             rivals = contents.rivals;
         }
-        synced.conflicts = conflicts::mark(app, &address, &rivals)?;
+        let mut notebook = NotebookContents::read(app, &address)?;
+        synced.conflicts = conflicts::mark(app, &address, &mut notebook, &rivals)?;
 
-        let mut sent = sending::send(app, self, &mut folder, missing, deleted.len())?;
+        let mut sent = sending::send(notebook, &mut folder, missing, deleted.len(), app.now())
+            .map_err(|error| self.fault(error))?;
         synced.sent += sent.entries;
         let is_new = |position: &usize| *position >= state.next_position;
         synced
@@ -137,6 +140,25 @@ impl Share {
             conflicts: synced.conflicts,
         };
         app.store(|store| store.record_sharing(self.notebook_id, &sent.rows, state))
+    }
+
+    /// Tries once more to write the deletions that are due, which are lost when the sharing ends.
+    /// Gives the sentences that say what the folder is left with.
+    pub(crate) fn wind_up(&self, app: &App) -> Result<Message> {
+        if !self.due_deletions(app)?.is_empty() {
+            // A folder that is away must not keep the user from ending the sharing.
+            _ = self.sync(app, Missing::Leave);
+        }
+        let mut remark = message!(sharing.stopped, name = self.name, folder = self.root);
+        let entries = self.due_deletions(app)?.len();
+        if entries > 0 {
+            remark += message!(sharing.deletions_not_sent, entries);
+        }
+        Ok(remark)
+    }
+
+    fn due_deletions(&self, app: &App) -> Result<Vec<SharedRow>> {
+        app.read_book(&self.address(), |book| Ok(book.due_deletions()?))
     }
 
     pub(crate) fn list(&self) -> Result<SharedFolder> {

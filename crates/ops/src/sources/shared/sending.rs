@@ -9,9 +9,9 @@ use tomc_engine::holds_secret;
 use tomc_files::vault::shared::{Change, SharedEntry, SharedFolder, SharedSummary};
 use tomc_store::{Entry, SharedRow};
 
-use super::Share;
+use super::contents::NotebookContents;
 use super::known::{Agreed, Known};
-use crate::{App, Result};
+use crate::core::random::random_hex;
 
 /// This many random hex digits keep two computers from choosing one name.
 const UNIQUE_DIGITS: usize = 12;
@@ -46,37 +46,36 @@ struct Sender<'a> {
 
 /// `deleted_before` counts the deletions that the caller has already written.
 pub(super) fn send(
-    app: &App,
-    share: &Share,
+    notebook: NotebookContents,
     folder: &mut SharedFolder,
     missing: Missing,
     deleted_before: usize,
-) -> Result<Sent> {
-    let (entries, summaries, known, sent) = app.read_book(&share.address(), |book| {
-        let rows = book.shared_rows()?;
-        let sent = Sent {
-            revision: book.notebook.revision,
-            next_position: book.notebook.next_position,
-            is_complete: rows.iter().filter(|row| row.is_deletion_due).count() <= deleted_before,
-            ..Sent::default()
-        };
-        Ok((book.entries()?, book.summaries()?, Known::load(book)?, sent))
-    })?;
+    now: Timestamp,
+) -> tomc_files::Result<Sent> {
+    let sent = Sent {
+        revision: notebook.revision,
+        next_position: notebook.next_position,
+        is_complete: notebook.due_deletions <= deleted_before,
+        ..Sent::default()
+    };
     let mut sender = Sender {
         folder,
-        known,
-        now: app.now(),
+        known: notebook.known,
+        now,
         sent,
     };
-    let written = sender.write_entries(&entries, missing);
-    let written = written.and_then(|()| sender.write_summaries(&entries, summaries));
-    written.map_err(|error| share.fault(error))?;
+    sender.write_entries(&notebook.entries, &notebook.private, missing)?;
+    sender.write_summaries(&notebook.entries, notebook.summaries)?;
     Ok(sender.sent)
 }
 
 impl Sender<'_> {
-    fn write_entries(&mut self, entries: &[Entry<'_>], missing: Missing) -> tomc_files::Result<()> {
-        let private = private_positions(entries);
+    fn write_entries(
+        &mut self,
+        entries: &[Entry<'_>],
+        private: &HashSet<usize>,
+        missing: Missing,
+    ) -> tomc_files::Result<()> {
         let must_stay = |entry: &Entry<'_>| private.contains(&entry.position) || entry.has_secret();
         let (shared, mut new): (Vec<&Entry<'_>>, Vec<_>) = entries
             .iter()
@@ -85,7 +84,7 @@ impl Sender<'_> {
         self.sent.left_behind = staying.map(|entry| entry.position).collect();
         // Every id is chosen first, since an entry names its successor.
         for entry in &new {
-            let id = format!("{}-{}", entry.said_on, unique());
+            let id = format!("{}-{}", entry.said_on, random_hex(UNIQUE_DIGITS));
             self.known.name(entry.position, id);
         }
         for entry in new {
@@ -145,7 +144,8 @@ impl Sender<'_> {
             time: time.unwrap_or(self.now),
             marks: marks.changes_from(&before.marks),
         };
-        self.folder.add_change(&change, &unique())?;
+        self.folder
+            .add_change(&change, &random_hex(UNIQUE_DIGITS))?;
         let agreed = Agreed {
             marks,
             changed: time,
@@ -188,25 +188,10 @@ impl Sender<'_> {
                 text,
             };
             if !self.folder.has_summary(&summary) && !holds_secret(&summary.text) {
-                self.folder.add_summary(&summary, &unique())?;
+                self.folder
+                    .add_summary(&summary, &random_hex(UNIQUE_DIGITS))?;
             }
         }
         Ok(())
     }
-}
-
-/// The entries that are tagged as private, and their earlier wordings.
-fn private_positions(entries: &[Entry<'_>]) -> HashSet<usize> {
-    let mut private = HashSet::new();
-    for entry in entries.iter().rev() {
-        let correction = entry.superseded_by.filter(|_| entry.is_corrected);
-        if entry.labels.is_private() || correction.is_some_and(|at| private.contains(&at)) {
-            private.insert(entry.position);
-        }
-    }
-    private
-}
-
-fn unique() -> String {
-    uuid::Uuid::new_v4().simple().to_string()[..UNIQUE_DIGITS].to_owned()
 }
