@@ -1,9 +1,9 @@
 #!/bin/sh
-# Fuzzes the named targets, or all six, for ten minutes each. It needs `cargo install --locked cargo-fuzz`.
+# Fuzzes the named targets, or all seven, for ten minutes each. It needs `cargo install --locked cargo-fuzz`.
 # Put what it finds, once that is fixed, in seeds/TARGET, where `make test` replays it.
 set -eu
 cd "$(dirname "$0")/.."
-[ $# -gt 0 ] || set -- history facts transcripts imports bundles vaults
+[ $# -gt 0 ] || set -- history facts transcripts imports bundles vaults shares
 for target; do
   mkdir -p "target/fuzz/$target"
   cargo fuzz run --sanitizer none --features libfuzzer "$target" "target/fuzz/$target" "fuzz/seeds/$target" -- \

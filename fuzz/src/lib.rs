@@ -11,6 +11,7 @@ use tomc_engine::{
     Request, count_tokens,
 };
 use tomc_files::transcripts::{ChatChoice, read_chat_from};
+use tomc_files::vault::shared::SharedFolder;
 use tomc_files::{Bundle, tables, vault};
 
 /// Notes are compared in pairs, so only this many are, as in a search.
@@ -126,6 +127,18 @@ fn assert_within(text: &str, limits: Limits) {
     if let Some(cap) = limits.max_chars {
         assert!(text.chars().count() <= cap.max());
     }
+}
+
+/// Reads the bytes as the files of a shared notebook, with a zero byte between each two.
+pub fn shares(bytes: &[u8]) {
+    let folder = tempfile::tempdir().unwrap();
+    SharedFolder::create(folder.path()).unwrap();
+    let kinds = ["entries", "changes", "summaries"].into_iter().cycle();
+    for (number, (kind, content)) in kinds.zip(bytes.splitn(6, |&byte| byte == 0)).enumerate() {
+        std::fs::create_dir_all(folder.path().join(kind)).unwrap();
+        std::fs::write(folder.path().join(format!("{kind}/{number}.md")), content).unwrap();
+    }
+    SharedFolder::list(folder.path()).unwrap().read(&[]);
 }
 
 /// Reads the bytes as a page, a canvas and a table, and rewrites their links.

@@ -25,13 +25,14 @@ fn damaged(seed: &[u8], random: &mut Rng) -> Vec<u8> {
 #[test]
 fn seeds_and_damaged_copies_of_them_break_nothing() {
     type Target = fn(&[u8]);
-    let targets: [(&str, Target); 6] = [
+    let targets: [(&str, Target); 7] = [
         ("history", tomc_fuzz::history),
         ("facts", tomc_fuzz::facts),
         ("transcripts", tomc_fuzz::transcripts),
         ("imports", tomc_fuzz::imports),
         ("bundles", tomc_fuzz::bundles),
         ("vaults", tomc_fuzz::vaults),
+        ("shares", tomc_fuzz::shares),
     ];
     for (name, target) in targets {
         let files: Vec<_> = Path::new(env!("CARGO_MANIFEST_DIR"))
