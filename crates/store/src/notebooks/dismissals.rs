@@ -20,6 +20,12 @@ impl NotebookHandle<'_> {
         let rows = query.query_map((self.notebook.id, now.as_millisecond()), |row| row.get(0))?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
+
+    pub(crate) fn forget_dismissals(&self) -> Result<()> {
+        let sql = "DELETE FROM dismissal WHERE notebook_id = ?";
+        self.main().execute(sql, [self.notebook.id])?;
+        Ok(())
+    }
 }
 
 impl Store {
@@ -30,11 +36,5 @@ impl Store {
             "INSERT OR REPLACE INTO dismissal VALUES (?, ?, ?)",
             (notebook_id, item, until.as_millisecond()),
         )
-    }
-
-    pub(crate) fn forget_dismissals(&self) -> Result<()> {
-        let sql = "DELETE FROM dismissal WHERE notebook_id = ?";
-        self.main().execute(sql, [self.notebook.id])?;
-        Ok(())
     }
 }

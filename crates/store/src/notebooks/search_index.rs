@@ -154,8 +154,13 @@ impl NotebookHandle<'_> {
                  tokenize = \"ascii tokenchars '+#_'\");
              DELETE FROM {MEMORY_TABLE} WHERE rowid BETWEEN {first_id} AND {last_id}"
         ))?;
-        let entries = self.entries()?;
-        self.insert_terms(MEMORY_TABLE, &entries, &EntryTerms::of(&entries))?;
+        let mut outcome = Ok(());
+        EntryTerms::for_each_stored_batch(&self.entries()?, |entries, all_terms| {
+            if outcome.is_ok() {
+                outcome = self.insert_terms(MEMORY_TABLE, entries, all_terms);
+            }
+        });
+        outcome?;
         let mut indexes = self.store.memory_indexes.0.borrow_mut();
         indexes.insert(self.notebook.id, self.present_state()?);
         Ok(())

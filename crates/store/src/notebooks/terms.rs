@@ -2,12 +2,14 @@
 
 use sha2::{Digest as _, Sha256};
 use tomc_engine::notes::{Standing, index_terms, one_spelling, rule_chance, tells_of_change};
-use tomc_engine::{Role, side_by_side};
+use tomc_engine::{Role, for_each_prepared_ahead, side_by_side};
 
 use crate::{Entry, label_key};
 
 /// For fewer entries than this, starting a second thread takes longer than it saves.
 const MIN_ENTRIES_FOR_TWO_THREADS: usize = 100;
+/// The terms of stored entries are worked out on another thread, which hands over so many at a time.
+const STORED_BATCH_ENTRIES: usize = 2000;
 /// A facet's term holds this much of its label's hash, which is enough for no two labels to meet.
 const FACET_HASH_BYTES: usize = 8;
 
@@ -67,21 +69,39 @@ impl EntryTerms {
             side_by_side(find_terms, find_standing)
         };
 
-        let value_terms: Vec<String> = standing
-            .values
-            .iter()
-            .map(|value| Facet::ValueKey.term(&value.key))
-            .collect();
-        for &(entry_index, value_index) in &standing.setting_values {
-            let entry_terms = &mut all_terms[entry_index.get()];
-            entry_terms.sets_value = true;
-            entry_terms.terms.push(' ');
-            entry_terms.terms.push_str(&value_terms[value_index]);
+        for (index, term) in value_terms(&standing) {
+            all_terms[index].add_value_term(&term);
         }
         for &entry_index in &standing.setting_rules {
             all_terms[entry_index.get()].sets_rule = true;
         }
         all_terms
+    }
+
+    /// Gives `take` the terms of entries that have been stored before, a batch at a time. It is known
+    /// which of those give a value, so only they are replayed.
+    pub(super) fn for_each_stored_batch(
+        entries: &[Entry<'_>],
+        mut take: impl FnMut(&[Entry<'_>], &[Self]),
+    ) {
+        let find_terms = |batch| (batch, Self::of_stored(batch));
+        let batches = entries.chunks(STORED_BATCH_ENTRIES);
+        for_each_prepared_ahead(batches, find_terms, |(batch, terms)| take(batch, &terms));
+    }
+
+    fn of_stored(entries: &[Entry<'_>]) -> Vec<Self> {
+        let mut all_terms = Vec::from_iter(entries.iter().map(Self::of_words));
+        let lasting = Vec::from_iter((0..entries.len()).filter(|&index| entries[index].is_lasting));
+        let notes = Vec::from_iter(lasting.iter().map(|&index| entries[index].message()));
+        for (place, term) in value_terms(&Standing::of(&notes)) {
+            all_terms[lasting[place]].add_value_term(&term);
+        }
+        all_terms
+    }
+
+    fn add_value_term(&mut self, term: &str) {
+        self.sets_value = true;
+        self.terms.extend([" ", term]);
     }
 
     /// The terms of an entry's words, labels and signs.
@@ -108,6 +128,14 @@ impl EntryTerms {
             ..Self::default()
         }
     }
+}
+
+/// For each note that gives a value, its place among those that were replayed and the term of its key.
+fn value_terms(standing: &Standing) -> impl Iterator<Item = (usize, String)> {
+    let values = standing.values.iter();
+    let terms = Vec::from_iter(values.map(|value| Facet::ValueKey.term(&value.key)));
+    let settings = standing.setting_values.iter();
+    settings.map(move |&(note, value)| (note.get(), terms[value].clone()))
 }
 
 /// Every text of an entry whose words a search should find.
