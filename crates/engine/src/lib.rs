@@ -85,7 +85,7 @@ pub mod fitting {
 pub mod notes {
     pub use crate::read::cues::is_negated;
     pub use crate::read::note_rule::rule_chance;
-    pub use crate::retrieve::likeness::near_duplicates;
+    pub use crate::retrieve::likeness::{compared_start, near_duplicates};
     pub use crate::retrieve::query::{Part, Pattern, Query};
     pub use crate::retrieve::thread::{
         LABELLED_CHANCE, Link, Look, NoteSource, Threads, tells_of_change,

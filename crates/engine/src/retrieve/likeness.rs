@@ -21,6 +21,14 @@ const MAX_BUCKET_NOTES: usize = 4;
 /// Two threads take turns to split so many notes into terms.
 const NOTES_PER_BATCH: usize = 256;
 
+/// As much of a note's sections as is worth comparing with another note.
+pub fn compared_start<'a>(sections: impl Iterator<Item = &'a str>) -> String {
+    /// This bounds the time that a comparison takes.
+    const MAX_COMPARED_CHARS: usize = 2000;
+    let characters = sections.flat_map(|text| text.chars().chain(['\n']));
+    characters.take(MAX_COMPARED_CHARS).collect()
+}
+
 /// The places of an earlier note and of a later one, for each note that nearly repeats another.
 pub fn near_duplicates(notes: &[impl AsRef<str> + Sync]) -> Vec<(usize, usize)> {
     let mut term_sets: Vec<Vec<u64>> = Vec::new();

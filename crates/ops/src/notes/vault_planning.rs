@@ -5,7 +5,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tomc_engine::notes::{Query, near_duplicates};
+use tomc_engine::notes::{Query, compared_start, near_duplicates};
 use tomc_files::tables::is_table_file;
 use tomc_files::vault::read_markdown;
 use tomc_messages::{Message, message};
@@ -36,9 +36,7 @@ const MAX_CANDIDATES: usize = 16;
 const MAX_LINKS: usize = 8;
 /// One word in common is chance, so a suggested page shares at least this many with the note.
 const MIN_SHARED_TERMS: u32 = 2;
-/// Two notes are compared by only this much of their starts.
-const MAX_COMPARED_CHARS: usize = 2000;
-/// That much lies within this many sections.
+/// The start by which two notes are compared lies within this many sections.
 const MAX_COMPARED_SECTIONS: usize = 20;
 
 #[derive(Debug, Default, Deserialize, JsonSchema, TS)]
@@ -258,9 +256,4 @@ fn start_of_page(book: &NotebookHandle<'_>, page: &Indexed) -> tomc_store::Resul
     Ok(compared_start(
         sections.iter().map(|section| &*section.text),
     ))
-}
-
-fn compared_start<'a>(sections: impl Iterator<Item = &'a str>) -> String {
-    let characters = sections.flat_map(|text| text.chars().chain(['\n']));
-    characters.take(MAX_COMPARED_CHARS).collect()
 }

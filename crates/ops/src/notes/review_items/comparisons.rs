@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tomc_engine::notes::{Look, is_negated, near_duplicates, paraphrases};
+use tomc_engine::notes::{Look, compared_start, is_negated, near_duplicates, paraphrases};
 use tomc_engine::side_by_side;
 use tomc_store::{Entry, EntryFilter, EntryState, NotebookHandle, Sign};
 
@@ -17,8 +17,6 @@ use crate::search::threads::NotebookThreads;
 const MAX_REPLAYED_BYTES: usize = 16 << 20;
 /// Of more entries than this, only those that bear on values are replayed.
 const MAX_ENTRIES_REPLAYED_WHOLE: usize = 2000;
-/// Two notes are compared by only this much of their starts, for the same reason.
-const MAX_COMPARED_CHARS: usize = 2000;
 /// Only this many of the newest notes are checked for an earlier one that they may change.
 const MAX_FOLLOWED_NOTES: usize = 1000;
 /// A pair is worth a person's look from this chance on.
@@ -239,8 +237,5 @@ fn is_written_note(entry: &Entry<'_>) -> bool {
 }
 
 fn start_of_note(note: Note<'_>) -> String {
-    note.iter()
-        .flat_map(|entry| entry.text.chars().chain(['\n']))
-        .take(MAX_COMPARED_CHARS)
-        .collect()
+    compared_start(note.iter().map(|entry| &*entry.text))
 }
