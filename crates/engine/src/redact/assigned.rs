@@ -9,8 +9,9 @@ use super::phrases::MIN_PHRASE_WORDS;
 use super::shape::{PASSWORD_SIGNS, Shape};
 use super::signs::{Sign, sign_after};
 use super::stand_ins::points_elsewhere;
-use super::{settings, span_in, text_after};
+use super::{settings, text_after};
 use crate::text::script::{fold, is_han};
+use crate::text::span_in;
 use crate::text::terms::is_stop_word;
 
 /// More words after an equals sign are a remark about the password.

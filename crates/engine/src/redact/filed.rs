@@ -7,10 +7,10 @@ use super::nearby::is_labelled_harmless;
 use super::sayings::saying_at_start_of;
 use super::shape::Shape;
 use super::signs::without_place;
-use super::span_in;
 use super::stand_ins::points_elsewhere;
 use super::values::{runs, values_in};
 use crate::text::script::{fold, is_han};
+use crate::text::span_in;
 use crate::text::terms::is_stop_word;
 use crate::text::tokens::is_frequent_word;
 

@@ -184,9 +184,3 @@ fn text_after(text: &str, start: usize, max_bytes: usize) -> &str {
 fn last_line(text: &str) -> &str {
     text.rsplit('\n').next().unwrap_or_default()
 }
-
-/// Where `part`, which must be a slice of `text`, stands in it.
-fn span_in(text: &str, part: &str) -> Range<usize> {
-    let start = crate::text::offset_in(text, part);
-    start..start + part.len()
-}

@@ -10,8 +10,9 @@ use super::parts::is_hex;
 use super::prose::{could_describe, is_only_a_noun};
 use super::shape::{PASSWORD_SIGNS, Shape};
 use super::values::{BYTES_AFTER_A_VALUE, padding_length, runs, values_in};
-use super::{phrases, span_in, text_after};
+use super::{phrases, text_after};
 use crate::text::script::fold;
+use crate::text::span_in;
 use crate::text::tokens::is_frequent_word;
 
 /// A label says nothing of a value that starts further after it than this.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::span_in;
+use crate::text::span_in;
 use crate::text::terms::is_stop_word;
 
 /// Fewer words in a row with no grammar between them could be part of a sentence.

@@ -6,8 +6,9 @@ use std::ops::{Range, RangeInclusive};
 use super::assigned::{QUOTES, chinese_password, is_no_value};
 use super::labels::{Label, Labels, Meaning};
 use super::shape::Shape;
-use super::{last_line, span_in, text_after, text_before};
+use super::{last_line, text_after, text_before};
 use crate::text::script::{fold, is_han};
+use crate::text::span_in;
 use crate::text::terms::is_stop_word;
 use crate::text::tokens::{count_piece, is_everyday_word};
 

@@ -10,7 +10,8 @@ use super::labels::{Label, Labels, Meaning};
 use super::links::{Link, link_within_sentence, without_role};
 use super::prose::could_describe;
 use super::signs::{Sign, sign_after};
-use super::{last_line, span_in, text_after, text_before};
+use super::{last_line, text_after, text_before};
+use crate::text::span_in;
 use crate::text::terms::is_stop_word;
 
 /// People choose passphrases of this many words.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::labels::{Labels, Meaning};
 use super::shape::Shape;
-use super::span_in;
+use crate::text::span_in;
 
 /// Two spaces separate the columns that a command prints.
 const SEPARATORS: [&str; 5] = ["|", "\t", ",", ";", "  "];

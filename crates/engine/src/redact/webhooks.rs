@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::labels::Labels;
 use super::shape::Shape;
-use super::{last_line, span_in, text_before};
+use super::{last_line, text_before};
+use crate::text::span_in;
 
 /// A label this near before an address says that the address is secret.
 const LABEL_REACH_BYTES: usize = 40;

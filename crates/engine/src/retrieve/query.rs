@@ -7,12 +7,12 @@ use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
 
 use crate::error::Error;
-use crate::text::offset_in;
 use crate::text::script::{fold, is_unspaced, is_word_char, one_spelling};
 use crate::text::sentences::sentences;
 use crate::text::terms::{
     for_each_word, index_terms, is_glyph, is_stop_word, shortened, terms, terms_of_word,
 };
+use crate::text::{offset_in, span_in};
 
 /// The parts that a note has must fit the bits of a `u32`, and each costs a look-up in the index.
 const MAX_PARTS: usize = 24;
@@ -194,10 +194,10 @@ impl Query {
             if !is_begun && !terms_of_word(word).iter().any(is_wanted) {
                 return;
             }
-            let start = offset_in(text, word);
+            let span = span_in(text, word);
             match places.last_mut() {
-                Some(last) if start <= last.end => last.end = start + word.len(),
-                _ => places.push(start..start + word.len()),
+                Some(last) if span.start <= last.end => last.end = span.end,
+                _ => places.push(span),
             }
         });
         places

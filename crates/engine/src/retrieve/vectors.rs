@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::text::offset_in;
 use crate::text::sentences::sentences;
+use crate::text::span_in;
 
 /// How many numbers a vector has.
 const WIDTH: usize = 384;
@@ -30,8 +30,7 @@ const MAX_COMPARED: usize = 8;
 pub fn pieces(text: &str) -> Vec<(usize, &str)> {
     let mut spans: Vec<Range<usize>> = Vec::new();
     for sentence in text.lines().flat_map(sentences) {
-        let start = offset_in(text, sentence);
-        let end = start + sentence.len();
+        let Range { start, end } = span_in(text, sentence);
         if let Some(last) = spans.last_mut()
             && end - last.start <= PIECE_BYTES
         {

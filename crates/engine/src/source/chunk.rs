@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::text::offset_in;
 use crate::text::sentences::sentences;
+use crate::text::span_in;
 use crate::text::terms::index_terms;
 
 /// A passage ends at the first line or sentence that brings it to this size.
@@ -172,7 +172,7 @@ impl Chunk {
 
 /// The lines of a text, with each long one split into its sentences.
 pub(crate) fn lines_and_sentences(text: &str) -> Vec<Range<usize>> {
-    let span_of = |part: &str| offset_in(text, part)..offset_in(text, part) + part.len();
+    let span_of = |part: &str| span_in(text, part);
     let mut spans = Vec::new();
     for line in text.lines().filter(|line| !line.trim().is_empty()) {
         if line.len() <= MAX_WHOLE_LINE_BYTES {

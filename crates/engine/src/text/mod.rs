@@ -11,6 +11,7 @@ pub(crate) mod tokens;
 mod vocabulary_layout;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use regex::Regex;
 use rustc_hash::FxHashSet;
@@ -37,6 +38,12 @@ pub(crate) fn on_one_line(text: &str) -> String {
 /// Where `part`, which must be a slice of `whole`, starts in it.
 pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
+}
+
+/// Where `part`, which must be a slice of `whole`, stands in it.
+pub(crate) fn span_in(whole: &str, part: &str) -> Range<usize> {
+    let start = offset_in(whole, part);
+    start..start + part.len()
 }
 
 /// Compiles a pattern whose `\b` stands between ASCII words, which also holds beside Chinese and is

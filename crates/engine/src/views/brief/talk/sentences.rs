@@ -6,8 +6,8 @@ use std::ops::Range;
 use crate::fitted::wording::Wording;
 use crate::read::intent::Intent;
 use crate::source::history::{History, Kind};
-use crate::text::offset_in;
 use crate::text::sentences::sentences;
+use crate::text::span_in;
 use crate::text::tokens::count_tokens;
 
 /// One line of code says little, so lines are kept together until they have this many bytes.
@@ -109,13 +109,10 @@ fn pieces_of(history: &History, message: usize) -> Vec<Piece> {
     let mut pieces: Vec<Piece> = Vec::new();
     for index in history.turns[message].segments.clone() {
         let text = words_of(history, index);
-        let piece = |text: &str, form| {
-            let start = offset_in(history.text(), text);
-            Piece {
-                span: start..start + text.len(),
-                segments: index..index + 1,
-                form,
-            }
+        let piece = |text: &str, form| Piece {
+            span: span_in(history.text(), text),
+            segments: index..index + 1,
+            form,
         };
         match history.segments[index].kind {
             Kind::Fence => {}
