@@ -3,13 +3,14 @@
 
 use std::ops::Range;
 
+use super::around::text_after;
 use super::labels::{Label, Labels, Meaning};
 use super::parts::parts;
 use super::phrases::MIN_PHRASE_WORDS;
+use super::settings;
 use super::shape::{PASSWORD_SIGNS, Shape};
 use super::signs::{Sign, sign_after};
 use super::stand_ins::points_elsewhere;
-use super::{settings, text_after};
 use crate::text::script::{fold, is_han};
 use crate::text::span_in;
 use crate::text::terms::is_stop_word;

@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use redact_secret::{BuiltInRegistry, DefaultPolicy, DetectionSelection};
 
+use super::around::{text_after, text_before};
 use super::labels::{Labels, MAX_WHOLE_NAME_BYTES};
 use super::nearby::is_labelled_harmless;
 use super::parts::is_hex;
 use super::shape::{SURE_PASSWORD_BYTES, Shape, is_generated_password, is_surely_a_password};
 use super::values::{BYTES_AFTER_A_VALUE, padding_length, runs, values_in};
-use super::{text_after, text_before};
 use crate::text::span_in;
 
 /// No issued key is shorter.

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
+use super::around::{last_line, text_after, text_before};
 use super::parts::starts_part;
 use super::shape::Shape;
-use super::{last_line, text_after, text_before};
 use crate::read::words::listed;
 use crate::text::tokens::is_everyday_word;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{last_line, text_after, text_before};
+use super::around::{last_line, text_after, text_before};
 use crate::source::history::Role;
 use crate::text::script::{fold, is_han};
 use crate::text::terms::is_stop_word;

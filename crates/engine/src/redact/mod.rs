@@ -1,9 +1,10 @@
 //! Replaces secrets in text that is about to be stored or handed on.
 //!
-//! `shape` says what a value looks like, and `labels` finds the words that say what it is. Each of
-//! the other modules finds the secrets that stand in one kind of place. docs/secrets.md describes
-//! the result.
+//! `shape` says what a value looks like, `around` gives the text beside it, and `labels` finds the
+//! words that say what it is. Each of the other modules finds the secrets that stand in one kind of
+//! place. docs/secrets.md describes the result.
 
+mod around;
 mod assigned;
 mod filed;
 mod formats;
@@ -28,6 +29,7 @@ use std::ops::Range;
 use aho_corasick::{AhoCorasick, MatchKind};
 
 use crate::source::history::Message;
+use around::{last_line, text_before};
 pub use filed::{Filing, filed_secrets};
 use labels::Labels;
 use shape::Shape;
@@ -167,20 +169,4 @@ fn is_whole_line(text: &str, span: &Range<usize>) -> bool {
 fn is_whole_word(text: &str, span: &Range<usize>) -> bool {
     let joins = |c: char| c.is_ascii_alphanumeric();
     !text[..span.start].ends_with(joins) && !text[span.end..].starts_with(joins)
-}
-
-/// At most `max_bytes` of the text before `end`. Every look around a value is bounded, so that the
-/// time to redact stays in proportion to the text.
-fn text_before(text: &str, end: usize, max_bytes: usize) -> &str {
-    &text[text.ceil_char_boundary(end.saturating_sub(max_bytes))..end]
-}
-
-/// At most `max_bytes` of the text from `start` on.
-fn text_after(text: &str, start: usize, max_bytes: usize) -> &str {
-    &text[start..text.floor_char_boundary(start + max_bytes)]
-}
-
-/// What follows the last line break in `text`.
-fn last_line(text: &str) -> &str {
-    text.rsplit('\n').next().unwrap_or_default()
 }

@@ -3,14 +3,15 @@
 
 use std::ops::Range;
 
+use super::around::text_after;
 use super::assigned::is_no_value;
 use super::labels::{Label, Labels, Meaning};
 use super::links::{Link, link_to_earlier_value, link_to_later_value, link_within_sentence};
 use super::parts::is_hex;
+use super::phrases;
 use super::prose::{could_describe, is_only_a_noun};
 use super::shape::{PASSWORD_SIGNS, Shape};
 use super::values::{BYTES_AFTER_A_VALUE, padding_length, runs, values_in};
-use super::{phrases, text_after};
 use crate::text::script::fold;
 use crate::text::span_in;
 use crate::text::tokens::is_frequent_word;

@@ -3,10 +3,10 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::around::{last_line, text_after, text_before};
 use super::assigned::{QUOTES, chinese_password, is_no_value};
 use super::labels::{Label, Labels, Meaning};
 use super::shape::Shape;
-use super::{last_line, text_after, text_before};
 use crate::text::script::{fold, is_han};
 use crate::text::span_in;
 use crate::text::terms::is_stop_word;

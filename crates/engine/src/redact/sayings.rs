@@ -6,11 +6,11 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::around::{last_line, text_after, text_before};
 use super::labels::{Label, Labels, Meaning};
 use super::links::{Link, link_within_sentence, without_role};
 use super::prose::could_describe;
 use super::signs::{Sign, sign_after};
-use super::{last_line, text_after, text_before};
 use crate::text::span_in;
 use crate::text::terms::is_stop_word;
 

@@ -1,11 +1,11 @@
 //! Tells an assignment in an environment or a file of settings from one in code. In code a bare
 //! name is a variable, but in a setting it is the value itself.
 
+use super::around::{last_line, text_before};
 use super::labels::{Label, Labels, MAX_WHOLE_NAME_BYTES, Meaning};
 use super::links::without_role;
 use super::signs::Sign;
 use super::stand_ins::points_elsewhere;
-use super::{last_line, text_before};
 
 /// Whether `value` is the literal value of a setting. `rest` is what follows it in its line.
 pub(super) fn is_literal(text: &str, label: &Label, sign: Sign, value: &str, rest: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Reads the sign that assigns a value to a label, such as `=`, `:` or "is".
 
+use super::around::{text_after, text_before};
 use super::labels::{Label, MAX_WHOLE_NAME_BYTES};
-use super::{text_after, text_before};
 
 /// A longer value is generated, and is found by its shape.
 const MAX_VALUE_BYTES: usize = 400;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::around::{last_line, text_before};
 use super::labels::Labels;
 use super::shape::Shape;
-use super::{last_line, text_before};
 use crate::text::span_in;
 
 /// A label this near before an address says that the address is secret.
