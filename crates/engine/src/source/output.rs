@@ -1,10 +1,10 @@
 //! Which lines of a failed command's output say why it failed, and what kind of failure it was.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::text::terminal::without_colour;
 use crate::text::{cue_pattern, start_of};
 
 /// A brief has room for about this many lines of one failure.
@@ -55,7 +55,6 @@ static ERROR: LazyLock<Regex> = LazyLock::new(|| {
         r"|^E  |^ *[×✗✘●] |\.[a-z]{1,4}:[0-9]+:[0-9]+: |错误|失败|异常",
     ))
 });
-static COLOUR: LazyLock<Regex> = LazyLock::new(|| cue_pattern(r"\x1b\[[0-9;?]*[A-Za-z]"));
 
 /// How shells and programs say that a command line was wrongly typed.
 static MISUSE: LazyLock<Regex> = LazyLock::new(|| {
@@ -66,10 +65,6 @@ static MISUSE: LazyLock<Regex> = LazyLock::new(|| {
         r"|no rule to make target|no task .* found|^\(eval\):[0-9]+: |no matches found",
     ))
 });
-
-pub(super) fn without_colour(output: &str) -> Cow<'_, str> {
-    COLOUR.replace_all(output, "")
-}
 
 /// Whether these error lines say that the command was wrongly typed, so that it checked nothing.
 pub(crate) fn is_misuse(error: &str) -> bool {

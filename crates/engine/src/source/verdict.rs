@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::call::{Action, Outcome};
-use super::output::{error_lines, is_harmless, looks_like_error, without_colour};
+use super::output::{error_lines, is_harmless, looks_like_error};
 use super::shell::invocation::{Check, CommandLine, Invocation};
 use super::shell::syntax::{Joint, SimpleCommand};
 use crate::text::cue_pattern;
+use crate::text::terminal::without_colour;
 
 /// A verdict is looked for in this much of an output's end.
 const VERDICT_BYTES: usize = 4096;

@@ -6,6 +6,7 @@ pub(crate) mod script;
 pub(crate) mod sentences;
 pub(crate) mod severity;
 mod stems;
+pub(crate) mod terminal;
 pub(crate) mod terms;
 pub(crate) mod tokens;
 mod vocabulary_layout;

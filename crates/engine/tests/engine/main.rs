@@ -11,6 +11,7 @@ mod prose;
 mod records;
 mod redaction;
 mod selection;
+mod transcripts;
 mod work;
 
 use tomc_engine::{Analysis, History, Prepared, Request};

@@ -15,10 +15,8 @@ mod tables;
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use jiff::civil::Date;
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
 pub use exports::{ATTACHMENT, parse_export};
@@ -30,7 +28,7 @@ pub use tables::ChatColumns;
 
 use crate::error::Error;
 use crate::text::dates::DateFault;
-use crate::text::pattern;
+use crate::text::terminal::without_colour;
 
 /// A turn of up to this many characters reads as one remark, and is kept or dropped whole.
 pub(crate) const SHORT_TURN_CHARS: usize = 600;
@@ -236,13 +234,12 @@ impl History {
 /// `text` with Unix line ends, and without a byte order mark or the codes that colour a terminal's
 /// output.
 pub fn normalised(text: &str) -> Cow<'_, str> {
-    static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[mK]"));
     let mut text = Cow::Borrowed(text.trim_start_matches('\u{feff}'));
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
     if text.contains('\u{1b}') {
-        text = COLOUR_CODE.replace_all(&text, "").into_owned().into();
+        text = without_colour(&text).into_owned().into();
     }
     text
 }

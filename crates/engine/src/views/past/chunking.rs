@@ -12,6 +12,7 @@ use crate::source::call::{Action, Outcome};
 use crate::source::chunk::{Chunk, ChunkPiece, PieceKind, Position, lines_and_sentences};
 use crate::source::transcript::{Event, Step, Transcript};
 use crate::text::start_of;
+use crate::text::terminal::printable;
 use crate::views::brief::talk::carried::without_brief;
 use crate::views::brief::talk::pointer::is_pointer;
 
@@ -88,7 +89,7 @@ impl Transcript {
         let texts = events.iter().filter_map(|event| texts_of(&event.step));
         let mut texts: Vec<&str> = texts.flatten().filter(|text| !text.is_empty()).collect();
         texts.extend(self.title.as_deref());
-        Redactor::studying(&texts.join("\n\n"))
+        Redactor::studying(&printable(&texts.join("\n\n")))
     }
 }
 
@@ -249,8 +250,7 @@ impl<'a> Cutter<'a> {
 
     /// Redacts a text and adds it, over as many chunks as it takes.
     fn add(&mut self, kind: PieceKind, text: &str, max_bytes: usize) {
-        let is_unprintable = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
-        let redacted = self.redactor.redact(&text.replace(is_unprintable, ""));
+        let redacted = self.redactor.redact(&printable(text));
         let text = start_of(&redacted, max_bytes);
         // An error stays with its command.
         let is_apart = kind != PieceKind::Error && self.open_bytes >= CHUNK_BYTES / 2;

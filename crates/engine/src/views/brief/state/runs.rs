@@ -2,6 +2,7 @@
 
 use crate::source::work::Failure;
 use crate::text::start_of;
+use crate::text::terminal::printable;
 use crate::views::brief::page::ground::Ground;
 use crate::views::brief::page::offers::{Bullet, Offers, Part, Voice};
 use crate::views::brief::page::section::Section;
@@ -15,7 +16,7 @@ const MAX_CHECKS: usize = 5;
 
 /// A command on one line, redacted before it is cut so that no part of a secret is left.
 pub(super) fn as_code(talk: &Talk, command: &str) -> String {
-    let command = talk.redactor.redact(command.trim());
+    let command = talk.redactor.redact(printable(command).trim());
     let first_line = command.lines().next().unwrap_or_default();
     let shown = start_of(first_line, MAX_COMMAND_BYTES);
     let has_more_lines = first_line.len() < command.len();

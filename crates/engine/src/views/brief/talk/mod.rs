@@ -21,6 +21,7 @@ use crate::source::history::History;
 use crate::source::transcript::{Todo, Transcript};
 use crate::source::work::WorkState;
 use crate::text::script::Language;
+use crate::text::terminal::printable;
 use carried::CarriedBrief;
 use said::{Occasion, Progress, Said, Saying};
 use sentences::{Sentence, sentences_of};
@@ -105,7 +106,7 @@ impl Talk {
             messages,
             sentences,
             language: language_of(&steps.said),
-            title: title.map(|title| redactor.redact(title)),
+            title: title.map(|title| redactor.redact(&printable(title))),
             folder: transcript.folder.clone(),
             user_turns: steps.turn,
             progress: steps.progress,

@@ -5,6 +5,7 @@ use super::pointer::is_pointer;
 use super::retelling::split_quotation;
 use super::said::{asks_for_something, opening_substance};
 use crate::source::transcript::{Step, Transcript};
+use crate::text::terminal::printable;
 use crate::views::brief::page::section::Section;
 
 impl Transcript {
@@ -31,11 +32,11 @@ impl Transcript {
 
     /// Its title, or else what the user first said or was last asking before a handoff.
     pub fn name(&self) -> Option<String> {
-        let opening = self.opening()?;
+        let opening = printable(self.opening()?);
         if let Some(title) = &self.title {
-            return Some(title.clone());
+            return Some(printable(title).into_owned());
         }
-        let (words, brief) = without_brief(opening);
+        let (words, brief) = without_brief(&opening);
         if let Some(brief) = brief
             && let Some(bullet) = brief.texts_in(Section::LastRequest).next()
             && let (Some(request), _) = split_quotation(bullet)

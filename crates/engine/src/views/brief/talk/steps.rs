@@ -10,6 +10,7 @@ use crate::redact::Redactor;
 use crate::source::call::{Action, Outcome};
 use crate::source::receipt::Receipt;
 use crate::source::transcript::{Event, Step, Todo, Transcript};
+use crate::text::terminal::printable;
 use crate::views::brief::page::citation::Citation;
 
 /// Secrets are learned from only this many of the newest commands.
@@ -210,16 +211,12 @@ impl<'a> Steps<'a> {
 
     /// Redacts the messages, and returns what has learned their secrets and those of the commands.
     pub(super) fn redact(&mut self) -> Redactor {
-        let is_unprintable = |c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t');
-        for said in &mut self.said {
-            said.text = said.text.replace(is_unprintable, "").into();
-        }
         let mut texts: Vec<&str> = self.said.iter().map(|said| &*said.text).collect();
         let skipped = self.commands.len().saturating_sub(MAX_STUDIED_COMMANDS);
         texts.extend(self.commands[skipped..].as_flattened());
-        let redactor = Redactor::studying(&texts.join("\n\n"));
+        let redactor = Redactor::studying(&printable(&texts.join("\n\n")));
         for said in &mut self.said {
-            said.text = redactor.redact(&said.text).into();
+            said.text = redactor.redact(&printable(&said.text)).into();
         }
         redactor
     }
