@@ -11,7 +11,7 @@ use super::settings;
 use super::shape::{PASSWORD_SIGNS, Shape};
 use super::signs::{Sign, sign_after};
 use super::stand_ins::points_elsewhere;
-use crate::text::script::{fold, is_han};
+use crate::text::script::{fold, is_han, is_word_char};
 use crate::text::span_in;
 use crate::text::terms::is_stop_word;
 
@@ -186,7 +186,12 @@ impl Assignment<'_> {
                 None
             };
         }
-        let written = unquoted(self.sign, line);
+        let run = if is_password {
+            typed_run(line)
+        } else {
+            issued_run(line)
+        };
+        let written = unquoted(self.sign, run);
         let value = written.trim_end_matches(['.', ',', ';', ')', '}', '"', '\'', '`']);
         if is_placeholder(value) {
             return (is_password && self.is_set_to_placeholder(value, line)).then_some(value);
@@ -221,6 +226,10 @@ impl Assignment<'_> {
                 let is_field = written.ends_with(',') && rest.trim_end().is_empty();
                 self.label.meaning != Meaning::Token && !is_variable && !is_field && !is_sentence
             }
+            // A word with letters beyond ASCII may open a sentence, as any other word may.
+            Shape::Other if !value.is_ascii() && value.chars().all(char::is_alphabetic) => {
+                !is_sentence
+            }
             Shape::Digits | Shape::Other => {
                 is_password || (self.label.meaning == Meaning::Secret && is_long)
             }
@@ -254,12 +263,30 @@ pub(super) fn is_placeholder(value: &str) -> bool {
         .any(|word| word.eq_ignore_ascii_case(value))
 }
 
-/// The value with which `line` starts. It ends at a space, or where the next setting of a query or
-/// a connection starts.
-fn unquoted(sign: Sign, line: &str) -> &str {
-    let ends_value =
-        |c: char| !c.is_ascii_graphic() || c == '\\' || (sign == Sign::Tag && c == '<');
-    let value = line.split(ends_value).next().unwrap_or_default();
+/// The characters at the start of `line` that a program could have issued as a secret.
+fn issued_run(line: &str) -> &str {
+    let end = line.find(|c: char| !c.is_ascii_graphic() || c == '\\');
+    &line[..end.unwrap_or(line.len())]
+}
+
+/// The characters at the start of `line` that a person could have chosen as a password. These take
+/// in letters beyond ASCII, and a backslash unless it escapes a quote or white space.
+fn typed_run(line: &str) -> &str {
+    let end = line.find(|c: char| !c.is_ascii_graphic() && !is_word_char(c));
+    let run = &line[..end.unwrap_or(line.len())];
+    let is_escape = |at: &usize| {
+        let escaped = run[*at..].trim_start_matches('\\');
+        escaped.is_empty() || escaped.starts_with(['n', 'r', 't', '"', '\''])
+    };
+    let escape = run.match_indices('\\').map(|(at, _)| at).find(is_escape);
+    &run[..escape.unwrap_or(run.len())]
+}
+
+/// The value with which `run` starts. It ends at a closing tag, or where the next setting of a
+/// query or a connection starts.
+fn unquoted(sign: Sign, run: &str) -> &str {
+    let ends_value = |c: char| sign == Sign::Tag && c == '<';
+    let value = run.split(ends_value).next().unwrap_or_default();
     let starts_setting = |at: &usize| {
         let name_and_rest = &value[at + 1..];
         name_and_rest.starts_with(['"', '\''])

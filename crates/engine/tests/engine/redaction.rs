@@ -332,3 +332,21 @@ fn a_secret_goes_where_only_its_spelling_or_its_neighbour_gives_it_away() {
     let pair = format!("cloud -i {}{} -k {RANDOM}", "AKIA", "QWERTYUIOP123456");
     assert_eq!(redacted(&pair), "cloud -i [REDACTED] -k [REDACTED]");
 }
+
+#[test]
+fn an_unquoted_password_may_hold_any_letter_or_a_backslash() {
+    check_replaced(
+        &["grün-Wald7", "Sommer2024ßxq9", r"Zk8qLm\Tq93x"],
+        &[
+            "DB_PASSWORD=§",
+            r"DB_PASSWORD=§\nPORT=1",
+            r"DB_PASSWORD=§\\nPORT=1",
+            "DB_PASSWORD=§然后重启",
+        ],
+    );
+    check_kept(
+        &["größer als acht Zeichen", "неверный ввод"],
+        &["Password: §"],
+    );
+    check_kept(&[r"C:\Users\ana\shop"], &["PWD=§"]);
+}
