@@ -193,7 +193,7 @@ fn parts(sentence: &str) -> Vec<&str> {
 
 /// Reads one part of a sentence, passing over at most `labels_left` labels before its statement.
 fn read_part(part: &str, labels_left: usize) -> Vec<Statement<'_>> {
-    let part = unwrap_code(part.trim().trim_end_matches(['.', '。', '!', '！']));
+    let part = unwrap_code(without_closing_marks(part.trim()));
     if let Some(statement) = assignment(part).or_else(|| copy(part)) {
         return vec![statement];
     }
@@ -212,6 +212,25 @@ fn read_part(part: &str, labels_left: usize) -> Vec<Statement<'_>> {
         }
     }
     listing(part).into_iter().collect()
+}
+
+/// `part` without the marks that end its sentence. The dots of `../..` and the last sign of
+/// `Summer2024!` belong to a value, and stay.
+fn without_closing_marks(part: &str) -> &str {
+    let bare = part.trim_end_matches(['.', '。', '!', '！']);
+    let marks = &part[bare.len()..];
+    if bare.ends_with(['/', '\\']) && marks.starts_with("..") {
+        return part.trim_end_matches(['。', '!', '！']);
+    }
+    let last_word = bare
+        .rsplit(|c: char| !c.is_ascii_graphic() || "=:".contains(c))
+        .next();
+    let is_mixed = last_word
+        .is_some_and(|word| word.contains(char::is_alphabetic) && word.contains(char::is_numeric));
+    if is_mixed && marks.starts_with('!') {
+        return part.trim_end_matches(['.', '。', '！']);
+    }
+    bare
 }
 
 fn unwrap_code(text: &str) -> &str {

@@ -280,3 +280,18 @@ fn a_sign_a_currency_or_a_leading_word_makes_a_difference() {
     );
     assert!(counted.text.contains("\"car\" = 2"), "{}", counted.text);
 }
+
+#[test]
+fn a_value_keeps_the_closing_marks_that_are_its_own() {
+    check(
+        [
+            ("test_target = ./...", "test_target = ./... (u0)"),
+            ("root = ../..", "root = ../.. (u0)"),
+            ("admin = Summer2024!", "admin = Summer2024! (u0)"),
+            ("port=7002!", "port = 7002 (u0)"),
+            ("port = 7002...", "port = 7002 (u0)"),
+            ("docs = site/api/.", "docs = site/api/ (u0)"),
+        ],
+        values,
+    );
+}
