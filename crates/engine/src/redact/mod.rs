@@ -98,6 +98,7 @@ impl Redactor {
             .flat_map(|span| source[span].lines().map(str::trim));
         let mut secrets: Vec<&str> = lines
             .chain(known.iter().map(String::as_str))
+            .flat_map(with_and_without_closing_marks)
             .filter(|secret| secret.len() >= MIN_LEARNED_BYTES)
             .collect();
         secrets.sort_unstable();
@@ -153,6 +154,13 @@ impl Redactor {
         }
         redacted + &text[done..]
     }
+}
+
+/// A record that reads a secret out of a sentence takes its last signs for the sentence's end.
+fn with_and_without_closing_marks(secret: &str) -> impl Iterator<Item = &str> {
+    let bare = secret.trim_end_matches(['.', '!']);
+    let is_telling = bare.len() < secret.len() && Shape::of(bare) != Shape::Word;
+    std::iter::once(secret).chain(is_telling.then_some(bare))
 }
 
 /// Whether a secret is unlikely to be a part of an ordinary word or number.

@@ -350,3 +350,12 @@ fn an_unquoted_password_may_hold_any_letter_or_a_backslash() {
     );
     check_kept(&[r"C:\Users\ana\shop"], &["PWD=§"]);
 }
+
+#[test]
+fn a_secret_is_followed_without_its_closing_mark() {
+    let redactor = Redactor::studying("The admin password is Summer2024!");
+    assert_eq!(
+        redactor.redact("[STATE] admin = Summer2024 (u0)"),
+        "[STATE] admin = [REDACTED] (u0)"
+    );
+}
