@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::words::any_of_ignoring_case;
+use crate::text::script::simplified_in_place;
 
 /// How binding an instruction is, from the least to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +24,7 @@ static PREFERENCE: LazyLock<Regex> =
 
 /// Returns how binding the sentence is, if it instructs at all.
 pub(crate) fn force_of(sentence: &str) -> Option<Force> {
+    let sentence = &*simplified_in_place(sentence);
     let is_question = sentence.ends_with(['?', '？']);
     if !is_question && STANDING.is_match(sentence) && !IDIOM.is_match(sentence) {
         Some(Force::Standing)

@@ -10,7 +10,7 @@ use super::prose::{is_assertion, states_a_value};
 use super::speech::{is_personal, is_talk, split_label};
 use super::words::{alternatives, any_of, listed};
 use crate::text::pattern;
-use crate::text::script::{fold, is_unspaced};
+use crate::text::script::{fold, is_unspaced, simplified_in_place};
 use crate::text::terms::is_stop_word;
 
 /// A longer key or value is a stretch of prose that happens to hold a sign.
@@ -117,7 +117,7 @@ pub(crate) fn attempted_key(sentence: &str) -> Option<&str> {
 /// Writes the statement that gives exactly this key a value. "New version" would be read as
 /// "version", so such a key stands between backticks.
 pub fn assignment_to(key: &str, value: &str) -> String {
-    if KEY_LEAD.is_match(key) {
+    if KEY_LEAD.is_match(&simplified_in_place(key)) {
         format!("`{key}` = {value}")
     } else {
         format!("{key} = {value}")
@@ -316,8 +316,10 @@ fn key_of(text: &str) -> Option<&str> {
     if text.len() > MAX_KEY_CHARS * 3 || !text.chars().all(may_stand_in_a_key) {
         return None;
     }
-    let lead = KEY_LEAD.find(text).filter(|_| !is_exact);
-    let key = &text[lead.map_or(0, |lead| lead.end())..];
+    let simplified = simplified_in_place(text);
+    let lead = KEY_LEAD.find(&simplified).filter(|_| !is_exact);
+    let start = lead.map_or(0, |lead| lead.end());
+    let key = &text[start..];
     let words: Vec<String> = key.split_whitespace().map(fold).collect();
     let is_field_in_code = key.starts_with("self.") || key.starts_with("this.");
     let is_key = key.starts_with(|c: char| c.is_alphanumeric() || c == '_')
@@ -326,7 +328,7 @@ fn key_of(text: &str) -> Option<&str> {
         && key.chars().count() <= MAX_KEY_CHARS
         && !is_phrase(&words)
         && !is_field_in_code
-        && !CLAUSE_MARK.is_match(key);
+        && !CLAUSE_MARK.is_match(&simplified[start..]);
     is_key.then_some(key)
 }
 

@@ -10,9 +10,9 @@ use rustc_hash::FxHashSet;
 use super::{Record, RecordKind};
 use crate::read::words::{any_of, any_of_ignoring_case, listed};
 use crate::source::history::{History, Role};
-use crate::text::pattern;
-use crate::text::script::{fold, is_unspaced, is_word_char};
+use crate::text::script::{fold, is_unspaced, is_word_char, simplified_in_place};
 use crate::text::terms::is_stop_word;
+use crate::text::{pattern, span_in};
 
 /// One task gets at most this many counts, so that they leave room for quotations.
 const MAX_TERMS: usize = 4;
@@ -35,7 +35,8 @@ static ASKING_UNSPACED: LazyLock<Regex> =
 
 /// Returns a count for each term that `task` asks about, if it asks how often.
 pub(crate) fn count_records(task: &str, history: &History) -> Vec<Record> {
-    let Some(asking) = ASKS_FOR_A_COUNT.find(task) else {
+    let simplified = simplified_in_place(task);
+    let Some(asking) = ASKS_FOR_A_COUNT.find(&simplified) else {
         return Vec::new();
     };
     let mut records = Vec::new();
@@ -46,7 +47,7 @@ pub(crate) fn count_records(task: &str, history: &History) -> Vec<Record> {
     if !records.is_empty() || asks_about_deeds(task, history) {
         return records;
     }
-    let question = ASKING_UNSPACED.replace_all(question_around(task, asking.range()), ",");
+    let question = without_unspaced_asking(question_around(task, asking.range()));
     for phrase in phrases(&question, history).iter().take(MAX_TERMS) {
         records.extend(count_phrase(phrase, asking.as_str(), history));
     }
@@ -62,9 +63,11 @@ pub(crate) fn count_records(task: &str, history: &History) -> Vec<Record> {
 /// schedule. A count of words would mislead.
 fn asks_about_deeds(task: &str, history: &History) -> bool {
     let is_named_person = |name: &String| Role::from_name(name).is_none() && task.contains(name);
+    let simplified = simplified_in_place(task);
     let is_about_a_person =
-        ABOUT_A_PERSON.is_match(task) || history.speakers.iter().any(is_named_person);
-    (is_about_a_person || ASKS_FOR_A_RATE.is_match(task)) && !ABOUT_WORDS.is_match(task)
+        ABOUT_A_PERSON.is_match(&simplified) || history.speakers.iter().any(is_named_person);
+    (is_about_a_person || ASKS_FOR_A_RATE.is_match(&simplified))
+        && !ABOUT_WORDS.is_match(&simplified)
 }
 
 /// Returns the sentence of `task` that holds the words at `asking`.
@@ -76,6 +79,14 @@ fn question_around(task: &str, asking: Range<usize>) -> &str {
         .find(['?', '？', '\n'])
         .map_or(task.len(), |at| asking.end + at);
     &task[start..end]
+}
+
+/// Puts a comma in place of each word that belongs to the asking, in a script with no spaces.
+fn without_unspaced_asking(question: &str) -> String {
+    let simplified = simplified_in_place(question);
+    let as_written = |part| &question[span_in(&simplified, part)];
+    let parts: Vec<&str> = ASKING_UNSPACED.split(&simplified).map(as_written).collect();
+    parts.join(",")
 }
 
 /// Counts a phrase as a whole or, if it never occurs, each of its words.
@@ -99,7 +110,7 @@ fn count_phrase(words: &[&str], asking: &str, history: &History) -> Vec<Record> 
 
 /// Whether the task may ask for a count or a chain, which no selection of lines can give.
 pub fn needs_every_line(task: &str) -> bool {
-    ASKS_FOR_A_COUNT.is_match(task) || task.contains("relation:")
+    ASKS_FOR_A_COUNT.is_match(&simplified_in_place(task)) || task.contains("relation:")
 }
 
 /// The runs of words in `question` that are neither grammar, nor the asking, nor a speaker.
@@ -143,14 +154,19 @@ fn is_ending_of(term: &str, ending: &str) -> bool {
 }
 
 /// Counts `term` as a whole word or with an ending such as -s or -ed, ignoring ASCII case.
+/// Chinese is counted in both its scripts.
 fn count(term: &str, history: &History) -> Record {
-    let text = history.text();
+    let text = if term.contains(is_unspaced) {
+        simplified_in_place(history.text())
+    } else {
+        history.text().into()
+    };
     let finder = AhoCorasick::builder()
         .ascii_case_insensitive(true)
-        .build([term])
+        .build([&*simplified_in_place(term)])
         .expect("one short pattern always builds");
     let mut lines = Vec::new();
-    for found in finder.find_iter(text) {
+    for found in finder.find_iter(&*text) {
         if is_inside_a_word(term, &text[..found.start()], &text[found.end()..]) {
             continue;
         }

@@ -11,6 +11,7 @@ use super::{Record, RecordKind};
 use crate::read::prose::is_denial;
 use crate::source::history::{History, Kind};
 use crate::text::pattern;
+use crate::text::script::simplified_in_place;
 use crate::text::terms::terms;
 
 /// These keep the search small in a graph with cycles or heavy branching.
@@ -130,6 +131,7 @@ impl Graph {
         if self.edges.is_empty() {
             return Vec::new();
         }
+        let task = &*simplified_in_place(task);
         let named = self.names.find(&atoms(&ASKED_CHAIN.replace(task, " ")));
         let paths = match ASKED_CHAIN.captures(task) {
             Some(chain) => {

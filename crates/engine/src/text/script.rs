@@ -139,6 +139,28 @@ pub(crate) fn simplified(c: char) -> char {
     }
 }
 
+/// `text` in Simplified Chinese, in which cue words are written. Every character keeps its offset,
+/// so what a cue matches here can be cut out of `text`.
+pub(crate) fn simplified_in_place(text: &str) -> Cow<'_, str> {
+    let mut copy = Cow::Borrowed(text);
+    if text.is_ascii() {
+        return copy;
+    }
+    for (at, c) in text.char_indices() {
+        let form = match simplified(c) {
+            // Searches know 么 and 麼 by the rare 幺, with which nobody writes 什么.
+            '幺' => '么',
+            form => form,
+        };
+        if form != c && form.len_utf8() == c.len_utf8() {
+            let place = at..at + c.len_utf8();
+            copy.to_mut()
+                .replace_range(place, form.encode_utf8(&mut [0; 4]));
+        }
+    }
+    copy
+}
+
 /// `text` with composed accents and in Simplified Chinese. Unlike [`fold`], this keeps case and
 /// full-width signs, which mean something in a regular expression.
 pub fn one_spelling(text: &str) -> String {
@@ -183,4 +205,16 @@ fn composing_by_runs_gives_what_composing_the_whole_text_does() {
             .collect();
         assert_eq!(composed(&text), text.nfkc().collect::<String>(), "{text:?}");
     }
+}
+
+#[test]
+fn simplifying_in_place_keeps_offsets_and_copies_only_what_changes() {
+    assert_eq!(simplified_in_place("為什麼 v2"), "为什么 v2");
+    assert!(matches!(simplified_in_place("为什么 v2"), Cow::Borrowed(_)));
+    let every_form: String = SIMPLIFIED_FORMS.iter().map(|&(form, _)| form).collect();
+    let offsets = |text: &str| Vec::from_iter(text.char_indices().map(|(at, _)| at));
+    assert_eq!(
+        offsets(&simplified_in_place(&every_form)),
+        offsets(&every_form)
+    );
 }

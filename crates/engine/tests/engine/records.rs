@@ -295,3 +295,32 @@ fn a_value_keeps_the_closing_marks_that_are_its_own() {
         values,
     );
 }
+
+#[test]
+fn traditional_chinese_is_read_as_simplified_is_and_quoted_as_written() {
+    check(
+        [
+            ("端口 = 7001|端口已經改為 7002 了。", "端口 = 7002 (u1)"),
+            ("端口 = 7001|端口改成 7002 嗎", "端口 = 7001 (u0)"),
+            ("端口 = 7001|為什麼把端口改成 7002", "端口 = 7001 (u0)"),
+            ("機房 = 成都|我們把機房換成了廣州。", "機房 = 廣州 (u1)"),
+            ("端口 = 7001|現在端口 = 7002", "端口 = 7002 (u1)"),
+        ],
+        values,
+    );
+    check(
+        [
+            ("“超時”出現了幾次？", "[COUNT] \"超時\" = 2 (in 2 lines)"),
+            ("超時總共出現了幾次？", "[COUNT] \"超時\" = 2 (in 2 lines)"),
+            ("超时出现了几次？", "[COUNT] \"超时\" = 2 (in 2 lines)"),
+        ],
+        |task| records("連接超時。|又超时了。", task),
+    );
+    let rule = "永遠不要直接推送到主分支。";
+    assert!(
+        select(rule, "Who watered plant 7?", 100)
+            .text
+            .contains(rule)
+    );
+    assert!(tomc_engine::notes::tells_of_change("端口改為 7002"));
+}

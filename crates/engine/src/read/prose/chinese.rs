@@ -1,13 +1,14 @@
 //! The grammar of Chinese statements about a value. With no spaces to go by, a frame finds the
 //! verb, and cue words are peeled off the edges of what stands on either side of it.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::clause::{Act, Clause, Frame, Joint, Look, Mood, spread_question};
-use crate::text::script::is_han;
-use crate::text::{offset_in, pattern};
+use crate::text::script::{is_han, simplified_in_place};
+use crate::text::{offset_in, pattern, span_in};
 
 const CHANGE: &str = "(?:切换|更换|变更|更改|修改|调整|迁移|升级|降级|提高|提升|增加|降低|减少|缩短|延长|推迟|延后|延期|提前|顺延|更新|设置|设定|\
     替换|回退|回滚|恢复|转移|改名|更名|更正|上调|下调|改|换|调|变|迁|挪|移|搬|切|转|升|降|推|延|设)(?:成|为|到|至|回|在|作)|改用|换用|转用|换上|改由|换由|改叫|改选|改去|交给|换给|转给|->|→";
@@ -226,7 +227,18 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| Cues {
     }),
 });
 
+/// The cues are in Simplified Chinese, so the grammar reads that form, and its clauses then point
+/// into the sentence as it was written.
 pub(super) fn clauses(sentence: &str) -> Vec<Clause<'_>> {
+    let Cow::Owned(simplified) = simplified_in_place(sentence) else {
+        return simplified_clauses(sentence);
+    };
+    let as_written = |part: &str| &sentence[span_in(&simplified, part)];
+    let clauses = simplified_clauses(&simplified).into_iter();
+    clauses.map(|clause| clause.map_parts(as_written)).collect()
+}
+
+fn simplified_clauses(sentence: &str) -> Vec<Clause<'_>> {
     let mut clauses: Vec<Clause> = Vec::new();
     let (mut start, mut follows_semicolon) = (0, false);
     let mut is_in_quotation = false;

@@ -111,6 +111,27 @@ pub(crate) struct Clause<'a> {
 }
 
 impl Clause<'_> {
+    /// The same clause, with `map` applied to each part of its sentence that it points to.
+    pub(super) fn map_parts<'b>(self, map: impl Fn(&str) -> &'b str) -> Clause<'b> {
+        let frame = self.frame.map(|frame| Frame {
+            topic: frame.topic.map(&map),
+            new: map(frame.new),
+            old: frame.old.map(&map),
+            noun_and_number: frame
+                .noun_and_number
+                .map(|(noun, number)| (map(noun), map(number))),
+            ..frame
+        });
+        Clause {
+            text: map(self.text),
+            frame,
+            subject: self.subject.map(&map),
+            values: self.values.iter().map(|value| map(value)).collect(),
+            words: self.words.iter().map(|word| map(word)).collect(),
+            ..self
+        }
+    }
+
     /// Whether it is said to be so here and now, at first or at second hand.
     pub(crate) fn is_asserted(&self) -> bool {
         matches!(self.mood, Mood::Plain | Mood::Reported)

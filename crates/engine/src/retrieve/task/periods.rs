@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use jiff::{Span, ToSpan};
 use regex::{Captures, Regex};
 
+use crate::text::script::simplified_in_place;
 use crate::text::{cue_pattern, pattern};
 
 /// How many years back a date with no year is tried.
@@ -158,7 +159,7 @@ static STATES_TODAY: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) fn periods(task: &str, last_day: Date) -> (Vec<Period>, String) {
     let mut rest = task.to_owned();
     let mut today = last_day;
-    if let Some((statement, day)) = stated_today(task, last_day) {
+    if let Some((statement, day)) = stated_today(&simplified_in_place(task), last_day) {
         rest.replace_range(statement, " ");
         today = day;
     }
@@ -176,7 +177,7 @@ fn stated_today(task: &str, last_day: Date) -> Option<(Range<usize>, Date)> {
 }
 
 fn periods_in(text: &str, today: Date) -> Vec<Period> {
-    let mut unread = text.to_owned();
+    let mut unread = simplified_in_place(text).into_owned();
     let mut periods = Vec::new();
     for (form, reader) in FORMS.iter() {
         if !form.is_match(&unread) {

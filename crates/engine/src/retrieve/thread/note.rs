@@ -9,6 +9,7 @@ use super::value_kinds::ValueKinds;
 use crate::fitted::wording::{Wording, WordingModel};
 use crate::read::words::{alternatives, any_of_ignoring_case};
 use crate::text::cue_pattern;
+use crate::text::script::simplified_in_place;
 use crate::text::terms::{index_terms, is_glyph, shortened, terms};
 
 /// The start of a note says what it is about, so only this much of it is read.
@@ -77,8 +78,9 @@ impl Note {
         // The first word of a sentence has a capital whether it is a name or not.
         let names = latin_words.iter().skip(1).copied();
         let identifiers = latin_words.iter().filter(|word| is_identifier(word));
+        let simplified = simplified_in_place(text);
         let left_behind = LEFT_BEHIND
-            .captures_iter(text)
+            .captures_iter(&simplified)
             .filter_map(|found| Some(found.get(1)?.as_str()));
         let wording = Wording::of(text);
         Self {
@@ -89,8 +91,8 @@ impl Note {
             identifiers: identifiers.map(|word| word.to_lowercase()).collect(),
             left_behind: index_terms(left_behind),
             value_kinds,
-            has_word_of_change: CHANGE.is_match(text),
-            has_word_of_musing: MUSING.is_match(text),
+            has_word_of_change: CHANGE.is_match(&simplified),
+            has_word_of_musing: MUSING.is_match(&simplified),
             is_question: text.trim_end().ends_with(['?', '？']),
             changing: readers.changing.log_odds(&wording),
             changed: readers.changed.log_odds(&wording),
@@ -108,5 +110,5 @@ fn is_identifier(word: &str) -> bool {
 
 /// Whether a note has a word such as "switched" or "改成".
 pub fn tells_of_change(text: &str) -> bool {
-    CHANGE.is_match(start_of(text))
+    CHANGE.is_match(&simplified_in_place(start_of(text)))
 }
