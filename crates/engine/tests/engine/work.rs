@@ -379,3 +379,19 @@ fn no_command_line_stops_the_reading() {
         assert!(files(&session).ends_with("last.rs"), "{line}");
     }
 }
+
+#[test]
+fn installing_a_tool_does_not_run_it() {
+    check(
+        [
+            ("uv run pytest ✗ 1 failed ¶ edit a.py ¶ uv add pytest", "0/"),
+            ("uv run pytest ✗ 1 failed ¶ edit a.py ¶ uv run pytest", "/2"),
+            (
+                "poetry add ruff ¶ conda install pytest ¶ bundle add rspec",
+                "/",
+            ),
+            ("bundle exec rspec ¶ uv build", "/01"),
+        ],
+        runs,
+    );
+}

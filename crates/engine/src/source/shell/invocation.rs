@@ -11,8 +11,10 @@ const INCIDENTAL: &str = "[ [[ awk basename break case cat cd chmod cmp command 
     ps pushd pwd read readlink realpath rg rm rmdir sed select-string set sleep sort source stat \
     strings tail tee test touch tr tree true type uniq unset wait wc which xargs xxd";
 /// Words that stand before the program that matters.
-const LAUNCHERS: &str = "sudo time timeout env nice nohup npx bunx uvx uv poetry pipenv bundle \
-    corepack fnm asdf direnv conda exec run python python3 bash sh -m";
+const LAUNCHERS: &str =
+    "sudo time timeout env nice nohup npx bunx uvx corepack exec run python python3 bash sh -m";
+/// These launch a program only with `run` or `exec`. Otherwise they do work of their own.
+const MANAGERS: &str = "uv poetry pipenv bundle fnm asdf direnv conda";
 /// With any other subcommand, Git and the forges' programs only look around or prepare.
 const REPOSITORY_ACTIONS: &str = "commit push pull merge rebase cherry-pick revert am apply \
     checkout switch stash clone create";
@@ -160,7 +162,7 @@ impl Invocation {
             return None;
         }
         let is_prelude = |word: &&str| {
-            word.contains('=') || is_listed(LAUNCHERS, word) || is_option_or_number(word)
+            word.contains('=') || is_launcher(word, command) || is_option_or_number(word)
         };
         let words = command.words.iter().map(|word| word.text.as_str());
         let mut words = words.skip_while(is_prelude);
@@ -354,6 +356,11 @@ fn is_within(wide: &str, part: &str) -> bool {
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':']))
 }
 
+fn is_launcher(word: &str, command: &SimpleCommand) -> bool {
+    is_listed(LAUNCHERS, word)
+        || (is_listed(MANAGERS, word) && (command.has_word("run") || command.has_word("exec")))
+}
+
 fn runs_inline_script(command: &SimpleCommand) -> bool {
     let words = command.words.iter().map(|word| word.text.as_str());
     let mut from_interpreter = words.skip_while(|word| !is_listed(INTERPRETERS, file_name(word)));
@@ -367,7 +374,7 @@ fn runs_inline_script(command: &SimpleCommand) -> bool {
 fn repository_action(command: &SimpleCommand) -> Option<&str> {
     let words = command.words.iter().map(|word| word.text.as_str());
     let mut plain = words.filter(|word| !word.starts_with('-') && !word.contains('='));
-    let is_git = file_name(plain.find(|word| !is_listed(LAUNCHERS, word))?) == "git";
+    let is_git = file_name(plain.find(|word| !is_launcher(word, command))?) == "git";
     let action = plain.nth(usize::from(!is_git))?;
     let is_dry = command.has_word("--dry-run") || command.has_word("--help");
     (is_listed(REPOSITORY_ACTIONS, action) && !is_dry).then_some(action)
