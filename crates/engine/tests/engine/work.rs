@@ -59,13 +59,15 @@ fn runs(session: &str) -> String {
     )
 }
 
-/// Each file, with `-` if it is deleted, `+` if it is committed and `✓` if it is checked.
+/// Each file, with `-` if it is deleted, `+` if it is committed, `?` if that is unknown, and `✓` if
+/// it is checked.
 fn files(session: &str) -> String {
     let mut listed = Vec::new();
     for file in state_after(session, &[]).files {
         let marks = [
             (file.is_deleted, '-'),
             (file.is_committed, '+'),
+            (file.is_commit_unknown, '?'),
             (file.is_checked, '✓'),
         ];
         let marks: String = marks
@@ -393,5 +395,30 @@ fn installing_a_tool_does_not_run_it() {
             ("bundle exec rspec ¶ uv build", "/01"),
         ],
         runs,
+    );
+}
+
+#[test]
+fn a_pattern_or_a_variable_leaves_unknown_what_git_did_to_a_file() {
+    check(
+        [
+            ("git restore *.lock", "src/a.py? README.md?"),
+            ("git checkout \"$BRANCH\"", "src/a.py? README.md?"),
+            ("git add *.md && git commit -m A", "src/a.py? README.md?"),
+            (
+                "git add 'src/*.py' && git commit -m A",
+                "src/a.py? README.md",
+            ),
+            (
+                "git add src/*.py README.md && git commit -m A",
+                "src/a.py? README.md+",
+            ),
+            (
+                "git add . ¶ git reset $FILE ¶ git commit -m A",
+                "src/a.py? README.md?",
+            ),
+            ("git add *.md ¶ git commit -am A", "src/a.py+ README.md+"),
+        ],
+        |calls| files(&format!("edit src/a.py ¶ edit README.md ¶ {calls}")),
     );
 }

@@ -13,6 +13,8 @@ pub(crate) enum Effect {
     Unstage(String),
     /// The changes since the last commit are thrown away.
     Restore(String),
+    /// Git is given a pattern or a variable, which may stand for any file in this folder.
+    Obscure(String),
     /// The commit takes in what is staged.
     Commit {
         subject: Option<String>,
@@ -115,29 +117,34 @@ fn git_effects(arguments: &[Word]) -> Vec<Effect> {
     };
     let (subcommand, arguments) = (&arguments[place].text, &arguments[place + 1..]);
     let has = |options: &str| arguments.iter().any(|word| is_listed(options, &word.text));
-    let paths = || operands(arguments).map(widest_match);
+    let on_paths = |effect: fn(String) -> Effect| {
+        Vec::from_iter(operands(arguments).map(|word| on_path(word, effect)))
+    };
     match subcommand.as_str() {
         _ if has("--dry-run --help") => Vec::new(),
-        "add" if paths().next().is_none() => vec![Effect::Stage(WHOLE_TREE.to_owned())],
-        "add" => paths().map(Effect::Stage).collect(),
+        "add" if operands(arguments).next().is_none() => vec![Effect::Stage(WHOLE_TREE.to_owned())],
+        "add" => on_paths(Effect::Stage),
         "rm" if !has("--cached") => staged(literal(operands(arguments)).map(Effect::Delete)),
         "mv" => staged(moves(arguments)),
         "commit" => commit_effects(arguments),
-        "restore" if has("--staged") => paths().map(Effect::Unstage).collect(),
-        "restore" | "checkout" if !has("-b --ours --theirs") => {
-            paths().map(Effect::Restore).collect()
-        }
+        "restore" if has("--staged") => on_paths(Effect::Unstage),
+        "restore" | "checkout" if !has("-b --ours --theirs") => on_paths(Effect::Restore),
         "reset" => reset_effects(arguments),
         _ => Vec::new(),
     }
 }
 
-/// The path itself, or for a pattern the folder in which it matches.
-fn widest_match(word: &Word) -> String {
-    match word.text.split_once(['*', '?', '{', '$']) {
-        Some((before, _)) => before.trim_end_matches(|c| c != '/').to_owned(),
-        None => word.text.clone(),
+/// `effect` on the path that Git is given, if the word names a known one. Git itself expands a
+/// pattern in quotes.
+fn on_path(word: &Word, effect: fn(String) -> Effect) -> Effect {
+    if !word.is_expanded && !word.text.contains(['*', '?']) {
+        return effect(word.text.clone());
     }
+    let known_start = word.text.split(['*', '?', '{', '$', '`']).next();
+    let folder = known_start
+        .unwrap_or_default()
+        .trim_end_matches(|c| c != '/');
+    Effect::Obscure(folder.to_owned())
 }
 
 /// These changes, each followed by its staging.
@@ -187,13 +194,13 @@ fn reset_effects(arguments: &[Word]) -> Vec<Effect> {
                 let counted = back.strip_prefix('~').and_then(|count| count.parse().ok());
                 effects.push(Effect::Uncommit(counted.unwrap_or(back.len())));
             }
-            None => paths.push(widest_match(word)),
+            None => paths.push(word),
         }
     }
     if has("--hard") {
         effects.push(Effect::Restore(WHOLE_TREE.to_owned()));
     } else if !paths.is_empty() {
-        effects.extend(paths.into_iter().map(Effect::Unstage));
+        effects.extend(paths.into_iter().map(|word| on_path(word, Effect::Unstage)));
     } else if !has("--soft") {
         effects.push(Effect::Unstage(WHOLE_TREE.to_owned()));
     }

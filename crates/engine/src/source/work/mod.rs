@@ -62,6 +62,8 @@ pub struct ChangedFile {
     pub is_deleted: bool,
     /// The session shows its last change being committed. The user may have committed the others.
     pub is_committed: bool,
+    /// Git was given a pattern or a variable that may stand for it, so it may be committed or not.
+    pub is_commit_unknown: bool,
     /// A check passed after its last change.
     pub is_checked: bool,
 }

@@ -39,6 +39,8 @@ const GENERATED_FOLDERS: [&str; 9] = [
 enum Progress {
     Changed,
     Staged,
+    /// A pattern or a variable may have staged, unstaged or restored the file.
+    Unknown,
     Committed,
 }
 
@@ -118,7 +120,9 @@ impl<'a> Tree<'a> {
                         }
                         self.commit(commit, &command.folder);
                     }
-                } else if place < done_until || matches!(effect, Effect::Stage(_)) {
+                } else if place < done_until
+                    || matches!(effect, Effect::Stage(_) | Effect::Obscure(_))
+                {
                     self.apply(effect, &command.folder, run.moment(place));
                 }
             }
@@ -136,8 +140,7 @@ impl<'a> Tree<'a> {
         if !is_absolute(folder) {
             self.take_branch(receipts);
             if receipts.contains(&Receipt::CleanTree) {
-                self.advance(folder, Progress::Changed, Progress::Committed);
-                self.advance(folder, Progress::Staged, Progress::Committed);
+                self.advance(folder, Progress::Committed);
             }
         }
     }
@@ -159,12 +162,9 @@ impl<'a> Tree<'a> {
                 }
             }
             Effect::Delete(path) => self.delete(resolved(&path), moment),
-            Effect::Stage(path) => {
-                self.advance(&resolved(&path), Progress::Changed, Progress::Staged)
-            }
-            Effect::Unstage(path) => {
-                self.advance(&resolved(&path), Progress::Staged, Progress::Changed);
-            }
+            Effect::Stage(path) => self.advance(&resolved(&path), Progress::Staged),
+            Effect::Unstage(path) => self.advance(&resolved(&path), Progress::Changed),
+            Effect::Obscure(path) => self.advance(&resolved(&path), Progress::Unknown),
             Effect::Restore(path) => self.restore(&resolved(&path)),
             Effect::Uncommit(count) if !is_temporary(folder) => self.uncommit(count),
             Effect::Uncommit(_) | Effect::Commit { .. } => {}
@@ -210,9 +210,12 @@ impl<'a> Tree<'a> {
             .map(|(_, file)| file)
     }
 
-    fn advance(&mut self, path: &str, from: Progress, to: Progress) {
-        for file in self.files_in(path).filter(|file| file.progress == from) {
-            file.progress = to;
+    /// Moves on the files whose last change is not yet committed.
+    fn advance(&mut self, path: &str, to: Progress) {
+        for file in self.files_in(path) {
+            if file.progress != Progress::Committed {
+                file.progress = to;
+            }
         }
     }
 
@@ -262,6 +265,7 @@ impl<'a> Tree<'a> {
                 path: path.clone(),
                 is_deleted: file.is_deleted,
                 is_committed: file.progress == Progress::Committed,
+                is_commit_unknown: file.progress == Progress::Unknown,
                 is_checked: last_pass > file.changed,
             })
             .collect()

@@ -22,14 +22,14 @@ enum Status {
     ChangedSinceCommitAndCheck,
     ChangedSinceCheck,
     ChangedSinceCommit,
-    /// The session made no commit that the file could be compared with.
+    /// The session made no commit, or does not show whether one took the file in.
     Changed,
     Committed,
 }
 
 impl Status {
     fn of(talk: &Talk, file: &ChangedFile) -> Self {
-        let follows_commit = !talk.work.commits.is_empty();
+        let follows_commit = !talk.work.commits.is_empty() && !file.is_commit_unknown;
         let follows_check =
             !file.is_checked && talk.work.passing.iter().any(|check| check.is_changed_since);
         match (follows_commit, follows_check) {
