@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use jiff::{Span, ToSpan};
 use regex::{Captures, Regex};
 
+use crate::text::dates::stamps_in;
 use crate::text::script::simplified_in_place;
 use crate::text::{cue_pattern, pattern};
 
@@ -166,14 +167,14 @@ pub(super) fn periods(task: &str, last_day: Date) -> (Vec<Period>, String) {
     (periods_in(&rest, today), rest)
 }
 
-/// Where the task states today's date, up to the last digit of that, and the date.
+/// Where the task states today's date, up to the end of that, and the date.
 fn stated_today(task: &str, last_day: Date) -> Option<(Range<usize>, Date)> {
     let statement = STATES_TODAY.find(task)?;
-    let periods = periods_in(statement.as_str(), last_day);
+    let (_, _, after) = stamps_in(statement.as_str()).next()?;
+    let span = statement.start()..statement.end() - after.len();
+    let periods = periods_in(&task[span.clone()], last_day);
     let day = periods.iter().find(|period| period.first == period.last)?;
-    let last_digit = statement.start() + statement.as_str().rfind(char::is_numeric)?;
-    let end = task.ceil_char_boundary(last_digit + 1);
-    Some((statement.start()..end, day.first))
+    Some((span, day.first))
 }
 
 fn periods_in(text: &str, today: Date) -> Vec<Period> {
@@ -414,5 +415,26 @@ fn periods_count_from_the_last_day_or_from_a_stated_today() {
             expected,
             "{task}"
         );
+    }
+}
+
+#[test]
+fn a_statement_of_today_ends_with_its_date() {
+    for (task, rest) in [
+        (
+            "Today is 2024-01-10. Why did PR 4521 fail?",
+            " . Why did PR 4521 fail?",
+        ),
+        (
+            "Today is 10 January 2024, 09:30. Is v2 out?",
+            " . Is v2 out?",
+        ),
+        (
+            "Today's date: January 10th, 2024. Is v2 out?",
+            " . Is v2 out?",
+        ),
+        ("當前日期：2024年1月10日，PR 4521 呢？", " ，PR 4521 呢？"),
+    ] {
+        assert_eq!(periods(task, Date::constant(2024, 1, 5)).1, rest);
     }
 }
