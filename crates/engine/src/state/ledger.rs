@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::phrases::{PhraseId, Phrases, atoms};
 use super::{Record, RecordKind};
 use crate::source::history::History;
-use crate::text::script::{fold, is_unspaced};
+use crate::text::script::{composed, fold, is_unspaced, simplified};
 use crate::text::terms::is_stop_word;
 
 /// A copy of a key that was never set has this value.
@@ -21,6 +21,7 @@ const MAX_ENDING_START: usize = 12;
 /// A shorter value, or one of these, turns up in prose by chance, so it is not looked for there.
 const MIN_DISTINCTIVE_BYTES: usize = 3;
 const COMMON_VALUES: [&str; 5] = ["true", "false", "yes", "off", "none"];
+const QUOTES: [char; 9] = ['"', '\'', '`', '“', '”', '‘', '’', '「', '」'];
 
 /// A fact's place in the ledger.
 pub(crate) type FactId = usize;
@@ -86,11 +87,9 @@ impl Fact {
         !self.is_talked_over
     }
 
-    /// Whether `value` is the current one, to within case, punctuation and a leading "the".
+    /// Whether `value` is the current one.
     pub(super) fn has_value(&self, value: &str) -> bool {
-        let words_of = |value: &str| PhraseId::of(value.trim_start_matches("the "));
-        words_of(&self.value) == words_of(value)
-            && telling_signs(&self.value).eq(telling_signs(value))
+        is_same_value(&self.value, value)
     }
 
     /// The line that gave the current value.
@@ -105,9 +104,7 @@ impl Fact {
 
     /// The earlier statements that gave another value.
     pub(crate) fn replaced(&self) -> impl Iterator<Item = &(String, usize)> {
-        self.past
-            .iter()
-            .filter(|(value, _)| !value.eq_ignore_ascii_case(&self.value))
+        self.past.iter().filter(|(value, _)| !self.has_value(value))
     }
 
     /// Whether the value was put down as one, rather than read out of a sentence.
@@ -397,13 +394,15 @@ fn is_distinctive(value: &str) -> bool {
     value.len() >= MIN_DISTINCTIVE_BYTES && !COMMON_VALUES.contains(&fold(value).as_str())
 }
 
-/// Returns the signs that change what a value means: a currency, a percentage, a bound or a minus.
-fn telling_signs(value: &str) -> impl Iterator<Item = char> {
-    let is_telling = |&(at, c): &(usize, char)| {
-        let is_minus = "-−".contains(c) && at <= 1 && !value[..at].ends_with(char::is_alphanumeric);
-        is_minus || "$€£¥￥₹%％<>".contains(c)
-    };
-    value.char_indices().filter(is_telling).map(|(_, c)| c)
+/// Whether two values differ at most in case, script, white space, enclosing quotes and a leading
+/// "the". Any other sign counts, since `user-events` is not `user_events`.
+pub(crate) fn is_same_value(one: &str, other: &str) -> bool {
+    fn telling_chars(value: &str) -> impl Iterator<Item = char> {
+        let bare = value.trim_start_matches("the ").trim_matches(QUOTES);
+        let visible = bare.chars().filter(|c| !c.is_whitespace());
+        visible.map(simplified).flat_map(char::to_lowercase)
+    }
+    telling_chars(&composed(one)).eq(telling_chars(&composed(other)))
 }
 
 /// Returns the atoms of a key, such that "port for the staging server" is "staging server port".

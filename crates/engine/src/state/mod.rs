@@ -17,6 +17,6 @@ mod voices;
 pub(crate) use counts::count_records;
 pub use counts::needs_every_line;
 pub(crate) use graph::Graph;
-pub(crate) use ledger::{Fact, FactId, Footing, Ledger, Origin};
+pub(crate) use ledger::{Fact, FactId, Footing, Ledger, Origin, is_same_value};
 pub use record::{Record, RecordKind};
 pub(crate) use replay::replay;

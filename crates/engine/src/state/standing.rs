@@ -112,7 +112,7 @@ fn value_of(fact: Fact, history: &History) -> NoteValue<NoteIndex> {
     let is_restated = fact
         .past
         .last()
-        .is_some_and(|(before, _)| before.eq_ignore_ascii_case(&fact.value));
+        .is_some_and(|(before, _)| fact.has_value(before));
     NoteValue {
         note: note_of(fact.source()),
         is_notable: fact.is_typed() || !replaced.is_empty(),

@@ -324,3 +324,24 @@ fn traditional_chinese_is_read_as_simplified_is_and_quoted_as_written() {
     );
     assert!(tomc_engine::notes::tells_of_change("端口改為 7002"));
 }
+
+#[test]
+fn punctuation_within_a_value_makes_it_another() {
+    check(
+        [
+            (
+                "bucket = user-events|We renamed the bucket to user_events.",
+                "bucket = user_events (u1)",
+            ),
+            (
+                "ratio = 1.5|We changed the ratio to 1:5.",
+                "ratio = 1:5 (u1)",
+            ),
+            (
+                "cache = \"redis\"|We changed the cache to Redis.",
+                "cache = \"redis\" (u0)",
+            ),
+        ],
+        values,
+    );
+}

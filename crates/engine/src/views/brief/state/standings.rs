@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::source::output::looks_like_error;
-use crate::state::{Fact, Origin};
+use crate::state::{Fact, Origin, is_same_value};
 use crate::text::script::fold;
 use crate::text::terms::terms;
 use crate::views::brief::talk::Talk;
@@ -45,7 +45,7 @@ impl Talk {
             return None;
         }
         let current = self.current_among(&settings)?;
-        settings.retain(|setting| !setting.value.eq_ignore_ascii_case(current.value));
+        settings.retain(|setting| !is_same_value(setting.value, current.value));
         let is_worth_a_line = match fact.origin {
             Origin::Assigned => true,
             Origin::Listed | Origin::Prose => {
@@ -119,7 +119,7 @@ impl Talk {
             .rposition(|setting| self.is_typed_by_user(setting.segment))?;
         let is_echo = |setting: &Setting<'_>| {
             let mut replaced = settings[..users_last].iter();
-            replaced.any(|old| old.value.eq_ignore_ascii_case(setting.value))
+            replaced.any(|old| is_same_value(old.value, setting.value))
         };
         let later = settings[users_last + 1..]
             .iter()
