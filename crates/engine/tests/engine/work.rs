@@ -422,3 +422,22 @@ fn a_pattern_or_a_variable_leaves_unknown_what_git_did_to_a_file() {
         |calls| files(&format!("edit src/a.py ¶ edit README.md ¶ {calls}")),
     );
 }
+
+#[test]
+fn only_a_reset_of_the_branch_takes_commits_back() {
+    let commits_left = |reset: &str| {
+        let session = format!("git commit -m A ¶ git commit -m B ¶ git reset {reset}");
+        state_after(&session, &[]).commits.len().to_string()
+    };
+    check(
+        [
+            ("HEAD~1", "1"),
+            ("--soft HEAD^^", "0"),
+            ("HEAD", "2"),
+            ("HEAD~1 -- docs/x.md", "2"),
+            ("HEADER.md", "2"),
+            ("HEAD@{1}", "2"),
+        ],
+        commits_left,
+    );
+}

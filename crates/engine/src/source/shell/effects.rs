@@ -185,24 +185,32 @@ fn commit_effects(arguments: &[Word]) -> Vec<Effect> {
 
 fn reset_effects(arguments: &[Word]) -> Vec<Effect> {
     let has = |option: &str| arguments.iter().any(|word| word.text == option);
+    let mut paths = operands(arguments).peekable();
+    let steps_back = paths.peek().and_then(|word| steps_behind_head(&word.text));
+    if steps_back.is_some() {
+        paths.next();
+    }
+    let has_paths = paths.peek().is_some();
     let mut effects = Vec::new();
-    let mut paths = Vec::new();
-    for word in operands(arguments) {
-        match word.text.strip_prefix("HEAD") {
-            Some("") => {}
-            Some(back) => {
-                let counted = back.strip_prefix('~').and_then(|count| count.parse().ok());
-                effects.push(Effect::Uncommit(counted.unwrap_or(back.len())));
-            }
-            None => paths.push(word),
-        }
+    // With a path, the branch stays where it is.
+    if !has_paths && let Some(count @ 1..) = steps_back {
+        effects.push(Effect::Uncommit(count));
     }
     if has("--hard") {
         effects.push(Effect::Restore(WHOLE_TREE.to_owned()));
-    } else if !paths.is_empty() {
-        effects.extend(paths.into_iter().map(|word| on_path(word, Effect::Unstage)));
+    } else if has_paths {
+        effects.extend(paths.map(|word| on_path(word, Effect::Unstage)));
     } else if !has("--soft") {
         effects.push(Effect::Unstage(WHOLE_TREE.to_owned()));
     }
     effects
+}
+
+/// How many commits lie between `HEAD` and a revision such as `HEAD~2` or `HEAD^^`.
+fn steps_behind_head(revision: &str) -> Option<usize> {
+    let steps = revision.strip_prefix("HEAD")?;
+    if steps.chars().all(|c| matches!(c, '~' | '^')) {
+        return Some(steps.len());
+    }
+    steps.strip_prefix('~')?.parse().ok()
 }
