@@ -19,15 +19,20 @@ fn by_block<'a>(history: &'a History, quotes: &'a [Quote]) -> impl Iterator<Item
     quotes.chunk_by(|a, b| block_of(history, a.segment) == block_of(history, b.segment))
 }
 
+/// Whether a run of quotations leaves out nothing of its block, if it lies in one.
+fn is_whole(history: &History, run: &[Quote]) -> bool {
+    let end = run[run.len() - 1].segment + 1;
+    match block_of(history, end - 1) {
+        Some(first) => end - first == run.len() && block_of(history, end) != Some(first),
+        None => true,
+    }
+}
+
 /// Drops the fences of any block that is not there whole, since they would be left open.
 pub(crate) fn without_loose_fences(history: &History, quotes: &[Quote]) -> Vec<Quote> {
     let mut kept = Vec::with_capacity(quotes.len());
     for run in by_block(history, quotes) {
-        let end = run[run.len() - 1].segment + 1;
-        let is_whole = match block_of(history, end - 1) {
-            Some(first) => end - first == run.len() && block_of(history, end) != Some(first),
-            None => true,
-        };
+        let is_whole = is_whole(history, run);
         for quote in run {
             if is_whole || history.segments[quote.segment].kind != Kind::Fence {
                 kept.push(quote.clone());
@@ -75,6 +80,7 @@ pub(crate) fn render(
         history,
         text: String::new(),
         previous: None,
+        is_in_partial_block: false,
     };
     for record in records {
         writer.write_line(&record.to_string());
@@ -83,6 +89,7 @@ pub(crate) fn render(
         writer.write_line(note);
     }
     for run in by_block(history, quotes) {
+        writer.is_in_partial_block = !is_whole(history, run);
         for at in 0..run.len() {
             writer.write_first_of(&run[at..]);
         }
@@ -95,6 +102,8 @@ struct Writer<'a> {
     text: String,
     /// The segment that was written last.
     previous: Option<usize>,
+    /// Only a part of the current block is quoted, so no fences show where it starts and ends.
+    is_in_partial_block: bool,
 }
 
 impl Writer<'_> {
@@ -141,13 +150,13 @@ impl Writer<'_> {
         let segment = &history.segments[quotes[0].segment];
         let before = &history.segments[quotes[0].segment - 1];
         let shares_block = segment.block.is_some() && before.block == segment.block;
-        if before.label.line == segment.label.line || shares_block {
+        let text = &history.text()[segment.span.clone()];
+        if before.label.line == segment.label.line || (shares_block && !self.is_exposed(text)) {
             // Whatever stood between the two is kept, so that code keeps its blank lines.
             self.text
                 .push_str(&history.text()[before.span.end..segment.span.end]);
             return;
         }
-        let text = &history.text()[segment.span.clone()];
         let is_cited = matches!(quotes[0].reason, Reason::SetsValue | Reason::MayChangeValue);
         if is_cited || could_pass_for_ours(text) {
             self.write_labelled(quotes);
@@ -183,8 +192,19 @@ impl Writer<'_> {
         if !continues_block && index > 0 && self.is_content_of_same_block(index - 1, index) {
             self.text.extend([" ", GAP]);
         }
-        self.text.push(segment.separator_after_label());
-        self.text.push_str(&history.text()[segment.span.clone()]);
+        let text = &history.text()[segment.span.clone()];
+        let separator = if self.is_exposed(text) {
+            ' '
+        } else {
+            segment.separator_after_label()
+        };
+        self.text.push(separator);
+        self.text.push_str(text);
+    }
+
+    /// Whether a line of the current block could pass for ours, unless it follows its label.
+    fn is_exposed(&self, text: &str) -> bool {
+        self.is_in_partial_block && could_pass_for_ours(text)
     }
 
     /// Whether `other` lies in the same block as `segment`, and is more than a fence.
