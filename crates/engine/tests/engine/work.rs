@@ -441,3 +441,15 @@ fn only_a_reset_of_the_branch_takes_commits_back() {
         commits_left,
     );
 }
+
+#[test]
+fn a_shell_can_go_back_to_an_earlier_folder() {
+    check(
+        [
+            ("cd web && npm ci && cd - && rm old.txt", "old.txt-"),
+            ("cd web; cd -; cd -; touch a.js", "web/a.js"),
+            ("pushd api; cd src; popd; touch new.txt", "new.txt"),
+        ],
+        files,
+    );
+}

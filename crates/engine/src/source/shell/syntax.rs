@@ -1,6 +1,6 @@
 //! Splits a command line into its simple commands, and follows `cd` through them.
 
-use std::mem::take;
+use std::mem::{replace, take};
 use std::ops::Range;
 
 use super::is_listed;
@@ -83,6 +83,42 @@ pub fn shortened_command(line: &str) -> String {
     start_of(&short, MAX_COMMAND_BYTES).into_owned()
 }
 
+/// Where a shell is, and where it can go back to.
+struct Folders {
+    current: String,
+    /// `cd -` leads here.
+    previous: String,
+    /// `popd` leads to the last of these.
+    pushed: Vec<String>,
+}
+
+impl Folders {
+    fn starting_in(folder: &str) -> Self {
+        Self {
+            current: folder.to_owned(),
+            previous: folder.to_owned(),
+            pushed: Vec::new(),
+        }
+    }
+
+    fn follow(&mut self, command: &SimpleCommand) {
+        let target = command.words.get(1).map_or("~", |word| &word.text);
+        let next = match command.program() {
+            "cd" if target == "-" => Some(self.previous.clone()),
+            "cd" => Some(joined(&self.current, target)),
+            "pushd" => {
+                self.pushed.push(self.current.clone());
+                Some(joined(&self.current, target))
+            }
+            "popd" => self.pushed.pop(),
+            _ => None,
+        };
+        if let Some(next) = next {
+            self.previous = replace(&mut self.current, next);
+        }
+    }
+}
+
 struct Parser<'a> {
     line: &'a str,
     position: usize,
@@ -134,17 +170,14 @@ impl<'a> Parser<'a> {
 
     /// Reads commands up to the end of the line, or of the brackets that are open.
     fn list(&mut self, folder: &str, depth: usize) -> Vec<SimpleCommand> {
-        let mut folder = folder.to_owned();
+        let mut folders = Folders::starting_in(folder);
         let mut commands: Vec<SimpleCommand> = Vec::new();
         let mut is_joint_due = false;
         loop {
             let mut command = self.command(depth);
             if !command.words.is_empty() || !command.outputs.is_empty() {
-                command.folder = folder.clone();
-                if matches!(command.program(), "cd" | "pushd") {
-                    let target = command.words.get(1).map_or("~", |word| &word.text);
-                    folder = joined(&folder, target);
-                }
+                command.folder = folders.current.clone();
+                folders.follow(&command);
                 commands.push(command);
                 is_joint_due = true;
             }
@@ -155,7 +188,7 @@ impl<'a> Parser<'a> {
                 None => return commands,
                 Some(')') if depth > 0 => return commands,
                 Some('(') if depth < MAX_DEPTH => {
-                    commands.extend(self.list(&folder, depth + 1));
+                    commands.extend(self.list(&folders.current, depth + 1));
                     is_joint_due = true;
                     continue;
                 }
