@@ -149,7 +149,7 @@ fn shows_pass(
 ) -> bool {
     let keeps_the_end = |filter: &SimpleCommand| match filter.program() {
         "tail" | "tee" | "cat" => true,
-        "head" => output.lines().count() < lines_kept_by(filter),
+        "head" if !counts_bytes(filter) => output.lines().count() < lines_kept_by(filter),
         _ => false,
     };
     let is_end_shown = line.commands[check.place].outputs.is_empty()
@@ -165,6 +165,11 @@ fn shows_pass(
     };
     let says_so = signs.counted_pass || signs.closing_pass;
     is_end_shown && (says_so || !has_complaint())
+}
+
+fn counts_bytes(head: &SimpleCommand) -> bool {
+    let mut words = head.words.iter();
+    words.any(|word| word.text.starts_with("-c") || word.text.starts_with("--bytes"))
 }
 
 fn lines_kept_by(head: &SimpleCommand) -> usize {

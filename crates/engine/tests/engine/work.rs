@@ -453,3 +453,15 @@ fn a_shell_can_go_back_to_an_earlier_folder() {
         files,
     );
 }
+
+#[test]
+fn an_output_that_is_cut_by_bytes_shows_no_pass() {
+    check(
+        [
+            ("cargo clippy 2>&1 | head -c 60 ⇒ Checking sh", "/"),
+            ("cargo clippy 2>&1 | head --bytes=60 ⇒ Checking sh", "/"),
+            ("cargo clippy 2>&1 | head -n 60 ⇒ Checking shop", "/0"),
+        ],
+        runs,
+    );
+}
