@@ -7,6 +7,7 @@ use aho_corasick::AhoCorasick;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
+use super::graph::asks_for_a_chain;
 use super::{Record, RecordKind};
 use crate::read::words::{any_of, any_of_ignoring_case, listed};
 use crate::source::history::{History, Role};
@@ -110,7 +111,7 @@ fn count_phrase(words: &[&str], asking: &str, history: &History) -> Vec<Record> 
 
 /// Whether the task may ask for a count or a chain, which no selection of lines can give.
 pub fn needs_every_line(task: &str) -> bool {
-    ASKS_FOR_A_COUNT.is_match(&simplified_in_place(task)) || task.contains("relation:")
+    ASKS_FOR_A_COUNT.is_match(&simplified_in_place(task)) || asks_for_a_chain(task)
 }
 
 /// The runs of words in `question` that are neither grammar, nor the asking, nor a speaker.

@@ -24,6 +24,10 @@ static ASKED_CHAIN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)(?:relations?|关系)\s*[:：]\s*((?:[\w-]+(?: [\w-]+){0,2}\s*[>＞]\s*)*[\w-]+)")
 });
 
+pub(super) fn asks_for_a_chain(task: &str) -> bool {
+    ASKED_CHAIN.is_match(&simplified_in_place(task))
+}
+
 /// A node's place in the graph.
 type NodeId = usize;
 /// An edge's place in the graph.

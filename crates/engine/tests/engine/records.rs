@@ -345,3 +345,14 @@ fn punctuation_within_a_value_makes_it_another() {
         values,
     );
 }
+
+#[test]
+fn a_chain_needs_every_line_however_it_is_asked_for() {
+    for asking in ["relation: ", "Relations : ", "关系：", "關係："] {
+        assert!(
+            tomc_engine::needs_every_line(&format!("{asking}calls > runs_on")),
+            "{asking}"
+        );
+    }
+    assert!(!tomc_engine::needs_every_line("What calls the api?"));
+}
