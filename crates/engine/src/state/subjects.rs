@@ -1,6 +1,7 @@
 //! Keeps apart the facts that have one key but different subjects, such as two tickets' owners.
 //!
-//! A note's subject is the sentence with which it opens. `key = value` has no subject but its key.
+//! A note's subject is the sentence with which it opens. `key = value` is one fact whatever its
+//! subject, and is only flagged when it follows a value under another title.
 
 use rustc_hash::FxHashMap;
 
@@ -65,8 +66,7 @@ impl<'a> Subject<'a> {
 pub(super) fn separate_subjects(ledger: &mut Ledger, history: &History) {
     for id in 0..ledger.facts.len() {
         let fact = &ledger.facts[id];
-        let is_read_from_notes = matches!(fact.origin, Origin::Listed | Origin::Prose);
-        if !is_read_from_notes || fact.replaced().next().is_none() {
+        if fact.replaced().next().is_none() {
             continue;
         }
         match settings_by_title(fact, ledger, history) {
@@ -83,12 +83,15 @@ struct TitledSettings<'a> {
 }
 
 /// Groups a fact's values by their notes' titles. It gives `None` unless there are several titles,
-/// every note has one, and no note speaks of a change.
+/// every note has one, no note speaks of a change, and the last value is not assigned.
 fn settings_by_title<'a>(
     fact: &Fact,
     ledger: &Ledger,
     history: &'a History,
 ) -> Option<Vec<TitledSettings<'a>>> {
+    if fact.origin == Origin::Assigned {
+        return None;
+    }
     let current = (fact.value.clone(), fact.source());
     let mut groups: Vec<TitledSettings> = Vec::new();
     let mut places: FxHashMap<Vec<String>, usize> = FxHashMap::default();
@@ -156,7 +159,8 @@ fn flag_other_subject(id: FactId, ledger: &mut Ledger, history: &History) {
     if fact.rival.is_some() || history.message_of(*before) == history.message_of(fact.source()) {
         return;
     }
-    let is_a_change = ledger.footing_at(fact.source()) != Footing::Mentioned;
+    let is_a_change =
+        fact.origin == Origin::Assigned || ledger.footing_at(fact.source()) != Footing::Mentioned;
     let own = Subject::of(fact.source(), &fact.value, history);
     let may_be_about_another = match (own, Subject::of(*before, value_before, history)) {
         (Some(own), Some(other)) => {

@@ -356,3 +356,31 @@ fn a_chain_needs_every_line_however_it_is_asked_for() {
     }
     assert!(!tomc_engine::needs_every_line("What calls the api?"));
 }
+
+#[test]
+fn an_assignment_under_another_title_is_uncertain() {
+    use tomc_engine::{Analysis, History, Message};
+    let state = |second_note: &str| {
+        let notes = ["Payment gateway notes\ntimeout = 30", second_note].map(Message::note);
+        let analysis = Analysis::new(History::from_messages(&notes).unwrap());
+        analysis.values().map(|record| record.to_string()).collect()
+    };
+    check(
+        [
+            (
+                "Redis cache notes\ntimeout = 5",
+                "[STATE?] timeout = 5 (u3; earlier: u1)",
+            ),
+            (
+                "Payment gateway notes\ntimeout = 5",
+                "[STATE] timeout = 5 (u3)",
+            ),
+            (
+                "The bank has become quicker.\ntimeout = 5",
+                "[STATE] timeout = 5 (u3)",
+            ),
+            ("timeout = 5", "[STATE] timeout = 5 (u2)"),
+        ],
+        state,
+    );
+}
