@@ -47,9 +47,7 @@ pub use source::shell::syntax::shortened_command;
 pub use source::token_use::{TokenCounts, TokenUse};
 pub use source::transcript::{Event, Step, Todo, TodoState, Transcript};
 pub use source::verdict::Exit;
-pub use source::work::{
-    ChangedFile, Commit, EarlierRun, Failure, PassingCheck, PullRequest, WorkState,
-};
+pub use source::work::{ChangedFile, Commit, EarlierRun, Failure, PassingCheck, WorkState};
 pub use state::{Record, RecordKind, needs_every_line};
 pub use text::dates::{DateFault, DayOrder, MessageDate};
 pub use text::json::mend_surrogates;

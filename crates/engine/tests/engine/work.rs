@@ -285,7 +285,7 @@ fn commits_branches_and_pull_requests_come_from_the_commands_that_made_them() {
                 commit.subject
             ));
         }
-        listed.extend(state.pull_requests.into_iter().map(|request| request.url));
+        listed.extend(state.pull_requests);
         listed.join(", ")
     };
     let message = format!(

@@ -14,14 +14,15 @@ use super::transcript::{Step, Transcript};
 use runs::{Run, Runs};
 use tree::Tree;
 
-/// Each list has its oldest item first. An item's `event` is its index in [`Transcript::events`],
-/// or is missing if the item comes from an earlier brief.
+/// Each list has its oldest item first. A run's `event` is its index in [`Transcript::events`],
+/// or is missing if the run comes from an earlier brief.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct WorkState {
     /// The branch that the session was last known to be on.
     pub branch: Option<String>,
     pub commits: Vec<Commit>,
-    pub pull_requests: Vec<PullRequest>,
+    /// The addresses of the pull requests that the session opened.
+    pub pull_requests: Vec<String>,
     /// These are in the order of their last changes.
     pub files: Vec<ChangedFile>,
     /// The commands that failed, and that no later run has settled or put in doubt.
@@ -40,23 +41,14 @@ pub struct EarlierRun<'a> {
 /// A commit that the session made, and has not amended or taken back.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Commit {
-    pub event: Option<usize>,
     /// The short hash, unless Git printed none.
     pub hash: Option<String>,
     pub subject: String,
 }
 
-/// A pull request that the session opened.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct PullRequest {
-    pub event: Option<usize>,
-    pub url: String,
-}
-
 /// A file as its last change left it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ChangedFile {
-    pub event: Option<usize>,
     /// It has forward slashes, and is relative if the file lies in the session's folder.
     pub path: String,
     pub is_deleted: bool,
@@ -102,7 +94,7 @@ impl WorkState {
         let project = joined("", transcript.folder.as_deref().unwrap_or_default());
         let mut tree = Tree::new(&project);
         let mut runs = Runs::default();
-        let mut pull_requests: Vec<PullRequest> = Vec::new();
+        let mut pull_requests: Vec<String> = Vec::new();
         take_earlier_runs(&mut runs, earlier, &project);
         for (index, event) in transcript.events.iter().enumerate() {
             match &event.step {
@@ -127,12 +119,9 @@ impl WorkState {
             }
             for receipt in &event.receipts {
                 if let Receipt::PullRequest(url) = receipt
-                    && pull_requests.iter().all(|known| known.url != *url)
+                    && !pull_requests.contains(url)
                 {
-                    pull_requests.push(PullRequest {
-                        event: Some(index),
-                        url: url.clone(),
-                    });
+                    pull_requests.push(url.clone());
                 }
             }
         }

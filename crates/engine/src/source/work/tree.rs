@@ -95,7 +95,6 @@ impl<'a> Tree<'a> {
     pub(super) fn take_run(&mut self, run: &Run<'_>, receipts: &[Receipt]) {
         let mut printed_commits = receipts.iter().filter_map(|receipt| match receipt {
             Receipt::Commit { hash, subject } => Some(Commit {
-                event: run.event,
                 hash: Some(hash.clone()),
                 subject: subject.clone(),
             }),
@@ -261,7 +260,6 @@ impl<'a> Tree<'a> {
         files
             .into_iter()
             .map(|(path, file)| ChangedFile {
-                event: file.changed.event,
                 path: path.clone(),
                 is_deleted: file.is_deleted,
                 is_committed: file.progress == Progress::Committed,
@@ -296,7 +294,6 @@ fn quiet_commit(run: &Run<'_>, place: usize, subject: Option<String>) -> Option<
         return None;
     }
     Some(Commit {
-        event: run.event,
         hash: None,
         subject: subject?,
     })

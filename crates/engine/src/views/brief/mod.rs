@@ -32,7 +32,6 @@ use crate::retrieve::analysis::Analysis;
 use crate::source::history::History;
 use crate::source::output::looks_like_error;
 use crate::source::transcript::Transcript;
-use crate::text::script::Language;
 use crate::text::tokens::count_tokens;
 use page::Page;
 use page::offers::Offers;
@@ -44,7 +43,6 @@ use talk::said::Saying;
 pub struct Brief {
     pub text: String,
     pub tokens: usize,
-    pub language: Language,
     /// Where each thing in the text comes from, in its order.
     pub lines: Vec<BriefLine>,
 }
@@ -95,7 +93,6 @@ impl Chat {
         Ok(Brief {
             text: fitted.text,
             tokens: fitted.size.tokens,
-            language: self.talk.language,
             lines: fitted.details,
         })
     }

@@ -39,9 +39,9 @@ pub(super) fn offer(talk: &Talk, repository: Option<&Repository>, offers: &mut O
             None => add_line(&commit.subject, place as f32),
         }
     }
-    for request in &work.pull_requests {
+    for url in &work.pull_requests {
         let label = talk.language.pick("Pull request: ", "拉取请求：");
-        add_line(&format!("{label}{}", request.url), FIRST);
+        add_line(&format!("{label}{url}"), FIRST);
     }
     // The next section gives the present branch, so the session's is named only if it is another.
     let present_branch = repository.map(|repository| &repository.branch);
