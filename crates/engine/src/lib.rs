@@ -47,7 +47,7 @@ pub use source::shell::syntax::shortened_command;
 pub use source::token_use::{TokenCounts, TokenUse};
 pub use source::transcript::{Event, Step, Todo, TodoState, Transcript};
 pub use source::verdict::Exit;
-pub use source::work::{ChangedFile, Commit, EarlierRun, Failure, PassingCheck, WorkState};
+pub use source::work::{Commit, EarlierRun, Failure, WorkState};
 pub use state::{Record, RecordKind, needs_every_line};
 pub use text::dates::{DateFault, DayOrder, MessageDate};
 pub use text::json::mend_surrogates;
@@ -60,7 +60,7 @@ pub use views::brief::{
     Repository, pointer_to,
 };
 pub use views::delta::{Delivered, Delta};
-pub use views::prepared::{Edits, Method, Prepared, Quote, Request};
+pub use views::prepared::{Edits, Method, Prepared, Request};
 
 tomc_messages::catalogue!(in "../messages" =>
     engine,
@@ -75,7 +75,7 @@ pub mod fitting {
     pub use crate::retrieve::rank::Candidate;
     pub use crate::retrieve::thread::{NoteList, NoteReaders, PAIR_FEATURES};
     pub use crate::text::terms::terms;
-    pub use crate::views::brief::{Quotable, WordingScores};
+    pub use crate::views::brief::WordingScores;
 }
 
 /// What a notebook needs beyond preparing: matching a query, telling which notes are out of date,
@@ -90,7 +90,7 @@ pub mod notes {
     };
     pub use crate::retrieve::vectors::{Piece, paraphrases, pieces, record};
     pub use crate::retrieve::warm_up::warm_up;
-    pub use crate::state::standing::{NoteIndex, NoteValue, Standing};
+    pub use crate::state::standing::{NoteValue, Standing};
     pub use crate::text::script::one_spelling;
     pub use crate::text::terms::index_terms;
     pub use crate::views::cover::{cover, is_block};
@@ -100,13 +100,11 @@ pub mod notes {
 /// question, and quoting them within a budget.
 pub mod past {
     pub use crate::retrieve::past::{
-        ChunkIndex, Findings, PastCandidates, PastPassage, ReadChunks, SearchScope, SearchedSession,
+        ChunkIndex, Findings, PastCandidates, ReadChunks, SearchScope, SearchedSession,
     };
-    pub use crate::source::chunk::{
-        Chunk, ChunkId, ChunkPiece, PieceKind, Position, SessionNumber,
-    };
+    pub use crate::source::chunk::{Chunk, ChunkId, ChunkPiece, Position, SessionNumber};
     pub use crate::views::past::{
-        Bookmark, Chunked, Heading, PastPage, Quotation, QuotedSession, RepeatedInstruction,
-        Sequel, digest, error_in, repeated_instructions, turns_around,
+        Bookmark, Chunked, Heading, PastPage, Quotation, RepeatedInstruction, digest, error_in,
+        repeated_instructions, turns_around,
     };
 }

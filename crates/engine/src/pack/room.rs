@@ -82,7 +82,7 @@ impl Room {
     }
 
     /// The size of `line` with the characters of the line break after it.
-    pub fn size_of_line(&self, line: &str) -> Size {
+    pub(crate) fn size_of_line(&self, line: &str) -> Size {
         self.size_of(line) + Size::of_chars(LINE_BREAK_CHARS)
     }
 
@@ -95,11 +95,11 @@ impl Room {
     }
 
     /// Whether more is used than the limits allow.
-    pub fn is_overfull(&self) -> bool {
+    pub(crate) fn is_overfull(&self) -> bool {
         self.excess() != Size::default()
     }
 
-    pub fn has_space_for(&self, size: Size) -> bool {
+    pub(crate) fn has_space_for(&self, size: Size) -> bool {
         !self.with_used(self.used + size).is_overfull()
     }
 
@@ -127,7 +127,7 @@ impl Room {
     }
 
     /// Frees what something took.
-    pub fn give_back(&mut self, size: Size) {
+    pub(crate) fn give_back(&mut self, size: Size) {
         self.used = self.used.saturating_sub(size);
     }
 }

@@ -21,7 +21,8 @@ pub(crate) mod talk;
 pub use page::ground::Ground;
 pub use page::writing::{BriefLine, LineSource};
 pub use request::{BriefRequest, Purpose};
-pub use selector::{Quotable, WordingScores};
+use selector::Quotable;
+pub use selector::WordingScores;
 pub use state::Repository;
 pub use talk::pointer::{BRIEF_FILE_PREFIX, pointer_to};
 

@@ -14,6 +14,6 @@ mod repeated_error;
 pub use chunking::{Bookmark, Chunked};
 pub use digest::digest;
 pub use instructions::{RepeatedInstruction, repeated_instructions};
-pub use page::{Heading, PastPage, Quotation, QuotedSession};
+pub use page::{Heading, PastPage, Quotation};
 pub use reading::turns_around;
-pub use repeated_error::{Sequel, error_in};
+pub use repeated_error::error_in;

@@ -13,7 +13,8 @@ mod selection;
 mod whole;
 
 pub use request::{Edits, Request};
-pub use result::{Method, Prepared, Quote};
+pub(crate) use result::Quote;
+pub use result::{Method, Prepared};
 
 use crate::error::Error;
 use crate::fitted::network::Model;
