@@ -2,6 +2,7 @@
 //!
 //! `tomc-bench fit-intents` writes the weights.
 
+use crate::fitted::chance;
 use crate::fitted::wording::{Wording, WordingModel};
 
 pub(super) const RULE: WordingModel = WordingModel(include_bytes!("rule.weights"));
@@ -18,10 +19,9 @@ pub(crate) struct Intent {
 
 impl Intent {
     pub(crate) fn of(wording: &Wording) -> Self {
-        let chance = |model: WordingModel| 1.0 / (1.0 + (-model.log_odds(wording)).exp());
         Self {
-            rule: chance(RULE),
-            correction: chance(CORRECTION),
+            rule: chance(RULE.log_odds(wording)),
+            correction: chance(CORRECTION.log_odds(wording)),
         }
     }
 }

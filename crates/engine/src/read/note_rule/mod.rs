@@ -3,6 +3,7 @@
 //! The model that briefs use knows how a user instructs an assistant, but takes many a plain fact
 //! for a rule. So a second model, which `tomc-bench fit-note-rules` fits on notebooks, joins it.
 
+use crate::fitted::chance;
 use crate::fitted::wording::{Wording, WordingModel};
 use crate::read::intent;
 
@@ -22,5 +23,5 @@ pub fn rule_chance_with(model: WordingModel<'_>, note: &str) -> f32 {
     let wording = Wording::of(&note[..note.floor_char_boundary(READ_BYTES)]);
     let log_odds = SHARE_OF_BRIEFS * intent::RULE.log_odds(&wording)
         + (1.0 - SHARE_OF_BRIEFS) * model.log_odds(&wording);
-    1.0 / (1.0 + (-log_odds).exp())
+    chance(log_odds)
 }

@@ -8,7 +8,8 @@ use super::matches::Matches;
 use super::question::{TermKind, TermSet};
 use super::scanning::{Scan, Scanner};
 use super::surroundings::{add_surroundings, add_thread};
-use super::{FADING, Features, PastCandidates, PastPassage, ReadChunks, SearchScope, log};
+use super::{FADING, PastCandidates, PastPassage, ReadChunks, SearchScope};
+use crate::fitted::{Features, log};
 use crate::source::chunk::{ChunkPiece, PieceKind, passages_of};
 
 /// Shares of characters are small, and this brings them to the size of the other features.

@@ -32,16 +32,8 @@ pub use question::terms_of_question;
 static SHIPPED_MODEL: LazyLock<Model> =
     LazyLock::new(|| Model::shipped(include_str!("model.json")));
 
-/// Features, each under the name that the model's file gives it.
-type Features = Vec<(&'static str, f32)>;
-
 /// What an earlier passage matched still counts for a later one, but this much less at each step.
 const FADING: f32 = 0.8;
-
-/// Counts are given to the network by their logarithm, since one more matters less among many.
-fn log(count: usize) -> f32 {
-    (count as f32).ln_1p()
-}
 
 /// Where the chunks of past sessions are kept.
 pub trait ChunkIndex {

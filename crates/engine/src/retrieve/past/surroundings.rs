@@ -1,9 +1,10 @@
 //! The features that a chunk has from what stands around it, as far as the index tells unread.
 
+use super::FADING;
 use super::SearchScope;
 use super::candidates::Candidate;
 use super::matches::Matches;
-use super::{FADING, Features, log};
+use crate::fitted::{Features, log};
 use crate::source::chunk::{ChunkId, Position};
 
 /// A term's weight is about this large.
@@ -72,14 +73,14 @@ pub(super) fn add_surroundings(
         ("session_score", session.score),
         ("rank", log(rank) / 2.0),
         ("chunks_in_session", log(searched.chunks) / 2.0),
-        ("chunks_before_in_turn", log(place.into())),
+        ("chunks_before_in_turn", log(place)),
         (
             "chunks_after_in_turn",
             log(chunks_in_turn - 1 - usize::from(place)),
         ),
         (
             "turns_after",
-            log(searched.last_turn.saturating_sub(turn) as usize) / 2.0,
+            log(searched.last_turn.saturating_sub(turn)) / 2.0,
         ),
     ]);
 }

@@ -4,7 +4,8 @@
 //! and fit the model again. The weights in `model.json` are in the order of this file.
 
 use super::matches::TermSet;
-use super::survey::{Survey, flag, log};
+use super::survey::{Survey, flag};
+use crate::fitted::log;
 use crate::read::cues::Cue;
 use crate::read::rules::Force;
 use crate::retrieve::task::Answer;

@@ -7,6 +7,7 @@ use super::matches::{Matches, TermSet};
 use super::scores::{Scored, Scores, best};
 use super::threads::Threads;
 use super::timing::Timing;
+use crate::fitted::log;
 use crate::read::rules::Force;
 use crate::retrieve::analysis::Analysis;
 use crate::retrieve::reason::Reason;
@@ -31,11 +32,6 @@ const MIN_BOILERPLATE_TERMS: usize = 3;
 /// 1 for true and 0 for false.
 pub(super) fn flag(holds: bool) -> f32 {
     f32::from(holds)
-}
-
-/// The logarithm of one more than a count, so that none gives 0.
-pub(super) fn log(count: impl TryInto<u32>) -> f32 {
-    (count.try_into().unwrap_or(u32::MAX) as f32).ln_1p()
 }
 
 /// The places of the best passages or turns, from 0.

@@ -3,6 +3,7 @@
 use super::Look;
 use super::neighbours::{Neighbour, Neighbourhood, worth};
 use super::note::Note;
+use crate::fitted::log;
 
 /// The names of the features, in their order.
 pub const PAIR_FEATURES: [&str; 46] = [
@@ -102,20 +103,20 @@ impl Pair<'_> {
         [
             1.0,
             f32::from(self.look == Look::Back),
-            logarithm(around.note_count, MAX_NOTEBOOK_SIZE),
-            logarithm(later.position - earlier.position, MAX_DISTANCE),
-            logarithm(neighbour.rank, MAX_WORDS),
+            log(around.note_count.min(MAX_NOTEBOOK_SIZE)),
+            log((later.position - earlier.position).min(MAX_DISTANCE)),
+            log(neighbour.rank.min(MAX_WORDS)),
             neighbour.worth / around.best_worth.max(f32::MIN_POSITIVE),
             rarity.total_worth.ln_1p(),
             rarity.highest_worth,
             rarity.worth_of_names.ln_1p(),
             rarity.log_notes_as_alike.clamp(-MAX_SURPRISE, MAX_SURPRISE),
-            logarithm(shared.len(), MAX_WORDS),
-            logarithm(shared_glyphs.len(), MAX_WORDS),
+            log(shared.len().min(MAX_WORDS)),
+            log(shared_glyphs.len().min(MAX_WORDS)),
             glyph_rarity.total_worth.ln_1p(),
             glyph_rarity.highest_worth,
             f32::from(!earlier.glyphs.is_empty()),
-            logarithm(count_starting_alike(&dropped, &later.words), MAX_WORDS),
+            log(count_starting_alike(&dropped, &later.words).min(MAX_WORDS)),
             earlier.value_kinds.count_shared(later.value_kinds),
             earlier.value_kinds.count_missing_from(later.value_kinds),
             f32::from(earlier.value_kinds.has_number()),
@@ -126,8 +127,8 @@ impl Pair<'_> {
             start_shared(earlier),
             start_shared(later),
             f32::from(earlier.words.first() == later.words.first()),
-            logarithm(earlier.words.len(), MAX_WORDS),
-            logarithm(later.words.len(), MAX_WORDS),
+            log(earlier.words.len().min(MAX_WORDS)),
+            log(later.words.len().min(MAX_WORDS)),
             f32::from(shared.iter().any(|word| is_number(word))),
             f32::from(dropped.iter().any(|word| is_number(word))),
             f32::from(added.any(|word| is_number(word))),
@@ -197,10 +198,6 @@ fn count_starting_alike(words: &[&String], others: &[String]) -> usize {
 
 fn is_number(term: &str) -> bool {
     term.starts_with(char::is_numeric)
-}
-
-fn logarithm(count: usize, max: usize) -> f32 {
-    (count.min(max) as f32).ln_1p()
 }
 
 fn bounded(log_odds: f32) -> f32 {

@@ -17,6 +17,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::fitted::chance;
 use crate::fitted::network::Model;
 pub use features::PAIR_FEATURES;
 use features::Pair;
@@ -108,7 +109,7 @@ impl<'a, Source: NoteSource> Threads<'a, Source> {
     pub fn links(&mut self, position: usize, look: Look) -> Result<Vec<Link>, Source::Error> {
         let mut links = Vec::new();
         for (position, features) in self.described_neighbours(position, look)? {
-            let chance = 1.0 / (1.0 + (-MODEL.score(&features)).exp());
+            let chance = chance(MODEL.score(&features));
             links.push(Link { position, chance });
         }
         links.sort_by(|a, b| b.chance.total_cmp(&a.chance));

@@ -1,7 +1,7 @@
 //! The features that compare a sentence with the rest of the chat: how far it is from the end,
 //! whether its words come back, and whether another sentence says the same.
 
-use super::{Features, log};
+use crate::fitted::{Features, log};
 use crate::retrieve::TermId;
 use crate::text::terms::terms;
 use crate::views::brief::talk::Talk;

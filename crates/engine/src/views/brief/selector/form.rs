@@ -1,6 +1,7 @@
 //! The features of a sentence on its own: its place in its message, its layout and its wording.
 
-use super::{Features, WordingScores, log};
+use super::WordingScores;
+use crate::fitted::{Features, log};
 use crate::read::cues::Cue;
 use crate::views::brief::talk::Talk;
 use crate::views::brief::talk::sentences::{Form, ends_with_colon, is_question};

@@ -12,15 +12,13 @@ mod occasion;
 use std::sync::LazyLock;
 
 use super::talk::Talk;
+use crate::fitted::Features;
 use crate::fitted::network::Model;
 use crate::fitted::wording::{Wording, WordingModel};
 
 const NEEDED: WordingModel = WordingModel(include_bytes!("needed.weights"));
 const OVERTAKEN: WordingModel = WordingModel(include_bytes!("overtaken.weights"));
 static SHIPPED: LazyLock<Model> = LazyLock::new(|| Model::shipped(include_str!("model.json")));
-
-/// The inputs of the network, each under the name that the model's file gives it.
-type Features = Vec<(&'static str, f32)>;
 
 /// What the wording of a sentence suggests, as the logarithms of the odds.
 #[derive(Debug, Clone, Copy)]
@@ -83,11 +81,6 @@ pub(super) fn for_each_sentence(
         echoes.add_features(sentence, likes, &mut features);
         visit(&features);
     });
-}
-
-/// Counts are given to the network by their logarithm, since one more matters less among many.
-fn log(count: usize) -> f32 {
-    (count as f32).ln_1p()
 }
 
 #[test]
