@@ -1,7 +1,7 @@
 //! What a shell command is for, and which later runs settle its failure.
 
 use super::is_listed;
-use super::paths::{below, file_name, is_temporary, joined};
+use super::paths::{below, file_name, is_temporary, joined, relative_to};
 use super::syntax::{Joint, SimpleCommand, Word, simple_commands};
 
 /// Programs that only look around, or set the scene for the next one. Their failure breaks nothing.
@@ -129,15 +129,6 @@ impl CommandLine {
             .take_while(|command| command.joint == Joint::Pipe)
             .count();
         &self.commands[place + 1..(place + 1 + count).min(self.commands.len())]
-    }
-}
-
-/// `path` as it is written from the project's folder if it lies there, and otherwise in full.
-pub(crate) fn relative_to(project: &str, path: &str) -> String {
-    let full = joined(project, path);
-    match below(project, &full) {
-        Some(inner) => inner.to_owned(),
-        None => full,
     }
 }
 

@@ -47,6 +47,15 @@ pub(crate) fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     }
 }
 
+/// `path` as it is written from the project's folder if it lies there, and otherwise in full.
+pub(crate) fn relative_to(project: &str, path: &str) -> String {
+    let full = joined(project, path);
+    match below(project, &full) {
+        Some(inner) => inner.to_owned(),
+        None => full,
+    }
+}
+
 /// Whether a path outside the project is a temporary one. A variable is taken for one, since a
 /// script's variables mostly come from `mktemp`.
 pub(crate) fn is_temporary(path: &str) -> bool {

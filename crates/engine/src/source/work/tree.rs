@@ -8,8 +8,7 @@ use super::{ChangedFile, Commit, Moment};
 use crate::source::call::{FileChange, Outcome};
 use crate::source::receipt::Receipt;
 use crate::source::shell::effects::{Effect, WHOLE_TREE, effects_of};
-use crate::source::shell::invocation::relative_to;
-use crate::source::shell::paths::{below, is_absolute, is_temporary, joined};
+use crate::source::shell::paths::{below, is_absolute, is_temporary, joined, relative_to};
 
 /// The assistants keep their own plans and notes in these folders, and Git its own files.
 const PRIVATE_FOLDERS: [&str; 8] = [

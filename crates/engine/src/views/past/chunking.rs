@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::redact::Redactor;
 use crate::source::call::{Action, Outcome};
 use crate::source::chunk::{Chunk, ChunkPiece, PieceKind, Position, lines_and_sentences};
+use crate::source::shell::paths::{joined, relative_to};
 use crate::source::transcript::{Event, Step, Transcript};
 use crate::text::start_of;
 use crate::text::terminal::printable;
@@ -122,7 +123,8 @@ fn is_our_own(command: &str) -> bool {
 }
 
 struct Cutter<'a> {
-    folder: &'a str,
+    /// The session's folder, with forward slashes.
+    project: String,
     redactor: &'a Redactor,
     done: Chunked,
     open: Chunk,
@@ -137,7 +139,7 @@ struct Cutter<'a> {
 impl<'a> Cutter<'a> {
     fn new(transcript: &'a Transcript, redactor: &'a Redactor, from: Position) -> Self {
         Self {
-            folder: transcript.folder.as_deref().unwrap_or_default(),
+            project: joined("", transcript.folder.as_deref().unwrap_or_default()),
             redactor,
             done: Chunked {
                 from,
@@ -231,11 +233,7 @@ impl<'a> Cutter<'a> {
     }
 
     fn add_change(&mut self, path: &str) {
-        let within_folder = path
-            .strip_prefix(self.folder)
-            .and_then(|rest| rest.strip_prefix(['/', '\\']))
-            .filter(|_| !self.folder.is_empty());
-        let path = self.redactor.redact(within_folder.unwrap_or(path));
+        let path = self.redactor.redact(&relative_to(&self.project, path));
         let change = (path, self.open.position.turn);
         let is_repeat = self
             .open

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use crate::source::shell::paths::{joined, relative_to};
 use crate::source::work::ChangedFile;
 use crate::views::brief::page::ground::Ground;
 use crate::views::brief::page::offers::{Bullet, Offers, Part, Voice};
@@ -67,9 +68,8 @@ struct ListedFile {
 
 /// A path as a brief shows it: redacted, on one line, and relative to the chat's folder.
 pub(super) fn shown_path(talk: &Talk, path: &str) -> String {
-    let folder = talk.folder.as_deref();
-    let relative = folder.and_then(|folder| path.strip_prefix(folder)?.strip_prefix(SEPARATORS));
-    let redacted = talk.redactor.redact(relative.unwrap_or(path));
+    let project = joined("", talk.folder.as_deref().unwrap_or_default());
+    let redacted = talk.redactor.redact(&relative_to(&project, path));
     redacted.replace(char::is_control, " ")
 }
 
