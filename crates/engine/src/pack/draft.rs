@@ -54,3 +54,15 @@ pub fn fit<D: Draft>(draft: &mut D, room: Room) -> Result<Fitted<D::Details>, D:
         })?;
     }
 }
+
+/// Removes the last of the `taken` pieces until about `excess` is free, and returns them.
+pub(crate) fn give_back_newest<T>(taken: &mut Vec<(T, Size)>, mut excess: Size) -> Vec<T> {
+    let mut given_back = Vec::new();
+    while excess != Size::default()
+        && let Some((newest, size)) = taken.pop()
+    {
+        given_back.push(newest);
+        excess = excess.saturating_sub(size);
+    }
+    given_back
+}

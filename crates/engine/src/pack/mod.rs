@@ -14,6 +14,7 @@ mod limits;
 mod room;
 mod size;
 
+pub(crate) use draft::give_back_newest;
 pub use draft::{Draft, Fitted, Overflow, fit};
 pub(crate) use limits::percent_of;
 pub use limits::{CharCap, Limits, default_budget, fitting_start};

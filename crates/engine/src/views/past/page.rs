@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use rustc_hash::FxHashSet;
 
-use crate::pack::{Draft, Limits, Overflow, Room, Size, fit, take_until_full};
+use crate::pack::{Draft, Limits, Overflow, Room, Size, fit, give_back_newest, take_until_full};
 use crate::retrieve::past::{PastPassage, ReadChunks};
 use crate::source::chunk::{ChunkId, ChunkPiece, PieceKind, SessionNumber, passages_of};
 
@@ -172,12 +172,7 @@ impl Draft for Page<'_> {
     }
 
     fn give_back(&mut self, overflow: Overflow) -> Result<(), Infallible> {
-        let mut excess = overflow.excess;
-        while excess != Size::default()
-            && let Some((_, size)) = self.taken.pop()
-        {
-            excess = excess.saturating_sub(size);
-        }
+        give_back_newest(&mut self.taken, overflow.excess);
         Ok(())
     }
 }

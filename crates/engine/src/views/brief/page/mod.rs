@@ -12,7 +12,7 @@ pub(crate) mod writing;
 
 use rustc_hash::FxHashSet;
 
-use crate::pack::{Room, Size, take_until_full};
+use crate::pack::{Room, Size, give_back_newest, take_until_full};
 use crate::text::script::Language;
 use citation::Citation;
 use ground::Ground;
@@ -226,13 +226,10 @@ impl<'a> Page<'a> {
 
     /// Gives back the parts that were taken last, until about `excess` is free. Returns false if
     /// there was none to give.
-    pub(crate) fn give_back(&mut self, mut excess: Size) -> bool {
+    pub(crate) fn give_back(&mut self, excess: Size) -> bool {
         let had_parts = !self.taken.is_empty();
-        while excess != Size::default()
-            && let Some((newest, size)) = self.taken.pop()
-        {
-            self.grounds[newest] = None;
-            excess = excess.saturating_sub(size);
+        for part in give_back_newest(&mut self.taken, excess) {
+            self.grounds[part] = None;
         }
         had_parts
     }
