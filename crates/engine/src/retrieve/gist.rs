@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::index::Index;
 use crate::source::history::History;
 use crate::source::passage::Passage;
+use crate::text::sentences::opens_with_list_number;
 
 /// A sentence of fewer terms, such as "Sure!", neither opens nor closes a turn.
 const MIN_TELLING_TERMS: usize = 5;
@@ -79,9 +80,7 @@ pub(super) fn gists(
 
 fn is_listed(line: &str) -> bool {
     let line = line.trim_start();
-    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    line.starts_with(LIST_MARKS)
-        || (after_number.len() < line.len() && after_number.starts_with(['.', ')', '、']))
+    line.starts_with(LIST_MARKS) || opens_with_list_number(line)
 }
 
 /// How one term is used in the last turn that has it.

@@ -87,6 +87,12 @@ pub(crate) fn is_finished(text: &str) -> bool {
         .ends_with(['.', '!', '?', '。', '！', '？', '…'])
 }
 
+/// Whether `line` opens with the number of a list's item, such as `2.` or `2、`.
+pub(crate) fn opens_with_list_number(line: &str) -> bool {
+    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    after_number.len() < line.len() && after_number.starts_with(['.', ')', '、'])
+}
+
 #[test]
 fn splits_at_sentence_ends_only() {
     let split = |line| sentences(line).collect::<Vec<_>>();

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::fitted::wording::Wording;
 use crate::read::intent::Intent;
 use crate::source::history::{History, Kind};
-use crate::text::sentences::sentences;
+use crate::text::sentences::{opens_with_list_number, sentences};
 use crate::text::span_in;
 use crate::text::tokens::count_tokens;
 
@@ -162,11 +162,11 @@ fn form_of(line: &str) -> Form {
     let is_bold = line.starts_with("**")
         && line.trim_end_matches([':', '：']).ends_with("**")
         && line.len() <= MAX_BOLD_HEADING_BYTES;
-    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_numbered = after_number.len() < line.len() && after_number.starts_with(['.', ')', '、']);
     if is_bold || without_heading_marks(line).len() < line.len() {
         Form::Heading
-    } else if is_numbered || ["- ", "* ", "• "].iter().any(|mark| line.starts_with(mark)) {
+    } else if opens_with_list_number(line)
+        || ["- ", "* ", "• "].iter().any(|mark| line.starts_with(mark))
+    {
         Form::ListItem
     } else {
         Form::Prose
