@@ -2,30 +2,11 @@
 
 use jiff::civil::Date;
 
-use super::{DateFault, MessageDate, Stamp, day_in_field};
+use super::day::{DateFault, MessageDate, Readings, WrittenDay};
+use super::stamp::{Stamp, day_in_field};
 
 /// A reading that brings a file's dates this many times closer together than any other is no chance.
 const YEAR_FIRST_CLOSENESS: i64 = 30;
-
-/// A day as one stamp gives it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum WrittenDay {
-    Known(Date),
-    Numbers(Readings),
-    /// The word "today", which says no more than a missing date does.
-    Today,
-    Unreadable(DateFault),
-}
-
-/// The days that three numbers such as 02/03/26 can mean.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Readings {
-    pub(super) day_first: Option<Date>,
-    pub(super) month_first: Option<Date>,
-    pub(super) year_first: Option<Date>,
-    /// People who join the numbers with dots put the day first.
-    pub(super) is_dotted: bool,
-}
 
 /// Which number comes first in a file's dates.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

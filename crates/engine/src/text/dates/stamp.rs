@@ -1,11 +1,12 @@
 //! The grammar of a time stamp: a day, a time of day, or both in either order.
 
+use jiff::Timestamp;
 use jiff::civil::Date;
+use jiff::tz::TimeZone;
 
-use super::DateFault;
 use super::clock::{Clock, clock};
-use super::order::{Readings, WrittenDay};
-use super::scanner::{Number, Scanner, is_digit};
+use super::day::{DateFault, Readings, WrittenDay};
+use super::scanner::{Number, Scanner, is_blank, is_digit};
 use super::words::{
     AT, DAYS_AGO, TODAY, WEEK, WEEKDAYS, chinese_number, is_chinese_numeral, month_named,
 };
@@ -351,4 +352,71 @@ fn date(year: Number, month: u32, day: u32) -> Option<Date> {
         day.try_into().ok()?,
     )
     .ok()
+}
+
+/// Each stamp in a short text, with the text before it and after it.
+pub(crate) fn stamps_in(text: &str) -> impl Iterator<Item = (&str, Stamp, &str)> {
+    // Every stamp has a digit or the Chinese word for month, so other texts are not searched.
+    let mut from = if text.contains(|c| is_digit(c) || c == '月') {
+        0
+    } else {
+        text.len()
+    };
+    std::iter::from_fn(move || {
+        let found = text[from..].char_indices().find_map(|(offset, _)| {
+            let (before, rest) = text.split_at(from + offset);
+            if before.ends_with(|c: char| c.is_ascii_alphanumeric() || is_digit(c)) {
+                return None;
+            }
+            let (stamp, after) = Stamp::at_start_of(rest)?;
+            Some((before, stamp, after))
+        })?;
+        let (_, _, after) = found;
+        from = text.len() - after.len();
+        Some(found)
+    })
+}
+
+/// The day in a field that holds a time, or `None` if the field is empty or has only a time of day.
+pub(crate) fn day_in_field(field: &str) -> Option<WrittenDay> {
+    /// A longer text is prose, whatever its field is called.
+    const MAX_FIELD_BYTES: usize = 120;
+    let field = field.trim_matches(is_blank);
+    if field.is_empty() {
+        return None;
+    }
+    if let Some(day) = compact_day(field).or_else(|| unix_day(field.parse().ok()?)) {
+        return Some(WrittenDay::Known(day));
+    }
+    let field = &field[..field.floor_char_boundary(MAX_FIELD_BYTES)];
+    let is_only_a_clock = matches!(
+        Stamp::at_start_of(field),
+        Some((Stamp { day: None, .. }, ""))
+    );
+    if is_only_a_clock && field.contains(':') {
+        return None;
+    }
+    let day = stamps_in(field).find_map(|(_, stamp, _)| stamp.day);
+    Some(day.unwrap_or(WrittenDay::Unreadable(DateFault::Unrecognised)))
+}
+
+/// Reads `20260203`, `20260203090500` and `20260203T090500Z`.
+fn compact_day(field: &str) -> Option<Date> {
+    let digits = field.bytes().take_while(u8::is_ascii_digit).count();
+    if ![8, 12, 14].contains(&digits) || !(field.starts_with("19") || field.starts_with("20")) {
+        return None;
+    }
+    Date::strptime("%Y%m%d", &field[..8]).ok()
+}
+
+/// The day in UTC of a Unix time in seconds, milliseconds, microseconds or nanoseconds.
+fn unix_day(time: f64) -> Option<Date> {
+    /// These are the years 1973 to 2286. A smaller number is a counter or a duration.
+    const PLAUSIBLE_SECONDS: std::ops::Range<f64> = 1e8..1e10;
+    let mut readings = [1.0, 1e3, 1e6, 1e9]
+        .into_iter()
+        .map(|per_second| time / per_second);
+    let seconds = readings.find(|seconds| PLAUSIBLE_SECONDS.contains(seconds))?;
+    let instant = Timestamp::from_second(seconds as i64).ok()?;
+    Some(TimeZone::UTC.to_datetime(instant).date())
 }
