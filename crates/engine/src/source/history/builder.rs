@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lines::{Line, LineReader};
+use super::messages::parse_messages;
 use super::speakers::find_speakers;
 use super::{History, Kind, Label, Message, Role, SHORT_TURN_CHARS, Segment, Turn, normalised};
 use crate::error::Error;
@@ -25,47 +26,56 @@ const USUAL_LABEL_BYTES: usize = 24;
 /// it.
 const UNREADABLE_DATE: &str = "(date not understood)";
 
-pub(super) fn build(messages: &[Message<'_>]) -> Result<History, Error> {
-    let texts: Vec<Cow<str>> = messages
-        .iter()
-        .map(|message| normalised(&message.text))
-        .collect();
-    let typed = messages
-        .iter()
-        .zip(&texts)
-        .filter(|(message, _)| may_hold_a_pasted_chat(message));
-    let labels = find_speakers(typed.map(|(_, text)| text.as_ref()));
-    let capacity = texts
-        .iter()
-        .map(|text| text.len() + USUAL_LABEL_BYTES)
-        .sum();
-    let mut builder = Builder {
-        history: History {
-            text: String::with_capacity(capacity),
-            ..History::default()
-        },
-        speaker_ids: FxHashMap::default(),
-        written_date: MessageDate::NotGiven,
-        line: 0,
-    };
-    for (message, text) in messages.iter().zip(&texts) {
-        builder.add(message, text, &labels);
+impl History {
+    /// Reads message JSON or, failing that, plain text.
+    pub fn parse(input: &str) -> Result<Self, Error> {
+        let messages = parse_messages(input)?.unwrap_or_else(|| vec![Message::note(input)]);
+        Self::from_messages(&messages)
     }
-    let mut history = builder.history;
-    history.labels = labels
-        .into_iter()
-        .map(str::to_owned)
-        .chain(builder.speaker_ids.into_keys())
-        .collect();
-    if history.segments.is_empty() {
-        return Err(Error::EmptyHistory);
+
+    /// Lays out messages that are already parsed. It fails if none of them has any text.
+    pub fn from_messages(messages: &[Message<'_>]) -> Result<Self, Error> {
+        let texts: Vec<Cow<str>> = messages
+            .iter()
+            .map(|message| normalised(&message.text))
+            .collect();
+        let typed = messages
+            .iter()
+            .zip(&texts)
+            .filter(|(message, _)| may_hold_a_pasted_chat(message));
+        let labels = find_speakers(typed.map(|(_, text)| text.as_ref()));
+        let capacity = texts
+            .iter()
+            .map(|text| text.len() + USUAL_LABEL_BYTES)
+            .sum();
+        let mut builder = Builder {
+            history: History {
+                text: String::with_capacity(capacity),
+                ..History::default()
+            },
+            speaker_ids: FxHashMap::default(),
+            written_date: MessageDate::NotGiven,
+            line: 0,
+        };
+        for (message, text) in messages.iter().zip(&texts) {
+            builder.add(message, text, &labels);
+        }
+        let mut history = builder.history;
+        history.labels = labels
+            .into_iter()
+            .map(str::to_owned)
+            .chain(builder.speaker_ids.into_keys())
+            .collect();
+        if history.segments.is_empty() {
+            return Err(Error::EmptyHistory);
+        }
+        for turn in 0..history.turns.len() {
+            let text = history.body_of(&history.turns[turn].segments);
+            history.turns[turn].is_short =
+                text.len() <= SHORT_TURN_CHARS || text.chars().nth(SHORT_TURN_CHARS).is_none();
+        }
+        Ok(history)
     }
-    for turn in 0..history.turns.len() {
-        let text = history.body_of(&history.turns[turn].segments);
-        history.turns[turn].is_short =
-            text.len() <= SHORT_TURN_CHARS || text.chars().nth(SHORT_TURN_CHARS).is_none();
-    }
-    Ok(history)
 }
 
 /// Only what a user wrote, or plain text with no title, is searched for speakers of its own.

@@ -20,13 +20,12 @@ use jiff::civil::Date;
 use rustc_hash::FxHashSet;
 
 pub use exports::{ATTACHMENT, parse_export};
-pub(crate) use lines::{labelling_stamp, wraps};
+pub(crate) use lines::wraps;
 pub use message_dates::is_date_field;
 pub use messages::{Message, Role, parse_messages};
 pub use saving::{ChatText, date_of_note, settle_dates};
 pub use tables::ChatColumns;
 
-use crate::error::Error;
 use crate::text::dates::DateFault;
 use crate::text::terminal::without_colour;
 
@@ -128,19 +127,6 @@ pub struct History {
 }
 
 impl History {
-    /// Reads message JSON or, failing that, plain text.
-    pub fn parse(input: &str) -> Result<Self, Error> {
-        match parse_messages(input)? {
-            Some(messages) => Self::from_messages(&messages),
-            None => builder::build(&[Message::note(input)]),
-        }
-    }
-
-    /// Lays out messages that are already parsed. It fails if none of them has any text.
-    pub fn from_messages(messages: &[Message<'_>]) -> Result<Self, Error> {
-        builder::build(messages)
-    }
-
     /// Makes it the history of a notebook, in which each message is the entry with the next of
     /// these numbers.
     pub fn with_entry_numbers(mut self, numbers: &[usize]) -> Self {

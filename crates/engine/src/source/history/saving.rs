@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{History, Kind, Message, Role, Turn, builder, chat_log, lines, normalised};
+use super::{History, Kind, Message, Role, Turn, chat_log, lines, normalised};
 use crate::error::Error;
 use crate::read::speech::is_personal;
 use crate::text::dates::{DateFault, DayOrder, MessageDate};
@@ -28,7 +28,7 @@ impl ChatText {
         let is_surely_an_export =
             chat_log::ChatLog::find(&lines::non_empty_lines(&normalised(text)))?
                 .is_surely_an_export;
-        let history = builder::build(&[Message::note(text)]).ok()?;
+        let history = History::from_messages(&[Message::note(text)]).ok()?;
         Some(Self {
             messages: history
                 .turns

@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Role, labelling_stamp};
+use super::Role;
 use crate::read::speech::{is_personal, is_talk, split_label};
 use crate::read::statements::{holds_statement, is_discourse_label};
 use crate::read::words::listed;
+use crate::text::dates::labelling_stamp;
 use crate::text::severity::is_log_label;
 
 /// A label is judged by this many of its lines, which bounds the work on a long chat.

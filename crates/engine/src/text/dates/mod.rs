@@ -58,6 +58,18 @@ pub(crate) fn leading_stamp(line: &str) -> Option<LeadingStamp<'_>> {
     })
 }
 
+/// The stamp that gives a line its day. A date that stands alone is one only if its year comes
+/// first: in any other spelling it may be the answer to the line above, and has to stay a line that
+/// can be found.
+pub(crate) fn labelling_stamp(line: &str) -> Option<LeadingStamp<'_>> {
+    let leading = leading_stamp(line).filter(LeadingStamp::is_label)?;
+    let has_day = !matches!(
+        leading.stamp.day?,
+        WrittenDay::Today | WrittenDay::Unreadable(DateFault::Incomplete | DateFault::Unrecognised)
+    );
+    (has_day && (leading.stamp.is_year_first || !leading.words.is_empty())).then_some(leading)
+}
+
 pub(crate) fn starts_with_stamp(text: &str) -> bool {
     Stamp::at_start_of(text).is_some()
 }

@@ -2,8 +2,9 @@
 
 use super::result::{Quote, opens_with_whole_line};
 use crate::retrieve::reason::Reason;
-use crate::source::history::{History, Kind, labelling_stamp};
+use crate::source::history::{History, Kind};
 use crate::state::Record;
+use crate::text::dates::labelling_stamp;
 
 /// This marks where lines of a code block or a table are left out.
 const GAP: &str = "[…]";

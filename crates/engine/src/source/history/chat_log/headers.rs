@@ -1,6 +1,7 @@
 //! Reads one header of a chat, in a given layout: its name, its stamp and the start of its message.
 
-use super::{Header, Layout};
+use rustc_hash::FxHashMap;
+
 use crate::text::dates::{Clock, Stamp, is_blank, is_digit, leading_stamp, stamps_in};
 use crate::text::severity::is_log_label;
 
@@ -12,6 +13,35 @@ const MAX_HEADER_BYTES: usize = 160;
 /// Some languages put words of their own, such as "da manhã", between the time and the mark that
 /// ends the stamp.
 const MAX_STAMP_TAIL_BYTES: usize = 32;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// `[2/3/26, 9:05 AM] Ana: Hello`, as in WhatsApp, or with tabs as in LINE.
+    StampNameMessage,
+    /// `Ana (9:05 AM): Hello`, or `[Ana] [9:05] Hello` as in KakaoTalk.
+    NameStampMessage,
+    /// `Ana, [03.02.2026 09:05]` above the message, as in WeChat, Telegram, Slack and Discord.
+    NameStamp,
+    /// `2026-02-03 9:05:00 Ana` above the message, as in QQ and Teams.
+    StampName,
+    /// The name and the stamp each have a line above the message, as in Slack and WeChat.
+    NameAboveStamp,
+}
+
+/// The line, or the two lines, that open a message.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Header<'a> {
+    /// This and `last_line` are indexes among the text's non-empty lines.
+    pub(crate) first_line: usize,
+    pub(crate) last_line: usize,
+    /// A notice from the messenger itself has no speaker.
+    pub(crate) speaker: Option<&'a str>,
+    pub(crate) stamp: Stamp,
+    /// The part of the message that stands on the header's own line.
+    pub(crate) said: &'a str,
+    /// What stands between the name and the stamp.
+    pub(super) separator: &'a str,
+}
 
 impl Layout {
     /// Returns the header whose stamp is on the line at `index`.
@@ -185,4 +215,14 @@ fn name_in(text: &str) -> Option<&str> {
         && !name.starts_with(['-', '|'])
         && !is_log_label(name);
     is_name.then_some(name)
+}
+
+pub(super) fn counts_of<T: std::hash::Hash + Eq>(
+    items: impl Iterator<Item = T>,
+) -> FxHashMap<T, usize> {
+    let mut counts = FxHashMap::default();
+    for item in items {
+        *counts.entry(item).or_default() += 1;
+    }
+    counts
 }

@@ -8,12 +8,11 @@
 mod headers;
 mod whatsapp;
 
-use rustc_hash::FxHashMap;
-
-use headers::has_clock;
+pub(super) use headers::Header;
+use headers::{Layout, counts_of, has_clock};
 
 use super::speakers::speaks;
-use crate::text::dates::{Stamp, WrittenDay};
+use crate::text::dates::WrittenDay;
 use crate::text::severity::is_log_label;
 
 /// The layout is chosen from this many lines at the start.
@@ -26,35 +25,6 @@ const MAX_LINES_PER_HEADER: usize = 25;
 const MESSAGES_PER_SPOKEN_ONE: usize = 8;
 /// In so few messages, people need not have taken turns yet.
 const MAX_EXCERPT_MESSAGES: usize = 4;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Layout {
-    /// `[2/3/26, 9:05 AM] Ana: Hello`, as in WhatsApp, or with tabs as in LINE.
-    StampNameMessage,
-    /// `Ana (9:05 AM): Hello`, or `[Ana] [9:05] Hello` as in KakaoTalk.
-    NameStampMessage,
-    /// `Ana, [03.02.2026 09:05]` above the message, as in WeChat, Telegram, Slack and Discord.
-    NameStamp,
-    /// `2026-02-03 9:05:00 Ana` above the message, as in QQ and Teams.
-    StampName,
-    /// The name and the stamp each have a line above the message, as in Slack and WeChat.
-    NameAboveStamp,
-}
-
-/// The line, or the two lines, that open a message.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Header<'a> {
-    /// This and `last_line` are indexes among the text's non-empty lines.
-    pub(super) first_line: usize,
-    pub(super) last_line: usize,
-    /// A notice from the messenger itself has no speaker.
-    pub(super) speaker: Option<&'a str>,
-    pub(super) stamp: Stamp,
-    /// The part of the message that stands on the header's own line.
-    pub(super) said: &'a str,
-    /// What stands between the name and the stamp.
-    separator: &'a str,
-}
 
 #[derive(Debug)]
 pub(super) struct ChatLog<'a> {
@@ -256,12 +226,4 @@ fn keep_regular(headers: &mut Vec<Header<'_>>) {
         }
         is_regular
     });
-}
-
-fn counts_of<T: std::hash::Hash + Eq>(items: impl Iterator<Item = T>) -> FxHashMap<T, usize> {
-    let mut counts = FxHashMap::default();
-    for item in items {
-        *counts.entry(item).or_default() += 1;
-    }
-    counts
 }

@@ -3,7 +3,7 @@
 //! Android writes `14/03/2025, 09:05 - Ana: Hello`, and iOS `[14/03/2025, 09:05:07] Ana: Hello`.
 //! Some regions leave the comma out. Logs and diaries do so too, so those lines need a second sign.
 
-use super::{Header, counts_of};
+use super::headers::{Header, counts_of};
 use crate::text::dates::{Clock, is_blank, is_digit};
 use crate::text::offset_in;
 use crate::text::severity::is_log_label;

@@ -15,9 +15,7 @@ use super::outline::{
 };
 use super::{Kind, Message, Role};
 use crate::read::speech::split_label;
-use crate::text::dates::{
-    DateFault, DayOrder, LeadingStamp, MessageDate, WrittenDay, leading_stamp,
-};
+use crate::text::dates::{DayOrder, LeadingStamp, MessageDate, WrittenDay, labelling_stamp};
 use crate::text::offset_in;
 use crate::text::sentences::is_finished;
 
@@ -395,18 +393,6 @@ pub(super) fn non_empty_lines(text: &str) -> Vec<&str> {
         .map(str::trim_end)
         .filter(|line| !line.is_empty())
         .collect()
-}
-
-/// The stamp that gives a line its day. A date that stands alone is one only if its year comes
-/// first: in any other spelling it may be the answer to the line above, and has to stay a line that
-/// can be found.
-pub(crate) fn labelling_stamp(line: &str) -> Option<LeadingStamp<'_>> {
-    let leading = leading_stamp(line).filter(LeadingStamp::is_label)?;
-    let has_day = !matches!(
-        leading.stamp.day?,
-        WrittenDay::Today | WrittenDay::Unreadable(DateFault::Incomplete | DateFault::Unrecognised)
-    );
-    (has_day && (leading.stamp.is_year_first || !leading.words.is_empty())).then_some(leading)
 }
 
 /// Whether `line` carries on a sentence that was wrapped at the end of `before`.
