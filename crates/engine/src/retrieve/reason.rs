@@ -30,3 +30,10 @@ pub enum Reason {
     /// The task points at nothing, and this brings up something new in its part of the history.
     Coverage,
 }
+
+/// A passage that is worth keeping, with the strongest thing to be said for it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Ranked {
+    pub(crate) passage: usize,
+    pub(crate) reason: Reason,
+}

@@ -4,8 +4,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::chunks::{ChunkIndex, ReadChunks, SearchScope};
 use super::matches::Matches;
-use super::{ChunkIndex, ReadChunks, SearchScope};
 use crate::source::chunk::{ChunkId, Position, SessionNumber};
 
 /// This many matching chunks are read, and of one session no more than this many.

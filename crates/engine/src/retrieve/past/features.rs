@@ -4,11 +4,11 @@
 use rustc_hash::FxHashMap;
 
 use super::candidates::Candidate;
-use super::matches::Matches;
+use super::chunks::{PastCandidates, PastPassage, ReadChunks, SearchScope};
+use super::matches::{FADING, Matches};
 use super::question::{TermKind, TermSet};
 use super::scanning::{Scan, Scanner};
 use super::surroundings::{add_surroundings, add_thread};
-use super::{FADING, PastCandidates, PastPassage, ReadChunks, SearchScope};
 use crate::fitted::{Features, log};
 use crate::source::chunk::{ChunkPiece, PieceKind, passages_of};
 

@@ -4,11 +4,14 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
+use super::chunks::{ChunkIndex, SearchScope};
+use super::lexicon::Lexicon;
 use super::question::{Term, TermSet, members, typed_terms, weigh};
-use super::{ChunkIndex, Lexicon, SearchScope};
 use crate::fitted::wording::Wording;
 use crate::source::chunk::{ChunkId, Position, SessionNumber};
 
+/// What an earlier passage matched still counts for a later one, but this much less at each step.
+pub(super) const FADING: f32 = 0.8;
 /// A run of chunks is scored by BM25, in which a term counts once for each chunk that holds it.
 /// These are its two constants, and the size of a usual session and turn in chunks.
 const SATURATION: f32 = 1.2;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Lexicon;
+use super::lexicon::Lexicon;
 use crate::text::is_hash;
 use crate::text::offset_in;
 use crate::text::script::is_unspaced;

@@ -1,9 +1,8 @@
 //! The features that a chunk has from what stands around it, as far as the index tells unread.
 
-use super::FADING;
-use super::SearchScope;
 use super::candidates::Candidate;
-use super::matches::Matches;
+use super::chunks::SearchScope;
+use super::matches::{FADING, Matches};
 use crate::fitted::{Features, log};
 use crate::source::chunk::{ChunkId, Position};
 

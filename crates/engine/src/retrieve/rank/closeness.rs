@@ -1,7 +1,6 @@
 //! Adds what an embedding model says of each passage to what its words say.
 
 use super::scores::Scored;
-use super::shortlist;
 use crate::retrieve::analysis::Analysis;
 use crate::source::history::History;
 
@@ -57,33 +56,20 @@ impl Meaning {
         }
     }
 
-    /// Has `compare` say how near the passages that promise most by their words are to the task, as
-    /// a [`Closeness::value`] for each text. The other passages count as ordinary ones.
-    pub fn of_shortlist<E>(
-        analysis: &Analysis,
-        task: &str,
-        compare: impl FnOnce(&[&str]) -> Result<Vec<f32>, E>,
-    ) -> Result<Self, E> {
-        let passages = shortlist(analysis, task);
-        if passages.is_empty() {
-            return Ok(Self::default());
-        }
-        let text_of = |&passage: &usize| analysis.history.body_of(&analysis.segments_of(passage));
-        let texts: Vec<&str> = passages.iter().map(text_of).collect();
-        let values = compare(&texts)?;
-
-        let mut sorted = values.clone();
+    /// Takes a [`Closeness::value`] for each of some passages. The others count as ordinary ones.
+    pub(super) fn of_passages(analysis: &Analysis, passages: &[usize], values: &[f32]) -> Self {
+        let mut sorted = values.to_vec();
         sorted.sort_by(f32::total_cmp);
         let ordinary_place = sorted.len() * ORDINARY_PERCENTILE / 100;
         let ordinary = sorted.get(ordinary_place).copied().unwrap_or_default();
         let mut closeness = vec![0.0; analysis.passages.len()];
-        for (&passage, value) in passages.iter().zip(&values) {
+        for (&passage, value) in passages.iter().zip(values) {
             closeness[passage] = trust_in(analysis, passage) * (value - ordinary);
         }
-        Ok(Self {
+        Self {
             closeness,
             finds_something: values.iter().any(|&value| value > 0.0),
-        })
+        }
     }
 
     pub(super) fn closeness(&self) -> impl Iterator<Item = Scored> {

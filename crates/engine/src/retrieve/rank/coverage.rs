@@ -1,10 +1,9 @@
 //! The order for a task that points at nothing, such as "continue" or "summarise": how the history
 //! ends and begins, then the turns that bring up something new, spread over its whole length.
 
-use super::Ranked;
 use super::scores::Scored;
 use crate::retrieve::analysis::Analysis;
-use crate::retrieve::reason::Reason;
+use crate::retrieve::reason::{Ranked, Reason};
 
 /// The last few turns are where the work stands. Recency falls by a factor of e in this many.
 const RECENT_TURNS: f32 = 3.0;

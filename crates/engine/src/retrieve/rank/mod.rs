@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::analysis::Analysis;
-use super::reason::Reason;
+use super::reason::Ranked;
 use super::task::{Scope, Task};
 use crate::fitted::network::Model;
 pub use closeness::{Closeness, Meaning};
@@ -42,13 +42,6 @@ const LINKED_CANDIDATES: usize = 200;
 const CLOSE_CANDIDATES: usize = 300;
 /// An embedding model reads this much of a history for one task, which takes a second or two.
 const SHORTLIST_TOKENS: u32 = 8000;
-
-/// A passage that is worth keeping, with the strongest thing to be said for it.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Ranked {
-    pub(crate) passage: usize,
-    pub(crate) reason: Reason,
-}
 
 /// The passages worth keeping, best first.
 pub(crate) fn rank(
@@ -80,6 +73,25 @@ fn scores(
         scores.push(Scored::new(passage, meaning.combine(passage, by_words)));
     }
     scores
+}
+
+impl Meaning {
+    /// Has `compare` say how near the passages that promise most by their words are to the task, as
+    /// a [`Closeness::value`] for each text. The other passages count as ordinary ones.
+    pub fn of_shortlist<E>(
+        analysis: &Analysis,
+        task: &str,
+        compare: impl FnOnce(&[&str]) -> Result<Vec<f32>, E>,
+    ) -> Result<Self, E> {
+        let passages = shortlist(analysis, task);
+        if passages.is_empty() {
+            return Ok(Self::default());
+        }
+        let text_of = |&passage: &usize| analysis.history.body_of(&analysis.segments_of(passage));
+        let texts: Vec<&str> = passages.iter().map(text_of).collect();
+        let values = compare(&texts)?;
+        Ok(Self::of_passages(analysis, &passages, &values))
+    }
 }
 
 /// The passages that are worth embedding for a task, best first. A task that names nothing has none.

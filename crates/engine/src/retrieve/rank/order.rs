@@ -5,10 +5,9 @@ use std::cmp::Reverse;
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
-use super::Ranked;
 use super::scores::Scored;
 use crate::retrieve::analysis::Analysis;
-use crate::retrieve::reason::Reason;
+use crate::retrieve::reason::{Ranked, Reason};
 use crate::source::history::Role;
 
 /// What a quotation's label costs.

@@ -1,8 +1,8 @@
 //! Describes two notes in the numbers that the fitted network takes.
 
-use super::Look;
 use super::neighbours::{Neighbour, Neighbourhood, worth};
 use super::note::Note;
+use super::source::Look;
 use crate::fitted::log;
 
 /// The names of the features, in their order.

@@ -9,9 +9,9 @@ mod features;
 mod neighbours;
 mod note;
 mod note_list;
+mod source;
 mod value_kinds;
 
-use std::ops::Range;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
@@ -25,6 +25,7 @@ use neighbours::{Neighbourhood, TermCache};
 use note::Note;
 pub use note::{NoteReaders, tells_of_change};
 pub use note_list::NoteList;
+pub use source::{Look, NoteSource};
 
 /// From this chance on, an earlier note is labelled as one that may have changed.
 pub const LABELLED_CHANCE: f32 = 0.9;
@@ -32,47 +33,6 @@ pub const LABELLED_CHANCE: f32 = 0.9;
 const MIN_CHANGEABLE_LOG_ODDS: f32 = -2.0;
 
 static MODEL: LazyLock<Model> = LazyLock::new(|| Model::shipped(include_str!("model.json")));
-
-/// The notes of one notebook, each known by its position.
-pub trait NoteSource {
-    type Error;
-
-    fn note_count(&self) -> usize;
-
-    /// The position that the next note will get.
-    fn end(&self) -> usize;
-
-    /// Up to `limit` of the notes `among` these that have all the terms, the newest first.
-    fn newest_with(
-        &self,
-        terms: &[&str],
-        among: Range<usize>,
-        limit: usize,
-    ) -> Result<Vec<usize>, Self::Error>;
-
-    /// Gives nothing for a note that is gone, or that takes no part in any thread.
-    fn text_of(&self, position: usize) -> Result<Option<String>, Self::Error>;
-
-    /// How close in meaning the notes `among` these are to the one at `position`, up to 1. It is
-    /// empty without a model.
-    fn closeness(
-        &self,
-        position: usize,
-        among: Range<usize>,
-    ) -> Result<Vec<(usize, f32)>, Self::Error>;
-}
-
-/// Which neighbours of a note are wanted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Look {
-    /// The earlier notes that it may change.
-    Back,
-    /// The later notes that may change it.
-    Ahead,
-    /// Only the later notes that repeat much of it. This reads the fewest notes, and gives the same
-    /// links with a model as without.
-    AheadForRepeats,
-}
 
 /// Another note, and the chance that the later of the two changes the earlier.
 #[derive(Debug, Clone, Copy)]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::note::Note;
-use super::{Look, NoteSource};
+use super::source::{Look, NoteSource};
 
 /// Only this many of the newest notes with a term are looked at. A term in more is common.
 const DEPTH: usize = 24;

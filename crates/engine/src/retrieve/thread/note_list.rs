@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::NoteSource;
+use super::source::NoteSource;
 use crate::text::terms::index_terms;
 
 /// Some notes in order, with an index of their terms.
