@@ -11,7 +11,10 @@ use super::receipt::Receipt;
 use super::shell::invocation::CommandLine;
 use super::shell::paths::joined;
 use super::transcript::{Step, Transcript};
-use runs::{Run, Runs};
+pub use runs::Failure;
+use runs::{Moment, PassingCheck, Run, Runs};
+pub(crate) use tree::ChangedFile;
+pub use tree::Commit;
 use tree::Tree;
 
 /// Each list has its oldest item first. A run's `event` is its index in [`Transcript::events`],
@@ -36,56 +39,6 @@ pub struct WorkState {
 pub struct EarlierRun<'a> {
     pub command: &'a str,
     pub error: Option<&'a str>,
-}
-
-/// A commit that the session made, and has not amended or taken back.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Commit {
-    /// The short hash, unless Git printed none.
-    pub hash: Option<String>,
-    pub subject: String,
-}
-
-/// A file as its last change left it.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ChangedFile {
-    /// It has forward slashes, and is relative if the file lies in the session's folder.
-    pub path: String,
-    pub is_deleted: bool,
-    /// The session shows its last change being committed. The user may have committed the others.
-    pub is_committed: bool,
-    /// Git was given a pattern or a variable that may stand for it, so it may be committed or not.
-    pub is_commit_unknown: bool,
-    /// A check passed after its last change.
-    pub is_checked: bool,
-}
-
-/// A command line that failed.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Failure {
-    pub event: Option<usize>,
-    pub command: String,
-    /// The few lines of its output that say why.
-    pub error: String,
-    /// A file has changed since it ran, so it may have been mended.
-    pub is_changed_since: bool,
-}
-
-/// A command line whose checks passed.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct PassingCheck {
-    pub event: Option<usize>,
-    /// It is on one line. Of a long script, it is the check alone.
-    pub command: String,
-    /// A file has changed since it ran.
-    pub is_changed_since: bool,
-}
-
-/// Where something happened: in which event, and at which simple command of its command line.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Moment {
-    event: Option<usize>,
-    place: usize,
 }
 
 impl WorkState {

@@ -1,6 +1,5 @@
 //! Follows which commands still fail, and which checks passed when they last ran.
 
-use super::{Failure, Moment, PassingCheck};
 use crate::source::call::Outcome;
 use crate::source::output::{is_from_tests, is_misuse};
 use crate::source::shell::invocation::{Check, CommandLine, Invocation};
@@ -15,6 +14,34 @@ const CHORE_RUNS: usize = 10;
 const MERGES: &str = "merge pull rebase cherry-pick revert am apply stash checkout switch";
 /// A longer command line is a script, of which only the check is worth running again.
 const MAX_PASSING_BYTES: usize = 240;
+
+/// A command line that failed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Failure {
+    pub event: Option<usize>,
+    pub command: String,
+    /// The few lines of its output that say why.
+    pub error: String,
+    /// A file has changed since it ran, so it may have been mended.
+    pub is_changed_since: bool,
+}
+
+/// A command line whose checks passed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PassingCheck {
+    pub event: Option<usize>,
+    /// It is on one line. Of a long script, it is the check alone.
+    pub command: String,
+    /// A file has changed since it ran.
+    pub is_changed_since: bool,
+}
+
+/// Where something happened: in which event, and at which simple command of its command line.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Moment {
+    pub(super) event: Option<usize>,
+    pub(super) place: usize,
+}
 
 /// One command line that was run.
 pub(super) struct Run<'a> {

@@ -3,8 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::runs::Run;
-use super::{ChangedFile, Commit, Moment};
+use super::runs::{Moment, Run};
 use crate::source::call::{FileChange, Outcome};
 use crate::source::receipt::Receipt;
 use crate::source::shell::effects::{Effect, WHOLE_TREE, effects_of};
@@ -33,6 +32,28 @@ const GENERATED_FOLDERS: [&str; 9] = [
     ".next",
     ".cache",
 ];
+
+/// A commit that the session made, and has not amended or taken back.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Commit {
+    /// The short hash, unless Git printed none.
+    pub hash: Option<String>,
+    pub subject: String,
+}
+
+/// A file as its last change left it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ChangedFile {
+    /// It has forward slashes, and is relative if the file lies in the session's folder.
+    pub path: String,
+    pub is_deleted: bool,
+    /// The session shows its last change being committed. The user may have committed the others.
+    pub is_committed: bool,
+    /// Git was given a pattern or a variable that may stand for it, so it may be committed or not.
+    pub is_commit_unknown: bool,
+    /// A check passed after its last change.
+    pub is_checked: bool,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Progress {
