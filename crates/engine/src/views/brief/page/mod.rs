@@ -17,8 +17,8 @@ use crate::text::script::Language;
 use citation::Citation;
 use ground::Ground;
 use offers::{Claim, Offers, PartId, Voice};
+use phrase::NEXT_REPLY;
 use section::Section;
-use writing::NEXT_REPLY;
 
 /// After this many parts in a row have not fitted, the page is full.
 const MAX_MISFITS: usize = 40;

@@ -43,3 +43,8 @@ pub(crate) const REPORT: Phrase = Phrase::new("A subagent's report: ", "子代�
 pub(crate) const WAS: Phrase = Phrase::new(" (was ", "（原为 ");
 /// How the remark begins that points at a line which may have changed a value.
 pub(crate) const DOUBTED: Phrase = Phrase::new(" (uncertain; see ", "（不确定，见 ");
+
+/// This opens each of the assistant's messages within a turn's bullet.
+pub(crate) const NEXT_REPLY: &str = "\n  → ";
+/// This stands where something was left out of a message.
+pub(crate) const GAP: &str = " … ";

@@ -6,11 +6,8 @@
 use super::Page;
 use super::ground::Ground;
 use super::offers::{Bullet, Part, PartId, Voice};
+use super::phrase::{GAP, NEXT_REPLY};
 
-/// This opens each of the assistant's messages within a turn's bullet.
-pub(crate) const NEXT_REPLY: &str = "\n  → ";
-/// This stands where something was left out of a message.
-pub(crate) const GAP: &str = " … ";
 const NEW_LINE: &str = "\n  ";
 const FENCE: &str = "```";
 

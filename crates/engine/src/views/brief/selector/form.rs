@@ -1,6 +1,5 @@
 //! The features of a sentence on its own: its place in its message, its layout and its wording.
 
-use super::WordingScores;
 use crate::fitted::{Features, log};
 use crate::read::cues::Cue;
 use crate::views::brief::talk::Talk;
@@ -10,6 +9,13 @@ use crate::views::brief::talk::sentences::{Form, ends_with_colon, is_question};
 const MIN_TELLING_TOKENS: usize = 6;
 /// Shares of characters are small, and this brings them to the size of the other features.
 const SHARE_SCALE: f32 = 5.0;
+
+/// What the wording of a sentence suggests, as the logarithms of the odds.
+#[derive(Debug, Clone, Copy)]
+pub struct WordingScores {
+    pub needed: f32,
+    pub overtaken: f32,
+}
 
 pub(super) fn add_features(
     talk: &Talk,

@@ -15,17 +15,11 @@ use super::talk::Talk;
 use crate::fitted::Features;
 use crate::fitted::network::Model;
 use crate::fitted::wording::{Wording, WordingModel};
+pub use form::WordingScores;
 
 const NEEDED: WordingModel = WordingModel(include_bytes!("needed.weights"));
 const OVERTAKEN: WordingModel = WordingModel(include_bytes!("overtaken.weights"));
 static SHIPPED: LazyLock<Model> = LazyLock::new(|| Model::shipped(include_str!("model.json")));
-
-/// What the wording of a sentence suggests, as the logarithms of the odds.
-#[derive(Debug, Clone, Copy)]
-pub struct WordingScores {
-    pub needed: f32,
-    pub overtaken: f32,
-}
 
 /// A sentence as the code that fits the selector sees it.
 #[derive(Debug)]

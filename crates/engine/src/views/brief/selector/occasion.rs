@@ -1,6 +1,6 @@
 //! The features that a sentence has from its message: who said it, when, and what work followed.
 
-use super::WordingScores;
+use super::form::WordingScores;
 use crate::fitted::{Features, log};
 use crate::views::brief::talk::Talk;
 use crate::views::brief::talk::said::{Progress, Saying};

@@ -5,18 +5,18 @@
 
 pub(super) mod evidence;
 mod options;
+mod quoting;
 mod requests;
 mod rules;
 
 use rustc_hash::FxHashMap;
 
-use super::page::offers::{Bullet, Offers, Part, Voice};
+use super::page::offers::{Offers, Part};
 use super::page::section::Section;
 use super::talk::Talk;
-use super::talk::retelling::LEADS;
-use super::talk::said::Saying;
 use super::talk::sentences::Form;
 use crate::read::substance::substance;
+use quoting::{bullet_for, quoting};
 
 /// `worths` holds the selector's score for each sentence.
 pub(super) fn offer<'a>(talk: &'a Talk, worths: &[f32]) -> Offers<'a> {
@@ -48,33 +48,6 @@ pub(super) fn offer<'a>(talk: &'a Talk, worths: &[f32]) -> Offers<'a> {
 /// The assistant's "Good question!" is quoted only where there is room to spare.
 fn says_something(talk: &Talk, sentence: usize) -> bool {
     talk.message_of(sentence).kind().is_users() || substance(talk.text_of(sentence)) > 0
-}
-
-/// The bullet that quotes a message.
-fn bullet_for(talk: &Talk, message: usize, section: Section) -> Bullet {
-    let occasion = talk.messages[message].occasion;
-    let voice = match occasion.kind {
-        Saying::Request | Saying::Nudge => Voice::User,
-        Saying::Reply => Voice::Assistant,
-        _ => Voice::Plain,
-    };
-    let mut bullet = Bullet::new(section, Some(occasion.citation), voice);
-    if let Some((_, lead)) = LEADS.iter().find(|(kind, _)| *kind == occasion.kind) {
-        bullet.lead = lead.in_language(talk.language).to_owned();
-    }
-    bullet
-}
-
-/// The part that quotes a sentence.
-fn quoting(talk: &Talk, place: usize) -> Part<'_> {
-    let sentence = &talk.sentences[place];
-    Part {
-        text: talk.text_of(place).into(),
-        starts_line: sentence.place_in_line == 0,
-        is_code: sentence.form == Form::Code,
-        segments: sentence.segments.clone(),
-        ..Part::default()
-    }
 }
 
 /// Of sentences that are the same word for word, only the best competes for room.

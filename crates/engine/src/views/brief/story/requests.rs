@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::options::chosen_sentences;
-use super::{bullet_for, quoting};
+use super::quoting::{bullet_for, quoting};
 use crate::read::substance::substance;
 use crate::views::brief::page::ground::Ground;
 use crate::views::brief::page::offers::Offers;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{bullet_for, quoting};
+use super::quoting::{bullet_for, quoting};
 use crate::fitted::wording::Wording;
 use crate::read::intent::Intent;
 use crate::read::rules::force_of;

@@ -8,9 +8,8 @@ use rustc_hash::FxHashSet;
 use super::carried::{CarriedBrief, CarriedBullet, assignment_in};
 use super::said::{Said, Saying, asks_for_something};
 use crate::views::brief::page::citation::Citation;
-use crate::views::brief::page::phrase::{PLAN, PROPOSAL, Phrase, REPORT, SUMMARY};
+use crate::views::brief::page::phrase::{GAP, NEXT_REPLY, PLAN, PROPOSAL, Phrase, REPORT, SUMMARY};
 use crate::views::brief::page::section::Section;
-use crate::views::brief::page::writing::{GAP, NEXT_REPLY};
 
 /// The sections whose cited bullets quote the chat.
 const QUOTING_SECTIONS: [Section; 5] = [
