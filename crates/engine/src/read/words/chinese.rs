@@ -1,6 +1,6 @@
 //! The Chinese cue words. [`CueWords`] says what each list is for.
 
-use super::CueWords;
+use super::lists::CueWords;
 
 pub(super) const CHINESE: CueWords = CueWords {
     first_person: "我, 咱",

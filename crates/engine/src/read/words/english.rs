@@ -1,6 +1,6 @@
 //! The English cue words. [`CueWords`] says what each list is for.
 
-use super::CueWords;
+use super::lists::CueWords;
 
 pub(super) const ENGLISH: CueWords = CueWords {
     first_person: "i, my, me, mine, myself, im, ive, we, our",
