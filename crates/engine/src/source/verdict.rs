@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::call::{Action, Outcome};
-use super::output::{error_lines, is_harmless, looks_like_error, without_colour};
+use super::output::{error_lines, is_harmless, looks_like_error};
 use super::shell::invocation::{Check, CommandLine, Invocation};
 use super::shell::syntax::{Joint, SimpleCommand};
 use crate::text::cue_pattern;
+use crate::text::terminal::without_colour;
 
 /// A verdict is looked for in this much of an output's end.
 const VERDICT_BYTES: usize = 4096;
@@ -148,7 +149,7 @@ fn shows_pass(
 ) -> bool {
     let keeps_the_end = |filter: &SimpleCommand| match filter.program() {
         "tail" | "tee" | "cat" => true,
-        "head" => output.lines().count() < lines_kept_by(filter),
+        "head" if !counts_bytes(filter) => output.lines().count() < lines_kept_by(filter),
         _ => false,
     };
     let is_end_shown = line.commands[check.place].outputs.is_empty()
@@ -164,6 +165,11 @@ fn shows_pass(
     };
     let says_so = signs.counted_pass || signs.closing_pass;
     is_end_shown && (says_so || !has_complaint())
+}
+
+fn counts_bytes(head: &SimpleCommand) -> bool {
+    let mut words = head.words.iter();
+    words.any(|word| word.text.starts_with("-c") || word.text.starts_with("--bytes"))
 }
 
 fn lines_kept_by(head: &SimpleCommand) -> usize {

@@ -11,6 +11,7 @@ use super::{Record, RecordKind};
 use crate::read::prose::is_denial;
 use crate::source::history::{History, Kind};
 use crate::text::pattern;
+use crate::text::script::simplified_in_place;
 use crate::text::terms::terms;
 
 /// These keep the search small in a graph with cycles or heavy branching.
@@ -22,6 +23,10 @@ const MAX_PLAIN_HOPS: usize = 4;
 static ASKED_CHAIN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)(?:relations?|关系)\s*[:：]\s*((?:[\w-]+(?: [\w-]+){0,2}\s*[>＞]\s*)*[\w-]+)")
 });
+
+pub(super) fn asks_for_a_chain(task: &str) -> bool {
+    ASKED_CHAIN.is_match(&simplified_in_place(task))
+}
 
 /// A node's place in the graph.
 type NodeId = usize;
@@ -130,6 +135,7 @@ impl Graph {
         if self.edges.is_empty() {
             return Vec::new();
         }
+        let task = &*simplified_in_place(task);
         let named = self.names.find(&atoms(&ASKED_CHAIN.replace(task, " ")));
         let paths = match ASKED_CHAIN.captures(task) {
             Some(chain) => {

@@ -6,12 +6,14 @@ pub(crate) mod script;
 pub(crate) mod sentences;
 pub(crate) mod severity;
 mod stems;
+pub(crate) mod terminal;
 pub(crate) mod terms;
 pub(crate) mod tokens;
 mod vocabulary_layout;
 pub(crate) mod word_key;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use regex::Regex;
 use rustc_hash::FxHashSet;
@@ -38,6 +40,12 @@ pub(crate) fn on_one_line(text: &str) -> String {
 /// Where `part`, which must be a slice of `whole`, starts in it.
 pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
+}
+
+/// Where `part`, which must be a slice of `whole`, stands in it.
+pub(crate) fn span_in(whole: &str, part: &str) -> Range<usize> {
+    let start = offset_in(whole, part);
+    start..start + part.len()
 }
 
 /// Compiles a pattern whose `\b` stands between ASCII words, which also holds beside Chinese and is

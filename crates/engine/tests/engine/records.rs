@@ -280,3 +280,107 @@ fn a_sign_a_currency_or_a_leading_word_makes_a_difference() {
     );
     assert!(counted.text.contains("\"car\" = 2"), "{}", counted.text);
 }
+
+#[test]
+fn a_value_keeps_the_closing_marks_that_are_its_own() {
+    check(
+        [
+            ("test_target = ./...", "test_target = ./... (u0)"),
+            ("root = ../..", "root = ../.. (u0)"),
+            ("admin = Summer2024!", "admin = Summer2024! (u0)"),
+            ("port=7002!", "port = 7002 (u0)"),
+            ("port = 7002...", "port = 7002 (u0)"),
+            ("docs = site/api/.", "docs = site/api/ (u0)"),
+        ],
+        values,
+    );
+}
+
+#[test]
+fn traditional_chinese_is_read_as_simplified_is_and_quoted_as_written() {
+    check(
+        [
+            ("端口 = 7001|端口已經改為 7002 了。", "端口 = 7002 (u1)"),
+            ("端口 = 7001|端口改成 7002 嗎", "端口 = 7001 (u0)"),
+            ("端口 = 7001|為什麼把端口改成 7002", "端口 = 7001 (u0)"),
+            ("機房 = 成都|我們把機房換成了廣州。", "機房 = 廣州 (u1)"),
+            ("端口 = 7001|現在端口 = 7002", "端口 = 7002 (u1)"),
+        ],
+        values,
+    );
+    check(
+        [
+            ("“超時”出現了幾次？", "[COUNT] \"超時\" = 2 (in 2 lines)"),
+            ("超時總共出現了幾次？", "[COUNT] \"超時\" = 2 (in 2 lines)"),
+            ("超时出现了几次？", "[COUNT] \"超时\" = 2 (in 2 lines)"),
+        ],
+        |task| records("連接超時。|又超时了。", task),
+    );
+    let rule = "永遠不要直接推送到主分支。";
+    assert!(
+        select(rule, "Who watered plant 7?", 100)
+            .text
+            .contains(rule)
+    );
+    assert!(tomc_engine::notes::tells_of_change("端口改為 7002"));
+}
+
+#[test]
+fn punctuation_within_a_value_makes_it_another() {
+    check(
+        [
+            (
+                "bucket = user-events|We renamed the bucket to user_events.",
+                "bucket = user_events (u1)",
+            ),
+            (
+                "ratio = 1.5|We changed the ratio to 1:5.",
+                "ratio = 1:5 (u1)",
+            ),
+            (
+                "cache = \"redis\"|We changed the cache to Redis.",
+                "cache = \"redis\" (u0)",
+            ),
+        ],
+        values,
+    );
+}
+
+#[test]
+fn a_chain_needs_every_line_however_it_is_asked_for() {
+    for asking in ["relation: ", "Relations : ", "关系：", "關係："] {
+        assert!(
+            tomc_engine::needs_every_line(&format!("{asking}calls > runs_on")),
+            "{asking}"
+        );
+    }
+    assert!(!tomc_engine::needs_every_line("What calls the api?"));
+}
+
+#[test]
+fn an_assignment_under_another_title_is_uncertain() {
+    use tomc_engine::{Analysis, History, Message};
+    let state = |second_note: &str| {
+        let notes = ["Payment gateway notes\ntimeout = 30", second_note].map(Message::note);
+        let analysis = Analysis::new(History::from_messages(&notes).unwrap());
+        analysis.values().map(|record| record.to_string()).collect()
+    };
+    check(
+        [
+            (
+                "Redis cache notes\ntimeout = 5",
+                "[STATE?] timeout = 5 (u3; earlier: u1)",
+            ),
+            (
+                "Payment gateway notes\ntimeout = 5",
+                "[STATE] timeout = 5 (u3)",
+            ),
+            (
+                "The bank has become quicker.\ntimeout = 5",
+                "[STATE] timeout = 5 (u3)",
+            ),
+            ("timeout = 5", "[STATE] timeout = 5 (u2)"),
+        ],
+        state,
+    );
+}

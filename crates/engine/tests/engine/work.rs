@@ -59,13 +59,15 @@ fn runs(session: &str) -> String {
     )
 }
 
-/// Each file, with `-` if it is deleted, `+` if it is committed and `✓` if it is checked.
+/// Each file, with `-` if it is deleted, `+` if it is committed, `?` if that is unknown, and `✓` if
+/// it is checked.
 fn files(session: &str) -> String {
     let mut listed = Vec::new();
     for file in state_after(session, &[]).files {
         let marks = [
             (file.is_deleted, '-'),
             (file.is_committed, '+'),
+            (file.is_commit_unknown, '?'),
             (file.is_checked, '✓'),
         ];
         let marks: String = marks
@@ -283,7 +285,7 @@ fn commits_branches_and_pull_requests_come_from_the_commands_that_made_them() {
                 commit.subject
             ));
         }
-        listed.extend(state.pull_requests.into_iter().map(|request| request.url));
+        listed.extend(state.pull_requests);
         listed.join(", ")
     };
     let message = format!(
@@ -378,4 +380,88 @@ fn no_command_line_stops_the_reading() {
         let session = format!("{line} ¶ {line} ✗ error: no ¶ edit last.rs");
         assert!(files(&session).ends_with("last.rs"), "{line}");
     }
+}
+
+#[test]
+fn installing_a_tool_does_not_run_it() {
+    check(
+        [
+            ("uv run pytest ✗ 1 failed ¶ edit a.py ¶ uv add pytest", "0/"),
+            ("uv run pytest ✗ 1 failed ¶ edit a.py ¶ uv run pytest", "/2"),
+            (
+                "poetry add ruff ¶ conda install pytest ¶ bundle add rspec",
+                "/",
+            ),
+            ("bundle exec rspec ¶ uv build", "/01"),
+        ],
+        runs,
+    );
+}
+
+#[test]
+fn a_pattern_or_a_variable_leaves_unknown_what_git_did_to_a_file() {
+    check(
+        [
+            ("git restore *.lock", "src/a.py? README.md?"),
+            ("git checkout \"$BRANCH\"", "src/a.py? README.md?"),
+            ("git add *.md && git commit -m A", "src/a.py? README.md?"),
+            (
+                "git add 'src/*.py' && git commit -m A",
+                "src/a.py? README.md",
+            ),
+            (
+                "git add src/*.py README.md && git commit -m A",
+                "src/a.py? README.md+",
+            ),
+            (
+                "git add . ¶ git reset $FILE ¶ git commit -m A",
+                "src/a.py? README.md?",
+            ),
+            ("git add *.md ¶ git commit -am A", "src/a.py+ README.md+"),
+        ],
+        |calls| files(&format!("edit src/a.py ¶ edit README.md ¶ {calls}")),
+    );
+}
+
+#[test]
+fn only_a_reset_of_the_branch_takes_commits_back() {
+    let commits_left = |reset: &str| {
+        let session = format!("git commit -m A ¶ git commit -m B ¶ git reset {reset}");
+        state_after(&session, &[]).commits.len().to_string()
+    };
+    check(
+        [
+            ("HEAD~1", "1"),
+            ("--soft HEAD^^", "0"),
+            ("HEAD", "2"),
+            ("HEAD~1 -- docs/x.md", "2"),
+            ("HEADER.md", "2"),
+            ("HEAD@{1}", "2"),
+        ],
+        commits_left,
+    );
+}
+
+#[test]
+fn a_shell_can_go_back_to_an_earlier_folder() {
+    check(
+        [
+            ("cd web && npm ci && cd - && rm old.txt", "old.txt-"),
+            ("cd web; cd -; cd -; touch a.js", "web/a.js"),
+            ("pushd api; cd src; popd; touch new.txt", "new.txt"),
+        ],
+        files,
+    );
+}
+
+#[test]
+fn an_output_that_is_cut_by_bytes_shows_no_pass() {
+    check(
+        [
+            ("cargo clippy 2>&1 | head -c 60 ⇒ Checking sh", "/"),
+            ("cargo clippy 2>&1 | head --bytes=60 ⇒ Checking sh", "/"),
+            ("cargo clippy 2>&1 | head -n 60 ⇒ Checking shop", "/0"),
+        ],
+        runs,
+    );
 }

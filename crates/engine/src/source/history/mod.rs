@@ -15,22 +15,19 @@ mod tables;
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use jiff::civil::Date;
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
 pub use exports::{ATTACHMENT, parse_export};
-pub(crate) use lines::{labelling_stamp, wraps};
+pub(crate) use lines::wraps;
 pub use message_dates::is_date_field;
 pub use messages::{Message, Role, parse_messages};
 pub use saving::{ChatText, date_of_note, settle_dates};
 pub use tables::ChatColumns;
 
-use crate::error::Error;
 use crate::text::dates::DateFault;
-use crate::text::pattern;
+use crate::text::terminal::without_colour;
 
 /// A turn of up to this many characters reads as one remark, and is kept or dropped whole.
 pub(crate) const SHORT_TURN_CHARS: usize = 600;
@@ -130,19 +127,6 @@ pub struct History {
 }
 
 impl History {
-    /// Reads message JSON or, failing that, plain text.
-    pub fn parse(input: &str) -> Result<Self, Error> {
-        match parse_messages(input)? {
-            Some(messages) => Self::from_messages(&messages),
-            None => builder::build(&[Message::note(input)]),
-        }
-    }
-
-    /// Lays out messages that are already parsed. It fails if none of them has any text.
-    pub fn from_messages(messages: &[Message<'_>]) -> Result<Self, Error> {
-        builder::build(messages)
-    }
-
     /// Makes it the history of a notebook, in which each message is the entry with the next of
     /// these numbers.
     pub fn with_entry_numbers(mut self, numbers: &[usize]) -> Self {
@@ -236,13 +220,12 @@ impl History {
 /// `text` with Unix line ends, and without a byte order mark or the codes that colour a terminal's
 /// output.
 pub fn normalised(text: &str) -> Cow<'_, str> {
-    static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[mK]"));
     let mut text = Cow::Borrowed(text.trim_start_matches('\u{feff}'));
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
     if text.contains('\u{1b}') {
-        text = COLOUR_CODE.replace_all(&text, "").into_owned().into();
+        text = without_colour(&text).into_owned().into();
     }
     text
 }

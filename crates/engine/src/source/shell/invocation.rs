@@ -1,7 +1,7 @@
 //! What a shell command is for, and which later runs settle its failure.
 
 use super::is_listed;
-use super::paths::{below, file_name, is_temporary, joined};
+use super::paths::{below, file_name, is_temporary, joined, relative_to};
 use super::syntax::{Joint, SimpleCommand, Word, simple_commands};
 
 /// Programs that only look around, or set the scene for the next one. Their failure breaks nothing.
@@ -11,8 +11,10 @@ const INCIDENTAL: &str = "[ [[ awk basename break case cat cd chmod cmp command 
     ps pushd pwd read readlink realpath rg rm rmdir sed select-string set sleep sort source stat \
     strings tail tee test touch tr tree true type uniq unset wait wc which xargs xxd";
 /// Words that stand before the program that matters.
-const LAUNCHERS: &str = "sudo time timeout env nice nohup npx bunx uvx uv poetry pipenv bundle \
-    corepack fnm asdf direnv conda exec run python python3 bash sh -m";
+const LAUNCHERS: &str =
+    "sudo time timeout env nice nohup npx bunx uvx corepack exec run python python3 bash sh -m";
+/// These launch a program only with `run` or `exec`. Otherwise they do work of their own.
+const MANAGERS: &str = "uv poetry pipenv bundle fnm asdf direnv conda";
 /// With any other subcommand, Git and the forges' programs only look around or prepare.
 const REPOSITORY_ACTIONS: &str = "commit push pull merge rebase cherry-pick revert am apply \
     checkout switch stash clone create";
@@ -130,15 +132,6 @@ impl CommandLine {
     }
 }
 
-/// `path` as it is written from the project's folder if it lies there, and otherwise in full.
-pub(crate) fn relative_to(project: &str, path: &str) -> String {
-    let full = joined(project, path);
-    match below(project, &full) {
-        Some(inner) => inner.to_owned(),
-        None => full,
-    }
-}
-
 /// One program's run within a command line.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Invocation {
@@ -160,7 +153,7 @@ impl Invocation {
             return None;
         }
         let is_prelude = |word: &&str| {
-            word.contains('=') || is_listed(LAUNCHERS, word) || is_option_or_number(word)
+            word.contains('=') || is_launcher(word, command) || is_option_or_number(word)
         };
         let words = command.words.iter().map(|word| word.text.as_str());
         let mut words = words.skip_while(is_prelude);
@@ -354,6 +347,11 @@ fn is_within(wide: &str, part: &str) -> bool {
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':']))
 }
 
+fn is_launcher(word: &str, command: &SimpleCommand) -> bool {
+    is_listed(LAUNCHERS, word)
+        || (is_listed(MANAGERS, word) && (command.has_word("run") || command.has_word("exec")))
+}
+
 fn runs_inline_script(command: &SimpleCommand) -> bool {
     let words = command.words.iter().map(|word| word.text.as_str());
     let mut from_interpreter = words.skip_while(|word| !is_listed(INTERPRETERS, file_name(word)));
@@ -367,7 +365,7 @@ fn runs_inline_script(command: &SimpleCommand) -> bool {
 fn repository_action(command: &SimpleCommand) -> Option<&str> {
     let words = command.words.iter().map(|word| word.text.as_str());
     let mut plain = words.filter(|word| !word.starts_with('-') && !word.contains('='));
-    let is_git = file_name(plain.find(|word| !is_listed(LAUNCHERS, word))?) == "git";
+    let is_git = file_name(plain.find(|word| !is_launcher(word, command))?) == "git";
     let action = plain.nth(usize::from(!is_git))?;
     let is_dry = command.has_word("--dry-run") || command.has_word("--help");
     (is_listed(REPOSITORY_ACTIONS, action) && !is_dry).then_some(action)

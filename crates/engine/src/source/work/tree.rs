@@ -3,13 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use super::runs::Run;
-use super::{ChangedFile, Commit, Moment};
+use super::runs::{Moment, Run};
 use crate::source::call::{FileChange, Outcome};
 use crate::source::receipt::Receipt;
 use crate::source::shell::effects::{Effect, WHOLE_TREE, effects_of};
-use crate::source::shell::invocation::relative_to;
-use crate::source::shell::paths::{below, is_absolute, is_temporary, joined};
+use crate::source::shell::paths::{below, is_absolute, is_temporary, joined, relative_to};
 
 /// The assistants keep their own plans and notes in these folders, and Git its own files.
 const PRIVATE_FOLDERS: [&str; 8] = [
@@ -35,10 +33,34 @@ const GENERATED_FOLDERS: [&str; 9] = [
     ".cache",
 ];
 
+/// A commit that the session made, and has not amended or taken back.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Commit {
+    /// The short hash, unless Git printed none.
+    pub hash: Option<String>,
+    pub subject: String,
+}
+
+/// A file as its last change left it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ChangedFile {
+    /// It has forward slashes, and is relative if the file lies in the session's folder.
+    pub path: String,
+    pub is_deleted: bool,
+    /// The session shows its last change being committed. The user may have committed the others.
+    pub is_committed: bool,
+    /// Git was given a pattern or a variable that may stand for it, so it may be committed or not.
+    pub is_commit_unknown: bool,
+    /// A check passed after its last change.
+    pub is_checked: bool,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Progress {
     Changed,
     Staged,
+    /// A pattern or a variable may have staged, unstaged or restored the file.
+    Unknown,
     Committed,
 }
 
@@ -93,7 +115,6 @@ impl<'a> Tree<'a> {
     pub(super) fn take_run(&mut self, run: &Run<'_>, receipts: &[Receipt]) {
         let mut printed_commits = receipts.iter().filter_map(|receipt| match receipt {
             Receipt::Commit { hash, subject } => Some(Commit {
-                event: run.event,
                 hash: Some(hash.clone()),
                 subject: subject.clone(),
             }),
@@ -118,7 +139,9 @@ impl<'a> Tree<'a> {
                         }
                         self.commit(commit, &command.folder);
                     }
-                } else if place < done_until || matches!(effect, Effect::Stage(_)) {
+                } else if place < done_until
+                    || matches!(effect, Effect::Stage(_) | Effect::Obscure(_))
+                {
                     self.apply(effect, &command.folder, run.moment(place));
                 }
             }
@@ -136,8 +159,7 @@ impl<'a> Tree<'a> {
         if !is_absolute(folder) {
             self.take_branch(receipts);
             if receipts.contains(&Receipt::CleanTree) {
-                self.advance(folder, Progress::Changed, Progress::Committed);
-                self.advance(folder, Progress::Staged, Progress::Committed);
+                self.advance(folder, Progress::Committed);
             }
         }
     }
@@ -159,12 +181,9 @@ impl<'a> Tree<'a> {
                 }
             }
             Effect::Delete(path) => self.delete(resolved(&path), moment),
-            Effect::Stage(path) => {
-                self.advance(&resolved(&path), Progress::Changed, Progress::Staged)
-            }
-            Effect::Unstage(path) => {
-                self.advance(&resolved(&path), Progress::Staged, Progress::Changed);
-            }
+            Effect::Stage(path) => self.advance(&resolved(&path), Progress::Staged),
+            Effect::Unstage(path) => self.advance(&resolved(&path), Progress::Changed),
+            Effect::Obscure(path) => self.advance(&resolved(&path), Progress::Unknown),
             Effect::Restore(path) => self.restore(&resolved(&path)),
             Effect::Uncommit(count) if !is_temporary(folder) => self.uncommit(count),
             Effect::Uncommit(_) | Effect::Commit { .. } => {}
@@ -210,9 +229,12 @@ impl<'a> Tree<'a> {
             .map(|(_, file)| file)
     }
 
-    fn advance(&mut self, path: &str, from: Progress, to: Progress) {
-        for file in self.files_in(path).filter(|file| file.progress == from) {
-            file.progress = to;
+    /// Moves on the files whose last change is not yet committed.
+    fn advance(&mut self, path: &str, to: Progress) {
+        for file in self.files_in(path) {
+            if file.progress != Progress::Committed {
+                file.progress = to;
+            }
         }
     }
 
@@ -258,10 +280,10 @@ impl<'a> Tree<'a> {
         files
             .into_iter()
             .map(|(path, file)| ChangedFile {
-                event: file.changed.event,
                 path: path.clone(),
                 is_deleted: file.is_deleted,
                 is_committed: file.progress == Progress::Committed,
+                is_commit_unknown: file.progress == Progress::Unknown,
                 is_checked: last_pass > file.changed,
             })
             .collect()
@@ -292,7 +314,6 @@ fn quiet_commit(run: &Run<'_>, place: usize, subject: Option<String>) -> Option<
         return None;
     }
     Some(Commit {
-        event: run.event,
         hash: None,
         subject: subject?,
     })

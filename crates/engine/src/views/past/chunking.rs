@@ -10,8 +10,10 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::redact::Redactor;
 use crate::source::call::{Action, Outcome};
 use crate::source::chunk::{Chunk, ChunkPiece, PieceKind, Position, lines_and_sentences};
+use crate::source::shell::paths::{joined, relative_to};
 use crate::source::transcript::{Event, Step, Transcript};
 use crate::text::start_of;
+use crate::text::terminal::printable;
 use crate::views::brief::talk::carried::without_brief;
 use crate::views::brief::talk::pointer::is_pointer;
 
@@ -88,7 +90,7 @@ impl Transcript {
         let texts = events.iter().filter_map(|event| texts_of(&event.step));
         let mut texts: Vec<&str> = texts.flatten().filter(|text| !text.is_empty()).collect();
         texts.extend(self.title.as_deref());
-        Redactor::studying(&texts.join("\n\n"))
+        Redactor::studying(&printable(&texts.join("\n\n")))
     }
 }
 
@@ -121,7 +123,8 @@ fn is_our_own(command: &str) -> bool {
 }
 
 struct Cutter<'a> {
-    folder: &'a str,
+    /// The session's folder, with forward slashes.
+    project: String,
     redactor: &'a Redactor,
     done: Chunked,
     open: Chunk,
@@ -136,7 +139,7 @@ struct Cutter<'a> {
 impl<'a> Cutter<'a> {
     fn new(transcript: &'a Transcript, redactor: &'a Redactor, from: Position) -> Self {
         Self {
-            folder: transcript.folder.as_deref().unwrap_or_default(),
+            project: joined("", transcript.folder.as_deref().unwrap_or_default()),
             redactor,
             done: Chunked {
                 from,
@@ -230,11 +233,7 @@ impl<'a> Cutter<'a> {
     }
 
     fn add_change(&mut self, path: &str) {
-        let within_folder = path
-            .strip_prefix(self.folder)
-            .and_then(|rest| rest.strip_prefix(['/', '\\']))
-            .filter(|_| !self.folder.is_empty());
-        let path = self.redactor.redact(within_folder.unwrap_or(path));
+        let path = self.redactor.redact(&relative_to(&self.project, path));
         let change = (path, self.open.position.turn);
         let is_repeat = self
             .open
@@ -249,8 +248,7 @@ impl<'a> Cutter<'a> {
 
     /// Redacts a text and adds it, over as many chunks as it takes.
     fn add(&mut self, kind: PieceKind, text: &str, max_bytes: usize) {
-        let is_unprintable = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
-        let redacted = self.redactor.redact(&text.replace(is_unprintable, ""));
+        let redacted = self.redactor.redact(&printable(text));
         let text = start_of(&redacted, max_bytes);
         // An error stays with its command.
         let is_apart = kind != PieceKind::Error && self.open_bytes >= CHUNK_BYTES / 2;
