@@ -1212,7 +1212,7 @@ export type Scan = { notes: number, documents: number, images: number,
 /**
  * Of kinds that are not read.
  */
-other_files: number, symbolic_links: number, bytes: number, links: number, tags: number, has_knowledge_base: boolean,
+other_files: number, symbolic_links: number, bytes: number, links: number, tags: number,
 /**
  * How many files each top folder has.
  */
