@@ -5,7 +5,7 @@
 #[path = "src/text/vocabulary_layout.rs"]
 mod layout;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use hanconv::RawDictionary;
@@ -58,12 +58,14 @@ fn write_simplified_forms(folder: &Path) -> std::io::Result<()> {
         }
     }
     // Taiwan and Hong Kong write some characters in their own way, such as 著 for 着.
+    let simple_forms: BTreeSet<&str> = forms.values().copied().collect();
     for (standard, regional) in RawDictionary::TWVariants
         .iter()
         .chain(RawDictionary::HKVariants.iter())
     {
         let simplified = forms.get(standard).copied().unwrap_or(standard);
-        if regional != simplified {
+        // Taiwan writes 幺 as 么, which is far more often the Simplified form of 麼.
+        if regional != simplified && !simple_forms.contains(regional) {
             forms.entry(regional).or_insert(simplified);
         }
     }

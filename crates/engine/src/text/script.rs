@@ -147,11 +147,7 @@ pub(crate) fn simplified_in_place(text: &str) -> Cow<'_, str> {
         return copy;
     }
     for (at, c) in text.char_indices() {
-        let form = match simplified(c) {
-            // Searches know 么 and 麼 by the rare 幺, with which nobody writes 什么.
-            '幺' => '么',
-            form => form,
-        };
+        let form = simplified(c);
         if form != c && form.len_utf8() == c.len_utf8() {
             let place = at..at + c.len_utf8();
             copy.to_mut()

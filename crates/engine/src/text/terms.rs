@@ -227,3 +227,11 @@ fn terms_cover_stems_identifiers_and_unspaced_scripts() {
     );
     assert_eq!(terms("用Ｒedis缓存"), ["用", "redi", "缓", "缓存", "存"]);
 }
+
+#[test]
+fn a_word_of_grammar_is_one_in_either_script() {
+    assert!(terms("什么 什麼 怎麼").is_empty());
+    for word in STOP_WORDS.iter() {
+        assert_eq!(fold(word), *word);
+    }
+}
