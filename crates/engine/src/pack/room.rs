@@ -99,7 +99,7 @@ impl Room {
         self.excess() != Size::default()
     }
 
-    pub(crate) fn has_space_for(&self, size: Size) -> bool {
+    pub fn has_space_for(&self, size: Size) -> bool {
         !self.with_used(self.used + size).is_overfull()
     }
 

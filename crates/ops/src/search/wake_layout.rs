@@ -119,6 +119,22 @@ impl Row {
     }
 }
 
+/// Something that may get a row in the foreword.
+enum Lead {
+    Entry(Entry<'static>),
+    Rule(Entry<'static>),
+    Value(Row),
+}
+
+impl Lead {
+    fn position(&self) -> usize {
+        match self {
+            Self::Entry(entry) | Self::Rule(entry) => entry.position,
+            Self::Value(row) => row.block.start,
+        }
+    }
+}
+
 /// The rows, one to a line.
 pub(crate) fn text_of(rows: &[Row]) -> String {
     let lines: Vec<&str> = rows.iter().map(|row| row.text.as_str()).collect();
@@ -266,12 +282,12 @@ impl<'a> Waker<'a> {
             bytes: budget_tokens * FOREWORD_BYTES_READ_PER_TOKEN,
         };
         let pinned = newest(self.book, &on_shelf(EntryState::Pinned), sample)?;
-        let pinned = self.entry_rows(pinned.iter())?;
-        let rules = self.rule_rows(budget_tokens)?;
         let keyed = newest(self.book, &on_shelf(EntryState::Keyed), sample)?;
-        let values = self.value_rows(&keyed, budget_tokens)?;
+        let pinned = pinned.into_iter().map(Lead::Entry).collect();
+        let rules = self.likely_rules(budget_tokens)?;
+        let values = self.values(keyed, budget_tokens);
 
-        for (rows, percent) in [
+        for (leads, percent) in [
             (pinned, PINNED_PERCENT),
             (rules, RULES_PERCENT),
             (values, FOREWORD_PERCENT),
@@ -280,9 +296,17 @@ impl<'a> Waker<'a> {
             let mut room = Room::of_tokens(budget_tokens)
                 .share(percent)
                 .with_used(used);
-            for row in rows {
+            for lead in leads {
+                let mut row = self.row_as_known(&lead);
                 if layout.foreword.iter().any(|shown| shown.text == row.text) {
                     continue;
+                }
+                // Following a thread is slow, and can only make a row longer.
+                if room.has_space_for(row.size) {
+                    let Some(followed) = self.followed_row(&lead)? else {
+                        continue;
+                    };
+                    row = followed;
                 }
                 if room.take(row.size) {
                     layout.foreword.push(row);
@@ -294,15 +318,46 @@ impl<'a> Waker<'a> {
         Ok(())
     }
 
+    /// A lead's row, with only the changes that have been found so far.
+    fn row_as_known(&self, lead: &Lead) -> Row {
+        match lead {
+            Lead::Entry(entry) => self.entry_row(entry),
+            Lead::Rule(entry) => Row {
+                kind: RowKind::LikelyRule,
+                ..self.entry_row(entry)
+            },
+            Lead::Value(row) => row.clone(),
+        }
+    }
+
+    /// A lead's row once its thread has been followed. A rule that may have changed has none.
+    fn followed_row(&mut self, lead: &Lead) -> Result<Option<Row>> {
+        if let Lead::Entry(entry) | Lead::Rule(entry) = lead {
+            self.changes.follow_thread(&mut self.threads, entry)?;
+        }
+        Ok(match lead {
+            Lead::Rule(entry) if self.changes.later.contains_key(&entry.position) => None,
+            _ => Some(self.row_as_known(lead)),
+        })
+    }
+
     /// The pinned entries, the newest first.
     pub(crate) fn pinned_rows(&mut self) -> Result<Vec<Row>> {
         let pinned = newest(self.book, &on_shelf(EntryState::Pinned), PINNED_SAMPLE)?;
         self.entry_rows(pinned.iter())
     }
 
-    /// The entries that read most like standing rules and are not known to have changed, the
-    /// likeliest first.
+    /// The likely rules that are not known to have changed, the likeliest first.
     pub(crate) fn rule_rows(&mut self, budget_tokens: usize) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        for rule in self.likely_rules(budget_tokens)? {
+            rows.extend(self.followed_row(&rule)?);
+        }
+        Ok(rows)
+    }
+
+    /// The entries that read most like standing rules, the likeliest first.
+    fn likely_rules(&self, budget_tokens: usize) -> Result<Vec<Lead>> {
         let wanted = EntryFilter {
             sign: Some(Sign::Rule),
             ..on_shelf(EntryState::Current)
@@ -311,29 +366,23 @@ impl<'a> Waker<'a> {
         rules.retain(|entry| !entry.is_pinned && !entry.is_archived);
         // The bits of positive floats sort as their values do.
         rules.sort_by_cached_key(|entry| Reverse(rule_chance(&entry.text).to_bits()));
-        let most = budget_tokens / USUAL_LINE_TOKENS + 1;
-        let mut rows = self.entry_rows(rules.iter().take(most))?;
-        rows.retain(|row| !self.changes.later.contains_key(&row.block.start));
-        for row in &mut rows {
-            row.kind = RowKind::LikelyRule;
-        }
-        Ok(rows)
+        rules.truncate(budget_tokens / USUAL_LINE_TOKENS + 1);
+        Ok(rules.into_iter().map(Lead::Rule).collect())
     }
 
     /// The entries with a key, and the values that were read from other entries, newest first.
-    fn value_rows(&mut self, keyed: &[Entry<'_>], budget_tokens: usize) -> Result<Vec<Row>> {
-        let shown = keyed
-            .iter()
-            .filter(|entry| !entry.is_pinned && !entry.is_archived)
-            .take(budget_tokens / KEYED_LINE_TOKENS + 1);
-        let mut rows = self.entry_rows(shown)?;
+    fn values(&self, mut keyed: Vec<Entry<'static>>, budget_tokens: usize) -> Vec<Lead> {
+        let mut read_values = Vec::new();
         for value in &self.changes.values {
             if value.is_notable && keyed.iter().all(|entry| entry.position != value.note) {
-                rows.push(Row::of_value(value));
+                read_values.push(Lead::Value(Row::of_value(value)));
             }
         }
-        rows.sort_by_key(|row| Reverse(row.block.start));
-        Ok(rows)
+        keyed.retain(|entry| !entry.is_pinned && !entry.is_archived);
+        keyed.truncate(budget_tokens / KEYED_LINE_TOKENS + 1);
+        let mut leads = Vec::from_iter(keyed.into_iter().map(Lead::Entry).chain(read_values));
+        leads.sort_by_key(|lead| Reverse(lead.position()));
+        leads
     }
 
     /// The row for a block. A block whose entries have all been deleted has none.
