@@ -31,7 +31,9 @@ fn main() {
 
 #[cfg(target_os = "linux")]
 mod linux {
+    use std::collections::HashMap;
     use std::fs::read_to_string;
+    use std::path::PathBuf;
     use std::thread::sleep;
     use std::time::Duration;
 
@@ -76,21 +78,29 @@ mod linux {
             .sum()
     }
 
+    /// The time of a whole process is given only in steps of 10 ms.
+    fn nanoseconds_by_thread(process: u32) -> HashMap<PathBuf, u64> {
+        let threads = std::fs::read_dir(format!("/proc/{process}/task")).unwrap();
+        let time_of = |thread: PathBuf| {
+            let times = read_to_string(thread.join("schedstat")).ok()?;
+            Some((thread, times.split(' ').next()?.parse().ok()?))
+        };
+        threads
+            .flatten()
+            .filter_map(|thread| time_of(thread.path()))
+            .collect()
+    }
+
     fn report_idle(state: &str, process: u32) {
         let number = |word: &str| word.parse::<u64>().unwrap();
-        // Only this file gives a thread's time in units that are fine enough.
-        let nanoseconds = || -> u64 {
-            let threads = std::fs::read_dir(format!("/proc/{process}/task")).unwrap();
-            let files = threads
-                .filter_map(|thread| read_to_string(thread.ok()?.path().join("schedstat")).ok());
-            files
-                .map(|file| number(file.split(' ').next().unwrap()))
-                .sum()
-        };
         sleep(Duration::from_secs(10));
-        let before = nanoseconds();
+        let before = nanoseconds_by_thread(process);
         sleep(IDLE);
-        let share = nanoseconds().saturating_sub(before) as f64 / IDLE.as_nanos() as f64;
+        let after = nanoseconds_by_thread(process);
+        let spent = after
+            .iter()
+            .map(|(thread, time)| time - before.get(thread).unwrap_or(&0));
+        let share = spent.sum::<u64>() as f64 / IDLE.as_nanos() as f64;
         let kilobytes = sum_over(process, "smaps_rollup", |text| {
             text.lines()
                 .filter_map(|line| line.strip_prefix("Pss:")?.split_whitespace().next())
@@ -183,7 +193,7 @@ mod linux {
 
         let copy = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000)
             INSERT INTO snapshot SELECT 'copy-' || i, title || i, source, NULL, NULL, client, i / 10, NULL, budget_tokens,
-                input_tokens, output_tokens, counter, version, created_utc, stored_at - i, task, printf('%.8000c', 'x'), 0
+                input_tokens, output_tokens, counter, version, created_utc, stored_at - i, task, printf('%.8000c', 'x'), 0, NULL
             FROM n, (SELECT * FROM snapshot LIMIT 1)";
         home.sql().execute(copy, ()).unwrap();
         sleep(Duration::from_secs(2));
