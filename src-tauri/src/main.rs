@@ -56,7 +56,6 @@ fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
     // On macOS the builder adds the standard menus, through which copy and paste work.
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(on_second_start))
-        .plugin(tauri_plugin_global_shortcut::Builder::new().build())
         .plugin(window_state)
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
@@ -73,6 +72,7 @@ fn run(is_hidden: bool) -> Result<(), Box<dyn Error>> {
             if let Err(error) = tray::create(app.handle()) {
                 tracing::warn!("there is no tray icon: {error}");
             }
+            shortcut::prepare(app.handle());
             watch::start(app.handle(), alarms);
             // If no tray turns up, the watcher shows the window after all.
             if !is_hidden {

@@ -22,7 +22,7 @@ const VAULT_EDIT_DELAY: Duration = Duration::from_secs(1);
 /// A vault that was busy, or whose disk was away, is tried again after this long.
 const VAULT_RETRY_INTERVAL: Duration = Duration::from_secs(30);
 /// Some things change with no write: the day, the transcripts, and whether there is a tray.
-const CHECK_INTERVAL: Duration = Duration::from_secs(10);
+const CHECK_INTERVAL: Duration = Duration::from_secs(9);
 /// Listing the transcripts takes longer the more there are, so each makes that this much rarer.
 const INTERVAL_PER_TRANSCRIPT: Duration = Duration::from_millis(100);
 const MAX_RENEWAL_INTERVAL: Duration = Duration::from_mins(5);
