@@ -144,6 +144,7 @@ fn shape_of(token: &str) -> &str {
     if !is_english || token.contains('\'') || is_stop_word(token) {
         return token;
     }
+    // "ss" is listed so that "class" is no plural.
     let ending = ["ing", "ed", "ss", "s"]
         .into_iter()
         .find(|ending| token.ends_with(ending));

@@ -26,6 +26,8 @@ const SUBJECTS: [&str; 6] = ["i", "we", "you", "he", "she", "they"];
 const DETERMINERS: [&str; 7] = ["the", "a", "an", "my", "our", "your", "all"];
 const AUXILIARIES: [&str; 8] = ["is", "are", "was", "were", "has", "have", "can", "will"];
 
+/// Finds the passphrases that read as sentences. A clause that names another secret talks about
+/// passwords, and is not one.
 pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
     let mut secrets = Vec::new();
     for label in labels.of_secrets() {
@@ -42,7 +44,8 @@ pub(super) fn find(text: &str, labels: &Labels) -> Vec<Range<usize>> {
 
 /// The text from where the sentence gives a label its value.
 fn given_to<'t>(text: &'t str, label: &Label) -> Option<&'t str> {
-    if text[label.span.clone()].ends_with('s') {
+    let is_plural = text[label.span.clone()].ends_with('s');
+    if is_plural {
         return None;
     }
     if let Some(answer) = answer_to(text, label) {

@@ -74,13 +74,17 @@ struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
+    /// Applies the sentences of one segment, which is a line or a part of a long line.
     fn read_segment(&mut self, segment: usize, sentences: Vec<Parsed<'a>>) {
         let turn = self.history.turn_of(segment);
+        // A heading ends with its speaker's turn or its titled note. In plain text each line is a
+        // turn, so there it carries on.
         if turn.segments.start == segment && (turn.speaker.is_some() || !turn.title.is_empty()) {
             self.heading = Heading::None;
         }
         // A note stands by itself, so an "it" in it does not refer to the note before.
-        if turn.role.is_none() && self.history.message_starts.binary_search(&segment).is_ok() {
+        let is_note = turn.role.is_none();
+        if is_note && self.history.message_starts.binary_search(&segment).is_ok() {
             self.reader = Reader::default();
         }
         for parsed in sentences {

@@ -14,7 +14,8 @@ const TASK_PERCENT: usize = 25;
 /// Markdown needs at least this many backticks for a fence.
 const MIN_FENCE_LENGTH: usize = 3;
 
-/// The prompt within `limits`, and how many characters of the snapshot it holds if that is not all.
+/// The prompt within `limits`. If the snapshot had to be cut, this also gives how many of its
+/// characters are kept.
 pub(crate) fn prompt_for(
     snapshot: &Snapshot,
     task: Option<&str>,
@@ -22,7 +23,8 @@ pub(crate) fn prompt_for(
 ) -> Result<(String, Option<usize>)> {
     let Snapshot { header, text, .. } = snapshot;
     let task = task.unwrap_or(&header.task);
-    let whole = prompt(header, task, &fenced(text, text.trim_end_matches('\n')));
+    let all_of_it = text.trim_end_matches('\n');
+    let whole = prompt(header, task, &fenced(text, all_of_it));
     if limits.admit(&whole) {
         return Ok((whole, None));
     }
