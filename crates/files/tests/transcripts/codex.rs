@@ -214,3 +214,20 @@ fn a_command_that_is_a_list_is_quoted_as_it_would_be_typed() {
         );
     }
 }
+
+#[test]
+fn a_command_that_was_killed_has_no_outcome() {
+    for code in [-1, 137] {
+        let run = json!({
+            "type": "CommandExecution", "id": "1", "command": ["/bin/bash", "-lc", "cargo test"],
+            "status": "failed", "aggregated_output": "", "exit_code": code,
+        });
+        check(
+            &[
+                said("user", "Test it"),
+                event(json!({"type": "item_completed", "item": run})),
+            ],
+            &["user Test it", "run cargo test Unknown"],
+        );
+    }
+}

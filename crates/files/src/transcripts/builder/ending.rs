@@ -2,8 +2,9 @@
 
 use tomc_engine::Exit;
 
-/// A command exits with one of these when `timeout`, Ctrl-C or a request to end has stopped it.
-const STOPPED_CODES: [i64; 3] = [124, 130, 143];
+/// A command exits with one of these when `timeout`, Ctrl-C, a kill or a request to end has
+/// stopped it.
+const STOPPED_CODES: [i64; 4] = [124, 130, 137, 143];
 
 /// How a call ended, as its client tells it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
