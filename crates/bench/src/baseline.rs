@@ -16,6 +16,8 @@ const LENGTH_PENALTY: f64 = 0.75;
 
 /// A short message, or one line of a long one.
 struct Passage<'a> {
+    /// The place of its message.
+    message: usize,
     day: Option<&'a str>,
     /// The passage as it is printed, after its speaker.
     line: String,
@@ -39,19 +41,19 @@ pub(crate) struct Bm25<'a> {
 impl<'a> Bm25<'a> {
     pub(crate) fn new(messages: &'a [Message]) -> Self {
         let mut index = Self::default();
-        for message in messages {
+        for (place, message) in messages.iter().enumerate() {
             if message.content.chars().count() > SHORT_MESSAGE_CHARS {
                 for line in message.content.split('\n') {
-                    index.add(message, line.trim());
+                    index.add(place, message, line.trim());
                 }
             } else {
-                index.add(message, message.content.trim());
+                index.add(place, message, message.content.trim());
             }
         }
         index
     }
 
-    fn add(&mut self, message: &'a Message, text: &str) {
+    fn add(&mut self, place: usize, message: &'a Message, text: &str) {
         if text.is_empty() {
             return;
         }
@@ -60,6 +62,7 @@ impl<'a> Bm25<'a> {
         let terms = terms(&line);
         let number = self.passages.len();
         self.passages.push(Passage {
+            message: place,
             day: message.day(),
             tokens: count_tokens(&line),
             term_count: terms.len() as f64,
@@ -73,11 +76,7 @@ impl<'a> Bm25<'a> {
 
     /// Returns the best passages that fit the budget, in the order of the history.
     pub(crate) fn select(&self, task: &str, budget_tokens: usize) -> String {
-        let scores = self.scores(task);
-        // Of two passages with equal scores, the later one is taken first.
-        let mut best_first: Vec<usize> = (0..scores.len()).rev().collect();
-        best_first.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-        let mut chosen = self.those_that_fit(&best_first, budget_tokens);
+        let mut chosen = self.those_that_fit(&self.best_first(task), budget_tokens);
         chosen.sort_unstable();
 
         let mut text = String::new();
@@ -90,6 +89,20 @@ impl<'a> Bm25<'a> {
             text += &passage.line;
         }
         text
+    }
+
+    /// For each passage from the best on, the place of its message.
+    pub(crate) fn best_messages(&self, task: &str) -> impl Iterator<Item = usize> {
+        let passages = self.best_first(task).into_iter();
+        passages.map(|number| self.passages[number].message)
+    }
+
+    /// Of two passages with equal scores, the later one comes first.
+    fn best_first(&self, task: &str) -> Vec<usize> {
+        let scores = self.scores(task);
+        let mut numbers: Vec<usize> = (0..scores.len()).rev().collect();
+        numbers.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        numbers
     }
 
     fn scores(&self, task: &str) -> Vec<f64> {

@@ -78,6 +78,17 @@ pub(crate) struct Message {
 }
 
 impl Message {
+    /// A message with no speaker and no time.
+    pub(crate) fn plain(id: String, content: String) -> Self {
+        Self {
+            id,
+            role: "user".to_owned(),
+            name: None,
+            time: None,
+            content,
+        }
+    }
+
     pub(crate) fn day(&self) -> Option<&str> {
         self.time.as_deref()?.get(.."2026-01-31".len())
     }

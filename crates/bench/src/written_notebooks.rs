@@ -7,10 +7,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::Result;
+use crate::baseline::Bm25;
 use crate::handoffs::cuts::labels_folder;
 use crate::meaning::install_model;
 use crate::product::Product;
 use crate::server::Server;
+use crate::sets::Message;
 
 /// A question is answered if a current note is among this many first results.
 const RESULTS_READ: usize = 3;
@@ -104,6 +106,7 @@ pub(crate) fn print_answers(choice: &Choice) -> Result<()> {
         }
         ask_questions(&mut server, &name, notebook, &mut tally)?;
         check_labels_and_rules(&mut server, &name, notebook, &mut tally)?;
+        ask_baseline(notebook, &mut tally);
     }
     for (measure, held, all) in tally.0 {
         let percent = 100.0 * held as f32 / all as f32;
@@ -139,6 +142,23 @@ fn ask_questions(
         }
     }
     Ok(())
+}
+
+fn ask_baseline(notebook: &Notebook, tally: &mut Tally) {
+    let notes = notebook.notes.iter();
+    let notes = Vec::from_iter(notes.map(|note| Message::plain(String::new(), note.clone())));
+    let baseline = Bm25::new(&notes);
+    for question in &notebook.questions {
+        let best = Vec::from_iter(baseline.best_messages(&question.query).take(RESULTS_READ));
+        let is_current = |note: &usize| question.current.contains(note);
+        tally.add("BM25: found", best.iter().any(is_current));
+        tally.add("BM25: stale first", question.old.contains(&best[0]));
+        tally.add("BM25: current first", is_current(&best[0]));
+        if question.old.is_empty() {
+            tally.add("BM25: unchanged, first", is_current(&best[0]));
+            tally.add("BM25: unchanged, found", best.iter().any(is_current));
+        }
+    }
 }
 
 fn check_labels_and_rules(

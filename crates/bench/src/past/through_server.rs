@@ -1,17 +1,21 @@
 //! Lays the public sessions out in a home folder, and has the built `tomc` index and search them.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use tomc_engine::past::ChunkPiece;
 
 use super::corpus::{Corpus, session_ids};
-use super::questions::load_questions;
-use super::verdicts::Verdicts;
+use super::questions::{Question, load_questions};
+use super::verdicts::{REPLY_TOKENS, Verdicts};
 use crate::Result;
+use crate::baseline::Bm25;
 use crate::handoffs::cuts::{Part, read_session};
 use crate::product::Product;
 use crate::server::Server;
+use crate::sets::Message;
 
 /// Writes each session where its assistant would, and returns the paths of Claude Code's. Each copy
 /// has ids and years of its own, so that the index cannot take it for a resumed chat.
@@ -53,7 +57,8 @@ pub(crate) fn print_verdicts(sessions: &Path) -> Result<()> {
     product.run(&["sessions", "index"], "")?;
     let mut server = Server::start(&product)?;
     let mut verdicts = Verdicts::default();
-    for question in load_questions(sessions, &corpus, Part::Unread)? {
+    let questions = load_questions(sessions, &corpus, Part::Unread)?;
+    for question in &questions {
         let arguments = json!({"query": question.text, "all": true});
         let call = json!({"name": "search_sessions", "arguments": arguments});
         let reply = server.request("tools/call", call)?;
@@ -61,10 +66,34 @@ pub(crate) fn print_verdicts(sessions: &Path) -> Result<()> {
         let results = results.ok_or("the search failed")?.iter();
         let found: Vec<&str> = results.filter_map(|hit| hit["session"].as_str()).collect();
         let text = reply["content"][0]["text"].as_str().unwrap_or_default();
-        verdicts.count(&question, &found, text, &corpus);
+        verdicts.count(question, &found, text, &corpus);
     }
     verdicts.print();
+    println!("\nBM25 over the same texts:");
+    baseline_verdicts(&corpus, &questions).print();
     Ok(())
+}
+
+fn baseline_verdicts(corpus: &Corpus, questions: &[Question]) -> Verdicts {
+    let mut messages = Vec::new();
+    for (id, chunk) in &corpus.chunks {
+        let session = &corpus.sessions[id.session().0 as usize].id;
+        let pieces = chunk.pieces.iter();
+        messages.extend(
+            pieces.map(|ChunkPiece(_, text)| Message::plain(session.clone(), text.clone())),
+        );
+    }
+    let baseline = Bm25::new(&messages);
+    let mut verdicts = Verdicts::default();
+    for question in questions {
+        let mut seen = HashSet::new();
+        let best = baseline.best_messages(&question.text);
+        let mut found = Vec::from_iter(best.map(|place| messages[place].id.as_str()));
+        found.retain(|&session| seen.insert(session));
+        let reply = baseline.select(&question.text, REPLY_TOKENS);
+        verdicts.count(question, &found, &reply, corpus);
+    }
+    verdicts
 }
 
 pub(crate) fn print_speed(sessions: &Path, copies: usize) -> Result<()> {
