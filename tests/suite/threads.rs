@@ -136,6 +136,26 @@ fn the_review_offers_a_likely_pair_until_it_is_settled() {
 }
 
 #[test]
+fn a_running_servers_review_of_many_notes_follows_each_change() {
+    let home = Home::new();
+    let walks = (0..2100).map(|number| format!("Walked past house {} today.", 100_000 + number));
+    let [old, new] = ["is 7001", "should be 7002"].map(|end| format!("The staging port {end}."));
+    home.import("n", [old].into_iter().chain(walks).chain([new]));
+    let mut server = Server::start(&home, "codex");
+    let mut review = |arguments: Value| server.call("review_memory", arguments);
+    let listed = review(json!({"name": "n"}));
+    assert_eq!(listed["total"], 1, "{listed}");
+    assert_eq!(listed["items"][0]["detail"], "staging port = 7002, or 7001");
+
+    for (action, total) in [("dismiss", 0), ("reopen", 1)] {
+        review(json!({"name": "n", "item": listed["items"][0]["id"], "action": action}));
+        assert_eq!(review(json!({"name": "n"}))["total"], total);
+    }
+    home.out(&["revise", "2101", "--replaces", "0", "--name", "n"]);
+    assert_eq!(review(json!({"name": "n"}))["total"], 0);
+}
+
+#[test]
 fn a_wake_leads_with_the_rules_among_old_notes_even_after_an_upgrade() {
     let home = Home::new();
     let rules = [
