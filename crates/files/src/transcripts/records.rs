@@ -37,7 +37,9 @@ impl<'a> Records<'a> {
     /// As [`Self::each`], with many lines at a time.
     pub(super) fn each_batch(mut self, mut take: impl FnMut(&[&str])) -> Result<()> {
         let mut lines = Vec::new();
-        while lines.trim_ascii().is_empty() && self.read_line(&mut lines)? > 0 {}
+        while self.read_line(&mut lines)? > 0 && lines.trim_ascii().is_empty() {
+            lines.clear();
+        }
         let first = lines.trim_ascii();
         if first == b"{" || first.starts_with(b"[") {
             // The file is one document, or has been through a formatter.
