@@ -83,6 +83,7 @@ impl Operation for ReviewMemory {
         let mut items = Vec::new();
         let mut dismissed_ids = HashSet::new();
         let mut remarks = Message::default();
+        let occasion = Occasion::now(app)?;
         for target in notebooks_to_review(app, call, self.target)? {
             let address = target.address(app, call)?;
             let refreshed = refresh(app, &address)?;
@@ -90,7 +91,6 @@ impl Operation for ReviewMemory {
             let repeated = repeated_in_project_of(app, call, &app.notebook(&address)?)?;
             let first_item = items.len();
             let reviews = app.kept::<LastReviews>();
-            let occasion = Occasion::now(app)?;
             app.read_book(&address, |book| {
                 items.extend(lock(&reviews).items_of(book, occasion)?);
                 items.extend(unpinned_items(book, &repeated)?);
